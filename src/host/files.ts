@@ -1,0 +1,63 @@
+import { randomBytes } from 'node:crypto';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { PackError } from '../model/errors.js';
+import { textOf } from '../model/text.js';
+
+export type PathKind = 'file' | 'folder' | 'other' | 'missing';
+
+export function kindOf(path: string): PathKind {
+  try {
+    const stats = statSync(path);
+    if (stats.isDirectory()) return 'folder';
+    return stats.isFile() ? 'file' : 'other';
+  } catch (error) {
+    if (['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '')) return 'missing';
+    throw error;
+  }
+}
+
+export function sizeOf(path: string): number {
+  return statSync(path).size;
+}
+
+export function readBytes(path: string): Buffer {
+  const kind = kindOf(path);
+  if (kind === 'missing') throw new PackError(`no such file: ${path}`);
+  if (kind === 'folder') throw new PackError(`${path} is a folder, not a file`);
+  return readFileSync(path);
+}
+
+export function readText(path: string): string {
+  return textOf(readBytes(path));
+}
+
+export function readIfPresent(path: string): Buffer | undefined {
+  return kindOf(path) === 'file' ? readFileSync(path) : undefined;
+}
+
+/** The sorted names in a folder; none if there is no such folder. */
+export function listFolder(path: string): string[] {
+  return kindOf(path) === 'folder' ? readdirSync(path).sort() : [];
+}
+
+export function remove(path: string): void {
+  rmSync(path, { recursive: true, force: true });
+}
+
+/** A hidden name beside `path`, on the same file system, so that a rename is atomic. */
+export function temporaryName(path: string): string {
+  return join(dirname(path), `.${basename(path)}.${process.pid}-${randomBytes(4).toString('hex')}.tmp`);
+}
+
+/** Readers see the old file or the whole new one, never a part. */
+export function writeAtomically(path: string, data: Uint8Array | string, mode?: number): void {
+  mkdirSync(dirname(path), { recursive: true });
+  const temporary = temporaryName(path);
+  try {
+    writeFileSync(temporary, data, { mode, flag: 'wx' });
+    renameSync(temporary, path);
+  } finally {
+    remove(temporary);
+  }
+}

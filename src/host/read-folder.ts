@@ -1,0 +1,114 @@
+import { closeSync, constants, fstatSync, openSync, readdirSync, readSync } from 'node:fs';
+import { finding, type RawFinding } from '../model/finding.js';
+import { LIMITS, MIB } from '../model/limits.js';
+import { joinPath } from '../model/paths.js';
+import { byteSize, plural } from '../model/text.js';
+import { hasShebang, type PackFile, sharedBuffer } from '../model/tree.js';
+
+export interface FolderEntry {
+  /** Relative, with "/", in NFC. */
+  path: string;
+  name: string;
+  kind: 'file' | 'folder' | 'link' | 'special';
+}
+
+export interface FolderContents {
+  files: PackFile[];
+  /** Links and special files that were wanted; neither is ever opened. */
+  unread: FolderEntry[];
+  /** Set when a limit stopped the walk; `files` is then empty. */
+  refusal?: RawFinding;
+}
+
+export interface ReadOptions {
+  /** Decides on each entry; an unwanted folder is not entered. */
+  wanted?: (entry: FolderEntry) => boolean;
+  /** Told the bytes read so far, after each file. */
+  onProgress?: (bytes: number) => void;
+}
+
+class LimitPassed extends Error {
+  readonly refusal: RawFinding;
+
+  constructor(path: string, message: string) {
+    super(message);
+    this.refusal = finding('source/limit', path, { message });
+  }
+}
+
+/** Reads each wanted file once, into memory that worker threads share. */
+export function readFolder(root: string, options: ReadOptions = {}): FolderContents {
+  try {
+    const { found, unread } = walk(root, options.wanted ?? (() => true));
+    return { files: readAll(found, options.onProgress), unread };
+  } catch (error) {
+    if (error instanceof LimitPassed) return { files: [], unread: [], refusal: error.refusal };
+    throw error;
+  }
+}
+
+interface Found {
+  path: string;
+  location: string;
+}
+
+function walk(root: string, wanted: (entry: FolderEntry) => boolean): { found: Found[]; unread: FolderEntry[] } {
+  const found: Found[] = [];
+  const unread: FolderEntry[] = [];
+  const visit = (folder: string, folderLocation: string, depth: number): void => {
+    if (depth > LIMITS.depth) throw new LimitPassed(folder, `folders nest more than ${LIMITS.depth} deep`);
+    for (const item of readdirSync(folderLocation, { withFileTypes: true })) {
+      const name = item.name.normalize('NFC');
+      const kind = item.isFile() ? 'file' : item.isDirectory() ? 'folder' : item.isSymbolicLink() ? 'link' : 'special';
+      const entry: FolderEntry = { path: joinPath(folder, name), name, kind };
+      if (!wanted(entry)) continue;
+      const location = `${folderLocation}/${item.name}`;
+      if (kind === 'folder') visit(entry.path, location, depth + 1);
+      else if (kind === 'file') found.push({ path: entry.path, location });
+      else unread.push(entry);
+      if (found.length > LIMITS.files) throw new LimitPassed('', `there are more than ${plural(LIMITS.files, 'file')}`);
+    }
+  };
+  visit('', root, 0);
+  return { found, unread };
+}
+
+const SLAB_BYTES = 4 * MIB;
+// The walk saw a regular file; these flags hold even if it has been swapped since.
+const OPEN_FLAGS = constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0) | (constants.O_NONBLOCK ?? 0);
+
+function readAll(found: readonly Found[], onProgress: ReadOptions['onProgress']): PackFile[] {
+  let slab = sharedBuffer(0);
+  let total = 0;
+  const allocate = (path: string, size: number): Buffer => {
+    total += size;
+    if (size > LIMITS.fileBytes) throw new LimitPassed(path, `the file is over ${byteSize(LIMITS.fileBytes)}`);
+    if (total > LIMITS.totalBytes) throw new LimitPassed('', `the files total over ${byteSize(LIMITS.totalBytes)}`);
+    if (size > SLAB_BYTES / 4) return sharedBuffer(size);
+    if (size > slab.length) slab = sharedBuffer(SLAB_BYTES);
+    const space = slab.subarray(0, size);
+    slab = slab.subarray(size);
+    return space;
+  };
+  return found.map(({ path, location }) => {
+    const bytes = readInto(location, (size) => allocate(path, size));
+    onProgress?.(total);
+    return { path, bytes, executable: hasShebang(bytes) };
+  });
+}
+
+function readInto(location: string, allocate: (size: number) => Buffer): Buffer {
+  const descriptor = openSync(location, OPEN_FLAGS);
+  try {
+    const space = allocate(fstatSync(descriptor).size);
+    let filled = 0;
+    while (filled < space.length) {
+      const count = readSync(descriptor, space, filled, space.length - filled, filled);
+      if (count === 0) return space.subarray(0, filled);
+      filled += count;
+    }
+    return space;
+  } finally {
+    closeSync(descriptor);
+  }
+}

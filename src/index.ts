@@ -1,0 +1,14 @@
+export * from './api/authoring.js';
+export * from './api/build.js';
+export * from './api/catalog.js';
+export * from './api/check.js';
+export * from './api/contracts.js';
+export * from './api/licenses.js';
+export * from './api/release.js';
+export * from './api/review.js';
+export * from './api/scrub.js';
+export * from './api/vendor.js';
+export { CATALOGUE } from './model/catalogue/index.js';
+export { PackError } from './model/errors.js';
+export type { Code, Finding, Severity } from './model/finding.js';
+export type { Outcome, WaivedFinding } from './model/outcome.js';

@@ -1,0 +1,3 @@
+import type { Entries } from './entry.js';
+
+export const hermesEntries = {} as const satisfies Entries;

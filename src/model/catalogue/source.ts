@@ -1,0 +1,69 @@
+import type { Entries } from './entry.js';
+
+export const sourceEntries = {
+  'source/invalid-recipe': {
+    severity: 'error',
+    summary: 'pack.yaml is not a valid recipe',
+    hint: 'Correct the line named; docs/pack-yaml.md lists every key.',
+  },
+  'source/limit': {
+    severity: 'error',
+    summary: 'the input is past a limit',
+    hint: 'Leave large or numerous files out with `exclude` in pack.yaml, or split the pack.',
+  },
+  'source/link': {
+    severity: 'error',
+    summary: 'a symbolic link cannot ship, and its target was not read',
+    hint: 'Put a copy in its place, name the folder under `shared`, or add the path to `exclude`.',
+  },
+  'source/special-file': {
+    severity: 'error',
+    summary: 'a pipe, socket or device cannot ship',
+    hint: 'Remove it, or add the path to `exclude`.',
+  },
+  'source/not-read': {
+    severity: 'note',
+    summary: 'a link or special file was not read',
+    hint: 'Run the command on its target to cover that too.',
+  },
+  'source/credential-store': {
+    severity: 'warning',
+    summary: 'a credential store was left out',
+    hint: 'Keep it outside the pack, or add the path to `exclude` to say that you know.',
+  },
+  'source/reserved-name': {
+    severity: 'error',
+    summary: 'the build generates a file of this name',
+    hint: 'Move its settings into pack.yaml and remove the file, or add it to `exclude`.',
+  },
+  'source/conflict': {
+    severity: 'error',
+    summary: 'two parts of the source give the same file',
+    hint: 'Keep one of them.',
+  },
+  'source/shared-skill': {
+    severity: 'error',
+    summary: 'a shared skill was not found',
+    hint: 'Name a skill that ships with the tool, or give a relative path to a folder with a SKILL.md.',
+  },
+  'source/unmatched-glob': {
+    severity: 'warning',
+    summary: 'a glob in pack.yaml matches nothing',
+    hint: 'Correct or remove it. Globs are relative to the pack and use "/".',
+  },
+  'source/missing-license-text': {
+    severity: 'error',
+    summary: 'there is no LICENSE file, and none can be generated for this licence',
+    hint: 'Add a LICENSE file with your terms, or use an id from the SPDX list.',
+  },
+  'source/not-utf8': {
+    severity: 'error',
+    summary: 'the build adds a section to this file, but it is not UTF-8 text',
+    hint: 'Save it as UTF-8.',
+  },
+  'source/stale-waiver': {
+    severity: 'warning',
+    summary: 'a waiver matches no finding, and does not ship',
+    hint: 'Remove it from pack.yaml.',
+  },
+} as const satisfies Entries;

@@ -1,0 +1,33 @@
+/** Orders by UTF-8 bytes, whatever the locale. */
+export function comparePaths(a: string, b: string): number {
+  if (a === b) return 0;
+  // UTF-16 order differs from byte order only where a surrogate is involved.
+  if (SURROGATE.test(a) || SURROGATE.test(b)) return Buffer.compare(Buffer.from(a), Buffer.from(b));
+  return a < b ? -1 : 1;
+}
+
+const SURROGATE = /[\ud800-\udfff]/;
+
+export function baseName(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
+/** The root's folder is the empty string. */
+export function folderOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf('/')));
+}
+
+export function joinPath(folder: string, name: string): string {
+  return folder === '' ? name : `${folder}/${name}`;
+}
+
+export function isUnder(path: string, folder: string): boolean {
+  return folder === '' || (path.startsWith(folder) && path[folder.length] === '/');
+}
+
+/** Two names with one folded form are one file on macOS or Windows. */
+export function foldPath(path: string): string {
+  return /^[ -~]*$/.test(path)
+    ? path.toLowerCase()
+    : path.normalize('NFC').toUpperCase().toLowerCase().normalize('NFC');
+}

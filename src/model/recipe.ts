@@ -1,0 +1,47 @@
+import type { Declarations, SourceType } from './record.js';
+import type { Waiver } from './waivers.js';
+
+export const RECIPE_FILE = 'pack.yaml';
+export const SHARED_SKILL_FILE = 'pack.skill.yaml';
+export const LOCK_FILE = 'pack.lock';
+export const PRIVATE_FILE = 'pack.private.yaml';
+
+export interface VendorReference {
+  path: string;
+  source?: string;
+  type?: SourceType;
+  ref?: string;
+  license?: string;
+  copyright?: string;
+  /** Each is FROM or FROM:TO. */
+  files?: string[];
+  /** The name that `--with` takes. */
+  optional?: string;
+  modified?: string;
+}
+
+/** pack.skill.yaml: paths are relative to the skill. */
+export interface SharedSkillRecipe {
+  vendor: VendorReference[];
+  waivers: Waiver[];
+}
+
+/** pack.yaml, with absent lists made empty. */
+export interface Recipe extends Declarations, SharedSkillRecipe {
+  soul?: { goal: string; style: string; authority: string };
+  shared: string[];
+  include: string[];
+  exclude: string[];
+  executable: string[];
+  private?: 'required' | 'optional';
+}
+
+/** A folder that declares vendored references and keeps their lock: the pack itself, or a shared skill. */
+export interface PinHolder {
+  /** Its place on disk. */
+  root: string;
+  /** Where its files land in the pack: empty, or `skills/<name>`. */
+  prefix: string;
+  recipeFile: typeof RECIPE_FILE | typeof SHARED_SKILL_FILE;
+  references: VendorReference[];
+}

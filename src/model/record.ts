@@ -1,0 +1,95 @@
+import type { Waiver } from './waivers.js';
+
+export const MANIFEST_PATH = 'MANIFEST.json';
+export const MANIFEST_FORMAT = 1;
+
+export interface EnvRequirement {
+  name: string;
+  description?: string;
+  required?: boolean;
+  default?: string;
+}
+
+export interface LicensePolicy {
+  allow?: string[];
+  deny?: string[];
+  only?: string[];
+  copyleft?: 'allow' | 'deny';
+  nonCommercial?: 'allow' | 'deny';
+}
+
+export interface ContractSettings {
+  /** The path of the fact registry, which ships. */
+  facts?: string;
+  phases?: string[];
+  triggers?: string[];
+  coverage?: boolean;
+}
+
+export interface PlatformLimits {
+  archiveBytes?: number;
+  fileBytes?: number;
+  files?: number;
+  changeNoteChars?: number;
+}
+
+/** "record" is material with no upstream that can be fetched. */
+export type SourceType = 'git' | 'npm' | 'https' | 'record';
+
+export interface VendoredFile {
+  /** Relative to the vendored folder. */
+  path: string;
+  from: string;
+  sha256: string;
+}
+
+export interface VendoredRecord {
+  path: string;
+  type: SourceType;
+  source?: string;
+  /** The version label, which proves nothing. */
+  ref?: string;
+  /** A full commit, an npm integrity string or the sha256 of a download. */
+  pin?: string;
+  license?: string;
+  copyright?: string;
+  /** What was changed; absent for unmodified material. */
+  modified?: string;
+  files: VendoredFile[];
+}
+
+/** What pack.yaml declares and the manifest repeats. */
+export interface Declarations {
+  name: string;
+  version: string;
+  description: string;
+  license: string;
+  authors: string[];
+  released?: string;
+  hermes?: string;
+  env: EnvRequirement[];
+  classification?: { skills?: string[]; domains?: string[] };
+  policy?: LicensePolicy;
+  contracts?: ContractSettings;
+  limits?: PlatformLimits;
+}
+
+/** All that the checks need to know of a pack, from its source or from its manifest. */
+export interface PackRecord extends Declarations {
+  with: string[];
+  vendored: VendoredRecord[];
+}
+
+export interface ManifestFile {
+  path: string;
+  size: number;
+  mode: '644' | '755';
+  sha256: string;
+}
+
+export interface Manifest extends PackRecord {
+  formatVersion: number;
+  tool: { name: string; version: string };
+  waivers: Waiver[];
+  files: ManifestFile[];
+}

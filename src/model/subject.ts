@@ -1,0 +1,21 @@
+import type { PackRecord } from './record.js';
+import type { FileTree } from './tree.js';
+
+export interface LeftOut {
+  /** A folder's path ends with "/". */
+  path: string;
+  reason: string;
+}
+
+/** What the checks look at. */
+export interface Subject {
+  kind: 'pack' | 'archive' | 'folder';
+  /** The folder's own name, or the archive's top folder. */
+  name: string;
+  /** For a pack, what would ship, generated files included. */
+  tree: FileTree;
+  /** Absent for a plain folder and for an archive without a manifest. */
+  record?: PackRecord | undefined;
+  /** What lies in the source but does not ship. */
+  leftOut: readonly LeftOut[];
+}

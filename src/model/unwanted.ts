@@ -1,0 +1,77 @@
+import { LOCK_FILE, PRIVATE_FILE, RECIPE_FILE, SHARED_SKILL_FILE } from './recipe.js';
+
+export type UnwantedKind = 'credential-store' | 'private-list' | 'junk' | 'runtime-state' | 'recipe';
+
+export const UNWANTED_REASONS: Readonly<Record<UnwantedKind, string>> = {
+  'credential-store': 'credential store',
+  'private-list': 'private list',
+  junk: 'cache or tool state',
+  'runtime-state': 'Hermes runtime state',
+  recipe: 'build input',
+};
+
+function words(list: string): Set<string> {
+  return new Set(list.trim().split(/\s+/));
+}
+
+const JUNK_FOLDERS = words(`.git .hg .svn __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox .nox .venv venv
+  node_modules site-packages .ipynb_checkpoints .idea __macosx .hub .archive .curator_backups .locks .cache`);
+const JUNK_FILE =
+  /^(?:\._.*|\.ds_store|thumbs\.db|desktop\.ini|\.git|\.coverage|\.#.*|#.*#|~\$.*|\.bundled_manifest|\.usage\.json(?:\.lock)?|\.curator_state)$|(?:\.py[co]|\.sw[op]|~|:zone\.identifier)$/;
+
+const CREDENTIAL_FOLDERS = words('.ssh .aws .gnupg .kube .azure mcp-tokens');
+const ROOT_CREDENTIAL_FOLDERS = words('vault pairing');
+const CREDENTIAL_FILE = new RegExp(
+  `^(?:${[
+    String.raw`\.env(?:[._ -].*)?|.+\.env|\.envrc|[._]netrc|\.pgpass|\.npmrc|\.pypirc|\.git-credentials|\.htpasswd`,
+    String.raw`(?:auth|\.?credentials|tokens?|honcho|\.anthropic_oauth|google_(?:token|oauth|client_secret)|client_secret[\w.-]*)\.json`,
+    String.raw`auth\.lock|id_(?:rsa|dsa|ecdsa|ed25519)|.+\.(?:p12|pfx|jks|kdbx)`,
+  ].join('|')})$`,
+);
+const TEMPLATE_NAME = /[._-](?:example|sample|template|tmpl|dist)(?:\.|$)|^(?:example|sample|template)\.env$/;
+const BACKUP_SUFFIX = /(?:[._-](?:bak|backup|old|orig|save|tmp|copy|corrupt|\d[\dtz_-]*)|~)$/;
+const BACKUP_INFIX = /(?:[._ -]+(?:bak|backup|old|orig|copy|\(\d+\)|\d[\dtz_-]*))+(?=\.[a-z]+$)/;
+
+// Hermes keeps its state under these names, at a profile's root only.
+const ROOT_STATE = words(`.hermes_history .update_check .worktrees .hermes-runtime active_profile audio_cache backups
+  browser_screenshots cache checkpoints document_cache errors.log gateway.pid gateway_state.json hermes-agent
+  hermes_state.db home image_cache installs locks logs memories plans processes.json profiles response_store.db
+  response_store.db-shm response_store.db-wal sandboxes sessions source-checks state.db state.db-shm state.db-wal
+  workspace`);
+const RECIPE_FILES = new Set([RECIPE_FILE, LOCK_FILE, SHARED_SKILL_FILE]);
+
+function withoutBackupMarks(name: string): string {
+  let plain = name;
+  while (BACKUP_SUFFIX.test(plain)) plain = plain.replace(BACKUP_SUFFIX, '');
+  return plain.replace(BACKUP_INFIX, '');
+}
+
+function isCredentialFile(name: string): boolean {
+  return !TEMPLATE_NAME.test(name) && (CREDENTIAL_FILE.test(name) || CREDENTIAL_FILE.test(withoutBackupMarks(name)));
+}
+
+/** Why one file or folder must never ship, judged by its own name alone. */
+export function unwantedEntry(typedName: string, isFolder: boolean, atRoot: boolean): UnwantedKind | undefined {
+  const name = typedName.toLowerCase();
+  if (atRoot && ROOT_STATE.has(name)) return 'runtime-state';
+  if (isFolder) {
+    const plain = withoutBackupMarks(name);
+    if (CREDENTIAL_FOLDERS.has(plain) || (atRoot && ROOT_CREDENTIAL_FOLDERS.has(plain))) return 'credential-store';
+    return JUNK_FOLDERS.has(name) ? 'junk' : undefined;
+  }
+  if (name.startsWith('._')) return 'junk';
+  if (name.includes(PRIVATE_FILE.replace('yaml', ''))) return 'private-list';
+  if (isCredentialFile(name)) return 'credential-store';
+  if (JUNK_FILE.test(name)) return 'junk';
+  return atRoot && RECIPE_FILES.has(name) ? 'recipe' : undefined;
+}
+
+/** The outermost part of a file's path that must never ship. */
+export function unwantedPart(path: string): { path: string; kind: UnwantedKind } | undefined {
+  const names = path.split('/');
+  for (const [index, name] of names.entries()) {
+    const kind = unwantedEntry(name, index < names.length - 1, index === 0);
+    if (kind) return { path: names.slice(0, index + 1).join('/'), kind };
+  }
+  return undefined;
+}

@@ -1,0 +1,24 @@
+/** A command's own part of the text output. The renderer makes each line safe for a terminal. */
+export interface View {
+  /** Tables, diffs and lists; shown before the findings. */
+  body?: readonly string[];
+  /** One line, shown after the findings. */
+  verdict: string;
+  details?: readonly string[];
+  /** The next step. A failed run that gives none gets a general one. */
+  next?: string | undefined;
+}
+
+/** Pads the cells of each row into columns. */
+export function columns(rows: readonly (readonly string[])[]): string[] {
+  const widths: number[] = [];
+  for (const row of rows) {
+    for (const [index, cell] of row.entries()) widths[index] = Math.max(widths[index] ?? 0, cell.length);
+  }
+  return rows.map((row) =>
+    row
+      .map((cell, index) => cell.padEnd(widths[index] ?? 0))
+      .join('  ')
+      .trimEnd(),
+  );
+}
