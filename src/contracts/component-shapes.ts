@@ -1,0 +1,97 @@
+import { didYouMean } from '../model/suggest.js';
+
+export type KeyPath = readonly (string | number)[];
+
+export interface ShapeProblem {
+  at: KeyPath;
+  kind: 'invalid' | 'unknown';
+  message: string;
+}
+
+/** Reads what fits and reports the rest, so that one bad field never costs the whole record. */
+export type Shape<T> = (value: unknown, at: KeyPath, problems: ShapeProblem[]) => T | undefined;
+export type ShapeOf<S> = S extends Shape<infer T> ? T : never;
+
+export function isMapping(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Date);
+}
+
+export function fieldName(at: KeyPath): string {
+  return at.map((key, index) => (typeof key === 'number' ? `[${key}]` : index === 0 ? key : `.${key}`)).join('');
+}
+
+function refuse(at: KeyPath, problems: ShapeProblem[], expected: string): undefined {
+  problems.push({ at, kind: 'invalid', message: `${fieldName(at)} must be ${expected}` });
+}
+
+export const anything: Shape<unknown> = (value) => value;
+
+/** YAML reads `version: 1.2` as a number and an unquoted day as a date; both are meant as text. */
+export const text: Shape<string> = (value, at, problems) => {
+  if (value instanceof Date) return value.toISOString().slice(0, 10);
+  const typed = typeof value === 'string' || typeof value === 'number' ? String(value).trim() : '';
+  return typed === '' ? refuse(at, problems, 'text that is not empty') : typed;
+};
+
+export const flag: Shape<boolean> = (value, at, problems) =>
+  typeof value === 'boolean' ? value : refuse(at, problems, 'true or false');
+
+export function numberUpTo(most: number): Shape<number> {
+  const expected = most === Infinity ? 'a number, 0 or more' : `a number from 0 to ${most}`;
+  return (value, at, problems) =>
+    typeof value === 'number' && value >= 0 && value <= most ? value : refuse(at, problems, expected);
+}
+
+export function oneOf<const T extends string>(choices: readonly T[]): Shape<T> {
+  return (value, at, problems) => {
+    const typed = typeof value === 'string' ? value.toLowerCase() : '';
+    return choices.find((choice) => choice === typed) ?? refuse(at, problems, `one of ${choices.join(', ')}`);
+  };
+}
+
+/** A lone item stands for a list of one. */
+export function listOf<T>(item: Shape<T>): Shape<T[]> {
+  return (value, at, problems) => {
+    const read = Array.isArray(value)
+      ? value.map((each, index) => item(each, [...at, index], problems))
+      : [item(value, at, problems)];
+    return read.filter((each) => each !== undefined);
+  };
+}
+
+type Fields<S> = { [Key in keyof S]?: ShapeOf<S[Key]> };
+
+/** A null field counts as absent, and fields that start with `x-` are the author's own. */
+export function fields<S extends Record<string, Shape<unknown>>>(shapes: S): Shape<Fields<S>> {
+  return (value, at, problems) => {
+    if (!isMapping(value)) return refuse(at, problems, 'a mapping');
+    const read: Record<string, unknown> = {};
+    for (const [key, given] of Object.entries(value)) {
+      if (!Object.hasOwn(shapes, key)) {
+        if (!key.startsWith('x-')) problems.push(unknownField([...at, key], Object.keys(shapes)));
+      } else if (given !== null && given !== undefined) {
+        const field = shapes[key]?.(given, [...at, key], problems);
+        if (field !== undefined) read[key] = field;
+      }
+    }
+    return read as Fields<S>;
+  };
+}
+
+function unknownField(at: KeyPath, known: string[]): ShapeProblem {
+  return { at, kind: 'unknown', message: `${fieldName(at)} is not a field${didYouMean(String(at.at(-1)), known)}` };
+}
+
+/** A mapping that must have `key`, for which that one value may also stand. */
+export function named<Key extends string, S extends Record<string, Shape<unknown>>>(
+  key: Key,
+  shapes: S,
+): Shape<Fields<S> & Record<Key, string>> {
+  const entry = fields({ ...shapes, [key]: text });
+  return (value, at, problems) => {
+    const mapping = typeof value === 'string' ? { [key]: value } : value;
+    const read = entry(mapping, at, problems) as (Fields<S> & Record<Key, string>) | undefined;
+    if (isMapping(mapping) && (mapping[key] ?? null) === null) refuse([...at, key], problems, 'given');
+    return read?.[key] === undefined ? undefined : read;
+  };
+}
