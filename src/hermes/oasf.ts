@@ -1,0 +1,40 @@
+import { OASF_DOMAINS, OASF_SKILLS } from './oasf-classes.js';
+
+export const OASF_VERSION = '1.1.0';
+
+export type OasfKind = 'skills' | 'domains';
+
+export interface OasfClass {
+  /** The full name, with "/" between its levels. */
+  name: string;
+  id: number;
+  leaf: boolean;
+}
+
+const TABLES = { skills: OASF_SKILLS, domains: OASF_DOMAINS };
+const indexes: Partial<Record<OasfKind, Map<string, OasfClass>>> = {};
+
+/** Every class of one kind, by full name. */
+export function oasfClasses(kind: OasfKind): ReadonlyMap<string, OasfClass> {
+  indexes[kind] ??= indexOf(TABLES[kind]);
+  return indexes[kind];
+}
+
+export function oasfId(kind: OasfKind, name: string): number | undefined {
+  return oasfClasses(kind).get(name)?.id;
+}
+
+function indexOf(table: string): Map<string, OasfClass> {
+  const byId = new Map<number, OasfClass>();
+  const byName = new Map<string, OasfClass>();
+  for (const entry of table.trim().split(/\s/)) {
+    const id = Number.parseInt(entry, 10);
+    const lastPart = entry.slice(entry.indexOf(':') + 1);
+    const parent = byId.get(Math.floor(id / 100));
+    if (parent) parent.leaf = false;
+    const added = { name: parent ? `${parent.name}/${lastPart}` : lastPart, id, leaf: true };
+    byId.set(id, added);
+    byName.set(added.name, added);
+  }
+  return byName;
+}

@@ -1,0 +1,107 @@
+import {
+  CORE_SCHEMA,
+  constructFromEvents,
+  type Event,
+  mergeTag,
+  parseEvents,
+  type Schema,
+  YAMLException,
+} from 'js-yaml';
+import { LIMITS } from './limits.js';
+import { locator, type Position } from './text.js';
+import { expandedSize, type KeyPath, nodeTree, type YamlNode } from './yaml-nodes.js';
+
+export type { KeyPath, YamlNode };
+
+export interface YamlFault extends Position {
+  /** Quotes nothing of the input. */
+  reason: string;
+}
+
+export interface YamlOptions {
+  /** The line of the file on which the text starts. */
+  firstLine?: number;
+  /** A repeated key keeps its last value, as in PyYAML, instead of being a fault. */
+  lastKeyWins?: boolean;
+  /** YAML 1.2's core schema with merge keys, unless another is given. */
+  schema?: Schema;
+}
+
+const DEFAULT_SCHEMA = CORE_SCHEMA.withTags(mergeTag);
+const MAX_ALIASES = 1000;
+const MAX_EXPANDED_SIZE = 4 * LIMITS.yamlBytes;
+
+/** One YAML document as plain data: no tag runs code, and aliases can neither loop nor multiply it without bound. */
+export class YamlDocument {
+  /** Undefined for an empty or faulty document. */
+  readonly value: unknown;
+  readonly fault: YamlFault | undefined;
+  readonly #locate: (offset: number) => Position;
+  readonly #firstLine: number;
+  #events: Event[] = [];
+  #root: YamlNode | undefined;
+
+  constructor(
+    readonly text: string,
+    options: YamlOptions = {},
+  ) {
+    this.#locate = locator(text);
+    this.#firstLine = options.firstLine ?? 1;
+    try {
+      this.value = this.#load(options);
+    } catch (error) {
+      if (!(error instanceof YAMLException)) throw error;
+      const lastCharacter = Math.max(0, text.trimEnd().length - 1);
+      const offset = Math.min(error.mark?.position ?? 0, lastCharacter);
+      this.fault = { ...this.positionAt(offset), reason: withoutInput(error.reason) };
+    }
+  }
+
+  /** The document as it was typed; built on first use. */
+  get root(): YamlNode | undefined {
+    this.#root ??= nodeTree(this.text, this.#events);
+    return this.#root;
+  }
+
+  nodeAt(keyPath: KeyPath): YamlNode | undefined {
+    let node = this.root;
+    for (const key of keyPath) node = node?.children?.get(String(key));
+    return node;
+  }
+
+  /** The line of a key or list item, else that of its nearest ancestor. */
+  lineOf(keyPath: KeyPath): number | null {
+    if (keyPath.length === 0) return null;
+    const node = this.nodeAt(keyPath);
+    return node && node.start >= 0 ? this.positionAt(node.start).line : this.lineOf(keyPath.slice(0, -1));
+  }
+
+  positionAt(offset: number): Position {
+    const { line, column } = this.#locate(offset);
+    return { line: line + this.#firstLine - 1, column };
+  }
+
+  #load({ schema = DEFAULT_SCHEMA, lastKeyWins = false }: YamlOptions): unknown {
+    const source = this.text;
+    if (Buffer.byteLength(source) > LIMITS.yamlBytes) throw new YAMLException('a YAML document may be 1 MiB at most');
+    this.#events = parseEvents(source, {});
+    if (source.includes('&') && expandedSize(source, this.#events) > MAX_EXPANDED_SIZE)
+      throw new YAMLException('its aliases loop, or expand too far');
+    const documents = constructFromEvents(this.#events, { source, schema, json: lastKeyWins, maxAliases: MAX_ALIASES });
+    if (documents.length > 1) throw new YAMLException('there is more than one document');
+    return documents[0];
+  }
+}
+
+export function readYaml(text: string, options: YamlOptions = {}): YamlDocument {
+  return new YamlDocument(text, options);
+}
+
+export function isMapping(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+}
+
+/** The parser names the tag or alias at fault, which may be an unquoted password. */
+function withoutInput(reason: string): string {
+  return reason.replace(/ (?:!<|"(?![:,\]}-]"))[\s\S]*|(?<=characters):[\s\S]*/, '');
+}
