@@ -51,7 +51,11 @@ export function printable(text: string): string {
 
 /** One line that Markdown shows as it was typed. */
 export function markdownText(text: string): string {
-  return printable(text.replace(/\s+/g, ' ').trim()).replace(/[\\`*[\]<>|&~]|(?<![^\W_])_|_(?![^\W_])/g, '\\$&');
+  return printable(text.replace(/\s+/g, ' ').trim())
+    .replace(/[\\`*[\]|~]|^[#+=-]|(?<![^\W_])_|_(?![^\W_])/g, '\\$&')
+    .replace(/&(?=#?\w+;)/g, '&amp;')
+    .replaceAll('<', '&lt;')
+    .replaceAll('>', '&gt;');
 }
 
 /** A Markdown code span that the text cannot close. */

@@ -24,7 +24,7 @@ const ROOT_CREDENTIAL_FOLDERS = words('vault pairing');
 const CREDENTIAL_FILE = new RegExp(
   `^(?:${[
     String.raw`\.env(?:[._ -].*)?|.+\.env|\.envrc|[._]netrc|\.pgpass|\.npmrc|\.pypirc|\.git-credentials|\.htpasswd`,
-    String.raw`(?:auth|\.?credentials|tokens?|honcho|\.anthropic_oauth|google_(?:token|oauth|client_secret)|client_secret[\w.-]*)\.json`,
+    String.raw`(?:auth|\.?credentials|token|honcho|\.anthropic_oauth|google_(?:token|oauth|client_secret)|client_secret[\w.-]*)\.json`,
     String.raw`auth\.lock|id_(?:rsa|dsa|ecdsa|ed25519)|.+\.(?:p12|pfx|jks|kdbx)`,
   ].join('|')})$`,
 );
