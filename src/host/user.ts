@@ -1,0 +1,39 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { hostname, userInfo } from 'node:os';
+import { dirname, join } from 'node:path';
+import { environmentVariable } from './environment.js';
+
+function accountName(): string | undefined {
+  try {
+    return userInfo().username;
+  } catch {
+    // A container may run under a user id that has no account.
+    return undefined;
+  }
+}
+
+export function variables(...names: string[]): string[] {
+  return names.flatMap((name) => environmentVariable(name) ?? []);
+}
+
+/** Every name that this user is logged in under. */
+export function loginNames(): string[] {
+  const homes = variables('HOME', 'USERPROFILE').map(
+    (home) => /[\\/](?:home|Users)[\\/]([^\\/]+)[\\/]?$/.exec(home)?.[1],
+  );
+  const names = [accountName(), ...homes, ...variables('USER', 'LOGNAME', 'USERNAME', 'SUDO_USER')];
+  return names.filter((name) => name !== undefined);
+}
+
+export function hostNames(): string[] {
+  return [hostname(), ...variables('HOSTNAME', 'COMPUTERNAME')];
+}
+
+let dictionary: Buffer | undefined;
+
+/** Searches the list as bytes: splitting its 270,000 lines would cost more than all the checks of a small pack. */
+export function isEnglishWord(lowerCaseWord: string): boolean {
+  dictionary ??= readFileSync(join(dirname(createRequire(import.meta.url).resolve('word-list')), 'words.txt'));
+  return dictionary.includes(`\n${lowerCaseWord}\n`);
+}
