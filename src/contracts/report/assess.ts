@@ -1,0 +1,73 @@
+import { listAt, missingFields, type Problem, valueAt } from '../shape.js';
+import { envelope } from './fields.js';
+import { REPORT_LEVELS, type ReportLevel } from './levels.js';
+
+export interface Assessment {
+  /** The highest level met; null for an invalid report. */
+  level: ReportLevel | null;
+  /** Fields of the wrong form, and those that every report needs. */
+  invalid: Problem[];
+  /** What stands between the report and the level asked for. */
+  lacking: Problem[];
+  /** Valid, but probably not what the sender meant. */
+  doubts: Problem[];
+}
+
+export function assessReport(report: unknown, wanted: ReportLevel): Assessment {
+  const invalid = envelope(report, []);
+  const gaps = REPORT_LEVELS.map((level) =>
+    GAPS[level](report).map(({ at, message }) => ({ at, message: `${message} (${level} needs it)` })),
+  );
+  const firstUnmet = gaps.findIndex((problems) => problems.length > 0);
+  const reached = REPORT_LEVELS.at(firstUnmet === -1 ? -1 : firstUnmet - 1) as ReportLevel;
+  return {
+    level: invalid.length > 0 ? null : reached,
+    invalid,
+    lacking: gaps.slice(0, REPORT_LEVELS.indexOf(wanted) + 1).flat(),
+    doubts: invalid.length > 0 ? [] : missingVersion(report).concat(reversedTimes(report)),
+  };
+}
+
+const WARNINGS = ['report', 'warnings'];
+const PATTERNS = ['memory', 'learned_patterns'];
+
+/** What each level asks for beyond the one before it. */
+const GAPS: Record<ReportLevel, (report: unknown) => Problem[]> = {
+  L0: () => [],
+  L1: (report) => missingInEach(report, WARNINGS, ['severity', 'category', 'status']),
+  L2: (report) => missingInEach(report, WARNINGS, ['fingerprint', 'first_seen', 'last_seen', 'count']),
+  L3: (report) =>
+    listAt(report, ...PATTERNS).length === 0
+      ? [{ at: PATTERNS, message: 'holds no pattern' }]
+      : missingInEach(report, PATTERNS, ['fingerprint', 'status']),
+  L4: (report) =>
+    describesItself(report) ? [] : [{ at: ['telemetry'], message: 'or project_info.skills must hold something' }],
+};
+
+function missingInEach(report: unknown, list: string[], fields: string[]): Problem[] {
+  return listAt(report, ...list).flatMap((item, index) => missingFields(item, fields, [...list, index]));
+}
+
+function describesItself(report: unknown): boolean {
+  const signals = ['spans', 'metrics', 'events'].map((kind) => listAt(report, 'telemetry', kind));
+  return [...signals, listAt(report, 'project_info', 'skills')].some((list) => list.length > 0);
+}
+
+export function statesVersion(report: unknown): boolean {
+  return ['arp_version', 'ars_version'].some((key) => valueAt(report, key) !== undefined);
+}
+
+function missingVersion(report: unknown): Problem[] {
+  return statesVersion(report) ? [] : [{ at: ['arp_version'], message: 'is missing, so a reader has to guess it' }];
+}
+
+function reversedTimes(report: unknown): Problem[] {
+  const time = (item: unknown, key: string): number => Date.parse(String(valueAt(item, key)));
+  return [WARNINGS, PATTERNS].flatMap((list) =>
+    listAt(report, ...list).flatMap((item, index) =>
+      time(item, 'last_seen') < time(item, 'first_seen')
+        ? [{ at: [...list, index, 'last_seen'], message: 'is earlier than first_seen' }]
+        : [],
+    ),
+  );
+}
