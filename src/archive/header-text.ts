@@ -1,0 +1,49 @@
+import { finding, type RawFinding } from '../model/finding.js';
+import { MIB } from '../model/limits.js';
+import { Refusal } from './refusal.js';
+import { type Extension, isAttribute, isNumeric } from './tar-extensions.js';
+import type { TarHeader } from './tar-header.js';
+
+const MOST_TEXT = 16 * MIB;
+const NOBODY_IN_PARTICULAR = new Set(['', 'root', 'wheel', 'staff', 'users', 'nobody', 'nogroup']);
+
+/** Gathers what headers say beyond names and sizes. No extractor shows it, yet it is published with the rest. */
+export class HeaderText {
+  readonly #lines = new Set<string>();
+  readonly #codes = new Set<'archive/owner-names' | 'archive/extended-attributes'>();
+  #length = 0;
+
+  add(line: string): void {
+    if (line === '' || this.#lines.has(line)) return;
+    this.#length += line.length;
+    if (this.#length > MOST_TEXT) throw new Refusal('archive/limit', 'the headers carry too much text');
+    this.#lines.add(line);
+  }
+
+  addOwners({ owner, group }: TarHeader): void {
+    this.#addOwner(owner);
+    this.#addOwner(group);
+  }
+
+  addExtension(extension: Extension): void {
+    for (const [key, value] of extension) {
+      if (isAttribute(key)) this.#codes.add('archive/extended-attributes');
+      if (key === 'uname' || key === 'gname') this.#addOwner(value);
+      else if (key !== 'path' && !isNumeric(key)) this.add(`${key} ${value}`);
+    }
+  }
+
+  #addOwner(name: string): void {
+    if (NOBODY_IN_PARTICULAR.has(name)) return;
+    this.#codes.add('archive/owner-names');
+    this.add(name);
+  }
+
+  get findings(): RawFinding[] {
+    return [...this.#codes].map((code) => finding(code, ''));
+  }
+
+  toString(): string {
+    return Buffer.from([...this.#lines].join('\n'), 'latin1').toString();
+  }
+}

@@ -1,0 +1,113 @@
+import { createInflateRaw } from 'node:zlib';
+import { MIB } from '../model/limits.js';
+import { isZero } from './bytes.js';
+import { crc32 } from './checksum.js';
+import { Refusal } from './refusal.js';
+
+// The layout is that of RFC 1952.
+const FIXED_HEADER = 10;
+const TRAILER = 8;
+const FLAG = { headerCrc: 2, extra: 4, name: 8, comment: 16, reserved: 0xe0 } as const;
+const LONGEST_NAME = 4096;
+const TAPE_RECORD = 10_240;
+
+const OTHER_FORMATS: readonly (readonly [offset: number, magic: string, name: string])[] = [
+  [0, 'PK\x03\x04', 'a zip file'],
+  [0, 'BZh', 'bzip2 data'],
+  [0, '\xfd7zXZ', 'xz data'],
+  [0, '\x28\xb5\x2f\xfd', 'zstd data'],
+  [0, 'version https://git-lfs', 'a Git LFS pointer'],
+  [0, '<', 'a web page'],
+  [257, 'ustar', 'an uncompressed tar'],
+];
+
+export interface GzipHeader {
+  /** The original file name, which Python and gzip itself record. */
+  name: string;
+  length: number;
+}
+
+export function readGzipHeader(bytes: Buffer): GzipHeader {
+  if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) throw notGzip(bytes);
+  if (bytes.length < FIXED_HEADER + TRAILER) throw new Refusal('archive/truncated');
+  const flags = bytes.readUInt8(3);
+  if (bytes[2] !== 8 || flags & FLAG.reserved) throw new Refusal('archive/corrupt', 'the gzip header is damaged');
+  if (flags & (FLAG.extra | FLAG.comment))
+    throw new Refusal('archive/hidden-data', 'the gzip header carries a comment or an extra field');
+  const header = flags & FLAG.name ? withName(bytes) : { name: '', length: FIXED_HEADER };
+  return flags & FLAG.headerCrc ? withHeaderCrc(bytes, header) : header;
+}
+
+function notGzip(bytes: Buffer): Refusal {
+  const other = OTHER_FORMATS.find(([at, magic]) => bytes.toString('latin1', at, at + magic.length) === magic);
+  const kind = bytes.length === 0 ? 'an empty file' : other?.[2];
+  return new Refusal('archive/not-an-archive', kind && `this is ${kind}, not a gzipped tar archive`);
+}
+
+function withName(bytes: Buffer): GzipHeader {
+  const end = bytes.indexOf(0, FIXED_HEADER);
+  if (end === -1) throw new Refusal('archive/truncated');
+  if (end > LONGEST_NAME) throw new Refusal('archive/hidden-data', 'the name in the gzip header is too long to be one');
+  return { name: bytes.toString('latin1', FIXED_HEADER, end), length: end + 1 };
+}
+
+function withHeaderCrc(bytes: Buffer, { name, length }: GzipHeader): GzipHeader {
+  if (bytes.length < length + 2) throw new Refusal('archive/truncated');
+  if (bytes.readUInt16LE(length) !== (crc32(bytes.subarray(0, length)) & 0xffff))
+    throw new Refusal('archive/corrupt', 'the gzip header is damaged');
+  return { name, length: length + 2 };
+}
+
+/**
+ * Hands over the one gzip member piece by piece, and gives its length. Node's gunzip cannot do this job: it reads on
+ * into further members without saying so.
+ */
+export async function inflateMember(bytes: Buffer, start: number, take: (piece: Buffer) => void): Promise<number> {
+  let crc = 0;
+  let length = 0;
+  const used = await inflate(bytes.subarray(start), (piece) => {
+    crc = crc32(piece, crc);
+    length += piece.length;
+    take(piece);
+  });
+  checkTrailer(bytes.subarray(start + used), crc, length);
+  checkNothingFollows(bytes, start + used + TRAILER);
+  return length;
+}
+
+function inflate(deflated: Buffer, take: (piece: Buffer) => void): Promise<number> {
+  const inflater = createInflateRaw({ chunkSize: deflated.length < MIB / 16 ? MIB / 4 : MIB });
+  return new Promise((resolve, reject) => {
+    inflater.on('data', (piece: Buffer) => {
+      try {
+        take(piece);
+      } catch (error) {
+        reject(error);
+        inflater.destroy();
+      }
+    });
+    inflater.on('error', ({ code }: NodeJS.ErrnoException) =>
+      reject(new Refusal(code === 'Z_BUF_ERROR' ? 'archive/truncated' : 'archive/corrupt')),
+    );
+    inflater.on('end', () => resolve(inflater.bytesWritten));
+    inflater.end(deflated);
+  });
+}
+
+function checkTrailer(trailer: Buffer, crc: number, length: number): void {
+  if (trailer.length < TRAILER) throw new Refusal('archive/truncated');
+  if (trailer.readUInt32LE(0) !== crc || trailer.readUInt32LE(4) !== length)
+    throw new Refusal('archive/corrupt', "the content does not match gzip's checksum");
+}
+
+function checkNothingFollows(bytes: Buffer, end: number): void {
+  const rest = bytes.subarray(end);
+  // Writing to a pipe, bsdtar fills its last record with zeros.
+  const isRecordFill = bytes.length % TAPE_RECORD === 0 && rest.length < TAPE_RECORD && isZero(rest);
+  if (rest.length === 0 || isRecordFill) return;
+  const isMember = rest[0] === 0x1f && rest[1] === 0x8b;
+  throw new Refusal(
+    'archive/data-after-gzip',
+    isMember ? 'a second gzip member follows the first, which some tools read and others ignore' : undefined,
+  );
+}

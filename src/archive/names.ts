@@ -1,0 +1,143 @@
+import { type Code, finding, type RawFinding } from '../model/finding.js';
+import { LIMITS } from '../model/limits.js';
+import { baseName, foldPath } from '../model/paths.js';
+import type { FileTree } from '../model/tree.js';
+import { type UnwantedKind, unwantedPart } from '../model/unwanted.js';
+
+// The least that Linux, macOS and Windows all allow.
+const LONGEST_NAME = 255;
+const LONGEST_PATH = 1024;
+// Deep paths that share nothing would otherwise make 32 folders for each file.
+const MOST_NAMES = 4 * LIMITS.files;
+
+const NAME_RULES: readonly (readonly [Code, RegExp])[] = [
+  ['archive/control-character', /[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/],
+  ['archive/backslash', /\\/],
+  ['archive/windows-name', /[<>:"|?*]|[. ]$|^(?:con|prn|aux|nul|com[1-9]|lpt[1-9]) *(?:\.|$)/i],
+];
+
+interface Node {
+  name: string;
+  /** Present for a folder, by folded name. */
+  children?: Map<string, Node>;
+  /** Whether a path ends here, and does not only pass through. */
+  listed: boolean;
+}
+
+/** Names that extractors or file systems would treat differently. A path that ends with "/" is a folder. */
+export function checkNames(paths: readonly string[]): RawFinding[] {
+  const names = new NameTree();
+  for (const path of paths) {
+    names.add(path);
+    if (names.size > MOST_NAMES) return [finding('archive/limit', '', { message: 'there are too many folders' })];
+  }
+  return [...names.findings.values()];
+}
+
+class NameTree {
+  readonly findings = new Map<string, RawFinding>();
+  readonly #root = new Map<string, Node>();
+  size = 0;
+
+  add(path: string): void {
+    const parts = path.split('/');
+    if (parts.length - 1 > LIMITS.depth)
+      this.#report('archive/limit', parts.slice(0, LIMITS.depth + 1), `folders nest more than ${LIMITS.depth} deep`);
+    else if (Buffer.byteLength(path) > LONGEST_PATH) this.#report('archive/long-name', parts);
+    else if (path.endsWith('/')) this.#insert(parts.slice(0, -1), true);
+    else this.#insert(parts, false);
+  }
+
+  #insert(parts: readonly string[], isFolder: boolean): void {
+    let siblings = this.#root;
+    for (const [index, name] of parts.entries()) {
+      const listed = index === parts.length - 1;
+      const key = foldName(name);
+      const node = siblings.get(key) ?? this.#create(parts.slice(0, index + 1), isFolder || !listed);
+      const clash = clashWith(node, name, isFolder || !listed, listed);
+      if (clash) {
+        this.#report(clash.code, parts.slice(0, index + 1), clash.message);
+        return;
+      }
+      node.listed ||= listed;
+      siblings.set(key, node);
+      siblings = node.children ?? siblings;
+    }
+  }
+
+  #create(parts: readonly string[], isFolder: boolean): Node {
+    const name = parts.at(-1) as string;
+    const broken = NAME_RULES.find(([, pattern]) => pattern.test(name))?.[0];
+    if (broken) this.#report(broken, parts);
+    if (Buffer.byteLength(name) > LONGEST_NAME) this.#report('archive/long-name', parts);
+    this.size++;
+    return { name, children: isFolder ? new Map() : undefined, listed: false };
+  }
+
+  #report(code: Code, parts: readonly string[], message?: string): void {
+    const path = parts.join('/');
+    this.findings.set(`${code} ${path}`, finding(code, path, { message }));
+  }
+}
+
+/** macOS skips these invisible characters when it compares names; Windows drops a final dot, space or stream name. */
+function foldName(name: string): string {
+  const folded = foldPath(name.replace(/[\u200c-\u200f\u206a-\u206f\ufeff]/g, '')).replace(/::\$data$/, '');
+  let end = folded.length;
+  while (folded[end - 1] === '.' || folded[end - 1] === ' ') end--;
+  return folded.slice(0, end);
+}
+
+function clashWith(
+  node: Node,
+  name: string,
+  isFolder: boolean,
+  listed: boolean,
+): { code: Code; message?: string } | undefined {
+  if (node.name !== name) {
+    if (node.name.normalize('NFC') === name.normalize('NFC')) return { code: 'archive/unicode-twin' };
+    return { code: 'archive/case-twin', message: `on macOS or Windows this name and "${node.name}" are one` };
+  }
+  if (isFolder !== (node.children !== undefined)) return { code: 'archive/file-over-folder' };
+  return listed && node.listed ? { code: 'archive/duplicate' } : undefined;
+}
+
+export function isAppleDouble(name: string): boolean {
+  return name.startsWith('._') || name === '__MACOSX';
+}
+
+const UNWANTED_CODES: Readonly<Record<UnwantedKind, Code>> = {
+  'credential-store': 'archive/credential-store',
+  'private-list': 'archive/private-list',
+  'runtime-state': 'archive/runtime-state',
+  junk: 'archive/junk',
+  recipe: 'archive/junk',
+};
+
+/** What a build would have left out, found in an archive made some other way. */
+export function checkUnwanted(tree: FileTree): RawFinding[] {
+  const kinds = new Map<string, UnwantedKind>();
+  for (const { path } of tree.files) for (const part of unwantedParts(path)) kinds.set(part.path, part.kind);
+  return [...kinds].map(([path, kind]) => unwantedFinding(path, kind));
+}
+
+/** A credential store is an error even inside a folder that only earns a warning. */
+function unwantedParts(path: string): { path: string; kind: UnwantedKind }[] {
+  const outer = unwantedPart(path);
+  if (outer === undefined) return [];
+  if (outer.path === path || outer.kind === 'credential-store') return [outer];
+  const inner = unwantedParts(`-${path.slice(outer.path.length)}`).filter(({ kind }) => isPrivate(kind));
+  return [outer, ...inner.map((part) => ({ ...part, path: outer.path + part.path.slice(1) }))];
+}
+
+function isPrivate(kind: UnwantedKind): boolean {
+  return kind === 'credential-store' || kind === 'private-list';
+}
+
+function unwantedFinding(path: string, kind: UnwantedKind): RawFinding {
+  const name = baseName(path);
+  if (isAppleDouble(name)) return finding('archive/apple-double', path);
+  if (name.toLowerCase() !== '.git') return finding(UNWANTED_CODES[kind], path);
+  const message = 'the archive holds a git repository, whose history cannot be scanned and whose settings run commands';
+  return finding('archive/junk', path, { severity: 'error', message });
+}
