@@ -1,7 +1,6 @@
-import { createInflateRaw } from 'node:zlib';
+import { crc32, createInflateRaw } from 'node:zlib';
 import { MIB } from '../model/limits.js';
 import { isZero } from './bytes.js';
-import { crc32 } from './checksum.js';
 import { Refusal } from './refusal.js';
 
 // The layout is that of RFC 1952.
@@ -78,18 +77,16 @@ export async function inflateMember(bytes: Buffer, start: number, take: (piece: 
 function inflate(deflated: Buffer, take: (piece: Buffer) => void): Promise<number> {
   const inflater = createInflateRaw({ chunkSize: deflated.length < MIB / 16 ? MIB / 4 : MIB });
   return new Promise((resolve, reject) => {
-    inflater.on('data', (piece: Buffer) => {
-      try {
-        take(piece);
-      } catch (error) {
-        reject(error);
-        inflater.destroy();
-      }
-    });
+    const stop = (error: unknown): void => {
+      reject(error);
+      inflater.destroy();
+    };
+    // Deferred, so that zlib is at work on the next piece meanwhile. The outcome waits for the last one.
+    inflater.on('data', (piece: Buffer) => Promise.resolve(piece).then(take).catch(stop));
     inflater.on('error', ({ code }: NodeJS.ErrnoException) =>
-      reject(new Refusal(code === 'Z_BUF_ERROR' ? 'archive/truncated' : 'archive/corrupt')),
+      setImmediate(reject, new Refusal(code === 'Z_BUF_ERROR' ? 'archive/truncated' : 'archive/corrupt')),
     );
-    inflater.on('end', () => resolve(inflater.bytesWritten));
+    inflater.on('end', () => setImmediate(resolve, inflater.bytesWritten));
     inflater.end(deflated);
   });
 }

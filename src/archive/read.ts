@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import type { RawFinding } from '../model/finding.js';
 import { LIMITS, MIB } from '../model/limits.js';
 import { byteSize } from '../model/text.js';
@@ -12,6 +13,8 @@ export interface ArchiveContents {
   /** The files lie in memory that worker threads share. */
   tree: FileTree;
   tarBytes: number;
+  /** The sha256 of the uncompressed tar, which survives recompression. */
+  tarDigest: () => string;
   /** Text in the headers that no extractor shows, for the scrub to scan under `HEADERS_PATH`. */
   headerText: string;
   findings: RawFinding[];
@@ -30,11 +33,11 @@ const SURVEYED_FIRST = 256 * MIB;
 export async function readArchive(bytes: Buffer): Promise<ArchiveContents> {
   try {
     if (bytes.length > SURVEYED_FIRST) await readStream(bytes, scratchSpace());
-    const { stream, tarBytes } = await readStream(bytes, sharedSpace());
+    const { stream, ...tar } = await readStream(bytes, sharedSpace());
     const { top, tree, findings } = layOut(stream.entries);
     const readable = tree.files.length > 0 && !findings.some(({ code }) => code === 'archive/limit');
     const headerText = String(stream.headerText);
-    return { top, tree, tarBytes, headerText, findings: findings.concat(stream.headerText.findings), readable };
+    return { top, tree, ...tar, headerText, findings: findings.concat(stream.headerText.findings), readable };
   } catch (error) {
     if (error instanceof Refusal) return refused(error);
     throw error;
@@ -48,18 +51,24 @@ export function refuseOversize(size: number): ArchiveContents | undefined {
 }
 
 function refused({ finding }: Refusal): ArchiveContents {
-  return { top: undefined, tree: new FileTree(), tarBytes: 0, headerText: '', findings: [finding], readable: false };
+  const nothing = { top: undefined, tree: new FileTree(), tarBytes: 0, tarDigest: () => '', headerText: '' };
+  return { ...nothing, findings: [finding], readable: false };
 }
 
 type Allocator = (size: number) => Buffer;
+type ReadStream = Pick<ArchiveContents, 'tarBytes' | 'tarDigest'> & { stream: TarStream };
 
-async function readStream(bytes: Buffer, allocate: Allocator): Promise<{ stream: TarStream; tarBytes: number }> {
+async function readStream(bytes: Buffer, allocate: Allocator): Promise<ReadStream> {
   const { name, length } = readGzipHeader(bytes);
   const stream = new TarStream(allocate);
   stream.headerText.add(name);
-  const tarBytes = await inflateMember(bytes, length, (piece) => stream.write(piece));
+  const hash = createHash('sha256');
+  const tarBytes = await inflateMember(bytes, length, (piece) => {
+    stream.write(piece);
+    hash.update(piece);
+  });
   stream.end();
-  return { stream, tarBytes };
+  return { stream, tarBytes, tarDigest: () => hash.copy().digest('hex') };
 }
 
 /** Every file overwrites the one before. */
