@@ -1,0 +1,97 @@
+import { spawnSync } from 'node:child_process';
+import type { ArchiveContents } from '../../src/archive/read.js';
+import { sha256 } from '../../src/model/digest.js';
+
+/** A line for each entry that is not a folder, in path order; or why the tool gave none. */
+export type Listing = string;
+
+interface Listed {
+  path: string;
+  /** "-" for a regular file. */
+  kind: string;
+  executable: boolean;
+  digest: string;
+}
+
+function listing(entries: readonly Listed[]): Listing {
+  const lines = entries
+    .filter(({ kind }) => kind !== 'd')
+    .map(({ path, kind, executable, digest }) => JSON.stringify([plainPath(path), kind, executable, digest]));
+  return lines.sort().join('\n');
+}
+
+/** Keeps a leading or final slash, which changes what an extractor does. */
+function plainPath(path: string): string {
+  return path.replace(/^(?:\.\/+)+/, '').replace(/\/(?:\.?\/)+/g, '/');
+}
+
+export function ourListing({ top, tree }: ArchiveContents): Listing {
+  return listing(
+    tree.files.map(({ path, executable, bytes }) => ({
+      path: `${top}/${path}`,
+      kind: '-',
+      executable,
+      digest: sha256(bytes),
+    })),
+  );
+}
+
+const GNU_LINE = /^(\S)(\S{9})\S? \S+ +(\d+) [^"]+"(.*)"$/;
+
+/** One run gives both: the list on stderr, and every file's content on stdout. */
+export function gnuTarListing(file: string): Listing {
+  const args = [
+    '-xvvOzf',
+    file,
+    '--numeric-owner',
+    '--quoting-style=c',
+    '--warning=no-unknown-keyword',
+    '--warning=no-timestamp',
+  ];
+  const { status, stdout, stderr } = spawnSync('tar', args, { env: { PATH: process.env.PATH, LC_ALL: 'C' } });
+  const rows = String(stderr)
+    .trimEnd()
+    .split('\n')
+    .map((line) => GNU_LINE.exec(line));
+  if (status !== 0 || rows.includes(null)) return `GNU tar complained: ${stderr}`;
+  let at = 0;
+  return listing(
+    (rows as RegExpExecArray[]).map(([, kind = '', mode = '', size, quoted = '']) => {
+      const content = stdout.subarray(at, at + Number(size));
+      at += content.length;
+      return { path: unquote(quoted), kind, executable: mode.includes('x'), digest: sha256(content) };
+    }),
+  );
+}
+
+function unquote(quoted: string): string {
+  const bytes = quoted.replace(/\\([0-7]{3}|.)/g, (_, code: string) =>
+    code.length === 3 ? String.fromCharCode(Number.parseInt(code, 8)) : code,
+  );
+  return Buffer.from(bytes, 'latin1').toString();
+}
+
+const PYTHON_LISTER = `
+import hashlib, json, sys, tarfile
+
+def describe(archive, member):
+    content = archive.extractfile(member).read() if member.isreg() else b""
+    kind = "-" if member.isreg() else "d" if member.isdir() else "?"
+    return dict(path=member.name, kind=kind, executable=bool(member.mode & 0o111), digest=hashlib.sha256(content).hexdigest())
+
+for path in sys.argv[1:]:
+    try:
+        with tarfile.open(path, "r:gz", encoding="utf-8") as archive:
+            print(json.dumps([describe(archive, member) for member in archive]))
+    except Exception as error:
+        print(json.dumps("tarfile complained: %r" % error))
+`;
+
+export function pythonListings(files: readonly string[]): Listing[] {
+  const { status, stdout, stderr } = spawnSync('python3', ['-c', PYTHON_LISTER, ...files], { maxBuffer: 2 ** 28 });
+  if (status !== 0) throw new Error(`python3 failed: ${stderr}`);
+  const answers = String(stdout).split('\n').slice(0, -1);
+  return answers
+    .map((line): Listed[] | string => JSON.parse(line))
+    .map((answer) => (typeof answer === 'string' ? answer : listing(answer)));
+}

@@ -1,0 +1,22 @@
+// npx tsx scripts/fuzz-archives/run.ts [--seed TEXT] [--count N] [--save INDEX]
+import { writeFileSync } from 'node:fs';
+import { parseArgs } from 'node:util';
+import { fuzz } from './fuzz.js';
+import { mutatedArchive } from './mutations.js';
+
+const { values } = parseArgs({
+  options: {
+    seed: { type: 'string', default: '1' },
+    count: { type: 'string', default: '100000' },
+    save: { type: 'string' },
+  },
+});
+
+if (values.save === undefined) {
+  const { failures, ...totals } = await fuzz(values.seed, Number(values.count));
+  for (const { index, problem } of failures) console.log(`case ${index}: ${problem}\n`);
+  console.log({ seed: values.seed, archives: Number(values.count), ...totals, failures: failures.length });
+  process.exitCode = failures.length === 0 ? 0 : 1;
+} else {
+  writeFileSync(`case-${values.save}.tgz`, mutatedArchive(values.seed, Number(values.save)));
+}
