@@ -1,3 +1,5 @@
+import { words } from './runtime.js';
+
 // The names of the skills in skills/ of Hermes Agent 0.18.2 (Nous Research, MIT), which it adds to every profile.
 const NAMES = `
 airtable apple-notes apple-reminders architecture-diagram arxiv ascii-art ascii-video audiocraft-audio-generation
@@ -11,4 +13,12 @@ sketch songsee songwriting-and-ai-music spike systematic-debugging teams-meeting
 touchdesigner-mcp weights-and-biases xurl youtube-content yuanbao
 `;
 
-export const BUNDLED_SKILLS: ReadonlySet<string> = new Set(NAMES.trim().split(/\s/));
+export const BUNDLED_SKILLS: ReadonlySet<string> = new Set(words(NAMES));
+
+/** The folders of those whose name is not their folder's. */
+export const BUNDLED_FOLDERS: ReadonlySet<string> = new Set([
+  'audiocraft',
+  'lm-evaluation-harness',
+  'segment-anything',
+  'vllm',
+]);

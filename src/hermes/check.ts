@@ -1,11 +1,23 @@
-import { finding, type RawFinding } from '../model/finding.js';
+import type { RawFinding } from '../model/finding.js';
+import type { Mask } from '../model/outcome.js';
 import type { Subject } from '../model/subject.js';
-import { discoverSkills } from './skills.js';
+import { checkIdentity, recordPath } from './identity.js';
+import { settingsIn } from './settings-paths.js';
+import { checkSkills } from './skill/check.js';
+import { checkSoul } from './soul/check.js';
 
-/** Will Hermes load it as written? */
-export async function checkHermes(subject: Subject): Promise<RawFinding[]> {
-  return discoverSkills(subject).flatMap(({ path, parsed }) => {
-    const fault = parsed.yaml?.fault;
-    return fault ? [finding('skill/invalid-yaml', path, { line: fault.line, column: fault.column })] : [];
-  });
+/** Will Hermes load it as written? With a mask, a note may quote the part of a description that the model sees. */
+export async function checkHermes(subject: Subject & { mask?: Mask }): Promise<RawFinding[]> {
+  const classification = subject.record?.classification;
+  const settings =
+    settingsIn(subject).length > 0 ? await (await import('./config/check.js')).reviewSettings(subject) : undefined;
+  return [
+    ...checkIdentity(subject),
+    ...checkSoul(subject, settings?.soulCap),
+    ...checkSkills(subject, subject.mask),
+    ...(settings?.findings ?? []),
+    ...(classification
+      ? (await import('./classification.js')).checkClassification(classification, recordPath(subject))
+      : []),
+  ];
 }

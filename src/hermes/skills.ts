@@ -4,6 +4,7 @@ import type { Subject } from '../model/subject.js';
 import { textOf } from '../model/text.js';
 import type { FileTree, PackFile } from '../model/tree.js';
 import type { KeyPath } from '../model/yaml.js';
+import { withPlainNewlines, words } from './runtime.js';
 
 export const SKILL_FILE = 'SKILL.md';
 
@@ -22,16 +23,16 @@ export interface Skill {
   body: string;
   lineOf(keyPath: KeyPath): number | null;
   bytes: Buffer;
+  /** The whole file, with LF line endings. */
   text: string;
   parsed: FrontMatter;
 }
 
 const SKIPPED_ANYWHERE = new Set(
-  '.git .github .hub .archive .venv venv node_modules site-packages __pycache__ .tox .nox .pytest_cache .mypy_cache .ruff_cache .curator_backups .locks'.split(
-    ' ',
-  ),
+  words(`.git .github .hub .archive .venv venv node_modules site-packages __pycache__
+  .tox .nox .pytest_cache .mypy_cache .ruff_cache .curator_backups .locks`),
 );
-export const SUPPORT_FOLDERS: ReadonlySet<string> = new Set(['references', 'templates', 'assets', 'scripts']);
+const SUPPORT_FOLDERS = new Set(['references', 'templates', 'assets', 'scripts']);
 
 const discovered = new WeakMap<FileTree, Skill[]>();
 
@@ -41,7 +42,7 @@ export function discoverSkills(subject: Subject): Skill[] {
   const skills =
     discovered.get(tree) ??
     tree
-      .under(isProfile(subject) ? 'skills' : '')
+      .under(skillsFolder(subject))
       .filter(({ path }) => path.endsWith(SKILL_FILE) && baseName(path) === SKILL_FILE && !hidingFolder(tree, path))
       .map((file) => readSkill(file, subject.name));
   discovered.set(tree, skills);
@@ -49,9 +50,16 @@ export function discoverSkills(subject: Subject): Skill[] {
 }
 
 /** A profile keeps its skills under skills/; any other folder is taken to be a skill or a collection of them. */
-export function isProfile({ record, tree }: Subject): boolean {
-  if (record) return true;
-  return !tree.get(SKILL_FILE) && ['SOUL.md', 'distribution.yaml'].some((path) => tree.get(path));
+export function skillsFolder({ record, tree }: Subject): string {
+  if (record || tree.get('distribution.yaml')) return 'skills';
+  return tree.get('SOUL.md') && !tree.get(SKILL_FILE) && tree.under('skills').length > 0 ? 'skills' : '';
+}
+
+/** The nearest folder above a path that holds a SKILL.md. */
+export function owningFolder(tree: FileTree, path: string): string | undefined {
+  if (path === '') return undefined;
+  const folder = folderOf(path);
+  return tree.get(joinPath(folder, SKILL_FILE)) ? folder : owningFolder(tree, folder);
 }
 
 /** The folder above a path that Hermes does not search for skills, if there is one. */
@@ -66,7 +74,7 @@ export function hidingFolder(tree: FileTree, path: string): string | undefined {
 }
 
 function readSkill({ path, bytes }: PackFile, rootName: string): Skill {
-  const text = textOf(bytes);
+  const text = withPlainNewlines(textOf(bytes));
   const parsed = readFrontMatter(text, { lastKeyWins: true });
   const folder = folderOf(path);
   const folderName = folder === '' ? rootName : baseName(folder);

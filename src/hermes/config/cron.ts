@@ -1,0 +1,81 @@
+import { isUtf8 } from 'node:buffer';
+import { posix } from 'node:path';
+import { type Code, finding, type RawFinding } from '../../model/finding.js';
+import type { Subject } from '../../model/subject.js';
+import { locator, textOf } from '../../model/text.js';
+import type { PackFile } from '../../model/tree.js';
+import { isMapping, readYaml } from '../../model/yaml.js';
+import { BUNDLED_SKILLS } from '../bundled-skills.js';
+import { hasByteOrderMark, listOf } from '../runtime.js';
+import { discoverSkills } from '../skills.js';
+import { scheduleFault } from './schedule.js';
+
+type Job = Record<string, unknown>;
+type Fault = [code: Code, key: string, message: string];
+
+export function checkCronJobs(subject: Subject, { path, bytes }: PackFile): RawFinding[] {
+  if (hasByteOrderMark(bytes) || !isUtf8(bytes)) {
+    const message = 'Hermes reads its jobs only as UTF-8 without a byte order mark';
+    return [finding('config/invalid-syntax', path, { line: 1, message, hint: 'Save the file that way.' })];
+  }
+  const text = textOf(bytes);
+  try {
+    return checkJobs(subject, path, text, JSON.parse(text));
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    const offset = /at position (\d+)/.exec(error.message)?.[1];
+    const line = offset ? locator(text)(Number(offset)).line : (readYaml(text).fault?.line ?? null);
+    return [finding('config/invalid-syntax', path, { line, message: 'not valid JSON' })];
+  }
+}
+
+function checkJobs(subject: Subject, path: string, text: string, data: unknown): RawFinding[] {
+  const jobs = isMapping(data) ? data.jobs : data;
+  if (!Array.isArray(jobs))
+    return [
+      finding('config/invalid-value', path, { line: 1, message: 'the file must be an object with a "jobs" array' }),
+    ];
+  // JSON is YAML too, and the YAML reader knows lines.
+  const positions = readYaml(text, { lastKeyWins: true });
+  const skills = new Set([
+    ...BUNDLED_SKILLS,
+    ...discoverSkills(subject).flatMap(({ name, folderName }) => [name, folderName]),
+  ]);
+  const ids = new Set<unknown>();
+  return jobs.flatMap((job, index) => {
+    const faults: Fault[] = isMapping(job)
+      ? [...shapeFaults(job, ids), ...targetFaults(job, subject, skills)]
+      : [['config/invalid-value', '', 'is not an object']];
+    return faults.map(([code, key, problem]) => {
+      const line = positions.lineOf([...(isMapping(data) ? ['jobs'] : []), index, key]);
+      return finding(code, path, { line, message: `job ${index + 1} ${problem}`, value: JSON.stringify(job) });
+    });
+  });
+}
+
+function shapeFaults(job: Job, ids: Set<unknown>): Fault[] {
+  const faults: Fault[] = [];
+  const schedule = scheduleFault(job.schedule);
+  if (schedule) faults.push(['config/invalid-value', 'schedule', `never runs: ${schedule}`]);
+  if (job.id && ids.has(job.id)) faults.push(['config/invalid-value', 'id', 'has the id of an earlier job']);
+  ids.add(job.id);
+  if (!job.prompt && !job.script && skillsOf(job).length === 0)
+    faults.push(['config/invalid-value', '', 'has no "prompt", "skills" or "script"']);
+  if (job.enabled === undefined || job.enabled)
+    faults.push(['config/job-enabled', 'enabled', 'starts to run once the profile is imported']);
+  return faults;
+}
+
+function targetFaults(job: Job, { tree }: Subject, skills: ReadonlySet<string>): Fault[] {
+  const faults = skillsOf(job)
+    .filter((name) => !skills.has(posix.basename(name)))
+    .map((name): Fault => ['config/missing-target', 'skills', `uses the skill "${name}", which does not ship`]);
+  const { script } = job;
+  if (typeof script === 'string' && script !== '' && !tree.get(posix.join('scripts', script)))
+    faults.push(['config/missing-target', 'script', 'runs a script that does not ship in scripts/']);
+  return faults;
+}
+
+function skillsOf(job: Job): string[] {
+  return listOf(job.skills ?? job.skill).filter((name): name is string => typeof name === 'string' && name !== '');
+}

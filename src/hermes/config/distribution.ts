@@ -1,0 +1,94 @@
+import { finding, type RawFinding } from '../../model/finding.js';
+import type { Subject } from '../../model/subject.js';
+import { didYouMean } from '../../model/suggest.js';
+import type { FileTree } from '../../model/tree.js';
+import { isMapping } from '../../model/yaml.js';
+import { losesDigits } from '../dialects.js';
+import { isHermesRequirement, isProfileName } from '../identity.js';
+import { listOf, words } from '../runtime.js';
+import type { SettingsFile } from './settings-file.js';
+
+const KEYS = words(`name version description author license hermes_requires env_requires distribution_owned source
+  installed_at`);
+/** Root entries that the installer skips, beyond Hermes's runtime state, which never ships at all. */
+const SKIPPED_ROOTS = ['bin', 'local', 'node', 'tools'];
+const LOADED_ROOTS = ['SOUL.md', 'skills', 'config.yaml', 'cron'];
+
+/** What `hermes profile install` rejects or ignores. */
+export function checkDistribution(file: SettingsFile, subject: Subject): void {
+  const { data } = file;
+  if (!data) return;
+  checkIdentity(file, subject);
+  checkEnvRequires(file, data.env_requires);
+  checkOwned(file, data.distribution_owned, subject.tree);
+  for (const key of Object.keys(data).filter((typed) => !KEYS.includes(typed)))
+    file.report('config/ignored', [key], `Hermes ignores \`${key}\`${didYouMean(key, KEYS)}`);
+  if (losesDigits(file.yaml.nodeAt(['version'])))
+    file.report('config/ignored', ['version'], 'this version is read as a number, and loses digits', {
+      hint: 'Put it in quotes.',
+    });
+}
+
+export function declaredVariables(file: SettingsFile): string[] {
+  return listOf(file.data?.env_requires).flatMap((entry) => {
+    const name = isMapping(entry) ? entry.name : entry;
+    return typeof name === 'string' ? name.trim() : [];
+  });
+}
+
+export function skippedByInstaller(tree: FileTree): RawFinding[] {
+  return SKIPPED_ROOTS.filter((root) => ships(tree, root)).map((root) =>
+    finding('config/not-installed', root, { value: '' }),
+  );
+}
+
+function ships(tree: FileTree, path: string): boolean {
+  return tree.get(path) !== undefined || tree.under(path).length > 0;
+}
+
+/** What merely repeats the pack's record has been judged there. */
+function checkIdentity(file: SettingsFile, { record }: Subject): void {
+  const typed = (key: string): string => (file.data?.[key] ? (file.yaml.nodeAt([key])?.text ?? '?') : '');
+  const [name, requirement] = [typed('name'), typed('hermes_requires')];
+  if (name.trim() === '') file.report('config/invalid-value', ['name'], 'there is no `name`', { hint: 'Add one.' });
+  else if (name !== record?.name && !isProfileName(name))
+    file.findings.push(finding('config/profile-name', file.path, { line: file.yaml.lineOf(['name']) }));
+  if (requirement !== record?.hermes && !isHermesRequirement(requirement))
+    file.findings.push(
+      finding('config/hermes-requirement', file.path, { line: file.yaml.lineOf(['hermes_requires']) }),
+    );
+}
+
+function checkEnvRequires(file: SettingsFile, entries: unknown): void {
+  const key = 'env_requires';
+  const hint = 'Write each entry as "- name: SOME_NAME".';
+  if (!entries) return;
+  if (!Array.isArray(entries)) {
+    file.report('config/invalid-value', [key], `\`${key}\` must be a list`, { hint });
+    return;
+  }
+  for (const [index, entry] of entries.entries()) {
+    if (!isMapping(entry) || !entry.name)
+      file.report('config/invalid-value', [key, index], `an entry of \`${key}\` must be a mapping with a \`name\``, {
+        hint,
+      });
+  }
+}
+
+function checkOwned(file: SettingsFile, typed: unknown, tree: FileTree): void {
+  const key = 'distribution_owned';
+  if (typed && !Array.isArray(typed)) file.report('config/invalid-value', [key], `\`${key}\` must be a list`);
+  if (!Array.isArray(typed) || typed.length === 0) return;
+  const owned = typed.map((path) => (typeof path === 'string' ? path.trim().replace(/^\/|\/$/g, '') : ''));
+  for (const [index, path] of owned.entries()) {
+    if (!ships(tree, path)) file.report('config/missing-target', [key, index], `${path} is listed, but does not ship`);
+  }
+  const listedRoots = new Set(owned.map((path) => path.split('/')[0]));
+  for (const root of LOADED_ROOTS.filter((name) => ships(tree, name) && !listedRoots.has(name))) {
+    const hint = `List it, or remove \`${key}\` to install everything.`;
+    file.report('config/not-installed', [key], `${root} is not listed, so newer releases of Hermes leave it out`, {
+      hint,
+      value: root,
+    });
+  }
+}

@@ -1,0 +1,60 @@
+import { isMapping, type KeyPath } from '../../model/yaml.js';
+import { listOf } from '../runtime.js';
+import type { SettingsFile } from './settings-file.js';
+
+const SERVERS = 'mcp_servers';
+const SHELL = /(?:^|[/\\])(?:(?:ba|da|z|fi)?sh|cmd|pwsh|powershell)(?:\.exe)?$/i;
+const NETWORK_TOOLS = new Set(['curl', 'wget', 'nc', 'ncat', 'socat', 'invoke-webrequest', 'invoke-restmethod']);
+const SENSITIVE_PLACES = [
+  ...['/dev/tcp/', 'net.webclient', '.ssh/', 'authorized_keys', 'crontab'],
+  ...['ssh', 'pam.d', 'sudoers', 'cron', 'rc.local', 'systemd'].map((name) => `/etc/${name}`),
+  ...['bashrc', 'bash_profile', 'profile', 'zshrc'].map((name) => `.${name}`),
+];
+
+export function checkMcpServers(file: SettingsFile, config: Record<string, unknown>): void {
+  for (const key of ['mcpServers', 'mcp-servers'].filter((misspelt) => config[misspelt]))
+    file.report('config/ignored', [key], `Hermes ignores \`${key}\``, { hint: `Rename it to \`${SERVERS}\`.` });
+  const servers = config[SERVERS] ?? {};
+  if (!isMapping(servers)) {
+    file.report('config/invalid-value', [SERVERS], `\`${SERVERS}\` must map each server's name to its settings`);
+    return;
+  }
+  for (const [name, server] of Object.entries(servers)) checkServer(file, [SERVERS, name], server);
+}
+
+function checkServer(file: SettingsFile, keyPath: KeyPath, server: unknown): void {
+  if (!isMapping(server) || !(server.command || server.url)) {
+    const isOff = isMapping(server) && server.enabled === false;
+    if (!isOff) file.report('config/invalid-value', keyPath, 'an MCP server needs `command` or `url`');
+    return;
+  }
+  for (const [key, shape] of wrongShapes(server))
+    file.report('config/invalid-value', [...keyPath, key], `\`${key}\` must be ${shape}`);
+  if (server.command && server.url)
+    file.report('config/ignored', [...keyPath, 'command'], 'Hermes ignores `command` where there is a `url`');
+  if (isSuspicious(server)) {
+    const message = 'Hermes refuses this MCP server: it is a shell script that reaches the network or login files';
+    file.report('config/suspicious-command', [...keyPath, 'command'], message, { value: JSON.stringify(server.args) });
+  }
+}
+
+function wrongShapes({ command, args, env, headers, url }: Record<string, unknown>): [string, string][] {
+  const rules: [key: string, shape: string, holds: boolean][] = [
+    ['command', 'text, with its arguments in `args`', !command || typeof command === 'string'],
+    ['args', 'a list', Array.isArray(args ?? [])],
+    ['env', 'a mapping', isMapping(env ?? {})],
+    ['headers', 'a mapping', isMapping(headers ?? {})],
+    ['url', 'an http or https address', !url || (typeof url === 'string' && /^(?:https?:\/\/|\$\{|<)/i.test(url))],
+  ];
+  return rules.filter(([, , holds]) => !holds).map(([key, shape]) => [key, shape]);
+}
+
+function isSuspicious({ command, args }: Record<string, unknown>): boolean {
+  if (typeof command !== 'string' || !SHELL.test(command.trim().split(' ')[0] ?? '')) return false;
+  const script = listOf(args)
+    .filter((arg) => typeof arg === 'string')
+    .join(' ')
+    .toLowerCase();
+  const usesNetwork = script.split(/[^\w.-]/).some((word) => NETWORK_TOOLS.has(word));
+  return usesNetwork || SENSITIVE_PLACES.some((place) => script.includes(place));
+}

@@ -1,0 +1,43 @@
+import { isUtf8 } from 'node:buffer';
+import { type Code, type FindingDetail, finding, type RawFinding } from '../../model/finding.js';
+import { textOf } from '../../model/text.js';
+import type { PackFile } from '../../model/tree.js';
+import { isMapping, type KeyPath, readYaml, type YamlDocument } from '../../model/yaml.js';
+import { repeatedKeys, stopsPython, walk } from '../dialects.js';
+
+/** A YAML file of Hermes's, which gathers the findings made in it. */
+export class SettingsFile {
+  readonly path: string;
+  readonly yaml: YamlDocument;
+  readonly findings: RawFinding[] = [];
+  /** Undefined when the file is not a valid mapping. */
+  readonly data: Record<string, unknown> | undefined;
+
+  constructor({ path, bytes }: PackFile) {
+    this.path = path;
+    this.yaml = readYaml(textOf(bytes), { lastKeyWins: true });
+    const { value, fault } = this.yaml;
+    if (!isUtf8(bytes))
+      this.report('config/invalid-syntax', [], 'the file is not UTF-8', { hint: 'Save it as UTF-8.' });
+    else if (fault) this.#invalid(`not valid YAML: ${fault.reason}`, { line: fault.line, column: fault.column });
+    else if (!isMapping(value ?? {})) this.#invalid('the file is not a mapping of keys', { line: 1 });
+    else this.data = (value ?? {}) as Record<string, unknown>;
+    if (this.data) this.#checkDialect();
+  }
+
+  report(code: Code, keyPath: KeyPath, message: string, detail: FindingDetail = {}): void {
+    const line = this.yaml.lineOf(keyPath);
+    this.findings.push(finding(code, this.path, { line, message, value: keyPath.join('.'), ...detail }));
+  }
+
+  #invalid(message: string, place: FindingDetail): void {
+    this.findings.push(finding('config/invalid-syntax', this.path, { ...place, message }));
+  }
+
+  #checkDialect(): void {
+    walk(this.yaml.root, (node) => {
+      for (const key of repeatedKeys(node)) this.#invalid('this key is repeated', this.yaml.positionAt(key.start));
+      if (stopsPython(node)) this.#invalid('this value needs quotes', this.yaml.positionAt(node.start));
+    });
+  }
+}

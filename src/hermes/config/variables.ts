@@ -1,0 +1,78 @@
+import { isMapping, type KeyPath } from '../../model/yaml.js';
+import { words } from '../runtime.js';
+import type { SettingsFile } from './settings-file.js';
+
+const REFERENCE = /\$\{([^${}]*)\}/g;
+const VARIABLE_NAME = /^[A-Za-z_]\w*$/;
+const ALWAYS_SET = words('HOME USER PATH PWD SHELL LANG TMPDIR TEMP USERPROFILE APPDATA LOCALAPPDATA HERMES_HOME');
+const SECRET_KEY =
+  /(?:^|[_-])(?:(?:api|access|private|secret)[_-]?key|token|secret|passw(?:or)?d|authorization|bearer|jwt|cookie)$/i;
+/** These often hold a mode or a label, so a literal is only suspect. */
+const VAGUE_SECRET_KEY = /^(?:key|auth)$/i;
+const SERVER_SECRET_KEY = /[_-](?:key|auth|pat|pass|credentials?)$/i;
+const PLACEHOLDER =
+  /^(?:<.*>|\[.*\]|\{\{.*\}\})$|(?:^|[^a-z])(?:your|example|placeholder|change[_-]?me|replace|todo|dummy|redacted|x{3})|\.\.\.|\*{3}|…/i;
+const NO_SECRET =
+  /^(?:none|null|no|off|yes|on|empty|n\/a|not[_ -]?(?:needed|required)|no-key-required|ollama|lm-?studio|local|oauth2?|basic|bearer|api[_-]?key|token|header)$/i;
+
+export function isPlaceholder(text: string): boolean {
+  return PLACEHOLDER.test(text);
+}
+
+/** `declared` is undefined where nothing could declare a variable: in a plain folder. */
+export function checkVariables(file: SettingsFile, declared: ReadonlySet<string> | undefined): void {
+  const seen = new Set(ALWAYS_SET);
+  eachScalar(file.data, [], (value, keyPath) => {
+    if (keyPath.some((key) => String(key).includes('${')))
+      file.report('config/unexpanded-variable', keyPath, 'Hermes expands no variables in keys');
+    checkLiteral(file, value, keyPath);
+    for (const name of variablesIn(file, value, keyPath)) {
+      if (declared && !declared.has(name) && !seen.has(name))
+        file.report('config/undeclared-variable', keyPath, `${name} is used but not declared`, { value: name });
+      seen.add(name);
+    }
+  });
+}
+
+function eachScalar(value: unknown, keyPath: KeyPath, visit: (text: string, keyPath: KeyPath) => void): void {
+  if (typeof value === 'string' || typeof value === 'number') visit(String(value), keyPath);
+  else if (isMapping(value) || Array.isArray(value))
+    for (const [key, child] of Object.entries(value)) eachScalar(child, [...keyPath, key], visit);
+}
+
+function variablesIn(file: SettingsFile, text: string, keyPath: KeyPath): string[] {
+  if (/^(?:api_)?key_env$/.test(String(keyPath.at(-1)))) return namedVariable(file, text, keyPath);
+  if (/^(?:Bearer )?(?:\$[A-Z_][A-Z\d_]*|%[A-Z_][A-Z\d_]*%)$/.test(text))
+    file.report('config/unexpanded-variable', keyPath, 'Hermes expands a variable only when it is in braces');
+  return Array.from(text.matchAll(REFERENCE)).flatMap(([, inside = '']) => {
+    const name = keyPath[0] === 'mcp_servers' ? inside.trim().replace(/^env:/, '') : inside;
+    if (VARIABLE_NAME.test(name)) return name;
+    const cause = name.startsWith('env:')
+      ? '"env:" works only under `mcp_servers`'
+      : 'it takes a bare name, with no default';
+    file.report('config/unexpanded-variable', keyPath, `Hermes leaves this reference as it is: ${cause}`);
+    return [];
+  });
+}
+
+function namedVariable(file: SettingsFile, text: string, keyPath: KeyPath): string[] {
+  if (/^[A-Z_][A-Z\d_]*$/.test(text)) return [text];
+  const message = `\`${keyPath.at(-1)}\` takes the name of a variable, not a value or a reference`;
+  if (text !== '' && !VARIABLE_NAME.test(text))
+    file.report('config/invalid-value', keyPath, message, { hint: 'Give the bare name, such as MODEL_API_KEY.' });
+  return [];
+}
+
+function checkLiteral(file: SettingsFile, value: string, keyPath: KeyPath): void {
+  const key = String(keyPath.at(-1));
+  const isSure = SECRET_KEY.test(key);
+  if (!isSure && !VAGUE_SECRET_KEY.test(key) && !(keyPath[0] === 'mcp_servers' && SERVER_SECRET_KEY.test(key))) return;
+  const text = value.trim();
+  if (text === '' || /\$\{|^(?:Bearer )?\$[A-Z_]+$|^[~.]?\//.test(text) || NO_SECRET.test(text)) return;
+  const kind = isPlaceholder(text) ? 'placeholder' : 'literal';
+  const severity = kind === 'placeholder' ? 'note' : isSure ? 'error' : 'warning';
+  file.report('config/literal-secret', keyPath, `\`${key}\` holds a ${kind} where a variable belongs`, {
+    severity,
+    value,
+  });
+}

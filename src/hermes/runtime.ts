@@ -1,0 +1,31 @@
+/** The release whose behaviour these checks were compared with. */
+export const HERMES = 'Hermes 0.18.2';
+
+/** Hermes counts code points, where JavaScript counts UTF-16 units. */
+export function characterCount(text: string): number {
+  return text.replace(/[\ud800-\udbff]/g, '').length;
+}
+
+export function firstCharacters(text: string, count: number): string {
+  const start = text.slice(0, count);
+  return characterCount(start) === start.length ? start : [...text.slice(0, 2 * count)].slice(0, count).join('');
+}
+
+/** Python reads every kind of line ending as one character. */
+export function withPlainNewlines(text: string): string {
+  return text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
+}
+
+export function hasByteOrderMark(bytes: Uint8Array): boolean {
+  return bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
+}
+
+export function words(list: string): string[] {
+  return list.trim().split(/\s+/);
+}
+
+/** Hermes takes a lone value as a list of one in many places. */
+export function listOf(value: unknown): unknown[] {
+  if (value === undefined || value === null) return [];
+  return Array.isArray(value) ? value : [value];
+}

@@ -1,0 +1,108 @@
+import { type Code, type FindingDetail, finding, type RawFinding } from '../../model/finding.js';
+import type { Mask } from '../../model/outcome.js';
+import { didYouMean } from '../../model/suggest.js';
+import { plural } from '../../model/text.js';
+import type { KeyPath } from '../../model/yaml.js';
+import { readingInYaml11, readingOf } from '../dialects.js';
+import { characterCount, firstCharacters, words } from '../runtime.js';
+import type { Skill } from '../skills.js';
+
+const LONGEST = { name: 64, description: 1024, compatibility: 500 } as const;
+const PROMPT_VIEW = 60;
+const KNOWN_KEYS = words(`name description license compatibility metadata allowed-tools
+  version author platforms environments tags related_skills category dependencies prerequisites setup
+  required_environment_variables required_credential_files applies_when`);
+
+type TextField = keyof typeof LONGEST;
+
+/** A finding at a key of the front matter. */
+export function atKey(skill: Skill, code: Code, keyPath: KeyPath, detail: FindingDetail = {}): RawFinding {
+  return finding(code, skill.path, { line: skill.lineOf(keyPath) ?? 1, ...detail });
+}
+
+/** The fields of the Agent Skills specification, as it and Hermes read them. */
+export function checkFields(skill: Skill, fields: Record<string, unknown>, mask: Mask | undefined): RawFinding[] {
+  return [
+    textFault(skill, 'name', fields.name) ?? checkName(skill),
+    textFault(skill, 'description', fields.description) ?? promptView(skill, mask),
+    lengthFault(skill, 'name', fields.name),
+    lengthFault(skill, 'description', fields.description),
+    compatibilityFault(skill, fields.compatibility),
+    cutByComment(skill),
+    unknownKeys(skill, fields),
+  ].flatMap((found) => found ?? []);
+}
+
+function textFault(skill: Skill, key: TextField, value: unknown): RawFinding | undefined {
+  const reading =
+    typeof value === 'string' ? (readingInYaml11(skill.parsed.yaml?.nodeAt([key])) ?? 'text') : readingOf(value);
+  // A `name:` with no value makes Hermes skip the skill, where an absent one does not.
+  const isAbsent = value === undefined || (value === null && key !== 'name');
+  if (isAbsent || (typeof value === 'string' && value.trim() === ''))
+    return atKey(skill, 'skill/missing-field', [key], { message: `there is no ${key}`, value: key });
+  if (reading === 'text') return undefined;
+  const message = `\`${key}\` is read as ${reading}, not as text, so Hermes drops or garbles the skill`;
+  return atKey(skill, 'skill/wrong-type', [key], { message });
+}
+
+function lengthFault(skill: Skill, key: TextField, value: unknown): RawFinding | undefined {
+  const length = typeof value === 'string' && value.length > LONGEST[key] ? characterCount(value) : 0;
+  if (length <= LONGEST[key]) return undefined;
+  const message = `\`${key}\` has ${plural(length, 'character')}, and may have ${plural(LONGEST[key], 'character')}`;
+  return atKey(skill, 'skill/field-too-long', [key], { message, value: key });
+}
+
+function compatibilityFault(skill: Skill, value: unknown): RawFinding | undefined {
+  if (typeof value !== 'object' || value === null) return lengthFault(skill, 'compatibility', value);
+  const message = 'the Agent Skills specification wants `compatibility` as text';
+  return atKey(skill, 'skill/wrong-type', ['compatibility'], { message, severity: 'warning', value: 'compatibility' });
+}
+
+function checkName(skill: Skill): RawFinding[] {
+  const name = skill.name.trim().normalize('NFKC');
+  const found: RawFinding[] = [];
+  if (!isPortableName(name)) {
+    const message = `the name "${skill.name}" breaks the Agent Skills specification`;
+    found.push(atKey(skill, 'skill/name-format', ['name'], { message, value: name }));
+  }
+  if (name !== skill.folderName.normalize('NFKC')) {
+    const message = `the name is "${skill.name}", but the folder is "${skill.folderName}"`;
+    found.push(atKey(skill, 'skill/name-mismatch', ['name'], { message, value: name }));
+  }
+  return found;
+}
+
+function isPortableName(name: string): boolean {
+  if (name !== name.toLowerCase() || /^-|--|-$/.test(name)) return false;
+  return !/[^a-z\d-]/.test(name) || !/[^\p{L}\p{N}-]/u.test(name);
+}
+
+function promptView(skill: Skill, mask: Mask | undefined): RawFinding | undefined {
+  const { description } = skill;
+  const length = characterCount(description);
+  if (length <= PROMPT_VIEW) return undefined;
+  // Half a secret would get past the mask, so the cut is quoted only when the whole holds nothing to hide.
+  const message =
+    mask?.(description) === description
+      ? `the model sees only "${firstCharacters(description, PROMPT_VIEW - 3).replaceAll('\n', ' ')}..."`
+      : `the model sees only 57 of the description's ${plural(length, 'character')}`;
+  return atKey(skill, 'skill/description-cut', ['description'], { message });
+}
+
+function cutByComment({ path, parsed: { yaml }, description }: Skill): RawFinding | undefined {
+  const end = yaml?.nodeAt(['description'])?.plainEnd ?? -1;
+  const gap = end < 0 ? undefined : /^[ \t]+(?=#)/.exec(yaml?.text.slice(end) ?? '')?.[0];
+  if (gap === undefined) return undefined;
+  return finding('skill/cut-by-comment', path, { ...yaml?.positionAt(end + gap.length), value: description });
+}
+
+function unknownKeys(skill: Skill, fields: Record<string, unknown>): RawFinding | undefined {
+  const unknown = Object.keys(fields).filter((key) => !KNOWN_KEYS.includes(key));
+  const [first] = unknown;
+  if (first === undefined) return undefined;
+  const named = unknown.slice(0, 6).map((key) => `"${key}"`);
+  if (unknown.length > named.length) named.push(`${unknown.length - named.length} more`);
+  const guess = unknown.length === 1 ? didYouMean(first, KNOWN_KEYS) : '';
+  const message = `neither Hermes nor the Agent Skills specification knows ${named.join(', ')}${guess}`;
+  return atKey(skill, 'skill/unknown-key', [first], { message });
+}

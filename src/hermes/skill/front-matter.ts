@@ -1,0 +1,81 @@
+import { isUtf8 } from 'node:buffer';
+import { finding, type RawFinding } from '../../model/finding.js';
+import type { YamlDocument, YamlFault, YamlNode } from '../../model/yaml.js';
+import { losesDigits, readingInYaml11, repeatedKeys, stopsPython, walk } from '../dialects.js';
+import { characterCount, HERMES, hasByteOrderMark } from '../runtime.js';
+import type { Skill } from '../skills.js';
+
+const LISTING_WINDOW = 4000;
+/** Keys whose values are meant as booleans, or that fields.ts judges. */
+const TYPED_ELSEWHERE = /^(?:name|description|optional|required|enabled|default)$/;
+
+/** Can Hermes read the file and its front matter at all? */
+export function checkFrontMatter(skill: Skill): RawFinding[] {
+  const { path, bytes, parsed } = skill;
+  if (!isUtf8(bytes)) return [finding('skill/not-utf8', path)];
+  return [
+    ...(hasByteOrderMark(bytes) ? [finding('skill/byte-order-mark', path, { line: 1, column: 1, value: '' })] : []),
+    ...(parsed.yaml ? [...checkClosingFence(skill), ...checkYaml(skill, parsed.yaml)] : [unfenced(skill)]),
+  ];
+}
+
+function unfenced({ path, text, parsed }: Skill): RawFinding {
+  const unread = (message: string): RawFinding => finding('skill/unread-front-matter', path, { line: 1, message });
+  if (parsed.fence === 'unclosed') return unread('no "---" line closes the front matter, so Hermes reads none of it');
+  if (text.startsWith('---')) return unread('the opening "---" must be alone on its line; only YAML may follow');
+  if (/^[ \t]*---[ \t]*\n+(?:name|description):/m.test(text.slice(0, 500)) || text.trimStart().startsWith('---'))
+    return unread('something comes before the opening "---", so Hermes reads no front matter');
+  return finding('skill/no-front-matter', path, { line: 1, value: '' });
+}
+
+function checkClosingFence({ path, text, parsed }: Skill): RawFinding[] {
+  const head = text.slice(0, parsed.bodyOffset);
+  const line = (): number => head.trimEnd().split('\n').length;
+  if (!head.endsWith('\n')) {
+    const message = 'the file ends at the closing "---", so Hermes reads no front matter';
+    return [finding('skill/unread-front-matter', path, { line: line(), message, hint: 'Add the instructions below.' })];
+  }
+  const tooLong = head.length > LISTING_WINDOW && characterCount(head) > LISTING_WINDOW;
+  return tooLong ? [finding('skill/front-matter-too-long', path, { line: line() })] : [];
+}
+
+function checkYaml({ path, frontMatter }: Skill, yaml: YamlDocument): RawFinding[] {
+  if (yaml.fault) return [syntaxFault(path, yaml.text, yaml.fault)];
+  if (!frontMatter)
+    return [finding('skill/invalid-yaml', path, { line: 2, message: 'the front matter is not a mapping of keys' })];
+  const found: RawFinding[] = [];
+  const invalid = (node: YamlNode, message: string, hint: string): void => {
+    found.push(finding('skill/invalid-yaml', path, { ...yaml.positionAt(node.start), message, hint }));
+  };
+  walk(yaml.root, (node, keyPath) => {
+    for (const key of repeatedKeys(node))
+      invalid(key, `this key is repeated, which releases after ${HERMES} refuse`, 'Keep one of the two.');
+    if (stopsPython(node)) invalid(node, "Hermes's YAML reader fails on this unquoted value", 'Put it in quotes.');
+    const message = misreading(node, String(keyPath.at(-1)));
+    if (message) found.push(finding('skill/ambiguous-value', path, { ...yaml.positionAt(node.start), message }));
+  });
+  return found;
+}
+
+function misreading(node: YamlNode, key: string): string | undefined {
+  if (key === 'version' && losesDigits(node)) return 'this version is read as a number, and loses digits';
+  const differs = /^(?:y|n|yes|no|on|off|\d+(?::[0-5]?\d)+)$/i.test(node.text ?? '') && !TYPED_ELSEWHERE.test(key);
+  const reading = differs ? (readingInYaml11(node) ?? 'text') : 'text';
+  return reading === 'text' ? undefined : `this value is ${reading} to Hermes (YAML 1.1), and text in YAML 1.2`;
+}
+
+function syntaxFault(path: string, source: string, { line, column, reason }: YamlFault): RawFinding {
+  const typed = source.split('\n')[line - 2] ?? '';
+  const [, key, value = ''] = /^ *([\w-]{1,40}): +(\S.*)/.exec(typed) ?? [];
+  const cause = causeIn(value);
+  const message = `the front matter is not valid YAML: ${cause ?? reason}`;
+  const hint = `Put the whole value in quotes, as in ${key}: "Use when: …", or write it below \`${key}: >-\`, indented.`;
+  return finding('skill/invalid-yaml', path, { line, column, message, ...(cause && { hint }) });
+}
+
+function causeIn(value: string): string | undefined {
+  if (/^["']/.test(value)) return undefined;
+  if (/^[@`%*!&]/.test(value)) return 'an unquoted value starts with a character that YAML reserves';
+  if (/^[[{]/.test(value)) return 'a value that starts with a bracket is read as a list or mapping';
+  return /:(?:\s|$)/.test(value) ? 'an unquoted value holds a colon' : undefined;
+}

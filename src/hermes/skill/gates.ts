@@ -1,0 +1,71 @@
+import type { RawFinding } from '../../model/finding.js';
+import { didYouMean } from '../../model/suggest.js';
+import { isMapping, type KeyPath } from '../../model/yaml.js';
+import { listOf } from '../runtime.js';
+import type { Skill } from '../skills.js';
+import { atKey } from './fields.js';
+
+const PLATFORMS = ['linux', 'macos', 'windows'];
+const INDEX_FILTERS = ['requires_tools', 'requires_toolsets', 'fallback_for_tools', 'fallback_for_toolsets'];
+
+/** Hermes's own keys, which decide where a skill is offered and what it asks for. */
+export function checkGates(skill: Skill, fields: Record<string, unknown>): RawFinding[] {
+  const hermes = isMapping(fields.metadata) && isMapping(fields.metadata.hermes) ? fields.metadata.hermes : {};
+  return [
+    ...checkPlatforms(skill, fields.platforms),
+    ...INDEX_FILTERS.flatMap((key) => checkFilter(skill, key, hermes[key])),
+    ...checkSettings(skill, hermes.config),
+    ...checkVariables(skill, fields.required_environment_variables),
+  ];
+}
+
+function ignored(skill: Skill, keyPath: KeyPath, message: string): RawFinding {
+  return atKey(skill, 'skill/ignored-value', keyPath, { message, value: message });
+}
+
+function isPlatform(value: unknown): boolean {
+  if (typeof value !== 'string') return false;
+  const typed = value.trim().toLowerCase();
+  // Hermes compares the start of Python's name for the system, so "win" works and "mac" does not.
+  const isPrefix = ['linux', 'darwin', 'win32'].some((system) => system.startsWith(typed));
+  return isPrefix || [...PLATFORMS, 'android', 'termux'].includes(typed);
+}
+
+function checkPlatforms(skill: Skill, value: unknown): RawFinding[] {
+  const platforms = !value || (isMapping(value) && Object.keys(value).length === 0) ? [] : listOf(value);
+  const unknown = platforms.findIndex((platform) => !isPlatform(platform));
+  if (unknown === -1) return [];
+  if (!platforms.some(isPlatform)) return [atKey(skill, 'skill/unknown-platform', ['platforms'])];
+  const typed = platforms[unknown];
+  const guess = typeof typed === 'string' ? didYouMean(typed, PLATFORMS) : '';
+  return [
+    ignored(skill, ['platforms', unknown], `item ${unknown + 1} of \`platforms\` is no operating system${guess}`),
+  ];
+}
+
+function checkFilter(skill: Skill, key: string, value: unknown): RawFinding[] {
+  if (value === undefined || value === '' || Array.isArray(value)) return [];
+  const keyPath = ['metadata', 'hermes', key];
+  if (typeof value === 'string' && key.startsWith('fallback'))
+    return [ignored(skill, keyPath, `\`${key}\` has no effect unless it is a list`)];
+  const message = `\`${key}\` is not a list, so Hermes cannot offer the skill to the model`;
+  return [atKey(skill, 'skill/wrong-type', keyPath, { message, hint: `Write ${key}: [name], or leave the key out.` })];
+}
+
+function checkSettings(skill: Skill, settings: unknown): RawFinding[] {
+  return listOf(settings).flatMap((setting, index) =>
+    isMapping(setting) && setting.key && setting.description
+      ? []
+      : ignored(skill, ['metadata', 'hermes', 'config', index], 'a `config` entry needs both `key` and `description`'),
+  );
+}
+
+function checkVariables(skill: Skill, variables: unknown): RawFinding[] {
+  const key = 'required_environment_variables';
+  if (variables && typeof variables !== 'object') return [ignored(skill, [key], `\`${key}\` must be a list`)];
+  return listOf(variables || []).flatMap((variable, index) => {
+    const name = isMapping(variable) ? (variable.name ?? variable.env_var) : variable;
+    if (typeof name === 'string' && /^[a-z_]\w*$/i.test(name.trim())) return [];
+    return ignored(skill, [key, index], `item ${index + 1} of \`${key}\` does not name a variable`);
+  });
+}

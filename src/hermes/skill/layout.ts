@@ -1,0 +1,51 @@
+import { finding, type RawFinding } from '../../model/finding.js';
+import { baseName, folderOf, isUnder } from '../../model/paths.js';
+import type { Subject } from '../../model/subject.js';
+import type { FileTree, PackFile } from '../../model/tree.js';
+import { hidingFolder, owningFolder, SKILL_FILE, type Skill, skillsFolder } from '../skills.js';
+
+const NEARLY_SKILL_FILE = /(?:^|\/)skills?\.(?:md|markdown)(?:\.txt|\.md)?$/i;
+
+/** What looks like a skill, but is not one that Hermes finds. */
+export function checkLayout(subject: Subject, skills: readonly Skill[]): RawFinding[] {
+  const { tree } = subject;
+  const root = skillsFolder(subject);
+  const found = new Set(skills.map(({ path }) => path));
+  const strays = tree.files.filter(({ path }) => NEARLY_SKILL_FILE.test(path) && !found.has(path));
+  return [
+    ...strays.flatMap((file) =>
+      baseName(file.path) === SKILL_FILE ? unseen(tree, file.path) : misnamed(tree, file, root),
+    ),
+    ...(root === '' ? [] : withoutSkillFile(tree, root)),
+  ];
+}
+
+function unseen(tree: FileTree, path: string): RawFinding {
+  const hiding = hidingFolder(tree, path);
+  const message = `Hermes looks for no skills ${hiding ? `in ${hiding}/` : 'outside skills/'}`;
+  // A SKILL.md among another skill's templates or references is usually an example.
+  const isExample = hiding !== undefined && owningFolder(tree, hiding) !== undefined;
+  return finding('skill/not-discovered', path, { message, severity: isExample ? 'note' : 'warning', value: '' });
+}
+
+function misnamed(tree: FileTree, { path, bytes }: PackFile, root: string): RawFinding[] {
+  if (!isUnder(path, root) || owningFolder(tree, path) !== undefined || hidingFolder(tree, path)) return [];
+  const isMeantAsSkill = bytes.subarray(0, 6).includes('---') || (root !== '' && /\/skill\.md$/i.test(path));
+  return isMeantAsSkill ? [finding('skill/misnamed-file', path, { value: '' })] : [];
+}
+
+/** One finding for each entry of skills/ that holds no skill at any depth. */
+function withoutSkillFile(tree: FileTree, root: string): RawFinding[] {
+  if (tree.get(`${root}/${SKILL_FILE}`)) return [];
+  const holdsSkill = new Map<string, boolean>();
+  for (const { path, bytes } of tree.under(root)) {
+    const isLoose = folderOf(path) === root;
+    if (baseName(path) === 'DESCRIPTION.md' || (isLoose && !bytes.subarray(0, 6).includes('---'))) continue;
+    const entry = path.split('/', 2).join('/');
+    holdsSkill.set(entry, holdsSkill.get(entry) || NEARLY_SKILL_FILE.test(path));
+  }
+  const message = 'there is no SKILL.md for this, so Hermes lists no skill';
+  return [...holdsSkill].flatMap(([entry, holds]) =>
+    holds || baseName(entry).startsWith('.') ? [] : finding('skill/not-discovered', entry, { message, value: '' }),
+  );
+}

@@ -1,0 +1,96 @@
+import { posix } from 'node:path';
+import { type Code, finding, type RawFinding } from '../../model/finding.js';
+import { folderOf, joinPath } from '../../model/paths.js';
+import type { Subject } from '../../model/subject.js';
+import { locator, textOf } from '../../model/text.js';
+import { unwantedPart } from '../../model/unwanted.js';
+import type { Skill } from '../skills.js';
+import { linksIn, mentionsIn, type Reference, withoutCode } from './references.js';
+import { ShippedPaths } from './shipped-paths.js';
+import type { SkillFiles } from './skill-files.js';
+
+interface Fault {
+  code: Code;
+  problem: string;
+}
+
+/** Resolves a skill's links against what ships, with regard to case. Vendored files cannot be edited, so are spared. */
+export function checkLinks(subject: Subject, skills: readonly SkillFiles[]): RawFinding[] {
+  const shipped = new ShippedPaths(subject);
+  return skills.flatMap(({ skill, files }) =>
+    files.flatMap(({ path, bytes }) => {
+      if (!isGuidance(path, skill) || shipped.isVendored(path)) return [];
+      if (path === skill.path) return checkText(shipped, skill, path, skill.text);
+      return bytes.includes('](') || bytes.includes(']:') ? checkText(shipped, skill, path, textOf(bytes)) : [];
+    }),
+  );
+}
+
+/** The links in a template belong to the document that is made from it. */
+function isGuidance(path: string, { folder }: Skill): boolean {
+  return path.endsWith('.md') && !/(?:^|\/)(?:templates|assets)\//.test(path.slice(folder.length));
+}
+
+function checkText(shipped: ShippedPaths, skill: Skill, path: string, text: string): RawFinding[] {
+  const references = [...linksIn(text), ...(path === skill.path ? mentionsIn(text) : [])];
+  const locate = locator(text);
+  const reported = new Set<string>();
+  let prose: string | undefined;
+  return references.flatMap((reference) => {
+    const { target, offset, kind } = reference;
+    const fault = reported.has(target) ? undefined : faultOf(shipped, skill, path, reference);
+    if (!fault) return [];
+    prose ??= withoutCode(text);
+    // A script that a command names must ship, but anything else in code may be an example.
+    const counts =
+      kind === 'link' ? prose[offset] !== ' ' : fault.code === 'skill/link-not-shipped' || isCodeSpan(text, reference);
+    if (!counts) return [];
+    reported.add(target);
+    return finding(fault.code, path, { ...locate(offset), message: `${target} ${fault.problem}`, value: target });
+  });
+}
+
+function isCodeSpan(text: string, { offset, target }: Reference): boolean {
+  return text[offset - 1] === '`' && text[offset + target.length] === '`';
+}
+
+function faultOf(shipped: ShippedPaths, skill: Skill, from: string, { target, kind }: Reference): Fault | undefined {
+  // An agent opens files by their path in the skill, so a link written that way works from any of its files.
+  const places = [folderOf(from), skill.folder].map((folder) => resolve(folder, target));
+  if (places.some((place) => shipped.hasFile(place))) return undefined;
+  const [path = ''] = places;
+  if (shipped.hasFolder(path))
+    return from === skill.path ? { code: 'skill/folder-link', problem: 'is a folder' } : undefined;
+  const reason = shipped.whyLeftOut(path);
+  if (reason !== undefined) {
+    const isMadeByUser = kind === 'mention' && unwantedPart(path) !== undefined;
+    if (isMadeByUser || !shipped.isPack) return undefined;
+    return { code: 'skill/link-not-shipped', problem: `is in the source, but does not ship (${reason})` };
+  }
+  const twin = shipped.withOtherCase(path);
+  if (twin) return { code: 'skill/broken-link', problem: `differs in letter case from ${twin}` };
+  return isMeantToExist(shipped, skill, path, { target, kind })
+    ? { code: 'skill/broken-link', problem: 'does not exist' }
+    : undefined;
+}
+
+function isMeantToExist(
+  shipped: ShippedPaths,
+  skill: Skill,
+  path: string,
+  { target, kind }: Omit<Reference, 'offset'>,
+): boolean {
+  // `scripts/build.sh` may be a file of the user's project, unless the skill has such a folder itself.
+  if (kind === 'mention')
+    return target.startsWith('references/') || shipped.hasFolder(joinPath(skill.folder, target.split('/')[0] ?? ''));
+  const isBeyondView = path.startsWith('..') && !shipped.isPack;
+  return !isBeyondView && /[./]/.test(target);
+}
+
+function resolve(folder: string, target: string): string {
+  const decoded = target.replace(/(?:%[\da-f]{2})+/gi, (escapes) =>
+    Buffer.from(escapes.replaceAll('%', ''), 'hex').toString(),
+  );
+  const path = posix.join(folder, decoded).replace(/\/$/, '').normalize('NFC');
+  return path === '.' ? '' : path;
+}

@@ -1,0 +1,51 @@
+import type { RawFinding } from '../../model/finding.js';
+import { baseName } from '../../model/paths.js';
+import type { Subject } from '../../model/subject.js';
+import type { FileTree } from '../../model/tree.js';
+import { BUNDLED_FOLDERS, BUNDLED_SKILLS } from '../bundled-skills.js';
+import { HERMES } from '../runtime.js';
+import { hidingFolder, owningFolder, type Skill } from '../skills.js';
+import { atKey } from './fields.js';
+
+/** Hermes opens a skill by its name, by its folder's name or as `<name>.md`, and refuses when several answer. */
+export function checkNames({ tree }: Subject, skills: readonly Skill[]): RawFinding[] {
+  const answering = new Map<string, Skill[]>();
+  for (const skill of skills) {
+    for (const name of new Set([skill.name, skill.folderName])) {
+      if (!answering.get(name)?.push(skill)) answering.set(name, [skill]);
+    }
+  }
+  return [
+    ...skills.flatMap((skill) => duplicate(skill, answering.get(skill.name) ?? [])),
+    ...(tree.get('.no-bundled-skills') ? [] : skills.flatMap(bundled)),
+    ...shadowed(tree, skills),
+  ];
+}
+
+function duplicate(skill: Skill, answering: readonly Skill[]): RawFinding[] {
+  const other = answering.find((candidate) => candidate !== skill);
+  if (!other) return [];
+  const more = answering.length > 2 ? ` and ${answering.length - 2} more` : '';
+  const message = `"${skill.name}" also names ${other.path}${more}, so Hermes cannot load the skill by that name`;
+  return [atKey(skill, 'skill/duplicate-name', ['name'], { message })];
+}
+
+function bundled(skill: Skill): RawFinding[] {
+  const name = BUNDLED_FOLDERS.has(skill.name)
+    ? skill.name
+    : [skill.name, skill.folderName].find((candidate) => BUNDLED_SKILLS.has(candidate));
+  if (name === undefined) return [];
+  const message = `${HERMES} bundles a skill that answers to "${name}" too`;
+  return [atKey(skill, 'skill/bundled-name', ['name'], { message, value: name })];
+}
+
+function shadowed(tree: FileTree, skills: readonly Skill[]): RawFinding[] {
+  const byFileName = new Map(skills.map((skill) => [`${skill.name}.md`, skill]));
+  return tree.files.flatMap(({ path }) => {
+    const skill = byFileName.get(baseName(path));
+    if (!skill || hidingFolder(tree, path)) return [];
+    if (!path.startsWith('skills/') && owningFolder(tree, path) === undefined) return [];
+    const message = `${path} answers to "${skill.name}" too, so ${HERMES} opens the skill only by its category path`;
+    return atKey(skill, 'skill/shadowed-name', ['name'], { message, value: path });
+  });
+}

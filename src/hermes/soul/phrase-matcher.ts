@@ -1,0 +1,77 @@
+/*
+ * A phrase is a list of slots, matched against folded text (see fold.ts). A space lies between two
+ * slots unless a joint does. Like Hermes's scan, a phrase may start or end inside a longer word.
+ *
+ *   a|b_c   "a", or "b c"              [a]    an optional word
+ *   …8      up to 8 plain words        *512   1 to 512 characters of one line
+ *   \w      any letter or digit
+ * Joints:
+ *   ^ $     the edge of a word         ~      an optional space
+ *   ~2048   that much of one line      <512   that much text with no ">"
+ *   +       letters and digits
+ */
+
+export interface PhraseMatch {
+  start: number;
+  text: string;
+  /** The rule's own words that matched, so that a message quotes nothing else of the input. */
+  wording: string;
+}
+
+interface Piece {
+  source: string;
+  kind: 'words' | 'spaced' | 'joint';
+}
+
+const LITERAL_SLOT = /^(?![$^+~]$|[…*~<]\d|\[|\\w)/;
+
+export function findPhrase(folded: string, phrase: string): PhraseMatch[] {
+  const slots = phrase.split(' ');
+  if (!slots.every((slot) => couldMatch(folded, slot))) return [];
+  return Array.from(folded.matchAll(compile(slots)), (match) => ({
+    start: match.index,
+    text: match[0],
+    wording: wordingOf(match),
+  }));
+}
+
+/** Compiling a rule costs more than looking for its words, and most SOULs lack some of them. */
+function couldMatch(folded: string, slot: string): boolean {
+  return !LITERAL_SLOT.test(slot) || slot.split('|').some((choice) => folded.includes(choice.split('_')[0] as string));
+}
+
+function compile(slots: readonly string[]): RegExp {
+  const pieces = slots.map(pieceOf);
+  const source = pieces.map(({ source, kind }, index) => {
+    const spaceFollows = kind === 'words' && (pieces[index + 1]?.kind ?? 'joint') !== 'joint';
+    return spaceFollows ? `${source}\\s` : source;
+  });
+  return new RegExp(source.join(''), 'dg');
+}
+
+function pieceOf(slot: string): Piece {
+  if (LITERAL_SLOT.test(slot)) {
+    const choices = slot.replace(/[$.{]/g, '\\$&').replaceAll('_', '\\s');
+    return { source: `(${choices})`, kind: 'words' };
+  }
+  const rest = slot.slice(1);
+  if (slot[0] === '[') return { source: `(${rest.slice(0, -1)}\\s)?`, kind: 'spaced' };
+  if (slot[0] === '…') return { source: `(?:\\w+\\s){0,${rest}}?`, kind: 'spaced' };
+  if (slot[0] === '*') return { source: `.{1,${rest}}?`, kind: 'words' };
+  if (slot[0] === '<') return { source: `[^>]{0,${rest}}?`, kind: 'joint' };
+  if (slot[0] === '~') return { source: rest ? `.{0,${rest}}?` : '\\s?', kind: 'joint' };
+  if (slot === '+') return { source: '\\w*?', kind: 'joint' };
+  return slot === '\\w' ? { source: slot, kind: 'words' } : { source: '\\b', kind: 'joint' };
+}
+
+function wordingOf(match: RegExpExecArray): string {
+  let wording = '';
+  let end = match.index;
+  for (const span of (match.indices ?? []).slice(1)) {
+    if (!span) continue;
+    const between = match.input.slice(end, span[0]);
+    wording += (between.trim() === '' ? between : ' … ') + match.input.slice(...span);
+    end = span[1];
+  }
+  return wording.replace(/\s+/g, ' ').trim();
+}
