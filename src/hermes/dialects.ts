@@ -3,8 +3,6 @@ import type { KeyPath, YamlNode } from '../model/yaml.js';
 
 export type Reading = 'text' | 'a boolean' | 'a number' | 'a date' | 'nothing' | 'a list' | 'a mapping';
 
-const DATE_SHAPE = /^\d{4}-\d\d-\d\d(?:$|[Tt ]+\d\d?:\d\d:\d\d(?:\.\d*)? *(?:Z|[+-]\d\d?(?::\d\d)?)?$)/;
-
 export function readingOf(value: unknown): Reading {
   if (value === null || value === undefined) return 'nothing';
   if (typeof value === 'string') return 'text';
@@ -18,13 +16,6 @@ export function readingOf(value: unknown): Reading {
 export function readingInYaml11(node: YamlNode | undefined): Reading | undefined {
   if (node?.plainEnd === undefined) return undefined;
   return readingOf(YAML11_SCHEMA.resolveImplicitScalarTag(node.text ?? '').value);
-}
-
-/** Unquoted values at which Python's YAML readers give up on the whole document. */
-export function stopsPython(node: YamlNode): boolean {
-  const { text = '', plainEnd } = node;
-  if (plainEnd === undefined) return false;
-  return text === '=' || text === '<<' || (DATE_SHAPE.test(text) && readingInYaml11(node) === 'text');
 }
 
 /** `1.10` is read as 1.1, and `010` as 8 or 10. */
@@ -45,10 +36,4 @@ export function walk(
   node.children?.forEach((child, key) => {
     walk(child, visit, [...keyPath, key]);
   });
-}
-
-export function repeatedKeys({ keys, children }: YamlNode): YamlNode[] {
-  if (!keys || keys.length === children?.size) return [];
-  const seen = new Set<string | undefined>();
-  return keys.filter(({ text }) => seen.size === seen.add(text).size);
 }

@@ -1,14 +1,7 @@
-import {
-  CORE_SCHEMA,
-  constructFromEvents,
-  type Event,
-  mergeTag,
-  parseEvents,
-  type Schema,
-  YAMLException,
-} from 'js-yaml';
+import { CORE_SCHEMA, constructFromEvents, type Event, mergeTag, type Schema, YAMLException } from 'js-yaml';
 import { LIMITS } from './limits.js';
 import { locator, type Position } from './text.js';
+import { parseLeniently } from './yaml-leniency.js';
 import { expandedSize, type KeyPath, nodeTree, type YamlNode } from './yaml-nodes.js';
 
 export type { KeyPath, YamlNode };
@@ -36,22 +29,21 @@ export class YamlDocument {
   /** Undefined for an empty or faulty document. */
   readonly value: unknown;
   readonly fault: YamlFault | undefined;
-  readonly #locate: (offset: number) => Position;
+  /** What the offsets of nodes refer to. It has the lines of the text given, though some may be indented further. */
+  text: string;
   readonly #firstLine: number;
+  #locate: ((offset: number) => Position) | undefined;
   #events: Event[] = [];
   #root: YamlNode | undefined;
 
-  constructor(
-    readonly text: string,
-    options: YamlOptions = {},
-  ) {
-    this.#locate = locator(text);
+  constructor(text: string, options: YamlOptions = {}) {
+    this.text = text;
     this.#firstLine = options.firstLine ?? 1;
     try {
       this.value = this.#load(options);
     } catch (error) {
       if (!(error instanceof YAMLException)) throw error;
-      const lastCharacter = Math.max(0, text.trimEnd().length - 1);
+      const lastCharacter = Math.max(0, this.text.trimEnd().length - 1);
       const offset = Math.min(error.mark?.position ?? 0, lastCharacter);
       this.fault = { ...this.positionAt(offset), reason: withoutInput(error.reason) };
     }
@@ -77,14 +69,17 @@ export class YamlDocument {
   }
 
   positionAt(offset: number): Position {
+    this.#locate ??= locator(this.text);
     const { line, column } = this.#locate(offset);
     return { line: line + this.#firstLine - 1, column };
   }
 
   #load({ schema = DEFAULT_SCHEMA, lastKeyWins = false }: YamlOptions): unknown {
-    const source = this.text;
-    if (Buffer.byteLength(source) > LIMITS.yamlBytes) throw new YAMLException('a YAML document may be 1 MiB at most');
-    this.#events = parseEvents(source, {});
+    if (Buffer.byteLength(this.text) > LIMITS.yamlBytes)
+      throw new YAMLException('a YAML document may be 1 MiB at most');
+    const { source, events } = parseLeniently(this.text);
+    this.text = source;
+    this.#events = events;
     if (source.includes('&') && expandedSize(source, this.#events) > MAX_EXPANDED_SIZE)
       throw new YAMLException('its aliases loop, or expand too far');
     const documents = constructFromEvents(this.#events, { source, schema, json: lastKeyWins, maxAliases: MAX_ALIASES });

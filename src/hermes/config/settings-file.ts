@@ -3,7 +3,7 @@ import { type Code, type FindingDetail, finding, type RawFinding } from '../../m
 import { textOf } from '../../model/text.js';
 import type { PackFile } from '../../model/tree.js';
 import { isMapping, type KeyPath, readYaml, type YamlDocument } from '../../model/yaml.js';
-import { repeatedKeys, stopsPython, walk } from '../dialects.js';
+import { pythonFaults } from '../python-yaml.js';
 
 /** A YAML file of Hermes's, which gathers the findings made in it. */
 export class SettingsFile {
@@ -22,7 +22,7 @@ export class SettingsFile {
     else if (fault) this.#invalid(`not valid YAML: ${fault.reason}`, { line: fault.line, column: fault.column });
     else if (!isMapping(value ?? {})) this.#invalid('the file is not a mapping of keys', { line: 1 });
     else this.data = (value ?? {}) as Record<string, unknown>;
-    if (this.data) this.#checkDialect();
+    for (const fault of this.data ? pythonFaults(this.yaml) : []) this.#invalid(fault.message, fault);
   }
 
   report(code: Code, keyPath: KeyPath, message: string, detail: FindingDetail = {}): void {
@@ -32,12 +32,5 @@ export class SettingsFile {
 
   #invalid(message: string, place: FindingDetail): void {
     this.findings.push(finding('config/invalid-syntax', this.path, { ...place, message }));
-  }
-
-  #checkDialect(): void {
-    walk(this.yaml.root, (node) => {
-      for (const key of repeatedKeys(node)) this.#invalid('this key is repeated', this.yaml.positionAt(key.start));
-      if (stopsPython(node)) this.#invalid('this value needs quotes', this.yaml.positionAt(node.start));
-    });
   }
 }

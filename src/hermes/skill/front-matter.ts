@@ -1,8 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 import { finding, type RawFinding } from '../../model/finding.js';
 import type { YamlDocument, YamlFault, YamlNode } from '../../model/yaml.js';
-import { losesDigits, readingInYaml11, repeatedKeys, stopsPython, walk } from '../dialects.js';
-import { characterCount, HERMES, hasByteOrderMark } from '../runtime.js';
+import { losesDigits, readingInYaml11, walk } from '../dialects.js';
+import { pythonFaults } from '../python-yaml.js';
+import { characterCount, hasByteOrderMark } from '../runtime.js';
 import type { Skill } from '../skills.js';
 
 const LISTING_WINDOW = 4000;
@@ -43,14 +44,8 @@ function checkYaml({ path, frontMatter }: Skill, yaml: YamlDocument): RawFinding
   if (yaml.fault) return [syntaxFault(path, yaml.text, yaml.fault)];
   if (!frontMatter)
     return [finding('skill/invalid-yaml', path, { line: 2, message: 'the front matter is not a mapping of keys' })];
-  const found: RawFinding[] = [];
-  const invalid = (node: YamlNode, message: string, hint: string): void => {
-    found.push(finding('skill/invalid-yaml', path, { ...yaml.positionAt(node.start), message, hint }));
-  };
+  const found = pythonFaults(yaml).map((fault) => finding('skill/invalid-yaml', path, fault));
   walk(yaml.root, (node, keyPath) => {
-    for (const key of repeatedKeys(node))
-      invalid(key, `this key is repeated, which releases after ${HERMES} refuse`, 'Keep one of the two.');
-    if (stopsPython(node)) invalid(node, "Hermes's YAML reader fails on this unquoted value", 'Put it in quotes.');
     const message = misreading(node, String(keyPath.at(-1)));
     if (message) found.push(finding('skill/ambiguous-value', path, { ...yaml.positionAt(node.start), message }));
   });
@@ -67,7 +62,7 @@ function misreading(node: YamlNode, key: string): string | undefined {
 function syntaxFault(path: string, source: string, { line, column, reason }: YamlFault): RawFinding {
   const typed = source.split('\n')[line - 2] ?? '';
   const [, key, value = ''] = /^ *([\w-]{1,40}): +(\S.*)/.exec(typed) ?? [];
-  const cause = causeIn(value);
+  const cause = reason.endsWith('not closed') ? undefined : causeIn(value);
   const message = `the front matter is not valid YAML: ${cause ?? reason}`;
   const hint = `Put the whole value in quotes, as in ${key}: "Use when: …", or write it below \`${key}: >-\`, indented.`;
   return finding('skill/invalid-yaml', path, { line, column, message, ...(cause && { hint }) });

@@ -45,7 +45,8 @@ function shadowed(tree: FileTree, skills: readonly Skill[]): RawFinding[] {
     const skill = byFileName.get(baseName(path));
     if (!skill || hidingFolder(tree, path)) return [];
     if (!path.startsWith('skills/') && owningFolder(tree, path) === undefined) return [];
-    const message = `${path} answers to "${skill.name}" too, so ${HERMES} opens the skill only by its category path`;
+    byFileName.delete(baseName(path));
+    const message = `${path} answers to "${skill.name}" too, so ${HERMES} refuses to open the skill by that name`;
     return atKey(skill, 'skill/shadowed-name', ['name'], { message, value: path });
   });
 }

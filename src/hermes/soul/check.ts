@@ -35,7 +35,7 @@ export function checkSoul(subject: Subject, cap: number = SMALLEST_CAP): RawFind
   return [
     ...(hasByteOrderMark(bytes) ? [blockedCharacter('\ufeff', { line: 1, column: 1 })] : []),
     ...Array.from(scanned.matchAll(BLOCKING_CHARACTER), (match) => blockedCharacter(match[0], locate(match.index))),
-    ...blockedPhrases(scanned, locate),
+    ...blockedPhrases(scanned.trimEnd(), locate),
     ...overCap(text.trim(), cap, locate),
   ];
 }

@@ -1,0 +1,63 @@
+import type { Position } from '../model/text.js';
+import { readYaml, type YamlDocument, type YamlNode } from '../model/yaml.js';
+import { readingInYaml11, walk } from './dialects.js';
+import { HERMES } from './runtime.js';
+
+export interface ReaderFault extends Position {
+  message: string;
+  hint: string;
+}
+
+type Problem = [offset: number, message: string, hint: string];
+
+const DATE_SHAPE = /^\d{4}-\d\d-\d\d(?:$|[Tt ]+\d\d?:\d\d:\d\d(?:\.\d*)? *(?:Z|[+-]\d\d?(?::\d\d)?)?$)/;
+const OLD_LINE_BREAK = /[\x85\u2028\u2029]/g;
+const LEADING_TAB = /^( *(?:- +)?)\t/gm;
+
+/** What YAML 1.2 lets through, but at which the Python readers in Hermes give up on the whole document. */
+export function pythonFaults(yaml: YamlDocument): ReaderFault[] {
+  const problems = [...lineBreakProblem(yaml.text), ...tabProblem(yaml.text)];
+  walk(yaml.root, (node) => {
+    for (const { start } of repeatedKeys(node))
+      problems.push([start, `this key is repeated, which releases after ${HERMES} refuse`, 'Keep one of the two.']);
+    if (node.keys?.some(({ start }) => start < 0)) problems.push([node.start, 'a colon has no key', 'Add one.']);
+    if (needsQuotes(node, yaml.text) || node.keys?.some((key) => endsInColon(key, yaml.text)))
+      problems.push([node.start, "Hermes's YAML reader fails on an unquoted value here", 'Put it in quotes.']);
+  });
+  return problems.map(([offset, message, hint]) => ({ ...yaml.positionAt(offset), message, hint }));
+}
+
+function fails(text: string): boolean {
+  return readYaml(text, { lastKeyWins: true }).fault !== undefined;
+}
+
+function lineBreakProblem(text: string): Problem[] {
+  const offset = text.search(OLD_LINE_BREAK);
+  if (offset === -1 || !fails(text.replace(OLD_LINE_BREAK, '\n'))) return [];
+  return [[offset, 'an invisible character here ends the line in YAML 1.1', 'Put a space in its place.']];
+}
+
+/** Outside brackets, they take a leading tab only as part of a value: exactly where "@" could stand. */
+function tabProblem(text: string): Problem[] {
+  const offset = text.includes('\t') ? text.search(LEADING_TAB) : -1;
+  if (offset === -1 || /[[{,][ \r]*\n *\t/.test(text) || !fails(text.replace(LEADING_TAB, '$1@'))) return [];
+  return [[offset, 'a line starts with a tab', 'Indent with spaces, and leave blank lines empty.']];
+}
+
+function repeatedKeys({ keys, children }: YamlNode): YamlNode[] {
+  if (!keys || keys.length === children?.size) return [];
+  const seen = new Set<string | undefined>();
+  return keys.filter(({ text }) => text !== '<<' && seen.size === seen.add(text).size);
+}
+
+function needsQuotes(node: YamlNode, source: string): boolean {
+  const { text = '', plainEnd } = node;
+  if (plainEnd === undefined) return false;
+  if (text.startsWith(':')) return /^ *[,\]}]/.test(source.slice(plainEnd, plainEnd + 20));
+  return text === '=' || text === '<<' || (DATE_SHAPE.test(text) && readingInYaml11(node) === 'text');
+}
+
+/** As in `[Note:]`. */
+function endsInColon({ plainEnd }: YamlNode, source: string): boolean {
+  return plainEnd !== undefined && source[plainEnd] === ':' && ',]}'.includes(source[plainEnd + 1] ?? ' ');
+}
