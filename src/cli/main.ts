@@ -13,6 +13,7 @@ import { addReleaseCommands } from './commands/release.js';
 import { addReviewCommands } from './commands/review.js';
 import { addScrubCommands } from './commands/scrub.js';
 import { addVendorCommands } from './commands/vendor.js';
+import { clearStep } from './progress.js';
 
 const COULD_NOT_RUN = 2;
 
@@ -37,6 +38,7 @@ for (const addCommands of [
 }
 
 function fail(error: unknown): void {
+  clearStep();
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : COULD_NOT_RUN;
     return;

@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import type { Outcome } from '../model/outcome.js';
 import { renderText } from '../output/text.js';
 import type { View } from '../output/view.js';
+import { clearStep } from './progress.js';
 
 export interface ReportFlags {
   format: string;
@@ -37,6 +38,7 @@ export async function present(flags: ReportFlags, outcome: Outcome, view: () => 
 }
 
 export function presentDocument(outcome: Outcome, document: string): void {
+  clearStep();
   process.stdout.write(document);
   process.exitCode = outcome.ok ? 0 : 1;
 }

@@ -13,6 +13,8 @@ export interface Finding {
   column: number | null;
   message: string;
   hint: string;
+  /** The pack's folder or the archive, where one run covers several. */
+  within?: string;
 }
 
 /** A finding before waivers apply. It can be waived only if it has a digest, which never leaves the library. */

@@ -67,8 +67,8 @@ function waivedBlock({ waived }: Outcome, paint: Paint): string[] {
   );
 }
 
-function place({ path, line, column }: Finding): string {
-  return [path, line, column].filter((part) => part !== null).join(':');
+function place({ within, path, line, column }: Finding): string {
+  return (within ? `${within}: ` : '') + [path, line, column].filter((part) => part !== null).join(':');
 }
 
 function tally({ findings, waived }: Outcome): string {

@@ -61,6 +61,11 @@ export const sourceEntries = {
     summary: 'the build adds a section to this file, but it is not UTF-8 text',
     hint: 'Save it as UTF-8.',
   },
+  'source/second-record': {
+    severity: 'warning',
+    summary: 'the README already has a "Pack record", and the build adds the checked one after it',
+    hint: 'Remove that section from the source README.',
+  },
   'source/stale-waiver': {
     severity: 'warning',
     summary: 'a waiver matches no finding, and does not ship',

@@ -1,0 +1,62 @@
+import { validateManifest } from '../generated/manifest-validator.js';
+import { finding, type RawFinding } from '../model/finding.js';
+import { MANIFEST_FORMAT, MANIFEST_PATH, type Manifest, type ManifestFile } from '../model/record.js';
+import { schemaFaults } from '../model/schema-faults.js';
+import type { FileTree } from '../model/tree.js';
+
+const FAULTS_SHOWN = 20;
+
+/** No manifest and no findings means that the archive has none. */
+export function readManifest(tree: FileTree): { manifest?: Manifest; findings: RawFinding[] } {
+  const text = tree.text(MANIFEST_PATH);
+  if (text === undefined) return { findings: [] };
+  const invalid = (message: string): RawFinding => finding('manifest/invalid', MANIFEST_PATH, { message });
+  const parsed = parseJson(text);
+  if (parsed === undefined) return { findings: [invalid('the manifest is not valid JSON')] };
+  if (Number(parsed?.formatVersion) > MANIFEST_FORMAT) return { findings: [finding('manifest/newer-format', MANIFEST_PATH)] };
+  if (validateManifest(parsed)) return { manifest: parsed as Manifest, findings: [] };
+  return { findings: schemaFaults(validateManifest.errors?.slice(0, FAULTS_SHOWN)).map(({ message }) => invalid(message)) };
+}
+
+function parseJson(text: string): Partial<Manifest> | null | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export interface FileDifference {
+  path: string;
+  kind: 'missing' | 'extra' | 'content' | 'mode';
+}
+
+/** Both directions: what `actual` lacks, adds or holds otherwise. */
+export function fileDifferences(expected: readonly ManifestFile[], actual: readonly ManifestFile[]): FileDifference[] {
+  const unseen = new Map(actual.map((file) => [file.path, file]));
+  const differences: FileDifference[] = [];
+  for (const { path, size, sha256, mode } of expected) {
+    const file = unseen.get(path);
+    unseen.delete(path);
+    if (file === undefined) differences.push({ path, kind: 'missing' });
+    else if (file.sha256 !== sha256 || file.size !== size) differences.push({ path, kind: 'content' });
+    else if (file.mode !== mode) differences.push({ path, kind: 'mode' });
+  }
+  return differences.concat([...unseen.keys()].map((path) => ({ path, kind: 'extra' })));
+}
+
+const DIFFERENCE_CODES = {
+  missing: 'manifest/missing-file',
+  extra: 'manifest/unlisted-file',
+  content: 'manifest/changed-file',
+  mode: 'manifest/changed-mode',
+} as const;
+
+export function checkAgainstManifest(manifest: Manifest, top: string, files: readonly ManifestFile[]): RawFinding[] {
+  const others = files.filter(({ path }) => path !== MANIFEST_PATH);
+  const findings = fileDifferences(manifest.files, others).map(({ path, kind }) => finding(DIFFERENCE_CODES[kind], path));
+  if (top !== manifest.name) {
+    findings.push(finding('manifest/wrong-folder', '', { message: `the top folder is "${top}", but the manifest names "${manifest.name}"` }));
+  }
+  return findings;
+}

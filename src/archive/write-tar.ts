@@ -1,0 +1,25 @@
+import { Header } from 'tar/header';
+import { Pax } from 'tar/pax';
+import { ARCHIVE_TIME } from '../model/time.js';
+import type { FileTree, PackFile } from '../model/tree.js';
+
+const BLOCK = 512;
+const ZEROS = Buffer.alloc(2 * BLOCK);
+
+/** The tar stream as a list of pieces, so that no file is copied. */
+export function tarPieces(top: string, tree: FileTree): Buffer[] {
+  const headers = Buffer.alloc(tree.files.length * BLOCK);
+  const pieces = tree.files.flatMap((file, index) => [
+    ...headerPieces(`${top}/${file.path}`, file, headers.subarray(index * BLOCK, (index + 1) * BLOCK)),
+    file.bytes,
+    ZEROS.subarray(0, -file.bytes.length & (BLOCK - 1)),
+  ]);
+  return [...pieces, ZEROS].filter((piece) => piece.length > 0);
+}
+
+function headerPieces(path: string, file: PackFile, block: Buffer): Buffer[] {
+  const header = new Header();
+  Object.assign(header, { path, size: file.bytes.length, mode: file.executable ? 0o755 : 0o644, uid: 0, gid: 0, mtime: ARCHIVE_TIME });
+  const needsPax = header.encode(block);
+  return needsPax ? [new Pax({ path, mtime: ARCHIVE_TIME }).encode(), block] : [block];
+}

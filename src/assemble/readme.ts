@@ -1,0 +1,44 @@
+import { discoverSkills } from '../hermes/skills.js';
+import type { PackRecord } from '../model/record.js';
+import { archiveName } from '../model/release-names.js';
+import type { Subject } from '../model/subject.js';
+import { markdownCode, markdownText } from '../model/text.js';
+import { render } from './render.js';
+import { thirdPartyWording } from './third-party.js';
+
+/** For a pack that has no README of its own. */
+export function defaultReadme(subject: Subject, record: PackRecord): string {
+  const skills = discoverSkills(subject).map(({ name, description }) => ({
+    name: markdownText(name),
+    description: markdownText(description),
+  }));
+  return render('README.md', {
+    name: record.name,
+    description: markdownText(record.description),
+    archiveName: archiveName(record),
+    skills,
+    hasSkills: skills.length > 0,
+    variables: record.env.map(({ name, description = '', required }) => ({ name, description: markdownText(description), optional: required === false })),
+    hasVariables: record.env.length > 0,
+    hasConfigTemplate: subject.tree.get('config/config.template.yaml') !== undefined,
+  });
+}
+
+export function packRecordSection(record: PackRecord, licenseFile: string): string {
+  const classification = (['skills', 'domains'] as const)
+    .map((kind) => ({ kind, names: (record.classification?.[kind] ?? []).map(markdownCode).join(', ') }))
+    .filter(({ names }) => names !== '');
+  return render('pack-record.md', {
+    name: record.name,
+    version: record.version,
+    released: record.released,
+    authors: markdownText(record.authors.join(', ')),
+    hermes: record.hermes && markdownCode(record.hermes),
+    classification,
+    classified: classification.length > 0,
+    license: markdownText(record.license),
+    licenseFile: markdownCode(licenseFile),
+    thirdParty: record.vendored.map(thirdPartyWording),
+    hasThirdParty: record.vendored.length > 0,
+  });
+}

@@ -1,0 +1,40 @@
+import { closeSync, mkdirSync, openSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { remove, temporaryName } from './files.js';
+import { sweepAbandoned, withTurn } from './turns.js';
+
+/** Files written under hidden names, to be renamed into place together or not at all. */
+export class Staging {
+  readonly #temporaries = new Map<string, string>();
+
+  /** Returns the hidden name. */
+  write(path: string, pieces: readonly (Uint8Array | string)[]): string {
+    mkdirSync(dirname(path), { recursive: true });
+    const temporary = temporaryName(path);
+    this.#temporaries.set(path, temporary);
+    const descriptor = openSync(temporary, 'wx');
+    try {
+      for (const piece of pieces) writeFileSync(descriptor, piece);
+    } finally {
+      closeSync(descriptor);
+    }
+    return temporary;
+  }
+
+  /**
+   * Removes what `outdated` names, then renames all into place, `last` at the end. At no moment does `last` lie beside
+   * another run's companions, even after a kill or with a second writer.
+   */
+  async commit(last: string, outdated: () => readonly string[]): Promise<void> {
+    await withTurn(last, () => {
+      for (const path of outdated()) remove(path);
+      const staged = [...this.#temporaries].sort(([a], [b]) => Number(a === last) - Number(b === last));
+      for (const [path, temporary] of staged) renameSync(temporary, path);
+      for (const [path] of staged) sweepAbandoned(path);
+    });
+  }
+
+  discard(): void {
+    for (const temporary of this.#temporaries.values()) remove(temporary);
+  }
+}

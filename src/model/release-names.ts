@@ -1,0 +1,18 @@
+export function archiveName({ name, version }: { name: string; version: string }): string {
+  return `${name}-${version}.tgz`;
+}
+
+export interface CompanionPaths {
+  checksum: string;
+  changeNote: string;
+  signature: string;
+}
+
+/** The files that lie beside an archive. */
+export function companionsOf(archivePath: string): CompanionPaths {
+  return {
+    checksum: `${archivePath}.sha256`,
+    changeNote: `${archivePath.replace(/\.(?:tgz|tar\.gz)$/i, '')}.changenote.md`,
+    signature: `${archivePath}.sig`,
+  };
+}

@@ -1,0 +1,36 @@
+import { basename } from 'node:path';
+import { PackError } from '../model/errors.js';
+import type { Outcome } from '../model/outcome.js';
+import { workspacePacks } from '../source/locate.js';
+import { loadRecipe } from '../source/recipe.js';
+import { loadHolders } from '../source/shared-skills.js';
+import { build } from './build.js';
+import type { BuildOptions, BuildResult } from './build-result.js';
+import { combine } from './combine.js';
+import { optionalNames } from './open-pack.js';
+
+export interface BuildAllResult extends Outcome {
+  packs: (BuildResult & { folder: string })[];
+}
+
+/** Builds every pack under `packs/`. One that fails does not stop the others. */
+export async function buildAll(options: BuildOptions = {}): Promise<BuildAllResult> {
+  const plans = workspacePacks().map(planOf);
+  if (plans.length === 0) throw new PackError('there is no pack under packs/', 'Start one with `pack init <name>`.');
+  const unknown = options.with?.find((name) => !plans.some(({ optional }) => optional.includes(name)));
+  if (unknown !== undefined) throw new PackError(`no pack has an optional reference named "${unknown}"`);
+  const twin = plans.find(({ name }, index) => plans.findIndex((other) => other.name === name) !== index);
+  if (twin) throw new PackError(`two packs under packs/ are named ${twin.name}`, 'Give each its own `name`.');
+
+  const packs: BuildAllResult['packs'] = [];
+  for (const { folder, optional } of plans) {
+    const result = await build(folder, { ...options, with: options.with?.filter((name) => optional.includes(name)) });
+    packs.push({ ...result, folder });
+  }
+  return { ...combine(packs.map((result) => [result.folder, result])), packs };
+}
+
+function planOf(folder: string): { folder: string; name: string; optional: string[] } {
+  const { value: recipe } = loadRecipe(folder);
+  return { folder, name: recipe?.name ?? basename(folder), optional: recipe ? optionalNames(loadHolders(folder, recipe).holders) : [] };
+}

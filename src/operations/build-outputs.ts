@@ -1,0 +1,54 @@
+import { basename } from 'node:path';
+import { overLimit } from '../archive/platform-limits.js';
+import { changeNote, type NoteFacts } from '../assemble/change-note.js';
+import { readIfPresent } from '../host/files.js';
+import type { Staging } from '../host/publish.js';
+import { sha256 } from '../model/digest.js';
+import type { RawFinding } from '../model/finding.js';
+import { archiveName, companionsOf } from '../model/release-names.js';
+import { FileTree, textFile } from '../model/tree.js';
+import { waiverLookup } from '../model/waivers.js';
+import type { ArchiveSummary, BuildResult } from './build-result.js';
+import { scanTree } from './scan-tree.js';
+import type { SealedPack } from './seal.js';
+import type { Target } from './target-context.js';
+
+/** The changeNote is published too, so it is scrubbed like any file. */
+export async function writeChangeNote(
+  target: Target,
+  sealed: SealedPack,
+  facts: Pick<NoteFacts, 'pins' | 'manifest' | 'comparison' | 'coverage'>,
+): Promise<{ text: string; findings: RawFinding[] }> {
+  const waiverOf = waiverLookup(target.waivers);
+  const waived = sealed.findings.filter(waiverOf);
+  const localWaivers = new Set(waived.map(waiverOf)).size - sealed.waivers.length;
+  const text = changeNote({ ...facts, changelog: target.tree.text('CHANGELOG.md'), privateListUsed: target.privateListUsed, localWaivers });
+  const name = companionsOf(archiveName(facts.manifest)).changeNote;
+  const scans = await scanTree(new FileTree([textFile(name, text)]), target.context);
+  // The note only repeats what ships, so a value waived there is waived here.
+  const waivedValues = new Set(waived.map(({ digest }) => digest));
+  const { limits } = facts.manifest;
+  const findings = [
+    ...scans.flatMap((scan) => scan.findings).filter(({ digest }) => !waivedValues.has(digest)),
+    ...overLimit('', 'the archive', facts.pins.bytes, limits?.archiveBytes, 'byte'),
+    ...overLimit('', 'the changeNote, with only its pins,', text.length, limits?.changeNoteChars, 'character'),
+  ];
+  return { text, findings };
+}
+
+/** Adds the files that lie beside the staged archive, and renames all of them into place. */
+export async function publish(staging: Staging, archive: ArchiveSummary, bytes: Buffer, note: string, signingKey: string | undefined): Promise<Pick<BuildResult, 'signature' | 'replaced'>> {
+  const { checksum, changeNote, signature } = companionsOf(archive.path);
+  staging.write(checksum, [`${archive.sha256}  ${basename(archive.path)}\n`]);
+  staging.write(changeNote, [note]);
+  if (signingKey !== undefined) staging.write(signature, [await (await import('./signature.js')).signArchive(bytes, signingKey)]);
+  let replaced: string | undefined;
+  await staging.commit(archive.path, () => {
+    const older = readIfPresent(archive.path);
+    // The same bytes keep their signature, and stay in place throughout.
+    if (older?.equals(bytes)) return [];
+    replaced = older && sha256(older);
+    return older ? [archive.path, signature] : [signature];
+  });
+  return { signature: signingKey && signature, replaced };
+}

@@ -1,0 +1,30 @@
+import { checkContracts } from '../contracts/check.js';
+import { checkHermes } from '../hermes/check.js';
+import { discoverSkills } from '../hermes/skills.js';
+import { checkProvenance } from '../license/provenance.js';
+import { type Component, type ReviewOptions, reviewLicenses } from '../license/review.js';
+import type { RawFinding } from '../model/finding.js';
+import type { ScrubContext } from '../model/hygiene.js';
+import type { Subject } from '../model/subject.js';
+import { type ScannedFile, startScan } from './scan-tree.js';
+
+export interface Inspection {
+  findings: RawFinding[];
+  scans: ScannedFile[];
+  /** Not masked. */
+  components: Component[];
+}
+
+/** The one set of checks, for a pack's source and for an archive. The scrub runs on other threads meanwhile. */
+export async function inspect(subject: Subject, context: ScrubContext, policy: Omit<ReviewOptions, 'skillLicenses'> = { trustAuthorPolicy: true }): Promise<Inspection> {
+  const finishScan = startScan(subject.tree, context);
+  const skills = discoverSkills(subject);
+  const skillLicenses = new Map(skills.flatMap(({ path, frontMatter }) => (typeof frontMatter?.license === 'string' ? [[path, frontMatter.license] as const] : [])));
+  const structure = await checkHermes(subject);
+  const contracts = await checkContracts(subject, { skills });
+  const licenses = await reviewLicenses(subject, { ...policy, skillLicenses });
+  const provenance = checkProvenance(subject);
+  const scans = await finishScan();
+  const findings = [structure, contracts, licenses.findings, provenance, ...scans.map((scan) => scan.findings)].flat();
+  return { findings, scans, components: licenses.components };
+}

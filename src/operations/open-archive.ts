@@ -1,0 +1,47 @@
+import { readManifest } from '../archive/manifest-check.js';
+import { checkUnwanted } from '../archive/names.js';
+import { HEADERS_PATH, readArchive, refuseOversize } from '../archive/read.js';
+import { kindOf, readBytes, sizeOf } from '../host/files.js';
+import { PackError } from '../model/errors.js';
+import type { Manifest } from '../model/record.js';
+import { textFile } from '../model/tree.js';
+import { createScanner } from '../scrub/scanner.js';
+import { expectWork } from '../workers/pool.js';
+import { hygieneFor, type OpenOptions, type Target } from './target-context.js';
+
+export interface ArchiveTarget extends Target {
+  /** The file as it was read, once; every pin and signature is checked against these bytes. */
+  bytes: Buffer;
+  manifest: Manifest | undefined;
+}
+
+const USUAL_RATIO = 3;
+
+export async function openArchive(path: string, options: OpenOptions = {}): Promise<ArchiveTarget> {
+  if (kindOf(path) === 'folder') throw new PackError(`${path} is a folder, not an archive`, 'Give the .tgz file that `pack build` wrote.');
+  const size = kindOf(path) === 'file' ? sizeOf(path) : 0;
+  if (options.scrubbing) expectWork(size * USUAL_RATIO);
+  const oversize = refuseOversize(size);
+  const bytes = oversize ? Buffer.alloc(0) : readBytes(path);
+  const { top, tree, readable, headerText, findings: damage } = oversize ?? (await readArchive(bytes));
+  const { manifest, findings: manifestFaults } = readManifest(tree);
+  const { findings, ...hygiene } = await hygieneFor(manifest, { privateFile: options.privateFile, required: false, credentialStores: [], builder: false });
+  // No file holds the top folder's name or the headers' text, so no scrub of the tree would see them.
+  const outsideFiles = textFile(HEADERS_PATH, `${top === manifest?.name ? '' : (top ?? '')}\n${headerText}`.trim());
+  const leaks = outsideFiles.bytes.length > 0 ? createScanner(hygiene.context).scanFile(outsideFiles).findings : [];
+  return {
+    kind: 'archive',
+    name: top ?? '',
+    root: path,
+    tree,
+    record: manifest,
+    leftOut: [],
+    readable,
+    findings: [...damage, ...checkUnwanted(tree), ...manifestFaults, ...leaks, ...findings],
+    waivers: manifest?.waivers ?? [],
+    waiversCount: false,
+    bytes,
+    manifest,
+    ...hygiene,
+  };
+}

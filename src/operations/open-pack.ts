@@ -1,0 +1,79 @@
+import { basename, resolve } from 'node:path';
+import { checkNames, checkUnwanted } from '../archive/names.js';
+import { generatedFiles } from '../assemble/generated-files.js';
+import { PackError } from '../model/errors.js';
+import type { RawFinding } from '../model/finding.js';
+import { comparePaths } from '../model/paths.js';
+import type { PinHolder, Recipe } from '../model/recipe.js';
+import type { PackRecord, VendoredRecord } from '../model/record.js';
+import type { Subject } from '../model/subject.js';
+import { didYouMean } from '../model/suggest.js';
+import { FileTree } from '../model/tree.js';
+import type { PackLocation } from '../source/locate.js';
+import { loadRecipe } from '../source/recipe.js';
+import { loadHolders } from '../source/shared-skills.js';
+import { gatherContent } from './gather-content.js';
+import { hygieneFor, type OpenOptions, type Target } from './target-context.js';
+
+/** Reads a pack's source and assembles all that ships but the manifest. */
+export async function openPack({ root, sample }: PackLocation, options: OpenOptions = {}): Promise<Target> {
+  const { value: recipe, findings: recipeFaults } = loadRecipe(root);
+  if (recipe === undefined) return unreadablePack(root, recipeFaults, options);
+  const { holders, waivers, findings: sharedFaults } = loadHolders(root, recipe);
+  const chosen = chosenReferences(holders, options);
+  const content = await gatherContent(recipe, holders, chosen);
+  if (content.findings.some(({ code }) => code === 'source/limit')) return unreadablePack(root, content.findings, options);
+
+  const record = recordOf(recipe, chosen, content.vendored);
+  const authored: Subject = { kind: 'pack', name: recipe.name, tree: new FileTree(content.files), record, leftOut: content.leftOut };
+  const generated = await generatedFiles(authored, record, recipe.soul);
+  const tree = authored.tree.with(generated.files);
+  const { findings: privateFaults, ...hygiene } = await hygieneFor(record, {
+    root,
+    privateFile: options.privateFile,
+    required: recipe.private === 'required' && options.scrubbing === true,
+    credentialStores: content.credentialStores,
+    builder: true,
+  });
+  const nameFaults = [...checkNames(tree.files.map(({ path }) => path)), ...checkUnwanted(tree)];
+  return {
+    ...authored,
+    tree,
+    root,
+    readable: true,
+    findings: [...sharedFaults, ...content.findings, ...generated.findings, ...nameFaults, ...privateFaults],
+    waivers,
+    waiversCount: true,
+    source: { root, sample, recipe, holders },
+    ...hygiene,
+  };
+}
+
+async function unreadablePack(root: string, faults: RawFinding[], { privateFile }: OpenOptions): Promise<Target> {
+  const { findings, ...hygiene } = await hygieneFor(undefined, { root, privateFile, required: false, credentialStores: [], builder: true });
+  const subject: Subject = { kind: 'pack', name: basename(resolve(root)), tree: new FileTree(), leftOut: [] };
+  return { ...subject, root, readable: false, findings: [...faults, ...findings], waivers: [], waiversCount: true, ...hygiene };
+}
+
+export function optionalNames(holders: readonly PinHolder[]): string[] {
+  return holders.flatMap(({ references }) => references.flatMap(({ optional }) => optional ?? []));
+}
+
+function chosenReferences(holders: readonly PinHolder[], { with: asked = [], ignoreUnknownChoices }: OpenOptions): string[] {
+  const known = optionalNames(holders);
+  const unknown = asked.find((name) => !known.includes(name));
+  if (unknown === undefined || ignoreUnknownChoices) return [...new Set(known)].filter((name) => asked.includes(name)).sort(comparePaths);
+  throw new PackError(
+    `the pack has no optional reference named "${unknown}"${didYouMean(unknown, known)}`,
+    known.length > 0 ? `It has: ${known.join(', ')}.` : 'A `vendor` entry with `optional: NAME` declares one.',
+  );
+}
+
+function recordOf(recipe: Recipe, chosen: string[], vendored: VendoredRecord[]): PackRecord {
+  const { name, version, description, license, authors, released, hermes, env, classification, policy, contracts, limits } = recipe;
+  return {
+    ...{ name, version, description, license, authors, released, hermes, env, classification, policy, contracts, limits },
+    with: chosen,
+    vendored: vendored.toSorted((a, b) => comparePaths(a.path, b.path)),
+  };
+}

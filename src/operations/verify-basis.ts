@@ -1,0 +1,16 @@
+import type { Basis } from './verify-result.js';
+
+/** The one line that says what a verdict rests on. */
+export function describeBasis(basis: readonly Basis[], signer: string | undefined): string {
+  const words: Record<Basis, string> = {
+    'self-consistent': 'self-consistent',
+    sha256: 'pinned by sha256',
+    'change-note': 'pinned by changeNote',
+    signature: `signed by ${signer}`,
+    source: 'rebuilt from source',
+    upstream: 'compared with upstream',
+  };
+  if (basis.length === 0) return 'the content checks only; nothing vouches for these bytes';
+  if (basis.length === 1 && basis[0] === 'self-consistent') return 'self-consistent only; nothing outside the archive vouches for it';
+  return basis.map((ground) => words[ground]).join(', ');
+}

@@ -1,0 +1,70 @@
+import { createHash } from 'node:crypto';
+import { basename } from 'node:path';
+import { type ArchiveFacts, checkChangeNote } from '../archive/change-note-check.js';
+import { inflateMember, readGzipHeader } from '../archive/inflate.js';
+import { readIfPresent, readText } from '../host/files.js';
+import { sha256 } from '../model/digest.js';
+import { PackError } from '../model/errors.js';
+import { finding, hasErrors, type RawFinding } from '../model/finding.js';
+import { companionsOf } from '../model/release-names.js';
+import { textOf } from '../model/text.js';
+import type { ArchiveTarget } from './open-archive.js';
+import type { Basis, VerifyOptions } from './verify-result.js';
+
+export interface Proof {
+  /** What held. */
+  basis: Basis[];
+  findings: RawFinding[];
+  signer?: string | undefined;
+}
+
+export function proofOf(basis: Basis, findings: RawFinding[]): Proof {
+  return { basis: hasErrors(findings) ? [] : [basis], findings };
+}
+
+/** Checks each pin that the user gave, and a changeNote that lies beside the archive. */
+export async function checkPins(archive: ArchiveTarget, digest: string, options: VerifyOptions): Promise<Proof[]> {
+  const beside = companionsOf(archive.root);
+  const facts = factsOf(archive, digest);
+  const proofs: Proof[] = [];
+  if (options.sha256 !== undefined) {
+    const message = `the archive's sha256 is ${digest}, not the one given`;
+    proofs.push(proofOf('sha256', typedHash(options.sha256) === digest ? [] : [finding('manifest/sha256', '', { message })]));
+  }
+  if (options.changeNote !== undefined) {
+    proofs.push(proofOf('change-note', await checkChangeNote(readText(options.changeNote), basename(options.changeNote), facts, true)));
+  }
+  const neighbour = readIfPresent(beside.changeNote);
+  if (neighbour) proofs.push({ basis: [], findings: await checkChangeNote(textOf(neighbour), basename(beside.changeNote), facts, false) });
+  if (options.signers !== undefined) {
+    const { checkSignature } = await import('./signature.js');
+    const { signer, findings } = await checkSignature(archive.bytes, beside.signature, options.signers);
+    proofs.push({ ...proofOf('signature', findings), signer });
+  }
+  if (options.source !== undefined) {
+    const { compareWithSource } = await import('./verify-source.js');
+    proofs.push(proofOf('source', await compareWithSource(archive, digest, options.source)));
+  }
+  return proofs;
+}
+
+/** Takes a hash as tools print it: any letter case, after "sha256:", or before a file name. */
+function typedHash(typed: string): string {
+  const hash = /^(?:sha-?256[:=-] *)?([0-9a-f]{64})(?:\s.*)?$/i.exec(typed.trim())?.[1];
+  if (hash === undefined) throw new PackError('--sha256 takes 64 hexadecimal digits');
+  return hash.toLowerCase();
+}
+
+function factsOf({ bytes, tree }: ArchiveTarget, digest: string): ArchiveFacts {
+  return {
+    sha256: digest,
+    bytes: bytes.length,
+    files: tree.files.length,
+    fileHashes: () => new Set(tree.files.map((file) => sha256(file.bytes))),
+    async contentDigest() {
+      const hash = createHash('sha256');
+      await inflateMember(bytes, readGzipHeader(bytes).length, (piece) => hash.update(piece));
+      return hash.digest('hex');
+    },
+  };
+}

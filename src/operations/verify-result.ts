@@ -1,0 +1,41 @@
+import type { Outcome, Strictness } from '../model/outcome.js';
+import type { ArchiveSummary } from './build-result.js';
+
+export interface VerifyOptions extends Strictness {
+  /** The sha256 that the archive must have. */
+  sha256?: string;
+  /** The path of a changeNote that must describe the archive; free prose will do. */
+  changeNote?: string;
+  /** An OpenSSH allowed-signers file; the signature must lie beside the archive. */
+  signers?: string;
+  /** A pack that must rebuild to this archive. */
+  source?: string;
+  /** Compares each vendored folder with its upstream. This uses the network. */
+  upstream?: boolean;
+  /** Accepts an archive that has no manifest. */
+  foreign?: boolean;
+  /** The reviewer's own licence policy file. */
+  policy?: string;
+  /** Lets the archive's own waivers and policy count. */
+  acceptWaivers?: boolean;
+  /** A private list to scrub against. */
+  privateFile?: string;
+  /** Told the name of each step as it starts. */
+  onStep?: (step: string) => void;
+}
+
+/** What a verdict can rest on. Only what the user gave, and what then held, is listed. */
+export type Basis = 'self-consistent' | 'sha256' | 'change-note' | 'signature' | 'source' | 'upstream';
+
+export interface VerifyResult extends Outcome {
+  archive: ArchiveSummary;
+  /** From the manifest; null without one. */
+  name: string | null;
+  version: string | null;
+  basis: Basis[];
+  /** The basis as one line of prose. */
+  restsOn: string;
+  signer?: string;
+  /** Files that the scrub could search for strings but not decode. */
+  notDecoded: string[];
+}

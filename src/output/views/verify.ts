@@ -1,0 +1,31 @@
+import { byteSize, plural, shellWord } from '../../model/text.js';
+import type { VerifyAllResult } from '../../operations/verify-all.js';
+import type { VerifyResult } from '../../operations/verify-result.js';
+import { columns, type View } from '../view.js';
+
+const REFUSE = 'do not install or publish it; send these findings to its author';
+
+export function verifyView(result: VerifyResult, verbose = false): View {
+  const { ok, archive, name, version, notDecoded } = result;
+  const undecoded = `${plural(notDecoded.length, 'file')}, searched for strings only`;
+  const rows = [
+    ['archive', `${archive.path}  ${plural(archive.files, 'file')}, ${byteSize(archive.bytes)}`],
+    ['sha256', archive.sha256],
+    ...(notDecoded.length > 0 ? [['not decoded', verbose ? undecoded : `${undecoded} (--verbose lists them)`]] : []),
+    ...(verbose ? notDecoded.map((path) => ['', path]) : []),
+    ...(ok ? [['rests on', result.restsOn]] : []),
+  ];
+  return {
+    verdict: `${ok ? 'Verified' : 'Not verified:'} ${name === null ? archive.path : `${name} ${version}`}`,
+    details: columns(rows),
+    next: ok ? `pack unpack ${shellWord(archive.path)} --to <folder>` : REFUSE,
+  };
+}
+
+export function verifyAllView({ ok, archives }: VerifyAllResult): View {
+  return {
+    verdict: `Verified ${archives.filter((result) => result.ok).length} of ${plural(archives.length, 'archive')}`,
+    details: columns(archives.map((result) => [result.ok ? 'ok' : 'failed', result.archive.path, result.ok ? result.restsOn : ''])),
+    next: ok ? undefined : 'do not install or publish those that failed',
+  };
+}

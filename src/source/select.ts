@@ -1,0 +1,71 @@
+import { join } from 'node:path';
+import { type FolderEntry, readFolder } from '../host/read-folder.js';
+import { finding, type RawFinding } from '../model/finding.js';
+import { isUnder, joinPath } from '../model/paths.js';
+import type { LeftOut } from '../model/subject.js';
+import type { PackFile } from '../model/tree.js';
+import { UNWANTED_REASONS, type UnwantedKind, unwantedEntry } from '../model/unwanted.js';
+import { expectWork } from '../workers/pool.js';
+import { inLayout, layoutPath } from './layout.js';
+import type { Globs } from './select-globs.js';
+
+export interface Selection {
+  /** Relative to the folder that was read. */
+  files: PackFile[];
+  leftOut: LeftOut[];
+  /** Disk paths, so that their values can be looked for in what ships. */
+  credentialStores: string[];
+  findings: RawFinding[];
+}
+
+export interface SelectionRules {
+  /** Where the folder lands in the pack; empty for the pack itself, whose root has a layout. */
+  prefix: string;
+  globs: Globs;
+  /** Paths that pack.yaml names, which ship wherever they lie. */
+  declared: readonly string[];
+}
+
+const GENERATED = /^(?:manifest\.json|distribution\.yaml)$/i;
+
+/** Reads what ships from one folder, and gives the reason for all that does not. */
+export function selectFiles(root: string, rules: SelectionRules): Selection {
+  const selection: Selection = { files: [], leftOut: [], credentialStores: [], findings: [] };
+
+  function wanted(entry: FolderEntry): boolean {
+    const path = joinPath(rules.prefix, entry.path);
+    const excluded = rules.globs.matches('exclude', path);
+    const unwanted = unwantedKind(entry, rules.prefix);
+    if (unwanted === 'credential-store') {
+      selection.credentialStores.push(join(root, entry.path));
+      if (!excluded) selection.findings.push(finding('source/credential-store', path));
+    }
+    if (GENERATED.test(path) && !excluded) selection.findings.push(finding('source/reserved-name', path));
+    const reason = unwanted ? UNWANTED_REASONS[unwanted] : excluded ? 'excluded by pack.yaml' : layoutReason(path, entry, rules);
+    if (reason) selection.leftOut.push({ path: entry.kind === 'folder' ? `${path}/` : path, reason });
+    return reason === undefined;
+  }
+
+  const { files, unread, refusal } = readFolder(root, { wanted, onProgress: expectWork });
+  if (refusal) selection.findings.push(refusal);
+  for (const { path, kind } of unread) {
+    selection.findings.push(finding(kind === 'link' ? 'source/link' : 'source/special-file', joinPath(rules.prefix, path)));
+  }
+  selection.files = rules.prefix === '' ? files.map((file) => ({ ...file, path: layoutPath(file.path) })) : files;
+  return selection;
+}
+
+function unwantedKind({ path, name, kind }: FolderEntry, prefix: string): UnwantedKind | undefined {
+  const atTop = path === name;
+  const asFile = (): UnwantedKind | undefined => unwantedEntry(name, false, atTop);
+  const asFolder = (): UnwantedKind | undefined => unwantedEntry(name, true, atTop && prefix === '');
+  const found = kind === 'folder' ? asFolder() : (asFile() ?? (kind === 'link' ? asFolder() : undefined));
+  // A shared skill's top holds its own recipe and lock, but no profile state.
+  return found === 'runtime-state' && prefix !== '' ? undefined : found;
+}
+
+function layoutReason(path: string, { kind }: FolderEntry, { globs, declared }: SelectionRules): string | undefined {
+  if (globs.matches('include', path) || inLayout(path)) return undefined;
+  if (declared.some((named) => named === path || isUnder(path, named) || isUnder(named, path))) return undefined;
+  return kind === 'folder' && globs.reachesInto(path) ? undefined : 'outside the pack layout; `include` ships it';
+}
