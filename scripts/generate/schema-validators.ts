@@ -11,7 +11,12 @@ const ajv = new Ajv({
   logger: false,
   code: { source: true, esm: true },
 });
-const schemas = { validateRecipe: 'pack', validateSharedSkill: 'shared-skill', validateManifest: 'manifest', validatePolicy: 'policy' };
+const schemas = {
+  validateRecipe: 'pack',
+  validateSharedSkill: 'shared-skill',
+  validateManifest: 'manifest',
+  validatePolicy: 'policy',
+};
 for (const name of Object.values(schemas)) {
   ajv.addSchema(JSON.parse(readFileSync(`schemas/${name}.schema.json`, 'utf8')), `${name}.schema.json`);
 }

@@ -36,7 +36,13 @@ function deflateChunk({ pieces, windowBytes }: GzipChunk): Uint8Array {
   return Buffer.concat(output);
 }
 
-const STORED_BLOCK_HEADER = Uint8Array.of(0, PROBE_BYTES & 0xff, PROBE_BYTES >> 8, ~PROBE_BYTES & 0xff, (~PROBE_BYTES >> 8) & 0xff);
+const STORED_BLOCK_HEADER = Uint8Array.of(
+  0,
+  PROBE_BYTES & 0xff,
+  PROBE_BYTES >> 8,
+  ~PROBE_BYTES & 0xff,
+  (~PROBE_BYTES >> 8) & 0xff,
+);
 const SAMPLE_STRIDE = 7;
 const counts = new Uint16Array(256);
 
@@ -45,7 +51,11 @@ function looksCompressed(probe: Uint8Array): boolean {
   counts.fill(0);
   let samples = 0;
   let equalPairs = 0;
-  for (let at = 0; at < probe.length; at += SAMPLE_STRIDE, samples++) { const byte = probe[at] as number; equalPairs += counts[byte] as number; counts[byte] = (counts[byte] as number) + 1; }
+  for (let at = 0; at < probe.length; at += SAMPLE_STRIDE, samples++) {
+    const byte = probe[at] as number;
+    equalPairs += counts[byte] as number;
+    counts[byte] = (counts[byte] as number) + 1;
+  }
   // In random bytes one pair in 256 is equal; allow up to one in 200.
   return equalPairs * 200 < (samples * (samples - 1)) / 2;
 }

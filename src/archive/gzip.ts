@@ -43,7 +43,10 @@ function tail(pieces: readonly Uint8Array[], bytes: number): Uint8Array[] {
 export function gzipTrailer(pieces: readonly Uint8Array[]): Uint8Array {
   const trailer = Buffer.alloc(8);
   trailer.writeUInt32LE(pieces.reduce((sum, piece) => crc32(piece, sum), 0));
-  trailer.writeUInt32LE(pieces.reduce((sum, piece) => sum + piece.length, 0), 4);
+  trailer.writeUInt32LE(
+    pieces.reduce((sum, piece) => sum + piece.length, 0),
+    4,
+  );
   return trailer;
 }
 

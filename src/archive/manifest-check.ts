@@ -13,9 +13,12 @@ export function readManifest(tree: FileTree): { manifest?: Manifest; findings: R
   const invalid = (message: string): RawFinding => finding('manifest/invalid', MANIFEST_PATH, { message });
   const parsed = parseJson(text);
   if (parsed === undefined) return { findings: [invalid('the manifest is not valid JSON')] };
-  if (Number(parsed?.formatVersion) > MANIFEST_FORMAT) return { findings: [finding('manifest/newer-format', MANIFEST_PATH)] };
+  if (Number(parsed?.formatVersion) > MANIFEST_FORMAT)
+    return { findings: [finding('manifest/newer-format', MANIFEST_PATH)] };
   if (validateManifest(parsed)) return { manifest: parsed as Manifest, findings: [] };
-  return { findings: schemaFaults(validateManifest.errors?.slice(0, FAULTS_SHOWN)).map(({ message }) => invalid(message)) };
+  return {
+    findings: schemaFaults(validateManifest.errors?.slice(0, FAULTS_SHOWN)).map(({ message }) => invalid(message)),
+  };
 }
 
 function parseJson(text: string): Partial<Manifest> | null | undefined {
@@ -54,9 +57,15 @@ const DIFFERENCE_CODES = {
 
 export function checkAgainstManifest(manifest: Manifest, top: string, files: readonly ManifestFile[]): RawFinding[] {
   const others = files.filter(({ path }) => path !== MANIFEST_PATH);
-  const findings = fileDifferences(manifest.files, others).map(({ path, kind }) => finding(DIFFERENCE_CODES[kind], path));
+  const findings = fileDifferences(manifest.files, others).map(({ path, kind }) =>
+    finding(DIFFERENCE_CODES[kind], path),
+  );
   if (top !== manifest.name) {
-    findings.push(finding('manifest/wrong-folder', '', { message: `the top folder is "${top}", but the manifest names "${manifest.name}"` }));
+    findings.push(
+      finding('manifest/wrong-folder', '', {
+        message: `the top folder is "${top}", but the manifest names "${manifest.name}"`,
+      }),
+    );
   }
   return findings;
 }

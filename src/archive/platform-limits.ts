@@ -4,9 +4,19 @@ import type { PlatformLimits } from '../model/record.js';
 import { plural } from '../model/text.js';
 import type { FileTree } from '../model/tree.js';
 
-export function overLimit(path: string, what: string, amount: number, limit: number | undefined, unit: string): RawFinding[] {
+export function overLimit(
+  path: string,
+  what: string,
+  amount: number,
+  limit: number | undefined,
+  unit: string,
+): RawFinding[] {
   if (limit === undefined || amount <= limit) return [];
-  return [finding('source/limit', path, { message: `${what} has ${plural(amount, unit)}; the limit is ${plural(limit, unit)}` })];
+  return [
+    finding('source/limit', path, {
+      message: `${what} has ${plural(amount, unit)}; the limit is ${plural(limit, unit)}`,
+    }),
+  ];
 }
 
 /** The receiving platform's limits, and our own once shared, vendored and generated files are counted. */

@@ -19,7 +19,14 @@ export function tarPieces(top: string, tree: FileTree): Buffer[] {
 
 function headerPieces(path: string, file: PackFile, block: Buffer): Buffer[] {
   const header = new Header();
-  Object.assign(header, { path, size: file.bytes.length, mode: file.executable ? 0o755 : 0o644, uid: 0, gid: 0, mtime: ARCHIVE_TIME });
+  Object.assign(header, {
+    path,
+    size: file.bytes.length,
+    mode: file.executable ? 0o755 : 0o644,
+    uid: 0,
+    gid: 0,
+    mtime: ARCHIVE_TIME,
+  });
   const needsPax = header.encode(block);
   return needsPax ? [new Pax({ path, mtime: ARCHIVE_TIME }).encode(), block] : [block];
 }

@@ -31,7 +31,11 @@ export function changeNote(facts: NoteFacts): string {
   const byRank = lines.toSorted((a, b) => b.rank - a.rank);
   const keeping = (count: number): string => {
     const kept = new Set(byRank.slice(0, count));
-    return renderNote(facts, lines.filter((line) => kept.has(line)), count < lines.length);
+    return renderNote(
+      facts,
+      lines.filter((line) => kept.has(line)),
+      count < lines.length,
+    );
   };
   const whole = keeping(lines.length);
   if (whole.length <= limit) return whole;
@@ -59,9 +63,13 @@ function summaryLines({ manifest }: NoteFacts): Line[] {
 
 function changeLines({ changelog = '', comparison, manifest }: NoteFacts): Line[] {
   const entry = changelogEntry(changelog, manifest.version).map(changelogLine);
-  if (!comparison) return ranked('What changed', 2, entry.length > 0 ? entry : ['No earlier archive was compared with this one.']);
+  if (!comparison)
+    return ranked('What changed', 2, entry.length > 0 ? entry : ['No earlier archive was compared with this one.']);
   const compared = comparison.lines.map((line) => `- ${markdownText(line)}`);
-  return [...ranked('What changed', 2, entry), ...ranked(`Compared with ${markdownText(comparison.version)}`, 0, compared)];
+  return [
+    ...ranked('What changed', 2, entry),
+    ...ranked(`Compared with ${markdownText(comparison.version)}`, 0, compared),
+  ];
 }
 
 /** Lists keep their shape; all else is shown as typed. */
@@ -81,15 +89,22 @@ function thirdPartyLines({ manifest }: NoteFacts): Line[] {
 }
 
 function hygieneLines({ coverage, manifest, privateListUsed, localWaivers, pins }: NoteFacts): Line[] {
-  const covered = (kind: Coverage): string[] => coverage.filter((file) => file.coverage === kind).map(({ path }) => path);
+  const covered = (kind: Coverage): string[] =>
+    coverage.filter((file) => file.coverage === kind).map(({ path }) => path);
   const media = covered('media').length;
   const lines = [
     `Two scrub passes, over the source and over the archive as read back, each scanned all ${pins.files} files for secrets, identities and hidden Unicode. Their per-file sha256 lists are equal.`,
-    privateListUsed ? 'A private term list was applied.' : 'No private term list was supplied, so names with no fixed shape were not looked for.',
+    privateListUsed
+      ? 'A private term list was applied.'
+      : 'No private term list was supplied, so names with no fixed shape were not looked for.',
     ...(media > 0 ? [`Not decoded, only searched for strings: ${plural(media, 'media file')}.`] : []),
     ...covered('unopened').map((path) => `Not scanned inside: ${markdownText(path)}.`),
-    ...manifest.waivers.map(({ rule, path, reason }) => `Waived: ${rule} in ${markdownText(path)} (${markdownText(reason)}).`),
-    ...(localWaivers > 0 ? [`Waived: ${plural(localWaivers, 'match', 'matches')} of the private list or the builder's own details.`] : []),
+    ...manifest.waivers.map(
+      ({ rule, path, reason }) => `Waived: ${rule} in ${markdownText(path)} (${markdownText(reason)}).`,
+    ),
+    ...(localWaivers > 0
+      ? [`Waived: ${plural(localWaivers, 'match', 'matches')} of the private list or the builder's own details.`]
+      : []),
   ];
   // One line, so that shortening never keeps the claim and drops its limits.
   return ranked('Hygiene', 3, [lines.map((line) => `- ${line}`).join('\n')]);

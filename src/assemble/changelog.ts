@@ -12,5 +12,10 @@ export function changelogEntry(changelog: string, version: string): string[] {
 }
 
 function namesVersion(heading: string, version: string): boolean {
-  return heading.split(/[^\w.+-]+/).find((word) => /^v?\d+\./i.test(word) || word === version)?.replace(/^v/i, '') === version;
+  return (
+    heading
+      .split(/[^\w.+-]+/)
+      .find((word) => /^v?\d+\./i.test(word) || word === version)
+      ?.replace(/^v/i, '') === version
+  );
 }

@@ -12,7 +12,11 @@ import { render } from './render.js';
 const OWN_LICENSE = /^(?:LICEN[SC]E|COPYING)(?:\.md|\.txt)?$/i;
 
 /** The SOUL, README, LICENSE and distribution.yaml as they ship. The author's own bytes are only ever added to. */
-export async function generatedFiles(authored: Subject, record: PackRecord, soul: Recipe['soul']): Promise<{ files: PackFile[]; findings: RawFinding[] }> {
+export async function generatedFiles(
+  authored: Subject,
+  record: PackRecord,
+  soul: Recipe['soul'],
+): Promise<{ files: PackFile[]; findings: RawFinding[] }> {
   const { tree } = authored;
   const files = [textFile('distribution.yaml', distributionFile(record))];
   const findings: RawFinding[] = [];
@@ -22,15 +26,19 @@ export async function generatedFiles(authored: Subject, record: PackRecord, soul
   };
 
   if (soul && tree.get('SOUL.md')) {
-    findings.push(finding('source/conflict', 'SOUL.md', { message: `both SOUL.md and "soul" in ${RECIPE_FILE} give the SOUL` }));
+    findings.push(
+      finding('source/conflict', 'SOUL.md', { message: `both SOUL.md and "soul" in ${RECIPE_FILE} give the SOUL` }),
+    );
   } else if (soul) files.push(textFile('SOUL.md', render('SOUL.md', soul)));
 
   const license = tree.files.find(({ path }) => OWN_LICENSE.test(path)) ?? (await generatedLicense(record));
   if (license) ship(license, licenseRider(record));
-  else if (!tree.files.some(({ path }) => /^LICEN[SC]E/.test(path))) findings.push(finding('source/missing-license-text', RECIPE_FILE));
+  else if (!tree.files.some(({ path }) => /^LICEN[SC]E/.test(path)))
+    findings.push(finding('source/missing-license-text', RECIPE_FILE));
 
   const readme = tree.get('README.md') ?? textFile('README.md', defaultReadme(authored, record));
-  if (/^#+ +Pack record\s*$/im.test(tree.text('README.md') ?? '')) findings.push(finding('source/second-record', 'README.md'));
+  if (/^#+ +Pack record\s*$/im.test(tree.text('README.md') ?? ''))
+    findings.push(finding('source/second-record', 'README.md'));
   ship(readme, packRecordSection(record, license?.path ?? 'LICENSE*'));
   return { files, findings };
 }

@@ -15,10 +15,13 @@ export async function defaultLicense({ license, authors, released }: PackRecord)
   const year = released === undefined ? '' : `${released.slice(0, 4)} `;
   const copyright = `Copyright (c) ${year}${printable(authors.join(', '))}`;
   const blank = BLANK_COPYRIGHT.exec(text);
-  const filled = blank && blank.index < HEADING_LENGTH ? text.replace(BLANK_COPYRIGHT, () => copyright) : `${copyright}\n\n${text}`;
+  const filled =
+    blank && blank.index < HEADING_LENGTH ? text.replace(BLANK_COPYRIGHT, () => copyright) : `${copyright}\n\n${text}`;
   return `${filled.replaceAll('\r\n', '\n').trimEnd()}\n`;
 }
 
 export function licenseRider({ vendored }: PackRecord): string | undefined {
-  return vendored.length === 0 ? undefined : render('license-rider.txt', { thirdParty: vendored.map(thirdPartyWording) });
+  return vendored.length === 0
+    ? undefined
+    : render('license-rider.txt', { thirdParty: vendored.map(thirdPartyWording) });
 }

@@ -18,7 +18,11 @@ export function defaultReadme(subject: Subject, record: PackRecord): string {
     archiveName: archiveName(record),
     skills,
     hasSkills: skills.length > 0,
-    variables: record.env.map(({ name, description = '', required }) => ({ name, description: markdownText(description), optional: required === false })),
+    variables: record.env.map(({ name, description = '', required }) => ({
+      name,
+      description: markdownText(description),
+      optional: required === false,
+    })),
     hasVariables: record.env.length > 0,
     hasConfigTemplate: subject.tree.get('config/config.template.yaml') !== undefined,
   });

@@ -14,7 +14,7 @@ export function thirdPartyWording(record: VendoredRecord): ThirdPartyWording {
     copyright: markdownText(copyright.replace(/^(?:copyright\s*)?(?:\(c\)|©)?\s*/i, '')),
     license: markdownText(license ?? 'licence unknown'),
     state: modified === undefined ? 'unmodified' : 'modified',
- changes: modified === undefined ? '' : ` (${markdownText(modified)})`,
+    changes: modified === undefined ? '' : ` (${markdownText(modified)})`,
     origin: `From ${markdownText(source ?? 'a repository with no public address')}${pinned}`,
   };
 }

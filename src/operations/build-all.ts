@@ -32,5 +32,9 @@ export async function buildAll(options: BuildOptions = {}): Promise<BuildAllResu
 
 function planOf(folder: string): { folder: string; name: string; optional: string[] } {
   const { value: recipe } = loadRecipe(folder);
-  return { folder, name: recipe?.name ?? basename(folder), optional: recipe ? optionalNames(loadHolders(folder, recipe).holders) : [] };
+  return {
+    folder,
+    name: recipe?.name ?? basename(folder),
+    optional: recipe ? optionalNames(loadHolders(folder, recipe).holders) : [],
+  };
 }

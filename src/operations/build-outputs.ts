@@ -22,7 +22,12 @@ export async function writeChangeNote(
   const waiverOf = waiverLookup(target.waivers);
   const waived = sealed.findings.filter(waiverOf);
   const localWaivers = new Set(waived.map(waiverOf)).size - sealed.waivers.length;
-  const text = changeNote({ ...facts, changelog: target.tree.text('CHANGELOG.md'), privateListUsed: target.privateListUsed, localWaivers });
+  const text = changeNote({
+    ...facts,
+    changelog: target.tree.text('CHANGELOG.md'),
+    privateListUsed: target.privateListUsed,
+    localWaivers,
+  });
   const name = companionsOf(archiveName(facts.manifest)).changeNote;
   const scans = await scanTree(new FileTree([textFile(name, text)]), target.context);
   // The note only repeats what ships, so a value waived there is waived here.
@@ -37,11 +42,18 @@ export async function writeChangeNote(
 }
 
 /** Adds the files that lie beside the staged archive, and renames all of them into place. */
-export async function publish(staging: Staging, archive: ArchiveSummary, bytes: Buffer, note: string, signingKey: string | undefined): Promise<Pick<BuildResult, 'signature' | 'replaced'>> {
+export async function publish(
+  staging: Staging,
+  archive: ArchiveSummary,
+  bytes: Buffer,
+  note: string,
+  signingKey: string | undefined,
+): Promise<Pick<BuildResult, 'signature' | 'replaced'>> {
   const { checksum, changeNote, signature } = companionsOf(archive.path);
   staging.write(checksum, [`${archive.sha256}  ${basename(archive.path)}\n`]);
   staging.write(changeNote, [note]);
-  if (signingKey !== undefined) staging.write(signature, [await (await import('./signature.js')).signArchive(bytes, signingKey)]);
+  if (signingKey !== undefined)
+    staging.write(signature, [await (await import('./signature.js')).signArchive(bytes, signingKey)]);
   let replaced: string | undefined;
   await staging.commit(archive.path, () => {
     const older = readIfPresent(archive.path);

@@ -26,11 +26,18 @@ export async function build(pack: string, options: BuildOptions = {}): Promise<B
 
   onStep('checking, and scrubbing the source');
   const sealed = await sealPack(target, record);
-  const previous = options.previous === undefined ? undefined : await (await import('./previous.js')).compareWithPrevious(options.previous, target, record);
+  const previous =
+    options.previous === undefined
+      ? undefined
+      : await (await import('./previous.js')).compareWithPrevious(options.previous, target, record);
   const path = join(options.out ?? 'dist', archiveName(record));
   const verdict = (...later: RawFinding[][]): BuildResult => {
     const result = resultOf(target, sealed.tree, sealed.findings.concat(previous?.findings ?? [], ...later), options);
-    return { ...result, status: previous?.status, olderArchive: !result.ok && kindOf(path) === 'file' ? path : undefined };
+    return {
+      ...result,
+      status: previous?.status,
+      olderArchive: !result.ok && kindOf(path) === 'file' ? path : undefined,
+    };
   };
   const checked = verdict();
   if (!checked.ok || options.dryRun) return checked;

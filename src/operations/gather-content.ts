@@ -14,7 +14,10 @@ export interface Content extends Selection {
 /** The pack's own files, its shared skills and the vendored references of both, by their paths in the pack. */
 export async function gatherContent(recipe: Recipe, holders: readonly PinHolder[], chosen: string[]): Promise<Content> {
   const globs = await compileGlobs(recipe);
-  const declared = [...recipe.vendor.map(({ path }) => path), ...(recipe.contracts?.facts ? [recipe.contracts.facts] : [])];
+  const declared = [
+    ...recipe.vendor.map(({ path }) => path),
+    ...(recipe.contracts?.facts ? [recipe.contracts.facts] : []),
+  ];
   const parts: Content[] = [];
   for (const holder of holders) parts.push(await holderContent(holder, globs, declared, chosen));
   const files = parts
@@ -33,7 +36,10 @@ async function holderContent(holder: PinHolder, globs: Globs, declared: string[]
   const selection = selectFiles(holder.root, { prefix: holder.prefix, globs, declared });
   const references = await resolveReferences(holder, new FileTree(selection.files), chosen);
   const own = selection.files.map((file) => ({ ...file, path: joinPath(holder.prefix, file.path) }));
-  const unchosen = references.omit.map((folder) => ({ path: `${folder}/`, reason: 'optional reference; `--with` ships it' }));
+  const unchosen = references.omit.map((folder) => ({
+    path: `${folder}/`,
+    reason: 'optional reference; `--with` ships it',
+  }));
   return {
     files: own.filter(({ path }) => !references.omit.some((folder) => isUnder(path, folder))).concat(references.files),
     vendored: references.records,
@@ -46,5 +52,7 @@ async function holderContent(holder: PinHolder, globs: Globs, declared: string[]
 function conflicts(files: readonly PackFile[]): RawFinding[] {
   const seen = new Set<string>();
   const message = 'two files would ship under this name: from a shared skill and the pack, or in two spellings';
-  return files.filter(({ path }) => seen.size === seen.add(path).size).map(({ path }) => finding('source/conflict', path, { message }));
+  return files
+    .filter(({ path }) => seen.size === seen.add(path).size)
+    .map(({ path }) => finding('source/conflict', path, { message }));
 }

@@ -16,10 +16,18 @@ export interface Inspection {
 }
 
 /** The one set of checks, for a pack's source and for an archive. The scrub runs on other threads meanwhile. */
-export async function inspect(subject: Subject, context: ScrubContext, policy: Omit<ReviewOptions, 'skillLicenses'> = { trustAuthorPolicy: true }): Promise<Inspection> {
+export async function inspect(
+  subject: Subject,
+  context: ScrubContext,
+  policy: Omit<ReviewOptions, 'skillLicenses'> = { trustAuthorPolicy: true },
+): Promise<Inspection> {
   const finishScan = startScan(subject.tree, context);
   const skills = discoverSkills(subject);
-  const skillLicenses = new Map(skills.flatMap(({ path, frontMatter }) => (typeof frontMatter?.license === 'string' ? [[path, frontMatter.license] as const] : [])));
+  const skillLicenses = new Map(
+    skills.flatMap(({ path, frontMatter }) =>
+      typeof frontMatter?.license === 'string' ? [[path, frontMatter.license] as const] : [],
+    ),
+  );
   const structure = await checkHermes(subject);
   const contracts = await checkContracts(subject, { skills });
   const licenses = await reviewLicenses(subject, { ...policy, skillLicenses });

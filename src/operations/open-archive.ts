@@ -18,14 +18,20 @@ export interface ArchiveTarget extends Target {
 const USUAL_RATIO = 3;
 
 export async function openArchive(path: string, options: OpenOptions = {}): Promise<ArchiveTarget> {
-  if (kindOf(path) === 'folder') throw new PackError(`${path} is a folder, not an archive`, 'Give the .tgz file that `pack build` wrote.');
+  if (kindOf(path) === 'folder')
+    throw new PackError(`${path} is a folder, not an archive`, 'Give the .tgz file that `pack build` wrote.');
   const size = kindOf(path) === 'file' ? sizeOf(path) : 0;
   if (options.scrubbing) expectWork(size * USUAL_RATIO);
   const oversize = refuseOversize(size);
   const bytes = oversize ? Buffer.alloc(0) : readBytes(path);
   const { top, tree, readable, headerText, findings: damage } = oversize ?? (await readArchive(bytes));
   const { manifest, findings: manifestFaults } = readManifest(tree);
-  const { findings, ...hygiene } = await hygieneFor(manifest, { privateFile: options.privateFile, required: false, credentialStores: [], builder: false });
+  const { findings, ...hygiene } = await hygieneFor(manifest, {
+    privateFile: options.privateFile,
+    required: false,
+    credentialStores: [],
+    builder: false,
+  });
   // No file holds the top folder's name or the headers' text, so no scrub of the tree would see them.
   const outsideFiles = textFile(HEADERS_PATH, `${top === manifest?.name ? '' : (top ?? '')}\n${headerText}`.trim());
   const leaks = outsideFiles.bytes.length > 0 ? createScanner(hygiene.context).scanFile(outsideFiles).findings : [];

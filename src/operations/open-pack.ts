@@ -22,10 +22,17 @@ export async function openPack({ root, sample }: PackLocation, options: OpenOpti
   const { holders, waivers, findings: sharedFaults } = loadHolders(root, recipe);
   const chosen = chosenReferences(holders, options);
   const content = await gatherContent(recipe, holders, chosen);
-  if (content.findings.some(({ code }) => code === 'source/limit')) return unreadablePack(root, content.findings, options);
+  if (content.findings.some(({ code }) => code === 'source/limit'))
+    return unreadablePack(root, content.findings, options);
 
   const record = recordOf(recipe, chosen, content.vendored);
-  const authored: Subject = { kind: 'pack', name: recipe.name, tree: new FileTree(content.files), record, leftOut: content.leftOut };
+  const authored: Subject = {
+    kind: 'pack',
+    name: recipe.name,
+    tree: new FileTree(content.files),
+    record,
+    leftOut: content.leftOut,
+  };
   const generated = await generatedFiles(authored, record, recipe.soul);
   const tree = authored.tree.with(generated.files);
   const { findings: privateFaults, ...hygiene } = await hygieneFor(record, {
@@ -50,19 +57,37 @@ export async function openPack({ root, sample }: PackLocation, options: OpenOpti
 }
 
 async function unreadablePack(root: string, faults: RawFinding[], { privateFile }: OpenOptions): Promise<Target> {
-  const { findings, ...hygiene } = await hygieneFor(undefined, { root, privateFile, required: false, credentialStores: [], builder: true });
+  const { findings, ...hygiene } = await hygieneFor(undefined, {
+    root,
+    privateFile,
+    required: false,
+    credentialStores: [],
+    builder: true,
+  });
   const subject: Subject = { kind: 'pack', name: basename(resolve(root)), tree: new FileTree(), leftOut: [] };
-  return { ...subject, root, readable: false, findings: [...faults, ...findings], waivers: [], waiversCount: true, ...hygiene };
+  return {
+    ...subject,
+    root,
+    readable: false,
+    findings: [...faults, ...findings],
+    waivers: [],
+    waiversCount: true,
+    ...hygiene,
+  };
 }
 
 export function optionalNames(holders: readonly PinHolder[]): string[] {
   return holders.flatMap(({ references }) => references.flatMap(({ optional }) => optional ?? []));
 }
 
-function chosenReferences(holders: readonly PinHolder[], { with: asked = [], ignoreUnknownChoices }: OpenOptions): string[] {
+function chosenReferences(
+  holders: readonly PinHolder[],
+  { with: asked = [], ignoreUnknownChoices }: OpenOptions,
+): string[] {
   const known = optionalNames(holders);
   const unknown = asked.find((name) => !known.includes(name));
-  if (unknown === undefined || ignoreUnknownChoices) return [...new Set(known)].filter((name) => asked.includes(name)).sort(comparePaths);
+  if (unknown === undefined || ignoreUnknownChoices)
+    return [...new Set(known)].filter((name) => asked.includes(name)).sort(comparePaths);
   throw new PackError(
     `the pack has no optional reference named "${unknown}"${didYouMean(unknown, known)}`,
     known.length > 0 ? `It has: ${known.join(', ')}.` : 'A `vendor` entry with `optional: NAME` declares one.',
@@ -70,9 +95,35 @@ function chosenReferences(holders: readonly PinHolder[], { with: asked = [], ign
 }
 
 function recordOf(recipe: Recipe, chosen: string[], vendored: VendoredRecord[]): PackRecord {
-  const { name, version, description, license, authors, released, hermes, env, classification, policy, contracts, limits } = recipe;
+  const {
+    name,
+    version,
+    description,
+    license,
+    authors,
+    released,
+    hermes,
+    env,
+    classification,
+    policy,
+    contracts,
+    limits,
+  } = recipe;
   return {
-    ...{ name, version, description, license, authors, released, hermes, env, classification, policy, contracts, limits },
+    ...{
+      name,
+      version,
+      description,
+      license,
+      authors,
+      released,
+      hermes,
+      env,
+      classification,
+      policy,
+      contracts,
+      limits,
+    },
     with: chosen,
     vendored: vendored.toSorted((a, b) => comparePaths(a.path, b.path)),
   };

@@ -23,13 +23,15 @@ type Release = Target & { record: PackRecord };
 /** Semantic order where both versions allow it, and the order of their text otherwise. */
 function compareVersions(a: string, b: string): number {
   const [left, right] = [a, b].map((version) => coerce(version, { includePrerelease: true, loose: true }));
-  const numeric = (version: string): string => version.replace(/\+.*/, '').replace(/\d+/g, (digits) => digits.padStart(20, '0'));
+  const numeric = (version: string): string =>
+    version.replace(/\+.*/, '').replace(/\d+/g, (digits) => digits.padStart(20, '0'));
   return (left && right && left.compare(right)) || Number(numeric(a) > numeric(b)) - Number(numeric(a) < numeric(b));
 }
 
 /** Compares a pack with its last release: one archive, or the right one from a folder of them. */
 export async function compareWithPrevious(previous: string, target: Target, record: PackRecord): Promise<Succession> {
-  const { latest, earlier } = kindOf(previous) === 'folder' ? await releasesIn(previous, record) : await oneRelease(previous, record);
+  const { latest, earlier } =
+    kindOf(previous) === 'folder' ? await releasesIn(previous, record) : await oneRelease(previous, record);
   if (latest === undefined) return { status: 'new', comparison: undefined, findings: [] };
   const changes = compareSubjects(latest, target);
   const reused = changes.authoredContentChanged && compareVersions(record.version, latest.record.version) <= 0;

@@ -10,7 +10,11 @@ export type { ScannedFile };
 export function startScan(tree: FileTree, context: ScrubContext): () => Promise<ScannedFile[]> {
   expectWork(tree.totalBytes);
   // Largest first, so that no thread is left alone with a large file at the end.
-  const finish = startJob('scan', context, tree.files.toSorted((a, b) => b.bytes.length - a.bytes.length));
+  const finish = startJob(
+    'scan',
+    context,
+    tree.files.toSorted((a, b) => b.bytes.length - a.bytes.length),
+  );
   return async () => {
     const byPath = new Map((await finish()).map((scan) => [scan.path, scan]));
     return tree.files.map(({ path }) => byPath.get(path) as ScannedFile);

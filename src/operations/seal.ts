@@ -27,12 +27,21 @@ export async function sealPack(target: Target, record: PackRecord): Promise<Seal
     const manifest = new FileTree([manifestFile(record, hashes, waivers)]);
     const scans = await scanTree(manifest, target.context);
     const findings = checked.concat(scans.flatMap((scan) => scan.findings));
-    return { tree: target.tree.with(manifest.files), hashes: hashes.concat(hashList(manifest, scans)), waivers, findings };
+    return {
+      tree: target.tree.with(manifest.files),
+      hashes: hashes.concat(hashList(manifest, scans)),
+      waivers,
+      findings,
+    };
   };
   const first = await withManifest(checked);
   // The manifest repeats the description and the paths, so a waiver may be for the manifest itself.
   const complete = shippedWaivers(target.waivers, first.findings).length === first.waivers.length;
   const sealed = complete ? first : await withManifest(first.findings);
-  const findings = [...sealed.findings, ...checkLimits(sealed.tree, record.limits), ...staleWaivers(target.waivers, sealed.findings)];
+  const findings = [
+    ...sealed.findings,
+    ...checkLimits(sealed.tree, record.limits),
+    ...staleWaivers(target.waivers, sealed.findings),
+  ];
   return { ...sealed, findings };
 }

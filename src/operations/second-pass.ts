@@ -21,7 +21,11 @@ const DIFFERENCE_WORDS = {
 } as const;
 
 /** Reads the archive back from disk as a stranger would, and scrubs it afresh. Only the comparison uses the first pass. */
-export async function secondPass(path: string, context: ScrubContext, written: { hashes: readonly ManifestFile[]; sha256: string }): Promise<SecondPass> {
+export async function secondPass(
+  path: string,
+  context: ScrubContext,
+  written: { hashes: readonly ManifestFile[]; sha256: string },
+): Promise<SecondPass> {
   const bytes = readBytes(path);
   const { tree, readable, findings: damage } = await readArchive(bytes);
   const scans = await scanTree(tree, context);
@@ -29,10 +33,14 @@ export async function secondPass(path: string, context: ScrubContext, written: {
   const findings = [
     ...damage,
     ...scans.flatMap((scan) => scan.findings),
-    ...differences.map(({ path, kind }) => finding('manifest/passes-differ', path, { message: DIFFERENCE_WORDS[kind] })),
+    ...differences.map(({ path, kind }) =>
+      finding('manifest/passes-differ', path, { message: DIFFERENCE_WORDS[kind] }),
+    ),
   ];
   if (differences.length === 0 && sha256(bytes) !== written.sha256) {
-    findings.push(finding('manifest/passes-differ', '', { message: 'the archive on disk is not the one that was written' }));
+    findings.push(
+      finding('manifest/passes-differ', '', { message: 'the archive on disk is not the one that was written' }),
+    );
   }
   return { bytes, scans, findings };
 }

@@ -49,7 +49,10 @@ export interface Target extends Subject, Hygiene {
   source?: PackSource;
 }
 
-export async function hygieneFor(record: PackRecord | undefined, places: Parameters<typeof loadLocalKnowledge>[0]): Promise<Hygiene & { findings: RawFinding[] }> {
+export async function hygieneFor(
+  record: PackRecord | undefined,
+  places: Parameters<typeof loadLocalKnowledge>[0],
+): Promise<Hygiene & { findings: RawFinding[] }> {
   const { local, listUsed, rewrite, findings } = await loadLocalKnowledge(places);
   const unmodified = record?.vendored.filter(({ modified }) => modified === undefined) ?? [];
   const context = { local, authors: record?.authors ?? [], unmodifiedFolders: unmodified.map(({ path }) => path) };

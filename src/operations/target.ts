@@ -34,11 +34,18 @@ async function openFolder(root: string, options: OpenOptions): Promise<Target> {
     onProgress: options.scrubbing ? expectWork : undefined,
     wanted({ path, name, kind }) {
       if (name === '.git') leftOut.push({ path: kind === 'folder' ? `${path}/` : path, reason: "git's own data" });
-      if (kind !== 'link' && unwantedEntry(name, kind === 'folder', path === name) === 'credential-store') credentialStores.push(resolve(root, path));
+      if (kind !== 'link' && unwantedEntry(name, kind === 'folder', path === name) === 'credential-store')
+        credentialStores.push(resolve(root, path));
       return name !== '.git';
     },
   });
-  const { findings, ...hygiene } = await hygieneFor(undefined, { root, privateFile: options.privateFile, required: false, credentialStores, builder: true });
+  const { findings, ...hygiene } = await hygieneFor(undefined, {
+    root,
+    privateFile: options.privateFile,
+    required: false,
+    credentialStores,
+    builder: true,
+  });
   return {
     kind: 'folder',
     name: basename(resolve(root)),
@@ -46,7 +53,11 @@ async function openFolder(root: string, options: OpenOptions): Promise<Target> {
     tree: new FileTree(files),
     leftOut,
     readable: refusal === undefined,
-    findings: [...(refusal ? [refusal] : []), ...unread.map(({ path }) => finding('source/not-read', path)), ...findings],
+    findings: [
+      ...(refusal ? [refusal] : []),
+      ...unread.map(({ path }) => finding('source/not-read', path)),
+      ...findings,
+    ],
     waivers: [],
     waiversCount: true,
     ...hygiene,

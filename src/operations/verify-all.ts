@@ -15,7 +15,10 @@ const AT_ONCE = 3;
 /** Verifies several archives side by side; the results keep the order of the paths. */
 export async function verifyAll(paths: readonly string[], options: VerifyOptions = {}): Promise<VerifyAllResult> {
   if (paths.length > 1 && [options.sha256, options.changeNote, options.source].some((pin) => pin !== undefined)) {
-    throw new PackError('--sha256, --change-note and --source each describe one archive', 'Verify the archives one by one, or use --signers.');
+    throw new PackError(
+      '--sha256, --change-note and --source each describe one archive',
+      'Verify the archives one by one, or use --signers.',
+    );
   }
   expectWork(paths.reduce((sum, path) => sum + sizeOf(path), 0));
   const archives: VerifyResult[] = [];

@@ -11,6 +11,7 @@ export function describeBasis(basis: readonly Basis[], signer: string | undefine
     upstream: 'compared with upstream',
   };
   if (basis.length === 0) return 'the content checks only; nothing vouches for these bytes';
-  if (basis.length === 1 && basis[0] === 'self-consistent') return 'self-consistent only; nothing outside the archive vouches for it';
+  if (basis.length === 1 && basis[0] === 'self-consistent')
+    return 'self-consistent only; nothing outside the archive vouches for it';
   return basis.map((ground) => words[ground]).join(', ');
 }

@@ -29,13 +29,24 @@ export async function checkPins(archive: ArchiveTarget, digest: string, options:
   const proofs: Proof[] = [];
   if (options.sha256 !== undefined) {
     const message = `the archive's sha256 is ${digest}, not the one given`;
-    proofs.push(proofOf('sha256', typedHash(options.sha256) === digest ? [] : [finding('manifest/sha256', '', { message })]));
+    proofs.push(
+      proofOf('sha256', typedHash(options.sha256) === digest ? [] : [finding('manifest/sha256', '', { message })]),
+    );
   }
   if (options.changeNote !== undefined) {
-    proofs.push(proofOf('change-note', await checkChangeNote(readText(options.changeNote), basename(options.changeNote), facts, true)));
+    proofs.push(
+      proofOf(
+        'change-note',
+        await checkChangeNote(readText(options.changeNote), basename(options.changeNote), facts, true),
+      ),
+    );
   }
   const neighbour = readIfPresent(beside.changeNote);
-  if (neighbour) proofs.push({ basis: [], findings: await checkChangeNote(textOf(neighbour), basename(beside.changeNote), facts, false) });
+  if (neighbour)
+    proofs.push({
+      basis: [],
+      findings: await checkChangeNote(textOf(neighbour), basename(beside.changeNote), facts, false),
+    });
   if (options.signers !== undefined) {
     const { checkSignature } = await import('./signature.js');
     const { signer, findings } = await checkSignature(archive.bytes, beside.signature, options.signers);

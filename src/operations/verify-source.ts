@@ -20,13 +20,17 @@ const DIFFERENCE_WORDS = {
 /** Rebuilds the pack in memory, with the archive's own `--with` choices, and explains any difference. */
 export async function compareWithSource(archive: ArchiveTarget, digest: string, pack: string): Promise<RawFinding[]> {
   const source = await openPack(locatePack(pack), { with: archive.manifest?.with, ignoreUnknownChoices: true });
-  const differs = (path: string, message: string, hint?: string): RawFinding => finding('manifest/rebuild-differs', source.mask(path), { message: source.mask(message), hint });
+  const differs = (path: string, message: string, hint?: string): RawFinding =>
+    finding('manifest/rebuild-differs', source.mask(path), { message: source.mask(message), hint });
   const fault = source.findings.find(({ severity }) => severity === 'error');
   if (fault || source.record === undefined) {
     return [differs('', `the source cannot be assembled: ${fault?.path}: ${fault?.message}`, fault?.hint)];
   }
   const sealed = await sealPack(source, source.record);
-  const shipped = hashList(archive.tree, archive.tree.files.map(({ path, bytes }) => ({ path, sha256: sha256(bytes) })));
+  const shipped = hashList(
+    archive.tree,
+    archive.tree.files.map(({ path, bytes }) => ({ path, sha256: sha256(bytes) })),
+  );
   const differences = fileDifferences(sealed.hashes, shipped);
   if (differences.length === 0) {
     if ((await compressTree(source.record.name, sealed.tree)).sha256 === digest) return [];
@@ -37,9 +41,13 @@ export async function compareWithSource(archive: ArchiveTarget, digest: string, 
   const builtWith = archive.manifest?.tool.version ?? TOOL.version;
   const toolMessage = `the archive was built by version ${builtWith} of the tool, and this is ${TOOL.version}`;
   // The manifest follows from the other files, so it is named only when it alone differs.
-  const causes = differences.filter(({ path }) => path !== MANIFEST_PATH || (differences.length === 1 && builtWith === TOOL.version));
+  const causes = differences.filter(
+    ({ path }) => path !== MANIFEST_PATH || (differences.length === 1 && builtWith === TOOL.version),
+  );
   return [
-    ...(builtWith === TOOL.version ? [] : [differs(MANIFEST_PATH, toolMessage, 'Rebuild with the version that made the archive.')]),
+    ...(builtWith === TOOL.version
+      ? []
+      : [differs(MANIFEST_PATH, toolMessage, 'Rebuild with the version that made the archive.')]),
     ...causes.map(({ path, kind }) => differs(path, DIFFERENCE_WORDS[kind])),
   ];
 }

@@ -29,7 +29,8 @@ export async function verify(path: string, options: VerifyOptions = {}): Promise
 
 export async function verifyArchive(path: string, options: VerifyOptions = {}): Promise<Verification> {
   const { onStep = () => {} } = options;
-  const reviewerPolicy = options.policy === undefined ? undefined : (await import('../source/policy.js')).readPolicy(options.policy);
+  const reviewerPolicy =
+    options.policy === undefined ? undefined : (await import('../source/policy.js')).readPolicy(options.policy);
 
   onStep('reading the archive');
   const archive = await openArchive(path, { privateFile: options.privateFile, scrubbing: true });
@@ -39,7 +40,10 @@ export async function verifyArchive(path: string, options: VerifyOptions = {}): 
   const proofs = await checkPins(archive, digest, options);
 
   onStep('checking and scrubbing');
-  const inspection = await inspect(archive, archive.context, { reviewerPolicy, trustAuthorPolicy: trustsAuthor(proofs, options) });
+  const inspection = await inspect(archive, archive.context, {
+    reviewerPolicy,
+    trustAuthorPolicy: trustsAuthor(proofs, options),
+  });
   proofs.unshift(checkManifest(archive, inspection, proofs, options));
 
   if (options.upstream) {
@@ -58,16 +62,30 @@ function trustsAuthor(proofs: readonly Proof[], { acceptWaivers }: VerifyOptions
   return acceptWaivers === true || held(proofs).some((basis) => basis === 'signature' || basis === 'source');
 }
 
-function checkManifest({ manifest, name, tree }: ArchiveTarget, { scans }: Inspection, pins: readonly Proof[], { foreign }: VerifyOptions): Proof {
+function checkManifest(
+  { manifest, name, tree }: ArchiveTarget,
+  { scans }: Inspection,
+  pins: readonly Proof[],
+  { foreign }: VerifyOptions,
+): Proof {
   if (manifest === undefined) {
     const excused = foreign || held(pins).length > 0 || tree.get(MANIFEST_PATH) !== undefined;
     return { basis: [], findings: excused ? [] : [finding('manifest/missing', MANIFEST_PATH)] };
   }
   const findings = checkAgainstManifest(manifest, name, hashList(tree, scans));
-  return { basis: findings.length === 0 ? ['self-consistent'] : [], findings: findings.concat(checkLimits(tree, manifest.limits)) };
+  return {
+    basis: findings.length === 0 ? ['self-consistent'] : [],
+    findings: findings.concat(checkLimits(tree, manifest.limits)),
+  };
 }
 
-function verdict(archive: ArchiveTarget, digest: string, inspection: Inspection, proofs: readonly Proof[], options: VerifyOptions): Verification {
+function verdict(
+  archive: ArchiveTarget,
+  digest: string,
+  inspection: Inspection,
+  proofs: readonly Proof[],
+  options: VerifyOptions,
+): Verification {
   const { manifest, mask } = archive;
   const findings: RawFinding[] = [archive, inspection, ...proofs].flatMap((part) => part.findings);
   const basis = held(proofs);
@@ -80,7 +98,9 @@ function verdict(archive: ArchiveTarget, digest: string, inspection: Inspection,
     basis,
     restsOn: describeBasis(basis, signer),
     signer,
-    notDecoded: inspection.scans.filter(({ coverage }) => coverage === 'media' || coverage === 'unopened').map(({ path }) => mask(path)),
+    notDecoded: inspection.scans
+      .filter(({ coverage }) => coverage === 'media' || coverage === 'unopened')
+      .map(({ path }) => mask(path)),
   };
   return { result, archive, inspection };
 }

@@ -47,7 +47,13 @@ export function locatePack(nameOrFolder: string): PackLocation {
   const hint = `Give a folder with a ${RECIPE_FILE} or a name under ${WORKSPACE}/, or start a pack with \`pack init <name>\`.`;
   if (kindOf(nameOrFolder) === 'folder') {
     const misnamed = listFolder(nameOrFolder).find((name) => /^pack\.ya?ml(?:\.txt)?$/i.test(name));
-    throw new PackError(`${nameOrFolder} has no ${RECIPE_FILE}`, misnamed ? `Rename ${misnamed} to ${RECIPE_FILE}.` : hint);
+    throw new PackError(
+      `${nameOrFolder} has no ${RECIPE_FILE}`,
+      misnamed ? `Rename ${misnamed} to ${RECIPE_FILE}.` : hint,
+    );
   }
-  throw new PackError(`no such pack: ${nameOrFolder}${didYouMean(nameOrFolder, packNamesIn(namedPacks().folder))}`, hint);
+  throw new PackError(
+    `no such pack: ${nameOrFolder}${didYouMean(nameOrFolder, packNamesIn(namedPacks().folder))}`,
+    hint,
+  );
 }

@@ -22,7 +22,9 @@ export function respellRecipe(recipe: Mapping): SchemaFault[] {
 export function respellPolicy(policy: Mapping, keys: string[] = []): SchemaFault[] {
   return ['allow', 'deny', 'only'].flatMap((key) => {
     const ids = policy[key];
-    return Array.isArray(ids) ? ids.flatMap((_, index) => respellLicense(ids as unknown as Mapping, [...keys, key], String(index))) : [];
+    return Array.isArray(ids)
+      ? ids.flatMap((_, index) => respellLicense(ids as unknown as Mapping, [...keys, key], String(index)))
+      : [];
   });
 }
 
@@ -32,7 +34,11 @@ function mappings(list: unknown): Mapping[] {
 
 function respellPath(holder: Mapping, key: string): void {
   const path = holder[key];
-  if (typeof path === 'string') holder[key] = path.normalize('NFC').replaceAll('\\', '/').replace(/^\.\/|\/$/g, '');
+  if (typeof path === 'string')
+    holder[key] = path
+      .normalize('NFC')
+      .replaceAll('\\', '/')
+      .replace(/^\.\/|\/$/g, '');
 }
 
 function respellLicense(holder: Mapping, keys: string[], key = 'license'): SchemaFault[] {

@@ -21,6 +21,10 @@ export function loadRecipe(root: string): Settings<Recipe> {
 export function loadSharedSkillRecipe(root: string, prefix: string): Settings<SharedSkillRecipe> {
   const bytes = readIfPresent(join(root, SHARED_SKILL_FILE)) ?? Buffer.alloc(0);
   const format = { schema: sharedSkillSchema, validate: validateSharedSkill, respell: respellRecipe };
-  const { value, findings } = readSettings<Partial<SharedSkillRecipe>>(joinPath(prefix, SHARED_SKILL_FILE), bytes, format);
+  const { value, findings } = readSettings<Partial<SharedSkillRecipe>>(
+    joinPath(prefix, SHARED_SKILL_FILE),
+    bytes,
+    format,
+  );
   return { value: value && { vendor: [], waivers: [], ...value }, findings };
 }

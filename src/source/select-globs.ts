@@ -40,7 +40,9 @@ export async function compileGlobs(recipe: Pick<Recipe, GlobKey>): Promise<Globs
     },
     reachesInto(typedFolder) {
       const folder = typedFolder.toLowerCase();
-      return globs.some(({ key, base }) => key === 'include' && (base === folder || isUnder(base, folder) || isUnder(folder, base)));
+      return globs.some(
+        ({ key, base }) => key === 'include' && (base === folder || isUnder(base, folder) || isUnder(folder, base)),
+      );
     },
     unmatched: () =>
       globs

@@ -41,7 +41,11 @@ export function selectFiles(root: string, rules: SelectionRules): Selection {
       if (!excluded) selection.findings.push(finding('source/credential-store', path));
     }
     if (GENERATED.test(path) && !excluded) selection.findings.push(finding('source/reserved-name', path));
-    const reason = unwanted ? UNWANTED_REASONS[unwanted] : excluded ? 'excluded by pack.yaml' : layoutReason(path, entry, rules);
+    const reason = unwanted
+      ? UNWANTED_REASONS[unwanted]
+      : excluded
+        ? 'excluded by pack.yaml'
+        : layoutReason(path, entry, rules);
     if (reason) selection.leftOut.push({ path: entry.kind === 'folder' ? `${path}/` : path, reason });
     return reason === undefined;
   }
@@ -49,7 +53,9 @@ export function selectFiles(root: string, rules: SelectionRules): Selection {
   const { files, unread, refusal } = readFolder(root, { wanted, onProgress: expectWork });
   if (refusal) selection.findings.push(refusal);
   for (const { path, kind } of unread) {
-    selection.findings.push(finding(kind === 'link' ? 'source/link' : 'source/special-file', joinPath(rules.prefix, path)));
+    selection.findings.push(
+      finding(kind === 'link' ? 'source/link' : 'source/special-file', joinPath(rules.prefix, path)),
+    );
   }
   selection.files = rules.prefix === '' ? files.map((file) => ({ ...file, path: layoutPath(file.path) })) : files;
   return selection;

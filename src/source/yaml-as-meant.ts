@@ -43,7 +43,8 @@ export function asMeant(typed: unknown, schema: Schema): { value: unknown; fault
     const converted = new Map<string, unknown>();
     for (const [typedKey, value] of Object.entries(mapping)) {
       const [key, declared] = known.get(keyAsMeant(typedKey)) ?? [typedKey, undefined];
-      if (converted.has(key)) faults.push({ keys: [...keys, key], message: `"${key}" is given twice, in two spellings` });
+      if (converted.has(key))
+        faults.push({ keys: [...keys, key], message: `"${key}" is given twice, in two spellings` });
       if (declared === undefined) converted.set(key, value);
       else if (!isEmpty(value)) converted.set(key, convert(value, declared, [...keys, key]));
     }

@@ -34,12 +34,15 @@ const SYNTAX_CAUSES: Partial<Record<ErrorCode, string>> = {
 
 /** Reads one of our own YAML files as it was meant, and checks it against its schema. */
 export function readSettings<T>(path: string, bytes: Buffer, format: SettingsFormat): Settings<T> {
-  const refuse = (message: string): Settings<T> => ({ findings: [finding('source/invalid-recipe', path, { message })] });
+  const refuse = (message: string): Settings<T> => ({
+    findings: [finding('source/invalid-recipe', path, { message })],
+  });
   if (bytes.length > LIMITS.yamlBytes) return refuse(`the file is over ${byteSize(LIMITS.yamlBytes)}`);
   if (!isUtf8(bytes) || bytes.includes(0)) return refuse('the file is not UTF-8 text; save it as UTF-8');
   const text = textOf(bytes);
   const locate = locator(text);
-  const at = (offset: number, message: string): RawFinding => finding('source/invalid-recipe', path, { ...locate(offset), message });
+  const at = (offset: number, message: string): RawFinding =>
+    finding('source/invalid-recipe', path, { ...locate(offset), message });
 
   // Every scalar stays text, so 1.10 is never the number 1.1.
   const document = parseDocument(text, { schema: 'failsafe', prettyErrors: false, logLevel: 'silent' });
@@ -49,7 +52,8 @@ export function readSettings<T>(path: string, bytes: Buffer, format: SettingsFor
   if (typed === undefined) return refuse(`not valid YAML: an alias is unknown or repeats too often; ${NEEDS_QUOTES}`);
 
   const { value, faults } = asMeant(typed, format.schema);
-  if (typeof value === 'object' && value !== null) faults.push(...(format.respell?.(value as Record<string, unknown>) ?? []));
+  if (typeof value === 'object' && value !== null)
+    faults.push(...(format.respell?.(value as Record<string, unknown>) ?? []));
   const reported = new Set(faults.map(({ keys }) => keys.join('/')));
   format.validate(value);
   const all = faults.concat(schemaFaults(format.validate.errors).filter(({ keys }) => !reported.has(keys.join('/'))));

@@ -64,8 +64,10 @@ export function startJob<Name extends TaskName>(
       receive(await takeShare(job));
       holdWhileBusy();
       while (missing > 0 && failure === undefined) {
- await new Promise<void>((resolve) => { wake = resolve; });
-}
+        await new Promise<void>((resolve) => {
+          wake = resolve;
+        });
+      }
       if (missing > 0) throw failure;
       return results;
     } finally {

@@ -14,10 +14,22 @@ export const manifestEntries = {
     summary: 'the manifest has a newer format than this tool reads',
     hint: 'Upgrade packwright.',
   },
-  'manifest/missing-file': { severity: 'error', summary: 'the manifest lists this file, but the archive lacks it', hint: ALTERED },
+  'manifest/missing-file': {
+    severity: 'error',
+    summary: 'the manifest lists this file, but the archive lacks it',
+    hint: ALTERED,
+  },
   'manifest/unlisted-file': { severity: 'error', summary: 'the manifest does not list this file', hint: ALTERED },
-  'manifest/changed-file': { severity: 'error', summary: "the file's sha256 or size is not the manifest's", hint: ALTERED },
-  'manifest/changed-mode': { severity: 'error', summary: "the file's executable bit is not the manifest's", hint: ALTERED },
+  'manifest/changed-file': {
+    severity: 'error',
+    summary: "the file's sha256 or size is not the manifest's",
+    hint: ALTERED,
+  },
+  'manifest/changed-mode': {
+    severity: 'error',
+    summary: "the file's executable bit is not the manifest's",
+    hint: ALTERED,
+  },
   'manifest/wrong-folder': {
     severity: 'error',
     summary: "the top folder, which names the profile, is not the manifest's name",

@@ -7,34 +7,60 @@ import { columns, type View } from '../view.js';
 export function buildView(result: BuildResult, listFiles: boolean): View {
   const { archive, ok } = result;
   const title = `${result.name}${result.version === null ? '' : ` ${result.version}`}${result.sample ? ', a sample that ships with the tool' : ''}`;
-  const body = [...(listFiles ? [`Ships ${plural(result.included.length, 'file')}:`, ...result.included.map((path) => `  ${path}`)] : []), ...leftOutLines(result)];
+  const body = [
+    ...(listFiles
+      ? [`Ships ${plural(result.included.length, 'file')}:`, ...result.included.map((path) => `  ${path}`)]
+      : []),
+    ...leftOutLines(result),
+  ];
   if (!ok) return { body, verdict: `Not built: ${title}`, details: olderLines(result) };
-  if (archive === null) return { body, verdict: `Dry run: ${title} passes, and nothing was written`, next: 'build it without --dry-run' };
+  if (archive === null)
+    return { body, verdict: `Dry run: ${title} passes, and nothing was written`, next: 'build it without --dry-run' };
   const { changeNote } = companionsOf(archive.path);
-  const thirdParty = result.thirdParty.map(({ path, license }, index) => [index === 0 ? 'vendored' : '', `${path} (${license})`]);
+  const thirdParty = result.thirdParty.map(({ path, license }, index) => [
+    index === 0 ? 'vendored' : '',
+    `${path} (${license})`,
+  ]);
   const rows = [
-    ['archive', `${archive.path}  ${plural(archive.files, 'file')}, ${plural(result.skills, 'skill')}, ${byteSize(archive.bytes)}`],
+    [
+      'archive',
+      `${archive.path}  ${plural(archive.files, 'file')}, ${plural(result.skills, 'skill')}, ${byteSize(archive.bytes)}`,
+    ],
     ['sha256', archive.sha256],
-    ['scrub', `source and archive, hashes equal; ${result.privateListUsed ? 'private list applied' : 'no private list'}`],
+    [
+      'scrub',
+      `source and archive, hashes equal; ${result.privateListUsed ? 'private list applied' : 'no private list'}`,
+    ],
     ...thirdParty,
     ['changeNote', changeNote],
     ...(result.signature ? [['signature', result.signature]] : []),
     ...(result.status ? [['release', result.status]] : []),
-    ...(result.replaced ? [['replaced', `different bytes of this version (sha256 ${result.replaced.slice(0, 12)})`]] : []),
+    ...(result.replaced
+      ? [['replaced', `different bytes of this version (sha256 ${result.replaced.slice(0, 12)})`]]
+      : []),
   ];
-  return { body, verdict: `Built ${title}`, details: columns(rows), next: `upload the archive with its changeNote; anyone can run \`pack verify ${shellWord(archive.path)}\`` };
+  return {
+    body,
+    verdict: `Built ${title}`,
+    details: columns(rows),
+    next: `upload the archive with its changeNote; anyone can run \`pack verify ${shellWord(archive.path)}\``,
+  };
 }
 
 function leftOutLines({ leftOut }: BuildResult): string[] {
   const byReason = new Map<string, string[]>(leftOut.map(({ reason }) => [reason, []]));
   for (const { path, reason } of leftOut) byReason.get(reason)?.push(path);
   return [...byReason].flatMap(([reason, paths]) =>
-    paths.join(', ').length <= 70 ? [`Left out (${reason}): ${paths.join(', ')}`] : [`Left out (${reason}):`, ...paths.map((path) => `  ${path}`)],
+    paths.join(', ').length <= 70
+      ? [`Left out (${reason}): ${paths.join(', ')}`]
+      : [`Left out (${reason}):`, ...paths.map((path) => `  ${path}`)],
   );
 }
 
 function olderLines({ olderArchive }: BuildResult): string[] {
-  return olderArchive === undefined ? [] : [`${olderArchive} is still there from an earlier build; it is not this source`];
+  return olderArchive === undefined
+    ? []
+    : [`${olderArchive} is still there from an earlier build; it is not this source`];
 }
 
 export function buildAllView({ ok, packs }: BuildAllResult): View {
@@ -42,13 +68,18 @@ export function buildAllView({ ok, packs }: BuildAllResult): View {
     pack.name,
     pack.version ?? '',
     pack.ok ? (pack.status ?? (pack.archive ? 'built' : 'passes')) : 'failed',
-    pack.archive ? `${pack.archive.path}${pack.replaced ? ' (replaced different bytes)' : ''}` : (olderLines(pack)[0] ?? ''),
+    pack.archive
+      ? `${pack.archive.path}${pack.replaced ? ' (replaced different bytes)' : ''}`
+      : (olderLines(pack)[0] ?? ''),
   ]);
   const passed = packs.filter((pack) => pack.ok).length;
   return {
-    body: packs.flatMap((pack) => leftOutLines(pack).map((line) => (line.startsWith(' ') ? line : `${pack.name}: ${line}`))),
+    body: packs.flatMap((pack) =>
+      leftOutLines(pack).map((line) => (line.startsWith(' ') ? line : `${pack.name}: ${line}`)),
+    ),
     verdict: `${passed} of ${plural(packs.length, 'pack')} passed`,
     details: columns(rows),
-    next: ok && packs.some(({ archive }) => archive) ? 'upload each new or changed archive with its changeNote' : undefined,
+    next:
+      ok && packs.some(({ archive }) => archive) ? 'upload each new or changed archive with its changeNote' : undefined,
   };
 }

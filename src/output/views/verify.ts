@@ -25,7 +25,9 @@ export function verifyView(result: VerifyResult, verbose = false): View {
 export function verifyAllView({ ok, archives }: VerifyAllResult): View {
   return {
     verdict: `Verified ${archives.filter((result) => result.ok).length} of ${plural(archives.length, 'archive')}`,
-    details: columns(archives.map((result) => [result.ok ? 'ok' : 'failed', result.archive.path, result.ok ? result.restsOn : ''])),
+    details: columns(
+      archives.map((result) => [result.ok ? 'ok' : 'failed', result.archive.path, result.ok ? result.restsOn : '']),
+    ),
     next: ok ? undefined : 'do not install or publish those that failed',
   };
 }
