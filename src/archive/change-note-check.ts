@@ -4,7 +4,7 @@ export interface ArchiveFacts {
   sha256: string;
   bytes: number;
   files: number;
-  contentDigest: () => Promise<string>;
+  contentDigest: () => string;
   /** Prose may quote these too; they are not claims about the archive. */
   fileHashes: () => ReadonlySet<string>;
 }
@@ -41,12 +41,12 @@ function claimsOf(note: string): Claims {
 }
 
 /** A note that the user gave must pin these very bytes. One that merely lies beside the archive must not contradict it. */
-export async function checkChangeNote(
+export function checkChangeNote(
   note: string,
   name: string,
   archive: ArchiveFacts,
   given: boolean,
-): Promise<RawFinding[]> {
+): RawFinding[] {
   const { sizes, counts, hashes: quoted } = claimsOf(note);
   const fileHashes = quoted[0] === archive.sha256 ? undefined : archive.fileHashes();
   const hashes = quoted.filter((hash) => !fileHashes?.has(hash));
@@ -54,7 +54,7 @@ export async function checkChangeNote(
   if (hashes.length === 0 && given) return [mismatch('the changeNote states no sha256, so it pins nothing')];
 
   if (hashes.length > 0 && !hashes.includes(archive.sha256)) {
-    if (!hashes.includes(await archive.contentDigest()))
+    if (!hashes.includes(archive.contentDigest()))
       return [mismatch(`the changeNote states another sha256; the archive's is ${archive.sha256}`)];
     return [finding('manifest/recompressed', name, { severity: given ? 'error' : 'warning' })];
   }

@@ -1,4 +1,4 @@
-import { crc32 } from './checksum.js';
+import { crc32 } from 'node:zlib';
 import type { GzipChunk } from './gzip-chunk.js';
 
 // A fixed size makes the bytes independent of how many threads share the work.

@@ -1,6 +1,6 @@
 import { readManifest } from '../archive/manifest-check.js';
 import { checkUnwanted } from '../archive/names.js';
-import { HEADERS_PATH, readArchive, refuseOversize } from '../archive/read.js';
+import { type ArchiveContents, HEADERS_PATH, readArchive, refuseOversize } from '../archive/read.js';
 import { kindOf, readBytes, sizeOf } from '../host/files.js';
 import { PackError } from '../model/errors.js';
 import type { Manifest } from '../model/record.js';
@@ -13,6 +13,7 @@ export interface ArchiveTarget extends Target {
   /** The file as it was read, once; every pin and signature is checked against these bytes. */
   bytes: Buffer;
   manifest: Manifest | undefined;
+  contentDigest: ArchiveContents['tarDigest'];
 }
 
 const USUAL_RATIO = 3;
@@ -24,7 +25,7 @@ export async function openArchive(path: string, options: OpenOptions = {}): Prom
   if (options.scrubbing) expectWork(size * USUAL_RATIO);
   const oversize = refuseOversize(size);
   const bytes = oversize ? Buffer.alloc(0) : readBytes(path);
-  const { top, tree, readable, headerText, findings: damage } = oversize ?? (await readArchive(bytes));
+  const { top, tree, readable, headerText, tarDigest, findings: damage } = oversize ?? (await readArchive(bytes));
   const { manifest, findings: manifestFaults } = readManifest(tree);
   const { findings, ...hygiene } = await hygieneFor(manifest, {
     privateFile: options.privateFile,
@@ -48,6 +49,7 @@ export async function openArchive(path: string, options: OpenOptions = {}): Prom
     waiversCount: false,
     bytes,
     manifest,
+    contentDigest: tarDigest,
     ...hygiene,
   };
 }

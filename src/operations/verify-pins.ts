@@ -1,7 +1,5 @@
-import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
 import { type ArchiveFacts, checkChangeNote } from '../archive/change-note-check.js';
-import { inflateMember, readGzipHeader } from '../archive/inflate.js';
 import { readIfPresent, readText } from '../host/files.js';
 import { sha256 } from '../model/digest.js';
 import { PackError } from '../model/errors.js';
@@ -37,7 +35,7 @@ export async function checkPins(archive: ArchiveTarget, digest: string, options:
     proofs.push(
       proofOf(
         'change-note',
-        await checkChangeNote(readText(options.changeNote), basename(options.changeNote), facts, true),
+        checkChangeNote(readText(options.changeNote), basename(options.changeNote), facts, true),
       ),
     );
   }
@@ -45,7 +43,7 @@ export async function checkPins(archive: ArchiveTarget, digest: string, options:
   if (neighbour)
     proofs.push({
       basis: [],
-      findings: await checkChangeNote(textOf(neighbour), basename(beside.changeNote), facts, false),
+      findings: checkChangeNote(textOf(neighbour), basename(beside.changeNote), facts, false),
     });
   if (options.signers !== undefined) {
     const { checkSignature } = await import('./signature.js');
@@ -66,16 +64,12 @@ function typedHash(typed: string): string {
   return hash.toLowerCase();
 }
 
-function factsOf({ bytes, tree }: ArchiveTarget, digest: string): ArchiveFacts {
+function factsOf({ bytes, tree, contentDigest }: ArchiveTarget, digest: string): ArchiveFacts {
   return {
     sha256: digest,
     bytes: bytes.length,
     files: tree.files.length,
     fileHashes: () => new Set(tree.files.map((file) => sha256(file.bytes))),
-    async contentDigest() {
-      const hash = createHash('sha256');
-      await inflateMember(bytes, readGzipHeader(bytes).length, (piece) => hash.update(piece));
-      return hash.digest('hex');
-    },
+    contentDigest,
   };
 }
