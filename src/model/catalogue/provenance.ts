@@ -1,3 +1,112 @@
 import type { Entries } from './entry.js';
 
-export const provenanceEntries = {} as const satisfies Entries;
+const RESTORE_OR_DECLARE =
+  'Run `pack vendor sync <pack> --restore`, or say what you changed with `modified` in its vendor entry.';
+
+export const provenanceEntries = {
+  'provenance/incomplete-record': {
+    severity: 'error',
+    summary: 'a vendor entry lacks its source, licence or copyright holder',
+    hint: 'Fill in the keys named under `vendor` in pack.yaml.',
+  },
+  'provenance/duplicate-record': {
+    severity: 'error',
+    summary: 'two vendor entries name one folder',
+    hint: 'Keep one of them, or give each source a folder of its own.',
+  },
+  'provenance/invalid-lock': {
+    severity: 'error',
+    summary: 'pack.lock cannot be read',
+    hint: 'Restore it from version control, or remove it and run `pack vendor sync <pack>` to pin again.',
+  },
+  'provenance/not-locked': {
+    severity: 'error',
+    summary: 'a vendor entry has no pin in pack.lock',
+    hint: 'Run `pack vendor sync <pack>` to pin it. If its upstream cannot be fetched, add `type: record` to the entry.',
+  },
+  'provenance/stale-lock': {
+    severity: 'error',
+    summary: 'a vendor entry has changed since it was pinned',
+    hint: 'Run `pack vendor sync <pack>` to pin it again, or undo the edit.',
+  },
+  'provenance/invalid-pin': {
+    severity: 'error',
+    summary: 'the pin does not name one fixed set of bytes',
+    hint: 'A branch, a tag or a short id can move. `pack vendor update <pack>` writes a full pin.',
+  },
+  'provenance/changed-file': {
+    severity: 'error',
+    summary: 'a vendored file differs from its pin',
+    hint: RESTORE_OR_DECLARE,
+  },
+  'provenance/line-endings': {
+    severity: 'error',
+    summary: 'a vendored file differs from its pin in line endings only',
+    hint: 'Mark the folder `-text` in .gitattributes, then run `pack vendor sync <pack> --restore`.',
+  },
+  'provenance/added-file': {
+    severity: 'error',
+    summary: 'a file was added to a vendored folder, and its record does not list it',
+    hint: 'Move it out of the folder, or say what you changed with `modified` in its vendor entry.',
+  },
+  'provenance/missing-file': {
+    severity: 'error',
+    summary: 'a file that the record lists is missing from its vendored folder',
+    hint: RESTORE_OR_DECLARE,
+  },
+  'provenance/unavailable': {
+    severity: 'error',
+    summary: 'the pinned bytes could not be fetched',
+    hint: 'Check the address, the network and your credentials. Offline, run `pack vendor sync <pack> --from DIR`.',
+  },
+  'provenance/unsafe-source': {
+    severity: 'error',
+    summary: 'the source is not an address that may be fetched, so nothing was run',
+    hint: 'A source is an https, ssh or git URL, or npm:name@version.',
+  },
+  'provenance/upstream-differs': {
+    severity: 'error',
+    summary: 'a file is not what upstream holds at the pin',
+    hint: "The record does not describe these bytes. Do not rely on them as upstream's.",
+  },
+  'provenance/unknown-commit': {
+    severity: 'error',
+    summary: 'the pinned commit is on no branch or tag of upstream',
+    hint: 'It may come from a fork, or history was rewritten. Pin a commit that upstream publishes.',
+  },
+  'provenance/dropped-notice': {
+    severity: 'error',
+    summary: 'upstream has a NOTICE for these files, and it does not ship',
+    hint: '`pack vendor update <pack>` brings it along.',
+  },
+  'provenance/wrong-label': {
+    severity: 'warning',
+    summary: 'the version label does not name the pinned commit',
+    hint: 'The commit is what counts. Correct the label, or pin the commit that it names.',
+  },
+  'provenance/not-compared': {
+    severity: 'warning',
+    summary: 'a folder could not be proven against upstream',
+    hint: "Its record is the author's word; compare it yourself if you rely on it.",
+  },
+  'provenance/outdated': {
+    severity: 'warning',
+    summary: 'upstream has moved on since the pin',
+    hint: '`pack vendor update <pack> --dry-run` shows what changed.',
+  },
+  'provenance/license-changed': {
+    severity: 'error',
+    summary: "upstream's licence has changed, so the reference was not updated",
+    hint: 'Read the new terms, then accept them by naming them with --license.',
+  },
+  'provenance/local-changes': {
+    severity: 'error',
+    summary: 'the folder holds changes of your own, so it was not replaced',
+    hint: 'Keep a copy, run `pack vendor update <pack> --force`, then make your changes again.',
+  },
+  'provenance/not-taken': {
+    severity: 'warning',
+    summary: 'an upstream file was not taken',
+    hint: 'Name the files that you want with --file.',
+  },
+} as const satisfies Entries;
