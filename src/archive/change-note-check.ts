@@ -41,12 +41,7 @@ function claimsOf(note: string): Claims {
 }
 
 /** A note that the user gave must pin these very bytes. One that merely lies beside the archive must not contradict it. */
-export function checkChangeNote(
-  note: string,
-  name: string,
-  archive: ArchiveFacts,
-  given: boolean,
-): RawFinding[] {
+export function checkChangeNote(note: string, name: string, archive: ArchiveFacts, given: boolean): RawFinding[] {
   const { sizes, counts, hashes: quoted } = claimsOf(note);
   const fileHashes = quoted[0] === archive.sha256 ? undefined : archive.fileHashes();
   const hashes = quoted.filter((hash) => !fileHashes?.has(hash));

@@ -27,7 +27,9 @@ export function reportingCommand(
     .addOption(new Option('--format <format>', 'output format').choices([...FORMATS, ...moreFormats]).default('text'))
     .option('--strict', 'warnings block too')
     .option('--verbose', 'show every finding and file')
-.hook('preAction', (command) => { command.setOptionValue('argument', command.args[0]); });
+    .hook('preAction', (command) => {
+      command.setOptionValue('argument', command.args[0]);
+    });
 }
 
 /** Collects a flag that may be given several times. */
@@ -49,8 +51,8 @@ export function presentDocument(outcome: Outcome, document: string): void {
 async function render(flags: ReportFlags, outcome: Outcome, view: () => View): Promise<string> {
   if (flags.format === 'json') return `${JSON.stringify(outcome, null, 2)}\n`;
   if (flags.format === 'sarif' || flags.format === 'github') {
- return (await import('./annotations.js')).renderForCodeHost(flags.format, outcome, flags.argument);
-}
+    return (await import('./annotations.js')).renderForCodeHost(flags.format, outcome, flags.argument);
+  }
   const color = process.stdout.isTTY === true && !process.env.NO_COLOR;
   return renderText(outcome, view(), { color, verbose: flags.verbose === true });
 }

@@ -33,10 +33,7 @@ export async function checkPins(archive: ArchiveTarget, digest: string, options:
   }
   if (options.changeNote !== undefined) {
     proofs.push(
-      proofOf(
-        'change-note',
-        checkChangeNote(readText(options.changeNote), basename(options.changeNote), facts, true),
-      ),
+      proofOf('change-note', checkChangeNote(readText(options.changeNote), basename(options.changeNote), facts, true)),
     );
   }
   const neighbour = readIfPresent(beside.changeNote);

@@ -25,7 +25,10 @@ export function renderSarif({ findings, waived }: Outcome, place: Placer): strin
   });
   const results = [
     ...findings.map(resultOf),
-    ...waived.map((found) => ({ ...resultOf(found), suppressions: [{ kind: 'external', justification: found.reason }] })),
+    ...waived.map((found) => ({
+      ...resultOf(found),
+      suppressions: [{ kind: 'external', justification: found.reason }],
+    })),
   ];
   const log = {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',

@@ -23,7 +23,10 @@ function expectSound(out) {
 }
 
 /** The CLI reads this file in place of the archive that it has just written. */
-const readingBack = (path) => withFault(`const read = fs.readFileSync; fs.readFileSync = (p, o) => read(/\\.tgz\\..*\\.tmp$/.test(p) ? ${JSON.stringify(path)} : p, o);`);
+const readingBack = (path) =>
+  withFault(
+    `const read = fs.readFileSync; fs.readFileSync = (p, o) => read(/\\.tgz\\..*\\.tmp$/.test(p) ? ${JSON.stringify(path)} : p, o);`,
+  );
 
 describe('a failed build', () => {
   test('with a planted token writes nothing and leaves the source alone', () => {
@@ -40,7 +43,9 @@ describe('a failed build', () => {
   test('says that an older archive is still there', async () => {
     const out = folder();
     const { archive } = await builtDemo({}, { out });
-    expect(pack(['build', demoPack(variant(fakeToken())), '--out', out]).stdout).toContain(`${archive.path} is still there from an earlier build`);
+    expect(pack(['build', demoPack(variant(fakeToken())), '--out', out]).stdout).toContain(
+      `${archive.path} is still there from an earlier build`,
+    );
     expect(expectSound(out)).toBe(archive.sha256);
   });
 
@@ -59,12 +64,16 @@ describe('a failed build', () => {
     const other = await builtDemo(variant('List eight dinners.'));
     const out = folder();
     const result = packJson(['build', demoPack(), '--out', out], readingBack(other.archive.path));
-    expect(result.findings).toContainEqual(expect.objectContaining({ code: 'manifest/passes-differ', path: 'skills/meals/SKILL.md' }));
+    expect(result.findings).toContainEqual(
+      expect.objectContaining({ code: 'manifest/passes-differ', path: 'skills/meals/SKILL.md' }),
+    );
     expect([result.status, readdirSync(out)]).toEqual([1, []]);
   });
 
   test('shows that the second pass scans for itself', async () => {
-    const leaky = repacked((await builtDemo()).archive.path, (root) => writeFileSync(join(root, 'SOUL.md'), fakeToken()));
+    const leaky = repacked((await builtDemo()).archive.path, (root) =>
+      writeFileSync(join(root, 'SOUL.md'), fakeToken()),
+    );
     const result = packJson(['build', demoPack(), '--out', folder()], readingBack(leaky));
     expect(codes(result).some((code) => code.startsWith('secret/'))).toBe(true);
   });
@@ -91,7 +100,8 @@ describe('the output folder', () => {
     for (let step = 1, status = null; status !== 0; step++) {
       const out = folder();
       cpSync(earlier, out, { recursive: true });
-      const kill = withFault(`let left = ${step}; for (const name of ['renameSync', 'rmSync', 'closeSync']) { const real = fs[name];
+      const kill =
+        withFault(`let left = ${step}; for (const name of ['renameSync', 'rmSync', 'closeSync']) { const real = fs[name];
         fs[name] = (...args) => { if ((name !== 'closeSync' || fs.readdirSync(${JSON.stringify(out)}).length > 4) && --left === 0) process.kill(process.pid, 'SIGKILL'); return real(...args); }; }`);
       ({ status } = pack(['build', root, '--out', out], kill));
       const state = expectSound(out);
@@ -105,8 +115,13 @@ describe('the output folder', () => {
 
   test('is sound after slow builds at once', async () => {
     const out = folder();
-    const slow = withFault('const rename = fs.renameSync; fs.renameSync = (...args) => { Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.random() * 150); rename(...args); };');
-    const run = (body) => promisify(execFile)(process.execPath, [CLI, 'build', demoPack(variant(body)), '--out', out], { env: { ...process.env, ...slow.env } });
+    const slow = withFault(
+      'const rename = fs.renameSync; fs.renameSync = (...args) => { Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.random() * 150); rename(...args); };',
+    );
+    const run = (body) =>
+      promisify(execFile)(process.execPath, [CLI, 'build', demoPack(variant(body)), '--out', out], {
+        env: { ...process.env, ...slow.env },
+      });
     await Promise.all(['One.', 'Two.', 'Three.', 'Four.'].map(run));
     expect(expectSound(out)).not.toBe('absent');
     expect(readdirSync(out)).toEqual(OUTPUTS);

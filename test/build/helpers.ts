@@ -32,7 +32,9 @@ export function repacked(archive, edit = () => {}) {
   const root = extracted(archive);
   edit(root);
   const copy = join(folder(), 'demo-1.0.0.tgz');
-  execFileSync('tar', ['-czf', copy, '-C', join(root, '..'), 'demo'], { env: { ...process.env, COPYFILE_DISABLE: '1' } });
+  execFileSync('tar', ['-czf', copy, '-C', join(root, '..'), 'demo'], {
+    env: { ...process.env, COPYFILE_DISABLE: '1' },
+  });
   return copy;
 }
 

@@ -21,8 +21,20 @@ describe('pack.yaml as people type it', () => {
     expect(await digestOf(recipe)).toBe(await digestOf(RECIPE));
   });
 
-  test.each(['2027-03-14', '"2027-3-14"', '2027/03/14', '14.03.2027', '3/14/2027', '14 March 2027', 'Mar 14th, 2027', '2027-03-14T09:00:00Z', '20270314'])('the date %s', async (typed) => {
-    expect(JSON.parse(shipped(await builtDemo({ 'pack.yaml': `${RECIPE}released: ${typed}\n` }), 'MANIFEST.json')).released).toBe('2027-03-14');
+  test.each([
+    '2027-03-14',
+    '"2027-3-14"',
+    '2027/03/14',
+    '14.03.2027',
+    '3/14/2027',
+    '14 March 2027',
+    'Mar 14th, 2027',
+    '2027-03-14T09:00:00Z',
+    '20270314',
+  ])('the date %s', async (typed) => {
+    expect(
+      JSON.parse(shipped(await builtDemo({ 'pack.yaml': `${RECIPE}released: ${typed}\n` }), 'MANIFEST.json')).released,
+    ).toBe('2027-03-14');
   });
 
   test('1.10 stays 1.10', async () => {
@@ -32,7 +44,9 @@ describe('pack.yaml as people type it', () => {
   });
 
   test('variables may be plain names', async () => {
-    const result = await builtDemo({ 'pack.yaml': `${RECIPE}env:\n  - SHOP_URL\n  - {name: PORTIONS, required: no, default: 04}\n` });
+    const result = await builtDemo({
+      'pack.yaml': `${RECIPE}env:\n  - SHOP_URL\n  - {name: PORTIONS, required: no, default: 04}\n`,
+    });
     expect(parse(shipped(result, 'distribution.yaml')).env_requires).toEqual([
       { name: 'SHOP_URL', required: true },
       { name: 'PORTIONS', required: false, default: '04' },
@@ -40,10 +54,14 @@ describe('pack.yaml as people type it', () => {
   });
 
   test('any description reaches distribution.yaml as it was written', async () => {
-    const text = fc.string({ unit: fc.constantFrom(...'ab :#"\'\\\n{}[]&*!|>%@`é😀\u0085\u2028\x7f'), maxLength: 20 }).map((middle) => `A${middle}z`);
+    const text = fc
+      .string({ unit: fc.constantFrom(...'ab :#"\'\\\n{}[]&*!|>%@`é😀\u0085\u2028\x7f'), maxLength: 20 })
+      .map((middle) => `A${middle}z`);
     await fc.assert(
       fc.asyncProperty(text, async (description) => {
-        const result = await builtDemo({ 'pack.yaml': RECIPE.replace('Plans meals for a week.', () => JSON.stringify(description)) });
+        const result = await builtDemo({
+          'pack.yaml': RECIPE.replace('Plans meals for a week.', () => JSON.stringify(description)),
+        });
         expect(parse(shipped(result, 'distribution.yaml'), { version: '1.1' }).description).toBe(description);
       }),
       { seed: 2, numRuns: 15 },
@@ -68,14 +86,19 @@ describe('a faulty pack.yaml', () => {
     ['- a\n', 1, 'must be a mapping'],
     [Buffer.from(RECIPE, 'utf16le'), null, 'not UTF-8'],
   ])('%#: names line and cause', async (recipe, line, cause) => {
-    expect((await buildDemo({ 'pack.yaml': recipe })).findings).toMatchObject([{ code: 'source/invalid-recipe', path: 'pack.yaml', line, message: expect.stringContaining(cause) }]);
+    expect((await buildDemo({ 'pack.yaml': recipe })).findings).toMatchObject([
+      { code: 'source/invalid-recipe', path: 'pack.yaml', line, message: expect.stringContaining(cause) },
+    ]);
   });
 
-  test.each([`x: "${fakeToken()}\n`, `${fakeToken()}: 1\n`, `private: ${fakeToken()}\n`, `shared: [${fakeToken()}]\n`])('%#: never has a secret repeated', async (line) => {
-    const result = await buildDemo({ 'pack.yaml': RECIPE + line });
-    expect(result.ok).toBe(false);
-    expect(JSON.stringify(result)).not.toContain(fakeToken().slice(4, 20));
-  });
+  test.each([`x: "${fakeToken()}\n`, `${fakeToken()}: 1\n`, `private: ${fakeToken()}\n`, `shared: [${fakeToken()}]\n`])(
+    '%#: never has a secret repeated',
+    async (line) => {
+      const result = await buildDemo({ 'pack.yaml': RECIPE + line });
+      expect(result.ok).toBe(false);
+      expect(JSON.stringify(result)).not.toContain(fakeToken().slice(4, 20));
+    },
+  );
 });
 
 describe('generated files', () => {
@@ -85,13 +108,32 @@ describe('generated files', () => {
     expect(readme).toContain('Third-party content: none declared.');
   });
 
-  test.each(['MIT', 'Apache-2.0', 'BSD-3-Clause', 'BSD-2-Clause', 'ISC', '0BSD', 'MIT-0', 'CC-BY-4.0', 'CC0-1.0', 'MPL-2.0', 'GPL-3.0-only', 'AGPL-3.0-or-later', 'Unlicense'])('a LICENSE for %s names the authors', async (id) => {
+  test.each([
+    'MIT',
+    'Apache-2.0',
+    'BSD-3-Clause',
+    'BSD-2-Clause',
+    'ISC',
+    '0BSD',
+    'MIT-0',
+    'CC-BY-4.0',
+    'CC0-1.0',
+    'MPL-2.0',
+    'GPL-3.0-only',
+    'AGPL-3.0-or-later',
+    'Unlicense',
+  ])('a LICENSE for %s names the authors', async (id) => {
     const result = await builtDemo({ 'pack.yaml': `${RECIPE.replace('MIT', id)}released: 2027-03-14\n` });
     expect(shipped(result, 'LICENSE').slice(0, 300)).toContain('Copyright (c) 2027 The Demo authors');
   });
 
   test('a SOUL is rendered from its three parts', async () => {
-    const result = await builtDemo({ 'SOUL.md': null, 'pack.yaml': `${RECIPE}soul: {goal: Plan meals & shop., style: Brief., authority: Read recipes.}\n` });
-    expect(shipped(result, 'SOUL.md')).toMatch(/^Agent goal — Plan meals & shop\.\n\n\/\/ Your style is: Brief\.\n\n\/\/ Your authority is: Read recipes\.\n/);
+    const result = await builtDemo({
+      'SOUL.md': null,
+      'pack.yaml': `${RECIPE}soul: {goal: Plan meals & shop., style: Brief., authority: Read recipes.}\n`,
+    });
+    expect(shipped(result, 'SOUL.md')).toMatch(
+      /^Agent goal — Plan meals & shop\.\n\n\/\/ Your style is: Brief\.\n\n\/\/ Your authority is: Read recipes\.\n/,
+    );
   });
 });

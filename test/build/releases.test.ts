@@ -6,7 +6,10 @@ import { buildDemo, builtDemo, shipped } from './helpers.ts';
 
 const version = (number, more = '') => ({ 'pack.yaml': RECIPE.replace('1.0.0', number) + more });
 const SHOPPING = { 'skills/shopping/SKILL.md': skill('shopping') };
-const CHANGELOG = { 'CHANGELOG.md': '# Changes\n\n## [1.10.0] - 2027-02-01\n\n### Added\n* Shopping lists.\n\n## 1.1.0\n\n- Older news.\n' };
+const CHANGELOG = {
+  'CHANGELOG.md':
+    '# Changes\n\n## [1.10.0] - 2027-02-01\n\n### Added\n* Shopping lists.\n\n## 1.1.0\n\n- Older news.\n',
+};
 
 describe('--previous', () => {
   test('puts the changes and the CHANGELOG entry in the changeNote', async () => {
@@ -15,7 +18,9 @@ describe('--previous', () => {
     const next = () => builtDemo({ ...version('1.10.0'), ...SHOPPING, ...CHANGELOG }, { out, previous: out });
     const result = await next();
     expect(result.status).toBe('changed');
-    expect(result.changeNote).toMatch(/### Added\n- Shopping lists\.\n\n## Compared with 1\.9\.0\n\n- Skills added: shopping/);
+    expect(result.changeNote).toMatch(
+      /### Added\n- Shopping lists\.\n\n## Compared with 1\.9\.0\n\n- Skills added: shopping/,
+    );
     expect(result.changeNote).not.toContain('Older news');
     expect(await next()).toMatchObject({ status: 'unchanged', changeNote: result.changeNote });
   });
@@ -37,9 +42,13 @@ describe('--previous', () => {
 describe('the changeNote', () => {
   test('is shortened in its prose, never in its pins', async () => {
     const long = { 'CHANGELOG.md': `## 1.0.0\n${'- One more improvement.\n'.repeat(200)}` };
-    const { changeNote, archive } = await builtDemo({ ...long, ...version('1.0.0', 'limits: {changeNoteChars: 900}\n') });
+    const { changeNote, archive } = await builtDemo({
+      ...long,
+      ...version('1.0.0', 'limits: {changeNoteChars: 900}\n'),
+    });
     expect(changeNote.length).toBeLessThanOrEqual(900);
-    for (const part of [archive.sha256, `${archive.bytes} bytes`, 'Two scrub passes', 'Shortened']) expect(changeNote).toContain(part);
+    for (const part of [archive.sha256, `${archive.bytes} bytes`, 'Two scrub passes', 'Shortened'])
+      expect(changeNote).toContain(part);
     expect(codes(await buildDemo(version('1.0.0', 'limits: {changeNoteChars: 50}\n')))).toEqual(['source/limit']);
   });
 
@@ -53,7 +62,10 @@ describe('the changeNote', () => {
 
   test('keeps markup as text, as the README record does', async () => {
     const markup = '<img src=x> [a](javascript:b)';
-    const result = await builtDemo({ 'pack.yaml': RECIPE.replace('Plans meals for a week.', `"${markup}\\n# Owned"`), 'CHANGELOG.md': `## 1.0.0\n- ${markup}\n` });
+    const result = await builtDemo({
+      'pack.yaml': RECIPE.replace('Plans meals for a week.', `"${markup}\\n# Owned"`),
+      'CHANGELOG.md': `## 1.0.0\n- ${markup}\n`,
+    });
     for (const text of [result.changeNote, shipped(result, 'README.md')]) {
       expect(text).toContain('&lt;img src=x&gt; \\[a\\](javascript:b)');
       expect(text).not.toMatch(/<img|^# Owned/m);
@@ -71,9 +83,18 @@ describe('pipelines', () => {
   test('--all reports each pack as new, changed or unchanged, and goes on past a failure', () => {
     const cwd = folder({ ...packFiles('kept', '1.0.0'), ...packFiles('moved', '1.0.0') });
     expect(pack(['build', '--all', '--out', 'released'], { cwd }).status).toBe(0);
-    writeTree(cwd, { ...packFiles('moved', '1.0.1', 'More.'), ...packFiles('fresh', '0.1.0'), ...packFiles('bad', '1.0.0', fakeToken()) });
+    writeTree(cwd, {
+      ...packFiles('moved', '1.0.1', 'More.'),
+      ...packFiles('fresh', '0.1.0'),
+      ...packFiles('bad', '1.0.0', fakeToken()),
+    });
     const result = packJson(['build', '--all', '--previous', 'released'], { cwd });
-    expect(result.packs.map(({ name, ok, status }) => [name, ok, status])).toEqual([['bad', false, 'new'], ['fresh', true, 'new'], ['kept', true, 'unchanged'], ['moved', true, 'changed']]);
+    expect(result.packs.map(({ name, ok, status }) => [name, ok, status])).toEqual([
+      ['bad', false, 'new'],
+      ['fresh', true, 'new'],
+      ['kept', true, 'unchanged'],
+      ['moved', true, 'changed'],
+    ]);
     expect(result).toMatchObject({ status: 1, findings: [{ within: 'packs/bad' }] });
   });
 
@@ -82,14 +103,34 @@ describe('pipelines', () => {
     const sarif = pack(['build', 'demo', '--format', 'sarif'], { cwd });
     expect(sarif.status).toBe(1);
     expect(JSON.parse(sarif.stdout).runs[0].results).toMatchObject([
-      { level: 'error', locations: [{ physicalLocation: { artifactLocation: { uri: 'packs/demo/skills/meals/a%2C%2050%25.md' }, region: { startLine: 2, startColumn: 1 } } }] },
+      {
+        level: 'error',
+        locations: [
+          {
+            physicalLocation: {
+              artifactLocation: { uri: 'packs/demo/skills/meals/a%2C%2050%25.md' },
+              region: { startLine: 2, startColumn: 1 },
+            },
+          },
+        ],
+      },
     ]);
     const github = pack(['build', '--all', '--format', 'github'], { cwd });
-    expect([github.status, github.stdout]).toEqual([1, expect.stringMatching(/^::error file=packs\/demo\/skills\/meals\/a%2C 50%25\.md,line=2,col=1,title=secret\/[^\n]*\n$/)]);
+    expect([github.status, github.stdout]).toEqual([
+      1,
+      expect.stringMatching(
+        /^::error file=packs\/demo\/skills\/meals\/a%2C 50%25\.md,line=2,col=1,title=secret\/[^\n]*\n$/,
+      ),
+    ]);
   });
 
   test.each(['text', 'github'])('a file name cannot drive the terminal or the runner in %s', (format) => {
-    const { status, stdout } = pack(['build', demoPack({ 'skills/meals/a\x1b[2J\n::error::owned.md': 'x' }), '--format', format]);
+    const { status, stdout } = pack([
+      'build',
+      demoPack({ 'skills/meals/a\x1b[2J\n::error::owned.md': 'x' }),
+      '--format',
+      format,
+    ]);
     expect(status).toBe(1);
     expect(stdout).not.toMatch(/\x1b|^::error::owned/m);
   });

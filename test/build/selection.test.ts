@@ -12,19 +12,37 @@ const reasons = (result) => Object.fromEntries(result.leftOut.map(({ path, reaso
 
 describe('selection', () => {
   test('ships odd but wanted files', async () => {
-    const wanted = ['skills/meals/bin/convert', 'skills/meals/data/units.tsv', 'skills/meals/logs/a.md', 'skills/meals/tokens.json', 'skills/meals/.env.example'];
-    const result = await builtDemo({ ...Object.fromEntries(wanted.map((path) => [path, '\n'])), 'skills/cache/SKILL.md': skill('cache') });
+    const wanted = [
+      'skills/meals/bin/convert',
+      'skills/meals/data/units.tsv',
+      'skills/meals/logs/a.md',
+      'skills/meals/tokens.json',
+      'skills/meals/.env.example',
+    ];
+    const result = await builtDemo({
+      ...Object.fromEntries(wanted.map((path) => [path, '\n'])),
+      'skills/cache/SKILL.md': skill('cache'),
+    });
     expect(result.included).toEqual(expect.arrayContaining([...wanted, 'skills/cache/SKILL.md']));
   });
 
-  test.each(['.env', '.env.old', '.ENV.local', 'auth.json.bak', 'skills/meals/auth.bak.json', 'skills/meals/auth (1).json', 'skills/meals/prod.env', 'config/auth.json.2026-01-02', 'skills/meals/id_rsa'])(
-    'leaves out the credential store %s with a warning, even when included',
-    async (path) => {
-      const result = await builtDemo({ [path]: '{}', 'pack.yaml': `${RECIPE}include: ["**"]\n` });
-      expect(reasons(result)[path]).toBe('credential store');
-      expect(result.findings).toContainEqual(expect.objectContaining({ code: 'source/credential-store', severity: 'warning', path }));
-    },
-  );
+  test.each([
+    '.env',
+    '.env.old',
+    '.ENV.local',
+    'auth.json.bak',
+    'skills/meals/auth.bak.json',
+    'skills/meals/auth (1).json',
+    'skills/meals/prod.env',
+    'config/auth.json.2026-01-02',
+    'skills/meals/id_rsa',
+  ])('leaves out the credential store %s with a warning, even when included', async (path) => {
+    const result = await builtDemo({ [path]: '{}', 'pack.yaml': `${RECIPE}include: ["**"]\n` });
+    expect(reasons(result)[path]).toBe('credential store');
+    expect(result.findings).toContainEqual(
+      expect.objectContaining({ code: 'source/credential-store', severity: 'warning', path }),
+    );
+  });
 
   test('gives a reason for each thing left out', async () => {
     const result = await builtDemo({
@@ -68,7 +86,11 @@ describe('selection', () => {
 
   test('takes root files in any letter case', async () => {
     const clean = await builtDemo({ 'README.md': '# Demo\n' });
-    const typed = await builtDemo({ 'readme.md': '# Demo\n', 'SOUL.md': null, 'Soul.md': 'You plan meals for a household.\n' });
+    const typed = await builtDemo({
+      'readme.md': '# Demo\n',
+      'SOUL.md': null,
+      'Soul.md': 'You plan meals for a household.\n',
+    });
     expect(typed.archive.sha256).toBe(clean.archive.sha256);
   });
 
@@ -97,7 +119,9 @@ describe('selection', () => {
   test('refuses a file past the limit', async () => {
     const root = demoPack({ 'skills/meals/big.bin': '' });
     truncateSync(join(root, 'skills/meals/big.bin'), 129 * 1024 * 1024);
-    expect((await build(root, { out: folder() })).findings).toMatchObject([{ code: 'source/limit', path: 'skills/meals/big.bin' }]);
+    expect((await build(root, { out: folder() })).findings).toMatchObject([
+      { code: 'source/limit', path: 'skills/meals/big.bin' },
+    ]);
   });
 
   test('a dry run lists both sides and writes nothing', () => {
@@ -111,28 +135,50 @@ describe('selection', () => {
 });
 
 describe('shared skills', () => {
-  const workspace = (files) => join(writeTree(folder({ 'demo/SOUL.md': 'You plan meals.\n', 'common/tidy/SKILL.md': skill('tidy') }), files), 'demo');
+  const workspace = (files) =>
+    join(
+      writeTree(folder({ 'demo/SOUL.md': 'You plan meals.\n', 'common/tidy/SKILL.md': skill('tidy') }), files),
+      'demo',
+    );
 
   test("come from the tool and from the user's own folders", async () => {
-    const root = workspace({ 'demo/pack.yaml': `${RECIPE}shared: [agent-reporting, ../common/tidy]\n`, 'common/tidy/.env': '', 'common/tidy/logs/a.md': 'x' });
+    const root = workspace({
+      'demo/pack.yaml': `${RECIPE}shared: [agent-reporting, ../common/tidy]\n`,
+      'common/tidy/.env': '',
+      'common/tidy/logs/a.md': 'x',
+    });
     const result = await build(root, { out: folder() });
-    expect(result.included).toEqual(expect.arrayContaining(['skills/agent-reporting/scripts/validate.mjs', 'skills/tidy/SKILL.md', 'skills/tidy/logs/a.md']));
+    expect(result.included).toEqual(
+      expect.arrayContaining([
+        'skills/agent-reporting/scripts/validate.mjs',
+        'skills/tidy/SKILL.md',
+        'skills/tidy/logs/a.md',
+      ]),
+    );
     expect(reasons(result)['skills/tidy/.env']).toBe('credential store');
     expect(result.ok).toBe(true);
   });
 
   test('bring their own waivers', async () => {
     const token = fakeToken();
-    const root = workspace({ 'demo/pack.yaml': `${RECIPE}shared: [../common/tidy]\n`, 'common/tidy/sample.md': `${token}\n` });
+    const root = workspace({
+      'demo/pack.yaml': `${RECIPE}shared: [../common/tidy]\n`,
+      'common/tidy/sample.md': `${token}\n`,
+    });
     const [{ code }] = (await build(root, { dryRun: true })).findings;
-    writeTree(root, { '../common/tidy/pack.skill.yaml': `waivers: [{rule: ${code}, path: sample.md, digest: ${sha256(token).slice(0, 32)}, reason: Revoked.}]\n` });
+    writeTree(root, {
+      '../common/tidy/pack.skill.yaml': `waivers: [{rule: ${code}, path: sample.md, digest: ${sha256(token).slice(0, 32)}, reason: Revoked.}]\n`,
+    });
     const result = await build(root, { out: folder() });
     expect(result.waived).toMatchObject([{ path: 'skills/tidy/sample.md', reason: 'Revoked.' }]);
     expect(JSON.parse(shipped(result, 'MANIFEST.json')).waivers).toMatchObject([{ path: 'skills/tidy/sample.md' }]);
   });
 
   test('a misspelt or clashing one is an error', async () => {
-    const root = workspace({ 'demo/pack.yaml': `${RECIPE}shared: [agent-reportin, ../common/tidy]\n`, 'demo/skills/tidy/SKILL.md': skill('tidy') });
+    const root = workspace({
+      'demo/pack.yaml': `${RECIPE}shared: [agent-reportin, ../common/tidy]\n`,
+      'demo/skills/tidy/SKILL.md': skill('tidy'),
+    });
     expect((await build(root, { dryRun: true })).findings).toMatchObject([
       { code: 'source/shared-skill', message: expect.stringContaining('did you mean "agent-reporting"') },
       { code: 'source/conflict', path: 'skills/tidy/SKILL.md' },

@@ -40,7 +40,11 @@ describe('against the manifest', () => {
     ['manifest/invalid', 'MANIFEST.json', (root) => writeTree(root, { 'MANIFEST.json': '{' })],
     ['manifest/invalid', 'MANIFEST.json', (root) => writeTree(root, { 'MANIFEST.json': 'null' })],
     ['manifest/invalid', 'MANIFEST.json', editManifest((manifest) => Object.assign(manifest, { vendored: [{}] }))],
-    ['manifest/newer-format', 'MANIFEST.json', editManifest((manifest) => Object.assign(manifest, { formatVersion: 2 }))],
+    [
+      'manifest/newer-format',
+      'MANIFEST.json',
+      editManifest((manifest) => Object.assign(manifest, { formatVersion: 2 })),
+    ],
     ['manifest/wrong-folder', '.', editManifest((manifest) => Object.assign(manifest, { name: 'other' }))],
   ])('%s names %s', async (code, path, edit) => {
     const result = await verify(repacked(built.archive.path, edit));
@@ -51,9 +55,14 @@ describe('against the manifest', () => {
   test('a recompressed archive is still self-consistent, but is not the pinned one', async () => {
     const path = recompressed();
     expect(await verify(path)).toMatchObject({ ok: true, findings: [], basis: ['self-consistent'] });
-    expect(codes(await verify(path, { changeNote: noteFile(built.changeNote) }), 'error')).toEqual(['manifest/recompressed']);
+    expect(codes(await verify(path, { changeNote: noteFile(built.changeNote) }), 'error')).toEqual([
+      'manifest/recompressed',
+    ]);
     writeFileSync(path.replace('.tgz', '.changenote.md'), built.changeNote);
-    expect(await verify(path)).toMatchObject({ ok: true, findings: [{ code: 'manifest/recompressed', severity: 'warning' }] });
+    expect(await verify(path)).toMatchObject({
+      ok: true,
+      findings: [{ code: 'manifest/recompressed', severity: 'warning' }],
+    });
   });
 
   test("with no manifest, only --foreign or the user's own pin lets it pass", async () => {
@@ -72,7 +81,10 @@ describe('pins', () => {
     for (const typed of [digest.toUpperCase(), `sha256:${digest}`, `${digest}  demo-1.0.0.tgz`]) {
       expect(packJson(['verify', path, '--sha256', typed]).basis).toEqual(['self-consistent', 'sha256']);
     }
-    expect(packJson(['verify', path, '--sha256', sha256('other')])).toMatchObject({ status: 1, findings: [{ code: 'manifest/sha256' }] });
+    expect(packJson(['verify', path, '--sha256', sha256('other')])).toMatchObject({
+      status: 1,
+      findings: [{ code: 'manifest/sha256' }],
+    });
     expect(pack(['verify', path, '--sha256', digest.slice(0, 12)]).status).toBe(2);
     expect(pack(['verify', path, '--sha256', '']).status).toBe(2);
   });
@@ -81,7 +93,11 @@ describe('pins', () => {
   test.each([
     [true, () => built.changeNote],
     [true, () => `\ufeff${built.changeNote.replaceAll('\n', '\r\n')}`],
-    [true, ({ sha256, bytes, files }) => `Release 1.0.0 (3 files changed): SHA-256 ${sha256.toUpperCase()}, ${grouped(bytes)} bytes, ${files} files.`],
+    [
+      true,
+      ({ sha256, bytes, files }) =>
+        `Release 1.0.0 (3 files changed): SHA-256 ${sha256.toUpperCase()}, ${grouped(bytes)} bytes, ${files} files.`,
+    ],
     [true, ({ sha256, bytes, files }) => `| sha256 | \`${sha256}\` |\n| **size** | ${bytes} |\n| files | ${files} |`],
     [true, ({ sha256 }) => `sha256=${sha256}, size: 2.1 KB`],
     [true, (archive) => `SOUL.md is ${sha256('You plan meals for a household.\n')}; the archive is ${archive.sha256}.`],
@@ -111,16 +127,25 @@ describe('--source', () => {
   });
 
   test('explains another tool version, and other compression', async () => {
-    const older = repacked(built.archive.path, editManifest((manifest) => Object.assign(manifest.tool, { version: '0.0.1' })));
-    expect((await verify(older, { source: demoPack() })).findings).toMatchObject([{ severity: 'error', message: expect.stringContaining('version 0.0.1') }]);
-    expect(await verify(recompressed(), { source: demoPack() })).toMatchObject({ ok: true, findings: [{ code: 'manifest/recompressed' }] });
+    const older = repacked(
+      built.archive.path,
+      editManifest((manifest) => Object.assign(manifest.tool, { version: '0.0.1' })),
+    );
+    expect((await verify(older, { source: demoPack() })).findings).toMatchObject([
+      { severity: 'error', message: expect.stringContaining('version 0.0.1') },
+    ]);
+    expect(await verify(recompressed(), { source: demoPack() })).toMatchObject({
+      ok: true,
+      findings: [{ code: 'manifest/recompressed' }],
+    });
   });
 });
 
 test("an archive's waivers count only when the user says so or has rebuilt it", async () => {
   const root = demoPack({ 'skills/meals/SKILL.md': skill('meals', fakeToken()) });
   const [{ code }] = (await build(root, { dryRun: true })).findings;
-  const waiver = (value) => `  - {rule: ${code}, path: skills/meals/SKILL.md, digest: ${sha256(value).slice(0, 32)}, reason: Revoked sample.}\n`;
+  const waiver = (value) =>
+    `  - {rule: ${code}, path: skills/meals/SKILL.md, digest: ${sha256(value).slice(0, 32)}, reason: Revoked sample.}\n`;
   writeTree(root, { 'pack.yaml': `${RECIPE}waivers:\n${waiver(fakeToken())}${waiver('gone')}` });
   const result = await build(root, { out: folder() });
   expect(codes(result)).toEqual(['source/stale-waiver']);
@@ -128,9 +153,14 @@ test("an archive's waivers count only when the user says so or has rebuilt it", 
   expect(result.changeNote).toContain('Revoked sample.');
 
   const { path, sha256: digest } = result.archive;
-  expect(await verify(path, { sha256: digest })).toMatchObject({ ok: false, waived: [], findings: [{ code, message: expect.stringContaining('Revoked sample.') }] });
+  expect(await verify(path, { sha256: digest })).toMatchObject({
+    ok: false,
+    waived: [],
+    findings: [{ code, message: expect.stringContaining('Revoked sample.') }],
+  });
   expect((await verify(path, { source: demoPack() })).waived).toEqual([]);
-  for (const options of [{ acceptWaivers: true }, { source: root }]) expect(await verify(path, options)).toMatchObject({ ok: true, waived: [{ code }] });
+  for (const options of [{ acceptWaivers: true }, { source: root }])
+    expect(await verify(path, options)).toMatchObject({ ok: true, waived: [{ code }] });
 });
 
 test('many archives give one object, and one bad archive fails the run', () => {
