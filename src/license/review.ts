@@ -1,7 +1,15 @@
 import type { RawFinding } from '../model/finding.js';
+import { comparePaths } from '../model/paths.js';
 import type { LicensePolicy } from '../model/record.js';
 import type { Subject } from '../model/subject.js';
+import { checkClaims } from './checks/claims.js';
+import { checkCredit } from './checks/credit.js';
+import { checkNotices } from './checks/notices.js';
+import { checkPolicyIds, checkTerms } from './checks/terms.js';
 import type { Component } from './component.js';
+import { componentRow } from './component-row.js';
+import { survey } from './survey.js';
+import { withVerdicts } from './verdicts.js';
 
 export type { Component };
 
@@ -14,33 +22,26 @@ export interface ReviewOptions {
 }
 
 export interface LicenseReview {
+  /** The root first, then in path order. Their strings come from the input and are not masked. */
   components: Component[];
   findings: RawFinding[];
 }
 
-/** One row for the root and for each vendored folder, as declared. */
-export async function reviewLicenses({ record }: Subject, _options: ReviewOptions): Promise<LicenseReview> {
-  const root = { path: '.', license: record?.license, copyright: record?.authors.join(', ') };
-  const components = [root, ...(record?.vendored ?? [])].map(
-    (part): Component => ({
-      path: part.path,
-      kind: part === root ? 'root' : 'vendored',
-      license: part.license ?? null,
-      declared: part.license ?? null,
-      basis: 'declaration',
-      resembles: null,
-      licenseFiles: [],
-      added: [],
-      removed: [],
-      copyright: part.copyright ?? null,
-      source: ('source' in part && part.source) || null,
-      sourceType: 'type' in part ? part.type : null,
-      ref: ('ref' in part && part.ref) || null,
-      pin: ('pin' in part && part.pin) || null,
-      modified: 'type' in part ? part.modified !== undefined : null,
-      obligations: [],
-      verdict: 'ok',
-    }),
-  );
-  return { components, findings: [] };
+/** Whose is each part of the subject, under what terms, and may it be passed on? */
+export async function reviewLicenses(subject: Subject, options: ReviewOptions): Promise<LicenseReview> {
+  const parts = await survey(subject, options.skillLicenses);
+  const policies = {
+    author: subject.record?.policy ?? {},
+    reviewer: options.reviewerPolicy ?? {},
+    trustAuthor: options.trustAuthorPolicy,
+  };
+  const scene = { subject, parts, policies };
+  const ordered = parts.all.sort((a, b) => comparePaths(a.path, b.path));
+  const findings = [
+    ...ordered.flatMap((part) => [checkTerms, checkClaims, checkCredit].flatMap((check) => check(part, scene))),
+    ...checkNotices(scene),
+    ...checkPolicyIds(scene),
+  ];
+  const components = ordered.map((part) => componentRow(part, parts));
+  return { components: withVerdicts(components, findings), findings };
 }

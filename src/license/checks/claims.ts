@@ -1,0 +1,124 @@
+import { finding, type RawFinding } from '../../model/finding.js';
+import type { Claim } from '../claims.js';
+import { licenseOf } from '../component-row.js';
+import { idsOf, names } from '../expression.js';
+import type { Part } from '../parts.js';
+import { restrictionsIn } from '../restrictions.js';
+import { isPermissive, traitsOf } from '../traits.js';
+import { placeOf, type Scene } from './scene.js';
+
+const SPEAKERS: Readonly<Record<Claim['by'], string>> = {
+  record: 'the record',
+  skill: "the skill's license field",
+  package: 'package.json',
+  header: 'the SPDX header',
+};
+
+/** Do the declaration, the text, a skill's field and the headers agree, and is there a text at all? */
+export function checkClaims(part: Part, scene: Scene): RawFinding[] {
+  const compared = part.claims.flatMap((claim) =>
+    claim.expression ? compare(claim, claim.expression, part, scene) : checkWords(claim, part, scene),
+  );
+  return [...compared, ...checkPresence(part, scene)];
+}
+
+function compare(claim: Claim, claimed: string, part: Part, scene: Scene): RawFinding[] {
+  if (part.evidence.length === 0 && claim === part.claims[0]) return compareWithEnclosing(claim, claimed, part, scene);
+  const license = licenseOf(part);
+  if (license === null || agrees(claimed, license)) return [];
+  const source = part.evidence.length > 0 ? 'the text is' : 'the declared licence is';
+  const message = `${SPEAKERS[claim.by]} says ${claimed}, but ${source} ${license}`;
+  const isIncidental =
+    claim.by === 'package' && !part.record && idsOf(`${claimed} AND (${license})`).every(isPermissive);
+  const [path, line] = claim.by === 'record' ? [placeOf(part), null] : [claim.path, claim.line];
+  return [finding(isIncidental ? 'license/differs' : 'license/contradiction', path, { message, line, value: message })];
+}
+
+/** Permissive texts of bundled code may follow the one that is claimed. */
+function agrees(claimed: string, license: string): boolean {
+  const ids = idsOf(license);
+  return ids.some((id) => names(claimed, id)) && ids.every((id) => names(claimed, id) || isPermissive(id));
+}
+
+/** An author may license one file or skill differently. In someone else's folder, stricter terms belie the record. */
+function compareWithEnclosing(claim: Claim, claimed: string, part: Part, { parts }: Scene): RawFinding[] {
+  const [around] = parts.above(part.path);
+  const inherited = around && licenseOf(around);
+  if (!inherited || claim.by === 'record' || claim.by === 'package') return [];
+  const message = `${SPEAKERS[claim.by]} says ${claimed}, within ${inherited} content and with no text of its own`;
+  const isBelied = parts.recordOver(part.path) !== undefined && !idsOf(claimed).every(isPermissive);
+  return [
+    finding(isBelied ? 'license/contradiction' : 'license/differs', claim.path, {
+      message,
+      line: claim.line,
+      value: message,
+    }),
+  ];
+}
+
+/** A claim that is no SPDX expression: a refusal, a pointer to a file, or a name too vague to compare. */
+function checkWords({ by, typed, path, line }: Claim, part: Part, { parts }: Scene): RawFinding[] {
+  const detail = { line, value: typed };
+  const restrictions = restrictionsIn(
+    /^\W*(?:all rights reserved|unlicensed)\W*$/i.test(typed) ? 'proprietary' : typed,
+  );
+  const isKnownBad = part.evidence.some(({ reading }) => reading.license === null);
+  if (restrictions.length > 0) {
+    return isKnownBad
+      ? []
+      : restrictions.map((code) =>
+          finding(code, path, { ...detail, message: `${SPEAKERS[by]} says: ${finding(code, path).message}` }),
+        );
+  }
+  if (by === 'record')
+    return [
+      finding('license/invalid-id', path, {
+        message: `the licence declared for ${part.path || 'the pack'} is not an SPDX expression`,
+      }),
+    ];
+  const pointed = /\b(?:LICEN[CS]E|COPYING)(?:\.\w+)?\b/.exec(typed)?.[0];
+  if (part.evidence.length > 0) return [];
+  if (pointed === undefined) return [finding('license/vague', path, detail)];
+  const isAbove = parts
+    .above(part.path)
+    .some(({ evidence }) => evidence.some((file) => `/${file.path}`.endsWith(`/${pointed}`)));
+  return isAbove
+    ? []
+    : [
+        finding('license/missing', path, {
+          ...detail,
+          message: `${SPEAKERS[by]} points to ${pointed}, which is not there`,
+        }),
+      ];
+}
+
+function checkPresence(part: Part, { parts }: Scene): RawFinding[] {
+  const license = licenseOf(part);
+  const needsText = idsOf(license ?? '').some((id) => traitsOf(id).textTravels);
+  if (part.evidence.length > 0) {
+    if (license === null || part.evidence.some(({ reading }) => reading.basis === 'text')) return [];
+    const severity = needsText && part.record ? 'warning' : 'note';
+    return [
+      finding('license/notice-only', placeOf(part), {
+        message: `a notice of ${license}, not the full text`,
+        severity,
+        value: license,
+      }),
+    ];
+  }
+  if (part.kind === 'root') return [finding('license/unlicensed', '', { value: '' })];
+  if (part.kind === 'font')
+    return [
+      finding('license/missing', part.path, {
+        message: 'the font has no licence, in it or beside it',
+        value: part.path,
+      }),
+    ];
+  if (
+    part.kind !== 'vendored' ||
+    (license !== null && parts.above(part.path).some((above) => above.record && licenseOf(above) === license))
+  )
+    return [];
+  const isFree = license !== null && idsOf(license).every((id) => !traitsOf(id).attribution);
+  return [finding('license/missing', part.path, { value: license ?? '', ...(isFree && { severity: 'warning' }) })];
+}

@@ -1,0 +1,84 @@
+import { finding, type RawFinding } from '../../model/finding.js';
+import { licenseOf } from '../component-row.js';
+import { names } from '../expression.js';
+import { declarationOf, type Evidence, type Part } from '../parts.js';
+import { type Objection, objectionsTo, unknownIds, unlessLoosened } from '../policy.js';
+import { restrictionsIn } from '../restrictions.js';
+import { isPermissive } from '../traits.js';
+import { placeOf, type Scene } from './scene.js';
+
+/** Are the terms known, and does the policy accept them? */
+export function checkTerms(part: Part, scene: Scene): RawFinding[] {
+  return [
+    ...part.evidence.flatMap((evidence) =>
+      evidence.reading.license ? checkRider(evidence, scene) : checkUnlisted(evidence, part, scene),
+    ),
+    ...checkPolicy(part, scene),
+  ];
+}
+
+function checkPolicy(part: Part, { parts, policies }: Scene): RawFinding[] {
+  const license =
+    licenseOf(part) ?? part.evidence.find(({ reading }) => reading.resembles)?.reading.resembles ?? declarationOf(part);
+  if (license === undefined) return [];
+  const modified = parts.recordOver(part.path)?.modified !== undefined;
+  return objectionsTo(license, modified, policies).map(({ code, ...detail }) => finding(code, placeOf(part), detail));
+}
+
+function checkUnlisted({ path, text, reading }: Evidence, part: Part, { policies }: Scene): RawFinding[] {
+  const declared = declarationOf(part);
+  const reference = declared?.startsWith('LicenseRef-') ? declared : null;
+  const isAltered = reading.resembles !== null;
+  const restrictions = restrictionsIn(isAltered ? reading.terms.join('. ') : text);
+  const objections: Objection[] = restrictions.map((code) => ({ code, message: finding(code, path).message }));
+  if (isAltered) objections.push({ code: 'license/altered-text', message: describeChanges(reading) });
+  else if (!restrictions.includes('license/no-redistribution'))
+    objections.push({ code: 'license/unknown', message: 'the text is not that of a listed licence' });
+  return objections
+    .flatMap((objection) => unlessLoosened(objection, reference, policies))
+    .map(({ code, ...detail }) => {
+      const isOwnChoice = part.kind === 'root' && reference !== null && !restrictions.includes(code);
+      return finding(code, path, {
+        ...detail,
+        line: reading.line,
+        value: text.replaceAll('\r', ''),
+        ...(isOwnChoice && { severity: 'warning' }),
+      });
+    });
+}
+
+const MOST_QUOTED = 3;
+const LONGEST_QUOTE = 400;
+
+function describeChanges({ resembles, terms, removed }: Evidence['reading']): string {
+  const quoted = (verb: string, runs: readonly string[]): string[] => {
+    const shown = runs
+      .slice(0, MOST_QUOTED)
+      .map((run) => (run.length > LONGEST_QUOTE ? `${run.split(' ').length} words` : `"${run}"`));
+    const more = runs.length > MOST_QUOTED ? ` and ${runs.length - MOST_QUOTED} more` : '';
+    return runs.length === 0 ? [] : [`${verb} ${shown.join(', ')}${more}`];
+  };
+  return `the text is not ${resembles}: it ${[...quoted('adds', terms), ...quoted('lacks', removed)].join('; it ')}`;
+}
+
+/** A rider may not put content under stricter terms than any component shows. */
+function checkRider({ path, reading }: Evidence, { parts, policies }: Scene): RawFinding[] {
+  const isShown = (id: string): boolean =>
+    parts.all.some((part) => names(declarationOf(part) ?? licenseOf(part) ?? '', id));
+  return reading.riderLicenses
+    .filter((id) => !isPermissive(id) && !isShown(id))
+    .flatMap((id) => [
+      finding('license/contradiction', path, {
+        message: `the rider puts some content under ${id}, which no record declares`,
+        value: id,
+      }),
+      ...objectionsTo(id, false, policies).map(({ code, ...detail }) => finding(code, path, detail)),
+    ]);
+}
+
+export function checkPolicyIds({ parts, policies }: Scene): RawFinding[] {
+  const path = parts.root.claims[0]?.path ?? '';
+  return unknownIds(policies.author).map((id) =>
+    finding('license/invalid-id', path, { message: `the policy names "${id}", which is not one SPDX id` }),
+  );
+}

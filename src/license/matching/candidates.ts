@@ -1,0 +1,72 @@
+import { readLicenseData } from '../../host/license-data.js';
+import { textOf } from '../../model/text.js';
+import { runHashes, SKETCH_SIZE } from './sketch.js';
+
+/** A listed licence, prepared for comparison when the tool is built. */
+export interface Reference {
+  /** The terms, which must all be there. */
+  body: string[];
+  /** Indexes of the body's list numbers and addresses. */
+  soft: number[];
+  /** Ranges of the body that name a party, which each user of the licence fills in. */
+  slots: [number, number][];
+  /** The sentences of its title, introduction and appendix, which may be dropped. */
+  passages: string[];
+  /** The words of its id and name. */
+  name: string[];
+  /** The words of its own copyright lines, which say nothing of who holds a work that uses it. */
+  notices: string[];
+}
+
+/** A listed licence, ready to be looked for in a text. */
+export interface Candidate extends Reference {
+  id: string;
+  osiApproved: boolean;
+  /** Other ids with the very same terms. */
+  twins: string[];
+}
+
+const loaded = new Map<string, Candidate>();
+
+export function candidate(id: string): Candidate {
+  const found: Candidate = loaded.get(id) ?? JSON.parse(textOf(readLicenseData(`${id}.json`)));
+  loaded.set(id, found);
+  return found;
+}
+
+/** Most licence files are one of these, and trying it first saves reading the index. */
+const TELLTALES: readonly [string, string][] = [
+  ['Apache-2.0', 'Grant of Patent License'],
+  ['OFL-1.1', 'SIL OPEN FONT LICENSE'],
+  ['MIT', 'substantial portions'],
+  ['ISC', 'with or without fee'],
+];
+
+export function likelyIds(text: string): string[] {
+  return TELLTALES.filter(([, telltale]) => text.includes(telltale)).map(([id]) => id);
+}
+
+const LEAST_SHARED = SKETCH_SIZE * 0.4;
+const MOST_CANDIDATES = 40;
+
+let index: { ids: string[]; sketches: Int32Array } | undefined;
+
+/** The listed licences of which much occurs in the text, the fullest first. */
+export function similarIds(words: readonly string[]): string[] {
+  index ??= {
+    ids: textOf(readLicenseData('sketches.ids')).split('\n'),
+    sketches: new Int32Array(new Uint8Array(readLicenseData('sketches.bin')).buffer),
+  };
+  const { ids, sketches } = index;
+  const present = runHashes(words);
+  const shared = new Uint8Array(ids.length);
+  for (let at = 0; at < sketches.length; at++) {
+    if (present.has(sketches[at] as number)) (shared[Math.floor(at / SKETCH_SIZE)] as number)++;
+  }
+  return ids
+    .map((id, at) => ({ id, count: shared[at] as number }))
+    .filter(({ count }) => count >= LEAST_SHARED)
+    .sort((a, b) => b.count - a.count)
+    .slice(0, MOST_CANDIDATES)
+    .map(({ id }) => id);
+}

@@ -1,0 +1,71 @@
+import { diffArrays } from 'diff';
+import type { Found, Hunk } from './align.js';
+import { isTerm } from './asides.js';
+import type { Candidate } from './candidates.js';
+import { PARTY } from './vocabulary.js';
+import { isCapitalised, LIST_NUMBER, type Word } from './words.js';
+
+/** A text being compared, and the words of the holders that it names. */
+export interface Compared extends Found {
+  holderWords: ReadonlySet<string>;
+}
+
+/** Wordings that circulate under one name, as `word before: listed words > found words`. */
+const VARIANTS: ReadonlySet<string> = new Set([
+  'and: or > ',
+  'and:  > or',
+  '4: a > i',
+  'this: software > ',
+  'follow:  > gnu general public license',
+  'copyright: c > ©',
+  'copyright: © > c',
+  'notice:  > including the next paragraph',
+]);
+
+const LONGEST_NAME = 16;
+const LONGEST_REFINED = 60;
+
+/** The hunks that change the terms: those that are more than numbering, spacing or a party's name. */
+export function realChanges(hunks: readonly Hunk[], listed: Candidate, found: Compared): Hunk[] {
+  const matters = (hunk: Hunk): boolean => !isHarmless(hunk, listed, found);
+  return hunks.filter(matters).flatMap((hunk) => refine(hunk, listed, found).filter(matters));
+}
+
+function isHarmless(hunk: Hunk, listed: Candidate, found: Compared): boolean {
+  const removed = listed.body.slice(hunk.from, hunk.to).filter((_, at) => !listed.soft.includes(hunk.from + at));
+  const added = found.words.slice(hunk.start, hunk.end).filter((word) => !word.soft);
+  const addedTexts = added.map((word) => word.text);
+  const isRenumbered =
+    added.length === 0 && removed.length === hunk.end - hunk.start && removed.every((text) => LIST_NUMBER.test(text));
+  return (
+    isRenumbered ||
+    removed.join('') === addedTexts.join('') ||
+    VARIANTS.has(`${listed.body[hunk.from - 1]}: ${removed.join(' ')} > ${addedTexts.join(' ')}`) ||
+    (listed.slots.some(([from, to]) => from <= hunk.from && hunk.to <= to) && isParty(added, removed, found))
+  );
+}
+
+function isParty(added: readonly Word[], removed: readonly string[], { holderWords }: Compared): boolean {
+  const isVerb = (text: string): boolean => text.startsWith('disclaim');
+  if (added.length > LONGEST_NAME || removed.some(isVerb) !== added.some((word) => isVerb(word.text))) return false;
+  return added.every((word) => {
+    if (PARTY.has(word.text) || holderWords.has(word.text) || isVerb(word.text)) return true;
+    return removed.length > 0 && !isTerm(word, false) && (isCapitalised(word) || added.length <= 3);
+  });
+}
+
+/** Splits a hunk at the stray equal words inside it. */
+function refine(hunk: Hunk, { body }: Candidate, { texts }: Compared): Hunk[] {
+  if (Math.max(hunk.to - hunk.from, hunk.end - hunk.start) > LONGEST_REFINED) return [hunk];
+  const parts: Hunk[] = [{ ...hunk, to: hunk.from, end: hunk.start }];
+  for (const { added, removed, count } of diffArrays(
+    body.slice(hunk.from, hunk.to),
+    texts.slice(hunk.start, hunk.end),
+  )) {
+    const part = parts.at(-1) as Hunk;
+    if (added) part.end += count;
+    else if (removed) part.to += count;
+    else parts.push({ from: part.to + count, to: part.to + count, start: part.end + count, end: part.end + count });
+  }
+  return parts;
+}

@@ -1,0 +1,125 @@
+import { DESCRIPTIVE } from './vocabulary.js';
+import { isCapitalised, type Word, wordSet } from './words.js';
+
+/**
+ * What a short notice may say about a licence without adding to it, as the words that each statement draws on.
+ * A statement that forbids or demands something counts only nearly whole, so that its words cannot be rearranged into a new term.
+ */
+interface Statement {
+  licenses: RegExp;
+  words: string;
+  /** The words that must all be there. */
+  needs?: string;
+}
+
+const ANY = /./;
+const CREATIVE_COMMONS = /^CC-BY/;
+const GNU = /GPL/;
+
+const STATEMENTS: readonly Statement[] = [
+  {
+    licenses: ANY,
+    words: `adapt allowed alter build can change copy deed distribute faq for format freely human legalcode medium modify may
+      online permitted readable redistribute remix reproduce reuse share transform upon use view you obtain governed
+      attribution suggested recommended how cite universal international unported creative commons by`,
+  },
+  {
+    licenses: /^(?!.*-NC)/,
+    words:
+      'adapt build can commercial commercially copy even for may purpose purposes redistribute remix reuse share transform upon use you',
+    needs: 'any',
+  },
+  {
+    licenses: /^(?!.*-NC)/,
+    words: 'adapt can commercially copy even may redistribute remix reuse share use you',
+    needs: 'even',
+  },
+  {
+    licenses: CREATIVE_COMMONS,
+    words: `adapt appropriate attribute attribution can changed changes commercially copy credit credited even for give given
+      if indicate link long may must note please provide provided purpose redistribute remix required reuse say share so use what whether you`,
+    needs: 'credit|credited|attribution|attribute',
+  },
+  {
+    licenses: CREATIVE_COMMONS,
+    words: 'but do endorses licensor manner may not reasonable so suggests use way you your',
+    needs: 'endorses suggests reasonable',
+  },
+  {
+    licenses: CREATIVE_COMMONS,
+    words:
+      'additional anything apply doing legally may measures no not permits restrict restrictions technological you',
+    needs: 'technological measures restrict permits',
+  },
+  { licenses: CREATIVE_COMMONS, words: 'additional no restrictions', needs: 'additional no restrictions' },
+  { licenses: CREATIVE_COMMONS, words: 'cannot freedoms licensor long revoke you', needs: 'cannot revoke freedoms' },
+  { licenses: /^CC/, words: 'box ca copy creative commons letter mountain po send usa view', needs: 'letter' },
+  { licenses: /^CC/, words: 'along copy if not received should you', needs: 'received copy' },
+  { licenses: /-NC/, words: 'commercial for may non noncommercial not only purposes use you' },
+  {
+    licenses: /-ND/,
+    words: 'build derivatives distribute if may modified no noderivatives not remix transform upon you',
+  },
+  {
+    licenses: /-SA/,
+    words: 'alike build distribute if must remix same share sharealike transform upon you your',
+    needs: 'same',
+  },
+  {
+    licenses: /^CC0/,
+    words:
+      'associated dedicated domain extent has law neighboring neighbouring person possible related rights waived who worldwide',
+  },
+  {
+    licenses: GNU,
+    words: 'can foundation later modify only option redistribute you your',
+    needs: 'redistribute modify',
+  },
+  {
+    licenses: GNU,
+    words: 'but even fitness for hope implied merchantability particular purpose useful warranty will without',
+    needs: 'hope useful',
+  },
+  {
+    licenses: GNU,
+    words:
+      'along boston copy fifth floor foundation franklin if ma not place received should st street suite temple usa write you',
+    needs: 'received copy',
+  },
+  { licenses: GNU, words: 'brief does give idea line one what', needs: 'brief idea' },
+  {
+    licenses: GNU,
+    words: 'does incorporating not permit programs proprietary your',
+    needs: 'incorporating proprietary',
+  },
+  {
+    licenses: GNU,
+    words: 'applications consider if linking may more permit proprietary subroutine useful you your',
+    needs: 'subroutine',
+  },
+  { licenses: GNU, words: 'do if instead lesser use want what you', needs: 'instead want' },
+  {
+    licenses: /^CC/,
+    words: 'considerations creativecommons for licensees licensors more org wiki',
+    needs: 'considerations',
+  },
+  { licenses: /^CC/, words: 'commons creative dedicated dedication domain', needs: 'dedicated' },
+];
+
+/** Whether a sentence says only what these licences say. A sentence in lower case may also name the work. */
+export function restatesAny(
+  ids: readonly string[],
+  ownWords: ReadonlySet<string>,
+  sentence: readonly Word[],
+  isName: (word: Word) => boolean,
+): boolean {
+  const open = sentence.filter(
+    (word) => !(word.soft || DESCRIPTIVE.has(word.text) || ownWords.has(word.text) || /^v?[\d.]+$/.test(word.text)),
+  );
+  const has = (choices: string): boolean => sentence.some((word) => choices.split('|').includes(word.text));
+  return STATEMENTS.some(({ licenses, words, needs }) => {
+    if (!ids.some((id) => licenses.test(id)) || !(needs?.split(' ').every(has) ?? true)) return false;
+    const allowed = wordSet(words);
+    return open.every((word) => allowed.has(word.text) || (isCapitalised(word) && isName(word)));
+  });
+}

@@ -1,0 +1,85 @@
+import type { Code } from '../model/finding.js';
+import type { LicensePolicy } from '../model/record.js';
+import { choicesOf, family, normalizeLicense } from './expression.js';
+import { COPYLEFT_DUTIES, traitsOf } from './traits.js';
+
+export interface Policies {
+  author: LicensePolicy;
+  reviewer: LicensePolicy;
+  /** Whether the author may loosen the default. The author may always tighten it. */
+  trustAuthor: boolean;
+}
+
+export interface Objection {
+  code: Code;
+  message: string;
+  hint?: string;
+}
+
+const MILD: ReadonlySet<Code> = new Set(['license/copyleft', 'license/uncommon']);
+
+/** What the policies hold against the most acceptable of the choices that an expression offers. */
+export function objectionsTo(expression: string, modified: boolean, policies: Policies): Objection[] {
+  const weight = (objections: Objection[]): number =>
+    objections.reduce((sum, { code }) => sum + (MILD.has(code) ? 1 : 1000), 0);
+  const choices = choicesOf(expression).map((ids) => ids.flatMap((id) => objectionsToOne(id, modified, policies)));
+  return choices.sort((a, b) => weight(a) - weight(b))[0] ?? [];
+}
+
+function objectionsToOne(id: string, modified: boolean, policies: Policies): Objection[] {
+  const denial = denialBy(policies.reviewer, id, 'the reviewer') ?? denialBy(policies.author, id, 'the pack');
+  if (denial) return [denial];
+  return defaultObjections(id, modified).flatMap((objection) => {
+    if (objection.code === 'license/copyleft') return [objection];
+    return unlessLoosened(objection, id, policies);
+  });
+}
+
+function defaultObjections(id: string, modified: boolean): Objection[] {
+  const { nonCommercial, noDerivatives, limitsUse, copyleft, known } = traitsOf(id);
+  const objections: (Objection | false | undefined)[] = [
+    nonCommercial && { code: 'license/non-commercial', message: `${id} forbids commercial use` },
+    noDerivatives &&
+      modified && {
+        code: 'license/no-derivatives',
+        message: `${id} forbids passing on a changed version, and this is modified`,
+      },
+    limitsUse && { code: 'license/limited-use', message: `${id} withholds some uses` },
+    copyleft && { code: 'license/copyleft', message: `${id} is copyleft: ${COPYLEFT_DUTIES[copyleft]}` },
+    !known && { code: 'license/uncommon', message: `the terms of ${id} have not been sorted into the policy` },
+  ];
+  return objections.filter((objection) => typeof objection === 'object');
+}
+
+function denialBy(policy: LicensePolicy, id: string, owner: string): Objection | undefined {
+  const { copyleft, nonCommercial } = traitsOf(id);
+  const isAllowed = lists(policy.allow, id);
+  const denied = (why: string): Objection => ({ code: 'license/denied', message: `the policy of ${owner} ${why}` });
+  if (lists(policy.deny, id)) return denied(`denies ${id}`);
+  if (policy.only && !lists(policy.only, id) && !isAllowed) return denied(`does not list ${id} under "only"`);
+  if (policy.copyleft === 'deny' && copyleft && !isAllowed) return denied(`denies copyleft, which ${id} is`);
+  const isRefused = policy.nonCommercial === 'deny' && nonCommercial && !isAllowed;
+  return isRefused ? { code: 'license/non-commercial', message: `${id} forbids commercial use` } : undefined;
+}
+
+/** Drops an objection of the default policy if someone whose word counts has accepted it. */
+export function unlessLoosened(objection: Objection, id: string | null, policies: Policies): Objection[] {
+  const loosens = (policy: LicensePolicy): boolean =>
+    (id !== null && lists(policy.allow, id)) ||
+    (objection.code === 'license/non-commercial' && policy.nonCommercial === 'allow');
+  if (loosens(policies.reviewer)) return [];
+  const isOverruled = objection.code === 'license/non-commercial' && policies.reviewer.nonCommercial === 'deny';
+  if (!loosens(policies.author) || isOverruled) return [objection];
+  if (policies.trustAuthor) return [];
+  const message = `${objection.message} (allowed by the pack's own policy)`;
+  return [{ ...objection, message, hint: 'If you agree with the author, pass --accept-waivers.' }];
+}
+
+function lists(ids: readonly string[] | undefined, id: string): boolean {
+  return ids?.some((typed) => family(normalizeLicense(typed) ?? typed) === family(id)) ?? false;
+}
+
+/** A misspelt id would deny nothing, in silence. */
+export function unknownIds({ allow = [], deny = [], only = [] }: LicensePolicy): string[] {
+  return [...allow, ...deny, ...only].filter((typed) => normalizeLicense(typed)?.includes(' ') ?? true);
+}

@@ -1,0 +1,86 @@
+import { baseName, comparePaths, folderOf } from '../model/paths.js';
+import { MANIFEST_PATH, type VendoredRecord } from '../model/record.js';
+import type { Subject } from '../model/subject.js';
+import { textOf } from '../model/text.js';
+import type { FileTree, PackFile } from '../model/tree.js';
+import { type Claim, claim, headerClaim, packageClaim, skillClaim } from './claims.js';
+import { licenseOf } from './component-row.js';
+import { idsOf, names } from './expression.js';
+import { isFontName, isLicenseName, mayBeLicenseName } from './file-names.js';
+import { type Identify, rememberingIdentifier } from './identify.js';
+import { declarationOf, licensedFolder, type Part, Parts } from './parts.js';
+
+/** Finds every part of a subject that has terms of its own, and reads what says so. */
+export async function survey(subject: Subject, skillLicenses: ReadonlyMap<string, string>): Promise<Parts> {
+  const { tree } = subject;
+  const parts = new Parts();
+  const identify = rememberingIdentifier();
+  await addRecords(parts, subject);
+  const fonts = tree.files.filter(({ path }) => isFontName(path));
+  const fontReader = fonts.length > 0 ? await import('./fonts.js') : undefined;
+  const licenses = tree.files.filter((file) => holdsLicense(file, identify));
+  for (const file of fontReader?.pairFonts(parts, fonts, licenses) ?? licenses) {
+    parts.open(licensedFolder(file.path), 'folder').files.push(file);
+  }
+  const claims = claimsIn(tree, skillLicenses, new Set(licenses));
+  const loose = claims.filter((found) => parts.at(found.about)?.claims.push(found) === undefined);
+  for (const part of parts.all) readFiles(part, identify);
+  for (const found of loose.sort((a, b) => comparePaths(a.about, b.about))) place(parts, found);
+  for (const font of fonts) fontReader?.readFont(parts, font, identify);
+  return parts;
+}
+
+async function addRecords(parts: Parts, { record, tree, kind }: Subject): Promise<void> {
+  const prose = record ? undefined : await import('./prose-records.js');
+  const path = record ? (kind === 'pack' ? 'pack.yaml' : MANIFEST_PATH) : 'README.md';
+  const own = record?.license ?? prose?.proseLicense(tree);
+  if (own !== undefined) parts.root.claims.push(claim('record', '', path, own));
+  const records: VendoredRecord[] = record?.vendored ?? prose?.proseRecords(tree) ?? [];
+  for (const vendored of records) {
+    const part = parts.open(vendored.path, 'vendored');
+    part.record = vendored;
+    if (vendored.license !== undefined) part.claims.push(claim('record', vendored.path, path, vendored.license));
+  }
+}
+
+const LICENSE_LIKE = /licen|copy|ofl|eula|terms/i;
+
+function holdsLicense({ path, bytes }: PackFile, identify: Identify): boolean {
+  if (!LICENSE_LIKE.test(path)) return false;
+  const name = baseName(path);
+  if (isLicenseName(name) || (licensedFolder(path) !== folderOf(path) && name.endsWith('.txt'))) return true;
+  return mayBeLicenseName(name) && bytes.length < 100_000 && identify(textOf(bytes)).basis === 'text';
+}
+
+function claimsIn(
+  tree: FileTree,
+  skillLicenses: ReadonlyMap<string, string>,
+  licenses: ReadonlySet<PackFile>,
+): Claim[] {
+  const claims = [...skillLicenses].map(([path, field]) => skillClaim(tree, path, field));
+  for (const file of tree.files) {
+    const found = licenses.has(file) ? undefined : (packageClaim(file) ?? headerClaim(file));
+    if (found) claims.push(found);
+  }
+  return claims;
+}
+
+function readFiles(part: Part, identify: Identify): void {
+  for (const { path, bytes } of part.files) {
+    const text = textOf(bytes);
+    part.evidence.push({ path, text, reading: identify(text, declarationOf(part)) });
+  }
+}
+
+/** A claim with no licence file beside it makes a part only if it says something new. */
+function place(parts: Parts, found: Claim): void {
+  const [around = parts.root] = parts.above(found.about);
+  const inherited = licenseOf(around) ?? declarationOf(around);
+  if (found.expression && inherited && idsOf(found.expression).every((id) => names(inherited, id))) return;
+  // `npm init` writes a licence into every package.json, so one inside a licensed folder says little.
+  if (found.by === 'package' && inherited && !/(?:^|\/)node_modules\/(?:@[^/]+\/)?[^/]+$/.test(found.about)) return;
+  if (found.by === 'header' && !found.expression) return;
+  const part = parts.open(found.about, found.by === 'header' ? 'file' : 'folder');
+  part.claims.push(found);
+  part.copyright ??= found.copyright;
+}
