@@ -1,1 +1,1 @@
-export {};
+export { type Checked, type CheckOptions, type CheckResult, check } from '../operations/check.js';

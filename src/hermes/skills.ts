@@ -73,6 +73,11 @@ export function hidingFolder(tree: FileTree, path: string): string | undefined {
   return undefined;
 }
 
+/** Whether a path lies in installed packages, caches or the like, which are no part of any skill. */
+export function isToolState(path: string): boolean {
+  return path.split('/').some((name) => SKIPPED_ANYWHERE.has(name) && name !== '.github');
+}
+
 function readSkill({ path, bytes }: PackFile, rootName: string): Skill {
   const text = withPlainNewlines(textOf(bytes));
   const parsed = readFrontMatter(text, { lastKeyWins: true });

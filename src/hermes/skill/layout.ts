@@ -2,7 +2,7 @@ import { finding, type RawFinding } from '../../model/finding.js';
 import { baseName, folderOf, isUnder } from '../../model/paths.js';
 import type { Subject } from '../../model/subject.js';
 import type { FileTree, PackFile } from '../../model/tree.js';
-import { hidingFolder, owningFolder, SKILL_FILE, type Skill, skillsFolder } from '../skills.js';
+import { hidingFolder, isToolState, owningFolder, SKILL_FILE, type Skill, skillsFolder } from '../skills.js';
 
 const NEARLY_SKILL_FILE = /(?:^|\/)skills?\.(?:md|markdown)(?:\.txt|\.md)?$/i;
 
@@ -11,7 +11,9 @@ export function checkLayout(subject: Subject, skills: readonly Skill[]): RawFind
   const { tree } = subject;
   const root = skillsFolder(subject);
   const found = new Set(skills.map(({ path }) => path));
-  const strays = tree.files.filter(({ path }) => NEARLY_SKILL_FILE.test(path) && !found.has(path));
+  const strays = tree.files.filter(
+    ({ path }) => NEARLY_SKILL_FILE.test(path) && !found.has(path) && !isToolState(folderOf(folderOf(path))),
+  );
   return [
     ...strays.flatMap((file) =>
       baseName(file.path) === SKILL_FILE ? unseen(tree, file.path) : misnamed(tree, file, root),

@@ -4,7 +4,7 @@ import { folderOf, joinPath } from '../../model/paths.js';
 import type { Subject } from '../../model/subject.js';
 import { locator, textOf } from '../../model/text.js';
 import { unwantedPart } from '../../model/unwanted.js';
-import type { Skill } from '../skills.js';
+import { isToolState, type Skill } from '../skills.js';
 import { linksIn, mentionsIn, type Reference, withoutCode } from './references.js';
 import { ShippedPaths } from './shipped-paths.js';
 import type { SkillFiles } from './skill-files.js';
@@ -28,7 +28,9 @@ export function checkLinks(subject: Subject, skills: readonly SkillFiles[]): Raw
 
 /** The links in a template belong to the document that is made from it. */
 function isGuidance(path: string, { folder }: Skill): boolean {
-  return path.endsWith('.md') && !/(?:^|\/)(?:templates|assets)\//.test(path.slice(folder.length));
+  return (
+    path.endsWith('.md') && !/(?:^|\/)(?:templates|assets)\//.test(path.slice(folder.length)) && !isToolState(path)
+  );
 }
 
 function checkText(shipped: ShippedPaths, skill: Skill, path: string, text: string): RawFinding[] {
