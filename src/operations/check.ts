@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
 import { checkContracts } from '../contracts/check.js';
-import { adapterCandidates, mayHoldCapabilities, reportCandidates } from '../contracts/presence.js';
+import { reportCandidates } from '../contracts/presence.js';
 import { checkHermes } from '../hermes/check.js';
 import { settingsIn } from '../hermes/settings-paths.js';
 import { discoverSkills, SKILL_FILE } from '../hermes/skills.js';
@@ -66,7 +66,7 @@ function contentsOf(target: Target): Checked {
     soul: tree.get(SOUL_FILE) !== undefined,
     skills: discoverSkills(target).length,
     settings: settingsIn(target),
-    contracts: mayHoldCapabilities(target) || adapterCandidates(tree).length + reportCandidates(tree).length > 0,
+    contracts: reportCandidates(tree).length > 0,
   };
 }
 
