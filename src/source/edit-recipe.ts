@@ -52,7 +52,10 @@ interface Edit {
 }
 
 function edit(original: string, { change, splice }: Edit): string {
-  const text = original.replace(/^\ufeff/, '').replaceAll('\r\n', '\n').replace(/(?<=[^\n])$/, '\n');
+  const text = original
+    .replace(/^\ufeff/, '')
+    .replaceAll('\r\n', '\n')
+    .replace(/(?<=[^\n])$/, '\n');
   const document = parseDocument(text);
   if (document.errors.length > 0) throw new PackError('the recipe is not valid YAML, so it was not edited');
   const spliced = splice(text, document);
