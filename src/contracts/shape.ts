@@ -49,7 +49,9 @@ export const filledText: Shape = textRule('text that is not empty', (value) => v
 export const flag: Shape = rule('true or false', (value) => typeof value === 'boolean');
 
 export function oneOf(...choices: readonly unknown[]): Shape {
-  return rule(`one of: ${choices.map(String).join(', ')}`, (value) => choices.includes(value));
+  return rule(`${choices.length > 1 ? 'one of: ' : ''}${choices.map(String).join(', ')}`, (value) =>
+    choices.includes(value),
+  );
 }
 
 export function numberBetween(least: number, most: number): Shape {
@@ -87,4 +89,21 @@ export function missingFields(value: unknown, required: readonly string[], at: K
   return required
     .filter((key) => valueAt(value, key) === undefined)
     .map((key) => ({ at: [...at, key], message: 'is missing' }));
+}
+
+/** A mapping that must have every field listed. */
+export function complete(fields: Record<string, Shape>): Shape {
+  return mapping(fields, Object.keys(fields));
+}
+
+export function filledListOf(item: Shape): Shape {
+  const list = listOf(item);
+  return (value, at) =>
+    Array.isArray(value) && value.length === 0 ? [{ at, message: 'must not be empty' }] : list(value, at);
+}
+
+/** The fields of the mapping at the end of a path; anything else has none. */
+export function entriesAt(root: unknown, ...keys: string[]): [string, unknown][] {
+  const value = valueAt(root, ...keys);
+  return isMapping(value) ? Object.entries(value) : [];
 }

@@ -1,23 +1,37 @@
 import { finding, type RawFinding } from '../../model/finding.js';
 import { textOf } from '../../model/text.js';
 import type { PackFile } from '../../model/tree.js';
-import { sentence, valueAt } from '../shape.js';
+import { type Document, jsonDocument, problemFindings } from '../document.js';
+import { valueAt } from '../shape.js';
 import { assessReport, statesVersion } from './assess.js';
+import type { ReportLevel } from './levels.js';
 
+export function checkReport(
+  report: Document,
+  wanted: ReportLevel,
+): { level: ReportLevel | null; findings: RawFinding[] } {
+  if (report.fault) return { level: null, findings: [finding('report/invalid-json', report.path, report.fault)] };
+  const { level, invalid, lacking, doubts } = assessReport(report.value, wanted);
+  const findings = [
+    problemFindings('report/invalid', report, invalid),
+    problemFindings('report/below-level', report, lacking),
+    problemFindings('report/doubtful', report, doubts),
+  ];
+  return { level, findings: findings.flat() };
+}
+
+/** A pack may carry a broken report on purpose, as a fixture or a form to fill in, so these can be waived. */
 export function checkCarriedReports(candidates: readonly PackFile[]): RawFinding[] {
   return candidates.flatMap(({ path, bytes }) => {
-    const report = parsed(textOf(bytes));
-    if (!statesVersion(report) || (valueAt(report, 'agent') ?? valueAt(report, 'report')) === undefined) return [];
-    return assessReport(report, 'L0').invalid.map((problem) =>
-      finding('report/invalid', path, { message: sentence(problem) }),
+    const document = jsonDocument(path, textOf(bytes));
+    if (!document.fault && !isReport(document.value)) return [];
+    return checkReport(document, 'L0').findings.map((found) =>
+      finding(found.code, path, { ...found, value: found.message }),
     );
   });
 }
 
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+/** A collector's description of itself states a version too, but has neither of these. */
+function isReport(value: unknown): boolean {
+  return statesVersion(value) && ['agent', 'report'].some((key) => valueAt(value, key) !== undefined);
 }

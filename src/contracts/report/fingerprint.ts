@@ -1,5 +1,5 @@
 import { sha256 } from '../../model/digest.js';
-import { filledText, mapping, type Problem } from '../shape.js';
+import { complete, filledText, type Problem } from '../shape.js';
 import { category } from './fields.js';
 import { agentName } from './formats.js';
 
@@ -10,7 +10,7 @@ export interface FingerprintParts {
 }
 
 export function fingerprintProblems(parts: unknown): Problem[] {
-  return mapping({ category, agent: agentName, message: filledText }, ['category', 'agent', 'message'])(parts, []);
+  return complete({ category, agent: agentName, message: filledText })(parts, []);
 }
 
 /** The same problem gets the same fingerprint in every report, however its message is punctuated. */

@@ -144,12 +144,17 @@ export const contractsEntries = {
   'adapter/doubtful-regex': {
     severity: 'note',
     summary: 'a pattern is valid, but probably does not match what it is meant to',
-    hint: 'In single quotes YAML keeps each backslash, so write one, not two. Give each group that you label a capture.',
+    hint: 'In single quotes YAML keeps each backslash, so write one, not two.',
   },
   'adapter/unknown-field': {
     severity: 'warning',
     summary: 'an adapter has a field that the schema does not',
     hint: 'Correct its name, or start it with "x-" to mark it as your own.',
+  },
+  'adapter/no-language': {
+    severity: 'warning',
+    summary: "the adapter names no language, so its file's name stands in",
+    hint: 'Add `language`.',
   },
   'adapter/duplicate-language': {
     severity: 'error',

@@ -39,7 +39,7 @@ const text = textRule("text", () => true);
 const filledText = textRule("text that is not empty", (value) => value !== "");
 const flag = rule("true or false", (value) => typeof value === "boolean");
 function oneOf(...choices) {
-  return rule(`one of: ${choices.map(String).join(", ")}`, (value) => choices.includes(value));
+  return rule(`${choices.length > 1 ? "one of: " : ""}${choices.map(String).join(", ")}`, (value) => choices.includes(value));
 }
 function numberBetween(least, most) {
   return rule(`a number from ${least} to ${most}`, (n) => typeof n === "number" && n >= least && n <= most);
@@ -72,6 +72,10 @@ function missingFields(value, required, at) {
     at: [...at, key],
     message: "is missing"
   }));
+}
+/** A mapping that must have every field listed. */
+function complete(fields) {
+  return mapping(fields, Object.keys(fields));
 }
 
 const INSTANT = /^(\d{4}-\d\d-\d\d)T([01]\d|2[0-3]):([0-5]\d):([0-5]\d|60)(?:\.\d+)?(Z|[+-](?:[01]\d|2[0-3]):[0-5]\d)$/;
@@ -385,15 +389,11 @@ function sha256(data) {
 }
 
 function fingerprintProblems(parts) {
-  return mapping({
+  return complete({
     category,
     agent: agentName,
     message: filledText
-  }, [
-    "category",
-    "agent",
-    "message"
-  ])(parts, []);
+  })(parts, []);
 }
 /** The same problem gets the same fingerprint in every report, however its message is punctuated. */
 function fingerprintOf(parts) {

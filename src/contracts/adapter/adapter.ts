@@ -1,0 +1,44 @@
+import { listAt, valueAt } from '../shape.js';
+
+export const COMMAND_NAMES = ['build', 'test', 'lint', 'lint_arch', 'format', 'start', 'dev'] as const;
+export type CommandName = (typeof COMMAND_NAMES)[number];
+
+export const GENERIC = 'generic';
+const DEFAULT_CONFIDENCE = 0.5;
+
+/** The parts of an adapter that detection uses. */
+export interface Adapter {
+  path: string;
+  language: string;
+  displayName: string;
+  /** It stands in when no other adapter matches. */
+  isFallback: boolean;
+  files: string[];
+  contentPatterns: { file: string; pattern: string }[];
+  confidence: number;
+  commands: Map<string, string>;
+  lockfiles: { lockfile: string; manager: string }[];
+  defaultManager: string | undefined;
+}
+
+/** From data that has passed `adapterProblems`. */
+export function adapterFrom(path: string, data: unknown, defaultLanguage: string): Adapter {
+  const textAt = (...keys: string[]): string | undefined => (valueAt(data, ...keys) ?? undefined) as string | undefined;
+  const language = textAt('language') ?? defaultLanguage;
+  const commands: [string, string | undefined][] = [
+    ['install', textAt('package_manager', 'install_command')],
+    ...COMMAND_NAMES.map((name): [string, string | undefined] => [name, textAt('commands', name)]),
+  ];
+  return {
+    path,
+    language,
+    displayName: textAt('display_name') ?? language,
+    isFallback: language === GENERIC,
+    files: listAt(data, 'detection', 'files') as string[],
+    contentPatterns: listAt(data, 'detection', 'content_patterns') as Adapter['contentPatterns'],
+    confidence: Number(valueAt(data, 'detection', 'confidence') ?? DEFAULT_CONFIDENCE),
+    commands: new Map(commands.filter((pair): pair is [string, string] => pair[1] !== undefined)),
+    lockfiles: listAt(data, 'package_manager', 'detection') as Adapter['lockfiles'],
+    defaultManager: textAt('package_manager', 'default'),
+  };
+}

@@ -1,0 +1,82 @@
+import picomatch from 'picomatch';
+import { finding, type RawFinding } from '../../model/finding.js';
+import type { Adapter } from './adapter.js';
+import type { Project, TimeLimit } from './project.js';
+import { compileRegex } from './regex.js';
+
+export interface Candidate {
+  adapter: Adapter;
+  /** The detection files that the project has. */
+  files: string[];
+  contentMatches: boolean;
+}
+
+/** The order in which the adapter format's own detector settles a tie. Other languages follow by file name. */
+const TIE_ORDER = ['go', 'typescript', 'python', 'java', 'rust'];
+
+/** The adapters whose files the project has, best first. Content patterns settle ties and never exclude one. */
+export function rankAdapters(
+  adapters: readonly Adapter[],
+  project: Project,
+  limit: TimeLimit,
+): { candidates: Candidate[]; findings: RawFinding[] } {
+  const findings: RawFinding[] = [];
+  const candidates = adapters.flatMap((adapter): Candidate[] => {
+    const finder = new Finder(project, limit, (field) =>
+      findings.push(
+        finding('adapter/slow-regex', adapter.path, { message: `${field} ran out of time, and counts as no match` }),
+      ),
+    );
+    const files = adapter.files.flatMap((glob, index) => finder.files(glob, `detection.files[${index}]`).slice(0, 1));
+    if (files.length === 0) return [];
+    const contentMatches = adapter.contentPatterns.some(({ file, pattern }, index) =>
+      finder.contains(file, pattern, `detection.content_patterns[${index}]`),
+    );
+    return [{ adapter, files, contentMatches }];
+  });
+  return { candidates: candidates.sort(compareCandidates), findings };
+}
+
+function compareCandidates(a: Candidate, b: Candidate): number {
+  const place = ({ adapter }: Candidate): number => [...TIE_ORDER, adapter.language].indexOf(adapter.language);
+  return (
+    b.adapter.confidence - a.adapter.confidence ||
+    Number(b.contentMatches) - Number(a.contentMatches) ||
+    place(a) - place(b)
+  );
+}
+
+const MOST_FILES_READ = 20;
+
+class Finder {
+  constructor(
+    private readonly project: Project,
+    private readonly limit: TimeLimit,
+    private readonly onTimeout: (field: string) => void,
+  ) {}
+
+  files(glob: string, field: string): string[] {
+    if (!/[*?[{]/.test(glob)) return this.project.has(glob) ? [glob] : [];
+    const paths = this.project.paths(glob.includes('/'));
+    return (
+      this.#timed(field, () => {
+        const matches = picomatch(glob, { dot: true });
+        return paths.filter((path) => matches(path));
+      }) ?? []
+    );
+  }
+
+  contains(glob: string, pattern: string, field: string): boolean {
+    const texts = this.files(glob, field)
+      .slice(0, MOST_FILES_READ)
+      .flatMap((path) => this.project.text(path) ?? []);
+    if (texts.length === 0) return false;
+    return this.#timed(field, () => texts.some((text) => compileRegex(pattern).test(text))) ?? false;
+  }
+
+  #timed<T>(field: string, work: () => T): T | undefined {
+    const result = this.limit(work);
+    if (result === undefined) this.onTimeout(field);
+    return result;
+  }
+}

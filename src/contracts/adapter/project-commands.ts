@@ -1,0 +1,85 @@
+import { finding, type RawFinding } from '../../model/finding.js';
+import { type Document, dataMapping, problemFindings } from '../document.js';
+import { complete, filledText, listAt, listOf, mapping, orNull, textRule } from '../shape.js';
+import type { CommandName } from './adapter.js';
+import { documentedCommands } from './documented-commands.js';
+import { isInsideProject } from './fields.js';
+import type { Project } from './project.js';
+
+/** The commands that one file offers, by name. */
+export interface Offer {
+  from: string;
+  commands: ReadonlyMap<string, string>;
+}
+
+export const IGNORED = 'adapter/ignored-override';
+
+/** The project's own settings files of one name, in the order in which they count. */
+export function settingsFiles(project: Project, name: string): Document[] {
+  return ['.harness/config', 'harness/config'].flatMap((folder) => {
+    const text = project.text(`${folder}/${name}`);
+    return text === undefined ? [] : [dataMapping(`${folder}/${name}`, text)];
+  });
+}
+
+interface Step {
+  name: string;
+  command: string;
+  skip_if_missing?: string | null;
+}
+
+const step = mapping(
+  {
+    name: filledText,
+    command: filledText,
+    skip_if_missing: orNull(textRule('a path inside the project', isInsideProject)),
+  },
+  ['name', 'command'],
+);
+
+export function validationSteps(project: Project): { offers: Offer[]; findings: RawFinding[] } {
+  const files = settingsFiles(project, 'validate.json').map((file) => ({
+    file,
+    faults: file.fault
+      ? [finding(IGNORED, file.path, file.fault)]
+      : problemFindings(IGNORED, file, complete({ steps: listOf(step) })(file.value, [])),
+  }));
+  const offers = files.filter(({ faults }) => faults.length === 0).map(({ file }) => offerOfSteps(file, project));
+  return { offers, findings: files.flatMap(({ faults }) => faults) };
+}
+
+function offerOfSteps({ path, value }: Document, project: Project): Offer {
+  const commands = new Map<string, string>();
+  for (const { name, command, skip_if_missing: needed } of listAt(value, 'steps') as Step[]) {
+    const key = name.toLowerCase().replace(/^lint[-: ]arch$/, 'lint_arch');
+    if (!commands.has(key) && (!needed || project.has(needed))) commands.set(key, command);
+  }
+  return { from: path, commands };
+}
+
+export function documentedIn(project: Project, ...paths: string[]): Offer[] {
+  return paths.map((from) => ({ from, commands: documentedCommands(project.text(from) ?? '') }));
+}
+
+const TARGETS: Readonly<Record<CommandName, readonly string[]>> = {
+  build: ['build', 'compile'],
+  test: ['test', 'check'],
+  lint: ['lint'],
+  lint_arch: ['lint-arch', 'lint_arch'],
+  format: ['fmt', 'format'],
+  start: ['run', 'start', 'serve'],
+  dev: ['dev', 'watch'],
+};
+
+export function makefileTargets(project: Project): Offer[] {
+  // Listed, not probed: where names ignore case, a probe finds every spelling.
+  const names = project.paths(false);
+  const from = ['GNUmakefile', 'makefile', 'Makefile'].find((name) => names.includes(name)) ?? 'Makefile';
+  const rules = (project.text(from) ?? '').match(/^[^\s:=#][^\n:=#]*(?=::?(?![:=]))/gm) ?? [];
+  const targets = new Set(rules.flatMap((rule) => rule.split(/\s+/)));
+  const commands = Object.entries(TARGETS).flatMap(([name, usual]): [string, string][] => {
+    const target = usual.find((each) => targets.has(each));
+    return target ? [[name, `make ${target}`]] : [];
+  });
+  return [{ from, commands: new Map(commands) }];
+}

@@ -1,0 +1,89 @@
+import { finding, hasErrors, type RawFinding } from '../../model/finding.js';
+import { type FrontMatter, readFrontMatter } from '../../model/front-matter.js';
+import { baseName, folderOf, joinPath } from '../../model/paths.js';
+import type { Subject } from '../../model/subject.js';
+import { textOf } from '../../model/text.js';
+import type { PackFile } from '../../model/tree.js';
+import { problemFinding, type Source } from '../document.js';
+import { entriesAt, valueAt } from '../shape.js';
+import { type Adapter, adapterFrom } from './adapter.js';
+import { adapterProblems, SECTIONS } from './fields.js';
+
+const ROOT = 'adapter';
+const ROOT_LINE = /^adapter:[ \t\r]*(?:#.*)?$/m;
+const TELLING_SECTIONS = Object.keys(SECTIONS).filter((key) => !['version', 'display_name'].includes(key));
+
+interface Page {
+  path: string;
+  text: string;
+  front: FrontMatter;
+}
+
+interface Reading {
+  /** Absent when it has errors. */
+  adapter?: Adapter;
+  findings: RawFinding[];
+}
+
+/** The sound adapters among the candidates, and the faults of all of them. */
+export function readAdapters(
+  subject: Subject,
+  candidates: readonly PackFile[],
+): { count: number; adapters: Adapter[]; findings: RawFinding[] } {
+  const readings = adapterPages(subject, candidates).map(readPage);
+  const adapters = readings.flatMap(({ adapter }) => adapter ?? []);
+  const findings = readings.flatMap((reading) => reading.findings).concat(duplicates(adapters));
+  return { count: readings.length, adapters, findings };
+}
+
+/** `adapter: lora` in a page about something else is no contract; beside real adapters it is a broken one. */
+function adapterPages(subject: Subject, candidates: readonly PackFile[]): Page[] {
+  const pages = candidates.map(({ path, bytes }): Page => {
+    const text = textOf(bytes);
+    return { path, text, front: readFrontMatter(text) };
+  });
+  const folders = new Set(pages.filter(isPlainlyAdapter).map(({ path }) => folderOf(path)));
+  if (!subject.tree.get('SKILL.md')) folders.add('adapters');
+  if (subject.kind === 'folder' && subject.name === 'adapters') folders.add('');
+  return pages.filter((page) => folders.has(folderOf(page.path)) && claimsAdapter(page));
+}
+
+function claimsAdapter({ front, text }: Page): boolean {
+  if (front.data) return Object.hasOwn(front.data, ROOT);
+  return front.fence !== 'absent' && /^adapter:/m.test(front.yaml?.text ?? text);
+}
+
+function isPlainlyAdapter({ front, text }: Page): boolean {
+  if (front.data) return entriesAt(front.data, ROOT).some(([key]) => TELLING_SECTIONS.includes(key));
+  return front.fence !== 'absent' && ROOT_LINE.test(front.yaml?.text ?? text);
+}
+
+function readPage({ path, front: { yaml, data } }: Page): Reading {
+  if (!yaml || !data) {
+    const reason = yaml?.fault?.reason ?? (yaml ? 'it is not a mapping' : 'no line of "---" closes it');
+    const detail = { line: yaml?.fault?.line ?? 1, message: `the front matter cannot be read: ${reason}` };
+    return { findings: [finding('adapter/invalid', path, detail)] };
+  }
+  return readAdapter({ path, lineOf: (at) => yaml.lineOf(at) }, data[ROOT], [ROOT]);
+}
+
+export function readAdapter(source: Source, data: unknown, at: string[]): Reading {
+  const findings = adapterProblems(data, at).map((problem) =>
+    problemFinding(problem.code ?? 'adapter/invalid', source, problem),
+  );
+  if (hasErrors(findings)) return { findings };
+  if (!valueAt(data, 'language'))
+    findings.push(finding('adapter/no-language', source.path, { line: source.lineOf(at) }));
+  return { adapter: adapterFrom(source.path, data, baseName(source.path).replace(/\.\w+$/, '')), findings };
+}
+
+function duplicates(adapters: readonly Adapter[]): RawFinding[] {
+  const firstFor = new Map<string, string>();
+  return adapters.flatMap(({ path, language }) => {
+    const key = joinPath(folderOf(path), language.toLowerCase());
+    const first = firstFor.get(key) ?? path;
+    firstFor.set(key, first);
+    const message = `${baseName(first)} is for the same language`;
+    return first === path ? [] : [finding('adapter/duplicate-language', path, { message })];
+  });
+}

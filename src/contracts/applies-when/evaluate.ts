@@ -1,0 +1,78 @@
+import { isMapping, valueAt } from '../shape.js';
+import type { FactTest, Match, Predicate } from './predicate.js';
+
+export interface Situation {
+  profile: unknown;
+  phase: string | undefined;
+  triggers: readonly string[];
+}
+
+export interface Verdict {
+  holds: boolean;
+  /** Never quotes the profile, which may be personal. */
+  reasons: string[];
+}
+
+/** Every declared axis must hold. The reasons are the conditions that decided it. */
+export function evaluate(predicate: Predicate, situation: Situation): Verdict {
+  if (predicate.always) return { holds: true, reasons: ['it always applies'] };
+  const { facts, mode, phase, trigger } = predicate;
+  const axes: Verdict[] = [];
+  if (facts.length > 0)
+    axes.push(
+      combine(
+        mode,
+        facts.map((test) => testFact(test, situation.profile)),
+      ),
+    );
+  if (phase !== undefined) axes.push(verdict(situation.phase === phase, 'the phase', ['is', 'is not'], phase));
+  if (trigger !== undefined)
+    axes.push(verdict(situation.triggers.includes(trigger), trigger, ['is', 'is not'], 'triggered'));
+  return combine('all', axes);
+}
+
+function combine(mode: Predicate['mode'], parts: readonly Verdict[]): Verdict {
+  const holds = mode === 'all' ? parts.every((part) => part.holds) : parts.some((part) => part.holds);
+  return { holds, reasons: parts.filter((part) => part.holds === holds).flatMap((part) => part.reasons) };
+}
+
+type Verbs = readonly [whenTrue: string, whenFalse: string];
+
+function verdict(holds: boolean, subject: string, verbs: Verbs, object = ''): Verdict {
+  return { holds, reasons: [`${subject} ${verbs[holds ? 0 : 1]} ${object}`.trimEnd()] };
+}
+
+const TESTS: Record<Match, { verbs: Verbs; holds(value: unknown, wanted: readonly string[]): boolean }> = {
+  present: { verbs: ['is present', 'is absent'], holds: isPresent },
+  absent: { verbs: ['is absent', 'is present'], holds: (value) => !isPresent(value) },
+  is_true: { verbs: ['is true', 'is not true'], holds: (value) => value === true },
+  is_false: { verbs: ['is false', 'is not false'], holds: (value) => value === false },
+  equals: { verbs: ['is', 'is not'], holds: isAmong },
+  contains: {
+    verbs: ['includes', 'does not include'],
+    holds: (value, wanted) => Array.isArray(value) && value.some((item) => isAmong(item, wanted)),
+  },
+};
+
+function testFact({ fact, match, values }: FactTest, profile: unknown): Verdict {
+  const value = factValue(profile, fact);
+  const holds = TESTS[match].holds(value, values);
+  if (!holds && !isPresent(value)) return verdict(false, fact, TESTS.present.verbs);
+  return verdict(holds, fact, TESTS[match].verbs, values.join(' or '));
+}
+
+/** `a.b` is a key with a dot in it, or else `b` inside `a`. */
+function factValue(profile: unknown, fact: string): unknown {
+  return valueAt(profile, fact) ?? fact.split('.').reduce((value, key) => valueAt(value, key), profile);
+}
+
+/** False, zero and empty text are answers, so they count. */
+function isPresent(value: unknown): boolean {
+  if (Array.isArray(value) || isMapping(value)) return Object.keys(value).length > 0;
+  return value !== undefined && value !== null;
+}
+
+function isAmong(value: unknown, wanted: readonly string[]): boolean {
+  if (typeof value === 'number') return wanted.some((word) => word.trim() !== '' && Number(word) === value);
+  return typeof value === 'string' && wanted.includes(value);
+}

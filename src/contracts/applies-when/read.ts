@@ -1,0 +1,77 @@
+import { finding, hasErrors, type RawFinding } from '../../model/finding.js';
+import type { Subject } from '../../model/subject.js';
+import { problemFindings } from '../document.js';
+import type { ContractOptions, ContractSkill } from '../presence.js';
+import type { Problem } from '../shape.js';
+import { type Predicate, parsePredicate, ROOT } from './predicate.js';
+import { type Registry, readRegistry } from './registry.js';
+import { checkVocabulary, DEFAULT_PHASES, DEFAULT_TRIGGERS, type Vocabulary } from './vocabulary.js';
+
+export interface GatedSkill {
+  skill: ContractSkill;
+  predicate: Predicate | 'absent' | 'invalid';
+  findings: RawFinding[];
+}
+
+export interface Predicates {
+  skills: GatedSkill[];
+  vocabulary: Vocabulary;
+  findings: RawFinding[];
+}
+
+/** Each skill's predicate, checked against the pack's facts, phases and triggers. */
+export function readPredicates(subject: Subject, options: ContractOptions): Predicates {
+  const { phases = DEFAULT_PHASES, triggers = DEFAULT_TRIGGERS, coverage = false } = subject.record?.contracts ?? {};
+  const facts = registryOf(subject, options);
+  const vocabulary = { registry: facts?.registry, phases: new Set(phases), triggers: new Set(triggers) };
+  const skills = options.skills.map((skill) => readSkill(skill, vocabulary, coverage));
+  const citesFacts = skills.some(({ predicate }) => typeof predicate === 'object' && predicate.facts.length > 0);
+  const general = facts?.findings ?? (citesFacts ? [finding('applies-when/no-registry', '')] : []);
+  return { skills, vocabulary, findings: general.concat(skills.flatMap(({ findings }) => findings)) };
+}
+
+function registryOf(
+  { record, tree }: Subject,
+  { facts }: ContractOptions,
+): { registry?: Registry; findings: RawFinding[] } | undefined {
+  if (facts) return readRegistry(facts.path, facts.text);
+  const path = record?.contracts?.facts;
+  if (path === undefined) return undefined;
+  const text = tree.text(path);
+  if (text !== undefined) return readRegistry(path, text);
+  const hint = 'Create the file, or correct `contracts.facts` in pack.yaml.';
+  return {
+    findings: [
+      finding('applies-when/invalid-registry', path, { message: 'the fact registry is not in the pack', hint }),
+    ],
+  };
+}
+
+function readSkill(skill: ContractSkill, vocabulary: Vocabulary, coverage: boolean): GatedSkill {
+  const value = skill.frontMatter?.[ROOT] ?? null;
+  if (value === null) {
+    // A shared skill is not the author's to edit, so this one can be waived.
+    const findings = coverage ? [finding('applies-when/missing', skill.path, { value: skill.name })] : [];
+    return { skill, predicate: 'absent', findings };
+  }
+  const { predicate, problems } = parsePredicate(value);
+  const findings = [
+    problemFindings('applies-when/invalid', skill, problems.concat(unquotedValues(skill, predicate))),
+    predicate ? checkVocabulary(skill, predicate, vocabulary) : [],
+  ].flat();
+  return { skill, predicate: predicate && !hasErrors(findings) ? predicate : 'invalid', findings };
+}
+
+// Text in YAML 1.2, but a flag, a date or a number to the YAML 1.1 that Python reads.
+const NOT_TEXT_IN_PYTHON =
+  /^(?:[Yy]es|YES|[Nn]o|NO|[Oo]n|ON|[Oo]ff|OFF|\d{4}-\d\d-\d\d(?:[Tt ]\d\d?:\d\d:\d\d.*)?|[-+]?(?:0b[01_]+|[1-9][\d_]*(?::[0-5]?\d)*(?:\.[\d_]*)?))$/;
+
+function unquotedValues({ parsed }: ContractSkill, predicate: Predicate | undefined): Problem[] {
+  return (predicate?.facts ?? []).flatMap(({ values }, test) =>
+    values.flatMap((value, index) => {
+      const at = [ROOT, 'profile_facts', test, 'values', index];
+      const ambiguous = NOT_TEXT_IN_PYTHON.test(value) && parsed?.yaml?.nodeAt(at)?.plainEnd !== undefined;
+      return ambiguous ? [{ at, message: 'must be text; put it in quotes' }] : [];
+    }),
+  );
+}

@@ -1,0 +1,49 @@
+import { finding, type RawFinding } from '../../model/finding.js';
+import { dataMapping, problemFindings } from '../document.js';
+import { entriesAt, listAt, listOf, mapping, oneOf, orNull, type Shape, text, valueAt } from '../shape.js';
+import { factsFromSchema, isJsonSchema, SchemaRefusal } from './schema-facts.js';
+
+export interface Fact {
+  kind: 'bool' | 'scalar' | 'collection';
+  /** Absent when any value will do. */
+  values?: ReadonlySet<string> | undefined;
+}
+
+export type Registry = ReadonlyMap<string, Fact>;
+
+const CODE = 'applies-when/invalid-registry';
+
+const declaration = mapping(
+  { kind: oneOf('bool', 'scalar', 'enum_scalar', 'collection'), values: orNull(listOf(text)) },
+  ['kind'],
+);
+
+const declaredFact: Shape = (value, at) =>
+  valueAt(value, 'kind') === 'enum_scalar' && listAt(value, 'values').length === 0
+    ? [{ at: [...at, 'values'], message: 'must list the values of an enum_scalar' }]
+    : declaration(value, at);
+
+/** Reads a mapping of names to `{kind, values}`, or a JSON Schema of the profile, in JSON or YAML. */
+export function readRegistry(path: string, source: string): { registry?: Registry; findings: RawFinding[] } {
+  const document = dataMapping(path, source);
+  if (document.fault) return { findings: [finding(CODE, path, document.fault)] };
+  if (isJsonSchema(document.value)) return fromSchema(path, document.value);
+  const findings = problemFindings(CODE, document, mapping({}, [], declaredFact)(document.value, []));
+  if (findings.length > 0) return { findings };
+  return { registry: new Map(entriesAt(document.value).map(([name, fact]) => [name, factOf(fact)])), findings };
+}
+
+function factOf(declared: unknown): Fact {
+  const kind = valueAt(declared, 'kind') as Fact['kind'] | 'enum_scalar';
+  const values = listAt(declared, 'values') as string[];
+  return { kind: kind === 'enum_scalar' ? 'scalar' : kind, values: values.length > 0 ? new Set(values) : undefined };
+}
+
+function fromSchema(path: string, schema: unknown): { registry?: Registry; findings: RawFinding[] } {
+  try {
+    return { registry: factsFromSchema(schema), findings: [] };
+  } catch (error) {
+    if (!(error instanceof SchemaRefusal)) throw error;
+    return { findings: [finding(CODE, path, { message: error.message })] };
+  }
+}

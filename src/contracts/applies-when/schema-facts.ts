@@ -1,0 +1,94 @@
+import { entriesAt, isMapping, listAt, type Mapping, valueAt } from '../shape.js';
+import type { Fact, Registry } from './registry.js';
+
+export class SchemaRefusal extends Error {}
+
+// References can loop, and can multiply a small schema without end.
+const MOST_STEPS = 200_000;
+const MOST_DEPTH = 32;
+
+/** In a plain registry every value is a mapping with a `kind`, even for facts named `type` or `properties`. */
+export function isJsonSchema(value: unknown): boolean {
+  if (['$schema', '$ref', 'type'].some((key) => typeof valueAt(value, key) === 'string')) return true;
+  return isMapping(valueAt(value, 'properties')) && typeof valueAt(value, 'properties', 'kind') !== 'string';
+}
+
+/** Each property is a fact; the properties of a nested object become `outer.inner`, one level down. */
+export function factsFromSchema(schema: unknown): Registry {
+  const reader = new SchemaReader(schema);
+  const facts = reader.properties(schema).flatMap(([name, property]): [string, Fact][] => {
+    const nested = reader.properties(property);
+    if (nested.length === 0) return [[name, reader.fact(property)]];
+    return nested.map(([inner, innerProperty]) => [`${name}.${inner}`, reader.fact(innerProperty)]);
+  });
+  if (facts.length === 0) throw new SchemaRefusal('the schema has no properties');
+  return new Map(facts);
+}
+
+class SchemaReader {
+  #steps = 0;
+
+  constructor(private readonly root: unknown) {}
+
+  properties(schema: unknown): [string, unknown][] {
+    return this.#forms(schema).flatMap((form) => entriesAt(form, 'properties'));
+  }
+
+  fact(schema: unknown): Fact {
+    const forms = this.#forms(schema);
+    const types = new Set(forms.flatMap((form) => this.#typesOf(form)));
+    if (types.has('array'))
+      return { kind: 'collection', values: this.#values(forms.flatMap(({ items }) => this.#forms(items))) };
+    return types.size === 1 && types.has('boolean')
+      ? { kind: 'bool' }
+      : { kind: 'scalar', values: this.#values(forms) };
+  }
+
+  #typesOf(form: Mapping): unknown[] {
+    const types = form.type === undefined ? this.#listed(form).map((value) => typeof value) : [form.type].flat();
+    this.#spend(types.length);
+    return types.filter((type) => type !== 'null');
+  }
+
+  /** Undefined as soon as one alternative takes any value. */
+  #values(forms: Mapping[]): Set<string> | undefined {
+    const lists = forms.filter((form) => !isWrapper(form)).map((form) => this.#listed(form));
+    return lists.length > 0 && lists.every((list) => list.length > 0) ? new Set(lists.flat().map(String)) : undefined;
+  }
+
+  #listed(form: Mapping): unknown[] {
+    const values = 'const' in form ? [form.const] : listAt(form, 'enum');
+    this.#spend(values.length);
+    return values.filter((value) => typeof value !== 'object');
+  }
+
+  /** A schema and all that it refers to or combines, less the alternatives that only allow null. */
+  #forms(schema: unknown, depth = 0): Mapping[] {
+    this.#spend(1);
+    if (depth > MOST_DEPTH) throw new SchemaRefusal("the schema's references loop, or nest too deep");
+    if (!isMapping(schema) || schema.type === 'null' || schema.const === null) return [];
+    const parts = COMBINERS.flatMap((key) => listAt(schema, key));
+    if (typeof schema.$ref === 'string') parts.push(this.#resolve(schema.$ref));
+    return [schema].concat(parts.flatMap((part) => this.#forms(part, depth + 1)));
+  }
+
+  #resolve(reference: string): unknown {
+    const [start, ...steps] = reference.split('/', MOST_DEPTH);
+    const keys = steps.map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
+    const target = start === '#' ? valueAt(this.root, ...keys) : undefined;
+    if (target === undefined) throw new SchemaRefusal('a $ref does not lead to a part of this file');
+    return target;
+  }
+
+  #spend(steps: number): void {
+    this.#steps += steps;
+    if (this.#steps > MOST_STEPS) throw new SchemaRefusal('the schema expands too far');
+  }
+}
+
+const COMBINERS = ['anyOf', 'oneOf', 'allOf'];
+
+/** It lists no values itself, and leaves them to its parts. */
+function isWrapper(form: Mapping): boolean {
+  return !('enum' in form || 'const' in form) && ['$ref', ...COMBINERS].some((key) => key in form);
+}

@@ -1,0 +1,56 @@
+import { finding, type RawFinding } from '../../model/finding.js';
+import { folderOf, joinPath } from '../../model/paths.js';
+import { plural, textOf } from '../../model/text.js';
+import type { FileTree } from '../../model/tree.js';
+import { type Document, yamlMapping } from '../document.js';
+import { valueAt } from '../shape.js';
+import type { Contract } from './contract.js';
+import { checkEntries } from './entries.js';
+import { mergeGroup } from './groups.js';
+
+/** The schema files of one capability, in the order in which they merge. */
+export function schemaFiles(tree: FileTree, folder: string, contract: Contract): Document[] {
+  const schemas = joinPath(folder, contract.schemaFolder);
+  return tree
+    .under(schemas)
+    .filter(({ path }) => folderOf(path) === schemas && path.endsWith(contract.schemaEnding))
+    .map(({ path, bytes }) => yamlMapping(path, textOf(bytes)));
+}
+
+/** V1 to V5. */
+export function checkCapability(
+  tree: FileTree,
+  folder: string,
+  files: readonly Document[],
+  contract: Contract,
+): RawFinding[] {
+  const structure = checkStructure(tree, folder, files.length, contract);
+  const faults = files.flatMap(({ path, fault }) => (fault ? [finding('capability/invalid-yaml', path, fault)] : []));
+  // With a file missing or unreadable, an absent group is that same fault again.
+  const missing = files.length === 0 || faults.length > 0 ? [] : missingGroups(folder, files, contract);
+  return [structure, faults, missing, checkGroups(files, contract)].flat();
+}
+
+export function checkGroups(files: readonly Document[], contract: Contract): RawFinding[] {
+  return contract.groups.flatMap((group) => {
+    const { entries, findings } = mergeGroup(files, group.name);
+    return findings.concat(checkEntries(entries, group, contract));
+  });
+}
+
+function checkStructure(tree: FileTree, folder: string, schemaCount: number, contract: Contract): RawFinding[] {
+  const { instructionFile, schemaFolder, schemaEnding, leastSchemaFiles } = contract;
+  const messages: string[] = [];
+  if (!tree.get(joinPath(folder, instructionFile))) messages.push(`${instructionFile} is missing`);
+  if (schemaCount < leastSchemaFiles)
+    messages.push(`${schemaFolder}/ must hold at least ${plural(leastSchemaFiles, 'file')} ending in ${schemaEnding}`);
+  return messages.map((message) => finding('capability/structure', folder, { message }));
+}
+
+function missingGroups(folder: string, files: readonly Document[], contract: Contract): RawFinding[] {
+  return contract.groups
+    .filter(({ name }) => files.every(({ value }) => valueAt(value, name) === undefined))
+    .map(({ name }) =>
+      finding('capability/missing-group', folder, { message: `no schema file holds the group ${name}` }),
+    );
+}

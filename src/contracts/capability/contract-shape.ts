@@ -1,0 +1,111 @@
+import {
+  complete,
+  filledListOf,
+  filledText,
+  flag,
+  listAt,
+  listOf,
+  mapping,
+  missingFields,
+  oneOf,
+  type Problem,
+  type Shape,
+  text,
+  textRule,
+  valueAt,
+  wholeNumberFrom,
+} from '../shape.js';
+
+// Every entry is tested against every rule, so the rules must be few for time to stay linear.
+const MOST_RULES = 64;
+
+function few(shape: Shape): Shape {
+  return (value, at) =>
+    Object.keys(Object(value)).length > MOST_RULES && typeof value === 'object'
+      ? [{ at, message: `may hold ${MOST_RULES} items at most` }]
+      : shape(value, at);
+}
+
+const mustBeTrue = oneOf(true);
+const names = few(listOf(filledText));
+const someNames = few(filledListOf(filledText));
+const each = (shape: Shape): Shape => few(mapping({}, [], shape));
+const requiredField = mapping({ type: text, required: mustBeTrue }, ['required']);
+const fieldRule = mapping({ required: flag, allowed_values: few(filledListOf(() => [])) });
+const priorityRule = complete({ required: mustBeTrue, allowed_values: someNames });
+const noOtherList: Shape = (_, at) => [{ at, message: 'repeats what instruction_file and schemas_directory say' }];
+
+const directory = {
+  instruction_file: complete({ path: filledText, type: oneOf('file'), required: mustBeTrue }),
+  schemas_directory: complete({ path: filledText }),
+  schema_files: complete({
+    glob: textRule('"*" and an ending, such as *.yaml', (glob) => /^\*[^*?[\]{}/]*$/.test(glob)),
+    minimum_count: wholeNumberFrom(1),
+  }),
+};
+
+const contract = complete({
+  REQUIRED_GROUPS: someNames,
+  GROUP_PREFIXES: each(filledText),
+  DIRECTORY_REQUIREMENTS: mapping({ ...directory, required_files: noOtherList }, Object.keys(directory)),
+  ENTRY_SCHEMA: complete({
+    fields: few(
+      mapping(
+        { id: requiredField, description: requiredField },
+        ['id', 'description'],
+        mapping({ type: text, required: flag }),
+      ),
+    ),
+  }),
+  ENTRY_REQUIREMENTS: complete({
+    default_required_fields: names,
+    groups: each(complete({ required_fields: names })),
+    deprecation: mapping({
+      marker_field: filledText,
+      replacement_field: filledText,
+      replacement_target_field: filledText,
+      replacement_required_when_deprecated: flag,
+      unresolved_replacement_severity: oneOf('warning', 'error'),
+    }),
+  }),
+  FIELD_RULES: mapping(
+    { TRIGGERS: few(mapping({ priority: priorityRule }, ['priority'], fieldRule)) },
+    ['TRIGGERS'],
+    each(fieldRule),
+  ),
+  PRIMITIVE_REFERENCE_FIELDS: complete({
+    protocol_values_authority: oneOf('protocol.yaml'),
+    fields: each(complete({ protocol_groups: someNames })),
+  }),
+  ROUTE_ALIASES: complete({
+    route_prefix: filledText,
+    canonical_name_precedence: mustBeTrue,
+    cli_boundary: filledText,
+    primary_aliases: filledListOf(complete({ alias: filledText, capability: filledText })),
+  }),
+});
+
+export const ALIASES_AT: readonly string[] = ['ROUTE_ALIASES', 'primary_aliases'];
+
+/** What keeps a contract from being used at all. */
+export function contractProblems(value: unknown): Problem[] {
+  const problems = contract(value, []);
+  if (problems.length > 0) return problems;
+  const groups = listAt(value, 'REQUIRED_GROUPS') as string[];
+  return [
+    missingFields(valueAt(value, 'GROUP_PREFIXES'), groups, ['GROUP_PREFIXES']),
+    complete(Object.fromEntries(groups.map((group) => [group, mapping({})])))(value, []),
+    repeatsAmongAliases(value, 'alias'),
+    repeatsAmongAliases(value, 'capability'),
+  ].flat();
+}
+
+function repeatsAmongAliases(value: unknown, key: string): Problem[] {
+  const seen = new Set<string>();
+  return listAt(value, ...ALIASES_AT).flatMap((entry, index) => {
+    const word = String(valueAt(entry, key)).toLowerCase();
+    if (seen.has(word)) return [{ at: [...ALIASES_AT, index, key], message: 'is already used by an earlier alias' }];
+    seen.add(word);
+    return [];
+  });
+}

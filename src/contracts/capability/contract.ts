@@ -1,0 +1,82 @@
+import type { Severity } from '../../model/finding.js';
+import { entriesAt, listAt, valueAt } from '../shape.js';
+import { ALIASES_AT } from './contract-shape.js';
+
+export interface GroupRules {
+  name: string;
+  prefix: string;
+  required: string[];
+  allowed: Map<string, unknown[]>;
+}
+
+export interface DeprecationRules {
+  markerField: string;
+  markerValue: unknown;
+  replacementField: string;
+  targetField: string;
+  needsReplacement: boolean;
+  severity: Severity;
+}
+
+export interface Contract {
+  instructionFile: string;
+  schemaFolder: string;
+  schemaEnding: string;
+  leastSchemaFiles: number;
+  groups: GroupRules[];
+  fieldTypes: Map<string, unknown>;
+  deprecation: DeprecationRules;
+  /** From a field's name to the protocol groups that hold its values. */
+  primitiveFields: Map<string, string[]>;
+  routePrefix: string;
+  aliases: { alias: string; capability: string }[];
+  /** Most urgent first. */
+  priorities: string[];
+}
+
+/** The rules in a contract file that has no `contractProblems`. */
+export function contractFrom(data: unknown): Contract {
+  const directory = (...keys: string[]): string => String(valueAt(data, 'DIRECTORY_REQUIREMENTS', ...keys));
+  const textsAt = (root: unknown, ...keys: string[]): string[] => listAt(root, ...keys) as string[];
+  const primitives = entriesAt(data, 'PRIMITIVE_REFERENCE_FIELDS', 'fields');
+  return {
+    instructionFile: directory('instruction_file', 'path'),
+    schemaFolder: directory('schemas_directory', 'path').replace(/\/$/, ''),
+    schemaEnding: directory('schema_files', 'glob').slice(1),
+    leastSchemaFiles: Number(directory('schema_files', 'minimum_count')),
+    groups: textsAt(data, 'REQUIRED_GROUPS').map((name) => groupRules(data, name)),
+    fieldTypes: new Map(entriesAt(data, 'ENTRY_SCHEMA', 'fields').map(([name, rule]) => [name, valueAt(rule, 'type')])),
+    deprecation: deprecationRules(valueAt(data, 'ENTRY_REQUIREMENTS', 'deprecation')),
+    primitiveFields: new Map(primitives.map(([name, rule]) => [name, textsAt(rule, 'protocol_groups')])),
+    routePrefix: String(valueAt(data, 'ROUTE_ALIASES', 'route_prefix')),
+    aliases: listAt(data, ...ALIASES_AT) as Contract['aliases'],
+    priorities: textsAt(data, 'FIELD_RULES', 'TRIGGERS', 'priority', 'allowed_values'),
+  };
+}
+
+function groupRules(data: unknown, name: string): GroupRules {
+  const requirements = valueAt(data, 'ENTRY_REQUIREMENTS');
+  const listed =
+    valueAt(requirements, 'groups', name, 'required_fields') ?? valueAt(requirements, 'default_required_fields');
+  const fieldRules = entriesAt(data, 'FIELD_RULES', name);
+  const marked = [...entriesAt(data, 'ENTRY_SCHEMA', 'fields'), ...fieldRules].filter(([, rule]) =>
+    valueAt(rule, 'required'),
+  );
+  return {
+    name,
+    prefix: String(valueAt(data, 'GROUP_PREFIXES', name)),
+    required: [...new Set([...(listed as string[]), ...marked.map(([field]) => field)])],
+    allowed: new Map(fieldRules.map(([field, rule]) => [field, listAt(rule, 'allowed_values')])),
+  };
+}
+
+function deprecationRules(rules: unknown): DeprecationRules {
+  return {
+    markerField: String(valueAt(rules, 'marker_field') ?? 'deprecated'),
+    markerValue: valueAt(rules, 'marker_value') ?? true,
+    replacementField: String(valueAt(rules, 'replacement_field') ?? 'replaced_by'),
+    targetField: String(valueAt(rules, 'replacement_target_field') ?? 'id'),
+    needsReplacement: valueAt(rules, 'replacement_required_when_deprecated') !== false,
+    severity: valueAt(rules, 'unresolved_replacement_severity') === 'error' ? 'error' : 'warning',
+  };
+}

@@ -1,0 +1,61 @@
+import { baseName, folderOf, joinPath } from '../../model/paths.js';
+import type { Subject } from '../../model/subject.js';
+import { textOf } from '../../model/text.js';
+import type { FileTree } from '../../model/tree.js';
+import { CONTRACT_FILE } from '../presence.js';
+
+const TOOL_FOLDER = /(?:^|\/)(?:\.[^/]*|node_modules|__pycache__)(?:\/|$)/;
+const GROUP_HEADING = /^(?:TRIGGERS|ARTIFACTS|VALIDATION|EXIT_CONDITIONS):/m;
+
+/** The folders that are capabilities, sound or not. The empty string is the subject itself. */
+export function capabilityFolders(subject: Subject): string[] {
+  const { tree } = subject;
+  const folders = [...collections(tree)].flatMap(([folder, members]) => capabilitiesAmong(subject, folder, members));
+  if (folders.length > 0 || subject.kind !== 'folder') return folders;
+  if (declaresGroups(tree, '')) return [''];
+  const topFolders = subfolders(tree);
+  if (subject.name.toLowerCase() === 'capabilities') return capabilitiesAmong(subject, '', topFolders);
+  return topFolders.some((folder) => declaresGroups(tree, folder))
+    ? topFolders.filter((folder) => hasParts(tree, folder))
+    : [];
+}
+
+/** Each folder named capabilities, with the folders directly under it. */
+function collections(tree: FileTree): Map<string, Set<string>> {
+  const found = new Map<string, Set<string>>();
+  for (const { path } of tree.files) {
+    const member = /^(?:[^/]+\/)*?capabilities\/[^/]+(?=\/)/i.exec(path)?.[0];
+    if (member === undefined || TOOL_FOLDER.test(member)) continue;
+    found.set(folderOf(member), (found.get(folderOf(member)) ?? new Set<string>()).add(member));
+  }
+  return found;
+}
+
+function subfolders(tree: FileTree): string[] {
+  const names = tree.files.flatMap(({ path }) => (path.includes('/') ? path.split('/', 1) : []));
+  return [...new Set(names)].filter((name) => !TOOL_FOLDER.test(name));
+}
+
+/** "Capabilities" is an ordinary word: inside a skill, or as a category of skills, the name alone proves nothing. */
+function capabilitiesAmong({ tree }: Subject, collection: string, members: Iterable<string>): string[] {
+  const candidates = [...members].filter((folder) => hasParts(tree, folder) || !holdsSkill(tree, folder));
+  const parent = folderOf(collection);
+  const atTop = parent === '' && !tree.get('SKILL.md') && !tree.get(joinPath(collection, 'SKILL.md'));
+  const meant =
+    atTop || tree.get(joinPath(parent, CONTRACT_FILE)) || candidates.some((folder) => hasParts(tree, folder));
+  return meant ? candidates : [];
+}
+
+function holdsSkill(tree: FileTree, folder: string): boolean {
+  return tree.under(folder).some(({ path }) => baseName(path) === 'SKILL.md');
+}
+
+function hasParts(tree: FileTree, folder: string): boolean {
+  if (declaresGroups(tree, folder)) return true;
+  return tree.get(joinPath(folder, 'instructions.md')) !== undefined && !tree.get(joinPath(folder, 'SKILL.md'));
+}
+
+function declaresGroups(tree: FileTree, folder: string): boolean {
+  const files = tree.under(joinPath(folder, 'schemas'));
+  return files.some(({ path, bytes }) => /\.ya?ml$/i.test(path) && GROUP_HEADING.test(textOf(bytes)));
+}

@@ -1,0 +1,93 @@
+import type { RawFinding } from '../../model/finding.js';
+import { flag, isMapping, listOf, mapping, oneOf, rule, type Shape, text, valueAt } from '../shape.js';
+import type { Contract, GroupRules } from './contract.js';
+import { checkDeprecations } from './deprecation.js';
+import { type Entry, entryFinding, isNumbered } from './groups.js';
+
+/** V3 to V5, for the merged entries of one group. */
+export function checkEntries(entries: readonly Entry[], group: GroupRules, contract: Contract): RawFinding[] {
+  const mappings = entries.filter(({ value }) => isMapping(value));
+  return [
+    entries.flatMap(checkForm),
+    mappings.flatMap((entry) => [
+      ...checkRequired(entry, group),
+      ...checkAllowed(entry, group),
+      ...checkTypes(entry, contract),
+    ]),
+    checkIds(mappings, group),
+    checkDeprecations(mappings, contract.deprecation),
+  ].flat();
+}
+
+function checkForm(entry: Entry): RawFinding[] {
+  const findings: RawFinding[] = [];
+  if (!isNumbered(entry))
+    findings.push(entryFinding('capability/entry-key', entry, undefined, 'needs a whole number from 1 up as its key'));
+  if (!isMapping(entry.value))
+    findings.push(entryFinding('capability/invalid-entry', entry, undefined, 'must be a mapping'));
+  return findings;
+}
+
+function checkRequired(entry: Entry, group: GroupRules): RawFinding[] {
+  return group.required.flatMap((field) => {
+    const value = valueAt(entry.value, field);
+    if ((value ?? '') !== '') return [];
+    return [entryFinding('capability/invalid-entry', entry, field, value === undefined ? 'is missing' : 'is empty')];
+  });
+}
+
+function checkAllowed(entry: Entry, group: GroupRules): RawFinding[] {
+  return [...group.allowed].flatMap(([field, allowed]) => {
+    const value = valueAt(entry.value, field) ?? '';
+    const problems = value === '' || allowed.length === 0 ? [] : oneOf(...allowed)(value, []);
+    return problems.map(({ message }) => entryFinding('capability/invalid-entry', entry, field, message));
+  });
+}
+
+const TYPES = new Map<unknown, Shape>([
+  ['string', text],
+  ['boolean', flag],
+  ['number', rule('a number', (value) => typeof value === 'number')],
+  ['integer', rule('a whole number', Number.isInteger)],
+  ['list', rule('a list', Array.isArray)],
+  ['array', rule('a list', Array.isArray)],
+  ['object', mapping({})],
+  ['mapping', mapping({})],
+]);
+
+/** The fields that routing reads, which no contract declares. */
+const TRIGGER_FIELDS = new Map<string, Shape>([
+  [
+    'patterns',
+    (value, at) =>
+      listOf(text)(value, at)
+        .slice(0, 1)
+        .map(() => ({ at, message: 'must be a list of text' })),
+  ],
+  ['fallback', flag],
+]);
+
+function checkTypes(entry: Entry, contract: Contract): RawFinding[] {
+  return Object.entries(entry.value as object).flatMap(([field, value]) => {
+    const shape =
+      TYPES.get(contract.fieldTypes.get(field)) ?? (entry.group === 'TRIGGERS' ? TRIGGER_FIELDS.get(field) : undefined);
+    const problems = shape && value !== null ? shape(value, []) : [];
+    return problems.map(({ message }) => entryFinding('capability/field-type', entry, field, message));
+  });
+}
+
+function checkIds(entries: readonly Entry[], { prefix }: GroupRules): RawFinding[] {
+  const firstWith = new Map<unknown, Entry>();
+  const findings: RawFinding[] = [];
+  for (const entry of entries) {
+    const id = valueAt(entry.value, 'id') ?? '';
+    if (id === '') continue;
+    const first = firstWith.get(id);
+    if (first)
+      findings.push(entryFinding('capability/duplicate-id', entry, 'id', `repeats the id of entry ${first.key}`));
+    else firstWith.set(id, entry);
+    if (typeof id === 'string' && !(id.startsWith(prefix) && /^\d+$/.test(id.slice(prefix.length))))
+      findings.push(entryFinding('capability/wrong-prefix', entry, 'id', `should be ${prefix} and a number`));
+  }
+  return findings;
+}

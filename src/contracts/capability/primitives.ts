@@ -1,0 +1,40 @@
+import type { RawFinding } from '../../model/finding.js';
+import type { Document } from '../document.js';
+import { entriesAt, valueAt } from '../shape.js';
+import type { Contract } from './contract.js';
+import { type Entry, entriesOf, entryFinding, isNumbered } from './groups.js';
+
+/** The values that each group of a protocol.yaml defines. */
+export type Protocol = ReadonlyMap<string, ReadonlySet<unknown>>;
+
+export interface PrimitiveReference {
+  entry: Entry;
+  field: string;
+  groups: string[];
+}
+
+export function protocolFrom(file: Document): Protocol {
+  const valuesIn = (group: string): unknown[] =>
+    entriesOf(file, group)
+      .filter(isNumbered)
+      .map(({ value }) => valueAt(value, 'value'));
+  return new Map(entriesAt(file.value).map(([group]) => [group, new Set(valuesIn(group))]));
+}
+
+/** They may sit in any group of a file, required or not. */
+export function primitiveReferences(file: Document, contract: Contract): PrimitiveReference[] {
+  const entries = entriesAt(file.value).flatMap(([group]) => entriesOf(file, group).filter(isNumbered));
+  return entries.flatMap((entry) =>
+    entriesAt(entry.value).flatMap(([field]) => {
+      const groups = contract.primitiveFields.get(field);
+      return groups ? [{ entry, field, groups }] : [];
+    }),
+  );
+}
+
+export function checkPrimitive({ entry, field, groups }: PrimitiveReference, protocol: Protocol): RawFinding[] {
+  const values = [valueAt(entry.value, field)].flat();
+  if (values.every((value) => groups.some((group) => protocol.get(group)?.has(value)))) return [];
+  const message = `has a value that protocol.yaml does not define under ${groups.join(' or ')}`;
+  return [entryFinding('capability/unknown-primitive', entry, field, message)];
+}

@@ -1,0 +1,65 @@
+import { finding, type RawFinding } from '../../model/finding.js';
+import { baseName, folderOf } from '../../model/paths.js';
+import type { Subject } from '../../model/subject.js';
+import type { PackFile } from '../../model/tree.js';
+import { type Document, problemFinding } from '../document.js';
+import { CONTRACT_FILE } from '../presence.js';
+import { checkCapability, schemaFiles } from './capability.js';
+import { ALIASES_AT } from './contract-shape.js';
+import { capabilityFolders } from './discover.js';
+import { checkPrimitive, primitiveReferences } from './primitives.js';
+import { type ContractInUse, RuleFiles } from './rule-files.js';
+
+export interface Capability {
+  name: string;
+  folder: string;
+  files: Document[];
+  rules: ContractInUse;
+}
+
+/** Every capability in the subject, with all that is wrong with them and with their contracts. */
+export function readCapabilities(
+  subject: Subject,
+  above: readonly PackFile[] = [],
+): { capabilities: Capability[]; findings: RawFinding[] } {
+  const { tree } = subject;
+  const ruleFiles = new RuleFiles(tree, above);
+  for (const { path } of tree.files) if (baseName(path) === CONTRACT_FILE) ruleFiles.contractFor(folderOf(path));
+  const capabilities = capabilityFolders(subject).map((folder): Capability => {
+    const rules = ruleFiles.contractFor(folder);
+    return { name: baseName(folder) || subject.name, folder, rules, files: schemaFiles(tree, folder, rules.contract) };
+  });
+  const findings = [
+    capabilities.flatMap(({ folder, files, rules }) => checkCapability(tree, folder, files, rules.contract)),
+    capabilities.flatMap((capability) => checkPrimitives(capability, ruleFiles)),
+    checkAliases(capabilities),
+    ruleFiles.findings.flat(),
+  ];
+  return { capabilities, findings: findings.flat() };
+}
+
+function checkPrimitives({ folder, files, rules }: Capability, ruleFiles: RuleFiles): RawFinding[] {
+  const protocol = ruleFiles.protocolFor(folder);
+  if (protocol === 'absent') return [finding('capability/no-protocol', folderOf(folder))];
+  if (protocol === 'unreadable') return [];
+  const references = files.flatMap((file) => primitiveReferences(file, rules.contract));
+  return references.flatMap((reference) => checkPrimitive(reference, protocol));
+}
+
+function checkAliases(capabilities: readonly Capability[]): RawFinding[] {
+  // One capability, given alone, says nothing of its neighbours.
+  if (capabilities[0]?.folder === '') return [];
+  const names = new Set(capabilities.map(({ name }) => name.toLowerCase()));
+  return [...new Set(capabilities.map(({ rules }) => rules))].flatMap(({ contract, file }) =>
+    contract.aliases.flatMap(({ alias, capability }, index) => {
+      const fault = aliasFault(alias.toLowerCase(), capability.toLowerCase(), names);
+      const at = [...ALIASES_AT, index];
+      return file && fault ? [problemFinding('capability/unknown-alias-target', file, { at, message: fault })] : [];
+    }),
+  );
+}
+
+function aliasFault(alias: string, target: string, names: ReadonlySet<string>): string | undefined {
+  if (!names.has(target)) return 'leads to no capability';
+  return alias !== target && names.has(alias) ? "is never reached, as it is another capability's name" : undefined;
+}

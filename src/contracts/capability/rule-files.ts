@@ -1,0 +1,77 @@
+import { DEFAULT_CONTRACT } from '../../generated/default-contract.js';
+import { finding, type RawFinding } from '../../model/finding.js';
+import { baseName, folderOf, joinPath } from '../../model/paths.js';
+import { textOf } from '../../model/text.js';
+import type { FileTree, PackFile } from '../../model/tree.js';
+import { type Document, problemFindings, yamlMapping } from '../document.js';
+import { CONTRACT_FILE, PROTOCOL_FILE } from '../presence.js';
+import { checkGroups } from './capability.js';
+import { type Contract, contractFrom } from './contract.js';
+import { contractProblems } from './contract-shape.js';
+import { type Protocol, protocolFrom } from './primitives.js';
+
+export interface ContractInUse {
+  contract: Contract;
+  /** Absent for the default contract. */
+  file?: Document;
+}
+
+/** Finds the contract and the protocol nearest to a capability. Each file is read, and its faults noted, once. */
+export class RuleFiles {
+  readonly findings: RawFinding[][] = [];
+  readonly #default: ContractInUse = { contract: contractFrom(DEFAULT_CONTRACT) };
+  readonly #contracts = new Map<PackFile, ContractInUse>();
+  readonly #protocols = new Map<PackFile, Protocol | 'unreadable'>();
+
+  constructor(
+    private readonly tree: FileTree,
+    private readonly above: readonly PackFile[],
+  ) {}
+
+  /** A contract too broken to use gives way to the default, so that one run still shows every fault. */
+  contractFor(folder: string): ContractInUse {
+    const file = this.#nearest(folder, CONTRACT_FILE);
+    if (!file) return this.#default;
+    const inUse = this.#contracts.get(file) ?? this.#readContract(documentOf(file));
+    this.#contracts.set(file, inUse);
+    return inUse;
+  }
+
+  protocolFor(folder: string): Protocol | 'unreadable' | 'absent' {
+    const file = this.#nearest(folder, PROTOCOL_FILE);
+    if (!file) return 'absent';
+    const protocol = this.#protocols.get(file) ?? this.#readProtocol(documentOf(file));
+    this.#protocols.set(file, protocol);
+    return protocol;
+  }
+
+  #nearest(folder: string, name: string): PackFile | undefined {
+    const here = this.tree.get(joinPath(folder, name));
+    if (here) return here;
+    return folder === ''
+      ? this.above.find(({ path }) => baseName(path) === name)
+      : this.#nearest(folderOf(folder), name);
+  }
+
+  /** V6. The contract's own entries name no primitives, whatever their fields are called. */
+  #readContract(file: Document): ContractInUse {
+    const faults = file.fault
+      ? [finding('capability/invalid-contract', file.path, file.fault)]
+      : problemFindings('capability/invalid-contract', file, contractProblems(file.value));
+    this.findings.push(faults);
+    if (faults.length > 0) return this.#default;
+    const contract = contractFrom(file.value);
+    this.findings.push(checkGroups([file], contract));
+    return { contract, file };
+  }
+
+  #readProtocol(file: Document): Protocol | 'unreadable' {
+    if (!file.fault) return protocolFrom(file);
+    this.findings.push([finding('capability/invalid-yaml', file.path, file.fault)]);
+    return 'unreadable';
+  }
+}
+
+function documentOf({ path, bytes }: PackFile): Document {
+  return yamlMapping(path, textOf(bytes));
+}

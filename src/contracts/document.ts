@@ -1,0 +1,92 @@
+import { type Code, finding, type RawFinding } from '../model/finding.js';
+import { didYouMean } from '../model/suggest.js';
+import { locator, type Position } from '../model/text.js';
+import { readYaml, type YamlDocument } from '../model/yaml.js';
+import { isMapping, type KeyPath, type Problem, sentence } from './shape.js';
+
+/** A file whose fields can be pointed at. */
+export interface Source {
+  path: string;
+  lineOf(at: KeyPath): number | null;
+}
+
+export interface Document extends Source {
+  value: unknown;
+  /** Set, with no value, when the text could not be read. */
+  fault?: Position & { message: string };
+}
+
+export function problemFinding(code: Code, source: Source, problem: Problem): RawFinding {
+  return finding(code, source.path, { line: source.lineOf(problem.at), message: sentence(problem) });
+}
+
+export function problemFindings(code: Code, source: Source, problems: readonly Problem[]): RawFinding[] {
+  return problems.map((problem) => problemFinding(code, source, problem));
+}
+
+/** A YAML file whose root is a mapping; an empty file is an empty one. */
+export function yamlMapping(path: string, text: string): Document {
+  const yaml = readYaml(text);
+  const source = { path, lineOf: (at: KeyPath) => yaml.lineOf(at) };
+  if (!yaml.fault) return mappingOnly({ ...source, value: yaml.value ?? {} });
+  const { line, column, reason } = yaml.fault;
+  return { ...source, value: undefined, fault: { line, column, message: `not valid YAML: ${reason}` } };
+}
+
+export function jsonDocument(path: string, text: string): Document {
+  // JSON is YAML too, and that reader knows positions. Only a finding needs one.
+  let yaml: YamlDocument | undefined;
+  const lineOf = (at: KeyPath): number | null => {
+    yaml ??= readYaml(text, { lastKeyWins: true });
+    return yaml.lineOf(at);
+  };
+  try {
+    return { path, lineOf, value: JSON.parse(text) };
+  } catch {
+    const fault = { ...locator(text)(jsonFaultOffset(text)), message: 'not valid JSON' };
+    return { path, lineOf, value: undefined, fault };
+  }
+}
+
+/** A mapping in JSON or in YAML, by the file's name. */
+export function dataMapping(path: string, text: string): Document {
+  return /\.json$/i.test(path) ? mappingOnly(jsonDocument(path, text)) : yamlMapping(path, text);
+}
+
+function mappingOnly(document: Document): Document {
+  if (document.fault || isMapping(document.value)) return document;
+  return { ...document, value: undefined, fault: { line: 1, column: 1, message: 'the top level must be a mapping' } };
+}
+
+/** Node gives no position for some syntax errors, so this finds the longest start that is merely unfinished. */
+function jsonFaultOffset(text: string): number {
+  let low = 0;
+  let high = text.trimEnd().length;
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if (couldContinue(text.slice(0, middle))) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+function couldContinue(start: string): boolean {
+  try {
+    JSON.parse(start);
+    return true;
+  } catch (error) {
+    const { message } = error as Error;
+    const position = / JSON at position (\d+)(?: \(.*\))?$/.exec(message)?.[1];
+    return position === undefined ? message.startsWith('Unexpected end') : Number(position) >= start.length;
+  }
+}
+
+const MOST_LISTED = 12;
+const MOST_SEARCHED = 300;
+
+/** The end of a message: the few choices there are, or the nearest of many. */
+export function choices(typed: string, known: ReadonlySet<string> | ReadonlyMap<string, unknown>): string {
+  if (known.size === 0 || known.size > MOST_SEARCHED) return '';
+  const words = [...known.keys()];
+  return known.size <= MOST_LISTED ? `; the choices are ${words.join(', ')}` : didYouMean(typed, words);
+}

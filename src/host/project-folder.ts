@@ -1,0 +1,61 @@
+import { closeSync, type Dirent, existsSync, openSync, readdirSync, readSync } from 'node:fs';
+import { join } from 'node:path';
+import { MIB } from '../model/limits.js';
+import { comparePaths, joinPath } from '../model/paths.js';
+import { textOf } from '../model/text.js';
+import { kindOf } from './files.js';
+
+const MOST_PATHS = 10_000;
+const NOT_THE_PROJECTS_OWN = /^(?:\.|node_modules$|vendor$|target$|venv$)/;
+
+/** A folder of any size, of which only what is asked for is read. */
+export class ProjectFolder {
+  readonly #listings = new Map<boolean, string[]>();
+
+  constructor(private readonly root: string) {}
+
+  has(path: string): boolean {
+    return existsSync(join(this.root, path));
+  }
+
+  text(path: string): string | undefined {
+    const location = join(this.root, path);
+    if (!this.has(path) || kindOf(location) !== 'file') return undefined;
+    const descriptor = openSync(location, 'r');
+    try {
+      const start = Buffer.allocUnsafe(MIB);
+      return textOf(start.subarray(0, readSync(descriptor, start)));
+    } finally {
+      closeSync(descriptor);
+    }
+  }
+
+  paths(deep: boolean): string[] {
+    const paths = this.#listings.get(deep) ?? this.#list(deep);
+    this.#listings.set(deep, paths);
+    return paths;
+  }
+
+  #list(deep: boolean): string[] {
+    const paths: string[] = [];
+    const folders = [''];
+    for (const folder of folders) {
+      if (paths.length + folders.length > MOST_PATHS) break;
+      for (const entry of this.#entries(folder)) {
+        if (!entry.isDirectory()) paths.push(joinPath(folder, entry.name));
+        else if (deep && !NOT_THE_PROJECTS_OWN.test(entry.name)) folders.push(joinPath(folder, entry.name));
+      }
+    }
+    return paths;
+  }
+
+  /** A working project often holds a folder that a container wrote and that this user may not read. */
+  #entries(folder: string): Dirent[] {
+    try {
+      return readdirSync(join(this.root, folder), { withFileTypes: true }).sort((a, b) => comparePaths(a.name, b.name));
+    } catch (error) {
+      if (folder === '' || (error as NodeJS.ErrnoException).code !== 'EACCES') throw error;
+      return [];
+    }
+  }
+}
