@@ -33,7 +33,7 @@ export function referenceOf(id: string, name: string, text: string): Reference {
   const [first, last] = bodyRange(id, sentences);
   const body = sentences.slice(first, last).flat();
   const blanks = placeholders(text, words);
-  const optional = [...sentences.slice(0, first), ...sentences.slice(last)];
+  const optional = [...sentences.slice(0, first), ...sentences.slice(last), ...(id.startsWith('OFL') ? ofl(id) : [])];
   return {
     body: body.map((word) => word.text),
     soft: body.flatMap((word, at) => (word.soft ? [at] : [])),
@@ -52,6 +52,15 @@ export function referenceOf(id: string, name: string, text: string): Reference {
           .map((word) => word.text)
       : [],
   };
+}
+
+/** The list omits the introduction that SIL's own template puts above the licence. */
+function ofl(id: string): Word[][] {
+  const version = id.split('-')[1];
+  return [
+    wordsOf(`This Font Software is licensed under the SIL Open Font License, Version ${version}`),
+    wordsOf('This license is copied below, and is also available with a FAQ at'),
+  ];
 }
 
 const SHORTEST_BODY = 8;

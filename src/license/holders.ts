@@ -10,7 +10,7 @@ const BLANK = /^(?:year|yyyy|name|fullname|owner|holders?|dates|your|here|organi
 export function copyrightLines(words: readonly Word[]): Word[][] {
   return sentencesOf(words).flatMap((sentence) => {
     const start = sentence.slice(0, 12).findIndex((_, at) => opensCopyright(sentence, at));
-    const line = start === -1 ? [] : sentence.slice(start, start + 40);
+    const line = start === -1 || sentence.length > 60 ? [] : sentence.slice(start);
     const isTemplate = /^(?:\S+ ){1,2}(?:year|yyyy|dates|19yy|19xx) /.test(plain(line)) && !line.some(isYear);
     return !isTemplate && nameWords(line).some((word) => !BLANK.test(word)) ? [line] : [];
   });

@@ -172,8 +172,11 @@ function conclusion({ text, words }: Input, { expression, basis, listed, asides,
   };
 }
 
+// A line of a key, cut from its armour, would get past the mask.
+const KEY_LIKE = /(?<![\w+/])(?=[\w+/]{0,40}\d)(?=[\w+/]{0,40}[A-Z])[\w+/]{40,}/g;
+
 function shown(runs: readonly (readonly Word[])[]): string[] {
-  return [...new Set(runs.map(typed))].filter(Boolean);
+  return [...new Set(runs.map((run) => typed(run).replace(KEY_LIKE, '[…]')))].filter(Boolean);
 }
 
 /** A holder named in the middle of a sentence is someone else's, as in a rider's list. */

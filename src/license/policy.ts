@@ -78,8 +78,3 @@ export function unlessLoosened(objection: Objection, id: string | null, policies
 function lists(ids: readonly string[] | undefined, id: string): boolean {
   return ids?.some((typed) => family(normalizeLicense(typed) ?? typed) === family(id)) ?? false;
 }
-
-/** A misspelt id would deny nothing, in silence. */
-export function unknownIds({ allow = [], deny = [], only = [] }: LicensePolicy): string[] {
-  return [...allow, ...deny, ...only].filter((typed) => normalizeLicense(typed)?.includes(' ') ?? true);
-}

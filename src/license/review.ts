@@ -5,7 +5,7 @@ import type { Subject } from '../model/subject.js';
 import { checkClaims } from './checks/claims.js';
 import { checkCredit } from './checks/credit.js';
 import { checkNotices } from './checks/notices.js';
-import { checkPolicyIds, checkTerms } from './checks/terms.js';
+import { checkTerms } from './checks/terms.js';
 import type { Component } from './component.js';
 import { componentRow } from './component-row.js';
 import { survey } from './survey.js';
@@ -40,7 +40,6 @@ export async function reviewLicenses(subject: Subject, options: ReviewOptions): 
   const findings = [
     ...ordered.flatMap((part) => [checkTerms, checkClaims, checkCredit].flatMap((check) => check(part, scene))),
     ...checkNotices(scene),
-    ...checkPolicyIds(scene),
   ];
   const components = ordered.map((part) => componentRow(part, parts));
   return { components: withVerdicts(components, findings), findings };

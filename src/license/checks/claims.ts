@@ -37,7 +37,12 @@ function compare(claim: Claim, claimed: string, part: Part, scene: Scene): RawFi
 /** Permissive texts of bundled code may follow the one that is claimed. */
 function agrees(claimed: string, license: string): boolean {
   const ids = idsOf(license);
-  return ids.some((id) => names(claimed, id)) && ids.every((id) => names(claimed, id) || isPermissive(id));
+  // The old FreeBSD wording, with its line on whose views these are, commonly goes by the plain id.
+  const isClaimed = (id: string): boolean =>
+    names(claimed, id.replace(/^(BSD-2-Clause)-(?:Views|FreeBSD|NetBSD)$/, '$1'));
+  return (
+    ids.some((id) => names(claimed, id) || isClaimed(id)) && ids.every((id) => names(claimed, id) || isPermissive(id))
+  );
 }
 
 /** An author may license one file or skill differently. In someone else's folder, stricter terms belie the record. */

@@ -2,7 +2,7 @@ import { finding, type RawFinding } from '../../model/finding.js';
 import { licenseOf } from '../component-row.js';
 import { names } from '../expression.js';
 import { declarationOf, type Evidence, type Part } from '../parts.js';
-import { type Objection, objectionsTo, unknownIds, unlessLoosened } from '../policy.js';
+import { type Objection, objectionsTo, unlessLoosened } from '../policy.js';
 import { restrictionsIn } from '../restrictions.js';
 import { isPermissive } from '../traits.js';
 import { placeOf, type Scene } from './scene.js';
@@ -74,11 +74,4 @@ function checkRider({ path, reading }: Evidence, { parts, policies }: Scene): Ra
       }),
       ...objectionsTo(id, false, policies).map(({ code, ...detail }) => finding(code, path, detail)),
     ]);
-}
-
-export function checkPolicyIds({ parts, policies }: Scene): RawFinding[] {
-  const path = parts.root.claims[0]?.path ?? '';
-  return unknownIds(policies.author).map((id) =>
-    finding('license/invalid-id', path, { message: `the policy names "${id}", which is not one SPDX id` }),
-  );
 }

@@ -1,5 +1,5 @@
 import { isYear, opensCopyright, sentencesOf } from './sentences.js';
-import { DESCRIPTIVE, HARMLESS_PHRASES, OPERATIVE, RESTRICTIVE } from './vocabulary.js';
+import { DESCRIPTIVE, HARMLESS_PHRASES, OPERATIVE, PARTY, RESTRICTIVE } from './vocabulary.js';
 import { isCapitalised, plain, typed, type Word } from './words.js';
 
 /** What may stand around a licence's terms, besides descriptive words. */
@@ -19,9 +19,10 @@ export interface Aside {
 }
 
 const THIRD_PARTY =
-  / (?:third party|bundled?|bundles|vendored|dependenc|external|own (?:content|files|work|material)|based on|derived|adapted|ported|portions|copied|taken from|repository)/;
+  / (?:third party|bundled?|bundles|vendored|dependenc|external|based on|derived|adapted|ported|portions|copied|taken from|repository)/;
 const PATH =
   /^[(["'`*]*(?:[\w@.-]+\/(?:[\w@.*-]+\/)*|(?:[\w@.-]+\/){2,}[\w.*-]+|[\w@./-]+\.[a-z]{1,8}|[\w.-]+\/[\w.-]+(?=`))[)\]"'`*,.:;]*$/;
+const PROJECT = /^\w+(?:[-/]\w+)+\W*$/;
 const LICENSE_ID = /^[("`]*(?:CC-BY|[AL]?GPL|MPL|EPL|EUPL|GFDL|BUSL|SSPL|PolyForm|LicenseRef)-[\w.+-]+[)"`,.;]*$/;
 
 /** Judges the text before, between and after licence bodies, a sentence at a time. */
@@ -45,7 +46,7 @@ function namesWork(line: readonly Word[], next: readonly Word[] | undefined): bo
 function kindOf(sentence: Word[], printed: ReadonlySet<Word>, around: Surroundings): Aside['kind'] {
   const fresh = sentence.filter((word) => !printed.has(word));
   if (fresh.every((word) => word.soft)) return 'expected';
-  const paths = chunksLike(sentence, PATH);
+  const paths = new Set([...chunksLike(sentence, PATH), ...quotedFolder(sentence)]);
   const isEntry = paths.has(sentence.find((word) => !word.soft) as Word);
   const ids = isEntry ? chunksLike(sentence, LICENSE_ID) : undefined;
   const phrased = inPhrases(sentence);
@@ -54,8 +55,8 @@ function kindOf(sentence: Word[], printed: ReadonlySet<Word>, around: Surroundin
   );
   const names = namesIn(sentence);
   if (open.some((word) => isTerm(word, names.has(word)))) return around.restates(sentence) ? 'remark' : 'term';
-  const unknown = open.filter((word) => !names.has(word)).length;
-  if (unknown > allowance(sentence, isEntry) && !around.restates(sentence)) return 'term';
+  const unknown = open.filter((word) => !names.has(word));
+  if (!isDescription(unknown, sentence, isEntry) && !around.restates(sentence)) return 'term';
   if (opensCopyright(sentence, 0) || (sentence.length <= 6 && open.length === 0 && !isEntry)) return 'expected';
   return isEntry ? 'entry' : 'remark';
 }
@@ -70,18 +71,30 @@ export function isTerm(word: Word, inName: boolean): boolean {
   return RESTRICTIVE.test(word.text) || (!(inName && isCapitalised(word)) && OPERATIVE.test(word.text));
 }
 
-/** Describing someone else's material takes words that no list can foresee. */
-function allowance(sentence: readonly Word[], isEntry: boolean): number {
-  return isEntry || THIRD_PARTY.test(` ${plain(sentence)}`) ? 3 : 0;
+/** Naming someone else's material takes a few words that no list can foresee. In an entry they precede the credit. */
+function isDescription(unknown: readonly Word[], sentence: readonly Word[], isEntry: boolean): boolean {
+  const last = unknown.at(-1);
+  if (last === undefined) return true;
+  const credit = sentence.findIndex((_, at) => opensCopyright(sentence, at));
+  if (isEntry) return unknown.length <= 3 && (credit === -1 || sentence.indexOf(last) < credit);
+  if (credit !== -1 && sentence.length <= 20)
+    return unknown.length === 1 || (THIRD_PARTY.test(` ${plain(sentence)}`) && unknown.length <= 3);
+  return (
+    unknown.length <= 2 && last.text !== 'for' && unknown[0]?.text !== 'for' && THIRD_PARTY.test(` ${plain(sentence)}`)
+  );
 }
 
 /** The words that name a holder, a work or a project. */
 function namesIn(sentence: readonly Word[]): Set<Word> {
-  const names = new Set([...holderWords(sentence), ...subjectWords(sentence)]);
+  const names = new Set([
+    ...holderWords(sentence),
+    ...subjectWords(sentence),
+    ...chunksLike(sentence, PROJECT, /^(?:from|of|on)$/),
+  ]);
   const isProse = sentence.some((word) => !word.soft && /^[a-z]{2}/.test(word.raw));
   const isCredit = sentence.some((word) => word.text === '@' || isYear(word));
   for (const [at, word] of sentence.entries()) {
-    const capitalised = isCapitalised(word) && (isCredit || (isProse && at > 0));
+    const capitalised = isCapitalised(word) && (isCredit || (isProse && (at > 0 || sentence[1]?.text === 's')));
     if ((capitalised && !OPERATIVE.test(word.text)) || /[a-z][A-Z]/.test(word.raw)) names.add(word);
   }
   return names;
@@ -91,9 +104,17 @@ const MOST_LOWER_CASE = 5;
 
 function holderWords(sentence: readonly Word[]): Word[] {
   const start = sentence.findIndex((_, at) => opensCopyright(sentence, at));
-  const holder = start === -1 ? [] : sentence.slice(start);
+  if (start === -1) return [];
+  const statement = sentence.slice(start);
+  const clause = statement.findIndex((word, at) => at > 1 && opensClause(word, statement[at - 1] as Word));
+  const holder = clause === -1 ? statement : statement.slice(0, clause);
   const lowerCase = holder.filter((word) => /^[a-z]/.test(word.raw) && !word.soft && !DESCRIPTIVE.has(word.text));
   return lowerCase.length > MOST_LOWER_CASE || NAMED_TERM.test(plain(holder)) ? [] : holder;
+}
+
+function opensClause(word: Word, previous: Word): boolean {
+  const isAfterName = !isYear(previous) && previous.text !== 'present';
+  return isAfterName && /[,;:—]| - /.test(word.gap) && /^[a-z]/.test(word.raw) && !word.soft && !PARTY.has(word.text);
 }
 
 /** Capitals do not make these a name. */
@@ -109,8 +130,15 @@ function subjectWords(sentence: readonly Word[]): Word[] {
   return verb > 0 && verb <= 5 && isLicensed ? sentence.slice(0, verb) : [];
 }
 
-/** The words of each unspaced run of text that fits the pattern. */
-function chunksLike(sentence: readonly Word[], pattern: RegExp): Set<Word> {
+/** A folder with spaces or any script in its name, in the code span that opens an entry. */
+function quotedFolder(sentence: readonly Word[]): Word[] {
+  const end = sentence[0]?.gap.includes('`') ? sentence.findIndex((word, at) => at > 0 && word.gap.includes('`')) : -1;
+  const name = sentence.slice(0, end);
+  return sentence[end]?.gap.includes('/`') && !name.some((word) => RESTRICTIVE.test(word.text)) ? name : [];
+}
+
+/** The words of each unspaced run of text that fits the pattern and follows a word that fits `after`. */
+function chunksLike(sentence: readonly Word[], pattern: RegExp, after = /^/): Set<Word> {
   const chunks: Word[][] = [];
   for (const word of sentence) {
     if (chunks.length === 0 || /\s/.test(word.gap)) chunks.push([]);
@@ -118,7 +146,7 @@ function chunksLike(sentence: readonly Word[], pattern: RegExp): Set<Word> {
   }
   const fits = (chunk: Word[], at: number): boolean => {
     const text = typed(chunk) + (/^\S*/.exec(chunks[at + 1]?.[0]?.gap ?? '')?.[0] ?? '');
-    return text.length < 300 && pattern.test(text);
+    return text.length < 300 && pattern.test(text) && after.test(chunks[at - 1]?.at(-1)?.text ?? '');
   };
   return new Set(chunks.filter(fits).flat());
 }

@@ -29,6 +29,7 @@ export const DESCRIPTIVE: ReadonlySet<string> = wordSet(`
   separate separately different otherwise states stated says noted marked indicated specified unmodified unchanged verbatim
   originating originates consists defined displayed prose fork extended extracted authored according header repository list
   changes modifications thanks logo artwork similarly permissive
+  modified everything anything else rest what who whose we our ours wrote falls stays stay governs governed than unknown
   see refer read please visit commit alongside beside inside next dual option choice open free public
   mit expat x11 isc bsd clause new simplified revised apache zlib cc0 unlicense 0bsd`);
 
@@ -47,6 +48,9 @@ export const HARMLESS_PHRASES: RegExp = new RegExp(
     'for use(?= as follows)',
     'except as (?:documented|noted|listed|described) below',
     'byte for byte',
+    '(?:written|made|authored|created) for(?= th(?:e|is) (?:pack|project))',
+    '(?<=third party (?:\\w+ ){1,6})not covered',
+    'except (?:for )?(?=(?:the )?(?:bundled |vendored )?third party)\\w+',
     '(?<=^ )for(?= \\S+ software$)',
     'at your (?:option|choice)',
     'remains? (?:under|with)',
