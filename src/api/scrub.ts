@@ -1,1 +1,4 @@
-export {};
+export type { ShownChange } from '../operations/file-changes.js';
+export { type FixOptions, type FixResult, scrubFix } from '../operations/fix/fix.js';
+export { type ScrubOptions, type ScrubResult, scrub } from '../operations/scrub.js';
+export { type WaiveOptions, type WaiveResult, waive } from '../operations/waive.js';

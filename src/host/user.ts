@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { hostname, userInfo } from 'node:os';
-import { dirname, join } from 'node:path';
+import { homedir, hostname, userInfo } from 'node:os';
+import { basename, dirname, join } from 'node:path';
 import { environmentVariable } from './environment.js';
 
 function accountName(): string | undefined {
@@ -36,4 +36,12 @@ let dictionary: Buffer | undefined;
 export function isEnglishWord(lowerCaseWord: string): boolean {
   dictionary ??= readFileSync(join(dirname(createRequire(import.meta.url).resolve('word-list')), 'words.txt'));
   return dictionary.includes(`\n${lowerCaseWord}\n`);
+}
+
+/** Where Hermes keeps its default profile, and the others under profiles/. */
+export function hermesRoot(): string {
+  const home = environmentVariable('HERMES_HOME');
+  if (home !== undefined) return basename(dirname(home)) === 'profiles' ? dirname(dirname(home)) : home;
+  const windowsData = environmentVariable('LOCALAPPDATA');
+  return windowsData === undefined ? join(homedir(), '.hermes') : join(windowsData, 'hermes');
 }

@@ -4,15 +4,18 @@ import { MIB } from '../model/limits.js';
 
 const LARGEST_STORE = MIB;
 const DEEPEST = 3;
-// Public by design, so that a pack may repeat them.
-const PUBLIC_FILE = /^(?:known_hosts.*|authorized_keys|.*\.pub)$/;
+
+/** Kept among credentials, but a pack may repeat what it holds. */
+export function isPublicByDesign(path: string): boolean {
+  return /(?:known_hosts(?:\.old)?|authorized_keys|\.pub)$/.test(path);
+}
 
 /** The text of a store, or of each file in a folder of them. A link is followed: .env often is one. */
 export function storeTexts(location: string, depth = 0): string[] {
   const kind = kindOf(location);
   if (kind === 'file') return sizeOf(location) > LARGEST_STORE ? [] : [readText(location)];
   if (kind !== 'folder' || depth >= DEEPEST) return [];
-  const names = listFolder(location).filter((name) => !PUBLIC_FILE.test(name));
+  const names = listFolder(location).filter((name) => !isPublicByDesign(name));
   return names.flatMap((name) => storeTexts(join(location, name), depth + 1));
 }
 

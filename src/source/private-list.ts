@@ -1,4 +1,4 @@
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { environmentVariable } from '../host/environment.js';
 import { kindOf, readText, sizeOf } from '../host/files.js';
 import { isTrackedByGit } from '../host/git-queries.js';
@@ -22,14 +22,23 @@ interface ListFile {
 
 const NAMES = [PRIVATE_FILE, PRIVATE_FILE.replace('yaml', 'yml')];
 
-/** Every list that applies, the most general first, so that a nearer rewrite overrides it. */
 export function loadPrivateLists(root: string | undefined, privateFile: string | undefined): Promise<LoadedList[]> {
+  return Promise.all(listFiles(root, privateFile).map(load));
+}
+
+/** The lists that apply to a folder, as paths relative to it. */
+export function privateListsIn(root: string, privateFile: string | undefined): string[] {
+  return listFiles(root, privateFile).map(({ location }) => relative(root, location).split(sep).join('/'));
+}
+
+/** The most general comes first, so that a nearer rewrite overrides it. */
+function listFiles(root: string | undefined, privateFile: string | undefined): ListFile[] {
   const files = [
     ...(root === undefined ? [] : listsAround(resolve(root))),
     ...named(environmentVariable('PACK_PRIVATE_FILE'), 'PACK_PRIVATE_FILE'),
     ...named(privateFile, '--private'),
   ];
-  return Promise.all([...new Map(files.map((file) => [file.location, file])).values()].map(load));
+  return [...new Map(files.map((file) => [file.location, file])).values()];
 }
 
 function named(path: string | undefined, label: string): ListFile[] {

@@ -1,6 +1,6 @@
-import { isMap, isScalar, isSeq, type Node, parseDocument } from 'yaml';
+import { FAILSAFE_SCHEMA } from 'js-yaml';
 import { nearest } from '../model/suggest.js';
-import { locator } from '../model/text.js';
+import { readYaml, type YamlNode } from '../model/yaml.js';
 
 export interface PrivateList {
   terms: string[];
@@ -20,65 +20,56 @@ export interface ParsedList {
   faults: ListFault[];
 }
 
-type Complain = (node: unknown, message: string) => void;
+type Complain = (offset: number, message: string) => void;
 
 const KEYS = ['terms', 'projects', 'rewrite'];
+// `- #ops-room` is a comment to YAML, and was meant as an entry.
+const LOST_ENTRY = /^[ \t]*(?:-|terms?:)[ \t]+#\w/gim;
 
 export function parsePrivateList(text: string): ParsedList {
-  // The failsafe schema keeps "007", "no" and "1.10" as they were typed.
-  const { contents, errors } = parseDocument(text, { schema: 'failsafe', uniqueKeys: false, prettyErrors: false });
-  const lineAt = (offset: number): number => locate(offset).line;
-  const locate = locator(text);
+  const yaml = readYaml(text, { schema: FAILSAFE_SCHEMA });
   const list: PrivateList = { terms: [], projects: [], rewrite: [] };
-  const [error] = errors;
-  if (error) return { list, faults: [{ line: lineAt(error.pos[0]), message: 'the private list is not valid YAML' }] };
-  if (contents === null || isBlank(contents)) return { list: undefined, faults: [] };
+  if (yaml.fault) return { list, faults: [{ line: yaml.fault.line, message: 'the private list is not valid YAML' }] };
+  if (yaml.root === undefined || isBlank(yaml.root)) return { list: undefined, faults: [] };
   const faults: ListFault[] = [];
-  readRoot(contents, list, (node, message) => faults.push({ line: lineAt((node as Node)?.range?.[0] ?? 0), message }));
+  const complain: Complain = (offset, message) => faults.push({ line: yaml.positionAt(offset).line, message });
+  for (const { index } of text.matchAll(LOST_ENTRY))
+    complain(index, 'an entry of the private list starts with "#", so YAML reads it as a comment');
+  readRoot(yaml.root, list, complain);
   return { list, faults };
 }
 
-function readRoot(root: Node, list: PrivateList, complain: Complain): void {
-  if (isSeq(root)) list.terms = entries(root, complain);
-  else if (!isMap(root)) complain(root, 'the private list is plain text, with no `terms:` above it');
-  else for (const { key, value } of root.items) readSection(key, value, list, complain);
+function readRoot(root: YamlNode, list: PrivateList, complain: Complain): void {
+  if (root.kind === 'sequence') list.terms = entries(root, complain);
+  else if (root.children) for (const [key, value] of root.children) readSection(key, value, list, complain);
+  else complain(root.start, 'the private list is plain text, with no `terms:` above it');
 }
 
-function readSection(key: unknown, value: unknown, list: PrivateList, complain: Complain): void {
-  const typed = textIn(key)?.toLowerCase() ?? '';
-  const name = KEYS.find((known) => known.replace(/s$/, '') === typed.replace(/s$/, ''));
+function readSection(key: string, value: YamlNode, list: PrivateList, complain: Complain): void {
+  const name = KEYS.find((known) => known.replace(/s$/, '') === key.toLowerCase().replace(/s$/, ''));
   if (name === 'terms') list.terms = list.terms.concat(entries(value, complain));
   else if (name === 'projects') list.projects = list.projects.concat(entries(value, complain).map(projectKey));
   else if (name === 'rewrite') list.rewrite = list.rewrite.concat(rewrites(value, complain));
   else {
-    const meant = nearest(typed, KEYS);
-    complain(key, `the private list has an unknown key${meant ? `; did you mean "${meant}"?` : ''}`);
+    const meant = nearest(key, KEYS);
+    complain(value.start, `the private list has an unknown key${meant ? `; did you mean "${meant}"?` : ''}`);
   }
 }
 
-function textIn(node: unknown): string | undefined {
-  return isScalar(node) ? String(node.value ?? '').trim() : undefined;
+function isBlank({ text, plainEnd, decorated }: YamlNode): boolean {
+  return plainEnd !== undefined && !decorated && ['', '~', 'null'].includes(text ?? '');
 }
 
-function isBlank(node: unknown): boolean {
-  return node === null || (isScalar(node) && node.type === 'PLAIN' && /^(?:|~|null)$/.test(textIn(node) ?? ''));
+function itemsOf(node: YamlNode): YamlNode[] {
+  const items = node.kind === 'sequence' ? [...(node.children?.values() ?? [])] : [node];
+  return items.filter((item) => !isBlank(item));
 }
 
-/** `- #ops-room` and `terms: #ops-room` are comments to YAML, and were meant as entries. */
-function lostToComment(node: unknown): boolean {
-  return isScalar(node) && isBlank(node) && /^\S/.test(node.comment ?? '');
-}
-
-const LOST_ENTRY = 'an entry of the private list starts with "#", so YAML reads it as a comment';
-
-function entries(node: unknown, complain: Complain): string[] {
-  const items = isSeq(node) ? node.items : [node];
-  return items.flatMap((item) => {
-    if (lostToComment(item)) complain(item, LOST_ENTRY);
-    if (isBlank(item)) return [];
-    const text = textIn(item);
-    if (text === undefined) complain(item, 'an entry of the private list is not plain text');
-    const parts = isSeq(node) ? [text ?? ''] : (text ?? '').split(/[,;\n]/);
+/** A list, or one text with commas or line breaks between the entries. */
+function entries(node: YamlNode, complain: Complain): string[] {
+  return itemsOf(node).flatMap(({ text, decorated, start }) => {
+    if (text === undefined || decorated) complain(start, 'an entry of the private list is not plain text');
+    const parts = node.kind === 'sequence' ? [text ?? ''] : (text ?? '').split(/[,;\n]/);
     return parts.map((part) => part.trim()).filter((part) => part !== '');
   });
 }
@@ -88,21 +79,20 @@ function projectKey(typed: string): string {
   return typed.replace(/(?<=.)-(?:\d*|\*)$/, '');
 }
 
-function rewrites(node: unknown, complain: Complain): PrivateList['rewrite'] {
-  if (isBlank(node)) return [];
-  return (isSeq(node) ? node.items : [node]).flatMap((item) => {
-    if (!isMap(item)) complain(item, '`rewrite` takes lines of the form `from: to`');
-    const pairs = isMap(item) ? item.items : [];
-    const [first, second] = pairs;
-    const spelledOut = pairs.length === 2 && textIn(first?.key) === 'from' && textIn(second?.key) === 'to';
-    if (spelledOut) return rewrite(first?.value, second?.value, complain);
-    return pairs.flatMap(({ key, value }) => rewrite(key, value, complain));
+function rewrites(node: YamlNode, complain: Complain): PrivateList['rewrite'] {
+  return itemsOf(node).flatMap(({ kind, children, start }) => {
+    if (kind !== 'mapping' || !children) {
+      complain(start, '`rewrite` takes lines such as `old wording: new wording`');
+      return [];
+    }
+    const [from, to] = [children.get('from'), children.get('to')];
+    if (children.size === 2 && from && to) return rewrite(from.text ?? '', to, complain);
+    return [...children].flatMap(([key, value]) => rewrite(key, value, complain));
   });
 }
 
-function rewrite(fromNode: unknown, toNode: unknown, complain: Complain): PrivateList['rewrite'] {
-  const [from, to] = [textIn(fromNode), textIn(toNode)];
-  if (from && to !== undefined && !isBlank(toNode)) return [[from, to]];
-  complain(fromNode, 'a rewrite needs text on both sides; write "" to delete');
+function rewrite(from: string, to: YamlNode, complain: Complain): PrivateList['rewrite'] {
+  if (from.trim() !== '' && to.text !== undefined && !isBlank(to)) return [[from.trim(), to.text.trim()]];
+  complain(to.start, 'a rewrite needs text on both sides; write "" to delete');
   return [];
 }

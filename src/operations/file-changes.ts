@@ -1,0 +1,59 @@
+import { keepOriginals, locationIn, modeOf, removeFile, replaceFile } from '../host/edit-folder.js';
+import { kindOf, readIfPresent } from '../host/files.js';
+import { PackError } from '../model/errors.js';
+import { maskedDiff } from '../scrub/fix-diff.js';
+import type { Scanner } from '../scrub/scanner.js';
+
+export interface FileChange {
+  path: string;
+  /** Absent for a new file. */
+  before?: Buffer | undefined;
+  /** Absent for one that is removed. */
+  after?: Buffer | undefined;
+  renamedTo?: string | undefined;
+  /** For a new file; any other keeps its own. */
+  mode?: number | undefined;
+}
+
+/** One changed file, with secrets and private terms masked. */
+export interface ShownChange {
+  path: string;
+  action: 'added' | 'changed' | 'removed' | 'renamed';
+  renamedTo?: string;
+  /** Lines of a unified diff. */
+  diff: string[];
+}
+
+const NOTHING = Buffer.alloc(0);
+
+export function showChange({ path, before, after, renamedTo }: FileChange, scanner: Scanner): ShownChange {
+  return {
+    path: scanner.mask(path),
+    action: !before ? 'added' : !after ? 'removed' : renamedTo ? 'renamed' : 'changed',
+    ...(renamedTo !== undefined && { renamedTo: scanner.mask(renamedTo) }),
+    diff: maskedDiff(path, before ?? NOTHING, after ?? NOTHING, scanner),
+  };
+}
+
+/** Checks every place and copies every original before the first write. Returns where the copies are. */
+export function applyChanges(root: string, changes: readonly FileChange[]): string | null {
+  const placed = changes.map((change) => place(root, change));
+  const replaced = changes.flatMap(({ path, before }) => (before ? [{ path, bytes: before }] : []));
+  const originals = replaced.length > 0 ? keepOriginals(replaced) : null;
+  for (const { from, to, after, mode } of placed) {
+    if (after) replaceFile(to, after, modeOf(from) ?? mode);
+    if (!after || to !== from) removeFile(root, from);
+  }
+  return originals;
+}
+
+function place(root: string, change: FileChange): FileChange & { from: string; to: string } {
+  const from = locationIn(root, change.path);
+  const to = change.renamedTo === undefined ? from : locationIn(root, change.renamedTo);
+  const isAsRead = change.before ? readIfPresent(from)?.equals(change.before) : kindOf(from) === 'missing';
+  if (isAsRead && (to === from || kindOf(to) === 'missing')) return { ...change, from, to };
+  throw new PackError(
+    'something else lies where a file was to be written, so nothing was changed',
+    'Run the command with --dry-run to see the files, then move what is in the way.',
+  );
+}

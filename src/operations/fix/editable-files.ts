@@ -1,0 +1,56 @@
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import { originalsFolder } from '../../host/edit-folder.js';
+import { readIfPresent } from '../../host/files.js';
+import { readFolder } from '../../host/read-folder.js';
+import { baseName, folderOf, isUnder } from '../../model/paths.js';
+import { RECIPE_FILE, SHARED_SKILL_FILE } from '../../model/recipe.js';
+import { MANIFEST_PATH } from '../../model/record.js';
+import { textOf } from '../../model/text.js';
+import type { PackFile } from '../../model/tree.js';
+import { unwantedPart } from '../../model/unwanted.js';
+import { isMapping, readYaml } from '../../model/yaml.js';
+import { layoutPath } from '../../source/layout.js';
+import type { Target } from '../target.js';
+
+const DECLARING_FILES = [RECIPE_FILE, SHARED_SKILL_FILE, MANIFEST_PATH];
+const OTHERS_NOTICE = /\/(?:licen[sc]e|copying|notice)(?:[-.][\w.-]+)?$/i;
+
+export function isOthersNotice(path: string): boolean {
+  return OTHERS_NOTICE.test(path);
+}
+
+/** The user's own files as they lie on disk: nothing generated, shared from elsewhere or vendored unmodified. */
+export function editableFiles(target: Target): PackFile[] {
+  const isPack = target.kind === 'pack';
+  const files = isPack ? shippedFromDisk(target) : target.tree.files.filter(({ path }) => !unwantedPart(`./${path}`));
+  const closed = isPack ? target.context.unmodifiedFolders : closedFolders(target);
+  return files.filter(({ path }) => !isOthersNotice(path) && !closed.some((folder) => isUnder(path, folder)));
+}
+
+function shippedFromDisk({ root, tree }: Target): PackFile[] {
+  const ships = (path: string): boolean => tree.get(path) !== undefined || tree.under(path).length > 0;
+  return readFolder(root, { wanted: ({ path }) => path === RECIPE_FILE || ships(layoutPath(path)) }).files;
+}
+
+/** A plain folder may hold packs, lie inside one, or hold the originals of an earlier fix. */
+function closedFolders({ root, tree }: Target): string[] {
+  const inside = tree.files.filter(({ path }) => DECLARING_FILES.includes(baseName(path)));
+  const holders = new Set([...inside.map(({ path }) => resolve(root, folderOf(path))), ...ancestors(resolve(root))]);
+  return [originalsFolder(), ...[...holders].flatMap(unmodifiedIn)].map((folder) => {
+    const path = relative(root, folder).split(sep).join('/');
+    return /^(?:\.\.(?:\/|$))+$/.test(path) ? '' : path;
+  });
+}
+
+function ancestors(folder: string): string[] {
+  return dirname(folder) === folder ? [] : [dirname(folder), ...ancestors(dirname(folder))];
+}
+
+function unmodifiedIn(holder: string): string[] {
+  return DECLARING_FILES.flatMap((name) => {
+    const bytes = readIfPresent(join(holder, name));
+    const declared = bytes && readYaml(textOf(bytes)).value;
+    const entries = isMapping(declared) ? [declared.vendor ?? declared.vendored].flat().filter(isMapping) : [];
+    return entries.filter(({ modified }) => !modified).map(({ path }) => join(holder, String(path)));
+  });
+}

@@ -1,0 +1,116 @@
+import { join } from 'node:path';
+import { replaceFile } from '../host/edit-folder.js';
+import { CATALOGUE } from '../model/catalogue/index.js';
+import { PackError } from '../model/errors.js';
+import type { RawFinding } from '../model/finding.js';
+import { conclude, type Mask, type Outcome, type Strictness } from '../model/outcome.js';
+import { RECIPE_FILE } from '../model/recipe.js';
+import { didYouMean } from '../model/suggest.js';
+import { plural } from '../model/text.js';
+import { type Waiver, waiverLookup } from '../model/waivers.js';
+import { appendToList } from '../source/edit-recipe.js';
+import { locatePack } from '../source/locate.js';
+import { inspect } from './inspect.js';
+import { openPack } from './open-pack.js';
+import { pathTest } from './typed-path.js';
+import { recipeAsTyped, refuseSample } from './writable-pack.js';
+
+export interface WaiveOptions extends Strictness {
+  /** Why the findings are acceptable. It ships in the manifest. Without one, they are only listed. */
+  reason?: string;
+  /** Each is a folder, a file, `file:line` or `file:line:column`, as findings name them. */
+  at?: string[];
+  /** Finding codes, or areas such as `identity`. */
+  rule?: string[];
+  /** Allows more than one finding. */
+  all?: boolean;
+  dryRun?: boolean;
+  privateFile?: string;
+  with?: string[];
+}
+
+/** Speaks of the selected findings alone: under `waived` once they are, under `findings` until then. */
+export interface WaiveResult extends Outcome {
+  /** The number of waivers added to pack.yaml. */
+  written: number;
+  /** The errors that block a build after this. */
+  remaining: number;
+}
+
+/** Writes waivers straight into pack.yaml: a digest of a short secret could be cracked, so none is ever shown. */
+export async function waive(pack: string, options: WaiveOptions = {}): Promise<WaiveResult> {
+  const location = locatePack(pack);
+  const target = await openPack(location, { privateFile: options.privateFile, with: options.with, scrubbing: true });
+  const { mask } = target;
+  if (!target.readable)
+    return { ...conclude(target.findings, { mask }), written: 0, remaining: target.findings.length };
+  const waiverOf = waiverLookup(target.waivers);
+  const open = [...target.findings, ...(await inspect(target, target.context)).findings].filter(
+    (found) => !waiverOf(found),
+  );
+  const selected = select(open, options, mask);
+  const waivers = options.reason === undefined ? [] : waiversFor(selected, options, mask);
+  const written = options.dryRun ? 0 : waivers.length;
+  if (written > 0) {
+    refuseSample(location);
+    replaceFile(join(target.root, RECIPE_FILE), appendToList(recipeAsTyped(target.root), 'waivers', waivers));
+  }
+  const covered = waiverLookup(waivers);
+  const errors = conclude(open, { waivers, mask }).findings.filter(({ severity }) => severity === 'error');
+  const shown = waivers.length > 0 ? open.filter(covered) : selected;
+  return { ...conclude(shown, { waivers, mask, strict: options.strict }), written, remaining: errors.length };
+}
+
+function select(open: readonly RawFinding[], { at = [], rule = [] }: WaiveOptions, mask: Mask): RawFinding[] {
+  const ruled = rule.length === 0 ? open.filter(({ severity }) => severity !== 'note') : open.filter(ofRules(rule));
+  if (at.length === 0) return rule.length === 0 ? ruled.filter(isWaivable) : waivable(ruled, 'of that rule');
+  return at.flatMap((place) => waivable(ruled.filter(atPlace(place, mask)), `at ${mask(place)}`));
+}
+
+function isWaivable({ digest }: RawFinding): boolean {
+  return digest !== undefined;
+}
+
+function waivable(matching: readonly RawFinding[], where: string): RawFinding[] {
+  const [first] = matching;
+  if (!first)
+    throw new PackError(`there is no open finding ${where}`, '`pack waive <pack>` lists those that can be waived.');
+  if (!matching.some(isWaivable)) throw new PackError(`${first.code} cannot be waived`, CATALOGUE[first.code].hint);
+  return matching.filter(isWaivable);
+}
+
+function ofRules(rules: readonly string[]): (found: RawFinding) => boolean {
+  const codes = Object.keys(CATALOGUE);
+  const covers = (rule: string, code: string): boolean =>
+    code === rule || code.startsWith(rule.replace(/\/?\*?$/, '/'));
+  const unknown = rules.find((rule) => !codes.some((code) => covers(rule, code)));
+  if (unknown !== undefined) throw new PackError(`--rule names no finding code${didYouMean(unknown, codes)}`);
+  return ({ code }) => rules.some((rule) => covers(rule, code));
+}
+
+function atPlace(place: string, mask: Mask): (found: RawFinding) => boolean {
+  const [, typed = '', line, column] = /^(.*?)(?::(\d+))?(?::(\d+))?$/s.exec(place) ?? [];
+  const isAt = pathTest(typed, mask);
+  return (found) =>
+    (line === undefined || found.line === Number(line)) &&
+    (column === undefined || found.column === Number(column)) &&
+    isAt(found.path);
+}
+
+function waiversFor(selected: readonly RawFinding[], options: WaiveOptions, mask: Mask): Waiver[] {
+  const reason = (options.reason ?? '').replace(/\s+/g, ' ').trim();
+  if (reason === '')
+    throw new PackError('the reason is empty', 'Say why the finding is acceptable; reviewers read it.');
+  if (mask(reason) !== reason)
+    throw new PackError(
+      'the reason holds a secret or a private detail',
+      'It ships in the manifest, so word it without that.',
+    );
+  const entries = selected.map(({ code, path, digest = '' }) => ({ rule: code, path, digest, reason }));
+  const waivers = [...new Map(entries.map((waiver) => [JSON.stringify(waiver), waiver])).values()];
+  if (options.all || options.dryRun || waivers.length <= Math.max(1, options.at?.length ?? 0)) return waivers;
+  throw new PackError(
+    `${plural(waivers.length, 'finding')} match, so nothing was waived`,
+    'Name one as PATH:LINE:COLUMN, or review them with --dry-run and then pass --all.',
+  );
+}

@@ -1,0 +1,68 @@
+import { byteSize, plural } from '../../model/text.js';
+import type { FixResult } from '../../operations/fix/fix.js';
+import type { ScrubResult } from '../../operations/scrub.js';
+import { columns, type View } from '../view.js';
+import { changeLines, originalsLine, someOf } from './changes.js';
+
+const HOW_READ = {
+  binary: 'binary, strings scanned',
+  container: 'container, members scanned',
+  media: 'media, not decoded (strings scanned)',
+  unopened: 'could not be opened',
+} as const;
+
+export function scrubView(result: ScrubResult, verbose: boolean): View {
+  const { ok, files, bytes, sample, kind, privateListUsed, leftOut } = result;
+  const scanned = `${plural(files, 'file')}, ${byteSize(bytes)}${sample ? ', of the sample pack that ships with the tool' : ''}`;
+  const notScanned = leftOut.map(({ path }) => path);
+  return {
+    body: verbose ? columns(leftOut.map(({ path, reason }) => ['left out', path, reason])) : [],
+    verdict: ok ? `Scrubbed ${scanned}: nothing blocks` : `Scrubbed ${scanned}: not fit to publish`,
+    details: [
+      ...coverageLines(result, verbose),
+      ...(leftOut.length > 0
+        ? [`not scanned${kind === 'pack' ? ', as it does not ship' : ''}: ${someOf(notScanned, verbose)}`]
+        : []),
+      privateListUsed
+        ? 'a private list was used'
+        : 'no private list was used, so names with no fixed shape were not looked for',
+    ],
+    next: ok ? undefined : nextStep(result),
+  };
+}
+
+function coverageLines({ coverage }: ScrubResult, verbose: boolean): string[] {
+  const others = (Object.keys(HOW_READ) as (keyof typeof HOW_READ)[]).filter((how) => coverage[how].length > 0);
+  return [
+    `text: ${plural(coverage.text, 'file')}`,
+    ...others.map((how) => `${HOW_READ[how]}: ${someOf(coverage[how], verbose)}`),
+  ];
+}
+
+function nextStep({ kind, findings }: ScrubResult): string | undefined {
+  if (!findings.some(({ code, severity }) => severity === 'error' && /^(?:secret|identity|unicode)\//.test(code)))
+    return undefined;
+  if (kind === 'archive') return 'remove these from the source, and build it again';
+  const waiving = kind === 'pack' ? '; `pack waive` records one that is harmless' : '';
+  return `edit these, or add --fix to put placeholders in${waiving}`;
+}
+
+export function fixView(result: FixResult, verbose: boolean): View {
+  const { changes, written, originals, ok } = result;
+  const view = scrubView(result, verbose);
+  const count = plural(changes.length, 'file');
+  const byHand = 'edit the rest by hand: --fix changes only your own UTF-8 text, and names only through `rewrite`';
+  const isPreview = !written && changes.length > 0;
+  return {
+    body: [...changes.flatMap((change) => changeLines(change, verbose)), ...(view.body ?? [])],
+    verdict: `${written ? `Changed ${count}` : isPreview ? `Would change ${count}` : 'Changed nothing'}. ${view.verdict}`,
+    details: [...originalsLine(originals), ...(view.details ?? [])],
+    next: isPreview
+      ? 'run this again without --dry-run'
+      : !ok
+        ? view.next && byHand
+        : written
+          ? 'read the changes, and revoke any key that was ever shared'
+          : undefined,
+  };
+}
