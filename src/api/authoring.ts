@@ -1,1 +1,2 @@
-export {};
+export { type InitOptions, type InitResult, init } from '../operations/init.js';
+export { type SyncOptions, type SyncResult, sync } from '../operations/sync/sync.js';

@@ -1,0 +1,171 @@
+import { stringify } from 'yaml';
+import { render } from '../../assemble/render.js';
+import type { ProfileSkill } from '../../hermes/profile-skills.js';
+import { finding, type RawFinding } from '../../model/finding.js';
+import { NO_LOCAL_KNOWLEDGE } from '../../model/hygiene.js';
+import { baseName, folderOf, isUnder } from '../../model/paths.js';
+import { PRIVATE_FILE, type VendorReference } from '../../model/recipe.js';
+import type { EnvRequirement } from '../../model/record.js';
+import type { LeftOut } from '../../model/subject.js';
+import { textOf } from '../../model/text.js';
+import { type PackFile, textFile } from '../../model/tree.js';
+import { isMapping, readYaml } from '../../model/yaml.js';
+import { createRewriter } from '../../scrub/fix-rewrites.js';
+import { createScanner, type Scanner } from '../../scrub/scanner.js';
+import { builderIdentities } from '../../source/builder-identity.js';
+import { SYNC_FILE, SyncState, shortDigest } from '../../source/sync-state.js';
+import { isWorthSharing, namedSkills, provenanceStub } from './choose-skills.js';
+import { parseConfig, textIn } from './config-settings.js';
+import { configTemplate, TEMPLATE_PATH } from './config-template.js';
+import { credentialFindings, rewritesOnly, withoutCredentials } from './import-file.js';
+import { leftBehind } from './left-behind.js';
+import { ownersNames, profileCredentials, profileVariables } from './profile-knowledge.js';
+import { ABOUT, CONFIG, DISTRIBUTION, type Profile, readProfile, SOUL } from './read-profile.js';
+
+/** What `pack init --from` adds to a starter. Nothing in it is masked yet. */
+export interface ProfileCopy {
+  files: PackFile[];
+  skills: ProfileSkill[];
+  description: string | undefined;
+  env: EnvRequirement[];
+  vendor: VendorReference[];
+  leftOut: LeftOut[];
+  findings: RawFinding[];
+  credentials: string[];
+  scanner: Scanner;
+}
+
+/** `published` is the pack's name and authors, which must not become private terms. */
+export async function copyProfile(
+  from: string,
+  skillNames: readonly string[],
+  published: string,
+): Promise<ProfileCopy> {
+  const profile = await readProfile(from);
+  const skills =
+    skillNames.length > 0 ? namedSkills(profile.skills, skillNames) : profile.skills.filter(isWorthSharing);
+  const sources = [...ownSoul(profile), ...skills.flatMap(({ files }) => files), ...categoryNotes(profile, skills)];
+  const credentials = profileCredentials(profile);
+  const terms = await startingTerms(profile, skills, published);
+  const scanner = createScanner({
+    local: { ...NO_LOCAL_KNOWLEDGE, terms, credentials },
+    authors: [],
+    unmodifiedFolders: [],
+  });
+  const { copies, state, findings } = copyFiles(sources, scanner, credentials);
+  const settings = copySettings(profile, copies, scanner);
+  const isEdited = (folder: string): boolean => findings.some(({ path }) => isUnder(path, folder));
+  return {
+    files: [...copies, ...settings.files, privateList(terms), textFile(SYNC_FILE, String(state))],
+    skills,
+    description: descriptionOf(profile),
+    env: settings.env,
+    vendor: skills.flatMap(({ folder, origin }) => (origin ? [provenanceStub(folder, origin, isEdited(folder))] : [])),
+    leftOut: [...leftBehind(profile, new Set(sources.map(({ path }) => path)), skills), ...settings.leftOut],
+    findings: [...profile.findings, ...findings, ...settings.findings, ...cautions(profile)],
+    credentials,
+    scanner,
+  };
+}
+
+function ownSoul({ tree }: Profile): PackFile[] {
+  const soul = tree.get(SOUL);
+  return soul && textOf(soul.bytes).trim() !== '' ? [soul] : [];
+}
+
+/** The DESCRIPTION.md of a category, unless Hermes made the category. */
+function categoryNotes({ tree, skills }: Profile, chosen: readonly ProfileSkill[]): PackFile[] {
+  const bundled = skills.filter(({ origin }) => origin?.bundled);
+  const holds = (category: string, some: readonly ProfileSkill[]): boolean =>
+    some.some(({ folder }) => isUnder(folder, category));
+  return tree
+    .under('skills')
+    .filter(
+      ({ path }) =>
+        baseName(path) === 'DESCRIPTION.md' && holds(folderOf(path), chosen) && !holds(folderOf(path), bundled),
+    );
+}
+
+async function startingTerms(profile: Profile, skills: readonly ProfileSkill[], published: string): Promise<string[]> {
+  const ownFiles = [...ownSoul(profile), ...skills.flatMap(({ files, origin }) => (origin ? [] : files))];
+  const names = [...ownersNames(profile, ownFiles), ...(await builderIdentities(undefined))];
+  const distinct = new Map(names.map((name) => [name.toLowerCase(), name]));
+  return [...distinct].flatMap(([folded, name]) => (published.toLowerCase().includes(folded) ? [] : name));
+}
+
+function privateList(terms: readonly string[]): PackFile {
+  return textFile(PRIVATE_FILE, render('starter/private.yaml', { terms: stringify({ terms }).trimEnd() }));
+}
+
+const REPLACED = {
+  severity: 'warning',
+  message: 'a credential of the profile stood here, and the copy has a placeholder',
+  hint: 'Have the skill read it from the environment, in the profile too.',
+} as const;
+const WITHHELD = {
+  severity: 'warning',
+  message: 'the file holds a credential of the profile that cannot be replaced, so it was not copied',
+  hint: 'If the skill needs the file, take the credential out of it and run `pack sync`.',
+} as const;
+
+function copyFiles(sources: readonly PackFile[], scanner: Scanner, credentials: readonly string[]) {
+  const [copies, findings, state]: [PackFile[], RawFinding[], SyncState] = [[], [], new SyncState()];
+  const noRewrites = createRewriter({});
+  for (const source of sources) {
+    const found = credentialFindings(source, scanner);
+    const copy =
+      found.length === 0
+        ? source
+        : withoutCredentials(source, rewritesOnly(source.path, scanner, noRewrites), credentials);
+    const isClean = found.length === 0 || credentialFindings(copy, scanner).length === 0;
+    for (const { code, path, line, column } of found)
+      findings.push(finding(code, path, { line, column, ...(isClean ? REPLACED : WITHHELD) }));
+    if (isClean) copies.push(copy);
+    state.set(source.path, { profile: shortDigest(source.bytes), pack: shortDigest(isClean ? copy.bytes : undefined) });
+  }
+  return { copies, findings, state };
+}
+
+function copySettings(
+  profile: Profile,
+  copies: readonly PackFile[],
+  scanner: Scanner,
+): Pick<ProfileCopy, 'files' | 'env' | 'leftOut' | 'findings'> {
+  const text = profile.tree.text(CONFIG) ?? '';
+  const config = parseConfig(text);
+  const variables = profileVariables(profile).filter(([name]) => scanner.mask(name) === name);
+  const names = new Map(variables.map(([name, value]) => [value, name]));
+  const template = config && configTemplate(config, scanner, names);
+  const provider = `${textIn(config?.getIn(['model', 'provider'], true)).toUpperCase()}_API_KEY`;
+  const mentioned = variables
+    .filter(([name]) => name === provider || (name.includes('_') && copies.some(({ bytes }) => bytes.includes(name))))
+    .map(([name]): EnvRequirement => ({ name }));
+  return {
+    files: template ? [textFile(TEMPLATE_PATH, template.text)] : [],
+    env: [
+      ...new Map([...mentioned, ...(template?.variables ?? [])].map((variable) => [variable.name, variable])).values(),
+    ],
+    leftOut: template?.leftOut ?? [],
+    findings:
+      config || !/^\s*[^#\s]/m.test(text)
+        ? []
+        : [finding('source/profile-config', CONFIG, { line: readYaml(text).fault?.line })],
+  };
+}
+
+function settingIn({ tree }: Profile, path: string, key: string): string | undefined {
+  const { value } = readYaml(tree.text(path) ?? '');
+  const setting = isMapping(value) ? value[key] : undefined;
+  return typeof setting === 'string' && setting.trim() !== '' ? setting.trim() : undefined;
+}
+
+function descriptionOf(profile: Profile): string | undefined {
+  return settingIn(profile, ABOUT, 'description') ?? settingIn(profile, DISTRIBUTION, 'description');
+}
+
+function cautions(profile: Profile): RawFinding[] {
+  return [
+    ...(ownSoul(profile).length === 0 ? [finding('source/profile-no-soul', SOUL)] : []),
+    ...(profile.tree.get(DISTRIBUTION) ? [finding('source/profile-installed', '')] : []),
+  ];
+}

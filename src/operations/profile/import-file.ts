@@ -1,0 +1,28 @@
+import type { RawFinding } from '../../model/finding.js';
+import type { ScrubContext } from '../../model/hygiene.js';
+import type { PackFile } from '../../model/tree.js';
+import { type FixRules, fixFile } from '../../scrub/fix.js';
+import type { Rewriter } from '../../scrub/fix-rewrites.js';
+import type { Scanner } from '../../scrub/scanner.js';
+
+export function withCredentials(context: ScrubContext, credentials: readonly string[]): ScrubContext {
+  return {
+    ...context,
+    local: { ...context.local, credentials: [...new Set([...context.local.credentials, ...credentials])] },
+  };
+}
+
+export function credentialFindings(file: PackFile, scanner: Scanner): RawFinding[] {
+  return scanner.scanFile(file).findings.filter(({ code }) => code === 'secret/known-credential');
+}
+
+export function rewritesOnly(path: string, scanner: Scanner, rewriter: Rewriter): FixRules {
+  return { rewriter, findSpans: (text) => scanner.findSpans(text, path), replaces: () => false };
+}
+
+/** The copy has no .env, so no later scrub could know these values: they must not reach it. */
+export function withoutCredentials(file: PackFile, rules: FixRules, credentials: readonly string[]): PackFile {
+  const replaces: FixRules['replaces'] = ({ code }, value) =>
+    code === 'secret/known-credential' || credentials.some((credential) => value.includes(credential));
+  return { ...file, bytes: fixFile(file.path, file.bytes, { ...rules, replaces }).bytes };
+}

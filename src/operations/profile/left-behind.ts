@@ -1,0 +1,34 @@
+import type { ProfileSkill } from '../../hermes/profile-skills.js';
+import { comparePaths, folderOf, isUnder } from '../../model/paths.js';
+import type { LeftOut } from '../../model/subject.js';
+import { UNWANTED_REASONS, unwantedPart } from '../../model/unwanted.js';
+import { isWorthSharing } from './choose-skills.js';
+import { CONFIG, type Profile } from './read-profile.js';
+
+export const BUNDLED_REASON = 'bundled with Hermes, and unchanged';
+
+/** All of the profile that was not copied, by its outermost folder, each with its reason. */
+export function leftBehind(profile: Profile, copied: ReadonlySet<string>, chosen: readonly ProfileSkill[]): LeftOut[] {
+  const skipped = profile.skills.filter((skill) => !chosen.includes(skill));
+  const reasons = new Map(skipped.map((skill) => [`${skill.folder}/`, skillReason(skill)]));
+  const isSkipped = (folder: string): boolean =>
+    folder !== '' && (reasons.has(`${folder}/`) || isSkipped(folderOf(folder)));
+  const paths = [...profile.tree.files.map(({ path }) => path), ...profile.unopened];
+  const others = paths.filter((path) => !copied.has(path) && path !== CONFIG && !isSkipped(folderOf(path)));
+  return [...new Map([...reasons, ...others.map(outermost)])]
+    .map(([path, reason]) => ({ path, reason }))
+    .sort((a, b) => comparePaths(a.path, b.path));
+}
+
+function skillReason(skill: ProfileSkill): string {
+  if (isWorthSharing(skill)) return 'not chosen';
+  return skill.origin?.changed === false ? BUNDLED_REASON : 'bundled with Hermes; if you changed it, --skill takes it';
+}
+
+function outermost(path: string): [path: string, reason: string] {
+  const unwanted = unwantedPart(path);
+  if (unwanted) return [unwanted.path + (unwanted.path === path ? '' : '/'), UNWANTED_REASONS[unwanted.kind]];
+  if (isUnder(path, 'skills')) return [path, 'not part of a chosen skill'];
+  const top = path.replace(/\/.*/, '/');
+  return [top, top === 'cron/' ? 'jobs hold chat ids and run history' : 'not part of a pack'];
+}

@@ -1,0 +1,89 @@
+import { finding, type RawFinding } from '../../model/finding.js';
+import { isUnder } from '../../model/paths.js';
+import { fixFile } from '../../scrub/fix.js';
+import type { SyncState } from '../../source/sync-state.js';
+import type { FileChange } from '../file-changes.js';
+import { isOthersNotice } from '../fix/editable-files.js';
+import { type FixTools, fixRules } from '../fix/fix-rules.js';
+import { credentialFindings, rewritesOnly, withoutCredentials } from '../profile/import-file.js';
+import { pathTest } from '../typed-path.js';
+import { type Circumstances, decide } from './decide.js';
+import type { FilePair } from './pair-files.js';
+
+export interface SyncRules extends FixTools {
+  /** Updated as the plan is made; the caller saves it. */
+  state: SyncState;
+  /** Third-party folders, whose files are copied byte for byte. */
+  unmodified: readonly string[];
+  /** Skills that the pack gains now, so that an earlier deletion no longer counts. */
+  added: readonly string[];
+  credentials: readonly string[];
+  keep: readonly string[];
+  take: readonly string[];
+  fix: boolean;
+}
+
+export interface SyncPlan {
+  changes: FileChange[];
+  /** For each file edited on both sides, what taking the profile's would do. */
+  conflicts: FileChange[];
+  /** Edited in the pack, and left so. */
+  kept: string[];
+  /** Any of these stops the whole sync. */
+  obstacles: RawFinding[];
+}
+
+const HELD_BACK = {
+  message: "the profile's version holds one of its credentials",
+  hint: 'Have it read the value from the environment, or pass --fix to copy it with a placeholder.',
+};
+
+export function planSync(pairs: readonly FilePair[], rules: SyncRules): SyncPlan {
+  const plan: SyncPlan = { changes: [], conflicts: [], kept: [], obstacles: [] };
+  for (const pair of pairs) {
+    const { path, ours, theirs } = pair;
+    const { action, bytes, entry } = decide(pair, circumstances(pair, rules));
+    const change = { path, before: ours?.bytes, after: bytes, mode: theirs?.executable ? 0o755 : undefined };
+    rules.state.set(path, entry);
+    if (action === 'keep') plan.kept.push(path);
+    if (action === 'conflict') plan.conflicts.push(change);
+    if (action !== 'take') continue;
+    plan.changes.push(change);
+    for (const { code, line, column } of bytes
+      ? credentialFindings({ path, bytes, executable: false }, rules.scanner)
+      : [])
+      plan.obstacles.push(finding(code, path, { line, column, ...HELD_BACK }));
+  }
+  return { ...plan, obstacles: plan.obstacles.concat(plan.conflicts.map((change) => conflict(change))) };
+}
+
+function conflict({ path, before, after }: FileChange): RawFinding {
+  const deletedIn = !before
+    ? 'pack, and edited in the profile'
+    : !after
+      ? 'profile, and edited in the pack'
+      : undefined;
+  return finding(
+    'source/sync-conflict',
+    path,
+    deletedIn ? { message: `the file was deleted in the ${deletedIn}` } : {},
+  );
+}
+
+function circumstances({ path, ours }: FilePair, rules: SyncRules): Circumstances {
+  const isIn = (folders: readonly string[]): boolean => folders.some((folder) => isUnder(path, folder));
+  const isNamed = (typed: readonly string[]): boolean => typed.some((name) => pathTest(name, rules.scanner.mask)(path));
+  const last = isIn(rules.added) && !ours ? undefined : rules.state.get(path);
+  const fixed = rules.fix || last?.fixed === true;
+  const choice = isNamed(rules.keep) ? 'keep' : isNamed(rules.take) ? 'take' : undefined;
+  const isVerbatim = isIn(rules.unmodified) || isOthersNotice(path);
+  return { last, choice, fixed, prepare: (bytes) => (isVerbatim ? bytes : prepared(path, bytes, fixed, rules)) };
+}
+
+function prepared(path: string, bytes: Buffer, fixed: boolean, rules: SyncRules): Buffer {
+  const plain = rewritesOnly(path, rules.scanner, rules.rewriter);
+  if (!fixed) return fixFile(path, bytes, plain).bytes;
+  const file = { path, bytes: fixFile(path, bytes, fixRules(path, rules)).bytes, executable: false };
+  // A waiver may have spared a sample that is in fact a credential.
+  return withoutCredentials(file, plain, rules.credentials).bytes;
+}
