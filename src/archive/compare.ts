@@ -2,7 +2,7 @@ import { comparePaths, folderOf, isUnder } from '../model/paths.js';
 import { MANIFEST_PATH, type PackRecord, type VendoredRecord } from '../model/record.js';
 import type { Subject } from '../model/subject.js';
 import { hasShebang, type PackFile } from '../model/tree.js';
-import { authoredPart, GENERATED_FILES } from './authored.js';
+import { differsAsAuthored, isGenerated } from './authored.js';
 import type { Bump, Changes, FileChange, ItemChange, ValueChange } from './changes.js';
 
 export type { Changes } from './changes.js';
@@ -59,7 +59,7 @@ function isScript(file: PackFile | undefined): boolean {
 function isAuthored(old: Subject, next: Subject): (file: FileChange) => boolean {
   const optional = [...chosenOnlyIn(old.record, next.record), ...chosenOnlyIn(next.record, old.record)];
   return ({ path }) => {
-    if (GENERATED_FILES.has(path)) return authoredPart(old, path) !== authoredPart(next, path);
+    if (isGenerated(path)) return differsAsAuthored(old, next, path);
     return !optional.some((folder) => isUnder(path, folder));
   };
 }

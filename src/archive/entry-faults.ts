@@ -24,13 +24,19 @@ export function entryFault(entry: TarEntry): Fault | undefined {
   return pathFault(entry.header.name) ?? typeFault(entry) ?? modeFault(entry);
 }
 
+/** Hermes and tar keep a file's permissions, while the manifest records only whether it runs. */
+export function hasOddMode({ header: { mode } }: TarEntry): boolean {
+  return (mode & 0o402) !== 0o400;
+}
+
 export function isFolder({ header }: TarEntry): boolean {
   return header.type === '5';
 }
 
 function pathFault(name: string): Fault | undefined {
   if (/^(?:\/|(?:\.\/)*[a-z]:)/i.test(name)) return { code: 'archive/absolute-path' };
-  if (/(?:^|\/)\.\.(?:\/|$)/.test(name)) return { code: 'archive/parent-path' };
+  // Windows drops the spaces of ".. ".
+  if (/(?:^|\/)\.\. *(?:\/|$)/.test(name)) return { code: 'archive/parent-path' };
   if (/[\x80-\xff]/.test(name) && !isUtf8(Buffer.from(name, 'latin1'))) return { code: 'archive/name-encoding' };
   return undefined;
 }

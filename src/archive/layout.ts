@@ -1,7 +1,7 @@
 import { finding, type RawFinding } from '../model/finding.js';
 import { MANIFEST_PATH } from '../model/record.js';
 import { FileTree } from '../model/tree.js';
-import { entryFault, type Fault, isFolder } from './entry-faults.js';
+import { entryFault, type Fault, hasOddMode, isFolder } from './entry-faults.js';
 import { checkNames, isAppleDouble } from './names.js';
 import { decodeName, type TarEntry } from './tar-stream.js';
 
@@ -26,11 +26,12 @@ export function layOut(entries: readonly TarEntry[]): Layout {
   const placed = entries.map(place);
   const top = chooseTop(placed.filter(({ fault, first }) => !fault && first !== '' && !isAppleDouble(first)));
   const inside = placed.filter((item) => !item.fault && item.first === top);
+  const files = inside.filter(({ entry, rest }) => rest !== '' && !isFolder(entry));
   const findings = [
+    ...files.filter(({ entry }) => hasOddMode(entry)).map(({ rest }) => finding('archive/odd-mode', rest)),
     ...placed.flatMap((item) => faultFinding(item, top)),
     ...(top === undefined ? withoutTop(placed) : [...besideTop(placed, top), ...nameFindings(inside, top)]),
   ];
-  const files = inside.filter(({ entry, rest }) => rest !== '' && !isFolder(entry));
   if (files.length === 0 && findings.length === 0) findings.push(finding('archive/empty', ''));
   const tree = new FileTree(
     files.map(({ entry, rest }) => ({ path: rest, bytes: entry.content, executable: (entry.header.mode & 0o111) > 0 })),

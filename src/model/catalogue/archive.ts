@@ -55,6 +55,11 @@ export const archiveEntries = {
     summary: 'the entry has a setuid, setgid or sticky bit',
     hint: DO_NOT_EXTRACT,
   },
+  'archive/odd-mode': {
+    severity: 'warning',
+    summary: 'anyone may write to this file, or its owner may not read it',
+    hint: '`pack unpack` gives every file mode 644 or 755; `hermes profile import` keeps the mode as it is.',
+  },
   'archive/absolute-path': {
     severity: 'error',
     summary: 'an absolute path would be written outside the target folder',
