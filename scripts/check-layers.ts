@@ -16,7 +16,7 @@ const LAYERS = [
   ['api'],
   ['index.ts', 'cli'],
 ];
-const PURE_MODULES = /^node:(?:buffer|crypto|path|url|util|vm|zlib|events|stream)(?:\/|$)/;
+const PURE_MODULES = /^node:(?:buffer|crypto|path|querystring|url|util|vm|zlib|events|stream)(?:\/|$)/;
 const MAY_DO_IO = new Set(['host', 'workers', 'catalog', 'cli']);
 const IMPORT = /^(?:import|export|\}) ?(type )?[^'\n]*?(?:from )?'([^']+)'(?: with .*)?;$|\bimport\('([^']+)'\)/gm;
 

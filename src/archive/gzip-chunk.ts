@@ -1,49 +1,36 @@
-import { Deflate } from 'fflate';
+import { deflate } from 'libdeflate';
+import { leftOpen } from './deflate-blocks.js';
 
-export interface GzipChunk {
-  /** The window, then the bytes to deflate. */
-  pieces: Uint8Array[];
-  windowBytes: number;
-}
-
-const LEVEL = 3;
+const LEVEL = 4;
 const PROBE_BYTES = 8192;
+const SAMPLE_STRIDE = 7;
+const STORED_PROBE_HEADER = Buffer.alloc(5);
+STORED_PROBE_HEADER.writeUInt16LE(PROBE_BYTES, 1);
+STORED_PROBE_HEADER.writeUInt16LE(0xffff - PROBE_BYTES, 3);
 
-export function deflateTask(_context: undefined): (chunk: GzipChunk) => Uint8Array {
+export function deflateTask(_context: undefined): (chunk: readonly Uint8Array[]) => Uint8Array {
   return deflateChunk;
 }
 
 /** Deflate blocks that end on a byte boundary and are not final, so that chunks can be joined. */
-function deflateChunk({ pieces, windowBytes }: GzipChunk): Uint8Array {
+function deflateChunk(pieces: readonly Uint8Array[]): Uint8Array {
   const data = Buffer.concat(pieces);
   const output: Uint8Array[] = [];
-  let pending = windowBytes;
+  let pending = 0;
   const deflateUpTo = (end: number): void => {
-    if (end === pending) return;
-    const dictionary = pending === 0 ? undefined : data.subarray(Math.max(0, pending - 32768), pending);
-    const stream = new Deflate({ level: LEVEL, mem: 4, dictionary }, (block) => output.push(block));
-    stream.push(data.subarray(pending, end));
-    stream.flush(true);
+    if (end > pending) output.push(leftOpen(deflate(data.subarray(pending, end), LEVEL)));
   };
-  for (let at = windowBytes; at + PROBE_BYTES <= data.length; at += PROBE_BYTES) {
+  for (let at = 0; at + PROBE_BYTES <= data.length; at += PROBE_BYTES) {
     const probe = data.subarray(at, at + PROBE_BYTES);
     if (!looksCompressed(probe)) continue;
     deflateUpTo(at);
-    output.push(STORED_BLOCK_HEADER, probe);
+    output.push(STORED_PROBE_HEADER, probe);
     pending = at + PROBE_BYTES;
   }
   deflateUpTo(data.length);
   return Buffer.concat(output);
 }
 
-const STORED_BLOCK_HEADER = Uint8Array.of(
-  0,
-  PROBE_BYTES & 0xff,
-  PROBE_BYTES >> 8,
-  ~PROBE_BYTES & 0xff,
-  (~PROBE_BYTES >> 8) & 0xff,
-);
-const SAMPLE_STRIDE = 7;
 const counts = new Uint16Array(256);
 
 /** Media and archives use all byte values about equally, and deflating them costs time for nothing. */
@@ -56,6 +43,6 @@ function looksCompressed(probe: Uint8Array): boolean {
     equalPairs += counts[byte] as number;
     counts[byte] = (counts[byte] as number) + 1;
   }
-  // In random bytes one pair in 256 is equal; allow up to one in 200.
-  return equalPairs * 200 < (samples * (samples - 1)) / 2;
+  // In random bytes one pair in 256 is equal; allow up to one in 220.
+  return equalPairs * 220 < (samples * (samples - 1)) / 2;
 }

@@ -1,43 +1,28 @@
 import { crc32 } from 'node:zlib';
-import type { GzipChunk } from './gzip-chunk.js';
 
 // A fixed size makes the bytes independent of how many threads share the work.
-const CHUNK_BYTES = 256 * 1024;
-const WINDOW_BYTES = 32 * 1024;
+const CHUNK_BYTES = 512 * 1024;
 // Deflate, no flags, no time, unknown operating system.
 const HEADER = Uint8Array.of(0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff);
 const EMPTY_FINAL_BLOCK = Uint8Array.of(3, 0);
 
-/** Cuts a stream into chunks that can be deflated apart, each with the window that precedes it. */
-export function gzipChunks(pieces: readonly Uint8Array[]): GzipChunk[] {
-  const chunks: GzipChunk[] = [];
+/** Cuts a stream into chunks that are deflated apart. */
+export function gzipChunks(pieces: readonly Uint8Array[]): Uint8Array[][] {
+  const chunks: Uint8Array[][] = [];
   let room = 0;
   for (let rest of pieces) {
     while (rest.length > 0) {
       if (room === 0) {
-        const window = tail(chunks.at(-1)?.pieces ?? [], WINDOW_BYTES);
-        chunks.push({ pieces: window, windowBytes: chunks.length === 0 ? 0 : WINDOW_BYTES });
+        chunks.push([]);
         room = CHUNK_BYTES;
       }
       const part = rest.subarray(0, room);
-      chunks.at(-1)?.pieces.push(part);
+      chunks.at(-1)?.push(part);
       room -= part.length;
       rest = rest.subarray(part.length);
     }
   }
   return chunks;
-}
-
-function tail(pieces: readonly Uint8Array[], bytes: number): Uint8Array[] {
-  const kept: Uint8Array[] = [];
-  let missing = bytes;
-  for (const piece of pieces.toReversed()) {
-    if (missing === 0) break;
-    const part = piece.subarray(Math.max(0, piece.length - missing));
-    kept.push(part);
-    missing -= part.length;
-  }
-  return kept.reverse();
 }
 
 export function gzipTrailer(pieces: readonly Uint8Array[]): Uint8Array {

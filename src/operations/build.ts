@@ -70,8 +70,8 @@ export async function build(pack: string, options: BuildOptions = {}): Promise<B
 function resultOf(target: Target, tree: FileTree, findings: RawFinding[], { strict }: BuildOptions): BuildResult {
   const { record, mask } = target;
   const outcome = conclude(findings, { ...target, strict });
-  // Each name that ships was scrubbed, so only a flagged one can need the mask.
-  const flagged = new Set(findings.map(({ path }) => path));
+  // Each name that ships was scrubbed, so after a clean scrub none needs the mask.
+  const flagged = findings.some(({ code }) => /^(?:secret|identity)\//.test(code));
   return {
     ...outcome,
     name: mask(target.name),
@@ -79,7 +79,7 @@ function resultOf(target: Target, tree: FileTree, findings: RawFinding[], { stri
     sample: target.source?.sample ?? false,
     archive: null,
     changeNote: null,
-    included: tree.files.map(({ path }) => (flagged.has(path) ? mask(path) : path)),
+    included: tree.files.map(({ path }) => (flagged ? mask(path) : path)),
     leftOut: target.leftOut.map(({ path, reason }) => ({ path: mask(path), reason })),
     skills: discoverSkills(target).length,
     thirdParty: record?.vendored.map(({ path, license }) => ({ path: mask(path), license: license ?? null })) ?? [],
