@@ -8,12 +8,8 @@ const STORED_PROBE_HEADER = Buffer.alloc(5);
 STORED_PROBE_HEADER.writeUInt16LE(PROBE_BYTES, 1);
 STORED_PROBE_HEADER.writeUInt16LE(0xffff - PROBE_BYTES, 3);
 
-export function deflateTask(_context: undefined): (chunk: readonly Uint8Array[]) => Uint8Array {
-  return deflateChunk;
-}
-
 /** Deflate blocks that end on a byte boundary and are not final, so that chunks can be joined. */
-function deflateChunk(pieces: readonly Uint8Array[]): Uint8Array {
+export function deflateChunk(pieces: readonly Uint8Array[]): Uint8Array {
   const data = Buffer.concat(pieces);
   const output: Uint8Array[] = [];
   let pending = 0;

@@ -3,6 +3,7 @@ import { checkHermes } from '../hermes/check.js';
 import { discoverSkills } from '../hermes/skills.js';
 import { checkProvenance } from '../license/provenance.js';
 import { type Component, type ReviewOptions, reviewLicenses } from '../license/review.js';
+import { skillLicenses } from '../license/skill-licenses.js';
 import type { RawFinding } from '../model/finding.js';
 import type { ScrubContext } from '../model/hygiene.js';
 import type { Subject } from '../model/subject.js';
@@ -23,14 +24,9 @@ export async function inspect(
 ): Promise<Inspection> {
   const finishScan = startScan(subject.tree, context);
   const skills = discoverSkills(subject);
-  const skillLicenses = new Map(
-    skills.flatMap(({ path, frontMatter }) =>
-      typeof frontMatter?.license === 'string' ? [[path, frontMatter.license] as const] : [],
-    ),
-  );
   const structure = await checkHermes(subject);
   const contracts = await checkContracts(subject, { skills });
-  const licenses = await reviewLicenses(subject, { ...policy, skillLicenses });
+  const licenses = await reviewLicenses(subject, { ...policy, skillLicenses: skillLicenses(skills) });
   const provenance = checkProvenance(subject);
   const scans = await finishScan();
   const findings = [structure, contracts, licenses.findings, provenance, ...scans.map((scan) => scan.findings)].flat();

@@ -1,14 +1,19 @@
 import type { Basis } from './verify-result.js';
 
 /** The one line that says what a verdict rests on. */
-export function describeBasis(basis: readonly Basis[], signer: string | undefined): string {
+export function describeBasis(
+  basis: readonly Basis[],
+  signer: string | undefined,
+  compared: number,
+  vendored: number,
+): string {
   const words: Record<Basis, string> = {
     'self-consistent': 'self-consistent',
     sha256: 'pinned by sha256',
     'change-note': 'pinned by changeNote',
     signature: `signed by ${signer}`,
     source: 'rebuilt from source',
-    upstream: 'compared with upstream',
+    upstream: `compared with upstream${compared < vendored ? ` (${compared} of ${vendored} folders)` : ''}`,
   };
   if (basis.length === 0) return 'the content checks only; nothing vouches for these bytes';
   if (basis.length === 1 && basis[0] === 'self-consistent')

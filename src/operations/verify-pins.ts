@@ -14,6 +14,8 @@ export interface Proof {
   basis: Basis[];
   findings: RawFinding[];
   signer?: string | undefined;
+  /** The vendored folders that upstream bore out. */
+  compared?: string[];
 }
 
 export function proofOf(basis: Basis, findings: RawFinding[]): Proof {

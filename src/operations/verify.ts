@@ -49,7 +49,7 @@ export async function verifyArchive(path: string, options: VerifyOptions = {}): 
   if (options.upstream) {
     onStep('comparing with upstream');
     const { compared, findings } = await (await import('./upstream.js')).compareWithUpstream(archive);
-    proofs.push({ basis: compared.length > 0 ? ['upstream'] : [], findings });
+    proofs.push({ basis: compared.length > 0 ? ['upstream'] : [], findings, compared });
   }
   return verdict(archive, digest, inspection, proofs, options);
 }
@@ -96,7 +96,12 @@ function verdict(
     name: manifest ? mask(manifest.name) : null,
     version: manifest ? mask(manifest.version) : null,
     basis,
-    restsOn: describeBasis(basis, signer),
+    restsOn: describeBasis(
+      basis,
+      signer,
+      proofs.flatMap((proof) => proof.compared ?? []).length,
+      manifest?.vendored.length ?? 0,
+    ),
     signer,
     notDecoded: inspection.scans
       .filter(({ coverage }) => coverage === 'media' || coverage === 'unopened')

@@ -1,7 +1,7 @@
 /** Each task loads its code on first use, and turns a job's context into a function of one item. */
 export const TASKS = {
   scan: async () => (await import('./scan-task.js')).scanTask,
-  deflate: async () => (await import('../archive/gzip-chunk.js')).deflateTask,
+  deflate: async () => (await import('./deflate-task.js')).deflateTask,
 } as const;
 
 export type TaskName = keyof typeof TASKS;

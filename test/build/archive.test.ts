@@ -7,7 +7,7 @@ import { build, verify } from 'packwright';
 import { describe, expect, test } from 'vitest';
 import { FileTree } from '../../src/model/tree.ts';
 import { compressTree } from '../../src/operations/compress.ts';
-import { codes, packJson } from '../support/cli.ts';
+import { codes, packJson, REPOSITORY } from '../support/cli.ts';
 import { seededBytes, seededText } from '../support/random.ts';
 import { demoPack, folder } from '../support/trees.ts';
 import { buildDemo, builtDemo, extracted, sha256, withFault } from './helpers.ts';
@@ -93,7 +93,7 @@ describe('the bytes', () => {
       'demo',
       new FileTree(files.map(([path, bytes]) => ({ path, bytes, executable: false }))),
     );
-    expect(digest).toBe('GOLDEN');
+    expect(digest).toBe('a41f6a001efd9c9b327df4ae00e02365bdcb2be6722d6488b199a458d10bb331');
   });
 
   test('do not depend on times, modes, junk, name form, locale, time zone or core count', () => {
@@ -131,6 +131,14 @@ describe('the bytes', () => {
     const { archive } = await build(root, { out: folder() });
     expect(statSync(join(extracted(archive.path), 'skills/meals/b.md'))).toMatchObject({ nlink: 1, size: 6 });
   });
+});
+
+test('a build leaves no handler on the process that embeds it', () => {
+  const program = `import { build } from 'packwright';
+    await build(process.argv[1], { out: process.argv[2] });
+    console.log(process.listenerCount('uncaughtException') + process.listenerCount('unhandledRejection'));`;
+  const args = ['--input-type=module', '-e', program, demoPack(), folder()];
+  expect(execFileSync(process.execPath, args, { cwd: REPOSITORY, encoding: 'utf8' }).trim()).toBe('0');
 });
 
 test.each([
