@@ -1,16 +1,13 @@
-import { type Code, finding, type Severity } from '../model/finding.js';
+import { CATALOGUE } from '../model/catalogue/index.js';
+import { finding, type RawFinding } from '../model/finding.js';
 import type { FileScan, ScrubContext } from '../model/hygiene.js';
 import type { Mask } from '../model/outcome.js';
-import { locator, textOf } from '../model/text.js';
 import type { PackFile } from '../model/tree.js';
+import { ContentScan } from './content.js';
+import { createEngine, type Engine, joinOverlaps } from './engine.js';
+import type { Span } from './rule.js';
 
-/** The value to replace, as offsets into the text. */
-export interface Span {
-  code: Code;
-  start: number;
-  end: number;
-  severity: Severity;
-}
+export type { Span };
 
 export interface Scanner {
   /** Scans a file's name and content. */
@@ -20,35 +17,64 @@ export interface Scanner {
   mask: Mask;
 }
 
-function literals(values: string[]): RegExp {
-  return new RegExp(values.map((value) => value.replace(/[^\w]/g, '\\$&')).join('|') || '(?!)', 'gi');
+/** A file's scan stops at this many matches, and the file then blocks whatever is waived. */
+const MOST_MATCHES = 2000;
+
+function nameFindings(scan: ContentScan, path: string): RawFinding[] {
+  const bytes = Buffer.from(path);
+  return scan
+    .match(bytes, path)
+    .matches.map(({ code, severity, message = CATALOGUE[code].summary, start, end }) =>
+      finding(code, path, { severity, message: `${message}, in the file's name`, value: bytes.subarray(start, end) }),
+    );
 }
 
-export function createScanner({ local }: ScrubContext): Scanner {
-  const rules: [Code, RegExp][] = [
-    ['secret/token', /\bghp_(?!x{8})[A-Za-z0-9]{36}/g],
-    ['secret/known-credential', literals(local.credentials)],
-    ['identity/home-path', /(?<=(?<![\w.])\/(?:Users|home)\/)(?!user|node|runner)[a-z]\w+/g],
-    ['identity/private-term', literals(local.terms)],
-  ];
-  const findSpans = (text: string): Span[] =>
-    rules
-      .flatMap(([code, pattern]) =>
-        Array.from(text.matchAll(pattern), ({ index, 0: value }): Span => {
-          return { code, start: index, end: index + value.length, severity: 'error' };
-        }),
-      )
-      .sort((a, b) => a.start - b.start);
+function scanFile(engine: Engine, { path, bytes }: PackFile): FileScan {
+  const scan = new ContentScan(engine, path, bytes.length, MOST_MATCHES);
+  const inName = nameFindings(scan, path);
+  const { leaks, coverage } = scan.read(bytes);
+  const findings = inName.concat(leaks.map(({ code, ...detail }) => finding(code, path, detail)));
+  if (!scan.complete) findings.push(finding('secret/too-many-findings', path));
+  return { findings, coverage };
+}
+
+function findSpans(engine: Engine, text: string, path: string): Span[] {
+  const bytes = Buffer.from(text);
+  const { matches } = new ContentScan(engine, path, bytes.length, Number.POSITIVE_INFINITY).match(bytes, path);
+  let [byte, unit] = [0, 0];
+  const toUnits = (offset: number) => {
+    unit += bytes.toString('utf8', byte, offset).length;
+    byte = offset;
+    return unit;
+  };
+  return joinOverlaps(matches).map(({ code, severity, start, end }) => ({
+    code,
+    severity,
+    start: toUnits(start),
+    end: toUnits(end),
+  }));
+}
+
+function mask(engine: Engine, text: string): string {
+  let masked = '';
+  let at = 0;
+  for (const { code, start, end } of findSpans(engine, text, '.')) {
+    if (code.startsWith('unicode/')) continue;
+    masked += `${text.slice(at, start)}***`;
+    at = end;
+  }
+  return masked + text.slice(at);
+}
+
+export function createScanner(context: ScrubContext): Scanner {
+  let built: Engine | undefined;
+  const engine = () => {
+    built ??= createEngine(context);
+    return built;
+  };
   return {
-    findSpans,
-    mask: (text) => rules.reduce((masked, [, pattern]) => masked.replace(pattern, '***'), text),
-    scanFile({ path, bytes }) {
-      const text = textOf(bytes);
-      const locate = locator(text);
-      const findings = findSpans(text).map(({ code, start, end }) =>
-        finding(code, path, { ...locate(start), value: text.slice(start, end) }),
-      );
-      return { findings, coverage: 'text' };
-    },
+    scanFile: (file) => scanFile(engine(), file),
+    findSpans: (text, path) => findSpans(engine(), text, path),
+    mask: (text) => mask(engine(), text),
   };
 }

@@ -1,0 +1,35 @@
+import { textOf } from '../../model/text.js';
+import { DAMAGED, type Member } from './member.js';
+
+const BLOCK = 512;
+
+function field(header: Buffer, start: number, length: number): string {
+  return textOf(header.subarray(start, start + length)).split('\0', 1)[0] as string;
+}
+
+/**
+ * Every byte goes to some member, so a tar that other readers would split differently hides nothing. Long names and
+ * extended headers are read as the files that they look like.
+ */
+export function* tarMembers(bytes: Buffer): Generator<Member> {
+  let at = 0;
+  while (at + BLOCK <= bytes.length) {
+    const header = bytes.subarray(at, at + BLOCK);
+    if (header.toString('latin1', 257, 262) !== 'ustar') {
+      if (header.some((byte) => byte !== 0)) break;
+      at += BLOCK;
+      continue;
+    }
+    const size = Number.parseInt(field(header, 124, 12).trim() || '0', 8);
+    const end = at + BLOCK + size;
+    if (!(size >= 0 && end <= bytes.length)) {
+      yield DAMAGED;
+      break;
+    }
+    const next = at + BLOCK + Math.ceil(size / BLOCK) * BLOCK;
+    yield { kind: 'framing', bytes: Buffer.concat([header, bytes.subarray(end, next)]) };
+    yield { kind: 'file', name: field(header, 0, 100), bytes: bytes.subarray(at + BLOCK, end) };
+    at = next;
+  }
+  if (at < bytes.length) yield { kind: 'file', name: '', bytes: bytes.subarray(Math.max(at, 1)) };
+}

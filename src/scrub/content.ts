@@ -1,0 +1,125 @@
+import { CATALOGUE } from '../model/catalogue/index.js';
+import type { Code, Severity } from '../model/finding.js';
+import type { Coverage } from '../model/hygiene.js';
+import type { Position } from '../model/text.js';
+import { gzipMembers } from './containers/gzip.js';
+import { Allowance, type Member } from './containers/member.js';
+import { tarMembers } from './containers/tar.js';
+import { zipMembers } from './containers/zip.js';
+import type { Engine, TextMatches } from './engine.js';
+import { formatOf, utf16ToUtf8 } from './formats.js';
+import { narrowStringsOf, stringsOf } from './strings.js';
+
+/** A match, placed in its file. */
+export interface Leak extends Partial<Position> {
+  code: Code;
+  severity: Severity;
+  message: string;
+  /** What a waiver is tied to. */
+  value: Buffer;
+}
+
+/** Containers and encodings inside one another. */
+const DEEPEST = 6;
+const READERS = { zip: zipMembers, gzip: gzipMembers, tar: tarMembers };
+
+/** Positions for offsets that come in order, at a cost linear in the text however many share a line. */
+function positions(bytes: Buffer): (offset: number) => Position {
+  let [line, column] = [1, 1];
+  let at = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0;
+  return (offset) => {
+    const passed = bytes.subarray(0, offset);
+    for (let end = passed.indexOf(10, at); end !== -1; end = passed.indexOf(10, at))
+      [line, column, at] = [line + 1, 1, end + 1];
+    // Columns count UTF-16 units, as editors and SARIF do.
+    for (; at < offset; at++)
+      column += (bytes[at] as number) >= 0xf0 ? 2 : ((bytes[at] as number) & 0xc0) === 0x80 ? 0 : 1;
+    return { line, column };
+  };
+}
+
+/** The scan of one file, through whatever it is wrapped in. */
+export class ContentScan {
+  /** False once the limit has cut the scan short. */
+  complete = true;
+  readonly #engine: Engine;
+  readonly #path: string;
+  readonly #allowance: Allowance;
+  #room: number;
+
+  constructor(engine: Engine, path: string, size: number, limit: number) {
+    this.#engine = engine;
+    this.#path = path;
+    this.#allowance = new Allowance(size);
+    this.#room = limit;
+  }
+
+  read(bytes: Buffer, path = this.#path, depth = 0): { leaks: Leak[]; coverage: Coverage } {
+    const format = formatOf(bytes);
+    if (format === 'text') return { leaks: this.#text(bytes, path, depth), coverage: 'text' };
+    if (format === 'utf-16le' || format === 'utf-16be')
+      return { leaks: this.#utf16(bytes, format, path, depth), coverage: 'text' };
+    if (format === 'binary' || format === 'media')
+      return { leaks: this.#strings(bytes, path, depth), coverage: format };
+    const reason = format === 'sealed' ? 'its format is not zip, gzip or tar' : 'it is nested too deeply';
+    const members =
+      format === 'sealed' || depth >= DEEPEST
+        ? [{ kind: 'unreadable', reason } as const]
+        : READERS[format](bytes, this.#allowance);
+    const leaks = this.#container(bytes, members, path, depth + 1);
+    return {
+      leaks,
+      coverage: leaks.some(({ code }) => code === 'secret/unopened-container') ? 'unopened' : 'container',
+    };
+  }
+
+  match(bytes: Buffer, path: string, depth = 0, binary = false): TextMatches {
+    const scanDecoded = (data: Buffer) => (depth < DEEPEST ? this.read(data, path, depth + 1).leaks : []);
+    const result = this.#engine(bytes, { path, binary, limit: this.#room, scanDecoded });
+    this.#room -= result.matches.length;
+    this.complete &&= result.complete;
+    return result;
+  }
+
+  #text(bytes: Buffer, path: string, depth: number, binary = false): Leak[] {
+    const { matches } = this.match(bytes, path, depth, binary);
+    if (matches.length === 0) return [];
+    const locate = positions(bytes);
+    return matches.map(({ code, severity, message = CATALOGUE[code].summary, start, end }) => {
+      return { code, severity, message, value: bytes.subarray(start, end), ...(!binary && locate(start)) };
+    });
+  }
+
+  #strings(bytes: Buffer, path: string, depth: number): Leak[] {
+    return this.#text(stringsOf(bytes), path, depth, true);
+  }
+
+  /** A file that starts as UTF-16 may go on as UTF-8, when two programs have appended to it. */
+  #utf16(bytes: Buffer, format: 'utf-16le' | 'utf-16be', path: string, depth: number): Leak[] {
+    return this.#text(utf16ToUtf8(bytes, format), path, depth).concat(
+      this.#text(narrowStringsOf(bytes), path, depth, true),
+    );
+  }
+
+  #container(bytes: Buffer, members: Iterable<Member>, path: string, depth: number): Leak[] {
+    const found: Leak[][] = [];
+    const framing: Buffer[] = [];
+    let reason: string | undefined;
+    for (const member of members) {
+      if (member.kind === 'unreadable') reason ??= member.reason;
+      else if (member.kind === 'framing') framing.push(member.bytes, Buffer.alloc(2));
+      else found.push(this.#member(member.name, member.bytes, path, depth));
+    }
+    found.push(this.#strings(Buffer.concat(framing), path, depth));
+    const message = `a container was not scanned in full, because ${reason}`;
+    if (reason) found.push([{ code: 'secret/unopened-container', severity: 'error', message, value: bytes }]);
+    return found.flat();
+  }
+
+  #member(name: string, bytes: Buffer, path: string, depth: number): Leak[] {
+    return this.read(bytes, name === '' ? path : `${path}/${name}`, depth).leaks.map(({ line, column, ...leak }) => {
+      const place = [name && `in ${name}`, line && `at line ${line}`].filter(Boolean).join(' ');
+      return { ...leak, message: place === '' ? leak.message : `${leak.message}, ${place}` };
+    });
+  }
+}

@@ -1,0 +1,120 @@
+import { CATALOGUE } from '../model/catalogue/index.js';
+import type { Code } from '../model/finding.js';
+import type { ScrubContext } from '../model/hygiene.js';
+import { addressRules } from './identities/addresses.js';
+import { attributionTest } from './identities/attribution.js';
+import { chatIdRules } from './identities/chat-ids.js';
+import { homePathRules } from './identities/home-paths.js';
+import { hostRules } from './identities/hosts.js';
+import { linkRules } from './identities/links.js';
+import { taskRule } from './identities/tasks.js';
+import { localRules } from './local.js';
+import { checkLongRun } from './long-runs.js';
+import { Prefilter } from './prefilter.js';
+import type { Match, Rule, Scan } from './rule.js';
+import { assignmentRule } from './secrets/assignments.js';
+import { commandRules } from './secrets/commands.js';
+import { privateKeyRules } from './secrets/private-keys.js';
+import { jwtRule, tokenRules } from './secrets/tokens.js';
+import { urlRules } from './secrets/urls.js';
+import { unicodeRule } from './unicode.js';
+
+export interface TextJob {
+  path: string;
+  binary: boolean;
+  /** The scan stops early once this many matches are held. */
+  limit: number;
+  /** Scans decoded data, and returns what it holds. */
+  scanDecoded(bytes: Buffer): Pick<Match, 'code' | 'severity' | 'message'>[];
+}
+
+export interface TextMatches {
+  /** In order. Only a local match overlaps another. */
+  matches: Match[];
+  complete: boolean;
+}
+
+export type Engine = (bytes: Buffer, job: TextJob) => TextMatches;
+
+function allRules(context: ScrubContext): Rule[] {
+  const secrets = [...tokenRules(), jwtRule, ...privateKeyRules, ...urlRules, assignmentRule, ...commandRules()];
+  const identities = [...homePathRules, ...addressRules, ...hostRules, ...chatIdRules, ...linkRules, taskRule];
+  return [...secrets, ...identities, unicodeRule, ...localRules(context)];
+}
+
+/** Of two rules that match one value, the earlier says more about it. */
+const PRECEDENCE: readonly Code[] = [
+  'secret/private-key',
+  'secret/token',
+  'secret/jwt',
+  'secret/webhook-url',
+  'secret/url-password',
+  'secret/literal',
+  'secret/unknown-token',
+  'identity/private-link',
+];
+
+function rank({ code, severity }: Match): number {
+  const index = PRECEDENCE.indexOf(code);
+  return (index === -1 ? PRECEDENCE.length : index) + (severity === 'error' ? 0 : 100);
+}
+
+/** Joins matches that overlap. The joined one covers both, so that no waiver or mask leaves a part out. */
+export function joinOverlaps<T extends Match>(matches: readonly T[]): T[] {
+  const joined: T[] = [];
+  for (const match of matches.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
+    const last = joined.at(-1);
+    if (last === undefined || match.start >= last.end) joined.push(match);
+    else
+      joined[joined.length - 1] = {
+        ...(rank(match) < rank(last) ? match : last),
+        start: last.start,
+        end: Math.max(last.end, match.end),
+      };
+  }
+  return joined;
+}
+
+/** Local matches are kept apart: if they changed the others, the waivers that ship would depend on the machine. */
+function settle(matches: Match[]): Match[] {
+  if (matches.length < 2) return matches;
+  const groups = new Map<string, Match[]>();
+  for (const match of matches) {
+    const key = CATALOGUE[match.code].local || match.code.startsWith('unicode/') ? match.code : '';
+    const group = groups.get(key) ?? [];
+    groups.set(key, group);
+    group.push(match);
+  }
+  return [...groups.values()].flatMap(joinOverlaps).sort((a, b) => a.start - b.start);
+}
+
+export function createEngine(context: ScrubContext): Engine {
+  const prefilter = new Prefilter(allRules(context), checkLongRun);
+  const isAttribution = attributionTest(context);
+  return (bytes, { path, binary, limit, scanDecoded }) => {
+    const matches: Match[] = [];
+    const text = bytes.toString('latin1');
+    const scan: Scan = {
+      text,
+      path,
+      binary,
+      report(code, start, end, detail) {
+        const match = {
+          code,
+          start,
+          end,
+          severity: detail?.severity ?? CATALOGUE[code].severity,
+          message: detail?.message,
+        };
+        if (matches.length < limit && !isAttribution(text, path, match)) matches.push(match);
+      },
+      decoded(start, end, data, encoding) {
+        for (const { code, severity, message = CATALOGUE[code].summary } of scanDecoded(data)) {
+          scan.report(code, start, end, { severity, message: `${message}, encoded as ${encoding}` });
+        }
+      },
+    };
+    prefilter.run(bytes, scan, () => matches.length >= limit);
+    return { matches: settle(matches), complete: matches.length < limit };
+  };
+}

@@ -1,0 +1,44 @@
+import { isUtf8 } from 'node:buffer';
+
+export type Format = 'text' | 'utf-16le' | 'utf-16be' | 'zip' | 'gzip' | 'tar' | 'sealed' | 'media' | 'binary';
+
+/** Compressed and archive formats that we have no reader for: bzip2, xz, 7z, RAR, zstd, LZ4, compress, lzip, cabinet, ar, RPM, xar. */
+const SEALED =
+  /^(?:BZh[1-9]1AY|\xfd7zXZ\0|7z\xbc\xaf\x27\x1c|Rar!\x1a\x07|\x28\xb5\x2f\xfd|\x04\x22\x4d\x18|\x1f\x9d|LZIP\x01|MSCF\0|!<arch>\ndebian|\xed\xab\xee\xdb|xar!\0)/;
+/** Pictures, sound, video, fonts and PDF. */
+const MEDIA =
+  /^(?:\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF|II\*\0|MM\0\*|BM.{4}\0{4}|\0\0\x01\0|8BPS|ID3|\xff[\xfb\xf3\xf2\xf1]|OggS|fLaC|.{4}ftyp|\x1a\x45\xdf\xa3|wOF[F2]|OTTO|ttcf|\0\x01\0\0\0|%PDF-)/s;
+
+/** Without a byte order mark, UTF-16 shows as a NUL in most of the even or most of the odd places. */
+function utf16Order(head: string): Format | undefined {
+  if (head.startsWith('\xff\xfe') && !head.startsWith('\0\0', 2)) return 'utf-16le';
+  if (head.startsWith('\xfe\xff')) return 'utf-16be';
+  if (/^(?:[\t\n\r -~]\0){8}/.test(head)) return 'utf-16le';
+  return /^(?:\0[\t\n\r -~]){8}/.test(head) ? 'utf-16be' : undefined;
+}
+
+/** Judges by content alone, so that no name can hide a file from the right reader. */
+export function formatOf(bytes: Buffer): Format {
+  const hasNul = bytes.includes(0);
+  if (!hasNul && isUtf8(bytes))
+    return bytes[0] === 0x25 && bytes.toString('latin1', 0, 5) === '%PDF-' ? 'media' : 'text';
+  const head = bytes.toString('latin1', 0, 264);
+  if (head.startsWith('PK\x03\x04') || head.startsWith('PK\x05\x06')) return 'zip';
+  if (head.startsWith('\x1f\x8b\x08')) return 'gzip';
+  if (head.startsWith('ustar', 257)) return 'tar';
+  if (SEALED.test(head)) return 'sealed';
+  if (hasZipTail(bytes)) return 'zip';
+  if (MEDIA.test(head)) return 'media';
+  // Text in a legacy encoding has no NUL and few control characters; its ASCII reads the same.
+  return utf16Order(head) ?? (!hasNul && !/[\x01-\x08\x0e-\x1a]/.test(head) ? 'text' : 'binary');
+}
+
+/** A zip may follow anything, as in a self-extracting program or a Python zipapp. */
+function hasZipTail(bytes: Buffer): boolean {
+  return bytes.length > 22 && bytes.toString('latin1', bytes.length - 22, bytes.length - 14) === 'PK\x05\x06\0\0\0\0';
+}
+
+export function utf16ToUtf8(bytes: Buffer, format: 'utf-16le' | 'utf-16be'): Buffer {
+  const units = bytes.subarray(0, bytes.length & ~1);
+  return Buffer.from((format === 'utf-16le' ? units : Buffer.from(units).swap16()).toString('utf16le'));
+}

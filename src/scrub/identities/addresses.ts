@@ -1,0 +1,122 @@
+import { isPatterned } from '../randomness.js';
+import { lineAfter, lineBefore, matchAt, type Rule, type Scan, wordList, wordStart } from '../rule.js';
+import { isMadeUpNumber } from './chat-ids.js';
+import { isExampleDomain, isPublicAddress } from './hosts.js';
+import { isStockName } from './stock-names.js';
+
+/** Something of the form login@host. */
+interface Address {
+  start: number;
+  end: number;
+  login: string;
+  host: string;
+}
+
+const HOST = /[A-Za-z\d][A-Za-z\d-]{0,62}(?:\.[A-Za-z\d][A-Za-z\d-]{0,62}){0,8}/y;
+
+/** Any two letters are a country, less those that more often end a file name or a member of an object. */
+const isLongTopDomain = wordList(`com org net edu gov mil int info biz name pro dev app xyz tech cloud online site email
+  studio agency design digital works team group media page blog shop store systems solutions software company consulting
+  network services ventures capital health life live world space club zone tools social art law eco one fun top run inc
+  ltd llc labs global partners finance academy institute foundation coop church family house berlin london nyc tokyo`);
+const isFileEnding = wordList('js ts md py rb sh rs go gz cs db vb mk pb');
+const isMailProvider = wordList(
+  'gmail googlemail outlook hotmail live yahoo icloud proton protonmail fastmail aol gmx qq',
+);
+const isMachineLogin = wordList(
+  'git hg noreply no-reply donotreply do-not-reply mailer-daemon notifications action actions',
+);
+/** Mailboxes that organisations publish. */
+const isPublicRole = wordList(`support help info contact hello hi sales security privacy legal abuse press feedback
+  postmaster webmaster opensource oss licensing conduct careers jobs enterprise partners partnerships dpo community onboarding`);
+const isPlaceholderLogin = wordList(`user username you your yourname your.name your-name your_name your.email your-email
+  your_email youremail name email someone somebody example test foo john.doe jane.doe johndoe janedoe jdoe first.last
+  firstname.lastname recipient sender`);
+
+function isTopDomain(ending: string): boolean {
+  return ending.length === 2 ? !isFileEnding(ending) : isLongTopDomain(ending);
+}
+
+function checkEmail({ report, binary, text }: Scan, { start, end, login, host }: Address): void {
+  const labels = host.toLowerCase().split('.');
+  const name = login.toLowerCase();
+  if (
+    !isTopDomain(labels.at(-1) as string) ||
+    (/^[\d.]+x?\.|[a-z][A-Z]\w*$/.test(host.slice(-12)) && !isLongTopDomain(labels.at(-1) as string))
+  )
+    return;
+  if (
+    text[end] === '(' ||
+    text[end] === '_' ||
+    (binary && !/^[a-z][\w.+-]{2,}@[a-z\d.-]{4,}\.[a-z]+$/.test(`${name}@${host}`))
+  )
+    return;
+  if (isExampleDomain(host) || isMachineLogin(name) || isPlaceholderLogin(name.replace(/\d{0,3}(?:\+.*)?$/, '')))
+    return;
+  if (isMailProvider(labels[0] as string) && isStockName(login)) return;
+  if (host.endsWith('.gserviceaccount.com') && isStockName(labels[0] as string)) return;
+  if (/^(?:my|your)[._-]/.test(name)) return;
+  if (isPublicRole(name) || name === labels.at(-2) || /^(?:privacy|customer|support)|questions$/.test(name))
+    report('identity/email', start, end, { severity: 'warning', message: "an organisation's e-mail address" });
+  else report('identity/email', start, end);
+}
+
+/** What follows the host in the prompts of bash, zsh, fish and Git for Windows. */
+const PROMPT_END =
+  /^(?::[~/][^\s$#]{0,160} ?[$#%>](?: |\r?$)|:~|:? [~/\w][^\s\]]{0,80}(?: \([\w/-]+\))? ?(?:\][$#]|[%$>](?: |\r?$))| (?:MINGW\d\d|MSYS|~)|[$#%] )/;
+const REMOTE_COMMAND =
+  /\b(?:ssh|scp|sftp|rsync|mosh|autossh|ssh-copy-id|ssh-rsa|ssh-ed25519)\b[^|;]*[ /]$|\bAAAA\S+ $|[A-Za-z\d+/=]{40} $/;
+
+/** Returns whether the address is a login on a machine rather than a mailbox. */
+function checkLogin({ text, report }: Scan, { start, end, login, host }: Address): boolean {
+  const isRemote = REMOTE_COMMAND.test(lineBefore(text, start, 120)) || /^:[~/]/.test(text.slice(end, end + 2));
+  if (!isRemote && !(/^[A-Za-z]/.test(host) && PROMPT_END.test(lineAfter(text, end, 200)))) return false;
+  if (isMachineLogin(login) || /^(?:latest|next|main|v?\d+(?:\.\d+){0,2}|[\da-f]{12})$/.test(host)) return true;
+  const isStockHost = /^[\d.]+$/.test(host) ? !isPublicAddress(host) : isStockName(host) || isExampleDomain(host);
+  if (!isStockName(login) || !isStockHost) report('identity/shell-prompt', start, end);
+  return true;
+}
+
+/** These take options, not people, as their ssh logins. */
+const TUNNEL_SERVICE = /\b(?:pinggy\.io|serveo\.net|localhost\.run|ngrok-agent\.com|openssh\.com|libssh\.org)$/;
+const CHAT_HOST = /^(?:s\.whatsapp\.net|[cg]\.us|lid|thread\.(?:v2|tacv2|skype)|chatroom)$/;
+const MATRIX_ID = /[@!]([\w.=-]{2,60}):([a-z\d-]{2,60}(?:\.[a-z\d-]{1,60}){0,4}\.([a-z]{2,10}))(?![\w(-])/y;
+
+function checkMatrixId({ text, report, binary }: Scan, at: number): undefined {
+  const [whole, name, server, ending] = matchAt(MATRIX_ID, text, at) ?? [];
+  if (!whole || !name || !server || !ending || binary || !isTopDomain(ending)) return;
+  if (isExampleDomain(server) || isStockName(name) || isPatterned(name) || /room/i.test(name)) return;
+  report('identity/chat-id', at, at + whole.length, { message: 'the id of a Matrix user or room' });
+}
+
+const atSignRule: Rule = {
+  triggers: ['@', '%40'],
+  check(scan, at, trigger) {
+    const { text } = scan;
+    let start = wordStart(text, at, '._+-', 64);
+    while (start < at && '._+-'.includes(text.charAt(start))) start++;
+    if (start === at) return checkMatrixId(scan, at);
+    const host = matchAt(HOST, text, at + trigger.length)?.[0];
+    if (!host || (text[start - 1] === '\\' && at - start < 3) || TUNNEL_SERVICE.test(host)) return;
+    if (scan.binary && (at - start < 3 || !/^[a-z][a-z\d-]{3}/.test(host))) return;
+    const address = { start, end: at + trigger.length + host.length, login: text.slice(start, at), host };
+    if (CHAT_HOST.test(host)) {
+      if (address.login.length > 8 && !isMadeUpNumber(address.login))
+        scan.report('identity/chat-id', start, address.end);
+    } else if (
+      !/\/\/[^\s/@]*$/.test(lineBefore(text, start, 100)) &&
+      !checkLogin(scan, address) &&
+      host.includes('.')
+    ) {
+      checkEmail(scan, address);
+    }
+    return address.end;
+  },
+};
+
+const matrixRoomRule: Rule = {
+  triggers: [' !', '"!', '=!', "'!", '`!'],
+  check: (scan, at) => checkMatrixId(scan, at + 1),
+};
+
+export const addressRules: readonly Rule[] = [atSignRule, matrixRoomRule];

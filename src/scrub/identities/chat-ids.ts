@@ -1,0 +1,107 @@
+import { isPatterned } from '../randomness.js';
+import { lineBefore, matchAt, type Rule, type Scan, startsWord } from '../rule.js';
+
+/** Counting, repeating, or in a range kept for fiction: 555 in North America, 7700 900 and 7946 0 in Britain. */
+export function isMadeUpNumber(number: string): boolean {
+  const digits = number.replace(/\D/g, '');
+  return (
+    isPatterned(number) ||
+    /^1?(?:\d{3})?555|^1?8(?:00|88|77|66)\d{7}$|^44(?:7700900|2079460)|123456|234567|987654|00000/.test(digits)
+  );
+}
+
+const CHAT_WORD = /slack|channel|chat|member|user|team|workspace|[<#@]/i;
+const SLACK_ID = /[CDGUWT]0[A-Z\d]{7,10}(?![\w-])/y;
+
+/** Slack's ids have started with a letter and a zero for years, which no word does. */
+const slackRule: Rule = {
+  triggers: ['C0', 'D0', 'G0', 'U0', 'W0', 'T0'],
+  check({ text, report, binary }, at) {
+    const id = startsWord(text, at) ? matchAt(SLACK_ID, text, at)?.[0] : undefined;
+    if (!id || binary || isPatterned(id.slice(2)) || /ABC|XXX|1234|EXAMPLE|^.0[A-Z]{7}$/.test(id)) return;
+    const before = lineBefore(text, at, 60);
+    // Hex and plain numbers of this length are colours, part numbers and concept ids, unless the line says otherwise.
+    const isDistinctive = /[G-Z]/.test(id.slice(1)) && id.length !== 10 && !/[\w+/-][+-]$/.test(before);
+    if (isDistinctive || (CHAT_WORD.test(before) && !before.endsWith('0x'))) {
+      report('identity/chat-id', at, at + id.length, { message: 'the id of a Slack channel, user or workspace' });
+    }
+    return undefined;
+  },
+};
+
+/** Discord's ids are long numbers, as are timestamps and the ids of public posts, so the line must say what it is. */
+export function checkSnowflake({ text, report }: Scan, start: number, end: number): void {
+  const id = text.slice(start, end);
+  if (!/^\d{17,19}$/.test(id) || isMadeUpNumber(id)) return;
+  if (/discord|guild|channel|server|\bDM\b|user|owner|role|<[@#][!&]?$/i.test(lineBefore(text, start, 80))) {
+    report('identity/chat-id', start, end, { message: 'the id of a Discord channel, server or user' });
+  }
+}
+
+const NAMED_ID =
+  /[a-z]{4,8}[\w -]{0,24}?["'`*]{0,3}(?: is |[ \t]?[:=|][ \t*]{0,3}| |:\r?\n[ \t]{0,20}- )["'`[]{0,2}(?:telegram:|discord:)?(-?\d{7,19}|[CDGUW][A-Z\d]{8,10})(?![\w-]|\.\d)/iy;
+const ID_NAME =
+  /(?:chat|channel|guild|telegram|discord|slack)[\w -]*(?:ids?|users?|chats?|channels?)\b|(?:allow\w*|admin|owner|home)_?(?:users?|chats?|channels?|from|ids?)|^(?:telegram|discord|channel|chat)["']?[:=]|\buser[_ ]?id/i;
+const NEXT_IN_LIST = /["']?(?:, ?|\r?\n[ \t]{0,20}- )["']?(-?\d{7,19})(?![\w-]|\.\d)/y;
+
+const namedIdRule: Rule = {
+  triggers: [
+    'chat',
+    'channel',
+    'guild',
+    'telegram',
+    'discord',
+    'slack',
+    'allowed',
+    'allow_',
+    'allowfrom',
+    'allowlist',
+    'admin_',
+    'owner_',
+    'user_id',
+    'user id',
+    'userid',
+  ],
+  check({ text, report }, at) {
+    let match = matchAt(NAMED_ID, text, at);
+    if (!match || !ID_NAME.test(lineBefore(text, at, 5).replace(/^.*(?<!home_)$/i, '') + match[0])) return;
+    let end = at;
+    for (; match; match = matchAt(NEXT_IN_LIST, text, end)) {
+      const id = match[1] as string;
+      end = match.index + match[0].length;
+      const isId = /^-?\d+$|^[A-Z\d]*\d[A-Z]+\d[A-Z\d]*$/.test(id) && !isMadeUpNumber(id.replace(/^-100/, ''));
+      if (isId) report('identity/chat-id', end - id.length, end);
+    }
+    return end;
+  },
+};
+
+const TELEGRAM_GROUP = /(?<![\w.)-])-100[1-9]\d{9}(?!\w|\.\d)/y;
+
+const telegramGroupRule: Rule = {
+  triggers: ['-1001', '-1002', '-1003', '-1004', '-1005', '-1006', '-1007', '-1008', '-1009'],
+  check({ text, report }, at) {
+    const id = matchAt(TELEGRAM_GROUP, text, at)?.[0];
+    if (id && !isMadeUpNumber(id.slice(4)))
+      report('identity/chat-id', at, at + id.length, { message: 'the id of a Telegram group' });
+    return undefined;
+  },
+};
+
+const PHONE = /(?<![\w+/)\]])\+[1-9]\d{0,2}[ -]?(?:\(\d{1,4}\)[ .-]?)?\d{1,12}(?:[ -]\d{2,8}){0,4}(?![\w+/=]|[.,]\d)/y;
+
+/** Signal, WhatsApp and SMS know a user by number. */
+const phoneRule: Rule = {
+  triggers: [...'123456789'].map((digit) => `+${digit}`),
+  check({ text, report, binary }, at) {
+    const number = matchAt(PHONE, text, at)?.[0] ?? '';
+    const digits = number.replace(/\D/g, '');
+    const isComplete = digits.startsWith('1')
+      ? /^1[2-9]\d{9}$/.test(digits)
+      : digits.length >= 11 && digits.length <= 13;
+    if (isComplete && !binary && !isMadeUpNumber(digits)) report('identity/phone', at, at + number.length);
+    return undefined;
+  },
+};
+
+export const chatIdRules: readonly Rule[] = [slackRule, namedIdRule, telegramGroupRule, phoneRule];

@@ -1,0 +1,91 @@
+import { isPatterned } from '../randomness.js';
+import { lineBefore, matchAt, type Rule, type Scan } from '../rule.js';
+import { isStockName } from './stock-names.js';
+
+/** A slash or backslashes, plain, escaped for JSON or escaped for a URL. */
+const SLASH = String.raw`(?:\\{0,4}\/|\\{1,8}|%2F|%5C)`;
+const LOGIN = String.raw`(?:\w|[\xc3-\xed][\x80-\xbf]{1,2})(?:[\w.-]|[\xc3-\xe1\xe3-\xed][\x80-\xbf]{1,2}){0,40}`;
+/** A name with spaces counts only if the path goes on after it, or it is two capitalised words. */
+const HOME = new RegExp(
+  `(?:[Uu]sers|USERS|home\\d?|Settings|media)${SLASH}(${LOGIN}(?:(?: |%20|\\\\ )${LOGIN}){1,2}(?=\\\\|%5C)|[A-Z][a-z]+(?: |%20|\\\\ )[A-Z][a-z]+|${LOGIN})(${SLASH})?`,
+  'y',
+);
+const DRIVE = new RegExp(
+  String.raw`(?:(?<![A-Za-z])[A-Za-z](?::|%3A|\$)|\/(?:mnt\/|cygdrive\/)?[a-z]|%\w+%)${SLASH}{1,2}(?:Documents and )?$`,
+  'i',
+);
+/** The folder must be at the root of a file system, or under a place where those are mounted. */
+const ROOT = new RegExp(
+  String.raw`(?:^|[^\w/\\.}\])>~*%-]|\\[nt]|%[23][0-9AD]|\s-[A-Za-z]|:-|file:(?:${SLASH}){2}|(?:sftp|ssh|vscode):\/\/[^\s/]+|\/(?:var|usr|export|mnt|nfs|data|run|host_mnt|System\/Volumes\/Data|Volumes\/[^/]+)|\\wsl[^\\]*\\+[\w.-]+)${SLASH}$`,
+);
+
+function isHomeFolder(folder: string, before: string): boolean {
+  if (folder.startsWith('media')) return /(?:^|[\s"'`=])\/run\/$/.test(before);
+  if (!folder.startsWith('home') && DRIVE.test(before)) return true;
+  // A route such as /users/42 is in lower case, or follows an HTTP method.
+  return (
+    /^(?:Users|home)/.test(folder) &&
+    ROOT.test(before) &&
+    !/\b(?:GET|POST|PUT|PATCH|DELETE|href=|to=|route\()\W{0,3}$/.test(before)
+  );
+}
+
+function reportLogin({ report, binary }: Scan, start: number, login: string): void {
+  const name = login.replace(/[.-]+$/, '');
+  const isPlaceholder = /^(?:[A-Z_]{2,}_[A-Z_]+|\d+|_.*)$|\.(?:md|html?|[jt]sx?|py|png|json|txt|vue|css|php)$/.test(
+    name,
+  );
+  if (name.length < (binary ? 3 : 2) || isPlaceholder || (isStockName(name) && !/[^ -~]/.test(name))) return;
+  report('identity/home-path', start, start + name.length);
+}
+
+const homeRule: Rule = {
+  triggers: ['users/', 'users\\', 'users%', 'home/', 'home\\', 'home%', 'home1/', 'home2/', 'Settings\\', 'media/'],
+  check(scan, at) {
+    const [whole, login, slash = ''] = matchAt(HOME, scan.text, at) ?? [];
+    if (!whole || !login || !isHomeFolder(whole, lineBefore(scan.text, at, 60))) return;
+    reportLogin(scan, at + whole.length - slash.length - login.length, login);
+    return undefined;
+  },
+};
+
+/** Tools that flatten a path into one name, or name a temporary folder after the user. */
+const FLATTENED = /(?<![A-Za-z\d])(?:-Users-|-home-)([a-z][a-z\d]{2,31})(?=-\w)|pytest-of-([a-z][\w.]{2,31})/y;
+
+const flattenedRule: Rule = {
+  triggers: ['-Users-', '-home-', 'pytest-of-'],
+  check(scan, at) {
+    const [whole, flattened, temporary] = matchAt(FLATTENED, scan.text, at) ?? [];
+    const login = flattened ?? temporary;
+    if (whole && login && !/(?:^|[^A-Z])-$/.test(lineBefore(scan.text, at, 2)))
+      reportLogin(scan, at + whole.length - login.length, login);
+    return undefined;
+  },
+};
+
+const TILDE = /[ "'`=]~([a-z][a-z\d._-]{2,31})\/[\w.]/y;
+
+const tildeRule: Rule = {
+  triggers: [' ~', '"~', '=~', '`~'],
+  check(scan, at) {
+    const login = matchAt(TILDE, scan.text, at)?.[1];
+    if (login && !scan.binary && !/\b(?:import|from|@use)\b/.test(lineBefore(scan.text, at, 80)))
+      reportLogin(scan, at + 2, login);
+    return undefined;
+  },
+};
+
+const MAC_TEMPORARY = /\/var\/folders\/(\w{2}\/\w{26,32})\b/y;
+
+const macTemporaryRule: Rule = {
+  triggers: ['/var/folders/'],
+  check({ text, report }, at, trigger) {
+    const folder = matchAt(MAC_TEMPORARY, text, at)?.[1];
+    const start = at + trigger.length;
+    const message = "a path names one macOS user's temporary folder";
+    if (folder && !isPatterned(folder)) report('identity/home-path', start, start + folder.length, { message });
+    return undefined;
+  },
+};
+
+export const homePathRules: readonly Rule[] = [homeRule, flattenedRule, tildeRule, macTemporaryRule];

@@ -1,0 +1,111 @@
+import { isPatterned } from '../randomness.js';
+import { endOf, isDigit, lineBefore, matchAt, type Rule, wordStart } from '../rule.js';
+import { isStockName } from './stock-names.js';
+
+/** Reserved for documentation by RFC 2606, or plainly standing for any domain. */
+export function isExampleDomain(host: string): boolean {
+  if (/(?:^|\.)(?:example|test|invalid|localhost)$/i.test(host)) return true;
+  const name = host.replace(/(?:\.(?:co|com|ac|org))?\.\w+$/, '');
+  return (
+    !/\b(?:google|claude|docker|ubuntu|debian|apache|oracle|gitlab|python|redis|me|mac)$/.test(name) &&
+    isStockName(name.slice(name.lastIndexOf('.') + 1))
+  );
+}
+
+type Octets = [number, number, number, number];
+
+function isPrivate([a, b]: Octets): boolean {
+  return a === 10 || (a === 172 && b >= 16 && b < 32) || (a === 192 && b === 168) || (a === 100 && b >= 64 && b < 128);
+}
+
+/** An address on the internet that is not one of those kept for documentation, nor made up. */
+export function isPublicAddress(address: string): boolean {
+  const octets = address.split('.').map(Number) as Octets;
+  if (octets.length !== 4 || isPrivate(octets) || isPatterned(address)) return false;
+  return !/^(?:0|127|169\.254|192\.0\.2|198\.51\.100|203\.0\.113)\./.test(address);
+}
+
+function isRound(octet: number): boolean {
+  return (
+    octet <= 12 || octet % 10 === 0 || [15, 25, 42, 55, 99, 101, 102, 103, 105, 111, 123, 128, 254, 255].includes(octet)
+  );
+}
+
+/** The addresses of tutorials and of tools' defaults: a first subnet, or round numbers throughout. */
+function isStockAddress([a, b, c, d]: Octets): boolean {
+  const isStockNetwork = a === 192 || isRound(b) || (a === 172 && (b <= 20 || b === 31)) || [64, 96, 244].includes(b);
+  if (d === 0 || d === 255) return isStockNetwork || c === 0 || c === 255;
+  if (!isStockNetwork) return c === 0 && d <= 2;
+  const isFirstSubnet = c <= 2 && (a !== 10 || b <= 1);
+  return isFirstSubnet ? d <= 60 || isRound(d) : (isRound(c) || [49, 56, 64, 65, 122].includes(c)) && isRound(d);
+}
+
+const ADDRESS = /(?<![\w.])\d{2,3}(?:\.\d{1,3}){3}(?!\w|\.\d|-[A-Za-z.])/y;
+const VERSION_CONTEXT =
+  /(?:version|release|build|firmware|section|driver|sdk|cudnn|tensorrt|oracle|[=~<>]=|\w-)[\s"':=`]{0,4}$/i;
+/** Drawing commands pack numbers so tightly that four of them can read as an address. */
+const PATH_DATA = /[\d.][a-zA-Z ,-]?[\d.]*\.\d+[ ,-]$|[\d.]-$/;
+
+const addressRule: Rule = {
+  triggers: ['10.', '172.', '192.168.', '100.'],
+  check({ text, report }, at) {
+    const match = matchAt(ADDRESS, text, at);
+    if (!match) return;
+    const parts = match[0].split('.');
+    const octets = parts.map(Number) as Octets;
+    if (parts.some((part) => Number(part) > 255 || /^0\d/.test(part)) || !isPrivate(octets) || isStockAddress(octets))
+      return;
+    const before = lineBefore(text, at, 24);
+    if (VERSION_CONTEXT.test(before) || (PATH_DATA.test(before) && !/\d+\.\d+\.\d+\.\d+/.test(before))) return;
+    report('identity/private-host', at, at + match[0].length, { message: 'an address on a private network' });
+    return undefined;
+  },
+};
+
+const UNIQUE_LOCAL = /(?<![\w:])fd[\da-f]{2}:[\da-f]{3,4}:[\da-f]{3,4}(?::[\da-f]{0,4}){1,5}(?<=[\da-f])(?![\w:])/iy;
+
+const uniqueLocalRule: Rule = {
+  triggers: [...'0123456789abcdef'].map((digit) => `fd${digit}`),
+  check({ text, report }, at) {
+    const end = text[at + 4] === ':' ? endOf(UNIQUE_LOCAL, text, at) : -1;
+    if (end !== -1 && !isPatterned(text.slice(at + 2, at + 14))) report('identity/private-host', at, end);
+    return undefined;
+  },
+};
+
+/** Endings that only a private network, a tunnel or one customer's server has. */
+const CERTAIN_ENDINGS = `.ts.net .tailscale.net .home.arpa .fritz.box .ngrok.io .ngrok.app .ngrok.dev .ngrok-free.app
+  .ngrok-free.dev .trycloudflare.com .duckdns.org .synology.me .rds.amazonaws.com .mongodb.net`.split(/\s+/);
+/** These also end the names of files, packages and members, so they need more to go on. */
+const LIKELY_ENDINGS = ['.internal', '.local', '.localdomain', '.lan', '.corp', '.intranet', '.intra', '.home'];
+const HOST_CONTEXT =
+  /(?:\/\/|@|\b(?:ssh|ping|curl|nslookup|dig|telnet|at|on|to|from|via|is|-h) |(?:host|hostname|server|address|addr|endpoint|url|proxy|registry|broker|domain)s?["']?(?: ?[:=] ?| ))["'`]?$/i;
+const OWN_DOMAIN = /(?:\.[a-z\d-]{2,40}){1,2}\.(?:com|net|org|io|dev|co|ai|cloud|de|uk)(?![\w-]|\.\w)/y;
+
+function isStockHost(name: string): boolean {
+  if (/(?:^|\.)(?:cluster|svc)$|(?:^|\.)(?:env|settings|config|compose|this|self)$/.test(name)) return true;
+  const own = name.replace(/\b(?:us|eu|ap)-[a-z]+-\d\b|\bcompute\b/g, '').split('.');
+  return isStockName(name) || own.every((label) => isStockName(label) || isPatterned(label.replace(/^tail/, '')));
+}
+
+const nameRule: Rule = {
+  triggers: [...CERTAIN_ENDINGS, ...LIKELY_ENDINGS],
+  check({ text, report }, at, ending) {
+    const start = wordStart(text, at, '.-', 120);
+    const name = text.slice(start, at);
+    const ownDomainEnd = /^\.(?:internal|corp|intra)/.test(ending) ? endOf(OWN_DOMAIN, text, at + ending.length) : -1;
+    const end = Math.max(at + ending.length, ownDomainEnd);
+    if (!/^[A-Za-z\d]/.test(name) || text[start - 1] === '_' || /^(?:[\w(-]|\.\w)/.test(text.slice(end, end + 2)))
+      return;
+    if (ownDomainEnd === -1 ? isStockHost(name) : isExampleDomain(text.slice(start, end))) return;
+    const hasPort = text[end] === ':' && isDigit(text.charCodeAt(end + 1));
+    const looksLikeHost = ending !== '.home' && /[a-z]-[a-z\d]|[a-z]\d/i.test(name) && text[start - 1] !== '/';
+    const isCertain = ownDomainEnd !== -1 || CERTAIN_ENDINGS.includes(ending) || hasPort || looksLikeHost;
+    const before = lineBefore(text, start, 24);
+    const isImport = /^\s*(?:from|import) $/.test(before);
+    if (isCertain || (HOST_CONTEXT.test(before) && !isImport)) report('identity/private-host', start, end);
+    return undefined;
+  },
+};
+
+export const hostRules: readonly Rule[] = [addressRule, uniqueLocalRule, nameRule];

@@ -1,0 +1,51 @@
+import { wordList, wordsOf } from '../rule.js';
+
+/** Any one of these makes a name a placeholder. */
+const isPlaceholderWord =
+  wordList(`your you my our example examples sample placeholder acme contoso fabrikam northwind foo bar
+  baz xxx xxxx xyz abc dummy fake someone somebody some username company mycompany org organization domain tenant
+  workspace subdomain doe redacted evil attacker victim target malicious`);
+
+/** The people of tutorials. */
+const isStockPerson =
+  wordList(`alice bob carol charlie dave eve mallory john jane joe jdoe jsmith smith me name first last
+  firstname lastname person user users other another new old test tester demo guest anonymous nobody u x y a b c j`);
+
+/** Accounts that images, clouds and services create. */
+const isServiceAccount =
+  wordList(`root admin administrator node runner runneradmin ubuntu debian centos fedora alpine ec
+  azureuser opc pi vagrant docker app appuser www data web git gitlab jenkins circleci travis ci build builder deploy
+  deployer dev developer vscode codespace codespaces coder gitpod jovyan linuxbrew postgres mysql redis nginx apache
+  nonroot nextjs service svc worker agent bot hermes claude sandbox shared public default all kali sagemaker airflow
+  ansible ftp oracle hadoop spark bun deno python pwuser chrome seluser daytona site container cloud core operator
+  frappe steam oai wsl linux mac windows`);
+
+/** What hosts, workspaces and routes are called when they stand for any such thing. */
+const isCommonNoun =
+  wordList(`host hostname server machine computer laptop desktop pc box vm remote local localhost lan home
+  internal intranet corp private prod production staging stage qa uat db database sql cache queue api backend frontend
+  gateway gw proxy lb auth sso login mail email smtp mx ns dns vpn bastion jump registry repo cluster master primary replica
+  secondary slave main nas printer router device raspberrypi raspberry homeassistant ip address instance client customer
+  partner vendor team group project product business corporation enterprise store shop website blog office work school
+  university startup brand agency wiki docs jira confluence grafana prometheus kafka rabbitmq mongo mongodb elasticsearch
+  vault consul minio ollama metadata google kubernetes k s pod namespace monitoring metrics logs storage files backup
+  dashboard portal index feed settings profile about page pages assets images components lib src bin tailnet ts net com io
+  co us eu east west dc ad order orders payment payments billing inventory one two id http https tunnel random words parent child affiliation`);
+
+function isStockWord(word: string): boolean {
+  return isStockPerson(word) || isServiceAccount(word) || isCommonNoun(word) || isPlaceholderWord(word);
+}
+
+function isStockCompound(word: string): boolean {
+  if (isStockWord(word) || /^(?:your|example|acme)/.test(word)) return true;
+  for (let cut = 2; cut < word.length - 1; cut++) {
+    if (isStockWord(word.slice(0, cut)) && isStockWord(word.slice(cut))) return true;
+  }
+  return false;
+}
+
+/** Whether a login, host, domain or workspace stands for anyone's, and so identifies nobody. */
+export function isStockName(name: string): boolean {
+  const words = wordsOf(name);
+  return words.some(isPlaceholderWord) || words.every(isStockCompound);
+}

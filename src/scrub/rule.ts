@@ -1,0 +1,108 @@
+import type { Code, Severity } from '../model/finding.js';
+
+/** The value to replace, as offsets into the text. */
+export interface Span {
+  code: Code;
+  start: number;
+  end: number;
+  severity: Severity;
+}
+
+export interface Match extends Span {
+  /** More exact than the catalogue's summary. It never holds input. */
+  message?: string | undefined;
+}
+
+/** One piece of text under the rules. */
+export interface Scan {
+  /** One character for each byte, so that offsets are byte offsets and no file needs decoding. */
+  readonly text: string;
+  readonly path: string;
+  /** The text is the strings of a binary file, where short matches arise by chance. */
+  readonly binary: boolean;
+  report(code: Code, start: number, end: number, detail?: { message?: string; severity?: Severity }): void;
+  /** Hands over what a stretch of the text decodes to, to be scanned in its turn. */
+  decoded(start: number, end: number, bytes: Buffer, encoding: string): void;
+}
+
+export interface Rule {
+  /** Literals that wake the rule, in any letter case. */
+  readonly triggers: readonly string[];
+  /**
+   * Looks at the trigger that starts at `at`. To keep time linear it either reads a bounded stretch, or returns the
+   * offset before which it need not be woken again.
+   */
+  check(scan: Scan, at: number, trigger: string): number | undefined;
+}
+
+export function matchAt(sticky: RegExp, text: string, at: number): RegExpExecArray | null {
+  sticky.lastIndex = at;
+  return sticky.exec(text);
+}
+
+/** Where a sticky pattern's match ends, or -1. */
+export function endOf(sticky: RegExp, text: string, at: number): number {
+  sticky.lastIndex = at;
+  return sticky.test(text) ? sticky.lastIndex : -1;
+}
+
+/** What stands before an offset on its line, up to `limit` characters. */
+export function lineBefore(text: string, at: number, limit: number): string {
+  const window = text.slice(Math.max(0, at - limit), at);
+  return window.slice(window.lastIndexOf('\n') + 1);
+}
+
+export function lineAfter(text: string, at: number, limit: number): string {
+  const window = text.slice(at, at + limit);
+  const end = window.indexOf('\n');
+  return end === -1 ? window : window.slice(0, end);
+}
+
+export function isDigit(code: number): boolean {
+  return code >= 48 && code <= 57;
+}
+
+export function isUpper(code: number): boolean {
+  return code >= 65 && code <= 90;
+}
+
+export function isLetter(code: number): boolean {
+  return isUpper(code & ~32);
+}
+
+export function isAlphanumeric(code: number): boolean {
+  return isLetter(code) || isDigit(code);
+}
+
+/** Whether a word starts here, counting the `\n` of a string and the `%20` of a URL as breaks. */
+export function startsWord(text: string, at: number): boolean {
+  if (!isAlphanumeric(text.charCodeAt(at - 1))) return true;
+  return /(?:\\[nrt]|%[\dA-F]{2}|\\u00[\da-f]{2}|\[\d{1,2}m)$/i.test(text.slice(Math.max(0, at - 6), at));
+}
+
+/** Steps back over letters, digits and the given punctuation, at most `limit` characters. */
+export function wordStart(text: string, at: number, punctuation: string, limit: number): number {
+  const floor = Math.max(0, at - limit);
+  let start = at;
+  while (
+    start > floor &&
+    (isAlphanumeric(text.charCodeAt(start - 1)) || punctuation.includes(text.charAt(start - 1)))
+  ) {
+    start--;
+  }
+  return text[start - 1] === '\\' && start < at && 'nrt'.includes(text.charAt(start)) ? start + 1 : start;
+}
+
+/** The lower-case words of a name in snake, kebab, dotted or camel case. */
+export function wordsOf(name: string): string[] {
+  return (name.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? []).map((word) => word.toLowerCase());
+}
+
+/** A test for membership of a list of words, which is split only when first needed. */
+export function wordList(list: string): (word: string) => boolean {
+  let words: Set<string> | undefined;
+  return (word) => {
+    words ??= new Set(list.trim().split(/\s+/));
+    return words.has(word);
+  };
+}

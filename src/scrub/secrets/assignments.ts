@@ -1,0 +1,113 @@
+import { endOf, lineBefore, matchAt, type Rule, type Scan, wordStart } from '../rule.js';
+import { type KeyKind, kindOfKey } from './key-names.js';
+import { type Binding, judgeValue, readValue } from './values.js';
+
+const REST_OF_NAME = /[\w-]{0,64}(?:\.\w[\w-]{0,32}){0,3}/y;
+
+/** Quotes, brackets and Markdown emphasis around a name. */
+const CLOSE = String.raw`(?:\\?["'\x60\]*]|&quot;){0,4}`;
+const GAP = '[ \\t]{0,40}';
+const NEXT_LINE = `${GAP}\\r?\\n${GAP}`;
+const QUOTE = String.raw`(?=\\?["'\x60])`;
+/** A string prefix or a conversion: b"", SecretStr(""), []byte(""), String::from(""). */
+const WRAPPER = String.raw`(?:(?:new )?(?:[\w.:[\]<>]{0,40}[([]\s{0,40}|[bruLN@$]|[br]{2})${QUOTE})?`;
+const TYPE = String.raw`(?:\??: ?[\w&'.<>[\]| ]{1,30}?| (?:string|text|[Aa]s \w{1,12})|\[\d{0,4}\])`;
+
+/** Each syntax leads from the end of a name to the start of its value. The first that yields a secret ends the search. */
+const SYNTAXES: readonly (readonly [Binding, string])[] = [
+  // KEY=v, key: v, "key" => "v", key := v, key <- v, **Key:** v, ${KEY:-v}, key = ${OTHER:-v}
+  [
+    'explicit',
+    String.raw`${CLOSE}${GAP}(?:={1,3}>?|:[-=]?|[?+]=|\|\|=|<-|\xef\xbc\x9a)(?:\*\* )?${GAP}(?:"?\$\{\w{1,64}:[-=]?)?${WRAPPER}`,
+  ],
+  // key: str = "v", var key string = "v", char key[] = "v"
+  ['explicit', `${TYPE}${GAP}=${GAP}${WRAPPER}${QUOTE}`],
+  // A block scalar, a list, a continued line or a string on the next line.
+  [
+    'explicit',
+    String.raw`${CLOSE}${GAP}[:=]${GAP}(?:(?:[|>][+-]?|\\|"""|<<[-~]?'?\w{1,12}'?)${NEXT_LINE}|[([]?${NEXT_LINE}${QUOTE})`,
+  ],
+  ['loose', String.raw`${CLOSE}:${NEXT_LINE}(?:- |\x60{3}\w{0,12}\r?\n)?(?=[^\s=]{1,2048}={0,2}\r?(?:\n|$))`],
+  // name: KEY, then value: v, in YAML, JSON, XML and Terraform.
+  [
+    'explicit',
+    String.raw`${CLOSE}(?:,| \{)?\s{1,40}(?:(?:type|description|sensitive) [^\n]{1,120}\s{1,40}){0,3}["']?(?:[vV]alue|default|content)["']?${GAP}[:=]${GAP}`,
+  ],
+  // <key>v</key>, and a property list.
+  [
+    'explicit',
+    String.raw`(?:"?(?: [\w:]{1,20}="[^"\n]{0,80}"){0,3}>|<\/\w{1,12}>\s{0,40}<(?:string|value|td)>)\s{0,40}(?:<!\[CDATA\[|(?=[^<\n]{1,2048}\s{0,40}<\/))`,
+  ],
+  // A fallback after reading the environment.
+  [
+    'explicit',
+    String.raw`${CLOSE}\)?${GAP}(?:\?\?|\|\||\?:|or|\.(?:unwrap_or|orElse|getOrElse)\(|, ?default ?=|\| ?default\(|\{)\s{0,40}${QUOTE}`,
+  ],
+  // set("KEY", "v"), setPassword("v")
+  ['loose', String.raw`(?:\\?["']?,\s{0,40}|\(\s{0,40})${WRAPPER}${QUOTE}`],
+  // A Markdown table, and columns of values.
+  ['loose', String.raw`${CLOSE}(?:${GAP}\|${GAP}|[,\t])`],
+  // --key v, ENV KEY v, PASSWORD 'v', and prose.
+  [
+    'loose',
+    String.raw`${CLOSE}(?: \([^)\n]{1,40}\):?)?(?: (?:for|of|on|to)(?: [\w.@'-]{1,30}){1,4}?(?=:| is | was ):?)?(?: (?:is|was|to|as|be|remains|-|->|\xe2\x80\x94|\xe2\x86\x92|now|still|set|changed|reset|has|been)){0,4}:?[ \t]{1,40}(?:\\\s{1,40}|\*\*)?`,
+  ],
+];
+
+let compiled: (readonly [Binding, RegExp])[] | undefined;
+
+/** Most names are mere words in prose. A value worth judging has a digit, a capital or a symbol inside, or is long. */
+const VALUE_NEARBY =
+  /[^\n]{0,90}?(?:[A-Za-z\d][\dA-Z!#$%&*@^]|\d[a-z]|[a-z]{14})|[^\n]{0,12}[:=>{([,\\]|["'>\w]{0,2}\r?\n/y;
+
+function isFlagOrStatement(text: string, start: number, end: number): boolean {
+  return text.startsWith('--', start) || (text.startsWith('PASSWORD', start) && text[end + 1] === "'");
+}
+
+function judgeAssignment(scan: Scan, start: number, end: number, kind: KeyKind): void {
+  compiled ??= SYNTAXES.map(([binding, source]) => [binding, new RegExp(source, 'y')]);
+  for (const [binding, syntax] of compiled) {
+    const valueStart = endOf(syntax, scan.text, end);
+    const value = valueStart === -1 ? undefined : readValue(scan.text, valueStart);
+    if (value && judgeValue(scan, value, kind, isFlagOrStatement(scan.text, start, end) ? 'explicit' : binding)) return;
+  }
+}
+
+/** Prose and tables write "API key" where code writes api_key, so the word before a name belongs to it. */
+function withQualifier(text: string, start: number, end: number): string {
+  const isLoneWord = end - start <= 6 && text[start - 1] === ' ' && /^(?:key|token)s?$/i.test(text.slice(start, end));
+  return text.slice(isLoneWord ? wordStart(text, start - 1, '', 16) : start, end);
+}
+
+const SPACED_APP_PASSWORD = /["']?[ \t]?[:=][ \t]?([a-z]{4}(?: [a-z]{4}){3})(?![ \w])/y;
+
+function judgeAppPassword(scan: Scan, end: number): void {
+  const [whole, text] = matchAt(SPACED_APP_PASSWORD, scan.text, end) ?? [];
+  if (whole && text)
+    judgeValue(scan, { start: end + whole.length - text.length, text, quoted: true }, 'password', 'loose');
+}
+
+/** A token or signature in the address of a picture opens that picture alone, and is there for readers to load it. */
+const MEDIA_QUERY = /\.(?:png|jpe?g|gif|svg|webp|avif|ico|mp[34]|webm|mov|pdf)\?[^\s"'<>]*$|\?alt=media\S{1,7}$/i;
+
+function isMediaParameter(text: string, start: number, name: string): boolean {
+  return /^(?:token|sig|hmac)$/.test(name) && MEDIA_QUERY.test(lineBefore(text, start, 200));
+}
+
+export const assignmentRule: Rule = {
+  triggers:
+    'pass pwd _pw psk secret token key auth cred bearer jwt _pat salt pepper cookie sess sid= sig= hmac _seed'.split(
+      ' ',
+    ),
+  check(scan, at) {
+    const { text } = scan;
+    const end = endOf(REST_OF_NAME, text, at);
+    if (endOf(VALUE_NEARBY, text, end) === -1) return end;
+    const start = wordStart(text, at, '_-', 64);
+    const name = withQualifier(text, start, end);
+    const kind = kindOfKey(name);
+    if (kind && !isMediaParameter(text, start, name)) judgeAssignment(scan, start, end, kind);
+    if (kind === 'password') judgeAppPassword(scan, end);
+    return end;
+  },
+};

@@ -1,0 +1,63 @@
+import { wordList, wordsOf } from '../rule.js';
+
+/** What a name says of its value. A "possible" secret, such as a bare `key`, needs a long random value to count. */
+export type KeyKind = 'password' | 'secret' | 'possible';
+
+const PASSWORD =
+  /(?:pass(?:word|wd|phrase|code|wort)s?|pwd)$|^(?:db|smtp|ssh|admin|root|user|require|store|key|src|dest)?pass$|^(?:pw|psk|masterauth)$/;
+const SECRET =
+  /(?:secret|token|credential)s?$|^(?:api|app|access|secret|private|priv|auth|master|license|sign(?:ing)?|account)keys?$|^(?:creds?|auth|authorization|bearer|jwt|pat)$/;
+const POSSIBLE =
+  /keys?$|^(?:salt|pepper|cookies?|session|sessionid|sessid|phpsessid|jsessionid|sid|sig|hmac|seed|sas|dsn)$/;
+
+/** Before "key", these make it a secret. */
+const isSecretQualifier =
+  wordList(`api app application access secret private priv auth master license licence sign signing
+  encryption encrypt decryption crypto aes hmac account shared preshared subscription service admin client consumer session
+  deploy webhook recovery server write ingest integration routing bot developer root functions storage`);
+
+/** Before "key" or "token", these make it an identifier or something published. */
+const isPublicQualifier =
+  wordList(`public pub publishable site cache idempotency idempotence partition sort range primary
+  foreign unique row object bucket file page next prev continuation pagination cursor sync resume delta dedup dedupe lock
+  translation message issue project lookup index hash host gpg pgp signer item node field column react query cancel
+  cancellation design color stop eos bos pad unk mask sep cls start end input output base quote sell buy from to shard
+  entity record event job task group thread image asset blob doc document spreadsheet sheet folder wiki parent component
+  style max min num total recv`);
+
+/** As the last word, these say that the value only describes or points to a secret. */
+const isDescription =
+  wordList(`id ids name names url uri endpoint path file filename dir hash hashed digest sha checksum
+  fingerprint thumbprint type kind length len size count limit env var variable ref arn label prefix suffix pattern regex
+  regexp format field param header policy expiry expires expiration ttl at time timeout version address addr mint contract
+  account program hint prompt placeholder error message msg text description method mode scheme provider algorithm alg
+  selector input class index alias user username email domain host server issuer audience scope scopes location command cmd
+  uuid guid etag commit rev chars characters alphabet charset symbol title slug image icon`);
+
+function kindOfWord(words: readonly string[], index: number): KeyKind | undefined {
+  const word = words[index] as string;
+  const qualifier = words[index - 1] ?? '';
+  if (PASSWORD.test(word)) return qualifier === 'hashed' ? undefined : 'password';
+  if (/^(?:key|token)s?$/.test(word) && isPublicQualifier(qualifier)) return undefined;
+  if (SECRET.test(word) || (word.startsWith('key') && word.length < 5 && isSecretQualifier(qualifier))) return 'secret';
+  return POSSIBLE.test(word) && !/^(?:pub|public|site|cache|host|hot|mon|tur)key/.test(word) ? 'possible' : undefined;
+}
+
+export function kindOfKey(name: string): KeyKind | undefined {
+  const words = wordsOf(name);
+  const last = words.length - 1;
+  if (last < 0) return undefined;
+  if (words[last] === 'id' && /^(?:session|secret)$/.test(words[last - 1] ?? '')) {
+    return words[last - 1] === 'secret' ? 'possible' : undefined;
+  }
+  if (isDescription(words[last] as string)) return undefined;
+  const kind = kindOfWord(words, last);
+  if (kind) return kind;
+  // As in API_KEY_STAGING or password_for_admin.
+  for (let index = last - 1; index >= 0; index--) {
+    const inner = kindOfWord(words, index);
+    if (inner === 'password' || inner === 'secret')
+      return isPublicQualifier(words[last] as string) ? undefined : 'possible';
+  }
+  return undefined;
+}

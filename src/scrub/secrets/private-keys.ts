@@ -1,0 +1,47 @@
+import { randomness } from '../randomness.js';
+import { endOf, lineBefore, matchAt, type Rule } from '../rule.js';
+
+const LONGEST_KEY = 16_384;
+/** Headers, line breaks, escapes, quotes and comment marks may stand between the armour and the first line of data. */
+const FIRST_DATA = /(?: BLOCK)? ?-{3,5}(?:(?!-{4})[^<{]){0,240}?([A-Za-z\d+/]{32,80})/y;
+const DATA_LINES = /(?:[A-Za-z\d+/=]{1,4096}(?:\r?\n[ \t]{0,40}|\\n)){0,200}(?:[A-Za-z\d+/=]{16,4096})?/y;
+
+/** A key counts only with its data: the armour alone is how code and documentation talk about keys. */
+const armouredKeyRule: Rule = {
+  triggers: ['PRIVATE KEY'],
+  check({ text, report }, at, trigger) {
+    const opening = /-{3,5} ?BEGIN [A-Z\d ]{0,24}$/.exec(lineBefore(text, at, 40))?.[0];
+    const first = opening && matchAt(FIRST_DATA, text, at + trigger.length);
+    if (!opening || !first) return;
+    const data = first[1] as string;
+    const dataStart = first.index + first[0].length - data.length;
+    const isCutShort = /^(?:\.\.\.|\xe2\x80\xa6)/.test(
+      text.slice(dataStart + data.length, dataStart + data.length + 3),
+    );
+    if (randomness(data) < 10 && !data.startsWith('b3BlbnNzaC1rZXk')) return;
+    if (isCutShort && data.length < 64) return;
+    const closing = /-{3,5} ?END [A-Z\d ]{1,40}-{3,5}/.exec(text.slice(dataStart, dataStart + LONGEST_KEY));
+    const end = closing ? dataStart + closing.index + closing[0].length : endOf(DATA_LINES, text, dataStart);
+    report('secret/private-key', at - opening.length, end);
+    return end;
+  },
+};
+
+const OTHER_KEYS: Readonly<Record<string, RegExp>> = {
+  'Private-Lines:': /Private-Lines: \d{1,3}\s{1,2}((?:[A-Za-z\d+/=]{20,80}\s{0,2}){1,100})/y,
+  '"d":': /"d": ?"([\w-]{42,1400})"/y,
+};
+
+/** PuTTY's format, and the private part of a JSON Web Key. */
+const otherKeyRule: Rule = {
+  triggers: Object.keys(OTHER_KEYS),
+  check({ text, report }, at, trigger) {
+    const [whole, data] = matchAt(OTHER_KEYS[trigger] as RegExp, text, at) ?? [];
+    if (!whole || !data) return;
+    const start = at + whole.lastIndexOf(data);
+    if (randomness(data.slice(0, 64)) > 10) report('secret/private-key', start, start + data.trimEnd().length);
+    return at + whole.length;
+  },
+};
+
+export const privateKeyRules: readonly Rule[] = [armouredKeyRule, otherKeyRule];

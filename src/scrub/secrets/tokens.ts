@@ -1,0 +1,84 @@
+import type { Code } from '../../model/finding.js';
+import { isPatterned, randomness } from '../randomness.js';
+import { endOf, lineBefore, matchAt, type Rule, type Scan, startsWord } from '../rule.js';
+import { SHAPES, type TokenShape, UNMARKED_SHAPES } from './token-shapes.js';
+import { isDocumentedSample } from './values.js';
+
+const CLASSES: Readonly<Record<string, string>> = {
+  A: '[A-Za-z\\d]',
+  H: '[\\da-fA-F]',
+  U: '[\\w-]',
+  B: '[A-Za-z\\d+/=]',
+};
+const LONGEST_TOKEN = 4096;
+
+function expand(pattern: string): string {
+  return pattern.replace(/[AHUB](?=\{)/g, (name) => CLASSES[name] as string).replaceAll(',}', `,${LONGEST_TOKEN}}`);
+}
+
+/** The prefix is strong evidence already, so the body need only not be plainly typed by a person. */
+function isDrawn(body: string): boolean {
+  return !isPatterned(body) && randomness(body) > (/\d/.test(body) ? -2 : 4);
+}
+
+/** A long prefix counts in the middle of a word too, unless it is a chance spelling inside encoded data. */
+function standsApart(text: string, start: number, prefix: string): boolean {
+  if (startsWord(text, start)) return prefix.length > 4 || /[_.-]/.test(prefix) || !isInsideData(text, start);
+  return prefix.length >= 4 && /[_-]$/.test(prefix) && !isInsideData(text, start);
+}
+
+function isInsideData(text: string, start: number): boolean {
+  const before = text.slice(Math.max(0, start - 32), start).replace(/\r?\n/, '');
+  return /^[\w+/-]{30,}$/.test(before) && randomness(before) > 10;
+}
+
+function shapeRule(code: Code, [message, prefixes, body, lead]: TokenShape): Rule {
+  let bodyPattern: RegExp | undefined;
+  let leadPattern: RegExp | undefined;
+  return {
+    triggers: prefixes.split(' '),
+    check({ text, report }, at, prefix) {
+      if (!text.startsWith(prefix, at) || (lead === undefined && !standsApart(text, at, prefix))) return;
+      bodyPattern ??= new RegExp(`${expand(body)}${body.endsWith(',}') ? '' : '(?![A-Za-z\\d])'}`, 'y');
+      const end = endOf(bodyPattern, text, at + prefix.length);
+      if (end === -1) return;
+      if (lead !== undefined) leadPattern ??= new RegExp(`${expand(lead)}$`);
+      const before = leadPattern ? leadPattern.exec(lineBefore(text, at, 40))?.[0] : '';
+      if (before === undefined) return;
+      const rest = text.slice(at + prefix.length, end).replace(/\.+$/, '');
+      const token = before + prefix + rest;
+      if (!isDrawn(rest.length < 12 ? before : rest) || isDocumentedSample(token)) return end - 40;
+      report(code, at - before.length, at - before.length + token.length, { message });
+      return end;
+    },
+  };
+}
+
+export function tokenRules(): Rule[] {
+  return SHAPES.flatMap(([code, shapes]) => shapes.map((shape) => shapeRule(code, shape)));
+}
+
+export function checkUnmarkedShapes({ text, report }: Scan, start: number): void {
+  for (const [message, pattern] of UNMARKED_SHAPES) {
+    const token = matchAt(pattern, text, start)?.[0];
+    if (token && isDrawn(token.slice(-16))) report('secret/token', start, start + token.length, { message });
+  }
+}
+
+const JWT = /eyJ[\w-]{8,2000}\.[\w-]{8,16000}={0,2}\.([\w-]{16,2000})/y;
+
+/** The claims of the samples that JWT tutorials and local development stacks publish. */
+const SAMPLE_CLAIMS = /"sub": ?"1234567890"|"iss": ?"supabase-demo"/;
+
+export const jwtRule: Rule = {
+  triggers: ['eyJ'],
+  check({ text, report }, at) {
+    if (!startsWord(text, at)) return;
+    const [token, signature] = matchAt(JWT, text, at) ?? [];
+    if (!token || !signature) return endOf(/[\w-]{0,2000}/y, text, at);
+    const claims = Buffer.from(token.split('.')[1] as string, 'base64url').toString('latin1');
+    const isPublic = text.startsWith('pk.', at - 3) || (SAMPLE_CLAIMS.test(claims) && /John Doe|-demo/.test(claims));
+    if (!isPublic && isDrawn(signature)) report('secret/jwt', at, at + token.length);
+    return at + token.length;
+  },
+};

@@ -1,0 +1,71 @@
+import { isPatterned, randomness } from '../randomness.js';
+import { lineBefore, matchAt, type Rule } from '../rule.js';
+import { judgeValue } from './values.js';
+
+/** People paste passwords unescaped, so one may hold "/", "#" or "@". A port followed by a path is not a password. */
+const USER_INFO = /:(?:\\?\/){2}([^\s/:@"'<>`]{0,256})(?::(?!\d{1,5}[/?#])([^\s"'`]{1,256}))?@(?=[\w[${<]|\/)/y;
+
+const userInfoRule: Rule = {
+  triggers: ['://', ':\\/\\/'],
+  check(scan, at) {
+    const [whole, user, password = ''] = matchAt(USER_INFO, scan.text, at) ?? [];
+    if (whole === undefined || user === undefined) return;
+    const start = at + whole.length - 1 - (password === '' ? 0 : password.length + 1) - user.length;
+    // The greedy match may have run on to an address later in the URL or the line.
+    const text = password.replace(/@[\w-]+(?:\.[\w-]+)*(?::\d+)?[/?,].*$/, '');
+    const value = { start: start + user.length + 1, text, quoted: true };
+    if (judgeValue(scan, value, 'password', 'explicit', 'secret/url-password')) return;
+    judgeValue(scan, { start, text: user, quoted: true }, 'possible', 'explicit', 'secret/url-password');
+    return undefined;
+  },
+};
+
+/** Go's MySQL driver: user:password@tcp(host). */
+const dsnRule: Rule = {
+  triggers: ['@tcp('],
+  check(scan, at) {
+    const text = /\w:([^\s"'`:]{6,})$/.exec(lineBefore(scan.text, at, 100))?.[1];
+    if (text)
+      judgeValue(scan, { start: at - text.length, text, quoted: true }, 'password', 'explicit', 'secret/url-password');
+    return undefined;
+  },
+};
+
+/** What stands before the secret part of a URL that is itself the credential. */
+const WEBHOOK_PATHS = [
+  'hooks.slack.com/services/',
+  'hooks.slack.com/workflows/',
+  'hooks.slack.com/triggers/',
+  'hooks.zapier.com/hooks/catch/',
+  '/webhookb2/',
+  '/webhooks/',
+  '/webhook/',
+  '/hooks/',
+  '/hook/',
+  '/with/key/',
+  '.make.com/',
+  'hc-ping.com/',
+  'infura.io/v3/',
+  'alchemy.com/v2/',
+  'quiknode.pro/',
+  '/integrations/deploy/',
+  '/build_hooks/',
+];
+const REST_OF_PATH = /[\w@/-]{12,400}/y;
+
+const webhookRule: Rule = {
+  triggers: WEBHOOK_PATHS,
+  check({ text, report }, at, trigger) {
+    const start = at + trigger.length;
+    const path = matchAt(REST_OF_PATH, text, start)?.[0];
+    if (!path) return;
+    const isUrl = trigger.includes('.') || /\w\.[a-z]{2,}(?::\d+)?(?:\/[^\s"']*)?$/.test(lineBefore(text, at, 120));
+    const isSecret = (part: string) => part.length >= 16 && !isPatterned(part) && randomness(part) > 10;
+    const isShortZap = trigger.includes('zapier') && !isPatterned(path);
+    if (isUrl && (isShortZap || path.split('/').some(isSecret)))
+      report('secret/webhook-url', start, start + path.length);
+    return start + path.length;
+  },
+};
+
+export const urlRules: readonly Rule[] = [userInfoRule, dsnRule, webhookRule];

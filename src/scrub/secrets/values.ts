@@ -1,0 +1,163 @@
+import type { Code } from '../../model/finding.js';
+import { isPatterned, randomness } from '../randomness.js';
+import { matchAt, type Scan, wordList, wordsOf } from '../rule.js';
+import type { KeyKind } from './key-names.js';
+
+export interface Value {
+  start: number;
+  text: string;
+  quoted: boolean;
+}
+
+/** How sure the syntax is that a value follows: `key = value` is, while `password value` may be prose. */
+export type Binding = 'explicit' | 'loose';
+
+const QUOTED = /(\\?["'`]|&quot;)(?:\1\1)?((?:(?!\1)(?:[^\\\r\n]|\\.)){1,2048})\1/y;
+const BARE = /(?:\\?["'`])?([!#-&(-[\]-_a-~]{1,2048})/y;
+/** The scheme of an Authorization header is not part of the secret. */
+const SCHEME = /^(?:Bearer|Basic|Token|Bot|Api-?Key|Key|OAuth|SSWS|Splunk|GenieKey|Client-ID|DeepL-Auth-Key) +/i;
+
+export function readValue(text: string, at: number): Value | undefined {
+  const quoted = matchAt(QUOTED, text, at);
+  if (quoted) {
+    const whole = quoted[2] as string;
+    const value = whole.replace(SCHEME, '');
+    return { start: at + quoted[0].length - (quoted[1] as string).length - value.length, text: value, quoted: true };
+  }
+  const start = at + (SCHEME.exec(text.slice(at, at + 20))?.[0].length ?? 0);
+  const bare = matchAt(BARE, text, start);
+  if (!bare) return undefined;
+  const value = bare[1] as string;
+  return { start: start + bare[0].length - value.length, text: withoutTrailer(value), quoted: false };
+}
+
+/** Cuts what follows an unquoted value: the next parameter, a closing tag or the punctuation of a sentence. */
+function withoutTrailer(value: string): string {
+  const next = value.search(/[&;,](?:amp;)?[A-Za-z_][a-z_]{2,}[\w-]*(?:[=:]|$)|<\/|\]\]>/);
+  let end = next === -1 ? value.length : next;
+  while (end > 0 && !value.endsWith('...', end) && '.,;:)]}>|'.includes(value.charAt(end - 1))) end--;
+  return value.slice(0, end);
+}
+
+/** Vendors end the samples in their manuals this way. */
+export function isDocumentedSample(value: string): boolean {
+  return (value.length === 20 || value.length === 40) && /EXAMPLE(?:KEY)?$/.test(value);
+}
+
+const INTERPOLATION =
+  /\$\{[\w.:!#[\] -]*(?:\}|$)|\{\{|\$\([a-z]+\b|[#%]\{\w|\{[a-z_][\w.[\]]{2,}\}|%\(\w+\)s|<[a-zA-Z][a-z_ -]{3,}>|<[A-Z_ -]{4,}>/;
+const VARIABLE = /^(?:[$@:]|\$env:)(?:[A-Z_][A-Z\d_]*|[a-z_][a-z\d_]*)$|^%\w+%$|^<[\w -]+>?$|^\{\w*\}?$|^__\w+__$/;
+const ELIDED = /\.\.\.|\xe2\x80[\xa6\xa2]|\*{3}|[xX]{6}$/;
+const LOCATION =
+  /^(?:[a-z][a-z\d+.-]{1,20}:\/\/|(?:~|\.{1,2}|[A-Z]:)[/\\]|\/[a-z][a-z_.-]+\/|(?:arn|urn|data|env|file|vault|ssm|keyring):|projects\/)|\.(?:json|pem|key|txt|ya?ml|png|jpe?g|pdf|csv|md|js|ts|py|html|com)$|^[\w.+-]+@[a-z\d.-]+\.[a-z]{2,}$/;
+/** Hashes, ciphertext, public keys, addresses on a blockchain; and JWTs, which their own rule judges by the signature. */
+const PUBLISHED =
+  /^(?:\$(?:2[abxy]|argon2\w*|[156y]|apr1|pbkdf2[\w-]*|scrypt)\$|pbkdf2[_:]|sha\d+[:-]|SHA256:|ENC[[(]|ssh-|ecdsa-|AAAA[BCE]\d[A-Za-z]{4}|eyJ[\w-]+\.eyJ|eyJ(?:hbGci|0eXAi)[\w-]*$|age1|pk[_.-]|phc_|sb_publishable_|0x[\da-fA-F]{40}$)/;
+/** A call, an index, a member or a list, as far as an unquoted value shows it. */
+const CODE =
+  /^[!&*(]*[A-Za-z_$][\w$]*(?:(?:\??\.|->|::)[A-Za-z_$][\w$]*)*[([]|^[A-Za-z_$][a-zA-Z_$]*(?:\??\.|->|::)[A-Za-z_$]+\b/;
+
+const isPlaceholderWord =
+  wordList(`your my our the example sample placeholder change changeme changeit changethis replace
+  replaceme insert enter here dummy fake mock test testing demo redacted masked hidden removed todo tbd fixme xxx xxxx none
+  null nil undefined empty unset not no required optional string str true false foo bar value env set some same from
+  generated random invalid wrong bad old new`);
+const isNameOfSecret =
+  wordList(`password passwd pass pwd pw passphrase secret token key api db database user username admin
+  root app client smtp a strong secure hashed plain`);
+
+function isPlaceholder(value: string): boolean {
+  const words = wordsOf(value);
+  if (words.some(isPlaceholderWord) || /^(?:[Yy]our|YOUR|example)|^[A-Z]+(?:_[A-Z\d]+)+$|^(.)\1*$/.test(value))
+    return true;
+  return /^[A-Za-z_ -]+$/.test(value) && words.every(isNameOfSecret);
+}
+
+/** The evidence, in bits, at which a value counts as random; and the length below which it never does. */
+const THRESHOLDS: Readonly<Record<KeyKind, Readonly<Record<Binding, readonly [bits: number, length: number]>>>> = {
+  password: { explicit: [2, 8], loose: [9, 8] },
+  secret: { explicit: [5, 10], loose: [12, 14] },
+  possible: { explicit: [12, 16], loose: [20, 24] },
+};
+
+/** Sixteen letters in four groups, as Google and Apple print an app password. */
+const APP_PASSWORD = /^[a-z]{4}(?:[ -][a-z]{4}){3}$/;
+
+const LEET: Readonly<Record<string, string>> = { 0: 'o', 1: 'i', 3: 'e', 4: 'a', 5: 's', '@': 'a', $: 's' };
+
+/** P@ssw0rd and s3cr3t are words, with letters swapped for digits. */
+function isDisguisedWords(text: string): boolean {
+  const plain = text.replace(/[01345@$]/g, (character) => LEET[character] as string);
+  return /pass|secret|token|admin|secure|strong|troub/i.test(plain) && randomness(plain) < 6;
+}
+
+/** What Basic authentication or a Kubernetes secret encodes, since even a dummy looks random in base64. */
+function decodedText(text: string): string | undefined {
+  if (text.length % 4 !== 0 || !/^[A-Za-z\d+/]{6,}={0,2}$/.test(text)) return undefined;
+  const plain = Buffer.from(text, 'base64').toString('latin1').trimEnd();
+  return /^[\w@!#$:. -]{5,}$/.test(plain) ? plain.slice(plain.indexOf(':') + 1) : undefined;
+}
+
+function isRandom({ text, quoted }: Value, kind: KeyKind, binding: Binding): boolean {
+  const [bits, length] = THRESHOLDS[kind][binding];
+  if (APP_PASSWORD.test(text)) return kind === 'password' && randomness(text.replace(/\W/g, '')) > bits;
+  if (text.length < length || /[^!-~]/.test(text) || isDocumentedSample(text)) return false;
+  if (/^\d+$/.test(text)) return kind !== 'possible' && text.length >= 2 * length && !isPatterned(text);
+  const hasSymbols = /[^\w+/=.:~|%-]/.test(text);
+  if (hasSymbols && kind === 'possible' && !quoted) return false;
+  // Punctuation is as surprising in code as in a password, so it is the letters and digits that must convince.
+  if (hasSymbols && randomness(text.replace(/[^A-Za-z\d]+/g, '')) < (!quoted && CODE.test(text) ? 14 : -4))
+    return false;
+  if (randomness(text) <= bits + (text.length < 20 && isPlaceholder(text) ? 8 : 0)) return false;
+  return !isPatterned(text) && !isDisguisedWords(text);
+}
+
+const CONFIG_TEMPLATE = /^(?:config\/)?config(?:\.template)?\.ya?ml$/i;
+
+/** Outside the config template, a lone word after "password" is far more often prose or a variable than a password. */
+function isWeakPassword({ text, quoted }: Value, kind: KeyKind, inTemplate: boolean): boolean {
+  if (
+    kind === 'possible' ||
+    text.length < 6 ||
+    text.length > 64 ||
+    isPlaceholder(text) ||
+    /^[$<{[(%]|==|\/\w+\//.test(text)
+  )
+    return false;
+  if (!quoted && CODE.test(text)) return false;
+  const isDecorated = /^\S+$/.test(text) && /[\d!@#$%^&*]/.test(text);
+  return inTemplate ? kind === 'password' || isDecorated : kind === 'password' && isDecorated;
+}
+
+function isNoLiteral(text: string): boolean {
+  return (
+    VARIABLE.test(text) || INTERPOLATION.test(text) || ELIDED.test(text) || LOCATION.test(text) || PUBLISHED.test(text)
+  );
+}
+
+/** Judges a value as a whole, whatever else is on its line, and reports it if it is a secret. */
+export function judgeValue(
+  scan: Scan,
+  value: Value,
+  kind: KeyKind,
+  binding: Binding,
+  code: Code = 'secret/literal',
+): boolean {
+  if (value.text.length < 6 || isNoLiteral(value.text)) return false;
+  const end = value.start + value.text.length;
+  const plain = decodedText(value.text);
+  const judged = plain === undefined ? value : { ...value, text: plain, quoted: true };
+  if (isRandom(judged, plain !== undefined && kind === 'secret' ? 'password' : kind, binding)) {
+    scan.report(code, value.start, end);
+    return true;
+  }
+  const inTemplate = CONFIG_TEMPLATE.test(scan.path);
+  if (binding === 'loose' || scan.binary || !isWeakPassword(judged, kind, inTemplate)) return false;
+  const detail = inTemplate ? ({ severity: 'error', message: 'the config template holds a password' } as const) : {};
+  scan.report('secret/weak-password', value.start, end, detail);
+  return true;
+}
+
+export function isPublished(value: string): boolean {
+  return PUBLISHED.test(value);
+}

@@ -1,0 +1,81 @@
+import { textOf } from '../model/text.js';
+import { endOf, type Rule, type Scan } from './rule.js';
+
+// The patterns for bytes spell out UTF-8, since rules see one character for each byte.
+/** U+202A to U+202E, and U+2066 to U+2069. */
+const BIDI = /(?:\xe2\x80[\xaa-\xae]|\xe2\x81[\xa6-\xa9]){1,4096}/y;
+/** Tags (U+E0000 on), and variation selectors, of which a long run can carry bytes in the same way. */
+const TAGS =
+  /(?:\xf3\xa0[\x80\x81][\x80-\xbf]){1,65536}|(?:\xf3\xa0[\x84-\x87][\x80-\xbf]|\xef\xb8[\x80-\x8f]){4,65536}/y;
+/** U+200B to U+200F, U+2060 to U+2064, the byte order mark, the soft hyphen, and three blank fillers. */
+const INVISIBLE =
+  /(?:\xe2\x80[\x8b-\x8f]|\xe2\x81[\xa0-\xa4]|\xef\xbb\xbf|\xc2\xad|\xcd\x8f|\xe1\xa0\x8e|\xe3\x85\xa4){1,65536}/y;
+
+/** The flags of England, Scotland and Wales are a black flag and a short region code in tags. */
+const REGION_FLAG = /^\u{1f3f4}[\u{e0061}-\u{e007a}]{2}[\u{e0030}-\u{e0039}\u{e0061}-\u{e007a}]{1,3}\u{e007f}$/u;
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
+/** Latin, Greek and Cyrillic, which never need a joiner. */
+const PLAIN_LETTER = /[\w\u00c0-\u024f\u0370-\u052f]/;
+/** So many invisible characters in a row are a message, wherever they stand. */
+const HIDDEN_MESSAGE = 8;
+
+function decode(text: string, start: number, end: number): string {
+  // The space keeps a leading U+FEFF from being dropped as a byte order mark.
+  return textOf(Buffer.from(` ${text.slice(Math.max(0, start), end)}`, 'latin1')).slice(1);
+}
+
+function named(characters: string): string {
+  return `U+${characters.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}`;
+}
+
+/** Embeddings and isolates are how right-to-left text is written; overrides are not. */
+function checkBidi({ text, report }: Scan, start: number, end: number): void {
+  const controls = decode(text, start, end);
+  if (!/[\u202d\u202e]/.test(controls) && RIGHT_TO_LEFT.test(decode(text, start - 80, end + 80))) return;
+  report('unicode/bidi-control', start, end, { message: `${named(controls)} reorders the text that readers see` });
+}
+
+function checkInvisible({ text, report }: Scan, start: number, end: number): void {
+  const run = decode(text, start, end);
+  const [before, after] = [decode(text, start - 4, start).slice(-1), decode(text, end, end + 4).charAt(0)];
+  const inWord = PLAIN_LETTER.test(before) && PLAIN_LETTER.test(after);
+  if (!inWord && run.length < HIDDEN_MESSAGE) return;
+  const message = inWord
+    ? `invisible ${named(run)} inside a word`
+    : `a run of invisible characters, from ${named(run)}`;
+  report('unicode/zero-width', start, end, { message });
+}
+
+function checkTags({ text, report }: Scan, start: number, end: number): void {
+  if (!REGION_FLAG.test(decode(text, start - 4, end))) report('unicode/tag-characters', start, end);
+}
+
+const CHECKS = [
+  [BIDI, checkBidi],
+  [INVISIBLE, checkInvisible],
+  [TAGS, checkTags],
+] as const;
+
+export const unicodeRule: Rule = {
+  triggers: [
+    '\xe2\x80',
+    '\xe2\x81',
+    '\xf3\xa0',
+    '\xef\xb8',
+    '\xef\xbb\xbf',
+    '\xc2\xad',
+    '\xcd\x8f',
+    '\xe1\xa0\x8e',
+    '\xe3\x85\xa4',
+  ],
+  check(scan, at) {
+    for (const [pattern, check] of CHECKS) {
+      const end = endOf(pattern, scan.text, at);
+      if (end === -1) continue;
+      // In a binary file a few bytes spell one of these by chance; a long run does not.
+      if (!scan.binary || end - at >= 16) check(scan, at, end);
+      return end;
+    }
+    return undefined;
+  },
+};
