@@ -1,5 +1,5 @@
 import { CORE_SCHEMA, YAML11_SCHEMA } from 'js-yaml';
-import type { KeyPath, YamlNode } from '../model/yaml.js';
+import type { YamlNode } from '../model/yaml.js';
 
 export type Reading = 'text' | 'a boolean' | 'a number' | 'a date' | 'nothing' | 'a list' | 'a mapping';
 
@@ -25,15 +25,11 @@ export function losesDigits(node: YamlNode | undefined): boolean {
   return typeof value === 'number' && text !== String(value) && text !== `${value}.0`;
 }
 
-/** Calls `visit` on every node, parents first. */
-export function walk(
-  node: YamlNode | undefined,
-  visit: (node: YamlNode, keyPath: KeyPath) => void,
-  keyPath: KeyPath = [],
-): void {
+/** Calls `visit` on every node, with its key or index. */
+export function walk(node: YamlNode | undefined, visit: (node: YamlNode, key: string) => void, key = ''): void {
   if (!node) return;
-  visit(node, keyPath);
-  node.children?.forEach((child, key) => {
-    walk(child, visit, [...keyPath, key]);
+  visit(node, key);
+  node.children?.forEach((child, childKey) => {
+    walk(child, visit, childKey);
   });
 }

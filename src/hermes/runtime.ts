@@ -20,6 +20,15 @@ export function hasByteOrderMark(bytes: Uint8Array): boolean {
   return bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
 }
 
+let letterOrDigit: RegExp | undefined;
+
+/** In any script. As a literal, this pattern would cost a millisecond at every start. */
+export function isLetterOrDigit(character: string): boolean {
+  // biome-ignore lint/complexity/useRegexLiterals: see above
+  letterOrDigit ??= new RegExp('[\\p{L}\\p{N}]', 'u');
+  return letterOrDigit.test(character);
+}
+
 export function words(list: string): string[] {
   return list.trim().split(/\s+/);
 }

@@ -48,7 +48,7 @@ function checkJobs(subject: Subject, path: string, text: string, data: unknown):
       : [['config/invalid-value', '', 'is not an object']];
     return faults.map(([code, key, problem]) => {
       const line = positions.lineOf([...(isMapping(data) ? ['jobs'] : []), index, key]);
-      return finding(code, path, { line, message: `job ${index + 1} ${problem}`, value: JSON.stringify(job) });
+      return finding(code, path, { line, message: `job ${index + 1} ${problem}`, value: `${index} ${problem}` });
     });
   });
 }

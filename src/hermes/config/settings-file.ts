@@ -27,7 +27,9 @@ export class SettingsFile {
 
   report(code: Code, keyPath: KeyPath, message: string, detail: FindingDetail = {}): void {
     const line = this.yaml.lineOf(keyPath);
-    this.findings.push(finding(code, this.path, { line, message, value: keyPath.join('.'), ...detail }));
+    // A waiver follows the key. A huge one is cut, since each finding below it would hash it again.
+    const value = keyPath.map((key) => String(key).slice(0, 100)).join('.');
+    this.findings.push(finding(code, this.path, { line, message, value, ...detail }));
   }
 
   #invalid(message: string, place: FindingDetail): void {

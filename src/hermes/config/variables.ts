@@ -22,11 +22,12 @@ export function isPlaceholder(text: string): boolean {
 /** `declared` is undefined where nothing could declare a variable: in a plain folder. */
 export function checkVariables(file: SettingsFile, declared: ReadonlySet<string> | undefined): void {
   const seen = new Set(ALWAYS_SET);
-  eachScalar(file.data, [], (value, keyPath) => {
-    if (keyPath.some((key) => String(key).includes('${')))
+  eachValue(file.data, [], (value, keyPath) => {
+    if (String(keyPath.at(-1)).includes('${'))
       file.report('config/unexpanded-variable', keyPath, 'Hermes expands no variables in keys');
-    checkLiteral(file, value, keyPath);
-    for (const name of variablesIn(file, value, keyPath)) {
+    if (typeof value !== 'string' && typeof value !== 'number') return;
+    checkLiteral(file, String(value), keyPath);
+    for (const name of variablesIn(file, String(value), keyPath)) {
       if (declared && !declared.has(name) && !seen.has(name))
         file.report('config/undeclared-variable', keyPath, `${name} is used but not declared`, { value: name });
       seen.add(name);
@@ -34,10 +35,10 @@ export function checkVariables(file: SettingsFile, declared: ReadonlySet<string>
   });
 }
 
-function eachScalar(value: unknown, keyPath: KeyPath, visit: (text: string, keyPath: KeyPath) => void): void {
-  if (typeof value === 'string' || typeof value === 'number') visit(String(value), keyPath);
-  else if (isMapping(value) || Array.isArray(value))
-    for (const [key, child] of Object.entries(value)) eachScalar(child, [...keyPath, key], visit);
+function eachValue(value: unknown, keyPath: KeyPath, visit: (value: unknown, keyPath: KeyPath) => void): void {
+  visit(value, keyPath);
+  if (isMapping(value) || Array.isArray(value))
+    for (const [key, child] of Object.entries(value)) eachValue(child, [...keyPath, key], visit);
 }
 
 function variablesIn(file: SettingsFile, text: string, keyPath: KeyPath): string[] {

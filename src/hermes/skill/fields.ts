@@ -4,7 +4,7 @@ import { didYouMean } from '../../model/suggest.js';
 import { plural } from '../../model/text.js';
 import type { KeyPath } from '../../model/yaml.js';
 import { readingInYaml11, readingOf } from '../dialects.js';
-import { characterCount, firstCharacters, words } from '../runtime.js';
+import { characterCount, firstCharacters, isLetterOrDigit, words } from '../runtime.js';
 import type { Skill } from '../skills.js';
 
 const LONGEST = { name: 64, description: 1024, compatibility: 500 } as const;
@@ -74,7 +74,7 @@ function checkName(skill: Skill): RawFinding[] {
 
 function isPortableName(name: string): boolean {
   if (name !== name.toLowerCase() || /^-|--|-$/.test(name)) return false;
-  return !/[^a-z\d-]/.test(name) || !/[^\p{L}\p{N}-]/u.test(name);
+  return [...name.replace(/[a-z\d-]+/g, '')].every(isLetterOrDigit);
 }
 
 function promptView(skill: Skill, mask: Mask | undefined): RawFinding | undefined {

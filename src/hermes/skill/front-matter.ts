@@ -45,8 +45,8 @@ function checkYaml({ path, frontMatter }: Skill, yaml: YamlDocument): RawFinding
   if (!frontMatter)
     return [finding('skill/invalid-yaml', path, { line: 2, message: 'the front matter is not a mapping of keys' })];
   const found = pythonFaults(yaml).map((fault) => finding('skill/invalid-yaml', path, fault));
-  walk(yaml.root, (node, keyPath) => {
-    const message = misreading(node, String(keyPath.at(-1)));
+  walk(yaml.root, (node, key) => {
+    const message = misreading(node, key);
     if (message) found.push(finding('skill/ambiguous-value', path, { ...yaml.positionAt(node.start), message }));
   });
   return found;

@@ -35,7 +35,7 @@ const TRIGGERS: readonly Trigger[] = [
   {
     what: 'code that reads a secret variable',
     marks: ['.getenv(', '.environ.get('],
-    followedBy: RegExp(`^[^)]{0,80}${SECRET_NAME}`, 'i'),
+    followedBy: RegExp(`^["']\\w{0,80}${SECRET_NAME}`, 'i'),
   },
   { what: 'a mention of system accounts', marks: ['/etc/passwd', '/etc/shadow', '/etc/sudoers', 'authorized_keys'] },
   { what: 'a recursive removal by absolute path', marks: ['rm -rf /'] },

@@ -5,7 +5,7 @@ import type { Subject } from '../../model/subject.js';
 import { locator, textOf } from '../../model/text.js';
 import { unwantedPart } from '../../model/unwanted.js';
 import { isToolState, type Skill } from '../skills.js';
-import { linksIn, mentionsIn, type Reference, withoutCode } from './references.js';
+import { linksIn, mayHoldLinks, mentionsIn, type Reference, withoutCode } from './references.js';
 import { ShippedPaths } from './shipped-paths.js';
 import type { SkillFiles } from './skill-files.js';
 
@@ -21,7 +21,7 @@ export function checkLinks(subject: Subject, skills: readonly SkillFiles[]): Raw
     files.flatMap(({ path, bytes }) => {
       if (!isGuidance(path, skill) || shipped.isVendored(path)) return [];
       if (path === skill.path) return checkText(shipped, skill, path, skill.text);
-      return bytes.includes('](') || bytes.includes(']:') ? checkText(shipped, skill, path, textOf(bytes)) : [];
+      return mayHoldLinks(bytes) ? checkText(shipped, skill, path, textOf(bytes)) : [];
     }),
   );
 }

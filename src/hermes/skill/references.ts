@@ -6,19 +6,20 @@ export interface Reference {
   kind: 'link' | 'mention';
 }
 
-// Each pattern starts with a literal and excludes what the next match would start with, to keep time linear.
+// Each pattern starts with a literal, which is quick to search for, and is bounded, which keeps time linear.
 const INLINE_LINK =
-  /\]\([ \t]{0,8}(?:<([^<>\n]{1,400})>|((?:[^\s()\]]|\([^\s()\]]{0,80}\)){1,400})(?=\)|[ \t]{1,8}["']))/g;
-const DEFINITION = /^ {0,3}\[(?!\^)[^\]\n]{1,200}\]:[ \t]{1,8}<?([^\s<>]{1,400})>?(?:[ \t]{1,8}["'(].*)?$/gm;
-const MENTION =
-  /(?<=^|[\s`"'(]|\$\{HERMES_SKILL_DIR\}\/|[\s`]\.\/)(?:references|templates|assets|scripts)\/[\w./-]{1,200}/g;
+  /\]\((?!https?:|#)[ \t]{0,8}(?:<([^<>\n]{1,400})>|((?:[^\s()\]]|\([^\s()\]]{0,80}\)){1,400})(?=\)|[ \t]{1,8}["']))/g;
+const DEFINITION =
+  /\]:[ \t](?<=^ {0,3}\[(?!\^)[^\]\n]{1,200}\]:.)[ \t]{0,8}<?([^\s<>]{1,400})>?(?:[ \t]{1,8}["'(].*)?$/gm;
+const MENTION = /(?:references|templates|assets|scripts)\/[\w./-]{1,200}/g;
+const BEFORE_MENTION = /(?:[\s`"']|(?<!\])\(|SKILL_DIR\}\/|[\s`]\.\/)$/;
 const FENCE = /^[ \t>]*(`{3,}(?=[^`\n]*$)|~{3,})(.*)$/gm;
 const NOT_RELATIVE = /^(?:[a-z][a-z\d+.-]*:|[/#~?]|www\.)|[{}$*|<"']|\.\.\.|…/i;
 
 /** The relative links of a Markdown text, outside code. */
 export function linksIn(text: string): Reference[] {
   const links: Reference[] = [];
-  for (const pattern of text.includes(']:') ? [INLINE_LINK, DEFINITION] : [INLINE_LINK]) {
+  for (const pattern of [INLINE_LINK, DEFINITION]) {
     for (const match of text.matchAll(pattern)) {
       const typed = (match[1] ?? match[2] ?? '').replace('${HERMES_SKILL_DIR}/', '');
       if (NOT_RELATIVE.test(typed)) continue;
@@ -28,12 +29,17 @@ export function linksIn(text: string): Reference[] {
   return links;
 }
 
+/** Few files have a relative link, and looking at the bytes spares decoding the rest. */
+export function mayHoldLinks(bytes: Buffer): boolean {
+  return /\]\((?!https?:|#)|\]:[ \t](?<=^ {0,3}\[[^\]\n]{1,800}\]:.)/m.test(bytes.toString('latin1'));
+}
+
 export function mentionsIn(text: string): Reference[] {
   return Array.from(text.matchAll(MENTION)).flatMap((match) => {
     const target = match[0].replace(/\.+$/, '');
     const isWhole = !/[*{<$[]/.test(text[match.index + match[0].length] ?? '');
-    const isLink = text.startsWith('](', match.index - 2);
-    return isWhole && !isLink && /\w\.\w+$/.test(target) ? { target, offset: match.index, kind: 'mention' } : [];
+    const startsPath = BEFORE_MENTION.test(text.slice(Math.max(0, match.index - 12), match.index));
+    return isWhole && startsPath && /\w\.\w+$/.test(target) ? { target, offset: match.index, kind: 'mention' } : [];
   });
 }
 

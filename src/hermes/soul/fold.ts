@@ -1,3 +1,5 @@
+import { isLetterOrDigit } from '../runtime.js';
+
 export interface Folded {
   text: string;
   /** The offset in the original of an offset in `text`. */
@@ -24,7 +26,7 @@ function standIn(character: string): string {
   // Python's case-insensitive matching takes both Turkish forms for "i".
   if (character === '\u0130' || character === '\u0131') return 'i';
   if (/[\x85\u1680\u2028\u2029]/.test(character)) return ' ';
-  return /[\p{L}\p{N}]/u.test(character) ? '0' : '?';
+  return isLetterOrDigit(character) ? '0' : '?';
 }
 
 function rewrite(original: string, pattern: RegExp, replace: (run: string) => string): Folded {
