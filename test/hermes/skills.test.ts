@@ -79,6 +79,17 @@ describe('front matter', () => {
     expect(found.hint).toContain('description: "');
   });
 
+  test('a quote inside quotes is named as the cause', async () => {
+    const [found] = await one(withFrontMatter('name: meals\ndescription: "Say "hi" first"'));
+    expect(found).toMatchObject({ line: 3, message: expect.stringContaining('quote that closes') });
+  });
+
+  test('a description with no value drops a skill whose body has only headings', async () => {
+    expect(labels(await one(withFrontMatter('name: meals\ndescription:', '# Meals\n')))).toEqual([
+      'error skill/wrong-type',
+    ]);
+  });
+
   test('a list is no front matter', async () => {
     expect(labels(await one(withFrontMatter('- a\n- b')))).toEqual(['error skill/invalid-yaml']);
   });

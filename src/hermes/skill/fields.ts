@@ -36,8 +36,8 @@ export function checkFields(skill: Skill, fields: Record<string, unknown>, mask:
 function textFault(skill: Skill, key: TextField, value: unknown): RawFinding | undefined {
   const reading =
     typeof value === 'string' ? (readingInYaml11(skill.parsed.yaml?.nodeAt([key])) ?? 'text') : readingOf(value);
-  // A `name:` with no value makes Hermes skip the skill, where an absent one does not.
-  const isAbsent = value === undefined || (value === null && key !== 'name');
+  // A key with no value makes Hermes skip the skill, unless it can take a description from a line of the body.
+  const isAbsent = value === undefined || (value === null && key !== 'name' && /^[ \t]*[^\s#]/m.test(skill.body));
   if (isAbsent || (typeof value === 'string' && value.trim() === ''))
     return atKey(skill, 'skill/missing-field', [key], { message: `there is no ${key}`, value: key });
   if (reading === 'text') return undefined;

@@ -62,14 +62,22 @@ function misreading(node: YamlNode, key: string): string | undefined {
 function syntaxFault(path: string, source: string, { line, column, reason }: YamlFault): RawFinding {
   const typed = source.split('\n')[line - 2] ?? '';
   const [, key, value = ''] = /^ *([\w-]{1,40}): +(\S.*)/.exec(typed) ?? [];
-  const cause = reason.endsWith('not closed') ? undefined : causeIn(value);
+  const isQuoted = /^["']/.test(value);
+  const cause = reason.endsWith('not closed') ? undefined : isQuoted ? quotingFault(reason) : causeIn(value);
   const message = `the front matter is not valid YAML: ${cause ?? reason}`;
-  const hint = `Put the whole value in quotes, as in ${key}: "Use when: …", or write it below \`${key}: >-\`, indented.`;
+  const folded = `below \`${key}: >-\`, indented`;
+  const hint = isQuoted
+    ? `Write the value ${folded}: there quotes and backslashes need no escaping.`
+    : `Put the whole value in quotes, as in ${key}: "Use when: …", or write it ${folded}.`;
   return finding('skill/invalid-yaml', path, { line, column, message, ...(cause && { hint }) });
 }
 
+function quotingFault(reason: string): string | undefined {
+  if (reason.includes('escape')) return 'a backslash in double quotes starts no valid escape';
+  return reason.startsWith('bad indentation') ? 'text follows the quote that closes the value' : undefined;
+}
+
 function causeIn(value: string): string | undefined {
-  if (/^["']/.test(value)) return undefined;
   if (/^[@`%*!&]/.test(value)) return 'an unquoted value starts with a character that YAML reserves';
   if (/^[[{]/.test(value)) return 'a value that starts with a bracket is read as a list or mapping';
   return /:(?:\s|$)/.test(value) ? 'an unquoted value holds a colon' : undefined;
