@@ -1,6 +1,7 @@
 import { sha256 } from '../model/digest.js';
 import { finding, type RawFinding } from '../model/finding.js';
-import { comparePaths, folderOf, foldPath } from '../model/paths.js';
+import { lineage } from '../model/lineage.js';
+import { comparePaths, foldPath } from '../model/paths.js';
 import { MANIFEST_PATH, type ManifestFile } from '../model/record.js';
 import type { FileTree, PackFile } from '../model/tree.js';
 
@@ -50,11 +51,6 @@ function isInPlace(file: PackFile, there: PackFile | undefined, shipped: Manifes
 
 function manifestLast(files: readonly PackFile[]): PackFile[] {
   return files.toSorted((a, b) => Number(a.path === MANIFEST_PATH) - Number(b.path === MANIFEST_PATH));
-}
-
-/** A path and each folder above it. */
-export function lineage(path: string): string[] {
-  return path === '' ? [] : [path, ...lineage(folderOf(path))];
 }
 
 /** Finds the user's entry that lies at a path, above it or below it, on a disk that ignores letter case too. */

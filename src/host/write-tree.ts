@@ -2,7 +2,7 @@ import { mkdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs
 import { dirname, join } from 'node:path';
 import { folderOf } from '../model/paths.js';
 import type { PackFile } from '../model/tree.js';
-import { listFolder, remove, temporaryName } from './files.js';
+import { kindOf, listFolder, remove, temporaryName } from './files.js';
 
 /** The folder appears whole or not at all. */
 export function createFolder(root: string, files: readonly PackFile[]): void {
@@ -20,6 +20,7 @@ export function updateFolder(root: string, files: readonly PackFile[], removed: 
     for (const path of removed) removeEmptyFolders(root, folderOf(path));
     for (const { path } of files) {
       mkdirSync(dirname(join(root, path)), { recursive: true });
+      if (kindOf(join(root, path)) === 'folder') removeEmptyTree(join(root, path));
       renameSync(join(staging, path), join(root, path));
     }
   });
@@ -40,6 +41,12 @@ function staged(staging: string, files: readonly PackFile[], commit: (staging: s
   } finally {
     remove(staging);
   }
+}
+
+/** Fails on the first file, so it can lose nothing. */
+function removeEmptyTree(folder: string): void {
+  for (const name of listFolder(folder)) removeEmptyTree(join(folder, name));
+  rmdirSync(folder);
 }
 
 function removeEmptyFolders(root: string, folder: string): void {

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { lineage } from '../archive/upgrade-plan.js';
 import type { Skill } from '../hermes/skills.js';
 import type { Component } from '../license/component.js';
 import { finding, type RawFinding } from '../model/finding.js';
+import { lineage } from '../model/lineage.js';
 import { baseName, foldPath } from '../model/paths.js';
 import { locator } from '../model/text.js';
 import { FileTree, type PackFile } from '../model/tree.js';

@@ -1,9 +1,9 @@
-import { lineage } from '../archive/upgrade-plan.js';
 import type { Skill } from '../hermes/skills.js';
 import type { Component } from '../license/component.js';
 import { idsOf, normalizeLicense } from '../license/expression.js';
 import { isNoticeName } from '../license/file-names.js';
 import { licenseText } from '../license/texts.js';
+import { lineage } from '../model/lineage.js';
 import { baseName, folderOf, isUnder } from '../model/paths.js';
 import { type FileTree, type PackFile, textFile } from '../model/tree.js';
 

@@ -1,11 +1,12 @@
 import { join, resolve } from 'node:path';
 import { readManifest } from '../archive/manifest-check.js';
-import { lineage, type Present, planUpgrade } from '../archive/upgrade-plan.js';
+import { type Present, planUpgrade } from '../archive/upgrade-plan.js';
 import { kindOf, listFolder, readIfPresent } from '../host/files.js';
 import { readFolder } from '../host/read-folder.js';
 import { createFolder, isStagingName, updateFolder } from '../host/write-tree.js';
 import { PackError } from '../model/errors.js';
 import { hasErrors } from '../model/finding.js';
+import { lineage } from '../model/lineage.js';
 import { folderOf } from '../model/paths.js';
 import { MANIFEST_PATH, type Manifest } from '../model/record.js';
 import { shellWord } from '../model/text.js';

@@ -45,6 +45,8 @@ test.each([
   ['patch', 'a reworded skill', { 'skills/meals/SKILL.md': skill('meals', 'List five dinners.') }],
   ['patch', "the author's README", { 'README.md': '# Demo\n\nNew words.\n' }],
   ['patch', 'the description', { 'pack.yaml': RECIPE.replace('a week', 'a month') }],
+  ['patch', 'a sample SKILL.md among templates', { 'skills/meals/templates/a/SKILL.md': skill('a') }],
+  ['minor', 'a skill that moved', { 'skills/meals/SKILL.md': null, 'skills/food/meals/SKILL.md': skill('meals') }],
   ['minor', 'a new skill', { 'skills/shop/SKILL.md': skill('shop') }],
   ['minor', 'a new script without an extension', { 'skills/meals/bin/run': '#!/bin/sh\n' }],
   ['major', 'a skill that is gone', { 'skills/meals/SKILL.md': null, 'skills/shop/SKILL.md': skill('shop') }],
@@ -67,6 +69,11 @@ test('a vendored folder shows with its source and licence', async () => {
   expect((await changesTo(recipe(`vendor: [${entry.replace('v2', 'v3')}]`), files)).vendored).toMatchObject([
     { name: 'docs/style', from: 'https://example.org/style v2', to: 'https://example.org/style v3' },
   ]);
+});
+
+test("a variable's new default is authored content", async () => {
+  const [before, after] = ['a', 'b'].map((value) => recipe(`env: [{name: SHOP, default: ${value}}]`));
+  expect(await changesTo(after, before)).toMatchObject({ authoredContentChanged: true, suggestedBump: 'minor' });
 });
 
 test('a change of mode alone is a change, and makes a new script', async () => {

@@ -142,6 +142,7 @@ describe('--replace', () => {
   test('finishes an upgrade that was cut short', async () => {
     const [to, fresh] = [await unpacked(one, { '.unpacking.1-0.tmp/README.md': 'half' }), await unpacked(two)];
     rmSync(join(to, 'skills/old'), { recursive: true });
+    rmSync(join(to, 'skills/meals/b/c'));
     cpSync(join(fresh, 'SOUL.md'), join(to, 'SOUL.md'));
     expect((await unpack(two, { to, replace: true })).unpacked.kept).toEqual([]);
     expect(contents(to)).toEqual(contents(fresh));

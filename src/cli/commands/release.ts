@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import type { DiffOptions } from '../../operations/diff.js';
 import type { ExportOptions } from '../../operations/export.js';
 import type { UnpackOptions } from '../../operations/unpack.js';
+import { renderText } from '../../output/text.js';
 import { present, presentDocument, type ReportFlags, repeated, reportingCommand } from '../reporting.js';
 import { withVerifyFlags } from '../verify-flags.js';
 
@@ -50,7 +51,10 @@ async function runExport(archive: string, flags: ReportFlags & ExportOptions): P
   const { exportArchive } = await import('../../operations/export.js');
   const { exportView } = await import('../../output/views/export.js');
   const result = await exportArchive(archive, flags);
-  if (result.record && flags.out === undefined && flags.format === 'text')
-    presentDocument(result, `${JSON.stringify(result.record, null, 2)}\n`);
-  else await present(flags, result, () => exportView(result));
+  if (!result.record || flags.out !== undefined || flags.format !== 'text')
+    return present(flags, result, () => exportView(result));
+  // The record is the output, so what must not go unsaid goes beside it.
+  if (result.waived.length > 0 || result.findings.some(({ severity }) => severity !== 'note'))
+    process.stderr.write(renderText(result, exportView(result), { color: false, verbose: false }));
+  presentDocument(result, `${JSON.stringify(result.record, null, 2)}\n`);
 }
