@@ -1,4 +1,5 @@
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { stringify } from 'yaml';
 import { render } from '../assemble/render.js';
 import { isProfileName } from '../hermes/identity.js';
 import { createFolder, isTaken, realLocation } from '../host/edit-folder.js';
@@ -120,10 +121,10 @@ function starterFiles(name: string, folder: string, options: InitOptions, copy: 
     copy?.description && copy.scanner.mask(copy.description) === copy.description ? copy.description : undefined;
   const recipe = render('starter/recipe.yaml', {
     schema: installedSchema ?? `./${SCHEMA_COPY}`,
-    name: JSON.stringify(name),
-    description: JSON.stringify(options.description ?? profiles ?? `The ${name} agent.`),
-    license: JSON.stringify(options.license ?? 'MIT'),
-    authors: JSON.stringify(options.author),
+    name: yamlValue(name),
+    description: yamlValue((options.description ?? profiles ?? `The ${name} agent.`).replace(/\s+/g, ' ')),
+    license: yamlValue(options.license ?? 'MIT'),
+    authors: yamlValue(options.author),
     fromProfile: copy !== undefined,
   });
   return [
@@ -135,6 +136,15 @@ function starterFiles(name: string, folder: string, options: InitOptions, copy: 
     ...(copy ? [] : [starter('first-task.md', 'skills/first-task/SKILL.md')]),
     ...(installedSchema ? [] : [textFile(SCHEMA_COPY, readText(installedPath(SCHEMA)))]),
   ];
+}
+
+function yamlValue(value: unknown): string {
+  return stringify(value, {
+    lineWidth: 0,
+    blockQuote: false,
+    collectionStyle: 'flow',
+    flowCollectionPadding: false,
+  }).trimEnd();
 }
 
 /** The project's own install stays current. A global one would put a machine's path into pack.yaml. */

@@ -16,7 +16,7 @@ const PLACEHOLDERS: Partial<Record<Code, Placeholder>> = {
   'secret/private-key': (_, mark) => `YOUR_PRIVATE_KEY${suffix(mark)}_HERE`,
   'secret/webhook-url': (value, mark) =>
     value.includes('://') ? `https://example.com/webhook${mark}` : secret(value, mark),
-  'identity/home-path': (value) => value.replace(/[^\\/]+$/, 'user'),
+  'identity/home-path': () => 'user',
   'identity/email': (_, mark) => `user${mark}@example.com`,
   'identity/phone': (_, mark) => `+1202555${String(99 + Number(mark || 1)).padStart(4, '0')}`,
   'identity/private-host': (value, mark) => (isAddress(value) ? `192.0.2.${mark || 1}` : `host${mark}.example.com`),

@@ -3,6 +3,8 @@ import { applyEdits, type Edit, literalPattern } from './fix-edits.js';
 /** The private `rewrite` map, ready to apply. */
 export interface Rewriter {
   edits(text: string): Edit[];
+  /** The rewrite of a term that the scrub found in some other spelling, as in "QuillhavenClient" or "mira_okafor". */
+  respelled(found: string): string | undefined;
   /** The path with each of its names rewritten, so that links which were rewritten still lead to it. */
   path(path: string): string;
 }
@@ -12,6 +14,7 @@ const JOINED_BEFORE = /[\p{L}\p{N}][-_./@]$|[/\\]$/u;
 const JOINED_AFTER = /^[-_./@][\p{L}\p{N}]|^[/\\]/u;
 
 const folded = (text: string): string => text.toLowerCase().replace(/\s+/g, ' ');
+const letters = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 const slug = (text: string): string => text.replace(/[^\p{L}\p{N}_.-]+/gu, '-').replace(/^-|-$/g, '');
 
 /** Whole words only, in any letter case; a phrase may wrap onto the next line. */
@@ -32,6 +35,7 @@ function fitted([from, to]: readonly [string, string], found: string, joined: bo
 export function createRewriter(rewrite: Readonly<Record<string, string>>): Rewriter {
   const pairs = Object.entries(rewrite).map(([from, to]): [string, string] => [from, to.replace(/\s+/g, ' ')]);
   const byFolded = new Map(pairs.map((pair) => [folded(pair[0]), pair]));
+  const byLetters = new Map(pairs.map((pair) => [letters(pair[0]), pair]));
   const exact = new Map(pairs.map((pair) => [pair[0], pair]));
   // A replacement that repeats its own wording is matched and kept, so that a second run changes nothing.
   const repeating = pairs.filter(([from, to]) => folded(to).includes(folded(from))).map(([, to]) => to);
@@ -56,6 +60,11 @@ export function createRewriter(rewrite: Readonly<Record<string, string>>): Rewri
   };
   return {
     edits: (text) => (pairs.length === 0 ? [] : editsOf(text, false)),
+    respelled(found) {
+      const pair = byLetters.get(letters(found));
+      const joint = /[\s._-]/.exec(found)?.[0].replace(/\s/, ' ') ?? '';
+      return pair && fitted(pair, found, false).replaceAll(' ', joint);
+    },
     path: (path) => path.split('/').map(renamed).join('/'),
   };
 }

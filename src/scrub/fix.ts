@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { Code } from '../model/finding.js';
 import { textOf } from '../model/text.js';
-import { type Edit, rangeCursor, withoutOverlaps } from './fix-edits.js';
+import { type Edit, type Range, rangeCursor, withoutOverlaps } from './fix-edits.js';
 import { createPlaceholders } from './fix-placeholders.js';
 import type { Rewriter } from './fix-rewrites.js';
 import { applyKeepingSyntax } from './fix-syntax.js';
@@ -60,14 +60,17 @@ function editsFor(
   placeholder: (code: Code, value: string) => string,
   rewriting: boolean,
 ): Replacement[] {
+  const valueAt = ({ start, end }: Range): string => text.slice(start, end);
   const spans = rules.findSpans(text);
   const rewrites = rewriting ? notCuttingInto(spans, rules.rewriter.edits(text)) : [];
-  const chosen = spans.filter((span) => rules.replaces(span, text.slice(span.start, span.end)));
-  return withoutOverlaps<Edit | Span>([...rewrites, ...chosen])
-    .map((edit) =>
-      'text' in edit ? edit : { ...edit, text: placeholder(edit.code, text.slice(edit.start, edit.end)) },
-    )
-    .filter((edit) => edit.text !== text.slice(edit.start, edit.end))
+  const respellings = (rewriting ? spans : []).flatMap(({ code, start, end }) => {
+    const rewritten = code === 'identity/private-term' ? rules.rewriter.respelled(valueAt({ start, end })) : undefined;
+    return rewritten === undefined ? [] : { start, end, text: rewritten };
+  });
+  const chosen = spans.filter((span) => rules.replaces(span, valueAt(span)));
+  return withoutOverlaps<Edit | Span>([...rewrites, ...respellings, ...chosen])
+    .map((edit) => ('text' in edit ? edit : { ...edit, text: placeholder(edit.code, valueAt(edit)) }))
+    .filter((edit) => edit.text !== valueAt(edit))
     .filter(rules.within?.(text) ?? (() => true));
 }
 

@@ -90,15 +90,16 @@ function generalised(setting: Setting, scanner: Scanner, variables: Variables): 
   );
 }
 
-/** Names a variable after its place, or as the profile's .env does. One value gets one name. */
+/** Names a variable after its place, or as the profile's .env does. */
 class Variables {
   readonly #byName = new Map<string, EnvRequirement>();
-  readonly #byValue = new Map<string, string>();
+  readonly #byValue: Map<string, string>;
+  readonly #scanner: Scanner;
 
-  constructor(
-    private readonly envNames: ReadonlyMap<string, string>,
-    private readonly scanner: Scanner,
-  ) {}
+  constructor(envNames: ReadonlyMap<string, string>, scanner: Scanner) {
+    this.#byValue = new Map(envNames);
+    this.#scanner = scanner;
+  }
 
   get list(): EnvRequirement[] {
     return [...this.#byName.values()];
@@ -112,7 +113,9 @@ class Variables {
   }
 
   reference(setting: Setting, value: string): string {
-    const name = this.#byValue.get(value) ?? this.envNames.get(value) ?? this.#unusedName(setting);
+    // Two settings may hold one id or host by chance; one secret, never.
+    const known = holdsSecret(setting) ? this.#byValue.get(value) : undefined;
+    const name = known ?? this.#unusedName(setting);
     this.#byValue.set(value, name);
     this.#declare(name, setting);
     return `\${${name}}`;
@@ -124,7 +127,7 @@ class Variables {
   }
 
   #publicKeys({ keys }: Setting): string[] {
-    return keys.filter((key) => this.scanner.mask(key) === key);
+    return keys.filter((key) => this.#scanner.mask(key) === key);
   }
 
   #unusedName(setting: Setting): string {

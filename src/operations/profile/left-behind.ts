@@ -5,7 +5,8 @@ import { UNWANTED_REASONS, unwantedPart } from '../../model/unwanted.js';
 import { isWorthSharing } from './choose-skills.js';
 import { CONFIG, type Profile } from './read-profile.js';
 
-export const BUNDLED_REASON = 'bundled with Hermes, and unchanged';
+const BUNDLED_REASON = 'bundled with Hermes, and unchanged';
+const CATEGORY_REASON = 'bundled or unused category';
 
 /** All of the profile that was not copied, by its outermost folder, each with its reason. */
 export function leftBehind(profile: Profile, copied: ReadonlySet<string>, chosen: readonly ProfileSkill[]): LeftOut[] {
@@ -28,7 +29,8 @@ function skillReason(skill: ProfileSkill): string {
 function outermost(path: string): [path: string, reason: string] {
   const unwanted = unwantedPart(path);
   if (unwanted) return [unwanted.path + (unwanted.path === path ? '' : '/'), UNWANTED_REASONS[unwanted.kind]];
-  if (isUnder(path, 'skills')) return [path, 'not part of a chosen skill'];
+  if (isUnder(path, 'skills'))
+    return [path, path.endsWith('/DESCRIPTION.md') ? CATEGORY_REASON : 'not part of a skill'];
   const top = path.replace(/\/.*/, '/');
   return [top, top === 'cron/' ? 'jobs hold chat ids and run history' : 'not part of a pack'];
 }

@@ -47,6 +47,6 @@ function loginsInHomePaths(): (file: PackFile) => string[] {
   return ({ path, bytes }) => {
     const text = isEditableText(bytes) ? textOf(bytes) : '';
     const homes = scanner.findSpans(text, path).filter(({ code }) => code === 'identity/home-path');
-    return homes.map(({ start, end }) => text.slice(start, end).replace(/^.*[\\/]/, ''));
+    return homes.map(({ start, end }) => text.slice(start, end));
   };
 }
