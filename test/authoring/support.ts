@@ -1,0 +1,44 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { init } from 'packwright';
+import { fakeToken, seededText } from '../support/random.js';
+import { folder, skill } from '../support/trees.js';
+
+export const API_KEY = fakeToken('profile');
+/** No rule could know this one by its shape. */
+export const PASSWORD = ['plum', 'orchard', seededText('pin', 4, '123456789'), 'lantern'].join('-');
+export const LOGIN = 'dbrakhage';
+export const HOME = ['', 'home', LOGIN].join('/');
+
+export const read = (root, path) => readFileSync(join(root, path), 'utf8');
+export const exists = (root, path) => existsSync(join(root, path));
+
+/** Every file below a folder, as `{ path: text }`. */
+export function contents(root) {
+  const paths = readdirSync(root, { recursive: true }).filter((path) => statSync(join(root, path)).isFile());
+  return Object.fromEntries(paths.sort().map((path) => [path, read(root, path)]));
+}
+
+/** Hermes's hash of a skill, given its files in Python's path order. */
+export function hermesHash(algorithm, files, afterName = '') {
+  const text = Object.entries(files).map(([name, content]) => name + afterName + content);
+  return createHash(algorithm).update(text.join('')).digest('hex');
+}
+
+export function profile(files = {}) {
+  return folder({
+    'SOUL.md': 'You plan meals for a household.\n',
+    '.env': `MODEL_API_KEY=${API_KEY}\nSHOP_PASSWORD=${PASSWORD}\n`,
+    'memories/MEMORY.md': 'The neighbour is allergic to walnuts.\n',
+    'skills/food/meals/SKILL.md': skill('meals'),
+    ...files,
+  });
+}
+
+/** A profile, the pack made from it, and what `init` said. */
+export async function copied(files = {}, options = {}) {
+  const from = profile(files);
+  const root = join(folder(), 'chef');
+  return { from, root, result: await init(root, { from, ...options }) };
+}
