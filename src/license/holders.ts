@@ -25,9 +25,12 @@ export function nameWords(words: readonly Word[]): string[] {
 /** The line as typed, with the brackets that its last word left open. */
 export function shownLine(line: readonly Word[]): string {
   const text = (line[0]?.text === 'c' ? '(' : '') + typed(line);
-  const open = /[(<["][^()<>[\]"]*$/.exec(text)?.[0].charAt(0);
-  const isQuoteClosed = open === '"' && text.split('"').length % 2 === 1;
-  return open === undefined || isQuoteClosed ? text : text + ')>]"'.charAt('(<["'.indexOf(open));
+  const closers: string[] = [];
+  for (const mark of text.match(/[()<>[\]"]/g) ?? []) {
+    if (mark === closers.at(-1)) closers.pop();
+    else closers.push(')>]"'.charAt('(<["'.indexOf(mark)));
+  }
+  return text + closers.reverse().join('');
 }
 
 /** Whether every holder of a copyright statement is one of the known ones, whatever the years and the wording. */

@@ -52,7 +52,17 @@ export function identifyLicense(text: string, expected?: string): Identification
   if (quick?.license) return quick;
   const notice = quick === undefined && input.words.length <= LONGEST_NOTICE ? fromNotice(input, declared) : undefined;
   if (notice?.license) return notice;
-  return fromBodies(input, [...new Set([...likely, ...similarIds(input.texts)])], declared) ?? notice ?? unknown(input);
+  return fromWholeList(input, likely, declared) ?? notice ?? unknown(input);
+}
+
+function fromWholeList(
+  input: Input,
+  likely: readonly string[],
+  declared: readonly string[],
+): Identification | undefined {
+  const { whole, partial } = similarIds(input.texts);
+  const intact = fromBodies(input, [...new Set([...likely, ...whole])], declared);
+  return intact?.license ? intact : fromBodies(input, [...new Set([...likely, ...whole, ...partial])], declared);
 }
 
 function inputOf(text: string): Input {
@@ -176,7 +186,7 @@ function conclusion({ text, words }: Input, { expression, basis, listed, asides,
 const KEY_LIKE = /(?<![\w+/])(?=[\w+/]{0,40}\d)(?=[\w+/]{0,40}[A-Z])[\w+/]{40,}/g;
 
 function shown(runs: readonly (readonly Word[])[]): string[] {
-  return [...new Set(runs.map((run) => typed(run).replace(KEY_LIKE, '[…]')))].filter(Boolean);
+  return [...new Set(runs.map((run) => typed(run).replaceAll('`', '').replace(KEY_LIKE, '[…]')))].filter(Boolean);
 }
 
 /** A holder named in the middle of a sentence is someone else's, as in a rider's list. */

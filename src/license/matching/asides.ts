@@ -19,7 +19,7 @@ export interface Aside {
 }
 
 const THIRD_PARTY =
-  / (?:third party|bundled?|bundles|vendored|dependenc|external|based on|derived|adapted|ported|portions|copied|taken from|repository)/;
+  / (?:third party|bundled?|bundles|vendored|dependenc|external|based on|derived|adapted|ported|portions|copied|taken from|repository|contributors|originally|port of|porting of|work of|thanks)/;
 const PATH =
   /^[(["'`*]*(?:[\w@.-]+\/(?:[\w@.*-]+\/)*|(?:[\w@.-]+\/){2,}[\w.*-]+|[\w@./-]+\.[a-z]{1,8}|[\w.-]+\/[\w.-]+(?=`))[)\]"'`*,.:;]*$/;
 const PROJECT = /^\w+(?:[-/]\w+)+\W*$/;
@@ -39,7 +39,7 @@ export function judgeAsides(words: readonly Word[], around: Surroundings, isOpen
 function namesWork(line: readonly Word[], next: readonly Word[] | undefined): boolean {
   const phrased = inPhrases(line);
   const open = line.filter((word) => !(word.soft || DESCRIPTIVE.has(word.text) || phrased.has(word)));
-  const isName = open.every(isCapitalised) || phrased.size > 0 || /^\S+[-/.]\S+$/.test(typed(open));
+  const isName = open.every(isCapitalised) || phrased.size > 0 || (open.length > 1 && !/\s/.test(typed(open)));
   return isName && open.length <= 4 && !/[.!]/.test(next?.[0]?.gap ?? '') && !open.some((word) => isTerm(word, false));
 }
 
@@ -121,8 +121,10 @@ function opensClause(word: Word, previous: Word): boolean {
 const NAMED_TERM =
   /\b(?:no|non) (?:commerc|profit|redistrib|deriv|cop|shar|us|ai|sal|modif)|\b(?:use|usage|purposes?|you|permission|fee|pay|if|without)\b/;
 
-/** The "left-pad" of "left-pad is licensed under". */
+/** The "left-pad" of "left-pad is licensed under" and of "left-pad copyright 2016". */
 function subjectWords(sentence: readonly Word[]): Word[] {
+  const credit = sentence.slice(0, 6).findIndex((_, at) => opensCopyright(sentence, at));
+  if (credit > 0 && !/\s/.test(typed(sentence.slice(0, credit)))) return sentence.slice(0, credit);
   const verb = sentence.findIndex(({ text }) => text === 'is' || text === 'are');
   const isLicensed = /^(?:licensed|released|distributed|available|dual|copyright|free)$/.test(
     sentence[verb + 1]?.text ?? '',

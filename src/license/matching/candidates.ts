@@ -51,8 +51,8 @@ const MOST_CANDIDATES = 40;
 
 let index: { ids: string[]; sketches: Int32Array } | undefined;
 
-/** The listed licences of which much occurs in the text, the fullest first. */
-export function similarIds(words: readonly string[]): string[] {
+/** The listed licences of which every sampled run, or many of them, occur in the text. */
+export function similarIds(words: readonly string[]): { whole: string[]; partial: string[] } {
   index ??= {
     ids: textOf(readLicenseData('sketches.ids')).split('\n'),
     sketches: new Int32Array(new Uint8Array(readLicenseData('sketches.bin')).buffer),
@@ -63,10 +63,12 @@ export function similarIds(words: readonly string[]): string[] {
   for (let at = 0; at < sketches.length; at++) {
     if (present.has(sketches[at] as number)) (shared[Math.floor(at / SKETCH_SIZE)] as number)++;
   }
-  return ids
+  const ranked = ids
     .map((id, at) => ({ id, count: shared[at] as number }))
     .filter(({ count }) => count >= LEAST_SHARED)
     .sort((a, b) => b.count - a.count)
-    .slice(0, MOST_CANDIDATES)
-    .map(({ id }) => id);
+    .slice(0, MOST_CANDIDATES);
+  const having = (isWhole: boolean): string[] =>
+    ranked.filter(({ count }) => (count === SKETCH_SIZE) === isWhole).map(({ id }) => id);
+  return { whole: having(true), partial: having(false) };
 }

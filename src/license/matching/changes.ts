@@ -10,17 +10,16 @@ export interface Compared extends Found {
   holderWords: ReadonlySet<string>;
 }
 
-/** Wordings that circulate under one name, as `word before: listed words > found words`. */
-const VARIANTS: ReadonlySet<string> = new Set([
-  'and: or > ',
-  'and:  > or',
-  '4: a > i',
-  'this: software > ',
-  'follow:  > gnu general public license',
-  'copyright: c > ©',
-  'copyright: © > c',
-  'notice:  > including the next paragraph',
-]);
+/** Wordings that circulate under one name: the ids, then `word before: listed words > found words`. */
+const VARIANTS: readonly [RegExp, string][] = [
+  [/^ISC$|^0BSD$/, 'and: or > '],
+  [/^MIT$/, 'notice:  > including the next paragraph'],
+  [/^BSD-2-Clause$/, 'this: software > '],
+  [/^CC0/, '4: a > i'],
+  [/^GPL-2/, 'follow:  > gnu general public license'],
+  [/./, 'copyright: c > ©'],
+  [/./, 'copyright: © > c'],
+];
 
 const LONGEST_NAME = 16;
 const LONGEST_REFINED = 60;
@@ -35,12 +34,13 @@ function isHarmless(hunk: Hunk, listed: Candidate, found: Compared): boolean {
   const removed = listed.body.slice(hunk.from, hunk.to).filter((_, at) => !listed.soft.includes(hunk.from + at));
   const added = found.words.slice(hunk.start, hunk.end).filter((word) => !word.soft);
   const addedTexts = added.map((word) => word.text);
+  const wording = `${listed.body[hunk.from - 1]}: ${removed.join(' ')} > ${addedTexts.join(' ')}`;
   const isRenumbered =
     added.length === 0 && removed.length === hunk.end - hunk.start && removed.every((text) => LIST_NUMBER.test(text));
   return (
     isRenumbered ||
     removed.join('') === addedTexts.join('') ||
-    VARIANTS.has(`${listed.body[hunk.from - 1]}: ${removed.join(' ')} > ${addedTexts.join(' ')}`) ||
+    VARIANTS.some(([ids, variant]) => variant === wording && ids.test(listed.id)) ||
     (listed.slots.some(([from, to]) => from <= hunk.from && hunk.to <= to) && isParty(added, removed, found))
   );
 }

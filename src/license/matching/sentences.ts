@@ -41,7 +41,7 @@ function opensSentence(words: readonly Word[], at: number, inCopyright: boolean)
   const { gap, text, soft } = words[at] as Word;
   const previous = words[at - 1] as Word;
   if (text === 'all' && words[at + 1]?.text === 'rights') return true;
-  if (gap === ' ') return false;
+  if (gap === ' ' || (text === 'do' && words[at + 2]?.text === 'edit')) return false;
   if (endsSentence(previous, gap, inCopyright)) return true;
   const lineBreak = gap.indexOf('\n');
   if (lineBreak === -1) return false;

@@ -6,7 +6,7 @@ export const RESTRICTIVE: RegExp =
 
 /** Words that make a term in a sentence, though any of them might be part of a company's or person's name. */
 export const OPERATIVE: RegExp =
-  /^(?:commerc|comerci|profit|monet|redistribut|sublicens|evaluat|subscri|purchas|oblig|permi[st]|licensee|exclu|limit|supersed|overrid|overrul|prevail|notwithstand|amend|condition|militar|weapon|compet|personal|internal|privat|academ|educat|noneduc|tempor|laps|ceas|suspend|cancel|obsolet|reserv|retain|withh|agree|notif|regist|disclos|indemn|donat|credit|acknowledg|sa$)|^(?:no|non|nor|none|nobody|neither|without|but|however|if|when|after|before|during|provided|subject|may|can|should|will|need|needs|ought|t|don|you|your|us|me|use|usage|users?|sell|sold|sale|pay|paid|payments?|payable|fees?|charges?|costs?|price|owes?|buy|dollars?|euros?|trial|demo|draft|preview|ask|contact|send|obtain|written|allowed|barred|ends?|valid|longer|days?|months?|annual|monthly|train|training|customers?|employees?|members?|students?|subscribers?|production|business|research|evil|keep|remove|delete|share|copy|modify|distribute|publish|additional|extra)$/;
+  /^(?:commerc|comerci|profit|monet|redistribut|sublicens|evaluat|subscri|purchas|oblig|permi[st]|licensee|exclu|limit|supersed|overrid|overrul|prevail|notwithstand|amend|condition|militar|weapon|compet|personal|internal|privat|academ|educat|noneduc|tempor|laps|ceas|suspend|cancel|obsolet|reserv|retain|withh|agree|notif|regist|disclos|indemn|donat|credit|acknowledg|sa$)|^(?:no|non|nor|none|nobody|neither|without|but|however|if|when|after|before|during|provided|subject|may|can|should|will|need|needs|ought|t|don|you|your|us|me|use|usage|users?|sell|sold|sale|pay|paid|payments?|payable|fees?|charges?|costs?|price|owes?|buy|dollars?|euros?|trial|demo|draft|preview|ask|contact|send|obtain|written|allowed|barred|ends?|valid|longer|days?|months?|annual|monthly|train|training|customers?|employees?|members?|students?|subscribers?|production|business|research|evil|keep|remove|delete|share|copy|modify|distribute|publish)$/;
 
 /** Words that say what a licence covers and where things came from. No term can be put together from them alone. */
 export const DESCRIPTIVE: ReadonlySet<string> = wordSet(`
@@ -48,6 +48,12 @@ export const HARMLESS_PHRASES: RegExp = new RegExp(
     'for use(?= as follows)',
     'except as (?:documented|noted|listed|described) below',
     'byte for byte',
+    '(?:written|ported) by',
+    'used with permission',
+    'derivative work of',
+    'additional (?:contributors|authors|code|functionality|work)',
+    'you (?:may|can) choose(?= either| one| any| between)',
+    'automatically (?:added|generated) by (?:\\w+ ){1,5}do not edit',
     '(?:written|made|authored|created) for(?= th(?:e|is) (?:pack|project))',
     '(?<=third party (?:\\w+ ){1,6})not covered',
     'except (?:for )?(?=(?:the )?(?:bundled |vendored )?third party)\\w+',

@@ -13,7 +13,7 @@ export interface Word {
 const ADDRESS = '@';
 
 const TAG = String.raw`</?(?:p|br|hr|b|i|u|a|em|strong|h[1-6]|ul|ol|li|pre|code|div|span|sup|small|center|blockquote)(?: (?:href|align|class|id|name)="[^\s"]{0,200}")*\s?/?>|&(?:lt|gt|quot|nbsp|[lr][ds]quo|#3[49]);`;
-const LINK = String.raw`(?:https?:/|www\.|mailto:)[\w#%&+,./:=?@~-]*[\w/]|[a-z\d][\w.+-]{0,40}@[a-z\d-]{1,40}(?:\.[a-z\d-]{1,40}){1,5}`;
+const LINK = String.raw`(?:https?:/|www\.|mailto:)[\w#%&+,./:=?@~-]*[\w/]|[a-z\d][\w.+-]{0,40}@[a-z\d-]{1,40}(?:\.[a-z\d-]{1,40}){1,5}|(?<=<)[\w.-]{1,40} at [\w.-]{1,40} dot \w{2,6}`;
 // Anything that is not known punctuation is a letter, so that a term in any script counts.
 const LETTER = String.raw`[^\x00-/:-@[-\x60{-\xbf\u2000-\u206f\u2122\u2190-\u21ff\u2500-\u25ff\u3000-\u3002\ufe0f\ufeff]`;
 const TOKEN = new RegExp(String.raw`(${TAG})|(${LINK})|&amp;|&copy;|[&©]|\d{1,4}(?:\.\d{1,4}){1,3}|${LETTER}+`, 'gi');

@@ -1,0 +1,206 @@
+import fc from 'fast-check';
+import { identifyLicense } from 'packwright';
+import { describe, expect, test } from 'vitest';
+import { ccNotice, LISTED, MIT, RIDER, text } from './texts.js';
+
+const APACHE = text('Apache-2.0');
+const BSD = text('BSD-3-Clause').replace(/^Copyright.*/, 'Copyright 2026 Mira Okafor');
+const licenseOf = (found, expected) => identifyLicense(found, expected).license;
+const rewrap = (found, width) =>
+  found.replace(/(?<!\n)\n(?!\n)/g, ' ').replace(new RegExp(`(.{1,${width}}) `, 'g'), '$1\n');
+
+test('every text on the SPDX list is itself or a twin', () => {
+  const wrong = Object.entries(LISTED).filter(([id, { licenseText }]) => {
+    const { license, twins } = identifyLicense(licenseText);
+    const current = id.endsWith('+') ? id.replace('+', '-or-later') : `${id}-only` in LISTED ? `${id}-only` : id;
+    return license === null || ![license, ...twins].includes(current);
+  });
+  expect(wrong.map(([id]) => id)).toEqual([]);
+});
+
+describe('harmless variation', () => {
+  test.each([
+    ['BOM and CRLF', `\ufeff${MIT.replaceAll('\n', '\r\n')}`, 'MIT'],
+    ['upper case', MIT.toUpperCase(), 'MIT'],
+    ['lower case', MIT.toLowerCase(), 'MIT'],
+    ['one line', MIT.replace(/\s+/g, ' '), 'MIT'],
+    [
+      'Markdown',
+      `# ${MIT.replace('"AS IS"', '**“AS IS”**').replace('MIT License', '[The MIT Licence](https://example.org/mit)')}`,
+      'MIT',
+    ],
+    ['a comment block', MIT.replace(/^/gm, ' * '), 'MIT'],
+    ['a project name', `left-pad\n\n${MIT}`, 'MIT'],
+    [
+      'several holders',
+      MIT.replace(
+        'Okafor',
+        'Okafor <m@example.org>\nCopyright © 2019-present Acme, Inc. and contributors. All rights reserved.',
+      ),
+      'MIT',
+    ],
+    ['a holder whose name has a loaded word', text('MIT', 'Theresa May and Commercial Type Limited'), 'MIT'],
+    ['the holder in the disclaimer', MIT.replace('THE AUTHORS OR COPYRIGHT HOLDERS', 'MIRA OKAFOR'), 'MIT'],
+    ['a rider', MIT + RIDER, 'MIT'],
+    ['bullets for numbers', BSD.replace(/^\d\. /gm, '* '), 'BSD-3-Clause'],
+    ['a company in the third clause', BSD.replace('the copyright holder nor', 'Acme Inc. nor'), 'BSD-3-Clause'],
+    ['no appendix', APACHE.split('END OF TERMS')[0], 'Apache-2.0'],
+    ['a filled appendix', APACHE.replace('[yyyy] [name of copyright owner]', '2026 Acme'), 'Apache-2.0'],
+    [
+      'a bundled licence',
+      `${MIT}\n\nThis software includes code from Acme, under this license:\n\n${BSD}`,
+      'MIT AND BSD-3-Clause',
+    ],
+  ])('%s', (_, found, id) => expect(identifyLicense(found)).toMatchObject({ license: id, basis: 'text', terms: [] }));
+
+  test('any line width', () => {
+    const ids = fc.constantFrom(
+      'MIT',
+      'ISC',
+      'BSD-2-Clause',
+      'Apache-2.0',
+      'MPL-2.0',
+      'OFL-1.1',
+      'CC-BY-4.0',
+      'GPL-3.0-only',
+    );
+    const holds = fc.property(ids, fc.integer({ min: 60, max: 130 }), (id, width) => {
+      expect(identifyLicense(rewrap(text(id), width))).toMatchObject({ terms: [], license: id });
+    });
+    fc.assert(holds, { seed: 1, numRuns: 120 });
+  });
+
+  test('a rider is shown, and its holders are not the holder', () => {
+    const { added, copyright } = identifyLicense(MIT + RIDER);
+    expect(added.join(' ')).toContain('Tidewater Labs');
+    expect(copyright).toBe('Copyright (c) 2026 Mira Okafor');
+  });
+
+  test("neither a blank nor the licence's own author is a holder", () => {
+    for (const id of ['MIT', 'Apache-2.0', 'GPL-3.0-only', 'BSD-3-Clause', 'OFL-1.1']) {
+      expect(identifyLicense(LISTED[id].licenseText).copyright).toBeNull();
+    }
+  });
+});
+
+describe('a changed term', () => {
+  const TERMS = [
+    'Commercial use needs our written consent.',
+    'Noncommercial',
+    'Evaluation only',
+    'NO RESALE',
+    'This license expires in 2030.',
+    'This licence is for hobbyists.',
+    'Buy the author a coffee.',
+    'Not for military purposes.',
+    'Third-party forks must display our logo.',
+    'This software is also under the GPL.',
+    'Nur für den privaten Gebrauch.',
+    '禁止商用',
+  ];
+  const PLACES = {
+    'at the start': (term) => `${term}\n\n${MIT}`,
+    'in the title': (term) => MIT.replace('MIT License', `MIT License (${term})`),
+    'after the holder': (term) => MIT.replace('Okafor', `Okafor. ${term}`),
+    'below the holder': (term) => MIT.replace('Okafor', `Okafor\n${term}`),
+    'between paragraphs': (term) => MIT.replace('The above', `${term}\n\nThe above`),
+    'at the end': (term) => `${MIT} ${term}`,
+    'in a comment': (term) => `${MIT}\n\n<!-- ${term} -->`,
+    'after a rule': (term) => `${MIT}\n\n---\n\n${term}`,
+    'after a rider': (term) => `${MIT}${RIDER}\n${term}`,
+    'inside a rider': (term) => MIT + RIDER.replace('Material from', `${term}\n\nMaterial from`),
+    "in a rider's entry": (term) => MIT + RIDER.replace('unmodified.', `unmodified; ${term}`),
+    'in the appendix': (term) => APACHE.replace('Licensed under the Apache', `${term}\n\nLicensed under the Apache`),
+    'after a notice': (term) => ccNotice('CC-BY-4.0', `\n${term}`),
+  };
+
+  test.each(Object.entries(PLACES))('%s', (_, place) => {
+    expect(TERMS.filter((term) => licenseOf(place(term)) !== null)).toEqual([]);
+  });
+
+  test.each(['MIT', 'ISC', 'BSD-3-Clause'])('one word added to, changed in or cut from %s', (id) => {
+    const listed = text(id);
+    const start = listed.search(/Permission|Redistribution|This software/);
+    const PARTY = /^(?:the|authors?|or|and|copyright|holders?|contributors|isc|names?|of|nor|its)$/i;
+    const passed = [...listed.matchAll(/[a-z]{2,}/gi)]
+      .filter((word) => word.index >= start)
+      .flatMap(({ 0: word, index }) => {
+        const edits = [`not ${word}`, `${word} only`, ...(PARTY.test(word) ? [] : ['', 'partly', `${word} sometimes`])];
+        return edits
+          .filter((edit) => licenseOf(listed.slice(0, index) + edit + listed.slice(index + word.length), id) === id)
+          .map((edit) => `${word}@${index} > ${edit}`);
+      });
+    expect(passed).toEqual([]);
+  });
+
+  test('one word changed anywhere in a long licence', () => {
+    const words = [...APACHE.split('END OF TERMS')[0].matchAll(/\b[a-z]{3,}/g)].slice(3);
+    const holds = fc.property(fc.constantFrom(...words), ({ 0: word, index }) => {
+      expect(licenseOf(`${APACHE.slice(0, index)}seldom${APACHE.slice(index + word.length)}`, 'Apache-2.0')).toBeNull();
+    });
+    fc.assert(holds, { seed: 2, numRuns: 60 });
+  });
+
+  test('shows the words and the line', () => {
+    expect(identifyLicense(MIT.replace('free of charge', 'for a fee'))).toMatchObject({
+      license: null,
+      basis: 'altered text',
+      resembles: 'MIT',
+      added: ['for a fee'],
+      removed: ['free of charge'],
+      line: 5,
+    });
+  });
+
+  test('a truncated text is not the licence', () => expect(licenseOf(MIT.split('THE SOFTWARE IS')[0])).toBeNull());
+
+  test.each([
+    ['CC-BY-ND-4.0', 'CC-BY-4.0'],
+    ['CC-BY-NC-4.0', 'CC-BY-4.0'],
+    ['CC-BY-SA-4.0', 'CC-BY-4.0'],
+    ['JSON', 'MIT'],
+    ['X11', 'MIT'],
+    ['MIT', 'MIT-0'],
+    ['BSD-4-Clause', 'BSD-3-Clause'],
+  ])('%s declared as %s is still itself', (id, declared) => expect(licenseOf(text(id), declared)).toBe(id));
+
+  test('a declaration settles only what no text can', () => {
+    expect(licenseOf(text('GPL-3.0-only'), 'GPL-3.0-or-later')).toBe('GPL-3.0-or-later');
+  });
+});
+
+describe('notices', () => {
+  test.each([
+    [ccNotice(), 'CC-BY-4.0'],
+    [ccNotice('CC-BY-4.0', 'You may share and adapt them for any purpose, provided you give credit.'), 'CC-BY-4.0'],
+    [
+      'This work is licensed under a Creative Commons Attribution-NonCommercial 4.0 International License.',
+      'CC-BY-NC-4.0',
+    ],
+    [ccNotice().replace('/by/', '/by-nd/'), 'CC-BY-4.0 AND CC-BY-ND-4.0'],
+    [APACHE.slice(APACHE.indexOf('Licensed under the Apache')), 'Apache-2.0'],
+    ['SPDX-License-Identifier: MIT OR Apache-2.0\n', 'MIT OR Apache-2.0'],
+    ['Released under the MIT license.', 'MIT'],
+  ])('notice %#', (notice, id) => {
+    const { license, basis } = identifyLicense(notice);
+    expect([license.split(' AND ').sort().join(' AND '), basis]).toEqual([id, 'notice']);
+  });
+
+  test.each([
+    'This work is not licensed under CC-BY-4.0.',
+    ccNotice('CC-BY-4.0', 'You may not share or adapt them.'),
+    ccNotice('CC-BY-4.0', 'You may share them for any purpose, except commercially.'),
+    'Copyright 2026 Acme. All rights reserved.',
+    '',
+  ])('is no notice (%#)', (found) => expect(licenseOf(found)).toBeNull());
+});
+
+test('any text gets an answer', () => {
+  const pieces = fc.array(
+    fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom(MIT, RIDER, '\n', 'Copyright', '©', '__proto__', '`')),
+  );
+  fc.assert(
+    fc.property(pieces, (parts) => identifyLicense(parts.join('')).basis !== undefined),
+    { seed: 3, numRuns: 200 },
+  );
+});
