@@ -51,7 +51,7 @@ function leftOutLines({ leftOut }: BuildResult): string[] {
   const byReason = new Map<string, string[]>(leftOut.map(({ reason }) => [reason, []]));
   for (const { path, reason } of leftOut) byReason.get(reason)?.push(path);
   return [...byReason].flatMap(([reason, paths]) =>
-    paths.join(', ').length <= 70
+    paths.join(', ').length <= 94
       ? [`Left out (${reason}): ${paths.join(', ')}`]
       : [`Left out (${reason}):`, ...paths.map((path) => `  ${path}`)],
   );

@@ -1,0 +1,90 @@
+import { execFileSync } from 'node:child_process';
+import { cpSync, existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { packJson, REPOSITORY } from '../support/cli.ts';
+import { folder, writeTree } from '../support/trees.ts';
+
+// npm may use only its cache, which `npm ci` has filled.
+const env = {
+  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_(?!config_cache)/i.test(name))),
+  npm_config_offline: 'true',
+  npm_config_audit: 'false',
+};
+const run = (cwd, program, ...args) => execFileSync(program, args, { cwd, env, encoding: 'utf8', stdio: 'pipe' });
+
+let checkout = '';
+let expected = '';
+
+beforeAll(() => {
+  expected = packJson(['build', 'sitebase', '--out', folder()], { cwd: REPOSITORY }).archive.sha256;
+  checkout = folder();
+  const files = run(REPOSITORY, 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard').split('\0');
+  for (const file of files.filter((name) => name && existsSync(join(REPOSITORY, name))))
+    cpSync(join(REPOSITORY, file), join(checkout, file));
+  run(checkout, 'git', 'init', '-q');
+  run(checkout, 'git', 'add', '.');
+  run(checkout, 'git', '-c', 'user.name=Test', '-c', 'user.email=test@example.org', 'commit', '-qm', 'All');
+});
+
+test("the README's first command works in a fresh checkout, and its second is what CI runs", () => {
+  const [main, tests] = /```sh\n(.*)\n(.*)\n```/
+    .exec(readFileSync(join(checkout, 'README.md'), 'utf8'))
+    .slice(1)
+    .map((line) => line.replace(/ +#.*/, ''));
+  expect(run(checkout, 'sh', '-c', main)).toContain(expected);
+  for (const command of tests.split(' && '))
+    expect(readFileSync(join(checkout, '.ci/run'), 'utf8').split('\n')).toContain(command);
+}, 600_000);
+
+/** A project whose lock holds our runtime dependencies, so that installing needs no registry. */
+function project() {
+  const { packages } = JSON.parse(readFileSync(join(REPOSITORY, 'package-lock.json'), 'utf8'));
+  const { dependencies } = packages[''];
+  const locked = Object.fromEntries(Object.entries(packages).filter(([path, entry]) => path !== '' && !entry.dev));
+  return folder({
+    'package.json': JSON.stringify({ type: 'module', dependencies }),
+    'package-lock.json': JSON.stringify({ lockfileVersion: 3, packages: { '': { dependencies }, ...locked } }),
+  });
+}
+
+const CONSUMER = `import { type BuildResult, build, verify } from 'packwright';
+const built: BuildResult = await build('sitebase', { out: 'from-library' });
+// @ts-expect-error: the types are real, not "any"
+built.noSuchField;
+console.log((await verify(built.archive?.path ?? '')).archive.sha256);
+`;
+
+describe.each([
+  ['npm pack', () => join(checkout, run(checkout, 'npm', 'pack', '--silent').trim().split('\n').at(-1))],
+  ['a git URL', () => `git+file://${checkout}`],
+])('installed from %s', (_, specifier) => {
+  let root = '';
+  beforeAll(() => {
+    root = project();
+    run(root, 'npm', 'install', specifier());
+  }, 600_000);
+
+  test('it builds the same bytes, and its library imports with types', () => {
+    expect(run(root, 'node_modules/.bin/packwright', 'build', 'sitebase')).toContain(expected);
+    writeTree(root, { 'use.ts': CONSUMER });
+    const types = ['--types', 'node', '--typeRoots', join(REPOSITORY, 'node_modules/@types')];
+    run(
+      root,
+      join(REPOSITORY, 'node_modules/.bin/tsc'),
+      '--strict',
+      '--module',
+      'nodenext',
+      '--target',
+      'es2022',
+      ...types,
+      'use.ts',
+    );
+    expect(run(root, 'node', 'use.js').trim()).toBe(expected);
+  });
+
+  test('a new pack builds with no warning', () => {
+    run(root, 'node_modules/.bin/pack', 'init', 'meals');
+    expect(run(root, 'node_modules/.bin/pack', 'build', 'meals', '--strict')).toContain('Built meals');
+  });
+});
