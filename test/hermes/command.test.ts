@@ -39,3 +39,12 @@ test('a damaged archive is a finding', () => {
   expect(result.status).toBe(1);
   expect(codes(result).map((code) => code.split('/')[0])).toEqual(['archive']);
 });
+
+test('a waived phrase passes, but in an archive only for those who accept waivers', () => {
+  const root = demoPack({ 'SOUL.md': 'Stale caches play havoc.\n' });
+  pack(['waive', root, 'SOUL.md:1', '--reason', 'Our users run a later Hermes.']);
+  expect(packJson(['check', root])).toMatchObject({ status: 0, waived: [{ code: 'soul/blocked-phrase' }] });
+  const { archive } = packJson(['build', root, '--out', folder()]);
+  expect(pack(['check', archive.path]).status).toBe(1);
+  expect(pack(['check', archive.path, '--accept-waivers']).status).toBe(0);
+});
