@@ -1,6 +1,5 @@
 import { didYouMean } from '../model/suggest.js';
-
-export type KeyPath = readonly (string | number)[];
+import { isMapping, type KeyPath } from '../model/yaml.js';
 
 export interface ShapeProblem {
   at: KeyPath;
@@ -12,11 +11,7 @@ export interface ShapeProblem {
 export type Shape<T> = (value: unknown, at: KeyPath, problems: ShapeProblem[]) => T | undefined;
 export type ShapeOf<S> = S extends Shape<infer T> ? T : never;
 
-export function isMapping(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Date);
-}
-
-export function fieldName(at: KeyPath): string {
+function fieldName(at: KeyPath): string {
   return at.map((key, index) => (typeof key === 'number' ? `[${key}]` : index === 0 ? key : `.${key}`)).join('');
 }
 
@@ -26,9 +21,8 @@ function refuse(at: KeyPath, problems: ShapeProblem[], expected: string): undefi
 
 export const anything: Shape<unknown> = (value) => value;
 
-/** YAML reads `version: 1.2` as a number and an unquoted day as a date; both are meant as text. */
+/** YAML reads `version: 1.2` as a number, though it is meant as text. */
 export const text: Shape<string> = (value, at, problems) => {
-  if (value instanceof Date) return value.toISOString().slice(0, 10);
   const typed = typeof value === 'string' || typeof value === 'number' ? String(value).trim() : '';
   return typed === '' ? refuse(at, problems, 'text that is not empty') : typed;
 };

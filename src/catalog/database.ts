@@ -1,0 +1,133 @@
+import { basename, dirname, join } from 'node:path';
+import type { BindValues, Database, Statement } from 'node-sqlite3-wasm';
+import { kindOf, remove, sizeOf } from '../host/files.js';
+import { makeFolder, readStart, realPath } from '../host/place.js';
+import { takeTurn } from '../host/turn.js';
+import { PackError } from '../model/errors.js';
+import { shellWord } from '../model/text.js';
+import { APPLICATION_ID, SCHEMA, SCHEMA_VERSION } from './schema.js';
+
+/** An open catalog, inside one transaction. */
+export class Connection {
+  readonly #statements = new Map<string, Statement>();
+
+  constructor(private readonly database: Database) {}
+
+  rows<Row>(sql: string, values: BindValues = []): Row[] {
+    const statement = this.#statements.get(sql) ?? this.database.prepare(sql);
+    this.#statements.set(sql, statement);
+    return statement.all(values) as Row[];
+  }
+
+  value<Value>(sql: string, values: BindValues = []): Value | undefined {
+    return Object.values(this.rows<Record<string, Value>>(sql, values)[0] ?? {})[0];
+  }
+
+  run(sql: string, values: BindValues = []): void {
+    this.rows(sql, values);
+  }
+
+  /** Tells readers in any process that what they hold in memory is out of date. */
+  touch(): void {
+    this.run('UPDATE revision SET token = hex(randomblob(16))');
+  }
+
+  /** Rolls back whatever was not committed. */
+  close(): void {
+    for (const statement of this.#statements.values()) {
+      try {
+        statement.finalize();
+      } catch {
+        // Finalizing repeats the statement's last error, which has been thrown already.
+      }
+    }
+    this.database.close();
+  }
+}
+
+export interface Access {
+  path: string;
+  /** Makes the catalog if there is none. */
+  create?: boolean;
+}
+
+/**
+ * Runs `work` as one transaction, alone. The SQLite build locks with a folder that a kill leaves behind, and takes its
+ * own lock for a live writer's, so it never rolls back a hot journal. Hence a lock of our own that knows its owner,
+ * and a write-ahead log, whose recovery asks no such question.
+ */
+export async function transact<T>({ path, create = false }: Access, work: (db: Connection) => T): Promise<T> {
+  const file = locate(path, create);
+  const { default: sqlite } = await import('node-sqlite3-wasm');
+  try {
+    return await takeTurn(`${file}.turn`, () => {
+      refuseStrangers(file, path);
+      remove(`${file}.lock`);
+      const database = new sqlite.Database(file);
+      const db = new Connection(database);
+      try {
+        begin(database, db, { path, create });
+        const result = work(db);
+        database.exec('COMMIT');
+        return result;
+      } finally {
+        db.close();
+      }
+    });
+  } catch (error) {
+    const isDatabaseFault = error instanceof sqlite.SQLite3Error || (error instanceof Error && 'syscall' in error);
+    throw isDatabaseFault ? new PackError(`cannot use the catalog ${path}: ${(error as Error).message}`) : error;
+  }
+}
+
+function locate(path: string, create: boolean): string {
+  const kind = kindOf(path);
+  if (kind === 'file') return realPath(path);
+  if (kind !== 'missing') throw new PackError(`${path} is not a file, so it cannot be a catalog`);
+  if (!create) throw noCatalog(path);
+  makeFolder(dirname(path));
+  return join(realPath(dirname(path)), basename(path));
+}
+
+function noCatalog(path: string): PackError {
+  return new PackError(`there is no catalog at ${path}`, `Make one: pack catalog index <path> --db ${shellWord(path)}`);
+}
+
+function notOurs(path: string): PackError {
+  return new PackError(`${path} is not a pack catalog, and was left as it is`, 'Name another file with --db.');
+}
+
+/** Judged from the header, as opening another program's database would already change it. */
+function refuseStrangers(file: string, path: string): void {
+  const header = kindOf(file) === 'file' ? readStart(file, 100) : Buffer.alloc(0);
+  if (header.length === 0) return;
+  if (header.length < 100 || header.toString('latin1', 0, 15) !== 'SQLite format 3') throw notOurs(path);
+  const isBlank = header.readUInt32BE(40) === 0;
+  if (!isBlank && header.readUInt32BE(68) !== APPLICATION_ID) throw notOurs(path);
+  refuseNewer(header.readUInt32BE(60), path);
+  if (kindOf(`${file}-journal`) === 'file' && sizeOf(`${file}-journal`) > 0) {
+    const hint = `Let SQLite roll it back: sqlite3 ${shellWord(path)} 'PRAGMA integrity_check'`;
+    throw new PackError(`another program left a write to ${path} unfinished`, hint);
+  }
+}
+
+function refuseNewer(version: number, path: string): void {
+  if (version <= SCHEMA_VERSION) return;
+  throw new PackError(
+    `${path} has schema version ${version}, and this pack reads up to version ${SCHEMA_VERSION}`,
+    'Upgrade packwright. The catalog was left as it is.',
+  );
+}
+
+function begin(database: Database, db: Connection, { path, create }: Access): void {
+  // With no shared memory in this build, the log needs exclusive mode.
+  database.exec('PRAGMA locking_mode = EXCLUSIVE');
+  const version = db.value<number>('PRAGMA user_version') ?? 0;
+  refuseNewer(version, path);
+  if (version === 0 && db.value('SELECT count(*) FROM sqlite_schema') !== 0) throw notOurs(path);
+  if (version === 0 && !create) throw noCatalog(path);
+  // The switch writes one page. Made from OFF, it leaves no rollback journal for a kill to strand.
+  if (db.value('PRAGMA journal_mode') !== 'wal') database.exec('PRAGMA journal_mode = OFF; PRAGMA journal_mode = WAL');
+  database.exec('BEGIN');
+  if (version === 0) database.exec(SCHEMA);
+}

@@ -1,0 +1,54 @@
+import type { ComponentRecord, ComponentType } from '../contracts/component-record.js';
+import type { Resolved } from '../contracts/component-resolve.js';
+import { splitNegatives } from './prose.js';
+
+type Identity = NonNullable<ComponentRecord['component']>;
+
+/** What every answer says of a component. */
+export interface CatalogSummary {
+  id: string;
+  type: ComponentType;
+  name: string;
+  description: string;
+  status: NonNullable<Identity['status']>;
+  /** The pack, archive or folder that it was indexed from. */
+  source: string;
+  /** Its file, within the source. */
+  path: string;
+}
+
+/** A component with its whole record, whether declared or taken from its prose. */
+export interface CatalogEntry
+  extends CatalogSummary,
+    Pick<Identity, 'version' | 'category' | 'subcategory'>,
+    Omit<ComponentRecord, 'component'> {}
+
+export function entryOf({ type, path, record }: Resolved, id: string, source: string): CatalogEntry {
+  const { component = {}, ...sections } = record;
+  const { name = id, status = 'operational', version, category, subcategory } = component;
+  const description = component.description ?? record.capabilities?.primary?.join('; ') ?? '';
+  const filled = Object.entries(sections).filter(([, section]) => Object.keys(section).length > 0);
+  const identity = { id, type, name, description, status, source, path, version, category, subcategory };
+  return { ...identity, ...Object.fromEntries(filled) };
+}
+
+export function summaryOf({ id, type, name, description, status, source, path }: CatalogEntry): CatalogSummary {
+  return { id, type, name, description, status, source, path };
+}
+
+export const SEARCH_COLUMNS = ['name', 'description', 'capabilities', 'keywords', 'use_when'] as const;
+export type SearchText = Record<(typeof SEARCH_COLUMNS)[number], string>;
+
+/** The text that may attract a match, which `avoid_when` is never part of. */
+export function searchText(entry: CatalogEntry): SearchText {
+  const { capabilities = {}, triggers = {}, use_cases = [] } = entry;
+  const lines = (...parts: (string | string[] | undefined)[]): string => parts.flat().filter(Boolean).join('\n');
+  const spelling = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');
+  return {
+    name: lines(entry.name, spelling(entry.id) === spelling(entry.name) ? undefined : entry.id),
+    description: splitNegatives(entry.description).positive,
+    capabilities: lines(capabilities.primary, capabilities.tags, capabilities.domains, capabilities.actions),
+    keywords: lines(triggers.keywords, entry.command_extensions?.aliases, entry.category, entry.subcategory),
+    use_when: lines(triggers.use_when, ...use_cases.map(({ name, scenario }) => lines(name, scenario))),
+  };
+}

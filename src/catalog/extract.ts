@@ -1,0 +1,104 @@
+import { type Content, type Draft, draftOf, type Link, readContent } from '../contracts/component-draft.js';
+import { type ComponentFile, isYamlName } from '../contracts/component-files.js';
+import { type ComponentRecord, readRecord } from '../contracts/component-record.js';
+import { finding } from '../model/finding.js';
+import type { Mask } from '../model/outcome.js';
+import { isMapping, type KeyPath } from '../model/yaml.js';
+import { firstParagraph, openingComment, readGuidance, splitNegatives } from './prose.js';
+
+const LONGEST_TEXT = 2000;
+
+/** All that one file says of a component, masked, so that the catalog never holds a secret. */
+export function extract(file: ComponentFile, mask: Mask): Draft {
+  const content = readContent(file);
+  const draft = draftOf(file, content);
+  if (file.type !== undefined) {
+    const { line, column } = content.yaml?.fault ?? {};
+    if (line) draft.findings.push(finding('component/unreadable', file.path, { line, column }));
+    draft.inferred = infer(file, content);
+    draft.links = [...draft.links, ...relatedSkills(file.path, content)];
+  }
+  return cleaned(draft, mask) as Draft;
+}
+
+/** Ordinary front matter and prose, put in a record's shape; whatever does not fit is dropped. */
+function infer({ path }: ComponentFile, { data = {}, body }: Content): ComponentRecord {
+  const field = (...keys: string[]): unknown => keyed(data, keys)?.value;
+  const isProse = /\.md$/i.test(path) || isYamlName(path);
+  const given = field('description', 'summary');
+  const description = typeof given === 'string' ? given : isProse ? firstParagraph(body) : openingComment(body);
+  const guidance = readGuidance(isProse ? body : '');
+  const loose = {
+    component: {
+      name: field('title', 'name'),
+      description,
+      version: field('version'),
+      status: field('deprecated') === true ? 'deprecated' : field('status'),
+      category: field('category') ?? /(?:^|\/)skills\/([^/]+)\/[^/]+\/./.exec(path)?.[1],
+    },
+    capabilities: {
+      primary: some(items(field('capabilities')), guidance.capabilities),
+      tags: some(commaList(field('tags'))),
+      domains: some(commaList(field('domains', 'domain'))),
+    },
+    triggers: {
+      use_when: some(items(field('use_when', 'when_to_use')), guidance.useWhen),
+      avoid_when: some(items(field('avoid_when')), splitNegatives(description).negative, guidance.avoidWhen),
+      keywords: some(commaList(field('keywords')), items(field('triggers'))),
+      complexity: field('complexity'),
+    },
+    quality: { maturity: field('maturity'), confidence: field('confidence') },
+    agent_extensions: { model: field('model'), tools: some(commaList(field('tools', 'allowed-tools'))) },
+    command_extensions: { syntax: field('argument-hint'), aliases: some(commaList(field('aliases'))) },
+  };
+  return readRecord(loose, false).record;
+}
+
+/** Hosts keep the same keys at the top, under `metadata` or under `metadata.hermes`. */
+function keyed(data: Record<string, unknown>, keys: string[]): { at: KeyPath; value: unknown } | undefined {
+  for (const parents of [[], ['metadata'], ['metadata', 'hermes']]) {
+    const holder = parents.reduce<unknown>((value, key) => (isMapping(value) ? value[key] : undefined), data);
+    if (!isMapping(holder)) continue;
+    const key = keys.find((each) => (holder[each] ?? '') !== '');
+    if (key !== undefined) return { at: [...parents, key], value: holder[key] };
+  }
+  return undefined;
+}
+
+function items(value: unknown): string[] {
+  return [value].flat().filter((item) => typeof item === 'string');
+}
+
+function commaList(value: unknown): string[] {
+  return typeof value === 'string' ? value.split(',').map((item) => item.trim()) : items(value);
+}
+
+function some(...lists: string[][]): string[] | undefined {
+  const all = new Set(lists.flat());
+  return all.size > 0 ? [...all] : undefined;
+}
+
+function relatedSkills(path: string, { data = {}, yaml }: Content): Link[] {
+  const related = keyed(data, ['related_skills']);
+  if (related === undefined) return [];
+  const line = yaml?.lineOf(related.at) ?? null;
+  return commaList(related.value)
+    .filter(Boolean)
+    .map((id) => ({ relation: 'complements', id, path, line, declared: false }));
+}
+
+function cleaned(value: unknown, mask: Mask): unknown {
+  if (typeof value === 'string') return shortened(mask(value)).replaceAll('\0', ' ');
+  if (Array.isArray(value)) return value.map((item) => cleaned(item, mask));
+  if (!isMapping(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [maskedKey(key, mask), cleaned(item, mask)]));
+}
+
+// The record's own keys are short and plain; only a free-form value, such as a default, can bring others.
+function maskedKey(key: string, mask: Mask): string {
+  return /^[a-z_]{1,24}$/i.test(key) ? key : mask(key);
+}
+
+function shortened(masked: string): string {
+  return masked.length <= LONGEST_TEXT ? masked : `${masked.slice(0, LONGEST_TEXT)}…`;
+}

@@ -1,0 +1,65 @@
+import { stemsOf } from './words.js';
+
+type Stems = ReadonlySet<string>;
+
+/** Reasons to think less of a match. `factor` is at most 1. */
+export interface Doubt {
+  factor: number;
+  /** The `avoid_when` condition that the query meets best. */
+  avoid?: string | undefined;
+}
+
+const FULL_AVOIDANCE = 0.85;
+const NEGATION = /\b(?:no|not|without|never)\b|n['’]t\b/i;
+// "(use X)" and "; use X instead" name the alternative, and are no part of the condition.
+const ALTERNATIVE = /(?:[(;,.:—–→]|\s-+>?)\s?(?:use|see|prefer|try)\b[^)]*\)?/gi;
+
+/** What counts against one component: its author's `avoid_when`, and failures at similar tasks. */
+export class Misgivings {
+  readonly #conditions: { text: string; stems: Stems }[];
+  readonly #failed: Stems[];
+  readonly #succeeded: Stems[];
+
+  constructor(ownText: string, avoidWhen: readonly string[], tasks: Record<'succeeded' | 'failed', readonly string[]>) {
+    const own = stemsOf(avoidWhen.length > 0 ? ownText : '');
+    this.#conditions = avoidWhen.map((text) => ({ text, stems: tellingStems(text, own) }));
+    this.#failed = tasks.failed.map(stemsOf);
+    this.#succeeded = this.#failed.length > 0 ? tasks.succeeded.map(stemsOf) : [];
+  }
+
+  about(query: Stems): Doubt {
+    let met = { share: 0, text: undefined as string | undefined };
+    for (const { text, stems } of this.#conditions) {
+      const share = Math.max(shared(query, stems) / (stems.size || 1), cosine(query, stems));
+      if (share > met.share) met = { share, text };
+    }
+    const [successes, failures] = [likeness(query, this.#succeeded), likeness(query, this.#failed)];
+    const rate = (successes + 1) / (successes + failures + 1);
+    return { factor: rate * (1 - FULL_AVOIDANCE * Math.sqrt(met.share)), avoid: met.text };
+  }
+}
+
+/**
+ * Words that the component also uses of itself do not tell its cases apart: for a PDF reader, "scanned PDFs" turns on
+ * "scanned". If none is left the whole condition counts, unless it only denies them, as "no PDF is involved" would.
+ */
+function tellingStems(condition: string, own: Stems): Stems {
+  const all = stemsOf(condition.replace(ALTERNATIVE, ' '));
+  const telling = new Set([...all].filter((stem) => !own.has(stem)));
+  return telling.size > 0 || NEGATION.test(condition) ? telling : all;
+}
+
+function shared(a: Stems, b: Stems): number {
+  let count = 0;
+  for (const stem of b) if (a.has(stem)) count++;
+  return count;
+}
+
+function cosine(a: Stems, b: Stems): number {
+  return shared(a, b) / Math.sqrt(a.size * b.size || 1);
+}
+
+/** How many of these tasks are the query, counting each by how alike it is. */
+function likeness(query: Stems, tasks: readonly Stems[]): number {
+  return tasks.reduce((sum, task) => sum + cosine(query, task) ** 2, 0);
+}

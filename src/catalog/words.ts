@@ -1,0 +1,61 @@
+import { stem as porterStem } from 'porter2';
+
+const FUNCTION_WORDS = `a about above across after again against all almost along already also although always am among an
+  and another any anybody anyone anything are aren around as at be because been before being below besides between both
+  but by can cannot could couldn d did didn do does doesn doing don done down during each either else especially etc even
+  ever every everyone everything few for from further had hadn has hasn have haven having he her here hers herself him
+  himself his how however i if in including instead into is isn it its itself just ll m many may maybe me might mine more
+  most much must my myself neither no nor not of off often on once one only onto or other others otherwise our ours
+  ourselves out over own per perhaps quite rather re really regarding s same several shall she should shouldn since so
+  some somebody someone something still such t than that the their theirs them themselves then there therefore these they
+  this those though through throughout thus to together too toward towards under unless until up upon us ve very via was
+  wasn we well were weren what whatever when whenever where whereas wherever whether which while who whom whose why will
+  with within without won would wouldn yet you your yours yourself`;
+// These frame a request or an offer, whatever it is about.
+const ASKING_WORDS = `please kindly thanks thank hi hello hey help helps assist need needs needed want wants wanted like
+  wish looking trying able give get gets provide provides providing let lets tell know use used uses using`;
+const STOP_WORDS = new Set(`${FUNCTION_WORDS} ${ASKING_WORDS}`.split(/\s+/));
+
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}ー`;
+const UNSPACED_RUN = new RegExp(`[${UNSPACED}]+`, 'gu');
+const WORD = /[\p{L}\p{N}\p{M}]{1,64}(?:(?:\+\+|#)(?![\p{L}\p{N}]))?/gu;
+const CASE_CHANGE = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
+
+/** Accents go, and scripts written without spaces become overlapping pairs of characters. */
+function folded(text: string): string {
+  if (!/[^\0-\x7f]/.test(text)) return text;
+  const bare = text.normalize('NFKD').replace(/[\u0300-\u036f]/g, '');
+  return bare.normalize('NFC').replace(UNSPACED_RUN, (run) => ` ${pieces([...run], 2).join(' ')} `);
+}
+
+function pieces(characters: readonly string[], size: number): string[] {
+  const starts = characters.slice(0, Math.max(1, characters.length - size + 1));
+  return starts.map((_, at) => characters.slice(at, at + size).join(''));
+}
+
+/** The words that say what a text is about; all of them, if none does. "GitHub" gives github, git and hub. */
+export function contentWords(text: string): string[] {
+  const words: string[] = [];
+  for (const typed of folded(text).match(WORD) ?? []) {
+    const word = typed.toLowerCase();
+    words.push(word);
+    const parts = word === typed ? [] : typed.split(CASE_CHANGE);
+    if (parts.length > 1) for (const part of parts) words.push(part.toLowerCase());
+  }
+  const telling = words.filter((word) => !STOP_WORDS.has(word));
+  return telling.length > 0 ? telling : words;
+}
+
+/** Porter2 keeps the plural of a word with no vowel, such as "PDFs". */
+export function stem(word: string): string {
+  return /^[b-df-hj-np-tv-xz]{3,}s$/.test(word) ? word.slice(0, -1) : porterStem(word);
+}
+
+export function stemsOf(text: string): Set<string> {
+  return new Set(contentWords(text).map((word) => stem(word)));
+}
+
+/** Letter triples join what a stemmer cannot: slips, run-together words, "crypto" and "cryptocurrency". */
+export function trigrams(word: string): string[] {
+  return pieces(['<', ...word, '>'], 3);
+}

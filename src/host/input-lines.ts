@@ -1,0 +1,18 @@
+import { PackError } from '../model/errors.js';
+import { MIB } from '../model/limits.js';
+import { textOf } from '../model/text.js';
+
+const LONGEST_LINE = 4 * MIB;
+
+/** The lines of standard input, in batches of whatever has arrived, so that a program can converse through a pipe. */
+export async function* inputLines(): AsyncGenerator<string[]> {
+  let rest: Buffer = Buffer.alloc(0);
+  for await (const chunk of process.stdin) {
+    const bytes = Buffer.concat([rest, chunk]);
+    const end = bytes.lastIndexOf('\n') + 1;
+    rest = bytes.subarray(end);
+    if (end > 0) yield textOf(bytes.subarray(0, end)).split(/\r?\n/).slice(0, -1);
+    if (rest.length > LONGEST_LINE) throw new PackError('a line of the input is over 4 MiB');
+  }
+  if (rest.length > 0) yield [textOf(rest)];
+}

@@ -1,0 +1,68 @@
+import { basename } from 'node:path';
+import type { Source } from '../../catalog/sources.js';
+import { type ComponentFile, componentFiles, isYamlName, typeByPlace } from '../../contracts/component-files.js';
+import { hidingFolder, SKILL_FILE } from '../../hermes/skills.js';
+import { kindOf } from '../../host/files.js';
+import { realPath } from '../../host/place.js';
+import { type FolderEntry, readFolder } from '../../host/read-folder.js';
+import { sha256 } from '../../model/digest.js';
+import { finding, hasErrors, type RawFinding } from '../../model/finding.js';
+import { baseName } from '../../model/paths.js';
+import { FileTree } from '../../model/tree.js';
+import { unwantedEntry } from '../../model/unwanted.js';
+import { findPack } from '../../source/locate.js';
+import { openTarget } from '../target.js';
+import { hygieneFor, type Target } from '../target-context.js';
+
+export interface ReadSource {
+  /** Undefined when it could not be read whole; the catalog then keeps what it had from there. */
+  source: Source | undefined;
+  findings: RawFinding[];
+}
+
+type Opened = Pick<Target, 'kind' | 'name' | 'root' | 'tree' | 'record' | 'readable' | 'findings' | 'mask' | 'context'>;
+
+export async function readSource(path: string): Promise<ReadSource> {
+  const isPlainFolder = kindOf(path) === 'folder' && !findPack(path);
+  const opened = isPlainFolder ? await openComponents(path) : await openTarget(path);
+  const { kind, name, root, tree, record, readable, mask, context } = opened;
+  const faults = opened.findings.filter((found) => isPlainFolder || isReadingFault(found));
+  const findings = faults.map((found) => ({ ...found, path: mask(found.path), message: mask(found.message) }));
+  if (!readable || hasErrors(findings)) return { source: undefined, findings };
+  const archiveOf = kind === 'archive' ? record?.name : undefined;
+  const maskDigest = sha256(JSON.stringify(context)).slice(0, 8);
+  return { source: { location: realPath(root), archiveOf, files: filesOf(tree, name), mask, maskDigest }, findings };
+}
+
+/** Whether it may be published is for `verify` and `build` to say; an archive from elsewhere has no manifest. */
+function isReadingFault({ code, severity }: RawFinding): boolean {
+  return severity === 'error' && code !== 'manifest/missing' && !/^(?:secret|identity|license)\//.test(code);
+}
+
+function filesOf(tree: FileTree, rootName: string): ComponentFile[] {
+  const files = tree.files.filter(({ path }) => isCandidate(path, rootName) && !hidingFolder(tree, path));
+  const skillPaths = files.map(({ path }) => path).filter((path) => baseName(path) === SKILL_FILE);
+  return componentFiles(files, skillPaths, rootName);
+}
+
+function isCandidate(path: string, rootName: string): boolean {
+  return baseName(path) === SKILL_FILE || isYamlName(path) || typeByPlace(path, rootName) !== undefined;
+}
+
+/** Reads only what may be a component, so that a folder's media and references cost nothing. */
+async function openComponents(root: string): Promise<Opened> {
+  const name = basename(realPath(root));
+  const isWanted = (entry: FolderEntry): boolean =>
+    unwantedEntry(entry.name, entry.kind === 'folder', false) === undefined &&
+    (entry.kind === 'folder' || entry.kind === 'link' || isCandidate(entry.path, name));
+  const { files, unread, refusal } = readFolder(root, { wanted: isWanted });
+  const missed = unread.filter(({ path }) => isCandidate(path, name) || !baseName(path).includes('.'));
+  const { mask, context } = await hygieneFor(undefined, {
+    root,
+    required: false,
+    credentialStores: [],
+    builder: false,
+  });
+  const findings = refusal ? [refusal] : missed.map(({ path }) => finding('source/not-read', path));
+  return { kind: 'folder', name, root, tree: new FileTree(files), readable: !refusal, findings, mask, context };
+}
