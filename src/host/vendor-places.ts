@@ -1,6 +1,6 @@
-import { lstatSync, mkdirSync, mkdtempSync, renameSync } from 'node:fs';
+import { lstatSync, mkdtempSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { environmentVariable } from './environment.js';
 import { remove } from './files.js';
 
@@ -19,15 +19,13 @@ export async function withScratchFolder<T>(use: (folder: string) => Promise<T>):
   }
 }
 
-export function move(from: string, to: string): void {
-  mkdirSync(dirname(to), { recursive: true });
-  renameSync(from, to);
-}
-
-/** The first part of a relative path that exists but is no real folder: a write would leave the tree there. */
-export function obstacleOnTheWay(root: string, path: string): string | undefined {
-  const names = path.split('/');
-  return names
-    .map((_, index) => names.slice(0, index + 1).join('/'))
-    .find((part) => lstatSync(join(root, part), { throwIfNoEntry: false })?.isDirectory() === false);
+/** The first part of a relative path that is a symbolic link: a write through it would leave the tree. */
+export function linkOnTheWay(root: string, path: string): string | undefined {
+  let walked = '';
+  for (const name of path.split('/')) {
+    walked += walked === '' ? name : `/${name}`;
+    const stats = lstatSync(join(root, walked), { throwIfNoEntry: false });
+    if (!stats?.isDirectory()) return stats?.isSymbolicLink() ? walked : undefined;
+  }
+  return undefined;
 }

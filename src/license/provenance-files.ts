@@ -3,19 +3,22 @@ import { finding, type RawFinding } from '../model/finding.js';
 import { baseName, folderOf } from '../model/paths.js';
 import type { VendoredRecord } from '../model/record.js';
 import type { FileTree, PackFile } from '../model/tree.js';
+import { isLicenseName, isNoticeName } from './file-names.js';
 
-const EXTENSION = String.raw`(?:\.(?:md|markdown|txt|rst|adoc|html|lesser|lib|mit|bsd|apache2?))?`;
-const LICENSE_NAME = new RegExp(
-  String.raw`^(?:(?:un)?licen[cs]e|copying|ofl|mit-licen[cs]e)(?:[-_][a-z\d-]+(?:\.\d+)*)?${EXTENSION}$`,
-  'i',
-);
-const NOTICE_NAME = new RegExp(`^(?:notices?|copyright|patents|third[-_]?party[-_]?notices?)${EXTENSION}$`, 'i');
+const FURTHER_NOTICE = /^(?:copyright|patents|third[-_]?party[-_]?notices?)(?:\.(?:txt|md))?$/i;
 
-export const isLicenseName = (path: string): boolean => LICENSE_NAME.test(baseName(path));
-export const isNoticeName = (path: string): boolean => NOTICE_NAME.test(baseName(path));
+export function isLicensePath(path: string): boolean {
+  return isLicenseName(baseName(path)) || /^licen[cs]e[-.](?:mit|bsd|apache)\b/i.test(baseName(path));
+}
+
+export function isNoticePath(path: string): boolean {
+  return isNoticeName(baseName(path)) || FURTHER_NOTICE.test(baseName(path));
+}
 
 /** A licence or notice, which travels with the material and which no adapter may alter. */
-export const isLegalName = (path: string): boolean => isLicenseName(path) || isNoticeName(path);
+export function isLegalPath(path: string): boolean {
+  return isLicensePath(path) || isNoticePath(path);
+}
 
 /** A vendored folder's files by their path within it, less those of any vendored folder nested in it. */
 export function ownFiles(tree: FileTree, folder: string, folders: ReadonlySet<string>): Map<string, PackFile> {
@@ -40,7 +43,7 @@ export function compareWithRecord(record: VendoredRecord, files: ReadonlyMap<str
   const added = adapted ? [] : [...files].filter(([path]) => !listed.has(path));
   return [
     ...record.files
-      .filter(({ path }) => !adapted || isLegalName(path))
+      .filter(({ path }) => !adapted || isLegalPath(path))
       .flatMap(({ path, sha256: expected }) => compareFile(record, path, expected, files.get(path))),
     ...added.map(([, file]) => finding('provenance/added-file', file.path)),
   ];
@@ -61,5 +64,5 @@ function compareFile(record: VendoredRecord, name: string, expected: string, fil
 function adviceFor(record: VendoredRecord, name: string): { hint?: string } {
   if (record.type === 'record')
     return { hint: 'Put the file back, or record it anew with `pack vendor update <pack>`.' };
-  return isLegalName(name) ? { hint: "Put upstream's file back: a licence or notice must ship as it is." } : {};
+  return isLegalPath(name) ? { hint: "Put upstream's file back: a licence or notice must ship as it is." } : {};
 }

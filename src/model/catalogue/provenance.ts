@@ -74,11 +74,6 @@ export const provenanceEntries = {
     summary: 'the pinned commit is on no branch or tag of upstream',
     hint: 'It may come from a fork, or history was rewritten. Pin a commit that upstream publishes.',
   },
-  'provenance/dropped-notice': {
-    severity: 'error',
-    summary: 'upstream has a NOTICE for these files, and it does not ship',
-    hint: '`pack vendor update <pack>` brings it along.',
-  },
   'provenance/wrong-label': {
     severity: 'warning',
     summary: 'the version label does not name the pinned commit',
@@ -101,12 +96,17 @@ export const provenanceEntries = {
   },
   'provenance/local-changes': {
     severity: 'error',
-    summary: 'the folder holds changes of your own, so it was not replaced',
+    summary: 'this file is a change of your own, so the folder was not replaced',
     hint: 'Keep a copy, run `pack vendor update <pack> --force`, then make your changes again.',
   },
+  'provenance/supplied-license': {
+    severity: 'note',
+    summary: 'upstream has no licence file, so this text was supplied for the declared licence',
+    hint: 'Make sure that upstream really grants it.',
+  },
   'provenance/not-taken': {
-    severity: 'warning',
+    severity: 'note',
     summary: 'an upstream file was not taken',
-    hint: 'Name the files that you want with --file.',
+    hint: 'If it is needed, take its target or a renamed copy with --file FROM:TO.',
   },
 } as const satisfies Entries;
