@@ -10,14 +10,20 @@ export function appendToList(yamlText: string, key: string, items: readonly unkn
   return edit(yamlText, {
     change(document) {
       const list = document.get(key, true);
-      if (!isSeq(list)) return document.set(key, document.createNode(items));
+      // Comments after a bare `key:` belong to its empty value.
+      const comment = isScalar(list) ? list.comment : undefined;
+      if (!isSeq(list)) return document.set(key, Object.assign(document.createNode(items), { comment }));
       if (list.items.length === 0) list.flow = false;
       for (const item of items) list.add(document.createNode(item));
     },
     splice(text, document) {
       const list = document.get(key, true);
       if (list === undefined) return `${text}${stringify({ [key]: items }, STYLE)}`;
-      return isSeq(list) ? insertAfter(text, list, list.items.at(-1) as Node, items) : text;
+      if (isSeq(list) && list.items.length > 0) return insertAfter(text, list, list.items.at(-1) as Node, items);
+      const [start = 0, end = 0] = (list as Node).range ?? [];
+      const lineEnd = text.indexOf('\n', end) + 1;
+      const keyLine = text.slice(0, end > start ? start - 1 : start) + text.slice(end, lineEnd);
+      return keyLine + indented(items, '  ') + text.slice(lineEnd);
     },
   });
 }
@@ -71,5 +77,9 @@ function insertAfter(text: string, collection: Node, last: Node | null | undefin
   if (!collection.range || !last?.range) return text;
   const indent = ' '.repeat(collection.range[0] - text.lastIndexOf('\n', collection.range[0]) - 1);
   const at = text.indexOf('\n', last.range[1] - 1) + 1;
-  return text.slice(0, at) + stringify(value, STYLE).replace(/^(?=.)/gm, indent) + text.slice(at);
+  return text.slice(0, at) + indented(value, indent) + text.slice(at);
+}
+
+function indented(value: unknown, indent: string): string {
+  return stringify(value, STYLE).replace(/^(?=.)/gm, indent);
 }

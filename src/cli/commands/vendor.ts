@@ -1,5 +1,10 @@
 import { type Command, Option } from 'commander';
-import type { VendorAddOptions, VendorResult, VendorSyncOptions, VendorUpdateOptions } from '../../operations/vendor/result.js';
+import type {
+  VendorAddOptions,
+  VendorResult,
+  VendorSyncOptions,
+  VendorUpdateOptions,
+} from '../../operations/vendor/result.js';
 import type { VendorCommand } from '../../output/views/vendor.js';
 import { present, type ReportFlags, repeated, reportingCommand } from '../reporting.js';
 
@@ -12,7 +17,14 @@ export function addVendorCommands(program: Command): void {
     .option('--file <from[:to]>', 'an upstream file or folder to take; the default is all', repeated)
     .option('--license <id>', "the SPDX licence, where upstream's text does not settle it")
     .option('--copyright <holder>', 'the holder, where the licence names none')
-    .addOption(new Option('--type <type>', '"record" describes files that are already in the folder').choices(['git', 'npm', 'https', 'record']))
+    .addOption(
+      new Option('--type <type>', '"record" describes files that are already in the folder').choices([
+        'git',
+        'npm',
+        'https',
+        'record',
+      ]),
+    )
     .option('--optional <name>', 'ship it only with `build --with <name>`')
     .option('--modified <what>', 'what you changed in a copy that is already in the folder')
     .option('--force', 'write it although the licence checks object')

@@ -11,9 +11,11 @@ const FILES_SHOWN = 30;
 export function vendorView(command: VendorCommand, pack: string, result: VendorResult, verbose: boolean): View {
   const { references, ok } = result;
   const build = `pack build ${shellWord(pack)}`;
-  if (references.length === 0) return { verdict: ok ? 'The pack has no vendored references' : 'The pack could not be read' };
+  if (references.length === 0)
+    return { verdict: ok ? 'The pack has no vendored references' : 'The pack could not be read' };
   if (command === 'add') return addView(references[0] as ReferenceReport, build);
-  const has = (status: ReferenceReport['status']): boolean => references.some((reference) => reference.status === status);
+  const has = (status: ReferenceReport['status']): boolean =>
+    references.some((reference) => reference.status === status);
   const next = [
     has('would update') && 'run this again without --dry-run',
     has('outdated') && `pack vendor update ${shellWord(pack)}`,
@@ -33,12 +35,16 @@ function addView(reference: ReferenceReport, build: string): View {
     ['licence', reference.license ?? 'not identified'],
     ['copyright', reference.copyright ?? 'not known'],
   ]);
-  if (reference.status === 'failed') return { verdict: `${reference.path} was not added, and nothing was written`, details };
+  if (reference.status === 'failed')
+    return { verdict: `${reference.path} was not added, and nothing was written`, details };
   const next = `commit the folder with pack.yaml and pack.lock, then ${build}`;
   return { verdict: `Added ${reference.path}, ${plural(reference.files, 'file')}`, details, next };
 }
 
-function revision({ ref, pin, source }: ReferenceState, shownPin = pin?.slice(0, pin.startsWith('sha512-') ? 19 : 12)): string {
+function revision(
+  { ref, pin, source }: ReferenceState,
+  shownPin = pin?.slice(0, pin.startsWith('sha512-') ? 19 : 12),
+): string {
   const label = ref === pin ? undefined : (ref ?? /^npm:.+@(.+)$/.exec(source ?? '')?.[1]);
   return label && shownPin ? `${label} (${shownPin})` : (shownPin ?? label ?? 'no pin');
 }
@@ -50,14 +56,18 @@ function row(reference: ReferenceReport): string[] {
 
 function tally(references: readonly ReferenceReport[]): string {
   const statuses = references.map(({ status }) => status);
-  return [...new Set(statuses)].map((status) => `${statuses.filter((other) => other === status).length} ${status}`).join(', ');
+  return [...new Set(statuses)]
+    .map((status) => `${statuses.filter((other) => other === status).length} ${status}`)
+    .join(', ');
 }
 
 function changeLines(reference: ReferenceReport, verbose: boolean): string[] {
   const { previous, changes, path, license, copyright } = reference;
   if (previous === undefined || changes === undefined) return [];
   const shown = verbose ? changes : changes.slice(0, FILES_SHOWN);
-  const sameLicense = changes.some(({ legal }) => legal) ? `still ${license}, but its files changed` : `${license}, unchanged`;
+  const sameLicense = changes.some(({ legal }) => legal)
+    ? `still ${license}, but its files changed`
+    : `${license}, unchanged`;
   return [
     `${path}: ${revision(previous)} to ${revision(reference)}`,
     `  licence  ${previous.license === license ? sameLicense : `CHANGED from ${previous.license} to ${license ?? 'unknown terms'}`}`,
