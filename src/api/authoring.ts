@@ -1,2 +1,2 @@
-export { type InitOptions, type InitResult, init } from '../operations/init.js';
+export { type InitOptions, type InitResult, init } from '../operations/init/init.js';
 export { type SyncOptions, type SyncResult, sync } from '../operations/sync/sync.js';

@@ -31,11 +31,14 @@ export function hostNames(): string[] {
 }
 
 let dictionary: Buffer | undefined;
+let words: Set<string> | undefined;
+let lookUps = 0;
 
-/** Searches the list as bytes: splitting its 270,000 lines would cost more than all the checks of a small pack. */
+/** The first few searches go through the bytes: splitting 270,000 lines costs more than all the checks of a small pack. */
 export function isEnglishWord(lowerCaseWord: string): boolean {
   dictionary ??= readFileSync(join(dirname(createRequire(import.meta.url).resolve('word-list')), 'words.txt'));
-  return dictionary.includes(`\n${lowerCaseWord}\n`);
+  if (++lookUps > 50) words ??= new Set(dictionary.toString().split('\n'));
+  return words ? words.has(lowerCaseWord) : dictionary.includes(`\n${lowerCaseWord}\n`);
 }
 
 /** Where Hermes keeps its default profile, and the others under profiles/. */

@@ -6,8 +6,10 @@ const SECRET_KEY =
   /(?:^|_)(?:(?:api|access|secret|private)?keys?|\w*token|\w*secret|\w*pass(?:word|wd|phrase)?|pwd?|pat|auth|authorization|bearer|credentials?|cookie|salt|jwt|pin)(?:_|$)/;
 const SETTING_KEY =
   /(?:^|_)(?:models?|provider|ur[il]|endpoint|host(?:name)?|domain|port|dir|path|file|cwd|level|env|environment|region|zone|tz|timezone|lang|locale|image|version|name|label|type|mode|scopes?|source|backend|format|voice|options|flags|args|agent|timeout|ttl|ms|seconds|limit|max|size|bytes|at|expiry|expires|command|cmd|prompt|title|description|client_id)$/;
-const PLACEHOLDER =
-  /^(?:\$[{(].*|\$[A-Z_][A-Z\d_]*|<.*>|\[.*\]|\{\{.*|%\w+%|(?:env|op|vault):.*|(?:[a-z]+[-_])*(?:your|my|example|sample|dummy|fake|placeholder|change|replace|insert|todo|test|not|no)(?:[-_ ]?(?:me|it|this|123))?(?:[-_ ][a-z]+)*|.*(?:x{5}|\*{3}|\.{3})|(?:[a-z]+[-_]){0,2}(?:password|secret|token|key)(?:[-_]here)?|ollama|lm-?studio|(.)\1*)$/i;
+const REFERENCE = /^(?:\$[{(].*|\$[A-Z_][A-Z\d_]*|<.*>|\[.*\]|\{\{.*|%\w+%|(?:env|op|vault):.*)$/;
+const DUMMY = /(?:^|[-_ ])(?:your|example|placeholder|dummy)[-_ a-z]*$|x{5}|\*{3}|\.{3}|^(.)\1*$/i;
+const FILLER_WORD =
+  /^(?:my|test|dev|fake|sample|change|changeme|replace|insert|me|it|this|here|todo|not?|none|needed|required|sk|api|access|secret|token|key|pass|password|value|ollama|lm|studio|lmstudio|1234?5?6?7?8?9?0?)$/i;
 const LOCATION = /^(?:[a-z][a-z\d+.-]*:\/\/|~?\.{0,2}\/[\w .-]+\/[a-z.]|[a-z]:[\\/])/i;
 const TIMESTAMP = /^\d{4}-\d\d-\d\d/;
 const SHORTEST_SECRET = 6;
@@ -28,7 +30,8 @@ export function isSecretKey(key: string): boolean {
 }
 
 export function isPlaceholder(value: string): boolean {
-  return value === '' || (value.length < 100 && PLACEHOLDER.test(value));
+  if (value.length > 100) return false;
+  return REFERENCE.test(value) || DUMMY.test(value) || value.split(/[-_ ]/).every((word) => FILLER_WORD.test(word));
 }
 
 function looksRandom(value: string): boolean {
@@ -40,8 +43,8 @@ function isCredential(key: string, value: string): boolean {
   if (value.length < SHORTEST_SECRET || isPlaceholder(value) || LOCATION.test(value)) return false;
   if (isSecretKey(key)) return /\d/.test(value) || isDistinctiveName(value);
   if (SETTING_KEY.test(snakeCase(key.slice(-200))) || TIMESTAMP.test(value)) return false;
-  const isPhraseWithDigits = value.length >= SHORTEST_UNNAMED && /\d/.test(value) && !/[\s/]/.test(value);
-  return looksRandom(value) || isPhraseWithDigits || (/^-?\d{9,}$/.test(value) && !value.endsWith('0000'));
+  const isPassphrase = value.length >= SHORTEST_UNNAMED && /\d|-\w+-/.test(value) && !/[\s/]/.test(value);
+  return looksRandom(value) || isPassphrase || (/^-?\d{9,}$/.test(value) && !value.endsWith('0000'));
 }
 
 /** The password, and any random part of the path or query. */

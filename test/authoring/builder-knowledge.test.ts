@@ -15,6 +15,7 @@ describe("values in the source's credential stores", () => {
   it.each([
     ['.env', `SHOP_PASSWORD=${PASSWORD}`, PASSWORD],
     ['.env', `\ufeffexport SHOP_THING = "${PASSWORD}" # note\r\n`, PASSWORD],
+    ['.env', 'DB_PASS=my-dog-is-not-called-rex', 'my-dog-is-not-called-rex'],
     ['.env.old', `# SHOP_PASSWORD='${PASSWORD}'`, PASSWORD],
     ['.env', `DATABASE_URL=postgres://shop:${PASSWORD}@db/shop`, PASSWORD],
     ['.env', `DB_PASS=${['Secure', 'Pass123!'].join('')}`, 'SecurePass123!'],

@@ -95,6 +95,16 @@ describe('pack init --from', () => {
     }
   });
 
+  it('says when an export has no credentials to scrub against', async () => {
+    const cwd = folder({ 'cook/SOUL.md': 'You cook.\n' });
+    execFileSync('tar', ['czf', 'cook.tar.gz', 'cook'], { cwd });
+    const from = (path) => init(join(folder(), 'chef'), { from: join(cwd, path) });
+    expect([codes(await from('cook.tar.gz')), codes(await from('cook'))]).toEqual([
+      ['source/export-without-credentials'],
+      [],
+    ]);
+  });
+
   it('finds a profile by name', () => {
     const cwd = folder({ 'hermes/profiles/cook/SOUL.md': 'You cook.\n' });
     pack(['init', 'chef', '--from', 'cook'], { cwd, env: { HERMES_HOME: join(cwd, 'hermes') } });

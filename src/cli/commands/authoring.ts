@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { InitOptions } from '../../operations/init.js';
+import type { InitOptions } from '../../operations/init/init.js';
 import type { SyncOptions } from '../../operations/sync/sync.js';
 import { present, type ReportFlags, repeated, reportingCommand } from '../reporting.js';
 
@@ -27,7 +27,7 @@ export function addAuthoringCommands(program: Command): void {
 
 async function runInit(name: string, flags: ReportFlags & InitOptions): Promise<void> {
   const { copyView, starterView } = await import('../../output/views/init.js');
-  const result = await (await import('../../operations/init.js')).init(name, flags);
+  const result = await (await import('../../operations/init/init.js')).init(name, flags);
   return present(flags, result, () =>
     flags.from === undefined ? starterView(result) : copyView(result, flags.verbose === true),
   );

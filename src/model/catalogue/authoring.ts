@@ -26,6 +26,11 @@ export const authoringEntries = {
     summary: 'a link or special file in the profile was not read',
     hint: 'Copy in what it points to, or name a linked skill under `shared` in pack.yaml.',
   },
+  'source/export-without-credentials': {
+    severity: 'warning',
+    summary: "the export holds no .env, so the profile's passwords could not be looked for in what was copied",
+    hint: "Keys with a known shape are found anyway. To cover the rest, give the profile's folder to `pack sync`.",
+  },
   'source/profile-no-soul': {
     severity: 'warning',
     summary: 'the profile has no SOUL of its own, so a starter was written',

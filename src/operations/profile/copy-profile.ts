@@ -10,17 +10,15 @@ import type { LeftOut } from '../../model/subject.js';
 import { textOf } from '../../model/text.js';
 import { type PackFile, textFile } from '../../model/tree.js';
 import { isMapping, readYaml } from '../../model/yaml.js';
-import { createRewriter } from '../../scrub/fix-rewrites.js';
 import { createScanner, type Scanner } from '../../scrub/scanner.js';
 import { builderIdentities } from '../../source/builder-identity.js';
-import { SYNC_FILE, SyncState, shortDigest } from '../../source/sync-state.js';
+import { SYNC_FILE } from '../../source/sync-state.js';
 import { isWorthSharing, namedSkills, provenanceStub } from './choose-skills.js';
-import { parseConfig, textIn } from './config-settings.js';
-import { configTemplate, TEMPLATE_PATH } from './config-template.js';
-import { credentialFindings, rewritesOnly, withoutCredentials } from './import-file.js';
+import { copyFiles } from './copy-files.js';
+import { copySettings } from './copy-settings.js';
 import { leftBehind } from './left-behind.js';
-import { ownersNames, profileCredentials, profileVariables } from './profile-knowledge.js';
-import { ABOUT, CONFIG, DISTRIBUTION, type Profile, readProfile, SOUL } from './read-profile.js';
+import { ownersNames, profileCredentials } from './profile-knowledge.js';
+import { ABOUT, DISTRIBUTION, type Profile, readProfile, SOUL } from './read-profile.js';
 
 /** What `pack init --from` adds to a starter. Nothing in it is masked yet. */
 export interface ProfileCopy {
@@ -58,7 +56,7 @@ export async function copyProfile(
   return {
     files: [...copies, ...settings.files, privateList(terms), textFile(SYNC_FILE, String(state))],
     skills,
-    description: descriptionOf(profile),
+    description: descriptionOf(profile, scanner),
     env: settings.env,
     vendor: skills.flatMap(({ folder, origin }) => (origin ? [provenanceStub(folder, origin, isEdited(folder))] : [])),
     leftOut: [...leftBehind(profile, new Set(sources.map(({ path }) => path)), skills), ...settings.leftOut],
@@ -97,70 +95,16 @@ function privateList(terms: readonly string[]): PackFile {
   return textFile(PRIVATE_FILE, render('starter/private.yaml', { terms: stringify({ terms }).trimEnd() }));
 }
 
-const REPLACED = {
-  severity: 'warning',
-  message: 'a credential of the profile stood here, and the copy has a placeholder',
-  hint: 'Have the skill read it from the environment, in the profile too.',
-} as const;
-const WITHHELD = {
-  severity: 'warning',
-  message: 'the file holds a credential of the profile that cannot be replaced, so it was not copied',
-  hint: 'If the skill needs the file, take the credential out of it and run `pack sync`.',
-} as const;
-
-function copyFiles(sources: readonly PackFile[], scanner: Scanner, credentials: readonly string[]) {
-  const [copies, findings, state]: [PackFile[], RawFinding[], SyncState] = [[], [], new SyncState()];
-  const noRewrites = createRewriter({});
-  for (const source of sources) {
-    const found = credentialFindings(source, scanner);
-    const copy =
-      found.length === 0
-        ? source
-        : withoutCredentials(source, rewritesOnly(source.path, scanner, noRewrites), credentials);
-    const isClean = found.length === 0 || credentialFindings(copy, scanner).length === 0;
-    for (const { code, path, line, column } of found)
-      findings.push(finding(code, path, { line, column, ...(isClean ? REPLACED : WITHHELD) }));
-    if (isClean) copies.push(copy);
-    state.set(source.path, { profile: shortDigest(source.bytes), pack: shortDigest(isClean ? copy.bytes : undefined) });
-  }
-  return { copies, findings, state };
-}
-
-function copySettings(
-  profile: Profile,
-  copies: readonly PackFile[],
-  scanner: Scanner,
-): Pick<ProfileCopy, 'files' | 'env' | 'leftOut' | 'findings'> {
-  const text = profile.tree.text(CONFIG) ?? '';
-  const config = parseConfig(text);
-  const variables = profileVariables(profile).filter(([name]) => scanner.mask(name) === name);
-  const names = new Map(variables.map(([name, value]) => [value, name]));
-  const template = config && configTemplate(config, scanner, names);
-  const provider = `${textIn(config?.getIn(['model', 'provider'], true)).toUpperCase()}_API_KEY`;
-  const mentioned = variables
-    .filter(([name]) => name === provider || (name.includes('_') && copies.some(({ bytes }) => bytes.includes(name))))
-    .map(([name]): EnvRequirement => ({ name }));
-  return {
-    files: template ? [textFile(TEMPLATE_PATH, template.text)] : [],
-    env: [
-      ...new Map([...mentioned, ...(template?.variables ?? [])].map((variable) => [variable.name, variable])).values(),
-    ],
-    leftOut: template?.leftOut ?? [],
-    findings:
-      config || !/^\s*[^#\s]/m.test(text)
-        ? []
-        : [finding('source/profile-config', CONFIG, { line: readYaml(text).fault?.line })],
-  };
-}
-
 function settingIn({ tree }: Profile, path: string, key: string): string | undefined {
   const { value } = readYaml(tree.text(path) ?? '');
   const setting = isMapping(value) ? value[key] : undefined;
   return typeof setting === 'string' && setting.trim() !== '' ? setting.trim() : undefined;
 }
 
-function descriptionOf(profile: Profile): string | undefined {
-  return settingIn(profile, ABOUT, 'description') ?? settingIn(profile, DISTRIBUTION, 'description');
+/** The profile's own, if nothing in it is private. */
+function descriptionOf(profile: Profile, { mask }: Scanner): string | undefined {
+  const description = settingIn(profile, ABOUT, 'description') ?? settingIn(profile, DISTRIBUTION, 'description');
+  return description && mask(description) === description ? description : undefined;
 }
 
 function cautions(profile: Profile): RawFinding[] {

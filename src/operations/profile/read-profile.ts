@@ -89,12 +89,13 @@ async function fromExport(file: string): Promise<Contents> {
     throw new PackError(`the export cannot be read: ${findings[0]?.message}`, "Give the profile's folder instead.");
   const isStore = (path: string): boolean => unwantedPart(path)?.kind === 'credential-store' && !isPublicByDesign(path);
   const isCopied = (path: string): boolean => [SOUL, CONFIG, 'skills'].includes(path) || isUnder(path, 'skills');
+  const unread = findings
+    .filter(({ path }) => isCopied(path) && !tree.get(path) && !unwantedPart(`${path}/x`))
+    .map(({ path }) => finding('source/profile-not-read', path));
   return {
     tree,
     unopened: [],
     stores: tree.files.filter(({ path }) => isStore(path)).map(({ bytes }) => textOf(bytes)),
-    findings: findings
-      .filter(({ path }) => isCopied(path) && !tree.get(path) && !unwantedPart(`${path}/x`))
-      .map(({ path }) => finding('source/profile-not-read', path)),
+    findings: tree.get('.env') ? unread : [...unread, finding('source/export-without-credentials', '')],
   };
 }

@@ -14,14 +14,12 @@ export interface Circumstances {
   last: SyncEntry | undefined;
   /** The side that the user has chosen, should both have changed. */
   choice: 'keep' | 'take' | undefined;
-  /** Each version of this file gets placeholders. */
-  fixed: boolean;
-  /** Applies the rewrites, and the placeholders if there are to be any. */
-  prepare(bytes: Buffer): Buffer;
+  /** Applies the rewrites, and any placeholders; `fixed` asks for them in each later version too. */
+  prepare(bytes: Buffer): { bytes: Buffer; fixed: boolean };
 }
 
 /** A three-way comparison in which digests stand in for the common ancestor. */
-export function decide({ ours, theirs }: FilePair, { last, choice, fixed, prepare }: Circumstances): Decision {
+export function decide({ ours, theirs }: FilePair, { last, choice, prepare }: Circumstances): Decision {
   const [oursNow, theirsNow] = [shortDigest(ours?.bytes), shortDigest(theirs?.bytes)];
   const weEdited = oursNow !== (last?.pack ?? '');
   const theyEdited = theirsNow !== (last?.profile ?? '');
@@ -30,7 +28,7 @@ export function decide({ ours, theirs }: FilePair, { last, choice, fixed, prepar
     return { action: weEdited && theirs ? 'keep' : 'same', bytes: ours?.bytes, entry: last };
   // Where neither side has moved, only a new rewrite can change the pack's copy.
   const source = isSettled ? ours : theirs;
-  const bytes = source && prepare(source.bytes);
+  const { bytes, fixed = false } = source ? prepare(source.bytes) : {};
   const entry = bytes && { profile: theirsNow, pack: shortDigest(bytes), ...(fixed && { fixed }) };
   if (shortDigest(bytes) === oursNow) return { action: 'same', bytes, entry };
   const canTake = !weEdited || oursNow === theirsNow;

@@ -44,6 +44,7 @@ export function planSync(pairs: readonly FilePair[], rules: SyncRules): SyncPlan
     const { path, ours, theirs } = pair;
     const { action, bytes, entry } = decide(pair, circumstances(pair, rules));
     const change = { path, before: ours?.bytes, after: bytes, mode: theirs?.executable ? 0o755 : undefined };
+    if (action === 'conflict') plan.obstacles.push(conflict(change, rules.state.get(path) !== undefined));
     rules.state.set(path, entry);
     if (action === 'keep') plan.kept.push(path);
     if (action === 'conflict') plan.conflicts.push(change);
@@ -54,36 +55,34 @@ export function planSync(pairs: readonly FilePair[], rules: SyncRules): SyncPlan
       : [])
       plan.obstacles.push(finding(code, path, { line, column, ...HELD_BACK }));
   }
-  return { ...plan, obstacles: plan.obstacles.concat(plan.conflicts.map((change) => conflict(change))) };
-}
-
-function conflict({ path, before, after }: FileChange): RawFinding {
-  const deletedIn = !before
-    ? 'pack, and edited in the profile'
-    : !after
-      ? 'profile, and edited in the pack'
-      : undefined;
-  return finding(
-    'source/sync-conflict',
-    path,
-    deletedIn ? { message: `the file was deleted in the ${deletedIn}` } : {},
-  );
+  return plan;
 }
 
 function circumstances({ path, ours }: FilePair, rules: SyncRules): Circumstances {
   const isIn = (folders: readonly string[]): boolean => folders.some((folder) => isUnder(path, folder));
   const isNamed = (typed: readonly string[]): boolean => typed.some((name) => pathTest(name, rules.scanner.mask)(path));
   const last = isIn(rules.added) && !ours ? undefined : rules.state.get(path);
-  const fixed = rules.fix || last?.fixed === true;
   const choice = isNamed(rules.keep) ? 'keep' : isNamed(rules.take) ? 'take' : undefined;
   const isVerbatim = isIn(rules.unmodified) || isOthersNotice(path);
-  return { last, choice, fixed, prepare: (bytes) => (isVerbatim ? bytes : prepared(path, bytes, fixed, rules)) };
+  const prepare: Circumstances['prepare'] = (bytes) =>
+    isVerbatim ? { bytes, fixed: false } : prepared(path, bytes, last?.fixed === true, rules);
+  return { last, choice, prepare };
 }
 
-function prepared(path: string, bytes: Buffer, fixed: boolean, rules: SyncRules): Buffer {
+function prepared(path: string, bytes: Buffer, wasFixed: boolean, rules: SyncRules): { bytes: Buffer; fixed: boolean } {
   const plain = rewritesOnly(path, rules.scanner, rules.rewriter);
-  if (!fixed) return fixFile(path, bytes, plain).bytes;
-  const file = { path, bytes: fixFile(path, bytes, fixRules(path, rules)).bytes, executable: false };
+  const { bytes: edited, replaced } = fixFile(path, bytes, rules.fix || wasFixed ? fixRules(path, rules) : plain);
+  if (!rules.fix && !wasFixed) return { bytes: edited, fixed: false };
   // A waiver may have spared a sample that is in fact a credential.
-  return withoutCredentials(file, plain, rules.credentials).bytes;
+  const safe = withoutCredentials({ path, bytes: edited, executable: false }, plain, rules.credentials);
+  return { bytes: safe.bytes, fixed: wasFixed || replaced.length > 0 };
+}
+
+function conflict({ path, before, after }: FileChange, wasSynced: boolean): RawFinding {
+  const told = (message: string): RawFinding => finding('source/sync-conflict', path, { message });
+  if (!wasSynced) return told('the two sides differ, and no earlier sync tells which is newer');
+  if (!before) return told('the file was deleted in the pack, and edited in the profile');
+  return after
+    ? finding('source/sync-conflict', path)
+    : told('the file was deleted in the profile, and edited in the pack');
 }

@@ -1,5 +1,5 @@
 import { plural, shellWord } from '../../model/text.js';
-import type { InitResult } from '../../operations/init.js';
+import type { InitResult } from '../../operations/init/init.js';
 import { columns, type View } from '../view.js';
 import { someOf } from './changes.js';
 

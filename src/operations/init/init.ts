@@ -1,0 +1,72 @@
+import { createFolder } from '../../host/edit-folder.js';
+import { PackError } from '../../model/errors.js';
+import type { Outcome, Strictness } from '../../model/outcome.js';
+import { PRIVATE_FILE } from '../../model/recipe.js';
+import type { LeftOut } from '../../model/subject.js';
+import { FileTree, type PackFile } from '../../model/tree.js';
+import { copyProfile, type ProfileCopy } from '../profile/copy-profile.js';
+import { locateProfile } from '../profile/read-profile.js';
+import { reviewCopy } from '../profile/review-copy.js';
+import { placeFor, refuseInside } from './place.js';
+import { starterFiles } from './starter-files.js';
+
+export interface InitOptions extends Strictness {
+  /** A Hermes profile: its name, its folder or its export. */
+  from?: string;
+  /** Takes only these of the profile's skills. */
+  skill?: string[];
+  description?: string;
+  /** An SPDX expression; MIT if absent. */
+  license?: string;
+  author?: string[];
+}
+
+/** The findings are what a build would report now. */
+export interface InitResult extends Outcome, Inventory {
+  name: string;
+  folder: string;
+  /** What to give other commands as `<pack>`. */
+  pack: string;
+}
+
+interface Inventory {
+  files: string[];
+  /** The skills that were copied, and whose they are. */
+  skills: { path: string; origin: 'own' | 'hermes' | 'hub' }[];
+  /** The environment variables that pack.yaml declares. */
+  variables: string[];
+  /** What stays in the profile, and why. */
+  leftOut: LeftOut[];
+}
+
+/** Writes `packs/<name>`; given a path, that folder. */
+export async function init(nameOrFolder: string, options: InitOptions = {}): Promise<InitResult> {
+  const { name, folder } = placeFor(nameOrFolder);
+  const { from, skill, description, license = 'MIT', author: authors = [`The ${name} authors`], strict } = options;
+  if (from === undefined && skill) throw new PackError('--skill chooses from a profile, so it needs --from');
+  if (from !== undefined) refuseInside(folder, locateProfile(from));
+  const copy = from === undefined ? undefined : await copyProfile(from, skill ?? [], [name, ...authors].join('\n'));
+  const starter = starterFiles(folder, { name, description, license, authors }, copy);
+  const { files } = new FileTree([...starter, ...(copy?.files ?? [])]);
+  createFolder(folder, files.map(withMode));
+  const outcome = await reviewCopy(folder, {
+    credentials: copy?.credentials ?? [],
+    findings: copy?.findings ?? [],
+    strict,
+  });
+  return { ...outcome, name, folder, pack: nameOrFolder, ...inventory(files, copy) };
+}
+
+function inventory(files: readonly PackFile[], copy: ProfileCopy | undefined): Inventory {
+  const mask = copy?.scanner.mask ?? String;
+  return {
+    files: files.map(({ path }) => mask(path)),
+    skills: (copy?.skills ?? []).map((skill) => ({ path: mask(skill.folder), origin: skill.origin?.from ?? 'own' })),
+    variables: (copy?.env ?? []).map((variable) => mask(variable.name)),
+    leftOut: (copy?.leftOut ?? []).map(({ path, reason }) => ({ path: mask(path), reason })),
+  };
+}
+
+function withMode(file: PackFile): PackFile & { mode: number } {
+  return { ...file, mode: file.path === PRIVATE_FILE ? 0o600 : file.executable ? 0o777 : 0o666 };
+}
