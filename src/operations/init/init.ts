@@ -42,7 +42,14 @@ interface Inventory {
 /** Writes `packs/<name>`; given a path, that folder. */
 export async function init(nameOrFolder: string, options: InitOptions = {}): Promise<InitResult> {
   const { name, folder } = placeFor(nameOrFolder);
-  const { from, skill, description, license = 'MIT', author: authors = [`The ${name} authors`], strict } = options;
+  const {
+    from,
+    skill,
+    description,
+    license = 'MIT',
+    author: authors = [`The ${titleOf(name)} authors`],
+    strict,
+  } = options;
   if (from === undefined && skill) throw new PackError('--skill chooses from a profile, so it needs --from');
   if (from !== undefined) refuseInside(folder, locateProfile(from));
   const copy = from === undefined ? undefined : await copyProfile(from, skill ?? [], [name, ...authors].join('\n'));
@@ -55,6 +62,13 @@ export async function init(nameOrFolder: string, options: InitOptions = {}): Pro
     strict,
   });
   return { ...outcome, name, folder, pack: nameOrFolder, ...inventory(files, copy) };
+}
+
+function titleOf(name: string): string {
+  return name
+    .replace(/[-_]+/g, ' ')
+    .replace(/\b[a-z]/g, (letter) => letter.toUpperCase())
+    .trim();
 }
 
 function inventory(files: readonly PackFile[], copy: ProfileCopy | undefined): Inventory {
