@@ -79,7 +79,7 @@ export function mapping(fields: Record<string, Shape>, required: readonly string
     if (!isMapping(value)) return [{ at, message: 'must be an object with named fields' }];
     const wrong = Object.keys(value).flatMap((key) => {
       const shape = Object.hasOwn(fields, key) ? fields[key] : others;
-      return shape ? shape(value[key], [...at, key]) : [];
+      return shape && value[key] !== undefined ? shape(value[key], [...at, key]) : [];
     });
     return missingFields(value, required, at).concat(wrong);
   };

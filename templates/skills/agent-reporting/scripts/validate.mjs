@@ -62,7 +62,7 @@ function mapping(fields, required = [], others) {
     }];
     const wrong = Object.keys(value).flatMap((key) => {
       const shape = Object.hasOwn(fields, key) ? fields[key] : others;
-      return shape ? shape(value[key], [...at, key]) : [];
+      return shape && value[key] !== void 0 ? shape(value[key], [...at, key]) : [];
     });
     return missingFields(value, required, at).concat(wrong);
   };

@@ -1,0 +1,21 @@
+import { type Document, dataMapping } from '../../contracts/document.js';
+import { kindOf, readText, sizeOf } from '../../host/files.js';
+import { PackError } from '../../model/errors.js';
+import { MIB } from '../../model/limits.js';
+import { byteSize } from '../../model/text.js';
+
+const LARGEST_INPUT = 8 * MIB;
+
+/** A report, a profile or a schema named on the command line. */
+export function readInput(path: string): string {
+  if (kindOf(path) === 'file' && sizeOf(path) > LARGEST_INPUT)
+    throw new PackError(`${path} is over ${byteSize(LARGEST_INPUT)}`);
+  return readText(path);
+}
+
+/** A JSON or YAML mapping without which the command cannot run. */
+export function readMappingFile(path: string): Document {
+  const document = dataMapping(path, readInput(path));
+  if (document.fault) throw new PackError(`${path}:${document.fault.line}: ${document.fault.message}`);
+  return document;
+}

@@ -1,0 +1,87 @@
+import { evaluate, type Situation, type Verdict } from '../../contracts/applies-when/evaluate.js';
+import { profileProblems } from '../../contracts/applies-when/profile.js';
+import { type GatedSkill, readPredicates } from '../../contracts/applies-when/read.js';
+import type { Vocabulary } from '../../contracts/applies-when/vocabulary.js';
+import { choices, problemFindings } from '../../contracts/document.js';
+import { discoverSkills, type Skill } from '../../hermes/skills.js';
+import { readText } from '../../host/files.js';
+import { PackError } from '../../model/errors.js';
+import { finding, type RawFinding } from '../../model/finding.js';
+import type { Outcome, Strictness } from '../../model/outcome.js';
+import { openTarget, type Target } from '../target.js';
+import { readMappingFile } from './input-files.js';
+import { judge, maskAll } from './judge.js';
+
+export interface SelectOptions extends Strictness {
+  /** The path of a JSON or YAML mapping of facts. */
+  profile: string;
+  /** The path of a fact registry, which takes the place of the pack's own. */
+  facts?: string | undefined;
+  phase?: string | undefined;
+  /** Every trigger that is active now. */
+  triggers?: readonly string[] | undefined;
+}
+
+export interface SkillDecision {
+  name: string;
+  path: string;
+  selected: boolean;
+  /** The conditions that decided it. */
+  reasons: string[];
+}
+
+export interface SelectResult extends Outcome {
+  /** The names of the skills that apply, in path order. */
+  skills: string[];
+  /** Every skill, selected or not. */
+  decisions: SkillDecision[];
+}
+
+/** Finds the skills whose `applies_when` holds for a profile, a phase and some triggers. */
+export async function selectSkills(path: string, options: SelectOptions): Promise<SelectResult> {
+  const profile = readMappingFile(options.profile);
+  const facts = options.facts === undefined ? undefined : { path: options.facts, text: readText(options.facts) };
+  const target = await openTarget(path);
+  if (!target.readable) return { ...judge(target, [], options), skills: [], decisions: [] };
+  const found = discoverSkills(target);
+  if (found.length === 0) throw new PackError(`${path} holds no skills`);
+  const { skills, vocabulary, findings } = readPredicates(target, { skills: found, facts });
+  const situation = { profile: profile.value, phase: options.phase, triggers: options.triggers ?? [] };
+  refuseUnknownWords(situation, vocabulary, target);
+  const slips = vocabulary.registry ? profileProblems(profile.value, vocabulary.registry) : [];
+  const all = [findings, found.flatMap(unreadablePredicate), problemFindings('applies-when/profile', profile, slips)];
+  const decisions = maskAll(
+    skills.map((skill) => decide(skill, situation)),
+    target.mask,
+  );
+  const names = decisions.filter(({ selected }) => selected).map(({ name }) => name);
+  return { ...judge(target, all.flat(), options), skills: names, decisions };
+}
+
+/** A misspelt phase would otherwise select too little, and say nothing. */
+function refuseUnknownWords({ phase, triggers }: Situation, vocabulary: Vocabulary, { mask }: Target): void {
+  const refuse = (kind: string, word: string | undefined, known: ReadonlySet<string>): void => {
+    if (word === undefined || known.has(word)) return;
+    const hint = `A pack lists its own under \`contracts.${kind}s\` in pack.yaml.`;
+    throw new PackError(mask(`there is no ${kind} "${word}"${choices(word, known)}`), hint);
+  };
+  refuse('phase', phase, vocabulary.phases);
+  for (const trigger of triggers) refuse('trigger', trigger, vocabulary.triggers);
+}
+
+/** `pack check` words the fault itself; here it matters because a skill would drop out unnoticed. */
+function unreadablePredicate({ path, frontMatter, text, parsed }: Skill): RawFinding[] {
+  if (frontMatter || parsed.fence === 'absent' || !/^applies_when:/m.test(text)) return [];
+  const detail = { line: parsed.yaml?.fault?.line ?? 1, message: 'the front matter cannot be read' };
+  return [finding('applies-when/invalid', path, { ...detail, hint: '`pack check` says why.' })];
+}
+
+function decide({ skill: { name, path, frontMatter }, predicate }: GatedSkill, situation: Situation): SkillDecision {
+  const passedOver = (reason: string): Verdict => ({ holds: false, reasons: [reason] });
+  const absence = frontMatter ? 'it has no applies_when' : 'it has no readable front matter';
+  const { holds, reasons } =
+    typeof predicate === 'object'
+      ? evaluate(predicate, situation)
+      : passedOver(predicate === 'absent' ? absence : 'its applies_when is not valid');
+  return { name, path, selected: holds, reasons };
+}
