@@ -33,7 +33,10 @@ export async function checkContracts(subject: Subject, options: ContractOptions)
 export async function carriesContracts(subject: Subject): Promise<boolean> {
   const { tree } = subject;
   if (declaresComponents(subject, []) || reportCandidates(tree).length > 0) return true;
-  if ((await import('./adapter/read.js')).readAdapters(subject, adapterCandidates(tree)).count > 0) return true;
   if (tree.files.some(({ path }) => path.endsWith(CONTRACT_FILE))) return true;
-  return (await import('./capability/discover.js')).capabilityFolders(subject).length > 0;
+  const adapters = adapterCandidates(tree);
+  if (adapters.length > 0 && (await import('./adapter/read.js')).readAdapters(subject, adapters).count > 0) return true;
+  return (
+    mayHoldCapabilities(subject) && (await import('./capability/discover.js')).capabilityFolders(subject).length > 0
+  );
 }

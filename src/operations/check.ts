@@ -1,6 +1,5 @@
 import { basename, dirname } from 'node:path';
-import { checkContracts } from '../contracts/check.js';
-import { reportCandidates } from '../contracts/presence.js';
+import { carriesContracts, checkContracts } from '../contracts/check.js';
 import { checkHermes } from '../hermes/check.js';
 import { settingsIn } from '../hermes/settings-paths.js';
 import { discoverSkills, SKILL_FILE } from '../hermes/skills.js';
@@ -8,6 +7,7 @@ import { SOUL_FILE } from '../hermes/soul/check.js';
 import { kindOf, readText } from '../host/files.js';
 import { finding, hasErrors, type RawFinding } from '../model/finding.js';
 import { conclude, type Outcome, type Strictness } from '../model/outcome.js';
+import { ruleFilesAbove } from './contracts/rule-files-above.js';
 import { openTarget, type Target } from './target.js';
 
 export interface CheckOptions extends Strictness {
@@ -39,10 +39,9 @@ export interface CheckResult extends Outcome {
 export async function check(path: string, options: CheckOptions = {}): Promise<CheckResult> {
   const facts = options.facts === undefined ? undefined : { path: options.facts, text: readText(options.facts) };
   const target = await openTarget(folderIfEntryFile(path), { with: options.with ?? [] });
-  const checked = contentsOf(target);
-  const found = target.readable
-    ? [...(await checkHermes(target)), ...(await checkContracts(target, { skills: discoverSkills(target), facts }))]
-    : [];
+  const checked = await contentsOf(target);
+  const contracts = { skills: discoverSkills(target), facts, above: ruleFilesAbove(target) };
+  const found = target.readable ? [...(await checkHermes(target)), ...(await checkContracts(target, contracts))] : [];
   const findings = [...target.findings, ...found];
   const outcome = conclude([...findings, ...nothingFound(checked, findings)], {
     waivers: target.waivers,
@@ -58,7 +57,7 @@ function folderIfEntryFile(path: string): string {
   return [SKILL_FILE, SOUL_FILE].includes(basename(path)) && kindOf(path) === 'file' ? dirname(path) : path;
 }
 
-function contentsOf(target: Target): Checked {
+async function contentsOf(target: Target): Promise<Checked> {
   const { kind, tree } = target;
   return {
     kind,
@@ -66,7 +65,7 @@ function contentsOf(target: Target): Checked {
     soul: tree.get(SOUL_FILE) !== undefined,
     skills: discoverSkills(target).length,
     settings: settingsIn(target),
-    contracts: reportCandidates(tree).length > 0,
+    contracts: await carriesContracts(target),
   };
 }
 
