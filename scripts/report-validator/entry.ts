@@ -22,7 +22,7 @@ function readReport(path: string): unknown {
 function validateFile(path: string, wanted: ReportLevel): boolean {
   const report = readReport(path);
   if (report === undefined) {
-    console.error(printable(`${path}: not valid JSON`));
+    console.log(printable(`${path}: not valid JSON`));
     return false;
   }
   const { level, invalid, lacking, doubts } = assessReport(report, wanted);

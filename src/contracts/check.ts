@@ -20,7 +20,7 @@ export async function checkContracts(subject: Subject, options: ContractOptions)
       ? (await import('./capability/read.js')).readCapabilities(subject, above).findings
       : [],
     usesAppliesWhen(subject, options)
-      ? (await import('./applies-when/read.js')).readPredicates(subject, options).findings
+      ? (await import('./applies-when/check.js')).checkAppliesWhen(subject, options)
       : [],
     adapters.length > 0 ? (await import('./adapter/read.js')).readAdapters(subject, adapters).findings : [],
     reports.length > 0 ? (await import('./report/check.js')).checkCarriedReports(reports) : [],

@@ -1,8 +1,12 @@
 import { type Code, finding, type RawFinding } from '../model/finding.js';
+import { MIB } from '../model/limits.js';
 import { didYouMean } from '../model/suggest.js';
-import { locator, type Position } from '../model/text.js';
+import { byteSize, locator, type Position } from '../model/text.js';
 import { readYaml, type YamlDocument } from '../model/yaml.js';
 import { isMapping, type KeyPath, type Problem, sentence } from './shape.js';
+
+/** The most that is read as one JSON document. */
+export const LARGEST_JSON: number = 4 * MIB;
 
 /** A file whose fields can be pointed at. */
 export interface Source {
@@ -20,8 +24,15 @@ export function problemFinding(code: Code, source: Source, problem: Problem): Ra
   return finding(code, source.path, { line: source.lineOf(problem.at), message: sentence(problem) });
 }
 
+const MOST_SHOWN = 500;
+
 export function problemFindings(code: Code, source: Source, problems: readonly Problem[]): RawFinding[] {
-  return problems.map((problem) => problemFinding(code, source, problem));
+  const shown = problems.slice(0, MOST_SHOWN).map((problem) => problemFinding(code, source, problem));
+  if (shown.length === problems.length) return shown;
+  return [
+    ...shown,
+    finding(code, source.path, { message: `only the first ${MOST_SHOWN} faults of this kind are listed` }),
+  ];
 }
 
 /** A YAML file whose root is a mapping; an empty file is an empty one. */
@@ -40,6 +51,10 @@ export function jsonDocument(path: string, text: string): Document {
     yaml ??= readYaml(text, { lastKeyWins: true });
     return yaml.lineOf(at);
   };
+  if (text.length > LARGEST_JSON) {
+    const fault = { line: 1, column: 1, message: `a JSON document may be ${byteSize(LARGEST_JSON)} at most` };
+    return { path, lineOf: () => null, value: undefined, fault };
+  }
   try {
     return { path, lineOf, value: JSON.parse(text) };
   } catch {
@@ -82,11 +97,13 @@ function couldContinue(start: string): boolean {
 }
 
 const MOST_LISTED = 12;
-const MOST_SEARCHED = 300;
+// A search is made for each fault, so it must not grow with the input.
+const MOST_SEARCHED = { words: 300, characters: 6000 };
 
 /** The end of a message: the few choices there are, or the nearest of many. */
 export function choices(typed: string, known: ReadonlySet<string> | ReadonlyMap<string, unknown>): string {
-  if (known.size === 0 || known.size > MOST_SEARCHED) return '';
+  if (known.size === 0 || known.size > MOST_SEARCHED.words) return '';
   const words = [...known.keys()];
+  if (words.reduce((sum, word) => sum + word.length, 0) > MOST_SEARCHED.characters) return '';
   return known.size <= MOST_LISTED ? `; the choices are ${words.join(', ')}` : didYouMean(typed, words);
 }

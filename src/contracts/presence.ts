@@ -11,6 +11,7 @@ export const PROTOCOL_FILE = 'protocol.yaml';
 
 export interface ContractSkill extends Source {
   name: string;
+  bytes: Buffer;
   frontMatter: Record<string, unknown> | undefined;
   parsed?: { yaml: YamlDocument | undefined };
 }

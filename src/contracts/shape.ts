@@ -28,8 +28,12 @@ export function listAt(root: unknown, ...keys: string[]): unknown[] {
 }
 
 export function fieldName(at: KeyPath): string {
-  const steps = at.map((key) => (/^[A-Za-z_][\w-]*$/.test(String(key)) ? `.${key}` : `[${JSON.stringify(key)}]`));
-  return steps.join('').replace(/^\./, '') || 'the document';
+  return at.map(step).join('').replace(/^\./, '') || 'the document';
+}
+
+function step(key: string | number): string {
+  if (String(key).length > 100) return '[a very long key]';
+  return /^[A-Za-z_][\w-]*$/.test(String(key)) ? `.${key}` : `[${JSON.stringify(key)}]`;
 }
 
 export function sentence(problem: Problem): string {

@@ -24,7 +24,9 @@ export function rankAdapters(
   const candidates = adapters.flatMap((adapter): Candidate[] => {
     const finder = new Finder(project, limit, (field) =>
       findings.push(
-        finding('adapter/slow-regex', adapter.path, { message: `${field} ran out of time, and counts as no match` }),
+        finding('adapter/slow-regex', adapter.path, {
+          message: `${field} took too long to run, and counts as no match`,
+        }),
       ),
     );
     const files = adapter.files.flatMap((glob, index) => finder.files(glob, `detection.files[${index}]`).slice(0, 1));
@@ -75,7 +77,14 @@ class Finder {
   }
 
   #timed<T>(field: string, work: () => T): T | undefined {
-    const result = this.limit(work);
+    const result = this.limit(() => {
+      try {
+        return work();
+      } catch {
+        // The engine refuses a pattern that is too large only when it first runs.
+        return undefined;
+      }
+    });
     if (result === undefined) this.onTimeout(field);
     return result;
   }

@@ -72,10 +72,7 @@ function jobOfCommand(command: string): CommandName | undefined {
 function* mentions(markdown: string): Generator<Mention> {
   let label = '';
   let fence: string | undefined;
-  for (const line of markdown
-    .replace(/\\\r?\n[ \t]*/g, '')
-    .split('\n')
-    .map((each) => each.trim())) {
+  for (const line of linesOf(markdown)) {
     const opening = /^(?:`{3,}|~{3,}) *([\w-]*)/.exec(line);
     if (opening) fence = fence === undefined ? opening[1]?.toLowerCase() : undefined;
     else if (fence !== undefined && !SHELLS.includes(fence)) continue;
@@ -92,6 +89,14 @@ function* mentions(markdown: string): Generator<Mention> {
       label = '';
     }
   }
+}
+
+const LONGEST_LINE = 1000;
+
+/** Trimmed, with each continued line made whole. */
+function linesOf(markdown: string): string[] {
+  const lines = markdown.replace(/\\\r?\n[ \t]*/g, '').split('\n');
+  return lines.filter((line) => line.length <= LONGEST_LINE).map((line) => line.trim());
 }
 
 function isCommand(line: string, fence: string): boolean {

@@ -68,10 +68,12 @@ function factFaults({ fact: name, match, values }: FactTest, registry: Registry,
     return [{ code: 'applies-when/unknown-fact', at: [...at, 'fact'], message }];
   }
   if ((KIND_NEEDED[match] ?? fact.kind) !== fact.kind) {
-    const message = `cannot be ${match}, as ${name} is ${KIND_WORDS[fact.kind]}`;
+    const message = `cannot be ${match}, as this fact is ${KIND_WORDS[fact.kind]}`;
     return [{ code: 'applies-when/wrong-match', at: [...at, 'match'], message }];
   }
-  return values.flatMap((value, index) => unlisted(value, fact.values, [...at, 'values', index], `a value of ${name}`));
+  return values.flatMap((value, index) =>
+    unlisted(value, fact.values, [...at, 'values', index], 'a value of this fact'),
+  );
 }
 
 function unlisted(

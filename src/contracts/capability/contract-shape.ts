@@ -9,6 +9,7 @@ import {
   missingFields,
   oneOf,
   type Problem,
+  rule,
   type Shape,
   text,
   textRule,
@@ -16,37 +17,41 @@ import {
   wholeNumberFrom,
 } from '../shape.js';
 
-// Every entry is tested against every rule, so the rules must be few for time to stay linear.
+// Every entry is tested against every rule, and findings repeat the rule's words, so both are bounded.
 const MOST_RULES = 64;
+const LONGEST_WORD = 100;
+
+const isShort = (value: unknown): boolean => typeof value !== 'object' && String(value).length <= LONGEST_WORD;
+const word = textRule(`1 to ${LONGEST_WORD} characters`, (value) => value !== '' && isShort(value));
 
 function few(shape: Shape): Shape {
   return (value, at) =>
-    Object.keys(Object(value)).length > MOST_RULES && typeof value === 'object'
+    typeof value === 'object' && Object.keys(value ?? {}).length > MOST_RULES
       ? [{ at, message: `may hold ${MOST_RULES} items at most` }]
       : shape(value, at);
 }
 
 const mustBeTrue = oneOf(true);
-const names = few(listOf(filledText));
-const someNames = few(filledListOf(filledText));
+const names = few(listOf(word));
+const someNames = few(filledListOf(word));
 const each = (shape: Shape): Shape => few(mapping({}, [], shape));
 const requiredField = mapping({ type: text, required: mustBeTrue }, ['required']);
-const fieldRule = mapping({ required: flag, allowed_values: few(filledListOf(() => [])) });
+const fieldRule = mapping({ required: flag, allowed_values: few(filledListOf(rule('a short, plain value', isShort))) });
 const priorityRule = complete({ required: mustBeTrue, allowed_values: someNames });
 const noOtherList: Shape = (_, at) => [{ at, message: 'repeats what instruction_file and schemas_directory say' }];
 
 const directory = {
-  instruction_file: complete({ path: filledText, type: oneOf('file'), required: mustBeTrue }),
-  schemas_directory: complete({ path: filledText }),
+  instruction_file: complete({ path: word, type: oneOf('file'), required: mustBeTrue }),
+  schemas_directory: complete({ path: word }),
   schema_files: complete({
-    glob: textRule('"*" and an ending, such as *.yaml', (glob) => /^\*[^*?[\]{}/]*$/.test(glob)),
+    glob: textRule('"*" and an ending, such as *.yaml', (glob) => /^\*[^*?[\]{}/]{0,40}$/.test(glob)),
     minimum_count: wholeNumberFrom(1),
   }),
 };
 
 const contract = complete({
   REQUIRED_GROUPS: someNames,
-  GROUP_PREFIXES: each(filledText),
+  GROUP_PREFIXES: each(word),
   DIRECTORY_REQUIREMENTS: mapping({ ...directory, required_files: noOtherList }, Object.keys(directory)),
   ENTRY_SCHEMA: complete({
     fields: few(
@@ -61,9 +66,9 @@ const contract = complete({
     default_required_fields: names,
     groups: each(complete({ required_fields: names })),
     deprecation: mapping({
-      marker_field: filledText,
-      replacement_field: filledText,
-      replacement_target_field: filledText,
+      marker_field: word,
+      replacement_field: word,
+      replacement_target_field: word,
       replacement_required_when_deprecated: flag,
       unresolved_replacement_severity: oneOf('warning', 'error'),
     }),
@@ -78,10 +83,10 @@ const contract = complete({
     fields: each(complete({ protocol_groups: someNames })),
   }),
   ROUTE_ALIASES: complete({
-    route_prefix: filledText,
+    route_prefix: word,
     canonical_name_precedence: mustBeTrue,
     cli_boundary: filledText,
-    primary_aliases: filledListOf(complete({ alias: filledText, capability: filledText })),
+    primary_aliases: filledListOf(complete({ alias: word, capability: word })),
   }),
 });
 

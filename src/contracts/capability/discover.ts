@@ -10,25 +10,27 @@ const GROUP_HEADING = /^(?:TRIGGERS|ARTIFACTS|VALIDATION|EXIT_CONDITIONS):/m;
 /** The folders that are capabilities, sound or not. The empty string is the subject itself. */
 export function capabilityFolders(subject: Subject): string[] {
   const { tree } = subject;
-  const folders = [...collections(tree)].flatMap(([folder, members]) => capabilitiesAmong(subject, folder, members));
+  const folders = [...collections(tree)].flatMap(([folder, members]) => capabilitiesAmong(tree, folder, members));
   if (folders.length > 0 || subject.kind !== 'folder') return folders;
   if (declaresGroups(tree, '')) return [''];
   const topFolders = subfolders(tree);
-  if (subject.name.toLowerCase() === 'capabilities') return capabilitiesAmong(subject, '', topFolders);
+  if (subject.name.toLowerCase() === 'capabilities') return capabilitiesAmong(tree, '', topFolders);
   return topFolders.some((folder) => declaresGroups(tree, folder))
     ? topFolders.filter((folder) => hasParts(tree, folder))
     : [];
 }
 
-/** Each folder named capabilities, with the folders directly under it. */
+/** Each folder named capabilities, with the folders directly under it. Of one directly in another, the inner. */
 function collections(tree: FileTree): Map<string, Set<string>> {
   const found = new Map<string, Set<string>>();
   for (const { path } of tree.files) {
-    const member = /^(?:[^/]+\/)*?capabilities\/[^/]+(?=\/)/i.exec(path)?.[0];
-    if (member === undefined || TOOL_FOLDER.test(member)) continue;
-    found.set(folderOf(member), (found.get(folderOf(member)) ?? new Set<string>()).add(member));
+    for (const { index, 1: tail = '' } of path.matchAll(/(?<=^|\/)(?=(capabilities\/[^/]+)\/)/gi)) {
+      const member = path.slice(0, index) + tail;
+      if (!TOOL_FOLDER.test(member))
+        found.set(folderOf(member), (found.get(folderOf(member)) ?? new Set<string>()).add(member));
+    }
   }
-  return found;
+  return new Map([...found].filter(([folder]) => !found.has(`${folder}/capabilities`)));
 }
 
 function subfolders(tree: FileTree): string[] {
@@ -37,7 +39,7 @@ function subfolders(tree: FileTree): string[] {
 }
 
 /** "Capabilities" is an ordinary word: inside a skill, or as a category of skills, the name alone proves nothing. */
-function capabilitiesAmong({ tree }: Subject, collection: string, members: Iterable<string>): string[] {
+function capabilitiesAmong(tree: FileTree, collection: string, members: Iterable<string>): string[] {
   const candidates = [...members].filter((folder) => hasParts(tree, folder) || !holdsSkill(tree, folder));
   const parent = folderOf(collection);
   const atTop = parent === '' && !tree.get('SKILL.md') && !tree.get(joinPath(collection, 'SKILL.md'));

@@ -44,8 +44,13 @@ const GAPS: Record<ReportLevel, (report: unknown) => Problem[]> = {
     describesItself(report) ? [] : [{ at: ['telemetry'], message: 'or project_info.skills must hold something' }],
 };
 
+/** A thousand faults say as much as a million. */
 function missingInEach(report: unknown, list: string[], fields: string[]): Problem[] {
-  return listAt(report, ...list).flatMap((item, index) => missingFields(item, fields, [...list, index]));
+  const problems: Problem[] = [];
+  for (const [index, item] of listAt(report, ...list).entries()) {
+    if (problems.length < 1000) problems.push(...missingFields(item, fields, [...list, index]));
+  }
+  return problems;
 }
 
 function describesItself(report: unknown): boolean {

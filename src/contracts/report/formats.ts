@@ -20,7 +20,8 @@ function isFingerprint(value: unknown): boolean {
 }
 
 function isAddress(value: string): boolean {
-  return /^[a-z][a-z\d+.-]*:[\w.~:/?#[\]@!$&'()*+,;=%-]+$/i.test(value) && !/%(?![\da-f]{2})|#.*#/i.test(value);
+  const plain = value.replace(/:\/\/\[[\da-f:.]+\]/i, '://host');
+  return /^[a-z][a-z\d+.-]*:[\w.~:/?#@!$&'()*+,;=%-]+$/i.test(plain) && !/%(?![\da-f]{2})|#[^#]*#/i.test(plain);
 }
 
 export const instant: Shape = textRule('a real time in the form 2027-01-31T09:00:00Z', isInstant);

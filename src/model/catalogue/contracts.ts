@@ -116,6 +116,11 @@ export const contractsEntries = {
     summary: 'the skill has no applies_when, and the pack demands one on every skill',
     hint: 'Say when the skill applies; a helper that always does takes `applies_when: {always: true}`.',
   },
+  'applies-when/unloadable': {
+    severity: 'error',
+    summary: 'a router that reads applies_when would refuse this skill',
+    hint: 'Save SKILL.md without a byte order mark, and give it front matter with a name and a description.',
+  },
   'applies-when/invalid-registry': {
     severity: 'error',
     summary: 'the fact registry cannot be used',
@@ -163,7 +168,7 @@ export const contractsEntries = {
   },
   'adapter/slow-regex': {
     severity: 'warning',
-    summary: 'a content pattern ran out of time, and counts as not matching',
+    summary: 'a detection pattern took too long to run, and counts as not matching',
     hint: 'Simplify the pattern: nested repeats such as (a+)+ are the usual cause.',
   },
   'adapter/ignored-override': {

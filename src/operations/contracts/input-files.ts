@@ -1,15 +1,12 @@
-import { type Document, dataMapping } from '../../contracts/document.js';
+import { type Document, dataMapping, LARGEST_JSON } from '../../contracts/document.js';
 import { kindOf, readText, sizeOf } from '../../host/files.js';
 import { PackError } from '../../model/errors.js';
-import { MIB } from '../../model/limits.js';
 import { byteSize } from '../../model/text.js';
-
-const LARGEST_INPUT = 8 * MIB;
 
 /** A report, a profile or a schema named on the command line. */
 export function readInput(path: string): string {
-  if (kindOf(path) === 'file' && sizeOf(path) > LARGEST_INPUT)
-    throw new PackError(`${path} is over ${byteSize(LARGEST_INPUT)}`);
+  if (kindOf(path) === 'file' && sizeOf(path) > LARGEST_JSON)
+    throw new PackError(`${path} is over ${byteSize(LARGEST_JSON)}`);
   return readText(path);
 }
 

@@ -21,7 +21,11 @@ function listAt(root, ...keys) {
   return Array.isArray(value) ? value : [];
 }
 function fieldName(at) {
-  return at.map((key) => /^[A-Za-z_][\w-]*$/.test(String(key)) ? `.${key}` : `[${JSON.stringify(key)}]`).join("").replace(/^\./, "") || "the document";
+  return at.map(step).join("").replace(/^\./, "") || "the document";
+}
+function step(key) {
+  if (String(key).length > 100) return "[a very long key]";
+  return /^[A-Za-z_][\w-]*$/.test(String(key)) ? `.${key}` : `[${JSON.stringify(key)}]`;
 }
 function sentence(problem) {
   return `${fieldName(problem.at)} ${problem.message}`;
@@ -93,7 +97,8 @@ function isFingerprint(value) {
   return Array.isArray(value) && value.length > 0 && value.every((part) => typeof part === "string" && part !== "");
 }
 function isAddress(value) {
-  return /^[a-z][a-z\d+.-]*:[\w.~:/?#[\]@!$&'()*+,;=%-]+$/i.test(value) && !/%(?![\da-f]{2})|#.*#/i.test(value);
+  const plain = value.replace(/:\/\/\[[\da-f:.]+\]/i, "://host");
+  return /^[a-z][a-z\d+.-]*:[\w.~:/?#@!$&'()*+,;=%-]+$/i.test(plain) && !/%(?![\da-f]{2})|#[^#]*#/i.test(plain);
 }
 const instant = textRule("a real time in the form 2027-01-31T09:00:00Z", isInstant);
 const fingerprint = rule("64 lower-case hex digits, or a list of text segments", isFingerprint);
@@ -353,8 +358,11 @@ const GAPS = {
     message: "or project_info.skills must hold something"
   }]
 };
+/** A thousand faults say as much as a million. */
 function missingInEach(report, list, fields) {
-  return listAt(report, ...list).flatMap((item, index) => missingFields(item, fields, [...list, index]));
+  const problems = [];
+  for (const [index, item] of listAt(report, ...list).entries()) if (problems.length < 1e3) problems.push(...missingFields(item, fields, [...list, index]));
+  return problems;
 }
 function describesItself(report) {
   return [...[
@@ -429,7 +437,7 @@ function readReport(path) {
 function validateFile(path, wanted) {
   const report = readReport(path);
   if (report === void 0) {
-    console.error(printable(`${path}: not valid JSON`));
+    console.log(printable(`${path}: not valid JSON`));
     return false;
   }
   const { level, invalid, lacking, doubts } = assessReport(report, wanted);
