@@ -4,7 +4,7 @@ import type { Fact, Registry } from './registry.js';
 export class SchemaRefusal extends Error {}
 
 // References can loop, and can multiply a small schema without end.
-const MOST_STEPS = 200_000;
+const MOST_STEPS = 100_000;
 const MOST_DEPTH = 32;
 
 /** In a plain registry every value is a mapping with a `kind`, even for facts named `type` or `properties`. */
@@ -73,6 +73,7 @@ class SchemaReader {
   }
 
   #resolve(reference: string): unknown {
+    this.#spend(reference.length / 100);
     const [start, ...steps] = reference.split('/', MOST_DEPTH);
     const keys = steps.map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
     const target = start === '#' ? valueAt(this.root, ...keys) : undefined;
