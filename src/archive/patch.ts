@@ -5,8 +5,11 @@ const MOST_EDITS = 2000;
 const FEWEST_EDITS = 50;
 const BUDGET = 20_000_000;
 
-/** Gives a function that makes the hunks of a unified diff. Past the budget, a hunk replaces the whole text. */
-export function createPatcher(): (before: string, after: string) => string {
+/** Makes the hunks of a unified diff. */
+export type Patcher = (before: string, after: string) => string;
+
+/** Past the budget, one hunk replaces the whole text. */
+export function createPatcher(): Patcher {
   let budget = BUDGET;
   return (before, after) => {
     const maxEditLength = Math.max(FEWEST_EDITS, Math.min(MOST_EDITS, Math.sqrt(Math.max(0, budget))));

@@ -6,6 +6,7 @@ import { kindOf, listFolder, remove, temporaryName } from './files.js';
 
 /** The folder appears whole or not at all. */
 export function createFolder(root: string, files: readonly PackFile[]): void {
+  mkdirSync(dirname(root), { recursive: true });
   staged(temporaryName(root), files, (staging) => renameSync(staging, root));
 }
 

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { FileChange } from '../archive/changes.js';
-import { createPatcher } from '../archive/patch.js';
+import { createPatcher, type Patcher } from '../archive/patch.js';
 import type { ScrubContext } from '../model/hygiene.js';
 import { MIB } from '../model/limits.js';
 import type { Mask } from '../model/outcome.js';
@@ -26,36 +26,40 @@ interface Sides {
 
 const NOTHING = Buffer.alloc(0);
 const SHORTEST_SECRET = 8;
+// Each learnt value is one more rule to try. Any further ones are still masked where their key stands.
+const MOST_LEARNT = 1000;
 
 /** Each text is masked whole before it is compared, because a hunk may lack the lines that give a secret away. */
 export function diffTexts(
   changes: readonly FileChange[],
-  [old, next]: readonly [FileTree, FileTree],
+  old: FileTree,
+  next: FileTree,
   context: ScrubContext,
 ): { files: FileDiff[]; mask: Mask } {
-  const sides = changes.map(({ path }) => ({
+  const sidesOf = ({ path }: FileChange): Sides => ({
     path,
     before: old.get(path)?.bytes ?? NOTHING,
     after: next.get(path)?.bytes ?? NOTHING,
-  }));
+  });
   const scanner = scannerKnowing(
-    sides.filter((pair) => !whyNotShown(pair)),
+    changes.map(sidesOf).filter((sides) => !whyNotShown(sides)),
     context,
   );
   const patchOf = createPatcher();
-  const describe = (pair: Sides): Pick<FileDiff, 'patch' | 'noPatch'> => {
-    if (pair.before.equals(pair.after)) return {};
-    const noPatch = whyNotShown(pair);
-    if (noPatch) return { noPatch };
-    const [before, after] = [maskedText(pair.before, pair.path, scanner), maskedText(pair.after, pair.path, scanner)];
-    return before === after ? { noPatch: 'masked values only' } : { patch: patchOf(before, after) };
-  };
-  const files = changes.map((change, at) => ({
+  const files = changes.map((change) => ({
     ...change,
     path: scanner.mask(change.path),
-    ...describe(sides[at] as Sides),
+    ...contentChange(sidesOf(change), scanner, patchOf),
   }));
   return { files, mask: scanner.mask };
+}
+
+function contentChange(sides: Sides, scanner: Scanner, patchOf: Patcher): Pick<FileDiff, 'patch' | 'noPatch'> {
+  if (sides.before.equals(sides.after)) return {};
+  const noPatch = whyNotShown(sides);
+  if (noPatch) return { noPatch };
+  const [before, after] = [maskedText(sides.before, sides.path, scanner), maskedText(sides.after, sides.path, scanner)];
+  return before === after ? { noPatch: 'masked values only' } : { patch: patchOf(before, after) };
 }
 
 function whyNotShown({ path, before, after }: Sides): NoPatch | undefined {
@@ -67,21 +71,25 @@ function whyNotShown({ path, before, after }: Sides): NoPatch | undefined {
 }
 
 /** A value that its key gave away in one place is hidden wherever else it stands. */
-function scannerKnowing(sides: readonly Sides[], context: ScrubContext): Scanner {
+function scannerKnowing(shown: readonly Sides[], context: ScrubContext): Scanner {
   const scanner = createScanner(context);
-  const secrets = sides.flatMap(({ path, before, after }) =>
-    [textOf(before), textOf(after)].flatMap((text) =>
-      scanner
-        .findSpans(text, path)
-        .filter(
-          ({ code, severity, start, end }) =>
-            code.startsWith('secret/') && severity === 'error' && end - start >= SHORTEST_SECRET,
-        )
-        .map(({ start, end }) => text.slice(start, end)),
-    ),
+  const found = shown.flatMap(({ path, before, after }) =>
+    [before, after].flatMap((bytes) => secretsIn(textOf(bytes), path, scanner)),
   );
-  const credentials = [...new Set([...context.local.credentials, ...secrets])];
-  return secrets.length === 0 ? scanner : createScanner({ ...context, local: { ...context.local, credentials } });
+  const learnt = [...new Set(found)].filter((value) => scanner.mask(value) === value).slice(0, MOST_LEARNT);
+  if (learnt.length === 0) return scanner;
+  return createScanner({
+    ...context,
+    local: { ...context.local, credentials: [...context.local.credentials, ...learnt] },
+  });
+}
+
+function secretsIn(text: string, path: string, scanner: Scanner): string[] {
+  return scanner
+    .findSpans(text, path)
+    .filter(({ code, severity }) => code.startsWith('secret/') && severity === 'error')
+    .map(({ start, end }) => text.slice(start, end))
+    .filter((value) => value.length >= SHORTEST_SECRET);
 }
 
 /** Line breaks stay, so that line numbers hold. */

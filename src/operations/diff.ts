@@ -27,7 +27,7 @@ export async function diff(oldPath: string, newPath: string, options: DiffOption
   const [old, next] = [await openTarget(oldPath, opening), await openTarget(newPath, opening)];
   const { files: changed, ...rest } = compareSubjects(old, next);
   const comparable = old.readable && next.readable;
-  const { files, mask } = diffTexts(comparable ? changed : [], [old.tree, next.tree], jointContext(old, next));
+  const { files, mask } = diffTexts(comparable ? changed : [], old.tree, next.tree, jointContext(old, next));
   const changes = comparable ? { ...maskStrings(rest, mask), files } : null;
   const outcome = conclude([...faultsOf(old, 'old'), ...faultsOf(next, 'new')], { mask, strict: options.strict });
   return { ...outcome, changes, summary: changes ? describeChanges(changes) : [] };

@@ -68,6 +68,7 @@ async function skillZips(
   verification: Verification,
   out = join('dist', `${stem(verification)}-skills`),
 ): Promise<Prepared> {
+  if (kindOf(out) === 'file') throw new PackError(`${out} is a file`, 'Give --out a folder for the zips.');
   const { archive, inspection } = verification;
   const bundles = await Promise.all(discoverSkills(archive).map(skillBundler(archive.tree, inspection.components)));
   if (bundles.length === 0) return { outputs: [], findings: [finding('skill/nothing-to-export', '')] };

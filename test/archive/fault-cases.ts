@@ -28,10 +28,7 @@ const named = (name) => plus(file(name));
 const pax = (records, more) => plus(paxEntry(records), file('demo/a.md', more));
 const longPath = (path) => plus(paxEntry({ path }), file(path));
 const followedBy = (tail) => gzipped((bytes) => Buffer.concat([bytes, tail]));
-const flipped = (at) =>
-  gzipped((bytes) =>
-    bytes.fill(bytes.at(at) ^ 0x40, (bytes.length + at) % bytes.length, ((bytes.length + at) % bytes.length) + 1),
-  );
+const flipped = (at) => gzipped((bytes) => bytes.with(at, bytes.at(at) ^ 0x40));
 
 const gzipField = (flag, text) =>
   gzipped((bytes) => Buffer.concat([bytes.fill(flag, 3, 4).subarray(0, 10), Buffer.from(text), bytes.subarray(10)]));

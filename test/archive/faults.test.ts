@@ -1,7 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { CATALOGUE, unpack, verify } from 'packwright';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { folderEntry, tarBytes } from '../../scripts/fuzz-archives/tar-builder.js';
 import { codes, pack, packJson } from '../support/cli.js';
 import { fakeToken } from '../support/random.js';
 import { folder } from '../support/trees.js';
@@ -60,6 +62,15 @@ test.each(Object.entries(HIDING_PLACES))('finds a secret in %s', async (_, hide)
     expect.objectContaining({ code: expect.stringMatching(/^secret\//), path: '(archive headers)', severity: 'error' }),
   );
   expect(JSON.stringify(result)).not.toContain(fakeToken());
+});
+
+test('checks an archive shaped like a Hermes export, where a credential store is an error', async () => {
+  const state = ['memories', 'sessions', 'logs'].map((name) => folderEntry(`demo/${name}/`));
+  const exported = (...more) => saved(gzipSync(tarBytes([...state, ...foreign, ...more])));
+  expect((await verify(exported(), { foreign: true })).ok).toBe(true);
+  const leaky = exported({ name: 'demo/memories/MEMORY.md', content: fakeToken() }, { name: 'demo/auth.json.bak' });
+  const errors = codes(await verify(leaky, { foreign: true }), 'error');
+  expect(errors).toEqual(['archive/credential-store', expect.stringMatching(/^secret\//)]);
 });
 
 test('a fault names its path below the top folder', async () => {
