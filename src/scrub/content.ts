@@ -6,8 +6,10 @@ import { gzipMembers } from './containers/gzip.js';
 import { Allowance, type Member } from './containers/member.js';
 import { tarMembers } from './containers/tar.js';
 import { zipMembers } from './containers/zip.js';
-import type { Engine, TextMatches } from './engine.js';
+import type { Engine } from './engine.js';
 import { formatOf, utf16ToUtf8 } from './formats.js';
+import type { Quota } from './quota.js';
+import type { Match } from './rule.js';
 import { narrowStringsOf, stringsOf } from './strings.js';
 
 /** A match, placed in its file. */
@@ -21,6 +23,8 @@ export interface Leak extends Partial<Position> {
 
 /** Containers and encodings inside one another. */
 const DEEPEST = 6;
+/** Documentation shows the first characters of an encoded archive, which cannot be opened and hold nothing. */
+const SHORTEST_CONTAINER = 96;
 const READERS = { zip: zipMembers, gzip: gzipMembers, tar: tarMembers };
 
 /** Positions for offsets that come in order, at a cost linear in the text however many share a line. */
@@ -40,21 +44,17 @@ function positions(bytes: Buffer): (offset: number) => Position {
 
 /** The scan of one file, through whatever it is wrapped in. */
 export class ContentScan {
-  /** False once the limit has cut the scan short. */
-  complete = true;
   readonly #engine: Engine;
-  readonly #path: string;
   readonly #allowance: Allowance;
-  #room: number;
+  readonly #quota: Quota;
 
-  constructor(engine: Engine, path: string, size: number, limit: number) {
+  constructor(engine: Engine, size: number, quota: Quota) {
     this.#engine = engine;
-    this.#path = path;
     this.#allowance = new Allowance(size);
-    this.#room = limit;
+    this.#quota = quota;
   }
 
-  read(bytes: Buffer, path = this.#path, depth = 0): { leaks: Leak[]; coverage: Coverage } {
+  read(bytes: Buffer, path: string, depth = 0): { leaks: Leak[]; coverage: Coverage } {
     const format = formatOf(bytes);
     if (format === 'text') return { leaks: this.#text(bytes, path, depth), coverage: 'text' };
     if (format === 'utf-16le' || format === 'utf-16be')
@@ -73,16 +73,22 @@ export class ContentScan {
     };
   }
 
-  match(bytes: Buffer, path: string, depth = 0, binary = false): TextMatches {
-    const scanDecoded = (data: Buffer) => (depth < DEEPEST ? this.read(data, path, depth + 1).leaks : []);
-    const result = this.#engine(bytes, { path, binary, limit: this.#room, scanDecoded });
-    this.#room -= result.matches.length;
-    this.complete &&= result.complete;
-    return result;
+  match(bytes: Buffer, path: string, depth = 0, binary = false): Match[] {
+    return this.#engine(bytes, {
+      path,
+      binary,
+      quota: this.#quota,
+      scanDecoded: (data) => this.#decoded(data, path, depth),
+    });
+  }
+
+  #decoded(bytes: Buffer, path: string, depth: number): Leak[] {
+    const leaks = depth < DEEPEST ? this.read(bytes, path, depth + 1).leaks : [];
+    return bytes.length < SHORTEST_CONTAINER ? leaks.filter(({ code }) => code !== 'secret/unopened-container') : leaks;
   }
 
   #text(bytes: Buffer, path: string, depth: number, binary = false): Leak[] {
-    const { matches } = this.match(bytes, path, depth, binary);
+    const matches = this.match(bytes, path, depth, binary);
     if (matches.length === 0) return [];
     const locate = positions(bytes);
     return matches.map(({ code, severity, message = CATALOGUE[code].summary, start, end }) => {
@@ -106,6 +112,7 @@ export class ContentScan {
     const framing: Buffer[] = [];
     let reason: string | undefined;
     for (const member of members) {
+      if (this.#quota.dropped === 'error') break;
       if (member.kind === 'unreadable') reason ??= member.reason;
       else if (member.kind === 'framing') framing.push(member.bytes, Buffer.alloc(2));
       else found.push(this.#member(member.name, member.bytes, path, depth));

@@ -11,6 +11,7 @@ import { taskRule } from './identities/tasks.js';
 import { localRules } from './local.js';
 import { checkLongRun } from './long-runs.js';
 import { Prefilter } from './prefilter.js';
+import type { Quota } from './quota.js';
 import type { Match, Rule, Scan } from './rule.js';
 import { assignmentRule } from './secrets/assignments.js';
 import { commandRules } from './secrets/commands.js';
@@ -22,19 +23,13 @@ import { unicodeRule } from './unicode.js';
 export interface TextJob {
   path: string;
   binary: boolean;
-  /** The scan stops early once this many matches are held. */
-  limit: number;
+  quota: Quota;
   /** Scans decoded data, and returns what it holds. */
   scanDecoded(bytes: Buffer): Pick<Match, 'code' | 'severity' | 'message'>[];
 }
 
-export interface TextMatches {
-  /** In order. Only a local match overlaps another. */
-  matches: Match[];
-  complete: boolean;
-}
-
-export type Engine = (bytes: Buffer, job: TextJob) => TextMatches;
+/** Returns matches in order. Only those of local knowledge and of hidden characters overlap others. */
+export type Engine = (bytes: Buffer, job: TextJob) => Match[];
 
 function allRules(context: ScrubContext): Rule[] {
   const secrets = [...tokenRules(), jwtRule, ...privateKeyRules, ...urlRules, assignmentRule, ...commandRules()];
@@ -91,7 +86,7 @@ function settle(matches: Match[]): Match[] {
 export function createEngine(context: ScrubContext): Engine {
   const prefilter = new Prefilter(allRules(context), checkLongRun);
   const isAttribution = attributionTest(context);
-  return (bytes, { path, binary, limit, scanDecoded }) => {
+  return (bytes, { path, binary, quota, scanDecoded }) => {
     const matches: Match[] = [];
     const text = bytes.toString('latin1');
     const scan: Scan = {
@@ -106,7 +101,7 @@ export function createEngine(context: ScrubContext): Engine {
           severity: detail?.severity ?? CATALOGUE[code].severity,
           message: detail?.message,
         };
-        if (matches.length < limit && !isAttribution(text, path, match)) matches.push(match);
+        if (!isAttribution(text, path, match) && quota.admits(match.severity)) matches.push(match);
       },
       decoded(start, end, data, encoding) {
         for (const { code, severity, message = CATALOGUE[code].summary } of scanDecoded(data)) {
@@ -114,7 +109,7 @@ export function createEngine(context: ScrubContext): Engine {
         }
       },
     };
-    prefilter.run(bytes, scan, () => matches.length >= limit);
-    return { matches: settle(matches), complete: matches.length < limit };
+    prefilter.run(bytes, scan, () => quota.dropped === 'error');
+    return settle(matches);
   };
 }

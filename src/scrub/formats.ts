@@ -4,7 +4,7 @@ export type Format = 'text' | 'utf-16le' | 'utf-16be' | 'zip' | 'gzip' | 'tar' |
 
 /** Compressed and archive formats that we have no reader for: bzip2, xz, 7z, RAR, zstd, LZ4, compress, lzip, cabinet, ar, RPM, xar. */
 const SEALED =
-  /^(?:BZh[1-9]1AY|\xfd7zXZ\0|7z\xbc\xaf\x27\x1c|Rar!\x1a\x07|\x28\xb5\x2f\xfd|\x04\x22\x4d\x18|\x1f\x9d|LZIP\x01|MSCF\0|!<arch>\ndebian|\xed\xab\xee\xdb|xar!\0)/;
+  /^(?:BZh[1-9]1AY|\xfd7zXZ\0|7z\xbc\xaf\x27\x1c|Rar!\x1a\x07|\x28\xb5\x2f\xfd|\x04\x22\x4d\x18|\x1f\x9d[\x89-\x90]|LZIP\x01|MSCF\0|!<arch>\ndebian|\xed\xab\xee\xdb|xar!\0)/;
 /** Pictures, sound, video, fonts and PDF. */
 const MEDIA =
   /^(?:\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF|II\*\0|MM\0\*|BM.{4}\0{4}|\0\0\x01\0|8BPS|ID3|\xff[\xfb\xf3\xf2\xf1]|OggS|fLaC|.{4}ftyp|\x1a\x45\xdf\xa3|wOF[F2]|OTTO|ttcf|\0\x01\0\0\0|%PDF-)/s;

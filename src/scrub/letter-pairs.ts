@@ -3,7 +3,7 @@
  * stand for the edge of a word, 1 to 26 for a to z. Counted by scripts/evaluate-scrub/count-letter-pairs.ts over the
  * skills of Hermes Agent 0.18.2 (Nous Research, MIT).
  */
-export const LETTER_PAIRS: readonly string[] = [
+const LETTER_PAIRS: readonly string[] = [
   'm897899ba9ff99ba7e868bcajgj',
   'aka89ifam9ld696kam685bcffbk',
   '86efe6ghh7cm5df6gl7ac7hikcm',
@@ -32,3 +32,8 @@ export const LETTER_PAIRS: readonly string[] = [
   '1edeiagemcmmbbaa9mf8agmfjmg',
   'a5kkk2kkf7kkgkk8kkhhkgfkkcd',
 ];
+
+export function pairBits(first: number, second: number): number {
+  const digit = (LETTER_PAIRS[first] as string).charCodeAt(second);
+  return (digit - (digit > 57 ? 87 : 48)) / 2;
+}

@@ -1,15 +1,11 @@
 import type { Code } from '../model/finding.js';
 import type { ScrubContext } from '../model/hygiene.js';
-import { endOf, isLetter, isUpper, type Rule, startsWord } from './rule.js';
+import { asBytes, endOf, isLetter, isUpper, type Rule, startsWord } from './rule.js';
 
 /** A term of this length is no chance part of another word, so it counts anywhere. */
 const DISTINCTIVE = 8;
 /** Between the words of a term: nothing, punctuation, an escaped space or a line break. */
 const JOINT = String.raw`(?:[\s._+*/#>-]|%20|\xc2\xa0|&nbsp;){0,12}`;
-
-function asBytes(text: string): string {
-  return Buffer.from(text).toString('latin1');
-}
 
 function escaped(bytes: string): string {
   return bytes.replace(/\W/g, (byte) => `\\x${byte.charCodeAt(0).toString(16).padStart(2, '0')}`);
@@ -46,7 +42,10 @@ function openings(word: string): string[] {
 function isMidWord(text: string, at: number): boolean {
   const [before, after] = [text.charCodeAt(at - 1), text.charCodeAt(at)];
   const startsCamelWord = isUpper(after) && (!isUpper(before) || /[a-z]/.test(text.charAt(at + 1)));
-  return isLetter(before) && isLetter(after) && !startsCamelWord && !startsWord(text, at);
+  const isAccented = (lead: number) => lead >= 0xc3 && lead <= 0xc9;
+  const areLetters =
+    (isLetter(before) || isAccented(text.charCodeAt(at - 2))) && (isLetter(after) || isAccented(after));
+  return areLetters && !startsCamelWord && !(isLetter(before) && startsWord(text, at));
 }
 
 function termRule(code: Code, term: string): Rule {

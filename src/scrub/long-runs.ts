@@ -9,6 +9,9 @@ const WRAP_WIDTHS = [60, 64, 70, 72, 76, 80];
 /** Data of this length is scanned whatever it holds; shorter data only if it decodes to text. */
 const BLOB = 256;
 
+/** In base64 of ASCII, each group of four starts with one of these; H starts gzip, / a byte order mark, A a NUL. */
+const MAY_ENCODE_TEXT = /^(?:[AC-Za-f/][\w+/-]{3}){2}|^[2-7][\da-fA-F][02-7]|^[\w+/]{40,}={0,2}$/;
+
 /** Words and paths seldom switch between capitals, small letters and digits; tokens and encoded data do all the time. */
 function isRestless(text: string, start: number, end: number): boolean {
   let switches = 0;
@@ -45,6 +48,8 @@ function isReadable(bytes: Buffer): boolean {
 /** Returns whether the run was encoded data, and so no token itself. */
 function decode({ text, decoded }: Scan, start: number, end: number): boolean {
   const run = text.slice(start, end);
+  // Ids and paths are the common case, and a few characters show that they are not encoded text.
+  if (run.length < BLOB && !MAY_ENCODE_TEXT.test(run)) return false;
   const encoding = /^[\da-f]+$/i.test(run.slice(0, BLOB)) ? 'hex' : 'base64';
   const bytes = Buffer.from(run.replaceAll('\\n', ''), encoding);
   if (run.length < BLOB && !isReadable(bytes)) return false;

@@ -1,3 +1,4 @@
+import { pairBits } from './letter-pairs.js';
 import type { Rule, Scan } from './rule.js';
 
 /**
@@ -5,14 +6,17 @@ import type { Rule, Scan } from './rule.js';
  * 2 to 9, and the bytes past ASCII share the symbols that are left.
  */
 const ALPHABET = '\0abcdefghijklmnopqrstuvwxyz012-_/+ .\\:@%~"(!=$';
-/** How rare each symbol is in prose and code, from 0 to 9. A trigger is looked up by its rarest three bytes. */
-const RARITY = '3253305542853422482223677585556679059699868689999999999999999999';
 const LAST_IN_RUN = ALPHABET.indexOf('+');
+const SPACE = ALPHABET.indexOf(' ');
+const DOT = ALPHABET.indexOf('.');
+const RARE_ENOUGH = 14;
 const IN_RUN = 0x40;
 const GRAM_MASK = (1 << 18) - 1;
 /** The shortest run of token characters that wakes the rule for long runs. */
 const LONG_RUN = 16;
-const BLOCK = 4096;
+const BLOCK = 8192;
+/** Stands for the rule for long runs, among the numbers of the others. */
+const RUNS = -1;
 
 const FOLDED = Uint8Array.from({ length: 256 }, (_, byte) => (byte >= 65 && byte <= 90 ? byte + 32 : byte));
 const SYMBOLS = FOLDED.map((byte) => {
@@ -32,42 +36,49 @@ function symbolOf(code: number): number {
   return (SYMBOLS[code] ?? 0) & 63;
 }
 
+/** How surprising one symbol is after another, in bits. Spaces and dots count as the edge of a word. */
+function surprise(first: number, second: number): number {
+  const a = first === SPACE || first === DOT ? 0 : first;
+  const b = second === SPACE || second === DOT ? 0 : second;
+  if (a > 26 || b > 26) return a === 0 || b === 0 ? 3 : 7;
+  return a === b ? 2 : pairBits(a, b);
+}
+
+/** A trigger is looked up by the three bytes of it that text holds least often. */
 function rarestGram(literal: string): number {
   let best = 0;
-  let bestRarity = 0;
-  let window = 0;
-  for (let at = 0; at < literal.length; at++) {
-    window = (window << 8) | RARITY.charCodeAt(symbolOf(literal.charCodeAt(at)));
-    const rarity = (window & 255) + ((window >> 8) & 255) + ((window >> 16) & 255);
-    if (at < 2 || rarity <= bestRarity) continue;
-    best = at - 2;
-    bestRarity = rarity;
+  let bestBits = 0;
+  let previousBits = 0;
+  for (let at = 1; at < literal.length && literal.length > 3 && bestBits < RARE_ENOUGH; at++) {
+    const bits = surprise(symbolOf(literal.charCodeAt(at - 1)), symbolOf(literal.charCodeAt(at)));
+    if (at > 1 && previousBits + bits > bestBits) {
+      best = at - 2;
+      bestBits = previousBits + bits;
+    }
+    previousBits = bits;
   }
   return best;
 }
 
-/** Carried from one block to the next: the last three symbols and the length of the current run. */
-const GRAM = 0;
-const RUN = 1;
+/** Shared by all prefilters, since a constant table is a quarter faster to read. Another's gram costs only a look. */
+const GRAMS = new Uint8Array(GRAM_MASK + 1);
+const HITS = new Int32Array(2 * (BLOCK + LONG_RUN));
 
 /**
  * The one loop that touches every byte. It notes where a known gram ends, and as a complement where a run becomes long.
  * It is kept small and free of calls so that it is compiled early.
  */
-function sweep(bytes: Uint8Array, from: number, to: number, grams: Uint8Array, state: Int32Array, hits: Int32Array) {
-  const symbols = SYMBOLS;
-  let gram = state[GRAM] as number;
-  let run = state[RUN] as number;
+function sweep(bytes: Uint8Array, from: number, to: number): number {
+  let gram = 0;
+  let run = 0;
   let count = 0;
   for (let at = from; at < to; at++) {
-    const symbol = symbols[bytes[at] as number] as number;
+    const symbol = SYMBOLS[bytes[at] as number] as number;
     gram = ((gram << 6) | (symbol & 63)) & GRAM_MASK;
     run = (run + 1) & -(symbol >> 6);
-    if (grams[gram] !== 0) hits[count++] = at;
-    if (run === LONG_RUN) hits[count++] = ~at;
+    if (GRAMS[gram] !== 0) HITS[count++] = at;
+    if (run === LONG_RUN) HITS[count++] = ~at;
   }
-  state[GRAM] = gram;
-  state[RUN] = run;
   return count;
 }
 
@@ -81,13 +92,10 @@ function holds(bytes: Uint8Array, start: number, literal: string): boolean {
 
 /** Finds every rule's triggers in one pass, and wakes the rules there. */
 export class Prefilter {
-  readonly #grams = new Uint8Array(GRAM_MASK + 1);
   /** By the first two symbols of the gram. */
   readonly #triggers = new Array<Trigger[] | undefined>(1 << 12);
   readonly #rules: readonly Rule[];
   readonly #onLongRun: Rule['check'];
-  /** One for each level of nesting, since a rule may start a scan of what it decodes. */
-  readonly #spareHits: Int32Array[] = [];
 
   constructor(rules: readonly Rule[], onLongRun: Rule['check']) {
     this.#rules = rules;
@@ -98,21 +106,25 @@ export class Prefilter {
   }
 
   run(bytes: Uint8Array, scan: Scan, stopped: () => boolean): void {
-    const hits = this.#spareHits.pop() ?? new Int32Array(2 * BLOCK);
-    const state = new Int32Array(2);
     const resume = new Map<number, number>();
-    let runResume = 0;
     for (let from = 0; from < bytes.length && !stopped(); from += BLOCK) {
-      const count = sweep(bytes, from, Math.min(bytes.length, from + BLOCK), this.#grams, state, hits);
-      for (let index = 0; index < count; index++) {
-        const hit = hits[index] as number;
-        if (hit >= 0) this.#wake(bytes, hit - 2, scan, resume);
-        else if (~hit >= runResume) runResume = this.#onLongRun(scan, ~hit + 1 - LONG_RUN, '') ?? 0;
+      // Each block starts early, to catch the grams and runs that cross into it. The hits are copied, since a rule
+      // may start a scan of what it decodes.
+      const count = sweep(bytes, Math.max(0, from - LONG_RUN), Math.min(bytes.length, from + BLOCK));
+      if (count > 0) this.#dispatch(bytes, HITS.slice(0, count), from, scan, resume);
+    }
+    // A short trigger at the very end has no third byte to complete its gram.
+    this.#wake(bytes, bytes.length - 2, scan, resume);
+  }
+
+  #dispatch(bytes: Uint8Array, hits: Int32Array, from: number, scan: Scan, resume: Map<number, number>): void {
+    for (let index = 0; index < hits.length; index++) {
+      const hit = hits[index] as number;
+      if (hit >= from) this.#wake(bytes, hit - 2, scan, resume);
+      else if (~hit >= from && ~hit >= (resume.get(RUNS) ?? 0)) {
+        resume.set(RUNS, this.#onLongRun(scan, ~hit + 1 - LONG_RUN, '') ?? 0);
       }
     }
-    // A two-byte trigger at the very end has no third byte to complete its gram.
-    this.#wake(bytes, bytes.length - 2, scan, resume);
-    this.#spareHits.push(hits);
   }
 
   #add(trigger: Trigger): void {
@@ -121,7 +133,8 @@ export class Prefilter {
     let first = 0;
     for (let at = 0; at < known; at++) first |= symbolOf(literal.charCodeAt(anchor + at)) << (12 - 6 * at);
     const end = first + (1 << (18 - 6 * known));
-    this.#grams.fill(1, first, end);
+    if (known === 3) GRAMS[first] = 1;
+    else GRAMS.fill(1, first, end);
     for (let pair = first >> 6; pair << 6 < end; pair++) {
       const triggers = this.#triggers[pair];
       if (triggers) triggers.push(trigger);

@@ -1,4 +1,5 @@
-import { LETTER_PAIRS } from './letter-pairs.js';
+import { pairBits } from './letter-pairs.js';
+import { isDigit } from './rule.js';
 
 const LOWER = 0;
 const UPPER = 1;
@@ -16,11 +17,6 @@ function kindOf(code: number): number {
   return code === 45 || code === 95 || code === 46 || code === 32 ? SEPARATOR : SYMBOL;
 }
 
-function pairBits(first: number, second: number): number {
-  const digit = (LETTER_PAIRS[first] as string).charCodeAt(second);
-  return (digit - (digit > 57 ? 87 : 48)) / 2;
-}
-
 /** The bits needed to say that a person typed this character next, in words, numbers and punctuation. */
 function typedBits(value: string, at: number): number {
   const code = value.charCodeAt(at);
@@ -28,7 +24,9 @@ function typedBits(value: string, at: number): number {
   const before = at > 0 ? kindOf(value.charCodeAt(at - 1)) : SEPARATOR;
   const lastLetter = before <= UPPER ? value.charCodeAt(at - 1) & 31 : 0;
   const wordEnd = lastLetter === 0 ? 0 : pairBits(lastLetter, 0);
-  if (kind === DIGIT) return before === DIGIT ? 3.5 : wordEnd + 5.5;
+  // People type years and short counts; a longer number is as surprising as any other draw.
+  if (kind === DIGIT && before === DIGIT) return isDigit(value.charCodeAt(at - 3)) ? 4.5 : 3.7;
+  if (kind === DIGIT) return wordEnd + 5.5;
   if (kind > DIGIT) return wordEnd + (kind === SEPARATOR ? 1 : 7);
   const inCapitals = before === UPPER && at > 1 && kindOf(value.charCodeAt(at - 2)) === UPPER;
   if (before >= DIGIT) return pairBits(0, code & 31) + (before === DIGIT ? 3.5 : 0.5);
@@ -86,7 +84,7 @@ const NAME =
  * dummies. Entropy cannot tell these apart at the length of a password. A random part counts whatever words surround it.
  */
 export function randomness(value: string): number {
-  const sample = value.slice(0, SAMPLE);
+  const sample = value.slice(value.startsWith('0x') ? 2 : 0, SAMPLE);
   if (NAME.test(sample)) return Math.min(0, evidence(sample));
   let best = evidence(sample);
   for (const part of sample.split(/[^A-Za-z\d]+/)) {

@@ -35,6 +35,11 @@ export interface Rule {
   check(scan: Scan, at: number, trigger: string): number | undefined;
 }
 
+/** Text as rules see it: one character for each byte of its UTF-8. */
+export function asBytes(text: string): string {
+  return Buffer.from(text).toString('latin1');
+}
+
 export function matchAt(sticky: RegExp, text: string, at: number): RegExpExecArray | null {
   sticky.lastIndex = at;
   return sticky.exec(text);

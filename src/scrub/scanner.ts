@@ -5,6 +5,7 @@ import type { Mask } from '../model/outcome.js';
 import type { PackFile } from '../model/tree.js';
 import { ContentScan } from './content.js';
 import { createEngine, type Engine, joinOverlaps } from './engine.js';
+import { Quota } from './quota.js';
 import type { Span } from './rule.js';
 
 export type { Span };
@@ -18,29 +19,30 @@ export interface Scanner {
 }
 
 /** A file's scan stops at this many matches, and the file then blocks whatever is waived. */
-const MOST_MATCHES = 2000;
+const MOST_MATCHES = 5000;
 
 function nameFindings(scan: ContentScan, path: string): RawFinding[] {
   const bytes = Buffer.from(path);
   return scan
     .match(bytes, path)
-    .matches.map(({ code, severity, message = CATALOGUE[code].summary, start, end }) =>
+    .map(({ code, severity, message = CATALOGUE[code].summary, start, end }) =>
       finding(code, path, { severity, message: `${message}, in the file's name`, value: bytes.subarray(start, end) }),
     );
 }
 
 function scanFile(engine: Engine, { path, bytes }: PackFile): FileScan {
-  const scan = new ContentScan(engine, path, bytes.length, MOST_MATCHES);
+  const quota = new Quota(MOST_MATCHES);
+  const scan = new ContentScan(engine, bytes.length, quota);
   const inName = nameFindings(scan, path);
-  const { leaks, coverage } = scan.read(bytes);
+  const { leaks, coverage } = scan.read(bytes, path);
   const findings = inName.concat(leaks.map(({ code, ...detail }) => finding(code, path, detail)));
-  if (!scan.complete) findings.push(finding('secret/too-many-findings', path));
+  if (quota.dropped) findings.push(finding('secret/too-many-findings', path, { severity: quota.dropped }));
   return { findings, coverage };
 }
 
 function findSpans(engine: Engine, text: string, path: string): Span[] {
   const bytes = Buffer.from(text);
-  const { matches } = new ContentScan(engine, path, bytes.length, Number.POSITIVE_INFINITY).match(bytes, path);
+  const matches = new ContentScan(engine, bytes.length, new Quota(Number.POSITIVE_INFINITY)).match(bytes, path);
   let [byte, unit] = [0, 0];
   const toUnits = (offset: number) => {
     unit += bytes.toString('utf8', byte, offset).length;

@@ -25,10 +25,17 @@ class Lines {
   }
 }
 
-/** A run of the shortest length must cover one byte in every SHORTEST, so only those are probed. */
+/** Any run of the shortest length covers one of the probes, which are three bytes wide so that few pass by chance. */
+function nextProbe(bytes: Uint8Array, from: number): number {
+  for (let at = from; at < bytes.length - 2; at += SHORTEST - 2) {
+    const pair = (PRINTABLE[bytes[at] as number] as number) & (PRINTABLE[bytes[at + 1] as number] as number);
+    if (pair & (PRINTABLE[bytes[at + 2] as number] as number)) return at;
+  }
+  return -1;
+}
+
 function addNarrow(bytes: Uint8Array, lines: Lines): void {
-  for (let probe = SHORTEST - 1; probe < bytes.length; probe += SHORTEST) {
-    if (PRINTABLE[bytes[probe] as number] === 0) continue;
+  for (let probe = nextProbe(bytes, 0); probe !== -1; probe = nextProbe(bytes, probe)) {
     let start = probe;
     while (start > 0 && PRINTABLE[bytes[start - 1] as number] === 1) start--;
     let end = probe + 1;

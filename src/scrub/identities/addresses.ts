@@ -68,8 +68,11 @@ const REMOTE_COMMAND =
   /\b(?:ssh|scp|sftp|rsync|mosh|autossh|ssh-copy-id|ssh-rsa|ssh-ed25519)\b[^|;]*[ /]$|\bAAAA\S+ $|[A-Za-z\d+/=]{40} $/;
 
 /** Returns whether the address is a login on a machine rather than a mailbox. */
-function checkLogin({ text, report }: Scan, { start, end, login, host }: Address): boolean {
-  const isRemote = REMOTE_COMMAND.test(lineBefore(text, start, 120)) || /^:[~/]/.test(text.slice(end, end + 2));
+function checkLogin({ text, report, binary }: Scan, { start, end, login, host }: Address): boolean {
+  if (binary && !text.startsWith(':~', end)) return false;
+  const isRemote =
+    (/[ /]/.test(text.charAt(start - 1)) && REMOTE_COMMAND.test(lineBefore(text, start, 120))) ||
+    /^:(?:~|\/\w)/.test(text.slice(end, end + 2));
   if (!isRemote && !(/^[A-Za-z]/.test(host) && PROMPT_END.test(lineAfter(text, end, 200)))) return false;
   if (isMachineLogin(login) || /^(?:latest|next|main|v?\d+(?:\.\d+){0,2}|[\da-f]{12})$/.test(host)) return true;
   const isStockHost = /^[\d.]+$/.test(host) ? !isPublicAddress(host) : isStockName(host) || isExampleDomain(host);
@@ -79,6 +82,7 @@ function checkLogin({ text, report }: Scan, { start, end, login, host }: Address
 
 /** These take options, not people, as their ssh logins. */
 const TUNNEL_SERVICE = /\b(?:pinggy\.io|serveo\.net|localhost\.run|ngrok-agent\.com|openssh\.com|libssh\.org)$/;
+const FILE_NAMED_AFTER = /(?<=\.(?:com|org|net|io|dev|edu|uk|de))\.(?:md|txt|json|ya?ml|csv|eml|vcf|pdf|png|jpg|asc)$/;
 const CHAT_HOST = /^(?:s\.whatsapp\.net|[cg]\.us|lid|thread\.(?:v2|tacv2|skype)|chatroom)$/;
 const MATRIX_ID = /[@!]([\w.=-]{2,60}):([a-z\d-]{2,60}(?:\.[a-z\d-]{1,60}){0,4}\.([a-z]{2,10}))(?![\w(-])/y;
 
@@ -96,7 +100,8 @@ const atSignRule: Rule = {
     let start = wordStart(text, at, '._+-', 64);
     while (start < at && '._+-'.includes(text.charAt(start))) start++;
     if (start === at) return checkMatrixId(scan, at);
-    const host = matchAt(HOST, text, at + trigger.length)?.[0];
+    // A file may be named after an address.
+    const host = matchAt(HOST, text, at + trigger.length)?.[0].replace(FILE_NAMED_AFTER, '');
     if (!host || (text[start - 1] === '\\' && at - start < 3) || TUNNEL_SERVICE.test(host)) return;
     if (scan.binary && (at - start < 3 || !/^[a-z][a-z\d-]{3}/.test(host))) return;
     const address = { start, end: at + trigger.length + host.length, login: text.slice(start, at), host };
@@ -119,4 +124,20 @@ const matrixRoomRule: Rule = {
   check: (scan, at) => checkMatrixId(scan, at + 1),
 };
 
-export const addressRules: readonly Rule[] = [atSignRule, matrixRoomRule];
+const SPELLED_HOST = /.at. ?([a-z\d-]{1,60}(?:(?: ?[[(]dot[\])] ?|\.)[a-z\d-]{1,60}){1,4})/iy;
+
+/** An address written as "name [at] host [dot] org" is no less an address. */
+const spelledOutRule: Rule = {
+  triggers: ['[at]', '(at)'],
+  check(scan, at) {
+    const [whole, host] = matchAt(SPELLED_HOST, scan.text, at) ?? [];
+    const loginEnd = scan.text[at - 1] === ' ' ? at - 1 : at;
+    const start = wordStart(scan.text, loginEnd, '._-', 64);
+    if (!whole || !host || start === loginEnd) return;
+    const login = scan.text.slice(start, loginEnd);
+    checkEmail(scan, { start, end: at + whole.length, login, host: host.replace(/ ?[[(]dot[\])] ?/gi, '.') });
+    return undefined;
+  },
+};
+
+export const addressRules: readonly Rule[] = [atSignRule, spelledOutRule, matrixRoomRule];

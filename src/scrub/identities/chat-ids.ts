@@ -1,24 +1,31 @@
-import { isPatterned } from '../randomness.js';
-import { lineBefore, matchAt, type Rule, type Scan, startsWord } from '../rule.js';
+import { isPatterned, randomness } from '../randomness.js';
+import { endOf, lineBefore, matchAt, type Rule, type Scan, startsWord } from '../rule.js';
 
 /** Counting, repeating, or in a range kept for fiction: 555 in North America, 7700 900 and 7946 0 in Britain. */
 export function isMadeUpNumber(number: string): boolean {
   const digits = number.replace(/\D/g, '');
   return (
     isPatterned(number) ||
-    /^1?(?:\d{3})?555|^1?8(?:00|88|77|66)\d{7}$|^44(?:7700900|2079460)|123456|234567|987654|00000/.test(digits)
+    /^1?(?:\d{3}555\d{4}|555\d{7})$|^1?8(?:00|88|77|66)\d{7}$|^44(?:7700900|2079460)|123456|234567|987654|00000/.test(
+      digits,
+    )
   );
 }
 
 const CHAT_WORD = /slack|channel|chat|member|user|team|workspace|[<#@]/i;
 const SLACK_ID = /[CDGUWT]0[A-Z\d]{7,10}(?![\w-])/y;
 
+function isMadeUpSlackId(id: string): boolean {
+  const word = /^.0\d?([A-Z]{7,})$/.exec(id)?.[1];
+  return isPatterned(id.slice(2)) || /ABC|XXX|1234/.test(id) || (word !== undefined && randomness(word) < 3);
+}
+
 /** Slack's ids have started with a letter and a zero for years, which no word does. */
 const slackRule: Rule = {
   triggers: ['C0', 'D0', 'G0', 'U0', 'W0', 'T0'],
   check({ text, report, binary }, at) {
     const id = startsWord(text, at) ? matchAt(SLACK_ID, text, at)?.[0] : undefined;
-    if (!id || binary || isPatterned(id.slice(2)) || /ABC|XXX|1234|EXAMPLE|^.0[A-Z]{7}$/.test(id)) return;
+    if (!id || binary || isMadeUpSlackId(id)) return;
     const before = lineBefore(text, at, 60);
     // Hex and plain numbers of this length are colours, part numbers and concept ids, unless the line says otherwise.
     const isDistinctive = /[G-Z]/.test(id.slice(1)) && id.length !== 10 && !/[\w+/-][+-]$/.test(before);
@@ -38,6 +45,8 @@ export function checkSnowflake({ text, report }: Scan, start: number, end: numbe
   }
 }
 
+/** A cheap test that spares prose the exact ones. */
+const DIGITS_NEARBY = /\D{0,64}\d[\dA-Z]{2}/y;
 const NAMED_ID =
   /[a-z]{4,8}[\w -]{0,24}?["'`*]{0,3}(?: is |[ \t]?[:=|][ \t*]{0,3}| |:\r?\n[ \t]{0,20}- )["'`[]{0,2}(?:telegram:|discord:)?(-?\d{7,19}|[CDGUW][A-Z\d]{8,10})(?![\w-]|\.\d)/iy;
 const ID_NAME =
@@ -63,13 +72,15 @@ const namedIdRule: Rule = {
     'userid',
   ],
   check({ text, report }, at) {
-    let match = matchAt(NAMED_ID, text, at);
+    let match = endOf(DIGITS_NEARBY, text, at) === -1 ? null : matchAt(NAMED_ID, text, at);
     if (!match || !ID_NAME.test(lineBefore(text, at, 5).replace(/^.*(?<!home_)$/i, '') + match[0])) return;
     let end = at;
     for (; match; match = matchAt(NEXT_IN_LIST, text, end)) {
       const id = match[1] as string;
       end = match.index + match[0].length;
-      const isId = /^-?\d+$|^[A-Z\d]*\d[A-Z]+\d[A-Z\d]*$/.test(id) && !isMadeUpNumber(id.replace(/^-100/, ''));
+      const isId = /^-?\d+$/.test(id)
+        ? !isMadeUpNumber(id.replace(/^-100/, ''))
+        : /\d[A-Z]+\d/.test(id) && !isMadeUpSlackId(id);
       if (isId) report('identity/chat-id', end - id.length, end);
     }
     return end;
@@ -104,4 +115,19 @@ const phoneRule: Rule = {
   },
 };
 
-export const chatIdRules: readonly Rule[] = [slackRule, namedIdRule, telegramGroupRule, phoneRule];
+const NAMED_PHONE =
+  /[a-z]{3,9}(?: me| us)?(?: at| on|["']?[:=])?[ *"']{1,4}(\(\d{3}\) ?\d{3}[ .-]\d{4}|\d{3}[.-]\d{3}[.-]\d{4})(?![\w-])/iy;
+
+/** Without a country code, a number counts only where it is called one. */
+const namedPhoneRule: Rule = {
+  triggers: ['phone', 'mobile', 'call me', 'text me', 'whatsapp'],
+  check({ text, report }, at) {
+    if (endOf(DIGITS_NEARBY, text, at) === -1) return;
+    const [whole, number] = matchAt(NAMED_PHONE, text, at) ?? [];
+    if (whole && number && !isMadeUpNumber(number))
+      report('identity/phone', at + whole.length - number.length, at + whole.length);
+    return undefined;
+  },
+};
+
+export const chatIdRules: readonly Rule[] = [slackRule, namedIdRule, telegramGroupRule, phoneRule, namedPhoneRule];

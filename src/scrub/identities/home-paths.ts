@@ -4,7 +4,7 @@ import { isStockName } from './stock-names.js';
 
 /** A slash or backslashes, plain, escaped for JSON or escaped for a URL. */
 const SLASH = String.raw`(?:\\{0,4}\/|\\{1,8}|%2F|%5C)`;
-const LOGIN = String.raw`(?:\w|[\xc3-\xed][\x80-\xbf]{1,2})(?:[\w.-]|[\xc3-\xe1\xe3-\xed][\x80-\xbf]{1,2}){0,40}`;
+const LOGIN = String.raw`(?:\w|[\xc3-\xe1\xe3-\xed][\x80-\xbf]{1,2})(?:[\w.-]|[\xc3-\xe1\xe3-\xed][\x80-\xbf]{1,2}){0,40}`;
 /** A name with spaces counts only if the path goes on after it, or it is two capitalised words. */
 const HOME = new RegExp(
   `(?:[Uu]sers|USERS|home\\d?|Settings|media)${SLASH}(${LOGIN}(?:(?: |%20|\\\\ )${LOGIN}){1,2}(?=\\\\|%5C)|[A-Z][a-z]+(?: |%20|\\\\ )[A-Z][a-z]+|${LOGIN})(${SLASH})?`,
@@ -20,7 +20,8 @@ const ROOT = new RegExp(
 );
 
 function isHomeFolder(folder: string, before: string): boolean {
-  if (folder.startsWith('media')) return /(?:^|[\s"'`=])\/run\/$/.test(before);
+  if (folder.startsWith('media'))
+    return /^media\/[a-z]+\/$/.test(folder) && /(?:^|[\s"'`=])\/run\/$|(?:^|\s)\/$/.test(before);
   if (!folder.startsWith('home') && DRIVE.test(before)) return true;
   // A route such as /users/42 is in lower case, or follows an HTTP method.
   return (
@@ -30,12 +31,16 @@ function isHomeFolder(folder: string, before: string): boolean {
   );
 }
 
+function isNobody(login: string): boolean {
+  return isStockName(login) && !/[^ -~]/.test(login);
+}
+
 function reportLogin({ report, binary }: Scan, start: number, login: string): void {
   const name = login.replace(/[.-]+$/, '');
   const isPlaceholder = /^(?:[A-Z_]{2,}_[A-Z_]+|\d+|_.*)$|\.(?:md|html?|[jt]sx?|py|png|json|txt|vue|css|php)$/.test(
     name,
   );
-  if (name.length < (binary ? 3 : 2) || isPlaceholder || (isStockName(name) && !/[^ -~]/.test(name))) return;
+  if (name.length < (binary ? 3 : 2) || isPlaceholder || isNobody(name)) return;
   report('identity/home-path', start, start + name.length);
 }
 
@@ -43,7 +48,7 @@ const homeRule: Rule = {
   triggers: ['users/', 'users\\', 'users%', 'home/', 'home\\', 'home%', 'home1/', 'home2/', 'Settings\\', 'media/'],
   check(scan, at) {
     const [whole, login, slash = ''] = matchAt(HOME, scan.text, at) ?? [];
-    if (!whole || !login || !isHomeFolder(whole, lineBefore(scan.text, at, 60))) return;
+    if (!whole || !login || isNobody(login) || !isHomeFolder(whole, lineBefore(scan.text, at, 60))) return;
     reportLogin(scan, at + whole.length - slash.length - login.length, login);
     return undefined;
   },

@@ -84,13 +84,14 @@ const OWN_DOMAIN = /(?:\.[a-z\d-]{2,40}){1,2}\.(?:com|net|org|io|dev|co|ai|cloud
 
 function isStockHost(name: string): boolean {
   if (/(?:^|\.)(?:cluster|svc)$|(?:^|\.)(?:env|settings|config|compose|this|self)$/.test(name)) return true;
+  if (/\d{1,3}-\d{1,3}-\d/.test(name)) return isPatterned(name) || /^ip-10-0-[012]-/.test(name);
   const own = name.replace(/\b(?:us|eu|ap)-[a-z]+-\d\b|\bcompute\b/g, '').split('.');
   return isStockName(name) || own.every((label) => isStockName(label) || isPatterned(label.replace(/^tail/, '')));
 }
 
 const nameRule: Rule = {
   triggers: [...CERTAIN_ENDINGS, ...LIKELY_ENDINGS],
-  check({ text, report }, at, ending) {
+  check({ text, report, binary }, at, ending) {
     const start = wordStart(text, at, '.-', 120);
     const name = text.slice(start, at);
     const ownDomainEnd = /^\.(?:internal|corp|intra)/.test(ending) ? endOf(OWN_DOMAIN, text, at + ending.length) : -1;
@@ -103,6 +104,8 @@ const nameRule: Rule = {
     const isCertain = ownDomainEnd !== -1 || CERTAIN_ENDINGS.includes(ending) || hasPort || looksLikeHost;
     const before = lineBefore(text, start, 24);
     const isImport = /^\s*(?:from|import) $/.test(before);
+    // The sections and symbols of a program are dotted names too.
+    if (binary && LIKELY_ENDINGS.includes(ending) && !before.endsWith('//')) return;
     if (isCertain || (HOST_CONTEXT.test(before) && !isImport)) report('identity/private-host', start, end);
     return undefined;
   },

@@ -71,7 +71,12 @@ const workspaceRule: Rule = {
     const inside = WORKSPACES[service];
     if (!/^[a-z\d]/i.test(name) || /\w/.test(text.charAt(hostEnd)) || (inside && endOf(inside, text, hostEnd) === -1))
       return;
-    if (isVendorSite(name) || isStockName(name.replace(/-my$/, '')) || text[start - 1] === '_') return;
+    if (
+      isVendorSite(name.replace(/-(?:primary|backup)$/, '')) ||
+      isStockName(name.replace(/-my$/, '')) ||
+      text[start - 1] === '_'
+    )
+      return;
     report('identity/private-link', linkStart(text, start), endOf(REST_OF_LINK, text, hostEnd));
     return undefined;
   },

@@ -30,7 +30,7 @@ const isCommonNoun =
   university startup brand agency wiki docs jira confluence grafana prometheus kafka rabbitmq mongo mongodb elasticsearch
   vault consul minio ollama metadata google kubernetes k s pod namespace monitoring metrics logs storage files backup
   dashboard portal index feed settings profile about page pages assets images components lib src bin tailnet ts net com io
-  co us eu east west dc ad order orders payment payments billing inventory one two id http https tunnel random words parent child affiliation`);
+  co us eu east west dc ad order orders payment payments billing inventory one two id http https tunnel legacy lab gpu mcp llm model inference final destination source uploads upload videos video audio photos cdrom usb disk static thumbnails avatars movies music tv random words parent child affiliation`);
 
 function isStockWord(word: string): boolean {
   return isStockPerson(word) || isServiceAccount(word) || isCommonNoun(word) || isPlaceholderWord(word);

@@ -1,7 +1,9 @@
 import { endOf, lineBefore, matchAt, type Rule, type Scan, wordStart } from '../rule.js';
 import { type KeyKind, kindOfKey } from './key-names.js';
-import { type Binding, judgeValue, readValue } from './values.js';
+import { type Binding, isConfigTemplate, judgeValue, readValue, UNLIKE_A_WORD } from './values.js';
 
+/** A trigger counts where its word ends: "password" and "keys" do, "passed" and "keyboard" do not. */
+const REST_OF_WORD = /(?<==)|(?:word|wd|phrase|code|wort|ential|orization|ion|ionid|id)?s?(?![a-z])/y;
 const REST_OF_NAME = /[\w-]{0,64}(?:\.\w[\w-]{0,32}){0,3}/y;
 
 /** Quotes, brackets and Markdown emphasis around a name. */
@@ -18,7 +20,7 @@ const SYNTAXES: readonly (readonly [Binding, string])[] = [
   // KEY=v, key: v, "key" => "v", key := v, key <- v, **Key:** v, ${KEY:-v}, key = ${OTHER:-v}
   [
     'explicit',
-    String.raw`${CLOSE}${GAP}(?:={1,3}>?|:[-=]?|[?+]=|\|\|=|<-|\xef\xbc\x9a)(?:\*\* )?${GAP}(?:"?\$\{\w{1,64}:[-=]?)?${WRAPPER}`,
+    String.raw`${CLOSE}${GAP}(?:={1,3}>?|:[-=]?|[?+]=|\|\|=|<-|%3D|\xef\xbc\x9a)(?:\*\* )?${GAP}(?:"?\$\{\w{1,64}:[-=]?)?${WRAPPER}`,
   ],
   // key: str = "v", var key string = "v", char key[] = "v"
   ['explicit', `${TYPE}${GAP}=${GAP}${WRAPPER}${QUOTE}`],
@@ -56,12 +58,22 @@ const SYNTAXES: readonly (readonly [Binding, string])[] = [
 
 let compiled: (readonly [Binding, RegExp])[] | undefined;
 
-/** Most names are mere words in prose. A value worth judging has a digit, a capital or a symbol inside, or is long. */
-const VALUE_NEARBY =
-  /[^\n]{0,90}?(?:[A-Za-z\d][\dA-Z!#$%&*@^]|\d[a-z]|[a-z]{14})|[^\n]{0,12}[:=>{([,\\]|["'>\w]{0,2}\r?\n/y;
+/** Most names are mere words in prose, with nothing like a secret on their line, or just below if their line ends. */
+const VALUE_NEARBY = new RegExp(
+  String.raw`(?:[^\n]{0,100}?|[^\n]{0,16}\n[^]{0,64}?|" \{[^}]{0,300}?)(?:${UNLIKE_A_WORD.source})`,
+  'y',
+);
 
 function isFlagOrStatement(text: string, start: number, end: number): boolean {
   return text.startsWith('--', start) || (text.startsWith('PASSWORD', start) && text[end + 1] === "'");
+}
+
+/** A lone "key" most often indexes a list, a map or a cache, with a UUID or with words and a digest. */
+const INDEX_KEY =
+  /[kK]ey["']?[ ]?[:=] ?["'{]{0,2}(?:[\da-f]{8}-[\da-f]{4}-|(?:[a-z][a-z\d]{1,15}[:/-]){1,8}[\da-f]{16})/y;
+
+function isIndex(text: string, start: number): boolean {
+  return !/[?&]/.test(text.charAt(start - 1)) && endOf(INDEX_KEY, text, start) !== -1;
 }
 
 function judgeAssignment(scan: Scan, start: number, end: number, kind: KeyKind): void {
@@ -88,10 +100,10 @@ function judgeAppPassword(scan: Scan, end: number): void {
 }
 
 /** A token or signature in the address of a picture opens that picture alone, and is there for readers to load it. */
-const MEDIA_QUERY = /\.(?:png|jpe?g|gif|svg|webp|avif|ico|mp[34]|webm|mov|pdf)\?[^\s"'<>]*$|\?alt=media\S{1,7}$/i;
+const MEDIA_QUERY = /\.(?:png|jpe?g|gif|svg|webp|avif|ico|mp[34]|webm|mov|pdf)\?[^\s"'<>]*$|alt(?:=|%3D)media\S{1,7}$/i;
 
 function isMediaParameter(text: string, start: number, name: string): boolean {
-  return /^(?:token|sig|hmac)$/.test(name) && MEDIA_QUERY.test(lineBefore(text, start, 200));
+  return /^(?:26)?(?:token|sig|hmac)$/.test(name) && MEDIA_QUERY.test(lineBefore(text, start + 1, 200));
 }
 
 export const assignmentRule: Rule = {
@@ -99,14 +111,16 @@ export const assignmentRule: Rule = {
     'pass pwd _pw psk secret token key auth cred bearer jwt _pat salt pepper cookie sess sid= sig= hmac _seed'.split(
       ' ',
     ),
-  check(scan, at) {
+  check(scan, at, trigger) {
     const { text } = scan;
+    if (endOf(REST_OF_WORD, text, at + trigger.length) === -1) return;
     const end = endOf(REST_OF_NAME, text, at);
-    if (endOf(VALUE_NEARBY, text, end) === -1) return end;
+    if (endOf(VALUE_NEARBY, text, end) === -1 && !isConfigTemplate(scan.path)) return end;
     const start = wordStart(text, at, '_-', 64);
     const name = withQualifier(text, start, end);
     const kind = kindOfKey(name);
-    if (kind && !isMediaParameter(text, start, name)) judgeAssignment(scan, start, end, kind);
+    if (kind && !isMediaParameter(text, start, name) && !(kind === 'possible' && isIndex(text, start)))
+      judgeAssignment(scan, start, end, kind);
     if (kind === 'password') judgeAppPassword(scan, end);
     return end;
   },

@@ -50,7 +50,8 @@ export function kindOfKey(name: string): KeyKind | undefined {
   if (words[last] === 'id' && /^(?:session|secret)$/.test(words[last - 1] ?? '')) {
     return words[last - 1] === 'secret' ? 'possible' : undefined;
   }
-  if (isDescription(words[last] as string)) return undefined;
+  // Git's user.signingkey names a public key.
+  if (name === 'signingkey' || isDescription(words[last] as string)) return undefined;
   const kind = kindOfWord(words, last);
   if (kind) return kind;
   // As in API_KEY_STAGING or password_for_admin.

@@ -10,6 +10,8 @@ const CLASSES: Readonly<Record<string, string>> = {
   U: '[\\w-]',
   B: '[A-Za-z\\d+/=]',
 };
+/** A prefix in prose or in a name has no such body after it, and then its own pattern is never compiled. */
+const BODY_FOLLOWS = /(?=[!-~]{12})[a-z_.-]{0,24}[A-Z\d]|[a-z]{20}/y;
 const LONGEST_TOKEN = 4096;
 
 function expand(pattern: string): string {
@@ -38,7 +40,9 @@ function shapeRule(code: Code, [message, prefixes, body, lead]: TokenShape): Rul
   return {
     triggers: prefixes.split(' '),
     check({ text, report }, at, prefix) {
-      if (!text.startsWith(prefix, at) || (lead === undefined && !standsApart(text, at, prefix))) return;
+      if (!text.startsWith(prefix, at) || (lead === undefined && endOf(BODY_FOLLOWS, text, at + prefix.length) === -1))
+        return;
+      if (lead === undefined && !standsApart(text, at, prefix)) return;
       bodyPattern ??= new RegExp(`${expand(body)}${body.endsWith(',}') ? '' : '(?![A-Za-z\\d])'}`, 'y');
       const end = endOf(bodyPattern, text, at + prefix.length);
       if (end === -1) return;

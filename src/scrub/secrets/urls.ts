@@ -3,7 +3,7 @@ import { lineBefore, matchAt, type Rule } from '../rule.js';
 import { judgeValue } from './values.js';
 
 /** People paste passwords unescaped, so one may hold "/", "#" or "@". A port followed by a path is not a password. */
-const USER_INFO = /:(?:\\?\/){2}([^\s/:@"'<>`]{0,256})(?::(?!\d{1,5}[/?#])([^\s"'`]{1,256}))?@(?=[\w[${<]|\/)/y;
+const USER_INFO = /:(?:\\?\/){2}([^\s/:@"'<>`]{0,256})(?::(?!\d{1,5}[/?])([^\s"'`]{1,256}))?@(?=[\w[${<]|\/)/y;
 
 const userInfoRule: Rule = {
   triggers: ['://', ':\\/\\/'],

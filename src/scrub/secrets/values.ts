@@ -1,6 +1,6 @@
 import type { Code } from '../../model/finding.js';
 import { isPatterned, randomness } from '../randomness.js';
-import { matchAt, type Scan, wordList, wordsOf } from '../rule.js';
+import { endOf, matchAt, type Scan, wordList, wordsOf } from '../rule.js';
 import type { KeyKind } from './key-names.js';
 
 export interface Value {
@@ -13,7 +13,9 @@ export interface Value {
 export type Binding = 'explicit' | 'loose';
 
 const QUOTED = /(\\?["'`]|&quot;)(?:\1\1)?((?:(?!\1)(?:[^\\\r\n]|\\.)){1,2048})\1/y;
-const BARE = /(?:\\?["'`])?([!#-&(-[\]-_a-~]{1,2048})/y;
+const BARE = /(?:\\?["'`])?([!#-&(-[\]-_a-~]{1,200})/y;
+/** What is left of an unquoted value that is longer than judging it needs. */
+const REST_OF_LONG_VALUE = /[\w+/=%.~-]{0,16384}/y;
 /** The scheme of an Authorization header is not part of the secret. */
 const SCHEME = /^(?:Bearer|Basic|Token|Bot|Api-?Key|Key|OAuth|SSWS|Splunk|GenieKey|Client-ID|DeepL-Auth-Key) +/i;
 
@@ -39,9 +41,13 @@ function withoutTrailer(value: string): string {
   return value.slice(0, end);
 }
 
-/** Vendors end the samples in their manuals this way. */
+/** The UUIDs that every tutorial copies, and the token in Telegram's manual. */
+const STOCK_SAMPLE =
+  /^(?:550e8400-e29b|123e4567-e89b|3fa85f64-5717|f47ac10b-58cc|6ba7b81\d-9dad|(?:\d+:)?ABC-DEF1234gh)/;
+
+/** AWS ends the key ids and secrets in its manuals with EXAMPLE. */
 export function isDocumentedSample(value: string): boolean {
-  return (value.length === 20 || value.length === 40) && /EXAMPLE(?:KEY)?$/.test(value);
+  return STOCK_SAMPLE.test(value) || ((value.length === 20 || value.length === 40) && /EXAMPLE(?:KEY)?$/.test(value));
 }
 
 const INTERPOLATION =
@@ -55,7 +61,7 @@ const PUBLISHED =
   /^(?:\$(?:2[abxy]|argon2\w*|[156y]|apr1|pbkdf2[\w-]*|scrypt)\$|pbkdf2[_:]|sha\d+[:-]|SHA256:|ENC[[(]|ssh-|ecdsa-|AAAA[BCE]\d[A-Za-z]{4}|eyJ[\w-]+\.eyJ|eyJ(?:hbGci|0eXAi)[\w-]*$|age1|pk[_.-]|phc_|sb_publishable_|0x[\da-fA-F]{40}$)/;
 /** A call, an index, a member or a list, as far as an unquoted value shows it. */
 const CODE =
-  /^[!&*(]*[A-Za-z_$][\w$]*(?:(?:\??\.|->|::)[A-Za-z_$][\w$]*)*[([]|^[A-Za-z_$][a-zA-Z_$]*(?:\??\.|->|::)[A-Za-z_$]+\b/;
+  /^[!&*(]*[A-Za-z_$][\w$]*(?:(?:\??\.|->|::)[A-Za-z_$][\w$]*)*[([]|^[A-Za-z_$][\w$]*(?:\??\.|->|::)[A-Za-z_$]{2}/;
 
 const isPlaceholderWord =
   wordList(`your my our the example sample placeholder change changeme changeit changethis replace
@@ -75,7 +81,7 @@ function isPlaceholder(value: string): boolean {
 
 /** The evidence, in bits, at which a value counts as random; and the length below which it never does. */
 const THRESHOLDS: Readonly<Record<KeyKind, Readonly<Record<Binding, readonly [bits: number, length: number]>>>> = {
-  password: { explicit: [2, 8], loose: [9, 8] },
+  password: { explicit: [2, 8], loose: [7, 8] },
   secret: { explicit: [5, 10], loose: [12, 14] },
   possible: { explicit: [12, 16], loose: [20, 24] },
 };
@@ -102,31 +108,33 @@ function isRandom({ text, quoted }: Value, kind: KeyKind, binding: Binding): boo
   const [bits, length] = THRESHOLDS[kind][binding];
   if (APP_PASSWORD.test(text)) return kind === 'password' && randomness(text.replace(/\W/g, '')) > bits;
   if (text.length < length || /[^!-~]/.test(text) || isDocumentedSample(text)) return false;
-  if (/^\d+$/.test(text)) return kind !== 'possible' && text.length >= 2 * length && !isPatterned(text);
+  if (/^\d+$/.test(text)) return kind !== 'possible' && text.length >= length + 4 && !isPatterned(text);
   const hasSymbols = /[^\w+/=.:~|%-]/.test(text);
   if (hasSymbols && kind === 'possible' && !quoted) return false;
   // Punctuation is as surprising in code as in a password, so it is the letters and digits that must convince.
-  if (hasSymbols && randomness(text.replace(/[^A-Za-z\d]+/g, '')) < (!quoted && CODE.test(text) ? 14 : -4))
-    return false;
+  const isCode = !quoted && CODE.test(text);
+  if ((isCode || hasSymbols) && randomness(text.replace(/[^A-Za-z\d]+/g, '')) < (isCode ? 14 : -4)) return false;
   if (randomness(text) <= bits + (text.length < 20 && isPlaceholder(text) ? 8 : 0)) return false;
   return !isPatterned(text) && !isDisguisedWords(text);
 }
 
-const CONFIG_TEMPLATE = /^(?:config\/)?config(?:\.template)?\.ya?ml$/i;
+export function isConfigTemplate(path: string): boolean {
+  return path.endsWith('ml') && /^(?:config\/)?config(?:\.template)?\.ya?ml$/.test(path);
+}
 
-/** Outside the config template, a lone word after "password" is far more often prose or a variable than a password. */
-function isWeakPassword({ text, quoted }: Value, kind: KeyKind, inTemplate: boolean): boolean {
-  if (
-    kind === 'possible' ||
-    text.length < 6 ||
-    text.length > 64 ||
-    isPlaceholder(text) ||
-    /^[$<{[(%]|==|\/\w+\//.test(text)
-  )
-    return false;
-  if (!quoted && CODE.test(text)) return false;
-  const isDecorated = /^\S+$/.test(text) && /[\d!@#$%^&*]/.test(text);
-  return inTemplate ? kind === 'password' || isDecorated : kind === 'password' && isDecorated;
+/** Every value worth judging has one of these somewhere. It is a cheap test that spares prose the others. */
+export const UNLIKE_A_WORD =
+  /[A-Za-z]\d|\d[A-Za-z]|[a-z][A-Z]|\w[!#$%&*@^]\w|\d{6}|[a-z]{14}|[A-Z]{14}|[=:"][ "]?(?:[a-z]{4}[ -]){3}|^(?:[a-z]{4}[ -]){3}/;
+
+const LINE_END = /[ \t]{0,80}(?:[\r\n#]|$)/y;
+
+/** A plain word after "password" is far more often prose or a variable, so it counts only as a value of the template. */
+function isWeakPassword({ text, quoted }: Value, kind: KeyKind, inTemplate: boolean, endsLine: boolean): boolean {
+  if (kind === 'possible' || text.length < 6 || text.length > 64 || /^[$<{[(%]|==|\/\w+\//.test(text)) return false;
+  const meetsPolicy = /\d/.test(text) && /[a-z]/.test(text) && /[A-Z!@#$%^&*]/.test(text);
+  if ((isPlaceholder(text) && !meetsPolicy) || (!quoted && CODE.test(text))) return false;
+  if (/^\S+$/.test(text) && /[\d!@#$%^&*]/.test(text)) return inTemplate || kind === 'password';
+  return inTemplate && kind === 'password' && (quoted || endsLine);
 }
 
 function isNoLiteral(text: string): boolean {
@@ -143,18 +151,27 @@ export function judgeValue(
   binding: Binding,
   code: Code = 'secret/literal',
 ): boolean {
-  if (value.text.length < 6 || isNoLiteral(value.text)) return false;
-  const end = value.start + value.text.length;
+  const inTemplate = isConfigTemplate(scan.path);
+  if (value.text.length < 6 || !(inTemplate || UNLIKE_A_WORD.test(value.text)) || isNoLiteral(value.text)) return false;
+  const judgedEnd = value.start + value.text.length;
   const plain = decodedText(value.text);
   const judged = plain === undefined ? value : { ...value, text: plain, quoted: true };
   if (isRandom(judged, plain !== undefined && kind === 'secret' ? 'password' : kind, binding)) {
-    scan.report(code, value.start, end);
+    scan.report(
+      code,
+      value.start,
+      value.text.length > 190 ? endOf(REST_OF_LONG_VALUE, scan.text, judgedEnd) : judgedEnd,
+    );
     return true;
   }
-  const inTemplate = CONFIG_TEMPLATE.test(scan.path);
-  if (binding === 'loose' || scan.binary || !isWeakPassword(judged, kind, inTemplate)) return false;
+  if (
+    binding === 'loose' ||
+    scan.binary ||
+    !isWeakPassword(judged, kind, inTemplate, endOf(LINE_END, scan.text, judgedEnd) !== -1)
+  )
+    return false;
   const detail = inTemplate ? ({ severity: 'error', message: 'the config template holds a password' } as const) : {};
-  scan.report('secret/weak-password', value.start, end, detail);
+  scan.report('secret/weak-password', value.start, judgedEnd, detail);
   return true;
 }
 

@@ -1,0 +1,61 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+
+export type Label = 'secret' | 'identity' | 'harmless';
+
+export interface Case {
+  label: Label;
+  /** The line as the set has it, before its recipes are drawn. */
+  recipe: string;
+  text: string;
+}
+
+const [LOWER, UPPER, DIGITS] = ['abcdefghijklmnopqrstuvwxyz', 'ABCDEFGHIJKLMNOPQRSTUVWXYZ', '0123456789'];
+const BASE62 = LOWER + UPPER + DIGITS;
+
+const ALPHABETS: Readonly<Record<string, string>> = {
+  a: BASE62,
+  b: `${BASE62}+/`,
+  u: `${BASE62}-_`,
+  p: `${BASE62}!#%*@^`,
+  h: `${DIGITS}abcdef`,
+  H: `${DIGITS}ABCDEF`,
+  l: LOWER + DIGITS,
+  L: UPPER + DIGITS,
+  w: LOWER,
+  d: DIGITS,
+  x: 'x',
+};
+
+function draw(seed: string, alphabet: string, length: number): string {
+  const bytes = createHash('shake256', { outputLength: length * 2 })
+    .update(seed)
+    .digest();
+  return Array.from({ length }, (_, index) => alphabet[bytes.readUInt16LE(index * 2) % alphabet.length]).join('');
+}
+
+/**
+ * «a20» is 20 characters of the alphabet "a", «uuid» a UUID, ‹text› that text in base64, and ⏎ a line break. «» is
+ * nothing: it splits a marker, so that the sets themselves hold nothing that a scanner would stop.
+ */
+export function expand(recipe: string, seed: string): string {
+  return recipe
+    .replaceAll('«uuid»', '«h8»-«h4»-4«h3»-a«h3»-«h12»')
+    .replace(/«(\w)(\d+)»/g, (_, name: string, length: string, at: number) =>
+      draw(`${seed} ${at} ${recipe}`, ALPHABETS[name] as string, Number(length)),
+    )
+    .replaceAll('«»', '')
+    .replaceAll('⏎', '\n')
+    .replace(/‹(.*?)›/gs, (_, text: string) => Buffer.from(text).toString('base64'));
+}
+
+/** Reads cases/<name>.txt, where a line such as "== secret" gives the label of those below it. */
+export function readCases(name: string, seed: string): Case[] {
+  const cases: Case[] = [];
+  let label: Label | undefined;
+  for (const recipe of readFileSync(new URL(`cases/${name}.txt`, import.meta.url), 'utf8').split('\n')) {
+    if (recipe.startsWith('== ')) label = recipe.slice(3) as Label;
+    else if (label && recipe !== '') cases.push({ label, recipe, text: `${expand(recipe, seed)}\n` });
+  }
+  return cases;
+}

@@ -1,0 +1,20 @@
+import type { Severity } from '../model/finding.js';
+
+/** Bounds the matches that are kept for one file. Warnings are counted apart, so that they never crowd out an error. */
+export class Quota {
+  /** The worst severity of the matches that found no room. */
+  dropped: Severity | undefined;
+  #errors: number;
+  #warnings: number;
+
+  constructor(limit: number) {
+    this.#errors = limit;
+    this.#warnings = limit;
+  }
+
+  admits(severity: Severity): boolean {
+    if ((severity === 'error' ? this.#errors-- : this.#warnings--) > 0) return true;
+    if (this.dropped !== 'error') this.dropped = severity;
+    return false;
+  }
+}

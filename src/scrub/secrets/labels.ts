@@ -1,0 +1,60 @@
+import { lineAfter, lineBefore, wordList, wordsOf } from '../rule.js';
+import { kindOfKey } from './key-names.js';
+
+/** What the words around a random string call it. It is "near" a secret when other words stand between. */
+export type Label = 'secret' | 'near-secret' | 'id' | undefined;
+
+/** Words that introduce a random string as an identifier, a digest or something else that is published. */
+export const isIdWord =
+  wordList(`id ids uuid guid ulid cuid nanoid cid sid sha md blake hash hashes digest checksum integrity
+  sum commit rev revision ref etag nonce fingerprint thumbprint signature sig pin pinned address addr wallet mint program
+  contract tx txid transaction public pubkey publishable cert certificate cursor version build trace span slug name file
+  filename path folder document doc sheet spreadsheet video playlist track image src href class alphabet chars charset
+  encoded base data payload challenge state verification page next after before cache idempotency rsa ed ecdsa nistp ssh h
+  seed snapshot sitekey signingkey`);
+
+const isConnective = wordList('is was are be to now here below follows as still currently value the');
+/** These are as often about something else as they are names of secrets. */
+const isVague = wordList('session salt sas auth pass pat cookie cookies dsn');
+
+function labelOf(words: readonly string[]): Label {
+  let between = 0;
+  for (let index = words.length - 1; index >= 0; index--) {
+    const word = words[index] as string;
+    if (isIdWord(word)) return between < 2 ? 'id' : undefined;
+    if (!isVague(word) && kindOfKey(word) !== undefined) {
+      const kind = kindOfKey(`${words[index - 1] ?? ''}_${word}`);
+      if (kind === undefined) return 'id';
+      const isStated = between === 0 || isConnective(words.at(-1) as string);
+      return isStated && (kind !== 'possible' || index < words.length - 1) ? 'secret' : 'near-secret';
+    }
+    if (!isConnective(word)) between++;
+  }
+  return undefined;
+}
+
+/** The heading of the column that a cell of a Markdown or CSV table is in, when it is within reach. */
+function columnHeading(text: string, start: number): string {
+  const row = lineBefore(text, start, 400);
+  const mark = row.startsWith('|') ? '|' : ',';
+  if (!/[|,][ `"]{0,8}$/.test(row)) return '';
+  const lines = text.slice(Math.max(0, start - 2000), start).split('\n');
+  const first = lines.findLastIndex((line) => !line.includes(mark)) + 1;
+  return first >= lines.length - 1 ? '' : (lines[first]?.split(mark)[row.split(mark).length - 1] ?? '');
+}
+
+function labelOfColumn(heading: string): Label {
+  if (heading.length > 40) return undefined;
+  return kindOfKey(heading) ? 'secret' : labelOf(wordsOf(heading).slice(-1));
+}
+
+const NAMED_AFTER =
+  /^\W{0,3} (?:is|as|for|into|in) (?:the|your|our|my|an?) ((?:[\w-]+ ){0,3}?(?:key|token|secret|password))\b(?! [iI][dD])/;
+
+export function labelAround(text: string, start: number, end: number): Label {
+  const line = lineBefore(text, start, 80);
+  const before = /[A-Za-z]/.test(line) ? line : text.slice(Math.max(0, start - 80), start);
+  const after = NAMED_AFTER.exec(lineAfter(text, end, 60))?.[1];
+  const label = labelOfColumn(columnHeading(text, start)) ?? labelOf(wordsOf(before).slice(-8));
+  return label ?? (after && kindOfKey(after) ? 'secret' : undefined);
+}
