@@ -4,8 +4,8 @@ import { isEditableText } from './fix.js';
 import { applyEdits } from './fix-edits.js';
 import type { Scanner } from './scanner.js';
 
-const MOST_CHANGED_LINES = 4000;
-const LONGEST_LINE = 400;
+const MOST_CHANGED_LINES = 2400;
+const LONGEST_LINE = 240;
 
 /** Hides values in the whole text, since one line of a private key is not known for what it is. */
 function hidden(bytes: Buffer, path: string, scanner: Scanner): string {
@@ -15,9 +15,24 @@ function hidden(bytes: Buffer, path: string, scanner: Scanner): string {
   return applyEdits(text, masks).replaceAll('\r\n', '\n');
 }
 
-function shown(line: string, scanner: Scanner): string {
-  const masked = printable(scanner.mask(line.slice(1)));
-  return line.charAt(0) + (masked.length > LONGEST_LINE ? `${masked.slice(0, LONGEST_LINE)}...` : masked);
+/** A long line is cut to the part where it leaves its counterpart. It is masked by then, so no secret is cut. */
+function excerpt(line: string, counterpart = ''): string {
+  if (line.length <= LONGEST_LINE) return line;
+  let shared = 0;
+  while (shared < line.length && line[shared] === counterpart[shared]) shared++;
+  const start = Math.max(0, shared - LONGEST_LINE / 4);
+  const end = start + LONGEST_LINE;
+  return `${start > 0 ? '...' : ''}${line.slice(start, end)}${end < line.length ? '...' : ''}`;
+}
+
+function hunkLines(lines: readonly string[], scanner: Scanner): string[] {
+  const side = (sign: string): string[] =>
+    lines.filter((line) => line.startsWith(sign)).map((line) => printable(scanner.mask(line.slice(1))));
+  const [removed, added] = [side('-'), side('+')];
+  return [
+    ...removed.map((line, index) => `-${excerpt(line, added[index])}`),
+    ...added.map((line, index) => `+${excerpt(line, removed[index])}`),
+  ];
 }
 
 /** The changed lines in unified form, with every secret and private term masked. */
@@ -28,6 +43,6 @@ export function maskedDiff(path: string, before: Buffer, after: Buffer, scanner:
   if (!patch) return ['(too many changed lines to show)'];
   return patch.hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
     `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
-    ...lines.filter((line) => !line.startsWith('\\')).map((line) => shown(line, scanner)),
+    ...hunkLines(lines, scanner),
   ]);
 }

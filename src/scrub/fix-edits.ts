@@ -39,7 +39,3 @@ export function rangeCursor<T extends Range>(ranges: readonly T[]): (offset: num
     return ranges[next];
   };
 }
-
-export function literalPattern(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
-}

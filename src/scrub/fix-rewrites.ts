@@ -1,69 +1,98 @@
-import { applyEdits, type Edit, literalPattern } from './fix-edits.js';
+import { applyEdits, type Edit } from './fix-edits.js';
 
 /** The private `rewrite` map, ready to apply. */
 export interface Rewriter {
   edits(text: string): Edit[];
-  /** The rewrite of a term that the scrub found in some other spelling, as in "QuillhavenClient" or "mira_okafor". */
+  /** The rewrite of a term that the scrub found in some other spelling, as in "RavensgateClient". */
   respelled(found: string): string | undefined;
   /** The path with each of its names rewritten, so that links which were rewritten still lead to it. */
   path(path: string): string;
 }
 
-const WORD = /[\p{L}\p{N}]/u;
+interface Phrase {
+  from: string;
+  /** Absent for wording that is matched only to be kept. */
+  to?: string;
+  pattern?: RegExp;
+}
+
+const TOKEN = /[\p{L}\p{N}]+|\S/gu;
 const JOINED_BEFORE = /[\p{L}\p{N}][-_./@]$|[/\\]$/u;
 const JOINED_AFTER = /^[-_./@][\p{L}\p{N}]|^[/\\]/u;
+const JOINT = String.raw`(?:[ \t]{1,8}|[ \t]?\r?\n[ \t]{0,16}|[-_.])`;
 
-const folded = (text: string): string => text.toLowerCase().replace(/\s+/g, ' ');
 const letters = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 const slug = (text: string): string => text.replace(/[^\p{L}\p{N}_.-]+/gu, '-').replace(/^-|-$/g, '');
 
-/** Whole words only, in any letter case; a phrase may wrap onto the next line. */
-function wordsPattern(phrase: string): string {
-  const before = WORD.test(phrase.at(0) ?? '') ? String.raw`(?:(?<![\p{L}\p{N}])|(?<=\\[nrt]))` : '';
-  const after = WORD.test(phrase.at(-1) ?? '') ? String.raw`(?![\p{L}\p{N}])` : '';
-  return before + literalPattern(phrase).replace(/\s+/g, String.raw`(?:[ \t]{1,8}|[ \t]?\r?\n[ \t]{0,16})`) + after;
+/** Whole words in any letter case. A phrase may wrap onto the next line, or be joined into a name. */
+function patternOf(phrase: string): RegExp {
+  const words = phrase.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&').replace(/\s+/g, JOINT);
+  return new RegExp(/[\p{L}\p{N}]$/u.test(phrase) ? String.raw`${words}(?![\p{L}\p{N}])` : words, 'iuy');
 }
 
-/** "quillhaven-deploy" and "QUILLHAVEN_URL" stay one name each, in their own letter case. */
-function fitted([from, to]: readonly [string, string], found: string, joined: boolean): string {
+/** "ravensgate-deploy" and "RAVENSGATE_URL" stay one name each, in their own letter case. */
+function fitted(from: string, to: string, found: string, joined: boolean): string {
   const words = joined && /^[\p{L}\p{N} ]+$/u.test(to) ? slug(to) : to;
   if (found === from && !joined) return words;
   if (found === found.toLowerCase()) return from === found && words === to ? words : words.toLowerCase();
   return found !== from && found === found.toUpperCase() ? words.toUpperCase().replace(/-/g, '_') : words;
 }
 
-export function createRewriter(rewrite: Readonly<Record<string, string>>): Rewriter {
-  const pairs = Object.entries(rewrite).map(([from, to]): [string, string] => [from, to.replace(/\s+/g, ' ')]);
-  const byFolded = new Map(pairs.map((pair) => [folded(pair[0]), pair]));
-  const byLetters = new Map(pairs.map((pair) => [letters(pair[0]), pair]));
-  const exact = new Map(pairs.map((pair) => [pair[0], pair]));
-  // A replacement that repeats its own wording is matched and kept, so that a second run changes nothing.
-  const repeating = pairs.filter(([from, to]) => folded(to).includes(folded(from))).map(([, to]) => to);
-  const phrases = [...exact.keys(), ...repeating].sort((a, b) => b.length - a.length);
-  const pattern = new RegExp(phrases.map(wordsPattern).join('|') || '(?!)', 'giu');
+/** By their first word, so that the time does not grow with the number of rewrites; the longest comes first. */
+function indexed(phrases: readonly Phrase[]): Map<string, Phrase[]> {
+  const index = new Map<string, Phrase[]>();
+  for (const phrase of phrases.toSorted((a, b) => b.from.length - a.from.length)) {
+    const first = phrase.from.match(TOKEN)?.[0].toLowerCase() ?? '';
+    index.set(first, [...(index.get(first) ?? []), phrase]);
+  }
+  return index;
+}
 
-  const editsOf = (text: string, inName: boolean): Edit[] =>
-    Array.from(text.matchAll(pattern)).flatMap(({ index: start, 0: found }) => {
-      const pair = exact.get(found) ?? byFolded.get(folded(found));
-      if (!pair) return [];
-      const end = start + found.length;
-      const joined =
-        inName ||
-        JOINED_BEFORE.test(text.slice(Math.max(0, start - 2), start)) ||
-        JOINED_AFTER.test(text.slice(end, end + 2));
-      const replacement = fitted(pair, found, joined);
-      return replacement === found ? [] : [{ start, end, text: inName ? slug(replacement) : replacement }];
-    });
+/** Of two that differ in case alone, the one that is spelled as the text is. */
+function matchAt(text: string, start: number, phrases: readonly Phrase[]): [Phrase, string] | undefined {
+  for (const phrase of phrases) {
+    phrase.pattern ??= patternOf(phrase.from);
+    phrase.pattern.lastIndex = start;
+    const found = phrase.pattern.exec(text)?.[0];
+    if (found !== undefined) return [phrases.find(({ from }) => from === found) ?? phrase, found];
+  }
+  return undefined;
+}
+
+function editsOf(text: string, index: ReadonlyMap<string, Phrase[]>, isName: boolean): Edit[] {
+  const edits: Edit[] = [];
+  let end = 0;
+  for (const { index: start, 0: token } of index.size === 0 ? [] : text.matchAll(TOKEN)) {
+    const match = start < end ? undefined : matchAt(text, start, index.get(token.toLowerCase()) ?? []);
+    if (!match) continue;
+    const [{ from, to }, found] = match;
+    end = start + found.length;
+    const joined =
+      isName ||
+      (/\s/.test(from) && !/\s/.test(found)) ||
+      JOINED_BEFORE.test(text.slice(Math.max(0, start - 2), start)) ||
+      JOINED_AFTER.test(text.slice(end, end + 2));
+    if (to !== undefined) edits.push({ start, end, text: fitted(from, isName ? slug(to) : to, found, joined) });
+  }
+  return edits;
+}
+
+export function createRewriter(rewrite: Readonly<Record<string, string>>): Rewriter {
+  const phrases = Object.entries(rewrite).map(([from, to]) => ({ from, to: to.replace(/\s+/g, ' ') }));
+  // A replacement that repeats its own wording is kept, so that a second run changes nothing.
+  const repeating = phrases.filter(({ from, to }) => to.toLowerCase().includes(from.toLowerCase()));
+  const index = indexed([...phrases, ...repeating.map(({ to }) => ({ from: to }))]);
+  const byLetters = new Map(phrases.map((phrase) => [letters(phrase.from), phrase]));
   const renamed = (name: string): string => {
-    const edited = applyEdits(name, editsOf(name, true));
-    return edited === name || /^[\p{L}\p{N}]/u.test(edited) ? edited : name;
+    const edited = applyEdits(name, editsOf(name, index, true));
+    return /^[\p{L}\p{N}]/u.test(edited) ? edited : name;
   };
   return {
-    edits: (text) => (pairs.length === 0 ? [] : editsOf(text, false)),
+    edits: (text) => editsOf(text, index, false),
     respelled(found) {
-      const pair = byLetters.get(letters(found));
+      const phrase = byLetters.get(letters(found));
       const joint = /[\s._-]/.exec(found)?.[0].replace(/\s/, ' ') ?? '';
-      return pair && fitted(pair, found, false).replaceAll(' ', joint);
+      return phrase && fitted(phrase.from, phrase.to, found, false).replaceAll(' ', joint);
     },
     path: (path) => path.split('/').map(renamed).join('/'),
   };

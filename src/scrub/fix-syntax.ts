@@ -27,12 +27,16 @@ const isJson = (text: string): boolean => attempt(() => JSON.parse(text)) !== un
 
 const JSON_SYNTAX: Syntax = {
   soundness: (text) => Number(isJson(text) || text.split('\n').every((line) => line.trim() === '' || isJson(line))),
-  scalars: (text) =>
-    Array.from(text.matchAll(/"([^"\\\n]*(?:\\.[^"\\\n]*)*)"?|-?\d[\d.eE+-]*/g), ({ index, 0: token, 1: inner }) =>
-      inner === undefined
-        ? { start: index, end: index + token.length, quoting: 'number' }
-        : { start: index + 1, end: index + 1 + inner.length, quoting: 'double' },
-    ),
+  scalars(text) {
+    const scalars: Scalar[] = [];
+    let opened: number | undefined;
+    for (const { index, 0: token } of text.matchAll(/\\.|"|-?\d[\d.eE+-]*/g)) {
+      if (token === '"' && opened !== undefined) scalars.push({ start: opened, end: index, quoting: 'double' });
+      if (token === '"') opened = opened === undefined ? index + 1 : undefined;
+      else if (opened === undefined) scalars.push({ start: index, end: index + token.length, quoting: 'number' });
+    }
+    return scalars;
+  },
 };
 
 const YAML_QUOTING = new Map<number, Quoting>([

@@ -26,7 +26,8 @@ const KEYS = ['terms', 'projects', 'rewrite'];
 // `- #ops-room` is a comment to YAML, and was meant as an entry.
 const LOST_ENTRY = /^[ \t]*(?:-|terms?:)[ \t]+#\w/gim;
 
-export function parsePrivateList(text: string): ParsedList {
+export function parsePrivateList(typed: string): ParsedList {
+  const text = typed.replaceAll('\u00a0', ' ').replace(/^[ \t]+/gm, (indent) => indent.replaceAll('\t', '  '));
   const yaml = readYaml(text, { schema: FAILSAFE_SCHEMA });
   const list: PrivateList = { terms: [], projects: [], rewrite: [] };
   if (yaml.fault) return { list, faults: [{ line: yaml.fault.line, message: 'the private list is not valid YAML' }] };

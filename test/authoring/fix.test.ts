@@ -39,6 +39,14 @@ describe('pack scrub --fix', () => {
     expect(await scrubFix(root)).toMatchObject({ changes: [], originals: null });
   });
 
+  it('shows the part of a long line that changes', async () => {
+    const { changes } = await scrubFix(folder({ 'a.md': `${'word '.repeat(500)}${fakeToken()}` }));
+    expect(changes[0].diff.slice(1)).toEqual([
+      expect.stringMatching(/^-\.{3}.{1,240}\*{3}$/),
+      expect.stringMatching(/_HERE$/),
+    ]);
+  });
+
   it('writes nothing under --dry-run', () => {
     const root = folder({ 'a.md': `cd ${HOME}/menu` });
     const { status, stdout } = pack(['scrub', root, '--fix', '--dry-run']);
@@ -111,6 +119,7 @@ describe('pack scrub --fix', () => {
       'ravensgate-cli RAVENSGATE_URL RavensgateClient',
       'our-firm-cli OUR_FIRM_URL OurFirmClient',
     ],
+    ['a phrase joined into a name', { 'Ravens Gate': 'Our Firm' }, 'ravens-gate, Ravens\nGate', 'our-firm, Our Firm'],
     ['whole words only', { fleet: 'team' }, 'a fleeting fleet', 'a fleeting team'],
     ['nothing twice', { fleet: 'fleet of agents' }, 'fleet, fleet of agents', 'fleet of agents, fleet of agents'],
     ['text, not a pattern', { 'a.b (x)': '$& $1' }, 'a.b (x) aXb', '$& $1 aXb'],

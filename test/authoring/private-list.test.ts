@@ -14,6 +14,7 @@ describe('the private list as people type it', () => {
     ['a flow list', 'terms: [Thornquist]'],
     ['a BOM and CRLF', '\ufeffterms:\r\n  - Thornquist\r\nprojects:\r\n'],
     ['one term as plain text', 'terms: thornquist'],
+    ['a tab and a no-break space', 'terms:\n\t-\u00a0Thornquist'],
     ['commas', 'terms: Ravensgate, Thornquist'],
     ['a block of lines', 'terms: |\n  Ravensgate\n  Thornquist\n'],
     ['a bare list', '- Thornquist\n-\n'],
