@@ -25,18 +25,22 @@ PRIMITIVE_REFERENCE_FIELDS:
 FIELD_RULES:
   TRIGGERS:
     priority: { required: true, allowed_values: [high, medium, low] }
+
 ENTRY_SCHEMA:
   fields:
     id: { type: string, required: true }
     description: { type: string, required: true }
     deprecated: { type: boolean }
-REQUIRED_GROUPS: [TRIGGERS, ARTIFACTS, VALIDATION, EXIT_CONDITIONS]
-GROUP_PREFIXES: { TRIGGERS: T, ARTIFACTS: A, VALIDATION: V, EXIT_CONDITIONS: E }
+
 DIRECTORY_REQUIREMENTS:
   instruction_file: { path: instructions.md, type: file, required: true }
   schemas_directory: { path: schemas }
   schema_files: { glob: "*.yaml", minimum_count: 1 }
 
+REQUIRED_GROUPS: [TRIGGERS, ARTIFACTS, VALIDATION, EXIT_CONDITIONS]
+GROUP_PREFIXES: { TRIGGERS: T, ARTIFACTS: A, VALIDATION: V, EXIT_CONDITIONS: E }
+
+# The contract obeys its own rules.
 TRIGGERS:
   1: { id: T1, priority: high, description: Someone edits a capability of this pack. }
 ARTIFACTS:

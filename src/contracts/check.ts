@@ -29,10 +29,10 @@ export async function checkContracts(subject: Subject, options: ContractOptions)
   return found.flat();
 }
 
-/** Is there anything here for `checkContracts` to judge, skills aside? */
-export async function carriesContracts(subject: Subject): Promise<boolean> {
+/** Is there anything here for `checkContracts` to judge, predicates aside? */
+export async function carriesContracts(subject: Subject, skills: ContractOptions['skills']): Promise<boolean> {
   const { tree } = subject;
-  if (declaresComponents(subject, []) || reportCandidates(tree).length > 0) return true;
+  if (declaresComponents(subject, skills) || reportCandidates(tree).length > 0) return true;
   if (tree.files.some(({ path }) => path.endsWith(CONTRACT_FILE))) return true;
   const adapters = adapterCandidates(tree);
   if (adapters.length > 0 && (await import('./adapter/read.js')).readAdapters(subject, adapters).count > 0) return true;

@@ -65,7 +65,7 @@ async function contentsOf(target: Target): Promise<Checked> {
     soul: tree.get(SOUL_FILE) !== undefined,
     skills: discoverSkills(target).length,
     settings: settingsIn(target),
-    contracts: await carriesContracts(target),
+    contracts: await carriesContracts(target, discoverSkills(target)),
   };
 }
 
