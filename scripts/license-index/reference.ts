@@ -1,6 +1,6 @@
-import { isTerm } from '../../src/license/matching/asides.js';
 import type { Reference } from '../../src/license/matching/candidates.js';
 import { isYear, opensCopyright, sentencesOf } from '../../src/license/matching/sentences.js';
+import { isTerm } from '../../src/license/matching/vocabulary.js';
 import { isCapitalised, plain, type Word, wordsOf } from '../../src/license/matching/words.js';
 
 /** Where the terms begin, in licences that open with advice or an example. */

@@ -3,29 +3,48 @@ import { listedId } from './spdx-list.js';
 
 const CC_ELEMENTS = String.raw`((?:[ -]?(?:non-?commercial|no-?deriv(?:ative)?s|share-?alike|nc|nd|sa)\b){0,2})`;
 
-/** Ways to name a licence other than by its id, each with the id that the match stands for. */
-const WORDINGS: readonly [RegExp, (match: string[]) => string][] = [
-  [/creativecommons\.org\/licenses\/([a-z-]{2,8})\/(\d\.\d)/gi, ([, kind, version]) => `CC-${kind}-${version}`],
-  [/creativecommons\.org\/publicdomain\/zero|\bCC0\b/gi, () => 'CC0-1.0'],
-  [new RegExp(String.raw`\b(?:attribution|cc[ -]by)${CC_ELEMENTS} (?:license,? )?v?(\d\.\d)`, 'gi'), creativeCommons],
+/** Ways to name a licence other than by its id, each after the words that make it worth compiling and before the id that it means. */
+const WORDINGS: readonly [string, RegExp, (match: string[]) => string][] = [
   [
+    'creativecommons',
+    /creativecommons\.org\/licenses\/([a-z-]{2,8})\/(\d\.\d)/gi,
+    ([, kind, version]) => `CC-${kind}-${version}`,
+  ],
+  ['zero|cc0', /creativecommons\.org\/publicdomain\/zero|\bCC0\b/gi, () => 'CC0-1.0'],
+  [
+    'attribution|cc by|cc-by ',
+    new RegExp(String.raw`\b(?:attribution|cc[ -]by)${CC_ELEMENTS} (?:license,? )?v?(\d\.\d)`, 'gi'),
+    creativeCommons,
+  ],
+  [
+    'apache',
     /\bapache(?: software)?(?: licen[cs]e)?,? \(?(?:version |v)?(\d(?:\.\d)?)|apache\.org\/licenses\/LICENSE-(\d\.\d)/gi,
     ([, a, b]) => `Apache-${a ?? b}`,
   ],
-  [/\bmozilla public licen[cs]e,? (?:version |v\.? ?)?(\d\.\d)/gi, ([, version]) => `MPL-${version}`],
-  [/\b(?:open font licen[cs]e|OFL),? (?:version |v\.? ?)?(\d\.\d)/gi, ([, version]) => `OFL-${version}`],
-  [/\bGNU (affero |lesser |library )?general public licen[cs]e[^.\d]{0,90}(\d(?:\.\d)?)([^.]{0,70}later)?/gi, gnu],
+  ['mozilla', /\bmozilla public licen[cs]e,? (?:version |v\.? ?)?(\d\.\d)/gi, ([, version]) => `MPL-${version}`],
+  ['font|ofl', /\b(?:open font licen[cs]e|OFL),? (?:version |v\.? ?)?(\d\.\d)/gi, ([, version]) => `OFL-${version}`],
   [
+    'gnu',
+    /\bGNU (affero |lesser |library )?general public licen[cs]e[^.\d]{0,90}(\d(?:\.\d)?)([^.]{0,70}later)?/gi,
+    gnu,
+  ],
+  [
+    'opensource.|spdx.',
     /\b(?:opensource|spdx)\.org\/licenses?\/([\w.-]{2,40}?)(?:-license)?(?:\.php|\.html)?(?![\w-]|\.\d)/gi,
     ([, id]) => `${id}`,
   ],
   [
+    ' mit|(mit|[mit|isc|zlib|wtfpl|unlicense',
     /\b(MIT|ISC|zlib|WTFPL)[ -]licen[cs]e|\b(?:under|licen[cs]e:?) (?:the )?(MIT|ISC|WTFPL|Unlicense)\b/gi,
     ([, a, b]) => `${a ?? b}`,
   ],
-  [/(?<=[,(] ?)(MIT|ISC|Zlib|Unlicense|0BSD|WTFPL)(?=[,;.)]| \(| *$)/g, ([id]) => `${id}`],
-  [/\bBSD[ -](\d)[ -]clause\b(?!-)|\b(\d)[ -]clause BSD/gi, ([, a, b]) => `BSD-${a ?? b}-Clause`],
-  [/(?<![\w/.-])(?:[A-Z][A-Za-z\d]{1,20}(?:-[A-Za-z\d.]{1,20}){1,6}|[AL]?GPLv\d)(?<!\.)(?![\w/-])/g, ([id]) => `${id}`],
+  [
+    ' mit|(mit|isc|zlib|wtfpl|unlicense|0bsd',
+    /(?<=[,(] ?)(MIT|ISC|Zlib|Unlicense|0BSD|WTFPL)(?=[,;.)]| \(| *$)/g,
+    ([id]) => `${id}`,
+  ],
+  ['bsd', /\bBSD[ -](\d)[ -]clause\b(?!-)|\b(\d)[ -]clause BSD/gi, ([, a, b]) => `BSD-${a ?? b}-Clause`],
+  ['-|gplv', /(?<![\w/.-])(?:[A-Z][A-Za-z\d]+-[A-Za-z\d.-]+|[AL]?GPLv\d)(?<!\.)(?![\w/-])/g, ([id]) => `${id}`],
 ];
 
 function creativeCommons([, elements = '', version]: string[]): string {
@@ -45,7 +64,9 @@ function gnu([, kind = '', version, later]: string[]): string {
 /** The listed licences that a short text names, by id, name or address. */
 export function licensesNamed(text: string): string[] {
   const line = text.replace(/[\s*_]+/g, ' ');
-  const named = WORDINGS.flatMap(([pattern, idOf]) => [...line.matchAll(pattern)].map((match) => idOf([...match])));
+  const lower = ` ${line.toLowerCase()}`;
+  const likely = WORDINGS.filter(([keys]) => keys.split('|').some((key) => lower.includes(key)));
+  const named = likely.flatMap(([, pattern, idOf]) => [...line.matchAll(pattern)].map((match) => idOf([...match])));
   return [...new Set([...new Set(named)].flatMap((name) => listedId(name) ?? []))];
 }
 

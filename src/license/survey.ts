@@ -12,9 +12,11 @@ import { declarationOf, licensedFolder, type Part, Parts } from './parts.js';
 
 /** Finds every part of a subject that has terms of its own, and reads what says so. */
 export async function survey(subject: Subject, skillLicenses: ReadonlyMap<string, string>): Promise<Parts> {
-  const { tree } = subject;
+  const { tree, record } = subject;
   const parts = new Parts();
-  const identify = rememberingIdentifier();
+  const identify = rememberingIdentifier(
+    record ? [...record.authors, ...record.vendored.map(({ copyright }) => copyright ?? '')] : [],
+  );
   await addRecords(parts, subject);
   const fonts = tree.files.filter(({ path }) => isFontName(path));
   const fontReader = fonts.length > 0 ? await import('./fonts.js') : undefined;

@@ -89,6 +89,8 @@ describe('a changed term', () => {
     'Noncommercial',
     'Evaluation only',
     'NO RESALE',
+    'This license is Provisional.',
+    'Non.commercial.only',
     'This license expires in 2030.',
     'This licence is for hobbyists.',
     'Buy the author a coffee.',

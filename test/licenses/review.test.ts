@@ -216,6 +216,19 @@ test.each([
   expect(row(result, '.')).toMatchObject({ license: id, copyright: 'Copyright (c) The Demo authors' });
 });
 
+test.each([
+  'The demo authors',
+  'The not-hotdog authors',
+  'The my_agent-2 authors',
+  'will smith',
+  'acme research and training',
+  'Dr. Don Fee, Jr.',
+  '山田 太郎',
+])('a generated licence may name %s', async (author) => {
+  const result = await licenses(demoPack({ 'pack.yaml': RECIPE.replace('The Demo authors', JSON.stringify(author)) }));
+  expect(result.findings).toEqual([]);
+});
+
 describe('fonts', () => {
   test.each(['ttf', 'woff', 'woff2'])('a %s font is read by what it says of itself', async (format) => {
     const names = { 0: 'Copyright 2020 Acme Type', 13: OFL_LINE };

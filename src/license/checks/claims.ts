@@ -49,7 +49,7 @@ function agrees(claimed: string, license: string): boolean {
 function compareWithEnclosing(claim: Claim, claimed: string, part: Part, { parts }: Scene): RawFinding[] {
   const [around] = parts.above(part.path);
   const inherited = around && licenseOf(around);
-  if (!inherited || claim.by === 'record' || claim.by === 'package') return [];
+  if (!inherited || inherited === claimed || claim.by === 'record' || claim.by === 'package') return [];
   const message = `${SPEAKERS[claim.by]} says ${claimed}, within ${inherited} content and with no text of its own`;
   const isBelied = parts.recordOver(part.path) !== undefined && !idsOf(claimed).every(isPermissive);
   return [

@@ -32,6 +32,7 @@ function score({ equal, changes, hunks }: Body): number {
 }
 
 function occurrences(listed: Candidate, found: Compared): Body[] {
+  if (found.words.length * 2 < listed.body.length) return [];
   const bodies: Body[] = [];
   const judged = (alignment: Alignment): Body => ({
     ...alignment,

@@ -1,8 +1,7 @@
 import { diffArrays } from 'diff';
 import type { Found, Hunk } from './align.js';
-import { isTerm } from './asides.js';
 import type { Candidate } from './candidates.js';
-import { PARTY } from './vocabulary.js';
+import { isTerm, PARTY } from './vocabulary.js';
 import { isCapitalised, LIST_NUMBER, type Word } from './words.js';
 
 /** A text being compared, and the words of the holders that it names. */

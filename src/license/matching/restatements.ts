@@ -1,5 +1,6 @@
-import { DESCRIPTIVE } from './vocabulary.js';
-import { isCapitalised, type Word, wordSet } from './words.js';
+import { namesIn } from './names.js';
+import { isKnown, isTerm } from './vocabulary.js';
+import { isCapitalised, type Word } from './words.js';
 
 /**
  * What a short notice may say about a licence without adding to it, as the words that each statement draws on.
@@ -86,6 +87,8 @@ const STATEMENTS: readonly Statement[] = [
       'along boston copy fifth floor foundation franklin if ma not place received should st street suite temple usa write you',
     needs: 'received copy',
   },
+  { licenses: GNU, words: 'but first gnu html lgpl not org why', needs: 'why first' },
+  { licenses: GNU, words: 'boston fifth floor franklin ma place st street suite temple usa', needs: 'boston' },
   { licenses: GNU, words: 'brief does give idea line one what', needs: 'brief idea' },
   {
     licenses: GNU,
@@ -106,20 +109,19 @@ const STATEMENTS: readonly Statement[] = [
   { licenses: /^CC/, words: 'commons creative dedicated dedication domain', needs: 'dedicated' },
 ];
 
-/** Whether a sentence says only what these licences say. A sentence in lower case may also name the work. */
-export function restatesAny(
-  ids: readonly string[],
-  ownWords: ReadonlySet<string>,
-  sentence: readonly Word[],
-  isName: (word: Word) => boolean,
-): boolean {
-  const open = sentence.filter(
-    (word) => !(word.soft || DESCRIPTIVE.has(word.text) || ownWords.has(word.text) || /^v?[\d.]+$/.test(word.text)),
-  );
+/** Whether a sentence says only what these licences say, and perhaps names the work. */
+export function restatesAny(ids: readonly string[], ownWords: ReadonlySet<string>, sentence: readonly Word[]): boolean {
+  const open = sentence.filter((word) => !isKnown(word, ownWords));
   const has = (choices: string): boolean => sentence.some((word) => choices.split('|').includes(word.text));
+  let names: ReadonlySet<Word> | undefined;
+  const isName = (word: Word): boolean => {
+    if (!isCapitalised(word) || isTerm(word, false)) return false;
+    names ??= namesIn(sentence);
+    return names.has(word);
+  };
   return STATEMENTS.some(({ licenses, words, needs }) => {
-    if (!ids.some((id) => licenses.test(id)) || !(needs?.split(' ').every(has) ?? true)) return false;
-    const allowed = wordSet(words);
-    return open.every((word) => allowed.has(word.text) || (isCapitalised(word) && isName(word)));
+    const allowed = ` ${words.replaceAll('\n', ' ')} `;
+    const fits = open.every((word) => allowed.includes(` ${word.text} `) || isName(word));
+    return fits && (needs?.split(' ').every(has) ?? true) && ids.some((id) => licenses.test(id));
   });
 }

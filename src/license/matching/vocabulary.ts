@@ -1,12 +1,41 @@
-import { wordSet } from './words.js';
+import { isCapitalised, type Word, wordSet } from './words.js';
+
+/** A test for words and `stems*`. As patterns, these lists would take longer to compile than a small pack takes to check. */
+function wordList(list: string): (word: string) => boolean {
+  const entries = wordSet(list);
+  return (word) => {
+    let length = Math.min(word.length, LONGEST_STEM);
+    while (length > 2 && !entries.has(`${word.slice(0, length)}*`)) length--;
+    return length > 2 || entries.has(word);
+  };
+}
+
+const LONGEST_STEM = 12;
+
+const isListedRestrictive = wordList(`
+  noncom* nonprofit* noderiv* sharealike prohib* forbid* restrict* confidential* proprietar* revoc* revok* expir*
+  terminat* unauthori* unlicensed disallow* withdraw* rescind* royalt* resale resell* nontransfer* verbot* interdit*
+  kommerz* nichtkomm* запре* not only solely must shall cannot never unless until except excluding void invalid
+  banned denied consent approval require required requires nc nd gpl gplv* agpl* lgpl* sspl busl affero polyform`);
+const UNSPACED_RESTRICTIVE = ['禁止', '商用', '商业', '商業', '不得', '仅', '僅', '금지'];
 
 /** Words that make a term wherever they stand, even capitalised in what looks like a name. */
-export const RESTRICTIVE: RegExp =
-  /^(?:non-?comm|noncom|nonprofit|noderiv|sharealike|prohib|forbid|restrict|confidential|proprietar|revo[kc]|expir|terminat|unauthori|unlicensed|disallow|withdraw|rescind|royalt|resale|resell|verbot|interdit|kommerz|nichtkomm)|^(?:not|only|solely|must|shall|cannot|never|unless|until|except|excluding|void|invalid|banned|denied|consent|approval|required?|requires|nc|nd|a?gpl(?:v\d)?|lgpl(?:v\d)?|sspl|busl|affero|polyform)$|禁止|商用|商业|商業|不得|[仅僅]|금지|запре/;
+export function isRestrictive(word: string): boolean {
+  return isListedRestrictive(word) || UNSPACED_RESTRICTIVE.some((part) => word.includes(part));
+}
 
 /** Words that make a term in a sentence, though any of them might be part of a company's or person's name. */
-export const OPERATIVE: RegExp =
-  /^(?:commerc|comerci|profit|monet|redistribut|sublicens|evaluat|subscri|purchas|oblig|permi[st]|licensee|exclu|limit|supersed|overrid|overrul|prevail|notwithstand|amend|condition|militar|weapon|compet|personal|internal|privat|academ|educat|noneduc|tempor|laps|ceas|suspend|cancel|obsolet|reserv|retain|withh|agree|notif|regist|disclos|indemn|donat|credit|acknowledg|sa$)|^(?:no|non|nor|none|nobody|neither|without|but|however|if|when|after|before|during|provided|subject|may|can|should|will|need|needs|ought|t|don|you|your|us|me|use|usage|users?|sell|sold|sale|pay|paid|payments?|payable|fees?|charges?|costs?|price|owes?|buy|dollars?|euros?|trial|demo|draft|preview|ask|contact|send|obtain|written|allowed|barred|ends?|valid|longer|days?|months?|annual|monthly|train|training|customers?|employees?|members?|students?|subscribers?|production|business|research|evil|keep|remove|delete|share|copy|modify|distribute|publish)$/;
+export const isOperative: (word: string) => boolean = wordList(`
+  commerc* comerci* profit* monet* redistribut* sublicens* evaluat* subscri* purchas* oblig* permis* permit*
+  licensee* exclu* limit* supersed* overrid* overrul* prevail* notwithstand* amend* condition* militar* weapon*
+  compet* personal* internal* privat* academ* educat* noneduc* tempor* laps* ceas* suspend* cancel* obsolet* reserv*
+  retain* withh* agree* notif* regist* disclos* indemn* donat* credit* acknowledg* non* sa no nor nobody neither
+  without but however if when after before during provided subject may can should will need needs ought t don you
+  your us me use usage user users sell sold sale pay paid payment payments payable fee fees charge charges cost
+  costs price owe owes buy dollar dollars euro euros trial demo draft preview ask contact send obtain written
+  allowed barred end ends valid longer day days month months annual monthly train training customer customers
+  employee employees member members student students subscriber subscribers production business research evil keep
+  remove delete share copy modify distribute publish`);
 
 /** Words that say what a licence covers and where things came from. No term can be put together from them alone. */
 export const DESCRIPTIVE: ReadonlySet<string> = wordSet(`
@@ -30,46 +59,57 @@ export const DESCRIPTIVE: ReadonlySet<string> = wordSet(`
   originating originates consists defined displayed prose fork extended extracted authored according header repository list
   changes modifications thanks logo artwork similarly permissive
   modified everything anything else rest what who whose we our ours wrote falls stays stay governs governed than unknown
-  see refer read please visit commit alongside beside inside next dual option choice open free public
+  remain remains see refer read please visit commit alongside beside inside next dual option choice open free public
   mit expat x11 isc bsd clause new simplified revised apache zlib cc0 unlicense 0bsd`);
 
-/** Fixed wordings that hold a word which would otherwise make a term. Each is matched on lower-case words. */
-export const HARMLESS_PHRASES: RegExp = new RegExp(
-  `(?<= )(?:${[
-    'all rights? reserved',
-    '(?:with|and) (?:no )?reserved font names?',
-    '(?:except|unless) (?:where |as |when |if )?(?:(?:a|the|that) (?:file|folder|skill) )?(?:itself )?(?:(?:states|says|stated|noted|marked|indicated|specified) otherwise|otherwise (?:stated|noted|marked|indicated|specified))',
-    '(?:does not|doesn t) (?:cover|apply to|extend to)(?= (?:the |any )?(?:bundled |vendored )?third party)',
-    'only(?= (?:to )?th(?:e|is) (?:pack|project|repository) s own (?:content|files|work|material))',
-    '(?<=own (?:content|files|work|material) )only$',
-    '(?:can|may) be found',
-    'for (?:more |further |full |the )?(?:details|information)',
-    '(?<=(?:copyrights?|notices?|licenses) )for',
-    'for use(?= as follows)',
-    'except as (?:documented|noted|listed|described) below',
-    'byte for byte',
-    '(?:written|ported) by',
-    'used with permission',
-    'derivative work of',
-    'additional (?:contributors|authors|code|functionality|work)',
-    'you (?:may|can) choose(?= either| one| any| between)',
-    'automatically (?:added|generated) by (?:\\w+ ){1,5}do not edit',
-    '(?:written|made|authored|created) for(?= th(?:e|is) (?:pack|project))',
-    '(?<=third party (?:\\w+ ){1,6})not covered',
-    'except (?:for )?(?=(?:the )?(?:bundled |vendored )?third party)\\w+',
-    '(?<=^ )for(?= \\S+ software$)',
-    'at your (?:option|choice)',
-    'remains? (?:under|with)',
-    'keep (?:their|its) own',
-    'we recommend you read them as their terms may differ',
-    'for exact contribution history see the revision history',
-    'voluntary contributions',
-    'copyright and related rights for sample code are waived',
-  ].join('|')})(?= |$)`,
-  'g',
-);
+/** Fixed wordings that hold a word which would otherwise make a term, each with a word that it cannot be without. */
+export const HARMLESS_PHRASES: readonly [string, RegExp][] = [
+  ['reserved', /\ball rights? reserved\b/g],
+  ['font', /\b(?:with|and) (?:no )?reserved font names?\b/g],
+  [
+    'otherwise',
+    /\b(?:except|unless) (?:where |as |when |if )?(?:(?:a|the|that) (?:file|folder|skill) )?(?:itself )?(?:(?:states|says|stated|noted|marked|indicated|specified) otherwise|otherwise (?:stated|noted|marked|indicated|specified))\b/g,
+  ],
+  [
+    'third',
+    /\b(?:does not|doesn t) (?:cover|apply to|extend to)(?= (?:the |any )?(?:bundled |vendored )?third party)\b/g,
+  ],
+  ['only', /\bonly(?= (?:to )?th(?:e|is) (?:pack|project|repository) s own (?:content|files|work|material))\b/g],
+  ['only', /\b(?<=own (?:content|files|work|material) )only$\b/g],
+  ['found', /\b(?:can|may) be found\b/g],
+  ['for', /\bfor (?:more |further |full |the )?(?:details|information)\b/g],
+  ['for', /\b(?<=(?:copyrights?|notices?|licenses) )for\b/g],
+  ['follows', /\bfor use(?= as follows)\b/g],
+  ['except', /\bexcept as (?:documented|noted|listed|described) below\b/g],
+  ['byte', /\bbyte for byte\b/g],
+  ['by', /\b(?:written|ported) by\b/g],
+  ['permission', /\bused with permission\b/g],
+  ['derivative', /\bderivative work of\b/g],
+  ['additional', /\badditional (?:contributors|authors|code|functionality|work)\b/g],
+  ['choose', /\byou (?:may|can) choose(?= either| one| any| between)\b/g],
+  ['automatically', /\bautomatically (?:added|generated) by (?:\w+ ){1,5}do not edit\b/g],
+  ['for', /\b(?:written|made|authored|created) for(?= th(?:e|is) (?:pack|project))\b/g],
+  ['covered', /\b(?<=third party (?:\w+ ){1,6})not covered\b/g],
+  ['except', /\bexcept (?:for )?(?=(?:the )?(?:bundled |vendored )?third party)\w+\b/g],
+  ['for', /\b(?<=^ )for(?= \S+ software$)\b/g],
+  ['your', /\bat your (?:option|choice)\b/g],
+  ['keep', /\bkeep (?:their|its) own\b/g],
+  ['recommend', /\bwe recommend you read them as their terms may differ\b/g],
+  ['exact', /\bfor exact contribution history see the revision history\b/g],
+  ['voluntary', /\bvoluntary contributions\b/g],
+  ['waived', /\bcopyright and related rights for sample code are waived\b/g],
+];
 
 /** What a licence calls its own parties, and what may join their names. */
 export const PARTY: ReadonlySet<string> = wordSet(`
   the a an any its his her their this other of or and nor s author authors copyright holder holders owner owners contributor
   contributors project name names organization company above listed inc software`);
+
+export function isTerm(word: Word, inName: boolean): boolean {
+  return isRestrictive(word.text) || (!(inName && isCapitalised(word)) && isOperative(word.text));
+}
+
+/** A word that adds nothing: a descriptive one, part of the licence's name, a number or a commit. */
+export function isKnown({ text, soft }: Word, ownWords: ReadonlySet<string>): boolean {
+  return soft || DESCRIPTIVE.has(text) || ownWords.has(text) || /^v?[\d.]+$|^[\da-f]{7,}$/.test(text);
+}

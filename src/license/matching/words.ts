@@ -12,19 +12,20 @@ export interface Word {
 
 const ADDRESS = '@';
 
-const TAG = String.raw`</?(?:p|br|hr|b|i|u|a|em|strong|h[1-6]|ul|ol|li|pre|code|div|span|sup|small|center|blockquote)(?: (?:href|align|class|id|name)="[^\s"]{0,200}")*\s?/?>|&(?:lt|gt|quot|nbsp|[lr][ds]quo|#3[49]);`;
-const LINK = String.raw`(?:https?:/|www\.|mailto:)[\w#%&+,./:=?@~-]*[\w/]|[a-z\d][\w.+-]{0,40}@[a-z\d-]{1,40}(?:\.[a-z\d-]{1,40}){1,5}|(?<=<)[\w.-]{1,40} at [\w.-]{1,40} dot \w{2,6}`;
 // Anything that is not known punctuation is a letter, so that a term in any script counts.
-const LETTER = String.raw`[^\x00-/:-@[-\x60{-\xbf\u2000-\u206f\u2122\u2190-\u21ff\u2500-\u25ff\u3000-\u3002\ufe0f\ufeff]`;
-const TOKEN = new RegExp(String.raw`(${TAG})|(${LINK})|&amp;|&copy;|[&©]|\d{1,4}(?:\.\d{1,4}){1,3}|${LETTER}+`, 'gi');
+const WORD =
+  /\d+(?:\.\d+)+|[^\0-/:-@[-`{-\xbf\u2000-\u206f\u2122\u2190-\u21ff\u2500-\u25ff\u3000-\u3002\ufe00-\ufe0f\ufeff]+|[&©]/g;
+const WEB_ADDRESS = /(?:https?:\/|www\.|mailto:)[\w#%&+,./:=?@~-]*[\w/]/iy;
+const MAIL_ADDRESS = /[\w.+-]{1,40}@[\w-]+(?:\.[\w-]+)+|(?<=<)[\w.-]{1,40} at [\w.-]{1,40} dot \w+/y;
+const TAG =
+  /<\/?(?:p|br|hr|b|i|u|a|em|strong|h[1-6]|ul|ol|li|pre|code|div|span|sup|small|center|blockquote)(?: (?:href|align|class|id|name)="[^\s"]*")* ?\/?>/g;
+const SCHEMES = ['http', 'https', 'www', 'mailto'];
 
 export const LIST_NUMBER: RegExp = /^(?:\d{1,2}(?:\.\d{1,2})*|[a-z]|[ivx]{2,4})$/;
 
 const SPELLINGS: ReadonlyMap<string, string> = new Map(
   Object.entries({
     '&': 'and',
-    '&amp;': 'and',
-    '&copy;': '©',
     licence: 'license',
     licences: 'licenses',
     licenced: 'licensed',
@@ -39,23 +40,44 @@ const SPELLINGS: ReadonlyMap<string, string> = new Map(
   }),
 );
 
-export function wordsOf(text: string): Word[] {
+export function wordsOf(markup: string): Word[] {
+  const text = withoutHtml(markup);
+  const hasMail = text.includes('@') || text.includes(' dot ');
   const words: Word[] = [];
-  let gap = '\n';
   let end = 0;
-  TOKEN.lastIndex = 0;
-  for (let match = TOKEN.exec(text); match !== null; match = TOKEN.exec(text)) {
-    const raw = match[0];
-    gap += text.slice(end, match.index);
-    end = TOKEN.lastIndex;
-    if (match[1] !== undefined) continue;
-    const lower = match[2] === undefined ? raw.toLowerCase() : ADDRESS;
-    const soft =
-      lower === ADDRESS || (gap !== ' ' && isListNumber(lower, gap, text.charAt(end)) && words.at(-1)?.text !== 'v');
-    words.push({ text: SPELLINGS.get(lower) ?? lower, raw, start: match.index, gap, soft });
-    gap = '';
+  WORD.lastIndex = 0;
+  for (let match = WORD.exec(text); match !== null; match = WORD.exec(text)) {
+    const start = match.index;
+    const lower = match[0].toLowerCase();
+    const address =
+      (SCHEMES.includes(lower) && matchAt(WEB_ADDRESS, text, start)) || (hasMail && matchAt(MAIL_ADDRESS, text, start));
+    const raw = address || match[0];
+    const gap = end === 0 ? `\n${text.slice(0, start)}` : text.slice(end, start);
+    end = WORD.lastIndex = start + raw.length;
+    const isNumber = gap !== ' ' && isListNumber(lower, gap, text.charAt(end)) && words.at(-1)?.text !== 'v';
+    words.push({
+      text: address ? ADDRESS : (SPELLINGS.get(lower) ?? lower),
+      raw,
+      start,
+      gap,
+      soft: Boolean(address) || isNumber,
+    });
   }
   return words;
+}
+
+function matchAt(pattern: RegExp, text: string, at: number): string | undefined {
+  pattern.lastIndex = at;
+  return pattern.exec(text)?.[0];
+}
+
+/** Blanks out tags and entities, so that offsets stay true. */
+function withoutHtml(text: string): string {
+  const untagged =
+    text.includes('</') || text.includes('<br') ? text.replace(TAG, (tag) => ' '.repeat(tag.length)) : text;
+  if (!text.includes('&')) return untagged;
+  const entity = /&(?:(amp)|(copy)|lt|gt|quot|nbsp|[lr][ds]quo|#3[49]);/g;
+  return untagged.replace(entity, (all, and, copyright) => (and ? '&' : copyright ? '©' : '').padEnd(all.length));
 }
 
 function isListNumber(word: string, gap: string, next: string): boolean {
@@ -78,6 +100,10 @@ export function isCapitalised({ raw }: Word): boolean {
   return raw !== raw.toLowerCase();
 }
 
+export function isLowerCase({ raw }: Word): boolean {
+  return raw >= 'a' && raw < '{';
+}
+
 export function wordSet(list: string): ReadonlySet<string> {
-  return new Set(list.split(/\s+/));
+  return new Set(list.replaceAll('\n', ' ').split(' '));
 }
