@@ -33,7 +33,8 @@ export function parseHeader(block: Buffer): TarHeader {
   const type = raw.charAt(156);
   // A sparse entry keeps its map where others keep a prefix; it is refused for its type.
   const prefix = type === 'S' ? '' : prefixOf(block, raw);
-  const name = text(raw.slice(0, 100));
+  // Read afresh, because a slice would keep the whole block's text alive for each entry.
+  const name = text(block.toString('latin1', 0, 100));
   return {
     name: prefix === '' ? name : `${prefix}/${name}`,
     type,
