@@ -1,21 +1,40 @@
-import { basename, dirname } from 'node:path';
+import { homedir } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
 import { textOf } from '../model/text.js';
-import { runProgram } from './programs.js';
+import { environmentVariable } from './environment.js';
+import { kindOf, readText } from './files.js';
 
 /** What git prints, or nothing where it is not installed, finds no repository or has no answer. */
 async function askGit(folder: string | undefined, args: string[]): Promise<string> {
+  const { runProgram } = await import('./programs.js');
   // A repository's own configuration may name a file-system monitor, which git would execute.
   const asked = runProgram('git', ['-c', 'core.fsmonitor=', ...args], { cwd: folder, timeoutMs: 5000 });
   const result = await asked.catch(() => undefined);
   return result?.status === 0 ? textOf(result.stdout) : '';
 }
 
+function nearestGitEntry(folder: string): string | undefined {
+  const entry = join(folder, '.git');
+  if (kindOf(entry) !== 'missing') return entry;
+  return dirname(folder) === folder ? undefined : nearestGitEntry(dirname(folder));
+}
+
 export async function isTrackedByGit(path: string): Promise<boolean> {
+  if (nearestGitEntry(dirname(resolve(path))) === undefined) return false;
   return (await askGit(dirname(path), ['--literal-pathspecs', 'ls-files', '--', basename(path)])) !== '';
 }
 
-/** The names and addresses configured at every level that applies in this folder. */
+const IDENTITY_SECTION = /^[ \t]*\[(?:user|author|committer)\]([\s\S]*?)(?=^[ \t]*\[|(?![\s\S]))/gim;
+const IDENTITY_SETTING = /^[ \t]*(?:name|email)[ \t]*=(.*)/gim;
+
+/** The names and addresses configured for this user and this folder. Starting git takes 8 ms, so plain files are read here. */
 export async function configuredGitIdentity(folder: string | undefined): Promise<string[]> {
+  const repository = nearestGitEntry(resolve(folder ?? '.'));
+  const text = configFiles(repository).map(readableText).join('\n');
+  const sections = Array.from(text.matchAll(IDENTITY_SECTION), ([, body]) => body).join('\n');
+  const isPlain = !/\[include/i.test(text) && !/["\\#;]/.test(sections) && !environmentVariable('GIT_CONFIG_COUNT');
+  if (isPlain && (repository === undefined || kindOf(repository) === 'folder'))
+    return Array.from(sections.matchAll(IDENTITY_SETTING), ([, value = '']) => value);
   const settings = await askGit(folder, [
     'config',
     '--null',
@@ -23,4 +42,20 @@ export async function configuredGitIdentity(folder: string | undefined): Promise
     '^(user|author|committer)\\.(name|email)$',
   ]);
   return settings.split('\0').flatMap((setting) => setting.split('\n')[1] ?? []);
+}
+
+/** A container's user may be shut out of the home folder that HOME names. */
+function readableText(file: string): string {
+  try {
+    return readText(file);
+  } catch {
+    return '';
+  }
+}
+
+function configFiles(repository: string | undefined): string[] {
+  const named = environmentVariable('GIT_CONFIG_GLOBAL');
+  const settings = environmentVariable('XDG_CONFIG_HOME') ?? join(homedir(), '.config');
+  const global = named === undefined ? [join(settings, 'git', 'config'), join(homedir(), '.gitconfig')] : [named];
+  return repository === undefined ? global : [...global, join(repository, 'config')];
 }

@@ -1,5 +1,3 @@
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { homedir, hostname, userInfo } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { environmentVariable } from './environment.js';
@@ -28,17 +26,6 @@ export function loginNames(): string[] {
 
 export function hostNames(): string[] {
   return [hostname(), ...variables('HOSTNAME', 'COMPUTERNAME')];
-}
-
-let dictionary: Buffer | undefined;
-let words: Set<string> | undefined;
-let lookUps = 0;
-
-/** The first few searches go through the bytes: splitting 270,000 lines costs more than all the checks of a small pack. */
-export function isEnglishWord(lowerCaseWord: string): boolean {
-  dictionary ??= readFileSync(join(dirname(createRequire(import.meta.url).resolve('word-list')), 'words.txt'));
-  if (++lookUps > 50) words ??= new Set(dictionary.toString().split('\n'));
-  return words ? words.has(lowerCaseWord) : dictionary.includes(`\n${lowerCaseWord}\n`);
 }
 
 /** Where Hermes keeps its default profile, and the others under profiles/. */

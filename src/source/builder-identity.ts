@@ -1,5 +1,6 @@
+import { isEnglishWord } from '../host/dictionary.js';
 import { configuredGitIdentity } from '../host/git-queries.js';
-import { hostNames, isEnglishWord, loginNames, variables } from '../host/user.js';
+import { hostNames, loginNames, variables } from '../host/user.js';
 
 // Accounts, roles and machines that many people share.
 const STOCK_WORDS = new Set(

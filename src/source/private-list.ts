@@ -64,6 +64,15 @@ function listsIn(folder: string, prefix: string): ListFile[] {
   return files.filter(({ location }) => kindOf(location) === 'file');
 }
 
+const piped = new Map<string, string>();
+
+/** A pipe can be read once, and --fix and sync look at the pack twice. */
+function listText(location: string): string {
+  const text = piped.get(location) ?? readText(location);
+  if (kindOf(location) === 'other') piped.set(location, text);
+  return text;
+}
+
 async function load({ location, label }: ListFile): Promise<LoadedList> {
   if (sizeOf(location) > LIMITS.yamlBytes) {
     const message = `the private list is over ${byteSize(LIMITS.yamlBytes)}`;
@@ -71,7 +80,7 @@ async function load({ location, label }: ListFile): Promise<LoadedList> {
   }
   const tracked = isTrackedByGit(location);
   const { parsePrivateList } = await import('./private-syntax.js');
-  const { list, faults } = parsePrivateList(readText(location));
+  const { list, faults } = parsePrivateList(listText(location));
   const findings = faults.map((fault) => finding('source/invalid-private-list', label, fault));
   if (await tracked) findings.push(finding('source/private-list-tracked', label));
   return { list, findings };

@@ -1,9 +1,10 @@
 import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
 import { scrub } from 'packwright';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { codes } from '../support/cli.js';
 import { seededText } from '../support/random.js';
-import { demoPack, RECIPE } from '../support/trees.js';
+import { demoPack, folder, RECIPE } from '../support/trees.js';
 import { LOGIN, PASSWORD } from './support.js';
 
 const OPAQUE = seededText('opaque', 18);
@@ -68,6 +69,16 @@ describe("this user's identity", () => {
   ])("takes %s=%s for anyone's", async (name, value) => {
     vi.stubEnv(name, value);
     expect(codes(await scrub(saying(value)))).toEqual([]);
+  });
+
+  it.each([
+    ['a plain file', '[core]\n\tname = x\n[User]\r\n\tname = Dagny Brakhage\r\n[alias]\n'],
+    ['quotes', '[user]\n  name = "Dagny Brakhage" # me\n'],
+    ['an include', '[include]\n  path = work\n'],
+  ])('reads the global git identity from %s', async (_, config) => {
+    const home = folder({ config, work: '[user]\nname = Dagny Brakhage\n' });
+    vi.stubEnv('GIT_CONFIG_GLOBAL', join(home, 'config'));
+    expect(codes(await scrub(saying('Dagny Brakhage')))).toEqual(['identity/builder']);
   });
 
   it("reads the repository's git identity, and lets an author's name pass", async () => {
