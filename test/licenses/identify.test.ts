@@ -42,6 +42,11 @@ describe('harmless variation', () => {
     ['a holder whose name has a loaded word', text('MIT', 'Theresa May and Commercial Type Limited'), 'MIT'],
     ['the holder in the disclaimer', MIT.replace('THE AUTHORS OR COPYRIGHT HOLDERS', 'MIRA OKAFOR'), 'MIT'],
     ['a rider', MIT + RIDER, 'MIT'],
+    [
+      'a rider in one sentence',
+      `${MIT}\n\nThis covers the pack, except for \`a/b/\`, which is © Acme, CC-BY-4.0, without changes.`,
+      'MIT',
+    ],
     ['bullets for numbers', BSD.replace(/^\d\. /gm, '* '), 'BSD-3-Clause'],
     ['a company in the third clause', BSD.replace('the copyright holder nor', 'Acme Inc. nor'), 'BSD-3-Clause'],
     ['no appendix', APACHE.split('END OF TERMS')[0], 'Apache-2.0'],

@@ -48,16 +48,20 @@ function kindOf(sentence: Word[], printed: ReadonlySet<Word>, around: Surroundin
   const fresh = sentence.filter((word) => !(word.soft || printed.has(word)));
   if (fresh.length === 0) return 'expected';
   const paths = pathWords(sentence);
-  const isEntry = paths.has(sentence.find((word) => !word.soft) as Word);
+  const isEntry =
+    sentence.some((word) => paths.has(word) && word.gap === '/') ||
+    paths.has(sentence.find((word) => !word.soft) as Word);
   const credited = creditedWords(sentence, around.holderWords);
   const open = fresh.filter((word) => !(paths.has(word) || credited.has(word) || isKnown(word, around.ownWords)));
-  if (open.length > 0 && !around.restates(sentence) && !isHarmless(open, sentence, isEntry)) return 'term';
+  if (open.length > 0 && !around.restates(sentence) && !isHarmless(open, sentence, isEntry ? paths : new Set()))
+    return 'term';
   if (opensCopyright(sentence, 0) || (sentence.length <= 6 && open.length === 0 && !isEntry)) return 'expected';
   return isEntry ? 'entry' : 'remark';
 }
 
-function isHarmless(words: readonly Word[], sentence: readonly Word[], isEntry: boolean): boolean {
-  const excused = new Set([...inPhrases(sentence), ...(isEntry ? licenseIdWords(sentence) : [])]);
+function isHarmless(words: readonly Word[], sentence: readonly Word[], paths: ReadonlySet<Word>): boolean {
+  const aboutPath = paths.size > 0 ? [...licenseIdWords(sentence), ...exceptions(sentence, paths)] : [];
+  const excused = new Set([...inPhrases(sentence), ...aboutPath]);
   const open = words.filter((word) => !excused.has(word));
   if (open.length === 0) return true;
   const names = namesIn(sentence);
@@ -65,8 +69,15 @@ function isHarmless(words: readonly Word[], sentence: readonly Word[], isEntry: 
   return isDescription(
     open.filter((word) => !names.has(word)),
     sentence,
-    isEntry,
+    paths.has(sentence.find((word) => !word.soft) as Word),
   );
+}
+
+/** The "except for" that leaves a path to its own licence. */
+function exceptions(sentence: readonly Word[], paths: ReadonlySet<Word>): Word[] {
+  const at = sentence.findIndex(({ text }) => text === 'except');
+  const end = sentence[at + 1]?.text === 'for' ? at + 2 : at + 1;
+  return at !== -1 && paths.has(sentence[end] as Word) ? sentence.slice(at, end) : [];
 }
 
 /** Naming someone else's material takes a few words that no list can foresee. In an entry they precede the credit. */

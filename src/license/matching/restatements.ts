@@ -37,7 +37,8 @@ const STATEMENTS: readonly Statement[] = [
   },
   {
     licenses: CREATIVE_COMMONS,
-    words: `adapt appropriate attribute attribution can changed changes commercially copy credit credited even for give given
+    words: `anyone commercial ones purposes
+      adapt appropriate attribute attribution can changed changes commercially copy credit credited even for give given
       if indicate link long may must note please provide provided purpose redistribute remix required reuse say share so use what whether you`,
     needs: 'credit|credited|attribution|attribute',
   },
@@ -111,7 +112,7 @@ const STATEMENTS: readonly Statement[] = [
 
 /** Whether a sentence says only what these licences say, and perhaps names the work. */
 export function restatesAny(ids: readonly string[], ownWords: ReadonlySet<string>, sentence: readonly Word[]): boolean {
-  const open = sentence.filter((word) => !isKnown(word, ownWords));
+  const open = sentence.filter((word, at) => !(isKnown(word, ownWords) || isEitherWay(sentence, at)));
   const has = (choices: string): boolean => sentence.some((word) => choices.split('|').includes(word.text));
   let names: ReadonlySet<Word> | undefined;
   const isName = (word: Word): boolean => {
@@ -124,4 +125,9 @@ export function restatesAny(ids: readonly string[], ownWords: ReadonlySet<string
     const fits = open.every((word) => allowed.includes(` ${word.text} `) || isName(word));
     return fits && (needs?.split(' ').every(has) ?? true) && ids.some((id) => licenses.test(id));
   });
+}
+
+/** The "not" of "commercially or not". */
+function isEitherWay(sentence: readonly Word[], at: number): boolean {
+  return sentence[at]?.text === 'not' && sentence[at - 1]?.text === 'or' && sentence[at - 2]?.text === 'commercially';
 }

@@ -59,6 +59,7 @@ export const DESCRIPTIVE: ReadonlySet<string> = wordSet(`
   originating originates consists defined displayed prose fork extended extracted authored according header repository list
   changes modifications thanks logo artwork similarly permissive
   modified everything anything else rest what who whose we our ours wrote falls stays stay governs governed than unknown
+  note one elsewhere come people property kept lives sits untouched
   remain remains see refer read please visit commit alongside beside inside next dual option choice open free public
   mit expat x11 isc bsd clause new simplified revised apache zlib cc0 unlicense 0bsd`);
 
@@ -81,6 +82,9 @@ export const HARMLESS_PHRASES: readonly [string, RegExp][] = [
   ['for', /\b(?<=(?:copyrights?|notices?|licenses) )for\b/g],
   ['follows', /\bfor use(?= as follows)\b/g],
   ['except', /\bexcept as (?:documented|noted|listed|described) below\b/g],
+  ['without', /\bwithout (?:any )?(?:changes?|modifications?|edits)\b/g],
+  ['retain', /\bretains? (?:their|its) (?:own|original)\b/g],
+  ['redistributed', /\bredistributed (?:here )?under\b/g],
   ['byte', /\bbyte for byte\b/g],
   ['by', /\b(?:written|ported) by\b/g],
   ['permission', /\bused with permission\b/g],
