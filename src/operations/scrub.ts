@@ -1,11 +1,12 @@
+import { manifestFile } from '../assemble/manifest.js';
 import type { RawFinding } from '../model/finding.js';
 import type { Coverage } from '../model/hygiene.js';
 import { conclude, type Mask, type Outcome, type Strictness } from '../model/outcome.js';
 import type { LeftOut, Subject } from '../model/subject.js';
 import { FileTree } from '../model/tree.js';
-import { staleWaivers } from '../model/waivers.js';
+import { shippedWaivers, staleWaivers } from '../model/waivers.js';
 import { privateListsIn } from '../source/private-list.js';
-import { type ScannedFile, scanTree } from './scan-tree.js';
+import { hashList, type ScannedFile, scanTree } from './scan-tree.js';
 import { openTarget, type Target } from './target.js';
 
 export interface ScrubOptions extends Strictness {
@@ -56,8 +57,8 @@ export async function scrubTarget(
   options: ScrubOptions,
   more: RawFinding[] = [],
 ): Promise<ScrubResult> {
-  const { kind, tree, waivers, mask, privateListUsed } = target;
-  const scans = await scanTree(tree, target.context);
+  const { kind, waivers, mask, privateListUsed } = target;
+  const { tree, scans } = await scanAll(target);
   const found = [
     ...target.findings.filter(({ code }) => !target.readable || HYGIENE_RULE.test(code) || READING_FAULT.test(code)),
     ...scans.flatMap((scan) => scan.findings),
@@ -75,6 +76,24 @@ export async function scrubTarget(
     coverage: coverageOf(scans, mask),
     leftOut: target.leftOut.map(({ path, reason }) => ({ path: mask(path), reason })),
   };
+}
+
+/** A pack ships a manifest too, which repeats parts of pack.yaml and the reasons for its waivers. */
+async function scanAll({
+  tree,
+  context,
+  source,
+  record,
+  waivers,
+}: Target): Promise<{ tree: FileTree; scans: ScannedFile[] }> {
+  const scans = await scanTree(tree, context);
+  if (!source || !record) return { tree, scans };
+  const shipped = shippedWaivers(
+    waivers,
+    scans.flatMap((scan) => scan.findings),
+  );
+  const manifest = new FileTree([manifestFile(record, hashList(tree, scans), shipped)]);
+  return { tree: tree.with(manifest.files), scans: scans.concat(await scanTree(manifest, context)) };
 }
 
 function coverageOf(scans: readonly ScannedFile[], mask: Mask): ScrubResult['coverage'] {

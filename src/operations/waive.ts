@@ -10,8 +10,8 @@ import { plural } from '../model/text.js';
 import { type Waiver, waiverLookup } from '../model/waivers.js';
 import { appendToList } from '../source/edit-recipe.js';
 import { locatePack } from '../source/locate.js';
-import { inspect } from './inspect.js';
 import { openPack } from './open-pack.js';
+import { sealPack } from './seal.js';
 import { pathTest } from './typed-path.js';
 import { recipeAsTyped, refuseSample } from './writable-pack.js';
 
@@ -42,12 +42,9 @@ export async function waive(pack: string, options: WaiveOptions = {}): Promise<W
   const location = locatePack(pack);
   const target = await openPack(location, { privateFile: options.privateFile, with: options.with, scrubbing: true });
   const { mask } = target;
-  if (!target.readable)
-    return { ...conclude(target.findings, { mask }), written: 0, remaining: target.findings.length };
+  if (!target.record) return { ...conclude(target.findings, { mask }), written: 0, remaining: target.findings.length };
   const waiverOf = waiverLookup(target.waivers);
-  const open = [...target.findings, ...(await inspect(target, target.context)).findings].filter(
-    (found) => !waiverOf(found),
-  );
+  const open = (await sealPack(target, target.record)).findings.filter((found) => !waiverOf(found));
   const selected = select(open, options, mask);
   const waivers = options.reason === undefined ? [] : waiversFor(selected, options, mask);
   const written = options.dryRun ? 0 : waivers.length;

@@ -5,7 +5,7 @@ import { build, scrub, waive } from 'packwright';
 import { describe, expect, it } from 'vitest';
 import { codes, pack } from '../support/cli.js';
 import { fakeToken } from '../support/random.js';
-import { demoPack, folder, skill, writeTree } from '../support/trees.js';
+import { demoPack, folder, RECIPE, skill, writeTree } from '../support/trees.js';
 import { HOME, read } from './support.js';
 
 const SKILL = 'skills/meals/SKILL.md';
@@ -86,6 +86,13 @@ describe('pack waive', () => {
     expect(await waive(root, { reason, rule: ['secret'], all: true })).toMatchObject({ written: 2, remaining: 1 });
     expect(codes(await scrub(root))).toEqual(['identity/home-path']);
     expect((await waive(root, { reason, all: true })).written).toBe(1);
+  });
+
+  it('waives words of pack.yaml in every generated file that repeats them', async () => {
+    const root = demoPack({ 'pack.yaml': RECIPE.replace('a week', `${HOME}/menu`) });
+    expect((await scrub(root)).findings.map(({ path }) => path)).toContain('MANIFEST.json');
+    await waive(root, { reason, all: true });
+    expect([codes(await scrub(root)), codes(await build(root, { out: folder() }))]).toEqual([[], []]);
   });
 
   it('waives a finding in the SOUL, which the scrub then does not call stale', async () => {

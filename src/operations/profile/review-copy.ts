@@ -1,8 +1,8 @@
 import type { RawFinding } from '../../model/finding.js';
 import { conclude, type Outcome, type Strictness } from '../../model/outcome.js';
 import { createScanner } from '../../scrub/scanner.js';
-import { inspect } from '../inspect.js';
 import { openPack } from '../open-pack.js';
+import { sealPack } from '../seal.js';
 import { withCredentials } from './import-file.js';
 
 export interface CopyReview extends Strictness {
@@ -20,7 +20,7 @@ export async function reviewCopy(
 ): Promise<Outcome> {
   const target = await openPack({ root, sample: false }, { privateFile, scrubbing: true });
   const context = withCredentials(target.context, credentials);
-  const inspected = target.readable ? (await inspect(target, context)).findings : [];
+  const checked = target.record ? await sealPack({ ...target, context }, target.record) : target;
   const { mask } = createScanner(context);
-  return conclude([...findings, ...target.findings, ...inspected], { waivers: target.waivers, mask, strict });
+  return conclude([...findings, ...checked.findings], { waivers: target.waivers, mask, strict });
 }
