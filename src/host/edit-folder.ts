@@ -7,13 +7,14 @@ import {
   realpathSync,
   renameSync,
   rmdirSync,
+  type Stats,
   writeFileSync,
 } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { PackError } from '../model/errors.js';
 import { environmentVariable } from './environment.js';
-import { listFolder, remove, temporaryName, writeAtomically } from './files.js';
+import { kindOf, listFolder, remove, temporaryName, writeAtomically } from './files.js';
 
 export interface NewFile {
   path: string;
@@ -21,8 +22,12 @@ export interface NewFile {
   mode?: number | undefined;
 }
 
+function entryAt(path: string): Stats | undefined {
+  return kindOf(dirname(path)) === 'folder' ? lstatSync(path, { throwIfNoEntry: false }) : undefined;
+}
+
 export function isTaken(path: string): boolean {
-  return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+  return entryAt(path) !== undefined;
 }
 
 /** The path with every link resolved, whether or not it exists yet. */
@@ -55,14 +60,14 @@ export function locationIn(root: string, path: string): string {
       ? name
       : listFolder(folder).find((item) => item.normalize('NFC') === name);
     const location = join(folder, spelled ?? name);
-    if (lstatSync(location, { throwIfNoEntry: false })?.isSymbolicLink())
+    if (entryAt(location)?.isSymbolicLink())
       throw new PackError('a file to be written lies behind a symbolic link, so nothing was changed');
     return location;
   }, root);
 }
 
 export function modeOf(location: string): number | undefined {
-  const stats = lstatSync(location, { throwIfNoEntry: false });
+  const stats = entryAt(location);
   return stats && stats.mode & 0o777;
 }
 

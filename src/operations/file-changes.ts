@@ -1,6 +1,7 @@
 import { keepOriginals, locationIn, modeOf, removeFile, replaceFile } from '../host/edit-folder.js';
 import { kindOf, readIfPresent } from '../host/files.js';
 import { PackError } from '../model/errors.js';
+import { folderOf } from '../model/paths.js';
 import { maskedDiff } from '../scrub/fix-diff.js';
 import type { Scanner } from '../scrub/scanner.js';
 
@@ -37,21 +38,30 @@ export function showChange({ path, before, after, renamedTo }: FileChange, scann
 
 /** Checks every place and copies every original before the first write. Returns where the copies are. */
 export function applyChanges(root: string, changes: readonly FileChange[]): string | null {
-  const placed = changes.map((change) => place(root, change));
+  const removed = new Set(changes.flatMap(({ path, after }) => (after ? [] : path)));
+  const placed = changes.map((change) => place(root, change, removed));
   const replaced = changes.flatMap(({ path, before }) => (before ? [{ path, bytes: before }] : []));
   const originals = replaced.length > 0 ? keepOriginals(replaced) : null;
-  for (const { from, to, after, mode } of placed) {
+  // Removals go first, since a new folder may take the name of an old file.
+  for (const { from, to, after, mode } of placed.toSorted((a, b) => Number(!b.after) - Number(!a.after))) {
     if (after) replaceFile(to, after, modeOf(from) ?? mode);
     if (!after || to !== from) removeFile(root, from);
   }
   return originals;
 }
 
-function place(root: string, change: FileChange): FileChange & { from: string; to: string } {
+function place(
+  root: string,
+  change: FileChange,
+  removed: ReadonlySet<string>,
+): FileChange & { from: string; to: string } {
   const from = locationIn(root, change.path);
   const to = change.renamedTo === undefined ? from : locationIn(root, change.renamedTo);
   const isAsRead = change.before ? readIfPresent(from)?.equals(change.before) : kindOf(from) === 'missing';
-  if (isAsRead && (to === from || kindOf(to) === 'missing')) return { ...change, from, to };
+  const isOpen = (folder: string): boolean =>
+    folder === '' || ((removed.has(folder) || kindOf(locationIn(root, folder)) !== 'file') && isOpen(folderOf(folder)));
+  const isReachable = isOpen(folderOf(change.renamedTo ?? change.path));
+  if (isAsRead && isReachable && (to === from || kindOf(to) === 'missing')) return { ...change, from, to };
   throw new PackError(
     'something else lies where a file was to be written, so nothing was changed',
     'Run the command with --dry-run to see the files, then move what is in the way.',

@@ -137,6 +137,21 @@ describe('pack sync', () => {
     expect(read(root, SKILL)).toContain('Moved.');
   });
 
+  it('follows a file that has become a folder', async () => {
+    const { from, root } = await copied({ 'skills/food/meals/data': 'A' });
+    rmSync(join(from, 'skills/food/meals/data'));
+    await sync(root, { from: writeTree(from, { 'skills/food/meals/data/a.md': 'B' }) });
+    expect(read(root, 'skills/food/meals/data/a.md')).toBe('B');
+  });
+
+  it("writes nothing when a file of the pack's own is in the way", async () => {
+    const { from, root } = await copied();
+    const before = contents(writeTree(root, { 'skills/food/meals/data': 'Mine.' }));
+    writeTree(from, { 'SOUL.md': 'You bake.\n', 'skills/food/meals/data/a.md': 'B' });
+    await expect(sync(root, { from })).rejects.toThrow('something else lies');
+    expect(contents(root)).toEqual(before);
+  });
+
   it('never writes through a link', async () => {
     const { from, root } = await copied();
     const outside = folder();
