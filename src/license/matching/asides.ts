@@ -30,18 +30,26 @@ export function judgeAsides(words: readonly Word[], around: Surroundings, isOpen
   const printed = coveredBy(words, around.passages);
   return sentencesOf(words).map((sentence, at, all) => {
     const kind = kindOf(sentence, printed, around);
-    const isTitle = kind === 'term' && isOpening && namesWork(sentence, all[at + 1]);
+    const isTitle = kind === 'term' && isOpening && isName(sentence, all[at - 1], all[at + 1]);
     return { words: sentence, kind: isTitle ? 'remark' : kind };
   });
 }
 
-/** A line above the terms that only names the work: "left-pad", "For Acme software". */
-function namesWork(line: readonly Word[], next: readonly Word[] | undefined): boolean {
-  if (next === undefined || line.some(({ text }) => text === 'is' || text === 'are')) return false;
+/** A line above the terms that only names the work ("left-pad", "For Acme software") or goes on naming the holder. */
+function isName(
+  line: readonly Word[],
+  previous: readonly Word[] | undefined,
+  next: readonly Word[] | undefined,
+): boolean {
+  const isWrapped =
+    opensCopyright(previous ?? [], 0) && line[0]?.gap.trim() === '' && line[0].gap.split('\n').length === 2;
+  if ((next === undefined && !isWrapped) || line.some(({ text }) => text === 'is' || text === 'are')) return false;
   const phrased = inPhrases(line);
   const open = line.filter((word) => !(word.soft || DESCRIPTIVE.has(word.text) || phrased.has(word)));
-  const isName = open.every(isCapitalised) || phrased.size > 0 || (open.length > 1 && !/\s/.test(typed(open)));
-  return isName && open.length <= 4 && !/[.!]/.test(next[0]?.gap ?? '') && !open.some((word) => isTerm(word, false));
+  const isProper = open.every(isCapitalised) || phrased.size > 0 || (open.length > 1 && !/\s/.test(typed(open)));
+  return (
+    isProper && open.length <= 4 && !/[.!]/.test(next?.[0]?.gap ?? '') && !open.some((word) => isTerm(word, false))
+  );
 }
 
 function kindOf(sentence: Word[], printed: ReadonlySet<Word>, around: Surroundings): Aside['kind'] {

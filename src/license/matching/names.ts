@@ -4,8 +4,8 @@ import { isCapitalised, isLowerCase, plain, type Word, wordSet } from './words.j
 
 const BEFORE_PROJECT = wordSet('from of on');
 const COLLECTIVE = wordSet('authors contributors developers maintainers team project pack');
-const COPULA = wordSet('is are be');
-const LICENSED = wordSet('licensed released distributed available dual copyright free');
+const COPULA = wordSet('is are be was');
+const LICENSED = wordSet('licensed released distributed available dual copyright free created developed');
 const LICENSE_FAMILY = wordSet('CC GPL AGPL LGPL MPL EPL EUPL GFDL BUSL SSPL PolyForm LicenseRef');
 const MOST_LOWER_CASE = 5;
 

@@ -13,8 +13,7 @@ export interface Word {
 const ADDRESS = '@';
 
 // Anything that is not known punctuation is a letter, so that a term in any script counts.
-const WORD =
-  /\d+(?:\.\d+)+|[^\ufe0f\0-/:-@[-`{-\xbf\u2000-\u206f\u2122\u2190-\u21ff\u2500-\u25ff\u3000-\u3002\ufeff]+|[&©]/g;
+const WORD = /\d+(?:\.\d+)+|[^\0-/:-@[-`{-\xbf\u2000-\u206f\u2122\u2190-\u21ff\u2500-\u25ff\u3000-\u3002\ufeff]+|[&©]/g;
 const WEB_ADDRESS = /(?:https?:\/|www\.|mailto:)[\w#%&+,./:=?@~-]*[\w/]/iy;
 const MAIL_ADDRESS = /[\w.+-]{1,40}@[\w-]+(?:\.[\w-]+)+|(?<=<)[\w.-]{1,40} at [\w.-]{1,40} dot \w+/y;
 const TAG =
