@@ -46,12 +46,15 @@ const PRECEDENCE: readonly Code[] = [
   'secret/url-password',
   'secret/literal',
   'secret/unknown-token',
+  'secret/known-credential',
   'identity/private-link',
+  'identity/shell-prompt',
 ];
 
 function rank({ code, severity }: Match): number {
   const index = PRECEDENCE.indexOf(code);
-  return (index === -1 ? PRECEDENCE.length : index) + (severity === 'error' ? 0 : 100);
+  const isVague = code === 'identity/private-term' || code === 'identity/builder';
+  return (index === -1 ? PRECEDENCE.length + Number(isVague) : index) + (severity === 'error' ? 0 : 100);
 }
 
 /** Joins matches that overlap. The joined one covers both, so that no waiver or mask leaves a part out. */

@@ -10,7 +10,7 @@ const WRAP_WIDTHS = [60, 64, 70, 72, 76, 80];
 const BLOB = 256;
 
 /** In base64 of ASCII, each group of four starts with one of these; H starts gzip, / a byte order mark, A a NUL. */
-const MAY_ENCODE_TEXT = /^(?:[AC-Za-f/][\w+/-]{3}){2}|^[2-7][\da-fA-F][02-7]|^[\w+/]{40,}={0,2}$/;
+const MAY_ENCODE_TEXT = /^(?:[AC-Za-f/][\w+/-]{3}){2}|^[2-7][\da-fA-F][02-7]|^iVBOR|^[\w+/]{40,}={0,2}$/;
 
 /** Words and paths seldom switch between capitals, small letters and digits; tokens and encoded data do all the time. */
 function isRestless(text: string, start: number, end: number): boolean {
@@ -45,6 +45,10 @@ function isReadable(bytes: Buffer): boolean {
   );
 }
 
+function isPicture(bytes: Buffer): boolean {
+  return /^(?:\x89PNG|GIF8|RIFF|\xff\xd8\xff)/.test(bytes.toString('latin1', 0, 4));
+}
+
 /** Returns whether the run was encoded data, and so no token itself. */
 function decode({ text, decoded }: Scan, start: number, end: number): boolean {
   const run = text.slice(start, end);
@@ -52,7 +56,7 @@ function decode({ text, decoded }: Scan, start: number, end: number): boolean {
   if (run.length < BLOB && !MAY_ENCODE_TEXT.test(run)) return false;
   const encoding = /^[\da-f]+$/i.test(run.slice(0, BLOB)) ? 'hex' : 'base64';
   const bytes = Buffer.from(run.replaceAll('\\n', ''), encoding);
-  if (run.length < BLOB && !isReadable(bytes)) return false;
+  if (run.length < BLOB && !isReadable(bytes) && !isPicture(bytes)) return false;
   decoded(start, end, bytes, encoding);
   return true;
 }

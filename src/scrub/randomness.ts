@@ -62,10 +62,25 @@ function drawnBits(value: string): number {
   return /^[\w+/=.-]*$/.test(value) ? 6 : 6.3;
 }
 
+/** People switch once or twice in a password, and a draw does all the time: each further switch adds this much. */
+const RESTLESS_BITS = 2;
+
+/** How often a stretch goes between letters and digits, or from a small letter to a capital that starts no word. */
+function switchesIn(value: string): number {
+  let switches = 0;
+  for (let at = 1; at < value.length; at++) {
+    const before = kindOf(value.charCodeAt(at - 1));
+    const kind = kindOf(value.charCodeAt(at));
+    if (kind === before || kind === SEPARATOR || before === SEPARATOR || (before === UPPER && kind === LOWER)) continue;
+    if (before !== LOWER || kind !== UPPER || !/^[a-z]{2}/.test(value.slice(at + 1, at + 3))) switches++;
+  }
+  return switches;
+}
+
 function evidence(value: string): number {
   const marks = patterned(value);
   const drawn = drawnBits(value);
-  let bits = 0;
+  let bits = RESTLESS_BITS * Math.max(0, switchesIn(value) - 2);
   for (let at = 0; at < value.length; at++) {
     const typed = typedBits(value, at);
     // One step of a pattern is chance; the second and third are not.
@@ -94,7 +109,7 @@ export function randomness(value: string): number {
 }
 
 /** Whether most of a value is counting or repeating, as in the ids and numbers that writers make up. */
-export function isPatterned(value: string): boolean {
+export function isPatterned(value: string, share = 0.66): boolean {
   const sample = value.slice(0, SAMPLE).replace(/[^A-Za-z\d]/g, '');
-  return patterned(sample).filter(Boolean).length >= (sample.length - 1) * 0.66;
+  return patterned(sample).filter(Boolean).length >= (sample.length - 1) * share;
 }

@@ -63,7 +63,7 @@ function checkEmail({ report, binary, text }: Scan, { start, end, login, host }:
 
 /** What follows the host in the prompts of bash, zsh, fish and Git for Windows. */
 const PROMPT_END =
-  /^(?::[~/][^\s$#]{0,160} ?[$#%>](?: |\r?$)|:~|:? [~/\w][^\s\]]{0,80}(?: \([\w/-]+\))? ?(?:\][$#]|[%$>](?: |\r?$))| (?:MINGW\d\d|MSYS|~)|[$#%] )/;
+  /^(?::[~/][^\s$#]{0,160} ?[$#%>](?: |\r?$)|:~|:? [~/\w][^\s\]]{0,80}(?: \([\w/-]+\))? ?(?:\][$#]|[%$>](?: |\r?$))| (?:MINGW\d\d|MSYS|~)|[$#%] |\)-\[)/;
 const REMOTE_COMMAND =
   /\b(?:ssh|scp|sftp|rsync|mosh|autossh|ssh-copy-id|ssh-rsa|ssh-ed25519)\b[^|;]*[ /]$|\bAAAA\S+ $|[A-Za-z\d+/=]{40} $/;
 
@@ -83,6 +83,8 @@ function checkLogin({ text, report, binary }: Scan, { start, end, login, host }:
 /** These take options, not people, as their ssh logins. */
 const TUNNEL_SERVICE = /\b(?:pinggy\.io|serveo\.net|localhost\.run|ngrok-agent\.com|openssh\.com|libssh\.org)$/;
 const FILE_NAMED_AFTER = /(?<=\.(?:com|org|net|io|dev|edu|uk|de))\.(?:md|txt|json|ya?ml|csv|eml|vcf|pdf|png|jpg|asc)$/;
+/** U+327F, which Kali's prompt has in place of the at sign. */
+const KALI_AT = '\xe3\x89\xbf';
 const CHAT_HOST = /^(?:s\.whatsapp\.net|[cg]\.us|lid|thread\.(?:v2|tacv2|skype)|chatroom)$/;
 const MATRIX_ID = /[@!]([\w.=-]{2,60}):([a-z\d-]{2,60}(?:\.[a-z\d-]{1,60}){0,4}\.([a-z]{2,10}))(?![\w(-])/y;
 
@@ -94,7 +96,7 @@ function checkMatrixId({ text, report, binary }: Scan, at: number): undefined {
 }
 
 const atSignRule: Rule = {
-  triggers: ['@', '%40'],
+  triggers: ['@', '%40', KALI_AT],
   check(scan, at, trigger) {
     const { text } = scan;
     let start = wordStart(text, at, '._+-', 64);

@@ -5,7 +5,7 @@ import { endOf, lineBefore, matchAt, type Rule, type Scan, startsWord } from '..
 export function isMadeUpNumber(number: string): boolean {
   const digits = number.replace(/\D/g, '');
   return (
-    isPatterned(number) ||
+    isPatterned(number, 0.75) ||
     /^1?(?:\d{3}555\d{4}|555\d{7})$|^1?8(?:00|88|77|66)\d{7}$|^44(?:7700900|2079460)|123456|234567|987654|00000/.test(
       digits,
     )
@@ -13,7 +13,7 @@ export function isMadeUpNumber(number: string): boolean {
 }
 
 const CHAT_WORD = /slack|channel|chat|member|user|team|workspace|[<#@]/i;
-const SLACK_ID = /[CDGUWT]0[A-Z\d]{7,10}(?![\w-])/y;
+const SLACK_ID = /[CDGUWTS]0[A-Z\d]{7,10}(?![\w-])/y;
 
 function isMadeUpSlackId(id: string): boolean {
   const word = /^.0\d?([A-Z]{7,})$/.exec(id)?.[1];
@@ -22,8 +22,9 @@ function isMadeUpSlackId(id: string): boolean {
 
 /** Slack's ids have started with a letter and a zero for years, which no word does. */
 const slackRule: Rule = {
-  triggers: ['C0', 'D0', 'G0', 'U0', 'W0', 'T0'],
-  check({ text, report, binary }, at) {
+  triggers: ['C0', 'D0', 'G0', 'U0', 'W0', 'T0', '^S0'],
+  check({ text, report, binary }, found, trigger) {
+    const at = found + trigger.length - 2;
     const id = startsWord(text, at) ? matchAt(SLACK_ID, text, at)?.[0] : undefined;
     if (!id || binary || isMadeUpSlackId(id)) return;
     const before = lineBefore(text, at, 60);

@@ -16,7 +16,7 @@ const DRIVE = new RegExp(
 );
 /** The folder must be at the root of a file system, or under a place where those are mounted. */
 const ROOT = new RegExp(
-  String.raw`(?:^|[^\w/\\.}\])>~*%-]|\\[nt]|%[23][0-9AD]|\s-[A-Za-z]|:-|file:(?:${SLASH}){2}|(?:sftp|ssh|vscode):\/\/[^\s/]+|\/(?:var|usr|export|mnt|nfs|data|run|host_mnt|System\/Volumes\/Data|Volumes\/[^/]+)|\\wsl[^\\]*\\+[\w.-]+)${SLASH}$`,
+  String.raw`(?:^|[^\w/\\.}\])~*%-]|(?:^|\s)\*\*|:\/{2,3}|\\[nt]|%[23][0-9AD]|(?:^|\s)-[A-Za-z]|:-|file:(?:${SLASH}){2}|(?:sftp|ssh|vscode):\/\/[^\s/]+|\/(?:var|usr|export|mnt|nfs|data|run|host_mnt|System\/Volumes\/Data|Volumes\/[^/]+)|\\wsl[^\\]*\\+[\w.-]+)${SLASH}$`,
 );
 
 function isHomeFolder(folder: string, before: string): boolean {
@@ -27,7 +27,7 @@ function isHomeFolder(folder: string, before: string): boolean {
   return (
     /^(?:Users|home)/.test(folder) &&
     ROOT.test(before) &&
-    !/\b(?:GET|POST|PUT|PATCH|DELETE|href=|to=|route\()\W{0,3}$/.test(before)
+    !/\b(?:GET|POST|PUT|PATCH|DELETE|href=|to=|(?:route|get|post|push|navigate|redirect)\()\W{0,3}$/.test(before)
   );
 }
 

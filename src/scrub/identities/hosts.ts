@@ -111,4 +111,20 @@ const nameRule: Rule = {
   },
 };
 
-export const hostRules: readonly Rule[] = [addressRule, uniqueLocalRule, nameRule];
+const DEFAULT_NAME =
+  /(?:[A-Z][a-z]{2,20}s-(?:MacBook|MBP|iMac|Mac-(?:mini|Studio|Pro))(?:-Pro|-Air)?(?:-\d)?|(?:DESKTOP|LAPTOP)-(?=[A-Z]*\d)[A-Z\d]{7,8})(?!\w)/y;
+
+/** The names that macOS and Windows give a new computer. */
+const defaultNameRule: Rule = {
+  triggers: ['s-Mac', 's-MBP', 's-iMac', 'DESKTOP-', 'LAPTOP-'],
+  check({ text, report }, at) {
+    const start = wordStart(text, at, '', 24);
+    const name = matchAt(DEFAULT_NAME, text, start)?.[0];
+    const own = name?.replace(/s-.*|^[A-Z]+-/, '') ?? '';
+    if (name && !isStockName(own) && !isPatterned(own))
+      report('identity/private-host', start, start + name.length, { message: "the name of someone's computer" });
+    return undefined;
+  },
+};
+
+export const hostRules: readonly Rule[] = [addressRule, uniqueLocalRule, nameRule, defaultNameRule];

@@ -18,6 +18,7 @@ const WORKSPACES: Readonly<Record<string, RegExp | undefined>> = {
   '.visualstudio.com': /\/[^\s/]{1,80}\/_(?:workitems|git|wiki|boards)/y,
   '.feishu.cn': /\/(?:wiki|docx?|docs|base|sheets)\/\w{16}/y,
   '.larksuite.com': /\/(?:wiki|docx?|docs|base|sheets)\/\w{16}/y,
+  '.notion.site': /\/[\w-]{0,160}[\da-f]{32}/y,
   '.slab.com': /\/posts\//y,
   '.quip.com': /\/\w{12}/y,
   '.sentry.io': /\/issues\/\d/y,

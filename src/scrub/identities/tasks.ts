@@ -10,7 +10,7 @@ const isNoProject =
 
 const REFERENCE = /[A-Z][A-Z\d]{1,9}-[1-9]\d{0,5}(?!\w|\.\d|-\d)/y;
 const TICKET_BEFORE =
-  /(?:\b(?:tickets?|jira|linear|issues?|story|epic|task|bug|incident|fix(?:e[sd])?|close[sd]|resolve[sd]|refs?|track(?:ed|ing)(?: this)? (?:in|as|under|by)|blocked (?:by|on)|filed (?:as|under)|workaround for|follow-up (?:in|to|from))\b(?: (?:id|key|number|is))?|\b(?:TODO|FIXME|HACK))[\s:#([*`"'=]{1,4}$/i;
+  /(?:\b(?:tickets?|jira|linear|issues?|story|epic|task|bug|incident|fix(?:e[sd])?|close[sd]|resolve[sd]|refs?|see|per|until|track(?:ed|ing)(?: this)? (?:in|as|under|by)|blocked (?:by|on)|filed (?:as|under)|workaround for|follow-up (?:in|to|from))\b(?: (?:id|key|number|is))?|\b(?:TODO|FIXME|HACK))[\s:#([*`"'=]{1,4}$/i;
 const TICKET_AFTER =
   /^[`*)\]]{0,2} (?:ticket|in Jira|in Linear|lands|ships|is (?:fixed|resolved|closed|merged|done))\b/i;
 

@@ -3,7 +3,7 @@ import { type KeyKind, kindOfKey } from './key-names.js';
 import { type Binding, isConfigTemplate, judgeValue, readValue, UNLIKE_A_WORD } from './values.js';
 
 /** A trigger counts where its word ends: "password" and "keys" do, "passed" and "keyboard" do not. */
-const REST_OF_WORD = /(?<==)|(?:word|wd|phrase|code|wort|ential|orization|ion|ionid|id)?s?(?![a-z])/y;
+const REST_OF_WORD = /(?<=[=:])|(?:word|wd|phrase|code|wort|ential|orization|ion|ionid|id)?s?(?![a-z])/y;
 const REST_OF_NAME = /[\w-]{0,64}(?:\.\w[\w-]{0,32}){0,3}/y;
 
 /** Quotes, brackets and Markdown emphasis around a name. */
@@ -52,7 +52,7 @@ const SYNTAXES: readonly (readonly [Binding, string])[] = [
   // --key v, ENV KEY v, PASSWORD 'v', and prose.
   [
     'loose',
-    String.raw`${CLOSE}(?: \([^)\n]{1,40}\):?)?(?: (?:for|of|on|to)(?: [\w.@'-]{1,30}){1,4}?(?=:| is | was ):?)?(?: (?:is|was|to|as|be|remains|-|->|\xe2\x80\x94|\xe2\x86\x92|now|still|set|changed|reset|has|been)){0,4}:?[ \t]{1,40}(?:\\\s{1,40}|\*\*)?`,
+    String.raw`${CLOSE}(?: \([^)\n]{1,40}\):?)?(?: (?:for|of|on|to)(?: [\w.@'-]{1,30}){1,4}?(?=:| is | was ):?)?(?: (?:\d|is|was|to|as|be|remains|-|->|\xe2\x80\x94|\xe2\x86\x92|now|still|set|changed|reset|has|been)){0,4}:?[ \t]{1,40}(?:\\\s{1,40}|\*\*)?`,
   ],
 ];
 
@@ -108,7 +108,7 @@ function isMediaParameter(text: string, start: number, name: string): boolean {
 
 export const assignmentRule: Rule = {
   triggers:
-    'pass pwd _pw psk secret token key auth cred bearer jwt _pat salt pepper cookie sess sid= sig= hmac _seed'.split(
+    'pass pwd _pw pw: pw= psk secret token key auth cred bearer jwt _pat salt pepper cookie sess sid= sig= hmac _seed'.split(
       ' ',
     ),
   check(scan, at, trigger) {

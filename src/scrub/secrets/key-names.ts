@@ -4,7 +4,7 @@ import { wordList, wordsOf } from '../rule.js';
 export type KeyKind = 'password' | 'secret' | 'possible';
 
 const PASSWORD =
-  /(?:pass(?:word|wd|phrase|code|wort)s?|pwd)$|^(?:db|smtp|ssh|admin|root|user|require|store|key|src|dest)?pass$|^(?:pw|psk|masterauth)$/;
+  /(?:pass(?:word|wd|phrase|code|wort)s?|pwd)$|^(?:db|smtp|ssh|admin|root|user|require|store|key|src|dest)?pass$|^(?:pw|psk|masterauth|pword)$/;
 const SECRET =
   /(?:secret|token|credential)s?$|^(?:api|app|access|secret|private|priv|auth|master|license|sign(?:ing)?|account)keys?$|^(?:creds?|auth|authorization|bearer|jwt|pat)$/;
 const POSSIBLE =
@@ -21,7 +21,7 @@ const isPublicQualifier =
   wordList(`public pub publishable site cache idempotency idempotence partition sort range primary
   foreign unique row object bucket file page next prev continuation pagination cursor sync resume delta dedup dedupe lock
   translation message issue project lookup index hash host gpg pgp signer item node field column react query cancel
-  cancellation design color stop eos bos pad unk mask sep cls start end input output base quote sell buy from to shard
+  cancellation design color stop eos bos pad unk mask sep cls start end input output quote sell buy from to shard
   entity record event job task group thread image asset blob doc document spreadsheet sheet folder wiki parent component
   style max min num total recv`);
 
@@ -50,8 +50,8 @@ export function kindOfKey(name: string): KeyKind | undefined {
   if (words[last] === 'id' && /^(?:session|secret)$/.test(words[last - 1] ?? '')) {
     return words[last - 1] === 'secret' ? 'possible' : undefined;
   }
-  // Git's user.signingkey names a public key.
-  if (name === 'signingkey' || isDescription(words[last] as string)) return undefined;
+  // Git's user.signingkey and .NET's publicKeyToken name public keys.
+  if (name === 'signingkey' || /^publicKeyToken$/i.test(name) || isDescription(words[last] as string)) return undefined;
   const kind = kindOfWord(words, last);
   if (kind) return kind;
   // As in API_KEY_STAGING or password_for_admin.

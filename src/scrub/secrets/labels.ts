@@ -11,21 +11,38 @@ export const isIdWord =
   contract tx txid transaction public pubkey publishable cert certificate cursor version build trace span slug name file
   filename path folder document doc sheet spreadsheet video playlist track image src href class alphabet chars charset
   encoded base data payload challenge state verification page next after before cache idempotency rsa ed ecdsa nistp ssh h
-  seed snapshot sitekey signingkey`);
+  seed snapshot kid sitekey signingkey`);
 
-const isConnective = wordList('is was are be to now here below follows as still currently value the');
+const isConnective = wordList('is was are be to now here below follows as still currently value the with');
 /** These are as often about something else as they are names of secrets. */
 const isVague = wordList('session salt sas auth pass pat cookie cookies dsn');
+
+/** Services whose keys are plain hex or a UUID, so that only the name beside one tells what it is. */
+const isService =
+  wordList(`algolia algoliasearch assemblyai azure cloudflare cohere datadog deepgram elevenlabs exa fal heroku
+  mailgun mistral newsapi openai openweather openweathermap pinecone postmark serpapi serper together twilio wandb`);
+/** Calls and commands that take a secret without naming it. */
+const takesSecret = wordList(`client sign hmac fernet cipher cipheriv encrypt decrypt auth authenticate authorize login
+  credential credentials bot api sdk`);
+
+/** Whether the text ends at a string argument of such a call. */
+function isSecretArgument(before: string): boolean {
+  const callee = /([\w.]{3,40})\((?:[^()]*, ?)?b?["']$/.exec(before)?.[1];
+  const words = wordsOf(callee ?? '').filter((word) => !/^(?:new|init|create)$/.test(word));
+  return takesSecret(words.at(-1) ?? '') || isService(words.at(-1) ?? '');
+}
 
 function labelOf(words: readonly string[]): Label {
   let between = 0;
   for (let index = words.length - 1; index >= 0; index--) {
     const word = words[index] as string;
     if (isIdWord(word)) return between < 2 ? 'id' : undefined;
+    if (between === 0 && (isService(word) || /^(?:login|authenticate|api|licen[cs]e)$/.test(word))) return 'secret';
     if (!isVague(word) && kindOfKey(word) !== undefined) {
       const kind = kindOfKey(`${words[index - 1] ?? ''}_${word}`);
       if (kind === undefined) return 'id';
-      const isStated = between === 0 || isConnective(words.at(-1) as string);
+      const isStated = between === 0 || /^(?:is|was|now|below|follows)$/.test(words.at(-1) as string);
+      if (!isStated && between > 6) return undefined;
       return isStated && (kind !== 'possible' || index < words.length - 1) ? 'secret' : 'near-secret';
     }
     if (!isConnective(word)) between++;
@@ -49,12 +66,13 @@ function labelOfColumn(heading: string): Label {
 }
 
 const NAMED_AFTER =
-  /^\W{0,3} (?:is|as|for|into|in) (?:the|your|our|my|an?) ((?:[\w-]+ ){0,3}?(?:key|token|secret|password))\b(?! [iI][dD])/;
+  /^\W{0,3} (?:(?:is|as|for|into|in) (?:the|your|our|my|an?) | ?(?:#|\/\/) |\()((?:[\w-]+ ){0,3}?(?:key|token|secret|password))\b(?! [iI][dD])/;
 
 export function labelAround(text: string, start: number, end: number): Label {
-  const line = lineBefore(text, start, 80);
+  const line = lineBefore(text, start, 120);
+  if (isSecretArgument(line)) return 'secret';
   const before = /[A-Za-z]/.test(line) ? line : text.slice(Math.max(0, start - 80), start);
   const after = NAMED_AFTER.exec(lineAfter(text, end, 60))?.[1];
-  const label = labelOfColumn(columnHeading(text, start)) ?? labelOf(wordsOf(before).slice(-8));
+  const label = labelOfColumn(columnHeading(text, start)) ?? labelOf(wordsOf(before).slice(-14));
   return label ?? (after && kindOfKey(after) ? 'secret' : undefined);
 }

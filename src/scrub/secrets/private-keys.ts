@@ -44,4 +44,27 @@ const otherKeyRule: Rule = {
   },
 };
 
-export const privateKeyRules: readonly Rule[] = [armouredKeyRule, otherKeyRule];
+const RECOVERY_WORDS = /[\w ]{4,20}?["'*]{0,2} ?[:=(][ *]{0,3}["'`]?((?:[a-z]{3,8} ){11,23}[a-z]{3,8})(?![\w ,])/y;
+
+/** A wallet's recovery phrase. Samples repeat one word, and sentences have words that the standard list leaves out. */
+const recoveryPhraseRule: Rule = {
+  triggers: ['mnemonic', 'seed phrase', 'seed_phrase', 'seedphrase', 'recovery phrase', 'recovery_phrase'],
+  check({ text, report }, at) {
+    const [whole, phrase] = matchAt(RECOVERY_WORDS, text, at) ?? [];
+    const words = phrase?.split(' ') ?? [];
+    if (
+      !whole ||
+      !phrase ||
+      words.length % 3 !== 0 ||
+      new Set(words).size < 10 ||
+      /\b(?:the|and|your|for|with|words)\b/.test(phrase)
+    )
+      return;
+    report('secret/private-key', at + whole.length - phrase.length, at + whole.length, {
+      message: "a wallet's recovery phrase",
+    });
+    return undefined;
+  },
+};
+
+export const privateKeyRules: readonly Rule[] = [armouredKeyRule, otherKeyRule, recoveryPhraseRule];

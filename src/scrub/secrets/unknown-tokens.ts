@@ -12,6 +12,8 @@ const isPublicPrefix = wordList('pk phc pub public publishable cs id sha');
 const isSecretPrefix = wordList('sk rk ak key api apikey pat tok token secret sec live auth access priv');
 
 const PREFIXED = /^((?:[A-Za-z][A-Za-z\d]{0,15}[_-]){1,3}?)([A-Za-z\d]{12}[\w-]{4,})$/;
+/** A prefix that says "secret" counts inside a URL or a file's name too. */
+const MARKED = /(?<![^/])(?!p(?:k|ub)_|cs_)(?:[a-z]{2,10}_)?(?:sk|live|pat|secret)_([A-Za-z\d]{24,})(?![^/])/;
 const HEX = /^(?:0x)?[\da-f-]+$/i;
 /** Content ids, addresses in bech32 and base58, and the ids of Google's files, playlists and scripts. */
 const WELL_KNOWN_ID =
@@ -31,8 +33,8 @@ function isPrefixedToken(prefix: string, body: string, label: Label): boolean {
   if (isIdPrefix(parts[0] as string) || parts.some(isIdWord)) return label === 'secret' && body.length >= 32;
   if (label === 'secret' || label === 'id') return label === 'secret';
   // Words, a dash and a digest name a build or a cache entry.
-  if (HEX.test(body)) return body.length >= 32 && prefix.endsWith('_') && prefix.length <= 12;
-  return body.length >= (isMixedCase(body) ? 24 : 30);
+  if (!HEX.test(body)) return body.length >= (isMixedCase(body) ? 22 : 28);
+  return body.length >= 32 && (prefix.endsWith('_') ? prefix.length <= 16 : prefix.length <= 6 && body.length !== 40);
 }
 
 function isBareToken(word: string, label: Label): boolean {
@@ -53,8 +55,13 @@ function isEmbedded(text: string, start: number, end: number): boolean {
 
 /** Judges a long run that no table knows, by its form and by the words around it. */
 export function checkUnknownToken({ text, report, binary }: Scan, start: number, end: number): void {
-  if (end - start > 200 || isEmbedded(text, start, end)) return;
+  if (end - start > 200) return;
   const word = text.slice(start, end);
+  const marked = word.includes('_') ? MARKED.exec(word) : null;
+  if (marked && randomness(marked[1] as string) > 12) {
+    report('secret/unknown-token', start + marked.index, start + marked.index + marked[0].length);
+  }
+  if (isEmbedded(text, start, end)) return;
   if (randomness(word) < 12 || isPatterned(word) || isDocumentedSample(word) || isPublished(word)) return;
   const label = labelAround(text, start, end);
   const [, prefix = '', body = ''] = PREFIXED.exec(word) ?? [];

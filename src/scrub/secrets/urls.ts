@@ -3,7 +3,7 @@ import { lineBefore, matchAt, type Rule } from '../rule.js';
 import { judgeValue } from './values.js';
 
 /** People paste passwords unescaped, so one may hold "/", "#" or "@". A port followed by a path is not a password. */
-const USER_INFO = /:(?:\\?\/){2}([^\s/:@"'<>`]{0,256})(?::(?!\d{1,5}[/?])([^\s"'`]{1,256}))?@(?=[\w[${<]|\/)/y;
+const USER_INFO = /:(?:\\?\/){2}([^\s/:@"'<>`]{0,256})(?::(?!\d{2,5}[/?])([^\s"'`]{1,256}))?@(?=[\w[${<]|\/)/y;
 
 const userInfoRule: Rule = {
   triggers: ['://', ':\\/\\/'],
@@ -50,8 +50,15 @@ const WEBHOOK_PATHS = [
   'quiknode.pro/',
   '/integrations/deploy/',
   '/build_hooks/',
+  '/mcp/s/',
+  '/apikey/',
+  '/private-',
 ];
 const REST_OF_PATH = /[\w@/-]{12,400}/y;
+
+function holdsSecret(path: string): boolean {
+  return path.split('/').some((part) => part.length >= 16 && !isPatterned(part) && randomness(part) > 10);
+}
 
 const webhookRule: Rule = {
   triggers: WEBHOOK_PATHS,
@@ -60,12 +67,24 @@ const webhookRule: Rule = {
     const path = matchAt(REST_OF_PATH, text, start)?.[0];
     if (!path) return;
     const isUrl = trigger.includes('.') || /\w\.[a-z]{2,}(?::\d+)?(?:\/[^\s"']*)?$/.test(lineBefore(text, at, 120));
-    const isSecret = (part: string) => part.length >= 16 && !isPatterned(part) && randomness(part) > 10;
     const isShortZap = trigger.includes('zapier') && !isPatterned(path);
-    if (isUrl && (isShortZap || path.split('/').some(isSecret)))
-      report('secret/webhook-url', start, start + path.length);
+    if (isUrl && (isShortZap || holdsSecret(path))) report('secret/webhook-url', start, start + path.length);
     return start + path.length;
   },
 };
 
-export const urlRules: readonly Rule[] = [userInfoRule, dsnRule, webhookRule];
+const NAMED_URL =
+  /\w{4,30}(?: URL| url)?["'*]{0,2}(?: is| ?[:=])[ *]{0,3}["'`]?https?:\/\/[\w.:-]{4,120}\/([\w/-]{16,400})/y;
+
+/** A URL on any host, when the text calls it a webhook or a private endpoint. */
+const namedUrlRule: Rule = {
+  triggers: ['webhook', 'hook_url', 'rpc_url', 'ping_url', 'secret_url'],
+  check({ text, report }, at) {
+    const [whole, path] = matchAt(NAMED_URL, text, at) ?? [];
+    if (whole && path && holdsSecret(path))
+      report('secret/webhook-url', at + whole.length - path.length, at + whole.length);
+    return undefined;
+  },
+};
+
+export const urlRules: readonly Rule[] = [userInfoRule, dsnRule, webhookRule, namedUrlRule];

@@ -51,14 +51,15 @@ export function isDocumentedSample(value: string): boolean {
 }
 
 const INTERPOLATION =
-  /\$\{[\w.:!#[\] -]*(?:\}|$)|\{\{|\$\([a-z]+\b|[#%]\{\w|\{[a-z_][\w.[\]]{2,}\}|%\(\w+\)s|<[a-zA-Z][a-z_ -]{3,}>|<[A-Z_ -]{4,}>/;
+  /\$\{(?:[\w.:!#[\] -]{3,}(?:\}|$)|\w+\}$)|^\$?\{\{|\{\{.*\}\}|\$\([a-z]{2,}(?:[ )]|$)|[#%]\{\w+\}|\{[a-z_][a-z_.[\]\d]{2,}\}|%\(\w+\)s|<[a-zA-Z][a-z_ -]{3,}>|<[A-Z_ -]{4,}>/;
+const REGULAR_EXPRESSION = /\[\^?(?:a-[zf]|A-[ZF]|0-9)|\\[dwsS][+*{]|\(\?[:=!]\W/;
 const VARIABLE = /^(?:[$@:]|\$env:)(?:[A-Z_][A-Z\d_]*|[a-z_][a-z\d_]*)$|^%\w+%$|^<[\w -]+>?$|^\{\w*\}?$|^__\w+__$/;
 const ELIDED = /\.\.\.|\xe2\x80[\xa6\xa2]|\*{3}|[xX]{6}$/;
 const LOCATION =
-  /^(?:[a-z][a-z\d+.-]{1,20}:\/\/|(?:~|\.{1,2}|[A-Z]:)[/\\]|\/[a-z][a-z_.-]+\/|(?:arn|urn|data|env|file|vault|ssm|keyring):|projects\/)|\.(?:json|pem|key|txt|ya?ml|png|jpe?g|pdf|csv|md|js|ts|py|html|com)$|^[\w.+-]+@[a-z\d.-]+\.[a-z]{2,}$/;
+  /^(?:[a-z][a-z\d+.-]{1,20}:\/\/|(?:~|\.{1,2}|[A-Z]:)[/\\]|\/[a-z][a-z_.-]+\/|(?:arn|urn|data|env|file|vault|ssm|keyring):|projects\/|(?:[a-z]{2,}:){3})|\.(?:json|pem|key|txt|ya?ml|png|jpe?g|pdf|csv|md|js|ts|py|html|com)$|^[\w.+-]+@[a-z\d.-]+\.[a-z]{2,}$/;
 /** Hashes, ciphertext, public keys, addresses on a blockchain; and JWTs, which their own rule judges by the signature. */
 const PUBLISHED =
-  /^(?:\$(?:2[abxy]|argon2\w*|[156y]|apr1|pbkdf2[\w-]*|scrypt)\$|pbkdf2[_:]|sha\d+[:-]|SHA256:|ENC[[(]|ssh-|ecdsa-|AAAA[BCE]\d[A-Za-z]{4}|eyJ[\w-]+\.eyJ|eyJ(?:hbGci|0eXAi)[\w-]*$|age1|pk[_.-]|phc_|sb_publishable_|0x[\da-fA-F]{40}$)/;
+  /^(?:\$(?:2[abxy]|argon2\w*|[156y]|apr1|pbkdf2[\w-]*|scrypt)\$|pbkdf2[_:]|sha\d+[:-]|SHA256:|ENC[[(]|ssh-|ecdsa-|AAAA[BCE]\d[A-Za-z]{4}|eyJ[\w-]+\.eyJ|eyJ(?:hbGci|0eXAi)|age1|pk[_.-]|phc_|sb_publishable_|0x[\da-fA-F]{40}$)/;
 /** A call, an index, a member or a list, as far as an unquoted value shows it. */
 const CODE =
   /^[!&*(]*[A-Za-z_$][\w$]*(?:(?:\??\.|->|::)[A-Za-z_$][\w$]*)*[([]|^[A-Za-z_$][\w$]*(?:\??\.|->|::)[A-Za-z_$]{2}/;
@@ -93,12 +94,19 @@ const LEET: Readonly<Record<string, string>> = { 0: 'o', 1: 'i', 3: 'e', 4: 'a',
 
 /** P@ssw0rd and s3cr3t are words, with letters swapped for digits. */
 function isDisguisedWords(text: string): boolean {
-  const plain = text.replace(/[01345@$]/g, (character) => LEET[character] as string);
-  return /pass|secret|token|admin|secure|strong|troub/i.test(plain) && randomness(plain) < 6;
+  const plain = text.replace(/[\d!@#$%^&*_]+$/, '').replace(/[01345@$]/g, (character) => LEET[character] as string);
+  if (/pass|secret|token|admin|secure|strong|troub/i.test(plain)) return randomness(plain) < 8;
+  return (
+    plain.length >= 6 &&
+    plain.length * 2 > text.length &&
+    /^(?:[A-Z]?[a-z]{3,})+$/.test(plain) &&
+    randomness(plain) < -6
+  );
 }
 
-/** What Basic authentication or a Kubernetes secret encodes, since even a dummy looks random in base64. */
+/** What a URL, Basic authentication or a Kubernetes secret encodes, since even a dummy looks random once encoded. */
 function decodedText(text: string): string | undefined {
+  if (/^(?:[\w.~-]*%[2-7][\dA-F])+[\w.~-]*$/.test(text)) return decodeURIComponent(text);
   if (text.length % 4 !== 0 || !/^[A-Za-z\d+/]{6,}={0,2}$/.test(text)) return undefined;
   const plain = Buffer.from(text, 'base64').toString('latin1').trimEnd();
   return /^[\w@!#$:. -]{5,}$/.test(plain) ? plain.slice(plain.indexOf(':') + 1) : undefined;
@@ -113,7 +121,8 @@ function isRandom({ text, quoted }: Value, kind: KeyKind, binding: Binding): boo
   if (hasSymbols && kind === 'possible' && !quoted) return false;
   // Punctuation is as surprising in code as in a password, so it is the letters and digits that must convince.
   const isCode = !quoted && CODE.test(text);
-  if ((isCode || hasSymbols) && randomness(text.replace(/[^A-Za-z\d]+/g, '')) < (isCode ? 14 : -4)) return false;
+  if (isCode && /^[a-z_]{3,}(?:\.[a-z_]{3}\w*)+$/.test(text) && randomness(text) < 40) return false;
+  if ((isCode || hasSymbols) && randomness(text.replace(/[^A-Za-z\d]+/g, '')) < (isCode ? 14 : -10)) return false;
   if (randomness(text) <= bits + (text.length < 20 && isPlaceholder(text) ? 8 : 0)) return false;
   return !isPatterned(text) && !isDisguisedWords(text);
 }
@@ -139,7 +148,12 @@ function isWeakPassword({ text, quoted }: Value, kind: KeyKind, inTemplate: bool
 
 function isNoLiteral(text: string): boolean {
   return (
-    VARIABLE.test(text) || INTERPOLATION.test(text) || ELIDED.test(text) || LOCATION.test(text) || PUBLISHED.test(text)
+    VARIABLE.test(text) ||
+    INTERPOLATION.test(text) ||
+    REGULAR_EXPRESSION.test(text) ||
+    ELIDED.test(text) ||
+    LOCATION.test(text) ||
+    PUBLISHED.test(text)
   );
 }
 
