@@ -51,10 +51,14 @@ const PRECEDENCE: readonly Code[] = [
   'identity/shell-prompt',
 ];
 
-function rank({ code, severity }: Match): number {
+function rank({ code, severity, message }: Match): number {
   const index = PRECEDENCE.indexOf(code);
   const isVague = code === 'identity/private-term' || code === 'identity/builder';
-  return (index === -1 ? PRECEDENCE.length + Number(isVague) : index) + (severity === 'error' ? 0 : 100);
+  return (
+    (index === -1 ? PRECEDENCE.length + Number(isVague) : index) +
+    (severity === 'error' ? 0 : 100) +
+    (message ? 0 : 0.5)
+  );
 }
 
 /** Joins matches that overlap. The joined one covers both, so that no waiver or mask leaves a part out. */

@@ -20,7 +20,7 @@ export interface Scan {
   readonly path: string;
   /** The text is the strings of a binary file, where short matches arise by chance. */
   readonly binary: boolean;
-  report(code: Code, start: number, end: number, detail?: { message?: string; severity?: Severity }): void;
+  report(code: Code, start: number, end: number, detail?: { message?: string | undefined; severity?: Severity }): void;
   /** Hands over what a stretch of the text decodes to, to be scanned in its turn. */
   decoded(start: number, end: number, bytes: Buffer, encoding: string): void;
 }
@@ -51,9 +51,11 @@ export function endOf(sticky: RegExp, text: string, at: number): number {
   return sticky.test(text) ? sticky.lastIndex : -1;
 }
 
+const BOM = '\xef\xbb\xbf';
+
 /** What stands before an offset on its line, up to `limit` characters. */
 export function lineBefore(text: string, at: number, limit: number): string {
-  const window = text.slice(Math.max(0, at - limit), at);
+  const window = text.slice(Math.max(at - limit, at < limit + 3 && text.startsWith(BOM) ? 3 : 0), at);
   return window.slice(window.lastIndexOf('\n') + 1);
 }
 

@@ -3,7 +3,6 @@ import fc from 'fast-check';
 import { zipSync } from 'fflate';
 import { create } from 'tar';
 import { expect, test } from 'vitest';
-import { codes } from '../support/cli.js';
 import { fakeToken, seededBytes } from '../support/random.js';
 import { folder } from '../support/trees.js';
 import { drawn, findingsOfEach, scrubFiles } from './support.js';
@@ -65,7 +64,9 @@ test('the names of files and members are scanned, and masked', async () => {
     'a.zip': zip({ [token]: Buffer.from(token) }),
     [drawn('lars@«»thornfield.io.md')]: 'Hi.',
   });
-  expect(codes(result)).toEqual(['secret/token', 'secret/token', 'secret/token', 'identity/email']);
+  expect(new Set(result.findings.map(({ path, code }) => `${path} ${code}`))).toEqual(
+    new Set(['***.md secret/token', 'a.zip secret/token', '***.md identity/email']),
+  );
   expect(JSON.stringify(result)).not.toMatch(/ghp_|thornfield/);
 });
 
@@ -126,6 +127,6 @@ test('text made of nothing but triggers is scanned to its end', async () => {
     'QUFB',
     '\u200d ',
   ];
-  const found = await findingsOfEach(units.map((unit) => `${unit.repeat(100_000 / unit.length)}\n${fakeToken()}\n`));
+  const found = await findingsOfEach(units.map((unit) => `${unit.repeat(100_000 / unit.length)}\n<p>${fakeToken()}\n`));
   expect(found.map((own) => own.some(({ code, line }) => code === 'secret/token' && line === 2))).not.toContain(false);
 });

@@ -52,7 +52,7 @@ test('each near miss passes', async () => {
   expect(await codesOfEach(Object.keys(expected))).toEqual(expected);
 });
 
-describe.each(['tuning', 'held-out', 'held-out-2'])('the %s lines', (set) => {
+describe.each(['tuning', 'held-out-1', 'held-out-2', 'held-out-3'])('the %s lines', (set) => {
   test('meet the goals, the same with a BOM and CRLF', async () => {
     const cases = readCases(set, 'test');
     const verdicts = async (texts) =>

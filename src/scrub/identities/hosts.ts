@@ -80,6 +80,8 @@ const CERTAIN_ENDINGS = `.ts.net .tailscale.net .home.arpa .fritz.box .ngrok.io 
 const LIKELY_ENDINGS = ['.internal', '.local', '.localdomain', '.lan', '.corp', '.intranet', '.intra', '.home'];
 const HOST_CONTEXT =
   /(?:\/\/|@|\b(?:ssh|ping|curl|nslookup|dig|telnet|at|on|to|from|via|is|-h) |(?:host|hostname|server|address|addr|endpoint|url|proxy|registry|broker|domain)s?["']?(?: ?[:=] ?| ))["'`]?$/i;
+/** A host and a domain, rather than a package named after a domain in reverse. */
+const QUALIFIED_NAME = /^(?!(?:com|org|net|io|java|jdk|sun|kotlin|google|exports|module)\.)[a-z]+(?:\.[a-z]{3,})+$/;
 const OWN_DOMAIN = /(?:\.[a-z\d-]{2,40}){1,2}\.(?:com|net|org|io|dev|co|ai|cloud|de|uk)(?![\w-]|\.\w)/y;
 
 function isStockHost(name: string): boolean {
@@ -101,12 +103,15 @@ const nameRule: Rule = {
     if (ownDomainEnd === -1 ? isStockHost(name) : isExampleDomain(text.slice(start, end))) return;
     const hasPort = text[end] === ':' && isDigit(text.charCodeAt(end + 1));
     const looksLikeHost = ending !== '.home' && /[a-z]-[a-z\d]|[a-z]\d/i.test(name) && text[start - 1] !== '/';
+    const isQualified =
+      !/local|home/.test(ending) && QUALIFIED_NAME.test(name) && !/[(.=/]/.test(text.charAt(start - 1));
     const isCertain = ownDomainEnd !== -1 || CERTAIN_ENDINGS.includes(ending) || hasPort || looksLikeHost;
     const before = lineBefore(text, start, 24);
-    const isImport = /^\s*(?:from|import) $/.test(before);
+    const isImport = /^\s*(?:from|import|package|using) $/.test(before);
     // The sections and symbols of a program are dotted names too.
     if (binary && LIKELY_ENDINGS.includes(ending) && !before.endsWith('//')) return;
-    if (isCertain || (HOST_CONTEXT.test(before) && !isImport)) report('identity/private-host', start, end);
+    if (isCertain || ((isQualified || HOST_CONTEXT.test(before)) && !isImport))
+      report('identity/private-host', start, end);
     return undefined;
   },
 };

@@ -98,7 +98,7 @@ const documentRule: Rule = {
 
 /** Trackers and wikis that an organisation hosts itself, known by their names or by their paths. */
 const SELF_HOSTED =
-  /:\/\/((?:jira|confluence|intranet|youtrack|redmine|mattermost)\.[a-z\d.-]{4,80}|[a-z\d.-]{4,80}(?=(?::\d+)?\/(?:browse\/[A-Z]{2,10}-\d|display\/[A-Z]{2,10}\/|pages\/viewpage)))/y;
+  /:\/\/((?:jira|confluence|intranet|youtrack|redmine|mattermost)\.[a-z\d.-]{4,80}|[a-z\d.-]{4,80}(?=(?::\d+)?\/(?:browse\/[A-Z]{2,10}-\d|display\/[A-Z]{2,10}\/|spaces\/[A-Z]{2,10}\/pages\/|pages\/viewpage)))/y;
 const OPEN_TRACKER = /\.org$|\b(?:atlassian|mongodb|redhat|spring|jetbrains|mojang|qt|jenkins|mattermost)\.\w+$/;
 
 const selfHostedRule: Rule = {

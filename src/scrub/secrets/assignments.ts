@@ -108,7 +108,7 @@ function isMediaParameter(text: string, start: number, name: string): boolean {
 
 export const assignmentRule: Rule = {
   triggers:
-    'pass pwd _pw pw: pw= psk secret token key auth cred bearer jwt _pat salt pepper cookie sess sid= sig= hmac _seed'.split(
+    'pass pwd _pw pw: pw= bindpw rootpw psk secret token key auth cred bearer jwt _pat salt pepper cookie sess sid= sig= hmac _seed'.split(
       ' ',
     ),
   check(scan, at, trigger) {

@@ -18,6 +18,7 @@ const POSITIONS: readonly Position[] = [
   ],
   [['mysql', 'mariadb'], /m[\w-]{4,12} (?:[^\n|;]{0,160}? )?-p(?=\S)/y, 'explicit'],
   [['/user:'], /\/user:\S{1,60} (?:\/pass:)?/y, 'loose'],
+  [[' /p:'], / \/p:(?!\w+=)/y, 'loose'],
   [['sshpass'], /sshpass -p ?/y, 'explicit'],
   [[' login '], / login (?:[^\n|;]{0,160}? )?-p[ =]/y, 'explicit'],
   [['redis-cli'], /redis-cli (?:[^\n|;]{0,160}? )?(?:-a|AUTH) /y, 'explicit'],

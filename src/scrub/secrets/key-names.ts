@@ -4,7 +4,7 @@ import { wordList, wordsOf } from '../rule.js';
 export type KeyKind = 'password' | 'secret' | 'possible';
 
 const PASSWORD =
-  /(?:pass(?:word|wd|phrase|code|wort)s?|pwd)$|^(?:db|smtp|ssh|admin|root|user|require|store|key|src|dest)?pass$|^(?:pw|psk|masterauth|pword)$/;
+  /(?:pass(?:word|wd|phrase|code|wort)s?|pwd|(?:bind|root|admin|user|db)pw)$|^(?:db|smtp|ssh|admin|root|user|require|store|key|src|dest)?pass$|^(?:pw|psk|masterauth|pword)$/;
 const SECRET =
   /(?:secret|token|credential)s?$|^(?:api|app|access|secret|private|priv|auth|master|license|sign(?:ing)?|account)keys?$|^(?:creds?|auth|authorization|bearer|jwt|pat)$/;
 const POSSIBLE =
@@ -32,7 +32,7 @@ const isDescription =
   regexp format field param header policy expiry expires expiration ttl at time timeout version address addr mint contract
   account program hint prompt placeholder error message msg text description method mode scheme provider algorithm alg
   selector input class index alias user username email domain host server issuer audience scope scopes location command cmd
-  uuid guid etag commit rev chars characters alphabet charset symbol title slug image icon`);
+  uuid guid etag commit rev chars characters alphabet charset symbol title slug image icon md py js mjs ts sh txt json yaml yml toml html`);
 
 function kindOfWord(words: readonly string[], index: number): KeyKind | undefined {
   const word = words[index] as string;

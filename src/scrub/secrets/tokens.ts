@@ -34,6 +34,14 @@ function isInsideData(text: string, start: number): boolean {
   return /^[\w+/-]{30,}$/.test(before) && randomness(before) > 10;
 }
 
+let allPrefixes: string[] | undefined;
+
+/** Whether another row has a longer prefix that stands here, as sk-ant- does beside sk-. */
+function isClaimed(text: string, at: number, prefix: string): boolean {
+  allPrefixes ??= SHAPES.flatMap(([, shapes]) => shapes.flatMap((shape) => shape[1].split(' ')));
+  return allPrefixes.some((other) => other.length > prefix.length && text.startsWith(other, at));
+}
+
 function shapeRule(code: Code, [message, prefixes, body, lead]: TokenShape): Rule {
   let bodyPattern: RegExp | undefined;
   let leadPattern: RegExp | undefined;
@@ -52,7 +60,9 @@ function shapeRule(code: Code, [message, prefixes, body, lead]: TokenShape): Rul
       const rest = text.slice(at + prefix.length, end).replace(/\.+$/, '');
       const token = before + prefix + rest;
       if (!isDrawn(rest.length < 12 ? before : rest) || isDocumentedSample(token)) return end - 40;
-      report(code, at - before.length, at - before.length + token.length, { message });
+      report(code, at - before.length, at - before.length + token.length, {
+        message: isClaimed(text, at, prefix) ? undefined : message,
+      });
       return end;
     },
   };

@@ -42,7 +42,8 @@ function isBareToken(word: string, label: Label): boolean {
   if (label === 'secret') return true;
   if (HEX.test(word) || WELL_KNOWN_ID.test(word)) return false;
   if (label === 'near-secret') return word.length >= 20 && randomness(word) > 20;
-  return /^[\w-]{32,100}$/.test(word) && isMixedCase(word) && randomness(word) > 32;
+  // Padded or longer base64 is more often a digest, a public key or a line of data.
+  return /^(?:[\w-]{32,100}|[A-Za-z\d+/]{32,60})$/.test(word) && isMixedCase(word) && randomness(word) > 32;
 }
 
 /** Part of a URL, a path, a file name or a longer encoded string. */

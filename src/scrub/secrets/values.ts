@@ -117,6 +117,7 @@ function isRandom({ text, quoted }: Value, kind: KeyKind, binding: Binding): boo
   if (APP_PASSWORD.test(text)) return kind === 'password' && randomness(text.replace(/\W/g, '')) > bits;
   if (text.length < length || /[^!-~]/.test(text) || isDocumentedSample(text)) return false;
   if (/^\d+$/.test(text)) return kind !== 'possible' && text.length >= length + 4 && !isPatterned(text);
+  if (kind === 'possible' && binding === 'loose' && /^(?:[\da-f]{40}|[\da-f]{64})$/.test(text)) return false;
   const hasSymbols = /[^\w+/=.:~|%-]/.test(text);
   if (hasSymbols && kind === 'possible' && !quoted) return false;
   // Punctuation is as surprising in code as in a password, so it is the letters and digits that must convince.
@@ -148,7 +149,7 @@ function isWeakPassword({ text, quoted }: Value, kind: KeyKind, inTemplate: bool
 
 function isNoLiteral(text: string): boolean {
   return (
-    VARIABLE.test(text) ||
+    (VARIABLE.test(text) && randomness(text.replace(/\W/g, '')) < 20) ||
     INTERPOLATION.test(text) ||
     REGULAR_EXPRESSION.test(text) ||
     ELIDED.test(text) ||
