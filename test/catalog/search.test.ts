@@ -19,7 +19,7 @@ const SKILLS = skills({
 });
 
 describe('plain language', () => {
-  let catalog;
+  let catalog: Awaited<ReturnType<typeof catalogOf>>;
   beforeAll(async () => {
     catalog = await catalogOf({ ...SKILLS, ...RELEASE_FILES });
   });

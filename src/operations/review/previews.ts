@@ -1,0 +1,84 @@
+import { isUtf8 } from 'node:buffer';
+import { MIB } from '../../model/limits.js';
+import { textOf } from '../../model/text.js';
+import type { PackFile } from '../../model/tree.js';
+import { unwantedPart } from '../../model/unwanted.js';
+import { formatOf, utf16ToUtf8 } from '../../scrub/formats.js';
+import type { Scanner, Span } from '../../scrub/scanner.js';
+import type { ScannedFile } from '../scan-tree.js';
+import type { ScannedTree } from './known-secrets.js';
+
+export type Withheld = 'private' | 'unsure' | 'media' | 'container' | 'binary' | 'too large' | 'page full';
+
+/** Masked text, or why there is none. */
+export type Preview = { text: string; isCut: boolean } | { withheld: Withheld };
+
+const LARGEST_FILE = 8 * MIB;
+const LONGEST_PREVIEW = 256 * 1024;
+const PAGE_BUDGET = 24 * MIB;
+const INVISIBLE = /\p{Default_Ignorable_Code_Point}|[\0-\x08\x0e-\x1f\x7f]/gu;
+
+/** One preview for each file, in order. If the page cannot hold them all, what a reviewer needs most goes in first. */
+export function previewsOf({ tree, scans }: ScannedTree, scanner: Scanner): Preview[] {
+  const files = tree.files.map((file, index) => ({ file, index, scan: scans[index] as ScannedFile }));
+  const need = ({ file, scan }: (typeof files)[number]): number =>
+    Number(scan.findings.length > 0 || file.executable || /^[^/]+$|\/SKILL\.md$/.test(file.path));
+  const previews: Preview[] = [];
+  let room = PAGE_BUDGET;
+  for (const { file, index, scan } of files.sort(
+    (a, b) => need(b) - need(a) || a.file.bytes.length - b.file.bytes.length,
+  )) {
+    const preview = room > 0 ? previewOf(file, scan, scanner) : { withheld: whyWithheld(file, scan) ?? 'page full' };
+    if ('text' in preview) room -= preview.text.length;
+    previews[index] = preview;
+  }
+  return previews;
+}
+
+/** The whole text is masked before any is cut, as half a secret is no longer recognised. */
+export function previewOf(file: PackFile, scan: ScannedFile, scanner: Scanner): Preview {
+  const withheld = whyWithheld(file, scan);
+  if (withheld) return { withheld };
+  const format = formatOf(file.bytes);
+  const text = textOf(format === 'utf-16le' || format === 'utf-16be' ? utf16ToUtf8(file.bytes, format) : file.bytes);
+  const spans = privateSpans(text, file.path, scanner);
+  // An invisible character inside a secret hides it from the scanner, but not from a reader.
+  const visible = text.replace(INVISIBLE, '');
+  if (visible !== text && covered(privateSpans(visible, file.path, scanner)) > covered(spans))
+    return { withheld: 'unsure' };
+  return cut(masked(text, spans).replaceAll('\r\n', '\n'));
+}
+
+export function cut(text: string): { text: string; isCut: boolean } {
+  if (text.length <= LONGEST_PREVIEW) return { text, isCut: false };
+  const lineEnd = text.lastIndexOf('\n', LONGEST_PREVIEW);
+  return { text: text.slice(0, lineEnd > LONGEST_PREVIEW / 2 ? lineEnd : LONGEST_PREVIEW), isCut: true };
+}
+
+function whyWithheld({ path, bytes }: PackFile, { coverage, findings }: ScannedFile): Withheld | undefined {
+  const kind = unwantedPart(path)?.kind;
+  if (kind !== undefined && kind !== 'junk' && kind !== 'recipe') return 'private';
+  if (coverage !== 'text') return coverage === 'unopened' ? 'container' : coverage;
+  if (bytes.length > LARGEST_FILE) return 'too large';
+  const leaks = findings.filter(({ code }) => /^(?:secret|identity)\//.test(code));
+  if (leaks.some(({ code }) => code === 'secret/too-many-findings')) return 'unsure';
+  // The scrub read such a file in more than one way, and a mask can follow only one of them.
+  return leaks.length > 0 && (bytes.includes(0) || !isUtf8(bytes)) ? 'unsure' : undefined;
+}
+
+function privateSpans(text: string, path: string, scanner: Scanner): Span[] {
+  return scanner.findSpans(text, path).filter(({ code }) => !code.startsWith('unicode/'));
+}
+
+function covered(spans: readonly Span[]): number {
+  return spans.reduce((sum, { start, end }) => sum + end - start, 0);
+}
+
+/** Each span becomes a label, followed by its line breaks so that findings keep their lines. */
+function masked(text: string, spans: readonly Span[]): string {
+  const parts = spans.map(({ code, start, end }, index) => {
+    const breaks = text.slice(start, end).replace(/[^\n]+/g, '');
+    return `${text.slice(spans[index - 1]?.end ?? 0, start)}⟪masked ${code}⟫${breaks}`;
+  });
+  return parts.join('') + text.slice(spans.at(-1)?.end ?? 0);
+}

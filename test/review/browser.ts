@@ -1,0 +1,34 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { chromium } from 'playwright-core';
+
+const OFFLINE = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--no-first-run',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+];
+
+export function launchChromium() {
+  const executablePath = ['chromium', 'chromium-browser', 'google-chrome']
+    .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
+    .find((path) => existsSync(path));
+  if (!executablePath) throw new Error('These tests need chromium on PATH.');
+  return chromium.launch({ executablePath, args: OFFLINE });
+}
+
+/** Opens a page from disk. `incidents` gathers each request, dialog, error and policy violation that it causes. */
+export async function openPage(browser, path, options = {}) {
+  const page = await browser.newPage({ offline: true, ...options });
+  const url = pathToFileURL(path).href;
+  const incidents = [];
+  page.on('request', (request) => request.url() === url || incidents.push(request.url()));
+  page.on('dialog', (dialog) => incidents.push('dialog') && dialog.dismiss());
+  page.on('pageerror', (error) => incidents.push(error.message));
+  page.on('console', (message) => incidents.push(message.text()));
+  await page.goto(url);
+  return { page, incidents };
+}
