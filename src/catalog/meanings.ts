@@ -49,7 +49,9 @@ export function meaningOf(stems: Bag): Meaning {
 
 export function closeness(query: Meaning, other: Meaning): number {
   let sum = 0;
-  for (const [key, weight] of query) sum += weight * (other.get(key) ?? 0);
+  query.forEach((weight, key) => {
+    sum += weight * (other.get(key) ?? 0);
+  });
   return sum;
 }
 

@@ -8,6 +8,7 @@ import { textOf } from '../model/text.js';
 import type { FileTree } from '../model/tree.js';
 import { unwantedPart } from '../model/unwanted.js';
 import { createScanner, type Scanner } from '../scrub/scanner.js';
+import { privateSpans, withLabels } from './masked-text.js';
 
 export type NoPatch = 'binary' | 'too large' | 'private' | 'line endings only' | 'masked values only';
 
@@ -92,15 +93,7 @@ function secretsIn(text: string, path: string, scanner: Scanner): string[] {
     .filter((value) => value.length >= SHORTEST_SECRET);
 }
 
-/** Line breaks stay, so that line numbers hold. */
 function maskedText(bytes: Buffer, path: string, scanner: Scanner): string {
   const text = textOf(bytes);
-  let masked = '';
-  let at = 0;
-  for (const { code, start, end } of scanner.findSpans(text, path)) {
-    if (code.startsWith('unicode/')) continue;
-    masked += text.slice(at, start) + text.slice(start, end).replace(/[^\r\n]+/g, '***');
-    at = end;
-  }
-  return masked + text.slice(at);
+  return withLabels(text, privateSpans(text, path, scanner), () => '***');
 }

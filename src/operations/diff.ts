@@ -40,7 +40,7 @@ function faultsOf({ findings }: Target, side: string): RawFinding[] {
 }
 
 /** What one side knows to be private is hidden on both. */
-function jointContext({ context: a }: Target, { context: b }: Target): ScrubContext {
+export function jointContext({ context: a }: Target, { context: b }: Target): ScrubContext {
   const both = (key: keyof ScrubContext['local']) => [...new Set([...a.local[key], ...b.local[key]])];
   return {
     local: {

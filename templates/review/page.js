@@ -68,7 +68,8 @@ function setFormatted(article, wanted) {
 /** Scrolls one pane and leaves the page where it is. */
 function scrollPane(pane, target, centre) {
   const [outer, inner] = [pane.getBoundingClientRect(), target.getBoundingClientRect()];
-  if (centre || inner.top < outer.top || inner.bottom > outer.bottom) pane.scrollTop += inner.top - outer.top - outer.height / 3;
+  if (centre || inner.top < outer.top || inner.bottom > outer.bottom)
+    pane.scrollTop += inner.top - outer.top - outer.height / 3;
 }
 
 function show(id, lineNumber) {
@@ -80,7 +81,8 @@ function show(id, lineNumber) {
   setFormatted(article, prefersFormatted && !lineNumber);
   article.classList.add('shown');
   row.setAttribute('aria-current', 'true');
-  for (let folder = row.closest('details'); folder; folder = folder.parentElement.closest('details')) folder.open = true;
+  for (let folder = row.closest('details'); folder; folder = folder.parentElement.closest('details'))
+    folder.open = true;
   scrollPane(byId('tree'), row);
   viewer.scrollTop = 0;
   const line = article.querySelectorAll('.line')[lineNumber - 1];
@@ -105,7 +107,8 @@ function applyFilter() {
   if (isFiltered) openBeforeFilter ??= new Set(folders.filter((folder) => folder.open));
   for (const folder of folders) {
     folder.parentElement.hidden = !folder.querySelector('li:not([hidden]) > a');
-    if (openBeforeFilter) folder.open = isFiltered || openBeforeFilter.has(folder) || folder.contains(rowById.get(current.id));
+    if (openBeforeFilter)
+      folder.open = isFiltered || openBeforeFilter.has(folder) || folder.contains(rowById.get(current.id));
   }
   if (!isFiltered) openBeforeFilter = undefined;
   byId('count').textContent = isFiltered ? `${listedRows().length} of ${rows.length} files` : `${rows.length} files`;
@@ -128,7 +131,10 @@ function onKey(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || event.target === kind) return;
   const open = () => listedRows()[0]?.click();
   const inTree = event.target.closest('#tree') ? { ArrowDown: () => step(1), ArrowUp: () => step(-1) } : {};
-  const actions = event.target === filter ? { Enter: open } : { ...inTree, j: () => step(1), k: () => step(-1), '/': () => filter.focus() };
+  const actions =
+    event.target === filter
+      ? { Enter: open }
+      : { ...inTree, j: () => step(1), k: () => step(-1), '/': () => filter.focus() };
   if (!Object.hasOwn(actions, event.key)) return;
   event.preventDefault();
   actions[event.key]();
@@ -169,6 +175,8 @@ if (viewer) startBrowser();
 for (const details of document.querySelectorAll('.diff[open]')) colourPatch(details);
 document.addEventListener('toggle', (event) => colourPatch(event.target), true);
 byId('theme').addEventListener('click', () => {
-  const isDark = root.dataset.theme ? root.dataset.theme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
+  const isDark = root.dataset.theme
+    ? root.dataset.theme === 'dark'
+    : matchMedia('(prefers-color-scheme: dark)').matches;
   root.dataset.theme = isDark ? 'light' : 'dark';
 });

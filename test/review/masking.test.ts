@@ -54,7 +54,7 @@ describe('a secret appears nowhere in the page', () => {
     [
       'past the point where the scrub gave up',
       PASSWORD,
-      { 'many.txt': `${`${TOKEN}\n`.repeat(2100)}${ASSIGNED}`, ...BARE },
+      { 'many.txt': `${`${TOKEN}\n`.repeat(5100)}${ASSIGNED}`, ...BARE },
     ],
   ])('%s', async (_, secret, files) => {
     const page = await reviewed(unchecked(files));

@@ -7,6 +7,7 @@ import type { Mask } from '../../model/outcome.js';
 import type { PackRecord } from '../../model/record.js';
 import type { PackFile } from '../../model/tree.js';
 import { createScanner } from '../../scrub/scanner.js';
+import { jointContext } from '../diff.js';
 import { type VerifyOptions, type VerifyResult, verifyArchive } from '../verify.js';
 import { learnSecrets, type ScannedTree } from './known-secrets.js';
 import { type Preview, previewsOf } from './previews.js';
@@ -48,7 +49,8 @@ export async function gatherReview(path: string, options: ReviewOptions): Promis
   options.onStep?.('masking the previews');
   const current = { ...archive, scans: inspection.scans };
   const versions = archive.readable ? [current, ...(previous ? [previous] : [])] : [];
-  const { context, complete } = learnSecrets(versions, archive.context);
+  const { local } = previous ? jointContext(previous, archive) : archive.context;
+  const { context, complete } = learnSecrets(versions, { ...archive.context, local });
   const scanner = createScanner(context);
   const previews = archive.readable && complete ? previewsOf(current, scanner) : [];
 

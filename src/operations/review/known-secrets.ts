@@ -3,8 +3,9 @@ import { MIB } from '../../model/limits.js';
 import { textOf } from '../../model/text.js';
 import type { FileTree, PackFile } from '../../model/tree.js';
 import { unwantedPart } from '../../model/unwanted.js';
-import { ContentScan } from '../../scrub/content.js';
+import { ContentScan, type Leak } from '../../scrub/content.js';
 import { createEngine } from '../../scrub/engine.js';
+import { Quota } from '../../scrub/quota.js';
 import { credentialValues } from '../../source/credential-values.js';
 import type { ScannedFile } from '../scan-tree.js';
 
@@ -21,6 +22,8 @@ export interface KnownSecrets {
   complete: boolean;
 }
 
+type Reader = (bytes: Buffer) => Leak[];
+
 const MOST_SECRETS = 5000;
 const MOST_MATCHES = 50_000;
 const SHORTEST = 6;
@@ -36,10 +39,11 @@ export function learnSecrets(trees: readonly ScannedTree[], context: ScrubContex
   for (const { tree, scans } of trees) {
     for (const [index, file] of tree.files.entries()) {
       const hasLeak = scans[index]?.findings.some(({ code }) => code.startsWith('secret/'));
-      const scan = new ContentScan(engine, file.path, file.bytes.length, MOST_MATCHES);
-      const found = [...(hasLeak ? leakedValues(file.bytes, scan) : []), ...storedValues(file)];
+      const quota = new Quota(MOST_MATCHES);
+      const read: Reader = (bytes) => new ContentScan(engine, bytes.length, quota).read(bytes, file.path).leaks;
+      const found = [...(hasLeak ? leakedValues(file.bytes, read) : []), ...storedValues(file)];
       for (const value of found) if (value.length >= SHORTEST && value.length <= LONGEST) values.add(value);
-      if (values.size > MOST_SECRETS || !scan.complete) return { context, complete: false };
+      if (values.size > MOST_SECRETS || quota.dropped) return { context, complete: false };
     }
   }
   return { context: { ...context, local: { ...context.local, credentials: [...values] } }, complete: true };
@@ -50,14 +54,14 @@ function storedValues({ path, bytes }: PackFile): string[] {
   return isStore ? credentialValues(textOf(bytes)) : [];
 }
 
-function leakedValues(bytes: Buffer, scan: ContentScan, depth = 0): string[] {
-  return scan.read(bytes).leaks.flatMap(({ code, severity, value }) => {
+function leakedValues(bytes: Buffer, read: Reader, depth = 0): string[] {
+  return read(bytes).flatMap(({ code, severity, value }) => {
     if (!code.startsWith('secret/') || code === 'secret/unopened-container') return [];
     const text = value.toString();
     // A weak password that is a plain word would blot out ordinary prose.
     if (severity !== 'error' && /^[A-Za-z][a-z]*$/.test(text)) return [];
     const decoded = depth < 3 ? decodedRun(text) : undefined;
-    const inner = decoded ? leakedValues(decoded, scan, depth + 1) : [];
+    const inner = decoded ? leakedValues(decoded, read, depth + 1) : [];
     // Any line of a key gives part of it away; its BEGIN and END lines do not.
     const lines = text.split(/\s*\n\s*/).filter((line) => line === text || /^\S{16,}$/.test(line));
     return [...lines, ...inner];

@@ -5,6 +5,7 @@ import type { PackFile } from '../../model/tree.js';
 import { unwantedPart } from '../../model/unwanted.js';
 import { formatOf, utf16ToUtf8 } from '../../scrub/formats.js';
 import type { Scanner, Span } from '../../scrub/scanner.js';
+import { privateSpans, withLabels } from '../masked-text.js';
 import type { ScannedFile } from '../scan-tree.js';
 import type { ScannedTree } from './known-secrets.js';
 
@@ -46,7 +47,7 @@ export function previewOf(file: PackFile, scan: ScannedFile, scanner: Scanner): 
   const visible = text.replace(INVISIBLE, '');
   if (visible !== text && covered(privateSpans(visible, file.path, scanner)) > covered(spans))
     return { withheld: 'unsure' };
-  return cut(masked(text, spans).replaceAll('\r\n', '\n'));
+  return cut(withLabels(text, spans, (code) => `⟪masked ${code}⟫`).replaceAll('\r\n', '\n'));
 }
 
 export function cut(text: string): { text: string; isCut: boolean } {
@@ -66,19 +67,6 @@ function whyWithheld({ path, bytes }: PackFile, { coverage, findings }: ScannedF
   return leaks.length > 0 && (bytes.includes(0) || !isUtf8(bytes)) ? 'unsure' : undefined;
 }
 
-function privateSpans(text: string, path: string, scanner: Scanner): Span[] {
-  return scanner.findSpans(text, path).filter(({ code }) => !code.startsWith('unicode/'));
-}
-
 function covered(spans: readonly Span[]): number {
   return spans.reduce((sum, { start, end }) => sum + end - start, 0);
-}
-
-/** Each span becomes a label, followed by its line breaks so that findings keep their lines. */
-function masked(text: string, spans: readonly Span[]): string {
-  const parts = spans.map(({ code, start, end }, index) => {
-    const breaks = text.slice(start, end).replace(/[^\n]+/g, '');
-    return `${text.slice(spans[index - 1]?.end ?? 0, start)}⟪masked ${code}⟫${breaks}`;
-  });
-  return parts.join('') + text.slice(spans.at(-1)?.end ?? 0);
 }

@@ -41,7 +41,7 @@ export function changesSince(old: Version, next: Version, scanner: Scanner, cont
   const { files: changed, ...rest } = compareSubjects(old, next);
   const tests = [old, next].map((version) => sureTest(version, scanner));
   const shown = context ? changed.filter(({ path }) => tests.every((isSure) => isSure(path))) : [];
-  const diffs = context ? diffTexts(shown, [old.tree, next.tree], context).files : [];
+  const diffs = context ? diffTexts(shown, old.tree, next.tree, context).files : [];
   const byChange = new Map(shown.map((change, index) => [change, diffs[index]]));
   let room = PATCH_BUDGET;
   const files = changed.map((change): ShownDiff => {

@@ -1,0 +1,16 @@
+import type { Code } from '../model/finding.js';
+import type { Scanner, Span } from '../scrub/scanner.js';
+
+/** The secrets and identities in a text. */
+export function privateSpans(text: string, path: string, scanner: Scanner): Span[] {
+  return scanner.findSpans(text, path).filter(({ code }) => !code.startsWith('unicode/'));
+}
+
+/** Puts a label in the place of each line of each span. Line breaks stay, so that line numbers hold. */
+export function withLabels(text: string, spans: readonly Span[], labelOf: (code: Code) => string): string {
+  const parts = spans.map(({ code, start, end }, index) => {
+    const before = text.slice(spans[index - 1]?.end ?? 0, start);
+    return before + text.slice(start, end).replace(/[^\r\n]+/g, labelOf(code));
+  });
+  return parts.join('') + text.slice(spans.at(-1)?.end ?? 0);
+}
