@@ -24,7 +24,10 @@ export function runProgram(
 ): Promise<ProgramResult> {
   const { cwd, input, env, timeoutMs } = options;
   return new Promise((resolve, reject) => {
-    const child = spawn(program, args, { cwd, env: { ...process.env, ...env }, timeout: timeoutMs });
+    const child = spawn(program, args, { cwd, env: { ...process.env, ...env } });
+    // Unlike spawn's own time limit, this one does not hold the process when the program is missing.
+    const timer = timeoutMs === undefined ? undefined : setTimeout(() => child.kill(), timeoutMs).unref();
+    child.on('exit', () => clearTimeout(timer));
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];
     child.stdout.on('data', (chunk: Buffer) => stdout.push(chunk));

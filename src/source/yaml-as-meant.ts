@@ -1,5 +1,6 @@
 import packSchema from '../../schemas/pack.schema.json' with { type: 'json' };
 import type { SchemaFault } from '../model/schema-faults.js';
+import { isMapping } from '../model/yaml.js';
 
 export interface Schema {
   $ref?: string;
@@ -57,10 +58,6 @@ export function asMeant(typed: unknown, schema: Schema): { value: unknown; fault
 function resolved(schema: Schema): Schema {
   const definitions: Record<string, Schema> = packSchema.definitions;
   return definitions[schema.$ref?.split('/').at(-1) ?? ''] ?? schema;
-}
-
-function isMapping(value: unknown): value is object {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 function isEmpty(value: unknown): boolean {
