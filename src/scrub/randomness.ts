@@ -102,7 +102,7 @@ export function randomness(value: string): number {
   const sample = value.slice(value.startsWith('0x') ? 2 : 0, SAMPLE);
   if (NAME.test(sample)) return Math.min(0, evidence(sample));
   let best = evidence(sample);
-  for (const part of sample.split(/[^A-Za-z\d]+/)) {
+  for (const part of sample.split(/[^A-Za-z\d]+/).concat(/[\da-f]{24,}/.exec(sample) ?? [])) {
     if (part.length >= 12 && part.length < sample.length) best = Math.max(best, evidence(part));
   }
   return best;
@@ -112,4 +112,12 @@ export function randomness(value: string): number {
 export function isPatterned(value: string, share = 0.66): boolean {
   const sample = value.slice(0, SAMPLE).replace(/[^A-Za-z\d]/g, '');
   return patterned(sample).filter(Boolean).length >= (sample.length - 1) * share;
+}
+
+/** Whether encoded data runs up to this offset, so that a short marker here is a chance spelling. */
+export function isInsideData(text: string, start: number): boolean {
+  const before = text.slice(Math.max(0, start - 32), start);
+  const joined =
+    /[\w+/]{20}\r?\n$/.test(before) && /^[\w+/]{60}/.test(text.slice(start, start + 60)) ? before.trimEnd() : before;
+  return /^[\w+/-]{30,}$/.test(joined.replace(/\r?\n(?!$)/, '')) && randomness(joined) > 10;
 }

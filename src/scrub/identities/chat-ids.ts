@@ -1,4 +1,4 @@
-import { isPatterned, randomness } from '../randomness.js';
+import { isInsideData, isPatterned, randomness } from '../randomness.js';
 import { endOf, lineBefore, matchAt, type Rule, type Scan, startsWord } from '../rule.js';
 
 /** Counting, repeating, or in a range kept for fiction: 555 in North America, 7700 900 and 7946 0 in Britain. */
@@ -26,7 +26,7 @@ const slackRule: Rule = {
   check({ text, report, binary }, found, trigger) {
     const at = found + trigger.length - 2;
     const id = startsWord(text, at) ? matchAt(SLACK_ID, text, at)?.[0] : undefined;
-    if (!id || binary || isMadeUpSlackId(id)) return;
+    if (!id || binary || isMadeUpSlackId(id) || isInsideData(text, at)) return;
     const before = lineBefore(text, at, 60);
     // Hex and plain numbers of this length are colours, part numbers and concept ids, unless the line says otherwise.
     const isDistinctive = /[G-Z]/.test(id.slice(1)) && id.length !== 10 && !/[\w+/-][+-]$/.test(before);

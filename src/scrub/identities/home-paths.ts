@@ -68,14 +68,14 @@ const flattenedRule: Rule = {
   },
 };
 
-const TILDE = /[ "'`=]~([a-z][a-z\d._-]{2,31})\/[\w.]/y;
+const TILDE = /(?<![^\s"'`=\xbf])~([a-z][a-z\d._-]{2,31})\/[\w.]/y;
 
 const tildeRule: Rule = {
-  triggers: [' ~', '"~', '=~', '`~'],
+  triggers: ['~'],
   check(scan, at) {
     const login = matchAt(TILDE, scan.text, at)?.[1];
     if (login && !scan.binary && !/\b(?:import|from|@use)\b/.test(lineBefore(scan.text, at, 80)))
-      reportLogin(scan, at + 2, login);
+      reportLogin(scan, at + 1, login);
     return undefined;
   },
 };

@@ -18,7 +18,11 @@ const isServiceAccount =
   deployer dev developer vscode codespace codespaces coder gitpod jovyan linuxbrew postgres mysql redis nginx apache
   nonroot nextjs service svc worker agent bot hermes claude sandbox shared public default all kali sagemaker airflow
   ansible ftp oracle hadoop spark bun deno python pwuser chrome seluser daytona site container cloud core operator
-  frappe steam oai wsl linux mac windows`);
+  frappe gradle maven tomcat wildfly jboss keycloak argocd flux terraform atlantis renovate sonar nexus odoo rails django
+  flask laravel sail php ruby java golang rust cargo conda mambauser jupyter rstudio notebook studio playwright puppeteer
+  selenium headless kasm appveyor semaphore buildkite bitnami cloudshell azure aws gcp cloudsdk wsuser vcap dyno replit
+  sftp sshd sudo sysadmin superuser devops analyst researcher engineer student teacher employee owner member
+  assistant openclaw codex gemini copilot minecraft plex steam oai wsl linux mac windows`);
 
 /** What hosts, workspaces and routes are called when they stand for any such thing. */
 const isCommonNoun =

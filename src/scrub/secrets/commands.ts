@@ -13,7 +13,7 @@ const FOREIGN_NAMES = '密码 密碼 密钥 令牌 パスワード 비밀번호 
 const POSITIONS: readonly Position[] = [
   [
     [' -u', '--user ', '--user=', '--proxy-user', '--auth', ' -a '],
-    /[ -]-[\w-]{1,11}[ =]?["']?(?!\+)[\w.@$/\\{}+-]{0,80}[:%](?!\/\/)/y,
+    /[ -]-[\w-]{1,11}[ =]?["']?(?!\+)[\w.@$/\\{}+-]{0,80}[:%,](?!\/\/)/y,
     'explicit',
   ],
   [['mysql', 'mariadb'], /m[\w-]{4,12} (?:[^\n|;]{0,160}? )?-p(?=\S)/y, 'explicit'],
@@ -23,7 +23,7 @@ const POSITIONS: readonly Position[] = [
   [[' login '], / login (?:[^\n|;]{0,160}? )?-p[ =]/y, 'explicit'],
   [['redis-cli'], /redis-cli (?:[^\n|;]{0,160}? )?(?:-a|AUTH) /y, 'explicit'],
   [['htpasswd'], /htpasswd -\w{0,4}b\w{0,4} (?:\S{1,120} ){1,2}(?=\S+\s*$)/my, 'explicit'],
-  [[' -p', ' -w ', ' -k ', ' -a '], / -(?:[pPwka] |[pP](?=['"A-Z\d]))/y, 'loose'],
+  [[' -p', ' -w ', ' -k ', ' -a '], / -(?:[pPwka] |[pP])/y, 'loose'],
   [['identified '], /identified (?:with \w{1,40} )?by /iy, 'explicit'],
   [['SecureString'], /SecureString (?:-String )?(?=["'])/iy, 'explicit'],
   [['sqlplus', 'oracle:thin:'], /(?:sqlplus (?:-\w+ )?|oracle:thin:)\w{1,40}\/(?=[^\s@]{1,80}@)/y, 'explicit'],
@@ -42,7 +42,7 @@ const POSITIONS: readonly Position[] = [
     /[\w =]{4,12}\((?:\s{0,20}(?:"[^"\n]{0,160}"|'[^'\n]{0,160}'|[\w.]{1,40}),){1,2}\s{0,20}(?=["'])/y,
     'loose',
   ],
-  [['&appid=', '?appid=', '?code=', '-Signature=', '&signature='], /.\w+=/y, 'loose', 'possible'],
+  [['&appid=', '?appid=', '?code=', '-Signature=', '&signature='], /.\w+=/y, 'explicit', 'possible'],
   [FOREIGN_NAMES.map(asBytes), /[^\n:=]{4,30}?["'*]{0,2} ?(?:[:=]|\xef\xbc\x9a)\**[ \t]{0,4}/y, 'loose'],
   [[':5432:'], /:5432:[\w*-]{1,64}:[\w*-]{1,64}:/y, 'explicit'],
   [

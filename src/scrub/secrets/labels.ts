@@ -23,7 +23,7 @@ const isService =
   mailgun mistral newsapi openai openweather openweathermap pinecone postmark serpapi serper together twilio wandb`);
 /** Calls and commands that take a secret without naming it. */
 const takesSecret = wordList(`client sign hmac fernet cipher cipheriv encrypt decrypt auth authenticate authorize login
-  credential credentials bot api sdk`);
+  credential credentials bot api sdk github gitlab jira notion slack stripe sendgrid`);
 
 /** Whether the text ends at a string argument of such a call. */
 function isSecretArgument(before: string): boolean {
@@ -65,6 +65,15 @@ function labelOfColumn(heading: string): Label {
   return kindOfKey(heading) ? 'secret' : labelOf(wordsOf(heading).slice(-1));
 }
 
+/** Whether the value is an entry of a block such as `secrets:` or `"api_keys": {`, whose entries have names of any kind. */
+function isInSecretBlock(text: string, start: number): boolean {
+  const lines = text.slice(Math.max(0, start - 600), start).split('\n');
+  const indent = /^([ \t]+)(?:- |["']?[\w.-]+["']?:)?[ "']*$/.exec(lines.pop() as string)?.[1];
+  const parent = indent && lines.findLast((line) => line.trim() !== '' && !line.startsWith(indent));
+  const name = parent ? /([\w-]{3,40})["']?[ ]?[:=][ {[]*\r?$/.exec(parent.slice(-60))?.[1] : undefined;
+  return name !== undefined && /s$/i.test(name) && /^(?:secret|password)$/.test(kindOfKey(name) ?? '');
+}
+
 const NAMED_AFTER =
   /^\W{0,3} (?:(?:is|as|for|into|in) (?:the|your|our|my|an?) | ?(?:#|\/\/) |\()((?:[\w-]+ ){0,3}?(?:key|token|secret|password))\b(?! [iI][dD])/;
 
@@ -74,5 +83,5 @@ export function labelAround(text: string, start: number, end: number): Label {
   const before = /[A-Za-z]/.test(line) ? line : text.slice(Math.max(0, start - 80), start);
   const after = NAMED_AFTER.exec(lineAfter(text, end, 60))?.[1];
   const label = labelOfColumn(columnHeading(text, start)) ?? labelOf(wordsOf(before).slice(-14));
-  return label ?? (after && kindOfKey(after) ? 'secret' : undefined);
+  return label ?? ((after && kindOfKey(after)) || isInSecretBlock(text, start) ? 'secret' : undefined);
 }

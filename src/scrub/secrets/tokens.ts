@@ -1,5 +1,5 @@
 import type { Code } from '../../model/finding.js';
-import { isPatterned, randomness } from '../randomness.js';
+import { isInsideData, isPatterned, randomness } from '../randomness.js';
 import { endOf, lineBefore, matchAt, type Rule, type Scan, startsWord } from '../rule.js';
 import { SHAPES, type TokenShape, UNMARKED_SHAPES } from './token-shapes.js';
 import { isDocumentedSample } from './values.js';
@@ -27,11 +27,6 @@ function isDrawn(body: string): boolean {
 function standsApart(text: string, start: number, prefix: string): boolean {
   if (startsWord(text, start)) return prefix.length > 4 || /[_.-]/.test(prefix) || !isInsideData(text, start);
   return prefix.length >= 4 && /[_-]$/.test(prefix) && !isInsideData(text, start);
-}
-
-function isInsideData(text: string, start: number): boolean {
-  const before = text.slice(Math.max(0, start - 32), start).replace(/\r?\n/, '');
-  return /^[\w+/-]{30,}$/.test(before) && randomness(before) > 10;
 }
 
 let allPrefixes: string[] | undefined;

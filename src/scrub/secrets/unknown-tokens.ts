@@ -43,12 +43,13 @@ function isBareToken(word: string, label: Label): boolean {
   if (HEX.test(word) || WELL_KNOWN_ID.test(word)) return false;
   if (label === 'near-secret') return word.length >= 20 && randomness(word) > 20;
   // Padded or longer base64 is more often a digest, a public key or a line of data.
-  return /^(?:[\w-]{32,100}|[A-Za-z\d+/]{32,60})$/.test(word) && isMixedCase(word) && randomness(word) > 32;
+  return /^(?:[A-Za-z\d][\w-]{31,99}|[A-Za-z\d+/]{32,60})$/.test(word) && isMixedCase(word) && randomness(word) > 32;
 }
 
 /** Part of a URL, a path, a file name or a longer encoded string. */
 function isEmbedded(text: string, start: number, end: number): boolean {
   if (/^(?:\.[a-z][a-z\d]{0,11}\b|\.\.\.|\xe2\x80\xa6|%[\dA-F]|\\\/|@)/.test(text.slice(end, end + 14))) return true;
+  if (text.startsWith('://', start - 1)) return true;
   const before = lineBefore(text, start, 300);
   const attached = before.slice(before.lastIndexOf(' ') + 1);
   return /(?::\/\/|www\.|\.\w{2,4}\/)[^"'`<>()]*$|(?:base64,|[\w/][/\\$@]|%|[?&;]\w+=)$/.test(attached);
