@@ -13,7 +13,7 @@ import { shellWord } from '../model/text.js';
 import { FileTree } from '../model/tree.js';
 import { withFindings } from './add-findings.js';
 import type { ArchiveTarget } from './open-archive.js';
-import { type VerifyOptions, type VerifyResult, verifyArchive } from './verify.js';
+import { type VerifyOptions, type VerifyResult, verifyArchive } from './verify/verify.js';
 
 export interface UnpackOptions extends VerifyOptions {
   /** The folder that becomes the pack: it must be absent or empty, unless `replace` is set. */

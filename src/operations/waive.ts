@@ -10,8 +10,8 @@ import { plural } from '../model/text.js';
 import { type Waiver, waiverLookup } from '../model/waivers.js';
 import { appendToList } from '../source/edit-recipe.js';
 import { locatePack } from '../source/locate.js';
+import { sealPack } from './build/seal.js';
 import { openPack } from './open-pack.js';
-import { sealPack } from './seal.js';
 import { pathTest } from './typed-path.js';
 import { recipeAsTyped, refuseSample } from './writable-pack.js';
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { PackError } from '../../model/errors.js';
-import type { BuildOptions } from '../../operations/build-result.js';
-import type { VerifyOptions } from '../../operations/verify-result.js';
+import type { BuildOptions } from '../../operations/build/result.js';
+import type { VerifyOptions } from '../../operations/verify/result.js';
 import { showStep } from '../progress.js';
 import { present, type ReportFlags, repeated, reportingCommand } from '../reporting.js';
 import { withVerifyFlags } from '../verify-flags.js';
@@ -30,10 +30,10 @@ async function runBuild(pack: string | undefined, flags: BuildFlags): Promise<vo
   const { buildAllView, buildView } = await import('../../output/views/build.js');
   if (flags.all) {
     if (pack !== undefined) throw new PackError('give a pack or --all, not both');
-    const result = await (await import('../../operations/build-all.js')).buildAll(options);
+    const result = await (await import('../../operations/build/all.js')).buildAll(options);
     return present(flags, result, () => buildAllView(result));
   }
-  const result = await (await import('../../operations/build.js')).build(pack ?? '.', options);
+  const result = await (await import('../../operations/build/build.js')).build(pack ?? '.', options);
   return present(flags, result, () => buildView(result, Boolean(flags.dryRun || flags.verbose)));
 }
 
@@ -41,9 +41,9 @@ async function runVerify(paths: [string, ...string[]], flags: VerifyFlags): Prom
   const options = { ...flags, privateFile: flags.private, onStep: showStep };
   const { verifyAllView, verifyView } = await import('../../output/views/verify.js');
   if (paths.length > 1) {
-    const result = await (await import('../../operations/verify-all.js')).verifyAll(paths, options);
+    const result = await (await import('../../operations/verify/all.js')).verifyAll(paths, options);
     return present(flags, result, () => verifyAllView(result));
   }
-  const result = await (await import('../../operations/verify.js')).verify(paths[0], options);
+  const result = await (await import('../../operations/verify/verify.js')).verify(paths[0], options);
   return present(flags, result, () => verifyView(result, flags.verbose));
 }

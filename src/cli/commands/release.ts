@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { DiffOptions } from '../../operations/diff.js';
-import type { ExportOptions } from '../../operations/export.js';
+import type { ExportOptions } from '../../operations/export/export.js';
 import type { UnpackOptions } from '../../operations/unpack.js';
 import { renderText } from '../../output/text.js';
 import { present, presentDocument, type ReportFlags, repeated, reportingCommand } from '../reporting.js';
@@ -48,7 +48,7 @@ async function runUnpack(archive: string, flags: ReportFlags & UnpackOptions): P
 }
 
 async function runExport(archive: string, flags: ReportFlags & ExportOptions): Promise<void> {
-  const { exportArchive } = await import('../../operations/export.js');
+  const { exportArchive } = await import('../../operations/export/export.js');
   const { exportView } = await import('../../output/views/export.js');
   const result = await exportArchive(archive, flags);
   if (!result.record || flags.out !== undefined || flags.format !== 'text')

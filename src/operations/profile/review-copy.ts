@@ -1,8 +1,8 @@
 import type { RawFinding } from '../../model/finding.js';
 import { conclude, type Outcome, type Strictness } from '../../model/outcome.js';
 import { createScanner } from '../../scrub/scanner.js';
+import { sealPack } from '../build/seal.js';
 import { openPack } from '../open-pack.js';
-import { sealPack } from '../seal.js';
 import { withCredentials } from './import-file.js';
 
 export interface CopyReview extends Strictness {

@@ -8,7 +8,7 @@ import type { PackRecord } from '../../model/record.js';
 import type { PackFile } from '../../model/tree.js';
 import { createScanner } from '../../scrub/scanner.js';
 import { jointContext } from '../diff.js';
-import { type VerifyOptions, type VerifyResult, verifyArchive } from '../verify.js';
+import { type VerifyOptions, type VerifyResult, verifyArchive } from '../verify/verify.js';
 import { learnSecrets, type ScannedTree } from './known-secrets.js';
 import { type Preview, previewsOf } from './previews.js';
 import { changesSince, openPrevious, type Since } from './since.js';

@@ -3,7 +3,7 @@ import { kindOf, writeAtomically } from '../../host/files.js';
 import { realPath } from '../../host/place.js';
 import { PackError } from '../../model/errors.js';
 import { gatherReview, type ReviewOptions } from '../../operations/review/gather.js';
-import type { VerifyResult } from '../../operations/verify.js';
+import type { VerifyResult } from '../../operations/verify/verify.js';
 import { renderPage } from './page.js';
 
 export interface ReviewResult extends VerifyResult {

@@ -1,7 +1,7 @@
 import { companionsOf } from '../../model/release-names.js';
 import { byteSize, plural, shellWord } from '../../model/text.js';
-import type { BuildAllResult } from '../../operations/build-all.js';
-import type { BuildResult } from '../../operations/build-result.js';
+import type { BuildAllResult } from '../../operations/build/all.js';
+import type { BuildResult } from '../../operations/build/result.js';
 import { columns, type View } from '../view.js';
 
 export function buildView(result: BuildResult, listFiles: boolean): View {

@@ -1,5 +1,5 @@
 import { byteSize, plural } from '../../model/text.js';
-import type { ExportResult } from '../../operations/export.js';
+import type { ExportResult } from '../../operations/export/export.js';
 import { columns, type View } from '../view.js';
 
 export function exportView({ ok, exported, record, restsOn }: ExportResult): View {

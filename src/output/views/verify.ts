@@ -1,6 +1,6 @@
 import { byteSize, plural, shellWord } from '../../model/text.js';
-import type { VerifyAllResult } from '../../operations/verify-all.js';
-import type { VerifyResult } from '../../operations/verify-result.js';
+import type { VerifyAllResult } from '../../operations/verify/all.js';
+import type { VerifyResult } from '../../operations/verify/result.js';
 import { columns, type View } from '../view.js';
 
 const REFUSE = 'do not install or publish it; send these findings to its author';

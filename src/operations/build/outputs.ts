@@ -1,17 +1,17 @@
 import { basename } from 'node:path';
-import { overLimit } from '../archive/platform-limits.js';
-import { changeNote, type NoteFacts } from '../assemble/change-note.js';
-import { readIfPresent } from '../host/files.js';
-import type { Staging } from '../host/publish.js';
-import { sha256 } from '../model/digest.js';
-import type { RawFinding } from '../model/finding.js';
-import { archiveName, companionsOf } from '../model/release-names.js';
-import { FileTree, textFile } from '../model/tree.js';
-import { waiverLookup } from '../model/waivers.js';
-import type { ArchiveSummary, BuildResult } from './build-result.js';
-import { scanTree } from './scan-tree.js';
+import { overLimit } from '../../archive/platform-limits.js';
+import { changeNote, type NoteFacts } from '../../assemble/change-note.js';
+import { readIfPresent } from '../../host/files.js';
+import type { Staging } from '../../host/publish.js';
+import { sha256 } from '../../model/digest.js';
+import type { RawFinding } from '../../model/finding.js';
+import { archiveName, companionsOf } from '../../model/release-names.js';
+import { FileTree, textFile } from '../../model/tree.js';
+import { waiverLookup } from '../../model/waivers.js';
+import { scanTree } from '../scan-tree.js';
+import type { Target } from '../target-context.js';
+import type { ArchiveSummary, BuildResult } from './result.js';
 import type { SealedPack } from './seal.js';
-import type { Target } from './target-context.js';
 
 /** The changeNote is published too, so it is scrubbed like any file. */
 export async function writeChangeNote(
@@ -53,7 +53,7 @@ export async function publish(
   staging.write(checksum, [`${archive.sha256}  ${basename(archive.path)}\n`]);
   staging.write(changeNote, [note]);
   if (signingKey !== undefined)
-    staging.write(signature, [await (await import('./signature.js')).signArchive(bytes, signingKey)]);
+    staging.write(signature, [await (await import('../signature.js')).signArchive(bytes, signingKey)]);
   let replaced: string | undefined;
   await staging.commit(archive.path, () => {
     const older = readIfPresent(archive.path);

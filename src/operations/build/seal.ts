@@ -1,12 +1,12 @@
-import { checkLimits } from '../archive/platform-limits.js';
-import { manifestFile } from '../assemble/manifest.js';
-import type { RawFinding } from '../model/finding.js';
-import type { ManifestFile, PackRecord } from '../model/record.js';
-import { FileTree } from '../model/tree.js';
-import { shippedWaivers, staleWaivers, type Waiver } from '../model/waivers.js';
-import { inspect } from './inspect.js';
-import { hashList, scanTree } from './scan-tree.js';
-import type { Target } from './target-context.js';
+import { checkLimits } from '../../archive/platform-limits.js';
+import { manifestFile } from '../../assemble/manifest.js';
+import type { RawFinding } from '../../model/finding.js';
+import type { ManifestFile, PackRecord } from '../../model/record.js';
+import { FileTree } from '../../model/tree.js';
+import { shippedWaivers, staleWaivers, type Waiver } from '../../model/waivers.js';
+import { inspect } from '../inspect.js';
+import { hashList, scanTree } from '../scan-tree.js';
+import type { Target } from '../target-context.js';
 
 export interface SealedPack {
   /** All that ships, the manifest included. */

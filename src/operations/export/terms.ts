@@ -1,11 +1,11 @@
-import type { Skill } from '../hermes/skills.js';
-import type { Component } from '../license/component.js';
-import { idsOf, normalizeLicense } from '../license/expression.js';
-import { isNoticeName } from '../license/file-names.js';
-import { licenseText } from '../license/texts.js';
-import { lineage } from '../model/lineage.js';
-import { baseName, folderOf, isUnder } from '../model/paths.js';
-import { type FileTree, type PackFile, textFile } from '../model/tree.js';
+import type { Skill } from '../../hermes/skills.js';
+import type { Component } from '../../license/component.js';
+import { idsOf, normalizeLicense } from '../../license/expression.js';
+import { isNoticeName } from '../../license/file-names.js';
+import { licenseText } from '../../license/texts.js';
+import { lineage } from '../../model/lineage.js';
+import { baseName, folderOf, isUnder } from '../../model/paths.js';
+import { type FileTree, type PackFile, textFile } from '../../model/tree.js';
 
 /** Gives a function that finds the licence and notice files which a skill is under but does not hold. */
 export function termsLookup(pack: FileTree, components: readonly Component[]): (skill: Skill) => Promise<PackFile[]> {

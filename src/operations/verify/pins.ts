@@ -1,13 +1,13 @@
 import { basename } from 'node:path';
-import { type ArchiveFacts, checkChangeNote } from '../archive/change-note-check.js';
-import { readIfPresent, readText } from '../host/files.js';
-import { sha256 } from '../model/digest.js';
-import { PackError } from '../model/errors.js';
-import { finding, hasErrors, type RawFinding } from '../model/finding.js';
-import { companionsOf } from '../model/release-names.js';
-import { textOf } from '../model/text.js';
-import type { ArchiveTarget } from './open-archive.js';
-import type { Basis, VerifyOptions } from './verify-result.js';
+import { type ArchiveFacts, checkChangeNote } from '../../archive/change-note-check.js';
+import { readIfPresent, readText } from '../../host/files.js';
+import { sha256 } from '../../model/digest.js';
+import { PackError } from '../../model/errors.js';
+import { finding, hasErrors, type RawFinding } from '../../model/finding.js';
+import { companionsOf } from '../../model/release-names.js';
+import { textOf } from '../../model/text.js';
+import type { ArchiveTarget } from '../open-archive.js';
+import type { Basis, VerifyOptions } from './result.js';
 
 export interface Proof {
   /** What held. */
@@ -45,12 +45,12 @@ export async function checkPins(archive: ArchiveTarget, digest: string, options:
       findings: checkChangeNote(textOf(neighbour), basename(beside.changeNote), facts, false),
     });
   if (options.signers !== undefined) {
-    const { checkSignature } = await import('./signature.js');
+    const { checkSignature } = await import('../signature.js');
     const { signer, findings } = await checkSignature(archive.bytes, beside.signature, options.signers);
     proofs.push({ ...proofOf('signature', findings), signer });
   }
   if (options.source !== undefined) {
-    const { compareWithSource } = await import('./verify-source.js');
+    const { compareWithSource } = await import('./source.js');
     proofs.push(proofOf('source', await compareWithSource(archive, digest, options.source)));
   }
   return proofs;

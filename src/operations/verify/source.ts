@@ -1,14 +1,14 @@
-import { fileDifferences } from '../archive/manifest-check.js';
-import { sha256 } from '../model/digest.js';
-import { finding, type RawFinding } from '../model/finding.js';
-import { MANIFEST_PATH } from '../model/record.js';
-import { TOOL } from '../model/tool.js';
-import { locatePack } from '../source/locate.js';
-import { compressTree } from './compress.js';
-import type { ArchiveTarget } from './open-archive.js';
-import { openPack } from './open-pack.js';
-import { hashList } from './scan-tree.js';
-import { sealPack } from './seal.js';
+import { fileDifferences } from '../../archive/manifest-check.js';
+import { sha256 } from '../../model/digest.js';
+import { finding, type RawFinding } from '../../model/finding.js';
+import { MANIFEST_PATH } from '../../model/record.js';
+import { TOOL } from '../../model/tool.js';
+import { locatePack } from '../../source/locate.js';
+import { compressTree } from '../build/compress.js';
+import { sealPack } from '../build/seal.js';
+import type { ArchiveTarget } from '../open-archive.js';
+import { openPack } from '../open-pack.js';
+import { hashList } from '../scan-tree.js';
 
 const DIFFERENCE_WORDS = {
   missing: 'the source gives this file, but the archive lacks it',

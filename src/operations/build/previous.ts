@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import coerce from 'semver/functions/coerce.js';
-import { compareSubjects, describeChanges } from '../archive/compare.js';
-import { kindOf, listFolder } from '../host/files.js';
-import { PackError } from '../model/errors.js';
-import { finding, type RawFinding } from '../model/finding.js';
-import { RECIPE_FILE } from '../model/recipe.js';
-import type { PackRecord } from '../model/record.js';
-import { openArchive } from './open-archive.js';
-import type { Target } from './target-context.js';
+import { compareSubjects, describeChanges } from '../../archive/compare.js';
+import { kindOf, listFolder } from '../../host/files.js';
+import { PackError } from '../../model/errors.js';
+import { finding, type RawFinding } from '../../model/finding.js';
+import { RECIPE_FILE } from '../../model/recipe.js';
+import type { PackRecord } from '../../model/record.js';
+import { openArchive } from '../open-archive.js';
+import type { Target } from '../target-context.js';
 
 export type ReleaseStatus = 'new' | 'changed' | 'unchanged';
 

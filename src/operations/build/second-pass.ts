@@ -1,11 +1,11 @@
-import { fileDifferences } from '../archive/manifest-check.js';
-import { readArchive } from '../archive/read.js';
-import { readBytes } from '../host/files.js';
-import { sha256 } from '../model/digest.js';
-import { finding, type RawFinding } from '../model/finding.js';
-import type { ScrubContext } from '../model/hygiene.js';
-import type { ManifestFile } from '../model/record.js';
-import { hashList, type ScannedFile, scanTree } from './scan-tree.js';
+import { fileDifferences } from '../../archive/manifest-check.js';
+import { readArchive } from '../../archive/read.js';
+import { readBytes } from '../../host/files.js';
+import { sha256 } from '../../model/digest.js';
+import { finding, type RawFinding } from '../../model/finding.js';
+import type { ScrubContext } from '../../model/hygiene.js';
+import type { ManifestFile } from '../../model/record.js';
+import { hashList, type ScannedFile, scanTree } from '../scan-tree.js';
 
 export interface SecondPass {
   bytes: Buffer;

@@ -1,13 +1,13 @@
 import { basename } from 'node:path';
-import { PackError } from '../model/errors.js';
-import type { Outcome } from '../model/outcome.js';
-import { workspacePacks } from '../source/locate.js';
-import { loadRecipe } from '../source/recipe.js';
-import { loadHolders } from '../source/shared-skills.js';
+import { PackError } from '../../model/errors.js';
+import type { Outcome } from '../../model/outcome.js';
+import { workspacePacks } from '../../source/locate.js';
+import { loadRecipe } from '../../source/recipe.js';
+import { loadHolders } from '../../source/shared-skills.js';
+import { combine } from '../combine.js';
+import { optionalNames } from '../open-pack.js';
 import { build } from './build.js';
-import type { BuildOptions, BuildResult } from './build-result.js';
-import { combine } from './combine.js';
-import { optionalNames } from './open-pack.js';
+import type { BuildOptions, BuildResult } from './result.js';
 
 export interface BuildAllResult extends Outcome {
   packs: (BuildResult & { folder: string })[];

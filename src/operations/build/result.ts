@@ -1,5 +1,5 @@
-import type { Outcome, Strictness } from '../model/outcome.js';
-import type { LeftOut } from '../model/subject.js';
+import type { Outcome, Strictness } from '../../model/outcome.js';
+import type { LeftOut } from '../../model/subject.js';
 import type { ReleaseStatus } from './previous.js';
 
 export interface BuildOptions extends Strictness {

@@ -1,8 +1,8 @@
-import { gzipChunks, gzipMember, gzipTrailer } from '../archive/gzip.js';
-import { tarPieces } from '../archive/write-tar.js';
-import { sha256OfPieces } from '../model/digest.js';
-import type { FileTree } from '../model/tree.js';
-import { startJob } from '../workers/pool.js';
+import { gzipChunks, gzipMember, gzipTrailer } from '../../archive/gzip.js';
+import { tarPieces } from '../../archive/write-tar.js';
+import { sha256OfPieces } from '../../model/digest.js';
+import type { FileTree } from '../../model/tree.js';
+import { startJob } from '../../workers/pool.js';
 
 export interface Compressed {
   pieces: Uint8Array[];

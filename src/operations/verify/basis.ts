@@ -1,4 +1,4 @@
-import type { Basis } from './verify-result.js';
+import type { Basis } from './result.js';
 
 /** The one line that says what a verdict rests on. */
 export function describeBasis(

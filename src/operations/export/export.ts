@@ -1,17 +1,17 @@
 import { join } from 'node:path';
-import { checkNames } from '../archive/names.js';
-import { zipTree } from '../archive/zip.js';
-import { discoverSkills } from '../hermes/skills.js';
-import { kindOf, writeAtomically } from '../host/files.js';
-import { sha256 } from '../model/digest.js';
-import { PackError } from '../model/errors.js';
-import { finding, type RawFinding } from '../model/finding.js';
-import { maskStrings } from '../model/mask-strings.js';
-import { MANIFEST_PATH } from '../model/record.js';
-import { withFindings } from './add-findings.js';
-import { type OasfRecord, oasfRecord } from './export-oasf.js';
-import { skillBundler } from './export-skill.js';
-import { type Verification, type VerifyOptions, type VerifyResult, verifyArchive } from './verify.js';
+import { checkNames } from '../../archive/names.js';
+import { zipTree } from '../../archive/zip.js';
+import { discoverSkills } from '../../hermes/skills.js';
+import { kindOf, writeAtomically } from '../../host/files.js';
+import { sha256 } from '../../model/digest.js';
+import { PackError } from '../../model/errors.js';
+import { finding, type RawFinding } from '../../model/finding.js';
+import { maskStrings } from '../../model/mask-strings.js';
+import { MANIFEST_PATH } from '../../model/record.js';
+import { withFindings } from '../add-findings.js';
+import { type Verification, type VerifyOptions, type VerifyResult, verifyArchive } from '../verify/verify.js';
+import { type OasfRecord, oasfRecord } from './oasf.js';
+import { skillBundler } from './skill.js';
 
 export interface ExportOptions extends VerifyOptions {
   as: 'skills' | 'oasf';

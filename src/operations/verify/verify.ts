@@ -1,15 +1,15 @@
-import { checkAgainstManifest } from '../archive/manifest-check.js';
-import { checkLimits } from '../archive/platform-limits.js';
-import { sha256 } from '../model/digest.js';
-import { finding, type RawFinding } from '../model/finding.js';
-import { conclude } from '../model/outcome.js';
-import { MANIFEST_PATH } from '../model/record.js';
-import { type Inspection, inspect } from './inspect.js';
-import { type ArchiveTarget, openArchive } from './open-archive.js';
-import { hashList } from './scan-tree.js';
-import { describeBasis } from './verify-basis.js';
-import { checkPins, type Proof } from './verify-pins.js';
-import type { Basis, VerifyOptions, VerifyResult } from './verify-result.js';
+import { checkAgainstManifest } from '../../archive/manifest-check.js';
+import { checkLimits } from '../../archive/platform-limits.js';
+import { sha256 } from '../../model/digest.js';
+import { finding, type RawFinding } from '../../model/finding.js';
+import { conclude } from '../../model/outcome.js';
+import { MANIFEST_PATH } from '../../model/record.js';
+import { type Inspection, inspect } from '../inspect.js';
+import { type ArchiveTarget, openArchive } from '../open-archive.js';
+import { hashList } from '../scan-tree.js';
+import { describeBasis } from './basis.js';
+import { checkPins, type Proof } from './pins.js';
+import type { Basis, VerifyOptions, VerifyResult } from './result.js';
 
 export type { VerifyOptions, VerifyResult };
 
@@ -30,7 +30,7 @@ export async function verify(path: string, options: VerifyOptions = {}): Promise
 export async function verifyArchive(path: string, options: VerifyOptions = {}): Promise<Verification> {
   const { onStep = () => {} } = options;
   const reviewerPolicy =
-    options.policy === undefined ? undefined : (await import('../source/policy.js')).readPolicy(options.policy);
+    options.policy === undefined ? undefined : (await import('../../source/policy.js')).readPolicy(options.policy);
 
   onStep('reading the archive');
   const archive = await openArchive(path, { privateFile: options.privateFile, scrubbing: true });
@@ -48,7 +48,7 @@ export async function verifyArchive(path: string, options: VerifyOptions = {}): 
 
   if (options.upstream) {
     onStep('comparing with upstream');
-    const { compared, findings } = await (await import('./upstream.js')).compareWithUpstream(archive);
+    const { compared, findings } = await (await import('../upstream.js')).compareWithUpstream(archive);
     proofs.push({ basis: compared.length > 0 ? ['upstream'] : [], findings, compared });
   }
   return verdict(archive, digest, inspection, proofs, options);

@@ -1,5 +1,5 @@
-import type { Outcome, Strictness } from '../model/outcome.js';
-import type { ArchiveSummary } from './build-result.js';
+import type { Outcome, Strictness } from '../../model/outcome.js';
+import type { ArchiveSummary } from '../build/result.js';
 
 export interface VerifyOptions extends Strictness {
   /** The sha256 that the archive must have. */

@@ -1,6 +1,6 @@
-import { OASF_VERSION, type OasfKind, oasfId } from '../hermes/oasf.js';
-import { documentTime } from '../host/timestamp.js';
-import type { Manifest } from '../model/record.js';
+import { OASF_VERSION, type OasfKind, oasfId } from '../../hermes/oasf.js';
+import { documentTime } from '../../host/timestamp.js';
+import type { Manifest } from '../../model/record.js';
 
 interface OasfReference {
   name: string;

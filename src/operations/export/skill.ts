@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
-import type { Skill } from '../hermes/skills.js';
-import type { Component } from '../license/component.js';
-import { finding, type RawFinding } from '../model/finding.js';
-import { lineage } from '../model/lineage.js';
-import { baseName, foldPath } from '../model/paths.js';
-import { locator } from '../model/text.js';
-import { FileTree, type PackFile } from '../model/tree.js';
-import { termsLookup } from './export-terms.js';
+import type { Skill } from '../../hermes/skills.js';
+import type { Component } from '../../license/component.js';
+import { finding, type RawFinding } from '../../model/finding.js';
+import { lineage } from '../../model/lineage.js';
+import { baseName, foldPath } from '../../model/paths.js';
+import { locator } from '../../model/text.js';
+import { FileTree, type PackFile } from '../../model/tree.js';
+import { termsLookup } from './terms.js';
 
 export interface SkillBundle {
   /** The zip's name and top folder. */

@@ -1,19 +1,19 @@
 import { join } from 'node:path';
-import { discoverSkills } from '../hermes/skills.js';
-import { kindOf } from '../host/files.js';
-import { Staging } from '../host/publish.js';
-import type { RawFinding } from '../model/finding.js';
-import { conclude } from '../model/outcome.js';
-import { archiveName } from '../model/release-names.js';
-import type { FileTree } from '../model/tree.js';
-import { locatePack } from '../source/locate.js';
-import { publish, writeChangeNote } from './build-outputs.js';
-import type { BuildOptions, BuildResult } from './build-result.js';
+import { discoverSkills } from '../../hermes/skills.js';
+import { kindOf } from '../../host/files.js';
+import { Staging } from '../../host/publish.js';
+import type { RawFinding } from '../../model/finding.js';
+import { conclude } from '../../model/outcome.js';
+import { archiveName } from '../../model/release-names.js';
+import type { FileTree } from '../../model/tree.js';
+import { locatePack } from '../../source/locate.js';
+import { openPack } from '../open-pack.js';
+import type { Target } from '../target-context.js';
 import { compressTree } from './compress.js';
-import { openPack } from './open-pack.js';
+import { publish, writeChangeNote } from './outputs.js';
+import type { BuildOptions, BuildResult } from './result.js';
 import { sealPack } from './seal.js';
 import { secondPass } from './second-pass.js';
-import type { Target } from './target-context.js';
 
 /** Builds a pack, given by folder or name. Nothing reaches the output folder unless every step passes. */
 export async function build(pack: string, options: BuildOptions = {}): Promise<BuildResult> {
