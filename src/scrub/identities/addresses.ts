@@ -65,7 +65,7 @@ function checkEmail({ report, binary, text }: Scan, { start, end, login, host }:
 const PROMPT_END =
   /^(?::[~/][^\s$#]{0,160} ?[$#%>](?: |\r?$)|:~|:? [~/\w][^\s\]]{0,80}(?: \([\w/-]+\))? ?(?:\][$#]|[%$>](?: |\r?$))| (?:MINGW\d\d|MSYS|~)|[$#%] |\)-\[)/;
 const REMOTE_COMMAND =
-  /\b(?:ssh|scp|sftp|rsync|mosh|autossh|ssh-copy-id|ssh-rsa|ssh-ed25519)\b[^|;]*[ /]$|\bAAAA\S+ $|[A-Za-z\d+/=]{40} $/;
+  /\b(?:ssh|scp|sftp|rsync|mosh|autossh|ssh-copy-id|ssh-rsa|ssh-ed25519)(?= |:\/)[^|;]*[ /]$|\bAAAA\S+ $|[A-Za-z\d+/=]{40} $/;
 
 /** Returns whether the address is a login on a machine rather than a mailbox. */
 function checkLogin({ text, report, binary }: Scan, { start, end, login, host }: Address): boolean {
