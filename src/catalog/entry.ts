@@ -49,6 +49,9 @@ export function searchText(entry: CatalogEntry): SearchText {
     description: splitNegatives(entry.description).positive,
     capabilities: lines(capabilities.primary, capabilities.tags, capabilities.domains, capabilities.actions),
     keywords: lines(triggers.keywords, entry.command_extensions?.aliases, entry.category, entry.subcategory),
-    use_when: lines(triggers.use_when, ...use_cases.map(({ name, scenario }) => lines(name, scenario))),
+    use_when: lines(
+      triggers.use_when,
+      use_cases.map(({ name, scenario }) => lines(name, scenario)),
+    ),
   };
 }

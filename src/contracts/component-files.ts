@@ -19,6 +19,8 @@ const FOLDERS = new Map<string, { type: ComponentType; names: RegExp }>([
   ['workflows', { type: 'workflow', names: /\.(?:md|ya?ml)$/i }],
 ]);
 const NOT_A_COMPONENT = /^(?:_|readme\.|changelog\.|licen[cs]e\.)/i;
+/** An application's `src/hooks/` holds React hooks and the like. */
+const PROGRAM_SOURCE = /(?:^|\/)src\/(?:[^/]+\/)*[^/]+\.[cm]?[jt]s$/;
 export const RECORD_NAME = /(?:^|[./])component\.(?:ya?ml|json)$/i;
 const DECLARATION = /\bcomponent["']?[ \t]{0,8}:/;
 
@@ -29,7 +31,7 @@ export function isYamlName(path: string): boolean {
 /** The type of the nearest folder that takes such a file. The root counts for the files directly in it. */
 export function typeByPlace(path: string, rootName: string): ComponentType | undefined {
   const name = baseName(path);
-  if (NOT_A_COMPONENT.test(name) || RECORD_NAME.test(name)) return undefined;
+  if (NOT_A_COMPONENT.test(name) || RECORD_NAME.test(name) || PROGRAM_SOURCE.test(path)) return undefined;
   const places = (folderOf(path) || rootName).split('/').map((folder) => FOLDERS.get(folder.toLowerCase()));
   return places.findLast((place) => place?.names.test(name))?.type;
 }

@@ -102,11 +102,11 @@ function applyFilter() {
   for (const [id, row] of rowById) {
     const path = byId(id).querySelector('h3').textContent.toLowerCase();
     const isOfKind = kind.value === '' || row.classList.contains(kind.value);
-    row.parentElement.hidden = !(isOfKind && words.every((word) => path.includes(word)));
+    row.parentElement.toggleAttribute('hidden', !(isOfKind && words.every((word) => path.includes(word))));
   }
   if (isFiltered) openBeforeFilter ??= new Set(folders.filter((folder) => folder.open));
   for (const folder of folders) {
-    folder.parentElement.hidden = !folder.querySelector('li:not([hidden]) > a');
+    folder.parentElement.toggleAttribute('hidden', !folder.querySelector('li:not([hidden]) > a'));
     if (openBeforeFilter)
       folder.open = isFiltered || openBeforeFilter.has(folder) || folder.contains(rowById.get(current.id));
   }

@@ -21,6 +21,7 @@ describe('what is indexed', () => {
       'skills/food/menu/SKILL.md': skill('meals'),
       'skills/food/menu/scripts/shop.py': '"""Part of the skill."""',
       'skills/food/menu/references/component.yaml': FULL_RECORD,
+      'web/src/hooks/useMenu.ts': '// A React hook.',
       'node_modules/x/agents/stray.md': 'Not ours.',
     });
     const { components } = await compareComponents(['critic', 'undo', 'tidy', 'guard', 'nightly', 'meals'], { db });
