@@ -34,7 +34,7 @@ export async function generatedFiles(
   const license = tree.files.find(({ path }) => OWN_LICENSE.test(path)) ?? (await generatedLicense(record));
   if (license) ship(license, licenseRider(record));
   else if (!tree.files.some(({ path }) => /^LICEN[SC]E/.test(path)))
-    findings.push(finding('source/missing-license-text', RECIPE_FILE));
+    findings.push(finding('source/missing-license-text', RECIPE_FILE, { line: authored.recipeLine?.(['license']) }));
 
   const readme = tree.get('README.md') ?? textFile('README.md', defaultReadme(authored, record));
   if (/^#+ +Pack record\s*$/im.test(tree.text('README.md') ?? ''))

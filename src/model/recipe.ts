@@ -6,6 +6,9 @@ export const SHARED_SKILL_FILE = 'pack.skill.yaml';
 export const LOCK_FILE = 'pack.lock';
 export const PRIVATE_FILE = 'pack.private.yaml';
 
+/** The line of a key or list item in one of our YAML files, else that of its nearest ancestor. */
+export type LineFinder = (keys: readonly (string | number)[]) => number;
+
 export interface VendorReference {
   path: string;
   source?: string;
@@ -34,6 +37,7 @@ export interface Recipe extends Declarations, SharedSkillRecipe {
   exclude: string[];
   executable: string[];
   private?: 'required' | 'optional';
+  lineOf: LineFinder;
 }
 
 /** A folder that declares vendored references and keeps their lock: the pack itself, or a shared skill. */

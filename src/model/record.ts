@@ -74,6 +74,14 @@ export interface Declarations {
   limits?: PlatformLimits;
 }
 
+/** Only what may ship, in the manifest's order. */
+export function declarationsOf(recipe: Declarations): Declarations {
+  const { name, version, description, license, authors, released, hermes, env } = recipe;
+  const { classification, policy, contracts, limits } = recipe;
+  const identity = { name, version, description, license, authors, released };
+  return { ...identity, hermes, env, classification, policy, contracts, limits };
+}
+
 /** All that the checks need to know of a pack, from its source or from its manifest. */
 export interface PackRecord extends Declarations {
   with: string[];

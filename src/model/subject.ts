@@ -1,3 +1,4 @@
+import type { LineFinder } from './recipe.js';
 import type { PackRecord } from './record.js';
 import type { FileTree } from './tree.js';
 
@@ -16,6 +17,8 @@ export interface Subject {
   tree: FileTree;
   /** Absent for a plain folder and for an archive without a manifest. */
   record?: PackRecord | undefined;
+  /** Where pack.yaml gives each part of the record; only a pack's source has it. */
+  recipeLine?: LineFinder;
   /** What lies in the source but does not ship. */
   leftOut: readonly LeftOut[];
 }

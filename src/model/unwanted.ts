@@ -14,23 +14,26 @@ function words(list: string): Set<string> {
   return new Set(list.trim().split(/\s+/));
 }
 
-const JUNK_FOLDERS = words(`.git .hg .svn __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox .nox .venv venv
-  node_modules site-packages .ipynb_checkpoints .idea __macosx .hub .archive .curator_backups .locks .cache`);
+const JUNK_FOLDERS = words(`.git .hg .svn __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox .nox .venv venv .env
+  node_modules site-packages .ipynb_checkpoints .idea __macosx .hub .archive .curator_backups .locks .cache
+  .hypothesis .pytype .eggs .turbo .parcel-cache .nyc_output .terraform`);
 const JUNK_FILE =
-  /^(?:\._.*|\.ds_store|thumbs\.db|desktop\.ini|\.git|\.coverage|\.#.*|#.*#|~\$.*|\.bundled_manifest|\.usage\.json(?:\.lock)?|\.curator_state)$|(?:\.py[co]|\.sw[op]|~|:zone\.identifier)$/;
+  /^(?:\._.*|\.ds_store|thumbs\.db|desktop\.ini|\.git|\.coverage|\.eslintcache|\.\w+_history|\.#.*|#.*#|~\$.*|\.bundled_manifest|\.usage\.json(?:\.lock)?|\.curator_state)$|(?:\.py[co]|\.sw[op]|~|:zone\.identifier)$/;
 
-const CREDENTIAL_FOLDERS = words('.ssh .aws .gnupg .kube .azure mcp-tokens');
+const CREDENTIAL_FOLDERS = words('.ssh .aws .gnupg .kube .azure .envs .secrets mcp-tokens');
 const ROOT_CREDENTIAL_FOLDERS = words('vault pairing');
+const JSON_STORE = String.raw`(?:auth|\.?credentials|token|honcho|\.anthropic_oauth|google_(?:token|oauth|client_secret)|client_secret[\w.-]*)\.json`;
 const CREDENTIAL_FILE = new RegExp(
   `^(?:${[
     String.raw`\.env(?:[._ -].*)?|.+\.env|\.envrc|[._]netrc|\.pgpass|\.npmrc|\.pypirc|\.git-credentials|\.htpasswd`,
-    String.raw`(?:auth|\.?credentials|token|honcho|\.anthropic_oauth|google_(?:token|oauth|client_secret)|client_secret[\w.-]*)\.json`,
+    String.raw`\.dev\.vars|\.secrets|.+\.tfstate`,
+    // Backups are named freely: auth.json.pre-update is as much a store as auth.json.bak.
+    `${JSON_STORE}(?:[._ -](?!md$|schema|j2$|jinja2?$).*)?`,
     String.raw`auth\.lock|id_(?:rsa|dsa|ecdsa|ed25519)|.+\.(?:p12|pfx|jks|kdbx)`,
   ].join('|')})$`,
 );
 const TEMPLATE_NAME = /[._-](?:example|sample|template|tmpl|dist)(?:\.|$)|^(?:example|sample|template)\.env$/;
-const BACKUP_SUFFIX = /(?:[._-](?:bak|backup|old|orig|save|tmp|copy|corrupt|\d[\dtz_-]*)|~)$/;
-const BACKUP_INFIX = /(?:[._ -]+(?:bak|backup|old|orig|copy|\(\d+\)|\d[\dtz_-]*))+(?=\.[a-z]+$)/;
+const BACKUP_MARK = /^(?:bak|backup|old|orig|save|tmp|copy|corrupt|\(\d+\)|\d[\dtz]*)?$/;
 
 // Hermes keeps its state under these names, at a profile's root only.
 const ROOT_STATE = words(`.hermes_history .update_check .worktrees .hermes-runtime active_profile audio_cache backups
@@ -40,10 +43,18 @@ const ROOT_STATE = words(`.hermes_history .update_check .worktrees .hermes-runti
   workspace`);
 const RECIPE_FILES = new Set([RECIPE_FILE, LOCK_FILE, SHARED_SKILL_FILE]);
 
+/** "auth.json.2027-01-01.bak" is "auth.json". Words are dropped one by one, as a pattern for this would backtrack. */
+function withoutFinalMarks(name: string): string {
+  const parts = name.replaceAll('~', '').split(/(?=[._ -])/);
+  while (parts.length > 1 && BACKUP_MARK.test(parts.at(-1)?.slice(1) ?? '')) parts.pop();
+  return parts.join('');
+}
+
+/** Also "auth copy 2.json". */
 function withoutBackupMarks(name: string): string {
-  let plain = name;
-  while (BACKUP_SUFFIX.test(plain)) plain = plain.replace(BACKUP_SUFFIX, '');
-  return plain.replace(BACKUP_INFIX, '');
+  const plain = withoutFinalMarks(name);
+  const dot = plain.lastIndexOf('.');
+  return dot > 0 ? withoutFinalMarks(plain.slice(0, dot)) + plain.slice(dot) : plain;
 }
 
 function isCredentialFile(name: string): boolean {

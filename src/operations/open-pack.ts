@@ -5,7 +5,7 @@ import { PackError } from '../model/errors.js';
 import type { RawFinding } from '../model/finding.js';
 import { comparePaths } from '../model/paths.js';
 import type { PinHolder, Recipe } from '../model/recipe.js';
-import type { PackRecord, VendoredRecord } from '../model/record.js';
+import { declarationsOf, type PackRecord, type VendoredRecord } from '../model/record.js';
 import type { Subject } from '../model/subject.js';
 import { didYouMean } from '../model/suggest.js';
 import { FileTree } from '../model/tree.js';
@@ -31,6 +31,7 @@ export async function openPack({ root, sample }: PackLocation, options: OpenOpti
     name: recipe.name,
     tree: new FileTree(content.files),
     record,
+    recipeLine: recipe.lineOf,
     leftOut: content.leftOut,
   };
   const generated = await generatedFiles(authored, record, recipe.soul);
@@ -95,35 +96,8 @@ function chosenReferences(
 }
 
 function recordOf(recipe: Recipe, chosen: string[], vendored: VendoredRecord[]): PackRecord {
-  const {
-    name,
-    version,
-    description,
-    license,
-    authors,
-    released,
-    hermes,
-    env,
-    classification,
-    policy,
-    contracts,
-    limits,
-  } = recipe;
   return {
-    ...{
-      name,
-      version,
-      description,
-      license,
-      authors,
-      released,
-      hermes,
-      env,
-      classification,
-      policy,
-      contracts,
-      limits,
-    },
+    ...declarationsOf(recipe),
     with: chosen,
     vendored: vendored.toSorted((a, b) => comparePaths(a.path, b.path)),
   };

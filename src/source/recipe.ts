@@ -13,8 +13,8 @@ const EMPTY_LISTS = { env: [], shared: [], include: [], exclude: [], executable:
 
 export function loadRecipe(root: string): Settings<Recipe> {
   const format = { schema: packSchema, validate: validateRecipe, respell: respellRecipe };
-  const { value, findings } = readSettings<Recipe>(RECIPE_FILE, readBytes(join(root, RECIPE_FILE)), format);
-  return { value: value && { ...EMPTY_LISTS, ...value }, findings };
+  const { value, lineOf, findings } = readSettings<Recipe>(RECIPE_FILE, readBytes(join(root, RECIPE_FILE)), format);
+  return { value: value && lineOf && { ...EMPTY_LISTS, ...value, lineOf }, findings };
 }
 
 /** A shared skill needs no such file unless it brings references or waivers. */

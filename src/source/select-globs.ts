@@ -29,7 +29,7 @@ async function compile(key: GlobKey, typed: string): Promise<Glob> {
   return { key, typed, base: picomatch.scan(pattern).base.toLowerCase(), test, used: false };
 }
 
-export async function compileGlobs(recipe: Pick<Recipe, GlobKey>): Promise<Globs> {
+export async function compileGlobs(recipe: Pick<Recipe, GlobKey | 'lineOf'>): Promise<Globs> {
   const keys: GlobKey[] = ['include', 'exclude', 'executable'];
   const globs = await Promise.all(keys.flatMap((key) => recipe[key].map((typed) => compile(key, typed))));
   return {
@@ -49,7 +49,8 @@ export async function compileGlobs(recipe: Pick<Recipe, GlobKey>): Promise<Globs
         .filter(({ used }) => !used)
         .map(({ key, typed }) =>
           finding('source/unmatched-glob', RECIPE_FILE, {
-            message: `${key} glob "${typed}" matches nothing`,
+            message: `${key} glob "${typed}" matches nothing that may ship`,
+            line: recipe.lineOf([key, recipe[key].indexOf(typed)]),
             // A clean checkout rightly lacks what is excluded.
             severity: key === 'exclude' ? 'note' : 'warning',
           }),

@@ -23,12 +23,12 @@ export function loadHolders(root: string, recipe: Recipe): PinHolders {
   const holders: PinHolder[] = [{ root, prefix: '', recipeFile: RECIPE_FILE, references: recipe.vendor }];
   const waivers = [...recipe.waivers];
   const findings: RawFinding[] = [];
-  for (const typed of recipe.shared) {
+  for (const [index, typed] of recipe.shared.entries()) {
     const named = typed.replaceAll('\\', '/');
     const folder = /^\.|\//.test(named) ? resolve(root, named) : installedPath(OWN_SKILLS, named);
     if (kindOf(join(folder, 'SKILL.md')) !== 'file') {
       const message = `shared skill "${typed}" was not found${didYouMean(named, listFolder(installedPath(OWN_SKILLS)))}`;
-      findings.push(finding('source/shared-skill', RECIPE_FILE, { message }));
+      findings.push(finding('source/shared-skill', RECIPE_FILE, { message, line: recipe.lineOf(['shared', index]) }));
       continue;
     }
     const prefix = `skills/${basename(folder).normalize('NFC')}`;

@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import type { ValidateFunction } from 'ajv';
 import { FAILSAFE_SCHEMA } from 'js-yaml';
 import { type FindingDetail, finding, type RawFinding } from '../model/finding.js';
+import type { LineFinder } from '../model/recipe.js';
 import { type SchemaFault, schemaFaults } from '../model/schema-faults.js';
 import { type Position, textOf } from '../model/text.js';
 import { isMapping, readYaml, type YamlDocument } from '../model/yaml.js';
@@ -10,6 +11,8 @@ import { asMeant, keyAsMeant, type Schema } from './yaml-as-meant.js';
 export interface Settings<T> {
   /** Absent when a finding is an error. */
   value?: T;
+  /** Present with the value. */
+  lineOf?: LineFinder;
   findings: RawFinding[];
 }
 
@@ -39,7 +42,8 @@ export function readSettings<T>(path: string, bytes: Buffer, format: SettingsFor
   format.validate(value);
   const all = faults.concat(schemaFaults(format.validate.errors).filter(({ keys }) => !reported.has(keys.join('/'))));
   const findings = all.map(({ keys, message }) => invalid({ ...positionOf(document, keys), message }));
-  return findings.length > 0 ? { findings } : { value: value as T, findings };
+  if (findings.length > 0) return { findings };
+  return { value: value as T, lineOf: (keys) => positionOf(document, keys.map(String)).line, findings };
 }
 
 function positionOf(document: YamlDocument, keys: readonly string[]): Position {

@@ -18,6 +18,11 @@ describe('selection', () => {
       'skills/meals/logs/a.md',
       'skills/meals/tokens.json',
       'skills/meals/.env.example',
+      'skills/meals/auth.json.example',
+      'skills/meals/auth.json.md',
+      'skills/meals/id_rsa.pub',
+      // A pattern for backup marks once took years over this name.
+      `skills/meals/run${'_1'.repeat(100)}x.csv`,
     ];
     const result = await builtDemo({
       ...Object.fromEntries(wanted.map((path) => [path, '\n'])),
@@ -36,6 +41,10 @@ describe('selection', () => {
     'skills/meals/prod.env',
     'config/auth.json.2026-01-02',
     'skills/meals/id_rsa',
+    'skills/meals/id_rsa.2026-01-02T1200Z.bak',
+    'skills/meals/auth copy 2.json',
+    'skills/meals/auth.json.pre-update',
+    'skills/meals/terraform.tfstate.backup',
   ])('leaves out the credential store %s with a warning, even when included', async (path) => {
     const result = await builtDemo({ [path]: '{}', 'pack.yaml': `${RECIPE}include: ["**"]\n` });
     expect(reasons(result)[path]).toBe('credential store');
@@ -69,6 +78,14 @@ describe('selection', () => {
       'skills/notes/mcp-tokens/': 'credential store',
     });
     expect(result.included).toContain('docs/guide.md');
+  });
+
+  test('points at the line of a glob or a shared skill that names nothing', async () => {
+    const { findings } = await buildDemo({ 'pack.yaml': `${RECIPE}include:\n  - SOUL.md\n  - dcos\nshared: [nope]\n` });
+    expect(findings.map(({ code, line }) => [code, line])).toEqual([
+      ['source/unmatched-glob', 8],
+      ['source/shared-skill', 9],
+    ]);
   });
 
   test('refuses links and pipes without reading them', async () => {

@@ -29,7 +29,7 @@ export const sourceEntries = {
   'source/credential-store': {
     severity: 'warning',
     summary: 'a credential store was left out',
-    hint: 'Keep it outside the pack, or add the path to `exclude` to say that you know.',
+    hint: 'Keep it outside the pack, or add the path to `exclude` to say that you know. If it is no such thing, rename it.',
   },
   'source/reserved-name': {
     severity: 'error',

@@ -42,7 +42,9 @@ export async function compareWithPrevious(previous: string, target: Target, reco
   return {
     status: changes.files.length === 0 && !changes.authoredContentChanged ? 'unchanged' : 'changed',
     comparison: { version: baseline.record.version, lines: lines.length > 0 ? lines : ['Nothing changed.'] },
-    findings: reused ? [finding('manifest/version-reused', RECIPE_FILE, { message, hint })] : [],
+    findings: reused
+      ? [finding('manifest/version-reused', RECIPE_FILE, { message, hint, line: target.recipeLine?.(['version']) })]
+      : [],
   };
 }
 
