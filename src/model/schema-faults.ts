@@ -26,7 +26,10 @@ export function schemaFaults(errors: readonly ErrorObject[] | null | undefined):
       return { keys, message: `"${[...keys, error.params.missingProperty].join('.')}" is missing` };
     }
     const subject = keys.length === 0 ? 'the file' : `"${keys.join('.')}"`;
-    return { keys, message: `${subject} ${error.keyword === 'pattern' ? `must be ${schema.description}` : expectation(error)}` };
+    return {
+      keys,
+      message: `${subject} ${error.keyword === 'pattern' ? `must be ${schema.description}` : expectation(error)}`,
+    };
   });
 }
 
@@ -39,7 +42,11 @@ const TYPE_WORDS: Readonly<Record<string, string>> = {
 };
 
 function expectation({ keyword, params, message }: ErrorObject): string {
-  if (keyword === 'type') return `must be ${[params.type].flat().map((type) => TYPE_WORDS[type] ?? type).join(' or ')}`;
+  if (keyword === 'type')
+    return `must be ${[params.type]
+      .flat()
+      .map((type) => TYPE_WORDS[type] ?? type)
+      .join(' or ')}`;
   if (keyword === 'enum') return `must be one of ${params.allowedValues.join(', ')}`;
   if (keyword === 'minLength' || keyword === 'minItems') return 'must not be empty';
   return message ?? 'is not valid';

@@ -12,11 +12,11 @@ const OFFLINE = [
   '--disable-sync',
 ];
 
+export const executablePath = ['chromium', 'chromium-browser', 'google-chrome']
+  .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
+  .find((path) => existsSync(path));
+
 export function launchChromium() {
-  const executablePath = ['chromium', 'chromium-browser', 'google-chrome']
-    .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
-    .find((path) => existsSync(path));
-  if (!executablePath) throw new Error('These tests need chromium on PATH.');
   return chromium.launch({ executablePath, args: OFFLINE });
 }
 

@@ -1,14 +1,16 @@
 import { writeFileSync } from 'node:fs';
 import type { Browser } from 'playwright-core';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, test as anyTest, beforeAll, expect } from 'vitest';
 import { fakeToken } from '../support/random.js';
 import { RECIPE } from '../support/trees.js';
 import { built, reviewed, unchecked } from './archives.js';
-import { launchChromium, openPage } from './browser.js';
+import { executablePath, launchChromium, openPage } from './browser.js';
+
+const test = anyTest.runIf(executablePath);
 
 let browser: Browser;
 beforeAll(async () => {
-  browser = await launchChromium();
+  if (executablePath) browser = await launchChromium();
 });
 afterAll(() => browser?.close());
 

@@ -1,0 +1,100 @@
+import { execFileSync } from 'node:child_process';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { library } from './measure.js';
+
+export interface Input {
+  label: string;
+  /** The pack's source. */
+  source: string;
+  archive: string;
+  /** What ships, unpacked, for the peers and for the commands that take a folder. */
+  shipped: string;
+  files: number;
+  bytes: number;
+}
+
+const RECIPE =
+  'name: bench\nversion: 1.0.0\ndescription: Real skills, for timing.\nlicense: MIT\nauthors: [Their authors]\n';
+const MCPB_MANIFEST = {
+  manifest_version: '0.2',
+  name: 'bench',
+  version: '1.0.0',
+  description: 'Timing',
+  author: { name: 'Bench' },
+  server: { type: 'node', entry_point: 'SOUL.md', mcp_config: { command: 'node' } },
+};
+
+function filesUnder(folder: string): string[] {
+  return readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .sort()
+    .map((path) => join(folder, path))
+    .filter((path) => statSync(path).isFile());
+}
+
+export async function inputFrom(label: string, source: string, work: string): Promise<Input> {
+  const { archive, name, findings } = await library.build(source, { out: join(work, label) });
+  if (archive === null)
+    throw new Error(
+      `${label} does not build: ${JSON.stringify(findings.find(({ severity }) => severity === 'error'))}`,
+    );
+  execFileSync('tar', ['-xzf', archive.path, '-C', join(work, label)]);
+  const shipped = join(work, label, name);
+  const bytes = filesUnder(shipped).reduce((sum, path) => sum + statSync(path).size, 0);
+  writeFileSync(join(shipped, 'manifest.json'), JSON.stringify(MCPB_MANIFEST));
+  return { label, source, archive: archive.path, shipped, files: archive.files, bytes };
+}
+
+function emptyPack(root: string): string {
+  mkdirSync(join(root, 'skills'), { recursive: true });
+  writeFileSync(join(root, 'pack.yaml'), RECIPE);
+  writeFileSync(join(root, 'SOUL.md'), 'You help with whatever your skills cover.\n');
+  return root;
+}
+
+/** A pack of a collection's skills, less each one that has an error. */
+export async function packOfSkills(collection: string, root: string): Promise<string> {
+  cpSync(collection, join(emptyPack(root), 'skills'), { recursive: true, verbatimSymlinks: true });
+  for (;;) {
+    const errors = (await library.build(root, { dryRun: true })).findings.filter(
+      ({ severity }) => severity === 'error',
+    );
+    const faulty = errors.map(({ path }) => skillHolding(root, path)).filter((path) => existsSync(dirname(path)));
+    if (faulty.length === 0) return root;
+    for (const path of faulty) rmSync(path, { recursive: true, force: true });
+  }
+}
+
+function skillHolding(root: string, path: string): string {
+  if (!path.startsWith('skills/')) throw new Error(`${path} has an error, and is not in a skill`);
+  for (let folder = path; folder !== 'skills'; folder = dirname(folder)) {
+    if (existsSync(join(root, folder, 'SKILL.md'))) return join(root, folder);
+  }
+  return join(root, path);
+}
+
+/** Ten copies of every skill, under names of their own. */
+export function tenfoldAsSmallFiles(source: string, root: string): string {
+  emptyPack(root);
+  for (let copy = 0; copy < 10; copy++) {
+    const folder = join(root, 'skills', `copy${copy}`);
+    cpSync(join(source, 'skills'), folder, { recursive: true });
+    for (const path of filesUnder(folder).filter((file) => basename(file) === 'SKILL.md')) {
+      writeFileSync(path, readFileSync(path, 'utf8').replace(/^name: *(["']?)/m, `name: $1c${copy}-`));
+    }
+  }
+  return root;
+}
+
+/** The same skills, and nine times their size again as nine files of their prose. */
+export function tenfoldAsLargeFiles({ source, bytes }: Input, root: string): string {
+  cpSync(source, root, { recursive: true });
+  const prose = filesUnder(join(source, 'skills')).filter((path) => basename(path) === 'SKILL.md');
+  const bodies = Buffer.from(
+    prose.map((path) => readFileSync(path, 'utf8').replace(/^---[\s\S]*?\n---/, '')).join('\n'),
+  );
+  const large = Buffer.alloc(bytes, bodies);
+  for (let copy = 0; copy < 9; copy++)
+    writeFileSync(join(root, 'skills', `large${copy}.txt`), large.subarray(0, large.lastIndexOf('\n')));
+  return root;
+}

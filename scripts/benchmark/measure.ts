@@ -1,0 +1,71 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const CLI: string = fileURLToPath(new URL('../../dist/lib/cli/main.cjs', import.meta.url));
+
+/** The bundle that users import, not the source. */
+export const library: typeof import('../../src/index.js') = await import(
+  new URL('../../dist/lib/api/index.js', import.meta.url).href
+);
+
+export interface Contender {
+  argv: string[];
+  /** Runs before each timing, outside it. */
+  prepare?: () => void;
+  /** A peer exits 1 on findings; any other status means that the time is of no use. */
+  statuses?: number[];
+}
+
+// An extra certificate file adds about 50 ms to every Node start, ours and the peers' alike.
+const { NODE_EXTRA_CA_CERTS: _, NODE_OPTIONS: __, ...environment } = process.env;
+
+export function pack(...args: string[]): string[] {
+  return [process.execPath, CLI, ...args];
+}
+
+export function isInstalled(program: string): boolean {
+  return spawnSync('sh', ['-c', 'command -v "$0"', program]).status === 0;
+}
+
+function runOnce({ argv: [program = '', ...args], prepare, statuses = [0] }: Contender, cwd: string): number {
+  prepare?.();
+  const start = performance.now();
+  const { status } = spawnSync(program, args, {
+    cwd,
+    env: { ...environment, PACK_CACHE_DIR: join(cwd, 'cache') },
+    stdio: 'ignore',
+  });
+  const elapsed = performance.now() - start;
+  if (!statuses.includes(status ?? -1)) throw new Error(`${[program, ...args].join(' ')} exited with ${status}`);
+  return elapsed;
+}
+
+export function median(values: readonly number[]): number {
+  return values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
+}
+
+/** Median wall times in ms. The contenders take turns, so that drift in the machine hits all alike. */
+export function race(contenders: readonly Contender[], runs: number, cwd: string): number[] {
+  const rounds = Array.from({ length: runs }, () => contenders.map((contender) => runOnce(contender, cwd)));
+  return contenders.map((_contender, index) => median(rounds.map((round) => round[index] as number)));
+}
+
+/** Peak resident memory in MiB, where GNU time is installed. */
+export function peakMemory(contender: Contender, cwd: string): number | undefined {
+  if (!isInstalled('/usr/bin/time')) return undefined;
+  runOnce({ ...contender, argv: ['/usr/bin/time', '-f', '%M', '-o', 'memory.txt', ...contender.argv] }, cwd);
+  return Number(readFileSync(join(cwd, 'memory.txt'), 'utf8').trim().split('\n').at(-1)) / 1024;
+}
+
+export async function timeInProcess(work: () => Promise<unknown>, prepare: () => void, runs: number): Promise<number> {
+  const times: number[] = [];
+  for (let run = 0; run <= runs; run++) {
+    prepare();
+    const start = performance.now();
+    await work();
+    times.push(performance.now() - start);
+  }
+  return median(times.slice(1));
+}

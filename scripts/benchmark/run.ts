@@ -1,0 +1,69 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { availableParallelism, tmpdir } from 'node:os';
+import { basename, join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { commandRows } from './commands.js';
+import { matchesFor, peerRow, sizeRow, startupRows } from './goals.js';
+import { type Input, inputFrom, packOfSkills, tenfoldAsLargeFiles, tenfoldAsSmallFiles } from './inputs.js';
+import { scaleRows } from './scale.js';
+
+// Usage: npm run bench -- [--runs N] [--only goals|scale|commands] [FOLDER_OF_SKILLS...]
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { runs: { type: 'string', default: '7' }, only: { type: 'string' } },
+});
+const runs = Number(values.runs);
+const work = mkdtempSync(join(tmpdir(), 'pack-bench-'));
+
+function table(heading: string[], rows: string[][]): void {
+  console.log(`\n${[heading, heading.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n')}`);
+}
+
+function goals(small: Input, large: Input[]): void {
+  const smallBuild = matchesFor(small, work).slice(0, 1);
+  table(
+    ['Command', 'Input', 'pack', 'Beside', 'Ratio', 'Goal'],
+    [
+      ...smallBuild.map((match) => peerRow(small, match, runs * 3, work)),
+      ...startupRows(small, runs * 3, work),
+      sizeRow(small, work),
+      ...large.flatMap((input) => [
+        ...matchesFor(input, work).map((match) => peerRow(input, match, runs, work)),
+        sizeRow(input, work),
+      ]),
+    ],
+  );
+}
+
+async function scale(base: Input): Promise<void> {
+  const many = await inputFrom('many-small-files', tenfoldAsSmallFiles(base.source, join(work, 'many')), work);
+  const few = await inputFrom('few-large-files', tenfoldAsLargeFiles(base, join(work, 'few')), work);
+  table(
+    ['Command', `Ten times ${base.label}`, 'Time', 'Against 1x (goal 11 x)', 'Peak memory'],
+    [many, few].flatMap((input) => scaleRows(base, input, work)),
+  );
+}
+
+try {
+  const small = await inputFrom('sitebase', resolve('packs/sitebase'), work);
+  const large: Input[] = [];
+  for (const folder of positionals) {
+    large.push(
+      await inputFrom(basename(folder), await packOfSkills(folder, join(work, `source-${large.length}`)), work),
+    );
+  }
+  console.log(
+    `Node ${process.version}, ${availableParallelism()} cores, medians of ${runs} runs (${runs * 3} for sitebase).`,
+  );
+  const inputs = [small, ...large];
+  table(
+    ['Input', 'Files', 'MB'],
+    inputs.map(({ label, files, bytes }) => [label, String(files), (bytes / 1e6).toFixed(2)]),
+  );
+  const wanted = (part: string): boolean => (values.only ?? part) === part;
+  if (wanted('goals')) goals(small, large);
+  if (wanted('scale') && large[0]) await scale(large[0]);
+  if (wanted('commands')) table(['Command', 'Input', 'CLI', 'Library, warm'], await commandRows(inputs, runs, work));
+} finally {
+  rmSync(work, { recursive: true, force: true });
+}
