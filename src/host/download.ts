@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { get } from 'node:https';
+import { proxyAgentFor } from './proxy.js';
 
 const IDLE_LIMIT_MS = 60_000;
 const TIME_LIMIT_MS = 10 * 60_000;
@@ -26,15 +27,20 @@ export async function download(url: URL, byteLimit: number, redirects = 0): Prom
   return download(next, byteLimit, redirects + 1);
 }
 
-function request(url: URL): Promise<IncomingMessage> {
+async function request(url: URL): Promise<IncomingMessage> {
   const options = {
     headers: { 'user-agent': 'packwright', 'accept-encoding': 'identity' },
+    agent: await proxyAgentFor(url, IDLE_LIMIT_MS),
     timeout: IDLE_LIMIT_MS,
     signal: AbortSignal.timeout(TIME_LIMIT_MS),
   };
   return new Promise((resolve, reject) => {
     const sent = get(url, options, resolve).on('error', reject);
     sent.on('timeout', () => sent.destroy(new Error('the server stopped answering')));
+    // A proxy's refusal would otherwise pass for the server's answer.
+    sent.on('proxyConnect', ({ statusCode }) => {
+      if (statusCode !== 200) reject(new Error(`the proxy answers ${statusCode}`));
+    });
   });
 }
 
