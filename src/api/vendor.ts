@@ -1,3 +1,4 @@
+export type { UpstreamProof } from '../operations/upstream.js';
 export { vendorAdd } from '../operations/vendor/add.js';
 export { vendorCheck } from '../operations/vendor/check.js';
 export type {

@@ -1,55 +1,87 @@
 import { proseRecords } from '../license/prose-records.js';
 import { compareWithRecord, ownFiles } from '../license/provenance-files.js';
 import { finding, hasErrors, type RawFinding } from '../model/finding.js';
+import type { Mask } from '../model/outcome.js';
 import type { VendoredRecord } from '../model/record.js';
 import type { Subject } from '../model/subject.js';
 import type { PackFile } from '../model/tree.js';
+import { publicAddress } from '../vendor/sources.js';
+
+/** What the comparison showed for one vendored folder. */
+export interface UpstreamProof {
+  path: string;
+  source: string | null;
+  pin: string | null;
+  /** The version that the record claims for the pin. */
+  label: string | null;
+  files: number;
+  /** "identical": every file is upstream's at the pin, and its licence and notices are there. */
+  status: 'identical' | 'failed' | 'not compared';
+  /** Upstream's tags do not bear the label out. */
+  wrongLabel: boolean;
+}
 
 export interface UpstreamComparison {
-  /** The folders whose every file is upstream's at the pin. */
-  compared: string[];
+  folders: UpstreamProof[];
+  /** The unmasked paths of the folders that are identical. */
+  proven: string[];
   findings: RawFinding[];
 }
 
+const ADAPTED = 'it is declared as modified, so only its pin, licence and notices were compared';
+const NOTHING_RECORDED = {
+  message: 'no third-party folder is recorded',
+  hint: 'There was nothing to compare with upstream.',
+  severity: 'note',
+} as const;
+
 /** Compares each vendored folder with upstream: from the manifest's records, else from those in prose. */
-export async function compareWithUpstream(subject: Subject): Promise<UpstreamComparison> {
+export async function compareWithUpstream(subject: Subject, mask: Mask): Promise<UpstreamComparison> {
   const records = subject.record?.vendored ?? proseRecords(subject.tree);
   if (records.length === 0)
-    return { compared: [], findings: [notCompared('', 'no third-party folder is recorded', 'note')] };
-  const folders = new Set(records.map(({ path }) => path));
-  const results: { path: string; proven: boolean; findings: RawFinding[] }[] = [];
+    return { folders: [], proven: [], findings: [finding('provenance/not-compared', '', NOTHING_RECORDED)] };
+  const paths = new Set(records.map(({ path }) => path));
+  const results: { path: string; proof: UpstreamProof; findings: RawFinding[] }[] = [];
   for (const record of records) {
-    const findings = await compareFolder(record, ownFiles(subject.tree, record.path, folders));
-    const proven = record.type !== 'record' && record.modified === undefined && !hasErrors(findings);
-    results.push({ path: record.path, proven, findings });
+    const shipped = ownFiles(subject.tree, record.path, paths);
+    const findings = await compareFolder(record, shipped);
+    results.push({ path: record.path, proof: proofOf(record, shipped.size, findings, mask), findings });
   }
   return {
-    compared: results.filter(({ proven }) => proven).map(({ path }) => path),
+    folders: results.map(({ proof }) => proof),
+    proven: results.filter(({ proof }) => proof.status === 'identical').map(({ path }) => path),
     findings: results.flatMap(({ findings }) => findings),
   };
 }
 
 async function compareFolder(record: VendoredRecord, shipped: ReadonlyMap<string, PackFile>): Promise<RawFinding[]> {
+  const { path } = record;
   if (shipped.size === 0)
-    return [finding('provenance/missing-file', record.path, { message: 'the recorded folder is not there' })];
-  if (record.type === 'record') return [notCompared(record.path, 'its record names no upstream that can be fetched')];
+    return [finding('provenance/missing-file', path, { message: 'the recorded folder is not there' })];
+  if (record.type === 'record')
+    return [finding('provenance/not-compared', path, { message: 'its record names no upstream that can be fetched' })];
   const [{ proveRecord }, { originOfRecord }] = await Promise.all([
     import('../vendor/prove.js'),
     import('../vendor/origin.js'),
   ]);
+  const adapted = finding('provenance/not-compared', path, { message: ADAPTED, severity: 'note' });
   return [
     ...(record.files.length > 0 ? compareWithRecord(record, shipped) : []),
     ...(await proveRecord(record, () => originOfRecord(record), shipped)),
-    ...(record.modified === undefined ? [] : [notCompared(record.path, ADAPTED, 'note')]),
+    ...(record.modified === undefined ? [] : [adapted]),
   ];
 }
 
-const ADAPTED = 'it is declared as modified, so only its pin, licence and notices were compared';
-
-function notCompared(path: string, message: string, severity?: 'note'): RawFinding {
-  return finding('provenance/not-compared', path, {
-    message,
-    severity,
-    ...(path === '' && { hint: 'There was nothing to compare with upstream.' }),
-  });
+function proofOf(record: VendoredRecord, files: number, findings: readonly RawFinding[], mask: Mask): UpstreamProof {
+  const has = (code: RawFinding['code']): boolean => findings.some((found) => found.code === code);
+  const shown = (text: string | undefined): string | null => (text === undefined ? null : mask(text));
+  return {
+    path: mask(record.path),
+    source: shown(record.source && publicAddress(record.source)),
+    pin: shown(record.pin),
+    label: shown(record.ref),
+    files,
+    status: hasErrors(findings) ? 'failed' : has('provenance/not-compared') ? 'not compared' : 'identical',
+    wrongLabel: has('provenance/wrong-label'),
+  };
 }

@@ -1,11 +1,11 @@
+import type { UpstreamProof } from '../upstream.js';
 import type { Basis } from './result.js';
 
 /** The one line that says what a verdict rests on. */
 export function describeBasis(
   basis: readonly Basis[],
   signer: string | undefined,
-  compared: number,
-  vendored: number,
+  upstream: readonly UpstreamProof[],
 ): string {
   const words: Record<Basis, string> = {
     'self-consistent': 'self-consistent',
@@ -13,10 +13,19 @@ export function describeBasis(
     'change-note': 'pinned by changeNote',
     signature: `signed by ${signer}`,
     source: 'rebuilt from source',
-    upstream: `compared with upstream${compared < vendored ? ` (${compared} of ${vendored} folders)` : ''}`,
+    upstream: `compared with upstream${reservations(upstream)}`,
   };
   if (basis.length === 0) return 'the content checks only; nothing vouches for these bytes';
   if (basis.length === 1 && basis[0] === 'self-consistent')
     return 'self-consistent only; nothing outside the archive vouches for it';
   return basis.map((ground) => words[ground]).join(', ');
+}
+
+function reservations(folders: readonly UpstreamProof[]): string {
+  const identical = folders.filter(({ status }) => status === 'identical').length;
+  const caveats = [
+    ...(identical < folders.length ? [`${identical} of ${folders.length} folders`] : []),
+    ...(folders.some(({ wrongLabel }) => wrongLabel) ? ['a version label is wrong'] : []),
+  ];
+  return caveats.length > 0 ? ` (${caveats.join('; ')})` : '';
 }

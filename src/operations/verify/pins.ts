@@ -7,6 +7,7 @@ import { finding, hasErrors, type RawFinding } from '../../model/finding.js';
 import { companionsOf } from '../../model/release-names.js';
 import { textOf } from '../../model/text.js';
 import type { ArchiveTarget } from '../open-archive.js';
+import type { UpstreamProof } from '../upstream.js';
 import type { Basis, VerifyOptions } from './result.js';
 
 export interface Proof {
@@ -14,8 +15,9 @@ export interface Proof {
   basis: Basis[];
   findings: RawFinding[];
   signer?: string | undefined;
-  /** The vendored folders that upstream bore out. */
-  compared?: string[];
+  upstream?: UpstreamProof[];
+  /** The folders whose every file is upstream's. */
+  proven?: string[];
 }
 
 export function proofOf(basis: Basis, findings: RawFinding[]): Proof {

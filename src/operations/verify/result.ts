@@ -1,5 +1,6 @@
 import type { Outcome, Strictness } from '../../model/outcome.js';
 import type { ArchiveSummary } from '../build/result.js';
+import type { UpstreamProof } from '../upstream.js';
 
 export interface VerifyOptions extends Strictness {
   /** The sha256 that the archive must have. */
@@ -36,6 +37,8 @@ export interface VerifyResult extends Outcome {
   /** The basis as one line of prose. */
   restsOn: string;
   signer?: string;
+  /** With the `upstream` option: each vendored folder, and what the comparison showed. */
+  upstream?: UpstreamProof[];
   /** Files that the scrub could search for strings but not decode. */
   notDecoded: string[];
 }

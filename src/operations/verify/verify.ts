@@ -39,19 +39,30 @@ export async function verifyArchive(path: string, options: VerifyOptions = {}): 
 
   const proofs = await checkPins(archive, digest, options);
 
-  onStep('checking and scrubbing');
-  const inspection = await inspect(archive, archive.context, {
-    reviewerPolicy,
-    trustAuthorPolicy: trustsAuthor(proofs, options),
-  });
-  proofs.unshift(checkManifest(archive, inspection, proofs, options));
-
   if (options.upstream) {
     onStep('comparing with upstream');
-    const { compared, findings } = await (await import('../upstream.js')).compareWithUpstream(archive);
-    proofs.push({ basis: compared.length > 0 ? ['upstream'] : [], findings, compared });
+    proofs.push(await upstreamProof(archive));
   }
+
+  onStep('checking and scrubbing');
+  // An address in a file that is proven to be upstream's is not the author's leak, manifest or not.
+  const unmodifiedFolders = archive.context.unmodifiedFolders.concat(proofs.flatMap(({ proven }) => proven ?? []));
+  const inspection = await inspect(
+    archive,
+    { ...archive.context, unmodifiedFolders },
+    {
+      reviewerPolicy,
+      trustAuthorPolicy: trustsAuthor(proofs, options),
+    },
+  );
+  proofs.unshift(checkManifest(archive, inspection, proofs, options));
   return verdict(archive, digest, inspection, proofs, options);
+}
+
+async function upstreamProof(archive: ArchiveTarget): Promise<Proof> {
+  const { compareWithUpstream } = await import('../upstream.js');
+  const { folders, proven, findings } = await compareWithUpstream(archive, archive.mask);
+  return { basis: proven.length > 0 ? ['upstream'] : [], findings, upstream: folders, proven };
 }
 
 function held(proofs: readonly Proof[]): Basis[] {
@@ -90,18 +101,15 @@ function verdict(
   const findings: RawFinding[] = [archive, inspection, ...proofs].flatMap((part) => part.findings);
   const basis = held(proofs);
   const signer = proofs.find((proof) => proof.signer)?.signer;
+  const upstream = proofs.find((proof) => proof.upstream)?.upstream;
   const result: VerifyResult = {
     ...conclude(findings, { ...archive, waiversCount: trustsAuthor(proofs, options), strict: options.strict }),
     archive: { path: archive.root, sha256: digest, bytes: archive.bytes.length, files: archive.tree.files.length },
     name: manifest ? mask(manifest.name) : null,
     version: manifest ? mask(manifest.version) : null,
     basis,
-    restsOn: describeBasis(
-      basis,
-      signer,
-      proofs.flatMap((proof) => proof.compared ?? []).length,
-      manifest?.vendored.length ?? 0,
-    ),
+    restsOn: describeBasis(basis, signer, upstream ?? []),
+    upstream,
     signer,
     notDecoded: inspection.scans
       .filter(({ coverage }) => coverage === 'media' || coverage === 'unopened')

@@ -2,6 +2,7 @@ import { byteSize, plural, shellWord } from '../../model/text.js';
 import type { VerifyAllResult } from '../../operations/verify/all.js';
 import type { VerifyResult } from '../../operations/verify/result.js';
 import { columns, type View } from '../view.js';
+import { upstreamRows } from './upstream.js';
 
 const REFUSE = 'do not install or publish it; send these findings to its author';
 
@@ -13,6 +14,7 @@ export function verifyView(result: VerifyResult, verbose = false): View {
     ['sha256', archive.sha256],
     ...(notDecoded.length > 0 ? [['not decoded', verbose ? undecoded : `${undecoded} (--verbose lists them)`]] : []),
     ...(verbose ? notDecoded.map((path) => ['', path]) : []),
+    ...(result.upstream ?? []).flatMap(upstreamRows),
     ...(ok ? [['rests on', result.restsOn]] : []),
   ];
   return {
