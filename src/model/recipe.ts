@@ -5,6 +5,7 @@ export const RECIPE_FILE = 'pack.yaml';
 export const SHARED_SKILL_FILE = 'pack.skill.yaml';
 export const LOCK_FILE = 'pack.lock';
 export const PRIVATE_FILE = 'pack.private.yaml';
+export const SYNC_FILE = '.pack-sync.json';
 
 /** The line of a key or list item in one of our YAML files, else that of its nearest ancestor. */
 export type LineFinder = (keys: readonly (string | number)[]) => number;

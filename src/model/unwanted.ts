@@ -1,4 +1,4 @@
-import { LOCK_FILE, PRIVATE_FILE, RECIPE_FILE, SHARED_SKILL_FILE } from './recipe.js';
+import { LOCK_FILE, PRIVATE_FILE, RECIPE_FILE, SHARED_SKILL_FILE, SYNC_FILE } from './recipe.js';
 
 export type UnwantedKind = 'credential-store' | 'private-list' | 'junk' | 'runtime-state' | 'recipe';
 
@@ -41,7 +41,7 @@ const ROOT_STATE = words(`.hermes_history .update_check .worktrees .hermes-runti
   hermes_state.db home image_cache installs locks logs memories plans processes.json profiles response_store.db
   response_store.db-shm response_store.db-wal sandboxes sessions source-checks state.db state.db-shm state.db-wal
   workspace`);
-const RECIPE_FILES = new Set([RECIPE_FILE, LOCK_FILE, SHARED_SKILL_FILE]);
+const RECIPE_FILES = new Set([RECIPE_FILE, LOCK_FILE, SHARED_SKILL_FILE, SYNC_FILE]);
 
 /** "auth.json.2027-01-01.bak" is "auth.json". Words are dropped one by one, as a pattern for this would backtrack. */
 function withoutFinalMarks(name: string): string {

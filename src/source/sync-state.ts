@@ -2,10 +2,10 @@ import { join } from 'node:path';
 import { readIfPresent, writeAtomically } from '../host/files.js';
 import { sha256 } from '../model/digest.js';
 import { PackError } from '../model/errors.js';
+import { SYNC_FILE } from '../model/recipe.js';
 import { textOf } from '../model/text.js';
 import { isMapping } from '../model/yaml.js';
 
-export const SYNC_FILE = '.pack-sync.json';
 const FORMAT = 1;
 
 /** One file as the two sides last agreed on it. */

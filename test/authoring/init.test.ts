@@ -218,3 +218,22 @@ describe("skills that are someone else's", () => {
     expect(codes(await build(root, { out: folder() }), 'error')).toEqual([]);
   });
 });
+
+describe('what a copy of a profile keeps to itself', () => {
+  it.each([
+    ['Dagny Brakhage', 'You plan meals.', ['Dagny Brakhage', 'Dagny', 'Brakhage']],
+    ['Rose Brakhage', 'Ask Rose first.', ['Rose Brakhage', 'Brakhage', 'Rose']],
+    ['Will Brakhage', 'Will it keep? It will.', ['Will Brakhage', 'Brakhage']],
+  ])('the private list for %s', async (name, soul, expected) => {
+    const { root } = await copied({ 'memories/USER.md': `User's name is ${name}.\n`, 'SOUL.md': `${soul}\n` });
+    const { terms } = parse(read(root, 'pack.private.yaml'));
+    expect(terms.filter((term) => name.includes(term))).toEqual(expected);
+  });
+
+  it("the digests of the profile's files, whatever `include` says", async () => {
+    const { root } = await copied();
+    writeTree(root, { 'pack.yaml': `${read(root, 'pack.yaml')}include: ['**']\n` });
+    const { archive } = await build(root, { out: folder() });
+    expect(execFileSync('tar', ['-tzf', archive.path], { encoding: 'utf8' })).not.toContain('.pack-sync.json');
+  });
+});

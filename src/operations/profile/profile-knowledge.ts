@@ -27,7 +27,7 @@ export function profileVariables({ stores }: Profile): [string, string][] {
 
 const WORD = String.raw`\p{Lu}[\p{L}'’-]{1,30}`;
 const OWNERS_NAME = new RegExp(
-  String.raw`(?:^[-* ]{0,4}(?:Full )?[Nn]ame\*{0,2}:\*{0,2}|\b(?:[Uu]ser(?:['’]s)?|[Mm]y) (?:full )?name is|\b[Uu]ser is(?: called| named)?) (${WORD}(?: ${WORD}){0,2})`,
+  String.raw`(?:^[-* ]{0,4}(?:Full )?[Nn]ame\*{0,2}:\*{0,2}|\b(?:[Uu]ser(?:['’]s)?|[Mm]y) (?:full )?name is|\b[Uu]ser is(?: called| named)?|\b(?:[Gg]oes by|[Pp]refers to be called)) (${WORD}(?: ${WORD}){0,2})`,
   'gmu',
 );
 
@@ -38,8 +38,15 @@ export function ownersNames({ tree }: Profile, copied: readonly PackFile[]): str
     Array.from(textOf(bytes).matchAll(OWNERS_NAME), ([, name = '']) => name),
   );
   const logins = [...memories, ...[tree.get(CONFIG) ?? []].flat(), ...copied].flatMap(loginsInHomePaths());
-  const surnames = names.flatMap((name) => name.split(' ').slice(1).slice(-1));
-  return [...names, ...surnames, ...logins].filter(isDistinctiveName);
+  const parts = [...new Set(names.flatMap((name) => name.split(' ')))];
+  const texts = copied.flatMap(({ bytes }) => (isEditableText(bytes) ? textOf(bytes) : []));
+  return [...[...names, ...parts, ...logins].filter(isDistinctiveName), ...parts.filter(isUsedAsName(texts))];
+}
+
+/** "Rose" or "Sarah" could be anyone, but not where the owner's files have it and never in lower case. */
+function isUsedAsName(texts: readonly string[]): (word: string) => boolean {
+  const words = new Set(texts.flatMap((text) => text.match(/\p{L}{3,}/gu) ?? []));
+  return (word) => words.has(word) && !words.has(word.toLowerCase());
 }
 
 function loginsInHomePaths(): (file: PackFile) => string[] {
