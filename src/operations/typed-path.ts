@@ -1,4 +1,4 @@
-import { posix } from 'node:path';
+import { isAbsolute, posix, relative } from 'node:path';
 import type { Mask } from '../model/outcome.js';
 import { isUnder } from '../model/paths.js';
 
@@ -7,4 +7,11 @@ export function pathTest(typed: string, mask: Mask): (path: string) => boolean {
   const named = posix.normalize(typed.normalize('NFC').replaceAll('\\', '/')).replace(/\/$/, '');
   const isAt = (path: string): boolean => named === '.' || path === named || isUnder(path, named);
   return (path) => isAt(path) || isAt(mask(path));
+}
+
+/** Paths are relative to the pack, but a shell completes them from the working folder, so one that leads in counts too. */
+export function pathInPack(root: string, typed: string): string {
+  const isInside = (path: string): boolean => !/^\.\.(?:[\\/]|$)/.test(relative(root, path));
+  const leadsIn = isInside(typed) && (isAbsolute(typed) || !isInside('.'));
+  return leadsIn ? relative(root, typed) || '.' : typed;
 }

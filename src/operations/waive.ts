@@ -12,7 +12,7 @@ import { appendToList } from '../source/edit-recipe.js';
 import { locatePack } from '../source/locate.js';
 import { sealPack } from './build/seal.js';
 import { openPack } from './open-pack.js';
-import { pathTest } from './typed-path.js';
+import { pathInPack, pathTest } from './typed-path.js';
 import { recipeAsTyped, refuseSample } from './writable-pack.js';
 
 export interface WaiveOptions extends Strictness {
@@ -45,7 +45,8 @@ export async function waive(pack: string, options: WaiveOptions = {}): Promise<W
   if (!target.record) return { ...conclude(target.findings, { mask }), written: 0, remaining: target.findings.length };
   const waiverOf = waiverLookup(target.waivers);
   const open = (await sealPack(target, target.record)).findings.filter((found) => !waiverOf(found));
-  const selected = select(open, options, mask);
+  const at = options.at?.map((place) => pathInPack(target.root, place));
+  const selected = select(open, { ...options, at }, mask);
   const waivers = options.reason === undefined ? [] : waiversFor(selected, options, mask);
   const written = options.dryRun ? 0 : waivers.length;
   if (written > 0) {

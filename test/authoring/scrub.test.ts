@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { build, scrub, waive } from 'packwright';
 import { describe, expect, it } from 'vitest';
@@ -73,6 +73,13 @@ describe('pack waive', () => {
     expect((await scrub(writeTree(root, saying(`A new line.\n${fakeToken()}`)))).ok).toBe(true);
     expect(codes(await scrub(writeTree(root, saying(fakeToken('other')))), 'error')).toEqual(['secret/token']);
     expect(codes(await scrub(writeTree(root, saying('Gone.'))))).toEqual(['source/stale-waiver']);
+  });
+
+  it('suggests a place that names one finding, and takes it as a shell completes it', async () => {
+    const root = demoPack(saying(`${fakeToken('a')} ${fakeToken('b')}`));
+    const [place] = /skills\S+(?= --reason)/.exec(pack(['waive', root]).stdout);
+    const typed = `${basename(root)}/${place}`;
+    expect(pack(['waive', root, typed, '--reason', reason], { cwd: dirname(root) }).stdout).toContain('Wrote 1 waiver');
   });
 
   it('waives several only as a reviewed batch', async () => {

@@ -97,7 +97,7 @@ export const provenanceEntries = {
   'provenance/local-changes': {
     severity: 'error',
     summary: 'this file is a change of your own, so the folder was not replaced',
-    hint: 'Keep a copy, run `pack vendor update <pack> --force`, then make your changes again.',
+    hint: 'Run `pack vendor update <pack> --force`, which sets your version aside, then make your changes again.',
   },
   'provenance/supplied-license': {
     severity: 'note',

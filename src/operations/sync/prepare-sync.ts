@@ -13,7 +13,7 @@ import { withCredentials } from '../profile/import-file.js';
 import { profileCredentials } from '../profile/profile-knowledge.js';
 import { type Profile, SOUL } from '../profile/read-profile.js';
 import type { Target } from '../target.js';
-import { pathTest } from '../typed-path.js';
+import { pathInPack, pathTest } from '../typed-path.js';
 import { recipeAsTyped } from '../writable-pack.js';
 import { type FilePair, pairFiles, pairSkills, readOurs, type SkillPair } from './pair-files.js';
 import { planSync, type SyncPlan, type SyncRules } from './plan-sync.js';
@@ -39,14 +39,15 @@ export interface Preparation {
 
 /** Decides everything, and writes nothing. */
 export function prepareSync(target: Target, recipe: Recipe, profile: Profile, options: SyncChoices): Preparation {
-  const { skill: names = [], keep = [], take = [], fix = false } = options;
+  const { skill: names = [], fix = false } = options;
+  const inPack = (paths: readonly string[] = []): string[] => paths.map((path) => pathInPack(target.root, path));
   const ours = readOurs(target.root);
   const rewriter = createRewriter(target.rewrite);
   const skills = pairSkills(ours, profile.skills, namedSkills(profile.skills, names), rewriter);
   const provenance = syncProvenance(recipe.vendor, skills);
   const credentials = profileCredentials(profile);
   const rules: SyncRules = {
-    ...{ rewriter, credentials, keep, take, fix, strict: false },
+    ...{ rewriter, credentials, keep: inPack(options.keep), take: inPack(options.take), fix, strict: false },
     waivers: target.waivers,
     unmodified: provenance.unmodified,
     scanner: createScanner(withCredentials(target.context, credentials)),

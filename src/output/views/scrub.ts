@@ -48,21 +48,22 @@ function nextStep({ kind, findings }: ScrubResult): string | undefined {
 }
 
 export function fixView(result: FixResult, verbose: boolean): View {
-  const { changes, written, originals, ok } = result;
+  const { changes, written, originals } = result;
   const view = scrubView(result, verbose);
   const count = plural(changes.length, 'file');
-  const byHand = 'edit the rest by hand: --fix changes only your own UTF-8 text, and names only through `rewrite`';
   const isPreview = !written && changes.length > 0;
   return {
     body: [...changes.flatMap((change) => changeLines(change, verbose)), ...(view.body ?? [])],
     verdict: `${written ? `Changed ${count}` : isPreview ? `Would change ${count}` : 'Changed nothing'}. ${view.verdict}`,
     details: [...originalsLine(originals), ...(view.details ?? [])],
-    next: isPreview
-      ? 'run this again without --dry-run'
-      : !ok
-        ? view.next && byHand
-        : written
-          ? 'read the changes, and revoke any key that was ever shared'
-          : undefined,
+    next: isPreview ? 'run this again without --dry-run' : stepAfterFix(result),
   };
+}
+
+function stepAfterFix(result: FixResult): string | undefined {
+  if (result.ok) return result.written ? 'read the changes, and revoke any key that was ever shared' : undefined;
+  if (result.findings.some(({ code, severity }) => severity === 'error' && code.includes('private-list')))
+    return 'put the private list right, then run this again: nothing is fixed without it';
+  const byHand = 'edit the rest by hand: --fix changes only your own UTF-8 text, and names only through `rewrite`';
+  return nextStep(result) && byHand;
 }

@@ -1,16 +1,19 @@
 import { plural, shellWord } from '../../model/text.js';
 import type { ReferenceReport, ReferenceState, VendorResult } from '../../operations/vendor/result.js';
 import type { VendoredChange } from '../../vendor/changes.js';
+import { LOCAL_SOURCE } from '../../vendor/sources.js';
 import { columns, type View } from '../view.js';
 
 export type VendorCommand = 'add' | 'sync' | 'update' | 'check';
 
 const LICENSE_LINES_SHOWN = 20;
 const FILES_SHOWN = 30;
+const UNREACHABLE = 'reviewers cannot compare with it, as they could with a URL';
 
 export function vendorView(command: VendorCommand, pack: string, result: VendorResult, verbose: boolean): View {
   const { references, ok } = result;
-  const build = `pack build ${shellWord(pack)}`;
+  const choices = new Set(references.flatMap(({ optional }) => (optional ? ` --with ${shellWord(optional)}` : [])));
+  const build = `pack build ${shellWord(pack)}${choices.size > 0 ? ` (add${[...choices].join('')} to ship what is optional)` : ''}`;
   if (references.length === 0)
     return { verdict: ok ? 'The pack has no vendored references' : 'The pack could not be read' };
   if (command === 'add') return addView(references[0] as ReferenceReport, build);
@@ -24,13 +27,14 @@ export function vendorView(command: VendorCommand, pack: string, result: VendorR
   return {
     body: [...references.flatMap((reference) => changeLines(reference, verbose)), ...columns(references.map(row))],
     verdict: `${plural(references.length, 'reference')}: ${tally(references)}`,
+    details: references.flatMap(({ originals }) => (originals ? `your own versions are in ${originals}` : [])),
     next: (ok && next) || undefined,
   };
 }
 
 function addView(reference: ReferenceReport, build: string): View {
   const details = columns([
-    ['source', reference.source ?? ''],
+    ['source', reference.source === LOCAL_SOURCE ? `${LOCAL_SOURCE}; ${UNREACHABLE}` : (reference.source ?? '')],
     ['pin', reference.pin === null ? "none; each file's sha256 is recorded" : revision(reference, reference.pin)],
     ['licence', reference.license ?? 'not identified'],
     ['copyright', reference.copyright ?? 'not known'],
@@ -74,7 +78,7 @@ function changeLines(reference: ReferenceReport, verbose: boolean): string[] {
     ...(previous.copyright === copyright ? [] : [`  holder   was ${previous.copyright}, now ${copyright}`]),
     ...shown.flatMap((change) => fileLines(change, verbose)),
     ...(shown.length < changes.length ? [`  and ${changes.length - shown.length} more (--verbose shows all)`] : []),
-    ...(changes.length === 0 ? ['  no file changed'] : []),
+    ...(changes.length === 0 ? ['  no file changed upstream'] : []),
     '',
   ];
 }

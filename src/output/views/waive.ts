@@ -15,7 +15,7 @@ export function waiveView({ findings, waived, written, remaining }: WaiveResult,
     };
   const [first] = findings;
   if (!first) return { verdict: 'There is nothing to waive', details: left };
-  const place = shellWord([first.path, first.line].filter((part) => part !== null).join(':'));
+  const place = shellWord([first.path, first.line, first.column].filter((part) => part !== null).join(':'));
   return {
     verdict: 'Nothing was waived',
     next: first.code.startsWith('source/')
