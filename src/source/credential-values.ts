@@ -1,6 +1,7 @@
+import { unescape as percentDecoded } from 'node:querystring';
 import { isDistinctiveName } from './builder-identity.js';
 
-type Pair = [key: string, value: string];
+export type Pair = [key: string, value: string];
 
 const SECRET_KEY =
   /(?:^|_)(?:(?:api|access|secret|private)?keys?|\w*token|\w*secret|\w*pass(?:word|wd|phrase)?|pwd?|pat|auth|authorization|bearer|credentials?|cookie|salt|jwt|pin)(?:_|$)/;
@@ -12,6 +13,7 @@ const FILLER_WORD =
   /^(?:my|test|dev|fake|sample|change|changeme|replace|insert|me|it|this|here|todo|not?|none|needed|required|sk|api|access|secret|token|key|pass|password|value|ollama|lm|studio|lmstudio|1234?5?6?7?8?9?0?)$/i;
 const LOCATION = /^(?:[a-z][a-z\d+.-]*:\/\/|~?\.{0,2}\/[\w .-]+\/[a-z.]|[a-z]:[\\/])/i;
 const TIMESTAMP = /^\d{4}-\d\d-\d\d/;
+const SAMPLE_NUMBER = /1234567|7654321|0000$/;
 const SHORTEST_SECRET = 6;
 const SHORTEST_UNNAMED = 12;
 const LONGEST = 8192;
@@ -43,17 +45,18 @@ function isCredential(key: string, value: string): boolean {
   if (value.length < SHORTEST_SECRET || isPlaceholder(value) || LOCATION.test(value)) return false;
   if (isSecretKey(key)) return /\d/.test(value) || isDistinctiveName(value);
   if (SETTING_KEY.test(snakeCase(key.slice(-200))) || TIMESTAMP.test(value)) return false;
+  if (/^[-+]?\d+$/.test(value)) return value.replace(/^[-+]/, '').length >= 9 && !SAMPLE_NUMBER.test(value);
   const isPassphrase = value.length >= SHORTEST_UNNAMED && /\d|-\w+-/.test(value) && !/[\s/]/.test(value);
-  return looksRandom(value) || isPassphrase || (/^-?\d{9,}$/.test(value) && !value.endsWith('0000'));
+  return looksRandom(value) || isPassphrase;
 }
 
-/** The password, and any random part of the path or query. */
+/** The password, as written and as typed, and any random part of the path or query. */
 function secretsInUrl(value: string): string[] {
   const url = /^[a-z][a-z\d+.:-]{0,30}:\/\/(?:([^/\s]*)@)?[^/?\s]*(\S*)/i.exec(value);
   if (!url) return [];
   const [, login = '', rest = ''] = url;
   const password = login.includes(':') ? login.slice(login.indexOf(':') + 1) : '';
-  const named = isCredential('password', password) ? [password] : [];
+  const named = [password, percentDecoded(password)].filter((spelling) => isCredential('password', spelling));
   return [...named, ...[login, ...rest.split(/[/?&=#]/)].filter(looksRandom)];
 }
 

@@ -3,7 +3,7 @@ import { symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { build, init, scrubFix, verify } from 'packwright';
 import { describe, expect, it } from 'vitest';
-import { parse } from 'yaml';
+import { parse, stringify } from 'yaml';
 import { codes, pack, packJson } from '../support/cli.js';
 import { seededText } from '../support/random.js';
 import { folder, skill, writeTree } from '../support/trees.js';
@@ -230,10 +230,56 @@ describe('what a copy of a profile keeps to itself', () => {
     expect(terms.filter((term) => name.includes(term))).toEqual(expected);
   });
 
+  it('a secret inside an argument, a command or a URL, in the template and wherever a skill repeats it', async () => {
+    const [flag, variable, login] = ['flag', 'variable', 'login'].map((seed) => `tulip${seededText(seed, 3, '2345')}x`);
+    const header = ['quince', 'lantern'].join('-');
+    const args = [`--token=${flag}`, '-e', `API_TOKEN=${variable}`, '--header', `Authorization: Bearer ${header}`];
+    const config = {
+      terminal: { ssh_host: 'build7.orchardworks.io' },
+      mcp_servers: { shop: { command: 'shop', args } },
+      quick_commands: { ping: { command: `curl -u admin:${login} https://example.com/ping` } },
+    };
+    const { root } = await copied({
+      '.env': `DB_URL=postgres://app:p%40ss-${login}@example.com/menu\n`,
+      'config.yaml': stringify(config),
+      'SOUL.md': `Try ${flag} or ${variable} or ${login} or ${header} or p@ss-${login} then stop.\n`,
+    });
+    expect(read(root, 'SOUL.md').replace(/YOUR_SECRET(_\d)?_HERE/g, 'X')).toBe(
+      'Try X or X or X or X or X then stop.\n',
+    );
+    expect(parse(read(root, TEMPLATE))).toMatchObject({
+      terminal: { ssh_host: '${TERMINAL_SSH_HOST}' },
+      mcp_servers: {
+        shop: {
+          args: [
+            '--token=${SHOP_TOKEN}',
+            '-e',
+            'API_TOKEN=${SHOP_API_TOKEN}',
+            '--header',
+            'Authorization: Bearer ${SHOP_AUTHORIZATION}',
+          ],
+        },
+      },
+    });
+  });
+
+  it('a real id from the .env, but not a sample one', async () => {
+    const id = seededText('chat', 10, '2589');
+    const soul = (own) => `Numbers look like 15551234567, and mine is ${own} too.\n`;
+    const { root } = await copied({ '.env': `# ALLOWED=15551234567\nALLOWED=${id}\n`, 'SOUL.md': soul(id) });
+    expect(read(root, 'SOUL.md')).toBe(soul('YOUR_SECRET_HERE'));
+  });
+
   it("the digests of the profile's files, whatever `include` says", async () => {
     const { root } = await copied();
     writeTree(root, { 'pack.yaml': `${read(root, 'pack.yaml')}include: ['**']\n` });
     const { archive } = await build(root, { out: folder() });
     expect(execFileSync('tar', ['-tzf', archive.path], { encoding: 'utf8' })).not.toContain('.pack-sync.json');
   });
+});
+
+it("says so when a profile still has Hermes's own SOUL", async () => {
+  const stock = 'You are Hermes Agent, by Nous Research.\n';
+  expect(codes((await copied({ 'SOUL.md': stock })).result)).toEqual(['source/profile-no-soul']);
+  expect(codes((await copied({ 'SOUL.md': `${stock}\nYou plan meals.\n` })).result)).toEqual([]);
 });

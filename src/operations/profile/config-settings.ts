@@ -33,7 +33,7 @@ export function settingsOf(node: unknown, keys: string[] = []): Setting[] {
 
 const SWITCH = /^(?:true|false|yes|no|on|off|null|none|~|auto|oauth2?|basic|bearer|\*|\d{1,5}(?:\.\d+)?)$/i;
 const PERSONAL_KEY =
-  /(?:^|_)(?:home_channel(?:_name)?|allow_from|(?:allowed|admin|free_response|ignored)_(?:users|channels|chats|rooms|roles)|(?:chat|channel|user|guild|team|owner|account|project|tenant|room|thread)_ids?|username|user|email|phone|account)$/i;
+  /(?:^|_)(?:home_channel(?:_name)?|allow_from|(?:allowed|admin|free_response|ignored)_(?:users|channels|chats|rooms|roles)|(?:chat|channel|user|guild|team|owner|account|project|tenant|room|thread)_ids?|ssh_host|username|user|email|phone|account)$/i;
 const PUBLIC_HEADER = /^(?:accept|content-type|user-agent|mcp-protocol-version)$/i;
 
 /** What a server is handed in its environment or headers, whatever the name. */

@@ -3,6 +3,7 @@ import type { EnvRequirement } from '../../model/record.js';
 import type { LeftOut } from '../../model/subject.js';
 import { applyEdits } from '../../scrub/fix-edits.js';
 import type { Scanner, Span } from '../../scrub/scanner.js';
+import { isSecretKey } from '../../source/credential-values.js';
 import { holdsSecret, isServerInput, isUsersOwn, type Setting, settingsOf, textIn } from './config-settings.js';
 import { CONFIG } from './read-profile.js';
 
@@ -81,13 +82,22 @@ function generalised(setting: Setting, scanner: Scanner, variables: Variables): 
   const spans = blockingSpans(context + value, scanner)
     .map(({ code, start, end }) => ({ code, start: start - context.length, end: end - context.length }))
     .filter(({ start }) => start >= 0);
-  if (spans.length > 0 && !/\s|\$\{|^-/.test(value)) return variables.reference(setting, value);
+  if (spans.length > 0 && !/\s|\$\{|^-|^\w+=/.test(value)) return variables.reference(setting, value);
   // In prose, who is named is for the author to reword; it stays among the findings.
   const secrets = spans.filter(({ code }) => code.startsWith('secret/') || !/\s/.test(value));
   return applyEdits(
     value,
-    secrets.map((span) => ({ ...span, text: variables.reference(setting, value.slice(span.start, span.end)) })),
+    secrets.map(({ start, end }) => {
+      const text = variables.reference(namedInline(setting, value.slice(0, start)), value.slice(start, end));
+      return { start, end, text };
+    }),
   );
+}
+
+/** In "--token=x" or "PGPASSWORD=x", the word before the value says more than the setting's own key. */
+function namedInline(setting: Setting, before: string): Setting {
+  const name = /(\w[\w-]*)(?:=|: (?:\w+ )?)$/.exec(before.slice(-80))?.[1] ?? '';
+  return isSecretKey(name) ? { ...setting, keys: [...setting.keys.slice(0, -1), name] } : setting;
 }
 
 /** Names a variable after its place, or as the profile's .env does. */

@@ -106,9 +106,17 @@ function descriptionOf(profile: Profile, { mask }: Scanner): string | undefined 
   return description && mask(description) === description ? description : undefined;
 }
 
+// Hermes writes one such paragraph into every new profile.
+const STOCK_SOUL = /^You are Hermes Agent\b.{0,80}Nous Research.*\s*$/;
+const STOCK = {
+  message: "the profile's SOUL is still the one that Hermes gives every profile",
+  hint: 'Write one that says what this agent is for.',
+};
+
 function cautions(profile: Profile): RawFinding[] {
   return [
     ...(ownSoul(profile).length === 0 ? [finding('source/profile-no-soul', SOUL)] : []),
+    ...(STOCK_SOUL.test(profile.tree.text(SOUL) ?? '') ? [finding('source/profile-no-soul', SOUL, STOCK)] : []),
     ...(profile.tree.get(DISTRIBUTION) ? [finding('source/profile-installed', '')] : []),
   ];
 }

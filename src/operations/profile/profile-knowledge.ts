@@ -2,26 +2,41 @@ import { NO_LOCAL_KNOWLEDGE } from '../../model/hygiene.js';
 import { textOf } from '../../model/text.js';
 import type { PackFile } from '../../model/tree.js';
 import { isEditableText } from '../../scrub/fix.js';
-import { createScanner } from '../../scrub/scanner.js';
+import { createScanner, type Scanner } from '../../scrub/scanner.js';
 import { isDistinctiveName } from '../../source/builder-identity.js';
-import { credentialsIn, credentialValues, isSecretKey, storePairs } from '../../source/credential-values.js';
-import { holdsSecret, isServerInput, parseConfig, settingsOf } from './config-settings.js';
+import { credentialsIn, credentialValues, isSecretKey, type Pair, storePairs } from '../../source/credential-values.js';
+import { holdsSecret, isServerInput, parseConfig, type Setting, settingsOf } from './config-settings.js';
 import { CONFIG, MEMORIES, type Profile } from './read-profile.js';
+
+// "--token=x", "PGPASSWORD=x" or "Authorization: Bearer x", within an argument or a command.
+const INLINE_PAIR = /(?<![\w-])([\w-]{1,64})(?:=|: (?:(?:Bearer|Basic|Token) )?)([^\s'"&]+)/g;
 
 /** Every secret of the profile, from its credential stores and its config. */
 export function profileCredentials({ stores, tree }: Profile): string[] {
   const config = tree.text(CONFIG) ?? '';
-  const settings = settingsOf(parseConfig(config)?.contents).filter(
-    (setting) => holdsSecret(setting) || isServerInput(setting),
-  );
-  // Lines too, for keys in comments and for a config that does not parse.
-  const lines = storePairs(config).filter(([key, value]) => isSecretKey(key) && /\d/.test(value));
-  const pairs = [...settings.map(({ keys, node }): [string, string] => [keys.at(-1) ?? '', node.value]), ...lines];
+  const pairs = [
+    ...settingsOf(parseConfig(config)?.contents).flatMap(secretPairs),
+    // Lines too, for keys in comments and for a config that does not parse.
+    ...storePairs(config).filter(([key, value]) => isSecretKey(key) && /\d/.test(value)),
+    ...valuesFound(config, CONFIG, 'secret/').flatMap(withPathParts),
+  ];
   return [...new Set([...stores.flatMap(credentialValues), ...pairs.flatMap(credentialsIn)])];
 }
 
+function secretPairs(setting: Setting): Pair[] {
+  const { keys, node } = setting;
+  const inline = Array.from(node.value.matchAll(INLINE_PAIR), ([, key = '', value = '']): Pair => [key, value]);
+  const whole: Pair[] = holdsSecret(setting) || isServerInput(setting) ? [[keys.at(-1) ?? '', node.value]] : [];
+  return [...whole, ...inline.filter(([key]) => isSecretKey(key))];
+}
+
+/** The secret of a webhook's address is one part of its path, and may be repeated alone. */
+function withPathParts(secret: string): Pair[] {
+  return [['secret', secret], ...secret.split('/').map((part): Pair => ['', part])];
+}
+
 /** The variables that the profile's stores set, as name and value. */
-export function profileVariables({ stores }: Profile): [string, string][] {
+export function profileVariables({ stores }: Profile): Pair[] {
   return stores.flatMap(storePairs).filter(([name, value]) => /^[A-Z][A-Z\d_]+$/.test(name) && value !== '');
 }
 
@@ -37,7 +52,7 @@ export function ownersNames({ tree }: Profile, copied: readonly PackFile[]): str
   const names = memories.flatMap(({ bytes }) =>
     Array.from(textOf(bytes).matchAll(OWNERS_NAME), ([, name = '']) => name),
   );
-  const logins = [...memories, ...[tree.get(CONFIG) ?? []].flat(), ...copied].flatMap(loginsInHomePaths());
+  const logins = [...memories, ...[tree.get(CONFIG) ?? []].flat(), ...copied].flatMap(loginsInHomePaths);
   const parts = [...new Set(names.flatMap((name) => name.split(' ')))];
   const texts = copied.flatMap(({ bytes }) => (isEditableText(bytes) ? textOf(bytes) : []));
   return [...[...names, ...parts, ...logins].filter(isDistinctiveName), ...parts.filter(isUsedAsName(texts))];
@@ -49,11 +64,15 @@ function isUsedAsName(texts: readonly string[]): (word: string) => boolean {
   return (word) => words.has(word) && !words.has(word.toLowerCase());
 }
 
-function loginsInHomePaths(): (file: PackFile) => string[] {
-  const scanner = createScanner({ local: NO_LOCAL_KNOWLEDGE, authors: [], unmodifiedFolders: [] });
-  return ({ path, bytes }) => {
-    const text = isEditableText(bytes) ? textOf(bytes) : '';
-    const homes = scanner.findSpans(text, path).filter(({ code }) => code === 'identity/home-path');
-    return homes.map(({ start, end }) => text.slice(start, end));
-  };
+function loginsInHomePaths({ path, bytes }: PackFile): string[] {
+  return isEditableText(bytes) ? valuesFound(textOf(bytes), path, 'identity/home-path') : [];
+}
+
+let shapesOnly: Scanner | undefined;
+
+/** What the scrub finds by its shape alone, under one code or area. */
+function valuesFound(text: string, path: string, rule: string): string[] {
+  shapesOnly ??= createScanner({ local: NO_LOCAL_KNOWLEDGE, authors: [], unmodifiedFolders: [] });
+  const spans = shapesOnly.findSpans(text, path).filter(({ code }) => code.startsWith(rule));
+  return spans.map(({ start, end }) => text.slice(start, end));
 }
