@@ -11,6 +11,10 @@ export interface ArchiveFacts {
 
 interface Claims {
   hashes: string[];
+  /** Those that the prose does not give to an earlier release. */
+  current: string[];
+  /** Only our own notes label it. */
+  contentDigest: string | undefined;
   sizes: number[];
   counts: number[];
 }
@@ -28,41 +32,73 @@ const COUNT = new RegExp(
 );
 // Our own notes open with their pins, so nothing in their prose is taken for one.
 const OWN_PINS = /^- Archive: .*\r?\n(?:- .*\r?\n?){4}/m;
+const EARLIER_RELEASE =
+  /\b(?:replac(?:es|ing)|supersed(?:es|ing)|previous(?:ly)?|prior|earlier|former(?:ly)?|old(?:er)?|was)\b/i;
+const CLAUSE_END = /[.;)]\s|\n|[0-9a-f]{64}|\b(?:new|now|this|current)\b/i;
+const CLAUSE_LENGTH = 160;
 
 function numbers(text: string, pattern: RegExp): number[] {
   return [...text.matchAll(pattern)].map(([, before, after]) => Number((before ?? after ?? '').replace(/\D/g, '')));
 }
 
+/** "Replaces 1.0.0 (sha256 ...)" quotes a hash without pinning it. */
+function isOfEarlierRelease(text: string, offset: number): boolean {
+  const clause =
+    text
+      .slice(Math.max(0, offset - CLAUSE_LENGTH), offset)
+      .split(CLAUSE_END)
+      .at(-1) ?? '';
+  return EARLIER_RELEASE.test(clause);
+}
+
 function claimsOf(note: string): Claims {
   const own = OWN_PINS.exec(note)?.[0];
   const text = own?.includes('- Content digest') ? own : note;
-  const hashes = [...new Set((text.match(HASH) ?? []).map((hash) => hash.toLowerCase()))];
-  return { hashes, sizes: numbers(text, SIZE), counts: numbers(text, COUNT) };
+  const quoted = [...text.matchAll(HASH)];
+  const distinct = (some: typeof quoted): string[] => [...new Set(some.map(([hash]) => hash.toLowerCase()))];
+  const hashes = distinct(quoted);
+  // A lone hash is the note's pin, whatever words come before it.
+  const isPlain = text === own || hashes.length === 1;
+  return {
+    hashes,
+    current: isPlain ? hashes : distinct(quoted.filter(({ index }) => !isOfEarlierRelease(text, index))),
+    contentDigest: text === own ? hashes[1] : undefined,
+    sizes: numbers(text, SIZE),
+    counts: numbers(text, COUNT),
+  };
 }
 
 /** A note that the user gave must pin these very bytes. One that merely lies beside the archive must not contradict it. */
 export function checkChangeNote(note: string, name: string, archive: ArchiveFacts, given: boolean): RawFinding[] {
-  const { sizes, counts, hashes: quoted } = claimsOf(note);
-  const fileHashes = quoted[0] === archive.sha256 ? undefined : archive.fileHashes();
-  const hashes = quoted.filter((hash) => !fileHashes?.has(hash));
+  const claims = withoutFileHashes(claimsOf(note), archive);
   const mismatch = (message: string): RawFinding => finding('manifest/change-note', name, { message });
-  if (hashes.length === 0 && given) return [mismatch('the changeNote states no sha256, so it pins nothing')];
+  if (claims.hashes.length > 0 && !claims.hashes.includes(archive.sha256)) {
+    return claims.hashes.includes(archive.contentDigest())
+      ? [finding('manifest/recompressed', name, { severity: given ? 'error' : 'warning' })]
+      : [mismatch(`the changeNote states another sha256; the archive's is ${archive.sha256}`)];
+  }
+  return [...wrongFigures(claims, archive), ...(given ? pinFaults(claims, archive) : [])].map(mismatch);
+}
 
-  if (hashes.length > 0 && !hashes.includes(archive.sha256)) {
-    if (!hashes.includes(archive.contentDigest()))
-      return [mismatch(`the changeNote states another sha256; the archive's is ${archive.sha256}`)];
-    return [finding('manifest/recompressed', name, { severity: given ? 'error' : 'warning' })];
-  }
-  const findings: RawFinding[] = [];
-  if (sizes.length > 0 && !sizes.includes(archive.bytes))
-    findings.push(mismatch(`the changeNote states ${sizes[0]} bytes; the archive has ${archive.bytes}`));
-  if (counts.length > 0 && !counts.includes(archive.files))
-    findings.push(mismatch(`the changeNote states ${counts[0]} files; the archive has ${archive.files}`));
-  // Prose that names several hashes may name this one as the version that it replaces.
-  if (given && hashes[0] !== archive.sha256 && (sizes.length === 0 || sizes[0] !== archive.bytes)) {
-    findings.push(
-      mismatch("the changeNote states several hashes, and this archive's is not the first; pin it with --sha256"),
-    );
-  }
-  return findings;
+function withoutFileHashes(claims: Claims, archive: ArchiveFacts): Claims {
+  if (claims.current[0] === archive.sha256) return claims;
+  const fileHashes = archive.fileHashes();
+  const others = (hashes: string[]): string[] => hashes.filter((hash) => !fileHashes.has(hash));
+  return { ...claims, hashes: others(claims.hashes), current: others(claims.current) };
+}
+
+function wrongFigures({ sizes, counts }: Claims, { bytes, files }: ArchiveFacts): string[] {
+  const wrong = (stated: number[], actual: number, unit: string): string[] =>
+    stated.length === 0 || stated.includes(actual)
+      ? []
+      : [`the changeNote states ${stated[0]} ${unit}; the archive has ${actual}`];
+  return [...wrong(sizes, bytes, 'bytes'), ...wrong(counts, files, 'files')];
+}
+
+function pinFaults({ hashes, current, sizes, contentDigest }: Claims, archive: ArchiveFacts): string[] {
+  if (hashes.length === 0) return ['the changeNote states no sha256, so it pins nothing'];
+  if (contentDigest !== undefined && contentDigest !== archive.contentDigest())
+    return ['the changeNote states another content digest'];
+  const isPinned = current[0] === archive.sha256 || (current.includes(archive.sha256) && sizes[0] === archive.bytes);
+  return isPinned ? [] : ["the changeNote states several hashes, and this archive's may be that of another release"];
 }

@@ -2,7 +2,6 @@ import { comparePaths, folderOf, isUnder } from '../model/paths.js';
 import { MANIFEST_PATH, type PackRecord } from '../model/record.js';
 import type { Subject } from '../model/subject.js';
 import { hasShebang, type PackFile } from '../model/tree.js';
-import { differsAsAuthored, isGenerated } from './authored.js';
 import { suggestBump } from './bump.js';
 import type { Changes, FileChange, ItemChange } from './changes.js';
 import { compareRecords } from './compare-records.js';
@@ -51,10 +50,16 @@ function isScript(file: PackFile | undefined): boolean {
 /** Generated text follows the version and the tool, and an optional reference follows `--with`. */
 function isAuthored(old: Subject, next: Subject): (file: FileChange) => boolean {
   const optional = [...chosenOnlyIn(old.record, next.record), ...chosenOnlyIn(next.record, old.record)];
-  return ({ path }) => {
-    if (isGenerated(path)) return differsAsAuthored(old, next, path);
-    return !optional.some((folder) => isUnder(path, folder));
+  return ({ path, mode }) => {
+    if (optional.some((folder) => isUnder(path, folder))) return false;
+    const [before, after] = [authoredPart(old, path), authoredPart(next, path)];
+    return mode !== undefined || !before || !after || !before.equals(after);
   };
+}
+
+function authoredPart({ tree, record }: Subject, path: string): Buffer | undefined {
+  const generated = record?.generated?.find((part) => part.path === path);
+  return tree.get(path)?.bytes.subarray(0, generated?.authoredBytes);
 }
 
 function chosenOnlyIn(record: PackRecord | undefined, other: PackRecord | undefined): string[] {

@@ -1,24 +1,33 @@
 import { validateManifest } from '../generated/manifest-validator.js';
 import { finding, type RawFinding } from '../model/finding.js';
+import { LIMITS } from '../model/limits.js';
 import { MANIFEST_FORMAT, MANIFEST_PATH, type Manifest, type ManifestFile } from '../model/record.js';
 import { schemaFaults } from '../model/schema-faults.js';
 import type { FileTree } from '../model/tree.js';
 
-const FAULTS_SHOWN = 20;
+// A file takes five values, and four more if it is vendored; the rest is room for the recipe and its waivers.
+const MOST_VALUES = LIMITS.files * 16;
 
 /** No manifest and no findings means that the archive has none. */
 export function readManifest(tree: FileTree): { manifest?: Manifest; findings: RawFinding[] } {
   const text = tree.text(MANIFEST_PATH);
   if (text === undefined) return { findings: [] };
   const invalid = (message: string): RawFinding => finding('manifest/invalid', MANIFEST_PATH, { message });
+  if (hasTooManyValues(text)) return { findings: [invalid('the manifest holds more than any pack can need')] };
   const parsed = parseJson(text);
   if (parsed === undefined) return { findings: [invalid('the manifest is not valid JSON')] };
   if (Number(parsed?.formatVersion) > MANIFEST_FORMAT)
     return { findings: [finding('manifest/newer-format', MANIFEST_PATH)] };
   if (validateManifest(parsed)) return { manifest: parsed as Manifest, findings: [] };
-  return {
-    findings: schemaFaults(validateManifest.errors?.slice(0, FAULTS_SHOWN)).map(({ message }) => invalid(message)),
-  };
+  return { findings: schemaFaults(validateManifest.errors).map(({ message }) => invalid(message)) };
+}
+
+/** Parsed, a file of "[[],[]," takes many times its size in memory. */
+function hasTooManyValues(text: string): boolean {
+  const opening = /[,[{]/g;
+  let count = 0;
+  while (count <= MOST_VALUES && opening.test(text)) count++;
+  return count > MOST_VALUES;
 }
 
 function parseJson(text: string): Partial<Manifest> | null | undefined {

@@ -39,8 +39,12 @@ export function changeNote(facts: NoteFacts): string {
   };
   const whole = keeping(lines.length);
   if (whole.length <= limit) return whole;
-  let fitting = 0;
-  while (keeping(fitting + 1).length <= limit) fitting++;
+  let [fitting, tooMany] = [0, lines.length];
+  while (tooMany - fitting > 1) {
+    const middle = (fitting + tooMany) >> 1;
+    if (keeping(middle).length <= limit) fitting = middle;
+    else tooMany = middle;
+  }
   return keeping(fitting).length <= limit ? keeping(fitting) : renderNote(facts, [], false);
 }
 

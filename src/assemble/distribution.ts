@@ -1,6 +1,8 @@
 import type { PackRecord } from '../model/record.js';
 import { render } from './render.js';
 
+export const DISTRIBUTION_PATH = 'distribution.yaml';
+
 /** A JSON string is a YAML string too, once the characters that YAML 1.1 refuses or folds are escaped. */
 function quoted(text: string | undefined): string | false {
   const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;

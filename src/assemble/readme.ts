@@ -6,6 +6,13 @@ import { markdownCode, markdownText } from '../model/text.js';
 import { render } from './render.js';
 import { thirdPartyWording } from './third-party.js';
 
+export const README_PATH = 'README.md';
+
+/** Where each "Pack record" heading of a README starts. */
+export function recordOffsets(readme: string): number[] {
+  return [...readme.matchAll(/^#{1,6} +Pack record[ \t]*$/gim)].map(({ index }) => index);
+}
+
 /** For a pack that has no README of its own. */
 export function defaultReadme(subject: Subject, record: PackRecord): string {
   const skills = discoverSkills(subject).map(({ name, description }) => ({
@@ -28,7 +35,7 @@ export function defaultReadme(subject: Subject, record: PackRecord): string {
   });
 }
 
-export function packRecordSection(record: PackRecord, licenseFile: string): string {
+export function packRecordSection(record: PackRecord, licenseFile = 'LICENSE*'): string {
   const classification = (['skills', 'domains'] as const)
     .map((kind) => ({ kind, names: (record.classification?.[kind] ?? []).map(markdownCode).join(', ') }))
     .filter(({ names }) => names !== '');

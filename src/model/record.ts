@@ -82,10 +82,18 @@ export function declarationsOf(recipe: Declarations): Declarations {
   return { ...identity, hermes, env, classification, policy, contracts, limits };
 }
 
+/** A file that the build wrote, or added a section to. */
+export interface GeneratedPart {
+  path: string;
+  /** How many bytes, from the file's start, are the author's own. */
+  authoredBytes: number;
+}
+
 /** All that the checks need to know of a pack, from its source or from its manifest. */
 export interface PackRecord extends Declarations {
   with: string[];
   vendored: VendoredRecord[];
+  generated?: GeneratedPart[];
 }
 
 export interface ManifestFile {

@@ -47,6 +47,7 @@ export async function openPack({ root, sample }: PackLocation, options: OpenOpti
   return {
     ...authored,
     tree,
+    record: { ...record, generated: generated.parts },
     root,
     readable: true,
     findings: [...sharedFaults, ...content.findings, ...generated.findings, ...nameFaults, ...privateFaults],

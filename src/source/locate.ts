@@ -6,6 +6,7 @@ import { RECIPE_FILE } from '../model/recipe.js';
 import { didYouMean } from '../model/suggest.js';
 
 const WORKSPACE = 'packs';
+const MISNAMED = /^pack\.ya?ml(?:\.txt)?$/i;
 
 export interface PackLocation {
   root: string;
@@ -24,6 +25,15 @@ function packNamesIn(folder: string): string[] {
 /** The folders of every pack in the working folder's `packs/`. */
 export function workspacePacks(): string[] {
   return packNamesIn(WORKSPACE).map((name) => join(WORKSPACE, name));
+}
+
+/** Folders under `packs/` that look like a pack, but have no recipe by its right name. */
+export function unfinishedPacks(): string[] {
+  return listFolder(WORKSPACE)
+    .map((name) => join(WORKSPACE, name))
+    .filter(
+      (folder) => !isPack(folder) && listFolder(folder).some((name) => MISNAMED.test(name) || name === 'SOUL.md'),
+    );
 }
 
 /** Samples count only where there is no workspace, so that one never stands in for a user's own pack. */
@@ -46,7 +56,7 @@ export function locatePack(nameOrFolder: string): PackLocation {
   if (location) return location;
   const hint = `Give a folder with a ${RECIPE_FILE} or a name under ${WORKSPACE}/, or start a pack with \`pack init <name>\`.`;
   if (kindOf(nameOrFolder) === 'folder') {
-    const misnamed = listFolder(nameOrFolder).find((name) => /^pack\.ya?ml(?:\.txt)?$/i.test(name));
+    const misnamed = listFolder(nameOrFolder).find((name) => MISNAMED.test(name));
     throw new PackError(
       `${nameOrFolder} has no ${RECIPE_FILE}`,
       misnamed ? `Rename ${misnamed} to ${RECIPE_FILE}.` : hint,

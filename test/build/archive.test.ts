@@ -6,7 +6,7 @@ import fc from 'fast-check';
 import { build, verify } from 'packwright';
 import { describe, expect, test } from 'vitest';
 import { FileTree } from '../../src/model/tree.ts';
-import { compressTree } from '../../src/operations/compress.ts';
+import { compressTree } from '../../src/operations/build/compress.ts';
 import { codes, packJson, REPOSITORY } from '../support/cli.ts';
 import { seededBytes, seededText } from '../support/random.ts';
 import { demoPack, folder } from '../support/trees.ts';

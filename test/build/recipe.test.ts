@@ -137,3 +137,9 @@ describe('generated files', () => {
     );
   });
 });
+
+test.each(['MIT OR Apache-2.0', 'MIT AND Apache-2.0'])('a LICENSE for %s holds both texts', async (license) => {
+  const result = await builtDemo({ 'pack.yaml': RECIPE.replace('MIT', license) });
+  expect(result.findings).toEqual([]);
+  expect(shipped(result, 'LICENSE')).toMatch(new RegExp(`^[^\\n]*${license}\\n[^]*MIT License[^]*Apache License`));
+});

@@ -31,6 +31,14 @@ describe('--previous', () => {
     expect([codes(result), result.archive]).toEqual([['manifest/version-reused'], null]);
   });
 
+  test("tells the author's words in README and LICENSE from generated ones", async () => {
+    const { archive } = await builtDemo({ 'README.md': '# Demo\n' });
+    const next = (readme) =>
+      buildDemo({ 'README.md': readme, ...version('1.0.0', 'released: 2027-03-01\n') }, { previous: archive.path });
+    expect(await next('# Demo\n')).toMatchObject({ ok: true, status: 'changed' });
+    expect((await next('# Demo!\n')).findings).toMatchObject([{ code: 'manifest/version-reused', line: 2 }]);
+  });
+
   test("does not take another pack's archive for this one's", async () => {
     const out = folder();
     const { archive } = await builtDemo({ 'pack.yaml': RECIPE.replace('demo', 'demo-0') }, { out });
@@ -50,6 +58,14 @@ describe('the changeNote', () => {
     for (const part of [archive.sha256, `${archive.bytes} bytes`, 'Two scrub passes', 'Shortened'])
       expect(changeNote).toContain(part);
     expect(codes(await buildDemo(version('1.0.0', 'limits: {changeNoteChars: 50}\n')))).toEqual(['source/limit']);
+  });
+
+  test.each([
+    ['a comment in a code block', '## 1.0.0\n```sh\n# upgrade\n```\n- Last words.\n## 0.9.0\n- Older news.\n'],
+    ['underlined headings', '1.0.0\r\n-----\r\n- Last words.\r\n\r\n0.9.0\r\n-----\r\n- Older news.\r\n'],
+  ])('takes the whole CHANGELOG entry, with %s', async (_, changelog) => {
+    const { changeNote } = await builtDemo({ 'CHANGELOG.md': changelog });
+    expect([changeNote.includes('Last words'), changeNote.includes('Older news')]).toEqual([true, false]);
   });
 
   test('claims a private list only when there was one, and the archive does not tell', async () => {
@@ -96,6 +112,16 @@ describe('pipelines', () => {
       ['moved', true, 'changed'],
     ]);
     expect(result).toMatchObject({ status: 1, findings: [{ within: 'packs/bad' }] });
+  });
+
+  test('--all names a pack whose recipe is misnamed, and takes only a folder for --previous', () => {
+    const strays = { 'packs/typo/pack.yml': RECIPE, 'packs/common/notes.md': 'x', 'old.tgz': '' };
+    const cwd = folder({ ...packFiles('one', '1.0.0'), ...packFiles('two', '1.0.0'), ...strays });
+    expect(packJson(['build', '--all', '--strict'], { cwd })).toMatchObject({
+      status: 1,
+      findings: [{ code: 'source/not-a-pack', within: 'packs/typo' }],
+    });
+    expect(pack(['build', '--all', '--previous', 'old.tgz'], { cwd }).stderr).toContain('takes a folder');
   });
 
   test('SARIF and annotations place a finding from the checkout root, and keep names as text', () => {

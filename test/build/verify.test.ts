@@ -75,6 +75,53 @@ describe('against the manifest', () => {
   });
 });
 
+describe('a manifest that was rewritten to match', () => {
+  /** Edits one file, and gives the manifest its new hash. */
+  const resealed = (path, edit, more = () => {}) =>
+    repacked(built.archive.path, (root) => {
+      const text = edit(readFileSync(join(root, path), 'utf8'));
+      writeFileSync(join(root, path), text);
+      editManifest((manifest) => {
+        const entry = manifest.files.find((file) => file.path === path);
+        Object.assign(entry, { size: Buffer.byteLength(text), sha256: sha256(text) });
+        more(manifest);
+      })(root);
+    });
+
+  test.each([
+    ['distribution.yaml', (text) => text.replace('"demo"', '"work"')],
+    ['distribution.yaml', (text) => `${text}env_requires: [{name: BANK_PIN}]\n`],
+    ['README.md', (text) => text.replace('Licence: MIT', 'Licence: CC0-1.0')],
+    ['README.md', (text) => `${text}\n## Pack record\n\n- Pack: other\n`],
+  ])('cannot let %s say something else (%#)', async (path, edit) => {
+    expect(await verify(resealed(path, edit))).toMatchObject({
+      ok: false,
+      basis: [],
+      findings: [{ code: 'manifest/contradicted', path }],
+    });
+  });
+
+  test('may spell the same settings otherwise, and another version of the tool may word the record otherwise', async () => {
+    const respelled = resealed('distribution.yaml', (text) => text.replace('"demo"', 'demo # the profile'));
+    expect(await verify(respelled)).toMatchObject({ ok: true, findings: [] });
+    const newer = (manifest) => Object.assign(manifest.tool, { version: '99.0.0' });
+    const reworded = resealed('README.md', (text) => text.replace('Authors', 'Written by'), newer);
+    expect(await verify(reworded)).toMatchObject({ ok: true, findings: [{ severity: 'warning' }] });
+  });
+
+  test('is refused unparsed when it holds a million values', async () => {
+    const bomb = editManifest((manifest) => Object.assign(manifest, { files: Array(1e6).fill([]) }));
+    const { findings } = await verify(repacked(built.archive.path, bomb));
+    expect(findings).toMatchObject([{ code: 'manifest/invalid', message: expect.stringContaining('more than') }]);
+  });
+});
+
+test('says which folders it took for unmodified third-party content', async () => {
+  const { archive, thirdParty } = await build('sitebase', { out: folder() });
+  expect((await verify(archive.path)).takenOnTrust).toEqual(thirdParty.map(({ path }) => path));
+  expect(pack(['verify', archive.path]).stdout).toMatch(/on trust +1 folder .* not scrubbed for identities/);
+});
+
 describe('pins', () => {
   test('--sha256 takes a hash as tools print it', () => {
     const { path, sha256: digest } = built.archive;
@@ -101,6 +148,11 @@ describe('pins', () => {
     [true, ({ sha256, bytes, files }) => `| sha256 | \`${sha256}\` |\n| **size** | ${bytes} |\n| files | ${files} |`],
     [true, ({ sha256 }) => `sha256=${sha256}, size: 2.1 KB`],
     [true, (archive) => `SOUL.md is ${sha256('You plan meals for a household.\n')}; the archive is ${archive.sha256}.`],
+    [true, (archive) => `This replaces 0.9.0 (sha256 ${sha256('older')}). Its own sha256 is ${archive.sha256}.`],
+    [true, ({ sha256 }) => `The archive was built today, with sha256 ${sha256}.`],
+    [false, (archive) => `This replaces 1.0.0 (sha256 ${archive.sha256}). Its own sha256 is ${sha256('newer')}.`],
+    [false, ({ sha256: old, bytes }) => `Previous: ${old}, ${bytes} bytes\nNow: ${sha256('newer')}, 9 bytes`],
+    [false, () => built.changeNote.replace(/(?<=tar\): )\w+/, sha256('other'))],
     [false, () => 'A fine release.'],
     [false, ({ bytes, files }) => `${sha256('other')}, ${bytes} bytes, ${files} files`],
     [false, ({ sha256, bytes }) => `${sha256}, ${bytes + 1} bytes`],

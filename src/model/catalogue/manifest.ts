@@ -35,6 +35,11 @@ export const manifestEntries = {
     summary: "the top folder, which names the profile, is not the manifest's name",
     hint: ALTERED,
   },
+  'manifest/contradicted': {
+    severity: 'error',
+    summary: "distribution.yaml or the README's record does not say what the manifest does",
+    hint: ALTERED,
+  },
   'manifest/sha256': {
     severity: 'error',
     summary: "the archive's sha256 is not the one given",

@@ -6,6 +6,11 @@ export const sourceEntries = {
     summary: 'pack.yaml is not a valid recipe',
     hint: 'Correct the line named; docs/pack-yaml.md lists every key.',
   },
+  'source/not-a-pack': {
+    severity: 'warning',
+    summary: 'this folder under packs/ has no pack.yaml, so it was not built',
+    hint: 'Give it a pack.yaml, under exactly that name, or move it out of packs/.',
+  },
   'source/limit': {
     severity: 'error',
     summary: 'the input is past a limit',

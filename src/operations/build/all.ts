@@ -1,7 +1,9 @@
 import { basename } from 'node:path';
+import { kindOf } from '../../host/files.js';
 import { PackError } from '../../model/errors.js';
-import type { Outcome } from '../../model/outcome.js';
-import { workspacePacks } from '../../source/locate.js';
+import { finding } from '../../model/finding.js';
+import { conclude, type Outcome } from '../../model/outcome.js';
+import { unfinishedPacks, workspacePacks } from '../../source/locate.js';
 import { loadRecipe } from '../../source/recipe.js';
 import { loadHolders } from '../../source/shared-skills.js';
 import { combine } from '../combine.js';
@@ -21,13 +23,22 @@ export async function buildAll(options: BuildOptions = {}): Promise<BuildAllResu
   if (unknown !== undefined) throw new PackError(`no pack has an optional reference named "${unknown}"`);
   const twin = plans.find(({ name }, index) => plans.findIndex((other) => other.name === name) !== index);
   if (twin) throw new PackError(`two packs under packs/ are named ${twin.name}`, 'Give each its own `name`.');
+  if (plans.length > 1 && options.previous !== undefined && kindOf(options.previous) === 'file')
+    throw new PackError('with --all, --previous takes a folder of released archives');
 
   const packs: BuildAllResult['packs'] = [];
   for (const { folder, optional } of plans) {
     const result = await build(folder, { ...options, with: options.with?.filter((name) => optional.includes(name)) });
     packs.push({ ...result, folder });
   }
-  return { ...combine(packs.map((result) => [result.folder, result])), packs };
+  const outcomes = packs.map((result) => [result.folder, result] as const);
+  return { ...combine([...outcomes, ...passedOver(options)]), packs };
+}
+
+/** A misnamed recipe must not drop a pack from a release unnoticed. */
+function passedOver({ strict }: BuildOptions): (readonly [string, Outcome])[] {
+  const outcome = conclude([finding('source/not-a-pack', '')], { strict, mask: (text) => text });
+  return unfinishedPacks().map((folder) => [folder, outcome]);
 }
 
 function planOf(folder: string): { folder: string; name: string; optional: string[] } {

@@ -9,33 +9,34 @@ import { archiveName, companionsOf } from '../../model/release-names.js';
 import { FileTree, textFile } from '../../model/tree.js';
 import { waiverLookup } from '../../model/waivers.js';
 import { scanTree } from '../scan-tree.js';
-import type { Target } from '../target-context.js';
+import type { Draft } from './draft.js';
 import type { ArchiveSummary, BuildResult } from './result.js';
-import type { SealedPack } from './seal.js';
 
 /** The changeNote is published too, so it is scrubbed like any file. */
 export async function writeChangeNote(
-  target: Target,
-  sealed: SealedPack,
-  facts: Pick<NoteFacts, 'pins' | 'manifest' | 'comparison' | 'coverage'>,
+  { target, record, waivers, findings: known, previous }: Draft,
+  pins: NoteFacts['pins'],
+  coverage: NoteFacts['coverage'],
 ): Promise<{ text: string; findings: RawFinding[] }> {
   const waiverOf = waiverLookup(target.waivers);
-  const waived = sealed.findings.filter(waiverOf);
-  const localWaivers = new Set(waived.map(waiverOf)).size - sealed.waivers.length;
+  const waived = known.filter(waiverOf);
   const text = changeNote({
-    ...facts,
+    pins,
+    coverage,
+    manifest: { ...record, waivers },
+    comparison: previous?.comparison,
     changelog: target.tree.text('CHANGELOG.md'),
     privateListUsed: target.privateListUsed,
-    localWaivers,
+    localWaivers: new Set(waived.map(waiverOf)).size - waivers.length,
   });
-  const name = companionsOf(archiveName(facts.manifest)).changeNote;
+  const name = companionsOf(archiveName(record)).changeNote;
   const scans = await scanTree(new FileTree([textFile(name, text)]), target.context);
   // The note only repeats what ships, so a value waived there is waived here.
   const waivedValues = new Set(waived.map(({ digest }) => digest));
-  const { limits } = facts.manifest;
+  const { limits } = record;
   const findings = [
     ...scans.flatMap((scan) => scan.findings).filter(({ digest }) => !waivedValues.has(digest)),
-    ...overLimit('', 'the archive', facts.pins.bytes, limits?.archiveBytes, 'byte'),
+    ...overLimit('', 'the archive', pins.bytes, limits?.archiveBytes, 'byte'),
     ...overLimit('', 'the changeNote, with only its pins,', text.length, limits?.changeNoteChars, 'character'),
   ];
   return { text, findings };

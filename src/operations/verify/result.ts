@@ -39,6 +39,8 @@ export interface VerifyResult extends Outcome {
   signer?: string;
   /** With the `upstream` option: each vendored folder, and what the comparison showed. */
   upstream?: UpstreamProof[];
+  /** Folders that only the manifest calls unmodified third-party content, where names and paths are not findings. */
+  takenOnTrust: string[];
   /** Files that the scrub could search for strings but not decode. */
   notDecoded: string[];
 }

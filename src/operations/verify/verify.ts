@@ -1,5 +1,6 @@
 import { checkAgainstManifest } from '../../archive/manifest-check.js';
 import { checkLimits } from '../../archive/platform-limits.js';
+import { checkAgreement } from '../../assemble/agreement.js';
 import { sha256 } from '../../model/digest.js';
 import { finding, type RawFinding } from '../../model/finding.js';
 import { conclude } from '../../model/outcome.js';
@@ -80,10 +81,13 @@ function checkManifest(
   { foreign }: VerifyOptions,
 ): Proof {
   if (manifest === undefined) {
-    const excused = foreign || held(pins).length > 0 || tree.get(MANIFEST_PATH) !== undefined;
+    // Upstream speaks for the vendored folders alone.
+    const excused =
+      foreign || held(pins).some((basis) => basis !== 'upstream') || tree.get(MANIFEST_PATH) !== undefined;
     return { basis: [], findings: excused ? [] : [finding('manifest/missing', MANIFEST_PATH)] };
   }
-  const findings = checkAgainstManifest(manifest, name, hashList(tree, scans));
+  const altered = checkAgainstManifest(manifest, name, hashList(tree, scans));
+  const findings = altered.length > 0 ? altered : checkAgreement(manifest, tree);
   return {
     basis: findings.length === 0 ? ['self-consistent'] : [],
     findings: findings.concat(checkLimits(tree, manifest.limits)),
@@ -102,6 +106,7 @@ function verdict(
   const basis = held(proofs);
   const signer = proofs.find((proof) => proof.signer)?.signer;
   const upstream = proofs.find((proof) => proof.upstream)?.upstream;
+  const proven = new Set(proofs.flatMap((proof) => proof.proven ?? []));
   const result: VerifyResult = {
     ...conclude(findings, { ...archive, waiversCount: trustsAuthor(proofs, options), strict: options.strict }),
     archive: { path: archive.root, sha256: digest, bytes: archive.bytes.length, files: archive.tree.files.length },
@@ -111,6 +116,7 @@ function verdict(
     restsOn: describeBasis(basis, signer, upstream ?? []),
     upstream,
     signer,
+    takenOnTrust: archive.context.unmodifiedFolders.filter((folder) => !proven.has(folder)).map(mask),
     notDecoded: inspection.scans
       .filter(({ coverage }) => coverage === 'media' || coverage === 'unopened')
       .map(({ path }) => mask(path)),

@@ -15,6 +15,7 @@ export function verifyView(result: VerifyResult, verbose = false): View {
     ...(notDecoded.length > 0 ? [['not decoded', verbose ? undecoded : `${undecoded} (--verbose lists them)`]] : []),
     ...(verbose ? notDecoded.map((path) => ['', path]) : []),
     ...(result.upstream ?? []).flatMap(upstreamRows),
+    ...(ok ? trustRows(result.takenOnTrust) : []),
     ...(ok ? [['rests on', result.restsOn]] : []),
   ];
   return {
@@ -22,6 +23,12 @@ export function verifyView(result: VerifyResult, verbose = false): View {
     details: columns(rows),
     next: ok ? `pack unpack ${shellWord(archive.path)} --to <folder>` : REFUSE,
   };
+}
+
+function trustRows(folders: readonly string[]): string[][] {
+  if (folders.length === 0) return [];
+  const claim = 'said to be unmodified third-party content, so not scrubbed for identities (--upstream compares)';
+  return [['on trust', `${plural(folders.length, 'folder')} ${claim}`], ...folders.map((folder) => ['', `${folder}/`])];
 }
 
 export function verifyAllView({ ok, archives }: VerifyAllResult): View {
