@@ -21,11 +21,21 @@ export function sizeOf(path: string): number {
   return statSync(path).size;
 }
 
-export function readBytes(path: string): Buffer {
+function expectFile(path: string): void {
   const kind = kindOf(path);
   if (kind === 'missing') throw new PackError(`no such file: ${path}`);
   if (kind === 'folder') throw new PackError(`${path} is a folder, not a file`);
+}
+
+export function readBytes(path: string): Buffer {
+  expectFile(path);
   return readFileSync(path);
+}
+
+/** Undefined for a file that is over the limit, which is then never loaded. */
+export function readWithin(path: string, limit: number): Buffer | undefined {
+  expectFile(path);
+  return sizeOf(path) > limit ? undefined : readFileSync(path);
 }
 
 export function readText(path: string): string {

@@ -1,5 +1,5 @@
-import { closeSync, constants, fstatSync, openSync, readdirSync, readSync } from 'node:fs';
-import { finding, type RawFinding } from '../model/finding.js';
+import { closeSync, constants, existsSync, fstatSync, openSync, readdirSync, readSync } from 'node:fs';
+import { type Code, finding, type RawFinding } from '../model/finding.js';
 import { LIMITS, MIB } from '../model/limits.js';
 import { joinPath } from '../model/paths.js';
 import { byteSize, plural } from '../model/text.js';
@@ -16,33 +16,35 @@ export interface FolderContents {
   files: PackFile[];
   /** Links and special files that were wanted; neither is ever opened. */
   unread: FolderEntry[];
-  /** Set when a limit stopped the walk; `files` is then empty. */
+  /** Set when a limit or a name that is not text stopped the walk; `files` is then empty. */
   refusal?: RawFinding;
 }
 
 export interface ReadOptions {
   /** Decides on each entry; an unwanted folder is not entered. */
   wanted?: (entry: FolderEntry) => boolean;
+  /** What other folders of the same pack have used of the limits. */
+  alreadyRead?: readonly PackFile[];
   /** Told the bytes read so far, after each file. */
   onProgress?: (bytes: number) => void;
 }
 
-class LimitPassed extends Error {
+class Refused extends Error {
   readonly refusal: RawFinding;
 
-  constructor(path: string, message: string) {
+  constructor(path: string, message: string, code: Code = 'source/limit') {
     super(message);
-    this.refusal = finding('source/limit', path, { message });
+    this.refusal = finding(code, path, { message });
   }
 }
 
 /** Reads each wanted file once, into memory that worker threads share. */
 export function readFolder(root: string, options: ReadOptions = {}): FolderContents {
   try {
-    const { found, unread } = walk(root, options.wanted ?? (() => true));
-    return { files: readAll(found, options.onProgress), unread };
+    const { found, unread } = walk(root, options);
+    return { files: readAll(found, options), unread };
   } catch (error) {
-    if (error instanceof LimitPassed) return { files: [], unread: [], refusal: error.refusal };
+    if (error instanceof Refused) return { files: [], unread: [], refusal: error.refusal };
     throw error;
   }
 }
@@ -52,21 +54,27 @@ interface Found {
   location: string;
 }
 
-function walk(root: string, wanted: (entry: FolderEntry) => boolean): { found: Found[]; unread: FolderEntry[] } {
+function walk(
+  root: string,
+  { wanted = () => true, alreadyRead = [] }: ReadOptions,
+): { found: Found[]; unread: FolderEntry[] } {
   const found: Found[] = [];
   const unread: FolderEntry[] = [];
   const visit = (folder: string, folderLocation: string, depth: number): void => {
-    if (depth > LIMITS.depth) throw new LimitPassed(folder, `folders nest more than ${LIMITS.depth} deep`);
+    if (depth > LIMITS.depth) throw new Refused(folder, `folders nest more than ${LIMITS.depth} deep`);
     for (const item of readdirSync(folderLocation, { withFileTypes: true })) {
       const name = item.name.normalize('NFC');
       const kind = item.isFile() ? 'file' : item.isDirectory() ? 'folder' : item.isSymbolicLink() ? 'link' : 'special';
       const entry: FolderEntry = { path: joinPath(folder, name), name, kind };
       if (!wanted(entry)) continue;
       const location = `${folderLocation}/${item.name}`;
+      if (name.includes('\ufffd') && !existsSync(location))
+        throw new Refused(entry.path, 'the name is not UTF-8, so the folder cannot be read', 'archive/name-encoding');
       if (kind === 'folder') visit(entry.path, location, depth + 1);
       else if (kind === 'file') found.push({ path: entry.path, location });
       else unread.push(entry);
-      if (found.length > LIMITS.files) throw new LimitPassed('', `there are more than ${plural(LIMITS.files, 'file')}`);
+      if (alreadyRead.length + found.length > LIMITS.files)
+        throw new Refused('', `there are more than ${plural(LIMITS.files, 'file')}`);
     }
   };
   visit('', root, 0);
@@ -77,13 +85,13 @@ const SLAB_BYTES = 4 * MIB;
 // The walk saw a regular file; these flags hold even if it has been swapped since.
 const OPEN_FLAGS = constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0) | (constants.O_NONBLOCK ?? 0);
 
-function readAll(found: readonly Found[], onProgress: ReadOptions['onProgress']): PackFile[] {
+function readAll(found: readonly Found[], { onProgress, alreadyRead = [] }: ReadOptions): PackFile[] {
   let slab = sharedBuffer(0);
-  let total = 0;
+  let total = alreadyRead.reduce((sum, { bytes }) => sum + bytes.length, 0);
   const allocate = (path: string, size: number): Buffer => {
     total += size;
-    if (size > LIMITS.fileBytes) throw new LimitPassed(path, `the file is over ${byteSize(LIMITS.fileBytes)}`);
-    if (total > LIMITS.totalBytes) throw new LimitPassed('', `the files total over ${byteSize(LIMITS.totalBytes)}`);
+    if (size > LIMITS.fileBytes) throw new Refused(path, `the file is over ${byteSize(LIMITS.fileBytes)}`);
+    if (total > LIMITS.totalBytes) throw new Refused('', `the files total over ${byteSize(LIMITS.totalBytes)}`);
     if (size > SLAB_BYTES / 4) return sharedBuffer(size);
     if (size > slab.length) slab = sharedBuffer(SLAB_BYTES);
     const space = slab.subarray(0, size);

@@ -4,7 +4,7 @@ import type { PinHolder, Recipe } from '../model/recipe.js';
 import type { VendoredRecord } from '../model/record.js';
 import { FileTree, type PackFile } from '../model/tree.js';
 import { type Selection, selectFiles } from '../source/select.js';
-import { compileGlobs, type Globs } from '../source/select-globs.js';
+import { compileGlobs } from '../source/select-globs.js';
 import { resolveReferences } from '../vendor/resolve.js';
 
 export interface Content extends Selection {
@@ -19,7 +19,12 @@ export async function gatherContent(recipe: Recipe, holders: readonly PinHolder[
     ...(recipe.contracts?.facts ? [recipe.contracts.facts] : []),
   ];
   const parts: Content[] = [];
-  for (const holder of holders) parts.push(await holderContent(holder, globs, declared, chosen));
+  for (const holder of holders) {
+    const rules = { prefix: holder.prefix, globs, declared, alreadyRead: parts.flatMap((part) => part.files) };
+    const selection = selectFiles(holder.root, rules);
+    if (selection.refused) return { ...selection, vendored: [] };
+    parts.push(await withReferences(holder, selection, chosen));
+  }
   const files = parts
     .flatMap((part) => part.files)
     .map((file) => (globs.matches('executable', file.path) ? { ...file, executable: true } : file));
@@ -32,8 +37,7 @@ export async function gatherContent(recipe: Recipe, holders: readonly PinHolder[
   };
 }
 
-async function holderContent(holder: PinHolder, globs: Globs, declared: string[], chosen: string[]): Promise<Content> {
-  const selection = selectFiles(holder.root, { prefix: holder.prefix, globs, declared });
+async function withReferences(holder: PinHolder, selection: Selection, chosen: string[]): Promise<Content> {
   const references = await resolveReferences(holder, new FileTree(selection.files), chosen);
   const own = selection.files.map((file) => ({ ...file, path: joinPath(holder.prefix, file.path) }));
   const unchosen = references.omit.map((folder) => ({

@@ -22,8 +22,7 @@ export async function openPack({ root, sample }: PackLocation, options: OpenOpti
   const { holders, waivers, findings: sharedFaults } = loadHolders(root, recipe);
   const chosen = chosenReferences(holders, options);
   const content = await gatherContent(recipe, holders, chosen);
-  if (content.findings.some(({ code }) => code === 'source/limit'))
-    return unreadablePack(root, content.findings, options);
+  if (content.refused) return unreadablePack(root, content.findings, options);
 
   const record = recordOf(recipe, chosen, content.vendored);
   const authored: Subject = {

@@ -1,15 +1,14 @@
 import packSchema from '../../schemas/pack.schema.json' with { type: 'json' };
 import { validatePolicy } from '../generated/policy-validator.js';
-import { readBytes } from '../host/files.js';
 import { PackError } from '../model/errors.js';
 import type { LicensePolicy } from '../model/record.js';
 import { respellPolicy } from './recipe-spellings.js';
-import { readSettings } from './yaml-document.js';
+import { readSettings, settingsBytes } from './yaml-document.js';
 
 /** A reviewer's `--policy` file: the keys of pack.yaml's `policy`, at the top level. */
 export function readPolicy(path: string): LicensePolicy {
   const format = { schema: packSchema.definitions.policy, validate: validatePolicy, respell: respellPolicy };
-  const { value, findings } = readSettings<LicensePolicy>(path, readBytes(path), format);
+  const { value, findings } = readSettings<LicensePolicy>(path, settingsBytes(path), format);
   if (value) return value;
   throw new PackError(
     findings.map(({ line, message }) => `${path}:${line ?? 1}: ${message}`).join('; '),

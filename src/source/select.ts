@@ -16,6 +16,8 @@ export interface Selection {
   /** Disk paths, so that their values can be looked for in what ships. */
   credentialStores: string[];
   findings: RawFinding[];
+  /** A finding says why nothing could be read. */
+  refused?: boolean;
 }
 
 export interface SelectionRules {
@@ -24,6 +26,8 @@ export interface SelectionRules {
   globs: Globs;
   /** Paths that pack.yaml names, which ship wherever they lie. */
   declared: readonly string[];
+  /** The pack's files from other folders, which count toward the limits. */
+  alreadyRead?: readonly PackFile[];
 }
 
 const GENERATED = /^(?:manifest\.json|distribution\.yaml)$/i;
@@ -50,8 +54,12 @@ export function selectFiles(root: string, rules: SelectionRules): Selection {
     return reason === undefined;
   }
 
-  const { files, unread, refusal } = readFolder(root, { wanted, onProgress: expectWork });
-  if (refusal) selection.findings.push(refusal);
+  const { files, unread, refusal } = readFolder(root, {
+    wanted,
+    alreadyRead: rules.alreadyRead,
+    onProgress: expectWork,
+  });
+  if (refusal) return { ...selection, findings: [...selection.findings, refusal], refused: true };
   for (const { path, kind } of unread) {
     selection.findings.push(
       finding(kind === 'link' ? 'source/link' : 'source/special-file', joinPath(rules.prefix, path)),

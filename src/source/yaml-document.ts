@@ -1,10 +1,12 @@
 import { isUtf8 } from 'node:buffer';
 import type { ValidateFunction } from 'ajv';
 import { FAILSAFE_SCHEMA } from 'js-yaml';
+import { readWithin } from '../host/files.js';
 import { type FindingDetail, finding, type RawFinding } from '../model/finding.js';
+import { LIMITS } from '../model/limits.js';
 import type { LineFinder } from '../model/recipe.js';
 import { type SchemaFault, schemaFaults } from '../model/schema-faults.js';
-import { type Position, textOf } from '../model/text.js';
+import { byteSize, type Position, textOf } from '../model/text.js';
 import { isMapping, readYaml, type YamlDocument } from '../model/yaml.js';
 import { asMeant, keyAsMeant, type Schema } from './yaml-as-meant.js';
 
@@ -25,9 +27,16 @@ export interface SettingsFormat {
 
 const QUOTING_HINT = 'Put quotes around a value that holds ": " or starts with one of > | * & ! % @ `.';
 
+/** Undefined where the file is too large. */
+export function settingsBytes(location: string): Buffer | undefined {
+  return readWithin(location, LIMITS.yamlBytes);
+}
+
 /** Reads one of our own YAML files as it was meant, and checks it against its schema. */
-export function readSettings<T>(path: string, bytes: Buffer, format: SettingsFormat): Settings<T> {
+export function readSettings<T>(path: string, bytes: Buffer | undefined, format: SettingsFormat): Settings<T> {
   const invalid = (detail: FindingDetail): RawFinding => finding('source/invalid-recipe', path, detail);
+  if (bytes === undefined)
+    return { findings: [invalid({ message: `the file is over ${byteSize(LIMITS.yamlBytes)}` })] };
   if (!isUtf8(bytes) || bytes.includes(0))
     return { findings: [invalid({ message: 'the file is not UTF-8 text; save it as UTF-8' })] };
   // Every scalar stays text, so 1.10 is never the number 1.1.

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, statSync, symlinkSync, truncateSync } from 'node:fs';
+import { readdirSync, statSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'packwright';
 import { describe, expect, test } from 'vitest';
@@ -86,6 +86,19 @@ describe('selection', () => {
       ['source/unmatched-glob', 8],
       ['source/shared-skill', 9],
     ]);
+  });
+
+  test.runIf(process.platform === 'linux')('names a file whose name is not UTF-8', async () => {
+    const root = demoPack();
+    writeFileSync(Buffer.from(join(root, 'skills/meals/caf\xe9.md'), 'latin1'), 'x');
+    const { findings } = await build(root, { dryRun: true });
+    expect(findings).toMatchObject([{ code: 'archive/name-encoding', path: 'skills/meals/caf\ufffd.md' }]);
+  });
+
+  test('refuses a huge pack.yaml unread', async () => {
+    const root = demoPack();
+    truncateSync(join(root, 'pack.yaml'), 3 * 1024 ** 3);
+    expect((await build(root, { dryRun: true })).findings).toMatchObject([{ message: 'the file is over 1.0 MiB' }]);
   });
 
   test('refuses links and pipes without reading them', async () => {

@@ -1,9 +1,10 @@
 import { basename } from 'node:path';
 import { type ArchiveFacts, checkChangeNote } from '../../archive/change-note-check.js';
-import { readIfPresent, readText } from '../../host/files.js';
+import { kindOf, readText, readWithin } from '../../host/files.js';
 import { sha256 } from '../../model/digest.js';
 import { PackError } from '../../model/errors.js';
 import { finding, hasErrors, type RawFinding } from '../../model/finding.js';
+import { LIMITS } from '../../model/limits.js';
 import { companionsOf } from '../../model/release-names.js';
 import { textOf } from '../../model/text.js';
 import type { ArchiveTarget } from '../open-archive.js';
@@ -40,12 +41,7 @@ export async function checkPins(archive: ArchiveTarget, digest: string, options:
       proofOf('change-note', checkChangeNote(readText(options.changeNote), basename(options.changeNote), facts, true)),
     );
   }
-  const neighbour = readIfPresent(beside.changeNote);
-  if (neighbour)
-    proofs.push({
-      basis: [],
-      findings: checkChangeNote(textOf(neighbour), basename(beside.changeNote), facts, false),
-    });
+  proofs.push({ basis: [], findings: checkNeighbour(beside.changeNote, facts) });
   if (options.signers !== undefined) {
     const { checkSignature } = await import('../signature.js');
     const { signer, findings } = await checkSignature(archive.bytes, beside.signature, options.signers);
@@ -56,6 +52,13 @@ export async function checkPins(archive: ArchiveTarget, digest: string, options:
     proofs.push(proofOf('source', await compareWithSource(archive, digest, options.source)));
   }
   return proofs;
+}
+
+function checkNeighbour(path: string, facts: ArchiveFacts): RawFinding[] {
+  if (kindOf(path) !== 'file') return [];
+  const bytes = readWithin(path, LIMITS.fileBytes);
+  if (bytes) return checkChangeNote(textOf(bytes), basename(path), facts, false);
+  return [finding('manifest/change-note', basename(path), { message: 'the changeNote is too large to be one' })];
 }
 
 /** Takes a hash as tools print it: any letter case, after "sha256:", or before a file name. */
