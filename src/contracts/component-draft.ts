@@ -13,6 +13,7 @@ import {
   readRecord,
   referencedId,
 } from './component-record.js';
+import { sentence } from './shape.js';
 
 export interface Link {
   relation: Relation;
@@ -69,7 +70,7 @@ export function draftOf(file: ComponentFile, { yaml, data }: Content): Draft {
   const findings = problems.map(({ kind, at, message }) =>
     finding(kind === 'invalid' ? 'component/invalid-record' : 'component/unknown-field', path, {
       line: lineOf(at),
-      message,
+      message: sentence({ at, message }),
       // Keys that may be meant for another tool never block a build.
       ...(!isCertain(place, path) && { severity: 'warning' }),
     }),

@@ -1,22 +1,26 @@
 import { didYouMean } from '../model/suggest.js';
-import { isMapping, type KeyPath } from '../model/yaml.js';
+import * as shape from './shape.js';
+import { isMapping, type KeyPath, type Problem } from './shape.js';
 
-export interface ShapeProblem {
-  at: KeyPath;
+export interface ShapeProblem extends Problem {
   kind: 'invalid' | 'unknown';
-  message: string;
 }
 
 /** Reads what fits and reports the rest, so that one bad field never costs the whole record. */
 export type Shape<T> = (value: unknown, at: KeyPath, problems: ShapeProblem[]) => T | undefined;
 export type ShapeOf<S> = S extends Shape<infer T> ? T : never;
 
-function fieldName(at: KeyPath): string {
-  return at.map((key, index) => (typeof key === 'number' ? `[${key}]` : index === 0 ? key : `.${key}`)).join('');
+function refuse(at: KeyPath, problems: ShapeProblem[], expected: string): undefined {
+  problems.push({ at, kind: 'invalid', message: `must be ${expected}` });
 }
 
-function refuse(at: KeyPath, problems: ShapeProblem[], expected: string): undefined {
-  problems.push({ at, kind: 'invalid', message: `${fieldName(at)} must be ${expected}` });
+/** Takes a value as it is, if it passes a check. */
+function passing<T>(check: shape.Shape): Shape<T> {
+  return (value, at, problems) => {
+    const [problem] = check(value, at);
+    if (problem) problems.push({ ...problem, kind: 'invalid' });
+    return problem ? undefined : (value as T);
+  };
 }
 
 export const anything: Shape<unknown> = (value) => value;
@@ -27,13 +31,10 @@ export const text: Shape<string> = (value, at, problems) => {
   return typed === '' ? refuse(at, problems, 'text that is not empty') : typed;
 };
 
-export const flag: Shape<boolean> = (value, at, problems) =>
-  typeof value === 'boolean' ? value : refuse(at, problems, 'true or false');
+export const flag: Shape<boolean> = passing(shape.flag);
 
 export function numberUpTo(most: number): Shape<number> {
-  const expected = most === Infinity ? 'a number, 0 or more' : `a number from 0 to ${most}`;
-  return (value, at, problems) =>
-    typeof value === 'number' && value >= 0 && value <= most ? value : refuse(at, problems, expected);
+  return passing(shape.numberBetween(0, most));
 }
 
 export function oneOf<const T extends string>(choices: readonly T[]): Shape<T> {
@@ -73,7 +74,7 @@ export function fields<S extends Record<string, Shape<unknown>>>(shapes: S): Sha
 }
 
 function unknownField(at: KeyPath, known: string[]): ShapeProblem {
-  return { at, kind: 'unknown', message: `${fieldName(at)} is not a field${didYouMean(String(at.at(-1)), known)}` };
+  return { at, kind: 'unknown', message: `is not a field${didYouMean(String(at.at(-1)), known)}` };
 }
 
 /** A mapping that must have `key`, for which that one value may also stand. */

@@ -59,7 +59,8 @@ export function oneOf(...choices: readonly unknown[]): Shape {
 }
 
 export function numberBetween(least: number, most: number): Shape {
-  return rule(`a number from ${least} to ${most}`, (n) => typeof n === 'number' && n >= least && n <= most);
+  const range = most === Infinity ? `, ${least} or more` : ` from ${least} to ${most}`;
+  return rule(`a number${range}`, (n) => typeof n === 'number' && n >= least && n <= most);
 }
 
 export function wholeNumberFrom(least: number): Shape {

@@ -1,7 +1,7 @@
 import type { RawFinding } from '../model/finding.js';
 import type { Mask } from '../model/outcome.js';
 import type { Subject } from '../model/subject.js';
-import { checkIdentity, recordPath } from './identity.js';
+import { checkIdentity } from './identity.js';
 import { settingsIn } from './settings-paths.js';
 import { checkSkills } from './skill/check.js';
 import { checkSoul } from './soul/check.js';
@@ -14,10 +14,8 @@ export async function checkHermes(subject: Subject & { mask?: Mask }): Promise<R
   return [
     ...checkIdentity(subject),
     ...checkSoul(subject, settings?.soulCap),
-    ...checkSkills(subject, subject.mask),
+    ...(await checkSkills(subject, subject.mask)),
     ...(settings?.findings ?? []),
-    ...(classification
-      ? (await import('./classification.js')).checkClassification(classification, recordPath(subject))
-      : []),
+    ...(classification ? (await import('./classification.js')).checkClassification(subject) : []),
   ];
 }

@@ -1,28 +1,32 @@
-import { finding, type RawFinding } from '../model/finding.js';
+import type { RawFinding } from '../model/finding.js';
 import { baseName } from '../model/paths.js';
-import type { Declarations } from '../model/record.js';
+import type { Subject } from '../model/subject.js';
 import { nearest } from '../model/suggest.js';
+import { atRecord } from './identity.js';
 import { OASF_VERSION, type OasfKind, oasfClasses } from './oasf.js';
 
 const LEAVES_SHOWN = 6;
 
-export function checkClassification(classification: Declarations['classification'], path: string): RawFinding[] {
+export function checkClassification(subject: Subject): RawFinding[] {
   return (['skills', 'domains'] as const).flatMap((kind) =>
-    (classification?.[kind] ?? []).flatMap((name) => checkClass(kind, name, path)),
+    (subject.record?.classification?.[kind] ?? []).flatMap((name, index) => checkClass(subject, kind, name, index)),
   );
 }
 
-function checkClass(kind: OasfKind, name: string, path: string): RawFinding[] {
+function checkClass(subject: Subject, kind: OasfKind, name: string, index: number): RawFinding[] {
+  const at = ['classification', kind, index];
   const known = oasfClasses(kind).get(name);
   if (known?.leaf) return [];
   if (!known) {
     const message = `"${name}" is not among the ${kind} of OASF ${OASF_VERSION}${advice(kind, name)}`;
-    return [finding('classification/unknown', path, { message })];
+    return [atRecord(subject, 'classification/unknown', at, { message })];
   }
   const leaves = [...oasfClasses(kind).values()].filter((other) => other.leaf && other.name.startsWith(`${name}/`));
   const shown = leaves.slice(0, LEAVES_SHOWN).map((leaf) => leaf.name);
   const hint = [`Choose one of its ${leaves.length} leaves, such as:`, ...shown].join('\n');
-  return [finding('classification/not-a-leaf', path, { message: `"${name}" has narrower classes below it`, hint })];
+  return [
+    atRecord(subject, 'classification/not-a-leaf', at, { message: `"${name}" has narrower classes below it`, hint }),
+  ];
 }
 
 function advice(kind: OasfKind, typed: string): string {

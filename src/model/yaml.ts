@@ -21,6 +21,8 @@ export interface YamlOptions {
 }
 
 const DEFAULT_SCHEMA = CORE_SCHEMA.withTags(mergeTag);
+/** Text copied from a web page has these as indentation, or after a key or a dash. */
+const NO_BREAK_SPACE = /\u00a0(?<=^ {0,80}(?:-|[\w.-]{1,80}:)?.)/m;
 const MAX_ALIASES = 1000;
 const MAX_EXPANDED_SIZE = 4 * LIMITS.yamlBytes;
 
@@ -45,7 +47,11 @@ export class YamlDocument {
       if (!(error instanceof YAMLException)) throw error;
       const lastCharacter = Math.max(0, this.text.trimEnd().length - 1);
       const offset = Math.min(error.mark?.position ?? 0, lastCharacter);
-      this.fault = { ...this.positionAt(offset), reason: withoutInput(error.reason) };
+      const unseen = this.text.search(NO_BREAK_SPACE);
+      this.fault =
+        unseen !== -1 && this.positionAt(unseen).line <= this.positionAt(offset).line
+          ? { ...this.positionAt(unseen), reason: 'a no-break space stands where a plain one belongs' }
+          : { ...this.positionAt(offset), reason: withoutInput(error.reason) };
     }
   }
 

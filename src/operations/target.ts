@@ -26,13 +26,14 @@ export async function openTarget(path: string, options: OpenOptions = {}): Promi
   return openFolder(path, options);
 }
 
-/** Every file but `.git`. */
-async function openFolder(root: string, options: OpenOptions): Promise<Target> {
+/** Every file but `.git`, or `only` the one with that name. */
+export async function openFolder(root: string, options: OpenOptions, only?: string): Promise<Target> {
   const leftOut: LeftOut[] = [];
   const credentialStores: string[] = [];
   const { files, unread, refusal } = readFolder(root, {
     onProgress: options.scrubbing ? expectWork : undefined,
     wanted({ path, name, kind }) {
+      if (only !== undefined && name !== only.normalize('NFC')) return false;
       if (name === '.git') leftOut.push({ path: kind === 'folder' ? `${path}/` : path, reason: "git's own data" });
       if (kind !== 'link' && unwantedEntry(name, kind === 'folder', path === name) === 'credential-store')
         credentialStores.push(resolve(root, path));

@@ -93,7 +93,7 @@ describe("a pack's own contract", () => {
     [
       'another instruction file',
       (data) => Object.assign(data.DIRECTORY_REQUIREMENTS.instruction_file, { path: 'guide.md' }),
-      ['error structure'],
+      ['error structure', 'warning unportable-contract'],
     ],
     [
       'other priorities',

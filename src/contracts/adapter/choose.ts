@@ -11,7 +11,10 @@ export interface Candidate {
   contentMatches: boolean;
 }
 
-/** The order in which the adapter format's own detector settles a tie. Other languages follow by file name. */
+/**
+ * The order in which the adapter format's own detector settles a tie. Other languages follow by file name, unless
+ * their content matches: Kotlin's adapter is then more telling than Java's.
+ */
 const TIE_ORDER = ['go', 'typescript', 'python', 'java', 'rust'];
 
 /** The adapters whose files the project has, best first. Content patterns settle ties and never exclude one. */
@@ -40,12 +43,12 @@ export function rankAdapters(
 }
 
 function compareCandidates(a: Candidate, b: Candidate): number {
-  const place = ({ adapter }: Candidate): number => [...TIE_ORDER, adapter.language].indexOf(adapter.language);
-  return (
-    b.adapter.confidence - a.adapter.confidence ||
-    Number(b.contentMatches) - Number(a.contentMatches) ||
-    place(a) - place(b)
-  );
+  return b.adapter.confidence - a.adapter.confidence || tiePlace(a) - tiePlace(b);
+}
+
+function tiePlace({ adapter, contentMatches }: Candidate): number {
+  if (TIE_ORDER.includes(adapter.language)) return TIE_ORDER.indexOf(adapter.language);
+  return contentMatches ? -1 : TIE_ORDER.length;
 }
 
 const MOST_FILES_READ = 20;

@@ -13,6 +13,12 @@ const ROOT = 'adapter';
 const ROOT_LINE = /^adapter:[ \t\r]*(?:#.*)?$/m;
 const TELLING_SECTIONS = Object.keys(SECTIONS).filter((key) => !['version', 'display_name'].includes(key));
 
+const UNREAD: Record<FrontMatter['fence'], string> = {
+  absent: 'its "---" is not the first line',
+  unclosed: 'no line of "---" closes it',
+  closed: 'it is not a mapping',
+};
+
 interface Page {
   path: string;
   text: string;
@@ -45,25 +51,38 @@ function adapterPages(subject: Subject, candidates: readonly PackFile[]): Page[]
   const folders = new Set(pages.filter(isPlainlyAdapter).map(({ path }) => folderOf(path)));
   if (!subject.tree.get('SKILL.md')) folders.add('adapters');
   if (subject.kind === 'folder' && subject.name === 'adapters') folders.add('');
-  return pages.filter((page) => folders.has(folderOf(page.path)) && claimsAdapter(page));
+  const isInPlace = ({ path, front }: Page): boolean =>
+    folders.has(folderOf(path)) || (baseName(folderOf(path)) === 'adapters' && typeof front.data?.[ROOT] !== 'string');
+  return pages.filter((page) => isInPlace(page) && claimsAdapter(page));
 }
 
-function claimsAdapter({ front, text }: Page): boolean {
-  if (front.data) return Object.hasOwn(front.data, ROOT);
-  return front.fence !== 'absent' && /^adapter:/m.test(front.yaml?.text ?? text);
+function claimsAdapter(page: Page): boolean {
+  const { data } = page.front;
+  if (!data) return /^adapter:/m.test(headOf(page));
+  return Object.hasOwn(data, ROOT) || Array.isArray(valueAt(data, 'detection', 'files'));
 }
 
-function isPlainlyAdapter({ front, text }: Page): boolean {
-  if (front.data) return entriesAt(front.data, ROOT).some(([key]) => TELLING_SECTIONS.includes(key));
-  return front.fence !== 'absent' && ROOT_LINE.test(front.yaml?.text ?? text);
+/** What was meant as front matter, though it may be unclosed or have a blank line before it. */
+function headOf({ front, text }: Page): string {
+  return front.yaml?.text ?? (/^\s*---[ \t\r]*\n/.test(text) ? text : '');
 }
 
-function readPage({ path, front: { yaml, data } }: Page): Reading {
+function isPlainlyAdapter(page: Page): boolean {
+  const { data } = page.front;
+  if (data) return entriesAt(data, ROOT).some(([key]) => TELLING_SECTIONS.includes(key));
+  return ROOT_LINE.test(headOf(page));
+}
+
+function readPage({ path, front: { yaml, data, fence } }: Page): Reading {
   if (!yaml || !data) {
-    const reason = yaml?.fault?.reason ?? (yaml ? 'it is not a mapping' : 'no line of "---" closes it');
+    const reason = yaml?.fault?.reason ?? UNREAD[fence];
     const detail = { line: yaml?.fault?.line ?? 1, message: `the front matter cannot be read: ${reason}` };
     return { findings: [finding('adapter/invalid', path, detail)] };
   }
+  if (!Object.hasOwn(data, ROOT))
+    return {
+      findings: [finding('adapter/invalid', path, { line: 2, message: 'the fields must lie under `adapter:`' })],
+    };
   return readAdapter({ path, lineOf: (at) => yaml.lineOf(at) }, data[ROOT], [ROOT]);
 }
 

@@ -3,17 +3,30 @@ import type { Subject } from '../../model/subject.js';
 import type { ContractOptions, ContractSkill } from '../presence.js';
 import { readPredicates } from './read.js';
 
+/** A predicate, or a registry, says that a router will load the skill, and a router forgives less than Hermes. */
 export function checkAppliesWhen(subject: Subject, options: ContractOptions): RawFinding[] {
-  const { findings, vocabulary } = readPredicates(subject, options);
-  return vocabulary.registry ? findings.concat(options.skills.flatMap(checkLoadable)) : findings;
+  const { findings, vocabulary, skills } = readPredicates(subject, options);
+  const routed = skills.filter(({ predicate }) => vocabulary.registry || predicate !== 'absent');
+  return findings.concat(
+    routed.flatMap(({ skill }) => checkLoadable(skill)),
+    // Outside a pack, a skill's folder is wherever it was put.
+    subject.record ? routed.flatMap(({ skill }) => checkFolderName(skill)) : [],
+  );
 }
 
-/** A registry says that a router will load these skills, and the contract's own loader forgives less than Hermes. */
-function checkLoadable({ path, bytes, frontMatter }: ContractSkill): RawFinding[] {
+function checkLoadable({ path, bytes, text, parsed, frontMatter }: ContractSkill): RawFinding[] {
   const lacking = ['name', 'description'].filter((key) => typeof frontMatter?.[key] !== 'string');
   const messages = [
     ...(bytes[0] === 0xef ? ['a byte order mark stands before the front matter'] : []),
+    ...(parsed.yaml && text[parsed.bodyOffset - 1] !== '\n' ? ['no line break follows the front matter'] : []),
     ...(lacking.length > 0 ? [`the front matter gives no ${lacking.join(' and no ')}`] : []),
   ];
   return messages.map((message) => finding('applies-when/unloadable', path, { line: 1, message }));
+}
+
+function checkFolderName({ path, name, folderName, frontMatter, lineOf }: ContractSkill): RawFinding[] {
+  if (name === folderName || frontMatter?.applies_when == null) return [];
+  const message = "a router refuses a skill whose name is not its folder's";
+  const detail = { line: lineOf(['name']), message, hint: 'Rename the folder, or change `name`.', value: name };
+  return [finding('applies-when/unloadable', path, detail)];
 }

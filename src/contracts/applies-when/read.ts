@@ -21,7 +21,8 @@ export interface Predicates {
 
 /** Each skill's predicate, checked against the pack's facts, phases and triggers. */
 export function readPredicates(subject: Subject, options: ContractOptions): Predicates {
-  const { phases = DEFAULT_PHASES, triggers = DEFAULT_TRIGGERS, coverage = false } = subject.record?.contracts ?? {};
+  const { phases = DEFAULT_PHASES, triggers = DEFAULT_TRIGGERS } = subject.record?.contracts ?? options.words ?? {};
+  const coverage = subject.record?.contracts?.coverage === true;
   const facts = registryOf(subject, options);
   const vocabulary = { registry: facts?.registry, phases: new Set(phases), triggers: new Set(triggers) };
   const skills = options.skills.map((skill) => readSkill(skill, vocabulary, coverage));
@@ -70,7 +71,7 @@ function unquotedValues({ parsed }: ContractSkill, predicate: Predicate | undefi
   return (predicate?.facts ?? []).flatMap(({ values }, test) =>
     values.flatMap((value, index) => {
       const at = [ROOT, 'profile_facts', test, 'values', index];
-      const ambiguous = NOT_TEXT_IN_PYTHON.test(value) && parsed?.yaml?.nodeAt(at)?.plainEnd !== undefined;
+      const ambiguous = NOT_TEXT_IN_PYTHON.test(value) && parsed.yaml?.nodeAt(at)?.plainEnd !== undefined;
       return ambiguous ? [{ at, message: 'must be text; put it in quotes' }] : [];
     }),
   );

@@ -1,7 +1,7 @@
-import { baseName, folderOf, joinPath } from '../../model/paths.js';
+import { baseName, folderOf, isUnder, joinPath } from '../../model/paths.js';
 import type { Subject } from '../../model/subject.js';
 import { textOf } from '../../model/text.js';
-import type { FileTree } from '../../model/tree.js';
+import type { FileTree, PackFile } from '../../model/tree.js';
 import { CONTRACT_FILE } from '../presence.js';
 
 const TOOL_FOLDER = /(?:^|\/)(?:\.[^/]*|node_modules|__pycache__)(?:\/|$)/;
@@ -12,12 +12,18 @@ export function capabilityFolders(subject: Subject): string[] {
   const { tree } = subject;
   const folders = [...collections(tree)].flatMap(([folder, members]) => capabilitiesAmong(tree, folder, members));
   if (folders.length > 0 || subject.kind !== 'folder') return folders;
-  if (declaresGroups(tree, '')) return [''];
+  if (declaresGroups(tree, '') || isBareInstructions(tree)) return [''];
   const topFolders = subfolders(tree);
   if (subject.name.toLowerCase() === 'capabilities') return capabilitiesAmong(tree, '', topFolders);
   return topFolders.some((folder) => declaresGroups(tree, folder))
     ? topFolders.filter((folder) => hasParts(tree, folder))
     : [];
+}
+
+/** A capability that has lost its schemas, given alone. */
+function isBareInstructions(tree: FileTree): boolean {
+  const isLeftOver = ({ path }: PackFile): boolean => path === 'instructions.md' || isUnder(path, 'schemas');
+  return tree.get('instructions.md') !== undefined && tree.files.every(isLeftOver);
 }
 
 /** Each folder named capabilities, with the folders directly under it. Of one directly in another, the inner. */

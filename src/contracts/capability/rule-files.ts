@@ -61,8 +61,14 @@ export class RuleFiles {
     this.findings.push(faults);
     if (faults.length > 0) return this.#default;
     const contract = contractFrom(file.value);
-    this.findings.push(checkGroups([file], contract));
+    this.findings.push(checkGroups([file], contract), this.#checkPortable(file, contract));
     return { contract, file };
+  }
+
+  #checkPortable(file: Document, { instructionFile }: Contract): RawFinding[] {
+    if (instructionFile === this.#default.contract.instructionFile) return [];
+    const line = file.lineOf(['DIRECTORY_REQUIREMENTS', 'instruction_file', 'path']);
+    return [finding('capability/unportable-contract', file.path, { line, value: instructionFile })];
   }
 
   #readProtocol(file: Document): Protocol | 'unreadable' {

@@ -11,17 +11,18 @@ import { checkLayout } from './layout.js';
 import { checkLinks } from './links.js';
 import { checkNames } from './names.js';
 import { filesBySkill } from './skill-files.js';
+import { outsideCopies } from './third-party.js';
 
 const LARGEST_EDITABLE = 100_000;
 
-export function checkSkills(subject: Subject, mask: Mask | undefined): RawFinding[] {
+export async function checkSkills(subject: Subject, mask: Mask | undefined): Promise<RawFinding[]> {
   const skills = discoverSkills(subject);
   const withFiles = filesBySkill(subject.tree, skills);
   return [
     ...checkLayout(subject, skills),
     ...skills.flatMap((skill) => checkSkill(skill, mask)),
     ...checkNames(subject, skills),
-    ...checkLinks(subject, withFiles),
+    ...(await outsideCopies(subject, checkLinks(subject, withFiles))),
     ...withFiles.flatMap(hubAdvisory),
   ];
 }

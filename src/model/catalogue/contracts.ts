@@ -66,6 +66,11 @@ export const contractsEntries = {
     summary: 'the capability contract is malformed, or breaks its own rules (V6)',
     hint: 'Correct it, or delete it to use the default contract.',
   },
+  'capability/unportable-contract': {
+    severity: 'warning',
+    summary: "the contract renames instructions.md, which the format's own validator refuses",
+    hint: 'Keep that name, unless only this tool reads the contract.',
+  },
   'capability/unknown-alias-target': {
     severity: 'warning',
     summary: 'a route alias can never be reached, or leads to no capability',

@@ -8,11 +8,3 @@ export function judge(target: Target, findings: readonly RawFinding[], { strict 
   const readingErrors = target.findings.filter(({ severity }) => severity === 'error');
   return conclude(readingErrors.concat(findings), { waivers, waiversCount, mask, strict });
 }
-
-/** A copy of plain data with every string, keys included, passed through the mask. */
-export function maskAll<T>(data: T, mask: Target['mask']): T {
-  if (typeof data === 'string') return mask(data) as T;
-  if (Array.isArray(data)) return data.map((item) => maskAll(item, mask)) as T;
-  if (typeof data !== 'object' || data === null) return data;
-  return Object.fromEntries(Object.entries(data).map(([key, value]) => [mask(key), maskAll(value, mask)])) as T;
-}

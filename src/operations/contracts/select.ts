@@ -4,13 +4,15 @@ import { type GatedSkill, readPredicates } from '../../contracts/applies-when/re
 import type { Vocabulary } from '../../contracts/applies-when/vocabulary.js';
 import { choices, problemFindings } from '../../contracts/document.js';
 import { discoverSkills, type Skill } from '../../hermes/skills.js';
-import { readText } from '../../host/files.js';
 import { PackError } from '../../model/errors.js';
 import { finding, type RawFinding } from '../../model/finding.js';
+import { maskStrings } from '../../model/mask-strings.js';
 import type { Outcome, Strictness } from '../../model/outcome.js';
-import { openTarget, type Target } from '../target.js';
+import { openPart } from '../open-part.js';
+import type { Target } from '../target.js';
 import { readMappingFile } from './input-files.js';
-import { judge, maskAll } from './judge.js';
+import { judge } from './judge.js';
+import { contractOptions } from './surroundings.js';
 
 export interface SelectOptions extends Strictness {
   /** The path of a JSON or YAML mapping of facts. */
@@ -40,17 +42,16 @@ export interface SelectResult extends Outcome {
 /** Finds the skills whose `applies_when` holds for a profile, a phase and some triggers. */
 export async function selectSkills(path: string, options: SelectOptions): Promise<SelectResult> {
   const profile = readMappingFile(options.profile);
-  const facts = options.facts === undefined ? undefined : { path: options.facts, text: readText(options.facts) };
-  const target = await openTarget(path);
+  const target = await openPart(path);
   if (!target.readable) return { ...judge(target, [], options), skills: [], decisions: [] };
   const found = discoverSkills(target);
   if (found.length === 0) throw new PackError(`${path} holds no skills`);
-  const { skills, vocabulary, findings } = readPredicates(target, { skills: found, facts });
+  const { skills, vocabulary, findings } = readPredicates(target, await contractOptions(target, options.facts));
   const situation = { profile: profile.value, phase: options.phase, triggers: options.triggers ?? [] };
   refuseUnknownWords(situation, vocabulary, target);
   const slips = vocabulary.registry ? profileProblems(profile.value, vocabulary.registry) : [];
   const all = [findings, found.flatMap(unreadablePredicate), problemFindings('applies-when/profile', profile, slips)];
-  const decisions = maskAll(
+  const decisions = maskStrings(
     skills.map((skill) => decide(skill, situation)),
     target.mask,
   );

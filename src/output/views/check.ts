@@ -8,6 +8,7 @@ export function checkView({ ok, checked, findings }: CheckResult): View {
     ...(checked.skills > 0 ? [plural(checked.skills, 'skill')] : []),
     ...checked.settings,
     ...(checked.contracts ? ['contracts'] : []),
+    ...checked.nested.map((folder) => `${folder}/`),
   ];
   const blocksSoul = findings.some(({ code }) => code.startsWith('soul/blocked'));
   return {

@@ -46,7 +46,7 @@ function oneOf(...choices) {
   return rule(`${choices.length > 1 ? "one of: " : ""}${choices.map(String).join(", ")}`, (value) => choices.includes(value));
 }
 function numberBetween(least, most) {
-  return rule(`a number from ${least} to ${most}`, (n) => typeof n === "number" && n >= least && n <= most);
+  return rule(`a number${most === 1e400 ? `, ${least} or more` : ` from ${least} to ${most}`}`, (n) => typeof n === "number" && n >= least && n <= most);
 }
 function wholeNumberFrom(least) {
   return rule(`a whole number, ${least} or more`, (n) => Number.isInteger(n) && n >= least);
