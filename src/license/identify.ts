@@ -1,22 +1,23 @@
 import { conjunction, family, idsOf } from './expression.js';
 import { copyrightLines, nameWords } from './holders.js';
 import { conclusion, type Identification, unknown } from './identification.js';
-import { type Aside, judgeAsides } from './matching/asides.js';
+import { type Aside, judgeAsides, type Place } from './matching/asides.js';
 import { type Body, readings } from './matching/bodies.js';
 import { type Candidate, candidate, likelyIds, similarIds } from './matching/candidates.js';
 import type { Compared } from './matching/changes.js';
 import { restatesAny } from './matching/restatements.js';
 import { opensCopyright } from './matching/sentences.js';
 import { isTerm } from './matching/vocabulary.js';
-import { type Word, wordsOf } from './matching/words.js';
+import { plain, type Word, wordsOf } from './matching/words.js';
 import { licensesNamed, statedExpression } from './mentions.js';
+import { restrictionsIn } from './restrictions.js';
 import { isListed } from './spdx-list.js';
 
 export type { Identification };
 
 interface Input extends Compared {
   text: string;
-  onRecord: ReadonlySet<string>;
+  holders: readonly string[];
 }
 
 /** Longer than any licence with all its bundled notices. */
@@ -28,11 +29,11 @@ const LONGEST_NOTICE = 600;
  * what no text can, such as "or later", but it never makes a different text pass.
  */
 export function identifyLicense(text: string, expected?: string): Identification {
-  return identify(text, expected, new Set());
+  return identify(text, expected, []);
 }
 
-function identify(text: string, expected: string | undefined, onRecord: ReadonlySet<string>): Identification {
-  const input = inputOf(text.slice(0, LONGEST_TEXT), onRecord);
+function identify(text: string, expected: string | undefined, holders: readonly string[]): Identification {
+  const input = inputOf(text.slice(0, LONGEST_TEXT), holders);
   if (text.length > LONGEST_TEXT) return unknown(input);
   const declared = idsOf(expected ?? '').filter(isListed);
   const likely = [...new Set([...declared, ...likelyIds(text)])];
@@ -62,12 +63,12 @@ function fromWholeList(
   return intact?.license ? intact : fromBodies(input, [...new Set([...likely, ...whole, ...partial])], declared);
 }
 
-function inputOf(text: string, onRecord: ReadonlySet<string>): Input {
+function inputOf(text: string, holders: readonly string[]): Input {
   const words = wordsOf(text);
   let holderWords: Set<string> | undefined;
   return {
     text,
-    onRecord,
+    holders,
     words,
     texts: words.map((word) => word.text),
     get holderWords(): ReadonlySet<string> {
@@ -92,11 +93,15 @@ function fromBodies(input: Input, ids: readonly string[], declared: readonly str
   return identified;
 }
 
+/** Projects put this in place of the Apache text, beside the full text of another licence. */
+const APACHE_NOTICE = 'licensed under the apache license version 2.0 the license';
+
 function fromReading(input: Input, bodies: readonly Body[], declared: readonly string[]): Identification {
-  const listed = [...new Set(bodies.map((body) => body.listed))];
   const gaps = [0, ...bodies.map((body) => body.end)].map((start, at) => input.words.slice(start, bodies[at]?.start));
+  const noticed = gaps.some((gap) => plain(gap).includes(APACHE_NOTICE)) ? [candidate('Apache-2.0')] : [];
+  const listed = [...new Set([...bodies.map((body) => body.listed), ...noticed])];
   const asides = [...asidesOf(gaps, listed, input), ...bodies.flatMap((body) => runOns(body, input.words))];
-  const expression = conjunction(listed.map(({ id }) => asDeclared(id, declared)));
+  const expression = conjunction([...new Map(listed.map(({ id }) => [family(id), asDeclared(id, declared)])).values()]);
   return conclusion(input, { expression, basis: 'text', listed, asides, bodies });
 }
 
@@ -122,7 +127,7 @@ function asDeclared(id: string, declared: readonly string[]): string {
   return declared.find((named) => family(named) === family(id)) ?? id;
 }
 
-function asidesOf(gaps: readonly (readonly Word[])[], listed: readonly Candidate[], { onRecord }: Input): Aside[] {
+function asidesOf(gaps: readonly (readonly Word[])[], listed: readonly Candidate[], { holders }: Input): Aside[] {
   const ids = listed.map(({ id }) => id);
   const ownWords = new Set(
     listed.flatMap(({ name }) => name).filter((word) => !/^(?:no|non|not|only|use|for)$/.test(word)),
@@ -130,10 +135,11 @@ function asidesOf(gaps: readonly (readonly Word[])[], listed: readonly Candidate
   const around = {
     passages: listed.flatMap(({ passages, name }) => [...passages, name.join(' ')]),
     ownWords,
-    holderWords: onRecord,
-    restates: (sentence: readonly Word[]) => restatesAny(ids, ownWords, sentence),
+    holders,
+    restates: (open: readonly Word[], sentence: readonly Word[]) => restatesAny(ids, open, sentence),
   };
-  return gaps.flatMap((words, at) => judgeAsides(words, around, at === 0));
+  const placeOf = (at: number): Place => (at === 0 ? 'opening' : at === gaps.length - 1 ? 'closing' : 'between');
+  return gaps.flatMap((words, at) => judgeAsides(words, around, placeOf(at)));
 }
 
 /** A word that runs straight into the first sentence of the terms, or on from the last, changes that sentence. */
@@ -149,13 +155,16 @@ function runOns({ start, end }: Body, words: readonly Word[]): Aside[] {
 
 export type Identify = typeof identifyLicense;
 
-/** Hundreds of folders often carry one and the same text. `holders` are those that the pack's record names. */
-export function rememberingIdentifier(holders: readonly string[]): Identify {
-  const onRecord = new Set(wordsOf(holders.join(' ')).map((word) => word.text));
+/**
+ * Hundreds of folders often carry one and the same text. `named` are the holders on the pack's record: each is a name
+ * whatever its words, short of a plain restriction, which a record must not be able to hide.
+ */
+export function rememberingIdentifier(named: readonly string[]): Identify {
+  const holders = named.filter((name) => restrictionsIn(`by ${name}`).length === 0);
   const seen = new Map<string, Identification>();
   return (text, expected) => {
     const key = `${expected}\n${text}`;
-    const identified = seen.get(key) ?? identify(text, expected, onRecord);
+    const identified = seen.get(key) ?? identify(text, expected, holders);
     seen.set(key, identified);
     return identified;
   };

@@ -1,22 +1,27 @@
 import { baseName, comparePaths, folderOf } from '../model/paths.js';
 import { MANIFEST_PATH, type VendoredRecord } from '../model/record.js';
 import type { Subject } from '../model/subject.js';
-import { textOf } from '../model/text.js';
+import { printable, textOf } from '../model/text.js';
 import type { FileTree, PackFile } from '../model/tree.js';
 import { type Claim, claim, headerClaim, packageClaim, skillClaim } from './claims.js';
 import { licenseOf } from './component-row.js';
 import { idsOf, names } from './expression.js';
-import { isFontName, isLicenseName, mayBeLicenseName } from './file-names.js';
+import { isFontName, isLicenseName, isTermsName, mayBeLicenseName } from './file-names.js';
 import { type Identify, rememberingIdentifier } from './identify.js';
 import { declarationOf, licensedFolder, type Part, Parts } from './parts.js';
+import { restrictionsIn } from './restrictions.js';
 
 /** Finds every part of a subject that has terms of its own, and reads what says so. */
 export async function survey(subject: Subject, skillLicenses: ReadonlyMap<string, string>): Promise<Parts> {
   const { tree, record } = subject;
   const parts = new Parts();
-  const identify = rememberingIdentifier(
-    record ? [...record.authors, ...record.vendored.map(({ copyright }) => copyright ?? '')] : [],
-  );
+  const authors = record ? [...record.authors, printable(record.authors.join(', '))] : [];
+  const identify = rememberingIdentifier(authors);
+  // A vendored holder was read from its own licence file, so it can explain our rider but not that file.
+  const identifyRoot = rememberingIdentifier([
+    ...authors,
+    ...(record?.vendored.flatMap(({ copyright }) => copyright ?? []) ?? []),
+  ]);
   await addRecords(parts, subject);
   const fonts = tree.files.filter(({ path }) => isFontName(path));
   const fontReader = fonts.length > 0 ? await import('./fonts.js') : undefined;
@@ -26,7 +31,7 @@ export async function survey(subject: Subject, skillLicenses: ReadonlyMap<string
   }
   const claims = claimsIn(tree, skillLicenses, new Set(licenses));
   const loose = claims.filter((found) => parts.at(found.about)?.claims.push(found) === undefined);
-  for (const part of parts.all) readFiles(part, identify);
+  for (const part of parts.all) readFiles(part, part === parts.root ? identifyRoot : identify);
   for (const found of loose.sort((a, b) => comparePaths(a.about, b.about))) place(parts, found);
   for (const font of fonts) fontReader?.readFont(parts, font, identify);
   return parts;
@@ -51,7 +56,10 @@ function holdsLicense({ path, bytes }: PackFile, identify: Identify): boolean {
   if (!LICENSE_LIKE.test(path)) return false;
   const name = baseName(path);
   if (isLicenseName(name) || (licensedFolder(path) !== folderOf(path) && name.endsWith('.txt'))) return true;
-  return mayBeLicenseName(name) && bytes.length < 100_000 && identify(textOf(bytes)).basis === 'text';
+  if (!mayBeLicenseName(name) || bytes.length >= 100_000) return false;
+  const text = textOf(bytes);
+  const { basis } = identify(text);
+  return basis === 'text' || (isTermsName(name) && restrictionsIn(text).length > 0);
 }
 
 function claimsIn(

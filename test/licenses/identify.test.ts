@@ -47,6 +47,24 @@ describe('harmless variation', () => {
       `${MIT}\n\nThis covers the pack, except for \`a/b/\`, which is © Acme, CC-BY-4.0, without changes.`,
       'MIT',
     ],
+    ['an HTML page', `<!DOCTYPE html><html><body><p>${MIT.replaceAll('"', '&#x22;')}</p></body></html>`, 'MIT'],
+    ['ligatures', MIT.replaceAll('fi', 'ﬁ'), 'MIT'],
+    ['hyphenation in the appendix', APACHE.replaceAll(' distributed', ' distri-\nbuted'), 'Apache-2.0'],
+    ['a heading that names the work', `# License for left-pad\n\n${MIT}`, 'MIT'],
+    ['a dropped letter', BSD.replace('THIS SOFTWARE', 'THIS OFTWARE'), 'BSD-3-Clause'],
+    ['an SPDX tag', `SPDX-License-Identifier: GPL-3.0-only\n\n${text('GPL-3.0-only')}`, 'GPL-3.0-only'],
+    ['an organisation named like a term', text('MIT', 'Free Use Collective'), 'MIT'],
+    ['holders after a comma', text('MIT', 'Ann Lee (alee), Evan You, Acme Research'), 'MIT'],
+    [
+      "another licence's notice",
+      `${MIT}\n\n${APACHE.slice(APACHE.indexOf('Licensed under the Apache'))}`,
+      'MIT AND Apache-2.0',
+    ],
+    [
+      "a rider about someone else's folder",
+      `${MIT}\n\nOne folder is someone else's work and is licensed separately:\n\n- \`a/b/\`: Tide Profile, © Acme, MIT, not modified.`,
+      'MIT',
+    ],
     ['bullets for numbers', BSD.replace(/^\d\. /gm, '* '), 'BSD-3-Clause'],
     ['a company in the third clause', BSD.replace('the copyright holder nor', 'Acme Inc. nor'), 'BSD-3-Clause'],
     ['no appendix', APACHE.split('END OF TERMS')[0], 'Apache-2.0'],
@@ -104,11 +122,25 @@ describe('a changed term', () => {
     'This software is also under the GPL.',
     'Nur für den privaten Gebrauch.',
     '禁止商用',
+    'ｎｏｎｃｏｍｍｅｒｃｉａｌ',
+    'With Commons Clause',
+    'Hobby Edition',
+    'Free For Individuals',
+    'Licensed to Acme',
+    'Other terms apply.',
+    'The scripts are the property of Acme.',
+    'This license covers the documentation.',
+    'Our logo is to be displayed in each product.',
+    'Derived works are licensed under the same terms.',
+    'See https://example.org/eula',
+    '$50 per product',
   ];
   const PLACES = {
     'at the start': (term) => `${term}\n\n${MIT}`,
     'in the title': (term) => MIT.replace('MIT License', `MIT License (${term})`),
     'after the holder': (term) => MIT.replace('Okafor', `Okafor. ${term}`),
+    'in brackets after the holder': (term) => MIT.replace('Okafor', `Okafor (${term})`),
+    'in a clause after the holder': (term) => MIT.replace('Okafor', `Okafor, ${term}`),
     'below the holder': (term) => MIT.replace('Okafor', `Okafor\n${term}`),
     'between paragraphs': (term) => MIT.replace('The above', `${term}\n\nThe above`),
     'at the end': (term) => `${MIT} ${term}`,
@@ -159,6 +191,14 @@ describe('a changed term', () => {
     });
   });
 
+  test.each([
+    MIT.replace('MIT License', 'Hippie MIT License'),
+    MIT.replace('Okafor', 'Okafor, rivals stay out'),
+    MIT + RIDER.replace('unmodified.', 'unmodified, Gold Tier.'),
+    MIT.replace('sublicense', 'license'),
+    text('MPL-2.0').replace('irrevocable', 'revocable').replace('non-exclusive', 'exclusive'),
+  ])('words that no list foresees (%#)', (found) => expect(licenseOf(found)).toBeNull());
+
   test('a truncated text is not the licence', () => expect(licenseOf(MIT.split('THE SOFTWARE IS')[0])).toBeNull());
 
   test.each([
@@ -187,6 +227,7 @@ describe('notices', () => {
     [ccNotice().replace('/by/', '/by-nd/'), 'CC-BY-4.0 AND CC-BY-ND-4.0'],
     [APACHE.slice(APACHE.indexOf('Licensed under the Apache')), 'Apache-2.0'],
     ['SPDX-License-Identifier: MIT OR Apache-2.0\n', 'MIT OR Apache-2.0'],
+    [ccNotice('CC-BY-4.0', 'You are free to reuse them with attribution.'), 'CC-BY-4.0'],
     ['Released under the MIT license.', 'MIT'],
   ])('notice %#', (notice, id) => {
     const { license, basis } = identifyLicense(notice);

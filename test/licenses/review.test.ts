@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { build, licenses } from 'packwright';
+import { build, licenses, waive } from 'packwright';
 import { create } from 'tar';
 import { describe, expect, test } from 'vitest';
 import { codes } from '../support/cli.js';
@@ -220,6 +220,11 @@ test.each([
   'The demo authors',
   'The not-hotdog authors',
   'The my_agent-2 authors',
+  'Free Use Collective',
+  'Only Human',
+  'not boring',
+  'All Rights Reserved Records',
+  'A. B. Use. Inc',
   'will smith',
   'acme research and training',
   'Dr. Don Fee, Jr.',
@@ -227,6 +232,40 @@ test.each([
 ])('a generated licence may name %s', async (author) => {
   const result = await licenses(demoPack({ 'pack.yaml': RECIPE.replace('The Demo authors', JSON.stringify(author)) }));
   expect(result.findings).toEqual([]);
+});
+
+test.each([
+  ['a restriction as an author', { 'pack.yaml': RECIPE.replace('The Demo authors', 'Ann - personal use only') }],
+  [
+    'the words of an author elsewhere',
+    { 'pack.yaml': RECIPE.replace('The Demo authors', 'Home Use'), LICENSE: text('MIT', 'Ann (Home Use)') },
+  ],
+])('the record cannot hide a term: %s', async (_, files) => {
+  expect(codes(await licenses(demoPack(files)))).toContain('license/altered-text');
+});
+
+test('a vendored holder on record does not excuse its own licence file', async () => {
+  const copyright = 'Acme, rivals stay out';
+  const { findings } = await licenses(vendoring('MIT', text('MIT', copyright), { copyright }));
+  expect(findings).toMatchObject([{ code: 'license/altered-text', path: `${TIDES}/LICENSE` }]);
+});
+
+test.each([
+  ['TERMS.md', 'You may not share these files.', ['license/no-redistribution']],
+  ['LICENSE.html', '<p>You may not share these files.</p>', ['license/no-redistribution']],
+  ['LICENSE.pdf', '%PDF-1.7', ['license/unknown']],
+  ['TERMS.md', 'Roux: flour cooked in fat.', []],
+])('terms in %s', async (name, content, expected) => {
+  expect(codes(await licenses(folder({ LICENSE: MIT, [`slides/${name}`]: content })))).toEqual(expected);
+});
+
+test("an author's waiver does not lift the reviewer's refusal of non-commercial terms", async () => {
+  const pack = vendoring('MIT', `${MIT}\n\nNot for commercial use.`);
+  await waive(pack, { all: true, reason: 'Agreed with the holder.' });
+  expect(codes(await licenses(pack))).toEqual([]);
+  expect(codes(await licenses(pack, { policy: policyFile('nonCommercial: deny') }))).toEqual([
+    'license/non-commercial',
+  ]);
 });
 
 describe('fonts', () => {

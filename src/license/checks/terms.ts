@@ -38,10 +38,11 @@ function checkUnlisted({ path, text, reading }: Evidence, part: Part, { policies
     .flatMap((objection) => unlessLoosened(objection, reference, policies))
     .map(({ code, ...detail }) => {
       const isOwnChoice = part.kind === 'root' && reference !== null && !restrictions.includes(code);
+      const isReviewersRefusal = code === 'license/non-commercial' && policies.reviewer.nonCommercial === 'deny';
       return finding(code, path, {
         ...detail,
         line: reading.line,
-        value: text.replaceAll('\r', ''),
+        ...(!isReviewersRefusal && { value: text.replaceAll('\r', '') }),
         ...(isOwnChoice && { severity: 'warning' }),
       });
     });

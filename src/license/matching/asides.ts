@@ -1,4 +1,6 @@
-import { creditedWords, licenseIdWords, namesIn, pathWords } from './names.js';
+import { statesTerm } from './constructions.js';
+import { creditedWords } from './credits.js';
+import { licenseIdWords, namesIn, pathWords } from './names.js';
 import { coveredBy, inPhrases } from './phrases.js';
 import { opensCopyright, sentencesOf } from './sentences.js';
 import { DESCRIPTIVE, isKnown, isTerm } from './vocabulary.js';
@@ -10,10 +12,10 @@ export interface Surroundings {
   passages: readonly string[];
   /** The words of the licence's name. */
   ownWords: ReadonlySet<string>;
-  /** The words of the holders that the pack's record names. */
-  holderWords: ReadonlySet<string>;
-  /** Whether a sentence only restates the licence. */
-  restates(words: readonly Word[]): boolean;
+  /** The holders that the pack's record names. */
+  holders: readonly string[];
+  /** Whether these words of a sentence only restate the licence. */
+  restates(open: readonly Word[], sentence: readonly Word[]): boolean;
 }
 
 export interface Aside {
@@ -22,49 +24,65 @@ export interface Aside {
   kind: 'expected' | 'remark' | 'entry' | 'term';
 }
 
+/** Above the first licence of a text, between two, or after the last. A notice is all opening. */
+export type Place = 'opening' | 'between' | 'closing';
+
 const THIRD_PARTY =
-  / (?:third party|bundled?|bundles|vendored|dependenc|external|based on|derived|adapted|ported|portions|copied|taken from|repository|contributors|originally|port of|porting of|work of|thanks)/;
+  / (?:third part|bundled?|bundles|vendored|dependenc|external|based on|derived from|adapted|ported|portions|copied|taken from|repository|contributors|originally|port of|porting of|work of|thanks)/;
 
 /** Judges the text before, between and after licence bodies, a sentence at a time. */
-export function judgeAsides(words: readonly Word[], around: Surroundings, isOpening: boolean): Aside[] {
-  const printed = coveredBy(words, around.passages);
+export function judgeAsides(words: readonly Word[], around: Surroundings, place: Place): Aside[] {
+  const settled = coveredBy(words, around.passages);
+  for (const word of creditedWords(words, around.holders)) settled.add(word);
+  const isAboutOthers = place === 'between';
   return sentencesOf(words).map((sentence, at, all) => {
-    const kind = kindOf(sentence, printed, around);
-    const isTitle = kind === 'term' && isOpening && isName(sentence, all[at - 1], all[at + 1]);
+    const kind = kindOf(sentence, settled, around, isAboutOthers);
+    const isTitle = kind === 'term' && place !== 'closing' && isName(sentence, all[at - 1], all[at + 1]);
     return { words: sentence, kind: isTitle ? 'remark' : kind };
   });
 }
 
-/** A line above the terms that only names the work ("left-pad", "For Acme software") or goes on naming the holder. */
+/** A line above the terms that only names the work ("left-pad", "License for Acme") or goes on naming the holder. */
 function isName(
   line: readonly Word[],
   previous: readonly Word[] | undefined,
   next: readonly Word[] | undefined,
 ): boolean {
-  const isWrapped =
-    opensCopyright(previous ?? [], 0) && line[0]?.gap.trim() === '' && line[0].gap.split('\n').length === 2;
-  if ((next === undefined && !isWrapped) || line.some(({ text }) => text === 'is' || text === 'are')) return false;
-  const phrased = inPhrases(line);
-  const open = line.filter((word) => !(word.soft || DESCRIPTIVE.has(word.text) || phrased.has(word)));
-  const isProper = open.every(isCapitalised) || phrased.size > 0 || (open.length > 1 && !/\s/.test(typed(open)));
-  return (
-    isProper && open.length <= 4 && !/[.!]/.test(next?.[0]?.gap ?? '') && !open.some((word) => isTerm(word, false))
-  );
+  const name = line.slice(/^(?:the )?(?:\S+ )?license for /.exec(plain(line))?.[0].match(/ /g)?.length);
+  const isWrapped = opensCopyright(previous ?? [], 0) && /^[ \t\r]*\n[ \t#/*>;]*$/.test(line[0]?.gap ?? '');
+  // Beside the licence's own name, any other word qualifies it: "Hobby MIT License".
+  if (name.some(({ text }) => /^(?:is|are|license|mit)$/.test(text)) || statesTerm(name, new Set(), false))
+    return false;
+  const isHeading = line[0]?.gap.includes('#') === true && !opensCopyright(previous ?? [], 0);
+  if (next === undefined ? !(isWrapped || isHeading) : /[.!]/.test(next[0]?.gap ?? '')) return false;
+  const phrased = inPhrases(name);
+  const open = name.filter((word) => !(word.soft || DESCRIPTIVE.has(word.text) || phrased.has(word)));
+  const isOneWord = !/\s/.test(typed(name)) && (open.length > 1 || previous === undefined || name.length < line.length);
+  const isProper = open.every(isCapitalised) || phrased.size > 0 || isOneWord;
+  return isProper && open.length <= 4 && !open.some((word) => isTerm(word, false));
 }
 
-function kindOf(sentence: Word[], printed: ReadonlySet<Word>, around: Surroundings): Aside['kind'] {
-  const fresh = sentence.filter((word) => !(word.soft || printed.has(word)));
+function kindOf(
+  sentence: Word[],
+  settled: ReadonlySet<Word>,
+  around: Surroundings,
+  isAboutOthers: boolean,
+): Aside['kind'] {
+  const fresh = sentence.filter((word) => !(word.soft || settled.has(word)));
   if (fresh.length === 0) return 'expected';
   const paths = pathWords(sentence);
-  const isEntry =
-    sentence.some((word) => paths.has(word) && word.gap === '/') ||
-    paths.has(sentence.find((word) => !word.soft) as Word);
-  const credited = creditedWords(sentence, around.holderWords);
-  const open = fresh.filter((word) => !(paths.has(word) || credited.has(word) || isKnown(word, around.ownWords)));
-  if (open.length > 0 && !around.restates(sentence) && !isHarmless(open, sentence, isEntry ? paths : new Set()))
+  const isEntry = sentence.some((word) => paths.has(word) && word.gap === '/') || opensWith(sentence, paths);
+  const open = fresh.filter((word) => !(paths.has(word) || isKnown(word, around.ownWords)));
+  const said = sentence.filter((word) => !settled.has(word) || DESCRIPTIVE.has(word.text));
+  if (statesTerm(said, paths, isAboutOthers || isEntry)) return 'term';
+  if (open.length > 0 && !around.restates(open, sentence) && !isHarmless(open, sentence, isEntry ? paths : new Set()))
     return 'term';
   if (opensCopyright(sentence, 0) || (sentence.length <= 6 && open.length === 0 && !isEntry)) return 'expected';
   return isEntry ? 'entry' : 'remark';
+}
+
+function opensWith(sentence: readonly Word[], words: ReadonlySet<Word>): boolean {
+  return words.has(sentence.find((word) => !word.soft) as Word);
 }
 
 function isHarmless(words: readonly Word[], sentence: readonly Word[], paths: ReadonlySet<Word>): boolean {
@@ -77,7 +95,7 @@ function isHarmless(words: readonly Word[], sentence: readonly Word[], paths: Re
   return isDescription(
     open.filter((word) => !names.has(word)),
     sentence,
-    paths.has(sentence.find((word) => !word.soft) as Word),
+    opensWith(sentence, paths),
   );
 }
 
@@ -88,15 +106,18 @@ function exceptions(sentence: readonly Word[], paths: ReadonlySet<Word>): Word[]
   return at !== -1 && paths.has(sentence[end] as Word) ? sentence.slice(at, end) : [];
 }
 
-/** Naming someone else's material takes a few words that no list can foresee. In an entry they precede the credit. */
+function isApart(word: Word): boolean {
+  return (word.text === 'for' && !isCapitalised(word)) || /[,;(—]/.test(word.gap);
+}
+
+/** Naming someone else's material takes a few words that no list can foresee. They never follow its credit. */
 function isDescription(unknown: readonly Word[], sentence: readonly Word[], isEntry: boolean): boolean {
   const last = unknown.at(-1);
   if (last === undefined) return true;
   const credit = sentence.findIndex((_, at) => opensCopyright(sentence, at));
-  if (isEntry) return unknown.length <= 3 && (credit === -1 || sentence.indexOf(last) < credit);
-  if (credit !== -1 && sentence.length <= 20)
-    return unknown.length === 1 || (THIRD_PARTY.test(` ${plain(sentence)}`) && unknown.length <= 3);
-  return (
-    unknown.length <= 2 && last.text !== 'for' && unknown[0]?.text !== 'for' && THIRD_PARTY.test(` ${plain(sentence)}`)
-  );
+  const isOfOthers = THIRD_PARTY.test(` ${plain(sentence)}`);
+  if (credit !== -1 && sentence.indexOf(last) > credit) return false;
+  if (isEntry) return unknown.length <= 3;
+  if (credit !== -1 && sentence.length <= 20) return unknown.length <= (isOfOthers ? 3 : 1);
+  return unknown.length <= 2 && isOfOthers && (plain(sentence).includes('based on') || !unknown.some(isApart));
 }

@@ -1,7 +1,7 @@
 import { diffArrays } from 'diff';
 import type { Found, Hunk } from './align.js';
 import type { Candidate } from './candidates.js';
-import { isTerm, PARTY } from './vocabulary.js';
+import { DESCRIPTIVE, isTerm, PARTY } from './vocabulary.js';
 import { isCapitalised, LIST_NUMBER, type Word } from './words.js';
 
 /** A text being compared, and the words of the holders that it names. */
@@ -14,6 +14,7 @@ const VARIANTS: readonly [RegExp, string][] = [
   [/^ISC$|^0BSD$/, 'and: or > '],
   [/^MIT$/, 'notice:  > including the next paragraph'],
   [/^BSD-2-Clause$/, 'this: software > '],
+  [/^BSD-/, 'use:  > of this software'],
   [/^CC0/, '4: a > i'],
   [/^GPL-2/, 'follow:  > gnu general public license'],
   [/./, 'copyright: c > ©'],
@@ -23,7 +24,7 @@ const VARIANTS: readonly [RegExp, string][] = [
 const LONGEST_NAME = 16;
 const LONGEST_REFINED = 60;
 
-/** The hunks that change the terms: those that are more than numbering, spacing or a party's name. */
+/** The hunks that change the terms: those that are more than numbering, spacing, a dropped letter or a party's name. */
 export function realChanges(hunks: readonly Hunk[], listed: Candidate, found: Compared): Hunk[] {
   const matters = (hunk: Hunk): boolean => !isHarmless(hunk, listed, found);
   return hunks.filter(matters).flatMap((hunk) => refine(hunk, listed, found).filter(matters));
@@ -39,9 +40,17 @@ function isHarmless(hunk: Hunk, listed: Candidate, found: Compared): boolean {
   return (
     isRenumbered ||
     removed.join('') === addedTexts.join('') ||
+    (removed.length === 1 && added.length === 1 && isTypingError(removed.join(), addedTexts.join())) ||
     VARIANTS.some(([ids, variant]) => variant === wording && ids.test(listed.id)) ||
     (listed.slots.some(([from, to]) => from <= hunk.from && hunk.to <= to) && isParty(added, removed, found))
   );
+}
+
+/** A long word that lost one letter, other than its last: that one tells "licensee" from "license". */
+function isTypingError(listed: string, found: string): boolean {
+  if (!/^[a-z]{8,}$/.test(listed) || found.length !== listed.length - 1 || listed.startsWith(found)) return false;
+  if (DESCRIPTIVE.has(found)) return false;
+  return [...listed].some((_, at) => listed.slice(0, at) + listed.slice(at + 1) === found);
 }
 
 function isParty(added: readonly Word[], removed: readonly string[], { holderWords }: Compared): boolean {

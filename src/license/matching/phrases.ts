@@ -14,17 +14,24 @@ export function inPhrases(sentence: readonly Word[]): Set<Word> {
   );
 }
 
-/** The words that are part of one of these passages, wherever the sentences break. */
+/** The words that are part of one of these passages, wherever sentences, lines and hyphens break it. */
 export function coveredBy(words: readonly Word[], passages: readonly string[]): Set<Word> {
   const firm = words.filter((word) => !word.soft);
-  const text = ` ${plain(firm)} `;
-  const spans: Span[] = [];
-  for (const passage of passages) {
-    for (let at = text.indexOf(` ${passage} `); at !== -1; at = text.indexOf(` ${passage} `, at + passage.length)) {
-      spans.push([at + 1, at + 1 + passage.length]);
+  const text = firm.map((word) => word.text).join('');
+  const wordAt = new Map([[text.length, firm.length]]);
+  let offset = 0;
+  for (const [at, word] of firm.entries()) {
+    wordAt.set(offset, at);
+    offset += word.text.length;
+  }
+  const covered = new Set<Word>();
+  for (const passage of passages.map((spaced) => spaced.replaceAll(' ', '')).filter(Boolean)) {
+    for (let at = text.indexOf(passage); at !== -1; at = text.indexOf(passage, at + passage.length)) {
+      const [from, to] = [wordAt.get(at), wordAt.get(at + passage.length)];
+      if (from !== undefined && to !== undefined) for (const word of firm.slice(from, to)) covered.add(word);
     }
   }
-  return wordsAt(firm, spans);
+  return covered;
 }
 
 /** Spans are offsets into the words' plain text, after one leading space. */

@@ -1,5 +1,5 @@
 import { namesIn } from './names.js';
-import { isKnown, isTerm } from './vocabulary.js';
+import { isTerm } from './vocabulary.js';
 import { isCapitalised, type Word } from './words.js';
 
 /**
@@ -39,7 +39,7 @@ const STATEMENTS: readonly Statement[] = [
     licenses: CREATIVE_COMMONS,
     words: `anyone commercial ones purposes
       adapt appropriate attribute attribution can changed changes commercially copy credit credited even for give given
-      if indicate link long may must note please provide provided purpose redistribute remix required reuse say share so use what whether you`,
+      if implement indicate link long may must note please provide provided purpose redistribute remix required reuse say share so use what whether you`,
     needs: 'credit|credited|attribution|attribute',
   },
   {
@@ -55,6 +55,7 @@ const STATEMENTS: readonly Statement[] = [
   },
   { licenses: CREATIVE_COMMONS, words: 'additional no restrictions', needs: 'additional no restrictions' },
   { licenses: CREATIVE_COMMONS, words: 'cannot freedoms licensor long revoke you', needs: 'cannot revoke freedoms' },
+  { licenses: /^Apache/, words: 'compliance except may not use you', needs: 'except compliance' },
   { licenses: /^CC/, words: 'box ca copy creative commons letter mountain po send usa view', needs: 'letter' },
   { licenses: /^CC/, words: 'along copy if not received should you', needs: 'received copy' },
   { licenses: /-NC/, words: 'commercial for may non noncommercial not only purposes use you' },
@@ -88,6 +89,7 @@ const STATEMENTS: readonly Statement[] = [
       'along boston copy fifth floor foundation franklin if ma not place received should st street suite temple usa write you',
     needs: 'received copy',
   },
+  { licenses: GNU, words: 'later only', needs: 'spdx' },
   { licenses: GNU, words: 'but first gnu html lgpl not org why', needs: 'why first' },
   { licenses: GNU, words: 'boston fifth floor franklin ma place st street suite temple usa', needs: 'boston' },
   { licenses: GNU, words: 'brief does give idea line one what', needs: 'brief idea' },
@@ -110,9 +112,10 @@ const STATEMENTS: readonly Statement[] = [
   { licenses: /^CC/, words: 'commons creative dedicated dedication domain', needs: 'dedicated' },
 ];
 
-/** Whether a sentence says only what these licences say, and perhaps names the work. */
-export function restatesAny(ids: readonly string[], ownWords: ReadonlySet<string>, sentence: readonly Word[]): boolean {
-  const open = sentence.filter((word, at) => !(isKnown(word, ownWords) || isEitherWay(sentence, at)));
+/** Whether the unexplained words of a sentence say only what these licences say, and perhaps name the work. */
+export function restatesAny(ids: readonly string[], words: readonly Word[], sentence: readonly Word[]): boolean {
+  const eitherWay = new Set(sentence.filter((_, at) => isEitherWay(sentence, at)));
+  const open = words.filter((word) => !eitherWay.has(word));
   const has = (choices: string): boolean => sentence.some((word) => choices.split('|').includes(word.text));
   let names: ReadonlySet<Word> | undefined;
   const isName = (word: Word): boolean => {

@@ -46,6 +46,7 @@ function opensSentence(words: readonly Word[], at: number, inCopyright: boolean)
   const lineBreak = gap.indexOf('\n');
   if (lineBreak === -1) return false;
   if (gap.includes('\n', lineBreak + 1) || (soft && text !== '@') || /[-*•+] /.test(gap.slice(lineBreak))) return true;
+  if (previous.text === '@' && !inCopyright && /^[A-Z][a-z]/.test(words[at]?.raw ?? '')) return true;
   if (inCopyright) return !(gap.startsWith(',') || OPEN_ENDED.has(previous.text) || isYear(previous));
   return text !== '©' && opensCopyright(words, at);
 }

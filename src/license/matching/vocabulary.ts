@@ -16,8 +16,24 @@ const isListedRestrictive = wordList(`
   noncom* nonprofit* noderiv* sharealike prohib* forbid* restrict* confidential* proprietar* revoc* revok* expir*
   terminat* unauthori* unlicensed disallow* withdraw* rescind* royalt* resale resell* nontransfer* verbot* interdit*
   kommerz* nichtkomm* запре* not only solely must shall cannot never unless until except excluding void invalid
-  banned denied consent approval require required requires nc nd gpl gplv* agpl* lgpl* sspl busl affero polyform`);
-const UNSPACED_RESTRICTIVE = ['禁止', '商用', '商业', '商業', '不得', '仅', '僅', '금지'];
+  banned denied consent approval require required requires nc nd gpl gplv* agpl* lgpl* sspl busl affero polyform
+  mandatory compulsory hobbyist* shareware postcardware donationware freeware trialware unwelcome disallowed exempt
+  verkauf* nur uniquement seulement somente apenas solamente только некоммерч* prohibid* proibid*`);
+const UNSPACED_RESTRICTIVE = [
+  '禁止',
+  '商用',
+  '商业',
+  '商業',
+  '不得',
+  '仅',
+  '僅',
+  '금지',
+  '상업',
+  'のみ',
+  '利用',
+  '使用',
+  '用途',
+];
 
 /** Words that make a term wherever they stand, even capitalised in what looks like a name. */
 export function isRestrictive(word: string): boolean {
@@ -35,7 +51,8 @@ export const isOperative: (word: string) => boolean = wordList(`
   costs price owe owes buy dollar dollars euro euros trial demo draft preview ask contact send obtain written
   allowed barred end ends valid longer day days month months annual monthly train training customer customers
   employee employees member members student students subscriber subscribers production business research evil keep
-  remove delete share copy modify distribute publish`);
+  remove delete share copy modify distribute publish edition editions hobby anti ethical closed secret patent* seat seats usd eur
+  expected resident* citizen* staff through max maximum further additional purpose purposes school schools`);
 
 /** Words that say what a licence covers and where things came from. No term can be put together from them alone. */
 export const DESCRIPTIVE: ReadonlySet<string> = wordSet(`
@@ -61,6 +78,8 @@ export const DESCRIPTIVE: ReadonlySet<string> = wordSet(`
   modified everything anything else rest what who whose we our ours wrote falls stays stay governs governed than unknown
   note one elsewhere come people property kept lives sits untouched
   remain remains see refer read please visit commit alongside beside inside next dual option choice open free public
+  january february march april june july august september october november december
+  path someone somebody trademarks title later earlier commits repo same fall structure modifies borrows compiled find feature
   mit expat x11 isc bsd clause new simplified revised apache zlib cc0 unlicense 0bsd`);
 
 /** Fixed wordings that hold a word which would otherwise make a term, each with a word that it cannot be without. */
@@ -100,6 +119,11 @@ export const HARMLESS_PHRASES: readonly [string, RegExp][] = [
   ['keep', /\bkeep (?:their|its) own\b/g],
   ['recommend', /\bwe recommend you read them as their terms may differ\b/g],
   ['exact', /\bfor exact contribution history see the revision history\b/g],
+  ['members', /\bteam members(?= are listed)\b/g],
+  ['agreement', /\b(?<=^ (?:software )?license )agreement(?= bsd|$)/g],
+  ['further', /\bfor further(?= details| information)\b/g],
+  ['consortium', /\binternet systems consortium\b/g],
+  ['not', /\bnot (?:modified|changed|edited)$/g],
   ['voluntary', /\bvoluntary contributions\b/g],
   ['waived', /\bcopyright and related rights for sample code are waived\b/g],
 ];

@@ -15,9 +15,11 @@ const ADDRESS = '@';
 // Anything that is not known punctuation is a letter, so that a term in any script counts.
 const WORD = /\d+(?:\.\d+)+|[^\0-/:-@[-`{-\xbf\u2000-\u206f\u2122\u2190-\u21ff\u2500-\u25ff\u3000-\u3002\ufeff]+|[&©]/g;
 const WEB_ADDRESS = /(?:https?:\/|www\.|mailto:)[\w#%&+,./:=?@~-]*[\w/]/iy;
-const MAIL_ADDRESS = /[\w.+-]{1,40}@[\w-]+(?:\.[\w-]+)+|(?<=<)[\w.-]{1,40} at [\w.-]{1,40} dot \w+/y;
+const MAIL_ADDRESS =
+  /[\w.+-]{1,40}@[\w-]+(?:\.[\w-]+)+|(?<=[<(])[\w.-]{1,40} [[(]?at[\])]? [\w.-]{1,40} [[(]?dot[\])]? \w+/y;
 const TAG =
-  /<\/?(?:p|br|hr|b|i|u|a|em|strong|h[1-6]|ul|ol|li|pre|code|div|span|sup|small|center|blockquote)(?: (?:href|align|class|id|name)="[^\s"]*")* ?\/?>/g;
+  /<!doctype html>|<\/?(?:html|head|meta|title|body|p|br|hr|b|i|u|a|em|strong|h[1-6]|ul|ol|li|pre|code|div|span|sup|small|center|blockquote)(?: (?:href|align|class|id|name|lang|charset)="[^\s"]*")* ?\/?>/gi;
+const LINTER_SWITCH = /<!-- (?:markdownlint-(?:dis|en)able(?:-file)?(?: MD\d+)*|prettier-ignore(?:-start|-end)?) -->/g;
 const SCHEMES = ['http', 'https', 'www', 'mailto'];
 
 export const LIST_NUMBER: RegExp = /^(?:\d{1,2}(?:\.\d{1,2})*|[a-z]|[ivx]{2,4})$/;
@@ -41,13 +43,14 @@ const SPELLINGS: ReadonlyMap<string, string> = new Map(
 
 export function wordsOf(markup: string): Word[] {
   const text = withoutHtml(markup);
-  const hasMail = text.includes('@') || text.includes(' dot ');
+  const hasMail = text.includes('@') || text.includes('dot');
+  const isAscii = !/[^\0-\x7f]/.test(text);
   const words: Word[] = [];
   let end = 0;
   WORD.lastIndex = 0;
   for (let match = WORD.exec(text); match !== null; match = WORD.exec(text)) {
     const start = match.index;
-    const lower = match[0].toLowerCase();
+    const lower = (isAscii ? match[0] : match[0].normalize('NFKC')).toLowerCase();
     const address =
       (SCHEMES.includes(lower) && matchAt(WEB_ADDRESS, text, start)) || (hasMail && matchAt(MAIL_ADDRESS, text, start));
     const raw = address || match[0];
@@ -72,10 +75,10 @@ function matchAt(pattern: RegExp, text: string, at: number): string | undefined 
 
 /** Blanks out tags and entities, so that offsets stay true. */
 function withoutHtml(text: string): string {
-  const untagged =
-    text.includes('</') || text.includes('<br') ? text.replace(TAG, (tag) => ' '.repeat(tag.length)) : text;
+  const blank = (tag: string): string => ' '.repeat(tag.length);
+  const untagged = /<(?:[/!]|br)/i.test(text) ? text.replace(TAG, blank).replace(LINTER_SWITCH, blank) : text;
   if (!text.includes('&')) return untagged;
-  const entity = /&(?:(amp)|(copy)|lt|gt|quot|nbsp|[lr][ds]quo|#3[49]);/g;
+  const entity = /&(?:(amp)|(copy)|lt|gt|quot|apos|nbsp|[mn]dash|[lr][ds]quo|#0?3[49]|#x2[27]);/g;
   return untagged.replace(entity, (all, and, copyright) => (and ? '&' : copyright ? '©' : '').padEnd(all.length));
 }
 
@@ -95,12 +98,31 @@ export function typed(words: readonly Word[]): string {
     .replace(/\s+/g, ' ');
 }
 
+/** Runs of words with no space between them. */
+export function chunksOf(words: readonly Word[]): Word[][] {
+  return splitAt(words, /\s/);
+}
+
+/** Runs of words between commas, brackets and dashes. */
+export function clausesOf(words: readonly Word[]): Word[][] {
+  return splitAt(words, /[,;:(–—]| - /);
+}
+
+function splitAt(words: readonly Word[], gap: RegExp): Word[][] {
+  const runs: Word[][] = [];
+  for (const word of words) {
+    if (runs.length === 0 || gap.test(word.gap)) runs.push([]);
+    runs.at(-1)?.push(word);
+  }
+  return runs;
+}
+
 export function isCapitalised({ raw }: Word): boolean {
   return raw !== raw.toLowerCase();
 }
 
 export function isLowerCase({ raw }: Word): boolean {
-  return raw >= 'a' && raw < '{';
+  return raw.charAt(0) !== raw.charAt(0).toUpperCase();
 }
 
 export function wordSet(list: string): ReadonlySet<string> {
