@@ -34,7 +34,7 @@ export interface ScrubResult extends Outcome {
 const HYGIENE_RULE = /^(?:secret|identity|unicode)\//;
 // Of the faults met in reading, those that may have kept something from the scrub.
 const READING_FAULT =
-  /^(?:source\/(?!missing-license-text)|archive\/|provenance\/(?:unavailable|unsafe-source|invalid-lock))/;
+  /^(?:source\/(?!missing-license-text)|archive\/|provenance\/(?:unavailable|unsafe-source|upstream-differs|invalid-(?:lock|pin)|stale-lock|not-locked))/;
 
 /** Hygiene alone: on what a pack ships, on every file of another folder, or on an archive. */
 export async function scrub(path: string, options: ScrubOptions = {}): Promise<ScrubResult> {
