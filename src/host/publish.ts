@@ -1,5 +1,6 @@
 import { closeSync, mkdirSync, openSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { PackError } from '../model/errors.js';
 import { remove, temporaryName } from './files.js';
 import { sweepAbandoned, withTurn } from './turns.js';
 
@@ -15,6 +16,9 @@ export class Staging {
     const descriptor = openSync(temporary, 'wx');
     try {
       for (const piece of pieces) writeFileSync(descriptor, piece);
+    } catch (error) {
+      // A failed write on a descriptor names no file.
+      throw new PackError(`cannot write ${path}: ${(error as Error).message}`, 'Nothing was replaced.');
     } finally {
       closeSync(descriptor);
     }

@@ -1,3 +1,5 @@
+export const DEFAULT_OUTPUT = 'dist';
+
 export function archiveName({ name, version }: { name: string; version: string }): string {
   return `${name}-${version}.tgz`;
 }

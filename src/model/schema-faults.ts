@@ -49,5 +49,6 @@ function expectation({ keyword, params, message }: ErrorObject): string {
       .join(' or ')}`;
   if (keyword === 'enum') return `must be one of ${params.allowedValues.join(', ')}`;
   if (keyword === 'minLength' || keyword === 'minItems') return 'must not be empty';
+  if (keyword === 'maxItems') return `must have at most ${params.limit} items`;
   return message ?? 'is not valid';
 }

@@ -1,7 +1,7 @@
 import type { Finding } from '../model/finding.js';
 import type { Outcome } from '../model/outcome.js';
 import { printable } from '../model/text.js';
-import type { Placer } from './sarif.js';
+import { namedMessage, type Placer } from './sarif.js';
 
 const COMMANDS = { error: 'error', warning: 'warning', note: 'notice' } as const;
 
@@ -14,8 +14,10 @@ export function renderAnnotations({ findings, waived }: Outcome, place: Placer):
     return `::${command} ${properties.join(',')}::${lines.map(escapeData).join('%0A')}\n`;
   };
   return [
-    ...findings.map((found) => annotation(found, COMMANDS[found.severity], [found.message, ...found.hint.split('\n')])),
-    ...waived.map((found) => annotation(found, 'notice', [found.message, `Waived: ${found.reason}`])),
+    ...findings.map((found) =>
+      annotation(found, COMMANDS[found.severity], [namedMessage(found, place), ...found.hint.split('\n')]),
+    ),
+    ...waived.map((found) => annotation(found, 'notice', [namedMessage(found, place), `Waived: ${found.reason}`])),
   ].join('');
 }
 

@@ -7,6 +7,13 @@ import { TOOL } from '../model/tool.js';
 /** The path under which a code host knows a finding's file. */
 export type Placer = (found: Finding) => string;
 
+/** Among several archives outside the checkout, the path alone cannot say which one is meant. */
+export function namedMessage(found: Finding, place: Placer): string {
+  return found.within !== undefined && place(found) === found.path
+    ? `${found.within}: ${found.message}`
+    : found.message;
+}
+
 /** SARIF 2.1.0. A waived finding is a result with a suppression. */
 export function renderSarif({ findings, waived }: Outcome, place: Placer): string {
   const codes = [...new Set([...findings, ...waived].map(({ code }) => code))].sort();
@@ -20,7 +27,7 @@ export function renderSarif({ findings, waived }: Outcome, place: Placer): strin
     ruleId: found.code,
     ruleIndex: codes.indexOf(found.code),
     level: found.severity,
-    message: { text: plainText(`${found.message}. ${found.hint}`) },
+    message: { text: plainText(`${namedMessage(found, place).replace(/(?<![.?])$/, '.')} ${found.hint}`) },
     locations: [{ physicalLocation: { artifactLocation: { uri: uriOf(place(found)) }, region: regionOf(found) } }],
   });
   const results = [

@@ -17,6 +17,8 @@ export interface Globs {
   matches(key: GlobKey, path: string): boolean;
   /** Whether an `include` glob could match below this folder. */
   reachesInto(folder: string): boolean;
+  /** Whether an `include` glob starts with this folder's own name. */
+  spellsOut(folder: string): boolean;
   unmatched(): RawFinding[];
 }
 
@@ -44,6 +46,7 @@ export async function compileGlobs(recipe: Pick<Recipe, GlobKey | 'lineOf'>): Pr
         ({ key, base }) => key === 'include' && (base === folder || isUnder(base, folder) || isUnder(folder, base)),
       );
     },
+    spellsOut: (folder) => globs.some(({ key, base }) => key === 'include' && isUnder(`${base}/`, folder)),
     unmatched: () =>
       globs
         .filter(({ used }) => !used)

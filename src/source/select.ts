@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { type FolderEntry, readFolder } from '../host/read-folder.js';
 import { finding, type RawFinding } from '../model/finding.js';
 import { isUnder, joinPath } from '../model/paths.js';
+import { DEFAULT_OUTPUT } from '../model/release-names.js';
 import type { LeftOut } from '../model/subject.js';
 import type { PackFile } from '../model/tree.js';
 import { UNWANTED_REASONS, type UnwantedKind, unwantedEntry } from '../model/unwanted.js';
@@ -79,6 +80,8 @@ function unwantedKind({ path, name, kind }: FolderEntry, prefix: string): Unwant
 }
 
 function layoutReason(path: string, { kind }: FolderEntry, { globs, declared }: SelectionRules): string | undefined {
+  // Under `include: ["**"]`, each build would otherwise ship the one before it.
+  if (path === DEFAULT_OUTPUT && !globs.spellsOut(path) && globs.reachesInto(path)) return 'build output';
   if (globs.matches('include', path) || inLayout(path)) return undefined;
   if (declared.some((named) => named === path || isUnder(path, named) || isUnder(named, path))) return undefined;
   return kind === 'folder' && globs.reachesInto(path) ? undefined : 'outside the pack layout; `include` ships it';

@@ -124,6 +124,12 @@ describe('pipelines', () => {
     expect(pack(['build', '--all', '--previous', 'old.tgz'], { cwd }).stderr).toContain('takes a folder');
   });
 
+  test.each(['text', 'json', 'sarif'])("--all hides a private term in a pack's name from %s", (format) => {
+    const cwd = folder({ ...packFiles('brackenfold-bot', '1.0.0'), 'pack.private.yaml': 'terms: [Brackenfold]\n' });
+    const { status, stdout } = pack(['build', '--all', '--format', format], { cwd });
+    expect([status, /brackenfold/i.test(stdout)]).toEqual([1, false]);
+  });
+
   test('SARIF and annotations place a finding from the checkout root, and keep names as text', () => {
     const cwd = folder({ ...packFiles('demo', '1.0.0'), 'packs/demo/skills/meals/a, 50%.md': `\n${fakeToken()}` });
     const sarif = pack(['build', 'demo', '--format', 'sarif'], { cwd });

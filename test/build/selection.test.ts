@@ -101,6 +101,12 @@ describe('selection', () => {
     expect((await build(root, { dryRun: true })).findings).toMatchObject([{ message: 'the file is over 1.0 MiB' }]);
   });
 
+  test('a wildcard does not ship the last build, but naming the folder does', async () => {
+    const including = (glob) => builtDemo({ 'dist/old.txt': 'x', 'pack.yaml': `${RECIPE}include: ["${glob}"]\n` });
+    expect(reasons(await including('**'))['dist/']).toBe('build output');
+    for (const glob of ['dist', 'dist/*.txt']) expect((await including(glob)).included).toContain('dist/old.txt');
+  });
+
   test('refuses links and pipes without reading them', async () => {
     const root = demoPack();
     symlinkSync(join(folder({ 'outside.md': fakeToken() }), 'outside.md'), join(root, 'skills/meals/shared.md'));

@@ -45,6 +45,11 @@ describe('against the manifest', () => {
       'MANIFEST.json',
       editManifest((manifest) => Object.assign(manifest, { formatVersion: 2 })),
     ],
+    [
+      'manifest/invalid',
+      'MANIFEST.json',
+      editManifest((manifest) => Object.assign(manifest, { classification: { skills: Array(1001).fill('x') } })),
+    ],
     ['manifest/wrong-folder', '.', editManifest((manifest) => Object.assign(manifest, { name: 'other' }))],
   ])('%s names %s', async (code, path, edit) => {
     const result = await verify(repacked(built.archive.path, edit));
@@ -220,5 +225,7 @@ test('many archives give one object, and one bad archive fails the run', () => {
   const result = packJson(['verify', built.archive.path, bad, recompressed(), built.archive.path]);
   expect(result).toMatchObject({ status: 1, findings: [{ code: 'manifest/changed-file', within: bad }] });
   expect(result.archives.map(({ ok }) => ok)).toEqual([true, false, true, true]);
+  const annotated = pack(['verify', built.archive.path, bad, '--format', 'github'], { cwd: folder() });
+  expect(annotated.stdout).toContain(`::${bad}: `);
   expect(pack(['verify', built.archive.path, 'missing.tgz']).status).toBe(2);
 });

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { PackError } from '../../model/errors.js';
+import { DEFAULT_OUTPUT } from '../../model/release-names.js';
 import type { BuildOptions } from '../../operations/build/result.js';
 import type { VerifyOptions } from '../../operations/verify/result.js';
 import { showStep } from '../progress.js';
@@ -12,7 +13,7 @@ type VerifyFlags = ReportFlags & VerifyOptions & { private?: string };
 export function addBuildCommands(program: Command): void {
   reportingCommand(program, 'build [pack]', 'build an archive, its checksum and its changeNote')
     .option('--all', 'build every pack under packs/')
-    .option('--out <dir>', 'the output folder', 'dist')
+    .option('--out <dir>', 'the output folder', DEFAULT_OUTPUT)
     .option('--with <name>', 'include an optional vendored reference', repeated)
     .option('--previous <archive|dir>', 'compare with the last release')
     .option('--sign <key>', 'sign with this SSH key')

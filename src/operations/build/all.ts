@@ -27,9 +27,10 @@ export async function buildAll(options: BuildOptions = {}): Promise<BuildAllResu
     throw new PackError('with --all, --previous takes a folder of released archives');
 
   const packs: BuildAllResult['packs'] = [];
-  for (const { folder, optional } of plans) {
+  for (const { folder, name, optional } of plans) {
     const result = await build(folder, { ...options, with: options.with?.filter((name) => optional.includes(name)) });
-    packs.push({ ...result, folder });
+    // A name that had to be masked is most likely in its folder's name too.
+    packs.push({ ...result, folder: result.name === name ? folder : folder.replaceAll(name, result.name) });
   }
   const outcomes = packs.map((result) => [result.folder, result] as const);
   return { ...combine([...outcomes, ...passedOver(options)]), packs };

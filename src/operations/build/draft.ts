@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { PackRecord } from '../../model/record.js';
-import { archiveName } from '../../model/release-names.js';
+import { archiveName, DEFAULT_OUTPUT } from '../../model/release-names.js';
 import type { Target } from '../target-context.js';
 import type { Succession } from './previous.js';
 import type { BuildOptions } from './result.js';
@@ -21,6 +21,6 @@ export async function draftPack(target: Target, record: PackRecord, options: Bui
     options.previous === undefined
       ? undefined
       : await (await import('./previous.js')).compareWithPrevious(options.previous, target, record);
-  const path = join(options.out ?? 'dist', archiveName(record));
+  const path = join(options.out ?? DEFAULT_OUTPUT, archiveName(record));
   return { ...sealed, findings: sealed.findings.concat(previous?.findings ?? []), target, record, path, previous };
 }

@@ -8,6 +8,7 @@ import { PackError } from '../../model/errors.js';
 import { finding, type RawFinding } from '../../model/finding.js';
 import { maskStrings } from '../../model/mask-strings.js';
 import { MANIFEST_PATH } from '../../model/record.js';
+import { DEFAULT_OUTPUT } from '../../model/release-names.js';
 import { withFindings } from '../add-findings.js';
 import { type Verification, type VerifyOptions, type VerifyResult, verifyArchive } from '../verify/verify.js';
 import { type OasfRecord, oasfRecord } from './oasf.js';
@@ -66,7 +67,7 @@ function stem({ archive }: Verification): string {
 
 async function skillZips(
   verification: Verification,
-  out = join('dist', `${stem(verification)}-skills`),
+  out = join(DEFAULT_OUTPUT, `${stem(verification)}-skills`),
 ): Promise<Prepared> {
   if (kindOf(out) === 'file') throw new PackError(`${out} is a file`, 'Give --out a folder for the zips.');
   const { archive, inspection } = verification;
