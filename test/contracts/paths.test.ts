@@ -93,3 +93,7 @@ test("content lifts a new language in a tie, and leaves the format's own order a
   expect(await winner({ ...five, 'kotlin.md': tied('kotlin', 'island') })).toBe('python');
   expect(await winner({ ...five, 'kotlin.md': tied('kotlin', 'bean') })).toBe('kotlin');
 });
+
+test('a broken adapter is one in a folder of any name', async () => {
+  expect(codes(await check(folder({ 'go.md': '---\nadapter: go\n---\n' })))).toEqual(['adapter/invalid']);
+});

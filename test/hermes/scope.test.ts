@@ -62,3 +62,9 @@ test('a no-break space is named as the cause', async () => {
   const findings = await findingsIn({ 'a/SKILL.md': withFrontMatter('name: a\ndescription:\u00a0Plans meals.') });
   expect(findings).toMatchObject([{ line: 3, column: 13, message: expect.stringContaining('no-break space') }]);
 });
+
+test("a documentation site's skills.md is no misnamed skill", async () => {
+  const beside = (page) => findingsIn({ 'a/SKILL.md': skill('a'), 'docs/skills.md': page });
+  expect(await beside(withFrontMatter('title: Skills\ndescription: All about them.'))).toEqual([]);
+  expect(labels(await beside(skill('docs')))).toEqual(['error skill/misnamed-file']);
+});

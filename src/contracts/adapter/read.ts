@@ -50,7 +50,8 @@ function adapterPages(subject: Subject, candidates: readonly PackFile[]): Page[]
   });
   const folders = new Set(pages.filter(isPlainlyAdapter).map(({ path }) => folderOf(path)));
   if (!subject.tree.get('SKILL.md')) folders.add('adapters');
-  if (subject.kind === 'folder' && subject.name === 'adapters') folders.add('');
+  const isLoose = subject.name === 'adapters' || subject.tree.files.every(({ path }) => baseName(path) !== 'SKILL.md');
+  if (subject.kind === 'folder' && isLoose) folders.add('');
   const isInPlace = ({ path, front }: Page): boolean =>
     folders.has(folderOf(path)) || (baseName(folderOf(path)) === 'adapters' && typeof front.data?.[ROOT] !== 'string');
   return pages.filter((page) => isInPlace(page) && claimsAdapter(page));

@@ -1,6 +1,8 @@
 import { finding, type RawFinding } from '../../model/finding.js';
+import { readFrontMatter } from '../../model/front-matter.js';
 import { baseName, folderOf, isUnder } from '../../model/paths.js';
 import type { Subject } from '../../model/subject.js';
+import { textOf } from '../../model/text.js';
 import type { FileTree, PackFile } from '../../model/tree.js';
 import { hidingFolder, isToolState, owningFolder, SKILL_FILE, type Skill, skillsFolder } from '../skills.js';
 
@@ -32,7 +34,9 @@ function unseen(tree: FileTree, path: string): RawFinding {
 
 function misnamed(tree: FileTree, { path, bytes }: PackFile, root: string): RawFinding[] {
   if (!isUnder(path, root) || owningFolder(tree, path) !== undefined || hidingFolder(tree, path)) return [];
-  const isMeantAsSkill = bytes.subarray(0, 6).includes('---') || (root !== '' && /\/skill\.md$/i.test(path));
+  // A documentation site's skills.md has front matter too, with a title and no name.
+  const fields = readFrontMatter(textOf(bytes)).yaml?.text ?? '';
+  const isMeantAsSkill = /^name:/m.test(fields) || (root !== '' && /\/skill\.md$/i.test(path));
   return isMeantAsSkill ? [finding('skill/misnamed-file', path, { value: '' })] : [];
 }
 

@@ -58,6 +58,7 @@ function isCodeSpan(text: string, { offset, target }: Reference): boolean {
 
 function faultOf(shipped: ShippedPaths, skill: Skill, from: string, { target, kind }: Reference): Fault | undefined {
   // An agent opens files by their path in the skill, so a link written that way works from any of its files.
+  if (shipped.hasFile(joinPath(skill.folder, target))) return undefined;
   const places = [folderOf(from), skill.folder].map((folder) => resolve(folder, target));
   if (places.some((place) => shipped.hasFile(place))) return undefined;
   const [path = ''] = places;

@@ -8,9 +8,10 @@ export interface Reference {
 
 // Each pattern starts with a literal, which is quick to search for, and is bounded, which keeps time linear.
 const INLINE_LINK =
-  /\]\((?!https?:|#)[ \t]{0,8}(?:<([^<>\n]{1,400})>|((?:[^\s()\]]|\([^\s()\]]{0,80}\)){1,400})(?=\)|[ \t]{1,8}["']))/g;
+  /\]\((?!https?:|#)[ \t]{0,8}(?:<([^<>\n]{1,400})>|((?:[^\s()\]]|\([^\s()\]]{0,80}\)){1,400})(?=\)|[ \t]{1,8}["']))/y;
 const DEFINITION =
-  /\]:[ \t](?<=^ {0,3}\[(?!\^)[^\]\n]{1,200}\]:.)[ \t]{0,8}<?([^\s<>]{1,400})>?(?:[ \t]{1,8}["'(].*)?$/gm;
+  /\]:[ \t](?<=^ {0,3}\[(?!\^)[^\]\n]{1,200}\]:.)[ \t]{0,8}<?([^\s<>]{1,400})>?(?:[ \t]{1,8}["'(].*)?$/my;
+const MAY_BE_RELATIVE = /\](?:\(|:[ \t](?<=^ {0,3}\[[^\]\n]{1,800}\]:.))(?!https?:|mailto:|[#/])/my;
 const MENTION = /(?:references|templates|assets|scripts)\/[\w./-]{1,200}/g;
 const BEFORE_MENTION = /(?:[\s`"']|(?<!\])\(|SKILL_DIR\}\/|[\s`]\.\/)$/;
 const FENCE = /^[ \t>]*(`{3,}(?=[^`\n]*$)|~{3,})(.*)$/gm;
@@ -19,8 +20,11 @@ const NOT_RELATIVE = /^(?:[a-z][a-z\d+.-]*:|[/#~?]|www\.)|[{}$*|<"']|\.\.\.|…/
 /** The relative links of a Markdown text, outside code. */
 export function linksIn(text: string): Reference[] {
   const links: Reference[] = [];
-  for (const pattern of [INLINE_LINK, DEFINITION]) {
-    for (const match of text.matchAll(pattern)) {
+  for (const [opening, pattern] of [
+    ['](', INLINE_LINK],
+    [']:', DEFINITION],
+  ] as const) {
+    for (const match of matchesAt(text, opening, pattern)) {
       const typed = (match[1] ?? match[2] ?? '').replace('${HERMES_SKILL_DIR}/', '');
       if (NOT_RELATIVE.test(typed)) continue;
       links.push({ target: typed.replace(/[?#].*/, ''), offset: match.index + match[0].indexOf(typed), kind: 'link' });
@@ -31,7 +35,18 @@ export function linksIn(text: string): Reference[] {
 
 /** Few files have a relative link, and looking at the bytes spares decoding the rest. */
 export function mayHoldLinks(bytes: Buffer): boolean {
-  return /\]\((?!https?:|#)|\]:[ \t](?<=^ {0,3}\[[^\]\n]{1,800}\]:.)/m.test(bytes.toString('latin1'));
+  const text = bytes.toString('latin1');
+  return ['](', ']:'].some((opening) => !matchesAt(text, opening, MAY_BE_RELATIVE).next().done);
+}
+
+/** `indexOf` finds a rare opening several times faster than a pattern's own search does. */
+function* matchesAt(text: string, opening: string, sticky: RegExp): Generator<RegExpExecArray> {
+  for (let at = text.indexOf(opening); at !== -1; ) {
+    sticky.lastIndex = at;
+    const match = sticky.exec(text);
+    at = text.indexOf(opening, match ? sticky.lastIndex : at + 1);
+    if (match) yield match;
+  }
 }
 
 export function mentionsIn(text: string): Reference[] {
