@@ -76,6 +76,19 @@ describe('harmless variation', () => {
     ],
   ])('%s', (_, found, id) => expect(identifyLicense(found)).toMatchObject({ license: id, basis: 'text', terms: [] }));
 
+  test.each([
+    [', with Reserved Font Name "Tidal".', 'OFL-1.1'],
+    [' (https://example.org/tidal) with Reserved Font Names Tidal Sans and Tidal Mono.', 'OFL-1.1'],
+    [",\nwith Reserved Font Name 'tidal'.", 'OFL-1.1'],
+    [', with Reserved Font Name "Tidal", Personal Use.', null],
+  ])('a reserved font name (%#)', (rest, id) => {
+    expect(
+      licenseOf(
+        `Copyright 2026 Mira Okafor${rest}\n\n${LISTED['OFL-1.1'].licenseText.replace(/^Copyright.*?\n\n/s, '')}`,
+      ),
+    ).toBe(id);
+  });
+
   test('any line width', () => {
     const ids = fc.constantFrom(
       'MIT',

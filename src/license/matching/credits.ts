@@ -15,9 +15,10 @@ const NEVER_PERSONAL = / (?:use|usage|purposes?|you \S+|permission|fee|pay|if|wi
 /** The words of a copyright statement that name its holders. It stops at the first clause that says something else. */
 export function holderWords(sentence: readonly Word[]): Word[] {
   const start = sentence.findIndex((_, at) => opensCopyright(sentence, at));
+  const reserved = sentence.findIndex(({ text }, at) => text === 'with' && sentence[at + 1]?.text === 'reserved');
   const names: Word[][] = [];
   let isFirst = true;
-  for (const clause of start === -1 ? [] : clausesOf(sentence.slice(start))) {
+  for (const clause of start === -1 ? [] : clausesOf(sentence.slice(start, reserved === -1 ? undefined : reserved))) {
     if (!isHolder(clause, isFirst)) break;
     names.push(clause);
     isFirst &&= !clause.some(isUnforeseen);

@@ -21,10 +21,18 @@ export function namesIn(sentence: readonly Word[]): Set<Word> {
   const loose = new Set(looseClauses(sentence).flat());
   return new Set([
     ...holderWords(sentence),
+    ...fontNames(sentence),
     ...subjectWords(sentence),
     ...projectWords(sentence),
     ...capitalised.filter((word) => !loose.has(word)),
   ]);
+}
+
+/** What follows "Reserved Font Name" in an OFL copyright line. */
+function fontNames(sentence: readonly Word[]): Word[] {
+  const at = sentence.findIndex(({ text }, index) => text === 'reserved' && sentence[index + 1]?.text === 'font');
+  const isNamed = (word: Word): boolean => /["'“‘]$/.test(word.gap) || !(isLowerCase(word) || isOperative(word.text));
+  return at === -1 ? [] : sentence.slice(at + 3).filter(isNamed);
 }
 
 /** After a holder, a further name needs a word that leads to it: "based on Acme Tools". */
