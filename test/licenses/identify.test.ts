@@ -54,7 +54,7 @@ describe('harmless variation', () => {
     ['a dropped letter', BSD.replace('THIS SOFTWARE', 'THIS OFTWARE'), 'BSD-3-Clause'],
     ['an SPDX tag', `SPDX-License-Identifier: GPL-3.0-only\n\n${text('GPL-3.0-only')}`, 'GPL-3.0-only'],
     ['an organisation named like a term', text('MIT', 'Free Use Collective'), 'MIT'],
-    ['holders after a comma', text('MIT', 'Ann Lee (alee), Evan You, Acme Research'), 'MIT'],
+    ['holders after a comma', text('MIT', 'Ann Lee (alee), Evan You, Acme Research, Tide bvba'), 'MIT'],
     [
       "another licence's notice",
       `${MIT}\n\n${APACHE.slice(APACHE.indexOf('Licensed under the Apache'))}`,

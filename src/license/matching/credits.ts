@@ -4,7 +4,8 @@ import { chunksOf, clausesOf, isCapitalised, isLowerCase, plain, type Word, word
 
 const COLLECTIVE = wordSet('authors contributors developers maintainers team project pack');
 const ORGANIZATION = wordSet(`inc llc ltd limited gmbh corp corporation co company collective foundation society
-  association group lab labs studio institute university college cooperative alliance council center centre club`);
+  association group lab labs studio institute university college cooperative alliance council center centre club
+  bv bvba nv ab ag kg ug oy aps sarl sas srl sl plc pty`);
 const PARTICLES = wordSet('van von der den de del della di da du la le dos bin al et aka dba for');
 const ALSO_NAMES = wordSet('may will can don max you price ask sa t research school education business');
 const MOST_LOWER_CASE = 4;
