@@ -1,4 +1,5 @@
-import { discoverSkills } from '../hermes/skills.js';
+import { skillFiles } from '../hermes/skills.js';
+import { folderOf } from '../model/paths.js';
 import type { PackRecord } from '../model/record.js';
 import { archiveName } from '../model/release-names.js';
 import type { Subject } from '../model/subject.js';
@@ -15,10 +16,7 @@ export function recordOffsets(readme: string): number[] {
 
 /** For a pack that has no README of its own. */
 export function defaultReadme(subject: Subject, record: PackRecord): string {
-  const skills = discoverSkills(subject).map(({ name, description }) => ({
-    name: markdownText(name),
-    description: markdownText(description),
-  }));
+  const skills = skillFiles(subject).map(({ path }) => markdownCode(`${folderOf(path)}/`));
   return render('README.md', {
     name: record.name,
     description: markdownText(record.description),

@@ -39,14 +39,16 @@ const discovered = new WeakMap<FileTree, Skill[]>();
 /** The skills that Hermes would find, in path order. */
 export function discoverSkills(subject: Subject): Skill[] {
   const { tree } = subject;
-  const skills =
-    discovered.get(tree) ??
-    tree
-      .under(skillsFolder(subject))
-      .filter(({ path }) => path.endsWith(SKILL_FILE) && baseName(path) === SKILL_FILE && !hidingFolder(tree, path))
-      .map((file) => readSkill(file, subject.name));
+  const skills = discovered.get(tree) ?? skillFiles(subject).map((file) => readSkill(file, subject.name));
   discovered.set(tree, skills);
   return skills;
+}
+
+/** Their SKILL.md files, unparsed. */
+export function skillFiles(subject: Subject): PackFile[] {
+  return subject.tree
+    .under(skillsFolder(subject))
+    .filter(({ path }) => path.endsWith(SKILL_FILE) && baseName(path) === SKILL_FILE && !hidingFolder(subject.tree, path));
 }
 
 /** A profile keeps its skills under skills/; any other folder is taken to be a skill or a collection of them. */
