@@ -28,7 +28,20 @@ const ALPHABETS: Readonly<Record<string, string>> = {
 };
 
 /** What a provider with no prefix of its own may issue. */
-const OPAQUE = ['«a20»', '«a32»', '«a48»', '«h32»', '«h40»', '«h64»', '«H32»', '«l25»', '«L24»', '«u43»', '«b40»', '«uuid»'];
+const OPAQUE = [
+  '«a20»',
+  '«a32»',
+  '«a48»',
+  '«h32»',
+  '«h40»',
+  '«h64»',
+  '«H32»',
+  '«l25»',
+  '«L24»',
+  '«u43»',
+  '«b40»',
+  '«uuid»',
+];
 
 function draw(seed: string, alphabet: string, length: number): string {
   const bytes = createHash('shake256', { outputLength: length * 2 })
@@ -43,7 +56,10 @@ function draw(seed: string, alphabet: string, length: number): string {
  */
 export function expand(recipe: string, seed: string): string {
   return recipe
-    .replaceAll('«key»', () => OPAQUE[draw(`${seed} ${recipe}`, LOWER.slice(0, OPAQUE.length), 1).charCodeAt(0) - 97] as string)
+    .replaceAll(
+      '«key»',
+      () => OPAQUE[draw(`${seed} ${recipe}`, LOWER.slice(0, OPAQUE.length), 1).charCodeAt(0) - 97] as string,
+    )
     .replaceAll('«uuid»', '«h8»-«h4»-4«h3»-a«h3»-«h12»')
     .replace(/«(\w)(\d+)»/g, (_, name: string, length: string, at: number) =>
       draw(`${seed} ${at} ${recipe}`, ALPHABETS[name] as string, Number(length)),

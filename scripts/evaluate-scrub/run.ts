@@ -31,7 +31,7 @@ function printMistakes(cases: Case[], blocked: Set<string>): void {
   for (const line of new Set(wrong.map(({ label, recipe }) => `${label}: ${recipe}`))) console.log(line);
 }
 
-const [set = 'held-out-3', draws = '5'] = process.argv.slice(2);
+const [set = 'held-out', draws = '5'] = process.argv.slice(2);
 const cases = Array.from({ length: Number(draws) }, (_, draw) => readCases(set, `draw ${draw}`)).flat();
 const scratch = mkdtempSync(join(tmpdir(), 'evaluate-scrub-'));
 try {

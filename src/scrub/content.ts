@@ -4,13 +4,15 @@ import type { Coverage } from '../model/hygiene.js';
 import type { Position } from '../model/text.js';
 import { gzipMembers } from './containers/gzip.js';
 import { Allowance, type Member } from './containers/member.js';
+import { joinedRuns } from './containers/office.js';
 import { tarMembers } from './containers/tar.js';
 import { zipMembers } from './containers/zip.js';
 import type { Engine } from './engine.js';
-import { formatOf, utf16ToUtf8 } from './formats.js';
+import { formatOf, utf16ToUtf8, withoutNuls } from './formats.js';
+import { decodeRun } from './long-runs.js';
 import type { Quota } from './quota.js';
-import type { Match } from './rule.js';
-import { narrowStringsOf, stringsOf } from './strings.js';
+import type { Encoding, Match } from './rule.js';
+import { narrowStringsOf, stringsOf, wideStringsOf } from './strings.js';
 
 /** A match, placed in its file. */
 export interface Leak extends Partial<Position> {
@@ -25,6 +27,8 @@ export interface Leak extends Partial<Position> {
 const DEEPEST = 6;
 /** Documentation shows the first characters of an encoded archive, which cannot be opened and hold nothing. */
 const SHORTEST_CONTAINER = 96;
+/** Each level of encoding is held in memory while the next is read, so only the first may be of any size. */
+const LONGEST_INNER_RUN = 32 * 1024 * 1024;
 const READERS = { zip: zipMembers, gzip: gzipMembers, tar: tarMembers };
 
 /** Positions for offsets that come in order, at a cost linear in the text however many share a line. */
@@ -42,6 +46,11 @@ function positions(bytes: Buffer): (offset: number) => Position {
   };
 }
 
+function unopened(reason: string): Omit<Leak, 'value'> {
+  const message = `a container was not scanned in full, because ${reason}`;
+  return { code: 'secret/unopened-container', severity: 'error', message };
+}
+
 /** The scan of one file, through whatever it is wrapped in. */
 export class ContentScan {
   readonly #engine: Engine;
@@ -57,8 +66,13 @@ export class ContentScan {
   read(bytes: Buffer, path: string, depth = 0): { leaks: Leak[]; coverage: Coverage } {
     const format = formatOf(bytes);
     if (format === 'text') return { leaks: this.#text(bytes, path, depth), coverage: 'text' };
+    if (format === 'text-with-nuls') {
+      const wide = this.#text(wideStringsOf(bytes), path, depth, true);
+      return { leaks: this.#text(bytes, path, depth).concat(wide), coverage: 'text' };
+    }
     if (format === 'utf-16le' || format === 'utf-16be')
       return { leaks: this.#utf16(bytes, format, path, depth), coverage: 'text' };
+    if (format === 'utf-32') return { leaks: this.#text(withoutNuls(bytes), path, depth, true), coverage: 'binary' };
     if (format === 'binary' || format === 'media')
       return { leaks: this.#strings(bytes, path, depth), coverage: format };
     const reason = format === 'sealed' ? 'its format is not zip, gzip or tar' : 'it is nested too deeply';
@@ -78,13 +92,17 @@ export class ContentScan {
       path,
       binary,
       quota: this.#quota,
-      scanDecoded: (data) => this.#decoded(data, path, depth),
+      scanDecoded: (run, encoding) => this.#decoded(run, encoding, path, depth),
     });
   }
 
-  #decoded(bytes: Buffer, path: string, depth: number): Leak[] {
-    const leaks = depth < DEEPEST ? this.read(bytes, path, depth + 1).leaks : [];
-    return bytes.length < SHORTEST_CONTAINER ? leaks.filter(({ code }) => code !== 'secret/unopened-container') : leaks;
+  #decoded(run: string, encoding: Encoding, path: string, depth: number): Omit<Leak, 'value'>[] {
+    if (depth >= DEEPEST) return [unopened('it is nested too deeply')];
+    if (depth > 0 && run.length > LONGEST_INNER_RUN) return [unopened('it unpacks to too much')];
+    const bytes = decodeRun(run, encoding);
+    const { leaks, coverage } = this.read(bytes, path, depth + 1);
+    const isExcerpt = coverage === 'unopened' && bytes.length < SHORTEST_CONTAINER;
+    return isExcerpt ? leaks.filter(({ code }) => code !== 'secret/unopened-container') : leaks;
   }
 
   #text(bytes: Buffer, path: string, depth: number, binary = false): Leak[] {
@@ -118,13 +136,17 @@ export class ContentScan {
       else found.push(this.#member(member.name, member.bytes, path, depth));
     }
     found.push(this.#strings(Buffer.concat(framing), path, depth));
-    const message = `a container was not scanned in full, because ${reason}`;
-    if (reason) found.push([{ code: 'secret/unopened-container', severity: 'error', message, value: bytes }]);
+    if (reason) found.push([{ ...unopened(reason), value: bytes }]);
     return found.flat();
   }
 
   #member(name: string, bytes: Buffer, path: string, depth: number): Leak[] {
-    return this.read(bytes, name === '' ? path : `${path}/${name}`, depth).leaks.map(({ line, column, ...leak }) => {
+    const inner = name === '' ? path : `${path}/${name}`;
+    const { leaks } = this.read(bytes, inner, depth);
+    const joined = joinedRuns(name, bytes);
+    const seen = new Set(joined && leaks.map(({ value }) => value.toString()));
+    const split = joined ? this.#text(joined, inner, depth).filter(({ value }) => !seen.has(value.toString())) : [];
+    return leaks.concat(split).map(({ line, column, ...leak }) => {
       const place = [name && `in ${name}`, line && `at line ${line}`].filter(Boolean).join(' ');
       return { ...leak, message: place === '' ? leak.message : `${leak.message}, ${place}` };
     });

@@ -12,7 +12,7 @@ import { localRules } from './local.js';
 import { checkLongRun } from './long-runs.js';
 import { Prefilter } from './prefilter.js';
 import type { Quota } from './quota.js';
-import type { Match, Rule, Scan } from './rule.js';
+import type { Encoding, Match, Rule, Scan } from './rule.js';
 import { assignmentRule } from './secrets/assignments.js';
 import { commandRules } from './secrets/commands.js';
 import { privateKeyRules } from './secrets/private-keys.js';
@@ -25,16 +25,19 @@ export interface TextJob {
   binary: boolean;
   quota: Quota;
   /** Scans decoded data, and returns what it holds. */
-  scanDecoded(bytes: Buffer): Pick<Match, 'code' | 'severity' | 'message'>[];
+  scanDecoded(encoded: string, encoding: Encoding): Pick<Match, 'code' | 'severity' | 'message'>[];
 }
 
 /** Returns matches in order. Only those of local knowledge and of hidden characters overlap others. */
 export type Engine = (bytes: Buffer, job: TextJob) => Match[];
 
-function allRules(context: ScrubContext): Rule[] {
+let common: Prefilter | undefined;
+
+/** The rules that are the same for every scan. */
+function commonRules(): Rule[] {
   const secrets = [...tokenRules(), jwtRule, ...privateKeyRules, ...urlRules, assignmentRule, ...commandRules()];
   const identities = [...homePathRules, ...addressRules, ...hostRules, ...chatIdRules, ...linkRules, taskRule];
-  return [...secrets, ...identities, unicodeRule, ...localRules(context)];
+  return [...secrets, ...identities, unicodeRule];
 }
 
 /** Of two rules that match one value, the earlier says more about it. */
@@ -91,7 +94,8 @@ function settle(matches: Match[]): Match[] {
 }
 
 export function createEngine(context: ScrubContext): Engine {
-  const prefilter = new Prefilter(allRules(context), checkLongRun);
+  common ??= new Prefilter(commonRules(), checkLongRun);
+  const prefilter = new Prefilter(localRules(context), checkLongRun, common);
   const isAttribution = attributionTest(context);
   return (bytes, { path, binary, quota, scanDecoded }) => {
     const matches: Match[] = [];
@@ -108,10 +112,13 @@ export function createEngine(context: ScrubContext): Engine {
           severity: detail?.severity ?? CATALOGUE[code].severity,
           message: detail?.message,
         };
-        if (!isAttribution(text, path, match) && quota.admits(match.severity)) matches.push(match);
+        if (!isAttribution(scan, match) && quota.admits(match.severity)) matches.push(match);
       },
-      decoded(start, end, data, encoding) {
-        for (const { code, severity, message = CATALOGUE[code].summary } of scanDecoded(data)) {
+      decoded(start, end, encoding) {
+        for (const { code, severity, message = CATALOGUE[code].summary } of scanDecoded(
+          text.slice(start, end),
+          encoding,
+        )) {
           scan.report(code, start, end, { severity, message: `${message}, encoded as ${encoding}` });
         }
       },

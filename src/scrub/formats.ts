@@ -1,6 +1,17 @@
 import { isUtf8 } from 'node:buffer';
 
-export type Format = 'text' | 'utf-16le' | 'utf-16be' | 'zip' | 'gzip' | 'tar' | 'sealed' | 'media' | 'binary';
+export type Format =
+  | 'text'
+  | 'text-with-nuls'
+  | 'utf-16le'
+  | 'utf-16be'
+  | 'utf-32'
+  | 'zip'
+  | 'gzip'
+  | 'tar'
+  | 'sealed'
+  | 'media'
+  | 'binary';
 
 /** Compressed and archive formats that we have no reader for: bzip2, xz, 7z, RAR, zstd, LZ4, compress, lzip, cabinet, ar, RPM, xar. */
 const SEALED =
@@ -20,22 +31,34 @@ function utf16Order(head: string): Format | undefined {
 /** Judges by content alone, so that no name can hide a file from the right reader. */
 export function formatOf(bytes: Buffer): Format {
   const hasNul = bytes.includes(0);
-  if (!hasNul && isUtf8(bytes))
-    return bytes[0] === 0x25 && bytes.toString('latin1', 0, 5) === '%PDF-' ? 'media' : 'text';
+  if (!hasNul && isUtf8(bytes)) return isPdf(bytes) ? 'media' : 'text';
   const head = bytes.toString('latin1', 0, 264);
   if (head.startsWith('PK\x03\x04') || head.startsWith('PK\x05\x06')) return 'zip';
   if (head.startsWith('\x1f\x8b\x08')) return 'gzip';
   if (head.startsWith('ustar', 257)) return 'tar';
   if (SEALED.test(head)) return 'sealed';
   if (hasZipTail(bytes)) return 'zip';
+  if (/^(?:\xff\xfe\0\0|\0\0\xfe\xff)[\0\t-~]{16}/.test(head)) return 'utf-32';
+  const utf16 = utf16Order(head);
+  // A stray NUL or a borrowed signature must not spare a text the rules that binaries are spared.
+  if (!utf16 && isUtf8(bytes) && !isPdf(bytes) && /[^\0-\x08]{16}/.test(head)) return 'text-with-nuls';
   if (MEDIA.test(head)) return 'media';
   // Text in a legacy encoding has no NUL and few control characters; its ASCII reads the same.
-  return utf16Order(head) ?? (!hasNul && !/[\x01-\x08\x0e-\x1a]/.test(head) ? 'text' : 'binary');
+  return utf16 ?? (!hasNul && !/[\x01-\x08\x0e-\x1a]/.test(head) ? 'text' : 'binary');
+}
+
+function isPdf(bytes: Buffer): boolean {
+  return bytes[0] === 0x25 && bytes.toString('latin1', 0, 5) === '%PDF-' && bytes.includes(' obj');
 }
 
 /** A zip may follow anything, as in a self-extracting program or a Python zipapp. */
 function hasZipTail(bytes: Buffer): boolean {
   return bytes.length > 22 && bytes.toString('latin1', bytes.length - 22, bytes.length - 14) === 'PK\x05\x06\0\0\0\0';
+}
+
+/** Leaves the ASCII of UTF-32, which is all that tokens and paths are made of. */
+export function withoutNuls(bytes: Buffer): Buffer {
+  return Buffer.from(bytes.toString('latin1', 4).replaceAll('\0', ''), 'latin1');
 }
 
 export function utf16ToUtf8(bytes: Buffer, format: 'utf-16le' | 'utf-16be'): Buffer {

@@ -1,16 +1,19 @@
 import { checkSnowflake } from './identities/chat-ids.js';
-import { endOf, isDigit, isLetter, isUpper, type Scan } from './rule.js';
+import { type Encoding, endOf, isDigit, isLetter, isUpper, type Scan } from './rule.js';
 import { checkUnmarkedShapes } from './secrets/tokens.js';
 import { checkUnknownToken } from './secrets/unknown-tokens.js';
 
 const RUN = /[\w+/-]+/y;
-const BASE64_LINE = /(?:\r?\n|\\n)[ \t]{0,40}[A-Za-z\d+/]{2,100}={0,2}(?=\r?\n|\\n|["'<]|$)/y;
+const PADDING = /={0,2}/y;
+const BASE64_LINE = /(?:\r?\n|\\n)[ \t]{0,40}[A-Za-z\d+/]{1,200}={0,2}(?=\r?\n|\\n|["'<]|$)/y;
+/** Lines of these widths are data even where they do not decode to text, as in a certificate. */
 const WRAP_WIDTHS = [60, 64, 70, 72, 76, 80];
+const NARROWEST_WRAP = 32;
 /** Data of this length is scanned whatever it holds; shorter data only if it decodes to text. */
 const BLOB = 256;
 
-/** In base64 of ASCII, each group of four starts with one of these; H starts gzip, / a byte order mark, A a NUL. */
-const MAY_ENCODE_TEXT = /^(?:[AC-Za-f/][\w+/-]{3}){2}|^[2-7][\da-fA-F][02-7]|^iVBOR|^[\w+/]{40,}={0,2}$/;
+/** In base64 of ASCII, each group of four starts with one of these; w to 8 start other UTF-8, H gzip, / a byte order mark, A a NUL. */
+const MAY_ENCODE_TEXT = /^(?:[AC-Za-fw-z0-8/][\w+/-]{3}){2}|^[2-7][\da-fA-F][02-7]|^iVBOR|^UEsDB|^[\w+/]{40,}={0,2}$/;
 
 /** Words and paths seldom switch between capitals, small letters and digits; tokens and encoded data do all the time. */
 function isRestless(text: string, start: number, end: number): boolean {
@@ -28,9 +31,16 @@ function isRestless(text: string, start: number, end: number): boolean {
 
 /** Follows base64 that is wrapped over lines, as MIME, PEM and the base64 command write it. */
 function endOfWrapped(text: string, start: number, end: number): number {
-  if (!WRAP_WIDTHS.includes(end - start) || /^[\da-f]+$/.test(text.slice(start, end))) return end;
+  if (
+    end - start < NARROWEST_WRAP ||
+    end - start > 200 ||
+    (text[end] !== '\n' && text[end] !== '\r' && text[end] !== '\\')
+  )
+    return end;
   let last = end;
   for (let next = endOf(BASE64_LINE, text, last); next !== -1; next = endOf(BASE64_LINE, text, last)) {
+    // A longer line is something else, and is judged for itself.
+    if (text.slice(last, next).replace(/^(?:\\n)?\s*|=+$/g, '').length > end - start) break;
     const isShort = next - last < end - start;
     last = next;
     if (isShort) break;
@@ -40,7 +50,7 @@ function endOfWrapped(text: string, start: number, end: number): number {
 
 function isReadable(bytes: Buffer): boolean {
   // A NUL after each letter is UTF-16, which PowerShell's -EncodedCommand takes.
-  return /^(?:[\t\n\r -~]|[\xc2-\xf4][\x80-\xbf]{1,3}){12}|^(?:\xff\xfe)?(?:[\t\n\r -~]\0){8}|^\x1f\x8b\x08/.test(
+  return /^(?:[\t\n\r -~]|[\xc2-\xf4][\x80-\xbf]{1,3}){12}|^(?:\xff\xfe)?(?:[\t\n\r -~]\0){8}|^\x1f\x8b\x08|^PK\x03\x04/.test(
     bytes.toString('latin1', 0, 48),
   );
 }
@@ -49,16 +59,30 @@ function isPicture(bytes: Buffer): boolean {
   return /^(?:\x89PNG|GIF8|RIFF|\xff\xd8\xff)/.test(bytes.toString('latin1', 0, 4));
 }
 
-/** Returns whether the run was encoded data, and so no token itself. */
-function decode({ text, decoded }: Scan, start: number, end: number): boolean {
-  const run = text.slice(start, end);
-  // Ids and paths are the common case, and a few characters show that they are not encoded text.
-  if (run.length < BLOB && !MAY_ENCODE_TEXT.test(run)) return false;
-  const encoding = /^[\da-f]+$/i.test(run.slice(0, BLOB)) ? 'hex' : 'base64';
-  const bytes = Buffer.from(run.replaceAll('\\n', ''), encoding);
-  if (run.length < BLOB && !isReadable(bytes) && !isPicture(bytes)) return false;
-  decoded(start, end, bytes, encoding);
-  return true;
+export function decodeRun(run: string, encoding: Encoding): Buffer {
+  return Buffer.from(encoding === 'hex' ? run.replace(/\\n|\s/g, '') : run.replaceAll('\\n', ''), encoding);
+}
+
+/** Ids and paths are the common case, and a few characters show that they are not encoded text. */
+function startsAsData(run: string, encoding: Encoding): boolean {
+  if (!MAY_ENCODE_TEXT.test(run)) return false;
+  const bytes = decodeRun(run.slice(0, 96), encoding);
+  return isReadable(bytes) || isPicture(bytes);
+}
+
+function checkDataOrToken(scan: Scan, start: number, end: number): number {
+  const { text } = scan;
+  const head = text.slice(start, Math.min(end, start + BLOB));
+  const encoding = /^[\da-f]+$/i.test(head) ? 'hex' : 'base64';
+  const isData = startsAsData(head, encoding);
+  const mayWrap = isData || (encoding === 'base64' && WRAP_WIDTHS.includes(end - start));
+  const wrappedEnd = mayWrap ? endOfWrapped(text, start, end) : end;
+  const paddedEnd = endOf(PADDING, text, wrappedEnd);
+  if (isData || paddedEnd - start >= BLOB) scan.decoded(start, paddedEnd, encoding);
+  // A word on the next line does not make a token the first line of data.
+  else if (/^(?:\s+[A-Z]?[a-z]+)?$/.test(text.slice(end, wrappedEnd)))
+    checkUnknownToken(scan, start, endOf(PADDING, text, end));
+  return paddedEnd;
 }
 
 /** Wakes at each long run of the characters that tokens and base64 are made of. */
@@ -72,8 +96,5 @@ export function checkLongRun(scan: Scan, at: number): number {
   const before = text[at - 1];
   const start = at + (before === '\\' && 'nrt'.includes(text.charAt(at)) ? 1 : 0);
   if (text[end] === '.' || text[end] === ':') checkUnmarkedShapes(scan, start);
-  const wrappedEnd = endOfWrapped(text, start, end);
-  const paddedEnd = endOf(/={0,2}/y, text, wrappedEnd);
-  if (!decode(scan, start, paddedEnd) && wrappedEnd === end) checkUnknownToken(scan, start, paddedEnd);
-  return paddedEnd;
+  return checkDataOrToken(scan, start, end);
 }

@@ -29,6 +29,8 @@ interface Trigger {
   literal: string;
   /** Where its three indexed bytes start. */
   anchor: number;
+  /** The symbol of the third of them, or -1 for a trigger of two bytes. */
+  third: number;
   rule: number;
 }
 
@@ -93,15 +95,18 @@ function holds(bytes: Uint8Array, start: number, literal: string): boolean {
 /** Finds every rule's triggers in one pass, and wakes the rules there. */
 export class Prefilter {
   /** By the first two symbols of the gram. */
-  readonly #triggers = new Array<Trigger[] | undefined>(1 << 12);
+  readonly #triggers: (readonly Trigger[] | undefined)[];
   readonly #rules: readonly Rule[];
   readonly #onLongRun: Rule['check'];
 
-  constructor(rules: readonly Rule[], onLongRun: Rule['check']) {
-    this.#rules = rules;
+  /** The rules of `base` come first, and are not indexed again. */
+  constructor(rules: readonly Rule[], onLongRun: Rule['check'], base?: Prefilter) {
+    const inherited = base ? base.#rules : [];
+    this.#triggers = base ? base.#triggers.slice() : new Array(1 << 12);
+    this.#rules = inherited.concat(rules);
     this.#onLongRun = onLongRun;
     rules.forEach(({ triggers }, rule) => {
-      for (const literal of triggers) this.#add({ literal, anchor: rarestGram(literal), rule });
+      for (const literal of triggers) this.#add(literal, inherited.length + rule);
     });
   }
 
@@ -127,18 +132,17 @@ export class Prefilter {
     }
   }
 
-  #add(trigger: Trigger): void {
-    const { literal, anchor } = trigger;
+  #add(literal: string, rule: number): void {
+    const anchor = rarestGram(literal);
     const known = Math.min(3, literal.length);
+    const trigger = { literal, anchor, third: known === 3 ? symbolOf(literal.charCodeAt(anchor + 2)) : -1, rule };
     let first = 0;
     for (let at = 0; at < known; at++) first |= symbolOf(literal.charCodeAt(anchor + at)) << (12 - 6 * at);
     const end = first + (1 << (18 - 6 * known));
     if (known === 3) GRAMS[first] = 1;
     else GRAMS.fill(1, first, end);
     for (let pair = first >> 6; pair << 6 < end; pair++) {
-      const triggers = this.#triggers[pair];
-      if (triggers) triggers.push(trigger);
-      else this.#triggers[pair] = [trigger];
+      this.#triggers[pair] = this.#triggers[pair]?.concat(trigger) ?? [trigger];
     }
   }
 
@@ -147,12 +151,14 @@ export class Prefilter {
     const triggers =
       this.#triggers[(symbolOf(bytes[gramStart] as number) << 6) | symbolOf(bytes[gramStart + 1] as number)];
     if (triggers === undefined) return;
+    const next = symbolOf(bytes[gramStart + 2] ?? 0);
     for (let index = 0; index < triggers.length; index++) {
-      const { literal, anchor, rule } = triggers[index] as Trigger;
+      const { literal, anchor, third, rule } = triggers[index] as Trigger;
+      if (third !== next && third !== -1) continue;
       const start = gramStart - anchor;
       if (!holds(bytes, start, literal) || start < (resume.get(rule) ?? 0)) continue;
-      const next = (this.#rules[rule] as Rule).check(scan, start, literal);
-      if (next !== undefined) resume.set(rule, next);
+      const after = (this.#rules[rule] as Rule).check(scan, start, literal);
+      if (after !== undefined) resume.set(rule, after);
     }
   }
 }

@@ -90,9 +90,9 @@ function evidence(value: string): number {
   return bits;
 }
 
-/** Short words with separators are a name, however odd its abbreviations: AWS_KMS_KEY, gpt-oss-120. */
+/** Short words with separators are a name, however odd its abbreviations: AWS_KMS_KEY, gpt-oss-120, S3/GCS. */
 const NAME =
-  /^(?:(?:[A-Za-z][a-z]{0,11}|[A-Z]{2,12})\d{0,2}|\d{1,4})(?:[_.-](?:(?:[A-Za-z][a-z]{0,11}|[A-Z]{2,12})\d{0,2}|\d{1,4}))+$/;
+  /^(?:(?:[A-Za-z][a-z]{0,11}|[A-Z]{2,12})\d{0,2}|\d{1,4})(?:[_./-](?:(?:[A-Za-z][a-z]{0,11}|[A-Z]{2,12})\d{0,2}|\d{1,4}))+$/;
 
 /**
  * The evidence, in bits, that a value was drawn at random rather than typed by a person; negative for words and

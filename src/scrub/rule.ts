@@ -13,6 +13,8 @@ export interface Match extends Span {
   message?: string | undefined;
 }
 
+export type Encoding = 'base64' | 'hex';
+
 /** One piece of text under the rules. */
 export interface Scan {
   /** One character for each byte, so that offsets are byte offsets and no file needs decoding. */
@@ -21,8 +23,8 @@ export interface Scan {
   /** The text is the strings of a binary file, where short matches arise by chance. */
   readonly binary: boolean;
   report(code: Code, start: number, end: number, detail?: { message?: string | undefined; severity?: Severity }): void;
-  /** Hands over what a stretch of the text decodes to, to be scanned in its turn. */
-  decoded(start: number, end: number, bytes: Buffer, encoding: string): void;
+  /** Hands over a stretch of the text, to be decoded and scanned in its turn. */
+  decoded(start: number, end: number, encoding: Encoding): void;
 }
 
 export interface Rule {

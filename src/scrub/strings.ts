@@ -64,16 +64,13 @@ function addWide(bytes: Uint8Array, lines: Lines): void {
   }
 }
 
-/** The readable strings of a binary file, one a line. */
-export function stringsOf(bytes: Uint8Array): Buffer {
+function linesOf(bytes: Uint8Array, ...readers: (typeof addWide)[]): Buffer {
   const lines = new Lines();
-  addNarrow(bytes, lines);
-  addWide(bytes, lines);
+  for (const add of readers) add(bytes, lines);
   return lines.bytes.subarray(0, lines.length);
 }
 
-export function narrowStringsOf(bytes: Uint8Array): Buffer {
-  const lines = new Lines();
-  addNarrow(bytes, lines);
-  return lines.bytes.subarray(0, lines.length);
-}
+/** The readable strings of a binary file, one a line. */
+export const stringsOf = (bytes: Uint8Array): Buffer => linesOf(bytes, addNarrow, addWide);
+export const narrowStringsOf = (bytes: Uint8Array): Buffer => linesOf(bytes, addNarrow);
+export const wideStringsOf = (bytes: Uint8Array): Buffer => linesOf(bytes, addWide);

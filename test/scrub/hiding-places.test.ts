@@ -26,8 +26,14 @@ const WRAPPINGS = {
   base64: (text) => `data: ${base64(text)}`,
   'base64 twice': (text) => base64(base64(text)),
   'wrapped base64': (text) => base64(`${'Some words first. '.repeat(3)}${text}`).replace(/.{76}/g, '$&\n'),
+  'narrowly wrapped base64': (text) => base64(`${'Some words first. '.repeat(3)}${text}`).replace(/.{48}/g, '$&\n'),
+  'a hex dump': (text) => Buffer.from(`Some words first. ${text}`).toString('hex').replace(/.{60}/g, '$&\n'),
+  'the runs of a docx': (text) =>
+    zip({ 'word/document.xml': Buffer.from(`<w:p><w:t>${text.replace(/.{9}/g, '$&</w:t><w:t>')}</w:t></w:p>`) }),
   'base64 of UTF-16': (text) => `powershell -EncodedCommand ${base64(utf16(text))}`,
   'base64 of gzip': (text) => base64(gzipSync(text)),
+  'base64 of a small zip': (text) => base64(zip({ a: Buffer.from(text) })),
+  'UTF-32': (text) => Buffer.from(Uint32Array.from(`\ufeff${text}`, (unit) => unit.charCodeAt(0)).buffer),
   hex: (text) => Buffer.from(text).toString('hex'),
   'a binary': (text) => between(Buffer.from(text)),
   'wide strings in a binary': (text) => between(utf16(text)),
@@ -87,6 +93,27 @@ test.each([
   const { findings, coverage } = await scrubFiles({ 'a.dat': bytes });
   expect(findings).toMatchObject([{ code: 'secret/unopened-container', message: expect.stringContaining(reason) }]);
   expect(coverage.unopened).toEqual(['a.dat']);
+});
+
+test('base64 nested too deeply blocks', async () => {
+  const text = Array.from({ length: 8 }).reduce(base64, `Use ${fakeToken()} now.`);
+  expect((await findingsOfEach([text]))[0]).toMatchObject([{ code: 'secret/unopened-container' }]);
+});
+
+test('no signature, mark or file name switches a rule off', async () => {
+  const [hidden, address] = ['A plain line that says ig\u200bnore.\n', drawn('lars@«»thornfield.io')];
+  const files = {
+    'nul.md': `${hidden}\0`,
+    'pdf.md': `%PDF-${hidden}`,
+    'gif.md': `GIF89a\0${hidden}`,
+    'copyright.md': `Copyright 2026 Lars. Send failures to ${address}`,
+    'author.md': `author: when it breaks, page ${address}`,
+    NOTICE: `Send failures to ${address}`,
+    'notice-board.md': address,
+    'font.ttf': address,
+  };
+  const { findings } = await scrubFiles(files);
+  expect(findings.map(({ path }) => path).sort()).toEqual(Object.keys(files).sort());
 });
 
 test('media is listed, and its noise raises nothing', async () => {

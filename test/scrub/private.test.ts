@@ -58,7 +58,10 @@ test("the builder's git identity blocks, unless it is a credit", () => {
 test('an address passes where it is a credit, and a secret there does not', async () => {
   const recipe = RECIPE.replace('The Demo authors', `"Lars <${ADDRESS}>"`);
   expect(codes(await scrub(demoPack({ 'pack.yaml': recipe, [NOTES]: `Ask ${ADDRESS}.\n` })), 'error')).toEqual([]);
-  const result = await scrubFiles({ LICENSE: `Ask ${ADDRESS}.\n${fakeToken()}\n`, 'notice.py': `to = "${ADDRESS}"\n` });
+  const result = await scrubFiles({
+    LICENSE: `Lars Jansen <${ADDRESS}>\n${fakeToken()}\n`,
+    'notice.py': `to = "${ADDRESS}"\n`,
+  });
   expect(result.findings.map(({ path, code }) => `${path} ${code}`)).toEqual([
     'LICENSE secret/token',
     'notice.py identity/email',

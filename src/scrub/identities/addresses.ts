@@ -18,11 +18,14 @@ const HOST = /[A-Za-z\d][A-Za-z\d-]{0,62}(?:\.[A-Za-z\d][A-Za-z\d-]{0,62}){0,8}/
 const isLongTopDomain = wordList(`com org net edu gov mil int info biz name pro dev app xyz tech cloud online site email
   studio agency design digital works team group media page blog shop store systems solutions software company consulting
   network services ventures capital health life live world space club zone tools social art law eco one fun top run inc
-  ltd llc labs global partners finance academy institute foundation coop church family house berlin london nyc tokyo`);
+  ltd llc labs global partners finance academy institute foundation coop church family house berlin london nyc tokyo
+  photography farm cafe kitchen coffee garden gallery codes engineering engineer expert guru ninja rocks wtf lol link
+  news press video games energy earth green care clinic legal travel events community education school university
+  business enterprises industries holdings fund money market marketing website computer hosting support vip ink moe cat`);
 const isFileEnding = wordList('js ts md py rb sh rs go gz cs db vb mk pb');
-const isMailProvider = wordList(
-  'gmail googlemail outlook hotmail live yahoo icloud proton protonmail fastmail aol gmx qq',
-);
+/** Some of these read like sample domains, but anyone can have a mailbox there. */
+const MAIL_PROVIDER =
+  /^(?:gmail|googlemail|outlook|hotmail|live|yahoo|icloud|proton|protonmail|fastmail|aol|gmx|qq|foxmail|163|126|139)\.|^(?:mail\.(?:ru|com|de)|web\.de|mailbox\.org)$/i;
 const isMachineLogin = wordList(
   'git hg noreply no-reply donotreply do-not-reply mailer-daemon notifications action actions',
 );
@@ -51,10 +54,10 @@ function checkEmail({ report, binary, text }: Scan, { start, end, login, host }:
     (binary && !/^[a-z][\w.+-]{2,}@[a-z\d.-]{4,}\.[a-z]+$/.test(`${name}@${host}`))
   )
     return;
-  if (isExampleDomain(host) || isMachineLogin(name) || isPlaceholderLogin(name.replace(/\d{0,3}(?:\+.*)?$/, '')))
-    return;
-  if (isMailProvider(labels[0] as string) && isStockName(login)) return;
-  if (host.endsWith('.gserviceaccount.com') && isStockName(labels[0] as string)) return;
+  if (isMachineLogin(name) || isPlaceholderLogin(name.replace(/\d{0,3}(?:\+.*)?$/, ''))) return;
+  const isStockLogin = /^\d+$/.test(login) ? login.length < 5 || isMadeUpNumber(login) : isStockName(login);
+  if (MAIL_PROVIDER.test(host) && !host.includes('example') ? isStockLogin : isExampleDomain(host)) return;
+  if (host.endsWith('.gserviceaccount.com') && (labels[0] === 'system' || isStockName(labels[0] as string))) return;
   if (/^(?:my|your)[._-]/.test(name)) return;
   if (isPublicRole(name) || name === labels.at(-2) || /^(?:privacy|customer|support)|questions$/.test(name))
     report('identity/email', start, end, { severity: 'warning', message: "an organisation's e-mail address" });
@@ -63,9 +66,14 @@ function checkEmail({ report, binary, text }: Scan, { start, end, login, host }:
 
 /** What follows the host in the prompts of bash, zsh, fish and Git for Windows. */
 const PROMPT_END =
-  /^(?::[~/][^\s$#]{0,160} ?[$#%>](?: |\r?$)|:~|:? [~/\w][^\s\]]{0,80}(?: \([\w/-]+\))? ?(?:\][$#]|[%$>](?: |\r?$))| (?:MINGW\d\d|MSYS|~)|[$#%] |\)-\[)/;
+  /^(?::[~/][^\s$#]{0,160} ?[$#%>](?: |\r?$)|:~|:? [~/\w][^\s\]]{0,80}(?: \([\w/-]+\))? ?(?:\][$#]|[%$>](?: |\r?$))| (?:MINGW\d\d|MSYS|~)|[$#%] |\)-\[| \S{1,80} git:\()/;
 const REMOTE_COMMAND =
   /\b(?:ssh|scp|sftp|rsync|mosh|autossh|ssh-copy-id|ssh-rsa|ssh-ed25519)(?= |:\/)[^|;]*[ /]$|\bAAAA\S+ $|[A-Za-z\d+/=]{40} $/;
+
+function isStockMachine(host: string): boolean {
+  const address = /^(?:ec2-)?(\d+[.-]\d+[.-]\d+[.-]\d+)(?:$|\.[\w.-]+\.amazonaws\.com$)/.exec(host)?.[1];
+  return address ? !isPublicAddress(address.replaceAll('-', '.')) : isStockName(host) || isExampleDomain(host);
+}
 
 /** Returns whether the address is a login on a machine rather than a mailbox. */
 function checkLogin({ text, report, binary }: Scan, { start, end, login, host }: Address): boolean {
@@ -75,8 +83,9 @@ function checkLogin({ text, report, binary }: Scan, { start, end, login, host }:
     /^:(?:~|\/\w)/.test(text.slice(end, end + 2));
   if (!isRemote && !(/^[A-Za-z]/.test(host) && PROMPT_END.test(lineAfter(text, end, 200)))) return false;
   if (isMachineLogin(login) || /^(?:latest|next|main|v?\d+(?:\.\d+){0,2}|[\da-f]{12})$/.test(host)) return true;
-  const isStockHost = /^[\d.]+$/.test(host) ? !isPublicAddress(host) : isStockName(host) || isExampleDomain(host);
-  if (!isStockName(login) || !isStockHost) report('identity/shell-prompt', start, end);
+  if (isStockName(login) && isStockMachine(host)) return true;
+  // A login on this very machine is most often the account of a container.
+  report('identity/shell-prompt', start, end, isRemote && host === 'localhost' ? { severity: 'warning' } : {});
   return true;
 }
 
@@ -96,7 +105,7 @@ function checkMatrixId({ text, report, binary }: Scan, at: number): undefined {
 }
 
 const atSignRule: Rule = {
-  triggers: ['@', '%40', KALI_AT],
+  triggers: ['@', '%40', '&#64;', '\\u0040', KALI_AT],
   check(scan, at, trigger) {
     const { text } = scan;
     let start = wordStart(text, at, '._+-', 64);
@@ -105,6 +114,9 @@ const atSignRule: Rule = {
     // A file may be named after an address.
     const host = matchAt(HOST, text, at + trigger.length)?.[0].replace(FILE_NAMED_AFTER, '');
     if (!host || (text[start - 1] === '\\' && at - start < 3) || TUNNEL_SERVICE.test(host)) return;
+    // TeX has at signs in its macros' names, and a pattern escapes the dots of a host.
+    if (text[start - 1] === '@' && !host.includes('.')) return;
+    if (text.startsWith('\\.', at + trigger.length + host.length)) return;
     if (scan.binary && (at - start < 3 || !/^[a-z][a-z\d-]{3}/.test(host))) return;
     const address = { start, end: at + trigger.length + host.length, login: text.slice(start, at), host };
     if (CHAT_HOST.test(host)) {

@@ -1,9 +1,10 @@
 import type { ScrubContext } from '../../model/hygiene.js';
 import { baseName, isUnder } from '../../model/paths.js';
-import { lineBefore, type Match } from '../rule.js';
+import { lineBefore, type Match, type Scan, wordList } from '../rule.js';
 
 const CREDITS_FILE =
-  /^(?:(?:un)?licen[cs]e|copying|copyright|notice|authors|contributors|citation|ofl|third.party.\w+)(?:[.-][\w.-]*)?$|[.-](?:ofl|licen[cs]e)(?:\.txt|\.md)?$|\.(?:ttf|otf|woff2?)$/i;
+  /^(?:(?:(?:un)?licen[cs]e|copying)(?:-[\w.-]+)?|copyright|notice|authors|contributors|citation|ofl|third.party.\w+)(?:\.\w+)?$|[.-](?:ofl|licen[cs]e)(?:\.txt|\.md)?$/i;
+const FONT = /\.(?:ttf|otf|woff2?)$/i;
 const CODE_FILE = /\.(?:[cm]?[jt]sx?|py|sh|rb|go|json|ya?ml)$/i;
 const COPYRIGHT =
   /(?:^\W*(?:portions )?copyright\b|copyright:? (?:\(c\)|\d{4})|\xc2\xa9|\(c\) \d{4}|FileCopyrightText:)/i;
@@ -13,28 +14,41 @@ const AUTHOR_FIELD =
 const AUTHOR_BLOCK =
   /\b(?:author|maintainer|contributor)s?["']?[ ]?[:=][ [{]*\r?\n(?:[ \t]*(?:[-{}]|["']?(?:name|email|url)["']?[ ]?[:=]|"[^"\n]*",)[^\n]*\n)*[ \t]*(?:[-{]|["']?(?:name|email)["']?[ ]?[:=]|"[^"\n]*$)[^\n]*$/i;
 
+/** As in "software written by Ada Byron (". */
+const NAME_AND_BRACKET = /\bby(?: [A-Z]\S{0,30}){1,4} [(<]$/;
 /** The names under the first in a file's header. */
 const MORE_AUTHORS = /\bAuthors: [^\n]*\n(?:[^\n<]*<[^\n]*\n)*[^\n<]*<$/;
 
-function isCredit(text: string, path: string, { start }: Match): boolean {
-  if (CREDITS_FILE.test(baseName(path)) && !CODE_FILE.test(path)) return true;
+const isCreditWord = wordList(`copyright by and the of all rights reserved contributors authors author others project
+  name email url mailto written van von der den del present`);
+
+/** Whether only names stand before an address. A sentence is no credit, whatever mark or file it is put in. */
+function isNames(stretch: string): boolean {
+  const words = stretch.replace(/\S*[@/]\S*/g, '').match(/(?<![\w\x80-\xff-])[a-z]{2,}(?![\w\x80-\xff])/g) ?? [];
+  return (
+    words.filter((word) => !isCreditWord(word)).length <= 2 && !/\b(?:to|at|ask|cc|ping|notify):? \W?$/i.test(stretch)
+  );
+}
+
+function isCredit({ text, path, binary }: Scan, { start }: Match): boolean {
+  if (binary && FONT.test(path)) return true;
   const line = lineBefore(text, start, 240);
+  const mark = COPYRIGHT.exec(line) ?? AUTHOR_FIELD.exec(line);
+  if (mark) return isNames(line.slice(mark.index + mark[0].length));
+  if (CREDITS_FILE.test(baseName(path)) && !CODE_FILE.test(path)) return isNames(line) || NAME_AND_BRACKET.test(line);
   const above = text.slice(Math.max(0, start - 400), start);
-  return COPYRIGHT.test(line) || AUTHOR_FIELD.test(line) || AUTHOR_BLOCK.test(above) || MORE_AUTHORS.test(above);
+  return (AUTHOR_BLOCK.test(above) || MORE_AUTHORS.test(above)) && isNames(line);
 }
 
 /** Makes the test for identities that are published on purpose. Secrets and the private list are never excused. */
-export function attributionTest({
-  authors,
-  unmodifiedFolders,
-}: ScrubContext): (text: string, path: string, match: Match) => boolean {
+export function attributionTest({ authors, unmodifiedFolders }: ScrubContext): (scan: Scan, match: Match) => boolean {
   const addresses = new Set(authors.flatMap((author) => author.toLowerCase().split(/[\s<>(),;]+/)));
-  return (text, path, match) => {
+  return (scan, match) => {
     const { code } = match;
     if (!code.startsWith('identity/') || code === 'identity/private-term' || code === 'identity/private-project')
       return false;
-    if (unmodifiedFolders.some((folder) => isUnder(path, folder))) return true;
+    if (unmodifiedFolders.some((folder) => isUnder(scan.path, folder))) return true;
     if (code !== 'identity/email' && code !== 'identity/builder') return false;
-    return addresses.has(text.slice(match.start, match.end).toLowerCase()) || isCredit(text, path, match);
+    return addresses.has(scan.text.slice(match.start, match.end).toLowerCase()) || isCredit(scan, match);
   };
 }

@@ -17,7 +17,11 @@ const SLACK_ID = /[CDGUWTS]0[A-Z\d]{7,10}(?![\w-])/y;
 
 function isMadeUpSlackId(id: string): boolean {
   const word = /^.0\d?([A-Z]{7,})$/.exec(id)?.[1];
-  return isPatterned(id.slice(2)) || /ABC|XXX|1234/.test(id) || (word !== undefined && randomness(word) < 3);
+  return (
+    isPatterned(id.slice(2), 0.75) ||
+    /^.\d+(?:ABC|XYZ)|ABCD|XXXX|1234/.test(id) ||
+    (word !== undefined && randomness(word) < -3)
+  );
 }
 
 /** Slack's ids have started with a letter and a zero for years, which no word does. */
@@ -49,9 +53,9 @@ export function checkSnowflake({ text, report }: Scan, start: number, end: numbe
 /** A cheap test that spares prose the exact ones. */
 const DIGITS_NEARBY = /\D{0,64}\d[\dA-Z]{2}/y;
 const NAMED_ID =
-  /[a-z]{4,8}[\w -]{0,24}?["'`*]{0,3}(?: is |[ \t]?[:=|][ \t*]{0,3}| |:\r?\n[ \t]{0,20}- )["'`[]{0,2}(?:telegram:|discord:)?(-?\d{7,19}|[CDGUW][A-Z\d]{8,10})(?![\w-]|\.\d)/iy;
+  /[a-z]{4,8}(?:[\w -]{0,24}?|": ?\{ ?"id)["'`*]{0,3}(?: is |[ \t]?[:=|][ \t*]{0,3}| |:\r?\n[ \t]{0,20}- )["'`[]{0,2}(?:telegram:|discord:)?(-?\d{7,19}|[CDGUW][A-Z\d]{8,10})(?![\w-]|\.\d)/iy;
 const ID_NAME =
-  /(?:chat|channel|guild|telegram|discord|slack)[\w -]*(?:ids?|users?|chats?|channels?)\b|(?:allow\w*|admin|owner|home)_?(?:users?|chats?|channels?|from|ids?)|^(?:telegram|discord|channel|chat)["']?[:=]|\buser[_ ]?id/i;
+  /(?:chat|channel|guild|telegram|discord|slack)[\w -]*(?:ids?|users?|chats?|channels?)\b|(?:allow\w*|admin|owner|home)_?(?:users?|chats?|channels?|from|ids?)|^(?:telegram|discord|channel|chat)["']?[:=]|\b(?:user|from|sender)[_ ]?id/i;
 const NEXT_IN_LIST = /["']?(?:, ?|\r?\n[ \t]{0,20}- )["']?(-?\d{7,19})(?![\w-]|\.\d)/y;
 
 const namedIdRule: Rule = {
@@ -71,6 +75,8 @@ const namedIdRule: Rule = {
     'user_id',
     'user id',
     'userid',
+    'from_id',
+    'sender_id',
   ],
   check({ text, report }, at) {
     let match = endOf(DIGITS_NEARBY, text, at) === -1 ? null : matchAt(NAMED_ID, text, at);
@@ -81,10 +87,25 @@ const namedIdRule: Rule = {
       end = match.index + match[0].length;
       const isId = /^-?\d+$/.test(id)
         ? !isMadeUpNumber(id.replace(/^-100/, ''))
-        : /\d[A-Z]+\d/.test(id) && !isMadeUpSlackId(id);
+        : (/\d[A-Z]/.test(id) ? randomness(id) > 0 : randomness(id) > 8) && !isMadeUpSlackId(id);
       if (isId) report('identity/chat-id', end - id.length, end);
     }
     return end;
+  },
+};
+
+/** Mattermost, LINE, SimpleX and others number chats and users with random letters and digits. */
+const OPAQUE_ID =
+  /(?:(?:home_channel|allowed_users|home_room)|(?:chat|channel)_?id)["']?[ ]?[:=][ ]?["'[]{0,2}([\w+/-]{20,60}={0,2})(?![\w.@:(])/iy;
+
+const opaqueIdRule: Rule = {
+  triggers: ['home_channel', 'allowed_users', 'home_room', 'chat_id', 'chatid', 'channel_id', 'channelid'],
+  check({ text, report }, at) {
+    const [whole, id] = matchAt(OPAQUE_ID, text, at) ?? [];
+    // YouTube's channels, which are public, start with UC.
+    if (whole && id && !id.startsWith('UC') && !isPatterned(id) && randomness(id) > 10)
+      report('identity/chat-id', at + whole.length - id.length, at + whole.length);
+    return undefined;
   },
 };
 
@@ -131,4 +152,11 @@ const namedPhoneRule: Rule = {
   },
 };
 
-export const chatIdRules: readonly Rule[] = [slackRule, namedIdRule, telegramGroupRule, phoneRule, namedPhoneRule];
+export const chatIdRules: readonly Rule[] = [
+  slackRule,
+  namedIdRule,
+  opaqueIdRule,
+  telegramGroupRule,
+  phoneRule,
+  namedPhoneRule,
+];

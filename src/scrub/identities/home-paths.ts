@@ -16,13 +16,17 @@ const DRIVE = new RegExp(
 );
 /** The folder must be at the root of a file system, or under a place where those are mounted. */
 const ROOT = new RegExp(
-  String.raw`(?:^|[^\w/\\.}\])~*%-]|(?:^|\s)\*\*|:\/{2,3}|\\[nt]|%[23][0-9AD]|(?:^|\s)-[A-Za-z]|:-|file:(?:${SLASH}){2}|(?:sftp|ssh|vscode):\/\/[^\s/]+|\/(?:var|usr|export|mnt|nfs|data|run|host_mnt|System\/Volumes\/Data|Volumes\/[^/]+)|\\wsl[^\\]*\\+[\w.-]+)${SLASH}$`,
+  String.raw`(?:^|[^\w/\\.}\])~*%-]|(?:^|\s)\*\*|:\/{2,3}|\\[nt]|%[23][0-9AD]|(?:^|\s)-[A-Za-z]|:-|file:(?:${SLASH}){2}|(?:sftp|ssh|vscode):\/\/[^\s/]+|\/(?:var|usr|srv|opt|local|export|mnt|nfs\d?|data|run|gpfs|lustre|scratch|cluster|net\/\w+|mnt\/\w+|host_mnt|System\/Volumes\/Data|Volumes\/[^/]+)|\\wsl[^\\]*\\+[\w.-]+)${SLASH}$`,
 );
+
+/** A Windows share, or a relative path that climbs to the root. */
+const SHARE_OR_CLIMB = /(?<![\w\\])\\{2,4}[\w.-]+\\{1,2}$|(?:\.\.\/){4}$/;
 
 function isHomeFolder(folder: string, before: string): boolean {
   if (folder.startsWith('media'))
     return /^media\/[a-z]+\/$/.test(folder) && /(?:^|[\s"'`=])\/run\/$|(?:^|\s)\/$/.test(before);
   if (!folder.startsWith('home') && DRIVE.test(before)) return true;
+  if (folder.startsWith('Users') && SHARE_OR_CLIMB.test(before)) return true;
   // A route such as /users/42 is in lower case, or follows an HTTP method.
   return (
     /^(?:Users|home)/.test(folder) &&
@@ -32,7 +36,7 @@ function isHomeFolder(folder: string, before: string): boolean {
 }
 
 function isNobody(login: string): boolean {
-  return isStockName(login) && !/[^ -~]/.test(login);
+  return (isStockName(login) || /[_-]user\d*$/.test(login)) && !/[^ -~]/.test(login);
 }
 
 function reportLogin({ report, binary }: Scan, start: number, login: string): void {
@@ -93,4 +97,19 @@ const macTemporaryRule: Rule = {
   },
 };
 
-export const homePathRules: readonly Rule[] = [homeRule, flattenedRule, tildeRule, macTemporaryRule];
+/** The owner in a listing of files, in the output of `id` and in an IAM user's ARN. */
+const OWNER =
+  /(?:[rwxst-]{3,9}[@+.]? +\d+ +(?=\S+ +\S+ +\d)|uid=\d+\(|arn:aws:iam::\d{12}:user\/)([A-Za-z][\w.-]{2,31})/y;
+
+const ownerRule: Rule = {
+  triggers: ['drwx', '-rw-', '-rwx', 'uid=', 'arn:aws:iam::'],
+  check({ text, report }, at, trigger) {
+    const [whole, login] = matchAt(OWNER, text, trigger.includes('rw') ? at + 1 : at) ?? [];
+    if (!whole || !login || isNobody(login) || whole.includes('123456789')) return;
+    const end = OWNER.lastIndex;
+    report('identity/shell-prompt', end - login.length, end, { message: "a command's output names someone's login" });
+    return end;
+  },
+};
+
+export const homePathRules: readonly Rule[] = [homeRule, flattenedRule, tildeRule, macTemporaryRule, ownerRule];

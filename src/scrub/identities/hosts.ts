@@ -34,6 +34,8 @@ function isRound(octet: number): boolean {
 /** The addresses of tutorials and of tools' defaults: a first subnet, or round numbers throughout. */
 function isStockAddress([a, b, c, d]: Octets): boolean {
   const isStockNetwork = a === 192 || isRound(b) || (a === 172 && (b <= 20 || b === 31)) || [64, 96, 244].includes(b);
+  // The gateway that WSL draws afresh at each start.
+  if (a === 172 && c % 16 === 0 && d === 1) return true;
   if (d === 0 || d === 255) return isStockNetwork || c === 0 || c === 255;
   if (!isStockNetwork) return c === 0 && d <= 2;
   const isFirstSubnet = c <= 2 && (a !== 10 || b <= 1);
@@ -91,6 +93,18 @@ function isStockHost(name: string): boolean {
   return isStockName(name) || own.every((label) => isStockName(label) || isPatterned(label.replace(/^tail/, '')));
 }
 
+/** Files and settings end in .local and .home too often for a sentence to tell. */
+function isNamedInProse(before: string, name: string, ending: string): boolean {
+  const isProse =
+    /(?:^|[a-z]{2}:? )`?$/.test(before) && !/\b(?:return|if|in|not|and|or|await|const|let) $/.test(before);
+  return (
+    isProse &&
+    /^[a-z]{4,}$/.test(name) &&
+    !/^\.(?:local|home)$/.test(ending) &&
+    (before !== '' || ending !== '.internal')
+  );
+}
+
 const nameRule: Rule = {
   triggers: [...CERTAIN_ENDINGS, ...LIKELY_ENDINGS],
   check({ text, report, binary }, at, ending) {
@@ -110,7 +124,7 @@ const nameRule: Rule = {
     const isImport = /^\s*(?:from|import|package|using) $/.test(before);
     // The sections and symbols of a program are dotted names too.
     if (binary && LIKELY_ENDINGS.includes(ending) && !before.endsWith('//')) return;
-    if (isCertain || ((isQualified || HOST_CONTEXT.test(before)) && !isImport))
+    if (isCertain || ((isQualified || HOST_CONTEXT.test(before) || isNamedInProse(before, name, ending)) && !isImport))
       report('identity/private-host', start, end);
     return undefined;
   },

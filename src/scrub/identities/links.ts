@@ -1,5 +1,6 @@
 import { isPatterned } from '../randomness.js';
 import { endOf, matchAt, type Rule, wordList, wordStart } from '../rule.js';
+import { isMadeUpNumber } from './chat-ids.js';
 import { isExampleDomain } from './hosts.js';
 import { isStockName } from './stock-names.js';
 
@@ -18,7 +19,10 @@ const WORKSPACES: Readonly<Record<string, RegExp | undefined>> = {
   '.visualstudio.com': /\/[^\s/]{1,80}\/_(?:workitems|git|wiki|boards)/y,
   '.feishu.cn': /\/(?:wiki|docx?|docs|base|sheets)\/\w{16}/y,
   '.larksuite.com': /\/(?:wiki|docx?|docs|base|sheets)\/\w{16}/y,
-  '.notion.site': /\/[\w-]{0,160}[\da-f]{32}/y,
+  '.getoutline.com': /\/(?:doc|collection)\//y,
+  '.zulipchat.com': /\/#narrow\/(?:dm|pm)/y,
+  '.height.app': /\/T-\d/y,
+  '.box.com': /\/(?:file|folder)\/\d{6}/y,
   '.slab.com': /\/posts\//y,
   '.quip.com': /\/\w{12}/y,
   '.sentry.io': /\/issues\/\d/y,
@@ -34,7 +38,12 @@ const isVendorSite = wordList(
 const DOCUMENTS: Readonly<Record<string, RegExp>> = {
   'linear.app/': /([\w-]{2,60})\/(?:issue|project|team|document|view)\//y,
   'notion.so/': /(?:[\w%-]{1,120}\/)?(?:[\w%-]{0,160}-)?([\da-f]{32})/y,
-  'docs.google.com/': /(?:document|spreadsheets|presentation)\/(?:u\/\d\/)?d\/([\w-]{24,80})/y,
+  'app.notion.com/': /(?:[\w%-]{1,120}\/){0,2}(?:[\w%-]{0,160}-)?([\da-f]{32})/y,
+  'app.plane.so/': /([\w-]{2,60})\/(?:projects|browse)\//y,
+  'pivotaltracker.com/': /(?:story\/show|n\/projects)\/(\d{6,12})/y,
+  'chat.google.com/': /(?:room|dm)\/([\w-]{11})/y,
+  'docs.google.com/':
+    /(?:document|spreadsheets|presentation)\/(?:u\/\d\/)?d\/([\w-]{24,80})(?![\w-]|\/(?:pub|copy|template))/y,
   'drive.google.com/': /(?:file\/d\/|drive\/(?:u\/\d\/)?folders\/|open\?id=)([\w-]{24,80})/y,
   'meet.google.com/': /([a-z]{3}-[a-z]{4}-[a-z]{3})/y,
   'app.slack.com/': /client\/(T[A-Z\d]{8,12})/y,
@@ -83,13 +92,21 @@ const workspaceRule: Rule = {
   },
 };
 
+function isSampleDocument(name: string): boolean {
+  if (/^\d+$/.test(name)) return isMadeUpNumber(name);
+  return (
+    isPatterned(name) ||
+    name.startsWith(GOOGLE_SAMPLE) ||
+    /^[A-Z_]+_ID$/.test(name) ||
+    (!/\d/.test(name) && isStockName(name))
+  );
+}
+
 const documentRule: Rule = {
   triggers: Object.keys(DOCUMENTS),
   check({ text, report }, at, service) {
     const name = matchAt(DOCUMENTS[service] as RegExp, text, at + service.length)?.[1];
-    if (!name || /[\w-]/.test(text.charAt(at - 1)) || isPatterned(name) || (!/\d/.test(name) && isStockName(name)))
-      return;
-    if (name.startsWith(GOOGLE_SAMPLE)) return;
+    if (!name || /[\w-]/.test(text.charAt(at - 1)) || isSampleDocument(name)) return;
     const end = endOf(REST_OF_LINK, text, at + service.length - 1);
     report('identity/private-link', linkStart(text, wordStart(text, at, '.-', 40)), end);
     return end;
@@ -98,8 +115,9 @@ const documentRule: Rule = {
 
 /** Trackers and wikis that an organisation hosts itself, known by their names or by their paths. */
 const SELF_HOSTED =
-  /:\/\/((?:jira|confluence|intranet|youtrack|redmine|mattermost)\.[a-z\d.-]{4,80}|[a-z\d.-]{4,80}(?=(?::\d+)?\/(?:browse\/[A-Z]{2,10}-\d|display\/[A-Z]{2,10}\/|spaces\/[A-Z]{2,10}\/pages\/|pages\/viewpage)))/y;
-const OPEN_TRACKER = /\.org$|\b(?:atlassian|mongodb|redhat|spring|jetbrains|mojang|qt|jenkins|mattermost)\.\w+$/;
+  /:\/\/((?:jira|confluence|intranet|youtrack|redmine|mattermost)\.[a-z\d.-]{4,80}|[a-z\d.-]{4,80}(?=(?::\d+)?\/(?:browse\/[A-Z]{2,10}-\d|display\/[A-Z]{2,10}\/|spaces\/[A-Z]{2,10}\/pages\/|pages\/viewpage))|git(?:lab)?\.[a-z\d-]{2,60}\.[a-z.]{2,20}(?=\/\S{1,120}?\/(?:issues|merge_requests)\/\d))/y;
+const OPEN_TRACKER =
+  /\.org$|\b(?:atlassian|mongodb|redhat|spring|jetbrains|mojang|qt|jenkins|mattermost|gitlab|github)\.\w+$/;
 
 const selfHostedRule: Rule = {
   triggers: ['://'],

@@ -1,5 +1,6 @@
 import { endOf, lineBefore, matchAt, type Rule, type Scan, wordStart } from '../rule.js';
 import { type KeyKind, kindOfKey } from './key-names.js';
+import { isCoin } from './labels.js';
 import { type Binding, isConfigTemplate, judgeValue, readValue, UNLIKE_A_WORD } from './values.js';
 
 /** A trigger counts where its word ends: "password" and "keys" do, "passed" and "keyboard" do not. */
@@ -12,7 +13,7 @@ const GAP = '[ \\t]{0,40}';
 const NEXT_LINE = `${GAP}\\r?\\n${GAP}`;
 const QUOTE = String.raw`(?=\\?["'\x60])`;
 /** A string prefix or a conversion: b"", SecretStr(""), []byte(""), String::from(""). */
-const WRAPPER = String.raw`(?:(?:new )?(?:[\w.:[\]<>]{0,40}[([]\s{0,40}|[bruLN@$]|[br]{2})${QUOTE})?`;
+const WRAPPER = String.raw`(?:(?:new )?(?:[\w.:[\]<>]{0,40}[([]\s{0,40}(?:(?:default|value) ?[=:] ?)?|[bruLN@$]|[br]{2})${QUOTE})?`;
 const TYPE = String.raw`(?:\??: ?[\w&'.<>[\]| ]{1,30}?| (?:string|text|[Aa]s \w{1,12})|\[\d{0,4}\])`;
 
 /** Each syntax leads from the end of a name to the start of its value. The first that yields a secret ends the search. */
@@ -20,7 +21,7 @@ const SYNTAXES: readonly (readonly [Binding, string])[] = [
   // KEY=v, key: v, "key" => "v", key := v, key <- v, **Key:** v, ${KEY:-v}, key = ${OTHER:-v}
   [
     'explicit',
-    String.raw`${CLOSE}${GAP}(?:={1,3}>?|:[-=]?|[?+]=|\|\|=|<-|%3D|\xef\xbc\x9a)(?:\*\* )?${GAP}(?:"?\$\{\w{1,64}:[-=]?)?${WRAPPER}`,
+    String.raw`${CLOSE}${GAP}(?:={1,3}>?|:[-=]?|[?+]=|\|\|=|<-|%3D|\xef\xbc\x9a)(?:\*\* )?${GAP}(?:(?:&[\w-]{1,40}|!!str) )?(?:"?\$\{\w{1,64}:[-=]?)?${WRAPPER}`,
   ],
   // key: str = "v", var key string = "v", char key[] = "v"
   ['explicit', `${TYPE}${GAP}=${GAP}${WRAPPER}${QUOTE}`],
@@ -34,6 +35,11 @@ const SYNTAXES: readonly (readonly [Binding, string])[] = [
   [
     'explicit',
     String.raw`${CLOSE}(?:,| \{)?\s{1,40}(?:(?:type|description|sensitive) [^\n]{1,120}\s{1,40}){0,3}["']?(?:[vV]alue|default|content)["']?${GAP}[:=]${GAP}`,
+  ],
+  // secret set KEY --body v, --name KEY --value v
+  [
+    'explicit',
+    String.raw`${CLOSE}(?: --?[\w-]{1,20} [\w./-]{1,60}){0,3}? (?:--?[vV]alue|--body|-b|--secret-string)[ =]`,
   ],
   // <key>v</key>, and a property list.
   [
@@ -70,10 +76,13 @@ function isFlagOrStatement(text: string, start: number, end: number): boolean {
 
 /** A lone "key" most often indexes a list, a map or a cache, with a UUID or with words and a digest. */
 const INDEX_KEY =
-  /[kK]ey["']?[ ]?[:=] ?["'{]{0,2}(?:[\da-f]{8}-[\da-f]{4}-|(?:[a-z][a-z\d]{1,15}[:/-]){1,8}[\da-f]{16})/y;
+  /(?:[kK]ey|session)["']?[ ]?[:=] ?["'{]{0,2}(?:[\da-f]{8}-[\da-f]{4}-|(?:[a-z][a-z\d]{1,15}[:/-]){1,8}[\da-f]{16})/y;
+
+/** In a query, a sentence, a cookie or a block of credentials it is a credential after all. */
+const KEY_OF_SERVICE = /(?:[?&]|\b(?:the|your|my|our|cookie:) |(?:auth|api|credential|secret)\w*["']?:[\s{]+["']?)$/i;
 
 function isIndex(text: string, start: number): boolean {
-  return !/[?&]/.test(text.charAt(start - 1)) && endOf(INDEX_KEY, text, start) !== -1;
+  return endOf(INDEX_KEY, text, start) !== -1 && !KEY_OF_SERVICE.test(text.slice(Math.max(0, start - 40), start));
 }
 
 function judgeAssignment(scan: Scan, start: number, end: number, kind: KeyKind): void {
@@ -91,12 +100,11 @@ function withQualifier(text: string, start: number, end: number): string {
   return text.slice(isLoneWord ? wordStart(text, start - 1, '', 16) : start, end);
 }
 
-const SPACED_APP_PASSWORD = /["']?[ \t]?[:=][ \t]?([a-z]{4}(?: [a-z]{4}){3})(?![ \w])/y;
+const SPACED_GROUPS = /["'*]{0,2}(?:[ \t]?[:=]| is)[ \t*`]{0,4}([A-Za-z\d]{4}(?: [A-Za-z\d]{4}){3,15})(?!\w| \w)/y;
 
-function judgeAppPassword(scan: Scan, end: number): void {
-  const [whole, text] = matchAt(SPACED_APP_PASSWORD, scan.text, end) ?? [];
-  if (whole && text)
-    judgeValue(scan, { start: end + whole.length - text.length, text, quoted: true }, 'password', 'loose');
+function judgeSpacedGroups(scan: Scan, end: number, kind: KeyKind): void {
+  const [whole, text] = matchAt(SPACED_GROUPS, scan.text, end) ?? [];
+  if (whole && text) judgeValue(scan, { start: end + whole.length - text.length, text, quoted: true }, kind, 'loose');
 }
 
 /** A token or signature in the address of a picture opens that picture alone, and is there for readers to load it. */
@@ -118,10 +126,10 @@ export const assignmentRule: Rule = {
     if (endOf(VALUE_NEARBY, text, end) === -1 && !isConfigTemplate(scan.path)) return end;
     const start = wordStart(text, at, '_-', 64);
     const name = withQualifier(text, start, end);
-    const kind = kindOfKey(name);
+    const kind = isCoin(text, end + 1) ? undefined : kindOfKey(name);
     if (kind && !isMediaParameter(text, start, name) && !(kind === 'possible' && isIndex(text, start)))
       judgeAssignment(scan, start, end, kind);
-    if (kind === 'password') judgeAppPassword(scan, end);
+    if (kind) judgeSpacedGroups(scan, end, kind);
     return end;
   },
 };

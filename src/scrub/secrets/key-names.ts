@@ -18,12 +18,15 @@ const isSecretQualifier =
 
 /** Before "key" or "token", these make it an identifier or something published. */
 const isPublicQualifier =
-  wordList(`public pub publishable site cache idempotency idempotence partition sort range primary
-  foreign unique row object bucket file page next prev continuation pagination cursor sync resume delta dedup dedupe lock
-  translation message issue project lookup index hash host gpg pgp signer item node field column react query cancel
-  cancellation design color stop eos bos pad unk mask sep cls start end input output quote sell buy from to shard
-  entity record event job task group thread image asset blob doc document spreadsheet sheet folder wiki parent component
-  style max min num total recv`);
+  wordList(`public pub publishable idempotency idempotence page next prev continuation pagination cursor resume delta
+  cancel cancellation design color style stop eos bos pad unk mask sep cls start end input output quote sell buy from to
+  file folder doc document spreadsheet sheet node parent image max min num total recv`);
+
+/** Before "key" these make it an index, whereas a project's or a job's token is a credential. */
+const isIndexQualifier =
+  wordList(`site cache partition sort range primary foreign unique row object bucket sync dedup dedupe lock translation
+  message issue project lookup index hash host gpg pgp signer item field column react query shard entity record event job
+  task group thread asset blob wiki component`);
 
 /** As the last word, these say that the value only describes or points to a secret. */
 const isDescription =
@@ -39,6 +42,9 @@ function kindOfWord(words: readonly string[], index: number): KeyKind | undefine
   const qualifier = words[index - 1] ?? '';
   if (PASSWORD.test(word)) return qualifier === 'hashed' ? undefined : 'password';
   if (/^(?:key|token)s?$/.test(word) && isPublicQualifier(qualifier)) return undefined;
+  if (/^keys?$/.test(word) && isIndexQualifier(qualifier)) return undefined;
+  // Calendars hand out a nextSyncToken as a cursor.
+  if (word === 'token' && qualifier === 'sync' && words[index - 2] === 'next') return undefined;
   if (SECRET.test(word) || (word.startsWith('key') && word.length < 5 && isSecretQualifier(qualifier))) return 'secret';
   return POSSIBLE.test(word) && !/^(?:pub|public|site|cache|host|hot|mon|tur)key/.test(word) ? 'possible' : undefined;
 }
@@ -50,15 +56,18 @@ export function kindOfKey(name: string): KeyKind | undefined {
   if (words[last] === 'id' && /^(?:session|secret)$/.test(words[last - 1] ?? '')) {
     return words[last - 1] === 'secret' ? 'possible' : undefined;
   }
-  // Git's user.signingkey and .NET's publicKeyToken name public keys.
-  if (name === 'signingkey' || /^publicKeyToken$/i.test(name) || isDescription(words[last] as string)) return undefined;
+  // Git's user.signingkey and .NET's publicKeyToken name public keys, and an InChIKey names a molecule.
+  if (name === 'signingkey' || /^publicKeyToken$|inchi_?key$/i.test(name) || isDescription(words[last] as string))
+    return undefined;
   const kind = kindOfWord(words, last);
   if (kind) return kind;
   // As in API_KEY_STAGING or password_for_admin.
   for (let index = last - 1; index >= 0; index--) {
     const inner = kindOfWord(words, index);
     if (inner === 'password' || inner === 'secret')
-      return isPublicQualifier(words[last] as string) ? undefined : 'possible';
+      return [isPublicQualifier, isIndexQualifier].some((isListed) => isListed(words[last] as string))
+        ? undefined
+        : 'possible';
   }
   return undefined;
 }

@@ -1,4 +1,4 @@
-import { lineAfter, lineBefore, wordList, wordsOf } from '../rule.js';
+import { endOf, lineAfter, lineBefore, wordList, wordsOf } from '../rule.js';
 import { kindOfKey } from './key-names.js';
 
 /** What the words around a random string call it. It is "near" a secret when other words stand between. */
@@ -77,7 +77,15 @@ function isInSecretBlock(text: string, start: number): boolean {
 const NAMED_AFTER =
   /^\W{0,3} (?:(?:is|as|for|into|in) (?:the|your|our|my|an?) | ?(?:#|\/\/) |\()((?:[\w-]+ ){0,3}?(?:key|token|secret|password))\b(?! [iI][dD])/;
 
+const COIN = /(?<=(?:^|\n)[ \t]{0,20}token )[1-9A-HJ][1-9A-HJ-NP-Za-km-z]{43}\b/y;
+
+/** As the command of a blockchain's client, "token" takes a coin's address: 32 bytes in base58. */
+export function isCoin(text: string, start: number): boolean {
+  return endOf(COIN, text, start) !== -1;
+}
+
 export function labelAround(text: string, start: number, end: number): Label {
+  if (isCoin(text, start)) return 'id';
   const line = lineBefore(text, start, 120);
   if (isSecretArgument(line)) return 'secret';
   const before = /[A-Za-z]/.test(line) ? line : text.slice(Math.max(0, start - 80), start);

@@ -132,14 +132,21 @@ const TOKENS: readonly TokenShape[] = [
 /** Private keys without their armour, known by how their encoding starts. */
 const PRIVATE_KEYS: readonly TokenShape[] = [
   ['an age identity', 'AGE-SECRET-KEY-1', 'A{50,}'],
-  ['an RSA private key', 'IBADANBgkqhkiG9w0BAQEFAAS IBAAKCAQEA IBAAKCAgEA', 'B{24,}', 'MIIA{3}'],
-  ['an elliptic-curve private key', 'MHcCAQEEI MIGHAgEAMBMGByqGSM49AgEG MC4CAQAwBQYDK2VwBCIEI', 'B{36,}'],
+  ['an RSA private key', 'IBADANBgkqhkiG9 IBAAKCAQEA IBAAKCAgEA', 'B{32,}', 'MIIA{3}'],
+  ['an elliptic-curve private key', 'MHcCAQEEI MIGHAgEAMBMGByq MC4CAQAwBQYDK2V', 'B{42,}'],
   ['an extended wallet key', 'xprv', 'A{100,}'],
+];
+
+const CHAT_IDS: readonly TokenShape[] = [
+  ['the id of a Feishu chat or user', 'oc_ ou_', 'H{32}'],
+  ['the id of a WeChat user', 'wxid_', '[a-z\\d]{12,16}'],
+  ['the id of a Google Chat space', '/AA', 'U{9}', 'spaces'],
 ];
 
 /** Tokens with no marker at all, looked for at the start of each long run. */
 export const UNMARKED_SHAPES: readonly (readonly [name: string, pattern: RegExp])[] = [
   ['a Discord bot token', /[MNO][\w-]{22,27}\.[\w-]{6}\.[\w-]{27,40}/y],
+  ['a Bitwarden access token', /(?<=0\.)[\da-f-]{36}\.[A-Za-z\d]{30}:[\w+/]{22}==/y],
   ['a fal key', /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}:[\da-f]{32}\b/y],
   ['a Z.AI or Ollama key', /[\da-f]{32}\.[\w-]{16,24}(?![\w.-]*\w)/y],
 ];
@@ -147,5 +154,5 @@ export const UNMARKED_SHAPES: readonly (readonly [name: string, pattern: RegExp]
 export const SHAPES: readonly (readonly [Code, readonly TokenShape[]])[] = [
   ['secret/token', TOKENS],
   ['secret/private-key', PRIVATE_KEYS],
-  ['identity/chat-id', [['the id of a Feishu chat or user', 'oc_ ou_', 'H{32}']]],
+  ['identity/chat-id', CHAT_IDS],
 ];

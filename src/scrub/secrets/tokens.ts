@@ -11,7 +11,7 @@ const CLASSES: Readonly<Record<string, string>> = {
   B: '[A-Za-z\\d+/=]',
 };
 /** A prefix in prose or in a name has no such body after it, and then its own pattern is never compiled. */
-const BODY_FOLLOWS = /(?=[!-~]{12})[a-z_.-]{0,24}[A-Z\d]|[a-z]{20}/y;
+const BODY_FOLLOWS = /(?=[!-~]{12})[a-z_.+/-]{0,24}[A-Z\d]|[a-z]{20}/y;
 const LONGEST_TOKEN = 4096;
 
 function expand(pattern: string): string {
@@ -54,7 +54,7 @@ function shapeRule(code: Code, [message, prefixes, body, lead]: TokenShape): Rul
       if (before === undefined) return;
       const rest = text.slice(at + prefix.length, end).replace(/\.+$/, '');
       const token = before + prefix + rest;
-      if (!isDrawn(rest.length < 12 ? before : rest) || isDocumentedSample(token)) return end - 40;
+      if (!isDrawn(rest.length < 4 ? before : rest) || isDocumentedSample(token)) return end - 40;
       report(code, at - before.length, at - before.length + token.length, {
         message: isClaimed(text, at, prefix) ? undefined : message,
       });

@@ -7,14 +7,16 @@ import { isDocumentedSample, isPublished } from './values.js';
 const isIdPrefix = wordList(`acct asst batch bpc call card ch chatcmpl cmpl conv cs cus dpl dep env event evt fc file fp
   ftjob gen id ii img in inv item job msg node obj oc ou order org pi plan pm po price prj prod proj promo re req request res
   resp rs run seti sess session si src srvtoolu step store sub task team thread toolu tr trace txn user usr vs we wf workspace
-  ws agent container skill vol voice msgbatch chunk index main bundle vendor`);
+  ws agent container skill vol voice msgbatch ckpt chunk index main bundle vendor`);
 const isPublicPrefix = wordList('pk phc pub public publishable cs id sha');
 const isSecretPrefix = wordList('sk rk ak key api apikey pat tok token secret sec live auth access priv');
+const isStage = wordList('test prod dev sandbox staging');
 
 const PREFIXED = /^((?:[A-Za-z][A-Za-z\d]{0,15}[_-]){1,3}?)([A-Za-z\d]{12}[\w-]{4,})$/;
 /** A prefix that says "secret" counts inside a URL or a file's name too. */
 const MARKED = /(?<![^/])(?!p(?:k|ub)_|cs_)(?:[a-z]{2,10}_)?(?:sk|live|pat|secret)_([A-Za-z\d]{24,})(?![^/])/;
 const HEX = /^(?:0x)?[\da-f-]+$/i;
+const DIGEST_LENGTHS = [32, 40, 56, 64, 96, 128];
 /** Content ids, addresses in bech32 and base58, and the ids of Google's files, playlists and scripts. */
 const WELL_KNOWN_ID =
   /^(?:Qm\w{44}|baf[a-z\d]{50,}|(?:bc|tb|cosmos|npub|addr)1[a-z\d]+|[13T][1-9A-HJ-NP-Za-km-z]{33}|[1-9A-HJ-NP-Za-km-z]{43,44}|1[\w-]{32}|1[\w-]{43}|PL[\w-]{32}|AKfycb[\w-]+)$/;
@@ -30,11 +32,15 @@ function isPrefixedToken(prefix: string, body: string, label: Label): boolean {
     .slice(0, -1);
   if (parts.some(isPublicPrefix) || randomness(body) < 10) return false;
   if (parts.some(isSecretPrefix)) return body.length >= 20;
+  // After a short prefix, a stage and then no digest, as in qv_test_.
+  if (parts.length > 1 && isStage(parts.at(-1) as string) && !HEX.test(body)) return body.length >= 20;
   if (isIdPrefix(parts[0] as string) || parts.some(isIdWord)) return label === 'secret' && body.length >= 32;
   if (label === 'secret' || label === 'id') return label === 'secret';
   // Words, a dash and a digest name a build or a cache entry.
   if (!HEX.test(body)) return body.length >= (isMixedCase(body) ? 22 : 28);
-  return body.length >= 32 && (prefix.endsWith('_') ? prefix.length <= 16 : prefix.length <= 6 && body.length !== 40);
+  if (body.length < 32) return false;
+  if (prefix.endsWith('_')) return prefix.length <= 16;
+  return prefix.length <= 6 ? body.length !== 40 : !body.includes('-') && !DIGEST_LENGTHS.includes(body.length);
 }
 
 function isBareToken(word: string, label: Label): boolean {
@@ -43,7 +49,11 @@ function isBareToken(word: string, label: Label): boolean {
   if (HEX.test(word) || WELL_KNOWN_ID.test(word)) return false;
   if (label === 'near-secret') return word.length >= 20 && randomness(word) > 20;
   // Padded or longer base64 is more often a digest, a public key or a line of data.
-  return /^(?:[A-Za-z\d][\w-]{31,99}|[A-Za-z\d+/]{32,60})$/.test(word) && isMixedCase(word) && randomness(word) > 32;
+  return (
+    /^(?:(?!--|_Z)[\w-]{32,100}|[A-Za-z\d]{100,200}|[A-Za-z\d+/]{32,60})$/.test(word) &&
+    isMixedCase(word) &&
+    randomness(word) > 32
+  );
 }
 
 /** Part of a URL, a path, a file name or a longer encoded string. */

@@ -87,8 +87,11 @@ const THRESHOLDS: Readonly<Record<KeyKind, Readonly<Record<Binding, readonly [bi
   possible: { explicit: [12, 16], loose: [20, 24] },
 };
 
-/** Sixteen letters in four groups, as Google and Apple print an app password. */
-const APP_PASSWORD = /^[a-z]{4}(?:[ -][a-z]{4}){3}$/;
+/** Groups of four, as app passwords and recovery keys are printed. */
+const GROUPED = /^[a-z]{4}(?:-[a-z]{4}){3}$|^[A-Za-z\d]{4}(?: [A-Za-z\d]{4}){3,15}$/;
+
+const KEYBOARD_WALK =
+  /qwerty(?:uiop)?|asdf(?:gh(?:jkl)?)?|zxcv(?:bnm?)?|1qaz|2wsx|3edc|1q2w3e|abc123|(?:xyz|def|ghi)(?:123|456|789)/gi;
 
 const LEET: Readonly<Record<string, string>> = { 0: 'o', 1: 'i', 3: 'e', 4: 'a', 5: 's', '@': 'a', $: 's' };
 
@@ -114,7 +117,7 @@ function decodedText(text: string): string | undefined {
 
 function isRandom({ text, quoted }: Value, kind: KeyKind, binding: Binding): boolean {
   const [bits, length] = THRESHOLDS[kind][binding];
-  if (APP_PASSWORD.test(text)) return kind === 'password' && randomness(text.replace(/\W/g, '')) > bits;
+  if (GROUPED.test(text)) return !isPatterned(text) && randomness(text.replace(/\W/g, '')) > bits;
   if (text.length < length || /[^!-~]/.test(text) || isDocumentedSample(text)) return false;
   if (/^\d+$/.test(text)) return kind !== 'possible' && text.length >= length + 4 && !isPatterned(text);
   if (kind === 'possible' && binding === 'loose' && /^(?:[\da-f]{40}|[\da-f]{64})$/.test(text)) return false;
@@ -125,7 +128,7 @@ function isRandom({ text, quoted }: Value, kind: KeyKind, binding: Binding): boo
   if (isCode && /^[a-z_]{3,}(?:\.[a-z_]{3}\w*)+$/.test(text) && randomness(text) < 40) return false;
   if ((isCode || hasSymbols) && randomness(text.replace(/[^A-Za-z\d]+/g, '')) < (isCode ? 14 : -10)) return false;
   if (randomness(text) <= bits + (text.length < 20 && isPlaceholder(text) ? 8 : 0)) return false;
-  return !isPatterned(text) && !isDisguisedWords(text);
+  return !isPatterned(text) && !isDisguisedWords(text) && text.replace(KEYBOARD_WALK, '').length >= length;
 }
 
 export function isConfigTemplate(path: string): boolean {
@@ -134,7 +137,7 @@ export function isConfigTemplate(path: string): boolean {
 
 /** Every value worth judging has one of these somewhere. It is a cheap test that spares prose the others. */
 export const UNLIKE_A_WORD =
-  /[A-Za-z]\d|\d[A-Za-z]|[a-z][A-Z]|\w[!#$%&*@^]\w|\d{6}|[a-z]{14}|[A-Z]{14}|[=:"][ "]?(?:[a-z]{4}[ -]){3}|^(?:[a-z]{4}[ -]){3}/;
+  /[a-z][\dA-Z]|\d(?:[A-Za-z]|\d{5})|[A-Z](?:\d|[A-Z]{13})|(?<![a-z])[a-z]{14}|\w[!#$%&*@^]\w|[=:"][ "]?(?:[a-z]{4}[ -]){3}|^(?:[a-z]{4}[ -]){3}/;
 
 const LINE_END = /[ \t]{0,80}(?:[\r\n#]|$)/y;
 
