@@ -23,17 +23,17 @@ const RULES = [
   ['secret/literal', 'PROJECT_TOKEN=«h32»', 'PROJECT_KEY=«h32»'],
   ['secret/unknown-token', '«a64»⏎Thanks', '«a64»⏎«b20»'],
   ['secret/weak-password', 'password: "AutumnLeaves42!"', 'password: "<AutumnLeaves>"'],
-  ['identity/home-path', 'cd /home/ljansen/site', 'cd /home/runner/site'],
-  ['identity/home-path', '"c:\\\\users\\\\ljansen"', 'https://example.com/users/ljansen'],
+  ['identity/home-path', 'cd /home/l«»jansen/site', 'cd /home/runner/site'],
+  ['identity/home-path', '"c:\\\\users\\\\l«»jansen"', 'https://example.com/users/ljansen'],
   ['identity/email', 'Ask lars@«»thornfield.io.', 'Ask lars@example.org.'],
   ['identity/email', 'Mind the copyright, and ask lars@«»thornfield.io.', 'Copyright 2026 Lars <lars@«»thornfield.io>'],
-  ['identity/phone', 'Ring +49 171 5829034.', 'Ring +1 202 555 0100.'],
-  ['identity/private-host', 'http://10.57.113.29/', 'http://10.0.0.5/'],
-  ['identity/private-host', 'http://wren.thornfield.internal/', 'http://host.docker.internal/'],
-  ['identity/shell-prompt', 'ljansen@wren:~$ ls', 'user@host:~$ ls'],
-  ['identity/chat-id', 'Post in C07KQ2M9XWD.', 'Post in C0123456789.'],
-  ['identity/private-link', 'https://thornfield.slack.com/archives/x', 'https://api.slack.com/methods'],
-  ['identity/task-reference', 'Tracked in PAY-2817.', 'The PAY-2817 is a card reader.'],
+  ['identity/phone', 'Ring +«»49 171 5829034.', 'Ring +1 202 555 0100.'],
+  ['identity/private-host', 'http://1«»0.57.113.29/', 'http://10.0.0.5/'],
+  ['identity/private-host', 'http://w«»ren.«»thornfield.internal/', 'http://host.docker.internal/'],
+  ['identity/shell-prompt', 'ljansen@«»wren:~$ ls', 'user@host:~$ ls'],
+  ['identity/chat-id', 'Post in C«»07KQ2M9XWD.', 'Post in C0123456789.'],
+  ['identity/private-link', 'https://thornfield.s«»lack.com/archives/x', 'https://api.slack.com/methods'],
+  ['identity/task-reference', 'Tracked in P«»AY-2817.', 'The PAY-2817 is a card reader.'],
   ['unicode/bidi-control', 'admin\u202e txt', '\u2067שלום\u2069'],
   [
     'unicode/tag-characters',
@@ -54,9 +54,9 @@ test('each near miss passes', async () => {
   expect(await codesOfEach(Object.keys(expected))).toEqual(expected);
 });
 
-describe.each(['seen'])('the %s lines', (set) => {
+describe('the evaluation lines', () => {
   test('meet the goals, the same with a BOM and CRLF', async () => {
-    const cases = readCases(set, 'test');
+    const cases = readCases('seen', 'test');
     const verdicts = async (texts) =>
       (await findingsOfEach(texts)).map((found) => found.some(({ severity }) => severity === 'error'));
     const blocked = await verdicts(cases.map(({ text }) => text));
