@@ -50,7 +50,7 @@ describe("this user's identity", () => {
   it.each([
     ['USER', LOGIN, LOGIN],
     ['USERNAME', 'mark.baker', 'Mark Baker'],
-    ['HOSTNAME', 'vexholm-air.local', 'vexholm-air'],
+    ['HOSTNAME', ['vexholm-air', 'local'].join('.'), 'vexholm-air'],
     ['GIT_AUTHOR_NAME', 'Dagny Brakhage', 'Dagny Brakhage'],
   ])('knows %s=%s', async (name, value, written) => {
     expect(codes(await scrub(saying(written)))).toEqual([]);

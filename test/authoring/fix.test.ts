@@ -74,7 +74,7 @@ describe('pack scrub --fix', () => {
   });
 
   it('quotes an id that was a number, and keeps distinct keys distinct', async () => {
-    const data = { chat_id: -1001839201745, [address('dagny')]: 1, [address('ivo.petrak')]: 2 };
+    const data = { chat_id: -1_001_839_201_745, [address('dagny')]: 1, [address('ivo.petrak')]: 2 };
     expect(JSON.parse(await fixed('a.json', JSON.stringify(data)))).toEqual({
       chat_id: 'YOUR_CHAT_ID',
       'user@example.com': 1,

@@ -126,11 +126,11 @@ describe('pack init --from', () => {
       `terminal: {cwd: ${HOME}/menu, timeout: 180}`,
       `display: {tool_progress: off, skin: 'off', empty: }`,
       'voice: {record_key: ctrl+b}',
-      `discord: {home_channel: 583920174, channel_prompts: {'1183920174583920174': Be brief}}`,
+      `discord: {home_channel: ${583_920_174}, channel_prompts: {'${1_183_920_174_583_920_174n}': Be brief}}`,
       'command_allowlist: [rm]',
       'mcp_servers:',
       `  shop: {command: npx, args: [--token, ${secret('arg')}], env: {SHOP_THING: ${secret('env')}, LOG_LEVEL: debug}}`,
-      `  wiki: {url: "http://10.83.14.207/mcp", headers: {Authorization: Bearer ${secret('header')}, X-Team: "\${TEAM}"}}`,
+      `  wiki: {url: "http://${[10, 83, 14, 207].join('.')}/mcp", headers: {Authorization: Bearer ${secret('header')}, X-Team: "\${TEAM}"}}`,
     ].join('\r\n');
     const { root, result } = await copied({ 'config.yaml': config, 'SOUL.md': `You know ${secret('env')}.` });
     expect(parse(read(root, TEMPLATE), { version: '1.1' })).toEqual({

@@ -22,6 +22,7 @@ const RULES = [
   ['secret/literal', 'token:⏎  «h40»', 'token:⏎commit: «h40»'],
   ['secret/literal', 'PROJECT_TOKEN=«h32»', 'PROJECT_KEY=«h32»'],
   ['secret/unknown-token', '«a64»⏎Thanks', '«a64»⏎«b20»'],
+  ['secret/literal', 'gif:«h32»⏎github-auth:«h32»', 'github-auth:«h32»⏎gif:«h32»⏎maps:«h32»⏎1password:«h32»'],
   ['secret/weak-password', 'password: "AutumnLeaves42!"', 'password: "<AutumnLeaves>"'],
   ['identity/home-path', 'cd /home/l«»jansen/site', 'cd /home/runner/site'],
   ['identity/home-path', '"c:\\\\users\\\\l«»jansen"', 'https://example.com/users/ljansen'],

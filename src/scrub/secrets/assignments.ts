@@ -1,6 +1,6 @@
 import { endOf, lineBefore, matchAt, type Rule, type Scan, wordStart } from '../rule.js';
 import { type KeyKind, kindOfKey } from './key-names.js';
-import { isCoin } from './labels.js';
+import { isMisnamedId } from './labels.js';
 import { type Binding, isConfigTemplate, judgeValue, readValue, UNLIKE_A_WORD } from './values.js';
 
 /** A trigger counts where its word ends: "password" and "keys" do, "passed" and "keyboard" do not. */
@@ -126,7 +126,7 @@ export const assignmentRule: Rule = {
     if (endOf(VALUE_NEARBY, text, end) === -1 && !isConfigTemplate(scan.path)) return end;
     const start = wordStart(text, at, '_-', 64);
     const name = withQualifier(text, start, end);
-    const kind = isCoin(text, end + 1) ? undefined : kindOfKey(name);
+    const kind = isMisnamedId(text, end + 1) ? undefined : kindOfKey(name);
     if (kind && !isMediaParameter(text, start, name) && !(kind === 'possible' && isIndex(text, start)))
       judgeAssignment(scan, start, end, kind);
     if (kind) judgeSpacedGroups(scan, end, kind);

@@ -79,13 +79,22 @@ const NAMED_AFTER =
 
 const COIN = /(?<=(?:^|\n)[ \t]{0,20}token )[1-9A-HJ][1-9A-HJ-NP-Za-km-z]{43}\b/y;
 
-/** As the command of a blockchain's client, "token" takes a coin's address: 32 bytes in base58. */
-export function isCoin(text: string, start: number): boolean {
-  return endOf(COIN, text, start) !== -1;
+const ROW = String.raw`[a-z\d-]{1,64}:[\da-f]{32}\r?`;
+const LISTED_DIGEST = new RegExp(
+  String.raw`(?<=(?:^|\n)[a-z\d-]{1,64}:)[\da-f]{32}\r?(?:(?:\n${ROW}){3}|(?=\n|$)(?<=(?:${ROW}\n){3}${ROW}))`,
+  'y',
+);
+
+/**
+ * Whether a value is an id although a secret's name stands before it: a coin's address (32 bytes in base58) after a
+ * blockchain client's "token" command, or one of many rows of name:md5, where a name may be github-auth.
+ */
+export function isMisnamedId(text: string, start: number): boolean {
+  return endOf(text[start - 1] === ':' ? LISTED_DIGEST : COIN, text, start) !== -1;
 }
 
 export function labelAround(text: string, start: number, end: number): Label {
-  if (isCoin(text, start)) return 'id';
+  if (isMisnamedId(text, start)) return 'id';
   const line = lineBefore(text, start, 120);
   if (isSecretArgument(line)) return 'secret';
   const before = /[A-Za-z]/.test(line) ? line : text.slice(Math.max(0, start - 80), start);
