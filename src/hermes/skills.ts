@@ -48,7 +48,9 @@ export function discoverSkills(subject: Subject): Skill[] {
 export function skillFiles(subject: Subject): PackFile[] {
   return subject.tree
     .under(skillsFolder(subject))
-    .filter(({ path }) => path.endsWith(SKILL_FILE) && baseName(path) === SKILL_FILE && !hidingFolder(subject.tree, path));
+    .filter(
+      ({ path }) => path.endsWith(SKILL_FILE) && baseName(path) === SKILL_FILE && !hidingFolder(subject.tree, path),
+    );
 }
 
 /** A profile keeps its skills under skills/; any other folder is taken to be a skill or a collection of them. */
