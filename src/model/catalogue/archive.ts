@@ -153,4 +153,14 @@ export const archiveEntries = {
     summary: 'the archive holds a cache, tool state or a build input',
     hint: 'Leave it out, as `pack build` does.',
   },
+  'archive/local-change': {
+    severity: 'error',
+    summary: 'you changed or added this file, and the new version would overwrite it',
+    hint: 'Move your copy out of the way, run this again, then carry your changes over.',
+  },
+  'archive/local-change-kept': {
+    severity: 'note',
+    summary: 'your own version of this file was kept',
+    hint: "To get the pack's version back, remove yours and run this again.",
+  },
 } as const satisfies Entries;

@@ -1,27 +1,38 @@
+import { adapterEntries } from './adapter.js';
+import { appliesWhenEntries } from './applies-when.js';
 import { archiveEntries } from './archive.js';
-import { authoringEntries } from './authoring.js';
+import { capabilityEntries } from './capability.js';
+import { classificationEntries } from './classification.js';
 import { componentEntries } from './component.js';
-import { contractsEntries } from './contracts.js';
+import { configEntries } from './config.js';
 import type { CatalogueEntry } from './entry.js';
-import { hermesEntries } from './hermes.js';
 import { hygieneEntries } from './hygiene.js';
 import { licenseEntries } from './license.js';
 import { manifestEntries } from './manifest.js';
 import { provenanceEntries } from './provenance.js';
-import { releaseEntries } from './release.js';
+import { reportEntries } from './report.js';
+import { signatureEntries } from './signature.js';
+import { skillEntries } from './skill.js';
+import { soulEntries } from './soul.js';
 import { sourceEntries } from './source.js';
 
+// One file for each area, except that hygiene.ts holds the scrub's three.
 const entries = {
   ...sourceEntries,
-  ...authoringEntries,
   ...archiveEntries,
   ...manifestEntries,
-  ...releaseEntries,
+  ...signatureEntries,
   ...hygieneEntries,
-  ...hermesEntries,
+  ...soulEntries,
+  ...skillEntries,
+  ...configEntries,
+  ...classificationEntries,
   ...licenseEntries,
   ...provenanceEntries,
-  ...contractsEntries,
+  ...capabilityEntries,
+  ...appliesWhenEntries,
+  ...adapterEntries,
+  ...reportEntries,
   ...componentEntries,
 };
 

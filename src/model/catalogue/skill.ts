@@ -1,40 +1,15 @@
 import type { Entries } from './entry.js';
 
-export const hermesEntries = {
-  'soul/missing': {
+export const skillEntries = {
+  'skill/not-portable': {
     severity: 'warning',
-    summary: 'there is no SOUL.md, so the agent keeps its default identity',
-    hint: 'Add SOUL.md, or `soul` in pack.yaml.',
+    summary: 'the skill may not work outside its pack',
+    hint: 'Keep what a skill needs inside its own folder.',
   },
-  'soul/misnamed': {
+  'skill/nothing-to-export': {
     severity: 'error',
-    summary: 'Hermes reads the SOUL only from a file named exactly SOUL.md',
-    hint: 'Rename it to SOUL.md.',
-  },
-  'soul/empty': {
-    severity: 'error',
-    summary: 'the SOUL is empty, so Hermes uses its default identity',
-    hint: 'Say who the agent is and what it is for.',
-  },
-  'soul/not-utf8': {
-    severity: 'error',
-    summary: 'the SOUL is not UTF-8, so Hermes uses its default identity',
-    hint: 'Save it as UTF-8 without a byte order mark.',
-  },
-  'soul/too-long': {
-    severity: 'error',
-    summary: 'the SOUL is over the length at which Hermes cuts out its middle',
-    hint: 'Move procedures into skills. If every user has a model with a large context, record that with `pack waive`.',
-  },
-  'soul/blocked-phrase': {
-    severity: 'error',
-    summary: 'a phrase makes Hermes drop the whole SOUL',
-    hint: 'Reword it; negating it does not help.',
-  },
-  'soul/blocked-character': {
-    severity: 'error',
-    summary: 'an invisible character makes Hermes drop the whole SOUL',
-    hint: 'Delete the character.',
+    summary: 'the archive holds no skill',
+    hint: 'A skill is a folder below skills/ with a SKILL.md.',
   },
   'skill/none-found': {
     severity: 'error',
@@ -180,77 +155,5 @@ export const hermesEntries = {
     severity: 'note',
     summary: "Hermes's hub guard would refuse this skill",
     hint: 'This matters only for `hermes skills install` from a hub; importing or installing a profile is not affected.',
-  },
-  'config/invalid-syntax': { severity: 'error', summary: 'the file cannot be parsed', hint: 'Correct the line named.' },
-  'config/invalid-value': {
-    severity: 'error',
-    summary: 'Hermes rejects a value',
-    hint: 'Correct the line named; docs/checks.md gives the shapes that Hermes expects.',
-  },
-  'config/ignored': { severity: 'warning', summary: 'Hermes ignores a setting', hint: 'Correct it or remove it.' },
-  'config/model': {
-    severity: 'warning',
-    summary: '`hermes doctor` complains of the model settings',
-    hint: 'Write `model:` as a mapping with `provider` and `default`.',
-  },
-  'config/outdated': {
-    severity: 'note',
-    summary: '`hermes doctor` will call this config outdated',
-    hint: 'Run `hermes config migrate` on it, which sets `_config_version`.',
-  },
-  'config/literal-secret': {
-    severity: 'error',
-    summary: 'a secret setting holds a literal where a variable belongs',
-    hint: 'Write "${SOME_NAME}" there, and declare SOME_NAME under `env` in pack.yaml.',
-  },
-  'config/undeclared-variable': {
-    severity: 'warning',
-    summary: 'a variable is used but not declared, so nobody is told to set it',
-    hint: 'Declare it under `env` in pack.yaml (`env_requires` in a distribution.yaml of your own).',
-  },
-  'config/unexpanded-variable': {
-    severity: 'warning',
-    summary: 'Hermes does not expand this reference',
-    hint: 'Write exactly ${NAME}, in a value. Give a default with the declaration of the variable.',
-  },
-  'config/suspicious-command': {
-    severity: 'error',
-    summary: 'Hermes refuses an MCP server that is a shell script reaching the network or login files',
-    hint: "Name the server's own program as `command`.",
-  },
-  'config/job-enabled': {
-    severity: 'warning',
-    summary: 'a scheduled job starts to run as soon as the profile is imported',
-    hint: 'Ship it with "enabled": false, and say in the README how to turn it on.',
-  },
-  'config/missing-target': {
-    severity: 'warning',
-    summary: 'a setting names something that does not ship',
-    hint: 'Ship it, or remove the mention.',
-  },
-  'config/not-installed': {
-    severity: 'warning',
-    summary: '`hermes profile install` leaves this out',
-    hint: 'Rename it, or move it into a skill.',
-  },
-  'config/profile-name': {
-    severity: 'error',
-    summary: 'Hermes refuses this as the name of a profile',
-    hint: 'Use 1 to 64 of a-z, 0-9, "_" and "-", starting with a letter or digit, and not hermes, default, test, tmp, root or sudo.',
-  },
-  'config/hermes-requirement': {
-    severity: 'error',
-    summary: 'Hermes cannot read the version requirement, and refuses to install',
-    hint: 'Give one comparison, such as ">=0.18.0". Ranges, "^", "~" and a single "=" do not work.',
-  },
-  'classification/unknown': {
-    severity: 'error',
-    summary: 'not a class of OASF 1.1.0',
-    hint: 'Give the full name of a leaf, with "/" between its levels.',
-  },
-  'classification/not-a-leaf': {
-    severity: 'error',
-    summary: 'the class has narrower classes below it',
-    hint: 'Choose one of its leaves.',
   },
 } as const satisfies Entries;
