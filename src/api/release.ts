@@ -1,6 +1,6 @@
 export type { Bump, Change, Changes, FileChange, ItemChange, ValueChange } from '../archive/changes.js';
-export { type DiffOptions, type DiffResult, diff } from '../operations/diff.js';
-export type { FileDiff } from '../operations/diff-texts.js';
+export { type DiffOptions, type DiffResult, diff } from '../operations/diff/diff.js';
+export type { FileDiff } from '../operations/diff/texts.js';
 export {
   type ExportedFile,
   type ExportOptions,

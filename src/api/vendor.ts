@@ -1,4 +1,3 @@
-export type { UpstreamProof } from '../operations/upstream.js';
 export { vendorAdd } from '../operations/vendor/add.js';
 export { vendorCheck } from '../operations/vendor/check.js';
 export type {
@@ -10,3 +9,4 @@ export type {
 } from '../operations/vendor/result.js';
 export { vendorSync } from '../operations/vendor/sync.js';
 export { vendorUpdate } from '../operations/vendor/update.js';
+export type { UpstreamProof } from '../operations/verify/upstream.js';

@@ -1,7 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import type { BindValues, Database, Statement } from 'node-sqlite3-wasm';
-import { kindOf, remove, sizeOf } from '../host/files.js';
-import { makeFolder, readStart, realPath } from '../host/place.js';
+import { kindOf, makeFolder, readStart, realPath, remove, sizeOf } from '../host/files.js';
 import { takeTurn } from '../host/turn.js';
 import { PackError } from '../model/errors.js';
 import { shellWord } from '../model/text.js';

@@ -1,26 +1,10 @@
-import {
-  chmodSync,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  mkdtempSync,
-  realpathSync,
-  renameSync,
-  rmdirSync,
-  type Stats,
-  writeFileSync,
-} from 'node:fs';
+import { chmodSync, existsSync, lstatSync, mkdirSync, mkdtempSync, realpathSync, type Stats } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { PackError } from '../model/errors.js';
 import { environmentVariable } from './environment.js';
-import { kindOf, listFolder, remove, temporaryName, writeAtomically } from './files.js';
-
-export interface NewFile {
-  path: string;
-  bytes: Buffer;
-  mode?: number | undefined;
-}
+import { kindOf, listFolder, remove, removeEmptyFolders, writeAtomically } from './files.js';
+import { type NewFile, writeNewFiles } from './write-tree.js';
 
 function entryAt(path: string): Stats | undefined {
   return kindOf(dirname(path)) === 'folder' ? lstatSync(path, { throwIfNoEntry: false }) : undefined;
@@ -34,23 +18,6 @@ export function isTaken(path: string): boolean {
 export function realLocation(path: string): string {
   const full = resolve(path);
   return existsSync(full) ? realpathSync(full) : join(realLocation(dirname(full)), basename(full));
-}
-
-/** The folder appears whole or not at all. */
-export function createFolder(root: string, files: readonly NewFile[]): void {
-  const staging = temporaryName(root);
-  try {
-    for (const { path, bytes, mode } of files) writeNew(join(staging, path), bytes, mode);
-    // This fails, rather than overwrites, if files have appeared under that name meanwhile.
-    renameSync(staging, root);
-  } finally {
-    remove(staging);
-  }
-}
-
-function writeNew(location: string, bytes: Buffer, mode: number | undefined): void {
-  mkdirSync(dirname(location), { recursive: true });
-  writeFileSync(location, bytes, { mode, flag: 'wx' });
 }
 
 /** Where a tree's path lies on disk, whose names may not be in NFC. Refuses a way that leads through a link. */
@@ -80,10 +47,7 @@ export function replaceFile(location: string, bytes: Buffer | string, mode = mod
 /** Also removes the folders below `root` that this leaves empty. */
 export function removeFile(root: string, location: string): void {
   remove(location);
-  for (let folder = dirname(location); resolve(folder) !== resolve(root); folder = dirname(folder)) {
-    if (listFolder(folder).length > 0) return;
-    rmdirSync(folder);
-  }
+  removeEmptyFolders(dirname(location), root);
 }
 
 /** Outside every repository and pack, and not in a cache, which the system may empty. */
@@ -100,6 +64,9 @@ export function keepOriginals(files: readonly NewFile[]): string {
   // Some people keep their whole home folder in git.
   if (!existsSync(join(parent, '.gitignore'))) writeAtomically(join(parent, '.gitignore'), '*\n');
   const folder = mkdtempSync(join(parent, `${new Date().toISOString().slice(0, 19).replaceAll(':', '')}-`));
-  for (const { path, bytes } of files) writeNew(join(folder, path), bytes, 0o600);
+  writeNewFiles(
+    folder,
+    files.map((file) => ({ ...file, mode: 0o600 })),
+  );
   return folder.startsWith(homedir() + sep) ? `~${folder.slice(homedir().length)}` : folder;
 }

@@ -1,6 +1,19 @@
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import {
+  closeSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  realpathSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import { PackError } from '../model/errors.js';
 import { textOf } from '../model/text.js';
 
@@ -55,6 +68,17 @@ export function remove(path: string): void {
   rmSync(path, { recursive: true, force: true });
 }
 
+/** Removes a folder if it is empty, then each one above it that this leaves empty, up to but never `root`. */
+export function removeEmptyFolders(folder: string, root?: string): void {
+  if (root !== undefined && resolve(folder) === resolve(root)) return;
+  try {
+    rmdirSync(folder);
+  } catch {
+    return;
+  }
+  removeEmptyFolders(dirname(folder), root);
+}
+
 /** A hidden name beside `path`, on the same file system, so that a rename is atomic. */
 export function temporaryName(path: string): string {
   return join(dirname(path), `.${basename(path)}.${process.pid}-${randomBytes(4).toString('hex')}.tmp`);
@@ -69,5 +93,25 @@ export function writeAtomically(path: string, data: Uint8Array | string, mode?: 
     renameSync(temporary, path);
   } finally {
     remove(temporary);
+  }
+}
+
+/** The one name of a file or folder, whatever links lead to it. */
+export function realPath(path: string): string {
+  return realpathSync.native(path);
+}
+
+export function makeFolder(path: string): void {
+  mkdirSync(path, { recursive: true });
+}
+
+/** Up to `length` bytes from the start of a file. */
+export function readStart(path: string, length: number): Buffer {
+  const descriptor = openSync(path, 'r');
+  try {
+    const start = Buffer.alloc(length);
+    return start.subarray(0, readSync(descriptor, start, 0, length, 0));
+  } finally {
+    closeSync(descriptor);
   }
 }

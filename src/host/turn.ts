@@ -2,7 +2,6 @@ import { randomBytes } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { sha256 } from '../model/digest.js';
 import { PackError } from '../model/errors.js';
 import { environmentVariable } from './environment.js';
@@ -28,7 +27,7 @@ export async function takeTurn<T>(folder: string, work: () => T): Promise<T> {
       withdraw(folder, ticket);
     }
     if (Date.now() > deadline) throw stillHeld(folder, rival);
-    await sleep(Math.random() * Math.min(LONGEST_PAUSE_MS, 3 * attempt));
+    await new Promise((resume) => setTimeout(resume, Math.random() * Math.min(LONGEST_PAUSE_MS, 3 * attempt)));
   }
 }
 
@@ -62,7 +61,15 @@ function isLive(ticket: string): boolean {
   if (machine !== ownIdentity()[0]) return true;
   const startedNow = startOf(Number(pid));
   if (startedNow !== '') return startedNow === started;
-  return tolerating(['ESRCH'], () => tolerating(['EPERM'], () => process.kill(Number(pid), 0)));
+  return isRunning(Number(pid));
+}
+
+export function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
 }
 
 let identity: [machine: string, started: string] | undefined;

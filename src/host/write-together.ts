@@ -1,6 +1,6 @@
-import { rmdirSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { readIfPresent, remove, writeAtomically } from './files.js';
+import { readIfPresent, remove, removeEmptyFolders, writeAtomically } from './files.js';
 
 export interface FileWrite {
   path: string;
@@ -30,15 +30,6 @@ export function writeTogether(writes: readonly FileWrite[]): void {
 function apply({ path, bytes, mode }: FileWrite): void {
   if (bytes === undefined) {
     remove(path);
-    removeIfEmpty(dirname(path));
+    removeEmptyFolders(dirname(path));
   } else writeAtomically(path, bytes, mode);
-}
-
-function removeIfEmpty(folder: string): void {
-  try {
-    rmdirSync(folder);
-  } catch {
-    return;
-  }
-  removeIfEmpty(dirname(folder));
 }

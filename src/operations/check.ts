@@ -10,9 +10,9 @@ import { conclude, type Outcome, type Strictness } from '../model/outcome.js';
 import { folderOf } from '../model/paths.js';
 import { FileTree } from '../model/tree.js';
 import { staleWaivers } from '../model/waivers.js';
-import { combine } from './combine.js';
 import { contractOptions } from './contracts/surroundings.js';
 import { openPart } from './open-part.js';
+import { combine } from './outcomes.js';
 import { openTarget, type Target } from './target.js';
 
 export interface CheckOptions extends Strictness {

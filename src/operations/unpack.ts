@@ -11,8 +11,8 @@ import { folderOf } from '../model/paths.js';
 import { MANIFEST_PATH, type Manifest } from '../model/record.js';
 import { shellWord } from '../model/text.js';
 import { FileTree } from '../model/tree.js';
-import { withFindings } from './add-findings.js';
 import type { ArchiveTarget } from './open-archive.js';
+import { withFindings } from './outcomes.js';
 import { type VerifyOptions, type VerifyResult, verifyArchive } from './verify/verify.js';
 
 export interface UnpackOptions extends VerifyOptions {

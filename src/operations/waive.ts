@@ -11,9 +11,9 @@ import { type Waiver, waiverLookup } from '../model/waivers.js';
 import { appendToList } from '../source/edit-recipe.js';
 import { locatePack } from '../source/locate.js';
 import { sealPack } from './build/seal.js';
+import { pathInPack, pathTest } from './editing/typed-path.js';
+import { recipeAsTyped, refuseSample } from './editing/writable-pack.js';
 import { openPack } from './open-pack.js';
-import { pathInPack, pathTest } from './typed-path.js';
-import { recipeAsTyped, refuseSample } from './writable-pack.js';
 
 export interface WaiveOptions extends Strictness {
   /** Why the findings are acceptable. It ships in the manifest. Without one, they are only listed. */

@@ -1,6 +1,6 @@
 import { CATALOGUE } from '../model/catalogue/index.js';
 import { finding, type RawFinding } from '../model/finding.js';
-import type { FileScan, ScrubContext } from '../model/hygiene.js';
+import { type FileScan, NO_LOCAL_KNOWLEDGE, type ScrubContext } from '../model/hygiene.js';
 import type { Mask } from '../model/outcome.js';
 import type { PackFile } from '../model/tree.js';
 import { ContentScan } from './content.js';
@@ -80,3 +80,6 @@ export function createScanner(context: ScrubContext): Scanner {
     mask: (text) => mask(engine(), text),
   };
 }
+
+/** Knows what is a secret or an identity on any machine: for input that belongs to no pack, and so has no private list. */
+export const generalScanner: Scanner = createScanner({ local: NO_LOCAL_KNOWLEDGE, authors: [], unmodifiedFolders: [] });

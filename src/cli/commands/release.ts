@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { DiffOptions } from '../../operations/diff.js';
+import type { DiffOptions } from '../../operations/diff/diff.js';
 import type { ExportOptions } from '../../operations/export/export.js';
 import type { UnpackOptions } from '../../operations/unpack.js';
 import { renderText } from '../../output/text.js';
@@ -34,7 +34,7 @@ export function addReleaseCommands(program: Command): void {
 type DiffFlags = ReportFlags & DiffOptions & { summary?: boolean; private?: string };
 
 async function runDiff(old: string, next: string, flags: DiffFlags): Promise<void> {
-  const { diff } = await import('../../operations/diff.js');
+  const { diff } = await import('../../operations/diff/diff.js');
   const { diffView } = await import('../../output/views/diff.js');
   const result = await diff(old, next, { ...flags, privateFile: flags.private });
   await present(flags, result, () => diffView(result, flags));

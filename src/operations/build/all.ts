@@ -6,8 +6,8 @@ import { conclude, type Outcome } from '../../model/outcome.js';
 import { unfinishedPacks, workspacePacks } from '../../source/locate.js';
 import { loadRecipe } from '../../source/recipe.js';
 import { loadHolders } from '../../source/shared-skills.js';
-import { combine } from '../combine.js';
 import { optionalNames } from '../open-pack.js';
+import { combine } from '../outcomes.js';
 import { build } from './build.js';
 import type { BuildOptions, BuildResult } from './result.js';
 

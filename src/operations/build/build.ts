@@ -1,4 +1,4 @@
-import { Staging } from '../../host/publish.js';
+import { Staging } from '../../host/staging.js';
 import { locatePack } from '../../source/locate.js';
 import { openPack } from '../open-pack.js';
 import { compressTree } from './compress.js';

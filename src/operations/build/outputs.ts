@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { overLimit } from '../../archive/platform-limits.js';
 import { changeNote, type NoteFacts } from '../../assemble/change-note.js';
 import { readIfPresent } from '../../host/files.js';
-import type { Staging } from '../../host/publish.js';
+import type { Staging } from '../../host/staging.js';
 import { sha256 } from '../../model/digest.js';
 import type { RawFinding } from '../../model/finding.js';
 import { archiveName, companionsOf } from '../../model/release-names.js';

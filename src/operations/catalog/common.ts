@@ -1,8 +1,7 @@
 import type { Connection } from '../../catalog/database.js';
 import { environmentVariable } from '../../host/environment.js';
 import { finding, type RawFinding } from '../../model/finding.js';
-import { NO_LOCAL_KNOWLEDGE } from '../../model/hygiene.js';
-import { conclude, type Mask, type Outcome, type Strictness } from '../../model/outcome.js';
+import { conclude, type Outcome, type Strictness } from '../../model/outcome.js';
 import { didYouMean } from '../../model/suggest.js';
 
 export interface CatalogOptions extends Strictness {
@@ -14,18 +13,12 @@ export function catalogPath({ db }: CatalogOptions): string {
   return db ?? environmentVariable('PACK_CATALOG') ?? 'catalog.db';
 }
 
-let loaded: Mask | undefined;
-
-/** Hides what is a secret or an identity on any machine. */
-export async function generalMask(): Promise<Mask> {
-  const { createScanner } = await import('../../scrub/scanner.js');
-  loaded ??= createScanner({ local: NO_LOCAL_KNOWLEDGE, authors: [], unmodifiedFolders: [] }).mask;
-  return loaded;
-}
-
 /** What the catalog holds was masked on its way in; only a finding can quote anything else. */
 export async function outcomeOf(findings: readonly RawFinding[], { strict }: Strictness): Promise<Outcome> {
-  return conclude(findings, { strict, mask: findings.length > 0 ? await generalMask() : (text) => text });
+  return conclude(findings, {
+    strict,
+    mask: findings.length > 0 ? (await import('../../scrub/scanner.js')).generalScanner.mask : (text) => text,
+  });
 }
 
 /** Words the finding for ids that are not in the catalog. Only the first few get a suggestion, which is slow. */

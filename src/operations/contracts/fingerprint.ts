@@ -4,8 +4,8 @@ import { listAt, type Problem, sentence, valueAt } from '../../contracts/shape.j
 import { PackError } from '../../model/errors.js';
 import { finding } from '../../model/finding.js';
 import { conclude, type Outcome } from '../../model/outcome.js';
+import { generalScanner } from '../../scrub/scanner.js';
 import { readInput } from './input-files.js';
-import { secretMask } from './secret-mask.js';
 
 export interface FingerprintsResult extends Outcome {
   /** One for each of the report's warnings, in order; null for one that lacks a part. */
@@ -34,7 +34,7 @@ export async function fingerprintWarnings(path: string): Promise<FingerprintsRes
     ? [finding('report/invalid-json', path, report.fault)]
     : problemFindings('report/invalid', report, problems);
   return {
-    ...conclude(findings, { mask: secretMask() }),
+    ...conclude(findings, { mask: generalScanner.mask }),
     fingerprints: warnings.map(({ fingerprint }) => fingerprint),
   };
 }

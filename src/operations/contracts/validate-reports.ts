@@ -6,8 +6,8 @@ import { timeLimit } from '../../host/time-limit.js';
 import { PackError } from '../../model/errors.js';
 import type { RawFinding } from '../../model/finding.js';
 import { conclude, type Outcome, type Strictness } from '../../model/outcome.js';
+import { generalScanner } from '../../scrub/scanner.js';
 import { readInput, readMappingFile } from './input-files.js';
-import { secretMask } from './secret-mask.js';
 
 export interface ValidateReportsOptions extends Strictness {
   /** The level that each report must reach; L0, any valid report, by default. */
@@ -36,7 +36,7 @@ export async function validateReports(
   if (paths.length === 0) throw new PackError('no report was given');
   const checkSchema = options.schema === undefined ? () => [] : await schemaCheck(options.schema);
   const checked = paths.map((path) => validateFile(path, wanted, checkSchema));
-  const mask = secretMask();
+  const { mask } = generalScanner;
   const reports = checked.map(({ path, level }) => ({ path: mask(path), level }));
   const levels = new Set(reports.map(({ level }) => level));
   const level = levels.has(null) ? null : (REPORT_LEVELS.find((each) => levels.has(each)) ?? null);
@@ -83,7 +83,7 @@ function usingSchema<T>(path: string, work: () => T): T {
   try {
     result = timeLimit(SCHEMA_MS)(work);
   } catch (error) {
-    throw new PackError(secretMask()(`${path} is not a usable JSON Schema: ${(error as Error).message}`));
+    throw new PackError(generalScanner.mask(`${path} is not a usable JSON Schema: ${(error as Error).message}`));
   }
   if (result === undefined)
     throw new PackError(`${path} took too long to apply`, 'Look for a pattern with nested repeats, such as (a+)+.');

@@ -9,7 +9,7 @@ import { finding, type RawFinding } from '../../model/finding.js';
 import { maskStrings } from '../../model/mask-strings.js';
 import { MANIFEST_PATH } from '../../model/record.js';
 import { DEFAULT_OUTPUT } from '../../model/release-names.js';
-import { withFindings } from '../add-findings.js';
+import { withFindings } from '../outcomes.js';
 import { type Verification, type VerifyOptions, type VerifyResult, verifyArchive } from '../verify/verify.js';
 import { type OasfRecord, oasfRecord } from './oasf.js';
 import { skillBundler } from './skill.js';

@@ -7,10 +7,10 @@ import { createRewriter } from '../../scrub/fix-rewrites.js';
 import { createScanner } from '../../scrub/scanner.js';
 import { layoutPath } from '../../source/layout.js';
 import { readSyncState, type SyncState, shortDigest, writeSyncState } from '../../source/sync-state.js';
-import { applyChanges, type FileChange, type ShownChange, showChange } from '../file-changes.js';
+import { applyChanges, type FileChange, type ShownChange, showChange } from '../editing/file-changes.js';
+import { refuseSample } from '../editing/writable-pack.js';
 import { openForScrub, type ScrubOptions, type ScrubResult, scrubTarget } from '../scrub.js';
 import type { Target } from '../target.js';
-import { refuseSample } from '../writable-pack.js';
 import { editableFiles } from './editable-files.js';
 import { canBeRewritten, type FixTools, fixRules } from './fix-rules.js';
 

@@ -1,4 +1,4 @@
-import { createFolder } from '../../host/edit-folder.js';
+import { createFolder } from '../../host/write-tree.js';
 import { PackError } from '../../model/errors.js';
 import type { Outcome, Strictness } from '../../model/outcome.js';
 import { PRIVATE_FILE } from '../../model/recipe.js';

@@ -1,8 +1,7 @@
-import { NO_LOCAL_KNOWLEDGE } from '../../model/hygiene.js';
 import { textOf } from '../../model/text.js';
 import type { PackFile } from '../../model/tree.js';
 import { isEditableText } from '../../scrub/fix.js';
-import { createScanner, type Scanner } from '../../scrub/scanner.js';
+import { generalScanner } from '../../scrub/scanner.js';
 import { isDistinctiveName } from '../../source/builder-identity.js';
 import { credentialsIn, credentialValues, isSecretKey, type Pair, storePairs } from '../../source/credential-values.js';
 import { holdsSecret, isServerInput, parseConfig, type Setting, settingsOf } from './config-settings.js';
@@ -68,11 +67,8 @@ function loginsInHomePaths({ path, bytes }: PackFile): string[] {
   return isEditableText(bytes) ? valuesFound(textOf(bytes), path, 'identity/home-path') : [];
 }
 
-let shapesOnly: Scanner | undefined;
-
 /** What the scrub finds by its shape alone, under one code or area. */
 function valuesFound(text: string, path: string, rule: string): string[] {
-  shapesOnly ??= createScanner({ local: NO_LOCAL_KNOWLEDGE, authors: [], unmodifiedFolders: [] });
-  const spans = shapesOnly.findSpans(text, path).filter(({ code }) => code.startsWith(rule));
+  const spans = generalScanner.findSpans(text, path).filter(({ code }) => code.startsWith(rule));
   return spans.map(({ start, end }) => text.slice(start, end));
 }

@@ -7,7 +7,7 @@ import type { Mask } from '../../model/outcome.js';
 import type { PackRecord } from '../../model/record.js';
 import type { PackFile } from '../../model/tree.js';
 import { createScanner } from '../../scrub/scanner.js';
-import { jointContext } from '../diff.js';
+import { jointContext } from '../diff/diff.js';
 import { type VerifyOptions, type VerifyResult, verifyArchive } from '../verify/verify.js';
 import { learnSecrets, type ScannedTree } from './known-secrets.js';
 import { type Preview, previewsOf } from './previews.js';

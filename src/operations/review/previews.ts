@@ -5,7 +5,7 @@ import type { PackFile } from '../../model/tree.js';
 import { unwantedPart } from '../../model/unwanted.js';
 import { formatOf, utf16ToUtf8 } from '../../scrub/formats.js';
 import type { Scanner, Span } from '../../scrub/scanner.js';
-import { privateSpans, withLabels } from '../masked-text.js';
+import { privateSpans, withLabels } from '../masking.js';
 import type { ScannedFile } from '../scan-tree.js';
 import type { ScannedTree } from './known-secrets.js';
 

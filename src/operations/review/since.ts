@@ -5,7 +5,7 @@ import type { ScrubContext } from '../../model/hygiene.js';
 import { MIB } from '../../model/limits.js';
 import { maskStrings } from '../../model/mask-strings.js';
 import type { Scanner } from '../../scrub/scanner.js';
-import { diffTexts, type FileDiff } from '../diff-texts.js';
+import { diffTexts, type FileDiff } from '../diff/texts.js';
 import { scanTree } from '../scan-tree.js';
 import { type OpenOptions, openTarget, type Target } from '../target.js';
 import type { ScannedTree } from './known-secrets.js';

@@ -2,11 +2,11 @@ import { finding, type RawFinding } from '../../model/finding.js';
 import { isUnder } from '../../model/paths.js';
 import { fixFile } from '../../scrub/fix.js';
 import type { SyncState } from '../../source/sync-state.js';
-import type { FileChange } from '../file-changes.js';
+import type { FileChange } from '../editing/file-changes.js';
+import { pathTest } from '../editing/typed-path.js';
 import { isOthersNotice } from '../fix/editable-files.js';
 import { type FixTools, fixRules } from '../fix/fix-rules.js';
 import { credentialFindings, rewritesOnly, withoutCredentials } from '../profile/import-file.js';
-import { pathTest } from '../typed-path.js';
 import { type Circumstances, decide } from './decide.js';
 import type { FilePair } from './pair-files.js';
 

@@ -1,12 +1,12 @@
 import { conclude, type Outcome, type Strictness } from '../../model/outcome.js';
 import { locatePack } from '../../source/locate.js';
 import { writeSyncState } from '../../source/sync-state.js';
-import { applyChanges, type ShownChange, showChange } from '../file-changes.js';
+import { applyChanges, type ShownChange, showChange } from '../editing/file-changes.js';
+import { refuseSample } from '../editing/writable-pack.js';
 import { canBeRewritten } from '../fix/fix-rules.js';
 import { openPack } from '../open-pack.js';
 import { readProfile } from '../profile/read-profile.js';
 import { reviewCopy } from '../profile/review-copy.js';
-import { refuseSample } from '../writable-pack.js';
 import type { SyncPlan } from './plan-sync.js';
 import { prepareSync, type SyncChoices } from './prepare-sync.js';
 

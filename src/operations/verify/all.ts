@@ -2,7 +2,7 @@ import { sizeOf } from '../../host/files.js';
 import { PackError } from '../../model/errors.js';
 import type { Outcome } from '../../model/outcome.js';
 import { expectWork } from '../../workers/pool.js';
-import { combine } from '../combine.js';
+import { combine } from '../outcomes.js';
 import { type VerifyOptions, type VerifyResult, verify } from './verify.js';
 
 export interface VerifyAllResult extends Outcome {

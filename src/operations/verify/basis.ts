@@ -1,5 +1,5 @@
-import type { UpstreamProof } from '../upstream.js';
 import type { Basis } from './result.js';
+import type { UpstreamProof } from './upstream.js';
 
 /** The one line that says what a verdict rests on. */
 export function describeBasis(

@@ -8,8 +8,8 @@ import { LIMITS } from '../../model/limits.js';
 import { companionsOf } from '../../model/release-names.js';
 import { textOf } from '../../model/text.js';
 import type { ArchiveTarget } from '../open-archive.js';
-import type { UpstreamProof } from '../upstream.js';
 import type { Basis, VerifyOptions } from './result.js';
+import type { UpstreamProof } from './upstream.js';
 
 export interface Proof {
   /** What held. */

@@ -1,6 +1,6 @@
 import type { Outcome, Strictness } from '../../model/outcome.js';
 import type { ArchiveSummary } from '../build/result.js';
-import type { UpstreamProof } from '../upstream.js';
+import type { UpstreamProof } from './upstream.js';
 
 export interface VerifyOptions extends Strictness {
   /** The sha256 that the archive must have. */

@@ -61,7 +61,7 @@ export async function verifyArchive(path: string, options: VerifyOptions = {}): 
 }
 
 async function upstreamProof(archive: ArchiveTarget): Promise<Proof> {
-  const { compareWithUpstream } = await import('../upstream.js');
+  const { compareWithUpstream } = await import('./upstream.js');
   const { folders, proven, findings } = await compareWithUpstream(archive, archive.mask);
   return { basis: proven.length > 0 ? ['upstream'] : [], findings, upstream: folders, proven };
 }

@@ -1,4 +1,4 @@
-import type { NoPatch } from '../../operations/diff-texts.js';
+import type { NoPatch } from '../../operations/diff/texts.js';
 import type { ShownDiff, Since } from '../../operations/review/since.js';
 import { badge, type Html, html, shortList } from './html.js';
 import type { FileLink } from './links.js';

@@ -1,6 +1,5 @@
 import { resolve } from 'node:path';
-import { kindOf, writeAtomically } from '../../host/files.js';
-import { realPath } from '../../host/place.js';
+import { kindOf, realPath, writeAtomically } from '../../host/files.js';
 import { PackError } from '../../model/errors.js';
 import { gatherReview, type ReviewOptions } from '../../operations/review/gather.js';
 import type { VerifyResult } from '../../operations/verify/verify.js';

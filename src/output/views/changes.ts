@@ -1,5 +1,5 @@
 import { plural } from '../../model/text.js';
-import type { ShownChange } from '../../operations/file-changes.js';
+import type { ShownChange } from '../../operations/editing/file-changes.js';
 
 const LINES_SHOWN = 60;
 

@@ -1,6 +1,6 @@
 import { plural } from '../../model/text.js';
-import type { DiffResult } from '../../operations/diff.js';
-import type { FileDiff, NoPatch } from '../../operations/diff-texts.js';
+import type { DiffResult } from '../../operations/diff/diff.js';
+import type { FileDiff, NoPatch } from '../../operations/diff/texts.js';
 import type { View } from '../view.js';
 
 const LINES_SHOWN = 200;

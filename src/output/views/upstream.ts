@@ -1,5 +1,5 @@
 import { plural } from '../../model/text.js';
-import type { UpstreamProof } from '../../operations/upstream.js';
+import type { UpstreamProof } from '../../operations/verify/upstream.js';
 
 /** One folder's rows in the summary of `verify --upstream`. */
 export function upstreamRows({ path, source, pin, label, files, status, wrongLabel }: UpstreamProof): string[][] {

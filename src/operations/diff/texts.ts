@@ -1,14 +1,14 @@
 import { isUtf8 } from 'node:buffer';
-import type { FileChange } from '../archive/changes.js';
-import { createPatcher, type Patcher } from '../archive/patch.js';
-import type { ScrubContext } from '../model/hygiene.js';
-import { MIB } from '../model/limits.js';
-import type { Mask } from '../model/outcome.js';
-import { textOf } from '../model/text.js';
-import type { FileTree } from '../model/tree.js';
-import { unwantedPart } from '../model/unwanted.js';
-import { createScanner, type Scanner } from '../scrub/scanner.js';
-import { privateSpans, withLabels } from './masked-text.js';
+import type { FileChange } from '../../archive/changes.js';
+import { createPatcher, type Patcher } from '../../archive/patch.js';
+import type { ScrubContext } from '../../model/hygiene.js';
+import { MIB } from '../../model/limits.js';
+import type { Mask } from '../../model/outcome.js';
+import { textOf } from '../../model/text.js';
+import type { FileTree } from '../../model/tree.js';
+import { unwantedPart } from '../../model/unwanted.js';
+import { createScanner, type Scanner } from '../../scrub/scanner.js';
+import { maskedText } from '../masking.js';
 
 export type NoPatch = 'binary' | 'too large' | 'private' | 'line endings only' | 'masked values only';
 
@@ -59,7 +59,8 @@ function contentChange(sides: Sides, scanner: Scanner, patchOf: Patcher): Pick<F
   if (sides.before.equals(sides.after)) return {};
   const noPatch = whyNotShown(sides);
   if (noPatch) return { noPatch };
-  const [before, after] = [maskedText(sides.before, sides.path, scanner), maskedText(sides.after, sides.path, scanner)];
+  const masked = (bytes: Buffer): string => maskedText(textOf(bytes), sides.path, scanner);
+  const [before, after] = [masked(sides.before), masked(sides.after)];
   return before === after ? { noPatch: 'masked values only' } : { patch: patchOf(before, after) };
 }
 
@@ -91,9 +92,4 @@ function secretsIn(text: string, path: string, scanner: Scanner): string[] {
     .filter(({ code, severity }) => code.startsWith('secret/') && severity === 'error')
     .map(({ start, end }) => text.slice(start, end))
     .filter((value) => value.length >= SHORTEST_SECRET);
-}
-
-function maskedText(bytes: Buffer, path: string, scanner: Scanner): string {
-  const text = textOf(bytes);
-  return withLabels(text, privateSpans(text, path, scanner), () => '***');
 }

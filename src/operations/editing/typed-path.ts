@@ -1,6 +1,6 @@
 import { isAbsolute, posix, relative } from 'node:path';
-import type { Mask } from '../model/outcome.js';
-import { isUnder } from '../model/paths.js';
+import type { Mask } from '../../model/outcome.js';
+import { isUnder } from '../../model/paths.js';
 
 /** Tests paths against a file or folder that the user named, either as it is on disk or masked, as it was shown. */
 export function pathTest(typed: string, mask: Mask): (path: string) => boolean {

@@ -1,19 +1,11 @@
 import { structuredPatch } from 'diff';
-import { printable, textOf } from '../model/text.js';
-import { isEditableText } from './fix.js';
-import { applyEdits } from './fix-edits.js';
-import type { Scanner } from './scanner.js';
+import { printable, textOf } from '../../model/text.js';
+import { isEditableText } from '../../scrub/fix.js';
+import type { Scanner } from '../../scrub/scanner.js';
+import { maskedText } from '../masking.js';
 
 const MOST_CHANGED_LINES = 2400;
 const LONGEST_LINE = 240;
-
-/** Hides values in the whole text, since one line of a private key is not known for what it is. */
-function hidden(bytes: Buffer, path: string, scanner: Scanner): string {
-  const text = textOf(bytes);
-  const spans = scanner.findSpans(text, path).filter(({ code }) => !code.startsWith('unicode/'));
-  const masks = spans.map((span) => ({ ...span, text: text.slice(span.start, span.end).replace(/[^\r\n]+/g, '***') }));
-  return applyEdits(text, masks).replaceAll('\r\n', '\n');
-}
 
 /** A long line is cut to the part where it leaves its counterpart. It is masked by then, so no secret is cut. */
 function excerpt(line: string, counterpart = ''): string {
@@ -38,8 +30,11 @@ function hunkLines(lines: readonly string[], scanner: Scanner): string[] {
 /** The changed lines in unified form, with every secret and private term masked. */
 export function maskedDiff(path: string, before: Buffer, after: Buffer, scanner: Scanner): string[] {
   if (!isEditableText(before) || !isEditableText(after)) return ['(not text)'];
-  const [old, next] = [hidden(before, path, scanner), hidden(after, path, scanner)];
-  const patch = structuredPatch('', '', old, next, '', '', { context: 0, maxEditLength: MOST_CHANGED_LINES });
+  const masked = (bytes: Buffer): string => maskedText(textOf(bytes), path, scanner).replaceAll('\r\n', '\n');
+  const patch = structuredPatch('', '', masked(before), masked(after), '', '', {
+    context: 0,
+    maxEditLength: MOST_CHANGED_LINES,
+  });
   if (!patch) return ['(too many changed lines to show)'];
   return patch.hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
     `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,

@@ -1,11 +1,11 @@
-import { proseRecords } from '../license/prose-records.js';
-import { compareWithRecord, ownFiles } from '../license/provenance-files.js';
-import { finding, hasErrors, type RawFinding } from '../model/finding.js';
-import type { Mask } from '../model/outcome.js';
-import type { VendoredRecord } from '../model/record.js';
-import type { Subject } from '../model/subject.js';
-import type { PackFile } from '../model/tree.js';
-import { publicAddress } from '../vendor/sources.js';
+import { proseRecords } from '../../license/prose-records.js';
+import { compareWithRecord, ownFiles } from '../../license/provenance-files.js';
+import { finding, hasErrors, type RawFinding } from '../../model/finding.js';
+import type { Mask } from '../../model/outcome.js';
+import type { VendoredRecord } from '../../model/record.js';
+import type { Subject } from '../../model/subject.js';
+import type { PackFile } from '../../model/tree.js';
+import { publicAddress } from '../../vendor/sources.js';
 
 /** What the comparison showed for one vendored folder. */
 export interface UpstreamProof {
@@ -61,8 +61,8 @@ async function compareFolder(record: VendoredRecord, shipped: ReadonlyMap<string
   if (record.type === 'record')
     return [finding('provenance/not-compared', path, { message: 'its record names no upstream that can be fetched' })];
   const [{ proveRecord }, { originOfRecord }] = await Promise.all([
-    import('../vendor/prove.js'),
-    import('../vendor/origin.js'),
+    import('../../vendor/prove.js'),
+    import('../../vendor/origin.js'),
   ]);
   const adapted = finding('provenance/not-compared', path, { message: ADAPTED, severity: 'note' });
   return [

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { readBytes } from '../host/files.js';
-import { PackError } from '../model/errors.js';
-import { RECIPE_FILE } from '../model/recipe.js';
+import { readBytes } from '../../host/files.js';
+import { PackError } from '../../model/errors.js';
+import { RECIPE_FILE } from '../../model/recipe.js';
 
 export function refuseSample(location: { sample: boolean } | undefined): void {
   if (!location?.sample) return;

@@ -1,9 +1,9 @@
-import { keepOriginals, locationIn, modeOf, removeFile, replaceFile } from '../host/edit-folder.js';
-import { kindOf, readIfPresent } from '../host/files.js';
-import { PackError } from '../model/errors.js';
-import { folderOf } from '../model/paths.js';
-import { maskedDiff } from '../scrub/fix-diff.js';
-import type { Scanner } from '../scrub/scanner.js';
+import { keepOriginals, locationIn, modeOf, removeFile, replaceFile } from '../../host/edit-folder.js';
+import { kindOf, readIfPresent } from '../../host/files.js';
+import { PackError } from '../../model/errors.js';
+import { folderOf } from '../../model/paths.js';
+import type { Scanner } from '../../scrub/scanner.js';
+import { maskedDiff } from './masked-diff.js';
 
 export interface FileChange {
   path: string;

@@ -1,8 +1,8 @@
 import { closeSync, mkdirSync, openSync, renameSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { PackError } from '../model/errors.js';
-import { remove, temporaryName } from './files.js';
-import { sweepAbandoned, withTurn } from './turns.js';
+import { listFolder, remove, temporaryName } from './files.js';
+import { isRunning, takeTurn } from './turn.js';
 
 /** Files written under hidden names, to be renamed into place together or not at all. */
 export class Staging {
@@ -30,7 +30,7 @@ export class Staging {
    * another run's companions, even after a kill or with a second writer.
    */
   async commit(last: string, outdated: () => readonly string[]): Promise<void> {
-    await withTurn(last, () => {
+    await takeTurn(join(dirname(last), `.${basename(last)}.turn`), () => {
       for (const path of outdated()) remove(path);
       const staged = [...this.#temporaries].sort(([a], [b]) => Number(a === last) - Number(b === last));
       for (const [path, temporary] of staged) renameSync(temporary, path);
@@ -40,5 +40,14 @@ export class Staging {
 
   discard(): void {
     for (const temporary of this.#temporaries.values()) remove(temporary);
+  }
+}
+
+/** Removes the hidden files that `temporaryName` gave for this path in processes that were killed. */
+function sweepAbandoned(path: string): void {
+  const prefix = `.${basename(path)}.`;
+  for (const name of listFolder(dirname(path))) {
+    const owner = name.startsWith(prefix) && /^(\d+)-[0-9a-f]+\.tmp$/.exec(name.slice(prefix.length))?.[1];
+    if (owner && !isRunning(Number(owner))) remove(join(dirname(path), name));
   }
 }

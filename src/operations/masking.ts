@@ -14,3 +14,8 @@ export function withLabels(text: string, spans: readonly Span[], labelOf: (code:
   });
   return parts.join('') + text.slice(spans.at(-1)?.end ?? 0);
 }
+
+/** Mask a text whole before showing a part of it: one line of a private key is not known for what it is. */
+export function maskedText(text: string, path: string, scanner: Scanner): string {
+  return withLabels(text, privateSpans(text, path, scanner), () => '***');
+}

@@ -1,11 +1,11 @@
-import { type Changes, describeChanges } from '../archive/changes.js';
-import { compareSubjects } from '../archive/compare.js';
-import type { RawFinding } from '../model/finding.js';
-import type { ScrubContext } from '../model/hygiene.js';
-import { maskStrings } from '../model/mask-strings.js';
-import { conclude, type Outcome, type Strictness } from '../model/outcome.js';
-import { diffTexts, type FileDiff } from './diff-texts.js';
-import { openTarget, type Target } from './target.js';
+import { type Changes, describeChanges } from '../../archive/changes.js';
+import { compareSubjects } from '../../archive/compare.js';
+import type { RawFinding } from '../../model/finding.js';
+import type { ScrubContext } from '../../model/hygiene.js';
+import { maskStrings } from '../../model/mask-strings.js';
+import { conclude, type Outcome, type Strictness } from '../../model/outcome.js';
+import { openTarget, type Target } from '../target.js';
+import { diffTexts, type FileDiff } from './texts.js';
 
 export interface DiffOptions extends Strictness {
   /** The optional vendored references to include, on each side that is a pack. */
