@@ -1,7 +1,6 @@
 import { sha256 } from '../model/digest.js';
 import { finding, type RawFinding } from '../model/finding.js';
-import { lineage } from '../model/lineage.js';
-import { comparePaths, foldPath } from '../model/paths.js';
+import { comparePaths, foldPath, lineage } from '../model/paths.js';
 import { MANIFEST_PATH, type ManifestFile } from '../model/record.js';
 import type { FileTree, PackFile } from '../model/tree.js';
 

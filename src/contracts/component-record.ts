@@ -85,7 +85,7 @@ const record = fields(SECTIONS);
 /** A record as its author may write it: every part is optional. */
 export type ComponentRecord = NonNullable<ShapeOf<typeof record>>;
 
-export const SECTION_NAMES: readonly string[] = Object.keys(SECTIONS);
+const SECTION_NAMES: readonly string[] = Object.keys(SECTIONS);
 
 /** Front matter has keys of its own beside the record's sections; `shared` passes over those. */
 export function readRecord(

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { comparePaths, folderOf } from '../model/paths.js';
+import { comparePaths, folderOf, lineage } from '../model/paths.js';
 import { FileTree, type PackFile } from '../model/tree.js';
 import { unwantedPart } from '../model/unwanted.js';
 import { isMapping, readYaml } from '../model/yaml.js';
@@ -32,7 +32,7 @@ export interface ProfileSkill {
 export function profileSkills(tree: FileTree): ProfileSkill[] {
   const skills = discoverSkills({ kind: 'folder', name: '', tree: new FileTree(tree.under('skills')), leftOut: [] });
   const folders = new Set(skills.map(({ folder }) => folder).filter((folder) => folder !== 'skills'));
-  const isInside = (folder: string): boolean => folder !== '' && (folders.has(folder) || isInside(folderOf(folder)));
+  const isInside = (folder: string): boolean => lineage(folder).some((above) => folders.has(above));
   const [bundled, installed] = [bundledHashes(tree), hubEntries(tree)];
   return skills
     .filter(({ folder }) => folders.has(folder) && !isInside(folderOf(folder)) && !unwantedPart(`${folder}/x`))

@@ -29,10 +29,6 @@ export function isLetterOrDigit(character: string): boolean {
   return letterOrDigit.test(character);
 }
 
-export function words(list: string): string[] {
-  return list.trim().split(/\s+/);
-}
-
 /** Hermes takes a lone value as a list of one in many places. */
 export function listOf(value: unknown): unknown[] {
   if (value === undefined || value === null) return [];

@@ -1,10 +1,10 @@
 import { type FrontMatter, readFrontMatter } from '../model/front-matter.js';
 import { baseName, folderOf, joinPath } from '../model/paths.js';
 import type { Subject } from '../model/subject.js';
-import { textOf } from '../model/text.js';
+import { textOf, words } from '../model/text.js';
 import type { FileTree, PackFile } from '../model/tree.js';
 import type { KeyPath } from '../model/yaml.js';
-import { withPlainNewlines, words } from './runtime.js';
+import { withPlainNewlines } from './runtime.js';
 
 export const SKILL_FILE = 'SKILL.md';
 

@@ -1,3 +1,4 @@
+import { append } from '../model/groups.js';
 import { isUnder } from '../model/paths.js';
 import type { VendoredRecord } from '../model/record.js';
 import type { FileTree } from '../model/tree.js';
@@ -29,7 +30,7 @@ export function proseRecords(tree: FileTree): VendoredRecord[] {
     ({ path, text }) => inRider.has(path) || isRecord(text),
   );
   const said = new Map<string, string[]>();
-  for (const { path, text } of [...readme, ...rider]) said.set(path, [...(said.get(path) ?? []), text]);
+  for (const { path, text } of [...readme, ...rider]) append(said, path, text);
   return [...said].map(([path, texts]) =>
     recordOf(path, texts.sort((a, b) => Number(isRecord(b)) - Number(isRecord(a))).join('; ')),
   );

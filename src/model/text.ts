@@ -32,6 +32,11 @@ function lineStarts(text: string): number[] {
   return starts;
 }
 
+/** A table of names, typed with spaces and line breaks between them. */
+export function words(list: string): string[] {
+  return list.trim().split(/\s+/);
+}
+
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
   return `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${count === 1 ? noun : nouns}`;
 }

@@ -1,4 +1,5 @@
 import { LOCK_FILE, PRIVATE_FILE, RECIPE_FILE, SHARED_SKILL_FILE, SYNC_FILE } from './recipe.js';
+import { words } from './text.js';
 
 export type UnwantedKind = 'credential-store' | 'private-list' | 'junk' | 'runtime-state' | 'recipe';
 
@@ -10,18 +11,18 @@ export const UNWANTED_REASONS: Readonly<Record<UnwantedKind, string>> = {
   recipe: 'build input',
 };
 
-function words(list: string): Set<string> {
-  return new Set(list.trim().split(/\s+/));
+function nameSet(list: string): Set<string> {
+  return new Set(words(list));
 }
 
-const JUNK_FOLDERS = words(`.git .hg .svn __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox .nox .venv venv .env
+const JUNK_FOLDERS = nameSet(`.git .hg .svn __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox .nox .venv venv .env
   node_modules site-packages .ipynb_checkpoints .idea __macosx .hub .archive .curator_backups .locks .cache
   .hypothesis .pytype .eggs .turbo .parcel-cache .nyc_output .terraform`);
 const JUNK_FILE =
   /^(?:\._.*|\.ds_store|thumbs\.db|desktop\.ini|\.git|\.coverage|\.eslintcache|\.\w+_history|\.#.*|#.*#|~\$.*|\.bundled_manifest|\.usage\.json(?:\.lock)?|\.curator_state)$|(?:\.py[co]|\.sw[op]|~|:zone\.identifier)$/;
 
-const CREDENTIAL_FOLDERS = words('.ssh .aws .gnupg .kube .azure .envs .secrets mcp-tokens');
-const ROOT_CREDENTIAL_FOLDERS = words('vault pairing');
+const CREDENTIAL_FOLDERS = nameSet('.ssh .aws .gnupg .kube .azure .envs .secrets mcp-tokens');
+const ROOT_CREDENTIAL_FOLDERS = nameSet('vault pairing');
 const JSON_STORE = String.raw`(?:auth|\.?credentials|token|honcho|\.anthropic_oauth|google_(?:token|oauth|client_secret)|client_secret[\w.-]*)\.json`;
 const CREDENTIAL_FILE = new RegExp(
   `^(?:${[
@@ -36,7 +37,7 @@ const TEMPLATE_NAME = /[._-](?:example|sample|template|tmpl|dist)(?:\.|$)|^(?:ex
 const BACKUP_MARK = /^(?:bak|backup|old|orig|save|tmp|copy|corrupt|\(\d+\)|\d[\dtz]*)?$/;
 
 // Hermes keeps its state under these names, at a profile's root only.
-const ROOT_STATE = words(`.hermes_history .update_check .worktrees .hermes-runtime active_profile audio_cache backups
+const ROOT_STATE = nameSet(`.hermes_history .update_check .worktrees .hermes-runtime active_profile audio_cache backups
   browser_screenshots cache checkpoints document_cache errors.log gateway.pid gateway_state.json hermes-agent
   hermes_state.db home image_cache installs locks logs memories plans processes.json profiles response_store.db
   response_store.db-shm response_store.db-wal sandboxes sessions source-checks state.db state.db-shm state.db-wal

@@ -1,4 +1,5 @@
 import type { Finding, Severity } from '../model/finding.js';
+import { groupBy } from '../model/groups.js';
 import type { Outcome } from '../model/outcome.js';
 import { plural, printable } from '../model/text.js';
 import type { View } from './view.js';
@@ -38,13 +39,7 @@ export function renderText(outcome: Outcome, view: View, options: TextOptions): 
 type Group = [Finding, ...Finding[]];
 
 function groups(findings: readonly Finding[]): Group[] {
-  const byKind = new Map<string, Group>();
-  for (const found of findings) {
-    const key = `${found.severity} ${found.code}`;
-    const group = byKind.get(key);
-    if (group) group.push(found);
-    else byKind.set(key, [found]);
-  }
+  const byKind = groupBy(findings, ({ severity, code }) => `${severity} ${code}`) as Map<string, Group>;
   return [...byKind.values()].sort(([a], [b]) => SHOWN_ORDER.indexOf(a.severity) - SHOWN_ORDER.indexOf(b.severity));
 }
 

@@ -1,3 +1,4 @@
+import { groupBy } from '../model/groups.js';
 import { applyEdits, type Edit } from './fix-edits.js';
 
 /** The private `rewrite` map, ready to apply. */
@@ -40,12 +41,8 @@ function fitted(from: string, to: string, found: string, joined: boolean): strin
 
 /** By their first word, so that the time does not grow with the number of rewrites; the longest comes first. */
 function indexed(phrases: readonly Phrase[]): Map<string, Phrase[]> {
-  const index = new Map<string, Phrase[]>();
-  for (const phrase of phrases.toSorted((a, b) => b.from.length - a.from.length)) {
-    const first = phrase.from.match(TOKEN)?.[0].toLowerCase() ?? '';
-    index.set(first, [...(index.get(first) ?? []), phrase]);
-  }
-  return index;
+  const longestFirst = phrases.toSorted((a, b) => b.from.length - a.from.length);
+  return groupBy(longestFirst, ({ from }) => from.match(TOKEN)?.[0].toLowerCase() ?? '');
 }
 
 /** Of two that differ in case alone, the one that is spelled as the text is. */

@@ -1,5 +1,6 @@
 import { EVENT_ID, parseEvents, SCALAR_STYLE } from 'js-yaml';
 import { readFrontMatter } from '../model/front-matter.js';
+import { groupBy } from '../model/groups.js';
 import { readYaml } from '../model/yaml.js';
 import { applyEdits, type Edit, type Range, rangeCursor } from './fix-edits.js';
 
@@ -92,13 +93,10 @@ function editedScalar(text: string, scalar: Scalar, edits: readonly Edit[]): str
 
 function fittedToScalars(text: string, edits: readonly Edit[], scalars: readonly Scalar[]): Edit[] {
   const scalarAfter = rangeCursor(scalars);
-  const groups = new Map<Scalar | Edit, Edit[]>();
-  for (const edit of edits) {
+  const groups = groupBy(edits, (edit): Scalar | Edit => {
     const scalar = scalarAfter(edit.start);
-    const holder = scalar && scalar.start <= edit.start && edit.end <= scalar.end ? scalar : edit;
-    if (!groups.has(holder)) groups.set(holder, []);
-    groups.get(holder)?.push(edit);
-  }
+    return scalar && scalar.start <= edit.start && edit.end <= scalar.end ? scalar : edit;
+  });
   return Array.from(groups, ([holder, held]) =>
     'quoting' in holder ? { ...holder, text: editedScalar(text, holder, held) } : holder,
   );

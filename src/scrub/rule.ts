@@ -79,7 +79,7 @@ export function isLetter(code: number): boolean {
   return isUpper(code & ~32);
 }
 
-export function isAlphanumeric(code: number): boolean {
+function isAlphanumeric(code: number): boolean {
   return isLetter(code) || isDigit(code);
 }
 

@@ -1,10 +1,11 @@
 import { isEnglishWord } from '../host/dictionary.js';
 import { configuredGitIdentity } from '../host/git-queries.js';
 import { hostNames, loginNames, variables } from '../host/user.js';
+import { words } from '../model/text.js';
 
 // Accounts, roles and machines that many people share.
 const STOCK_WORDS = new Set(
-  `a action actions admin administrator agent ai air alpine anon anonymous anthropic app apprunner appuser appveyor
+  words(`a action actions admin administrator agent ai air alpine anon anonymous anthropic app apprunner appuser appveyor
   arch archlinux assistant author authors automation azure azureuser bar bitbucket bitnami bot box build buildbot builder
   buildkit buildkite buildkitsandbox centos ci circleci claude cloud cloudshell code coder codespace codespaces codex
   colima committer computer container copilot debian default demo dependabot deploy desktop dev devbox devcontainer
@@ -14,17 +15,17 @@ const STOCK_WORDS = new Set(
   no nobody node nodejs nonroot noreply ollama openai openclaw ops orbstack pack pc pi podman postgres pro prod proxmox
   python raspberrypi redis release reply root runner runneradmin runsc sandbox server staging studio synology sysadmin
   system team test tester testuser the thinkpad travis ubuntu unknown user username vagrant vercel vm vps vscode vsts
-  web win windows work worker workstation wsl www data you your`.split(/\s+/),
+  web win windows work worker workstation wsl www data you your`),
 );
 
 // Given names that samples use; the dictionary lacks them.
 const SAMPLE_NAMES = new Set(
-  `aaron adam ahmed alex alexander alice amanda amir andrea andreas andrew andy angela anne anthony brian carlos charles
+  words(`aaron adam ahmed alex alexander alice amanda amir andrea andreas andrew andy angela anne anthony brian carlos charles
   chris christian christopher claire daniel dave david diana diego elena elizabeth emily eric erik ethan fatima felix
   george greg hannah ian ivan jacob jamie jason jeff jennifer jessica jonathan jose joseph juan julia justin karen kate
   kevin laura linda lisa lucas lucy luis marco marcus marie mary matthew maya michael michelle nathan nicole nina noah
   olivia omar oliver pablo patrick paula priya rachel richard robert ryan sara sarah scott simon sofia sophie stefan
-  stephen steve steven susan taylor thomas william`.split(/\s+/),
+  stephen steve steven susan taylor thomas william`),
 );
 
 const SHORTEST = 4;

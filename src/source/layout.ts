@@ -1,13 +1,16 @@
+import { words } from '../model/text.js';
+
 /** What ships from a pack's root without being named in `include`. */
-const ROOT_NAMES = `SOUL.md README.md CHANGELOG.md config config.yaml skills cron mcp.json .env.example .env.template
+const ROOT_NAMES =
+  words(`SOUL.md README.md CHANGELOG.md config config.yaml skills cron mcp.json .env.example .env.template
   .no-bundled-skills LICENSES capabilities adapters contracts protocol.yaml capability_schema_contract.yaml agents
-  commands hooks scripts workflows`.split(/\s+/);
+  commands hooks scripts workflows`);
 
 const BY_LOWER_CASE = new Map(ROOT_NAMES.map((name) => [name.toLowerCase(), name]));
-const LEGAL_FILE = /^(licen[sc]e|copying|notice)([-.][\w.-]+)?$/i;
+export const LEGAL_FILE = /^(licen[sc]e|copying|notice)([-.][\w.-]+)?$/i;
 
 /** The name under which a root entry ships, whatever its letter case on disk; undefined outside the layout. */
-export function layoutName(typed: string): string | undefined {
+function layoutName(typed: string): string | undefined {
   const legal = LEGAL_FILE.exec(typed);
   return legal ? `${legal[1]?.toUpperCase()}${legal[2] ?? ''}` : BY_LOWER_CASE.get(typed.toLowerCase());
 }

@@ -1,6 +1,6 @@
 import { didYouMean } from '../../model/suggest.js';
+import { words } from '../../model/text.js';
 import { isMapping } from '../../model/yaml.js';
-import { words } from '../runtime.js';
 import { checkMcpServers } from './mcp.js';
 import { checkModel } from './model.js';
 import type { SettingsFile } from './settings-file.js';

@@ -1,11 +1,12 @@
 import { finding, type RawFinding } from '../../model/finding.js';
 import type { Subject } from '../../model/subject.js';
 import { didYouMean } from '../../model/suggest.js';
+import { words } from '../../model/text.js';
 import type { FileTree } from '../../model/tree.js';
 import { isMapping } from '../../model/yaml.js';
 import { losesDigits } from '../dialects.js';
 import { isHermesRequirement, isProfileName } from '../identity.js';
-import { listOf, words } from '../runtime.js';
+import { listOf } from '../runtime.js';
 import type { SettingsFile } from './settings-file.js';
 
 const KEYS = words(`name version description author license hermes_requires env_requires distribution_owned source

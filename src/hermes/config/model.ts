@@ -1,6 +1,7 @@
 import { didYouMean } from '../../model/suggest.js';
+import { words } from '../../model/text.js';
 import { isMapping, type KeyPath } from '../../model/yaml.js';
-import { HERMES, words } from '../runtime.js';
+import { HERMES } from '../runtime.js';
 import type { SettingsFile } from './settings-file.js';
 import { isPlaceholder } from './variables.js';
 

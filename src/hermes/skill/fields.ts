@@ -1,10 +1,10 @@
 import { type Code, type FindingDetail, finding, type RawFinding } from '../../model/finding.js';
 import type { Mask } from '../../model/outcome.js';
 import { didYouMean } from '../../model/suggest.js';
-import { plural } from '../../model/text.js';
+import { plural, words } from '../../model/text.js';
 import type { KeyPath } from '../../model/yaml.js';
 import { readingInYaml11, readingOf } from '../dialects.js';
-import { characterCount, firstCharacters, isLetterOrDigit, words } from '../runtime.js';
+import { characterCount, firstCharacters, isLetterOrDigit } from '../runtime.js';
 import type { Skill } from '../skills.js';
 
 const LONGEST = { name: 64, description: 1024, compatibility: 500 } as const;

@@ -1,4 +1,5 @@
 import type { RawFinding } from '../../model/finding.js';
+import { indexBy } from '../../model/groups.js';
 import { baseName } from '../../model/paths.js';
 import type { Subject } from '../../model/subject.js';
 import type { FileTree } from '../../model/tree.js';
@@ -9,12 +10,7 @@ import { atKey } from './fields.js';
 
 /** Hermes opens a skill by its name, by its folder's name or as `<name>.md`, and refuses when several answer. */
 export function checkNames({ tree }: Subject, skills: readonly Skill[]): RawFinding[] {
-  const answering = new Map<string, Skill[]>();
-  for (const skill of skills) {
-    for (const name of new Set([skill.name, skill.folderName])) {
-      if (!answering.get(name)?.push(skill)) answering.set(name, [skill]);
-    }
-  }
+  const answering = indexBy(skills, ({ name, folderName }) => new Set([name, folderName]));
   return [
     ...skills.flatMap((skill) => duplicate(skill, answering.get(skill.name) ?? [])),
     ...(tree.get('.no-bundled-skills') ? [] : skills.flatMap(bundled)),

@@ -1,3 +1,4 @@
+import { append } from '../../model/groups.js';
 import type { Reference } from './candidates.js';
 import type { Word } from './words.js';
 
@@ -102,10 +103,7 @@ function anchorsOf(listed: Words): Map<string, number[]> {
   const known = anchors.get(listed);
   if (known) return known;
   const places = new Map<string, number[]>();
-  for (let at = 0; at + ANCHOR <= listed.length; at++) {
-    const anchor = anchorAt(listed, at);
-    if (places.get(anchor)?.push(at) === undefined) places.set(anchor, [at]);
-  }
+  for (let at = 0; at + ANCHOR <= listed.length; at++) append(places, anchorAt(listed, at), at);
   anchors.set(listed, places);
   return places;
 }

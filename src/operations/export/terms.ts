@@ -3,8 +3,8 @@ import type { Component } from '../../license/component.js';
 import { idsOf, normalizeLicense } from '../../license/expression.js';
 import { isNoticeName } from '../../license/file-names.js';
 import { licenseText } from '../../license/texts.js';
-import { lineage } from '../../model/lineage.js';
-import { baseName, folderOf, isUnder } from '../../model/paths.js';
+import { indexBy } from '../../model/groups.js';
+import { baseName, folderOf, isUnder, lineage } from '../../model/paths.js';
 import { type FileTree, type PackFile, textFile } from '../../model/tree.js';
 
 /** Gives a function that finds the licence and notice files which a skill is under but does not hold. */
@@ -38,13 +38,7 @@ function hasText({ licenseFiles }: Component): boolean {
 }
 
 function index<Item>(items: readonly Item[], keysOf: (item: Item) => string[]): (key: string) => Item[] {
-  const byKey = new Map<string, Item[]>();
-  for (const item of items) {
-    for (const key of keysOf(item)) {
-      if (!byKey.has(key)) byKey.set(key, []);
-      byKey.get(key)?.push(item);
-    }
-  }
+  const byKey = indexBy(items, keysOf);
   return (key) => byKey.get(key) ?? [];
 }
 

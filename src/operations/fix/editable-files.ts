@@ -9,14 +9,14 @@ import { textOf } from '../../model/text.js';
 import type { PackFile } from '../../model/tree.js';
 import { unwantedPart } from '../../model/unwanted.js';
 import { isMapping, readYaml } from '../../model/yaml.js';
-import { layoutPath } from '../../source/layout.js';
+import { LEGAL_FILE, layoutPath } from '../../source/layout.js';
 import type { Target } from '../target.js';
 
 const DECLARING_FILES = [RECIPE_FILE, SHARED_SKILL_FILE, MANIFEST_PATH];
-const OTHERS_NOTICE = /\/(?:licen[sc]e|copying|notice)(?:[-.][\w.-]+)?$/i;
 
+/** A licence or notice below the root. */
 export function isOthersNotice(path: string): boolean {
-  return OTHERS_NOTICE.test(path);
+  return folderOf(path) !== '' && LEGAL_FILE.test(baseName(path));
 }
 
 /** The user's own files as they lie on disk: nothing generated, shared from elsewhere or vendored unmodified. */

@@ -1,5 +1,5 @@
 import type { ProfileSkill } from '../../hermes/profile-skills.js';
-import { comparePaths, folderOf, isUnder } from '../../model/paths.js';
+import { comparePaths, folderOf, isUnder, lineage } from '../../model/paths.js';
 import type { LeftOut } from '../../model/subject.js';
 import { UNWANTED_REASONS, unwantedPart } from '../../model/unwanted.js';
 import { isWorthSharing } from './choose-skills.js';
@@ -12,8 +12,7 @@ const CATEGORY_REASON = 'bundled or unused category';
 export function leftBehind(profile: Profile, copied: ReadonlySet<string>, chosen: readonly ProfileSkill[]): LeftOut[] {
   const skipped = profile.skills.filter((skill) => !chosen.includes(skill));
   const reasons = new Map(skipped.map((skill) => [`${skill.folder}/`, skillReason(skill)]));
-  const isSkipped = (folder: string): boolean =>
-    folder !== '' && (reasons.has(`${folder}/`) || isSkipped(folderOf(folder)));
+  const isSkipped = (folder: string): boolean => lineage(folder).some((above) => reasons.has(`${above}/`));
   const paths = [...profile.tree.files.map(({ path }) => path), ...profile.unopened];
   const others = paths.filter((path) => !copied.has(path) && path !== CONFIG && !isSkipped(folderOf(path)));
   return [...new Map([...reasons, ...others.map(outermost)])]

@@ -21,7 +21,7 @@ export interface Proof {
   proven?: string[];
 }
 
-export function proofOf(basis: Basis, findings: RawFinding[]): Proof {
+function proofOf(basis: Basis, findings: RawFinding[]): Proof {
   return { basis: hasErrors(findings) ? [] : [basis], findings };
 }
 

@@ -1,9 +1,10 @@
+import { groupBy } from '../../model/groups.js';
 import { baseName } from '../../model/paths.js';
 import { byteSize, plural } from '../../model/text.js';
 import type { Review, ReviewedFile } from '../../operations/review/gather.js';
 import type { Withheld } from '../../operations/review/previews.js';
 import { type Remark, remarksInFile } from './findings.js';
-import { badge, facts, groupBy, type Html, html } from './html.js';
+import { badge, facts, type Html, html } from './html.js';
 import { markdownFormatter } from './markdown.js';
 
 const WITHHELD: Readonly<Record<Withheld, string>> = {

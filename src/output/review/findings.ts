@@ -1,7 +1,8 @@
 import type { Finding } from '../../model/finding.js';
+import { groupBy } from '../../model/groups.js';
 import type { Outcome } from '../../model/outcome.js';
 import { plural } from '../../model/text.js';
-import { badge, groupBy, type Html, html, shortList } from './html.js';
+import { badge, type Html, html, shortList } from './html.js';
 import type { FileLink } from './links.js';
 
 const LEVELS = ['error', 'warning', 'waived', 'note'] as const;

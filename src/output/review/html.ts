@@ -51,13 +51,3 @@ export function shortList(items: readonly Html[], shown: number, className = '')
   if (items.length <= shown + 2) return list(items);
   return html`${list(items.slice(0, shown))}<details class="more"><summary>${items.length - shown} more</summary>${list(items.slice(shown))}</details>`;
 }
-
-export function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return groups;
-}

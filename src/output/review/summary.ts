@@ -1,8 +1,9 @@
+import { groupBy } from '../../model/groups.js';
 import { baseName } from '../../model/paths.js';
 import { byteSize, plural } from '../../model/text.js';
 import type { Review } from '../../operations/review/gather.js';
 import { type Remark, tally } from './findings.js';
-import { badge, facts, groupBy, type Html, html, shortList } from './html.js';
+import { badge, facts, type Html, html, shortList } from './html.js';
 import type { FileLink } from './links.js';
 
 /** Each question that a reviewer has, and the areas of the findings that answer it; the rest are about loading. */

@@ -8,7 +8,7 @@ export type Member =
   | { kind: 'unreadable'; reason: string };
 
 export const DAMAGED: Member = { kind: 'unreadable', reason: 'it is damaged' };
-export const TOO_LARGE: Member = { kind: 'unreadable', reason: 'it unpacks to too much' };
+const TOO_LARGE: Member = { kind: 'unreadable', reason: 'it unpacks to too much' };
 
 /** What one file may unpack to, all levels together. It grows with the file, so time stays linear in the input. */
 export class Allowance {
