@@ -13,7 +13,6 @@ const LAYERS = [
   ['assemble'],
   ['operations'],
   ['output'],
-  ['api'],
   ['index.ts', 'cli'],
 ];
 const PURE_MODULES = /^node:(?:buffer|crypto|path|querystring|url|util|vm|zlib|events|stream)(?:\/|$)/;

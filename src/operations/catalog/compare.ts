@@ -16,6 +16,7 @@ export interface CompareResult extends Outcome {
   components: ComparedComponent[];
 }
 
+/** The records of several components side by side: when to use which. */
 export async function compareComponents(ids: readonly string[], options: CatalogOptions = {}): Promise<CompareResult> {
   const { components, findings } = await transact({ path: catalogPath(options) }, (db) => lookUp(db, ids));
   return { ...(await outcomeOf(findings, options)), components };

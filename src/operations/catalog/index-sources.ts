@@ -18,6 +18,7 @@ export interface IndexResult extends Outcome, IndexChanges {
   unchanged: number;
 }
 
+/** Reads packs, archives and folders into the catalog, parsing only the files that changed. */
 export async function indexCatalog(
   paths: string | readonly string[],
   options: IndexOptions = {},

@@ -8,6 +8,7 @@ export interface RelatedResult extends Outcome {
   related: Relationship[];
 }
 
+/** What works with a component, in both directions. */
 export async function relatedComponents(id: string, options: CatalogOptions = {}): Promise<RelatedResult> {
   const { related, findings } = await transact({ path: catalogPath(options) }, (db) => {
     const path = db.value<string>("SELECT entry ->> 'path' FROM components WHERE id = ?", [id]);

@@ -19,6 +19,7 @@ export interface SearchResult extends Outcome {
 /** A revision is random, so it names one state of one catalog. */
 let latest: { revision: unknown; ranker: Ranker } | undefined;
 
+/** The components that fit a request in plain language, best first. */
 export async function searchCatalog(query: string, options: SearchOptions = {}): Promise<SearchResult> {
   return (await searcher(options))(query);
 }

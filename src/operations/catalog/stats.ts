@@ -31,6 +31,7 @@ export interface StatsResult extends Outcome, Totals {
   usage: (UsageSummary & { id: string })[];
 }
 
+/** What the catalog holds, and what has worked before. */
 export async function catalogStats(options: StatsOptions = {}): Promise<StatsResult> {
   const { id, task } = options;
   const { findings, usages, ...totals } = await transact({ path: catalogPath(options) }, (db) => ({

@@ -39,7 +39,7 @@ interface Inventory {
   leftOut: LeftOut[];
 }
 
-/** Writes `packs/<name>`; given a path, that folder. */
+/** Starts a pack, empty or from a Hermes profile, in `packs/<name>`; given a path, in that folder. */
 export async function init(nameOrFolder: string, options: InitOptions = {}): Promise<InitResult> {
   const { name, folder } = placeFor(nameOrFolder);
   const {

@@ -40,7 +40,7 @@ const NOTHING_DONE = {
   originals: null,
 } satisfies Partial<SyncResult>;
 
-/** All or nothing: one conflict or credential, and no file is written. */
+/** Brings a pack up to date with a Hermes profile. After one conflict or credential, no file is written. */
 export async function sync(pack: string, options: SyncOptions): Promise<SyncResult> {
   const location = locatePack(pack);
   refuseSample(location);

@@ -1,1 +1,0 @@
-export { type Checked, type CheckOptions, type CheckResult, check } from '../operations/check.js';
