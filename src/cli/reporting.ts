@@ -32,11 +32,6 @@ export function reportingCommand(
     });
 }
 
-/** Collects a flag that may be given several times. */
-export function repeated(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
-}
-
 /** Prints a result in the chosen format and sets the exit status. */
 export async function present(flags: ReportFlags, outcome: Outcome, view: () => View): Promise<void> {
   presentDocument(outcome, await render(flags, outcome, view));

@@ -43,6 +43,13 @@ async function unpacked(archive, changes = {}) {
 }
 
 describe('a first unpack', () => {
+  test('takes a private list, as verify does, and writes nothing when a term is found', () => {
+    const cwd = folder({ 'list.yaml': 'terms: [household]' });
+    const { status, stdout } = pack(['unpack', one, '--to', 'demo', '--private', 'list.yaml'], { cwd });
+    expect([status, existsSync(join(cwd, 'demo'))]).toEqual([1, false]);
+    expect(stdout).toContain('identity/private-term');
+  });
+
   test('makes the folder the pack, and gives the Hermes command as one shell word', () => {
     const cwd = folder();
     const { status, stdout } = pack(['unpack', one, '--to', 'my packs/demo'], { cwd });

@@ -3,31 +3,29 @@ import { PackError } from '../../model/errors.js';
 import { DEFAULT_OUTPUT } from '../../model/release-names.js';
 import type { BuildOptions } from '../../operations/build/result.js';
 import type { VerifyOptions } from '../../operations/verify/result.js';
+import { addVerifyFlags, privateFlag, withFlag } from '../flags.js';
 import { showStep } from '../progress.js';
-import { present, type ReportFlags, repeated, reportingCommand } from '../reporting.js';
-import { withVerifyFlags } from '../verify-flags.js';
+import { present, type ReportFlags, reportingCommand } from '../reporting.js';
 
-type BuildFlags = ReportFlags & BuildOptions & { all?: boolean; private?: string };
-type VerifyFlags = ReportFlags & VerifyOptions & { private?: string };
+type BuildFlags = ReportFlags & BuildOptions & { all?: boolean };
+type VerifyFlags = ReportFlags & VerifyOptions;
 
 export function addBuildCommands(program: Command): void {
   reportingCommand(program, 'build [pack]', 'build an archive, its checksum and its changeNote')
     .option('--all', 'build every pack under packs/')
     .option('--out <dir>', 'the output folder', DEFAULT_OUTPUT)
-    .option('--with <name>', 'include an optional vendored reference', repeated)
+    .addOption(withFlag())
     .option('--previous <archive|dir>', 'compare with the last release')
     .option('--sign <key>', 'sign with this SSH key')
-    .option('--private <file>', 'the private list')
+    .addOption(privateFlag())
     .option('--dry-run', 'list and check what would ship, and write nothing')
     .action(runBuild);
 
-  withVerifyFlags(reportingCommand(program, 'verify <archive...>', 'run every check on an archive'))
-    .option('--private <file>', 'a private list to scrub against')
-    .action(runVerify);
+  addVerifyFlags(reportingCommand(program, 'verify <archive...>', 'run every check on an archive')).action(runVerify);
 }
 
 async function runBuild(pack: string | undefined, flags: BuildFlags): Promise<void> {
-  const options = { ...flags, privateFile: flags.private, onStep: showStep };
+  const options = { ...flags, onStep: showStep };
   const { buildAllView, buildView } = await import('../../output/views/build.js');
   if (flags.all) {
     if (pack !== undefined) throw new PackError('give a pack or --all, not both');
@@ -39,7 +37,7 @@ async function runBuild(pack: string | undefined, flags: BuildFlags): Promise<vo
 }
 
 async function runVerify(paths: [string, ...string[]], flags: VerifyFlags): Promise<void> {
-  const options = { ...flags, privateFile: flags.private, onStep: showStep };
+  const options = { ...flags, onStep: showStep };
   const { verifyAllView, verifyView } = await import('../../output/views/verify.js');
   if (paths.length > 1) {
     const result = await (await import('../../operations/verify/all.js')).verifyAll(paths, options);

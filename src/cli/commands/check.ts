@@ -1,18 +1,14 @@
 import type { Command } from 'commander';
-import { present, type ReportFlags, repeated, reportingCommand } from '../reporting.js';
-
-interface CheckFlags extends ReportFlags {
-  facts?: string;
-  with?: string[];
-  acceptWaivers?: boolean;
-}
+import type { CheckOptions } from '../../operations/check.js';
+import { acceptWaiversFlag, withFlag } from '../flags.js';
+import { present, type ReportFlags, reportingCommand } from '../reporting.js';
 
 export function addCheckCommands(program: Command): void {
-  reportingCommand(program, 'check <path>', 'will Hermes load it? a pack, an archive, a skill or a folder of skills')
+  reportingCommand(program, 'check <path>', 'say whether Hermes will load a pack, an archive or skills')
     .option('--facts <file>', 'the fact registry that `applies_when` is checked against')
-    .option('--with <name>', 'include an optional vendored reference', repeated)
-    .option('--accept-waivers', "let an archive's own waivers count")
-    .action(async (path: string, flags: CheckFlags) => {
+    .addOption(withFlag())
+    .addOption(acceptWaiversFlag())
+    .action(async (path: string, flags: ReportFlags & CheckOptions) => {
       const { check } = await import('../../operations/check.js');
       const { checkView } = await import('../../output/views/check.js');
       const result = await check(path, flags);

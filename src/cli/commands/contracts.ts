@@ -2,7 +2,8 @@ import type { Command } from 'commander';
 import type { FingerprintParts } from '../../contracts/report/fingerprint.js';
 import type { ReportLevel } from '../../contracts/report/levels.js';
 import { PackError } from '../../model/errors.js';
-import { present, presentDocument, type ReportFlags, repeated, reportingCommand } from '../reporting.js';
+import { repeatable } from '../flags.js';
+import { present, presentDocument, type ReportFlags, reportingCommand } from '../reporting.js';
 
 const views = () => import('../../output/views/contracts.js');
 
@@ -27,7 +28,7 @@ function addSelect(parent: Command): void {
     .requiredOption('--profile <file>', 'the facts, as a JSON or YAML mapping')
     .option('--facts <file>', "a fact registry or JSON Schema, in place of the pack's own")
     .option('--phase <phase>', 'the current workflow phase')
-    .option('--trigger <trigger>', 'an active temporal trigger (repeatable)', repeated)
+    .addOption(repeatable('--trigger <trigger>', 'an active temporal trigger'))
     .action(async (path: string, flags: SelectFlags) => {
       const { selectSkills } = await import('../../operations/contracts/select.js');
       const result = await selectSkills(path, { ...flags, triggers: flags.trigger });

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { LicensesOptions, LicensesResult } from '../../operations/licenses.js';
-import { present, presentDocument, type ReportFlags, repeated, reportingCommand } from '../reporting.js';
+import { acceptWaiversFlag, policyFlag, withFlag } from '../flags.js';
+import { present, presentDocument, type ReportFlags, reportingCommand } from '../reporting.js';
 
 const DOCUMENTS: Readonly<Record<string, () => Promise<(result: LicensesResult) => string>>> = {
   markdown: async () => (await import('../../output/licenses/markdown.js')).markdownDocument,
@@ -16,9 +17,9 @@ export function addLicensesCommands(program: Command): void {
     Object.keys(DOCUMENTS),
   )
     .alias('licences')
-    .option('--policy <file>', 'your own licence policy')
-    .option('--with <name>', 'include an optional vendored reference', repeated)
-    .option('--accept-waivers', "let an archive's own waivers and policy count")
+    .addOption(policyFlag())
+    .addOption(withFlag())
+    .addOption(acceptWaiversFlag())
     .action(run);
 }
 

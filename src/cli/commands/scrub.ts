@@ -2,16 +2,17 @@ import type { Command } from 'commander';
 import { PackError } from '../../model/errors.js';
 import type { FixOptions } from '../../operations/fix/fix.js';
 import type { WaiveOptions } from '../../operations/waive.js';
-import { present, type ReportFlags, repeated, reportingCommand } from '../reporting.js';
+import { acceptWaiversFlag, privateFlag, repeatable, withFlag } from '../flags.js';
+import { present, type ReportFlags, reportingCommand } from '../reporting.js';
 
-type ScrubFlags = ReportFlags & FixOptions & { private?: string; fix?: boolean };
-type WaiveFlags = ReportFlags & WaiveOptions & { private?: string };
+type ScrubFlags = ReportFlags & FixOptions & { fix?: boolean };
+type WaiveFlags = ReportFlags & WaiveOptions;
 
 export function addScrubCommands(program: Command): void {
   reportingCommand(program, 'scrub [path]', 'look for secrets and identities in a pack, a folder or an archive')
-    .option('--private <file>', 'the private list')
-    .option('--with <name>', 'include an optional vendored reference', repeated)
-    .option('--accept-waivers', "let an archive's own waivers count")
+    .addOption(privateFlag())
+    .addOption(withFlag())
+    .addOption(acceptWaiversFlag())
     .option('--fix', 'apply the private rewrites, and put placeholders where findings are')
     .option('--dry-run', 'with --fix: show the changes, and write nothing')
     .action(runScrub);
@@ -22,33 +23,28 @@ export function addScrubCommands(program: Command): void {
     'record why a finding is acceptable; a place is PATH[:LINE[:COLUMN]]',
   )
     .option('--reason <text>', 'why; without it, the findings are only listed')
-    .option('--rule <code>', 'only findings with this code, or of this area', repeated)
+    .addOption(repeatable('--rule <code>', 'only findings with this code, or of this area'))
     .option('--all', 'waive every finding that matches')
     .option('--dry-run', 'show what would be waived, and write nothing')
-    .option('--private <file>', 'the private list')
-    .option('--with <name>', 'include an optional vendored reference', repeated)
+    .addOption(privateFlag())
+    .addOption(withFlag())
     .action(runWaive);
 }
 
 async function runScrub(typed: string | undefined, flags: ScrubFlags): Promise<void> {
-  const options = { ...flags, privateFile: flags.private };
   const { fixView, scrubView } = await import('../../output/views/scrub.js');
   if (flags.fix) {
     if (typed === undefined)
       throw new PackError('--fix changes files, so name the pack or folder', 'For this folder, give ".".');
-    const result = await (await import('../../operations/fix/fix.js')).scrubFix(typed, options);
+    const result = await (await import('../../operations/fix/fix.js')).scrubFix(typed, flags);
     return present(flags, result, () => fixView(result, flags.verbose === true));
   }
-  const result = await (await import('../../operations/scrub.js')).scrub(typed ?? '.', options);
+  const result = await (await import('../../operations/scrub.js')).scrub(typed ?? '.', flags);
   return present(flags, result, () => scrubView(result, flags.verbose === true));
 }
 
 async function runWaive(pack: string, at: string[], flags: WaiveFlags): Promise<void> {
   const { waiveView } = await import('../../output/views/waive.js');
-  const result = await (await import('../../operations/waive.js')).waive(pack, {
-    ...flags,
-    at,
-    privateFile: flags.private,
-  });
+  const result = await (await import('../../operations/waive.js')).waive(pack, { ...flags, at });
   return present(flags, result, () => waiveView(result, pack));
 }

@@ -6,7 +6,8 @@ import type {
   VendorUpdateOptions,
 } from '../../operations/vendor/result.js';
 import type { VendorCommand } from '../../output/views/vendor.js';
-import { present, type ReportFlags, repeated, reportingCommand } from '../reporting.js';
+import { repeatable } from '../flags.js';
+import { present, type ReportFlags, reportingCommand } from '../reporting.js';
 
 export function addVendorCommands(program: Command): void {
   const vendor = program.command('vendor').description('add, fetch, update and check third-party references');
@@ -14,7 +15,7 @@ export function addVendorCommands(program: Command): void {
   reportingCommand(vendor, 'add <pack> <source>', 'take files from a git URL or path, npm:name@version or an https URL')
     .requiredOption('--to <dir>', 'the folder to fill, relative to the pack')
     .option('--ref <ref>', 'a tag, branch or commit')
-    .option('--file <from[:to]>', 'an upstream file or folder to take; the default is all', repeated)
+    .addOption(repeatable('--file <from[:to]>', 'an upstream file or folder to take; the default is all'))
     .option('--license <id>', "the SPDX licence, where upstream's text does not settle it")
     .option('--copyright <holder>', 'the holder, where the licence names none')
     .addOption(
