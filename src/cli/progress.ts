@@ -5,7 +5,7 @@ let shown = false;
 
 /** Names the current step on a terminal's stderr. */
 export function showStep(step: string): void {
-  if (!process.stderr.isTTY || process.uptime() < QUIET_SECONDS) return;
+  if (process.uptime() < QUIET_SECONDS || !process.stderr.isTTY) return;
   process.stderr.write(`${CLEAR_LINE}${step}...`);
   shown = true;
 }

@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { Script } from 'node:vm';
 
 // Compiling is a third of a small run, so the tool's own build saves V8's bytecode for each chunk of the CLI bundle.
@@ -13,8 +13,8 @@ const loaded = new Map<string, { module: { exports: unknown }; script: Script }>
 export function loadChunk<Exports>(name: string): Exports {
   const known = loaded.get(name);
   if (known) return known.module.exports as Exports;
-  const filename = join(__dirname, name);
-  const cache = join(CACHE_FOLDER, name);
+  const filename = __dirname + sep + name;
+  const cache = CACHE_FOLDER + sep + name;
   const source = `(function (exports, require, module, __filename, __dirname) {${readFileSync(filename, 'utf8')}\n})`;
   const script = new Script(source, { filename, cachedData: existsSync(cache) ? readFileSync(cache) : undefined });
   const chunk = { exports: {} };
@@ -23,8 +23,12 @@ export function loadChunk<Exports>(name: string): Exports {
   return chunk.exports as Exports;
 }
 
+// Each costs a millisecond or more to load, and a small run seldom uses one.
+const SELDOM_USED = new Set(['node:child_process', 'node:worker_threads']);
+
 function requireFromChunk(id: string): unknown {
-  return id.startsWith('./') ? loadChunk(id.slice(2)) : require(id);
+  if (id.startsWith('./')) return loadChunk(id.slice(2));
+  return SELDOM_USED.has(id) ? new Proxy({}, { get: (_, name) => require(id)[name] }) : require(id);
 }
 
 /** Saves the bytecode of every function that has run so far. */

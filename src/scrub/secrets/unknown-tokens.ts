@@ -1,5 +1,5 @@
 import { isPatterned, randomness } from '../randomness.js';
-import { lineBefore, type Scan, wordList } from '../rule.js';
+import { endOf, lineBefore, type Scan, wordList } from '../rule.js';
 import { isIdWord, type Label, labelAround } from './labels.js';
 import { isDocumentedSample, isPublished } from './values.js';
 
@@ -16,6 +16,8 @@ const PREFIXED = /^((?:[A-Za-z][A-Za-z\d]{0,15}[_-]){1,3}?)([A-Za-z\d]{12}[\w-]{
 /** A prefix that says "secret" counts inside a URL or a file's name too. */
 const MARKED = /(?<![^/])(?!p(?:k|ub)_|cs_)(?:[a-z]{2,10}_)?(?:sk|live|pat|secret)_([A-Za-z\d]{24,})(?![^/])/;
 const HEX = /^(?:0x)?[\da-f-]+$/i;
+/** A manifest or a lock has thousands of these, and the steps below would find each to be an id. */
+const NAMED_DIGEST = /(?<="sha256": ?")[\da-f]{64}/y;
 const DIGEST_LENGTHS = [32, 40, 56, 64, 96, 128];
 /** Content ids, addresses in bech32 and base58, and the ids of Google's files, playlists and scripts. */
 const WELL_KNOWN_ID =
@@ -67,7 +69,7 @@ function isEmbedded(text: string, start: number, end: number): boolean {
 
 /** Judges a long run that no table knows, by its form and by the words around it. */
 export function checkUnknownToken({ text, report, binary }: Scan, start: number, end: number): void {
-  if (end - start > 200) return;
+  if (end - start > 200 || endOf(NAMED_DIGEST, text, start) === end) return;
   const word = text.slice(start, end);
   const marked = word.includes('_') ? MARKED.exec(word) : null;
   if (marked && randomness(marked[1] as string) > 12) {
