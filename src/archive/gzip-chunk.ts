@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { deflate } from 'libdeflate';
 import { leftOpen } from './deflate-blocks.js';
 
@@ -31,6 +32,7 @@ const counts = new Uint16Array(256);
 
 /** Media and archives use all byte values about equally, and deflating them costs time for nothing. */
 function looksCompressed(probe: Uint8Array): boolean {
+  if (isUtf8(probe.subarray(0, 256))) return false;
   counts.fill(0);
   let samples = 0;
   let equalPairs = 0;

@@ -1,4 +1,5 @@
 import { Command, CommanderError } from 'commander';
+import { declareShortLived } from '../host/threads.js';
 import { PackError } from '../model/errors.js';
 import { printable } from '../model/text.js';
 import { TOOL } from '../model/tool.js';
@@ -31,6 +32,7 @@ const COMMAND_GROUPS = [
 
 /** Runs one command line and sets the exit status. */
 export async function run(args: readonly string[]): Promise<void> {
+  declareShortLived();
   const program = new Command('pack')
     .description('Build and verify agent packs for Hermes Agent.')
     .version(TOOL.version)

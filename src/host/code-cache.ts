@@ -24,7 +24,7 @@ export function loadChunk<Exports>(name: string): Exports {
 }
 
 // Each costs a millisecond or more to load, and a small run seldom uses one.
-const SELDOM_USED = new Set(['node:child_process', 'node:worker_threads']);
+const SELDOM_USED = new Set(['node:child_process', 'node:os', 'node:worker_threads']);
 
 function requireFromChunk(id: string): unknown {
   if (id.startsWith('./')) return loadChunk(id.slice(2));
