@@ -1,4 +1,5 @@
 import { validateManifest } from '../generated/manifest-validator.js';
+import { attempt } from '../model/errors.js';
 import { finding, type RawFinding } from '../model/finding.js';
 import { LIMITS } from '../model/limits.js';
 import { MANIFEST_FORMAT, MANIFEST_PATH, type Manifest, type ManifestFile } from '../model/record.js';
@@ -31,11 +32,7 @@ function hasTooManyValues(text: string): boolean {
 }
 
 function parseJson(text: string): Partial<Manifest> | null | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return attempt(() => JSON.parse(text));
 }
 
 export interface FileDifference {

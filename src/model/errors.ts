@@ -8,3 +8,12 @@ export class PackError extends Error {
     this.hint = hint;
   }
 }
+
+/** Undefined where the action throws: for a failure whose cause makes no difference to the caller. */
+export function attempt<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}

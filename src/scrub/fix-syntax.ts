@@ -1,4 +1,5 @@
 import { EVENT_ID, parseEvents, SCALAR_STYLE } from 'js-yaml';
+import { attempt } from '../model/errors.js';
 import { readFrontMatter } from '../model/front-matter.js';
 import { groupBy } from '../model/groups.js';
 import { readYaml } from '../model/yaml.js';
@@ -14,14 +15,6 @@ interface Syntax {
   /** Higher is better; an edit may not lower it. */
   soundness(text: string): number;
   scalars(text: string): Scalar[];
-}
-
-function attempt<T>(parse: () => T): T | undefined {
-  try {
-    return parse();
-  } catch {
-    return undefined;
-  }
 }
 
 const isJson = (text: string): boolean => attempt(() => JSON.parse(text)) !== undefined;

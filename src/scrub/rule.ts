@@ -1,4 +1,5 @@
 import type { Code, Severity } from '../model/finding.js';
+import { words } from '../model/text.js';
 
 /** The value to replace, as offsets into the text. */
 export interface Span {
@@ -109,9 +110,9 @@ export function wordsOf(name: string): string[] {
 
 /** A test for membership of a list of words, which is split only when first needed. */
 export function wordList(list: string): (word: string) => boolean {
-  let words: Set<string> | undefined;
+  let listed: Set<string> | undefined;
   return (word) => {
-    words ??= new Set(list.trim().split(/\s+/));
-    return words.has(word);
+    listed ??= new Set(words(list));
+    return listed.has(word);
   };
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { readIfPresent, writeAtomically } from '../host/files.js';
 import { sha256 } from '../model/digest.js';
-import { PackError } from '../model/errors.js';
+import { attempt, PackError } from '../model/errors.js';
 import { SYNC_FILE } from '../model/recipe.js';
 import { textOf } from '../model/text.js';
 import { isMapping } from '../model/yaml.js';
@@ -66,11 +66,7 @@ export function writeSyncState(root: string, state: SyncState): void {
 }
 
 function parsed(text: string): Record<string, unknown> {
-  try {
-    return { ...JSON.parse(text) };
-  } catch {
-    return {};
-  }
+  return { ...attempt(() => JSON.parse(text)) };
 }
 
 function isEntry(entry: unknown): boolean {
