@@ -3,7 +3,17 @@ import type { Scanner, Span } from '../scrub/scanner.js';
 
 /** The secrets and identities in a text. */
 export function privateSpans(text: string, path: string, scanner: Scanner): Span[] {
-  return scanner.findSpans(text, path).filter(({ code }) => !code.startsWith('unicode/'));
+  const spans = scanner.findSpans(text, path).filter(({ code }) => !code.startsWith('unicode/'));
+  return spans.map((span, index) => toClosingQuote(text, span, spans[index + 1]?.start ?? text.length));
+}
+
+/** A passphrase may be known by its first word alone, so a secret that opens a quoted value takes the rest with it. */
+function toClosingQuote(text: string, span: Span, nextStart: number): Span {
+  const quote = /[:=] ?(["'])$/.exec(text.slice(Math.max(0, span.start - 3), span.start))?.[1];
+  if (quote === undefined || !span.code.startsWith('secret/')) return span;
+  const rest = text.slice(span.end, nextStart);
+  const stop = rest.search(quote === '"' ? /["\r\n]/ : /['\r\n]/);
+  return { ...span, end: span.end + (stop < 0 ? rest.length : stop) };
 }
 
 /** Puts a label in the place of each line of each span. Line breaks stay, so that line numbers hold. */

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { build } from 'packwright';
 import { expect, test } from 'vitest';
 import { pack, packJson } from '../support/cli.js';
 import { fakeToken } from '../support/random.js';
@@ -23,6 +24,14 @@ test('writes the same page for the same archive, beside it by default', async ()
     expect(html).toContain(fact);
   expect(html).not.toContain(process.env.PACK_TEST_SCRATCH);
   expect((await reviewed(archive, { out: join(folder(), 'new/page.html') })).html).toBe(html);
+});
+
+test('a folder that was taken on trust is named, and others have no such note', async () => {
+  const { archive, thirdParty } = await build('sitebase', { out: folder() });
+  const { html } = await reviewed(archive.path);
+  expect(html).toContain('1 folder on trust');
+  expect(html).toContain(`<span class="path">${thirdParty[0].path}/</span>`);
+  expect((await reviewed(await built())).html).not.toContain('on trust');
 });
 
 test("verify's flags count: a wrong pin fails, and the page is still written", async () => {

@@ -34,6 +34,11 @@ describe('a secret appears nowhere in the page', () => {
     ],
     ['in base64', base64(`key ${TOKEN}`), { 'data.txt': base64(`key ${TOKEN}`) }],
     ['in a binary', TOKEN, { 'blob.bin': `\0\x01\x02${TOKEN}\0` }],
+    [
+      'as the second word of a passphrase',
+      PASSWORD,
+      { 'a.yaml': `password: "${seededText('first', 18)} ${PASSWORD}"\n` },
+    ],
     ['in a file name', TOKEN, { [`${TOKEN}.md`]: 'Hello.' }],
     ['in a folder name', TOKEN, { [`skills/${TOKEN}/SKILL.md`]: skill('other') }],
     ['in a description', TOKEN, { 'skills/x/SKILL.md': `---\nname: x\ndescription: Use ${TOKEN}\n---\n` }],

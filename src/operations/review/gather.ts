@@ -80,7 +80,7 @@ export async function gatherReview(path: string, options: ReviewOptions): Promis
 
 /** `verify` masks what it can recognise in one string; this mask also knows the secrets of every file. */
 function remasked(result: VerifyResult, mask: Mask): VerifyResult {
-  const { findings, waived, name, version, notDecoded } = result;
+  const { findings, waived, name, version, notDecoded, takenOnTrust } = result;
   const worded = <Found extends Finding>(found: Found): Found => ({
     ...maskStrings(found, mask),
     code: found.code,
@@ -88,7 +88,7 @@ function remasked(result: VerifyResult, mask: Mask): VerifyResult {
   });
   return {
     ...result,
-    ...maskStrings({ name, version, notDecoded }, mask),
+    ...maskStrings({ name, version, notDecoded, takenOnTrust }, mask),
     findings: findings.map(worded),
     waived: waived.map(worded),
   };

@@ -37,15 +37,17 @@ export function verdictHeader(review: Review, remarks: readonly Remark[]): Html 
 function checks({ readable, result }: Review, remarks: readonly Remark[]): Html[] {
   const questionOf = ({ code }: Remark): string =>
     Object.keys(QUESTIONS).find((question) => QUESTIONS[question]?.includes(code.split('/')[0] ?? '')) ?? 'Structure';
+  const { notDecoded, takenOnTrust } = result;
+  const gaps: Record<string, string | false> = {
+    Secrets: notDecoded.length > 0 && `${notDecoded.length} not decoded`,
+    'Private details': takenOnTrust.length > 0 && `${plural(takenOnTrust.length, 'folder')} on trust`,
+  };
   const byQuestion = groupBy(remarks, questionOf);
   return Object.keys(QUESTIONS).map((question) => {
     const found = byQuestion.get(question);
     const answer = found ? tally(found) : readable ? badge('good', 'nothing found') : badge('plain', 'not checked');
-    const gap =
-      question === 'Secrets' &&
-      result.notDecoded.length > 0 &&
-      badge('plain', `${result.notDecoded.length} not decoded`);
-    return html`<li class="card"><strong>${question}</strong><span>${answer}${gap}</span></li>`;
+    const gap = gaps[question];
+    return html`<li class="card"><strong>${question}</strong><span>${answer}${gap && badge('plain', gap)}</span></li>`;
   });
 }
 
@@ -60,10 +62,12 @@ export function overviewSection(review: Review, link: FileLink): Html {
   );
   const scripts = files.filter(({ executable }) => executable).map(({ path }) => link(path));
   const notDecoded = result.notDecoded.map((path) => link(path));
+  const onTrust = result.takenOnTrust.map((folder) => link(`${folder}/`));
   const lists = [
     listCard('Skills', described),
     listCard('Executable files', scripts),
     listCard('Not decoded, so look at these yourself', notDecoded),
+    listCard('Said to be unmodified third-party content, so not scrubbed for private details', onTrust),
   ];
   return html`<section id="overview"><h2>Overview</h2><div class="columns">
     <div><div class="card">${record && html`<p class="lead">${record.description}</p>`}${identity(review)}</div>
