@@ -5,12 +5,13 @@ import { finding } from '../model/finding.js';
 import type { Mask } from '../model/outcome.js';
 import { isMapping, type KeyPath } from '../model/yaml.js';
 import { firstParagraph, openingComment, readGuidance, splitNegatives } from './prose.js';
+import { salvagedKeys } from './salvage.js';
 
 const LONGEST_TEXT = 2000;
 
 /** All that one file says of a component, masked, so that the catalog never holds a secret. */
 export function extract(file: ComponentFile, mask: Mask): Draft {
-  const content = readContent(file);
+  const content = readLeniently(file);
   const draft = draftOf(file, content);
   if (file.type !== undefined) {
     const { line, column } = content.yaml?.fault ?? {};
@@ -19,6 +20,13 @@ export function extract(file: ComponentFile, mask: Mask): Draft {
     draft.links = [...draft.links, ...relatedSkills(file.path, content)];
   }
   return cleaned(draft, mask) as Draft;
+}
+
+function readLeniently(file: ComponentFile): Content {
+  const content = readContent(file);
+  return content.yaml?.fault && !isYamlName(file.path)
+    ? { ...content, data: salvagedKeys(content.yaml.text) }
+    : content;
 }
 
 /** Ordinary front matter and prose, put in a record's shape; whatever does not fit is dropped. */

@@ -79,7 +79,7 @@ export function draftOf(file: ComponentFile, { yaml, data }: Content): Draft {
 }
 
 function ownId({ type, stem }: ComponentFile, data: Content['data']): string {
-  const name = typeof data?.name === 'string' ? data.name : '';
+  const name = typeof data?.name === 'string' || typeof data?.name === 'number' ? String(data.name) : '';
   if (type === 'skill') return name || stem;
   return type === 'agent' && /^\S+$/.test(name) ? name : stem;
 }

@@ -73,6 +73,16 @@ describe('what is indexed', () => {
     expect(await ids('pottery')).toEqual(['kiln']);
   });
 
+  test.each([
+    ['name: Clay&Fire\ndescription: Fires things: pottery, tiles', 'Clay&Fire'],
+    ['description: "Fires\n  pottery\nname: "Clay"', 'Clay'],
+    ['name: clay\r\ndescription: @home: fires\r\ntags: [pottery]', 'clay'],
+    ['name: 2048\ndescription: Fires pottery', '2048'],
+  ])('a skill keeps its name and its words in %j', async (frontMatter, id) => {
+    const { ids } = await catalogOf({ 'skills/kiln/SKILL.md': `---\n${frontMatter}\n---\n` });
+    expect(await ids('pottery')).toEqual([id]);
+  });
+
   test('a secret reaches neither the database nor the output', async () => {
     const token = fakeToken();
     const { db } = await catalogOf(skills({ leaky: `Deploys ${'x '.repeat(45)}${token}` }));

@@ -33,7 +33,7 @@ export const componentEntries = {
   },
   'component/unreadable': {
     severity: 'warning',
-    summary: 'the front matter cannot be read, so the component was indexed from its prose alone',
+    summary: 'the YAML is not valid, so the component was indexed from what could still be read',
     hint: 'Correct the YAML; `pack check` says more about a skill.',
   },
   'component/unknown-id': {
