@@ -2,8 +2,8 @@
  * Scores catalog search on a labelled set: tsx scripts/evaluate-retrieval.ts DATA [--tuning]
  *
  * DATA holds tools.json ({name: description}) and queries.csv (a header, then query,tool). A hash of each query puts it
- * in the tuning half or the held-out half. Recorded successes always come from the tuning half; with --tuning the rest
- * of that half is scored, so that settings can be chosen without seeing the other.
+ * in the tuning half or the held-out half; --tuning scores the first, so that settings can be chosen without seeing the
+ * other. Successes are each tool's first ten rows, or ten at random, and a query that was recorded is never scored.
  */
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -20,7 +20,7 @@ interface Row {
 }
 
 const SUCCESSES_PER_TOOL = 10;
-const DRAWS = 5;
+const DRAWS = 3;
 const CSV_ROW = /("(?:[^"]|"")*"|[^,\n]*),([^\r\n]+)\r?(?:\n|$)/g;
 
 function readRows(folder: string): Row[] {
@@ -37,13 +37,27 @@ function writeSkills(tools: Record<string, string>, folder: string): void {
   }
 }
 
-function drawSuccesses(rows: readonly Row[], seed: number): Row[] {
-  const counts = new Map<string, number>();
+function shuffled(rows: readonly Row[], seed: number): Row[] {
   return rows
     .map((row) => ({ row, order: sha256(`${seed} ${row.query}`) }))
     .sort((a, b) => (a.order < b.order ? -1 : 1))
-    .map(({ row }) => row)
-    .filter(({ tool }) => (counts.set(tool, (counts.get(tool) ?? 0) + 1).get(tool) ?? 0) <= SUCCESSES_PER_TOOL);
+    .map(({ row }) => row);
+}
+
+function firstOfEachTool(rows: readonly Row[]): Row[] {
+  const counts = new Map<string, number>();
+  return rows.filter(
+    ({ tool }) => (counts.set(tool, (counts.get(tool) ?? 0) + 1).get(tool) ?? 0) <= SUCCESSES_PER_TOOL,
+  );
+}
+
+function samplings(rows: readonly Row[]): [label: string, successes: Row[]][] {
+  const seeds = Array.from({ length: DRAWS }, (_, index) => index + 1);
+  const random = seeds.map((seed): [string, Row[]] => [
+    `random ten, draw ${seed}`,
+    firstOfEachTool(shuffled(rows, seed)),
+  ]);
+  return [['cold', []], ['first ten', firstOfEachTool(rows)], ...random];
 }
 
 async function score(label: string, db: string, rows: readonly Row[]): Promise<void> {
@@ -61,18 +75,14 @@ async function evaluate(data: string, scratch: string, onTuningHalf: boolean): P
   const rows = readRows(data);
   const isTuning = ({ query }: Row): boolean => Number.parseInt(sha256(`half ${query}`).slice(0, 2), 16) % 2 === 0;
   const scored = rows.filter((row) => isTuning(row) === onTuningHalf);
-  for (let draw = 0; draw <= DRAWS; draw++) {
-    const db = join(scratch, `${draw}.db`);
-    const successes = new Set(draw === 0 ? [] : drawSuccesses(rows.filter(isTuning), draw));
+  for (const [label, successes] of samplings(rows)) {
+    const db = join(scratch, `${label}.db`);
     await indexCatalog(skills, { db });
-    const uses = Array.from(successes, ({ query, tool }) => ({ id: tool, task: query, success: true }));
+    const uses = successes.map(({ query, tool }) => ({ id: tool, task: query, success: true }));
     if (!(await recordUsage(uses, { db })).ok) throw new Error('queries.csv names a tool that tools.json lacks');
-    const label = draw === 0 ? 'cold' : `after ${uses.length} successes, draw ${draw}`;
-    await score(
-      label,
-      db,
-      scored.filter((row) => !successes.has(row)),
-    );
+    const recorded = new Set(successes.map(({ query }) => query));
+    const unseen = scored.filter(({ query }) => !recorded.has(query));
+    await score(label, db, unseen);
   }
 }
 

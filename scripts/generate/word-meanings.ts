@@ -1,6 +1,7 @@
 import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
+import { addTo } from '../../src/catalog/sparse.js';
 import { contentWords, stem } from '../../src/catalog/words.js';
 import { sha256 } from '../../src/model/digest.js';
 
@@ -11,30 +12,46 @@ const STAMP = 'src/generated/word-meanings.stamp';
 /** Nouns say most about a topic. */
 const PARTS_OF_SPEECH = { noun: 1, verb: 0.6, adj: 0.6 };
 const SENSES_READ = 3;
-const STEMS_KEPT = 16;
+const STEMS_KEPT = 28;
+/** Pointers to broader, narrower, similar and derived senses, to parts, wholes and topics. */
+const POINTER = / (?:@i?|~|&|\+|\\|[%#]p|[;-]c) (\d{8}) ([nvas]) /g;
+const PART_BY_LETTER: Readonly<Record<string, string>> = { n: 'noun', v: 'verb', a: 'adj', s: 'adj' };
+const RELATED_WEIGHT = 0.5;
+/** Related senses with more stems than this, together, count for less each. */
+const USUAL_RELATED_STEMS = 20;
 /** A stem in fewer definitions than this would join hardly any two words. */
 const FEWEST_DEFINITIONS = 8;
 
 type Counts = Map<string, number>;
+
+interface Sense {
+  /** Of its synonyms and its definition. */
+  stems: string[];
+  related: string[];
+}
 
 function rows(file: string): string[] {
   const lines = readFileSync(join(WORDNET, 'dict', file), 'latin1').split('\n');
   return lines.filter((line) => /^\S/.test(line));
 }
 
-/** For each sense, the stems of its synonyms and its definition. The fields are those of wndb(5). */
-function readSenses(part: string): [string, string[]][] {
+/** The fields are those of wndb(5). */
+function readSenses(part: string): [string, Sense][] {
   return rows(`data.${part}`).map((row) => {
     const [head = '', gloss = ''] = row.split(' | ');
     const [offset, , , count = '', ...rest] = head.split(' ');
     const synonyms = rest.slice(0, 2 * Number.parseInt(count, 16)).filter((_, at) => at % 2 === 0);
     const words = contentWords(`${synonyms.join(' ')} ${gloss.split('; "')[0]}`.toLowerCase());
-    return [part + offset, words.filter((word) => word.length > 2).map((word) => stem(word))];
+    const related = Array.from(
+      head.matchAll(POINTER),
+      ([, target, letter = '']) => `${PART_BY_LETTER[letter]}${target}`,
+    );
+    return [part + offset, { stems: words.filter((word) => word.length > 2).map((word) => stem(word)), related }];
   });
 }
 
 /** For each stem, the stems that its commonest senses are defined with. */
-function definingStems(senses: ReadonlyMap<string, string[]>): Map<string, Counts> {
+function definingStems(senses: ReadonlyMap<string, Sense>): Map<string, Counts> {
   const defined = new Map<string, Counts>();
   for (const [part, weight] of Object.entries(PARTS_OF_SPEECH)) {
     for (const row of rows(`index.${part}`).filter((each) => /^[a-z]{3,} /.test(each))) {
@@ -42,14 +59,18 @@ function definingStems(senses: ReadonlyMap<string, string[]>): Map<string, Count
       const counts = defined.get(stem(word)) ?? new Map();
       defined.set(stem(word), counts);
       for (const [rank, offset] of rest.slice(-Number(count)).slice(0, SENSES_READ).entries())
-        for (const each of senses.get(part + offset) ?? []) add(counts, each, weight / (rank + 1));
+        addSense(counts, part + offset, senses, weight / (rank + 1));
     }
   }
   return defined;
 }
 
-function add(counts: Counts, key: string, amount: number): void {
-  counts.set(key, (counts.get(key) ?? 0) + amount);
+function addSense(counts: Counts, key: string, senses: ReadonlyMap<string, Sense>, weight: number): void {
+  const { stems = [], related = [] } = senses.get(key) ?? {};
+  for (const each of stems) addTo(counts, each, weight);
+  const further = related.flatMap((other) => senses.get(other)?.stems ?? []);
+  const share = RELATED_WEIGHT * Math.min(1, Math.sqrt(USUAL_RELATED_STEMS / further.length));
+  for (const each of further) addTo(counts, each, share * weight);
 }
 
 /** `stem`, then its most telling defining stems, each after a weight from 1 to 9. */
@@ -66,7 +87,7 @@ function line(defined: string, counts: Counts, uses: Counts, senseCount: number)
 function table(): string {
   const senses = new Map(Object.keys(PARTS_OF_SPEECH).flatMap(readSenses));
   const uses: Counts = new Map();
-  for (const stems of senses.values()) for (const each of new Set(stems)) add(uses, each, 1);
+  for (const { stems } of senses.values()) for (const each of new Set(stems)) addTo(uses, each, 1);
   // A word that only its own entry mentions is too rare to be worth its space.
   const kept = [...definingStems(senses)].filter(([defined]) => (uses.get(defined) ?? 0) >= 2);
   return kept.map(([defined, counts]) => line(defined, counts, uses, senses.size)).join('\n');

@@ -1,10 +1,14 @@
 import { basename, dirname, join } from 'node:path';
 import type { BindValues, Database, Statement } from 'node-sqlite3-wasm';
+import { fileStamp } from '../host/file-stamp.js';
 import { kindOf, makeFolder, readStart, realPath, remove, sizeOf } from '../host/files.js';
 import { takeTurn } from '../host/turn.js';
 import { PackError } from '../model/errors.js';
 import { shellWord } from '../model/text.js';
 import { APPLICATION_ID, SCHEMA, SCHEMA_VERSION } from './schema.js';
+
+/** Each part is random, so it names one state of one catalog. `usage` changes whenever `components` does. */
+export type Revision = Record<'components' | 'usage', string>;
 
 /** An open catalog, inside one transaction. */
 export class Connection {
@@ -26,9 +30,15 @@ export class Connection {
     this.rows(sql, values);
   }
 
-  /** Tells readers in any process that what they hold in memory is out of date. */
-  touch(): void {
-    this.run('UPDATE revision SET token = hex(randomblob(16))');
+  /** Tells readers in any process which part of their copy is out of date. */
+  touch(changed: keyof Revision): void {
+    const components = changed === 'usage' ? 'substr(token, 1, 32)' : 'hex(randomblob(16))';
+    this.run(`UPDATE revision SET token = ${components} || hex(randomblob(16))`);
+  }
+
+  revision(): Revision {
+    const token = this.value<string>('SELECT token FROM revision') ?? '';
+    return { components: token.slice(0, 32), usage: token };
   }
 
   /** Rolls back whatever was not committed. */
@@ -77,6 +87,15 @@ export async function transact<T>({ path, create = false }: Access, work: (db: C
     const isDatabaseFault = error instanceof sqlite.SQLite3Error || (error instanceof Error && 'syscall' in error);
     throw isDatabaseFault ? new PackError(`cannot use the catalog ${path}: ${(error as Error).message}`) : error;
   }
+}
+
+/**
+ * Equal stamps mean that nothing was committed in between, which is far quicker to tell than taking a turn. A commit is
+ * in the log until it is in the file, so they are looked at in that order.
+ */
+export function catalogStamp(path: string): string | undefined {
+  const file = locate(path, false);
+  return kindOf(`${file}-wal`) === 'missing' ? fileStamp(file) : undefined;
 }
 
 function locate(path: string, create: boolean): string {

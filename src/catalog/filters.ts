@@ -36,17 +36,19 @@ const FACETS: Readonly<Record<Exclude<keyof SearchFilters, 'capability' | 'match
   model: { of: ({ agent_extensions }) => [agent_extensions?.model] },
 };
 
-type Test = (entry: CatalogEntry) => boolean;
+export type Test = (entry: CatalogEntry) => boolean;
 
-export function filterTests(db: Connection, filters: SearchFilters): Test[] {
-  const { capability, match } = filters;
-  const tests = Object.entries(FACETS).flatMap(([name, facet]) => {
+export function facetTests(filters: SearchFilters): Test[] {
+  return Object.entries(FACETS).flatMap(([name, facet]) => {
     const wanted = filters[name as keyof typeof FACETS];
     return wanted === undefined ? [] : [facetTest(name, facet, wanted.toLowerCase())];
   });
-  if (capability !== undefined) tests.push(fullTextTest(db, `capabilities: "${capability.replaceAll('"', '""')}"`));
-  if (match !== undefined) tests.push(fullTextTest(db, match));
-  return tests;
+}
+
+/** The filters that only the database can answer, for `fullTextTest`. */
+export function fullTextExpressions({ capability, match }: SearchFilters): string[] {
+  const phrase = capability === undefined ? undefined : `capabilities: "${capability.replaceAll('"', '""')}"`;
+  return [phrase, match].filter((expression) => expression !== undefined);
 }
 
 function facetTest(name: string, { of, choices }: Facet, wanted: string): Test {
@@ -55,7 +57,7 @@ function facetTest(name: string, { of, choices }: Facet, wanted: string): Test {
   return (entry) => of(entry).some((value) => value?.toLowerCase() === wanted);
 }
 
-function fullTextTest(db: Connection, expression: string): Test {
+export function fullTextTest(db: Connection, expression: string): Test {
   try {
     const sql = 'SELECT id FROM components WHERE number IN (SELECT rowid FROM component_search(?))';
     const ids = new Set(db.rows<{ id: string }>(sql, [expression]).map(({ id }) => id));

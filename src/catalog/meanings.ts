@@ -1,61 +1,69 @@
 import { readText } from '../host/files.js';
 import { installedPath } from '../host/installation.js';
-import type { Bag } from './vector-space.js';
-
-/** A vector of length 1, by stem. */
-export type Meaning = ReadonlyMap<string, number>;
+import { type Bag, Features, lengthOf, type Sparse } from './sparse.js';
 
 /** On the table's scale of 1 to 9, a word says more about itself than any word that defines it. */
-const OWN_WEIGHT = 13;
+const OWN_WEIGHT = 11;
 const CLOSE_WEIGHT = 7;
 
 let definitions: Map<string, string> | undefined;
 
-/** The stems that WordNet defines a stem with, and their weights; see scripts/generate/word-meanings.ts. */
-function definitionOf(stem: string): [string, number][] {
+/** See scripts/generate/word-meanings.ts. */
+function dictionary(): Map<string, string> {
   definitions ??= new Map(
     readText(installedPath('dist/lib/data/word-meanings.txt'))
       .split('\n')
       .map((line) => [line.slice(0, line.indexOf(' ')), line]),
   );
-  const items = definitions.get(stem)?.split(' ').slice(1) ?? [];
+  return definitions;
+}
+
+export function isDefined(stem: string): boolean {
+  return dictionary().has(stem);
+}
+
+/** The stems that WordNet defines a stem with, and their weights. */
+function definitionOf(stem: string): [string, number][] {
+  const items = dictionary().get(stem)?.split(' ').slice(1) ?? [];
   return items.map((item) => [item.slice(1), Number(item[0])]);
-}
-
-function unit(vector: Map<string, number>): Meaning {
-  let squares = 0;
-  for (const weight of vector.values()) squares += weight * weight;
-  const length = Math.sqrt(squares);
-  for (const [key, weight] of vector) vector.set(key, weight / length);
-  return vector;
-}
-
-const wordMeanings = new Map<string, Meaning>();
-
-function wordMeaning(stem: string): Meaning {
-  const meaning = wordMeanings.get(stem) ?? unit(new Map([...definitionOf(stem), [stem, OWN_WEIGHT]]));
-  // Only dictionary words are remembered, so no run of queries can grow this without bound.
-  if (meaning.size > 1) wordMeanings.set(stem, meaning);
-  return meaning;
-}
-
-/** Texts that share no word still come out close if their words are defined alike, as "rain" and "weather" are. */
-export function meaningOf(stems: Bag): Meaning {
-  const sum = new Map<string, number>();
-  for (const [stem, weight] of stems)
-    for (const [key, share] of wordMeaning(stem)) sum.set(key, (sum.get(key) ?? 0) + weight * share);
-  return unit(sum);
-}
-
-export function closeness(query: Meaning, other: Meaning): number {
-  let sum = 0;
-  query.forEach((weight, key) => {
-    sum += weight * (other.get(key) ?? 0);
-  });
-  return sum;
 }
 
 /** The few stems at the heart of a word's definition, which are mostly its synonyms. */
 export function closeStems(stem: string): string[] {
   return definitionOf(stem).flatMap(([key, weight]) => (weight >= CLOSE_WEIGHT ? key : []));
+}
+
+function meaningOfStem(stem: string): [string, number][] {
+  const parts: [string, number][] = [...definitionOf(stem), [stem, OWN_WEIGHT]];
+  const length = lengthOf(parts.map(([, weight]) => weight));
+  return parts.map(([key, weight]) => [key, weight / length]);
+}
+
+/** Texts that share no word still come out close if their words are defined alike, as "rain" and "weather" are. */
+export class Meanings {
+  readonly #features = new Features(meaningOfStem);
+  /** Scratch space, all zero between calls. */
+  #query = new Float64Array();
+
+  /** A vector of length 1. */
+  of(stems: Bag): Sparse {
+    const { keys, weights } = this.#features.sum(stems);
+    const length = lengthOf(weights);
+    return { keys, weights: weights.map((weight) => weight / length) };
+  }
+
+  closeness(query: Sparse, others: readonly Sparse[]): number[] {
+    if (this.#query.length < this.#features.count) this.#query = new Float64Array(2 * this.#features.count);
+    const dense = this.#query;
+    query.keys.forEach((id, at) => {
+      dense[id] = query.weights[at] as number;
+    });
+    const products = others.map(({ keys, weights }) => {
+      let sum = 0;
+      for (let at = 0; at < keys.length; at++) sum += (weights[at] as number) * (dense[keys[at] as number] as number);
+      return sum;
+    });
+    for (const id of query.keys) dense[id] = 0;
+    return products;
+  }
 }

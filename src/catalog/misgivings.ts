@@ -1,3 +1,5 @@
+import { type CatalogEntry, searchText } from './entry.js';
+import type { Tasks } from './usage.js';
 import { stemsOf } from './words.js';
 
 type Stems = ReadonlySet<string>;
@@ -20,8 +22,9 @@ export class Misgivings {
   readonly #failed: Stems[];
   readonly #succeeded: Stems[];
 
-  constructor(ownText: string, avoidWhen: readonly string[], tasks: Record<'succeeded' | 'failed', readonly string[]>) {
-    const own = stemsOf(avoidWhen.length > 0 ? ownText : '');
+  constructor(entry: CatalogEntry, tasks: Tasks) {
+    const avoidWhen = entry.triggers?.avoid_when ?? [];
+    const own = stemsOf(avoidWhen.length > 0 ? Object.values(searchText(entry)).join('\n') : '');
     this.#conditions = avoidWhen.map((text) => ({ text, stems: tellingStems(text, own) }));
     this.#failed = tasks.failed.map(stemsOf);
     this.#succeeded = this.#failed.length > 0 ? tasks.succeeded.map(stemsOf) : [];

@@ -1,9 +1,10 @@
 import { MATURITIES } from '../contracts/component-record.js';
 import { comparePaths } from '../model/paths.js';
+import { Corpus } from './corpus.js';
 import type { Connection } from './database.js';
-import { type CatalogEntry, type CatalogSummary, type SearchText, searchText, summaryOf } from './entry.js';
+import { type CatalogEntry, type CatalogSummary, searchText, summaryOf } from './entry.js';
 import { Misgivings } from './misgivings.js';
-import { Relevance } from './relevance.js';
+import { type Match, Relevance } from './relevance.js';
 import { type Tasks, tasksById, UNUSED, type UsageSummary, usageById } from './usage.js';
 import { contentWords, stemsOf } from './words.js';
 
@@ -18,7 +19,6 @@ export interface SearchHit extends CatalogSummary {
 
 interface Candidate extends Tasks {
   entry: CatalogEntry;
-  text: SearchText;
   usage: UsageSummary;
   /** What status and track record make of any match. */
   standing: number;
@@ -26,26 +26,46 @@ interface Candidate extends Tasks {
 }
 
 const DEPRECATED_STANDING = 0.5;
+const BEST_STANDING = 1.25;
 const LONGEST_QUERY = 10_000;
+
+/** The components, in the order that breaks ties, and their words. */
+export interface Indexed {
+  entries: readonly CatalogEntry[];
+  corpus: Corpus;
+}
+
+export interface Experience {
+  usages: ReadonlyMap<string, UsageSummary>;
+  tasks: ReadonlyMap<string, Tasks>;
+}
 
 /** The catalog in memory, at one revision. */
 export class Ranker {
   readonly #candidates: Candidate[];
   readonly #relevance: Relevance;
 
-  constructor(candidates: Candidate[]) {
-    this.#candidates = candidates.toSorted((a, b) => tieOrder(a.entry, b.entry));
-    this.#relevance = new Relevance(this.#candidates);
+  constructor(
+    readonly indexed: Indexed,
+    { usages, tasks }: Experience,
+  ) {
+    this.#candidates = indexed.entries.map((entry) => {
+      const usage = usages.get(entry.id) ?? UNUSED;
+      const { succeeded = [], failed = [] } = tasks.get(entry.id) ?? {};
+      return { entry, usage, succeeded, failed, standing: standingOf(entry, usage) };
+    });
+    const successes = this.#candidates.map(({ succeeded }) => succeeded);
+    this.#relevance = new Relevance(indexed.corpus, successes);
   }
 
   search(typed: string, accepts: (entry: CatalogEntry) => boolean, limit: number): SearchHit[] {
     const query = typed.slice(0, LONGEST_QUERY).trim();
     const stems = stemsOf(query);
     const hits: SearchHit[] = [];
-    for (const { candidate, score } of this.#matches(query, accepts)) {
+    for (const { index, score } of this.#matches(query, accepts)) {
       // A doubt only lowers a score, so nothing further down can enter a full list.
       if (score <= (hits[limit - 1]?.score ?? -1)) break;
-      const hit = judged(candidate, score, stems);
+      const hit = judged(this.#candidates[index] as Candidate, score, stems);
       hits.splice(hits.findLastIndex((better) => better.score >= hit.score) + 1, 0, hit);
     }
     return hits.slice(0, limit).map((hit) => ({ ...hit, score: Number(hit.score.toFixed(4)) }));
@@ -60,30 +80,33 @@ export class Ranker {
       .map((candidate) => judged(candidate, Number(candidate.standing.toFixed(4)), new Set()));
   }
 
-  #matches(query: string, accepts: (entry: CatalogEntry) => boolean): { candidate: Candidate; score: number }[] {
-    const accepted = [...this.#candidates.keys()].filter((index) =>
-      accepts((this.#candidates[index] as Candidate).entry),
-    );
+  #matches(query: string, accepts: (entry: CatalogEntry) => boolean): Match[] {
+    const accepted: number[] = [];
+    this.#candidates.forEach(({ entry }, index) => {
+      if (accepts(entry)) accepted.push(index);
+    });
     const matches = this.#relevance.matches(contentWords(query), accepted);
     const best = matches.reduce((most, { score }) => Math.max(most, score), 0);
-    return matches
-      .map(({ index, score }) => {
-        const candidate = this.#candidates[index] as Candidate;
-        return { candidate, score: (candidate.entry.id === query ? score + best : score) * candidate.standing };
-      })
-      .sort((a, b) => b.score - a.score);
+    for (const match of matches) {
+      const { entry, standing } = this.#candidates[match.index] as Candidate;
+      // An id typed out whole comes first, whatever the track records.
+      match.score = entry.id === query ? (match.score + best) * BEST_STANDING : match.score * standing;
+    }
+    return matches.sort((a, b) => b.score - a.score || a.index - b.index);
   }
 }
 
-export function readCandidates(db: Connection): Candidate[] {
-  const usages = usageById(db);
-  const tasks = tasksById(db);
-  return db.rows<{ entry: string }>('SELECT entry FROM components').map((row) => {
-    const entry = JSON.parse(row.entry) as CatalogEntry;
-    const usage = usages.get(entry.id) ?? UNUSED;
-    const { succeeded = [], failed = [] } = tasks.get(entry.id) ?? {};
-    return { entry, text: searchText(entry), usage, succeeded, failed, standing: standingOf(entry, usage) };
-  });
+export function readEntries(db: Connection): CatalogEntry[] {
+  return db.rows<{ entry: string }>('SELECT entry FROM components').map(({ entry }) => JSON.parse(entry));
+}
+
+export function readExperience(db: Connection): Experience {
+  return { usages: usageById(db), tasks: tasksById(db) };
+}
+
+export function indexEntries(unordered: readonly CatalogEntry[]): Indexed {
+  const entries = unordered.toSorted(tieOrder);
+  return { entries, corpus: new Corpus(entries.map(searchText)) };
 }
 
 /** From 0.75 to 1.25 by success rate, which starts at a half so that one outcome moves it little. */
@@ -98,8 +121,8 @@ function tieOrder(a: CatalogEntry, b: CatalogEntry): number {
 }
 
 function judged(candidate: Candidate, score: number, query: ReadonlySet<string>): SearchHit {
-  const { entry, text, usage } = candidate;
-  candidate.misgivings ??= new Misgivings(Object.values(text).join('\n'), entry.triggers?.avoid_when ?? [], candidate);
+  const { entry, usage } = candidate;
+  candidate.misgivings ??= new Misgivings(entry, candidate);
   const { factor, avoid } = candidate.misgivings.about(query);
   const { successes, failures } = usage;
   return { ...summaryOf(entry), score: score * factor, ...(avoid !== undefined && { avoid }), successes, failures };

@@ -1,33 +1,24 @@
-import type { SearchText } from './entry.js';
-import { closeness, type Meaning, meaningOf } from './meanings.js';
+import type { Corpus } from './corpus.js';
+import { isDefined, type Meanings } from './meanings.js';
 import { nearTest } from './near-words.js';
-import { type Bag, DOCUMENT_DAMPING, VectorSpace } from './vector-space.js';
-import { contentWords, stem, trigrams } from './words.js';
-
-export interface Described {
-  text: SearchText;
-  /** The tasks that it succeeded at. */
-  succeeded: readonly string[];
-}
+import { addTo, type Bag, type Sparse } from './sparse.js';
+import { DOCUMENT_DAMPING, QUERY_DAMPING, VectorSpace } from './vector-space.js';
+import { stem } from './words.js';
 
 export interface Match {
-  /** The component's place in the list that was given. */
+  /** The component's place in the corpus. */
   index: number;
   score: number;
 }
 
-const COLUMN_WEIGHTS: Readonly<Record<keyof SearchText, number>> = {
-  name: 2.4,
-  description: 2,
-  capabilities: 1.5,
-  keywords: 2,
-  use_when: 1,
-};
-const USUAL_TASK_WORDS = 11;
 const TRIGRAM_SHARE = 0.8;
 const MEANING_SHARE = 1.4;
+/** A long text's meaning is that of its weightiest stems. */
+const MEANING_STEMS = 80;
 /** A text grown by tasks is longer, which lowers its cosine with any one query. */
 const EXPERIENCE_GAIN = 1.5;
+/** A request tends to name its subject first and its details after. */
+const FADE_PER_WORD = 0.1;
 /** Meanings and near words are slow to compare, so only this many of the best by spelling get that. */
 const SHORTLIST = 30;
 
@@ -42,86 +33,83 @@ export class Relevance {
   readonly #fullest: number[];
   readonly #stems: VectorSpace;
   readonly #trigrams: VectorSpace;
-  readonly #meanings = new Map<number, Meaning>();
+  readonly #meanings: Meanings;
+  readonly #meaningByDocument: Sparse[] = [];
 
-  constructor(components: readonly Described[]) {
-    const described = components.map(({ text }) => describedBag(text));
-    const grown: Bag[] = [];
-    this.#fullest = components.map(({ succeeded }, index) =>
-      succeeded.length === 0 ? index : described.length + grown.push(withTasks(described[index] as Bag, succeeded)) - 1,
+  /** `successes` has the tasks that each component succeeded at. */
+  constructor(corpus: Corpus, successes: readonly (readonly string[])[]) {
+    const documents = [...corpus.described];
+    this.#fullest = successes.map((tasks, index) =>
+      tasks.length === 0 ? index : documents.push(corpus.grown(index, tasks)) - 1,
     );
-    this.#documents = [...described, ...grown];
-    this.#stems = new VectorSpace(
-      { features: (word) => [stem(word)], rarity: 0.75 },
-      [described, grown],
-      this.#fullest,
-    );
-    this.#trigrams = new VectorSpace({ features: trigrams, rarity: 0.6 }, [described, grown], this.#fullest);
+    const grown = documents.slice(successes.length);
+    const counted = this.#fullest.map((document) => documents[document] as Bag);
+    this.#documents = documents;
+    this.#stems = new VectorSpace(corpus.stems, grown, counted);
+    this.#trigrams = new VectorSpace(corpus.trigrams, grown, counted);
+    this.#meanings = corpus.meanings;
   }
 
-  /** Those among the candidates that have a word of the query, or one near it. */
+  /** Those among the candidates that have a word of the query, or one near it, in no order. */
   matches(words: readonly string[], candidates: readonly number[]): Match[] {
-    const [byStem, byTrigram] = [this.#stems.similarities(words), this.#trigrams.similarities(words)];
-    const spelling = (document: number): number =>
-      (byStem[document] as number) + TRIGRAM_SHARE * (byTrigram[document] as number);
-    const sharesStem = ({ index }: Match): boolean => (byStem[this.#fullest[index] as number] as number) > 0;
-    const ranked = candidates
-      .map((index) => ({ index, score: this.#better(index, spelling) }))
-      .sort((a, b) => b.score - a.score);
+    const query = new Map<string, number>();
+    for (const [place, word] of words.entries()) addTo(query, word, 1 / (1 + FADE_PER_WORD * place));
+    const byStem = this.#stems.similarities(query);
+    const scores = this.#trigrams
+      .similarities(query)
+      .map((byTrigram, document) => (byStem[document] as number) + TRIGRAM_SHARE * byTrigram);
+    const sharesStem = (index: number): boolean => (byStem[this.#fullest[index] as number] as number) > 0;
 
     const isNear = nearTest(words);
-    const query = meaningOf(this.#weighted(new Map(words.map((word) => [word, 1]))));
-    const whole = (document: number): number =>
-      spelling(document) + MEANING_SHARE * closeness(query, this.#meaning(document));
-    const shortlist = ranked
-      .slice(0, SHORTLIST)
-      .filter((match) => sharesStem(match) || this.#wordsOf(match.index).some(isNear))
-      .map(({ index }) => ({ index, score: this.#better(index, whole) }));
-    return shortlist.concat(ranked.slice(SHORTLIST).filter(sharesStem));
+    const best = this.#best(candidates, scores);
+    const near = best.filter((index) => !sharesStem(index) && this.#wordsOf(index).some(isNear));
+    this.#addMeanings(query, best.filter(sharesStem).concat(near), scores);
+    return candidates
+      .filter(sharesStem)
+      .concat(near)
+      .map((index) => ({ index, score: this.#better(index, scores) }));
   }
 
-  #better(index: number, scoreOf: (document: number) => number): number {
+  #better(index: number, scores: Float64Array): number {
     const fullest = this.#fullest[index] as number;
-    return Math.max(scoreOf(index), fullest === index ? 0 : EXPERIENCE_GAIN * scoreOf(fullest));
+    return Math.max(scores[index] as number, fullest === index ? 0 : EXPERIENCE_GAIN * (scores[fullest] as number));
+  }
+
+  #best(candidates: readonly number[], scores: Float64Array): number[] {
+    const best: Match[] = [];
+    for (const index of candidates) {
+      const score = this.#better(index, scores);
+      if (score <= (best[SHORTLIST - 1]?.score ?? -1)) continue;
+      best.splice(best.findLastIndex((better) => better.score >= score) + 1, 0, { index, score });
+      best.length = Math.min(best.length, SHORTLIST);
+    }
+    return best.map(({ index }) => index);
   }
 
   #wordsOf(index: number): string[] {
     return [...(this.#documents[this.#fullest[index] as number] as Bag).keys()];
   }
 
-  #meaning(document: number): Meaning {
-    const meaning = this.#meanings.get(document) ?? meaningOf(this.#weighted(this.#documents[document] as Bag));
-    this.#meanings.set(document, meaning);
-    return meaning;
+  #addMeanings(query: Bag, components: readonly number[], scores: Float64Array): void {
+    const documents = [...new Set(components.flatMap((index) => [index, this.#fullest[index] as number]))];
+    const meanings = documents.map((document) => {
+      this.#meaningByDocument[document] ??= this.#meaning(this.#documents[document] as Bag, DOCUMENT_DAMPING);
+      return this.#meaningByDocument[document];
+    });
+    const closeness = this.#meanings.closeness(this.#meaning(query, QUERY_DAMPING), meanings);
+    for (const [at, document] of documents.entries())
+      (scores[document] as number) += MEANING_SHARE * (closeness[at] as number);
   }
 
-  /** By stem, with rare ones counting for more. */
-  #weighted(words: Bag): Bag {
+  /** A stem that neither the catalog nor the dictionary has can match nothing, and is not worth remembering. */
+  #meaning(words: Bag, damping: number): Sparse {
     const stems = new Map<string, number>();
-    for (const [word, weight] of words) add(stems, [stem(word)], weight);
-    for (const [each, weight] of stems)
-      stems.set(each, weight ** DOCUMENT_DAMPING * this.#stems.inverseFrequency(each));
-    return stems;
+    for (const [word, weight] of words) addTo(stems, stem(word), weight);
+    for (const [each, weight] of stems) {
+      if (this.#stems.frequency(each) === 0 && !isDefined(each)) stems.delete(each);
+      else stems.set(each, weight ** damping * this.#stems.inverseFrequency(each));
+    }
+    if (stems.size <= MEANING_STEMS) return this.#meanings.of(stems);
+    return this.#meanings.of(new Map([...stems].sort((a, b) => b[1] - a[1]).slice(0, MEANING_STEMS)));
   }
-}
-
-function describedBag(text: SearchText): Bag {
-  const bag = new Map<string, number>();
-  for (const [column, weight] of Object.entries(COLUMN_WEIGHTS))
-    add(bag, contentWords(text[column as keyof SearchText]), weight);
-  return bag;
-}
-
-function withTasks(described: Bag, tasks: readonly string[]): Bag {
-  const bag = new Map(described);
-  for (const task of tasks) {
-    const words = new Set(contentWords(task));
-    // Each word of a long task says less about why it succeeded.
-    add(bag, words, Math.sqrt(USUAL_TASK_WORDS / (words.size + 1)));
-  }
-  return bag;
-}
-
-function add(bag: Map<string, number>, words: Iterable<string>, weight: number): void {
-  for (const word of words) bag.set(word, (bag.get(word) ?? 0) + weight);
 }

@@ -32,7 +32,7 @@ export function settle(db: Connection): IndexChanges {
     const all = JSON.stringify([...findings, ...danglingLinks(components, known)]);
     db.run('UPDATE sources SET findings = ? WHERE location = ?', [all, location]);
   }
-  db.touch();
+  db.touch('components');
   return writeComponents(db, offers);
 }
 

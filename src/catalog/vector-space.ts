@@ -1,127 +1,109 @@
-/** Words with their weights. */
-export type Bag = ReadonlyMap<string, number>;
+import { type Bag, Features, frequencies, lengthOf, Postings, type Sparse } from './sparse.js';
 
 /** A word's tenth use says less than its first. */
-export const DOCUMENT_DAMPING = 0.8;
-const QUERY_DAMPING = 0.5;
+export const DOCUMENT_DAMPING = 0.65;
+export const QUERY_DAMPING = 0.5;
 /** A plain cosine favours short texts, so a length is drawn this far towards the mean. */
-const LENGTH_PIVOT = 0.2;
+const LENGTH_PIVOT = 0.1;
 
-export interface SpaceSettings {
-  features: (word: string) => string[];
-  /** The power of inverse document frequency. */
-  rarity: number;
-}
+/** The descriptions, over one kind of feature: all of a vector space that recording a use leaves as it was. */
+export class Descriptions {
+  readonly features: Features;
+  readonly postings: Postings;
+  readonly #vectors = new WeakMap<Bag, Sparse>();
 
-/** Parallel lists: features and their weights in one document, or documents and their weights for one feature. */
-interface Sparse {
-  keys: number[];
-  weights: number[];
-}
-
-/** TF-IDF cosine similarity over one kind of feature, as an inverted index. */
-export class VectorSpace {
-  readonly #ids = new Map<string, number>();
-  readonly #idsOfWord = new Map<string, number[]>();
-  readonly #postings: Sparse[] = [];
-  /** Scratch space, all zero between documents. */
-  readonly #sums: number[] = [];
-  readonly #frequencies: Uint32Array;
-  readonly #rarities: number[];
-  readonly #population: number;
-  #size = 0;
-
-  /** Lengths are compared within a group. Frequencies are taken over the `counted` documents, numbered across groups. */
   constructor(
-    private readonly settings: SpaceSettings,
-    groups: readonly (readonly Bag[])[],
-    counted: readonly number[],
+    bags: readonly Bag[],
+    featuresOf: (word: string) => string[],
+    /** The power of inverse document frequency. */
+    readonly rarity: number,
   ) {
-    const vectors = groups.map((bags) => bags.map((bag) => this.#vector(bag)));
-    const all = vectors.flat();
+    this.features = new Features((word) => featuresOf(word).map((feature) => [feature, 1]));
+    this.postings = this.index(bags);
+  }
+
+  index(bags: readonly Bag[]): Postings {
+    const vectors = bags.map((bag) => this.vector(bag));
+    return new Postings(vectors, this.features.count);
+  }
+
+  vector(bag: Bag): Sparse {
+    const known = this.#vectors.get(bag);
+    if (known) return known;
+    const { keys, weights } = this.features.sum(bag);
+    const vector = { keys, weights: weights.map((weight) => weight ** DOCUMENT_DAMPING) };
+    this.#vectors.set(bag, vector);
+    return vector;
+  }
+}
+
+/** TF-IDF cosine similarity. Its documents are the descriptions, and then those that were grown from them. */
+export class VectorSpace {
+  readonly #features: Features;
+  readonly #frequencies: Uint32Array;
+  readonly #population: number;
+  readonly #rarities: Float64Array;
+  readonly #groups: Postings[];
+  readonly #lengths: number[];
+
+  /** Frequencies are taken over the `counted` documents. */
+  constructor(descriptions: Descriptions, grown: readonly Bag[], counted: readonly Bag[]) {
+    this.#features = descriptions.features;
+    this.#groups = [descriptions.postings, descriptions.index(grown)];
+    const vectors = counted.map((bag) => descriptions.vector(bag));
     this.#population = counted.length;
-    this.#frequencies = new Uint32Array(this.#ids.size);
-    for (const document of counted)
-      for (const id of (all[document] as Sparse).keys) (this.#frequencies[id] as number)++;
-    this.#rarities = Array.from(this.#ids.keys(), (feature) => this.inverseFrequency(feature) ** settings.rarity);
-    for (const group of vectors) this.#post(group);
+    this.#frequencies = frequencies(vectors, this.#features.count);
+    this.#rarities = new Float64Array(this.#frequencies).map((count) => this.#inverse(count) ** descriptions.rarity);
+    this.#lengths = this.#groups.flatMap((group) => pivotedLengths(group.vectors, this.#rarities));
+  }
+
+  /** How many documents have it. */
+  frequency(feature: string): number {
+    return this.#frequencies[this.#features.idOf(feature) ?? -1] ?? 0;
   }
 
   inverseFrequency(feature: string): number {
-    const frequency = this.#frequencies[this.#ids.get(feature) ?? -1] ?? 1;
-    return Math.log((this.#population + 1) / (frequency + 0.5));
+    return this.#inverse(this.frequency(feature) || 1);
   }
 
   /** One score for each document. */
-  similarities(words: readonly string[]): Float64Array {
-    const scores = new Float64Array(this.#size);
+  similarities(words: Bag): Float64Array {
     const query = this.#query(words);
-    const length = lengthOf([...query.values()]);
-    for (const [id, queryWeight] of query) {
-      const { keys, weights } = this.#postings[id] as Sparse;
-      const factor = queryWeight / length;
-      for (let at = 0; at < keys.length; at++)
-        (scores[keys[at] as number] as number) += factor * (weights[at] as number);
-    }
+    const scores = new Float64Array(this.#lengths.length);
+    let document = 0;
+    for (const products of this.#groups.map((group) => group.products(query)))
+      for (let at = 0; at < products.length; at++, document++)
+        scores[document] = (products[at] as number) / (this.#lengths[document] || 1);
     return scores;
   }
 
-  #query(words: readonly string[]): Map<number, number> {
-    const counts = new Map<number, number>();
-    for (const feature of words.flatMap(this.settings.features)) {
-      const id = this.#ids.get(feature);
-      if (id !== undefined) counts.set(id, (counts.get(id) ?? 0) + 1);
-    }
-    for (const [id, count] of counts) counts.set(id, count ** QUERY_DAMPING * (this.#rarities[id] as number));
-    return counts;
+  #inverse(frequency: number): number {
+    return Math.log((this.#population + 1) / (frequency + 0.5));
   }
 
-  #vector(bag: Bag): Sparse {
-    const sums = this.#sums;
-    const keys: number[] = [];
-    for (const [word, weight] of bag) {
-      for (const id of this.#idsOf(word)) {
-        if (sums[id] === 0) keys.push(id);
-        (sums[id] as number) += weight;
+  /** Rarity is applied twice, as the postings hold none. */
+  #query(words: Bag): Map<number, number> {
+    const query = new Map<number, number>();
+    for (const [word, weight] of words) {
+      for (const [feature] of this.#features.of(word)) {
+        const id = this.#features.idOf(feature) ?? -1;
+        if (this.#frequencies[id]) query.set(id, (query.get(id) ?? 0) + weight);
       }
     }
-    const weights = keys.map((id) => (sums[id] as number) ** DOCUMENT_DAMPING);
-    for (const id of keys) sums[id] = 0;
-    return { keys, weights };
-  }
-
-  #idsOf(word: string): number[] {
-    let ids = this.#idsOfWord.get(word);
-    if (ids === undefined) {
-      ids = this.settings.features(word).map((feature) => this.#ids.get(feature) ?? this.#newFeature(feature));
-      this.#idsOfWord.set(word, ids);
-    }
-    return ids;
-  }
-
-  #newFeature(feature: string): number {
-    this.#ids.set(feature, this.#sums.length);
-    this.#postings.push({ keys: [], weights: [] });
-    return this.#sums.push(0) - 1;
-  }
-
-  #post(vectors: readonly Sparse[]): void {
-    for (const { keys, weights } of vectors)
-      for (let at = 0; at < keys.length; at++) (weights[at] as number) *= this.#rarities[keys[at] as number] as number;
-    const lengths = vectors.map(({ weights }) => lengthOf(weights));
-    const mean = lengths.reduce((sum, length) => sum + length, 0) / lengths.length;
-    for (const [index, { keys, weights }] of vectors.entries()) {
-      const length = (1 - LENGTH_PIVOT) * (lengths[index] as number) + LENGTH_PIVOT * mean;
-      for (let at = 0; at < keys.length; at++) {
-        const posting = this.#postings[keys[at] as number] as Sparse;
-        posting.keys.push(this.#size);
-        posting.weights.push((weights[at] as number) / length);
-      }
-      this.#size++;
-    }
+    for (const [id, weight] of query) query.set(id, weight ** QUERY_DAMPING * (this.#rarities[id] as number));
+    const length = lengthOf([...query.values()]);
+    for (const [id, weight] of query) query.set(id, (weight * (this.#rarities[id] as number)) / length);
+    return query;
   }
 }
 
-function lengthOf(weights: readonly number[]): number {
-  return Math.sqrt(weights.reduce((sum, weight) => sum + weight * weight, 0));
+function pivotedLengths(vectors: readonly Sparse[], rarities: Float64Array): number[] {
+  const lengths = vectors.map(({ keys, weights }) => {
+    let squares = 0;
+    for (let at = 0; at < keys.length; at++)
+      squares += ((weights[at] as number) * (rarities[keys[at] as number] as number)) ** 2;
+    return Math.sqrt(squares);
+  });
+  const mean = lengths.reduce((sum, length) => sum + length, 0) / lengths.length;
+  return lengths.map((length) => (1 - LENGTH_PIVOT) * length + LENGTH_PIVOT * mean);
 }

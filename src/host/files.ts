@@ -21,7 +21,8 @@ export type PathKind = 'file' | 'folder' | 'other' | 'missing';
 
 export function kindOf(path: string): PathKind {
   try {
-    const stats = statSync(path);
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats) return 'missing';
     if (stats.isDirectory()) return 'folder';
     return stats.isFile() ? 'file' : 'other';
   } catch (error) {

@@ -1,10 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
-import { catalogStats, recordUsage, searchCatalog } from 'packwright';
+import { catalogStats, indexCatalog, recordUsage, searchCatalog } from 'packwright';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { CLI, pack, packJson } from '../support/cli.js';
+import { folder } from '../support/trees.js';
 import { catalogOf, RELEASE_FILES, skills } from './support.js';
 
 const SKILLS = skills({
@@ -124,6 +126,33 @@ describe('ranking', () => {
       { db },
     );
     expect(await ids('extract text')).toEqual(['tool-2', 'tool-1']);
+  });
+
+  test('a search that kept its index across records ranks as a new process does', async () => {
+    const { db } = await catalogOf(SKILLS);
+    const query = 'price of rain in the city';
+    for (const [id, task] of [
+      ['coins', 'price of gold'],
+      ['WeatherDesk', 'will it rain'],
+      ['coins', 'city taxes'],
+    ]) {
+      await searchCatalog(query, { db });
+      await recordUsage({ id, task, success: true }, { db });
+    }
+    const { results } = await searchCatalog(query, { db });
+    expect(results.map(({ successes }) => successes).toSorted()).toEqual([1, 2]);
+    expect(results).toEqual(packJson(['catalog', 'search', query, '--db', db]).results);
+  });
+
+  test('a catalog that has lain still is read again once it changes', async () => {
+    const { db, ids } = await catalogOf(twins());
+    await sleep(100);
+    expect([await ids('invoice'), await ids('invoice')]).toEqual([[], []]);
+    pack(['catalog', 'record', 'tool-2', '--success', '--task', 'invoice', '--db', db]);
+    await sleep(100);
+    expect(await ids('invoice')).toEqual(['tool-2']);
+    await indexCatalog(folder(skills({ billing: 'Sends an invoice.' })), { db, prune: true });
+    expect(await ids('invoice')).toEqual(['billing']);
   });
 
   test('a running search sees what another process records', async () => {

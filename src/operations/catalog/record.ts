@@ -69,7 +69,7 @@ function store(submitted: readonly Submitted[], options: CatalogOptions): Promis
       return storeUsage(db, usage) ? [] : [unknownId(usage.id, line)];
     });
     const recorded = submitted.length - findings.length;
-    if (recorded > 0) db.touch();
+    if (recorded > 0) db.touch('usage');
     return { recorded, findings };
   });
 }

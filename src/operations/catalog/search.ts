@@ -1,7 +1,7 @@
-import { transact } from '../../catalog/database.js';
+import { type Connection, catalogStamp, type Revision, transact } from '../../catalog/database.js';
 import type { CatalogEntry } from '../../catalog/entry.js';
-import { filterTests, type SearchFilters } from '../../catalog/filters.js';
-import { Ranker, readCandidates, type SearchHit } from '../../catalog/ranker.js';
+import { facetTests, fullTextExpressions, fullTextTest, type SearchFilters, type Test } from '../../catalog/filters.js';
+import { indexEntries, Ranker, readEntries, readExperience, type SearchHit } from '../../catalog/ranker.js';
 import { PackError } from '../../model/errors.js';
 import type { Outcome } from '../../model/outcome.js';
 import { type CatalogOptions, catalogPath } from './common.js';
@@ -16,10 +16,14 @@ export interface SearchResult extends Outcome {
   results: SearchHit[];
 }
 
-/** A revision is random, so it names one state of one catalog. */
-let latest: { revision: unknown; ranker: Ranker } | undefined;
+interface Snapshot {
+  revision: Revision;
+  stamp: string | undefined;
+  ranker: Ranker;
+}
 
-/** The components that fit a request in plain language, best first. */
+let latest: Snapshot | undefined;
+
 export async function searchCatalog(query: string, options: SearchOptions = {}): Promise<SearchResult> {
   return (await searcher(options))(query);
 }
@@ -28,21 +32,35 @@ export async function searchCatalog(query: string, options: SearchOptions = {}):
 export async function searcher(options: SearchOptions): Promise<(query: string) => SearchResult> {
   const { limit = 10 } = options;
   if (!Number.isInteger(limit) || limit < 1) throw new PackError('the limit must be a whole number, 1 or more');
-  const held = latest;
-  const { tests, revision, candidates } = await transact({ path: catalogPath(options) }, (db) => {
-    const now = db.value('SELECT token FROM revision');
-    return {
-      tests: filterTests(db, options),
-      revision: now,
-      candidates: now === held?.revision ? [] : readCandidates(db),
-    };
-  });
-  latest = held && held.revision === revision ? held : { revision, ranker: new Ranker(candidates) };
-  const { ranker } = latest;
+  const facets = facetTests(options);
+  const { ranker, fullText } = await current(catalogPath(options), fullTextExpressions(options));
+  const tests = [...facets, ...fullText];
   const accepts = (entry: CatalogEntry): boolean => tests.every((test) => test(entry));
   return (query) => {
     const isListing = query.trim() === '' && tests.length > 0;
     const results = isListing ? ranker.list(accepts, limit) : ranker.search(query, accepts, limit);
     return { ok: true, findings: [], waived: [], results };
   };
+}
+
+async function current(path: string, expressions: readonly string[]): Promise<{ ranker: Ranker; fullText: Test[] }> {
+  const stamp = catalogStamp(path);
+  if (stamp !== undefined && stamp === latest?.stamp && expressions.length === 0)
+    return { ranker: latest.ranker, fullText: [] };
+  const { fullText, revision, makeRanker } = await transact({ path }, (db) => ({
+    fullText: expressions.map((expression) => fullTextTest(db, expression)),
+    revision: db.revision(),
+    makeRanker: readChanges(db, latest),
+  }));
+  latest = { revision, stamp, ranker: makeRanker() };
+  return { ranker: latest.ranker, fullText };
+}
+
+/** Reads only what has changed. The slow part is returned, to be done after the transaction. */
+function readChanges(db: Connection, held: Snapshot | undefined): () => Ranker {
+  const revision = db.revision();
+  if (held?.revision.usage === revision.usage) return () => held.ranker;
+  const kept = held?.revision.components === revision.components ? held.ranker.indexed : undefined;
+  const [entries, experience] = [kept ? [] : readEntries(db), readExperience(db)];
+  return () => new Ranker(kept ?? indexEntries(entries), experience);
 }
