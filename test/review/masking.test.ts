@@ -39,6 +39,8 @@ describe('a secret appears nowhere in the page', () => {
       PASSWORD,
       { 'a.yaml': `password: "${seededText('first', 18)} ${PASSWORD}"\n` },
     ],
+    ['in a bare passphrase', PASSWORD, { 'a.yaml': `password: ${seededText('first', 18)} ${PASSWORD}\n` }],
+    ['further down a block', PASSWORD, { 'a.yaml': `api_key: |\n  ${seededText('first', 18)}\n  ${PASSWORD}\n` }],
     ['in a file name', TOKEN, { [`${TOKEN}.md`]: 'Hello.' }],
     ['in a folder name', TOKEN, { [`skills/${TOKEN}/SKILL.md`]: skill('other') }],
     ['in a description', TOKEN, { 'skills/x/SKILL.md': `---\nname: x\ndescription: Use ${TOKEN}\n---\n` }],
@@ -69,6 +71,12 @@ describe('a secret appears nowhere in the page', () => {
 
   test('the bare value is shown when nothing says that it is a secret', async () => {
     expect((await reviewed(unchecked(BARE))).html).toContain(PASSWORD);
+  });
+
+  test('what follows its value is still shown', async () => {
+    const text = `a: ${TOKEN} # one\nb: "${TOKEN}" two\nc: |\n  ${TOKEN}\nd: three\nE=${TOKEN} four\n`;
+    const { html } = await reviewed(unchecked({ 'a.txt': text }));
+    for (const kept of ['⟫ # one', '⟫&quot; two', '⟫\nd: three', '⟫ four']) expect(html).toContain(kept);
   });
 
   test('formatting does not join the halves of one', async () => {
