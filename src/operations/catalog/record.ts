@@ -1,5 +1,6 @@
 import { transact } from '../../catalog/database.js';
 import { storeUsage, type Usage } from '../../catalog/usage.js';
+import { attempt } from '../../model/errors.js';
 import { finding, type RawFinding } from '../../model/finding.js';
 import type { Outcome } from '../../model/outcome.js';
 import { isMapping } from '../../model/yaml.js';
@@ -40,7 +41,7 @@ export async function recordLines(batches: AsyncIterable<string[]>, options: Cat
     const numbered = batch.map((text) => ({ text, line: ++line })).filter(({ text }) => text.trim() !== '');
     stored.push(
       await store(
-        numbered.map((each) => ({ value: parsed(each.text), line: each.line })),
+        numbered.map((each) => ({ value: attempt(() => JSON.parse(each.text)), line: each.line })),
         options,
       ),
     );
@@ -50,14 +51,6 @@ export async function recordLines(batches: AsyncIterable<string[]>, options: Cat
     options,
   );
   return { ...outcome, recorded: stored.reduce((sum, { recorded }) => sum + recorded, 0) };
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 function store(submitted: readonly Submitted[], options: CatalogOptions): Promise<Stored> {
