@@ -52,17 +52,23 @@ function emptyPack(root: string): string {
   return root;
 }
 
-/** A pack of a collection's skills, less each one that has an error. */
+/** A pack of a collection's skills, less each file or skill that has an error. */
 export async function packOfSkills(collection: string, root: string): Promise<string> {
   cpSync(collection, join(emptyPack(root), 'skills'), { recursive: true, verbatimSymlinks: true });
   for (;;) {
     const errors = (await library.build(root, { dryRun: true })).findings.filter(
       ({ severity }) => severity === 'error',
     );
-    const faulty = errors.map(({ path }) => skillHolding(root, path)).filter((path) => existsSync(dirname(path)));
+    const faulty = errors
+      .map(({ code, path }) => (isLeakInSupportFile(code, path) ? join(root, path) : skillHolding(root, path)))
+      .filter((path) => existsSync(dirname(path)));
     if (faulty.length === 0) return root;
     for (const path of faulty) rmSync(path, { recursive: true, force: true });
   }
+}
+
+function isLeakInSupportFile(code: string, path: string): boolean {
+  return /^(?:secret|identity|unicode)\//.test(code) && path.startsWith('skills/') && basename(path) !== 'SKILL.md';
 }
 
 function skillHolding(root: string, path: string): string {

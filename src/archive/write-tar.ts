@@ -1,20 +1,20 @@
 import { Header } from 'tar/header';
 import { Pax } from 'tar/pax';
 import { ARCHIVE_TIME } from '../model/time.js';
-import type { FileTree, PackFile } from '../model/tree.js';
+import type { PackFile } from '../model/tree.js';
 
 const BLOCK = 512;
-const ZEROS = Buffer.alloc(2 * BLOCK);
+export const END_OF_TAR: Buffer = Buffer.alloc(2 * BLOCK);
 
-/** The tar stream as a list of pieces, so that no file is copied. */
-export function tarPieces(top: string, tree: FileTree): Buffer[] {
-  const headers = Buffer.alloc(tree.files.length * BLOCK);
-  const pieces = tree.files.flatMap((file, index) => [
+/** Tar entries as a list of pieces, so that no file is copied. */
+export function tarEntries(top: string, files: readonly PackFile[]): Buffer[] {
+  const headers = Buffer.alloc(files.length * BLOCK);
+  const pieces = files.flatMap((file, index) => [
     ...headerPieces(`${top}/${file.path}`, file, headers.subarray(index * BLOCK, (index + 1) * BLOCK)),
     file.bytes,
-    ZEROS.subarray(0, -file.bytes.length & (BLOCK - 1)),
+    END_OF_TAR.subarray(0, -file.bytes.length & (BLOCK - 1)),
   ]);
-  return [...pieces, ZEROS].filter((piece) => piece.length > 0);
+  return pieces.filter((piece) => piece.length > 0);
 }
 
 function headerPieces(path: string, file: PackFile, block: Buffer): Buffer[] {

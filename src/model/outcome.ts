@@ -31,7 +31,7 @@ export interface Judgement extends Strictness {
 /** The one way from raw findings to a result: waived, masked, free of digests and in a stable order. */
 export function conclude(raw: readonly RawFinding[], judgement: Judgement): Outcome {
   const { waivers = [], waiversCount = true, strict = false } = judgement;
-  const mask = remembered(judgement.mask);
+  const { mask } = judgement;
   const waiverOf = waiverLookup(waivers);
   const findings: Finding[] = [];
   const waived: WaivedFinding[] = [];
@@ -80,13 +80,4 @@ function compareFindings(a: RawFinding, b: RawFinding): number {
     comparePaths(a.severity, b.severity) ||
     comparePaths(a.digest ?? '', b.digest ?? '')
   );
-}
-
-function remembered(mask: Mask): Mask {
-  const seen = new Map<string, string>();
-  return (text) => {
-    const masked = seen.get(text) ?? mask(text);
-    seen.set(text, masked);
-    return masked;
-  };
 }

@@ -5,9 +5,8 @@ import { checkProvenance } from '../license/provenance.js';
 import { type Component, type ReviewOptions, reviewLicenses } from '../license/review.js';
 import { skillLicenses } from '../license/skill-licenses.js';
 import type { RawFinding } from '../model/finding.js';
-import type { ScrubContext } from '../model/hygiene.js';
 import type { Subject } from '../model/subject.js';
-import { type ScannedFile, startScan } from './scan-tree.js';
+import type { ScannedFile } from './scan-tree.js';
 
 export interface Inspection {
   findings: RawFinding[];
@@ -16,13 +15,12 @@ export interface Inspection {
   components: Component[];
 }
 
-/** The one set of checks, for a pack's source and for an archive. The scrub runs on other threads meanwhile. */
+/** The one set of checks, for a pack's source and for an archive. The scrub, from `startScan`, runs on other threads meanwhile. */
 export async function inspect(
   subject: Subject,
-  context: ScrubContext,
+  finishScan: () => Promise<ScannedFile[]>,
   policy: Omit<ReviewOptions, 'skillLicenses'> = { trustAuthorPolicy: true },
 ): Promise<Inspection> {
-  const finishScan = startScan(subject.tree, context);
   const skills = discoverSkills(subject);
   const structure = await checkHermes(subject);
   const contracts = await checkContracts(subject, { skills });

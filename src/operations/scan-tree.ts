@@ -10,7 +10,7 @@ export type { ScannedFile };
 export function startScan(tree: FileTree, context: ScrubContext): () => Promise<ScannedFile[]> {
   expectWork(tree.totalBytes);
   // Largest first, so that no thread is left alone with a large file at the end.
-  const finish = startJob(
+  const { finish } = startJob(
     'scan',
     context,
     tree.files.toSorted((a, b) => b.bytes.length - a.bytes.length),

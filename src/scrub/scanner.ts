@@ -20,6 +20,9 @@ export interface Scanner {
 
 /** A file's scan stops at this many matches, and the file then blocks whatever is waived. */
 const MOST_MATCHES = 5000;
+/** Paths, messages and hints are masked again and again. */
+const LONGEST_REMEMBERED = 500;
+const MOST_REMEMBERED = 50_000;
 
 function nameFindings(scan: ContentScan, path: string): RawFinding[] {
   const bytes = Buffer.from(path);
@@ -70,6 +73,7 @@ function mask(engine: Engine, text: string): string {
 
 export function createScanner(context: ScrubContext): Scanner {
   let built: Engine | undefined;
+  const masked = new Map<string, string>();
   const engine = () => {
     built ??= createEngine(context);
     return built;
@@ -77,7 +81,11 @@ export function createScanner(context: ScrubContext): Scanner {
   return {
     scanFile: (file) => scanFile(engine(), file),
     findSpans: (text, path) => findSpans(engine(), text, path),
-    mask: (text) => mask(engine(), text),
+    mask(text) {
+      const result = masked.get(text) ?? mask(engine(), text);
+      if (text.length <= LONGEST_REMEMBERED && masked.size < MOST_REMEMBERED) masked.set(text, result);
+      return result;
+    },
   };
 }
 

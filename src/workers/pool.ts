@@ -6,6 +6,13 @@ import { type ContextOf, type ItemOf, type Job, type ResultOf, type Share, type 
 // Below this, a thread takes longer to start than the work takes.
 const WORTH_THREADS = 2 * MIB;
 
+export interface RunningJob<Result> {
+  /** Joins in on this thread, and gives the results in the items' order. */
+  finish(): Promise<Result[]>;
+  /** Drops what no thread has begun. */
+  cancel(): void;
+}
+
 interface Listener {
   receive(share: Share): void;
   fail(error: unknown): void;
@@ -13,6 +20,7 @@ interface Listener {
 
 let workers: Worker[] | undefined;
 let jobsStarted = 0;
+let callersWaiting = 0;
 const listeners = new Map<number, Listener>();
 
 /** Starts the threads as soon as the input proves large, so that they boot while it is still being read. */
@@ -26,53 +34,56 @@ export function expectWork(bytes: number): void {
       for (const listener of listeners.values()) listener.fail(error);
     });
   }
-  holdWhileBusy();
+  countWaiting(0);
 }
 
-function holdWhileBusy(): void {
-  for (const worker of workers ?? []) listeners.size > 0 ? worker.ref() : worker.unref();
+/** The threads keep the process alive only while someone waits for them. */
+function countWaiting(change: number): void {
+  callersWaiting += change;
+  for (const worker of workers ?? []) callersWaiting > 0 ? worker.ref() : worker.unref();
 }
 
-/**
- * Hands a job to the threads at once. The caller may do other work, then call the returned function to join in and
- * get the results in the items' order.
- */
+/** Hands a job to the threads at once, so that the caller may do other work before it finishes or cancels it. */
 export function startJob<Name extends TaskName>(
   task: Name,
   context: ContextOf<Name>,
   items: readonly ItemOf<Name>[],
-): () => Promise<ResultOf<Name>[]> {
+): RunningJob<ResultOf<Name>> {
   const job: Job = { id: jobsStarted++, task, context, items, cursor: new Int32Array(new SharedArrayBuffer(4)) };
-  const results = new Array<ResultOf<Name>>(items.length);
-  let missing = items.length;
-  let failure: unknown;
-  let wake = (): void => {};
-  const receive = (share: Share): void => {
-    for (const [index, result] of share) results[index] = result as ResultOf<Name>;
-    missing -= share.length;
-    wake();
-  };
-  const fail = (error: unknown): void => {
-    failure = error;
-    wake();
-  };
-  listeners.set(job.id, { receive, fail });
+  const { listener, results } = collector<ResultOf<Name>>(items.length);
+  listeners.set(job.id, listener);
   for (const worker of workers ?? []) worker.postMessage(job);
 
-  return async () => {
+  const cancel = (): void => {
+    Atomics.store(job.cursor, 0, items.length);
+    listeners.delete(job.id);
+  };
+  const finish = async (): Promise<ResultOf<Name>[]> => {
+    countWaiting(1);
     try {
-      receive(await takeShare(job));
-      holdWhileBusy();
-      while (missing > 0 && failure === undefined) {
-        await new Promise<void>((resolve) => {
-          wake = resolve;
-        });
-      }
-      if (missing > 0) throw failure;
-      return results;
+      listener.receive(await takeShare(job));
+      return await results;
     } finally {
-      listeners.delete(job.id);
-      holdWhileBusy();
+      cancel();
+      countWaiting(-1);
     }
   };
+  return { finish, cancel };
+}
+
+function collector<Result>(count: number): { listener: Listener; results: Promise<Result[]> } {
+  const received = new Array<Result>(count);
+  let missing = count;
+  let listener!: Listener;
+  const results = new Promise<Result[]>((resolve, reject) => {
+    const receive = (share: Share): void => {
+      for (const [index, result] of share) received[index] = result as Result;
+      missing -= share.length;
+      if (missing === 0) resolve(received);
+    };
+    listener = { receive, fail: reject };
+  });
+  // A thread may fail before anyone waits; `finish` reports it.
+  results.catch(() => {});
+  return { listener, results };
 }

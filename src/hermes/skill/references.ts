@@ -12,7 +12,7 @@ const INLINE_LINK =
 const DEFINITION =
   /\]:[ \t](?<=^ {0,3}\[(?!\^)[^\]\n]{1,200}\]:.)[ \t]{0,8}<?([^\s<>]{1,400})>?(?:[ \t]{1,8}["'(].*)?$/my;
 const MAY_BE_RELATIVE = /\](?:\(|:[ \t](?<=^ {0,3}\[[^\]\n]{1,800}\]:.))(?!https?:|mailto:|[#/])/my;
-const MENTION = /(?:references|templates|assets|scripts)\/[\w./-]{1,200}/g;
+const MENTION = /\/(?<=(references|templates|assets|scripts).)[\w./-]{1,200}/y;
 const BEFORE_MENTION = /(?:[\s`"']|(?<!\])\(|SKILL_DIR\}\/|[\s`]\.\/)$/;
 const FENCE = /^[ \t>]*(`{3,}(?=[^`\n]*$)|~{3,})(.*)$/gm;
 const NOT_RELATIVE = /^(?:[a-z][a-z\d+.-]*:|[/#~?]|www\.)|[{}$*|<"']|\.\.\.|…/i;
@@ -50,11 +50,12 @@ function* matchesAt(text: string, opening: string, sticky: RegExp): Generator<Re
 }
 
 export function mentionsIn(text: string): Reference[] {
-  return Array.from(text.matchAll(MENTION)).flatMap((match) => {
-    const target = match[0].replace(/\.+$/, '');
-    const isWhole = !/[*{<$[]/.test(text[match.index + match[0].length] ?? '');
-    const startsPath = BEFORE_MENTION.test(text.slice(Math.max(0, match.index - 12), match.index));
-    return isWhole && startsPath && /\w\.\w+$/.test(target) ? { target, offset: match.index, kind: 'mention' } : [];
+  return Array.from(matchesAt(text, '/', MENTION)).flatMap(({ 0: rest, 1: folder = '', index }) => {
+    const target = (folder + rest).replace(/\.+$/, '');
+    const offset = index - folder.length;
+    const isWhole = !/[*{<$[]/.test(text[index + rest.length] ?? '');
+    const startsPath = BEFORE_MENTION.test(text.slice(Math.max(0, offset - 12), offset));
+    return isWhole && startsPath && /\w\.\w+$/.test(target) ? { target, offset, kind: 'mention' } : [];
   });
 }
 

@@ -1,7 +1,8 @@
 import { Staging } from '../../host/staging.js';
 import { locatePack } from '../../source/locate.js';
 import { openPack } from '../open-pack.js';
-import { compressTree } from './compress.js';
+import { startScan } from '../scan-tree.js';
+import { type Compression, startCompressing } from './compress.js';
 import { type Draft, draftPack } from './draft.js';
 import { publish, writeChangeNote } from './outputs.js';
 import type { BuildOptions, BuildResult } from './result.js';
@@ -15,21 +16,32 @@ export async function build(pack: string, options: BuildOptions = {}): Promise<B
   if (target.record === undefined) return resultOf(target, target.tree, target.findings, options);
 
   options.onStep?.('checking, and scrubbing the source');
-  const draft = await draftPack(target, target.record, options);
-  const checked = verdictOn(draft, [], options);
-  if (!checked.ok || options.dryRun) return checked;
-
+  const finishScan = startScan(target.tree, target.context);
+  // In memory only: nothing is written before the first pass is clean.
+  const compression = options.dryRun ? undefined : startCompressing(target.record.name, target.tree);
   const staging = new Staging();
-  return release(draft, staging, options).finally(() => staging.discard());
+  try {
+    const draft = await draftPack(target, target.record, finishScan, options);
+    const checked = verdictOn(draft, [], options);
+    return checked.ok && compression ? await release(draft, compression, staging, options) : checked;
+  } finally {
+    compression?.cancel();
+    staging.discard();
+  }
 }
 
-async function release(draft: Draft, staging: Staging, options: BuildOptions): Promise<BuildResult> {
+async function release(
+  draft: Draft,
+  compression: Compression,
+  staging: Staging,
+  options: BuildOptions,
+): Promise<BuildResult> {
   options.onStep?.('writing the archive');
-  const { pieces, sha256, contentDigest } = await compressTree(draft.record.name, draft.tree);
+  const { pieces, sha256 } = await compression.finish(draft.tree);
   const temporary = staging.write(draft.path, pieces);
 
   options.onStep?.('reading the archive back, and scrubbing it');
-  const { bytes, scans, findings } = await secondPass(temporary, draft.target.context, {
+  const { bytes, contentDigest, scans, findings } = await secondPass(temporary, draft.target.context, {
     hashes: draft.hashes,
     sha256,
   });

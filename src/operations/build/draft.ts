@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { PackRecord } from '../../model/record.js';
 import { archiveName, DEFAULT_OUTPUT } from '../../model/release-names.js';
+import type { ScannedFile } from '../scan-tree.js';
 import type { Target } from '../target-context.js';
 import type { Succession } from './previous.js';
 import type { BuildOptions } from './result.js';
@@ -15,8 +16,13 @@ export interface Draft extends SealedPack {
   previous: Succession | undefined;
 }
 
-export async function draftPack(target: Target, record: PackRecord, options: BuildOptions): Promise<Draft> {
-  const sealed = await sealPack(target, record);
+export async function draftPack(
+  target: Target,
+  record: PackRecord,
+  finishScan: () => Promise<ScannedFile[]>,
+  options: BuildOptions,
+): Promise<Draft> {
+  const sealed = await sealPack(target, record, finishScan);
   const previous =
     options.previous === undefined
       ? undefined

@@ -5,7 +5,7 @@ import type { ManifestFile, PackRecord } from '../../model/record.js';
 import { FileTree } from '../../model/tree.js';
 import { shippedWaivers, staleWaivers, type Waiver } from '../../model/waivers.js';
 import { inspect } from '../inspect.js';
-import { hashList, scanTree } from '../scan-tree.js';
+import { hashList, scanTree, startScan } from '../scan-tree.js';
 import type { Target } from '../target-context.js';
 
 export interface SealedPack {
@@ -18,8 +18,12 @@ export interface SealedPack {
 }
 
 /** Runs every check and the first scrub pass on an assembled pack, then adds and scrubs its manifest. */
-export async function sealPack(target: Target, record: PackRecord): Promise<SealedPack> {
-  const inspection = await inspect(target, target.context);
+export async function sealPack(
+  target: Target,
+  record: PackRecord,
+  finishScan = startScan(target.tree, target.context),
+): Promise<SealedPack> {
+  const inspection = await inspect(target, finishScan);
   const checked = target.findings.concat(inspection.findings);
   const hashes = hashList(target.tree, inspection.scans);
   const withManifest = async (known: RawFinding[]): Promise<SealedPack> => {

@@ -9,6 +9,7 @@ import { hashList, type ScannedFile, scanTree } from '../scan-tree.js';
 
 export interface SecondPass {
   bytes: Buffer;
+  contentDigest: string;
   scans: ScannedFile[];
   findings: RawFinding[];
 }
@@ -27,7 +28,7 @@ export async function secondPass(
   written: { hashes: readonly ManifestFile[]; sha256: string },
 ): Promise<SecondPass> {
   const bytes = readBytes(path);
-  const { tree, readable, findings: damage } = await readArchive(bytes);
+  const { tree, readable, tarDigest, findings: damage } = await readArchive(bytes);
   const scans = await scanTree(tree, context);
   const differences = readable ? fileDifferences(written.hashes, hashList(tree, scans)) : [];
   const findings = [
@@ -42,5 +43,5 @@ export async function secondPass(
       finding('manifest/passes-differ', '', { message: 'the archive on disk is not the one that was written' }),
     );
   }
-  return { bytes, scans, findings };
+  return { bytes, contentDigest: tarDigest(), scans, findings };
 }

@@ -7,7 +7,7 @@ import { conclude } from '../../model/outcome.js';
 import { MANIFEST_PATH } from '../../model/record.js';
 import { type Inspection, inspect } from '../inspect.js';
 import { type ArchiveTarget, openArchive } from '../open-archive.js';
-import { hashList } from '../scan-tree.js';
+import { hashList, startScan } from '../scan-tree.js';
 import { describeBasis } from './basis.js';
 import { checkPins, type Proof } from './pins.js';
 import type { Basis, VerifyOptions, VerifyResult } from './result.js';
@@ -48,14 +48,10 @@ export async function verifyArchive(path: string, options: VerifyOptions = {}): 
   onStep('checking and scrubbing');
   // An address in a file that is proven to be upstream's is not the author's leak, manifest or not.
   const unmodifiedFolders = archive.context.unmodifiedFolders.concat(proofs.flatMap(({ proven }) => proven ?? []));
-  const inspection = await inspect(
-    archive,
-    { ...archive.context, unmodifiedFolders },
-    {
-      reviewerPolicy,
-      trustAuthorPolicy: trustsAuthor(proofs, options),
-    },
-  );
+  const inspection = await inspect(archive, startScan(archive.tree, { ...archive.context, unmodifiedFolders }), {
+    reviewerPolicy,
+    trustAuthorPolicy: trustsAuthor(proofs, options),
+  });
   proofs.unshift(checkManifest(archive, inspection, proofs, options));
   return verdict(archive, digest, inspection, proofs, options);
 }
