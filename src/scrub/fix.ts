@@ -6,6 +6,7 @@ import { createPlaceholders } from './fix-placeholders.js';
 import type { Rewriter } from './fix-rewrites.js';
 import { applyKeepingSyntax } from './fix-syntax.js';
 import type { Span } from './scanner.js';
+import { wholeValues } from './whole-values.js';
 
 export interface FixRules {
   rewriter: Rewriter;
@@ -67,7 +68,11 @@ function editsFor(
     const rewritten = code === 'identity/private-term' ? rules.rewriter.respelled(valueAt({ start, end })) : undefined;
     return rewritten === undefined ? [] : { start, end, text: rewritten };
   });
-  const chosen = spans.filter((span) => rules.replaces(span, valueAt(span)));
+  const whole = wholeValues(text, spans);
+  // A token is complete as it stands, but the words after a password may be the rest of it.
+  const chosen = spans.flatMap((span, index) =>
+    rules.replaces(span, valueAt(span)) ? (span.code === 'secret/literal' && whole[index]) || span : [],
+  );
   return withoutOverlaps<Edit | Span>([...rewrites, ...respellings, ...chosen])
     .map((edit) => ('text' in edit ? edit : { ...edit, text: placeholder(edit.code, valueAt(edit)) }))
     .filter((edit) => edit.text !== valueAt(edit))

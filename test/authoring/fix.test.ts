@@ -21,6 +21,11 @@ async function fixed(path, text, files = {}) {
 }
 
 describe('pack scrub --fix', () => {
+  it('replaces the whole of a passphrase, though only its first word gave it away', async () => {
+    const text = `passphrase: ${seededText('phrase', 18)} correct horse # ours\nnext: 1\n`;
+    expect(await fixed('a.yaml', text)).toBe('passphrase: YOUR_SECRET_HERE # ours\nnext: 1\n');
+  });
+
   it('shows a masked diff, and keeps the originals outside the pack', async () => {
     const text = skill('meals', `Send ${fakeToken()} and ${PASSWORD} from ${HOME}/menu to Thornquist.`);
     const root = demoPack({ [SKILL]: text, '.env': `A_KEY=${PASSWORD}`, ...rewriting({ Thornquist: 'the editor' }) });

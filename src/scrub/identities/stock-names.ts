@@ -9,7 +9,7 @@ const isPlaceholderWord =
 /** The people of tutorials. */
 const isStockPerson =
   wordList(`alice bob carol charlie dave eve mallory john jane joe jdoe jsmith smith me name first last
-  firstname lastname person user users other another new old test tester demo guest anonymous nobody u x y a b c j`);
+  firstname lastname flastname person user users other another new old test tester demo guest anonymous nobody u x y a b c j`);
 
 /** Accounts that images, clouds and services create. */
 const isServiceAccount =
@@ -17,7 +17,7 @@ const isServiceAccount =
   azureuser opc pi vagrant docker app appuser www data web git gitlab jenkins circleci travis ci build builder deploy
   deployer dev developer vscode codespace codespaces coder gitpod jovyan linuxbrew postgres mysql redis nginx apache
   nonroot nextjs service svc worker agent bot hermes claude sandbox shared public default all kali sagemaker airflow
-  ansible ftp oracle hadoop spark bun deno python pwuser chrome seluser daytona site container cloud core operator
+  ansible ftp oracle hadoop spark bun deno python pwuser chrome seluser daytona paperspace site container cloud core operator
   frappe gradle maven tomcat wildfly jboss keycloak argocd flux terraform atlantis renovate sonar nexus odoo rails django
   flask laravel sail php ruby java golang rust cargo conda mambauser jupyter rstudio notebook studio playwright puppeteer
   selenium headless kasm appveyor semaphore buildkite bitnami cloudshell azure aws gcp cloudsdk wsuser vcap dyno replit
@@ -34,7 +34,7 @@ const isCommonNoun =
   university startup brand agency wiki docs jira confluence grafana prometheus kafka rabbitmq mongo mongodb elasticsearch
   vault consul minio ollama metadata google kubernetes k s pod namespace monitoring metrics logs storage files backup
   overview welcome search account help news banner header hero dashboard portal index feed settings profile about page pages assets images components lib src bin tailnet ts net com io
-  co us eu east west dc ad order orders payment payments billing inventory one two id http https tunnel legacy lab gpu mcp llm model inference final destination source uploads upload videos video audio photos cdrom usb disk static thumbnails avatars movies music tv random words parent child affiliation institution`);
+  co us eu east west dc ad order orders payment payments billing inventory one two id http https tunnel legacy lab gpu mcp llm model inference final destination source ssh connect directory folder path uploads upload videos video audio photos cdrom usb disk static thumbnails avatars movies music tv random words parent child affiliation institution`);
 
 function isStockWord(word: string): boolean {
   return isStockPerson(word) || isServiceAccount(word) || isCommonNoun(word) || isPlaceholderWord(word);

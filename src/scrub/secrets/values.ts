@@ -115,10 +115,21 @@ function decodedText(text: string): string | undefined {
   return /^[\w@!#$:. -]{5,}$/.test(plain) ? plain.slice(plain.indexOf(':') + 1) : undefined;
 }
 
+const MOST_PASSPHRASE_WORDS = 6;
+
+/** A password may hold spaces or letters beyond ASCII. So may a label or a prompt, which has no random part. */
+function hasRandomPart(password: string): boolean {
+  const parts = password.split(' ').map((part) => part.replace(/[^!-~]/g, ''));
+  const isRandomPart = (text: string): boolean =>
+    /\d/.test(text) && !isNoLiteral(text) && isRandom({ start: 0, text, quoted: false }, 'password', 'loose');
+  return parts.length <= MOST_PASSPHRASE_WORDS && parts.some(isRandomPart);
+}
+
 function isRandom({ text, quoted }: Value, kind: KeyKind, binding: Binding): boolean {
   const [bits, length] = THRESHOLDS[kind][binding];
   if (GROUPED.test(text)) return !isPatterned(text) && randomness(text.replace(/\W/g, '')) > bits;
-  if (text.length < length || /[^!-~]/.test(text) || isDocumentedSample(text)) return false;
+  if (/[^!-~]/.test(text)) return kind === 'password' && binding === 'explicit' && hasRandomPart(text);
+  if (text.length < length || isDocumentedSample(text)) return false;
   if (/^\d+$/.test(text)) return kind !== 'possible' && text.length >= length + 4 && !isPatterned(text);
   if (kind === 'possible' && binding === 'loose' && /^(?:[\da-f]{40}|[\da-f]{64})$/.test(text)) return false;
   const hasSymbols = /[^\w+/=.:~|%-]/.test(text);
