@@ -11,7 +11,7 @@ STORED_PROBE_HEADER.writeUInt16LE(0xffff - PROBE_BYTES, 3);
 
 /** Deflate blocks that end on a byte boundary and are not final, so that chunks can be joined. */
 export function deflateChunk(pieces: readonly Uint8Array[]): Uint8Array {
-  const data = Buffer.concat(pieces);
+  const data = joined(pieces);
   const output: Uint8Array[] = [];
   let pending = 0;
   const deflateUpTo = (end: number): void => {
@@ -26,6 +26,20 @@ export function deflateChunk(pieces: readonly Uint8Array[]): Uint8Array {
   }
   deflateUpTo(data.length);
   return Buffer.concat(output);
+}
+
+let scratch = Buffer.alloc(0);
+
+/** Valid until the next call. A fresh buffer for each chunk would pile up faster than it is collected. */
+function joined(pieces: readonly Uint8Array[]): Buffer {
+  const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
+  if (scratch.length < length) scratch = Buffer.allocUnsafe(length);
+  let at = 0;
+  for (const piece of pieces) {
+    scratch.set(piece, at);
+    at += piece.length;
+  }
+  return scratch.subarray(0, length);
 }
 
 const counts = new Uint16Array(256);

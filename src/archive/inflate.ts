@@ -1,4 +1,5 @@
 import { crc32, createInflateRaw } from 'node:zlib';
+import { type ByteSource, slicesOf } from '../model/byte-source.js';
 import { MIB } from '../model/limits.js';
 import { isZero } from './bytes.js';
 import { Refusal } from './refusal.js';
@@ -26,7 +27,8 @@ export interface GzipHeader {
   length: number;
 }
 
-export function readGzipHeader(bytes: Buffer): GzipHeader {
+export function readGzipHeader(source: ByteSource): GzipHeader {
+  const bytes = source.subarray(0, 2 * LONGEST_NAME);
   if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) throw notGzip(bytes);
   if (bytes.length < FIXED_HEADER + TRAILER) throw new Refusal('archive/truncated');
   const flags = bytes.readUInt8(3);
@@ -45,8 +47,9 @@ function notGzip(bytes: Buffer): Refusal {
 
 function withName(bytes: Buffer): GzipHeader {
   const end = bytes.indexOf(0, FIXED_HEADER);
-  if (end === -1) throw new Refusal('archive/truncated');
-  if (end > LONGEST_NAME) throw new Refusal('archive/hidden-data', 'the name in the gzip header is too long to be one');
+  if (end === -1 && bytes.length <= LONGEST_NAME) throw new Refusal('archive/truncated');
+  if (end === -1 || end > LONGEST_NAME)
+    throw new Refusal('archive/hidden-data', 'the name in the gzip header is too long to be one');
   return { name: bytes.toString('latin1', FIXED_HEADER, end), length: end + 1 };
 }
 
@@ -61,21 +64,21 @@ function withHeaderCrc(bytes: Buffer, { name, length }: GzipHeader): GzipHeader 
  * Hands over the one gzip member piece by piece, and gives its length. Node's gunzip cannot do this job: it reads on
  * into further members without saying so.
  */
-export async function inflateMember(bytes: Buffer, start: number, take: (piece: Buffer) => void): Promise<number> {
+export async function inflateMember(bytes: ByteSource, start: number, take: (piece: Buffer) => void): Promise<number> {
   let crc = 0;
   let length = 0;
-  const used = await inflate(bytes.subarray(start), (piece) => {
+  const used = await inflate(bytes, start, (piece) => {
     crc = crc32(piece, crc);
     length += piece.length;
     take(piece);
   });
-  checkTrailer(bytes.subarray(start + used), crc, length);
+  checkTrailer(bytes.subarray(start + used, start + used + TRAILER), crc, length);
   checkNothingFollows(bytes, start + used + TRAILER);
   return length;
 }
 
-function inflate(deflated: Buffer, take: (piece: Buffer) => void): Promise<number> {
-  const inflater = createInflateRaw({ chunkSize: deflated.length < MIB / 16 ? MIB / 4 : MIB });
+function inflate(bytes: ByteSource, start: number, take: (piece: Buffer) => void): Promise<number> {
+  const inflater = createInflateRaw({ chunkSize: bytes.length < MIB / 16 ? MIB / 4 : MIB });
   return new Promise((resolve, reject) => {
     const stop = (error: unknown): void => {
       reject(error);
@@ -87,7 +90,22 @@ function inflate(deflated: Buffer, take: (piece: Buffer) => void): Promise<numbe
       setImmediate(reject, new Refusal(code === 'Z_BUF_ERROR' ? 'archive/truncated' : 'archive/corrupt')),
     );
     inflater.on('end', () => setImmediate(resolve, inflater.bytesWritten));
-    inflater.end(deflated);
+    const slices = slicesOf(bytes, start);
+    // zlib stops taking bytes where the member ends.
+    const feed = (fed: number): void => {
+      const slice = inflater.bytesWritten === fed ? slices.next().value : undefined;
+      if (slice)
+        inflater.write(
+          slice,
+          (error) =>
+            error ||
+            Promise.resolve(fed + slice.length)
+              .then(feed)
+              .catch(stop),
+        );
+      else inflater.end();
+    };
+    feed(0);
   });
 }
 
@@ -97,8 +115,8 @@ function checkTrailer(trailer: Buffer, crc: number, length: number): void {
     throw new Refusal('archive/corrupt', "the content does not match gzip's checksum");
 }
 
-function checkNothingFollows(bytes: Buffer, end: number): void {
-  const rest = bytes.subarray(end);
+function checkNothingFollows(bytes: ByteSource, end: number): void {
+  const rest = bytes.subarray(end, end + TAPE_RECORD);
   // Writing to a pipe, bsdtar fills its last record with zeros.
   const isRecordFill = bytes.length % TAPE_RECORD === 0 && rest.length < TAPE_RECORD && isZero(rest);
   if (rest.length === 0 || isRecordFill) return;

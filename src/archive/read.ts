@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import type { ByteSource } from '../model/byte-source.js';
 import type { RawFinding } from '../model/finding.js';
 import { LIMITS, MIB } from '../model/limits.js';
 import { byteSize } from '../model/text.js';
@@ -30,7 +31,7 @@ const LARGEST_ARCHIVE = LIMITS.totalBytes + 64 * MIB;
 const SURVEYED_FIRST = 256 * MIB;
 
 /** Accepts only what every extractor reads alike. Faults in the bytes are findings, never exceptions. */
-export async function readArchive(bytes: Buffer): Promise<ArchiveContents> {
+export async function readArchive(bytes: ByteSource): Promise<ArchiveContents> {
   try {
     if (bytes.length > SURVEYED_FIRST) await readStream(bytes, scratchSpace());
     const { stream, ...tar } = await readStream(bytes, sharedSpace());
@@ -58,7 +59,7 @@ function refused({ finding }: Refusal): ArchiveContents {
 type Allocator = (size: number) => Buffer;
 type ReadStream = Pick<ArchiveContents, 'tarBytes' | 'tarDigest'> & { stream: TarStream };
 
-async function readStream(bytes: Buffer, allocate: Allocator): Promise<ReadStream> {
+async function readStream(bytes: ByteSource, allocate: Allocator): Promise<ReadStream> {
   const { name, length } = readGzipHeader(bytes);
   const stream = new TarStream(allocate);
   stream.headerText.add(name);

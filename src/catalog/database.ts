@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import type { BindValues, Database, Statement } from 'node-sqlite3-wasm';
 import { fileStamp } from '../host/file-stamp.js';
-import { kindOf, makeFolder, readStart, realPath, remove, sizeOf } from '../host/files.js';
+import { kindOf, makeFolder, readPart, realPath, remove, sizeOf } from '../host/files.js';
 import { takeTurn } from '../host/turn.js';
 import { PackError } from '../model/errors.js';
 import { shellWord } from '../model/text.js';
@@ -117,7 +117,7 @@ function notOurs(path: string): PackError {
 
 /** Judged from the header, as opening another program's database would already change it. */
 function refuseStrangers(file: string, path: string): void {
-  const header = kindOf(file) === 'file' ? readStart(file, 100) : Buffer.alloc(0);
+  const header = kindOf(file) === 'file' ? readPart(file, 100) : Buffer.alloc(0);
   if (header.length === 0) return;
   if (header.length < 100 || header.toString('latin1', 0, 15) !== 'SQLite format 3') throw notOurs(path);
   const isBlank = header.readUInt32BE(40) === 0;

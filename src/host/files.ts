@@ -14,6 +14,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import type { ByteSource } from '../model/byte-source.js';
 import { PackError } from '../model/errors.js';
 import { textOf } from '../model/text.js';
 
@@ -106,13 +107,19 @@ export function makeFolder(path: string): void {
   mkdirSync(path, { recursive: true });
 }
 
-/** Up to `length` bytes from the start of a file. */
-export function readStart(path: string, length: number): Buffer {
+/** Up to `length` bytes of a file. */
+export function readPart(path: string, length: number, position = 0): Buffer {
   const descriptor = openSync(path, 'r');
   try {
-    const start = Buffer.alloc(length);
-    return start.subarray(0, readSync(descriptor, start, 0, length, 0));
+    const part = Buffer.alloc(length);
+    return part.subarray(0, readSync(descriptor, part, 0, length, position));
   } finally {
     closeSync(descriptor);
   }
+}
+
+/** A file that is read only where it is looked at. */
+export function fileSource(path: string): ByteSource {
+  const length = sizeOf(path);
+  return { length, subarray: (start, end) => readPart(path, Math.max(0, Math.min(end, length) - start), start) };
 }

@@ -14,7 +14,11 @@ export function declareShortLived(): void {
 /** One thread for each spare core. None keeps the process alive until it is `ref`ed. */
 export function startThreads(): Worker[] {
   return Array.from({ length: Math.min(availableParallelism() - 1, MOST_THREADS) }, () => {
-    const worker = new Worker(installedPath('dist/lib/cli/worker.cjs'), { execArgv: [], workerData: { shortLived } });
+    const worker = new Worker(installedPath('dist/lib/cli/worker.cjs'), {
+      execArgv: [],
+      resourceLimits: { maxYoungGenerationSizeMb: 8 },
+      workerData: { shortLived },
+    });
     worker.unref();
     return worker;
   });

@@ -62,7 +62,8 @@ export function startJob<Name extends TaskName>(
     countWaiting(1);
     try {
       listener.receive(await takeShare(job));
-      return await results;
+      // Emptied, so that the job's handle does not keep large results alive.
+      return (await results).splice(0);
     } finally {
       cancel();
       countWaiting(-1);

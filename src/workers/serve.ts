@@ -2,7 +2,14 @@ import { setFlagsFromString } from 'node:v8';
 import { parentPort, workerData } from 'node:worker_threads';
 import { type Job, TASKS, takeShare } from './tasks.js';
 
-parentPort?.on('message', async (job: Job) => parentPort?.postMessage({ id: job.id, share: await takeShare(job) }));
+parentPort?.on('message', async (job: Job) => {
+  const share = await takeShare(job);
+  // Bytes change hands without a copy. Small ones lie in a pool that other buffers share.
+  const moved = share.flatMap(([, result]) =>
+    result instanceof Uint8Array && result.length === result.buffer.byteLength ? [result.buffer as ArrayBuffer] : [],
+  );
+  parentPort?.postMessage({ id: job.id, share }, moved);
+});
 
 // Every caller scans first, so load that while the main thread is still reading.
 void TASKS.scan().then(optimiseLess);

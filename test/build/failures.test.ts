@@ -22,10 +22,10 @@ function expectSound(out) {
   return digest;
 }
 
-/** The CLI reads this file in place of the archive that it has just written. */
+/** This file takes the place of the archive that the CLI has just written, before it is read back. */
 const readingBack = (path) =>
   withFault(
-    `const read = fs.readFileSync; fs.readFileSync = (p, o) => read(/\\.tgz\\..*\\.tmp$/.test(p) ? ${JSON.stringify(path)} : p, o);`,
+    `const stat = fs.statSync; fs.statSync = (p, o) => { if (/\\.tgz\\.[^.]*\\.tmp$/.test(p)) fs.copyFileSync(${JSON.stringify(path)}, p); return stat(p, o); };`,
   );
 
 describe('a failed build', () => {

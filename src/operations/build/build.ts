@@ -37,20 +37,21 @@ async function release(
   options: BuildOptions,
 ): Promise<BuildResult> {
   options.onStep?.('writing the archive');
-  const { pieces, sha256 } = await compression.finish(draft.tree);
-  const temporary = staging.write(draft.path, pieces);
+  const { temporary, sha256 } = await compression
+    .finish(draft.tree)
+    .then(({ pieces, sha256 }) => ({ temporary: staging.write(draft.path, pieces), sha256 }));
 
   options.onStep?.('reading the archive back, and scrubbing it');
   const { bytes, contentDigest, scans, findings } = await secondPass(temporary, draft.target.context, {
     hashes: draft.hashes,
     sha256,
   });
-  const archive = { path: draft.path, sha256, bytes: bytes.length, files: scans.length };
+  const archive = { path: draft.path, sha256, bytes, files: scans.length };
   const note = await writeChangeNote(draft, { ...archive, contentDigest }, scans);
   const result = verdictOn(draft, findings.concat(note.findings), options);
   if (!result.ok) return result;
 
   options.onStep?.('renaming it into place');
-  const published = await publish(staging, archive, bytes, note.text, options.sign);
+  const published = await publish(staging, archive, temporary, note.text, options.sign);
   return { ...result, archive, changeNote: note.text, ...published };
 }

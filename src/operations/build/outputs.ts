@@ -1,9 +1,10 @@
 import { basename } from 'node:path';
 import { overLimit } from '../../archive/platform-limits.js';
 import { changeNote, type NoteFacts } from '../../assemble/change-note.js';
-import { readIfPresent } from '../../host/files.js';
+import { fileSource, kindOf, readBytes } from '../../host/files.js';
 import type { Staging } from '../../host/staging.js';
-import { sha256 } from '../../model/digest.js';
+import { slicesOf } from '../../model/byte-source.js';
+import { sha256OfPieces } from '../../model/digest.js';
 import type { RawFinding } from '../../model/finding.js';
 import { archiveName, companionsOf } from '../../model/release-names.js';
 import { FileTree, textFile } from '../../model/tree.js';
@@ -46,7 +47,7 @@ export async function writeChangeNote(
 export async function publish(
   staging: Staging,
   archive: ArchiveSummary,
-  bytes: Buffer,
+  temporary: string,
   note: string,
   signingKey: string | undefined,
 ): Promise<Pick<BuildResult, 'signature' | 'replaced'>> {
@@ -54,13 +55,13 @@ export async function publish(
   staging.write(checksum, [`${archive.sha256}  ${basename(archive.path)}\n`]);
   staging.write(changeNote, [note]);
   if (signingKey !== undefined)
-    staging.write(signature, [await (await import('../signature.js')).signArchive(bytes, signingKey)]);
+    staging.write(signature, [await (await import('../signature.js')).signArchive(readBytes(temporary), signingKey)]);
   let replaced: string | undefined;
   await staging.commit(archive.path, () => {
-    const older = readIfPresent(archive.path);
+    const older = kindOf(archive.path) === 'file' ? sha256OfPieces(slicesOf(fileSource(archive.path))) : undefined;
     // The same bytes keep their signature, and stay in place throughout.
-    if (older?.equals(bytes)) return [];
-    replaced = older && sha256(older);
+    if (older === archive.sha256) return [];
+    replaced = older;
     return older ? [archive.path, signature] : [signature];
   });
   return { signature: signingKey && signature, replaced };

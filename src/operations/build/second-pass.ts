@@ -1,14 +1,15 @@
 import { fileDifferences } from '../../archive/manifest-check.js';
 import { readArchive } from '../../archive/read.js';
-import { readBytes } from '../../host/files.js';
-import { sha256 } from '../../model/digest.js';
+import { fileSource } from '../../host/files.js';
+import { slicesOf } from '../../model/byte-source.js';
+import { sha256OfPieces } from '../../model/digest.js';
 import { finding, type RawFinding } from '../../model/finding.js';
 import type { ScrubContext } from '../../model/hygiene.js';
 import type { ManifestFile } from '../../model/record.js';
 import { hashList, type ScannedFile, scanTree } from '../scan-tree.js';
 
 export interface SecondPass {
-  bytes: Buffer;
+  bytes: number;
   contentDigest: string;
   scans: ScannedFile[];
   findings: RawFinding[];
@@ -27,7 +28,7 @@ export async function secondPass(
   context: ScrubContext,
   written: { hashes: readonly ManifestFile[]; sha256: string },
 ): Promise<SecondPass> {
-  const bytes = readBytes(path);
+  const bytes = fileSource(path);
   const { tree, readable, tarDigest, findings: damage } = await readArchive(bytes);
   const scans = await scanTree(tree, context);
   const differences = readable ? fileDifferences(written.hashes, hashList(tree, scans)) : [];
@@ -38,10 +39,10 @@ export async function secondPass(
       finding('manifest/passes-differ', path, { message: DIFFERENCE_WORDS[kind] }),
     ),
   ];
-  if (differences.length === 0 && sha256(bytes) !== written.sha256) {
+  if (differences.length === 0 && sha256OfPieces(slicesOf(bytes)) !== written.sha256) {
     findings.push(
       finding('manifest/passes-differ', '', { message: 'the archive on disk is not the one that was written' }),
     );
   }
-  return { bytes, contentDigest: tarDigest(), scans, findings };
+  return { bytes: bytes.length, contentDigest: tarDigest(), scans, findings };
 }

@@ -1,0 +1,14 @@
+import { MIB } from './limits.js';
+
+/** Bytes that need not all be in memory at once. A Buffer is one. */
+export interface ByteSource {
+  readonly length: number;
+  /** Shorter than asked where the bytes end. */
+  subarray(start: number, end: number): Buffer;
+}
+
+const SLICE_BYTES = 2 * MIB;
+
+export function* slicesOf(source: ByteSource, start = 0): Generator<Buffer> {
+  for (let at = start; at < source.length; at += SLICE_BYTES) yield source.subarray(at, at + SLICE_BYTES);
+}
