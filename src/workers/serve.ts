@@ -19,5 +19,6 @@ void TASKS.scan().then(optimiseLess);
  * bytecode is refused once a flag has changed, hence the wait until the scrub has loaded.
  */
 function optimiseLess(): void {
-  if (workerData.shortLived && process.versions.v8.startsWith('11.')) setFlagsFromString('--interrupt-budget=500000');
+  if (workerData.shortLived && process.versions.v8.startsWith('11.'))
+    setFlagsFromString('--interrupt-budget=800000 --no-turbo-inlining');
 }
