@@ -42,7 +42,9 @@ export async function openPack({ root, sample }: PackLocation, options: OpenOpti
     credentialStores: content.credentialStores,
     builder: true,
   });
-  const nameFaults = [...checkNames(tree.files.map(({ path }) => path)), ...checkUnwanted(tree)];
+  // Selection has judged every other name; vendored files may come from the cache.
+  const vendored = new FileTree(record.vendored.flatMap(({ path }) => tree.under(path)));
+  const nameFaults = [...checkNames(tree.files.map(({ path }) => path)), ...checkUnwanted(vendored)];
   return {
     ...authored,
     tree,
