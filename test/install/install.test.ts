@@ -13,6 +13,8 @@ const env = {
 };
 const run = (cwd, program, ...args) => execFileSync(program, args, { cwd, env, encoding: 'utf8', stdio: 'pipe' });
 
+const README = readFileSync(join(REPOSITORY, 'README.md'), 'utf8');
+
 let checkout = '';
 let expected = '';
 
@@ -29,10 +31,12 @@ beforeAll(() => {
 
 test("the README's first command works in a fresh checkout, and its second is what CI runs", () => {
   const [main, tests] = /```sh\n(.*)\n(.*)\n```/
-    .exec(readFileSync(join(checkout, 'README.md'), 'utf8'))
+    .exec(README)
     .slice(1)
     .map((line) => line.replace(/ +#.*/, ''));
-  expect(run(checkout, 'sh', '-c', main)).toContain(expected);
+  const output = run(checkout, 'sh', '-c', main);
+  expect(output).toContain(expected);
+  expect(output).toContain(/```text\n([\s\S]*?)```/.exec(README)[1]);
   for (const command of tests.split(' && '))
     expect(readFileSync(join(checkout, '.ci/run'), 'utf8').split('\n')).toContain(command);
 }, 600_000);
@@ -83,8 +87,15 @@ describe.each([
     expect(run(root, 'node', 'use.js').trim()).toBe(expected);
   });
 
+  test("the README's commands for a pack of one's own work", () => {
+    const [commands] = /^pack init [\s\S]*?(?=```)/m.exec(README);
+    const output = run(folder(), 'sh', '-ec', `PATH="$0/node_modules/.bin:$PATH"\n${commands}`, root);
+    expect(output).toMatch(/Built meals[\s\S]*Verified meals[\s\S]*Unpacked meals/);
+  });
+
   test('a new pack builds with no warning', () => {
-    run(root, 'node_modules/.bin/pack', 'init', 'meals');
-    expect(run(root, 'node_modules/.bin/pack', 'build', 'meals', '--strict')).toContain('Built meals');
+    const own = folder();
+    run(own, join(root, 'node_modules/.bin/pack'), 'init', 'meals');
+    expect(run(own, join(root, 'node_modules/.bin/pack'), 'build', 'meals', '--strict')).toContain('Built meals');
   });
 });
