@@ -1,5 +1,6 @@
-import { type Content, type Draft, draftOf, type Link, readContent } from '../contracts/component-draft.js';
+import type { Draft, Link } from '../contracts/component-draft.js';
 import { type ComponentFile, isYamlName } from '../contracts/component-files.js';
+import { type Content, draftOf, readContent } from '../contracts/component-read.js';
 import { type ComponentRecord, readRecord } from '../contracts/component-record.js';
 import { finding } from '../model/finding.js';
 import type { Mask } from '../model/outcome.js';

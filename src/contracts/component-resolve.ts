@@ -3,8 +3,9 @@ import { finding, type RawFinding } from '../model/finding.js';
 import { folderOf, joinPath } from '../model/paths.js';
 import type { FileTree } from '../model/tree.js';
 import { isMapping } from '../model/yaml.js';
-import { type Draft, draftOf, type Link, readContent } from './component-draft.js';
+import type { Draft, Link } from './component-draft.js';
 import { type ComponentFile, withoutExtension } from './component-files.js';
+import { draftOf, readContent } from './component-read.js';
 import type { ComponentRecord, ComponentType } from './component-record.js';
 
 /** A component's own file and its records, joined. */
