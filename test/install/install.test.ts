@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, readFileSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { packJson, REPOSITORY } from '../support/cli.ts';
@@ -21,9 +21,8 @@ let expected = '';
 beforeAll(() => {
   expected = packJson(['build', 'sitebase', '--out', folder()], { cwd: REPOSITORY }).archive.sha256;
   checkout = folder();
-  const files = run(REPOSITORY, 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard').split('\0');
-  for (const file of files.filter((name) => name && existsSync(join(REPOSITORY, name))))
-    cpSync(join(REPOSITORY, file), join(checkout, file));
+  const built = ['.git', 'node_modules', 'dist', 'src/generated'].map((path) => join(REPOSITORY, path));
+  cpSync(REPOSITORY, checkout, { recursive: true, filter: (path) => !built.includes(path) });
   run(checkout, 'git', 'init', '-q');
   run(checkout, 'git', 'add', '.');
   run(checkout, 'git', '-c', 'user.name=Test', '-c', 'user.email=test@example.org', 'commit', '-qm', 'All');
