@@ -13,7 +13,6 @@ export interface ArchiveContents {
   top: string | undefined;
   /** The files lie in memory that worker threads share. */
   tree: FileTree;
-  tarBytes: number;
   /** The sha256 of the uncompressed tar, which survives recompression. */
   tarDigest: () => string;
   /** Text in the headers that no extractor shows, for the scrub to scan under `HEADERS_PATH`. */
@@ -52,24 +51,24 @@ export function refuseOversize(size: number): ArchiveContents | undefined {
 }
 
 function refused({ finding }: Refusal): ArchiveContents {
-  const nothing = { top: undefined, tree: new FileTree(), tarBytes: 0, tarDigest: () => '', headerText: '' };
+  const nothing = { top: undefined, tree: new FileTree(), tarDigest: () => '', headerText: '' };
   return { ...nothing, findings: [finding], readable: false };
 }
 
 type Allocator = (size: number) => Buffer;
-type ReadStream = Pick<ArchiveContents, 'tarBytes' | 'tarDigest'> & { stream: TarStream };
+type ReadStream = Pick<ArchiveContents, 'tarDigest'> & { stream: TarStream };
 
 async function readStream(bytes: ByteSource, allocate: Allocator): Promise<ReadStream> {
   const { name, length } = readGzipHeader(bytes);
   const stream = new TarStream(allocate);
   stream.headerText.add(name);
   const hash = createHash('sha256');
-  const tarBytes = await inflateMember(bytes, length, (piece) => {
+  await inflateMember(bytes, length, (piece) => {
     stream.write(piece);
     hash.update(piece);
   });
   stream.end();
-  return { stream, tarBytes, tarDigest: () => hash.copy().digest('hex') };
+  return { stream, tarDigest: () => hash.copy().digest('hex') };
 }
 
 /** Every file overwrites the one before. */

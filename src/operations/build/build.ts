@@ -37,6 +37,7 @@ async function release(
   options: BuildOptions,
 ): Promise<BuildResult> {
   options.onStep?.('writing the archive');
+  // The pieces stay inside the callback, so that their memory is free again for the second pass.
   const { temporary, sha256 } = await compression
     .finish(draft.tree)
     .then(({ pieces, sha256 }) => ({ temporary: staging.write(draft.path, pieces), sha256 }));
