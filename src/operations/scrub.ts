@@ -1,12 +1,12 @@
-import { manifestFile } from '../assemble/manifest.js';
 import type { RawFinding } from '../model/finding.js';
 import type { Coverage } from '../model/hygiene.js';
 import { conclude, type Mask, type Outcome, type Strictness } from '../model/outcome.js';
 import type { LeftOut, Subject } from '../model/subject.js';
 import { FileTree } from '../model/tree.js';
-import { shippedWaivers, staleWaivers } from '../model/waivers.js';
+import { staleWaivers } from '../model/waivers.js';
 import { privateListsIn } from '../source/private-list.js';
-import { hashList, type ScannedFile, scanTree } from './scan-tree.js';
+import { addManifest } from './add-manifest.js';
+import { type ScannedFile, scanTree } from './scan-tree.js';
 import { openTarget, type Target } from './target.js';
 
 export interface ScrubOptions extends Strictness {
@@ -78,22 +78,12 @@ export async function scrubTarget(
   };
 }
 
-/** A pack ships a manifest too, which repeats parts of pack.yaml and the reasons for its waivers. */
-async function scanAll({
-  tree,
-  context,
-  source,
-  record,
-  waivers,
-}: Target): Promise<{ tree: FileTree; scans: ScannedFile[] }> {
+/** A pack's source ships a manifest too. */
+async function scanAll(target: Target): Promise<{ tree: FileTree; scans: ScannedFile[] }> {
+  const { tree, context, source, record } = target;
   const scans = await scanTree(tree, context);
   if (!source || !record) return { tree, scans };
-  const shipped = shippedWaivers(
-    waivers,
-    scans.flatMap((scan) => scan.findings),
-  );
-  const manifest = new FileTree([manifestFile(record, hashList(tree, scans), shipped)]);
-  return { tree: tree.with(manifest.files), scans: scans.concat(await scanTree(manifest, context)) };
+  return addManifest(target, record, { scans, findings: scans.flatMap((scan) => scan.findings) });
 }
 
 function coverageOf(scans: readonly ScannedFile[], mask: Mask): ScrubResult['coverage'] {

@@ -1,4 +1,6 @@
 import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { appendFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { build, scrub, waive } from 'packwright';
@@ -120,4 +122,18 @@ describe('pack waive', () => {
     await expect(waive(root, options)).rejects.toThrow(message);
     expect(read(root, 'pack.yaml')).not.toContain('waivers');
   });
+});
+
+it('scrubs the very manifest that a build would ship, with the waivers that are for the manifest itself', async () => {
+  const root = demoPack({ 'pack.yaml': RECIPE.replace('Plans meals', fakeToken()) });
+  const digest = createHash('sha256').update(fakeToken()).digest('hex').slice(0, 32);
+  const waiver = (path, reason) => `  - {rule: secret/token, path: ${path}, digest: ${digest}, reason: ${reason}}\n`;
+  const waivers =
+    waiver('README.md', 'Revoked.') +
+    waiver('distribution.yaml', 'Revoked.') +
+    waiver('MANIFEST.json', fakeToken('reason'));
+  appendFileSync(join(root, 'pack.yaml'), `waivers:\n${waivers}`);
+  const { findings } = await scrub(root);
+  expect(findings).toMatchObject([{ code: 'secret/token', path: 'MANIFEST.json' }]);
+  expect(findings).toEqual((await build(root, { dryRun: true })).findings);
 });
