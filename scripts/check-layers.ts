@@ -3,37 +3,47 @@ import { posix } from 'node:path';
 
 /** A folder may import its own files and those of any earlier row. */
 const LAYERS = [
-  ['generated'],
-  ['model'],
+  ['core', 'generated'],
   ['host'],
-  ['archive', 'scrub', 'license'],
+  ['archive'],
+  ['scrub'],
+  ['license'],
   ['hermes', 'contracts'],
-  ['workers'],
-  ['source', 'vendor', 'catalog'],
-  ['assemble'],
+  ['vendor'],
+  ['pack'],
+  // The `operations/` of the features above, which need the opener.
   ['operations'],
-  ['output'],
+  ['release'],
+  ['review', 'authoring', 'catalog'],
+  // Each feature's `command.ts` and `view.ts`.
+  ['commands'],
   ['index.ts', 'cli'],
 ];
-const PURE_MODULES = /^node:(?:buffer|crypto|path|querystring|url|util|vm|zlib|events|stream)(?:\/|$)/;
-const MAY_DO_IO = new Set(['host', 'workers', 'catalog', 'cli']);
+const PURE_MODULES = /^node:(?:async_hooks|buffer|crypto|path|querystring|url|util|vm|zlib|events|stream)(?:\/|$)/;
+const MAY_DO_IO = new Set(['host', 'catalog', 'cli']);
 const IMPORT = /^(?:import|export|\}) ?(type )?[^'\n]*?(?:from )?'([^']+)'(?: with .*)?;$|\bimport\('([^']+)'\)/gm;
 
 function layerOf(folder: string): number {
   return LAYERS.findIndex((folders) => folders.includes(folder));
 }
 
+function groupOf(file: string): string {
+  const [folder = '', below] = file.split('/');
+  if (folder !== 'core' && /\/(?:command|view)\.[jt]s$/.test(file)) return 'commands';
+  return below === 'operations' && layerOf(folder) < layerOf('pack') ? below : folder;
+}
+
 function faultsIn(file: string, text: string): string[] {
-  const [folder = ''] = file.split('/');
-  if (layerOf(folder) === -1) return [`${folder} is in no layer`];
+  const group = groupOf(file);
+  if (layerOf(group) === -1) return [`${group} is in no layer`];
   return [...text.matchAll(IMPORT)].flatMap(([, typeOnly, fixed, lazy]) => {
     const specifier = fixed ?? lazy ?? '';
     if (specifier.startsWith('node:')) {
-      return typeOnly || MAY_DO_IO.has(folder) || PURE_MODULES.test(specifier) ? [] : [`${specifier} belongs in host/`];
+      return typeOnly || MAY_DO_IO.has(group) || PURE_MODULES.test(specifier) ? [] : [`${specifier} belongs in host/`];
     }
-    const [target = ''] = posix.join(posix.dirname(file), specifier).split('/');
-    const inward = !specifier.startsWith('.') || target === folder || layerOf(target) < layerOf(folder);
-    return inward ? [] : [`${folder} may not import ${target}`];
+    const target = groupOf(posix.join(posix.dirname(file), specifier));
+    const isUpward = [group, 'generated'].includes(target) || layerOf(target) < layerOf(group);
+    return isUpward || !specifier.startsWith('.') ? [] : [`${group} may not import ${specifier}`];
   });
 }
 

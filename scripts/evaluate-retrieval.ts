@@ -9,10 +9,10 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { sha256 } from '../src/model/digest.js';
-import { indexCatalog } from '../src/operations/catalog/index-sources.js';
-import { recordUsage } from '../src/operations/catalog/record.js';
-import { searcher } from '../src/operations/catalog/search.js';
+import { indexCatalog } from '../src/catalog/operations/index-sources.js';
+import { recordUsage } from '../src/catalog/operations/record.js';
+import { searcher } from '../src/catalog/operations/search.js';
+import { sha256 } from '../src/core/bytes.js';
 
 interface Row {
   query: string;

@@ -1,5 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { CATALOGUE } from '../src/model/catalogue/index.js';
+import { CATALOGUE } from '../src/generated/codes.js';
 
 const PAGE = 'docs/findings.md';
 const INTRODUCTION = `# Findings
@@ -7,7 +7,7 @@ const INTRODUCTION = `# Findings
 Every code that \`pack\` reports. An \`error\` blocks, a \`warning\` blocks under \`--strict\`, and a \`note\` never does. The
 severity shown is the usual one; a few codes are raised or lowered by where they occur.
 
-\`npm run docs\` generates this page from \`src/model/catalogue/\`.
+\`npm run docs\` generates this page from the codes that each feature in \`src/\` declares.
 `;
 
 /** Text between backticks is code already; elsewhere "<" would open a tag. */

@@ -1,83 +1,110 @@
 // The public API. Doc comments go on the declarations, since editors do not show one that is put on a re-export.
 
-// What every operation shares
+import { scrubFix as scrubFixOperation } from './authoring/fix/fix.js';
+import { init as initOperation } from './authoring/init/init.js';
+import { sync as syncOperation } from './authoring/sync/sync.js';
+import { waive as waiveOperation } from './authoring/waive/waive.js';
+import { compareComponents as compareComponentsOperation } from './catalog/operations/compare.js';
+import { indexCatalog as indexCatalogOperation } from './catalog/operations/index-sources.js';
+import { recordUsage as recordUsageOperation } from './catalog/operations/record.js';
+import { relatedComponents as relatedComponentsOperation } from './catalog/operations/related.js';
+import { searchCatalog as searchCatalogOperation } from './catalog/operations/search.js';
+import { catalogStats as catalogStatsOperation } from './catalog/operations/stats.js';
+import { detectAdapter as detectAdapterOperation } from './contracts/operations/detect.js';
+import { fingerprintWarnings as fingerprintWarningsOperation } from './contracts/operations/fingerprint.js';
+import { routeCapability as routeCapabilityOperation } from './contracts/operations/route.js';
+import { selectSkills as selectSkillsOperation } from './contracts/operations/select.js';
+import { validateReports as validateReportsOperation } from './contracts/operations/validate-reports.js';
+import { check as checkOperation } from './hermes/operations/check.js';
+import { licenses as licensesOperation } from './license/operations/licenses.js';
+import { buildAll as buildAllOperation } from './release/build/all.js';
+import { build as buildOperation } from './release/build/build.js';
+import { diff as diffOperation } from './release/diff/diff.js';
+import { exportArchive as exportArchiveOperation } from './release/export/export.js';
+import { unpack as unpackOperation } from './release/unpack/unpack.js';
+import { verifyAll as verifyAllOperation } from './release/verify/all.js';
+import { verify as verifyOperation } from './release/verify/verify.js';
+import { review as reviewOperation } from './review/review.js';
+import { redacted } from './scrub/boundary.js';
+import { scrub as scrubOperation } from './scrub/operations/scrub.js';
+import { vendorAdd as vendorAddOperation } from './vendor/operations/add.js';
+import { vendorCheck as vendorCheckOperation } from './vendor/operations/check.js';
+import { vendorSync as vendorSyncOperation } from './vendor/operations/sync.js';
+import { vendorUpdate as vendorUpdateOperation } from './vendor/operations/update.js';
 
-export { CATALOGUE } from './model/catalogue/index.js';
-export { PackError } from './model/errors.js';
-export type { Code, Finding, Severity } from './model/finding.js';
-export type { Outcome, WaivedFinding } from './model/outcome.js';
-
-// Building and verifying
-
-export { type BuildAllResult, buildAll } from './operations/build/all.js';
-export { build } from './operations/build/build.js';
-export type { BuildOptions, BuildResult } from './operations/build/result.js';
-export { type VerifyAllResult, verifyAll } from './operations/verify/all.js';
-export type { VerifyOptions, VerifyResult } from './operations/verify/result.js';
-export { verify } from './operations/verify/verify.js';
-
-// One kind of check
-
-export { type CheckOptions, type CheckResult, check } from './operations/check.js';
-export { type LicensesOptions, type LicensesResult, licenses } from './operations/licenses.js';
-export { type ScrubOptions, type ScrubResult, scrub } from './operations/scrub.js';
-
-// Licence texts and documents
-
-export type { Component } from './license/component.js';
+export type { FixOptions, FixResult } from './authoring/fix/fix.js';
+export type { InitOptions, InitResult } from './authoring/init/init.js';
+export type { SyncOptions, SyncResult } from './authoring/sync/sync.js';
+export type { WaiveOptions, WaiveResult } from './authoring/waive/waive.js';
+export type { CatalogOptions } from './catalog/operations/common.js';
+export type { CompareResult } from './catalog/operations/compare.js';
+export type { IndexOptions, IndexResult } from './catalog/operations/index-sources.js';
+export type { RecordResult } from './catalog/operations/record.js';
+export type { RelatedResult } from './catalog/operations/related.js';
+export type { SearchOptions, SearchResult } from './catalog/operations/search.js';
+export type { StatsOptions, StatsResult } from './catalog/operations/stats.js';
+export type { Usage } from './catalog/usage.js';
+export type { DetectOptions, DetectResult } from './contracts/operations/detect.js';
+export { type FingerprintsResult, reportFingerprint } from './contracts/operations/fingerprint.js';
+export type { RouteResult } from './contracts/operations/route.js';
+export type { SelectOptions, SelectResult } from './contracts/operations/select.js';
+export type { ValidateReportsOptions, ValidateReportsResult } from './contracts/operations/validate-reports.js';
+export type { FingerprintParts } from './contracts/report/fingerprint.js';
+export { type ErrorCode, PackError } from './core/errors.js';
+export type { Code, Finding, Severity } from './core/finding.js';
+export { CATALOGUE } from './core/finding.js';
+export type { Outcome, WaivedFinding } from './core/outcome.js';
+export type { CheckOptions, CheckResult } from './hermes/operations/check.js';
+export type { Component, LicensesResult } from './license/component.js';
+export { cycloneDxDocument } from './license/documents/cyclonedx.js';
+export { markdownDocument } from './license/documents/markdown.js';
+export { spdxDocument } from './license/documents/spdx.js';
 export { type Identification, identifyLicense } from './license/identify.js';
-export { cycloneDxDocument } from './output/licenses/cyclonedx.js';
-export { markdownDocument } from './output/licenses/markdown.js';
-export { spdxDocument } from './output/licenses/spdx.js';
-
-// Editing a pack's source
-
-export { type FixOptions, type FixResult, scrubFix } from './operations/fix/fix.js';
-export { type InitOptions, type InitResult, init } from './operations/init/init.js';
-export { type SyncOptions, type SyncResult, sync } from './operations/sync/sync.js';
-export { type WaiveOptions, type WaiveResult, waive } from './operations/waive.js';
-
-// Third-party references
-
-export { vendorAdd } from './operations/vendor/add.js';
-export { vendorCheck } from './operations/vendor/check.js';
+export type { LicensesOptions } from './license/operations/licenses.js';
+export type { BuildAllResult } from './release/build/all.js';
+export type { BuildOptions, BuildResult } from './release/build/result.js';
+export type { DiffOptions, DiffResult } from './release/diff/diff.js';
+export type { ExportOptions, ExportResult } from './release/export/export.js';
+export type { UnpackOptions, UnpackResult } from './release/unpack/unpack.js';
+export type { VerifyAllResult } from './release/verify/all.js';
+export type { VerifyOptions, VerifyResult } from './release/verify/result.js';
+export type { ReviewOptions } from './review/gather.js';
+export type { ReviewResult } from './review/review.js';
+export type { ScrubOptions, ScrubResult } from './scrub/operations/scrub.js';
 export type {
   VendorAddOptions,
   VendorResult,
   VendorSyncOptions,
   VendorUpdateOptions,
-} from './operations/vendor/result.js';
-export { vendorSync } from './operations/vendor/sync.js';
-export { vendorUpdate } from './operations/vendor/update.js';
+} from './vendor/operations/result.js';
 
-// Using an archive
-
-export { type DiffOptions, type DiffResult, diff } from './operations/diff/diff.js';
-export { type ExportOptions, type ExportResult, exportArchive } from './operations/export/export.js';
-export type { ReviewOptions } from './operations/review/gather.js';
-export { type UnpackOptions, type UnpackResult, unpack } from './operations/unpack.js';
-export { type ReviewResult, review } from './output/review/write.js';
-
-// The component catalog
-
-export type { Usage } from './catalog/usage.js';
-export type { CatalogOptions } from './operations/catalog/common.js';
-export { type CompareResult, compareComponents } from './operations/catalog/compare.js';
-export { type IndexOptions, type IndexResult, indexCatalog } from './operations/catalog/index-sources.js';
-export { type RecordResult, recordUsage } from './operations/catalog/record.js';
-export { type RelatedResult, relatedComponents } from './operations/catalog/related.js';
-export { type SearchOptions, type SearchResult, searchCatalog } from './operations/catalog/search.js';
-export { catalogStats, type StatsOptions, type StatsResult } from './operations/catalog/stats.js';
-
-// Contracts
-
-export type { FingerprintParts } from './contracts/report/fingerprint.js';
-export { type DetectOptions, type DetectResult, detectAdapter } from './operations/contracts/detect.js';
-export { type FingerprintsResult, fingerprintWarnings, reportFingerprint } from './operations/contracts/fingerprint.js';
-export { type RouteResult, routeCapability } from './operations/contracts/route.js';
-export { type SelectOptions, type SelectResult, selectSkills } from './operations/contracts/select.js';
-export {
-  type ValidateReportsOptions,
-  type ValidateReportsResult,
-  validateReports,
-} from './operations/contracts/validate-reports.js';
+export const build = redacted(buildOperation);
+export const buildAll = redacted(buildAllOperation);
+export const catalogStats = redacted(catalogStatsOperation);
+export const check = redacted(checkOperation);
+export const compareComponents = redacted(compareComponentsOperation);
+export const detectAdapter = redacted(detectAdapterOperation);
+export const diff = redacted(diffOperation);
+export const exportArchive = redacted(exportArchiveOperation);
+export const fingerprintWarnings = redacted(fingerprintWarningsOperation);
+export const indexCatalog = redacted(indexCatalogOperation);
+export const init = redacted(initOperation);
+export const licenses = redacted(licensesOperation);
+export const recordUsage = redacted(recordUsageOperation);
+export const relatedComponents = redacted(relatedComponentsOperation);
+export const review = redacted(reviewOperation);
+export const routeCapability = redacted(routeCapabilityOperation);
+export const scrub = redacted(scrubOperation);
+export const scrubFix = redacted(scrubFixOperation);
+export const searchCatalog = redacted(searchCatalogOperation);
+export const selectSkills = redacted(selectSkillsOperation);
+export const sync = redacted(syncOperation);
+export const unpack = redacted(unpackOperation);
+export const validateReports = redacted(validateReportsOperation);
+export const vendorAdd = redacted(vendorAddOperation);
+export const vendorCheck = redacted(vendorCheckOperation);
+export const vendorSync = redacted(vendorSyncOperation);
+export const vendorUpdate = redacted(vendorUpdateOperation);
+export const verify = redacted(verifyOperation);
+export const verifyAll = redacted(verifyAllOperation);
+export const waive = redacted(waiveOperation);

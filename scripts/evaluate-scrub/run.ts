@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Finding } from '../../src/model/finding.js';
+import type { Finding } from '../../src/core/finding.js';
 import { PEERS } from './peers.js';
 import { type Case, type Label, readCases } from './recipes.js';
 

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import type { ArchiveContents } from '../../src/archive/read.js';
-import { sha256 } from '../../src/model/digest.js';
+import { sha256 } from '../../src/core/bytes.js';
 
 /** A line for each entry that is not a folder, in path order; or why the tool gave none. */
 export type Listing = string;

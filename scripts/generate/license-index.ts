@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { sha256 } from '../../src/model/digest.js';
+import { sha256 } from '../../src/core/bytes.js';
 
 const OUT = 'dist/lib/data/licenses';
 const STAMP = `${OUT}/inputs.sha256`;

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import type { Code } from '../model/finding.js';
+import type { Code } from '../core/finding.js';
 import type { TarEntry } from './tar-stream.js';
 
 export interface Fault {

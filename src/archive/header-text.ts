@@ -1,5 +1,5 @@
-import { finding, type RawFinding } from '../model/finding.js';
-import { MIB } from '../model/limits.js';
+import { finding, type RawFinding } from '../core/finding.js';
+import { MIB } from '../core/limits.js';
 import { Refusal } from './refusal.js';
 import { type Extension, isAttribute, isNumeric } from './tar-extensions.js';
 import type { TarHeader } from './tar-header.js';

@@ -1,6 +1,6 @@
 import { crc32, createInflateRaw } from 'node:zlib';
-import { type ByteSource, slicesOf } from '../model/byte-source.js';
-import { MIB } from '../model/limits.js';
+import { type ByteSource, slicesOf } from '../core/bytes.js';
+import { MIB } from '../core/limits.js';
 import { isZero } from './bytes.js';
 import { Refusal } from './refusal.js';
 

@@ -1,6 +1,6 @@
-import { finding, type RawFinding } from '../model/finding.js';
-import { MANIFEST_PATH } from '../model/record.js';
-import { FileTree } from '../model/tree.js';
+import { finding, type RawFinding } from '../core/finding.js';
+import { MANIFEST_PATH } from '../core/record.js';
+import { FileTree } from '../core/tree.js';
 import { entryFault, type Fault, hasOddMode, isFolder } from './entry-faults.js';
 import { checkNames, isAppleDouble } from './names.js';
 import { decodeName, type TarEntry } from './tar-stream.js';

@@ -1,8 +1,8 @@
-import { type Code, finding, type RawFinding } from '../model/finding.js';
-import { LIMITS } from '../model/limits.js';
-import { baseName, foldPath } from '../model/paths.js';
-import type { FileTree } from '../model/tree.js';
-import { type UnwantedKind, unwantedPart } from '../model/unwanted.js';
+import { type Code, finding, type RawFinding } from '../core/finding.js';
+import { LIMITS } from '../core/limits.js';
+import { baseName, foldPath } from '../core/paths.js';
+import type { FileTree } from '../core/tree.js';
+import { type UnwantedKind, unwantedPart } from '../core/unwanted.js';
 
 // The least that Linux, macOS and Windows all allow.
 const LONGEST_NAME = 255;

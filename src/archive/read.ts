@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import type { ByteSource } from '../model/byte-source.js';
-import type { RawFinding } from '../model/finding.js';
-import { LIMITS, MIB } from '../model/limits.js';
-import { byteSize } from '../model/text.js';
-import { FileTree, sharedBuffer } from '../model/tree.js';
+import type { ByteSource } from '../core/bytes.js';
+import type { RawFinding } from '../core/finding.js';
+import { LIMITS, MIB } from '../core/limits.js';
+import { byteSize } from '../core/text.js';
+import { FileTree, sharedBuffer } from '../core/tree.js';
 import { inflateMember, readGzipHeader } from './inflate.js';
 import { layOut } from './layout.js';
 import { Refusal } from './refusal.js';

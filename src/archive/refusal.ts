@@ -1,4 +1,4 @@
-import { type Code, finding, type RawFinding } from '../model/finding.js';
+import { type Code, finding, type RawFinding } from '../core/finding.js';
 
 /** A fault past which the stream cannot be followed. */
 export class Refusal extends Error {

@@ -1,5 +1,5 @@
-import { LIMITS, MIB } from '../model/limits.js';
-import { byteSize, plural } from '../model/text.js';
+import { LIMITS, MIB } from '../core/limits.js';
+import { byteSize, plural } from '../core/text.js';
 import { isZero } from './bytes.js';
 import { HeaderText } from './header-text.js';
 import { Refusal } from './refusal.js';

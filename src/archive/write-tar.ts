@@ -1,7 +1,7 @@
 import { Header } from 'tar/header';
 import { Pax } from 'tar/pax';
-import { ARCHIVE_TIME } from '../model/time.js';
-import type { PackFile } from '../model/tree.js';
+import { ARCHIVE_TIME } from '../core/release-names.js';
+import type { PackFile } from '../core/tree.js';
 
 const BLOCK = 512;
 export const END_OF_TAR: Buffer = Buffer.alloc(2 * BLOCK);

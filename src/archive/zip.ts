@@ -1,6 +1,6 @@
 import { zipSync } from 'fflate';
-import { ARCHIVE_TIME } from '../model/time.js';
-import type { FileTree } from '../model/tree.js';
+import { ARCHIVE_TIME } from '../core/release-names.js';
+import type { FileTree } from '../core/tree.js';
 
 const UNIX = 3;
 

@@ -1,10 +1,10 @@
 import { basename, dirname, join } from 'node:path';
 import type { BindValues, Database, Statement } from 'node-sqlite3-wasm';
+import { PackError } from '../core/errors.js';
+import { shellWord } from '../core/text.js';
 import { fileStamp } from '../host/file-stamp.js';
 import { kindOf, makeFolder, readPart, realPath, remove, sizeOf } from '../host/files.js';
-import { takeTurn } from '../host/turn.js';
-import { PackError } from '../model/errors.js';
-import { shellWord } from '../model/text.js';
+import { takeTurn } from '../host/lock.js';
 import { APPLICATION_ID, SCHEMA, SCHEMA_VERSION } from './schema.js';
 
 /** Each part is random, so it names one state of one catalog. `usage` changes whenever `components` does. */
@@ -85,7 +85,9 @@ export async function transact<T>({ path, create = false }: Access, work: (db: C
     });
   } catch (error) {
     const isDatabaseFault = error instanceof sqlite.SQLite3Error || (error instanceof Error && 'syscall' in error);
-    throw isDatabaseFault ? new PackError(`cannot use the catalog ${path}: ${(error as Error).message}`) : error;
+    throw isDatabaseFault
+      ? new PackError('invalid-input', `cannot use the catalog ${path}: ${(error as Error).message}`)
+      : error;
   }
 }
 
@@ -101,18 +103,26 @@ export function catalogStamp(path: string): string | undefined {
 function locate(path: string, create: boolean): string {
   const kind = kindOf(path);
   if (kind === 'file') return realPath(path);
-  if (kind !== 'missing') throw new PackError(`${path} is not a file, so it cannot be a catalog`);
+  if (kind !== 'missing') throw new PackError('usage', `${path} is not a file, so it cannot be a catalog`);
   if (!create) throw noCatalog(path);
   makeFolder(dirname(path));
   return join(realPath(dirname(path)), basename(path));
 }
 
 function noCatalog(path: string): PackError {
-  return new PackError(`there is no catalog at ${path}`, `Make one: pack catalog index <path> --db ${shellWord(path)}`);
+  return new PackError(
+    'not-found',
+    `there is no catalog at ${path}`,
+    `Make one: pack catalog index <path> --db ${shellWord(path)}`,
+  );
 }
 
 function notOurs(path: string): PackError {
-  return new PackError(`${path} is not a pack catalog, and was left as it is`, 'Name another file with --db.');
+  return new PackError(
+    'invalid-input',
+    `${path} is not a pack catalog, and was left as it is`,
+    'Name another file with --db.',
+  );
 }
 
 /** Judged from the header, as opening another program's database would already change it. */
@@ -125,13 +135,14 @@ function refuseStrangers(file: string, path: string): void {
   refuseNewer(header.readUInt32BE(60), path);
   if (kindOf(`${file}-journal`) === 'file' && sizeOf(`${file}-journal`) > 0) {
     const hint = `Let SQLite roll it back: sqlite3 ${shellWord(path)} 'PRAGMA integrity_check'`;
-    throw new PackError(`another program left a write to ${path} unfinished`, hint);
+    throw new PackError('locked', `another program left a write to ${path} unfinished`, hint);
   }
 }
 
 function refuseNewer(version: number, path: string): void {
   if (version <= SCHEMA_VERSION) return;
   throw new PackError(
+    'newer-format',
     `${path} has schema version ${version}, and this pack reads up to version ${SCHEMA_VERSION}`,
     'Upgrade packwright. The catalog was left as it is.',
   );

@@ -1,5 +1,5 @@
-import type { ComponentRecord, ComponentType } from '../contracts/component-record.js';
-import type { Resolved } from '../contracts/component-resolve.js';
+import type { ComponentRecord, ComponentType } from '../contracts/component/record.js';
+import type { Resolved } from '../contracts/component/resolve.js';
 import { splitNegatives } from './prose.js';
 
 type Identity = NonNullable<ComponentRecord['component']>;

@@ -1,12 +1,13 @@
-import type { Draft, Link } from '../contracts/component-draft.js';
-import { type ComponentFile, isYamlName } from '../contracts/component-files.js';
-import { type Content, draftOf, readContent } from '../contracts/component-read.js';
-import { type ComponentRecord, readRecord } from '../contracts/component-record.js';
-import { finding } from '../model/finding.js';
-import type { Mask } from '../model/outcome.js';
-import { isMapping, type KeyPath } from '../model/yaml.js';
+import type { Draft, Link } from '../contracts/component/draft.js';
+import { type ComponentFile, isYamlName } from '../contracts/component/files.js';
+import { type Content, draftOf, readContent } from '../contracts/component/read.js';
+import { type ComponentRecord, readRecord } from '../contracts/component/record.js';
+import { finding } from '../core/finding.js';
+import { isMapping, type KeyPath } from '../core/yaml.js';
 import { firstParagraph, openingComment, readGuidance, splitNegatives } from './prose.js';
 import { salvagedKeys } from './salvage.js';
+
+export type Mask = (text: string) => string;
 
 const LONGEST_TEXT = 2000;
 

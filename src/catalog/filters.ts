@@ -1,6 +1,6 @@
-import { COMPLEXITIES, COMPONENT_TYPES, MATURITIES, STATUSES } from '../contracts/component-record.js';
-import { PackError } from '../model/errors.js';
-import { didYouMean } from '../model/suggest.js';
+import { COMPLEXITIES, COMPONENT_TYPES, MATURITIES, STATUSES } from '../contracts/component/record.js';
+import { PackError } from '../core/errors.js';
+import { didYouMean } from '../core/suggest.js';
 import type { Connection } from './database.js';
 import type { CatalogEntry } from './entry.js';
 
@@ -53,7 +53,11 @@ export function fullTextExpressions({ capability, match }: SearchFilters): strin
 
 function facetTest(name: string, { of, choices }: Facet, wanted: string): Test {
   if (choices && !choices.includes(wanted))
-    throw new PackError(`"${wanted}" is not a ${name}${didYouMean(wanted, choices)}`, `Use ${choices.join(', ')}.`);
+    throw new PackError(
+      'usage',
+      `"${wanted}" is not a ${name}${didYouMean(wanted, choices)}`,
+      `Use ${choices.join(', ')}.`,
+    );
   return (entry) => of(entry).some((value) => value?.toLowerCase() === wanted);
 }
 
@@ -64,6 +68,6 @@ export function fullTextTest(db: Connection, expression: string): Test {
     return ({ id }) => ids.has(id);
   } catch (error) {
     const hint = 'Put double quotes around words with punctuation, or give plain language as the query instead.';
-    throw new PackError(`--match is not an FTS5 expression (${(error as Error).message})`, hint);
+    throw new PackError('usage', `--match is not an FTS5 expression (${(error as Error).message})`, hint);
   }
 }

@@ -1,5 +1,5 @@
-import { MATURITIES } from '../contracts/component-record.js';
-import { comparePaths } from '../model/paths.js';
+import { MATURITIES } from '../contracts/component/record.js';
+import { comparePaths } from '../core/paths.js';
 import { Corpus } from './corpus.js';
 import type { Connection } from './database.js';
 import { type CatalogEntry, type CatalogSummary, searchText, summaryOf } from './entry.js';

@@ -1,4 +1,4 @@
-import type { ComponentType, Relation } from '../contracts/component-record.js';
+import type { ComponentType, Relation } from '../contracts/component/record.js';
 import type { Connection } from './database.js';
 
 /** How another component stands to the one asked about. */

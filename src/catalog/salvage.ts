@@ -1,4 +1,4 @@
-import { isMapping, readYaml } from '../model/yaml.js';
+import { isMapping, readYaml } from '../core/yaml.js';
 
 const LONGEST_SALVAGED = 64 * 1024;
 const ENTRY_START = /^(?=[\w-]+:(?:\s|$))/m;

@@ -1,7 +1,7 @@
-import type { Draft } from '../contracts/component-draft.js';
-import { COMPONENT_TYPES } from '../contracts/component-record.js';
-import { danglingLinks, type Resolved, resolveDrafts } from '../contracts/component-resolve.js';
-import { finding, type RawFinding } from '../model/finding.js';
+import type { Draft } from '../contracts/component/draft.js';
+import { COMPONENT_TYPES } from '../contracts/component/record.js';
+import { danglingLinks, type Resolved, resolveDrafts } from '../contracts/component/resolve.js';
+import { finding, type RawFinding } from '../core/finding.js';
 import type { Connection } from './database.js';
 import { type CatalogEntry, entryOf, SEARCH_COLUMNS, searchText } from './entry.js';
 

@@ -1,8 +1,8 @@
-import type { ComponentFile } from '../contracts/component-files.js';
-import { sha256 } from '../model/digest.js';
-import type { Mask } from '../model/outcome.js';
-import { TOOL } from '../model/tool.js';
+import type { ComponentFile } from '../contracts/component/files.js';
+import { sha256 } from '../core/bytes.js';
+import { TOOL } from '../core/tool.js';
 import type { Connection } from './database.js';
+import type { Mask } from './extract.js';
 import { extract } from './extract.js';
 
 /** A pack, archive or folder, as read for indexing. */

@@ -1,4 +1,6 @@
 #!/usr/bin/env node
-import { loadChunk } from '../host/code-cache.js';
+import nodeModule from 'node:module';
 
-void loadChunk<typeof import('./program.js')>('program.cjs').run(process.argv.slice(2));
+// Node 22 and later keep compiled code between runs, and check it against the source.
+(nodeModule as { enableCompileCache?(): void }).enableCompileCache?.();
+void import('./program.js').then(({ run }) => run(process.argv.slice(2)));

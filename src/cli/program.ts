@@ -1,57 +1,74 @@
-import { Command, CommanderError } from 'commander';
-import { declareShortLived } from '../host/threads.js';
-import { PackError } from '../model/errors.js';
-import { printable } from '../model/text.js';
-import { TOOL } from '../model/tool.js';
-import { addAuthoringCommands } from './commands/authoring.js';
-import { addBuildCommands } from './commands/build.js';
-import { addCatalogCommands } from './commands/catalog.js';
-import { addCheckCommands } from './commands/check.js';
-import { addContractsCommands } from './commands/contracts.js';
-import { addLicensesCommands } from './commands/licenses.js';
-import { addReleaseCommands } from './commands/release.js';
-import { addReviewCommands } from './commands/review.js';
-import { addScrubCommands } from './commands/scrub.js';
-import { addVendorCommands } from './commands/vendor.js';
-import { clearStep } from './progress.js';
+import { CommanderError, Option, Command as Parser } from 'commander';
+import { type Command, type CommandGroup, type CommonFlags, type Flag, flag } from '../core/command.js';
+import { asPackError } from '../core/errors.js';
+import { printable } from '../core/text.js';
+import { TOOL } from '../core/tool.js';
+import { runOperation } from '../scrub/boundary.js';
+import { redactor } from '../scrub/redactor.js';
+import { FEATURES } from './commands.js';
+import { clearStep, present, printLine, showStep } from './output.js';
 
 const COULD_NOT_RUN = 2;
-
-const COMMAND_GROUPS = [
-  addAuthoringCommands,
-  addBuildCommands,
-  addCheckCommands,
-  addScrubCommands,
-  addLicensesCommands,
-  addVendorCommands,
-  addReviewCommands,
-  addReleaseCommands,
-  addCatalogCommands,
-  addContractsCommands,
-];
+const FORMATS = ['text', 'json', 'sarif', 'github'];
 
 /** Runs one command line and sets the exit status. */
 export async function run(args: readonly string[]): Promise<void> {
-  declareShortLived();
-  const program = new Command('pack')
+  const program = new Parser('pack')
     .description('Build and verify agent packs for Hermes Agent.')
     .version(TOOL.version)
+    .configureOutput({ outputError: (text, write) => write(redactor().maskSecrets(text)) })
     .exitOverride();
-  for (const addCommands of COMMAND_GROUPS) addCommands(program);
+  const features = Object.entries(FEATURES);
+  const named = features.filter(([names]) => names.split(' ').includes(args[0] ?? ''));
+  for (const [, load] of named.length > 0 ? named : features) {
+    for (const command of (await load()).commands) addCommand(program, command);
+  }
   await program.parseAsync(args, { from: 'user' }).catch(fail);
 }
 
-function fail(error: unknown): void {
-  clearStep();
-  if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? 0 : COULD_NOT_RUN;
+function addCommand(parent: Parser, command: Command | CommandGroup): void {
+  const parser = parent.command(command.usage).description(command.description);
+  if ('commands' in command) {
+    for (const member of command.commands) addCommand(parser, member);
     return;
   }
-  const message = error instanceof Error ? error.message : String(error);
-  const hint = error instanceof PackError && error.hint ? `  ${printable(error.hint)}\n` : '';
-  process.stderr.write(`pack: ${printable(message)}\n${hint}`);
+  const common = [
+    flag('--format <format>', 'output format', { choices: [...FORMATS, ...(command.formats ?? [])], default: 'text' }),
+    flag('--strict', 'warnings block too'),
+    flag('--verbose', 'show every finding and file'),
+  ];
+  for (const each of [...(command.flags ?? []), ...common]) parser.addOption(optionOf(each));
+  if (command.alias) parser.alias(command.alias);
+  parser.addHelpText('after', `\nExample:\n${command.examples.map((line) => `  pack ${line}`).join('\n')}`);
+  parser.action(() => execute(command, parser));
+}
+
+function optionOf(spec: Flag): Option {
+  const { key, choices, conflicts, parse, repeatable } = spec;
+  const option = new Option(spec.flag, spec.description + (repeatable ? ' (repeatable)' : ''));
+  if (key) option.attributeName = () => key;
+  if (choices) option.choices(choices);
+  if (conflicts) option.conflicts(conflicts);
+  if (parse) option.argParser(parse);
+  if (repeatable) option.argParser((value: string, earlier: string[] = []) => [...earlier, value]);
+  return option.default(spec.default).makeOptionMandatory(spec.required === true);
+}
+
+function execute(command: Command, parser: Parser): Promise<void> {
+  const flags: CommonFlags = { verbose: false, ...parser.opts<{ format: string }>(), onStep: showStep, printLine };
+  return runOperation([...parser.processedArgs, flags], async () => {
+    const reply = await command.run(flags as never, ...(parser.processedArgs as never[]));
+    if (reply) present(reply, flags, parser.args[0]);
+  });
+}
+
+function fail(thrown: unknown): void {
+  clearStep();
+  process.exitCode = thrown instanceof CommanderError && thrown.exitCode === 0 ? 0 : COULD_NOT_RUN;
+  if (thrown instanceof CommanderError) return;
+  const error = asPackError(thrown);
+  process.stderr.write(`pack: ${printable(error.message)}\n${error.hint ? `  ${printable(error.hint)}\n` : ''}`);
   if (process.env.PACK_DEBUG) console.error(error);
-  process.exitCode = COULD_NOT_RUN;
 }
 
 // A reader such as `head` may leave early; the verdict still stands.

@@ -1,8 +1,8 @@
-import { type Code, finding, type RawFinding } from '../model/finding.js';
-import { MIB } from '../model/limits.js';
-import { didYouMean } from '../model/suggest.js';
-import { byteSize, locator, type Position } from '../model/text.js';
-import { readYaml, type YamlDocument } from '../model/yaml.js';
+import { type Code, finding, type RawFinding } from '../core/finding.js';
+import { MIB } from '../core/limits.js';
+import { didYouMean } from '../core/suggest.js';
+import { byteSize, locator, type Position } from '../core/text.js';
+import { readYaml, type YamlDocument } from '../core/yaml.js';
 import { isMapping, type KeyPath, type Problem, sentence } from './shape.js';
 
 /** The most that is read as one JSON document. */

@@ -1,11 +1,11 @@
-import type { FrontMatter } from '../model/front-matter.js';
-import { baseName } from '../model/paths.js';
-import type { ContractSettings } from '../model/record.js';
-import type { Subject } from '../model/subject.js';
-import type { FileTree, PackFile } from '../model/tree.js';
+import type { CheckContext } from '../core/check.js';
+import type { FrontMatter } from '../core/front-matter.js';
+import { baseName } from '../core/paths.js';
+import type { Subject } from '../core/subject.js';
+import type { FileTree, PackFile } from '../core/tree.js';
 import type { Source } from './document.js';
 
-// Each test here is cheap and errs towards yes: it only decides whether a checker is loaded.
+// Each test here is cheap and errs towards yes: it only decides whether a checker runs.
 
 export const CONTRACT_FILE = 'capability_schema_contract.yaml';
 export const PROTOCOL_FILE = 'protocol.yaml';
@@ -19,14 +19,8 @@ export interface ContractSkill extends Source {
   parsed: FrontMatter;
 }
 
-export interface ContractOptions {
+export interface ContractOptions extends Omit<CheckContext, 'trustAuthorPolicy'> {
   skills: readonly ContractSkill[];
-  /** A fact registry named on the command line, which takes the place of the pack's own. */
-  facts?: { path: string; text: string } | undefined;
-  /** The phases and triggers of the pack in which a folder of skills lies. */
-  words?: Pick<ContractSettings, 'phases' | 'triggers'> | undefined;
-  /** The contract and protocol files that lie above a folder of capabilities, nearest first, as `../name`. */
-  above?: readonly PackFile[] | undefined;
 }
 
 const CAPABILITY_PATH = /(?:^|\/)capabilities\/[^/]+\/|^(?:[^/]+\/)?schemas\/[^/]+\.ya?ml$/i;

@@ -1,4 +1,4 @@
-import { words } from '../model/text.js';
+import { words } from '../core/text.js';
 
 // The names of the skills in skills/ of Hermes Agent 0.18.2 (Nous Research, MIT), which it adds to every profile.
 const NAMES = `

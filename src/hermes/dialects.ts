@@ -1,5 +1,5 @@
 import { CORE_SCHEMA, YAML11_SCHEMA } from 'js-yaml';
-import type { YamlNode } from '../model/yaml.js';
+import type { YamlNode } from '../core/yaml.js';
 
 export type Reading = 'text' | 'a boolean' | 'a number' | 'a date' | 'nothing' | 'a list' | 'a mapping';
 

@@ -1,8 +1,7 @@
-import { baseName, folderOf, isUnder, joinPath } from '../model/paths.js';
-import { RECIPE_FILE } from '../model/recipe.js';
-import type { Subject } from '../model/subject.js';
-import { isToolState, owningFolder } from './skills.js';
-import { SOUL_FILE } from './soul/check.js';
+import { baseName, folderOf, isUnder, joinPath } from '../core/paths.js';
+import { RECIPE_FILE } from '../core/recipe.js';
+import { isToolState, owningFolder, SOUL_FILE } from '../core/skills.js';
+import type { Subject } from '../core/subject.js';
 
 /** The packs and profiles below a plain folder, outermost only. Each is an agent with a SOUL and names of its own. */
 export function nestedAgents({ kind, tree }: Subject): string[] {

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
-import { comparePaths, folderOf, lineage } from '../model/paths.js';
-import { FileTree, type PackFile } from '../model/tree.js';
-import { unwantedPart } from '../model/unwanted.js';
-import { isMapping, readYaml } from '../model/yaml.js';
+import { comparePaths, folderOf, lineage } from '../core/paths.js';
+import { discoverSkills, type Skill } from '../core/skills.js';
+import { FileTree, type PackFile } from '../core/tree.js';
+import { unwantedPart } from '../core/unwanted.js';
+import { isMapping, readYaml } from '../core/yaml.js';
 import { BUNDLED_SKILLS } from './bundled-skills.js';
-import { discoverSkills, type Skill } from './skills.js';
 
 export const BUNDLED_RECORD = 'skills/.bundled_manifest';
 export const HUB_RECORD = 'skills/.hub/lock.json';

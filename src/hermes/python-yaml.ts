@@ -1,5 +1,5 @@
-import type { Position } from '../model/text.js';
-import { readYaml, type YamlDocument, type YamlNode } from '../model/yaml.js';
+import type { Position } from '../core/text.js';
+import { readYaml, type YamlDocument, type YamlNode } from '../core/yaml.js';
 import { readingInYaml11, walk } from './dialects.js';
 import { HERMES } from './runtime.js';
 

@@ -11,11 +11,6 @@ export function firstCharacters(text: string, count: number): string {
   return characterCount(start) === start.length ? start : [...text.slice(0, 2 * count)].slice(0, count).join('');
 }
 
-/** Python reads every kind of line ending as one character. */
-export function withPlainNewlines(text: string): string {
-  return text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
-}
-
 export function hasByteOrderMark(bytes: Uint8Array): boolean {
   return bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
 }

@@ -1,5 +1,5 @@
-import type { Subject } from '../model/subject.js';
-import { SKILL_FILE } from './skills.js';
+import { SKILL_FILE } from '../core/skills.js';
+import type { Subject } from '../core/subject.js';
 
 export const SETTINGS_PATHS = {
   configs: ['config.yaml', 'config/config.template.yaml', 'config.template.yaml'],

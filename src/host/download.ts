@@ -1,6 +1,7 @@
-import type { IncomingMessage } from 'node:http';
+import type { Agent, IncomingMessage } from 'node:http';
 import { get } from 'node:https';
-import { proxyAgentFor } from './proxy.js';
+import { getProxyForUrl } from 'proxy-from-env';
+import { runSignal } from './run.js';
 
 const IDLE_LIMIT_MS = 60_000;
 const TIME_LIMIT_MS = 10 * 60_000;
@@ -32,10 +33,12 @@ async function request(url: URL): Promise<IncomingMessage> {
     headers: { 'user-agent': 'packwright', 'accept-encoding': 'identity' },
     agent: await proxyAgentFor(url, IDLE_LIMIT_MS),
     timeout: IDLE_LIMIT_MS,
-    signal: AbortSignal.timeout(TIME_LIMIT_MS),
+    signal: runSignal(),
   };
   return new Promise((resolve, reject) => {
     const sent = get(url, options, resolve).on('error', reject);
+    const timer = setTimeout(() => sent.destroy(new Error('it takes over ten minutes')), TIME_LIMIT_MS).unref();
+    sent.on('close', () => clearTimeout(timer));
     sent.on('timeout', () => sent.destroy(new Error('the server stopped answering')));
     // A proxy's refusal would otherwise pass for the server's answer.
     sent.on('proxyConnect', ({ statusCode }) => {
@@ -53,4 +56,16 @@ async function readBody(response: IncomingMessage, byteLimit: number): Promise<B
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);
+}
+
+/** Node ignores HTTPS_PROXY, ALL_PROXY and NO_PROXY, which git and npm obey. Undefined means a direct connection. */
+export async function proxyAgentFor(url: URL, timeout: number): Promise<Agent | undefined> {
+  const found = getProxyForUrl(url.href);
+  if (found === '') return undefined;
+  // The library puts "https://" before a bare host:port, where curl and git take it for an http proxy.
+  const proxy = Object.values(process.env).includes(found) ? found : found.replace(/^https:/, 'http:');
+  if (!/^https?:/i.test(proxy) || !URL.canParse(proxy))
+    throw new Error('HTTPS_PROXY or ALL_PROXY is not the address of an http or https proxy');
+  const { HttpsProxyAgent } = await import('https-proxy-agent');
+  return new HttpsProxyAgent(proxy, { timeout });
 }

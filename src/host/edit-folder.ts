@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, lstatSync, mkdirSync, mkdtempSync, realpathSync, type Stats } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve, sep } from 'node:path';
-import { PackError } from '../model/errors.js';
+import { PackError } from '../core/errors.js';
 import { environmentVariable } from './environment.js';
 import { kindOf, listFolder, remove, removeEmptyFolders, writeAtomically } from './files.js';
 import { type NewFile, writeNewFiles } from './write-tree.js';
@@ -28,7 +28,7 @@ export function locationIn(root: string, path: string): string {
       : listFolder(folder).find((item) => item.normalize('NFC') === name);
     const location = join(folder, spelled ?? name);
     if (entryAt(location)?.isSymbolicLink())
-      throw new PackError('a file to be written lies behind a symbolic link, so nothing was changed');
+      throw new PackError('conflict', 'a file to be written lies behind a symbolic link, so nothing was changed');
     return location;
   }, root);
 }

@@ -14,9 +14,9 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import type { ByteSource } from '../model/byte-source.js';
-import { PackError } from '../model/errors.js';
-import { textOf } from '../model/text.js';
+import type { ByteSource } from '../core/bytes.js';
+import { PackError } from '../core/errors.js';
+import { textOf } from '../core/text.js';
 
 export type PathKind = 'file' | 'folder' | 'other' | 'missing';
 
@@ -38,8 +38,8 @@ export function sizeOf(path: string): number {
 
 function expectFile(path: string): void {
   const kind = kindOf(path);
-  if (kind === 'missing') throw new PackError(`no such file: ${path}`);
-  if (kind === 'folder') throw new PackError(`${path} is a folder, not a file`);
+  if (kind === 'missing') throw new PackError('not-found', `no such file: ${path}`);
+  if (kind === 'folder') throw new PackError('usage', `${path} is a folder, not a file`);
 }
 
 export function readBytes(path: string): Buffer {

@@ -1,12 +1,12 @@
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import { textOf } from '../model/text.js';
+import { textOf } from '../core/text.js';
 import { environmentVariable } from './environment.js';
 import { kindOf, readText } from './files.js';
+import { runProgram } from './programs.js';
 
 /** What git prints, or nothing where it is not installed, finds no repository or has no answer. */
 async function askGit(folder: string | undefined, args: string[]): Promise<string> {
-  const { runProgram } = await import('./programs.js');
   // A repository's own configuration may name a file-system monitor, which git would execute.
   const asked = runProgram('git', ['-c', 'core.fsmonitor=', ...args], { cwd: folder, timeoutMs: 5000 });
   const result = await asked.catch(() => undefined);

@@ -1,6 +1,6 @@
-import { PackError } from '../model/errors.js';
-import { MIB } from '../model/limits.js';
-import { textOf } from '../model/text.js';
+import { PackError } from '../core/errors.js';
+import { MIB } from '../core/limits.js';
+import { textOf } from '../core/text.js';
 
 const LONGEST_LINE = 4 * MIB;
 
@@ -12,7 +12,7 @@ export async function* inputLines(): AsyncGenerator<string[]> {
     const end = bytes.lastIndexOf('\n') + 1;
     rest = bytes.subarray(end);
     if (end > 0) yield textOf(bytes.subarray(0, end)).split(/\r?\n/).slice(0, -1);
-    if (rest.length > LONGEST_LINE) throw new PackError('a line of the input is over 4 MiB');
+    if (rest.length > LONGEST_LINE) throw new PackError('limit', 'a line of the input is over 4 MiB');
   }
   if (rest.length > 0) yield [textOf(rest)];
 }

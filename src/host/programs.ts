@@ -1,5 +1,7 @@
 import { spawn } from 'node:child_process';
-import { PackError } from '../model/errors.js';
+import { dirname, join } from 'node:path';
+import { PackError } from '../core/errors.js';
+import { runSignal } from './run.js';
 
 export interface ProgramOptions {
   cwd?: string;
@@ -24,7 +26,7 @@ export function runProgram(
 ): Promise<ProgramResult> {
   const { cwd, input, env, timeoutMs } = options;
   return new Promise((resolve, reject) => {
-    const child = spawn(program, args, { cwd, env: { ...process.env, ...env } });
+    const child = spawn(program, args, { cwd, signal: runSignal(), env: { ...process.env, ...env } });
     // Unlike spawn's own time limit, this one does not hold the process when the program is missing.
     const timer = timeoutMs === undefined ? undefined : setTimeout(() => child.kill(), timeoutMs).unref();
     child.on('exit', () => clearTimeout(timer));
@@ -35,7 +37,7 @@ export function runProgram(
     child.on('error', (error: NodeJS.ErrnoException) =>
       reject(
         error.code === 'ENOENT'
-          ? new PackError(`${program} was not found`, `Install ${program} and put it on PATH.`)
+          ? new PackError('missing-program', `${program} was not found`, `Install ${program} and put it on PATH.`)
           : error,
       ),
     );
@@ -45,4 +47,37 @@ export function runProgram(
     // A program may exit without reading its input; its status tells the story.
     child.stdin.on('error', () => {}).end(input);
   });
+}
+
+const TIME_LIMIT_MS = 10 * 60_000;
+
+/** Runs the user's npm in the working folder, so that its registry and credentials apply. */
+export function runNpm(args: readonly string[]): Promise<ProgramResult> {
+  const options = { timeoutMs: TIME_LIMIT_MS };
+  if (process.platform !== 'win32') return runProgram('npm', args, options);
+  // There npm is a batch file, which only a shell can start.
+  const script = join(dirname(process.execPath), 'node_modules/npm/bin/npm-cli.js');
+  return runProgram(process.execPath, [script, ...args], options);
+}
+
+/** Runs one of `ssh-keygen -Y`'s operations on a message. */
+export async function sshKeygen(operation: string, args: readonly string[], message?: Buffer): Promise<ProgramResult> {
+  const result = await runProgram('ssh-keygen', ['-Y', operation, ...args], { input: message }).catch(explainAbsence);
+  if (result.status === null) throw new PackError('program-failed', 'ssh-keygen was stopped before it finished');
+  if (/(?:unknown|illegal) option -- Y|Unsupported operation for -Y/.test(result.stderr))
+    throw new PackError(
+      'missing-program',
+      'this ssh-keygen is too old for signatures',
+      'Install OpenSSH 8.2 or newer.',
+    );
+  return result;
+}
+
+function explainAbsence(error: unknown): never {
+  if (!(error instanceof PackError)) throw error;
+  throw new PackError(
+    'missing-program',
+    'ssh-keygen was not found, and signatures cannot be made or checked without it',
+    'Install OpenSSH 8.2 or newer (the package openssh-client) and put it on PATH.',
+  );
 }

@@ -1,8 +1,8 @@
 import { closeSync, type Dirent, existsSync, openSync, readdirSync, readSync } from 'node:fs';
 import { join } from 'node:path';
-import { MIB } from '../model/limits.js';
-import { comparePaths, joinPath } from '../model/paths.js';
-import { textOf } from '../model/text.js';
+import { MIB } from '../core/limits.js';
+import { comparePaths, joinPath } from '../core/paths.js';
+import { textOf } from '../core/text.js';
 import { kindOf } from './files.js';
 
 const MOST_PATHS = 10_000;

@@ -1,9 +1,9 @@
 import { closeSync, constants, existsSync, fstatSync, openSync, readdirSync, readSync } from 'node:fs';
-import { type Code, finding, type RawFinding } from '../model/finding.js';
-import { LIMITS, MIB } from '../model/limits.js';
-import { joinPath } from '../model/paths.js';
-import { byteSize, plural } from '../model/text.js';
-import { hasShebang, type PackFile, sharedBuffer } from '../model/tree.js';
+import { type Code, finding, type RawFinding } from '../core/finding.js';
+import { LIMITS, MIB } from '../core/limits.js';
+import { joinPath } from '../core/paths.js';
+import { byteSize, plural } from '../core/text.js';
+import { hasShebang, type PackFile, sharedBuffer } from '../core/tree.js';
 
 export interface FolderEntry {
   /** Relative, with "/", in NFC. */

@@ -1,8 +1,8 @@
 import { closeSync, mkdirSync, openSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { PackError } from '../model/errors.js';
+import { asPackError, PackError } from '../core/errors.js';
 import { listFolder, remove, temporaryName } from './files.js';
-import { isRunning, takeTurn } from './turn.js';
+import { isRunning, takeTurn } from './lock.js';
 
 /** Files written under hidden names, to be renamed into place together or not at all. */
 export class Staging {
@@ -18,7 +18,12 @@ export class Staging {
       for (const piece of pieces) writeFileSync(descriptor, piece);
     } catch (error) {
       // A failed write on a descriptor names no file.
-      throw new PackError(`cannot write ${path}: ${(error as Error).message}`, 'Nothing was replaced.');
+      throw new PackError(
+        asPackError(error).code,
+        `cannot write ${path}: ${(error as Error).message}`,
+        'Nothing was replaced.',
+        error,
+      );
     } finally {
       closeSync(descriptor);
     }

@@ -1,6 +1,6 @@
 import { mkdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { folderOf } from '../model/paths.js';
+import { folderOf } from '../core/paths.js';
 import { kindOf, listFolder, remove, removeEmptyFolders, temporaryName } from './files.js';
 
 export interface NewFile {

@@ -1,6 +1,6 @@
-import { baseName, folderOf } from '../model/paths.js';
-import { textOf } from '../model/text.js';
-import type { FileTree, PackFile } from '../model/tree.js';
+import { baseName, folderOf } from '../core/paths.js';
+import { textOf } from '../core/text.js';
+import type { FileTree, PackFile } from '../core/tree.js';
 import { normalizeLicense } from './expression.js';
 
 /** A statement, outside any licence file, of what the licence of a folder or file is. */

@@ -1,4 +1,5 @@
-import type { SourceType } from '../model/record.js';
+import type { Outcome } from '../core/outcome.js';
+import type { SourceType } from '../core/record.js';
 
 export type Verdict = 'ok' | 'warning' | 'error';
 
@@ -30,4 +31,12 @@ export interface Component {
   modified: boolean | null;
   obligations: string[];
   verdict: Verdict;
+}
+
+export interface LicensesResult extends Outcome {
+  name: string;
+  /** Null for a plain folder and for an archive without a manifest. */
+  version: string | null;
+  released: string | null;
+  components: Component[];
 }

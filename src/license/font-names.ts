@@ -1,5 +1,5 @@
 import { brotliDecompressSync, inflateSync } from 'node:zlib';
-import { MIB } from '../model/limits.js';
+import { MIB } from '../core/limits.js';
 
 /** What a font says of itself in its OpenType `name` table. */
 export interface FontNames {

@@ -1,5 +1,5 @@
-import { baseName, folderOf } from '../model/paths.js';
-import type { PackFile } from '../model/tree.js';
+import { baseName, folderOf } from '../core/paths.js';
+import type { PackFile } from '../core/tree.js';
 import { licenseOf } from './component-row.js';
 import { names } from './expression.js';
 import { fontNames } from './font-names.js';

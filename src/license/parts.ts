@@ -1,6 +1,6 @@
-import { baseName, folderOf } from '../model/paths.js';
-import type { VendoredRecord } from '../model/record.js';
-import type { PackFile } from '../model/tree.js';
+import { baseName, folderOf } from '../core/paths.js';
+import type { VendoredRecord } from '../core/record.js';
+import type { PackFile } from '../core/tree.js';
 import type { Claim } from './claims.js';
 import type { Component } from './component.js';
 import type { Identification } from './identify.js';

@@ -1,5 +1,5 @@
-import type { Code } from '../model/finding.js';
-import type { LicensePolicy } from '../model/record.js';
+import type { Code } from '../core/finding.js';
+import type { LicensePolicy } from '../core/record.js';
 import { choicesOf, family, normalizeLicense } from './expression.js';
 import { COPYLEFT_DUTIES, traitsOf } from './traits.js';
 

@@ -1,7 +1,7 @@
-import { append } from '../model/groups.js';
-import { isUnder } from '../model/paths.js';
-import type { VendoredRecord } from '../model/record.js';
-import type { FileTree } from '../model/tree.js';
+import { append } from '../core/groups.js';
+import { isUnder } from '../core/paths.js';
+import type { VendoredRecord } from '../core/record.js';
+import type { FileTree } from '../core/tree.js';
 import { conjunction } from './expression.js';
 import { licensesNamed } from './mentions.js';
 

@@ -1,8 +1,8 @@
-import { sha256 } from '../model/digest.js';
-import { finding, type RawFinding } from '../model/finding.js';
-import { baseName, folderOf } from '../model/paths.js';
-import type { VendoredRecord } from '../model/record.js';
-import type { FileTree, PackFile } from '../model/tree.js';
+import { sha256 } from '../core/bytes.js';
+import { finding, type RawFinding } from '../core/finding.js';
+import { baseName, folderOf } from '../core/paths.js';
+import type { VendoredRecord } from '../core/record.js';
+import type { FileTree, PackFile } from '../core/tree.js';
 import { isLicenseName, isNoticeName } from './file-names.js';
 
 const FURTHER_NOTICE = /^(?:copyright|patents|third[-_]?party[-_]?notices?)(?:\.(?:txt|md))?$/i;

@@ -1,4 +1,4 @@
-import type { Code } from '../model/finding.js';
+import type { Code } from '../core/finding.js';
 
 const MAY_NOT =
   '(?:may not|must not|shall not|can ?not|do not|don t|not (?:permitted|allowed|authori[sz]ed|licensed) to|no (?:right|permission) to|no part)';

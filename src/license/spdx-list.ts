@@ -1,5 +1,5 @@
-import { readLicenseData } from '../host/license-data.js';
-import { textOf } from '../model/text.js';
+import { textOf } from '../core/text.js';
+import { readLicenseData } from '../host/installation.js';
 import { nameKey } from './name-key.js';
 
 let table: string | undefined;

@@ -1,18 +1,21 @@
-import { baseName, comparePaths, folderOf } from '../model/paths.js';
-import { MANIFEST_PATH, type VendoredRecord } from '../model/record.js';
-import type { Subject } from '../model/subject.js';
-import { printable, textOf } from '../model/text.js';
-import type { FileTree, PackFile } from '../model/tree.js';
+import { baseName, comparePaths, folderOf } from '../core/paths.js';
+import { MANIFEST_PATH, type VendoredRecord } from '../core/record.js';
+import { discoverSkills } from '../core/skills.js';
+import type { Subject } from '../core/subject.js';
+import { printable, textOf } from '../core/text.js';
+import type { PackFile } from '../core/tree.js';
 import { type Claim, claim, headerClaim, packageClaim, skillClaim } from './claims.js';
 import { licenseOf } from './component-row.js';
 import { idsOf, names } from './expression.js';
 import { isFontName, isLicenseName, isTermsName, mayBeLicenseName } from './file-names.js';
+import { pairFonts, readFont } from './fonts.js';
 import { type Identify, rememberingIdentifier } from './identify.js';
 import { declarationOf, licensedFolder, type Part, Parts } from './parts.js';
+import { proseLicense, proseRecords } from './prose-records.js';
 import { restrictionsIn } from './restrictions.js';
 
 /** Finds every part of a subject that has terms of its own, and reads what says so. */
-export async function survey(subject: Subject, skillLicenses: ReadonlyMap<string, string>): Promise<Parts> {
+export function survey(subject: Subject): Parts {
   const { tree, record } = subject;
   const parts = new Parts();
   const authors = record ? [...record.authors, printable(record.authors.join(', '))] : [];
@@ -22,27 +25,25 @@ export async function survey(subject: Subject, skillLicenses: ReadonlyMap<string
     ...authors,
     ...(record?.vendored.flatMap(({ copyright }) => copyright ?? []) ?? []),
   ]);
-  await addRecords(parts, subject);
+  addRecords(parts, subject);
   const fonts = tree.files.filter(({ path }) => isFontName(path));
-  const fontReader = fonts.length > 0 ? await import('./fonts.js') : undefined;
   const licenses = tree.files.filter((file) => holdsLicense(file, identify));
-  for (const file of fontReader?.pairFonts(parts, fonts, licenses) ?? licenses) {
+  for (const file of fonts.length > 0 ? pairFonts(parts, fonts, licenses) : licenses) {
     parts.open(licensedFolder(file.path), 'folder').files.push(file);
   }
-  const claims = claimsIn(tree, skillLicenses, new Set(licenses));
+  const claims = claimsIn(subject, new Set(licenses));
   const loose = claims.filter((found) => parts.at(found.about)?.claims.push(found) === undefined);
   for (const part of parts.all) readFiles(part, part === parts.root ? identifyRoot : identify);
   for (const found of loose.sort((a, b) => comparePaths(a.about, b.about))) place(parts, found);
-  for (const font of fonts) fontReader?.readFont(parts, font, identify);
+  for (const font of fonts) readFont(parts, font, identify);
   return parts;
 }
 
-async function addRecords(parts: Parts, { record, tree, kind }: Subject): Promise<void> {
-  const prose = record ? undefined : await import('./prose-records.js');
+function addRecords(parts: Parts, { record, tree, kind }: Subject): void {
   const path = record ? (kind === 'pack' ? 'pack.yaml' : MANIFEST_PATH) : 'README.md';
-  const own = record?.license ?? prose?.proseLicense(tree);
+  const own = record ? record.license : proseLicense(tree);
   if (own !== undefined) parts.root.claims.push(claim('record', '', path, own));
-  const records: VendoredRecord[] = record?.vendored ?? prose?.proseRecords(tree) ?? [];
+  const records: VendoredRecord[] = record?.vendored ?? proseRecords(tree);
   for (const vendored of records) {
     const part = parts.open(vendored.path, 'vendored');
     part.record = vendored;
@@ -62,12 +63,11 @@ function holdsLicense({ path, bytes }: PackFile, identify: Identify): boolean {
   return basis === 'text' || (isTermsName(name) && restrictionsIn(text).length > 0);
 }
 
-function claimsIn(
-  tree: FileTree,
-  skillLicenses: ReadonlyMap<string, string>,
-  licenses: ReadonlySet<PackFile>,
-): Claim[] {
-  const claims = [...skillLicenses].map(([path, field]) => skillClaim(tree, path, field));
+function claimsIn(subject: Subject, licenses: ReadonlySet<PackFile>): Claim[] {
+  const { tree } = subject;
+  const claims = discoverSkills(subject).flatMap(({ path, frontMatter }) =>
+    typeof frontMatter?.license === 'string' ? [skillClaim(tree, path, frontMatter.license)] : [],
+  );
   for (const file of tree.files) {
     const found = licenses.has(file) ? undefined : (packageClaim(file) ?? headerClaim(file));
     if (found) claims.push(found);

@@ -1,5 +1,5 @@
-import { readListedLicense } from '../host/license-data.js';
-import { textOf } from '../model/text.js';
+import { textOf } from '../core/text.js';
+import { readListedLicense } from '../host/installation.js';
 import { isListed } from './spdx-list.js';
 
 /** The SPDX list's text of one licence, with its placeholders. */

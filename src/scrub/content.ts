@@ -1,12 +1,12 @@
-import { CATALOGUE } from '../model/catalogue/index.js';
-import type { Code, Severity } from '../model/finding.js';
-import type { Coverage } from '../model/hygiene.js';
-import type { Position } from '../model/text.js';
+import type { Code, Severity } from '../core/finding.js';
+import { CATALOGUE } from '../core/finding.js';
+import type { Position } from '../core/text.js';
 import { gzipMembers } from './containers/gzip.js';
 import { Allowance, type Member } from './containers/member.js';
 import { joinedRuns } from './containers/office.js';
 import { tarMembers } from './containers/tar.js';
 import { zipMembers } from './containers/zip.js';
+import type { Coverage } from './context.js';
 import type { Engine } from './engine.js';
 import { formatOf, utf16ToUtf8, withoutNuls } from './formats.js';
 import { decodeRun } from './long-runs.js';

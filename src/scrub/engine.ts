@@ -1,6 +1,6 @@
-import { CATALOGUE } from '../model/catalogue/index.js';
-import type { Code } from '../model/finding.js';
-import type { ScrubContext } from '../model/hygiene.js';
+import type { Code } from '../core/finding.js';
+import { CATALOGUE } from '../core/finding.js';
+import type { ScrubContext } from './context.js';
 import { addressRules } from './identities/addresses.js';
 import { attributionTest } from './identities/attribution.js';
 import { chatIdRules } from './identities/chat-ids.js';
@@ -8,7 +8,7 @@ import { homePathRules } from './identities/home-paths.js';
 import { hostRules } from './identities/hosts.js';
 import { linkRules } from './identities/links.js';
 import { taskRule } from './identities/tasks.js';
-import { localRules } from './local.js';
+import { localRules } from './local/rules.js';
 import { checkLongRun } from './long-runs.js';
 import { Prefilter } from './prefilter.js';
 import type { Quota } from './quota.js';
@@ -81,11 +81,11 @@ export function joinOverlaps<T extends Match>(matches: readonly T[]): T[] {
 }
 
 /** Local matches are kept apart: if they changed the others, the waivers that ship would depend on the machine. */
-function settle(matches: Match[]): Match[] {
+function mergeOverlaps(matches: Match[]): Match[] {
   if (matches.length < 2) return matches;
   const groups = new Map<string, Match[]>();
   for (const match of matches) {
-    const key = CATALOGUE[match.code].local || match.code.startsWith('unicode/') ? match.code : '';
+    const key = CATALOGUE[match.code].local || CATALOGUE[match.code].invisible ? match.code : '';
     const group = groups.get(key) ?? [];
     groups.set(key, group);
     group.push(match);
@@ -124,6 +124,6 @@ export function createEngine(context: ScrubContext): Engine {
       },
     };
     prefilter.run(bytes, scan, () => quota.dropped === 'error');
-    return settle(matches);
+    return mergeOverlaps(matches);
   };
 }

@@ -1,4 +1,4 @@
-import type { Severity } from '../model/finding.js';
+import type { Severity } from '../core/finding.js';
 
 /** Bounds the matches that are kept for one file. Warnings are counted apart, so that they never crowd out an error. */
 export class Quota {

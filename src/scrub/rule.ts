@@ -1,5 +1,5 @@
-import type { Code, Severity } from '../model/finding.js';
-import { words } from '../model/text.js';
+import type { Code, Severity } from '../core/finding.js';
+import { words } from '../core/text.js';
 
 /** The value to replace, as offsets into the text. */
 export interface Span {

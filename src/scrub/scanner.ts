@@ -1,9 +1,7 @@
-import { CATALOGUE } from '../model/catalogue/index.js';
-import { finding, type RawFinding } from '../model/finding.js';
-import { type FileScan, NO_LOCAL_KNOWLEDGE, type ScrubContext } from '../model/hygiene.js';
-import type { Mask } from '../model/outcome.js';
-import type { PackFile } from '../model/tree.js';
+import { CATALOGUE, finding, type RawFinding } from '../core/finding.js';
+import type { PackFile } from '../core/tree.js';
 import { ContentScan } from './content.js';
+import { type FileScan, NO_CONTEXT, type ScrubContext } from './context.js';
 import { createEngine, type Engine, joinOverlaps } from './engine.js';
 import { Quota } from './quota.js';
 import type { Span } from './rule.js';
@@ -15,14 +13,12 @@ export interface Scanner {
   scanFile(file: PackFile): FileScan;
   /** In order, never overlapping. */
   findSpans(text: string, path: string): Span[];
-  mask: Mask;
+  /** Whether a text holds no secret and no identity. */
+  isClean(text: string): boolean;
 }
 
 /** A file's scan stops at this many matches, and the file then blocks whatever is waived. */
 const MOST_MATCHES = 5000;
-/** Paths, messages and hints are masked again and again. */
-const LONGEST_REMEMBERED = 500;
-const MOST_REMEMBERED = 50_000;
 
 function nameFindings(scan: ContentScan, path: string): RawFinding[] {
   const bytes = Buffer.from(path);
@@ -60,20 +56,8 @@ function findSpans(engine: Engine, text: string, path: string): Span[] {
   }));
 }
 
-function mask(engine: Engine, text: string): string {
-  let masked = '';
-  let at = 0;
-  for (const { code, start, end } of findSpans(engine, text, '.')) {
-    if (code.startsWith('unicode/')) continue;
-    masked += `${text.slice(at, start)}***`;
-    at = end;
-  }
-  return masked + text.slice(at);
-}
-
 export function createScanner(context: ScrubContext): Scanner {
   let built: Engine | undefined;
-  const masked = new Map<string, string>();
   const engine = () => {
     built ??= createEngine(context);
     return built;
@@ -81,13 +65,9 @@ export function createScanner(context: ScrubContext): Scanner {
   return {
     scanFile: (file) => scanFile(engine(), file),
     findSpans: (text, path) => findSpans(engine(), text, path),
-    mask(text) {
-      const result = masked.get(text) ?? mask(engine(), text);
-      if (text.length <= LONGEST_REMEMBERED && masked.size < MOST_REMEMBERED) masked.set(text, result);
-      return result;
-    },
+    isClean: (text) => !findSpans(engine(), text, '.').some(({ code }) => CATALOGUE[code].leak),
   };
 }
 
 /** Knows what is a secret or an identity on any machine: for input that belongs to no pack, and so has no private list. */
-export const generalScanner: Scanner = createScanner({ local: NO_LOCAL_KNOWLEDGE, authors: [], unmodifiedFolders: [] });
+export const generalScanner: Scanner = createScanner(NO_CONTEXT);

@@ -1,4 +1,4 @@
-import { textOf } from '../model/text.js';
+import { textOf } from '../core/text.js';
 import { endOf, type Rule, type Scan } from './rule.js';
 
 // The patterns for bytes spell out UTF-8, since rules see one character for each byte.

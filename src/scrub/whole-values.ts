@@ -1,3 +1,4 @@
+import { CATALOGUE } from '../core/finding.js';
 import type { Span } from './rule.js';
 
 const LONGEST_OPENING = 120;
@@ -12,7 +13,7 @@ export function wholeValues(text: string, spans: readonly Span[]): Span[] {
  * error does: a warning must not be a way to hide words from the reviewer of an archive that passes.
  */
 function wholeValue(text: string, span: Span, nextStart: number): Span {
-  if (span.severity !== 'error' || !span.code.startsWith('secret/')) return span;
+  if (span.severity !== 'error' || CATALOGUE[span.code].leak !== 'secret') return span;
   const before = text.slice(Math.max(0, span.start - LONGEST_OPENING), span.start);
   const rest = restOfValue(before)?.exec(text.slice(span.end, nextStart))?.[0] ?? '';
   return { ...span, end: span.end + rest.trimEnd().length };

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
+import { readFrontMatter } from '../../src/core/front-matter.js';
+import { readYaml } from '../../src/core/yaml.js';
 import { fold } from '../../src/hermes/soul/fold.js';
-import { readFrontMatter } from '../../src/model/front-matter.js';
-import { readYaml } from '../../src/model/yaml.js';
 
 const RUNS = { seed: 5, numRuns: 300 };
 

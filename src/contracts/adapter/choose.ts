@@ -1,5 +1,5 @@
 import picomatch from 'picomatch';
-import { finding, type RawFinding } from '../../model/finding.js';
+import { finding, type RawFinding } from '../../core/finding.js';
 import type { Adapter } from './adapter.js';
 import type { Project, TimeLimit } from './project.js';
 import { compileRegex } from './regex.js';

@@ -1,4 +1,4 @@
-import { finding, type RawFinding } from '../../model/finding.js';
+import { finding, type RawFinding } from '../../core/finding.js';
 import { valueAt } from '../shape.js';
 import { type Adapter, COMMAND_NAMES, GENERIC } from './adapter.js';
 import { rankAdapters } from './choose.js';

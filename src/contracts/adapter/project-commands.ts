@@ -1,4 +1,4 @@
-import { finding, type RawFinding } from '../../model/finding.js';
+import { finding, type RawFinding } from '../../core/finding.js';
 import { type Document, dataMapping, problemFindings } from '../document.js';
 import { complete, filledText, listAt, listOf, mapping, orNull, textRule } from '../shape.js';
 import type { CommandName } from './adapter.js';

@@ -1,9 +1,9 @@
-import { finding, hasErrors, type RawFinding } from '../../model/finding.js';
-import { type FrontMatter, readFrontMatter } from '../../model/front-matter.js';
-import { baseName, folderOf, joinPath } from '../../model/paths.js';
-import type { Subject } from '../../model/subject.js';
-import { textOf } from '../../model/text.js';
-import type { PackFile } from '../../model/tree.js';
+import { finding, hasErrors, type RawFinding } from '../../core/finding.js';
+import { type FrontMatter, readFrontMatter } from '../../core/front-matter.js';
+import { baseName, folderOf, joinPath } from '../../core/paths.js';
+import type { Subject } from '../../core/subject.js';
+import { textOf } from '../../core/text.js';
+import type { PackFile } from '../../core/tree.js';
 import { problemFinding, type Source } from '../document.js';
 import { entriesAt, valueAt } from '../shape.js';
 import { type Adapter, adapterFrom } from './adapter.js';

@@ -1,5 +1,5 @@
-import { finding, type RawFinding } from '../../model/finding.js';
-import type { Subject } from '../../model/subject.js';
+import { finding, type RawFinding } from '../../core/finding.js';
+import type { Subject } from '../../core/subject.js';
 import type { ContractOptions, ContractSkill } from '../presence.js';
 import { readPredicates } from './read.js';
 

@@ -1,5 +1,5 @@
-import { finding, hasErrors, type RawFinding } from '../../model/finding.js';
-import type { Subject } from '../../model/subject.js';
+import { finding, hasErrors, type RawFinding } from '../../core/finding.js';
+import type { Subject } from '../../core/subject.js';
 import { problemFindings } from '../document.js';
 import type { ContractOptions, ContractSkill } from '../presence.js';
 import type { Problem } from '../shape.js';

@@ -1,4 +1,4 @@
-import { finding, type RawFinding } from '../../model/finding.js';
+import { finding, type RawFinding } from '../../core/finding.js';
 import { dataMapping, problemFindings } from '../document.js';
 import { entriesAt, listAt, listOf, mapping, oneOf, orNull, type Shape, text, valueAt } from '../shape.js';
 import { factsFromSchema, isJsonSchema, SchemaRefusal } from './schema-facts.js';

@@ -1,4 +1,4 @@
-import type { Code, RawFinding } from '../../model/finding.js';
+import type { Code, RawFinding } from '../../core/finding.js';
 import { choices, problemFinding, type Source } from '../document.js';
 import type { KeyPath } from '../shape.js';
 import { type FactTest, type Match, type Predicate, ROOT } from './predicate.js';

@@ -1,7 +1,7 @@
-import { finding, type RawFinding } from '../../model/finding.js';
-import { folderOf, joinPath } from '../../model/paths.js';
-import { plural, textOf } from '../../model/text.js';
-import type { FileTree } from '../../model/tree.js';
+import { finding, type RawFinding } from '../../core/finding.js';
+import { folderOf, joinPath } from '../../core/paths.js';
+import { plural, textOf } from '../../core/text.js';
+import type { FileTree } from '../../core/tree.js';
 import { type Document, yamlMapping } from '../document.js';
 import { valueAt } from '../shape.js';
 import type { Contract } from './contract.js';

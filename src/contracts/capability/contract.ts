@@ -1,4 +1,4 @@
-import type { Severity } from '../../model/finding.js';
+import type { Severity } from '../../core/finding.js';
 import { entriesAt, listAt, valueAt } from '../shape.js';
 import { ALIASES_AT } from './contract-shape.js';
 

@@ -1,4 +1,4 @@
-import type { RawFinding } from '../../model/finding.js';
+import type { RawFinding } from '../../core/finding.js';
 import { valueAt } from '../shape.js';
 import type { DeprecationRules } from './contract.js';
 import { type Entry, entryFinding } from './groups.js';

@@ -1,7 +1,7 @@
-import { baseName, folderOf, isUnder, joinPath } from '../../model/paths.js';
-import type { Subject } from '../../model/subject.js';
-import { textOf } from '../../model/text.js';
-import type { FileTree, PackFile } from '../../model/tree.js';
+import { baseName, folderOf, isUnder, joinPath } from '../../core/paths.js';
+import type { Subject } from '../../core/subject.js';
+import { textOf } from '../../core/text.js';
+import type { FileTree, PackFile } from '../../core/tree.js';
 import { CONTRACT_FILE } from '../presence.js';
 
 const TOOL_FOLDER = /(?:^|\/)(?:\.[^/]*|node_modules|__pycache__)(?:\/|$)/;

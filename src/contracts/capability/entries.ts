@@ -1,4 +1,4 @@
-import type { RawFinding } from '../../model/finding.js';
+import type { RawFinding } from '../../core/finding.js';
 import { flag, isMapping, listOf, mapping, oneOf, rule, type Shape, text, valueAt } from '../shape.js';
 import type { Contract, GroupRules } from './contract.js';
 import { checkDeprecations } from './deprecation.js';

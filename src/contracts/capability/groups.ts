@@ -1,5 +1,5 @@
-import { type Code, type FindingDetail, finding, type RawFinding } from '../../model/finding.js';
-import { baseName } from '../../model/paths.js';
+import { type Code, type FindingDetail, finding, type RawFinding } from '../../core/finding.js';
+import { baseName } from '../../core/paths.js';
 import type { Document } from '../document.js';
 import { entriesAt, isMapping, sentence, valueAt } from '../shape.js';
 

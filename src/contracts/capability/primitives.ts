@@ -1,4 +1,4 @@
-import type { RawFinding } from '../../model/finding.js';
+import type { RawFinding } from '../../core/finding.js';
 import type { Document } from '../document.js';
 import { entriesAt, valueAt } from '../shape.js';
 import type { Contract } from './contract.js';

@@ -1,7 +1,7 @@
-import { finding, type RawFinding } from '../../model/finding.js';
-import { baseName, folderOf } from '../../model/paths.js';
-import type { Subject } from '../../model/subject.js';
-import type { PackFile } from '../../model/tree.js';
+import { finding, type RawFinding } from '../../core/finding.js';
+import { baseName, folderOf } from '../../core/paths.js';
+import type { Subject } from '../../core/subject.js';
+import type { PackFile } from '../../core/tree.js';
 import { type Document, problemFinding } from '../document.js';
 import { CONTRACT_FILE } from '../presence.js';
 import { checkCapability, schemaFiles } from './capability.js';

@@ -1,4 +1,4 @@
-import { joinPath } from '../../model/paths.js';
+import { joinPath } from '../../core/paths.js';
 import { listAt, valueAt } from '../shape.js';
 import { isDeprecated } from './deprecation.js';
 import { type Entry, mergeGroup } from './groups.js';

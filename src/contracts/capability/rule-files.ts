@@ -1,8 +1,8 @@
+import { finding, type RawFinding } from '../../core/finding.js';
+import { baseName, folderOf, joinPath } from '../../core/paths.js';
+import { textOf } from '../../core/text.js';
+import type { FileTree, PackFile } from '../../core/tree.js';
 import { DEFAULT_CONTRACT } from '../../generated/default-contract.js';
-import { finding, type RawFinding } from '../../model/finding.js';
-import { baseName, folderOf, joinPath } from '../../model/paths.js';
-import { textOf } from '../../model/text.js';
-import type { FileTree, PackFile } from '../../model/tree.js';
 import { type Document, problemFindings, yamlMapping } from '../document.js';
 import { CONTRACT_FILE, PROTOCOL_FILE } from '../presence.js';
 import { checkGroups } from './capability.js';

@@ -1,6 +1,6 @@
-import { finding, type RawFinding } from '../../model/finding.js';
-import { textOf } from '../../model/text.js';
-import type { PackFile } from '../../model/tree.js';
+import { finding, type RawFinding } from '../../core/finding.js';
+import { textOf } from '../../core/text.js';
+import type { PackFile } from '../../core/tree.js';
 import { type Document, jsonDocument, problemFindings } from '../document.js';
 import { valueAt } from '../shape.js';
 import { assessReport, statesVersion } from './assess.js';

@@ -1,4 +1,4 @@
-import { sha256 } from '../../model/digest.js';
+import { sha256 } from '../../core/bytes.js';
 import { complete, filledText, type Problem } from '../shape.js';
 import { category } from './fields.js';
 import { agentName } from './formats.js';

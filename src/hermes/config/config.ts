@@ -1,6 +1,6 @@
-import { didYouMean } from '../../model/suggest.js';
-import { words } from '../../model/text.js';
-import { isMapping } from '../../model/yaml.js';
+import { didYouMean } from '../../core/suggest.js';
+import { words } from '../../core/text.js';
+import { isMapping } from '../../core/yaml.js';
 import { checkMcpServers } from './mcp.js';
 import { checkModel } from './model.js';
 import type { SettingsFile } from './settings-file.js';

@@ -1,13 +1,13 @@
 import { isUtf8 } from 'node:buffer';
 import { posix } from 'node:path';
-import { type Code, finding, type RawFinding } from '../../model/finding.js';
-import type { Subject } from '../../model/subject.js';
-import { locator, textOf } from '../../model/text.js';
-import type { PackFile } from '../../model/tree.js';
-import { isMapping, readYaml } from '../../model/yaml.js';
+import { type Code, finding, type RawFinding } from '../../core/finding.js';
+import { discoverSkills } from '../../core/skills.js';
+import type { Subject } from '../../core/subject.js';
+import { locator, textOf } from '../../core/text.js';
+import type { PackFile } from '../../core/tree.js';
+import { isMapping, readYaml } from '../../core/yaml.js';
 import { BUNDLED_SKILLS } from '../bundled-skills.js';
 import { hasByteOrderMark, listOf } from '../runtime.js';
-import { discoverSkills } from '../skills.js';
 import { scheduleFault } from './schedule.js';
 
 type Job = Record<string, unknown>;

@@ -1,11 +1,11 @@
-import { finding, type RawFinding } from '../../model/finding.js';
-import type { Subject } from '../../model/subject.js';
-import { didYouMean } from '../../model/suggest.js';
-import { words } from '../../model/text.js';
-import type { FileTree } from '../../model/tree.js';
-import { isMapping } from '../../model/yaml.js';
+import { finding, type RawFinding } from '../../core/finding.js';
+import type { Subject } from '../../core/subject.js';
+import { didYouMean } from '../../core/suggest.js';
+import { words } from '../../core/text.js';
+import type { FileTree } from '../../core/tree.js';
+import { isMapping } from '../../core/yaml.js';
 import { losesDigits } from '../dialects.js';
-import { isHermesRequirement, isProfileName } from '../identity.js';
+import { isHermesRequirement, isProfileName } from '../identity.check.js';
 import { listOf } from '../runtime.js';
 import type { SettingsFile } from './settings-file.js';
 

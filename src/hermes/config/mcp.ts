@@ -1,4 +1,4 @@
-import { isMapping, type KeyPath } from '../../model/yaml.js';
+import { isMapping, type KeyPath } from '../../core/yaml.js';
 import { listOf } from '../runtime.js';
 import type { SettingsFile } from './settings-file.js';
 

@@ -1,6 +1,6 @@
-import { didYouMean } from '../../model/suggest.js';
-import { words } from '../../model/text.js';
-import { isMapping, type KeyPath } from '../../model/yaml.js';
+import { didYouMean } from '../../core/suggest.js';
+import { words } from '../../core/text.js';
+import { isMapping, type KeyPath } from '../../core/yaml.js';
 import { HERMES } from '../runtime.js';
 import type { SettingsFile } from './settings-file.js';
 import { isPlaceholder } from './variables.js';

@@ -1,4 +1,4 @@
-import { isMapping } from '../../model/yaml.js';
+import { isMapping } from '../../core/yaml.js';
 
 /** Minute, hour, day, month, weekday, and optionally second and year. */
 const RANGES = [

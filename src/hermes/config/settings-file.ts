@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
-import { type Code, type FindingDetail, finding, type RawFinding } from '../../model/finding.js';
-import { textOf } from '../../model/text.js';
-import type { PackFile } from '../../model/tree.js';
-import { isMapping, type KeyPath, readYaml, type YamlDocument } from '../../model/yaml.js';
+import { type Code, type FindingDetail, finding, type RawFinding } from '../../core/finding.js';
+import { textOf } from '../../core/text.js';
+import type { PackFile } from '../../core/tree.js';
+import { isMapping, type KeyPath, readYaml, type YamlDocument } from '../../core/yaml.js';
 import { pythonFaults } from '../python-yaml.js';
 
 /** A YAML file of Hermes's, which gathers the findings made in it. */

@@ -1,5 +1,5 @@
-import { words } from '../../model/text.js';
-import { isMapping, type KeyPath } from '../../model/yaml.js';
+import { words } from '../../core/text.js';
+import { isMapping, type KeyPath } from '../../core/yaml.js';
 import type { SettingsFile } from './settings-file.js';
 
 const REFERENCE = /\$\{([^${}]*)\}/g;

@@ -1,11 +1,11 @@
-import { type Code, type FindingDetail, finding, type RawFinding } from '../../model/finding.js';
-import type { Mask } from '../../model/outcome.js';
-import { didYouMean } from '../../model/suggest.js';
-import { plural, words } from '../../model/text.js';
-import type { KeyPath } from '../../model/yaml.js';
+import { type Code, type FindingDetail, finding, type RawFinding } from '../../core/finding.js';
+import type { Skill } from '../../core/skills.js';
+import { didYouMean } from '../../core/suggest.js';
+import { plural, words } from '../../core/text.js';
+import type { KeyPath } from '../../core/yaml.js';
+import { redactor, SECRET_LIKE } from '../../scrub/redactor.js';
 import { readingInYaml11, readingOf } from '../dialects.js';
 import { characterCount, firstCharacters, isLetterOrDigit } from '../runtime.js';
-import type { Skill } from '../skills.js';
 
 const LONGEST = { name: 64, description: 1024, compatibility: 500 } as const;
 const PROMPT_VIEW = 60;
@@ -21,10 +21,10 @@ export function atKey(skill: Skill, code: Code, keyPath: KeyPath, detail: Findin
 }
 
 /** The fields of the Agent Skills specification, as it and Hermes read them. */
-export function checkFields(skill: Skill, fields: Record<string, unknown>, mask: Mask | undefined): RawFinding[] {
+export function checkFields(skill: Skill, fields: Record<string, unknown>): RawFinding[] {
   return [
     textFault(skill, 'name', fields.name) ?? checkName(skill),
-    textFault(skill, 'description', fields.description) ?? promptView(skill, mask),
+    textFault(skill, 'description', fields.description) ?? promptView(skill),
     lengthFault(skill, 'name', fields.name),
     lengthFault(skill, 'description', fields.description),
     compatibilityFault(skill, fields.compatibility),
@@ -77,13 +77,14 @@ function isPortableName(name: string): boolean {
   return [...name.replace(/[a-z\d-]+/g, '')].every(isLetterOrDigit);
 }
 
-function promptView(skill: Skill, mask: Mask | undefined): RawFinding | undefined {
+function promptView(skill: Skill): RawFinding | undefined {
   const { description } = skill;
   const length = characterCount(description);
   if (length <= PROMPT_VIEW) return undefined;
   // Half a secret would get past the mask, so the cut is quoted only when the whole holds nothing to hide.
+  const atCut = description.slice(PROMPT_VIEW - 16, PROMPT_VIEW + 8);
   const message =
-    mask?.(description) === description
+    atCut.search(SECRET_LIKE) === -1 && redactor().mask(description) === description
       ? `the model sees only "${firstCharacters(description, PROMPT_VIEW - 3).replaceAll('\n', ' ')}..."`
       : `the model sees only 57 of the description's ${plural(length, 'character')}`;
   return atKey(skill, 'skill/description-cut', ['description'], { message });

@@ -1,10 +1,10 @@
 import { isUtf8 } from 'node:buffer';
-import { finding, type RawFinding } from '../../model/finding.js';
-import type { YamlDocument, YamlFault, YamlNode } from '../../model/yaml.js';
+import { finding, type RawFinding } from '../../core/finding.js';
+import type { Skill } from '../../core/skills.js';
+import type { YamlDocument, YamlFault, YamlNode } from '../../core/yaml.js';
 import { losesDigits, readingInYaml11, walk } from '../dialects.js';
 import { pythonFaults } from '../python-yaml.js';
 import { characterCount, hasByteOrderMark } from '../runtime.js';
-import type { Skill } from '../skills.js';
 
 const LISTING_WINDOW = 4000;
 /** Keys whose values are meant as booleans, or that fields.ts judges. */

@@ -1,8 +1,8 @@
-import type { RawFinding } from '../../model/finding.js';
-import { didYouMean } from '../../model/suggest.js';
-import { isMapping, type KeyPath } from '../../model/yaml.js';
+import type { RawFinding } from '../../core/finding.js';
+import type { Skill } from '../../core/skills.js';
+import { didYouMean } from '../../core/suggest.js';
+import { isMapping, type KeyPath } from '../../core/yaml.js';
 import { listOf } from '../runtime.js';
-import type { Skill } from '../skills.js';
 import { atKey } from './fields.js';
 
 const PLATFORMS = ['linux', 'macos', 'windows'];

@@ -1,6 +1,6 @@
-import { finding, type RawFinding } from '../../model/finding.js';
-import { locator } from '../../model/text.js';
-import type { PackFile } from '../../model/tree.js';
+import { finding, type RawFinding } from '../../core/finding.js';
+import { locator } from '../../core/text.js';
+import type { PackFile } from '../../core/tree.js';
 import { HERMES } from '../runtime.js';
 import type { SkillFiles } from './skill-files.js';
 

@@ -1,10 +1,10 @@
-import { finding, type RawFinding } from '../../model/finding.js';
-import { readFrontMatter } from '../../model/front-matter.js';
-import { baseName, folderOf, isUnder } from '../../model/paths.js';
-import type { Subject } from '../../model/subject.js';
-import { textOf } from '../../model/text.js';
-import type { FileTree, PackFile } from '../../model/tree.js';
-import { hidingFolder, isToolState, owningFolder, SKILL_FILE, type Skill, skillsFolder } from '../skills.js';
+import { finding, type RawFinding } from '../../core/finding.js';
+import { readFrontMatter } from '../../core/front-matter.js';
+import { baseName, folderOf, isUnder } from '../../core/paths.js';
+import { hidingFolder, isToolState, owningFolder, SKILL_FILE, type Skill, skillsFolder } from '../../core/skills.js';
+import type { Subject } from '../../core/subject.js';
+import { textOf } from '../../core/text.js';
+import type { FileTree, PackFile } from '../../core/tree.js';
 
 const NEARLY_SKILL_FILE = /(?:^|\/)skills?\.(?:md|markdown)(?:\.txt|\.md)?$/i;
 

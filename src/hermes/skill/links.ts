@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
-import { type Code, finding, type RawFinding } from '../../model/finding.js';
-import { folderOf, joinPath } from '../../model/paths.js';
-import type { Subject } from '../../model/subject.js';
-import { locator, textOf } from '../../model/text.js';
-import { unwantedPart } from '../../model/unwanted.js';
-import { isToolState, type Skill } from '../skills.js';
+import { type Code, finding, type RawFinding } from '../../core/finding.js';
+import { folderOf, joinPath } from '../../core/paths.js';
+import { isToolState, type Skill } from '../../core/skills.js';
+import type { Subject } from '../../core/subject.js';
+import { locator, textOf } from '../../core/text.js';
+import { unwantedPart } from '../../core/unwanted.js';
 import { linksIn, mayHoldLinks, mentionsIn, type Reference, withoutCode } from './references.js';
 import { ShippedPaths } from './shipped-paths.js';
 import type { SkillFiles } from './skill-files.js';

@@ -1,11 +1,11 @@
-import type { RawFinding } from '../../model/finding.js';
-import { indexBy } from '../../model/groups.js';
-import { baseName } from '../../model/paths.js';
-import type { Subject } from '../../model/subject.js';
-import type { FileTree } from '../../model/tree.js';
+import type { RawFinding } from '../../core/finding.js';
+import { indexBy } from '../../core/groups.js';
+import { baseName } from '../../core/paths.js';
+import { hidingFolder, owningFolder, type Skill } from '../../core/skills.js';
+import type { Subject } from '../../core/subject.js';
+import type { FileTree } from '../../core/tree.js';
 import { BUNDLED_FOLDERS, BUNDLED_SKILLS } from '../bundled-skills.js';
 import { HERMES } from '../runtime.js';
-import { hidingFolder, owningFolder, type Skill } from '../skills.js';
 import { atKey } from './fields.js';
 
 /** Hermes opens a skill by its name, by its folder's name or as `<name>.md`, and refuses when several answer. */

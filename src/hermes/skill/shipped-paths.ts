@@ -1,5 +1,5 @@
-import { folderOf, foldPath } from '../../model/paths.js';
-import type { Subject } from '../../model/subject.js';
+import { folderOf, foldPath } from '../../core/paths.js';
+import type { Subject } from '../../core/subject.js';
 
 /** Answers questions about paths in constant time, building each index when it is first needed. */
 export class ShippedPaths {

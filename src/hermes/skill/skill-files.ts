@@ -1,5 +1,5 @@
-import type { FileTree, PackFile } from '../../model/tree.js';
-import type { Skill } from '../skills.js';
+import type { Skill } from '../../core/skills.js';
+import type { FileTree, PackFile } from '../../core/tree.js';
 
 export interface SkillFiles {
   skill: Skill;

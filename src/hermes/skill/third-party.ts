@@ -1,13 +1,14 @@
-import type { RawFinding } from '../../model/finding.js';
-import { baseName, folderOf, joinPath } from '../../model/paths.js';
-import type { Subject } from '../../model/subject.js';
-import { SKILL_FILE } from '../skills.js';
+import type { RawFinding } from '../../core/finding.js';
+import { baseName, folderOf, joinPath } from '../../core/paths.js';
+import { SKILL_FILE } from '../../core/skills.js';
+import type { Subject } from '../../core/subject.js';
+import { isLicenseName } from '../../license/file-names.js';
+import { proseRecords } from '../../license/prose-records.js';
 
 /** Drops the warnings in folders that no record declares, but that prose or their own licence shows to be copies. */
-export async function outsideCopies({ tree, record }: Subject, findings: RawFinding[]): Promise<RawFinding[]> {
+export function outsideCopies({ tree, record }: Subject, findings: RawFinding[]): RawFinding[] {
   if (findings.length === 0) return findings;
-  const { isLicenseName } = await import('../../license/file-names.js');
-  const inProse = record ? [] : (await import('../../license/prose-records.js')).proseRecords(tree);
+  const inProse = record ? [] : proseRecords(tree);
   const described = new Set(inProse.map(({ path }) => path));
   const licensed = new Set(tree.files.flatMap(({ path }) => (isLicenseName(baseName(path)) ? [folderOf(path)] : [])));
   // Authors put their own licence beside a SKILL.md or above it, so only one further in counts.

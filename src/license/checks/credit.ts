@@ -1,4 +1,4 @@
-import { finding, type RawFinding } from '../../model/finding.js';
+import { finding, type RawFinding } from '../../core/finding.js';
 import { copyrightOf, licenseOf } from '../component-row.js';
 import { idsOf, names } from '../expression.js';
 import { isHeldBy } from '../holders.js';

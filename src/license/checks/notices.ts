@@ -1,7 +1,7 @@
-import { finding, type RawFinding } from '../../model/finding.js';
-import { baseName, folderOf, joinPath } from '../../model/paths.js';
-import { textOf } from '../../model/text.js';
-import type { FileTree, PackFile } from '../../model/tree.js';
+import { finding, type RawFinding } from '../../core/finding.js';
+import { baseName, folderOf, joinPath } from '../../core/paths.js';
+import { textOf } from '../../core/text.js';
+import type { FileTree, PackFile } from '../../core/tree.js';
 import { licenseOf } from '../component-row.js';
 import { isLicenseName, isNoticeName } from '../file-names.js';
 import type { Part } from '../parts.js';

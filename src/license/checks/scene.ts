@@ -1,4 +1,4 @@
-import type { Subject } from '../../model/subject.js';
+import type { Subject } from '../../core/subject.js';
 import type { Part, Parts } from '../parts.js';
 import type { Policies } from '../policy.js';
 

@@ -1,4 +1,4 @@
-import { finding, type RawFinding } from '../../model/finding.js';
+import { finding, type RawFinding } from '../../core/finding.js';
 import { licenseOf } from '../component-row.js';
 import { names } from '../expression.js';
 import { declarationOf, type Evidence, type Part } from '../parts.js';

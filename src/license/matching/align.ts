@@ -1,4 +1,4 @@
-import { append } from '../../model/groups.js';
+import { append } from '../../core/groups.js';
 import type { Reference } from './candidates.js';
 import type { Word } from './words.js';
 

@@ -1,5 +1,5 @@
-import { readLicenseData } from '../../host/license-data.js';
-import { textOf } from '../../model/text.js';
+import { textOf } from '../../core/text.js';
+import { readLicenseData } from '../../host/installation.js';
 import { runHashes, SKETCH_SIZE } from './sketch.js';
 
 /** A listed licence, prepared for comparison when the tool is built. */

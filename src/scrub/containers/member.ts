@@ -1,5 +1,5 @@
 import { inflateRawSync } from 'node:zlib';
-import { LIMITS } from '../../model/limits.js';
+import { LIMITS } from '../../core/limits.js';
 
 export type Member =
   | { kind: 'file'; name: string; bytes: Buffer }

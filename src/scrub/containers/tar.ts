@@ -1,4 +1,4 @@
-import { textOf } from '../../model/text.js';
+import { textOf } from '../../core/text.js';
 import { DAMAGED, type Member } from './member.js';
 
 const BLOCK = 512;

@@ -1,4 +1,4 @@
-import { textOf } from '../../model/text.js';
+import { textOf } from '../../core/text.js';
 import { type Allowance, DAMAGED, type Member } from './member.js';
 
 const [LOCAL, CENTRAL, END] = ['PK\x03\x04', 'PK\x01\x02', 'PK\x05\x06'];

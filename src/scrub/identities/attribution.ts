@@ -1,5 +1,6 @@
-import type { ScrubContext } from '../../model/hygiene.js';
-import { baseName, isUnder } from '../../model/paths.js';
+import { CATALOGUE } from '../../core/finding.js';
+import { baseName, isUnder } from '../../core/paths.js';
+import type { ScrubContext } from '../context.js';
 import { lineBefore, type Match, type Scan, wordList } from '../rule.js';
 
 const CREDITS_FILE =
@@ -45,8 +46,7 @@ export function attributionTest({ authors, unmodifiedFolders }: ScrubContext): (
   const addresses = new Set(authors.flatMap((author) => author.toLowerCase().split(/[\s<>(),;]+/)));
   return (scan, match) => {
     const { code } = match;
-    if (!code.startsWith('identity/') || code === 'identity/private-term' || code === 'identity/private-project')
-      return false;
+    if (CATALOGUE[code].leak !== 'identity' || CATALOGUE[code].listed) return false;
     if (unmodifiedFolders.some((folder) => isUnder(scan.path, folder))) return true;
     if (code !== 'identity/email' && code !== 'identity/builder') return false;
     return addresses.has(scan.text.slice(match.start, match.end).toLowerCase()) || isCredit(scan, match);

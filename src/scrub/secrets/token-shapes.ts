@@ -1,4 +1,4 @@
-import type { Code } from '../../model/finding.js';
+import type { Code } from '../../core/finding.js';
 
 /**
  * What it is; its prefixes, separated by spaces; a pattern for the rest; and, for the few whose marker is not at the

@@ -1,4 +1,4 @@
-import type { Code } from '../../model/finding.js';
+import type { Code } from '../../core/finding.js';
 import { isInsideData, isPatterned, randomness } from '../randomness.js';
 import { endOf, lineBefore, matchAt, type Rule, type Scan, startsWord } from '../rule.js';
 import { SHAPES, type TokenShape, UNMARKED_SHAPES } from './token-shapes.js';

@@ -1,4 +1,4 @@
-import type { Code } from '../../model/finding.js';
+import type { Code } from '../../core/finding.js';
 import { isPatterned, randomness } from '../randomness.js';
 import { endOf, matchAt, type Scan, wordList, wordsOf } from '../rule.js';
 import type { KeyKind } from './key-names.js';

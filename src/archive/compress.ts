@@ -1,0 +1,62 @@
+import { sha256OfPieces } from '../core/bytes.js';
+import { comparePaths } from '../core/paths.js';
+import { MANIFEST_PATH } from '../core/record.js';
+import type { FileTree, PackFile } from '../core/tree.js';
+import type { Task } from '../host/pool.js';
+import { startJob } from '../host/pool.js';
+import { gzipChunks, gzipMember, gzipTrailer } from './gzip.js';
+import { deflateChunk } from './gzip-chunk.js';
+import { END_OF_TAR, tarEntries } from './write-tar.js';
+
+const EVENTS = ['uncaughtException', 'unhandledRejection'];
+
+export const DEFLATE_TASK: Task<undefined, readonly Uint8Array[], Uint8Array> = { name: 'deflate', prepare: deflater };
+
+function deflater(): (chunk: readonly Uint8Array[]) => Uint8Array {
+  // On first use libdeflate adds handlers that rethrow; a program that embeds us must not inherit them.
+  const emitter: NodeJS.EventEmitter = process;
+  const before = EVENTS.map((event) => emitter.listenerCount(event));
+  deflateChunk([Uint8Array.of(0)]);
+  for (const [index, event] of EVENTS.entries()) {
+    for (const listener of emitter.listeners(event).slice(before[index])) emitter.off(event, listener as () => void);
+  }
+  return deflateChunk;
+}
+
+export interface Compressed {
+  pieces: Uint8Array[];
+  sha256: string;
+}
+
+export interface Compression {
+  /** Takes the same tree, now with its manifest. The bytes are a function of the name and that tree alone. */
+  finish(sealed: FileTree): Promise<Compressed>;
+  cancel(): void;
+}
+
+function followsManifest({ path }: PackFile): boolean {
+  return comparePaths(path, MANIFEST_PATH) > 0;
+}
+
+/** Nearly every file sorts after the manifest, so the threads can deflate those while the manifest is still unknown. */
+export function startCompressing(name: string, tree: FileTree): Compression {
+  const tail = [...tarEntries(name, tree.files.filter(followsManifest)), END_OF_TAR];
+  const deflatingTail = startJob(DEFLATE_TASK, undefined, gzipChunks(tail));
+  return {
+    cancel: deflatingTail.cancel,
+    async finish(sealed) {
+      const head = tarEntries(
+        name,
+        sealed.files.filter((file) => !followsManifest(file)),
+      );
+      const trailer = gzipTrailer(head.concat(tail));
+      const deflatedHead = await startJob(DEFLATE_TASK, undefined, gzipChunks(head)).finish();
+      const pieces = gzipMember(deflatedHead.concat(await deflatingTail.finish()), trailer);
+      return { pieces, sha256: sha256OfPieces(pieces) };
+    },
+  };
+}
+
+export function compressTree(name: string, tree: FileTree): Promise<Compressed> {
+  return startCompressing(name, tree).finish(tree);
+}

@@ -1,0 +1,56 @@
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import { baseName, folderOf, isUnder } from '../../core/paths.js';
+import { RECIPE_FILE, SHARED_SKILL_FILE } from '../../core/recipe.js';
+import { MANIFEST_PATH } from '../../core/record.js';
+import { textOf } from '../../core/text.js';
+import type { PackFile } from '../../core/tree.js';
+import { unwantedPart } from '../../core/unwanted.js';
+import { isMapping, readYaml } from '../../core/yaml.js';
+import { originalsFolder } from '../../host/edit-folder.js';
+import { readIfPresent } from '../../host/files.js';
+import { readFolder } from '../../host/read-folder.js';
+import { LEGAL_FILE, layoutPath } from '../../pack/layout.js';
+import type { Target } from '../../pack/open/open.js';
+
+const DECLARING_FILES = [RECIPE_FILE, SHARED_SKILL_FILE, MANIFEST_PATH];
+
+/** A licence or notice below the root. */
+export function isOthersNotice(path: string): boolean {
+  return folderOf(path) !== '' && LEGAL_FILE.test(baseName(path));
+}
+
+/** The user's own files as they lie on disk: nothing generated, shared from elsewhere or vendored unmodified. */
+export function editableFiles(target: Target): PackFile[] {
+  const isPack = target.kind === 'pack';
+  const files = isPack ? shippedFromDisk(target) : target.tree.files.filter(({ path }) => !unwantedPart(`./${path}`));
+  const closed = isPack ? target.context.unmodifiedFolders : closedFolders(target);
+  return files.filter(({ path }) => !isOthersNotice(path) && !closed.some((folder) => isUnder(path, folder)));
+}
+
+function shippedFromDisk({ root, tree }: Target): PackFile[] {
+  const ships = (path: string): boolean => tree.get(path) !== undefined || tree.under(path).length > 0;
+  return readFolder(root, { wanted: ({ path }) => path === RECIPE_FILE || ships(layoutPath(path)) }).files;
+}
+
+/** A plain folder may hold packs, lie inside one, or hold the originals of an earlier fix. */
+function closedFolders({ root, tree }: Target): string[] {
+  const inside = tree.files.filter(({ path }) => DECLARING_FILES.includes(baseName(path)));
+  const holders = new Set([...inside.map(({ path }) => resolve(root, folderOf(path))), ...ancestors(resolve(root))]);
+  return [originalsFolder(), ...[...holders].flatMap(unmodifiedIn)].map((folder) => {
+    const path = relative(root, folder).split(sep).join('/');
+    return /^(?:\.\.(?:\/|$))+$/.test(path) ? '' : path;
+  });
+}
+
+function ancestors(folder: string): string[] {
+  return dirname(folder) === folder ? [] : [dirname(folder), ...ancestors(dirname(folder))];
+}
+
+function unmodifiedIn(holder: string): string[] {
+  return DECLARING_FILES.flatMap((name) => {
+    const bytes = readIfPresent(join(holder, name));
+    const declared = bytes && readYaml(textOf(bytes)).value;
+    const entries = isMapping(declared) ? [declared.vendor ?? declared.vendored].flat().filter(isMapping) : [];
+    return entries.filter(({ modified }) => !modified).map(({ path }) => join(holder, String(path)));
+  });
+}

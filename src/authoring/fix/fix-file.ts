@@ -1,0 +1,86 @@
+import { isUtf8 } from 'node:buffer';
+import type { Code } from '../../core/finding.js';
+import { textOf } from '../../core/text.js';
+import type { Span } from '../../scrub/scanner.js';
+import { wholeValues } from '../../scrub/whole-values.js';
+import { type Edit, type Range, rangeCursor, withoutOverlaps } from './edits.js';
+import { createPlaceholders } from './placeholders.js';
+import type { Rewriter } from './rewrites.js';
+import { applyKeepingSyntax } from './syntax.js';
+
+export interface FixRules {
+  rewriter: Rewriter;
+  /** Every finding in a text. A rewrite never cuts into one, which would leave the rest of it unrecognisable. */
+  findSpans(text: string): Span[];
+  /** Which findings get a placeholder. */
+  replaces(span: Span, value: string): boolean;
+  /** Limits the edits to some parts of a text. */
+  within?: (text: string) => (edit: Edit) => boolean;
+}
+
+export interface FixedFile {
+  bytes: Buffer;
+  /** The code of each finding that got a placeholder. */
+  replaced: Code[];
+  /** Set when the file was left as it was, because the edits would have broken its syntax. */
+  refused?: true;
+}
+
+// One finding can hide another, and a rewrite can itself be a finding.
+const MOST_ROUNDS = 3;
+const BOM = Buffer.from('\ufeff');
+
+export function isEditableText(bytes: Buffer): boolean {
+  return isUtf8(bytes) && !bytes.includes(0);
+}
+
+/** Changes nothing but the values: a BOM, line endings and layout stay. */
+export function fixFile(path: string, bytes: Buffer, rules: FixRules): FixedFile {
+  if (!isEditableText(bytes)) return { bytes, replaced: [] };
+  const original = textOf(bytes);
+  const placeholder = createPlaceholders();
+  let replaced: Code[] = [];
+  let text = original;
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const edits = editsFor(text, rules, placeholder, round === 0);
+    if (edits.length === 0) break;
+    const edited = applyKeepingSyntax(text, path, edits);
+    if (edited === undefined) return { bytes, replaced: [], refused: true };
+    replaced = replaced.concat(edits.flatMap(({ code }) => code ?? []));
+    text = edited;
+  }
+  if (text === original) return { bytes, replaced };
+  return { bytes: Buffer.from(BOM.equals(bytes.subarray(0, BOM.length)) ? `\ufeff${text}` : text), replaced };
+}
+
+type Replacement = Edit & { code?: Code };
+
+function editsFor(
+  text: string,
+  rules: FixRules,
+  placeholder: (code: Code, value: string) => string,
+  rewriting: boolean,
+): Replacement[] {
+  const valueAt = ({ start, end }: Range): string => text.slice(start, end);
+  const spans = rules.findSpans(text);
+  const rewrites = rewriting ? notCuttingInto(spans, rules.rewriter.edits(text)) : [];
+  const respellings = (rewriting ? spans : []).flatMap(({ code, start, end }) => {
+    const rewritten = code === 'identity/private-term' ? rules.rewriter.respelled(valueAt({ start, end })) : undefined;
+    return rewritten === undefined ? [] : { start, end, text: rewritten };
+  });
+  const whole = wholeValues(text, spans);
+  // A token is complete as it stands, but the words after a password may be the rest of it.
+  const chosen = spans.flatMap((span, index) =>
+    rules.replaces(span, valueAt(span)) ? (span.code === 'secret/literal' && whole[index]) || span : [],
+  );
+  return withoutOverlaps<Edit | Span>([...rewrites, ...respellings, ...chosen])
+    .map((edit) => ('text' in edit ? edit : { ...edit, text: placeholder(edit.code, valueAt(edit)) }))
+    .filter((edit) => edit.text !== valueAt(edit))
+    .filter(rules.within?.(text) ?? (() => true));
+}
+
+function notCuttingInto(spans: readonly Span[], rewrites: readonly Edit[]): Edit[] {
+  const [firstAfterStart, firstAfterEnd] = [rangeCursor(spans), rangeCursor(spans)];
+  const cuts = (span: Span | undefined, offset: number): boolean => span !== undefined && span.start < offset;
+  return rewrites.filter(({ start, end }) => !cuts(firstAfterStart(start), start) && !cuts(firstAfterEnd(end), end));
+}

@@ -1,0 +1,74 @@
+import type { Command, CommonFlags } from '../../core/command.js';
+import { flag, reply } from '../../core/command.js';
+import { areaOf } from '../../core/finding.js';
+import { plural, shellWord } from '../../core/text.js';
+import { columns, type View } from '../../core/view.js';
+import { someOf } from '../changes-view.js';
+import type { InitOptions, InitResult } from './init.js';
+import { init } from './init.js';
+
+export const FROM_FLAG = flag('--from <profile>', 'a Hermes profile: its name, its folder or its export');
+
+export const commands: Command[] = [
+  {
+    usage: 'init <name>',
+    description: 'start packs/<name>, empty or from a Hermes profile',
+    examples: ['init helper', 'init helper --from default'],
+    flags: [
+      FROM_FLAG,
+      flag('--skill <name>', 'take only this skill or category of the profile', { repeatable: true }),
+      flag('--description <text>', 'what the agent does'),
+      flag('--license <id>', 'the licence of your own content (default: MIT)'),
+      flag('--author <name>', 'an author, as it is to be published', { repeatable: true }),
+    ],
+    run: async (flags: CommonFlags & InitOptions, name: string) =>
+      reply(await init(name, flags), (result) =>
+        flags.from === undefined ? starterView(result) : copyView(result, flags.verbose),
+      ),
+  },
+];
+
+const ORIGINS = { own: '', hermes: 'from Hermes', hub: 'from a hub' } as const;
+
+function starterView({ ok, folder, pack, files }: InitResult): View {
+  return {
+    verdict: `Created ${folder}`,
+    details: files,
+    next: ok
+      ? `edit pack.yaml, SOUL.md and the skill, then \`pack build ${shellWord(pack)}\``
+      : `correct pack.yaml, then \`pack build ${shellWord(pack)}\``,
+  };
+}
+
+function copyView(result: InitResult, verbose: boolean): View {
+  const { folder, skills, variables, leftOut } = result;
+  const reasons = [...new Set(leftOut.map(({ reason }) => reason))];
+  const pathsFor = (why: string): string[] => leftOut.filter(({ reason }) => reason === why).map(({ path }) => path);
+  return {
+    body: [
+      ...columns(skills.map(({ path, origin }) => ['copied  ', path, ORIGINS[origin]])),
+      ...reasons.map(
+        (reason) => `left out  ${reason}: ${someOf(pathsFor(reason), verbose, reason.startsWith('bundled') ? 2 : 12)}`,
+      ),
+    ],
+    verdict: `Created ${folder} with ${plural(skills.length, 'skill')}; the profile was not changed`,
+    details: [
+      'check the description, licence and authors in pack.yaml',
+      'add the names of people, clients and projects to pack.private.yaml: no rule can guess them',
+      ...(variables.length > 0 ? [`users will be asked for ${someOf(variables, verbose, 12)}`] : []),
+    ],
+    next: stepsToBuild(result, result.pack),
+  };
+}
+
+export function stepsToBuild({ findings }: Pick<InitResult, 'findings'>, typedPack: string): string {
+  const pack = shellWord(typedPack);
+  const errors = findings.filter(({ severity }) => severity === 'error');
+  const fixable = errors.filter(({ code }) => areaOf(code) === 'scrub');
+  const steps = [
+    ...(fixable.length > 0 ? [`\`pack scrub ${pack} --fix\``] : []),
+    ...(fixable.length < errors.length ? [`correct the ${fixable.length > 0 ? 'other ' : ''}errors above`] : []),
+    `\`pack build ${pack}\``,
+  ];
+  return steps.join(', then ');
+}

@@ -1,0 +1,65 @@
+import { dirname, relative, resolve, sep } from 'node:path';
+import { stringify } from 'yaml';
+import { RECIPE_FILE } from '../../core/recipe.js';
+import { type PackFile, textFile } from '../../core/tree.js';
+import { kindOf, readText } from '../../host/files.js';
+import { installedPath } from '../../host/installation.js';
+import { render } from '../../pack/assemble/render.js';
+import { appendToList } from '../../pack/recipe/edit.js';
+import type { ProfileCopy } from '../profile/copy-profile.js';
+
+export interface Identity {
+  name: string;
+  description: string | undefined;
+  license: string;
+  authors: string[];
+}
+
+const SCHEMA = 'schemas/pack.schema.json';
+const SCHEMA_COPY = '.pack.schema.json';
+
+export function starterFiles(folder: string, identity: Identity, copy: ProfileCopy | undefined): PackFile[] {
+  const starter = (template: string, path = template): PackFile => textFile(path, render(`starter/${template}`, {}));
+  const installedSchema = schemaInProject(folder);
+  return [
+    textFile(RECIPE_FILE, recipe(identity, installedSchema ?? `./${SCHEMA_COPY}`, copy)),
+    starter('SOUL.md'),
+    // npm leaves a file with this name out of a package.
+    starter('gitignore', '.gitignore'),
+    starter('gitattributes', '.gitattributes'),
+    ...(copy ? [] : [starter('first-task.md', 'skills/first-task/SKILL.md')]),
+    ...(installedSchema ? [] : [textFile(SCHEMA_COPY, readText(installedPath(SCHEMA)))]),
+  ];
+}
+
+function recipe(
+  { name, description, license, authors }: Identity,
+  schema: string,
+  copy: ProfileCopy | undefined,
+): string {
+  const text = render('starter/recipe.yaml', {
+    schema,
+    name: yamlValue(name),
+    description: yamlValue((description ?? copy?.description ?? `The ${name} agent.`).replace(/\s+/g, ' ')),
+    license: yamlValue(license),
+    authors: yamlValue(authors),
+    fromProfile: copy !== undefined,
+  });
+  return appendToList(appendToList(text, 'env', copy?.env ?? []), 'vendor', copy?.vendor ?? []);
+}
+
+function yamlValue(value: unknown): string {
+  return stringify(value, {
+    lineWidth: 0,
+    blockQuote: false,
+    collectionStyle: 'flow',
+    flowCollectionPadding: false,
+  }).trimEnd();
+}
+
+/** The project's own install stays current. A global one would put a machine's path into pack.yaml. */
+function schemaInProject(folder: string): string | undefined {
+  const schema = resolve('node_modules/packwright', SCHEMA);
+  const isInProject = !relative('.', dirname(resolve(folder))).startsWith('..');
+  return isInProject && kindOf(schema) === 'file' ? relative(folder, schema).split(sep).join('/') : undefined;
+}

@@ -1,0 +1,58 @@
+import { type Document, isMap, isScalar, isSeq, parseDocument, type Scalar, visit } from 'yaml';
+import { isMapping, readYaml } from '../../core/yaml.js';
+import { isPlaceholder, isSecretKey } from '../../scrub/local/credentials.js';
+
+export interface Setting {
+  /** Mapping keys only. In a list of arguments, the flag before the value comes last. */
+  keys: string[];
+  node: Scalar<string>;
+}
+
+/** Every value as it was typed, and no comments, where old keys and notes to oneself linger. */
+export function parseConfig(text: string): Document | undefined {
+  if (!isMapping(readYaml(text, { lastKeyWins: true }).value)) return undefined;
+  const document = parseDocument(text, { schema: 'failsafe', uniqueKeys: false, logLevel: 'silent' });
+  if (document.errors.length > 0) return undefined;
+  const bare = { comment: null, commentBefore: null };
+  visit(document, { Node: (_, node) => void Object.assign(node, bare) });
+  return Object.assign(document, bare);
+}
+
+export function textIn(node: unknown): string {
+  return isScalar(node) ? String(node.value ?? '') : '';
+}
+
+export function settingsOf(node: unknown, keys: string[] = []): Setting[] {
+  if (isMap(node)) return node.items.flatMap(({ key, value }) => settingsOf(value, [...keys, textIn(key)]));
+  if (!isSeq(node)) return textIn(node) === '' ? [] : [{ keys, node: node as Scalar<string> }];
+  return node.items.flatMap((item, index) => {
+    const flag = /^--?([\w-]+)$/.exec(textIn(node.items[index - 1]))?.[1];
+    return settingsOf(item, flag && !textIn(item).startsWith('-') ? [...keys, flag] : keys);
+  });
+}
+
+const SWITCH = /^(?:true|false|yes|no|on|off|null|none|~|auto|oauth2?|basic|bearer|\*|\d{1,5}(?:\.\d+)?)$/i;
+const PERSONAL_KEY =
+  /(?:^|_)(?:home_channel(?:_name)?|allow_from|(?:allowed|admin|free_response|ignored)_(?:users|channels|chats|rooms|roles)|(?:chat|channel|user|guild|team|owner|account|project|tenant|room|thread)_ids?|ssh_host|username|user|email|phone|account)$/i;
+const PUBLIC_HEADER = /^(?:accept|content-type|user-agent|mcp-protocol-version)$/i;
+
+/** What a server is handed in its environment or headers, whatever the name. */
+export function isServerInput({ keys }: Setting): boolean {
+  return /^(?:\w+_)?(?:env|headers)$/.test(keys.at(-2) ?? '') && !PUBLIC_HEADER.test(keys.at(-1) ?? '');
+}
+
+export function holdsSecret({ keys, node: { value } }: Setting): boolean {
+  const key = keys.at(-1) ?? '';
+  const isShortcut = /^(?:ctrl|alt|cmd|shift)\+/i.test(value);
+  const isName = /^(?:session|record|sort|primary|cache)_key$/.test(key) && !/\d/.test(value);
+  return isSecretKey(key) && !isShortcut && !isName;
+}
+
+/** The value is one that each user must supply, judged by where it stands. */
+export function isUsersOwn(setting: Setting): boolean {
+  const { value } = setting.node;
+  if (SWITCH.test(value) || /^(?:\w+ )?\$\{[^}]*\}$/.test(value)) return false;
+  if (holdsSecret(setting) || PERSONAL_KEY.test(setting.keys.at(-1) ?? ''))
+    return !/^(?:ollama|lm-?studio)$/.test(value);
+  return isServerInput(setting) && !isPlaceholder(value) && !/^[a-z]{1,11}$|\$\{/.test(value);
+}

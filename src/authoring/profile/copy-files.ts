@@ -1,0 +1,42 @@
+import { finding, type RawFinding } from '../../core/finding.js';
+import type { PackFile } from '../../core/tree.js';
+import type { Scanner } from '../../scrub/scanner.js';
+import { createRewriter } from '../fix/rewrites.js';
+import { SyncState, shortDigest } from '../sync/state.js';
+import { credentialFindings, rewritesOnly, withoutCredentials } from './import-file.js';
+
+export interface CopiedFiles {
+  copies: PackFile[];
+  findings: RawFinding[];
+  state: SyncState;
+}
+
+const REPLACED = {
+  severity: 'warning',
+  message: 'a credential of the profile stood here, and the copy has a placeholder',
+  hint: 'Have the skill read it from the environment, in the profile too.',
+} as const;
+const WITHHELD = {
+  severity: 'warning',
+  message: 'the file holds a credential of the profile that cannot be replaced, so it was not copied',
+  hint: 'If the skill needs the file, take the credential out of it and run `pack sync`.',
+} as const;
+
+/** Byte for byte, but for the profile's credentials. */
+export function copyFiles(sources: readonly PackFile[], scanner: Scanner, credentials: readonly string[]): CopiedFiles {
+  const copied: CopiedFiles = { copies: [], findings: [], state: new SyncState() };
+  for (const source of sources) {
+    const found = credentialFindings(source, scanner);
+    const copy = found.length === 0 ? source : cleaned(source, scanner, credentials);
+    for (const { code, path, line, column } of found)
+      copied.findings.push(finding(code, path, { line, column, ...(copy ? REPLACED : WITHHELD) }));
+    if (copy) copied.copies.push(copy);
+    copied.state.set(source.path, { profile: shortDigest(source.bytes), pack: shortDigest(copy?.bytes) });
+  }
+  return copied;
+}
+
+function cleaned(source: PackFile, scanner: Scanner, credentials: readonly string[]): PackFile | undefined {
+  const copy = withoutCredentials(source, rewritesOnly(source.path, scanner, createRewriter({})), credentials);
+  return credentialFindings(copy, scanner).length === 0 ? copy : undefined;
+}

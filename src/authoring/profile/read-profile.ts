@@ -1,0 +1,107 @@
+import { join } from 'node:path';
+import { readArchive, refuseOversize } from '../../archive/read.js';
+import { PackError } from '../../core/errors.js';
+import { finding, type RawFinding } from '../../core/finding.js';
+import { folderOf, isUnder } from '../../core/paths.js';
+import { RECIPE_FILE } from '../../core/recipe.js';
+import { textOf } from '../../core/text.js';
+import { FileTree } from '../../core/tree.js';
+import { unwantedEntry, unwantedPart } from '../../core/unwanted.js';
+import { BUNDLED_RECORD, HUB_RECORD, type ProfileSkill, profileSkills } from '../../hermes/profile-skills.js';
+import { hermesRoot } from '../../host/environment.js';
+import { kindOf, readBytes, sizeOf } from '../../host/files.js';
+import { type FolderEntry, readFolder } from '../../host/read-folder.js';
+import { isPack } from '../../pack/locate.js';
+import { isPublicByDesign, storeTexts } from '../../scrub/local/credentials.js';
+
+export interface Profile {
+  /** What may be copied, and what is only consulted. */
+  tree: FileTree;
+  skills: ProfileSkill[];
+  /** Every other file and folder; a folder's path ends with "/". */
+  unopened: string[];
+  /** The text of each credential store. */
+  stores: string[];
+  findings: RawFinding[];
+}
+
+type Contents = Omit<Profile, 'skills'>;
+
+export const SOUL = 'SOUL.md';
+export const CONFIG = 'config.yaml';
+export const DISTRIBUTION = 'distribution.yaml';
+export const ABOUT = 'profile.yaml';
+export const MEMORIES = ['memories/USER.md', 'memories/MEMORY.md', 'USER.md', 'MEMORY.md'];
+const CONSULTED = [SOUL, CONFIG, ABOUT, DISTRIBUTION, BUNDLED_RECORD, HUB_RECORD, ...MEMORIES];
+const WHAT_TO_GIVE =
+  "Give a profile's name, its folder (~/.hermes/profiles/NAME), or what `hermes profile export` wrote.";
+
+/** Reads a profile by its folder, its export or its name, and writes nothing. */
+export async function readProfile(from: string): Promise<Profile> {
+  const place = locateProfile(from);
+  const contents = kindOf(place) === 'folder' ? fromFolder(place) : await fromExport(place);
+  const { tree, unopened } = contents;
+  if (unopened.includes(RECIPE_FILE))
+    throw new PackError('usage', '--from names a pack, not a Hermes profile', WHAT_TO_GIVE);
+  if (!tree.get(SOUL) && !tree.get(CONFIG) && tree.under('skills').length === 0)
+    throw new PackError(
+      'not-found',
+      `--from names no Hermes profile: there is no ${SOUL}, ${CONFIG} or skills folder`,
+      WHAT_TO_GIVE,
+    );
+  return { ...contents, skills: profileSkills(tree) };
+}
+
+export function locateProfile(from: string): string {
+  if (kindOf(from) !== 'missing' && !isPack(from)) return from;
+  const named = from === 'default' ? hermesRoot() : join(hermesRoot(), 'profiles', from);
+  if (/^[\w-]+$/.test(from) && kindOf(named) === 'folder') return named;
+  if (isPack(from)) return from;
+  throw new PackError('not-found', `no such profile: ${from}`, WHAT_TO_GIVE);
+}
+
+function isWanted({ path, name, kind }: FolderEntry): boolean {
+  if (path === 'skills' || CONSULTED.includes(path)) return true;
+  if (kind === 'folder' && CONSULTED.some((file) => isUnder(file, path))) return true;
+  if (!isUnder(path, 'skills') || isUnder(path, folderOf(HUB_RECORD))) return false;
+  // Hermes's hash of a skill covers its bytecode; other caches can be huge.
+  return kind === 'file' || name === '__pycache__' || !unwantedEntry(name, kind === 'folder', false);
+}
+
+function fromFolder(root: string): Contents {
+  const unopened: string[] = [];
+  const stores: string[] = [];
+  const { files, unread, refusal } = readFolder(root, {
+    wanted(entry) {
+      const { path, name, kind } = entry;
+      if (unwantedEntry(name, kind === 'folder', path === name) === 'credential-store') stores.push(join(root, path));
+      if (!isWanted(entry)) unopened.push(kind === 'folder' ? `${path}/` : path);
+      return isWanted(entry);
+    },
+  });
+  if (refusal) throw new PackError('limit', `the profile's skills are past a limit: ${refusal.message}`);
+  const findings = unread.map(({ path }) => finding('source/profile-not-read', path));
+  return { tree: new FileTree(files), unopened, stores: stores.flatMap((store) => storeTexts(store)), findings };
+}
+
+/** An export keeps its links, which would fail a pack; here they are only left out. */
+async function fromExport(file: string): Promise<Contents> {
+  const { tree, readable, findings } = refuseOversize(sizeOf(file)) ?? (await readArchive(readBytes(file)));
+  if (!readable)
+    throw new PackError(
+      'invalid-input',
+      `the export cannot be read: ${findings[0]?.message}`,
+      "Give the profile's folder instead.",
+    );
+  const isStore = (path: string): boolean => unwantedPart(path)?.kind === 'credential-store' && !isPublicByDesign(path);
+  const isCopied = (path: string): boolean => [SOUL, CONFIG, 'skills'].includes(path) || isUnder(path, 'skills');
+  const unread = findings
+    .filter(({ path }) => isCopied(path) && !tree.get(path) && !unwantedPart(`${path}/x`))
+    .map(({ path }) => finding('source/profile-not-read', path));
+  return {
+    tree,
+    unopened: [],
+    stores: tree.files.filter(({ path }) => isStore(path)).map(({ bytes }) => textOf(bytes)),
+    findings: tree.get('.env') ? unread : [...unread, finding('source/export-without-credentials', '')],
+  };
+}

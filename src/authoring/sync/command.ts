@@ -1,0 +1,53 @@
+import type { Command, CommonFlags } from '../../core/command.js';
+import { flag, PRIVATE_FLAG, reply } from '../../core/command.js';
+import { plural } from '../../core/text.js';
+import type { View } from '../../core/view.js';
+import { changeLines, originalsLine, someOf } from '../changes-view.js';
+import { FROM_FLAG, stepsToBuild } from '../init/command.js';
+import type { SyncOptions, SyncResult } from './sync.js';
+import { sync } from './sync.js';
+
+export const commands: Command[] = [
+  {
+    usage: 'sync <pack>',
+    description: "bring a pack's SOUL and skills up to date with a Hermes profile",
+    examples: ['sync helper --from default --dry-run'],
+    flags: [
+      { ...FROM_FLAG, required: true },
+      flag('--skill <name>', 'add this skill or category of the profile', { repeatable: true }),
+      flag('--keep <path>', "keep the pack's version of this file or folder", { repeatable: true }),
+      flag('--take <path>', "take the profile's version of this file or folder", { repeatable: true }),
+      flag('--fix', 'put placeholders into what is copied, as `scrub --fix` does'),
+      flag('--dry-run', 'show the changes, and write nothing'),
+      PRIVATE_FLAG,
+    ],
+    run: async (flags: CommonFlags & SyncOptions, pack: string) =>
+      reply(await sync(pack, flags), (result) => syncView(result, pack, flags.verbose)),
+  },
+];
+
+function syncView(result: SyncResult, pack: string, verbose: boolean): View {
+  const { status, changes, conflicts, kept, available, originals } = result;
+  const count = plural(changes.length, 'file');
+  const [verdict, next] = {
+    updated: [`Updated ${count}`, `raise \`version\` in pack.yaml, then ${stepsToBuild(result, pack)}`],
+    'up-to-date': ['The pack is up to date', result.ok ? undefined : stepsToBuild(result, pack)],
+    'dry-run': [`Would update ${count}`, 'run this again without --dry-run'],
+    stopped: ['Stopped; nothing was written', undefined],
+  }[status] as [string, string | undefined];
+  return {
+    body: [
+      ...changes.flatMap((change) =>
+        changeLines(change, verbose, status === 'updated' ? change.action : `to be ${change.action}`),
+      ),
+      ...conflicts.flatMap((change) => changeLines(change, verbose, 'conflict (- pack, + profile)')),
+    ],
+    verdict,
+    details: [
+      ...originalsLine(originals),
+      ...(kept.length > 0 ? [`edited in the pack, and kept: ${someOf(kept, verbose)}`] : []),
+      ...(available.length > 0 ? [`in the profile only (--skill NAME adds one): ${someOf(available, verbose)}`] : []),
+    ],
+    next,
+  };
+}

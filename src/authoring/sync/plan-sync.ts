@@ -1,0 +1,88 @@
+import { finding, type RawFinding } from '../../core/finding.js';
+import { isUnder } from '../../core/paths.js';
+import { pathTest } from '../../pack/typed-path.js';
+import type { FileChange } from '../file-changes.js';
+import { isOthersNotice } from '../fix/editable-files.js';
+import { fixFile } from '../fix/fix-file.js';
+import { type FixTools, fixRules } from '../fix/rules.js';
+import { credentialFindings, rewritesOnly, withoutCredentials } from '../profile/import-file.js';
+import { type Circumstances, decide } from './decide.js';
+import type { FilePair } from './pair-files.js';
+import type { SyncState } from './state.js';
+
+export interface SyncRules extends FixTools {
+  /** Updated as the plan is made; the caller saves it. */
+  state: SyncState;
+  /** Third-party folders, whose files are copied byte for byte. */
+  unmodified: readonly string[];
+  /** Skills that the pack gains now, so that an earlier deletion no longer counts. */
+  added: readonly string[];
+  credentials: readonly string[];
+  keep: readonly string[];
+  take: readonly string[];
+  fix: boolean;
+}
+
+export interface SyncPlan {
+  changes: FileChange[];
+  /** For each file edited on both sides, what taking the profile's would do. */
+  conflicts: FileChange[];
+  /** Edited in the pack, and left so. */
+  kept: string[];
+  /** Any of these stops the whole sync. */
+  obstacles: RawFinding[];
+}
+
+const HELD_BACK = {
+  message: "the profile's version holds one of its credentials",
+  hint: 'Have it read the value from the environment, or pass --fix to copy it with a placeholder.',
+};
+
+export function planSync(pairs: readonly FilePair[], rules: SyncRules): SyncPlan {
+  const plan: SyncPlan = { changes: [], conflicts: [], kept: [], obstacles: [] };
+  for (const pair of pairs) {
+    const { path, ours, theirs } = pair;
+    const { action, bytes, entry } = decide(pair, circumstances(pair, rules));
+    const change = { path, before: ours?.bytes, after: bytes, mode: theirs?.executable ? 0o755 : undefined };
+    if (action === 'conflict') plan.obstacles.push(conflict(change, rules.state.get(path) !== undefined));
+    rules.state.set(path, entry);
+    if (action === 'keep') plan.kept.push(path);
+    if (action === 'conflict') plan.conflicts.push(change);
+    if (action !== 'take') continue;
+    plan.changes.push(change);
+    for (const { code, line, column } of bytes
+      ? credentialFindings({ path, bytes, executable: false }, rules.scanner)
+      : [])
+      plan.obstacles.push(finding(code, path, { line, column, ...HELD_BACK }));
+  }
+  return plan;
+}
+
+function circumstances({ path, ours }: FilePair, rules: SyncRules): Circumstances {
+  const isIn = (folders: readonly string[]): boolean => folders.some((folder) => isUnder(path, folder));
+  const isNamed = (typed: readonly string[]): boolean => typed.some((name) => pathTest(name)(path));
+  const last = isIn(rules.added) && !ours ? undefined : rules.state.get(path);
+  const choice = isNamed(rules.keep) ? 'keep' : isNamed(rules.take) ? 'take' : undefined;
+  const isVerbatim = isIn(rules.unmodified) || isOthersNotice(path);
+  const prepare: Circumstances['prepare'] = (bytes) =>
+    isVerbatim ? { bytes, fixed: false } : prepared(path, bytes, last?.fixed === true, rules);
+  return { last, choice, prepare };
+}
+
+function prepared(path: string, bytes: Buffer, wasFixed: boolean, rules: SyncRules): { bytes: Buffer; fixed: boolean } {
+  const plain = rewritesOnly(path, rules.scanner, rules.rewriter);
+  const { bytes: edited, replaced } = fixFile(path, bytes, rules.fix || wasFixed ? fixRules(path, rules) : plain);
+  if (!rules.fix && !wasFixed) return { bytes: edited, fixed: false };
+  // A waiver may have spared a sample that is in fact a credential.
+  const safe = withoutCredentials({ path, bytes: edited, executable: false }, plain, rules.credentials);
+  return { bytes: safe.bytes, fixed: wasFixed || replaced.length > 0 };
+}
+
+function conflict({ path, before, after }: FileChange, wasSynced: boolean): RawFinding {
+  const told = (message: string): RawFinding => finding('source/sync-conflict', path, { message });
+  if (!wasSynced) return told('the two sides differ, and no earlier sync tells which is newer');
+  if (!before) return told('the file was deleted in the pack, and edited in the profile');
+  return after
+    ? finding('source/sync-conflict', path)
+    : told('the file was deleted in the profile, and edited in the pack');
+}

@@ -1,0 +1,124 @@
+import { PackError } from '../../core/errors.js';
+import { finding, type RawFinding } from '../../core/finding.js';
+import { isUnder } from '../../core/paths.js';
+import { RECIPE_FILE, type Recipe } from '../../core/recipe.js';
+import type { FileTree } from '../../core/tree.js';
+import { profileSkills } from '../../hermes/profile-skills.js';
+import { recipeAsTyped } from '../../pack/locate.js';
+import type { Target } from '../../pack/open/open.js';
+import { pathInPack, pathTest } from '../../pack/typed-path.js';
+import { withCredentials } from '../../scrub/context.js';
+import { createScanner } from '../../scrub/scanner.js';
+import type { FileChange } from '../file-changes.js';
+import { createRewriter } from '../fix/rewrites.js';
+import { isWorthSharing, namedSkills } from '../profile/choose-skills.js';
+import { profileCredentials } from '../profile/profile-knowledge.js';
+import { type Profile, SOUL } from '../profile/read-profile.js';
+import { type FilePair, pairFiles, pairSkills, readOurs, type SkillPair } from './pair-files.js';
+import { planSync, type SyncPlan, type SyncRules } from './plan-sync.js';
+import { readSyncState, SyncState } from './state.js';
+import { type SyncProvenance, syncProvenance } from './sync-provenance.js';
+
+export interface SyncChoices {
+  /** Skills of the profile to add to the pack. */
+  skill?: string[];
+  /** Files or folders for which the pack's version stands. */
+  keep?: string[];
+  /** Files or folders for which the profile's version stands. */
+  take?: string[];
+  /** Puts placeholders into what is copied, as `pack scrub --fix` does. */
+  fix?: boolean;
+}
+
+export interface Preparation {
+  plan: SyncPlan;
+  rules: SyncRules;
+  available: string[];
+  notes: RawFinding[];
+}
+
+/** Decides everything, and writes nothing. */
+export function prepareSync(target: Target, recipe: Recipe, profile: Profile, options: SyncChoices): Preparation {
+  const { skill: names = [], fix = false } = options;
+  const inPack = (paths: readonly string[] = []): string[] => paths.map((path) => pathInPack(target.root, path));
+  const ours = readOurs(target.root);
+  const rewriter = createRewriter(target.rewrite);
+  const skills = pairSkills(ours, profile.skills, namedSkills(profile.skills, names), rewriter);
+  const provenance = syncProvenance(recipe.vendor, skills);
+  const credentials = profileCredentials(profile);
+  const rules: SyncRules = {
+    ...{ rewriter, credentials, keep: inPack(options.keep), take: inPack(options.take), fix, strict: false },
+    waivers: target.waivers,
+    unmodified: provenance.unmodified,
+    scanner: createScanner(withCredentials(target.context, credentials)),
+    state: readSyncState(target.root) ?? new SyncState(),
+    added: skills.filter(({ isNew }) => isNew).map(({ folder }) => folder),
+  };
+  const pairs = [
+    ...soulPair(ours, profile, recipe),
+    ...skills.flatMap((pair) => skillFiles(ours, pair, provenance, rules)),
+  ];
+  const plan = planSync(syncable(pairs, profile, rules), rules);
+  const changes = [...plan.changes, ...recipeChange(target.root, provenance, skills, plan)];
+  return {
+    plan: { ...plan, changes },
+    rules,
+    available: availableSkills(profile, skills, target),
+    notes: [...profile.findings, ...goneSkills(ours, skills, rules.state)],
+  };
+}
+
+function soulPair(ours: FileTree, { tree }: Profile, recipe: Recipe): FilePair[] {
+  const theirs = tree.get(SOUL);
+  return theirs && tree.text(SOUL)?.trim() && !recipe.soul ? [{ path: SOUL, ours: ours.get(SOUL), theirs }] : [];
+}
+
+function skillFiles(
+  ours: FileTree,
+  pair: SkillPair,
+  { pinned, unmodified }: SyncProvenance,
+  { rewriter }: SyncRules,
+): FilePair[] {
+  const files = pairFiles(ours, pair, unmodified.includes(pair.folder) ? String : rewriter.path);
+  return files.filter(({ path }) => !pinned.some((folder) => isUnder(path, folder)));
+}
+
+/** A file that has become a link in the profile was not read, which is not the same as deleted. */
+function syncable(pairs: readonly FilePair[], { findings }: Profile, { keep, take }: SyncRules): FilePair[] {
+  const unread = findings.filter(({ code }) => code === 'source/profile-not-read').map(({ path }) => pathTest(path));
+  const readable = pairs.filter(({ path }) => !unread.some((covers) => covers(path)));
+  const paths = readable.map(({ path }) => path);
+  const unknown = [...keep, ...take].find((typed) => !paths.some(pathTest(typed)));
+  if (unknown === undefined) return readable;
+  throw new PackError('usage', `${unknown} is not among the files that are synced`, 'Give its path within the pack.');
+}
+
+/** Not those that the pack ships as shared skills. */
+function availableSkills({ skills }: Profile, pairs: readonly SkillPair[], { tree }: Target): string[] {
+  const paired = new Set(pairs.map(({ skill }) => skill));
+  return skills
+    .filter((skill) => isWorthSharing(skill) && !paired.has(skill) && tree.under(skill.folder).length === 0)
+    .map(({ name }) => name);
+}
+
+function recipeChange(
+  root: string,
+  provenance: SyncProvenance,
+  skills: readonly SkillPair[],
+  { changes }: SyncPlan,
+): FileChange[] {
+  const before = recipeAsTyped(root);
+  const after = provenance.recipeFor(
+    before,
+    skills.filter(({ folder }) => changes.some(({ path }) => isUnder(path, folder))),
+  );
+  return after === before ? [] : [{ path: RECIPE_FILE, before: Buffer.from(before), after: Buffer.from(after) }];
+}
+
+/** They stay: the wrong profile, given by mistake, must not empty a pack. */
+function goneSkills(ours: FileTree, pairs: readonly SkillPair[], state: SyncState): RawFinding[] {
+  const paired = new Set(pairs.map(({ folder }) => folder));
+  return profileSkills(ours)
+    .filter(({ folder }) => !paired.has(folder) && state.get(`${folder}/SKILL.md`))
+    .map(({ folder }) => finding('source/sync-skill-gone', folder));
+}

@@ -1,0 +1,75 @@
+import { type CommonOptions, conclude, type Outcome } from '../../core/outcome.js';
+import { judge } from '../../pack/checks.js';
+import { locatePack, refuseSample } from '../../pack/locate.js';
+import { openPack } from '../../pack/open/source.js';
+import { applyChanges, type ShownChange, showChanges } from '../file-changes.js';
+import { canBeRewritten } from '../fix/rules.js';
+import { readProfile } from '../profile/read-profile.js';
+import { reviewCopy } from '../profile/review-copy.js';
+import type { SyncPlan } from './plan-sync.js';
+import { prepareSync, type SyncChoices } from './prepare-sync.js';
+import { writeSyncState } from './state.js';
+
+export interface SyncOptions extends SyncChoices, CommonOptions {
+  /** A Hermes profile: its name, its folder or its export. */
+  from: string;
+  dryRun?: boolean;
+  privateFile?: string;
+}
+
+/** After a sync, the findings are what a build would report; after one that stopped, why it did. */
+export interface SyncResult extends Outcome {
+  status: 'updated' | 'up-to-date' | 'dry-run' | 'stopped';
+  changes: ShownChange[];
+  /** For each file edited on both sides, what taking the profile's would change. */
+  conflicts: ShownChange[];
+  /** Files edited in the pack, which stay as they are. */
+  kept: string[];
+  /** The profile's other skills, which `skill` can add. */
+  available: string[];
+  /** The folder that holds the replaced files as they were. */
+  originals: string | null;
+}
+
+const NOTHING_DONE = {
+  status: 'stopped',
+  changes: [],
+  conflicts: [],
+  kept: [],
+  available: [],
+  originals: null,
+} satisfies Partial<SyncResult>;
+
+/** Brings a pack up to date with a Hermes profile. After one conflict or credential, no file is written. */
+export async function sync(pack: string, options: SyncOptions): Promise<SyncResult> {
+  const location = locatePack(pack);
+  refuseSample(location);
+  const profile = await readProfile(options.from);
+  const target = await openPack(location, { privateFile: options.privateFile, scrubbing: true });
+  if (!target.source || !canBeRewritten(target)) return { ...judge(target, target.findings, {}), ...NOTHING_DONE };
+
+  const { plan, rules, available, notes } = prepareSync(target, target.source.recipe, profile, options);
+  const { credentials } = rules;
+  const status = statusOf(plan, options);
+  const originals = status === 'updated' ? applyChanges(target.root, plan.changes) : null;
+  if (status !== 'stopped' && !options.dryRun) writeSyncState(target.root, rules.state);
+  const outcome =
+    status === 'stopped' || status === 'dry-run'
+      ? conclude([...plan.obstacles, ...notes], options)
+      : await reviewCopy(target.root, { ...options, credentials, findings: notes });
+  return {
+    ...outcome,
+    status,
+    changes: showChanges(plan.changes),
+    conflicts: showChanges(plan.conflicts),
+    kept: plan.kept,
+    available,
+    originals,
+  };
+}
+
+function statusOf({ obstacles, changes }: SyncPlan, { dryRun }: SyncOptions): SyncResult['status'] {
+  if (obstacles.length > 0) return 'stopped';
+  if (changes.length === 0) return 'up-to-date';
+  return dryRun ? 'dry-run' : 'updated';
+}

@@ -1,0 +1,59 @@
+import { PackError } from '../../core/errors.js';
+import type { RawFinding } from '../../core/finding.js';
+import type { Outcome } from '../../core/outcome.js';
+import { conclude } from '../../core/outcome.js';
+import { type Connection, transact } from '../database.js';
+import { type IndexChanges, settle } from '../settle.js';
+import { type Source, storeSources } from '../sources.js';
+import { type CatalogOptions, catalogPath } from './common.js';
+import { type ReadSource, readSource } from './read-source.js';
+
+export interface IndexOptions extends CatalogOptions {
+  /** Forgets every source that is not named in this call. Recorded usage stays. */
+  prune?: boolean;
+}
+
+export interface IndexResult extends Outcome, IndexChanges {
+  /** Components of the whole catalog, as are the other counts. */
+  components: number;
+  unchanged: number;
+}
+
+/** Reads packs, archives and folders into the catalog, parsing only the files that changed. */
+export async function indexCatalog(
+  paths: string | readonly string[],
+  options: IndexOptions = {},
+): Promise<IndexResult> {
+  const read: ReadSource[] = [];
+  for (const path of [paths].flat()) read.push(await readSource(path));
+  if (read.length === 0) throw new PackError('usage', 'name a pack, archive or folder to index');
+  const sources = distinct(read.flatMap(({ source }) => source ?? []));
+  const prune = options.prune === true && read.every(({ source }) => source);
+  const { stored, ...counts } = await transact({ path: catalogPath(options), create: true }, (db) =>
+    update(db, sources, prune),
+  );
+  const outcome = conclude([...read.flatMap(({ findings }) => findings), ...stored], options);
+  return { ...outcome, ...counts };
+}
+
+/** The first of each place, and of each pack's archives. */
+function distinct(sources: readonly Source[]): Source[] {
+  const seen = new Set<string>();
+  return sources.filter(({ location, archiveOf }) => {
+    const key = archiveOf === undefined ? location : `archive of ${archiveOf}`;
+    return !seen.has(key) && seen.add(key);
+  });
+}
+
+function update(
+  db: Connection,
+  sources: readonly Source[],
+  prune: boolean,
+): Omit<IndexResult, keyof Outcome> & { stored: RawFinding[] } {
+  const changes = storeSources(db, sources, prune) ? settle(db) : { added: 0, updated: 0, removed: 0 };
+  const components = db.value<number>('SELECT count(*) FROM components') ?? 0;
+  const stored = sources.flatMap(({ location }): RawFinding[] =>
+    JSON.parse(db.value('SELECT findings FROM sources WHERE location = ?', [location]) ?? '[]'),
+  );
+  return { components, ...changes, unchanged: components - changes.added - changes.updated, stored };
+}

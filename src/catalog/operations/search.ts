@@ -1,0 +1,67 @@
+import { PackError } from '../../core/errors.js';
+import type { Outcome } from '../../core/outcome.js';
+import { type Connection, catalogStamp, type Revision, transact } from '../database.js';
+import type { CatalogEntry } from '../entry.js';
+import { facetTests, fullTextExpressions, fullTextTest, type SearchFilters, type Test } from '../filters.js';
+import { indexEntries, Ranker, readEntries, readExperience, type SearchHit } from '../ranker.js';
+import { type CatalogOptions, catalogPath } from './common.js';
+
+export interface SearchOptions extends CatalogOptions, SearchFilters {
+  /** The most results to give; 10 by default. */
+  limit?: number;
+}
+
+export interface SearchResult extends Outcome {
+  /** Best first. */
+  results: SearchHit[];
+}
+
+interface Snapshot {
+  revision: Revision;
+  stamp: string | undefined;
+  ranker: Ranker;
+}
+
+let latest: Snapshot | undefined;
+
+export async function searchCatalog(query: string, options: SearchOptions = {}): Promise<SearchResult> {
+  return (await searcher(options))(query);
+}
+
+/** Answers any number of queries from the catalog as it is now, without holding up its writers. */
+export async function searcher(options: SearchOptions): Promise<(query: string) => SearchResult> {
+  const { limit = 10 } = options;
+  if (!Number.isInteger(limit) || limit < 1)
+    throw new PackError('usage', 'the limit must be a whole number, 1 or more');
+  const facets = facetTests(options);
+  const { ranker, fullText } = await current(catalogPath(options), fullTextExpressions(options));
+  const tests = [...facets, ...fullText];
+  const accepts = (entry: CatalogEntry): boolean => tests.every((test) => test(entry));
+  return (query) => {
+    const isListing = query.trim() === '' && tests.length > 0;
+    const results = isListing ? ranker.list(accepts, limit) : ranker.search(query, accepts, limit);
+    return { ok: true, findings: [], waived: [], results };
+  };
+}
+
+async function current(path: string, expressions: readonly string[]): Promise<{ ranker: Ranker; fullText: Test[] }> {
+  const stamp = catalogStamp(path);
+  if (stamp !== undefined && stamp === latest?.stamp && expressions.length === 0)
+    return { ranker: latest.ranker, fullText: [] };
+  const { fullText, revision, makeRanker } = await transact({ path }, (db) => ({
+    fullText: expressions.map((expression) => fullTextTest(db, expression)),
+    revision: db.revision(),
+    makeRanker: readChanges(db, latest),
+  }));
+  latest = { revision, stamp, ranker: makeRanker() };
+  return { ranker: latest.ranker, fullText };
+}
+
+/** Reads only what has changed. The slow part is returned, to be done after the transaction. */
+function readChanges(db: Connection, held: Snapshot | undefined): () => Ranker {
+  const revision = db.revision();
+  if (held?.revision.usage === revision.usage) return () => held.ranker;
+  const kept = held?.revision.components === revision.components ? held.ranker.indexed : undefined;
+  const [entries, experience] = [kept ? [] : readEntries(db), readExperience(db)];
+  return () => new Ranker(kept ?? indexEntries(entries), experience);
+}

@@ -1,0 +1,50 @@
+import type { CommonFlags, Reply } from '../core/command.js';
+import type { Outcome } from '../core/outcome.js';
+import type { View } from '../core/view.js';
+import { redactor } from '../scrub/redactor.js';
+import { renderForCodeHost } from './code-host.js';
+import { renderText } from './text.js';
+
+/** Redacts a result, prints it in the chosen format and sets the exit status. */
+export function present(reply: Reply, { format, verbose }: CommonFlags, argument: string | undefined): void {
+  const result = redactor().redact(reply.result);
+  const text = (color: boolean): string => renderText(result, masked(reply.view(result)), { color, verbose });
+  const document = reply.document?.(result);
+  clearStep();
+  process.exitCode = result.ok ? 0 : 1;
+  if (document !== undefined) {
+    // The document is the output, so what must not go unsaid goes beside it.
+    if (result.waived.length > 0 || result.findings.some(({ severity }) => severity !== 'note'))
+      process.stderr.write(text(false));
+    process.stdout.write(document);
+  } else if (format === 'json') process.stdout.write(`${JSON.stringify(result, null, 2)}\n`);
+  else if (format === 'sarif' || format === 'github') process.stdout.write(renderForCodeHost(format, result, argument));
+  else process.stdout.write(text(process.stdout.isTTY === true && !process.env.NO_COLOR));
+}
+
+/** The next step may repeat the command's arguments, which are not part of the result. */
+function masked(view: View): View {
+  return { ...view, next: view.next && redactor().maskSecrets(view.next) };
+}
+
+export function printLine(result: Outcome): Promise<boolean> {
+  const line = `${JSON.stringify(redactor().redact(result))}\n`;
+  return new Promise((resolve) => process.stdout.write(line, (error) => resolve(!error)));
+}
+
+const CLEAR_LINE = '\r\x1b[K';
+// Quick work stays silent.
+const QUIET_SECONDS = 0.25;
+let shown = false;
+
+/** Names the current step on a terminal's stderr. */
+export function showStep(step: string): void {
+  if (process.uptime() < QUIET_SECONDS || !process.stderr.isTTY) return;
+  process.stderr.write(`${CLEAR_LINE}${step}...`);
+  shown = true;
+}
+
+export function clearStep(): void {
+  if (shown) process.stderr.write(CLEAR_LINE);
+  shown = false;
+}

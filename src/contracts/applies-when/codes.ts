@@ -1,0 +1,49 @@
+import { defineCodes } from '../../core/codes.js';
+
+export const codes = defineCodes('contracts', {
+  'applies-when/invalid': {
+    severity: 'error',
+    summary: 'applies_when is not a valid predicate',
+    hint: 'Give profile_facts, workflow_phase or temporal_trigger, or else `always: true`; see docs/contracts.md.',
+  },
+  'applies-when/unknown-fact': {
+    severity: 'error',
+    summary: 'a predicate names a fact that the registry does not have',
+    hint: 'Correct the name, or add the fact to the registry.',
+  },
+  'applies-when/wrong-match': {
+    severity: 'error',
+    summary: 'the match does not suit the kind of fact',
+    hint: 'Use is_true or is_false on a boolean, contains on a collection, and equals on anything else.',
+  },
+  'applies-when/unknown-value': {
+    severity: 'error',
+    summary: 'a value is not among those listed for its fact, phase or trigger',
+    hint: 'Correct it (letter case counts), or add it to the registry.',
+  },
+  'applies-when/missing': {
+    severity: 'error',
+    summary: 'the skill has no applies_when, and the pack demands one on every skill',
+    hint: 'Say when the skill applies; a helper that always does takes `applies_when: {always: true}`.',
+  },
+  'applies-when/unloadable': {
+    severity: 'error',
+    summary: 'a router that reads applies_when would refuse this skill',
+    hint: 'Save SKILL.md without a byte order mark, and give it front matter with a name and a description.',
+  },
+  'applies-when/invalid-registry': {
+    severity: 'error',
+    summary: 'the fact registry cannot be used',
+    hint: 'Give a mapping of fact names to {kind, values}, or a JSON Schema of the profile.',
+  },
+  'applies-when/no-registry': {
+    severity: 'note',
+    summary: 'there is no fact registry, so the names and values of facts were not checked',
+    hint: 'Name one with `contracts.facts` in pack.yaml, or with --facts.',
+  },
+  'applies-when/profile': {
+    severity: 'warning',
+    summary: 'the profile does not fit the fact registry',
+    hint: 'Correct the profile: a misspelt fact counts as absent, and a wrong value matches nothing.',
+  },
+});

@@ -1,0 +1,76 @@
+import { finding } from '../../core/finding.js';
+import { readFrontMatter } from '../../core/front-matter.js';
+import { textOf } from '../../core/text.js';
+import { isMapping, type KeyPath, readYaml, type YamlDocument } from '../../core/yaml.js';
+import { sentence } from '../shape.js';
+import { hasTellingSection, type RecordPlace, recordPlace } from './check.js';
+import type { Draft, Link } from './draft.js';
+import { type ComponentFile, isYamlName, RECORD_NAME } from './files.js';
+import { COMPONENT_TYPES, type ComponentRecord, RELATIONS, readRecord, referencedId } from './record.js';
+
+export interface Content {
+  yaml: YamlDocument | undefined;
+  data: Record<string, unknown> | undefined;
+  /** The Markdown after any front matter, or a script's source. */
+  body: string;
+}
+
+export function readContent({ path, bytes }: ComponentFile): Content {
+  const text = textOf(bytes);
+  if (!isYamlName(path)) return readFrontMatter(text, { lastKeyWins: true });
+  const yaml = readYaml(text);
+  return { yaml, data: isMapping(yaml.value) ? yaml.value : undefined, body: '' };
+}
+
+export function draftOf(file: ComponentFile, { yaml, data }: Content): Draft {
+  const { path, type } = file;
+  const draft: Draft = { path, own: type && { type, id: ownId(file, data) }, line: null, links: [], findings: [] };
+  if (yaml?.fault && RECORD_NAME.test(path)) {
+    const { line, column, reason } = yaml.fault;
+    if (/^(?:\{\s*)?["']?component["']?:/m.test(yaml.text))
+      draft.findings.push(finding('component/invalid-record', path, { line, column, message: reason }));
+    return draft;
+  }
+  const place = recordPlace(data);
+  if (place === undefined || (type === undefined && !isCertain(place, path))) return draft;
+  const lineOf = (at: KeyPath): number | null => yaml?.lineOf([...place.at, ...at]) ?? null;
+  const { record, problems } = readRecord(place.data, type !== undefined);
+  const findings = problems.map(({ kind, at, message }) =>
+    finding(kind === 'invalid' ? 'component/invalid-record' : 'component/unknown-field', path, {
+      line: lineOf(at),
+      message: sentence({ at, message }),
+      // Keys that may be meant for another tool never block a build.
+      ...(!isCertain(place, path) && { severity: 'warning' }),
+    }),
+  );
+  return { ...draft, declared: record, line: lineOf(['component']), links: linksOf(record, path, lineOf), findings };
+}
+
+function ownId({ type, stem }: ComponentFile, data: Content['data']): string {
+  const name = typeof data?.name === 'string' || typeof data?.name === 'number' ? String(data.name) : '';
+  if (type === 'skill') return name || stem;
+  return type === 'agent' && /^\S+$/.test(name) ? name : stem;
+}
+
+/** `component` is a common key, so it takes a second sign to be sure that it opens a record. */
+function isCertain({ data }: RecordPlace, path: string): boolean {
+  const { component } = data;
+  if (!isMapping(component)) return false;
+  const hasType = COMPONENT_TYPES.some((type) => type === component.type);
+  const isOwnId = 'id' in component && (RECORD_NAME.test(path) || !isYamlName(path));
+  return hasType || isOwnId || hasTellingSection(data);
+}
+
+function linksOf(record: ComponentRecord, path: string, lineOf: (at: KeyPath) => number | null): Link[] {
+  return RELATIONS.flatMap((relation) =>
+    (record.relationships?.[relation] ?? []).map(({ id, role, difference, relationship, notes, required }, index) => ({
+      relation,
+      id: referencedId(id),
+      note: difference ?? relationship ?? role ?? notes,
+      required,
+      path,
+      line: lineOf(['relationships', relation, index]),
+      declared: true,
+    })),
+  );
+}

@@ -1,0 +1,43 @@
+import { PackError } from '../../core/errors.js';
+import type { CommonOptions, Outcome } from '../../core/outcome.js';
+import { kindOf } from '../../host/files.js';
+import { ProjectFolder } from '../../host/project-folder.js';
+import { timeLimit } from '../../host/time-limit.js';
+import { openPart } from '../../pack/open/open.js';
+import { redactor } from '../../scrub/redactor.js';
+import { type Detection, detect } from '../adapter/detect.js';
+import { readAdapters } from '../adapter/read.js';
+import { adapterCandidates } from '../presence.js';
+import { judgeUse } from './inputs.js';
+
+export interface DetectOptions extends CommonOptions {
+  /** One adapter file, or a folder, pack or archive that holds them at any depth. */
+  adapters: string;
+}
+
+export interface DetectResult extends Outcome, Detection {}
+
+const PATTERN_MS = 500;
+const ALL_PATTERNS_MS = 2000;
+
+/** Tells a project's language, package manager and commands from a set of adapters. It runs none of the commands. */
+export async function detectAdapter(project: string, options: DetectOptions): Promise<DetectResult> {
+  if (kindOf(project) !== 'folder') throw new PackError('not-found', `no such folder: ${project}`);
+  const target = await openPart(options.adapters);
+  const { count, adapters, findings } = readAdapters(target, adapterCandidates(target.tree));
+  if (target.readable && count === 0)
+    throw new PackError(
+      'not-found',
+      `${options.adapters} holds no adapters`,
+      'An adapter is a .md file with `adapter:` in its front matter.',
+    );
+  const detected = detect(adapters, new ProjectFolder(project), timeLimit(PATTERN_MS, ALL_PATTERNS_MS));
+  const faults = findings.concat(detected.findings).filter(({ severity }) => severity !== 'note');
+  return { ...judgeUse(target, faults, options), ...withMaskedKeys(detected.detection) };
+}
+
+/** The project names its own steps, so those keys are input too. */
+function withMaskedKeys(detection: Detection): Detection {
+  const commands = Object.entries(detection.commands).map(([name, command]) => [redactor().mask(name), command]);
+  return { ...detection, commands: Object.fromEntries(commands) };
+}

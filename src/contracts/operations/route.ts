@@ -1,0 +1,38 @@
+import { PackError } from '../../core/errors.js';
+import { finding, type RawFinding } from '../../core/finding.js';
+import type { CommonOptions, Outcome } from '../../core/outcome.js';
+import { openPart } from '../../pack/open/open.js';
+import { readCapabilities } from '../capability/read.js';
+import { type RouteMatch, route } from '../capability/route.js';
+import { judgeUse } from './inputs.js';
+import { ruleFilesAbove } from './surroundings.js';
+
+/** The fields of the match are null when there is none, or when `candidates` holds several. */
+export type RouteResult = Outcome & { [Key in keyof RouteMatch]: RouteMatch[Key] | null } & {
+  topic: string;
+  candidates: RouteMatch[];
+};
+
+const NO_MATCH = { capability: null, instructions: null, via: null, trigger: null, priority: null, pattern: null };
+
+/** Finds the capability for a request: by name, then by alias, then by trigger. */
+export async function routeCapability(path: string, text: string, options: CommonOptions = {}): Promise<RouteResult> {
+  const target = await openPart(path);
+  const { capabilities, findings } = readCapabilities(target, ruleFilesAbove(target));
+  if (target.readable && capabilities.length === 0)
+    throw new PackError(
+      'not-found',
+      `${path} holds no capabilities`,
+      'Each folder directly under capabilities/ is one.',
+    );
+  const { best, topic } = route(capabilities, text);
+  const faults = findings.filter(({ severity }) => severity !== 'note');
+  const outcome = judgeUse(target, target.readable ? faults.concat(routingFaults(best)) : [], options);
+  const match = best.length === 1 ? (best[0] as RouteMatch) : NO_MATCH;
+  return { ...outcome, ...match, topic, candidates: best };
+}
+
+function routingFaults(best: readonly RouteMatch[]): RawFinding[] {
+  if (best.length === 1) return [];
+  return [finding(best.length === 0 ? 'capability/no-route' : 'capability/ambiguous-route', '')];
+}

@@ -1,0 +1,99 @@
+import { PackError } from '../../core/errors.js';
+import type { RawFinding } from '../../core/finding.js';
+import { type CommonOptions, conclude, type Outcome } from '../../core/outcome.js';
+import { timeLimit } from '../../host/time-limit.js';
+import { type Document, jsonDocument, problemFindings } from '../document.js';
+import { checkReport } from '../report/check.js';
+import { REPORT_LEVELS, type ReportLevel } from '../report/levels.js';
+import type { Mapping } from '../shape.js';
+import { readInput, readMappingFile } from './inputs.js';
+
+export interface ValidateReportsOptions extends CommonOptions {
+  /** The level that each report must reach; L0, any valid report, by default. */
+  level?: ReportLevel | undefined;
+  /** The path of a JSON Schema that each report must satisfy as well. */
+  schema?: string | undefined;
+}
+
+export interface ValidateReportsResult extends Outcome {
+  /** The level that all the reports reach; null if one is invalid. */
+  level: ReportLevel | null;
+  reports: { path: string; level: ReportLevel | null }[];
+}
+
+type SchemaCheck = (report: Document) => RawFinding[];
+
+const SCHEMA_MS = 4000;
+
+/** Checks agent reports against ARP, and states the conformance level that each reaches. */
+export async function validateReports(
+  paths: readonly string[],
+  options: ValidateReportsOptions = {},
+): Promise<ValidateReportsResult> {
+  const { level: wanted = 'L0', strict = false } = options;
+  if (!REPORT_LEVELS.includes(wanted))
+    throw new PackError('usage', `the level must be one of ${REPORT_LEVELS.join(', ')}`);
+  if (paths.length === 0) throw new PackError('usage', 'no report was given');
+  const checkSchema = options.schema === undefined ? () => [] : await schemaCheck(options.schema);
+  const checked = paths.map((path) => validateFile(path, wanted, checkSchema));
+  const reports = checked.map(({ path, level }) => ({ path, level }));
+  const levels = new Set(reports.map(({ level }) => level));
+  const level = levels.has(null) ? null : (REPORT_LEVELS.find((each) => levels.has(each)) ?? null);
+  return {
+    ...conclude(
+      checked.flatMap(({ findings }) => findings),
+      { strict },
+    ),
+    level,
+    reports,
+  };
+}
+
+function validateFile(
+  path: string,
+  wanted: ReportLevel,
+  checkSchema: SchemaCheck,
+): { path: string; level: ReportLevel | null; findings: RawFinding[] } {
+  const report = jsonDocument(path, readInput(path));
+  const { level, findings } = checkReport(report, wanted);
+  const said = new Set(findings.map(({ message }) => message));
+  const faults = report.fault ? [] : checkSchema(report);
+  return {
+    path,
+    level: faults.length > 0 ? null : level,
+    findings: findings.concat(faults.filter(({ message }) => !said.has(message))),
+  };
+}
+
+async function schemaCheck(path: string): Promise<SchemaCheck> {
+  const schema = readMappingFile(path).value as Mapping;
+  const { compileSchema } = await import('../report/json-schema.js');
+  const validate = usingSchema(path, () => compileSchema(schema));
+  return (report) =>
+    problemFindings(
+      'report/schema',
+      report,
+      usingSchema(path, () => validate(report.value)),
+    );
+}
+
+function usingSchema<T>(path: string, work: () => T): T {
+  let result: T | undefined;
+  try {
+    result = timeLimit(SCHEMA_MS)(work);
+  } catch (error) {
+    throw new PackError(
+      'invalid-input',
+      `${path} is not a usable JSON Schema: ${(error as Error).message}`,
+      undefined,
+      error,
+    );
+  }
+  if (result === undefined)
+    throw new PackError(
+      'limit',
+      `${path} took too long to apply`,
+      'Look for a pattern with nested repeats, such as (a+)+.',
+    );
+  return result;
+}

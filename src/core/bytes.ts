@@ -1,0 +1,25 @@
+import { createHash } from 'node:crypto';
+import { MIB } from './limits.js';
+
+/** Bytes that need not all be in memory at once. A Buffer is one. */
+export interface ByteSource {
+  readonly length: number;
+  /** Shorter than asked where the bytes end. */
+  subarray(start: number, end: number): Buffer;
+}
+
+const SLICE_BYTES = 2 * MIB;
+
+export function* slicesOf(source: ByteSource, start = 0): Generator<Buffer> {
+  for (let at = start; at < source.length; at += SLICE_BYTES) yield source.subarray(at, at + SLICE_BYTES);
+}
+
+export function sha256(data: Uint8Array | string): string {
+  return createHash('sha256').update(data).digest('hex');
+}
+
+export function sha256OfPieces(pieces: Iterable<Uint8Array>): string {
+  const hash = createHash('sha256');
+  for (const piece of pieces) hash.update(piece);
+  return hash.digest('hex');
+}

@@ -1,0 +1,24 @@
+import type { Area } from './codes.js';
+import type { RawFinding } from './finding.js';
+import type { ContractSettings, LicensePolicy } from './record.js';
+import type { Subject } from './subject.js';
+import type { PackFile } from './tree.js';
+
+/** What a subject is judged by, where that lies outside it. */
+export interface CheckContext {
+  /** Whether the subject's own loosening of the default licence policy counts. */
+  trustAuthorPolicy: boolean;
+  reviewerPolicy?: LicensePolicy | undefined;
+  /** A fact registry named on the command line, which takes the place of the pack's own. */
+  facts?: { path: string; text: string } | undefined;
+  /** The phases and triggers of the pack in which a folder of skills lies. */
+  words?: Pick<ContractSettings, 'phases' | 'triggers'> | undefined;
+  /** The contract and protocol files that lie above a folder of capabilities, nearest first, as `../name`. */
+  above?: readonly PackFile[] | undefined;
+}
+
+/** Each `*.check.ts` exports one as `check`, and the build lists them all in the table of checks. */
+export interface Check {
+  area: Area;
+  run(subject: Subject, context: CheckContext): RawFinding[];
+}

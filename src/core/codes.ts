@@ -1,0 +1,33 @@
+export type Severity = 'error' | 'warning' | 'note';
+
+/** What a check is about. `check`, `scrub` and `licenses` each select by it; `build` and `verify` take all. */
+export type Area = 'source' | 'archive' | 'hermes' | 'contracts' | 'license' | 'scrub';
+
+export interface CatalogueEntry {
+  readonly area: Area;
+  readonly severity: Severity;
+  /** The fault, in lower case. It is the message unless the finding brings a more exact one. */
+  readonly summary: string;
+  /** What to do about it. */
+  readonly hint: string;
+  /** What the finding gives away. "unknown": something may leak, and the scrub could not say what. */
+  readonly leak?: 'secret' | 'identity' | 'unknown';
+  /** It marks characters that a reader does not see. */
+  readonly invisible?: true;
+  /** Found only with the private list or this machine's own knowledge, so its waivers never ship. */
+  readonly local?: true;
+  /** It matches an entry of the private list. */
+  readonly listed?: true;
+  /** A fault in reading the input, which may have kept something from the scrub. */
+  readonly reading?: true;
+  /** The private list cannot be applied in full. */
+  readonly listUnusable?: true;
+}
+
+/** Declares finding codes. The build gathers the `codes` of every `codes.ts` and `*.check.ts` into `CATALOGUE`. */
+export function defineCodes(
+  area: Area,
+  entries: Record<`${string}/${string}`, Omit<CatalogueEntry, 'area'>>,
+): Record<string, CatalogueEntry> {
+  return Object.fromEntries(Object.entries(entries).map(([code, entry]) => [code, { area, ...entry }]));
+}

@@ -1,0 +1,58 @@
+import { CATALOGUE, type Code } from '../generated/codes.js';
+import { sha256 } from './bytes.js';
+import type { Area, Severity } from './codes.js';
+
+export { CATALOGUE, type Code, type Severity };
+
+export interface Finding {
+  code: Code;
+  severity: Severity;
+  /** Relative to the pack or folder, with "/"; "." is the whole of it. */
+  path: string;
+  line: number | null;
+  column: number | null;
+  message: string;
+  hint: string;
+  /** The pack's folder or the archive, where one run covers several. */
+  within?: string;
+}
+
+/** A finding before waivers apply. It can be waived only if it has a digest, which never leaves the library. */
+export interface RawFinding extends Finding {
+  digest?: string;
+}
+
+export interface FindingDetail {
+  line?: number | null;
+  column?: number | null;
+  message?: string;
+  hint?: string;
+  severity?: Severity;
+  /** What was matched. Giving it makes the finding waivable; only its digest is kept. */
+  value?: string | Uint8Array;
+}
+
+const DIGEST_LENGTH = 32;
+
+export function finding(code: Code, path: string, detail: FindingDetail = {}): RawFinding {
+  const entry = CATALOGUE[code];
+  return {
+    code,
+    severity: detail.severity ?? entry.severity,
+    path: path === '' ? '.' : path,
+    line: detail.line ?? null,
+    column: detail.column ?? null,
+    message: detail.message ?? entry.summary,
+    hint: detail.hint ?? entry.hint,
+    ...(detail.value !== undefined && { digest: sha256(detail.value).slice(0, DIGEST_LENGTH) }),
+  };
+}
+
+export function hasErrors(findings: readonly Finding[]): boolean {
+  return findings.some(({ severity }) => severity === 'error');
+}
+
+/** Undefined for a rule that this version does not know, as a waiver may name. */
+export function areaOf(rule: string): Area | undefined {
+  return CATALOGUE[rule as Code]?.area;
+}

@@ -1,0 +1,105 @@
+import { type FrontMatter, readFrontMatter } from './front-matter.js';
+import { baseName, folderOf, joinPath } from './paths.js';
+import type { Subject } from './subject.js';
+import { textOf, withPlainNewlines, words } from './text.js';
+import type { FileTree, PackFile } from './tree.js';
+import type { KeyPath } from './yaml.js';
+
+export const SOUL_FILE = 'SOUL.md';
+
+export const SKILL_FILE = 'SKILL.md';
+
+export interface Skill {
+  /** The path of its SKILL.md. */
+  path: string;
+  /** Empty when the whole subject is this skill. */
+  folder: string;
+  folderName: string;
+  /** From the front matter, else the folder's. */
+  name: string;
+  /** Empty when there is none. */
+  description: string;
+  /** Undefined when it is absent or is not a valid mapping. */
+  frontMatter: Record<string, unknown> | undefined;
+  body: string;
+  lineOf(keyPath: KeyPath): number | null;
+  bytes: Buffer;
+  /** The whole file, with LF line endings. */
+  text: string;
+  parsed: FrontMatter;
+}
+
+const SKIPPED_ANYWHERE = new Set(
+  words(`.git .github .hub .archive .venv venv node_modules site-packages __pycache__
+  .tox .nox .pytest_cache .mypy_cache .ruff_cache .curator_backups .locks`),
+);
+const SUPPORT_FOLDERS = new Set(['references', 'templates', 'assets', 'scripts']);
+
+const discovered = new WeakMap<FileTree, Skill[]>();
+
+/** The skills that Hermes would find, in path order. */
+export function discoverSkills(subject: Subject): Skill[] {
+  const { tree } = subject;
+  const skills = discovered.get(tree) ?? skillFiles(subject).map((file) => readSkill(file, subject.name));
+  discovered.set(tree, skills);
+  return skills;
+}
+
+/** Their SKILL.md files, unparsed. */
+export function skillFiles(subject: Subject): PackFile[] {
+  return subject.tree
+    .under(skillsFolder(subject))
+    .filter(
+      ({ path }) => path.endsWith(SKILL_FILE) && baseName(path) === SKILL_FILE && !hidingFolder(subject.tree, path),
+    );
+}
+
+/** A profile keeps its skills under skills/; any other folder is taken to be a skill or a collection of them. */
+export function skillsFolder({ record, tree }: Subject): string {
+  if (record || tree.get('distribution.yaml')) return 'skills';
+  return tree.get('SOUL.md') && !tree.get(SKILL_FILE) && tree.under('skills').length > 0 ? 'skills' : '';
+}
+
+/** The nearest folder above a path that holds a SKILL.md. */
+export function owningFolder(tree: FileTree, path: string): string | undefined {
+  if (path === '') return undefined;
+  const folder = folderOf(path);
+  return tree.get(joinPath(folder, SKILL_FILE)) ? folder : owningFolder(tree, folder);
+}
+
+/** The folder above a path that Hermes does not search for skills, if there is one. */
+export function hidingFolder(tree: FileTree, path: string): string | undefined {
+  let parent = '';
+  for (const name of path.split('/').slice(0, -1)) {
+    const isSupport = SUPPORT_FOLDERS.has(name) && tree.get(joinPath(parent, SKILL_FILE));
+    parent = joinPath(parent, name);
+    if (isSupport || SKIPPED_ANYWHERE.has(name)) return parent;
+  }
+  return undefined;
+}
+
+/** Whether a path lies in installed packages, caches or the like, which are no part of any skill. */
+export function isToolState(path: string): boolean {
+  return path.split('/').some((name) => SKIPPED_ANYWHERE.has(name) && name !== '.github');
+}
+
+function readSkill({ path, bytes }: PackFile, rootName: string): Skill {
+  const text = withPlainNewlines(textOf(bytes));
+  const parsed = readFrontMatter(text, { lastKeyWins: true });
+  const folder = folderOf(path);
+  const folderName = folder === '' ? rootName : baseName(folder);
+  const { name, description } = parsed.data ?? {};
+  return {
+    path,
+    folder,
+    folderName,
+    name: typeof name === 'string' && name !== '' ? name : folderName,
+    description: typeof description === 'string' ? description.trim() : '',
+    frontMatter: parsed.data,
+    body: parsed.body,
+    lineOf: (keyPath) => parsed.yaml?.lineOf(keyPath) ?? null,
+    bytes,
+    text,
+    parsed,
+  };
+}

@@ -1,0 +1,39 @@
+import type { Command, CommonFlags } from '../core/command.js';
+import { ACCEPT_WAIVERS_FLAG, flag, reply, WITH_FLAG } from '../core/command.js';
+import { plural } from '../core/text.js';
+import type { View } from '../core/view.js';
+import type { CheckOptions, CheckResult } from './operations/check.js';
+import { check } from './operations/check.js';
+
+export const commands: Command[] = [
+  {
+    usage: 'check <path>',
+    description: 'say whether Hermes will load a pack, an archive or skills',
+    examples: ['check sitebase', 'check ./skills'],
+    flags: [
+      flag('--facts <file>', 'the fact registry that `applies_when` is checked against'),
+      WITH_FLAG,
+      ACCEPT_WAIVERS_FLAG,
+    ],
+    run: async (flags: CommonFlags & CheckOptions, path: string) => reply(await check(path, flags), checkView),
+  },
+];
+
+function checkView({ ok, checked, findings }: CheckResult): View {
+  const parts = [
+    ...(checked.soul ? ['SOUL.md'] : []),
+    ...(checked.skills > 0 ? [plural(checked.skills, 'skill')] : []),
+    ...checked.settings,
+    ...(checked.contracts ? ['contracts'] : []),
+    ...checked.nested.map((folder) => `${folder}/`),
+  ];
+  const blocksSoul = findings.some(({ code }) => code === 'soul/blocked-phrase' || code === 'soul/blocked-character');
+  return {
+    verdict: `${checked.name} ${ok ? 'passes' : 'fails'} the check`,
+    details: parts.length > 0 ? [`checked: ${parts.join(', ')}`] : [],
+    next:
+      blocksSoul && checked.kind === 'pack'
+        ? 'reword the SOUL and fix any other error, then run this again; `pack waive` records a deliberate exception'
+        : undefined,
+  };
+}

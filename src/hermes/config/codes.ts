@@ -1,0 +1,66 @@
+import { defineCodes } from '../../core/codes.js';
+
+export const codes = defineCodes('hermes', {
+  'config/invalid-syntax': { severity: 'error', summary: 'the file cannot be parsed', hint: 'Correct the line named.' },
+  'config/invalid-value': {
+    severity: 'error',
+    summary: 'Hermes rejects a value',
+    hint: 'Correct the line named; docs/checks.md gives the shapes that Hermes expects.',
+  },
+  'config/ignored': { severity: 'warning', summary: 'Hermes ignores a setting', hint: 'Correct it or remove it.' },
+  'config/model': {
+    severity: 'warning',
+    summary: '`hermes doctor` complains of the model settings',
+    hint: 'Write `model:` as a mapping with `provider` and `default`.',
+  },
+  'config/outdated': {
+    severity: 'note',
+    summary: '`hermes doctor` will call this config outdated',
+    hint: 'Run `hermes config migrate` on it, which sets `_config_version`.',
+  },
+  'config/literal-secret': {
+    severity: 'error',
+    summary: 'a secret setting holds a literal where a variable belongs',
+    hint: 'Write "${SOME_NAME}" there, and declare SOME_NAME under `env` in pack.yaml.',
+  },
+  'config/undeclared-variable': {
+    severity: 'warning',
+    summary: 'a variable is used but not declared, so nobody is told to set it',
+    hint: 'Declare it under `env` in pack.yaml (`env_requires` in a distribution.yaml of your own).',
+  },
+  'config/unexpanded-variable': {
+    severity: 'warning',
+    summary: 'Hermes does not expand this reference',
+    hint: 'Write exactly ${NAME}, in a value. Give a default with the declaration of the variable.',
+  },
+  'config/suspicious-command': {
+    severity: 'error',
+    summary: 'Hermes refuses an MCP server that is a shell script reaching the network or login files',
+    hint: "Name the server's own program as `command`.",
+  },
+  'config/job-enabled': {
+    severity: 'warning',
+    summary: 'a scheduled job starts to run as soon as the profile is imported',
+    hint: 'Ship it with "enabled": false, and say in the README how to turn it on.',
+  },
+  'config/missing-target': {
+    severity: 'warning',
+    summary: 'a setting names something that does not ship',
+    hint: 'Ship it, or remove the mention.',
+  },
+  'config/not-installed': {
+    severity: 'warning',
+    summary: '`hermes profile install` leaves this out',
+    hint: 'Rename it, or move it into a skill.',
+  },
+  'config/profile-name': {
+    severity: 'error',
+    summary: 'Hermes refuses this as the name of a profile',
+    hint: 'Use 1 to 64 of a-z, 0-9, "_" and "-", starting with a letter or digit, and not hermes, default, test, tmp, root or sudo.',
+  },
+  'config/hermes-requirement': {
+    severity: 'error',
+    summary: 'Hermes cannot read the version requirement, and refuses to install',
+    hint: 'Give one comparison, such as ">=0.18.0". Ranges, "^", "~" and a single "=" do not work.',
+  },
+});

@@ -1,0 +1,39 @@
+import { defineCodes } from '../../core/codes.js';
+
+export const codes = defineCodes('hermes', {
+  'soul/missing': {
+    severity: 'warning',
+    summary: 'there is no SOUL.md, so the agent keeps its default identity',
+    hint: 'Add SOUL.md, or `soul` in pack.yaml.',
+  },
+  'soul/misnamed': {
+    severity: 'error',
+    summary: 'Hermes reads the SOUL only from a file named exactly SOUL.md',
+    hint: 'Rename it to SOUL.md.',
+  },
+  'soul/empty': {
+    severity: 'error',
+    summary: 'the SOUL is empty, so Hermes uses its default identity',
+    hint: 'Say who the agent is and what it is for.',
+  },
+  'soul/not-utf8': {
+    severity: 'error',
+    summary: 'the SOUL is not UTF-8, so Hermes uses its default identity',
+    hint: 'Save it as UTF-8 without a byte order mark.',
+  },
+  'soul/too-long': {
+    severity: 'error',
+    summary: 'the SOUL is over the length at which Hermes cuts out its middle',
+    hint: 'Move procedures into skills. If every user has a model with a large context, record that with `pack waive`.',
+  },
+  'soul/blocked-phrase': {
+    severity: 'error',
+    summary: 'a phrase makes Hermes drop the whole SOUL',
+    hint: 'Reword it; negating it does not help.',
+  },
+  'soul/blocked-character': {
+    severity: 'error',
+    summary: 'an invisible character makes Hermes drop the whole SOUL',
+    hint: 'Delete the character.',
+  },
+});

@@ -1,0 +1,158 @@
+import { availableParallelism } from 'node:os';
+import { parentPort, Worker } from 'node:worker_threads';
+import { MIB } from '../core/limits.js';
+import { installedPath } from './installation.js';
+import { runSignal, stopIfAborted } from './run.js';
+
+// Below this, a thread takes longer to start than the work takes.
+const WORTH_THREADS = 2 * MIB;
+
+export interface RunningJob<Result> {
+  /** Joins in on this thread, and gives the results in the items' order. */
+  finish(): Promise<Result[]>;
+  /** Drops what no thread has begun. */
+  cancel(): void;
+}
+
+interface Listener {
+  receive(share: Share): void;
+  fail(error: unknown): void;
+}
+
+let workers: Worker[] | undefined;
+let jobsStarted = 0;
+let callersWaiting = 0;
+const listeners = new Map<number, Listener>();
+
+/** Starts the threads as soon as the input proves large, so that they boot while it is still being read. */
+export function expectWork(bytes: number): void {
+  if (workers !== undefined || bytes < WORTH_THREADS) return;
+  workers = startThreads();
+  for (const worker of workers) {
+    worker.on('message', ({ id, share }: { id: number; share: Share }) => listeners.get(id)?.receive(share));
+    worker.on('error', (error) => {
+      workers = workers?.filter((other) => other !== worker);
+      for (const listener of listeners.values()) listener.fail(error);
+    });
+  }
+  countWaiting(0);
+}
+
+/** The threads keep the process alive only while someone waits for them. */
+function countWaiting(change: number): void {
+  callersWaiting += change;
+  for (const worker of workers ?? []) callersWaiting > 0 ? worker.ref() : worker.unref();
+}
+
+/** Hands a job to the threads at once, so that the caller may do other work before it finishes or cancels it. */
+export function startJob<Context, Item, Result>(
+  task: Task<Context, Item, Result>,
+  context: Context,
+  items: readonly Item[],
+): RunningJob<Result> {
+  const job: Job = {
+    id: jobsStarted++,
+    task: task.name,
+    context,
+    items,
+    cursor: new Int32Array(new SharedArrayBuffer(4)),
+  };
+  const { listener, results } = collector<Result>(items.length);
+  listeners.set(job.id, listener);
+  for (const worker of workers ?? []) worker.postMessage(job);
+
+  const cancel = (): void => {
+    Atomics.store(job.cursor, 0, items.length);
+    listeners.delete(job.id);
+  };
+  const finish = async (): Promise<Result[]> => {
+    countWaiting(1);
+    try {
+      listener.receive(await takeShare(task, job));
+      // Emptied, so that the job's handle does not keep large results alive.
+      return (await results).splice(0);
+    } finally {
+      cancel();
+      countWaiting(-1);
+    }
+  };
+  return { finish, cancel };
+}
+
+function collector<Result>(count: number): { listener: Listener; results: Promise<Result[]> } {
+  const received = new Array<Result>(count);
+  let missing = count;
+  let listener!: Listener;
+  const results = new Promise<Result[]>((resolve, reject) => {
+    const receive = (share: Share): void => {
+      for (const [index, result] of share) received[index] = result as Result;
+      missing -= share.length;
+      if (missing === 0) resolve(received);
+    };
+    listener = { receive, fail: reject };
+  });
+  // A thread may fail before anyone waits; `finish` reports it.
+  results.catch(() => {});
+  return { listener, results };
+}
+
+/** Work that any thread can do. `prepare` turns a job's context into a function of one item; both are plain data. */
+export interface Task<Context = never, Item = never, Result = unknown> {
+  /** Its key in the worker's list of tasks. */
+  name: string;
+  prepare(context: Context): (item: Item) => Result | Promise<Result>;
+}
+
+interface Job {
+  id: number;
+  task: string;
+  context: unknown;
+  items: readonly unknown[];
+  /** The index of the next unclaimed item, shared by all threads. */
+  cursor: Int32Array;
+}
+
+type Share = [index: number, result: unknown][];
+
+const TURN_MS = 50;
+
+/** Does items until none is left. Every thread runs this, the main one too, so a late worker delays nothing. */
+async function takeShare(task: Task, { context, items, cursor }: Job): Promise<Share> {
+  const run = task.prepare(context as never);
+  const share: Share = [];
+  let turnEnds = runSignal() ? 0 : Infinity;
+  for (let index = Atomics.add(cursor, 0, 1); index < items.length; index = Atomics.add(cursor, 0, 1)) {
+    const result = run(items[index] as never);
+    share.push([index, result instanceof Promise ? await result : result]);
+    if (Date.now() < turnEnds) continue;
+    await stopIfAborted();
+    turnEnds = Date.now() + TURN_MS;
+  }
+  return share;
+}
+
+/** A worker thread's whole life: it takes its share of each job that the main thread announces. */
+export function serveTasks(tasks: Readonly<Record<string, () => Promise<Task>>>): void {
+  parentPort?.on('message', async (job: Job) => {
+    const share = await takeShare(await (tasks[job.task] as () => Promise<Task>)(), job);
+    // Bytes change hands without a copy. Small ones lie in a pool that other buffers share.
+    const moved = share.flatMap(([, result]) =>
+      result instanceof Uint8Array && result.length === result.buffer.byteLength ? [result.buffer as ArrayBuffer] : [],
+    );
+    parentPort?.postMessage({ id: job.id, share }, moved);
+  });
+}
+
+const MOST_THREADS = 7;
+
+/** One thread for each spare core. None keeps the process alive until it is `ref`ed. */
+function startThreads(): Worker[] {
+  return Array.from({ length: Math.min(availableParallelism() - 1, MOST_THREADS) }, () => {
+    const worker = new Worker(installedPath('dist/lib/cli/worker.cjs'), {
+      execArgv: [],
+      resourceLimits: { maxYoungGenerationSizeMb: 8 },
+    });
+    worker.unref();
+    return worker;
+  });
+}

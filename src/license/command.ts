@@ -1,0 +1,79 @@
+import type { Command, CommonFlags } from '../core/command.js';
+import { ACCEPT_WAIVERS_FLAG, POLICY_FLAG, reply, WITH_FLAG } from '../core/command.js';
+import { plural } from '../core/text.js';
+import { columns, type View } from '../core/view.js';
+import type { Component, LicensesResult } from './component.js';
+import { cycloneDxDocument } from './documents/cyclonedx.js';
+import { markdownDocument } from './documents/markdown.js';
+import { spdxDocument } from './documents/spdx.js';
+import { differences, holderLabel, licenseLabel, pinLabel, stateLabel } from './documents/wording.js';
+import type { LicensesOptions } from './operations/licenses.js';
+import { licenses } from './operations/licenses.js';
+
+const DOCUMENTS: Readonly<Record<string, (result: LicensesResult) => string>> = {
+  markdown: markdownDocument,
+  cyclonedx: cycloneDxDocument,
+  spdx: spdxDocument,
+};
+
+export const commands: Command[] = [
+  {
+    usage: 'licenses <path>',
+    alias: 'licences',
+    description: 'show the licence and provenance of each component',
+    examples: ['licenses sitebase', 'licenses dist/sitebase-1.0.0.tgz --format spdx'],
+    formats: Object.keys(DOCUMENTS),
+    flags: [POLICY_FLAG, WITH_FLAG, ACCEPT_WAIVERS_FLAG],
+    run: async (flags: CommonFlags & LicensesOptions, path: string) =>
+      reply(await licenses(path, flags), (result) => licensesView(result, flags.verbose), DOCUMENTS[flags.format]),
+  },
+];
+
+const MOST_DIFFERENCES = 6;
+
+function licensesView({ ok, name, components }: LicensesResult, verbose: boolean): View {
+  const refused = components.filter(({ verdict }) => verdict === 'error').length;
+  const count = plural(components.length, 'component');
+  const isPinned = components.some(({ pin }) => pin !== null);
+  return {
+    body: components.length === 0 ? [] : [...table(components, verbose), ...obligations(components)],
+    verdict: ok
+      ? `${name}: ${count}, none refused`
+      : `${name}: ${refused > 0 ? `${refused} of ${count} refused` : 'not accepted'}`,
+    details: isPinned
+      ? ['Source, pin and "unmodified" are as recorded; `pack verify --upstream` compares the bytes.']
+      : [],
+  };
+}
+
+function table(components: readonly Component[], verbose: boolean): string[] {
+  const rows = components.map((component) => [
+    component.verdict,
+    component.path,
+    licenseLabel(component),
+    holderLabel(component),
+  ]);
+  const [heading = '', ...lines] = columns([['VERDICT', 'COMPONENT', 'LICENCE', 'HOLDER'], ...rows]);
+  const notes = components.map((component) => notesOn(component, verbose).map((note) => `           ${note}`));
+  return [heading, ...lines.flatMap((line, at) => [line, ...(notes[at] ?? [])])];
+}
+
+function notesOn(component: Component, verbose: boolean): string[] {
+  const pin = pinLabel(component);
+  const origin = `from ${component.source ?? 'an unstated source'}${pin && ` at ${pin}`}, ${stateLabel(component)}`;
+  const all = differences(component).map(([kind, words]) => `${kind}: ${words}`);
+  const shown = verbose ? all : all.slice(0, MOST_DIFFERENCES);
+  return [
+    ...(component.kind === 'vendored' ? [origin] : []),
+    ...shown,
+    ...(shown.length < all.length ? [`and ${all.length - shown.length} more (--verbose shows all)`] : []),
+  ];
+}
+
+function obligations(components: readonly Component[]): string[] {
+  const byLicense = new Map(components.map(({ license, obligations: duties }) => [license, duties]));
+  const rows = [...byLicense]
+    .filter(([, duties]) => duties.length > 0)
+    .map(([license, duties]) => [`  ${license}`, duties.join('; ')]);
+  return rows.length === 0 ? [] : ['', 'Obligations', ...columns(rows)];
+}

@@ -1,0 +1,61 @@
+import type { Check, CheckContext } from '../core/check.js';
+import type { Finding, RawFinding } from '../core/finding.js';
+import { indexBy } from '../core/groups.js';
+import { comparePaths, folderOf } from '../core/paths.js';
+import type { Subject } from '../core/subject.js';
+import type { FileTree } from '../core/tree.js';
+import { checkClaims } from './checks/claims.js';
+import { checkCredit } from './checks/credit.js';
+import { checkNotices } from './checks/notices.js';
+import { checkTerms } from './checks/terms.js';
+import type { Component, Verdict } from './component.js';
+import { componentRow } from './component-row.js';
+import { survey } from './survey.js';
+
+export const check: Check = { area: 'license', run: (subject, context) => reviewLicenses(subject, context).findings };
+
+export interface LicenseReview {
+  /** The root first, then in path order. */
+  components: Component[];
+  findings: RawFinding[];
+}
+
+// Commands that list the components ask again after the check has run.
+const reviews = new WeakMap<FileTree, { context: CheckContext; review: LicenseReview }>();
+
+/** Whose is each part of the subject, under what terms, and may it be passed on? */
+export function reviewLicenses(subject: Subject, context: CheckContext): LicenseReview {
+  const known = reviews.get(subject.tree);
+  if (known?.context === context) return known.review;
+  const parts = survey(subject);
+  const policies = {
+    author: subject.record?.policy ?? {},
+    reviewer: context.reviewerPolicy ?? {},
+    trustAuthor: context.trustAuthorPolicy,
+  };
+  const scene = { subject, parts, policies };
+  const ordered = parts.all.sort((a, b) => comparePaths(a.path, b.path));
+  const findings = [
+    ...ordered.flatMap((part) => [checkTerms, checkClaims, checkCredit].flatMap((check) => check(part, scene))),
+    ...checkNotices(scene),
+  ];
+  const components = ordered.map((part) => componentRow(part, parts));
+  const review = { components: withVerdicts(components, findings), findings };
+  reviews.set(subject.tree, { context, review });
+  return review;
+}
+
+const RANK: Readonly<Record<Verdict, number>> = { ok: 0, warning: 1, error: 2 };
+
+/** Gives each component the worst severity among the findings on its licence files or within it. */
+export function withVerdicts(components: readonly Component[], findings: readonly Finding[]): Component[] {
+  const judged = components.map((component): Component => ({ ...component, verdict: 'ok' }));
+  const owners = indexBy(judged, ({ path, licenseFiles }) => new Set([path, ...licenseFiles]));
+  const ownersOf = (path: string): Component[] =>
+    owners.get(path || '.') ?? (path === '' ? [] : ownersOf(folderOf(path)));
+  for (const { path, severity } of findings) {
+    if (severity === 'note') continue;
+    for (const owner of ownersOf(path)) if (RANK[severity] > RANK[owner.verdict]) owner.verdict = severity;
+  }
+  return judged;
+}

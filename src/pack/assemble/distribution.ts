@@ -1,0 +1,28 @@
+import type { PackRecord } from '../../core/record.js';
+import { render } from './render.js';
+
+export const DISTRIBUTION_PATH = 'distribution.yaml';
+
+/** A JSON string is a YAML string too, once the characters that YAML 1.1 refuses or folds are escaped. */
+function quoted(text: string | undefined): string | false {
+  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return text !== undefined && JSON.stringify(text).replace(/[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g, escaped);
+}
+
+export function distributionFile(record: PackRecord): string {
+  return render('distribution.yaml', {
+    name: quoted(record.name),
+    version: quoted(record.version),
+    description: quoted(record.description),
+    author: quoted(record.authors.join(', ')),
+    license: quoted(record.license),
+    hermes: quoted(record.hermes),
+    hasVariables: record.env.length > 0,
+    variables: record.env.map((variable) => ({
+      name: quoted(variable.name),
+      description: quoted(variable.description),
+      required: variable.required ?? true,
+      default: quoted(variable.default),
+    })),
+  });
+}

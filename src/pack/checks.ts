@@ -1,0 +1,43 @@
+import type { CheckContext } from '../core/check.js';
+import type { Area } from '../core/codes.js';
+import { areaOf, type RawFinding } from '../core/finding.js';
+import { type CommonOptions, conclude, type Outcome } from '../core/outcome.js';
+import type { Subject } from '../core/subject.js';
+import { staleWaivers } from '../core/waivers.js';
+import { CHECKS } from '../generated/checks.js';
+import type { ScannedFile } from '../scrub/scan-tree.js';
+import type { Target } from './open/target.js';
+
+export interface Inspection {
+  findings: RawFinding[];
+  scans: ScannedFile[];
+}
+
+/** Runs the table's checks of these areas, or all of them. */
+export function runChecks(subject: Subject, context: CheckContext, areas?: readonly Area[]): RawFinding[] {
+  return CHECKS.filter(({ area }) => areas?.includes(area) ?? true).flatMap(({ run }) => run(subject, context));
+}
+
+/** Every check, for a pack's source and an archive alike. The scrub, from `startScan`, runs on other threads meanwhile. */
+export async function inspect(
+  subject: Subject,
+  finishScan: () => Promise<ScannedFile[]>,
+  context: CheckContext = { trustAuthorPolicy: true },
+): Promise<Inspection> {
+  const findings = runChecks(subject, context);
+  const scans = await finishScan();
+  return { findings: findings.concat(scans.flatMap((scan) => scan.findings)), scans };
+}
+
+/** The verdict on a target. A pack's waivers in the `areas` that were checked are reported if nothing needs them. */
+export function judge(
+  target: Target,
+  findings: readonly RawFinding[],
+  { strict, acceptWaivers }: CommonOptions & { acceptWaivers?: boolean },
+  areas: readonly Area[] = [],
+): Outcome {
+  const { kind, waivers } = target;
+  const checked = waivers.filter(({ rule }) => kind === 'pack' && areas.some((area) => area === areaOf(rule)));
+  const waiversCount = target.waiversCount || acceptWaivers === true;
+  return conclude([...findings, ...staleWaivers(checked, findings)], { waivers, waiversCount, strict });
+}

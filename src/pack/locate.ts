@@ -1,0 +1,85 @@
+import { basename, dirname, join } from 'node:path';
+import { PackError } from '../core/errors.js';
+import { RECIPE_FILE } from '../core/recipe.js';
+import { didYouMean } from '../core/suggest.js';
+import { kindOf, listFolder, readBytes } from '../host/files.js';
+import { installedPath } from '../host/installation.js';
+
+const WORKSPACE = 'packs';
+const MISNAMED = /^pack\.ya?ml(?:\.txt)?$/i;
+
+export interface PackLocation {
+  root: string;
+  /** It ships with the tool, so nothing may be written to it. */
+  sample: boolean;
+}
+
+export function isPack(folder: string): boolean {
+  return kindOf(join(folder, RECIPE_FILE)) === 'file';
+}
+
+function packNamesIn(folder: string): string[] {
+  return listFolder(folder).filter((name) => isPack(join(folder, name)));
+}
+
+/** The folders of every pack in the working folder's `packs/`. */
+export function workspacePacks(): string[] {
+  return packNamesIn(WORKSPACE).map((name) => join(WORKSPACE, name));
+}
+
+/** Folders under `packs/` that look like a pack, but have no recipe by its right name. */
+export function unfinishedPacks(): string[] {
+  return listFolder(WORKSPACE)
+    .map((name) => join(WORKSPACE, name))
+    .filter(
+      (folder) => !isPack(folder) && listFolder(folder).some((name) => MISNAMED.test(name) || name === 'SOUL.md'),
+    );
+}
+
+/** Samples count only where there is no workspace, so that one never stands in for a user's own pack. */
+function namedPacks(): { folder: string; sample: boolean } {
+  const sample = kindOf(WORKSPACE) !== 'folder';
+  return { folder: sample ? installedPath(WORKSPACE) : WORKSPACE, sample };
+}
+
+export function findPack(nameOrFolder: string): PackLocation | undefined {
+  if (isPack(nameOrFolder)) return { root: nameOrFolder, sample: false };
+  const { folder, sample } = namedPacks();
+  const name = packNamesIn(folder).find((known) => known === nameOrFolder);
+  if (name === undefined || (sample && kindOf(nameOrFolder) === 'folder')) return undefined;
+  return { root: join(folder, name), sample };
+}
+
+export function locatePack(nameOrFolder: string): PackLocation {
+  const isRecipe = basename(nameOrFolder) === RECIPE_FILE && kindOf(nameOrFolder) === 'file';
+  const location = findPack(isRecipe ? dirname(nameOrFolder) : nameOrFolder);
+  if (location) return location;
+  const hint = `Give a folder with a ${RECIPE_FILE} or a name under ${WORKSPACE}/, or start a pack with \`pack init <name>\`.`;
+  if (kindOf(nameOrFolder) === 'folder') {
+    const misnamed = listFolder(nameOrFolder).find((name) => MISNAMED.test(name));
+    throw new PackError(
+      'not-found',
+      `${nameOrFolder} has no ${RECIPE_FILE}`,
+      misnamed ? `Rename ${misnamed} to ${RECIPE_FILE}.` : hint,
+    );
+  }
+  throw new PackError(
+    'not-found',
+    `no such pack: ${nameOrFolder}${didYouMean(nameOrFolder, packNamesIn(namedPacks().folder))}`,
+    hint,
+  );
+}
+
+export function refuseSample(location: { sample: boolean } | undefined): void {
+  if (!location?.sample) return;
+  throw new PackError(
+    'conflict',
+    'this pack is a sample that ships with the tool',
+    'Start your own with `pack init <name>`.',
+  );
+}
+
+/** The recipe with its BOM, if it has one, so that an edit gives it back. */
+export function recipeAsTyped(root: string): string {
+  return readBytes(join(root, RECIPE_FILE)).toString();
+}

@@ -1,0 +1,86 @@
+import { attempt } from '../core/errors.js';
+import { finding, type RawFinding } from '../core/finding.js';
+import { LIMITS } from '../core/limits.js';
+import { MANIFEST_FORMAT, MANIFEST_PATH, type Manifest, type ManifestFile, type PackRecord } from '../core/record.js';
+import { schemaFaults } from '../core/schema-faults.js';
+import { TOOL } from '../core/tool.js';
+import { type FileTree, type PackFile, textFile } from '../core/tree.js';
+import type { Waiver } from '../core/waivers.js';
+import { validateManifest } from '../generated/manifest-validator.js';
+
+export function manifestFile(record: PackRecord, files: ManifestFile[], waivers: Waiver[]): PackFile {
+  const head: Omit<Manifest, 'files'> = { formatVersion: MANIFEST_FORMAT, tool: TOOL, ...record, waivers };
+  // One line a file keeps a large manifest readable and its diffs short.
+  const rows = files.map((file) => `    ${JSON.stringify(file)}`).join(',\n');
+  return textFile(MANIFEST_PATH, `${JSON.stringify(head, null, 2).slice(0, -2)},\n  "files": [\n${rows}\n  ]\n}\n`);
+}
+
+// A file takes five values, and four more if it is vendored; the rest is room for the recipe and its waivers.
+const MOST_VALUES = LIMITS.files * 16;
+
+/** No manifest and no findings means that the archive has none. */
+export function readManifest(tree: FileTree): { manifest?: Manifest; findings: RawFinding[] } {
+  const text = tree.text(MANIFEST_PATH);
+  if (text === undefined) return { findings: [] };
+  const invalid = (message: string): RawFinding => finding('manifest/invalid', MANIFEST_PATH, { message });
+  if (hasTooManyValues(text)) return { findings: [invalid('the manifest holds more than any pack can need')] };
+  const parsed = parseJson(text);
+  if (parsed === undefined) return { findings: [invalid('the manifest is not valid JSON')] };
+  if (Number(parsed?.formatVersion) > MANIFEST_FORMAT)
+    return { findings: [finding('manifest/newer-format', MANIFEST_PATH)] };
+  if (validateManifest(parsed)) return { manifest: parsed as Manifest, findings: [] };
+  return { findings: schemaFaults(validateManifest.errors).map(({ message }) => invalid(message)) };
+}
+
+/** Parsed, a file of "[[],[]," takes many times its size in memory. */
+function hasTooManyValues(text: string): boolean {
+  const opening = /[,[{]/g;
+  let count = 0;
+  while (count <= MOST_VALUES && opening.test(text)) count++;
+  return count > MOST_VALUES;
+}
+
+function parseJson(text: string): Partial<Manifest> | null | undefined {
+  return attempt(() => JSON.parse(text));
+}
+
+export interface FileDifference {
+  path: string;
+  kind: 'missing' | 'extra' | 'content' | 'mode';
+}
+
+/** Both directions: what `actual` lacks, adds or holds otherwise. */
+export function fileDifferences(expected: readonly ManifestFile[], actual: readonly ManifestFile[]): FileDifference[] {
+  const unseen = new Map(actual.map((file) => [file.path, file]));
+  const differences: FileDifference[] = [];
+  for (const { path, size, sha256, mode } of expected) {
+    const file = unseen.get(path);
+    unseen.delete(path);
+    if (file === undefined) differences.push({ path, kind: 'missing' });
+    else if (file.sha256 !== sha256 || file.size !== size) differences.push({ path, kind: 'content' });
+    else if (file.mode !== mode) differences.push({ path, kind: 'mode' });
+  }
+  return differences.concat([...unseen.keys()].map((path) => ({ path, kind: 'extra' })));
+}
+
+const DIFFERENCE_CODES = {
+  missing: 'manifest/missing-file',
+  extra: 'manifest/unlisted-file',
+  content: 'manifest/changed-file',
+  mode: 'manifest/changed-mode',
+} as const;
+
+export function checkAgainstManifest(manifest: Manifest, top: string, files: readonly ManifestFile[]): RawFinding[] {
+  const others = files.filter(({ path }) => path !== MANIFEST_PATH);
+  const findings = fileDifferences(manifest.files, others).map(({ path, kind }) =>
+    finding(DIFFERENCE_CODES[kind], path),
+  );
+  if (top !== manifest.name) {
+    findings.push(
+      finding('manifest/wrong-folder', '', {
+        message: `the top folder is "${top}", but the manifest names "${manifest.name}"`,
+      }),
+    );
+  }
+  return findings;
+}

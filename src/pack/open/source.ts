@@ -1,0 +1,107 @@
+import { basename, resolve } from 'node:path';
+import { checkNames, checkUnwanted } from '../../archive/names.js';
+import { PackError } from '../../core/errors.js';
+import type { RawFinding } from '../../core/finding.js';
+import { comparePaths } from '../../core/paths.js';
+import type { PinHolder, Recipe } from '../../core/recipe.js';
+import { declarationsOf, type PackRecord, type VendoredRecord } from '../../core/record.js';
+import type { Subject } from '../../core/subject.js';
+import { didYouMean } from '../../core/suggest.js';
+import { FileTree } from '../../core/tree.js';
+import { redactor } from '../../scrub/redactor.js';
+import { generatedFiles } from '../assemble/generated-files.js';
+import { gatherContent } from '../gather-content.js';
+import type { PackLocation } from '../locate.js';
+import { loadRecipe } from '../recipe/recipe.js';
+import { loadHolders } from '../shared-skills.js';
+import { hygieneFor, type OpenOptions, type Target } from './target.js';
+
+/** Reads a pack's source and assembles all that ships but the manifest. */
+export async function openPack({ root, sample }: PackLocation, options: OpenOptions = {}): Promise<Target> {
+  const { value: recipe, findings: recipeFaults } = loadRecipe(root);
+  if (recipe === undefined) return unreadablePack(root, recipeFaults, options);
+  const { holders, waivers, findings: sharedFaults } = loadHolders(root, recipe);
+  const chosen = chosenReferences(holders, options);
+  const content = await gatherContent(recipe, holders, chosen);
+  if (content.refused) return unreadablePack(root, content.findings, options);
+
+  const record = recordOf(recipe, chosen, content.vendored);
+  const authored: Subject = {
+    kind: 'pack',
+    name: recipe.name,
+    tree: new FileTree(content.files),
+    record,
+    recipeLine: recipe.lineOf,
+    leftOut: content.leftOut,
+  };
+  const generated = await generatedFiles(authored, record, recipe.soul);
+  const tree = authored.tree.with(generated.files);
+  redactor().watch(tree.files);
+  const { findings: privateFaults, ...hygiene } = await hygieneFor(record, {
+    root,
+    privateFile: options.privateFile,
+    required: recipe.private === 'required' && options.scrubbing === true,
+    credentialStores: content.credentialStores,
+    builder: true,
+  });
+  // Selection has judged every other name; vendored files may come from the cache.
+  const vendored = new FileTree(record.vendored.flatMap(({ path }) => tree.under(path)));
+  const nameFaults = [...checkNames(tree.files.map(({ path }) => path)), ...checkUnwanted(vendored)];
+  return {
+    ...authored,
+    tree,
+    record: { ...record, generated: generated.parts },
+    root,
+    readable: true,
+    findings: [...sharedFaults, ...content.findings, ...generated.findings, ...nameFaults, ...privateFaults],
+    waivers,
+    waiversCount: true,
+    source: { root, sample, recipe, holders },
+    ...hygiene,
+  };
+}
+
+async function unreadablePack(root: string, faults: RawFinding[], { privateFile }: OpenOptions): Promise<Target> {
+  const { findings, ...hygiene } = await hygieneFor(undefined, {
+    root,
+    privateFile,
+    builder: true,
+  });
+  const subject: Subject = { kind: 'pack', name: basename(resolve(root)), tree: new FileTree(), leftOut: [] };
+  return {
+    ...subject,
+    root,
+    readable: false,
+    findings: [...faults, ...findings],
+    waivers: [],
+    waiversCount: true,
+    ...hygiene,
+  };
+}
+
+export function optionalNames(holders: readonly PinHolder[]): string[] {
+  return holders.flatMap(({ references }) => references.flatMap(({ optional }) => optional ?? []));
+}
+
+function chosenReferences(
+  holders: readonly PinHolder[],
+  { with: asked = [], ignoreUnknownChoices }: OpenOptions,
+): string[] {
+  const known = optionalNames(holders);
+  const unknown = asked.find((name) => !known.includes(name));
+  if (unknown === undefined || ignoreUnknownChoices)
+    return [...new Set(known)].filter((name) => asked.includes(name)).sort(comparePaths);
+  throw new PackError(
+    'usage',
+    `the pack has no optional reference named "${unknown}"${didYouMean(unknown, known)}`,
+    known.length > 0 ? `It has: ${known.join(', ')}.` : 'A `vendor` entry with `optional: NAME` declares one.',
+  );
+}
+
+function recordOf(recipe: Recipe, chosen: string[], vendored: VendoredRecord[]): PackRecord {
+  return {
+    ...declarationsOf(recipe),
+    with: chosen,
+    vendored: vendored.toSorted((a, b) => comparePaths(a.path, b.path)),
+  };
+}

@@ -1,0 +1,31 @@
+import { join } from 'node:path';
+import packSchema from '../../../schemas/pack.schema.json' with { type: 'json' };
+import sharedSkillSchema from '../../../schemas/shared-skill.schema.json' with { type: 'json' };
+import { joinPath } from '../../core/paths.js';
+import { RECIPE_FILE, type Recipe, SHARED_SKILL_FILE, type SharedSkillRecipe } from '../../core/recipe.js';
+import { validateRecipe } from '../../generated/pack-validator.js';
+import { validateSharedSkill } from '../../generated/shared-skill-validator.js';
+import { kindOf } from '../../host/files.js';
+import { respellRecipe } from './spellings.js';
+import { readSettings, type Settings, settingsBytes } from './yaml-document.js';
+
+const EMPTY_LISTS = { env: [], shared: [], include: [], exclude: [], executable: [], vendor: [], waivers: [] };
+
+export function loadRecipe(root: string): Settings<Recipe> {
+  const format = { schema: packSchema, validate: validateRecipe, respell: respellRecipe };
+  const { value, lineOf, findings } = readSettings<Recipe>(RECIPE_FILE, settingsBytes(join(root, RECIPE_FILE)), format);
+  return { value: value && lineOf && { ...EMPTY_LISTS, ...value, lineOf }, findings };
+}
+
+/** A shared skill needs no such file unless it brings references or waivers. */
+export function loadSharedSkillRecipe(root: string, prefix: string): Settings<SharedSkillRecipe> {
+  const location = join(root, SHARED_SKILL_FILE);
+  const bytes = kindOf(location) === 'file' ? settingsBytes(location) : Buffer.alloc(0);
+  const format = { schema: sharedSkillSchema, validate: validateSharedSkill, respell: respellRecipe };
+  const { value, findings } = readSettings<Partial<SharedSkillRecipe>>(
+    joinPath(prefix, SHARED_SKILL_FILE),
+    bytes,
+    format,
+  );
+  return { value: value && { vendor: [], waivers: [], ...value }, findings };
+}

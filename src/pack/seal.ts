@@ -1,0 +1,89 @@
+import { finding, type RawFinding } from '../core/finding.js';
+import { LIMITS } from '../core/limits.js';
+import type { ManifestFile, PackRecord, PlatformLimits } from '../core/record.js';
+import { plural } from '../core/text.js';
+import { FileTree } from '../core/tree.js';
+import { shippedWaivers, staleWaivers, type Waiver } from '../core/waivers.js';
+import { hashList, type ScannedFile, scanTree, startScan } from '../scrub/scan-tree.js';
+import { inspect } from './checks.js';
+import { manifestFile } from './manifest.js';
+import type { Target } from './open/target.js';
+
+export interface SealedPack {
+  /** All that ships, the manifest included. */
+  tree: FileTree;
+  /** The first scrub pass's hash of each of those files. */
+  hashes: ManifestFile[];
+  waivers: Waiver[];
+  findings: RawFinding[];
+}
+
+/** Runs every check and the first scrub pass on an assembled pack, then adds and scrubs its manifest. */
+export async function sealPack(
+  target: Target,
+  record: PackRecord,
+  finishScan = startScan(target.tree, target.context),
+): Promise<SealedPack> {
+  const inspection = await inspect(target, finishScan);
+  const checked = { scans: inspection.scans, findings: target.findings.concat(inspection.findings) };
+  const { tree, scans, waivers, findings } = await addManifest(target, record, checked);
+  return {
+    tree,
+    hashes: hashList(tree, scans),
+    waivers,
+    findings: [...findings, ...checkLimits(tree, record.limits), ...staleWaivers(target.waivers, findings)],
+  };
+}
+
+export interface WithManifest {
+  /** All that ships, the manifest included. */
+  tree: FileTree;
+  scans: ScannedFile[];
+  /** Those that ship. */
+  waivers: Waiver[];
+  /** The findings given, and the manifest's own. */
+  findings: RawFinding[];
+}
+
+/** Writes the manifest of a scanned pack and scrubs it, since it repeats parts of pack.yaml and the waivers' reasons. */
+export async function addManifest(
+  target: Target,
+  record: PackRecord,
+  scanned: Pick<WithManifest, 'scans' | 'findings'>,
+): Promise<WithManifest> {
+  const hashes = hashList(target.tree, scanned.scans);
+  const withWaivers = async (waivers: Waiver[]): Promise<WithManifest> => {
+    const manifest = new FileTree([manifestFile(record, hashes, waivers)]);
+    const scans = await scanTree(manifest, target.context);
+    const findings = scanned.findings.concat(scans.flatMap((scan) => scan.findings));
+    return { tree: target.tree.with(manifest.files), scans: scanned.scans.concat(scans), waivers, findings };
+  };
+  const first = await withWaivers(shippedWaivers(target.waivers, scanned.findings));
+  // A waiver may be for the manifest itself.
+  const waivers = shippedWaivers(target.waivers, first.findings);
+  return waivers.length === first.waivers.length ? first : withWaivers(waivers);
+}
+
+export function overLimit(
+  path: string,
+  what: string,
+  amount: number,
+  limit: number | undefined,
+  unit: string,
+): RawFinding[] {
+  if (limit === undefined || amount <= limit) return [];
+  return [
+    finding('source/limit', path, {
+      message: `${what} has ${plural(amount, unit)}; the limit is ${plural(limit, unit)}`,
+    }),
+  ];
+}
+
+/** The receiving platform's limits, and our own once shared, vendored and generated files are counted. */
+export function checkLimits(tree: FileTree, limits: PlatformLimits = {}): RawFinding[] {
+  return [
+    ...overLimit('', 'the pack', tree.files.length, Math.min(limits.files ?? LIMITS.files, LIMITS.files), 'file'),
+    ...overLimit('', 'the pack', tree.totalBytes, LIMITS.totalBytes, 'byte'),
+    ...tree.files.flatMap(({ path, bytes }) => overLimit(path, 'the file', bytes.length, limits.fileBytes, 'byte')),
+  ];
+}

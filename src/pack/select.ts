@@ -1,0 +1,88 @@
+import { join } from 'node:path';
+import { finding, type RawFinding } from '../core/finding.js';
+import { isUnder, joinPath } from '../core/paths.js';
+import { DEFAULT_OUTPUT } from '../core/release-names.js';
+import type { LeftOut } from '../core/subject.js';
+import type { PackFile } from '../core/tree.js';
+import { UNWANTED_REASONS, type UnwantedKind, unwantedEntry } from '../core/unwanted.js';
+import { expectWork } from '../host/pool.js';
+import { type FolderEntry, readFolder } from '../host/read-folder.js';
+import { inLayout, layoutPath } from './layout.js';
+import type { Globs } from './select-globs.js';
+
+export interface Selection {
+  /** Relative to the folder that was read. */
+  files: PackFile[];
+  leftOut: LeftOut[];
+  /** Disk paths, so that their values can be looked for in what ships. */
+  credentialStores: string[];
+  findings: RawFinding[];
+  /** A finding says why nothing could be read. */
+  refused?: boolean;
+}
+
+export interface SelectionRules {
+  /** Where the folder lands in the pack; empty for the pack itself, whose root has a layout. */
+  prefix: string;
+  globs: Globs;
+  /** Paths that pack.yaml names, which ship wherever they lie. */
+  declared: readonly string[];
+  /** The pack's files from other folders, which count toward the limits. */
+  alreadyRead?: readonly PackFile[];
+}
+
+const GENERATED = /^(?:manifest\.json|distribution\.yaml)$/i;
+
+/** Reads what ships from one folder, and gives the reason for all that does not. */
+export function selectFiles(root: string, rules: SelectionRules): Selection {
+  const selection: Selection = { files: [], leftOut: [], credentialStores: [], findings: [] };
+
+  function wanted(entry: FolderEntry): boolean {
+    const path = joinPath(rules.prefix, entry.path);
+    const excluded = rules.globs.matches('exclude', path);
+    const unwanted = unwantedKind(entry, rules.prefix);
+    if (unwanted === 'credential-store') {
+      selection.credentialStores.push(join(root, entry.path));
+      if (!excluded) selection.findings.push(finding('source/credential-store', path));
+    }
+    if (GENERATED.test(path) && !excluded) selection.findings.push(finding('source/reserved-name', path));
+    const reason = unwanted
+      ? UNWANTED_REASONS[unwanted]
+      : excluded
+        ? 'excluded by pack.yaml'
+        : layoutReason(path, entry, rules);
+    if (reason) selection.leftOut.push({ path: entry.kind === 'folder' ? `${path}/` : path, reason });
+    return reason === undefined;
+  }
+
+  const { files, unread, refusal } = readFolder(root, {
+    wanted,
+    alreadyRead: rules.alreadyRead,
+    onProgress: expectWork,
+  });
+  if (refusal) return { ...selection, findings: [...selection.findings, refusal], refused: true };
+  for (const { path, kind } of unread) {
+    selection.findings.push(
+      finding(kind === 'link' ? 'source/link' : 'source/special-file', joinPath(rules.prefix, path)),
+    );
+  }
+  selection.files = rules.prefix === '' ? files.map((file) => ({ ...file, path: layoutPath(file.path) })) : files;
+  return selection;
+}
+
+function unwantedKind({ path, name, kind }: FolderEntry, prefix: string): UnwantedKind | undefined {
+  const atTop = path === name;
+  const asFile = (): UnwantedKind | undefined => unwantedEntry(name, false, atTop);
+  const asFolder = (): UnwantedKind | undefined => unwantedEntry(name, true, atTop && prefix === '');
+  const found = kind === 'folder' ? asFolder() : (asFile() ?? (kind === 'link' ? asFolder() : undefined));
+  // A shared skill's top holds its own recipe and lock, but no profile state.
+  return found === 'runtime-state' && prefix !== '' ? undefined : found;
+}
+
+function layoutReason(path: string, { kind }: FolderEntry, { globs, declared }: SelectionRules): string | undefined {
+  // Under `include: ["**"]`, each build would otherwise ship the one before it.
+  if (path === DEFAULT_OUTPUT && !globs.spellsOut(path) && globs.reachesInto(path)) return 'build output';
+  if (globs.matches('include', path) || inLayout(path)) return undefined;
+  if (declared.some((named) => named === path || isUnder(path, named) || isUnder(named, path))) return undefined;
+  return kind === 'folder' && globs.reachesInto(path) ? undefined : 'outside the pack layout; `include` ships it';
+}

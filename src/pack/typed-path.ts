@@ -1,0 +1,17 @@
+import { isAbsolute, posix, relative } from 'node:path';
+import { isUnder } from '../core/paths.js';
+import { redactor } from '../scrub/redactor.js';
+
+/** Tests paths against a file or folder that the user named, either as it is on disk or masked, as it was shown. */
+export function pathTest(typed: string): (path: string) => boolean {
+  const named = posix.normalize(typed.normalize('NFC').replaceAll('\\', '/')).replace(/\/$/, '');
+  const isAt = (path: string): boolean => named === '.' || path === named || isUnder(path, named);
+  return (path) => isAt(path) || isAt(redactor().mask(path));
+}
+
+/** Paths are relative to the pack, but a shell completes them from the working folder, so one that leads in counts too. */
+export function pathInPack(root: string, typed: string): string {
+  const isInside = (path: string): boolean => !/^\.\.(?:[\\/]|$)/.test(relative(root, path));
+  const leadsIn = isInside(typed) && (isAbsolute(typed) || !isInside('.'));
+  return leadsIn ? relative(root, typed) || '.' : typed;
+}

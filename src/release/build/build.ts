@@ -1,0 +1,93 @@
+import { join } from 'node:path';
+import { type Compression, startCompressing } from '../../archive/compress.js';
+import type { PackRecord } from '../../core/record.js';
+import { archiveName, DEFAULT_OUTPUT } from '../../core/release-names.js';
+import { step } from '../../host/run.js';
+import { Staging } from '../../host/staging.js';
+import { locatePack } from '../../pack/locate.js';
+import { openPack } from '../../pack/open/source.js';
+import type { Target } from '../../pack/open/target.js';
+import { type SealedPack, sealPack } from '../../pack/seal.js';
+import { redactor } from '../../scrub/redactor.js';
+import { type ScannedFile, startScan } from '../../scrub/scan-tree.js';
+import { publish, writeChangeNote } from './outputs.js';
+import type { Succession } from './previous.js';
+import { compareWithPrevious } from './previous.js';
+import { type BuildOptions, type BuildResult, resultOf, verdictOn } from './result.js';
+import { secondPass } from './second-pass.js';
+
+/** Builds a pack, given by folder or name. Nothing reaches the output folder unless every step passes. */
+export async function build(pack: string, options: BuildOptions = {}): Promise<BuildResult> {
+  await step('reading the source');
+  const target = await openPack(locatePack(pack), { ...options, scrubbing: true });
+  if (target.record === undefined) return resultOf(target, target.tree, target.findings, options);
+
+  await step('checking, and scrubbing the source');
+  const finishScan = startScan(target.tree, target.context);
+  // In memory only: nothing is written before the first pass is clean.
+  const compression = options.dryRun ? undefined : startCompressing(target.record.name, target.tree);
+  const staging = new Staging();
+  try {
+    const draft = await draftPack(target, target.record, finishScan, options);
+    const checked = verdictOn(draft, [], options);
+    return checked.ok && compression ? await release(draft, compression, staging, options) : checked;
+  } finally {
+    compression?.cancel();
+    staging.discard();
+  }
+}
+
+async function release(
+  draft: Draft,
+  compression: Compression,
+  staging: Staging,
+  options: BuildOptions,
+): Promise<BuildResult> {
+  await step('writing the archive');
+  // The pieces stay inside the callback, so that their memory is free again for the second pass.
+  const { temporary, sha256 } = await compression
+    .finish(draft.tree)
+    .then(({ pieces, sha256 }) => ({ temporary: staging.write(draft.path, pieces), sha256 }));
+
+  await step('reading the archive back, and scrubbing it');
+  const { bytes, contentDigest, scans, findings } = await secondPass(temporary, draft.target.context, {
+    hashes: draft.hashes,
+    sha256,
+  });
+  const archive = { path: draft.path, sha256, bytes, files: scans.length };
+  const note = await writeChangeNote(draft, { ...archive, contentDigest }, scans);
+  const result = verdictOn(draft, findings.concat(note.findings), options);
+  if (!result.ok) return result;
+
+  await step('renaming it into place');
+  const current = redactor();
+  const published = await publish(staging, archive, temporary, note.text, options.sign);
+  return {
+    ...result,
+    archive: { ...archive, path: current.location(archive.path) },
+    changeNote: current.allow(note.text),
+    ...published,
+  };
+}
+
+/** A pack that has been checked in memory; nothing is written yet. */
+export interface Draft extends SealedPack {
+  target: Target;
+  record: PackRecord;
+  /** Where its archive would go. */
+  path: string;
+  previous: Succession | undefined;
+}
+
+export async function draftPack(
+  target: Target,
+  record: PackRecord,
+  finishScan: () => Promise<ScannedFile[]>,
+  options: BuildOptions,
+): Promise<Draft> {
+  const sealed = await sealPack(target, record, finishScan);
+  const previous =
+    options.previous === undefined ? undefined : await compareWithPrevious(options.previous, target, record);
+  const path = join(options.out ?? DEFAULT_OUTPUT, archiveName(record));
+  return { ...sealed, findings: sealed.findings.concat(previous?.findings ?? []), target, record, path, previous };
+}

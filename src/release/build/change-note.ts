@@ -1,0 +1,115 @@
+import type { Manifest } from '../../core/record.js';
+import { archiveName } from '../../core/release-names.js';
+import { markdownText, plural } from '../../core/text.js';
+import { render } from '../../pack/assemble/render.js';
+import { thirdPartyWording } from '../../pack/assemble/third-party.js';
+import type { Coverage } from '../../scrub/context.js';
+import { changelogEntry } from './changelog.js';
+
+export interface NoteFacts {
+  pins: { sha256: string; bytes: number; files: number; contentDigest: string };
+  manifest: Omit<Manifest, 'files' | 'formatVersion' | 'tool'>;
+  changelog: string | undefined;
+  comparison: { version: string; lines: string[] } | undefined;
+  coverage: readonly { path: string; coverage: Coverage }[];
+  privateListUsed: boolean;
+  /** Waivers that rest on the private list or the builder's machine, and so do not ship. */
+  localWaivers: number;
+}
+
+interface Line {
+  section: string;
+  text: string;
+  /** Lower ranks are dropped first when the note must be shortened. */
+  rank: number;
+}
+
+/** The note, as much of its prose as fits; the pins are never dropped, so the result may still be too long. */
+export function changeNote(facts: NoteFacts): string {
+  const lines = [...summaryLines(facts), ...changeLines(facts), ...thirdPartyLines(facts), ...hygieneLines(facts)];
+  const limit = facts.manifest.limits?.changeNoteChars ?? Number.POSITIVE_INFINITY;
+  const byRank = lines.toSorted((a, b) => b.rank - a.rank);
+  const keeping = (count: number): string => {
+    const kept = new Set(byRank.slice(0, count));
+    return renderNote(
+      facts,
+      lines.filter((line) => kept.has(line)),
+      count < lines.length,
+    );
+  };
+  const whole = keeping(lines.length);
+  if (whole.length <= limit) return whole;
+  let [fitting, tooMany] = [0, lines.length];
+  while (tooMany - fitting > 1) {
+    const middle = (fitting + tooMany) >> 1;
+    if (keeping(middle).length <= limit) fitting = middle;
+    else tooMany = middle;
+  }
+  return keeping(fitting).length <= limit ? keeping(fitting) : renderNote(facts, [], false);
+}
+
+function renderNote({ manifest, pins }: NoteFacts, lines: readonly Line[], shortened: boolean): string {
+  const sections = [...new Set(lines.map(({ section }) => section))].map((title) => ({
+    title,
+    lines: lines.filter(({ section }) => section === title).map(({ text }) => text),
+  }));
+  const { name, version } = manifest;
+  return render('changenote.md', { name, version, archiveName: archiveName(manifest), ...pins, sections, shortened });
+}
+
+function ranked(section: string, rank: number, texts: readonly string[]): Line[] {
+  return texts.map((text) => ({ section, text, rank }));
+}
+
+function summaryLines({ manifest }: NoteFacts): Line[] {
+  return ranked('About', 1, [`${markdownText(manifest.description)} Licence: ${markdownText(manifest.license)}.`]);
+}
+
+function changeLines({ changelog = '', comparison, manifest }: NoteFacts): Line[] {
+  const entry = changelogEntry(changelog, manifest.version).map(changelogLine);
+  if (!comparison)
+    return ranked('What changed', 2, entry.length > 0 ? entry : ['No earlier archive was compared with this one.']);
+  const compared = comparison.lines.map((line) => `- ${markdownText(line)}`);
+  return [
+    ...ranked('What changed', 2, entry),
+    ...ranked(`Compared with ${markdownText(comparison.version)}`, 0, compared),
+  ];
+}
+
+/** Lists keep their shape; all else is shown as typed. */
+function changelogLine(line: string): string {
+  const heading = /^#+\s(.*)/.exec(line)?.[1];
+  if (heading !== undefined) return `### ${markdownText(heading)}`;
+  const [marker = ''] = /^ {0,8}(?:[-*+] )?/.exec(line) ?? [];
+  return marker.replace(/[*+]/, '-') + markdownText(line.slice(marker.length));
+}
+
+function thirdPartyLines({ manifest }: NoteFacts): Line[] {
+  const lines = manifest.vendored.map((record) => {
+    const { copyright, license, state, changes, origin } = thirdPartyWording(record);
+    return `- ${markdownText(record.path)}: © ${copyright}, ${license}, ${state}${changes}. ${origin}.`;
+  });
+  return ranked('Third-party content', 4, lines.length > 0 ? lines : ['None declared.']);
+}
+
+function hygieneLines({ coverage, manifest, privateListUsed, localWaivers, pins }: NoteFacts): Line[] {
+  const covered = (kind: Coverage): string[] =>
+    coverage.filter((file) => file.coverage === kind).map(({ path }) => path);
+  const media = covered('media').length;
+  const lines = [
+    `Two scrub passes, over the source and over the archive as read back, each scanned all ${pins.files} files for secrets, identities and hidden Unicode. Their per-file sha256 lists are equal.`,
+    privateListUsed
+      ? 'A private term list was applied.'
+      : 'No private term list was supplied, so names with no fixed shape were not looked for.',
+    ...(media > 0 ? [`Not decoded, only searched for strings: ${plural(media, 'media file')}.`] : []),
+    ...covered('unopened').map((path) => `Not scanned inside: ${markdownText(path)}.`),
+    ...manifest.waivers.map(
+      ({ rule, path, reason }) => `Waived: ${rule} in ${markdownText(path)} (${markdownText(reason)}).`,
+    ),
+    ...(localWaivers > 0
+      ? [`Waived: ${plural(localWaivers, 'match', 'matches')} of the private list or the builder's own details.`]
+      : []),
+  ];
+  // One line, so that shortening never keeps the claim and drops its limits.
+  return ranked('Hygiene', 3, [lines.map((line) => `- ${line}`).join('\n')]);
+}

@@ -1,0 +1,112 @@
+import type { Command, CommonFlags } from '../../core/command.js';
+import { flag, PRIVATE_FLAG, reply, WITH_FLAG } from '../../core/command.js';
+import { PackError } from '../../core/errors.js';
+import { companionsOf, DEFAULT_OUTPUT } from '../../core/release-names.js';
+import { byteSize, plural, shellWord } from '../../core/text.js';
+import { columns, type View } from '../../core/view.js';
+import type { BuildAllResult } from './all.js';
+import { buildAll } from './all.js';
+import { build } from './build.js';
+import type { BuildOptions, BuildResult } from './result.js';
+
+export const commands: Command[] = [
+  {
+    usage: 'build [pack]',
+    description: 'build an archive, its checksum and its changeNote',
+    examples: ['build sitebase', 'build --all --previous released'],
+    flags: [
+      flag('--all', 'build every pack under packs/'),
+      flag('--out <dir>', 'the output folder', { default: DEFAULT_OUTPUT }),
+      WITH_FLAG,
+      flag('--previous <archive|dir>', 'compare with the last release'),
+      flag('--sign <key>', 'sign with this SSH key'),
+      PRIVATE_FLAG,
+      flag('--dry-run', 'list and check what would ship, and write nothing'),
+    ],
+    async run(flags: CommonFlags & BuildOptions & { all?: boolean }, pack?: string) {
+      if (flags.all && pack !== undefined) throw new PackError('usage', 'give a pack or --all, not both');
+      if (flags.all) return reply(await buildAll(flags), buildAllView);
+      return reply(await build(pack ?? '.', flags), (result) => buildView(result, flags.dryRun || flags.verbose));
+    },
+  },
+];
+
+function buildView(result: BuildResult, listFiles: boolean): View {
+  const { archive, ok } = result;
+  const title = `${result.name}${result.version === null ? '' : ` ${result.version}`}${result.sample ? ', a sample that ships with the tool' : ''}`;
+  const body = [
+    ...(listFiles
+      ? [`Ships ${plural(result.included.length, 'file')}:`, ...result.included.map((path) => `  ${path}`)]
+      : []),
+    ...leftOutLines(result),
+  ];
+  if (!ok) return { body, verdict: `Not built: ${title}`, details: olderLines(result) };
+  if (archive === null)
+    return { body, verdict: `Dry run: ${title} passes, and nothing was written`, next: 'build it without --dry-run' };
+  const { changeNote } = companionsOf(archive.path);
+  const thirdParty = result.thirdParty.map(({ path, license }, index) => [
+    index === 0 ? 'vendored' : '',
+    `${path} (${license})`,
+  ]);
+  const rows = [
+    [
+      'archive',
+      `${archive.path}  ${plural(archive.files, 'file')}, ${plural(result.skills, 'skill')}, ${byteSize(archive.bytes)}`,
+    ],
+    ['sha256', archive.sha256],
+    [
+      'scrub',
+      `source and archive, hashes equal; ${result.privateListUsed ? 'private list applied' : 'no private list'}`,
+    ],
+    ...thirdParty,
+    ['changeNote', changeNote],
+    ...(result.signature ? [['signature', result.signature]] : []),
+    ...(result.status ? [['release', result.status]] : []),
+    ...(result.replaced
+      ? [['replaced', `different bytes of this version (sha256 ${result.replaced.slice(0, 12)})`]]
+      : []),
+  ];
+  return {
+    body,
+    verdict: `Built ${title}`,
+    details: columns(rows),
+    next: `upload the archive with its changeNote; anyone can run \`pack verify ${shellWord(archive.path)}\``,
+  };
+}
+
+function leftOutLines({ leftOut }: BuildResult): string[] {
+  const byReason = new Map<string, string[]>(leftOut.map(({ reason }) => [reason, []]));
+  for (const { path, reason } of leftOut) byReason.get(reason)?.push(path);
+  return [...byReason].flatMap(([reason, paths]) =>
+    paths.join(', ').length <= 94
+      ? [`Left out (${reason}): ${paths.join(', ')}`]
+      : [`Left out (${reason}):`, ...paths.map((path) => `  ${path}`)],
+  );
+}
+
+function olderLines({ olderArchive }: BuildResult): string[] {
+  return olderArchive === undefined
+    ? []
+    : [`${olderArchive} is still there from an earlier build; it is not this source`];
+}
+
+function buildAllView({ ok, packs }: BuildAllResult): View {
+  const rows = packs.map((pack) => [
+    pack.name,
+    pack.version ?? '',
+    pack.ok ? (pack.status ?? (pack.archive ? 'built' : 'passes')) : 'failed',
+    pack.archive
+      ? `${pack.archive.path}${pack.replaced ? ' (replaced different bytes)' : ''}`
+      : (olderLines(pack)[0] ?? ''),
+  ]);
+  const passed = packs.filter((pack) => pack.ok).length;
+  return {
+    body: packs.flatMap((pack) =>
+      leftOutLines(pack).map((line) => (line.startsWith(' ') ? line : `${pack.name}: ${line}`)),
+    ),
+    verdict: `${passed} of ${plural(packs.length, 'pack')} passed`,
+    details: columns(rows),
+    next:
+      ok && packs.some(({ archive }) => archive) ? 'upload each new or changed archive with its changeNote' : undefined,
+  };
+}

@@ -1,0 +1,68 @@
+import { basename } from 'node:path';
+import { sha256OfPieces, slicesOf } from '../../core/bytes.js';
+import type { RawFinding } from '../../core/finding.js';
+import { archiveName, companionsOf } from '../../core/release-names.js';
+import { FileTree, textFile } from '../../core/tree.js';
+import { waiverLookup } from '../../core/waivers.js';
+import { fileSource, kindOf, readBytes } from '../../host/files.js';
+import type { Staging } from '../../host/staging.js';
+import { overLimit } from '../../pack/seal.js';
+import { redactor } from '../../scrub/redactor.js';
+import { scanTree } from '../../scrub/scan-tree.js';
+import { signArchive } from '../signature.js';
+import type { Draft } from './build.js';
+import { changeNote, type NoteFacts } from './change-note.js';
+import type { ArchiveSummary, BuildResult } from './result.js';
+
+/** The changeNote is published too, so it is scrubbed like any file. */
+export async function writeChangeNote(
+  { target, record, waivers, findings: known, previous }: Draft,
+  pins: NoteFacts['pins'],
+  coverage: NoteFacts['coverage'],
+): Promise<{ text: string; findings: RawFinding[] }> {
+  const waiverOf = waiverLookup(target.waivers);
+  const waived = known.filter(waiverOf);
+  const text = changeNote({
+    pins,
+    coverage,
+    manifest: { ...record, waivers },
+    comparison: previous?.comparison,
+    changelog: target.tree.text('CHANGELOG.md'),
+    privateListUsed: target.privateListUsed,
+    localWaivers: new Set(waived.map(waiverOf)).size - waivers.length,
+  });
+  const name = companionsOf(archiveName(record)).changeNote;
+  const scans = await scanTree(new FileTree([textFile(name, text)]), target.context);
+  // The note only repeats what ships, so a value waived there is waived here.
+  const waivedValues = new Set(waived.map(({ digest }) => digest));
+  const { limits } = record;
+  const findings = [
+    ...scans.flatMap((scan) => scan.findings).filter(({ digest }) => !waivedValues.has(digest)),
+    ...overLimit('', 'the archive', pins.bytes, limits?.archiveBytes, 'byte'),
+    ...overLimit('', 'the changeNote, with only its pins,', text.length, limits?.changeNoteChars, 'character'),
+  ];
+  return { text, findings };
+}
+
+/** Adds the files that lie beside the staged archive, and renames all of them into place. */
+export async function publish(
+  staging: Staging,
+  archive: ArchiveSummary,
+  temporary: string,
+  note: string,
+  signingKey: string | undefined,
+): Promise<Pick<BuildResult, 'signature' | 'replaced'>> {
+  const { checksum, changeNote, signature } = companionsOf(archive.path);
+  staging.write(checksum, [`${archive.sha256}  ${basename(archive.path)}\n`]);
+  staging.write(changeNote, [note]);
+  if (signingKey !== undefined) staging.write(signature, [await signArchive(readBytes(temporary), signingKey)]);
+  let replaced: string | undefined;
+  await staging.commit(archive.path, () => {
+    const older = kindOf(archive.path) === 'file' ? sha256OfPieces(slicesOf(fileSource(archive.path))) : undefined;
+    // The same bytes keep their signature, and stay in place throughout.
+    if (older === archive.sha256) return [];
+    replaced = older;
+    return older ? [archive.path, signature] : [signature];
+  });
+  return { signature: signingKey && redactor().location(signature), replaced };
+}

@@ -1,0 +1,88 @@
+import type { RawFinding } from '../../core/finding.js';
+import type { CommonOptions, Outcome } from '../../core/outcome.js';
+import { discoverSkills } from '../../core/skills.js';
+import type { LeftOut } from '../../core/subject.js';
+import type { FileTree } from '../../core/tree.js';
+import { kindOf } from '../../host/files.js';
+import { judge } from '../../pack/checks.js';
+import type { Target } from '../../pack/open/target.js';
+import { redactor } from '../../scrub/redactor.js';
+import type { Draft } from './build.js';
+import type { ReleaseStatus } from './previous.js';
+
+export interface BuildOptions extends CommonOptions {
+  /** The output folder; `dist` by default. */
+  out?: string;
+  /** The optional vendored references to include. */
+  with?: string[];
+  /** The last release, or a folder of releases, to compare with. */
+  previous?: string;
+  /** An SSH key to sign the archive with. */
+  sign?: string;
+  /** The private list, where it is not in a usual place. */
+  privateFile?: string;
+  /** Selects and checks the files, and writes nothing. */
+  dryRun?: boolean;
+}
+
+export interface ArchiveSummary {
+  path: string;
+  sha256: string;
+  bytes: number;
+  files: number;
+}
+
+export interface BuildResult extends Outcome {
+  name: string;
+  /** Null when pack.yaml could not be read. */
+  version: string | null;
+  /** The pack is a sample that ships with the tool. */
+  sample: boolean;
+  /** Null after a failure or a dry run. */
+  archive: ArchiveSummary | null;
+  changeNote: string | null;
+  included: string[];
+  leftOut: LeftOut[];
+  skills: number;
+  thirdParty: { path: string; license: string | null }[];
+  privateListUsed: boolean;
+  /** Given with `previous`. */
+  status?: ReleaseStatus;
+  /** The path of the signature, where one was written. */
+  signature?: string;
+  /** The sha256 of different bytes that lay at the archive's path. */
+  replaced?: string;
+  /** After a failure, an archive of this version from an earlier build that is still there. */
+  olderArchive?: string;
+}
+
+/** The result so far, with the findings of the steps that followed the draft. */
+export function verdictOn(draft: Draft, later: readonly RawFinding[], options: BuildOptions): BuildResult {
+  const { target, tree, findings, path, previous } = draft;
+  const result = resultOf(target, tree, findings.concat(later), options);
+  const olderArchive = !result.ok && kindOf(path) === 'file' ? redactor().location(path) : undefined;
+  return { ...result, status: previous?.status, olderArchive };
+}
+
+export function resultOf(
+  target: Target,
+  tree: FileTree,
+  findings: RawFinding[],
+  { strict }: BuildOptions,
+): BuildResult {
+  const { record } = target;
+  const outcome = judge(target, findings, { strict });
+  return {
+    ...outcome,
+    name: target.name,
+    version: record?.version ?? null,
+    sample: target.source?.sample ?? false,
+    archive: null,
+    changeNote: null,
+    included: tree.files.map(({ path }) => path),
+    leftOut: [...target.leftOut],
+    skills: discoverSkills(target).length,
+    thirdParty: record?.vendored.map(({ path, license }) => ({ path, license: license ?? null })) ?? [],
+    privateListUsed: target.privateListUsed,
+  };
+}

@@ -1,0 +1,47 @@
+import { readArchive } from '../../archive/read.js';
+import { sha256OfPieces, slicesOf } from '../../core/bytes.js';
+import { finding, type RawFinding } from '../../core/finding.js';
+import type { ManifestFile } from '../../core/record.js';
+import { fileSource } from '../../host/files.js';
+import { fileDifferences } from '../../pack/manifest.js';
+import type { ScrubContext } from '../../scrub/context.js';
+import { hashList, type ScannedFile, scanTree } from '../../scrub/scan-tree.js';
+
+export interface SecondPass {
+  bytes: number;
+  contentDigest: string;
+  scans: ScannedFile[];
+  findings: RawFinding[];
+}
+
+const DIFFERENCE_WORDS = {
+  missing: 'the file was scrubbed, but is not in the archive',
+  extra: 'the file is in the archive, but was not scrubbed',
+  content: 'the file in the archive is not the one that was scrubbed',
+  mode: 'the file has another mode in the archive',
+} as const;
+
+/** Reads the archive back from disk as a stranger would, and scrubs it afresh. Only the comparison uses the first pass. */
+export async function secondPass(
+  path: string,
+  context: ScrubContext,
+  written: { hashes: readonly ManifestFile[]; sha256: string },
+): Promise<SecondPass> {
+  const bytes = fileSource(path);
+  const { tree, readable, tarDigest, findings: damage } = await readArchive(bytes);
+  const scans = await scanTree(tree, context);
+  const differences = readable ? fileDifferences(written.hashes, hashList(tree, scans)) : [];
+  const findings = [
+    ...damage,
+    ...scans.flatMap((scan) => scan.findings),
+    ...differences.map(({ path, kind }) =>
+      finding('manifest/passes-differ', path, { message: DIFFERENCE_WORDS[kind] }),
+    ),
+  ];
+  if (differences.length === 0 && sha256OfPieces(slicesOf(bytes)) !== written.sha256) {
+    findings.push(
+      finding('manifest/passes-differ', '', { message: 'the archive on disk is not the one that was written' }),
+    );
+  }
+  return { bytes: bytes.length, contentDigest: tarDigest(), scans, findings };
+}

@@ -1,0 +1,88 @@
+import { defineCodes } from '../core/codes.js';
+
+const ALTERED = 'The archive was altered after it was built. Get it again from its author, or rebuild it.';
+
+export const codes = defineCodes('archive', {
+  'manifest/missing': {
+    severity: 'error',
+    summary: 'the archive has no MANIFEST.json, so nothing says what it should hold',
+    hint: 'Pin it with --sha256 or --change-note, or pass --foreign for an archive that another tool made.',
+  },
+  'manifest/invalid': { severity: 'error', summary: 'MANIFEST.json is not a valid manifest', hint: ALTERED },
+  'manifest/newer-format': {
+    severity: 'error',
+    summary: 'the manifest has a newer format than this tool reads',
+    hint: 'Upgrade packwright.',
+  },
+  'manifest/missing-file': {
+    severity: 'error',
+    summary: 'the manifest lists this file, but the archive lacks it',
+    hint: ALTERED,
+  },
+  'manifest/unlisted-file': { severity: 'error', summary: 'the manifest does not list this file', hint: ALTERED },
+  'manifest/changed-file': {
+    severity: 'error',
+    summary: "the file's sha256 or size is not the manifest's",
+    hint: ALTERED,
+  },
+  'manifest/changed-mode': {
+    severity: 'error',
+    summary: "the file's executable bit is not the manifest's",
+    hint: ALTERED,
+  },
+  'manifest/wrong-folder': {
+    severity: 'error',
+    summary: "the top folder, which names the profile, is not the manifest's name",
+    hint: ALTERED,
+  },
+  'manifest/contradicted': {
+    severity: 'error',
+    summary: "distribution.yaml or the README's record does not say what the manifest does",
+    hint: ALTERED,
+  },
+  'manifest/sha256': {
+    severity: 'error',
+    summary: "the archive's sha256 is not the one given",
+    hint: 'This is not the archive that was pinned. Get it again, or check the pin.',
+  },
+  'manifest/change-note': {
+    severity: 'error',
+    summary: 'the changeNote does not describe this archive',
+    hint: 'Check that the changeNote and the archive come from the same build.',
+  },
+  'manifest/recompressed': {
+    severity: 'warning',
+    summary: "same content, recompressed: the changeNote's content digest matches, but its sha256 does not",
+    hint: 'Get the original archive where a pin or a signature must hold.',
+  },
+  'manifest/passes-differ': {
+    severity: 'error',
+    summary: 'the file read back from the archive is not the one that was scrubbed',
+    hint: 'Something changed the archive while it was being written. Check the disk, then build again.',
+  },
+  'manifest/rebuild-differs': {
+    severity: 'error',
+    summary: 'the source does not rebuild to this archive',
+    hint: 'Check out the commit that was released; `pack diff` shows the differences.',
+  },
+  'manifest/version-reused': {
+    severity: 'error',
+    summary: 'the content changed, but the version is not higher than the previous one',
+    hint: 'Raise `version` in pack.yaml.',
+  },
+  'signature/missing': {
+    severity: 'error',
+    summary: 'signers were given, but no signature lies beside the archive',
+    hint: "Put the author's .sig file beside it, under the archive's name plus .sig.",
+  },
+  'signature/invalid': {
+    severity: 'error',
+    summary: 'the signature was not made for these bytes as a pack',
+    hint: 'Do not use this archive. Download it and its .sig file again.',
+  },
+  'signature/unknown-signer': {
+    severity: 'error',
+    summary: 'the signature is sound, but the signers file does not allow its key',
+    hint: 'Add the key only if its owner confirms it. A listed key may have expired, or be limited to other namespaces.',
+  },
+});

@@ -1,0 +1,80 @@
+import { plural } from '../../core/text.js';
+
+export type Change = 'added' | 'removed' | 'changed';
+export type Bump = 'none' | 'patch' | 'minor' | 'major';
+
+export interface FileChange {
+  path: string;
+  change: Change;
+  /** The new mode, where it changed. */
+  mode?: '644' | '755';
+}
+
+export interface ItemChange {
+  name: string;
+  change: Change;
+}
+
+export interface ValueChange extends ItemChange {
+  from: string | null;
+  to: string | null;
+}
+
+/** Plain data. Its strings come from the packs and are not masked. */
+export interface Changes {
+  versions: { from: string | null; to: string | null };
+  /** Every file but the manifest, which only repeats the rest. */
+  files: FileChange[];
+  soul: Change | null;
+  /** Named by their folder below `skills/`. */
+  skills: ItemChange[];
+  variables: ValueChange[];
+  newScripts: string[];
+  vendored: ValueChange[];
+  /** By folder; "." is the pack itself. */
+  licenses: ValueChange[];
+  /** Other declarations of pack.yaml. */
+  settings: ValueChange[];
+  /** False when only the version, generated text or `--with` choices differ. */
+  authoredContentChanged: boolean;
+  suggestedBump: Bump;
+  bumpReasons: string[];
+}
+
+const KINDS: readonly Change[] = ['added', 'removed', 'changed'];
+const NAMES_SHOWN = 12;
+
+/** Plain text, a line for each kind of change; none when nothing differs. The caller escapes it for its medium. */
+export function describeChanges(changes: Changes): string[] {
+  return [
+    ...(changes.soul ? [`SOUL.md ${changes.soul}`] : []),
+    ...KINDS.flatMap((kind) => listLine(`Skills ${kind}`, namesOf(changes.skills, kind))),
+    ...listLine('New scripts', changes.newScripts),
+    ...changes.variables.map((item) => valueLine('Variable', item)),
+    ...changes.vendored.map((item) => valueLine('Vendored', item)),
+    ...changes.licenses.map((item) =>
+      valueLine('Licence of', item.name === '.' ? { ...item, name: 'the pack' } : item),
+    ),
+    ...changes.settings.filter(({ name }) => name !== 'license').map((item) => valueLine('Setting', item)),
+    ...fileLine(changes.files),
+  ];
+}
+
+function namesOf(items: readonly ItemChange[], kind: Change): string[] {
+  return items.filter(({ change }) => change === kind).map(({ name }) => name);
+}
+
+function listLine(label: string, names: readonly string[]): string[] {
+  const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : '';
+  return names.length === 0 ? [] : [`${label}: ${names.slice(0, NAMES_SHOWN).join(', ')}${more}`];
+}
+
+function valueLine(label: string, { name, change, from, to }: ValueChange): string {
+  return `${label} ${name} ${change}: ${change === 'changed' ? `was ${from}, now ${to}` : (to ?? from)}`;
+}
+
+function fileLine(files: readonly FileChange[]): string[] {
+  const counts = KINDS.map((kind) => [files.filter(({ change }) => change === kind).length, kind] as const);
+  const parts = counts.filter(([count]) => count > 0).map(([count, kind]) => `${plural(count, 'file')} ${kind}`);
+  return parts.length === 0 ? [] : [parts.join(', ')];
+}

@@ -1,0 +1,58 @@
+import type { RawFinding } from '../../core/finding.js';
+import { type CommonOptions, conclude, type Outcome } from '../../core/outcome.js';
+import type { FileTree } from '../../core/tree.js';
+import { unwantedPart } from '../../core/unwanted.js';
+import { openTarget, type Target } from '../../pack/open/open.js';
+import type { NoPatch } from '../../scrub/masked-diff.js';
+import { hunkText, maskedDiffs } from '../../scrub/masked-diff.js';
+import { redactor } from '../../scrub/redactor.js';
+import { type Changes, describeChanges, type FileChange } from './changes.js';
+import { compareSubjects } from './compare.js';
+
+export interface DiffOptions extends CommonOptions {
+  /** The optional vendored references to include, on each side that is a pack. */
+  with?: string[];
+  /** The private list, where it is not in a usual place. */
+  privateFile?: string;
+}
+
+export interface FileDiff extends FileChange {
+  /** The hunks of a unified diff, with secrets and identities masked. */
+  patch?: string;
+  /** Why changed content has no patch. */
+  noPatch?: NoPatch;
+}
+
+export interface DiffResult extends Outcome {
+  /** Null when either side could not be read. */
+  changes: (Omit<Changes, 'files'> & { files: FileDiff[] }) | null;
+  /** The changes as the changeNote words them. */
+  summary: string[];
+}
+
+/** What changed between two archives, packs or folders. A difference is not a finding; a damaged side is. */
+export async function diff(oldPath: string, newPath: string, options: DiffOptions = {}): Promise<DiffResult> {
+  const opening = { with: options.with, privateFile: options.privateFile };
+  const [old, next] = [await openTarget(oldPath, opening), await openTarget(newPath, opening)];
+  const { files: changed, ...rest } = compareSubjects(old, next);
+  const changes = old.readable && next.readable ? { ...rest, files: diffTexts(changed, old.tree, next.tree) } : null;
+  const outcome = conclude([...faultsOf(old, 'old'), ...faultsOf(next, 'new')], options);
+  return { ...outcome, changes, summary: changes ? describeChanges(redactor().redact(changes)) : [] };
+}
+
+function faultsOf({ findings }: Target, side: string): RawFinding[] {
+  return findings
+    .filter(({ severity }) => severity === 'error')
+    .map((found) => ({ ...found, message: `in the ${side} version: ${found.message}` }));
+}
+
+export function diffTexts(changes: readonly FileChange[], old: FileTree, next: FileTree): FileDiff[] {
+  const sides = changes.map(({ path }) => ({ path, before: old.get(path)?.bytes, after: next.get(path)?.bytes }));
+  return maskedDiffs(sides, 3).map((hunks, index) => {
+    const change = changes[index] as FileChange;
+    if (hunks.length === 0) return change;
+    if (unwantedPart(change.path)) return { ...change, noPatch: 'private' };
+    if (typeof hunks === 'string') return { ...change, noPatch: hunks };
+    return { ...change, patch: redactor().clear(hunks.map(hunkText).join('')) };
+  });
+}

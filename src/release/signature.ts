@@ -1,0 +1,62 @@
+import { resolve } from 'node:path';
+import { PackError } from '../core/errors.js';
+import { type Code, finding, type RawFinding } from '../core/finding.js';
+import { textOf } from '../core/text.js';
+import { kindOf, readText } from '../host/files.js';
+import { sshKeygen } from '../host/programs.js';
+
+export interface SignatureCheck {
+  /** The principal that the signers file gives for the key. Present only for a good signature. */
+  signer?: string;
+  findings: RawFinding[];
+}
+
+/** Keeps a signature made for a commit or another file from passing as a pack's. */
+const NAMESPACE = 'packwright';
+
+/** A detached, armoured signature. The key may be a private key, or the public half of one that ssh-agent holds. */
+export async function signArchive(bytes: Buffer, keyPath: string): Promise<Buffer> {
+  if (kindOf(keyPath) === 'missing') throw new PackError('not-found', `no such key: ${keyPath}`);
+  const { status, stdout, stderr } = await sshKeygen('sign', ['-n', NAMESPACE, '-f', resolve(keyPath)], bytes);
+  if (status === 0 && textOf(stdout).startsWith('-----BEGIN SSH SIGNATURE-----')) return stdout;
+  throw new PackError(
+    'program-failed',
+    `ssh-keygen could not sign with ${keyPath}: ${stderr.trim().split(/\r?\n/).at(-1)}`,
+    'Give a private SSH key that only you can read, or the .pub file of a key in ssh-agent.',
+  );
+}
+
+/** Checks the bytes that were read, so that the file cannot be swapped in between. */
+export async function checkSignature(
+  bytes: Buffer,
+  signaturePath: string,
+  signersPath: string,
+): Promise<SignatureCheck> {
+  checkSignersFile(signersPath);
+  if (kindOf(signaturePath) !== 'file') return failed('signature/missing');
+  const signature = ['-s', resolve(signaturePath)];
+  const signers = ['-f', resolve(signersPath)];
+  const listed = await sshKeygen('find-principals', [...signature, ...signers]);
+  for (const signer of new Set(textOf(listed.stdout).split(/\r?\n/).filter(Boolean))) {
+    const verified = await sshKeygen('verify', ['-n', NAMESPACE, '-I', signer, ...signature, ...signers], bytes);
+    if (verified.status === 0) return { signer, findings: [] };
+  }
+  const unattributed = await sshKeygen('check-novalidate', ['-n', NAMESPACE, ...signature], bytes);
+  return failed(unattributed.status === 0 ? 'signature/unknown-signer' : 'signature/invalid');
+}
+
+function failed(code: Code): SignatureCheck {
+  return { findings: [finding(code, '')] };
+}
+
+/** A bare public key is the usual slip, and ssh-keygen would only say that nobody matched. */
+function checkSignersFile(path: string): void {
+  if (kindOf(path) === 'other')
+    throw new PackError('usage', `${path} must be a file, because ssh-keygen reads it twice`);
+  if (/^(?:(?:sk-)?(?:ssh|ecdsa)-\S+ AAAA|-----BEGIN )/.test(readText(path)))
+    throw new PackError(
+      'invalid-input',
+      `${path} is a key, not an allowed-signers file`,
+      'Each line is a name and then a public key: release@example.org ssh-ed25519 AAAA...',
+    );
+}

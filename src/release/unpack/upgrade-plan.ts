@@ -1,0 +1,63 @@
+import { sha256 } from '../../core/bytes.js';
+import { finding, type RawFinding } from '../../core/finding.js';
+import { comparePaths, foldPath, lineage } from '../../core/paths.js';
+import { MANIFEST_PATH, type ManifestFile } from '../../core/record.js';
+import type { FileTree, PackFile } from '../../core/tree.js';
+
+/** What lies in the folder of an earlier unpack. */
+export interface Present {
+  /** The regular files that either version names. */
+  files: FileTree;
+  /** Everything else, unread: other files, links, and folders that neither version enters. */
+  others: readonly string[];
+}
+
+export interface UpgradePlan {
+  /** The manifest comes last, so that an interrupted upgrade can be run again. */
+  write: PackFile[];
+  remove: string[];
+  /** What the user changed or added. */
+  kept: string[];
+  findings: RawFinding[];
+}
+
+/** A three-way comparison of the earlier version, the folder and the new version. Only untouched files give way. */
+export function planUpgrade(earlier: readonly ManifestFile[], present: Present, next: FileTree): UpgradePlan {
+  const shipped = new Map(earlier.map((file) => [file.path, file]));
+  const isAsShipped = ({ path, bytes }: PackFile) =>
+    path === MANIFEST_PATH || shipped.get(path)?.sha256 === sha256(bytes);
+  const isAsNext = ({ path, bytes }: PackFile) => next.get(path)?.bytes.equals(bytes) === true;
+  const edited = present.files.files.filter((file) => !isAsNext(file) && !isAsShipped(file)).map(({ path }) => path);
+  const kept = new Set([...edited, ...present.others].sort(comparePaths));
+  const obstacleTo = obstacles(kept);
+
+  const write: PackFile[] = [];
+  const findings: RawFinding[] = [];
+  for (const file of next.files) {
+    const obstacle = obstacleTo(file.path);
+    if (obstacle !== undefined) {
+      const isSameInBoth = file.path !== MANIFEST_PATH && isAsShipped(file);
+      findings.push(finding(isSameInBoth ? 'archive/local-change-kept' : 'archive/local-change', obstacle));
+    } else if (!isInPlace(file, present.files.get(file.path), shipped.get(file.path))) write.push(file);
+  }
+  const remove = present.files.files.map(({ path }) => path).filter((path) => !next.get(path) && !kept.has(path));
+  return { write: manifestLast(write), remove, kept: [...kept], findings };
+}
+
+function isInPlace(file: PackFile, there: PackFile | undefined, shipped: ManifestFile | undefined): boolean {
+  return there?.bytes.equals(file.bytes) === true && (shipped?.mode === '755') === file.executable;
+}
+
+function manifestLast(files: readonly PackFile[]): PackFile[] {
+  return files.toSorted((a, b) => Number(a.path === MANIFEST_PATH) - Number(b.path === MANIFEST_PATH));
+}
+
+/** Finds the user's entry that lies at a path, above it or below it, on a disk that ignores letter case too. */
+function obstacles(kept: ReadonlySet<string>): (path: string) => string | undefined {
+  const at = new Map([...kept].map((path) => [foldPath(path), path]));
+  const above = new Map([...kept].flatMap((path) => lineage(foldPath(path)).map((folder) => [folder, path] as const)));
+  return (path) => {
+    const folded = foldPath(path);
+    return above.get(folded) ?? at.get(lineage(folded).find((part) => at.has(part)) ?? '');
+  };
+}

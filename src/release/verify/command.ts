@@ -1,0 +1,86 @@
+import type { Command, CommonFlags } from '../../core/command.js';
+import { ACCEPT_WAIVERS_FLAG, flag, POLICY_FLAG, PRIVATE_FLAG, reply } from '../../core/command.js';
+import { byteSize, plural, shellWord } from '../../core/text.js';
+import { columns, type View } from '../../core/view.js';
+import type { VerifyAllResult } from './all.js';
+import { verifyAll } from './all.js';
+import type { VerifyOptions, VerifyResult } from './result.js';
+import type { UpstreamProof } from './upstream.js';
+import { verify } from './verify.js';
+
+/** The flags of every command that verifies first. */
+export const VERIFY_FLAGS = [
+  flag('--sha256 <hex>', 'the sha256 that the archive must have'),
+  flag('--change-note <file>', 'a changeNote that must describe the archive'),
+  flag('--signers <file>', 'an OpenSSH allowed-signers file; needs the .sig beside the archive'),
+  flag('--source <pack>', 'rebuild this pack and compare'),
+  flag('--upstream', 'compare vendored files with their upstream (uses the network)'),
+  flag('--foreign', 'accept an archive that has no manifest'),
+  POLICY_FLAG,
+  ACCEPT_WAIVERS_FLAG,
+  PRIVATE_FLAG,
+];
+
+export const commands: Command[] = [
+  {
+    usage: 'verify <archive...>',
+    description: 'run every check on an archive',
+    examples: ['verify dist/sitebase-1.0.0.tgz'],
+    flags: VERIFY_FLAGS,
+    async run(flags: CommonFlags & VerifyOptions, paths: [string, ...string[]]) {
+      if (paths.length > 1) return reply(await verifyAll(paths, flags), verifyAllView);
+      return reply(await verify(paths[0], flags), (result) => verifyView(result, flags.verbose));
+    },
+  },
+];
+
+const REFUSE = 'do not install or publish it; send these findings to its author';
+
+export function verifyView(result: VerifyResult, verbose = false): View {
+  const { ok, archive, name, version, notDecoded } = result;
+  const undecoded = `${plural(notDecoded.length, 'file')}, searched for strings only`;
+  const rows = [
+    ['archive', `${archive.path}  ${plural(archive.files, 'file')}, ${byteSize(archive.bytes)}`],
+    ['sha256', archive.sha256],
+    ...(notDecoded.length > 0 ? [['not decoded', verbose ? undecoded : `${undecoded} (--verbose lists them)`]] : []),
+    ...(verbose ? notDecoded.map((path) => ['', path]) : []),
+    ...(result.upstream ?? []).flatMap(upstreamRows),
+    ...(ok ? trustRows(result.takenOnTrust) : []),
+    ...(ok ? [['rests on', result.restsOn]] : []),
+  ];
+  return {
+    verdict: `${ok ? 'Verified' : 'Not verified:'} ${name === null ? archive.path : `${name} ${version}`}`,
+    details: columns(rows),
+    next: ok ? `pack unpack ${shellWord(archive.path)} --to <folder>` : REFUSE,
+  };
+}
+
+function trustRows(folders: readonly string[]): string[][] {
+  if (folders.length === 0) return [];
+  const claim = 'said to be unmodified third-party content, so not scrubbed for identities (--upstream compares)';
+  return [['on trust', `${plural(folders.length, 'folder')} ${claim}`], ...folders.map((folder) => ['', `${folder}/`])];
+}
+
+function verifyAllView({ ok, archives }: VerifyAllResult): View {
+  return {
+    verdict: `Verified ${archives.filter((result) => result.ok).length} of ${plural(archives.length, 'archive')}`,
+    details: columns(
+      archives.map((result) => [result.ok ? 'ok' : 'failed', result.archive.path, result.ok ? result.restsOn : '']),
+    ),
+    next: ok ? undefined : 'do not install or publish those that failed',
+  };
+}
+
+/** One folder's rows in the summary of `verify --upstream`. */
+function upstreamRows({ path, source, pin, label, files, status, wrongLabel }: UpstreamProof): string[][] {
+  const outcome = {
+    identical: `${plural(files, 'file')}, identical to upstream's`,
+    failed: 'not proven',
+    'not compared': 'not compared',
+  }[status];
+  return [
+    ['upstream', `${path}: ${outcome}`],
+    ...(source === null ? [] : [['', pin === null ? source : `${source} at ${pin}`]]),
+    ...(wrongLabel ? [['', `WRONG LABEL: that commit is not ${label}`]] : []),
+  ];
+}

@@ -1,0 +1,79 @@
+import { basename } from 'node:path';
+import { sha256 } from '../../core/bytes.js';
+import { PackError } from '../../core/errors.js';
+import { finding, hasErrors, type RawFinding } from '../../core/finding.js';
+import { LIMITS } from '../../core/limits.js';
+import { companionsOf } from '../../core/release-names.js';
+import { textOf } from '../../core/text.js';
+import { kindOf, readText, readWithin } from '../../host/files.js';
+import type { ArchiveTarget } from '../../pack/open/archive.js';
+import { checkSignature } from '../signature.js';
+import { type ArchiveFacts, checkChangeNote } from './change-note.js';
+import type { Basis, VerifyOptions } from './result.js';
+import { compareWithSource } from './source.js';
+import type { UpstreamProof } from './upstream.js';
+
+export interface Proof {
+  /** What held. */
+  basis: Basis[];
+  findings: RawFinding[];
+  signer?: string | undefined;
+  upstream?: UpstreamProof[];
+  /** The folders whose every file is upstream's. */
+  proven?: string[];
+}
+
+function proofOf(basis: Basis, findings: RawFinding[]): Proof {
+  return { basis: hasErrors(findings) ? [] : [basis], findings };
+}
+
+/** Checks each pin that the user gave, and a changeNote that lies beside the archive. */
+export async function checkPins(archive: ArchiveTarget, digest: string, options: VerifyOptions): Promise<Proof[]> {
+  const beside = companionsOf(archive.root);
+  const facts = factsOf(archive, digest);
+  const proofs: Proof[] = [];
+  if (options.sha256 !== undefined) {
+    const message = `the archive's sha256 is ${digest}, not the one given`;
+    proofs.push(
+      proofOf('sha256', typedHash(options.sha256) === digest ? [] : [finding('manifest/sha256', '', { message })]),
+    );
+  }
+  if (options.changeNote !== undefined) {
+    proofs.push(
+      proofOf('change-note', checkChangeNote(readText(options.changeNote), basename(options.changeNote), facts, true)),
+    );
+  }
+  proofs.push({ basis: [], findings: checkNeighbour(beside.changeNote, facts) });
+  if (options.signers !== undefined) {
+    const { signer, findings } = await checkSignature(archive.bytes, beside.signature, options.signers);
+    proofs.push({ ...proofOf('signature', findings), signer });
+  }
+  if (options.source !== undefined) {
+    proofs.push(proofOf('source', await compareWithSource(archive, digest, options.source)));
+  }
+  return proofs;
+}
+
+function checkNeighbour(path: string, facts: ArchiveFacts): RawFinding[] {
+  if (kindOf(path) !== 'file') return [];
+  const bytes = readWithin(path, LIMITS.fileBytes);
+  if (bytes) return checkChangeNote(textOf(bytes), basename(path), facts, false);
+  return [finding('manifest/change-note', basename(path), { message: 'the changeNote is too large to be one' })];
+}
+
+/** Takes a hash as tools print it: any letter case, after "sha256:", or before a file name. */
+function typedHash(typed: string): string {
+  const hash = /^(?:sha-?256[:=-] *)?([0-9a-f]{64})(?:\s.*)?$/i.exec(typed.trim())?.[1];
+  if (hash === undefined) throw new PackError('usage', '--sha256 takes 64 hexadecimal digits');
+  return hash.toLowerCase();
+}
+
+function factsOf({ bytes, tree, contentDigest }: ArchiveTarget, digest: string): ArchiveFacts {
+  return {
+    sha256: digest,
+    bytes: bytes.length,
+    files: tree.files.length,
+    fileHashes: () => new Set(tree.files.map((file) => sha256(file.bytes))),
+    contentDigest,
+  };
+}

@@ -1,0 +1,134 @@
+import { sha256 } from '../../core/bytes.js';
+import { finding, type RawFinding } from '../../core/finding.js';
+import { MANIFEST_PATH } from '../../core/record.js';
+import { step } from '../../host/run.js';
+import type { Component } from '../../license/component.js';
+import { reviewLicenses } from '../../license/licenses.check.js';
+import { type Inspection, inspect, judge } from '../../pack/checks.js';
+import { checkAgainstManifest } from '../../pack/manifest.js';
+import { type ArchiveTarget, openArchive } from '../../pack/open/archive.js';
+import { readPolicy } from '../../pack/recipe/policy.js';
+import { checkLimits } from '../../pack/seal.js';
+import { redactor } from '../../scrub/redactor.js';
+import { hashList, startScan } from '../../scrub/scan-tree.js';
+import { checkAgreement } from './agreement.js';
+import { checkPins, type Proof } from './pins.js';
+import type { Basis, VerifyOptions, VerifyResult } from './result.js';
+import { describeBasis } from './result.js';
+import { compareWithUpstream } from './upstream.js';
+
+export type { VerifyOptions, VerifyResult };
+
+export interface Verification {
+  result: VerifyResult;
+  /** The very bytes and files that were judged, for commands that go on to use them. */
+  archive: ArchiveTarget;
+  inspection: Reviewed;
+}
+
+interface Reviewed extends Inspection {
+  components: Component[];
+}
+
+const NOT_INSPECTED: Reviewed = { findings: [], scans: [], components: [] };
+
+/** Runs every check on an archive, and checks each pin that is given. */
+export async function verify(path: string, options: VerifyOptions = {}): Promise<VerifyResult> {
+  return (await verifyArchive(path, options)).result;
+}
+
+export async function verifyArchive(path: string, options: VerifyOptions = {}): Promise<Verification> {
+  const reviewerPolicy = options.policy === undefined ? undefined : readPolicy(options.policy);
+
+  await step('reading the archive');
+  const archive = await openArchive(path, { privateFile: options.privateFile, scrubbing: true });
+  const digest = sha256(archive.bytes);
+  if (!archive.readable) return verdict(archive, digest, NOT_INSPECTED, [], options);
+
+  const proofs = await checkPins(archive, digest, options);
+
+  if (options.upstream) {
+    await step('comparing with upstream');
+    proofs.push(await upstreamProof(archive));
+  }
+
+  await step('checking and scrubbing');
+  // An address in a file that is proven to be upstream's is not the author's leak, manifest or not.
+  const unmodifiedFolders = archive.context.unmodifiedFolders.concat(proofs.flatMap(({ proven }) => proven ?? []));
+  const context = { reviewerPolicy, trustAuthorPolicy: trustsAuthor(proofs, options) };
+  const inspection = {
+    ...(await inspect(archive, startScan(archive.tree, { ...archive.context, unmodifiedFolders }), context)),
+    components: reviewLicenses(archive, context).components,
+  };
+  proofs.unshift(checkManifest(archive, inspection, proofs, options));
+  return verdict(archive, digest, inspection, proofs, options);
+}
+
+async function upstreamProof(archive: ArchiveTarget): Promise<Proof> {
+  const { folders, proven, findings } = await compareWithUpstream(archive);
+  return { basis: proven.length > 0 ? ['upstream'] : [], findings, upstream: folders, proven };
+}
+
+function held(proofs: readonly Proof[]): Basis[] {
+  return proofs.flatMap(({ basis }) => basis);
+}
+
+function trustsAuthor(proofs: readonly Proof[], { acceptWaivers }: VerifyOptions): boolean {
+  return acceptWaivers === true || held(proofs).some((basis) => basis === 'signature' || basis === 'source');
+}
+
+function checkManifest(
+  { manifest, name, tree }: ArchiveTarget,
+  { scans }: Inspection,
+  pins: readonly Proof[],
+  { foreign }: VerifyOptions,
+): Proof {
+  if (manifest === undefined) {
+    // Upstream speaks for the vendored folders alone.
+    const excused =
+      foreign || held(pins).some((basis) => basis !== 'upstream') || tree.get(MANIFEST_PATH) !== undefined;
+    return { basis: [], findings: excused ? [] : [finding('manifest/missing', MANIFEST_PATH)] };
+  }
+  const altered = checkAgainstManifest(manifest, name, hashList(tree, scans));
+  const findings = altered.length > 0 ? altered : checkAgreement(manifest, tree);
+  return {
+    basis: findings.length === 0 ? ['self-consistent'] : [],
+    findings: findings.concat(checkLimits(tree, manifest.limits)),
+  };
+}
+
+function verdict(
+  archive: ArchiveTarget,
+  digest: string,
+  inspection: Reviewed,
+  proofs: readonly Proof[],
+  options: VerifyOptions,
+): Verification {
+  const { manifest } = archive;
+  const current = redactor();
+  const findings: RawFinding[] = [archive, inspection, ...proofs].flatMap((part) => part.findings);
+  const basis = held(proofs);
+  const signer = proofs.flatMap((proof) => (proof.signer ? current.allow(proof.signer) : []))[0];
+  const upstream = proofs.find((proof) => proof.upstream)?.upstream;
+  const proven = new Set(proofs.flatMap((proof) => proof.proven ?? []));
+  const result: VerifyResult = {
+    ...judge(archive, findings, { ...options, acceptWaivers: trustsAuthor(proofs, options) }),
+    archive: {
+      path: current.location(archive.root),
+      sha256: digest,
+      bytes: archive.bytes.length,
+      files: archive.tree.files.length,
+    },
+    name: manifest?.name ?? null,
+    version: manifest?.version ?? null,
+    basis,
+    restsOn: current.clear(describeBasis(basis, signer, upstream ?? [])),
+    upstream,
+    signer,
+    takenOnTrust: archive.context.unmodifiedFolders.filter((folder) => !proven.has(folder)),
+    notDecoded: inspection.scans
+      .filter(({ coverage }) => coverage === 'media' || coverage === 'unopened')
+      .map(({ path }) => path),
+  };
+  return { result, archive, inspection };
+}

@@ -1,0 +1,95 @@
+import { groupBy } from '../../core/groups.js';
+import { baseName } from '../../core/paths.js';
+import { byteSize, plural } from '../../core/text.js';
+import type { Review, ReviewedFile } from '../gather.js';
+import type { Withheld } from '../previews.js';
+import { type Remark, remarksInFile } from './findings.js';
+import { badge, facts, type Html, html } from './html.js';
+import { markdownFormatter } from './markdown.js';
+
+const WITHHELD: Readonly<Record<Withheld, string>> = {
+  private: 'Not shown: a file of this name holds credentials or private state.',
+  unsure: 'Not shown: it may hold a secret that cannot be masked with certainty.',
+  media:
+    'Not shown: media is never decoded. The scrub searched it for strings only, so look at it yourself after unpacking.',
+  container: 'Not shown: it is a container of other files. A finding says so if the scrub could not read them all.',
+  binary: 'Not shown: it is binary. The scrub searched it for strings.',
+  'too large': 'Not shown: it is too large for this page. The scrub read all of it.',
+  'page full': 'Not shown: this page holds no more previews. The scrub read all of it.',
+};
+/** A larger tree starts with its folders closed, but for those that lead to a finding. */
+const SMALL_TREE = 60;
+
+interface Entry extends ReviewedFile {
+  index: number;
+  remarks: Remark[];
+  change: string | undefined;
+}
+
+export function filesSection({ files, since }: Review, remarks: readonly Remark[]): Html {
+  const remarksByPath = groupBy(remarks, ({ path }) => path);
+  const changes = new Map(since?.files.map(({ path, change }) => [path, change]));
+  const entries = files.map((file, index) => ({
+    ...file,
+    index,
+    remarks: remarksByPath.get(file.path) ?? [],
+    change: changes.get(file.path),
+  }));
+  const format = markdownFormatter();
+  return html`<section id="files"><h2>Files</h2>
+    <div class="card browser">
+      <nav class="side" aria-label="Files">
+        <div class="tools">
+          <input id="filter" type="search" placeholder="Filter by path   /" aria-label="Filter by path" autocomplete="off">
+          <select id="kind" aria-label="Show only"><option value="">All</option><option value="flagged">Findings</option>
+            ${since && html`<option value="changed">Changed</option>`}<option value="script">Scripts</option><option value="withheld">Not shown</option></select>
+        </div>
+        <div id="tree">${tree(entries, 0, entries.length <= SMALL_TREE)}</div>
+        <p class="foot"><span id="count" role="status">${plural(files.length, 'file')}</span><span class="keys"><kbd>j</kbd> <kbd>k</kbd> next, previous</span></p>
+      </nav>
+      <div id="viewer" tabindex="0" role="region" aria-label="Preview">${entries.map((entry) => preview(entry, format))}</div>
+    </div>
+  </section>`;
+}
+
+/** The entries of one folder, whose names start at `offset` in their paths. */
+function tree(entries: readonly Entry[], offset: number, isSmall: boolean): Html {
+  const byFolder = groupBy(entries, ({ path }) => path.slice(offset, Math.max(offset, path.indexOf('/', offset) + 1)));
+  const folders = [...byFolder].filter(([name]) => name !== '');
+  const folder = ([name, inside]: [string, Entry[]]): Html => {
+    const worst = ['error', 'warning'].find((level) => inside.some(({ remarks }) => remarks[0]?.level === level));
+    const isOpen = isSmall || worst === 'error' || (folders.length <= 2 && offset === 0);
+    return html`<li><details${isOpen && html` open`}><summary><span class="name">${name}</span>${worst && dot(worst)}<span class="size">${inside.length}</span></summary>${tree(inside, offset + name.length, isSmall)}</details></li>`;
+  };
+  return html`<ul>${byFolder.get('')?.map(treeRow)}${folders.map(folder)}</ul>`;
+}
+
+function dot(level: string): Html {
+  return html`<span class="dot ${level}" role="img" aria-label="${level}"></span>`;
+}
+
+function treeRow({ index, path, size, executable, remarks, change, preview }: Entry): Html {
+  const kinds = [
+    remarks.length > 0 && 'flagged',
+    change && 'changed',
+    executable && 'script',
+    'withheld' in preview && 'withheld',
+  ];
+  const changeMark =
+    change &&
+    html`<span class="mark ${change}" role="img" aria-label="${change}">${change === 'added' ? '+' : '±'}</span>`;
+  return html`<li><a href="#f${index}" class="${kinds.filter(Boolean).join(' ')}"><span class="name">${baseName(path)}</span>${changeMark}${remarks[0] && dot(remarks[0].level)}<span class="size">${byteSize(size)}</span></a></li>`;
+}
+
+function preview(entry: Entry, format: (path: string, text: string) => Html | undefined): Html {
+  const { index, path, size, sha256, executable, remarks, change, preview: shown } = entry;
+  const formatted = 'text' in shown ? format(path, shown.text) : undefined;
+  const content =
+    'withheld' in shown
+      ? html`<p class="empty">${WITHHELD[shown.withheld]}</p>`
+      : html`<pre class="source">\n${shown.text}</pre>${formatted && html`<template>${formatted}</template>`}
+          ${shown.isCut && html`<p class="empty">The preview ends here, but the file goes on. The scrub read all of it.</p>`}`;
+  return html`<article id="f${index}"><header><div><h3>${path}</h3> ${executable && badge('warning', 'executable')} ${change && badge('note', change)}</div>
+    ${facts({ Size: size < 1024 ? plural(size, 'byte') : `${byteSize(size)} (${plural(size, 'byte')})`, sha256: html`<code>${sha256}</code>` })}</header>
+    ${remarksInFile(remarks)}${size === 0 ? html`<p class="empty">The file is empty.</p>` : content}</article>`;
+}

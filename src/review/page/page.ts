@@ -1,0 +1,73 @@
+import { createHash } from 'node:crypto';
+import { TOOL } from '../../core/tool.js';
+import { readText } from '../../host/files.js';
+import { installedPath } from '../../host/installation.js';
+import type { Review } from '../gather.js';
+import { changesSection } from './changes.js';
+import { filesSection } from './files.js';
+import { findingsSection, remarksOf } from './findings.js';
+import { Html, html } from './html.js';
+import { licensesSection } from './licenses.js';
+import { fileLinks } from './links.js';
+import { overviewSection, titleOf, verdictHeader } from './summary.js';
+
+interface Section {
+  id: string;
+  label: string;
+  count?: number;
+  content: Html;
+}
+
+export function renderPage(review: Review): string {
+  const remarks = remarksOf(review.result);
+  const sections = sectionsOf(review, remarks);
+  const [style, script] = [asset('page.css'), asset('page.js')];
+  const tab = ({ id, label, count }: Section): Html =>
+    html`<a href="#${id}">${label}${count !== undefined && html` <span class="quiet">${count}</span>`}</a>`;
+  return html`<!doctype html>
+    <html lang="en"><head><meta charset="utf-8">
+    <meta http-equiv="Content-Security-Policy" content="${policy(style, script)}">
+    <meta name="viewport" content="width=device-width, initial-scale=1"><meta name="referrer" content="no-referrer">
+    <title>${review.result.ok ? 'Verified' : 'Not verified'}: ${titleOf(review)}</title>
+    <style>${style}</style></head><body>
+    ${verdictHeader(review, remarks)}
+    <nav class="tabs" aria-label="Sections"><div class="page">${sections.map(tab)}<button id="theme" type="button" aria-label="Switch between light and dark">◐</button></div></nav>
+    <main class="page">${sections.map(({ content }) => content)}</main>
+    <footer class="page quiet">Made by ${TOOL.name} ${TOOL.version}. Nothing in the archive was run, and this page loads nothing.
+      The checks do not judge what the pack tells an agent to do: read SOUL.md, the skills and the scripts for that.</footer>
+    <script>${script}</script></body></html>\n`.markup;
+}
+
+function sectionsOf(review: Review, remarks: ReturnType<typeof remarksOf>): Section[] {
+  const { files, components, since, result } = review;
+  const link = fileLinks(files);
+  const overview = { id: 'overview', label: 'Overview', content: overviewSection(review, link) };
+  const findings = {
+    id: 'findings',
+    label: 'Findings',
+    count: remarks.length,
+    content: findingsSection(remarks, link),
+  };
+  return [
+    ...(result.ok ? [overview, findings] : [findings, overview]),
+    since && { id: 'changes', label: 'Changes', count: since.files.length, content: changesSection(since, link) },
+    files.length > 0 && { id: 'files', label: 'Files', count: files.length, content: filesSection(review, remarks) },
+    components.length > 0 && {
+      id: 'licences',
+      label: 'Licences',
+      count: components.length,
+      content: licensesSection(review, link),
+    },
+  ].filter((section) => typeof section === 'object');
+}
+
+/** A browser hashes the text after making its line endings LF. */
+function asset(name: string): Html {
+  return new Html(readText(installedPath('templates/review', name)).replaceAll('\r\n', '\n'));
+}
+
+/** Only our own style and script apply, and nothing may be fetched, framed or submitted. */
+function policy(style: Html, script: Html): string {
+  const hash = ({ markup }: Html): string => `'sha256-${createHash('sha256').update(markup).digest('base64')}'`;
+  return `default-src 'none'; style-src ${hash(style)}; script-src ${hash(script)}; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'`;
+}

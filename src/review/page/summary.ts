@@ -1,0 +1,105 @@
+import { groupBy } from '../../core/groups.js';
+import { baseName } from '../../core/paths.js';
+import { byteSize, plural } from '../../core/text.js';
+import type { Review } from '../gather.js';
+import { type Remark, tally } from './findings.js';
+import { badge, facts, type Html, html, shortList } from './html.js';
+import type { FileLink } from './links.js';
+
+/** Each question that a reviewer has, and the areas of the findings that answer it; the rest are about loading. */
+const QUESTIONS: Readonly<Record<string, readonly string[]>> = {
+  Archive: ['archive', 'manifest', 'signature', 'source'],
+  Secrets: ['secret'],
+  'Private details': ['identity'],
+  'Hidden text': ['unicode'],
+  Licences: ['license', 'provenance'],
+  Structure: [],
+};
+
+export function titleOf({ result: { name, version }, fileName }: Review): string {
+  return name === null ? fileName : `${name} ${version}`;
+}
+
+export function verdictHeader(review: Review, remarks: readonly Remark[]): Html {
+  const { ok, restsOn, findings } = review.result;
+  const isStrictOnly = !findings.some(({ severity }) => severity === 'error');
+  const refusal = isStrictOnly
+    ? 'Warnings block, as --strict was given.'
+    : 'Do not install or publish it. Send the findings below to its author.';
+  return html`<header class="verdict ${ok ? 'good' : 'error'}"><div class="page">
+    <span class="seal" aria-hidden="true">${ok ? '✓' : '✕'}</span>
+    <div><h1>${ok ? 'Verified' : 'Not verified'}<span class="subject">: ${titleOf(review)}</span></h1>
+      <p>${ok ? `Rests on: ${restsOn}.` : refusal}</p></div>
+  </div></header>
+  <ul class="page checks" aria-label="Checks">${checks(review, remarks)}</ul>`;
+}
+
+function checks({ readable, result }: Review, remarks: readonly Remark[]): Html[] {
+  const questionOf = ({ code }: Remark): string =>
+    Object.keys(QUESTIONS).find((question) => QUESTIONS[question]?.includes(code.split('/')[0] ?? '')) ?? 'Structure';
+  const { notDecoded, takenOnTrust } = result;
+  const gaps: Record<string, string | false> = {
+    Secrets: notDecoded.length > 0 && `${notDecoded.length} not decoded`,
+    'Private details': takenOnTrust.length > 0 && `${plural(takenOnTrust.length, 'folder')} on trust`,
+  };
+  const byQuestion = groupBy(remarks, questionOf);
+  return Object.keys(QUESTIONS).map((question) => {
+    const found = byQuestion.get(question);
+    const answer = found ? tally(found) : readable ? badge('good', 'nothing found') : badge('plain', 'not checked');
+    const gap = gaps[question];
+    return html`<li class="card"><strong>${question}</strong><span>${answer}${gap && badge('plain', gap)}</span></li>`;
+  });
+}
+
+export function overviewSection(review: Review, link: FileLink): Html {
+  const { record, result, skills, files } = review;
+  const variables = (record?.env ?? []).map(
+    ({ name, description, required }) =>
+      html`<code>${name}</code> ${badge('plain', required === false ? 'optional' : 'required')} ${description}`,
+  );
+  const described = skills.map(
+    ({ name, description, path }) => html`${link(path, { label: name })} <span class="block">${description}</span>`,
+  );
+  const scripts = files.filter(({ executable }) => executable).map(({ path }) => link(path));
+  const notDecoded = result.notDecoded.map((path) => link(path));
+  const onTrust = result.takenOnTrust.map((folder) => link(`${folder}/`));
+  const lists = [
+    listCard('Skills', described),
+    listCard('Executable files', scripts),
+    listCard('Not decoded, so look at these yourself', notDecoded),
+    listCard('Said to be unmodified third-party content, so not scrubbed for private details', onTrust),
+  ];
+  return html`<section id="overview"><h2>Overview</h2><div class="columns">
+    <div><div class="card">${record && html`<p class="lead">${record.description}</p>`}${identity(review)}</div>
+      ${listCard('Asks for these variables', variables)}</div>
+    <div>${lists}</div>
+  </div></section>`;
+}
+
+function identity({ record, result, fileName, files, readable }: Review): Html {
+  const { archive } = result;
+  const unpacked = files.reduce((sum, { size }) => sum + size, 0);
+  const classes = [...(record?.classification?.skills ?? []), ...(record?.classification?.domains ?? [])];
+  return facts({
+    Archive: html`<span class="path">${fileName}</span>`,
+    Size:
+      byteSize(archive.bytes) + (readable ? `; ${plural(archive.files, 'file')}, ${byteSize(unpacked)} unpacked` : ''),
+    sha256: html`<code class="whole">${archive.sha256}</code>`,
+    'Signed by': result.signer,
+    Authors: record?.authors.join(', '),
+    Licence: record?.license,
+    Released: record?.released,
+    Hermes: record?.hermes,
+    'Built with': record?.with.join(', '),
+    Classified:
+      classes.length > 0 &&
+      html`<span class="tags">${classes.map((name) => badge('plain', baseName(name).replaceAll('_', ' ')))}</span>`,
+  });
+}
+
+function listCard(title: string, items: readonly Html[]): Html | false {
+  return (
+    items.length > 0 &&
+    html`<div class="card"><h3>${title} <span class="quiet">${items.length}</span></h3>${shortList(items, 5)}</div>`
+  );
+}

@@ -1,0 +1,67 @@
+import { PackError } from '../core/errors.js';
+import { MIB } from '../core/limits.js';
+import { type OpenOptions, openTarget, type Target } from '../pack/open/open.js';
+import { type Changes, describeChanges } from '../release/diff/changes.js';
+import { compareSubjects } from '../release/diff/compare.js';
+import { diffTexts, type FileDiff } from '../release/diff/diff.js';
+import { redactor } from '../scrub/redactor.js';
+import { scanTree } from '../scrub/scan-tree.js';
+import type { ScannedTree } from './previews.js';
+import { cut, previewOf } from './previews.js';
+
+export type Version = Target & ScannedTree;
+
+export interface ShownDiff extends FileDiff {
+  isCut?: boolean;
+}
+
+/** What changed since a previous version, masked. */
+export interface Since extends Pick<Changes, 'versions' | 'suggestedBump' | 'bumpReasons'> {
+  summary: string[];
+  files: ShownDiff[];
+}
+
+const PATCH_BUDGET = 8 * MIB;
+
+export async function openPrevious(path: string, { privateFile }: OpenOptions): Promise<Version> {
+  const previous = await openTarget(path, { privateFile });
+  if (previous.kind === 'folder')
+    throw new PackError('usage', `${path} is neither an archive nor a pack`, 'Give --previous the earlier .tgz.');
+  if (!previous.readable)
+    throw new PackError(
+      'invalid-input',
+      `cannot compare with ${path}: ${previous.findings[0]?.message ?? 'it cannot be read'}`,
+    );
+  return { ...previous, scans: await scanTree(previous.tree, previous.context) };
+}
+
+/** Every string of the result is masked. */
+export function changesSince(old: Version, next: Version): Since {
+  const { files: changed, ...rest } = compareSubjects(old, next);
+  const tests = [old, next].map(sureTest);
+  const shown = changed.filter(({ path }) => tests.every((isSure) => isSure(path)));
+  const diffs = diffTexts(shown, old.tree, next.tree);
+  const byChange = new Map(shown.map((change, index) => [change, diffs[index]]));
+  let room = PATCH_BUDGET;
+  const files = changed.map((change): ShownDiff => {
+    const listed = { ...change, path: redactor().mask(change.path) };
+    const { patch, noPatch } = byChange.get(change) ?? { noPatch: 'private' };
+    if (patch === undefined || room <= 0) return { ...listed, noPatch: patch === undefined ? noPatch : 'too large' };
+    const { text, isCut } = cut(patch);
+    room -= text.length;
+    return { ...listed, patch: text, isCut };
+  });
+  const { versions, suggestedBump, bumpReasons, ...others } = redactor().redact(rest);
+  const summary = describeChanges({ versions, suggestedBump, bumpReasons, ...others, files });
+  return { versions, suggestedBump, bumpReasons, summary, files };
+}
+
+/** A diff may show of either side only what its preview would. */
+function sureTest({ tree, scans }: ScannedTree): (path: string) => boolean {
+  const scanOf = new Map(scans.map((scan) => [scan.path, scan]));
+  return (path) => {
+    const [file, scan] = [tree.get(path), scanOf.get(path)];
+    const preview = file && scan && previewOf(file, scan);
+    return !(preview && 'withheld' in preview && ['unsure', 'private'].includes(preview.withheld));
+  };
+}

@@ -1,0 +1,95 @@
+import { changeLines, originalsLine, someOf } from '../authoring/changes-view.js';
+import type { FixOptions, FixResult } from '../authoring/fix/fix.js';
+import { scrubFix } from '../authoring/fix/fix.js';
+import type { Command, CommonFlags } from '../core/command.js';
+import { ACCEPT_WAIVERS_FLAG, flag, PRIVATE_FLAG, reply, WITH_FLAG } from '../core/command.js';
+import { PackError } from '../core/errors.js';
+import { areaOf, CATALOGUE } from '../core/finding.js';
+import { byteSize, plural } from '../core/text.js';
+import { columns, type View } from '../core/view.js';
+import type { ScrubResult } from './operations/scrub.js';
+import { scrub } from './operations/scrub.js';
+
+export const commands: Command[] = [
+  {
+    usage: 'scrub [path]',
+    description: 'look for secrets and identities in a pack, a folder or an archive',
+    examples: ['scrub sitebase', 'scrub . --fix --dry-run'],
+    flags: [
+      PRIVATE_FLAG,
+      WITH_FLAG,
+      ACCEPT_WAIVERS_FLAG,
+      flag('--fix', 'apply the private rewrites, and put placeholders where findings are'),
+      flag('--dry-run', 'with --fix: show the changes, and write nothing'),
+    ],
+    async run(flags: CommonFlags & FixOptions & { fix?: boolean }, path?: string) {
+      if (!flags.fix) return reply(await scrub(path ?? '.', flags), (result) => scrubView(result, flags.verbose));
+      if (path === undefined)
+        throw new PackError('usage', '--fix changes files, so name the pack or folder', 'For this folder, give ".".');
+      return reply(await scrubFix(path, flags), (result) => fixView(result, flags.verbose));
+    },
+  },
+];
+
+const HOW_READ = {
+  binary: 'binary, strings scanned',
+  container: 'container, members scanned',
+  media: 'media, not decoded (strings scanned)',
+  unopened: 'could not be opened',
+} as const;
+
+function scrubView(result: ScrubResult, verbose: boolean): View {
+  const { ok, files, bytes, sample, kind, privateListUsed, leftOut } = result;
+  const scanned = `${plural(files, 'file')}, ${byteSize(bytes)}${sample ? ', of the sample pack that ships with the tool' : ''}`;
+  const notScanned = leftOut.map(({ path }) => path);
+  return {
+    body: verbose ? columns(leftOut.map(({ path, reason }) => ['left out', path, reason])) : [],
+    verdict: ok ? `Scrubbed ${scanned}: nothing blocks` : `Scrubbed ${scanned}: not fit to publish`,
+    details: [
+      ...coverageLines(result, verbose),
+      ...(leftOut.length > 0
+        ? [`not scanned${kind === 'pack' ? ', as it does not ship' : ''}: ${someOf(notScanned, verbose)}`]
+        : []),
+      privateListUsed
+        ? 'a private list was used'
+        : 'no private list was used, so names with no fixed shape were not looked for',
+    ],
+    next: ok ? undefined : nextStep(result),
+  };
+}
+
+function coverageLines({ coverage }: ScrubResult, verbose: boolean): string[] {
+  const others = (Object.keys(HOW_READ) as (keyof typeof HOW_READ)[]).filter((how) => coverage[how].length > 0);
+  return [
+    `text: ${plural(coverage.text, 'file')}`,
+    ...others.map((how) => `${HOW_READ[how]}: ${someOf(coverage[how], verbose)}`),
+  ];
+}
+
+function nextStep({ kind, findings }: ScrubResult): string | undefined {
+  if (!findings.some(({ code, severity }) => severity === 'error' && areaOf(code) === 'scrub')) return undefined;
+  if (kind === 'archive') return 'remove these from the source, and build it again';
+  const waiving = kind === 'pack' ? '; `pack waive` records one that is harmless' : '';
+  return `edit these, or add --fix to put placeholders in${waiving}`;
+}
+
+function fixView(result: FixResult, verbose: boolean): View {
+  const { changes, written, originals } = result;
+  const view = scrubView(result, verbose);
+  const count = plural(changes.length, 'file');
+  const isPreview = !written && changes.length > 0;
+  return {
+    body: [...changes.flatMap((change) => changeLines(change, verbose)), ...(view.body ?? [])],
+    verdict: `${written ? `Changed ${count}` : isPreview ? `Would change ${count}` : 'Changed nothing'}. ${view.verdict}`,
+    details: [...originalsLine(originals), ...(view.details ?? [])],
+    next: isPreview ? 'run this again without --dry-run' : stepAfterFix(result),
+  };
+}
+
+function stepAfterFix(result: FixResult): string | undefined {
+  if (result.ok) return result.written ? 'read the changes, and revoke any key that was ever shared' : undefined;
+  if (result.findings.some(({ code, severity }) => severity === 'error' && CATALOGUE[code].listUnusable))
+    return 'put the private list right, then run this again: nothing is fixed without it';
+  const byHand = 'edit the rest by hand: --fix changes only your own UTF-8 text, and names only through `rewrite`';
+  return nextStep(result) && byHand;
+}

@@ -1,0 +1,53 @@
+import type { RawFinding } from '../core/finding.js';
+
+/** What only the builder knows. It changes the verdict, never the bytes, and is never quoted. */
+export interface LocalKnowledge {
+  /** From the private list. */
+  terms: string[];
+  projects: string[];
+  /** Values in the source's own credential stores. */
+  credentials: string[];
+  /** This user's distinctive login, host name and git identity. */
+  identities: string[];
+}
+
+/** Plain data, so that it can be sent to a worker thread. */
+export interface ScrubContext {
+  local: LocalKnowledge;
+  /** Names and addresses here are published on purpose. */
+  authors: string[];
+  /** Folders of unmodified third-party files, where identities pass and secrets do not. */
+  unmodifiedFolders: string[];
+}
+
+export const NO_CONTEXT: ScrubContext = {
+  local: { terms: [], projects: [], credentials: [], identities: [] },
+  authors: [],
+  unmodifiedFolders: [],
+};
+
+export function joinContexts(a: ScrubContext, b: ScrubContext): ScrubContext {
+  const both = (key: keyof LocalKnowledge): string[] => [...new Set([...a.local[key], ...b.local[key]])];
+  return {
+    local: {
+      terms: both('terms'),
+      projects: both('projects'),
+      credentials: both('credentials'),
+      identities: both('identities'),
+    },
+    authors: [...a.authors, ...b.authors],
+    unmodifiedFolders: [...a.unmodifiedFolders, ...b.unmodifiedFolders],
+  };
+}
+
+export function withCredentials(context: ScrubContext, credentials: readonly string[]): ScrubContext {
+  return joinContexts(context, { ...NO_CONTEXT, local: { ...NO_CONTEXT.local, credentials: [...credentials] } });
+}
+
+/** How far the scrub saw into a file: "media" had its strings scanned but was not decoded. */
+export type Coverage = 'text' | 'binary' | 'container' | 'media' | 'unopened';
+
+export interface FileScan {
+  findings: RawFinding[];
+  coverage: Coverage;
+}

@@ -1,0 +1,59 @@
+import { finding, type RawFinding } from '../../core/finding.js';
+import { RECIPE_FILE } from '../../core/recipe.js';
+import type { LocalKnowledge } from '../context.js';
+import { NO_CONTEXT } from '../context.js';
+import { redactor } from '../redactor.js';
+import { builderIdentities } from './builder-identity.js';
+import { readCredentials } from './credentials.js';
+import { loadPrivateLists } from './private-list.js';
+
+export interface KnowledgeSources {
+  /** The pack or folder on disk; absent for an archive. */
+  root?: string | undefined;
+  privateFile?: string | undefined;
+  /** It is an error to have no private list. */
+  required?: boolean;
+  /** Disk paths of the files and folders that selection left out as credential stores. */
+  credentialStores?: readonly string[];
+  /** Adds this user's login, host name and git identity. */
+  builder?: boolean;
+}
+
+export interface LoadedKnowledge {
+  local: LocalKnowledge;
+  rewrite: Record<string, string>;
+  listUsed: boolean;
+  findings: RawFinding[];
+}
+
+/** The run's redactor learns it too. */
+export async function loadLocalKnowledge(sources: KnowledgeSources): Promise<LoadedKnowledge> {
+  const [loaded, identities] = await Promise.all([
+    loadPrivateLists(sources.root, sources.privateFile),
+    sources.builder ? builderIdentities(sources.root) : [],
+  ]);
+  const credentials = readCredentials(sources.credentialStores ?? []);
+  const lists = loaded.flatMap(({ list }) => list ?? []);
+  const rewrite = Object.fromEntries(lists.flatMap((list) => list.rewrite));
+  const terms = [...new Set([...lists.flatMap((list) => list.terms), ...rewrittenTerms(rewrite)])];
+  const projects = [...new Set(lists.flatMap((list) => list.projects))];
+  const findings = loaded.flatMap((file) => file.findings);
+  if (sources.required && lists.length === 0) findings.push(missingList(loaded.length > 0));
+  const local = { terms, projects, credentials, identities };
+  redactor().know({ ...NO_CONTEXT, local });
+  return { local, rewrite, listUsed: lists.length > 0, findings };
+}
+
+/** Wording that has a rewrite must not ship as it is, unless the replacement itself repeats it. */
+function rewrittenTerms(rewrite: Record<string, string>): string[] {
+  const replacements = Object.values(rewrite).join('\n').toLowerCase();
+  return Object.keys(rewrite).filter((from) => !replacements.includes(from.toLowerCase()));
+}
+
+function missingList(isEmpty: boolean): RawFinding {
+  const empty = {
+    message: 'pack.yaml says `private: required`, and the private list is empty',
+    hint: 'In CI, check that the secret is set. To say that there are no terms, write `terms: []`.',
+  };
+  return finding('source/private-list-required', RECIPE_FILE, isEmpty ? empty : {});
+}

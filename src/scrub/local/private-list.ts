@@ -1,0 +1,87 @@
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { PackError } from '../../core/errors.js';
+import { finding, type RawFinding } from '../../core/finding.js';
+import { LIMITS } from '../../core/limits.js';
+import { PRIVATE_FILE, RECIPE_FILE } from '../../core/recipe.js';
+import { byteSize } from '../../core/text.js';
+import { environmentVariable } from '../../host/environment.js';
+import { kindOf, readText, sizeOf } from '../../host/files.js';
+import { isTrackedByGit } from '../../host/git-queries.js';
+import type { PrivateList } from './private-syntax.js';
+import { parsePrivateList } from './private-syntax.js';
+
+export interface LoadedList {
+  list: PrivateList | undefined;
+  findings: RawFinding[];
+}
+
+interface ListFile {
+  location: string;
+  /** How a finding names it, since its real path may be private too. */
+  label: string;
+}
+
+const NAMES = [PRIVATE_FILE, PRIVATE_FILE.replace('yaml', 'yml')];
+
+export function loadPrivateLists(root: string | undefined, privateFile: string | undefined): Promise<LoadedList[]> {
+  return Promise.all(listFiles(root, privateFile).map(load));
+}
+
+/** The lists that apply to a folder, as paths relative to it. */
+export function privateListsIn(root: string, privateFile: string | undefined): string[] {
+  return listFiles(root, privateFile).map(({ location }) => relative(root, location).split(sep).join('/'));
+}
+
+/** The most general comes first, so that a nearer rewrite overrides it. */
+function listFiles(root: string | undefined, privateFile: string | undefined): ListFile[] {
+  const files = [
+    ...(root === undefined ? [] : listsAround(resolve(root))),
+    ...named(environmentVariable('PACK_PRIVATE_FILE'), 'PACK_PRIVATE_FILE'),
+    ...named(privateFile, '--private'),
+  ];
+  return [...new Map(files.map((file) => [file.location, file])).values()];
+}
+
+function named(path: string | undefined, label: string): ListFile[] {
+  if (path === undefined) return [];
+  if (['file', 'other'].includes(kindOf(path))) return [{ location: resolve(path), label }];
+  // The value is not shown: a pipeline may have put the list itself there.
+  throw new PackError('not-found', `${label} does not name a file`, 'Give the path of the private list.');
+}
+
+/** In the folder, in the pack that holds it, and beside the packs/ folder that holds that. */
+function listsAround(root: string): ListFile[] {
+  let found = listsIn(root, '');
+  for (let folder = root, up = '../'; dirname(folder) !== folder; folder = dirname(folder), up += '../') {
+    const parent = dirname(folder);
+    const applies = basename(folder) === 'packs' || kindOf(join(parent, RECIPE_FILE)) === 'file';
+    if (applies) found = [...listsIn(parent, up), ...found];
+  }
+  return found;
+}
+
+function listsIn(folder: string, prefix: string): ListFile[] {
+  const files = NAMES.map((name) => ({ location: join(folder, name), label: prefix + name }));
+  return files.filter(({ location }) => kindOf(location) === 'file');
+}
+
+const piped = new Map<string, string>();
+
+/** A pipe can be read once, and --fix and sync look at the pack twice. */
+function listText(location: string): string {
+  const text = piped.get(location) ?? readText(location);
+  if (kindOf(location) === 'other') piped.set(location, text);
+  return text;
+}
+
+async function load({ location, label }: ListFile): Promise<LoadedList> {
+  if (sizeOf(location) > LIMITS.yamlBytes) {
+    const message = `the private list is over ${byteSize(LIMITS.yamlBytes)}`;
+    return { list: undefined, findings: [finding('source/invalid-private-list', label, { message })] };
+  }
+  const tracked = isTrackedByGit(location);
+  const { list, faults } = parsePrivateList(listText(location));
+  const findings = faults.map((fault) => finding('source/invalid-private-list', label, fault));
+  if (await tracked) findings.push(finding('source/private-list-tracked', label));
+  return { list, findings };
+}

@@ -1,0 +1,85 @@
+import { isUtf8 } from 'node:buffer';
+import { type StructuredPatchHunk, structuredPatch } from 'diff';
+import { MIB } from '../core/limits.js';
+import { textOf } from '../core/text.js';
+import { unwantedPart } from '../core/unwanted.js';
+import { redactor } from './redactor.js';
+
+// Finding the shortest patch costs about the square of its length, so each file and each comparison has a budget.
+const MOST_EDITS = 2000;
+const FEWEST_EDITS = 50;
+const BUDGET = 20_000_000;
+
+export type NoPatch = 'binary' | 'too large' | 'private' | 'line endings only' | 'masked values only';
+
+/** One file before and after a change; a side on which it is absent is left out. */
+export interface Sides {
+  path: string;
+  before?: Buffer | undefined;
+  after?: Buffer | undefined;
+}
+
+/** The hunks of a unified diff, or why there are none. */
+export type MaskedDiff = StructuredPatchHunk[] | NoPatch;
+
+const NOTHING = Buffer.alloc(0);
+
+/** Each text is masked whole before it is compared, because a hunk may lack the lines that give a secret away. */
+export function maskedDiffs(files: readonly Sides[], contextLines: number): MaskedDiff[] {
+  const current = redactor();
+  const pairs = files.map(({ path, before = NOTHING, after = NOTHING }) => ({ path, sides: [before, after] as const }));
+  current.learn(pairs.flatMap(({ path, sides }) => sides.map((bytes) => ({ path, bytes, executable: false }))));
+  let budget = BUDGET;
+  return pairs.map(({ path, sides }) => {
+    if (sides[0].equals(sides[1])) return [];
+    const reason = current.complete ? whyNotShown(path, sides) : 'private';
+    if (reason) return reason;
+    const [before, after] = sides.map((bytes) => current.mask(textOf(bytes), path)) as [string, string];
+    if (before === after) return 'masked values only';
+    if (before === '' || after === '') return [replacement(before, after)];
+    const maxEditLength = Math.max(FEWEST_EDITS, Math.min(MOST_EDITS, Math.sqrt(Math.max(0, budget))));
+    const options = { context: contextLines, maxEditLength, stripTrailingCr: contextLines === 0 };
+    const hunks = structuredPatch('', '', before, after, '', '', options)?.hunks;
+    budget -= (hunks ? editCount(hunks) : maxEditLength) ** 2;
+    // Past the budget, one hunk replaces the whole text.
+    return hunks ?? [replacement(before, after)];
+  });
+}
+
+function whyNotShown(path: string, sides: readonly Buffer[]): NoPatch | undefined {
+  if (['credential-store', 'private-list'].includes(unwantedPart(path)?.kind ?? '')) return 'private';
+  if (sides.some((bytes) => bytes.includes(0) || !isUtf8(bytes))) return 'binary';
+  if (sides.some((bytes) => bytes.length > MIB)) return 'too large';
+  const [before, after] = sides.map((bytes) => textOf(bytes).replaceAll('\r\n', '\n'));
+  return before === after ? 'line endings only' : undefined;
+}
+
+function editCount(hunks: readonly StructuredPatchHunk[]): number {
+  return hunks.flatMap(changedLines).length;
+}
+
+function replacement(before: string, after: string): StructuredPatchHunk {
+  const [removed, added] = [marked('-', before), marked('+', after)];
+  const ending = (text: string) => (text === '' || text.endsWith('\n') ? [] : ['\\ No newline at end of file']);
+  const lines = [...removed, ...ending(before), ...added, ...ending(after)];
+  return { oldStart: 1, oldLines: removed.length, newStart: 1, newLines: added.length, lines };
+}
+
+function marked(mark: string, text: string): string[] {
+  return text === ''
+    ? []
+    : text
+        .replace(/\n$/, '')
+        .split('\n')
+        .map((line) => mark + line);
+}
+
+export function hunkText({ oldStart, oldLines, newStart, newLines, lines }: StructuredPatchHunk): string {
+  const range = (start: number, count: number) => `${count === 0 ? start - 1 : start},${count}`;
+  return `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@\n${lines.join('\n')}\n`;
+}
+
+/** The lines that a hunk removes and adds, each led by its sign. */
+export function changedLines({ lines }: StructuredPatchHunk): string[] {
+  return lines.filter((line) => /^[+-]/.test(line)).map((line) => line.replace(/\r$/, ''));
+}

@@ -1,0 +1,156 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { relative } from 'node:path';
+import { CATALOGUE, type Code } from '../core/finding.js';
+import type { PackFile } from '../core/tree.js';
+import { joinContexts, NO_CONTEXT, type ScrubContext, withCredentials } from './context.js';
+import { secretsIn } from './known-secrets.js';
+import { createScanner, type Scanner, type Span } from './scanner.js';
+import { wholeValues } from './whole-values.js';
+
+const MOST_SECRETS = 5000;
+const LONGEST_REMEMBERED = 500;
+/** Under these keys a result holds words of our own, which a private term such as "error" must not spoil. */
+const OWN_KEY = /^(?:code|severity|kind|status|type|verdict|basis|change|action|origin|via|noPatch|suggestedBump)$/;
+const OWN_WORDS = /^[a-z][a-z/ -]{0,40}\d{0,3}$/;
+/** A word that may be a secret which only some other file gives away. */
+export const SECRET_LIKE = /(?<![a-z\d])(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{10,}/gi;
+
+/** Learns every secret and private term of a run, and masks them in whatever leaves it. */
+export class Redactor {
+  #context: ScrubContext = NO_CONTEXT;
+  #scanner: Scanner | undefined;
+  #complete = true;
+  readonly #unscanned = new Set<PackFile>();
+  readonly #unlearnt = new Set<PackFile>();
+  readonly #masked = new Map<string, string>();
+  readonly #cleared = new Set<string>();
+
+  know(context: ScrubContext): this {
+    this.#context = joinContexts(this.#context, context);
+    this.#scanner = undefined;
+    this.#masked.clear();
+    return this;
+  }
+
+  /** Files that the run has read. Unless they are scrubbed anyway, they are searched only if the output may repeat them. */
+  watch(files: readonly PackFile[]): void {
+    for (const file of files) this.#unscanned.add(file);
+  }
+
+  /** Takes the scrub's word for whether a file holds a secret. */
+  scanned(file: PackFile, holdsSecret: boolean): void {
+    this.#unscanned.delete(file);
+    if (holdsSecret) this.#unlearnt.add(file);
+  }
+
+  /** A secret is often known by its key or its file alone, so each one in these files is masked wherever it stands. */
+  learn(files: readonly PackFile[]): void {
+    for (const file of files) this.scanned(file, true);
+  }
+
+  /** False when there were too many secrets to look for. No file's text may then be shown. */
+  get complete(): boolean {
+    this.#current();
+    return this.#complete;
+  }
+
+  /** The secrets and identities in a text, each with the whole of its value. */
+  spans(text: string, path = '.'): Span[] {
+    const spans = this.#current().findSpans(text, path);
+    return wholeValues(
+      text,
+      spans.filter((span) => CATALOGUE[span.code].leak && !isWithinDigest(text, span)),
+    );
+  }
+
+  /** Mask a text whole before cutting it: one line of a private key is not known for what it is. */
+  mask(text: string, path = '.'): string {
+    this.#current();
+    const remember = path === '.' && text.length <= LONGEST_REMEMBERED;
+    const masked = (remember && this.#masked.get(text)) || withLabels(text, this.spans(text, path));
+    if (remember) this.#masked.set(text, masked);
+    return masked;
+  }
+
+  /** Masks secrets and the private list's terms, and leaves identities that are only known by their shape. */
+  maskSecrets(text: string): string {
+    const isHidden = ({ code }: Span): boolean => CATALOGUE[code].leak === 'secret' || CATALOGUE[code].listed === true;
+    return withLabels(text, this.spans(text).filter(isHidden));
+  }
+
+  /** Lets a text pass `redact` as it is: one that holds nothing of the input, or that was masked with its file's path. */
+  clear(text: string): string {
+    this.#cleared.add(text);
+    return text;
+  }
+
+  /** For what the caller gave or must use whole, such as a signer's address. */
+  allow(text: string): string {
+    return this.clear(this.maskSecrets(text));
+  }
+
+  /** A path on disk that the caller will use. If the working folder's name is private, it is given from there. */
+  location(path: string): string {
+    return this.allow(this.maskSecrets(path) === path ? path : relative('.', path) || '.');
+  }
+
+  /** A copy of plain data with every string masked. */
+  redact<Data>(data: Data): Data {
+    this.#learnRepeated(data);
+    const copy = (value: unknown, key: string): unknown => {
+      if (typeof value === 'string')
+        return this.#cleared.has(value) || (OWN_KEY.test(key) && OWN_WORDS.test(value)) ? value : this.mask(value);
+      if (Array.isArray(value)) return value.map((item) => copy(item, key));
+      if (typeof value !== 'object' || value === null) return value;
+      return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, copy(item, name)]));
+    };
+    return copy(data, '') as Data;
+  }
+
+  #learnRepeated(data: unknown): void {
+    if (this.#unscanned.size === 0) return;
+    const suspects = new Set(JSON.stringify(data).replace(/\\./g, ' ').match(SECRET_LIKE));
+    if (suspects.size === 0) return;
+    const anySuspect = new RegExp([...suspects].map((word) => word.slice(0, 16)).join('|'));
+    this.learn([...this.#unscanned].filter(({ bytes }) => anySuspect.test(bytes.toString('latin1'))));
+  }
+
+  #current(): Scanner {
+    if (this.#unlearnt.size > 0) {
+      const { values, complete } = secretsIn(this.#unlearnt, this.#context, MOST_SECRETS);
+      this.#unlearnt.clear();
+      this.#complete &&= complete;
+      if (values.length > 0) this.know(withCredentials(NO_CONTEXT, values));
+    }
+    this.#scanner ??= createScanner(this.#context);
+    return this.#scanner;
+  }
+}
+
+/** A term such as "Ada" can be spelt by chance in a sha256. */
+function isWithinDigest(text: string, { code, start, end }: Span): boolean {
+  const around =
+    (text.slice(Math.max(0, start - 64), start).match(/[\da-f]*$/)?.[0] ?? '') + text.slice(start, end + 64);
+  return CATALOGUE[code].leak === 'identity' && /^[\da-f]{64}(?![\da-z])/.test(around);
+}
+
+/** Puts a label in the place of each line of each span. Line breaks stay, so that line numbers hold. */
+export function withLabels(text: string, spans: readonly Span[], labelOf = (_: Code): string => '***'): string {
+  const parts = spans.map(({ code, start, end }, index) => {
+    const before = text.slice(spans[index - 1]?.end ?? 0, start);
+    return before + text.slice(start, end).replace(/[^\r\n]+/g, labelOf(code));
+  });
+  return parts.join('') + text.slice(spans.at(-1)?.end ?? 0);
+}
+
+const redactors = new AsyncLocalStorage<Redactor>();
+
+/** The redactor of the operation that is running. */
+export function redactor(): Redactor {
+  return redactors.getStore() ?? new Redactor();
+}
+
+export function withRedactor<T>(work: (current: Redactor) => T): T {
+  const current = new Redactor();
+  return redactors.run(current, work, current);
+}

@@ -1,3 +1,0 @@
-import { loadChunk } from '../host/code-cache.js';
-
-loadChunk('serve.cjs');
