@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { build, type InputOption, type OutputOptions, type RolldownOutput } from 'rolldown';
-import { noticesFor } from './notices.js';
+import { bundledPackages, noticesFor, refuseUndeclared } from './notices.js';
 
 const CLI = 'dist/lib/cli';
 const LIBRARY = 'dist/lib/api';
@@ -36,4 +36,6 @@ const bundles = await Promise.all([
   bundleForCli(['src/cli/main.ts', 'src/cli/worker.ts']),
 ]);
 chmodSync(`${CLI}/main.cjs`, 0o755);
-writeFileSync('dist/lib/THIRD-PARTY-NOTICES.txt', noticesFor(bundles.flatMap(moduleIds)));
+const packages = bundledPackages(bundles.flatMap(moduleIds));
+writeFileSync('dist/lib/THIRD-PARTY-NOTICES.txt', noticesFor(packages));
+refuseUndeclared(packages);

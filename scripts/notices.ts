@@ -1,18 +1,45 @@
 import { readdirSync, readFileSync } from 'node:fs';
 
-/** The licences of the packages whose code is bundled, which must travel with the bundle. */
-export function noticesFor(moduleIds: readonly string[]): string {
+interface Bundled {
+  folder: string;
+  name: string;
+  version: string;
+  license: string;
+}
+
+// It declares Node 24, so as a dependency it would make npm warn every user of Node 20.
+const MAY_BE_UNDECLARED = 'libdeflate';
+
+function packageJson(folder: string) {
+  return JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
+}
+
+export function bundledPackages(moduleIds: readonly string[]): Bundled[] {
   const folders = moduleIds.flatMap(
     (id) => /^[^\0].*\/node_modules\/(?:@[^/]+\/)?[^/]+/.exec(id.replaceAll('\\', '/')) ?? [],
   );
-  return [...new Set(folders)]
+  return [...new Set(folders)].map((folder) => ({ ...packageJson(folder), folder }));
+}
+
+/** A user's `npm audit` sees only what is declared, so even a library's own dependencies are, at the bundled version. */
+export function refuseUndeclared(packages: readonly Bundled[]): void {
+  const { dependencies } = packageJson('.');
+  const missing = packages
+    .filter(({ name, version }) => name !== MAY_BE_UNDECLARED && dependencies[name] !== version)
+    .map(({ name, version }) => `${name}@${version}`);
+  if (missing.length > 0)
+    throw new Error(`bundled but not declared; run: npm install --save-prod --save-exact ${missing.join(' ')}`);
+}
+
+/** The licences of the packages whose code is bundled, which must travel with the bundle. */
+export function noticesFor(packages: readonly Bundled[]): string {
+  return packages
     .map(noticeOf)
     .sort()
     .join(`\n${'-'.repeat(80)}\n`);
 }
 
-function noticeOf(folder: string): string {
-  const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
+function noticeOf({ folder, name, version, license }: Bundled): string {
   const texts = readdirSync(folder)
     .filter((file) => /^(?:licen[sc]e|notice)/i.test(file))
     .map((file) => readFileSync(`${folder}/${file}`, 'utf8').trim());
