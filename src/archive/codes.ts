@@ -7,14 +7,14 @@ const RENAME = 'Rename it, and build again.';
 export const codes = defineCodes('archive', {
   'archive/not-an-archive': {
     severity: 'error',
-    summary: 'this is not a gzipped tar archive',
+    summary: 'this is not a .tgz, .tar or .zip archive',
     hint: 'Give the .tgz file that `pack build` or `hermes profile export` wrote.',
     reading: true,
   },
   'archive/truncated': { severity: 'error', summary: 'the archive ends too early', hint: FETCH_AGAIN, reading: true },
   'archive/corrupt': { severity: 'error', summary: 'the compressed data is damaged', hint: FETCH_AGAIN, reading: true },
   'archive/empty': { severity: 'error', summary: 'the archive holds no files', hint: FETCH_AGAIN, reading: true },
-  'archive/bad-header': { severity: 'error', summary: 'a tar header is malformed', hint: FETCH_AGAIN, reading: true },
+  'archive/bad-header': { severity: 'error', summary: 'a header is malformed', hint: FETCH_AGAIN, reading: true },
   'archive/limit': {
     severity: 'error',
     summary: 'the archive is past a limit',
@@ -29,7 +29,7 @@ export const codes = defineCodes('archive', {
   },
   'archive/data-after-end': {
     severity: 'error',
-    summary: "data follows tar's end marker, which some tools read and others ignore",
+    summary: "data follows the archive's end marker, which some tools read and others ignore",
     hint: DO_NOT_EXTRACT,
     reading: true,
   },
@@ -41,14 +41,14 @@ export const codes = defineCodes('archive', {
   },
   'archive/conflicting-headers': {
     severity: 'error',
-    summary: 'extension headers conflict, so tools would disagree about an entry',
+    summary: 'headers conflict, so tools would disagree about an entry',
     hint: DO_NOT_EXTRACT,
     reading: true,
   },
   'archive/unsupported-entry': {
     severity: 'error',
-    summary: 'an entry uses a tar feature that tools read differently',
-    hint: 'Archive plain files and folders, without sparse, incremental or multi-volume options.',
+    summary: 'an entry uses a feature that tools read differently',
+    hint: 'Archive plain files and folders, without encryption or sparse, incremental or multi-volume options.',
     reading: true,
   },
   'archive/link': {
@@ -100,6 +100,12 @@ export const codes = defineCodes('archive', {
     reading: true,
   },
   'archive/name-encoding': { severity: 'error', summary: 'the name is not UTF-8', hint: RENAME, reading: true },
+  'archive/unmarked-names': {
+    severity: 'warning',
+    summary: 'the zip does not mark its names as UTF-8, so Python and Windows garble those that are not ASCII',
+    hint: 'Use ASCII names, or make the zip with `pack export` or `python -m zipfile -c`.',
+    reading: true,
+  },
   'archive/long-name': {
     severity: 'error',
     summary: 'the name is too long for common file systems',
@@ -158,6 +164,12 @@ export const codes = defineCodes('archive', {
     severity: 'error',
     summary: 'macOS added this AppleDouble file, which holds the attributes of its namesake',
     hint: 'Use `pack build`, or set COPYFILE_DISABLE=1 when running tar.',
+    reading: true,
+  },
+  'archive/finder-data': {
+    severity: 'note',
+    summary: "Finder added the files' attributes, which are scrubbed as header text and not taken as files",
+    hint: 'To leave them out, make the zip with `zip -r`.',
     reading: true,
   },
   'archive/extended-attributes': {

@@ -5,19 +5,41 @@ import { type Extension, isAttribute, isNumeric } from './tar-extensions.js';
 import type { TarHeader } from './tar-header.js';
 
 const MOST_TEXT = 16 * MIB;
+const MOST_EXTENSION_BYTES = 64 * MIB;
+const LONGEST_EXTENSION = MIB;
+const SHORTEST_TEXT = 3;
 const NOBODY_IN_PARTICULAR = new Set(['', 'root', 'wheel', 'staff', 'users', 'nobody', 'nogroup']);
+
+function tooMuchText(): Refusal {
+  return new Refusal('archive/limit', 'the headers carry too much text');
+}
 
 /** Gathers what headers say beyond names and sizes. No extractor shows it, yet it is published with the rest. */
 export class HeaderText {
   readonly #lines = new Set<string>();
   readonly #codes = new Set<'archive/owner-names' | 'archive/extended-attributes'>();
   #length = 0;
+  #extensionBytes = 0;
 
   add(line: string): void {
     if (line === '' || this.#lines.has(line)) return;
     this.#length += line.length;
-    if (this.#length > MOST_TEXT) throw new Refusal('archive/limit', 'the headers carry too much text');
+    if (this.#length > MOST_TEXT) throw tooMuchText();
     this.#lines.add(line);
+  }
+
+  /** The text among binary data, be it UTF-8 or UTF-16. */
+  addBytes(bytes: Buffer): void {
+    if (bytes.length > MOST_TEXT) throw tooMuchText();
+    const raw = bytes.toString('latin1');
+    for (const [run] of raw.matchAll(/[^\x00-\x08\x0e-\x1f]+/g)) if (run.length >= SHORTEST_TEXT) this.add(run);
+    for (const [run] of raw.matchAll(/(?:[ -~]\0){3,4096}[ -~]?/g)) this.add(run.replaceAll('\0', ''));
+  }
+
+  countExtension(size: number): void {
+    this.#extensionBytes += size;
+    if (size > LONGEST_EXTENSION || this.#extensionBytes > MOST_EXTENSION_BYTES)
+      throw new Refusal('archive/limit', 'the extension headers are too large');
   }
 
   addOwners({ owner, group }: TarHeader): void {

@@ -1,25 +1,13 @@
-import { crc32, createInflateRaw } from 'node:zlib';
+import { constants, crc32, createInflateRaw, inflateRawSync } from 'node:zlib';
 import { type ByteSource, slicesOf } from '../core/bytes.js';
 import { MIB } from '../core/limits.js';
-import { isZero } from './bytes.js';
-import { Refusal } from './refusal.js';
+import { endsAt, Refusal } from './refusal.js';
 
 // The layout is that of RFC 1952.
 const FIXED_HEADER = 10;
 const TRAILER = 8;
 const FLAG = { headerCrc: 2, extra: 4, name: 8, comment: 16, reserved: 0xe0 } as const;
 const LONGEST_NAME = 4096;
-const TAPE_RECORD = 10_240;
-
-const OTHER_FORMATS: readonly (readonly [offset: number, magic: string, name: string])[] = [
-  [0, 'PK\x03\x04', 'a zip file'],
-  [0, 'BZh', 'bzip2 data'],
-  [0, '\xfd7zXZ', 'xz data'],
-  [0, '\x28\xb5\x2f\xfd', 'zstd data'],
-  [0, 'version https://git-lfs', 'a Git LFS pointer'],
-  [0, '<', 'a web page'],
-  [257, 'ustar', 'an uncompressed tar'],
-];
 
 export interface GzipHeader {
   /** The original file name, which Python and gzip itself record. */
@@ -27,9 +15,12 @@ export interface GzipHeader {
   length: number;
 }
 
+export function isGzip(bytes: Buffer): boolean {
+  return bytes[0] === 0x1f && bytes[1] === 0x8b;
+}
+
 export function readGzipHeader(source: ByteSource): GzipHeader {
   const bytes = source.subarray(0, 2 * LONGEST_NAME);
-  if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) throw notGzip(bytes);
   if (bytes.length < FIXED_HEADER + TRAILER) throw new Refusal('archive/truncated');
   const flags = bytes.readUInt8(3);
   if (bytes[2] !== 8 || flags & FLAG.reserved) throw new Refusal('archive/corrupt', 'the gzip header is damaged');
@@ -37,12 +28,6 @@ export function readGzipHeader(source: ByteSource): GzipHeader {
     throw new Refusal('archive/hidden-data', 'the gzip header carries a comment or an extra field');
   const header = flags & FLAG.name ? withName(bytes) : { name: '', length: FIXED_HEADER };
   return flags & FLAG.headerCrc ? withHeaderCrc(bytes, header) : header;
-}
-
-function notGzip(bytes: Buffer): Refusal {
-  const other = OTHER_FORMATS.find(([at, magic]) => bytes.toString('latin1', at, at + magic.length) === magic);
-  const kind = bytes.length === 0 ? 'an empty file' : other?.[2];
-  return new Refusal('archive/not-an-archive', kind && `this is ${kind}, not a gzipped tar archive`);
 }
 
 function withName(bytes: Buffer): GzipHeader {
@@ -116,13 +101,28 @@ function checkTrailer(trailer: Buffer, crc: number, length: number): void {
 }
 
 function checkNothingFollows(bytes: ByteSource, end: number): void {
-  const rest = bytes.subarray(end, end + TAPE_RECORD);
-  // Writing to a pipe, bsdtar fills its last record with zeros.
-  const isRecordFill = bytes.length % TAPE_RECORD === 0 && rest.length < TAPE_RECORD && isZero(rest);
-  if (rest.length === 0 || isRecordFill) return;
-  const isMember = rest[0] === 0x1f && rest[1] === 0x8b;
+  if (endsAt(bytes, end)) return;
+  const isMember = isGzip(bytes.subarray(end, end + 2));
   throw new Refusal(
     'archive/data-after-gzip',
     isMember ? 'a second gzip member follows the first, which some tools read and others ignore' : undefined,
   );
+}
+
+export interface Inflated {
+  bytes: Buffer;
+  /** How many bytes of the input the stream took. */
+  used: number;
+}
+
+/** Where the limit is also the expected size, the output is made in one piece and not copied. */
+export function inflateAtMost(data: Buffer, limit: number, isExpected = false): Inflated | 'too-large' | 'damaged' {
+  const chunkSize = isExpected ? limit + constants.Z_MIN_CHUNK : constants.Z_DEFAULT_CHUNK;
+  try {
+    const result = inflateRawSync(data, { maxOutputLength: Math.max(limit, 1), chunkSize, info: true });
+    const { buffer, engine } = result as unknown as { buffer: Buffer; engine: { bytesWritten: number } };
+    return { bytes: buffer, used: engine.bytesWritten };
+  } catch (error) {
+    return error instanceof RangeError ? 'too-large' : 'damaged';
+  }
 }

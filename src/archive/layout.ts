@@ -1,9 +1,8 @@
 import { finding, type RawFinding } from '../core/finding.js';
 import { MANIFEST_PATH } from '../core/record.js';
 import { FileTree } from '../core/tree.js';
-import { entryFault, type Fault, hasOddMode, isFolder } from './entry-faults.js';
+import { decodeName, type Entry, entryFault, type Fault, hasOddMode } from './entry.js';
 import { checkNames, isAppleDouble } from './names.js';
-import { decodeName, type TarEntry } from './tar-stream.js';
 
 export interface Layout {
   top: string | undefined;
@@ -12,7 +11,7 @@ export interface Layout {
 }
 
 interface Placed {
-  entry: TarEntry;
+  entry: Entry;
   fault: Fault | undefined;
   /** The name as the archive spells it. */
   spelled: string;
@@ -22,31 +21,54 @@ interface Placed {
 }
 
 /** Turns entries into the files below the top folder, and says what is wrong with any other. */
-export function layOut(entries: readonly TarEntry[]): Layout {
+export function layOut(entries: readonly Entry[], needsTop: boolean): Layout {
   const placed = entries.map(place);
+  if (needsTop) return belowTop(placed);
+  const named = placed.filter(({ fault, first }) => fault || first !== '');
+  const sound = named.filter(({ fault }) => !fault);
+  const hasTop = sound.every((item) => item.first === sound[0]?.first && !isLooseFile(item));
+  return hasTop ? belowTop(named) : atRoot(named);
+}
+
+function belowTop(placed: readonly Placed[]): Layout {
   const top = chooseTop(placed.filter(({ fault, first }) => !fault && first !== '' && !isAppleDouble(first)));
   const inside = placed.filter((item) => !item.fault && item.first === top);
-  const files = inside.filter(({ entry, rest }) => rest !== '' && !isFolder(entry));
+  const topFindings = top === undefined ? withoutTop(placed) : [...besideTop(placed, top), ...checkNames([top])];
+  if (inside.some(isLooseFile)) topFindings.push(finding('archive/file-over-folder', ''));
+  return { top, ...filesOf(inside, [...placed.flatMap((item) => faultFinding(item, top)), ...topFindings]) };
+}
+
+function atRoot(placed: readonly Placed[]): Layout {
+  const inside = placed
+    .filter(({ fault }) => !fault)
+    .map((item) => ({ ...item, rest: item.rest === '' ? item.first : `${item.first}/${item.rest}` }));
+  const faults = placed.flatMap((item) => faultFinding(item, undefined));
+  return { top: undefined, ...filesOf(inside, faults) };
+}
+
+function filesOf(inside: readonly Placed[], faults: readonly RawFinding[]): Omit<Layout, 'top'> {
+  const below = inside.filter(({ rest }) => rest !== '');
+  const files = below.filter(({ entry }) => !entry.isFolder);
   const findings = [
     ...files.filter(({ entry }) => hasOddMode(entry)).map(({ rest }) => finding('archive/odd-mode', rest)),
-    ...placed.flatMap((item) => faultFinding(item, top)),
-    ...(top === undefined ? withoutTop(placed) : [...besideTop(placed, top), ...nameFindings(inside, top)]),
+    ...faults,
+    ...checkNames(below.map(({ entry, rest }) => (entry.isFolder ? `${rest}/` : rest))),
   ];
   if (files.length === 0 && findings.length === 0) findings.push(finding('archive/empty', ''));
   const tree = new FileTree(
-    files.map(({ entry, rest }) => ({ path: rest, bytes: entry.content, executable: (entry.header.mode & 0o111) > 0 })),
+    files.map(({ entry, rest }) => ({ path: rest, bytes: entry.content, executable: (entry.mode & 0o111) > 0 })),
   );
-  return { top, tree, findings };
+  return { tree, findings };
 }
 
-function place(entry: TarEntry): Placed {
-  const spelled = decodeName(entry.header.name);
+function place(entry: Entry): Placed {
+  const spelled = decodeName(entry.name);
   const [first = '', ...rest] = spelled.split('/').filter((part) => part !== '' && part !== '.');
   return { entry, fault: entryFault(entry), spelled, first, rest: rest.join('/') };
 }
 
 function isLooseFile({ entry, rest }: Placed): boolean {
-  return rest === '' && !isFolder(entry);
+  return rest === '' && !entry.isFolder;
 }
 
 /** Of several folders the one that looks like the pack, so that the others are the ones reported. */
@@ -75,13 +97,4 @@ function besideTop(placed: readonly Placed[], top: string): RawFinding[] {
     if (isAppleDouble(name)) return finding('archive/apple-double', name);
     return finding(isLooseFile(item) ? 'archive/outside-top-folder' : 'archive/second-top-folder', name);
   });
-}
-
-function nameFindings(inside: readonly Placed[], top: string): RawFinding[] {
-  const below = inside.filter(({ rest }) => rest !== '');
-  return [
-    ...checkNames([top]),
-    ...checkNames(below.map(({ entry, rest }) => (isFolder(entry) ? `${rest}/` : rest))),
-    ...(inside.some(isLooseFile) ? [finding('archive/file-over-folder', '')] : []),
-  ];
 }

@@ -1,4 +1,4 @@
-import { Refusal } from './refusal.js';
+import { conflict, Refusal } from './refusal.js';
 import type { TarHeader } from './tar-header.js';
 
 /** What a pax or GNU extension header says, by pax keyword. Values are Latin-1, like a header's fields. */
@@ -27,10 +27,6 @@ export function isAttribute(key: string): boolean {
 
 export function isNumeric(key: string): boolean {
   return [TIME, ID, COUNT].includes(VALUE_FORMS.get(key) as RegExp);
-}
-
-export function conflict(detail: string): Refusal {
-  return new Refusal('archive/conflicting-headers', detail);
 }
 
 export function parseExtension(type: string, body: string): Extension {

@@ -1,5 +1,4 @@
-import { isZero } from './bytes.js';
-import { Refusal } from './refusal.js';
+import { isZero, Refusal } from './refusal.js';
 
 export const BLOCK = 512;
 
@@ -22,6 +21,11 @@ const NUL_PADDED = /^[^\0]*\0*$/;
 
 export function hasTarMagic(block: Buffer): boolean {
   return [USTAR_MAGIC, GNU_MAGIC].includes(block.toString('latin1', 257, 265));
+}
+
+/** Enough for some tools to take the block for a tar header. */
+export function hasTarChecksum(block: Buffer): boolean {
+  return Number.parseInt(block.toString('latin1', CHECKSUM.start, CHECKSUM.end), 8) === checksumOf(block);
 }
 
 /** Every byte of the block must have one meaning, the same in every extractor. */

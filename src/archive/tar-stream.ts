@@ -1,39 +1,30 @@
-import { LIMITS, MIB } from '../core/limits.js';
-import { byteSize, plural } from '../core/text.js';
-import { isZero } from './bytes.js';
+import { MIB } from '../core/limits.js';
+import { byteSize } from '../core/text.js';
+import { type Allocator, type Entry, EntryCounter, type Fault, SYMBOLIC_LINK } from './entry.js';
 import { HeaderText } from './header-text.js';
-import { Refusal } from './refusal.js';
-import { checkAgreement, conflict, EXTENSION_TYPES, type Extension, parseExtension } from './tar-extensions.js';
+import { conflict, isZero, Refusal } from './refusal.js';
+import { checkAgreement, EXTENSION_TYPES, type Extension, parseExtension } from './tar-extensions.js';
 import { BLOCK, hasTarMagic, parseHeader, type TarHeader } from './tar-header.js';
-
-export interface TarEntry {
-  /** The header, with its name taken from an extension where there is one. */
-  header: TarHeader;
-  extension: Extension;
-  content: Buffer;
-}
 
 /** A step of the parser: it yields each buffer that it needs filled from the stream. */
 type Reading<Result> = Generator<Buffer, Result>;
 
-const MOST_EXTENSION_BYTES = 64 * MIB;
-const LONGEST_EXTENSION = MIB;
-const LONGEST_PATH = 4096;
 const MOST_END_PADDING = 16 * MIB;
 const NO_EXTENSION: Extension = new Map();
 
 /** Splits a tar stream into entries. Each limit is applied to a header, before the content is inflated. */
 export class TarStream {
-  readonly entries: TarEntry[] = [];
+  readonly entries: Entry[] = [];
   readonly headerText: HeaderText = new HeaderText();
-  readonly #allocate: (size: number) => Buffer;
+  readonly #allocate: Allocator;
   readonly #block = Buffer.alloc(BLOCK);
-  readonly #used = { headers: 0, files: 0, folders: 0, bytes: 0, extensionBytes: 0, endPadding: 0 };
+  readonly #used = { headers: 0, endPadding: 0 };
+  readonly #counter = new EntryCounter();
   readonly #parser = this.#archive();
   #wanted = this.#parser.next();
   #filled = 0;
 
-  constructor(allocate: (size: number) => Buffer) {
+  constructor(allocate: Allocator) {
     this.#allocate = allocate;
   }
 
@@ -84,9 +75,7 @@ export class TarStream {
     // GNU tar writes a long link target and a long name one after the other; the link is refused later.
     const followsLinkTarget = header.type === 'L' && pending?.size === 1 && pending.has('linkpath');
     if (pending && !followsLinkTarget) throw conflict('one entry has several extension headers');
-    this.#used.extensionBytes += BLOCK + header.size;
-    if (header.size > LONGEST_EXTENSION || this.#used.extensionBytes > MOST_EXTENSION_BYTES)
-      throw new Refusal('archive/limit', 'the extension headers are too large');
+    this.headerText.countExtension(BLOCK + header.size);
     const body = yield* this.#content(Buffer.allocUnsafe(header.size));
     const extension = parseExtension(header.type, body.toString('latin1'));
     this.headerText.add(header.name);
@@ -95,13 +84,14 @@ export class TarStream {
   }
 
   *#entry(own: TarHeader, extension: Extension): Reading<void> {
-    const header = { ...own, name: extension.get('path') ?? own.name };
-    if (header.name.length > LONGEST_PATH) throw new Refusal('archive/long-name', 'a path is over 4,096 bytes');
-    this.#count(header, Math.max(header.size, Number(extension.get('size') ?? 0)));
+    const name = extension.get('path') ?? own.name;
+    const isFolder = own.type === '5';
+    this.#counter.add(name, isFolder, Math.max(own.size, Number(extension.get('size') ?? 0)));
     checkAgreement(own, extension);
     checkFraming(own);
-    if (!header.name.startsWith(own.name)) this.headerText.add(own.name);
-    this.entries.push({ header, extension, content: yield* this.#content(this.#allocate(header.size)) });
+    if (!name.startsWith(own.name)) this.headerText.add(own.name);
+    const content = yield* this.#content(this.#allocate(own.size));
+    this.entries.push({ name, isFolder, mode: own.mode, content, fault: typeFault(own, extension) });
   }
 
   *#content(space: Buffer): Reading<Buffer> {
@@ -110,17 +100,6 @@ export class TarStream {
     yield padding;
     if (!isZero(padding)) throw new Refusal('archive/hidden-data', 'the padding after an entry is not empty');
     return space;
-  }
-
-  #count({ name, type }: TarHeader, size: number): void {
-    const kind = type === '5' ? 'folder' : 'file';
-    if (++this.#used[`${kind}s`] > LIMITS.files)
-      throw new Refusal('archive/limit', `there are more than ${plural(LIMITS.files, kind)}`);
-    if (size > LIMITS.fileBytes)
-      throw new Refusal('archive/limit', `the file is over ${byteSize(LIMITS.fileBytes)}`, decodeName(name));
-    this.#used.bytes += size;
-    if (this.#used.bytes > LIMITS.totalBytes)
-      throw new Refusal('archive/limit', `the files total over ${byteSize(LIMITS.totalBytes)}`);
   }
 
   #afterEnd(bytes: Buffer): void {
@@ -135,8 +114,22 @@ function notTar(): Refusal {
   return new Refusal('archive/not-an-archive', 'this is gzip data, but what it holds is not a tar archive');
 }
 
-export function decodeName(latin1: string): string {
-  return /[\x80-\xff]/.test(latin1) ? Buffer.from(latin1, 'latin1').toString() : latin1;
+const TYPE_FAULTS: ReadonlyMap<string, Fault> = new Map([
+  ['1', { code: 'archive/link', message: 'a hard link, which Hermes refuses to import' }],
+  ['2', SYMBOLIC_LINK],
+  ['3', { code: 'archive/device' }],
+  ['4', { code: 'archive/device' }],
+  ['6', { code: 'archive/device' }],
+  ['S', { code: 'archive/unsupported-entry', message: 'a sparse file, which tools read differently' }],
+]);
+
+function typeFault({ type, linkName }: TarHeader, extension: Extension): Fault | undefined {
+  if (!['0', '\0', '5'].includes(type)) return TYPE_FAULTS.get(type) ?? { code: 'archive/unsupported-entry' };
+  if (linkName !== '' || extension.has('linkpath'))
+    return { code: 'archive/link', message: 'the entry has a link target, so some tools would make a link of it' };
+  if ([...extension.keys()].some((key) => key.endsWith('.security.capability')))
+    return { code: 'archive/setuid', message: 'the entry carries Linux capabilities, which act like setuid' };
+  return undefined;
 }
 
 /** Some tools skip the content of such an entry, and others read the next header from it. */

@@ -40,8 +40,6 @@ export const FAULTS = {
   'archive/not-an-archive': {
     text: () => Buffer.from('Not found\n'),
     'an empty file': () => Buffer.alloc(0),
-    'a zip': () => Buffer.from('PK\x03\x04 and so on'),
-    'an uncompressed tar': (sound) => tarBytes(sound),
     'gzipped text': () => gzipSync('words '.repeat(500)),
     'a little gzipped text': () => gzipSync('words'),
     'gzip twice': gzipped((bytes) => gzipSync(bytes)),

@@ -1,0 +1,86 @@
+import { isUtf8 } from 'node:buffer';
+import type { Code } from '../core/finding.js';
+import { LIMITS } from '../core/limits.js';
+import { byteSize, plural } from '../core/text.js';
+import { Refusal } from './refusal.js';
+
+export interface Fault {
+  code: Code;
+  message?: string;
+}
+
+/** A file or folder of an archive in any format. */
+export interface Entry {
+  /** Latin-1, one character a byte. */
+  name: string;
+  isFolder: boolean;
+  mode: number;
+  content: Buffer;
+  /** What only the format's own reader can tell, such as that this is a link. */
+  fault: Fault | undefined;
+}
+
+/** Gives the memory for one file's content. */
+export type Allocator = (size: number) => Buffer;
+
+export const FILE_TYPE = { mask: 0o170000, file: 0o100000, folder: 0o40000, link: 0o120000 } as const;
+export const SYMBOLIC_LINK: Fault = {
+  code: 'archive/link',
+  message: 'a symbolic link, which Hermes refuses to import',
+};
+
+const LONGEST_PATH = 4096;
+
+export function decodeName(latin1: string): string {
+  return isAscii(latin1) ? latin1 : Buffer.from(latin1, 'latin1').toString();
+}
+
+export function isAscii(latin1: string): boolean {
+  return !/[\x80-\xff]/.test(latin1);
+}
+
+/** Applies the limits to what headers declare, before any content is inflated. */
+export class EntryCounter {
+  readonly #used = { file: 0, folder: 0, bytes: 0 };
+
+  add(name: string, isFolder: boolean, size: number): void {
+    if (name.length > LONGEST_PATH) throw new Refusal('archive/long-name', 'a path is over 4,096 bytes');
+    const kind = isFolder ? 'folder' : 'file';
+    if (++this.#used[kind] > LIMITS.files)
+      throw new Refusal('archive/limit', `there are more than ${plural(LIMITS.files, kind)}`);
+    if (size > LIMITS.fileBytes)
+      throw new Refusal('archive/limit', `the file is over ${byteSize(LIMITS.fileBytes)}`, decodeName(name));
+    this.#used.bytes += size;
+    if (this.#used.bytes > LIMITS.totalBytes)
+      throw new Refusal('archive/limit', `the files total over ${byteSize(LIMITS.totalBytes)}`);
+  }
+}
+
+/** Why an entry must not be extracted, judged on its own. */
+export function entryFault(entry: Entry): Fault | undefined {
+  return pathFault(entry.name) ?? entry.fault ?? kindFault(entry);
+}
+
+/** Extractors keep a file's permissions, while the manifest records only whether it runs. */
+export function hasOddMode({ mode }: Entry): boolean {
+  return (mode & 0o402) !== 0o400;
+}
+
+function pathFault(name: string): Fault | undefined {
+  if (/^(?:\/|(?:\.\/)*[a-z]:)/i.test(name)) return { code: 'archive/absolute-path' };
+  // Windows drops the spaces of ".. ".
+  if (/(?:^|\/)\.\. *(?:\/|$)/.test(name)) return { code: 'archive/parent-path' };
+  if (!isAscii(name) && !isUtf8(Buffer.from(name, 'latin1'))) return { code: 'archive/name-encoding' };
+  return undefined;
+}
+
+function kindFault({ name, isFolder, mode }: Entry): Fault | undefined {
+  if (!isFolder && /(?:^|\/)\.?$/.test(name))
+    return { code: 'archive/bad-header', message: 'a file has the name of a folder' };
+  // Folders inherit setgid from a shared parent, and on a folder it grants nothing.
+  if (mode & (isFolder ? 0o5000 : 0o7000)) return { code: 'archive/setuid' };
+  const type = mode & ~0o7777;
+  if (type !== 0 && type !== (isFolder ? FILE_TYPE.folder : FILE_TYPE.file))
+    return { code: 'archive/bad-header', message: "the entry's mode and type disagree" };
+  return undefined;
+}
