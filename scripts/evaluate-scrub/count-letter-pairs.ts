@@ -1,4 +1,4 @@
-// Prints the rows of src/scrub/letter-pairs.ts from the Markdown files of a folder.
+// Prints the rows of LETTER_PAIRS in src/scrub/randomness.ts from the Markdown files of a folder.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 

@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { nameKey } from '../../src/license/name-key.js';
+import { nameKey } from '../../src/license/spdx-list.js';
 
 export type SpdxList = Record<string, { name: string; osiApproved: boolean; licenseText: string }>;
 

@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import type { Candidate } from '../../src/license/matching/candidates.js';
-import { sketchOf } from '../../src/license/matching/sketch.js';
+import { sketchOf } from '../../src/license/matching/candidates.js';
 import { currentId, nameTable, type SpdxList } from './names.js';
 import { referenceOf } from './reference.js';
 

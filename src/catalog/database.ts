@@ -1,7 +1,11 @@
 import { basename, dirname, join } from 'node:path';
 import type { BindValues, Database, Statement } from 'node-sqlite3-wasm';
 import { PackError } from '../core/errors.js';
+import { finding, type RawFinding } from '../core/finding.js';
+import type { CommonOptions } from '../core/outcome.js';
+import { didYouMean } from '../core/suggest.js';
 import { shellWord } from '../core/text.js';
+import { environmentVariable } from '../host/environment.js';
 import { fileStamp } from '../host/file-stamp.js';
 import { kindOf, makeFolder, readPart, realPath, remove, sizeOf } from '../host/files.js';
 import { takeTurn } from '../host/lock.js';
@@ -70,7 +74,7 @@ export async function transact<T>({ path, create = false }: Access, work: (db: C
   const { default: sqlite } = await import('node-sqlite3-wasm');
   try {
     return await takeTurn(`${file}.turn`, () => {
-      refuseStrangers(file, path);
+      refuseOtherDatabases(file, path);
       remove(`${file}.lock`);
       const database = new sqlite.Database(file);
       const db = new Connection(database);
@@ -126,7 +130,7 @@ function notOurs(path: string): PackError {
 }
 
 /** Judged from the header, as opening another program's database would already change it. */
-function refuseStrangers(file: string, path: string): void {
+function refuseOtherDatabases(file: string, path: string): void {
   const header = kindOf(file) === 'file' ? readPart(file, 100) : Buffer.alloc(0);
   if (header.length === 0) return;
   if (header.length < 100 || header.toString('latin1', 0, 15) !== 'SQLite format 3') throw notOurs(path);
@@ -159,4 +163,24 @@ function begin(database: Database, db: Connection, { path, create }: Access): vo
   if (db.value('PRAGMA journal_mode') !== 'wal') database.exec('PRAGMA journal_mode = OFF; PRAGMA journal_mode = WAL');
   database.exec('BEGIN');
   if (version === 0) database.exec(SCHEMA);
+}
+
+export interface CatalogOptions extends CommonOptions {
+  /** The database file: else PACK_CATALOG, else `catalog.db` in the working folder. */
+  db?: string;
+}
+
+export function catalogPath({ db }: CatalogOptions): string {
+  return db ?? environmentVariable('PACK_CATALOG') ?? 'catalog.db';
+}
+
+/** Words the finding for ids that are not in the catalog. Only the first few get a suggestion, which is slow. */
+export function unknownIds(db: Connection): (id: string, line?: number) => RawFinding {
+  let suggestionsLeft = 20;
+  let known: string[] | undefined;
+  return (id, line) => {
+    known ??= db.rows<{ id: string }>('SELECT id FROM components').map((row) => row.id);
+    const message = `the catalog has no component "${id}"${suggestionsLeft-- > 0 ? didYouMean(id, known) : ''}`;
+    return finding('component/unknown-id', '', { line, message });
+  };
 }

@@ -3,9 +3,8 @@ import { type ComponentFile, isYamlName } from '../contracts/component/files.js'
 import { type Content, draftOf, readContent } from '../contracts/component/read.js';
 import { type ComponentRecord, readRecord } from '../contracts/component/record.js';
 import { finding } from '../core/finding.js';
-import { isMapping, type KeyPath } from '../core/yaml.js';
+import { isMapping, type KeyPath, readYaml } from '../core/yaml.js';
 import { firstParagraph, openingComment, readGuidance, splitNegatives } from './prose.js';
-import { salvagedKeys } from './salvage.js';
 
 export type Mask = (text: string) => string;
 
@@ -27,7 +26,7 @@ export function extract(file: ComponentFile, mask: Mask): Draft {
 function readLeniently(file: ComponentFile): Content {
   const content = readContent(file);
   return content.yaml?.fault && !isYamlName(file.path)
-    ? { ...content, data: salvagedKeys(content.yaml.text) }
+    ? { ...content, data: readKeyByKey(content.yaml.text) }
     : content;
 }
 
@@ -111,4 +110,24 @@ function maskedKey(key: string, mask: Mask): string {
 
 function shortened(masked: string): string {
   return masked.length <= LONGEST_TEXT ? masked : `${masked.slice(0, LONGEST_TEXT)}…`;
+}
+
+const LONGEST_BROKEN_YAML = 64 * 1024;
+const ENTRY_START = /^(?=[\w-]+:(?:\s|$))/m;
+
+/**
+ * Front matter that is not YAML, read a top-level key at a time. The usual fault is a colon or a quote in a description,
+ * which should cost a skill neither its name nor its words, so an entry that does not parse is taken as text.
+ */
+export function readKeyByKey(frontMatter: string): Record<string, unknown> {
+  const entries = frontMatter.length > LONGEST_BROKEN_YAML ? [] : frontMatter.split(ENTRY_START);
+  return Object.fromEntries(entries.filter((entry) => entry.search(ENTRY_START) === 0).flatMap(readEntry));
+}
+
+function readEntry(entry: string): [string, unknown][] {
+  const { value, fault } = readYaml(entry);
+  if (!fault && isMapping(value)) return Object.entries(value);
+  const colon = entry.indexOf(':');
+  const text = entry.slice(colon + 1).replace(/\s+/g, ' ');
+  return /[\p{L}\p{N}]/u.test(text) ? [[entry.slice(0, colon), text.trim().replace(/^["']|["']$/g, '')]] : [];
 }

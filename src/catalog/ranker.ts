@@ -1,10 +1,9 @@
 import { MATURITIES } from '../contracts/component/record.js';
 import { comparePaths } from '../core/paths.js';
-import { Corpus } from './corpus.js';
 import type { Connection } from './database.js';
 import { type CatalogEntry, type CatalogSummary, searchText, summaryOf } from './entry.js';
-import { Misgivings } from './misgivings.js';
-import { type Match, Relevance } from './relevance.js';
+import { Penalties } from './penalties.js';
+import { Corpus, type Match, Relevance } from './relevance.js';
 import { type Tasks, tasksById, UNUSED, type UsageSummary, usageById } from './usage.js';
 import { contentWords, stemsOf } from './words.js';
 
@@ -22,7 +21,7 @@ interface Candidate extends Tasks {
   usage: UsageSummary;
   /** What status and track record make of any match. */
   standing: number;
-  misgivings?: Misgivings;
+  penalties?: Penalties;
 }
 
 const DEPRECATED_STANDING = 0.5;
@@ -63,7 +62,7 @@ export class Ranker {
     const stems = stemsOf(query);
     const hits: SearchHit[] = [];
     for (const { index, score } of this.#matches(query, accepts)) {
-      // A doubt only lowers a score, so nothing further down can enter a full list.
+      // A penalty only lowers a score, so nothing further down can enter a full list.
       if (score <= (hits[limit - 1]?.score ?? -1)) break;
       const hit = judged(this.#candidates[index] as Candidate, score, stems);
       hits.splice(hits.findLastIndex((better) => better.score >= hit.score) + 1, 0, hit);
@@ -122,8 +121,8 @@ function tieOrder(a: CatalogEntry, b: CatalogEntry): number {
 
 function judged(candidate: Candidate, score: number, query: ReadonlySet<string>): SearchHit {
   const { entry, usage } = candidate;
-  candidate.misgivings ??= new Misgivings(entry, candidate);
-  const { factor, avoid } = candidate.misgivings.about(query);
+  candidate.penalties ??= new Penalties(entry, candidate);
+  const { factor, avoid } = candidate.penalties.about(query);
   const { successes, failures } = usage;
   return { ...summaryOf(entry), score: score * factor, ...(avoid !== undefined && { avoid }), successes, failures };
 }

@@ -1,14 +1,12 @@
 import { plural, shellWord } from '../core/text.js';
 import { columns, type View } from '../core/view.js';
-import type { CatalogOptions } from './operations/common.js';
-import type { ComparedComponent, CompareResult } from './operations/compare.js';
+import type { CatalogOptions } from './database.js';
 import type { IndexResult } from './operations/index-sources.js';
 import type { RecordResult } from './operations/record.js';
-import type { RelatedResult } from './operations/related.js';
+import type { ComparedComponent, CompareResult, RelatedResult, Relationship } from './operations/relationships.js';
 import type { SearchResult } from './operations/search.js';
 import type { StatsResult } from './operations/stats.js';
 import type { SearchHit } from './ranker.js';
-import type { Relationship } from './relationships.js';
 import type { UsageSummary } from './usage.js';
 
 const LINE_WIDTH = 110;

@@ -3,12 +3,10 @@ import { ACCEPT_WAIVERS_FLAG, POLICY_FLAG, reply, WITH_FLAG } from '../core/comm
 import { plural } from '../core/text.js';
 import { columns, type View } from '../core/view.js';
 import type { Component, LicensesResult } from './component.js';
-import { cycloneDxDocument } from './documents/cyclonedx.js';
-import { markdownDocument } from './documents/markdown.js';
-import { spdxDocument } from './documents/spdx.js';
-import { differences, holderLabel, licenseLabel, pinLabel, stateLabel } from './documents/wording.js';
+import { differences, holderLabel, licenseLabel, markdownDocument, pinLabel, stateLabel } from './component.js';
 import type { LicensesOptions } from './operations/licenses.js';
 import { licenses } from './operations/licenses.js';
+import { cycloneDxDocument, spdxDocument } from './sbom.js';
 
 const DOCUMENTS: Readonly<Record<string, (result: LicensesResult) => string>> = {
   markdown: markdownDocument,

@@ -1,5 +1,7 @@
+import type { Finding } from '../core/finding.js';
 import type { Outcome } from '../core/outcome.js';
 import type { SourceType } from '../core/record.js';
+import { markdownText } from '../core/text.js';
 
 export type Verdict = 'ok' | 'warning' | 'error';
 
@@ -39,4 +41,74 @@ export interface LicensesResult extends Outcome {
   version: string | null;
   released: string | null;
   components: Component[];
+}
+
+export function licenseLabel({ license, basis, resembles, declared }: Component): string {
+  if (basis === 'notice') return `${license} (notice, not full text)`;
+  if (basis === 'declaration') return `${license} (declared, no text)`;
+  if (basis === 'altered text') return resembles ? `altered ${resembles}` : 'altered text';
+  if (basis === 'unknown text') return declared ? `unlisted terms (declared ${declared})` : 'unlisted terms';
+  return license ?? 'none';
+}
+
+export function holderLabel({ copyright }: Component): string {
+  return copyright?.replace(/(?<=^|; )(?:copyright:? |\(c\) ?|© ?)+/gi, '') ?? '';
+}
+
+export function stateLabel({ modified }: Component): string {
+  if (modified === null) return '';
+  return modified ? 'modified' : 'unmodified';
+}
+
+export function pinLabel({ pin, ref }: Component): string {
+  return [pin, ref !== null && ref !== pin && `(labelled ${ref})`].filter(Boolean).join(' ');
+}
+
+/** What the licence file holds beyond, or lacks of, the listed text. */
+export function differences({ added, removed }: Component): [string, string][] {
+  return [
+    ...added.map((words): [string, string] => ['added', words]),
+    ...removed.map((words): [string, string] => ['removed', words]),
+  ];
+}
+
+const COLUMNS: readonly [string, (component: Component) => string][] = [
+  ['Component', ({ path }) => path],
+  ['Licence', licenseLabel],
+  ['Holder', holderLabel],
+  ['Source', ({ source }) => source ?? ''],
+  ['Pin', pinLabel],
+  ['State', stateLabel],
+  ['Obligations', ({ obligations }) => obligations.join('; ')],
+  ['Verdict', ({ verdict }) => verdict],
+];
+
+/** A page to publish beside a pack. */
+export function markdownDocument({ name, version, components, findings, waived }: LicensesResult): string {
+  const row = (cells: string[]): string => `| ${cells.join(' | ')} |`;
+  const changes = components.flatMap((component) =>
+    differences(component).map(([kind, words]) => `In ${component.path}, ${kind}: ${words}`),
+  );
+  const lines = [
+    `# Licences of ${markdownText(`${name} ${version ?? ''}`)}`,
+    '',
+    row(COLUMNS.map(([title]) => title)),
+    row(COLUMNS.map(() => '---')),
+    ...components.map((component) => row(COLUMNS.map(([, cell]) => markdownText(cell(component))))),
+    ...section('Differences from the listed texts', changes),
+    ...section('Findings', findings.map(describe)),
+    ...section(
+      'Waived',
+      waived.map((found) => `${describe(found)}. Reason: ${found.reason}`),
+    ),
+  ];
+  return `${lines.join('\n')}\n`;
+}
+
+function describe({ severity, code, path, message }: Finding): string {
+  return `${severity} ${code} in ${path}: ${message}`;
+}
+
+function section(title: string, items: readonly string[]): string[] {
+  return items.length === 0 ? [] : ['', `## ${title}`, '', ...items.map((item) => `- ${markdownText(item)}`)];
 }

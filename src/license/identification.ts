@@ -1,7 +1,7 @@
-import { copyrightLines, nameWords, shownLine } from './holders.js';
-import type { Aside } from './matching/asides.js';
 import type { Body } from './matching/bodies.js';
 import type { Candidate } from './matching/candidates.js';
+import type { ExtraSentence } from './matching/extra-text.js';
+import { copyrightLines, nameWords, shownLine } from './matching/holders.js';
 import { opensCopyright } from './matching/sentences.js';
 import { typed, type Word } from './matching/words.js';
 import { licensesNamed } from './mentions.js';
@@ -36,18 +36,18 @@ interface Reading {
   expression: string;
   basis: 'text' | 'notice';
   listed: readonly Candidate[];
-  asides: readonly Aside[];
+  extras: readonly ExtraSentence[];
   bodies: readonly Body[];
 }
 
 export function conclusion(
   { text, words }: Source,
-  { expression, basis, listed, asides, bodies }: Reading,
+  { expression, basis, listed, extras, bodies }: Reading,
 ): Identification {
   const changes = bodies.flatMap((body) => body.changes.map((hunk) => ({ ...hunk, body: body.listed.body })));
   const inserted = changes.map(({ start, end }) => words.slice(start, end));
-  const ofKind = (...kinds: Aside['kind'][]): Word[][] =>
-    asides.filter(({ kind }) => kinds.includes(kind)).map((aside) => aside.words);
+  const ofKind = (...kinds: ExtraSentence['kind'][]): Word[][] =>
+    extras.filter(({ kind }) => kinds.includes(kind)).map((extra) => extra.words);
   const places = [...changes.map(({ start }) => words[start] ?? words.at(-1)), ...ofKind('term').map(([word]) => word)];
   const first = places.reduce((least, word) => Math.min(least, word?.start ?? 0), Infinity);
   const isAltered = places.length > 0;
@@ -57,7 +57,7 @@ export function conclusion(
     resembles: isAltered ? expression : null,
     twins: listed.flatMap(({ twins }) => twins),
     copyright: holdersOf(
-      asides.map((aside) => aside.words),
+      extras.map((extra) => extra.words),
       listed,
     ),
     added: shown([...inserted, ...ofKind('term', 'remark', 'entry')]),

@@ -1,17 +1,17 @@
 import { conjunction, family, idsOf } from './expression.js';
-import { copyrightLines, nameWords } from './holders.js';
 import { conclusion, type Identification, unknown } from './identification.js';
-import { type Aside, judgeAsides, type Place } from './matching/asides.js';
+import type { Compared } from './matching/bodies.js';
 import { type Body, readings } from './matching/bodies.js';
 import { type Candidate, candidate, likelyIds, similarIds } from './matching/candidates.js';
-import type { Compared } from './matching/changes.js';
+import { classifyExtraText, type ExtraSentence, type Place } from './matching/extra-text.js';
+import { copyrightLines, nameWords } from './matching/holders.js';
 import { restatesAny } from './matching/restatements.js';
 import { opensCopyright } from './matching/sentences.js';
 import { isTerm } from './matching/vocabulary.js';
 import { plain, type Word, wordsOf } from './matching/words.js';
 import { licensesNamed, statedExpression } from './mentions.js';
-import { restrictionsIn } from './restrictions.js';
 import { isListed } from './spdx-list.js';
+import { restrictionsIn } from './traits.js';
 
 export type { Identification };
 
@@ -100,9 +100,9 @@ function fromReading(input: Input, bodies: readonly Body[], declared: readonly s
   const gaps = [0, ...bodies.map((body) => body.end)].map((start, at) => input.words.slice(start, bodies[at]?.start));
   const noticed = gaps.some((gap) => plain(gap).includes(APACHE_NOTICE)) ? [candidate('Apache-2.0')] : [];
   const listed = [...new Set([...bodies.map((body) => body.listed), ...noticed])];
-  const asides = [...asidesOf(gaps, listed, input), ...bodies.flatMap((body) => runOns(body, input.words))];
+  const extras = [...extrasOf(gaps, listed, input), ...bodies.flatMap((body) => runOns(body, input.words))];
   const expression = conjunction([...new Map(listed.map(({ id }) => [family(id), asDeclared(id, declared)])).values()]);
-  return conclusion(input, { expression, basis: 'text', listed, asides, bodies });
+  return conclusion(input, { expression, basis: 'text', listed, extras, bodies });
 }
 
 function fromNotice(input: Input, declared: readonly string[]): Identification | undefined {
@@ -117,7 +117,7 @@ function fromNotice(input: Input, declared: readonly string[]): Identification |
     expression,
     basis: 'notice',
     listed,
-    asides: asidesOf([input.words], listed, input),
+    extras: extrasOf([input.words], listed, input),
     bodies: [],
   });
   return notice.license === null ? notice : { ...notice, added: [] };
@@ -127,7 +127,11 @@ function asDeclared(id: string, declared: readonly string[]): string {
   return declared.find((named) => family(named) === family(id)) ?? id;
 }
 
-function asidesOf(gaps: readonly (readonly Word[])[], listed: readonly Candidate[], { holders }: Input): Aside[] {
+function extrasOf(
+  gaps: readonly (readonly Word[])[],
+  listed: readonly Candidate[],
+  { holders }: Input,
+): ExtraSentence[] {
   const ids = listed.map(({ id }) => id);
   const ownWords = new Set(
     listed.flatMap(({ name }) => name).filter((word) => !/^(?:no|non|not|only|use|for)$/.test(word)),
@@ -139,11 +143,11 @@ function asidesOf(gaps: readonly (readonly Word[])[], listed: readonly Candidate
     restates: (open: readonly Word[], sentence: readonly Word[]) => restatesAny(ids, open, sentence),
   };
   const placeOf = (at: number): Place => (at === 0 ? 'opening' : at === gaps.length - 1 ? 'closing' : 'between');
-  return gaps.flatMap((words, at) => judgeAsides(words, around, placeOf(at)));
+  return gaps.flatMap((words, at) => classifyExtraText(words, around, placeOf(at)));
 }
 
 /** A word that runs straight into the first sentence of the terms, or on from the last, changes that sentence. */
-function runOns({ start, end }: Body, words: readonly Word[]): Aside[] {
+function runOns({ start, end }: Body, words: readonly Word[]): ExtraSentence[] {
   const after = words[end];
   const before = words[start - 1];
   const joined = [

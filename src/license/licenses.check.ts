@@ -4,12 +4,11 @@ import { indexBy } from '../core/groups.js';
 import { comparePaths, folderOf } from '../core/paths.js';
 import type { Subject } from '../core/subject.js';
 import type { FileTree } from '../core/tree.js';
+import { checkCredit, checkNotices } from './checks/attribution.js';
 import { checkClaims } from './checks/claims.js';
-import { checkCredit } from './checks/credit.js';
-import { checkNotices } from './checks/notices.js';
 import { checkTerms } from './checks/terms.js';
 import type { Component, Verdict } from './component.js';
-import { componentRow } from './component-row.js';
+import { componentRow } from './parts.js';
 import { survey } from './survey.js';
 
 export const check: Check = { area: 'license', run: (subject, context) => reviewLicenses(subject, context).findings };
@@ -33,11 +32,11 @@ export function reviewLicenses(subject: Subject, context: CheckContext): License
     reviewer: context.reviewerPolicy ?? {},
     trustAuthor: context.trustAuthorPolicy,
   };
-  const scene = { subject, parts, policies };
+  const input = { subject, parts, policies };
   const ordered = parts.all.sort((a, b) => comparePaths(a.path, b.path));
   const findings = [
-    ...ordered.flatMap((part) => [checkTerms, checkClaims, checkCredit].flatMap((check) => check(part, scene))),
-    ...checkNotices(scene),
+    ...ordered.flatMap((part) => [checkTerms, checkClaims, checkCredit].flatMap((check) => check(part, input))),
+    ...checkNotices(input),
   ];
   const components = ordered.map((part) => componentRow(part, parts));
   const review = { components: withVerdicts(components, findings), findings };

@@ -1,9 +1,13 @@
 import { baseName, folderOf } from '../core/paths.js';
 import type { VendoredRecord } from '../core/record.js';
+import type { Subject } from '../core/subject.js';
 import type { PackFile } from '../core/tree.js';
 import type { Claim } from './claims.js';
-import type { Component } from './component.js';
+import type { Basis, Component } from './component.js';
+import { conjunction, idsOf, names } from './expression.js';
 import type { Identification } from './identify.js';
+import type { Policies } from './policy.js';
+import { obligationsOf } from './traits.js';
 
 /** A licence file, or the licence that a font carries inside it. */
 export interface Evidence {
@@ -67,4 +71,64 @@ export function declarationOf({ claims }: Part): string | undefined {
 export function licensedFolder(path: string): string {
   const folder = folderOf(path);
   return baseName(folder) === 'LICENSES' ? folderOf(folder) : folder;
+}
+
+/** The texts decide. A declaration stands in only where there is none, and says how several texts combine. */
+export function licenseOf(part: Part): string | null {
+  const declared = declarationOf(part);
+  if (part.evidence.length === 0) return declared ?? null;
+  const found = part.evidence.flatMap(({ reading }) => reading.license ?? []);
+  if (found.length < part.evidence.length) return null;
+  const all = conjunction(
+    found.flatMap((expression) => (expression.includes(' OR ') ? expression : idsOf(expression))),
+  );
+  if (declared === undefined || !idsOf(declared).every((id) => names(all, id))) return all;
+  return conjunction([declared, ...idsOf(all).filter((id) => !names(declared, id))]);
+}
+
+export function copyrightOf(part: Part): string | null {
+  const stated = new Set(part.evidence.flatMap(({ reading }) => reading.copyright ?? []));
+  return [...stated].join('; ') || (part.record?.copyright ?? part.copyright ?? null);
+}
+
+const WORST_FIRST: readonly Basis[] = ['unknown text', 'altered text', 'text', 'notice'];
+
+export function componentRow(part: Part, parts: Parts): Component {
+  const readings = part.evidence.map(({ reading }) => reading);
+  const license = licenseOf(part);
+  const declared = declarationOf(part) ?? null;
+  const record = parts.recordOver(part.path);
+  return {
+    path: part.path || '.',
+    kind: part.kind,
+    license,
+    declared,
+    basis:
+      WORST_FIRST.find((basis) => readings.some((reading) => reading.basis === basis)) ??
+      (declared ? 'declaration' : 'none'),
+    resembles: readings.find(({ resembles }) => resembles)?.resembles ?? null,
+    licenseFiles: part.evidence.map(({ path }) => path),
+    added: readings.flatMap(({ added }) => added),
+    removed: readings.flatMap(({ removed }) => removed),
+    copyright: copyrightOf(part),
+    source: record?.source ?? null,
+    sourceType: record?.type ?? null,
+    ref: record?.ref ?? null,
+    pin: record?.pin ?? null,
+    modified: record ? record.modified !== undefined : null,
+    obligations: [...new Set(idsOf(license ?? '').flatMap(obligationsOf))],
+    verdict: 'ok',
+  };
+}
+
+/** What every check of a part may look at. */
+export interface CheckInput {
+  subject: Subject;
+  parts: Parts;
+  policies: Policies;
+}
+
+/** Where a finding about a part's licence points: at its text, else at the file that declares it from within. */
+export function placeOf(part: Part): string {
+  return part.evidence[0]?.path ?? part.claims.find(({ by }) => by !== 'record')?.path ?? part.path;
 }

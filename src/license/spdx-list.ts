@@ -1,6 +1,5 @@
 import { textOf } from '../core/text.js';
-import { readLicenseData } from '../host/installation.js';
-import { nameKey } from './name-key.js';
+import { readLicenseData, readListedLicense } from '../host/installation.js';
 
 let table: string | undefined;
 
@@ -22,4 +21,31 @@ export function isListed(id: string): boolean {
 
 export function exceptionId(name: string): string | undefined {
   return lookUp(`with ${nameKey(name)}`);
+}
+
+const FILLER = /\b(?:the|licen[cs]e|version|v)\b|\bv(?=\d)/g;
+
+/** One key for "Apache License, Version 2.0", "apache 2" and "Apache-2.0". */
+export function nameKey(name: string): string {
+  return name
+    .toLowerCase()
+    .replace(/gplv(?=\d)/, 'gpl ')
+    .replace(FILLER, ' ')
+    .replace(/(?<=\d)\.0(?![.\d])/g, '')
+    .replace(/\+$/, 'orlater')
+    .replace(/[\s,"'()_-]/g, '');
+}
+
+/** The SPDX list's text of one licence, with its placeholders. */
+export async function licenseText(id: string): Promise<string | undefined> {
+  if (!isListed(id)) return undefined;
+  const text: string = JSON.parse(textOf(readListedLicense(id))).licenseText;
+  return id === 'ISC' ? asTemplate(text) : text;
+}
+
+/** The list gives the ISC licence as its first user wrote it, with that user's name in it. */
+function asTemplate(text: string): string {
+  return text
+    .replace(/^Copyright.*\n(?:Copyright.*\n)*/m, 'Copyright (c) <year> <copyright holders>\n')
+    .replace(/(?<=(?:AND|SHALL) )ISC/g, 'THE AUTHOR');
 }

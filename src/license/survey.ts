@@ -5,14 +5,13 @@ import type { Subject } from '../core/subject.js';
 import { printable, textOf } from '../core/text.js';
 import type { PackFile } from '../core/tree.js';
 import { type Claim, claim, headerClaim, packageClaim, skillClaim } from './claims.js';
-import { licenseOf } from './component-row.js';
 import { idsOf, names } from './expression.js';
 import { isFontName, isLicenseName, isTermsName, mayBeLicenseName } from './file-names.js';
 import { pairFonts, readFont } from './fonts.js';
 import { type Identify, rememberingIdentifier } from './identify.js';
-import { declarationOf, licensedFolder, type Part, Parts } from './parts.js';
+import { declarationOf, licensedFolder, licenseOf, type Part, Parts } from './parts.js';
 import { proseLicense, proseRecords } from './prose-records.js';
-import { restrictionsIn } from './restrictions.js';
+import { restrictionsIn } from './traits.js';
 
 /** Finds every part of a subject that has terms of its own, and reads what says so. */
 export function survey(subject: Subject): Parts {

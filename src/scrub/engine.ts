@@ -1,17 +1,14 @@
-import type { Code } from '../core/finding.js';
-import { CATALOGUE } from '../core/finding.js';
+import { CATALOGUE, type Code, type Severity } from '../core/finding.js';
 import type { ScrubContext } from './context.js';
 import { addressRules } from './identities/addresses.js';
 import { attributionTest } from './identities/attribution.js';
 import { chatIdRules } from './identities/chat-ids.js';
 import { homePathRules } from './identities/home-paths.js';
 import { hostRules } from './identities/hosts.js';
-import { linkRules } from './identities/links.js';
-import { taskRule } from './identities/tasks.js';
+import { linkRules, taskRule } from './identities/links.js';
 import { localRules } from './local/rules.js';
 import { checkLongRun } from './long-runs.js';
 import { Prefilter } from './prefilter.js';
-import type { Quota } from './quota.js';
 import type { Encoding, Match, Rule, Scan } from './rule.js';
 import { assignmentRule } from './secrets/assignments.js';
 import { commandRules } from './secrets/commands.js';
@@ -126,4 +123,23 @@ export function createEngine(context: ScrubContext): Engine {
     prefilter.run(bytes, scan, () => quota.dropped === 'error');
     return mergeOverlaps(matches);
   };
+}
+
+/** Bounds the matches that are kept for one file. Warnings are counted apart, so that they never crowd out an error. */
+export class Quota {
+  /** The worst severity of the matches that found no room. */
+  dropped: Severity | undefined;
+  #errors: number;
+  #warnings: number;
+
+  constructor(limit: number) {
+    this.#errors = limit;
+    this.#warnings = limit;
+  }
+
+  admits(severity: Severity): boolean {
+    if ((severity === 'error' ? this.#errors-- : this.#warnings--) > 0) return true;
+    if (this.dropped !== 'error') this.dropped = severity;
+    return false;
+  }
 }

@@ -5,9 +5,8 @@ import type { PackFile } from '../core/tree.js';
 import { unwantedPart } from '../core/unwanted.js';
 import { ContentScan, type Leak } from './content.js';
 import type { ScrubContext } from './context.js';
-import { createEngine } from './engine.js';
+import { createEngine, Quota } from './engine.js';
 import { credentialValues } from './local/credentials.js';
-import { Quota } from './quota.js';
 
 type Reader = (bytes: Buffer) => Leak[];
 

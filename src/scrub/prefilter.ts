@@ -1,4 +1,4 @@
-import { pairBits } from './letter-pairs.js';
+import { pairBits } from './randomness.js';
 import type { Rule, Scan } from './rule.js';
 
 /**

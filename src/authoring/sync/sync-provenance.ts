@@ -1,7 +1,7 @@
 import { isUnder } from '../../core/paths.js';
 import type { VendorReference } from '../../core/recipe.js';
 import { appendToList, updateListItem } from '../../pack/recipe/edit.js';
-import { folderOfReference } from '../../vendor/records.js';
+import { folderOfReference } from '../../vendor/lock.js';
 import { typeOf } from '../../vendor/sources.js';
 import { EDITED, provenanceStub } from '../profile/choose-skills.js';
 import type { SkillPair } from './pair-files.js';

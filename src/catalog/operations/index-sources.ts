@@ -2,10 +2,9 @@ import { PackError } from '../../core/errors.js';
 import type { RawFinding } from '../../core/finding.js';
 import type { Outcome } from '../../core/outcome.js';
 import { conclude } from '../../core/outcome.js';
-import { type Connection, transact } from '../database.js';
-import { type IndexChanges, settle } from '../settle.js';
+import { type IndexChanges, rebuildComponents } from '../components.js';
+import { type CatalogOptions, type Connection, catalogPath, transact } from '../database.js';
 import { type Source, storeSources } from '../sources.js';
-import { type CatalogOptions, catalogPath } from './common.js';
 import { type ReadSource, readSource } from './read-source.js';
 
 export interface IndexOptions extends CatalogOptions {
@@ -50,7 +49,7 @@ function update(
   sources: readonly Source[],
   prune: boolean,
 ): Omit<IndexResult, keyof Outcome> & { stored: RawFinding[] } {
-  const changes = storeSources(db, sources, prune) ? settle(db) : { added: 0, updated: 0, removed: 0 };
+  const changes = storeSources(db, sources, prune) ? rebuildComponents(db) : { added: 0, updated: 0, removed: 0 };
   const components = db.value<number>('SELECT count(*) FROM components') ?? 0;
   const stored = sources.flatMap(({ location }): RawFinding[] =>
     JSON.parse(db.value('SELECT findings FROM sources WHERE location = ?', [location]) ?? '[]'),

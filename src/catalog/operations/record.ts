@@ -3,9 +3,8 @@ import { finding, type RawFinding } from '../../core/finding.js';
 import type { Outcome } from '../../core/outcome.js';
 import { conclude } from '../../core/outcome.js';
 import { isMapping } from '../../core/yaml.js';
-import { transact } from '../database.js';
+import { type CatalogOptions, catalogPath, transact, unknownIds } from '../database.js';
 import { storeUsage, type Usage } from '../usage.js';
-import { type CatalogOptions, catalogPath, unknownIds } from './common.js';
 
 export interface RecordResult extends Outcome {
   recorded: number;

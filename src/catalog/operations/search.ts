@@ -1,10 +1,16 @@
 import { PackError } from '../../core/errors.js';
 import type { Outcome } from '../../core/outcome.js';
-import { type Connection, catalogStamp, type Revision, transact } from '../database.js';
+import {
+  type CatalogOptions,
+  type Connection,
+  catalogPath,
+  catalogStamp,
+  type Revision,
+  transact,
+} from '../database.js';
 import type { CatalogEntry } from '../entry.js';
 import { facetTests, fullTextExpressions, fullTextTest, type SearchFilters, type Test } from '../filters.js';
 import { indexEntries, Ranker, readEntries, readExperience, type SearchHit } from '../ranker.js';
-import { type CatalogOptions, catalogPath } from './common.js';
 
 export interface SearchOptions extends CatalogOptions, SearchFilters {
   /** The most results to give; 10 by default. */

@@ -2,10 +2,9 @@ import { COMPONENT_TYPES, type ComponentType } from '../../contracts/component/r
 import type { RawFinding } from '../../core/finding.js';
 import type { Outcome } from '../../core/outcome.js';
 import { conclude } from '../../core/outcome.js';
-import { type Connection, transact } from '../database.js';
+import { type CatalogOptions, type Connection, catalogPath, transact, unknownIds } from '../database.js';
 import { SCHEMA_VERSION } from '../schema.js';
 import { type UsageSummary, usageById } from '../usage.js';
-import { type CatalogOptions, catalogPath, unknownIds } from './common.js';
 import { searchCatalog } from './search.js';
 
 export interface StatsOptions extends CatalogOptions {

@@ -1,11 +1,9 @@
 import { finding, type RawFinding } from '../../core/finding.js';
 import type { Claim } from '../claims.js';
-import { licenseOf } from '../component-row.js';
 import { idsOf, names } from '../expression.js';
 import type { Part } from '../parts.js';
-import { restrictionsIn } from '../restrictions.js';
-import { isPermissive, traitsOf } from '../traits.js';
-import { placeOf, type Scene } from './scene.js';
+import { type CheckInput, licenseOf, placeOf } from '../parts.js';
+import { isPermissive, restrictionsIn, traitsOf } from '../traits.js';
 
 const SPEAKERS: Readonly<Record<Claim['by'], string>> = {
   record: 'the record',
@@ -15,15 +13,15 @@ const SPEAKERS: Readonly<Record<Claim['by'], string>> = {
 };
 
 /** Do the declaration, the text, a skill's field and the headers agree, and is there a text at all? */
-export function checkClaims(part: Part, scene: Scene): RawFinding[] {
+export function checkClaims(part: Part, input: CheckInput): RawFinding[] {
   const compared = part.claims.flatMap((claim) =>
-    claim.expression ? compare(claim, claim.expression, part, scene) : checkWords(claim, part, scene),
+    claim.expression ? compare(claim, claim.expression, part, input) : checkWords(claim, part, input),
   );
-  return [...compared, ...checkPresence(part, scene)];
+  return [...compared, ...checkPresence(part, input)];
 }
 
-function compare(claim: Claim, claimed: string, part: Part, scene: Scene): RawFinding[] {
-  if (part.evidence.length === 0 && claim === part.claims[0]) return compareWithEnclosing(claim, claimed, part, scene);
+function compare(claim: Claim, claimed: string, part: Part, input: CheckInput): RawFinding[] {
+  if (part.evidence.length === 0 && claim === part.claims[0]) return compareWithEnclosing(claim, claimed, part, input);
   const license = licenseOf(part);
   if (license === null || agrees(claimed, license)) return [];
   const source = part.evidence.length > 0 ? 'the text is' : 'the declared licence is';
@@ -46,7 +44,7 @@ function agrees(claimed: string, license: string): boolean {
 }
 
 /** An author may license one file or skill differently. In someone else's folder, stricter terms belie the record. */
-function compareWithEnclosing(claim: Claim, claimed: string, part: Part, { parts }: Scene): RawFinding[] {
+function compareWithEnclosing(claim: Claim, claimed: string, part: Part, { parts }: CheckInput): RawFinding[] {
   const [around] = parts.above(part.path);
   const inherited = around && licenseOf(around);
   if (!inherited || inherited === claimed || claim.by === 'record' || claim.by === 'package') return [];
@@ -62,7 +60,7 @@ function compareWithEnclosing(claim: Claim, claimed: string, part: Part, { parts
 }
 
 /** A claim that is no SPDX expression: a refusal, a pointer to a file, or a name too vague to compare. */
-function checkWords({ by, typed, path, line }: Claim, part: Part, { parts }: Scene): RawFinding[] {
+function checkWords({ by, typed, path, line }: Claim, part: Part, { parts }: CheckInput): RawFinding[] {
   const detail = { line, value: typed };
   const restrictions = restrictionsIn(
     /^\W*(?:all rights reserved|unlicensed)\W*$/i.test(typed) ? 'proprietary' : typed,
@@ -97,7 +95,7 @@ function checkWords({ by, typed, path, line }: Claim, part: Part, { parts }: Sce
       ];
 }
 
-function checkPresence(part: Part, { parts }: Scene): RawFinding[] {
+function checkPresence(part: Part, { parts }: CheckInput): RawFinding[] {
   const license = licenseOf(part);
   const needsText = idsOf(license ?? '').some((id) => traitsOf(id).textTravels);
   if (part.evidence.length > 0) {

@@ -1,23 +1,20 @@
 import { finding, type RawFinding } from '../../core/finding.js';
-import { licenseOf } from '../component-row.js';
 import { names } from '../expression.js';
-import { declarationOf, type Evidence, type Part } from '../parts.js';
+import { type CheckInput, declarationOf, type Evidence, licenseOf, type Part, placeOf } from '../parts.js';
 import { type Objection, objectionsTo, unlessLoosened } from '../policy.js';
-import { restrictionsIn } from '../restrictions.js';
-import { isPermissive } from '../traits.js';
-import { placeOf, type Scene } from './scene.js';
+import { isPermissive, restrictionsIn } from '../traits.js';
 
 /** Are the terms known, and does the policy accept them? */
-export function checkTerms(part: Part, scene: Scene): RawFinding[] {
+export function checkTerms(part: Part, input: CheckInput): RawFinding[] {
   return [
     ...part.evidence.flatMap((evidence) =>
-      evidence.reading.license ? checkRider(evidence, scene) : checkUnlisted(evidence, part, scene),
+      evidence.reading.license ? checkRider(evidence, input) : checkUnlisted(evidence, part, input),
     ),
-    ...checkPolicy(part, scene),
+    ...checkPolicy(part, input),
   ];
 }
 
-function checkPolicy(part: Part, { parts, policies }: Scene): RawFinding[] {
+function checkPolicy(part: Part, { parts, policies }: CheckInput): RawFinding[] {
   const license =
     licenseOf(part) ?? part.evidence.find(({ reading }) => reading.resembles)?.reading.resembles ?? declarationOf(part);
   if (license === undefined) return [];
@@ -25,7 +22,7 @@ function checkPolicy(part: Part, { parts, policies }: Scene): RawFinding[] {
   return objectionsTo(license, modified, policies).map(({ code, ...detail }) => finding(code, placeOf(part), detail));
 }
 
-function checkUnlisted({ path, text, reading }: Evidence, part: Part, { policies }: Scene): RawFinding[] {
+function checkUnlisted({ path, text, reading }: Evidence, part: Part, { policies }: CheckInput): RawFinding[] {
   const declared = declarationOf(part);
   const reference = declared?.startsWith('LicenseRef-') ? declared : null;
   const isAltered = reading.resembles !== null;
@@ -63,7 +60,7 @@ function describeChanges({ resembles, terms, removed }: Evidence['reading']): st
 }
 
 /** A rider may not put content under stricter terms than any component shows. */
-function checkRider({ path, reading }: Evidence, { parts, policies }: Scene): RawFinding[] {
+function checkRider({ path, reading }: Evidence, { parts, policies }: CheckInput): RawFinding[] {
   const isShown = (id: string): boolean =>
     parts.all.some((part) => names(declarationOf(part) ?? licenseOf(part) ?? '', id));
   return reading.riderLicenses

@@ -1,6 +1,5 @@
 import { textOf } from '../../core/text.js';
 import { readLicenseData } from '../../host/installation.js';
-import { runHashes, SKETCH_SIZE } from './sketch.js';
 
 /** A listed licence, prepared for comparison when the tool is built. */
 export interface Reference {
@@ -46,6 +45,8 @@ export function likelyIds(text: string): string[] {
   return TELLTALES.filter(([, telltale]) => text.includes(telltale)).map(([id]) => id);
 }
 
+/** How many runs of words stand for each licence in the index. */
+const SKETCH_SIZE = 32;
 const LEAST_SHARED = SKETCH_SIZE * 0.4;
 const MOST_CANDIDATES = 40;
 
@@ -71,4 +72,31 @@ export function similarIds(words: readonly string[]): { whole: string[]; partial
   const having = (isWhole: boolean): string[] =>
     ranked.filter(({ count }) => (count === SKETCH_SIZE) === isWhole).map(({ id }) => id);
   return { whole: having(true), partial: having(false) };
+}
+
+const RUN = 4;
+
+function hashOf(text: string): number {
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  return hash;
+}
+
+/** A small integer for each run of four words. */
+export function runHashes(words: readonly string[]): Set<number> {
+  const hashes = words.map(hashOf);
+  const runs = new Set<number>();
+  for (let at = 0; at + RUN <= hashes.length; at++) {
+    let hash = 0;
+    for (let next = at; next < at + RUN; next++)
+      hash = Math.imul(hash ^ (hashes[next] as number), 0x9e3779b1) ^ (hash >>> 15);
+    runs.add(hash >>> 2);
+  }
+  return runs;
+}
+
+/** The smallest hashes are a fair sample of the text; a very short text repeats its own. */
+export function sketchOf(words: readonly string[]): number[] {
+  const sorted = [...runHashes(words)].sort((a, b) => a - b);
+  return Array.from({ length: SKETCH_SIZE }, (_, at) => sorted[at % sorted.length] ?? 0);
 }

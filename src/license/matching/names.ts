@@ -1,4 +1,4 @@
-import { holderWords } from './credits.js';
+import { holderWords } from './holders.js';
 import { isYear, opensCopyright } from './sentences.js';
 import { DESCRIPTIVE, isOperative, isRestrictive } from './vocabulary.js';
 import { chunksOf, clausesOf, isCapitalised, isLowerCase, type Word, wordSet } from './words.js';

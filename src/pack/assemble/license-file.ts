@@ -2,7 +2,7 @@ import type { PackRecord } from '../../core/record.js';
 import { printable } from '../../core/text.js';
 import { type FileTree, type PackFile, textFile } from '../../core/tree.js';
 import { idsOf } from '../../license/expression.js';
-import { licenseText } from '../../license/texts.js';
+import { licenseText } from '../../license/spdx-list.js';
 import { render } from './render.js';
 import { thirdPartyWording } from './third-party.js';
 

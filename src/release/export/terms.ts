@@ -5,7 +5,7 @@ import { type FileTree, type PackFile, textFile } from '../../core/tree.js';
 import type { Component } from '../../license/component.js';
 import { idsOf, normalizeLicense } from '../../license/expression.js';
 import { isNoticeName } from '../../license/file-names.js';
-import { licenseText } from '../../license/texts.js';
+import { licenseText } from '../../license/spdx-list.js';
 
 /** Gives a function that finds the licence and notice files which a skill is under but does not hold. */
 export function termsLookup(pack: FileTree, components: readonly Component[]): (skill: Skill) => Promise<PackFile[]> {

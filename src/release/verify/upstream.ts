@@ -4,7 +4,7 @@ import type { Subject } from '../../core/subject.js';
 import type { PackFile } from '../../core/tree.js';
 import { proseRecords } from '../../license/prose-records.js';
 import { compareWithRecord, ownFiles } from '../../license/provenance-files.js';
-import { originOfRecord } from '../../vendor/origin.js';
+import { originOfRecord } from '../../vendor/obtain.js';
 import { proveRecord } from '../../vendor/prove.js';
 import { publicAddress } from '../../vendor/sources.js';
 

@@ -1,11 +1,15 @@
+import markdownIt from 'markdown-it';
+import { readFrontMatter } from '../../core/front-matter.js';
 import { groupBy } from '../../core/groups.js';
 import { baseName } from '../../core/paths.js';
 import { byteSize, plural } from '../../core/text.js';
+import type { NoPatch } from '../../scrub/masked-diff.js';
+import { redactor } from '../../scrub/redactor.js';
 import type { Review, ReviewedFile } from '../gather.js';
 import type { Withheld } from '../previews.js';
+import type { ShownDiff, Since } from '../since.js';
 import { type Remark, remarksInFile } from './findings.js';
-import { badge, facts, type Html, html } from './html.js';
-import { markdownFormatter } from './markdown.js';
+import { badge, type FileLink, facts, Html, html, revealed, shortList } from './html.js';
 
 const WITHHELD: Readonly<Record<Withheld, string>> = {
   private: 'Not shown: a file of this name holds credentials or private state.',
@@ -92,4 +96,84 @@ function preview(entry: Entry, format: (path: string, text: string) => Html | un
   return html`<article id="f${index}"><header><div><h3>${path}</h3> ${executable && badge('warning', 'executable')} ${change && badge('note', change)}</div>
     ${facts({ Size: size < 1024 ? plural(size, 'byte') : `${byteSize(size)} (${plural(size, 'byte')})`, sha256: html`<code>${sha256}</code>` })}</header>
     ${remarksInFile(remarks)}${size === 0 ? html`<p class="empty">The file is empty.</p>` : content}</article>`;
+}
+
+const LONGEST_TEXT = 100_000;
+const PAGE_BUDGET = 2_000_000;
+
+function inertMarkdown(): ReturnType<typeof markdownIt> {
+  // Link definitions stay visible, as they are a place to hide words; an entity stays as typed, as it can spell anything.
+  const parser = markdownIt({ html: false }).disable(['reference', 'entity', 'image']);
+  parser.validateLink = () => true;
+  parser.normalizeLink = parser.normalizeLinkText = (url) => url;
+  const { rules } = parser.renderer;
+  rules.link_open = () => '<u>';
+  rules.link_close = (tokens, index) => {
+    let opening = index;
+    while (opening > 0 && tokens[opening]?.type !== 'link_open') opening--;
+    const link = tokens[opening];
+    const target = link?.markup === 'autolink' ? '' : [link?.attrGet('href'), link?.attrGet('title')].join(' ').trim();
+    return html`</u>${target && html` <small>(${target})</small>`}`.markup;
+  };
+  // No attribute is taken from the text, and the page's policy would refuse a table's inline styles.
+  parser.renderer.renderAttrs = () => '';
+  return parser;
+}
+
+/** Formats Markdown previews until the page has had its fill. Nothing in the result loads, runs or links. */
+export function markdownFormatter(): (path: string, text: string) => Html | undefined {
+  const parser = inertMarkdown();
+  let room = PAGE_BUDGET;
+  return (path, text) => {
+    if (!/\.(?:md|markdown)$/i.test(path) || text.length > Math.min(room, LONGEST_TEXT)) return undefined;
+    room -= text.length;
+    const { body, bodyOffset } = readFrontMatter(text);
+    const markup = parser.render(revealed(body));
+    // Taking out emphasis marks or backslashes can join the halves of a secret.
+    const maskedCount = (shown: string): number =>
+      redactor().mask(shown).split('***').length - shown.split('***').length;
+    if (maskedCount(markup.replace(/<[^>]*>/g, '').replaceAll('&quot;', '"')) > maskedCount(body)) return undefined;
+    return html`${bodyOffset > 0 && html`<pre class="front">${text.slice(0, bodyOffset)}</pre>`}${new Html(markup)}`;
+  };
+}
+
+const NO_PATCH: Readonly<Record<NoPatch, string>> = {
+  binary: 'Not compared: it is not UTF-8 text.',
+  'too large': 'Not compared: it is too large for this page.',
+  private: 'Not compared: it may hold a secret that cannot be masked with certainty.',
+  'line endings only': 'Only its line endings changed.',
+  'masked values only': 'Only masked values changed.',
+};
+const TONES = { added: 'good', removed: 'error', changed: 'note' } as const;
+const FEW_FILES = 4;
+
+export function changesSection({ versions, summary, suggestedBump, bumpReasons, files }: Since, link: FileLink): Html {
+  const reasons = bumpReasons.length > 0 ? `, as ${bumpReasons.join(' and ')}` : '';
+  const lines = summary.length > 0 ? summary : ['Nothing changed.'];
+  return html`<section id="changes"><h2>Changes since ${versions.from ?? 'the previous version'}</h2>
+    <div class="card">${shortList(
+      lines.map((line) => html`${line}`),
+      12,
+    )}
+      ${suggestedBump !== 'none' && html`<p class="hint">These suggest a <strong>${suggestedBump}</strong> release${reasons}.</p>`}</div>
+    ${shortList(
+      files.map((file) => fileDiff(file, link, files.length <= FEW_FILES)),
+      30,
+      'bare',
+    )}
+  </section>`;
+}
+
+function fileDiff({ path, change, mode, patch, noPatch, isCut }: ShownDiff, link: FileLink, isOpen: boolean): Html {
+  const count = (mark: RegExp): number => patch?.match(mark)?.length ?? 0;
+  const counts =
+    patch &&
+    !isCut &&
+    html`<span class="size"><span class="added">+${count(/^\+/gm)}</span> <span class="removed">−${count(/^-/gm)}</span></span>`;
+  const note = noPatch ? NO_PATCH[noPatch] : isCut && 'The diff goes on; pack diff prints all of it.';
+  return html`<details class="card group diff"${isOpen && html` open`}>
+    <summary>${badge(TONES[change], change)} <span class="path">${path}</span>${mode && badge('warning', `mode ${mode}`)}${counts}</summary>
+    ${patch && html`<pre class="patch">${patch}</pre>`}
+    ${(note || change !== 'removed') && html`<p class="hint">${note} ${change !== 'removed' && link(path, { label: 'Open the file' })}</p>`}
+  </details>`;
 }

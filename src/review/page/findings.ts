@@ -2,8 +2,8 @@ import type { Finding } from '../../core/finding.js';
 import { groupBy } from '../../core/groups.js';
 import type { Outcome } from '../../core/outcome.js';
 import { plural } from '../../core/text.js';
+import type { FileLink } from './html.js';
 import { badge, type Html, html, shortList } from './html.js';
-import type { FileLink } from './links.js';
 
 const LEVELS = ['error', 'warning', 'waived', 'note'] as const;
 const ROWS_SHOWN = 6;

@@ -1,3 +1,5 @@
+import type { ReviewedFile } from '../gather.js';
+
 /** Markup that is ours. Anything else that goes into the page is escaped. */
 export class Html {
   constructor(readonly markup: string) {}
@@ -50,4 +52,16 @@ export function shortList(items: readonly Html[], shown: number, className = '')
     html`<ul class="rows ${className}">${some.map((item) => html`<li>${item}</li>`)}</ul>`;
   if (items.length <= shown + 2) return list(items);
   return html`${list(items.slice(0, shown))}<details class="more"><summary>${items.length - shown} more</summary>${list(items.slice(shown))}</details>`;
+}
+
+/** Names a path, as a link to its preview if it is a file of the archive. */
+export type FileLink = (path: string, options?: { line?: number | null; label?: string }) => Html;
+
+export function fileLinks(files: readonly ReviewedFile[]): FileLink {
+  const indexes = new Map(files.map(({ path }, index) => [path, index]));
+  return (path, { line, label = line ? `${path}:${line}` : path } = {}) => {
+    const index = indexes.get(path);
+    if (index === undefined) return html`<span class="path">${label}</span>`;
+    return html`<a class="path" href="#f${index}"${line ? html` data-line="${line}"` : ''}>${label}</a>`;
+  };
 }

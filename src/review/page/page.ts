@@ -3,13 +3,10 @@ import { TOOL } from '../../core/tool.js';
 import { readText } from '../../host/files.js';
 import { installedPath } from '../../host/installation.js';
 import type { Review } from '../gather.js';
-import { changesSection } from './changes.js';
-import { filesSection } from './files.js';
+import { changesSection, filesSection } from './files.js';
 import { findingsSection, remarksOf } from './findings.js';
-import { Html, html } from './html.js';
-import { licensesSection } from './licenses.js';
-import { fileLinks } from './links.js';
-import { overviewSection, titleOf, verdictHeader } from './summary.js';
+import { fileLinks, Html, html } from './html.js';
+import { licensesSection, overviewSection, titleOf, verdictHeader } from './summary.js';
 
 interface Section {
   id: string;

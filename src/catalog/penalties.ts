@@ -5,7 +5,7 @@ import { stemsOf } from './words.js';
 type Stems = ReadonlySet<string>;
 
 /** Reasons to think less of a match. `factor` is at most 1. */
-export interface Doubt {
+export interface Penalty {
   factor: number;
   /** The `avoid_when` condition that the query meets best. */
   avoid?: string | undefined;
@@ -17,7 +17,7 @@ const NEGATION = /\b(?:no|not|without|never)\b|n['’]t\b/i;
 const ALTERNATIVE = /(?:[(;,.:—–→]|\s-+>?)\s?(?:use|see|prefer|try)\b[^)]*\)?/gi;
 
 /** What counts against one component: its author's `avoid_when`, and failures at similar tasks. */
-export class Misgivings {
+export class Penalties {
   readonly #conditions: { text: string; stems: Stems }[];
   readonly #failed: Stems[];
   readonly #succeeded: Stems[];
@@ -30,7 +30,7 @@ export class Misgivings {
     this.#succeeded = this.#failed.length > 0 ? tasks.succeeded.map(stemsOf) : [];
   }
 
-  about(query: Stems): Doubt {
+  about(query: Stems): Penalty {
     let met = { share: 0, text: undefined as string | undefined };
     for (const { text, stems } of this.#conditions) {
       const share = Math.max(shared(query, stems) / (stems.size || 1), cosine(query, stems));

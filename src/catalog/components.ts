@@ -24,7 +24,7 @@ interface Offer {
 }
 
 /** Derives the components, their search text and each source's findings from the stored files. */
-export function settle(db: Connection): IndexChanges {
+export function rebuildComponents(db: Connection): IndexChanges {
   const sources = resolveSources(db);
   const offers = withIds(withoutDuplicates(sources));
   const known = new Set(offers.keys());

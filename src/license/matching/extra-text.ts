@@ -1,9 +1,8 @@
-import { statesTerm } from './constructions.js';
-import { creditedWords } from './credits.js';
+import { creditedWords } from './holders.js';
 import { licenseIdWords, namesIn, pathWords } from './names.js';
-import { coveredBy, inPhrases } from './phrases.js';
 import { opensCopyright, sentencesOf } from './sentences.js';
-import { DESCRIPTIVE, isKnown, isTerm } from './vocabulary.js';
+import { statesTerm } from './term-patterns.js';
+import { DESCRIPTIVE, HARMLESS_PHRASES, isKnown, isTerm } from './vocabulary.js';
 import { isCapitalised, plain, typed, type Word } from './words.js';
 
 /** What may stand around a licence's terms, besides descriptive words. */
@@ -18,7 +17,7 @@ export interface Surroundings {
   restates(open: readonly Word[], sentence: readonly Word[]): boolean;
 }
 
-export interface Aside {
+export interface ExtraSentence {
   words: Word[];
   /** A term is any sentence that is not shown to be harmless. */
   kind: 'expected' | 'remark' | 'entry' | 'term';
@@ -31,12 +30,12 @@ const THIRD_PARTY =
   / (?:third part|bundled?|bundles|vendored|dependenc|external|based on|derived from|adapted|ported|portions|copied|taken from|repository|contributors|originally|port of|porting of|work of|thanks)/;
 
 /** Judges the text before, between and after licence bodies, a sentence at a time. */
-export function judgeAsides(words: readonly Word[], around: Surroundings, place: Place): Aside[] {
-  const settled = coveredBy(words, around.passages);
-  for (const word of creditedWords(words, around.holders)) settled.add(word);
+export function classifyExtraText(words: readonly Word[], around: Surroundings, place: Place): ExtraSentence[] {
+  const explained = coveredBy(words, around.passages);
+  for (const word of creditedWords(words, around.holders)) explained.add(word);
   const isAboutOthers = place === 'between';
   return sentencesOf(words).map((sentence, at, all) => {
-    const kind = kindOf(sentence, settled, around, isAboutOthers);
+    const kind = kindOf(sentence, explained, around, isAboutOthers);
     const isTitle = kind === 'term' && place !== 'closing' && isName(sentence, all[at - 1], all[at + 1]);
     return { words: sentence, kind: isTitle ? 'remark' : kind };
   });
@@ -64,16 +63,16 @@ function isName(
 
 function kindOf(
   sentence: Word[],
-  settled: ReadonlySet<Word>,
+  explained: ReadonlySet<Word>,
   around: Surroundings,
   isAboutOthers: boolean,
-): Aside['kind'] {
-  const fresh = sentence.filter((word) => !(word.soft || settled.has(word)));
+): ExtraSentence['kind'] {
+  const fresh = sentence.filter((word) => !(word.soft || explained.has(word)));
   if (fresh.length === 0) return 'expected';
   const paths = pathWords(sentence);
   const isEntry = sentence.some((word) => paths.has(word) && word.gap === '/') || opensWith(sentence, paths);
   const open = fresh.filter((word) => !(paths.has(word) || isKnown(word, around.ownWords)));
-  const said = sentence.filter((word) => !settled.has(word) || DESCRIPTIVE.has(word.text));
+  const said = sentence.filter((word) => !explained.has(word) || DESCRIPTIVE.has(word.text));
   if (statesTerm(said, paths, isAboutOthers || isEntry)) return 'term';
   if (open.length > 0 && !around.restates(open, sentence) && !isHarmless(open, sentence, isEntry ? paths : new Set()))
     return 'term';
@@ -120,4 +119,51 @@ function isDescription(unknown: readonly Word[], sentence: readonly Word[], isEn
   if (isEntry) return unknown.length <= 3;
   if (credit !== -1 && sentence.length <= 20) return unknown.length <= (isOfOthers ? 3 : 1);
   return unknown.length <= 2 && isOfOthers && (plain(sentence).includes('based on') || !unknown.some(isApart));
+}
+
+type Span = readonly [from: number, to: number];
+
+export function inPhrases(sentence: readonly Word[]): Set<Word> {
+  const text = ` ${plain(sentence)}`;
+  const matches = HARMLESS_PHRASES.flatMap(([key, phrase]) =>
+    text.includes(` ${key}`) ? [...text.matchAll(phrase)] : [],
+  );
+  return wordsAt(
+    sentence,
+    matches.map((match) => [match.index, match.index + match[0].length]),
+  );
+}
+
+/** The words that are part of one of these passages, wherever sentences, lines and hyphens break it. */
+export function coveredBy(words: readonly Word[], passages: readonly string[]): Set<Word> {
+  const firm = words.filter((word) => !word.soft);
+  const text = firm.map((word) => word.text).join('');
+  const wordAt = new Map([[text.length, firm.length]]);
+  let offset = 0;
+  for (const [at, word] of firm.entries()) {
+    wordAt.set(offset, at);
+    offset += word.text.length;
+  }
+  const covered = new Set<Word>();
+  for (const passage of passages.map((spaced) => spaced.replaceAll(' ', '')).filter(Boolean)) {
+    for (let at = text.indexOf(passage); at !== -1; at = text.indexOf(passage, at + passage.length)) {
+      const [from, to] = [wordAt.get(at), wordAt.get(at + passage.length)];
+      if (from !== undefined && to !== undefined) for (const word of firm.slice(from, to)) covered.add(word);
+    }
+  }
+  return covered;
+}
+
+/** Spans are offsets into the words' plain text, after one leading space. */
+function wordsAt(words: readonly Word[], spans: readonly Span[]): Set<Word> {
+  const pending = spans.toSorted((a, b) => b[0] - a[0]);
+  const found = new Set<Word>();
+  let offset = 1;
+  let reach = 0;
+  for (const word of spans.length > 0 ? words : []) {
+    while ((pending.at(-1)?.[0] ?? Infinity) <= offset) reach = Math.max(reach, pending.pop()?.[1] ?? 0);
+    if (offset < reach) found.add(word);
+    offset += word.text.length + 1;
+  }
+  return found;
 }
