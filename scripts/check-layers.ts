@@ -21,6 +21,12 @@ const LAYERS = [
 ];
 const PURE_MODULES = /^node:(?:async_hooks|buffer|crypto|path|querystring|url|util|vm|zlib|events|stream)(?:\/|$)/;
 const MAY_DO_IO = new Set(['host', 'catalog', 'cli']);
+/** Libraries and files that only the files named may import. */
+const IMPORTERS = new Map([
+  ['js-yaml', ['core/yaml.ts', 'core/yaml-syntax.ts']],
+  ['yaml-syntax.js', ['core/yaml.ts']],
+  ['yaml', ['core/yaml-edit.ts']],
+]);
 const IMPORT = /^(?:import|export|\}) ?(type )?[^'\n]*?(?:from )?'([^']+)'(?: with .*)?;$|\bimport\('([^']+)'\)/gm;
 
 function layerOf(folder: string): number {
@@ -38,6 +44,8 @@ function faultsIn(file: string, text: string): string[] {
   if (layerOf(group) === -1) return [`${group} is in no layer`];
   return [...text.matchAll(IMPORT)].flatMap(([, typeOnly, fixed, lazy]) => {
     const specifier = fixed ?? lazy ?? '';
+    const importers = IMPORTERS.get(posix.basename(specifier));
+    if (importers && !importers.includes(file)) return [`${specifier} belongs in ${importers[0]}`];
     if (specifier.startsWith('node:')) {
       return typeOnly || MAY_DO_IO.has(group) || PURE_MODULES.test(specifier) ? [] : [`${specifier} belongs in host/`];
     }

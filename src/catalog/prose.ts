@@ -1,3 +1,5 @@
+import { markdownLines } from '../core/markdown.js';
+
 /** What a component's prose says about when to use it. */
 export interface Guidance {
   useWhen: string[];
@@ -38,18 +40,11 @@ interface Block {
 
 /** Headings, paragraphs and list items; code, tables and HTML are passed over. */
 function* blocks(markdown: string): Generator<Block> {
-  let fence: string | undefined;
   let open = '';
-  for (const typed of markdown.split('\n')) {
-    const line = typed.trim();
-    const mark = /^(?:```+|~~~+)/.exec(line)?.[0];
-    if (fence !== undefined) {
-      if (mark?.startsWith(fence)) fence = undefined;
-      continue;
-    }
-    fence = mark;
+  for (const { text, kind } of markdownLines(markdown)) {
+    const line = kind === 'prose' ? text.trim() : '';
     const level = /^#{1,6}(?= )/.exec(line)?.[0].length ?? 0;
-    const isProse = level === 0 && mark === undefined && !/^(?:$|[|<]|!\[|---|===)/.test(line);
+    const isProse = level === 0 && !/^(?:$|[|<]|!\[|---|===)/.test(line);
     if (open !== '' && (!isProse || ITEM_MARK.test(line) || line.startsWith('**'))) {
       yield { level: 0, text: open };
       open = '';

@@ -1,10 +1,20 @@
-import { CORE_SCHEMA, constructFromEvents, type Event, mergeTag, type Schema, YAMLException } from 'js-yaml';
+import {
+  CORE_SCHEMA,
+  constructFromEvents,
+  type Event,
+  FAILSAFE_SCHEMA,
+  mergeTag,
+  YAML11_SCHEMA,
+  YAMLException,
+} from 'js-yaml';
 import { LIMITS } from './limits.js';
 import { locator, type Position } from './text.js';
-import { parseLeniently } from './yaml-leniency.js';
-import { expandedSize, type KeyPath, nodeTree, type YamlNode } from './yaml-nodes.js';
+import { expandedSize, nodeTree, parseLikePython, type YamlNode } from './yaml-syntax.js';
 
-export type { KeyPath, YamlNode };
+export { scalarRanges, type YamlNode } from './yaml-syntax.js';
+
+/** The keys and list positions that lead to a value. */
+export type KeyPath = readonly (string | number)[];
 
 export interface YamlFault extends Position {
   /** Quotes nothing of the input. */
@@ -16,8 +26,8 @@ export interface YamlOptions {
   firstLine?: number;
   /** A repeated key keeps its last value, as in PyYAML, instead of being a fault. */
   lastKeyWins?: boolean;
-  /** YAML 1.2's core schema with merge keys, unless another is given. */
-  schema?: Schema;
+  /** Every scalar stays text, so 1.10 is never the number 1.1. */
+  allText?: boolean;
 }
 
 const DEFAULT_SCHEMA = CORE_SCHEMA.withTags(mergeTag);
@@ -80,14 +90,15 @@ export class YamlDocument {
     return { line: line + this.#firstLine - 1, column };
   }
 
-  #load({ schema = DEFAULT_SCHEMA, lastKeyWins = false }: YamlOptions): unknown {
+  #load({ allText, lastKeyWins = false }: YamlOptions): unknown {
     if (Buffer.byteLength(this.text) > LIMITS.yamlBytes)
       throw new YAMLException('a YAML document may be 1 MiB at most');
-    const { source, events } = parseLeniently(this.text);
+    const { source, events } = parseLikePython(this.text);
     this.text = source;
     this.#events = events;
     if (source.includes('&') && expandedSize(source, this.#events) > MAX_EXPANDED_SIZE)
       throw new YAMLException('its aliases loop, or expand too far');
+    const schema = allText ? FAILSAFE_SCHEMA : DEFAULT_SCHEMA;
     const documents = constructFromEvents(this.#events, { source, schema, json: lastKeyWins, maxAliases: MAX_ALIASES });
     if (documents.length > 1) throw new YAMLException('there is more than one document');
     return documents[0];
@@ -96,6 +107,11 @@ export class YamlDocument {
 
 export function readYaml(text: string, options: YamlOptions = {}): YamlDocument {
   return new YamlDocument(text, options);
+}
+
+/** What an unquoted scalar means in a version of YAML. In 1.1, `no`, `on`, `y` and `1:30` are not text. */
+export function plainValue(text: string, version: '1.1' | '1.2'): unknown {
+  return (version === '1.1' ? YAML11_SCHEMA : CORE_SCHEMA).resolveImplicitScalarTag(text).value;
 }
 
 export function isMapping(value: unknown): value is Record<string, unknown> {

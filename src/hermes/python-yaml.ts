@@ -1,6 +1,5 @@
 import type { Position } from '../core/text.js';
-import { readYaml, type YamlDocument, type YamlNode } from '../core/yaml.js';
-import { readingInYaml11, walk } from './dialects.js';
+import { plainValue, readYaml, type YamlDocument, type YamlNode } from '../core/yaml.js';
 import { HERMES } from './runtime.js';
 
 export interface ReaderFault extends Position {
@@ -60,4 +59,37 @@ function needsQuotes(node: YamlNode, source: string): boolean {
 /** As in `[Note:]`. */
 function endsInColon({ plainEnd }: YamlNode, source: string): boolean {
   return plainEnd !== undefined && source[plainEnd] === ':' && ',]}'.includes(source[plainEnd + 1] ?? ' ');
+}
+
+export type Reading = 'text' | 'a boolean' | 'a number' | 'a date' | 'nothing' | 'a list' | 'a mapping';
+
+export function readingOf(value: unknown): Reading {
+  if (value === null || value === undefined) return 'nothing';
+  if (typeof value === 'string') return 'text';
+  if (typeof value === 'boolean') return 'a boolean';
+  if (typeof value === 'number') return 'a number';
+  if (value instanceof Date) return 'a date';
+  return Array.isArray(value) ? 'a list' : 'a mapping';
+}
+
+/** Hermes reads YAML 1.1. */
+export function readingInYaml11(node: YamlNode | undefined): Reading | undefined {
+  if (node?.plainEnd === undefined) return undefined;
+  return readingOf(plainValue(node.text ?? '', '1.1'));
+}
+
+/** `1.10` is read as 1.1, and `010` as 8 or 10. */
+export function losesDigits(node: YamlNode | undefined): boolean {
+  const text = node?.plainEnd === undefined ? '' : (node.text ?? '');
+  const value = plainValue(text, '1.2');
+  return typeof value === 'number' && text !== String(value) && text !== `${value}.0`;
+}
+
+/** Calls `visit` on every node, with its key or index. */
+export function walk(node: YamlNode | undefined, visit: (node: YamlNode, key: string) => void, key = ''): void {
+  if (!node) return;
+  visit(node, key);
+  node.children?.forEach((child, childKey) => {
+    walk(child, visit, childKey);
+  });
 }

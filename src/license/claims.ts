@@ -1,3 +1,4 @@
+import { codeBlocks } from '../core/markdown.js';
 import { baseName, folderOf } from '../core/paths.js';
 import { textOf } from '../core/text.js';
 import type { FileTree, PackFile } from '../core/tree.js';
@@ -61,7 +62,7 @@ export function headerClaim({ path, bytes }: PackFile): Claim | undefined {
   const head = bytes.subarray(0, HEADER_BYTES);
   if (!head.includes(TAG)) return undefined;
   const text = textOf(head);
-  const lines = text.split(/^ *(?:```|~~~)/m, 1)[0]?.split('\n') ?? [];
+  const lines = text.slice(0, codeBlocks(text)[0]?.start).split('\n');
   const at = lines.findIndex(
     (line) => TAG_LINE.test(line) && !(path.endsWith('.md') && /^(?: {4}|\t|\s*[-*] )/.test(line)),
   );

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { appendToList, updateListItem } from '../../src/pack/recipe/edit.js';
+import { appendToList, updateListItem } from '../../src/core/yaml-edit.js';
 
 test('only the new lines differ, with the same indentation, BOM and line endings', () => {
   const head = '\ufeff# Mine\r\nname:   demo   # spaced\r\nvendor:\r\n- path: a   # first\r\n';

@@ -1,8 +1,7 @@
-import { EVENT_ID, parseEvents, SCALAR_STYLE } from 'js-yaml';
 import { attempt } from '../../core/errors.js';
 import { readFrontMatter } from '../../core/front-matter.js';
 import { groupBy } from '../../core/groups.js';
-import { readYaml } from '../../core/yaml.js';
+import { readYaml, scalarRanges } from '../../core/yaml.js';
 import { applyEdits, type Edit, type Range, rangeCursor } from './edits.js';
 
 type Quoting = 'double' | 'single' | 'plain' | 'number';
@@ -33,21 +32,10 @@ const JSON_SYNTAX: Syntax = {
   },
 };
 
-const YAML_QUOTING = new Map<number, Quoting>([
-  [SCALAR_STYLE.PLAIN, 'plain'],
-  [SCALAR_STYLE.SINGLE_QUOTED, 'single'],
-  [SCALAR_STYLE.DOUBLE_QUOTED, 'double'],
-]);
-
 const YAML_SYNTAX: Syntax = {
   // Several documents, or a tag of some other tool, can be parsed but not loaded.
-  soundness: (text) => (readYaml(text).fault ? Number(attempt(() => parseEvents(text, {})) !== undefined) : 2),
-  scalars: (text) =>
-    (attempt(() => parseEvents(text, {})) ?? []).flatMap((event) => {
-      if (event.type !== EVENT_ID.SCALAR || event.valueStart < 0) return [];
-      const quoting = YAML_QUOTING.get(event.style);
-      return quoting ? [{ start: event.valueStart, end: event.valueEnd, quoting }] : [];
-    }),
+  soundness: (text) => (readYaml(text).fault ? Number(scalarRanges(text) !== undefined) : 2),
+  scalars: (text) => scalarRanges(text) ?? [],
 };
 
 const FRONT_MATTER_SYNTAX: Syntax = {

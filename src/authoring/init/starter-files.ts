@@ -1,11 +1,10 @@
 import { dirname, relative, resolve, sep } from 'node:path';
-import { stringify } from 'yaml';
 import { RECIPE_FILE } from '../../core/recipe.js';
 import { type PackFile, textFile } from '../../core/tree.js';
+import { appendToList, stringify } from '../../core/yaml-edit.js';
 import { kindOf, readText } from '../../host/files.js';
 import { installedPath } from '../../host/installation.js';
 import { render } from '../../pack/assemble/render.js';
-import { appendToList } from '../../pack/recipe/edit.js';
 import type { ProfileCopy } from '../profile/copy-profile.js';
 
 export interface Identity {

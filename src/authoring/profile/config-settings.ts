@@ -1,5 +1,5 @@
-import { type Document, isMap, isScalar, isSeq, parseDocument, type Scalar, visit } from 'yaml';
 import { isMapping, readYaml } from '../../core/yaml.js';
+import { type Document, isMap, isScalar, isSeq, parseDocument, type Scalar, visit } from '../../core/yaml-edit.js';
 import { isPlaceholder, isSecretKey } from '../../scrub/local/credentials.js';
 
 export interface Setting {

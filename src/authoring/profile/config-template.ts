@@ -1,7 +1,7 @@
-import { type Document, isMap, type Pair, visit } from 'yaml';
 import { CATALOGUE } from '../../core/finding.js';
 import type { EnvRequirement } from '../../core/record.js';
 import type { LeftOut } from '../../core/subject.js';
+import { type Document, isMap, type Pair, visit } from '../../core/yaml-edit.js';
 import { isSecretKey } from '../../scrub/local/credentials.js';
 import type { Scanner, Span } from '../../scrub/scanner.js';
 import { applyEdits } from '../fix/edits.js';

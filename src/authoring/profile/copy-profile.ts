@@ -1,4 +1,3 @@
-import { stringify } from 'yaml';
 import { finding, type RawFinding } from '../../core/finding.js';
 import { baseName, folderOf, isUnder } from '../../core/paths.js';
 import { PRIVATE_FILE, SYNC_FILE, type VendorReference } from '../../core/recipe.js';
@@ -7,6 +6,7 @@ import type { LeftOut } from '../../core/subject.js';
 import { textOf } from '../../core/text.js';
 import { type PackFile, textFile } from '../../core/tree.js';
 import { isMapping, readYaml } from '../../core/yaml.js';
+import { stringify } from '../../core/yaml-edit.js';
 import type { ProfileSkill } from '../../hermes/profile-skills.js';
 import { render } from '../../pack/assemble/render.js';
 import { NO_CONTEXT } from '../../scrub/context.js';

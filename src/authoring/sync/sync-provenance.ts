@@ -1,6 +1,6 @@
 import { isUnder } from '../../core/paths.js';
 import type { VendorReference } from '../../core/recipe.js';
-import { appendToList, updateListItem } from '../../pack/recipe/edit.js';
+import { appendToList, updateListItem } from '../../core/yaml-edit.js';
 import { folderOfReference } from '../../vendor/lock.js';
 import { typeOf } from '../../vendor/sources.js';
 import { EDITED, provenanceStub } from '../profile/choose-skills.js';

@@ -1,3 +1,4 @@
+import { markdownLines } from '../../core/markdown.js';
 import type { CommandName } from './adapter.js';
 
 /** Earlier rows win, so "Running the tests" is about tests and "Architecture lint" is not plain lint. */
@@ -69,16 +70,17 @@ function jobOfCommand(command: string): CommandName | undefined {
     .find(Boolean);
 }
 
+const LONGEST_LINE = 1000;
+const LINE_CONTINUATION = /\\\r?\n[ \t]*/g;
+
 function* mentions(markdown: string): Generator<Mention> {
   let label = '';
-  let fence: string | undefined;
-  for (const line of linesOf(markdown)) {
-    const opening = /^(?:`{3,}|~{3,}) *([\w-]*)/.exec(line);
-    if (opening) fence = fence === undefined ? opening[1]?.toLowerCase() : undefined;
-    else if (fence !== undefined && !SHELLS.includes(fence)) continue;
-    else if (line.startsWith('#')) label = fence === undefined || jobOfLabel(line) ? line : label;
-    else if (fence === undefined) yield* inlineMention(line);
-    else if (isCommand(line, fence)) {
+  for (const { text, kind, language = '' } of markdownLines(markdown.replace(LINE_CONTINUATION, ''))) {
+    if (kind === 'fence' || !SHELLS.includes(language) || text.length > LONGEST_LINE) continue;
+    const line = text.trim();
+    if (line.startsWith('#')) label = kind === 'prose' || jobOfLabel(line) ? line : label;
+    else if (kind === 'prose') yield* inlineMention(line);
+    else if (isCommand(line, language)) {
       yield {
         label,
         command: line
@@ -91,16 +93,8 @@ function* mentions(markdown: string): Generator<Mention> {
   }
 }
 
-const LONGEST_LINE = 1000;
-
-/** Trimmed, with each continued line made whole. */
-function linesOf(markdown: string): string[] {
-  const lines = markdown.replace(/\\\r?\n[ \t]*/g, '').split('\n');
-  return lines.filter((line) => line.length <= LONGEST_LINE).map((line) => line.trim());
-}
-
-function isCommand(line: string, fence: string): boolean {
-  if (fence === 'console' && !line.startsWith('$ ')) return false;
+function isCommand(line: string, language: string): boolean {
+  if (language === 'console' && !line.startsWith('$ ')) return false;
   return /^(?:\$ )?[\w./]/.test(line) && !(PREPARATION.test(line.replace(/^\$ /, '')) && !line.includes('&&'));
 }
 

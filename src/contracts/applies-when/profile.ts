@@ -1,6 +1,6 @@
 import { choices } from '../document.js';
 import { entriesAt, isMapping, type KeyPath, type Problem } from '../shape.js';
-import type { Fact, Registry } from './registry.js';
+import type { Fact, Registry } from './vocabulary.js';
 import { KIND_WORDS } from './vocabulary.js';
 
 /** Where a profile departs from the registry, so that a slip in it cannot quietly change the selection. */

@@ -4,8 +4,8 @@ import { problemFindings } from '../document.js';
 import type { ContractOptions, ContractSkill } from '../presence.js';
 import type { Problem } from '../shape.js';
 import { type Predicate, parsePredicate, ROOT } from './predicate.js';
-import { type Registry, readRegistry } from './registry.js';
-import { checkVocabulary, DEFAULT_PHASES, DEFAULT_TRIGGERS, type Vocabulary } from './vocabulary.js';
+import { readRegistry } from './registry.js';
+import { checkVocabulary, DEFAULT_PHASES, DEFAULT_TRIGGERS, type Registry, type Vocabulary } from './vocabulary.js';
 
 export interface GatedSkill {
   skill: ContractSkill;

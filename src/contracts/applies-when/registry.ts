@@ -2,14 +2,7 @@ import { finding, type RawFinding } from '../../core/finding.js';
 import { dataMapping, problemFindings } from '../document.js';
 import { entriesAt, listAt, listOf, mapping, oneOf, orNull, type Shape, text, valueAt } from '../shape.js';
 import { factsFromSchema, isJsonSchema, SchemaRefusal } from './schema-facts.js';
-
-export interface Fact {
-  kind: 'bool' | 'scalar' | 'collection';
-  /** Absent when any value will do. */
-  values?: ReadonlySet<string> | undefined;
-}
-
-export type Registry = ReadonlyMap<string, Fact>;
+import type { Fact, Registry } from './vocabulary.js';
 
 const CODE = 'applies-when/invalid-registry';
 

@@ -1,5 +1,5 @@
 import { entriesAt, isMapping, listAt, type Mapping, valueAt } from '../shape.js';
-import type { Fact, Registry } from './registry.js';
+import type { Fact, Registry } from './vocabulary.js';
 
 export class SchemaRefusal extends Error {}
 

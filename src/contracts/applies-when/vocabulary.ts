@@ -2,7 +2,14 @@ import type { Code, RawFinding } from '../../core/finding.js';
 import { choices, problemFinding, type Source } from '../document.js';
 import type { KeyPath } from '../shape.js';
 import { type FactTest, type Match, type Predicate, ROOT } from './predicate.js';
-import type { Fact, Registry } from './registry.js';
+
+export interface Fact {
+  kind: 'bool' | 'scalar' | 'collection';
+  /** Absent when any value will do. */
+  values?: ReadonlySet<string> | undefined;
+}
+
+export type Registry = ReadonlyMap<string, Fact>;
 
 /** The words that a predicate may use. */
 export interface Vocabulary {

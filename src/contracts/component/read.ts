@@ -3,10 +3,18 @@ import { readFrontMatter } from '../../core/front-matter.js';
 import { textOf } from '../../core/text.js';
 import { isMapping, type KeyPath, readYaml, type YamlDocument } from '../../core/yaml.js';
 import { sentence } from '../shape.js';
-import { hasTellingSection, type RecordPlace, recordPlace } from './check.js';
 import type { Draft, Link } from './draft.js';
 import { type ComponentFile, isYamlName, RECORD_NAME } from './files.js';
-import { COMPONENT_TYPES, type ComponentRecord, RELATIONS, readRecord, referencedId } from './record.js';
+import {
+  COMPONENT_TYPES,
+  type ComponentRecord,
+  hasRecordFields,
+  RELATIONS,
+  type RecordPlace,
+  readRecord,
+  recordPlace,
+  referencedId,
+} from './record.js';
 
 export interface Content {
   yaml: YamlDocument | undefined;
@@ -58,7 +66,7 @@ function isCertain({ data }: RecordPlace, path: string): boolean {
   if (!isMapping(component)) return false;
   const hasType = COMPONENT_TYPES.some((type) => type === component.type);
   const isOwnId = 'id' in component && (RECORD_NAME.test(path) || !isYamlName(path));
-  return hasType || isOwnId || hasTellingSection(data);
+  return hasType || isOwnId || hasRecordFields(data);
 }
 
 function linksOf(record: ComponentRecord, path: string, lineOf: (at: KeyPath) => number | null): Link[] {

@@ -1,3 +1,4 @@
+import { isMapping } from '../../core/yaml.js';
 import {
   anything,
   fields,
@@ -102,4 +103,32 @@ const TYPE_SUFFIX = new RegExp(` (?:${COMPONENT_TYPES.join('|')})$`, 'i');
 /** Relationships also name a component as "/deploy command" or "deploy skill". */
 export function referencedId(reference: string): string {
   return reference.replace(TYPE_SUFFIX, '').replace(/^\//, '');
+}
+
+const DISTINCTIVE_FIELDS: Readonly<Record<string, readonly string[]>> = {
+  capabilities: ['primary', 'tags', 'domains', 'actions'],
+  triggers: ['use_when', 'avoid_when'],
+  relationships: ['depends_on', 'invokes', 'invoked_by', 'alternatives', 'complements'],
+};
+
+export interface RecordPlace {
+  at: readonly string[];
+  data: Record<string, unknown>;
+}
+
+/** Where front matter keeps a record: at its top, or under `metadata` for hosts that allow no other keys. */
+export function recordPlace(data: Record<string, unknown> | undefined): RecordPlace | undefined {
+  if (data === undefined) return undefined;
+  if (isMapping(data.component) || hasRecordFields(data)) return { at: [], data };
+  const { metadata } = data;
+  if (!isMapping(metadata)) return undefined;
+  return isMapping(metadata.component) || hasRecordFields(metadata) ? { at: ['metadata'], data: metadata } : undefined;
+}
+
+/** Other tools also use keys such as `triggers`; these fields are the record's own. */
+export function hasRecordFields(data: Record<string, unknown>): boolean {
+  return Object.entries(DISTINCTIVE_FIELDS).some(([name, fields]) => {
+    const section = data[name];
+    return isMapping(section) && fields.some((field) => field in section);
+  });
 }

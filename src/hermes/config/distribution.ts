@@ -4,8 +4,8 @@ import { didYouMean } from '../../core/suggest.js';
 import { words } from '../../core/text.js';
 import type { FileTree } from '../../core/tree.js';
 import { isMapping } from '../../core/yaml.js';
-import { losesDigits } from '../dialects.js';
 import { isHermesRequirement, isProfileName } from '../identity.check.js';
+import { losesDigits } from '../python-yaml.js';
 import { listOf } from '../runtime.js';
 import type { SettingsFile } from './settings-file.js';
 

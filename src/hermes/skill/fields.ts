@@ -4,7 +4,7 @@ import { didYouMean } from '../../core/suggest.js';
 import { plural, words } from '../../core/text.js';
 import type { KeyPath } from '../../core/yaml.js';
 import { redactor, SECRET_LIKE } from '../../scrub/redactor.js';
-import { readingInYaml11, readingOf } from '../dialects.js';
+import { readingInYaml11, readingOf } from '../python-yaml.js';
 import { characterCount, firstCharacters, isLetterOrDigit } from '../runtime.js';
 
 const LONGEST = { name: 64, description: 1024, compatibility: 500 } as const;

@@ -2,8 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { finding, type RawFinding } from '../../core/finding.js';
 import type { Skill } from '../../core/skills.js';
 import type { YamlDocument, YamlFault, YamlNode } from '../../core/yaml.js';
-import { losesDigits, readingInYaml11, walk } from '../dialects.js';
-import { pythonFaults } from '../python-yaml.js';
+import { losesDigits, pythonFaults, readingInYaml11, walk } from '../python-yaml.js';
 import { characterCount, hasByteOrderMark } from '../runtime.js';
 
 const LISTING_WINDOW = 4000;

@@ -1,11 +1,12 @@
 import { posix } from 'node:path';
 import { type Code, finding, type RawFinding } from '../../core/finding.js';
+import { withoutCode } from '../../core/markdown.js';
 import { folderOf, joinPath } from '../../core/paths.js';
 import { isToolState, type Skill } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
 import { locator, textOf } from '../../core/text.js';
 import { unwantedPart } from '../../core/unwanted.js';
-import { linksIn, mayHoldLinks, mentionsIn, type Reference, withoutCode } from './references.js';
+import { linksIn, mayHoldLinks, mentionsIn, type Reference } from './references.js';
 import { ShippedPaths } from './shipped-paths.js';
 import type { SkillFiles } from './skill-files.js';
 

@@ -14,7 +14,6 @@ const DEFINITION =
 const MAY_BE_RELATIVE = /\](?:\(|:[ \t](?<=^ {0,3}\[[^\]\n]{1,800}\]:.))(?!https?:|mailto:|[#/])/my;
 const MENTION = /\/(?<=(references|templates|assets|scripts).)[\w./-]{1,200}/y;
 const BEFORE_MENTION = /(?:[\s`"']|(?<!\])\(|SKILL_DIR\}\/|[\s`]\.\/)$/;
-const FENCE = /^[ \t>]*(`{3,}(?=[^`\n]*$)|~{3,})(.*)$/gm;
 const NOT_RELATIVE = /^(?:[a-z][a-z\d+.-]*:|[/#~?]|www\.)|[{}$*|<"']|\.\.\.|…/i;
 
 /** The relative links of a Markdown text, outside code. */
@@ -57,20 +56,4 @@ export function mentionsIn(text: string): Reference[] {
     const startsPath = BEFORE_MENTION.test(text.slice(Math.max(0, offset - 12), offset));
     return isWhole && startsPath && /\w\.\w+$/.test(target) ? { target, offset, kind: 'mention' } : [];
   });
-}
-
-/** The text with its code blocks, code spans and comments turned to spaces: what is left is prose. */
-export function withoutCode(text: string): string {
-  const blank = (code: string): string => ' '.repeat(code.length);
-  let prose = '';
-  let opening: string | undefined;
-  for (const { 1: marks = '', 2: info = '', index } of text.matchAll(FENCE)) {
-    if (opening !== undefined && !(marks.startsWith(opening) && info.trim() === '')) continue;
-    const before = text.slice(prose.length, index);
-    prose += opening === undefined ? before : blank(before);
-    opening = opening === undefined ? marks : undefined;
-  }
-  const rest = text.slice(prose.length);
-  prose += opening === undefined ? rest : blank(rest);
-  return prose.replace(/``(?:[^`\n]|`(?!`)){1,400}``|`[^`\n]+`|<!--[^<>]*-->/g, blank);
 }

@@ -2,7 +2,7 @@ import { areaOf } from '../../core/finding.js';
 import type { CommonOptions } from '../../core/outcome.js';
 import { judge, runChecks } from '../../pack/checks.js';
 import { openTarget } from '../../pack/open/open.js';
-import { readPolicy } from '../../pack/recipe/policy.js';
+import { readPolicy } from '../../pack/recipe/recipe.js';
 import { redactor } from '../../scrub/redactor.js';
 import type { Component, LicensesResult } from '../component.js';
 import { reviewLicenses, withVerdicts } from '../licenses.check.js';

@@ -1,13 +1,16 @@
 import { join } from 'node:path';
 import packSchema from '../../../schemas/pack.schema.json' with { type: 'json' };
 import sharedSkillSchema from '../../../schemas/shared-skill.schema.json' with { type: 'json' };
+import { PackError } from '../../core/errors.js';
 import { joinPath } from '../../core/paths.js';
 import { RECIPE_FILE, type Recipe, SHARED_SKILL_FILE, type SharedSkillRecipe } from '../../core/recipe.js';
+import type { LicensePolicy } from '../../core/record.js';
 import { validateRecipe } from '../../generated/pack-validator.js';
+import { validatePolicy } from '../../generated/policy-validator.js';
 import { validateSharedSkill } from '../../generated/shared-skill-validator.js';
 import { kindOf } from '../../host/files.js';
-import { respellRecipe } from './spellings.js';
-import { readSettings, type Settings, settingsBytes } from './yaml-document.js';
+import { readSettings, type Settings, settingsBytes } from './settings.js';
+import { respellPolicy, respellRecipe } from './spellings.js';
 
 const EMPTY_LISTS = { env: [], shared: [], include: [], exclude: [], executable: [], vendor: [], waivers: [] };
 
@@ -28,4 +31,16 @@ export function loadSharedSkillRecipe(root: string, prefix: string): Settings<Sh
     format,
   );
   return { value: value && { vendor: [], waivers: [], ...value }, findings };
+}
+
+/** A reviewer's `--policy` file: the keys of pack.yaml's `policy`, at the top level. */
+export function readPolicy(path: string): LicensePolicy {
+  const format = { schema: packSchema.definitions.policy, validate: validatePolicy, respell: respellPolicy };
+  const { value, findings } = readSettings<LicensePolicy>(path, settingsBytes(path), format);
+  if (value) return value;
+  throw new PackError(
+    'invalid-input',
+    findings.map(({ line, message }) => `${path}:${line ?? 1}: ${message}`).join('; '),
+    `A policy file has the keys ${Object.keys(format.schema.properties).join(', ')}.`,
+  );
 }

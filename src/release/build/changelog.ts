@@ -1,3 +1,5 @@
+import { type MarkdownLine, markdownLines } from '../../core/markdown.js';
+
 interface Heading {
   index: number;
   level: number;
@@ -6,23 +8,24 @@ interface Heading {
 
 /** The lines under the CHANGELOG heading that names this version. */
 export function changelogEntry(changelog: string, version: string): string[] {
-  const lines = changelog.split(/\r?\n/);
+  const lines = [...markdownLines(changelog)];
   const headings = headingsOf(lines);
   const own = headings.find(({ title }) => namesVersion(title, version));
   if (own === undefined) return [];
   const next = headings.find(({ index, level }) => index > own.index && level <= own.level);
-  return lines.slice(own.index + 1, next?.index).filter((line) => line.trim() !== '' && !UNDERLINE.test(line));
+  return lines
+    .slice(own.index + 1, next?.index)
+    .map(({ text }) => text)
+    .filter((line) => line.trim() !== '' && !UNDERLINE.test(line));
 }
 
 const UNDERLINE = /^(?:={3,}|-{3,}) *$/;
 
 /** Marked with "#" or underlined. In a code block, "#" starts a comment. */
-function headingsOf(lines: readonly string[]): Heading[] {
-  let inCode = false;
-  return lines.flatMap((line, index) => {
-    if (/^ {0,3}(?:```[^`]*$|~~~)/.test(line)) inCode = !inCode;
-    if (inCode) return [];
-    const level = /^(#{1,6})\s/.exec(line)?.[1]?.length ?? underlineLevel(line, lines[index + 1] ?? '');
+function headingsOf(lines: readonly MarkdownLine[]): Heading[] {
+  return lines.flatMap(({ text: line, kind }, index) => {
+    if (kind !== 'prose') return [];
+    const level = /^(#{1,6})\s/.exec(line)?.[1]?.length ?? underlineLevel(line, lines[index + 1]?.text ?? '');
     return level === undefined ? [] : [{ index, level, title: line }];
   });
 }

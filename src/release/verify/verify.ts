@@ -7,7 +7,7 @@ import { reviewLicenses } from '../../license/licenses.check.js';
 import { type Inspection, inspect, judge } from '../../pack/checks.js';
 import { checkAgainstManifest } from '../../pack/manifest.js';
 import { type ArchiveTarget, openArchive } from '../../pack/open/archive.js';
-import { readPolicy } from '../../pack/recipe/policy.js';
+import { readPolicy } from '../../pack/recipe/recipe.js';
 import { checkLimits } from '../../pack/seal.js';
 import { redactor } from '../../scrub/redactor.js';
 import { hashList, startScan } from '../../scrub/scan-tree.js';

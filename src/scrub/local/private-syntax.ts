@@ -1,4 +1,3 @@
-import { FAILSAFE_SCHEMA } from 'js-yaml';
 import { nearest } from '../../core/suggest.js';
 import { readYaml, type YamlNode } from '../../core/yaml.js';
 
@@ -28,7 +27,7 @@ const LOST_ENTRY = /^[ \t]*(?:-|terms?:)[ \t]+#\w/gim;
 
 export function parsePrivateList(typed: string): ParsedList {
   const text = typed.replaceAll('\u00a0', ' ').replace(/^[ \t]+/gm, (indent) => indent.replaceAll('\t', '  '));
-  const yaml = readYaml(text, { schema: FAILSAFE_SCHEMA });
+  const yaml = readYaml(text, { allText: true });
   const list: PrivateList = { terms: [], projects: [], rewrite: [] };
   if (yaml.fault) return { list, faults: [{ line: yaml.fault.line, message: 'the private list is not valid YAML' }] };
   if (yaml.root === undefined || isBlank(yaml.root)) return { list: undefined, faults: [] };

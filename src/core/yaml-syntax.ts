@@ -1,6 +1,15 @@
-import { EVENT_ID, type Event, getScalarValue, SCALAR_STYLE } from 'js-yaml';
+import {
+  COLLECTION_STYLE,
+  EVENT_ID,
+  type Event,
+  getScalarValue,
+  parseEvents,
+  SCALAR_STYLE,
+  YAMLException,
+} from 'js-yaml';
+import { LIMITS } from './limits.js';
 
-export type KeyPath = readonly (string | number)[];
+// The parsing half of yaml.ts, which alone imports this file.
 
 /** A value as it was typed, before any schema gave it a type. */
 export interface YamlNode {
@@ -21,7 +30,47 @@ export interface YamlNode {
 
 type NodeEvent = Exclude<Event, { type: typeof EVENT_ID.POP | typeof EVENT_ID.DOCUMENT }>;
 
-const FLOW_STYLE = 2;
+const PADDING = ' '.repeat(32);
+/** Each repair costs two more parses, so their total size is bounded. */
+const REPAIR_BUDGET = 2 * LIMITS.yamlBytes;
+
+function parseStrictly(text: string): Event[] | YAMLException {
+  try {
+    return parseEvents(text, {});
+  } catch (error) {
+    if (error instanceof YAMLException) return error;
+    throw error;
+  }
+}
+
+/**
+ * YAML 1.2 wants each later line of a quoted or bracketed value indented, even a lone closing bracket. PyYAML does not.
+ * Such indentation means nothing, so it is added where the parser stops inside an unfinished value and that helps.
+ */
+export function parseLikePython(text: string): { source: string; events: Event[] } {
+  let source = text;
+  let parsed = parseStrictly(source);
+  let firstRepair: number | undefined;
+  for (let spent = 0; parsed instanceof YAMLException; spent += source.length) {
+    const stop = parsed.mark?.position ?? 0;
+    const lineStart = source.lastIndexOf('\n', stop - 1) + 1;
+    const line = source.slice(lineStart, stop);
+    // A tab between brackets counts as too little indentation as well.
+    const before = source.slice(0, lineStart) + (line.trim() === '' ? PADDING : line.replaceAll('\t', ' '));
+    const repaired = before + source.slice(stop);
+    if (repaired === source || Array.isArray(parseStrictly(source.slice(0, stop)))) break;
+    const next = parseStrictly(repaired);
+    if (next instanceof YAMLException && next.mark?.position === before.length && next.reason === parsed.reason) break;
+    firstRepair ??= lineStart;
+    if (spent >= REPAIR_BUDGET) break;
+    [source, parsed] = [repaired, next];
+  }
+  if (Array.isArray(parsed)) return { source, events: parsed };
+  if (firstRepair === undefined) throw parsed;
+  // The repairs did not help, so the value had run on past its own line by mistake.
+  const position = Math.max(0, text.slice(0, firstRepair).trimEnd().length - 1);
+  throw new YAMLException('a quote or bracket is not closed', { buffer: '', position, line: 0, column: 0 });
+}
 
 export function nodeTree(source: string, events: readonly Event[]): YamlNode | undefined {
   let next = 1;
@@ -53,7 +102,7 @@ function nodeOf(source: string, event: NodeEvent): YamlNode {
     if (event.style === SCALAR_STYLE.PLAIN && event.tagStart < 0) node.plainEnd = event.valueEnd;
     return node;
   }
-  const decorated = marked || event.style === FLOW_STYLE;
+  const decorated = marked || event.style === COLLECTION_STYLE.FLOW;
   return event.type === EVENT_ID.MAPPING
     ? { kind: 'mapping', start: event.start, decorated, children: new Map(), keys: [] }
     : { kind: 'sequence', start: event.start, decorated, children: new Map() };
@@ -84,4 +133,26 @@ export function expandedSize(source: string, events: readonly Event[]): number {
     size += isScalar ? node.size : 1;
   }
   return size;
+}
+
+export interface ScalarRange {
+  start: number;
+  end: number;
+  quoting: 'plain' | 'single' | 'double';
+}
+
+/** Where each scalar lies, inside its quotes; block scalars are left out. Undefined if the text does not parse. */
+export function scalarRanges(text: string): ScalarRange[] | undefined {
+  const quotings = new Map<number, ScalarRange['quoting']>([
+    [SCALAR_STYLE.PLAIN, 'plain'],
+    [SCALAR_STYLE.SINGLE_QUOTED, 'single'],
+    [SCALAR_STYLE.DOUBLE_QUOTED, 'double'],
+  ]);
+  const events = parseStrictly(text);
+  if (events instanceof YAMLException) return undefined;
+  return events.flatMap((event) => {
+    if (event.type !== EVENT_ID.SCALAR || event.valueStart < 0) return [];
+    const quoting = quotings.get(event.style);
+    return quoting ? [{ start: event.valueStart, end: event.valueEnd, quoting }] : [];
+  });
 }

@@ -1,6 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Document, isMap, isScalar, isSeq, type Node, parseDocument, stringify, type YAMLMap } from 'yaml';
-import { PackError } from '../../core/errors.js';
+import { PackError } from './errors.js';
+
+// The `yaml` library keeps comments but is slow to load, so code that only reads must not import this file.
+export { type Document, isMap, isScalar, isSeq, type Pair, parseDocument, type Scalar, stringify, visit } from 'yaml';
 
 const STYLE = { lineWidth: 0, flowCollectionPadding: false } as const;
 

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { ValidateFunction } from 'ajv';
-import { FAILSAFE_SCHEMA } from 'js-yaml';
+import packSchema from '../../../schemas/pack.schema.json' with { type: 'json' };
 import { type FindingDetail, finding, type RawFinding } from '../../core/finding.js';
 import { LIMITS } from '../../core/limits.js';
 import type { LineFinder } from '../../core/recipe.js';
@@ -8,7 +8,6 @@ import { type SchemaFault, schemaFaults } from '../../core/schema-faults.js';
 import { byteSize, type Position, textOf } from '../../core/text.js';
 import { isMapping, readYaml, type YamlDocument } from '../../core/yaml.js';
 import { readWithin } from '../../host/files.js';
-import { asMeant, keyAsMeant, type Schema } from './yaml-as-meant.js';
 
 export interface Settings<T> {
   /** Absent when a finding is an error. */
@@ -39,8 +38,7 @@ export function readSettings<T>(path: string, bytes: Buffer | undefined, format:
     return { findings: [invalid({ message: `the file is over ${byteSize(LIMITS.yamlBytes)}` })] };
   if (!isUtf8(bytes) || bytes.includes(0))
     return { findings: [invalid({ message: 'the file is not UTF-8 text; save it as UTF-8' })] };
-  // Every scalar stays text, so 1.10 is never the number 1.1.
-  const document = readYaml(textOf(bytes), { schema: FAILSAFE_SCHEMA });
+  const document = readYaml(textOf(bytes), { allText: true });
   if (document.fault) {
     const { line, column, reason } = document.fault;
     return { findings: [invalid({ line, column, message: `not valid YAML: ${reason}`, hint: QUOTING_HINT })] };
@@ -63,4 +61,66 @@ function positionOf(document: YamlDocument, keys: readonly string[]): Position {
     offset = Math.max(offset, node?.start ?? 0);
   }
   return document.positionAt(offset);
+}
+
+export interface Schema {
+  $ref?: string;
+  type?: string | string[];
+  enum?: string[];
+  items?: Schema;
+  properties?: Record<string, Schema>;
+}
+
+const OTHER_SPELLINGS = new Map([
+  ['licence', 'license'],
+  ['author', 'authors'],
+]);
+const BOOLEANS = new Map([
+  ...['true', 'yes', 'on'].map((word) => [word, true] as const),
+  ...['false', 'no', 'off'].map((word) => [word, false] as const),
+]);
+
+/** One spelling for keys that differ only in letter case, separators or dialect. */
+export function keyAsMeant(key: string): string {
+  const plain = key.toLowerCase().replace(/[-_ ]/g, '');
+  return OTHER_SPELLINGS.get(plain) ?? plain;
+}
+
+/** Gives all-text YAML the keys and types of its schema. What does not fit is left for validation to report. */
+export function asMeant(typed: unknown, schema: Schema): { value: unknown; faults: SchemaFault[] } {
+  const faults: SchemaFault[] = [];
+
+  function convert(value: unknown, declared: Schema, keys: string[]): unknown {
+    const { type, items, properties, enum: choices } = resolved(declared);
+    if (items) return [value].flat().map((item, index) => convert(item, items, [...keys, String(index)]));
+    if (properties && isMapping(value)) return convertMapping(value, properties, keys);
+    if (typeof value !== 'string') return value;
+    if (type === 'boolean') return BOOLEANS.get(value.toLowerCase()) ?? value;
+    if (type === 'integer') return /^\d+(?:[_,]\d{3})*$/.test(value) ? Number(value.replace(/\D/g, '')) : value;
+    return choices ? value.toLowerCase() : value.trim();
+  }
+
+  function convertMapping(mapping: object, properties: Record<string, Schema>, keys: string[]): object {
+    const known = new Map(Object.entries(properties).map((entry) => [keyAsMeant(entry[0]), entry]));
+    const converted = new Map<string, unknown>();
+    for (const [typedKey, value] of Object.entries(mapping)) {
+      const [key, declared] = known.get(keyAsMeant(typedKey)) ?? [typedKey, undefined];
+      if (converted.has(key))
+        faults.push({ keys: [...keys, key], message: `"${key}" is given twice, in two spellings` });
+      if (declared === undefined) converted.set(key, value);
+      else if (!isEmpty(value)) converted.set(key, convert(value, declared, [...keys, key]));
+    }
+    return Object.fromEntries(converted);
+  }
+
+  return { value: convert(typed, schema, []), faults };
+}
+
+function resolved(schema: Schema): Schema {
+  const definitions: Record<string, Schema> = packSchema.definitions;
+  return definitions[schema.$ref?.split('/').at(-1) ?? ''] ?? schema;
+}
+
+function isEmpty(value: unknown): boolean {
+  return value === null || value === '' || value === '~' || value === 'null';
 }
