@@ -7,12 +7,12 @@ import { Staging } from '../../host/staging.js';
 import { locatePack } from '../../pack/locate.js';
 import { openPack } from '../../pack/open/source.js';
 import type { Target } from '../../pack/open/target.js';
-import { type SealedPack, sealPack } from '../../pack/seal.js';
+import { sealPack } from '../../pack/seal.js';
 import { redactor } from '../../scrub/redactor.js';
 import { type ScannedFile, startScan } from '../../scrub/scan-tree.js';
 import { publish, writeChangeNote } from './outputs.js';
-import type { Succession } from './previous.js';
 import { compareWithPrevious } from './previous.js';
+import type { Draft } from './result.js';
 import { type BuildOptions, type BuildResult, resultOf, verdictOn } from './result.js';
 import { secondPass } from './second-pass.js';
 
@@ -68,15 +68,6 @@ async function release(
     changeNote: current.allow(note.text),
     ...published,
   };
-}
-
-/** A pack that has been checked in memory; nothing is written yet. */
-export interface Draft extends SealedPack {
-  target: Target;
-  record: PackRecord;
-  /** Where its archive would go. */
-  path: string;
-  previous: Succession | undefined;
 }
 
 export async function draftPack(

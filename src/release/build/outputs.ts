@@ -10,9 +10,8 @@ import { overLimit } from '../../pack/seal.js';
 import { redactor } from '../../scrub/redactor.js';
 import { scanTree } from '../../scrub/scan-tree.js';
 import { signArchive } from '../signature.js';
-import type { Draft } from './build.js';
 import { changeNote, type NoteFacts } from './change-note.js';
-import type { ArchiveSummary, BuildResult } from './result.js';
+import type { ArchiveSummary, BuildResult, Draft } from './result.js';
 
 /** The changeNote is published too, so it is scrubbed like any file. */
 export async function writeChangeNote(

@@ -1,14 +1,15 @@
 import type { RawFinding } from '../../core/finding.js';
 import type { CommonOptions, Outcome } from '../../core/outcome.js';
+import type { PackRecord } from '../../core/record.js';
 import { discoverSkills } from '../../core/skills.js';
 import type { LeftOut } from '../../core/subject.js';
 import type { FileTree } from '../../core/tree.js';
 import { kindOf } from '../../host/files.js';
 import { judge } from '../../pack/checks.js';
 import type { Target } from '../../pack/open/target.js';
+import type { SealedPack } from '../../pack/seal.js';
 import { redactor } from '../../scrub/redactor.js';
-import type { Draft } from './build.js';
-import type { ReleaseStatus } from './previous.js';
+import type { ReleaseStatus, Succession } from './previous.js';
 
 export interface BuildOptions extends CommonOptions {
   /** The output folder; `dist` by default. */
@@ -85,4 +86,13 @@ export function resultOf(
     thirdParty: record?.vendored.map(({ path, license }) => ({ path, license: license ?? null })) ?? [],
     privateListUsed: target.privateListUsed,
   };
+}
+
+/** A pack that has been checked in memory; nothing is written yet. */
+export interface Draft extends SealedPack {
+  target: Target;
+  record: PackRecord;
+  /** Where its archive would go. */
+  path: string;
+  previous: Succession | undefined;
 }
