@@ -40,8 +40,10 @@ export function noticesFor(packages: readonly Bundled[]): string {
 }
 
 function noticeOf({ folder, name, version, license }: Bundled): string {
-  const texts = readdirSync(folder)
-    .filter((file) => /^(?:licen[sc]e|notice)/i.test(file))
-    .map((file) => readFileSync(`${folder}/${file}`, 'utf8').trim());
+  const named = (pattern: RegExp): string[] => readdirSync(folder).filter((file) => pattern.test(file));
+  const licenses = named(/^(?:licen[sc]e|notice)/i);
+  // The SPDX data packages have no licence file, and give their terms and credit in the README.
+  const files = licenses.length > 0 ? licenses : named(/^readme/i);
+  const texts = files.map((file) => readFileSync(`${folder}/${file}`, 'utf8').trim());
   return `${[`${name} ${version} (${license})`, ...texts].join('\n\n')}\n`;
 }

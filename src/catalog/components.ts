@@ -18,7 +18,7 @@ interface ResolvedSource {
   findings: RawFinding[];
 }
 
-interface Offer {
+interface SourcedComponent {
   component: Resolved;
   source: ResolvedSource;
 }
@@ -26,14 +26,14 @@ interface Offer {
 /** Derives the components, their search text and each source's findings from the stored files. */
 export function rebuildComponents(db: Connection): IndexChanges {
   const sources = resolveSources(db);
-  const offers = withIds(withoutDuplicates(sources));
-  const known = new Set(offers.keys());
+  const entries = withIds(withoutDuplicates(sources));
+  const known = new Set(entries.keys());
   for (const { location, components, findings } of sources) {
     const all = JSON.stringify([...findings, ...danglingLinks(components, known)]);
     db.run('UPDATE sources SET findings = ? WHERE location = ?', [all, location]);
   }
   db.touch('components');
-  return writeComponents(db, offers);
+  return writeComponents(db, entries);
 }
 
 function resolveSources(db: Connection): ResolvedSource[] {
@@ -45,8 +45,8 @@ function resolveSources(db: Connection): ResolvedSource[] {
 }
 
 /** The first of each type and id stays. A second copy that says the same is no fault. */
-function withoutDuplicates(sources: readonly ResolvedSource[]): Offer[] {
-  const first = new Map<string, Offer>();
+function withoutDuplicates(sources: readonly ResolvedSource[]): SourcedComponent[] {
+  const first = new Map<string, SourcedComponent>();
   for (const source of sources) {
     for (const component of source.components) {
       const { type, id, path, record } = component;
@@ -63,32 +63,32 @@ function withoutDuplicates(sources: readonly ResolvedSource[]): Offer[] {
 }
 
 /** A skill's id is always its name; a command of the same name becomes `command:name`. */
-function withIds(offers: readonly Offer[]): Map<string, Offer> {
-  const precedence = ({ component: { type } }: Offer): number =>
+function withIds(entries: readonly SourcedComponent[]): Map<string, SourcedComponent> {
+  const precedence = ({ component: { type } }: SourcedComponent): number =>
     type === 'skill' ? -1 : COMPONENT_TYPES.indexOf(type);
-  const byId = new Map<string, Offer>();
-  for (const offer of offers.toSorted((a, b) => precedence(a) - precedence(b))) {
-    let { id } = offer.component;
-    while (byId.has(id)) id = `${offer.component.type}:${id}`;
-    byId.set(id, offer);
+  const byId = new Map<string, SourcedComponent>();
+  for (const item of entries.toSorted((a, b) => precedence(a) - precedence(b))) {
+    let { id } = item.component;
+    while (byId.has(id)) id = `${item.component.type}:${id}`;
+    byId.set(id, item);
   }
   return byId;
 }
 
-function writeComponents(db: Connection, offers: ReadonlyMap<string, Offer>): IndexChanges {
+function writeComponents(db: Connection, entries: ReadonlyMap<string, SourcedComponent>): IndexChanges {
   const rows = db.rows<{ id: string; entry: string }>('SELECT id, entry FROM components');
   const stored = new Map(rows.map(({ id, entry }) => [id, entry]));
   const changes = { added: 0, updated: 0, removed: 0 };
   db.run('DELETE FROM relationships');
-  for (const [id, offer] of offers) {
-    const entry = entryOf(offer.component, id, offer.source.name);
+  for (const [id, item] of entries) {
+    const entry = entryOf(item.component, id, item.source.name);
     if (stored.get(id) !== JSON.stringify(entry)) {
       changes[stored.has(id) ? 'updated' : 'added']++;
       if (stored.has(id)) deleteComponent(db, id);
-      insertComponent(db, entry, offer.component.id);
+      insertComponent(db, entry, item.component.id);
     }
     stored.delete(id);
-    for (const { relation, id: target, note = null, required = null } of offer.component.links)
+    for (const { relation, id: target, note = null, required = null } of item.component.links)
       db.run('INSERT INTO relationships VALUES (?, ?, ?, ?, ?)', [id, relation, target, note, required]);
   }
   for (const id of stored.keys()) deleteComponent(db, id);

@@ -58,7 +58,7 @@ export class Connection {
   }
 }
 
-export interface Access {
+interface Access {
   path: string;
   /** Makes the catalog if there is none. */
   create?: boolean;
@@ -174,7 +174,7 @@ export function catalogPath({ db }: CatalogOptions): string {
   return db ?? environmentVariable('PACK_CATALOG') ?? 'catalog.db';
 }
 
-/** Words the finding for ids that are not in the catalog. Only the first few get a suggestion, which is slow. */
+/** Makes the finding for ids that are not in the catalog. Only the first few get a suggestion, which is slow. */
 export function unknownIds(db: Connection): (id: string, line?: number) => RawFinding {
   let suggestionsLeft = 20;
   let known: string[] | undefined;

@@ -119,7 +119,7 @@ const ENTRY_START = /^(?=[\w-]+:(?:\s|$))/m;
  * Front matter that is not YAML, read a top-level key at a time. The usual fault is a colon or a quote in a description,
  * which should cost a skill neither its name nor its words, so an entry that does not parse is taken as text.
  */
-export function readKeyByKey(frontMatter: string): Record<string, unknown> {
+function readKeyByKey(frontMatter: string): Record<string, unknown> {
   const entries = frontMatter.length > LONGEST_BROKEN_YAML ? [] : frontMatter.split(ENTRY_START);
   return Object.fromEntries(entries.filter((entry) => entry.search(ENTRY_START) === 0).flatMap(readEntry));
 }

@@ -31,7 +31,7 @@ function definitionOf(stem: string): [string, number][] {
 }
 
 /** The few stems at the heart of a word's definition, which are mostly its synonyms. */
-export function closeStems(stem: string): string[] {
+function closeStems(stem: string): string[] {
   return definitionOf(stem).flatMap(([key, weight]) => (weight >= CLOSE_WEIGHT ? key : []));
 }
 

@@ -4,14 +4,14 @@ import { stemsOf } from './words.js';
 
 type Stems = ReadonlySet<string>;
 
-/** Reasons to think less of a match. `factor` is at most 1. */
-export interface Penalty {
+/** A match's score is multiplied by `factor`, which is at most 1. */
+interface Penalty {
   factor: number;
   /** The `avoid_when` condition that the query meets best. */
   avoid?: string | undefined;
 }
 
-const FULL_AVOIDANCE = 0.85;
+const AVOID_PENALTY = 0.85;
 const NEGATION = /\b(?:no|not|without|never)\b|n['’]t\b/i;
 // "(use X)" and "; use X instead" name the alternative, and are no part of the condition.
 const ALTERNATIVE = /(?:[(;,.:—–→]|\s-+>?)\s?(?:use|see|prefer|try)\b[^)]*\)?/gi;
@@ -25,7 +25,7 @@ export class Penalties {
   constructor(entry: CatalogEntry, tasks: Tasks) {
     const avoidWhen = entry.triggers?.avoid_when ?? [];
     const own = stemsOf(avoidWhen.length > 0 ? Object.values(searchText(entry)).join('\n') : '');
-    this.#conditions = avoidWhen.map((text) => ({ text, stems: tellingStems(text, own) }));
+    this.#conditions = avoidWhen.map((text) => ({ text, stems: distinctiveStems(text, own) }));
     this.#failed = tasks.failed.map(stemsOf);
     this.#succeeded = this.#failed.length > 0 ? tasks.succeeded.map(stemsOf) : [];
   }
@@ -36,9 +36,9 @@ export class Penalties {
       const share = Math.max(shared(query, stems) / (stems.size || 1), cosine(query, stems));
       if (share > met.share) met = { share, text };
     }
-    const [successes, failures] = [likeness(query, this.#succeeded), likeness(query, this.#failed)];
+    const [successes, failures] = [similarCount(query, this.#succeeded), similarCount(query, this.#failed)];
     const rate = (successes + 1) / (successes + failures + 1);
-    return { factor: rate * (1 - FULL_AVOIDANCE * Math.sqrt(met.share)), avoid: met.text };
+    return { factor: rate * (1 - AVOID_PENALTY * Math.sqrt(met.share)), avoid: met.text };
   }
 }
 
@@ -46,10 +46,10 @@ export class Penalties {
  * Words that the component also uses of itself do not tell its cases apart: for a PDF reader, "scanned PDFs" turns on
  * "scanned". If none is left the whole condition counts, unless it only denies them, as "no PDF is involved" would.
  */
-function tellingStems(condition: string, own: Stems): Stems {
+function distinctiveStems(condition: string, own: Stems): Stems {
   const all = stemsOf(condition.replace(ALTERNATIVE, ' '));
-  const telling = new Set([...all].filter((stem) => !own.has(stem)));
-  return telling.size > 0 || NEGATION.test(condition) ? telling : all;
+  const distinctive = new Set([...all].filter((stem) => !own.has(stem)));
+  return distinctive.size > 0 || NEGATION.test(condition) ? distinctive : all;
 }
 
 function shared(a: Stems, b: Stems): number {
@@ -63,6 +63,6 @@ function cosine(a: Stems, b: Stems): number {
 }
 
 /** How many of these tasks are the query, counting each by how alike it is. */
-function likeness(query: Stems, tasks: readonly Stems[]): number {
+function similarCount(query: Stems, tasks: readonly Stems[]): number {
   return tasks.reduce((sum, task) => sum + cosine(query, task) ** 2, 0);
 }

@@ -1,7 +1,7 @@
 import { markdownLines } from '../core/markdown.js';
 
 /** What a component's prose says about when to use it. */
-export interface Guidance {
+interface Guidance {
   useWhen: string[];
   avoidWhen: string[];
   capabilities: string[];

@@ -19,13 +19,13 @@ export interface SearchHit extends CatalogSummary {
 interface Candidate extends Tasks {
   entry: CatalogEntry;
   usage: UsageSummary;
-  /** What status and track record make of any match. */
-  standing: number;
+  /** The factor that status and success rate put on any score. */
+  prior: number;
   penalties?: Penalties;
 }
 
-const DEPRECATED_STANDING = 0.5;
-const BEST_STANDING = 1.25;
+const DEPRECATED_PRIOR = 0.5;
+const BEST_PRIOR = 1.25;
 const LONGEST_QUERY = 10_000;
 
 /** The components, in the order that breaks ties, and their words. */
@@ -34,7 +34,7 @@ export interface Indexed {
   corpus: Corpus;
 }
 
-export interface Experience {
+export interface UsageHistory {
   usages: ReadonlyMap<string, UsageSummary>;
   tasks: ReadonlyMap<string, Tasks>;
 }
@@ -46,12 +46,12 @@ export class Ranker {
 
   constructor(
     readonly indexed: Indexed,
-    { usages, tasks }: Experience,
+    { usages, tasks }: UsageHistory,
   ) {
     this.#candidates = indexed.entries.map((entry) => {
       const usage = usages.get(entry.id) ?? UNUSED;
       const { succeeded = [], failed = [] } = tasks.get(entry.id) ?? {};
-      return { entry, usage, succeeded, failed, standing: standingOf(entry, usage) };
+      return { entry, usage, succeeded, failed, prior: priorOf(entry, usage) };
     });
     const successes = this.#candidates.map(({ succeeded }) => succeeded);
     this.#relevance = new Relevance(indexed.corpus, successes);
@@ -64,7 +64,7 @@ export class Ranker {
     for (const { index, score } of this.#matches(query, accepts)) {
       // A penalty only lowers a score, so nothing further down can enter a full list.
       if (score <= (hits[limit - 1]?.score ?? -1)) break;
-      const hit = judged(this.#candidates[index] as Candidate, score, stems);
+      const hit = hitOf(this.#candidates[index] as Candidate, score, stems);
       hits.splice(hits.findLastIndex((better) => better.score >= hit.score) + 1, 0, hit);
     }
     return hits.slice(0, limit).map((hit) => ({ ...hit, score: Number(hit.score.toFixed(4)) }));
@@ -74,9 +74,9 @@ export class Ranker {
   list(accepts: (entry: CatalogEntry) => boolean, limit: number): SearchHit[] {
     return this.#candidates
       .filter(({ entry }) => accepts(entry))
-      .sort((a, b) => b.standing - a.standing)
+      .sort((a, b) => b.prior - a.prior)
       .slice(0, limit)
-      .map((candidate) => judged(candidate, Number(candidate.standing.toFixed(4)), new Set()));
+      .map((candidate) => hitOf(candidate, Number(candidate.prior.toFixed(4)), new Set()));
   }
 
   #matches(query: string, accepts: (entry: CatalogEntry) => boolean): Match[] {
@@ -87,9 +87,9 @@ export class Ranker {
     const matches = this.#relevance.matches(contentWords(query), accepted);
     const best = matches.reduce((most, { score }) => Math.max(most, score), 0);
     for (const match of matches) {
-      const { entry, standing } = this.#candidates[match.index] as Candidate;
+      const { entry, prior } = this.#candidates[match.index] as Candidate;
       // An id typed out whole comes first, whatever the track records.
-      match.score = entry.id === query ? (match.score + best) * BEST_STANDING : match.score * standing;
+      match.score = entry.id === query ? (match.score + best) * BEST_PRIOR : match.score * prior;
     }
     return matches.sort((a, b) => b.score - a.score || a.index - b.index);
   }
@@ -99,7 +99,7 @@ export function readEntries(db: Connection): CatalogEntry[] {
   return db.rows<{ entry: string }>('SELECT entry FROM components').map(({ entry }) => JSON.parse(entry));
 }
 
-export function readExperience(db: Connection): Experience {
+export function readUsageHistory(db: Connection): UsageHistory {
   return { usages: usageById(db), tasks: tasksById(db) };
 }
 
@@ -109,8 +109,8 @@ export function indexEntries(unordered: readonly CatalogEntry[]): Indexed {
 }
 
 /** From 0.75 to 1.25 by success rate, which starts at a half so that one outcome moves it little. */
-function standingOf({ status }: CatalogEntry, { successes, invocations }: UsageSummary): number {
-  return (0.75 + (0.5 * (successes + 2)) / (invocations + 4)) * (status === 'deprecated' ? DEPRECATED_STANDING : 1);
+function priorOf({ status }: CatalogEntry, { successes, invocations }: UsageSummary): number {
+  return (0.75 + (0.5 * (successes + 2)) / (invocations + 4)) * (status === 'deprecated' ? DEPRECATED_PRIOR : 1);
 }
 
 function tieOrder(a: CatalogEntry, b: CatalogEntry): number {
@@ -119,7 +119,7 @@ function tieOrder(a: CatalogEntry, b: CatalogEntry): number {
   return confidence(b) - confidence(a) || maturity(b) - maturity(a) || comparePaths(a.id, b.id);
 }
 
-function judged(candidate: Candidate, score: number, query: ReadonlySet<string>): SearchHit {
+function hitOf(candidate: Candidate, score: number, query: ReadonlySet<string>): SearchHit {
   const { entry, usage } = candidate;
   candidate.penalties ??= new Penalties(entry, candidate);
   const { factor, avoid } = candidate.penalties.about(query);

@@ -15,7 +15,7 @@ const MEANING_SHARE = 1.4;
 /** A long text's meaning is that of its weightiest stems. */
 const MEANING_STEMS = 80;
 /** A text grown by tasks is longer, which lowers its cosine with any one query. */
-const EXPERIENCE_GAIN = 1.5;
+const TASK_GAIN = 1.5;
 /** A request tends to name its subject first and its details after. */
 const FADE_PER_WORD = 0.1;
 /** Meanings and near words are slow to compare, so only this many of the best by spelling get that. */
@@ -71,7 +71,7 @@ export class Relevance {
 
   #better(index: number, scores: Float64Array): number {
     const fullest = this.#fullest[index] as number;
-    return Math.max(scores[index] as number, fullest === index ? 0 : EXPERIENCE_GAIN * (scores[fullest] as number));
+    return Math.max(scores[index] as number, fullest === index ? 0 : TASK_GAIN * (scores[fullest] as number));
   }
 
   #best(candidates: readonly number[], scores: Float64Array): number[] {

@@ -12,9 +12,9 @@ const FUNCTION_WORDS = `a about above across after again against all almost alon
   wasn we well were weren what whatever when whenever where whereas wherever whether which while who whom whose why will
   with within without won would wouldn yet you your yours yourself`;
 // These frame a request or an offer, whatever it is about.
-const ASKING_WORDS = `please kindly thanks thank hi hello hey help helps assist need needs needed want wants wanted like
+const REQUEST_WORDS = `please kindly thanks thank hi hello hey help helps assist need needs needed want wants wanted like
   wish looking trying able give get gets provide provides providing let lets tell know use used uses using`;
-const STOP_WORDS = new Set(`${FUNCTION_WORDS} ${ASKING_WORDS}`.split(/\s+/));
+const STOP_WORDS = new Set(`${FUNCTION_WORDS} ${REQUEST_WORDS}`.split(/\s+/));
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}ー`;
 const UNSPACED_RUN = new RegExp(`[${UNSPACED}]+`, 'gu');
@@ -42,8 +42,8 @@ export function contentWords(text: string): string[] {
     const parts = word === typed ? [] : typed.split(CASE_CHANGE);
     if (parts.length > 1) for (const part of parts) words.push(part.toLowerCase());
   }
-  const telling = words.filter((word) => !STOP_WORDS.has(word));
-  return telling.length > 0 ? telling : words;
+  const distinctive = words.filter((word) => !STOP_WORDS.has(word));
+  return distinctive.length > 0 ? distinctive : words;
 }
 
 /** Porter2 keeps the plural of a word with no vowel, such as "PDFs". */

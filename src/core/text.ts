@@ -42,6 +42,12 @@ export function words(list: string): string[] {
   return list.trim().split(/\s+/);
 }
 
+/** The match of a sticky pattern that starts exactly here. */
+export function matchAt(sticky: RegExp, text: string, at: number): RegExpExecArray | null {
+  sticky.lastIndex = at;
+  return sticky.exec(text);
+}
+
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
   return `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${count === 1 ? noun : nouns}`;
 }

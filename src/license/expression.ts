@@ -1,7 +1,9 @@
+import parseExpression, { type Info } from 'spdx-expression-parse';
+import { attempt } from '../core/errors.js';
 import { exceptionId, listedId } from './spdx-list.js';
 
 /** The ways to satisfy an expression: any one of the lists, and every licence in it. */
-export type Choices = string[][];
+type Choices = string[][];
 
 const LONGEST = 1000;
 const MOST_CHOICES = 64;
@@ -12,17 +14,14 @@ export function normalizeLicense(typed: string): string | undefined {
   if (typed.length > LONGEST) return undefined;
   const whole = listedId(typed);
   if (whole !== undefined) return whole;
-  const tokens = tokensOf(typed).map((token, index, all) => spelling(token, all[index - 1]));
+  const tokens = (typed.match(/[()]|[^\s()]+/g) ?? []).map((token, index, all) => spelling(token, all[index - 1]));
   if (tokens.includes(undefined)) return undefined;
   const expression = tokens.join(' ').replaceAll('( ', '(').replaceAll(' )', ')');
   if (choicesOf(expression).length === 0) return undefined;
   return /^\([^()]*\)$/.test(expression) ? expression.slice(1, -1) : expression;
 }
 
-function tokensOf(expression: string): string[] {
-  return expression.match(/[()]|[^\s()]+/g) ?? [];
-}
-
+/** The parser takes only exact ids, so each token is spelt as the list has it first. */
 function spelling(token: string, previous: string | undefined): string | undefined {
   if (/^(?:[()]|and|or|with)$/i.test(token)) return token.toUpperCase();
   if (previous?.toUpperCase() === 'WITH') return exceptionId(token);
@@ -39,45 +38,20 @@ export function idsOf(expression: string): string[] {
   return [...new Set(choicesOf(expression).flat())];
 }
 
-/** None if the expression is malformed. */
+/** The choices of a normalised expression. None if it is malformed, or offers too many. */
 export function choicesOf(expression: string): Choices {
-  const pending = tokensOf(expression).reverse();
-  const choices = anyOf(pending);
-  return pending.length === 0 ? choices : [];
+  if (expression === '') return [];
+  const tree = attempt(() => parseExpression(expression));
+  return tree ? expand(tree) : [];
 }
 
-function take(pending: string[], token: string): boolean {
-  return pending.at(-1) === token && pending.pop() !== undefined;
-}
-
-function anyOf(pending: string[]): Choices {
-  const branches = [allOf(pending)];
-  while (take(pending, 'OR')) branches.push(allOf(pending));
-  return branches.some((branch) => branch.length === 0) ? [] : branches.flat();
-}
-
-function allOf(pending: string[]): Choices {
-  let choices = operand(pending);
-  while (take(pending, 'AND')) {
-    const next = operand(pending);
-    if (choices.length * next.length > MOST_CHOICES) return [];
-    choices = choices.flatMap((left) => next.map((right) => [...left, ...right]));
-  }
-  return choices;
-}
-
-function operand(pending: string[]): Choices {
-  if (take(pending, '(')) {
-    const inner = anyOf(pending);
-    return take(pending, ')') ? inner : [];
-  }
-  const id = pending.pop();
-  if (!isName(id) || (take(pending, 'WITH') && !isName(pending.pop()))) return [];
-  return [[id.replace(/\+$/, '')]];
-}
-
-function isName(token: string | undefined): token is string {
-  return token !== undefined && !/^(?:[()]|AND|OR|WITH)$/.test(token);
+function expand(node: Info): Choices {
+  if ('license' in node) return [[node.license]];
+  const [left, right] = [expand(node.left), expand(node.right)];
+  if (left.length === 0 || right.length === 0) return [];
+  if (node.conjunction === 'or') return [...left, ...right];
+  if (left.length * right.length > MOST_CHOICES) return [];
+  return left.flatMap((first) => right.map((second) => [...first, ...second]));
 }
 
 /** The expression that needs every one of these. */

@@ -48,7 +48,7 @@ function isCovered(parts: Parts, path: string, own: string | undefined, isSilent
 }
 
 /** What a font says of itself in its OpenType `name` table. */
-export interface FontNames {
+interface FontNames {
   copyright?: string;
   license?: string;
   licenseUrl?: string;
@@ -59,7 +59,7 @@ const MACINTOSH = 1;
 const MOST_RECORDS = 2000;
 
 /** Reads TrueType, OpenType, WOFF and WOFF2. A damaged font says nothing. */
-export function fontNames(font: Buffer): FontNames {
+function fontNames(font: Buffer): FontNames {
   try {
     const table = nameTable(font);
     return table ? readNames(table) : {};

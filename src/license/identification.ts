@@ -40,7 +40,7 @@ interface Reading {
   bodies: readonly Body[];
 }
 
-export function conclusion(
+export function identificationOf(
   { text, words }: Source,
   { expression, basis, listed, extras, bodies }: Reading,
 ): Identification {

@@ -1,5 +1,5 @@
 import { conjunction, family, idsOf } from './expression.js';
-import { conclusion, type Identification, unknown } from './identification.js';
+import { type Identification, identificationOf, unknown } from './identification.js';
 import type { Compared } from './matching/bodies.js';
 import { type Body, readings } from './matching/bodies.js';
 import { type Candidate, candidate, likelyIds, similarIds } from './matching/candidates.js';
@@ -100,9 +100,9 @@ function fromReading(input: Input, bodies: readonly Body[], declared: readonly s
   const gaps = [0, ...bodies.map((body) => body.end)].map((start, at) => input.words.slice(start, bodies[at]?.start));
   const noticed = gaps.some((gap) => plain(gap).includes(APACHE_NOTICE)) ? [candidate('Apache-2.0')] : [];
   const listed = [...new Set([...bodies.map((body) => body.listed), ...noticed])];
-  const extras = [...extrasOf(gaps, listed, input), ...bodies.flatMap((body) => runOns(body, input.words))];
+  const extras = [...extrasOf(gaps, listed, input), ...bodies.flatMap((body) => adjoiningWords(body, input.words))];
   const expression = conjunction([...new Map(listed.map(({ id }) => [family(id), asDeclared(id, declared)])).values()]);
-  return conclusion(input, { expression, basis: 'text', listed, extras, bodies });
+  return identificationOf(input, { expression, basis: 'text', listed, extras, bodies });
 }
 
 function fromNotice(input: Input, declared: readonly string[]): Identification | undefined {
@@ -113,7 +113,7 @@ function fromNotice(input: Input, declared: readonly string[]): Identification |
   if (ids.length === 0 || !ids.every(isListed)) return undefined;
   const listed = ids.map(candidate);
   const expression = conjunction([...(stated ? [stated] : []), ...others.map((id) => asDeclared(id, declared))]);
-  const notice = conclusion(input, {
+  const notice = identificationOf(input, {
     expression,
     basis: 'notice',
     listed,
@@ -147,7 +147,7 @@ function extrasOf(
 }
 
 /** A word that runs straight into the first sentence of the terms, or on from the last, changes that sentence. */
-function runOns({ start, end }: Body, words: readonly Word[]): ExtraSentence[] {
+function adjoiningWords({ start, end }: Body, words: readonly Word[]): ExtraSentence[] {
   const after = words[end];
   const before = words[start - 1];
   const joined = [
@@ -163,7 +163,7 @@ export type Identify = typeof identifyLicense;
  * Hundreds of folders often carry one and the same text. `named` are the holders on the pack's record: each is a name
  * whatever its words, short of a plain restriction, which a record must not be able to hide.
  */
-export function rememberingIdentifier(named: readonly string[]): Identify {
+export function cachedIdentifier(named: readonly string[]): Identify {
   const holders = named.filter((name) => restrictionsIn(`by ${name}`).length === 0);
   const seen = new Map<string, Identification>();
   return (text, expected) => {

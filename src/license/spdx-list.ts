@@ -37,7 +37,7 @@ export function nameKey(name: string): string {
 }
 
 /** The SPDX list's text of one licence, with its placeholders. */
-export async function licenseText(id: string): Promise<string | undefined> {
+export function licenseText(id: string): string | undefined {
   if (!isListed(id)) return undefined;
   const text: string = JSON.parse(textOf(readListedLicense(id))).licenseText;
   return id === 'ISC' ? asTemplate(text) : text;

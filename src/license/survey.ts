@@ -8,7 +8,7 @@ import { type Claim, claim, headerClaim, packageClaim, skillClaim } from './clai
 import { idsOf, names } from './expression.js';
 import { isFontName, isLicenseName, isTermsName, mayBeLicenseName } from './file-names.js';
 import { pairFonts, readFont } from './fonts.js';
-import { type Identify, rememberingIdentifier } from './identify.js';
+import { cachedIdentifier, type Identify } from './identify.js';
 import { declarationOf, licensedFolder, licenseOf, type Part, Parts } from './parts.js';
 import { proseLicense, proseRecords } from './prose-records.js';
 import { restrictionsIn } from './traits.js';
@@ -18,9 +18,9 @@ export function survey(subject: Subject): Parts {
   const { tree, record } = subject;
   const parts = new Parts();
   const authors = record ? [...record.authors, printable(record.authors.join(', '))] : [];
-  const identify = rememberingIdentifier(authors);
+  const identify = cachedIdentifier(authors);
   // A vendored holder was read from its own licence file, so it can explain our rider but not that file.
-  const identifyRoot = rememberingIdentifier([
+  const identifyRoot = cachedIdentifier([
     ...authors,
     ...(record?.vendored.flatMap(({ copyright }) => copyright ?? []) ?? []),
   ]);

@@ -3,7 +3,7 @@ import { candidate } from './matching/candidates.js';
 import { isListed } from './spdx-list.js';
 
 /** What a listed licence asks and withholds. This is a summary for policy, not legal advice. */
-export interface Traits {
+interface Traits {
   attribution: boolean;
   /** The licence's own text has to travel with the work; for Creative Commons a link will do. */
   textTravels: boolean;
@@ -36,7 +36,7 @@ export function traitsOf(id: string): Traits {
   const copyleft = COPYLEFT.find(([, ids]) => ids.test(id))?.[0];
   const nonCommercial = NON_COMMERCIAL.test(id);
   const limitsUse = LIMITS_USE.test(id);
-  const isSorted = !attribution || copyleft !== undefined || nonCommercial || limitsUse || WELL_KNOWN.test(id);
+  const isClassified = !attribution || copyleft !== undefined || nonCommercial || limitsUse || WELL_KNOWN.test(id);
   return {
     attribution,
     textTravels: attribution && !id.startsWith('CC-'),
@@ -44,7 +44,7 @@ export function traitsOf(id: string): Traits {
     nonCommercial,
     noDerivatives: /^CC-BY-(?:NC-)?ND/.test(id),
     limitsUse,
-    known: isSorted || (isListed(id) && candidate(id).osiApproved),
+    known: isClassified || (isListed(id) && candidate(id).osiApproved),
   };
 }
 

@@ -9,7 +9,7 @@ import { isCredentialStore } from '../scrub/known-secrets.js';
 import { redactor } from '../scrub/redactor.js';
 import type { ScannedTree } from './previews.js';
 import { type Preview, previewsOf } from './previews.js';
-import { changesSince, openPrevious, type Since } from './since.js';
+import { changesSince, openPrevious, type ShownChanges } from './since.js';
 
 export interface ReviewOptions extends VerifyOptions {
   /** The page's file; by default `<name>-<version>.review.html`, beside the archive. */
@@ -36,7 +36,7 @@ export interface Review {
   skills: { name: string; description: string; path: string }[];
   files: ReviewedFile[];
   components: Component[];
-  since: Since | undefined;
+  since: ShownChanges | undefined;
 }
 
 export async function gatherReview(path: string, options: ReviewOptions): Promise<Review> {

@@ -16,7 +16,7 @@ export interface ShownDiff extends FileDiff {
 }
 
 /** What changed since a previous version, masked. */
-export interface Since extends Pick<Changes, 'versions' | 'suggestedBump' | 'bumpReasons'> {
+export interface ShownChanges extends Pick<Changes, 'versions' | 'suggestedBump' | 'bumpReasons'> {
   summary: string[];
   files: ShownDiff[];
 }
@@ -36,10 +36,10 @@ export async function openPrevious(path: string, { privateFile }: OpenOptions): 
 }
 
 /** Every string of the result is masked. */
-export function changesSince(old: Version, next: Version): Since {
+export function changesSince(old: Version, next: Version): ShownChanges {
   const { files: changed, ...rest } = compareSubjects(old, next);
-  const tests = [old, next].map(sureTest);
-  const shown = changed.filter(({ path }) => tests.every((isSure) => isSure(path)));
+  const tests = [old, next].map(showableTest);
+  const shown = changed.filter(({ path }) => tests.every((isShowable) => isShowable(path)));
   const diffs = diffTexts(shown, old.tree, next.tree);
   const byChange = new Map(shown.map((change, index) => [change, diffs[index]]));
   let room = PATCH_BUDGET;
@@ -57,7 +57,7 @@ export function changesSince(old: Version, next: Version): Since {
 }
 
 /** A diff may show of either side only what its preview would. */
-function sureTest({ tree, scans }: ScannedTree): (path: string) => boolean {
+function showableTest({ tree, scans }: ScannedTree): (path: string) => boolean {
   const scanOf = new Map(scans.map((scan) => [scan.path, scan]));
   return (path) => {
     const [file, scan] = [tree.get(path), scanOf.get(path)];

@@ -1,4 +1,5 @@
 import { CATALOGUE, type Code, type Severity } from '../core/finding.js';
+import { groupBy } from '../core/groups.js';
 import type { ScrubContext } from './context.js';
 import { addressRules } from './identities/addresses.js';
 import { attributionTest } from './identities/attribution.js';
@@ -17,7 +18,7 @@ import { jwtRule, tokenRules } from './secrets/tokens.js';
 import { urlRules } from './secrets/urls.js';
 import { unicodeRule } from './unicode.js';
 
-export interface TextJob {
+interface TextJob {
   path: string;
   binary: boolean;
   quota: Quota;
@@ -62,7 +63,7 @@ function rank({ code, severity, message }: Match): number {
 }
 
 /** Joins matches that overlap. The joined one covers both, so that no waiver or mask leaves a part out. */
-export function joinOverlaps<T extends Match>(matches: readonly T[]): T[] {
+export function mergeOverlaps<T extends Match>(matches: readonly T[]): T[] {
   const joined: T[] = [];
   for (const match of matches.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
     const last = joined.at(-1);
@@ -78,16 +79,10 @@ export function joinOverlaps<T extends Match>(matches: readonly T[]): T[] {
 }
 
 /** Local matches are kept apart: if they changed the others, the waivers that ship would depend on the machine. */
-function mergeOverlaps(matches: Match[]): Match[] {
+function mergeWithinKinds(matches: Match[]): Match[] {
   if (matches.length < 2) return matches;
-  const groups = new Map<string, Match[]>();
-  for (const match of matches) {
-    const key = CATALOGUE[match.code].local || CATALOGUE[match.code].invisible ? match.code : '';
-    const group = groups.get(key) ?? [];
-    groups.set(key, group);
-    group.push(match);
-  }
-  return [...groups.values()].flatMap(joinOverlaps).sort((a, b) => a.start - b.start);
+  const groups = groupBy(matches, ({ code }) => (CATALOGUE[code].local || CATALOGUE[code].invisible ? code : ''));
+  return [...groups.values()].flatMap(mergeOverlaps).sort((a, b) => a.start - b.start);
 }
 
 export function createEngine(context: ScrubContext): Engine {
@@ -121,7 +116,7 @@ export function createEngine(context: ScrubContext): Engine {
       },
     };
     prefilter.run(bytes, scan, () => quota.dropped === 'error');
-    return mergeOverlaps(matches);
+    return mergeWithinKinds(matches);
   };
 }
 

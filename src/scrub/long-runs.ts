@@ -16,7 +16,7 @@ const BLOB = 256;
 const MAY_ENCODE_TEXT = /^(?:[AC-Za-fw-z0-8/][\w+/-]{3}){2}|^[2-7][\da-fA-F][02-7]|^iVBOR|^UEsDB|^[\w+/]{40,}={0,2}$/;
 
 /** Words and paths seldom switch between capitals, small letters and digits; tokens and encoded data do all the time. */
-function isRestless(text: string, start: number, end: number): boolean {
+function mixesCharacterKinds(text: string, start: number, end: number): boolean {
   let switches = 0;
   let previous = 0;
   for (let at = start; at < end; at++) {
@@ -89,7 +89,7 @@ function checkDataOrToken(scan: Scan, start: number, end: number): number {
 export function checkLongRun(scan: Scan, at: number): number {
   const { text } = scan;
   const end = endOf(RUN, text, at);
-  if (!isRestless(text, at, end)) {
+  if (!mixesCharacterKinds(text, at, end)) {
     if (end - at <= 20 && isDigit(text.charCodeAt(at))) checkSnowflake(scan, at, end);
     return end;
   }

@@ -62,7 +62,7 @@ function drawnBits(value: string): number {
 }
 
 /** People switch once or twice in a password, and a draw does all the time: each further switch adds this much. */
-const RESTLESS_BITS = 2;
+const BITS_PER_SWITCH = 2;
 
 /** How often a stretch goes between letters and digits, or from a small letter to a capital that starts no word. */
 function switchesIn(value: string): number {
@@ -79,7 +79,7 @@ function switchesIn(value: string): number {
 function evidence(value: string): number {
   const marks = patterned(value);
   const drawn = drawnBits(value);
-  let bits = RESTLESS_BITS * Math.max(0, switchesIn(value) - 2);
+  let bits = BITS_PER_SWITCH * Math.max(0, switchesIn(value) - 2);
   for (let at = 0; at < value.length; at++) {
     const typed = typedBits(value, at);
     // One step of a pattern is chance; the second and third are not.

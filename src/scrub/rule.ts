@@ -43,11 +43,6 @@ export function asBytes(text: string): string {
   return Buffer.from(text).toString('latin1');
 }
 
-export function matchAt(sticky: RegExp, text: string, at: number): RegExpExecArray | null {
-  sticky.lastIndex = at;
-  return sticky.exec(text);
-}
-
 /** Where a sticky pattern's match ends, or -1. */
 export function endOf(sticky: RegExp, text: string, at: number): number {
   sticky.lastIndex = at;

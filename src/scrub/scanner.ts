@@ -2,7 +2,7 @@ import { CATALOGUE, finding, type RawFinding } from '../core/finding.js';
 import type { PackFile } from '../core/tree.js';
 import { ContentScan } from './content.js';
 import { type FileScan, NO_CONTEXT, type ScrubContext } from './context.js';
-import { createEngine, type Engine, joinOverlaps, Quota } from './engine.js';
+import { createEngine, type Engine, mergeOverlaps, Quota } from './engine.js';
 import type { Span } from './rule.js';
 
 export type { Span };
@@ -47,7 +47,7 @@ function findSpans(engine: Engine, text: string, path: string): Span[] {
     byte = offset;
     return unit;
   };
-  return joinOverlaps(matches).map(({ code, severity, start, end }) => ({
+  return mergeOverlaps(matches).map(({ code, severity, start, end }) => ({
     code,
     severity,
     start: toUnits(start),

@@ -29,7 +29,7 @@ const ORDER = ['depends_on', 'required_by', 'invokes', 'invoked_by', 'complement
 type Row = Omit<Relationship, 'relation' | 'required'> & { relation: Relation; required: number | null };
 
 /** Those that it declares and those that others declare about it, each once. */
-export function relationshipsOf(db: Connection, id: string): Relationship[] {
+function relationshipsOf(db: Connection, id: string): Relationship[] {
   const rows = db.rows<Row>(
     `SELECT other AS id, relation, type, note, required, source_id AS declaredBy
      FROM (SELECT *, iif(source_id = ?1, target_id, source_id) AS other FROM relationships WHERE ?1 IN (source_id, target_id))

@@ -10,7 +10,7 @@ import {
 } from '../database.js';
 import type { CatalogEntry } from '../entry.js';
 import { facetTests, fullTextExpressions, fullTextTest, type SearchFilters, type Test } from '../filters.js';
-import { indexEntries, Ranker, readEntries, readExperience, type SearchHit } from '../ranker.js';
+import { indexEntries, Ranker, readEntries, readUsageHistory, type SearchHit } from '../ranker.js';
 
 export interface SearchOptions extends CatalogOptions, SearchFilters {
   /** The most results to give; 10 by default. */
@@ -68,6 +68,6 @@ function readChanges(db: Connection, held: Snapshot | undefined): () => Ranker {
   const revision = db.revision();
   if (held?.revision.usage === revision.usage) return () => held.ranker;
   const kept = held?.revision.components === revision.components ? held.ranker.indexed : undefined;
-  const [entries, experience] = [kept ? [] : readEntries(db), readExperience(db)];
-  return () => new Ranker(kept ?? indexEntries(entries), experience);
+  const [entries, history] = [kept ? [] : readEntries(db), readUsageHistory(db)];
+  return () => new Ranker(kept ?? indexEntries(entries), history);
 }

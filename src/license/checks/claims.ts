@@ -5,7 +5,7 @@ import type { Part } from '../parts.js';
 import { type CheckInput, licenseOf, placeOf } from '../parts.js';
 import { isPermissive, restrictionsIn, traitsOf } from '../traits.js';
 
-const SPEAKERS: Readonly<Record<Claim['by'], string>> = {
+const CLAIM_SOURCES: Readonly<Record<Claim['by'], string>> = {
   record: 'the record',
   skill: "the skill's license field",
   package: 'package.json',
@@ -15,7 +15,7 @@ const SPEAKERS: Readonly<Record<Claim['by'], string>> = {
 /** Do the declaration, the text, a skill's field and the headers agree, and is there a text at all? */
 export function checkClaims(part: Part, input: CheckInput): RawFinding[] {
   const compared = part.claims.flatMap((claim) =>
-    claim.expression ? compare(claim, claim.expression, part, input) : checkWords(claim, part, input),
+    claim.expression ? compare(claim, claim.expression, part, input) : checkFreeText(claim, part, input),
   );
   return [...compared, ...checkPresence(part, input)];
 }
@@ -25,7 +25,7 @@ function compare(claim: Claim, claimed: string, part: Part, input: CheckInput): 
   const license = licenseOf(part);
   if (license === null || agrees(claimed, license)) return [];
   const source = part.evidence.length > 0 ? 'the text is' : 'the declared licence is';
-  const message = `${SPEAKERS[claim.by]} says ${claimed}, but ${source} ${license}`;
+  const message = `${CLAIM_SOURCES[claim.by]} says ${claimed}, but ${source} ${license}`;
   const isIncidental =
     claim.by === 'package' && !part.record && idsOf(`${claimed} AND (${license})`).every(isPermissive);
   const [path, line] = claim.by === 'record' ? [placeOf(part), null] : [claim.path, claim.line];
@@ -43,15 +43,15 @@ function agrees(claimed: string, license: string): boolean {
   );
 }
 
-/** An author may license one file or skill differently. In someone else's folder, stricter terms belie the record. */
+/** An author may license one file or skill differently. In someone else's folder, stricter terms contradict the record. */
 function compareWithEnclosing(claim: Claim, claimed: string, part: Part, { parts }: CheckInput): RawFinding[] {
   const [around] = parts.above(part.path);
   const inherited = around && licenseOf(around);
   if (!inherited || inherited === claimed || claim.by === 'record' || claim.by === 'package') return [];
-  const message = `${SPEAKERS[claim.by]} says ${claimed}, within ${inherited} content and with no text of its own`;
-  const isBelied = parts.recordOver(part.path) !== undefined && !idsOf(claimed).every(isPermissive);
+  const message = `${CLAIM_SOURCES[claim.by]} says ${claimed}, within ${inherited} content and with no text of its own`;
+  const contradictsRecord = parts.recordOver(part.path) !== undefined && !idsOf(claimed).every(isPermissive);
   return [
-    finding(isBelied ? 'license/contradiction' : 'license/differs', claim.path, {
+    finding(contradictsRecord ? 'license/contradiction' : 'license/differs', claim.path, {
       message,
       line: claim.line,
       value: message,
@@ -60,7 +60,7 @@ function compareWithEnclosing(claim: Claim, claimed: string, part: Part, { parts
 }
 
 /** A claim that is no SPDX expression: a refusal, a pointer to a file, or a name too vague to compare. */
-function checkWords({ by, typed, path, line }: Claim, part: Part, { parts }: CheckInput): RawFinding[] {
+function checkFreeText({ by, typed, path, line }: Claim, part: Part, { parts }: CheckInput): RawFinding[] {
   const detail = { line, value: typed };
   const restrictions = restrictionsIn(
     /^\W*(?:all rights reserved|unlicensed)\W*$/i.test(typed) ? 'proprietary' : typed,
@@ -70,7 +70,7 @@ function checkWords({ by, typed, path, line }: Claim, part: Part, { parts }: Che
     return isKnownBad
       ? []
       : restrictions.map((code) =>
-          finding(code, path, { ...detail, message: `${SPEAKERS[by]} says: ${finding(code, path).message}` }),
+          finding(code, path, { ...detail, message: `${CLAIM_SOURCES[by]} says: ${finding(code, path).message}` }),
         );
   }
   if (by === 'record')
@@ -90,7 +90,7 @@ function checkWords({ by, typed, path, line }: Claim, part: Part, { parts }: Che
     : [
         finding('license/missing', path, {
           ...detail,
-          message: `${SPEAKERS[by]} points to ${pointed}, which is not there`,
+          message: `${CLAIM_SOURCES[by]} points to ${pointed}, which is not there`,
         }),
       ];
 }

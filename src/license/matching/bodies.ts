@@ -73,7 +73,7 @@ const LONGEST_NAME = 16;
 const LONGEST_REFINED = 60;
 
 /** The hunks that change the terms: those that are more than numbering, spacing, a dropped letter or a party's name. */
-export function realChanges(hunks: readonly Hunk[], listed: Candidate, found: Compared): Hunk[] {
+function realChanges(hunks: readonly Hunk[], listed: Candidate, found: Compared): Hunk[] {
   const matters = (hunk: Hunk): boolean => !isHarmless(hunk, listed, found);
   return hunks.filter(matters).flatMap((hunk) => refine(hunk, listed, found).filter(matters));
 }

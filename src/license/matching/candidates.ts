@@ -34,7 +34,7 @@ export function candidate(id: string): Candidate {
 }
 
 /** Most licence files are one of these, and trying it first saves reading the index. */
-const TELLTALES: readonly [string, string][] = [
+const KEY_PHRASES: readonly [string, string][] = [
   ['Apache-2.0', 'Grant of Patent License'],
   ['OFL-1.1', 'SIL OPEN FONT LICENSE'],
   ['MIT', 'substantial portions'],
@@ -42,7 +42,7 @@ const TELLTALES: readonly [string, string][] = [
 ];
 
 export function likelyIds(text: string): string[] {
-  return TELLTALES.filter(([, telltale]) => text.includes(telltale)).map(([id]) => id);
+  return KEY_PHRASES.filter(([, phrase]) => text.includes(phrase)).map(([id]) => id);
 }
 
 /** How many runs of words stand for each licence in the index. */
@@ -83,7 +83,7 @@ function hashOf(text: string): number {
 }
 
 /** A small integer for each run of four words. */
-export function runHashes(words: readonly string[]): Set<number> {
+function runHashes(words: readonly string[]): Set<number> {
   const hashes = words.map(hashOf);
   const runs = new Set<number>();
   for (let at = 0; at + RUN <= hashes.length; at++) {

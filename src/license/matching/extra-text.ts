@@ -6,7 +6,7 @@ import { DESCRIPTIVE, HARMLESS_PHRASES, isKnown, isTerm } from './vocabulary.js'
 import { isCapitalised, plain, typed, type Word } from './words.js';
 
 /** What may stand around a licence's terms, besides descriptive words. */
-export interface Surroundings {
+interface Allowed {
   /** Runs of words that the licence itself prints: its title, its appendix. */
   passages: readonly string[];
   /** The words of the licence's name. */
@@ -17,6 +17,7 @@ export interface Surroundings {
   restates(open: readonly Word[], sentence: readonly Word[]): boolean;
 }
 
+/** A sentence outside the terms of a listed licence. */
 export interface ExtraSentence {
   words: Word[];
   /** A term is any sentence that is not shown to be harmless. */
@@ -30,7 +31,7 @@ const THIRD_PARTY =
   / (?:third part|bundled?|bundles|vendored|dependenc|external|based on|derived from|adapted|ported|portions|copied|taken from|repository|contributors|originally|port of|porting of|work of|thanks)/;
 
 /** Judges the text before, between and after licence bodies, a sentence at a time. */
-export function classifyExtraText(words: readonly Word[], around: Surroundings, place: Place): ExtraSentence[] {
+export function classifyExtraText(words: readonly Word[], around: Allowed, place: Place): ExtraSentence[] {
   const explained = coveredBy(words, around.passages);
   for (const word of creditedWords(words, around.holders)) explained.add(word);
   const isAboutOthers = place === 'between';
@@ -64,7 +65,7 @@ function isName(
 function kindOf(
   sentence: Word[],
   explained: ReadonlySet<Word>,
-  around: Surroundings,
+  around: Allowed,
   isAboutOthers: boolean,
 ): ExtraSentence['kind'] {
   const fresh = sentence.filter((word) => !(word.soft || explained.has(word)));
@@ -123,7 +124,7 @@ function isDescription(unknown: readonly Word[], sentence: readonly Word[], isEn
 
 type Span = readonly [from: number, to: number];
 
-export function inPhrases(sentence: readonly Word[]): Set<Word> {
+function inPhrases(sentence: readonly Word[]): Set<Word> {
   const text = ` ${plain(sentence)}`;
   const matches = HARMLESS_PHRASES.flatMap(([key, phrase]) =>
     text.includes(` ${key}`) ? [...text.matchAll(phrase)] : [],
@@ -135,7 +136,7 @@ export function inPhrases(sentence: readonly Word[]): Set<Word> {
 }
 
 /** The words that are part of one of these passages, wherever sentences, lines and hyphens break it. */
-export function coveredBy(words: readonly Word[], passages: readonly string[]): Set<Word> {
+function coveredBy(words: readonly Word[], passages: readonly string[]): Set<Word> {
   const firm = words.filter((word) => !word.soft);
   const text = firm.map((word) => word.text).join('');
   const wordAt = new Map([[text.length, firm.length]]);

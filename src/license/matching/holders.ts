@@ -63,12 +63,12 @@ export function holderWords(sentence: readonly Word[]): Word[] {
   for (const clause of start === -1 ? [] : clausesOf(sentence.slice(start, reserved === -1 ? undefined : reserved))) {
     if (!isHolder(clause, isFirst)) break;
     names.push(clause);
-    isFirst &&= !clause.some(isUnforeseen);
+    isFirst &&= !clause.some(isUnknownWord);
   }
   return names.flat();
 }
 
-function isUnforeseen({ soft, text }: Word): boolean {
+function isUnknownWord({ soft, text }: Word): boolean {
   return !(soft || DESCRIPTIVE.has(text) || PARTICLES.has(text) || ORGANIZATION.has(text) || /^\d+$/.test(text));
 }
 
@@ -78,7 +78,7 @@ function isAlsoName(word: Word, clause: readonly Word[]): boolean {
 }
 
 function isHolder(clause: readonly Word[], isFirst: boolean): boolean {
-  const chunks = chunksOf(clause).filter((chunk) => chunk.some(isUnforeseen));
+  const chunks = chunksOf(clause).filter((chunk) => chunk.some(isUnknownWord));
   const lowerCase = chunks.filter((chunk) => chunk.every(isLowerCase)).length;
   const last = clause.at(-1)?.text ?? '';
   if ((ORGANIZATION.has(last) || COLLECTIVE.has(last)) && lowerCase <= 2) return true;

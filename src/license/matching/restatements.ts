@@ -114,7 +114,7 @@ const STATEMENTS: readonly Statement[] = [
 
 /** Whether the unexplained words of a sentence say only what these licences say, and perhaps name the work. */
 export function restatesAny(ids: readonly string[], words: readonly Word[], sentence: readonly Word[]): boolean {
-  const eitherWay = new Set(sentence.filter((_, at) => isEitherWay(sentence, at)));
+  const eitherWay = new Set(sentence.filter((_, at) => isOrNot(sentence, at)));
   const open = words.filter((word) => !eitherWay.has(word));
   const has = (choices: string): boolean => sentence.some((word) => choices.split('|').includes(word.text));
   let names: ReadonlySet<Word> | undefined;
@@ -131,6 +131,6 @@ export function restatesAny(ids: readonly string[], words: readonly Word[], sent
 }
 
 /** The "not" of "commercially or not". */
-function isEitherWay(sentence: readonly Word[], at: number): boolean {
+function isOrNot(sentence: readonly Word[], at: number): boolean {
   return sentence[at]?.text === 'not' && sentence[at - 1]?.text === 'or' && sentence[at - 2]?.text === 'commercially';
 }

@@ -1,3 +1,5 @@
+import { matchAt, words as splitWords } from '../../core/text.js';
+
 /** A word as licences are compared: without case, punctuation, Markdown or wrapping. */
 export interface Word {
   text: string;
@@ -53,7 +55,7 @@ export function wordsOf(markup: string): Word[] {
     const lower = (isAscii ? match[0] : match[0].normalize('NFKC')).toLowerCase();
     const address =
       (SCHEMES.includes(lower) && matchAt(WEB_ADDRESS, text, start)) || (hasMail && matchAt(MAIL_ADDRESS, text, start));
-    const raw = address || match[0];
+    const raw = (address || match)[0];
     const gap = end === 0 ? `\n${text.slice(0, start)}` : text.slice(end, start);
     end = WORD.lastIndex = start + raw.length;
     const isNumber = gap !== ' ' && isListNumber(lower, gap, text.charAt(end)) && words.at(-1)?.text !== 'v';
@@ -66,11 +68,6 @@ export function wordsOf(markup: string): Word[] {
     });
   }
   return words;
-}
-
-function matchAt(pattern: RegExp, text: string, at: number): string | undefined {
-  pattern.lastIndex = at;
-  return pattern.exec(text)?.[0];
 }
 
 /** Blanks out tags and entities, so that offsets stay true. */
@@ -126,5 +123,5 @@ export function isLowerCase({ raw }: Word): boolean {
 }
 
 export function wordSet(list: string): ReadonlySet<string> {
-  return new Set(list.replaceAll('\n', ' ').split(' '));
+  return new Set(splitWords(list));
 }

@@ -40,7 +40,7 @@ function shippedSoul({ tree }: Subject, soul: Recipe['soul']): Written {
 }
 
 async function shippedLicense({ tree, recipeLine }: Subject, record: PackRecord): Promise<Written> {
-  const license = ownLicense(tree) ?? (await defaultLicense(record));
+  const license = ownLicense(tree) ?? defaultLicense(record);
   if (license) return withSection(license, licenseRider(record));
   const missing = finding('source/missing-license-text', RECIPE_FILE, { line: recipeLine?.(['license']) });
   return { files: [], findings: tree.files.some(({ path }) => /^LICEN[SC]E/.test(path)) ? [] : [missing] };

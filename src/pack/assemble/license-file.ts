@@ -16,9 +16,9 @@ export function ownLicense(tree: FileTree): PackFile | undefined {
 }
 
 /** For a pack that has no LICENSE of its own; undefined unless the SPDX list has the text of all that it names. */
-export async function defaultLicense({ license, authors, released }: PackRecord): Promise<PackFile | undefined> {
+export function defaultLicense({ license, authors, released }: PackRecord): PackFile | undefined {
   const ids = license.includes(' WITH ') ? [] : idsOf(license);
-  const texts = (await Promise.all(ids.map(licenseText))).filter((text) => text !== undefined);
+  const texts = ids.map(licenseText).filter((text) => text !== undefined);
   if (texts.length === 0 || texts.length < ids.length) return undefined;
   const year = released === undefined ? '' : `${released.slice(0, 4)} `;
   const copyright = `Copyright (c) ${year}${printable(authors.join(', '))}`;

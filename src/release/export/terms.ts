@@ -25,7 +25,7 @@ export function termsLookup(pack: FileTree, components: readonly Component[]): (
     const outside = [...new Set([...texts, ...governed.flatMap(noticesIn)])].filter(
       ({ path }) => !isUnder(path, skill.folder),
     );
-    return [...outside, ...(await onlyDeclared(skill, parts))];
+    return [...outside, ...onlyDeclared(skill, parts)];
   };
 }
 
@@ -43,11 +43,11 @@ function index<Item>(items: readonly Item[], keysOf: (item: Item) => string[]): 
 }
 
 /** The listed text of each licence that is named, but whose text would not otherwise be in the zip. */
-async function onlyDeclared({ frontMatter }: Skill, parts: readonly Component[]): Promise<PackFile[]> {
+function onlyDeclared({ frontMatter }: Skill, parts: readonly Component[]): PackFile[] {
   const idsIn = (some: readonly Component[]) => some.flatMap(({ license }) => idsOf(license ?? ''));
   const field = typeof frontMatter?.license === 'string' ? normalizeLicense(frontMatter.license) : undefined;
   const present = new Set(idsIn(parts.filter(hasText)));
   const ids = [...new Set([...idsOf(field ?? ''), ...idsIn(parts)])].filter((id) => !present.has(id));
-  const texts = await Promise.all(ids.map(licenseText));
+  const texts = ids.map(licenseText);
   return ids.flatMap((id, at) => (texts[at] === undefined ? [] : textFile(`LICENSE-${id}.txt`, texts[at])));
 }

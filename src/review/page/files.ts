@@ -7,8 +7,8 @@ import type { NoPatch } from '../../scrub/masked-diff.js';
 import { redactor } from '../../scrub/redactor.js';
 import type { Review, ReviewedFile } from '../gather.js';
 import type { Withheld } from '../previews.js';
-import type { ShownDiff, Since } from '../since.js';
-import { type Remark, remarksInFile } from './findings.js';
+import type { ShownChanges, ShownDiff } from '../since.js';
+import { findingsInFile, type ListedFinding } from './findings.js';
 import { badge, type FileLink, facts, Html, html, revealed, shortList } from './html.js';
 
 const WITHHELD: Readonly<Record<Withheld, string>> = {
@@ -26,17 +26,17 @@ const SMALL_TREE = 60;
 
 interface Entry extends ReviewedFile {
   index: number;
-  remarks: Remark[];
+  remarks: ListedFinding[];
   change: string | undefined;
 }
 
-export function filesSection({ files, since }: Review, remarks: readonly Remark[]): Html {
-  const remarksByPath = groupBy(remarks, ({ path }) => path);
+export function filesSection({ files, since }: Review, remarks: readonly ListedFinding[]): Html {
+  const findingsByPath = groupBy(remarks, ({ path }) => path);
   const changes = new Map(since?.files.map(({ path, change }) => [path, change]));
   const entries = files.map((file, index) => ({
     ...file,
     index,
-    remarks: remarksByPath.get(file.path) ?? [],
+    remarks: findingsByPath.get(file.path) ?? [],
     change: changes.get(file.path),
   }));
   const format = markdownFormatter();
@@ -95,7 +95,7 @@ function preview(entry: Entry, format: (path: string, text: string) => Html | un
           ${shown.isCut && html`<p class="empty">The preview ends here, but the file goes on. The scrub read all of it.</p>`}`;
   return html`<article id="f${index}"><header><div><h3>${path}</h3> ${executable && badge('warning', 'executable')} ${change && badge('note', change)}</div>
     ${facts({ Size: size < 1024 ? plural(size, 'byte') : `${byteSize(size)} (${plural(size, 'byte')})`, sha256: html`<code>${sha256}</code>` })}</header>
-    ${remarksInFile(remarks)}${size === 0 ? html`<p class="empty">The file is empty.</p>` : content}</article>`;
+    ${findingsInFile(remarks)}${size === 0 ? html`<p class="empty">The file is empty.</p>` : content}</article>`;
 }
 
 const LONGEST_TEXT = 100_000;
@@ -120,8 +120,8 @@ function inertMarkdown(): ReturnType<typeof markdownIt> {
   return parser;
 }
 
-/** Formats Markdown previews until the page has had its fill. Nothing in the result loads, runs or links. */
-export function markdownFormatter(): (path: string, text: string) => Html | undefined {
+/** Formats Markdown previews until the page's budget is used. Nothing in the result loads, runs or links. */
+function markdownFormatter(): (path: string, text: string) => Html | undefined {
   const parser = inertMarkdown();
   let room = PAGE_BUDGET;
   return (path, text) => {
@@ -147,7 +147,10 @@ const NO_PATCH: Readonly<Record<NoPatch, string>> = {
 const TONES = { added: 'good', removed: 'error', changed: 'note' } as const;
 const FEW_FILES = 4;
 
-export function changesSection({ versions, summary, suggestedBump, bumpReasons, files }: Since, link: FileLink): Html {
+export function changesSection(
+  { versions, summary, suggestedBump, bumpReasons, files }: ShownChanges,
+  link: FileLink,
+): Html {
   const reasons = bumpReasons.length > 0 ? `, as ${bumpReasons.join(' and ')}` : '';
   const lines = summary.length > 0 ? summary : ['Nothing changed.'];
   return html`<section id="changes"><h2>Changes since ${versions.from ?? 'the previous version'}</h2>

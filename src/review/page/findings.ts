@@ -9,28 +9,28 @@ const LEVELS = ['error', 'warning', 'waived', 'note'] as const;
 const ROWS_SHOWN = 6;
 const MOST_LISTED = 500;
 
-export interface Remark extends Finding {
+export interface ListedFinding extends Finding {
   level: (typeof LEVELS)[number];
   /** The author's, for a waiver that counted. */
   reason?: string;
 }
 
 /** Findings and waivers together, the gravest first. */
-export function remarksOf({ findings, waived }: Outcome): Remark[] {
-  const all: Remark[] = [
+export function listFindings({ findings, waived }: Outcome): ListedFinding[] {
+  const all: ListedFinding[] = [
     ...findings.map((found) => ({ ...found, level: found.severity })),
     ...waived.map((found) => ({ ...found, level: 'waived' as const })),
   ];
   return all.sort((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level));
 }
 
-export function tally(remarks: readonly Remark[]): Html[] {
+export function tally(remarks: readonly ListedFinding[]): Html[] {
   return [...groupBy(remarks, ({ level }) => level)].map(([level, { length }]) =>
-    badge(level as Remark['level'], plural(length, level, level === 'waived' ? level : undefined)),
+    badge(level as ListedFinding['level'], plural(length, level, level === 'waived' ? level : undefined)),
   );
 }
 
-function wording({ message, reason }: Remark): Html {
+function wording({ message, reason }: ListedFinding): Html {
   return html`<span>${message}${reason !== undefined && html` <q>${reason}</q>`}</span>`;
 }
 
@@ -46,15 +46,15 @@ function leftOut(count: number): Html | false {
   );
 }
 
-export function findingsSection(remarks: readonly Remark[], link: FileLink): Html {
+export function findingsSection(remarks: readonly ListedFinding[], link: FileLink): Html {
   const groups = [...groupBy(remarks, ({ level, code }) => `${level} ${code}`).values()];
   return html`<section id="findings"><h2>Findings</h2>
     ${groups.length === 0 ? html`<p class="card empty">No findings and no waivers.</p>` : groups.map((group) => findingGroup(group, link))}
   </section>`;
 }
 
-function findingGroup(group: readonly Remark[], link: FileLink): Html {
-  const { level, code, hint } = group[0] as Remark;
+function findingGroup(group: readonly ListedFinding[], link: FileLink): Html {
+  const { level, code, hint } = group[0] as ListedFinding;
   const rows = group.slice(0, MOST_LISTED).map((remark) => {
     const place = remark.path === '.' ? html`<span class="path">the archive</span>` : link(remark.path, remark);
     const ownHint =
@@ -68,8 +68,8 @@ function findingGroup(group: readonly Remark[], link: FileLink): Html {
 }
 
 /** Shown above a file's preview; the page's script repeats each under its line. */
-export function remarksInFile(remarks: readonly Remark[]): Html | false {
-  const item = (remark: Remark): Html =>
+export function findingsInFile(remarks: readonly ListedFinding[]): Html | false {
+  const item = (remark: ListedFinding): Html =>
     html`<li class="remark ${remark.level}" data-at="${remark.line}">${badge(remark.level, remark.level)} <code>${remark.code}</code>
       ${wording(remark)}${remark.line && html` <button type="button" data-line="${remark.line}">line ${remark.line}</button>`}</li>`;
   return (

@@ -34,7 +34,7 @@ export function html(strings: TemplateStringsArray, ...parts: Part[]): Html {
   return new Html(strings.map((literal, index) => literal.replace(/\n\s+/g, '\n') + render(parts[index])).join(''));
 }
 
-export type Tone = 'good' | 'error' | 'warning' | 'note' | 'waived' | 'plain';
+type Tone = 'good' | 'error' | 'warning' | 'note' | 'waived' | 'plain';
 
 export function badge(tone: Tone, label: Part): Html {
   return html`<span class="badge ${tone}">${label}</span>`;

@@ -4,7 +4,7 @@ import { readText } from '../../host/files.js';
 import { installedPath } from '../../host/installation.js';
 import type { Review } from '../gather.js';
 import { changesSection, filesSection } from './files.js';
-import { findingsSection, remarksOf } from './findings.js';
+import { findingsSection, listFindings } from './findings.js';
 import { fileLinks, Html, html } from './html.js';
 import { licensesSection, overviewSection, titleOf, verdictHeader } from './summary.js';
 
@@ -16,7 +16,7 @@ interface Section {
 }
 
 export function renderPage(review: Review): string {
-  const remarks = remarksOf(review.result);
+  const remarks = listFindings(review.result);
   const sections = sectionsOf(review, remarks);
   const [style, script] = [asset('page.css'), asset('page.js')];
   const tab = ({ id, label, count }: Section): Html =>
@@ -35,7 +35,7 @@ export function renderPage(review: Review): string {
     <script>${script}</script></body></html>\n`.markup;
 }
 
-function sectionsOf(review: Review, remarks: ReturnType<typeof remarksOf>): Section[] {
+function sectionsOf(review: Review, remarks: ReturnType<typeof listFindings>): Section[] {
   const { files, components, since, result } = review;
   const link = fileLinks(files);
   const overview = { id: 'overview', label: 'Overview', content: overviewSection(review, link) };

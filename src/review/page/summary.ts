@@ -3,7 +3,7 @@ import { baseName } from '../../core/paths.js';
 import { byteSize, plural } from '../../core/text.js';
 import { type Component, licenseLabel, pinLabel, stateLabel } from '../../license/component.js';
 import type { Review } from '../gather.js';
-import { type Remark, tally } from './findings.js';
+import { type ListedFinding, tally } from './findings.js';
 import { badge, type FileLink, facts, type Html, html, shortList } from './html.js';
 
 /** Each question that a reviewer has, and the areas of the findings that answer it; the rest are about loading. */
@@ -20,7 +20,7 @@ export function titleOf({ result: { name, version }, fileName }: Review): string
   return name === null ? fileName : `${name} ${version}`;
 }
 
-export function verdictHeader(review: Review, remarks: readonly Remark[]): Html {
+export function verdictHeader(review: Review, remarks: readonly ListedFinding[]): Html {
   const { ok, restsOn, findings } = review.result;
   const isStrictOnly = !findings.some(({ severity }) => severity === 'error');
   const refusal = isStrictOnly
@@ -34,8 +34,8 @@ export function verdictHeader(review: Review, remarks: readonly Remark[]): Html 
   <ul class="page checks" aria-label="Checks">${checks(review, remarks)}</ul>`;
 }
 
-function checks({ readable, result }: Review, remarks: readonly Remark[]): Html[] {
-  const questionOf = ({ code }: Remark): string =>
+function checks({ readable, result }: Review, remarks: readonly ListedFinding[]): Html[] {
+  const questionOf = ({ code }: ListedFinding): string =>
     Object.keys(QUESTIONS).find((question) => QUESTIONS[question]?.includes(code.split('/')[0] ?? '')) ?? 'Structure';
   const { notDecoded, takenOnTrust } = result;
   const gaps: Record<string, string | false> = {

@@ -1,5 +1,6 @@
+import { matchAt } from '../../core/text.js';
 import { isPatterned } from '../randomness.js';
-import { lineAfter, lineBefore, matchAt, type Rule, type Scan, wordList, wordStart } from '../rule.js';
+import { lineAfter, lineBefore, type Rule, type Scan, wordList, wordStart } from '../rule.js';
 import { isMadeUpNumber } from './chat-ids.js';
 import { isExampleDomain, isPublicAddress } from './hosts.js';
 import { isStockName } from './stock-names.js';

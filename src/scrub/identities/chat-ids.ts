@@ -1,5 +1,6 @@
+import { matchAt } from '../../core/text.js';
 import { isInsideData, isPatterned, randomness } from '../randomness.js';
-import { endOf, lineBefore, matchAt, type Rule, type Scan, startsWord } from '../rule.js';
+import { endOf, lineBefore, type Rule, type Scan, startsWord } from '../rule.js';
 
 /** Counting, repeating, or in a range kept for fiction: 555 in North America, 7700 900 and 7946 0 in Britain. */
 export function isMadeUpNumber(number: string): boolean {

@@ -1,5 +1,6 @@
+import { matchAt } from '../../core/text.js';
 import { isPatterned } from '../randomness.js';
-import { lineBefore, matchAt, type Rule, type Scan } from '../rule.js';
+import { lineBefore, type Rule, type Scan } from '../rule.js';
 import { isStockName } from './stock-names.js';
 
 /** A slash or backslashes, plain, escaped for JSON or escaped for a URL. */

@@ -1,5 +1,6 @@
+import { matchAt } from '../../core/text.js';
 import { isPatterned } from '../randomness.js';
-import { endOf, isDigit, lineBefore, matchAt, type Rule, wordStart } from '../rule.js';
+import { endOf, isDigit, lineBefore, type Rule, wordStart } from '../rule.js';
 import { isStockName } from './stock-names.js';
 
 /** Reserved for documentation by RFC 2606, or plainly standing for any domain. */

@@ -1,5 +1,6 @@
+import { matchAt } from '../../core/text.js';
 import { isPatterned } from '../randomness.js';
-import { endOf, isUpper, lineAfter, lineBefore, matchAt, type Rule, wordList, wordStart } from '../rule.js';
+import { endOf, isUpper, lineAfter, lineBefore, type Rule, wordList, wordStart } from '../rule.js';
 import { isMadeUpNumber } from './chat-ids.js';
 import { isExampleDomain } from './hosts.js';
 import { isStockName } from './stock-names.js';

@@ -1,4 +1,5 @@
-import { endOf, lineBefore, matchAt, type Rule, type Scan, wordStart } from '../rule.js';
+import { matchAt } from '../../core/text.js';
+import { endOf, lineBefore, type Rule, type Scan, wordStart } from '../rule.js';
 import { type KeyKind, kindOfKey } from './key-names.js';
 import { isMisnamedId } from './labels.js';
 import { type Binding, isConfigTemplate, judgeValue, readValue, UNLIKE_A_WORD } from './values.js';

@@ -1,4 +1,5 @@
-import { asBytes, endOf, lineBefore, matchAt, type Rule } from '../rule.js';
+import { matchAt } from '../../core/text.js';
+import { asBytes, endOf, lineBefore, type Rule } from '../rule.js';
 import type { KeyKind } from './key-names.js';
 import { type Binding, judgeValue, readValue, UNLIKE_A_WORD } from './values.js';
 

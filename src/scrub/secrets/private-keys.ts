@@ -1,5 +1,6 @@
+import { matchAt } from '../../core/text.js';
 import { randomness } from '../randomness.js';
-import { endOf, lineBefore, matchAt, type Rule } from '../rule.js';
+import { endOf, lineBefore, type Rule } from '../rule.js';
 
 const LONGEST_KEY = 16_384;
 /** Headers, line breaks, escapes, quotes and comment marks may stand between the armour and the first line of data. */

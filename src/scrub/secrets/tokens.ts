@@ -1,6 +1,7 @@
 import type { Code } from '../../core/finding.js';
+import { matchAt } from '../../core/text.js';
 import { isInsideData, isPatterned, randomness } from '../randomness.js';
-import { endOf, lineBefore, matchAt, type Rule, type Scan, startsWord } from '../rule.js';
+import { endOf, lineBefore, type Rule, type Scan, startsWord } from '../rule.js';
 import { SHAPES, type TokenShape, UNMARKED_SHAPES } from './token-shapes.js';
 import { isDocumentedSample } from './values.js';
 

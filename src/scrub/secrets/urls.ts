@@ -1,5 +1,6 @@
+import { matchAt } from '../../core/text.js';
 import { isPatterned, randomness } from '../randomness.js';
-import { lineBefore, matchAt, type Rule } from '../rule.js';
+import { lineBefore, type Rule } from '../rule.js';
 import { judgeValue } from './values.js';
 
 /** People paste passwords unescaped, so one may hold "/", "#" or "@". A port followed by a path is not a password. */

@@ -1,6 +1,7 @@
 import type { Code } from '../../core/finding.js';
+import { matchAt } from '../../core/text.js';
 import { isPatterned, randomness } from '../randomness.js';
-import { endOf, matchAt, type Scan, wordList, wordsOf } from '../rule.js';
+import { endOf, type Scan, wordList, wordsOf } from '../rule.js';
 import type { KeyKind } from './key-names.js';
 
 export interface Value {
