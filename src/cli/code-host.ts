@@ -1,24 +1,39 @@
-import { isAbsolute, posix, relative, sep } from 'node:path';
-import type { Finding } from '../core/finding.js';
-import { CATALOGUE } from '../core/finding.js';
+import { relative } from 'node:path';
+import { CATALOGUE, type Finding, LOCATOR, type Located, type Locator } from '../core/finding.js';
 import type { Outcome } from '../core/outcome.js';
 import { printable } from '../core/text.js';
 import { TOOL } from '../core/tool.js';
-import { kindOf } from '../host/files.js';
 import { findPack } from '../pack/locate.js';
+import { isInside, packLocator, slashed } from '../pack/open/places.js';
+import { redactor } from '../scrub/redactor.js';
 
-/** The path under which a code host knows a finding's file. */
-export type Placer = (found: Finding) => string;
+/** Code hosts want paths from the checkout's root. `raw` is the same outcome as `shown`, before it was redacted. */
+export function renderForCodeHost(format: string, raw: Outcome, shown: Outcome, argument: string | undefined): string {
+  // A command that opens no target, such as `vendor check`, names its pack first.
+  const pack = argument === undefined ? undefined : findPack(argument);
+  const fallback = pack && !pack.sample ? packLocator(pack.root) : () => [];
+  const inCheckout = <Found extends Finding>(all: Found[], originals: Located[]): Found[] =>
+    all.map((found, index) => relocated(found, originals[index] as Located, fallback));
+  const outcome = {
+    ...shown,
+    findings: inCheckout(shown.findings, raw.findings),
+    waived: inCheckout(shown.waived, raw.waived),
+  };
+  return format === 'sarif' ? renderSarif(outcome) : renderAnnotations(outcome);
+}
 
-/** Among several archives outside the checkout, the path alone cannot say which one is meant. */
-export function namedMessage(found: Finding, place: Placer): string {
-  return found.within !== undefined && place(found) === found.path
-    ? `${found.within}: ${found.message}`
-    : found.message;
+/** What the place cannot say, the message does: a member of an archive, a generated file, an input outside the checkout. */
+function relocated<Found extends Finding>(found: Found, original: Located, fallback: Locator): Found {
+  const place = (original[LOCATOR] ?? fallback)(original.path).find(({ location }) => isInside('.', location));
+  if (place === undefined) return found.within ? { ...found, message: `${found.within}: ${found.message}` } : found;
+  const path = redactor().mask(slashed(relative('.', place.location)) || '.');
+  if (place.exact) return { ...found, path };
+  const inner = found.path === '.' ? '' : `${found.path}${found.line === null ? '' : `:${found.line}`}: `;
+  return { ...found, path, line: null, column: null, message: inner + found.message };
 }
 
 /** SARIF 2.1.0. A waived finding is a result with a suppression. */
-export function renderSarif({ findings, waived }: Outcome, place: Placer): string {
+function renderSarif({ findings, waived }: Outcome): string {
   const codes = [...new Set([...findings, ...waived].map(({ code }) => code))].sort();
   const rules = codes.map((id) => ({
     id,
@@ -30,8 +45,8 @@ export function renderSarif({ findings, waived }: Outcome, place: Placer): strin
     ruleId: found.code,
     ruleIndex: codes.indexOf(found.code),
     level: found.severity,
-    message: { text: plainText(`${namedMessage(found, place).replace(/(?<![.?])$/, '.')} ${found.hint}`) },
-    locations: [{ physicalLocation: { artifactLocation: { uri: uriOf(place(found)) }, region: regionOf(found) } }],
+    message: { text: plainText(`${found.message.replace(/(?<![.?])$/, '.')} ${found.hint}`) },
+    locations: [{ physicalLocation: { artifactLocation: { uri: uriOf(found.path) }, region: regionOf(found) } }],
   });
   const results = [
     ...findings.map(resultOf),
@@ -65,42 +80,19 @@ function regionOf({ line, column }: Finding): object | undefined {
 const COMMANDS = { error: 'error', warning: 'warning', note: 'notice' } as const;
 
 /** One GitHub Actions annotation a finding. */
-export function renderAnnotations({ findings, waived }: Outcome, place: Placer): string {
+function renderAnnotations({ findings, waived }: Outcome): string {
   const annotation = (found: Finding, command: string, lines: string[]): string => {
-    const properties = Object.entries({ file: place(found), line: found.line, col: found.column, title: found.code })
+    const properties = Object.entries({ file: found.path, line: found.line, col: found.column, title: found.code })
       .filter(([, value]) => value !== null)
       .map(([key, value]) => `${key}=${escapeData(String(value)).replaceAll(':', '%3A').replaceAll(',', '%2C')}`);
     return `::${command} ${properties.join(',')}::${lines.map(escapeData).join('%0A')}\n`;
   };
   return [
-    ...findings.map((found) =>
-      annotation(found, COMMANDS[found.severity], [namedMessage(found, place), ...found.hint.split('\n')]),
-    ),
-    ...waived.map((found) => annotation(found, 'notice', [namedMessage(found, place), `Waived: ${found.reason}`])),
+    ...findings.map((found) => annotation(found, COMMANDS[found.severity], [found.message, ...found.hint.split('\n')])),
+    ...waived.map((found) => annotation(found, 'notice', [found.message, `Waived: ${found.reason}`])),
   ].join('');
 }
 
 function escapeData(text: string): string {
   return printable(text).replaceAll('%', '%25');
-}
-
-/** Code hosts want paths from the checkout's root, where findings give them from the pack's. */
-function placer(argument: string | undefined): Placer {
-  const bases = new Map<string | undefined, string>();
-  return ({ within = argument, path }) => {
-    const base = bases.get(within) ?? baseOf(within);
-    bases.set(within, base);
-    return base === '' ? path : posix.join(base, path);
-  };
-}
-
-function baseOf(argument = '.'): string {
-  const location = findPack(argument);
-  if (location?.sample || (location === undefined && kindOf(argument) === 'missing')) return '';
-  const base = relative('.', location?.root ?? argument);
-  return base.startsWith('..') || isAbsolute(base) ? '' : base.replaceAll(sep, '/');
-}
-
-export function renderForCodeHost(format: string, outcome: Outcome, argument: string | undefined): string {
-  return (format === 'sarif' ? renderSarif : renderAnnotations)(outcome, placer(argument));
 }

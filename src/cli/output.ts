@@ -18,7 +18,8 @@ export function present(reply: Reply, { format, verbose }: CommonFlags, argument
       process.stderr.write(text(false));
     process.stdout.write(document);
   } else if (format === 'json') process.stdout.write(`${JSON.stringify(result, null, 2)}\n`);
-  else if (format === 'sarif' || format === 'github') process.stdout.write(renderForCodeHost(format, result, argument));
+  else if (format === 'sarif' || format === 'github')
+    process.stdout.write(renderForCodeHost(format, reply.result, result, argument));
   else process.stdout.write(text(process.stdout.isTTY === true && !process.env.NO_COLOR));
 }
 

@@ -17,6 +17,20 @@ export interface Finding {
   within?: string;
 }
 
+/** A file or folder on disk. It is not `exact` where it only stands for a path, as an archive does for its members. */
+export interface Place {
+  location: string;
+  exact: boolean;
+}
+
+/** The places of a finding's path that exist, best first. */
+export type Locator = (path: string) => Place[];
+
+/** A judged finding holds its target's `Locator` under this key, which no JSON or redacted copy has. */
+export const LOCATOR: unique symbol = Symbol('locator');
+
+export type Located = Finding & { [LOCATOR]?: Locator };
+
 /** A finding before waivers apply. It can be waived only if it has a digest, which never leaves the library. */
 export interface RawFinding extends Finding {
   digest?: string;

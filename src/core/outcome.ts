@@ -1,4 +1,4 @@
-import type { Finding, RawFinding } from './finding.js';
+import { type Finding, LOCATOR, type Located, type Locator, type RawFinding } from './finding.js';
 import { comparePaths } from './paths.js';
 import { type Waiver, waiverLookup } from './waivers.js';
 
@@ -26,17 +26,18 @@ export interface Judgement extends CommonOptions {
   waivers?: readonly Waiver[];
   /** False for a stranger's archive: each waiver then shows as the finding that it hides. */
   waiversCount?: boolean;
+  locate?: Locator;
 }
 
 /** The one way from raw findings to a result: waived, free of digests and in a stable order. */
 export function conclude(raw: readonly RawFinding[], judgement: Judgement = {}): Outcome {
-  const { waivers = [], waiversCount = true, strict = false } = judgement;
+  const { waivers = [], waiversCount = true, strict = false, locate } = judgement;
   const waiverOf = waiverLookup(waivers);
   const findings: Finding[] = [];
   const waived: WaivedFinding[] = [];
   for (const found of distinct(raw)) {
-    const { code, severity, path, line, column, message, hint } = found;
-    const shown = { code, severity, path, line, column, message, hint };
+    const { code, severity, path, line, column, message, hint, [LOCATOR]: locator = locate } = found as Located;
+    const shown = { code, severity, path, line, column, message, hint, ...(locator && { [LOCATOR]: locator }) };
     const waiver = waiverOf(found);
     if (waiver === undefined) findings.push(shown);
     else if (waiversCount) waived.push({ ...shown, reason: waiver.reason });
@@ -74,11 +75,15 @@ function compareFindings(a: RawFinding, b: RawFinding): number {
 }
 
 /** One outcome for several packs or archives; each finding names its own in `within`. */
-export function combine(parts: readonly (readonly [within: string, outcome: Outcome])[]): Outcome {
+export function combine(parts: readonly (readonly [within: string | undefined, outcome: Outcome])[]): Outcome {
+  const named = <Found extends Finding>(all: Found[], within: string | undefined): Found[] =>
+    within === undefined
+      ? all
+      : all.map((found) => ({ ...found, within: found.within ? `${within}/${found.within}` : within }));
   return {
     ok: parts.every(([, { ok }]) => ok),
-    findings: parts.flatMap(([within, { findings }]) => findings.map((found) => ({ ...found, within }))),
-    waived: parts.flatMap(([within, { waived }]) => waived.map((found) => ({ ...found, within }))),
+    findings: parts.flatMap(([within, { findings }]) => named(findings, within)),
+    waived: parts.flatMap(([within, { waived }]) => named(waived, within)),
   };
 }
 

@@ -21,6 +21,11 @@ export function joinPath(folder: string, name: string): string {
   return folder === '' ? name : `${folder}/${name}`;
 }
 
+/** A result's path, where "." is the whole, given from the folder above. */
+export function placed(folder: string, path: string): string {
+  return path === '.' ? folder || path : joinPath(folder.replace(/\/$/, ''), path);
+}
+
 export function isUnder(path: string, folder: string): boolean {
   return folder === '' || (path.startsWith(folder) && path[folder.length] === '/');
 }

@@ -6,6 +6,8 @@ export interface PackFile {
   readonly path: string;
   readonly bytes: Buffer;
   readonly executable: boolean;
+  /** Where on disk it was read. */
+  readonly location?: string | undefined;
 }
 
 /** Files in byte order. Every check reads one of these, whether it came from a folder or an archive. */

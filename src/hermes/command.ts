@@ -7,7 +7,7 @@ import { check } from './operations/check.js';
 
 export const commands: Command[] = [
   {
-    usage: 'check <path>',
+    usage: 'check <path...>',
     description: 'say whether Hermes will load a pack, an archive or skills',
     examples: ['check sitebase', 'check ./skills'],
     flags: [
@@ -15,7 +15,7 @@ export const commands: Command[] = [
       WITH_FLAG,
       ACCEPT_WAIVERS_FLAG,
     ],
-    run: async (flags: CommonFlags & CheckOptions, path: string) => reply(await check(path, flags), checkView),
+    run: async (flags: CommonFlags & CheckOptions, paths: string[]) => reply(await check(paths, flags), checkView),
   },
 ];
 

@@ -27,7 +27,12 @@ export interface ReadOptions {
   alreadyRead?: readonly PackFile[];
   /** Told the bytes read so far, after each file. */
   onProgress?: (bytes: number) => void;
+  /** A file is executable by its mode, not by its first line. */
+  modes?: boolean;
 }
+
+/** Windows has no executable bit. */
+export const KEEPS_MODES: boolean = process.platform !== 'win32';
 
 class Refused extends Error {
   readonly refusal: RawFinding;
@@ -40,13 +45,31 @@ class Refused extends Error {
 
 /** Reads each wanted file once, into memory that worker threads share. */
 export function readFolder(root: string, options: ReadOptions = {}): FolderContents {
-  try {
+  return orRefusal(() => {
     const { found, unread } = walk(root, options);
     return { files: readAll(found, options), unread };
+  });
+}
+
+/** The same for files that are named one by one. */
+export function readFiles(found: readonly Found[], options: ReadOptions = {}): FolderContents {
+  return orRefusal(() => {
+    checkCount(found.length);
+    return { files: readAll(found, options), unread: [] };
+  });
+}
+
+function orRefusal(read: () => FolderContents): FolderContents {
+  try {
+    return read();
   } catch (error) {
     if (error instanceof Refused) return { files: [], unread: [], refusal: error.refusal };
     throw error;
   }
+}
+
+function checkCount(files: number): void {
+  if (files > LIMITS.files) throw new Refused('', `there are more than ${plural(LIMITS.files, 'file')}`);
 }
 
 interface Found {
@@ -73,8 +96,7 @@ function walk(
       if (kind === 'folder') visit(entry.path, location, depth + 1);
       else if (kind === 'file') found.push({ path: entry.path, location });
       else unread.push(entry);
-      if (alreadyRead.length + found.length > LIMITS.files)
-        throw new Refused('', `there are more than ${plural(LIMITS.files, 'file')}`);
+      checkCount(alreadyRead.length + found.length);
     }
   };
   visit('', root, 0);
@@ -85,7 +107,7 @@ const SLAB_BYTES = 4 * MIB;
 // The walk saw a regular file; these flags hold even if it has been swapped since.
 const OPEN_FLAGS = constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0) | (constants.O_NONBLOCK ?? 0);
 
-function readAll(found: readonly Found[], { onProgress, alreadyRead = [] }: ReadOptions): PackFile[] {
+function readAll(found: readonly Found[], { onProgress, modes, alreadyRead = [] }: ReadOptions): PackFile[] {
   let slab = sharedBuffer(0);
   let total = alreadyRead.reduce((sum, { bytes }) => sum + bytes.length, 0);
   const allocate = (path: string, size: number): Buffer => {
@@ -99,23 +121,24 @@ function readAll(found: readonly Found[], { onProgress, alreadyRead = [] }: Read
     return space;
   };
   return found.map(({ path, location }) => {
-    const bytes = readInto(location, (size) => allocate(path, size));
+    const { bytes, mode } = readInto(location, (size) => allocate(path, size));
     onProgress?.(total);
-    return { path, bytes, executable: hasShebang(bytes) };
+    return { path, bytes, executable: modes ? (mode & 0o111) > 0 : hasShebang(bytes), location };
   });
 }
 
-function readInto(location: string, allocate: (size: number) => Buffer): Buffer {
+function readInto(location: string, allocate: (size: number) => Buffer): { bytes: Buffer; mode: number } {
   const descriptor = openSync(location, OPEN_FLAGS);
   try {
-    const space = allocate(fstatSync(descriptor).size);
+    const { size, mode } = fstatSync(descriptor);
+    const space = allocate(size);
     let filled = 0;
     while (filled < space.length) {
       const count = readSync(descriptor, space, filled, space.length - filled, filled);
-      if (count === 0) return space.subarray(0, filled);
+      if (count === 0) break;
       filled += count;
     }
-    return space;
+    return { bytes: space.subarray(0, filled), mode };
   } finally {
     closeSync(descriptor);
   }

@@ -16,14 +16,14 @@ const DOCUMENTS: Readonly<Record<string, (result: LicensesResult) => string>> = 
 
 export const commands: Command[] = [
   {
-    usage: 'licenses <path>',
+    usage: 'licenses <path...>',
     alias: 'licences',
     description: 'show the licence and provenance of each component',
     examples: ['licenses sitebase', 'licenses dist/sitebase-1.0.0.tgz --format spdx'],
     formats: Object.keys(DOCUMENTS),
     flags: [POLICY_FLAG, WITH_FLAG, ACCEPT_WAIVERS_FLAG],
-    run: async (flags: CommonFlags & LicensesOptions, path: string) =>
-      reply(await licenses(path, flags), (result) => licensesView(result, flags.verbose), DOCUMENTS[flags.format]),
+    run: async (flags: CommonFlags & LicensesOptions, paths: string[]) =>
+      reply(await licenses(paths, flags), (result) => licensesView(result, flags.verbose), DOCUMENTS[flags.format]),
   },
 ];
 

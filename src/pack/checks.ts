@@ -36,8 +36,8 @@ export function judge(
   { strict, acceptWaivers }: CommonOptions & { acceptWaivers?: boolean },
   areas: readonly Area[] = [],
 ): Outcome {
-  const { kind, waivers } = target;
+  const { kind, waivers, locate } = target;
   const checked = waivers.filter(({ rule }) => kind === 'pack' && areas.some((area) => area === areaOf(rule)));
   const waiversCount = target.waiversCount || acceptWaivers === true;
-  return conclude([...findings, ...staleWaivers(checked, findings)], { waivers, waiversCount, strict });
+  return conclude([...findings, ...staleWaivers(checked, findings)], { waivers, waiversCount, strict, locate });
 }

@@ -1,4 +1,4 @@
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { PackError } from '../core/errors.js';
 import { RECIPE_FILE } from '../core/recipe.js';
 import { didYouMean } from '../core/suggest.js';
@@ -16,6 +16,12 @@ export interface PackLocation {
 
 export function isPack(folder: string): boolean {
   return kindOf(join(folder, RECIPE_FILE)) === 'file';
+}
+
+/** The nearest folder, from this one up, that holds a file of this name. */
+export function nearestWith(name: string, folder: string): string | undefined {
+  if (kindOf(join(folder, name)) === 'file') return join(folder);
+  return dirname(resolve(folder)) === resolve(folder) ? undefined : nearestWith(name, join(folder, '..'));
 }
 
 function packNamesIn(folder: string): string[] {

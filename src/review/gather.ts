@@ -55,7 +55,14 @@ export async function gatherReview(path: string, options: ReviewOptions): Promis
   const record = archive.manifest && { ...archive.manifest, files: [], waivers: [], vendored: [] };
   const { components } = inspection;
   return {
-    ...masker.redact({ result, fileName: basename(path), readable: archive.readable, record, skills, components }),
+    ...masker.redact({
+      result,
+      fileName: basename(archive.root),
+      readable: archive.readable,
+      record,
+      skills,
+      components,
+    }),
     files: listFiles(current, canShow ? previewsOf(current) : []),
     since: previous && archive.readable ? changesSince(previous, current) : undefined,
   };

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { PackError } from '../core/errors.js';
 import { kindOf, realPath, writeAtomically } from '../host/files.js';
+import { releaseStem } from '../pack/open/release.js';
 import type { VerifyResult } from '../release/verify/verify.js';
 import { redactor } from '../scrub/redactor.js';
 import { gatherReview, type ReviewOptions } from './gather.js';
@@ -17,7 +18,7 @@ export interface ReviewResult extends VerifyResult {
 
 /** Verifies an archive and writes its review page, whatever the verdict. */
 export async function review(archive: string, options: ReviewOptions = {}): Promise<ReviewResult> {
-  const path = options.out ?? `${archive.replace(/\.(?:tgz|tar\.gz)$/i, '')}.review.html`;
+  const path = options.out ?? `${releaseStem(archive)}.review.html`;
   refuseToOverwrite(path, [
     archive,
     options.previous,

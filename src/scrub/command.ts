@@ -12,8 +12,8 @@ import { scrub } from './operations/scrub.js';
 
 export const commands: Command[] = [
   {
-    usage: 'scrub [path]',
-    description: 'look for secrets and identities in a pack, a folder or an archive',
+    usage: 'scrub [path...]',
+    description: 'look for secrets and identities in packs, folders, files, archives or git URLs',
     examples: ['scrub sitebase', 'scrub . --fix --dry-run'],
     flags: [
       PRIVATE_FLAG,
@@ -22,10 +22,16 @@ export const commands: Command[] = [
       flag('--fix', 'apply the private rewrites, and put placeholders where findings are'),
       flag('--dry-run', 'with --fix: show the changes, and write nothing'),
     ],
-    async run(flags: CommonFlags & FixOptions & { fix?: boolean }, path?: string) {
-      if (!flags.fix) return reply(await scrub(path ?? '.', flags), (result) => scrubView(result, flags.verbose));
-      if (path === undefined)
-        throw new PackError('usage', '--fix changes files, so name the pack or folder', 'For this folder, give ".".');
+    async run(flags: CommonFlags & FixOptions & { fix?: boolean }, paths: string[]) {
+      if (!flags.fix)
+        return reply(await scrub(paths.length > 0 ? paths : '.', flags), (result) => scrubView(result, flags.verbose));
+      const [path, ...others] = paths;
+      if (path === undefined || others.length > 0)
+        throw new PackError(
+          'usage',
+          '--fix changes files, so name the pack or folder, and only one',
+          'For this folder, give ".".',
+        );
       return reply(await scrubFix(path, flags), (result) => fixView(result, flags.verbose));
     },
   },
@@ -39,7 +45,7 @@ const HOW_READ = {
 } as const;
 
 function scrubView(result: ScrubResult, verbose: boolean): View {
-  const { ok, files, bytes, sample, kind, privateListUsed, leftOut } = result;
+  const { ok, files, bytes, sample, kind, leftOut } = result;
   const scanned = `${plural(files, 'file')}, ${byteSize(bytes)}${sample ? ', of the sample pack that ships with the tool' : ''}`;
   const notScanned = leftOut.map(({ path }) => path);
   return {
@@ -50,12 +56,18 @@ function scrubView(result: ScrubResult, verbose: boolean): View {
       ...(leftOut.length > 0
         ? [`not scanned${kind === 'pack' ? ', as it does not ship' : ''}: ${someOf(notScanned, verbose)}`]
         : []),
-      privateListUsed
-        ? 'a private list was used'
-        : 'no private list was used, so names with no fixed shape were not looked for',
+      privateListLine(result, verbose),
     ],
     next: ok ? undefined : nextStep(result),
   };
+}
+
+function privateListLine({ privateListUsed, withoutPrivateList }: ScrubResult, verbose: boolean): string {
+  if (withoutPrivateList)
+    return `a private list was used only in part; none applies to: ${someOf(withoutPrivateList, verbose)}`;
+  return privateListUsed
+    ? 'a private list was used'
+    : 'no private list was used, so names with no fixed shape were not looked for';
 }
 
 function coverageLines({ coverage }: ScrubResult, verbose: boolean): string[] {

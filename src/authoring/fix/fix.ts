@@ -36,6 +36,7 @@ interface Fix extends FileChange {
 /** `pack scrub --fix`: edits the source, after copying each original to a folder outside it. */
 export async function scrubFix(path: string, options: FixOptions = {}): Promise<FixResult> {
   const target = await openForScrub(path, options);
+  if (target.remote) throw new PackError('usage', 'a git URL cannot be fixed', 'Clone it, then fix the clone.');
   if (target.kind === 'archive')
     throw new PackError('usage', 'an archive cannot be fixed', 'Fix its source, then build again.');
   if (!options.dryRun) refuseSample(target.source);

@@ -1,16 +1,15 @@
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { type ComponentFile, componentFiles, isYamlName, typeByPlace } from '../../contracts/component/files.js';
 import { sha256 } from '../../core/bytes.js';
-import { CATALOGUE, finding, hasErrors, type RawFinding } from '../../core/finding.js';
+import { CATALOGUE, hasErrors, type RawFinding } from '../../core/finding.js';
 import { baseName } from '../../core/paths.js';
 import { hidingFolder, SKILL_FILE } from '../../core/skills.js';
-import { FileTree } from '../../core/tree.js';
+import type { FileTree } from '../../core/tree.js';
 import { unwantedEntry } from '../../core/unwanted.js';
 import { kindOf, realPath } from '../../host/files.js';
-import { type FolderEntry, readFolder } from '../../host/read-folder.js';
-import { findPack } from '../../pack/locate.js';
+import type { FolderEntry } from '../../host/read-folder.js';
 import { openTarget } from '../../pack/open/open.js';
-import { hygieneFor, type Target } from '../../pack/open/target.js';
+import { joinContexts } from '../../scrub/context.js';
 import { Redactor } from '../../scrub/redactor.js';
 import type { Source } from '../sources.js';
 
@@ -20,20 +19,38 @@ export interface ReadSource {
   findings: RawFinding[];
 }
 
-type Opened = Pick<Target, 'kind' | 'name' | 'root' | 'tree' | 'record' | 'readable' | 'findings' | 'context'>;
-
 export async function readSource(path: string): Promise<ReadSource> {
-  const isPlainFolder = kindOf(path) === 'folder' && !findPack(path);
-  const opened = isPlainFolder ? await openComponents(path) : await openTarget(path);
-  const { kind, name, root, tree, record, readable, context } = opened;
-  const findings = opened.findings.filter((found) => isPlainFolder || isReadingFault(found));
+  const rootName = basename(kindOf(path) === 'folder' ? realPath(path) : resolve(path, '..'));
+  const target = await openTarget(path, { whole: true, wanted: (entry) => mayBeComponent(entry, rootName) });
+  const { kind, root, remote, tree, record, readable, scopes = [] } = target;
+  const name = kind === 'folder' && !remote ? basename(realPath(root)) : target.name;
+  const findings = target.findings.filter((found) =>
+    kind === 'folder' ? isMissed(found, name) : isReadingFault(found),
+  );
   if (!readable || hasErrors(findings)) return { source: undefined, findings };
   const archiveOf = kind === 'archive' ? record?.name : undefined;
+  const context = scopes.length > 1 ? scopes.map((scope) => scope.context).reduce(joinContexts) : target.context;
   // Its own redactor, so that what is stored for a source does not depend on the others of this run.
   const own = new Redactor().know(context);
   const mask = (text: string): string => own.mask(text);
   const maskDigest = sha256(JSON.stringify(context)).slice(0, 8);
-  return { source: { location: realPath(root), archiveOf, files: filesOf(tree, name), mask, maskDigest }, findings };
+  // A file that stands alone must not take the place of its folder.
+  const location = remote
+    ? root
+    : realPath(kindOf(path) === 'file' && tree.files.length === 1 && !tree.get(SKILL_FILE) ? path : root);
+  return { source: { location, archiveOf, files: filesOf(tree, name), mask, maskDigest }, findings };
+}
+
+/** A folder's media and references are not read, so they cost nothing. */
+function mayBeComponent({ path, name, kind }: FolderEntry, rootName: string): boolean {
+  if (unwantedEntry(name, kind === 'folder', false)) return false;
+  return kind === 'folder' || kind === 'link' || isCandidate(path, rootName);
+}
+
+/** A limit, or a link that may lead to a component. */
+function isMissed({ code, path }: RawFinding, rootName: string): boolean {
+  if (code === 'source/not-read') return isCandidate(path, rootName) || !baseName(path).includes('.');
+  return code !== 'source/invalid-private-list' && code !== 'source/private-list-tracked';
 }
 
 /** Whether it may be published is for `verify` and `build` to say; an archive from elsewhere has no manifest. */
@@ -49,17 +66,4 @@ function filesOf(tree: FileTree, rootName: string): ComponentFile[] {
 
 function isCandidate(path: string, rootName: string): boolean {
   return baseName(path) === SKILL_FILE || isYamlName(path) || typeByPlace(path, rootName) !== undefined;
-}
-
-/** Reads only what may be a component, so that a folder's media and references cost nothing. */
-async function openComponents(root: string): Promise<Opened> {
-  const name = basename(realPath(root));
-  const isWanted = (entry: FolderEntry): boolean =>
-    unwantedEntry(entry.name, entry.kind === 'folder', false) === undefined &&
-    (entry.kind === 'folder' || entry.kind === 'link' || isCandidate(entry.path, name));
-  const { files, unread, refusal } = readFolder(root, { wanted: isWanted });
-  const missed = unread.filter(({ path }) => isCandidate(path, name) || !baseName(path).includes('.'));
-  const { context } = await hygieneFor(undefined, { root });
-  const findings = refusal ? [refusal] : missed.map(({ path }) => finding('source/not-read', path));
-  return { kind: 'folder', name, root, tree: new FileTree(files), readable: !refusal, findings, context };
 }

@@ -3,7 +3,7 @@ import type { CommonOptions, Outcome } from '../../core/outcome.js';
 import { kindOf } from '../../host/files.js';
 import { ProjectFolder } from '../../host/project-folder.js';
 import { timeLimit } from '../../host/time-limit.js';
-import { openPart } from '../../pack/open/open.js';
+import { openTarget } from '../../pack/open/open.js';
 import { redactor } from '../../scrub/redactor.js';
 import { type Detection, detect } from '../adapter/detect.js';
 import { readAdapters } from '../adapter/read.js';
@@ -23,7 +23,7 @@ const ALL_PATTERNS_MS = 2000;
 /** Tells a project's language, package manager and commands from a set of adapters. It runs none of the commands. */
 export async function detectAdapter(project: string, options: DetectOptions): Promise<DetectResult> {
   if (kindOf(project) !== 'folder') throw new PackError('not-found', `no such folder: ${project}`);
-  const target = await openPart(options.adapters);
+  const target = await openTarget(options.adapters, { whole: true });
   const { count, adapters, findings } = readAdapters(target, adapterCandidates(target.tree));
   if (target.readable && count === 0)
     throw new PackError(

@@ -1,7 +1,7 @@
 import { PackError } from '../../core/errors.js';
 import { finding, type RawFinding } from '../../core/finding.js';
 import type { CommonOptions, Outcome } from '../../core/outcome.js';
-import { openPart } from '../../pack/open/open.js';
+import { openTarget } from '../../pack/open/open.js';
 import { readCapabilities } from '../capability/read.js';
 import { type RouteMatch, route } from '../capability/route.js';
 import { judgeUse } from './inputs.js';
@@ -17,7 +17,7 @@ const NO_MATCH = { capability: null, instructions: null, via: null, trigger: nul
 
 /** Finds the capability for a request: by name, then by alias, then by trigger. */
 export async function routeCapability(path: string, text: string, options: CommonOptions = {}): Promise<RouteResult> {
-  const target = await openPart(path);
+  const target = await openTarget(path, { whole: true });
   const { capabilities, findings } = readCapabilities(target, ruleFilesAbove(target));
   if (target.readable && capabilities.length === 0)
     throw new PackError(

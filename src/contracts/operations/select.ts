@@ -2,7 +2,7 @@ import { PackError } from '../../core/errors.js';
 import { finding, type RawFinding } from '../../core/finding.js';
 import type { CommonOptions, Outcome } from '../../core/outcome.js';
 import { discoverSkills, type Skill } from '../../core/skills.js';
-import { openPart } from '../../pack/open/open.js';
+import { openTarget } from '../../pack/open/open.js';
 import { evaluate, type Situation, type Verdict } from '../applies-when/evaluate.js';
 import { profileProblems } from '../applies-when/profile.js';
 import { type GatedSkill, readPredicates } from '../applies-when/read.js';
@@ -39,7 +39,7 @@ export interface SelectResult extends Outcome {
 /** Finds the skills whose `applies_when` holds for a profile, a phase and some triggers. */
 export async function selectSkills(path: string, options: SelectOptions): Promise<SelectResult> {
   const profile = readMappingFile(options.profile);
-  const target = await openPart(path);
+  const target = await openTarget(path, { whole: true });
   if (!target.readable) return { ...judgeUse(target, [], options), skills: [], decisions: [] };
   const found = discoverSkills(target);
   if (found.length === 0) throw new PackError('not-found', `${path} holds no skills`);

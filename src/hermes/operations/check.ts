@@ -1,14 +1,13 @@
-import { basename, resolve } from 'node:path';
+import { basename } from 'node:path';
 import { carriesContracts } from '../../contracts/contracts.check.js';
 import { contractOptions } from '../../contracts/operations/surroundings.js';
 import { finding, hasErrors, type RawFinding } from '../../core/finding.js';
 import { type CommonOptions, combine, type Outcome } from '../../core/outcome.js';
-import { folderOf } from '../../core/paths.js';
+import { lineage } from '../../core/paths.js';
 import { discoverSkills, SOUL_FILE } from '../../core/skills.js';
-import { FileTree } from '../../core/tree.js';
 import { judge, runChecks } from '../../pack/checks.js';
-import { openPart, openTarget, type Target } from '../../pack/open/open.js';
-import { nestedAgents } from '../nested-agents.js';
+import { type Input, openEach, type Target } from '../../pack/open/open.js';
+import { memberFolders, openMembers, without } from '../../pack/open/workspace.js';
 import { settingsIn } from '../settings-paths.js';
 
 export interface CheckOptions extends CommonOptions {
@@ -30,7 +29,7 @@ export interface Checked {
   settings: string[];
   /** Capabilities, adapters or reports. */
   contracts: boolean;
-  /** The packs and profiles below a plain folder. Each was checked on its own, and is its findings' `within`. */
+  /** The packs and profiles below a plain folder, or the several inputs. Each was checked on its own, and is its findings' `within`. */
   nested: string[];
 }
 
@@ -41,34 +40,25 @@ export interface CheckResult extends Outcome {
 const AREAS = ['hermes', 'contracts'] as const;
 
 /** Says whether Hermes will load a pack, an archive, one skill or a folder of skills, and checks its contracts. */
-export async function check(path: string, options: CheckOptions = {}): Promise<CheckResult> {
-  const target = await openPart(path, { with: options.with ?? [] });
-  const nested = nestedAgents(target);
-  const own = checkTarget(without(target, nested), nested, options);
-  const others = await checkEach(target, nested, options);
-  return {
-    ok: own.ok && others.ok,
-    findings: own.findings.concat(others.findings),
-    waived: own.waived.concat(others.waived),
-    checked: own.checked,
-  };
+export async function check(input: Input, options: CheckOptions = {}): Promise<CheckResult> {
+  const parts: [string | undefined, CheckResult][] = [];
+  for await (const { within, target } of openEach(input, { with: options.with, whole: true }))
+    parts.push([within, await checkWithMembers(target, options)]);
+  const [[within, { checked }]] = parts as [[string | undefined, CheckResult]];
+  if (within === undefined) return { ...combine(parts), checked };
+  const nested = parts.flatMap(([name]) => name ?? []);
+  const nothing = { soul: false, skills: 0, settings: [], contracts: false };
+  return { ...combine(parts), checked: { kind: 'folder', name: `a set of ${parts.length}`, ...nothing, nested } };
 }
 
-async function checkEach({ root }: Target, folders: readonly string[], options: CheckOptions): Promise<Outcome> {
-  const parts: [string, Outcome][] = [];
-  for (const folder of folders) {
-    const target = await openTarget(resolve(root, folder), { with: options.with ?? [], ignoreUnknownChoices: true });
-    parts.push([folder, checkTarget(target, [], options)]);
-  }
-  return combine(parts);
-}
-
-function without(target: Target, folders: readonly string[]): Target {
-  if (folders.length === 0) return target;
-  const gone = new Set(folders);
-  const stays = (path: string): boolean => path === '' || (!gone.has(path) && stays(folderOf(path)));
-  const tree = new FileTree(target.tree.files.filter(({ path }) => stays(path)));
-  return { ...target, tree, findings: target.findings.filter(({ path }) => stays(path)) };
+async function checkWithMembers(target: Target, options: CheckOptions): Promise<CheckResult> {
+  const nested = memberFolders(target);
+  const folders = new Set(nested);
+  const rest = folders.size > 0 ? without(target, (path) => lineage(path).some((part) => folders.has(part))) : target;
+  const own = checkTarget(rest, nested, options);
+  const members = await openMembers(target, nested, { with: options.with });
+  const others = members.map((member) => [member.folder, checkTarget(member.target, [], options)] as const);
+  return { ...combine([[undefined, own], ...others]), checked: own.checked };
 }
 
 function checkTarget(target: Target, nested: readonly string[], options: CheckOptions): CheckResult {

@@ -1,7 +1,14 @@
+import { join } from 'node:path';
+import type { CheckContext } from '../../core/check.js';
 import { areaOf } from '../../core/finding.js';
-import type { CommonOptions } from '../../core/outcome.js';
+import { type CommonOptions, combine } from '../../core/outcome.js';
+import { baseName, placed } from '../../core/paths.js';
+import { unwantedEntry } from '../../core/unwanted.js';
 import { judge, runChecks } from '../../pack/checks.js';
-import { openTarget } from '../../pack/open/open.js';
+import { isPack } from '../../pack/locate.js';
+import { type Input, openEach, type Target } from '../../pack/open/open.js';
+import { pathFrom } from '../../pack/open/places.js';
+import { memberFolders, openMembers, without } from '../../pack/open/workspace.js';
 import { readPolicy } from '../../pack/recipe/recipe.js';
 import { redactor } from '../../scrub/redactor.js';
 import type { Component, LicensesResult } from '../component.js';
@@ -16,10 +23,51 @@ export interface LicensesOptions extends CommonOptions {
   acceptWaivers?: boolean;
 }
 
-/** The licence and provenance of each component of a pack, an archive or any folder. */
-export async function licenses(path: string, options: LicensesOptions = {}): Promise<LicensesResult> {
-  const reviewerPolicy = options.policy === undefined ? undefined : readPolicy(options.policy);
-  const target = await openTarget(path, { with: options.with ?? [] });
+type Reviewed = readonly [within: string | undefined, result: LicensesResult];
+
+/** The licence and provenance of each component of packs, archives, folders, files or git URLs. */
+export async function licenses(input: Input, options: LicensesOptions = {}): Promise<LicensesResult> {
+  const policy = options.policy === undefined ? undefined : readPolicy(options.policy);
+  const parts: Reviewed[] = [];
+  for await (const { within, target } of openEach(input, { with: options.with, whole: true }))
+    parts.push([within, await reviewWithPacks(target, policy, options)]);
+  const [first] = parts;
+  return first && first[0] === undefined ? first[1] : joinResults(`a set of ${parts.length}`, parts);
+}
+
+/** Each pack of a workspace is judged by its own recipe, and the files that none of them ships as a plain folder. */
+async function reviewWithPacks(target: Target, policy: Policy, options: LicensesOptions): Promise<LicensesResult> {
+  const folders = memberFolders(target).filter((folder) => !target.remote && isPack(join(target.root, folder)));
+  if (folders.length === 0) return reviewTarget(target, policy, options);
+  const packs = await openMembers(target, folders, { with: options.with });
+  const shipped = packs.flatMap((pack) => pack.target.tree.files.flatMap(({ location }) => location ?? []));
+  const taken = new Set(shipped.map((location) => pathFrom(target.root, location)));
+  const rest = without(target, (path) => taken.has(path) || isBuildInput(path));
+  const parts = packs.map((pack): Reviewed => [pack.folder, reviewTarget(pack.target, policy, options)]);
+  if (rest.tree.files.length > 0) parts.unshift([undefined, reviewTarget(rest, policy, options)]);
+  return joinResults(target.name, parts);
+}
+
+function isBuildInput(path: string): boolean {
+  const kind = unwantedEntry(baseName(path), false, true);
+  return kind === 'recipe' || kind === 'private-list';
+}
+
+function joinResults(name: string, parts: readonly Reviewed[]): LicensesResult {
+  const components = parts.flatMap(([within = '', result]) =>
+    result.components.map((component) => ({
+      ...component,
+      path: placed(within, component.path),
+      kind: component.kind === 'root' && within !== '' ? 'folder' : component.kind,
+      licenseFiles: component.licenseFiles.map((path) => placed(within, path)),
+    })),
+  );
+  return { ...combine(parts), name, version: null, released: null, components };
+}
+
+type Policy = CheckContext['reviewerPolicy'];
+
+function reviewTarget(target: Target, reviewerPolicy: Policy, options: LicensesOptions): LicensesResult {
   const context = { reviewerPolicy, trustAuthorPolicy: target.waiversCount || options.acceptWaivers === true };
   // Leaks are the scrub's to report.
   const faults = target.findings.filter(({ code }) => areaOf(code) !== 'scrub');

@@ -1,14 +1,25 @@
-import { checkUnwanted } from '../../archive/names.js';
-import { type ArchiveContents, HEADERS_PATH, readArchive, refuseOversize } from '../../archive/read.js';
+import { extname } from 'node:path';
+import { checkNames, checkUnwanted } from '../../archive/names.js';
+import {
+  type ArchiveContents,
+  archiveFormat,
+  FORMAT_BYTES,
+  HEADERS_PATH,
+  readArchive,
+  refuseOversize,
+} from '../../archive/read.js';
 import { PackError } from '../../core/errors.js';
+import { finding } from '../../core/finding.js';
 import type { Manifest } from '../../core/record.js';
-import { textFile } from '../../core/tree.js';
-import { kindOf, readBytes, sizeOf } from '../../host/files.js';
+import { FileTree, textFile } from '../../core/tree.js';
+import { kindOf, readBytes, readPart, sizeOf } from '../../host/files.js';
 import { expectWork } from '../../host/pool.js';
+import type { FolderContents } from '../../host/read-folder.js';
 import { redactor } from '../../scrub/redactor.js';
 import { createScanner } from '../../scrub/scanner.js';
 import { readManifest } from '../manifest.js';
-import { hygieneFor, type OpenOptions, type Target } from './target.js';
+import { folderLocator } from './places.js';
+import { type Hygiene, loadHygiene, type OpenOptions, type Target, withRecord } from './target.js';
 
 export interface ArchiveTarget extends Target {
   /** The file as it was read, once; every pin and signature is checked against these bytes. */
@@ -18,35 +29,79 @@ export interface ArchiveTarget extends Target {
 }
 
 const USUAL_RATIO = 3;
+export const ARCHIVE_NAME: RegExp = /\.(?:tgz|tar\.gz|tar|zip|skill)$/i;
+
+/** A download may have lost its name. A .docx is a zip too, and a .gz may hold one log, but each is one file to its owner. */
+export function isArchiveFile(path: string): boolean {
+  if (ARCHIVE_NAME.test(path)) return true;
+  const format = archiveFormat(readPart(path, FORMAT_BYTES));
+  return format === 'zip' ? extname(path) === '' : format !== undefined && !/\.gz$/i.test(path);
+}
 
 export async function openArchive(path: string, options: OpenOptions = {}): Promise<ArchiveTarget> {
   if (kindOf(path) === 'folder')
     throw new PackError('usage', `${path} is a folder, not an archive`, 'Give the .tgz file that `pack build` wrote.');
+  const hygiene = await loadHygiene({ privateFile: options.privateFile });
   const size = kindOf(path) === 'file' ? sizeOf(path) : 0;
   if (options.scrubbing) expectWork(size * USUAL_RATIO);
   const oversize = refuseOversize(size);
   const bytes = oversize ? Buffer.alloc(0) : readBytes(path);
   const { top, tree, readable, headerText, tarDigest, findings: damage } = oversize ?? (await readArchive(bytes));
-  redactor().watch(tree.files);
-  const { manifest, findings: manifestFaults } = readManifest(tree);
-  const { findings, ...hygiene } = await hygieneFor(manifest, { privateFile: options.privateFile });
+  const release = withManifest(tree, hygiene);
   // No file holds the top folder's name or the headers' text, so no scrub of the tree would see them.
-  const outsideFiles = textFile(HEADERS_PATH, `${top === manifest?.name ? '' : (top ?? '')}\n${headerText}`.trim());
-  const leaks = outsideFiles.bytes.length > 0 ? createScanner(hygiene.context).scanFile(outsideFiles).findings : [];
+  const outsideFiles = textFile(
+    HEADERS_PATH,
+    `${top === release.manifest?.name ? '' : (top ?? '')}\n${headerText}`.trim(),
+  );
+  const leaks = outsideFiles.bytes.length > 0 ? createScanner(release.context).scanFile(outsideFiles).findings : [];
   return {
-    kind: 'archive',
+    ...release,
     name: top ?? '',
     root: path,
+    readable,
+    findings: [...damage, ...release.findings, ...leaks],
+    bytes,
+    contentDigest: tarDigest,
+    locate: () => [{ location: path, exact: false }],
+  };
+}
+
+/** The files of a release that is not in an archive, judged as an archive's. It has no bytes until it is packed. */
+export function releaseTarget(root: string, name: string, contents: FolderContents, hygiene: Hygiene): ArchiveTarget {
+  const { files, unread, refusal } = contents;
+  const release = withManifest(new FileTree(files), hygiene);
+  const faults = [
+    ...(refusal ? [refusal] : []),
+    ...unread.map(({ path, kind }) => finding(kind === 'link' ? 'source/link' : 'source/special-file', path)),
+    ...checkNames(files.map(({ path }) => path)),
+    ...(refusal || files.length > 0 ? [] : [finding('archive/empty', '')]),
+  ];
+  return {
+    ...release,
+    name: release.manifest?.name ?? name,
+    root,
+    readable: files.length > 0,
+    findings: faults.concat(release.findings),
+    bytes: Buffer.alloc(0),
+    contentDigest: () => '',
+    locate: folderLocator(root, release.tree),
+  };
+}
+
+type Release = Omit<ArchiveTarget, 'name' | 'root' | 'readable' | 'bytes' | 'contentDigest' | 'locate'>;
+
+function withManifest(tree: FileTree, hygiene: Hygiene): Release {
+  redactor().watch(tree.files);
+  const { manifest, findings } = readManifest(tree);
+  return {
+    ...withRecord(hygiene, manifest),
+    kind: 'archive',
     tree,
     record: manifest,
+    manifest,
     leftOut: [],
-    readable,
-    findings: [...damage, ...checkUnwanted(tree), ...manifestFaults, ...leaks, ...findings],
+    findings: [...checkUnwanted(tree), ...findings, ...hygiene.findings],
     waivers: manifest?.waivers ?? [],
     waiversCount: false,
-    bytes,
-    manifest,
-    contentDigest: tarDigest,
-    ...hygiene,
   };
 }

@@ -1,84 +1,70 @@
-import { basename, dirname, resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { PackError } from '../../core/errors.js';
-import { finding } from '../../core/finding.js';
 import { RECIPE_FILE } from '../../core/recipe.js';
-import type { LeftOut } from '../../core/subject.js';
-import { FileTree } from '../../core/tree.js';
-import { unwantedEntry } from '../../core/unwanted.js';
+import { SKILL_FILE } from '../../core/skills.js';
 import { kindOf } from '../../host/files.js';
-import { expectWork } from '../../host/pool.js';
-import { readFolder } from '../../host/read-folder.js';
-import { redactor } from '../../scrub/redactor.js';
-import { findPack } from '../locate.js';
-import { openArchive } from './archive.js';
+import { findPack, nearestWith } from '../locate.js';
+import { isArchiveFile, openArchive } from './archive.js';
+import { openFiles, openFolder } from './folder.js';
+import { isGitUrl, openGitUrl, publicUrl } from './git.js';
+import { commonFolder, slashed } from './places.js';
 import { openPack } from './source.js';
-import { hygieneFor, type OpenOptions, type Target } from './target.js';
+import type { OpenOptions, Part, Target } from './target.js';
 
-export type { OpenOptions, PackSource, Target } from './target.js';
+export type { OpenOptions, PackSource, Part, Target } from './target.js';
 
-/** Reads a pack (by name or folder), any other folder, or an archive. */
-export async function openTarget(path: string, options: OpenOptions = {}): Promise<Target> {
+/** One path or URL, or several. */
+export type Input = string | readonly string[];
+
+/** Reads a pack (by name or folder), any other folder, a file, an archive or a git URL. */
+export async function openTarget(typed: string, options: OpenOptions = {}): Promise<Target> {
+  if (isGitUrl(typed)) return openGitUrl(typed, options);
+  const path = standsFor(typed, options);
+  if (isPlainFile(path)) return openFiles(options.scrubbing ? commonFolder([path]) : dirname(path), [path], options);
   const kind = kindOf(path);
-  if (kind === 'file' || kind === 'other') {
-    if (basename(path) === RECIPE_FILE) return openTarget(resolve(path, '..'), options);
-    return openArchive(path, options);
-  }
+  if (kind === 'file' || kind === 'other') return openArchive(path, options);
   const location = findPack(path);
   if (location) return openPack(location, options);
-  if (kind === 'missing') throw new PackError('not-found', `no such folder, archive or pack: ${path}`);
+  if (kind === 'missing') throw new PackError('not-found', `no such folder, archive, file or pack: ${path}`);
   return openFolder(path, options);
 }
 
-/** Every file but `.git`, or `only` the one with that name. */
-export async function openFolder(root: string, options: OpenOptions, only?: string): Promise<Target> {
-  const leftOut: LeftOut[] = [];
-  const credentialStores: string[] = [];
-  const { files, unread, refusal } = readFolder(root, {
-    onProgress: options.scrubbing ? expectWork : undefined,
-    wanted({ path, name, kind }) {
-      if (only !== undefined && name !== only.normalize('NFC')) return false;
-      if (name === '.git') leftOut.push({ path: kind === 'folder' ? `${path}/` : path, reason: "git's own data" });
-      if (kind !== 'link' && unwantedEntry(name, kind === 'folder', path === name) === 'credential-store')
-        credentialStores.push(resolve(root, path));
-      return name !== '.git';
-    },
-  });
-  redactor().watch(files);
-  const { findings, ...hygiene } = await hygieneFor(undefined, {
-    root,
-    privateFile: options.privateFile,
-    credentialStores,
-    builder: true,
-  });
-  return {
-    kind: 'folder',
-    name: basename(resolve(root)),
-    root,
-    tree: new FileTree(files),
-    leftOut,
-    readable: refusal === undefined,
-    findings: [
-      ...(refusal ? [refusal] : []),
-      ...unread.map(({ path }) => finding('source/not-read', path)),
-      ...findings,
-    ],
-    waivers: [],
-    waiversCount: true,
-    ...hygiene,
-  };
+/** Opens each input once, in turn, so that a caller need hold only one. For a scrub, the plain files are one target. */
+export async function* openEach(input: Input, options: OpenOptions = {}): AsyncGenerator<Part> {
+  const named = [input].flat().map((typed) => standsFor(typed, options));
+  const paths = [...new Map(named.map((path) => [resolve(path), path])).values()];
+  if (paths.length === 0) throw new PackError('usage', 'name a pack, folder, file, archive or git URL');
+  const files = new Set(options.scrubbing ? paths.filter(isPlainFile) : []);
+  if (files.size > 0) {
+    const root = commonFolder([...files]);
+    yield {
+      within: root === '.' || paths.length === 1 ? undefined : root,
+      target: await openFiles(root, files, options),
+    };
+  }
+  const isAlone = paths.length === 1;
+  for (const path of paths.filter((each) => !files.has(each))) {
+    const target = await openTarget(path, { ...options, ignoreUnknownChoices: !isAlone });
+    yield { within: isAlone ? undefined : isGitUrl(path) ? publicUrl(path) : path, target };
+  }
+}
+
+function isPlainFile(path: string): boolean {
+  return kindOf(path) === 'file' && !isArchiveFile(path);
 }
 
 const LEADS_ITS_FOLDER =
   /\/(?:(?:SKILL|SOUL|instructions)\.md|(?:capability_schema_contract|protocol|distribution)\.yaml)$/;
 const ONE_FOLDER_DOWN = /\/(?:schemas\/[^/]+\.ya?ml|cron\/jobs\.json)$/;
-const STANDS_ALONE = /\.(?:md|json|ya?ml)$/i;
+const STANDS_ALONE = /\.(?:json|ya?ml)$|\/adapters\/.*\.md$/i;
 
-/** Editors and commit hooks pass the file that changed. One that is part of a whole stands for that whole. */
-export function openPart(path: string, options: OpenOptions = {}): Promise<Target> {
-  if (kindOf(path) !== 'file' || basename(path) === RECIPE_FILE) return openTarget(path, options);
-  const full = resolve(path);
-  const slashed = full.replaceAll(sep, '/');
-  if (LEADS_ITS_FOLDER.test(slashed)) return openTarget(dirname(full), options);
-  if (ONE_FOLDER_DOWN.test(slashed)) return openTarget(dirname(dirname(full)), options);
-  return STANDS_ALONE.test(path) ? openFolder(dirname(full), options, basename(path)) : openTarget(path, options);
+/** Editors and commit hooks pass the file that changed. A recipe always stands for its pack. */
+function standsFor(path: string, { whole }: OpenOptions): string {
+  if (kindOf(path) !== 'file') return path;
+  if (basename(path) === RECIPE_FILE) return dirname(path);
+  if (!whole || isArchiveFile(path)) return path;
+  const full = slashed(resolve(path));
+  if (LEADS_ITS_FOLDER.test(full)) return join(path, '..');
+  if (ONE_FOLDER_DOWN.test(full)) return join(path, '../..');
+  return STANDS_ALONE.test(full) ? path : (nearestWith(SKILL_FILE, dirname(path)) ?? path);
 }

@@ -14,16 +14,19 @@ import { gatherContent } from '../gather-content.js';
 import type { PackLocation } from '../locate.js';
 import { loadRecipe } from '../recipe/recipe.js';
 import { loadHolders } from '../shared-skills.js';
-import { hygieneFor, type OpenOptions, type Target } from './target.js';
+import { packLocator } from './places.js';
+import { type Hygiene, loadHygiene, type OpenOptions, type Target, withRecord, withStores } from './target.js';
 
 /** Reads a pack's source and assembles all that ships but the manifest. */
 export async function openPack({ root, sample }: PackLocation, options: OpenOptions = {}): Promise<Target> {
   const { value: recipe, findings: recipeFaults } = loadRecipe(root);
-  if (recipe === undefined) return unreadablePack(root, recipeFaults, options);
+  const required = recipe?.private === 'required' && options.scrubbing === true;
+  const lists = await loadHygiene({ root, privateFile: options.privateFile, required, builder: true });
+  if (recipe === undefined) return unreadablePack(root, recipeFaults, lists);
   const { holders, waivers, findings: sharedFaults } = loadHolders(root, recipe);
   const chosen = chosenReferences(holders, options);
   const content = await gatherContent(recipe, holders, chosen);
-  if (content.refused) return unreadablePack(root, content.findings, options);
+  if (content.refused) return unreadablePack(root, content.findings, lists);
 
   const record = recordOf(recipe, chosen, content.vendored);
   const authored: Subject = {
@@ -37,13 +40,7 @@ export async function openPack({ root, sample }: PackLocation, options: OpenOpti
   const generated = await generatedFiles(authored, record, recipe.soul);
   const tree = authored.tree.with(generated.files);
   redactor().watch(tree.files);
-  const { findings: privateFaults, ...hygiene } = await hygieneFor(record, {
-    root,
-    privateFile: options.privateFile,
-    required: recipe.private === 'required' && options.scrubbing === true,
-    credentialStores: content.credentialStores,
-    builder: true,
-  });
+  const { findings: privateFaults, ...hygiene } = withRecord(withStores(lists, content.credentialStores), record);
   // Selection has judged every other name; vendored files may come from the cache.
   const vendored = new FileTree(record.vendored.flatMap(({ path }) => tree.under(path)));
   const nameFaults = [...checkNames(tree.files.map(({ path }) => path)), ...checkUnwanted(vendored)];
@@ -56,17 +53,13 @@ export async function openPack({ root, sample }: PackLocation, options: OpenOpti
     findings: [...sharedFaults, ...content.findings, ...generated.findings, ...nameFaults, ...privateFaults],
     waivers,
     waiversCount: true,
+    locate: sample ? () => [] : packLocator(root, holders, tree),
     source: { root, sample, recipe, holders },
     ...hygiene,
   };
 }
 
-async function unreadablePack(root: string, faults: RawFinding[], { privateFile }: OpenOptions): Promise<Target> {
-  const { findings, ...hygiene } = await hygieneFor(undefined, {
-    root,
-    privateFile,
-    builder: true,
-  });
+function unreadablePack(root: string, faults: RawFinding[], { findings, ...hygiene }: Hygiene): Target {
   const subject: Subject = { kind: 'pack', name: basename(resolve(root)), tree: new FileTree(), leftOut: [] };
   return {
     ...subject,
@@ -74,6 +67,7 @@ async function unreadablePack(root: string, faults: RawFinding[], { privateFile 
     readable: false,
     findings: [...faults, ...findings],
     waivers: [],
+    locate: packLocator(root),
     waiversCount: true,
     ...hygiene,
   };

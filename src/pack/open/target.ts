@@ -1,9 +1,12 @@
-import type { RawFinding } from '../../core/finding.js';
+import type { Locator, RawFinding } from '../../core/finding.js';
 import type { PinHolder, Recipe } from '../../core/recipe.js';
 import type { PackRecord } from '../../core/record.js';
 import type { Subject } from '../../core/subject.js';
+import type { FileTree } from '../../core/tree.js';
 import type { Waiver } from '../../core/waivers.js';
-import type { ScrubContext } from '../../scrub/context.js';
+import type { FolderEntry } from '../../host/read-folder.js';
+import { NO_CONTEXT, type ScrubContext, withCredentials } from '../../scrub/context.js';
+import { readCredentials } from '../../scrub/local/credentials.js';
 import type { KnowledgeSources } from '../../scrub/local/knowledge.js';
 import { loadLocalKnowledge } from '../../scrub/local/knowledge.js';
 import { redactor } from '../../scrub/redactor.js';
@@ -17,6 +20,10 @@ export interface OpenOptions {
   privateFile?: string;
   /** The caller will scrub the files: threads start early, and `private: required` applies. */
   scrubbing?: boolean;
+  /** A file that is part of a skill, a capability or a profile stands for that whole. */
+  whole?: boolean;
+  /** Reads only these entries of a plain folder, and nothing about this user. */
+  wanted?: (entry: FolderEntry) => boolean;
 }
 
 export interface PackSource {
@@ -27,34 +34,63 @@ export interface PackSource {
   holders: PinHolder[];
 }
 
-interface Hygiene {
+export interface Hygiene {
   context: ScrubContext;
   privateListUsed: boolean;
   /** The private list's `rewrite` map. */
   rewrite: Record<string, string>;
+  /** From reading the lists, and in a target from reading all of it. */
+  findings: RawFinding[];
+}
+
+/** The files of a plain folder that the same private lists apply to. */
+export interface Scope extends Omit<Hygiene, 'findings'> {
+  folder: string;
+  tree: FileTree;
 }
 
 /** A subject as it was read, with what is needed to judge it. */
 export interface Target extends Subject, Hygiene {
-  /** Its place on disk. */
+  /** Its place on disk, or its URL. */
   root: string;
+  /** It was read from a git URL, so none of it is on disk. */
+  remote?: boolean;
+  locate: Locator;
+  /** Every file of a plain folder on disk is in one of these. */
+  scopes?: Scope[];
   /** False when `findings` say why nothing else can be judged. */
   readable: boolean;
-  /** From reading it. */
-  findings: RawFinding[];
   waivers: Waiver[];
   /** An archive cannot vouch for itself. */
   waiversCount: boolean;
   source?: PackSource;
 }
 
-export async function hygieneFor(
-  record: PackRecord | undefined,
-  places: KnowledgeSources,
-): Promise<Hygiene & { findings: RawFinding[] }> {
+/** One of several targets; `within` names it in findings. */
+export interface Part {
+  within: string | undefined;
+  target: Target;
+}
+
+/** Call this before any file is read, so that an error on the way is masked. */
+export async function loadHygiene(places: KnowledgeSources): Promise<Hygiene> {
   const { local, listUsed, rewrite, findings } = await loadLocalKnowledge(places);
-  const unmodified = record?.vendored.filter(({ modified }) => modified === undefined) ?? [];
-  const context = { local, authors: record?.authors ?? [], unmodifiedFolders: unmodified.map(({ path }) => path) };
+  return { context: { ...NO_CONTEXT, local }, privateListUsed: listUsed, rewrite, findings };
+}
+
+/** Adds the values in the credential stores that the walk met. */
+export function withStores(hygiene: Hygiene, stores: readonly string[]): Hygiene {
+  if (stores.length === 0) return hygiene;
+  const context = withCredentials(hygiene.context, readCredentials(stores));
   redactor().know(context);
-  return { context, privateListUsed: listUsed, rewrite, findings };
+  return { ...hygiene, context };
+}
+
+/** Adds the names and folders that a pack publishes on purpose. */
+export function withRecord(hygiene: Hygiene, record: PackRecord | undefined): Hygiene {
+  const unmodified = record?.vendored.filter(({ modified }) => modified === undefined) ?? [];
+  const unmodifiedFolders = unmodified.map(({ path }) => path);
+  const context = { ...hygiene.context, authors: record?.authors ?? [], unmodifiedFolders };
+  redactor().know(context);
+  return { ...hygiene, context };
 }

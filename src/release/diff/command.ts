@@ -9,7 +9,7 @@ import { diff } from './diff.js';
 export const commands: Command[] = [
   {
     usage: 'diff <old> <new>',
-    description: 'show what changed between two archives or packs',
+    description: 'show what changed between two archives, packs, folders or git URLs',
     examples: ['diff released/helper-1.0.0.tgz helper'],
     flags: [flag('--summary', 'list the files without their text diffs'), WITH_FLAG, PRIVATE_FLAG],
     run: async (flags: CommonFlags & DiffOptions & DiffViewOptions, old: string, next: string) =>

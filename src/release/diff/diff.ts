@@ -1,4 +1,4 @@
-import type { RawFinding } from '../../core/finding.js';
+import { LOCATOR, type RawFinding } from '../../core/finding.js';
 import { type CommonOptions, conclude, type Outcome } from '../../core/outcome.js';
 import type { FileTree } from '../../core/tree.js';
 import { unwantedPart } from '../../core/unwanted.js';
@@ -40,10 +40,10 @@ export async function diff(oldPath: string, newPath: string, options: DiffOption
   return { ...outcome, changes, summary: changes ? describeChanges(redactor().redact(changes)) : [] };
 }
 
-function faultsOf({ findings }: Target, side: string): RawFinding[] {
+function faultsOf({ findings, locate }: Target, side: string): RawFinding[] {
   return findings
     .filter(({ severity }) => severity === 'error')
-    .map((found) => ({ ...found, message: `in the ${side} version: ${found.message}` }));
+    .map((found) => ({ ...found, [LOCATOR]: locate, message: `in the ${side} version: ${found.message}` }));
 }
 
 export function diffTexts(changes: readonly FileChange[], old: FileTree, next: FileTree): FileDiff[] {

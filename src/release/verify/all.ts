@@ -1,7 +1,7 @@
 import { PackError } from '../../core/errors.js';
 import type { Outcome } from '../../core/outcome.js';
 import { combine } from '../../core/outcome.js';
-import { sizeOf } from '../../host/files.js';
+import { kindOf, sizeOf } from '../../host/files.js';
 import { expectWork } from '../../host/pool.js';
 import { type VerifyOptions, type VerifyResult, verify } from './verify.js';
 
@@ -21,7 +21,7 @@ export async function verifyAll(paths: readonly string[], options: VerifyOptions
       'Verify the archives one by one, or use --signers.',
     );
   }
-  expectWork(paths.reduce((sum, path) => sum + sizeOf(path), 0));
+  expectWork(paths.reduce((sum, path) => sum + (kindOf(path) === 'file' ? sizeOf(path) : 0), 0));
   const archives: VerifyResult[] = [];
   const waiting = paths.entries();
   const lane = async (): Promise<void> => {

@@ -24,7 +24,7 @@ export const VERIFY_FLAGS = [
 export const commands: Command[] = [
   {
     usage: 'verify <archive...>',
-    description: 'run every check on an archive',
+    description: 'run every check on an archive, an unpacked release or a git URL',
     examples: ['verify dist/sitebase-1.0.0.tgz'],
     flags: VERIFY_FLAGS,
     async run(flags: CommonFlags & VerifyOptions, paths: [string, ...string[]]) {

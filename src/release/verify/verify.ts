@@ -6,7 +6,8 @@ import type { Component } from '../../license/component.js';
 import { reviewLicenses } from '../../license/licenses.check.js';
 import { type Inspection, inspect, judge } from '../../pack/checks.js';
 import { checkAgainstManifest } from '../../pack/manifest.js';
-import { type ArchiveTarget, openArchive } from '../../pack/open/archive.js';
+import type { ArchiveTarget } from '../../pack/open/archive.js';
+import { openRelease } from '../../pack/open/release.js';
 import { readPolicy } from '../../pack/recipe/recipe.js';
 import { checkLimits } from '../../pack/seal.js';
 import { redactor } from '../../scrub/redactor.js';
@@ -32,7 +33,7 @@ interface Reviewed extends Inspection {
 
 const NOT_INSPECTED: Reviewed = { findings: [], scans: [], components: [] };
 
-/** Runs every check on an archive, and checks each pin that is given. */
+/** Runs every check on an archive, or on its files in a folder or at a git URL, and checks each pin that is given. */
 export async function verify(path: string, options: VerifyOptions = {}): Promise<VerifyResult> {
   return (await verifyArchive(path, options)).result;
 }
@@ -41,7 +42,11 @@ export async function verifyArchive(path: string, options: VerifyOptions = {}): 
   const reviewerPolicy = options.policy === undefined ? undefined : readPolicy(options.policy);
 
   await step('reading the archive');
-  const archive = await openArchive(path, { privateFile: options.privateFile, scrubbing: true });
+  const archive = await openRelease(path, {
+    privateFile: options.privateFile,
+    foreign: options.foreign,
+    scrubbing: true,
+  });
   const digest = sha256(archive.bytes);
   if (!archive.readable) return verdict(archive, digest, NOT_INSPECTED, [], options);
 

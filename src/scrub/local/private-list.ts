@@ -21,7 +21,7 @@ interface ListFile {
   label: string;
 }
 
-const NAMES = [PRIVATE_FILE, PRIVATE_FILE.replace('yaml', 'yml')];
+export const PRIVATE_LIST_NAMES: readonly string[] = [PRIVATE_FILE, PRIVATE_FILE.replace('yaml', 'yml')];
 
 export function loadPrivateLists(root: string | undefined, privateFile: string | undefined): Promise<LoadedList[]> {
   return Promise.all(listFiles(root, privateFile).map(load));
@@ -61,7 +61,7 @@ function listsAround(root: string): ListFile[] {
 }
 
 function listsIn(folder: string, prefix: string): ListFile[] {
-  const files = NAMES.map((name) => ({ location: join(folder, name), label: prefix + name }));
+  const files = PRIVATE_LIST_NAMES.map((name) => ({ location: join(folder, name), label: prefix + name }));
   return files.filter(({ location }) => kindOf(location) === 'file');
 }
 

@@ -1,13 +1,13 @@
 import type { RawFinding } from '../../core/finding.js';
 import { areaOf, CATALOGUE } from '../../core/finding.js';
-import type { CommonOptions, Outcome } from '../../core/outcome.js';
+import { type CommonOptions, combine, type Outcome } from '../../core/outcome.js';
+import { comparePaths, placed } from '../../core/paths.js';
 import type { LeftOut, Subject } from '../../core/subject.js';
-import { FileTree } from '../../core/tree.js';
+import type { FileTree } from '../../core/tree.js';
 import { judge } from '../../pack/checks.js';
-import { openTarget, type Target } from '../../pack/open/open.js';
+import { type Input, type OpenOptions, openEach, openTarget, type Target } from '../../pack/open/open.js';
 import { addManifest } from '../../pack/seal.js';
 import type { Coverage } from '../context.js';
-import { privateListsIn } from '../local/private-list.js';
 import { type ScannedFile, scanTree } from '../scan-tree.js';
 
 export interface ScrubOptions extends CommonOptions {
@@ -25,27 +25,63 @@ export interface ScrubResult extends Outcome {
   sample: boolean;
   files: number;
   bytes: number;
+  /** A private list applied to every file. */
   privateListUsed: boolean;
+  /** Where lists applied to some files only: the folders that had none. */
+  withoutPrivateList?: string[];
   /** The number of text files, and the paths of those that were read in any other way. */
   coverage: { text: number } & Record<Exclude<Coverage, 'text'>, string[]>;
   /** What was not scanned, and why. */
   leftOut: LeftOut[];
 }
 
-/** Hygiene alone: on what a pack ships, on every file of another folder, or on an archive. */
-export async function scrub(path: string, options: ScrubOptions = {}): Promise<ScrubResult> {
-  return scrubTarget(await openForScrub(path, options), options);
+/** Hygiene alone: on what a pack ships, on every file of another folder or a git URL, on files, or on an archive. */
+export async function scrub(input: Input, options: ScrubOptions = {}): Promise<ScrubResult> {
+  const parts: [string | undefined, ScrubResult][] = [];
+  for await (const { within, target } of openEach(input, opening(options)))
+    parts.push([within, await scrubTarget(target, options)]);
+  const [first] = parts;
+  return first && parts.length === 1 && first[0] === undefined ? first[1] : joinResults(parts);
 }
 
-export async function openForScrub(path: string, options: ScrubOptions): Promise<Target> {
-  const target = await openTarget(path, { privateFile: options.privateFile, with: options.with, scrubbing: true });
-  if (target.kind !== 'folder' || !target.privateListUsed) return target;
-  const lists = privateListsIn(target.root, options.privateFile).filter((list) => target.tree.get(list));
+function opening({ privateFile, with: chosen }: ScrubOptions): OpenOptions {
+  return { privateFile, with: chosen, scrubbing: true };
+}
+
+export function openForScrub(path: string, options: ScrubOptions): Promise<Target> {
+  return openTarget(path, opening(options));
+}
+
+function joinResults(parts: readonly [string | undefined, ScrubResult][]): ScrubResult {
+  const sum = (count: (result: ScrubResult) => number): number => parts.reduce((all, [, each]) => all + count(each), 0);
+  const paths = (list: (result: ScrubResult) => string[]): string[] =>
+    parts.flatMap(([within = '', result]) => list(result).map((path) => placed(within, path)));
+  const unlisted = paths((result) => (result.privateListUsed ? [] : (result.withoutPrivateList ?? ['.'])));
+  const someList = parts.some(([, result]) => result.privateListUsed || result.withoutPrivateList);
   return {
-    ...target,
-    tree: new FileTree(target.tree.files.filter((file) => !lists.includes(file.path))),
-    leftOut: [...target.leftOut, ...lists.map((list) => ({ path: list, reason: 'the private list in use' }))],
+    ...combine(parts),
+    kind: 'folder',
+    sample: false,
+    files: sum(({ files }) => files),
+    bytes: sum(({ bytes }) => bytes),
+    ...listUse(someList, unlisted),
+    coverage: {
+      text: sum(({ coverage }) => coverage.text),
+      binary: paths(({ coverage }) => coverage.binary),
+      container: paths(({ coverage }) => coverage.container),
+      media: paths(({ coverage }) => coverage.media),
+      unopened: paths(({ coverage }) => coverage.unopened),
+    },
+    leftOut: parts.flatMap(([within = '', { leftOut }]) =>
+      leftOut.map(({ path, reason }) => ({ path: placed(within, path), reason })),
+    ),
   };
+}
+
+/** A list counts as used only where one applied to every file. */
+function listUse(someList: boolean, unlisted: string[]): Pick<ScrubResult, 'privateListUsed' | 'withoutPrivateList'> {
+  if (someList && unlisted.length > 0) return { privateListUsed: false, withoutPrivateList: unlisted };
+  return { privateListUsed: someList };
 }
 
 export async function scrubTarget(
@@ -53,7 +89,8 @@ export async function scrubTarget(
   options: ScrubOptions,
   more: RawFinding[] = [],
 ): Promise<ScrubResult> {
-  const { kind, privateListUsed, leftOut } = target;
+  const { kind, leftOut, scopes = [] } = target;
+  const unlisted = scopes.filter((scope) => !scope.privateListUsed).map(({ folder }) => folder || '.');
   const { tree, scans } = await scanAll(target);
   const found = [
     ...target.findings.filter(({ code }) => !target.readable || areaOf(code) === 'scrub' || CATALOGUE[code].reading),
@@ -66,7 +103,7 @@ export async function scrubTarget(
     sample: target.source?.sample === true,
     files: tree.files.length,
     bytes: tree.totalBytes,
-    privateListUsed,
+    ...listUse(target.privateListUsed || unlisted.length < scopes.length, unlisted),
     coverage: coverageOf(scans),
     leftOut: [...leftOut],
   };
@@ -74,8 +111,10 @@ export async function scrubTarget(
 
 /** A pack's source ships a manifest too. */
 async function scanAll(target: Target): Promise<{ tree: FileTree; scans: ScannedFile[] }> {
-  const { tree, context, source, record } = target;
-  const scans = await scanTree(tree, context);
+  const { tree, source, record, scopes = [target] } = target;
+  const scans: ScannedFile[] = [];
+  for (const scope of scopes) for (const scan of await scanTree(scope.tree, scope.context)) scans.push(scan);
+  if (scopes.length > 1) scans.sort((a, b) => comparePaths(a.path, b.path));
   if (!source || !record) return { tree, scans };
   return addManifest(target, record, { scans, findings: scans.flatMap((scan) => scan.findings) });
 }

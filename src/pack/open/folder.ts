@@ -1,0 +1,68 @@
+import { basename, join, resolve } from 'node:path';
+import { finding } from '../../core/finding.js';
+import { folderOf, lineage } from '../../core/paths.js';
+import type { LeftOut } from '../../core/subject.js';
+import { FileTree } from '../../core/tree.js';
+import { unwantedEntry } from '../../core/unwanted.js';
+import { kindOf, realPath } from '../../host/files.js';
+import { expectWork } from '../../host/pool.js';
+import { type FolderContents, readFiles, readFolder } from '../../host/read-folder.js';
+import { redactor } from '../../scrub/redactor.js';
+import { folderLocator, pathFrom } from './places.js';
+import { SCOPE_MARKS, withScopes } from './scopes.js';
+import { type Hygiene, loadHygiene, type OpenOptions, type Target, withStores } from './target.js';
+
+/** Every file but `.git`, or those that the `wanted` option picks. */
+export async function openFolder(root: string, options: OpenOptions): Promise<Target> {
+  const { privateFile, wanted } = options;
+  const hygiene = await loadHygiene({ root, privateFile, builder: wanted === undefined });
+  const leftOut: LeftOut[] = [];
+  const stores: string[] = [];
+  const marked = new Set<string>();
+  const contents = readFolder(root, {
+    onProgress: options.scrubbing ? expectWork : undefined,
+    wanted(entry) {
+      const { path, name, kind } = entry;
+      if (SCOPE_MARKS.includes(name)) marked.add(folderOf(path));
+      if (wanted?.(entry) === false) return false;
+      if (name === '.git') leftOut.push({ path: kind === 'folder' ? `${path}/` : path, reason: "git's own data" });
+      if (kind !== 'link' && unwantedEntry(name, kind === 'folder', path === name) === 'credential-store')
+        stores.push(resolve(root, path));
+      return name !== '.git';
+    },
+  });
+  return withScopes({ ...folderTarget(root, contents, withStores(hygiene, stores)), leftOut }, marked, options);
+}
+
+/** These files alone, by their paths from a folder above them all. */
+export async function openFiles(root: string, files: Iterable<string>, options: OpenOptions): Promise<Target> {
+  const hygiene = await loadHygiene({ root, privateFile: options.privateFile, builder: true });
+  const named = Array.from(files, (file) => ({ path: pathFrom(root, file), location: realPath(file), file }));
+  const contents = readFiles(named, { onProgress: options.scrubbing ? expectWork : undefined });
+  contents.files = contents.files.map((read, index) => ({ ...read, location: named[index]?.file }));
+  const above = new Set(['', ...named.flatMap(({ path }) => lineage(folderOf(path)))]);
+  const marked = [...above].filter((folder) => SCOPE_MARKS.some((name) => kindOf(join(root, folder, name)) === 'file'));
+  return withScopes(folderTarget(root, contents, hygiene), marked, options);
+}
+
+export function folderTarget(root: string, { files, unread, refusal }: FolderContents, hygiene: Hygiene): Target {
+  redactor().watch(files);
+  const tree = new FileTree(files);
+  return {
+    ...hygiene,
+    kind: 'folder',
+    name: basename(resolve(root)),
+    root,
+    tree,
+    leftOut: [],
+    readable: refusal === undefined,
+    findings: [
+      ...(refusal ? [refusal] : []),
+      ...unread.map(({ path }) => finding('source/not-read', path)),
+      ...hygiene.findings,
+    ],
+    waivers: [],
+    waiversCount: true,
+    locate: folderLocator(root, tree),
+  };
+}

@@ -1,0 +1,63 @@
+import { basename, join, resolve } from 'node:path';
+import { compressTree } from '../../archive/compress.js';
+import { END_OF_TAR, tarEntries } from '../../archive/write-tar.js';
+import { sha256OfPieces } from '../../core/bytes.js';
+import { PackError } from '../../core/errors.js';
+import { MANIFEST_PATH } from '../../core/record.js';
+import { FileTree } from '../../core/tree.js';
+import { kindOf } from '../../host/files.js';
+import { expectWork } from '../../host/pool.js';
+import { type FolderContents, KEEPS_MODES, readFolder } from '../../host/read-folder.js';
+import { readManifest } from '../manifest.js';
+import { ARCHIVE_NAME, type ArchiveTarget, openArchive, releaseTarget } from './archive.js';
+import { isGitUrl, publicUrl, readCommit, repositoryName } from './git.js';
+import { loadHygiene, type OpenOptions } from './target.js';
+
+export interface ReleaseOptions extends OpenOptions {
+  /** A folder needs no manifest. */
+  foreign?: boolean | undefined;
+}
+
+/**
+ * An archive, or the files of one in a folder or at a git URL. An archive is a function of its files, so those are
+ * packed again in memory, and have the sha256 of the archive that they came from.
+ */
+export async function openRelease(path: string, options: ReleaseOptions = {}): Promise<ArchiveTarget> {
+  const remote = isGitUrl(path);
+  if (!remote && kindOf(path) !== 'folder') return openArchive(path, options);
+  if (!remote && !options.foreign && kindOf(join(path, MANIFEST_PATH)) !== 'file') {
+    const hint = `Give the .tgz file that \`pack build\` wrote, or a folder with its ${MANIFEST_PATH}.`;
+    throw new PackError('usage', `${path} is a folder, not an archive`, hint);
+  }
+  const hygiene = await loadHygiene({ privateFile: options.privateFile });
+  const target = remote
+    ? {
+        ...releaseTarget(publicUrl(path), repositoryName(path), await readCommit(path), hygiene),
+        remote,
+        locate: () => [],
+      }
+    : releaseTarget(path, basename(resolve(path)), readUnpacked(path), hygiene);
+  // A name that an archive must not have may be one that it cannot have.
+  if (!target.readable || target.findings.some(({ code }) => code === 'archive/long-name'))
+    return { ...target, readable: false };
+  const { name, tree } = target;
+  return {
+    ...target,
+    bytes: Buffer.concat((await compressTree(name, tree)).pieces),
+    contentDigest: () => sha256OfPieces([...tarEntries(name, tree.files), END_OF_TAR]),
+  };
+}
+
+function readUnpacked(root: string): FolderContents {
+  const contents = readFolder(root, { wanted: ({ path }) => path !== '.git', modes: true, onProgress: expectWork });
+  if (KEEPS_MODES) return contents;
+  const listed = readManifest(new FileTree(contents.files)).manifest?.files ?? [];
+  const executable = new Set(listed.filter(({ mode }) => mode === '755').map(({ path }) => path));
+  return { ...contents, files: contents.files.map((file) => ({ ...file, executable: executable.has(file.path) })) };
+}
+
+/** The start of the name of a file that is written beside a release, and never into it. */
+export function releaseStem(path: string): string {
+  if (isGitUrl(path)) return repositoryName(path);
+  return kindOf(path) === 'folder' ? resolve(path) : path.replace(ARCHIVE_NAME, '');
+}

@@ -1,0 +1,123 @@
+import { join, posix } from 'node:path';
+import { groupBy } from '../../core/groups.js';
+import { folderOf, lineage } from '../../core/paths.js';
+import { type PinHolder, RECIPE_FILE, SHARED_SKILL_FILE } from '../../core/recipe.js';
+import { MANIFEST_PATH } from '../../core/record.js';
+import { FileTree } from '../../core/tree.js';
+import { unwantedEntry } from '../../core/unwanted.js';
+import type { Waiver } from '../../core/waivers.js';
+import { kindOf, listFolder } from '../../host/files.js';
+import { joinContexts } from '../../scrub/context.js';
+import { PRIVATE_LIST_NAMES, privateListsIn } from '../../scrub/local/private-list.js';
+import { DISTRIBUTION_PATH } from '../assemble/distribution.js';
+import { layoutPath } from '../layout.js';
+import { isPack, nearestWith } from '../locate.js';
+import { loadRecipe, loadSharedSkillRecipe } from '../recipe/recipe.js';
+import { loadHolders } from '../shared-skills.js';
+import { holderOf, isInside, pathFrom } from './places.js';
+import { type Hygiene, loadHygiene, type OpenOptions, type Scope, type Target, withStores } from './target.js';
+
+/** A folder with one of these has rules of its own for the files below it. */
+export const SCOPE_MARKS: readonly string[] = [RECIPE_FILE, SHARED_SKILL_FILE, ...PRIVATE_LIST_NAMES];
+
+/** One folder's rules, with every path given from the target's root. */
+interface Rules extends Hygiene {
+  /** The folder itself, and the skills that it shares. */
+  covers: string[];
+  waivers: Waiver[];
+  lists: string[];
+}
+
+/** Gives each file of a plain folder the private lists and waivers of the packs that it lies in or is shared by. */
+export async function withScopes(target: Target, marked: Iterable<string>, options: OpenOptions): Promise<Target> {
+  const { root } = target;
+  const above = [RECIPE_FILE, SHARED_SKILL_FILE].flatMap((name) => nearestWith(name, root) ?? []);
+  const rules: Rules[] = [];
+  for (const folder of new Set([...above, ...Array.from(marked, (path) => join(root, path))]))
+    rules.push(await rulesOf(folder, root, options));
+
+  const lists = new Set(rules.flatMap((each) => each.lists));
+  if (target.privateListUsed) for (const list of privateListsIn(root, options.privateFile)) lists.add(list);
+  const inUse = options.scrubbing ? [...lists].filter((list) => target.tree.get(list)) : [];
+  const tree = inUse.length > 0 ? new FileTree(target.tree.files.filter(({ path }) => !lists.has(path))) : target.tree;
+  const scopes = scopesOf({ ...target, tree }, rules);
+  const { context, rewrite, privateListUsed } = (scopes.length === 1 && scopes[0]) || target;
+  return {
+    ...target,
+    tree,
+    scopes,
+    context,
+    rewrite,
+    privateListUsed,
+    leftOut: [...target.leftOut, ...inUse.map((path) => ({ path, reason: 'the private list in use' }))],
+    findings: target.findings.concat(rules.flatMap(({ findings }) => findings)),
+    waivers: rules.flatMap(({ waivers }) => waivers),
+  };
+}
+
+function scopesOf(target: Target, rules: readonly Rules[]): Scope[] {
+  const covering = groupBy(
+    rules.flatMap((each) => each.covers.map((folder) => ({ folder, rules: each }))),
+    ({ folder }) => folder,
+  );
+  const nearest = (path: string): string => lineage(folderOf(path)).find((folder) => covering.has(folder)) ?? '';
+  return [...groupBy(target.tree.files, ({ path }) => nearest(path))].map(([folder, files]) => {
+    const inherited = ['', ...lineage(folder).reverse()].flatMap((each) => covering.get(each) ?? []);
+    const all: Hygiene[] = [target, ...inherited.map((each) => each.rules)];
+    return {
+      folder,
+      tree: new FileTree(files),
+      context: all.map(({ context }) => context).reduce(joinContexts),
+      rewrite: Object.assign({}, ...all.map(({ rewrite }) => rewrite)),
+      privateListUsed: all.some(({ privateListUsed }) => privateListUsed),
+    };
+  });
+}
+
+async function rulesOf(folder: string, root: string, options: OpenOptions): Promise<Rules> {
+  const { privateFile, scrubbing } = options;
+  const recipe = isPack(folder) ? loadRecipe(folder).value : undefined;
+  const { holders, waivers } = recipe ? loadHolders(folder, recipe) : sharedSkillAt(folder);
+  const required = recipe?.private === 'required' && scrubbing === true;
+  const listed = await loadHygiene({ root: folder, privateFile, required });
+  const hygiene = withStores(listed, recipe && scrubbing ? credentialStoresIn(folder) : []);
+
+  const onDisk = diskPaths(holders);
+  const fromHere = (path: string): string => pathFrom(root, join(folder, path));
+  const covered = (location: string): string => (isInside(location, root) ? '' : pathFrom(root, location));
+  const unmodifiedFolders = holders.flatMap(({ prefix, references }) =>
+    references.flatMap(({ path, modified }) => (modified ? [] : covered(onDisk(posix.join(prefix, path))))),
+  );
+  return {
+    ...hygiene,
+    context: { ...hygiene.context, authors: recipe?.authors ?? [], unmodifiedFolders },
+    // A list that a flag or variable names is reported once, for the whole target.
+    findings: hygiene.findings
+      .filter(({ path }) => kindOf(join(folder, path)) === 'file')
+      .map((found) => ({ ...found, path: fromHere(found.path) })),
+    covers: holders.map((holder) => covered(holder.root)),
+    waivers: waivers.map((waiver) => ({ ...waiver, path: pathFrom(root, onDisk(waiver.path)) })),
+    lists: hygiene.privateListUsed ? privateListsIn(folder, privateFile).map(fromHere) : [],
+  };
+}
+
+function sharedSkillAt(root: string): { holders: PinHolder[]; waivers: Waiver[] } {
+  const { vendor = [], waivers = [] } = loadSharedSkillRecipe(root, '').value ?? {};
+  return { holders: [{ root, prefix: '', recipeFile: SHARED_SKILL_FILE, references: vendor }], waivers };
+}
+
+/** Where the source keeps what ships under a path. The generated files repeat the recipe. */
+function diskPaths(holders: readonly PinHolder[]): (path: string) => string {
+  const names = new Map(listFolder(holders[0]?.root ?? '').map((name) => [layoutPath(name), name]));
+  names.set(MANIFEST_PATH, RECIPE_FILE).set(DISTRIBUTION_PATH, RECIPE_FILE);
+  return (path) => {
+    const [{ root, prefix }, rest] = holderOf(holders, path);
+    return join(root, prefix === '' ? rest.replace(/^[^/]+/, (name) => names.get(name) ?? name) : rest);
+  };
+}
+
+function credentialStoresIn(folder: string): string[] {
+  return listFolder(folder)
+    .filter((name) => unwantedEntry(name, kindOf(join(folder, name)) === 'folder', true) === 'credential-store')
+    .map((name) => join(folder, name));
+}

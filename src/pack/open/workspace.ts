@@ -1,0 +1,53 @@
+import { basename, join, resolve } from 'node:path';
+import { baseName, folderOf, joinPath, lineage } from '../../core/paths.js';
+import { RECIPE_FILE } from '../../core/recipe.js';
+import { isToolState, owningFolder, SOUL_FILE } from '../../core/skills.js';
+import { FileTree } from '../../core/tree.js';
+import { loadRecipe } from '../recipe/recipe.js';
+import { openTarget } from './open.js';
+import type { OpenOptions, Target } from './target.js';
+
+/** A pack or profile below a plain folder: an agent with a SOUL and names of its own. */
+export interface Member {
+  folder: string;
+  target: Target;
+}
+
+/** The folders of the packs and profiles below a plain folder, outermost only. */
+export function memberFolders({ kind, tree, root, remote }: Target): string[] {
+  if (kind !== 'folder' || tree.get(SOUL_FILE)) return [];
+  // Other tools have a pack.yaml too.
+  const isPack = (folder: string): boolean =>
+    tree.under(joinPath(folder, 'skills')).length > 0 || (!remote && !!loadRecipe(join(root, folder)).value);
+  const marks = tree.files.filter(({ path }) => [SOUL_FILE, RECIPE_FILE].includes(baseName(path)));
+  const folders = new Set(
+    marks
+      .filter(({ path }) => folderOf(path) !== '' && !isToolState(path) && owningFolder(tree, path) === undefined)
+      .filter(({ path }) => baseName(path) === SOUL_FILE || isPack(folderOf(path)))
+      .map(({ path }) => folderOf(path)),
+  );
+  return [...folders].filter((folder) => !lineage(folderOf(folder)).some((outer) => folders.has(outer)));
+}
+
+/** Each as it would be opened if it were named alone. */
+export async function openMembers(whole: Target, folders: readonly string[], options: OpenOptions): Promise<Member[]> {
+  const members: Member[] = [];
+  for (const folder of folders) {
+    const target = whole.remote
+      ? subfolder(whole, folder)
+      : await openTarget(resolve(whole.root, folder), { ...options, ignoreUnknownChoices: true });
+    members.push({ folder, target });
+  }
+  return members;
+}
+
+function subfolder(whole: Target, folder: string): Target {
+  const files = whole.tree.under(folder).map((file) => ({ ...file, path: file.path.slice(folder.length + 1) }));
+  return { ...whole, name: basename(folder), tree: new FileTree(files), findings: [] };
+}
+
+/** A target without some of its files and the findings on them. */
+export function without(target: Target, isGone: (path: string) => boolean): Target {
+  const tree = new FileTree(target.tree.files.filter(({ path }) => !isGone(path)));
+  return { ...target, tree, findings: target.findings.filter(({ path }) => !isGone(path)) };
+}
