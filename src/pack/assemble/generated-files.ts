@@ -19,8 +19,8 @@ export interface Generated extends Written {
 }
 
 /** The SOUL, README, LICENSE and distribution.yaml as they ship. The author's own bytes are only ever added to. */
-export async function generatedFiles(authored: Subject, record: PackRecord, soul: Recipe['soul']): Promise<Generated> {
-  const license = await shippedLicense(authored, record);
+export function generatedFiles(authored: Subject, record: PackRecord, soul: Recipe['soul']): Generated {
+  const license = shippedLicense(authored, record);
   const readme = shippedReadme(authored, record, license.files[0]?.path);
   const renderedSoul = shippedSoul(authored, soul);
   const files = [...license.files, ...readme.files, textFile(DISTRIBUTION_PATH, distributionFile(record))];
@@ -39,7 +39,7 @@ function shippedSoul({ tree }: Subject, soul: Recipe['soul']): Written {
   return { files: [], findings: [finding('source/conflict', 'SOUL.md', { message })] };
 }
 
-async function shippedLicense({ tree, recipeLine }: Subject, record: PackRecord): Promise<Written> {
+function shippedLicense({ tree, recipeLine }: Subject, record: PackRecord): Written {
   const license = ownLicense(tree) ?? defaultLicense(record);
   if (license) return withSection(license, licenseRider(record));
   const missing = finding('source/missing-license-text', RECIPE_FILE, { line: recipeLine?.(['license']) });

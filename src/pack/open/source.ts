@@ -37,7 +37,7 @@ export async function openPack({ root, sample }: PackLocation, options: OpenOpti
     recipeLine: recipe.lineOf,
     leftOut: content.leftOut,
   };
-  const generated = await generatedFiles(authored, record, recipe.soul);
+  const generated = generatedFiles(authored, record, recipe.soul);
   const tree = authored.tree.with(generated.files);
   redactor().watch(tree.files);
   const { findings: privateFaults, ...hygiene } = withRecord(withStores(lists, content.credentialStores), record);

@@ -24,7 +24,7 @@ export function skillBundler(pack: FileTree, components: readonly Component[]): 
   return async (skill) => {
     const { folder } = skill;
     const own = pack.under(folder).map((file) => ({ ...file, path: posix.relative(`/${folder}`, `/${file.path}`) }));
-    const added = placeTerms(await termsOf(skill), own);
+    const added = placeTerms(termsOf(skill), own);
     return {
       name: PLAIN_NAME.test(skill.name) ? skill.name : skill.folderName,
       tree: new FileTree([...own, ...added]),

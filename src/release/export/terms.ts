@@ -8,11 +8,11 @@ import { isNoticeName } from '../../license/file-names.js';
 import { licenseText } from '../../license/spdx-list.js';
 
 /** Gives a function that finds the licence and notice files which a skill is under but does not hold. */
-export function termsLookup(pack: FileTree, components: readonly Component[]): (skill: Skill) => Promise<PackFile[]> {
+export function termsLookup(pack: FileTree, components: readonly Component[]): (skill: Skill) => PackFile[] {
   const at = index(components, (part) => [placeOf(part)]);
   const within = index(components, (part) => lineage(placeOf(part)));
   const noticesIn = index(pack.files, ({ path }) => (isNoticeName(baseName(path)) ? [folderOf(path)] : []));
-  return async (skill) => {
+  return (skill) => {
     const folders = [...lineage(skill.folder), ''];
     // The nearest licence text governs, and nothing above it does.
     const governed = folders.slice(0, folders.findIndex((folder) => at(folder).some(hasText)) + 1);
