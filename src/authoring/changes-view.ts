@@ -1,5 +1,54 @@
-import { plural } from '../core/text.js';
-import type { ShownChange } from './file-changes.js';
+import { plural, printable } from '../core/text.js';
+import type { FileChange } from '../host/writer/writer.js';
+import type { MaskedDiff } from '../scrub/masked-diff.js';
+import { changedLines, maskedDiffs } from '../scrub/masked-diff.js';
+
+/** One changed file, with secrets and private terms masked. */
+export interface ShownChange {
+  path: string;
+  action: 'added' | 'changed' | 'removed' | 'renamed';
+  renamedTo?: string;
+  /** Lines of a unified diff. */
+  diff: string[];
+}
+
+export function showChanges(changes: readonly FileChange[]): ShownChange[] {
+  const diffs = maskedDiffs(changes, 0);
+  return changes.map(({ path, before, after, renamedTo }, index) => ({
+    path,
+    action: !before ? 'added' : !after ? 'removed' : renamedTo ? 'renamed' : 'changed',
+    ...(renamedTo !== undefined && { renamedTo }),
+    diff: diffLines(diffs[index] as MaskedDiff),
+  }));
+}
+
+const LONGEST_LINE = 240;
+
+/** A long line is cut to the part where it leaves its counterpart. It is masked by then, so no secret is cut. */
+function excerpt(line: string, counterpart = ''): string {
+  if (line.length <= LONGEST_LINE) return line;
+  let shared = 0;
+  while (shared < line.length && line[shared] === counterpart[shared]) shared++;
+  const start = Math.max(0, shared - LONGEST_LINE / 4);
+  const end = start + LONGEST_LINE;
+  return `${start > 0 ? '...' : ''}${line.slice(start, end)}${end < line.length ? '...' : ''}`;
+}
+
+function diffLines(diff: MaskedDiff): string[] {
+  if (typeof diff === 'string') return [`(${diff === 'binary' ? 'not text' : diff})`];
+  return diff.flatMap((hunk) => {
+    const side = (sign: string): string[] =>
+      changedLines(hunk)
+        .filter((line) => line.startsWith(sign))
+        .map((line) => printable(line.slice(1)));
+    const [removed, added] = [side('-'), side('+')];
+    return [
+      `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
+      ...removed.map((line, index) => `-${excerpt(line, added[index])}`),
+      ...added.map((line, index) => `+${excerpt(line, removed[index])}`),
+    ];
+  });
+}
 
 const LINES_SHOWN = 60;
 

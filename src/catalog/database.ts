@@ -6,9 +6,9 @@ import type { CommonOptions } from '../core/outcome.js';
 import { didYouMean } from '../core/suggest.js';
 import { shellWord } from '../core/text.js';
 import { environmentVariable } from '../host/environment.js';
-import { fileStamp } from '../host/file-stamp.js';
-import { kindOf, makeFolder, readPart, realPath, remove, sizeOf } from '../host/files.js';
-import { takeTurn } from '../host/lock.js';
+import { fileStamp, kindOf, readPart, realPath, remove, sizeOf } from '../host/files.js';
+import { renewLocks, withLock } from '../host/lock.js';
+import { makeFolder } from '../host/writer/disk.js';
 import { APPLICATION_ID, SCHEMA, SCHEMA_VERSION } from './schema.js';
 
 /** Each part is random, so it names one state of one catalog. `usage` changes whenever `components` does. */
@@ -21,6 +21,7 @@ export class Connection {
   constructor(private readonly database: Database) {}
 
   rows<Row>(sql: string, values: BindValues = []): Row[] {
+    renewLocks();
     const statement = this.#statements.get(sql) ?? this.database.prepare(sql);
     this.#statements.set(sql, statement);
     return statement.all(values) as Row[];
@@ -73,7 +74,7 @@ export async function transact<T>({ path, create = false }: Access, work: (db: C
   const file = locate(path, create);
   const { default: sqlite } = await import('node-sqlite3-wasm');
   try {
-    return await takeTurn(`${file}.turn`, () => {
+    return await withLock(`${file}.turn`, () => {
       refuseOtherDatabases(file, path);
       remove(`${file}.lock`);
       const database = new sqlite.Database(file);
@@ -96,7 +97,7 @@ export async function transact<T>({ path, create = false }: Access, work: (db: C
 }
 
 /**
- * Equal stamps mean that nothing was committed in between, which is far quicker to tell than taking a turn. A commit is
+ * Equal stamps mean that nothing was committed in between, which is far quicker to tell than taking the lock. A commit is
  * in the log until it is in the file, so they are looked at in that order.
  */
 export function catalogStamp(path: string): string | undefined {

@@ -11,6 +11,19 @@ export const UNWANTED_REASONS: Readonly<Record<UnwantedKind, string>> = {
   recipe: 'build input',
 };
 
+/** Lies in a folder while a command edits it. */
+export const LOCK_FOLDER = '.pack-lock';
+
+/** The name of a file or folder that is being written, or that a killed run left behind. */
+export function isTemporary(name: string): boolean {
+  return name.endsWith('.tmp') && /^\..+\.\d+-[0-9a-f]{1,8}\.tmp$/s.test(name);
+}
+
+/** Also the lock that release 0.1.0 put beside an archive. */
+export function isWritersOwn(name: string): boolean {
+  return name.startsWith('.') && (name === LOCK_FOLDER || name.endsWith('.tgz.turn') || isTemporary(name));
+}
+
 function nameSet(list: string): Set<string> {
   return new Set(words(list));
 }
@@ -67,6 +80,7 @@ export function unwantedEntry(typedName: string, isFolder: boolean, atRoot: bool
   const name = typedName.toLowerCase();
   if (atRoot && ROOT_STATE.has(name)) return 'runtime-state';
   if (isFolder) {
+    if (isWritersOwn(name)) return 'junk';
     const plain = withoutBackupMarks(name);
     if (CREDENTIAL_FOLDERS.has(plain) || (atRoot && ROOT_CREDENTIAL_FOLDERS.has(plain))) return 'credential-store';
     return JUNK_FOLDERS.has(name) ? 'junk' : undefined;
@@ -74,7 +88,7 @@ export function unwantedEntry(typedName: string, isFolder: boolean, atRoot: bool
   if (name.startsWith('._')) return 'junk';
   if (name.includes(PRIVATE_FILE.replace('yaml', ''))) return 'private-list';
   if (isCredentialFile(name)) return 'credential-store';
-  if (JUNK_FILE.test(name)) return 'junk';
+  if (JUNK_FILE.test(name) || isWritersOwn(name)) return 'junk';
   return atRoot && RECIPE_FILES.has(name) ? 'recipe' : undefined;
 }
 

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Document, isMap, isScalar, isSeq, type Node, parseDocument, stringify, type YAMLMap } from 'yaml';
+import { type Document, isMap, isScalar, isSeq, type Node, parseDocument, stringify } from 'yaml';
 import { PackError } from './errors.js';
 
 // The `yaml` library keeps comments but is slow to load, so code that only reads must not import this file.
@@ -22,7 +22,8 @@ export function appendToList(yamlText: string, key: string, items: readonly unkn
     splice(text, document) {
       const list = document.get(key, true);
       if (list === undefined) return `${text}${stringify({ [key]: items }, STYLE)}`;
-      if (isSeq(list) && list.items.length > 0) return insertAfter(text, list, list.items.at(-1) as Node, items);
+      if (isSeq(list) && list.items.length > 0)
+        return withSplices(text, insertionAfter(text, list, list.items.at(-1) as Node, items));
       const [start = 0, end = 0] = (list as Node).range ?? [];
       const lineEnd = text.indexOf('\n', end) + 1;
       const keyLine = text.slice(0, end > start ? start - 1 : start) + text.slice(end, lineEnd);
@@ -31,26 +32,40 @@ export function appendToList(yamlText: string, key: string, items: readonly unkn
   });
 }
 
-/** Sets keys of one mapping in a top-level list; undefined removes a key. */
-export function updateListItem(yamlText: string, key: string, index: number, values: object): string {
-  return Object.entries(values).reduce((text, [name, value]) => setKey(text, [key, index], name, value), yamlText);
-}
-
-function setKey(yamlText: string, place: [string, number], name: string, value: unknown): string {
+/** Sets keys of mappings in a top-level list, by their index; undefined removes a key. */
+export function updateListItems(yamlText: string, key: string, updates: ReadonlyMap<number, object>): string {
+  const settings = [...updates].flatMap(([index, values]) =>
+    Object.entries(values).map(([name, value]) => ({ index, name, value })),
+  );
+  if (settings.length === 0) return yamlText;
   return edit(yamlText, {
     change(document) {
-      if (value === undefined) document.deleteIn([...place, name]);
-      else document.setIn([...place, name], value);
+      for (const { index, name, value } of settings) {
+        if (value === undefined) document.deleteIn([key, index, name]);
+        else document.setIn([key, index, name], value);
+      }
     },
-    splice(text, document) {
-      const item = document.getIn(place, true) as YAMLMap<Node, Node>;
-      if (value === undefined || !isMap(item)) return text;
-      const old = item.get(name, true);
-      if (old === undefined) return insertAfter(text, item, item.items.at(-1)?.value, { [name]: value });
-      if (!isScalar(old) || !old.range) return text;
-      return text.slice(0, old.range[0]) + stringify(value, STYLE).trimEnd() + text.slice(old.range[1]);
-    },
+    splice: (text, document) =>
+      withSplices(
+        text,
+        settings.flatMap(({ index, name, value }) => keySplices(text, document.getIn([key, index], true), name, value)),
+      ),
   });
+}
+
+type Splice = [start: number, end: number, text: string];
+
+function keySplices(text: string, item: unknown, name: string, value: unknown): Splice[] {
+  if (value === undefined || !isMap<Node, Node>(item)) return [];
+  const old = item.get(name, true);
+  if (old === undefined) return insertionAfter(text, item, item.items.at(-1)?.value, { [name]: value });
+  return isScalar(old) && old.range ? [[old.range[0], old.range[1], stringify(value, STYLE).trimEnd()]] : [];
+}
+
+function withSplices(text: string, splices: readonly Splice[]): string {
+  const sorted = splices.toSorted(([a], [b]) => a - b);
+  const pieces = sorted.map(([start, , inserted], index) => text.slice(sorted[index - 1]?.[1], start) + inserted);
+  return pieces.join('') + text.slice(sorted.at(-1)?.[1]);
 }
 
 interface Edit {
@@ -77,11 +92,11 @@ function edit(original: string, { change, splice }: Edit): string {
   return bom + (original.includes('\r\n') ? edited.replaceAll('\n', '\r\n') : edited);
 }
 
-function insertAfter(text: string, collection: Node, last: Node | null | undefined, value: unknown): string {
-  if (!collection.range || !last?.range) return text;
+function insertionAfter(text: string, collection: Node, last: Node | null | undefined, value: unknown): Splice[] {
+  if (!collection.range || !last?.range) return [];
   const indent = ' '.repeat(collection.range[0] - text.lastIndexOf('\n', collection.range[0]) - 1);
   const at = text.indexOf('\n', last.range[1] - 1) + 1;
-  return text.slice(0, at) + indented(value, indent) + text.slice(at);
+  return [[at, at, indented(value, indent)]];
 }
 
 function indented(value: unknown, indent: string): string {

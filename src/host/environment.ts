@@ -1,5 +1,5 @@
 import { homedir, hostname, userInfo } from 'node:os';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { PackError } from '../core/errors.js';
 import { ARCHIVE_TIME } from '../core/release-names.js';
 
@@ -54,4 +54,16 @@ export function documentTime(released?: string): string {
     throw new PackError('usage', 'SOURCE_DATE_EPOCH is not a number of seconds');
   const time = epoch === undefined ? ARCHIVE_TIME : new Date(Number(epoch) * 1000);
   return time.toISOString().replace('.000', '');
+}
+
+export function cacheFolder(): string {
+  const base = environmentVariable('XDG_CACHE_HOME') ?? environmentVariable('LOCALAPPDATA');
+  return resolve(environmentVariable('PACK_CACHE_DIR') ?? join(base ?? join(homedir(), '.cache'), 'packwright'));
+}
+
+/** Outside every repository and pack, and not in a cache, which the system may empty. */
+export function originalsFolder(): string {
+  const base = environmentVariable('XDG_STATE_HOME') ?? environmentVariable('LOCALAPPDATA');
+  const state = environmentVariable('PACK_STATE_DIR') ?? join(base ?? join(homedir(), '.local', 'state'), 'packwright');
+  return resolve(state, 'originals');
 }

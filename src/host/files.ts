@@ -1,18 +1,15 @@
-import { randomBytes } from 'node:crypto';
 import {
   closeSync,
-  mkdirSync,
+  mkdtempSync,
   openSync,
   readdirSync,
   readFileSync,
   readSync,
   realpathSync,
-  renameSync,
-  rmdirSync,
   rmSync,
   statSync,
-  writeFileSync,
 } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { ByteSource } from '../core/bytes.js';
 import { PackError } from '../core/errors.js';
@@ -70,41 +67,15 @@ export function remove(path: string): void {
   rmSync(path, { recursive: true, force: true });
 }
 
-/** Removes a folder if it is empty, then each one above it that this leaves empty, up to but never `root`. */
-export function removeEmptyFolders(folder: string, root?: string): void {
-  if (root !== undefined && resolve(folder) === resolve(root)) return;
-  try {
-    rmdirSync(folder);
-  } catch {
-    return;
-  }
-  removeEmptyFolders(dirname(folder), root);
-}
-
-/** A hidden name beside `path`, on the same file system, so that a rename is atomic. */
-export function temporaryName(path: string): string {
-  return join(dirname(path), `.${basename(path)}.${process.pid}-${randomBytes(4).toString('hex')}.tmp`);
-}
-
-/** Readers see the old file or the whole new one, never a part. */
-export function writeAtomically(path: string, data: Uint8Array | string, mode?: number): void {
-  mkdirSync(dirname(path), { recursive: true });
-  const temporary = temporaryName(path);
-  try {
-    writeFileSync(temporary, data, { mode, flag: 'wx' });
-    renameSync(temporary, path);
-  } finally {
-    remove(temporary);
-  }
-}
-
 /** The one name of a file or folder, whatever links lead to it. */
 export function realPath(path: string): string {
   return realpathSync.native(path);
 }
 
-export function makeFolder(path: string): void {
-  mkdirSync(path, { recursive: true });
+/** The path with every link resolved, whether or not it exists yet. */
+export function realLocation(path: string): string {
+  const full = resolve(path);
+  return kindOf(full) === 'missing' ? join(realLocation(dirname(full)), basename(full)) : realPath(full);
 }
 
 /** Up to `length` bytes of a file. */
@@ -122,4 +93,29 @@ export function readPart(path: string, length: number, position = 0): Buffer {
 export function fileSource(path: string): ByteSource {
   const length = sizeOf(path);
   return { length, subarray: (start, end) => readPart(path, Math.max(0, Math.min(end, length) - start), start) };
+}
+
+/** Lends an empty private folder, and removes it afterwards. */
+export async function withScratchFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
+  const folder = mkdtempSync(join(tmpdir(), 'pack-fetch-'));
+  try {
+    return await use(folder);
+  } finally {
+    remove(folder);
+  }
+}
+
+/** Two writes this close together may get one time: kernels stamp by the tick, and some file systems by whole seconds. */
+const TICK_MS = { fine: 50, coarse: 3000 };
+
+/** Text that any later write to the file will change. There is none while the last write is too fresh to promise that. */
+export function fileStamp(path: string): string | undefined {
+  const now = Date.now();
+  try {
+    const { dev, ino, size, mtimeMs, ctimeMs } = statSync(path);
+    const tick = mtimeMs % 1000 === 0 ? TICK_MS.coarse : TICK_MS.fine;
+    return now - Math.max(mtimeMs, ctimeMs) > tick ? [dev, ino, size, mtimeMs, ctimeMs].join() : undefined;
+  } catch {
+    return undefined;
+  }
 }

@@ -1,67 +1,127 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  chownSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { hostname } from 'node:os';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { sha256 } from '../core/bytes.js';
-import { PackError } from '../core/errors.js';
+import { attempt, PackError } from '../core/errors.js';
+import { LOCK_FOLDER } from '../core/unwanted.js';
 import { environmentVariable } from './environment.js';
+import { realPath } from './files.js';
+import { stopIfAborted } from './run.js';
 
 const DEFAULT_WAIT_SECONDS = 60;
 const LONGEST_PAUSE_MS = 60;
+const RENEW_MS = 1000;
+const EXPIRY_MS = 15_000;
+const TICKET = /^[1-9]\d*-[0-9a-f]+-\d*-[0-9a-f]+(?:-\d*)?$/;
+
+/** The locks that the running operation holds, by their folders. */
+const held = new AsyncLocalStorage<ReadonlyMap<string, { ticket: string; renewed: number }>>();
 
 /**
- * Runs `work` while no other process does. Each contender puts a ticket in the folder and then lists it, and goes
- * ahead only if its ticket is the one live ticket: of two that overlap, at least one sees the other. A ticket names
- * its process and is never reused, so clearing a dead process's ticket cannot end a live one's turn.
+ * Runs `work` while no other operation holds this lock. Each contender puts a ticket in the folder and then lists it,
+ * and goes ahead only if its ticket is the one live ticket: of two that overlap, at least one sees the other. A ticket
+ * is never reused, so clearing a dead one cannot release a live holder.
  */
-export async function takeTurn<T>(folder: string, work: () => T): Promise<T> {
-  const deadline = Date.now() + 1000 * (Number(environmentVariable('PACK_LOCK_WAIT')) || DEFAULT_WAIT_SECONDS);
-  for (let attempt = 1; ; attempt++) {
-    const ticket = [process.pid, ...ownIdentity(), randomBytes(6).toString('hex')].join('-');
+export async function withLock<T>(folder: string, work: () => T | Promise<T>): Promise<T> {
+  const patience = 1000 * (Number(environmentVariable('PACK_LOCK_WAIT')) || DEFAULT_WAIT_SECONDS);
+  const firstSeen = new Map<string, number>();
+  for (let round = 1; ; round++) {
+    const { machine, started, namespace } = ownIdentity();
+    const ticket = [process.pid, machine, started, randomBytes(6).toString('hex'), namespace].join('-');
     let rival: string | undefined;
     try {
       if (!placeTicket(folder, ticket)) continue;
       rival = liveRival(folder, ticket);
-      if (rival === undefined) return work();
+      if (rival === undefined) return await holding(folder, ticket, work);
     } finally {
-      withdraw(folder, ticket);
+      attempt(() => rmSync(join(folder, ticket)));
+      attempt(() => rmdirSync(folder));
     }
-    if (Date.now() > deadline) throw stillHeld(folder, rival);
-    await new Promise((resume) => setTimeout(resume, Math.random() * Math.min(LONGEST_PAUSE_MS, 3 * attempt)));
+    // The wait is for one holder, so a long queue that moves never times out.
+    if (!firstSeen.has(rival)) firstSeen.set(rival, Date.now());
+    if (Date.now() - (firstSeen.get(rival) as number) > patience) throw stillHeld(folder, rival);
+    await new Promise((resume) => setTimeout(resume, Math.random() * Math.min(LONGEST_PAUSE_MS, 3 * round)));
+    await stopIfAborted();
   }
+}
+
+async function holding<T>(folder: string, ticket: string, work: () => T | Promise<T>): Promise<T> {
+  const locks = new Map(held.getStore()).set(folder, { ticket, renewed: Date.now() });
+  const timer = held.run(locks, () => setInterval(() => attempt(renewLocks), RENEW_MS).unref());
+  try {
+    return await held.run(locks, work);
+  } finally {
+    clearInterval(timer);
+  }
+}
+
+/** Shows other machines that the holder lives. A long synchronous loop must call it, as no timer fires there. */
+export function renewLocks(): void {
+  for (const [folder, lock] of held.getStore() ?? []) {
+    if (Date.now() - lock.renewed < RENEW_MS) continue;
+    if (!succeeds('ENOENT', () => writeFileSync(join(folder, lock.ticket), '.', { flag: 'r+' })))
+      throw new PackError('locked', `another process has taken over ${folder}`, 'Try again.');
+    lock.renewed = Date.now();
+  }
+}
+
+/** Whether this is the lock of a folder that the running operation is editing. */
+export function isOwnLock(path: string): boolean {
+  return basename(path) === LOCK_FOLDER && held.getStore()?.has(join(realPath(dirname(path)), LOCK_FOLDER)) === true;
 }
 
 /** False when the last holder removed the folder in between. */
 function placeTicket(folder: string, ticket: string): boolean {
-  tolerating(['EEXIST'], () => mkdirSync(folder));
-  return tolerating(['ENOENT'], () => writeFileSync(join(folder, ticket), ''));
-}
-
-function withdraw(folder: string, ticket: string): void {
-  try {
-    rmSync(join(folder, ticket));
-    rmdirSync(folder);
-  } catch {
-    // Another contender's ticket is still there, or ours never was.
+  if (succeeds('EEXIST', () => mkdirSync(folder))) {
+    // Whoever may write beside the lock must be able to clear it.
+    const { mode, uid, gid } = statSync(dirname(folder));
+    attempt(() => chmodSync(folder, mode & 0o777));
+    attempt(() => chownSync(folder, uid, gid));
   }
+  const isPlaced = succeeds('ENOENT', () => writeFileSync(join(folder, ticket), ''));
+  if (!isPlaced && attempt(() => readlinkSync(folder))) rmSync(folder);
+  return isPlaced;
 }
 
 function liveRival(folder: string, own: string): string | undefined {
   for (const ticket of readdirSync(folder)) {
-    if (ticket === own || !/^[1-9]\d*-/.test(ticket)) continue;
-    if (isLive(ticket)) return ticket;
+    if (ticket === own || !TICKET.test(ticket)) continue;
+    if (isLocal(ticket) ? isAlive(ticket) : isRenewed(folder, ticket, own)) return ticket;
     rmSync(join(folder, ticket), { force: true });
   }
   return undefined;
 }
 
-/** A process on another machine cannot be seen from here, so it counts as alive. */
-function isLive(ticket: string): boolean {
-  const [pid, machine, started] = ticket.split('-');
-  if (machine !== ownIdentity()[0]) return true;
+/** A pid means nothing on another machine or in another container. */
+function isLocal(ticket: string): boolean {
+  const own = ownIdentity();
+  const [, machine, , , namespace = own.namespace] = ticket.split('-');
+  return machine === own.machine && namespace === own.namespace;
+}
+
+/** Our own fresh ticket gives the time, so both times come from the file system's clock. */
+function isRenewed(folder: string, ticket: string, own: string): boolean {
+  const written = (name: string): number => statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return written(own) - written(ticket) < EXPIRY_MS;
+}
+
+function isAlive(ticket: string): boolean {
+  const [pid, , started] = ticket.split('-');
   const startedNow = startOf(Number(pid));
-  if (startedNow !== '') return startedNow === started;
-  return isRunning(Number(pid));
+  return startedNow === '' ? isRunning(Number(pid)) : startedNow === started;
 }
 
 export function isRunning(pid: number): boolean {
@@ -72,40 +132,39 @@ export function isRunning(pid: number): boolean {
   }
 }
 
-let identity: [machine: string, started: string] | undefined;
+let identity: Record<'machine' | 'started' | 'namespace', string> | undefined;
 
-function ownIdentity(): [string, string] {
-  identity ??= [sha256(hostname()).slice(0, 8), startOf(process.pid)];
+function ownIdentity(): NonNullable<typeof identity> {
+  identity ??= {
+    machine: sha256(hostname()).slice(0, 8),
+    started: startOf(process.pid),
+    namespace: attempt(() => readlinkSync('/proc/self/ns/pid').replace(/\D/g, '')) ?? '',
+  };
   return identity;
 }
 
 /** Linux tells a process from a zombie, and from a later one with its pid; elsewhere this is empty. */
 function startOf(pid: number): string {
-  try {
-    const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
-    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-    return fields[0] === 'Z' ? 'ended' : (fields[19] ?? '');
-  } catch {
-    return '';
-  }
+  const stat = attempt(() => readFileSync(`/proc/${pid}/stat`, 'utf8')) ?? '';
+  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  return fields[0] === 'Z' ? 'ended' : (fields[19] ?? '');
 }
 
-function tolerating(codes: readonly string[], action: () => unknown): boolean {
+function succeeds(expectedFailure: string, action: () => unknown): boolean {
   try {
     action();
     return true;
   } catch (error) {
-    if (codes.includes((error as NodeJS.ErrnoException).code ?? '')) return false;
+    if ((error as NodeJS.ErrnoException).code === expectedFailure) return false;
     throw error;
   }
 }
 
 function stillHeld(folder: string, ticket: string): PackError {
-  const [pid, machine] = ticket.split('-');
-  const where = machine === ownIdentity()[0] ? '' : ' on another machine';
+  const where = isLocal(ticket) ? '' : ' on another machine';
   return new PackError(
     'locked',
-    `gave up waiting for process ${pid}${where}, which holds ${folder}`,
-    'Try again, or set PACK_LOCK_WAIT to more seconds. If that process has ended, remove the folder.',
+    `gave up waiting for process ${ticket.split('-')[0]}${where}, which holds ${folder}`,
+    'Try again, or set PACK_LOCK_WAIT to more seconds.',
   );
 }

@@ -4,6 +4,7 @@ import { LIMITS, MIB } from '../core/limits.js';
 import { joinPath } from '../core/paths.js';
 import { byteSize, plural } from '../core/text.js';
 import { hasShebang, type PackFile, sharedBuffer } from '../core/tree.js';
+import { isOwnLock } from './lock.js';
 
 export interface FolderEntry {
   /** Relative, with "/", in NFC. */
@@ -89,8 +90,8 @@ function walk(
       const name = item.name.normalize('NFC');
       const kind = item.isFile() ? 'file' : item.isDirectory() ? 'folder' : item.isSymbolicLink() ? 'link' : 'special';
       const entry: FolderEntry = { path: joinPath(folder, name), name, kind };
-      if (!wanted(entry)) continue;
       const location = `${folderLocation}/${item.name}`;
+      if ((kind === 'folder' && isOwnLock(location)) || !wanted(entry)) continue;
       if (name.includes('\ufffd') && !existsSync(location))
         throw new Refused(entry.path, 'the name is not UTF-8, so the folder cannot be read', 'archive/name-encoding');
       if (kind === 'folder') visit(entry.path, location, depth + 1);

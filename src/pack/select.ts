@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { finding, type RawFinding } from '../core/finding.js';
-import { isUnder, joinPath } from '../core/paths.js';
+import { isUnder, joinPath, lineage } from '../core/paths.js';
 import { DEFAULT_OUTPUT } from '../core/release-names.js';
 import type { LeftOut } from '../core/subject.js';
 import type { PackFile } from '../core/tree.js';
@@ -8,6 +8,7 @@ import { UNWANTED_REASONS, type UnwantedKind, unwantedEntry } from '../core/unwa
 import { expectWork } from '../host/pool.js';
 import { type FolderEntry, readFolder } from '../host/read-folder.js';
 import { inLayout, layoutPath } from './layout.js';
+import { outputsAmong } from './outputs.js';
 import type { Globs } from './select-globs.js';
 
 export interface Selection {
@@ -31,11 +32,17 @@ export interface SelectionRules {
   alreadyRead?: readonly PackFile[];
 }
 
+const BUILD_OUTPUT = 'build output';
 const GENERATED = /^(?:manifest\.json|distribution\.yaml)$/i;
 
 /** Reads what ships from one folder, and gives the reason for all that does not. */
 export function selectFiles(root: string, rules: SelectionRules): Selection {
   const selection: Selection = { files: [], leftOut: [], credentialStores: [], findings: [] };
+
+  const declared = new Set(rules.declared);
+  const leadsToDeclared = new Set(rules.declared.flatMap(lineage));
+  const isDeclared = (path: string): boolean =>
+    leadsToDeclared.has(path) || lineage(path).some((folder) => declared.has(folder));
 
   function wanted(entry: FolderEntry): boolean {
     const path = joinPath(rules.prefix, entry.path);
@@ -50,7 +57,7 @@ export function selectFiles(root: string, rules: SelectionRules): Selection {
       ? UNWANTED_REASONS[unwanted]
       : excluded
         ? 'excluded by pack.yaml'
-        : layoutReason(path, entry, rules);
+        : layoutReason(path, entry, rules.globs, isDeclared);
     if (reason) selection.leftOut.push({ path: entry.kind === 'folder' ? `${path}/` : path, reason });
     return reason === undefined;
   }
@@ -66,8 +73,18 @@ export function selectFiles(root: string, rules: SelectionRules): Selection {
       finding(kind === 'link' ? 'source/link' : 'source/special-file', joinPath(rules.prefix, path)),
     );
   }
-  selection.files = rules.prefix === '' ? files.map((file) => ({ ...file, path: layoutPath(file.path) })) : files;
+  const outputs = outputsAmong(files);
+  for (const file of files) {
+    const path = joinPath(rules.prefix, file.path);
+    if (outputs.has(file.path) && !isAskedFor(path, rules)) selection.leftOut.push({ path, reason: BUILD_OUTPUT });
+    else selection.files.push(rules.prefix === '' ? { ...file, path: layoutPath(file.path) } : file);
+  }
   return selection;
+}
+
+/** An output ships only where pack.yaml names it, or names the vendored folder that holds it. */
+function isAskedFor(path: string, { globs, declared }: SelectionRules): boolean {
+  return globs.spellsOut(path.toLowerCase()) || declared.some((named) => isUnder(path, named));
 }
 
 function unwantedKind({ path, name, kind }: FolderEntry, prefix: string): UnwantedKind | undefined {
@@ -79,10 +96,15 @@ function unwantedKind({ path, name, kind }: FolderEntry, prefix: string): Unwant
   return found === 'runtime-state' && prefix !== '' ? undefined : found;
 }
 
-function layoutReason(path: string, { kind }: FolderEntry, { globs, declared }: SelectionRules): string | undefined {
+function layoutReason(
+  path: string,
+  { kind }: FolderEntry,
+  globs: Globs,
+  isDeclared: (path: string) => boolean,
+): string | undefined {
   // Under `include: ["**"]`, each build would otherwise ship the one before it.
-  if (path === DEFAULT_OUTPUT && !globs.spellsOut(path) && globs.reachesInto(path)) return 'build output';
+  if (path === DEFAULT_OUTPUT && !globs.spellsOut(path) && globs.reachesInto(path)) return BUILD_OUTPUT;
   if (globs.matches('include', path) || inLayout(path)) return undefined;
-  if (declared.some((named) => named === path || isUnder(path, named) || isUnder(named, path))) return undefined;
+  if (isDeclared(path)) return undefined;
   return kind === 'folder' && globs.reachesInto(path) ? undefined : 'outside the pack layout; `include` ships it';
 }

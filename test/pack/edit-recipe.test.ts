@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { appendToList, updateListItem } from '../../src/core/yaml-edit.js';
+import { appendToList, updateListItems } from '../../src/core/yaml-edit.js';
 
 test('only the new lines differ, with the same indentation, BOM and line endings', () => {
   const head = '\ufeff# Mine\r\nname:   demo   # spaced\r\nvendor:\r\n- path: a   # first\r\n';
   const tail = '\r\n# The end\r\nauthors: [ A ]\r\n';
   expect(appendToList(head + tail, 'vendor', [{ path: 'b' }])).toBe(`${head}- path: b\r\n${tail}`);
-  expect(updateListItem(head + tail, 'vendor', 0, { path: 'c', ref: '1.10' })).toBe(
+  expect(updateListItems(head + tail, 'vendor', new Map([[0, { path: 'c', ref: '1.10' }]]))).toBe(
     `${head.replace('path: a', 'path: c')}  ref: "1.10"\r\n${tail}`,
   );
 });
@@ -29,7 +29,11 @@ test('any value goes into any shape of list, and every comment stays', () => {
     (list, end, path, ref) => {
       const text = `# One\nversion: 1.0.0 # Two\n${list}# Three\n${end}`;
       const earlier = parse(text).vendor ?? [];
-      const edited = updateListItem(appendToList(text, 'vendor', [{ path }]), 'vendor', earlier.length, { ref });
+      const edited = updateListItems(
+        appendToList(text, 'vendor', [{ path }]),
+        'vendor',
+        new Map([[earlier.length, { ref }]]),
+      );
       expect(parse(edited)).toEqual({ ...parse(text), vendor: [...earlier, { path, ref }] });
       for (const comment of ['# One', '# Two', '# Three']) expect(edited).toContain(comment);
     },

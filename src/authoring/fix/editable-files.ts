@@ -1,13 +1,13 @@
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { baseName, folderOf, isUnder } from '../../core/paths.js';
+import { baseName, comparePaths, folderOf, isUnder } from '../../core/paths.js';
 import { RECIPE_FILE, SHARED_SKILL_FILE } from '../../core/recipe.js';
 import { MANIFEST_PATH } from '../../core/record.js';
 import { textOf } from '../../core/text.js';
 import type { PackFile } from '../../core/tree.js';
 import { unwantedPart } from '../../core/unwanted.js';
 import { isMapping, readYaml } from '../../core/yaml.js';
-import { originalsFolder } from '../../host/edit-folder.js';
-import { readIfPresent } from '../../host/files.js';
+import { originalsFolder } from '../../host/environment.js';
+import { readBytes, readIfPresent } from '../../host/files.js';
 import { readFolder } from '../../host/read-folder.js';
 import { LEGAL_FILE, layoutPath } from '../../pack/layout.js';
 import type { Target } from '../../pack/open/open.js';
@@ -29,7 +29,10 @@ export function editableFiles(target: Target): PackFile[] {
 
 function shippedFromDisk({ root, tree }: Target): PackFile[] {
   const ships = (path: string): boolean => tree.get(path) !== undefined || tree.under(path).length > 0;
-  return readFolder(root, { wanted: ({ path }) => path === RECIPE_FILE || ships(layoutPath(path)) }).files;
+  const { files } = readFolder(root, { wanted: ({ path }) => ships(layoutPath(path)) });
+  // Read by its name, as it may be a link.
+  const recipe = { path: RECIPE_FILE, bytes: readBytes(join(root, RECIPE_FILE)), executable: false };
+  return [...files, recipe].sort((a, b) => comparePaths(a.path, b.path));
 }
 
 /** A plain folder may hold packs, lie inside one, or hold the originals of an earlier fix. */

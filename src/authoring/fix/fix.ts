@@ -1,14 +1,17 @@
+import { dirname } from 'node:path';
 import { PackError } from '../../core/errors.js';
 import { finding, type RawFinding } from '../../core/finding.js';
 import { foldPath } from '../../core/paths.js';
 import { RECIPE_FILE } from '../../core/recipe.js';
+import { kindOf } from '../../host/files.js';
+import { applyChanges, editing, type FileChange } from '../../host/writer/writer.js';
 import { layoutPath } from '../../pack/layout.js';
-import { refuseSample } from '../../pack/locate.js';
+import { findPack, refuseSample } from '../../pack/locate.js';
 import type { Target } from '../../pack/open/open.js';
 import { openForScrub, type ScrubOptions, type ScrubResult, scrubTarget } from '../../scrub/operations/scrub.js';
 import { createScanner } from '../../scrub/scanner.js';
-import { applyChanges, type FileChange, type ShownChange, showChanges } from '../file-changes.js';
-import { readSyncState, type SyncState, shortDigest, writeSyncState } from '../sync/state.js';
+import { type ShownChange, showChanges } from '../changes-view.js';
+import { readSyncState, type SyncState, shortDigest } from '../sync/state.js';
 import { editableFiles } from './editable-files.js';
 import { fixFile } from './fix-file.js';
 import { createRewriter } from './rewrites.js';
@@ -35,6 +38,13 @@ interface Fix extends FileChange {
 
 /** `pack scrub --fix`: edits the source, after copying each original to a folder outside it. */
 export async function scrubFix(path: string, options: FixOptions = {}): Promise<FixResult> {
+  const run = (): Promise<FixResult> => fixTarget(path, options);
+  const pack = findPack(path);
+  const root = pack?.root ?? (kindOf(path) === 'file' ? dirname(path) : path);
+  return options.dryRun || pack?.sample || kindOf(root) !== 'folder' ? run() : editing(root, run);
+}
+
+async function fixTarget(path: string, options: FixOptions): Promise<FixResult> {
   const target = await openForScrub(path, options);
   if (target.remote) throw new PackError('usage', 'a git URL cannot be fixed', 'Clone it, then fix the clone.');
   if (target.kind === 'archive')
@@ -49,7 +59,7 @@ export async function scrubFix(path: string, options: FixOptions = {}): Promise<
   };
   const { fixes, findings } = canBeRewritten(target) ? planFixes(target, tools) : { fixes: [], findings: [] };
   const written = fixes.length > 0 && !options.dryRun;
-  const originals = written ? writeFixes(target, fixes) : null;
+  const originals = written ? await writeFixes(target, fixes) : null;
   const remaining = await scrubTarget(written ? await openForScrub(path, options) : target, options, findings);
   const changes = showChanges(fixes);
   return { ...remaining, changes, written, originals };
@@ -79,13 +89,12 @@ function freeName(path: string, wanted: string, taken: Set<string>): string | un
   return wanted;
 }
 
-function writeFixes({ root, source }: Target, fixes: readonly Fix[]): string | null {
+function writeFixes({ root, source }: Target, fixes: readonly Fix[]): Promise<string | null> {
+  const changes = fixes.map((fix) => ({ ...fix, keepOriginal: true, followLink: fix.path === RECIPE_FILE }));
   const state = source && readSyncState(root);
-  const originals = applyChanges(root, fixes);
-  if (!state) return originals;
-  for (const change of fixes) noteFix(state, change);
-  writeSyncState(root, state);
-  return originals;
+  if (!state) return applyChanges(root, changes);
+  for (const fix of fixes) noteFix(state, fix);
+  return applyChanges(root, [...changes, state.toChange()]);
 }
 
 /** `pack sync` can repeat a fix, so it must not take one for an edit by hand. */

@@ -3,7 +3,7 @@ import type { CommonOptions, Outcome } from '../../core/outcome.js';
 import { PRIVATE_FILE } from '../../core/recipe.js';
 import type { LeftOut } from '../../core/subject.js';
 import { FileTree, type PackFile } from '../../core/tree.js';
-import { createFolder } from '../../host/write-tree.js';
+import { createFolder, type FileChange } from '../../host/writer/writer.js';
 import { redactor } from '../../scrub/redactor.js';
 import { copyProfile, type ProfileCopy } from '../profile/copy-profile.js';
 import { locateProfile } from '../profile/read-profile.js';
@@ -56,7 +56,7 @@ export async function init(nameOrFolder: string, options: InitOptions = {}): Pro
   const copy = from === undefined ? undefined : await copyProfile(from, skill ?? [], [name, ...authors].join('\n'));
   const starter = starterFiles(folder, { name, description, license, authors }, copy);
   const { files } = new FileTree([...starter, ...(copy?.files ?? [])]);
-  createFolder(folder, files.map(withMode));
+  await createFolder(folder, files.map(newFile));
   const outcome = await reviewCopy(folder, {
     credentials: copy?.credentials ?? [],
     findings: copy?.findings ?? [],
@@ -87,6 +87,6 @@ function inventory(files: readonly PackFile[], copy: ProfileCopy | undefined): I
   };
 }
 
-function withMode(file: PackFile): PackFile & { mode: number } {
-  return { ...file, mode: file.path === PRIVATE_FILE ? 0o600 : file.executable ? 0o777 : 0o666 };
+function newFile({ path, bytes, executable }: PackFile): FileChange {
+  return { path, after: bytes, mode: path === PRIVATE_FILE ? 0o600 : executable ? 0o777 : 0o666 };
 }

@@ -1,8 +1,9 @@
 import { basename, join, resolve, sep } from 'node:path';
 import { PackError } from '../../core/errors.js';
 import { isProfileName } from '../../hermes/identity.check.js';
-import { isTaken, realLocation } from '../../host/edit-folder.js';
 import { workingFolder } from '../../host/environment.js';
+import { realLocation } from '../../host/files.js';
+import { entryAt } from '../../host/writer/disk.js';
 import { isPack } from '../../pack/locate.js';
 
 const WORKSPACE = 'packs';
@@ -13,7 +14,7 @@ export function placeFor(typed: string): { name: string; folder: string } {
   const name = isPath ? basename(resolve(typed)) : typed;
   const folder = isPath || basename(workingFolder()) === WORKSPACE ? typed : join(WORKSPACE, name);
   // A pack in ./<name> would be found first, and built instead of the new one.
-  const taken = isTaken(folder) ? folder : isPack(typed) ? typed : undefined;
+  const taken = entryAt(folder) ? folder : isPack(typed) ? typed : undefined;
   if (taken)
     throw new PackError(
       'conflict',

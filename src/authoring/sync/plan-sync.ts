@@ -1,7 +1,7 @@
 import { finding, type RawFinding } from '../../core/finding.js';
 import { isUnder } from '../../core/paths.js';
+import type { FileChange } from '../../host/writer/writer.js';
 import { pathTest } from '../../pack/typed-path.js';
-import type { FileChange } from '../file-changes.js';
 import { isOthersNotice } from '../fix/editable-files.js';
 import { fixFile } from '../fix/fix-file.js';
 import { type FixTools, fixRules } from '../fix/rules.js';

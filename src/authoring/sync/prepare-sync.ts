@@ -1,15 +1,15 @@
 import { PackError } from '../../core/errors.js';
 import { finding, type RawFinding } from '../../core/finding.js';
-import { isUnder } from '../../core/paths.js';
+import { isUnder, lineage } from '../../core/paths.js';
 import { RECIPE_FILE, type Recipe } from '../../core/recipe.js';
 import type { FileTree } from '../../core/tree.js';
 import { profileSkills } from '../../hermes/profile-skills.js';
+import type { FileChange } from '../../host/writer/writer.js';
 import { recipeAsTyped } from '../../pack/locate.js';
 import type { Target } from '../../pack/open/open.js';
 import { pathInPack, pathTest } from '../../pack/typed-path.js';
 import { withCredentials } from '../../scrub/context.js';
 import { createScanner } from '../../scrub/scanner.js';
-import type { FileChange } from '../file-changes.js';
 import { createRewriter } from '../fix/rewrites.js';
 import { isWorthSharing, namedSkills } from '../profile/choose-skills.js';
 import { profileCredentials } from '../profile/profile-knowledge.js';
@@ -108,11 +108,14 @@ function recipeChange(
   { changes }: SyncPlan,
 ): FileChange[] {
   const before = recipeAsTyped(root);
+  const changedFolders = new Set(changes.flatMap(({ path }) => lineage(path)));
   const after = provenance.recipeFor(
     before,
-    skills.filter(({ folder }) => changes.some(({ path }) => isUnder(path, folder))),
+    skills.filter(({ folder }) => changedFolders.has(folder)),
   );
-  return after === before ? [] : [{ path: RECIPE_FILE, before: Buffer.from(before), after: Buffer.from(after) }];
+  return after === before
+    ? []
+    : [{ path: RECIPE_FILE, before: Buffer.from(before), after: Buffer.from(after), followLink: true }];
 }
 
 /** They stay: the wrong profile, given by mistake, must not empty a pack. */

@@ -4,7 +4,8 @@ import { attempt, PackError } from '../../core/errors.js';
 import { SYNC_FILE } from '../../core/recipe.js';
 import { textOf } from '../../core/text.js';
 import { isMapping } from '../../core/yaml.js';
-import { readIfPresent, writeAtomically } from '../../host/files.js';
+import { readIfPresent } from '../../host/files.js';
+import type { FileChange } from '../../host/writer/writer.js';
 
 const FORMAT = 1;
 
@@ -27,7 +28,10 @@ export function shortDigest(data: Buffer | string | undefined): string {
 export class SyncState {
   readonly #entries: Map<string, SyncEntry>;
 
-  constructor(entries: Iterable<[string, SyncEntry]> = []) {
+  readonly #asRead: Buffer | undefined;
+
+  constructor(entries: Iterable<[string, SyncEntry]> = [], asRead?: Buffer) {
+    this.#asRead = asRead;
     this.#entries = new Map(entries);
   }
 
@@ -45,29 +49,25 @@ export class SyncState {
     const lines = [...this.#entries].map(([key, entry]) => `    "${key}": ${JSON.stringify(entry)}`).sort();
     return `{\n  "formatVersion": ${FORMAT},\n  "files": {\n${lines.join(',\n')}\n  }\n}\n`;
   }
+
+  toChange(): FileChange {
+    return { path: SYNC_FILE, before: this.#asRead, after: Buffer.from(String(this)), followLink: true };
+  }
 }
 
 export function readSyncState(root: string): SyncState | undefined {
   const bytes = readIfPresent(join(root, SYNC_FILE));
   if (!bytes) return undefined;
-  const { formatVersion, files } = parsed(textOf(bytes));
+  const { formatVersion, files } = Object(attempt(() => JSON.parse(textOf(bytes))));
   if (typeof formatVersion === 'number' && formatVersion > FORMAT)
     throw new PackError('newer-format', `${SYNC_FILE} was written by a newer version of pack`, 'Upgrade packwright.');
   if (formatVersion === FORMAT && isMapping(files) && Object.values(files).every(isEntry))
-    return new SyncState(Object.entries(files as Record<string, SyncEntry>));
+    return new SyncState(Object.entries(files as Record<string, SyncEntry>), bytes);
   throw new PackError(
     'invalid-input',
     `${SYNC_FILE} is damaged`,
     'Restore it from git, or delete it: `pack sync` then asks about each file that differs.',
   );
-}
-
-export function writeSyncState(root: string, state: SyncState): void {
-  writeAtomically(join(root, SYNC_FILE), String(state));
-}
-
-function parsed(text: string): Record<string, unknown> {
-  return { ...attempt(() => JSON.parse(text)) };
 }
 
 function isEntry(entry: unknown): boolean {

@@ -1,6 +1,6 @@
 import { isUnder } from '../../core/paths.js';
 import type { VendorReference } from '../../core/recipe.js';
-import { appendToList, updateListItem } from '../../core/yaml-edit.js';
+import { appendToList, updateListItems } from '../../core/yaml-edit.js';
 import { folderOfReference } from '../../vendor/lock.js';
 import { typeOf } from '../../vendor/sources.js';
 import { EDITED, provenanceStub } from '../profile/choose-skills.js';
@@ -28,12 +28,10 @@ export function syncProvenance(references: readonly VendorReference[], pairs: re
   return {
     pinned: untouched.filter((reference) => !records.includes(reference)).map(folderOfReference),
     unmodified: [...records.filter((reference) => !editedIn(pairs, reference)), ...newRecords].map(folderOfReference),
-    recipeFor: (text, changedSkills) =>
-      records
-        .filter((reference) => editedIn(changedSkills, reference))
-        .reduce(
-          (edited, reference) => updateListItem(edited, 'vendor', references.indexOf(reference), { modified: EDITED }),
-          appendToList(text, 'vendor', changedSkills.flatMap(stubOf)),
-        ),
+    recipeFor(text, changedSkills) {
+      const edited = records.filter((reference) => editedIn(changedSkills, reference));
+      const updates = new Map(edited.map((reference) => [references.indexOf(reference), { modified: EDITED }]));
+      return updateListItems(appendToList(text, 'vendor', changedSkills.flatMap(stubOf)), 'vendor', updates);
+    },
   };
 }

@@ -1,14 +1,14 @@
 import { type CommonOptions, conclude, type Outcome } from '../../core/outcome.js';
+import { applyChanges, editing } from '../../host/writer/writer.js';
 import { judge } from '../../pack/checks.js';
-import { locatePack, refuseSample } from '../../pack/locate.js';
+import { locatePack, type PackLocation, refuseSample } from '../../pack/locate.js';
 import { openPack } from '../../pack/open/source.js';
-import { applyChanges, type ShownChange, showChanges } from '../file-changes.js';
+import { type ShownChange, showChanges } from '../changes-view.js';
 import { canBeRewritten } from '../fix/rules.js';
-import { readProfile } from '../profile/read-profile.js';
+import { type Profile, readProfile } from '../profile/read-profile.js';
 import { reviewCopy } from '../profile/review-copy.js';
 import type { SyncPlan } from './plan-sync.js';
 import { prepareSync, type SyncChoices } from './prepare-sync.js';
-import { writeSyncState } from './state.js';
 
 export interface SyncOptions extends SyncChoices, CommonOptions {
   /** A Hermes profile: its name, its folder or its export. */
@@ -45,14 +45,19 @@ export async function sync(pack: string, options: SyncOptions): Promise<SyncResu
   const location = locatePack(pack);
   refuseSample(location);
   const profile = await readProfile(options.from);
+  const run = (): Promise<SyncResult> => syncPack(location, profile, options);
+  return options.dryRun ? run() : editing(location.root, run);
+}
+
+async function syncPack(location: PackLocation, profile: Profile, options: SyncOptions): Promise<SyncResult> {
   const target = await openPack(location, { privateFile: options.privateFile, scrubbing: true });
   if (!target.source || !canBeRewritten(target)) return { ...judge(target, target.findings, {}), ...NOTHING_DONE };
 
   const { plan, rules, available, notes } = prepareSync(target, target.source.recipe, profile, options);
   const { credentials } = rules;
   const status = statusOf(plan, options);
-  const originals = status === 'updated' ? applyChanges(target.root, plan.changes) : null;
-  if (status !== 'stopped' && !options.dryRun) writeSyncState(target.root, rules.state);
+  const changes = [...plan.changes.map((change) => ({ ...change, keepOriginal: true })), rules.state.toChange()];
+  const originals = status === 'stopped' || options.dryRun ? null : await applyChanges(target.root, changes);
   const outcome =
     status === 'stopped' || status === 'dry-run'
       ? conclude([...plan.obstacles, ...notes], options)

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { PackError } from '../../core/errors.js';
 import type { RawFinding } from '../../core/finding.js';
 import { CATALOGUE } from '../../core/finding.js';
@@ -8,8 +7,8 @@ import { didYouMean } from '../../core/suggest.js';
 import { plural } from '../../core/text.js';
 import { type Waiver, waiverLookup } from '../../core/waivers.js';
 import { appendToList } from '../../core/yaml-edit.js';
-import { replaceFile } from '../../host/edit-folder.js';
-import { locatePack, recipeAsTyped, refuseSample } from '../../pack/locate.js';
+import { applyChanges, editing } from '../../host/writer/writer.js';
+import { locatePack, type PackLocation, recipeAsTyped, refuseSample } from '../../pack/locate.js';
 import { openPack } from '../../pack/open/source.js';
 import { sealPack } from '../../pack/seal.js';
 import { pathInPack, pathTest } from '../../pack/typed-path.js';
@@ -40,6 +39,11 @@ export interface WaiveResult extends Outcome {
 /** Writes waivers straight into pack.yaml: a digest of a short secret could be cracked, so none is ever shown. */
 export async function waive(pack: string, options: WaiveOptions = {}): Promise<WaiveResult> {
   const location = locatePack(pack);
+  const run = (): Promise<WaiveResult> => waiveIn(location, options);
+  return options.reason === undefined || options.dryRun || location.sample ? run() : editing(location.root, run);
+}
+
+async function waiveIn(location: PackLocation, options: WaiveOptions): Promise<WaiveResult> {
   const target = await openPack(location, { privateFile: options.privateFile, with: options.with, scrubbing: true });
   if (!target.record) return { ...conclude(target.findings), written: 0, remaining: target.findings.length };
   const waiverOf = waiverLookup(target.waivers);
@@ -50,7 +54,9 @@ export async function waive(pack: string, options: WaiveOptions = {}): Promise<W
   const written = options.dryRun ? 0 : waivers.length;
   if (written > 0) {
     refuseSample(location);
-    replaceFile(join(target.root, RECIPE_FILE), appendToList(recipeAsTyped(target.root), 'waivers', waivers));
+    const text = recipeAsTyped(target.root);
+    const after = Buffer.from(appendToList(text, 'waivers', waivers));
+    await applyChanges(target.root, [{ path: RECIPE_FILE, before: Buffer.from(text), after, followLink: true }]);
   }
   const covered = waiverLookup(waivers);
   const errors = conclude(open, { waivers }).findings.filter(({ severity }) => severity === 'error');

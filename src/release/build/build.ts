@@ -2,15 +2,16 @@ import { join } from 'node:path';
 import { type Compression, startCompressing } from '../../archive/compress.js';
 import type { PackRecord } from '../../core/record.js';
 import { archiveName, DEFAULT_OUTPUT } from '../../core/release-names.js';
+import { remove } from '../../host/files.js';
 import { step } from '../../host/run.js';
-import { Staging } from '../../host/staging.js';
+import { stageFile, undoInterrupted } from '../../host/writer/writer.js';
 import { locatePack } from '../../pack/locate.js';
 import { openPack } from '../../pack/open/source.js';
 import type { Target } from '../../pack/open/target.js';
 import { sealPack } from '../../pack/seal.js';
 import { redactor } from '../../scrub/redactor.js';
 import { type ScannedFile, startScan } from '../../scrub/scan-tree.js';
-import { publish, writeChangeNote } from './outputs.js';
+import { placeOutputs, writeChangeNote } from './outputs.js';
 import { compareWithPrevious } from './previous.js';
 import type { Draft } from './result.js';
 import { type BuildOptions, type BuildResult, resultOf, verdictOn } from './result.js';
@@ -19,36 +20,39 @@ import { secondPass } from './second-pass.js';
 /** Builds a pack, given by folder or name. Nothing reaches the output folder unless every step passes. */
 export async function build(pack: string, options: BuildOptions = {}): Promise<BuildResult> {
   await step('reading the source');
-  const target = await openPack(locatePack(pack), { ...options, scrubbing: true });
+  const location = locatePack(pack);
+  await undoInterrupted(location.root);
+  const target = await openPack(location, { ...options, scrubbing: true });
   if (target.record === undefined) return resultOf(target, target.tree, target.findings, options);
 
   await step('checking, and scrubbing the source');
   const finishScan = startScan(target.tree, target.context);
   // In memory only: nothing is written before the first pass is clean.
   const compression = options.dryRun ? undefined : startCompressing(target.record.name, target.tree);
-  const staging = new Staging();
   try {
     const draft = await draftPack(target, target.record, finishScan, options);
     const checked = verdictOn(draft, [], options);
-    return checked.ok && compression ? await release(draft, compression, staging, options) : checked;
+    return checked.ok && compression ? await release(draft, compression, options) : checked;
   } finally {
     compression?.cancel();
-    staging.discard();
   }
 }
 
-async function release(
-  draft: Draft,
-  compression: Compression,
-  staging: Staging,
-  options: BuildOptions,
-): Promise<BuildResult> {
+async function release(draft: Draft, compression: Compression, options: BuildOptions): Promise<BuildResult> {
   await step('writing the archive');
   // The pieces stay inside the callback, so that their memory is free again for the second pass.
   const { temporary, sha256 } = await compression
     .finish(draft.tree)
-    .then(({ pieces, sha256 }) => ({ temporary: staging.write(draft.path, pieces), sha256 }));
+    .then(({ pieces, sha256 }) => ({ temporary: stageFile(draft.path, pieces), sha256 }));
+  return checkAndPlace(draft, temporary, sha256, options).finally(() => remove(temporary));
+}
 
+async function checkAndPlace(
+  draft: Draft,
+  temporary: string,
+  sha256: string,
+  options: BuildOptions,
+): Promise<BuildResult> {
   await step('reading the archive back, and scrubbing it');
   const { bytes, contentDigest, scans, findings } = await secondPass(temporary, draft.target.context, {
     hashes: draft.hashes,
@@ -61,12 +65,12 @@ async function release(
 
   await step('renaming it into place');
   const current = redactor();
-  const published = await publish(staging, archive, temporary, note.text, options.sign);
+  const placed = await placeOutputs(archive, temporary, note.text, options.sign);
   return {
     ...result,
     archive: { ...archive, path: current.location(archive.path) },
     changeNote: current.allow(note.text),
-    ...published,
+    ...placed,
   };
 }
 

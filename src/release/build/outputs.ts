@@ -1,11 +1,12 @@
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { sha256OfPieces, slicesOf } from '../../core/bytes.js';
 import type { RawFinding } from '../../core/finding.js';
 import { archiveName, companionsOf } from '../../core/release-names.js';
 import { FileTree, textFile } from '../../core/tree.js';
 import { waiverLookup } from '../../core/waivers.js';
 import { fileSource, kindOf, readBytes } from '../../host/files.js';
-import type { Staging } from '../../host/staging.js';
+import { applyChanges, editing } from '../../host/writer/writer.js';
+import { outputChange, refuseToReplace } from '../../pack/outputs.js';
 import { overLimit } from '../../pack/seal.js';
 import { redactor } from '../../scrub/redactor.js';
 import { scanTree } from '../../scrub/scan-tree.js';
@@ -13,7 +14,7 @@ import { signArchive } from '../signature.js';
 import { changeNote, type NoteFacts } from './change-note.js';
 import type { ArchiveSummary, BuildResult, Draft } from './result.js';
 
-/** The changeNote is published too, so it is scrubbed like any file. */
+/** The change note is published too, so it is scrubbed like any file. */
 export async function writeChangeNote(
   { target, record, waivers, findings: known, previous }: Draft,
   pins: NoteFacts['pins'],
@@ -44,24 +45,31 @@ export async function writeChangeNote(
 }
 
 /** Adds the files that lie beside the staged archive, and renames all of them into place. */
-export async function publish(
-  staging: Staging,
+export async function placeOutputs(
   archive: ArchiveSummary,
   temporary: string,
   note: string,
   signingKey: string | undefined,
 ): Promise<Pick<BuildResult, 'signature' | 'replaced'>> {
   const { checksum, changeNote, signature } = companionsOf(archive.path);
-  staging.write(checksum, [`${archive.sha256}  ${basename(archive.path)}\n`]);
-  staging.write(changeNote, [note]);
-  if (signingKey !== undefined) staging.write(signature, [await signArchive(readBytes(temporary), signingKey)]);
-  let replaced: string | undefined;
-  await staging.commit(archive.path, () => {
+  const companions = new Map<string, string | Buffer>([
+    [checksum, `${archive.sha256}  ${basename(archive.path)}\n`],
+    [changeNote, note],
+  ]);
+  if (signingKey !== undefined) companions.set(signature, await signArchive(readBytes(temporary), signingKey));
+  const folder = dirname(archive.path);
+  return editing(folder, async () => {
+    refuseToReplace(archive.path, 'archive');
+    refuseToReplace(checksum, 'checksum');
+    refuseToReplace(changeNote, 'change note');
     const older = kindOf(archive.path) === 'file' ? sha256OfPieces(slicesOf(fileSource(archive.path))) : undefined;
-    // The same bytes keep their signature, and stay in place throughout.
-    if (older === archive.sha256) return [];
-    replaced = older;
-    return older ? [archive.path, signature] : [signature];
+    const isSame = older === archive.sha256;
+    // In this order an archive is always there, and never beside the companions of other bytes.
+    await applyChanges(folder, [
+      ...(isSame ? [] : [signature, checksum, changeNote].map((path) => outputChange(path))),
+      outputChange(archive.path, { staged: temporary }),
+      ...[...companions].map(([path, text]) => outputChange(path, { after: Buffer.from(text) })),
+    ]);
+    return { signature: signingKey && redactor().location(signature), replaced: isSame ? undefined : older };
   });
-  return { signature: signingKey && redactor().location(signature), replaced };
 }

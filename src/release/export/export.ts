@@ -8,7 +8,8 @@ import { withFindings } from '../../core/outcome.js';
 import { MANIFEST_PATH } from '../../core/record.js';
 import { DEFAULT_OUTPUT } from '../../core/release-names.js';
 import { discoverSkills } from '../../core/skills.js';
-import { kindOf, writeAtomically } from '../../host/files.js';
+import { kindOf } from '../../host/files.js';
+import { writeOutputs } from '../../pack/outputs.js';
 import { redactor } from '../../scrub/redactor.js';
 import { type Verification, type VerifyOptions, type VerifyResult, verifyArchive } from '../verify/verify.js';
 import { type OasfRecord, oasfRecord } from './oasf.js';
@@ -37,7 +38,7 @@ export interface ExportResult extends VerifyResult {
 }
 
 interface Prepared {
-  outputs: { path: string; data: Uint8Array; licenses?: string[] }[];
+  outputs: { path: string; data: Buffer; licenses?: string[] }[];
   findings: RawFinding[];
   record?: OasfRecord;
 }
@@ -55,7 +56,7 @@ export async function exportArchive(path: string, options: ExportOptions): Promi
   const result = withFindings(verification.result, findings, options);
   if (!result.ok) return { ...result, exported: [] };
 
-  for (const output of outputs) writeAtomically(output.path, output.data);
+  await writeOutputs(options.as === 'skills' ? 'skill zip' : 'OASF record', outputs);
   const exported = outputs.map(({ data, ...rest }) => ({
     ...rest,
     path: redactor().location(rest.path),
@@ -80,7 +81,7 @@ async function skillZips(
   return {
     outputs: bundles.map(({ name, tree, added }) => ({
       path: join(out, `${name}.zip`),
-      data: zipTree(name, tree),
+      data: Buffer.from(zipTree(name, tree)),
       licenses: added,
     })),
     findings: [...checkNames(bundles.map(({ name }) => `${name}.zip`)), ...bundles.flatMap(({ findings }) => findings)],

@@ -5,10 +5,11 @@ import { withFindings } from '../../core/outcome.js';
 import { folderOf, lineage } from '../../core/paths.js';
 import { MANIFEST_PATH, type Manifest } from '../../core/record.js';
 import { shellWord } from '../../core/text.js';
-import { FileTree } from '../../core/tree.js';
+import { FileTree, type PackFile } from '../../core/tree.js';
+import { isWritersOwn } from '../../core/unwanted.js';
 import { kindOf, listFolder, readIfPresent } from '../../host/files.js';
 import { readFolder } from '../../host/read-folder.js';
-import { createFolder, isStagingName, updateFolder } from '../../host/write-tree.js';
+import { applyChanges, createFolder, editing, type FileChange } from '../../host/writer/writer.js';
 import { readManifest } from '../../pack/manifest.js';
 import type { ArchiveTarget } from '../../pack/open/archive.js';
 import { redactor } from '../../scrub/redactor.js';
@@ -46,8 +47,25 @@ export async function unpack(path: string, options: UnpackOptions): Promise<Unpa
   const { result, archive } = await verifyArchive(path, options);
   if (!result.ok) return { ...result, unpacked: null };
 
-  if (holdsFiles(root)) return upgrade(root, earlierManifest(root, archive, options), archive, result);
-  (kindOf(root) === 'missing' ? createFolder : updateFolder)(root, archive.tree.files);
+  if (!['folder', 'missing'].includes(kindOf(root))) throw new PackError('usage', `${root} is not a folder`);
+  const files = archive.tree.files.map(newFile);
+  if (kindOf(root) === 'missing') {
+    await createFolder(root, files);
+    return firstUnpack(root, path, archive, result);
+  }
+  return editing(root, async () => {
+    if (!listFolder(root).every(isWritersOwn))
+      return upgrade(root, earlierManifest(root, archive, options), archive, result);
+    await applyChanges(root, files);
+    return firstUnpack(root, path, archive, result);
+  });
+}
+
+function newFile({ path, bytes, executable }: PackFile): FileChange {
+  return { path, after: bytes, mode: executable ? 0o755 : 0o644, executable };
+}
+
+function firstUnpack(root: string, path: string, archive: ArchiveTarget, result: VerifyResult): UnpackResult {
   const next = archive.tree.get('distribution.yaml')
     ? `install ${shellWord(redactor().location(root))}`
     : `import ${shellWord(redactor().location(resolve(path)))}`;
@@ -63,11 +81,6 @@ export async function unpack(path: string, options: UnpackOptions): Promise<Unpa
       next: redactor().clear(`hermes profile ${next}`),
     },
   };
-}
-
-function holdsFiles(root: string): boolean {
-  if (!['folder', 'missing'].includes(kindOf(root))) throw new PackError('usage', `${root} is not a folder`);
-  return listFolder(root).some((name) => !isStagingName(name));
 }
 
 /** The earlier manifest is the only way to tell the user's files from the pack's. */
@@ -88,27 +101,37 @@ function earlierManifest(root: string, { manifest: next }: ArchiveTarget, { repl
   return manifest;
 }
 
-function upgrade(root: string, earlier: Manifest, archive: ArchiveTarget, verified: VerifyResult): UnpackResult {
+async function upgrade(
+  root: string,
+  earlier: Manifest,
+  archive: ArchiveTarget,
+  verified: VerifyResult,
+): Promise<UnpackResult> {
   const { tree, name } = archive;
   const named = [...earlier.files, ...tree.files].map(({ path }) => path);
-  const { write, remove, kept, findings } = planUpgrade(earlier.files, survey(root, new Set(named)), tree);
+  const present = readPresent(root, new Set(named));
+  const { write, remove, kept, findings } = planUpgrade(earlier.files, present, tree);
   const result = withFindings(verified, findings);
   if (hasErrors(findings)) return { ...result, unpacked: null };
 
-  updateFolder(root, write, remove);
+  const plan = [...remove.map((path) => ({ path })), ...write.map(newFile)];
+  await applyChanges(
+    root,
+    plan.map((change) => ({ ...change, before: present.files.get(change.path)?.bytes })),
+  );
   const changes = { written: write.length, removed: remove, kept };
   const next = `hermes profile update ${shellWord(name)}`;
   return { ...result, unpacked: { path: redactor().location(root), replaced: earlier.version, ...changes, next } };
 }
 
 /** Reads only the files that a version names, and follows no link. */
-function survey(root: string, named: ReadonlySet<string>): Present {
+function readPresent(root: string, named: ReadonlySet<string>): Present {
   const folders = new Set([...named].flatMap((path) => lineage(folderOf(path))));
   const others: string[] = [];
   const { files, refusal } = readFolder(root, {
     wanted({ path, kind }) {
       const isKnown = kind === 'file' ? named.has(path) : kind === 'folder' && folders.has(path);
-      if (!isKnown && !isStagingName(path)) others.push(path);
+      if (!isKnown && !isWritersOwn(path)) others.push(path);
       return isKnown;
     },
   });

@@ -1,0 +1,140 @@
+import { accessSync, constants, readFileSync, type Stats } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { attempt, PackError } from '../../core/errors.js';
+import { baseName, folderOf, foldPath } from '../../core/paths.js';
+import { kindOf, listFolder, realPath } from '../files.js';
+import { renewLocks } from '../lock.js';
+import { entryAt } from './disk.js';
+
+/** One entry of a plan. A path may be removed by one entry and written by a later one. */
+export interface FileChange {
+  /** Relative to the root, with "/". */
+  path: string;
+  /** The file as it was read; absent for a new one. */
+  before?: Buffer | undefined;
+  /** Absent for a file that is removed. */
+  after?: Buffer | undefined;
+  /** In place of `after`: a file that `stageFile` wrote. */
+  staged?: string;
+  renamedTo?: string | undefined;
+  /** For a new file, less the umask. Any other keeps its own. */
+  mode?: number | undefined;
+  /** Sets or clears the execute bits of a file that exists. */
+  executable?: boolean | undefined;
+  /** In place of `before`: any file at the path gives way. */
+  overwrite?: boolean;
+  /** If the path is a link, its target is edited, wherever that lies. */
+  followLink?: boolean;
+  /** `before` is the user's work, so a copy goes to the originals. */
+  keepOriginal?: boolean;
+}
+
+/** A file to remove or to write, and where on the disk. */
+export interface Placed {
+  change: FileChange;
+  location: string;
+  /** The file that goes, or whose mode and owner the new one takes. */
+  old: Stats | undefined;
+  action: 'remove' | 'create' | 'replace';
+}
+
+/** Checks every place of a plan, and returns its steps. Removals come first, as a folder may take a file's name. */
+export function placeChanges(root: string, changes: readonly FileChange[]): Placed[] {
+  const places = new Places(root);
+  const isWrite = ({ after, staged }: FileChange): boolean => (after ?? staged) !== undefined;
+  const removals = changes.flatMap((change) => (isWrite(change) && !change.renamedTo ? [] : places.removal(change)));
+  const oldFiles = new Map(removals.map(({ change, old }) => [change.path, old]));
+  return removals.concat(changes.filter(isWrite).map((change) => places.write(change, oldFiles.get(change.path))));
+}
+
+/** Looks at each folder once, however many files it holds. */
+class Places {
+  readonly #folders = new Map<string, string>();
+  readonly #spellings = new Map<string, Map<string, string>>();
+  readonly #writable = new Set<string>();
+  /** By folded path and inode: a disk that ignores letter case shows a removed file under other names too. */
+  readonly #removed = new Set<string>();
+
+  constructor(root: string) {
+    this.#folders.set('', root);
+  }
+
+  removal(change: FileChange): Placed[] {
+    const location = this.#locate(change.path);
+    const old = this.#fileAt(location, change.path);
+    expectAsRead(change, location, old);
+    if (!old) return [];
+    this.#expectWritable(dirname(location));
+    this.#removed.add(`${old.ino} ${foldPath(location)}`);
+    return [{ change, location, old, action: 'remove' }];
+  }
+
+  write(change: FileChange, removed: Stats | undefined): Placed {
+    const path = change.renamedTo ?? change.path;
+    const named = this.#locate(path);
+    const location = change.followLink && kindOf(named) === 'file' ? realPath(named) : named;
+    const old = this.#fileAt(location, path);
+    expectAsRead(change.renamedTo ? { path } : change, location, old);
+    this.#expectWritable(dirname(location));
+    return { change, location, old: old ?? removed, action: old ? 'replace' : 'create' };
+  }
+
+  #locate(path: string): string {
+    renewLocks();
+    const name = baseName(path);
+    if (['', '.', '..'].includes(name)) throw new PackError('internal', `${path} is not a path within a folder`);
+    const folder = this.#folder(folderOf(path));
+    if (!/[^ -~]/.test(name)) return join(folder, name);
+    // Paths are in NFC, and names on the disk may not be.
+    if (!this.#spellings.has(folder))
+      this.#spellings.set(folder, new Map(listFolder(folder).map((item) => [item.normalize('NFC'), item])));
+    return join(folder, this.#spellings.get(folder)?.get(name) ?? name);
+  }
+
+  #folder(path: string): string {
+    const known = this.#folders.get(path);
+    if (known !== undefined) return known;
+    const location = this.#locate(path);
+    const stats = entryAt(location);
+    if (stats && !stats.isDirectory() && !this.#isGone(location, stats)) throw inTheWay(path, stats);
+    this.#folders.set(path, location);
+    return location;
+  }
+
+  #fileAt(location: string, path: string): Stats | undefined {
+    const stats = entryAt(location);
+    if (!stats || this.#isGone(location, stats)) return undefined;
+    if (!stats.isFile()) throw inTheWay(path, stats);
+    return stats;
+  }
+
+  /** Whether the plan's removals leave no file here. */
+  #isGone(location: string, stats: Stats | undefined = entryAt(location)): boolean {
+    if (!stats?.isDirectory()) return this.#removed.has(`${stats?.ino} ${foldPath(location)}`);
+    return listFolder(location).every((name) => this.#isGone(join(location, name)));
+  }
+
+  #expectWritable(folder: string): void {
+    if (this.#writable.has(folder)) return;
+    if (kindOf(folder) !== 'folder') this.#expectWritable(dirname(folder));
+    else if (!isWritable(folder))
+      throw new PackError('EACCES', `${folder} is not writable, so nothing was changed`, 'Check its permissions.');
+    this.#writable.add(folder);
+  }
+}
+
+export function isWritable(folder: string): boolean {
+  return attempt(() => accessSync(folder, constants.W_OK) ?? true) === true;
+}
+
+function expectAsRead({ path, before, overwrite }: FileChange, location: string, there: Stats | undefined): void {
+  if (overwrite || (before ? there && readFileSync(location).equals(before) : !there)) return;
+  if (!before) throw inTheWay(path, there);
+  throw new PackError('conflict', `${path} was edited meanwhile, so nothing was changed`, 'Run the command again.');
+}
+
+function inTheWay(path: string, stats: Stats | undefined): PackError {
+  return stats?.isSymbolicLink()
+    ? new PackError('conflict', `${path} is a symbolic link, so nothing was changed`, 'Use a real file or folder.')
+    : new PackError('conflict', `something else lies at ${path}, so nothing was changed`, 'Move it out of the way.');
+}

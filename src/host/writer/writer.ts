@@ -1,0 +1,96 @@
+import { existsSync, mkdirSync, mkdtempSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join, sep } from 'node:path';
+import { LOCK_FOLDER } from '../../core/unwanted.js';
+import { originalsFolder } from '../environment.js';
+import { realPath } from '../files.js';
+import { isOwnLock, withLock } from '../lock.js';
+import { stopIfAborted } from '../run.js';
+import { makeFolder, ownerOfNew, setOwner, temporaryName, withTemporary, writeNew } from './disk.js';
+import { type FileChange, isWritable, placeChanges } from './places.js';
+import { recover, removeAbandoned, runTransaction, stagingFolders } from './transaction.js';
+
+export type { FileChange };
+
+/**
+ * Locks a folder around the reading, planning and applying of a change, after undoing what a killed run left half done.
+ * It may be nested. A folder that cannot be written to needs no lock.
+ */
+export async function editing<T>(folder: string, work: () => T | Promise<T>): Promise<T> {
+  const root = realPath(folder);
+  const lock = join(root, LOCK_FOLDER);
+  if (isOwnLock(lock) || !isWritable(root)) return work();
+  return withLock(lock, () => {
+    recover(root);
+    return work();
+  });
+}
+
+/** For a reader, which must not take half a change for the folder's content. */
+export async function undoInterrupted(folder: string): Promise<void> {
+  if (stagingFolders(folder).length > 0) await editing(folder, () => undefined);
+}
+
+/** Applies all of a plan or none of it. Returns the folder of the originals, if any were kept. */
+export async function applyChanges(folder: string, plan: readonly FileChange[]): Promise<string | null> {
+  const changes = plan.filter((change) => !changesNothing(change));
+  if (changes.length === 0) return null;
+  makeFolder(folder);
+  const root = realPath(folder);
+  let originals: string | null = null;
+  await editing(root, () =>
+    runTransaction(root, placeChanges(root, changes), () => {
+      originals = keepOriginals(changes);
+    }),
+  );
+  return originals;
+}
+
+function changesNothing({ before, after, renamedTo, executable }: FileChange): boolean {
+  return after !== undefined && before?.equals(after) === true && (renamedTo ?? executable) === undefined;
+}
+
+/** A new folder appears whole or not at all. It fails if files have appeared under that name. */
+export async function createFolder(folder: string, files: readonly FileChange[]): Promise<void> {
+  await stopIfAborted();
+  removeAbandoned(dirname(folder));
+  withTemporary(folder, (temporary) => writeFiles(temporary, files));
+}
+
+/** Writes a file that is to be read back before a plan names it as `staged`. The caller removes it if none does. */
+export function stageFile(path: string, pieces: readonly Uint8Array[]): string {
+  makeFolder(dirname(path));
+  const temporary = temporaryName(path);
+  writeNew(temporary, pieces, undefined, path);
+  return temporary;
+}
+
+/** For the tool's own cache, where the last writer may win: readers see a whole file, and nothing is locked. */
+export function writeCacheFile(path: string, data: Uint8Array | string): void {
+  withTemporary(path, (temporary) => writeNew(temporary, [data], undefined, path));
+}
+
+function writeFiles(root: string, files: readonly FileChange[]): void {
+  const owner = ownerOfNew(root);
+  for (const folder of new Set(files.map(({ path }) => dirname(path)))) makeFolder(join(root, folder));
+  for (const { path, after, mode } of files) {
+    writeNew(join(root, path), [after as Buffer], mode);
+    setOwner(join(root, path), owner);
+  }
+}
+
+/** Copies them into a new folder that only this user can read, and returns it as it may be shown. */
+function keepOriginals(changes: readonly FileChange[]): string | null {
+  const kept = changes.filter(({ before, keepOriginal }) => before && keepOriginal);
+  if (kept.length === 0) return null;
+  const parent = originalsFolder();
+  mkdirSync(parent, { recursive: true, mode: 0o700 });
+  // Some people keep their whole home folder in git.
+  if (!existsSync(join(parent, '.gitignore'))) writeCacheFile(join(parent, '.gitignore'), '*\n');
+  const folder = mkdtempSync(join(parent, `${new Date().toISOString().slice(0, 19).replaceAll(':', '')}-`));
+  writeFiles(
+    folder,
+    kept.map(({ path, before }) => ({ path, after: before, mode: 0o600 })),
+  );
+  return folder.startsWith(homedir() + sep) ? `~${folder.slice(homedir().length)}` : folder;
+}
