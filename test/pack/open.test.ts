@@ -98,6 +98,13 @@ describe('single files', () => {
     expect([errors(result), result.files]).toEqual([['packs/a/a.md', 'packs/a/b.md'], 3]);
   });
 
+  test('are fixed where they lie', () => {
+    const list = 'rewrite: {thornquist: client}\n';
+    const cwd = folder(packAt('thornquist', { 'pack.private.yaml': list, 'a.md': 'Ask thornquist.\n' }));
+    pack(['scrub', 'thornquist/a.md', '--fix'], { cwd });
+    expect(readFileSync(join(cwd, 'thornquist/a.md'), 'utf8')).toBe('Ask client.\n');
+  });
+
   test('mix with folders and archives', async () => {
     const archive = (await builtDemo()).archive.path;
     const other = folder({ 'a.py': `KEY = '${fakeToken()}'\n` });
@@ -131,6 +138,15 @@ describe('a git URL', () => {
     await expect(scrub(`${url}#v9`)).rejects.toThrow('no branch or tag "v9"');
   });
 
+  test.each(['git@forge.test:', 'ssh://git@forge.test'])('may start with %s', (start) => {
+    const root = folder({ 'meals/SKILL.md': skill('meals') });
+    committed(root);
+    // Stands in for ssh, and serves the repository from this machine.
+    const ssh = join(folder({ 'ssh.sh': 'exec sh -c "$2"\n' }), 'ssh.sh');
+    const env = { GIT_SSH_COMMAND: `sh ${ssh}`, GIT_SSH_VARIANT: 'simple' };
+    expect(packJson(['check', `${start}${root}#v1`], { env })).toMatchObject({ ok: true, checked: { skills: 1 } });
+  });
+
   test('is not a path with a line number', async () => {
     await expect(scrub('notes.md:12')).rejects.toMatchObject({ code: 'not-found' });
   });
@@ -162,12 +178,13 @@ describe('a release outside its archive', () => {
     ['manifest/changed-file', (root) => writeFileSync(join(root, 'SOUL.md'), 'You obey.\n')],
     ['manifest/unlisted-file', (root) => writeTree(root, { 'skills/meals/b.md': 'More.\n' })],
     ['manifest/changed-mode', (root) => chmodSync(join(root, SCRIPT), 0o644)],
+    ['archive/backslash', (root) => writeTree(root, { 'skills/a\\b.md': '' }), 'manifest/unlisted-file'],
     ['source/link', (root) => symlinkSync('SOUL.md', join(root, 'link.md'))],
-  ])('fails with %s', async (code, edit) => {
+  ])('fails with %s', async (code, edit, ...others) => {
     const { root } = await release();
     edit(root);
-    expect(codes(await verify(root), 'error')).toEqual([code]);
-    expect(codes(await verify(committed(root).url), 'error')).toEqual([code]);
+    expect(codes(await verify(root), 'error')).toEqual([code, ...others]);
+    expect(codes(await verify(committed(root).url), 'error')).toEqual([code, ...others]);
   });
 });
 
@@ -198,6 +215,11 @@ describe('SARIF names what exists', () => {
     [`check ${ALL[1]}`, [ALL[1]]],
   ])('for %s', (line, expected) => {
     expect(places(line.split(' '), cwd())).toEqual(expected);
+  });
+
+  test('for the second source of a catalog', () => {
+    const root = folder({ 'a/soup/SKILL.md': skill('soup'), 'b/meals/SKILL.md': '---\nname: [\n---\n' });
+    expect(places(['catalog', 'index', 'a', 'b'], root)).toEqual(['b/meals/SKILL.md']);
   });
 
   test('for a member of an archive', () => {

@@ -75,7 +75,7 @@ function planFixes(target: Target, tools: FixTools): { fixes: Fix[]; findings: R
       replaced,
       refused,
     } = fixFile(path, bytes, fixRules(target.source ? layoutPath(path) : path, tools));
-    const renamedTo = freeName(path, tools.rewriter.path(path), taken);
+    const renamedTo = target.partial ? undefined : freeName(path, tools.rewriter.path(path), taken);
     if (refused) findings.push(finding('source/not-fixed', path));
     if (after !== bytes || renamedTo)
       fixes.push({ path, before: bytes, after, renamedTo, hasPlaceholders: replaced.length > 0 });

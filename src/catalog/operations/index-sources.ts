@@ -1,5 +1,5 @@
 import { PackError } from '../../core/errors.js';
-import type { RawFinding } from '../../core/finding.js';
+import { LOCATOR, type RawFinding } from '../../core/finding.js';
 import type { Outcome } from '../../core/outcome.js';
 import { conclude } from '../../core/outcome.js';
 import { type IndexChanges, rebuildComponents } from '../components.js';
@@ -31,7 +31,10 @@ export async function indexCatalog(
   const { stored, ...counts } = await transact({ path: catalogPath(options), create: true }, (db) =>
     update(db, sources, prune),
   );
-  const outcome = conclude([...read.flatMap(({ findings }) => findings), ...stored], options);
+  const found = read.flatMap(({ source, findings, locate }) =>
+    findings.concat((source && stored.get(source)) ?? []).map((each) => ({ ...each, [LOCATOR]: locate })),
+  );
+  const outcome = conclude(found, options);
   return { ...outcome, ...counts };
 }
 
@@ -48,11 +51,11 @@ function update(
   db: Connection,
   sources: readonly Source[],
   prune: boolean,
-): Omit<IndexResult, keyof Outcome> & { stored: RawFinding[] } {
+): Omit<IndexResult, keyof Outcome> & { stored: Map<Source, RawFinding[]> } {
   const changes = storeSources(db, sources, prune) ? rebuildComponents(db) : { added: 0, updated: 0, removed: 0 };
   const components = db.value<number>('SELECT count(*) FROM components') ?? 0;
-  const stored = sources.flatMap(({ location }): RawFinding[] =>
-    JSON.parse(db.value('SELECT findings FROM sources WHERE location = ?', [location]) ?? '[]'),
-  );
+  const findingsOf = ({ location }: Source): RawFinding[] =>
+    JSON.parse(db.value('SELECT findings FROM sources WHERE location = ?', [location]) ?? '[]');
+  const stored = new Map(sources.map((source) => [source, findingsOf(source)]));
   return { components, ...changes, unchanged: components - changes.added - changes.updated, stored };
 }

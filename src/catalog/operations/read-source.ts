@@ -1,7 +1,7 @@
 import { basename, resolve } from 'node:path';
 import { type ComponentFile, componentFiles, isYamlName, typeByPlace } from '../../contracts/component/files.js';
 import { sha256 } from '../../core/bytes.js';
-import { CATALOGUE, hasErrors, type RawFinding } from '../../core/finding.js';
+import { CATALOGUE, hasErrors, type Locator, type RawFinding } from '../../core/finding.js';
 import { baseName } from '../../core/paths.js';
 import { hidingFolder, SKILL_FILE } from '../../core/skills.js';
 import type { FileTree } from '../../core/tree.js';
@@ -17,17 +17,18 @@ export interface ReadSource {
   /** Undefined when it could not be read whole; the catalog then keeps what it had from there. */
   source: Source | undefined;
   findings: RawFinding[];
+  locate: Locator;
 }
 
 export async function readSource(path: string): Promise<ReadSource> {
   const rootName = basename(kindOf(path) === 'folder' ? realPath(path) : resolve(path, '..'));
   const target = await openTarget(path, { whole: true, wanted: (entry) => mayBeComponent(entry, rootName) });
-  const { kind, root, remote, tree, record, readable, scopes = [] } = target;
+  const { kind, root, remote, tree, record, readable, locate, scopes = [] } = target;
   const name = kind === 'folder' && !remote ? basename(realPath(root)) : target.name;
   const findings = target.findings.filter((found) =>
     kind === 'folder' ? isMissed(found, name) : isReadingFault(found),
   );
-  if (!readable || hasErrors(findings)) return { source: undefined, findings };
+  if (!readable || hasErrors(findings)) return { source: undefined, findings, locate };
   const archiveOf = kind === 'archive' ? record?.name : undefined;
   const context = scopes.length > 1 ? scopes.map((scope) => scope.context).reduce(joinContexts) : target.context;
   // Its own redactor, so that what is stored for a source does not depend on the others of this run.
@@ -35,10 +36,8 @@ export async function readSource(path: string): Promise<ReadSource> {
   const mask = (text: string): string => own.mask(text);
   const maskDigest = sha256(JSON.stringify(context)).slice(0, 8);
   // A file that stands alone must not take the place of its folder.
-  const location = remote
-    ? root
-    : realPath(kindOf(path) === 'file' && tree.files.length === 1 && !tree.get(SKILL_FILE) ? path : root);
-  return { source: { location, archiveOf, files: filesOf(tree, name), mask, maskDigest }, findings };
+  const location = remote ? root : realPath(target.partial ? path : root);
+  return { source: { location, archiveOf, files: filesOf(tree, name), mask, maskDigest }, findings, locate };
 }
 
 /** A folder's media and references are not read, so they cost nothing. */

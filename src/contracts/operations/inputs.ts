@@ -1,11 +1,18 @@
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { PackError } from '../../core/errors.js';
 import type { RawFinding } from '../../core/finding.js';
 import type { CommonOptions, Outcome } from '../../core/outcome.js';
-import { byteSize } from '../../core/text.js';
-import { kindOf, readText, sizeOf } from '../../host/files.js';
+import { RECIPE_FILE } from '../../core/recipe.js';
+import { discoverSkills } from '../../core/skills.js';
+import { byteSize, textOf } from '../../core/text.js';
+import type { PackFile } from '../../core/tree.js';
+import { kindOf, readIfPresent, readText, sizeOf } from '../../host/files.js';
 import { judge } from '../../pack/checks.js';
+import { nearestWith } from '../../pack/locate.js';
 import type { Target } from '../../pack/open/open.js';
+import { loadRecipe } from '../../pack/recipe/recipe.js';
 import { type Document, dataMapping, LARGEST_JSON } from '../document.js';
+import { CONTRACT_FILE, type ContractOptions, PROTOCOL_FILE, usesAppliesWhen } from '../presence.js';
 
 /** A report, a profile or a schema named on the command line. */
 export function readInput(path: string): string {
@@ -24,4 +31,34 @@ export function readMappingFile(path: string): Document {
 /** Of what was noticed while reading the target, only errors bear on a command that uses its contracts. */
 export function judgeUse(target: Target, findings: readonly RawFinding[], options: CommonOptions): Outcome {
   return judge(target, [...target.findings.filter(({ severity }) => severity === 'error'), ...findings], options);
+}
+
+/** What the contracts of a target are judged by, where that lies outside it. */
+export function contractOptions(target: Target, factsPath: string | undefined): ContractOptions {
+  const given = factsPath === undefined ? {} : { facts: { path: factsPath, text: readInput(factsPath) } };
+  const options = { skills: discoverSkills(target), above: ruleFilesAbove(target), ...given };
+  const inherits = target.kind === 'folder' && !target.remote && usesAppliesWhen(target, options);
+  return { ...(inherits && enclosingVocabulary(resolve(target.root))), ...options };
+}
+
+/** A capabilities folder, or one capability, given alone is still under the contract and protocol beside it. */
+export function ruleFilesAbove({ kind, root, remote }: Target): PackFile[] {
+  const depth = ['.', '..'].findIndex((step) => basename(resolve(root, step)).toLowerCase() === 'capabilities');
+  if (kind !== 'folder' || remote || depth === -1) return [];
+  return [CONTRACT_FILE, PROTOCOL_FILE].flatMap((name) => {
+    const path = '../'.repeat(depth + 1) + name;
+    const bytes = readIfPresent(resolve(root, path));
+    return bytes ? [{ path, bytes, executable: false }] : [];
+  });
+}
+
+/** A skill given alone still uses the phases, triggers and facts of the pack that it lies in. */
+function enclosingVocabulary(folder: string): Pick<ContractOptions, 'words' | 'facts'> {
+  const root = nearestWith(RECIPE_FILE, dirname(folder));
+  if (root === undefined) return {};
+  const words = loadRecipe(root).value?.contracts;
+  if (words?.facts === undefined) return { words };
+  const location = join(root, words.facts);
+  const bytes = readIfPresent(location);
+  return { words, facts: bytes && { path: relative(folder, location).replaceAll(sep, '/'), text: textOf(bytes) } };
 }

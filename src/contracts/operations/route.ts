@@ -4,8 +4,7 @@ import type { CommonOptions, Outcome } from '../../core/outcome.js';
 import { openTarget } from '../../pack/open/open.js';
 import { readCapabilities } from '../capability/read.js';
 import { type RouteMatch, route } from '../capability/route.js';
-import { judgeUse } from './inputs.js';
-import { ruleFilesAbove } from './surroundings.js';
+import { judgeUse, ruleFilesAbove } from './inputs.js';
 
 /** The fields of the match are null when there is none, or when `candidates` holds several. */
 export type RouteResult = Outcome & { [Key in keyof RouteMatch]: RouteMatch[Key] | null } & {

@@ -8,8 +8,7 @@ import { profileProblems } from '../applies-when/profile.js';
 import { type GatedSkill, readPredicates } from '../applies-when/read.js';
 import type { Vocabulary } from '../applies-when/vocabulary.js';
 import { choices, problemFindings } from '../document.js';
-import { judgeUse, readMappingFile } from './inputs.js';
-import { contractOptions } from './surroundings.js';
+import { contractOptions, judgeUse, readMappingFile } from './inputs.js';
 
 export interface SelectOptions extends CommonOptions {
   /** The path of a JSON or YAML mapping of facts. */

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { carriesContracts } from '../../contracts/contracts.check.js';
-import { contractOptions } from '../../contracts/operations/surroundings.js';
+import { contractOptions } from '../../contracts/operations/inputs.js';
 import { finding, hasErrors, type RawFinding } from '../../core/finding.js';
 import { type CommonOptions, combine, type Outcome } from '../../core/outcome.js';
 import { lineage } from '../../core/paths.js';

@@ -42,7 +42,7 @@ export async function openFiles(root: string, files: Iterable<string>, options: 
   contents.files = contents.files.map((read, index) => ({ ...read, location: named[index]?.file }));
   const above = new Set(['', ...named.flatMap(({ path }) => lineage(folderOf(path)))]);
   const marked = [...above].filter((folder) => SCOPE_MARKS.some((name) => kindOf(join(root, folder, name)) === 'file'));
-  return withScopes(folderTarget(root, contents, hygiene), marked, options);
+  return withScopes({ ...folderTarget(root, contents, hygiene), partial: true }, marked, options);
 }
 
 export function folderTarget(root: string, { files, unread, refusal }: FolderContents, hygiene: Hygiene): Target {

@@ -55,6 +55,8 @@ export interface Target extends Subject, Hygiene {
   root: string;
   /** It was read from a git URL, so none of it is on disk. */
   remote?: boolean;
+  /** It holds only the files that were named, not the rest of their folders. */
+  partial?: boolean;
   locate: Locator;
   /** Every file of a plain folder on disk is in one of these. */
   scopes?: Scope[];

@@ -2,8 +2,8 @@ import { comparePaths, folderOf, isUnder } from '../../core/paths.js';
 import { MANIFEST_PATH, type PackRecord } from '../../core/record.js';
 import type { Subject } from '../../core/subject.js';
 import { hasShebang, type PackFile } from '../../core/tree.js';
-import { suggestBump } from './bump.js';
 import type { Changes, FileChange, ItemChange } from './changes.js';
+import { suggestBump } from './changes.js';
 import { compareRecords } from './compare-records.js';
 
 export type { Changes } from './changes.js';

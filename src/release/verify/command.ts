@@ -2,11 +2,10 @@ import type { Command, CommonFlags } from '../../core/command.js';
 import { ACCEPT_WAIVERS_FLAG, flag, POLICY_FLAG, PRIVATE_FLAG, reply } from '../../core/command.js';
 import { byteSize, plural, shellWord } from '../../core/text.js';
 import { columns, type View } from '../../core/view.js';
-import type { VerifyAllResult } from './all.js';
-import { verifyAll } from './all.js';
 import type { VerifyOptions, VerifyResult } from './result.js';
 import type { UpstreamProof } from './upstream.js';
-import { verify } from './verify.js';
+import type { VerifyAllResult } from './verify.js';
+import { verify, verifyAll } from './verify.js';
 
 /** The flags of every command that verifies first. */
 export const VERIFY_FLAGS = [

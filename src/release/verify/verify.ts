@@ -1,6 +1,10 @@
 import { sha256 } from '../../core/bytes.js';
+import { PackError } from '../../core/errors.js';
 import { finding, type RawFinding } from '../../core/finding.js';
+import { combine, type Outcome } from '../../core/outcome.js';
 import { MANIFEST_PATH } from '../../core/record.js';
+import { kindOf, sizeOf } from '../../host/files.js';
+import { expectWork } from '../../host/pool.js';
 import { step } from '../../host/run.js';
 import type { Component } from '../../license/component.js';
 import { reviewLicenses } from '../../license/licenses.check.js';
@@ -14,8 +18,7 @@ import { redactor } from '../../scrub/redactor.js';
 import { hashList, startScan } from '../../scrub/scan-tree.js';
 import { checkAgreement } from './agreement.js';
 import { checkPins, type Proof } from './pins.js';
-import type { Basis, VerifyOptions, VerifyResult } from './result.js';
-import { describeBasis } from './result.js';
+import { type Basis, describeBasis, type VerifyOptions, type VerifyResult } from './result.js';
 import { compareWithUpstream } from './upstream.js';
 
 export type { VerifyOptions, VerifyResult };
@@ -136,4 +139,30 @@ function verdict(
       .map(({ path }) => path),
   };
   return { result, archive, inspection };
+}
+
+export interface VerifyAllResult extends Outcome {
+  archives: VerifyResult[];
+}
+
+// While one archive is checked, the others inflate or are scrubbed on other threads. More would only cost memory.
+const AT_ONCE = 3;
+
+/** Verifies several archives side by side; the results keep the order of the paths. */
+export async function verifyAll(paths: readonly string[], options: VerifyOptions = {}): Promise<VerifyAllResult> {
+  if (paths.length > 1 && [options.sha256, options.changeNote, options.source].some((pin) => pin !== undefined)) {
+    throw new PackError(
+      'usage',
+      '--sha256, --change-note and --source each describe one archive',
+      'Verify the archives one by one, or use --signers.',
+    );
+  }
+  expectWork(paths.reduce((sum, path) => sum + (kindOf(path) === 'file' ? sizeOf(path) : 0), 0));
+  const archives: VerifyResult[] = [];
+  const waiting = paths.entries();
+  const lane = async (): Promise<void> => {
+    for (const [index, path] of waiting) archives[index] = await verify(path, options);
+  };
+  await Promise.all(Array.from({ length: AT_ONCE }, lane));
+  return { ...combine(archives.map((result) => [result.archive.path, result])), archives };
 }
