@@ -3,7 +3,7 @@ import { parseArgs } from 'node:util';
 import { assessReport } from '../../src/contracts/report/assess.js';
 import { type FingerprintParts, fingerprintOf, fingerprintProblems } from '../../src/contracts/report/fingerprint.js';
 import { REPORT_LEVELS, type ReportLevel } from '../../src/contracts/report/levels.js';
-import { sentence } from '../../src/contracts/shape.js';
+import { sentence } from '../../src/core/shape.js';
 import { printable, textOf } from '../../src/core/text.js';
 
 const USAGE = `usage: node validate.mjs [--level L0|L1|L2|L3|L4] <report.json>...

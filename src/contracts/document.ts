@@ -1,9 +1,9 @@
 import { type Code, finding, type RawFinding } from '../core/finding.js';
 import { MIB } from '../core/limits.js';
+import { isMapping, type KeyPath, type Problem, sentence } from '../core/shape.js';
 import { didYouMean } from '../core/suggest.js';
 import { byteSize, locator, type Position } from '../core/text.js';
 import { readYaml, type YamlDocument } from '../core/yaml.js';
-import { isMapping, type KeyPath, type Problem, sentence } from './shape.js';
 
 /** The most that is read as one JSON document. */
 export const LARGEST_JSON: number = 4 * MIB;

@@ -8,13 +8,12 @@ import {
   YAMLException,
 } from 'js-yaml';
 import { LIMITS } from './limits.js';
+import type { KeyPath } from './shape.js';
 import { locator, type Position } from './text.js';
 import { expandedSize, nodeTree, parseLikePython, type YamlNode } from './yaml-syntax.js';
 
+export { isMapping, type KeyPath } from './shape.js';
 export { scalarRanges, type YamlNode } from './yaml-syntax.js';
-
-/** The keys and list positions that lead to a value. */
-export type KeyPath = readonly (string | number)[];
 
 export interface YamlFault extends Position {
   /** Quotes nothing of the input. */
@@ -112,10 +111,6 @@ export function readYaml(text: string, options: YamlOptions = {}): YamlDocument 
 /** What an unquoted scalar means in a version of YAML. In 1.1, `no`, `on`, `y` and `1:30` are not text. */
 export function plainValue(text: string, version: '1.1' | '1.2'): unknown {
   return (version === '1.1' ? YAML11_SCHEMA : CORE_SCHEMA).resolveImplicitScalarTag(text).value;
-}
-
-export function isMapping(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 }
 
 /** The parser names the tag or alias at fault, which may be an unquoted password. */

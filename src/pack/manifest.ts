@@ -1,12 +1,12 @@
+import manifestSchema from '../../schemas/manifest.schema.json' with { type: 'json' };
 import { attempt } from '../core/errors.js';
 import { finding, type RawFinding } from '../core/finding.js';
 import { LIMITS } from '../core/limits.js';
 import { MANIFEST_FORMAT, MANIFEST_PATH, type Manifest, type ManifestFile, type PackRecord } from '../core/record.js';
-import { schemaFaults } from '../core/schema-faults.js';
+import { schemaFaults } from '../core/schema.js';
 import { TOOL } from '../core/tool.js';
 import { type FileTree, type PackFile, textFile } from '../core/tree.js';
 import type { Waiver } from '../core/waivers.js';
-import { validateManifest } from '../generated/manifest-validator.js';
 
 export function manifestFile(record: PackRecord, files: ManifestFile[], waivers: Waiver[]): PackFile {
   const head: Omit<Manifest, 'files'> = { formatVersion: MANIFEST_FORMAT, tool: TOOL, ...record, waivers };
@@ -28,8 +28,9 @@ export function readManifest(tree: FileTree): { manifest?: Manifest; findings: R
   if (parsed === undefined) return { findings: [invalid('the manifest is not valid JSON')] };
   if (Number(parsed?.formatVersion) > MANIFEST_FORMAT)
     return { findings: [finding('manifest/newer-format', MANIFEST_PATH)] };
-  if (validateManifest(parsed)) return { manifest: parsed as Manifest, findings: [] };
-  return { findings: schemaFaults(validateManifest.errors).map(({ message }) => invalid(message)) };
+  // A stranger's manifest could hold millions of faults.
+  const [fault] = schemaFaults(parsed, manifestSchema, 1);
+  return fault ? { findings: [invalid(fault.message)] } : { manifest: parsed as Manifest, findings: [] };
 }
 
 /** Parsed, a file of "[[],[]," takes many times its size in memory. */

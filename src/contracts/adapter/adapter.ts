@@ -1,4 +1,4 @@
-import { listAt, valueAt } from '../shape.js';
+import { listAt, valueAt } from '../../core/shape.js';
 
 export const COMMAND_NAMES = ['build', 'test', 'lint', 'lint_arch', 'format', 'start', 'dev'] as const;
 export type CommandName = (typeof COMMAND_NAMES)[number];

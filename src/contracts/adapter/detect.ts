@@ -1,5 +1,5 @@
 import { finding, type RawFinding } from '../../core/finding.js';
-import { valueAt } from '../shape.js';
+import { valueAt } from '../../core/shape.js';
 import { type Adapter, COMMAND_NAMES, GENERIC } from './adapter.js';
 import { rankAdapters } from './choose.js';
 import type { Project, TimeLimit } from './project.js';

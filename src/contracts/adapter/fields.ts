@@ -1,46 +1,40 @@
-import { choices } from '../document.js';
+import type { Code } from '../../core/finding.js';
 import {
   filledText,
+  type KeyPath,
   listOf,
   mapping,
   numberBetween,
   oneOf,
   orNull,
   type Problem,
+  problemsIn,
   rule,
   type Shape,
+  section,
   text,
   textRule,
   wholeNumberFrom,
-} from '../shape.js';
+} from '../../core/shape.js';
+import { choices } from '../document.js';
 import { COMMAND_NAMES } from './adapter.js';
 import { hasDoubledBackslash, regexFault } from './regex.js';
 
-export interface AdapterProblem extends Problem {
-  /** Absent for a plain fault of form. */
-  code?: 'adapter/unknown-field' | 'adapter/invalid-regex' | 'adapter/doubtful-regex';
+interface RegexProblem extends Problem {
+  code: 'adapter/invalid-regex' | 'adapter/doubtful-regex';
 }
 
-type AdapterShape = (...args: Parameters<Shape>) => AdapterProblem[];
-
-/** A field that is not required may be null. Names that start with `x-` are the author's own. */
-function section(fields: Record<string, Shape>, required: string[] = []): Shape {
-  const shapes = Object.entries(fields).map(([key, shape]) => [key, required.includes(key) ? shape : orNull(shape)]);
-  const known = new Set(Object.keys(fields));
-  const unknown: AdapterShape = (_, at) => {
-    const key = String(at.at(-1));
-    return key.startsWith('x-')
-      ? []
-      : [{ code: 'adapter/unknown-field', at, message: `is not a field${choices(key, known)}` }];
-  };
-  return mapping(Object.fromEntries(shapes), required, unknown);
+function fields(shapes: Record<string, Shape>, required: string[] = []): Shape {
+  const known = new Set(Object.keys(shapes));
+  return section(shapes, required, (key) => choices(key, known));
 }
 
-const regex: AdapterShape = (value, at) => {
-  if (typeof value !== 'string') return text(value, at);
+const regex: Shape<unknown, RegexProblem> = (value, at, report) => {
+  if (typeof value !== 'string') return text(value, at, report);
   const fault = regexFault(value);
-  if (fault) return [{ code: 'adapter/invalid-regex', at, message: `is not a valid regular expression: ${fault}` }];
-  return hasDoubledBackslash(value) ? [{ code: 'adapter/doubtful-regex', at, message: 'has a doubled backslash' }] : [];
+  if (fault) report({ code: 'adapter/invalid-regex', at, message: `is not a valid regular expression: ${fault}` });
+  else if (hasDoubledBackslash(value))
+    report({ code: 'adapter/doubtful-regex', at, message: 'has a doubled backslash' });
 };
 
 const texts = listOf(text);
@@ -49,8 +43,8 @@ const port = rule(
   'a port from 0 to 65535',
   (value) => Number.isInteger(value) && Number(value) >= 0 && Number(value) <= 65535,
 );
-const indicators = listOf(section({ pattern: regex, description: text, frameworks: texts }, ['pattern']));
-const services = listOf(section({ pattern: regex, type: text, default_port: port }, ['pattern']));
+const indicators = listOf(fields({ pattern: regex, description: text, frameworks: texts }, ['pattern']));
+const services = listOf(fields({ pattern: regex, type: text, default_port: port }, ['pattern']));
 
 export function isInsideProject(path: string): boolean {
   return path !== '' && !/^\/|^[A-Za-z]:|[\\\0]/.test(path) && !path.split('/').includes('..');
@@ -60,42 +54,49 @@ export const SECTIONS: Record<string, Shape> = {
   language: filledText,
   display_name: text,
   version: rule('text such as "1.0"', (value) => typeof value === 'string' || typeof value === 'number'),
-  detection: section({
+  detection: fields({
     files: listOf(projectPath),
-    content_patterns: listOf(section({ file: projectPath, pattern: regex }, ['file', 'pattern'])),
+    content_patterns: listOf(fields({ file: projectPath, pattern: regex }, ['file', 'pattern'])),
     confidence: numberBetween(0, 1),
   }),
-  commands: section(Object.fromEntries(COMMAND_NAMES.map((name) => [name, filledText]))),
-  package_manager: section({
-    detection: listOf(section({ lockfile: projectPath, manager: filledText }, ['lockfile', 'manager'])),
+  commands: fields(Object.fromEntries(COMMAND_NAMES.map((name) => [name, filledText]))),
+  package_manager: fields({
+    detection: listOf(fields({ lockfile: projectPath, manager: filledText }, ['lockfile', 'manager'])),
     default: filledText,
     install_command: filledText,
   }),
-  route_detection: section({
+  route_detection: fields({
     server_indicators: indicators,
     cli_indicators: indicators,
     frontend_indicators: indicators,
-    patterns: listOf(section({ type: oneOf('route', 'command'), regex, groups: texts, frameworks: texts }, ['regex'])),
+    patterns: listOf(fields({ type: oneOf('route', 'command'), regex, groups: texts, frameworks: texts }, ['regex'])),
   }),
-  import_analysis: section({
+  import_analysis: fields({
     list_packages: text,
     import_pattern: regex,
     source_extensions: texts,
     module_root_file: text,
   }),
-  layer_conventions: section({
-    patterns: listOf(section({ layer: wholeNumberFrom(0), paths: texts, description: text })),
+  layer_conventions: fields({
+    patterns: listOf(fields({ layer: wholeNumberFrom(0), paths: texts, description: text })),
   }),
-  dependency_detection: section({
+  dependency_detection: fields({
     manifest_file: text,
     databases: services,
     services,
-    env_var_patterns: listOf(section({ pattern: regex }, ['pattern'])),
+    env_var_patterns: listOf(fields({ pattern: regex }, ['pattern'])),
   }),
-  linter: section({ template_section: text, script_extension: text, run_command: text }),
-  naming: section({ file_pattern: regex, test_pattern: regex, directory_style: text }),
+  linter: fields({ template_section: text, script_extension: text, run_command: text }),
+  naming: fields({ file_pattern: regex, test_pattern: regex, directory_style: text }),
   // Other CI systems may stand beside this one.
-  ci: mapping({ github_actions: orNull(section({ image: text, setup_steps: texts, cache_paths: texts })) }),
+  ci: mapping({ github_actions: orNull(fields({ image: text, setup_steps: texts, cache_paths: texts })) }),
 };
 
-export const adapterProblems: AdapterShape = section(SECTIONS);
+const adapter = fields(SECTIONS);
+
+export function adapterProblems(data: unknown, at: KeyPath): (Problem & { code: Code })[] {
+  return problemsIn(data, adapter, at).map((problem) => ({
+    code: problem.kind === 'unknown' ? 'adapter/unknown-field' : 'adapter/invalid',
+    ...problem,
+  }));
+}

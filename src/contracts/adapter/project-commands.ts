@@ -1,6 +1,6 @@
 import { finding, type RawFinding } from '../../core/finding.js';
+import { complete, filledText, listAt, listOf, mapping, orNull, problemsIn, textRule } from '../../core/shape.js';
 import { type Document, dataMapping, problemFindings } from '../document.js';
-import { complete, filledText, listAt, listOf, mapping, orNull, textRule } from '../shape.js';
 import type { CommandName } from './adapter.js';
 import { documentedCommands } from './documented-commands.js';
 import { isInsideProject } from './fields.js';
@@ -42,7 +42,7 @@ export function validationSteps(project: Project): { offers: Offer[]; findings: 
     file,
     faults: file.fault
       ? [finding(IGNORED, file.path, file.fault)]
-      : problemFindings(IGNORED, file, complete({ steps: listOf(step) })(file.value, [])),
+      : problemFindings(IGNORED, file, problemsIn(file.value, complete({ steps: listOf(step) }))),
   }));
   const offers = files.filter(({ faults }) => faults.length === 0).map(({ file }) => offerOfSteps(file, project));
   return { offers, findings: files.flatMap(({ faults }) => faults) };

@@ -1,11 +1,11 @@
 import { finding, hasErrors, type RawFinding } from '../../core/finding.js';
 import { type FrontMatter, readFrontMatter } from '../../core/front-matter.js';
 import { baseName, folderOf, joinPath } from '../../core/paths.js';
+import { entriesAt, valueAt } from '../../core/shape.js';
 import type { Subject } from '../../core/subject.js';
 import { textOf } from '../../core/text.js';
 import type { PackFile } from '../../core/tree.js';
 import { problemFinding, type Source } from '../document.js';
-import { entriesAt, valueAt } from '../shape.js';
 import { type Adapter, adapterFrom } from './adapter.js';
 import { adapterProblems, SECTIONS } from './fields.js';
 
@@ -88,9 +88,7 @@ function readPage({ path, front: { yaml, data, fence } }: Page): Reading {
 }
 
 export function readAdapter(source: Source, data: unknown, at: string[]): Reading {
-  const findings = adapterProblems(data, at).map((problem) =>
-    problemFinding(problem.code ?? 'adapter/invalid', source, problem),
-  );
+  const findings = adapterProblems(data, at).map((problem) => problemFinding(problem.code, source, problem));
   if (hasErrors(findings)) return { findings };
   if (!valueAt(data, 'language'))
     findings.push(finding('adapter/no-language', source.path, { line: source.lineOf(at) }));

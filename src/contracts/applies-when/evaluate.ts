@@ -1,4 +1,4 @@
-import { isMapping, valueAt } from '../shape.js';
+import { isMapping, valueAt } from '../../core/shape.js';
 import type { FactTest, Match, Predicate } from './predicate.js';
 
 export interface Situation {

@@ -6,12 +6,14 @@ import {
   oneOf,
   orNull,
   type Problem,
+  problemsIn,
+  refused,
   rule,
   type Shape,
   text,
   textRule,
   valueAt,
-} from '../shape.js';
+} from '../../core/shape.js';
 
 export const MATCHES = ['present', 'absent', 'equals', 'contains', 'is_true', 'is_false'] as const;
 export type Match = (typeof MATCHES)[number];
@@ -34,7 +36,7 @@ export const ROOT = 'applies_when';
 
 function closed(fields: Record<string, Shape>, required: string[] = []): Shape {
   const message = `is not a known key; the keys are ${Object.keys(fields).join(', ')}`;
-  return mapping(fields, required, (_, at) => [{ at, message }]);
+  return mapping(fields, required, refused(message));
 }
 
 /** Besides true and false, the spellings that the contract's own Python model takes for them. */
@@ -59,7 +61,7 @@ const shape = closed({
 
 /** The predicate, if it has the right form, and what is wrong with it whatever the vocabulary. */
 export function parsePredicate(value: unknown): { predicate?: Predicate; problems: Problem[] } {
-  const problems = shape(value, [ROOT]);
+  const problems = problemsIn(value, shape, [ROOT]);
   if (problems.length > 0) return { problems };
   const predicate: Predicate = {
     always: truthOf(valueAt(value, 'always')) === true,

@@ -1,5 +1,5 @@
+import { entriesAt, isMapping, type KeyPath, type Problem } from '../../core/shape.js';
 import { choices } from '../document.js';
-import { entriesAt, isMapping, type KeyPath, type Problem } from '../shape.js';
 import type { Fact, Registry } from './vocabulary.js';
 import { KIND_WORDS } from './vocabulary.js';
 

@@ -1,8 +1,8 @@
 import { finding, hasErrors, type RawFinding } from '../../core/finding.js';
+import type { Problem } from '../../core/shape.js';
 import type { Subject } from '../../core/subject.js';
 import { problemFindings } from '../document.js';
 import type { ContractOptions, ContractSkill } from '../presence.js';
-import type { Problem } from '../shape.js';
 import { type Predicate, parsePredicate, ROOT } from './predicate.js';
 import { readRegistry } from './registry.js';
 import { checkVocabulary, DEFAULT_PHASES, DEFAULT_TRIGGERS, type Registry, type Vocabulary } from './vocabulary.js';

@@ -1,6 +1,17 @@
 import { finding, type RawFinding } from '../../core/finding.js';
+import {
+  entriesAt,
+  listAt,
+  listOf,
+  mapping,
+  oneOf,
+  orNull,
+  problemsIn,
+  type Shape,
+  text,
+  valueAt,
+} from '../../core/shape.js';
 import { dataMapping, problemFindings } from '../document.js';
-import { entriesAt, listAt, listOf, mapping, oneOf, orNull, type Shape, text, valueAt } from '../shape.js';
 import { factsFromSchema, isJsonSchema, SchemaRefusal } from './schema-facts.js';
 import type { Fact, Registry } from './vocabulary.js';
 
@@ -11,17 +22,17 @@ const declaration = mapping(
   ['kind'],
 );
 
-const declaredFact: Shape = (value, at) =>
+const declaredFact: Shape = (value, at, report) =>
   valueAt(value, 'kind') === 'enum_scalar' && listAt(value, 'values').length === 0
-    ? [{ at: [...at, 'values'], message: 'must list the values of an enum_scalar' }]
-    : declaration(value, at);
+    ? report({ at: [...at, 'values'], message: 'must list the values of an enum_scalar' })
+    : declaration(value, at, report);
 
 /** Reads a mapping of names to `{kind, values}`, or a JSON Schema of the profile, in JSON or YAML. */
 export function readRegistry(path: string, source: string): { registry?: Registry; findings: RawFinding[] } {
   const document = dataMapping(path, source);
   if (document.fault) return { findings: [finding(CODE, path, document.fault)] };
   if (isJsonSchema(document.value)) return fromSchema(path, document.value);
-  const findings = problemFindings(CODE, document, mapping({}, [], declaredFact)(document.value, []));
+  const findings = problemFindings(CODE, document, problemsIn(document.value, mapping({}, [], declaredFact)));
   if (findings.length > 0) return { findings };
   return { registry: new Map(entriesAt(document.value).map(([name, fact]) => [name, factOf(fact)])), findings };
 }

@@ -1,4 +1,4 @@
-import { entriesAt, isMapping, listAt, type Mapping, valueAt } from '../shape.js';
+import { entriesAt, isMapping, listAt, type Mapping, valueAt } from '../../core/shape.js';
 import type { Fact, Registry } from './vocabulary.js';
 
 export class SchemaRefusal extends Error {}

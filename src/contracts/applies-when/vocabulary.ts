@@ -1,6 +1,6 @@
 import type { Code, RawFinding } from '../../core/finding.js';
+import type { KeyPath } from '../../core/shape.js';
 import { choices, problemFinding, type Source } from '../document.js';
-import type { KeyPath } from '../shape.js';
 import { type FactTest, type Match, type Predicate, ROOT } from './predicate.js';
 
 export interface Fact {

@@ -1,9 +1,9 @@
 import { finding, type RawFinding } from '../../core/finding.js';
 import { folderOf, joinPath } from '../../core/paths.js';
+import { valueAt } from '../../core/shape.js';
 import { plural, textOf } from '../../core/text.js';
 import type { FileTree } from '../../core/tree.js';
 import { type Document, yamlMapping } from '../document.js';
-import { valueAt } from '../shape.js';
 import type { Contract } from './contract.js';
 import { checkEntries } from './entries.js';
 import { mergeGroup } from './groups.js';

@@ -9,13 +9,15 @@ import {
   missingFields,
   oneOf,
   type Problem,
+  problemsIn,
+  refused,
   rule,
   type Shape,
   text,
   textRule,
   valueAt,
   wholeNumberFrom,
-} from '../shape.js';
+} from '../../core/shape.js';
 
 // Every entry is tested against every rule, and findings repeat the rule's words, so both are bounded.
 const MOST_RULES = 64;
@@ -25,10 +27,10 @@ const isShort = (value: unknown): boolean => typeof value !== 'object' && String
 const word = textRule(`1 to ${LONGEST_WORD} characters`, (value) => value !== '' && isShort(value));
 
 function few(shape: Shape): Shape {
-  return (value, at) =>
+  return (value, at, report) =>
     typeof value === 'object' && Object.keys(value ?? {}).length > MOST_RULES
-      ? [{ at, message: `may hold ${MOST_RULES} items at most` }]
-      : shape(value, at);
+      ? report({ at, message: `may hold ${MOST_RULES} items at most` })
+      : shape(value, at, report);
 }
 
 const mustBeTrue = oneOf(true);
@@ -38,7 +40,7 @@ const each = (shape: Shape): Shape => few(mapping({}, [], shape));
 const requiredField = mapping({ type: text, required: mustBeTrue }, ['required']);
 const fieldRule = mapping({ required: flag, allowed_values: few(filledListOf(rule('a short, plain value', isShort))) });
 const priorityRule = complete({ required: mustBeTrue, allowed_values: someNames });
-const noOtherList: Shape = (_, at) => [{ at, message: 'repeats what instruction_file and schemas_directory say' }];
+const noOtherList = refused('repeats what instruction_file and schemas_directory say');
 
 const directory = {
   instruction_file: complete({ path: word, type: oneOf('file'), required: mustBeTrue }),
@@ -94,12 +96,12 @@ export const ALIASES_AT: readonly string[] = ['ROUTE_ALIASES', 'primary_aliases'
 
 /** What keeps a contract from being used at all. */
 export function contractProblems(value: unknown): Problem[] {
-  const problems = contract(value, []);
+  const problems = problemsIn(value, contract);
   if (problems.length > 0) return problems;
   const groups = listAt(value, 'REQUIRED_GROUPS') as string[];
   return [
     missingFields(valueAt(value, 'GROUP_PREFIXES'), groups, ['GROUP_PREFIXES']),
-    complete(Object.fromEntries(groups.map((group) => [group, mapping({})])))(value, []),
+    problemsIn(value, complete(Object.fromEntries(groups.map((group) => [group, mapping({})])))),
     repeatsAmongAliases(value, 'alias'),
     repeatsAmongAliases(value, 'capability'),
   ].flat();

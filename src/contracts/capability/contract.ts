@@ -1,5 +1,5 @@
 import type { Severity } from '../../core/finding.js';
-import { entriesAt, listAt, valueAt } from '../shape.js';
+import { entriesAt, listAt, valueAt } from '../../core/shape.js';
 import { ALIASES_AT } from './contract-shape.js';
 
 export interface GroupRules {

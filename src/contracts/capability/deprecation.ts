@@ -1,5 +1,5 @@
 import type { RawFinding } from '../../core/finding.js';
-import { valueAt } from '../shape.js';
+import { valueAt } from '../../core/shape.js';
 import type { DeprecationRules } from './contract.js';
 import { type Entry, entryFinding } from './groups.js';
 

@@ -1,5 +1,5 @@
 import type { RawFinding } from '../../core/finding.js';
-import { flag, isMapping, listOf, mapping, oneOf, rule, type Shape, text, valueAt } from '../shape.js';
+import { flag, isMapping, mapping, oneOf, problemsIn, rule, type Shape, text, valueAt } from '../../core/shape.js';
 import type { Contract, GroupRules } from './contract.js';
 import { checkDeprecations } from './deprecation.js';
 import { type Entry, entryFinding, isNumbered } from './groups.js';
@@ -39,7 +39,7 @@ function checkRequired(entry: Entry, group: GroupRules): RawFinding[] {
 function checkAllowed(entry: Entry, group: GroupRules): RawFinding[] {
   return [...group.allowed].flatMap(([field, allowed]) => {
     const value = valueAt(entry.value, field) ?? '';
-    const problems = value === '' || allowed.length === 0 ? [] : oneOf(...allowed)(value, []);
+    const problems = value === '' || allowed.length === 0 ? [] : problemsIn(value, oneOf(...allowed));
     return problems.map(({ message }) => entryFinding('capability/invalid-entry', entry, field, message));
   });
 }
@@ -59,10 +59,7 @@ const TYPES = new Map<unknown, Shape>([
 const TRIGGER_FIELDS = new Map<string, Shape>([
   [
     'patterns',
-    (value, at) =>
-      listOf(text)(value, at)
-        .slice(0, 1)
-        .map(() => ({ at, message: 'must be a list of text' })),
+    rule('a list of text', (value) => Array.isArray(value) && value.every((item) => typeof item === 'string')),
   ],
   ['fallback', flag],
 ]);
@@ -71,7 +68,7 @@ function checkTypes(entry: Entry, contract: Contract): RawFinding[] {
   return Object.entries(entry.value as object).flatMap(([field, value]) => {
     const shape =
       TYPES.get(contract.fieldTypes.get(field)) ?? (entry.group === 'TRIGGERS' ? TRIGGER_FIELDS.get(field) : undefined);
-    const problems = shape && value !== null ? shape(value, []) : [];
+    const problems = shape && value !== null ? problemsIn(value, shape) : [];
     return problems.map(({ message }) => entryFinding('capability/field-type', entry, field, message));
   });
 }

@@ -1,7 +1,7 @@
 import { type Code, type FindingDetail, finding, type RawFinding } from '../../core/finding.js';
 import { baseName } from '../../core/paths.js';
+import { entriesAt, isMapping, sentence, valueAt } from '../../core/shape.js';
 import type { Document } from '../document.js';
-import { entriesAt, isMapping, sentence, valueAt } from '../shape.js';
 
 /** One numbered item of a group, and the file that holds it. */
 export interface Entry {

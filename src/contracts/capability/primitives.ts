@@ -1,6 +1,6 @@
 import type { RawFinding } from '../../core/finding.js';
+import { entriesAt, valueAt } from '../../core/shape.js';
 import type { Document } from '../document.js';
-import { entriesAt, valueAt } from '../shape.js';
 import type { Contract } from './contract.js';
 import { type Entry, entriesOf, entryFinding, isNumbered } from './groups.js';
 

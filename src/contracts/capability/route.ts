@@ -1,5 +1,5 @@
 import { joinPath } from '../../core/paths.js';
-import { listAt, valueAt } from '../shape.js';
+import { listAt, valueAt } from '../../core/shape.js';
 import { isDeprecated } from './deprecation.js';
 import { type Entry, mergeGroup } from './groups.js';
 import type { Capability } from './read.js';

@@ -1,8 +1,8 @@
 import { finding } from '../../core/finding.js';
 import { readFrontMatter } from '../../core/front-matter.js';
+import { sentence } from '../../core/shape.js';
 import { textOf } from '../../core/text.js';
 import { isMapping, type KeyPath, readYaml, type YamlDocument } from '../../core/yaml.js';
-import { sentence } from '../shape.js';
 import type { Draft, Link } from './draft.js';
 import { type ComponentFile, isYamlName, RECORD_NAME } from './files.js';
 import {
@@ -44,7 +44,7 @@ export function draftOf(file: ComponentFile, { yaml, data }: Content): Draft {
   const lineOf = (at: KeyPath): number | null => yaml?.lineOf([...place.at, ...at]) ?? null;
   const { record, problems } = readRecord(place.data, type !== undefined);
   const findings = problems.map(({ kind, at, message }) =>
-    finding(kind === 'invalid' ? 'component/invalid-record' : 'component/unknown-field', path, {
+    finding(kind === 'unknown' ? 'component/unknown-field' : 'component/invalid-record', path, {
       line: lineOf(at),
       message: sentence({ at, message }),
       // Keys that may be meant for another tool never block a build.

@@ -1,16 +1,19 @@
-import { isMapping } from '../../core/yaml.js';
 import {
+  andThen,
   anything,
-  fields,
+  type Fields,
+  filledText,
   flag,
+  isMapping,
   listOf,
-  named,
-  numberUpTo,
-  oneOf,
+  numberBetween,
+  type Problem,
+  rule,
+  type Shape,
   type ShapeOf,
-  type ShapeProblem,
-  text,
-} from './shapes.js';
+  section,
+} from '../../core/shape.js';
+import { didYouMean } from '../../core/suggest.js';
 
 export const COMPONENT_TYPES = ['agent', 'command', 'skill', 'script', 'hook', 'workflow'] as const;
 export const STATUSES = ['operational', 'beta', 'experimental', 'deprecated'] as const;
@@ -22,10 +25,49 @@ export const RELATIONS = ['depends_on', 'invokes', 'invoked_by', 'alternatives',
 export type ComponentType = (typeof COMPONENT_TYPES)[number];
 export type Relation = (typeof RELATIONS)[number];
 
-const texts = listOf(text);
-const amount = numberUpTo(Infinity);
-const ports = listOf(named('name', { type: text, description: text, default: anything }));
-const links = listOf(named('id', { role: text, required: flag, difference: text, relationship: text, notes: text }));
+/** YAML reads `version: 1.2` as a number, though it is meant as text. */
+const text: Shape<string> = (value, at, report) => {
+  const typed = typeof value === 'string' || typeof value === 'number' ? String(value).trim() : '';
+  return filledText(typed, at, report);
+};
+
+/** In any letter case. */
+function oneOf<const T extends string>(choices: readonly T[]): Shape<T> {
+  const choice = rule<T>(`one of ${choices.join(', ')}`, (value) => choices.includes(value as T));
+  return (value, at, report) => choice(typeof value === 'string' ? value.toLowerCase() : value, at, report);
+}
+
+function oneOrMore<T>(item: Shape<T>): Shape<T[]> {
+  const list = listOf(item);
+  return (value, at, report) =>
+    Array.isArray(value) ? list(value, at, report) : [item(value, at, report)].filter((read) => read !== undefined);
+}
+
+function fields<S extends Record<string, Shape>>(shapes: S): Shape<Fields<S>> {
+  return andThen(
+    rule('a mapping', isMapping),
+    section(shapes, [], (key) => didYouMean(key, Object.keys(shapes))),
+  );
+}
+
+/** A mapping that must have `key`, for which that one value may also stand. */
+function named<Key extends string, S extends Record<string, Shape>>(
+  key: Key,
+  shapes: S,
+): Shape<Fields<S> & Record<Key, string>> {
+  const entry = fields({ ...shapes, [key]: text });
+  return (value, at, report) => {
+    const mapping = typeof value === 'string' ? { [key]: value } : value;
+    const read = entry(mapping, at, report) as (Fields<S> & Record<Key, string>) | undefined;
+    if (isMapping(mapping) && (mapping[key] ?? null) === null) report({ at: [...at, key], message: 'must be given' });
+    return read?.[key] === undefined ? undefined : read;
+  };
+}
+
+const texts = oneOrMore(text);
+const amount = numberBetween(0, Infinity);
+const ports = oneOrMore(named('name', { type: text, description: text, default: anything }));
+const links = oneOrMore(named('id', { role: text, required: flag, difference: text, relationship: text, notes: text }));
 
 const SECTIONS = {
   component: fields({
@@ -57,13 +99,18 @@ const SECTIONS = {
   }),
   quality: fields({
     maturity: oneOf(MATURITIES),
-    confidence: numberUpTo(1),
-    test_coverage: numberUpTo(100),
+    confidence: numberBetween(0, 1),
+    test_coverage: numberBetween(0, 100),
     documentation_quality: oneOf(['stub', 'partial', 'complete', 'comprehensive']),
     last_validated: text,
-    usage: fields({ invocation_count: amount, success_rate: numberUpTo(100), avg_duration: anything, last_used: text }),
+    usage: fields({
+      invocation_count: amount,
+      success_rate: numberBetween(0, 100),
+      avg_duration: anything,
+      last_used: text,
+    }),
   }),
-  use_cases: listOf(named('name', { scenario: text, configuration: anything, expected_outcome: text })),
+  use_cases: oneOrMore(named('name', { scenario: text, configuration: anything, expected_outcome: text })),
   agent_extensions: fields({
     model: text,
     tools: texts,
@@ -92,10 +139,10 @@ const SECTION_NAMES: readonly string[] = Object.keys(SECTIONS);
 export function readRecord(
   data: Record<string, unknown>,
   shared: boolean,
-): { record: ComponentRecord; problems: ShapeProblem[] } {
-  const problems: ShapeProblem[] = [];
+): { record: ComponentRecord; problems: Problem[] } {
+  const problems: Problem[] = [];
   const sections = shared ? Object.fromEntries(SECTION_NAMES.map((name) => [name, data[name]])) : data;
-  return { record: record(sections, [], problems) ?? {}, problems };
+  return { record: record(sections, [], (problem) => problems.push(problem)) ?? {}, problems };
 }
 
 const TYPE_SUFFIX = new RegExp(` (?:${COMPONENT_TYPES.join('|')})$`, 'i');

@@ -1,9 +1,9 @@
 import { PackError } from '../../core/errors.js';
 import { finding } from '../../core/finding.js';
 import { conclude, type Outcome } from '../../core/outcome.js';
+import { listAt, type Problem, sentence, valueAt } from '../../core/shape.js';
 import { jsonDocument, problemFindings } from '../document.js';
 import { type FingerprintParts, fingerprintOf, fingerprintProblems } from '../report/fingerprint.js';
-import { listAt, type Problem, sentence, valueAt } from '../shape.js';
 import { readInput } from './inputs.js';
 
 export interface FingerprintsResult extends Outcome {

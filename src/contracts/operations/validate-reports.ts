@@ -1,11 +1,11 @@
 import { PackError } from '../../core/errors.js';
 import type { RawFinding } from '../../core/finding.js';
 import { type CommonOptions, conclude, type Outcome } from '../../core/outcome.js';
+import type { Mapping } from '../../core/shape.js';
 import { timeLimit } from '../../host/time-limit.js';
 import { type Document, jsonDocument, problemFindings } from '../document.js';
 import { checkReport } from '../report/check.js';
 import { REPORT_LEVELS, type ReportLevel } from '../report/levels.js';
-import type { Mapping } from '../shape.js';
 import { readInput, readMappingFile } from './inputs.js';
 
 export interface ValidateReportsOptions extends CommonOptions {

@@ -1,4 +1,4 @@
-import { listAt, missingFields, type Problem, valueAt } from '../shape.js';
+import { listAt, missingFields, type Problem, problemsIn, valueAt } from '../../core/shape.js';
 import { envelope } from './fields.js';
 import { REPORT_LEVELS, type ReportLevel } from './levels.js';
 
@@ -14,7 +14,7 @@ export interface Assessment {
 }
 
 export function assessReport(report: unknown, wanted: ReportLevel): Assessment {
-  const invalid = envelope(report, []);
+  const invalid = problemsIn(report, envelope);
   const gaps = REPORT_LEVELS.map((level) =>
     GAPS[level](report).map(({ at, message }) => ({ at, message: `${message} (${level} needs it)` })),
   );

@@ -1,8 +1,8 @@
 import { finding, type RawFinding } from '../../core/finding.js';
+import { valueAt } from '../../core/shape.js';
 import { textOf } from '../../core/text.js';
 import type { PackFile } from '../../core/tree.js';
 import { type Document, jsonDocument, problemFindings } from '../document.js';
-import { valueAt } from '../shape.js';
 import { assessReport, statesVersion } from './assess.js';
 import type { ReportLevel } from './levels.js';
 

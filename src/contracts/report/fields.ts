@@ -9,7 +9,7 @@ import {
   type Shape,
   text,
   wholeNumberFrom,
-} from '../shape.js';
+} from '../../core/shape.js';
 import { address, agentName, fingerprint, identifier, instant, version } from './formats.js';
 
 /** Most parts of a report may carry the sender's own data under `_meta`. */

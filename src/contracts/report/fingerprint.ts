@@ -1,5 +1,5 @@
 import { sha256 } from '../../core/bytes.js';
-import { complete, filledText, type Problem } from '../shape.js';
+import { complete, filledText, type Problem, problemsIn } from '../../core/shape.js';
 import { category } from './fields.js';
 import { agentName } from './formats.js';
 
@@ -9,8 +9,8 @@ export interface FingerprintParts {
   message: string;
 }
 
-export function fingerprintProblems(parts: unknown): Problem[] {
-  return complete({ category, agent: agentName, message: filledText })(parts, []);
+export function fingerprintProblems(parts: object): Problem[] {
+  return problemsIn({ ...parts }, complete({ category, agent: agentName, message: filledText }));
 }
 
 /** The same problem gets the same fingerprint in every report, however its message is punctuated. */

@@ -1,4 +1,4 @@
-import { rule, type Shape, textRule } from '../shape.js';
+import { rule, type Shape, textRule } from '../../core/shape.js';
 
 const INSTANT = /^(\d{4}-\d\d-\d\d)T([01]\d|2[0-3]):([0-5]\d):([0-5]\d|60)(?:\.\d+)?(Z|[+-](?:[01]\d|2[0-3]):[0-5]\d)$/;
 

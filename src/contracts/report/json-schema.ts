@@ -2,7 +2,7 @@ import { Ajv, type ErrorObject, type Options } from 'ajv';
 import { Ajv2019 } from 'ajv/dist/2019.js';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import formats from 'ajv-formats';
-import { isMapping, type Mapping, type Problem, valueAt } from '../shape.js';
+import { isMapping, type Mapping, type Problem, valueAt } from '../../core/shape.js';
 
 const OPTIONS: Options = { allErrors: true, strict: false, logger: false, ownProperties: true };
 

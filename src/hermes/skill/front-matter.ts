@@ -62,7 +62,7 @@ function syntaxFault(path: string, source: string, { line, column, reason }: Yam
   const typed = source.split('\n')[line - 2] ?? '';
   const [, key, value = ''] = /^ *([\w-]{1,40}): +(\S.*)/.exec(typed) ?? [];
   const isQuoted = /^["']/.test(value);
-  const cause = reason.endsWith('not closed') ? undefined : isQuoted ? quotingFault(reason) : causeIn(value);
+  const cause = reason.endsWith('not closed') ? undefined : isQuoted ? quotingFault(value) : causeIn(value);
   const message = `the front matter is not valid YAML: ${cause ?? reason}`;
   const folded = `below \`${key}: >-\`, indented`;
   const hint = isQuoted
@@ -71,9 +71,12 @@ function syntaxFault(path: string, source: string, { line, column, reason }: Yam
   return finding('skill/invalid-yaml', path, { line, column, message, ...(cause && { hint }) });
 }
 
-function quotingFault(reason: string): string | undefined {
-  if (reason.includes('escape')) return 'a backslash in double quotes starts no valid escape';
-  return reason.startsWith('bad indentation') ? 'text follows the quote that closes the value' : undefined;
+const BAD_ESCAPE = /^"(?:[^"\\]|\\.)*?\\[^0abtnvfre "/\\N_LPxuU\t]/;
+const TEXT_AFTER_QUOTES = /^(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'(?!'))[ \t]*[^\s#]/;
+
+function quotingFault(value: string): string | undefined {
+  if (BAD_ESCAPE.test(value)) return 'a backslash in double quotes starts no valid escape';
+  return TEXT_AFTER_QUOTES.test(value) ? 'text follows the quote that closes the value' : undefined;
 }
 
 function causeIn(value: string): string | undefined {

@@ -5,9 +5,6 @@ import { PackError } from '../../core/errors.js';
 import { joinPath } from '../../core/paths.js';
 import { RECIPE_FILE, type Recipe, SHARED_SKILL_FILE, type SharedSkillRecipe } from '../../core/recipe.js';
 import type { LicensePolicy } from '../../core/record.js';
-import { validateRecipe } from '../../generated/pack-validator.js';
-import { validatePolicy } from '../../generated/policy-validator.js';
-import { validateSharedSkill } from '../../generated/shared-skill-validator.js';
 import { kindOf } from '../../host/files.js';
 import { readSettings, type Settings, settingsBytes } from './settings.js';
 import { respellPolicy, respellRecipe } from './spellings.js';
@@ -15,7 +12,7 @@ import { respellPolicy, respellRecipe } from './spellings.js';
 const EMPTY_LISTS = { env: [], shared: [], include: [], exclude: [], executable: [], vendor: [], waivers: [] };
 
 export function loadRecipe(root: string): Settings<Recipe> {
-  const format = { schema: packSchema, validate: validateRecipe, respell: respellRecipe };
+  const format = { schema: packSchema, respell: respellRecipe };
   const { value, lineOf, findings } = readSettings<Recipe>(RECIPE_FILE, settingsBytes(join(root, RECIPE_FILE)), format);
   return { value: value && lineOf && { ...EMPTY_LISTS, ...value, lineOf }, findings };
 }
@@ -24,7 +21,7 @@ export function loadRecipe(root: string): Settings<Recipe> {
 export function loadSharedSkillRecipe(root: string, prefix: string): Settings<SharedSkillRecipe> {
   const location = join(root, SHARED_SKILL_FILE);
   const bytes = kindOf(location) === 'file' ? settingsBytes(location) : Buffer.alloc(0);
-  const format = { schema: sharedSkillSchema, validate: validateSharedSkill, respell: respellRecipe };
+  const format = { schema: sharedSkillSchema, respell: respellRecipe };
   const { value, findings } = readSettings<Partial<SharedSkillRecipe>>(
     joinPath(prefix, SHARED_SKILL_FILE),
     bytes,
@@ -35,7 +32,7 @@ export function loadSharedSkillRecipe(root: string, prefix: string): Settings<Sh
 
 /** A reviewer's `--policy` file: the keys of pack.yaml's `policy`, at the top level. */
 export function readPolicy(path: string): LicensePolicy {
-  const format = { schema: packSchema.definitions.policy, validate: validatePolicy, respell: respellPolicy };
+  const format = { schema: packSchema.definitions.policy, respell: respellPolicy };
   const { value, findings } = readSettings<LicensePolicy>(path, settingsBytes(path), format);
   if (value) return value;
   throw new PackError(

@@ -1,10 +1,8 @@
 import { isUtf8 } from 'node:buffer';
-import type { ValidateFunction } from 'ajv';
-import packSchema from '../../../schemas/pack.schema.json' with { type: 'json' };
 import { type FindingDetail, finding, type RawFinding } from '../../core/finding.js';
 import { LIMITS } from '../../core/limits.js';
 import type { LineFinder } from '../../core/recipe.js';
-import { type SchemaFault, schemaFaults } from '../../core/schema-faults.js';
+import { resolved, type Schema, type SchemaFault, schemaFaults } from '../../core/schema.js';
 import { byteSize, type Position, textOf } from '../../core/text.js';
 import { isMapping, readYaml, type YamlDocument } from '../../core/yaml.js';
 import { readWithin } from '../../host/files.js';
@@ -19,7 +17,6 @@ export interface Settings<T> {
 
 export interface SettingsFormat {
   schema: Schema;
-  validate: ValidateFunction;
   /** Rewrites other spellings in place, before validation, and returns those that it cannot settle. */
   respell?: (value: Record<string, unknown>) => SchemaFault[];
 }
@@ -31,7 +28,7 @@ export function settingsBytes(location: string): Buffer | undefined {
   return readWithin(location, LIMITS.yamlBytes);
 }
 
-/** Reads one of our own YAML files as it was meant, and checks it against its schema. */
+/** Reads one of our own YAML files, forgiving other spellings, and checks it against its schema. */
 export function readSettings<T>(path: string, bytes: Buffer | undefined, format: SettingsFormat): Settings<T> {
   const invalid = (detail: FindingDetail): RawFinding => finding('source/invalid-recipe', path, detail);
   if (bytes === undefined)
@@ -43,11 +40,10 @@ export function readSettings<T>(path: string, bytes: Buffer | undefined, format:
     const { line, column, reason } = document.fault;
     return { findings: [invalid({ line, column, message: `not valid YAML: ${reason}`, hint: QUOTING_HINT })] };
   }
-  const { value, faults } = asMeant(document.value || {}, format.schema);
+  const { value, faults } = applySchema(document.value || {}, format.schema);
   if (isMapping(value)) faults.push(...(format.respell?.(value) ?? []));
   const reported = new Set(faults.map(({ keys }) => keys.join('/')));
-  format.validate(value);
-  const all = faults.concat(schemaFaults(format.validate.errors).filter(({ keys }) => !reported.has(keys.join('/'))));
+  const all = faults.concat(schemaFaults(value, format.schema).filter(({ keys }) => !reported.has(keys.join('/'))));
   const findings = all.map(({ keys, message }) => invalid({ ...positionOf(document, keys), message }));
   if (findings.length > 0) return { findings };
   return { value: value as T, lineOf: (keys) => positionOf(document, keys.map(String)).line, findings };
@@ -57,18 +53,10 @@ function positionOf(document: YamlDocument, keys: readonly string[]): Position {
   let node = document.root;
   let offset = 0;
   for (const key of keys) {
-    node = [...(node?.children ?? [])].findLast(([typed]) => keyAsMeant(typed) === keyAsMeant(key))?.[1];
+    node = [...(node?.children ?? [])].findLast(([typed]) => normalizeKey(typed) === normalizeKey(key))?.[1];
     offset = Math.max(offset, node?.start ?? 0);
   }
   return document.positionAt(offset);
-}
-
-export interface Schema {
-  $ref?: string;
-  type?: string | string[];
-  enum?: string[];
-  items?: Schema;
-  properties?: Record<string, Schema>;
 }
 
 const OTHER_SPELLINGS = new Map([
@@ -81,13 +69,13 @@ const BOOLEANS = new Map([
 ]);
 
 /** One spelling for keys that differ only in letter case, separators or dialect. */
-export function keyAsMeant(key: string): string {
+function normalizeKey(key: string): string {
   const plain = key.toLowerCase().replace(/[-_ ]/g, '');
   return OTHER_SPELLINGS.get(plain) ?? plain;
 }
 
 /** Gives all-text YAML the keys and types of its schema. What does not fit is left for validation to report. */
-export function asMeant(typed: unknown, schema: Schema): { value: unknown; faults: SchemaFault[] } {
+function applySchema(typed: unknown, schema: Schema): { value: unknown; faults: SchemaFault[] } {
   const faults: SchemaFault[] = [];
 
   function convert(value: unknown, declared: Schema, keys: string[]): unknown {
@@ -101,10 +89,10 @@ export function asMeant(typed: unknown, schema: Schema): { value: unknown; fault
   }
 
   function convertMapping(mapping: object, properties: Record<string, Schema>, keys: string[]): object {
-    const known = new Map(Object.entries(properties).map((entry) => [keyAsMeant(entry[0]), entry]));
+    const known = new Map(Object.entries(properties).map((entry) => [normalizeKey(entry[0]), entry]));
     const converted = new Map<string, unknown>();
     for (const [typedKey, value] of Object.entries(mapping)) {
-      const [key, declared] = known.get(keyAsMeant(typedKey)) ?? [typedKey, undefined];
+      const [key, declared] = known.get(normalizeKey(typedKey)) ?? [typedKey, undefined];
       if (converted.has(key))
         faults.push({ keys: [...keys, key], message: `"${key}" is given twice, in two spellings` });
       if (declared === undefined) converted.set(key, value);
@@ -114,11 +102,6 @@ export function asMeant(typed: unknown, schema: Schema): { value: unknown; fault
   }
 
   return { value: convert(typed, schema, []), faults };
-}
-
-function resolved(schema: Schema): Schema {
-  const definitions: Record<string, Schema> = packSchema.definitions;
-  return definitions[schema.$ref?.split('/').at(-1) ?? ''] ?? schema;
 }
 
 function isEmpty(value: unknown): boolean {

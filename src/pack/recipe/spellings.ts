@@ -1,4 +1,4 @@
-import type { SchemaFault } from '../../core/schema-faults.js';
+import type { SchemaFault } from '../../core/schema.js';
 import { normalizeLicense } from '../../license/expression.js';
 
 type Mapping = Record<string, unknown>;
