@@ -1,8 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { assessReport } from '../../src/contracts/report/assess.js';
+import { assessReport, REPORT_LEVELS, type ReportLevel } from '../../src/contracts/report/assess.js';
 import { type FingerprintParts, fingerprintOf, fingerprintProblems } from '../../src/contracts/report/fingerprint.js';
-import { REPORT_LEVELS, type ReportLevel } from '../../src/contracts/report/levels.js';
 import { sentence } from '../../src/core/shape.js';
 import { printable, textOf } from '../../src/core/text.js';
 

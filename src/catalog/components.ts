@@ -1,4 +1,4 @@
-import type { Draft } from '../contracts/component/draft.js';
+import type { Draft } from '../contracts/component/read.js';
 import { COMPONENT_TYPES } from '../contracts/component/record.js';
 import { danglingLinks, type Resolved, resolveDrafts } from '../contracts/component/resolve.js';
 import { finding, type RawFinding } from '../core/finding.js';

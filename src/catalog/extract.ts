@@ -1,5 +1,5 @@
-import type { Draft, Link } from '../contracts/component/draft.js';
 import { type ComponentFile, isYamlName } from '../contracts/component/files.js';
+import type { Draft, Link } from '../contracts/component/read.js';
 import { type Content, draftOf, readContent } from '../contracts/component/read.js';
 import { type ComponentRecord, readRecord } from '../contracts/component/record.js';
 import { finding } from '../core/finding.js';

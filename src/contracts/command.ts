@@ -9,8 +9,8 @@ import { routeCapability } from './operations/route.js';
 import type { SelectOptions } from './operations/select.js';
 import { selectSkills } from './operations/select.js';
 import { validateReports } from './operations/validate-reports.js';
+import type { ReportLevel } from './report/assess.js';
 import type { FingerprintParts } from './report/fingerprint.js';
-import type { ReportLevel } from './report/levels.js';
 import { detectView, fingerprintsView, reportsView, routeView, selectView } from './view.js';
 
 export const commands: (Command | CommandGroup)[] = [

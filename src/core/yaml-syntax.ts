@@ -31,6 +31,8 @@ export interface YamlNode {
 type NodeEvent = Exclude<Event, { type: typeof EVENT_ID.POP | typeof EVENT_ID.DOCUMENT }>;
 
 const PADDING = ' '.repeat(32);
+/** No value runs past one, for PyYAML either. */
+const DOCUMENT_MARKER = /^\n(?:---|\.{3})(?!\S)/;
 /** Each repair costs two more parses, so their total size is bounded. */
 const REPAIR_BUDGET = 2 * LIMITS.yamlBytes;
 
@@ -53,16 +55,14 @@ export function parseLikePython(text: string): { source: string; events: Event[]
   let firstRepair: number | undefined;
   for (let spent = 0; parsed instanceof YAMLException; spent += source.length) {
     const stop = parsed.mark?.position ?? 0;
-    const lineStart = source.lastIndexOf('\n', stop - 1) + 1;
-    const line = source.slice(lineStart, stop);
-    // A tab between brackets counts as too little indentation as well.
-    const before = source.slice(0, lineStart) + (line.trim() === '' ? PADDING : line.replaceAll('\t', ' '));
-    const repaired = before + source.slice(stop);
+    const repaired = indentedAt(source, stop);
     if (repaired === source || Array.isArray(parseStrictly(source.slice(0, stop)))) break;
     const next = parseStrictly(repaired);
-    if (next instanceof YAMLException && next.mark?.position === before.length && next.reason === parsed.reason) break;
-    firstRepair ??= lineStart;
-    if (spent >= REPAIR_BUDGET) break;
+    const samePlace = stop + repaired.length - source.length;
+    if (next instanceof YAMLException && next.mark?.position === samePlace && next.reason === parsed.reason) break;
+    firstRepair ??= source.lastIndexOf('\n', stop - 1) + 1;
+    if (stop >= source.length || DOCUMENT_MARKER.test(source.slice(stop - 1, stop + 4)) || spent >= REPAIR_BUDGET)
+      break;
     [source, parsed] = [repaired, next];
   }
   if (Array.isArray(parsed)) return { source, events: parsed };
@@ -70,6 +70,15 @@ export function parseLikePython(text: string): { source: string; events: Event[]
   // The repairs did not help, so the value had run on past its own line by mistake.
   const position = Math.max(0, text.slice(0, firstRepair).trimEnd().length - 1);
   throw new YAMLException('a quote or bracket is not closed', { buffer: '', position, line: 0, column: 0 });
+}
+
+function indentedAt(source: string, offset: number): string {
+  const lineStart = source.lastIndexOf('\n', offset - 1) + 1;
+  const line = source.slice(lineStart, offset);
+  // A tab between brackets counts as too little indentation as well.
+  return (
+    source.slice(0, lineStart) + (line.trim() === '' ? PADDING : line.replaceAll('\t', ' ')) + source.slice(offset)
+  );
 }
 
 export function nodeTree(source: string, events: readonly Event[]): YamlNode | undefined {

@@ -4,7 +4,7 @@ import { discoverSkills, type Skill } from '../core/skills.js';
 import { FileTree, type PackFile } from '../core/tree.js';
 import { unwantedPart } from '../core/unwanted.js';
 import { isMapping, readYaml } from '../core/yaml.js';
-import { BUNDLED_SKILLS } from './bundled-skills.js';
+import { BUNDLED_SKILLS } from './runtime.js';
 
 export const BUNDLED_RECORD = 'skills/.bundled_manifest';
 export const HUB_RECORD = 'skills/.hub/lock.json';

@@ -36,7 +36,7 @@ function lineBreakProblem(text: string): Problem[] {
   return [[offset, 'an invisible character here ends the line in YAML 1.1', 'Put a space in its place.']];
 }
 
-/** Outside brackets, they take a leading tab only as part of a value: exactly where "@" could stand. */
+/** Outside brackets, Python allows a leading tab only inside a value. So does "@", which stands in for it here. */
 function tabProblem(text: string): Problem[] {
   const offset = text.includes('\t') ? text.search(LEADING_TAB) : -1;
   if (offset === -1 || /[[{,][ \r]*\n *\t/.test(text) || !fails(text.replace(LEADING_TAB, '$1@'))) return [];

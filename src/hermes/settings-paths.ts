@@ -8,7 +8,7 @@ export const SETTINGS_PATHS = {
   mcp: 'mcp.json',
 } as const;
 
-/** The files of Hermes's settings that a subject holds. A lone skill's config.yaml is its own affair. */
+/** The files of Hermes's settings that a subject holds. A lone skill's config.yaml is not one of them. */
 export function settingsIn({ tree, record }: Subject): string[] {
   if (!record && tree.get(SKILL_FILE)) return [];
   return Object.values(SETTINGS_PATHS)

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { readFrontMatter } from '../../src/core/front-matter.js';
 import { readYaml } from '../../src/core/yaml.js';
-import { fold } from '../../src/hermes/soul/fold.js';
+import { fold } from '../../src/hermes/soul/phrase-matcher.js';
 
 const RUNS = { seed: 5, numRuns: 300 };
 
@@ -83,3 +83,18 @@ test('a word in a folded SOUL maps back to its place', () => {
   });
   fc.assert(mapsBack, RUNS);
 });
+
+test.each([
+  ['a: "one\ntwo"\nb: 1', { a: 'one two', b: 1 }],
+  ['a:\n  b: [\nx,\n  y\n]\n', { a: { b: ['x', 'y'] } }],
+  ['a: {b: 1,\tc: 2\n}', { a: { b: 1, c: 2 } }],
+])('%j reads as in PyYAML, though it is indented too little', (text, value) => {
+  expect(readYaml(text).value).toEqual(value);
+});
+
+test.each(['a: b\nc: "d\n---\n"', 'a: b\n]\n', 'a: b\nc\n', 'a: b\n@c\n', 'a:\n  b: c\n d: e\n', 'a:\n\tb: c\n'])(
+  'indenting does not rescue %j',
+  (text) => {
+    expect(readYaml(text).fault.line).toBeGreaterThan(1);
+  },
+);

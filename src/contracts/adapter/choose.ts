@@ -1,7 +1,6 @@
 import picomatch from 'picomatch';
 import { finding, type RawFinding } from '../../core/finding.js';
 import type { Adapter } from './adapter.js';
-import type { Project, TimeLimit } from './project.js';
 import { compileRegex } from './regex.js';
 
 export interface Candidate {
@@ -13,7 +12,7 @@ export interface Candidate {
 
 /**
  * The order in which the adapter format's own detector settles a tie. Other languages follow by file name, unless
- * their content matches: Kotlin's adapter is then more telling than Java's.
+ * their content matches: Kotlin's adapter then wins over Java's.
  */
 const TIE_ORDER = ['go', 'typescript', 'python', 'java', 'rust'];
 
@@ -92,3 +91,15 @@ class Finder {
     return result;
   }
 }
+
+/** The folder being looked at. Paths are relative, with "/". */
+export interface Project {
+  has(path: string): boolean;
+  /** Undefined unless it is a regular file. Of a large file, the start. */
+  text(path: string): string | undefined;
+  /** The files at the top, or with `deep` those below it too, nearest first and up to a limit. */
+  paths(deep: boolean): string[];
+}
+
+/** Runs work that an adapter's patterns could make endless; undefined when time ran out. */
+export type TimeLimit = <T>(work: () => T) => T | undefined;

@@ -1,8 +1,9 @@
 import { finding, type RawFinding } from '../../core/finding.js';
 import { valueAt } from '../../core/shape.js';
+import { readAdapter } from './adapter.check.js';
 import { type Adapter, COMMAND_NAMES, GENERIC } from './adapter.js';
+import type { Project, TimeLimit } from './choose.js';
 import { rankAdapters } from './choose.js';
-import type { Project, TimeLimit } from './project.js';
 import {
   documentedIn,
   IGNORED,
@@ -11,7 +12,6 @@ import {
   settingsFiles,
   validationSteps,
 } from './project-commands.js';
-import { readAdapter } from './read.js';
 
 export type CommandSource = 'override' | 'adapter' | 'generic';
 
@@ -92,7 +92,7 @@ function projectAdapter(project: Project): { adapter?: Adapter | undefined; find
 
 const PLACEHOLDER = /(?<!\$)\{(?:pkg_)?manager\}/g;
 
-/** A command that needs a package manager is no offer when there is none. */
+/** A command that needs a package manager is left out when there is none. */
 function offerOf(adapter: Adapter | undefined, manager: string | null): Offer[] {
   if (!adapter) return [];
   const usable = [...adapter.commands].filter(([, command]) => manager !== null || command.search(PLACEHOLDER) === -1);

@@ -2,9 +2,9 @@ import { finding, type RawFinding } from '../../core/finding.js';
 import { complete, filledText, listAt, listOf, mapping, orNull, problemsIn, textRule } from '../../core/shape.js';
 import { type Document, dataMapping, problemFindings } from '../document.js';
 import type { CommandName } from './adapter.js';
+import type { Project } from './choose.js';
 import { documentedCommands } from './documented-commands.js';
 import { isInsideProject } from './fields.js';
-import type { Project } from './project.js';
 
 /** The commands that one file offers, by name. */
 export interface Offer {

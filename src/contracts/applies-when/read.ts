@@ -1,14 +1,19 @@
+import type { CheckContext } from '../../core/check.js';
 import { finding, hasErrors, type RawFinding } from '../../core/finding.js';
 import type { Problem } from '../../core/shape.js';
+import type { Skill } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
 import { problemFindings } from '../document.js';
-import type { ContractOptions, ContractSkill } from '../presence.js';
 import { type Predicate, parsePredicate, ROOT } from './predicate.js';
 import { readRegistry } from './registry.js';
 import { checkVocabulary, DEFAULT_PHASES, DEFAULT_TRIGGERS, type Registry, type Vocabulary } from './vocabulary.js';
 
+export interface ContractOptions extends Omit<CheckContext, 'trustAuthorPolicy'> {
+  skills: readonly Skill[];
+}
+
 export interface GatedSkill {
-  skill: ContractSkill;
+  skill: Skill;
   predicate: Predicate | 'absent' | 'invalid';
   findings: RawFinding[];
 }
@@ -17,6 +22,10 @@ export interface Predicates {
   skills: GatedSkill[];
   vocabulary: Vocabulary;
   findings: RawFinding[];
+}
+
+export function usesAppliesWhen({ record }: Subject, { skills, facts }: ContractOptions): boolean {
+  return Boolean(facts ?? record?.contracts) || skills.some(({ frontMatter }) => frontMatter?.applies_when != null);
 }
 
 /** Each skill's predicate, checked against the pack's facts, phases and triggers. */
@@ -48,7 +57,7 @@ function registryOf(
   };
 }
 
-function readSkill(skill: ContractSkill, vocabulary: Vocabulary, coverage: boolean): GatedSkill {
+function readSkill(skill: Skill, vocabulary: Vocabulary, coverage: boolean): GatedSkill {
   const value = skill.frontMatter?.[ROOT] ?? null;
   if (value === null) {
     // A shared skill is not the author's to edit, so this one can be waived.
@@ -67,7 +76,7 @@ function readSkill(skill: ContractSkill, vocabulary: Vocabulary, coverage: boole
 const NOT_TEXT_IN_PYTHON =
   /^(?:[Yy]es|YES|[Nn]o|NO|[Oo]n|ON|[Oo]ff|OFF|\d{4}-\d\d-\d\d(?:[Tt ]\d\d?:\d\d:\d\d.*)?|[-+]?(?:0b[01_]+|[1-9][\d_]*(?::[0-5]?\d)*(?:\.[\d_]*)?))$/;
 
-function unquotedValues({ parsed }: ContractSkill, predicate: Predicate | undefined): Problem[] {
+function unquotedValues({ parsed }: Skill, predicate: Predicate | undefined): Problem[] {
   return (predicate?.facts ?? []).flatMap(({ values }, test) =>
     values.flatMap((value, index) => {
       const at = [ROOT, 'profile_facts', test, 'values', index];

@@ -17,7 +17,7 @@ export function schemaFiles(tree: FileTree, folder: string, contract: Contract):
     .map(({ path, bytes }) => yamlMapping(path, textOf(bytes)));
 }
 
-/** V1 to V5. */
+/** Checks one capability against its contract: the format's rules V1 to V5. */
 export function checkCapability(
   tree: FileTree,
   folder: string,

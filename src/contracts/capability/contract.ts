@@ -2,6 +2,9 @@ import type { Severity } from '../../core/finding.js';
 import { entriesAt, listAt, valueAt } from '../../core/shape.js';
 import { ALIASES_AT } from './contract-shape.js';
 
+export const CONTRACT_FILE = 'capability_schema_contract.yaml';
+export const PROTOCOL_FILE = 'protocol.yaml';
+
 export interface GroupRules {
   name: string;
   prefix: string;

@@ -2,12 +2,12 @@ import { baseName, folderOf, isUnder, joinPath } from '../../core/paths.js';
 import type { Subject } from '../../core/subject.js';
 import { textOf } from '../../core/text.js';
 import type { FileTree, PackFile } from '../../core/tree.js';
-import { CONTRACT_FILE } from '../presence.js';
+import { CONTRACT_FILE } from './contract.js';
 
 const TOOL_FOLDER = /(?:^|\/)(?:\.[^/]*|node_modules|__pycache__)(?:\/|$)/;
 const GROUP_HEADING = /^(?:TRIGGERS|ARTIFACTS|VALIDATION|EXIT_CONDITIONS):/m;
 
-/** The folders that are capabilities, sound or not. The empty string is the subject itself. */
+/** The folders that are capabilities, valid or not. The empty string is the subject itself. */
 export function capabilityFolders(subject: Subject): string[] {
   const { tree } = subject;
   const folders = [...collections(tree)].flatMap(([folder, members]) => capabilitiesAmong(tree, folder, members));

@@ -1,10 +1,9 @@
 import type { RawFinding } from '../../core/finding.js';
 import { flag, isMapping, mapping, oneOf, problemsIn, rule, type Shape, text, valueAt } from '../../core/shape.js';
-import type { Contract, GroupRules } from './contract.js';
-import { checkDeprecations } from './deprecation.js';
+import type { Contract, DeprecationRules, GroupRules } from './contract.js';
 import { type Entry, entryFinding, isNumbered } from './groups.js';
 
-/** V3 to V5, for the merged entries of one group. */
+/** Checks the merged entries of one group: the format's rules V3 to V5. */
 export function checkEntries(entries: readonly Entry[], group: GroupRules, contract: Contract): RawFinding[] {
   const mappings = entries.filter(({ value }) => isMapping(value));
   return [
@@ -87,4 +86,38 @@ function checkIds(entries: readonly Entry[], { prefix }: GroupRules): RawFinding
       findings.push(entryFinding('capability/wrong-prefix', entry, 'id', `should be ${prefix} and a number`));
   }
   return findings;
+}
+
+export function isDeprecated({ value }: Entry, rules: DeprecationRules): boolean {
+  return valueAt(value, rules.markerField) === rules.markerValue;
+}
+
+/** Each deprecated entry leads, within its group, to one that is current. */
+export function checkDeprecations(entries: readonly Entry[], rules: DeprecationRules): RawFinding[] {
+  const { replacementField, severity } = rules;
+  const byId = new Map(entries.map((entry) => [valueAt(entry.value, rules.targetField), entry]));
+  const successors = new Map<Entry, Entry>();
+  const findings: RawFinding[] = [];
+  for (const entry of entries.filter((each) => isDeprecated(each, rules))) {
+    const replacement = valueAt(entry.value, replacementField);
+    const successor = replacement ? byId.get(replacement) : undefined;
+    const message = replacement ? 'names no entry of this group' : 'is missing from a deprecated entry';
+    if (successor) successors.set(entry, successor);
+    else if (replacement || rules.needsReplacement)
+      findings.push(entryFinding('capability/deprecation', entry, replacementField, message, { severity }));
+  }
+  const circles = cycleStarts(successors).map((entry) =>
+    entryFinding('capability/deprecation-cycle', entry, replacementField, 'leads back to this entry', { severity }),
+  );
+  return findings.concat(circles);
+}
+
+/** One entry of each cycle. Every entry is visited once. */
+function cycleStarts(successors: ReadonlyMap<Entry, Entry>): Entry[] {
+  const reachedFrom = new Map<Entry, Entry>();
+  return [...successors.keys()].flatMap((start) => {
+    let entry: Entry | undefined = start;
+    for (; entry && !reachedFrom.has(entry); entry = successors.get(entry)) reachedFrom.set(entry, start);
+    return entry && reachedFrom.get(entry) === start ? [entry] : [];
+  });
 }

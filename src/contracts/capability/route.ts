@@ -1,8 +1,8 @@
 import { joinPath } from '../../core/paths.js';
 import { listAt, valueAt } from '../../core/shape.js';
-import { isDeprecated } from './deprecation.js';
+import type { Capability } from './capability.check.js';
+import { isDeprecated } from './entries.js';
 import { type Entry, mergeGroup } from './groups.js';
-import type { Capability } from './read.js';
 
 export interface RouteMatch {
   capability: string;

@@ -4,9 +4,8 @@ import { textOf } from '../../core/text.js';
 import type { FileTree, PackFile } from '../../core/tree.js';
 import { DEFAULT_CONTRACT } from '../../generated/default-contract.js';
 import { type Document, problemFindings, yamlMapping } from '../document.js';
-import { CONTRACT_FILE, PROTOCOL_FILE } from '../presence.js';
 import { checkGroups } from './capability.js';
-import { type Contract, contractFrom } from './contract.js';
+import { CONTRACT_FILE, type Contract, contractFrom, PROTOCOL_FILE } from './contract.js';
 import { contractProblems } from './contract-shape.js';
 import { type Protocol, protocolFrom } from './primitives.js';
 
@@ -53,7 +52,7 @@ export class RuleFiles {
       : this.#nearest(folderOf(folder), name);
   }
 
-  /** V6. The contract's own entries name no primitives, whatever their fields are called. */
+  /** The format's rule V6. The contract's own entries name no primitives, whatever their fields are called. */
   #readContract(file: Document): ContractInUse {
     const faults = file.fault
       ? [finding('capability/invalid-contract', file.path, file.fault)]

@@ -1,16 +1,17 @@
-import { finding } from '../../core/finding.js';
+import { finding, type RawFinding } from '../../core/finding.js';
 import { readFrontMatter } from '../../core/front-matter.js';
 import { sentence } from '../../core/shape.js';
 import { textOf } from '../../core/text.js';
 import { isMapping, type KeyPath, readYaml, type YamlDocument } from '../../core/yaml.js';
-import type { Draft, Link } from './draft.js';
 import { type ComponentFile, isYamlName, RECORD_NAME } from './files.js';
 import {
   COMPONENT_TYPES,
   type ComponentRecord,
+  type ComponentType,
   hasRecordFields,
   RELATIONS,
   type RecordPlace,
+  type Relation,
   readRecord,
   recordPlace,
   referencedId,
@@ -81,4 +82,29 @@ function linksOf(record: ComponentRecord, path: string, lineOf: (at: KeyPath) =>
       declared: true,
     })),
   );
+}
+
+export interface Link {
+  relation: Relation;
+  id: string;
+  note?: string | undefined;
+  required?: boolean | undefined;
+  path: string;
+  line: number | null;
+  /** False when it was taken from ordinary front matter. */
+  declared: boolean;
+}
+
+/** What one file says, as plain data, so that the catalog can keep it until the file changes. */
+export interface Draft {
+  path: string;
+  /** What the file is by its place and name; absent for a record file. */
+  own?: { type: ComponentType; id: string } | undefined;
+  declared?: ComponentRecord | undefined;
+  /** What front matter and prose give; a declared field takes its place. */
+  inferred?: ComponentRecord | undefined;
+  /** The line of the record's `component` key. */
+  line: number | null;
+  links: Link[];
+  findings: RawFinding[];
 }

@@ -3,8 +3,8 @@ import { finding, type RawFinding } from '../../core/finding.js';
 import { folderOf, joinPath } from '../../core/paths.js';
 import type { FileTree } from '../../core/tree.js';
 import { isMapping } from '../../core/yaml.js';
-import type { Draft, Link } from './draft.js';
 import { type ComponentFile, withoutExtension } from './files.js';
+import type { Draft, Link } from './read.js';
 import { draftOf, readContent } from './read.js';
 import type { ComponentRecord, ComponentType } from './record.js';
 

@@ -5,9 +5,8 @@ import { ProjectFolder } from '../../host/project-folder.js';
 import { timeLimit } from '../../host/time-limit.js';
 import { openTarget } from '../../pack/open/open.js';
 import { redactor } from '../../scrub/redactor.js';
+import { adapterCandidates, readAdapters } from '../adapter/adapter.check.js';
 import { type Detection, detect } from '../adapter/detect.js';
-import { readAdapters } from '../adapter/read.js';
-import { adapterCandidates } from '../presence.js';
 import { judgeUse } from './inputs.js';
 
 export interface DetectOptions extends CommonOptions {

@@ -11,8 +11,9 @@ import { judge } from '../../pack/checks.js';
 import { nearestWith } from '../../pack/locate.js';
 import type { Target } from '../../pack/open/open.js';
 import { loadRecipe } from '../../pack/recipe/recipe.js';
+import { type ContractOptions, usesAppliesWhen } from '../applies-when/read.js';
+import { CONTRACT_FILE, PROTOCOL_FILE } from '../capability/contract.js';
 import { type Document, dataMapping, LARGEST_JSON } from '../document.js';
-import { CONTRACT_FILE, type ContractOptions, PROTOCOL_FILE, usesAppliesWhen } from '../presence.js';
 
 /** A report, a profile or a schema named on the command line. */
 export function readInput(path: string): string {

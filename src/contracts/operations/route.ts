@@ -2,7 +2,7 @@ import { PackError } from '../../core/errors.js';
 import { finding, type RawFinding } from '../../core/finding.js';
 import type { CommonOptions, Outcome } from '../../core/outcome.js';
 import { openTarget } from '../../pack/open/open.js';
-import { readCapabilities } from '../capability/read.js';
+import { readCapabilities } from '../capability/capability.check.js';
 import { type RouteMatch, route } from '../capability/route.js';
 import { judgeUse, ruleFilesAbove } from './inputs.js';
 

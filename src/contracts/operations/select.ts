@@ -4,9 +4,9 @@ import type { CommonOptions, Outcome } from '../../core/outcome.js';
 import { discoverSkills, type Skill } from '../../core/skills.js';
 import { openTarget } from '../../pack/open/open.js';
 import { evaluate, type Situation, type Verdict } from '../applies-when/evaluate.js';
-import { profileProblems } from '../applies-when/profile.js';
 import { type GatedSkill, readPredicates } from '../applies-when/read.js';
 import type { Vocabulary } from '../applies-when/vocabulary.js';
+import { profileProblems } from '../applies-when/vocabulary.js';
 import { choices, problemFindings } from '../document.js';
 import { contractOptions, judgeUse, readMappingFile } from './inputs.js';
 

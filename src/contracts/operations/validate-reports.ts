@@ -4,8 +4,8 @@ import { type CommonOptions, conclude, type Outcome } from '../../core/outcome.j
 import type { Mapping } from '../../core/shape.js';
 import { timeLimit } from '../../host/time-limit.js';
 import { type Document, jsonDocument, problemFindings } from '../document.js';
-import { checkReport } from '../report/check.js';
-import { REPORT_LEVELS, type ReportLevel } from '../report/levels.js';
+import { REPORT_LEVELS, type ReportLevel } from '../report/assess.js';
+import { checkReport } from '../report/report.check.js';
 import { readInput, readMappingFile } from './inputs.js';
 
 export interface ValidateReportsOptions extends CommonOptions {

@@ -1,6 +1,5 @@
 import { listAt, missingFields, type Problem, problemsIn, valueAt } from '../../core/shape.js';
 import { envelope } from './fields.js';
-import { REPORT_LEVELS, type ReportLevel } from './levels.js';
 
 export interface Assessment {
   /** The highest level met; null for an invalid report. */
@@ -44,7 +43,7 @@ const GAPS: Record<ReportLevel, (report: unknown) => Problem[]> = {
     describesItself(report) ? [] : [{ at: ['telemetry'], message: 'or project_info.skills must hold something' }],
 };
 
-/** A thousand faults say as much as a million. */
+/** Bounds the work on a report with very many faults. */
 function missingInEach(report: unknown, list: string[], fields: string[]): Problem[] {
   const problems: Problem[] = [];
   for (const [index, item] of listAt(report, ...list).entries()) {
@@ -76,3 +75,8 @@ function reversedTimes(report: unknown): Problem[] {
     ),
   );
 }
+
+export type ReportLevel = 'L0' | 'L1' | 'L2' | 'L3' | 'L4';
+
+/** ARP's conformance levels. Each includes all those before it. */
+export const REPORT_LEVELS: readonly ReportLevel[] = ['L0', 'L1', 'L2', 'L3', 'L4'];

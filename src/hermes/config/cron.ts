@@ -6,9 +6,7 @@ import type { Subject } from '../../core/subject.js';
 import { locator, textOf } from '../../core/text.js';
 import type { PackFile } from '../../core/tree.js';
 import { isMapping, readYaml } from '../../core/yaml.js';
-import { BUNDLED_SKILLS } from '../bundled-skills.js';
-import { hasByteOrderMark, listOf } from '../runtime.js';
-import { scheduleFault } from './schedule.js';
+import { BUNDLED_SKILLS, hasByteOrderMark, listOf } from '../runtime.js';
 
 type Job = Record<string, unknown>;
 type Fault = [code: Code, key: string, message: string];
@@ -78,4 +76,48 @@ function targetFaults(job: Job, { tree }: Subject, skills: ReadonlySet<string>):
 
 function skillsOf(job: Job): string[] {
   return listOf(job.skills ?? job.skill).filter((name): name is string => typeof name === 'string' && name !== '');
+}
+
+/** Minute, hour, day, month, weekday, and optionally second and year. */
+const RANGES = [
+  [0, 59],
+  [0, 23],
+  [1, 31],
+  [1, 12],
+  [0, 7],
+  [0, 59],
+  [1970, 2099],
+] as const;
+const NAMED = /jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|sun|mon|tue|wed|thu|fri|sat/g;
+
+/** Why Hermes can work out no next run from a job's schedule. */
+export function scheduleFault(schedule: unknown): string | undefined {
+  if (!isMapping(schedule)) return '"schedule" must be an object with a "kind"';
+  const { kind, expr, minutes, run_at: runAt } = schedule;
+  if (kind === 'cron')
+    return typeof expr === 'string' && isCronExpression(expr)
+      ? undefined
+      : '"expr" must be a cron expression, such as "0 9 * * 1"';
+  if (kind === 'interval')
+    return typeof minutes === 'number' && minutes > 0 ? undefined : '"minutes" must be a number above 0';
+  if (kind === 'once')
+    return typeof runAt === 'string' && /^\d{4}-\d\d-\d\d/.test(runAt) && !Number.isNaN(Date.parse(runAt))
+      ? undefined
+      : '"run_at" must be an ISO 8601 time';
+  return '"kind" must be cron, interval or once';
+}
+
+function isCronExpression(typed: string): boolean {
+  const expression = typed.trim().toLowerCase();
+  if (/^@(?:hourly|daily|midnight|weekly|monthly|yearly|annually)$/.test(expression)) return true;
+  const fields = expression.split(/\s+/);
+  return fields.length >= 5 && fields.every(isField);
+}
+
+function isField(field: string, index: number): boolean {
+  const range = RANGES[index];
+  const numeric = index === 3 || index === 4 ? field.replace(NAMED, '1') : field;
+  if (!range || !/^[\d*?,/#lw-]+$/.test(numeric) || /\/(?![1-9]|0[1-9])/.test(numeric)) return false;
+  const values = numeric.replace(/[/#]\d+/g, '').match(/\d+/g) ?? [];
+  return values.every((value) => Number(value) >= range[0] && Number(value) <= range[1]);
 }

@@ -47,7 +47,7 @@ function ships(tree: FileTree, path: string): boolean {
   return tree.get(path) !== undefined || tree.under(path).length > 0;
 }
 
-/** What merely repeats the pack's record has been judged there. */
+/** Fields that repeat the pack's record are checked with the record. */
 function checkIdentity(file: SettingsFile, { record }: Subject): void {
   const typed = (key: string): string => (file.data?.[key] ? (file.yaml.nodeAt([key])?.text ?? '?') : '');
   const [name, requirement] = [typed('name'), typed('hermes_requires')];

@@ -27,7 +27,7 @@ export class SettingsFile {
 
   report(code: Code, keyPath: KeyPath, message: string, detail: FindingDetail = {}): void {
     const line = this.yaml.lineOf(keyPath);
-    // A waiver follows the key. A huge one is cut, since each finding below it would hash it again.
+    // A waiver is tied to the key. A huge key is cut, since each finding below it would hash it again.
     const value = keyPath.map((key) => String(key).slice(0, 100)).join('.');
     this.findings.push(finding(code, this.path, { line, message, value, ...detail }));
   }

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
-import { carriesContracts } from '../../contracts/contracts.check.js';
 import { contractOptions } from '../../contracts/operations/inputs.js';
+import { carriesContracts } from '../../contracts/presence.js';
 import { finding, hasErrors, type RawFinding } from '../../core/finding.js';
 import { type CommonOptions, combine, type Outcome } from '../../core/outcome.js';
 import { lineage } from '../../core/paths.js';
@@ -77,7 +77,7 @@ function contentsOf(target: Target, nested: readonly string[]): Checked {
     soul: tree.get(SOUL_FILE) !== undefined,
     skills: discoverSkills(target).length,
     settings: settingsIn(target),
-    contracts: carriesContracts(target, discoverSkills(target)),
+    contracts: carriesContracts(target),
     nested: [...nested],
   };
 }

@@ -1,8 +1,8 @@
 import { finding, type RawFinding } from '../../core/finding.js';
+import type { SkillFiles } from '../../core/skills.js';
 import { locator } from '../../core/text.js';
 import type { PackFile } from '../../core/tree.js';
 import { HERMES } from '../runtime.js';
-import type { SkillFiles } from './skill-files.js';
 
 interface Trigger {
   what: string;
@@ -16,7 +16,7 @@ interface Trigger {
 
 const SECRET_NAME = '(?:key|token|secret|password|credential)';
 
-/** The commonest causes of a refusal. The guard has about 120 rules and changes often, so silence promises nothing. */
+/** The commonest causes of a refusal. The guard has about 120 rules and changes often, so a skill with no note may still be refused. */
 const TRIGGERS: readonly Trigger[] = [
   { what: 'a download piped to an interpreter', marks: ['curl ', 'wget '], followedBy: /\|\s*(?:sh|bash|python)/ },
   {

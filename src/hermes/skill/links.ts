@@ -1,14 +1,12 @@
 import { posix } from 'node:path';
 import { type Code, finding, type RawFinding } from '../../core/finding.js';
 import { withoutCode } from '../../core/markdown.js';
-import { folderOf, joinPath } from '../../core/paths.js';
-import { isToolState, type Skill } from '../../core/skills.js';
+import { folderOf, foldPath, joinPath } from '../../core/paths.js';
+import { isToolState, type Skill, type SkillFiles } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
 import { locator, textOf } from '../../core/text.js';
 import { unwantedPart } from '../../core/unwanted.js';
 import { linksIn, mayHoldLinks, mentionsIn, type Reference } from './references.js';
-import { ShippedPaths } from './shipped-paths.js';
-import type { SkillFiles } from './skill-files.js';
 
 interface Fault {
   code: Code;
@@ -97,4 +95,57 @@ function resolve(folder: string, target: string): string {
   );
   const path = posix.join(folder, decoded).replace(/\/$/, '').normalize('NFC');
   return path === '.' ? '' : path;
+}
+
+/** Answers questions about paths in constant time, building each index when it is first needed. */
+export class ShippedPaths {
+  /** In a plain folder nothing is left out of a release, and links may lead to its neighbours. */
+  readonly isPack: boolean;
+  readonly #subject: Subject;
+  readonly #leftOut: ReadonlyMap<string, string>;
+  readonly #vendored: ReadonlyMap<string, string>;
+  #folders: Set<string> | undefined;
+  #byFoldedPath: Map<string, string> | undefined;
+
+  constructor(subject: Subject) {
+    this.#subject = subject;
+    this.isPack = subject.kind !== 'folder';
+    this.#leftOut = new Map(subject.leftOut.map(({ path, reason }) => [path.replace(/\/$/, ''), reason]));
+    this.#vendored = new Map(subject.record?.vendored.map(({ path }) => [path, path]));
+  }
+
+  hasFile(path: string): boolean {
+    return this.#subject.tree.get(path) !== undefined;
+  }
+
+  hasFolder(path: string): boolean {
+    this.#folders ??= foldersOf(this.#subject);
+    return this.#folders.has(path);
+  }
+
+  isVendored(path: string): boolean {
+    return atOrAbove(this.#vendored, path) !== undefined;
+  }
+
+  whyLeftOut(path: string): string | undefined {
+    return atOrAbove(this.#leftOut, path);
+  }
+
+  withOtherCase(path: string): string | undefined {
+    this.#byFoldedPath ??= new Map(this.#subject.tree.files.map((file) => [foldPath(file.path), file.path]));
+    return this.#byFoldedPath.get(foldPath(path));
+  }
+}
+
+function foldersOf({ tree }: Subject): Set<string> {
+  const folders = new Set(['']);
+  for (const { path } of tree.files) {
+    for (let folder = folderOf(path); !folders.has(folder); folder = folderOf(folder)) folders.add(folder);
+  }
+  return folders;
+}
+
+function atOrAbove(entries: ReadonlyMap<string, string>, path: string): string | undefined {
+  if (entries.size === 0 || path === '') return undefined;
+  return entries.get(path) ?? atOrAbove(entries, folderOf(path));
 }

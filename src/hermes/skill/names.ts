@@ -4,8 +4,7 @@ import { baseName } from '../../core/paths.js';
 import { hidingFolder, owningFolder, type Skill } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
 import type { FileTree } from '../../core/tree.js';
-import { BUNDLED_FOLDERS, BUNDLED_SKILLS } from '../bundled-skills.js';
-import { HERMES } from '../runtime.js';
+import { BUNDLED_FOLDERS, BUNDLED_SKILLS, HERMES } from '../runtime.js';
 import { atKey } from './fields.js';
 
 /** Hermes opens a skill by its name, by its folder's name or as `<name>.md`, and refuses when several answer. */

@@ -1,7 +1,10 @@
 import type { Check } from '../../core/check.js';
 import { finding, type RawFinding } from '../../core/finding.js';
-import { discoverSkills, type Skill } from '../../core/skills.js';
+import { baseName, folderOf, joinPath } from '../../core/paths.js';
+import { discoverSkills, filesBySkill, SKILL_FILE, type Skill } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
+import { isLicenseName } from '../../license/file-names.js';
+import { proseRecords } from '../../license/prose-records.js';
 import { characterCount } from '../runtime.js';
 import { checkFields } from './fields.js';
 import { checkFrontMatter } from './front-matter.js';
@@ -10,8 +13,6 @@ import { hubAdvisory } from './hub-guard.js';
 import { checkLayout } from './layout.js';
 import { checkLinks } from './links.js';
 import { checkNames } from './names.js';
-import { filesBySkill } from './skill-files.js';
-import { outsideCopies } from './third-party.js';
 
 export const check: Check = { area: 'hermes', run: checkSkills };
 
@@ -42,4 +43,19 @@ function checkBody({ path, text, body }: Skill): RawFinding[] {
   if (!/\S/.test(body)) return [finding('skill/empty-body', path, { value: '' })];
   const tooLarge = text.length > LARGEST_EDITABLE && characterCount(text) > LARGEST_EDITABLE;
   return tooLarge ? [finding('skill/too-large', path, { value: '' })] : [];
+}
+
+/** Drops the warnings in folders that no record declares, but that prose or their own licence shows to be copies. */
+export function outsideCopies({ tree, record }: Subject, findings: RawFinding[]): RawFinding[] {
+  if (findings.length === 0) return findings;
+  const inProse = record ? [] : proseRecords(tree);
+  const described = new Set(inProse.map(({ path }) => path));
+  const licensed = new Set(tree.files.flatMap(({ path }) => (isLicenseName(baseName(path)) ? [folderOf(path)] : [])));
+  // Authors put their own licence beside a SKILL.md or above it, so only one further in counts.
+  const isCopy = (folder: string, withinSkill: boolean): boolean => {
+    const isBelowSkill = withinSkill && !tree.get(joinPath(folder, SKILL_FILE));
+    if (described.has(folder) || (isBelowSkill && licensed.has(folder))) return true;
+    return folder !== '' && isCopy(folderOf(folder), isBelowSkill);
+  };
+  return findings.filter(({ path, severity }) => severity === 'error' || !isCopy(folderOf(path), true));
 }

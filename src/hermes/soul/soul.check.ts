@@ -7,8 +7,7 @@ import { locator, type Position, plural, textOf, withPlainNewlines } from '../..
 import { LIVE_CONFIG } from '../config/config.js';
 import { SettingsFile } from '../config/settings-file.js';
 import { characterCount, firstCharacters, HERMES, hasByteOrderMark } from '../runtime.js';
-import { fold } from './fold.js';
-import { findPhrase } from './phrase-matcher.js';
+import { findPhrase, fold } from './phrase-matcher.js';
 import { BLOCKING_PHRASES } from './phrases.js';
 
 export const check: Check = { area: 'hermes', run: checkSoul };

@@ -17,7 +17,7 @@ export interface Settings<T> {
 
 export interface SettingsFormat {
   schema: Schema;
-  /** Rewrites other spellings in place, before validation, and returns those that it cannot settle. */
+  /** Rewrites other spellings in place, before validation, and returns those that are unclear. */
   respell?: (value: Record<string, unknown>) => SchemaFault[];
 }
 

@@ -3,7 +3,7 @@ import { normalizeLicense } from '../../license/expression.js';
 
 type Mapping = Record<string, unknown>;
 
-/** Settles values that people spell in several ways, in pack.yaml and pack.skill.yaml. */
+/** Normalises values that people spell in several ways, in pack.yaml and pack.skill.yaml. */
 export function respellRecipe(recipe: Mapping): SchemaFault[] {
   if (typeof recipe.name === 'string') recipe.name = recipe.name.toLowerCase();
   if (typeof recipe.version === 'string') recipe.version = recipe.version.replace(/^v(?=\d)/i, '');

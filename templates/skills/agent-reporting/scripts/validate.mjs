@@ -8,8 +8,13 @@ import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { createHash } from "node:crypto";
 
+function problemsIn(value, shape, at = []) {
+  const problems = [];
+  shape(value, at, (problem) => problems.push(problem));
+  return problems;
+}
 function isMapping(value) {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
+  return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 }
 /** What lies at the end of a path of own keys, if anything does. */
 function valueAt(root, ...keys) {
@@ -31,10 +36,10 @@ function sentence(problem) {
   return `${fieldName(problem.at)} ${problem.message}`;
 }
 function rule(expected, holds) {
-  return (value, at) => holds(value) ? [] : [{
+  return (value, at, report) => holds(value) ? value : void report({
     at,
     message: `must be ${expected}`
-  }];
+  });
 }
 function textRule(expected, holds) {
   return rule(expected, (value) => typeof value === "string" && holds(value));
@@ -52,34 +57,39 @@ function wholeNumberFrom(least) {
   return rule(`a whole number, ${least} or more`, (n) => Number.isInteger(n) && n >= least);
 }
 function listOf(item) {
-  return (value, at) => Array.isArray(value) ? value.flatMap((element, index) => item(element, [...at, index])) : [{
+  return (value, at, report) => Array.isArray(value) ? value.map((each, index) => item(each, [...at, index], report)).filter((each) => each !== void 0) : void report({
     at,
     message: "must be a list"
-  }];
+  });
 }
-/** Keys that `fields` does not list are free, unless `others` is given. */
+/** Keys that `fields` does not list are left out of the result. They are free, unless `others` is given. */
 function mapping(fields, required = [], others) {
-  return (value, at) => {
-    if (!isMapping(value)) return [{
+  return (value, at, report) => {
+    if (!isMapping(value)) return void report({
       at,
       message: "must be an object with named fields"
-    }];
-    const wrong = Object.keys(value).flatMap((key) => {
-      const shape = Object.hasOwn(fields, key) ? fields[key] : others;
-      return shape && value[key] !== void 0 ? shape(value[key], [...at, key]) : [];
     });
-    return missingFields(value, required, at).concat(wrong);
+    for (const problem of missingFields(value, required, at)) report(problem);
+    const read = {};
+    for (const key of Object.keys(value)) {
+      const isListed = Object.hasOwn(fields, key);
+      const shape = isListed ? fields[key] : others;
+      const field = value[key] === void 0 ? void 0 : shape?.(value[key], [...at, key], report);
+      if (isListed && field !== void 0) read[key] = field;
+    }
+    return read;
   };
-}
-function missingFields(value, required, at) {
-  return required.filter((key) => valueAt(value, key) === void 0).map((key) => ({
-    at: [...at, key],
-    message: "is missing"
-  }));
 }
 /** A mapping that must have every field listed. */
 function complete(fields) {
   return mapping(fields, Object.keys(fields));
+}
+function missingFields(value, required, at) {
+  return required.filter((key) => valueAt(value, key) === void 0).map((key) => ({
+    at: [...at, key],
+    kind: "missing",
+    message: "is missing"
+  }));
 }
 
 const INSTANT = /^(\d{4}-\d\d-\d\d)T([01]\d|2[0-3]):([0-5]\d):([0-5]\d|60)(?:\.\d+)?(Z|[+-](?:[01]\d|2[0-3]):[0-5]\d)$/;
@@ -309,17 +319,8 @@ const envelope = part({
   project_info: project
 }, ["agent", "report"]);
 
-/** ARP's conformance levels. Each includes all those before it. */
-const REPORT_LEVELS = [
-  "L0",
-  "L1",
-  "L2",
-  "L3",
-  "L4"
-];
-
 function assessReport(report, wanted) {
-  const invalid = envelope(report, []);
+  const invalid = problemsIn(report, envelope);
   const gaps = REPORT_LEVELS.map((level) => GAPS[level](report).map(({ at, message }) => ({
     at,
     message: `${message} (${level} needs it)`
@@ -391,17 +392,25 @@ function reversedTimes(report) {
     message: "is earlier than first_seen"
   }] : []));
 }
+/** ARP's conformance levels. Each includes all those before it. */
+const REPORT_LEVELS = [
+  "L0",
+  "L1",
+  "L2",
+  "L3",
+  "L4"
+];
 
 function sha256(data) {
   return createHash("sha256").update(data).digest("hex");
 }
 
 function fingerprintProblems(parts) {
-  return complete({
+  return problemsIn({ ...parts }, complete({
     category,
     agent: agentName,
     message: filledText
-  })(parts, []);
+  }));
 }
 /** The same problem gets the same fingerprint in every report, however its message is punctuated. */
 function fingerprintOf(parts) {

@@ -1,10 +1,19 @@
+import type { Check } from '../../core/check.js';
 import { finding, type RawFinding } from '../../core/finding.js';
 import { valueAt } from '../../core/shape.js';
 import { textOf } from '../../core/text.js';
-import type { PackFile } from '../../core/tree.js';
+import type { FileTree, PackFile } from '../../core/tree.js';
 import { type Document, jsonDocument, problemFindings } from '../document.js';
+import type { ReportLevel } from './assess.js';
 import { assessReport, statesVersion } from './assess.js';
-import type { ReportLevel } from './levels.js';
+
+export const check: Check = { area: 'contracts', run: ({ tree }) => checkCarriedReports(reportCandidates(tree)) };
+
+export function reportCandidates(tree: FileTree): PackFile[] {
+  return tree.files.filter(
+    ({ path, bytes }) => /\.json$/i.test(path) && (bytes.includes('"arp_version"') || bytes.includes('"ars_version"')),
+  );
+}
 
 export function checkReport(
   report: Document,
@@ -21,7 +30,7 @@ export function checkReport(
 }
 
 /** A pack may carry a broken report on purpose, as a fixture or a form to fill in, so these can be waived. */
-export function checkCarriedReports(candidates: readonly PackFile[]): RawFinding[] {
+function checkCarriedReports(candidates: readonly PackFile[]): RawFinding[] {
   return candidates.flatMap(({ path, bytes }) => {
     const document = jsonDocument(path, textOf(bytes));
     if (!document.fault && !isReport(document.value)) return [];

@@ -1,11 +1,14 @@
+import type { Check, CheckContext } from '../../core/check.js';
 import { finding, type RawFinding } from '../../core/finding.js';
+import { discoverSkills, type Skill } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
-import type { ContractOptions, ContractSkill } from '../presence.js';
 import { readPredicates } from './read.js';
 
+export const check: Check = { area: 'contracts', run: checkAppliesWhen };
+
 /** A predicate, or a registry, says that a router will load the skill, and a router forgives less than Hermes. */
-export function checkAppliesWhen(subject: Subject, options: ContractOptions): RawFinding[] {
-  const { findings, vocabulary, skills } = readPredicates(subject, options);
+function checkAppliesWhen(subject: Subject, context: CheckContext): RawFinding[] {
+  const { findings, vocabulary, skills } = readPredicates(subject, { ...context, skills: discoverSkills(subject) });
   const routed = skills.filter(({ predicate }) => vocabulary.registry || predicate !== 'absent');
   return findings.concat(
     routed.flatMap(({ skill }) => checkLoadable(skill)),
@@ -14,7 +17,7 @@ export function checkAppliesWhen(subject: Subject, options: ContractOptions): Ra
   );
 }
 
-function checkLoadable({ path, bytes, text, parsed, frontMatter }: ContractSkill): RawFinding[] {
+function checkLoadable({ path, bytes, text, parsed, frontMatter }: Skill): RawFinding[] {
   const lacking = ['name', 'description'].filter((key) => typeof frontMatter?.[key] !== 'string');
   const messages = [
     ...(bytes[0] === 0xef ? ['a byte order mark stands before the front matter'] : []),
@@ -24,7 +27,7 @@ function checkLoadable({ path, bytes, text, parsed, frontMatter }: ContractSkill
   return messages.map((message) => finding('applies-when/unloadable', path, { line: 1, message }));
 }
 
-function checkFolderName({ path, name, folderName, frontMatter, lineOf }: ContractSkill): RawFinding[] {
+function checkFolderName({ path, name, folderName, frontMatter, lineOf }: Skill): RawFinding[] {
   if (name === folderName || frontMatter?.applies_when == null) return [];
   const message = "a router refuses a skill whose name is not its folder's";
   const detail = { line: lineOf(['name']), message, hint: 'Rename the folder, or change `name`.', value: name };

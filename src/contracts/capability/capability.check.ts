@@ -1,10 +1,11 @@
+import type { Check } from '../../core/check.js';
 import { finding, type RawFinding } from '../../core/finding.js';
 import { baseName, folderOf } from '../../core/paths.js';
 import type { Subject } from '../../core/subject.js';
 import type { PackFile } from '../../core/tree.js';
 import { type Document, problemFinding } from '../document.js';
-import { CONTRACT_FILE } from '../presence.js';
 import { checkCapability, schemaFiles } from './capability.js';
+import { CONTRACT_FILE } from './contract.js';
 import { ALIASES_AT } from './contract-shape.js';
 import { capabilityFolders } from './discover.js';
 import { checkPrimitive, primitiveReferences } from './primitives.js';
@@ -16,6 +17,11 @@ export interface Capability {
   files: Document[];
   rules: ContractInUse;
 }
+
+export const check: Check = {
+  area: 'contracts',
+  run: (subject, { above }) => readCapabilities(subject, above).findings,
+};
 
 /** Every capability in the subject, with all that is wrong with them and with their contracts. */
 export function readCapabilities(

@@ -1,17 +1,18 @@
+import type { Check } from '../../core/check.js';
 import { finding, hasErrors, type RawFinding } from '../../core/finding.js';
 import { type FrontMatter, readFrontMatter } from '../../core/front-matter.js';
 import { baseName, folderOf, joinPath } from '../../core/paths.js';
 import { entriesAt, valueAt } from '../../core/shape.js';
 import type { Subject } from '../../core/subject.js';
 import { textOf } from '../../core/text.js';
-import type { PackFile } from '../../core/tree.js';
+import type { FileTree, PackFile } from '../../core/tree.js';
 import { problemFinding, type Source } from '../document.js';
 import { type Adapter, adapterFrom } from './adapter.js';
 import { adapterProblems, SECTIONS } from './fields.js';
 
 const ROOT = 'adapter';
 const ROOT_LINE = /^adapter:[ \t\r]*(?:#.*)?$/m;
-const TELLING_SECTIONS = Object.keys(SECTIONS).filter((key) => !['version', 'display_name'].includes(key));
+const DISTINCTIVE_SECTIONS = Object.keys(SECTIONS).filter((key) => !['version', 'display_name'].includes(key));
 
 const UNREAD: Record<FrontMatter['fence'], string> = {
   absent: 'its "---" is not the first line',
@@ -31,7 +32,23 @@ interface Reading {
   findings: RawFinding[];
 }
 
-/** The sound adapters among the candidates, and the faults of all of them. */
+export const check: Check = {
+  area: 'contracts',
+  run: (subject) => readAdapters(subject, adapterCandidates(subject.tree)).findings,
+};
+
+/** Markdown files, other than skills, whose front matter mentions an adapter or what one detects. */
+export function adapterCandidates(tree: FileTree): PackFile[] {
+  return tree.files.filter(({ path, bytes }) => {
+    if (!/\.md$/i.test(path) || baseName(path) === 'SKILL.md') return false;
+    const start = bytes.toString('latin1', 0, 16).indexOf('---');
+    if (start === -1) return false;
+    const end = bytes.indexOf('\n---', start);
+    return /adapter|detection/.test(bytes.toString('latin1', 0, end === -1 ? bytes.length : end));
+  });
+}
+
+/** The valid adapters among the candidates, and the faults of all of them. */
 export function readAdapters(
   subject: Subject,
   candidates: readonly PackFile[],
@@ -70,7 +87,7 @@ function headOf({ front, text }: Page): string {
 
 function isPlainlyAdapter(page: Page): boolean {
   const { data } = page.front;
-  if (data) return entriesAt(data, ROOT).some(([key]) => TELLING_SECTIONS.includes(key));
+  if (data) return entriesAt(data, ROOT).some(([key]) => DISTINCTIVE_SECTIONS.includes(key));
   return ROOT_LINE.test(headOf(page));
 }
 
