@@ -12,7 +12,7 @@ try {
   const readme = readFileSync('README.md', 'utf8');
   writeFileSync(
     'README.md',
-    readme.replace(/(?<=```text\n).*?(?=^```)/ms, () => output),
+    readme.replace(/(?<=```text\n).*?(?=^```)/ms, () => output.slice(output.indexOf('Built '))),
   );
 } finally {
   rmSync(cwd, { recursive: true });

@@ -3,8 +3,8 @@ import { type Command, type CommandGroup, type CommonFlags, type Flag, flag } fr
 import { asPackError } from '../core/errors.js';
 import { printable } from '../core/text.js';
 import { TOOL } from '../core/tool.js';
-import { runOperation } from '../scrub/boundary.js';
-import { redactor } from '../scrub/redactor.js';
+import { learnListsAround, runOperation } from '../scrub/boundary.js';
+import { withRedactor } from '../scrub/redactor.js';
 import { FEATURES } from './commands.js';
 import { clearStep, present, printLine, showStep } from './output.js';
 
@@ -13,10 +13,11 @@ const FORMATS = ['text', 'json', 'sarif', 'github'];
 
 /** Runs one command line and sets the exit status. */
 export async function run(args: readonly string[]): Promise<void> {
+  let misuse = '';
   const program = new Parser('pack')
     .description('Build and verify agent packs for Hermes Agent.')
     .version(TOOL.version)
-    .configureOutput({ outputError: (text, write) => write(redactor().maskSecrets(text)) })
+    .configureOutput({ outputError: (text) => (misuse += text) })
     .exitOverride();
   const features = Object.entries(FEATURES);
   const named = features.filter(([names]) => names.split(' ').includes(args[0] ?? ''));
@@ -24,6 +25,17 @@ export async function run(args: readonly string[]): Promise<void> {
     for (const command of (await load()).commands) addCommand(program, command);
   }
   await program.parseAsync(args, { from: 'user' }).catch(fail);
+  if (misuse) await explainMisuse(misuse, args);
+}
+
+/** The parser's complaint repeats what was typed, before any operation has read the private lists. */
+function explainMisuse(complaint: string, args: readonly string[]): Promise<void> {
+  const words = args.flatMap((word) => word.split(/(?<=^--private)=/));
+  const privateFile = words.find((_, index) => words[index - 1] === '--private');
+  return withRedactor(async (redactor) => {
+    await learnListsAround(args, { privateFile });
+    process.stderr.write(redactor.maskSecrets(complaint));
+  });
 }
 
 function addCommand(parent: Parser, command: Command | CommandGroup): void {

@@ -5,7 +5,6 @@ import type { PackFile } from '../core/tree.js';
 import { step } from '../host/run.js';
 import type { Component } from '../license/component.js';
 import { type VerifyOptions, type VerifyResult, verifyArchive } from '../release/verify/verify.js';
-import { isCredentialStore } from '../scrub/known-secrets.js';
 import { redactor } from '../scrub/redactor.js';
 import type { ScannedTree } from './previews.js';
 import { type Preview, previewsOf } from './previews.js';
@@ -46,7 +45,7 @@ export async function gatherReview(path: string, options: ReviewOptions): Promis
   await step('masking the previews');
   const current = { ...archive, scans: inspection.scans };
   const masker = redactor();
-  masker.learn([archive, ...(previous ? [previous] : [])].flatMap(({ tree }) => tree.files.filter(isCredentialStore)));
+  masker.prepareToShow();
   // With secrets past counting, no mask over the files' own words is sure.
   const canShow = archive.readable && masker.complete;
   const skills = canShow

@@ -6,6 +6,7 @@ import { unwantedPart } from '../core/unwanted.js';
 import { ContentScan, type Leak } from './content.js';
 import type { ScrubContext } from './context.js';
 import { createEngine, Quota } from './engine.js';
+import { keyedValues } from './keyed-values.js';
 import { credentialValues } from './local/credentials.js';
 
 type Reader = (bytes: Buffer) => Leak[];
@@ -13,6 +14,8 @@ type Reader = (bytes: Buffer) => Leak[];
 const MOST_MATCHES = 50_000;
 const SHORTEST = 6;
 const LONGEST = 4096;
+/** Masked wherever it stands, such a value would blot out ordinary prose and code. */
+const PLAIN_WORD = /^[A-Za-z][a-z]*$/;
 
 /** The value of each secret in these files, inside containers and encodings too. Incomplete past `most` of them. */
 export function secretsIn(
@@ -32,7 +35,14 @@ export function secretsIn(
   return { values: [...values], complete: true };
 }
 
-export function isCredentialStore({ path, bytes }: PackFile): boolean {
+/** What the scrub may pass, and yet no text that is shown should repeat. */
+export function likelySecrets(file: PackFile): string[] {
+  const text = file.bytes.subarray(0, 8192).includes(0) ? '' : textOf(file.bytes);
+  const keyed = keyedValues(text, file.path).map(({ start, end }) => text.slice(start, end));
+  return [...storedValues(file), ...keyed.filter((value) => value.length >= SHORTEST && !PLAIN_WORD.test(value))];
+}
+
+function isCredentialStore({ path, bytes }: PackFile): boolean {
   return bytes.length <= MIB && unwantedPart(path)?.kind === 'credential-store';
 }
 
@@ -44,8 +54,7 @@ function leakedValues(bytes: Buffer, read: Reader, depth = 0): string[] {
   return read(bytes).flatMap(({ code, severity, value }) => {
     if (CATALOGUE[code].leak !== 'secret') return [];
     const text = value.toString();
-    // A weak password that is a plain word would blot out ordinary prose.
-    if (severity !== 'error' && /^[A-Za-z][a-z]*$/.test(text)) return [];
+    if (severity !== 'error' && PLAIN_WORD.test(text)) return [];
     const decoded = depth < 3 ? decodedRun(text) : undefined;
     const inner = decoded ? leakedValues(decoded, read, depth + 1) : [];
     // Any line of a key gives part of it away; its BEGIN and END lines do not.

@@ -28,7 +28,7 @@ const NOTHING = Buffer.alloc(0);
 export function maskedDiffs(files: readonly Sides[], contextLines: number): MaskedDiff[] {
   const current = redactor();
   const pairs = files.map(({ path, before = NOTHING, after = NOTHING }) => ({ path, sides: [before, after] as const }));
-  current.learn(pairs.flatMap(({ path, sides }) => sides.map((bytes) => ({ path, bytes, executable: false }))));
+  current.prepareToShow(pairs.flatMap(({ path, sides }) => sides.map((bytes) => ({ path, bytes, executable: false }))));
   let budget = BUDGET;
   return pairs.map(({ path, sides }) => {
     if (sides[0].equals(sides[1])) return [];

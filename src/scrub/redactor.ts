@@ -3,23 +3,29 @@ import { relative } from 'node:path';
 import { CATALOGUE, type Code } from '../core/finding.js';
 import type { PackFile } from '../core/tree.js';
 import { joinContexts, NO_CONTEXT, type ScrubContext, withCredentials } from './context.js';
-import { secretsIn } from './known-secrets.js';
+import { joinOverlaps } from './engine.js';
+import { keyedValues } from './keyed-values.js';
+import { likelySecrets, secretsIn } from './known-secrets.js';
 import { createScanner, type Scanner, type Span } from './scanner.js';
 import { wholeValues } from './whole-values.js';
 
 const MOST_SECRETS = 5000;
+/** Past this many words to look for, it is quicker to scrub every file than to search them. */
+const MOST_SUSPECTS = 500;
 const LONGEST_REMEMBERED = 500;
 /** Under these keys a result holds words of our own, which a private term such as "error" must not spoil. */
 const OWN_KEY = /^(?:code|severity|kind|status|type|verdict|basis|change|action|origin|via|noPatch|suggestedBump)$/;
 const OWN_WORDS = /^[a-z][a-z/ -]{0,40}\d{0,3}$/;
 /** A word that may be a secret which only some other file gives away. */
 export const SECRET_LIKE = /(?<![a-z\d])(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{10,}/gi;
+const MIXED_CASE = /(?<![A-Za-z])(?=(?:[A-Z]*[a-z]+(?=[A-Z])){3})[A-Za-z]{10,}/g;
 
 /** Learns every secret and private term of a run, and masks them in whatever leaves it. */
 export class Redactor {
   #context: ScrubContext = NO_CONTEXT;
   #scanner: Scanner | undefined;
   #complete = true;
+  readonly #unshown = new Set<PackFile>();
   readonly #unscanned = new Set<PackFile>();
   readonly #unlearnt = new Set<PackFile>();
   readonly #masked = new Map<string, string>();
@@ -34,18 +40,34 @@ export class Redactor {
 
   /** Files that the run has read. Unless they are scrubbed anyway, they are searched only if the output may repeat them. */
   watch(files: readonly PackFile[]): void {
-    for (const file of files) this.#unscanned.add(file);
+    for (const file of files) {
+      this.#unscanned.add(file);
+      this.#unshown.add(file);
+    }
   }
 
   /** Takes the scrub's word for whether a file holds a secret. */
   scanned(file: PackFile, holdsSecret: boolean): void {
     this.#unscanned.delete(file);
+    this.#unshown.add(file);
     if (holdsSecret) this.#unlearnt.add(file);
   }
 
-  /** A secret is often known by its key or its file alone, so each one in these files is masked wherever it stands. */
-  learn(files: readonly PackFile[]): void {
-    for (const file of files) this.scanned(file, true);
+  /**
+   * Call it before any file's text is shown. A secret is often known by its key or its file alone, so each one in these
+   * files, and in all that the run has read, is then masked wherever it stands.
+   */
+  prepareToShow(files: readonly PackFile[] = []): void {
+    this.#learn([...files, ...this.#unscanned]);
+    const values = [...new Set([...this.#unshown].flatMap(likelySecrets))];
+    this.#unshown.clear();
+    this.#knowSecrets(values.slice(0, MOST_SECRETS), values.length <= MOST_SECRETS);
+  }
+
+  /** All that it knows, and so all that its masks depend on. */
+  get context(): ScrubContext {
+    this.#current();
+    return this.#context;
   }
 
   /** False when there were too many secrets to look for. No file's text may then be shown. */
@@ -54,13 +76,12 @@ export class Redactor {
     return this.#complete;
   }
 
-  /** The secrets and identities in a text, each with the whole of its value. */
+  /** The secrets and identities in a text, each with the whole of its value. A file's text is given with its path. */
   spans(text: string, path = '.'): Span[] {
     const spans = this.#current().findSpans(text, path);
-    return wholeValues(
-      text,
-      spans.filter((span) => CATALOGUE[span.code].leak && !isWithinDigest(text, span)),
-    );
+    const leaks = spans.filter((span) => CATALOGUE[span.code].leak && !isWithinDigest(text, span));
+    const whole = wholeValues(text, leaks);
+    return path === '.' ? whole : joinOverlaps([...whole, ...keyedValues(text, path)]);
   }
 
   /** Mask a text whole before cutting it: one line of a private key is not known for what it is. */
@@ -109,18 +130,28 @@ export class Redactor {
 
   #learnRepeated(data: unknown): void {
     if (this.#unscanned.size === 0) return;
-    const suspects = new Set(JSON.stringify(data).replace(/\\./g, ' ').match(SECRET_LIKE));
+    const text = JSON.stringify(data, (key, value) => (key === 'sha256' ? undefined : value)).replace(/\\./g, ' ');
+    const words = [SECRET_LIKE, MIXED_CASE].flatMap((pattern) => text.match(pattern) ?? []);
+    const suspects = new Set(words.map((word) => word.slice(0, 16)));
     if (suspects.size === 0) return;
-    const anySuspect = new RegExp([...suspects].map((word) => word.slice(0, 16)).join('|'));
-    this.learn([...this.#unscanned].filter(({ bytes }) => anySuspect.test(bytes.toString('latin1'))));
+    const anySuspect = suspects.size > MOST_SUSPECTS ? /^/ : new RegExp([...suspects].join('|'), 'i');
+    this.#learn([...this.#unscanned].filter(({ bytes }) => anySuspect.test(bytes.toString('latin1'))));
+  }
+
+  #learn(files: readonly PackFile[]): void {
+    for (const file of files) this.scanned(file, true);
+  }
+
+  #knowSecrets(values: readonly string[], complete: boolean): void {
+    this.#complete &&= complete;
+    if (values.length > 0) this.know(withCredentials(NO_CONTEXT, values));
   }
 
   #current(): Scanner {
     if (this.#unlearnt.size > 0) {
       const { values, complete } = secretsIn(this.#unlearnt, this.#context, MOST_SECRETS);
       this.#unlearnt.clear();
-      this.#complete &&= complete;
-      if (values.length > 0) this.know(withCredentials(NO_CONTEXT, values));
+      this.#knowSecrets(values, complete);
     }
     this.#scanner ??= createScanner(this.#context);
     return this.#scanner;

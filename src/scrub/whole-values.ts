@@ -13,6 +13,8 @@ export function wholeValues(text: string, spans: readonly Span[]): Span[] {
  * error does: a warning must not be a way to hide words from the reviewer of an archive that passes.
  */
 function wholeValue(text: string, span: Span, nextStart: number): Span {
+  // A known credential is whole already, and may have been learnt from a mere warning.
+  if (span.code === 'secret/known-credential') return span;
   if (span.severity !== 'error' || CATALOGUE[span.code].leak !== 'secret') return span;
   const before = text.slice(Math.max(0, span.start - LONGEST_OPENING), span.start);
   const rest = restOfValue(before)?.exec(text.slice(span.end, nextStart))?.[0] ?? '';

@@ -33,8 +33,9 @@ export async function readSource(path: string): Promise<ReadSource> {
   const context = scopes.length > 1 ? scopes.map((scope) => scope.context).reduce(joinContexts) : target.context;
   // Its own redactor, so that what is stored for a source does not depend on the others of this run.
   const own = new Redactor().know(context);
+  own.prepareToShow(tree.files);
   const mask = (text: string): string => own.mask(text);
-  const maskDigest = sha256(JSON.stringify(context)).slice(0, 8);
+  const maskDigest = sha256(JSON.stringify(own.context)).slice(0, 8);
   // A file that stands alone must not take the place of its folder.
   const location = remote ? root : realPath(target.partial ? path : root);
   return { source: { location, archiveOf, files: filesOf(tree, name), mask, maskDigest }, findings, locate };

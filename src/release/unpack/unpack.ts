@@ -89,7 +89,7 @@ function earlierManifest(root: string, { manifest: next }: ArchiveTarget, { repl
   const { manifest } = readManifest(new FileTree(bytes && [{ path: MANIFEST_PATH, bytes, executable: false }]));
   const elsewhere = 'Give --to a new or empty folder.';
   if (!manifest)
-    throw new PackError('not-found', `${root} is not empty, and holds no earlier unpack with a manifest`, elsewhere);
+    throw new PackError('conflict', `${root} is not empty, and holds no earlier unpack with a manifest`, elsewhere);
   if (manifest.name !== next?.name)
     throw new PackError('conflict', `${root} holds another pack, ${manifest.name}`, elsewhere);
   if (!replace)

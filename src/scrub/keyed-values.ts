@@ -1,0 +1,46 @@
+import { isPlaceholder } from './local/credentials.js';
+import { matchAt, type Span, wordList, wordStart } from './rule.js';
+import { kindOfKey } from './secrets/key-names.js';
+
+const KEY_END =
+  /(?:pass(?:word|wd|phrase|code)?|pwd?|secret|token|key|credential)(?:\\?["']|\*\*)? {0,40}[:=](?:\*\*)? {0,40}/gi;
+const QUOTED = /(\\?["'`])((?:(?!\1)(?:[^\\\r\n]|\\.)){4,200})\1/y;
+const BARE = /[^\s"'`#=|>&*!([{][^\r\n]{3,199}?(?= +#|[ \t]*$)/my;
+const BLOCK = /[|>][+-]?\r?\n +(?=\S)/y;
+const OPENS_LINE = /(?:^|\n)\ufeff?[ \t>*#+-]*(?:export |set )?["']?$/;
+const SOURCE_CODE = /\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|kt|swift|php|cs|c|cpp|h)$/i;
+/** Masking must not be a way to hide a command, an address or a sentence from a reviewer. */
+const MORE_THAN_A_VALUE = /\$[{(A-Z_]|^\$|\{\w*\}|<\w.*>|`|:\/\/|\s[|&;>/-]|[;:.]\s|^[~.]*\/|(?:\S+\s+){8}/;
+const EXPRESSION = /^[\w.]+[([]|^[a-z_]+(?:\.[a-z_]+)+$|[,;{\\]$/i;
+const isKeyword = wordList('true false null none string number boolean optional required write read');
+const VARIABLE_NAME = /^[A-Z]+(?:_[A-Z\d]+)+$/;
+
+/**
+ * The literal values of keys that name a secret. The scrub needs evidence before it reports one, as a false alarm stops a
+ * release. Hiding one costs little, so where a file's text is shown the key is enough.
+ */
+export function keyedValues(text: string, path: string): Span[] {
+  const spans: Span[] = [];
+  for (const { 0: ending, index } of text.matchAll(KEY_END)) {
+    const keyStart = wordStart(text, index, '_-.', 64);
+    const kind = kindOfKey(text.slice(keyStart, index + ending.length));
+    if ((kind !== 'password' && kind !== 'secret') || keyStart < (spans.at(-1)?.end ?? 0)) continue;
+    const mayBeBare = !SOURCE_CODE.test(path) && OPENS_LINE.test(text.slice(Math.max(0, keyStart - 80), keyStart));
+    const [start, value] = valueAt(text, index + ending.length, mayBeBare) ?? [0, ''];
+    if (isLiteral(value)) spans.push({ code: 'secret/literal', severity: 'warning', start, end: start + value.length });
+  }
+  return spans;
+}
+
+function valueAt(text: string, at: number, mayBeBare: boolean): [start: number, value: string] | undefined {
+  const [, quote, quoted] = matchAt(QUOTED, text, at) ?? [];
+  if (quote && quoted) return [at + quote.length, quoted];
+  const start = at + (matchAt(BLOCK, text, at)?.[0].length ?? 0);
+  const bare = mayBeBare ? matchAt(BARE, text, start)?.[0] : undefined;
+  return bare === undefined || EXPRESSION.test(bare) ? undefined : [start, bare];
+}
+
+function isLiteral(value: string): boolean {
+  if (!/^\S/.test(value) || isKeyword(value.toLowerCase()) || VARIABLE_NAME.test(value)) return false;
+  return !isPlaceholder(value) && !MORE_THAN_A_VALUE.test(value);
+}
