@@ -79,7 +79,7 @@ export class Redactor {
   /** The secrets and identities in a text, each with the whole of its value. A file's text is given with its path. */
   spans(text: string, path = '.'): Span[] {
     const spans = this.#current().findSpans(text, path);
-    const leaks = spans.filter((span) => CATALOGUE[span.code].leak && !isWithinDigest(text, span));
+    const leaks = spans.filter((span) => CATALOGUE[span.code].leak);
     const whole = wholeValues(text, leaks);
     return path === '.' ? whole : joinOverlaps([...whole, ...keyedValues(text, path)]);
   }
@@ -156,13 +156,6 @@ export class Redactor {
     this.#scanner ??= createScanner(this.#context);
     return this.#scanner;
   }
-}
-
-/** A term such as "Ada" can be spelt by chance in a sha256. */
-function isWithinDigest(text: string, { code, start, end }: Span): boolean {
-  const around =
-    (text.slice(Math.max(0, start - 64), start).match(/[\da-f]*$/)?.[0] ?? '') + text.slice(start, end + 64);
-  return CATALOGUE[code].leak === 'identity' && /^[\da-f]{64}(?![\da-z])/.test(around);
 }
 
 /** Puts a label in the place of each line of each span. Line breaks stay, so that line numbers hold. */

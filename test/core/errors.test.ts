@@ -69,10 +69,11 @@ describe('a signal during a fetch', () => {
   const request =
     'req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
   execFileSync('openssl', request.split(' '), { cwd: keys, stdio: 'pipe' });
+  const served = { '/LICENSE': MIT, '/seasons.json': '{"pear": 9}\n' };
   let stall: { path: string; stop: AbortController } | undefined;
   const server = createServer({ key: read(keys, 'key'), cert: read(keys, 'cert') }, ({ url }, response) => {
     if (url === stall?.path) response.write('{', () => stall?.stop.abort());
-    else response.end(url === '/LICENSE' ? MIT : '{"pear": 9}\n');
+    else response.writeHead(url in served ? 200 : 404).end(served[url]);
   });
   let url = '';
 
@@ -96,7 +97,7 @@ describe('a signal during a fetch', () => {
   test('is not taken for an upstream that cannot be reached', async () => {
     const root = demoPack();
     stall = undefined;
-    await vendorAdd(root, url, { to: TO });
+    expect(await vendorAdd(root, url, { to: TO })).toMatchObject({ ok: true });
     stall = { path: '/seasons.json', stop: new AbortController() };
     await expect(vendorCheck(root, { signal: stall.stop.signal })).rejects.toMatchObject({ code: 'aborted' });
   });

@@ -1,6 +1,6 @@
 import type { Code } from '../../core/finding.js';
 import type { ScrubContext } from '../context.js';
-import { asBytes, endOf, isLetter, isUpper, type Rule, startsWord } from '../rule.js';
+import { asBytes, endOf, isLetter, isUpper, type Rule, startsWord, wordStart } from '../rule.js';
 
 /** A term of this length is no chance part of another word, so it counts anywhere. */
 const DISTINCTIVE = 8;
@@ -48,6 +48,14 @@ function isMidWord(text: string, at: number): boolean {
   return areLetters && !startsCamelWord && !(isLetter(before) && startsWord(text, at));
 }
 
+/** A term such as "Ada" can be spelt by chance in a sha256 or a git commit's id. */
+function isWithinDigest(text: string, start: number, end: number): boolean {
+  const digestEnd = endOf(/[\da-f]{1,65}/y, text, start);
+  if (end - start > 12 || digestEnd < end) return false;
+  const word = text.slice(wordStart(text, start, '', 65), digestEnd + 1);
+  return /^(?:[\da-f]{40}|[\da-f]{64})[^\dA-Za-z]?$/.test(word);
+}
+
 function termRule(code: Code, term: string): Rule {
   const plain = Buffer.from(term).toString().normalize('NFC').trim();
   const words = /^[^\s._-]{2}/.test(plain) ? plain.split(/[\s._-]+/).filter(Boolean) : [plain];
@@ -58,7 +66,7 @@ function termRule(code: Code, term: string): Rule {
     check({ text, report, binary }, at) {
       pattern ??= termPattern(words);
       const end = endOf(pattern, text, at);
-      if (end === -1 || (binary && end - at < 5)) return;
+      if (end === -1 || (binary && end - at < 5) || isWithinDigest(text, at, end)) return;
       if (countsAnywhere || !(isMidWord(text, at) || isMidWord(text, end))) report(code, at, end);
       return undefined;
     },
