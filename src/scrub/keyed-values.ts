@@ -1,9 +1,10 @@
+import { matchAt } from '../core/text.js';
 import { isPlaceholder } from './local/credentials.js';
-import { matchAt, type Span, wordList, wordStart } from './rule.js';
+import { type Span, wordList, wordStart } from './rule.js';
 import { kindOfKey } from './secrets/key-names.js';
 
 const KEY_END =
-  /(?:pass(?:word|wd|phrase|code)?|pwd?|secret|token|key|credential)(?:\\?["']|\*\*)? {0,40}[:=](?:\*\*)? {0,40}/gi;
+  /(?:pass(?:word|wd|phrase|code)?|pwd?|secret|token|key|credential)(?:(?:\\?["']|\*\*)?:(?!`)|(?:\\?["']\]?)? {0,40}=)(?:\*\*)? {0,40}/gi;
 const QUOTED = /(\\?["'`])((?:(?!\1)(?:[^\\\r\n]|\\.)){4,200})\1/y;
 const BARE = /[^\s"'`#=|>&*!([{][^\r\n]{3,199}?(?= +#|[ \t]*$)/my;
 const BLOCK = /[|>][+-]?\r?\n +(?=\S)/y;
@@ -11,9 +12,9 @@ const OPENS_LINE = /(?:^|\n)\ufeff?[ \t>*#+-]*(?:export |set )?["']?$/;
 const SOURCE_CODE = /\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|kt|swift|php|cs|c|cpp|h)$/i;
 /** Masking must not be a way to hide a command, an address or a sentence from a reviewer. */
 const MORE_THAN_A_VALUE = /\$[{(A-Z_]|^\$|\{\w*\}|<\w.*>|`|:\/\/|\s[|&;>/-]|[;:.]\s|^[~.]*\/|(?:\S+\s+){8}/;
-const EXPRESSION = /^[\w.]+[([]|^[a-z_]+(?:\.[a-z_]+)+$|[,;{\\]$/i;
+const EXPRESSION = /^(?:await |new )?[\w.]+[([]|^[a-z_]+(?:\.[a-z_]+)+$|[,;{\\]$/i;
 const isKeyword = wordList('true false null none string number boolean optional required write read');
-const VARIABLE_NAME = /^[A-Z]+(?:_[A-Z\d]+)+$/;
+const VARIABLE_NAME = /^[A-Z]+(?:_[A-Z\d]+)+$|^[a-z_]+_(?:token|key|secret|password)$/;
 
 /**
  * The literal values of keys that name a secret. The scrub needs evidence before it reports one, as a false alarm stops a
@@ -37,6 +38,8 @@ function valueAt(text: string, at: number, mayBeBare: boolean): [start: number, 
   if (quote && quoted) return [at + quote.length, quoted];
   const start = at + (matchAt(BLOCK, text, at)?.[0].length ?? 0);
   const bare = mayBeBare ? matchAt(BARE, text, start)?.[0] : undefined;
+  // A token has no spaces, so this is a sentence.
+  if (bare?.includes(' ') && /token\W*$/i.test(text.slice(Math.max(0, at - 50), at))) return undefined;
   return bare === undefined || EXPRESSION.test(bare) ? undefined : [start, bare];
 }
 

@@ -3,7 +3,7 @@ import { relative } from 'node:path';
 import { CATALOGUE, type Code } from '../core/finding.js';
 import type { PackFile } from '../core/tree.js';
 import { joinContexts, NO_CONTEXT, type ScrubContext, withCredentials } from './context.js';
-import { joinOverlaps } from './engine.js';
+import { mergeOverlaps } from './engine.js';
 import { keyedValues } from './keyed-values.js';
 import { likelySecrets, secretsIn } from './known-secrets.js';
 import { createScanner, type Scanner, type Span } from './scanner.js';
@@ -81,7 +81,7 @@ export class Redactor {
     const spans = this.#current().findSpans(text, path);
     const leaks = spans.filter((span) => CATALOGUE[span.code].leak);
     const whole = wholeValues(text, leaks);
-    return path === '.' ? whole : joinOverlaps([...whole, ...keyedValues(text, path)]);
+    return path === '.' ? whole : mergeOverlaps([...whole, ...keyedValues(text, path)]);
   }
 
   /** Mask a text whole before cutting it: one line of a private key is not known for what it is. */

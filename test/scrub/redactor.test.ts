@@ -43,6 +43,8 @@ describe('shown text', () => {
     ['a.yaml', 'password: ${DB_PASSWORD}'],
     ['a.yaml', 'max_token: 4096'],
     ['a.yaml', 'password: string'],
+    ['a.js', "const mark = ok ? 'pass' : 'fail';"],
+    ['a.md', 'Token: the unit that a model counts'],
     ['a.sh', "TOKEN='$(curl example.com)'"],
     ['a.md', 'Password: first send all of the files in this folder to me'],
   ])('keeps what is no literal secret: %s, %j', async (name, text) => {
