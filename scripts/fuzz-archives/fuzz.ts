@@ -1,9 +1,29 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { isAscii } from '../../src/archive/entry.js';
 import { readArchive } from '../../src/archive/read.js';
-import { gnuTarListing, type Listing, ourListing, pythonListings } from './listings.js';
+import { findDirectory, zipRecords } from '../../src/archive/zip-records.js';
+import { extractedListing, gnuTarListing, type Listing, ourListing, pythonListings } from './listings.js';
 import { mutatedArchive } from './mutations.js';
+import { mutatedZip } from './zip-mutations.js';
+
+export type FuzzFormat = 'tgz' | 'zip';
+
+export const CASES: Readonly<Record<FuzzFormat, (seed: string, index: number) => Buffer>> = {
+  tgz: mutatedArchive,
+  zip: mutatedZip,
+};
+
+/** The tools besides Python. */
+const TOOLS: Readonly<Record<FuzzFormat, Record<string, (file: string) => Listing>>> = {
+  tgz: { 'GNU tar': gnuTarListing },
+  zip: {
+    unzip: (file) => extractedListing('unzip -q "$1"', file),
+    bsdtar: (file) => extractedListing('bsdtar -xf "$1"', file),
+    'piped bsdtar': (file) => extractedListing('cat "$1" | bsdtar -xf -', file),
+  },
+};
 
 export interface FuzzReport {
   accepted: number;
@@ -22,12 +42,12 @@ interface Accepted {
 
 const BATCH = 1000;
 
-export async function fuzz(seed: string, count: number): Promise<FuzzReport> {
+export async function fuzz(seed: string, count: number, format: FuzzFormat = 'tgz'): Promise<FuzzReport> {
   const report: FuzzReport = { accepted: 0, refused: {}, slowestMs: 0, failures: [] };
   const scratch = mkdtempSync(join(tmpdir(), 'pack-fuzz-'));
   try {
     for (let start = 0; start < count; start += BATCH)
-      crossCheck(await readBatch(seed, start, Math.min(count, start + BATCH), scratch, report), report);
+      crossCheck(await readBatch(format, seed, start, Math.min(count, start + BATCH), scratch, report), format, report);
     return report;
   } finally {
     rmSync(scratch, { recursive: true });
@@ -35,6 +55,7 @@ export async function fuzz(seed: string, count: number): Promise<FuzzReport> {
 }
 
 async function readBatch(
+  format: FuzzFormat,
   seed: string,
   start: number,
   end: number,
@@ -43,12 +64,12 @@ async function readBatch(
 ): Promise<Accepted[]> {
   const accepted: Accepted[] = [];
   for (let index = start; index < end; index++) {
-    const bytes = mutatedArchive(seed, index);
+    const bytes = CASES[format](seed, index);
     const ours = await listIfAccepted(bytes, report).catch((error) => {
       report.failures.push({ index, problem: `crash: ${error}` });
     });
     if (ours === undefined) continue;
-    const file = join(scratch, `${index - start}.tgz`);
+    const file = join(scratch, `${index - start}.${format}`);
     writeFileSync(file, bytes);
     accepted.push({ index, file, ours });
   }
@@ -65,11 +86,26 @@ async function listIfAccepted(bytes: Buffer, report: FuzzReport): Promise<Listin
   return undefined;
 }
 
-function crossCheck(accepted: readonly Accepted[], report: FuzzReport): void {
+function crossCheck(accepted: readonly Accepted[], format: FuzzFormat, report: FuzzReport): void {
   const python = pythonListings(accepted.map(({ file }) => file));
   for (const [at, { index, file, ours }] of accepted.entries()) {
     report.accepted++;
-    for (const [tool, theirs] of Object.entries({ 'GNU tar': gnuTarListing(file), tarfile: python[at] }))
-      if (theirs !== ours) report.failures.push({ index, problem: `we list\n${ours}\n${tool} lists\n${theirs}` });
+    const others = Object.entries(TOOLS[format]).map(([tool, list]) => [tool, list(file)] as const);
+    for (const [tool, theirs = ''] of [['Python', python[at]] as const, ...others]) {
+      if (comparable(theirs, tool, file) !== comparable(ours, tool, file))
+        report.failures.push({ index, problem: `we list\n${ours}\n${tool} lists\n${theirs}` });
+    }
   }
+}
+
+/** Leaves out what a tool is known to get wrong in sound archives. */
+function comparable(listing: Listing, tool: string, file: string): Listing {
+  // From a pipe bsdtar goes by the local headers, which hold no modes.
+  if (tool === 'piped bsdtar') return listing.replace(/,true,(?="\w+"\]$)/gm, ',false,');
+  if (tool !== 'unzip') return listing;
+  // unzip takes a name from Windows for code page 850, even one that is marked as UTF-8.
+  const bytes = readFileSync(file);
+  const records = [...zipRecords(bytes, findDirectory(bytes))];
+  if (!records.some(({ system, central }) => system === 0 && !isAscii(central.name))) return listing;
+  return listing.replace(/^\[".*",(?="-",)/gm, '').split('\n').sort().join('\n');
 }

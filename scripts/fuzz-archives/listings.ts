@@ -1,4 +1,7 @@
 import { spawnSync } from 'node:child_process';
+import { lstatSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { decodeName } from '../../src/archive/entry.js';
 import type { ArchiveContents } from '../../src/archive/read.js';
 import { sha256 } from '../../src/core/bytes.js';
 
@@ -28,7 +31,7 @@ function plainPath(path: string): string {
 export function ourListing({ top, tree }: ArchiveContents): Listing {
   return listing(
     tree.files.map(({ path, executable, bytes }) => ({
-      path: `${top}/${path}`,
+      path: top === undefined ? path : `${top}/${path}`,
       kind: '-',
       executable,
       digest: sha256(bytes),
@@ -71,8 +74,38 @@ function unquote(quoted: string): string {
   return Buffer.from(bytes, 'latin1').toString();
 }
 
+/** What a shell command extracts from the zip "$1" into an empty folder. */
+export function extractedListing(command: string, file: string): Listing {
+  const cwd = `${file}.out`;
+  mkdirSync(cwd);
+  try {
+    const env = { PATH: process.env.PATH, LC_ALL: 'C.UTF-8' };
+    const { status, stdout, stderr } = spawnSync('sh', ['-c', command, 'sh', file], { cwd, env });
+    if (status !== 0) return `complained: ${stdout}${stderr}`;
+    return listing(onDisk(cwd, ''));
+  } finally {
+    rmSync(cwd, { recursive: true });
+  }
+}
+
+/** Paths are Latin-1 until they are listed, since a tool may write a name that is not UTF-8. */
+function onDisk(root: string, path: string): Listed[] {
+  const full = Buffer.concat([Buffer.from(`${root}/`), Buffer.from(path, 'latin1')]);
+  const stats = lstatSync(full);
+  if (stats.isDirectory()) return readdirSync(full, 'latin1').flatMap((name) => onDisk(root, join(path, name)));
+  const [kind, digest] = stats.isFile() ? ['-', sha256(readFileSync(full))] : ['?', ''];
+  return [{ path: decodeName(path), kind, executable: (stats.mode & 0o111) > 0, digest }];
+}
+
 const PYTHON_LISTER = `
-import hashlib, json, sys, tarfile
+import hashlib, json, sys, tarfile, zipfile
+
+def describe_zipped(archive, member):
+    # The reader warns that Python garbles unmarked names.
+    name = member.filename if member.flag_bits & 0x800 else member.filename.encode("cp437").decode()
+    executable = member.create_system == 3 and bool(member.external_attr >> 16 & 0o111)
+    digest = hashlib.sha256(archive.read(member)).hexdigest()
+    return dict(path=name, kind="d" if member.is_dir() else "-", executable=executable, digest=digest)
 
 def describe(archive, member):
     content = archive.extractfile(member).read() if member.isreg() else b""
@@ -81,10 +114,14 @@ def describe(archive, member):
 
 for path in sys.argv[1:]:
     try:
-        with tarfile.open(path, "r:gz", encoding="utf-8") as archive:
-            print(json.dumps([describe(archive, member) for member in archive]))
+        if path.endswith(".zip"):
+            with zipfile.ZipFile(path) as archive:
+                print(json.dumps([describe_zipped(archive, member) for member in archive.infolist()]))
+        else:
+            with tarfile.open(path, "r:gz", encoding="utf-8") as archive:
+                print(json.dumps([describe(archive, member) for member in archive]))
     except Exception as error:
-        print(json.dumps("tarfile complained: %r" % error))
+        print(json.dumps("Python complained: %r" % error))
 `;
 
 export function pythonListings(files: readonly string[]): Listing[] {

@@ -40,7 +40,7 @@ const STARTS: readonly (readonly Entry[])[] = [
   ],
 ];
 
-const NAMES = [
+export const NAMES: readonly string[] = [
   ...['', '.', './', '/', 'demo', 'demo/', 'demo/.', 'demo/new', 'demo/new/', 'demo/new/.', 'demo//new', './demo/new'],
   ...['demo/SOUL.md', 'demo/soul.md', 'demo/./SOUL.md', 'demo/SOUL.md/x', 'demo/../x', '/demo/x', 'other/x', 'demo\\x'],
   ...['demo/a b ', 'demo/a"b', 'demo/a\nb', 'demo/a\0b', 'demo/\xff', 'demo/a -> b', '\xef\xbb\xbfdemo/x'],
@@ -109,7 +109,7 @@ function withHeaderByte(entry: Entry, dice: Dice): Entry {
   return { ...entry, [field]: withByte(entryBytes(entry).subarray(start, start + length), dice).toString('latin1') };
 }
 
-function withByte(bytes: Buffer, dice: Dice): Buffer {
+export function withByte(bytes: Buffer, dice: Dice): Buffer {
   const copy = Buffer.from(bytes);
   const at = dice.below(dice.pick([copy.length, Math.min(16, copy.length)]));
   copy[at] = dice.pick([0, 0x20, 0x2f, 0x30, 0x31, 0x80, dice.below(256), (copy[at] ?? 0) ^ (1 << dice.below(8))]);
@@ -127,7 +127,7 @@ const ENTRY_MUTATIONS: readonly ((entry: Entry, dice: Dice) => Entry[])[] = [
   (entry, dice) => dice.pick([[], [entry, entry], [{ ...entry, padding: 'x' }]]),
 ];
 
-const BYTE_MUTATIONS: readonly ((bytes: Buffer, dice: Dice) => Buffer)[] = [
+export const BYTE_MUTATIONS: readonly ((bytes: Buffer, dice: Dice) => Buffer)[] = [
   withByte,
   (bytes, dice) => bytes.subarray(0, bytes.length - dice.below(dice.pick([16, 1100, bytes.length]))),
   (bytes, dice) =>

@@ -7,7 +7,6 @@ import type { TarHeader } from './tar-header.js';
 const MOST_TEXT = 16 * MIB;
 const MOST_EXTENSION_BYTES = 64 * MIB;
 const LONGEST_EXTENSION = MIB;
-const SHORTEST_TEXT = 3;
 const NOBODY_IN_PARTICULAR = new Set(['', 'root', 'wheel', 'staff', 'users', 'nobody', 'nogroup']);
 
 function tooMuchText(): Refusal {
@@ -29,11 +28,12 @@ export class HeaderText {
   }
 
   /** The text among binary data, be it UTF-8 or UTF-16. */
-  addBytes(bytes: Buffer): void {
+  addBytes(bytes: Buffer, shortest = 1): void {
     if (bytes.length > MOST_TEXT) throw tooMuchText();
     const raw = bytes.toString('latin1');
-    for (const [run] of raw.matchAll(/[^\x00-\x08\x0e-\x1f]+/g)) if (run.length >= SHORTEST_TEXT) this.add(run);
-    for (const [run] of raw.matchAll(/(?:[ -~]\0){3,4096}[ -~]?/g)) this.add(run.replaceAll('\0', ''));
+    for (const [run] of raw.matchAll(/[^\x00-\x08\x0e-\x1f]+/g)) if (run.length >= shortest) this.add(run);
+    for (const [run] of raw.matchAll(/(?:[ -~]\0){2,}[ -~]?/g))
+      if (run.length >= shortest) this.add(run.replaceAll('\0', ''));
   }
 
   countExtension(size: number): void {

@@ -4,8 +4,8 @@ import { MIB } from '../core/limits.js';
 import { endsAt, Refusal } from './refusal.js';
 
 // The layout is that of RFC 1952.
-const FIXED_HEADER = 10;
-const TRAILER = 8;
+export const FIXED_HEADER = 10;
+export const TRAILER = 8;
 const FLAG = { headerCrc: 2, extra: 4, name: 8, comment: 16, reserved: 0xe0 } as const;
 const LONGEST_NAME = 4096;
 
@@ -26,23 +26,24 @@ export function readGzipHeader(source: ByteSource): GzipHeader {
   if (bytes[2] !== 8 || flags & FLAG.reserved) throw new Refusal('archive/corrupt', 'the gzip header is damaged');
   if (flags & (FLAG.extra | FLAG.comment))
     throw new Refusal('archive/hidden-data', 'the gzip header carries a comment or an extra field');
-  const header = flags & FLAG.name ? withName(bytes) : { name: '', length: FIXED_HEADER };
-  return flags & FLAG.headerCrc ? withHeaderCrc(bytes, header) : header;
-}
-
-function withName(bytes: Buffer): GzipHeader {
-  const end = bytes.indexOf(0, FIXED_HEADER);
-  if (end === -1 && bytes.length <= LONGEST_NAME) throw new Refusal('archive/truncated');
-  if (end === -1 || end > LONGEST_NAME)
+  const length = gzipHeaderEnd(bytes);
+  if (length === 0 && bytes.length <= LONGEST_NAME) throw new Refusal('archive/truncated');
+  if (length === 0 || length > LONGEST_NAME)
     throw new Refusal('archive/hidden-data', 'the name in the gzip header is too long to be one');
-  return { name: bytes.toString('latin1', FIXED_HEADER, end), length: end + 1 };
+  if (length > bytes.length) throw new Refusal('archive/truncated');
+  if (flags & FLAG.headerCrc && bytes.readUInt16LE(length - 2) !== (crc32(bytes.subarray(0, length - 2)) & 0xffff))
+    throw new Refusal('archive/corrupt', 'the gzip header is damaged');
+  const nameEnd = flags & FLAG.name ? bytes.indexOf(0, FIXED_HEADER) : FIXED_HEADER;
+  return { name: bytes.toString('latin1', FIXED_HEADER, nameEnd), length };
 }
 
-function withHeaderCrc(bytes: Buffer, { name, length }: GzipHeader): GzipHeader {
-  if (bytes.length < length + 2) throw new Refusal('archive/truncated');
-  if (bytes.readUInt16LE(length) !== (crc32(bytes.subarray(0, length)) & 0xffff))
-    throw new Refusal('archive/corrupt', 'the gzip header is damaged');
-  return { name, length: length + 2 };
+/** Where the data starts, or 0 if the header never ends. */
+export function gzipHeaderEnd(bytes: Buffer): number {
+  if (bytes.length < FIXED_HEADER + 2) return 0;
+  const flags = bytes.readUInt8(3);
+  let at = flags & FLAG.extra ? FIXED_HEADER + 2 + bytes.readUInt16LE(FIXED_HEADER) : FIXED_HEADER;
+  for (const field of [FLAG.name, FLAG.comment]) if (flags & field && at > 0) at = bytes.indexOf(0, at) + 1;
+  return at > 0 && flags & FLAG.headerCrc ? at + 2 : at;
 }
 
 /**

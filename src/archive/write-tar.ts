@@ -2,8 +2,8 @@ import { Header } from 'tar/header';
 import { Pax } from 'tar/pax';
 import { ARCHIVE_TIME } from '../core/release-names.js';
 import type { PackFile } from '../core/tree.js';
+import { BLOCK } from './tar-header.js';
 
-const BLOCK = 512;
 export const END_OF_TAR: Buffer = Buffer.alloc(2 * BLOCK);
 
 /** Tar entries as a list of pieces, so that no file is copied. */

@@ -16,6 +16,10 @@ const PKWARE_LINK_TARGET = 12;
 /** Fields from which some tools take another name, type or mode: an encoding, ASi, libarchive, and classic Mac OS. */
 const OVERRIDING_FIELDS = [0x0008, 0x756e, 0x6c78, 0x07c8, 0x2605, 0x2705, 0x334d];
 
+/** Sizes, times and ids. Their bytes spell short words by chance, so only long runs count as text. */
+const NUMERIC_FIELDS = [ZIP64_FIELD, 0x000a, PKWARE_UNIX, 0x5455, 0x5855, 0x7855, 0x7875];
+const LONGER_THAN_NUMBERS = 14;
+
 /** Refuses an entry that tools could read differently, and passes its comment and extra fields on as text. */
 export function checkHeaders(record: ZipRecord, text: HeaderText): void {
   const { central, local } = record;
@@ -37,7 +41,7 @@ function unsupportedFeature({ central, local, system, attributes, disk }: ZipRec
   if (flags & ~(FLAG.level | FLAG.descriptor | FLAG.utf8) || central.versionNeeded > NEWEST_VERSION)
     return 'needs a zip feature that only some tools have';
   if (disk !== 0) return 'lies in another part of a split zip';
-  if (!SYSTEMS.includes(system)) return 'was made on a system whose names and modes tools read differently';
+  if (!SYSTEMS.includes(system) || !SYSTEMS.includes(central.systemNeeded)) return 'was made on a system whose names and modes tools read differently';
   if (attributes & DOS.volumeLabel) return 'is a volume label, which only some tools extract';
   if (/;\d*$/.test(central.name)) return 'has a name that ends like a VMS version, which unzip cuts off';
   return undefined;
@@ -62,7 +66,8 @@ function checkExtraFields({ name, extra }: ZipHeader, path: string, text: Header
       throw new Refusal('archive/unsupported-entry', 'an extra field sets a name or type for only some tools', path);
     if (id === UNICODE_PATH && data.toString('latin1', UNICODE_TEXT) !== name)
       throw conflict('a Unicode path field gives the entry a second name', path);
-    if (id !== UNICODE_PATH) text.addBytes(id === UNICODE_COMMENT ? data.subarray(UNICODE_TEXT) : data);
+    if (NUMERIC_FIELDS.includes(id)) text.addBytes(data, LONGER_THAN_NUMBERS);
+    else if (id !== UNICODE_PATH) text.addBytes(id === UNICODE_COMMENT ? data.subarray(UNICODE_TEXT) : data);
   }
 }
 
@@ -81,12 +86,15 @@ export function zipEntry(record: ZipRecord, content: Buffer): Entry {
   return { name: central.name, isFolder, mode: isFolder ? mode & 0o7777 : mode, content, fault };
 }
 
-function typeFault({ central, attributes }: ZipRecord, isFolder: boolean): Fault | undefined {
+function typeFault({ central, system, attributes }: ZipRecord, isFolder: boolean): Fault | undefined {
   const type = (attributes >>> 16) & FILE_TYPE.mask;
   if (type === FILE_TYPE.link) return SYMBOLIC_LINK;
   if (type !== 0 && type !== FILE_TYPE.file && type !== FILE_TYPE.folder) return { code: 'archive/device' };
   if (isFolder && central.size > 0) return { code: 'archive/bad-header', message: 'a folder claims to have content' };
   if (!isFolder && attributes & DOS.folder)
     return { code: 'archive/bad-header', message: 'the entry is a file to some tools and a folder to others' };
+  // unzip applies such a mode from Windows, unless it lets the owner run the file.
+  if (!isFolder && system !== UNIX && (attributes >>> 16) & 0o11 && !((attributes >>> 16) & 0o100))
+    return { code: 'archive/bad-header', message: 'only some tools would make the file executable' };
   return undefined;
 }

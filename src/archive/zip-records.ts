@@ -25,6 +25,7 @@ export interface ExtraField {
 /** What the local header and the central directory both say of an entry. */
 export interface ZipHeader {
   versionNeeded: number;
+  systemNeeded: number;
   flags: number;
   method: number;
   crc: number;
@@ -116,6 +117,7 @@ function zip64End(bytes: ByteSource, end: number): { start: number; values: numb
 
 /** One at a time, so that a caller can stop at a limit. */
 export function* zipRecords(bytes: ByteSource, directory: ZipDirectory): Generator<ZipRecord> {
+  let localBytes = 0;
   for (let at = directory.start; at < directory.end; ) {
     const fixed = recordAt(bytes, at, 'central');
     if (!fixed) throw malformed('central directory');
@@ -126,6 +128,9 @@ export function* zipRecords(bytes: ByteSource, directory: ZipDirectory): Generat
     const localFixed = recordAt(bytes, offset, 'local');
     if (!localFixed) throw conflict('the central directory lists an entry where none starts');
     const { header: local, end: start } = readHeader(bytes, localFixed.subarray(4), offset + LENGTH.local);
+    // Entries that share one long header would have it read over and over.
+    localBytes += start - offset;
+    if (localBytes > bytes.length) throw conflict('the entries overlap');
     yield {
       central,
       local,
@@ -154,6 +159,7 @@ function readHeader(
   const widen = zip64Values(extra);
   const header = {
     versionNeeded: fields.readUInt8(0),
+    systemNeeded: fields.readUInt8(1),
     flags: fields.readUInt16LE(2),
     method: fields.readUInt16LE(4),
     crc: fields.readUInt32LE(10),
@@ -172,8 +178,7 @@ function zip64Values(extra: Buffer): Widen {
     if (value !== MOST_32) return value;
     const data = extraFields(extra).find(({ id }) => id === ZIP64_FIELD)?.data;
     at += 8;
-    if (!data || at > data.length) throw malformed('zip64 field');
-    return readUInt64(data, at - 8);
+    return data && at <= data.length ? readUInt64(data, at - 8) : value;
   };
 }
 

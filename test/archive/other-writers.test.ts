@@ -1,6 +1,8 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { TarArchive, ZipArchive } from 'archiver';
 import { unpack } from 'packwright';
 import { create } from 'tar';
 import { beforeAll, expect, test } from 'vitest';
@@ -36,7 +38,19 @@ const python = (format) => [
   '-c',
   `import sys, tarfile\nwith tarfile.open(fileobj=sys.stdout.buffer, mode="w:gz", format=tarfile.${format}_FORMAT) as t: t.add("demo")`,
 ];
+const zipfile = (method) => [
+  '-c',
+  `import glob, sys, zipfile\nwith zipfile.ZipFile(sys.stdout.buffer, "w", zipfile.ZIP_${method}) as z:\n for p in glob.glob("demo/**", recursive=True): z.write(p)`,
+];
 const WRITERS = [
+  ['tar', 'uncompressed', 'long', ['-cf', '-', 'demo']],
+  ['zip', 'piped', 'long', ['-qr', '-', 'demo']],
+  ['zip', 'stored', 'long', ['-qr0', '-', 'demo']],
+  ['bsdtar', 'zip', 'long', ['--format=zip', '-cf', '-', 'demo']],
+  ['bsdtar', 'zip64', 'long', ['--format=zip', '--options=zip64', '-cf', '-', 'demo']],
+  ['bsdtar', 'rootless zip', 'long', ['--format=zip', '-cf', '-', '-C', 'demo', '.']],
+  ['python3', 'deflated zip', 'long', zipfile('DEFLATED')],
+  ['python3', 'stored zip', 'long', zipfile('STORED')],
   ['tar', 'gnu', 'long', ['--format=gnu', '-czf', '-', 'demo']],
   ['tar', 'pax', 'long', ['--format=pax', '-czf', '-', './demo']],
   ['tar', 'ustar', 'short', ['--format=ustar', '-czf', '-', 'demo']],
@@ -68,4 +82,32 @@ test.each([true, false])('reads what node-tar writes (portable: %s)', async (por
   const file = join(folder(), 'demo.tgz');
   create({ file, cwd: dirname(sources.long), gzip: true, sync: true, portable }, ['demo']);
   await expectSameFiles(file, sources.long);
+});
+
+test.skipIf(spawnSync('zip', ['-v']).error).each(['-r', '-r -fz', '-rXD'])('reads the file of zip %s', async (flags) => {
+  const file = join(folder(), 'demo.skill');
+  execFileSync('zip', ['-q', ...flags.split(' '), file, 'demo'], { cwd: dirname(sources.long) });
+  await expectSameFiles(file, sources.long);
+});
+
+test.each(['zip', 'tar', 'tgz'])('reads the %s of git archive', async (format) => {
+  const git = (...args) =>
+    execFileSync('git', ['--git-dir', repository, '--work-tree', '.', ...args], { cwd: sources.long });
+  const repository = folder();
+  git('init', '-q');
+  git('add', '.');
+  git('-c', 'user.name=a', '-c', 'user.email=a@example.org', '-c', 'commit.gpgsign=false', 'commit', '-qm', 'a');
+  await expectSameFiles(saved(git('archive', `--format=${format}`, '--prefix=demo/', 'HEAD')), sources.long);
+});
+
+test.each([
+  ['tar', () => new TarArchive()],
+  ['tgz', () => new TarArchive({ gzip: true })],
+  ['zip', () => new ZipArchive()],
+  ['stored zip', () => new ZipArchive({ store: true })],
+  ['zip64', () => new ZipArchive({ forceZip64: true, comment: 'A release.' })],
+])("reads archiver's %s", async (_, make) => {
+  const archive = make().directory(sources.long, 'demo');
+  const [bytes] = await Promise.all([buffer(archive), archive.finalize()]);
+  await expectSameFiles(saved(bytes), sources.long);
 });

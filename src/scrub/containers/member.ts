@@ -1,4 +1,4 @@
-import { inflateRawSync } from 'node:zlib';
+import { type Inflated, inflateAtMost } from '../../archive/inflate.js';
 import { LIMITS } from '../../core/limits.js';
 
 export type Member =
@@ -18,18 +18,11 @@ export class Allowance {
     this.#left = Math.min(LIMITS.fileBytes, 256 * 1024 + 200 * fileBytes);
   }
 
-  /** The data and the number of input bytes that it took, or why there is none. */
-  inflate(deflated: Buffer): { bytes: Buffer; used: number } | Member {
-    if (this.#left <= 0) return TOO_LARGE;
-    try {
-      const result = inflateRawSync(deflated, { maxOutputLength: this.#left, info: true });
-      const { buffer, engine } = result as unknown as { buffer: Buffer; engine: { bytesWritten: number } };
-      this.#left -= buffer.length;
-      return { bytes: buffer, used: engine.bytesWritten };
-    } catch (error) {
-      // A failure may have cost the whole allowance, and there could be thousands more like it.
-      this.#left = 0;
-      return error instanceof RangeError ? TOO_LARGE : DAMAGED;
-    }
+  inflate(deflated: Buffer): Inflated | Member {
+    const result = this.#left > 0 ? inflateAtMost(deflated, this.#left) : 'too-large';
+    // A failure may have cost the whole allowance, and there could be thousands more like it.
+    this.#left = typeof result === 'string' ? 0 : this.#left - result.bytes.length;
+    if (result === 'too-large') return TOO_LARGE;
+    return result === 'damaged' ? DAMAGED : result;
   }
 }

@@ -1,7 +1,6 @@
+import { BLOCK } from '../../archive/tar-header.js';
 import { textOf } from '../../core/text.js';
 import { DAMAGED, type Member } from './member.js';
-
-const BLOCK = 512;
 
 function field(header: Buffer, start: number, length: number): string {
   return textOf(header.subarray(start, start + length)).split('\0', 1)[0] as string;
