@@ -107,5 +107,9 @@ function comparable(listing: Listing, tool: string, file: string): Listing {
   const bytes = readFileSync(file);
   const records = [...zipRecords(bytes, findDirectory(bytes))];
   if (!records.some(({ system, central }) => system === 0 && !isAscii(central.name))) return listing;
-  return listing.replace(/^\[".*",(?="-",)/gm, '').split('\n').sort().join('\n');
+  return listing
+    .replace(/^\[".*",(?="-",)/gm, '')
+    .split('\n')
+    .sort()
+    .join('\n');
 }

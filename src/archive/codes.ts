@@ -208,16 +208,4 @@ export const codes = defineCodes('archive', {
     hint: 'Leave it out, as `pack build` does.',
     reading: true,
   },
-  'archive/local-change': {
-    severity: 'error',
-    summary: 'you changed or added this file, and the new version would overwrite it',
-    hint: 'Move your copy out of the way, run this again, then carry your changes over.',
-    reading: true,
-  },
-  'archive/local-change-kept': {
-    severity: 'note',
-    summary: 'your own version of this file was kept',
-    hint: "To get the pack's version back, remove yours and run this again.",
-    reading: true,
-  },
 });

@@ -39,6 +39,10 @@ export function isAscii(latin1: string): boolean {
   return !/[\x80-\xff]/.test(latin1);
 }
 
+export function isUtf8Name(latin1: string): boolean {
+  return isAscii(latin1) || isUtf8(Buffer.from(latin1, 'latin1'));
+}
+
 /** Applies the limits to what headers declare, before any content is inflated. */
 export class EntryCounter {
   readonly #used = { file: 0, folder: 0, bytes: 0 };
@@ -70,7 +74,7 @@ function pathFault(name: string): Fault | undefined {
   if (/^(?:\/|(?:\.\/)*[a-z]:)/i.test(name)) return { code: 'archive/absolute-path' };
   // Windows drops the spaces of ".. ".
   if (/(?:^|\/)\.\. *(?:\/|$)/.test(name)) return { code: 'archive/parent-path' };
-  if (!isAscii(name) && !isUtf8(Buffer.from(name, 'latin1'))) return { code: 'archive/name-encoding' };
+  if (!isUtf8Name(name)) return { code: 'archive/name-encoding' };
   return undefined;
 }
 

@@ -20,7 +20,7 @@ interface Placed {
   rest: string;
 }
 
-/** Turns entries into the files below the top folder, and says what is wrong with any other. */
+/** Turns entries into files, and says what is wrong with the others. Paths start below the top folder, if there is one. */
 export function layOut(entries: readonly Entry[], needsTop: boolean): Layout {
   const placed = entries.map(place);
   if (needsTop) return belowTop(placed);

@@ -1,8 +1,6 @@
 import { type Code, finding, type RawFinding } from '../core/finding.js';
 import { LIMITS } from '../core/limits.js';
-import { baseName, foldPath } from '../core/paths.js';
-import type { FileTree } from '../core/tree.js';
-import { type UnwantedKind, unwantedPart } from '../core/unwanted.js';
+import { foldPath } from '../core/paths.js';
 
 // The least that Linux, macOS and Windows all allow.
 const LONGEST_NAME = 255;
@@ -104,40 +102,4 @@ function clashWith(
 
 export function isAppleDouble(name: string): boolean {
   return name.startsWith('._') || name === '__MACOSX';
-}
-
-const UNWANTED_CODES: Readonly<Record<UnwantedKind, Code>> = {
-  'credential-store': 'archive/credential-store',
-  'private-list': 'archive/private-list',
-  'runtime-state': 'archive/runtime-state',
-  junk: 'archive/junk',
-  recipe: 'archive/junk',
-};
-
-/** What a build would have left out, found in an archive made some other way. */
-export function checkUnwanted(tree: FileTree): RawFinding[] {
-  const kinds = new Map<string, UnwantedKind>();
-  for (const { path } of tree.files) for (const part of unwantedParts(path)) kinds.set(part.path, part.kind);
-  return [...kinds].map(([path, kind]) => unwantedFinding(path, kind));
-}
-
-/** A credential store is an error even inside a folder that only earns a warning. */
-function unwantedParts(path: string): { path: string; kind: UnwantedKind }[] {
-  const outer = unwantedPart(path);
-  if (outer === undefined) return [];
-  if (outer.path === path || outer.kind === 'credential-store') return [outer];
-  const inner = unwantedParts(`-${path.slice(outer.path.length)}`).filter(({ kind }) => isPrivate(kind));
-  return [outer, ...inner.map((part) => ({ ...part, path: outer.path + part.path.slice(1) }))];
-}
-
-function isPrivate(kind: UnwantedKind): boolean {
-  return kind === 'credential-store' || kind === 'private-list';
-}
-
-function unwantedFinding(path: string, kind: UnwantedKind): RawFinding {
-  const name = baseName(path);
-  if (isAppleDouble(name)) return finding('archive/apple-double', path);
-  if (name.toLowerCase() !== '.git') return finding(UNWANTED_CODES[kind], path);
-  const message = 'the archive holds a git repository, whose history cannot be scanned and whose settings run commands';
-  return finding('archive/junk', path, { severity: 'error', message });
 }

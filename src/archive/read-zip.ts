@@ -1,7 +1,7 @@
 import { crc32 } from 'node:zlib';
 import type { ByteSource } from '../core/bytes.js';
 import { finding, type RawFinding } from '../core/finding.js';
-import { type Allocator, decodeName, type Entry, EntryCounter, entryFault, isAscii } from './entry.js';
+import { type Allocator, decodeName, type Entry, EntryCounter, entryFault, isAscii, isUtf8Name } from './entry.js';
 import { HeaderText } from './header-text.js';
 import { inflateAtMost } from './inflate.js';
 import { conflict, endsAt, Refusal } from './refusal.js';
@@ -134,7 +134,7 @@ function isFinderData(entry: Entry): boolean {
 
 /** Finder and Info-ZIP may leave UTF-8 unmarked. Beside marked names, a garbled one could take another's place. */
 function unmarkedNames(records: readonly ZipRecord[]): RawFinding[] {
-  const beyondAscii = records.filter(({ central }) => !isAscii(central.name));
+  const beyondAscii = records.filter(({ central }) => !isAscii(central.name) && isUtf8Name(central.name));
   const unmarked = beyondAscii.filter(({ central }) => !(central.flags & FLAG.utf8));
   if (unmarked.length === 0) return [];
   return [finding('archive/unmarked-names', '', unmarked.length < beyondAscii.length ? { severity: 'error' } : {})];

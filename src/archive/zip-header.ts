@@ -41,7 +41,8 @@ function unsupportedFeature({ central, local, system, attributes, disk }: ZipRec
   if (flags & ~(FLAG.level | FLAG.descriptor | FLAG.utf8) || central.versionNeeded > NEWEST_VERSION)
     return 'needs a zip feature that only some tools have';
   if (disk !== 0) return 'lies in another part of a split zip';
-  if (!SYSTEMS.includes(system) || !SYSTEMS.includes(central.systemNeeded)) return 'was made on a system whose names and modes tools read differently';
+  if (!SYSTEMS.includes(system) || !SYSTEMS.includes(central.systemNeeded))
+    return 'was made on a system whose names and modes tools read differently';
   if (attributes & DOS.volumeLabel) return 'is a volume label, which only some tools extract';
   if (/;\d*$/.test(central.name)) return 'has a name that ends like a VMS version, which unzip cuts off';
   return undefined;

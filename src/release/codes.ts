@@ -85,4 +85,16 @@ export const codes = defineCodes('archive', {
     summary: 'the signature is sound, but the signers file does not allow its key',
     hint: 'Add the key only if its owner confirms it. A listed key may have expired, or be limited to other namespaces.',
   },
+  'archive/local-change': {
+    severity: 'error',
+    summary: 'you changed or added this file, and the new version would overwrite it',
+    hint: 'Move your copy out of the way, run this again, then carry your changes over.',
+    reading: true,
+  },
+  'archive/local-change-kept': {
+    severity: 'note',
+    summary: 'your own version of this file was kept',
+    hint: "To get the pack's version back, remove yours and run this again.",
+    reading: true,
+  },
 });

@@ -48,7 +48,6 @@ const WRITERS = [
   ['zip', 'stored', 'long', ['-qr0', '-', 'demo']],
   ['bsdtar', 'zip', 'long', ['--format=zip', '-cf', '-', 'demo']],
   ['bsdtar', 'zip64', 'long', ['--format=zip', '--options=zip64', '-cf', '-', 'demo']],
-  ['bsdtar', 'rootless zip', 'long', ['--format=zip', '-cf', '-', '-C', 'demo', '.']],
   ['python3', 'deflated zip', 'long', zipfile('DEFLATED')],
   ['python3', 'stored zip', 'long', zipfile('STORED')],
   ['tar', 'gnu', 'long', ['--format=gnu', '-czf', '-', 'demo']],
@@ -84,11 +83,14 @@ test.each([true, false])('reads what node-tar writes (portable: %s)', async (por
   await expectSameFiles(file, sources.long);
 });
 
-test.skipIf(spawnSync('zip', ['-v']).error).each(['-r', '-r -fz', '-rXD'])('reads the file of zip %s', async (flags) => {
-  const file = join(folder(), 'demo.skill');
-  execFileSync('zip', ['-q', ...flags.split(' '), file, 'demo'], { cwd: dirname(sources.long) });
-  await expectSameFiles(file, sources.long);
-});
+test.skipIf(spawnSync('zip', ['-v']).error).each(['-r', '-r -fz', '-rXD'])(
+  'reads the file of zip %s',
+  async (flags) => {
+    const file = join(folder(), 'demo.skill');
+    execFileSync('zip', ['-q', ...flags.split(' '), file, 'demo'], { cwd: dirname(sources.long) });
+    await expectSameFiles(file, sources.long);
+  },
+);
 
 test.each(['zip', 'tar', 'tgz'])('reads the %s of git archive', async (format) => {
   const git = (...args) =>

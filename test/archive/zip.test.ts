@@ -29,14 +29,19 @@ function alsoTar() {
     const extra = extraField(0xcafe, ' '.repeat(101), sum, ' '.repeat(400));
     return zipBytes([{ ...SKILL, extra }]);
   };
-  const sum = make(' '.repeat(8)).subarray(0, 512).reduce((total, byte) => total + byte, 0);
+  const sum = make(' '.repeat(8))
+    .subarray(0, 512)
+    .reduce((total, byte) => total + byte, 0);
   return make(`${sum.toString(8).padStart(6, '0')}\0 `);
 }
 
 const FAULTS = {
   'archive/not-an-archive': { 'a program in front': joined('#!/bin/sh\n', plus()) },
   'archive/empty': { 'no entries': zipBytes([]), 'only folders': zipBytes([{ name: 'demo/' }]) },
-  'archive/truncated': { 'no end record': plus().subarray(0, -5), 'a cut comment': zipBytes([SKILL], { comment: 'note' }).subarray(0, -1) },
+  'archive/truncated': {
+    'no end record': plus().subarray(0, -5),
+    'a cut comment': zipBytes([SKILL], { comment: 'note' }).subarray(0, -1),
+  },
   'archive/data-after-end': { text: joined(plus(), 'x') },
   'archive/hidden-data': {
     'an unlisted first entry': zipBytes([file({ only: 'local' }), SKILL]),
@@ -55,7 +60,11 @@ const FAULTS = {
     'a local Unicode path': plus({ local: { extra: unicodePath('demo/a.md', 'demo/b.md') } }),
     'shared data': plus({ ...SKILL, only: 'central', offset: 0 }),
     'a wrong descriptor': plus({ descriptor: 'signed', crc: 1 }),
-    'a descriptor in stored content': plus({ method: 0, descriptor: 'signed', content: joined('aPK\x07\x08', numbers(4, crc32('a'), 1, 1)) }),
+    'a descriptor in stored content': plus({
+      method: 0,
+      descriptor: 'signed',
+      content: joined('aPK\x07\x08', numbers(4, crc32('a'), 1, 1)),
+    }),
     'a wrong count': zipBytes([SKILL, file()], { count: 1 }),
     'two zips in a row': joined(plus(), plus({})),
     'a tar header as well': alsoTar(),
@@ -79,12 +88,18 @@ const FAULTS = {
     'a cut extra field': plus({ extra: numbers(2, 0xcafe, 9) }),
     'a mode that only unzip applies': plus({ system: 0, mode: 0o100645 }),
   },
-  'archive/link': { symbolic: plus({ mode: 0o120777 }), "among Finder's data": plus({ ...attributes(''), mode: 0o120777 }) },
+  'archive/link': {
+    symbolic: plus({ mode: 0o120777 }),
+    "among Finder's data": plus({ ...attributes(''), mode: 0o120777 }),
+  },
   'archive/device': { 'a pipe': plus({ mode: 0o10644 }) },
   'archive/setuid': { setuid: plus({ mode: 0o104755 }) },
   'archive/duplicate': { twice: plus({}, {}), 'at the root': plus({ name: 'a' }, { name: './a' }) },
   'archive/case-twin': { 'top folders': plus({ name: 'Demo/a.md' }) },
-  'archive/parent-path': { parent: plus({ name: '../a.md' }), "among Finder's data": plus({ ...attributes(''), name: '__MACOSX/../._a' }) },
+  'archive/parent-path': {
+    parent: plus({ name: '../a.md' }),
+    "among Finder's data": plus({ ...attributes(''), name: '__MACOSX/../._a' }),
+  },
   'archive/absolute-path': { root: plus({ name: '/a.md' }) },
   'archive/backslash': { separator: plus({ name: 'demo\\a.md' }) },
   'archive/name-encoding': { 'code page 437': plus({ name: 'demo/caf\x82.md', flags: 0 }) },
@@ -98,7 +113,8 @@ describe.each(Object.entries(FAULTS))('%s', (code, cases) => {
   });
 });
 
-const many = (count, entry) => zipBytes(Array.from({ length: count }, (_, index) => ({ name: `demo/${index}`, method: 0, ...entry })));
+const many = (count, entry) =>
+  zipBytes(Array.from({ length: count }, (_, index) => ({ name: `demo/${index}`, method: 0, ...entry })));
 
 // The data is not there, so a reader that went on to the content would say "corrupt".
 test.each([
@@ -130,7 +146,7 @@ test("leaves Finder's data out of the files, and nothing else in its folder", as
 });
 
 test('a zip needs no top folder', async () => {
-  const rootless = zipBytes([{ name: 'scripts/a.sh' }, { name: 'SKILL.md' }]);
+  const rootless = zipBytes([{ name: './' }, { name: './scripts/a.sh' }, { name: 'SKILL.md' }]);
   expect(await summary(rootless)).toEqual({ format: 'zip', paths: ['SKILL.md', 'scripts/a.sh'], codes: [] });
 });
 

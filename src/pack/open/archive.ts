@@ -1,5 +1,5 @@
 import { extname } from 'node:path';
-import { checkNames, checkUnwanted } from '../../archive/names.js';
+import { checkNames } from '../../archive/names.js';
 import {
   type ArchiveContents,
   archiveFormat,
@@ -18,6 +18,7 @@ import type { FolderContents } from '../../host/read-folder.js';
 import { redactor } from '../../scrub/redactor.js';
 import { createScanner } from '../../scrub/scanner.js';
 import { readManifest } from '../manifest.js';
+import { checkUnwanted } from '../unwanted.js';
 import { folderLocator } from './places.js';
 import { type Hygiene, loadHygiene, type OpenOptions, type Target, withRecord } from './target.js';
 

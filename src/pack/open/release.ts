@@ -1,5 +1,4 @@
 import { basename, join, resolve } from 'node:path';
-import { compressTree } from '../../archive/compress.js';
 import { END_OF_TAR, tarEntries } from '../../archive/write-tar.js';
 import { sha256OfPieces } from '../../core/bytes.js';
 import { PackError } from '../../core/errors.js';
@@ -8,6 +7,7 @@ import { FileTree } from '../../core/tree.js';
 import { kindOf } from '../../host/files.js';
 import { expectWork } from '../../host/pool.js';
 import { type FolderContents, KEEPS_MODES, readFolder } from '../../host/read-folder.js';
+import { compressTree } from '../compress.js';
 import { readManifest } from '../manifest.js';
 import { ARCHIVE_NAME, type ArchiveTarget, openArchive, releaseTarget } from './archive.js';
 import { isGitUrl, publicUrl, readCommit, repositoryName } from './git.js';

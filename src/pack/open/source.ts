@@ -1,5 +1,5 @@
 import { basename, resolve } from 'node:path';
-import { checkNames, checkUnwanted } from '../../archive/names.js';
+import { checkNames } from '../../archive/names.js';
 import { PackError } from '../../core/errors.js';
 import type { RawFinding } from '../../core/finding.js';
 import { comparePaths } from '../../core/paths.js';
@@ -14,6 +14,7 @@ import { gatherContent } from '../gather-content.js';
 import type { PackLocation } from '../locate.js';
 import { loadRecipe } from '../recipe/recipe.js';
 import { loadHolders } from '../shared-skills.js';
+import { checkUnwanted } from '../unwanted.js';
 import { packLocator } from './places.js';
 import { type Hygiene, loadHygiene, type OpenOptions, type Target, withRecord, withStores } from './target.js';
 

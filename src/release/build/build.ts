@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import { type Compression, startCompressing } from '../../archive/compress.js';
 import type { PackRecord } from '../../core/record.js';
 import { archiveName, DEFAULT_OUTPUT } from '../../core/release-names.js';
 import { remove } from '../../host/files.js';
 import { step } from '../../host/run.js';
 import { stageFile, undoInterrupted } from '../../host/writer/writer.js';
+import { type Compression, startCompressing } from '../../pack/compress.js';
 import { locatePack } from '../../pack/locate.js';
 import { openPack } from '../../pack/open/source.js';
 import type { Target } from '../../pack/open/target.js';

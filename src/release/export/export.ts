@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { checkNames } from '../../archive/names.js';
-import { zipTree } from '../../archive/zip.js';
+import { zipTree } from '../../archive/write-zip.js';
 import { sha256 } from '../../core/bytes.js';
 import { PackError } from '../../core/errors.js';
 import { finding, type RawFinding } from '../../core/finding.js';

@@ -1,8 +1,8 @@
-import { compressTree } from '../../archive/compress.js';
 import { sha256 } from '../../core/bytes.js';
 import { finding, type RawFinding } from '../../core/finding.js';
 import { MANIFEST_PATH } from '../../core/record.js';
 import { TOOL } from '../../core/tool.js';
+import { compressTree } from '../../pack/compress.js';
 import { locatePack } from '../../pack/locate.js';
 import { fileDifferences } from '../../pack/manifest.js';
 import type { ArchiveTarget } from '../../pack/open/archive.js';

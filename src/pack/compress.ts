@@ -1,12 +1,11 @@
+import { deflateChunk, gzipChunks, gzipMember, gzipTrailer } from '../archive/write-gzip.js';
+import { END_OF_TAR, tarEntries } from '../archive/write-tar.js';
 import { sha256OfPieces } from '../core/bytes.js';
 import { comparePaths } from '../core/paths.js';
 import { MANIFEST_PATH } from '../core/record.js';
 import type { FileTree, PackFile } from '../core/tree.js';
 import type { Task } from '../host/pool.js';
 import { startJob } from '../host/pool.js';
-import { gzipChunks, gzipMember, gzipTrailer } from './gzip.js';
-import { deflateChunk } from './gzip-chunk.js';
-import { END_OF_TAR, tarEntries } from './write-tar.js';
 
 const EVENTS = ['uncaughtException', 'unhandledRejection'];
 
