@@ -359,7 +359,7 @@ const GAPS = {
     message: "or project_info.skills must hold something"
   }]
 };
-/** A thousand faults say as much as a million. */
+/** Bounds the work on a report with very many faults. */
 function missingInEach(report, list, fields) {
   const problems = [];
   for (const [index, item] of listAt(report, ...list).entries()) if (problems.length < 1e3) problems.push(...missingFields(item, fields, [...list, index]));
