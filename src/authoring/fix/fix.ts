@@ -13,9 +13,8 @@ import { createScanner } from '../../scrub/scanner.js';
 import { type ShownChange, showChanges } from '../changes-view.js';
 import { readSyncState, type SyncState, shortDigest } from '../sync/state.js';
 import { editableFiles } from './editable-files.js';
-import { fixFile } from './fix-file.js';
+import { canBeRewritten, type FixTools, fixFile, fixRules } from './fix-file.js';
 import { createRewriter } from './rewrites.js';
-import { canBeRewritten, type FixTools, fixRules } from './rules.js';
 
 export interface FixOptions extends ScrubOptions {
   /** Shows the changes and writes nothing. */

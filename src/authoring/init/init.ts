@@ -1,14 +1,19 @@
+import { basename, join, resolve, sep } from 'node:path';
 import { PackError } from '../../core/errors.js';
 import type { CommonOptions, Outcome } from '../../core/outcome.js';
 import { PRIVATE_FILE } from '../../core/recipe.js';
 import type { LeftOut } from '../../core/subject.js';
 import { FileTree, type PackFile } from '../../core/tree.js';
+import { isProfileName } from '../../hermes/identity.check.js';
+import { workingFolder } from '../../host/environment.js';
+import { realLocation } from '../../host/files.js';
+import { entryAt } from '../../host/writer/disk.js';
 import { createFolder, type FileChange } from '../../host/writer/writer.js';
+import { isPack } from '../../pack/locate.js';
 import { redactor } from '../../scrub/redactor.js';
 import { copyProfile, type ProfileCopy } from '../profile/copy-profile.js';
 import { locateProfile } from '../profile/read-profile.js';
 import { reviewCopy } from '../profile/review-copy.js';
-import { placeFor, refuseInside } from './place.js';
 import { starterFiles } from './starter-files.js';
 
 export interface InitOptions extends CommonOptions {
@@ -89,4 +94,43 @@ function inventory(files: readonly PackFile[], copy: ProfileCopy | undefined): I
 
 function newFile({ path, bytes, executable }: PackFile): FileChange {
   return { path, after: bytes, mode: path === PRIVATE_FILE ? 0o600 : executable ? 0o777 : 0o666 };
+}
+
+const WORKSPACE = 'packs';
+
+/** A folder that does not exist yet, and that other commands will find by what was typed. */
+export function placeFor(typed: string): { name: string; folder: string } {
+  const isPath = /[\\/]|^\.\.?$/.test(typed);
+  const name = isPath ? basename(resolve(typed)) : typed;
+  const folder = isPath || basename(workingFolder()) === WORKSPACE ? typed : join(WORKSPACE, name);
+  // A pack in ./<name> would be found first, and built instead of the new one.
+  const taken = entryAt(folder) ? folder : isPack(typed) ? typed : undefined;
+  if (taken)
+    throw new PackError(
+      'conflict',
+      `${taken} already exists`,
+      'Choose another name, or update a copy of a profile with `pack sync`.',
+    );
+  if (!isProfileName(name) || name !== name.trim().toLowerCase()) throw badName(name);
+  return { name, folder };
+}
+
+function badName(name: string): PackError {
+  const plain = name
+    .toLowerCase()
+    .replace(/[^a-z\d_]+/g, '-')
+    .replace(/^[-_]+|-$/g, '')
+    .slice(0, 58);
+  return new PackError(
+    'usage',
+    plain === name && name !== ''
+      ? `Hermes reserves the name "${name}"`
+      : 'a name is 1 to 64 of a-z, 0-9, "_" and "-", starting with a letter or digit',
+    `Try ${isProfileName(plain) ? plain : `${plain || 'my'}-agent`}.`,
+  );
+}
+
+export function refuseInside(folder: string, profile: string): void {
+  if (!realLocation(folder).startsWith(realLocation(profile) + sep)) return;
+  throw new PackError('conflict', 'the pack would be written inside the profile', 'Run this from a folder outside it.');
 }

@@ -13,12 +13,12 @@ import { NO_CONTEXT } from '../../scrub/context.js';
 import { builderIdentities } from '../../scrub/local/builder-identity.js';
 import { redactor } from '../../scrub/redactor.js';
 import { createScanner, type Scanner } from '../../scrub/scanner.js';
-import { isWorthSharing, namedSkills, provenanceStub } from './choose-skills.js';
+import { isWorthSharing, leftBehind, namedSkills, provenanceStub } from './choose-skills.js';
+import { parseConfig, textIn } from './config-settings.js';
+import { configTemplate, TEMPLATE_PATH } from './config-template.js';
 import { copyFiles } from './copy-files.js';
-import { copySettings } from './copy-settings.js';
-import { leftBehind } from './left-behind.js';
-import { ownersNames, profileCredentials } from './profile-knowledge.js';
-import { ABOUT, DISTRIBUTION, type Profile, readProfile, SOUL } from './read-profile.js';
+import { ownersNames, profileCredentials, profileVariables } from './profile-knowledge.js';
+import { ABOUT, CONFIG, DISTRIBUTION, type Profile, readProfile, SOUL } from './read-profile.js';
 
 /** What `pack init --from` adds to a starter. */
 export interface ProfileCopy {
@@ -118,4 +118,36 @@ function cautions(profile: Profile): RawFinding[] {
     ...(STOCK_SOUL.test(profile.tree.text(SOUL) ?? '') ? [finding('source/profile-no-soul', SOUL, STOCK)] : []),
     ...(profile.tree.get(DISTRIBUTION) ? [finding('source/profile-installed', '')] : []),
   ];
+}
+
+export interface CopiedSettings {
+  files: PackFile[];
+  env: EnvRequirement[];
+  leftOut: LeftOut[];
+  findings: RawFinding[];
+}
+
+/** The config template, and the variables that it, the model's provider and the copied files need. */
+export function copySettings(profile: Profile, copies: readonly PackFile[], scanner: Scanner): CopiedSettings {
+  const text = profile.tree.text(CONFIG) ?? '';
+  const config = parseConfig(text);
+  const variables = profileVariables(profile).filter(([name]) => scanner.isClean(name));
+  const template = config && configTemplate(config, scanner, new Map(variables.map(([name, value]) => [value, name])));
+  const providerKey = `${textIn(config?.getIn(['model', 'provider'], true)).toUpperCase()}_API_KEY`;
+  const isMentioned = (name: string): boolean => name.includes('_') && copies.some(({ bytes }) => bytes.includes(name));
+  const needed = variables.flatMap(([name]): EnvRequirement[] =>
+    name === providerKey || isMentioned(name) ? [{ name }] : [],
+  );
+  const byName = new Map([...needed, ...(template?.variables ?? [])].map((variable) => [variable.name, variable]));
+  return {
+    files: template ? [textFile(TEMPLATE_PATH, template.text)] : [],
+    env: [...byName.values()],
+    leftOut: template?.leftOut ?? [],
+    findings: config ? [] : configFaults(text),
+  };
+}
+
+function configFaults(text: string): RawFinding[] {
+  const { value, fault } = readYaml(text, { lastKeyWins: true });
+  return value === undefined && !fault ? [] : [finding('source/profile-config', CONFIG, { line: fault?.line })];
 }

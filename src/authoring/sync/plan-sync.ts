@@ -3,12 +3,10 @@ import { isUnder } from '../../core/paths.js';
 import type { FileChange } from '../../host/writer/writer.js';
 import { pathTest } from '../../pack/typed-path.js';
 import { isOthersNotice } from '../fix/editable-files.js';
-import { fixFile } from '../fix/fix-file.js';
-import { type FixTools, fixRules } from '../fix/rules.js';
-import { credentialFindings, rewritesOnly, withoutCredentials } from '../profile/import-file.js';
-import { type Circumstances, decide } from './decide.js';
+import { type FixTools, fixFile, fixRules } from '../fix/fix-file.js';
+import { credentialFindings, rewritesOnly, withoutCredentials } from '../profile/copy-files.js';
 import type { FilePair } from './pair-files.js';
-import type { SyncState } from './state.js';
+import { type SyncEntry, type SyncState, shortDigest } from './state.js';
 
 export interface SyncRules extends FixTools {
   /** Updated as the plan is made; the caller saves it. */
@@ -30,7 +28,7 @@ export interface SyncPlan {
   /** Edited in the pack, and left so. */
   kept: string[];
   /** Any of these stops the whole sync. */
-  obstacles: RawFinding[];
+  blockers: RawFinding[];
 }
 
 const HELD_BACK = {
@@ -39,12 +37,12 @@ const HELD_BACK = {
 };
 
 export function planSync(pairs: readonly FilePair[], rules: SyncRules): SyncPlan {
-  const plan: SyncPlan = { changes: [], conflicts: [], kept: [], obstacles: [] };
+  const plan: SyncPlan = { changes: [], conflicts: [], kept: [], blockers: [] };
   for (const pair of pairs) {
     const { path, ours, theirs } = pair;
-    const { action, bytes, entry } = decide(pair, circumstances(pair, rules));
+    const { action, bytes, entry } = decide(pair, contextOf(pair, rules));
     const change = { path, before: ours?.bytes, after: bytes, mode: theirs?.executable ? 0o755 : undefined };
-    if (action === 'conflict') plan.obstacles.push(conflict(change, rules.state.get(path) !== undefined));
+    if (action === 'conflict') plan.blockers.push(conflict(change, rules.state.get(path) !== undefined));
     rules.state.set(path, entry);
     if (action === 'keep') plan.kept.push(path);
     if (action === 'conflict') plan.conflicts.push(change);
@@ -53,18 +51,18 @@ export function planSync(pairs: readonly FilePair[], rules: SyncRules): SyncPlan
     for (const { code, line, column } of bytes
       ? credentialFindings({ path, bytes, executable: false }, rules.scanner)
       : [])
-      plan.obstacles.push(finding(code, path, { line, column, ...HELD_BACK }));
+      plan.blockers.push(finding(code, path, { line, column, ...HELD_BACK }));
   }
   return plan;
 }
 
-function circumstances({ path, ours }: FilePair, rules: SyncRules): Circumstances {
+function contextOf({ path, ours }: FilePair, rules: SyncRules): FileContext {
   const isIn = (folders: readonly string[]): boolean => folders.some((folder) => isUnder(path, folder));
   const isNamed = (typed: readonly string[]): boolean => typed.some((name) => pathTest(name)(path));
   const last = isIn(rules.added) && !ours ? undefined : rules.state.get(path);
   const choice = isNamed(rules.keep) ? 'keep' : isNamed(rules.take) ? 'take' : undefined;
   const isVerbatim = isIn(rules.unmodified) || isOthersNotice(path);
-  const prepare: Circumstances['prepare'] = (bytes) =>
+  const prepare: FileContext['prepare'] = (bytes) =>
     isVerbatim ? { bytes, fixed: false } : prepared(path, bytes, last?.fixed === true, rules);
   return { last, choice, prepare };
 }
@@ -85,4 +83,38 @@ function conflict({ path, before, after }: FileChange, wasSynced: boolean): RawF
   return after
     ? finding('source/sync-conflict', path)
     : told('the file was deleted in the profile, and edited in the pack');
+}
+
+export interface Decision {
+  /** "take" makes the pack's file what `bytes` is; "keep" leaves an edit made in the pack alone. */
+  action: 'same' | 'take' | 'keep' | 'conflict';
+  /** The profile's file as the pack would have it; absent if the profile has none. */
+  bytes: Buffer | undefined;
+  /** What to remember of it. */
+  entry: SyncEntry | undefined;
+}
+
+export interface FileContext {
+  last: SyncEntry | undefined;
+  /** The side that the user has chosen, should both have changed. */
+  choice: 'keep' | 'take' | undefined;
+  /** Applies the rewrites, and any placeholders; `fixed` asks for them in each later version too. */
+  prepare(bytes: Buffer): { bytes: Buffer; fixed: boolean };
+}
+
+/** A three-way comparison in which digests stand in for the common ancestor. */
+export function decide({ ours, theirs }: FilePair, { last, choice, prepare }: FileContext): Decision {
+  const [oursNow, theirsNow] = [shortDigest(ours?.bytes), shortDigest(theirs?.bytes)];
+  const weEdited = oursNow !== (last?.pack ?? '');
+  const theyEdited = theirsNow !== (last?.profile ?? '');
+  const profileIsUnchanged = !theyEdited && choice !== 'take';
+  if (profileIsUnchanged && (weEdited || !ours))
+    return { action: weEdited && theirs ? 'keep' : 'same', bytes: ours?.bytes, entry: last };
+  // Where neither side has moved, only a new rewrite can change the pack's copy.
+  const source = profileIsUnchanged ? ours : theirs;
+  const { bytes, fixed = false } = source ? prepare(source.bytes) : {};
+  const entry = bytes && { profile: theirsNow, pack: shortDigest(bytes), ...(fixed && { fixed }) };
+  if (shortDigest(bytes) === oursNow) return { action: 'same', bytes, entry };
+  const canTake = !weEdited || oursNow === theirsNow;
+  return { action: choice ?? (canTake ? 'take' : 'conflict'), bytes, entry };
 }

@@ -1,8 +1,9 @@
 import { PackError } from '../../core/errors.js';
 import { finding, type RawFinding } from '../../core/finding.js';
 import { isUnder, lineage } from '../../core/paths.js';
-import { RECIPE_FILE, type Recipe } from '../../core/recipe.js';
+import { RECIPE_FILE, type Recipe, type VendorReference } from '../../core/recipe.js';
 import type { FileTree } from '../../core/tree.js';
+import { appendToList, updateListItems } from '../../core/yaml-edit.js';
 import { profileSkills } from '../../hermes/profile-skills.js';
 import type { FileChange } from '../../host/writer/writer.js';
 import { recipeAsTyped } from '../../pack/locate.js';
@@ -10,14 +11,15 @@ import type { Target } from '../../pack/open/open.js';
 import { pathInPack, pathTest } from '../../pack/typed-path.js';
 import { withCredentials } from '../../scrub/context.js';
 import { createScanner } from '../../scrub/scanner.js';
+import { folderOfReference } from '../../vendor/lock.js';
+import { typeOf } from '../../vendor/sources.js';
 import { createRewriter } from '../fix/rewrites.js';
-import { isWorthSharing, namedSkills } from '../profile/choose-skills.js';
+import { EDITED, isWorthSharing, namedSkills, provenanceStub } from '../profile/choose-skills.js';
 import { profileCredentials } from '../profile/profile-knowledge.js';
 import { type Profile, SOUL } from '../profile/read-profile.js';
 import { type FilePair, pairFiles, pairSkills, readOurs, type SkillPair } from './pair-files.js';
 import { planSync, type SyncPlan, type SyncRules } from './plan-sync.js';
 import { readSyncState, SyncState } from './state.js';
-import { type SyncProvenance, syncProvenance } from './sync-provenance.js';
 
 export interface SyncChoices {
   /** Skills of the profile to add to the pack. */
@@ -124,4 +126,34 @@ function goneSkills(ours: FileTree, pairs: readonly SkillPair[], state: SyncStat
   return profileSkills(ours)
     .filter(({ folder }) => !paired.has(folder) && state.get(`${folder}/SKILL.md`))
     .map(({ folder }) => finding('source/sync-skill-gone', folder));
+}
+
+export interface SyncProvenance {
+  /** Folders that `pack vendor` keeps at a pin, which a sync leaves alone. */
+  pinned: string[];
+  /** Third-party folders that are still as their makers wrote them. */
+  unmodified: string[];
+  /** The recipe, with a stub for each of these skills that needs one, and no false "unmodified". */
+  recipeFor(text: string, changedSkills: readonly SkillPair[]): string;
+}
+
+export function syncProvenance(references: readonly VendorReference[], pairs: readonly SkillPair[]): SyncProvenance {
+  const untouched = references.filter(({ modified }) => modified === undefined);
+  const isDeclared = ({ folder }: SkillPair): boolean =>
+    references.map(folderOfReference).some((declared) => declared === folder || isUnder(folder, declared));
+  const stubOf = (pair: SkillPair): VendorReference[] =>
+    pair.skill.origin && !isDeclared(pair) ? [provenanceStub(pair.folder, pair.skill.origin, false)] : [];
+  const editedIn = (some: readonly SkillPair[], reference: VendorReference): boolean =>
+    some.some(({ folder, skill }) => skill.origin?.changed && folder === folderOfReference(reference));
+  const records = untouched.filter((reference) => typeOf(reference) === 'record');
+  const newRecords = pairs.flatMap(stubOf).filter(({ modified }) => modified === undefined);
+  return {
+    pinned: untouched.filter((reference) => !records.includes(reference)).map(folderOfReference),
+    unmodified: [...records.filter((reference) => !editedIn(pairs, reference)), ...newRecords].map(folderOfReference),
+    recipeFor(text, changedSkills) {
+      const edited = records.filter((reference) => editedIn(changedSkills, reference));
+      const updates = new Map(edited.map((reference) => [references.indexOf(reference), { modified: EDITED }]));
+      return updateListItems(appendToList(text, 'vendor', changedSkills.flatMap(stubOf)), 'vendor', updates);
+    },
+  };
 }

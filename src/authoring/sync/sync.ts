@@ -4,7 +4,7 @@ import { judge } from '../../pack/checks.js';
 import { locatePack, type PackLocation, refuseSample } from '../../pack/locate.js';
 import { openPack } from '../../pack/open/source.js';
 import { type ShownChange, showChanges } from '../changes-view.js';
-import { canBeRewritten } from '../fix/rules.js';
+import { canBeRewritten } from '../fix/fix-file.js';
 import { type Profile, readProfile } from '../profile/read-profile.js';
 import { reviewCopy } from '../profile/review-copy.js';
 import type { SyncPlan } from './plan-sync.js';
@@ -60,7 +60,7 @@ async function syncPack(location: PackLocation, profile: Profile, options: SyncO
   const originals = status === 'stopped' || options.dryRun ? null : await applyChanges(target.root, changes);
   const outcome =
     status === 'stopped' || status === 'dry-run'
-      ? conclude([...plan.obstacles, ...notes], options)
+      ? conclude([...plan.blockers, ...notes], options)
       : await reviewCopy(target.root, { ...options, credentials, findings: notes });
   return {
     ...outcome,
@@ -73,8 +73,8 @@ async function syncPack(location: PackLocation, profile: Profile, options: SyncO
   };
 }
 
-function statusOf({ obstacles, changes }: SyncPlan, { dryRun }: SyncOptions): SyncResult['status'] {
-  if (obstacles.length > 0) return 'stopped';
+function statusOf({ blockers, changes }: SyncPlan, { dryRun }: SyncOptions): SyncResult['status'] {
+  if (blockers.length > 0) return 'stopped';
   if (changes.length === 0) return 'up-to-date';
   return dryRun ? 'dry-run' : 'updated';
 }
