@@ -57,8 +57,8 @@ describe('a signal', () => {
     const root = folder(Object.fromEntries(notes));
     const stop = new AbortController();
     const scanning = scrub(root, { signal: stop.signal });
-    // The first turn of the event loop passes before any file is read.
-    setImmediate(() => setImmediate(() => stop.abort()));
+    // This runs after the look at the signal that starts the operation, so only the scan can hear it.
+    setImmediate(() => stop.abort());
     await expect(scanning).rejects.toMatchObject({ code: 'aborted' });
     expect(await scrub(root)).toMatchObject({ ok: true, findings: [] });
   });
