@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { isAscii } from '../../src/archive/entry.js';
 import { readArchive } from '../../src/archive/read.js';
-import { findDirectory, zipRecords } from '../../src/archive/zip-records.js';
+import { extraFields, FLAG, findDirectory, type ZipHeader, zipRecords } from '../../src/archive/zip-records.js';
 import { extractedListing, gnuTarListing, type Listing, ourListing, pythonListings } from './listings.js';
 import { mutatedArchive } from './mutations.js';
 import { mutatedZip } from './zip-mutations.js';
@@ -92,24 +92,27 @@ function crossCheck(accepted: readonly Accepted[], format: FuzzFormat, report: F
     report.accepted++;
     const others = Object.entries(TOOLS[format]).map(([tool, list]) => [tool, list(file)] as const);
     for (const [tool, theirs = ''] of [['Python', python[at]] as const, ...others]) {
-      if (comparable(theirs, tool, file) !== comparable(ours, tool, file))
+      if (theirs !== ours && !isKnownQuirk(tool, ours, theirs, file))
         report.failures.push({ index, problem: `we list\n${ours}\n${tool} lists\n${theirs}` });
     }
   }
 }
 
-/** Leaves out what a tool is known to get wrong in sound archives. */
-function comparable(listing: Listing, tool: string, file: string): Listing {
-  // From a pipe bsdtar goes by the local headers, which hold no modes.
-  if (tool === 'piped bsdtar') return listing.replace(/,true,(?="\w+"\]$)/gm, ',false,');
-  if (tool !== 'unzip') return listing;
-  // unzip takes a name from Windows for code page 850, even one that is marked as UTF-8.
+/** What a tool is known to get wrong in sound zips. */
+function isKnownQuirk(tool: string, ours: Listing, theirs: Listing, file: string): boolean {
+  const agreeOn = (view: (line: string) => string): boolean =>
+    String(ours.split('\n').map(view).sort()) === String(theirs.split('\n').map(view).sort());
+  // bsdtar composes accents. From a pipe it goes by the local headers, which hold no modes.
+  if (tool === 'bsdtar') return agreeOn((line) => line.normalize());
+  if (tool === 'piped bsdtar') return agreeOn((line) => line.normalize().replace(/,true,(?="\w+"\]$)/, ',false,'));
+  if (tool !== 'unzip') return false;
   const bytes = readFileSync(file);
   const records = [...zipRecords(bytes, findDirectory(bytes))];
-  if (!records.some(({ system, central }) => system === 0 && !isAscii(central.name))) return listing;
-  return listing
-    .replace(/^\[".*",(?="-",)/gm, '')
-    .split('\n')
-    .sort()
-    .join('\n');
+  // Debian's unzip stops at a data descriptor that follows a Unicode path field.
+  const hasUnicodePath = ({ extra }: ZipHeader): boolean => extraFields(extra).some(({ id }) => id === 0x7075);
+  if (theirs.includes('overlapped components'))
+    return records.some(({ local, central }) => local.flags & FLAG.descriptor && [local, central].some(hasUnicodePath));
+  // unzip takes a name from Windows for code page 850, even one that is marked as UTF-8.
+  if (!records.some(({ system, central }) => system === 0 && !isAscii(central.name))) return false;
+  return theirs.includes('mismatching "local" filename') || agreeOn((line) => line.replace(/^\[".*",(?="-",)/, ''));
 }

@@ -9,15 +9,15 @@ const SYSTEMS = [UNIX, 0, 10, 11, 14, 19];
 const DOS = { volumeLabel: 0x08, folder: 0x10 } as const;
 // unzip skips an entry that needs a later version of the format.
 const NEWEST_VERSION = 46;
-const [UNICODE_PATH, UNICODE_COMMENT, PKWARE_UNIX] = [0x7075, 0x6375, 0x000d];
+const [UNICODE_PATH, UNICODE_COMMENT, PKWARE_UNIX, TIMES] = [0x7075, 0x6375, 0x000d, 0x5455];
 // A version and a checksum come before the text of a Unicode field.
 const UNICODE_TEXT = 5;
 const PKWARE_LINK_TARGET = 12;
-/** Fields from which some tools take another name, type or mode: an encoding, ASi, libarchive, and classic Mac OS. */
-const OVERRIDING_FIELDS = [0x0008, 0x756e, 0x6c78, 0x07c8, 0x2605, 0x2705, 0x334d];
+/** Fields from which some tools take a name, type or method: an encoding, ASi, libarchive, classic Mac OS, AES. */
+const OVERRIDING_FIELDS = [0x0008, 0x756e, 0x6c78, 0x07c8, 0x2605, 0x2705, 0x334d, 0x9901];
 
 /** Sizes, times and ids. Their bytes spell short words by chance, so only long runs count as text. */
-const NUMERIC_FIELDS = [ZIP64_FIELD, 0x000a, PKWARE_UNIX, 0x5455, 0x5855, 0x7855, 0x7875];
+const NUMERIC_FIELDS = [ZIP64_FIELD, 0x000a, PKWARE_UNIX, TIMES, 0x5855, 0x7855, 0x7875];
 const LONGER_THAN_NUMBERS = 14;
 
 /** Refuses an entry that tools could read differently, and passes its comment and extra fields on as text. */
@@ -59,12 +59,13 @@ function differenceOf(local: ZipHeader, central: ZipHeader): string | undefined 
 
 function checkExtraFields({ name, extra }: ZipHeader, path: string, text: HeaderText): void {
   const fields = extraFields(extra);
-  if (fields.reduce((sum, { data }) => sum + 4 + data.length, 0) !== extra.length)
+  const length = fields.reduce((sum, { data }) => sum + 4 + data.length, 0);
+  if (length !== extra.length || fields.some(({ id, data }) => id === TIMES && data.length === 0))
     throw new Refusal('archive/bad-header', 'an extra field is malformed', path);
   if (fields.filter(({ id }) => id === ZIP64_FIELD).length > 1) throw conflict('the entry has two zip64 fields', path);
   for (const { id, data } of fields) {
     if (OVERRIDING_FIELDS.includes(id) || (id === PKWARE_UNIX && data.length > PKWARE_LINK_TARGET))
-      throw new Refusal('archive/unsupported-entry', 'an extra field sets a name or type for only some tools', path);
+      throw new Refusal('archive/unsupported-entry', 'an extra field changes the entry for only some tools', path);
     if (id === UNICODE_PATH && data.toString('latin1', UNICODE_TEXT) !== name)
       throw conflict('a Unicode path field gives the entry a second name', path);
     if (NUMERIC_FIELDS.includes(id)) text.addBytes(data, LONGER_THAN_NUMBERS);
