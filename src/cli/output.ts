@@ -8,19 +8,20 @@ import { renderText } from './text.js';
 /** Redacts a result, prints it in the chosen format and sets the exit status. */
 export function present(reply: Reply, { format, verbose }: CommonFlags, argument: string | undefined): void {
   const result = redactor().redact(reply.result);
-  const text = (color: boolean): string => renderText(result, masked(reply.view(result)), { color, verbose });
+  const view = (): View => masked(reply.view(result));
   const document = reply.document?.(result);
   clearStep();
   process.exitCode = result.ok ? 0 : 1;
   if (document !== undefined) {
     // The document is the output, so what must not go unsaid goes beside it.
     if (result.waived.length > 0 || result.findings.some(({ severity }) => severity !== 'note'))
-      process.stderr.write(text(false));
+      process.stderr.write(renderText(result, { verdict: view().verdict }, { color: false, verbose }));
     process.stdout.write(document);
   } else if (format === 'json') process.stdout.write(`${JSON.stringify(result, null, 2)}\n`);
   else if (format === 'sarif' || format === 'github')
     process.stdout.write(renderForCodeHost(format, reply.result, result, argument));
-  else process.stdout.write(text(process.stdout.isTTY === true && !process.env.NO_COLOR));
+  else
+    process.stdout.write(renderText(result, view(), { color: process.stdout.isTTY && !process.env.NO_COLOR, verbose }));
 }
 
 /** The next step may repeat the command's arguments, which are not part of the result. */
