@@ -18,7 +18,7 @@ export const commands: Command[] = [
       FROM_FLAG,
       flag('--skill <name>', 'take only this skill or category of the profile', { repeatable: true }),
       flag('--description <text>', 'what the agent does'),
-      flag('--license <id>', 'the licence of your own content (default: MIT)'),
+      flag('--license <id>', "the licence of your own content (default: the profile's, else MIT)"),
       flag('--author <name>', 'an author, as it is to be published', { repeatable: true }),
     ],
     run: async (flags: CommonFlags & InitOptions, name: string) =>

@@ -12,6 +12,7 @@ import { createFolder, type FileChange } from '../../host/writer/writer.js';
 import { isPack } from '../../pack/locate.js';
 import { redactor } from '../../scrub/redactor.js';
 import { copyProfile, type ProfileCopy } from '../profile/copy-profile.js';
+import type { ProfileTerms } from '../profile/profile-terms.js';
 import { locateProfile } from '../profile/read-profile.js';
 import { reviewCopy } from '../profile/review-copy.js';
 import { starterFiles } from './starter-files.js';
@@ -22,7 +23,7 @@ export interface InitOptions extends CommonOptions {
   /** Takes only these of the profile's skills. */
   skill?: string[];
   description?: string;
-  /** An SPDX expression; MIT if absent. */
+  /** An SPDX expression; if absent, the profile's own, else MIT. */
   license?: string;
   author?: string[];
 }
@@ -48,17 +49,12 @@ interface Inventory {
 /** Starts a pack, empty or from a Hermes profile, in `packs/<name>`; given a path, in that folder. */
 export async function init(nameOrFolder: string, options: InitOptions = {}): Promise<InitResult> {
   const { name, folder } = placeFor(nameOrFolder);
-  const {
-    from,
-    skill,
-    description,
-    license = 'MIT',
-    author: authors = [`The ${titleOf(name)} authors`],
-    strict,
-  } = options;
+  const { from, skill, description, author = [], strict } = options;
   if (from === undefined && skill) throw new PackError('usage', '--skill chooses from a profile, so it needs --from');
   if (from !== undefined) refuseInside(folder, locateProfile(from));
-  const copy = from === undefined ? undefined : await copyProfile(from, skill ?? [], [name, ...authors].join('\n'));
+  const copy = from === undefined ? undefined : await copyProfile(from, skill ?? [], [name, ...author].join('\n'));
+  const license = options.license ?? copy?.legal.license ?? 'MIT';
+  const authors = authorsOf(name, author, copy?.legal);
   const starter = starterFiles(folder, { name, description, license, authors }, copy);
   const { files } = new FileTree([...starter, ...(copy?.files ?? [])]);
   await createFolder(folder, files.map(newFile));
@@ -74,6 +70,13 @@ export async function init(nameOrFolder: string, options: InitOptions = {}): Pro
     pack: redactor().location(nameOrFolder),
     ...inventory(files, copy),
   };
+}
+
+/** The holders that a profile came with are never replaced: its licence names them, or else the authors do. */
+function authorsOf(name: string, given: readonly string[], legal: ProfileTerms | undefined): string[] {
+  const inherited = given.length > 0 && legal?.holdersInText ? [] : (legal?.holders ?? []);
+  const authors = [...new Set([...inherited, ...given])];
+  return authors.length > 0 ? authors : [`The ${titleOf(name)} authors`];
 }
 
 function titleOf(name: string): string {

@@ -5,6 +5,7 @@ import { appendToList, stringify } from '../../core/yaml-edit.js';
 import { kindOf, readText } from '../../host/files.js';
 import { installedPath } from '../../host/installation.js';
 import { render } from '../../pack/assemble/render.js';
+import { inLayout } from '../../pack/layout.js';
 import type { ProfileCopy } from '../profile/copy-profile.js';
 
 export interface Identity {
@@ -44,7 +45,13 @@ function recipe(
     authors: yamlValue(authors),
     fromProfile: copy !== undefined,
   });
-  return appendToList(appendToList(text, 'env', copy?.env ?? []), 'vendor', copy?.vendor ?? []);
+  const unusual = copy?.legal.files.map(({ path }) => path).filter((path) => !inLayout(path)) ?? [];
+  const lists = Object.entries<readonly unknown[]>({
+    include: unusual,
+    env: copy?.env ?? [],
+    vendor: copy?.vendor ?? [],
+  });
+  return lists.reduce((written, [key, items]) => appendToList(written, key, items), text);
 }
 
 function yamlValue(value: unknown): string {

@@ -5,7 +5,7 @@ import type { EnvRequirement } from '../../core/record.js';
 import type { LeftOut } from '../../core/subject.js';
 import { textOf } from '../../core/text.js';
 import { type PackFile, textFile } from '../../core/tree.js';
-import { isMapping, readYaml } from '../../core/yaml.js';
+import { readYaml } from '../../core/yaml.js';
 import { stringify } from '../../core/yaml-edit.js';
 import type { ProfileSkill } from '../../hermes/profile-skills.js';
 import { render } from '../../pack/assemble/render.js';
@@ -18,6 +18,7 @@ import { parseConfig, textIn } from './config-settings.js';
 import { configTemplate, TEMPLATE_PATH } from './config-template.js';
 import { copyFiles } from './copy-files.js';
 import { ownersNames, profileCredentials, profileVariables } from './profile-knowledge.js';
+import { type ProfileTerms, profileTerms, settingIn } from './profile-terms.js';
 import { ABOUT, CONFIG, DISTRIBUTION, type Profile, readProfile, SOUL } from './read-profile.js';
 
 /** What `pack init --from` adds to a starter. */
@@ -25,6 +26,7 @@ export interface ProfileCopy {
   files: PackFile[];
   skills: ProfileSkill[];
   description: string | undefined;
+  legal: ProfileTerms;
   env: EnvRequirement[];
   vendor: VendorReference[];
   leftOut: LeftOut[];
@@ -42,9 +44,11 @@ export async function copyProfile(
   const profile = await readProfile(from);
   const skills =
     skillNames.length > 0 ? namedSkills(profile.skills, skillNames) : profile.skills.filter(isWorthSharing);
-  const sources = [...ownSoul(profile), ...skills.flatMap(({ files }) => files), ...categoryNotes(profile, skills)];
+  const legal = profileTerms(profile, skills);
+  const content = [...ownSoul(profile), ...skills.flatMap(({ files }) => files), ...categoryNotes(profile, skills)];
+  const sources = [...content, ...legal.files];
   const credentials = profileCredentials(profile);
-  const terms = await startingTerms(profile, skills, published);
+  const terms = await startingTerms(profile, skills, [published, ...legal.holders].join('\n'));
   const context = { ...NO_CONTEXT, local: { ...NO_CONTEXT.local, terms, credentials } };
   redactor().know(context);
   const scanner = createScanner(context);
@@ -55,6 +59,7 @@ export async function copyProfile(
     files: [...copies, ...settings.files, privateList(terms), textFile(SYNC_FILE, String(state))],
     skills,
     description: descriptionOf(profile, scanner),
+    legal,
     env: settings.env,
     vendor: skills.flatMap(({ folder, origin }) => (origin ? [provenanceStub(folder, origin, isEdited(folder))] : [])),
     leftOut: [...leftBehind(profile, new Set(sources.map(({ path }) => path)), skills), ...settings.leftOut],
@@ -91,12 +96,6 @@ async function startingTerms(profile: Profile, skills: readonly ProfileSkill[], 
 
 function privateList(terms: readonly string[]): PackFile {
   return textFile(PRIVATE_FILE, render('starter/private.yaml', { terms: stringify({ terms }).trimEnd() }));
-}
-
-function settingIn({ tree }: Profile, path: string, key: string): string | undefined {
-  const { value } = readYaml(tree.text(path) ?? '');
-  const setting = isMapping(value) ? value[key] : undefined;
-  return typeof setting === 'string' && setting.trim() !== '' ? setting.trim() : undefined;
 }
 
 /** The profile's own, if nothing in it is private. */

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { readArchive, refuseOversize } from '../../archive/read.js';
 import { PackError } from '../../core/errors.js';
 import { finding, type RawFinding } from '../../core/finding.js';
-import { folderOf, isUnder } from '../../core/paths.js';
+import { baseName, folderOf, isUnder } from '../../core/paths.js';
 import { RECIPE_FILE } from '../../core/recipe.js';
 import { textOf } from '../../core/text.js';
 import { FileTree } from '../../core/tree.js';
@@ -11,6 +11,9 @@ import { BUNDLED_RECORD, HUB_RECORD, type ProfileSkill, profileSkills } from '..
 import { hermesRoot } from '../../host/environment.js';
 import { kindOf, readBytes, sizeOf } from '../../host/files.js';
 import { type FolderEntry, readFolder } from '../../host/read-folder.js';
+import { licensedFolder } from '../../license/parts.js';
+import { isLegalPath } from '../../license/provenance-files.js';
+import { LEGAL_FILE } from '../../pack/layout.js';
 import { isPack } from '../../pack/locate.js';
 import { isPublicByDesign, storeTexts } from '../../scrub/local/credentials.js';
 
@@ -60,8 +63,14 @@ export function locateProfile(from: string): string {
   throw new PackError('not-found', `no such profile: ${from}`, WHAT_TO_GIVE);
 }
 
+/** A licence or notice, or one of the texts in a LICENSES folder. */
+export function isLegalFile(path: string): boolean {
+  return isLegalPath(path) || LEGAL_FILE.test(path) || baseName(folderOf(path)) === 'LICENSES';
+}
+
 function isWanted({ path, name, kind }: FolderEntry): boolean {
-  if (path === 'skills' || CONSULTED.includes(path)) return true;
+  if (path === 'skills' || path === 'LICENSES' || CONSULTED.includes(path)) return true;
+  if (kind !== 'folder' && licensedFolder(path) === '' && isLegalFile(path)) return true;
   if (kind === 'folder' && CONSULTED.some((file) => isUnder(file, path))) return true;
   if (!isUnder(path, 'skills') || isUnder(path, folderOf(HUB_RECORD))) return false;
   // Hermes's hash of a skill covers its bytecode; other caches can be huge.

@@ -1,0 +1,47 @@
+import { folderOf, isUnder } from '../../core/paths.js';
+import type { PackFile } from '../../core/tree.js';
+import { isMapping, readYaml } from '../../core/yaml.js';
+import type { ProfileSkill } from '../../hermes/profile-skills.js';
+import { normalizeLicense } from '../../license/expression.js';
+import { licensedFolder } from '../../license/parts.js';
+import { readTerms } from '../../vendor/terms.js';
+import { DISTRIBUTION, isLegalFile, type Profile } from './read-profile.js';
+
+/** The terms that a profile came with, as a cloned repository or an installed distribution does. */
+export interface ProfileTerms {
+  /** The licences and notices above the chosen skills. */
+  files: PackFile[];
+  license: string | undefined;
+  holders: string[];
+  /** A copied text names the holders, so they stay named whoever the pack's authors are. */
+  holdersInText: boolean;
+}
+
+/** Stands for terms that are no listed licence, which the default must not replace. */
+const UNLISTED = 'LicenseRef-Upstream';
+const YEARS = /^(?:\d{4}(?: ?[-–] ?(?:\d{2,4}|present))?[, ]*)+/i;
+
+export function profileTerms(profile: Profile, skills: readonly ProfileSkill[]): ProfileTerms {
+  const isAbove = (folder: string): boolean => folder === '' || skills.some((skill) => isUnder(skill.folder, folder));
+  const files = profile.tree.files.filter(({ path }) => isLegalFile(path) && isAbove(licensedFolder(path)));
+  const atRoot = files.filter(({ path }) => folderOf(path) === '');
+  const stated = settingIn(profile, DISTRIBUTION, 'license');
+  const declared = stated && (normalizeLicense(stated) ?? UNLISTED);
+  const { license, copyright } = readTerms(new Map(atRoot.map(({ path, bytes }) => [path, bytes])), declared);
+  const hasText = files.some(({ path }) => licensedFolder(path) === '' && !/^notice/i.test(path));
+  const named = copyright?.split('; ').map((line) => line.replace(YEARS, '')) ?? [];
+  const holders = [...new Set(named)].filter(Boolean);
+  const author = settingIn(profile, DISTRIBUTION, 'author');
+  return {
+    files,
+    license: license ?? declared ?? (hasText ? UNLISTED : undefined),
+    holders: holders.length === 0 && author ? [author] : holders,
+    holdersInText: holders.length > 0,
+  };
+}
+
+export function settingIn({ tree }: Profile, path: string, key: string): string | undefined {
+  const { value } = readYaml(tree.text(path) ?? '');
+  const setting = isMapping(value) ? value[key] : undefined;
+  return typeof setting === 'string' && setting.trim() !== '' ? setting.trim() : undefined;
+}
