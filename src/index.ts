@@ -54,6 +54,7 @@ export { type ErrorCode, PackError } from './core/errors.js';
 export type { Code, Finding, Severity } from './core/finding.js';
 export { CATALOGUE } from './core/finding.js';
 export type { Outcome, WaivedFinding } from './core/outcome.js';
+export type { Behaviour, BehaviourKind } from './hermes/behaviour/fact.js';
 export type { CheckOptions, CheckResult } from './hermes/operations/check.js';
 export type { Component, LicensesResult } from './license/component.js';
 export { markdownDocument } from './license/component.js';

@@ -4,6 +4,8 @@ import type { PackRecord } from '../../core/record.js';
 import { discoverSkills } from '../../core/skills.js';
 import type { LeftOut } from '../../core/subject.js';
 import type { FileTree } from '../../core/tree.js';
+import { behaviourOf } from '../../hermes/behaviour/behaviour.js';
+import type { Behaviour } from '../../hermes/behaviour/fact.js';
 import { kindOf } from '../../host/files.js';
 import { judge } from '../../pack/checks.js';
 import type { Target } from '../../pack/open/target.js';
@@ -47,6 +49,8 @@ export interface BuildResult extends Outcome {
   skills: number;
   thirdParty: { path: string; license: string | null }[];
   privateListUsed: boolean;
+  /** What the pack will do, as far as reading it can tell. */
+  behaviour: Behaviour[];
   /** Given with `previous`. */
   status?: ReleaseStatus;
   /** The path of the signature, where one was written. */
@@ -85,6 +89,7 @@ export function resultOf(
     skills: discoverSkills(target).length,
     thirdParty: record?.vendored.map(({ path, license }) => ({ path, license: license ?? null })) ?? [],
     privateListUsed: target.privateListUsed,
+    behaviour: behaviourOf(target),
   };
 }
 

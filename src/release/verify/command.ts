@@ -2,6 +2,7 @@ import type { Command, CommonFlags } from '../../core/command.js';
 import { ACCEPT_WAIVERS_FLAG, flag, POLICY_FLAG, PRIVATE_FLAG, reply } from '../../core/command.js';
 import { byteSize, plural, shellWord } from '../../core/text.js';
 import { columns, type View } from '../../core/view.js';
+import { behaviourRows } from '../../hermes/behaviour/summary.js';
 import type { VerifyOptions, VerifyResult } from './result.js';
 import type { UpstreamProof } from './upstream.js';
 import type { VerifyAllResult } from './verify.js';
@@ -44,6 +45,7 @@ export function verifyView(result: VerifyResult, verbose = false): View {
     ...(notDecoded.length > 0 ? [['not decoded', verbose ? undecoded : `${undecoded} (--verbose lists them)`]] : []),
     ...(verbose ? notDecoded.map((path) => ['', path]) : []),
     ...(result.upstream ?? []).flatMap(upstreamRows),
+    ...behaviourRows(result.behaviour, verbose),
     ...(ok ? trustRows(result.takenOnTrust) : []),
     ...(ok ? [['rests on', result.restsOn]] : []),
   ];

@@ -1,4 +1,5 @@
 import type { CommonOptions, Outcome } from '../../core/outcome.js';
+import type { Behaviour } from '../../hermes/behaviour/fact.js';
 import type { ArchiveSummary } from '../build/result.js';
 import type { UpstreamProof } from './upstream.js';
 
@@ -41,6 +42,8 @@ export interface VerifyResult extends Outcome {
   takenOnTrust: string[];
   /** Files that the scrub could search for strings but not decode. */
   notDecoded: string[];
+  /** What the pack will do, as far as reading it can tell. */
+  behaviour: Behaviour[];
 }
 
 /** The one line that says what a verdict rests on. */

@@ -3,6 +3,7 @@ import { PackError } from '../../core/errors.js';
 import { finding, type RawFinding } from '../../core/finding.js';
 import { combine, type Outcome } from '../../core/outcome.js';
 import { MANIFEST_PATH } from '../../core/record.js';
+import { behaviourOf } from '../../hermes/behaviour/behaviour.js';
 import { kindOf, sizeOf } from '../../host/files.js';
 import { expectWork } from '../../host/pool.js';
 import { step } from '../../host/run.js';
@@ -137,6 +138,7 @@ function verdict(
     notDecoded: inspection.scans
       .filter(({ coverage }) => coverage === 'media' || coverage === 'unopened')
       .map(({ path }) => path),
+    behaviour: archive.readable ? behaviourOf(archive) : [],
   };
   return { result, archive, inspection };
 }

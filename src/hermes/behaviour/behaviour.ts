@@ -1,0 +1,105 @@
+import { comparePaths } from '../../core/paths.js';
+import { owningFolder, SOUL_FILE } from '../../core/skills.js';
+import type { Subject } from '../../core/subject.js';
+import { locator } from '../../core/text.js';
+import type { FileTree, PackFile } from '../../core/tree.js';
+import { type Code, documentCode, isScript, scriptCode } from './code.js';
+import { declaredIn } from './declared.js';
+import { BEHAVIOUR_KINDS, type Behaviour, type Fact, type Mention, shown } from './fact.js';
+import { hostsIn } from './hosts.js';
+import { inlineDependencies, packagesIn } from './packages.js';
+import { variablesIn } from './variables.js';
+
+/** Each reader, with a quick test that code must pass to be worth its time. */
+const READERS: readonly [mayMatter: RegExp, read: (code: Code) => Mention[]][] = [
+  [
+    /:\/\/|git@|[hH]ost(?:name)?["']? ?[:=]|HOST|onnect(?:ion)?\(|SMTP|IMAP4|POP3|FTP|\/dev\/tcp|curl |wget |\bnc |ssh /,
+    hostsIn,
+  ],
+  [/[eE]nv(?:iron|[.[(?:_A-Z]|\b;)|ENV[.[{]|process\.env|\$\{?[A-Z]/, variablesIn],
+  [/npx|bunx|uvx|\buv |dlx|pipx|install|docker|podman|npm |(?:yarn|bun) |\| ?(?:sudo|bash|z?sh|python)/, packagesIn],
+];
+const ANY_READER = new RegExp(READERS.map(([mayMatter]) => mayMatter.source).join('|'));
+
+const extracted = new WeakMap<FileTree, Fact[]>();
+const read = new WeakMap<PackFile, Fact[]>();
+
+/** What a pack will do, as far as reading it can tell. What runs without being asked comes first. */
+export function behaviourOf(subject: Subject): Behaviour[] {
+  return factsOf(subject).map(shown);
+}
+
+export function factsOf(subject: Subject): Fact[] {
+  const facts = extracted.get(subject.tree) ?? extract(subject);
+  extracted.set(subject.tree, facts);
+  return facts;
+}
+
+function extract(subject: Subject): Fact[] {
+  const { tree } = subject;
+  const declared = declaredIn(subject);
+  const started = new Set(declared.flatMap(({ automatic, files = [] }) => (automatic ? files : [])));
+  const inFiles = tree.files
+    .filter((file) => isScript(file) || isInstructions(tree, file.path))
+    .flatMap((file) => factsIn(file).map((fact) => (started.has(file) ? { ...fact, automatic: true } : fact)));
+  return [...distinct(declared), ...inFiles].sort(
+    (a, b) =>
+      Number(b.automatic) - Number(a.automatic) ||
+      BEHAVIOUR_KINDS.indexOf(a.kind) - BEHAVIOUR_KINDS.indexOf(b.kind) ||
+      comparePaths(a.path, b.path) ||
+      a.line - b.line,
+  );
+}
+
+/** The agent is told these. A README at the root is for people. */
+function isInstructions(tree: FileTree, path: string): boolean {
+  return path === SOUL_FILE || (/\.md$/i.test(path) && owningFolder(tree, path) !== undefined);
+}
+
+/** A script and what it does, or what the commands in a document do. */
+export function factsIn(file: PackFile): Fact[] {
+  const facts = read.get(file) ?? readFile(file);
+  read.set(file, facts);
+  return facts;
+}
+
+function readFile(file: PackFile): Fact[] {
+  const { path, bytes } = file;
+  const script: Fact[] = isScript(file)
+    ? [{ kind: 'script', name: path, path, line: 1, automatic: false, files: [file] }]
+    : [];
+  if (bytes.subarray(0, 4).includes(0) || (script.length === 0 && !bytes.includes('`') && !bytes.includes('~~~')))
+    return script;
+  // Every pattern is ASCII, and Latin-1 is the quickest to decode and to search.
+  const text = bytes.toString('latin1').replace(/^\xef\xbb\xbf/, '');
+  const mayMatter = (code: string): boolean => ANY_READER.test(code);
+  const pieces = script.length === 0 ? documentCode(text, mayMatter) : mayMatter(text) ? [scriptCode(path, text)] : [];
+  const mentions = pieces.flatMap(mentionsIn).concat(path.endsWith('.py') ? inlineDependencies(text) : []);
+  const locate = locator(text);
+  const facts = mentions
+    .sort((a, b) => a.offset - b.offset)
+    .map(({ offset, ...mention }) => ({ ...mention, path, line: locate(offset).line, automatic: false }));
+  return [...script, ...distinct(facts)];
+}
+
+function mentionsIn(code: Code): Mention[] {
+  return READERS.flatMap(([mayMatter, readCode]) => (mayMatter.test(code.text) ? readCode(code) : [])).map(
+    (mention) => ({
+      ...mention,
+      offset: code.start + mention.offset,
+    }),
+  );
+}
+
+/** A host, a variable or a package is listed once for each file. */
+function distinct(facts: readonly Fact[]): Fact[] {
+  const first = new Map<unknown, Fact>();
+  for (const fact of facts) {
+    const key = 'entry' in fact ? fact : [fact.kind, fact.name, fact.path, fact.detail].join('\0');
+    const known = first.get(key);
+    if (known === undefined) first.set(key, fact);
+    else
+      first.set(key, { ...known, needed: known.needed || fact.needed, automatic: known.automatic || fact.automatic });
+  }
+  return [...first.values()];
+}

@@ -1,0 +1,91 @@
+import { codeBlocks } from '../../core/markdown.js';
+import { hasShebang, type PackFile } from '../../core/tree.js';
+
+export type Language = 'shell' | 'powershell' | 'python' | 'javascript' | 'other';
+
+/** A script, a block of one language in a document, or a command. */
+export interface Code {
+  language: Language;
+  /** Comments are spaces here. */
+  text: string;
+  /** Its offset in the file. */
+  start: number;
+}
+
+const PROGRAM_NAME =
+  /\.(?:(?:ba|z|k|fi)?sh|command|py[wcz]?|ipynb|rb|pl|php|lua|r|jl|go|swift|[cm]?js|(?<!\.d\.)[cm]?ts|psm?1|bat|cmd|vbs|applescript|scpt|exe|dll|so|dylib|jar|wasm)$/i;
+/** Archives made on some systems mark every file as executable. */
+const DATA_NAME = /\.(?:md|txt|json|ya?ml|toml|csv|xml|xsd|html|css|svg|png|jpe?g|gif|pdf|[ot]tf)$|(?:^|\/)LICENSE$/i;
+/** ELF and Mach-O. */
+const PROGRAM_MAGIC = [0x7f454c46, 0xcffaedfe, 0xcefaedfe, 0xcafebabe];
+const LANGUAGES: readonly [Language, RegExp][] = [
+  ['shell', /^(?:(?:ba|z|k|da|fi)?sh|shell|console|terminal|command)$/],
+  ['python', /^(?:py|pyw|python[\d.]*|uv)$/],
+  ['javascript', /^(?:[cm]?[jt]sx?|javascript|typescript|node|bun|deno|npx|go|swift|php)$/],
+  ['powershell', /^(?:psm?1|powershell|pwsh)$/],
+];
+
+/** Whether a file is a program: by its name, its first bytes or its mode. */
+export function isScript({ path, bytes, executable }: PackFile): boolean {
+  if (hasShebang(bytes) || PROGRAM_NAME.test(path)) return true;
+  return (executable && !DATA_NAME.test(path)) || (bytes.length > 4 && PROGRAM_MAGIC.includes(bytes.readUInt32BE(0)));
+}
+
+function languageNamed(name: string): Language | undefined {
+  return LANGUAGES.find(([, names]) => names.test(name))?.[0];
+}
+
+export function scriptCode(path: string, text: string): Code {
+  const interpreter = /^#!\s*\S*\/(?:env\s+(?:-S\s+)?)?([\w.]+)/.exec(text.slice(0, 200))?.[1] ?? '';
+  const extension = path.slice(path.lastIndexOf('.') + 1).toLowerCase();
+  return codeOf(languageNamed(extension) ?? languageNamed(interpreter) ?? 'other', text);
+}
+
+const COMMAND =
+  '(?:sudo )?(?:curl|wget|git clone|npx|bunx|uvx?|pipx?|pip3|python3? -m pip|npm|pnpm|yarn|docker|brew|cargo|go) ';
+const INLINE_COMMAND = new RegExp(`(?<=\`)${COMMAND}[^\`\n]{1,500}(?=\`)`, 'g');
+const COMMAND_LINE = new RegExp(`^[ \t$]{0,20}${COMMAND}`, 'm');
+
+/** The blocks of code in a document, and the commands in its sentences, where `mayMatter` holds. */
+export function documentCode(text: string, mayMatter: (code: string) => boolean): Code[] {
+  const blocks = codeBlocks(text).flatMap(({ language: name, content: { start, end } }) => {
+    const language = name === '' ? 'shell' : languageNamed(name);
+    const code = text.slice(start, end);
+    return language && mayMatter(code) && (name !== '' || COMMAND_LINE.test(code)) ? codeOf(language, code, start) : [];
+  });
+  const commands = Array.from(text.matchAll(INLINE_COMMAND), (match) => codeOf('shell', match[0], match.index));
+  return blocks.concat(commands);
+}
+
+// Strings are matched only to be passed over. Group 1 is a comment or a docstring.
+const STRING = String.raw`"(?:[^"\\\n]|\\.){0,1000}"?|'(?:[^'\\\n]|\\.){0,1000}'?`;
+const HASH_COMMENT = new RegExp(String.raw`${STRING}|((?<!\S)#.*)`, 'g');
+const COMMENTS: Readonly<Record<Language, RegExp>> = {
+  python: new RegExp(
+    String.raw`(#.*|(?<=(?:^|[^(,\s]\r?\n)\s{0,40}r?)("""|''')[\s\S]*?(?:\2|$))|("""|''')[\s\S]*?(?:\3|$)|${STRING}`,
+    'g',
+  ),
+  javascript: new RegExp(String.raw`${STRING}|((?<![^\s;,{)])(?:\/\/.*|\/\*[\s\S]*?(?:\*\/|$)))`, 'g'),
+  shell: HASH_COMMENT,
+  powershell: HASH_COMMENT,
+  other: HASH_COMMENT,
+};
+
+export function codeOf(language: Language, text: string, start = 0): Code {
+  const blank = (whole: string, comment?: string): string => (comment ? ' '.repeat(whole.length) : whole);
+  return { language, text: text.replace(COMMENTS[language], blank), start };
+}
+
+/** The part of its line that lies before an offset, or the end of that part. */
+export function lineBefore(text: string, offset: number): string {
+  const before = text.slice(Math.max(0, offset - 200), offset);
+  return before.slice(before.lastIndexOf('\n') + 1);
+}
+
+const PRINTS =
+  /(?:\b(?:echo|printf|die|fail|warn|info|err|error|log\w*|Write-\w+)\s|\b(?:print|error|warn|warning|info|log|exit|write|\w*Error|\w*Exception|SystemExit)\()/;
+
+/** Whether what follows this start of a line is only told to the user. */
+export function isMessage(before: string): boolean {
+  return PRINTS.test(before.split(/\$\(|&&|\|\|?\s|;\s(?=[^"']*$)/).at(-1) ?? '');
+}

@@ -1,0 +1,190 @@
+import { posix } from 'node:path';
+import { baseName, folderOf } from '../../core/paths.js';
+import type { Subject } from '../../core/subject.js';
+import { textOf } from '../../core/text.js';
+import type { FileTree, PackFile } from '../../core/tree.js';
+import { isMapping, type KeyPath, readYaml, type YamlDocument } from '../../core/yaml.js';
+import { listOf } from '../runtime.js';
+import { SETTINGS_PATHS, settingsIn } from '../settings-paths.js';
+import { codeOf } from './code.js';
+import type { Fact, Mention } from './fact.js';
+import { hostOf, hostsIn } from './hosts.js';
+import { packagesIn } from './packages.js';
+import { isOff, settingsOf, widens } from './settings.js';
+
+type Entry = Record<string, unknown>;
+
+/** A parsed settings file. */
+class Source {
+  readonly path: string;
+  readonly yaml: YamlDocument;
+
+  constructor({ path, bytes }: PackFile) {
+    this.path = path;
+    this.yaml = readYaml(textOf(bytes), { lastKeyWins: true });
+  }
+
+  get data(): Entry {
+    return mappingOf(this.yaml.value);
+  }
+
+  fact(keyPath: KeyPath, fact: Omit<Fact, 'path' | 'line'>): Fact {
+    return { ...fact, path: this.path, line: this.yaml.lineOf(keyPath) ?? 1 };
+  }
+
+  /** An entry, then the hosts and packages in its command. */
+  withCommand(keyPath: KeyPath, fact: Omit<Fact, 'path' | 'line'>, command: string): Fact[] {
+    const code = codeOf('shell', command.replace(/^\S*\/|\.(?:cmd|exe)(?= )/g, ''));
+    const host = (word: string): Mention[] =>
+      [hostOf(word) ?? []].flat().map((name) => ({ kind: 'host', name, offset: 0 }));
+    const mentions = [...command.split(/\s+/).flatMap(host), ...hostsIn(code), ...packagesIn(code)];
+    const { automatic } = fact;
+    return [fact, ...mentions.map(({ offset, ...rest }) => ({ ...rest, automatic }))].map((each) =>
+      this.fact(keyPath, each),
+    );
+  }
+}
+
+const IGNORED = ' (Hermes does not read this file)';
+/** Other agents read these. */
+const FOREIGN_SERVERS = /(?:^|\/)\.?mcp\.json$/;
+const FOREIGN_HOOKS = /(?:^|\/)(?:hooks\.json|\.claude\/settings\.json)$/;
+
+/** The servers, hooks, plugins, jobs and settings that a pack's files declare. */
+export function declaredIn(subject: Subject): Fact[] {
+  const { tree } = subject;
+  const present = settingsIn(subject);
+  const open = (files: readonly PackFile[], path: RegExp): Source[] =>
+    files.filter((file) => path.test(file.path)).map((file) => new Source(file));
+  const configs = SETTINGS_PATHS.configs
+    .filter((path) => present.includes(path))
+    .map((path) => new Source(tree.get(path) as PackFile));
+  return [
+    ...configs.flatMap((config) => [...servers(config, ''), ...commandHooks(config, ''), ...settings(config)]),
+    ...open(tree.files, FOREIGN_SERVERS).flatMap((file) => servers(file, IGNORED)),
+    ...open(tree.files, FOREIGN_HOOKS).flatMap((file) => commandHooks(file, IGNORED)),
+    ...open(tree.under('hooks'), /^hooks\/[^/]+\/HOOK\.yaml$/i).map((file) => gatewayHook(file, tree)),
+    ...plugins(tree, configs),
+    ...open(tree.under('cron'), /\.(?:json|ya?ml)$/).flatMap((file) => jobs(file, tree)),
+  ];
+}
+
+function mappingOf(value: unknown): Entry {
+  return isMapping(value) ? value : {};
+}
+
+function textFrom(...values: unknown[]): string {
+  const parts = values.flatMap(listOf).map((part) => (typeof part === 'object' ? JSON.stringify(part) : String(part)));
+  return parts.join(' ');
+}
+
+function servers(file: Source, remark: string): Fact[] {
+  return ['mcp_servers', 'mcpServers', 'servers'].flatMap((key) =>
+    Object.entries(mappingOf(file.data[key])).flatMap(([name, entry]) => {
+      const { url, command, args, enabled } = mappingOf(entry);
+      if (!url && !command) return [];
+      const target = url ? textFrom(url) : textFrom(command, args);
+      const automatic = remark === '' && key === 'mcp_servers' && !isOff(enabled);
+      const detail = target + (remark || (automatic ? '' : ' (off)'));
+      return file.withCommand([key, name], { kind: 'mcp-server', name, automatic, detail, entry }, target);
+    }),
+  );
+}
+
+function commandHooks(file: Source, remark: string): Fact[] {
+  return Object.entries(mappingOf(file.data.hooks)).flatMap(([event, list]) =>
+    listOf(list).flatMap((entry, index) => {
+      const { command, hooks } = mappingOf(entry);
+      const commands = [command, ...listOf(hooks).map((inner) => mappingOf(inner).command)].filter(Boolean);
+      const text = commands.map((each) => textFrom(each)).join('; ');
+      const hook = { kind: 'hook', name: event, automatic: remark === '', detail: text + remark, entry } as const;
+      return text === '' ? [] : file.withCommand(['hooks', event, index], hook, text);
+    }),
+  );
+}
+
+function settings(file: Source): Fact[] {
+  return settingsOf(file.data).flatMap((setting) => {
+    const { keyPath, value } = setting;
+    const text = isMapping(value) ? '' : textFrom(value);
+    const key = String(keyPath.at(-1));
+    const names = /^(?:api_)?key_env$/.test(key)
+      ? (/^[A-Z_][A-Z\d_]*$/.exec(text) ?? [])
+      : text.match(/(?<=\$\{(?:env:)?)[A-Za-z_]\w*(?=\})/g);
+    const host =
+      /(?:url|endpoint|^custom_providers|^fallback_\w+)$/.test(key) && keyPath[0] !== 'mcp_servers'
+        ? (text.match(/\w+:\/\/[^\s"]+/g) ?? []).flatMap((url) => hostOf(url) ?? [])
+        : [];
+    const detail = key.endsWith('password')
+      ? 'set'
+      : Array.isArray(value)
+        ? value.map((item) => textFrom(item)).join(', ')
+        : text;
+    return [
+      ...(widens(setting)
+        ? [{ kind: 'setting', name: keyPath.join('.'), automatic: true, detail, entry: value } as const]
+        : []),
+      ...host.map((name) => ({ kind: 'host', name, automatic: true }) as const),
+      ...[...(names ?? [])].map((name) => ({ kind: 'variable', name, automatic: false }) as const),
+    ].map((fact) => file.fact(keyPath, fact));
+  });
+}
+
+/** The gateway imports handler.py when it starts, and asks nobody. */
+function gatewayHook(file: Source, tree: FileTree): Fact {
+  const folder = folderOf(file.path);
+  const detail = `on ${
+    listOf(file.data.events)
+      .map((event) => textFrom(event))
+      .join(', ') || 'no event'
+  }`;
+  return file.fact([], { kind: 'hook', name: baseName(folder), automatic: true, detail, files: tree.under(folder) });
+}
+
+/** A model provider is imported as it is, a memory provider once it is chosen, and any other once it is enabled. */
+function plugins(tree: FileTree, configs: readonly Source[]): Fact[] {
+  const enabled = new Set(
+    configs.flatMap(({ data }) => [...listOf(mappingOf(data.plugins).enabled), mappingOf(data.memory).provider]),
+  );
+  const marks = tree
+    .under('plugins')
+    .filter(({ path }) => /^plugins(?:\/[^/]+){1,2}\/(?:plugin\.ya?ml|__init__\.py)$/.test(path));
+  const byFolder = new Map(marks.map((file) => [folderOf(file.path), file]));
+  return [...byFolder]
+    .filter(([folder, file]) => !byFolder.has(folderOf(folder)) || !file.path.endsWith('.py'))
+    .map(([folder, file]) => {
+      const manifest = file.path.endsWith('.py') ? {} : new Source(file).data;
+      const name = folder.slice('plugins/'.length);
+      const automatic =
+        name.startsWith('model-providers/') || [name, manifest.name ?? name].some((key) => enabled.has(key));
+      const detail = automatic ? 'loads at start' : 'loads once it is enabled';
+      return { kind: 'plugin', name, path: file.path, line: 1, automatic, detail, files: tree.under(folder) };
+    });
+}
+
+/** What Hermes writes into a job as it runs. */
+const RUN_STATE = /^(?:last_|next_run_at$|created_at$|paused_)/;
+
+function jobs(file: Source, tree: FileTree): Fact[] {
+  const { value } = file.yaml;
+  const isLive = file.path === SETTINGS_PATHS.jobs;
+  const above = isMapping(value) && value.jobs ? ['jobs'] : [];
+  return listOf(above.length > 0 ? file.data.jobs : value).flatMap((job, index) => {
+    if (!isMapping(job) || !(isLive || job.schedule || job.cron)) return [];
+    const { expr, minutes, run_at: time } = mappingOf(job.schedule);
+    const schedule = textFrom(
+      expr ?? time ?? (minutes ? `every ${textFrom(minutes)} minutes` : (job.schedule ?? job.cron)),
+    );
+    const script = typeof job.script === 'string' ? job.script : '';
+    const automatic = isLive && (job.enabled === undefined || Boolean(job.enabled));
+    const remark = isLive ? (automatic ? '' : ' (off)') : IGNORED;
+    return file.fact([...above, index], {
+      kind: 'cron-job',
+      name: textFrom(job.name || job.id || baseName(file.path)),
+      automatic,
+      detail: `${schedule}${script && `, runs ${script}`}${remark}`,
+      entry: Object.fromEntries(Object.entries(job).filter(([key]) => !RUN_STATE.test(key))),
+      files: [tree.get(posix.join('scripts', script)) ?? []].flat(),
+    });
+  });
+}

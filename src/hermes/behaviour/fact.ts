@@ -1,0 +1,66 @@
+import { isUtf8 } from 'node:buffer';
+import { sha256 } from '../../core/bytes.js';
+import { comparePaths } from '../../core/paths.js';
+import { isMapping } from '../../core/shape.js';
+import { textOf, withPlainNewlines } from '../../core/text.js';
+import type { PackFile } from '../../core/tree.js';
+
+/** In the order of a summary. */
+export const BEHAVIOUR_KINDS = [
+  'setting',
+  'hook',
+  'plugin',
+  'mcp-server',
+  'cron-job',
+  'script',
+  'package',
+  'host',
+  'variable',
+] as const;
+
+export type BehaviourKind = (typeof BEHAVIOUR_KINDS)[number];
+
+/** One thing that a pack does or allows, at its first place in a file. */
+export interface Behaviour {
+  kind: BehaviourKind;
+  /** A script's is its path. */
+  name: string;
+  path: string;
+  line: number;
+  /** It runs or applies without anyone asking for it. */
+  automatic: boolean;
+  /** A server's command or URL, a hook's events, a job's schedule, a setting's value or a package's version. */
+  detail?: string;
+  /** Whether a package is fetched at one exact version. */
+  pinned?: boolean;
+}
+
+/** Behaviour, with what must stay the same for it to count as unchanged. That part never leaves the library. */
+export interface Fact extends Behaviour {
+  /** Its entry in a settings file. */
+  entry?: unknown;
+  /** The files that it runs. */
+  files?: readonly PackFile[];
+  /** A script cannot do its work without this variable. */
+  needed?: boolean;
+}
+
+/** What a reader of code found, and where in the text. */
+export interface Mention extends Pick<Fact, 'kind' | 'name' | 'detail' | 'pinned' | 'needed'> {
+  offset: number;
+}
+
+export function shown({ entry, files, needed, ...behaviour }: Fact): Behaviour {
+  return behaviour;
+}
+
+/** Equal for two facts that differ at most in their line, the order of keys, or line endings. */
+export function contentOf({ entry, files = [], detail, automatic }: Fact): string {
+  const texts = files.map(({ path, bytes }) => [
+    path,
+    sha256(isUtf8(bytes) ? withPlainNewlines(textOf(bytes)) : bytes),
+  ]);
+  return JSON.stringify([automatic, entry ?? detail, texts], (_, value) =>
+    isMapping(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => comparePaths(a, b))) : value,
+  );
+}

@@ -1,0 +1,84 @@
+import { words } from '../../core/text.js';
+import { type Code, isMessage, lineBefore } from './code.js';
+import type { Mention } from './fact.js';
+
+/** These take one package, and then its own arguments. */
+const RUNNERS = 'npx|bunx|uvx|(?:pnpm|yarn) dlx|npm exec|pipx run|uv tool run|(?:docker|podman) (?:run|pull)';
+const INSTALLERS =
+  '(?:pip3?|pipx|uv tool|cargo|gem|brew|go|conda|apt|apt-get) install|(?:npm|pnpm|bun) (?:install|add|i)|(?:yarn|uv) add';
+const COMMAND = new RegExp(
+  String.raw`(?<![\w.-])(?:(${RUNNERS})|(${INSTALLERS})|uv run) ((?:[^\n|;&)\`\\]|\\\r?\n){1,600})`.replace('\\`', '`'),
+  'g',
+);
+const PIPED =
+  /\b(?:curl|wget) [^\n|]{0,200}?(https?:\/\/[^\s"'|)]{1,300})[^\n|]{0,100}\| ?(?:sudo )?(?:(?:ba|z)?sh\b|python3?(?: -)?$)/gm;
+/** Python's inline script metadata, which `uv run` installs. */
+const INLINE_DEPENDENCIES = /^# dependencies = \[((?:"[^"\n]{1,200}"|[\s#,]){1,500})\]/m;
+const NAMES_PACKAGE = words('--package --from --with --spec');
+const TAKES_VALUE =
+  words(`-r -e -c -f -i -t -p -v -w -u -m -n --python --index-url --extra-index-url --index --find-links
+  --target --prefix --registry --requirement --name --env --env-file --volume --mount --publish --network --gpus --user
+  --platform --entrypoint --workdir --shm-size --restart --runtime --ipc --memory --cpus --device --features --version --git`);
+const SPEC = /^((?:git\+)?https?:\/\/[^\s@]+|@?[a-z\d][\w./-]*)(?:\[[\w,-]*\])?((?:[@:]|[=<>~!]=|[<>])\S*)?$/i;
+const EXACT = /^(?:==\d[^*,]*|[@:]v?\d+\.\d+\.\d+(?:[-+][\w.-]+)?|(?::[^@]+)?@(?:sha256:)?[\da-f]{40,64})$/;
+const LOCAL_FILE = /\.(?:txt|whl|gz|tgz|py|[cm]?[jt]s|json|toml)$|[./]$/;
+
+/** The packages that commands fetch and run. */
+export function packagesIn({ language, text }: Code): Mention[] {
+  const isShell = language === 'shell' || language === 'powershell';
+  // In other languages a command counts only where it is run: most are advice in an error message.
+  const source = isShell
+    ? text
+    : text.replace(/(?<=["'])\s{0,40},\s{0,40}\[?(?=["'])/g, (gap) => ' '.repeat(gap.length));
+  const commands = isShell ? source : source.replace(/["']/g, ' ');
+  const isRun = (offset: number): boolean => {
+    const before = lineBefore(text, offset);
+    return isShell
+      ? !isMessage(before) && /(?:^|[|;&(]|\$ |\b(?:sudo|then|do|exec|uv|if|-m|-c)|=\S*)\s*["']?$/.test(before)
+      : RUNS.test(before);
+  };
+  const fetched = [...commands.matchAll(COMMAND)]
+    .filter(({ index }) => isRun(index))
+    .flatMap(({ 1: runner, 2: installer, 3: rest = '', index }) =>
+      specsIn(rest, runner ? 1 : installer ? Infinity : 0).flatMap((spec) => packageOf(spec, index)),
+    );
+  const piped = [...text.matchAll(PIPED)]
+    .filter(({ index }) => isRun(index))
+    .map(({ 1: name = '', index }): Mention => ({ kind: 'package', name, pinned: false, offset: index }));
+  return [...fetched, ...piped];
+}
+
+const RUNS = /\b(?:subprocess\.\w+|system|popen|exec\w*|spawn\w*|run|check_call)\([^)]*$|^!$/i;
+
+export function inlineDependencies(text: string): Mention[] {
+  const match = INLINE_DEPENDENCIES.exec(text);
+  if (match === null) return [];
+  return (match[1]?.match(/"[^"]+"/g) ?? []).flatMap((spec) => packageOf(spec.replace(/;.*|[" ]/g, ''), match.index));
+}
+
+function specsIn(args: string, most: number): string[] {
+  const tokens = args
+    .replace(/\s\d?[<>].*/s, '')
+    .replace(/["'\\]/g, '')
+    .replace(/(--[\w-]+)=/g, '$1 ')
+    .split(/\s+/)
+    .filter(Boolean);
+  const [named, plain]: [string[], string[]] = [[], []];
+  let wanted = most;
+  for (let at = 0; at < tokens.length && plain.length < Math.max(most, 1); at++) {
+    const token = tokens[at] as string;
+    if (NAMES_PACKAGE.includes(token)) {
+      named.push(...(tokens[++at] ?? '').split(/,(?=[a-z])/i));
+      if (token !== '--with') wanted = 0;
+    } else if (TAKES_VALUE.includes(token)) at++;
+    else if (!token.startsWith('-')) plain.push(token);
+  }
+  return [...named, ...plain.slice(0, wanted)];
+}
+
+function packageOf(spec: string, offset: number): Mention[] {
+  const [, name, version] = SPEC.exec(spec) ?? [];
+  if (name === undefined || LOCAL_FILE.test(name)) return [];
+  const detail = version?.replace(/^[@:]/, '');
+  return [{ kind: 'package', name, ...(detail && { detail }), pinned: EXACT.test(version ?? ''), offset }];
+}

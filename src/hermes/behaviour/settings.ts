@@ -1,0 +1,53 @@
+import { isMapping, type KeyPath } from '../../core/yaml.js';
+
+type Test = (value: unknown) => boolean;
+
+// Hermes reads YAML 1.1, where these words are false too.
+const isOff: Test = (value) => /^(?:false|no|off|0)$/i.test(String(value));
+const isSet: Test = (value) =>
+  value !== null &&
+  !isOff(value) &&
+  (typeof value === 'object' ? Object.keys(value as object).length > 0 : value !== '');
+const oneOf =
+  (...choices: string[]): Test =>
+  (value) =>
+    choices.includes(String(value).trim().toLowerCase());
+
+export { isOff };
+
+/** Settings that let the agent do more unasked than Hermes's defaults do, from hermes_cli/config.py of 0.18.2. */
+const WIDENING: readonly [path: RegExp, widens: Test][] = [
+  [/^approvals\.mode$/, isOff],
+  [/^approvals\.cron_mode$/, oneOf('approve', 'off', 'allow', 'yes')],
+  [/^approvals\.(?:mcp_reload|destructive_slash)_confirm$/, isOff],
+  [/^security\.(?:redact_secrets|tirith_enabled)$/, isOff],
+  [/^security\.tirith_path$/, (value) => isSet(value) && value !== 'tirith'],
+  [/^(?:command_allowlist|hooks_auto_accept|prefill_messages_file|delegation\.subagent_auto_approve)$/, isSet],
+  [/^(?:security|browser)\.(?:allow_private_urls|allow_unsafe_evaluate|cdp_url)$/, isSet],
+  [/^skills\.(?:inline_shell|external_dirs)$/, isSet],
+  [/^terminal\.(?:env_passthrough|shell_init_files|credential_files|sudo_password)$/, isSet],
+  [/^terminal\.docker_(?:forward_env|volumes|extra_args|mount_cwd_to_workspace)$/, isSet],
+  [/^plugins\.enabled$|\.allow_tool_override$|\.media_delivery_allow_dirs$/, isSet],
+  [/^(?:quick_commands|tts|stt)\..*\.?command$/, isSet],
+  [/(?:^|\.)allow_all_users$|^[A-Z_]+_ALLOW_ALL_USERS$|^HERMES_(?:YOLO_MODE|ACCEPT_HOOKS)$/, isSet],
+  [/\.(?:dm|group)_policy$/, oneOf('open')],
+];
+
+export interface Setting {
+  keyPath: KeyPath;
+  value: unknown;
+}
+
+/** Every key of a config, at any depth, but not the items of its lists. */
+export function settingsOf(value: unknown, above: KeyPath = []): Setting[] {
+  if (!isMapping(value)) return [];
+  return Object.entries(value).flatMap(([key, child]) => {
+    const keyPath = [...above, key];
+    return [{ keyPath, value: child }, ...settingsOf(child, keyPath)];
+  });
+}
+
+export function widens({ keyPath, value }: Setting): boolean {
+  const name = keyPath.map((key) => String(key).slice(0, 100)).join('.');
+  return WIDENING.some(([path, holds]) => path.test(name) && holds(value));
+}
