@@ -17,7 +17,7 @@ export interface ProfileTerms {
   holdersInText: boolean;
 }
 
-/** Stands for terms that are no listed licence, which the default must not replace. */
+/** For terms that are only named. An unlisted text is left undeclared, so that it blocks until someone has read it. */
 const UNLISTED = 'LicenseRef-Upstream';
 const YEARS = /^(?:\d{4}(?: ?[-–] ?(?:\d{2,4}|present))?[, ]*)+/i;
 
@@ -26,7 +26,7 @@ export function profileTerms(profile: Profile, skills: readonly ProfileSkill[]):
   const files = profile.tree.files.filter(({ path }) => isLegalFile(path) && isAbove(licensedFolder(path)));
   const atRoot = files.filter(({ path }) => folderOf(path) === '');
   const stated = settingIn(profile, DISTRIBUTION, 'license');
-  const declared = stated && (normalizeLicense(stated) ?? UNLISTED);
+  const declared = stated && normalizeLicense(stated);
   const { license, copyright } = readTerms(new Map(atRoot.map(({ path, bytes }) => [path, bytes])), declared);
   const hasText = files.some(({ path }) => licensedFolder(path) === '' && !/^notice/i.test(path));
   const named = copyright?.split('; ').map((line) => line.replace(YEARS, '')) ?? [];
@@ -34,7 +34,7 @@ export function profileTerms(profile: Profile, skills: readonly ProfileSkill[]):
   const author = settingIn(profile, DISTRIBUTION, 'author');
   return {
     files,
-    license: license ?? declared ?? (hasText ? UNLISTED : undefined),
+    license: license ?? declared ?? (stated && !hasText ? UNLISTED : undefined),
     holders: holders.length === 0 && author ? [author] : holders,
     holdersInText: holders.length > 0,
   };
