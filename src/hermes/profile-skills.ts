@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
+import { hermesNames } from '../core/hermes-facts.js';
 import { comparePaths, folderOf, lineage } from '../core/paths.js';
 import { discoverSkills, type Skill } from '../core/skills.js';
 import { FileTree, type PackFile } from '../core/tree.js';
 import { unwantedPart } from '../core/unwanted.js';
 import { isMapping, readYaml } from '../core/yaml.js';
-import { BUNDLED_SKILLS } from './runtime.js';
 
 export const BUNDLED_RECORD = 'skills/.bundled_manifest';
 export const HUB_RECORD = 'skills/.hub/lock.json';
@@ -78,7 +78,8 @@ function bundledOrigin(skill: Skill, recorded: ReadonlyMap<string, string>, hash
     return { from: 'hermes', bundled: true, changed: !hashes({ algorithm: 'md5', afterName: '' }).includes(hash) };
   if (hash === '') return { from: 'hermes', bundled: true, changed: undefined };
   // With no record, a familiar name is not enough: the user may have written their own "plan".
-  const credited = BUNDLED_SKILLS.has(skill.name) && /hermes|nous/i.test(String(skill.frontMatter?.author));
+  const credited =
+    hermesNames('bundledSkills').has(skill.name) && /hermes|nous/i.test(String(skill.frontMatter?.author));
   return credited ? { from: 'hermes', bundled: false, changed: undefined } : undefined;
 }
 

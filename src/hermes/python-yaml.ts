@@ -1,6 +1,6 @@
+import { HERMES } from '../core/hermes-facts.js';
 import type { Position } from '../core/text.js';
 import { plainValue, readYaml, type YamlDocument, type YamlNode } from '../core/yaml.js';
-import { HERMES } from './runtime.js';
 
 export interface ReaderFault extends Position {
   message: string;

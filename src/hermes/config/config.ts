@@ -1,3 +1,4 @@
+import type { HermesRelease } from '../../core/hermes-facts.js';
 import { didYouMean } from '../../core/suggest.js';
 import { words } from '../../core/text.js';
 import { isMapping } from '../../core/yaml.js';
@@ -8,25 +9,29 @@ import { checkVariables } from './variables.js';
 
 export const LIVE_CONFIG = 'config.yaml';
 
-const CONFIG_VERSION = 33;
 const MEMORY_KEYS = words(`provider memory_enabled user_profile_enabled write_approval memory_char_limit user_char_limit
   nudge_interval flush_min_turns`);
 
 /** config.yaml, or the template that users copy to it. */
-export function checkConfig(file: SettingsFile, declared: ReadonlySet<string> | undefined): void {
+export function checkConfig(
+  file: SettingsFile,
+  declared: ReadonlySet<string> | undefined,
+  release: HermesRelease,
+): void {
   const config = file.data;
   if (!config) return;
   const isTemplate = file.path !== LIVE_CONFIG;
   checkModel(file, config, isTemplate);
   checkMcpServers(file, config);
   checkMemory(file, config.memory);
-  checkVariables(file, declared);
-  const version = config._config_version ?? (isTemplate ? CONFIG_VERSION : 0);
-  if (typeof version !== 'number' || version < CONFIG_VERSION)
+  checkVariables(file, declared, release);
+  const { configVersion } = release;
+  const version = config._config_version ?? (isTemplate ? configVersion : 0);
+  if (typeof version !== 'number' || version < configVersion)
     file.report(
       'config/outdated',
       ['_config_version'],
-      `\`_config_version\` is absent or below ${CONFIG_VERSION}, so \`hermes doctor\` calls the config outdated`,
+      `\`_config_version\` is absent or below ${configVersion}, so \`hermes doctor\` calls the config outdated`,
     );
 }
 

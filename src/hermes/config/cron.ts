@@ -1,12 +1,13 @@
 import { isUtf8 } from 'node:buffer';
 import { posix } from 'node:path';
 import { type Code, finding, type RawFinding } from '../../core/finding.js';
+import { hermesNames } from '../../core/hermes-facts.js';
 import { discoverSkills } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
 import { locator, textOf } from '../../core/text.js';
 import type { PackFile } from '../../core/tree.js';
 import { isMapping, readYaml } from '../../core/yaml.js';
-import { BUNDLED_SKILLS, hasByteOrderMark, listOf } from '../runtime.js';
+import { hasByteOrderMark, listOf } from '../runtime.js';
 
 type Job = Record<string, unknown>;
 type Fault = [code: Code, key: string, message: string];
@@ -36,7 +37,7 @@ function checkJobs(subject: Subject, path: string, text: string, data: unknown):
   // JSON is YAML too, and the YAML reader knows lines.
   const positions = readYaml(text, { lastKeyWins: true });
   const skills = new Set([
-    ...BUNDLED_SKILLS,
+    ...hermesNames('bundledSkills').keys(),
     ...discoverSkills(subject).flatMap(({ name, folderName }) => [name, folderName]),
   ]);
   const ids = new Set<unknown>();

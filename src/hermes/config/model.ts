@@ -1,7 +1,7 @@
+import { HERMES } from '../../core/hermes-facts.js';
 import { didYouMean } from '../../core/suggest.js';
 import { words } from '../../core/text.js';
 import { isMapping, type KeyPath } from '../../core/yaml.js';
-import { HERMES } from '../runtime.js';
 import type { SettingsFile } from './settings-file.js';
 import { isPlaceholder } from './variables.js';
 

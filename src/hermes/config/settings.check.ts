@@ -1,6 +1,8 @@
 import type { Check } from '../../core/check.js';
 import { finding, type RawFinding } from '../../core/finding.js';
+import { oldestRelease } from '../../core/hermes-facts.js';
 import type { Subject } from '../../core/subject.js';
+import { hermesRequirement } from '../requirement.js';
 import { SETTINGS_PATHS, settingsIn } from '../settings-paths.js';
 import { checkConfig } from './config.js';
 import { checkCronJobs } from './cron.js';
@@ -20,7 +22,8 @@ function checkSettings(subject: Subject): RawFinding[] {
     ...(distribution ? declaredVariables(distribution) : []),
   ];
   if (distribution) checkDistribution(distribution, subject);
-  for (const config of configs) checkConfig(config, record || distribution ? new Set(names) : undefined);
+  const release = oldestRelease(hermesRequirement(subject));
+  for (const config of configs) checkConfig(config, record || distribution ? new Set(names) : undefined, release);
   const jobs = tree.get(SETTINGS_PATHS.jobs);
   return [
     ...configs.flatMap((config) => config.findings),

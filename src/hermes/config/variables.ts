@@ -1,3 +1,4 @@
+import { type HermesRelease, hermesNames } from '../../core/hermes-facts.js';
 import { words } from '../../core/text.js';
 import { isMapping, type KeyPath } from '../../core/yaml.js';
 import type { SettingsFile } from './settings-file.js';
@@ -20,14 +21,18 @@ export function isPlaceholder(text: string): boolean {
 }
 
 /** `declared` is undefined where nothing could declare a variable: in a plain folder. */
-export function checkVariables(file: SettingsFile, declared: ReadonlySet<string> | undefined): void {
+export function checkVariables(
+  file: SettingsFile,
+  declared: ReadonlySet<string> | undefined,
+  release: HermesRelease,
+): void {
   const seen = new Set(ALWAYS_SET);
   eachValue(file.data, [], (value, keyPath) => {
     if (String(keyPath.at(-1)).includes('${'))
       file.report('config/unexpanded-variable', keyPath, 'Hermes expands no variables in keys');
     if (typeof value !== 'string' && typeof value !== 'number') return;
     checkLiteral(file, String(value), keyPath);
-    for (const name of variablesIn(file, String(value), keyPath)) {
+    for (const name of variablesIn(file, String(value), keyPath, release)) {
       if (declared && !declared.has(name) && !seen.has(name))
         file.report('config/undeclared-variable', keyPath, `${name} is used but not declared`, { value: name });
       seen.add(name);
@@ -41,12 +46,21 @@ function eachValue(value: unknown, keyPath: KeyPath, visit: (value: unknown, key
     for (const [key, child] of Object.entries(value)) eachValue(child, [...keyPath, key], visit);
 }
 
-function variablesIn(file: SettingsFile, text: string, keyPath: KeyPath): string[] {
+function variablesIn(file: SettingsFile, text: string, keyPath: KeyPath, release: HermesRelease): string[] {
   if (/^(?:api_)?key_env$/.test(String(keyPath.at(-1)))) return namedVariable(file, text, keyPath);
   if (/^(?:Bearer )?(?:\$[A-Z_][A-Z\d_]*|%[A-Z_][A-Z\d_]*%)$/.test(text))
     file.report('config/unexpanded-variable', keyPath, 'Hermes expands a variable only when it is in braces');
   return Array.from(text.matchAll(REFERENCE)).flatMap(([, inside = '']) => {
-    const name = keyPath[0] === 'mcp_servers' ? inside.trim().replace(/^env:/, '') : inside;
+    const inServer = keyPath[0] === 'mcp_servers';
+    const name = inServer || release.envPrefixAnywhere ? inside.trim().replace(/^env:/, '') : inside;
+    const since = inServer ? hermesNames('mcpPlaceholders').get(name) : undefined;
+    if (since !== undefined) {
+      if (!hermesNames('mcpPlaceholders', `==${release.version}`).has(name))
+        file.report('config/unexpanded-variable', keyPath, `Hermes expands \${${name}} only from ${since} on`, {
+          hint: `Require that release: hermes: ">=${since}".`,
+        });
+      return [];
+    }
     if (VARIABLE_NAME.test(name)) return name;
     const cause = name.startsWith('env:')
       ? '"env:" works only under `mcp_servers`'

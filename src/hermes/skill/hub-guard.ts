@@ -1,8 +1,8 @@
 import { finding, type RawFinding } from '../../core/finding.js';
+import { HERMES } from '../../core/hermes-facts.js';
 import type { SkillFiles } from '../../core/skills.js';
 import { locator } from '../../core/text.js';
 import type { PackFile } from '../../core/tree.js';
-import { HERMES } from '../runtime.js';
 
 interface Trigger {
   what: string;

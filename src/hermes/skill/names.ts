@@ -1,18 +1,21 @@
 import type { RawFinding } from '../../core/finding.js';
 import { indexBy } from '../../core/groups.js';
+import { HERMES, hermesNames } from '../../core/hermes-facts.js';
 import { baseName } from '../../core/paths.js';
 import { hidingFolder, owningFolder, type Skill } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
 import type { FileTree } from '../../core/tree.js';
-import { BUNDLED_FOLDERS, BUNDLED_SKILLS, HERMES } from '../runtime.js';
+import { hermesRequirement } from '../requirement.js';
 import { atKey } from './fields.js';
 
 /** Hermes opens a skill by its name, by its folder's name or as `<name>.md`, and refuses when several answer. */
-export function checkNames({ tree }: Subject, skills: readonly Skill[]): RawFinding[] {
+export function checkNames(subject: Subject, skills: readonly Skill[]): RawFinding[] {
+  const { tree } = subject;
+  const requirement = hermesRequirement(subject);
   const answering = indexBy(skills, ({ name, folderName }) => new Set([name, folderName]));
   return [
     ...skills.flatMap((skill) => duplicate(skill, answering.get(skill.name) ?? [])),
-    ...(tree.get('.no-bundled-skills') ? [] : skills.flatMap(bundled)),
+    ...(tree.get('.no-bundled-skills') ? [] : skills.flatMap((skill) => bundled(skill, requirement))),
     ...shadowed(tree, skills),
   ];
 }
@@ -25,12 +28,13 @@ function duplicate(skill: Skill, answering: readonly Skill[]): RawFinding[] {
   return [atKey(skill, 'skill/duplicate-name', ['name'], { message })];
 }
 
-function bundled(skill: Skill): RawFinding[] {
-  const name = BUNDLED_FOLDERS.has(skill.name)
+function bundled(skill: Skill, requirement: string): RawFinding[] {
+  const names = hermesNames('bundledSkills', requirement);
+  const name = hermesNames('bundledFolders', requirement).has(skill.name)
     ? skill.name
-    : [skill.name, skill.folderName].find((candidate) => BUNDLED_SKILLS.has(candidate));
+    : [skill.name, skill.folderName].find((candidate) => names.has(candidate));
   if (name === undefined) return [];
-  const message = `${HERMES} bundles a skill that answers to "${name}" too`;
+  const message = `${names.has(name) ? `Hermes ${names.get(name)}` : HERMES} bundles a skill that answers to "${name}" too`;
   return [atKey(skill, 'skill/bundled-name', ['name'], { message, value: name })];
 }
 

@@ -1,12 +1,13 @@
 import { isUtf8 } from 'node:buffer';
 import type { Check } from '../../core/check.js';
 import { finding, type RawFinding } from '../../core/finding.js';
+import { HERMES } from '../../core/hermes-facts.js';
 import { SOUL_FILE } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
 import { locator, type Position, plural, textOf, withPlainNewlines } from '../../core/text.js';
 import { LIVE_CONFIG } from '../config/config.js';
 import { SettingsFile } from '../config/settings-file.js';
-import { characterCount, firstCharacters, HERMES, hasByteOrderMark } from '../runtime.js';
+import { characterCount, firstCharacters, hasByteOrderMark } from '../runtime.js';
 import { findPhrase, fold } from './phrase-matcher.js';
 import { BLOCKING_PHRASES } from './phrases.js';
 

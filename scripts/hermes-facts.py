@@ -1,0 +1,74 @@
+"""Writes src/core/hermes-release.ts from the Hermes Agent checkout that Python imports.
+
+    PYTHONPATH=../hermes-agent python scripts/hermes-facts.py && npm run format
+
+Use a Python that has Hermes's dependencies. Hermes runs in an empty temporary home.
+"""
+
+import os
+import re
+import tempfile
+import textwrap
+from pathlib import Path
+
+OUTPUT = Path(__file__).parent.parent / "src/core/hermes-release.ts"
+
+
+def skill_names(root):
+    """The names of the bundled skills, and the folders of those whose name is not their folder's."""
+    from agent.skill_utils import iter_skill_index_files, parse_frontmatter
+
+    names, folders = set(), set()
+    for file in iter_skill_index_files(root / "skills", "SKILL.md"):
+        names.add(parse_frontmatter(file.read_text(encoding="utf-8"))[0]["name"])
+        folders.add(file.parent.name)
+    return names, folders - names
+
+
+def tool_names():
+    import model_tools  # noqa: F401 (importing it registers the tools)
+    from tools.registry import registry
+    from toolsets import TOOLSETS
+
+    tools = set(registry.get_all_tool_names()) | {tool for entry in TOOLSETS.values() for tool in entry["tools"]}
+    return tools, {registry.get_toolset_for_tool(tool) for tool in tools} - {None}, set(TOOLSETS)
+
+
+def credential_stores(root):
+    """Hermes keeps this list inside a function, so it is read from the source."""
+    source = (root / "agent/file_safety.py").read_text(encoding="utf-8")
+    listed = re.search(r"credential_file_names = \((.*?)\n    \)", source, re.S)[1]
+    lines = [line for line in listed.splitlines() if not line.strip().startswith("#")]
+    return {"/".join(re.findall(r'"([^"]+)"', line)) for line in lines} - {""}
+
+
+def facts():
+    import hermes_cli
+    from hermes_cli.commands import COMMAND_REGISTRY
+    from hermes_cli.config import DEFAULT_CONFIG
+
+    root = Path(hermes_cli.__file__).parent.parent
+    skills, folders = skill_names(root)
+    tools, toolsets, named = tool_names()
+    lists = {
+        "bundledSkills": skills,
+        "bundledFolders": folders,
+        "tools": tools,
+        "toolsets": toolsets,
+        "toolsetGroups": named - toolsets,
+        "commands": {name for command in COMMAND_REGISTRY for name in (command.name, *command.aliases)},
+        "credentialStores": credential_stores(root),
+    }
+    return hermes_cli.__version__, DEFAULT_CONFIG["_config_version"], lists
+
+
+with tempfile.TemporaryDirectory() as home:
+    os.environ.update(HOME=home, HERMES_HOME=f"{home}/.hermes")
+    version, config_version, lists = facts()
+
+rows = [f"  version: '{version}',", f"  configVersion: {config_version},"]
+for key, names in lists.items():
+    text = textwrap.fill(" ".join(sorted(names)), 96, subsequent_indent="    ", break_on_hyphens=False)
+    rows.append(f"  {key}: `{text}`,")
+header = f"// Written by scripts/hermes-facts.py from Hermes Agent {version} (Nous Research, MIT). Do not edit."
+OUTPUT.write_text("\n".join([header, "export const MEASURED_RELEASE = {", *rows, "};", ""]), encoding="utf-8")

@@ -1,0 +1,101 @@
+import { MEASURED_RELEASE } from './hermes-release.js';
+import { words } from './text.js';
+
+export type HermesList =
+  | 'bundledSkills'
+  /** The folders of bundled skills whose name is not their folder's. */
+  | 'bundledFolders'
+  | 'tools'
+  /** Those that a tool belongs to. Only these satisfy a skill's `requires_toolsets`. */
+  | 'toolsets'
+  /** Further names that a config or a job may switch on. */
+  | 'toolsetGroups'
+  /** Slash commands and their aliases. */
+  | 'commands'
+  /** Files and folders, from a profile's root, in lower case. */
+  | 'credentialStores'
+  /** What `${...}` may hold in an MCP entry, besides a variable. */
+  | 'mcpPlaceholders'
+  /** Front matter keys beyond those of the first row. */
+  | 'skillKeys';
+
+/** Each list holds the names that the release adds. A row stands for every version up to the next row. */
+export interface HermesRelease extends Partial<Record<HermesList, string>> {
+  version: string;
+  configVersion: number;
+  /** `${env:NAME}` expands outside `mcp_servers` too. */
+  envPrefixAnywhere?: boolean;
+}
+
+/** The release whose behaviour the checks were compared with. */
+export const HERMES = `Hermes ${MEASURED_RELEASE.version}`;
+
+const RELEASES: readonly HermesRelease[] = [
+  MEASURED_RELEASE,
+  // Read, not run: from merged pull requests, and from a fork's toolsets.py and hermes_cli/profiles.py.
+  {
+    version: '0.21',
+    configVersion: 44,
+    envPrefixAnywhere: true,
+    bundledSkills: 'document-to-action-items docx grounded-citations pdf xlsx',
+    tools: `annotate_preview browser_exec browser_vault_enter_code browser_vault_fill browser_vault_list
+      browser_vault_save_login browser_vault_unlock cronjob_manage desktop_preview desktop_project drive_preview
+      focus_pane gui_tour kanban_attach kanban_attach_url kanban_attachments kanban_request_changes
+      kanban_request_review manage_catalog manage_connections process_manage react_to_message read_window_below
+      setup_choose show_tip start_chat todo_list`,
+    toolsets: 'catalog connections desktop_ui setup start_chat',
+    toolsetGroups: 'bot_room',
+    credentialStores: `.copilot_jwt.json .op.env bot-desktop browser-profile browser-profiles browser_auth
+      browser_profiles cache/bws_cache.enc.json chrome-debug feishu_comment_pairing.json
+      google_chat_user_client_secret.json google_chat_user_oauth_pending google_chat_user_oauth_pending.json
+      google_chat_user_token.json google_chat_user_tokens google_client_secret.json google_oauth_pending.json
+      google_token.json honcho.json matrix/store mcp-tokens mem0.json npmrc pairing platforms/matrix/store
+      platforms/pairing platforms/whatsapp/session proxy runtime/photon-sidecar.json slack_tokens.json
+      state-snapshots teams_pipeline_store.json vault weixin/accounts whatsapp/session
+      workspace/meetings/node_token.json`,
+    mcpPlaceholders: '/ userHome workspaceFolder',
+    skillKeys: 'requires_apps',
+  },
+];
+
+/** The oldest release that a `hermes` requirement admits. What a pack relies on must work there. */
+export function oldestRelease(requirement = ''): HermesRelease {
+  return RELEASES[admittedRows(requirement).first] as HermesRelease;
+}
+
+const gathered = new Map<string, ReadonlyMap<string, string>>();
+
+/**
+ * The names that any release admitted by a `hermes` requirement has, each with the version that first had it.
+ * With no requirement, those of every release.
+ */
+export function hermesNames(list: HermesList, requirement = ''): ReadonlyMap<string, string> {
+  const { last } = admittedRows(requirement);
+  const key = `${list} ${last}`;
+  const names =
+    gathered.get(key) ??
+    new Map(
+      RELEASES.slice(0, last + 1).flatMap(({ version, [list]: added }) =>
+        added ? words(added).map((name) => [name, version] as const) : [],
+      ),
+    );
+  gathered.set(key, names);
+  return names;
+}
+
+/** Hermes reads one comparison, with ">=" for none. Anything else admits every row. */
+function admittedRows(requirement: string): { first: number; last: number } {
+  const all = { first: 0, last: RELEASES.length - 1 };
+  const [, operator = '>=', asked] = /^([<>]=?|==)?\s*v?(\d[\d.]*)/.exec(requirement.trim()) ?? [];
+  if (asked === undefined) return all;
+  const row = RELEASES.findLastIndex(
+    ({ version }, index) => index === 0 || compareVersions(version, asked) < (operator === '<' ? 0 : 1),
+  );
+  return { first: operator.startsWith('<') ? 0 : row, last: operator.startsWith('>') ? all.last : row };
+}
+
+function compareVersions(a: string, b: string): number {
+  const [left, right] = [a.split('.'), b.split('.')];
+  const differences = [0, 1, 2].map((index) => Number(left[index] ?? 0) - Number(right[index] ?? 0));
+  return Math.sign(differences.find((difference) => difference !== 0) ?? 0);
+}
