@@ -33,13 +33,21 @@ export function checkHeaders(record: ZipRecord, text: HeaderText): void {
   text.addBytes(record.comment);
 }
 
-function unsupportedFeature({ central, local, system, attributes, disk }: ZipRecord): string | undefined {
+function unsupportedFeature({
+  central,
+  local,
+  system,
+  attributes,
+  internalAttributes,
+  disk,
+}: ZipRecord): string | undefined {
   const flags = central.flags | local.flags;
   if (flags & FLAG.encrypted) return 'is encrypted, so it cannot be checked';
   if (central.method !== METHOD.stored && central.method !== METHOD.deflated)
     return 'is compressed with something other than deflate';
   if (flags & ~(FLAG.level | FLAG.descriptor | FLAG.utf8) || central.versionNeeded > NEWEST_VERSION)
     return 'needs a zip feature that only some tools have';
+  if (internalAttributes > 0b11) return 'has an internal attribute for which unzip drops its mode';
   if (disk !== 0) return 'lies in another part of a split zip';
   if (!SYSTEMS.includes(system) || !SYSTEMS.includes(central.systemNeeded))
     return 'was made on a system whose names and modes tools read differently';

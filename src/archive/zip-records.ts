@@ -41,6 +41,7 @@ export interface ZipRecord {
   local: ZipHeader;
   system: number;
   attributes: number;
+  internalAttributes: number;
   disk: number;
   comment: Buffer;
   /** Where the local header starts, and where the data starts and ends. */
@@ -136,6 +137,7 @@ export function* zipRecords(bytes: ByteSource, directory: ZipDirectory): Generat
       local,
       system: fixed.readUInt8(5),
       attributes: fixed.readUInt32LE(38),
+      internalAttributes: fixed.readUInt16LE(36),
       disk: fixed.readUInt16LE(34),
       comment: bytes.subarray(commentStart, at),
       offset,

@@ -6,7 +6,7 @@ import { renderForCodeHost } from './code-host.js';
 import { renderText } from './text.js';
 
 /** Redacts a result, prints it in the chosen format and sets the exit status. */
-export function present(reply: Reply, { format, verbose }: CommonFlags, argument: string | undefined): void {
+export function present(reply: Reply, { format, verbose, strict }: CommonFlags, argument: string | undefined): void {
   const result = redactor().redact(reply.result);
   const view = (): View => masked(reply.view(result));
   const document = reply.document?.(result);
@@ -15,13 +15,15 @@ export function present(reply: Reply, { format, verbose }: CommonFlags, argument
   if (document !== undefined) {
     // The document is the output, so what must not go unsaid goes beside it.
     if (result.waived.length > 0 || result.findings.some(({ severity }) => severity !== 'note'))
-      process.stderr.write(renderText(result, { verdict: view().verdict }, { color: false, verbose }));
+      process.stderr.write(renderText(result, { verdict: view().verdict }, { color: false, verbose, strict }));
     process.stdout.write(document);
   } else if (format === 'json') process.stdout.write(`${JSON.stringify(result, null, 2)}\n`);
   else if (format === 'sarif' || format === 'github')
     process.stdout.write(renderForCodeHost(format, reply.result, result, argument));
   else
-    process.stdout.write(renderText(result, view(), { color: process.stdout.isTTY && !process.env.NO_COLOR, verbose }));
+    process.stdout.write(
+      renderText(result, view(), { color: process.stdout.isTTY && !process.env.NO_COLOR, verbose, strict }),
+    );
 }
 
 /** The next step may repeat the command's arguments, which are not part of the result. */

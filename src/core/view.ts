@@ -22,3 +22,10 @@ export function columns(rows: readonly (readonly string[])[]): string[] {
       .trimEnd(),
   );
 }
+
+/** The start of a long list and a count of the rest, or all of it. */
+export function firstLines(lines: readonly string[], verbose: boolean, most = 10): string[] {
+  if (verbose || lines.length <= most + 1) return [...lines];
+  const indent = /^ */.exec(lines[most] as string)?.[0];
+  return [...lines.slice(0, most), `${indent}and ${lines.length - most} more (--verbose shows all)`];
+}

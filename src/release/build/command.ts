@@ -3,7 +3,7 @@ import { flag, PRIVATE_FLAG, reply, WITH_FLAG } from '../../core/command.js';
 import { PackError } from '../../core/errors.js';
 import { companionsOf, DEFAULT_OUTPUT } from '../../core/release-names.js';
 import { byteSize, plural, shellWord } from '../../core/text.js';
-import { columns, type View } from '../../core/view.js';
+import { columns, firstLines, type View } from '../../core/view.js';
 import type { BuildAllResult } from './all.js';
 import { buildAll } from './all.js';
 import { build } from './build.js';
@@ -25,7 +25,7 @@ export const commands: Command[] = [
     ],
     async run(flags: CommonFlags & BuildOptions & { all?: boolean }, pack?: string) {
       if (flags.all && pack !== undefined) throw new PackError('usage', 'give a pack or --all, not both');
-      if (flags.all) return reply(await buildAll(flags), buildAllView);
+      if (flags.all) return reply(await buildAll(flags), (result) => buildAllView(result, flags.verbose));
       return reply(await build(pack ?? '.', flags), (result) => buildView(result, flags.dryRun || flags.verbose));
     },
   },
@@ -38,7 +38,7 @@ function buildView(result: BuildResult, listFiles: boolean): View {
     ...(listFiles
       ? [`Ships ${plural(result.included.length, 'file')}:`, ...result.included.map((path) => `  ${path}`)]
       : []),
-    ...leftOutLines(result),
+    ...leftOutLines(result, listFiles),
   ];
   if (!ok) return { body, verdict: `Not built: ${title}`, details: olderLines(result) };
   if (archive === null)
@@ -74,13 +74,20 @@ function buildView(result: BuildResult, listFiles: boolean): View {
   };
 }
 
-function leftOutLines({ leftOut }: BuildResult): string[] {
+function leftOutLines({ leftOut }: BuildResult, all: boolean): string[] {
   const byReason = new Map<string, string[]>(leftOut.map(({ reason }) => [reason, []]));
   for (const { path, reason } of leftOut) byReason.get(reason)?.push(path);
   return [...byReason].flatMap(([reason, paths]) =>
     paths.join(', ').length <= 94
       ? [`Left out (${reason}): ${paths.join(', ')}`]
-      : [`Left out (${reason}):`, ...paths.map((path) => `  ${path}`)],
+      : [
+          `Left out (${reason}):`,
+          ...firstLines(
+            paths.map((path) => `  ${path}`),
+            all,
+            5,
+          ),
+        ],
   );
 }
 
@@ -90,7 +97,7 @@ function olderLines({ olderArchive }: BuildResult): string[] {
     : [`${olderArchive} is still there from an earlier build; it is not this source`];
 }
 
-function buildAllView({ ok, packs }: BuildAllResult): View {
+function buildAllView({ ok, packs }: BuildAllResult, all: boolean): View {
   const rows = packs.map((pack) => [
     pack.name,
     pack.version ?? '',
@@ -102,7 +109,7 @@ function buildAllView({ ok, packs }: BuildAllResult): View {
   const passed = packs.filter((pack) => pack.ok).length;
   return {
     body: packs.flatMap((pack) =>
-      leftOutLines(pack).map((line) => (line.startsWith(' ') ? line : `${pack.name}: ${line}`)),
+      leftOutLines(pack, all).map((line) => (line.startsWith(' ') ? line : `${pack.name}: ${line}`)),
     ),
     verdict: `${passed} of ${plural(packs.length, 'pack')} passed`,
     details: columns(rows),

@@ -1,47 +1,62 @@
 import type { Command, CommonFlags } from '../../core/command.js';
 import { flag, reply } from '../../core/command.js';
 import { byteSize, plural } from '../../core/text.js';
-import { columns, type View } from '../../core/view.js';
+import { columns, firstLines, type View } from '../../core/view.js';
 import { VERIFY_FLAGS } from '../verify/command.js';
 import type { ExportOptions, ExportResult } from './export.js';
-import { exportArchive } from './export.js';
+import { EXPORT_FORMS, exportArchive } from './export.js';
 
 export const commands: Command[] = [
   {
     usage: 'export <archive>',
     description: 'verify an archive, then write it in another form',
-    examples: ['export dist/sitebase-1.0.0.tgz --as skills'],
+    examples: [
+      'export dist/sitebase-1.0.0.tgz --as skills',
+      'export dist/sitebase-1.0.0.tgz --as well-known --out site',
+    ],
     flags: [
       ...VERIFY_FLAGS,
-      flag('--as <form>', 'one zip for each skill, or the OASF record', {
-        choices: ['skills', 'oasf'],
+      flag('--as <form>', "a zip for each skill, a site's .well-known/skills/, or the OASF record", {
+        choices: EXPORT_FORMS,
         required: true,
       }),
       flag(
         '--out <path>',
-        "the zips' folder (default: dist/<name>-<version>-skills), or the record's file (default: stdout)",
+        "the folder of the zips or the site (default: under dist/), or the record's file (default: stdout)",
       ),
+      flag('--skill <name>', 'export only this skill', { repeatable: true }),
     ],
     async run(flags: CommonFlags & ExportOptions, archive: string) {
       const printsRecord = flags.out === undefined && flags.format === 'text';
-      return reply(await exportArchive(archive, flags), exportView, ({ record }) =>
-        record && printsRecord ? `${JSON.stringify(record, null, 2)}\n` : undefined,
+      return reply(
+        await exportArchive(archive, flags),
+        (result) => exportView(result, flags),
+        ({ record }) => (record && printsRecord ? `${JSON.stringify(record, null, 2)}\n` : undefined),
       );
     },
   },
 ];
 
-function exportView({ ok, exported, record, restsOn }: ExportResult): View {
-  if (!ok) return { verdict: 'Not exported; nothing was written' };
+function exportView({ ok, exported, restsOn }: ExportResult, { as, verbose }: CommonFlags & ExportOptions): View {
+  if (!ok && exported.length === 0) return { verdict: 'Not exported; nothing was written' };
+  const listed = as === 'well-known' && !verbose ? exported.slice(-1) : exported;
+  const rows = listed.map(({ path, bytes, licenses = [] }) => [
+    path,
+    byteSize(bytes),
+    licenses.length > 0 ? `with ${licenses.join(', ')}` : '',
+  ]);
+  const what = {
+    skills: plural(exported.length, 'skill'),
+    'well-known': plural(exported.length, 'file'),
+    oasf: 'the OASF record',
+  }[as];
   return {
-    body: columns(
-      exported.map(({ path, bytes, licenses = [] }) => [
-        path,
-        byteSize(bytes),
-        licenses.length > 0 ? `with ${licenses.join(', ')}` : '',
-      ]),
-    ),
-    verdict: `Exported ${record ? 'the OASF record' : plural(exported.length, 'skill')}`,
+    body: firstLines(columns(rows), verbose),
+    verdict: ok ? `Exported ${what}` : `Exported only ${what}; those above were refused`,
     details: [restsOn],
+    next:
+      as === 'well-known'
+        ? 'serve the folder as the root of a site; `hermes skills search <its address>` then lists the skills'
+        : undefined,
   };
 }

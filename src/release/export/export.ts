@@ -4,24 +4,33 @@ import { zipTree } from '../../archive/write-zip.js';
 import { sha256 } from '../../core/bytes.js';
 import { PackError } from '../../core/errors.js';
 import { finding, type RawFinding } from '../../core/finding.js';
-import { withFindings } from '../../core/outcome.js';
+import { conclude, withFindings } from '../../core/outcome.js';
 import { MANIFEST_PATH } from '../../core/record.js';
 import { DEFAULT_OUTPUT } from '../../core/release-names.js';
 import { discoverSkills } from '../../core/skills.js';
+import { didYouMean } from '../../core/suggest.js';
 import { kindOf } from '../../host/files.js';
 import { writeOutputs } from '../../pack/outputs.js';
 import { redactor } from '../../scrub/redactor.js';
 import { type Verification, type VerifyOptions, type VerifyResult, verifyArchive } from '../verify/verify.js';
 import { type OasfRecord, oasfRecord } from './oasf.js';
+import { portable } from './portable.js';
+import type { SkillBundle } from './skill.js';
 import { skillBundler } from './skill.js';
+import { textFaults, writeWellKnown } from './well-known.js';
+
+export const EXPORT_FORMS = ['skills', 'well-known', 'oasf'] as const;
 
 export interface ExportOptions extends VerifyOptions {
-  as: 'skills' | 'oasf';
+  as: (typeof EXPORT_FORMS)[number];
   /**
    * For skills, the folder of the zips; `dist/<name>-<version>-skills` unless given.
+   * For well-known, the site's root; `dist/<name>-<version>-site` unless given.
    * For OASF, a file or an existing folder; without it the record is only returned.
    */
   out?: string;
+  /** Exports only the skills with these names. */
+  skill?: string[];
 }
 
 export interface ExportedFile {
@@ -37,64 +46,80 @@ export interface ExportResult extends VerifyResult {
   record?: OasfRecord;
 }
 
-interface Prepared {
-  outputs: { path: string; data: Buffer; licenses?: string[] }[];
-  findings: RawFinding[];
-  record?: OasfRecord;
-}
-
-/** Verifies an archive, then writes one zip for each skill, or its OASF record. */
+/** Verifies an archive, then writes one zip for each skill, a site's `.well-known/skills/`, or its OASF record. */
 export async function exportArchive(path: string, options: ExportOptions): Promise<ExportResult> {
-  if (options.as !== 'skills' && options.as !== 'oasf') throw new PackError('usage', '--as takes skills or oasf');
+  if (!EXPORT_FORMS.includes(options.as)) throw new PackError('usage', `--as takes ${EXPORT_FORMS.join(', ')}`);
   const verification = await verifyArchive(path, options);
   if (!verification.result.ok) return { ...verification.result, exported: [] };
+  return { skills: exportZips, 'well-known': exportSite, oasf: exportRecord }[options.as](verification, options);
+}
 
-  const { outputs, findings, record } = await (options.as === 'skills' ? skillZips : oasfDocument)(
-    verification,
-    options.out,
-  );
-  const result = withFindings(verification.result, findings, options);
-  if (!result.ok) return { ...result, exported: [] };
-
-  await writeOutputs(options.as === 'skills' ? 'skill zip' : 'OASF record', outputs);
-  const exported = outputs.map(({ data, ...rest }) => ({
-    ...rest,
-    path: redactor().location(rest.path),
-    sha256: sha256(data),
-    bytes: data.length,
+/** Each zip stands alone, so a skill that is refused does not hold back the others. */
+async function exportZips(verification: Verification, options: ExportOptions): Promise<ExportResult> {
+  const out = outputFolder(verification, options, 'skills');
+  const bundles = bundlesOf(verification, options).map(portable);
+  const passes = (findings: RawFinding[]): boolean => conclude(findings, options).ok;
+  const sound = bundles.filter(({ findings }) => passes(findings));
+  const nameFaults = checkNames(sound.map(({ name }) => `${name}.zip`));
+  const outputs = (passes(nameFaults) ? sound : []).map(({ name, tree, added }) => ({
+    path: join(out, `${name}.zip`),
+    data: Buffer.from(zipTree(name, tree)),
+    licenses: added,
   }));
-  return { ...result, exported, ...(record && { record }) };
+  await writeOutputs('skill zip', outputs);
+  const result = withFindings(verification.result, [...nameFaults, ...findingsOf(bundles)], options);
+  return { ...result, exported: outputs.map(exportedFile) };
+}
+
+async function exportSite(verification: Verification, options: ExportOptions): Promise<ExportResult> {
+  const out = outputFolder(verification, options, 'site');
+  const bundles = bundlesOf(verification, options);
+  const faults = [...checkNames(bundles.map(({ name }) => name)), ...bundles.flatMap(textFaults)];
+  const result = withFindings(verification.result, [...faults, ...findingsOf(bundles)], options);
+  const files = result.ok ? await writeWellKnown(out, verification.archive.name, bundles) : [];
+  return { ...result, exported: files.map(({ path, bytes }) => exportedFile({ path: join(out, path), data: bytes })) };
+}
+
+async function exportRecord(verification: Verification, options: ExportOptions): Promise<ExportResult> {
+  const { result, archive } = verification;
+  if (!archive.manifest?.classification?.skills?.length) {
+    const faults = [finding('classification/incomplete-record', MANIFEST_PATH)];
+    return { ...withFindings(result, faults, options), exported: [] };
+  }
+  const record = oasfRecord(archive.manifest, result.archive.sha256);
+  const { out } = options;
+  if (out === undefined) return { ...result, exported: [], record };
+  const isFolder = kindOf(out) === 'folder' || /[/\\]$/.test(out);
+  const path = isFolder ? join(out, `${stem(verification)}.oasf.json`) : out;
+  const output = { path, data: Buffer.from(`${JSON.stringify(record, null, 2)}\n`) };
+  await writeOutputs('OASF record', [output]);
+  return { ...result, exported: [exportedFile(output)], record };
 }
 
 function stem({ archive }: Verification): string {
   return archive.manifest ? `${archive.name}-${archive.manifest.version}` : archive.name;
 }
 
-async function skillZips(
-  verification: Verification,
-  out = join(DEFAULT_OUTPUT, `${stem(verification)}-skills`),
-): Promise<Prepared> {
-  if (kindOf(out) === 'file') throw new PackError('usage', `${out} is a file`, 'Give --out a folder for the zips.');
-  const { archive, inspection } = verification;
-  const bundles = await Promise.all(discoverSkills(archive).map(skillBundler(archive.tree, inspection.components)));
-  if (bundles.length === 0) return { outputs: [], findings: [finding('skill/nothing-to-export', '')] };
-  return {
-    outputs: bundles.map(({ name, tree, added }) => ({
-      path: join(out, `${name}.zip`),
-      data: Buffer.from(zipTree(name, tree)),
-      licenses: added,
-    })),
-    findings: [...checkNames(bundles.map(({ name }) => `${name}.zip`)), ...bundles.flatMap(({ findings }) => findings)],
-  };
+function outputFolder(verification: Verification, options: ExportOptions, suffix: string): string {
+  const { out = join(DEFAULT_OUTPUT, `${stem(verification)}-${suffix}`) } = options;
+  if (kindOf(out) === 'file') throw new PackError('usage', `${out} is a file`, 'Give --out a folder.');
+  return out;
 }
 
-function oasfDocument(verification: Verification, out?: string): Prepared {
-  const { manifest } = verification.archive;
-  if (!manifest?.classification?.skills?.length)
-    return { outputs: [], findings: [finding('classification/incomplete-record', MANIFEST_PATH)] };
-  const record = oasfRecord(manifest, verification.result.archive.sha256);
-  if (out === undefined) return { outputs: [], findings: [], record };
-  const isFolder = kindOf(out) === 'folder' || /[/\\]$/.test(out);
-  const path = isFolder ? join(out, `${stem(verification)}.oasf.json`) : out;
-  return { outputs: [{ path, data: Buffer.from(`${JSON.stringify(record, null, 2)}\n`) }], findings: [], record };
+function bundlesOf({ archive, inspection }: Verification, { skill: wanted }: ExportOptions): SkillBundle[] {
+  const skills = discoverSkills(archive);
+  const names = skills.map(({ name }) => name);
+  const unknown = wanted?.find((name) => !names.includes(name));
+  if (unknown !== undefined)
+    throw new PackError('not-found', `there is no skill named "${unknown}"${didYouMean(unknown, names)}`);
+  const chosen = skills.filter(({ name }) => wanted?.includes(name) ?? true);
+  return chosen.map(skillBundler(archive.tree, inspection.components));
+}
+
+function findingsOf(bundles: readonly SkillBundle[]): RawFinding[] {
+  return bundles.length > 0 ? bundles.flatMap(({ findings }) => findings) : [finding('skill/nothing-to-export', '')];
+}
+
+function exportedFile({ data, ...rest }: { path: string; data: Buffer; licenses?: string[] }): ExportedFile {
+  return { ...rest, path: redactor().location(rest.path), sha256: sha256(data), bytes: data.length };
 }

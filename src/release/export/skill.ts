@@ -8,7 +8,8 @@ import type { Component } from '../../license/component.js';
 import { termsLookup } from './terms.js';
 
 export interface SkillBundle {
-  /** The zip's name and top folder. */
+  skill: Skill;
+  /** The name of its zip and its folder. */
   name: string;
   tree: FileTree;
   /** The licence files that were added, by their path in the zip. */
@@ -19,13 +20,14 @@ export interface SkillBundle {
 const PLAIN_NAME = /^[a-z0-9][\w.-]{0,63}$/i;
 
 /** Gives a function that takes a skill out of its pack, together with the terms that it was under there. */
-export function skillBundler(pack: FileTree, components: readonly Component[]): (skill: Skill) => Promise<SkillBundle> {
+export function skillBundler(pack: FileTree, components: readonly Component[]): (skill: Skill) => SkillBundle {
   const termsOf = termsLookup(pack, components);
-  return async (skill) => {
+  return (skill) => {
     const { folder } = skill;
     const own = pack.under(folder).map((file) => ({ ...file, path: posix.relative(`/${folder}`, `/${file.path}`) }));
     const added = placeTerms(termsOf(skill), own);
     return {
+      skill,
       name: PLAIN_NAME.test(skill.name) ? skill.name : skill.folderName,
       tree: new FileTree([...own, ...added]),
       added: added.map(({ path }) => path),
@@ -47,7 +49,7 @@ function placeTerms(terms: readonly PackFile[], own: readonly PackFile[]): PackF
 
 function outwardLinks({ path, text }: Skill): RawFinding[] {
   const locate = locator(text);
-  const message = "this link leads out of the skill's folder, so its target is not in the zip";
+  const message = "this link leads out of the skill's folder, so its target is not exported";
   return Array.from(text.matchAll(/\]\(<?(?:\.\/)?\.\.\//g), ({ index }) =>
     finding('skill/not-portable', path, { ...locate(index), message }),
   );

@@ -1,0 +1,9 @@
+import { defineCodes } from '../../core/codes.js';
+
+export const codes = defineCodes('hermes', {
+  'skill/not-exportable': {
+    severity: 'error',
+    summary: 'the skill cannot be exported in this form',
+    hint: "Mend it in the pack's source, or choose the other skills with --skill.",
+  },
+});

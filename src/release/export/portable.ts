@@ -1,0 +1,102 @@
+import { finding, type RawFinding } from '../../core/finding.js';
+import { readFrontMatter } from '../../core/front-matter.js';
+import { baseName } from '../../core/paths.js';
+import { SKILL_FILE, type Skill } from '../../core/skills.js';
+import { textOf, words } from '../../core/text.js';
+import { FileTree, textFile } from '../../core/tree.js';
+import { isMapping, type YamlNode } from '../../core/yaml.js';
+import { stringify } from '../../core/yaml-edit.js';
+import type { SkillBundle } from './skill.js';
+
+// What other hosts' uploads allow: the Agent Skills specification, and the stricter rules of Anthropic's.
+const SPECIFIED_KEYS = words('name description license compatibility allowed-tools metadata');
+const LONGEST = { name: 64, description: 1024, compatibility: 500 } as const;
+const RESERVED_WORD = /claude|anthropic/;
+// Some licences ask that a changed file says so.
+const CHANGE_NOTICE = '# The front matter was rearranged on export; the body is unchanged.\n';
+
+type Fields = Record<string, unknown>;
+
+/** The bundle as other hosts take it. A SKILL.md that they take already keeps its bytes. */
+export function portable(bundle: SkillBundle): SkillBundle {
+  const { skill, tree } = bundle;
+  const name = [skill.name, skill.folderName].map(kebabCase).find(Boolean) ?? '';
+  const { fields, clashes } = specifiedFields(skill, name);
+  const yaml = stringify(fields, { version: '1.1', lineWidth: 0, aliasDuplicateObjects: false });
+  const faults = [
+    ...clashes.map((key) => `\`${key}\` cannot move under \`metadata\`, which has that key already`),
+    ...fieldFaults(fields),
+    ...(yaml.includes('---') ? ['the front matter holds "---", at which other hosts cut it off'] : []),
+    ...tree.files.flatMap(({ path }) =>
+      path !== SKILL_FILE && baseName(path) === SKILL_FILE
+        ? `a zip may hold one SKILL.md, and ${path} is a second`
+        : [],
+    ),
+  ];
+  const findings = bundle.findings.concat(faults.map((message) => refusal(skill, message)));
+  if (isPortable(skill, name)) return { ...bundle, name, findings };
+  const { body } = readFrontMatter(textOf(skill.bytes));
+  const rewritten = textFile(SKILL_FILE, `---\n${CHANGE_NOTICE}${yaml}---\n${body}`);
+  return { ...bundle, name, findings, tree: new FileTree([...tree.files, rewritten]) };
+}
+
+function refusal({ path }: Skill, message: string): RawFinding {
+  return finding('skill/not-exportable', path, { message });
+}
+
+/** Empty for a name that would lose letters. */
+function kebabCase(name: string): string {
+  return /[^ -~]/.test(name) ? '' : (name.toLowerCase().match(/[a-z\d]+/g) ?? []).join('-');
+}
+
+/** The reference validator's YAML reader takes no brackets, anchors or tags. */
+function isPortable({ bytes, frontMatter = {}, parsed }: Skill, name: string): boolean {
+  const isPlain = (node: YamlNode): boolean => !node.decorated && [...(node.children?.values() ?? [])].every(isPlain);
+  return (
+    bytes.toString('latin1', 0, 4) === '---\n' &&
+    frontMatter.name === name &&
+    Object.keys(frontMatter).every((key) => SPECIFIED_KEYS.includes(key)) &&
+    typeof frontMatter.compatibility !== 'object' &&
+    !parsed.yaml?.text.includes('---') &&
+    isPlain(parsed.yaml?.root as YamlNode)
+  );
+}
+
+function specifiedFields({ frontMatter, parsed }: Skill, name: string): { fields: Fields; clashes: string[] } {
+  const { metadata, ...others } = (tidied(frontMatter, parsed.yaml?.root) ?? {}) as Fields;
+  const stays = ([key, value]: [string, unknown]): boolean =>
+    SPECIFIED_KEYS.includes(key) && (key !== 'compatibility' || typeof value === 'string');
+  const own = isMapping(metadata) || metadata === undefined ? metadata : { metadata };
+  const moved = Object.entries(others).filter((entry) => !stays(entry));
+  const merged = { ...Object.fromEntries(moved), ...own };
+  const kept = Object.fromEntries(Object.entries(others).filter(stays));
+  return {
+    fields: { ...kept, name, ...(Object.keys(merged).length > 0 && { metadata: merged }) },
+    clashes: moved.flatMap(([key, value]) => (JSON.stringify(merged[key]) === JSON.stringify(value) ? [] : key)),
+  };
+}
+
+/** Without empty values, which only brackets can spell, and with `1.10` as it was typed. */
+function tidied(value: unknown, node: YamlNode | undefined): unknown {
+  if (typeof value === 'number' && node?.text !== undefined && node.text !== String(value)) return node.text;
+  if (typeof value !== 'object' || value === null) return value ?? undefined;
+  const entries = Object.entries(value)
+    .map(([key, item]) => [key, tidied(item, node?.children?.get(key))] as const)
+    .filter(([, item]) => item !== undefined);
+  if (entries.length === 0) return undefined;
+  return Array.isArray(value) ? entries.map(([, item]) => item) : Object.fromEntries(entries);
+}
+
+function fieldFaults(fields: Fields): string[] {
+  const text = (key: string): string => (typeof fields[key] === 'string' ? fields[key].trim() : '');
+  const reserved = RESERVED_WORD.exec(text('name'))?.[0];
+  return [
+    text('name') === '' && 'other hosts take only names of ASCII letters, digits and hyphens',
+    reserved && `other hosts refuse a name with "${reserved}" in it`,
+    text('description') === '' && 'other hosts need a `description`',
+    /[<>]/.test(text('description')) && 'other hosts refuse < and > in the description',
+    ...Object.entries(LONGEST).map(
+      ([key, most]) => [...text(key)].length > most && `other hosts take ${most} characters of \`${key}\` at most`,
+    ),
+  ].filter((fault) => typeof fault === 'string');
+}
