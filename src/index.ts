@@ -2,6 +2,7 @@
 
 import { scrubFix as scrubFixOperation } from './authoring/fix/fix.js';
 import { init as initOperation } from './authoring/init/init.js';
+import { checkFix as checkFixOperation } from './authoring/repair/repair.js';
 import { sync as syncOperation } from './authoring/sync/sync.js';
 import { waive as waiveOperation } from './authoring/waive/waive.js';
 import { indexCatalog as indexCatalogOperation } from './catalog/operations/index-sources.js';
@@ -35,6 +36,7 @@ import { vendorUpdate as vendorUpdateOperation } from './vendor/operations/updat
 
 export type { FixOptions, FixResult } from './authoring/fix/fix.js';
 export type { InitOptions, InitResult } from './authoring/init/init.js';
+export type { CheckFixOptions, CheckFixResult } from './authoring/repair/repair.js';
 export type { SyncOptions, SyncResult } from './authoring/sync/sync.js';
 export type { WaiveOptions, WaiveResult } from './authoring/waive/waive.js';
 export type { CatalogOptions } from './catalog/database.js';
@@ -81,6 +83,7 @@ export type {
 export const build = redacted(buildOperation);
 export const buildAll = redacted(buildAllOperation);
 export const catalogStats = redacted(catalogStatsOperation);
+export const checkFix = redacted(checkFixOperation);
 export const check = redacted(checkOperation);
 export const compareComponents = redacted(compareComponentsOperation);
 export const detectAdapter = redacted(detectAdapterOperation);

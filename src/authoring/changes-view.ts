@@ -1,4 +1,6 @@
 import { plural, printable } from '../core/text.js';
+import type { View } from '../core/view.js';
+import { firstLines } from '../core/view.js';
 import type { FileChange } from '../host/writer/writer.js';
 import type { MaskedDiff } from '../scrub/masked-diff.js';
 import { changedLines, maskedDiffs } from '../scrub/masked-diff.js';
@@ -57,12 +59,14 @@ export function changeLines(
   verbose: boolean,
   label: string = action,
 ): string[] {
-  const shown = verbose ? diff : diff.slice(0, LINES_SHOWN);
-  const rest =
-    shown.length < diff.length
-      ? [`  and ${plural(diff.length - shown.length, 'more line')} (--verbose shows all)`]
-      : [];
-  return [`${label} ${path}${renamedTo ? ` -> ${renamedTo}` : ''}`, ...shown.map((line) => `  ${line}`), ...rest];
+  return [
+    `${label} ${path}${renamedTo ? ` -> ${renamedTo}` : ''}`,
+    ...firstLines(
+      diff.map((line) => `  ${line}`),
+      verbose,
+      LINES_SHOWN,
+    ),
+  ];
 }
 
 export function originalsLine(originals: string | null): string[] {
@@ -73,4 +77,20 @@ export function originalsLine(originals: string | null): string[] {
 export function someOf(names: readonly string[], verbose: boolean, most = 5): string {
   if (verbose || names.length <= most) return names.join(', ');
   return `${names.slice(0, most).join(', ')} and ${names.length - most} more (--verbose shows all)`;
+}
+
+/** A command's view, after the changes that its --fix made or would make. */
+export function withChanges(
+  view: View,
+  { changes, written, originals }: { changes: ShownChange[]; written: boolean; originals: string | null },
+  verbose: boolean,
+): View {
+  const count = plural(changes.length, 'file');
+  const isPreview = !written && changes.length > 0;
+  return {
+    body: [...changes.flatMap((change) => changeLines(change, verbose)), ...(view.body ?? [])],
+    verdict: `${written ? `Changed ${count}` : isPreview ? `Would change ${count}` : 'Changed nothing'}. ${view.verdict}`,
+    details: [...originalsLine(originals), ...(view.details ?? [])],
+    next: isPreview ? 'run this again without --dry-run' : view.next,
+  };
 }

@@ -17,6 +17,7 @@ export const FEATURES: Readonly<Record<string, Loader>> = {
   diff: () => import('../release/diff/command.js'),
   unpack: () => import('../release/unpack/command.js'),
   export: () => import('../release/export/command.js'),
+  explain: () => import('./explain.js'),
   catalog: () => import('../catalog/command.js'),
   'select capability adapter report': () => import('../contracts/command.js'),
 };

@@ -1,21 +1,29 @@
+import { withChanges } from '../authoring/changes-view.js';
+import type { CheckFixOptions } from '../authoring/repair/repair.js';
+import { checkFix } from '../authoring/repair/repair.js';
 import type { Command, CommonFlags } from '../core/command.js';
 import { ACCEPT_WAIVERS_FLAG, flag, reply, WITH_FLAG } from '../core/command.js';
 import { plural } from '../core/text.js';
 import type { View } from '../core/view.js';
-import type { CheckOptions, CheckResult } from './operations/check.js';
+import type { CheckResult } from './operations/check.js';
 import { check } from './operations/check.js';
 
 export const commands: Command[] = [
   {
     usage: 'check <path...>',
     description: 'say whether Hermes will load a pack, an archive or skills',
-    examples: ['check sitebase', 'check ./skills'],
+    examples: ['check sitebase', 'check ./skills --fix'],
     flags: [
       flag('--facts <file>', 'the fact registry that `applies_when` is checked against'),
       WITH_FLAG,
       ACCEPT_WAIVERS_FLAG,
+      flag('--fix', 'repair what has one right answer, keeping the originals'),
+      flag('--dry-run', 'with --fix: show the changes, and write nothing'),
     ],
-    run: async (flags: CommonFlags & CheckOptions, paths: string[]) => reply(await check(paths, flags), checkView),
+    async run(flags: CommonFlags & CheckFixOptions & { fix?: boolean }, paths: string[]) {
+      if (!flags.fix) return reply(await check(paths, flags), checkView);
+      return reply(await checkFix(paths, flags), (result) => withChanges(checkView(result), result, flags.verbose));
+    },
   },
 ];
 

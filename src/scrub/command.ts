@@ -1,4 +1,4 @@
-import { changeLines, originalsLine, someOf } from '../authoring/changes-view.js';
+import { someOf, withChanges } from '../authoring/changes-view.js';
 import type { FixOptions, FixResult } from '../authoring/fix/fix.js';
 import { scrubFix } from '../authoring/fix/fix.js';
 import type { Command, CommonFlags } from '../core/command.js';
@@ -86,16 +86,7 @@ function nextStep({ kind, findings }: ScrubResult): string | undefined {
 }
 
 function fixView(result: FixResult, verbose: boolean): View {
-  const { changes, written, originals } = result;
-  const view = scrubView(result, verbose);
-  const count = plural(changes.length, 'file');
-  const isPreview = !written && changes.length > 0;
-  return {
-    body: [...changes.flatMap((change) => changeLines(change, verbose)), ...(view.body ?? [])],
-    verdict: `${written ? `Changed ${count}` : isPreview ? `Would change ${count}` : 'Changed nothing'}. ${view.verdict}`,
-    details: [...originalsLine(originals), ...(view.details ?? [])],
-    next: isPreview ? 'run this again without --dry-run' : stepAfterFix(result),
-  };
+  return withChanges({ ...scrubView(result, verbose), next: stepAfterFix(result) }, result, verbose);
 }
 
 function stepAfterFix(result: FixResult): string | undefined {

@@ -9,7 +9,7 @@ import { characterCount, firstCharacters, isLetterOrDigit } from '../runtime.js'
 
 const LONGEST = { name: 64, description: 1024, compatibility: 500 } as const;
 const PROMPT_VIEW = 60;
-const KNOWN_KEYS = words(`name description license compatibility metadata allowed-tools
+export const KNOWN_KEYS = words(`name description license compatibility metadata allowed-tools
   version author platforms environments tags related_skills category dependencies prerequisites setup
   required_environment_variables required_credential_files applies_when component`);
 

@@ -51,7 +51,7 @@ function checkYaml({ path, frontMatter }: Skill, yaml: YamlDocument): RawFinding
   return found;
 }
 
-function misreading(node: YamlNode, key: string): string | undefined {
+export function misreading(node: YamlNode, key: string): string | undefined {
   if (key === 'version' && losesDigits(node)) return 'this version is read as a number, and loses digits';
   const differs = /^(?:y|n|yes|no|on|off|\d+(?::[0-5]?\d)+)$/i.test(node.text ?? '') && !TYPED_ELSEWHERE.test(key);
   const reading = differs ? (readingInYaml11(node) ?? 'text') : 'text';

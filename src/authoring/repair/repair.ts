@@ -1,0 +1,83 @@
+import { PackError } from '../../core/errors.js';
+import { groupBy } from '../../core/groups.js';
+import { lineage } from '../../core/paths.js';
+import type { PackFile } from '../../core/tree.js';
+import { type CheckOptions, type CheckResult, check, findingsIn } from '../../hermes/operations/check.js';
+import { applyChanges, type FileChange } from '../../host/writer/writer.js';
+import { layoutPath } from '../../pack/layout.js';
+import { refuseSample } from '../../pack/locate.js';
+import { type Input, openEach } from '../../pack/open/open.js';
+import type { Target } from '../../pack/open/target.js';
+import { memberFolders, openMembers } from '../../pack/open/workspace.js';
+import { type ShownChange, showChanges } from '../changes-view.js';
+import { editableFiles } from '../fix/editable-files.js';
+import { repaired } from './repairs.js';
+
+export interface CheckFixOptions extends CheckOptions {
+  /** Shows the changes and writes nothing. */
+  dryRun?: boolean;
+}
+
+/** The findings are those that remain. */
+export interface CheckFixResult extends CheckResult {
+  changes: ShownChange[];
+  written: boolean;
+  /** The folder that holds the files as they were. */
+  originals: string | null;
+}
+
+/** One repair can uncover the next: a key's type is judged only once the YAML parses. */
+const ROUNDS = 3;
+
+/** `pack check --fix`: repairs what has one right answer, after copying each original to a folder outside the source. */
+export async function checkFix(input: Input, options: CheckFixOptions = {}): Promise<CheckFixResult> {
+  const changes: FileChange[] = [];
+  const originals: (string | null)[] = [];
+  for await (const { target } of openEach(input, { with: options.with, whole: true })) {
+    if (target.remote || target.kind === 'archive')
+      throw new PackError('usage', 'only files on disk can be repaired', 'Repair the source, then build again.');
+    if (!options.dryRun) refuseSample(target.source);
+    const plan = await planWithMembers(target, options);
+    changes.push(...plan);
+    if (!options.dryRun) originals.push(await applyChanges(target.root, plan));
+  }
+  return {
+    ...(await check(input, options)),
+    changes: showChanges(changes),
+    written: changes.length > 0 && !options.dryRun,
+    originals: originals.filter(Boolean).join(', ') || null,
+  };
+}
+
+async function planWithMembers(target: Target, options: CheckOptions): Promise<FileChange[]> {
+  const folders = new Set(memberFolders(target));
+  const members = await openMembers(target, [...folders], { with: options.with });
+  return [
+    ...planRepairs(target, options).filter(({ path }) => !lineage(path).some((part) => folders.has(part))),
+    ...members.flatMap(({ folder, target: member }) =>
+      planRepairs(member, options).map((change) => ({ ...change, path: `${folder}/${change.path}` })),
+    ),
+  ];
+}
+
+function planRepairs(target: Target, options: CheckOptions): FileChange[] {
+  if (!target.readable) return [];
+  const shippedAs = (path: string): string => (target.source ? layoutPath(path) : path);
+  const files = new Map(editableFiles(target).map((file) => [shippedAs(file.path), file]));
+  const edited = new Map<string, PackFile>();
+  for (let round = 0, changed = true; changed && round < ROUNDS; round++) {
+    const current = { ...target, tree: target.tree.with(edited.values()) };
+    changed = false;
+    for (const [path, findings] of groupBy(findingsIn(current, options), (found) => found.path)) {
+      const file = edited.get(path) ?? files.get(path);
+      const bytes = file && repaired(file.bytes, new Set(findings.map(({ code }) => code)));
+      if (!file || !bytes || bytes.equals(file.bytes)) continue;
+      edited.set(path, { ...file, path, bytes });
+      changed = true;
+    }
+  }
+  return [...edited].map(([shipped, { bytes: after }]) => {
+    const { path, bytes: before } = files.get(shipped) as PackFile;
+    return { path, before, after, keepOriginal: true };
+  });
+}

@@ -1,0 +1,120 @@
+import { isUtf8 } from 'node:buffer';
+import { distance } from 'fastest-levenshtein';
+import { sha256 } from '../../core/bytes.js';
+import { attempt } from '../../core/errors.js';
+import type { Code } from '../../core/finding.js';
+import { readFrontMatter } from '../../core/front-matter.js';
+import { isMapping, plainValue, readYaml } from '../../core/yaml.js';
+import { KNOWN_KEYS } from '../../hermes/skill/fields.js';
+import { misreading } from '../../hermes/skill/front-matter.js';
+import { type ScalarRepair, withScalars, withValuesQuoted } from './yaml.js';
+
+type Repair = (text: string) => string;
+
+const BOM = '\ufeff';
+const withoutBom: Repair = (text) => (text.startsWith(BOM) ? text.slice(1) : text);
+const withUnixLines: Repair = (text) => text.replaceAll('\r\n', '\n');
+
+/** The findings that have one right answer. Each repair leaves alone what it is not sure of. */
+const REPAIRS: Partial<Record<Code, Repair>> = {
+  'skill/byte-order-mark': withoutBom,
+  'soul/blocked-character': withoutBom,
+  'skill/invalid-yaml': inFrontMatter((yaml) => withScalars(withValuesQuoted(yaml), skillValue)),
+  'skill/ambiguous-value': inFrontMatter((yaml) => withScalars(yaml, skillValue)),
+  'skill/wrong-type': inFrontMatter((yaml) => withScalars(yaml, skillValue)),
+  'skill/ignored-value': inFrontMatter((yaml) => withScalars(yaml, skillValue)),
+  'skill/unknown-key': inFrontMatter(withKeysRespelt),
+  'config/invalid-syntax': inYaml(withValuesQuoted),
+  'config/invalid-value': inYaml((yaml) => withScalars(yaml, serverValue)),
+  'config/ignored': withJobIds,
+};
+
+/** The file after the repairs for these findings of its own. */
+export function repaired(bytes: Buffer, codes: ReadonlySet<Code>): Buffer {
+  const repairs = [...codes].flatMap((code) => REPAIRS[code] ?? []);
+  if (repairs.length === 0 || !isUtf8(bytes)) return bytes;
+  return Buffer.from(repairs.reduce((text, repair) => repair(text), bytes.toString()));
+}
+
+/** The repair sees plain lines, and the file keeps its own. */
+function inYaml(repair: Repair): Repair {
+  return (text) => {
+    const plain = withUnixLines(withoutBom(text));
+    const edited = repair(plain);
+    if (edited === plain) return text;
+    return (text.startsWith(BOM) ? BOM : '') + (text.includes('\r\n') ? edited.replaceAll('\n', '\r\n') : edited);
+  };
+}
+
+function inFrontMatter(repair: Repair): Repair {
+  return (text) => {
+    const { fence, body } = readFrontMatter(withoutBom(text));
+    if (fence !== 'closed') return text;
+    const [start, end] = [text.indexOf('\n') + 1, text.lastIndexOf('---', text.length - body.length - 1)];
+    return text.slice(0, start) + inYaml(repair)(text.slice(start, end)) + text.slice(end);
+  };
+}
+
+const LIST_OF_NAMES = /^(?:metadata\.hermes\.(?:requires|fallback_for)_tool(?:set)?s|required_environment_variables)$/;
+const TEXT_FIELD = /^(?:name|description)$/;
+
+const skillValue: ScalarRepair = (node, path) => {
+  const { text = '' } = node;
+  if (LIST_OF_NAMES.test(path.join('.')))
+    return /^[\w-]+(?:, *[\w-]+)*$/.test(text) && isText(text) ? `[${text}]` : undefined;
+  if (TEXT_FIELD.test(path.join('.')))
+    return isText(text) || plainValue(text, '1.2') === null ? undefined : `"${text}"`;
+  // "yes" and "off" may be meant as booleans; a version or a time of day is not meant as a number.
+  return misreading(node, String(path.at(-1))) && /^\d/.test(text) ? `"${text}"` : undefined;
+};
+
+function isText(typed: string): boolean {
+  return typeof plainValue(typed, '1.1') === 'string' && typeof plainValue(typed, '1.2') === 'string';
+}
+
+/** Correcting one of these would hide the skill on other systems. */
+const GATES = ['platforms', 'environments'];
+
+function withKeysRespelt(yaml: string): string {
+  const taken = new Set(Object.keys(readYaml(yaml, { lastKeyWins: true }).value ?? {}));
+  return withScalars(
+    yaml,
+    () => undefined,
+    ({ text = '' }, path) => {
+      if (path.length > 0 || KNOWN_KEYS.includes(text)) return undefined;
+      const meant = KNOWN_KEYS.find((key) => !taken.has(key) && !GATES.includes(key) && isSlip(text, key));
+      if (meant) taken.add(meant);
+      return meant;
+    },
+  );
+}
+
+/** Another case or separator, two letters swapped, or one letter off. A plural is another word, often another tool's key. */
+function isSlip(typed: string, key: string): boolean {
+  const [a, b] = [typed, key].map((word) => word.toLowerCase().replaceAll('_', '-')) as [string, string];
+  const letters = (word: string): string => [...word].sort().join('');
+  if (a === `${b}s` || b === `${a}s`) return false;
+  return a === b || (b.length >= 6 && distance(a, b) === 1) || (distance(a, b) === 2 && letters(a) === letters(b));
+}
+
+/** Hermes wants text in a server's arguments, variables and headers. */
+const serverValue: ScalarRepair = ({ text = '' }, [top, , key, item]) =>
+  top === 'mcp_servers' &&
+  /^(?:args|env|headers)$/.test(String(key)) &&
+  item !== undefined &&
+  !isText(text) &&
+  plainValue(text, '1.2') !== null
+    ? `"${text}"`
+    : undefined;
+
+/** The same id for the same job on every machine, in the form of Hermes's own. */
+function withJobIds(text: string): string {
+  const data = attempt(() => JSON.parse(withoutBom(text)));
+  const jobs: unknown = Array.isArray(data) ? data : data?.jobs;
+  if (!Array.isArray(jobs) || !jobs.some((job) => isMapping(job) && !job.id)) return text;
+  for (const [index, job] of jobs.entries()) {
+    const id = sha256(JSON.stringify([index, job])).slice(0, 12);
+    if (isMapping(job) && !job.id) jobs[index] = Object.assign({ id }, job, { id });
+  }
+  return inYaml(() => `${JSON.stringify(data, null, /^[ \t]+/m.exec(text)?.[0] ?? 2)}\n`)(text);
+}

@@ -1,0 +1,35 @@
+import { type Command, type CommonFlags, reply } from '../core/command.js';
+import { PackError } from '../core/errors.js';
+import { CATALOGUE, type Code } from '../core/finding.js';
+import { conclude } from '../core/outcome.js';
+import { didYouMean } from '../core/suggest.js';
+import { redactor } from '../scrub/redactor.js';
+
+export const commands: Command[] = [
+  {
+    usage: 'explain <code>',
+    description: "print a finding's cause and remedy",
+    examples: ['explain identity/home-path', 'explain secret'],
+    async run({ format }: CommonFlags, typed: string) {
+      const own = (text: string): string => redactor().clear(text);
+      const entries = codesFor(typed.trim().toLowerCase()).map((code) => {
+        const { severity, summary, hint } = CATALOGUE[code];
+        return { code, severity, summary: own(summary), hint: own(hint) };
+      });
+      const pages = entries.map(
+        ({ code, severity, summary, hint }) =>
+          `${code} (${severity})\n  Cause:  ${summary}\n  Remedy: ${hint.replaceAll('\n', '\n          ')}\n`,
+      );
+      const text = (): string | undefined => (format === 'text' ? pages.join('\n') : undefined);
+      return reply({ ...conclude([]), entries }, () => ({ verdict: typed }), text);
+    },
+  },
+];
+
+/** A whole code, or either half of one. */
+function codesFor(typed: string): Code[] {
+  const all = Object.keys(CATALOGUE) as Code[];
+  const named = all.filter((code) => code === typed || code.split('/').includes(typed));
+  if (named.length > 0) return named;
+  throw new PackError('not-found', `there is no finding code "${typed}"${didYouMean(typed, all)}`);
+}
