@@ -13,6 +13,7 @@ import { Prefilter } from './prefilter.js';
 import type { Encoding, Match, Rule, Scan } from './rule.js';
 import { assignmentRule } from './secrets/assignments.js';
 import { commandRules } from './secrets/commands.js';
+import { cookieRules } from './secrets/cookies.js';
 import { privateKeyRules } from './secrets/private-keys.js';
 import { jwtRule, tokenRules } from './secrets/tokens.js';
 import { urlRules } from './secrets/urls.js';
@@ -33,7 +34,15 @@ let common: Prefilter | undefined;
 
 /** The rules that are the same for every scan. */
 function commonRules(): Rule[] {
-  const secrets = [...tokenRules(), jwtRule, ...privateKeyRules, ...urlRules, assignmentRule, ...commandRules()];
+  const secrets = [
+    ...tokenRules(),
+    jwtRule,
+    ...privateKeyRules,
+    ...urlRules,
+    ...cookieRules,
+    assignmentRule,
+    ...commandRules(),
+  ];
   const identities = [...homePathRules, ...addressRules, ...hostRules, ...chatIdRules, ...linkRules, taskRule];
   return [...secrets, ...identities, unicodeRule];
 }

@@ -1,4 +1,5 @@
 import { matchAt } from '../core/text.js';
+import { isSourceCode } from './file-roles.js';
 import { isPlaceholder } from './local/credentials.js';
 import { type Span, wordList, wordStart } from './rule.js';
 import { kindOfKey } from './secrets/key-names.js';
@@ -9,7 +10,6 @@ const QUOTED = /(\\?["'`])((?:(?!\1)(?:[^\\\r\n]|\\.)){4,200})\1/y;
 const BARE = /[^\s"'`#=|>&*!([{][^\r\n]{3,199}?(?= +#|[ \t]*$)/my;
 const BLOCK = /[|>][+-]?\r?\n +(?=\S)/y;
 const OPENS_LINE = /(?:^|\n)\ufeff?[ \t>*#+-]*(?:export |set )?["']?$/;
-const SOURCE_CODE = /\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|kt|swift|php|cs|c|cpp|h)$/i;
 /** Masking must not be a way to hide a command, an address or a sentence from a reviewer. */
 const MORE_THAN_A_VALUE = /\$[{(A-Z_]|^\$|\{\w*\}|<\w.*>|`|:\/\/|\s[|&;>/-]|[;:.]\s|^[~.]*\/|(?:\S+\s+){8}/;
 const EXPRESSION = /^(?:await |new )?[\w.]+[([]|^[a-z_]+(?:\.[a-z_]+)+$|[,;{\\]$/i;
@@ -26,7 +26,7 @@ export function keyedValues(text: string, path: string): Span[] {
     const keyStart = wordStart(text, index, '_-.', 64);
     const kind = kindOfKey(text.slice(keyStart, index + ending.length));
     if ((kind !== 'password' && kind !== 'secret') || keyStart < (spans.at(-1)?.end ?? 0)) continue;
-    const mayBeBare = !SOURCE_CODE.test(path) && OPENS_LINE.test(text.slice(Math.max(0, keyStart - 80), keyStart));
+    const mayBeBare = !isSourceCode(path) && OPENS_LINE.test(text.slice(Math.max(0, keyStart - 80), keyStart));
     const [start, value] = valueAt(text, index + ending.length, mayBeBare) ?? [0, ''];
     if (isLiteral(value)) spans.push({ code: 'secret/literal', severity: 'warning', start, end: start + value.length });
   }

@@ -6,6 +6,28 @@ const DIGIT = 2;
 const SEPARATOR = 3;
 const SYMBOL = 4;
 
+/** Levels of `randomness`. Each bit doubles the odds that a value was drawn rather than typed. */
+export const BITS = {
+  /** Several ordinary words. */
+  plainWords: -10,
+  /** An ordinary word or two. */
+  words: -6,
+  /** Enough to outweigh one sign of a sample, such as the word "test". */
+  likely: 8,
+  /** Enough where a prefix or a place already suggests a secret. */
+  drawn: 10,
+  /** Enough to look at a string that nothing points to. */
+  suspect: 12,
+  /** More than the abbreviations in an identifier reach. */
+  unlikeAName: 14,
+  /** Enough against a syntax that suggests a variable, or with only a distant word for support. */
+  strong: 20,
+  /** Enough with no support at all; nearly every draw of 32 letters and digits reaches it. */
+  alone: 32,
+  /** Enough even in the form of a member access. */
+  certain: 40,
+} as const;
+
 /** A longer value is judged by this much of it. */
 const SAMPLE = 160;
 
@@ -118,7 +140,7 @@ export function isInsideData(text: string, start: number): boolean {
   const before = text.slice(Math.max(0, start - 32), start);
   const joined =
     /[\w+/]{20}\r?\n$/.test(before) && /^[\w+/]{60}/.test(text.slice(start, start + 60)) ? before.trimEnd() : before;
-  return /^[\w+/-]{30,}$/.test(joined.replace(/\r?\n(?!$)/, '')) && randomness(joined) > 10;
+  return /^[\w+/-]{30,}$/.test(joined.replace(/\r?\n(?!$)/, '')) && randomness(joined) > BITS.drawn;
 }
 
 /**

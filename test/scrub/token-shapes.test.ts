@@ -24,7 +24,11 @@ access_token$production$«l16»$«h32» Braintree; access-production-«uuid» Pl
 lin_api_«a40» Linear; pat«a14».«h64» Airtable; figd_«u40» Figma; pat-na1-«uuid» HubSpot; PMAK-«h24»-«h34» Postman
 sntryu_«h64» Sentry; glsa_«a32»_«h8» Grafana; NRAK-«L27» Relic; phx_«a43» PostHog; sl.«u136» Dropbox
 sk.eyJ«u60».«u22» Mapbox; CFPAT-«u43» Contentful; AGE-SECRET-KEY-«»1«L58» age; MIIEvQIBADANBgkq«»hkiG9w0BAQEFAAS«b90» RSA
-MC4CAQAwBQYD«»K2VwBCIEI«b43» elliptic; xprv«a107» wallet; ou_«h32» Feishu`
+MC4CAQAwBQYD«»K2VwBCIEI«b43» elliptic; xprv«a107» wallet; ou_«h32» Feishu
+fal_«a32» fal; bce-v3/ALTAK-«a21»/«h40» Baidu; ms-«uuid» ModelScope; nv-«a36» CLOVA; gAAAAA«u94» Fernet; exa_«a32» Exa
+am_«h64» AgentMail; retaindb_«a32» RetainDB; brv_«a32» ByteRover; pat_«a64» Coze; AKLT«a43» Volcengine; ALTAK«a21» Baidu
+JDC_«L28» JD; HPUA«L16» Huawei; ncp_iam_«a26» NAVER; SEC«h64» DingTalk; t-g10«a39» Feishu; live_sk_«a28» Toss
+glft-«u20» GitLab; hsk-«a32» Hindsight; mem0_«a32» Mem0; fw-«a32» Fireworks`
   .split(/; |\n/)
   .map((row) => row.split(' '));
 

@@ -1,11 +1,14 @@
 import { isMapping, readYaml } from '../../core/yaml.js';
 import { type Document, isMap, isScalar, isSeq, parseDocument, type Scalar, visit } from '../../core/yaml-edit.js';
 import { isPlaceholder, isSecretKey } from '../../scrub/local/credentials.js';
+import { holdsRandomPart } from '../../scrub/secrets/urls.js';
 
 export interface Setting {
   /** Mapping keys only. In a list of arguments, the flag before the value comes last. */
   keys: string[];
   node: Scalar<string>;
+  /** For an argument of a server, the command line up to it. */
+  commandLine?: string;
 }
 
 /** Every value as it was typed, and no comments, where old keys and notes to oneself linger. */
@@ -23,12 +26,25 @@ export function textIn(node: unknown): string {
 }
 
 export function settingsOf(node: unknown, keys: string[] = []): Setting[] {
-  if (isMap(node)) return node.items.flatMap(({ key, value }) => settingsOf(value, [...keys, textIn(key)]));
+  if (isMap(node)) {
+    return node.items.flatMap(({ key, value }) => {
+      const settings = settingsOf(value, [...keys, textIn(key)]);
+      return textIn(key) === 'args' ? asArguments(textIn(node.get('command', true)), settings) : settings;
+    });
+  }
   if (!isSeq(node)) return textIn(node) === '' ? [] : [{ keys, node: node as Scalar<string> }];
   return node.items.flatMap((item, index) => {
     const flag = /^--?([\w-]+)$/.exec(textIn(node.items[index - 1]))?.[1];
     return settingsOf(item, flag && !textIn(item).startsWith('-') ? [...keys, flag] : keys);
   });
+}
+
+/** A flag says what its value is within this many arguments of the command. */
+const MOST_ARGUMENTS = 40;
+
+function asArguments(command: string, settings: readonly Setting[]): Setting[] {
+  const words = [command, ...settings.slice(0, MOST_ARGUMENTS).map(({ node }) => node.value)];
+  return settings.map((setting, index) => ({ ...setting, commandLine: `${words.slice(0, index + 1).join(' ')} ` }));
 }
 
 const SWITCH = /^(?:true|false|yes|no|on|off|null|none|~|auto|oauth2?|basic|bearer|\*|\d{1,5}(?:\.\d+)?)$/i;
@@ -48,11 +64,17 @@ export function holdsSecret({ keys, node: { value } }: Setting): boolean {
   return isSecretKey(key) && !isShortcut && !isName;
 }
 
+/** A random part in the address of an MCP server is a key or an account, whatever the host. */
+export function hasKeyInAddress({ keys, node: { value } }: Setting): boolean {
+  return keys[0] === 'mcp_servers' && /^(?:https?|wss?):\/\/[^\s$]+$/.test(value) && holdsRandomPart(value);
+}
+
 /** The value is one that each user must supply, judged by where it stands. */
 export function isUsersOwn(setting: Setting): boolean {
   const { value } = setting.node;
   if (SWITCH.test(value) || /^(?:\w+ )?\$\{[^}]*\}$/.test(value)) return false;
   if (holdsSecret(setting) || PERSONAL_KEY.test(setting.keys.at(-1) ?? ''))
     return !/^(?:ollama|lm-?studio)$/.test(value);
+  if (hasKeyInAddress(setting)) return true;
   return isServerInput(setting) && !isPlaceholder(value) && !/^[a-z]{1,11}$|\$\{/.test(value);
 }

@@ -50,6 +50,12 @@ function blockingSpans(text: string, scanner: Scanner): Span[] {
     .filter(({ code, severity }) => severity === 'error' && CATALOGUE[code].leak);
 }
 
+function spansAfter(context: string, value: string, scanner: Scanner): Span[] {
+  return blockingSpans(context + value, scanner)
+    .map((span) => ({ ...span, start: span.start - context.length, end: span.end - context.length }))
+    .filter(({ start }) => start >= 0);
+}
+
 /** Hermes expands no variables in keys, so an entry whose key is an id or an address has to go. */
 function dropEntries(config: Document, scanner: Scanner): LeftOut[] {
   const leftOut: LeftOut[] = [];
@@ -78,11 +84,9 @@ function generalised(setting: Setting, scanner: Scanner, variables: Variables): 
     const scheme = /^(?:Bearer|Basic|Token) /.exec(value)?.[0] ?? '';
     return scheme + variables.reference(setting, value.slice(scheme.length));
   }
-  // The key helps the scanner to judge the value.
-  const context = `${setting.keys.at(-1)}: `;
-  const spans = blockingSpans(context + value, scanner)
-    .map(({ code, start, end }) => ({ code, start: start - context.length, end: end - context.length }))
-    .filter(({ start }) => start >= 0);
+  // The key, or the command that an argument belongs to, helps the scanner to judge the value.
+  const byKey = spansAfter(`${setting.keys.at(-1)}: `, value, scanner);
+  const spans = byKey.length === 0 && setting.commandLine ? spansAfter(setting.commandLine, value, scanner) : byKey;
   if (spans.length > 0 && !/\s|\$\{|^-|^\w+=/.test(value)) return variables.reference(setting, value);
   // In prose, who is named is for the author to reword; it stays among the findings.
   const secrets = spans.filter(({ code }) => CATALOGUE[code].leak === 'secret' || !/\s/.test(value));

@@ -8,7 +8,14 @@ import { credentialsIn, credentialValues, isSecretKey, type Pair, storePairs } f
 import { redactor } from '../../scrub/redactor.js';
 import { generalScanner } from '../../scrub/scanner.js';
 import { isEditableText } from '../fix/fix-file.js';
-import { holdsSecret, isServerInput, parseConfig, type Setting, settingsOf } from './config-settings.js';
+import {
+  hasKeyInAddress,
+  holdsSecret,
+  isServerInput,
+  parseConfig,
+  type Setting,
+  settingsOf,
+} from './config-settings.js';
 import { CONFIG, MEMORIES, type Profile } from './read-profile.js';
 
 // "--token=x", "PGPASSWORD=x" or "Authorization: Bearer x", within an argument or a command.
@@ -32,7 +39,10 @@ function secretPairs(setting: Setting): Pair[] {
   const { keys, node } = setting;
   const inline = Array.from(node.value.matchAll(INLINE_PAIR), ([, key = '', value = '']): Pair => [key, value]);
   const whole: Pair[] = holdsSecret(setting) || isServerInput(setting) ? [[keys.at(-1) ?? '', node.value]] : [];
-  return [...whole, ...inline.filter(([key]) => isSecretKey(key))];
+  const line = setting.commandLine === undefined ? '' : setting.commandLine + node.value;
+  const passed = valuesFound(line, CONFIG, (code) => CATALOGUE[code].leak === 'secret').flatMap(withPathParts);
+  const address: Pair[] = hasKeyInAddress(setting) ? [['url', node.value]] : [];
+  return [...whole, ...passed, ...address, ...inline.filter(([key]) => isSecretKey(key))];
 }
 
 /** The secret of a webhook's address is one part of its path, and may be repeated alone. */

@@ -3,6 +3,7 @@ import { isPatterned } from '../randomness.js';
 import { lineAfter, lineBefore, type Rule, type Scan, wordList, wordStart } from '../rule.js';
 import { isMadeUpNumber } from './chat-ids.js';
 import { isExampleDomain, isPublicAddress } from './hosts.js';
+import { isSubject, reportIdentity } from './purpose.js';
 import { isStockName } from './stock-names.js';
 
 /** Something of the form login@host. */
@@ -32,7 +33,8 @@ const isMachineLogin = wordList(
 );
 /** Mailboxes that organisations publish. */
 const isPublicRole = wordList(`support help info contact hello hi sales security privacy legal abuse press feedback
-  postmaster webmaster opensource oss licensing conduct careers jobs enterprise partners partnerships dpo community onboarding`);
+  postmaster webmaster opensource oss licensing conduct careers jobs enterprise partners partnerships dpo community onboarding
+  opencode copilot bot api developer developers devrel service services media inquiries helpdesk contacto contato soporte suporte`);
 const isPlaceholderLogin = wordList(`user username you your yourname your.name your-name your_name your.email your-email
   your_email youremail name email someone somebody example test foo john.doe jane.doe johndoe janedoe jdoe first.last
   firstname.lastname recipient sender`);
@@ -41,7 +43,28 @@ function isTopDomain(ending: string): boolean {
   return ending.length === 2 ? !isFileEnding(ending) : isLongTopDomain(ending);
 }
 
-function checkEmail({ report, binary, text }: Scan, { start, end, login, host }: Address): void {
+/** The address shows how addresses are formed, or is tagged as a test's. */
+function isPattern(login: string, host: string): boolean {
+  if (/^(?:my|your)[._-]|(?:first|last|sur|nick|user)_?name|\+test|(?:first|second|third)author/i.test(login))
+    return true;
+  if (/[A-Z]{2}_[A-Z]{2}/.test(login) || (login.length > 8 && isPatterned(login))) return true;
+  return (
+    /^.@.\./.test(`${login}@${host}`) ||
+    (host.endsWith('.onmicrosoft.com') && isStockName(host.split('.')[0] as string))
+  );
+}
+
+/** A mailbox that an organisation publishes: a public role, its own name, or a public office's. */
+function isOrganisations(name: string, labels: readonly string[]): boolean {
+  const organisation = labels.at(/^(?:co|com|or|org|ac|go|gov)$/.test(labels.at(-2) ?? '') ? -3 : -2) ?? '';
+  if (isPublicRole(name) || /^(?:privacy|customer|support)|questions$|no-?reply|^\d+\+(?:copilot|claude)$/.test(name))
+    return true;
+  if (name === organisation || (organisation.length > 3 && name.startsWith(organisation))) return true;
+  return /^[a-z]{2,5}$/.test(name) && labels.length === 2 && /^(?:gov|mil)$/.test(labels[1] as string);
+}
+
+function checkEmail(scan: Scan, { start, end, login, host }: Address): void {
+  const { binary, text } = scan;
   const labels = host.toLowerCase().split('.');
   const name = login.toLowerCase();
   if (
@@ -59,10 +82,10 @@ function checkEmail({ report, binary, text }: Scan, { start, end, login, host }:
   const isStockLogin = /^\d+$/.test(login) ? login.length < 5 || isMadeUpNumber(login) : isStockName(login);
   if (MAIL_PROVIDER.test(host) && !host.includes('example') ? isStockLogin : isExampleDomain(host)) return;
   if (host.endsWith('.gserviceaccount.com') && (labels[0] === 'system' || isStockName(labels[0] as string))) return;
-  if (/^(?:my|your)[._-]/.test(name)) return;
-  if (isPublicRole(name) || name === labels.at(-2) || /^(?:privacy|customer|support)|questions$/.test(name))
-    report('identity/email', start, end, { severity: 'warning', message: "an organisation's e-mail address" });
-  else report('identity/email', start, end);
+  if (isPattern(login, host) || isOrganisations(name, labels)) return;
+  // What follows "user:" is the password of a URL.
+  if (/\b(?:user|username):$/.test(lineBefore(text, start, 12)) && text[end] === '/') return;
+  reportIdentity(scan, 'identity/email', start, end);
 }
 
 /** What follows the host in the prompts of bash, zsh, fish and Git for Windows. */
@@ -77,7 +100,7 @@ function isStockMachine(host: string): boolean {
 }
 
 /** Returns whether the address is a login on a machine rather than a mailbox. */
-function checkLogin({ text, report, binary }: Scan, { start, end, login, host }: Address): boolean {
+function checkLogin({ text, path, report, binary }: Scan, { start, end, login, host }: Address): boolean {
   if (binary && !text.startsWith(':~', end)) return false;
   const isRemote =
     (/[ /]/.test(text.charAt(start - 1)) && REMOTE_COMMAND.test(lineBefore(text, start, 120))) ||
@@ -86,6 +109,7 @@ function checkLogin({ text, report, binary }: Scan, { start, end, login, host }:
   if (isMachineLogin(login) || /^(?:latest|next|main|v?\d+(?:\.\d+){0,2}|[\da-f]{12})$/.test(host)) return true;
   if (isStockName(login) && isStockMachine(host)) return true;
   // A login on this very machine is most often the account of a container.
+  if (host === 'localhost' && isSubject(path, login)) return true;
   report('identity/shell-prompt', start, end, isRemote && host === 'localhost' ? { severity: 'warning' } : {});
   return true;
 }

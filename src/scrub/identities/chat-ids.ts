@@ -1,6 +1,7 @@
 import { matchAt } from '../../core/text.js';
-import { isInsideData, isPatterned, randomness } from '../randomness.js';
+import { BITS, isInsideData, isPatterned, randomness } from '../randomness.js';
 import { endOf, lineBefore, type Rule, type Scan, startsWord } from '../rule.js';
+import { reportIdentity } from './purpose.js';
 
 /** Counting, repeating, or in a range kept for fiction: 555 in North America, 7700 900 and 7946 0 in Britain. */
 export function isMadeUpNumber(number: string): boolean {
@@ -88,7 +89,7 @@ const namedIdRule: Rule = {
       end = match.index + match[0].length;
       const isId = /^-?\d+$/.test(id)
         ? !isMadeUpNumber(id.replace(/^-100/, ''))
-        : (/\d[A-Z]/.test(id) ? randomness(id) > 0 : randomness(id) > 8) && !isMadeUpSlackId(id);
+        : (/\d[A-Z]/.test(id) ? randomness(id) > 0 : randomness(id) > BITS.likely) && !isMadeUpSlackId(id);
       if (isId) report('identity/chat-id', end - id.length, end);
     }
     return end;
@@ -104,7 +105,7 @@ const opaqueIdRule: Rule = {
   check({ text, report }, at) {
     const [whole, id] = matchAt(OPAQUE_ID, text, at) ?? [];
     // YouTube's channels, which are public, start with UC.
-    if (whole && id && !id.startsWith('UC') && !isPatterned(id) && randomness(id) > 10)
+    if (whole && id && !id.startsWith('UC') && !isPatterned(id) && randomness(id) > BITS.drawn)
       report('identity/chat-id', at + whole.length - id.length, at + whole.length);
     return undefined;
   },
@@ -127,13 +128,15 @@ const PHONE = /(?<![\w+/)\]])\+[1-9]\d{0,2}[ -]?(?:\(\d{1,4}\)[ .-]?)?\d{1,12}(?
 /** Signal, WhatsApp and SMS know a user by number. */
 const phoneRule: Rule = {
   triggers: [...'123456789'].map((digit) => `+${digit}`),
-  check({ text, report, binary }, at) {
+  check(scan, at) {
+    const { text, binary } = scan;
     const number = matchAt(PHONE, text, at)?.[0] ?? '';
     const digits = number.replace(/\D/g, '');
     const isComplete = digits.startsWith('1')
       ? /^1[2-9]\d{9}$/.test(digits)
       : digits.length >= 11 && digits.length <= 13;
-    if (isComplete && !binary && !isMadeUpNumber(digits)) report('identity/phone', at, at + number.length);
+    if (isComplete && !binary && !isMadeUpNumber(digits))
+      reportIdentity(scan, 'identity/phone', at, at + number.length);
     return undefined;
   },
 };
@@ -144,11 +147,12 @@ const NAMED_PHONE =
 /** Without a country code, a number counts only where it is called one. */
 const namedPhoneRule: Rule = {
   triggers: ['phone', 'mobile', 'call me', 'text me', 'whatsapp'],
-  check({ text, report }, at) {
+  check(scan, at) {
+    const { text } = scan;
     if (endOf(DIGITS_NEARBY, text, at) === -1) return;
     const [whole, number] = matchAt(NAMED_PHONE, text, at) ?? [];
     if (whole && number && !isMadeUpNumber(number))
-      report('identity/phone', at + whole.length - number.length, at + whole.length);
+      reportIdentity(scan, 'identity/phone', at + whole.length - number.length, at + whole.length);
     return undefined;
   },
 };

@@ -1,6 +1,7 @@
 import { matchAt } from '../../core/text.js';
 import { isPatterned } from '../randomness.js';
 import { lineBefore, type Rule, type Scan } from '../rule.js';
+import { isSubject } from './purpose.js';
 import { isStockName } from './stock-names.js';
 
 /** A slash or backslashes, plain, escaped for JSON or escaped for a URL. */
@@ -54,6 +55,9 @@ const homeRule: Rule = {
   check(scan, at) {
     const [whole, login, slash = ''] = matchAt(HOME, scan.text, at) ?? [];
     if (!whole || !login || isNobody(login) || !isHomeFolder(whole, lineBefore(scan.text, at, 60))) return;
+    // A product's image has an account of the product's name.
+    const isProducts = whole.startsWith('home') && isSubject(scan.path, login);
+    if (isProducts && !/^[\w.]/.test(scan.text.charAt(at + whole.length))) return;
     reportLogin(scan, at + whole.length - slash.length - login.length, login);
     return undefined;
   },

@@ -1,4 +1,5 @@
 import { matchAt } from '../../core/text.js';
+import { isToolOutput } from '../file-roles.js';
 import { isPatterned } from '../randomness.js';
 import { endOf, isDigit, lineBefore, type Rule, wordStart } from '../rule.js';
 import { isStockName } from './stock-names.js';
@@ -108,7 +109,7 @@ function isNamedInProse(before: string, name: string, ending: string): boolean {
 
 const nameRule: Rule = {
   triggers: [...CERTAIN_ENDINGS, ...LIKELY_ENDINGS],
-  check({ text, report, binary }, at, ending) {
+  check({ text, path, report, binary }, at, ending) {
     const start = wordStart(text, at, '.-', 120);
     const name = text.slice(start, at);
     const ownDomainEnd = /^\.(?:internal|corp|intra)/.test(ending) ? endOf(OWN_DOMAIN, text, at + ending.length) : -1;
@@ -124,7 +125,9 @@ const nameRule: Rule = {
     const before = lineBefore(text, start, 24);
     const isImport = /^\s*(?:from|import|package|using) $/.test(before);
     // The sections and symbols of a program are dotted names too.
-    if (binary && LIKELY_ENDINGS.includes(ending) && !before.endsWith('//')) return;
+    if ((binary || isToolOutput(path)) && LIKELY_ENDINGS.includes(ending) && !before.endsWith('//')) return;
+    // A referrer labels the caller, and nothing connects to it.
+    if (ending === '.local' && /referr?er\W+https?:\/\/$/i.test(before)) return;
     if (isCertain || ((isQualified || HOST_CONTEXT.test(before) || isNamedInProse(before, name, ending)) && !isImport))
       report('identity/private-host', start, end);
     return undefined;

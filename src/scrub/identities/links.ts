@@ -3,6 +3,7 @@ import { isPatterned } from '../randomness.js';
 import { endOf, isUpper, lineAfter, lineBefore, type Rule, wordList, wordStart } from '../rule.js';
 import { isMadeUpNumber } from './chat-ids.js';
 import { isExampleDomain } from './hosts.js';
+import { reportIdentity } from './purpose.js';
 import { isStockName } from './stock-names.js';
 
 /** Services that give each customer a subdomain, with the paths that lead inside where the rest is public. */
@@ -18,8 +19,17 @@ const WORKSPACES: Readonly<Record<string, RegExp | undefined>> = {
   '.freshdesk.com': /\/a\/tickets\//y,
   '.lightning.force.com': undefined,
   '.visualstudio.com': /\/[^\s/]{1,80}\/_(?:workitems|git|wiki|boards)/y,
-  '.feishu.cn': /\/(?:wiki|docx?|docs|base|sheets)\/\w{16}/y,
-  '.larksuite.com': /\/(?:wiki|docx?|docs|base|sheets)\/\w{16}/y,
+  '.cybozu.com': /\/[kgo]\//y,
+  '.backlog.com': /\/(?:view|wiki|projects|git)\//y,
+  '.backlog.jp': undefined,
+  '.esa.io': /\/posts\/\d/y,
+  '.docbase.io': /\/posts\/\d/y,
+  '.kibe.la': undefined,
+  '.qiita.com': /\/[\w-]{1,40}\/items\//y,
+  '.dooray.com': /\/(?:project|task|wiki|drive)\//y,
+  '.agit.io': /\/g\/\d/y,
+  '.coding.net': /\/p\//y,
+  '.yuque.com': /\/[\w-]{1,40}\/[\w-]{1,40}\/\w/y,
   '.getoutline.com': /\/(?:doc|collection)\//y,
   '.zulipchat.com': /\/#narrow\/(?:dm|pm)/y,
   '.height.app': /\/T-\d/y,
@@ -34,6 +44,8 @@ const WORKSPACES: Readonly<Record<string, RegExp | undefined>> = {
 const isVendorSite = wordList(
   'api app hooks files join status docs developer developers support help community www wss edgeapi mcp a slack',
 );
+
+const FEISHU_DOCUMENT = /(?:wiki|docx?|docs|base|sheets|minutes|drive\/folder)\/(\w{16,40})/y;
 
 /** Services with one host. The group is the part that names a workspace or a document. */
 const DOCUMENTS: Readonly<Record<string, RegExp>> = {
@@ -62,6 +74,21 @@ const DOCUMENTS: Readonly<Record<string, RegExp>> = {
   'airtable.com/': /app(\w{14})\b/y,
   'figma.com/': /(?:file|design|board)\/(\w{22})\b/y,
   'miro.com/app/board/': /([\w=-]{10,20})/y,
+  'feishu.cn/': FEISHU_DOCUMENT,
+  'larksuite.com/': FEISHU_DOCUMENT,
+  'alidocs.dingtalk.com/': /i\/(?:nodes|spaces|p)\/(\w{16,40})/y,
+  'docs.qq.com/': /(?:doc|sheet|slide|smartsheet|aio)\/(\w{15,24})/y,
+  'doc.weixin.qq.com/': /[a-z]{3,12}\/([\w-]{16,60})/y,
+  'meeting.tencent.com/': /dm\/(\w{12})/y,
+  'kdocs.cn/': /l\/(\w{12})/y,
+  'shimo.im/': /(?:docs|sheets)\/(\w{16,20})/y,
+  'tapd.cn/': /(?:tapd_fe\/)?(\d{8})\//y,
+  'chatwork.com/': /#!rid(\d{6,12})/y,
+  'line.me/': /(?:R\/)?ti\/g\/([\w-]{10})/y,
+  'open.kakao.com/': /o\/(s\w{6,8})/y,
+  '1password.com/': /(?:open\/i\?\S{0,120}?\b[iv]=|vaults\/|s#)([\w-]{26,60})/y,
+  'vault.bitwarden.com/': /#\/\S{0,80}?(?:itemId|cipherId)=([\da-f-]{36})/y,
+  'send.bitwarden.com/': /#([\w-]{22})/y,
   'coda.io/d/': /[\w-]{0,80}_d([\w-]{10})/y,
 };
 
@@ -75,7 +102,8 @@ function linkStart(text: string, hostStart: number): number {
 
 const workspaceRule: Rule = {
   triggers: Object.keys(WORKSPACES),
-  check({ text, report }, at, service) {
+  check(scan, at, service) {
+    const { text } = scan;
     const start = wordStart(text, at, '.-', 80);
     const name = text.slice(start, at);
     const hostEnd = at + service.length;
@@ -88,7 +116,7 @@ const workspaceRule: Rule = {
       text[start - 1] === '_'
     )
       return;
-    report('identity/private-link', linkStart(text, start), endOf(REST_OF_LINK, text, hostEnd));
+    reportIdentity(scan, 'identity/private-link', linkStart(text, start), endOf(REST_OF_LINK, text, hostEnd));
     return undefined;
   },
 };
@@ -105,11 +133,12 @@ function isSampleDocument(name: string): boolean {
 
 const documentRule: Rule = {
   triggers: Object.keys(DOCUMENTS),
-  check({ text, report }, at, service) {
+  check(scan, at, service) {
+    const { text } = scan;
     const name = matchAt(DOCUMENTS[service] as RegExp, text, at + service.length)?.[1];
     if (!name || /[\w-]/.test(text.charAt(at - 1)) || isSampleDocument(name)) return;
     const end = endOf(REST_OF_LINK, text, at + service.length - 1);
-    report('identity/private-link', linkStart(text, wordStart(text, at, '.-', 40)), end);
+    reportIdentity(scan, 'identity/private-link', linkStart(text, wordStart(text, at, '.-', 40)), end);
     return end;
   },
 };
@@ -149,7 +178,8 @@ const TICKET_AFTER =
 /** Letters, a dash and digits name many things, so a key that is on no list counts only where the text calls it a ticket. */
 export const taskRule: Rule = {
   triggers: [...'123456789'].map((digit) => `-${digit}`),
-  check({ text, report, binary }, at) {
+  check(scan, at) {
+    const { text, binary } = scan;
     if (binary || !(isUpper(text.charCodeAt(at - 1)) || isUpper(text.charCodeAt(at - 2)))) return;
     const start = wordStart(text, at, '_-', 12);
     const reference = matchAt(REFERENCE, text, start)?.[0];
@@ -160,8 +190,10 @@ export const taskRule: Rule = {
     )
       return;
     const end = start + reference.length;
-    if (TICKET_BEFORE.test(lineBefore(text, start, 40)) || TICKET_AFTER.test(lineAfter(text, end, 20))) {
-      report('identity/task-reference', start, end);
+    // A heading such as "Issue: DS-1000 is slow" states a problem.
+    const before = lineBefore(text, start, 40);
+    if ((TICKET_BEFORE.test(before) && !/^#+ Issue: $/.test(before)) || TICKET_AFTER.test(lineAfter(text, end, 20))) {
+      reportIdentity(scan, 'identity/task-reference', start, end);
     }
     return end;
   },

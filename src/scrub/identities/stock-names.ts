@@ -9,7 +9,7 @@ const isPlaceholderWord =
 /** The people of tutorials. */
 const isStockPerson =
   wordList(`alice bob carol charlie dave eve mallory john jane joe jdoe jsmith smith me name first last
-  firstname lastname flastname person user users other another new old test tester demo guest anonymous nobody u x y a b c j`);
+  zhangsan lisi wangwu xiaoming taro hanako honggildong gildong fulano firstname lastname flastname person user users other another new old test tester demo guest anonymous nobody u x y a b c j`);
 
 /** Accounts that images, clouds and services create. */
 const isServiceAccount =
@@ -34,7 +34,9 @@ const isCommonNoun =
   university startup brand agency wiki docs jira confluence grafana prometheus kafka rabbitmq mongo mongodb elasticsearch
   vault consul minio ollama metadata google kubernetes k s pod namespace monitoring metrics logs storage files backup
   overview welcome search account help news banner header hero dashboard portal index feed settings profile about page pages assets images components lib src bin tailnet ts net com io
-  co us eu east west dc ad order orders payment payments billing inventory one two id http https tunnel legacy lab gpu mcp llm model inference final destination source ssh connect directory folder path uploads upload videos video audio photos cdrom usb disk static thumbnails avatars movies music tv random words parent child affiliation institution`);
+  co us eu east west dc ad order orders payment payments billing inventory one two id http https tunnel legacy lab gpu mcp llm model inference final destination source ssh connect directory folder path uploads upload videos video audio photos cdrom usb disk static thumbnails avatars movies music tv random words parent child affiliation institution
+  broker mqtt sensor camera controller outlet newspaper publication competitor manufacturer supplier prospect hospital
+  clinic bank firm empresa ejemplo exemplo dominio correo usuario cliente beispiel exemple`);
 
 function isStockWord(word: string): boolean {
   return isStockPerson(word) || isServiceAccount(word) || isCommonNoun(word) || isPlaceholderWord(word);

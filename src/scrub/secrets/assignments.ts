@@ -1,8 +1,9 @@
 import { matchAt } from '../../core/text.js';
+import { isConfigTemplate } from '../file-roles.js';
 import { endOf, lineBefore, type Rule, type Scan, wordStart } from '../rule.js';
 import { type KeyKind, kindOfKey } from './key-names.js';
 import { isMisnamedId } from './labels.js';
-import { type Binding, isConfigTemplate, judgeValue, readValue, UNLIKE_A_WORD } from './values.js';
+import { type Binding, judgeValue, readValue, UNLIKE_A_WORD } from './values.js';
 
 /** A trigger counts where its word ends: "password" and "keys" do, "passed" and "keyboard" do not. */
 const REST_OF_WORD = /(?<=[=:])|(?:word|wd|phrase|code|wort|ential|orization|ion|ionid|id)?s?(?![a-z])/y;
@@ -77,13 +78,32 @@ function isFlagOrStatement(text: string, start: number, end: number): boolean {
 
 /** A lone "key" most often indexes a list, a map or a cache, with a UUID or with words and a digest. */
 const INDEX_KEY =
-  /(?:[kK]ey|session)["']?[ ]?[:=] ?["'{]{0,2}(?:[\da-f]{8}-[\da-f]{4}-|(?:[a-z][a-z\d]{1,15}[:/-]){1,8}[\da-f]{16})/y;
+  /(?:[kK]ey|session)["']?[ ]?[:=>] ?["'{]{0,2}(?:[\da-f]{8}-[\da-f]{4}-|(?:[a-z][a-z\d]{1,15}[:/-]){1,8}[\da-f]{16})/y;
 
 /** In a query, a sentence, a cookie or a block of credentials it is a credential after all. */
 const KEY_OF_SERVICE = /(?:[?&]|\b(?:the|your|my|our|cookie:) |(?:auth|api|credential|secret)\w*["']?:[\s{]+["']?)$/i;
 
+/** As in {"type": "api_key", "key": ...}. */
+const TYPED_AS_SECRET = /(?:type|kind|auth|mode|scheme)["']?[ ]?[:=] ?["']?(?:api(?:[_-]?key)?|token|bearer|secret)\b/i;
+/** The fields of one small object lie within this many characters of each other. */
+const SIBLING_REACH = 200;
+
+function isTypedBySibling(text: string, start: number): boolean {
+  const before = text
+    .slice(Math.max(0, start - SIBLING_REACH), start)
+    .split(/[{}]|\n\s*[\n-]/)
+    .at(-1);
+  const after = text.slice(start, start + SIBLING_REACH).split(/[{}]|\n\s*[\n-]/)[0];
+  return TYPED_AS_SECRET.test(`${before}${after}`);
+}
+
+/** The key of an element or of a script that a page loads is sent to every visitor. */
+const PAGE_ATTRIBUTE = /data-(?:[a-z]+-)?key=/y;
+
 function isIndex(text: string, start: number): boolean {
-  return endOf(INDEX_KEY, text, start) !== -1 && !KEY_OF_SERVICE.test(text.slice(Math.max(0, start - 40), start));
+  if (endOf(PAGE_ATTRIBUTE, text, start) !== -1) return true;
+  if (endOf(INDEX_KEY, text, start) === -1) return false;
+  return !KEY_OF_SERVICE.test(text.slice(Math.max(0, start - 40), start)) && !isTypedBySibling(text, start);
 }
 
 function judgeAssignment(scan: Scan, start: number, end: number, kind: KeyKind): void {
@@ -117,7 +137,7 @@ function isMediaParameter(text: string, start: number, name: string): boolean {
 
 export const assignmentRule: Rule = {
   triggers:
-    'pass pwd _pw pw: pw= bindpw rootpw psk secret token key auth cred bearer jwt _pat salt pepper cookie sess sid= sig= hmac _seed'.split(
+    'pass pwd _pw pw: pw= bindpw rootpw psk secret token key auth cred bearer jwt _pat salt pepper cookie sess sid= sig= hmac _seed _grant'.split(
       ' ',
     ),
   check(scan, at, trigger) {

@@ -6,10 +6,17 @@ import { type Binding, judgeValue, readValue, UNLIKE_A_WORD } from './values.js'
 /** A place where a password stands with no name: what wakes the rule, and a pattern from there to the password. */
 type Position = readonly [triggers: string[], lead: RegExp, binding: Binding, kind?: KeyKind];
 
-/** "Password", "key" and "token" in other languages. */
-const FOREIGN_NAMES = '密码 密碼 密钥 令牌 パスワード 비밀번호 пароль Пароль senha contraseña kennwort wachtwoord'
-  .split(' ')
-  .concat('mot de passe');
+/** "Password" in other languages, and the codes that stand in for one. */
+const FOREIGN_PASSWORDS = `密码,密碼,口令,授权码,授權碼,密钥,令牌,パスワード,暗証番号,비밀번호,패스워드,пароль,Пароль,senha,contraseña,kennwort,wachtwoord,mot de passe,hasło,şifre,mật khẩu,kata sandi`;
+/** "Key", "secret" and "token". These have everyday meanings too, so the value must show more. */
+const FOREIGN_KEYS = `秘钥,密鑰,金鑰,私钥,凭证,憑證,權杖,キー,トークン,シークレット,秘密鍵,인증키,비밀키,서비스키,API 키,API키,토큰,시크릿,ключ,Ключ,токен,Токен,секрет,clave,chave,segredo,secreto,schlüssel,clé,jeton`;
+/** From such a name to its value: a colon, an equals sign, a table's bar, or "is" in Chinese, Japanese or Korean. */
+const FOREIGN_LEAD = new RegExp(
+  asBytes(
+    String.raw`[^\n:=]{4,30}?["'*]{0,2} ?(?:[:=|]|：|(?:是|为|為|は|는|은)(?= ?["'\x60]?\w))\**[ \t]{0,4}(?:「)?`,
+  ),
+  'y',
+);
 
 const POSITIONS: readonly Position[] = [
   [
@@ -17,7 +24,7 @@ const POSITIONS: readonly Position[] = [
     /[ -]-[\w-]{1,11}[ =]?["']?(?!\+)[\w.@$/\\{}+-]{0,80}[:%,](?!\/\/)/y,
     'explicit',
   ],
-  [['mysql', 'mariadb'], /m[\w-]{4,12} (?:[^\n|;]{0,160}? )?-p(?=\S)/y, 'explicit'],
+  [['mysql', 'mariadb'], /m[\w-]{4,12}["',]{0,2} (?:[^\n|;]{0,160}?[ [])?["']?-p(?=[^\s"',]|["'][^,\]])/y, 'explicit'],
   [['/user:'], /\/user:\S{1,60} (?:\/pass:)?/y, 'loose'],
   [[' /p:'], / \/p:(?!\w+=)/y, 'loose'],
   [['sshpass'], /sshpass -p ?/y, 'explicit'],
@@ -44,7 +51,8 @@ const POSITIONS: readonly Position[] = [
     'loose',
   ],
   [['&appid=', '?appid=', '?code=', '-Signature=', '&signature='], /.\w+=/y, 'explicit', 'possible'],
-  [FOREIGN_NAMES.map(asBytes), /[^\n:=]{4,30}?["'*]{0,2} ?(?:[:=]|\xef\xbc\x9a)\**[ \t]{0,4}/y, 'loose'],
+  [asBytes(FOREIGN_PASSWORDS).split(','), FOREIGN_LEAD, 'loose'],
+  [asBytes(FOREIGN_KEYS).split(','), FOREIGN_LEAD, 'loose', 'secret'],
   [[':5432:'], /:5432:[\w*-]{1,64}:[\w*-]{1,64}:/y, 'explicit'],
   [
     ['login:', 'credentials:', 'creds:', 'login is ', 'credentials are '],
@@ -56,6 +64,9 @@ const POSITIONS: readonly Position[] = [
 /** Commands whose -p, -w, -k or -a takes a folder, a port, a profile or a commit. */
 const TAKES_NO_PASSWORD = /\b(?:mkdir|git|cp|tar|rsync|cargo|pytest|grep|ps|install|mktemp|compose|run|gpg)\b/;
 
+/** A chip, a model or an accession, which a flag of one letter takes as often as a password. */
+const PART_NUMBER = /^[A-Z]{2,}[\d_.][A-Z\d_.]{0,9}$/;
+
 function positionRule([triggers, lead, binding, kind = 'password']: Position): Rule {
   return {
     triggers,
@@ -63,7 +74,8 @@ function positionRule([triggers, lead, binding, kind = 'password']: Position): R
       const start = endOf(lead, scan.text, at);
       const value = start === -1 ? undefined : readValue(scan.text, start);
       if (!value || !UNLIKE_A_WORD.test(value.text)) return;
-      if (binding === 'loose' && trigger[1] === '-' && TAKES_NO_PASSWORD.test(lineBefore(scan.text, at, 80))) return;
+      const isBareFlag = binding === 'loose' && trigger[1] === '-';
+      if (isBareFlag && (PART_NUMBER.test(value.text) || TAKES_NO_PASSWORD.test(lineBefore(scan.text, at, 80)))) return;
       const text = /^(?:sqlplus|oracle)/.test(trigger) ? (value.text.split('@')[0] as string) : value.text;
       judgeValue(scan, { ...value, text }, kind, binding);
       return start;

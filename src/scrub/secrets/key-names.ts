@@ -26,7 +26,7 @@ const isPublicQualifier =
 const isIndexQualifier =
   wordList(`site cache partition sort range primary foreign unique row object bucket sync dedup dedupe lock translation
   message issue project lookup index hash host gpg pgp signer item field column react query shard entity record event job
-  task group thread asset blob wiki component`);
+  task group thread asset blob wiki component img media resource experiment interaction template`);
 
 /** As the last word, these say that the value only describes or points to a secret. */
 const isDescription =
@@ -45,6 +45,7 @@ function kindOfWord(words: readonly string[], index: number): KeyKind | undefine
   if (/^keys?$/.test(word) && isIndexQualifier(qualifier)) return undefined;
   // Calendars hand out a nextSyncToken as a cursor.
   if (word === 'token' && qualifier === 'sync' && words[index - 2] === 'next') return undefined;
+  if (word === 'grant') return qualifier === 'access' ? 'secret' : undefined;
   if (SECRET.test(word) || (word.startsWith('key') && word.length < 5 && isSecretQualifier(qualifier))) return 'secret';
   return POSSIBLE.test(word) && !/^(?:pub|public|site|cache|host|hot|mon|tur)key/.test(word) ? 'possible' : undefined;
 }

@@ -1,5 +1,5 @@
 import { matchAt } from '../../core/text.js';
-import { randomness } from '../randomness.js';
+import { BITS, randomness } from '../randomness.js';
 import { endOf, lineBefore, type Rule } from '../rule.js';
 
 const LONGEST_KEY = 16_384;
@@ -19,7 +19,7 @@ const armouredKeyRule: Rule = {
     const isCutShort = /^(?:\.\.\.|\xe2\x80\xa6)/.test(
       text.slice(dataStart + data.length, dataStart + data.length + 3),
     );
-    if (randomness(data) < 10 && !data.startsWith('b3BlbnNzaC1rZXk')) return;
+    if (randomness(data) < BITS.drawn && !data.startsWith('b3BlbnNzaC1rZXk')) return;
     if (isCutShort && data.length < 64) return;
     const closing = /-{3,5} ?END [A-Z\d ]{1,40}-{3,5}/.exec(text.slice(dataStart, dataStart + LONGEST_KEY));
     const end = closing ? dataStart + closing.index + closing[0].length : endOf(DATA_LINES, text, dataStart);
@@ -40,7 +40,7 @@ const otherKeyRule: Rule = {
     const [whole, data] = matchAt(OTHER_KEYS[trigger] as RegExp, text, at) ?? [];
     if (!whole || !data) return;
     const start = at + whole.lastIndexOf(data);
-    if (randomness(data.slice(0, 64)) > 10) report('secret/private-key', start, start + data.trimEnd().length);
+    if (randomness(data.slice(0, 64)) > BITS.drawn) report('secret/private-key', start, start + data.trimEnd().length);
     return at + whole.length;
   },
 };

@@ -13,7 +13,9 @@ const CLASSES: Readonly<Record<string, string>> = {
 };
 /** A prefix in prose or in a name has no such body after it, and then its own pattern is never compiled. */
 const BODY_FOLLOWS = /(?=[!-~]{12})[a-z_.+/-]{0,24}[A-Z\d]|[a-z]{20}/y;
+/** A pattern reads this far, which keeps time linear. The rest of a longer token is taken without being judged. */
 const LONGEST_TOKEN = 4096;
+const REST_OF_TOKEN = /[\w+/=-]*/y;
 
 function expand(pattern: string): string {
   return pattern.replace(/[AHUB](?=\{)/g, (name) => CLASSES[name] as string).replaceAll(',}', `,${LONGEST_TOKEN}}`);
@@ -56,10 +58,11 @@ function shapeRule(code: Code, [message, prefixes, body, lead]: TokenShape): Rul
       const rest = text.slice(at + prefix.length, end).replace(/\.+$/, '');
       const token = before + prefix + rest;
       if (!isDrawn(rest.length < 4 ? before : rest) || isDocumentedSample(token)) return end - 40;
-      report(code, at - before.length, at - before.length + token.length, {
+      const tokenEnd = rest.length < LONGEST_TOKEN ? at + prefix.length + rest.length : endOf(REST_OF_TOKEN, text, end);
+      report(code, at - before.length, tokenEnd, {
         message: isClaimed(text, at, prefix) ? undefined : message,
       });
-      return end;
+      return Math.max(end, tokenEnd);
     },
   };
 }
@@ -78,7 +81,7 @@ export function checkUnmarkedShapes({ text, report }: Scan, start: number): void
 const JWT = /eyJ[\w-]{8,2000}\.[\w-]{8,16000}={0,2}\.([\w-]{16,2000})/y;
 
 /** The claims of the samples that JWT tutorials and local development stacks publish. */
-const SAMPLE_CLAIMS = /"sub": ?"1234567890"|"iss": ?"supabase-demo"/;
+const SAMPLE_CLAIMS = /^\{"sub": ?"1234567890"(?:\}|,"iat":1516239022|.*John Doe)|"iss": ?"supabase-demo"/;
 
 export const jwtRule: Rule = {
   triggers: ['eyJ'],
@@ -87,7 +90,7 @@ export const jwtRule: Rule = {
     const [token, signature] = matchAt(JWT, text, at) ?? [];
     if (!token || !signature) return endOf(/[\w-]{0,2000}/y, text, at);
     const claims = Buffer.from(token.split('.')[1] as string, 'base64url').toString('latin1');
-    const isPublic = text.startsWith('pk.', at - 3) || (SAMPLE_CLAIMS.test(claims) && /John Doe|-demo/.test(claims));
+    const isPublic = text.startsWith('pk.', at - 3) || SAMPLE_CLAIMS.test(claims);
     if (!isPublic && isDrawn(signature)) report('secret/jwt', at, at + token.length);
     return at + token.length;
   },

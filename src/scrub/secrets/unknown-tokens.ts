@@ -1,4 +1,5 @@
-import { isPatterned, randomness } from '../randomness.js';
+import { isToolOutput } from '../file-roles.js';
+import { BITS, isPatterned, randomness } from '../randomness.js';
 import { endOf, lineBefore, type Scan, wordList } from '../rule.js';
 import { isIdWord, type Label, labelAround } from './labels.js';
 import { isDocumentedSample, isPublished } from './values.js';
@@ -23,6 +24,24 @@ const DIGEST_LENGTHS = [32, 40, 56, 64, 96, 128];
 const WELL_KNOWN_ID =
   /^(?:Qm\w{44}|baf[a-z\d]{50,}|(?:bc|tb|cosmos|npub|addr)1[a-z\d]+|[13T][1-9A-HJ-NP-Za-km-z]{33}|[1-9A-HJ-NP-Za-km-z]{43,44}|1[\w-]{32}|1[\w-]{43}|PL[\w-]{32}|AKfycb[\w-]+)$/;
 
+/** Most tokens are shorter than this, and most encoded data is longer. */
+const LONGEST_USUAL = 200;
+/** A longer run is judged by this much of it. Base64 of this length all but surely holds a "+" or a "/". */
+const JUDGED_LENGTH = 400;
+/** The commands of an SVG path: each letter is followed by a number. */
+const DRAWING = /^[\d-]*(?:[zZ]?[MLHVCSQTAmlhvcsqta][\d-]+){8,}[zZ]?$/;
+
+/** Three or more words around a digest or a UUID name a build, a job or a marker. */
+function isComposedName(word: string): boolean {
+  const parts = word.split(/[_-]/);
+  const words = parts.filter((part) => !HEX.test(part));
+  return (
+    words.length >= 3 &&
+    !words.some(isSecretPrefix) &&
+    words.every((part) => /^(?:[A-Z]?[a-z]{1,14}|[A-Z]{1,14})\d?$/.test(part))
+  );
+}
+
 function isMixedCase(word: string): boolean {
   return /[a-z]/.test(word) && /[A-Z]/.test(word);
 }
@@ -32,7 +51,7 @@ function isPrefixedToken(prefix: string, body: string, label: Label): boolean {
     .toLowerCase()
     .split(/\d*[_-]/)
     .slice(0, -1);
-  if (parts.some(isPublicPrefix) || randomness(body) < 10) return false;
+  if (parts.some(isPublicPrefix) || randomness(body) < BITS.drawn) return false;
   if (parts.some(isSecretPrefix)) return body.length >= 20;
   // After a short prefix, a stage and then no digest, as in qv_test_.
   if (parts.length > 1 && isStage(parts.at(-1) as string) && !HEX.test(body)) return body.length >= 20;
@@ -49,12 +68,12 @@ function isBareToken(word: string, label: Label): boolean {
   if (label === 'id' || /\/[a-z]{4,}[/_-]|^[a-z]{3,}\//.test(word)) return false;
   if (label === 'secret') return true;
   if (HEX.test(word) || WELL_KNOWN_ID.test(word)) return false;
-  if (label === 'near-secret') return word.length >= 20 && randomness(word) > 20;
+  if (label === 'near-secret') return word.length >= 20 && randomness(word) > BITS.strong;
   // Padded or longer base64 is more often a digest, a public key or a line of data.
   return (
-    /^(?:(?!--|_Z)[\w-]{32,100}|[A-Za-z\d]{100,200}|[A-Za-z\d+/]{32,60})$/.test(word) &&
+    /^(?:(?!--|_Z)[\w-]{32,100}|(?!.*AAAA)[A-Za-z\d]{100,}|[A-Za-z\d+/]{32,60})$/.test(word) &&
     isMixedCase(word) &&
-    randomness(word) > 32
+    randomness(word) > BITS.alone
   );
 }
 
@@ -64,20 +83,26 @@ function isEmbedded(text: string, start: number, end: number): boolean {
   if (text.startsWith('://', start - 1)) return true;
   const before = lineBefore(text, start, 300);
   const attached = before.slice(before.lastIndexOf(' ') + 1);
+  // The signature of a JWT is for that rule to judge.
+  if (/eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.$/.test(attached)) return true;
   return /(?::\/\/|www\.|\.\w{2,4}\/)[^"'`<>()]*$|(?:base64,|[\w/][/\\$@]|%|[?&;]\w+=)$/.test(attached);
 }
 
 /** Judges a long run that no table knows, by its form and by the words around it. */
-export function checkUnknownToken({ text, report, binary }: Scan, start: number, end: number): void {
-  if (end - start > 200 || endOf(NAMED_DIGEST, text, start) === end) return;
-  const word = text.slice(start, end);
+export function checkUnknownToken({ text, path, report, binary }: Scan, start: number, end: number): void {
+  if (endOf(NAMED_DIGEST, text, start) === end) return;
+  const word = text.slice(start, Math.min(end, start + JUDGED_LENGTH));
   const marked = word.includes('_') ? MARKED.exec(word) : null;
-  if (marked && randomness(marked[1] as string) > 12) {
-    report('secret/unknown-token', start + marked.index, start + marked.index + marked[0].length);
+  if (marked && randomness(marked[1] as string) > BITS.suspect) {
+    const markedEnd = marked.index + marked[0].length;
+    report('secret/unknown-token', start + marked.index, markedEnd === word.length ? end : start + markedEnd);
   }
   if (isEmbedded(text, start, end)) return;
-  if (randomness(word) < 12 || isPatterned(word) || isDocumentedSample(word) || isPublished(word)) return;
+  if (randomness(word) < BITS.suspect || isPatterned(word) || isDocumentedSample(word) || isPublished(word)) return;
   const label = labelAround(text, start, end);
+  if (label !== 'secret' && (isToolOutput(path) || isComposedName(word) || DRAWING.test(word))) return;
+  // Long data follows all sorts of words, so only a name that is stated counts.
+  if (end - start > LONGEST_USUAL && label !== 'secret' && /[^A-Za-z\d]/.test(word)) return;
   const [, prefix = '', body = ''] = PREFIXED.exec(word) ?? [];
   const isToken = /^(?:[a-z\d_-]+|[A-Z\d_-]+)$/.test(prefix)
     ? isPrefixedToken(prefix, body, label)

@@ -1,7 +1,7 @@
 import { matchAt } from '../../core/text.js';
-import { isPatterned, randomness } from '../randomness.js';
+import { BITS, isPatterned, randomness } from '../randomness.js';
 import { lineBefore, type Rule } from '../rule.js';
-import { judgeValue } from './values.js';
+import { isDocumentedSample, judgeValue } from './values.js';
 
 /** People paste passwords unescaped, so one may hold "/", "#" or "@". A port followed by a path is not a password. */
 const USER_INFO = /:(?:\\?\/){2}([^\s/:@"'<>`]{0,256})(?::(?!\d{2,5}[/?])([^\s"'`]{1,256}))?@(?=[\w[${<]|\/)/y;
@@ -54,11 +54,14 @@ const WEBHOOK_PATHS = [
   '/mcp/s/',
   '/apikey/',
   '/private-',
+  'sctapi.ftqq.com/',
+  'api.day.app/',
+  'hook.dooray.com/services/',
 ];
 const REST_OF_PATH = /[\w@/-]{12,400}/y;
 
-function holdsSecret(path: string): boolean {
-  return path.split('/').some((part) => part.length >= 16 && !isPatterned(part) && randomness(part) > 10);
+export function holdsRandomPart(path: string): boolean {
+  return path.split(/[/?&=]/).some((part) => part.length >= 16 && !isPatterned(part) && randomness(part) > BITS.drawn);
 }
 
 const webhookRule: Rule = {
@@ -69,7 +72,7 @@ const webhookRule: Rule = {
     if (!path) return;
     const isUrl = trigger.includes('.') || /\w\.[a-z]{2,}(?::\d+)?(?:\/[^\s"']*)?$/.test(lineBefore(text, at, 120));
     const isShortZap = trigger.includes('zapier') && !isPatterned(path);
-    if (isUrl && (isShortZap || holdsSecret(path))) report('secret/webhook-url', start, start + path.length);
+    if (isUrl && (isShortZap || holdsRandomPart(path))) report('secret/webhook-url', start, start + path.length);
     return start + path.length;
   },
 };
@@ -82,10 +85,28 @@ const namedUrlRule: Rule = {
   triggers: ['webhook', 'hook_url', 'rpc_url', 'ping_url', 'secret_url'],
   check({ text, report }, at) {
     const [whole, path] = matchAt(NAMED_URL, text, at) ?? [];
-    if (whole && path && holdsSecret(path))
+    if (whole && path && holdsRandomPart(path))
       report('secret/webhook-url', at + whole.length - path.length, at + whole.length);
     return undefined;
   },
 };
 
-export const urlRules: readonly Rule[] = [userInfoRule, dsnRule, webhookRule, namedUrlRule];
+const SERVER_URL = /:\/\/(?=mcp[.-]|[\w.:/=-]{1,400}\/(?:sse|mcp)(?![\w./-]))[\w.:-]{4,120}\/([\w/=-]{16,400})/y;
+
+/** A hosted MCP server that asks for no header has its key in its path. */
+const serverUrlRule: Rule = {
+  triggers: ['://'],
+  check({ text, report }, at) {
+    const [whole, path] = matchAt(SERVER_URL, text, at) ?? [];
+    if (!whole || !path || text.startsWith('://github.com/', at)) return;
+    const key = path.split('/').find((part) => holdsRandomPart(part) && !isDocumentedSample(part));
+    const start = at + whole.length - path.length + path.indexOf(key ?? '');
+    if (key)
+      report('secret/webhook-url', start, start + key.length, {
+        message: 'the address of an MCP server holds its key',
+      });
+    return undefined;
+  },
+};
+
+export const urlRules: readonly Rule[] = [userInfoRule, dsnRule, webhookRule, namedUrlRule, serverUrlRule];

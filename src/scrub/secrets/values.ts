@@ -1,7 +1,9 @@
 import type { Code } from '../../core/finding.js';
 import { matchAt } from '../../core/text.js';
-import { isPatterned, randomness } from '../randomness.js';
-import { endOf, type Scan, wordList, wordsOf } from '../rule.js';
+import { isConfigTemplate, isSourceCode } from '../file-roles.js';
+import { BITS, isPatterned, randomness } from '../randomness.js';
+import { endOf, lineBefore, type Scan } from '../rule.js';
+import { handMadeSeverity, isPlaceholder, namesASecret, undisguised } from './hand-made.js';
 import type { KeyKind } from './key-names.js';
 
 export interface Value {
@@ -16,7 +18,7 @@ export type Binding = 'explicit' | 'loose';
 const QUOTED = /(\\?["'`]|&quot;)(?:\1\1)?((?:(?!\1)(?:[^\\\r\n]|\\.)){1,2048})\1/y;
 const BARE = /(?:\\?["'`])?([!#-&(-[\]-_a-~]{1,200})/y;
 /** What is left of an unquoted value that is longer than judging it needs. */
-const REST_OF_LONG_VALUE = /[\w+/=%.~-]{0,16384}/y;
+const REST_OF_LONG_VALUE = /[\w+/=%.~-]*/y;
 /** The scheme of an Authorization header is not part of the secret. */
 const SCHEME = /^(?:Bearer|Basic|Token|Bot|Api-?Key|Key|OAuth|SSWS|Splunk|GenieKey|Client-ID|DeepL-Auth-Key) +/i;
 
@@ -65,23 +67,10 @@ const PUBLISHED =
 const CODE =
   /^[!&*(]*[A-Za-z_$][\w$]*(?:(?:\??\.|->|::)[A-Za-z_$][\w$]*)*[([]|^[A-Za-z_$][\w$]*(?:\??\.|->|::)[A-Za-z_$]{2}/;
 
-const isPlaceholderWord =
-  wordList(`your my our the example sample placeholder change changeme changeit changethis replace
-  replaceme insert enter here dummy fake mock test testing demo redacted masked hidden removed todo tbd fixme xxx xxxx none
-  null nil undefined empty unset not no required optional string str true false foo bar value env set some same from
-  generated random invalid wrong bad old new`);
-const isNameOfSecret =
-  wordList(`password passwd pass pwd pw passphrase secret token key api db database user username admin
-  root app client smtp a strong secure hashed plain`);
-
-function isPlaceholder(value: string): boolean {
-  const words = wordsOf(value);
-  if (words.some(isPlaceholderWord) || /^(?:[Yy]our|YOUR|example)|^[A-Z]+(?:_[A-Z\d]+)+$|^(.)\1*$/.test(value))
-    return true;
-  return /^[A-Za-z_ -]+$/.test(value) && words.every(isNameOfSecret);
-}
-
-/** The evidence, in bits, at which a value counts as random; and the length below which it never does. */
+/**
+ * The evidence, in bits, at which a value counts as random; and the length below which it never does. The less the name
+ * and the syntax say, the more the value must.
+ */
 const THRESHOLDS: Readonly<Record<KeyKind, Readonly<Record<Binding, readonly [bits: number, length: number]>>>> = {
   password: { explicit: [2, 8], loose: [7, 8] },
   secret: { explicit: [5, 10], loose: [12, 14] },
@@ -94,17 +83,15 @@ const GROUPED = /^[a-z]{4}(?:-[a-z]{4}){3}$|^[A-Za-z\d]{4}(?: [A-Za-z\d]{4}){3,1
 const KEYBOARD_WALK =
   /qwerty(?:uiop)?|asdf(?:gh(?:jkl)?)?|zxcv(?:bnm?)?|1qaz|2wsx|3edc|1q2w3e|abc123|(?:xyz|def|ghi)(?:123|456|789)/gi;
 
-const LEET: Readonly<Record<string, string>> = { 0: 'o', 1: 'i', 3: 'e', 4: 'a', 5: 's', '@': 'a', $: 's' };
-
 /** P@ssw0rd and s3cr3t are words, with letters swapped for digits. */
 function isDisguisedWords(text: string): boolean {
-  const plain = text.replace(/[\d!@#$%^&*_]+$/, '').replace(/[01345@$]/g, (character) => LEET[character] as string);
-  if (/pass|secret|token|admin|secure|strong|troub/i.test(plain)) return randomness(plain) < 8;
+  const plain = undisguised(text);
+  if (/pass|secret|token|admin|secure|strong|troub/i.test(plain)) return randomness(plain) < BITS.likely;
   return (
     plain.length >= 6 &&
     plain.length * 2 > text.length &&
     /^(?:[A-Z]?[a-z]{3,})+$/.test(plain) &&
-    randomness(plain) < -6
+    randomness(plain) < BITS.words
   );
 }
 
@@ -137,34 +124,36 @@ function isRandom({ text, quoted }: Value, kind: KeyKind, binding: Binding): boo
   if (hasSymbols && kind === 'possible' && !quoted) return false;
   // Punctuation is as surprising in code as in a password, so it is the letters and digits that must convince.
   const isCode = !quoted && CODE.test(text);
-  if (isCode && /^[a-z_]{3,}(?:\.[a-z_]{3}\w*)+$/.test(text) && randomness(text) < 40) return false;
-  if ((isCode || hasSymbols) && randomness(text.replace(/[^A-Za-z\d]+/g, '')) < (isCode ? 14 : -10)) return false;
-  if (randomness(text) <= bits + (text.length < 20 && isPlaceholder(text) ? 8 : 0)) return false;
+  if (isCode && /^[a-z_]{3,}(?:\.[a-z_]{3}\w*)+$/.test(text) && randomness(text) < BITS.certain) return false;
+  if (
+    (isCode || hasSymbols) &&
+    randomness(text.replace(/[^A-Za-z\d]+/g, '')) < (isCode ? BITS.unlikeAName : BITS.plainWords)
+  )
+    return false;
+  if (randomness(text) <= bits + (text.length < 20 && isPlaceholder(text) ? BITS.likely : 0)) return false;
   return !isPatterned(text) && !isDisguisedWords(text) && text.replace(KEYBOARD_WALK, '').length >= length;
-}
-
-export function isConfigTemplate(path: string): boolean {
-  return path.endsWith('ml') && /^(?:config\/)?config(?:\.template)?\.ya?ml$/.test(path);
 }
 
 /** Every value worth judging has one of these somewhere. It is a cheap test that spares prose the others. */
 export const UNLIKE_A_WORD =
-  /[a-z][\dA-Z]|\d(?:[A-Za-z]|\d{5})|[A-Z](?:\d|[A-Z]{13})|(?<![a-z])[a-z]{14}|\w[!#$%&*@^]\w|[=:"][ "]?(?:[a-z]{4}[ -]){3}|^(?:[a-z]{4}[ -]){3}/;
+  /[a-z][\dA-Z]|\d(?:[A-Za-z]|\d{5})|[A-Z](?:\d|[A-Z]{13})|(?<![a-z])[a-z]{14}|\w[!#$%&*@^]\w|[=:"][ "]?(?:[a-z]{4}[ -]){3}|^(?:[a-z]{4}[ -]){3}|(?:^|[=:] ?["']?)[A-Za-z]{3,12}[-_.][A-Za-z\d]{2,12}[-_.][A-Za-z\d]{2}/;
 
 const LINE_END = /[ \t]{0,80}(?:[\r\n#]|$)/y;
 
-/** A plain word after "password" is far more often prose or a variable, so it counts only as a value of the template. */
-function isWeakPassword({ text, quoted }: Value, kind: KeyKind, inTemplate: boolean, endsLine: boolean): boolean {
-  if (kind === 'possible' || text.length < 6 || text.length > 64 || /^[$<{[(%]|==|\/\w+\//.test(text)) return false;
-  const meetsPolicy = /\d/.test(text) && /[a-z]/.test(text) && /[A-Z!@#$%^&*]/.test(text);
-  if ((isPlaceholder(text) && !meetsPolicy) || (!quoted && CODE.test(text))) return false;
-  if (/^\S+$/.test(text) && /[\d!@#$%^&*]/.test(text)) return inTemplate || kind === 'password';
-  return inTemplate && kind === 'password' && (quoted || endsLine);
+const IDENTIFIER = /^[A-Za-z_$][\w$]*$/;
+
+/** A bare word in source code, or one that ends an item of an object or a call, is a variable unless it is plainly drawn. */
+function isIdentifier({ text, path }: Scan, value: Value): boolean {
+  if (value.quoted || !IDENTIFIER.test(value.text) || /["'`]/.test(text.charAt(value.start - 1))) return false;
+  if (namesASecret(value.text)) return randomness(value.text) < BITS.strong;
+  const isInCode =
+    isSourceCode(path) && !/["'`#]|\/\//.test(lineBefore(text, value.start, 120).replace(/(["'])\w+\1/g, ''));
+  return isInCode && randomness(value.text) < BITS.unlikeAName;
 }
 
 function isNoLiteral(text: string): boolean {
   return (
-    (VARIABLE.test(text) && randomness(text.replace(/\W/g, '')) < 20) ||
+    (VARIABLE.test(text) && randomness(text.replace(/\W/g, '')) < BITS.strong) ||
     INTERPOLATION.test(text) ||
     REGULAR_EXPRESSION.test(text) ||
     ELIDED.test(text) ||
@@ -183,6 +172,7 @@ export function judgeValue(
 ): boolean {
   const inTemplate = isConfigTemplate(scan.path);
   if (value.text.length < 6 || !(inTemplate || UNLIKE_A_WORD.test(value.text)) || isNoLiteral(value.text)) return false;
+  if (isIdentifier(scan, value)) return false;
   const judgedEnd = value.start + value.text.length;
   const plain = decodedText(value.text);
   const judged = plain === undefined ? value : { ...value, text: plain, quoted: true };
@@ -194,14 +184,12 @@ export function judgeValue(
     );
     return true;
   }
-  if (
-    binding === 'loose' ||
-    scan.binary ||
-    !isWeakPassword(judged, kind, inTemplate, endOf(LINE_END, scan.text, judgedEnd) !== -1)
-  )
-    return false;
-  const detail = inTemplate ? ({ severity: 'error', message: 'the config template holds a password' } as const) : {};
-  scan.report('secret/weak-password', value.start, judgedEnd, detail);
+  if (binding === 'loose' || scan.binary || (!judged.quoted && CODE.test(judged.text))) return false;
+  const isWhole = judged.quoted || endOf(LINE_END, scan.text, judgedEnd) !== -1;
+  const severity = handMadeSeverity(judged.text, kind, scan.path, isWhole);
+  if (!severity) return false;
+  const message = inTemplate ? 'the config template holds a password' : 'a script or config holds a hand-made secret';
+  scan.report('secret/weak-password', value.start, judgedEnd, severity === 'error' ? { severity, message } : {});
   return true;
 }
 

@@ -1,0 +1,46 @@
+/** What a file is for, as its path tells. The same string is evidence in one kind of file and noise in another. */
+
+const SOURCE_CODE = /\.(?:py|[cm]?[jt]sx?|vue|go|rs|rb|java|kt|swift|php|cs|c|cpp|h)$/i;
+const SCRIPT_OR_CONFIG =
+  /\.(?:(?:ba|z)?sh|ps1|bat|cmd|pl|lua|r|sql|tf|tfvars|jsonc?|ya?ml|toml|ini|cfg|conf|properties|env)$|(?:^|\/)(?:Dockerfile|Makefile|\.env\.\w+)$/i;
+const SAMPLE =
+  /(?:^|[/._-])(?:tests?|spec|evals?|fixtures?|testdata|mocks?|examples?|samples?)[/._-]|\.(?:example|sample)$/i;
+const TOOL_OUTPUT =
+  /(?:[.-]lock(?:\.json|\.ya?ml)?|shrinkwrap\.json|go\.sum|\.min\.(?:m?js|css)|\.(?:js|css)\.map)(?:\.gz)?$/i;
+const FOR_READERS =
+  /(?:^|\/)(?:readme|contributing|code.of.conduct|security|support|governance|funding|privacy)(?:[._-][\w-]{2,7})?(?:\.(?:md|rst|txt))?$/i;
+const MANIFEST = /(?:^|\/)(?:marketplace|plugin|package|manifest|distribution|[\w-]+-extension)\.(?:json|ya?ml)$/i;
+
+/** A language in which a string has quotes, so that a bare word is an identifier. */
+export function isSourceCode(path: string): boolean {
+  return SOURCE_CODE.test(path);
+}
+
+/** A program runs or reads it, so its values are in use. */
+export function isScriptOrConfig(path: string): boolean {
+  return SOURCE_CODE.test(path) || SCRIPT_OR_CONFIG.test(path);
+}
+
+/** The config that a pack hands to every user. */
+export function isConfigTemplate(path: string): boolean {
+  return path.endsWith('ml') && /^(?:config\/)?config(?:\.template)?\.ya?ml$/.test(path);
+}
+
+/** Tests and examples, whose data is mostly made up. */
+export function isSampleFile(path: string): boolean {
+  return SAMPLE.test(path);
+}
+
+/** Lockfiles and bundles, which a tool writes from other people's published packages. */
+export function isToolOutput(path: string): boolean {
+  return TOOL_OUTPUT.test(path);
+}
+
+/** The pages in which a project addresses the public. */
+export function isForReaders(path: string): boolean {
+  return FOR_READERS.test(path);
+}
+
+export function isManifest(path: string): boolean {
+  return MANIFEST.test(path);
+}

@@ -1,0 +1,108 @@
+import type { Code } from '../../core/finding.js';
+import { isForReaders, isManifest, isSampleFile, isToolOutput } from '../file-roles.js';
+import { lineAfter, lineBefore, type Scan } from '../rule.js';
+
+/** How far back a heading, or the comment that opens a file, is looked for: about two screens of text. */
+const SECTION_REACH = 4000;
+/** A cue counts within about one sentence of the value. */
+const SENTENCE = 160;
+
+const CONTACT =
+  /contact|reach|report|e-?mail|question|feedback|maintain|author|sponsor|support|inquir|enquir|kontakt|contato|联系|聯[絡繫]|邮[箱件]|作者|反馈|合作|連絡|問い?合わ?せ|문의|연락|이메일|контакт|связ/i;
+/** Unlike "contact Ada", which may be an order to the agent, these speak to the public. */
+const INVITATION =
+  /\b(?:contact|e-?mail|reach|write to) us\b|\bplease (?:contact|reach|report)|\bget in touch|\bfor (?:more information|support|help|questions|licensing)|\b(?:maintained|written|created|developed|suggested) by\b|\bquestions\W{0,3}:|联系(?:我们|作者)|商务|合作|问题反馈|お問い合わせ|문의|contáct[ae]nos|fale conosco/i;
+const CONTACT_HEADING =
+  /^\W*(?:\d[\d.]* )?(?:contact(?: us| info\w*)?$|contacto|contato|kontakt|support\b|(?:getting )?help$|feedback|(?:about the )?authors?\b|maintainers?|credits|acknowledg)|联系(?:我|作者|方式)|关于作者|问题反馈|お問い合わせ|문의/i;
+const EXAMPLE =
+  /\b(?:e\.g\.|(?:examples?|samples?|such as|for instance|ejemplos?|exemplos?|exemple|beispiel)\b(?![.@-]\w)|(?:format|avoid)\W{0,3}:)|例如|示例|比如|[举样范]例|例[:：]|例えば|サンプル|예시|예:|예를 들|например|пример/i;
+const HANDOUT =
+  /\[[^\]]*(?:template|pdf|pptx|slides|guide|tutorial|dataset|download|discord|community|模板|教程|指南|テンプレート|템플릿|가이드)[^\]]*\]\($/i;
+const TITLED_LINK = /\]\($|href=["']$/;
+/** Services whose links are as often shared with everyone as kept inside a team. */
+const SHAREABLE = /google\.com|notion\.|feishu|larksuite|yuque|qq\.com|figma|discord|t\.me|whatsapp|kakao/;
+const OWNER_FIELD = /\b(?:owner|publisher|developer|contact|support)\w*["']?:(?:[^{}[\]]|(?<=:\s*)[{[]){0,200}$/i;
+
+function decoded(bytes: string): string {
+  return Buffer.from(bytes, 'latin1').toString();
+}
+
+/** The Markdown heading above an offset, or the closing section of an RFC. */
+function headingAbove(text: string, at: number): string {
+  const lines = text.slice(Math.max(0, at - SECTION_REACH), at).split('\n');
+  const heading = lines.findLast((line) => /^(?:#{1,6} |Authors?'s? Address)/.test(line));
+  return decoded(heading?.slice(0, SENTENCE) ?? '').trim();
+}
+
+/** The sentence around a value. One that opens its line goes on from the line above. */
+function sentenceAround(text: string, start: number, end: number): string {
+  const line = lineBefore(text, start, SENTENCE);
+  const before = /[A-Za-z\x80-\xff]/.test(line) ? line : text.slice(Math.max(0, start - SENTENCE), start);
+  return decoded(`${before} ${lineAfter(text, end, SENTENCE / 2)}`);
+}
+
+/** The comment that opens a library, where its authors give their copyright and their addresses. */
+function isInNotice({ text, path }: Scan, start: number): boolean {
+  if (start > SECTION_REACH || /\.(?:md|txt)$/i.test(path)) return false;
+  const above = text.slice(0, start).split('\n');
+  return (
+    above.every((line) => /^\s*(?:$|[%#*;]|\/[/*]|--)/.test(line)) &&
+    /copyright|licen[cs]e|\bauthors?\b/i.test(text.slice(0, start + SECTION_REACH))
+  );
+}
+
+/** Whether a name is what the file is about, as a vendor's domain is in the skill for that vendor. */
+export function isSubject(path: string, name: string): boolean {
+  return (
+    name.length > 3 &&
+    path
+      .toLowerCase()
+      .split(/[^a-z\d]+/)
+      .includes(name.toLowerCase())
+  );
+}
+
+/** "published" is there on purpose and passes. "doubtful" probably is, or is made up, and warns. */
+type Purpose = 'published' | 'doubtful' | undefined;
+
+function purposeOfContact(scan: Scan, start: number, end: number): Purpose {
+  const { text, path } = scan;
+  if (isToolOutput(path)) return 'published';
+  if (isManifest(path) && OWNER_FIELD.test(text.slice(Math.max(0, start - 2 * SENTENCE), start))) return 'published';
+  const sentence = sentenceAround(text, start, end);
+  const heading = headingAbove(text, start);
+  if (isForReaders(path) && (CONTACT.test(sentence) || CONTACT.test(heading))) return 'published';
+  const isOffered = INVITATION.test(sentence) || CONTACT_HEADING.test(heading) || isInNotice(scan, start);
+  const domain = /@(?:.*\.)?([\w-]+)\.\w+$/.exec(text.slice(start, end))?.[1] ?? '';
+  return isOffered || isSubject(path, domain) || isSample(scan, start, end) ? 'doubtful' : undefined;
+}
+
+function isSample({ text, path }: Scan, start: number, end: number): boolean {
+  return (
+    isSampleFile(path) || EXAMPLE.test(sentenceAround(text, start, end)) || EXAMPLE.test(headingAbove(text, start))
+  );
+}
+
+function isHandout({ text, path }: Scan, start: number, end: number): boolean {
+  const before = decoded(lineBefore(text, start, SENTENCE));
+  return (
+    SHAREABLE.test(text.slice(start, end)) && (HANDOUT.test(before) || (isForReaders(path) && TITLED_LINK.test(before)))
+  );
+}
+
+/**
+ * Why an identity stands where it does. A home path or a chat id in an example was most often pasted from a real run, so
+ * those have no excuse.
+ */
+function purposeOf(scan: Scan, code: Code, start: number, end: number): Purpose {
+  if (scan.binary) return undefined;
+  if (code === 'identity/email' || code === 'identity/phone') return purposeOfContact(scan, start, end);
+  if (code === 'identity/private-link') return isHandout(scan, start, end) ? 'doubtful' : undefined;
+  return code === 'identity/task-reference' && isSample(scan, start, end) ? 'doubtful' : undefined;
+}
+
+/** Reports an identity, unless it is there on purpose. */
+export function reportIdentity(scan: Scan, code: Code, start: number, end: number): void {
+  const purpose = purposeOf(scan, code, start, end);
+  if (purpose !== 'published') scan.report(code, start, end, purpose ? { severity: 'warning' } : {});
+}

@@ -1,0 +1,40 @@
+import { matchAt } from '../../core/text.js';
+import type { Rule, Scan } from '../rule.js';
+import { judgeValue } from './values.js';
+
+/** A header's line, or the object or list under a "cookies" key. Browsers keep about 4 KB of cookies for a site. */
+const JAR = /cookies?(?:_?(?:jar|str|string|header))?["']?(?: ?[:=] ?| (?=["']))(?:[{[][^\]}]{1,4096}|[^\n]{1,4096})/iy;
+const COOKIE = /(?<![\w.-])([\w.-]{1,64})(?:=|["']?: ?["']?)([\w%+/.:|~*-]{16,}={0,2})/g;
+/** Analytics and consent cookies open no account, and the other names are a cookie's attributes. */
+const OPENS_NOTHING = /^(?:_g|_fbp|_hj|Hm_|ajs_|Optanon|https?$|domain$|path$|expires$|name$|url$)/i;
+/** A row of the cookies.txt that curl and browsers write, from its second flag on. */
+const ROW = /\t(?:TRUE|FALSE)\t\d{1,18}\t([\w.-]{1,64})\t(\S{16,})/y;
+
+function judgeCookie(scan: Scan, name: string, text: string, end: number): void {
+  if (!OPENS_NOTHING.test(name))
+    judgeValue(scan, { start: end - text.length, text, quoted: true }, 'possible', 'explicit');
+}
+
+/** Sites name their session cookies as they like, so any random value in a jar counts. */
+const jarRule: Rule = {
+  triggers: ['cookie'],
+  check(scan, at) {
+    const jar = matchAt(JAR, scan.text, at)?.[0];
+    if (!jar) return;
+    for (const { 0: whole, 1: name = '', 2: text = '', index } of jar.slice('cookie'.length).matchAll(COOKIE))
+      judgeCookie(scan, name, text, at + 'cookie'.length + index + whole.length);
+    return at + jar.length;
+  },
+};
+
+const rowRule: Rule = {
+  triggers: ['\tTRUE\t', '\tFALSE\t'],
+  check(scan, at) {
+    const [whole, name = '', text = ''] = matchAt(ROW, scan.text, at) ?? [];
+    if (!whole) return;
+    judgeCookie(scan, name, text, at + whole.length);
+    return at + whole.length;
+  },
+};
+
+export const cookieRules: readonly Rule[] = [jarRule, rowRule];

@@ -1,0 +1,82 @@
+import { expect, test } from 'vitest';
+import { drawn, scrubFiles } from './support.js';
+
+/** A file's name, its text, and the worst that the scrub may say of it. */
+async function expectVerdicts(rows) {
+  const files = Object.fromEntries(rows.map(([name, text], index) => [`${index}/${name}`, `${drawn(text)}\n`]));
+  const { findings } = await scrubFiles(files);
+  const verdict = (index) => {
+    const own = findings.filter(({ path }) => path.startsWith(`${index}/`)).map(({ severity }) => severity);
+    return ['error', 'warning'].find((severity) => own.includes(severity)) ?? 'quiet';
+  };
+  expect(rows.map(([name, text], index) => [name, text, verdict(index)])).toEqual(rows);
+}
+
+const ADDRESS = 'noor@«»tidewell.co';
+
+test('an address blocks unless it is offered to readers, a sample or written by a tool', () =>
+  expectVerdicts([
+    ['a.md', `Send the draft to ${ADDRESS}.`, 'error'],
+    ['a.md', `## Contacts⏎⏎- Noor: ${ADDRESS}`, 'error'],
+    ['README.md', `The digest goes to ${ADDRESS}.`, 'error'],
+    ['a.json', `{"owner": {"email": "${ADDRESS}"}}`, 'error'],
+    ['plugin.json', `{"owner": {"name": "Noor"}, "notify": "${ADDRESS}"}`, 'error'],
+    ['plugin.json', `{⏎  "owner": {⏎    "name": "Noor",⏎    "email": "${ADDRESS}"⏎  }⏎}`, 'quiet'],
+    ['README.zh.md', `## 联系方式⏎⏎${ADDRESS}`, 'quiet'],
+    ['a.md', `Please contact ${ADDRESS} for a licence.`, 'warning'],
+    ['a.sty', `% Copyright 1999 Noor⏎% Room 4⏎% E-mail ${ADDRESS}`, 'warning'],
+    ['a.md', `Look a lead up, e.g. ${ADDRESS}.`, 'warning'],
+    ['tests/a.py', `to = "${ADDRESS}"`, 'warning'],
+    ['yarn.lock', `  deprecated: ask ${ADDRESS}`, 'quiet'],
+    ['yarn.lock', '  resolved "https://npm.«»tidewell.«»internal/a.tgz"', 'error'],
+    ['a.md', 'Guess first_name@«»tidewell.co, or ask support@«»tidewell.co.', 'quiet'],
+  ]));
+
+test('a link into a workspace or a vault blocks, and a handout warns', () =>
+  expectVerdicts([
+    ['a.md', 'See [the plan](https://docs.google.com/document/d/1«u43»/edit).', 'error'],
+    ['a.md', 'See [the plan template](https://docs.google.com/document/d/1«u43»/edit).', 'warning'],
+    ['a.md', 'https://tidewell.feishu.cn/wiki/«a27»', 'error'],
+    ['a.md', 'https://open.feishu.cn/document/server-docs/overview', 'quiet'],
+    ['a.md', 'https://alidocs.dingtalk.com/i/nodes/«a32»', 'error'],
+    ['a.md', 'https://tidewell.back«»log.com/view/WEB-31', 'error'],
+    ['a.md', 'https://tidewell.doo«»ray.com/project/«d19»', 'error'],
+    ['a.md', 'https://start.1password.com/open/i?a=«L26»&v=«l26»&i=«l26»', 'error'],
+  ]));
+
+test('a hand-made secret blocks where it is in use, unless it is a stock sample', () =>
+  expectVerdicts([
+    ['a.py', 'DB_PASSWORD = "otter-plum-harbour"', 'error'],
+    ['a.toml', 'signing_secret = "otter-harbour-1987"', 'error'],
+    ['a.md', 'DB_PASSWORD = "otter-plum-harbour"', 'warning'],
+    ['test_a.py', 'DB_PASSWORD = "otter-plum-harbour"', 'warning'],
+    ['a.py', 'DB_PASSWORD = "supersecret123"', 'warning'],
+    ['a.md', 'DB_PASSWORD = "supersecret123"', 'quiet'],
+    ['a.yaml', 'secret: orders-db-password', 'quiet'],
+    ['a.js', "const checks = { pass: runs('check-all-links.mjs') };", 'quiet'],
+  ]));
+
+test('a secret is known by its name in any language, by its neighbours and at any length', () =>
+  expectVerdicts([
+    ['a.md', '邮箱授权码是 «w16»', 'error'],
+    ['a.md', 'APIキー：«a32»', 'error'],
+    ['a.md', '인증키: «h40»', 'error'],
+    ['a.md', '토큰: 128000', 'quiet'],
+    ['a.yaml', '- type: api_key⏎  key: «uuid»', 'error'],
+    ['a.yaml', '- type: row⏎  key: «uuid»', 'quiet'],
+    ['a.sh', 'curl -H "Cookie: lang=en; shop_u=«h32»"', 'error'],
+    ['a.txt', '.example.com\tTRUE\t/\tFALSE\t0\tshop_u\t«h32»', 'error'],
+    ['a.json', '{"url": "https://tools.example.com/«uuid»/mcp"}', 'error'],
+    ['a.json', '{"command": "mysql", "args": ["-u", "cook", "-pharbour1987"]}', 'error'],
+    ['a.py', 'GRANT = "«a230»"', 'error'],
+    ['a.py', 'API_KEY = "«b3000»"', 'error'],
+  ]));
+
+test('identifiers, markers and drawings are not secrets', () =>
+  expectVerdicts([
+    ['a.ts', 'const options = { apiKey: kmaGoKrSvcKey };', 'quiet'],
+    ['a.ts', 'const options = { apiKey: "«a24»" };', 'error'],
+    ['a.py', '"""⏎API_KEY=«a32»⏎"""', 'error'],
+    ['a.sh', 'cat << JOB_TOOL_CONFIG_«h16»_EOF', 'quiet'],
+    ['a.md', 'flash -p GAL22V10 -w logic.jed', 'quiet'],
+  ]));
