@@ -80,7 +80,7 @@ function checkDataOrToken(scan: Scan, start: number, end: number): number {
   const paddedEnd = endOf(PADDING, text, wrappedEnd);
   if (isData || paddedEnd - start >= BLOB) scan.decoded(start, paddedEnd, encoding);
   // A word on the next line does not make a token the first line of data.
-  else if (/^(?:\s+[A-Z]?[a-z]+)?$/.test(text.slice(end, wrappedEnd)))
+  if (!isData && /^(?:\s+[A-Z]?[a-z]+)?$/.test(text.slice(end, wrappedEnd)))
     checkUnknownToken(scan, start, endOf(PADDING, text, end));
   return paddedEnd;
 }

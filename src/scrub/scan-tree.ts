@@ -5,6 +5,7 @@ import type { FileTree, PackFile } from '../core/tree.js';
 import type { Task } from '../host/pool.js';
 import { expectWork, startJob } from '../host/pool.js';
 import type { FileScan, ScrubContext } from './context.js';
+import { offeredAddresses } from './identities/purpose.js';
 import { redactor } from './redactor.js';
 import { createScanner } from './scanner.js';
 
@@ -32,7 +33,7 @@ export function startScan(tree: FileTree, context: ScrubContext): () => Promise<
   // Largest first, so that no thread is left alone with a large file at the end.
   const { finish } = startJob(
     SCAN_TASK,
-    context,
+    { ...context, authors: [...context.authors, ...offeredAddresses(tree.files)] },
     tree.files.toSorted((a, b) => b.bytes.length - a.bytes.length),
   );
   return async () => {

@@ -3,7 +3,9 @@ import { drawn, scrubFiles } from './support.js';
 
 /** A file's name, its text, and the worst that the scrub may say of it. */
 async function expectVerdicts(rows) {
-  const files = Object.fromEntries(rows.map(([name, text], index) => [`${index}/${name}`, `${drawn(text)}\n`]));
+  // Each row has its own address, since one that a file offers passes in the others.
+  const own = (text, index) => `${drawn(text).replace('noor@', `noor${index}@`)}\n`;
+  const files = Object.fromEntries(rows.map(([name, text], index) => [`${index}/${name}`, own(text, index)]));
   const { findings } = await scrubFiles(files);
   const verdict = (index) => {
     const own = findings.filter(({ path }) => path.startsWith(`${index}/`)).map(({ severity }) => severity);
@@ -27,10 +29,16 @@ test('an address blocks unless it is offered to readers, a sample or written by 
     ['a.sty', `% Copyright 1999 Noor⏎% Room 4⏎% E-mail ${ADDRESS}`, 'warning'],
     ['a.md', `Look a lead up, e.g. ${ADDRESS}.`, 'warning'],
     ['tests/a.py', `to = "${ADDRESS}"`, 'warning'],
+    ['test-planning/SKILL.md', `Send it to ${ADDRESS}.`, 'error'],
     ['yarn.lock', `  deprecated: ask ${ADDRESS}`, 'quiet'],
     ['yarn.lock', '  resolved "https://npm.«»tidewell.«»internal/a.tgz"', 'error'],
     ['a.md', 'Guess first_name@«»tidewell.co, or ask support@«»tidewell.co.', 'quiet'],
   ]));
+
+test('an address that the README offers passes in other files', async () => {
+  const line = drawn(`Send the draft to ${ADDRESS}.\n`);
+  expect((await scrubFiles({ 'a.md': line, 'README.md': drawn(`Contact: ${ADDRESS}\n`) })).findings).toEqual([]);
+});
 
 test('a link into a workspace or a vault blocks, and a handout warns', () =>
   expectVerdicts([
@@ -69,6 +77,7 @@ test('a secret is known by its name in any language, by its neighbours and at an
     ['a.json', '{"url": "https://tools.example.com/«uuid»/mcp"}', 'error'],
     ['a.json', '{"command": "mysql", "args": ["-u", "cook", "-pharbour1987"]}', 'error'],
     ['a.py', 'GRANT = "«a230»"', 'error'],
+    ['a.py', 'GRANT = "«a900»"', 'error'],
     ['a.py', 'API_KEY = "«b3000»"', 'error'],
   ]));
 

@@ -54,13 +54,17 @@ function isPattern(login: string, host: string): boolean {
   );
 }
 
-/** A mailbox that an organisation publishes: a public role, its own name, or a public office's. */
+/** A mailbox that an organisation publishes: a public role, or a public office's. */
 function isOrganisations(name: string, labels: readonly string[]): boolean {
-  const organisation = labels.at(/^(?:co|com|or|org|ac|go|gov)$/.test(labels.at(-2) ?? '') ? -3 : -2) ?? '';
   if (isPublicRole(name) || /^(?:privacy|customer|support)|questions$|no-?reply|^\d+\+(?:copilot|claude)$/.test(name))
     return true;
-  if (name === organisation || (organisation.length > 3 && name.startsWith(organisation))) return true;
   return /^[a-z]{2,5}$/.test(name) && labels.length === 2 && /^(?:gov|mil)$/.test(labels[1] as string);
+}
+
+/** A project's mailbox is often named after its domain, but so is that of someone with a domain of their own. */
+function isNamedAfterDomain(name: string, labels: readonly string[]): boolean {
+  const owner = labels.at(/^(?:co|com|or|org|ac|go|gov)$/.test(labels.at(-2) ?? '') ? -3 : -2) ?? '';
+  return name === owner || (owner.length > 3 && name.startsWith(owner));
 }
 
 function checkEmail(scan: Scan, { start, end, login, host }: Address): void {
@@ -85,7 +89,7 @@ function checkEmail(scan: Scan, { start, end, login, host }: Address): void {
   if (isPattern(login, host) || isOrganisations(name, labels)) return;
   // What follows "user:" is the password of a URL.
   if (/\b(?:user|username):$/.test(lineBefore(text, start, 12)) && text[end] === '/') return;
-  reportIdentity(scan, 'identity/email', start, end);
+  reportIdentity(scan, 'identity/email', start, end, isNamedAfterDomain(name, labels));
 }
 
 /** What follows the host in the prompts of bash, zsh, fish and Git for Windows. */

@@ -1,6 +1,7 @@
 import type { Code } from '../../core/finding.js';
+import type { PackFile } from '../../core/tree.js';
 import { isForReaders, isManifest, isSampleFile, isToolOutput } from '../file-roles.js';
-import { lineAfter, lineBefore, type Scan } from '../rule.js';
+import { lineAfter, lineBefore, type Scan, wordStart } from '../rule.js';
 
 /** How far back a heading, or the comment that opens a file, is looked for: about two screens of text. */
 const SECTION_REACH = 4000;
@@ -23,6 +24,8 @@ const TITLED_LINK = /\]\($|href=["']$/;
 const SHAREABLE = /google\.com|notion\.|feishu|larksuite|yuque|qq\.com|figma|discord|t\.me|whatsapp|kakao/;
 const OWNER_FIELD = /\b(?:owner|publisher|developer|contact|support)\w*["']?:(?:[^{}[\]]|(?<=:\s*)[{[]){0,200}$/i;
 
+type Text = Pick<Scan, 'text' | 'path'>;
+
 function decoded(bytes: string): string {
   return Buffer.from(bytes, 'latin1').toString();
 }
@@ -42,7 +45,7 @@ function sentenceAround(text: string, start: number, end: number): string {
 }
 
 /** The comment that opens a library, where its authors give their copyright and their addresses. */
-function isInNotice({ text, path }: Scan, start: number): boolean {
+function isInNotice({ text, path }: Text, start: number): boolean {
   if (start > SECTION_REACH || /\.(?:md|txt)$/i.test(path)) return false;
   const above = text.slice(0, start).split('\n');
   return (
@@ -51,7 +54,7 @@ function isInNotice({ text, path }: Scan, start: number): boolean {
   );
 }
 
-/** Whether a name is what the file is about, as a vendor's domain is in the skill for that vendor. */
+/** Whether a name is what the file is about, as a product's is in the skill for that product. */
 export function isSubject(path: string, name: string): boolean {
   return (
     name.length > 3 &&
@@ -65,7 +68,7 @@ export function isSubject(path: string, name: string): boolean {
 /** "published" is there on purpose and passes. "doubtful" probably is, or is made up, and warns. */
 type Purpose = 'published' | 'doubtful' | undefined;
 
-function purposeOfContact(scan: Scan, start: number, end: number): Purpose {
+function purposeOfContact(scan: Text, start: number, end: number): Purpose {
   const { text, path } = scan;
   if (isToolOutput(path)) return 'published';
   if (isManifest(path) && OWNER_FIELD.test(text.slice(Math.max(0, start - 2 * SENTENCE), start))) return 'published';
@@ -73,11 +76,19 @@ function purposeOfContact(scan: Scan, start: number, end: number): Purpose {
   const heading = headingAbove(text, start);
   if (isForReaders(path) && (CONTACT.test(sentence) || CONTACT.test(heading))) return 'published';
   const isOffered = INVITATION.test(sentence) || CONTACT_HEADING.test(heading) || isInNotice(scan, start);
-  const domain = /@(?:.*\.)?([\w-]+)\.\w+$/.exec(text.slice(start, end))?.[1] ?? '';
-  return isOffered || isSubject(path, domain) || isSample(scan, start, end) ? 'doubtful' : undefined;
+  return isOffered || isVendorsSample(text, start, end) || isSample(scan, start, end) ? 'doubtful' : undefined;
 }
 
-function isSample({ text, path }: Scan, start: number, end: number): boolean {
+/** The manual of an API fills its requests with first names at the vendor's own domain. */
+function isVendorsSample(text: string, start: number, end: number): boolean {
+  const domain = /^[a-z]+@(.+)/.exec(text.slice(start, end))?.[1];
+  const section = text.slice(Math.max(0, start - SECTION_REACH), start);
+  return (
+    domain !== undefined && [`//api.${domain}`, `${domain}/api/`, `${domain}/v`].some((url) => section.includes(url))
+  );
+}
+
+function isSample({ text, path }: Text, start: number, end: number): boolean {
   return (
     isSampleFile(path) || EXAMPLE.test(sentenceAround(text, start, end)) || EXAMPLE.test(headingAbove(text, start))
   );
@@ -101,8 +112,27 @@ function purposeOf(scan: Scan, code: Code, start: number, end: number): Purpose 
   return code === 'identity/task-reference' && isSample(scan, start, end) ? 'doubtful' : undefined;
 }
 
+const DOMAIN = /@[a-z\d-]{1,63}(?:\.[a-z\d-]{1,63}){1,4}/gi;
+/** A page offers a few addresses. One with more is a list of other people's. */
+const MOST_OFFERED = 20;
+
+/** The addresses that a manifest or a page for readers offers. No other place can give these away. */
+export function offeredAddresses(files: readonly PackFile[]): string[] {
+  return files.flatMap(({ path, bytes }) => {
+    if (!(isForReaders(path) || isManifest(path)) || !bytes.includes('@')) return [];
+    const text = bytes.toString('latin1');
+    const domains = Array.from(text.matchAll(DOMAIN));
+    return (domains.length > MOST_OFFERED ? [] : domains).flatMap(({ 0: domain, index }) => {
+      const [start, end] = [wordStart(text, index, '._+-', 64), index + domain.length];
+      return start < index && purposeOfContact({ text, path }, start, end) === 'published'
+        ? [text.slice(start, end)]
+        : [];
+    });
+  });
+}
+
 /** Reports an identity, unless it is there on purpose. */
-export function reportIdentity(scan: Scan, code: Code, start: number, end: number): void {
+export function reportIdentity(scan: Scan, code: Code, start: number, end: number, isDoubtful = false): void {
   const purpose = purposeOf(scan, code, start, end);
-  if (purpose !== 'published') scan.report(code, start, end, purpose ? { severity: 'warning' } : {});
+  if (purpose !== 'published') scan.report(code, start, end, purpose || isDoubtful ? { severity: 'warning' } : {});
 }

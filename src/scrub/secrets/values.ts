@@ -62,7 +62,7 @@ const LOCATION =
   /^(?:[a-z][a-z\d+.-]{1,20}:\/\/|(?:~|\.{1,2}|[A-Z]:)[/\\]|\/[a-z][a-z_.-]+\/|(?:arn|urn|data|env|file|vault|ssm|keyring):|projects\/|(?:[a-z]{2,}:){3})|\.(?:json|pem|key|txt|ya?ml|png|jpe?g|pdf|csv|md|js|ts|py|html|com)$|^[\w.+-]+@[a-z\d.-]+\.[a-z]{2,}$/;
 /** Hashes, ciphertext, public keys, addresses on a blockchain; and JWTs, which their own rule judges by the signature. */
 const PUBLISHED =
-  /^(?:\$(?:2[abxy]|argon2\w*|[156y]|apr1|pbkdf2[\w-]*|scrypt)\$|pbkdf2[_:]|sha\d+[:-]|SHA256:|ENC[[(]|ssh-|ecdsa-|AAAA[BCE]\d[A-Za-z]{4}|eyJ[\w-]+\.eyJ|eyJ(?:hbGci|0eXAi)|age1|pk[_.-]|phc_|sb_publishable_|0x[\da-fA-F]{40}$)/;
+  /^(?:\$(?:2[abxy]|argon2\w*|[156y]|apr1|pbkdf2[\w-]*|scrypt)\$|pbkdf2[_:]|sha\d+[:-]|SHA256:|ENC[[(]|ssh-|ecdsa-|AAAA[BCE]\d[A-Za-z]{4}|eyJ[\w-]+\.eyJ|eyJ(?:hbGci|0eXAi)|MIIBIjANBg|MIGfMA0GCS|MFkwEwYHKo|age1|pk[_.-]|phc_|sb_publishable_|0x[\da-fA-F]{40}$)/;
 /** A call, an index, a member or a list, as far as an unquoted value shows it. */
 const CODE =
   /^[!&*(]*[A-Za-z_$][\w$]*(?:(?:\??\.|->|::)[A-Za-z_$][\w$]*)*[([]|^[A-Za-z_$][\w$]*(?:\??\.|->|::)[A-Za-z_$]{2}/;
@@ -148,7 +148,7 @@ function isIdentifier({ text, path }: Scan, value: Value): boolean {
   if (namesASecret(value.text)) return randomness(value.text) < BITS.strong;
   const isInCode =
     isSourceCode(path) && !/["'`#]|\/\//.test(lineBefore(text, value.start, 120).replace(/(["'])\w+\1/g, ''));
-  return isInCode && randomness(value.text) < BITS.unlikeAName;
+  return isInCode && randomness(value.text) < (/\d/.test(value.text) ? BITS.unlikeAName : BITS.alone);
 }
 
 function isNoLiteral(text: string): boolean {
