@@ -7,9 +7,10 @@ import { joinedRuns } from './containers/office.js';
 import { tarMembers } from './containers/tar.js';
 import { zipMembers } from './containers/zip.js';
 import type { Coverage } from './context.js';
-import type { Engine, Quota } from './engine.js';
+import type { Engine } from './engine.js';
 import { formatOf, utf16ToUtf8, withoutNuls } from './formats.js';
 import { decodeRun } from './long-runs.js';
+import type { Quota } from './quota.js';
 import type { Encoding, Match } from './rule.js';
 import { narrowStringsOf, stringsOf, wideStringsOf } from './strings.js';
 

@@ -1,4 +1,4 @@
-import { CATALOGUE, type Code, type Severity } from '../core/finding.js';
+import { CATALOGUE, type Code } from '../core/finding.js';
 import { groupBy } from '../core/groups.js';
 import type { ScrubContext } from './context.js';
 import { addressRules } from './identities/addresses.js';
@@ -10,22 +10,16 @@ import { linkRules, taskRule } from './identities/links.js';
 import { localRules } from './local/rules.js';
 import { checkLongRun } from './long-runs.js';
 import { Prefilter } from './prefilter.js';
-import type { Encoding, Match, Rule, Scan } from './rule.js';
+import { readingsFor } from './readers/readings.js';
+import type { Match, Rule } from './rule.js';
 import { assignmentRule } from './secrets/assignments.js';
 import { commandRules } from './secrets/commands.js';
 import { cookieRules } from './secrets/cookies.js';
 import { privateKeyRules } from './secrets/private-keys.js';
 import { jwtRule, tokenRules } from './secrets/tokens.js';
 import { urlRules } from './secrets/urls.js';
+import { type TextJob, TextScan } from './text-scan.js';
 import { unicodeRule } from './unicode.js';
-
-interface TextJob {
-  path: string;
-  binary: boolean;
-  quota: Quota;
-  /** Scans decoded data, and returns what it holds. */
-  scanDecoded(encoded: string, encoding: Encoding): Pick<Match, 'code' | 'severity' | 'message'>[];
-}
 
 /** Returns matches in order. Only those of local knowledge and of hidden characters overlap others. */
 export type Engine = (bytes: Buffer, job: TextJob) => Match[];
@@ -96,54 +90,8 @@ function mergeWithinKinds(matches: Match[]): Match[] {
 
 export function createEngine(context: ScrubContext): Engine {
   common ??= new Prefilter(commonRules(), checkLongRun);
-  const prefilter = new Prefilter(localRules(context), checkLongRun, common);
+  const rules = new Prefilter(localRules(context), checkLongRun, common);
+  const readings = readingsFor(rules);
   const isAttribution = attributionTest(context);
-  return (bytes, { path, binary, quota, scanDecoded }) => {
-    const matches: Match[] = [];
-    const text = bytes.toString('latin1');
-    const scan: Scan = {
-      text,
-      path,
-      binary,
-      report(code, start, end, detail) {
-        const match = {
-          code,
-          start,
-          end,
-          severity: detail?.severity ?? CATALOGUE[code].severity,
-          message: detail?.message,
-        };
-        if (!isAttribution(scan, match) && quota.admits(match.severity)) matches.push(match);
-      },
-      decoded(start, end, encoding) {
-        for (const { code, severity, message = CATALOGUE[code].summary } of scanDecoded(
-          text.slice(start, end),
-          encoding,
-        )) {
-          scan.report(code, start, end, { severity, message: `${message}, encoded as ${encoding}` });
-        }
-      },
-    };
-    prefilter.run(bytes, scan, () => quota.dropped === 'error');
-    return mergeWithinKinds(matches);
-  };
-}
-
-/** Bounds the matches that are kept for one file. Warnings are counted apart, so that they never crowd out an error. */
-export class Quota {
-  /** The worst severity of the matches that found no room. */
-  dropped: Severity | undefined;
-  #errors: number;
-  #warnings: number;
-
-  constructor(limit: number) {
-    this.#errors = limit;
-    this.#warnings = limit;
-  }
-
-  admits(severity: Severity): boolean {
-    if ((severity === 'error' ? this.#errors-- : this.#warnings--) > 0) return true;
-    if (this.dropped !== 'error') this.dropped = severity;
-    return false;
-  }
+  return (bytes, job) => mergeWithinKinds(new TextScan(job, isAttribution).run(bytes, rules, readings));
 }

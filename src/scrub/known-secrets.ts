@@ -5,9 +5,10 @@ import type { PackFile } from '../core/tree.js';
 import { unwantedPart } from '../core/unwanted.js';
 import { ContentScan, type Leak } from './content.js';
 import type { ScrubContext } from './context.js';
-import { createEngine, Quota } from './engine.js';
+import { createEngine } from './engine.js';
 import { keyedValues } from './keyed-values.js';
 import { credentialValues } from './local/credentials.js';
+import { Quota } from './quota.js';
 
 type Reader = (bytes: Buffer) => Leak[];
 

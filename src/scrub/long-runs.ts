@@ -5,7 +5,7 @@ import { checkUnknownToken } from './secrets/unknown-tokens.js';
 
 const RUN = /[\w+/-]+/y;
 const PADDING = /={0,2}/y;
-const BASE64_LINE = /(?:\r?\n|\\n)[ \t]{0,40}[A-Za-z\d+/]{1,200}={0,2}(?=\r?\n|\\n|["'<]|$)/y;
+const BASE64_LINE = /\r?\n[ \t]{0,40}[A-Za-z\d+/]{1,200}={0,2}(?=\r?\n|["'<]|$)/y;
 /** Lines of these widths are data even where they do not decode to text, as in a certificate. */
 const WRAP_WIDTHS = [60, 64, 70, 72, 76, 80];
 const NARROWEST_WRAP = 32;
@@ -16,7 +16,7 @@ const BLOB = 256;
 const MAY_ENCODE_TEXT = /^(?:[AC-Za-fw-z0-8/][\w+/-]{3}){2}|^[2-7][\da-fA-F][02-7]|^iVBOR|^UEsDB|^[\w+/]{40,}={0,2}$/;
 
 /** Words and paths seldom switch between capitals, small letters and digits; tokens and encoded data do all the time. */
-function mixesCharacterKinds(text: string, start: number, end: number): boolean {
+export function mixesCharacterKinds(text: string, start: number, end: number): boolean {
   let switches = 0;
   let previous = 0;
   for (let at = start; at < end; at++) {
@@ -31,16 +31,11 @@ function mixesCharacterKinds(text: string, start: number, end: number): boolean 
 
 /** Follows base64 that is wrapped over lines, as MIME, PEM and the base64 command write it. */
 function endOfWrapped(text: string, start: number, end: number): number {
-  if (
-    end - start < NARROWEST_WRAP ||
-    end - start > 200 ||
-    (text[end] !== '\n' && text[end] !== '\r' && text[end] !== '\\')
-  )
-    return end;
+  if (end - start < NARROWEST_WRAP || end - start > 200 || (text[end] !== '\n' && text[end] !== '\r')) return end;
   let last = end;
   for (let next = endOf(BASE64_LINE, text, last); next !== -1; next = endOf(BASE64_LINE, text, last)) {
     // A longer line is something else, and is judged for itself.
-    if (text.slice(last, next).replace(/^(?:\\n)?\s*|=+$/g, '').length > end - start) break;
+    if (text.slice(last, next).replace(/^\s*|=+$/g, '').length > end - start) break;
     const isShort = next - last < end - start;
     last = next;
     if (isShort) break;
@@ -60,7 +55,7 @@ function isPicture(bytes: Buffer): boolean {
 }
 
 export function decodeRun(run: string, encoding: Encoding): Buffer {
-  return Buffer.from(encoding === 'hex' ? run.replace(/\\n|\s/g, '') : run.replaceAll('\\n', ''), encoding);
+  return Buffer.from(encoding === 'hex' ? run.replace(/\s/g, '') : run, encoding);
 }
 
 /** Ids and paths are the common case, and a few characters show that they are not encoded text. */
@@ -93,8 +88,6 @@ export function checkLongRun(scan: Scan, at: number): number {
     if (end - at <= 20 && isDigit(text.charCodeAt(at))) checkSnowflake(scan, at, end);
     return end;
   }
-  const before = text[at - 1];
-  const start = at + (before === '\\' && 'nrt'.includes(text.charAt(at)) ? 1 : 0);
-  if (text[end] === '.' || text[end] === ':') checkUnmarkedShapes(scan, start);
-  return checkDataOrToken(scan, start, end);
+  if (text[end] === '.' || text[end] === ':') checkUnmarkedShapes(scan, at);
+  return checkDataOrToken(scan, at, end);
 }

@@ -1,5 +1,5 @@
 import { pairBits } from './randomness.js';
-import type { Rule, Scan } from './rule.js';
+import type { Range, Rule, Scan } from './rule.js';
 
 /**
  * Bytes are folded to 64 symbols, so that three in a row index one table. Symbol 0 is any ASCII not listed, 2 stands for
@@ -110,16 +110,20 @@ export class Prefilter {
     });
   }
 
-  run(bytes: Uint8Array, scan: Scan, stopped: () => boolean): void {
+  /** Wakes the rules in these ranges, which are in order. */
+  run(bytes: Uint8Array, ranges: readonly Range[], scan: Scan, stopped: () => boolean): void {
     const resume = new Map<number, number>();
-    for (let from = 0; from < bytes.length && !stopped(); from += BLOCK) {
-      // Each block starts early, to catch the grams and runs that cross into it. The hits are copied, since a rule
-      // may start a scan of what it decodes.
-      const count = sweep(bytes, Math.max(0, from - LONG_RUN), Math.min(bytes.length, from + BLOCK));
-      if (count > 0) this.#dispatch(bytes, HITS.slice(0, count), from, scan, resume);
+    for (const { start, end } of ranges) {
+      const to = Math.min(bytes.length, end + 2);
+      for (let from = start; from < to && !stopped(); from += BLOCK) {
+        // Each block starts early, to catch the grams and runs that cross into it. The hits are copied, since a rule
+        // may start a scan of what it decodes.
+        const count = sweep(bytes, Math.max(start, from - LONG_RUN), Math.min(to, from + BLOCK));
+        if (count > 0) this.#dispatch(bytes, HITS.slice(0, count), from, scan, resume);
+      }
     }
     // A short trigger at the very end has no third byte to complete its gram.
-    this.#wake(bytes, bytes.length - 2, scan, resume);
+    if (ranges.at(-1)?.end === bytes.length) this.#wake(bytes, bytes.length - 2, scan, resume);
   }
 
   #dispatch(bytes: Uint8Array, hits: Int32Array, from: number, scan: Scan, resume: Map<number, number>): void {

@@ -1,22 +1,27 @@
 import type { Code, Severity } from '../core/finding.js';
 import { words } from '../core/text.js';
 
-/** The value to replace, as offsets into the text. */
-export interface Span {
-  code: Code;
+export interface Range {
   start: number;
   end: number;
+}
+
+/** The value to replace, as offsets into the text. */
+export interface Span extends Range {
+  code: Code;
   severity: Severity;
 }
 
 export interface Match extends Span {
   /** More exact than the catalogue's summary. It never holds input. */
   message?: string | undefined;
+  /** The value as its reader gets it, where the source spells it otherwise. One character for each byte. */
+  plain?: string | undefined;
 }
 
 export type Encoding = 'base64' | 'hex';
 
-/** One piece of text under the rules. */
+/** One piece of text under the rules: a file's, or a stretch of it with its escapes decoded. */
 export interface Scan {
   /** One character for each byte, so that offsets are byte offsets and no file needs decoding. */
   readonly text: string;

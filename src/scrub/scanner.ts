@@ -2,7 +2,8 @@ import { CATALOGUE, finding, type RawFinding } from '../core/finding.js';
 import type { PackFile } from '../core/tree.js';
 import { ContentScan } from './content.js';
 import { type FileScan, NO_CONTEXT, type ScrubContext } from './context.js';
-import { createEngine, type Engine, mergeOverlaps, Quota } from './engine.js';
+import { createEngine, type Engine, mergeOverlaps } from './engine.js';
+import { Quota } from './quota.js';
 import type { Span } from './rule.js';
 
 export type { Span };

@@ -1,0 +1,31 @@
+import type { Severity } from '../core/finding.js';
+
+/** Bounds the matches that are kept for one file. Warnings are counted apart, so that they never crowd out an error. */
+export class Quota {
+  /** The worst severity of the matches that found no room. */
+  dropped: Severity | undefined;
+  readonly #limit: number;
+  #errors: number;
+  #warnings: number;
+
+  constructor(limit: number) {
+    this.#limit = limit;
+    this.#errors = limit;
+    this.#warnings = limit;
+  }
+
+  admits(severity: Severity): boolean {
+    if ((severity === 'error' ? this.#errors-- : this.#warnings--) > 0) return true;
+    this.drop(severity);
+    return false;
+  }
+
+  drop(severity: Severity): void {
+    if (this.dropped !== 'error') this.dropped = severity;
+  }
+
+  /** Another of the same size, for matches that may yet be discarded. */
+  fresh(): Quota {
+    return new Quota(this.#limit);
+  }
+}

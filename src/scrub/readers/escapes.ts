@@ -1,0 +1,51 @@
+import { decodeHTMLStrict } from 'entities/decode';
+import { asBytes } from '../rule.js';
+import { INVISIBLE } from '../unicode.js';
+import { type Decoder, decoder } from './stretches.js';
+
+/** The last alternative is no escape. It takes the rest of its word along, so that `C:\Users\nina` keeps its n. */
+const BACKSLASH =
+  /\\(?:u[dD][89abAB][\da-fA-F]{2}\\u[\da-fA-F]{4}|u[\da-fA-F]{4}|u\{[\da-fA-F]{1,5}\}|U000[\da-fA-F]{5}|x[\da-fA-F]{2}|[0-3][0-7]{2}|e(?=\[)|[nrt"'/\\_ @:=+&#!.-]|[A-Za-z][\w\\.$-]{0,256})/y;
+const CONTROLS: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t', e: '\x1b' };
+
+function backslashEscape(found: string): string | undefined {
+  const letter = found.charAt(1);
+  if (found.length === 2) return CONTROLS[letter] ?? (/[A-Za-z]/.test(letter) ? undefined : letter);
+  if (/^\\[0-3]/.test(found)) return String.fromCharCode(Number.parseInt(found.slice(1), 8));
+  if (/^\\x[\da-fA-F]{2}$/.test(found)) return String.fromCharCode(Number.parseInt(found.slice(2), 16));
+  if (!/^(?:\\u[\da-f]{4}){1,2}$|^\\u\{|^\\U000[\da-f]{5}$/i.test(found)) return undefined;
+  const points = (found.match(/[\da-f]+/gi) ?? []).map((digits) => Number.parseInt(digits, 16));
+  return asBytes(String.fromCodePoint(...points));
+}
+
+function percentEscape(found: string): string {
+  const code = Number.parseInt(found.replace(/%u?/, ''), 16);
+  return found.length === 3 ? String.fromCharCode(code) : asBytes(String.fromCharCode(code));
+}
+
+function entity(found: string): string | undefined {
+  const decoded = decodeHTMLStrict(found);
+  return decoded === found ? undefined : asBytes(decoded);
+}
+
+/** Colours and cursor moves. A log that was pasted keeps only the part from the bracket on. */
+const TERMINAL_CODE = /\x1b(?:\[[\d;:?]{0,40}[A-Za-z]|\(B)/y;
+const PASTED_COLOUR = /(?:\^\[)?\[(?:[0134]|[349]\d|0[01])(?:;\d{1,3}){0,8}m(?!\]|s\]|in\])/y;
+
+/** Tags that a browser shows as nothing, where they stand inside a word. */
+const INLINE_TAGS =
+  /(?<=[^\s>])(?:<\/?(?:wbr|span|b|i|u|em|strong|mark|font|small|ins|tspan)(?: [^<>\n]{0,200}|\/)?>|<!-- ?-->){1,8}(?=[^\s<])/y;
+const EMPHASIS = /(?<=\w)\*\*(?=\w)/y;
+
+/** Whatever stands for other characters, or for none. */
+export const ESCAPES: readonly Decoder[] = [
+  decoder('\\', BACKSLASH, backslashEscape),
+  decoder('%', /%(?:[\da-fA-F]{2}|u[\da-fA-F]{4})/y, percentEscape),
+  decoder('&', /&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z][A-Za-z\d]{1,31});/y, entity),
+  decoder('\x1b', TERMINAL_CODE),
+  decoder('^[', PASTED_COLOUR),
+  decoder('[', PASTED_COLOUR),
+  decoder('<', INLINE_TAGS),
+  decoder('**', EMPHASIS),
+  ...['\xe2\x80', '\xe2\x81', '\xef\xbb', '\xc2\xad', '\xcd\x8f'].map((lead) => decoder(lead, INVISIBLE)),
+];

@@ -1,0 +1,163 @@
+import type { Range } from '../rule.js';
+
+/** What a reader gets in place of a range of the text. Both are one character for each byte. */
+export interface Edit extends Range {
+  text: string;
+}
+
+/** Finds the first edit of its kind at or after an offset. */
+export type Decoder = (text: string, from: number) => Edit | undefined;
+
+/** A stretch carries this much along on both sides: the rest of a long value, and what rules read around it. */
+const CONTEXT = 4096;
+/** How far along its line an edit can matter: a key's name before it, or its value after. */
+const REACH = 160;
+/** Bounds the memory of a file that is escapes from end to end. Such stretches overlap by their context. */
+const LONGEST_STRETCH = 8 * 1024 * 1024;
+const MOST_EDITS = 500_000;
+
+/** A decoder for what starts with `lead`, which is quick to search for. `decode` may decline a match. */
+export function decoder(
+  lead: string,
+  sticky: RegExp,
+  decode: (found: string) => string | undefined = () => '',
+): Decoder {
+  return (text, from) => {
+    for (let start = text.indexOf(lead, from); start !== -1; ) {
+      sticky.lastIndex = start;
+      const end = sticky.test(text) ? sticky.lastIndex : start;
+      const decoded = end > start ? decode(text.slice(start, end)) : undefined;
+      if (decoded !== undefined) return { start, end, text: decoded };
+      start = text.indexOf(lead, Math.max(end, start + 1));
+    }
+    return undefined;
+  };
+}
+
+/** The edits of all the decoders, in order and never overlapping. */
+function editsOf(text: string, decoders: readonly Decoder[]): () => Edit | undefined {
+  const pending = decoders.map((next) => next(text, 0));
+  let reached = 0;
+  return () => {
+    let first: Edit | undefined;
+    for (let index = 0; index < pending.length; index++) {
+      let edit = pending[index];
+      if (edit && edit.start < reached) edit = pending[index] = (decoders[index] as Decoder)(text, reached);
+      if (edit && (!first || edit.start < first.start)) first = edit;
+    }
+    reached = first?.end ?? reached;
+    return first;
+  };
+}
+
+/** The index of the last of these rising offsets that is at most `offset`, or -1. */
+export function lastAtOrBefore(count: number, offsetAt: (index: number) => number, offset: number): number {
+  let [low, high] = [-1, count - 1];
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if (offsetAt(middle) <= offset) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+const IN_WORD = Uint8Array.from({ length: 256 }, (_, byte) => Number(byte > 32 && byte !== 34 && byte < 127));
+
+/** A part of a text as its reader gets it, with the way back to the source. */
+export class Stretch {
+  readonly text: string;
+  /** Where it ends in the source. */
+  readonly sourceEnd: number;
+  readonly #origin: number;
+  readonly #edits: readonly Edit[];
+  /** Where each edit's text starts in the stretch. */
+  readonly #places: number[] = [];
+
+  constructor(source: string, { start, end }: Range, edits: readonly Edit[]) {
+    let [text, copied] = ['', start];
+    for (const edit of edits) {
+      text += source.slice(copied, edit.start);
+      this.#places.push(text.length);
+      text += edit.text;
+      copied = edit.end;
+    }
+    this.text = text + source.slice(copied, end);
+    this.sourceEnd = end;
+    this.#origin = start;
+    this.#edits = edits;
+  }
+
+  /** The source's range for one of the stretch. It never cuts an escape in two. */
+  toSource({ start, end }: Range): Range {
+    return { start: this.#sourceOf(start).start, end: this.#sourceOf(end - 1).end };
+  }
+
+  /** The edit that holds this offset of the source. */
+  editAt(offset: number): Edit | undefined {
+    const edits = this.#edits;
+    const edit = edits[lastAtOrBefore(edits.length, (index) => (edits[index] as Edit).start, offset)];
+    return edit && offset < edit.end ? edit : undefined;
+  }
+
+  /** Whether an edit lies in a range of the stretch, or just before it. */
+  isEdited({ start, end }: Range): boolean {
+    const index = this.#editBefore(end - 1);
+    return index !== -1 && (this.#places[index] as number) + (this.#edits[index] as Edit).text.length >= start;
+  }
+
+  /** The ranges in which rules may see something that the source did not show: whole words near an edit. */
+  changedRanges(): Range[] {
+    const { text } = this;
+    const ranges: Range[] = [];
+    const goesOn = (at: number, isNear: boolean): boolean =>
+      isNear ? text.charCodeAt(at) !== 10 : IN_WORD[text.charCodeAt(at)] === 1;
+    this.#places.forEach((place, index) => {
+      const last = ranges.at(-1);
+      const floor = last?.end ?? 0;
+      const after = place + (this.#edits[index] as Edit).text.length;
+      let [start, end] = [Math.max(place, floor), Math.max(after, floor)];
+      while (start > floor && goesOn(start - 1, place - start < REACH)) start--;
+      while (end < text.length && goesOn(end, end - after < REACH)) end++;
+      if (last && start <= floor + 1) last.end = end;
+      else ranges.push({ start, end });
+    });
+    return ranges;
+  }
+
+  #editBefore(offset: number): number {
+    return lastAtOrBefore(this.#places.length, (index) => this.#places[index] as number, offset);
+  }
+
+  #sourceOf(offset: number): Range {
+    const index = this.#editBefore(offset);
+    const edit = this.#edits[index];
+    const past = edit ? offset - (this.#places[index] as number) - edit.text.length : offset;
+    if (edit && past < 0) return edit;
+    const start = (edit?.end ?? this.#origin) + past;
+    return { start, end: start + 1 };
+  }
+}
+
+/** Edits that lie close together. A full group's last edits start the next one too, so that no value is cut in both. */
+function* groupsOf(text: string, decoders: readonly Decoder[]): Generator<Edit[]> {
+  const next = editsOf(text, decoders);
+  let group: Edit[] = [];
+  for (let edit = next(); edit; edit = next()) {
+    const reached = group.at(-1)?.end ?? edit.start;
+    const isApart = edit.start - reached > 2 * CONTEXT;
+    if (isApart || group.length >= MOST_EDITS || reached - (group[0]?.start ?? reached) > LONGEST_STRETCH) {
+      yield group;
+      group = isApart ? [] : group.filter(({ start }) => start > reached - CONTEXT);
+    }
+    group.push(edit);
+  }
+  if (group.length > 0) yield group;
+}
+
+/** Decodes only the parts of a text in which a decoder finds something. */
+export function* stretchesOf(text: string, decoders: readonly Decoder[]): Generator<Stretch> {
+  for (const edits of groupsOf(text, decoders)) {
+    const start = Math.max(0, (edits[0] as Edit).start - CONTEXT);
+    yield new Stretch(text, { start, end: (edits.at(-1) as Edit).end + CONTEXT }, edits);
+  }
+}

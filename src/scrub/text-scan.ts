@@ -1,0 +1,130 @@
+import { CATALOGUE } from '../core/finding.js';
+import type { Prefilter } from './prefilter.js';
+import type { Quota } from './quota.js';
+import type { Reading } from './readers/readings.js';
+import { lastAtOrBefore, type Stretch, stretchesOf } from './readers/stretches.js';
+import type { Encoding, Match, Range, Scan } from './rule.js';
+
+export interface TextJob {
+  path: string;
+  binary: boolean;
+  quota: Quota;
+  /** Scans decoded data, and returns what it holds. */
+  scanDecoded(encoded: string, encoding: Encoding): Pick<Match, 'code' | 'severity' | 'message'>[];
+}
+
+/** A text as one reader gets it: the source itself, or a stretch of another view. */
+interface View {
+  text: string;
+  toSource(range: Range): Range;
+  admits(match: Match): boolean;
+  /** Whether encoded data here is yet to be decoded. */
+  decodes(range: Range): boolean;
+}
+
+/** A match that starts inside an escape, as the address in `\nada@…` does, or is a piece of data cut off by one. */
+function isMisread({ code, start, end }: Match, stretch: Stretch): boolean {
+  // These are evidence wherever they start, and the backslash may be that of a Windows path.
+  if (code === 'secret/token' || CATALOGUE[code].local || CATALOGUE[code].invisible) return false;
+  if ((stretch.editAt(start)?.start ?? start) < start || (stretch.editAt(end)?.start ?? end) < end) return true;
+  if (code !== 'secret/unknown-token' && code !== 'secret/unopened-container') return false;
+  return [start - 1, end].some((offset) => /^[/+\r\n]$/.test(stretch.editAt(offset)?.text ?? ''));
+}
+
+/** A short word and the line break before it. */
+const NEXT_WORD = 5;
+
+/** Two tokens on two lines are not one that is wrapped, nor are a whole token and the word after it. */
+function swallows({ start, end }: Range, known: readonly Match[]): boolean {
+  const last = known[lastAtOrBefore(known.length, (index) => (known[index] as Match).start, end - 1)];
+  return last !== undefined && (last.start > start || (last.end > start && end - last.end <= NEXT_WORD));
+}
+
+/** The scan of one text, as it stands and in each way that it can be read. */
+export class TextScan {
+  readonly #job: TextJob;
+  readonly #isExcused: (scan: Scan, match: Match) => boolean;
+  /** By what and where they are in the source, since several readings may show the same one. */
+  readonly #matches = new Map<string, Match>();
+
+  constructor(job: TextJob, isExcused: (scan: Scan, match: Match) => boolean) {
+    this.#job = job;
+    this.#isExcused = isExcused;
+  }
+
+  /** The matches, as offsets into the bytes. */
+  run(bytes: Buffer, rules: Prefilter, readings: readonly Reading[]): Match[] {
+    const source: View = {
+      text: bytes.toString('latin1'),
+      toSource: (range) => range,
+      admits: () => true,
+      decodes: () => true,
+    };
+    this.#read(source, this.#match(source, bytes, [{ start: 0, end: bytes.length }], rules), readings);
+    return [...this.#matches.values()];
+  }
+
+  /** Keeps what was found in a view, unless a reading corrects it, and goes on to those readings. */
+  #read(view: View, found: readonly Match[], readings: readonly Reading[]): void {
+    const misread = new Set<Match>();
+    for (const reading of readings) {
+      const known = found.filter(({ code }) => reading.counts(code));
+      let next = 0;
+      for (const stretch of stretchesOf(view.text, reading.decoders)) {
+        if (this.#job.quota.dropped === 'error') break;
+        for (; !reading.isGuess && (found[next]?.start ?? Infinity) < stretch.sourceEnd; next++)
+          if (isMisread(found[next] as Match, stretch)) misread.add(found[next] as Match);
+        this.#readStretch(view, known, stretch, reading);
+      }
+    }
+    for (const match of found) if (!misread.has(match)) this.#keep(view, match);
+  }
+
+  #readStretch(
+    parent: View,
+    known: readonly Match[],
+    stretch: Stretch,
+    { rules, counts, isGuess, next }: Reading,
+  ): void {
+    const view: View = {
+      text: stretch.text,
+      toSource: (range) => parent.toSource(stretch.toSource(range)),
+      admits: (match) =>
+        counts(match.code) && (!isGuess || (stretch.isEdited(match) && !swallows(stretch.toSource(match), known))),
+      decodes: (range) => !isGuess && stretch.isEdited(range),
+    };
+    this.#read(view, this.#match(view, Buffer.from(view.text, 'latin1'), stretch.changedRanges(), rules), next);
+  }
+
+  #keep(view: View, match: Match): void {
+    const { start, end } = view.toSource(match);
+    const key = `${match.code} ${match.severity} ${start} ${end} ${match.message}`;
+    if (this.#matches.has(key) || !this.#job.quota.admits(match.severity)) return;
+    const plain = end - start === match.end - match.start ? undefined : view.text.slice(match.start, match.end);
+    this.#matches.set(key, { ...match, start, end, plain });
+  }
+
+  /** In order, as offsets into the view. */
+  #match(view: View, bytes: Buffer, ranges: readonly Range[], rules: Prefilter): Match[] {
+    const { path, binary, quota, scanDecoded } = this.#job;
+    const room = quota.fresh();
+    const found: Match[] = [];
+    const scan: Scan = {
+      text: view.text,
+      path,
+      binary,
+      report: (code, start, end, { severity = CATALOGUE[code].severity, message } = {}) => {
+        const match = { code, start, end, severity, message };
+        if (view.admits(match) && !this.#isExcused(scan, match) && room.admits(severity)) found.push(match);
+      },
+      decoded(start, end, encoding) {
+        const inside = view.decodes({ start, end }) ? scanDecoded(view.text.slice(start, end), encoding) : [];
+        for (const { code, severity, message = CATALOGUE[code].summary } of inside)
+          scan.report(code, start, end, { severity, message: `${message}, encoded as ${encoding}` });
+      },
+    };
+    rules.run(bytes, ranges, scan, () => room.dropped === 'error' || quota.dropped === 'error');
+    if (room.dropped) quota.drop(room.dropped);
+    return found.sort((a, b) => a.start - b.start);
+  }
+}
