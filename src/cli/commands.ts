@@ -7,6 +7,7 @@ export const FEATURES: Readonly<Record<string, Loader>> = {
   init: () => import('../authoring/init/command.js'),
   sync: () => import('../authoring/sync/command.js'),
   build: () => import('../release/build/command.js'),
+  publish: () => import('../release/publish/command.js'),
   verify: () => import('../release/verify/command.js'),
   check: () => import('../hermes/command.js'),
   scrub: () => import('../scrub/command.js'),

@@ -46,6 +46,10 @@ export function hermesRoot(): string {
   return windowsData === undefined ? join(homedir(), '.hermes') : join(windowsData, 'hermes');
 }
 
+export function currentTime(): Date {
+  return new Date();
+}
+
 /** The RFC 3339 time for a format that demands one. It never comes from the clock. */
 export function documentTime(released?: string): string {
   if (released !== undefined) return `${released}T00:00:00Z`;

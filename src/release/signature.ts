@@ -2,8 +2,9 @@ import { resolve } from 'node:path';
 import { PackError } from '../core/errors.js';
 import { type Code, finding, type RawFinding } from '../core/finding.js';
 import { textOf } from '../core/text.js';
-import { kindOf, readText } from '../host/files.js';
+import { kindOf, readText, withScratchFolder } from '../host/files.js';
 import { sshKeygen } from '../host/programs.js';
+import { writeCacheFile } from '../host/writer/writer.js';
 
 export interface SignatureCheck {
   /** The principal that the signers file gives for the key. Present only for a good signature. */
@@ -29,12 +30,21 @@ export async function signArchive(bytes: Buffer, keyPath: string): Promise<Buffe
 /** Checks the bytes that were read, so that the file cannot be swapped in between. */
 export async function checkSignature(
   bytes: Buffer,
-  signaturePath: string,
+  signature: Buffer | undefined,
   signersPath: string,
 ): Promise<SignatureCheck> {
   checkSignersFile(signersPath);
-  if (kindOf(signaturePath) !== 'file') return failed('signature/missing');
-  const signature = ['-s', resolve(signaturePath)];
+  if (signature === undefined) return failed('signature/missing');
+  // ssh-keygen takes a signature only from a file.
+  return withScratchFolder((folder) => {
+    const path = resolve(folder, 'signature');
+    writeCacheFile(path, signature);
+    return findSigner(bytes, path, signersPath);
+  });
+}
+
+async function findSigner(bytes: Buffer, signaturePath: string, signersPath: string): Promise<SignatureCheck> {
+  const signature = ['-s', signaturePath];
   const signers = ['-f', resolve(signersPath)];
   const listed = await sshKeygen('find-principals', [...signature, ...signers]);
   for (const signer of new Set(textOf(listed.stdout).split(/\r?\n/).filter(Boolean))) {

@@ -17,6 +17,7 @@ import { expectWork } from '../../host/pool.js';
 import type { FolderContents } from '../../host/read-folder.js';
 import { redactor } from '../../scrub/redactor.js';
 import { createScanner } from '../../scrub/scanner.js';
+import { withoutBranchFiles } from '../branch-files.js';
 import { readManifest } from '../manifest.js';
 import { checkUnwanted } from '../unwanted.js';
 import { folderLocator } from './places.js';
@@ -26,6 +27,8 @@ export interface ArchiveTarget extends Target {
   /** The file as it was read, once; every pin and signature is checked against these bytes. */
   bytes: Buffer;
   manifest: Manifest | undefined;
+  /** One that came with the files. An archive's lies beside it. */
+  signature?: Buffer | undefined;
   contentDigest: ArchiveContents['tarDigest'];
 }
 
@@ -69,7 +72,8 @@ export async function openArchive(path: string, options: OpenOptions = {}): Prom
 
 /** The files of a release that is not in an archive, judged as an archive's. It has no bytes until it is packed. */
 export function releaseTarget(root: string, name: string, contents: FolderContents, hygiene: Hygiene): ArchiveTarget {
-  const { files, unread, refusal } = contents;
+  const { unread, refusal } = contents;
+  const { files, signature } = withoutBranchFiles(contents.files);
   const release = withManifest(new FileTree(files), hygiene);
   const faults = [
     ...(refusal ? [refusal] : []),
@@ -83,6 +87,7 @@ export function releaseTarget(root: string, name: string, contents: FolderConten
     root,
     readable: files.length > 0,
     findings: faults.concat(release.findings),
+    signature,
     bytes: Buffer.alloc(0),
     contentDigest: () => '',
     locate: folderLocator(root, release.tree),

@@ -22,7 +22,7 @@ export interface Succession {
 type Release = Target & { record: PackRecord };
 
 /** Semantic order where both versions allow it, and the order of their text otherwise. */
-function compareVersions(a: string, b: string): number {
+export function compareVersions(a: string, b: string): number {
   const [left, right] = [a, b].map((version) => coerce(version, { includePrerelease: true, loose: true }));
   const numeric = (version: string): string =>
     version.replace(/\+.*/, '').replace(/\d+/g, (digits) => digits.padStart(20, '0'));

@@ -5,7 +5,7 @@ import { finding, hasErrors, type RawFinding } from '../../core/finding.js';
 import { LIMITS } from '../../core/limits.js';
 import { companionsOf } from '../../core/release-names.js';
 import { textOf } from '../../core/text.js';
-import { kindOf, readText, readWithin } from '../../host/files.js';
+import { kindOf, readIfPresent, readText, readWithin } from '../../host/files.js';
 import type { ArchiveTarget } from '../../pack/open/archive.js';
 import { checkSignature } from '../signature.js';
 import { type ArchiveFacts, checkChangeNote } from './change-note.js';
@@ -45,7 +45,8 @@ export async function checkPins(archive: ArchiveTarget, digest: string, options:
   }
   proofs.push({ basis: [], findings: checkNeighbour(beside.changeNote, facts) });
   if (options.signers !== undefined) {
-    const { signer, findings } = await checkSignature(archive.bytes, beside.signature, options.signers);
+    const signature = archive.signature ?? readIfPresent(beside.signature);
+    const { signer, findings } = await checkSignature(archive.bytes, signature, options.signers);
     proofs.push({ ...proofOf('signature', findings), signer });
   }
   if (options.source !== undefined) {

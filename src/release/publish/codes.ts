@@ -1,0 +1,24 @@
+import { defineCodes } from '../../core/codes.js';
+
+export const codes = defineCodes('archive', {
+  'publish/foreign-branch': {
+    severity: 'error',
+    summary: 'the branch holds something other than a release of this pack, which publishing would replace',
+    hint: 'Publish to an empty repository, or name a new branch with --branch.',
+  },
+  'publish/older-version': {
+    severity: 'error',
+    summary: 'the branch holds a later version, and its users would be moved back',
+    hint: 'Raise `version`, or publish this one to another branch with --branch.',
+  },
+  'publish/converted-file': {
+    severity: 'error',
+    summary: 'a .gitattributes in the pack lets git change this file at checkout',
+    hint: 'Leave that .gitattributes out with `exclude` in pack.yaml.',
+  },
+  'publish/signature-left': {
+    severity: 'warning',
+    summary: 'the signature is not published, as it could not be checked from a clone',
+    hint: 'Publish the archive as `pack build --sign` wrote it.',
+  },
+});
