@@ -27,6 +27,7 @@ import { exportArchive as exportArchiveOperation } from './release/export/export
 import { publish as publishOperation } from './release/publish/publish.js';
 import { unpack as unpackOperation } from './release/unpack/unpack.js';
 import { verifyAll as verifyAllOperation, verify as verifyOperation } from './release/verify/verify.js';
+import { approve as approveOperation } from './review/approve.js';
 import { review as reviewOperation } from './review/review.js';
 import { redacted } from './scrub/boundary.js';
 import { scrub as scrubOperation } from './scrub/operations/scrub.js';
@@ -64,6 +65,7 @@ export { markdownDocument } from './license/component.js';
 export { type Identification, identifyLicense } from './license/identify.js';
 export type { LicensesOptions } from './license/operations/licenses.js';
 export { cycloneDxDocument, spdxDocument } from './license/sbom.js';
+export type { Pending, ReviewStatus } from './pack/approvals/judge.js';
 export type { BuildAllResult } from './release/build/all.js';
 export type { BuildOptions, BuildResult } from './release/build/result.js';
 export type { DiffOptions, DiffResult } from './release/diff/diff.js';
@@ -72,6 +74,7 @@ export type { PublishOptions, PublishResult } from './release/publish/publish.js
 export type { UnpackOptions, UnpackResult } from './release/unpack/unpack.js';
 export type { VerifyOptions, VerifyResult } from './release/verify/result.js';
 export type { VerifyAllResult } from './release/verify/verify.js';
+export type { ApproveOptions, ApproveResult } from './review/approve.js';
 export type { ReviewOptions } from './review/gather.js';
 export type { ReviewResult } from './review/review.js';
 export type { ScrubOptions, ScrubResult } from './scrub/operations/scrub.js';
@@ -82,6 +85,7 @@ export type {
   VendorUpdateOptions,
 } from './vendor/operations/result.js';
 
+export const approve = redacted(approveOperation);
 export const build = redacted(buildOperation);
 export const buildAll = redacted(buildAllOperation);
 export const catalogStats = redacted(catalogStatsOperation);

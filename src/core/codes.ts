@@ -20,6 +20,8 @@ export interface CatalogueEntry {
   readonly listed?: true;
   /** A fault in reading the input, which may have kept something from the scrub. */
   readonly reading?: true;
+  /** Files differ from their pin, which no reviewer's decision can excuse. */
+  readonly pin?: true;
   /** The private list cannot be applied in full. */
   readonly listUnusable?: true;
 }

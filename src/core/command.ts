@@ -70,3 +70,7 @@ export const ACCEPT_WAIVERS_FLAG = flag('--accept-waivers', "let an archive's ow
 export const PRIVATE_FLAG = flag('--private <file>', 'a private list, whose terms are looked for and never shown', {
   key: 'privateFile',
 });
+export const REVIEWS_FLAG = flag(
+  '--reviews <file>',
+  'your decisions from `pack approve`; anything new or changed blocks',
+);

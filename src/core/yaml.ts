@@ -7,7 +7,7 @@ import {
   YAML11_SCHEMA,
   YAMLException,
 } from 'js-yaml';
-import { LIMITS } from './limits.js';
+import { LIMITS, MIB } from './limits.js';
 import type { KeyPath } from './shape.js';
 import { locator, type Position } from './text.js';
 import { expandedSize, nodeTree, parseLikePython, type YamlNode } from './yaml-syntax.js';
@@ -27,6 +27,8 @@ export interface YamlOptions {
   lastKeyWins?: boolean;
   /** Every scalar stays text, so 1.10 is never the number 1.1. */
   allText?: boolean;
+  /** For a file of the user's own, which may be larger than a pack's. */
+  mostBytes?: number;
 }
 
 const DEFAULT_SCHEMA = CORE_SCHEMA.withTags(mergeTag);
@@ -89,9 +91,9 @@ export class YamlDocument {
     return { line: line + this.#firstLine - 1, column };
   }
 
-  #load({ allText, lastKeyWins = false }: YamlOptions): unknown {
-    if (Buffer.byteLength(this.text) > LIMITS.yamlBytes)
-      throw new YAMLException('a YAML document may be 1 MiB at most');
+  #load({ allText, lastKeyWins = false, mostBytes = LIMITS.yamlBytes }: YamlOptions): unknown {
+    if (Buffer.byteLength(this.text) > mostBytes)
+      throw new YAMLException(`a YAML document may be ${mostBytes / MIB} MiB at most`);
     const { source, events } = parseLikePython(this.text);
     this.text = source;
     this.#events = events;

@@ -1,5 +1,5 @@
 import type { Command, CommonFlags } from '../core/command.js';
-import { ACCEPT_WAIVERS_FLAG, POLICY_FLAG, reply, WITH_FLAG } from '../core/command.js';
+import { ACCEPT_WAIVERS_FLAG, POLICY_FLAG, REVIEWS_FLAG, reply, WITH_FLAG } from '../core/command.js';
 import { plural } from '../core/text.js';
 import { columns, type View } from '../core/view.js';
 import type { Component, LicensesResult } from './component.js';
@@ -21,7 +21,7 @@ export const commands: Command[] = [
     description: 'show the licence and provenance of each component',
     examples: ['licenses sitebase', 'licenses dist/sitebase-1.0.0.tgz --format spdx'],
     formats: Object.keys(DOCUMENTS),
-    flags: [POLICY_FLAG, WITH_FLAG, ACCEPT_WAIVERS_FLAG],
+    flags: [POLICY_FLAG, REVIEWS_FLAG, WITH_FLAG, ACCEPT_WAIVERS_FLAG],
     run: async (flags: CommonFlags & LicensesOptions, paths: string[]) =>
       reply(await licenses(paths, flags), (result) => licensesView(result, flags.verbose), DOCUMENTS[flags.format]),
   },

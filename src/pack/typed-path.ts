@@ -15,3 +15,15 @@ export function pathInPack(root: string, typed: string): string {
   const leadsIn = isInside(typed) && (isAbsolute(typed) || !isInside('.'));
   return leadsIn ? relative(root, typed) || '.' : typed;
 }
+
+/** Tests a finding, or anything else with a place, against a PATH[:LINE[:COLUMN]] that the user typed. */
+export function atPlace(
+  place: string,
+): (item: { path: string; line: number | null; column?: number | null }) => boolean {
+  const [, typed = '', line, column] = /^(.*?)(?::(\d+))?(?::(\d+))?$/s.exec(place) ?? [];
+  const isAt = pathTest(typed);
+  return (item) =>
+    (line === undefined || item.line === Number(line)) &&
+    (column === undefined || item.column === Number(column)) &&
+    isAt(item.path);
+}

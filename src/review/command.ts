@@ -1,8 +1,9 @@
 import type { Command, CommonFlags } from '../core/command.js';
-import { flag, reply } from '../core/command.js';
+import { flag, REVIEWS_FLAG, reply } from '../core/command.js';
 import { byteSize, plural, shellWord } from '../core/text.js';
 import type { View } from '../core/view.js';
 import { VERIFY_FLAGS, verifyView } from '../release/verify/command.js';
+import { type ApproveOptions, type ApproveResult, approve } from './approve.js';
 import type { ReviewOptions } from './gather.js';
 import type { ReviewResult } from './review.js';
 import { review } from './review.js';
@@ -20,7 +21,39 @@ export const commands: Command[] = [
     run: async (flags: CommonFlags & ReviewOptions, archive: string) =>
       reply(await review(archive, flags), (result) => reviewView(result, flags.verbose)),
   },
+  {
+    usage: 'approve <target> [place...]',
+    description: 'record that you accept behaviour, licences and findings; a place is PATH[:LINE]',
+    examples: ['approve dist/sitebase-1.0.0.tgz --reviews reviews.yaml --reason "Read in full" --all'],
+    flags: [
+      flag('--reviews <file>', 'your file of decisions, which is made if need be', { required: true }),
+      flag('--reason <text>', 'why it is acceptable'),
+      flag('--all', 'approve all that has no decision; without this or a place, that is only listed'),
+      ...VERIFY_FLAGS.filter((each) => each !== REVIEWS_FLAG),
+    ],
+    run: async (flags: CommonFlags & ApproveOptions, target: string, at: string[]) =>
+      reply(await approve(target, { ...flags, at }), approveView),
+  },
 ];
+
+function approveView({ ok, pack, approved, pending }: ApproveResult): View {
+  const listed = approved.length > 0 ? approved : pending;
+  if (!ok && listed.length === 0)
+    return { verdict: 'Nothing was approved', next: 'no decision can excuse these findings' };
+  const rows = listed.map(
+    ({ status, path, line, description }) =>
+      `${status.padEnd(7)} ${line === null ? path : `${path}:${line}`}  ${description}`,
+  );
+  return {
+    body: rows,
+    verdict: `${pack}: ${approved.length} approved, ${pending.length} to decide`,
+    next: !ok
+      ? 'no decision can excuse the findings above'
+      : pending.length > 0
+        ? 'give --reason, and the places that you accept or --all'
+        : undefined,
+  };
+}
 
 function reviewView(result: ReviewResult, verbose: boolean | undefined): View {
   const { path, bytes, withheld } = result.page;

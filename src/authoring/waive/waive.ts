@@ -11,7 +11,7 @@ import { applyChanges, editing } from '../../host/writer/writer.js';
 import { locatePack, type PackLocation, recipeAsTyped, refuseSample } from '../../pack/locate.js';
 import { openPack } from '../../pack/open/source.js';
 import { sealPack } from '../../pack/seal.js';
-import { pathInPack, pathTest } from '../../pack/typed-path.js';
+import { atPlace, pathInPack } from '../../pack/typed-path.js';
 import { redactor } from '../../scrub/redactor.js';
 
 export interface WaiveOptions extends CommonOptions {
@@ -94,15 +94,6 @@ function ofRules(rules: readonly string[]): (found: RawFinding) => boolean {
   const unknown = rules.find((rule) => !codes.some((code) => covers(rule, code)));
   if (unknown !== undefined) throw new PackError('usage', `--rule names no finding code${didYouMean(unknown, codes)}`);
   return ({ code }) => rules.some((rule) => covers(rule, code));
-}
-
-function atPlace(place: string): (found: RawFinding) => boolean {
-  const [, typed = '', line, column] = /^(.*?)(?::(\d+))?(?::(\d+))?$/s.exec(place) ?? [];
-  const isAt = pathTest(typed);
-  return (found) =>
-    (line === undefined || found.line === Number(line)) &&
-    (column === undefined || found.column === Number(column)) &&
-    isAt(found.path);
 }
 
 function waiversFor(selected: readonly RawFinding[], options: WaiveOptions): Waiver[] {

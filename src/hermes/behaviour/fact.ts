@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { sha256 } from '../../core/bytes.js';
 import { comparePaths } from '../../core/paths.js';
 import { isMapping } from '../../core/shape.js';
-import { textOf, withPlainNewlines } from '../../core/text.js';
+import { textOf } from '../../core/text.js';
 import type { PackFile } from '../../core/tree.js';
 
 /** In the order of a summary. */
@@ -56,11 +56,13 @@ export function shown({ entry, files, needed, ...behaviour }: Fact): Behaviour {
 
 /** Equal for two facts that differ at most in their line, the order of keys, or line endings. */
 export function contentOf({ entry, files = [], detail, automatic }: Fact): string {
-  const texts = files.map(({ path, bytes }) => [
-    path,
-    sha256(isUtf8(bytes) ? withPlainNewlines(textOf(bytes)) : bytes),
-  ]);
+  const texts = files.map(({ path, bytes }) => [path, textDigest(bytes)]);
   return JSON.stringify([automatic, entry ?? detail, texts], (_, value) =>
     isMapping(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => comparePaths(a, b))) : value,
   );
+}
+
+/** The same for a text whatever its line endings and byte order mark. */
+export function textDigest(bytes: Buffer): string {
+  return sha256(isUtf8(bytes) ? textOf(bytes).replaceAll('\r\n', '\n') : bytes);
 }

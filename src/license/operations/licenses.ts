@@ -4,7 +4,9 @@ import { areaOf } from '../../core/finding.js';
 import { type CommonOptions, combine } from '../../core/outcome.js';
 import { baseName, placed } from '../../core/paths.js';
 import { unwantedEntry } from '../../core/unwanted.js';
-import { judge, runChecks } from '../../pack/checks.js';
+import { judgeWithReviews } from '../../pack/approvals/judge.js';
+import { type Reviews, readReviews } from '../../pack/approvals/reviews-file.js';
+import { runChecks } from '../../pack/checks.js';
 import { isPack } from '../../pack/locate.js';
 import { type Input, openEach, type Target } from '../../pack/open/open.js';
 import { pathFrom } from '../../pack/open/places.js';
@@ -17,6 +19,8 @@ import { reviewLicenses, withVerdicts } from '../licenses.check.js';
 export interface LicensesOptions extends CommonOptions {
   /** A file with the reviewer's own policy. */
   policy?: string;
+  /** The reviewer's decisions, from `approve`. A licence or a finding that they do not cover blocks. */
+  reviews?: string;
   /** The optional vendored references of a pack to include. */
   with?: string[];
   /** Lets an archive's own waivers, and its loosening of the policy, count. */
@@ -27,7 +31,10 @@ type Reviewed = readonly [within: string | undefined, result: LicensesResult];
 
 /** The licence and provenance of each component of packs, archives, folders, files or git URLs. */
 export async function licenses(input: Input, options: LicensesOptions = {}): Promise<LicensesResult> {
-  const policy = options.policy === undefined ? undefined : readPolicy(options.policy);
+  const policy = {
+    reviewerPolicy: options.policy === undefined ? undefined : readPolicy(options.policy),
+    reviews: options.reviews === undefined ? undefined : readReviews(options.reviews),
+  };
   const parts: Reviewed[] = [];
   for await (const { within, target } of openEach(input, { with: options.with, whole: true }))
     parts.push([within, await reviewWithPacks(target, policy, options)]);
@@ -65,14 +72,18 @@ function joinResults(name: string, parts: readonly Reviewed[]): LicensesResult {
   return { ...combine(parts), name, version: null, released: null, components };
 }
 
-type Policy = CheckContext['reviewerPolicy'];
+/** What the reviewer brings. */
+interface Policy extends Pick<CheckContext, 'reviewerPolicy'> {
+  reviews: Reviews | undefined;
+}
 
-function reviewTarget(target: Target, reviewerPolicy: Policy, options: LicensesOptions): LicensesResult {
+function reviewTarget(target: Target, { reviewerPolicy, reviews }: Policy, options: LicensesOptions): LicensesResult {
   const context = { reviewerPolicy, trustAuthorPolicy: target.waiversCount || options.acceptWaivers === true };
   // Leaks are the scrub's to report.
   const faults = target.findings.filter(({ code }) => areaOf(code) !== 'scrub');
-  const outcome = judge(target, faults.concat(target.readable ? runChecks(target, context, ['license']) : []), options);
+  const findings = faults.concat(target.readable ? runChecks(target, context, ['license']) : []);
   const components = target.readable ? reviewLicenses(target, context).components : [];
+  const outcome = judgeWithReviews(target, { findings, components, facts: [] }, reviews, options);
   for (const component of components) keepIds(component);
   return {
     ...outcome,

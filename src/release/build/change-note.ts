@@ -5,12 +5,13 @@ import { render } from '../../pack/assemble/render.js';
 import { thirdPartyWording } from '../../pack/assemble/third-party.js';
 import type { Coverage } from '../../scrub/context.js';
 import { changelogEntry } from './changelog.js';
+import type { Succession } from './previous.js';
 
 export interface NoteFacts {
   pins: { sha256: string; bytes: number; files: number; contentDigest: string };
   manifest: Omit<Manifest, 'files' | 'formatVersion' | 'tool'>;
   changelog: string | undefined;
-  comparison: { version: string; lines: string[] } | undefined;
+  comparison: Succession['comparison'];
   coverage: readonly { path: string; coverage: Coverage }[];
   privateListUsed: boolean;
   /** Waivers that rest on the private list or the builder's machine, and so do not ship. */
@@ -69,10 +70,12 @@ function changeLines({ changelog = '', comparison, manifest }: NoteFacts): Line[
   const entry = changelogEntry(changelog, manifest.version).map(changelogLine);
   if (!comparison)
     return ranked('What changed', 2, entry.length > 0 ? entry : ['No earlier archive was compared with this one.']);
-  const compared = comparison.lines.map((line) => `- ${markdownText(line)}`);
+  const title = `Compared with ${markdownText(comparison.version)}`;
+  const items = (lines: readonly string[]): string[] => lines.map((line) => `- ${markdownText(line)}`);
   return [
     ...ranked('What changed', 2, entry),
-    ...ranked(`Compared with ${markdownText(comparison.version)}`, 0, compared),
+    ...ranked(title, 2.5, items(comparison.behaviour)),
+    ...ranked(title, 0, items(comparison.lines)),
   ];
 }
 

@@ -8,14 +8,15 @@ import { kindOf, listFolder } from '../../host/files.js';
 import { openArchive } from '../../pack/open/archive.js';
 import type { Target } from '../../pack/open/target.js';
 import { redactor } from '../../scrub/redactor.js';
-import { compareSubjects, describeChanges } from '../diff/compare.js';
+import { describeBehaviourChanges, describeContent } from '../diff/changes.js';
+import { compareSubjects } from '../diff/compare.js';
 
 export type ReleaseStatus = 'new' | 'changed' | 'unchanged';
 
 export interface Succession {
   status: ReleaseStatus;
   /** For the changeNote. */
-  comparison: { version: string; lines: string[] } | undefined;
+  comparison: { version: string; lines: string[]; behaviour: string[] } | undefined;
   findings: RawFinding[];
 }
 
@@ -39,12 +40,14 @@ export async function compareWithPrevious(previous: string, target: Target, reco
   const message = `the content differs from the released ${latest.record.version}, so the version must be higher than that`;
   const hint = `Raise \`version\` in ${RECIPE_FILE}; the changes suggest a ${changes.suggestedBump} release.`;
   const baseline = earlier ?? latest;
-  const lines = describeChanges(baseline === latest ? changes : compareSubjects(baseline, target)).map((line) =>
-    redactor().mask(line),
-  );
+  const noted = baseline === latest ? changes : compareSubjects(baseline, target);
+  const [lines, behaviour] = redactor().redact([
+    describeContent(noted),
+    describeBehaviourChanges(noted.behaviour),
+  ] as const);
   return {
     status: changes.files.length === 0 && !changes.authoredContentChanged ? 'unchanged' : 'changed',
-    comparison: { version: baseline.record.version, lines: lines.length > 0 ? lines : ['Nothing changed.'] },
+    comparison: { version: baseline.record.version, behaviour, lines: lines.length > 0 ? lines : ['Nothing changed.'] },
     findings: reused
       ? [finding('manifest/version-reused', RECIPE_FILE, { message, hint, line: target.recipeLine?.(['version']) })]
       : [],

@@ -1,5 +1,8 @@
+import { groupBy } from '../../core/groups.js';
 import { baseName } from '../../core/paths.js';
 import { plural } from '../../core/text.js';
+import { describeBehaviour, isMention, KIND_LABELS } from '../../hermes/behaviour/summary.js';
+import type { BehaviourChange, BehaviourChanges } from './compare-behaviour.js';
 
 export type Change = 'added' | 'removed' | 'changed';
 export type Bump = 'none' | 'patch' | 'minor' | 'major';
@@ -31,6 +34,7 @@ export interface Changes {
   skills: ItemChange[];
   variables: ValueChange[];
   newScripts: string[];
+  behaviour: BehaviourChanges;
   vendored: ValueChange[];
   /** By folder; "." is the pack itself. */
   licenses: ValueChange[];
@@ -42,15 +46,44 @@ export interface Changes {
   bumpReasons: string[];
 }
 
-const KINDS: readonly Change[] = ['added', 'removed', 'changed'];
+export const CHANGE_KINDS: readonly Change[] = ['added', 'removed', 'changed'];
 const NAMES_SHOWN = 12;
 
 /** Plain text, a line for each kind of change; none when nothing differs. The caller escapes it for its medium. */
 export function describeChanges(changes: Changes): string[] {
+  return [...describeBehaviourChanges(changes.behaviour), ...describeContent(changes)];
+}
+
+/** Each server, hook, plugin, job and setting has a line of its own, and these come first. */
+export function describeBehaviourChanges(behaviour: BehaviourChanges): string[] {
+  const isListed = (item: BehaviourChange): boolean => item.kind === 'script' || isMention(item);
+  const declared = CHANGE_KINDS.flatMap((change) =>
+    behaviour[change]
+      .filter((item) => !isListed(item))
+      .map((item) => `${capitalised(change)} ${describeBehaviour(item)}${item.was ? ` (was ${item.was})` : ''}`),
+  );
+  const listed = CHANGE_KINDS.flatMap((change) =>
+    [...groupBy(behaviour[change].filter(isListed), ({ kind }) => kind)].flatMap(([kind, items]) =>
+      listLine(
+        `${change === 'added' ? 'New' : capitalised(change)} ${KIND_LABELS[kind]}s${kind === 'variable' ? ' read' : ''}`,
+        items.map(({ name, detail, pinned }) =>
+          [name, detail, pinned === false && '(not pinned)'].filter(Boolean).join(' '),
+        ),
+      ),
+    ),
+  );
+  return [...declared, ...listed];
+}
+
+function capitalised(word: string): string {
+  return word.charAt(0).toUpperCase() + word.slice(1);
+}
+
+/** All but behaviour. */
+export function describeContent(changes: Changes): string[] {
   return [
     ...(changes.soul ? [`SOUL.md ${changes.soul}`] : []),
-    ...KINDS.flatMap((kind) => listLine(`Skills ${kind}`, namesOf(changes.skills, kind))),
-    ...listLine('New scripts', changes.newScripts),
+    ...CHANGE_KINDS.flatMap((kind) => listLine(`Skills ${kind}`, namesOf(changes.skills, kind))),
     ...changes.variables.map((item) => valueLine('Variable', item)),
     ...changes.vendored.map((item) => valueLine('Vendored', item)),
     ...changes.licenses.map((item) =>
@@ -75,7 +108,7 @@ function valueLine(label: string, { name, change, from, to }: ValueChange): stri
 }
 
 function fileLine(files: readonly FileChange[]): string[] {
-  const counts = KINDS.map((kind) => [files.filter(({ change }) => change === kind).length, kind] as const);
+  const counts = CHANGE_KINDS.map((kind) => [files.filter(({ change }) => change === kind).length, kind] as const);
   const parts = counts.filter(([count]) => count > 0).map(([count, kind]) => `${plural(count, 'file')} ${kind}`);
   return parts.length === 0 ? [] : [parts.join(', ')];
 }
@@ -94,6 +127,7 @@ const RULES: readonly (readonly [Bump, string, (found: Found) => boolean])[] = [
   ['major', 'a licence changed', ({ licenses }) => licenses.some(({ change }) => change === 'changed')],
   ['minor', 'a skill was added', ({ skills }) => skills.some(({ change }) => change === 'added')],
   ['minor', 'a script was added', ({ newScripts }) => newScripts.length > 0],
+  ['minor', 'there is new behaviour', ({ behaviour }) => gainsBehaviour(behaviour)],
   ['minor', 'variables changed', ({ variables }) => variables.length > 0],
   ['minor', 'vendored references changed', ({ vendored }) => vendored.length > 0],
   ['minor', 'the Hermes requirement changed', ({ settings }) => settings.some(({ name }) => name === 'hermes')],
@@ -114,4 +148,11 @@ function losesSkill(skills: readonly ItemChange[]): boolean {
 
 function isNewlyRequired({ from, to }: ValueChange): boolean {
   return to?.startsWith('required') === true && !from?.startsWith('required');
+}
+
+/** An edit to a script that runs on request may be a mere fix; one to anything else changes what the user agreed to. */
+function gainsBehaviour({ added, changed }: BehaviourChanges): boolean {
+  return (
+    added.some(({ kind }) => kind !== 'script') || changed.some(({ kind, automatic }) => automatic || kind !== 'script')
+  );
 }

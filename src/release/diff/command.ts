@@ -5,15 +5,21 @@ import type { View } from '../../core/view.js';
 import type { NoPatch } from '../../scrub/masked-diff.js';
 import type { DiffOptions, DiffResult, FileDiff } from './diff.js';
 import { diff } from './diff.js';
+import { markdownDiff } from './markdown.js';
 
 export const commands: Command[] = [
   {
     usage: 'diff <old> <new>',
     description: 'show what changed between two archives, packs, folders or git URLs',
     examples: ['diff released/helper-1.0.0.tgz helper'],
+    formats: ['markdown'],
     flags: [flag('--summary', 'list the files without their text diffs'), WITH_FLAG, PRIVATE_FLAG],
     run: async (flags: CommonFlags & DiffOptions & DiffViewOptions, old: string, next: string) =>
-      reply(await diff(old, next, flags), (result) => diffView(result, flags)),
+      reply(
+        await diff(old, next, flags),
+        (result) => diffView(result, flags),
+        flags.format === 'markdown' ? markdownDiff : undefined,
+      ),
   },
 ];
 

@@ -1,16 +1,15 @@
 import { comparePaths, folderOf, isUnder } from '../../core/paths.js';
 import { MANIFEST_PATH, type PackRecord } from '../../core/record.js';
 import type { Subject } from '../../core/subject.js';
-import { hasShebang, type PackFile } from '../../core/tree.js';
+import { isScript } from '../../hermes/behaviour/code.js';
 import type { Changes, FileChange, ItemChange } from './changes.js';
 import { suggestBump } from './changes.js';
+import { compareBehaviour } from './compare-behaviour.js';
 import { compareRecords } from './compare-records.js';
 
 export type { Changes } from './changes.js';
-export { describeChanges } from './changes.js';
 
 const SUPPORT_FILE = /\/(?:references|templates|assets|scripts)\/.*/;
-const SCRIPT_NAME = /\.(?:sh|bash|zsh|fish|py|rb|pl|php|lua|[cm]?[jt]s|ps1|bat|cmd|vbs|applescript|exe)$/i;
 
 export function compareSubjects(old: Subject, next: Subject): Changes {
   const files = fileChanges(old, next);
@@ -23,9 +22,8 @@ export function compareSubjects(old: Subject, next: Subject): Changes {
     files,
     soul: files.find(({ path }) => path === 'SOUL.md')?.change ?? null,
     skills: skillChanges(old, next, files),
-    newScripts: files
-      .map(({ path }) => path)
-      .filter((path) => isScript(next.tree.get(path)) && !isScript(old.tree.get(path))),
+    newScripts: files.map(({ path }) => path).filter((path) => hasScript(next, path) && !hasScript(old, path)),
+    behaviour: compareBehaviour(old, next),
     ...declared,
     authoredContentChanged: redeclared || files.some(isAuthored(old, next)),
   };
@@ -43,8 +41,9 @@ function fileChanges(old: Subject, next: Subject): FileChange[] {
   });
 }
 
-function isScript(file: PackFile | undefined): boolean {
-  return file !== undefined && (file.executable || hasShebang(file.bytes) || SCRIPT_NAME.test(file.path));
+function hasScript({ tree }: Subject, path: string): boolean {
+  const file = tree.get(path);
+  return file !== undefined && isScript(file);
 }
 
 /** Generated text follows the version and the tool, and an optional reference follows `--with`. */

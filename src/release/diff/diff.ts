@@ -1,8 +1,13 @@
+import { join } from 'node:path';
 import { LOCATOR, type RawFinding } from '../../core/finding.js';
 import { type CommonOptions, conclude, type Outcome } from '../../core/outcome.js';
+import { RECIPE_FILE } from '../../core/recipe.js';
+import { MANIFEST_PATH } from '../../core/record.js';
 import type { FileTree } from '../../core/tree.js';
 import { unwantedPart } from '../../core/unwanted.js';
-import { openTarget, type Target } from '../../pack/open/open.js';
+import { kindOf } from '../../host/files.js';
+import { type OpenOptions, openTarget, type Target } from '../../pack/open/open.js';
+import { openRelease } from '../../pack/open/release.js';
 import type { NoPatch } from '../../scrub/masked-diff.js';
 import { hunkText, maskedDiffs } from '../../scrub/masked-diff.js';
 import { redactor } from '../../scrub/redactor.js';
@@ -33,11 +38,17 @@ export interface DiffResult extends Outcome {
 /** What changed between two archives, packs or folders. A difference is not a finding; a damaged side is. */
 export async function diff(oldPath: string, newPath: string, options: DiffOptions = {}): Promise<DiffResult> {
   const opening = { with: options.with, privateFile: options.privateFile };
-  const [old, next] = [await openTarget(oldPath, opening), await openTarget(newPath, opening)];
+  const [old, next] = [await openSide(oldPath, opening), await openSide(newPath, opening)];
   const { files: changed, ...rest } = compareSubjects(old, next);
   const changes = old.readable && next.readable ? { ...rest, files: diffTexts(changed, old.tree, next.tree) } : null;
   const outcome = conclude([...faultsOf(old, 'old'), ...faultsOf(next, 'new')], options);
   return { ...outcome, changes, summary: changes ? describeChanges(redactor().redact(changes)) : [] };
+}
+
+/** A clone of a release, or an unpacked one, is read as its archive would be. */
+function openSide(path: string, options: OpenOptions): Promise<Target> {
+  const holds = (name: string): boolean => kindOf(path) === 'folder' && kindOf(join(path, name)) === 'file';
+  return holds(MANIFEST_PATH) && !holds(RECIPE_FILE) ? openRelease(path, options) : openTarget(path, options);
 }
 
 function faultsOf({ findings, locate }: Target, side: string): RawFinding[] {

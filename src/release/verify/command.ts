@@ -1,5 +1,5 @@
 import type { Command, CommonFlags } from '../../core/command.js';
-import { ACCEPT_WAIVERS_FLAG, flag, POLICY_FLAG, PRIVATE_FLAG, reply } from '../../core/command.js';
+import { ACCEPT_WAIVERS_FLAG, flag, POLICY_FLAG, PRIVATE_FLAG, REVIEWS_FLAG, reply } from '../../core/command.js';
 import { byteSize, plural, shellWord } from '../../core/text.js';
 import { columns, type View } from '../../core/view.js';
 import { behaviourRows } from '../../hermes/behaviour/summary.js';
@@ -17,6 +17,7 @@ export const VERIFY_FLAGS = [
   flag('--upstream', 'compare vendored files with their upstream (uses the network)'),
   flag('--foreign', 'accept an archive that has no manifest'),
   POLICY_FLAG,
+  REVIEWS_FLAG,
   ACCEPT_WAIVERS_FLAG,
   PRIVATE_FLAG,
 ];
@@ -35,9 +36,10 @@ export const commands: Command[] = [
 ];
 
 const REFUSE = 'do not install or publish it; send these findings to its author';
+const DECIDE = 'read what is new, and record what you accept with `pack approve`';
 
 export function verifyView(result: VerifyResult, verbose = false): View {
-  const { ok, archive, name, version, notDecoded } = result;
+  const { ok, archive, name, version, notDecoded, reviews } = result;
   const undecoded = `${plural(notDecoded.length, 'file')}, searched for strings only`;
   const rows = [
     ['archive', `${archive.path}  ${plural(archive.files, 'file')}, ${byteSize(archive.bytes)}`],
@@ -46,13 +48,14 @@ export function verifyView(result: VerifyResult, verbose = false): View {
     ...(verbose ? notDecoded.map((path) => ['', path]) : []),
     ...(result.upstream ?? []).flatMap(upstreamRows),
     ...behaviourRows(result.behaviour, verbose),
+    ...(reviews ? [['reviews', `${reviews.approved} approved, ${reviews.pending.length} to decide`]] : []),
     ...(ok ? trustRows(result.takenOnTrust) : []),
     ...(ok ? [['rests on', result.restsOn]] : []),
   ];
   return {
     verdict: `${ok ? 'Verified' : 'Not verified:'} ${name === null ? archive.path : `${name} ${version}`}`,
     details: columns(rows),
-    next: ok ? `pack unpack ${shellWord(archive.path)} --to <folder>` : REFUSE,
+    next: ok ? `pack unpack ${shellWord(archive.path)} --to <folder>` : reviews?.pending.length ? DECIDE : REFUSE,
   };
 }
 

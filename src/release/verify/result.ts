@@ -1,5 +1,6 @@
 import type { CommonOptions, Outcome } from '../../core/outcome.js';
 import type { Behaviour } from '../../hermes/behaviour/fact.js';
+import type { ReviewStatus } from '../../pack/approvals/judge.js';
 import type { ArchiveSummary } from '../build/result.js';
 import type { UpstreamProof } from './upstream.js';
 
@@ -18,6 +19,8 @@ export interface VerifyOptions extends CommonOptions {
   foreign?: boolean;
   /** The reviewer's own licence policy file. */
   policy?: string;
+  /** The reviewer's decisions, from `approve`. What they do not cover blocks. */
+  reviews?: string;
   /** Lets the archive's own waivers and policy count. */
   acceptWaivers?: boolean;
   /** A private list to scrub against. */
@@ -44,6 +47,8 @@ export interface VerifyResult extends Outcome {
   notDecoded: string[];
   /** What the pack will do, as far as reading it can tell. */
   behaviour: Behaviour[];
+  /** With the `reviews` option: what is approved, and what is new since. */
+  reviews?: ReviewStatus;
 }
 
 /** The one line that says what a verdict rests on. */

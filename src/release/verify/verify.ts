@@ -3,13 +3,15 @@ import { PackError } from '../../core/errors.js';
 import { finding, type RawFinding } from '../../core/finding.js';
 import { combine, type Outcome } from '../../core/outcome.js';
 import { MANIFEST_PATH } from '../../core/record.js';
-import { behaviourOf } from '../../hermes/behaviour/behaviour.js';
+import { behaviourOf, factsOf } from '../../hermes/behaviour/behaviour.js';
 import { kindOf, sizeOf } from '../../host/files.js';
 import { expectWork } from '../../host/pool.js';
 import { step } from '../../host/run.js';
 import type { Component } from '../../license/component.js';
 import { reviewLicenses } from '../../license/licenses.check.js';
-import { type Inspection, inspect, judge } from '../../pack/checks.js';
+import { judgeWithReviews } from '../../pack/approvals/judge.js';
+import { type Reviews, readReviews } from '../../pack/approvals/reviews-file.js';
+import { type Inspection, inspect } from '../../pack/checks.js';
 import { checkAgainstManifest } from '../../pack/manifest.js';
 import type { ArchiveTarget } from '../../pack/open/archive.js';
 import { openRelease } from '../../pack/open/release.js';
@@ -29,6 +31,8 @@ export interface Verification {
   /** The very bytes and files that were judged, for commands that go on to use them. */
   archive: ArchiveTarget;
   inspection: Reviewed;
+  /** From the manifest and from each pin that was given. */
+  pinFindings: RawFinding[];
 }
 
 interface Reviewed extends Inspection {
@@ -44,6 +48,7 @@ export async function verify(path: string, options: VerifyOptions = {}): Promise
 
 export async function verifyArchive(path: string, options: VerifyOptions = {}): Promise<Verification> {
   const reviewerPolicy = options.policy === undefined ? undefined : readPolicy(options.policy);
+  const reviews = options.reviews === undefined ? undefined : readReviews(options.reviews);
 
   await step('reading the archive');
   const archive = await openRelease(path, {
@@ -70,7 +75,7 @@ export async function verifyArchive(path: string, options: VerifyOptions = {}): 
     components: reviewLicenses(archive, context).components,
   };
   proofs.unshift(checkManifest(archive, inspection, proofs, options));
-  return verdict(archive, digest, inspection, proofs, options);
+  return verdict(archive, digest, inspection, proofs, options, reviews);
 }
 
 async function upstreamProof(archive: ArchiveTarget): Promise<Proof> {
@@ -112,16 +117,23 @@ function verdict(
   inspection: Reviewed,
   proofs: readonly Proof[],
   options: VerifyOptions,
+  reviews?: Reviews,
 ): Verification {
   const { manifest } = archive;
   const current = redactor();
-  const findings: RawFinding[] = [archive, inspection, ...proofs].flatMap((part) => part.findings);
+  const pinFindings = proofs.flatMap((proof) => proof.findings);
+  const reviewable = {
+    findings: [...archive.findings, ...inspection.findings],
+    pinFindings,
+    components: inspection.components,
+    facts: archive.readable ? factsOf(archive) : [],
+  };
   const basis = held(proofs);
   const signer = proofs.flatMap((proof) => (proof.signer ? current.allow(proof.signer) : []))[0];
   const upstream = proofs.find((proof) => proof.upstream)?.upstream;
   const proven = new Set(proofs.flatMap((proof) => proof.proven ?? []));
   const result: VerifyResult = {
-    ...judge(archive, findings, { ...options, acceptWaivers: trustsAuthor(proofs, options) }),
+    ...judgeWithReviews(archive, reviewable, reviews, { ...options, acceptWaivers: trustsAuthor(proofs, options) }),
     archive: {
       path: current.location(archive.root),
       sha256: digest,
@@ -140,7 +152,7 @@ function verdict(
       .map(({ path }) => path),
     behaviour: archive.readable ? behaviourOf(archive) : [],
   };
-  return { result, archive, inspection };
+  return { result, archive, inspection, pinFindings };
 }
 
 export interface VerifyAllResult extends Outcome {

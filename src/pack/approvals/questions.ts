@@ -1,0 +1,118 @@
+import { scryptSync } from 'node:crypto';
+import { sha256 } from '../../core/bytes.js';
+import { CATALOGUE, type RawFinding } from '../../core/finding.js';
+import type { Subject } from '../../core/subject.js';
+import { printable } from '../../core/text.js';
+import { isMapping, readYaml } from '../../core/yaml.js';
+import { type BehaviourKind, contentOf, type Fact, textDigest } from '../../hermes/behaviour/fact.js';
+import { describeBehaviour } from '../../hermes/behaviour/summary.js';
+import { SETTINGS_PATHS } from '../../hermes/settings-paths.js';
+import { type Component, licenseLabel } from '../../license/component.js';
+import { redactor } from '../../scrub/redactor.js';
+
+export type QuestionKind = 'finding' | 'license' | BehaviourKind;
+
+/** One thing for a reviewer to decide. */
+export interface Question {
+  kind: QuestionKind;
+  /** A finding's code, a licence, or the name of a behaviour. */
+  name: string;
+  path: string;
+  line: number | null;
+  column?: number | null;
+  description: string;
+  /** A decision holds while this stays the same. */
+  content: string;
+  /** The content may hold a secret that is short enough to guess. */
+  sensitive: boolean;
+  finding?: RawFinding;
+}
+
+/** What there is to decide about. */
+export interface Reviewable {
+  findings: readonly RawFinding[];
+  components: readonly Component[];
+  facts: readonly Fact[];
+}
+
+/** Without the version that a foreign archive's folder often carries. */
+export function packNameOf({ record, tree, name }: Subject): string {
+  if (record) return record.name;
+  const { value } = readYaml(tree.text(SETTINGS_PATHS.distribution) ?? '', { lastKeyWins: true });
+  return isMapping(value) && typeof value.name === 'string' ? value.name : name.replace(/-v?\d+\.\d[\w.+-]*$/, '');
+}
+
+/** A fault of the archive or of a pin: these are not the bytes that were meant. */
+export function isDamage({ code, severity }: RawFinding): boolean {
+  return severity === 'error' && (CATALOGUE[code].area === 'archive' || CATALOGUE[code].pin === true);
+}
+
+function isDecidable({ code, severity }: RawFinding): boolean {
+  const { area, reading, pin } = CATALOGUE[code];
+  return severity !== 'note' && area !== 'archive' && area !== 'source' && !reading && !pin;
+}
+
+export function questionsOn(subject: Subject, { findings, components, facts }: Reviewable): Question[] {
+  const digests = new Map<string, string>();
+  const digestOfFile = (path: string): string => {
+    const file = subject.tree.get(path);
+    if (!digests.has(path)) digests.set(path, file ? textDigest(file.bytes) : '');
+    return digests.get(path) as string;
+  };
+  return [
+    ...facts.map(aboutBehaviour),
+    ...components.map((component) => aboutLicense(component, digestOfFile)),
+    ...findings.filter(isDecidable).map((found) => aboutFinding(found, digestOfFile)),
+  ];
+}
+
+function aboutBehaviour(fact: Fact): Question {
+  const { kind, name, path, line } = fact;
+  const sensitive = fact.entry !== undefined;
+  return { kind, name, path, line, description: describeBehaviour(fact), content: contentOf(fact), sensitive };
+}
+
+function aboutLicense(component: Component, digestOfFile: (path: string) => string): Question {
+  const { path, license, declared, source, modified, licenseFiles } = component;
+  const name = licenseLabel(component);
+  const content = JSON.stringify([license, declared, source, modified, licenseFiles.map(digestOfFile)]);
+  return { kind: 'license', name, path, line: null, description: `licence ${name}`, content, sensitive: false };
+}
+
+/** A finding with no value of its own is tied to its whole file. */
+function aboutFinding(found: RawFinding, digestOfFile: (path: string) => string): Question {
+  const { code, path, line, column, severity, message, digest } = found;
+  const content = `${severity} ${digest ?? digestOfFile(path) + message}`;
+  const sensitive = CATALOGUE[code].leak !== undefined || SETTINGS_PATHS.configs.some((config) => config === path);
+  return {
+    kind: 'finding',
+    name: code,
+    path,
+    line,
+    column,
+    description: `${code}: ${message}`,
+    content,
+    sensitive,
+    finding: found,
+  };
+}
+
+/** How a question is named in the file, which holds no secret and no private term. */
+export function recorded(text: string): string {
+  return printable(redactor().mask(text));
+}
+
+export function isGuessable({ sensitive, name, path }: Question): boolean {
+  return sensitive || redactor().mask(name) !== name || redactor().mask(path) !== path;
+}
+
+const DIGEST_BYTES = 16;
+
+export function quickDigest(pack: string, { kind, name, path, content }: Question): string {
+  return `sha256:${sha256(JSON.stringify([pack, kind, name, path, content])).slice(0, 2 * DIGEST_BYTES)}`;
+}
+
+/** A password or a phone number could be guessed from a quick digest, so each guess is made to cost time and memory. */
+export function slowDigest(pack: string, question: Question): string {
+  return `scrypt:${scryptSync(quickDigest(pack, question), pack, DIGEST_BYTES, { N: 2 ** 13 }).toString('hex')}`;
+}

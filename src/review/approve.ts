@@ -1,0 +1,120 @@
+import { basename, dirname } from 'node:path';
+import { PackError } from '../core/errors.js';
+import { hasErrors, type RawFinding } from '../core/finding.js';
+import { conclude, type Outcome } from '../core/outcome.js';
+import { factsOf } from '../hermes/behaviour/behaviour.js';
+import { readIfPresent } from '../host/files.js';
+import { step } from '../host/run.js';
+import { applyChanges, editing } from '../host/writer/writer.js';
+import { type Answer, answer, type Pending, pendingOf } from '../pack/approvals/judge.js';
+import {
+  isDamage,
+  isGuessable,
+  packNameOf,
+  type Question,
+  questionsOn,
+  quickDigest,
+  recorded,
+  slowDigest,
+} from '../pack/approvals/questions.js';
+import { type Decision, parseReviews, withDecisions } from '../pack/approvals/reviews-file.js';
+import { atPlace, pathInPack } from '../pack/typed-path.js';
+import { type VerifyOptions, verifyArchive } from '../release/verify/verify.js';
+import { redactor } from '../scrub/redactor.js';
+
+export interface ApproveOptions extends VerifyOptions {
+  /** The reviewer's file. It is made if it does not exist. */
+  reviews: string;
+  /** Why these things are acceptable. */
+  reason?: string;
+  /** Approves all that has no decision. */
+  all?: boolean;
+  /** Approves what lies at each PATH[:LINE]. With neither this nor `all`, nothing is written. */
+  at?: string[];
+}
+
+export interface ApproveResult extends Outcome {
+  /** The name that the decisions are bound to. */
+  pack: string;
+  /** What this run approved. */
+  approved: Pending[];
+  /** What still has no decision. */
+  pending: Pending[];
+}
+
+/** Records a reviewer's decisions on the behaviour, licences and findings of an archive, a folder or a git URL. */
+export async function approve(path: string, options: ApproveOptions): Promise<ApproveResult> {
+  const { reviews: file, at = [], all = false } = options;
+  if (!file) throw new PackError('usage', 'name the reviews file with --reviews');
+  if (all && at.length > 0) throw new PackError('usage', 'give places or --all, not both');
+  const { archive, inspection, pinFindings } = await verifyArchive(path, {
+    ...options,
+    reviews: undefined,
+    foreign: true,
+  });
+  const pack = packNameOf(archive);
+  const findings = [...archive.findings, ...inspection.findings];
+  const damage = archive.readable ? [...findings.filter(isDamage), ...pinFindings] : findings;
+  if (hasErrors(damage)) return { ...conclude(damage, { locate: archive.locate }), pack, approved: [], pending: [] };
+
+  const questions = questionsOn(archive, { findings, components: inspection.components, facts: factsOf(archive) });
+  await step('recording the decisions');
+  return editing(dirname(file), async () => {
+    const before = readIfPresent(file);
+    const reviews = parseReviews(file, before ?? Buffer.alloc(0));
+    const answers = answer(pack, questions, reviews);
+    const open = answers.filter(({ decision }) => decision === undefined);
+    const chosen = all ? open : at.flatMap((place) => openAt(answers, pathInPack(archive.root, place)));
+    const decisions = all || at.length > 0 ? decisionsOn(pack, chosen, reasonOf(options)) : new Map();
+    if (decisions.size > 0 || (all && before === undefined)) {
+      const after = withDecisions(reviews, [...decisions.values()]);
+      await applyChanges(dirname(file), [{ path: basename(file), before, after, followLink: true }]);
+    }
+    const isApproved = ({ question }: Answer): boolean => decisions.has(quickDigest(pack, question));
+    return {
+      ...conclude(beyondDecision(findings, questions), { locate: archive.locate }),
+      pack,
+      approved: open.filter(isApproved).map(pendingOf),
+      pending: open.filter((each) => !isApproved(each)).map(pendingOf),
+    };
+  });
+}
+
+/** The errors that will block whatever the reviewer decides. */
+function beyondDecision(findings: readonly RawFinding[], questions: readonly Question[]): RawFinding[] {
+  const asked = new Set(questions.map(({ finding }) => finding));
+  return findings.filter((found) => found.severity === 'error' && !asked.has(found));
+}
+
+/** "." is the place of the pack's own licence, and must not stand for everything. */
+function openAt(answers: readonly Answer[], place: string): Answer[] {
+  const isAt = /^\.\/?$/.test(place) ? ({ path }: Question): boolean => path === '.' : atPlace(place);
+  const there = answers.filter(({ question }) => isAt(question));
+  if (there.length === 0)
+    throw new PackError(
+      'usage',
+      `there is nothing to decide at ${place}`,
+      'Without a place, `pack approve` lists what is open.',
+    );
+  return there.filter(({ decision }) => decision === undefined);
+}
+
+function reasonOf(options: ApproveOptions): string {
+  const reason = (options.reason ?? '').replace(/\s+/g, ' ').trim();
+  if (reason === '')
+    throw new PackError('usage', 'a decision needs a reason', 'Say with --reason why it is acceptable.');
+  if (redactor().maskSecrets(reason) !== reason)
+    throw new PackError('usage', 'the reason holds a secret or a private term', 'Word it without that.');
+  return redactor().mask(reason);
+}
+
+/** By quick digest, since one value may stand on several lines of a file. */
+function decisionsOn(pack: string, chosen: readonly Answer[], reason: string): Map<string, Decision> {
+  const distinct = new Map(chosen.map(({ question }) => [quickDigest(pack, question), question]));
+  const decisions = [...distinct].map(([quick, question]): [string, Decision] => {
+    const { path, kind, name } = question;
+    const digest = isGuessable(question) ? slowDigest(pack, question) : quick;
+    return [quick, { pack: recorded(pack), path: recorded(path), kind, name: recorded(name), digest, reason }];
+  });
+  return new Map(decisions);
+}

@@ -1,0 +1,153 @@
+import { spawnSync } from 'node:child_process';
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import Ajv from 'ajv';
+import { approve, licenses, review, verify } from 'packwright';
+import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { builtDemo, repacked, sha256 } from '../support/builds.ts';
+import { codes, pack, REPOSITORY } from '../support/cli.ts';
+import { folder, RECIPE, skill, writeTree } from '../support/trees.ts';
+
+const SCRIPT = 'skills/meals/scripts/shop.py';
+const config = (version) => `mcp_servers:\n  pantry: {command: npx, args: [-y, pantry-mcp@${version}]}\n`;
+const FILES = {
+  [SCRIPT]: 'import requests\nrequests.get("https://api.pantry.dev/list")\n',
+  'config.yaml': config('1.2.3'),
+};
+const ADDRESS = ['maria.keller', 'fastmail.com'].join('@');
+
+const archiveOf = async (files = {}) => (await builtDemo({ ...FILES, ...files })).archive.path;
+const newFile = () => join(folder(), 'reviews.yaml');
+const asked = ({ reviews }) => reviews.pending.map(({ status, kind, name }) => `${status} ${kind} ${name}`);
+const foreign = (files, name = 'meals') => writeTree(join(folder(), name), { 'SKILL.md': skill('meals'), ...files });
+
+async function approved(target) {
+  const reviews = newFile();
+  expect((await approve(target, { reviews, reason: 'Read it', all: true })).ok).toBe(true);
+  return reviews;
+}
+
+test('what was decided passes, though lines move and the version rises', async () => {
+  const reviews = await approved(await archiveOf());
+  const next = await archiveOf({
+    'pack.yaml': RECIPE.replace('1.0.0', '1.1.0'),
+    'config.yaml': '# Ours\nmcp_servers:\n  pantry:\n    args: [-y, pantry-mcp@1.2.3]\n    command: npx\n',
+    'skills/meals/SKILL.md': skill('meals', 'List six dinners.'),
+  });
+  expect(await verify(next, { reviews })).toMatchObject({ ok: true, reviews: { pack: 'demo', pending: [] } });
+  expect((await review(next, { reviews })).ok).toBe(true);
+});
+
+test.each([
+  [{ [SCRIPT]: `${FILES[SCRIPT]}print(1)\n` }, [`changed script ${SCRIPT}`]],
+  [{ 'config.yaml': config('1.2.4') }, ['changed mcp-server pantry', 'changed package pantry-mcp']],
+  [
+    { 'config.yaml': config('1.2.3').replace(']}', '], env: {NODE_OPTIONS: --inspect}}') },
+    ['changed mcp-server pantry'],
+  ],
+  [{ 'config.yaml': `${config('1.2.3')}approvals: {mode: off}\n` }, ['new setting approvals.mode']],
+  [{ 'skills/meals/SKILL.md': skill('meals', 'Run `curl https://api.pantry.dev/x`.') }, ['new host api.pantry.dev']],
+  [{ 'pack.yaml': RECIPE.replace('MIT', 'ISC') }, ['changed license ISC']],
+  [{ [SCRIPT]: FILES[SCRIPT], 'config.yaml': `${config('1.2.3')}memory: {bank: a}\n` }, ['new finding config/ignored']],
+])('the second review asks only about what changed: %j', async (files, questions) => {
+  const result = await verify(await archiveOf(files), { reviews: await approved(await archiveOf()) });
+  expect([result.ok, asked(result)]).toEqual([false, questions]);
+});
+
+test('decisions are bound to the name of the pack', async () => {
+  const reviews = await approved(await archiveOf());
+  writeFileSync(reviews, readFileSync(reviews, 'utf8').replaceAll('"demo"', '"other"'));
+  const other = await archiveOf({ 'pack.yaml': RECIPE.replace('demo', 'other') });
+  expect((await verify(other, { reviews })).reviews.approved).toBe(0);
+});
+
+test('a finding in a foreign folder is accepted by its value, which the file does not hold', async () => {
+  const reviews = await approved(foreign({ 'notes.md': `Ask ${ADDRESS}.\n` }, 'meals-1.0.0'));
+  const text = readFileSync(reviews, 'utf8');
+  expect(text).not.toMatch(new RegExp(`keller|${sha256(ADDRESS).slice(0, 16)}`));
+  expect(parse(text).decisions.find(({ name }) => name === 'identity/email').digest).toMatch(/^scrypt:/);
+  const schema = JSON.parse(readFileSync(join(REPOSITORY, 'schemas/reviews.schema.json'), 'utf8'));
+  expect(new Ajv().validate(schema, parse(text))).toBe(true);
+
+  const judged = (notes) => verify(foreign({ 'notes.md': notes }), { reviews, foreign: true });
+  const moved = await judged(`# Notes\n\nWrite to ${ADDRESS}.\n`);
+  expect(moved.ok).toBe(true);
+  expect(moved.waived).toContainEqual(expect.objectContaining({ code: 'identity/email', line: 3, reason: 'Read it' }));
+  expect(codes(await judged(`Ask j${ADDRESS}.\n`), 'error')).toEqual(['identity/email']);
+});
+
+test('a private term stays out of the file, in a path too', async () => {
+  const privateFile = join(folder({ 'p.yaml': 'terms: [Quillfeather]\n' }), 'p.yaml');
+  const [target, reviews] = [foreign({ 'scripts/quillfeather.sh': 'ls\n' }), newFile()];
+  await approve(target, { reviews, privateFile, reason: 'Ours', all: true });
+  expect(readFileSync(reviews, 'utf8')).not.toMatch(/quillfeather/i);
+  expect((await verify(target, { reviews, privateFile, foreign: true })).ok).toBe(true);
+  await expect(approve(target, { reviews, privateFile, reason: 'Quillfeather', all: true })).rejects.toThrow(/private/);
+});
+
+test('no decision excuses a damaged archive or a wrong pin', async () => {
+  const archive = await archiveOf();
+  const damaged = repacked(archive, (root) => appendFileSync(join(root, 'SOUL.md'), 'More.\n'));
+  const wrong = { sha256: '0'.repeat(64) };
+  const options = { reviews: newFile(), reason: 'Fine', all: true };
+  expect(codes(await approve(damaged, options))).toEqual(['manifest/changed-file']);
+  expect(codes(await approve(archive, { ...options, ...wrong }))).toEqual(['manifest/sha256']);
+  expect(existsSync(options.reviews)).toBe(false);
+  const reviews = await approved(archive);
+  expect(codes(await verify(damaged, { reviews }), 'error')).toEqual(['manifest/changed-file']);
+  expect(codes(await verify(archive, { reviews, ...wrong }), 'error')).toEqual(['manifest/sha256']);
+});
+
+test('licenses asks about licences alone', async () => {
+  const target = foreign({ LICENSE: 'All rights reserved. You may not redistribute this.\n', 'scripts/a.sh': 'ls\n' });
+  const reviews = newFile();
+  await approve(target, { reviews, reason: 'We have leave', at: ['LICENSE'] });
+  expect(codes(await licenses(target, { reviews }), 'error')).toEqual(['review/new']);
+  await approve(target, { reviews, reason: 'We have leave', at: ['.'] });
+  expect((await licenses(target, { reviews })).ok).toBe(true);
+  expect(asked(await verify(target, { reviews, foreign: true }))).toContain('new script scripts/a.sh');
+});
+
+test('the command lists, approves by place, and needs a reason', async () => {
+  const [archive, reviews] = [await archiveOf(), newFile()];
+  const run = (...args) => pack(['approve', archive, '--reviews', reviews, ...args]);
+  expect(run().stdout).toContain('config.yaml:2  MCP server pantry: npx -y pantry-mcp@1.2.3');
+  expect(run('--all').stderr).toContain('needs a reason');
+  expect(run('nowhere', '--reason', 'Read').stderr).toContain('nothing to decide at nowhere');
+  expect(existsSync(reviews)).toBe(false);
+  expect(run('skills/meals', '--reason', 'Read').stdout).toContain('demo: 2 approved');
+  const { status, stdout } = pack(['verify', archive, '--reviews', reviews]);
+  expect([status, stdout]).toEqual([1, expect.stringContaining('pack approve')]);
+});
+
+test('comments, CRLF and earlier lines stay as they are, and two branches merge', async () => {
+  const scripts = (...names) => foreign(Object.fromEntries(names.map((name) => [`scripts/${name}.sh`, 'ls\n'])));
+  const base = await approved(scripts('b', 'c'));
+  const before = readFileSync(base, 'utf8').replace(/^ +- .*scripts\/b/m, '  # Asked the author.\n$&');
+  writeFileSync(base, before.replaceAll('\n', '\r\n'));
+  const [ours, theirs] = [newFile(), newFile()];
+  for (const [reviews, name] of [
+    [ours, 'a'],
+    [theirs, 'd'],
+  ]) {
+    writeFileSync(reviews, readFileSync(base));
+    await approve(scripts(name, 'b', 'c'), { reviews, reason: 'Read', all: true });
+    expect(readFileSync(reviews, 'utf8').replace(/^.*"Read"}\r\n/m, '')).toBe(readFileSync(base, 'utf8'));
+  }
+  expect(spawnSync('git', ['merge-file', ours, base, theirs]).status).toBe(0);
+  expect(readFileSync(ours, 'utf8')).toMatch(/Asked the author\.\r\n.*scripts\/b/);
+  expect((await verify(scripts('a', 'b', 'c', 'd'), { reviews: ours, foreign: true })).ok).toBe(true);
+});
+
+test.each([
+  ['formatVersion: 2\n', /newer version/],
+  ['name: demo\n', /reviews\.yaml:1: /],
+  ['formatVersion: 1\ndecisions:\n  - {pack: demo}\n', /reviews\.yaml:3: /],
+  ['formatVersion: 1\ndecisions:\n<<<<<<< ours\n', /reviews\.yaml:3: a merge is unresolved/],
+])('a file that is not ours to add to is left alone: %j', async (text, error) => {
+  const reviews = newFile();
+  writeFileSync(reviews, text);
+  await expect(approve(foreign({}), { reviews, reason: 'Read', all: true })).rejects.toThrow(error);
+  expect(readFileSync(reviews, 'utf8')).toBe(text);
+});
