@@ -5,6 +5,7 @@ const SCRIPT_OR_CONFIG =
   /\.(?:(?:ba|z)?sh|ps1|bat|cmd|pl|lua|r|sql|tf|tfvars|jsonc?|ya?ml|toml|ini|cfg|conf|properties|env)$|(?:^|\/)(?:Dockerfile|Makefile|\.env\.\w+)$/i;
 const SAMPLE =
   /(?:^|\/)_*(?:tests?|spec|evals?|fixtures?|testdata|mocks?|examples?|samples?)(?:_*\/|[._-][^/]*$)|[._-](?:tests?|spec|examples?|samples?)(?:\.\w+)?$/i;
+const MARKUP_OR_DATA = /\.(?:html?|svg|css|xsd|tex|[ct]sv)$/i;
 const TOOL_OUTPUT =
   /(?:[.-]lock(?:\.json|\.ya?ml)?|shrinkwrap\.json|go\.sum|\.min\.(?:m?js|css)|\.(?:js|css)\.map)(?:\.gz)?$/i;
 const FOR_READERS =
@@ -29,6 +30,11 @@ export function isConfigTemplate(path: string): boolean {
 /** Tests and examples, whose data is mostly made up. */
 export function isSampleFile(path: string): boolean {
   return SAMPLE.test(path);
+}
+
+/** Pages, drawings and tables, which are full of generated ids. */
+export function isMarkupOrData(path: string): boolean {
+  return MARKUP_OR_DATA.test(path);
 }
 
 /** Lockfiles and bundles, which a tool writes from other people's published packages. */

@@ -37,7 +37,7 @@ const isPublicRole = wordList(`support help info contact hello hi sales security
   opencode copilot bot api developer developers devrel service services media inquiries helpdesk contacto contato soporte suporte`);
 const isPlaceholderLogin = wordList(`user username you your yourname your.name your-name your_name your.email your-email
   your_email youremail name email someone somebody example test foo john.doe jane.doe johndoe janedoe jdoe first.last
-  firstname.lastname recipient sender`);
+  firstname.lastname recipient sender zhangsan lisi honggildong gildong gildong.hong taro.yamada fulano`);
 
 function isTopDomain(ending: string): boolean {
   return ending.length === 2 ? !isFileEnding(ending) : isLongTopDomain(ending);
@@ -45,7 +45,9 @@ function isTopDomain(ending: string): boolean {
 
 /** The address shows how addresses are formed, or is tagged as a test's. */
 function isPattern(login: string, host: string): boolean {
-  if (/^(?:my|your)[._-]|(?:first|last|sur|nick|user)_?name|\+test|(?:first|second|third)author/i.test(login))
+  if (
+    /^(?:my|your)[._-]|(?:first|last|sur|nick|user)_?name|\+test|abc123|xxx|(?:first|second|third)author/i.test(login)
+  )
     return true;
   if (/[A-Z]{2}_[A-Z]{2}/.test(login) || (login.length > 8 && isPatterned(login))) return true;
   return (

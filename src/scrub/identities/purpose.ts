@@ -1,6 +1,6 @@
 import type { Code } from '../../core/finding.js';
 import type { PackFile } from '../../core/tree.js';
-import { isForReaders, isManifest, isSampleFile, isToolOutput } from '../file-roles.js';
+import { isForReaders, isManifest, isMarkupOrData, isSampleFile, isToolOutput } from '../file-roles.js';
 import { lineAfter, lineBefore, type Scan, wordStart } from '../rule.js';
 
 /** How far back a heading, or the comment that opens a file, is looked for: about two screens of text. */
@@ -75,7 +75,9 @@ function purposeOfContact(scan: Text, start: number, end: number): Purpose {
   const sentence = sentenceAround(text, start, end);
   const heading = headingAbove(text, start);
   if (isForReaders(path) && (CONTACT.test(sentence) || CONTACT.test(heading))) return 'published';
-  const isOffered = INVITATION.test(sentence) || CONTACT_HEADING.test(heading) || isInNotice(scan, start);
+  const isLinkOnPage = isMarkupOrData(path) && sentence.includes('mailto:');
+  const isOffered =
+    isLinkOnPage || INVITATION.test(sentence) || CONTACT_HEADING.test(heading) || isInNotice(scan, start);
   return isOffered || isVendorsSample(text, start, end) || isSample(scan, start, end) ? 'doubtful' : undefined;
 }
 

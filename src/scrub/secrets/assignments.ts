@@ -78,7 +78,7 @@ function isFlagOrStatement(text: string, start: number, end: number): boolean {
 
 /** A lone "key" most often indexes a list, a map or a cache, with a UUID or with words and a digest. */
 const INDEX_KEY =
-  /(?:[kK]ey|session)["']?[ ]?[:=>] ?["'{]{0,2}(?:[\da-f]{8}-[\da-f]{4}-|(?:[a-z][a-z\d]{1,15}[:/-]){1,8}[\da-f]{16})/y;
+  /(?:[kK]ey|session)["']?[ ]?[:=>] ?["'{]{0,2}(?:\w{0,12}[\da-f]{8}-[\da-f]{4}-|(?:[a-z][a-z\d]{1,15}[:/-]){1,8}[\da-f]{16})/y;
 
 /** In a query, a sentence, a cookie or a block of credentials it is a credential after all. */
 const KEY_OF_SERVICE = /(?:[?&]|\b(?:the|your|my|our|cookie:) |(?:auth|api|credential|secret)\w*["']?:[\s{]+["']?)$/i;

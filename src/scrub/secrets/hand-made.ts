@@ -1,5 +1,6 @@
 import type { Severity } from '../../core/finding.js';
 import { isConfigTemplate, isSampleFile, isScriptOrConfig } from '../file-roles.js';
+import { isPatterned } from '../randomness.js';
 import { wordList, wordsOf } from '../rule.js';
 import type { KeyKind } from './key-names.js';
 
@@ -21,14 +22,14 @@ const LEET: Readonly<Record<string, string>> = { 0: 'o', 1: 'i', 3: 'e', 4: 'a',
 const [SHORTEST, LONGEST] = [6, 64];
 /** A token or key that someone made up is longer than the modes and names that such keys also take: "oauth2", "v2-beta". */
 const SHORTEST_TOKEN = 12;
-/** Three or more words joined, as in a passphrase. Two are more often a name. */
-const PASSPHRASE = /^[A-Za-z]{3,}(?:[-_.][A-Za-z\d]{2,}){2,}$/;
+/** Three or more words with hyphens, as in a passphrase. Two, or words with dots or underscores, are more often a name. */
+const PASSPHRASE = /^[A-Za-z]{3,}(?:-[A-Za-z\d]{2,}){2,}$/;
 /** A reference, a path, a colour, a file, an escape sequence, a comparison, a version or a blank to fill in. */
 const OTHER_SYNTAX = /^[$<{[(%\\]|==|\/\w+\/|^#[\da-f]{3,8}$|^[~^>=v]*\d+\.\d|\.(?:[cm]?js|sh|toml|env|conf)$|xxx/i;
 
 export function isPlaceholder(value: string): boolean {
   const words = wordsOf(value);
-  if (words.some(isPlaceholderWord) || /^(?:[Yy]our|YOUR|example)|^[A-Z]+(?:_[A-Z\d]+)+$|^(.)\1*$/.test(value))
+  if (words.some(isPlaceholderWord) || /^(?:[Yy]our|YOUR|example)|^[A-Z]+\d?(?:_[A-Z\d]+)+$|^(.)\1*$/.test(value))
     return true;
   return /^[A-Za-z_ -]+$/.test(value) && words.every(isNameOfSecret);
 }
@@ -39,6 +40,7 @@ export function undisguised(text: string): string {
 }
 
 function isStockSample(text: string): boolean {
+  if (isPatterned(text)) return true;
   return [text, undisguised(text)].some(
     (spelling) =>
       spelling

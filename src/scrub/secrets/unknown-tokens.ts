@@ -1,6 +1,6 @@
-import { isToolOutput } from '../file-roles.js';
+import { isMarkupOrData, isSampleFile, isToolOutput } from '../file-roles.js';
 import { BITS, isPatterned, randomness } from '../randomness.js';
-import { endOf, lineBefore, type Scan, wordList } from '../rule.js';
+import { endOf, lineBefore, type Scan, wordList, wordsOf } from '../rule.js';
 import { isIdWord, type Label, labelAround } from './labels.js';
 import { isDocumentedSample, isPublished } from './values.js';
 
@@ -107,5 +107,7 @@ export function checkUnknownToken({ text, path, report, binary }: Scan, start: n
   const isToken = /^(?:[a-z\d_-]+|[A-Z\d_-]+)$/.test(prefix)
     ? isPrefixedToken(prefix, body, label)
     : (!binary || label === 'secret') && isBareToken(word, label);
-  if (isToken) report('secret/unknown-token', start, end);
+  // With no word or prefix to call it a secret, its form is the only evidence, and ids have that form too.
+  const isDoubtful = !label && !wordsOf(prefix).some(isSecretPrefix) && (isMarkupOrData(path) || isSampleFile(path));
+  if (isToken) report('secret/unknown-token', start, end, isDoubtful ? { severity: 'warning' } : {});
 }

@@ -136,7 +136,7 @@ function isRandom({ text, quoted }: Value, kind: KeyKind, binding: Binding): boo
 
 /** Every value worth judging has one of these somewhere. It is a cheap test that spares prose the others. */
 export const UNLIKE_A_WORD =
-  /[a-z][\dA-Z]|\d(?:[A-Za-z]|\d{5})|[A-Z](?:\d|[A-Z]{13})|(?<![a-z])[a-z]{14}|\w[!#$%&*@^]\w|[=:"][ "]?(?:[a-z]{4}[ -]){3}|^(?:[a-z]{4}[ -]){3}|(?:^|[=:] ?["']?)[A-Za-z]{3,12}[-_.][A-Za-z\d]{2,12}[-_.][A-Za-z\d]{2}/;
+  /[a-z][\dA-Z]|\d(?:[A-Za-z]|\d{5})|[A-Z](?:\d|[A-Z]{13})|(?<![a-z])[a-z]{14}|\w[!#$%&*@^]\w|[=:"][ "]?(?:[a-z]{4}[ -]){3}|^(?:[a-z]{4}[ -]){3}|(?:^|[=:] ?["']?)[A-Za-z]{3,12}-[A-Za-z\d]{2,12}-[A-Za-z\d]{2}/;
 
 const LINE_END = /[ \t]{0,80}(?:[\r\n#]|$)/y;
 
@@ -145,7 +145,7 @@ const IDENTIFIER = /^[A-Za-z_$][\w$]*$/;
 /** A bare word in source code, or one that ends an item of an object or a call, is a variable unless it is plainly drawn. */
 function isIdentifier({ text, path }: Scan, value: Value): boolean {
   if (value.quoted || !IDENTIFIER.test(value.text) || /["'`]/.test(text.charAt(value.start - 1))) return false;
-  if (namesASecret(value.text)) return randomness(value.text) < BITS.strong;
+  if (namesASecret(value.text) && randomness(value.text) < BITS.strong) return true;
   const isInCode =
     isSourceCode(path) && !/["'`#]|\/\//.test(lineBefore(text, value.start, 120).replace(/(["'])\w+\1/g, ''));
   return isInCode && randomness(value.text) < (/\d/.test(value.text) ? BITS.unlikeAName : BITS.alone);
@@ -185,6 +185,8 @@ export function judgeValue(
     return true;
   }
   if (binding === 'loose' || scan.binary || (!judged.quoted && CODE.test(judged.text))) return false;
+  // A test's verdict, not a password.
+  if (scan.text.startsWith('PASS: ', value.start - 6) && !/[\w-]/.test(scan.text.charAt(value.start - 7))) return false;
   const isWhole = judged.quoted || endOf(LINE_END, scan.text, judgedEnd) !== -1;
   const severity = handMadeSeverity(judged.text, kind, scan.path, isWhole);
   if (!severity) return false;
