@@ -5,6 +5,7 @@ import { plural } from '../core/text.js';
 import { FileTree } from '../core/tree.js';
 import { shippedWaivers, staleWaivers, type Waiver } from '../core/waivers.js';
 import { hashList, type ScannedFile, scanTree, startScan } from '../scrub/scan-tree.js';
+import { type UnreadFile, unreadFiles } from '../scrub/unread.js';
 import { inspect } from './checks.js';
 import { manifestFile } from './manifest.js';
 import type { Target } from './open/target.js';
@@ -14,6 +15,7 @@ export interface SealedPack {
   tree: FileTree;
   /** The first scrub pass's hash of each of those files. */
   hashes: ManifestFile[];
+  unread: UnreadFile[];
   waivers: Waiver[];
   findings: RawFinding[];
 }
@@ -30,6 +32,7 @@ export async function sealPack(
   return {
     tree,
     hashes: hashList(tree, scans),
+    unread: unreadFiles(scans),
     waivers,
     findings: [...findings, ...checkLimits(tree, record.limits), ...staleWaivers(target.waivers, findings)],
   };

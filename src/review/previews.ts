@@ -64,6 +64,7 @@ export function cut(text: string): { text: string; isCut: boolean } {
 function whyWithheld({ path, bytes }: PackFile, { coverage, findings }: ScannedFile): Withheld | undefined {
   const kind = unwantedPart(path)?.kind;
   if (kind !== undefined && kind !== 'junk' && kind !== 'recipe') return 'private';
+  if (coverage === 'document') return 'binary';
   if (coverage !== 'text') return coverage === 'unopened' ? 'container' : coverage;
   if (bytes.length > LARGEST_FILE) return 'too large';
   const leaks = findings.filter(({ code }) => CATALOGUE[code].leak);

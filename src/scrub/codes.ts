@@ -51,7 +51,7 @@ export const codes = defineCodes('scrub', {
   },
   'secret/unopened-container': {
     severity: 'error',
-    summary: 'a container could not be opened, so its content was not scanned',
+    summary: 'a container or document could not be opened, so its content was not scanned',
     hint: 'Ship the files unpacked, leave the container out, or check it yourself and use `pack waive`.',
     leak: 'unknown',
   },
@@ -107,6 +107,18 @@ export const codes = defineCodes('scrub', {
     severity: 'error',
     summary: 'a reference to a ticket that readers cannot open',
     hint: 'Say what the ticket says, or write PROJ-123 in a sample.',
+    leak: 'identity',
+  },
+  'identity/position': {
+    severity: 'error',
+    summary: 'a photo or video records where it was taken',
+    hint: 'Remove the position, for example with `exiftool -gps:all= -xmp:all= FILE`.',
+    leak: 'identity',
+  },
+  'identity/document-author': {
+    severity: 'warning',
+    summary: 'a document names an author who is not in `authors`',
+    hint: "Clear the name in the document's properties, or list it under `authors` if it is meant to be published.",
     leak: 'identity',
   },
   'identity/private-term': {

@@ -9,6 +9,7 @@ import { byteSize, plural } from '../core/text.js';
 import { columns, type View } from '../core/view.js';
 import type { ScrubResult } from './operations/scrub.js';
 import { scrub } from './operations/scrub.js';
+import { describeUnread } from './unread.js';
 
 export const commands: Command[] = [
   {
@@ -40,7 +41,8 @@ export const commands: Command[] = [
 const HOW_READ = {
   binary: 'binary, strings scanned',
   container: 'container, members scanned',
-  media: 'media, not decoded (strings scanned)',
+  document: 'document, text scanned',
+  media: 'media, metadata scanned',
   unopened: 'could not be opened',
 } as const;
 
@@ -70,11 +72,12 @@ function privateListLine({ privateListUsed, withoutPrivateList }: ScrubResult, v
     : 'no private list was used, so names with no fixed shape were not looked for';
 }
 
-function coverageLines({ coverage }: ScrubResult, verbose: boolean): string[] {
+function coverageLines({ coverage, unread }: ScrubResult, verbose: boolean): string[] {
   const others = (Object.keys(HOW_READ) as (keyof typeof HOW_READ)[]).filter((how) => coverage[how].length > 0);
   return [
     `text: ${plural(coverage.text, 'file')}`,
     ...others.map((how) => `${HOW_READ[how]}: ${someOf(coverage[how], verbose)}`),
+    ...(unread.length > 0 ? [`not read: ${describeUnread(unread)}`] : []),
   ];
 }
 

@@ -1,16 +1,13 @@
 import type { Code, Severity } from '../core/finding.js';
 import { CATALOGUE } from '../core/finding.js';
 import type { Position } from '../core/text.js';
-import { gzipMembers } from './containers/gzip.js';
 import { Allowance, type Member } from './containers/member.js';
-import { joinedRuns } from './containers/office.js';
-import { tarMembers } from './containers/tar.js';
-import { zipMembers } from './containers/zip.js';
-import type { Coverage } from './context.js';
+import type { Coverage, UnreadPart } from './context.js';
+import { READERS, type Reader } from './documents/readers.js';
 import type { Engine } from './engine.js';
 import { formatOf, utf16ToUtf8, withoutNuls } from './formats.js';
 import { decodeRun } from './long-runs.js';
-import type { Quota } from './quota.js';
+import { Quota } from './quota.js';
 import type { Encoding, Match } from './rule.js';
 import { narrowStringsOf, stringsOf, wideStringsOf } from './strings.js';
 
@@ -19,8 +16,9 @@ export interface Leak extends Partial<Position> {
   code: Code;
   severity: Severity;
   message: string;
-  /** What a waiver is tied to. */
   value: Buffer;
+  /** What a waiver is tied to, where that is not the value. */
+  waivedAs?: Buffer;
 }
 
 /** Containers and encodings inside one another. */
@@ -29,7 +27,10 @@ const DEEPEST = 6;
 const SHORTEST_CONTAINER = 96;
 /** Each level of encoding is held in memory while the next is read, so only the first may be of any size. */
 const LONGEST_INNER_RUN = 32 * 1024 * 1024;
-const READERS = { zip: zipMembers, gzip: gzipMembers, tar: tarMembers };
+const GAP = Buffer.alloc(2);
+const TOO_DEEP: Member = { kind: 'unreadable', reason: 'it is nested too deeply' };
+/** Enough for the waivers of any file that could pass. */
+const MOST_WAIVED = 1000;
 
 /** Positions for offsets that come in order, at a cost linear in the text however many share a line. */
 function positions(bytes: Buffer): (offset: number) => Position {
@@ -46,13 +47,23 @@ function positions(bytes: Buffer): (offset: number) => Position {
   };
 }
 
-function unopened(reason: string): Omit<Leak, 'value'> {
-  const message = `a container was not scanned in full, because ${reason}`;
+function unopened(reason: string, what = 'container'): Omit<Leak, 'value'> {
+  const message = `a ${what} was not scanned in full, because ${reason}`;
   return { code: 'secret/unopened-container', severity: 'error', message };
+}
+
+function placed({ line: _, column: __, ...leak }: Leak, place: string): Leak {
+  return place === '' ? leak : { ...leak, message: `${leak.message}, ${place}` };
+}
+
+function keyOf({ code, value }: Leak): string {
+  return `${code} ${value.toString('latin1')}`;
 }
 
 /** The scan of one file, through whatever it is wrapped in. */
 export class ContentScan {
+  /** What the file holds that was not read. */
+  readonly unread = new Set<UnreadPart>();
   readonly #engine: Engine;
   readonly #allowance: Allowance;
   readonly #quota: Quota;
@@ -73,18 +84,10 @@ export class ContentScan {
     if (format === 'utf-16le' || format === 'utf-16be')
       return { leaks: this.#utf16(bytes, format, path, depth), coverage: 'text' };
     if (format === 'utf-32') return { leaks: this.#text(withoutNuls(bytes), path, depth, true), coverage: 'binary' };
-    if (format === 'binary' || format === 'media')
-      return { leaks: this.#strings(bytes, path, depth), coverage: format };
-    const reason = format === 'sealed' ? 'its format is not zip, gzip or tar' : 'it is nested too deeply';
-    const members =
-      format === 'sealed' || depth >= DEEPEST
-        ? [{ kind: 'unreadable', reason } as const]
-        : READERS[format](bytes, this.#allowance);
-    const leaks = this.#container(bytes, members, path, depth + 1);
-    return {
-      leaks,
-      coverage: leaks.some(({ code }) => code === 'secret/unopened-container') ? 'unopened' : 'container',
-    };
+    const reader = READERS[format];
+    const leaks = this.#members(bytes, reader, path, depth);
+    const isOpen = !leaks.some(({ code }) => code === 'secret/unopened-container');
+    return { leaks, coverage: isOpen ? reader.coverage : 'unopened' };
   }
 
   match(bytes: Buffer, path: string, depth = 0, binary = false): Match[] {
@@ -100,7 +103,12 @@ export class ContentScan {
     if (depth >= DEEPEST) return [unopened('it is nested too deeply')];
     if (depth > 0 && run.length > LONGEST_INNER_RUN) return [unopened('it unpacks to too much')];
     const bytes = decodeRun(run, encoding);
-    const { leaks, coverage } = this.read(bytes, path, depth + 1);
+    const hadBinary = this.unread.has('binary data');
+    const read = this.read(bytes, path, depth + 1);
+    // Any long random string decodes to binary data.
+    if (!hadBinary) this.unread.delete('binary data');
+    // The run stands for the value, so it could not be compared with `authors`.
+    const [leaks, coverage] = [read.leaks.filter(({ code }) => code !== 'identity/document-author'), read.coverage];
     const isExcerpt = coverage === 'unopened' && bytes.length < SHORTEST_CONTAINER;
     return isExcerpt ? leaks.filter(({ code }) => code !== 'secret/unopened-container') : leaks;
   }
@@ -125,30 +133,56 @@ export class ContentScan {
     );
   }
 
-  #container(bytes: Buffer, members: Iterable<Member>, path: string, depth: number): Leak[] {
-    const found: Leak[][] = [];
+  #members(bytes: Buffer, reader: Reader, path: string, depth: number): Leak[] {
+    const isFlat = reader.coverage === 'binary';
+    const inner = isFlat ? depth : depth + 1;
+    const [told, raw]: [Leak[][], Leak[][]] = [[], []];
     const framing: Buffer[] = [];
     let reason: string | undefined;
-    for (const member of members) {
+    for (const member of depth >= DEEPEST && !isFlat ? [TOO_DEEP] : reader.members(bytes, this.#allowance)) {
       if (this.#quota.dropped === 'error') break;
       if (member.kind === 'unreadable') reason ??= member.reason;
-      else if (member.kind === 'framing') framing.push(member.bytes, Buffer.alloc(2));
-      else found.push(this.#member(member.name, member.bytes, path, depth));
+      else if (member.kind === 'unread') this.unread.add(member.part);
+      else if (member.kind === 'framing') framing.push(member.bytes, GAP);
+      else if (member.kind === 'file') raw.push(this.#member(member.name, member.bytes, path, inner));
+      else told.push(this.#passage(member, path, inner));
     }
-    found.push(this.#strings(Buffer.concat(framing), path, depth));
-    if (reason) found.push([{ ...unopened(reason), value: bytes }]);
-    return found.flat();
+    raw.push(this.#strings(framing.length === 2 ? (framing[0] as Buffer) : Buffer.concat(framing), path, inner));
+    if (reason) {
+      this.unread.add('sealed content');
+      raw.push([{ ...unopened(reason, reader.coverage === 'container' ? 'container' : 'document'), value: bytes }]);
+    }
+    // A value that has a place is not told again for the bytes that store it.
+    const known = new Set(told.flat().map(keyOf));
+    const leaks = told.flat().concat(raw.flat().filter((leak) => known.size === 0 || !known.has(keyOf(leak))));
+    return reader.isPacked && leaks.length > 0 ? this.#tiedToStrings(leaks, bytes, path, inner) : leaks;
+  }
+
+  /** Stored waivers name a value as the file's strings show it, with the bytes of its neighbours attached. */
+  #tiedToStrings(leaks: Leak[], bytes: Buffer, path: string, depth: number): Leak[] {
+    const strings = new ContentScan(this.#engine, bytes.length, new Quota(MOST_WAIVED)).#strings(bytes, path, depth);
+    const exact = new Set(strings.map(keyOf));
+    return leaks.map((leak, index) => {
+      if (index >= MOST_WAIVED || exact.has(keyOf(leak))) return leak;
+      const wider = strings.find(({ code, value }) => code === leak.code && value.includes(leak.value));
+      return wider ? { ...leak, waivedAs: wider.value } : leak;
+    });
+  }
+
+  #passage({ kind, place, text }: Extract<Member, { text: string }>, path: string, depth: number): Leak[] {
+    const value = Buffer.from(text);
+    const leaks = kind === 'position' ? [] : this.#text(value, path, depth);
+    if (kind !== 'text') {
+      const code = kind === 'author' ? 'identity/document-author' : 'identity/position';
+      const { severity, summary } = CATALOGUE[code];
+      if (this.#quota.admits(severity)) leaks.push({ code, severity, message: summary, value });
+    }
+    return leaks.map((leak) => placed(leak, place));
   }
 
   #member(name: string, bytes: Buffer, path: string, depth: number): Leak[] {
-    const inner = name === '' ? path : `${path}/${name}`;
-    const { leaks } = this.read(bytes, inner, depth);
-    const joined = joinedRuns(name, bytes);
-    const seen = new Set(joined && leaks.map(({ value }) => value.toString()));
-    const split = joined ? this.#text(joined, inner, depth).filter(({ value }) => !seen.has(value.toString())) : [];
-    return leaks.concat(split).map(({ line, column, ...leak }) => {
-      const place = [name && `in ${name}`, line && `at line ${line}`].filter(Boolean).join(' ');
-      return { ...leak, message: place === '' ? leak.message : `${leak.message}, ${place}` };
-    });
+    return this.read(bytes, name === '' ? path : `${path}/${name}`, depth).leaks.map((leak) =>
+      placed(leak, [name && `in ${name}`, leak.line && `at line ${leak.line}`].filter(Boolean).join(' ')),
+    );
   }
 }

@@ -44,10 +44,21 @@ export function withCredentials(context: ScrubContext, credentials: readonly str
   return joinContexts(context, { ...NO_CONTEXT, local: { ...NO_CONTEXT.local, credentials: [...credentials] } });
 }
 
-/** How far the scrub saw into a file: "media" had its strings scanned but was not decoded. */
-export type Coverage = 'text' | 'binary' | 'container' | 'media' | 'unopened';
+/** How the scrub read a file: "media" had its metadata read, and "binary" its strings. */
+export type Coverage = 'text' | 'binary' | 'container' | 'document' | 'media' | 'unopened';
+
+export type UnreadPart =
+  | 'pixels'
+  | 'sound or video'
+  | 'font data'
+  | 'scanned pages'
+  | 'earlier revisions'
+  | 'text in an unknown encoding'
+  | 'binary data'
+  | 'sealed content';
 
 export interface FileScan {
   findings: RawFinding[];
   coverage: Coverage;
+  unread: UnreadPart[];
 }

@@ -1,24 +1,41 @@
 import { isUtf8 } from 'node:buffer';
 
-export type Format =
-  | 'text'
-  | 'text-with-nuls'
-  | 'utf-16le'
-  | 'utf-16be'
-  | 'utf-32'
+export type Format = 'text' | 'text-with-nuls' | 'utf-16le' | 'utf-16be' | 'utf-32' | BinaryFormat;
+
+export type BinaryFormat =
   | 'zip'
   | 'gzip'
   | 'tar'
   | 'sealed'
-  | 'media'
+  | 'pdf'
+  | 'sqlite'
+  | 'bytecode'
+  | 'png'
+  | 'jpeg'
+  | 'gif'
+  | 'riff'
+  | 'picture'
+  | 'recording'
+  | 'font'
   | 'binary';
 
 /** Compressed and archive formats that we have no reader for: bzip2, xz, 7z, RAR, zstd, LZ4, compress, lzip, cabinet, ar, RPM, xar. */
 const SEALED =
   /^(?:BZh[1-9]1AY|\xfd7zXZ\0|7z\xbc\xaf\x27\x1c|Rar!\x1a\x07|\x28\xb5\x2f\xfd|\x04\x22\x4d\x18|\x1f\x9d[\x89-\x90]|LZIP\x01|MSCF\0|!<arch>\ndebian|\xed\xab\xee\xdb|xar!\0)/;
-/** Pictures, sound, video, fonts and PDF. */
-const MEDIA =
-  /^(?:\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF|II\*\0|MM\0\*|BM.{4}\0{4}|\0\0\x01\0|8BPS|ID3|\xff[\xfb\xf3\xf2\xf1]|OggS|fLaC|.{4}ftyp|\x1a\x45\xdf\xa3|wOF[F2]|OTTO|ttcf|\0\x01\0\0\0|%PDF-)/s;
+/** The first that fits applies. */
+const SIGNATURES: readonly [Format, RegExp][] = [
+  ['png', /^\x89PNG/],
+  ['jpeg', /^\xff\xd8\xff/],
+  ['gif', /^GIF8[79]a/],
+  ['riff', /^RIFF/],
+  ['picture', /^(?:II\*\0|MM\0\*|BM.{4}\0{4}|\0\0\x01\0|8BPS|.{4}ftyp(?:hei[cxms]|hev[cx]|m[is]f1|avi[fs]))/s],
+  ['recording', /^(?:ID3|\xff[\xfb\xf3\xf2\xf1]|OggS|fLaC|.{4}ftyp|\x1a\x45\xdf\xa3)/s],
+  ['font', /^(?:wOF[F2]|OTTO|ttcf|\0\x01\0\0\0)/],
+];
+/** A database, or its write-ahead log. */
+const SQLITE = /^(?:SQLite format 3\0|\x37\x7f\x06[\x82\x83])/;
+/** Python 3's version number, a header of 8 or 12 bytes, and a code object. */
+const BYTECODE = /^.[\x0c-\x0f]\r\n(?:[\0-\x03]\0{3})?.{8}[c\xe3]\0{4}/s;
 
 /** Without a byte order mark, UTF-16 shows as a NUL in most of the even or most of the odd places. */
 function utf16Order(head: string): Format | undefined {
@@ -31,18 +48,22 @@ function utf16Order(head: string): Format | undefined {
 /** Judges by content alone, so that no name can hide a file from the right reader. */
 export function formatOf(bytes: Buffer): Format {
   const hasNul = bytes.includes(0);
-  if (!hasNul && isUtf8(bytes)) return isPdf(bytes) ? 'media' : 'text';
+  if (!hasNul && isUtf8(bytes)) return isPdf(bytes) ? 'pdf' : 'text';
   const head = bytes.toString('latin1', 0, 264);
   if (head.startsWith('PK\x03\x04') || head.startsWith('PK\x05\x06')) return 'zip';
   if (head.startsWith('\x1f\x8b\x08')) return 'gzip';
   if (head.startsWith('ustar', 257)) return 'tar';
   if (SEALED.test(head)) return 'sealed';
+  if (SQLITE.test(head)) return 'sqlite';
+  if (BYTECODE.test(head)) return 'bytecode';
   if (hasZipTail(bytes)) return 'zip';
+  if (isPdf(bytes) || (head.includes('%PDF-1.') && bytes.includes('%%EOF', -1024))) return 'pdf';
   if (/^(?:\xff\xfe\0\0|\0\0\xfe\xff)[\0\t-~]{16}/.test(head)) return 'utf-32';
   const utf16 = utf16Order(head);
   // A stray NUL or a borrowed signature must not spare a text the rules that binaries are spared.
-  if (!utf16 && isUtf8(bytes) && !isPdf(bytes) && /[^\0-\x08]{16}/.test(head)) return 'text-with-nuls';
-  if (MEDIA.test(head)) return 'media';
+  if (!utf16 && isUtf8(bytes) && /[^\0-\x08]{16}/.test(head)) return 'text-with-nuls';
+  const signed = SIGNATURES.find(([, signature]) => signature.test(head));
+  if (signed) return signed[0];
   // Text in a legacy encoding has no NUL and few control characters; its ASCII reads the same.
   return utf16 ?? (!hasNul && !/[\x01-\x08\x0e-\x1a]/.test(head) ? 'text' : 'binary');
 }

@@ -22,8 +22,7 @@ function fileScanner(context: ScrubContext): (file: PackFile) => ScannedFile {
   return ({ path, bytes: view, executable }) => {
     // A Buffer arrives on another thread as a plain Uint8Array.
     const bytes = Buffer.from(view.buffer, view.byteOffset, view.length);
-    const { findings, coverage } = scanner.scanFile({ path, bytes, executable });
-    return { path, sha256: sha256(bytes), findings, coverage };
+    return { path, sha256: sha256(bytes), ...scanner.scanFile({ path, bytes, executable }) };
   };
 }
 

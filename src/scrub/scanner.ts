@@ -2,6 +2,7 @@ import { CATALOGUE, finding, type RawFinding } from '../core/finding.js';
 import type { PackFile } from '../core/tree.js';
 import { ContentScan } from './content.js';
 import { type FileScan, NO_CONTEXT, type ScrubContext } from './context.js';
+import { isPublishedMetadata } from './documents/authors.js';
 import { createEngine, type Engine, mergeOverlaps } from './engine.js';
 import { Quota } from './quota.js';
 import type { Span } from './rule.js';
@@ -29,14 +30,18 @@ function nameFindings(scan: ContentScan, path: string): RawFinding[] {
     );
 }
 
-function scanFile(engine: Engine, { path, bytes }: PackFile): FileScan {
+function scanFile(engine: Engine, context: ScrubContext, { path, bytes }: PackFile): FileScan {
   const quota = new Quota(MOST_MATCHES);
   const scan = new ContentScan(engine, bytes.length, quota);
   const inName = nameFindings(scan, path);
   const { leaks, coverage } = scan.read(bytes, path);
-  const findings = inName.concat(leaks.map(({ code, ...detail }) => finding(code, path, detail)));
+  const findings = inName.concat(
+    leaks
+      .filter((leak) => !isPublishedMetadata(leak, path, context))
+      .map(({ code, value, waivedAs = value, ...detail }) => finding(code, path, { ...detail, value: waivedAs })),
+  );
   if (quota.dropped) findings.push(finding('secret/too-many-findings', path, { severity: quota.dropped }));
-  return { findings, coverage };
+  return { findings, coverage, unread: [...scan.unread] };
 }
 
 function findSpans(engine: Engine, text: string, path: string): Span[] {
@@ -63,7 +68,7 @@ export function createScanner(context: ScrubContext): Scanner {
     return built;
   };
   return {
-    scanFile: (file) => scanFile(engine(), file),
+    scanFile: (file) => scanFile(engine(), context, file),
     findSpans: (text, path) => findSpans(engine(), text, path),
     isClean: (text) => !findSpans(engine(), text, '.').some(({ code }) => CATALOGUE[code].leak),
   };

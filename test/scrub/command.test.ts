@@ -38,7 +38,7 @@ describe('pack scrub', () => {
     const { status, stdout } = pack(['scrub', root]);
     expect(status).toBe(0);
     expect(stdout).toMatch(
-      /text: 1 file\n.*container.*c\.gz\n.*media, not decoded.*b\.png\n.*no private list was used/,
+      /text: 1 file\n.*container.*c\.gz\n.*media.*b\.png\n.*not read: pixels in 1 file\n.*no private list was used/,
     );
   });
 

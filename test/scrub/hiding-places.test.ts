@@ -58,8 +58,8 @@ test.each(Object.entries(WRAPPINGS))('a token is found in %s, and a dummy passes
 });
 
 test('a finding in a container names the member and its line', async () => {
-  const { findings, coverage } = await scrubFiles({ 'a.docx': zip({ 'word/a.xml': Buffer.from(`\n${fakeToken()}`) }) });
-  expect(findings).toMatchObject([{ path: 'a.docx', line: null, message: 'a GitHub token, in word/a.xml at line 2' }]);
+  const { findings, coverage } = await scrubFiles({ 'a.docx': zip({ 'data/a.xml': Buffer.from(`\n${fakeToken()}`) }) });
+  expect(findings).toMatchObject([{ path: 'a.docx', line: null, message: 'a GitHub token, in data/a.xml at line 2' }]);
   expect(coverage.container).toEqual(['a.docx']);
 });
 

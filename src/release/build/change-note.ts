@@ -3,7 +3,8 @@ import { archiveName } from '../../core/release-names.js';
 import { markdownText, plural } from '../../core/text.js';
 import { render } from '../../pack/assemble/render.js';
 import { thirdPartyWording } from '../../pack/assemble/third-party.js';
-import type { Coverage } from '../../scrub/context.js';
+import type { Coverage, UnreadPart } from '../../scrub/context.js';
+import { describeUnread, unreadFiles } from '../../scrub/unread.js';
 import { changelogEntry } from './changelog.js';
 import type { Succession } from './previous.js';
 
@@ -12,7 +13,7 @@ export interface NoteFacts {
   manifest: Omit<Manifest, 'files' | 'formatVersion' | 'tool'>;
   changelog: string | undefined;
   comparison: Succession['comparison'];
-  coverage: readonly { path: string; coverage: Coverage }[];
+  coverage: readonly { path: string; coverage: Coverage; unread: UnreadPart[] }[];
   privateListUsed: boolean;
   /** Waivers that rest on the private list or the builder's machine, and so do not ship. */
   localWaivers: number;
@@ -98,13 +99,13 @@ function thirdPartyLines({ manifest }: NoteFacts): Line[] {
 function hygieneLines({ coverage, manifest, privateListUsed, localWaivers, pins }: NoteFacts): Line[] {
   const covered = (kind: Coverage): string[] =>
     coverage.filter((file) => file.coverage === kind).map(({ path }) => path);
-  const media = covered('media').length;
+  const unread = describeUnread(unreadFiles(coverage));
   const lines = [
     `Two scrub passes, over the source and over the archive as read back, each scanned all ${pins.files} files for secrets, identities and hidden Unicode. Their per-file sha256 lists are equal.`,
     privateListUsed
       ? 'A private term list was applied.'
       : 'No private term list was supplied, so names with no fixed shape were not looked for.',
-    ...(media > 0 ? [`Not decoded, only searched for strings: ${plural(media, 'media file')}.`] : []),
+    ...(unread ? [`Not read: ${unread}.`] : []),
     ...covered('unopened').map((path) => `Not scanned inside: ${markdownText(path)}.`),
     ...manifest.waivers.map(
       ({ rule, path, reason }) => `Waived: ${rule} in ${markdownText(path)} (${markdownText(reason)}).`,

@@ -4,6 +4,7 @@ import { PackError } from '../../core/errors.js';
 import { companionsOf, DEFAULT_OUTPUT } from '../../core/release-names.js';
 import { byteSize, plural, shellWord } from '../../core/text.js';
 import { columns, firstLines, type View } from '../../core/view.js';
+import { describeUnread } from '../../scrub/unread.js';
 import type { BuildAllResult } from './all.js';
 import { buildAll } from './all.js';
 import { build } from './build.js';
@@ -58,6 +59,7 @@ function buildView(result: BuildResult, listFiles: boolean): View {
       'scrub',
       `source and archive, hashes equal; ${result.privateListUsed ? 'private list applied' : 'no private list'}`,
     ],
+    ...(result.unread.length > 0 ? [['not read', describeUnread(result.unread)]] : []),
     ...thirdParty,
     ['changeNote', changeNote],
     ...(result.signature ? [['signature', result.signature]] : []),

@@ -11,6 +11,7 @@ import { judge } from '../../pack/checks.js';
 import type { Target } from '../../pack/open/target.js';
 import type { SealedPack } from '../../pack/seal.js';
 import { redactor } from '../../scrub/redactor.js';
+import type { UnreadFile } from '../../scrub/unread.js';
 import type { ReleaseStatus, Succession } from './previous.js';
 
 export interface BuildOptions extends CommonOptions {
@@ -49,6 +50,8 @@ export interface BuildResult extends Outcome {
   skills: number;
   thirdParty: { path: string; license: string | null }[];
   privateListUsed: boolean;
+  /** Files with parts that the scrub cannot read, such as pixels. */
+  unread: UnreadFile[];
   /** What the pack will do, as far as reading it can tell. */
   behaviour: Behaviour[];
   /** Given with `previous`. */
@@ -66,7 +69,7 @@ export function verdictOn(draft: Draft, later: readonly RawFinding[], options: B
   const { target, tree, findings, path, previous } = draft;
   const result = resultOf(target, tree, findings.concat(later), options);
   const olderArchive = !result.ok && kindOf(path) === 'file' ? redactor().location(path) : undefined;
-  return { ...result, status: previous?.status, olderArchive };
+  return { ...result, unread: draft.unread, status: previous?.status, olderArchive };
 }
 
 export function resultOf(
@@ -89,6 +92,7 @@ export function resultOf(
     skills: discoverSkills(target).length,
     thirdParty: record?.vendored.map(({ path, license }) => ({ path, license: license ?? null })) ?? [],
     privateListUsed: target.privateListUsed,
+    unread: [],
     behaviour: behaviourOf(target),
   };
 }

@@ -3,6 +3,7 @@ import { ACCEPT_WAIVERS_FLAG, flag, POLICY_FLAG, PRIVATE_FLAG, REVIEWS_FLAG, rep
 import { byteSize, plural, shellWord } from '../../core/text.js';
 import { columns, type View } from '../../core/view.js';
 import { behaviourRows } from '../../hermes/behaviour/summary.js';
+import { describeUnread } from '../../scrub/unread.js';
 import type { VerifyOptions, VerifyResult } from './result.js';
 import type { UpstreamProof } from './upstream.js';
 import type { VerifyAllResult } from './verify.js';
@@ -40,11 +41,11 @@ const DECIDE = 'read what is new, and record what you accept with `pack approve`
 
 export function verifyView(result: VerifyResult, verbose = false): View {
   const { ok, archive, name, version, notDecoded, reviews } = result;
-  const undecoded = `${plural(notDecoded.length, 'file')}, searched for strings only`;
+  const undecoded = describeUnread(result.unread);
   const rows = [
     ['archive', `${archive.path}  ${plural(archive.files, 'file')}, ${byteSize(archive.bytes)}`],
     ['sha256', archive.sha256],
-    ...(notDecoded.length > 0 ? [['not decoded', verbose ? undecoded : `${undecoded} (--verbose lists them)`]] : []),
+    ...(notDecoded.length > 0 ? [['not read', verbose ? undecoded : `${undecoded} (--verbose lists them)`]] : []),
     ...(verbose ? notDecoded.map((path) => ['', path]) : []),
     ...(result.upstream ?? []).flatMap(upstreamRows),
     ...behaviourRows(result.behaviour, verbose),

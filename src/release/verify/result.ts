@@ -1,6 +1,7 @@
 import type { CommonOptions, Outcome } from '../../core/outcome.js';
 import type { Behaviour } from '../../hermes/behaviour/fact.js';
 import type { ReviewStatus } from '../../pack/approvals/judge.js';
+import type { UnreadFile } from '../../scrub/unread.js';
 import type { ArchiveSummary } from '../build/result.js';
 import type { UpstreamProof } from './upstream.js';
 
@@ -43,7 +44,9 @@ export interface VerifyResult extends Outcome {
   upstream?: UpstreamProof[];
   /** Folders that only the manifest calls unmodified third-party content, where names and paths are not findings. */
   takenOnTrust: string[];
-  /** Files that the scrub could search for strings but not decode. */
+  /** Files with parts that the scrub cannot read, such as pixels. */
+  unread: UnreadFile[];
+  /** Their paths alone. */
   notDecoded: string[];
   /** What the pack will do, as far as reading it can tell. */
   behaviour: Behaviour[];

@@ -19,6 +19,7 @@ import { readPolicy } from '../../pack/recipe/recipe.js';
 import { checkLimits } from '../../pack/seal.js';
 import { redactor } from '../../scrub/redactor.js';
 import { hashList, startScan } from '../../scrub/scan-tree.js';
+import { unreadFiles } from '../../scrub/unread.js';
 import { checkAgreement } from './agreement.js';
 import { checkPins, type Proof } from './pins.js';
 import { type Basis, describeBasis, type VerifyOptions, type VerifyResult } from './result.js';
@@ -147,9 +148,8 @@ function verdict(
     upstream,
     signer,
     takenOnTrust: archive.context.unmodifiedFolders.filter((folder) => !proven.has(folder)),
-    notDecoded: inspection.scans
-      .filter(({ coverage }) => coverage === 'media' || coverage === 'unopened')
-      .map(({ path }) => path),
+    notDecoded: unreadFiles(inspection.scans).map(({ path }) => path),
+    unread: unreadFiles(inspection.scans),
     behaviour: archive.readable ? behaviourOf(archive) : [],
   };
   return { result, archive, inspection, pinFindings };

@@ -15,7 +15,7 @@ const WITHHELD: Readonly<Record<Withheld, string>> = {
   private: 'Not shown: a file of this name holds credentials or private state.',
   unsure: 'Not shown: it may hold a secret that cannot be masked with certainty.',
   media:
-    'Not shown: media is never decoded. The scrub searched it for strings only, so look at it yourself after unpacking.',
+    'Not shown: the scrub reads the metadata of media, not its pixels or sound, so look at it yourself after unpacking.',
   container: 'Not shown: it is a container of other files. A finding says so if the scrub could not read them all.',
   binary: 'Not shown: it is binary. The scrub searched it for strings.',
   'too large': 'Not shown: it is too large for this page. The scrub read all of it.',

@@ -1,14 +1,25 @@
 import { type Inflated, inflateAtMost } from '../../archive/inflate.js';
 import { LIMITS } from '../../core/limits.js';
+import type { UnreadPart } from '../context.js';
 
+/** A piece of a container or a document. A `place` ends a message: "on page 3". */
 export type Member =
   | { kind: 'file'; name: string; bytes: Buffer }
-  /** Headers, comments and whatever else lies between the files. */
+  /** Headers, comments and whatever else lies between the files. It is searched for strings. */
   | { kind: 'framing'; bytes: Buffer }
+  | { kind: 'text'; place: string; text: string }
+  /** The name of someone who wrote or edited the document. */
+  | { kind: 'author'; place: string; text: string }
+  /** Where on earth a picture was taken. */
+  | { kind: 'position'; place: string; text: string }
+  /** What no reader turns into text. It is named, and does not block. */
+  | { kind: 'unread'; part: UnreadPart }
   | { kind: 'unreadable'; reason: string };
 
 export const DAMAGED: Member = { kind: 'unreadable', reason: 'it is damaged' };
-const TOO_LARGE: Member = { kind: 'unreadable', reason: 'it unpacks to too much' };
+export const ENCRYPTED: Member = { kind: 'unreadable', reason: 'it is encrypted' };
+export const TOO_LARGE: Member = { kind: 'unreadable', reason: 'it unpacks to too much' };
+export const PIXELS: Member = { kind: 'unread', part: 'pixels' };
 
 /** What one file may unpack to, all levels together. It grows with the file, so time stays linear in the input. */
 export class Allowance {
@@ -16,6 +27,17 @@ export class Allowance {
 
   constructor(fileBytes: number) {
     this.#left = Math.min(LIMITS.fileBytes, 256 * 1024 + 200 * fileBytes);
+  }
+
+  /** Counts what a reader makes by other means than inflating. False once there is too much. */
+  spend(bytes: number): boolean {
+    this.#left -= bytes;
+    return this.#left >= 0;
+  }
+
+  /** For a zlib stream, which is deflate behind a header of two bytes. */
+  inflateZlib(stream: Buffer): Inflated | Member {
+    return this.inflate(stream.subarray(2));
   }
 
   inflate(deflated: Buffer): Inflated | Member {

@@ -9,6 +9,7 @@ import { type Input, type OpenOptions, openEach, openTarget, type Target } from 
 import { addManifest } from '../../pack/seal.js';
 import type { Coverage } from '../context.js';
 import { type ScannedFile, scanTree } from '../scan-tree.js';
+import { type UnreadFile, unreadFiles } from '../unread.js';
 
 export interface ScrubOptions extends CommonOptions {
   /** A private list, besides any in the pack or beside `packs/`. */
@@ -31,6 +32,8 @@ export interface ScrubResult extends Outcome {
   withoutPrivateList?: string[];
   /** The number of text files, and the paths of those that were read in any other way. */
   coverage: { text: number } & Record<Exclude<Coverage, 'text'>, string[]>;
+  /** Files with parts that no reader turns into text, such as pixels. */
+  unread: UnreadFile[];
   /** What was not scanned, and why. */
   leftOut: LeftOut[];
 }
@@ -69,9 +72,13 @@ function joinResults(parts: readonly [string | undefined, ScrubResult][]): Scrub
       text: sum(({ coverage }) => coverage.text),
       binary: paths(({ coverage }) => coverage.binary),
       container: paths(({ coverage }) => coverage.container),
+      document: paths(({ coverage }) => coverage.document),
       media: paths(({ coverage }) => coverage.media),
       unopened: paths(({ coverage }) => coverage.unopened),
     },
+    unread: parts.flatMap(([within = '', { unread }]) =>
+      unread.map((file) => ({ ...file, path: placed(within, file.path) })),
+    ),
     leftOut: parts.flatMap(([within = '', { leftOut }]) =>
       leftOut.map(({ path, reason }) => ({ path: placed(within, path), reason })),
     ),
@@ -105,6 +112,7 @@ export async function scrubTarget(
     bytes: tree.totalBytes,
     ...listUse(target.privateListUsed || unlisted.length < scopes.length, unlisted),
     coverage: coverageOf(scans),
+    unread: unreadFiles(scans),
     leftOut: [...leftOut],
   };
 }
@@ -126,6 +134,7 @@ function coverageOf(scans: readonly ScannedFile[]): ScrubResult['coverage'] {
     text: read('text').length,
     binary: paths('binary'),
     container: paths('container'),
+    document: paths('document'),
     media: paths('media'),
     unopened: paths('unopened'),
   };

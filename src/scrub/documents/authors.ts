@@ -1,0 +1,48 @@
+import type { Code } from '../../core/finding.js';
+import { isUnder } from '../../core/paths.js';
+import type { Member } from '../containers/member.js';
+import type { ScrubContext } from '../context.js';
+import { wordList } from '../rule.js';
+
+/** What programs and unnamed accounts write where the author goes. */
+const isDefaultWord =
+  wordList(`a admin administrator adobe an anon anonymous apache author authors autor auteur benutzer
+  by calc canva chatgpt claude creator default dell docx editor excel exceljs figma first generated google guest hp
+  impress jspdf last lenovo libreoffice matplotlib microsoft n name named none null office openai openoffice openpyxl
+  owner pandoc pc poi powerpoint pptx pptxgenjs python reportlab reviewer root sheetjs submission system the un unknown
+  unspecified user usuario utilisateur windows word wps writer xlsxwriter your 作者 用户 微软用户 ユーザー 사용자`);
+/** The template of python-pptx carries its maker's name into every deck. */
+const TEMPLATE_AUTHOR = 'Steve Canny';
+
+function wordsIn(name: string): string[] {
+  const decoded = name.replace(/&#(x[\da-f]{1,4}|\d{1,5});/gi, (_, code) => String.fromCodePoint(Number(`0${code}`)));
+  const plain = decoded.replace(/&\w+;/g, ' ').normalize('NFKD').replace(/\p{M}/gu, '').normalize();
+  return plain.toLowerCase().match(/\p{L}+/gu) ?? [];
+}
+
+/** The value of a property that names who wrote a document. */
+export function author(name: string, place: string): Member {
+  const text = name.trim();
+  const isPerson = text !== TEMPLATE_AUTHOR && !wordsIn(text).every(isDefaultWord);
+  return { kind: isPerson ? 'author' : 'text', place, text };
+}
+
+/** Each of "Byron, Ada; C. Babbage" must be made of the words and initials of one author. */
+function areListed(names: string, authors: readonly string[]): boolean {
+  const listed = authors.map(wordsIn);
+  const isIn = (own: string[], word: string): boolean => own.some((each) => each === word || each[0] === word);
+  return names
+    .split(/[,;] | and | &(?:amp;)? /)
+    .every((name) => listed.some((own) => wordsIn(name).every((word) => isIn(own, word))));
+}
+
+/** Whether a document's author or position is published on purpose. */
+export function isPublishedMetadata(
+  { code, value }: { code: Code; value: Buffer },
+  path: string,
+  { authors, unmodifiedFolders }: ScrubContext,
+): boolean {
+  if (code !== 'identity/document-author' && code !== 'identity/position') return false;
+  if (unmodifiedFolders.some((folder) => isUnder(path, folder))) return true;
+  return code === 'identity/document-author' && areListed(value.toString(), authors);
+}

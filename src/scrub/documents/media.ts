@@ -1,0 +1,185 @@
+import { type Allowance, type Member, PIXELS } from '../containers/member.js';
+import type { UnreadPart } from '../context.js';
+import { author } from './authors.js';
+import { exifMembers, iptcMembers, metadataText, xmpMembers } from './metadata.js';
+
+// Each reader skips only what it knows for pixels or sound. From where a file stops making sense, all is searched.
+
+const EXIF_MARK = 'Exif\0\0';
+
+function framing(bytes: Buffer): Member {
+  return { kind: 'framing', bytes };
+}
+
+/** What follows a picture's end is a file of its own: a second picture, a video, a note. */
+function trailer(bytes: Buffer): Member[] {
+  return bytes.length > 0 ? [{ kind: 'file', name: '', bytes }] : [];
+}
+
+function* exif(data: Buffer, allowance: Allowance): Generator<Member> {
+  const isMarked = data.toString('latin1', 0, EXIF_MARK.length) === EXIF_MARK;
+  yield* exifMembers(data.subarray(isMarked ? EXIF_MARK.length : 0), allowance);
+  yield framing(data);
+}
+
+function* pngText(type: string, data: Buffer, allowance: Allowance): Generator<Member> {
+  const keyEnd = data.indexOf(0);
+  const key = data.toString('latin1', 0, Math.max(keyEnd, 0));
+  let start = keyEnd + (type === 'zTXt' ? 2 : 1);
+  // A language and a translated key come first.
+  if (type === 'iTXt') start = data.indexOf(0, data.indexOf(0, keyEnd + 3) + 1) + 1;
+  yield framing(data.subarray(0, start));
+  const isCompressed = type === 'zTXt' || (type === 'iTXt' && data[keyEnd + 1] === 1);
+  const value = isCompressed ? allowance.inflateZlib(data.subarray(start)) : { bytes: data.subarray(start) };
+  if ('kind' in value) return yield value;
+  const text = metadataText(value.bytes);
+  const place = `in the text chunk ${key.slice(0, 79)}`;
+  if (key.startsWith('Raw profile type')) yield* rawProfile(key, text, allowance);
+  else if (key === 'XML:com.adobe.xmp') yield* xmpMembers(text);
+  else if (/^(?:exif:)?(?:Author|Artist)$/i.test(key)) yield author(text, place);
+  else if (/GPSL(?:at|ong)itude$/.test(key) && /(?<![/\d])[1-9]/.test(text)) yield { kind: 'position', place, text };
+  else yield { kind: 'text', place, text: `${key}: ${text}` };
+}
+
+/** ImageMagick and GIMP keep a picture's metadata as a name, a length and lines of hex. */
+function* rawProfile(key: string, text: string, allowance: Allowance): Generator<Member> {
+  const data = Buffer.from(text.replace(/^\s*\S+\s+\d+|\s/g, ''), 'hex');
+  if (/(?:exif|APP1)$/.test(key)) yield* exif(data, allowance);
+  else if (key.endsWith('xmp')) yield* xmpMembers(metadataText(data));
+  else yield* [...iptcMembers(data), framing(data.length > 0 ? data : Buffer.from(text))];
+}
+
+export function* pngMembers(bytes: Buffer, allowance: Allowance): Generator<Member> {
+  yield PIXELS;
+  let at = 8;
+  while (at + 12 <= bytes.length) {
+    const [type, end] = [bytes.toString('latin1', at + 4, at + 8), at + 12 + bytes.readUInt32BE(at)];
+    if (end > bytes.length || !/^[A-Za-z]{4}$/.test(type)) break;
+    const data = bytes.subarray(at + 8, end - 4);
+    if (/^[tzi][ET]Xt$/.test(type)) yield* pngText(type, data, allowance);
+    else if (type === 'eXIf') yield* exif(data, allowance);
+    else if (type !== 'IDAT' && type !== 'fdAT') yield framing(data);
+    if (type === 'IEND') return yield* trailer(bytes.subarray(end));
+    at = end;
+  }
+  yield framing(bytes.subarray(at));
+}
+
+const MARKER = { end: 0xd9, scan: 0xda, app1: 0xe1, app13: 0xed, comment: 0xfe } as const;
+const XMP_MARK = 'http://ns.adobe.com/xap/1.0/\0';
+
+/** Inside a scan, 0xff is followed by zero or by a restart marker. */
+function endOfScan(bytes: Buffer, start: number): number {
+  for (let at = bytes.indexOf(0xff, start); at !== -1; at = bytes.indexOf(0xff, at + 1)) {
+    const next = bytes[at + 1] ?? 0;
+    if (next !== 0 && (next & 0xf8) !== 0xd0) return at;
+  }
+  return start;
+}
+
+function jpegSegment(marker: number, data: Buffer, allowance: Allowance): Iterable<Member> {
+  if (marker === MARKER.comment) return [{ kind: 'text', place: 'in its comment', text: metadataText(data) }];
+  if (marker === MARKER.app13) return [...iptcMembers(data), framing(data)];
+  const head = marker === MARKER.app1 ? data.toString('latin1', 0, XMP_MARK.length) : '';
+  if (head.startsWith(EXIF_MARK)) return exif(data, allowance);
+  return head === XMP_MARK ? xmpMembers(metadataText(data)) : [framing(data)];
+}
+
+export function* jpegMembers(bytes: Buffer, allowance: Allowance): Generator<Member> {
+  yield PIXELS;
+  let at = 2;
+  while (bytes[at] === 0xff) {
+    while (bytes[at + 1] === 0xff) at++;
+    const marker = bytes[at + 1] ?? 0;
+    if (marker === MARKER.end) return yield* trailer(bytes.subarray(at + 2));
+    const end = at + 4 > bytes.length ? Infinity : at + 2 + bytes.readUInt16BE(at + 2);
+    if (end > bytes.length) break;
+    yield* jpegSegment(marker, bytes.subarray(at + 4, end), allowance);
+    at = marker === MARKER.scan ? endOfScan(bytes, end) : end;
+  }
+  yield framing(bytes.subarray(at));
+}
+
+const GIF = { extension: 0x21, image: 0x2c, end: 0x3b, comment: 0xfe } as const;
+
+function paletteSize(flags = 0): number {
+  return flags & 0x80 ? 6 << (flags & 7) : 0;
+}
+
+/** Walks a chain of blocks that each start with their length, and gives its end. */
+function endOfBlocks(bytes: Buffer, start: number, blocks?: Buffer[]): number {
+  let at = start;
+  for (let size = bytes[at]; size; size = bytes[at]) {
+    blocks?.push(bytes.subarray(at + 1, at + 1 + size));
+    at += size + 1;
+  }
+  return at + 1;
+}
+
+export function* gifMembers(bytes: Buffer): Generator<Member> {
+  yield PIXELS;
+  let at = 13 + paletteSize(bytes[10]);
+  yield framing(bytes.subarray(0, at));
+  while (bytes[at] === GIF.image || bytes[at] === GIF.extension) {
+    const blocks = bytes[at] === GIF.extension ? [] : undefined;
+    const end = endOfBlocks(bytes, blocks ? at + 2 : at + 11 + paletteSize(bytes[at + 9]), blocks);
+    if (end > bytes.length) break;
+    if (blocks) yield* gifExtension(bytes.subarray(at, end), Buffer.concat(blocks));
+    at = end;
+  }
+  yield* bytes[at] === GIF.end ? trailer(bytes.subarray(at + 1)) : [framing(bytes.subarray(at))];
+}
+
+/** XMP is stored unbroken, so that its own letters serve as the lengths of its blocks. */
+function gifExtension(whole: Buffer, joined: Buffer): Iterable<Member> {
+  if (whole[1] === GIF.comment) return [{ kind: 'text', place: 'in its comment', text: metadataText(joined) }];
+  return whole.toString('latin1', 3, 11) === 'XMP Data'
+    ? xmpMembers(metadataText(whole.subarray(14, -258)))
+    : [framing(joined)];
+}
+
+const RIFF_SAMPLES = ['VP8 ', 'VP8L', 'ALPH', 'ANMF', 'data'];
+
+/** WebP, WAV and AVI. */
+export function* riffMembers(bytes: Buffer, allowance: Allowance): Generator<Member> {
+  yield bytes.toString('latin1', 8, 12) === 'WEBP' ? PIXELS : { kind: 'unread', part: 'sound or video' };
+  let at = 12;
+  while (at + 8 <= bytes.length && at < 8 + bytes.readUInt32LE(4)) {
+    const [type, end] = [bytes.toString('latin1', at, at + 4), at + 8 + bytes.readUInt32LE(at + 4)];
+    if (end > bytes.length) break;
+    const data = bytes.subarray(at + 8, end);
+    if (type === 'EXIF') yield* exif(data, allowance);
+    else if (type === 'XMP ') yield* xmpMembers(metadataText(data));
+    else if (!RIFF_SAMPLES.includes(type)) yield framing(data);
+    at = end + (end & 1);
+  }
+  yield framing(bytes.subarray(at));
+}
+
+const TIFF_STARTS = ['MM\0*\0\0\0\x08', 'II*\0\x08\0\0\0'];
+/** Latitude and longitude by ISO 6709, as phones write them into a video. */
+const VIDEO_POSITION = /[+-]\d\d\.\d{3,10}[+-]\d{3}\.\d{3,10}/;
+
+/** TIFF, HEIC, video and the like, whose metadata is found by its own signature. All of the file is searched. */
+export function* mediaMembers(bytes: Buffer, part: UnreadPart, allowance: Allowance): Generator<Member> {
+  yield { kind: 'unread', part };
+  const isTiff = /^(?:II\*\0|MM\0\*)/.test(bytes.toString('latin1', 0, 4));
+  if (isTiff) yield* exifMembers(bytes, allowance);
+  else yield* embeddedMetadata(bytes, allowance);
+  yield framing(bytes);
+}
+
+function* embeddedMetadata(bytes: Buffer, allowance: Allowance): Generator<Member> {
+  for (const start of TIFF_STARTS) {
+    const at = bytes.indexOf(start, 0, 'latin1');
+    if (at !== -1) yield* exifMembers(bytes.subarray(at), allowance);
+  }
+  const xmp = bytes.indexOf('<x:xmpmeta');
+  if (xmp !== -1)
+    yield* xmpMembers(metadataText(bytes.subarray(xmp, Math.max(xmp, bytes.indexOf('</x:xmpmeta', xmp)))));
+  for (const key of ['\xa9xyz', 'location.ISO6709']) {
+    const at = bytes.indexOf(key, 0, 'latin1');
+    const text = at === -1 ? undefined : VIDEO_POSITION.exec(bytes.toString('latin1', at, at + 4096))?.[0];
+    if (text && /[1-9]/.test(text)) yield { kind: 'position', place: 'in its location field', text };
+  }
+}

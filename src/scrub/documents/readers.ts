@@ -1,0 +1,58 @@
+import { gzipMembers } from '../containers/gzip.js';
+import { type Allowance, ENCRYPTED, type Member } from '../containers/member.js';
+import { tarMembers } from '../containers/tar.js';
+import { zipMembers } from '../containers/zip.js';
+import type { Coverage } from '../context.js';
+import type { BinaryFormat } from '../formats.js';
+import { bytecodeMembers } from './bytecode.js';
+import { gifMembers, jpegMembers, mediaMembers, pngMembers, riffMembers } from './media.js';
+import { withOfficeText } from './office.js';
+import { pdfMembers } from './pdf.js';
+import { sqliteMembers } from './sqlite.js';
+
+export interface Reader {
+  coverage: Coverage;
+  members(bytes: Buffer, allowance: Allowance): Iterable<Member>;
+  /** Values lie side by side in the file, with nothing between them. */
+  isPacked?: boolean;
+}
+
+const OLE = '\xd0\xcf\x11\xe0';
+
+/** An Office document with a password is no zip, but a compound file that holds one encrypted. */
+function* binaryMembers(bytes: Buffer): Generator<Member> {
+  if (bytes.toString('latin1', 0, 4) === OLE && bytes.includes('EncryptedPackage', 0, 'utf16le')) yield ENCRYPTED;
+  yield { kind: 'unread', part: 'binary data' };
+  yield { kind: 'framing', bytes };
+}
+
+/** For each format that is not text. */
+export const READERS: Record<BinaryFormat, Reader> = {
+  zip: {
+    coverage: 'container',
+    members: (bytes, allowance) => withOfficeText(zipMembers(bytes, allowance), allowance),
+  },
+  gzip: { coverage: 'container', members: gzipMembers },
+  tar: { coverage: 'container', members: tarMembers },
+  sealed: {
+    coverage: 'container',
+    members: () => [{ kind: 'unreadable', reason: 'its format is not zip, gzip or tar' }],
+  },
+  pdf: { coverage: 'document', members: pdfMembers },
+  sqlite: { coverage: 'document', members: sqliteMembers, isPacked: true },
+  bytecode: { coverage: 'document', members: bytecodeMembers, isPacked: true },
+  png: { coverage: 'media', members: pngMembers },
+  jpeg: { coverage: 'media', members: jpegMembers },
+  gif: { coverage: 'media', members: gifMembers },
+  riff: { coverage: 'media', members: riffMembers },
+  picture: { coverage: 'media', members: (bytes, allowance) => mediaMembers(bytes, 'pixels', allowance) },
+  recording: { coverage: 'media', members: (bytes, allowance) => mediaMembers(bytes, 'sound or video', allowance) },
+  font: {
+    coverage: 'media',
+    members: (bytes) => [
+      { kind: 'unread', part: 'font data' },
+      { kind: 'framing', bytes },
+    ],
+  },
+  binary: { coverage: 'binary', members: binaryMembers },
+};
