@@ -32,7 +32,7 @@ function relocated<Found extends Finding>(found: Found, original: Located, fallb
   return { ...found, path, line: null, column: null, message: inner + found.message };
 }
 
-/** SARIF 2.1.0. A waived finding is a result with a suppression. */
+/** SARIF 2.1.0. GitHub ignores `suppressions` and opens an alert for each result, so waived findings are kept apart. */
 function renderSarif({ findings, waived }: Outcome): string {
   const codes = [...new Set([...findings, ...waived].map(({ code }) => code))].sort();
   const rules = codes.map((id) => ({
@@ -48,17 +48,12 @@ function renderSarif({ findings, waived }: Outcome): string {
     message: { text: plainText(`${found.message.replace(/(?<![.?])$/, '.')} ${found.hint}`) },
     locations: [{ physicalLocation: { artifactLocation: { uri: uriOf(found.path) }, region: regionOf(found) } }],
   });
-  const results = [
-    ...findings.map(resultOf),
-    ...waived.map((found) => ({
-      ...resultOf(found),
-      suppressions: [{ kind: 'external', justification: found.reason }],
-    })),
-  ];
+  const results = findings.map(resultOf);
+  const properties = { waived: waived.map((found) => ({ ...resultOf(found), reason: found.reason })) };
   const log = {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
     version: '2.1.0',
-    runs: [{ tool: { driver: { ...TOOL, rules } }, columnKind: 'utf16CodeUnits', results }],
+    runs: [{ tool: { driver: { ...TOOL, rules } }, columnKind: 'utf16CodeUnits', results, properties }],
   };
   return `${JSON.stringify(log, null, 2)}\n`;
 }

@@ -20,12 +20,15 @@ export const commands: Command[] = [
       PRIVATE_FLAG,
       WITH_FLAG,
       ACCEPT_WAIVERS_FLAG,
+      flag('--staged', 'read what is staged in git, as a commit hook would', { conflicts: ['fix'] }),
       flag('--fix', 'apply the private rewrites, and put placeholders where findings are'),
       flag('--dry-run', 'with --fix: show the changes, and write nothing'),
     ],
     async run(flags: CommonFlags & FixOptions & { fix?: boolean }, paths: string[]) {
       if (!flags.fix)
-        return reply(await scrub(paths.length > 0 ? paths : '.', flags), (result) => scrubView(result, flags.verbose));
+        return reply(await scrub(paths.length > 0 || flags.staged ? paths : '.', flags), (result) =>
+          scrubView(result, flags.verbose),
+        );
       const [path, ...others] = paths;
       if (path === undefined || others.length > 0)
         throw new PackError(

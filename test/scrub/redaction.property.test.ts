@@ -90,6 +90,11 @@ const commands = (x, url) => [
     `export clean.tgz --as skills --out zips-${x}`,
     (l) => l.exportArchive('clean.tgz', { as: 'skills', out: `z-${x}` }),
   ],
+  [
+    `export clean.tgz --as well-known --out site-${x}`,
+    (l) => l.exportArchive('clean.tgz', { as: 'well-known', out: `s-${x}` }),
+  ],
+  [`publish ${ARCHIVE} --to ${x}`, (l) => l.publish(ARCHIVE, { to: x })],
   [`export ${ARCHIVE} --as oasf`, (l) => l.exportArchive(ARCHIVE, { as: 'oasf' })],
   ['init fresh --from profile', (l) => l.init('fresh', { from: 'profile' })],
   [`init ${x}`, (l) => l.init(x)],

@@ -40,7 +40,17 @@ export async function openFiles(root: string, files: Iterable<string>, options: 
   const named = Array.from(files, (file) => ({ path: pathFrom(root, file), location: realPath(file), file }));
   const contents = readFiles(named, { onProgress: options.scrubbing ? expectWork : undefined });
   contents.files = contents.files.map((read, index) => ({ ...read, location: named[index]?.file }));
-  const above = new Set(['', ...named.flatMap(({ path }) => lineage(folderOf(path)))]);
+  return chosenFiles(root, contents, hygiene, options);
+}
+
+/** Some of a folder's files, under the rules of the packs that they lie in. */
+export function chosenFiles(
+  root: string,
+  contents: FolderContents,
+  hygiene: Hygiene,
+  options: OpenOptions,
+): Promise<Target> {
+  const above = new Set(['', ...contents.files.flatMap(({ path }) => lineage(folderOf(path)))]);
   const marked = [...above].filter((folder) => SCOPE_MARKS.some((name) => kindOf(join(root, folder, name)) === 'file'));
   return withScopes({ ...folderTarget(root, contents, hygiene), partial: true }, marked, options);
 }

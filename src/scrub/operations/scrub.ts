@@ -6,6 +6,7 @@ import type { LeftOut, Subject } from '../../core/subject.js';
 import type { FileTree } from '../../core/tree.js';
 import { judge } from '../../pack/checks.js';
 import { type Input, type OpenOptions, openEach, openTarget, type Target } from '../../pack/open/open.js';
+import { openStaged } from '../../pack/open/staged.js';
 import { addManifest } from '../../pack/seal.js';
 import type { Coverage } from '../context.js';
 import { type ScannedFile, scanTree } from '../scan-tree.js';
@@ -18,6 +19,8 @@ export interface ScrubOptions extends CommonOptions {
   with?: string[];
   /** Lets an archive's own waivers count. */
   acceptWaivers?: boolean;
+  /** Reads what git has staged under the given paths, or all of it for an empty list. */
+  staged?: boolean;
 }
 
 export interface ScrubResult extends Outcome {
@@ -40,6 +43,7 @@ export interface ScrubResult extends Outcome {
 
 /** Hygiene alone: on what a pack ships, on every file of another folder or a git URL, on files, or on an archive. */
 export async function scrub(input: Input, options: ScrubOptions = {}): Promise<ScrubResult> {
+  if (options.staged) return scrubTarget(await openStaged([input].flat(), opening(options)), options);
   const parts: [string | undefined, ScrubResult][] = [];
   for await (const { within, target } of openEach(input, opening(options)))
     parts.push([within, await scrubTarget(target, options)]);

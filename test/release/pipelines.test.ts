@@ -1,0 +1,81 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { chmodSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { verify, waive } from 'packwright';
+import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { CLI, codes, pack, packJson, REPOSITORY } from '../support/cli.js';
+import { fakeToken } from '../support/random.js';
+import { demoPack, folder, writeTree } from '../support/trees.js';
+
+const NOTES = 'skills/meals/notes.md';
+const git = (cwd, ...args) => execFileSync('git', args, { cwd, encoding: 'utf8', stdio: 'pipe' }).trim();
+const definition = (name) => parse(readFileSync(join(REPOSITORY, name), 'utf8'));
+
+function repository(files) {
+  const root = demoPack(files);
+  git(root, 'init');
+  return root;
+}
+
+test("--staged reads the index and not the disk, under the pack's private list, from any folder", () => {
+  const cwd = repository({
+    [NOTES]: `Ask Thornquist for ${fakeToken()}\n`,
+    'pack.private.yaml': 'terms: [Thornquist]\n',
+  });
+  expect(packJson(['scrub', '--staged'], { cwd })).toMatchObject({ ok: true, files: 0 });
+  git(cwd, 'add', NOTES, 'SOUL.md');
+  writeTree(cwd, { [NOTES]: 'Clean now.\n', 'SOUL.md': fakeToken('unstaged') });
+  expect(packJson(['scrub', '--staged'], { cwd: join(cwd, 'skills') }).findings).toMatchObject([
+    { code: 'identity/private-term', path: NOTES },
+    { code: 'secret/token', path: NOTES },
+  ]);
+  expect(packJson(['scrub', '--staged', 'SOUL.md'], { cwd })).toMatchObject({ ok: true, files: 1 });
+  git(cwd, 'add', NOTES, 'pack.private.yaml');
+  expect(codes(packJson(['scrub', '--staged'], { cwd }), 'error')).toEqual(['archive/private-list']);
+});
+
+test("the hook's command stops `git commit -a`, which has an index of its own", () => {
+  const [{ entry }] = definition('.pre-commit-hooks.yaml');
+  const hook = `#!/bin/sh\n${entry.replace('pack', `"${process.execPath}" "${CLI}"`)}\n`;
+  const cwd = writeTree(repository(), { '.git/hooks/pre-commit': hook });
+  chmodSync(join(cwd, '.git/hooks/pre-commit'), 0o755);
+  const commit = () => git(cwd, '-c', 'user.name=A', '-c', 'user.email=a@example.org', 'commit', '-am', 'Edit');
+  git(cwd, 'add', '-A');
+  commit();
+  writeTree(cwd, { 'SOUL.md': fakeToken() });
+  expect(commit).toThrow('secret/token');
+});
+
+test('in SARIF a waived finding is no result', async () => {
+  const root = demoPack({ [NOTES]: fakeToken() });
+  await waive(root, { at: [NOTES], reason: 'A revoked sample' });
+  const [run] = JSON.parse(pack(['scrub', root, '--format', 'sarif']).stdout).runs;
+  expect([run.results, run.properties.waived]).toMatchObject([
+    [],
+    [{ ruleId: 'secret/token', reason: 'A revoked sample' }],
+  ]);
+});
+
+test("the Action's script annotates a pull request, and signs and publishes a release", async () => {
+  const { run, env } = definition('action.yml').runs.steps.at(-1);
+  const action = (cwd, inputs) =>
+    spawnSync('bash', ['-eo', 'pipefail', '-c', run], {
+      cwd,
+      encoding: 'utf8',
+      env: {
+        ...process.env,
+        ...Object.fromEntries(Object.keys(env).map((name) => [name, ''])),
+        ...{ GITHUB_ACTION_PATH: REPOSITORY, GITHUB_SERVER_URL: 'https://example.org', PACK: '.', ...inputs },
+      },
+    });
+  const refused = action(demoPack({ [NOTES]: 'Ask Thornquist.\n' }), { PRIVATE_LIST: 'terms: [Thornquist]' });
+  expect([refused.status, refused.stdout]).toEqual([1, expect.stringContaining(`::error file=${NOTES},line=1`)]);
+
+  const [remote, key] = [folder(), join(folder(), 'key')];
+  git(remote, 'init', '--bare');
+  execFileSync('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-f', key]);
+  expect(action(demoPack(), { PUBLISH_TO: remote, SIGNING_KEY: readFileSync(key, 'utf8') }).status).toBe(0);
+  const signers = join(folder({ signers: `ci@example.org ${readFileSync(`${key}.pub`)}` }), 'signers');
+  expect((await verify(`file://${remote}`, { signers })).basis).toContain('signature');
+});
