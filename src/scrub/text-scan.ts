@@ -26,6 +26,8 @@ interface View {
 function isMisread({ code, start, end }: Match, stretch: Stretch): boolean {
   // These are evidence wherever they start, and the backslash may be that of a Windows path.
   if (code === 'secret/token' || CATALOGUE[code].local || CATALOGUE[code].invisible) return false;
+  // In `-U login%password` the percent sign starts no escape.
+  if (code === 'secret/literal' && stretch.editAt(start)?.start === start - 1) return false;
   if ((stretch.editAt(start)?.start ?? start) < start || (stretch.editAt(end)?.start ?? end) < end) return true;
   if (code !== 'secret/unknown-token' && code !== 'secret/unopened-container') return false;
   return [start - 1, end].some((offset) => /^[/+\r\n]$/.test(stretch.editAt(offset)?.text ?? ''));

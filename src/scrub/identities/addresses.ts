@@ -136,7 +136,7 @@ function checkMatrixId({ text, report, binary }: Scan, at: number): undefined {
 }
 
 const atSignRule: Rule = {
-  triggers: ['@', '%40', '&#64;', '\\u0040', KALI_AT],
+  triggers: ['@', KALI_AT],
   check(scan, at, trigger) {
     const { text } = scan;
     let start = wordStart(text, at, '._+-', 64);

@@ -4,21 +4,20 @@ import { lineBefore, type Rule, type Scan } from '../rule.js';
 import { isSubject } from './purpose.js';
 import { isStockName } from './stock-names.js';
 
-/** A slash or backslashes, plain, escaped for JSON or escaped for a URL. */
-const SLASH = String.raw`(?:\\{0,4}\/|\\{1,8}|%2F|%5C)`;
+const SLASH = String.raw`(?:\/|\\{1,2})`;
 const LOGIN = String.raw`(?:\w|[\xc3-\xe1\xe3-\xed][\x80-\xbf]{1,2})(?:[\w.-]|[\xc3-\xe1\xe3-\xed][\x80-\xbf]{1,2}){0,40}`;
 /** A name with spaces counts only if the path goes on after it, or it is two capitalised words. */
 const HOME = new RegExp(
-  `(?:[Uu]sers|USERS|home\\d?|Settings|media)${SLASH}(${LOGIN}(?:(?: |%20|\\\\ )${LOGIN}){1,2}(?=\\\\|%5C)|[A-Z][a-z]+(?: |%20|\\\\ )[A-Z][a-z]+|${LOGIN})(${SLASH})?`,
+  `(?:[Uu]sers|USERS|home\\d?|Settings|media)${SLASH}(${LOGIN}(?: ${LOGIN}){1,2}(?=\\\\)|[A-Z][a-z]+(?: |\\\\ )[A-Z][a-z]+|${LOGIN})(${SLASH})?`,
   'y',
 );
 const DRIVE = new RegExp(
-  String.raw`(?:(?<![A-Za-z])[A-Za-z](?::|%3A|\$)|\/(?:mnt\/|cygdrive\/)?[a-z]|%\w+%)${SLASH}{1,2}(?:Documents and )?$`,
+  String.raw`(?:(?<![A-Za-z])[A-Za-z][:$]|\/(?:mnt\/|cygdrive\/)?[a-z]|%\w+%)${SLASH}{1,2}(?:Documents and )?$`,
   'i',
 );
 /** The folder must be at the root of a file system, or under a place where those are mounted. */
 const ROOT = new RegExp(
-  String.raw`(?:^|[^\w/\\.}\])~*%-]|(?:^|\s)\*\*|:\/{2,3}|\\[nt]|%[23][0-9AD]|(?:^|\s)-[A-Za-z]|:-|file:(?:${SLASH}){2}|(?:sftp|ssh|vscode):\/\/[^\s/]+|\/(?:var|usr|srv|opt|local|export|mnt|nfs\d?|data|run|gpfs|lustre|scratch|cluster|net\/\w+|mnt\/\w+|host_mnt|System\/Volumes\/Data|Volumes\/[^/]+)|\\wsl[^\\]*\\+[\w.-]+)${SLASH}$`,
+  String.raw`(?:^|[^\w/\\.}\])~*%-]|(?:^|\s)\*\*|:\/{2,3}|(?:^|\s)-[A-Za-z]|:-|file:(?:${SLASH}){2}|(?:sftp|ssh|vscode):\/\/[^\s/]+|\/(?:var|usr|srv|opt|local|export|mnt|nfs\d?|data|run|gpfs|lustre|scratch|cluster|net\/\w+|mnt\/\w+|host_mnt|System\/Volumes\/Data|Volumes\/[^/]+)|\\wsl[^\\]*\\+[\w.-]+)${SLASH}$`,
 );
 
 /** A Windows share, or a relative path that climbs to the root. */
@@ -51,7 +50,7 @@ function reportLogin({ report, binary }: Scan, start: number, login: string): vo
 }
 
 const homeRule: Rule = {
-  triggers: ['users/', 'users\\', 'users%', 'home/', 'home\\', 'home%', 'home1/', 'home2/', 'Settings\\', 'media/'],
+  triggers: ['users/', 'users\\', 'home/', 'home\\', 'home1/', 'home2/', 'Settings\\', 'media/'],
   check(scan, at) {
     const [whole, login, slash = ''] = matchAt(HOME, scan.text, at) ?? [];
     if (!whole || !login || isNobody(login) || !isHomeFolder(whole, lineBefore(scan.text, at, 60))) return;

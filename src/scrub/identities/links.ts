@@ -63,7 +63,7 @@ const DOCUMENTS: Readonly<Record<string, RegExp>> = {
   'discord.com/channels/': /(?:@me\/)?(\d{17,20})/y,
   't.me/': /(?:c\/|\+|joinchat\/)([\w-]{8,40})/y,
   'chat.whatsapp.com/': /(\w{20,24})/y,
-  'teams.microsoft.com/l/': /[a-z-]{4,12}\/19(?::|%3[aA])([\w-]{12,80})/y,
+  'teams.microsoft.com/l/': /[a-z-]{4,12}\/19:([\w-]{12,80})/y,
   'zoom.us/': /[jw]\/(\d{9,11})/y,
   'app.asana.com/': /\d\/(?:0\/)?(\d{10,20})/y,
   'trello.com/': /[bc]\/(\w{8})\b/y,

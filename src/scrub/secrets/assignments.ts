@@ -10,10 +10,10 @@ const REST_OF_WORD = /(?<=[=:])|(?:word|wd|phrase|code|wort|ential|orization|ion
 const REST_OF_NAME = /[\w-]{0,64}(?:\.\w[\w-]{0,32}){0,3}/y;
 
 /** Quotes, brackets and Markdown emphasis around a name. */
-const CLOSE = String.raw`(?:\\?["'\x60\]*]|&quot;){0,4}`;
+const CLOSE = String.raw`["'\x60\]*]{0,4}`;
 const GAP = '[ \\t]{0,40}';
 const NEXT_LINE = `${GAP}\\r?\\n${GAP}`;
-const QUOTE = String.raw`(?=\\?["'\x60])`;
+const QUOTE = String.raw`(?=["'\x60])`;
 /** A string prefix or a conversion: b"", SecretStr(""), []byte(""), String::from(""). */
 const WRAPPER = String.raw`(?:(?:new )?(?:[\w.:[\]<>]{0,40}[([]\s{0,40}(?:(?:default|value) ?[=:] ?)?|[bruLN@$]|[br]{2})${QUOTE})?`;
 const TYPE = String.raw`(?:\??: ?[\w&'.<>[\]| ]{1,30}?| (?:string|text|[Aa]s \w{1,12})|\[\d{0,4}\])`;
@@ -23,7 +23,7 @@ const SYNTAXES: readonly (readonly [Binding, string])[] = [
   // KEY=v, key: v, "key" => "v", key := v, key <- v, **Key:** v, ${KEY:-v}, key = ${OTHER:-v}
   [
     'explicit',
-    String.raw`${CLOSE}${GAP}(?:={1,3}>?|:[-=]?|[?+]=|\|\|=|<-|%3D|\xef\xbc\x9a)(?:\*\* )?${GAP}(?:(?:&[\w-]{1,40}|!!str) )?(?:"?\$\{\w{1,64}:[-=]?)?${WRAPPER}`,
+    String.raw`${CLOSE}${GAP}(?:={1,3}>?|:[-=]?|[?+]=|\|\|=|<-|\xef\xbc\x9a)(?:\*\* )?${GAP}(?:(?:&[\w-]{1,40}|!!str) )?(?:"?\$\{\w{1,64}:[-=]?)?${WRAPPER}`,
   ],
   // key: str = "v", var key string = "v", char key[] = "v"
   ['explicit', `${TYPE}${GAP}=${GAP}${WRAPPER}${QUOTE}`],
@@ -54,7 +54,7 @@ const SYNTAXES: readonly (readonly [Binding, string])[] = [
     String.raw`${CLOSE}\)?${GAP}(?:\?\?|\|\||\?:|or|\.(?:unwrap_or|orElse|getOrElse)\(|, ?default ?=|\| ?default\(|\{)\s{0,40}${QUOTE}`,
   ],
   // set("KEY", "v"), setPassword("v")
-  ['loose', String.raw`(?:\\?["']?,\s{0,40}|\(\s{0,40})${WRAPPER}${QUOTE}`],
+  ['loose', String.raw`(?:["']?,\s{0,40}|\(\s{0,40})${WRAPPER}${QUOTE}`],
   // A Markdown table, and columns of values.
   ['loose', String.raw`${CLOSE}(?:${GAP}\|${GAP}|[,\t])`],
   // --key v, ENV KEY v, PASSWORD 'v', and prose.

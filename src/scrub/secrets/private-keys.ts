@@ -5,7 +5,7 @@ import { endOf, lineBefore, type Rule } from '../rule.js';
 const LONGEST_KEY = 16_384;
 /** Headers, line breaks, escapes, quotes and comment marks may stand between the armour and the first line of data. */
 const FIRST_DATA = /(?: BLOCK)? ?-{3,5}(?:(?!-{4})[^<{]){0,240}?([A-Za-z\d+/]{32,80})/y;
-const DATA_LINES = /(?:[A-Za-z\d+/=]{1,4096}(?:\r?\n[ \t]{0,40}|\\n)){0,200}(?:[A-Za-z\d+/=]{16,4096})?/y;
+const DATA_LINES = /(?:[A-Za-z\d+/=]{1,4096}\r?\n[ \t]{0,40}){0,200}(?:[A-Za-z\d+/=]{16,4096})?/y;
 
 /** A key counts only with its data: the armour alone is how code and documentation talk about keys. */
 const armouredKeyRule: Rule = {

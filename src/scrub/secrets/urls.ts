@@ -4,10 +4,10 @@ import { lineBefore, type Rule } from '../rule.js';
 import { isDocumentedSample, judgeValue } from './values.js';
 
 /** People paste passwords unescaped, so one may hold "/", "#" or "@". A port followed by a path is not a password. */
-const USER_INFO = /:(?:\\?\/){2}([^\s/:@"'<>`]{0,256})(?::(?!\d{2,5}[/?])([^\s"'`]{1,256}))?@(?=[\w[${<]|\/)/y;
+const USER_INFO = /:\/\/([^\s/:@"'<>`]{0,256})(?::(?!\d{2,5}[/?])([^\s"'`]{1,256}))?@(?=[\w[${<]|\/)/y;
 
 const userInfoRule: Rule = {
-  triggers: ['://', ':\\/\\/'],
+  triggers: ['://'],
   check(scan, at) {
     const [whole, user, password = ''] = matchAt(USER_INFO, scan.text, at) ?? [];
     if (whole === undefined || user === undefined) return;

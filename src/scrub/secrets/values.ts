@@ -15,8 +15,8 @@ export interface Value {
 /** How sure the syntax is that a value follows: `key = value` is, while `password value` may be prose. */
 export type Binding = 'explicit' | 'loose';
 
-const QUOTED = /(\\?["'`]|&quot;)(?:\1\1)?((?:(?!\1)(?:[^\\\r\n]|\\.)){1,2048})\1/y;
-const BARE = /(?:\\?["'`])?([!#-&(-[\]-_a-~]{1,200})/y;
+const QUOTED = /(["'`])(?:\1\1)?((?:(?!\1)(?:[^\\\r\n]|\\.)){1,2048})\1/y;
+const BARE = /["'`]?([!#-&(-[\]-_a-~]{1,200})/y;
 /** What is left of an unquoted value that is longer than judging it needs. */
 const REST_OF_LONG_VALUE = /[\w+/=%.~-]*/y;
 /** The scheme of an Authorization header is not part of the secret. */
