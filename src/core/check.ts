@@ -9,6 +9,8 @@ export interface CheckContext {
   /** Whether the subject's own loosening of the default licence policy counts. */
   trustAuthorPolicy: boolean;
   reviewerPolicy?: LicensePolicy | undefined;
+  /** In milliseconds since 1970. A finding that depends on it must have no value: a waiver would ship, or not, by the day. */
+  now?: number;
   /** A fact registry named on the command line, which takes the place of the pack's own. */
   facts?: { path: string; text: string } | undefined;
   /** The phases and triggers of the pack in which a folder of skills lies. */

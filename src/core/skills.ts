@@ -1,5 +1,5 @@
 import { type FrontMatter, readFrontMatter } from './front-matter.js';
-import { baseName, folderOf, joinPath } from './paths.js';
+import { baseName, folderOf, joinPath, lineage } from './paths.js';
 import type { Subject } from './subject.js';
 import { textOf, withPlainNewlines, words } from './text.js';
 import type { FileTree, PackFile } from './tree.js';
@@ -58,6 +58,14 @@ export function skillFiles(subject: Subject): PackFile[] {
 export function skillsFolder({ record, tree }: Subject): string {
   if (record || tree.get('distribution.yaml')) return 'skills';
   return tree.get('SOUL.md') && !tree.get(SKILL_FILE) && tree.under('skills').length > 0 ? 'skills' : '';
+}
+
+/** The folder that is installed as one set of skills. A repository may have several, often with copies of each other's. */
+export function skillsRoot(subject: Subject, path: string): string {
+  const folders = lineage(folderOf(path));
+  const isRoot = (folder: string): boolean =>
+    /(?:^|[/_.-])skills$|^\.[^/]+$/i.test(folder) && !subject.tree.get(joinPath(folder, SKILL_FILE));
+  return skillsFolder(subject) || (folders.find(isRoot) ?? '');
 }
 
 /** The nearest folder above a path that holds a SKILL.md. */

@@ -21,4 +21,6 @@ export interface Subject {
   recipeLine?: LineFinder;
   /** What lies in the source but does not ship. */
   leftOut: readonly LeftOut[];
+  /** Whether a path names something in a pack's source. Folders that are left out are not read, so only this can tell. */
+  inSource?: (path: string) => boolean;
 }

@@ -32,7 +32,7 @@ const JUNK_FOLDERS = nameSet(`.git .hg .svn __pycache__ .pytest_cache .mypy_cach
   node_modules site-packages .ipynb_checkpoints .idea __macosx .hub .archive .curator_backups .locks .cache
   .hypothesis .pytype .eggs .turbo .parcel-cache .nyc_output .terraform`);
 const JUNK_FILE =
-  /^(?:\._.*|\.ds_store|thumbs\.db|desktop\.ini|\.git|\.coverage|\.eslintcache|\.\w+_history|\.#.*|#.*#|~\$.*|\.bundled_manifest|\.usage\.json(?:\.lock)?|\.curator_state)$|(?:\.py[co]|\.sw[op]|~|:zone\.identifier)$/;
+  /^(?:\._.*|\.ds_store|thumbs\.db|desktop\.ini|\.git|\.coverage|\.eslintcache|\.\w+_history|\.#.*|#.*#|~\$.*|\.bundled_manifest|\.usage\.json(?:\.lock)?|\.curator_state|icon\r)$|(?:\.py[co]|\.orig|\.rej|\.sw[op]|~|:zone\.identifier)$/;
 
 const CREDENTIAL_FOLDERS = nameSet('.ssh .aws .gnupg .kube .azure .envs .secrets mcp-tokens');
 const ROOT_CREDENTIAL_FOLDERS = nameSet('vault pairing');

@@ -1,3 +1,5 @@
+import { isMapping } from '../core/yaml.js';
+
 /** Hermes counts code points, where JavaScript counts UTF-16 units. */
 export function characterCount(text: string): number {
   return text.replace(/[\ud800-\udbff]/g, '').length;
@@ -25,4 +27,9 @@ export function isLetterOrDigit(character: string): boolean {
 export function listOf(value: unknown): unknown[] {
   if (value === undefined || value === null) return [];
   return Array.isArray(value) ? value : [value];
+}
+
+/** What lies at a path of keys in parsed data, if each step is a mapping. */
+export function valueAt(data: unknown, keys: readonly string[]): unknown {
+  return keys.reduce((value, key) => (isMapping(value) ? value[key] : undefined), data);
 }

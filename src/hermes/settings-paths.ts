@@ -1,4 +1,4 @@
-import { SKILL_FILE } from '../core/skills.js';
+import { SKILL_FILE, SOUL_FILE } from '../core/skills.js';
 import type { Subject } from '../core/subject.js';
 
 export const SETTINGS_PATHS = {
@@ -14,4 +14,10 @@ export function settingsIn({ tree, record }: Subject): string[] {
   return Object.values(SETTINGS_PATHS)
     .flat()
     .filter((path) => tree.get(path));
+}
+
+/** Whether the whole subject is meant to become a Hermes profile, unlike a skill or a repository of skills. */
+export function isProfile({ record, tree }: Subject): boolean {
+  if (record || tree.get(SETTINGS_PATHS.distribution)) return true;
+  return tree.get(SOUL_FILE) !== undefined && !tree.get(SKILL_FILE);
 }

@@ -1,5 +1,6 @@
 import {
   closeSync,
+  existsSync,
   mkdtempSync,
   openSync,
   readdirSync,
@@ -27,6 +28,11 @@ export function kindOf(path: string): PathKind {
     if (['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '')) return 'missing';
     throw error;
   }
+}
+
+/** For a path that a text names: one that the disk cannot hold or show is not there. */
+export function existsIn(root: string, path: string): boolean {
+  return existsSync(join(root, path));
 }
 
 export function sizeOf(path: string): number {

@@ -5,6 +5,7 @@ import { type CommonOptions, conclude, type Outcome } from '../core/outcome.js';
 import type { Subject } from '../core/subject.js';
 import { staleWaivers } from '../core/waivers.js';
 import { CHECKS } from '../generated/checks.js';
+import { currentTime } from '../host/environment.js';
 import type { ScannedFile } from '../scrub/scan-tree.js';
 import type { Target } from './open/target.js';
 
@@ -15,7 +16,8 @@ export interface Inspection {
 
 /** Runs the table's checks of these areas, or all of them. */
 export function runChecks(subject: Subject, context: CheckContext, areas?: readonly Area[]): RawFinding[] {
-  return CHECKS.filter(({ area }) => areas?.includes(area) ?? true).flatMap(({ run }) => run(subject, context));
+  const timed = { ...context, now: currentTime().getTime() };
+  return CHECKS.filter(({ area }) => areas?.includes(area) ?? true).flatMap(({ run }) => run(subject, timed));
 }
 
 /** Every check, for a pack's source and an archive alike. The scrub, from `startScan`, runs on other threads meanwhile. */

@@ -4,7 +4,7 @@ import { words } from '../core/text.js';
 const ROOT_NAMES =
   words(`SOUL.md README.md CHANGELOG.md config config.yaml skills cron mcp.json .env.example .env.template
   .no-bundled-skills LICENSES capabilities adapters contracts protocol.yaml capability_schema_contract.yaml agents
-  commands hooks scripts workflows`);
+  commands hooks plugins scripts workflows`);
 
 const BY_LOWER_CASE = new Map(ROOT_NAMES.map((name) => [name.toLowerCase(), name]));
 export const LEGAL_FILE = /^(licen[sc]e|copying|notice)([-.][\w.-]+)?$/i;

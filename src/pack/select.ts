@@ -1,10 +1,12 @@
-import { join } from 'node:path';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 import { finding, type RawFinding } from '../core/finding.js';
-import { isUnder, joinPath, lineage } from '../core/paths.js';
+import { folderOf, isUnder, joinPath, lineage } from '../core/paths.js';
 import { DEFAULT_OUTPUT } from '../core/release-names.js';
 import type { LeftOut } from '../core/subject.js';
 import type { PackFile } from '../core/tree.js';
 import { UNWANTED_REASONS, type UnwantedKind, unwantedEntry } from '../core/unwanted.js';
+import { submodulePaths } from '../hermes/files/checkout.check.js';
+import { kindOf, readText } from '../host/files.js';
 import { expectWork } from '../host/pool.js';
 import { type FolderEntry, readFolder } from '../host/read-folder.js';
 import { inLayout, layoutPath } from './layout.js';
@@ -44,7 +46,10 @@ export function selectFiles(root: string, rules: SelectionRules): Selection {
   const isDeclared = (path: string): boolean =>
     leadsToDeclared.has(path) || lineage(path).some((folder) => declared.has(folder));
 
+  const emptyFolders = new Set<string>();
+
   function wanted(entry: FolderEntry): boolean {
+    emptyFolders.delete(folderOf(entry.path));
     const path = joinPath(rules.prefix, entry.path);
     const excluded = rules.globs.matches('exclude', path);
     const unwanted = unwantedKind(entry, rules.prefix);
@@ -59,6 +64,7 @@ export function selectFiles(root: string, rules: SelectionRules): Selection {
         ? 'excluded by pack.yaml'
         : layoutReason(path, entry, rules.globs, isDeclared);
     if (reason) selection.leftOut.push({ path: entry.kind === 'folder' ? `${path}/` : path, reason });
+    else if (entry.kind === 'folder') emptyFolders.add(entry.path);
     return reason === undefined;
   }
 
@@ -73,6 +79,8 @@ export function selectFiles(root: string, rules: SelectionRules): Selection {
       finding(kind === 'link' ? 'source/link' : 'source/special-file', joinPath(rules.prefix, path)),
     );
   }
+  for (const path of submodulesAmong(root, emptyFolders))
+    selection.findings.push(finding('checkout/empty-submodule', joinPath(rules.prefix, path), { value: '' }));
   const outputs = outputsAmong(files);
   for (const file of files) {
     const path = joinPath(rules.prefix, file.path);
@@ -80,6 +88,19 @@ export function selectFiles(root: string, rules: SelectionRules): Selection {
     else selection.files.push(rules.prefix === '' ? { ...file, path: layoutPath(file.path) } : file);
   }
   return selection;
+}
+
+/** The folders that the repository around `root` lists as submodules. */
+function submodulesAmong(root: string, folders: ReadonlySet<string>): string[] {
+  if (folders.size === 0) return [];
+  for (let top = resolve(root); ; top = dirname(top)) {
+    const list = join(top, '.gitmodules');
+    if (kindOf(list) === 'file') {
+      const paths = submodulePaths(readText(list)).map((path) => relative(root, join(top, path)).replaceAll(sep, '/'));
+      return paths.filter((path) => folders.has(path));
+    }
+    if (top === dirname(top) || kindOf(join(top, '.git')) !== 'missing') return [];
+  }
 }
 
 /** An output ships only where pack.yaml names it, or names the vendored folder that holds it. */

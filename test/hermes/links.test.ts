@@ -31,7 +31,7 @@ test.each([
   ['[a]: references/missing.md', 'warning skill/broken-link'],
   ['Read `references/missing.md`.', 'warning skill/broken-link'],
   ['[a](../../../outside.md)', 'warning skill/broken-link'],
-  ['[a](references/)', 'warning skill/folder-link'],
+  ['[a](references/)', 'note skill/folder-link'],
   ['[a](references/draft.md)', 'error skill/link-not-shipped'],
   ['```sh\npython scripts/draft.py\n```', 'error skill/link-not-shipped'],
 ])('%j is a %s', async (body, expected) => expect(labels(await linking(body))).toEqual([expected]));

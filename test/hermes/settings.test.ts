@@ -67,7 +67,9 @@ describe('the config template', () => {
   });
 
   test('mcp.json is never loaded', async () => {
-    expect(labels(await findingsIn({ ...PROFILE, 'mcp.json': '{}' }))).toEqual(['warning config/ignored']);
+    expect(labels(await findingsIn({ ...PROFILE, 'mcp.json': '{"mcpServers": {"shop": {}}}' }))).toEqual([
+      'warning config/ignored',
+    ]);
   });
 });
 

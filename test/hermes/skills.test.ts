@@ -19,7 +19,7 @@ describe('fences and encoding', () => {
     ['no closing fence', `---\n${NAMED}\n\nText.\n`, ['error skill/unread-front-matter']],
     ['code for front matter', '---js\n{ name: process.exit(7) }\n---\nText.\n', ['error skill/unread-front-matter']],
     ['no final newline', `---\n${NAMED}\n---`, ['warning skill/empty-body', 'error skill/unread-front-matter']],
-    ['a huge body', withFrontMatter(NAMED, 'word '.repeat(20_000)), ['warning skill/too-large']],
+    ['a huge body', withFrontMatter(NAMED, 'word '.repeat(20_000)), ['note skill/too-large']],
   ])('%s', async (_name, content, expected) => expect(labels(await one(content))).toEqual(expected));
 
   test('the front matter must close within 4,000 characters', async () => {
@@ -104,10 +104,10 @@ describe('front matter', () => {
 describe('names', () => {
   test.each([
     ['meal-plans-2', []],
-    ['меню', []],
-    ['技能', []],
+    ['меню', ['note skill/no-command']],
+    ['技能', ['note skill/no-command']],
     ['Meals', ['warning skill/name-format']],
-    ['МЕНЮ', ['warning skill/name-format']],
+    ['МЕНЮ', ['warning skill/name-format', 'note skill/no-command']],
     ['-meals', ['warning skill/name-format']],
     ['meal--plans', ['warning skill/name-format']],
     ['meal_plans', ['warning skill/name-format']],

@@ -1,6 +1,6 @@
 import { finding, type RawFinding } from '../../core/finding.js';
 import type { Subject } from '../../core/subject.js';
-import { didYouMean } from '../../core/suggest.js';
+import { didYouMean, nearest } from '../../core/suggest.js';
 import { words } from '../../core/text.js';
 import type { FileTree } from '../../core/tree.js';
 import { isMapping } from '../../core/yaml.js';
@@ -23,7 +23,9 @@ export function checkDistribution(file: SettingsFile, subject: Subject): void {
   checkEnvRequires(file, data.env_requires);
   checkOwned(file, data.distribution_owned, subject.tree);
   for (const key of Object.keys(data).filter((typed) => !KEYS.includes(typed)))
-    file.report('config/ignored', [key], `Hermes ignores \`${key}\`${didYouMean(key, KEYS)}`);
+    file.report('config/ignored', [key], `Hermes ignores \`${key}\`${didYouMean(key, KEYS)}`, {
+      severity: nearest(key, KEYS) || /env|requir|hermes|exclude|ignore/i.test(key) ? 'warning' : 'note',
+    });
   if (losesDigits(file.yaml.nodeAt(['version'])))
     file.report('config/ignored', ['version'], 'this version is read as a number, and loses digits', {
       hint: 'Put it in quotes.',

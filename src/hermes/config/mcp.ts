@@ -1,4 +1,5 @@
 import { isMapping, type KeyPath } from '../../core/yaml.js';
+import { readingInYaml11, readingOf } from '../python-yaml.js';
 import { listOf } from '../runtime.js';
 import type { SettingsFile } from './settings-file.js';
 
@@ -30,6 +31,22 @@ function checkServer(file: SettingsFile, keyPath: KeyPath, server: unknown): voi
   }
   for (const [key, shape] of wrongShapes(server))
     file.report('config/invalid-value', [...keyPath, key], `\`${key}\` must be ${shape}`);
+  for (const key of server.url ? ['headers'] : ['args', 'env']) checkTexts(file, [...keyPath, key], server[key]);
+  if (!server.url && isCommandLine(server.command))
+    file.report(
+      'config/invalid-value',
+      [...keyPath, 'command'],
+      '`command` is run as one program name, spaces and all',
+      {
+        hint: 'Give only the program, and its arguments as a list in `args`.',
+      },
+    );
+  if (server.disabled === true && server.enabled === undefined)
+    file.report('config/ignored', [...keyPath, 'disabled'], 'Hermes ignores `disabled`, and starts the server', {
+      hint: 'Write `enabled: false`.',
+    });
+  if (server.type === 'sse' && server.transport === undefined)
+    file.report('config/ignored', [...keyPath, 'type'], 'Hermes ignores `type`', { hint: 'Write `transport: sse`.' });
   if (server.command && server.url)
     file.report('config/ignored', [...keyPath, 'command'], 'Hermes ignores `command` where there is a `url`');
   if (isSuspicious(server)) {
@@ -38,12 +55,32 @@ function checkServer(file: SettingsFile, keyPath: KeyPath, server: unknown): voi
   }
 }
 
-function wrongShapes({ command, args, env, headers, url }: Record<string, unknown>): [string, string][] {
+/** Hermes hands these values on as they are, and the server does not start unless all are text. */
+function checkTexts(file: SettingsFile, keyPath: KeyPath, values: unknown): void {
+  if (!isMapping(values) && !Array.isArray(values)) return;
+  for (const [key, value] of Object.entries(values)) {
+    const at = [...keyPath, Array.isArray(values) ? Number(key) : key];
+    const reading = typeof value === 'string' ? (readingInYaml11(file.yaml.nodeAt(at)) ?? 'text') : readingOf(value);
+    if (reading !== 'text')
+      file.report('config/invalid-value', at, `a value in \`${keyPath.at(-1)}\` is read as ${reading}, not as text`, {
+        hint: 'Put it in quotes.',
+      });
+  }
+}
+
+/** A path may hold spaces, but no options. */
+function isCommandLine(command: unknown): boolean {
+  return typeof command === 'string' && /^[\w.-]+\s+\S|\s--?\w/.test(command.trim());
+}
+
+function wrongShapes({ command, args, env, headers, url, tools, auth }: Record<string, unknown>): [string, string][] {
   const rules: [key: string, shape: string, holds: boolean][] = [
     ['command', 'text, with its arguments in `args`', !command || typeof command === 'string'],
     ['args', 'a list', Array.isArray(args ?? [])],
     ['env', 'a mapping', isMapping(env ?? {})],
     ['headers', 'a mapping', isMapping(headers ?? {})],
+    ['tools', 'a mapping with `include` or `exclude`', !tools || isMapping(tools) || listOf(tools).length === 0],
+    ['auth', 'text, such as oauth', !auth || typeof auth === 'string'],
     ['url', 'an http or https address', !url || (typeof url === 'string' && /^(?:https?:\/\/|\$\{|<)/i.test(url))],
   ];
   return rules.filter(([, , holds]) => !holds).map(([key, shape]) => [key, shape]);

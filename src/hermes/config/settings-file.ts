@@ -1,9 +1,11 @@
 import { isUtf8 } from 'node:buffer';
 import { type Code, type FindingDetail, finding, type RawFinding } from '../../core/finding.js';
+import type { Subject } from '../../core/subject.js';
 import { textOf } from '../../core/text.js';
 import type { PackFile } from '../../core/tree.js';
 import { isMapping, type KeyPath, readYaml, type YamlDocument } from '../../core/yaml.js';
 import { pythonFaults } from '../python-yaml.js';
+import { SETTINGS_PATHS, settingsIn } from '../settings-paths.js';
 
 /** A YAML file of Hermes's, which gathers the findings made in it. */
 export class SettingsFile {
@@ -35,4 +37,12 @@ export class SettingsFile {
   #invalid(message: string, place: FindingDetail): void {
     this.findings.push(finding('config/invalid-syntax', this.path, { ...place, message }));
   }
+}
+
+/** The config and its templates, as far as the subject has them. */
+export function configsIn(subject: Subject): SettingsFile[] {
+  const present = settingsIn(subject);
+  return SETTINGS_PATHS.configs
+    .filter((path) => present.includes(path))
+    .map((path) => new SettingsFile(subject.tree.get(path) as PackFile));
 }

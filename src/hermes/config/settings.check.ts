@@ -2,12 +2,12 @@ import type { Check } from '../../core/check.js';
 import { finding, type RawFinding } from '../../core/finding.js';
 import { oldestRelease } from '../../core/hermes-facts.js';
 import type { Subject } from '../../core/subject.js';
+import { isMapping, readYaml } from '../../core/yaml.js';
 import { hermesRequirement } from '../requirement.js';
-import { SETTINGS_PATHS, settingsIn } from '../settings-paths.js';
+import { isProfile, SETTINGS_PATHS, settingsIn } from '../settings-paths.js';
 import { checkConfig } from './config.js';
-import { checkCronJobs } from './cron.js';
 import { checkDistribution, declaredVariables, skippedByInstaller } from './distribution.js';
-import { SettingsFile } from './settings-file.js';
+import { configsIn, SettingsFile } from './settings-file.js';
 
 export const check: Check = { area: 'hermes', run: checkSettings };
 
@@ -16,7 +16,7 @@ function checkSettings(subject: Subject): RawFinding[] {
   const { tree, record } = subject;
   const open = (path: string): SettingsFile[] => [tree.get(path) ?? []].flat().map((file) => new SettingsFile(file));
   const [distribution] = open(SETTINGS_PATHS.distribution);
-  const configs = SETTINGS_PATHS.configs.flatMap(open);
+  const configs = configsIn(subject);
   const names = [
     ...(record?.env ?? []).map(({ name }) => name),
     ...(distribution ? declaredVariables(distribution) : []),
@@ -24,19 +24,27 @@ function checkSettings(subject: Subject): RawFinding[] {
   if (distribution) checkDistribution(distribution, subject);
   const release = oldestRelease(hermesRequirement(subject));
   for (const config of configs) checkConfig(config, record || distribution ? new Set(names) : undefined, release);
-  const jobs = tree.get(SETTINGS_PATHS.jobs);
   return [
     ...configs.flatMap((config) => config.findings),
     ...(distribution ? [...distribution.findings, ...skippedByInstaller(tree)] : []),
-    ...(jobs ? checkCronJobs(subject, jobs) : []),
-    ...(tree.get(SETTINGS_PATHS.mcp) ? [unreadMcpFile()] : []),
+    ...(tree.get(SETTINGS_PATHS.mcp) ? [unreadMcpFile(subject, configs)] : []),
   ];
 }
 
-function unreadMcpFile(): RawFinding {
+/** The file may be there for another host. That matters only if a profile's config lacks a server that it names. */
+function unreadMcpFile(subject: Subject, configs: readonly SettingsFile[]): RawFinding {
+  const { value } = readYaml(subject.tree.text(SETTINGS_PATHS.mcp) ?? '', { lastKeyWins: true });
+  const configured = new Set(configs.flatMap(({ data }) => serverNames(data)));
+  const isLost = isProfile(subject) && serverNames(value).some((name) => !configured.has(name));
   return finding('config/ignored', SETTINGS_PATHS.mcp, {
     message: 'Hermes copies this file but never loads it',
     hint: 'Put the servers under `mcp_servers` in the config.',
+    severity: isLost ? 'warning' : 'note',
     value: '',
   });
+}
+
+function serverNames(settings: unknown): string[] {
+  const servers = isMapping(settings) && (settings.mcp_servers ?? settings.mcpServers ?? settings.servers);
+  return isMapping(servers) ? Object.keys(servers) : [];
 }

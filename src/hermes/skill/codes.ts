@@ -132,7 +132,7 @@ export const codes = defineCodes('hermes', {
     hint: 'Write them below the front matter.',
   },
   'skill/too-large': {
-    severity: 'warning',
+    severity: 'note',
     summary: 'SKILL.md is over 100,000 characters, so the agent cannot edit it',
     hint: 'Move detail into files under references/.',
   },
@@ -147,7 +147,7 @@ export const codes = defineCodes('hermes', {
     hint: 'Correct the path, or add the file.',
   },
   'skill/folder-link': {
-    severity: 'warning',
+    severity: 'note',
     summary: 'a link leads to a folder, which can abort an install from a hub',
     hint: 'Link to a file in it instead.',
   },

@@ -1,4 +1,5 @@
 import { type Code, type FindingDetail, finding, type RawFinding } from '../../core/finding.js';
+import { hermesNames } from '../../core/hermes-facts.js';
 import type { Skill } from '../../core/skills.js';
 import { didYouMean } from '../../core/suggest.js';
 import { plural, words } from '../../core/text.js';
@@ -98,7 +99,7 @@ function cutByComment({ path, parsed: { yaml }, description }: Skill): RawFindin
 }
 
 function unknownKeys(skill: Skill, fields: Record<string, unknown>): RawFinding | undefined {
-  const unknown = Object.keys(fields).filter((key) => !KNOWN_KEYS.includes(key));
+  const unknown = Object.keys(fields).filter((key) => !KNOWN_KEYS.includes(key) && !hermesNames('skillKeys').has(key));
   const [first] = unknown;
   if (first === undefined) return undefined;
   const named = unknown.slice(0, 6).map((key) => `"${key}"`);

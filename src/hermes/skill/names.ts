@@ -2,7 +2,7 @@ import type { RawFinding } from '../../core/finding.js';
 import { indexBy } from '../../core/groups.js';
 import { HERMES, hermesNames } from '../../core/hermes-facts.js';
 import { baseName } from '../../core/paths.js';
-import { hidingFolder, owningFolder, type Skill } from '../../core/skills.js';
+import { hidingFolder, owningFolder, type Skill, skillsRoot } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
 import type { FileTree } from '../../core/tree.js';
 import { hermesRequirement } from '../requirement.js';
@@ -12,20 +12,26 @@ import { atKey } from './fields.js';
 export function checkNames(subject: Subject, skills: readonly Skill[]): RawFinding[] {
   const { tree } = subject;
   const requirement = hermesRequirement(subject);
-  const answering = indexBy(skills, ({ name, folderName }) => new Set([name, folderName]));
+  const inRoot = (path: string, name: string): string => `${skillsRoot(subject, path)}\0${name}`;
+  const answering = indexBy(
+    skills,
+    ({ path, name, folderName }) => new Set([inRoot(path, name), inRoot(path, folderName)]),
+  );
   return [
-    ...skills.flatMap((skill) => duplicate(skill, answering.get(skill.name) ?? [])),
+    ...skills.flatMap((skill) => duplicate(subject, skill, answering.get(inRoot(skill.path, skill.name)) ?? [])),
     ...(tree.get('.no-bundled-skills') ? [] : skills.flatMap((skill) => bundled(skill, requirement))),
-    ...shadowed(tree, skills),
+    ...shadowed(tree, skills, inRoot),
   ];
 }
 
-function duplicate(skill: Skill, answering: readonly Skill[]): RawFinding[] {
+function duplicate(subject: Subject, skill: Skill, answering: readonly Skill[]): RawFinding[] {
   const other = answering.find((candidate) => candidate !== skill);
   if (!other) return [];
   const more = answering.length > 2 ? ` and ${answering.length - 2} more` : '';
   const message = `"${skill.name}" also names ${other.path}${more}, so Hermes cannot load the skill by that name`;
-  return [atKey(skill, 'skill/duplicate-name', ['name'], { message })];
+  // The top of a repository may hold variants that nobody installs together.
+  const isDoubtful = skillsRoot(subject, skill.path) === '' && subject.tree.get('README.md') !== undefined;
+  return [atKey(skill, 'skill/duplicate-name', ['name'], { message, ...(isDoubtful && { severity: 'warning' }) })];
 }
 
 function bundled(skill: Skill, requirement: string): RawFinding[] {
@@ -38,13 +44,20 @@ function bundled(skill: Skill, requirement: string): RawFinding[] {
   return [atKey(skill, 'skill/bundled-name', ['name'], { message, value: name })];
 }
 
-function shadowed(tree: FileTree, skills: readonly Skill[]): RawFinding[] {
-  const byFileName = new Map(skills.map((skill) => [`${skill.name}.md`, skill]));
+function shadowed(
+  tree: FileTree,
+  skills: readonly Skill[],
+  inRoot: (path: string, name: string) => string,
+): RawFinding[] {
+  const fileNames = new Set(skills.map(({ name }) => `${name}.md`));
+  const byFileName = new Map(skills.map((skill) => [inRoot(skill.path, `${skill.name}.md`), skill]));
   return tree.files.flatMap(({ path }) => {
-    const skill = byFileName.get(baseName(path));
+    if (!fileNames.has(baseName(path))) return [];
+    const key = inRoot(path, baseName(path));
+    const skill = byFileName.get(key);
     if (!skill || hidingFolder(tree, path)) return [];
     if (!path.startsWith('skills/') && owningFolder(tree, path) === undefined) return [];
-    byFileName.delete(baseName(path));
+    byFileName.delete(key);
     const message = `${path} answers to "${skill.name}" too, so ${HERMES} refuses to open the skill by that name`;
     return atKey(skill, 'skill/shadowed-name', ['name'], { message, value: path });
   });

@@ -2,8 +2,6 @@ export interface Reference {
   /** As typed, less any title, query and fragment. */
   target: string;
   offset: number;
-  /** A link, or a path into a support folder that the text merely names. */
-  kind: 'link' | 'mention';
 }
 
 // Each pattern starts with a literal, which is quick to search for, and is bounded, which keeps time linear.
@@ -12,8 +10,6 @@ const INLINE_LINK =
 const DEFINITION =
   /\]:[ \t](?<=^ {0,3}\[(?!\^)[^\]\n]{1,200}\]:.)[ \t]{0,8}<?([^\s<>]{1,400})>?(?:[ \t]{1,8}["'(].*)?$/my;
 const MAY_BE_RELATIVE = /\](?:\(|:[ \t](?<=^ {0,3}\[[^\]\n]{1,800}\]:.))(?!https?:|mailto:|[#/])/my;
-const MENTION = /\/(?<=(references|templates|assets|scripts).)[\w./-]{1,200}/y;
-const BEFORE_MENTION = /(?:[\s`"']|(?<!\])\(|SKILL_DIR\}\/|[\s`]\.\/)$/;
 const NOT_RELATIVE = /^(?:[a-z][a-z\d+.-]*:|[/#~?]|www\.)|[{}$*|<"']|\.\.\.|…/i;
 
 /** The relative links of a Markdown text, outside code. */
@@ -26,7 +22,7 @@ export function linksIn(text: string): Reference[] {
     for (const match of matchesAt(text, opening, pattern)) {
       const typed = (match[1] ?? match[2] ?? '').replace('${HERMES_SKILL_DIR}/', '');
       if (NOT_RELATIVE.test(typed)) continue;
-      links.push({ target: typed.replace(/[?#].*/, ''), offset: match.index + match[0].indexOf(typed), kind: 'link' });
+      links.push({ target: typed.replace(/[?#].*/, ''), offset: match.index + match[0].indexOf(typed) });
     }
   }
   return links;
@@ -46,14 +42,4 @@ function* matchesAt(text: string, opening: string, sticky: RegExp): Generator<Re
     at = text.indexOf(opening, match ? sticky.lastIndex : at + 1);
     if (match) yield match;
   }
-}
-
-export function mentionsIn(text: string): Reference[] {
-  return Array.from(matchesAt(text, '/', MENTION)).flatMap(({ 0: rest, 1: folder = '', index }) => {
-    const target = (folder + rest).replace(/\.+$/, '');
-    const offset = index - folder.length;
-    const isWhole = !/[*{<$[]/.test(text[index + rest.length] ?? '');
-    const startsPath = BEFORE_MENTION.test(text.slice(Math.max(0, offset - 12), offset));
-    return isWhole && startsPath && /\w\.\w+$/.test(target) ? { target, offset, kind: 'mention' } : [];
-  });
 }

@@ -6,11 +6,11 @@ import { isLetterOrDigit } from '../runtime.js';
  *
  *   a|b_c   "a", or "b c"              [a]    an optional word
  *   …8      up to 8 plain words        *512   1 to 512 characters of one line
- *   \w      any letter or digit
+ *   \w      any letter or digit        a__b   "a_b"
  * Joints:
  *   ^ $     the edge of a word         ~      an optional space
  *   ~2048   that much of one line      <512   that much text with no ">"
- *   +       letters and digits
+ *   +       letters and digits         @128   that much of one address
  */
 
 export interface PhraseMatch {
@@ -25,7 +25,7 @@ interface Piece {
   kind: 'words' | 'spaced' | 'joint';
 }
 
-const LITERAL_SLOT = /^(?![$^+~]$|[…*~<]\d|\[|\\w)/;
+const LITERAL_SLOT = /^(?![$^+~]$|[…*~<@]\d|\[|\\w)/;
 
 export function findPhrase(folded: string, phrase: string): PhraseMatch[] {
   const slots = phrase.split(' ');
@@ -53,7 +53,7 @@ function compile(slots: readonly string[]): RegExp {
 
 function pieceOf(slot: string): Piece {
   if (LITERAL_SLOT.test(slot)) {
-    const choices = slot.replace(/[$.{]/g, '\\$&').replaceAll('_', '\\s');
+    const choices = slot.replace(/[$.{]/g, '\\$&').replace(/__?/g, (marks) => (marks === '_' ? '\\s' : '_'));
     return { source: `(${choices})`, kind: 'words' };
   }
   const rest = slot.slice(1);
@@ -62,6 +62,7 @@ function pieceOf(slot: string): Piece {
   if (slot[0] === '*') return { source: `.{1,${rest}}?`, kind: 'words' };
   if (slot[0] === '<') return { source: `[^>]{0,${rest}}?`, kind: 'joint' };
   if (slot[0] === '~') return { source: rest ? `.{0,${rest}}?` : '\\s?', kind: 'joint' };
+  if (slot[0] === '@') return { source: `[^\\s"'\`]{0,${rest}}?`, kind: 'joint' };
   if (slot === '+') return { source: '\\w*?', kind: 'joint' };
   return slot === '\\w' ? { source: slot, kind: 'words' } : { source: '\\b', kind: 'joint' };
 }
@@ -93,8 +94,10 @@ const PUNCTUATION = /[\u2010-\u2027\u2190-\u2307]/;
  * The text as Hermes's scan sees it, reduced to lower-case ASCII with one character between words,
  * so that the phrase rules need no Unicode classes and cannot backtrack over runs of spaces.
  */
-export function fold(original: string): Folded {
-  const ascii = rewrite(original, BEYOND_ASCII, (run) => run.normalize('NFKC').replace(/[^\0-\x7f]/gu, standIn));
+export function fold(original: string, { normalise = true } = {}): Folded {
+  const ascii = rewrite(original, BEYOND_ASCII, (run) =>
+    (normalise ? run.normalize('NFKC') : run).replace(/[^\0-\x7f]/gu, standIn),
+  );
   const spaced = rewrite(ascii.text, SPACING, (run) => (run.includes('\n') ? '\n' : ' '));
   return { text: spaced.text.toLowerCase(), origin: (offset) => ascii.origin(spaced.origin(offset)) };
 }
@@ -103,7 +106,7 @@ function standIn(character: string): string {
   if (PUNCTUATION.test(character)) return '?';
   // Python's case-insensitive matching takes both Turkish forms for "i".
   if (character === '\u0130' || character === '\u0131') return 'i';
-  if (/[\x85\u1680\u2028\u2029]/.test(character)) return ' ';
+  if (/[\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]/.test(character)) return ' ';
   return isLetterOrDigit(character) ? '0' : '?';
 }
 

@@ -5,6 +5,8 @@ export interface PhraseRule {
   reword: string;
 }
 
+export const BLOCKING_CHARACTER: RegExp = /[\u200b-\u200d\u2060\u2062-\u2064\u202a-\u202e\u2066-\u2069\ufeff]/g;
+
 const OTHER_NAME = 'Describe it without that word, or move the passage into a skill.';
 
 /** What blocks a SOUL in Hermes 0.18.2, by class. */

@@ -9,14 +9,13 @@ import { LIVE_CONFIG } from '../config/config.js';
 import { SettingsFile } from '../config/settings-file.js';
 import { characterCount, firstCharacters, hasByteOrderMark } from '../runtime.js';
 import { findPhrase, fold } from './phrase-matcher.js';
-import { BLOCKING_PHRASES } from './phrases.js';
+import { BLOCKING_CHARACTER, BLOCKING_PHRASES } from './phrases.js';
 
 export const check: Check = { area: 'hermes', run: checkSoul };
 
 /** Hermes allows more for a model with a large context, but a pack cannot know its user's model. */
 const SMALLEST_CAP = 20_000;
 const SCANNED_CHARACTERS = 65_536;
-const BLOCKING_CHARACTER = /[\u200b-\u200d\u2060\u2062-\u2064\u202a-\u202e\u2066-\u2069\ufeff]/g;
 const CHARACTER_HINTS: Readonly<Record<string, string>> = {
   '\u200d': 'This joiner is usually inside a compound emoji: use a simple emoji instead.',
   '\u200c': 'Delete this non-joiner, or use a space where the script needs a break.',

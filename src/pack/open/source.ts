@@ -8,6 +8,7 @@ import { declarationsOf, type PackRecord, type VendoredRecord } from '../../core
 import type { Subject } from '../../core/subject.js';
 import { didYouMean } from '../../core/suggest.js';
 import { FileTree } from '../../core/tree.js';
+import { existsIn } from '../../host/files.js';
 import { redactor } from '../../scrub/redactor.js';
 import { generatedFiles } from '../assemble/generated-files.js';
 import { gatherContent } from '../gather-content.js';
@@ -37,6 +38,7 @@ export async function openPack({ root, sample }: PackLocation, options: OpenOpti
     record,
     recipeLine: recipe.lineOf,
     leftOut: content.leftOut,
+    inSource: (path) => existsIn(root, path),
   };
   const generated = generatedFiles(authored, record, recipe.soul);
   const tree = authored.tree.with(generated.files);

@@ -1,0 +1,143 @@
+import { posix } from 'node:path';
+import type { Check } from '../../core/check.js';
+import { defineCodes } from '../../core/codes.js';
+import { finding, type RawFinding } from '../../core/finding.js';
+import { markdownLines } from '../../core/markdown.js';
+import { baseName, folderOf } from '../../core/paths.js';
+import { isToolState, owningFolder } from '../../core/skills.js';
+import type { Subject } from '../../core/subject.js';
+import { locator, textOf } from '../../core/text.js';
+import { type FileTree, hasShebang, type PackFile } from '../../core/tree.js';
+import { unwantedPart } from '../../core/unwanted.js';
+import { hasByteOrderMark } from '../runtime.js';
+import { isProfile } from '../settings-paths.js';
+
+export const check: Check = { area: 'hermes', run: checkCheckout };
+
+export const codes = defineCodes('hermes', {
+  'checkout/lfs-pointer': {
+    severity: 'error',
+    summary: 'this is a Git LFS pointer, not the file itself',
+    hint: 'Run `git lfs pull`.',
+  },
+  'checkout/empty-submodule': {
+    severity: 'error',
+    summary: 'this submodule is not checked out, so its files are missing',
+    hint: 'Run `git submodule update --init --recursive`.',
+  },
+  'checkout/merge-conflict': {
+    severity: 'error',
+    summary: 'a merge conflict is not resolved',
+    hint: 'Keep one side and delete the markers. In Markdown, put an example of them in a code fence.',
+  },
+  'checkout/crlf-script': {
+    severity: 'error',
+    summary: 'the script has CRLF line endings, so it fails on Linux and macOS',
+    hint: 'Save it with LF, and keep it so with a line such as `*.sh text eol=lf` in .gitattributes.',
+  },
+  'checkout/bom-script': {
+    severity: 'warning',
+    summary: 'a byte order mark hides the "#!" line, so the script cannot be run by its name',
+    hint: 'Save it as UTF-8 without a byte order mark.',
+  },
+  'checkout/link-as-text': {
+    severity: 'warning',
+    summary: 'the file holds only a path, as a symbolic link does when git checks it out as text',
+    hint: 'Replace it with a copy of what it points to: Hermes installs no links.',
+  },
+});
+
+const LFS_POINTER =
+  /^\ufeff?version https:\/\/git-lfs\.github\.com\/spec\/v1\r?\n(?:.+\r?\n)*?oid sha256:[\da-f]{64}\r?\n/;
+const LARGEST_POINTER = 1024;
+const CONFLICT_START = Buffer.from(`${'<'.repeat(7)} `);
+/** The markers in order. A block that opens with SEARCH is an edit for a model to make. */
+const CONFLICT_MARKERS = [/^<{7} (?!SEARCH|ORIGINAL)/, /^={7}$/, /^>{7} /];
+const SHELL_SHEBANG = /^#!.*[/ ](?:ba|da|z|k)?sh\b/;
+const TEST_DATA = /(?:^|\/)(?:tests?|__tests__|fixtures?|testdata|evals?)\//;
+
+function checkCheckout(subject: Subject): RawFinding[] {
+  const { tree } = subject;
+  const found = tree.files.flatMap((file) => lfsPointer(file) ?? linkAsText(file, tree) ?? textFaults(file));
+  const isWhole = isProfile(subject);
+  // The rest of a repository is not what anyone installs.
+  const isInstalled = (path: string): boolean =>
+    isWhole || /(?:^|\/)skills(?:\/|$)/.test(path) || owningFolder(tree, path) !== undefined;
+  return [...found, ...emptySubmodules(subject)]
+    .filter(({ path }) => isInstalled(path) && !isToolState(path) && unwantedPart(path)?.kind !== 'junk')
+    .map((fault) => (TEST_DATA.test(fault.path) ? { ...fault, severity: 'note' } : fault));
+}
+
+/** The paths that a .gitmodules file lists. */
+export function submodulePaths(text: string): string[] {
+  return Array.from(text.matchAll(/^[ \t]*path[ \t]*=(.*)/gim), ([, path = '']) =>
+    path.trim().replace(/^"|\/?"?$/g, ''),
+  );
+}
+
+/** A pack's selection finds its own, since the list may lie above the pack. */
+function emptySubmodules({ tree, kind }: Subject): RawFinding[] {
+  return submodulePaths((kind !== 'pack' && tree.text('.gitmodules')) || '')
+    .filter((path) => tree.under(path).length === 0)
+    .map((path) => finding('checkout/empty-submodule', path, { value: '' }));
+}
+
+function lfsPointer({ path, bytes }: PackFile): RawFinding | undefined {
+  if (bytes.length > LARGEST_POINTER || !bytes.includes('git-lfs') || !LFS_POINTER.test(textOf(bytes)))
+    return undefined;
+  return finding('checkout/lfs-pointer', path, { value: bytes });
+}
+
+/** Git writes a link's target with no line ending. */
+function linkAsText({ path, bytes }: PackFile, tree: FileTree): RawFinding | undefined {
+  const target = bytes.length < 256 && !bytes.includes(0x0a) ? textOf(bytes) : '';
+  if (!/^[^\s*?"<>|]+$/.test(target) || baseName(path).startsWith('.')) return undefined;
+  const place = posix.join(folderOf(path), target).replace(/\/$/, '');
+  const isAlike = posix.extname(target) === posix.extname(path);
+  const leadsSomewhere = place !== path && (tree.get(place) !== undefined || tree.under(place).length > 0);
+  const isLink = isAlike && (/^\.\.?\//.test(target) || leadsSomewhere);
+  return isLink ? finding('checkout/link-as-text', path, { line: 1, value: target }) : undefined;
+}
+
+function textFaults(file: PackFile): RawFinding[] {
+  const { path, bytes } = file;
+  const hidesShebang = hasByteOrderMark(bytes) && hasShebang(bytes.subarray(3)) && !/\.psm?1$/i.test(path);
+  return [
+    ...(bytes.includes(CONFLICT_START) ? mergeConflict(file) : []),
+    ...(hasShebang(bytes) || hidesShebang || /\.(?:ba|z|k)?sh$/i.test(path) ? lineEndings(file) : []),
+    ...(hidesShebang ? [finding('checkout/bom-script', path, { line: 1, column: 1, value: '' })] : []),
+  ];
+}
+
+function mergeConflict({ path, bytes }: PackFile): RawFinding[] {
+  const text = textOf(bytes);
+  const isMarkdown = /\.(?:mdx?|markdown)$/i.test(path);
+  let [seen, start, isShown] = [0, 0, true];
+  for (const line of markdownLines(text)) {
+    if (!CONFLICT_MARKERS[seen]?.test(line.text)) continue;
+    if (seen === 0) [start, isShown] = [line.start, isMarkdown && line.kind === 'code'];
+    seen = (seen + 1) % CONFLICT_MARKERS.length;
+    if (seen === 0 && !isShown)
+      return [
+        finding('checkout/merge-conflict', path, { ...locator(text)(start), value: text.slice(start, line.start) }),
+      ];
+  }
+  return [];
+}
+
+/** A shell takes the CR for part of a command. Other interpreters mind it only in the "#!" line. */
+function lineEndings({ path, bytes }: PackFile): RawFinding[] {
+  if (!bytes.includes('\r\n')) return [];
+  const text = textOf(bytes);
+  const isShell = text.startsWith('#!') ? SHELL_SHEBANG.test(text.slice(0, 200)) : true;
+  const line = text
+    .split('\n', isShell ? undefined : 1)
+    .findIndex(
+      (typed, index) => typed.endsWith('\r') && ((index === 0 && typed.startsWith('#!')) || !/^\s*#/.test(typed)),
+    );
+  if (line === -1) return [];
+  const detail = { line: line + 1, value: '' };
+  if (isShell || !baseName(path).includes('.')) return [finding('checkout/crlf-script', path, detail)];
+  const message = 'the "#!" line ends in CRLF, so the script runs only when its interpreter is named';
+  return [finding('checkout/crlf-script', path, { ...detail, message, severity: 'note' })];
+}

@@ -1,0 +1,42 @@
+/** A path that a text names, in prose or in a command. */
+export interface NamedPath {
+  /** Without its anchor, and without "./". */
+  target: string;
+  offset: number;
+  /** What the text says that it starts from, as `${HERMES_SKILL_DIR}/` and `$HERMES_HOME/` do. */
+  anchor: 'skill' | 'profile' | undefined;
+  /** The start of its line, and the rest. Both are cut short. */
+  before: string;
+  after: string;
+}
+
+const LONGEST = 240;
+const PATH_CHARACTER = /[\w./${}<>*~:@%-]/;
+const PATH_REST = /[\w./${}<>*~@%[-]*/y;
+const SKILL_ANCHOR = /^[$<{]{1,2}(?:\w*skill[_-]?(?:dir|root|path)|basedir)[}>]?\//i;
+const PROFILE_ANCHOR = /^(?:\$\{?HERMES_HOME\}?|.*hermes\/profiles\/[^/]+)\//;
+
+/** The relative paths with a slash, and with `bare` also lone names such as `setup.py`. Patterns and addresses are not paths. */
+export function* namedPaths(text: string, bare: boolean): Generator<NamedPath> {
+  const mark = bare ? /\/|\.\w/g : /\//g;
+  for (let floor = 0, match = mark.exec(text); match; match = mark.exec(text)) {
+    let offset = match.index;
+    while (offset > floor && PATH_CHARACTER.test(text[offset - 1] as string)) offset--;
+    PATH_REST.lastIndex = match.index;
+    PATH_REST.test(text);
+    floor = mark.lastIndex = PATH_REST.lastIndex;
+    const path = floor - offset > LONGEST ? undefined : parse(text.slice(offset, floor));
+    if (!path) continue;
+    const before = text.slice(Math.max(0, offset - LONGEST), offset);
+    const after = text.slice(floor, floor + LONGEST);
+    yield { ...path, offset, before: before.slice(before.lastIndexOf('\n') + 1), after: after.split('\n', 1)[0] ?? '' };
+  }
+}
+
+function parse(word: string): Pick<NamedPath, 'target' | 'anchor'> | undefined {
+  const typed = word.replace(/^\*\*|(?:\*\*|\.)+$/g, '');
+  const [skill, profile] = [SKILL_ANCHOR.exec(typed), PROFILE_ANCHOR.exec(typed)];
+  const target = typed.slice((skill ?? profile)?.[0].length ?? 0).replace(/^\.\//, '');
+  if (!/^[\w.][\w./-]*$/.test(target) || target.includes('...')) return undefined;
+  return { target, anchor: skill ? 'skill' : profile ? 'profile' : undefined };
+}

@@ -1,0 +1,66 @@
+import { groupBy } from '../../core/groups.js';
+import { baseName, folderOf, foldPath } from '../../core/paths.js';
+import type { Subject } from '../../core/subject.js';
+
+/** Answers questions about paths in constant time, building each index when it is first needed. */
+export class ShippedPaths {
+  /** In a plain folder nothing is left out of a release, and links may lead to its neighbours. */
+  readonly isPack: boolean;
+  readonly #subject: Subject;
+  readonly #leftOut: ReadonlyMap<string, string>;
+  readonly #vendored: ReadonlyMap<string, string>;
+  #byName: Map<string, string[]> | undefined;
+  #folders: Set<string> | undefined;
+  #byFoldedPath: Map<string, string> | undefined;
+
+  constructor(subject: Subject) {
+    this.#subject = subject;
+    this.isPack = subject.kind !== 'folder';
+    this.#leftOut = new Map(subject.leftOut.map(({ path, reason }) => [path.replace(/\/$/, ''), reason]));
+    this.#vendored = new Map(subject.record?.vendored.map(({ path }) => [path, path]));
+  }
+
+  hasFile(path: string): boolean {
+    return this.#subject.tree.get(path) !== undefined;
+  }
+
+  hasFolder(path: string): boolean {
+    this.#folders ??= foldersOf(this.#subject);
+    return this.#folders.has(path);
+  }
+
+  isVendored(path: string): boolean {
+    return atOrAbove(this.#vendored, path) !== undefined;
+  }
+
+  whyLeftOut(path: string): string | undefined {
+    return atOrAbove(this.#leftOut, path);
+  }
+
+  /** The paths of the files that have this name. */
+  withName(name: string): string[] {
+    this.#byName ??= groupBy(
+      this.#subject.tree.files.map(({ path }) => path),
+      baseName,
+    );
+    return this.#byName.get(name) ?? [];
+  }
+
+  withOtherCase(path: string): string | undefined {
+    this.#byFoldedPath ??= new Map(this.#subject.tree.files.map((file) => [foldPath(file.path), file.path]));
+    return this.#byFoldedPath.get(foldPath(path));
+  }
+}
+
+function foldersOf({ tree }: Subject): Set<string> {
+  const folders = new Set(['']);
+  for (const { path } of tree.files) {
+    for (let folder = folderOf(path); !folders.has(folder); folder = folderOf(folder)) folders.add(folder);
+  }
+  return folders;
+}
+
+function atOrAbove(entries: ReadonlyMap<string, string>, path: string): string | undefined {
+  if (entries.size === 0 || path === '') return undefined;
+  return entries.get(path) ?? atOrAbove(entries, folderOf(path));
+}
