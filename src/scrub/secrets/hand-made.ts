@@ -68,8 +68,10 @@ export function handMadeSeverity(text: string, kind: KeyKind, path: string, isWh
     return isMixed || (kind === 'password' && isWhole) || PASSPHRASE.test(text) ? 'error' : undefined;
   if (!(isMixed || PASSPHRASE.test(text)) || namesASecret(text) || /[^!-~]/.test(text)) return;
   const isInUse = isScriptOrConfig(path) && !isSampleFile(path);
-  if (kind === 'secret' && (!isInUse || text.length < SHORTEST_TOKEN || /[/:=,]/.test(text))) return;
+  if (kind === 'secret' && (!isInUse || text.length < SHORTEST_TOKEN || /[/:=,.]/.test(text))) return;
   if (isStockSample(text))
     return kind === 'password' && (isInUse || (meetsPolicy && !isPlaceholder(text))) ? 'warning' : undefined;
+  // Under "token" or "key", words alone are as often the name of a provider or a mode.
+  if (kind === 'secret' && !isMixed) return 'warning';
   return isInUse && !wordsOf(text).some((word) => word !== 'my' && isPlaceholderWord(word)) ? 'error' : 'warning';
 }

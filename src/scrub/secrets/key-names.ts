@@ -14,7 +14,7 @@ const POSSIBLE =
 const isSecretQualifier =
   wordList(`api app application access secret private priv auth master license licence sign signing
   encryption encrypt decryption crypto aes hmac account shared preshared subscription service admin client consumer session
-  deploy webhook recovery server write ingest integration routing bot developer root functions storage`);
+  deploy webhook recovery server write ingest integration routing bot developer root functions`);
 
 /** Before "key" or "token", these make it an identifier or something published. */
 const isPublicQualifier =

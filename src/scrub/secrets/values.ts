@@ -188,7 +188,10 @@ export function judgeValue(
   // A test's verdict, not a password.
   if (scan.text.startsWith('PASS: ', value.start - 6) && !/[\w-]/.test(scan.text.charAt(value.start - 7))) return false;
   const isWhole = judged.quoted || endOf(LINE_END, scan.text, judgedEnd) !== -1;
-  const severity = handMadeSeverity(judged.text, kind, scan.path, isWhole);
+  // People make up a shared secret as they do a password, whereas a token or key is issued.
+  const isShared =
+    kind === 'secret' && /[_-]secret\W{1,6}$|SECRET\W{1,6}$/.test(lineBefore(scan.text, value.start, 16));
+  const severity = handMadeSeverity(judged.text, isShared ? 'password' : kind, scan.path, isWhole);
   if (!severity) return false;
   const message = inTemplate ? 'the config template holds a password' : 'a script or config holds a hand-made secret';
   scan.report('secret/weak-password', value.start, judgedEnd, severity === 'error' ? { severity, message } : {});
