@@ -170,7 +170,7 @@ function jobs(file: Source, tree: FileTree): Fact[] {
   const isLive = file.path === SETTINGS_PATHS.jobs;
   const above = isMapping(value) && value.jobs ? ['jobs'] : [];
   return listOf(above.length > 0 ? file.data.jobs : value).flatMap((job, index) => {
-    if (!isMapping(job) || !(isLive || job.schedule || job.cron)) return [];
+    if (!isMapping(job) || !(isLive || job.schedule || job.cron || job.prompt)) return [];
     const { expr, minutes, run_at: time } = mappingOf(job.schedule);
     const schedule = textFrom(
       expr ?? time ?? (minutes ? `every ${textFrom(minutes)} minutes` : (job.schedule ?? job.cron)),

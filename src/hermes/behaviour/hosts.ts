@@ -38,7 +38,7 @@ export function hostsIn(code: Code): Mention[] {
 function isContact({ language, text }: Code, offset: number, usesNetwork: () => boolean): boolean {
   const before = lineBefore(text, offset);
   if (LOADS.test(before) || /\b(?:curl|wget|fetch|get|post|urlopen)[ (]f?["'`]?$/.test(before)) return true;
-  if (NAMES_LINK.test(before) || isMessage(before)) return false;
+  if (NAMES_LINK.test(before) || isMessage(before) || /\b(?:assert|expect\()/.test(before)) return false;
   if (language === 'shell' || language === 'powershell') {
     const command = text.slice(Math.max(0, offset - 600), offset).replace(/[\\`]\r?\n/g, ' ');
     const line = command.slice(command.lastIndexOf('\n') + 1);

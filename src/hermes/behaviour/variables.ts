@@ -1,4 +1,4 @@
-import type { Code } from './code.js';
+import { type Code, lineBefore } from './code.js';
 import type { Mention } from './fact.js';
 
 const NAME = '[A-Za-z_]\\w{0,99}';
@@ -21,6 +21,11 @@ const ASSIGNED =
 const SET_BY_SHELL =
   /^(?:BASH\w*|ZSH_\w+|RANDOM|SECONDS|LINENO|FUNCNAME|PIPESTATUS|OPT(?:ARG|IND)|REPLY|IFS|E?UID|PPID|OLDPWD|(?:OS|MACH|HOST)TYPE)$/;
 const CREDENTIAL = /(?:KEY|TOKEN|SECRET|PASSWORD|_PAT|CREDENTIALS|WEBHOOK(?:_URL)?)$/;
+const DEFAULT_AFTER = /^(?:\s*,|\)?(?:\??\.(?:trim|strip)\(\))?\s*(?:or\b|\|\||\?\?))(?!\s*(?:""|''|None))/;
+const DEFAULT_BEFORE = /(?:\bor|\|\||\?\?) [\w.]*$/;
+const STOPS = /^(?:.*\n){0,6}?.*?(?:\braise\b|\bthrow\b|exit\(|\bdie\(|return [1-9]|\b(?:Error|ERROR)\b)/;
+/** In a document, any other name is most often a blank for the reader to fill in. */
+const SURELY_INHERITED = /(?:HOME|_URL|_HOST|_ENDPOINT)$/;
 
 /** The environment variables that code reads. */
 export function variablesIn(code: Code): Mention[] {
@@ -28,7 +33,7 @@ export function variablesIn(code: Code): Mention[] {
   const listed = [...text.matchAll(DESTRUCTURED)].flatMap(({ 1: names = '', index }) =>
     (names.match(/\w+/g) ?? []).map((name) => variable(name, index, CREDENTIAL.test(name))),
   );
-  return [...reads(code), ...listed, ...(language === 'shell' ? expansions(text) : [])];
+  return [...reads(code), ...listed, ...(language === 'shell' ? expansions(code) : [])];
 }
 
 function variable(name: string, offset: number, needed: boolean): Mention {
@@ -38,39 +43,49 @@ function variable(name: string, offset: number, needed: boolean): Mention {
 function reads({ text, language }: Code): Mention[] {
   const found = [...text.matchAll(READ)].map(({ 0: whole, groups = {}, index }) => {
     const name = Object.values(groups).find(Boolean) as string;
-    const [before, after] = [text.slice(Math.max(0, index - 24), index), text.substr(index + whole.length, 40)];
-    const isSet = /^\s*=(?!=)|^\s*\+=/.test(after) || /(?:\bdel(?:ete)? (?:os\.)?|set_?|put|del)$/i.test(before);
-    const hasDefault =
-      /^(?:\s*,|\)?\s*(?:or\b|\|\||\?\?))(?!\s*(?:""|''|None))/.test(after) ||
-      /(?:\bor|\|\||\?\?)\s+[\w.]*$/.test(before);
-    // Only Python's subscript fails by itself. Elsewhere an unset variable is most often a switch that is off.
+    const [before, after] = [lineBefore(text, index), text.slice(index + whole.length, index + whole.length + 1000)];
+    const isSet = /^ *\+?=(?!=)/.test(after) || /(?:\bdel(?:ete)? (?:os\.)?|set_?|put|del)$/i.test(before);
+    const hasDefault = DEFAULT_AFTER.test(after) || DEFAULT_BEFORE.test(before);
+    // Only Python's subscript fails by itself.
     const fails = groups.index !== undefined && language === 'python';
-    return { isSet, hasDefault, mention: variable(name, index, fails || (!hasDefault && CREDENTIAL.test(name))) };
+    const isTested = groups.test !== undefined || /(?:\bif|!!|bool\(|&&|\band) ?\(?(?:os\.)?$/.test(before);
+    const isDemanded = !hasDefault && isMissed(before, whole, after);
+    return { name, index, isSet, needed: isDemanded || fails, isOptional: !isDemanded && (hasDefault || isTested) };
   });
-  const own = new Set(found.filter(({ isSet, hasDefault }) => isSet || hasDefault).map(({ mention }) => mention.name));
+  const spared = new Set(found.filter(({ isSet, isOptional }) => isSet || isOptional).map(({ name }) => name));
   return found
     .filter(({ isSet }) => !isSet)
-    .map(({ mention }) => ({ ...mention, needed: mention.needed === true && !own.has(mention.name) }));
+    .map(({ name, index, needed }) => variable(name, index, needed && !spared.has(name)));
 }
 
-function expansions(text: string): Mention[] {
+/** Whether the code goes on to stop where the value is missing, or uses a credential without looking. */
+function isMissed(before: string, read: string, after: string): boolean {
+  if (/(?:\bnot |[^!]!)(?:os\.)?$/.test(before) || read.includes(' not in ')) return STOPS.test(after);
+  const holder = /(\w{1,60})(?::[^=]{1,40})? = (?:os\.)?$/.exec(before)?.[1];
+  if (holder === undefined) return false;
+  const test = [...after.matchAll(/^[ \t]{0,40}if\b.*/gm)].find(([line]) => line.includes(holder));
+  if (test === undefined) return CREDENTIAL.test(read.replace(/\W+$/, ''));
+  return /\bnot |!(?!=)|is None/.test(test[0]) && !/ and |&&/.test(test[0]) && STOPS.test(after.slice(test.index));
+}
+
+function expansions({ text, start }: Code): Mention[] {
+  if (!text.includes('$')) return [];
   const own = assignedIn(text);
   const matches = [...text.matchAll(EXPANSION)].flatMap(({ 1: bare, 2: braced, 3: operator, index }) => {
     const name = bare ?? braced;
     if (name === undefined || SET_BY_SHELL.test(name)) return [];
-    return own.has(name) && operator === undefined ? [] : { name, operator, index };
+    const isBlank = start > 0 && !operator && !CREDENTIAL.test(name) && !SURELY_INHERITED.test(name);
+    return own.has(name) || isBlank ? [] : { name, operator, index };
   });
   const optional = new Set(matches.filter(({ operator }) => /[-=+]/.test(operator ?? '')).map(({ name }) => name));
-  return matches
-    .filter(({ name }) => !own.has(name))
-    .map(({ name, operator = '', index }) => {
-      const isDemanded = operator.includes('?') || (operator.endsWith('-}') && CREDENTIAL.test(name));
-      return variable(name, index, isDemanded || !optional.has(name));
-    });
+  return matches.map(({ name, operator = '', index }) => {
+    const isDemanded = operator.includes('?') || (operator.endsWith('-}') && CREDENTIAL.test(name));
+    return variable(name, index, isDemanded || !optional.has(name));
+  });
 }
 
 /** The names that shell code gives a value of its own. */
-export function assignedIn(text: string): Set<string> {
+function assignedIn(text: string): Set<string> {
   const names = [...text.matchAll(ASSIGNED)].flatMap(
     ({ 1: name, 2: list = '' }) => name ?? list.replace(/"[^"]*"|'[^']*'| in .*/g, '').match(/\w+/g) ?? [],
   );
