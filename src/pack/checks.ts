@@ -5,6 +5,7 @@ import { type CommonOptions, conclude, type Outcome } from '../core/outcome.js';
 import type { Subject } from '../core/subject.js';
 import { staleWaivers } from '../core/waivers.js';
 import { CHECKS } from '../generated/checks.js';
+import { factsOf } from '../hermes/behaviour/behaviour.js';
 import { currentTime } from '../host/environment.js';
 import type { ScannedFile } from '../scrub/scan-tree.js';
 import type { Target } from './open/target.js';
@@ -27,6 +28,8 @@ export async function inspect(
   context: CheckContext = { trustAuthorPolicy: true },
 ): Promise<Inspection> {
   const findings = runChecks(subject, context);
+  // Every caller lists the behaviour next, and now it costs no waiting.
+  factsOf(subject);
   const scans = await finishScan();
   return { findings: findings.concat(scans.flatMap((scan) => scan.findings)), scans };
 }

@@ -3,23 +3,18 @@ import { owningFolder, SOUL_FILE } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
 import { locator } from '../../core/text.js';
 import type { FileTree, PackFile } from '../../core/tree.js';
-import { type Code, documentCode, isScript, scriptCode } from './code.js';
+import { type Code, documentCode, isScript, scriptCode, withoutComments } from './code.js';
 import { declaredIn } from './declared.js';
 import { BEHAVIOUR_KINDS, type Behaviour, type Fact, type Mention, shown } from './fact.js';
 import { hostsIn } from './hosts.js';
 import { inlineDependencies, packagesIn } from './packages.js';
 import { variablesIn } from './variables.js';
 
-/** Each reader, with a quick test that code must pass to be worth its time. */
-const READERS: readonly [mayMatter: RegExp, read: (code: Code) => Mention[]][] = [
-  [
-    /:\/\/|git@|[hH]ost(?:name)?["']? ?[:=]|HOST|onnect(?:ion)?\(|SMTP|IMAP4|POP3|FTP|\/dev\/tcp|curl |wget |\bnc |ssh /,
-    hostsIn,
-  ],
-  [/[eE]nv(?:iron|[.[(?:_A-Z]|\b;)|ENV[.[{]|process\.env|\$\{?[A-Z]/, variablesIn],
-  [/npx|bunx|uvx|\buv |dlx|pipx|install|docker|podman|npm |(?:yarn|bun) |\| ?(?:sudo|bash|z?sh|python)/, packagesIn],
-];
-const ANY_READER = new RegExp(READERS.map(([mayMatter]) => mayMatter.source).join('|'));
+/** Most code holds none of these, and is read no further. */
+const MAY_CONTACT =
+  /:\/\/|git@|(?:ost|name|HOST)["']? ?[:=] ?["']|nnect(?:ion)?\(\(?["']|(?:SMTP|IMAP4|POP3|FTP|_SSL)\(|\/dev\/tcp/;
+const MAY_READ = /environ|[eE]nv\w{0,20}(?:\.get)?[[(]|\.env\b|ENV[.[{]|\$env:/;
+const MAY_FETCH = /np[xm]|bunx|uvx|pip[x3 ]|docker|podman|curl |wget |["']install["']/;
 
 const extracted = new WeakMap<FileTree, Fact[]>();
 const read = new WeakMap<PackFile, Fact[]>();
@@ -68,13 +63,12 @@ function readFile(file: PackFile): Fact[] {
   const script: Fact[] = isScript(file)
     ? [{ kind: 'script', name: path, path, line: 1, automatic: false, files: [file] }]
     : [];
-  if (bytes.subarray(0, 4).includes(0) || (script.length === 0 && !bytes.includes('`') && !bytes.includes('~~~')))
-    return script;
+  if (bytes.subarray(0, 4).includes(0)) return script;
   // Every pattern is ASCII, and Latin-1 is the quickest to decode and to search.
   const text = bytes.toString('latin1').replace(/^\xef\xbb\xbf/, '');
-  const mayMatter = (code: string): boolean => ANY_READER.test(code);
-  const pieces = script.length === 0 ? documentCode(text, mayMatter) : mayMatter(text) ? [scriptCode(path, text)] : [];
+  const pieces = script.length === 0 ? documentCode(text) : [scriptCode(path, text)];
   const mentions = pieces.flatMap(mentionsIn).concat(path.endsWith('.py') ? inlineDependencies(text) : []);
+  if (mentions.length === 0) return script;
   const locate = locator(text);
   const facts = mentions
     .sort((a, b) => a.offset - b.offset)
@@ -82,13 +76,18 @@ function readFile(file: PackFile): Fact[] {
   return [...script, ...distinct(facts)];
 }
 
-function mentionsIn(code: Code): Mention[] {
-  return READERS.flatMap(([mayMatter, readCode]) => (mayMatter.test(code.text) ? readCode(code) : [])).map(
-    (mention) => ({
-      ...mention,
-      offset: code.start + mention.offset,
-    }),
-  );
+function mentionsIn(raw: Code): Mention[] {
+  const isShell = raw.language === 'shell';
+  const [contacts, reads, fetches] = [MAY_CONTACT, MAY_READ, MAY_FETCH].map((sign) => isShell || sign.test(raw.text));
+  if (!contacts && !reads && !fetches) return [];
+  const code = withoutComments(raw);
+  const mentions = [
+    contacts ? hostsIn(code) : [],
+    reads ? variablesIn(code) : [],
+    fetches ? packagesIn(code) : [],
+  ].flat();
+  for (const mention of mentions) mention.offset += code.start;
+  return mentions;
 }
 
 /** A host, a variable or a package is listed once for each file. */

@@ -1,4 +1,5 @@
 import { codeBlocks } from '../../core/markdown.js';
+import { words } from '../../core/text.js';
 import { hasShebang, type PackFile } from '../../core/tree.js';
 
 export type Language = 'shell' | 'powershell' | 'python' | 'javascript' | 'other';
@@ -6,7 +7,6 @@ export type Language = 'shell' | 'powershell' | 'python' | 'javascript' | 'other
 /** A script, a block of one language in a document, or a command. */
 export interface Code {
   language: Language;
-  /** Comments are spaces here. */
   text: string;
   /** Its offset in the file. */
   start: number;
@@ -18,12 +18,15 @@ const PROGRAM_NAME =
 const DATA_NAME = /\.(?:md|txt|json|ya?ml|toml|csv|xml|xsd|html|css|svg|png|jpe?g|gif|pdf|[ot]tf)$|(?:^|\/)LICENSE$/i;
 /** ELF and Mach-O. */
 const PROGRAM_MAGIC = [0x7f454c46, 0xcffaedfe, 0xcefaedfe, 0xcafebabe];
-const LANGUAGES: readonly [Language, RegExp][] = [
-  ['shell', /^(?:(?:ba|z|k|da|fi)?sh|shell|console|terminal|command)$/],
-  ['python', /^(?:py|pyw|python[\d.]*|uv)$/],
-  ['javascript', /^(?:[cm]?[jt]sx?|javascript|typescript|node|bun|deno|npx|go|swift|php)$/],
-  ['powershell', /^(?:psm?1|powershell|pwsh)$/],
-];
+const LANGUAGES: Readonly<Record<string, Language>> = Object.fromEntries(
+  Object.entries({
+    shell: 'sh bash zsh ksh dash fish shell console terminal command',
+    python: 'py pyw python python3 uv',
+    // Go, Swift and PHP have its comments.
+    javascript: 'js mjs cjs jsx ts mts cts tsx javascript typescript node bun deno npx go swift php',
+    powershell: 'ps1 psm1 powershell pwsh',
+  }).flatMap(([language, names]) => words(names).map((name) => [name, language as Language])),
+);
 
 /** Whether a file is a program: by its name, its first bytes or its mode. */
 export function isScript({ path, bytes, executable }: PackFile): boolean {
@@ -32,48 +35,52 @@ export function isScript({ path, bytes, executable }: PackFile): boolean {
 }
 
 function languageNamed(name: string): Language | undefined {
-  return LANGUAGES.find(([, names]) => names.test(name))?.[0];
+  return Object.hasOwn(LANGUAGES, name) ? LANGUAGES[name] : undefined;
 }
 
 export function scriptCode(path: string, text: string): Code {
-  const interpreter = /^#!\s*\S*\/(?:env\s+(?:-S\s+)?)?([\w.]+)/.exec(text.slice(0, 200))?.[1] ?? '';
+  const interpreter = /^#!\s*\S*\/(?:env\s+(?:-S\s+)?)?(\w+)/.exec(text.slice(0, 200))?.[1] ?? '';
   const extension = path.slice(path.lastIndexOf('.') + 1).toLowerCase();
-  return codeOf(languageNamed(extension) ?? languageNamed(interpreter) ?? 'other', text);
+  return { language: languageNamed(extension) ?? languageNamed(interpreter) ?? 'other', text, start: 0 };
 }
 
 const COMMAND =
   '(?:sudo )?(?:curl|wget|git clone|npx|bunx|uvx?|pipx?|pip3|python3? -m pip|npm|pnpm|yarn|docker|brew|cargo|go) ';
-const INLINE_COMMAND = new RegExp(`(?<=\`)${COMMAND}[^\`\n]{1,500}(?=\`)`, 'g');
+const INLINE_COMMAND = new RegExp(`\`(${COMMAND}[^\`\n]{1,500})\``, 'g');
 const COMMAND_LINE = new RegExp(`^[ \t$]{0,20}${COMMAND}`, 'm');
 
-/** The blocks of code in a document, and the commands in its sentences, where `mayMatter` holds. */
-export function documentCode(text: string, mayMatter: (code: string) => boolean): Code[] {
-  const blocks = codeBlocks(text).flatMap(({ language: name, content: { start, end } }) => {
-    const language = name === '' ? 'shell' : languageNamed(name);
-    const code = text.slice(start, end);
-    return language && mayMatter(code) && (name !== '' || COMMAND_LINE.test(code)) ? codeOf(language, code, start) : [];
-  });
-  const commands = Array.from(text.matchAll(INLINE_COMMAND), (match) => codeOf('shell', match[0], match.index));
-  return blocks.concat(commands);
+/** The blocks of code in a document, and the commands in its sentences. */
+export function documentCode(document: string): Code[] {
+  const pieces: Code[] = [];
+  for (const { language: name, content } of codeBlocks(document)) {
+    const text = document.slice(content.start, content.end);
+    const language = name === '' && COMMAND_LINE.test(text) ? 'shell' : languageNamed(name);
+    if (language) pieces.push({ language, text, start: content.start });
+  }
+  for (const { 1: text = '', index } of document.matchAll(INLINE_COMMAND))
+    pieces.push({ language: 'shell', text, start: index + 1 });
+  return pieces;
 }
 
-// Strings are matched only to be passed over. Group 1 is a comment or a docstring.
+// Strings are matched only to be passed over. Group 1 is a comment, or a docstring.
 const STRING = String.raw`"(?:[^"\\\n]|\\.){0,1000}"?|'(?:[^'\\\n]|\\.){0,1000}'?`;
-const HASH_COMMENT = new RegExp(String.raw`${STRING}|((?<!\S)#.*)`, 'g');
-const COMMENTS: Readonly<Record<Language, RegExp>> = {
+const HASH_COMMENT = new RegExp(String.raw`${STRING}|(#(?<!\S#).*)`, 'g');
+const OPENS_STATEMENT = String.raw`(?<=(?:^|[^(,\s]\r?\n)\s{0,40}r?...)`;
+const COMMENTS: Readonly<Partial<Record<Language, RegExp>>> = {
   python: new RegExp(
-    String.raw`(#.*|(?<=(?:^|[^(,\s]\r?\n)\s{0,40}r?)("""|''')[\s\S]*?(?:\2|$))|("""|''')[\s\S]*?(?:\3|$)|${STRING}`,
+    String.raw`(#.*|("""|''')${OPENS_STATEMENT}[\s\S]*?(?:\2|$))|("""|''')[\s\S]*?(?:\3|$)|${STRING}`,
     'g',
   ),
-  javascript: new RegExp(String.raw`${STRING}|((?<![^\s;,{)])(?:\/\/.*|\/\*[\s\S]*?(?:\*\/|$)))`, 'g'),
-  shell: HASH_COMMENT,
-  powershell: HASH_COMMENT,
-  other: HASH_COMMENT,
+  javascript: new RegExp(String.raw`${STRING}|(\/(?<![^\s;,{)]\/)(?:\/.*|\*[\s\S]*?(?:\*\/|$)))`, 'g'),
 };
 
-export function codeOf(language: Language, text: string, start = 0): Code {
-  const blank = (whole: string, comment?: string): string => (comment ? ' '.repeat(whole.length) : whole);
-  return { language, text: text.replace(COMMENTS[language], blank), start };
+/** The code with spaces for its comments, so that offsets stay the same. */
+export function withoutComments({ language, text, start }: Code): Code {
+  const pattern = COMMENTS[language] ?? HASH_COMMENT;
+  let kept = '';
+  for (let match = pattern.exec(text); match !== null; match = pattern.exec(text))
+    if (match[1]) kept += text.slice(kept.length, match.index) + ' '.repeat(match[1].length);
+  return { language, text: kept + text.slice(kept.length), start };
 }
 
 /** The part of its line that lies before an offset, or the end of that part. */

@@ -6,7 +6,6 @@ import type { FileTree, PackFile } from '../../core/tree.js';
 import { isMapping, type KeyPath, readYaml, type YamlDocument } from '../../core/yaml.js';
 import { listOf } from '../runtime.js';
 import { SETTINGS_PATHS, settingsIn } from '../settings-paths.js';
-import { codeOf } from './code.js';
 import type { Fact, Mention } from './fact.js';
 import { hostOf, hostsIn } from './hosts.js';
 import { packagesIn } from './packages.js';
@@ -34,7 +33,7 @@ class Source {
 
   /** An entry, then the hosts and packages in its command. */
   withCommand(keyPath: KeyPath, fact: Omit<Fact, 'path' | 'line'>, command: string): Fact[] {
-    const code = codeOf('shell', command.replace(/^\S*\/|\.(?:cmd|exe)(?= )/g, ''));
+    const code = { language: 'shell', text: command.replace(/^\S*\/|\.(?:cmd|exe)(?= )/g, ''), start: 0 } as const;
     const host = (word: string): Mention[] =>
       [hostOf(word) ?? []].flat().map((name) => ({ kind: 'host', name, offset: 0 }));
     const mentions = [...command.split(/\s+/).flatMap(host), ...hostsIn(code), ...packagesIn(code)];
