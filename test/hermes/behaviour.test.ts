@@ -107,6 +107,12 @@ test('in a skill, commands count and links in prose do not', async () => {
   ]);
 });
 
+test("in a skill's guides only commands count, while a script's every call does", async () => {
+  const guide = '```js\nprocess.env.A\n```\n\n```sh\ncurl https://a.dev https://example.com\n```\n';
+  const found = await behaviourOf({ 'skills/meals/guide.md': guide, ...script('a.sh', 'curl https://example.com\n') });
+  expect(found.map(label).slice(1)).toEqual(['host a.dev', 'host example.com']);
+});
+
 test('whatever a script holds, each item lies on one of its lines', async () => {
   const pieces = [
     '"',

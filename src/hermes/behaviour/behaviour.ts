@@ -1,5 +1,5 @@
-import { comparePaths } from '../../core/paths.js';
-import { owningFolder, SOUL_FILE } from '../../core/skills.js';
+import { baseName, comparePaths } from '../../core/paths.js';
+import { owningFolder, SKILL_FILE, SOUL_FILE } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
 import { locator } from '../../core/text.js';
 import type { FileTree, PackFile } from '../../core/tree.js';
@@ -15,6 +15,7 @@ const MAY_CONTACT =
   /:\/\/|git@|(?:ost|name|HOST)["']? ?[:=] ?["']|nnect(?:ion)?\(\(?["']|(?:SMTP|IMAP4|POP3|FTP|_SSL)\(|\/dev\/tcp/;
 const MAY_READ = /environ|[eE]nv\w{0,20}(?:\.get)?[[(]|\.env\b|ENV[.[{]|\$env:/;
 const MAY_FETCH = /np[xm]|bunx|uvx|pip[x3 ]|docker|podman|curl |wget |["']install["']/;
+const MADE_UP = /(?:^|[./_-])(?:example|your\w*|my-?(?:app|site|domain|server|org)\w*|company|target)(?:[./_-]|$)/i;
 
 const extracted = new WeakMap<FileTree, Fact[]>();
 const read = new WeakMap<PackFile, Fact[]>();
@@ -67,13 +68,22 @@ function readFile(file: PackFile): Fact[] {
   // Every pattern is ASCII, and Latin-1 is the quickest to decode and to search.
   const text = bytes.toString('latin1').replace(/^\xef\xbb\xbf/, '');
   const pieces = script.length === 0 ? documentCode(text) : [scriptCode(path, text)];
-  const mentions = pieces.flatMap(mentionsIn).concat(path.endsWith('.py') ? inlineDependencies(text) : []);
+  const isGuide = script.length === 0 && path !== SOUL_FILE && baseName(path) !== SKILL_FILE;
+  const mentions = (isGuide ? commandsOfGuide(pieces) : pieces.flatMap(mentionsIn)).concat(
+    path.endsWith('.py') ? inlineDependencies(text) : [],
+  );
   if (mentions.length === 0) return script;
   const locate = locator(text);
   const facts = mentions
     .sort((a, b) => a.offset - b.offset)
     .map(({ offset, ...mention }) => ({ ...mention, path, line: locate(offset).line, automatic: false }));
   return [...script, ...distinct(facts)];
+}
+
+/** A skill's other documents teach by example, so only their commands count, less those on made-up names. */
+function commandsOfGuide(pieces: readonly Code[]): Mention[] {
+  const commands = pieces.filter(({ language }) => language === 'shell' || language === 'powershell');
+  return commands.flatMap(mentionsIn).filter(({ name }) => !MADE_UP.test(name));
 }
 
 function mentionsIn(raw: Code): Mention[] {

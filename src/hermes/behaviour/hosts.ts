@@ -11,16 +11,17 @@ const BARE_HOST = new RegExp(
   String.raw`(?:(?:Connection|SMTP|IMAP4|POP3|FTP|_SSL|connect|connection)\(\(?|host(?:name)?["']? ?[:=] ?)["'](${HOST})["']|(?:\/dev\/tcp\/|\b(?:curl|wget|nc|ssh) (?:-\w{1,9} ){0,5}["']?(?:\w{1,32}@)?)(${HOST})(?=[\s/:"']|$)`,
   'gi',
 );
-/** Names kept for examples, and those that only name an XML or JSON vocabulary. */
-const NOT_CONTACTED =
-  /(?:^|[.-])(?:example|your\w*|my-?(?:app|site|domain|server|company)\w*)(?:[.-]|$)|\.(?:test|invalid)$|^(?:schemas?\.|ns\.|purl\.org$|json-schema\.org$|www\.w3\.org$|0\.0\.0\.0$)/;
+/** These addresses only name a vocabulary or a permission. */
+const IDENTIFIER =
+  /^https?:\/\/(?:schemas\.(?:openxmlformats\.org|microsoft\.com)|ns\.adobe\.com|purl\.org|(?:json-)?schema\.org|www\.w3\.org|www\.googleapis\.com\/auth)[/"']/;
+const LOOKS_LIKE_API = /^[^"'`]*(?:api|rpc|graphql|\/v\d|download|hook|\.(?:json|csv|zip|gz|sh))/i;
 const NETWORK_CALL =
   /\b(?:requests|httpx|aiohttp|urllib|urlopen|urlretrieve|http\.client|websockets?|WebSocket|axios|curl|wget|fetch\w*|goto|navigate|download\w*|subprocess|child_process|https?\.(?:get|request)|Net::HTTP|Invoke-\w+)\b/;
 const NETWORK_COMMAND =
   /\b(?:curl|wget|https?|git|pip3?|uvx?|npx|npm|docker|iwr|irm|Invoke-\w+|ssh|scp|rsync|websocat|open|ffmpeg|yt-dlp) /;
 const NAMES_ENDPOINT = /(?:url|uri|base|api|endpoint|host|server|webhook|proxy)\w{0,20}["']?[ :=(,-]{1,6}f?["'`]?$/i;
 const NAMES_LINK =
-  /(?:refer+er|origin|homepage|docs?(?:_url)?|link|href|help|xmlns\S{0,20}|namespace|schema|licen[cs]e|website|startswith|includes|replace)["']?[ :=(]{1,4}f?["'`]$/i;
+  /(?:refer+er|origin|homepage|docs?(?:_url)?|link|href|help|xmlns\S{0,20}|namespace|schema|licen[cs]e|website|references|startswith|includes|replace)["']?[ :=([]{1,4}f?["'`]$/i;
 const LOADS = /(?:\bsrc=\\?["']|@import url\(["']?)$/;
 
 /** The hosts that code contacts. A link in a message, a comment or a list of references is no contact. */
@@ -31,22 +32,26 @@ export function hostsIn(code: Code): Mention[] {
   const addresses = [...text.matchAll(ADDRESS)].filter(({ index }) => isContact(code, index, mayContact));
   return [...addresses, ...text.matchAll(BARE_HOST)].flatMap(({ 1: first, 2: second, index }) => {
     const name = (first ?? second ?? '').toLowerCase();
-    return NOT_CONTACTED.test(name) ? [] : { kind: 'host', name, offset: index };
+    return name === '0.0.0.0' ? [] : { kind: 'host', name, offset: index };
   });
 }
 
 function isContact({ language, text }: Code, offset: number, usesNetwork: () => boolean): boolean {
   const before = lineBefore(text, offset);
   if (LOADS.test(before) || /\b(?:curl|wget|fetch|get|post|urlopen)[ (]f?["'`]?$/.test(before)) return true;
-  if (NAMES_LINK.test(before) || isMessage(before) || /\b(?:assert|expect\()/.test(before)) return false;
+  const address = text.slice(offset, offset + 200);
+  if (IDENTIFIER.test(address) || NAMES_LINK.test(before) || isMessage(before) || /\b(?:assert|expect\()/.test(before))
+    return false;
   if (language === 'shell' || language === 'powershell') {
     const command = text.slice(Math.max(0, offset - 600), offset).replace(/[\\`]\r?\n/g, ' ');
     const line = command.slice(command.lastIndexOf('\n') + 1);
     return NETWORK_COMMAND.test(line) || /(?:\w ?= ?|:-)["']?$/.test(before) || NAMES_ENDPOINT.test(before);
   }
   if (!/["'`]$/.test(before)) return /\b(?:curl|wget|git clone) /.test(before);
-  const isRecordField = /(?:["']url["']|\burl): f?["'`]$/.test(before);
-  return (NAMES_ENDPOINT.test(before) && !isRecordField) || usesNetwork();
+  // A table of records holds links for people as often as endpoints.
+  const isField = /(?:["']\w+["']|\burl): f?["'`]$/.test(before);
+  if (isField) return LOOKS_LIKE_API.test(address) || (NAMES_ENDPOINT.test(before) && usesNetwork());
+  return NAMES_ENDPOINT.test(before) || usesNetwork();
 }
 
 /** The host of a URL in a settings file. */

@@ -41,7 +41,9 @@ function variable(name: string, offset: number, needed: boolean): Mention {
 }
 
 function reads({ text, language }: Code): Mention[] {
-  const found = [...text.matchAll(READ)].map(({ 0: whole, groups = {}, index }) => {
+  // In Python, another language's way to read one is text that the script writes out.
+  const matches = [...text.matchAll(READ)].filter(({ groups }) => language !== 'python' || !groups?.field);
+  const found = matches.map(({ 0: whole, groups = {}, index }) => {
     const name = Object.values(groups).find(Boolean) as string;
     const [before, after] = [lineBefore(text, index), text.slice(index + whole.length, index + whole.length + 1000)];
     const isSet = /^ *\+?=(?!=)/.test(after) || /(?:\bdel(?:ete)? (?:os\.)?|set_?|put|del)$/i.test(before);
