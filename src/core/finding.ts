@@ -34,6 +34,8 @@ export type Located = Finding & { [LOCATOR]?: Locator };
 /** A finding before waivers apply. It can be waived only if it has a digest, which never leaves the library. */
 export interface RawFinding extends Finding {
   digest?: string;
+  /** Of the part of the value that shows without decoding, for a waiver that was written for that part. */
+  partDigest?: string;
 }
 
 export interface FindingDetail {

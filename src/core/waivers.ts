@@ -14,7 +14,8 @@ function keyOf(rule: string, path: string, digest: string | undefined): string {
 /** Waivers follow the value, not its line, so an edit above keeps one and a new value does not. */
 export function waiverLookup(waivers: readonly Waiver[]): (found: RawFinding) => Waiver | undefined {
   const byKey = new Map(waivers.map((waiver) => [keyOf(waiver.rule, waiver.path, waiver.digest), waiver]));
-  return (found) => byKey.get(keyOf(found.code, found.path, found.digest));
+  return ({ code, path, digest, partDigest }) =>
+    byKey.get(keyOf(code, path, digest)) ?? byKey.get(keyOf(code, path, partDigest));
 }
 
 function matched(waivers: readonly Waiver[], findings: readonly RawFinding[]): Set<Waiver | undefined> {

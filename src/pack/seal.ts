@@ -24,7 +24,7 @@ export interface SealedPack {
 export async function sealPack(
   target: Target,
   record: PackRecord,
-  finishScan = startScan(target.tree, target.context),
+  finishScan = startScan(target.tree, target.context, target.waivers),
 ): Promise<SealedPack> {
   const inspection = await inspect(target, finishScan);
   const checked = { scans: inspection.scans, findings: target.findings.concat(inspection.findings) };

@@ -49,6 +49,13 @@ export const codes = defineCodes('scrub', {
     local: true,
     leak: 'secret',
   },
+  'secret/repeated': {
+    severity: 'error',
+    summary: 'a secret that was found in another place stands here too',
+    hint: 'Remove it from every place. If it is a harmless sample, waive it where it was found.',
+    local: true,
+    leak: 'secret',
+  },
   'secret/unopened-container': {
     severity: 'error',
     summary: 'a container or document could not be opened, so its content was not scanned',
@@ -141,6 +148,13 @@ export const codes = defineCodes('scrub', {
     severity: 'error',
     summary: 'your own login, host name or git identity',
     hint: 'Remove it, or list it under `authors` if it is meant to be published.',
+    local: true,
+    leak: 'identity',
+  },
+  'identity/repeated': {
+    severity: 'error',
+    summary: 'an identity that was found in another place stands here too',
+    hint: 'Remove it from every place. If it is meant to be published, waive it where it was found.',
     local: true,
     leak: 'identity',
   },

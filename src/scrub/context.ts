@@ -1,4 +1,4 @@
-import type { RawFinding } from '../core/finding.js';
+import type { Code, RawFinding } from '../core/finding.js';
 
 /** What only the builder knows. It changes the verdict, never the bytes, and is never quoted. */
 export interface LocalKnowledge {
@@ -11,6 +11,13 @@ export interface LocalKnowledge {
   identities: string[];
 }
 
+/** A secret or an identity that one file gives away. */
+export interface GivenValue {
+  code: Code;
+  value: string;
+  path: string;
+}
+
 /** Plain data, so that it can be sent to a worker thread. */
 export interface ScrubContext {
   local: LocalKnowledge;
@@ -18,6 +25,8 @@ export interface ScrubContext {
   authors: string[];
   /** Folders of unmodified third-party files, where identities pass and secrets do not. */
   unmodifiedFolders: string[];
+  /** These block wherever else they stand. */
+  repeated?: GivenValue[];
 }
 
 export const NO_CONTEXT: ScrubContext = {
@@ -35,6 +44,7 @@ export function joinContexts(a: ScrubContext, b: ScrubContext): ScrubContext {
       credentials: both('credentials'),
       identities: both('identities'),
     },
+    repeated: [...(a.repeated ?? []), ...(b.repeated ?? [])],
     authors: [...a.authors, ...b.authors],
     unmodifiedFolders: [...a.unmodifiedFolders, ...b.unmodifiedFolders],
   };

@@ -11,7 +11,7 @@ import { localRules } from './local/rules.js';
 import { checkLongRun } from './long-runs.js';
 import { Prefilter } from './prefilter.js';
 import { readingsFor } from './readers/readings.js';
-import type { Match, Rule } from './rule.js';
+import { isRepeat, type Match, type Rule } from './rule.js';
 import { assignmentRule } from './secrets/assignments.js';
 import { commandRules } from './secrets/commands.js';
 import { cookieRules } from './secrets/cookies.js';
@@ -57,7 +57,7 @@ const PRECEDENCE: readonly Code[] = [
 
 function rank({ code, severity, message }: Match): number {
   const index = PRECEDENCE.indexOf(code);
-  const isVague = code === 'identity/private-term' || code === 'identity/builder';
+  const isVague = code === 'identity/private-term' || code === 'identity/builder' || isRepeat({ code });
   return (
     (index === -1 ? PRECEDENCE.length + Number(isVague) : index) +
     (severity === 'error' ? 0 : 100) +
@@ -81,17 +81,42 @@ export function mergeOverlaps<T extends Match>(matches: readonly T[]): T[] {
   return joined;
 }
 
+/** The joined match, with the one part of it that the bytes show as they stand. */
+function withParts(joined: readonly Match[], matches: readonly Match[]): Match[] {
+  const written = mergeOverlaps(matches.filter(({ asWritten }) => asWritten));
+  let next = 0;
+  return joined.map((match) => {
+    const first = next;
+    while ((written[next]?.start ?? Infinity) < match.end) next++;
+    const part = next - first === 1 ? written[first] : undefined;
+    return part && part.end - part.start < match.end - match.start ? { ...match, part } : match;
+  });
+}
+
+/** A repeat says nothing new where an error of the same kind covers it. */
+function withoutCoveredRepeats(matches: readonly Match[]): Match[] {
+  const reached = new Map<string | undefined, number>();
+  const inOrder = matches.toSorted((a, b) => a.start - b.start || Number(isRepeat(a)) - Number(isRepeat(b)));
+  return inOrder.filter((match) => {
+    const { leak, local } = CATALOGUE[match.code];
+    const end = reached.get(leak) ?? 0;
+    if (match.severity === 'error' && !local) reached.set(leak, Math.max(end, match.end));
+    return !isRepeat(match) || match.end > end;
+  });
+}
+
 /** Local matches are kept apart: if they changed the others, the waivers that ship would depend on the machine. */
 function mergeWithinKinds(matches: Match[]): Match[] {
   if (matches.length < 2) return matches;
   const groups = groupBy(matches, ({ code }) => (CATALOGUE[code].local || CATALOGUE[code].invisible ? code : ''));
-  return [...groups.values()].flatMap(mergeOverlaps).sort((a, b) => a.start - b.start);
+  return withoutCoveredRepeats([...groups.values()].flatMap((group) => withParts(mergeOverlaps(group), group)));
 }
 
 export function createEngine(context: ScrubContext): Engine {
   common ??= new Prefilter(commonRules(), checkLongRun);
-  const rules = new Prefilter(localRules(context), checkLongRun, common);
-  const readings = readingsFor(rules);
+  const { values, words } = localRules(context);
+  const rules = new Prefilter([...values, ...words], checkLongRun, common);
+  const readings = readingsFor(rules, words.length > 0 ? new Prefilter(words, () => undefined) : undefined);
   const isAttribution = attributionTest(context);
   return (bytes, job) => mergeWithinKinds(new TextScan(job, isAttribution).run(bytes, rules, readings));
 }

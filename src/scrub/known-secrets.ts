@@ -3,14 +3,13 @@ import { MIB } from '../core/limits.js';
 import { textOf } from '../core/text.js';
 import type { PackFile } from '../core/tree.js';
 import { unwantedPart } from '../core/unwanted.js';
-import { ContentScan, type Leak } from './content.js';
+import { ContentScan } from './content.js';
 import type { ScrubContext } from './context.js';
 import { createEngine } from './engine.js';
 import { keyedValues } from './keyed-values.js';
 import { credentialValues } from './local/credentials.js';
+import { type FoundValue, Observer } from './observer.js';
 import { Quota } from './quota.js';
-
-type Reader = (bytes: Buffer) => Leak[];
 
 const MOST_MATCHES = 50_000;
 const SHORTEST = 6;
@@ -24,12 +23,14 @@ export function secretsIn(
   context: ScrubContext,
   most: number,
 ): { values: string[]; complete: boolean } {
-  const engine = createEngine(context);
+  const observer = new Observer();
+  const engine = observer.watch(createEngine(context));
   const values = new Set<string>();
   for (const file of files) {
+    const { path, bytes } = file;
     const quota = new Quota(MOST_MATCHES);
-    const read: Reader = (bytes) => new ContentScan(engine, bytes.length, quota).read(bytes, file.path).leaks;
-    for (const value of [...leakedValues(file.bytes, read), ...storedValues(file)])
+    const seen = observer.observe(bytes, () => new ContentScan(engine, bytes.length, quota).read(bytes, path));
+    for (const value of [...seen.values.filter(isWorthMasking).map(({ value }) => value), ...storedValues(file)])
       if (value.length >= SHORTEST && value.length <= LONGEST) values.add(value);
     if (values.size > most || quota.dropped) return { values: [...values].slice(0, most), complete: false };
   }
@@ -51,22 +52,6 @@ function storedValues(file: PackFile): string[] {
   return isCredentialStore(file) ? credentialValues(textOf(file.bytes)) : [];
 }
 
-function leakedValues(bytes: Buffer, read: Reader, depth = 0): string[] {
-  return read(bytes).flatMap(({ code, severity, value }) => {
-    if (CATALOGUE[code].leak !== 'secret') return [];
-    const text = value.toString();
-    if (severity !== 'error' && PLAIN_WORD.test(text)) return [];
-    const decoded = depth < 3 ? decodedRun(text) : undefined;
-    const inner = decoded ? leakedValues(decoded, read, depth + 1) : [];
-    // Any line of a key gives part of it away; its BEGIN and END lines do not.
-    const lines = text.split(/\s*\n\s*/).filter((line) => line === text || /^\S{16,}$/.test(line));
-    return [...lines, ...inner];
-  });
-}
-
-/** The scrub reports an encoded secret as the whole encoded run. */
-function decodedRun(text: string): Buffer | undefined {
-  const run = text.replace(/\s|\\n/g, '');
-  if (/[^\w+/=-]/.test(run)) return undefined;
-  return Buffer.from(run, /[^\da-f]/i.test(run) ? 'base64' : 'hex');
+function isWorthMasking({ code, severity, value }: FoundValue): boolean {
+  return CATALOGUE[code].leak === 'secret' && (severity === 'error' || !PLAIN_WORD.test(value));
 }

@@ -17,6 +17,16 @@ export interface Match extends Span {
   message?: string | undefined;
   /** The value as its reader gets it, where the source spells it otherwise. One character for each byte. */
   plain?: string | undefined;
+  /** It was found in the bytes as they stand. */
+  asWritten?: boolean;
+  /** The part of it that the rules find with no reader's help. */
+  part?: Range;
+  /** It covers encoded data that holds the value. */
+  encoded?: boolean | undefined;
+}
+
+export function isRepeat({ code }: { code: Code }): boolean {
+  return code === 'secret/repeated' || code === 'identity/repeated';
 }
 
 export type Encoding = 'base64' | 'hex';
@@ -84,10 +94,8 @@ function isAlphanumeric(code: number): boolean {
   return isLetter(code) || isDigit(code);
 }
 
-/** Whether a word starts here, counting the `\n` of a string and the `%20` of a URL as breaks. */
 export function startsWord(text: string, at: number): boolean {
-  if (!isAlphanumeric(text.charCodeAt(at - 1))) return true;
-  return /(?:\\[nrt]|%[\dA-F]{2}|\\u00[\da-f]{2}|\[\d{1,2}m)$/i.test(text.slice(Math.max(0, at - 6), at));
+  return !isAlphanumeric(text.charCodeAt(at - 1));
 }
 
 /** Steps back over letters, digits and the given punctuation, at most `limit` characters. */
@@ -100,7 +108,7 @@ export function wordStart(text: string, at: number, punctuation: string, limit: 
   ) {
     start--;
   }
-  return text[start - 1] === '\\' && start < at && 'nrt'.includes(text.charAt(start)) ? start + 1 : start;
+  return start;
 }
 
 /** The lower-case words of a name in snake, kebab, dotted or camel case. */

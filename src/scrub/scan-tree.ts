@@ -2,11 +2,15 @@ import { sha256 } from '../core/bytes.js';
 import { CATALOGUE } from '../core/finding.js';
 import type { ManifestFile } from '../core/record.js';
 import type { FileTree, PackFile } from '../core/tree.js';
+import type { Waiver } from '../core/waivers.js';
 import type { Task } from '../host/pool.js';
 import { expectWork, startJob } from '../host/pool.js';
-import type { FileScan, ScrubContext } from './context.js';
+import { type FileScan, type GivenValue, NO_CONTEXT, type ScrubContext } from './context.js';
 import { offeredAddresses } from './identities/purpose.js';
+import { type Observations, Observer } from './observer.js';
 import { redactor } from './redactor.js';
+import { givenValues, mayRepeat } from './repeats.js';
+import { isRepeat } from './rule.js';
 import { createScanner } from './scanner.js';
 
 export interface ScannedFile extends FileScan {
@@ -15,42 +19,112 @@ export interface ScannedFile extends FileScan {
   sha256: string;
 }
 
-export const SCAN_TASK: Task<ScrubContext, PackFile, ScannedFile> = { name: 'scan', prepare: fileScanner };
+type ObservedFile = ScannedFile & Observations;
 
-function fileScanner(context: ScrubContext): (file: PackFile) => ScannedFile {
-  const scanner = createScanner(context);
+/** Files, and what is known where they lie. */
+interface Scope {
+  tree: FileTree;
+  context: ScrubContext;
+}
+
+export const SCAN_TASK: Task<ScrubContext, PackFile, ObservedFile> = { name: 'scan', prepare: fileScanner };
+
+export function fileScanner(context: ScrubContext): (file: PackFile) => ObservedFile {
+  const observer = new Observer();
+  const scanner = createScanner(context, observer.watch);
   return ({ path, bytes: view, executable }) => {
     // A Buffer arrives on another thread as a plain Uint8Array.
     const bytes = Buffer.from(view.buffer, view.byteOffset, view.length);
-    return { path, sha256: sha256(bytes), ...scanner.scanFile({ path, bytes, executable }) };
+    const scan = observer.observe(bytes, () => scanner.scanFile({ path, bytes, executable }));
+    return {
+      ...scan,
+      path,
+      sha256: sha256(bytes),
+      findings: scan.findings.map((found) => observer.withPartDigest(found)),
+    };
   };
 }
 
-/** Starts scrubbing and hashing on the threads; the returned function joins in and gives one result a file, in order. */
-export function startScan(tree: FileTree, context: ScrubContext): () => Promise<ScannedFile[]> {
-  expectWork(tree.totalBytes);
+export function withOfferedAddresses(context: ScrubContext, files: readonly PackFile[]): ScrubContext {
+  return { ...context, authors: [...context.authors, ...offeredAddresses(files)] };
+}
+
+/** What blocks wherever it stands is masked wherever it stands. */
+export function knowRepeated(repeated: GivenValue[]): void {
+  if (repeated.length > 0) redactor().know({ ...NO_CONTEXT, repeated });
+}
+
+function startFiles(files: readonly PackFile[], context: ScrubContext): () => Promise<Map<string, ObservedFile>> {
   // Largest first, so that no thread is left alone with a large file at the end.
-  const { finish } = startJob(
-    SCAN_TASK,
-    { ...context, authors: [...context.authors, ...offeredAddresses(tree.files)] },
-    tree.files.toSorted((a, b) => b.bytes.length - a.bytes.length),
-  );
+  const largestFirst = files.toSorted((a, b) => b.bytes.length - a.bytes.length);
+  const { finish } = startJob(SCAN_TASK, context, largestFirst);
+  return async () => new Map((await finish()).map((scan) => [scan.path, scan]));
+}
+
+interface ScannedScope extends Scope {
+  scans: Map<string, ObservedFile>;
+}
+
+function startScope({ tree, context: given }: Scope): () => Promise<ScannedScope> {
+  expectWork(tree.totalBytes);
+  const context = withOfferedAddresses(given, tree.files);
+  const finish = startFiles(tree.files, context);
+  return async () => ({ tree, context, scans: await finish() });
+}
+
+/** Looks again at the few files that may repeat a value which another place gives away. */
+async function addRepeats(scopes: readonly ScannedScope[], waivers: readonly Waiver[]): Promise<void> {
+  const inOrder = scopes.flatMap(({ tree, scans }) => tree.files.map(({ path }) => scans.get(path) as ObservedFile));
+  const repeated = givenValues(inOrder, waivers);
+  if (repeated.length === 0) return;
+  knowRepeated(repeated);
+  const mayHold = mayRepeat(repeated);
+  for (const { tree, context, scans } of scopes) {
+    const suspects = tree.files.filter((file) => mayHold(file, scans.get(file.path)));
+    for (const [path, { findings }] of await startFiles(suspects, { ...context, repeated })())
+      scans.get(path)?.findings.push(...findings.filter(isRepeat));
+  }
+}
+
+function resultsOf({ tree, scans }: ScannedScope): ScannedFile[] {
+  const current = redactor();
+  return tree.files.map((file) => {
+    const { values: _values, otherText: _otherText, ...scan } = scans.get(file.path) as ObservedFile;
+    current.scanned(
+      file,
+      scan.findings.some(({ code }) => CATALOGUE[code].leak === 'secret'),
+    );
+    return scan;
+  });
+}
+
+/**
+ * Starts scrubbing and hashing on the threads; the returned function joins in and gives one result a file, in order.
+ * Where a verdict is wanted, give the waivers: a value that none of them covers is then looked for in every file.
+ */
+export function startScan(
+  tree: FileTree,
+  context: ScrubContext,
+  waivers?: readonly Waiver[],
+): () => Promise<ScannedFile[]> {
+  const finish = startScope({ tree, context });
   return async () => {
-    const byPath = new Map((await finish()).map((scan) => [scan.path, scan]));
-    const current = redactor();
-    return tree.files.map((file) => {
-      const scan = byPath.get(file.path) as ScannedFile;
-      current.scanned(
-        file,
-        scan.findings.some(({ code }) => CATALOGUE[code].leak === 'secret'),
-      );
-      return scan;
-    });
+    const scanned = await finish();
+    if (waivers) await addRepeats([scanned], waivers);
+    return resultsOf(scanned);
   };
 }
 
-export function scanTree(tree: FileTree, context: ScrubContext): Promise<ScannedFile[]> {
-  return startScan(tree, context)();
+export function scanTree(tree: FileTree, context: ScrubContext, waivers?: readonly Waiver[]): Promise<ScannedFile[]> {
+  return startScan(tree, context, waivers)();
+}
+
+/** For a target whose folders have private lists of their own. */
+export async function scanScopes(scopes: readonly Scope[], waivers: readonly Waiver[]): Promise<ScannedFile[]> {
+  const scanned: ScannedScope[] = [];
+  for (const scope of scopes) scanned.push(await startScope(scope)());
+  await addRepeats(scanned, waivers);
+  return scanned.flatMap(resultsOf);
 }
 
 export function hashList(tree: FileTree, scans: readonly Pick<ScannedFile, 'path' | 'sha256'>[]): ManifestFile[] {

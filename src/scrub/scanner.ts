@@ -61,10 +61,10 @@ function findSpans(engine: Engine, text: string, path: string): Span[] {
   }));
 }
 
-export function createScanner(context: ScrubContext): Scanner {
+export function createScanner(context: ScrubContext, watch = (engine: Engine): Engine => engine): Scanner {
   let built: Engine | undefined;
   const engine = () => {
-    built ??= createEngine(context);
+    built ??= watch(createEngine(context));
     return built;
   };
   return {

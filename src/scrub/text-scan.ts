@@ -1,7 +1,7 @@
 import { CATALOGUE } from '../core/finding.js';
 import type { Prefilter } from './prefilter.js';
 import type { Quota } from './quota.js';
-import type { Reading } from './readers/readings.js';
+import type { Reading, Readings } from './readers/readings.js';
 import { lastAtOrBefore, type Stretch, stretchesOf } from './readers/stretches.js';
 import type { Encoding, Match, Range, Scan } from './rule.js';
 
@@ -11,11 +11,15 @@ export interface TextJob {
   quota: Quota;
   /** Scans decoded data, and returns what it holds. */
   scanDecoded(encoded: string, encoding: Encoding): Pick<Match, 'code' | 'severity' | 'message'>[];
+  /** Is told each piece of decoded text that the rules are run on. */
+  onReading?: (text: string) => void;
 }
 
 /** A text as one reader gets it: the source itself, or a stretch of another view. */
 interface View {
+  bytes: Buffer;
   text: string;
+  isSource: boolean;
   toSource(range: Range): Range;
   admits(match: Match): boolean;
   /** Whether encoded data here is yet to be decoded. */
@@ -42,6 +46,24 @@ function swallows({ start, end }: Range, known: readonly Match[]): boolean {
   return last !== undefined && (last.start > start || (last.end > start && end - last.end <= NEXT_WORD));
 }
 
+/** Encoded data that is cut off by an escape may go on after it. */
+function withNextEscape(text: string, { start, end }: Range): Range {
+  return { start, end: /^\r?\n[\w+/]/.test(text.slice(end, end + 3)) ? end + 1 : end };
+}
+
+function viewOf(stretch: Stretch, parent: View, { counts, isGuess }: Reading, known: readonly Match[]): View {
+  const isNew = (match: Match): boolean =>
+    stretch.isEdited(match) && (CATALOGUE[match.code].local === true || !swallows(stretch.toSource(match), known));
+  return {
+    bytes: Buffer.from(stretch.text, 'latin1'),
+    text: stretch.text,
+    isSource: false,
+    toSource: (range) => parent.toSource(stretch.toSource(range)),
+    admits: (match) => counts(match.code) && (!isGuess || isNew(match)),
+    decodes: (range) => !isGuess && stretch.isEdited(withNextEscape(stretch.text, range)),
+  };
+}
+
 /** The scan of one text, as it stands and in each way that it can be read. */
 export class TextScan {
   readonly #job: TextJob;
@@ -55,77 +77,61 @@ export class TextScan {
   }
 
   /** The matches, as offsets into the bytes. */
-  run(bytes: Buffer, rules: Prefilter, readings: readonly Reading[]): Match[] {
-    const source: View = {
-      text: bytes.toString('latin1'),
-      toSource: (range) => range,
-      admits: () => true,
-      decodes: () => true,
-    };
-    this.#read(source, this.#match(source, bytes, [{ start: 0, end: bytes.length }], rules), readings);
+  run(bytes: Buffer, rules: Prefilter, readings: Readings): Match[] {
+    const [text, always] = [bytes.toString('latin1'), (): boolean => true];
+    const source: View = { bytes, text, isSource: true, toSource: (range) => range, admits: always, decodes: always };
+    this.#read(source, this.#match(source, [{ start: 0, end: bytes.length }], rules), readings);
     return [...this.#matches.values()];
   }
 
   /** Keeps what was found in a view, unless a reading corrects it, and goes on to those readings. */
-  #read(view: View, found: readonly Match[], readings: readonly Reading[]): void {
+  #read(view: View, found: readonly Match[], readings: Readings): void {
     const misread = new Set<Match>();
-    for (const reading of readings) {
+    for (const reading of readings(view.bytes)) {
       const known = found.filter(({ code }) => reading.counts(code));
       let next = 0;
       for (const stretch of stretchesOf(view.text, reading.decoders)) {
         if (this.#job.quota.dropped === 'error') break;
         for (; !reading.isGuess && (found[next]?.start ?? Infinity) < stretch.sourceEnd; next++)
           if (isMisread(found[next] as Match, stretch)) misread.add(found[next] as Match);
-        this.#readStretch(view, known, stretch, reading);
+        const inner = viewOf(stretch, view, reading, known);
+        this.#read(inner, this.#match(inner, stretch.changedRanges(), reading.rules), reading.next);
       }
     }
     for (const match of found) if (!misread.has(match)) this.#keep(view, match);
   }
 
-  #readStretch(
-    parent: View,
-    known: readonly Match[],
-    stretch: Stretch,
-    { rules, counts, isGuess, next }: Reading,
-  ): void {
-    const view: View = {
-      text: stretch.text,
-      toSource: (range) => parent.toSource(stretch.toSource(range)),
-      admits: (match) =>
-        counts(match.code) && (!isGuess || (stretch.isEdited(match) && !swallows(stretch.toSource(match), known))),
-      decodes: (range) => !isGuess && stretch.isEdited(range),
-    };
-    this.#read(view, this.#match(view, Buffer.from(view.text, 'latin1'), stretch.changedRanges(), rules), next);
-  }
-
   #keep(view: View, match: Match): void {
     const { start, end } = view.toSource(match);
     const key = `${match.code} ${match.severity} ${start} ${end} ${match.message}`;
-    if (this.#matches.has(key) || !this.#job.quota.admits(match.severity)) return;
-    const plain = end - start === match.end - match.start ? undefined : view.text.slice(match.start, match.end);
-    this.#matches.set(key, { ...match, start, end, plain });
+    const earlier = this.#matches.get(key);
+    if (!earlier && !this.#job.quota.admits(match.severity)) return;
+    const decoded = end - start === match.end - match.start ? undefined : view.text.slice(match.start, match.end);
+    this.#matches.set(key, { ...match, start, end, plain: earlier?.plain ?? decoded, asWritten: view.isSource });
   }
 
   /** In order, as offsets into the view. */
-  #match(view: View, bytes: Buffer, ranges: readonly Range[], rules: Prefilter): Match[] {
-    const { path, binary, quota, scanDecoded } = this.#job;
+  #match(view: View, ranges: readonly Range[], rules: Prefilter): Match[] {
+    const { path, binary, quota, scanDecoded, onReading } = this.#job;
     const room = quota.fresh();
     const found: Match[] = [];
+    const add = (match: Match): void => {
+      if (view.admits(match) && !this.#isExcused(scan, match) && room.admits(match.severity)) found.push(match);
+    };
     const scan: Scan = {
       text: view.text,
       path,
       binary,
-      report: (code, start, end, { severity = CATALOGUE[code].severity, message } = {}) => {
-        const match = { code, start, end, severity, message };
-        if (view.admits(match) && !this.#isExcused(scan, match) && room.admits(severity)) found.push(match);
-      },
+      report: (code, start, end, { severity = CATALOGUE[code].severity, message } = {}) =>
+        add({ code, start, end, severity, message }),
       decoded(start, end, encoding) {
         const inside = view.decodes({ start, end }) ? scanDecoded(view.text.slice(start, end), encoding) : [];
         for (const { code, severity, message = CATALOGUE[code].summary } of inside)
-          scan.report(code, start, end, { severity, message: `${message}, encoded as ${encoding}` });
+          add({ code, start, end, severity, message: `${message}, encoded as ${encoding}`, encoded: true });
       },
     };
-    rules.run(bytes, ranges, scan, () => room.dropped === 'error' || quota.dropped === 'error');
+    for (const { start, end } of view.isSource ? [] : ranges) onReading?.(view.text.slice(start, end));
+    rules.run(view.bytes, ranges, scan, () => room.dropped === 'error' || quota.dropped === 'error');
     if (room.dropped) quota.drop(room.dropped);
     return found.sort((a, b) => a.start - b.start);
   }

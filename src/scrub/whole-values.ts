@@ -1,11 +1,19 @@
 import { CATALOGUE } from '../core/finding.js';
-import type { Span } from './rule.js';
+import { wrappedLines } from './readers/wrapped-lines.js';
+import { endOf, type Span } from './rule.js';
 
 const LONGEST_OPENING = 120;
+/** Enough of a token on each side of a line break to judge it. */
+const AROUND_BREAK = 48;
+const REST_OF_WORD = /(?<=[A-Za-z\d])[A-Za-z\d][\w-]*/y;
+const REST_OF_TOKEN = /[\w+/-]+={0,2}/y;
 
 /** The spans, which must be in order, each widened to the whole of the value that it opens. */
 export function wholeValues(text: string, spans: readonly Span[]): Span[] {
-  return spans.map((span, index) => wholeValue(text, span, spans[index + 1]?.start ?? text.length));
+  return spans.map((span, index) => {
+    const nextStart = spans[index + 1]?.start ?? text.length;
+    return wholeValue(text, wholeToken(text, span, nextStart), nextStart);
+  });
 }
 
 /**
@@ -13,17 +21,32 @@ export function wholeValues(text: string, spans: readonly Span[]): Span[] {
  * error does: a warning must not be a way to hide words from the reviewer of an archive that passes.
  */
 function wholeValue(text: string, span: Span, nextStart: number): Span {
-  // A known credential is whole already, and may have been learnt from a mere warning.
-  if (span.code === 'secret/known-credential') return span;
+  // A value that was known beforehand is whole already, and may have been learnt from a mere warning.
+  if (CATALOGUE[span.code].local) return span;
   if (span.severity !== 'error' || CATALOGUE[span.code].leak !== 'secret') return span;
   const before = text.slice(Math.max(0, span.start - LONGEST_OPENING), span.start);
-  const rest = restOfValue(before)?.exec(text.slice(span.end, nextStart))?.[0] ?? '';
+  const after = text.slice(span.end, nextStart);
+  const rest = restOfValue(before)?.exec(after)?.[0] ?? '';
   return { ...span, end: span.end + rest.trimEnd().length };
+}
+
+/** A rule may know a secret by its start. This takes in the rest of its word, on however many lines it is wrapped. */
+export function wholeToken(text: string, span: Span, nextStart: number): Span {
+  if (span.severity !== 'error' || CATALOGUE[span.code].leak !== 'secret' || CATALOGUE[span.code].local) return span;
+  let end = Math.max(span.end, endOf(REST_OF_WORD, text, span.end));
+  for (;;) {
+    const from = Math.max(span.start, end - AROUND_BREAK);
+    const lineBreak = wrappedLines(text.slice(from, end + 2 * AROUND_BREAK), end - from);
+    const pieceEnd = lineBreak?.start === end - from ? endOf(REST_OF_TOKEN, text, from + lineBreak.end) : -1;
+    if (pieceEnd === -1 || pieceEnd > nextStart) return { ...span, end: Math.max(span.end, Math.min(end, nextStart)) };
+    end = pieceEnd;
+  }
 }
 
 /** By how the value opens: with a quote, bare after a YAML key, or as a YAML block. */
 function restOfValue(before: string): RegExp | undefined {
-  if (/[:=] ?"$/.test(before)) return /^[^"\r\n]*/;
+  if (/[:=] ?"$/.test(before)) return /^(?:[^"\\\r\n]|\\.){0,4096}/;
+  if (/[:=] ?\\"$/.test(before)) return /^(?:[^"\\\r\n]|\\[^"n]){0,4096}/;
   if (/[:=] ?'$/.test(before)) return /^[^'\r\n]*/;
   if (/(?:^|\n)[ -]*\w[\w.-]*: +$/.test(before)) return /^.*?(?= #|$)/m;
   const indent = /: [|>][+-]?\r?\n( +)$/.exec(before)?.[1];

@@ -56,8 +56,8 @@ test('a hand-made secret blocks where it is in use, unless it is a stock sample'
   expectVerdicts([
     ['a.py', 'DB_PASSWORD = "otter-plum-harbour"', 'error'],
     ['a.toml', 'signing_secret = "otter-harbour-1987"', 'error'],
-    ['a.md', 'DB_PASSWORD = "otter-plum-harbour"', 'warning'],
-    ['test_a.py', 'DB_PASSWORD = "otter-plum-harbour"', 'warning'],
+    ['a.md', 'DB_PASSWORD = "heron-fig-lantern"', 'warning'],
+    ['test_a.py', 'DB_PASSWORD = "heron-fig-lantern"', 'warning'],
     ['a.py', 'DB_PASSWORD = "supersecret123"', 'warning'],
     ['a.md', 'DB_PASSWORD = "supersecret123"', 'quiet'],
     ['a.yaml', 'secret: orders-db-password', 'quiet'],

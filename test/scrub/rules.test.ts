@@ -76,11 +76,12 @@ describe('the evaluation lines', () => {
   });
 });
 
-test('a password of words warns in prose, but blocks in the config template', async () => {
+test('a password of words warns in prose, but blocks in the config template and then everywhere', async () => {
   const line = 'db:\n  # password: stored in the keychain\n  password: MyAutumnLeaves42!\n';
   const { findings } = await scrub(demoPack({ 'config/config.template.yaml': line, 'skills/meals/a.md': line }));
   expect(findings.map(({ path, line, severity }) => [path, line, severity])).toEqual([
     ['config/config.template.yaml', 3, 'error'],
+    ['skills/meals/a.md', 3, 'error'],
     ['skills/meals/a.md', 3, 'warning'],
   ]);
 });

@@ -1,12 +1,15 @@
 import { isUtf8 } from 'node:buffer';
 import { CATALOGUE, type Code, finding } from '../../core/finding.js';
+import { baseName } from '../../core/paths.js';
 import { RECIPE_FILE } from '../../core/recipe.js';
 import { textOf } from '../../core/text.js';
 import type { Waiver } from '../../core/waivers.js';
 import { readYaml } from '../../core/yaml.js';
 import type { Target } from '../../pack/open/open.js';
+import type { GivenValue } from '../../scrub/context.js';
+import { inlineTagsIn } from '../../scrub/readers/escapes.js';
 import type { Scanner, Span } from '../../scrub/scanner.js';
-import { wholeValues } from '../../scrub/whole-values.js';
+import { wholeToken, wholeValues } from '../../scrub/whole-values.js';
 import { type Edit, type Range, rangeCursor, withoutOverlaps } from './edits.js';
 import { createPlaceholders } from './placeholders.js';
 import type { Rewriter } from './rewrites.js';
@@ -75,10 +78,15 @@ function editsFor(
   const whole = wholeValues(text, spans);
   // A token is complete as it stands, but the words after a password may be the rest of it.
   const chosen = spans.flatMap((span, index) =>
-    rules.replaces(span, valueAt(span)) ? (span.code === 'secret/literal' && whole[index]) || span : [],
+    rules.replaces(span, valueAt(span))
+      ? (span.code === 'secret/literal' && whole[index]) ||
+        wholeToken(text, span, spans[index + 1]?.start ?? text.length)
+      : [],
   );
   return withoutOverlaps<Edit | Span>([...rewrites, ...respellings, ...chosen])
-    .map((edit) => ('text' in edit ? edit : { ...edit, text: placeholder(edit.code, valueAt(edit)) }))
+    .map((edit) =>
+      'text' in edit ? edit : { ...edit, text: placeholder(edit.code, valueAt(edit)) + inlineTagsIn(valueAt(edit)) },
+    )
     .filter((edit) => edit.text !== valueAt(edit))
     .filter(rules.within?.(text) ?? (() => true));
 }
@@ -95,6 +103,10 @@ export interface FixTools {
   waivers: readonly Waiver[];
   /** Warnings get placeholders too. */
   strict: boolean;
+  /** The values that the scanner looks for everywhere. */
+  repeated?: readonly GivenValue[];
+  /** Those that stay where they were found. */
+  stuck?: readonly GivenValue[];
 }
 
 // The rest of the recipe holds names and addresses that only their owner can choose.
@@ -106,18 +118,30 @@ export function canBeRewritten({ readable, findings }: Target): boolean {
 }
 
 /** A placeholder for each finding that blocks and is not waived. */
-export function fixRules(path: string, { scanner, rewriter, waivers, strict }: FixTools): FixRules {
-  const isRecipe = path === RECIPE_FILE;
+export function fixRules(
+  path: string,
+  { scanner, rewriter, waivers, strict, repeated = [], stuck = [] }: FixTools,
+): FixRules {
+  const isRecipe = baseName(path) === RECIPE_FILE;
+  const spared = new Set(stuck.filter((given) => isRecipe || given.path === path).map(({ code }) => code));
   // The recipe's words are waived under the names of the files that they end up in.
   const waived = new Set(waivers.filter((waiver) => isRecipe || waiver.path === path).map(({ digest }) => digest));
   return {
     rewriter,
-    findSpans: (text) => scanner.findSpans(text, path),
+    findSpans: (text) => scanner.findSpans(text, path).map((span) => asFirstFound(span, text, repeated)),
     replaces: ({ code, severity }, value) =>
+      !spared.has(code) &&
       (severity === 'error' || (strict && severity === 'warning')) &&
       !waived.has(finding(code, path, { value }).digest ?? ''),
     ...(isRecipe && { within: inProse }),
   };
+}
+
+/** A repeated address gets an address for its placeholder. */
+function asFirstFound(span: Span, text: string, repeated: readonly GivenValue[]): Span {
+  if (span.code !== 'identity/repeated') return span;
+  const spelled = text.slice(span.start, span.end).toLowerCase();
+  return { ...span, code: repeated.find(({ value }) => value.toLowerCase() === spelled)?.code ?? span.code };
 }
 
 function inProse(recipeText: string): (edit: Edit) => boolean {

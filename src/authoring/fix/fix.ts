@@ -1,18 +1,20 @@
-import { dirname } from 'node:path';
+import { dirname, join, posix } from 'node:path';
 import { PackError } from '../../core/errors.js';
 import { finding, type RawFinding } from '../../core/finding.js';
-import { foldPath } from '../../core/paths.js';
+import { groupBy } from '../../core/groups.js';
+import { baseName, foldPath, placed } from '../../core/paths.js';
 import { RECIPE_FILE } from '../../core/recipe.js';
 import { kindOf } from '../../host/files.js';
 import { applyChanges, editing, type FileChange } from '../../host/writer/writer.js';
 import { layoutPath } from '../../pack/layout.js';
-import { findPack, refuseSample } from '../../pack/locate.js';
+import { findPack, isPack, refuseSample } from '../../pack/locate.js';
 import type { Target } from '../../pack/open/open.js';
+import type { Scope } from '../../pack/open/target.js';
 import { openForScrub, type ScrubOptions, type ScrubResult, scrubTarget } from '../../scrub/operations/scrub.js';
-import { createScanner } from '../../scrub/scanner.js';
 import { type ShownChange, showChanges } from '../changes-view.js';
 import { readSyncState, type SyncState, shortDigest } from '../sync/state.js';
 import { editableFiles } from './editable-files.js';
+import { toolsForEverywhere } from './everywhere.js';
 import { canBeRewritten, type FixTools, fixFile, fixRules } from './fix-file.js';
 import { createRewriter } from './rewrites.js';
 
@@ -32,6 +34,8 @@ export interface FixResult extends ScrubResult {
 interface Fix extends FileChange {
   before: Buffer;
   after: Buffer;
+  /** The pack or folder whose rules applied. */
+  folder: string;
   hasPlaceholders: boolean;
 }
 
@@ -49,14 +53,7 @@ async function fixTarget(path: string, options: FixOptions): Promise<FixResult> 
   if (target.kind === 'archive')
     throw new PackError('usage', 'an archive cannot be fixed', 'Fix its source, then build again.');
   if (!options.dryRun) refuseSample(target.source);
-  const scanner = createScanner(target.context);
-  const tools = {
-    scanner,
-    rewriter: createRewriter(target.rewrite),
-    waivers: target.waivers,
-    strict: options.strict === true,
-  };
-  const { fixes, findings } = canBeRewritten(target) ? planFixes(target, tools) : { fixes: [], findings: [] };
+  const { fixes, findings } = canBeRewritten(target) ? planFixes(target, options) : { fixes: [], findings: [] };
   const written = fixes.length > 0 && !options.dryRun;
   const originals = written ? await writeFixes(target, fixes) : null;
   const remaining = await scrubTarget(written ? await openForScrub(path, options) : target, options, findings);
@@ -64,43 +61,59 @@ async function fixTarget(path: string, options: FixOptions): Promise<FixResult> 
   return { ...remaining, changes, written, originals };
 }
 
-function planFixes(target: Target, tools: FixTools): { fixes: Fix[]; findings: RawFinding[] } {
+/** A pack or a plain folder is one; a workspace has one for each pack and list. */
+function scopesOf(target: Target): Pick<Scope, 'folder' | 'tree' | 'context' | 'rewrite'>[] {
+  return target.scopes ?? [{ ...target, folder: '' }];
+}
+
+function planFixes(target: Target, { strict = false }: FixOptions): { fixes: Fix[]; findings: RawFinding[] } {
+  const editable = new Map(
+    editableFiles(target).map((file) => [target.source ? layoutPath(file.path) : file.path, file]),
+  );
+  const scopes = scopesOf(target);
+  const { tools, findings } = toolsForEverywhere(
+    scopes.map(({ tree, context, rewrite }) => ({ files: tree.files, context, rewriter: createRewriter(rewrite) })),
+    { waivers: target.waivers, strict, isEditable: ({ path }) => editable.has(path) },
+  );
+  const scopeOf = new Map(scopes.flatMap(({ tree }, index) => tree.files.map(({ path }) => [path, index])));
   const taken = new Set(target.tree.files.map(({ path }) => foldPath(path)));
   const fixes: Fix[] = [];
-  const findings: RawFinding[] = [];
-  for (const { path, bytes } of editableFiles(target)) {
-    const {
-      bytes: after,
-      replaced,
-      refused,
-    } = fixFile(path, bytes, fixRules(target.source ? layoutPath(path) : path, tools));
-    const renamedTo = target.partial ? undefined : freeName(path, tools.rewriter.path(path), taken);
+  for (const [shipped, { path, bytes }] of editable) {
+    const index = scopeOf.get(shipped) ?? 0;
+    const [own, folder] = [tools[index] as FixTools, scopes[index]?.folder ?? ''];
+    const { bytes: after, replaced, refused } = fixFile(path, bytes, fixRules(shipped, own));
+    const wanted = placed(folder, own.rewriter.path(posix.relative(folder, path)));
+    const renamedTo = target.partial ? undefined : freeName(path, wanted, taken);
     if (refused) findings.push(finding('source/not-fixed', path));
     if (after !== bytes || renamedTo)
-      fixes.push({ path, before: bytes, after, renamedTo, hasPlaceholders: replaced.length > 0 });
+      fixes.push({ path, before: bytes, after, renamedTo, folder, hasPlaceholders: replaced.length > 0 });
   }
   return { fixes, findings };
 }
 
 function freeName(path: string, wanted: string, taken: Set<string>): string | undefined {
-  if (wanted === path || path === RECIPE_FILE || taken.has(foldPath(wanted))) return undefined;
+  if (wanted === path || baseName(path) === RECIPE_FILE || taken.has(foldPath(wanted))) return undefined;
   taken.add(foldPath(wanted));
   return wanted;
 }
 
-function writeFixes({ root, source }: Target, fixes: readonly Fix[]): Promise<string | null> {
+function writeFixes({ root }: Target, fixes: readonly Fix[]): Promise<string | null> {
   const changes = fixes.map((fix) => ({ ...fix, keepOriginal: true, followLink: fix.path === RECIPE_FILE }));
-  const state = source && readSyncState(root);
-  if (!state) return applyChanges(root, changes);
-  for (const fix of fixes) noteFix(state, fix);
-  return applyChanges(root, [...changes, state.toChange()]);
+  const states = [...groupBy(fixes, ({ folder }) => folder)].flatMap(([folder, own]) => {
+    const state = isPack(join(root, folder)) ? readSyncState(join(root, folder)) : undefined;
+    if (!state) return [];
+    for (const fix of own) noteFix(state, fix);
+    const change = state.toChange();
+    return { ...change, path: placed(folder, change.path) };
+  });
+  return applyChanges(root, [...changes, ...states]);
 }
 
 /** `pack sync` can repeat a fix, so it must not take one for an edit by hand. */
-function noteFix(state: SyncState, { path, before, after, renamedTo, hasPlaceholders }: Fix): void {
-  const entry = state.get(path);
+function noteFix(state: SyncState, { path, before, after, renamedTo = path, folder, hasPlaceholders }: Fix): void {
+  const entry = state.get(posix.relative(folder, path));
   if (!entry) return;
   const pack = entry.pack === shortDigest(before) ? shortDigest(after) : entry.pack;
-  state.set(path, undefined);
-  state.set(renamedTo ?? path, { ...entry, pack, ...(hasPlaceholders && { fixed: true }) });
+  state.set(posix.relative(folder, path), undefined);
+  state.set(posix.relative(folder, renamedTo), { ...entry, pack, ...(hasPlaceholders && { fixed: true }) });
 }

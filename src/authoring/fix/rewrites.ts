@@ -1,4 +1,5 @@
 import { groupBy } from '../../core/groups.js';
+import { plainLetters } from '../../scrub/readers/typesetting.js';
 import { applyEdits, type Edit } from './edits.js';
 
 /** The private `rewrite` map, ready to apply. */
@@ -22,7 +23,10 @@ const JOINED_BEFORE = /[\p{L}\p{N}][-_./@]$|[/\\]$/u;
 const JOINED_AFTER = /^[-_./@][\p{L}\p{N}]|^[/\\]/u;
 const JOINT = String.raw`(?:[ \t]{1,8}|[ \t]?\r?\n[ \t]{0,16}|[-_.])`;
 
-const letters = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+const letters = (text: string): string =>
+  plainLetters(text)
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, '');
 const slug = (text: string): string => text.replace(/[^\p{L}\p{N}_.-]+/gu, '-').replace(/^-|-$/g, '');
 
 /** Whole words in any letter case. A phrase may wrap onto the next line, or be joined into a name. */

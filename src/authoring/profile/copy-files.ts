@@ -41,7 +41,7 @@ function cleaned(source: PackFile, scanner: Scanner, credentials: readonly strin
   return credentialFindings(copy, scanner).length === 0 ? copy : undefined;
 }
 
-export function credentialFindings(file: PackFile, scanner: Scanner): RawFinding[] {
+function credentialFindings(file: PackFile, scanner: Scanner): RawFinding[] {
   return scanner.scanFile(file).findings.filter(({ code }) => code === 'secret/known-credential');
 }
 

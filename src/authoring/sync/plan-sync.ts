@@ -1,10 +1,12 @@
 import { finding, type RawFinding } from '../../core/finding.js';
 import { isUnder } from '../../core/paths.js';
+import type { PackFile } from '../../core/tree.js';
 import type { FileChange } from '../../host/writer/writer.js';
 import { pathTest } from '../../pack/typed-path.js';
+import { isRepeat } from '../../scrub/rule.js';
 import { isOthersNotice } from '../fix/editable-files.js';
 import { type FixTools, fixFile, fixRules } from '../fix/fix-file.js';
-import { credentialFindings, rewritesOnly, withoutCredentials } from '../profile/copy-files.js';
+import { rewritesOnly, withoutCredentials } from '../profile/copy-files.js';
 import type { FilePair } from './pair-files.js';
 import { type SyncEntry, type SyncState, shortDigest } from './state.js';
 
@@ -48,12 +50,19 @@ export function planSync(pairs: readonly FilePair[], rules: SyncRules): SyncPlan
     if (action === 'conflict') plan.conflicts.push(change);
     if (action !== 'take') continue;
     plan.changes.push(change);
-    for (const { code, line, column } of bytes
-      ? credentialFindings({ path, bytes, executable: false }, rules.scanner)
-      : [])
-      plan.blockers.push(finding(code, path, { line, column, ...HELD_BACK }));
+    if (bytes) plan.blockers.push(...heldBack({ path, bytes, executable: false }, rules));
   }
   return plan;
+}
+
+/** Nothing in the pack would give these values away, so no later scrub could find them. */
+function heldBack(file: PackFile, { scanner }: SyncRules): RawFinding[] {
+  return scanner.scanFile(file).findings.flatMap((found) => {
+    const { code, line, column, message } = found;
+    if (code === 'secret/known-credential') return finding(code, file.path, { line, column, ...HELD_BACK });
+    if (!isRepeat(found)) return [];
+    return finding(code, file.path, { line, column, message, hint: 'Remove it in the profile, or pass --fix.' });
+  });
 }
 
 function contextOf({ path, ours }: FilePair, rules: SyncRules): FileContext {

@@ -9,17 +9,19 @@ import type { FileChange } from '../../host/writer/writer.js';
 import { recipeAsTyped } from '../../pack/locate.js';
 import type { Target } from '../../pack/open/open.js';
 import { pathInPack, pathTest } from '../../pack/typed-path.js';
-import { withCredentials } from '../../scrub/context.js';
+import { type ScrubContext, withCredentials } from '../../scrub/context.js';
 import { createScanner } from '../../scrub/scanner.js';
 import { folderOfReference } from '../../vendor/lock.js';
 import { typeOf } from '../../vendor/sources.js';
+import { toolsForEverywhere } from '../fix/everywhere.js';
+import type { FixTools } from '../fix/fix-file.js';
 import { createRewriter } from '../fix/rewrites.js';
 import { EDITED, isWorthSharing, namedSkills, provenanceStub } from '../profile/choose-skills.js';
 import { profileCredentials } from '../profile/profile-knowledge.js';
 import { type Profile, SOUL } from '../profile/read-profile.js';
 import { type FilePair, pairFiles, pairSkills, readOurs, type SkillPair } from './pair-files.js';
 import { planSync, type SyncPlan, type SyncRules } from './plan-sync.js';
-import { readSyncState, SyncState } from './state.js';
+import { readSyncState, SyncState, shortDigest } from './state.js';
 
 export interface SyncChoices {
   /** Skills of the profile to add to the pack. */
@@ -48,18 +50,20 @@ export function prepareSync(target: Target, recipe: Recipe, profile: Profile, op
   const skills = pairSkills(ours, profile.skills, namedSkills(profile.skills, names), rewriter);
   const provenance = syncProvenance(recipe.vendor, skills);
   const credentials = profileCredentials(profile);
-  const rules: SyncRules = {
+  const context = withCredentials(target.context, credentials);
+  const plain: SyncRules = {
     ...{ rewriter, credentials, keep: inPack(options.keep), take: inPack(options.take), fix, strict: false },
     waivers: target.waivers,
     unmodified: provenance.unmodified,
-    scanner: createScanner(withCredentials(target.context, credentials)),
+    scanner: createScanner(context),
     state: readSyncState(target.root) ?? new SyncState(),
     added: skills.filter(({ isNew }) => isNew).map(({ folder }) => folder),
   };
   const pairs = [
     ...soulPair(ours, profile, recipe),
-    ...skills.flatMap((pair) => skillFiles(ours, pair, provenance, rules)),
+    ...skills.flatMap((pair) => skillFiles(ours, pair, provenance, plain)),
   ];
+  const rules = { ...plain, ...toolsForSync(pairs, ours, context, plain) };
   const plan = planSync(syncable(pairs, profile, rules), rules);
   const changes = [...plan.changes, ...recipeChange(target.root, provenance, skills, plan)];
   return {
@@ -68,6 +72,22 @@ export function prepareSync(target: Target, recipe: Recipe, profile: Profile, op
     available: availableSkills(profile, skills, target),
     notes: [...profile.findings, ...goneSkills(ours, skills, rules.state)],
   };
+}
+
+/** Where placeholders go in, a value that one file gives away is known in all. */
+function toolsForSync(
+  pairs: readonly FilePair[],
+  ours: FileTree,
+  context: ScrubContext,
+  rules: SyncRules,
+): Partial<FixTools> {
+  const { fix, state, rewriter, waivers } = rules;
+  const fixed = pairs.filter(({ path }) => fix || state.get(path)?.fixed);
+  if (fixed.length === 0) return {};
+  const copied = new Set(fixed.flatMap(({ path, theirs }) => (theirs ? { ...theirs, path } : [])));
+  const edited = ours.files.filter(({ path, bytes }) => state.get(path)?.pack !== shortDigest(bytes));
+  const scope = { files: [...copied, ...edited], context, rewriter };
+  return toolsForEverywhere([scope], { waivers, strict: false, isEditable: (file) => copied.has(file) }).tools[0] ?? {};
 }
 
 function soulPair(ours: FileTree, { tree }: Profile, recipe: Recipe): FilePair[] {

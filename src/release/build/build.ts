@@ -26,7 +26,7 @@ export async function build(pack: string, options: BuildOptions = {}): Promise<B
   if (target.record === undefined) return resultOf(target, target.tree, target.findings, options);
 
   await step('checking, and scrubbing the source');
-  const finishScan = startScan(target.tree, target.context);
+  const finishScan = startScan(target.tree, target.context, target.waivers);
   // In memory only: nothing is written before the first pass is clean.
   const compression = options.dryRun ? undefined : startCompressing(target.record.name, target.tree);
   try {
@@ -54,7 +54,7 @@ async function checkAndPlace(
   options: BuildOptions,
 ): Promise<BuildResult> {
   await step('reading the archive back, and scrubbing it');
-  const { bytes, contentDigest, scans, findings } = await secondPass(temporary, draft.target.context, {
+  const { bytes, contentDigest, scans, findings } = await secondPass(temporary, draft.target, {
     hashes: draft.hashes,
     sha256,
   });

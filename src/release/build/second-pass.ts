@@ -4,7 +4,7 @@ import { finding, type RawFinding } from '../../core/finding.js';
 import type { ManifestFile } from '../../core/record.js';
 import { fileSource } from '../../host/files.js';
 import { fileDifferences } from '../../pack/manifest.js';
-import type { ScrubContext } from '../../scrub/context.js';
+import type { Target } from '../../pack/open/target.js';
 import { hashList, type ScannedFile, scanTree } from '../../scrub/scan-tree.js';
 
 export interface SecondPass {
@@ -24,12 +24,12 @@ const DIFFERENCE_WORDS = {
 /** Reads the archive back from disk as a stranger would, and scrubs it afresh. Only the comparison uses the first pass. */
 export async function secondPass(
   path: string,
-  context: ScrubContext,
+  { context, waivers }: Pick<Target, 'context' | 'waivers'>,
   written: { hashes: readonly ManifestFile[]; sha256: string },
 ): Promise<SecondPass> {
   const bytes = fileSource(path);
   const { tree, readable, tarDigest, findings: damage } = await readArchive(bytes);
-  const scans = await scanTree(tree, context);
+  const scans = await scanTree(tree, context, waivers);
   const differences = readable ? fileDifferences(written.hashes, hashList(tree, scans)) : [];
   const findings = [
     ...damage,

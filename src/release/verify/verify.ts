@@ -72,7 +72,11 @@ export async function verifyArchive(path: string, options: VerifyOptions = {}): 
   const unmodifiedFolders = archive.context.unmodifiedFolders.concat(proofs.flatMap(({ proven }) => proven ?? []));
   const context = { reviewerPolicy, trustAuthorPolicy: trustsAuthor(proofs, options) };
   const inspection = {
-    ...(await inspect(archive, startScan(archive.tree, { ...archive.context, unmodifiedFolders }), context)),
+    ...(await inspect(
+      archive,
+      startScan(archive.tree, { ...archive.context, unmodifiedFolders }, archive.waivers),
+      context,
+    )),
     components: reviewLicenses(archive, context).components,
   };
   proofs.unshift(checkManifest(archive, inspection, proofs, options));

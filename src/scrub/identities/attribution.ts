@@ -48,7 +48,7 @@ export function attributionTest({ authors, unmodifiedFolders }: ScrubContext): (
     const { code } = match;
     if (CATALOGUE[code].leak !== 'identity' || CATALOGUE[code].listed) return false;
     if (unmodifiedFolders.some((folder) => isUnder(scan.path, folder))) return true;
-    if (code !== 'identity/email' && code !== 'identity/builder') return false;
+    if (code !== 'identity/email' && code !== 'identity/builder' && code !== 'identity/repeated') return false;
     return addresses.has(scan.text.slice(match.start, match.end).toLowerCase()) || isCredit(scan, match);
   };
 }

@@ -1,82 +1,13 @@
-import type { Code } from '../../core/finding.js';
-import type { ScrubContext } from '../context.js';
-import { asBytes, endOf, isLetter, isUpper, type Rule, startsWord, wordStart } from '../rule.js';
-
-/** A term of this length is no chance part of another word, so it counts anywhere. */
-const DISTINCTIVE = 8;
-/** Between the words of a term: nothing, punctuation, an escaped space or a line break. */
-const JOINT = String.raw`(?:[\s._+*/#>-]|%20|\xc2\xa0|&nbsp;){0,12}`;
-
-function escaped(bytes: string): string {
-  return bytes.replace(/\W/g, (byte) => `\\x${byte.charCodeAt(0).toString(16).padStart(2, '0')}`);
-}
-
-function jsonEscaped(text: string): string {
-  return text.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
-}
-
-/** The ways one character is written: either case, composed or not, without its accent, or escaped. */
-function spellings(character: string): string[] {
-  if (character <= '~') return [character];
-  const cases = [character, character.toLowerCase(), character.toUpperCase()];
-  const forms = cases.flatMap((form) => [form, form.normalize('NFD'), jsonEscaped(form), encodeURIComponent(form)]);
-  return [...new Set([...forms, character.normalize('NFD').replace(/[\u0300-\u036f]/g, '') || character].map(asBytes))];
-}
-
-function termPattern(words: readonly string[]): RegExp {
-  const spelled = (word: string) =>
-    Array.from(word, (character) => `(?:${spellings(character).map(escaped).join('|')})`).join('');
-  return new RegExp(words.map(spelled).join(JOINT), 'iy');
-}
-
-/** Every spelling of the first three characters, so that the prefilter finds where the term may start. */
-function openings(word: string): string[] {
-  const heads = [...word].slice(0, 3).map(spellings);
-  return heads.reduce(
-    (starts, next) => starts.flatMap((start) => (start.length >= 3 ? [start] : next.map((form) => start + form))),
-    [''],
-  );
-}
-
-/** Whether letters go on across this offset, with no capital to start a new word. */
-function isMidWord(text: string, at: number): boolean {
-  const [before, after] = [text.charCodeAt(at - 1), text.charCodeAt(at)];
-  const startsCamelWord = isUpper(after) && (!isUpper(before) || /[a-z]/.test(text.charAt(at + 1)));
-  const isAccented = (lead: number) => lead >= 0xc3 && lead <= 0xc9;
-  const areLetters =
-    (isLetter(before) || isAccented(text.charCodeAt(at - 2))) && (isLetter(after) || isAccented(after));
-  return areLetters && !startsCamelWord && !(isLetter(before) && startsWord(text, at));
-}
-
-/** A term such as "Ada" can be spelt by chance in a sha256 or a git commit's id. */
-function isWithinDigest(text: string, start: number, end: number): boolean {
-  const digestEnd = endOf(/[\da-f]{1,65}/y, text, start);
-  if (end - start > 12 || digestEnd < end) return false;
-  const word = text.slice(wordStart(text, start, '', 65), digestEnd + 1);
-  return /^(?:[\da-f]{40}|[\da-f]{64})[^\dA-Za-z]?$/.test(word);
-}
-
-function termRule(code: Code, term: string): Rule {
-  const plain = Buffer.from(term).toString().normalize('NFC').trim();
-  const words = /^[^\s._-]{2}/.test(plain) ? plain.split(/[\s._-]+/).filter(Boolean) : [plain];
-  const countsAnywhere = code === 'identity/private-term' && plain.length >= DISTINCTIVE;
-  let pattern: RegExp | undefined;
-  return {
-    triggers: plain === '' ? [] : openings(words[0] as string),
-    check({ text, report, binary }, at) {
-      pattern ??= termPattern(words);
-      const end = endOf(pattern, text, at);
-      if (end === -1 || (binary && end - at < 5) || isWithinDigest(text, at, end)) return;
-      if (countsAnywhere || !(isMidWord(text, at) || isMidWord(text, end))) report(code, at, end);
-      return undefined;
-    },
-  };
-}
+import { CATALOGUE, type Code } from '../../core/finding.js';
+import type { GivenValue, ScrubContext } from '../context.js';
+import { plainLetters } from '../readers/typesetting.js';
+import { asBytes, endOf, lineBefore, type Rule, startsWord } from '../rule.js';
+import { DISTINCTIVE, isMidWord, termRules } from './terms.js';
 
 function projectRule(key: string): Rule {
-  const prefix = asBytes(key.replace(/-$/, ''));
+  const prefix = asBytes(plainLetters(key).replace(/-$/, ''));
   return {
-    triggers: [`${prefix}-`, `${prefix}_`, `${prefix}#`],
+    triggers: ['-', '_', '#', ...'\u2010\u2011\u2013'].map((mark) => prefix + asBytes(mark)),
     check({ text, report }, at, trigger) {
       const end = endOf(/\d{1,9}/y, text, at + trigger.length);
       if (end !== -1 && startsWord(text, at)) report('identity/private-project', at, end);
@@ -95,29 +26,63 @@ function base64Forms(value: string): string[] {
   );
 }
 
-function credentialRule(value: string): Rule {
+function secretRule(code: Code, value: string, message?: string): Rule {
   const plain = Buffer.from(value).toString();
-  const forms = [plain, encodeURIComponent(plain), JSON.stringify(plain).slice(1, -1), ...base64Forms(plain)];
+  // A value that itself holds an escape is decoded one step too far when another is wrapped around it.
+  const escaped = /[%&\\]/.test(plain) ? [JSON.stringify(plain).slice(1, -1), encodeURIComponent(plain)] : [];
   return {
-    triggers: value === '' ? [] : [...new Set(forms.map(asBytes))],
+    triggers: value === '' ? [] : [...new Set([plain, ...escaped, ...base64Forms(plain)].map(asBytes))],
     check({ text, report }, at, form) {
       const end = at + form.length;
       if (!text.startsWith(form, at) || (form.length < DISTINCTIVE && (isMidWord(text, at) || isMidWord(text, end))))
         return;
-      report('secret/known-credential', at, end);
+      report(code, at, end, { message });
       return end;
     },
   };
 }
 
-/** Rules for what only the builder knows. A name that `authors` gives is published on purpose. */
-export function localRules({ local, authors }: ScrubContext): Rule[] {
+/** An account on a code host is public, though it may be spelt as a login is. */
+const PUBLIC_ACCOUNT = /(?:github|gitlab|githubusercontent)\.com\/$/;
+
+function identityRule(value: string, message: string): Rule {
+  return {
+    triggers: [asBytes(value)],
+    check({ text, report }, at, form) {
+      const end = at + form.length;
+      const isWhole = startsWord(text, at) && endOf(/[A-Za-z\d]|\.\d/y, text, end) === -1;
+      if (isWhole && !PUBLIC_ACCOUNT.test(lineBefore(text, at, 24))) report('identity/repeated', at, end, { message });
+      return end;
+    },
+  };
+}
+
+export function repeatMessage({ code, path }: GivenValue): string {
+  return `the value of ${code} in ${path} stands here too`;
+}
+
+function repeatRule(given: GivenValue): Rule {
+  const [{ code, value }, message] = [given, repeatMessage(given)];
+  return CATALOGUE[code].leak === 'secret'
+    ? secretRule('secret/repeated', value, message)
+    : identityRule(value, message);
+}
+
+/** Rules for what only the builder knows, or this run. Those for `words` are run on typeset text too. */
+export function localRules({ local, authors, repeated = [] }: ScrubContext): { values: Rule[]; words: Rule[] } {
+  // A name that `authors` gives is published on purpose.
   const credited = authors.join('\n').toLowerCase();
-  const identities = local.identities.filter((identity) => !credited.includes(identity.toLowerCase()));
-  return [
-    ...local.credentials.map(credentialRule),
-    ...local.terms.map((term) => termRule('identity/private-term', term)),
-    ...local.projects.map(projectRule),
-    ...identities.map((identity) => termRule('identity/builder', identity)),
-  ];
+  const isCredited = (identity: string): boolean => credited.includes(identity.toLowerCase());
+  const given = repeated.filter(({ code, value }) => CATALOGUE[code].leak === 'secret' || !isCredited(value));
+  return {
+    values: [
+      ...local.credentials.map((value) => secretRule('secret/known-credential', value)),
+      ...given.map(repeatRule),
+    ],
+    words: [
+      ...local.terms.flatMap((term) => termRules('identity/private-term', term)),
+      ...local.projects.map(projectRule),
+      ...local.identities.flatMap((identity) => (isCredited(identity) ? [] : termRules('identity/builder', identity))),
+    ],
+  };
 }

@@ -9,7 +9,7 @@ import { type Input, type OpenOptions, openEach, openTarget, type Target } from 
 import { openStaged } from '../../pack/open/staged.js';
 import { addManifest } from '../../pack/seal.js';
 import type { Coverage } from '../context.js';
-import { type ScannedFile, scanTree } from '../scan-tree.js';
+import { type ScannedFile, scanScopes } from '../scan-tree.js';
 import { type UnreadFile, unreadFiles } from '../unread.js';
 
 export interface ScrubOptions extends CommonOptions {
@@ -124,8 +124,7 @@ export async function scrubTarget(
 /** A pack's source ships a manifest too. */
 async function scanAll(target: Target): Promise<{ tree: FileTree; scans: ScannedFile[] }> {
   const { tree, source, record, scopes = [target] } = target;
-  const scans: ScannedFile[] = [];
-  for (const scope of scopes) for (const scan of await scanTree(scope.tree, scope.context)) scans.push(scan);
+  const scans = await scanScopes(scopes, target.waivers);
   if (scopes.length > 1) scans.sort((a, b) => comparePaths(a.path, b.path));
   if (!source || !record) return { tree, scans };
   return addManifest(target, record, { scans, findings: scans.flatMap((scan) => scan.findings) });

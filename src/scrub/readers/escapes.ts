@@ -37,6 +37,11 @@ const INLINE_TAGS =
   /(?<=[^\s>])(?:<\/?(?:wbr|span|b|i|u|em|strong|mark|font|small|ins|tspan)(?: [^<>\n]{0,200}|\/)?>|<!-- ?-->){1,8}(?=[^\s<])/y;
 const EMPHASIS = /(?<=\w)\*\*(?=\w)/y;
 
+/** The tags inside a value. They outlast its replacement, so that each still has its partner. */
+export function inlineTagsIn(value: string): string {
+  return value.match(new RegExp(INLINE_TAGS, 'g'))?.join('') ?? '';
+}
+
 /** Whatever stands for other characters, or for none. */
 export const ESCAPES: readonly Decoder[] = [
   decoder('\\', BACKSLASH, backslashEscape),

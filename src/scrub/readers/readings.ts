@@ -1,20 +1,25 @@
 import { CATALOGUE, type Code } from '../../core/finding.js';
 import type { Prefilter } from '../prefilter.js';
 import { ESCAPES } from './escapes.js';
+import { otherEncodings } from './legacy-encodings.js';
 import type { Decoder } from './stretches.js';
+import { typesetting } from './typesetting.js';
 import { wrappedLines } from './wrapped-lines.js';
 
 /** One way to read a text, and the rules that are run on what it gives. */
 export interface Reading {
-  decoders: readonly Decoder[];
   rules: Prefilter;
   /** Whether a match counts when it is seen only in this way. */
   counts(code: Code): boolean;
   /** The reading may be a wrong guess, so it never overrules the source, and is not searched for encoded data. */
   isGuess: boolean;
   /** The ways to read what it gives. */
-  next: readonly Reading[];
+  next: Readings;
+  decoders: readonly Decoder[];
 }
+
+/** The ways in which these bytes may be read. */
+export type Readings = (bytes: Buffer) => readonly Reading[];
 
 /** JSON in a URL in JSON in a page is four. Each level costs another look at the stretch. */
 const DEEPEST_ESCAPES = 6;
@@ -25,15 +30,30 @@ const KNOWN_BY_FORM: readonly Code[] = [
   'secret/webhook-url',
   'secret/url-password',
   'secret/known-credential',
+  'secret/repeated',
 ];
 
+const NONE: Readings = () => [];
+
+/** Only private terms and names are written in more than ASCII, so only their rules are run on these. */
+function wordReadings(rules: Prefilter): Readings {
+  const guess = { rules, counts: () => true, isGuess: true };
+  const typeset: Readings = (bytes) => [{ ...guess, decoders: typesetting(bytes), next: NONE }];
+  return (bytes) => [
+    ...typeset(bytes),
+    ...otherEncodings(bytes).map((encoding) => ({ ...guess, decoders: [encoding], next: typeset })),
+  ];
+}
+
 /** The ways to read any text, besides as it stands. */
-export function readingsFor(rules: Prefilter): readonly Reading[] {
-  const counts = (code: Code): boolean => KNOWN_BY_FORM.includes(code);
-  const guesses: Reading[] = [{ decoders: [wrappedLines], rules, counts, isGuess: true, next: [] }];
+export function readingsFor(rules: Prefilter, wordRules: Prefilter | undefined): Readings {
+  const isKnownByForm = (code: Code): boolean => KNOWN_BY_FORM.includes(code);
+  const wrapped = { decoders: [wrappedLines], rules, counts: isKnownByForm, isGuess: true, next: NONE };
+  const ofWords = wordRules ? wordReadings(wordRules) : NONE;
   // An invisible character that is written as an escape is there for all to see.
   const escapes = { decoders: ESCAPES, rules, counts: (code: Code) => !CATALOGUE[code].invisible, isGuess: false };
-  let readings = guesses;
-  for (let depth = 0; depth < DEEPEST_ESCAPES; depth++) readings = [{ ...escapes, next: readings }, ...guesses];
-  return readings;
+  const within =
+    (depth: number): Readings =>
+    (bytes) => [...(depth > 0 ? [{ ...escapes, next: within(depth - 1) }] : []), wrapped, ...ofWords(bytes)];
+  return within(DEEPEST_ESCAPES);
 }

@@ -1,0 +1,80 @@
+import type { Code } from '../../core/finding.js';
+import { matchAt } from '../../core/text.js';
+import { plainLetters } from '../readers/typesetting.js';
+import { asBytes, endOf, isLetter, isUpper, type Rule, wordStart } from '../rule.js';
+
+/** A term or value of this length is no chance part of another word, so it counts anywhere. */
+export const DISTINCTIVE = 8;
+/** In a binary file, fewer bytes than this spell a term by chance. */
+const SHORTEST_IN_BINARY = 5;
+
+/** In UTF-8: the spaces, dashes and quotes of General Punctuation, and their kin in Latin-1 and East Asian type. */
+const TYPESET_MARKS = String.raw`\xe2\x80[\x80-\xaf\xb2]|\xe2\x88\x92|\xc2[\xa0\xab\xb4\xb7\xbb]|\xe3\x80[\x80\x8c-\x8f]|\xe3\x83\xbb|\xef\xbd\xa5`;
+/** Between the words of a term: nothing, punctuation, or a line break with its indentation. */
+const JOINT = String.raw`(?:[\t-\r ._+*/#>'"\x60-]|(?<=\n) {8,40}(?! )|${TYPESET_MARKS}){0,12}`;
+/** Where a term is cut into words. Chinese and Japanese may break after any character. */
+const SEPARATOR = /([\s\p{Pd}\p{Pi}\p{Pf}._,'"`´′−·・]+|(?<=[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}])(?=\p{L}))/u;
+
+function escaped(word: string): string {
+  return asBytes(word).replace(/\W/g, (byte) => `\\x${byte.charCodeAt(0).toString(16).padStart(2, '0')}`);
+}
+
+/** A term's words, each with the pattern for what may stand before it. */
+function wordsOf(term: string): { word: string; joint: string }[] {
+  const [, opening = '', rest = ''] = /^([._-]*)(.*)$/s.exec(term) ?? [];
+  const parts = rest.split(SEPARATOR);
+  const words = parts.flatMap((word, index) => {
+    const joint = parts[index - 1]?.includes(',') ? `(?:,|\xef\xbc\x8c)?${JOINT}` : JOINT;
+    return index % 2 === 0 && word !== '' ? { word, joint } : [];
+  });
+  const [first, ...others] = words;
+  return [{ word: first ? opening + first.word : term, joint: '' }, ...others];
+}
+
+/** Whether letters go on across this offset, with no capital to start a new word. */
+export function isMidWord(text: string, at: number): boolean {
+  const [before, after] = [text.charCodeAt(at - 1), text.charCodeAt(at)];
+  const startsCamelWord = isUpper(after) && (!isUpper(before) || /[a-z]/.test(text.charAt(at + 1)));
+  const isAccented = (lead: number) => lead >= 0xc3 && lead <= 0xc9;
+  const areLetters =
+    (isLetter(before) || isAccented(text.charCodeAt(at - 2))) && (isLetter(after) || isAccented(after));
+  return areLetters && !startsCamelWord;
+}
+
+/** A term such as "Ada" can be spelt by chance in a sha256 or a git commit's id. */
+function isWithinDigest(text: string, start: number, end: number): boolean {
+  const digestEnd = endOf(/[\da-f]{1,65}/y, text, start);
+  if (end - start > 12 || digestEnd < end) return false;
+  const word = text.slice(wordStart(text, start, '', 65), digestEnd + 1);
+  return /^(?:[\da-f]{40}|[\da-f]{64})[^\dA-Za-z]?$/.test(word);
+}
+
+/** Wakes at the term's longest word, and looks both ways from there. */
+function plainTermRule(code: Code, plain: string, countsAnywhere: boolean): Rule {
+  const words = wordsOf(plain);
+  const anchor = words.reduce((best, each) => (each.word.length > best.word.length ? each : best));
+  const source = (some: typeof words): string => some.map(({ word, joint }) => joint + escaped(word)).join('');
+  const index = words.indexOf(anchor);
+  let pattern: RegExp | undefined;
+  return {
+    triggers: [asBytes(anchor.word)],
+    check({ text, report, binary }, at) {
+      const before = (): string => source(words.slice(0, index)) + anchor.joint;
+      pattern ??= new RegExp(`(?<=(${before()}))${escaped(anchor.word)}${source(words.slice(index + 1))}`, 'iy');
+      const [rest, opening = ''] = matchAt(pattern, text, at) ?? [];
+      if (rest === undefined) return;
+      const [start, end] = [at - opening.length, at + rest.length];
+      if ((binary && end - start < SHORTEST_IN_BINARY) || isWithinDigest(text, start, end)) return;
+      if (countsAnywhere || !(isMidWord(text, start) || isMidWord(text, end))) report(code, start, end);
+      return undefined;
+    },
+  };
+}
+
+/** Terms are looked for in plain letters, which is how the readers hand over typeset text. */
+export function termRules(code: Code, term: string): Rule[] {
+  const typed = Buffer.from(term).toString().normalize('NFC').trim();
+  const countsAnywhere = code === 'identity/private-term' && typed.length >= DISTINCTIVE;
+  const spellings = new Set([typed, typed.replace(/[äöü]/gi, '$&e')].map(plainLetters));
+  return [...spellings].filter(Boolean).map((plain) => plainTermRule(code, plain, countsAnywhere));
+}

@@ -1,0 +1,63 @@
+import { isAscii } from 'node:buffer';
+import { asBytes } from '../rule.js';
+import { type Decoder, decoder } from './stretches.js';
+
+/** Letters that Unicode does not take apart, and what people type for them. */
+const PLAIN_LETTERS: Readonly<Record<string, string>> = {
+  ...{ ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ð: 'd', þ: 'th', ħ: 'h', ı: 'i' },
+  ...{ ς: 'σ', ʼ: "'", ʻ: "'", ʹ: "'" },
+};
+/** Latin, Greek and Cyrillic accents, Hebrew and Arabic vowel points, and variation selectors. */
+const ACCENTS = /[\u0300-\u036f]|[\u05b0-\u05bd]|[\u064b-\u0652]|[\ufe00-\ufe0f]/g;
+
+function plainCharacter(character: string): string {
+  const small = character.toLowerCase();
+  const plain = PLAIN_LETTERS[small] ?? small;
+  // Rules ignore the case of ASCII, but need it to see where a word starts.
+  return character === small || plain > '\x7f' ? plain : plain.toUpperCase();
+}
+
+/** Letters and digits without their accents, width, ligatures and, beyond ASCII, case. */
+export function plainLetters(text: string): string {
+  return text
+    .replace(/[\p{L}\p{N}\p{M}\uff01-\uff5e]+/gu, (letters) => letters.normalize('NFKD'))
+    .replace(ACCENTS, '')
+    .replace(/[^\0-\x7f]/gu, plainCharacter)
+    .normalize('NFC');
+}
+
+/** In UTF-8, a character with the marks that go with it. Han and whole Hangul syllables have one form, and are passed over. */
+const CHARACTER =
+  /(?:[\xc2-\xe3\xef\xf0][\x80-\xbf]{1,3})(?:[\xcc\xcd][\x80-\xbf]|\xe3\x82[\x99\x9a]|\xef\xbe[\x9e\x9f]|\xe1[\x85-\x87][\x80-\xbf]){0,8}/g;
+const MOST_REMEMBERED = 20_000;
+const remembered = new Map<string, string>();
+
+function plainBytes(found: string): string {
+  let plain = remembered.get(found);
+  if (plain === undefined) {
+    const character = Buffer.from(found, 'latin1').toString();
+    plain = character.includes('\ufffd') ? found : asBytes(plainLetters(character));
+    if (remembered.size < MOST_REMEMBERED) remembered.set(found, plain);
+  }
+  return plain;
+}
+
+const letters: Decoder = (text, from) => {
+  CHARACTER.lastIndex = from;
+  for (let found = CHARACTER.exec(text); found; found = CHARACTER.exec(text)) {
+    const plain = plainBytes(found[0]);
+    if (plain === found[0]) continue;
+    // A lone accent is part of the letter before it.
+    const base = plain === '' && found.index > from ? text.charAt(found.index - 1) : '';
+    return { start: found.index - base.length, end: CHARACTER.lastIndex, text: base + plain };
+  }
+  return undefined;
+};
+
+const hyphenation = decoder('-', /(?<=[A-Za-z\x80-\xbf])-\r?\n[ \t]{0,40}(?=[a-z\xc3-\xd1])/y);
+
+/** Words as they would be typed in plain letters. */
+export function typesetting(bytes: Buffer): Decoder[] {
+  const isHyphenated = bytes.includes('-\n') || bytes.includes('-\r\n');
+  return [...(isAscii(bytes) ? [] : [letters]), ...(isHyphenated ? [hyphenation] : [])];
+}
