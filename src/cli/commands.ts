@@ -16,6 +16,7 @@ export const FEATURES: Readonly<Record<string, Loader>> = {
   vendor: () => import('../vendor/command.js'),
   'review approve': () => import('../review/command.js'),
   diff: () => import('../release/diff/command.js'),
+  install: () => import('../release/install/command.js'),
   unpack: () => import('../release/unpack/command.js'),
   export: () => import('../release/export/command.js'),
   explain: () => import('./explain.js'),

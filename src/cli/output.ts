@@ -1,6 +1,7 @@
 import type { CommonFlags, Reply } from '../core/command.js';
 import type { Outcome } from '../core/outcome.js';
 import type { View } from '../core/view.js';
+import { inputLines } from '../host/input-lines.js';
 import { redactor } from '../scrub/redactor.js';
 import { renderForCodeHost } from './code-host.js';
 import { renderText } from './text.js';
@@ -34,6 +35,15 @@ function masked(view: View): View {
 export function printLine(result: Outcome): Promise<boolean> {
   const line = `${JSON.stringify(redactor().redact(result))}\n`;
   return new Promise((resolve) => process.stdout.write(line, (error) => resolve(!error)));
+}
+
+/** On stderr, so that the output keeps its format. */
+export async function askAtTerminal(result: Outcome, view: View, question: string): Promise<boolean> {
+  clearStep();
+  const shown = renderText(result, view, { color: !process.env.NO_COLOR, verbose: false });
+  process.stderr.write(`${shown}\n${question} [y/N] `);
+  for await (const [answer] of inputLines()) if (answer !== undefined) return /^y(?:es)?$/i.test(answer.trim());
+  return false;
 }
 
 const CLEAR_LINE = '\r\x1b[K';

@@ -1,3 +1,4 @@
+import { isatty } from 'node:tty';
 import { CommanderError, Option, Command as Parser } from 'commander';
 import { type Command, type CommandGroup, type CommonFlags, type Flag, flag } from '../core/command.js';
 import { asPackError } from '../core/errors.js';
@@ -6,7 +7,7 @@ import { TOOL } from '../core/tool.js';
 import { learnListsAround, runOperation } from '../scrub/boundary.js';
 import { withRedactor } from '../scrub/redactor.js';
 import { FEATURES } from './commands.js';
-import { clearStep, present, printLine, showStep } from './output.js';
+import { askAtTerminal, clearStep, present, printLine, showStep } from './output.js';
 
 const COULD_NOT_RUN = 2;
 const FORMATS = ['text', 'json', 'sarif', 'github'];
@@ -67,7 +68,8 @@ function optionOf(spec: Flag): Option {
 }
 
 function execute(command: Command, parser: Parser): Promise<void> {
-  const flags: CommonFlags = { verbose: false, ...parser.opts<{ format: string }>(), onStep: showStep, printLine };
+  const ask = process.stderr.isTTY && isatty(0) ? askAtTerminal : undefined;
+  const flags: CommonFlags = { verbose: false, ...parser.opts<{ format: string }>(), onStep: showStep, printLine, ask };
   return runOperation([...parser.processedArgs, flags], async () => {
     const reply = await command.run(flags as never, ...(parser.processedArgs as never[]));
     if (reply) present(reply, flags, parser.args[0]);

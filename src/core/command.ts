@@ -23,6 +23,8 @@ export interface CommonFlags extends CommonOptions {
   verbose: boolean;
   /** Prints a result as one line of JSON. False once nobody is reading. */
   printLine(result: Outcome): Promise<boolean>;
+  /** Shows a redacted result and asks a question of yes or no. Undefined where there is no terminal to ask at. */
+  ask: ((result: Outcome, view: View, question: string) => Promise<boolean>) | undefined;
 }
 
 /** A result and the ways to show it. They are given the result only after it has been redacted. */

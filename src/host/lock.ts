@@ -120,8 +120,13 @@ function isRenewed(folder: string, ticket: string, own: string): boolean {
 
 function isAlive(ticket: string): boolean {
   const [pid, , started] = ticket.split('-');
-  const startedNow = startOf(Number(pid));
-  return startedNow === '' ? isRunning(Number(pid)) : startedNow === started;
+  return isSameProcess(Number(pid), started);
+}
+
+/** Whether the process that had this pid and start time still runs. */
+export function isSameProcess(pid: number, started: string | undefined): boolean {
+  const startedNow = startOf(pid);
+  return startedNow === '' ? isRunning(pid) : startedNow === started;
 }
 
 export function isRunning(pid: number): boolean {

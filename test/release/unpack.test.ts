@@ -50,11 +50,11 @@ describe('a first unpack', () => {
     expect(stdout).toContain('identity/private-term');
   });
 
-  test('makes the folder the pack, and gives the Hermes command as one shell word', () => {
+  test('makes the folder the pack, and names the command that installs it', () => {
     const cwd = folder();
     const { status, stdout } = pack(['unpack', one, '--to', 'my packs/demo'], { cwd });
     expect(status).toBe(0);
-    expect(stdout).toContain(`hermes profile install '${cwd}/my packs/demo'`);
+    expect(stdout).toContain(`Next: pack install ${one}`);
     expect(readdirSync(join(cwd, 'my packs'))).toEqual(['demo']);
     const runnable = (path) => (statSync(join(cwd, 'my packs/demo', path)).mode & 0o100) > 0;
     expect([runnable('skills/meals/scripts/run.sh'), runnable('SOUL.md')]).toEqual([true, false]);
@@ -85,11 +85,11 @@ describe('a first unpack', () => {
 });
 
 describe('--replace', () => {
-  test('turns an untouched version 1 into version 2, and warns about the Hermes update', async () => {
+  test('turns an untouched version 1 into version 2', async () => {
     const to = await unpacked(one);
     const { status, stdout } = pack(['unpack', two, '--to', to, '--replace']);
     expect(status).toBe(0);
-    expect(stdout).toMatch(/skills folder whole[\s\S]*hermes profile update demo/);
+    expect(stdout).toContain('Replaced 1.0.0 with demo 2.0.0');
     const fresh = await unpacked(two);
     expect(contents(to)).toEqual(contents(fresh));
     expect(readdirSync(to, { recursive: true }).sort()).toEqual(readdirSync(fresh, { recursive: true }).sort());

@@ -8,6 +8,7 @@ const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'pack-test-')));
 process.env.PACK_TEST_SCRATCH = scratch;
 process.env.PACK_CACHE_DIR = join(scratch, 'cache');
 process.env.PACK_STATE_DIR = join(scratch, 'state');
+process.env.HERMES_HOME = join(scratch, 'hermes');
 process.env.GIT_CONFIG_GLOBAL = join(scratch, 'gitconfig');
 process.env.GIT_CONFIG_NOSYSTEM = '1';
 for (const name of ['PACK_PRIVATE_FILE', 'SOURCE_DATE_EPOCH', 'NODE_EXTRA_CA_CERTS']) delete process.env[name];

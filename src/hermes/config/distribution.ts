@@ -12,7 +12,7 @@ import type { SettingsFile } from './settings-file.js';
 const KEYS = words(`name version description author license hermes_requires env_requires distribution_owned source
   installed_at`);
 /** Root entries that the installer skips, beyond Hermes's runtime state, which never ships at all. */
-const SKIPPED_ROOTS = ['bin', 'local', 'node', 'tools'];
+export const SKIPPED_ROOTS: readonly string[] = ['bin', 'local', 'node', 'tools'];
 const LOADED_ROOTS = ['SOUL.md', 'skills', 'config.yaml', 'cron'];
 
 /** What `hermes profile install` rejects or ignores. */

@@ -37,6 +37,11 @@ export async function openRelease(path: string, options: ReleaseOptions = {}): P
         locate: () => [],
       }
     : releaseTarget(path, basename(resolve(path)), readUnpacked(path), hygiene);
+  return repacked(target);
+}
+
+/** A release that was read as files, with the bytes of its archive. */
+export async function repacked(target: ArchiveTarget): Promise<ArchiveTarget> {
   // A name that an archive must not have may be one that it cannot have.
   if (!target.readable || target.findings.some(({ code }) => code === 'archive/long-name'))
     return { ...target, readable: false };

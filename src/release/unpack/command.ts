@@ -25,11 +25,10 @@ function unpackView({ unpacked, name, version, restsOn }: UnpackResult): View {
   const { path, replaced, written, removed, kept, next } = unpacked;
   const pack = name === null ? 'the archive' : `${name} ${version}`;
   const counts = `${plural(written, 'file')} written${removed.length > 0 ? `, ${removed.length} removed` : ''}`;
-  const caution = `Hermes's update replaces the profile's skills folder whole. Copy any skill that you added there to ${path}/skills first.`;
   return {
     body: [...removed.map((file) => `removed    ${file}`), ...kept.map((file) => `kept yours ${file}`)],
     verdict: replaced === null ? `Unpacked ${pack} into ${path}` : `Replaced ${replaced} with ${pack} in ${path}`,
-    details: [counts, restsOn, ...(replaced === null ? [] : [caution])],
+    details: [counts, restsOn],
     next,
   };
 }

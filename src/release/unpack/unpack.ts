@@ -1,20 +1,17 @@
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { PackError } from '../../core/errors.js';
-import { hasErrors } from '../../core/finding.js';
+import { finding, hasErrors } from '../../core/finding.js';
 import { withFindings } from '../../core/outcome.js';
-import { folderOf, lineage } from '../../core/paths.js';
-import { MANIFEST_PATH, type Manifest } from '../../core/record.js';
+import type { Manifest } from '../../core/record.js';
 import { shellWord } from '../../core/text.js';
-import { FileTree, type PackFile } from '../../core/tree.js';
 import { isWritersOwn } from '../../core/unwanted.js';
-import { kindOf, listFolder, readIfPresent } from '../../host/files.js';
-import { readFolder } from '../../host/read-folder.js';
-import { applyChanges, createFolder, editing, type FileChange } from '../../host/writer/writer.js';
-import { readManifest } from '../../pack/manifest.js';
+import { kindOf, listFolder } from '../../host/files.js';
+import { applyChanges, createFolder, editing } from '../../host/writer/writer.js';
 import type { ArchiveTarget } from '../../pack/open/archive.js';
 import { redactor } from '../../scrub/redactor.js';
+import { manifestIn } from '../install/payload.js';
 import { type VerifyOptions, type VerifyResult, verifyArchive } from '../verify/verify.js';
-import { type Present, planUpgrade } from './upgrade-plan.js';
+import { fileChanges, newFile, planUpgrade, readPresent } from './upgrade-plan.js';
 
 export interface UnpackOptions extends VerifyOptions {
   /** The folder that becomes the pack: it must be absent or empty, unless `replace` is set. */
@@ -31,7 +28,7 @@ export interface Unpacked {
   removed: string[];
   /** What the user changed or added. */
   kept: string[];
-  /** The Hermes command to run next. */
+  /** The command that installs this release into Hermes. */
   next: string;
 }
 
@@ -51,24 +48,17 @@ export async function unpack(path: string, options: UnpackOptions): Promise<Unpa
   const files = archive.tree.files.map(newFile);
   if (kindOf(root) === 'missing') {
     await createFolder(root, files);
-    return firstUnpack(root, path, archive, result);
+    return firstUnpack(root, archive, result);
   }
   return editing(root, async () => {
     if (!listFolder(root).every(isWritersOwn))
       return upgrade(root, earlierManifest(root, archive, options), archive, result);
     await applyChanges(root, files);
-    return firstUnpack(root, path, archive, result);
+    return firstUnpack(root, archive, result);
   });
 }
 
-function newFile({ path, bytes, executable }: PackFile): FileChange {
-  return { path, after: bytes, mode: executable ? 0o755 : 0o644, executable };
-}
-
-function firstUnpack(root: string, path: string, archive: ArchiveTarget, result: VerifyResult): UnpackResult {
-  const next = archive.tree.get('distribution.yaml')
-    ? `install ${shellWord(redactor().location(root))}`
-    : `import ${shellWord(redactor().location(resolve(path)))}`;
+function firstUnpack(root: string, archive: ArchiveTarget, result: VerifyResult): UnpackResult {
   const written = archive.tree.files.length;
   return {
     ...result,
@@ -78,15 +68,18 @@ function firstUnpack(root: string, path: string, archive: ArchiveTarget, result:
       written,
       removed: [],
       kept: [],
-      next: redactor().clear(`hermes profile ${next}`),
+      next: installCommand(archive),
     },
   };
 }
 
+function installCommand({ root, remote }: ArchiveTarget): string {
+  return redactor().clear(`pack install ${shellWord(redactor().location(remote ? root : resolve(root)))}`);
+}
+
 /** The earlier manifest is the only way to tell the user's files from the pack's. */
 function earlierManifest(root: string, { manifest: next }: ArchiveTarget, { replace }: UnpackOptions): Manifest {
-  const bytes = readIfPresent(join(root, MANIFEST_PATH));
-  const { manifest } = readManifest(new FileTree(bytes && [{ path: MANIFEST_PATH, bytes, executable: false }]));
+  const manifest = manifestIn(root);
   const elsewhere = 'Give --to a new or empty folder.';
   if (!manifest)
     throw new PackError('conflict', `${root} is not empty, and holds no earlier unpack with a manifest`, elsewhere);
@@ -107,35 +100,18 @@ async function upgrade(
   archive: ArchiveTarget,
   verified: VerifyResult,
 ): Promise<UnpackResult> {
-  const { tree, name } = archive;
+  const { tree } = archive;
   const named = [...earlier.files, ...tree.files].map(({ path }) => path);
   const present = readPresent(root, new Set(named));
-  const { write, remove, kept, findings } = planUpgrade(earlier.files, present, tree);
+  const { write, remove, kept, blocked } = planUpgrade(earlier.files, present, tree);
+  const findings = blocked.map(({ obstacle, changed }) =>
+    finding(changed ? 'archive/local-change' : 'archive/local-change-kept', obstacle),
+  );
   const result = withFindings(verified, findings);
   if (hasErrors(findings)) return { ...result, unpacked: null };
 
-  const plan = [...remove.map((path) => ({ path })), ...write.map(newFile)];
-  await applyChanges(
-    root,
-    plan.map((change) => ({ ...change, before: present.files.get(change.path)?.bytes })),
-  );
+  await applyChanges(root, fileChanges({ write, remove }, present));
   const changes = { written: write.length, removed: remove, kept };
-  const next = `hermes profile update ${shellWord(name)}`;
+  const next = installCommand(archive);
   return { ...result, unpacked: { path: redactor().location(root), replaced: earlier.version, ...changes, next } };
-}
-
-/** Reads only the files that a version names, and follows no link. */
-function readPresent(root: string, named: ReadonlySet<string>): Present {
-  const folders = new Set([...named].flatMap((path) => lineage(folderOf(path))));
-  const others: string[] = [];
-  const { files, refusal } = readFolder(root, {
-    wanted({ path, kind }) {
-      const isKnown = kind === 'file' ? named.has(path) : kind === 'folder' && folders.has(path);
-      if (!isKnown && !isWritersOwn(path)) others.push(path);
-      return isKnown;
-    },
-  });
-  if (refusal)
-    throw new PackError('invalid-input', `${root} cannot be compared with the new version: ${refusal.message}`);
-  return { files: new FileTree(files), others };
 }

@@ -1,10 +1,13 @@
 import { sha256 } from '../../core/bytes.js';
-import { finding, type RawFinding } from '../../core/finding.js';
-import { comparePaths, foldPath, lineage } from '../../core/paths.js';
+import { PackError } from '../../core/errors.js';
+import { comparePaths, folderOf, foldPath, lineage } from '../../core/paths.js';
 import { MANIFEST_PATH, type ManifestFile } from '../../core/record.js';
-import type { FileTree, PackFile } from '../../core/tree.js';
+import { FileTree, type PackFile } from '../../core/tree.js';
+import { isWritersOwn } from '../../core/unwanted.js';
+import { readFolder } from '../../host/read-folder.js';
+import type { FileChange } from '../../host/writer/writer.js';
 
-/** What lies in the folder of an earlier unpack. */
+/** What lies in the folder of an earlier version. */
 export interface Present {
   /** The regular files that either version names. */
   files: FileTree;
@@ -18,7 +21,42 @@ export interface UpgradePlan {
   remove: string[];
   /** What the user changed or added. */
   kept: string[];
-  findings: RawFinding[];
+  blocked: Blocked[];
+}
+
+/** A file of the new version that cannot be written. */
+export interface Blocked {
+  path: string;
+  /** The user's entry that is in its way. */
+  obstacle: string;
+  /** False where both versions have the same file, so that the user misses nothing. */
+  changed: boolean;
+}
+
+/** Reads only the files that are named, and follows no link. */
+export function readPresent(root: string, named: ReadonlySet<string>): Present {
+  const folders = new Set([...named].flatMap((path) => lineage(folderOf(path))));
+  const others: string[] = [];
+  const { files, refusal } = readFolder(root, {
+    modes: true,
+    wanted({ path, kind }) {
+      const isKnown = kind === 'file' ? named.has(path) : kind === 'folder' && folders.has(path);
+      if (!isKnown && !isWritersOwn(path)) others.push(path);
+      return isKnown;
+    },
+  });
+  if (refusal) throw new PackError('invalid-input', `${root} cannot be compared with the release: ${refusal.message}`);
+  return { files: new FileTree(files), others };
+}
+
+export function newFile({ path, bytes, executable }: PackFile): FileChange {
+  return { path, after: bytes, mode: executable ? 0o755 : 0o644, executable };
+}
+
+/** The plan as the writer takes it. */
+export function fileChanges({ write, remove }: Pick<UpgradePlan, 'write' | 'remove'>, present: Present): FileChange[] {
+  const changes = [...remove.map((path) => ({ path })), ...write.map(newFile)];
+  return changes.map((change) => ({ ...change, before: present.files.get(change.path)?.bytes }));
 }
 
 /** A three-way comparison of the earlier version, the folder and the new version. Only untouched files give way. */
@@ -32,16 +70,15 @@ export function planUpgrade(earlier: readonly ManifestFile[], present: Present, 
   const obstacleTo = obstacles(kept);
 
   const write: PackFile[] = [];
-  const findings: RawFinding[] = [];
+  const blocked: Blocked[] = [];
   for (const file of next.files) {
     const obstacle = obstacleTo(file.path);
-    if (obstacle !== undefined) {
-      const isSameInBoth = file.path !== MANIFEST_PATH && isAsShipped(file);
-      findings.push(finding(isSameInBoth ? 'archive/local-change-kept' : 'archive/local-change', obstacle));
-    } else if (!isInPlace(file, present.files.get(file.path), shipped.get(file.path))) write.push(file);
+    if (obstacle !== undefined)
+      blocked.push({ path: file.path, obstacle, changed: file.path === MANIFEST_PATH || !isAsShipped(file) });
+    else if (!isInPlace(file, present.files.get(file.path), shipped.get(file.path))) write.push(file);
   }
   const remove = present.files.files.map(({ path }) => path).filter((path) => !next.get(path) && !kept.has(path));
-  return { write: manifestLast(write), remove, kept: [...kept], findings };
+  return { write: manifestLast(write), remove, kept: [...kept], blocked };
 }
 
 function isInPlace(file: PackFile, there: PackFile | undefined, shipped: ManifestFile | undefined): boolean {

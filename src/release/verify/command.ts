@@ -1,10 +1,11 @@
+import { basename } from 'node:path';
 import type { Command, CommonFlags } from '../../core/command.js';
 import { ACCEPT_WAIVERS_FLAG, flag, POLICY_FLAG, PRIVATE_FLAG, REVIEWS_FLAG, reply } from '../../core/command.js';
 import { byteSize, plural, shellWord } from '../../core/text.js';
 import { columns, type View } from '../../core/view.js';
 import { behaviourRows } from '../../hermes/behaviour/summary.js';
 import { describeUnread } from '../../scrub/unread.js';
-import type { VerifyOptions, VerifyResult } from './result.js';
+import type { ProfileDrift, VerifyOptions, VerifyResult } from './result.js';
 import type { UpstreamProof } from './upstream.js';
 import type { VerifyAllResult } from './verify.js';
 import { verify, verifyAll } from './verify.js';
@@ -26,7 +27,7 @@ export const VERIFY_FLAGS = [
 export const commands: Command[] = [
   {
     usage: 'verify <archive...>',
-    description: 'run every check on an archive, an unpacked release or a git URL',
+    description: 'run every check on an archive, an unpacked release, a git URL or an installed profile',
     examples: ['verify dist/sitebase-1.0.0.tgz'],
     flags: VERIFY_FLAGS,
     async run(flags: CommonFlags & VerifyOptions, paths: [string, ...string[]]) {
@@ -40,7 +41,7 @@ const REFUSE = 'do not install or publish it; send these findings to its author'
 const DECIDE = 'read what is new, and record what you accept with `pack approve`';
 
 export function verifyView(result: VerifyResult, verbose = false): View {
-  const { ok, archive, name, version, notDecoded, reviews } = result;
+  const { ok, archive, name, version, notDecoded, reviews, profile } = result;
   const undecoded = describeUnread(result.unread);
   const rows = [
     ['archive', `${archive.path}  ${plural(archive.files, 'file')}, ${byteSize(archive.bytes)}`],
@@ -48,6 +49,7 @@ export function verifyView(result: VerifyResult, verbose = false): View {
     ...(notDecoded.length > 0 ? [['not read', verbose ? undecoded : `${undecoded} (--verbose lists them)`]] : []),
     ...(verbose ? notDecoded.map((path) => ['', path]) : []),
     ...(result.upstream ?? []).flatMap(upstreamRows),
+    ...(profile ? profileRows(profile, verbose) : []),
     ...behaviourRows(result.behaviour, verbose),
     ...(reviews ? [['reviews', `${reviews.approved} approved, ${reviews.pending.length} to decide`]] : []),
     ...(ok ? trustRows(result.takenOnTrust) : []),
@@ -56,8 +58,34 @@ export function verifyView(result: VerifyResult, verbose = false): View {
   return {
     verdict: `${ok ? 'Verified' : 'Not verified:'} ${name === null ? archive.path : `${name} ${version}`}`,
     details: columns(rows),
-    next: ok ? `pack unpack ${shellWord(archive.path)} --to <folder>` : reviews?.pending.length ? DECIDE : REFUSE,
+    next: nextStep(result),
   };
+}
+
+function nextStep({ ok, archive, profile, reviews }: VerifyResult): string | undefined {
+  if (!ok && reviews?.pending.length) return DECIDE;
+  if (!profile) return ok ? `pack install ${shellWord(archive.path)}` : REFUSE;
+  if (profile.changed.length + profile.missing.length === 0) return undefined;
+  const release = archive.path === profile.path ? '<release>' : shellWord(archive.path);
+  return `to undo these changes, run pack install ${release} --name ${shellWord(basename(profile.path))} --restore`;
+}
+
+function profileRows({ path, added, settings, notCompared }: ProfileDrift, verbose: boolean): string[][] {
+  return [
+    ['profile', path],
+    ...listRows('yours, not checked', added, verbose),
+    ...listRows('your settings', settings, verbose),
+    ...listRows('not compared', notCompared, verbose),
+  ];
+}
+
+const ROWS_SHOWN = 10;
+
+/** Rows for `columns`: one item each, under one label. */
+export function listRows(label: string, items: readonly string[], verbose: boolean): string[][] {
+  const more = verbose ? 0 : items.length - ROWS_SHOWN;
+  const shown = more > 0 ? [...items.slice(0, ROWS_SHOWN), `and ${more} more (--verbose lists them)`] : items;
+  return shown.map((item, index) => [index === 0 ? label : '', item]);
 }
 
 function trustRows(folders: readonly string[]): string[][] {

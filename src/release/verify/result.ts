@@ -52,6 +52,21 @@ export interface VerifyResult extends Outcome {
   behaviour: Behaviour[];
   /** With the `reviews` option: what is approved, and what is new since. */
   reviews?: ReviewStatus;
+  /** For an installed profile: how it differs from its release. */
+  profile?: ProfileDrift;
+}
+
+export interface ProfileDrift {
+  path: string;
+  /** The pack's files that were edited, and those that are gone. */
+  changed: string[];
+  missing: string[];
+  /** The operator's own files, by name. None of them is read or checked. */
+  added: string[];
+  /** Settings and jobs that are not as the pack has them, such as `config.yaml: model.default`. No value is given. */
+  settings: string[];
+  /** Files that Hermes rewrites, where the profile holds no copy of the release to compare them with. */
+  notCompared: string[];
 }
 
 /** The one line that says what a verdict rests on. */

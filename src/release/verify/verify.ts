@@ -20,6 +20,7 @@ import { checkLimits } from '../../pack/seal.js';
 import { redactor } from '../../scrub/redactor.js';
 import { hashList, startScan } from '../../scrub/scan-tree.js';
 import { unreadFiles } from '../../scrub/unread.js';
+import { isInstalledProfile, openProfile, withDrift } from '../install/verify-profile.js';
 import { checkAgreement } from './agreement.js';
 import { checkPins, type Proof } from './pins.js';
 import { type Basis, describeBasis, type VerifyOptions, type VerifyResult } from './result.js';
@@ -52,11 +53,9 @@ export async function verifyArchive(path: string, options: VerifyOptions = {}): 
   const reviews = options.reviews === undefined ? undefined : readReviews(options.reviews);
 
   await step('reading the archive');
-  const archive = await openRelease(path, {
-    privateFile: options.privateFile,
-    foreign: options.foreign,
-    scrubbing: true,
-  });
+  const opening = { privateFile: options.privateFile, foreign: options.foreign, scrubbing: true };
+  const installed = isInstalledProfile(path) ? await openProfile(path, opening) : undefined;
+  const archive = installed?.archive ?? (await openRelease(path, opening));
   const digest = sha256(archive.bytes);
   if (!archive.readable) return verdict(archive, digest, NOT_INSPECTED, [], options);
 
@@ -80,7 +79,8 @@ export async function verifyArchive(path: string, options: VerifyOptions = {}): 
     components: reviewLicenses(archive, context).components,
   };
   proofs.unshift(checkManifest(archive, inspection, proofs, options));
-  return verdict(archive, digest, inspection, proofs, options, reviews);
+  const verification = verdict(archive, digest, inspection, proofs, options, reviews);
+  return installed ? { ...verification, result: withDrift(verification.result, installed, options) } : verification;
 }
 
 async function upstreamProof(archive: ArchiveTarget): Promise<Proof> {

@@ -1,0 +1,37 @@
+import { join } from 'node:path';
+import { LIMITS } from '../../core/limits.js';
+import { baseName, comparePaths, folderOf } from '../../core/paths.js';
+import { unwantedEntry } from '../../core/unwanted.js';
+import { BUNDLED_FOLDERS, BUNDLED_SKILLS } from '../../hermes/runtime.js';
+import { kindOf } from '../../host/files.js';
+import { readFolder } from '../../host/read-folder.js';
+import { inLayout } from '../../pack/layout.js';
+import { CONFIG_PATH, JOBS_PATH } from './payload.js';
+import { ENV_EXAMPLE_PATH } from './variables.js';
+
+/**
+ * The files that a profile has beyond a release's, wherever a pack may put its own. None is opened. Secrets, memories,
+ * sessions, caches and the skills that Hermes bundles are not even named.
+ */
+export function listAdditions(root: string, shipped: ReadonlySet<string>): string[] {
+  const roots = new Set(['plugins', ...[...shipped].map((path) => path.split('/', 1)[0])]);
+  const hasBundled = kindOf(join(root, 'skills/.bundled_manifest')) === 'file';
+  const isBundled = (path: string): boolean => {
+    const name = baseName(path);
+    if (!hasBundled || !path.startsWith('skills/') || shipped.has(`${path}/SKILL.md`)) return false;
+    return BUNDLED_SKILLS.has(name) || BUNDLED_FOLDERS.has(name) || name === 'DESCRIPTION.md';
+  };
+  const added: string[] = [];
+  readFolder(root, {
+    wanted({ path, name, kind }) {
+      const names = path.split('/');
+      const isContent = names[0] !== 'cron' && (roots.has(names[0]) || inLayout(path));
+      const isState = unwantedEntry(name, kind === 'folder', folderOf(path) === '') !== undefined;
+      if (!isContent || isState || isBundled(path)) return false;
+      if (kind === 'folder' && names.length < LIMITS.depth) return true;
+      if (!shipped.has(path) && ![CONFIG_PATH, JOBS_PATH, ENV_EXAMPLE_PATH].includes(path)) added.push(path);
+      return false;
+    },
+  });
+  return added.sort(comparePaths);
+}

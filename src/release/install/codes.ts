@@ -1,0 +1,49 @@
+import { defineCodes } from '../../core/codes.js';
+
+export const codes = defineCodes('archive', {
+  'install/conflict': {
+    severity: 'error',
+    summary: 'you and the new release both changed this',
+    hint: "Run this again with --on-conflict mine to keep yours, or --on-conflict pack to take the pack's and keep a copy of yours.",
+  },
+  'install/kept': {
+    severity: 'note',
+    summary: "your change stays, so the pack's version of this is not in the profile",
+    hint: "`pack unpack` gives you the pack's version to compare.",
+  },
+  'install/unknown-origin': {
+    severity: 'warning',
+    summary: "the profile's value stays: Hermes kept no copy of the earlier release to show who changed it",
+    hint: "To get the pack's value, install the profile's own release first, or pass --on-conflict pack.",
+  },
+  'install/skill-name': {
+    severity: 'error',
+    summary: 'a skill of yours has the name of one that the release brings, and Hermes would open neither',
+    hint: 'Rename or remove yours, then run this again.',
+  },
+  'install/job-needs-withdrawn': {
+    severity: 'warning',
+    summary: 'a cron job that stays uses a skill or script that the release withdraws',
+    hint: 'Edit the job, or copy what it needs out of the earlier release.',
+  },
+  'install/not-confirmed': {
+    severity: 'error',
+    summary: 'the installation was not confirmed',
+    hint: 'Answer at a terminal, or pass --yes.',
+  },
+  'install/changed-file': {
+    severity: 'error',
+    summary: "the profile's file is not the one that was installed",
+    hint: 'If the edit is yours, it can stay: an upgrade keeps it, or stops.',
+  },
+  'install/missing-file': {
+    severity: 'error',
+    summary: 'the release has this file, but the profile lacks it',
+    hint: 'If you removed it, it can stay away.',
+  },
+  'install/changed-job': {
+    severity: 'warning',
+    summary: "a cron job of the pack's no longer runs what the release says",
+    hint: 'If the edit is not yours, read the job in cron/jobs.json before it runs again.',
+  },
+});

@@ -1,0 +1,100 @@
+import { sha256 } from '../../core/bytes.js';
+import { finding, type RawFinding } from '../../core/finding.js';
+import { baseName, folderOf, lineage } from '../../core/paths.js';
+import { MANIFEST_PATH, type ManifestFile } from '../../core/record.js';
+import { SKILL_FILE } from '../../core/skills.js';
+import { FileTree } from '../../core/tree.js';
+import { DISTRIBUTION_PATH } from '../../pack/assemble/distribution.js';
+import { type Blocked, fileChanges, type Present, planUpgrade } from '../unpack/upgrade-plan.js';
+import { manifestEntry } from './payload.js';
+import type { InstallOptions, Merged, ProfileChange } from './result.js';
+import { ENV_EXAMPLE_PATH } from './variables.js';
+
+/** Written by installers, not by the operator. Hermes adds a `source` to the first, which is what lets it update. */
+const INSTALLERS_OWN = [DISTRIBUTION_PATH, ENV_EXAMPLE_PATH, MANIFEST_PATH];
+
+/** Files that make their folder one thing, which is of no use in part. */
+const ENTRY_FILES = [SKILL_FILE, 'HOOK.yaml', 'plugin.yaml'];
+
+/** The three-way plan of `unpack --replace`, for a folder that Hermes loads: nothing may be left half there. */
+export function mergeFiles(
+  earlier: readonly ManifestFile[],
+  present: Present,
+  shipped: FileTree,
+  { onConflict = 'stop', restore }: InstallOptions,
+): Merged {
+  const removed = restore ? new Set<string>() : removedByOperator(earlier, present, shipped);
+  const next = new FileTree(shipped.files.filter(({ path }) => !isWithin(path, removed)));
+  const first = planUpgrade(earlier, present, next);
+  const withdrawn = first.kept.filter((path) => present.files.get(path) && !shipped.get(path));
+  const clashing = [...first.blocked.filter(({ changed }) => changed).map(({ obstacle }) => obstacle), ...withdrawn];
+  const givingWay = new Set([...INSTALLERS_OWN, ...(restore ? first.kept : onConflict === 'pack' ? clashing : [])]);
+
+  // A file gives way when it is taken for the earlier release's own.
+  const yielded = first.kept.flatMap((path) => (givingWay.has(path) && present.files.get(path)) || []);
+  const plan = yielded.length > 0 ? planUpgrade([...earlier, ...yielded.map(manifestEntry)], present, next) : first;
+  const staying = withdrawn.filter((path) => !givingWay.has(path));
+  const whole = withdrawnEntries(earlier, shipped, staying);
+  const remove = plan.remove.filter((path) => !isWithin(path, whole));
+  const operators = new Set(yielded.map(({ path }) => path).filter((path) => !INSTALLERS_OWN.includes(path)));
+  const writes = fileChanges({ write: plan.write, remove }, present);
+  return {
+    writes: writes.map((write) => ({ ...write, keepOriginal: operators.has(write.path) })),
+    changes: writes.map(({ path: name, before, after }): ProfileChange => {
+      return { action: !after ? 'remove' : before ? 'update' : 'add', kind: 'file', name };
+    }),
+    findings: [
+      ...[...removed].map((path) => finding('install/kept', path, { message: 'you removed it, so it stays out' })),
+      ...plan.blocked.map((blocked) => blockedFinding(blocked, present, onConflict === 'mine')),
+      ...staying.map((path) => clash(path, 'you changed it, and the release withdraws it', onConflict === 'mine')),
+    ],
+  };
+}
+
+function isWithin(path: string, places: ReadonlySet<string>): boolean {
+  return places.size > 0 && lineage(path).some((part) => places.has(part));
+}
+
+function entryFiles(files: readonly ManifestFile[]): string[] {
+  return files.map(({ path }) => path).filter((path) => path.includes('/') && ENTRY_FILES.includes(baseName(path)));
+}
+
+/** A skill, hook or plugin that the operator removed stays out. So does a single file, until the pack changes it. */
+function removedByOperator(earlier: readonly ManifestFile[], present: Present, next: FileTree): Set<string> {
+  const others = new Set(present.others);
+  const isGone = (path: string): boolean => !present.files.get(path) && !isWithin(path, others);
+  const entries = entryFiles(earlier).filter((path) => next.get(path) && isGone(path));
+  const folders = new Set(entries.map(folderOf).filter((folder) => present.files.under(folder).length === 0));
+  const files = earlier.filter(({ path, sha256: hash }) => {
+    const file = next.get(path);
+    if (!file || !isGone(path) || isWithin(path, folders) || INSTALLERS_OWN.includes(path)) return false;
+    return sha256(file.bytes) === hash;
+  });
+  return new Set([...folders, ...files.map(({ path }) => path)]);
+}
+
+/** The folders of the withdrawn skills, hooks and plugins in which an edited file stays. */
+function withdrawnEntries(earlier: readonly ManifestFile[], next: FileTree, staying: readonly string[]): Set<string> {
+  const above = new Set(staying.flatMap(lineage));
+  return new Set(
+    entryFiles(earlier).flatMap((path) => (!next.get(path) && above.has(folderOf(path)) ? folderOf(path) : [])),
+  );
+}
+
+function clash(path: string, message: string, keepsMine: boolean): RawFinding {
+  return keepsMine
+    ? finding('install/kept', path, { message: `${message}; yours stays` })
+    : finding('install/conflict', path, { message });
+}
+
+function blockedFinding({ path, obstacle, changed }: Blocked, present: Present, keepsMine: boolean): RawFinding {
+  if (!changed) return finding('install/kept', obstacle);
+  if (present.files.get(obstacle))
+    return clash(obstacle, 'you changed it, and the release has other content', keepsMine);
+  const found = clash(
+    obstacle,
+    `it lies where the release puts ${path === obstacle ? 'a file' : 'its files'}`,
+    keepsMine,
+  );
+  return keepsMine ? found : { ...found, hint: 'Move it out of the way, then run this again.' };
+}

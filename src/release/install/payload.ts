@@ -1,0 +1,99 @@
+import { join } from 'node:path';
+import { readArchive } from '../../archive/read.js';
+import { sha256 } from '../../core/bytes.js';
+import { type EnvRequirement, MANIFEST_PATH, type Manifest, type ManifestFile } from '../../core/record.js';
+import { FileTree, type PackFile, textFile } from '../../core/tree.js';
+import { unwantedPart } from '../../core/unwanted.js';
+import { SKIPPED_ROOTS } from '../../hermes/config/distribution.js';
+import { SETTINGS_PATHS } from '../../hermes/settings-paths.js';
+import { readIfPresent } from '../../host/files.js';
+import { DISTRIBUTION_PATH } from '../../pack/assemble/distribution.js';
+import { readManifest } from '../../pack/manifest.js';
+import type { ArchiveTarget } from '../../pack/open/archive.js';
+import { type InstallRecord, keptArchive } from './record.js';
+import { envExample } from './variables.js';
+
+export const CONFIG_PATH: string = SETTINGS_PATHS.configs[0];
+export const JOBS_PATH: string = SETTINGS_PATHS.jobs;
+
+/** Stands for a file of the earlier release that Hermes or the operator has rewritten, and of which no copy is left. */
+export const LOST = 'lost';
+export type Base = Buffer | typeof LOST | undefined;
+
+/** What an earlier release put into a profile. */
+export interface Earlier {
+  name: string;
+  version: string | null;
+  /** Those that are copied as they are. */
+  files: ManifestFile[];
+  config: Base;
+  jobs: Base;
+  env: EnvRequirement[];
+}
+
+/** False for what is merged, and for what Hermes's own installer leaves out. */
+export function isCopied(path: string): boolean {
+  const root = path.split('/', 1)[0] as string;
+  return (
+    path !== CONFIG_PATH && path !== JOBS_PATH && !SKIPPED_ROOTS.includes(root.toLowerCase()) && !unwantedPart(path)
+  );
+}
+
+/** The files that a release puts into a profile whole. */
+export function copiedFiles({ tree, manifest }: ArchiveTarget): FileTree {
+  const copied = tree.files.filter(({ path }) => isCopied(path));
+  const distribution = tree.text(DISTRIBUTION_PATH);
+  // `hermes profile update` replaces whole folders, and refuses a profile that names no source.
+  const sourceless = distribution?.replace(/^["']?source["']?[ \t]*:.*\n?(?:[ \t]+.*\n?)*/m, '') ?? '';
+  const edited = distribution && sourceless !== distribution ? [textFile(DISTRIBUTION_PATH, sourceless)] : [];
+  return new FileTree([...copied, ...edited, ...envExample(tree, manifest?.env ?? [])]);
+}
+
+/** The file that config.yaml is made from. */
+export function configOf(tree: FileTree): PackFile | undefined {
+  return SETTINGS_PATHS.configs.map((path) => tree.get(path)).find(Boolean);
+}
+
+export function manifestEntry({ path, bytes, executable }: PackFile): ManifestFile {
+  return { path, size: bytes.length, mode: executable ? '755' : '644', sha256: sha256(bytes) };
+}
+
+export function manifestIn(root: string): Manifest | undefined {
+  const bytes = readIfPresent(join(root, MANIFEST_PATH));
+  return readManifest(new FileTree(bytes && [{ path: MANIFEST_PATH, bytes, executable: false }])).manifest;
+}
+
+/** From the kept archive, or else from the manifest that Hermes copied into the profile. */
+export async function readEarlier(
+  root: string,
+  record: InstallRecord | undefined,
+  next: FileTree,
+): Promise<Earlier | undefined> {
+  const kept = record && readIfPresent(join(root, keptArchive(record.current)));
+  if (!kept || sha256(kept) !== record.current.sha256) return fromManifest(root, next);
+  const { tree } = await readArchive(kept);
+  const { manifest } = readManifest(tree);
+  return {
+    name: record.name,
+    version: record.current.version,
+    files: (manifest?.files ?? tree.files.map(manifestEntry)).filter(({ path }) => isCopied(path)),
+    config: configOf(tree)?.bytes,
+    jobs: tree.get(JOBS_PATH)?.bytes,
+    env: manifest?.env ?? [],
+  };
+}
+
+function fromManifest(root: string, next: FileTree): Earlier | undefined {
+  const manifest = manifestIn(root);
+  if (!manifest) return undefined;
+  const { name, version, files, env } = manifest;
+  // The manifest has only hashes, but the profile or the new release may still have the same bytes.
+  const recover = (paths: readonly string[]): Base => {
+    const entry = paths.map((wanted) => files.find(({ path }) => path === wanted)).find(Boolean);
+    if (!entry) return undefined;
+    const copies = [readIfPresent(join(root, entry.path)), next.get(entry.path)?.bytes];
+    return copies.find((bytes) => bytes && sha256(bytes) === entry.sha256) ?? LOST;
+  };
+  const [config, jobs] = [recover(SETTINGS_PATHS.configs), recover([JOBS_PATH])];
+  return { name, version, files: files.filter(({ path }) => isCopied(path)), config, jobs, env };
+}

@@ -1,0 +1,145 @@
+import { basename, dirname, join, resolve } from 'node:path';
+import { sha256 } from '../../core/bytes.js';
+import { PackError } from '../../core/errors.js';
+import { finding, type RawFinding } from '../../core/finding.js';
+import { withFindings } from '../../core/outcome.js';
+import { MANIFEST_PATH } from '../../core/record.js';
+import { type FileTree, type PackFile, textFile } from '../../core/tree.js';
+import { hermesRoot } from '../../host/environment.js';
+import { kindOf, realLocation } from '../../host/files.js';
+import { KEEPS_MODES } from '../../host/read-folder.js';
+import { undoInterrupted } from '../../host/writer/writer.js';
+import { DISTRIBUTION_PATH, distributionFile } from '../../pack/assemble/distribution.js';
+import { type ArchiveTarget, openArchive, releaseTarget } from '../../pack/open/archive.js';
+import { type ReleaseOptions, repacked } from '../../pack/open/release.js';
+import { loadHygiene } from '../../pack/open/target.js';
+import { redactor } from '../../scrub/redactor.js';
+import { readPresent } from '../unpack/upgrade-plan.js';
+import { describeBasis, type ProfileDrift, type VerifyOptions, type VerifyResult } from '../verify/result.js';
+import { listAdditions } from './additions.js';
+import { changedSettings } from './merge-config.js';
+import { changedJobs } from './merge-jobs.js';
+import { CONFIG_PATH, configOf, copiedFiles, isCopied, JOBS_PATH, manifestEntry, manifestIn } from './payload.js';
+import { type InstallRecord, keptArchive, RECORD_PATH, readRecord } from './record.js';
+import { ENV_EXAMPLE_PATH } from './variables.js';
+
+/** A profile's release, which is what gets checked, and how the profile differs from it. */
+export interface InstalledProfile {
+  archive: ArchiveTarget;
+  drift: ProfileDrift;
+  findings: RawFinding[];
+}
+
+/** It goes by the folder's place too, so that a download cannot have its extra files taken for an operator's. */
+export function isInstalledProfile(path: string): boolean {
+  const has = (name: string): boolean => kindOf(join(path, name)) !== 'missing';
+  if (kindOf(path) !== 'folder' || !(has(RECORD_PATH) || has(MANIFEST_PATH))) return false;
+  const parents = [resolve(path), realLocation(path)].map((place) => dirname(place));
+  if (parents.some((parent) => realLocation(parent) === realLocation(join(hermesRoot(), 'profiles')))) return true;
+  return parents.some((parent) => basename(parent) === 'profiles') && [RECORD_PATH, 'sessions', '.env'].some(has);
+}
+
+/** Only the release is scrubbed. A file that the operator wrote or edited may hold their secrets, and is only named. */
+export async function openProfile(path: string, options: ReleaseOptions): Promise<InstalledProfile> {
+  const root = resolve(path);
+  await undoInterrupted(root);
+  const record = readRecord(root);
+  return record ? withKeptArchive(root, record, options) : withManifestAlone(root, options);
+}
+
+/** The fields of a job that say what runs, where the others say when and for whom. */
+const WHAT_RUNS = ['prompt', 'script', 'skills'];
+
+async function withKeptArchive(
+  root: string,
+  record: InstallRecord,
+  options: ReleaseOptions,
+): Promise<InstalledProfile> {
+  const kept = join(root, keptArchive(record.current));
+  const archive = kindOf(kept) === 'file' ? await openArchive(kept, options) : undefined;
+  if (!archive?.readable || sha256(archive.bytes) !== record.current.sha256)
+    throw new PackError('invalid-input', `${kept} is not the archive that was installed`, 'Install the release again.');
+  const expected = copiedFiles(archive).files.filter(({ path }) => path !== ENV_EXAMPLE_PATH);
+  const present = readPresent(root, new Set(expected.map(({ path }) => path))).files;
+  const drift = compareFiles(root, expected, present, (file, there) => file.bytes.equals(there.bytes));
+  const jobs = changedJobs(root, archive.tree.get(JOBS_PATH)?.bytes);
+  const settings = [
+    ...changedSettings(root, configOf(archive.tree)?.bytes).map((key) => `${CONFIG_PATH}: ${key}`),
+    ...jobs.map(({ name, action, fields }) => {
+      const what = { add: 'added', remove: 'removed', update: fields.join(', ') }[action];
+      return `${JOBS_PATH}: ${name} (${what})`;
+    }),
+  ];
+  const findings = jobs.flatMap(({ name, fields }) =>
+    fields
+      .filter((field) => WHAT_RUNS.includes(field))
+      .map((field) => finding('install/changed-job', JOBS_PATH, { message: `job "${name}" has another ${field}` })),
+  );
+  return { archive, drift: { ...drift, settings }, findings };
+}
+
+/** A profile that Hermes imported or installed. Its release is put together from the files that are intact. */
+async function withManifestAlone(root: string, { privateFile }: ReleaseOptions): Promise<InstalledProfile> {
+  const manifest = manifestIn(root);
+  if (!manifest)
+    throw new PackError('invalid-input', `${join(root, MANIFEST_PATH)} is not a manifest that can be read`);
+  const listed = manifest.files.map((file) => ({ ...file, executable: file.mode === '755' }));
+  const found = readPresent(root, new Set([MANIFEST_PATH, ENV_EXAMPLE_PATH, ...listed.map(({ path }) => path)])).files;
+  const moved = found.get('.env.template') ?? found.get(ENV_EXAMPLE_PATH);
+  const present = found.with([
+    ...(moved ? [{ ...moved, path: '.env.template' }] : []),
+    textFile(DISTRIBUTION_PATH, distributionFile(manifest)),
+  ]);
+  const intact = listed.flatMap(({ path, sha256: hash, executable }) => {
+    const file = present.get(path);
+    return file && (path === DISTRIBUTION_PATH || sha256(file.bytes) === hash) ? { ...file, executable } : [];
+  });
+  const intactPaths = new Set(intact.map(({ path }) => path));
+  const copied = listed.filter(({ path }) => isCopied(path));
+  const drift = compareFiles(root, copied, present, ({ path }) => intactPaths.has(path));
+  const notCompared = listed
+    .filter(({ path, sha256: hash }) =>
+      path === DISTRIBUTION_PATH
+        ? sha256(found.get(path)?.bytes ?? '') !== hash
+        : !isCopied(path) && !intactPaths.has(path),
+    )
+    .map(({ path }) => path);
+
+  const contents = { files: [...intact, found.get(MANIFEST_PATH) ?? []].flat(), unread: [] };
+  const archive = await repacked(releaseTarget(root, manifest.name, contents, await loadHygiene({ privateFile })));
+  const narrowed = { ...manifest, files: intact.map(manifestEntry) };
+  return { archive: { ...archive, manifest: narrowed }, drift: { ...drift, notCompared }, findings: [] };
+}
+
+function compareFiles<Expected extends Pick<PackFile, 'path' | 'executable'>>(
+  root: string,
+  expected: readonly Expected[],
+  present: FileTree,
+  hasContent: (file: Expected, there: PackFile) => boolean,
+): ProfileDrift {
+  const isChanged = (file: Expected): boolean => {
+    const there = present.get(file.path);
+    return there !== undefined && (!hasContent(file, there) || (KEEPS_MODES && there.executable !== file.executable));
+  };
+  const paths = (files: readonly Expected[]): string[] => files.map(({ path }) => path);
+  return {
+    path: redactor().location(root),
+    changed: paths(expected.filter(isChanged)),
+    missing: paths(expected.filter(({ path }) => !present.get(path))),
+    added: listAdditions(root, new Set([MANIFEST_PATH, ...paths(expected)])),
+    settings: [],
+    notCompared: [],
+  };
+}
+
+/** Pins and signatures speak for the release, and so for a profile only while its files are the release's. */
+export function withDrift(release: VerifyResult, installed: InstalledProfile, options: VerifyOptions): VerifyResult {
+  const { drift } = installed;
+  const drifted = [
+    ...drift.changed.map((path) => finding('install/changed-file', path)),
+    ...drift.missing.map((path) => finding('install/missing-file', path)),
+  ];
+  const result = { ...withFindings(release, [...drifted, ...installed.findings], options), profile: drift };
+  if (drifted.length === 0) return result;
+  return { ...result, basis: [], signer: undefined, restsOn: describeBasis([], undefined, []) };
+}
