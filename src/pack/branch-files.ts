@@ -3,7 +3,7 @@ import { type PackFile, textFile } from '../core/tree.js';
 
 /** Git would otherwise change line endings at checkout, and no file would match the manifest. */
 const ATTRIBUTES = textFile('.gitattributes', '* -text -filter -ident -working-tree-encoding\n');
-const SIGNATURE_PATH = '.pack.sig';
+export const SIGNATURE_PATH = '.pack.sig';
 const ARMOURED =
   /^-----BEGIN SSH SIGNATURE-----\r?\n(?:[A-Za-z\d+/=]{1,80}\r?\n){1,100}-----END SSH SIGNATURE-----\s{0,2}$/;
 

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
+import { hermesNames } from '../../core/hermes-facts.js';
 import { LIMITS } from '../../core/limits.js';
-import { baseName, comparePaths, folderOf } from '../../core/paths.js';
+import { baseName, comparePaths, folderOf, lineage } from '../../core/paths.js';
 import { unwantedEntry } from '../../core/unwanted.js';
-import { BUNDLED_FOLDERS, BUNDLED_SKILLS } from '../../hermes/runtime.js';
+import { BUNDLED_RECORD } from '../../hermes/profile-skills.js';
 import { kindOf } from '../../host/files.js';
 import { readFolder } from '../../host/read-folder.js';
 import { inLayout } from '../../pack/layout.js';
@@ -15,12 +16,16 @@ import { ENV_EXAMPLE_PATH } from './variables.js';
  */
 export function listAdditions(root: string, shipped: ReadonlySet<string>): string[] {
   const roots = new Set(['plugins', ...[...shipped].map((path) => path.split('/', 1)[0])]);
-  const hasBundled = kindOf(join(root, 'skills/.bundled_manifest')) === 'file';
-  const isBundled = (path: string): boolean => {
-    const name = baseName(path);
-    if (!hasBundled || !path.startsWith('skills/') || shipped.has(`${path}/SKILL.md`)) return false;
-    return BUNDLED_SKILLS.has(name) || BUNDLED_FOLDERS.has(name) || name === 'DESCRIPTION.md';
-  };
+  const hasBundled = kindOf(join(root, BUNDLED_RECORD)) === 'file';
+  const bundled = new Set([...hermesNames('bundledSkills'), ...hermesNames('bundledFolders'), 'DESCRIPTION.md']);
+  const shippedFolders = new Set([...shipped].flatMap((path) => lineage(folderOf(path))));
+  // A bundled skill lies in skills/ or in a category. The same name inside one of the pack's skills is an addition.
+  const isBundled = (path: string): boolean =>
+    hasBundled &&
+    path.startsWith('skills/') &&
+    bundled.has(baseName(path)) &&
+    !shippedFolders.has(path) &&
+    !lineage(path).some((folder) => shipped.has(`${folder}/SKILL.md`));
   const added: string[] = [];
   readFolder(root, {
     wanted({ path, name, kind }) {

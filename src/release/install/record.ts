@@ -65,7 +65,7 @@ export function recordWrites(
   const { signature } = companionsOf(path);
   const put = (path: string, after?: Buffer): FileChange => ({ path, before: readIfPresent(join(root, path)), after });
   const kept = put(path, archive.bytes);
-  const given = archive.remote ? undefined : readIfPresent(companionsOf(archive.root).signature);
+  const given = archive.signature ?? readIfPresent(companionsOf(archive.root).signature);
   const oldest = earlier?.previous && keptArchive(earlier.previous);
   const isDropped = oldest && oldest !== path && record.previous !== earlier?.previous;
   return [

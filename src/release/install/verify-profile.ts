@@ -6,10 +6,11 @@ import { withFindings } from '../../core/outcome.js';
 import { MANIFEST_PATH } from '../../core/record.js';
 import { type FileTree, type PackFile, textFile } from '../../core/tree.js';
 import { hermesRoot } from '../../host/environment.js';
-import { kindOf, realLocation } from '../../host/files.js';
+import { kindOf, readIfPresent, realLocation } from '../../host/files.js';
 import { KEEPS_MODES } from '../../host/read-folder.js';
 import { undoInterrupted } from '../../host/writer/writer.js';
 import { DISTRIBUTION_PATH, distributionFile } from '../../pack/assemble/distribution.js';
+import { SIGNATURE_PATH } from '../../pack/branch-files.js';
 import { type ArchiveTarget, openArchive, releaseTarget } from '../../pack/open/archive.js';
 import { type ReleaseOptions, repacked } from '../../pack/open/release.js';
 import { loadHygiene } from '../../pack/open/target.js';
@@ -107,8 +108,9 @@ async function withManifestAlone(root: string, { privateFile }: ReleaseOptions):
 
   const contents = { files: [...intact, found.get(MANIFEST_PATH) ?? []].flat(), unread: [] };
   const archive = await repacked(releaseTarget(root, manifest.name, contents, await loadHygiene({ privateFile })));
+  const signature = readIfPresent(join(root, SIGNATURE_PATH));
   const narrowed = { ...manifest, files: intact.map(manifestEntry) };
-  return { archive: { ...archive, manifest: narrowed }, drift: { ...drift, notCompared }, findings: [] };
+  return { archive: { ...archive, manifest: narrowed, signature }, drift: { ...drift, notCompared }, findings: [] };
 }
 
 function compareFiles<Expected extends Pick<PackFile, 'path' | 'executable'>>(
