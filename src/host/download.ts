@@ -1,5 +1,6 @@
 import type { Agent, IncomingMessage } from 'node:http';
 import { get } from 'node:https';
+import { brotliDecompressSync, gunzipSync, inflateSync } from 'node:zlib';
 import { getProxyForUrl } from 'proxy-from-env';
 import { runSignal } from './run.js';
 
@@ -19,7 +20,9 @@ export async function download(url: URL, byteLimit: number, redirects = 0): Prom
   const response = await request(url);
   const { statusCode: status = 0, headers } = response;
   if (status < 300 || status > 399 || headers.location === undefined) {
-    return { status, contentType: headers['content-type'] ?? '', bytes: await readBody(response, byteLimit) };
+    const body = await readBody(response, byteLimit);
+    const bytes = body && status === 200 ? decoded(body, headers['content-encoding'] ?? '', url, byteLimit) : body;
+    return { status, contentType: headers['content-type'] ?? '', bytes };
   }
   response.destroy();
   const next = new URL(headers.location, url);
@@ -56,6 +59,35 @@ async function readBody(response: IncomingMessage, byteLimit: number): Promise<B
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);
+}
+
+const DECODERS = new Map([
+  ['gzip', gunzipSync],
+  ['x-gzip', gunzipSync],
+  ['deflate', inflateSync],
+  ['br', brotliDecompressSync],
+]);
+
+/** Object stores send a file as it was uploaded, whichever encoding was asked for. Undefined past the limit. */
+function decoded(body: Buffer, header: string, url: URL, maxOutputLength: number): Buffer | undefined {
+  const codings = (header.toLowerCase().match(/[^\s,]+/g) ?? []).filter((coding) => coding !== 'identity');
+  let bytes = body;
+  for (const coding of codings.reverse()) {
+    const decode = DECODERS.get(coding);
+    if (decode === undefined) throw new Error('it comes in a Content-Encoding other than gzip, deflate or br');
+    try {
+      bytes = decode(bytes, { maxOutputLength });
+    } catch (cause) {
+      if ((cause as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') return undefined;
+      throw new Error(`its ${coding} Content-Encoding is damaged`, { cause });
+    }
+  }
+  // Some servers give a .tgz's own compression as its encoding; its published checksum is of the compressed file.
+  return /\.t?gz$/i.test(url.pathname) && isGzip(body) && !isGzip(bytes) ? body : bytes;
+}
+
+function isGzip(bytes: Buffer): boolean {
+  return bytes[0] === 0x1f && bytes[1] === 0x8b;
 }
 
 /** Node ignores HTTPS_PROXY, ALL_PROXY and NO_PROXY, which git and npm obey. Undefined means a direct connection. */

@@ -38,9 +38,7 @@ function licensesView({ ok, name, components }: LicensesResult, verbose: boolean
     verdict: ok
       ? `${name}: ${count}, none refused`
       : `${name}: ${refused > 0 ? `${refused} of ${count} refused` : 'not accepted'}`,
-    details: isPinned
-      ? ['Source, pin and "unmodified" are as recorded; `pack verify --upstream` compares the bytes.']
-      : [],
+    details: isPinned ? ['Each source and pin is as recorded; `pack verify --upstream` compares the bytes.'] : [],
   };
 }
 

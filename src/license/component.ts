@@ -2,6 +2,7 @@ import type { Finding } from '../core/finding.js';
 import type { Outcome } from '../core/outcome.js';
 import type { SourceType } from '../core/record.js';
 import { markdownText } from '../core/text.js';
+import { NOT_COMPARED } from './provenance-files.js';
 
 export type Verdict = 'ok' | 'warning' | 'error';
 
@@ -29,7 +30,7 @@ export interface Component {
   sourceType: SourceType | null;
   ref: string | null;
   pin: string | null;
-  /** Null where no record says. */
+  /** False only for the bytes of a fetched pin; null where nothing was compared and no change is declared. */
   modified: boolean | null;
   obligations: string[];
   verdict: Verdict;
@@ -55,8 +56,8 @@ export function holderLabel({ copyright }: Component): string {
   return copyright?.replace(/(?<=^|; )(?:copyright:? |\(c\) ?|© ?)+/gi, '') ?? '';
 }
 
-export function stateLabel({ modified }: Component): string {
-  if (modified === null) return '';
+export function stateLabel({ modified, sourceType }: Component): string {
+  if (modified === null) return sourceType === 'record' ? NOT_COMPARED : '';
   return modified ? 'modified' : 'unmodified';
 }
 

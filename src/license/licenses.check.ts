@@ -9,6 +9,7 @@ import { checkClaims } from './checks/claims.js';
 import { checkTerms } from './checks/terms.js';
 import type { Component, Verdict } from './component.js';
 import { componentRow } from './parts.js';
+import { vendorStates } from './provenance-files.js';
 import { survey } from './survey.js';
 
 export const check: Check = { area: 'license', run: (subject, context) => reviewLicenses(subject, context).findings };
@@ -38,7 +39,11 @@ export function reviewLicenses(subject: Subject, context: CheckContext): License
     ...ordered.flatMap((part) => [checkTerms, checkClaims, checkCredit].flatMap((check) => check(part, input))),
     ...checkNotices(input),
   ];
-  const components = ordered.map((part) => componentRow(part, parts));
+  const stateOf = vendorStates(
+    ordered.flatMap(({ record }) => record ?? []),
+    subject.tree,
+  );
+  const components = ordered.map((part) => componentRow(part, parts, stateOf));
   const review = { components: withVerdicts(components, findings), findings };
   reviews.set(subject.tree, { context, review });
   return review;

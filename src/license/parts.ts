@@ -7,6 +7,7 @@ import type { Basis, Component } from './component.js';
 import { conjunction, idsOf, names } from './expression.js';
 import type { Identification } from './identify.js';
 import type { Policies } from './policy.js';
+import { NOT_COMPARED, type VendorState } from './provenance-files.js';
 import { obligationsOf } from './traits.js';
 
 /** A licence file, or the licence that a font carries inside it. */
@@ -93,11 +94,12 @@ export function copyrightOf(part: Part): string | null {
 
 const WORST_FIRST: readonly Basis[] = ['unknown text', 'altered text', 'text', 'notice'];
 
-export function componentRow(part: Part, parts: Parts): Component {
+export function componentRow(part: Part, parts: Parts, stateOf: (record: VendoredRecord) => VendorState): Component {
   const readings = part.evidence.map(({ reading }) => reading);
   const license = licenseOf(part);
   const declared = declarationOf(part) ?? null;
   const record = parts.recordOver(part.path);
+  const state = record ? stateOf(record) : NOT_COMPARED;
   return {
     path: part.path || '.',
     kind: part.kind,
@@ -115,7 +117,7 @@ export function componentRow(part: Part, parts: Parts): Component {
     sourceType: record?.type ?? null,
     ref: record?.ref ?? null,
     pin: record?.pin ?? null,
-    modified: record ? record.modified !== undefined : null,
+    modified: state === NOT_COMPARED ? null : state === 'modified',
     obligations: [...new Set(idsOf(license ?? '').flatMap(obligationsOf))],
     verdict: 'ok',
   };

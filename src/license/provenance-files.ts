@@ -1,6 +1,6 @@
 import { sha256 } from '../core/bytes.js';
 import { finding, type RawFinding } from '../core/finding.js';
-import { baseName, folderOf } from '../core/paths.js';
+import { baseName, folderOf, joinPath } from '../core/paths.js';
 import type { VendoredRecord } from '../core/record.js';
 import type { FileTree, PackFile } from '../core/tree.js';
 import { isLicenseName, isNoticeName } from './file-names.js';
@@ -30,6 +30,53 @@ export function ownFiles(tree: FileTree, folder: string, folders: ReadonlySet<st
   return new Map(owned.map((file) => [file.path.slice(folder.length + 1), file]));
 }
 
+const digests = new WeakMap<Buffer, string>();
+
+/** The scrub and the checks all ask about the same file. */
+export function digestOf({ bytes }: Pick<PackFile, 'bytes'>): string {
+  const digest = digests.get(bytes) ?? sha256(bytes);
+  digests.set(bytes, digest);
+  return digest;
+}
+
+/** The `from` of a licence file that the author supplied because upstream has none. */
+export const SUPPLIED = '(supplied)';
+
+/** The paths of the files that have the bytes of a fetched pin. A record's hashes are only of what the author had. */
+export function pinnedPaths(
+  { path, type, files }: Pick<VendoredRecord, 'path' | 'type' | 'files'>,
+  tree: FileTree,
+): string[] {
+  return (type === 'record' ? [] : files).flatMap((listed) => {
+    const file = tree.get(joinPath(path, listed.path));
+    return file && listed.from !== SUPPLIED && digestOf(file) === listed.sha256 ? file.path : [];
+  });
+}
+
+export const NOT_COMPARED = 'recorded, not compared';
+
+export type VendorState = 'unmodified' | 'modified' | typeof NOT_COMPARED;
+
+/** True of any archive that verifies, since a file that differs from its pin is an error that cannot be waived. */
+export function declaredState({ type, modified }: VendoredRecord): VendorState {
+  if (modified !== undefined) return 'modified';
+  return type === 'record' ? NOT_COMPARED : 'unmodified';
+}
+
+/** Gives the state of each record's folder as its files are now. */
+export function vendorStates(
+  records: readonly VendoredRecord[],
+  tree: FileTree,
+): (record: VendoredRecord) => VendorState {
+  const folders = new Set(records.map(({ path }) => path));
+  // A record in prose lists no files; `verify --upstream` tests its word.
+  const pinned = records.filter((record) => declaredState(record) === 'unmodified' && record.files.length > 0);
+  const edited = new Set(
+    pinned.filter((record) => compareWithRecord(record, ownFiles(tree, record.path, folders)).length > 0),
+  );
+  return (record) => (edited.has(record) ? 'modified' : declaredState(record));
+}
+
 /** The digests that these bytes would have had before a checkout converted their line endings. */
 export function digestsBeforeCheckout(bytes: Buffer): string[] {
   const lf = bytes.toString('latin1').replaceAll('\r\n', '\n');
@@ -53,7 +100,7 @@ function compareFile(record: VendoredRecord, name: string, expected: string, fil
   const path = `${record.path}/${name}`;
   const advice = adviceFor(record, name);
   if (file === undefined) return [finding('provenance/missing-file', path, advice)];
-  if (sha256(file.bytes) === expected) return [];
+  if (digestOf(file) === expected) return [];
   if (!digestsBeforeCheckout(file.bytes).includes(expected)) return [finding('provenance/changed-file', path, advice)];
   const rule = `**/${baseName(record.path).replaceAll(' ', '[[:space:]]')}/** -text`;
   const restore = record.type === 'record' ? 'check the files out again' : 'run `pack vendor sync <pack> --restore`';

@@ -90,6 +90,7 @@ export function cycloneDxDocument({ name, version, components }: LicensesResult)
 
 function entryOf(component: Component, index: number): object {
   const url = addressOf(component);
+  const facts = { ...component, state: stateLabel(component) || null };
   return {
     type: component.kind === 'font' || component.kind === 'file' ? 'file' : 'library',
     'bom-ref': `component-${index}`,
@@ -99,9 +100,9 @@ function entryOf(component: Component, index: number): object {
     copyright: component.copyright ?? undefined,
     purl: packageUrl(component),
     externalReferences: url && [{ type: component.sourceType === 'git' ? 'vcs' : 'distribution', url }],
-    properties: (['basis', 'source', 'ref', 'pin', 'modified', 'verdict'] as const)
-      .filter((key) => component[key] !== null)
-      .map((key) => ({ name: `${TOOL.name}:${key}`, value: String(component[key]) })),
+    properties: (['basis', 'source', 'ref', 'pin', 'modified', 'state', 'verdict'] as const)
+      .filter((key) => facts[key] !== null)
+      .map((key) => ({ name: `${TOOL.name}:${key}`, value: String(facts[key]) })),
   };
 }
 

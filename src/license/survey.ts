@@ -10,7 +10,7 @@ import { isFontName, isLicenseName, isTermsName, mayBeLicenseName } from './file
 import { pairFonts, readFont } from './fonts.js';
 import { cachedIdentifier, type Identify } from './identify.js';
 import { declarationOf, licensedFolder, licenseOf, type Part, Parts } from './parts.js';
-import { proseLicense, proseRecords } from './prose-records.js';
+import { proseLicense, proseRecords, withoutStates } from './prose-records.js';
 import { restrictionsIn } from './traits.js';
 
 /** Finds every part of a subject that has terms of its own, and reads what says so. */
@@ -77,7 +77,11 @@ function claimsIn(subject: Subject, licenses: ReadonlySet<PackFile>): Claim[] {
 function readFiles(part: Part, identify: Identify): void {
   for (const { path, bytes } of part.files) {
     const text = textOf(bytes);
-    part.evidence.push({ path, text, reading: identify(text, declarationOf(part)) });
+    part.evidence.push({
+      path,
+      text,
+      reading: identify(part.kind === 'root' ? withoutStates(text) : text, declarationOf(part)),
+    });
   }
 }
 

@@ -47,12 +47,24 @@ async function findSigner(bytes: Buffer, signaturePath: string, signersPath: str
   const signature = ['-s', signaturePath];
   const signers = ['-f', resolve(signersPath)];
   const listed = await sshKeygen('find-principals', [...signature, ...signers]);
-  for (const signer of new Set(textOf(listed.stdout).split(/\r?\n/).filter(Boolean))) {
+  const found = textOf(listed.stdout).split(/\r?\n/).filter(Boolean);
+  for (const signer of new Set([...found, ...principalsOfKey(readText(signersPath), readText(signaturePath))])) {
     const verified = await sshKeygen('verify', ['-n', NAMESPACE, '-I', signer, ...signature, ...signers], bytes);
     if (verified.status === 0) return { signer, findings: [] };
   }
   const unattributed = await sshKeygen('check-novalidate', ['-n', NAMESPACE, ...signature], bytes);
   return failed(unattributed.status === 0 ? 'signature/unknown-signer' : 'signature/invalid');
+}
+
+/** `find-principals` stops at a key's first line, which may be for another namespace. These are only names to try. */
+function principalsOfKey(signers: string, signature: string): string[] {
+  const signed = Buffer.from(signature.replace(/^-----.*/gm, ''), 'base64');
+  return signers.split('\n').flatMap((line) => {
+    const [, quoted, bare] = /^\s*(?:"([^"]+)"|([^#\s]\S*))/.exec(line) ?? [];
+    const key = /\s(AAAA[\w+/]+)/.exec(line)?.[1];
+    const principals = key && signed.includes(Buffer.from(key, 'base64')) ? (quoted ?? bare ?? '').split(',') : [];
+    return principals.filter((name) => name !== '' && !name.startsWith('!'));
+  });
 }
 
 function failed(code: Code): SignatureCheck {

@@ -23,8 +23,8 @@ export interface ScrubContext {
   local: LocalKnowledge;
   /** Names and addresses here are published on purpose. */
   authors: string[];
-  /** Folders of unmodified third-party files, where identities pass and secrets do not. */
-  unmodifiedFolders: string[];
+  /** Third-party files with the bytes of a fetched pin, where identities pass and secrets do not. */
+  pinnedFiles: string[];
   /** These block wherever else they stand. */
   repeated?: GivenValue[];
 }
@@ -32,7 +32,7 @@ export interface ScrubContext {
 export const NO_CONTEXT: ScrubContext = {
   local: { terms: [], projects: [], credentials: [], identities: [] },
   authors: [],
-  unmodifiedFolders: [],
+  pinnedFiles: [],
 };
 
 export function joinContexts(a: ScrubContext, b: ScrubContext): ScrubContext {
@@ -46,7 +46,7 @@ export function joinContexts(a: ScrubContext, b: ScrubContext): ScrubContext {
     },
     repeated: [...(a.repeated ?? []), ...(b.repeated ?? [])],
     authors: [...a.authors, ...b.authors],
-    unmodifiedFolders: [...a.unmodifiedFolders, ...b.unmodifiedFolders],
+    pinnedFiles: [...a.pinnedFiles, ...b.pinnedFiles],
   };
 }
 

@@ -33,6 +33,12 @@ test('a signed archive verifies, and the verdict names the signer', () => {
   expect(stdout).toContain(SIGNER);
 });
 
+test('a key that is listed for git first still signs for packs, under that line’s name', async () => {
+  const line = (name, namespace) => `${name} namespaces="${namespace}" ${readFileSync(`${key}.pub`)}`;
+  const allowed = saved(line('commits@example.org', 'git') + line(SIGNER, 'packwright'), 'signers');
+  expect(await verify(archive, { signers: allowed })).toMatchObject({ ok: true, signer: SIGNER });
+});
+
 test('ssh-keygen alone can check the signature', () => {
   const args = ['-Y', 'verify', '-f', signers(key), '-I', SIGNER, '-n', 'packwright', '-s', `${archive}.sig`];
   expect(String(execFileSync('ssh-keygen', args, { input: readFileSync(archive) }))).toContain('Good "packwright"');

@@ -121,7 +121,7 @@ describe('a manifest that was rewritten to match', () => {
   });
 });
 
-test('says which folders it took for unmodified third-party content', async () => {
+test('says which folders it took for upstream’s', async () => {
   const { archive, thirdParty } = await build('sitebase', { out: folder() });
   expect((await verify(archive.path)).takenOnTrust).toEqual(thirdParty.map(({ path }) => path));
   expect(pack(['verify', archive.path]).stdout).toMatch(/on trust +1 folder .* not scrubbed for identities/);

@@ -23,7 +23,8 @@ export function isOthersNotice(path: string): boolean {
 export function editableFiles(target: Target): PackFile[] {
   const isPack = target.kind === 'pack';
   const files = isPack ? shippedFromDisk(target) : target.tree.files.filter(({ path }) => !unwantedPart(`./${path}`));
-  const closed = isPack ? target.context.unmodifiedFolders : closedFolders(target);
+  const verbatim = target.record?.vendored.filter(({ modified }) => modified === undefined) ?? [];
+  const closed = isPack ? verbatim.map(({ path }) => path) : closedFolders(target);
   return files.filter(({ path }) => !isOthersNotice(path) && !closed.some((folder) => isUnder(path, folder)));
 }
 

@@ -33,7 +33,7 @@ export function defaultReadme(subject: Subject, record: PackRecord): string {
   });
 }
 
-export function packRecordSection(record: PackRecord, licenseFile = 'LICENSE*'): string {
+export function packRecordSection(record: PackRecord, licenseFile = 'LICENSE*', wording = thirdPartyWording): string {
   const classification = (['skills', 'domains'] as const)
     .map((kind) => ({ kind, names: (record.classification?.[kind] ?? []).map(markdownCode).join(', ') }))
     .filter(({ names }) => names !== '');
@@ -47,7 +47,7 @@ export function packRecordSection(record: PackRecord, licenseFile = 'LICENSE*'):
     classified: classification.length > 0,
     license: markdownText(record.license),
     licenseFile: markdownCode(licenseFile),
-    thirdParty: record.vendored.map(thirdPartyWording),
+    thirdParty: record.vendored.map(wording),
     hasThirdParty: record.vendored.length > 0,
   });
 }

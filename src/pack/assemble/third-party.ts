@@ -1,5 +1,6 @@
 import type { VendoredRecord } from '../../core/record.js';
 import { markdownCode, markdownText } from '../../core/text.js';
+import { declaredState } from '../../license/provenance-files.js';
 
 export type ThirdPartyWording = Record<'folder' | 'copyright' | 'license' | 'state' | 'changes' | 'origin', string>;
 
@@ -13,7 +14,7 @@ export function thirdPartyWording(record: VendoredRecord): ThirdPartyWording {
     folder: markdownCode(`${path}/`),
     copyright: markdownText(copyright.replace(/^(?:copyright\s*)?(?:\(c\)|©)?\s*/i, '')),
     license: markdownText(license ?? 'licence unknown'),
-    state: modified === undefined ? 'unmodified' : 'modified',
+    state: declaredState(record),
     changes: modified === undefined ? '' : ` (${markdownText(modified)})`,
     origin: `From ${markdownText(source ?? 'a repository with no public address')}${pinned}`,
   };

@@ -100,7 +100,7 @@ function withManifest(tree: FileTree, hygiene: Hygiene): Release {
   redactor().watch(tree.files);
   const { manifest, findings } = readManifest(tree);
   return {
-    ...withRecord(hygiene, manifest),
+    ...withRecord(hygiene, manifest, tree),
     kind: 'archive',
     tree,
     record: manifest,

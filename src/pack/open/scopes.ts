@@ -7,8 +7,10 @@ import { FileTree } from '../../core/tree.js';
 import { unwantedEntry } from '../../core/unwanted.js';
 import type { Waiver } from '../../core/waivers.js';
 import { kindOf, listFolder } from '../../host/files.js';
+import { pinnedPaths } from '../../license/provenance-files.js';
 import { joinContexts } from '../../scrub/context.js';
 import { PRIVATE_LIST_NAMES, privateListsIn } from '../../scrub/local/private-list.js';
+import { lockedEntries } from '../../vendor/lock.js';
 import { DISTRIBUTION_PATH } from '../assemble/distribution.js';
 import { layoutPath } from '../layout.js';
 import { isPack, nearestWith } from '../locate.js';
@@ -34,7 +36,7 @@ export async function withScopes(target: Target, marked: Iterable<string>, optio
   const above = [RECIPE_FILE, SHARED_SKILL_FILE].flatMap((name) => nearestWith(name, root) ?? []);
   const rules: Rules[] = [];
   for (const folder of new Set([...above, ...Array.from(marked, (path) => join(root, path))]))
-    rules.push(await rulesOf(folder, root, options));
+    rules.push(await rulesOf(folder, target, options));
 
   const lists = new Set(rules.flatMap((each) => each.lists));
   if (target.privateListUsed) for (const list of privateListsIn(root, options.privateFile)) lists.add(list);
@@ -74,7 +76,7 @@ function scopesOf(target: Target, rules: readonly Rules[]): Scope[] {
   });
 }
 
-async function rulesOf(folder: string, root: string, options: OpenOptions): Promise<Rules> {
+async function rulesOf(folder: string, { root, tree }: Target, options: OpenOptions): Promise<Rules> {
   const { privateFile, scrubbing } = options;
   const recipe = isPack(folder) ? loadRecipe(folder).value : undefined;
   const { holders, waivers } = recipe ? loadHolders(folder, recipe) : sharedSkillAt(folder);
@@ -85,12 +87,17 @@ async function rulesOf(folder: string, root: string, options: OpenOptions): Prom
   const onDisk = diskPaths(holders);
   const fromHere = (path: string): string => pathFrom(root, join(folder, path));
   const covered = (location: string): string => (isInside(location, root) ? '' : pathFrom(root, location));
-  const unmodifiedFolders = holders.flatMap(({ prefix, references }) =>
-    references.flatMap(({ path, modified }) => (modified ? [] : covered(onDisk(posix.join(prefix, path))))),
+  const pinnedFiles = holders.flatMap((holder) =>
+    lockedEntries(holder).flatMap((entry) => {
+      // The scanned folder may lie inside the vendored one.
+      const fromRoot = (path: string): string => pathFrom(root, onDisk(posix.join(holder.prefix, entry.path, path)));
+      const files = entry.files.map((file) => ({ ...file, path: fromRoot(file.path) }));
+      return pinnedPaths({ ...entry, path: '', files }, tree);
+    }),
   );
   return {
     ...hygiene,
-    context: { ...hygiene.context, authors: recipe?.authors ?? [], unmodifiedFolders },
+    context: { ...hygiene.context, authors: recipe?.authors ?? [], pinnedFiles },
     // A list that a flag or variable names is reported once, for the whole target.
     findings: hygiene.findings
       .filter(({ path }) => kindOf(join(folder, path)) === 'file')

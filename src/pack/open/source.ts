@@ -10,6 +10,7 @@ import { didYouMean } from '../../core/suggest.js';
 import { FileTree } from '../../core/tree.js';
 import { existsIn } from '../../host/files.js';
 import { redactor } from '../../scrub/redactor.js';
+import { awaitingPins } from '../../vendor/resolve.js';
 import { generatedFiles } from '../assemble/generated-files.js';
 import { gatherContent } from '../gather-content.js';
 import type { PackLocation } from '../locate.js';
@@ -43,7 +44,8 @@ export async function openPack({ root, sample }: PackLocation, options: OpenOpti
   const generated = generatedFiles(authored, record, recipe.soul);
   const tree = authored.tree.with(generated.files);
   redactor().watch(tree.files);
-  const { findings: privateFaults, ...hygiene } = withRecord(withStores(lists, content.credentialStores), record);
+  const { findings: privateFaults, ...hygiene } = withRecord(withStores(lists, content.credentialStores), record, tree);
+  const pinnedFiles = hygiene.context.pinnedFiles.concat(awaitingPins(holders, record.vendored, tree));
   // Selection has judged every other name; vendored files may come from the cache.
   const vendored = new FileTree(record.vendored.flatMap(({ path }) => tree.under(path)));
   const nameFaults = [...checkNames(tree.files.map(({ path }) => path)), ...checkUnwanted(vendored)];
@@ -59,6 +61,7 @@ export async function openPack({ root, sample }: PackLocation, options: OpenOpti
     locate: sample ? () => [] : packLocator(root, holders, tree),
     source: { root, sample, recipe, holders },
     ...hygiene,
+    context: { ...hygiene.context, pinnedFiles },
   };
 }
 

@@ -5,6 +5,7 @@ import type { Subject } from '../../core/subject.js';
 import type { FileTree } from '../../core/tree.js';
 import type { Waiver } from '../../core/waivers.js';
 import type { FolderEntry } from '../../host/read-folder.js';
+import { pinnedPaths } from '../../license/provenance-files.js';
 import { NO_CONTEXT, type ScrubContext, withCredentials } from '../../scrub/context.js';
 import { readCredentials } from '../../scrub/local/credentials.js';
 import type { KnowledgeSources } from '../../scrub/local/knowledge.js';
@@ -88,11 +89,10 @@ export function withStores(hygiene: Hygiene, stores: readonly string[]): Hygiene
   return { ...hygiene, context };
 }
 
-/** Adds the names and folders that a pack publishes on purpose. */
-export function withRecord(hygiene: Hygiene, record: PackRecord | undefined): Hygiene {
-  const unmodified = record?.vendored.filter(({ modified }) => modified === undefined) ?? [];
-  const unmodifiedFolders = unmodified.map(({ path }) => path);
-  const context = { ...hygiene.context, authors: record?.authors ?? [], unmodifiedFolders };
+/** Adds the names and files that a pack publishes on purpose. */
+export function withRecord(hygiene: Hygiene, record: PackRecord | undefined, tree: FileTree): Hygiene {
+  const pinnedFiles = record?.vendored.flatMap((vendored) => pinnedPaths(vendored, tree)) ?? [];
+  const context = { ...hygiene.context, authors: record?.authors ?? [], pinnedFiles };
   redactor().know(context);
   return { ...hygiene, context };
 }

@@ -4,6 +4,7 @@ import { ACCEPT_WAIVERS_FLAG, flag, POLICY_FLAG, PRIVATE_FLAG, REVIEWS_FLAG, rep
 import { byteSize, plural, shellWord } from '../../core/text.js';
 import { columns, type View } from '../../core/view.js';
 import { behaviourRows } from '../../hermes/behaviour/summary.js';
+import { NOT_COMPARED } from '../../license/provenance-files.js';
 import { describeUnread } from '../../scrub/unread.js';
 import type { ProfileDrift, VerifyOptions, VerifyResult } from './result.js';
 import type { UpstreamProof } from './upstream.js';
@@ -53,6 +54,7 @@ export function verifyView(result: VerifyResult, verbose = false): View {
     ...behaviourRows(result.behaviour, verbose),
     ...(reviews ? [['reviews', `${reviews.approved} approved, ${reviews.pending.length} to decide`]] : []),
     ...(ok ? trustRows(result.takenOnTrust) : []),
+    ...(ok ? recordedRows(result.notCompared) : []),
     ...(ok ? [['rests on', result.restsOn]] : []),
   ];
   return {
@@ -90,8 +92,12 @@ export function listRows(label: string, items: readonly string[], verbose: boole
 
 function trustRows(folders: readonly string[]): string[][] {
   if (folders.length === 0) return [];
-  const claim = 'said to be unmodified third-party content, so not scrubbed for identities (--upstream compares)';
+  const claim = "with files said to be upstream's, so not scrubbed for identities (--upstream compares)";
   return [['on trust', `${plural(folders.length, 'folder')} ${claim}`], ...folders.map((folder) => ['', `${folder}/`])];
+}
+
+function recordedRows(folders: readonly string[]): string[][] {
+  return folders.map((folder, at) => [at === 0 ? 'third-party' : '', `${folder}/: ${NOT_COMPARED}`]);
 }
 
 function verifyAllView({ ok, archives }: VerifyAllResult): View {

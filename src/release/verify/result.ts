@@ -42,8 +42,10 @@ export interface VerifyResult extends Outcome {
   signer?: string;
   /** With the `upstream` option: each vendored folder, and what the comparison showed. */
   upstream?: UpstreamProof[];
-  /** Folders that only the manifest calls unmodified third-party content, where names and paths are not findings. */
+  /** Folders with files that only the manifest calls upstream's, where names and paths are not findings. */
   takenOnTrust: string[];
+  /** Third-party folders with no pin, which were recorded and never compared with an upstream. */
+  notCompared: string[];
   /** Files with parts that the scrub cannot read, such as pixels. */
   unread: UnreadFile[];
   /** Their paths alone. */

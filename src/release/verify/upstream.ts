@@ -55,6 +55,13 @@ export async function compareWithUpstream(subject: Subject): Promise<UpstreamCom
   };
 }
 
+/** The files of the proven folders, where no manifest lists them. */
+export function provenFiles({ record, tree }: Subject, proven: readonly string[]): string[] {
+  if (record || proven.length === 0) return [];
+  const folders = new Set(proseRecords(tree).map(({ path }) => path));
+  return proven.flatMap((folder) => [...ownFiles(tree, folder, folders).values()].map(({ path }) => path));
+}
+
 async function compareFolder(record: VendoredRecord, shipped: ReadonlyMap<string, PackFile>): Promise<RawFinding[]> {
   const { path } = record;
   if (shipped.size === 0)

@@ -9,6 +9,7 @@ import { expectWork } from '../../host/pool.js';
 import { step } from '../../host/run.js';
 import type { Component } from '../../license/component.js';
 import { reviewLicenses } from '../../license/licenses.check.js';
+import { pinnedPaths } from '../../license/provenance-files.js';
 import { judgeWithReviews } from '../../pack/approvals/judge.js';
 import { type Reviews, readReviews } from '../../pack/approvals/reviews-file.js';
 import { type Inspection, inspect } from '../../pack/checks.js';
@@ -24,7 +25,7 @@ import { isInstalledProfile, openProfile, withDrift } from '../install/verify-pr
 import { checkAgreement } from './agreement.js';
 import { checkPins, type Proof } from './pins.js';
 import { type Basis, describeBasis, type VerifyOptions, type VerifyResult } from './result.js';
-import { compareWithUpstream } from './upstream.js';
+import { compareWithUpstream, provenFiles } from './upstream.js';
 
 export type { VerifyOptions, VerifyResult };
 
@@ -68,12 +69,13 @@ export async function verifyArchive(path: string, options: VerifyOptions = {}): 
 
   await step('checking and scrubbing');
   // An address in a file that is proven to be upstream's is not the author's leak, manifest or not.
-  const unmodifiedFolders = archive.context.unmodifiedFolders.concat(proofs.flatMap(({ proven }) => proven ?? []));
+  const proven = proofs.flatMap((proof) => proof.proven ?? []);
+  const pinnedFiles = archive.context.pinnedFiles.concat(provenFiles(archive, proven));
   const context = { reviewerPolicy, trustAuthorPolicy: trustsAuthor(proofs, options) };
   const inspection = {
     ...(await inspect(
       archive,
-      startScan(archive.tree, { ...archive.context, unmodifiedFolders }, archive.waivers),
+      startScan(archive.tree, { ...archive.context, pinnedFiles }, archive.waivers),
       context,
     )),
     components: reviewLicenses(archive, context).components,
@@ -111,7 +113,7 @@ function checkManifest(
   const altered = checkAgainstManifest(manifest, name, hashList(tree, scans));
   const findings = altered.length > 0 ? altered : checkAgreement(manifest, tree);
   return {
-    basis: findings.length === 0 ? ['self-consistent'] : [],
+    basis: findings.every(({ severity }) => severity === 'note') ? ['self-consistent'] : [],
     findings: findings.concat(checkLimits(tree, manifest.limits)),
   };
 }
@@ -151,7 +153,10 @@ function verdict(
     restsOn: current.clear(describeBasis(basis, signer, upstream ?? [])),
     upstream,
     signer,
-    takenOnTrust: archive.context.unmodifiedFolders.filter((folder) => !proven.has(folder)),
+    takenOnTrust: (manifest?.vendored ?? [])
+      .filter((record) => !proven.has(record.path) && pinnedPaths(record, archive.tree).length > 0)
+      .map(({ path }) => path),
+    notCompared: (manifest?.vendored ?? []).filter(({ type }) => type === 'record').map(({ path }) => path),
     notDecoded: unreadFiles(inspection.scans).map(({ path }) => path),
     unread: unreadFiles(inspection.scans),
     behaviour: archive.readable ? behaviourOf(archive) : [],

@@ -67,7 +67,7 @@ export function overviewSection(review: Review, link: FileLink): Html {
     listCard('Skills', described),
     listCard('Executable files', scripts),
     listCard('Not decoded, so look at these yourself', notDecoded),
-    listCard('Said to be unmodified third-party content, so not scrubbed for private details', onTrust),
+    listCard("Files here are said to be upstream's, so not scrubbed for private details", onTrust),
   ];
   return html`<section id="overview"><h2>Overview</h2><div class="columns">
     <div><div class="card">${record && html`<p class="lead">${record.description}</p>`}${identity(review)}</div>

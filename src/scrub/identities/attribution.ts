@@ -1,5 +1,5 @@
 import { CATALOGUE } from '../../core/finding.js';
-import { baseName, isUnder } from '../../core/paths.js';
+import { baseName, lineage } from '../../core/paths.js';
 import type { ScrubContext } from '../context.js';
 import { lineBefore, type Match, type Scan, wordList } from '../rule.js';
 
@@ -42,12 +42,14 @@ function isCredit({ text, path, binary }: Scan, { start }: Match): boolean {
 }
 
 /** Makes the test for identities that are published on purpose. Secrets and the private list are never excused. */
-export function attributionTest({ authors, unmodifiedFolders }: ScrubContext): (scan: Scan, match: Match) => boolean {
+export function attributionTest({ authors, pinnedFiles }: ScrubContext): (scan: Scan, match: Match) => boolean {
   const addresses = new Set(authors.flatMap((author) => author.toLowerCase().split(/[\s<>(),;]+/)));
+  const pinned = new Set(pinnedFiles);
   return (scan, match) => {
     const { code } = match;
     if (CATALOGUE[code].leak !== 'identity' || CATALOGUE[code].listed) return false;
-    if (unmodifiedFolders.some((folder) => isUnder(scan.path, folder))) return true;
+    // What a zip holds is scanned under a path below the zip's.
+    if (pinned.size > 0 && lineage(scan.path).some((path) => pinned.has(path))) return true;
     if (code !== 'identity/email' && code !== 'identity/builder' && code !== 'identity/repeated') return false;
     return addresses.has(scan.text.slice(match.start, match.end).toLowerCase()) || isCredit(scan, match);
   };
