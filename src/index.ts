@@ -34,6 +34,7 @@ import { redacted } from './scrub/boundary.js';
 import { scrub as scrubOperation } from './scrub/operations/scrub.js';
 import { vendorAdd as vendorAddOperation } from './vendor/operations/add.js';
 import { vendorCheck as vendorCheckOperation } from './vendor/operations/check.js';
+import { vendorRecord as vendorRecordOperation } from './vendor/operations/record.js';
 import { vendorSync as vendorSyncOperation } from './vendor/operations/sync.js';
 import { vendorUpdate as vendorUpdateOperation } from './vendor/operations/update.js';
 
@@ -82,6 +83,7 @@ export type { ReviewResult } from './review/review.js';
 export type { ScrubOptions, ScrubResult } from './scrub/operations/scrub.js';
 export type {
   VendorAddOptions,
+  VendorRecordOptions,
   VendorResult,
   VendorSyncOptions,
   VendorUpdateOptions,
@@ -116,6 +118,7 @@ export const unpack = redacted(unpackOperation);
 export const validateReports = redacted(validateReportsOperation);
 export const vendorAdd = redacted(vendorAddOperation);
 export const vendorCheck = redacted(vendorCheckOperation);
+export const vendorRecord = redacted(vendorRecordOperation);
 export const vendorSync = redacted(vendorSyncOperation);
 export const vendorUpdate = redacted(vendorUpdateOperation);
 export const verify = redacted(verifyOperation);

@@ -19,6 +19,8 @@ export interface Subject {
   record?: PackRecord | undefined;
   /** Where pack.yaml gives each part of the record; only a pack's source has it. */
   recipeLine?: LineFinder;
+  /** The locks of skill installers in a pack's source, which do not ship. */
+  installerLocks?: FileTree;
   /** What lies in the source but does not ship. */
   leftOut: readonly LeftOut[];
   /** Whether a path names something in a pack's source. Folders that are left out are not read, so only this can tell. */

@@ -4,10 +4,9 @@ import { comparePaths, folderOf, lineage } from '../core/paths.js';
 import { discoverSkills, type Skill } from '../core/skills.js';
 import { FileTree, type PackFile } from '../core/tree.js';
 import { unwantedPart } from '../core/unwanted.js';
-import { isMapping, readYaml } from '../core/yaml.js';
+import { hubEntries, lockedOrigin } from '../license/origins.js';
 
 export const BUNDLED_RECORD = 'skills/.bundled_manifest';
-export const HUB_RECORD = 'skills/.hub/lock.json';
 
 export interface SkillOrigin {
   from: 'hermes' | 'hub';
@@ -42,7 +41,8 @@ export function profileSkills(tree: FileTree): ProfileSkill[] {
       const files = all.filter(({ path }) => !unwantedPart(path));
       // Running a skill leaves caches in it, which Hermes counts as a change and we do not.
       const hashes: Hashes = (recipe) => [files, all].flatMap((some) => folderHashes(folder, some, recipe));
-      const origin = hubOrigin(installed.get(folder), hashes) ?? bundledOrigin(skill, bundled, hashes);
+      const origin =
+        hubOrigin(installed.get(folder), hashes) ?? bundledOrigin(skill, bundled, hashes) ?? otherOrigin(skill, tree);
       return { name, folder, files, origin };
     });
 }
@@ -83,14 +83,10 @@ function bundledOrigin(skill: Skill, recorded: ReadonlyMap<string, string>, hash
   return credited ? { from: 'hermes', bundled: false, changed: undefined } : undefined;
 }
 
-function hubEntries(tree: FileTree): Map<string, Record<string, unknown>> {
-  const lock = readYaml(tree.text(HUB_RECORD) ?? '', { lastKeyWins: true }).value;
-  const entries = isMapping(lock) && isMapping(lock.installed) ? Object.entries(lock.installed) : [];
-  return new Map(
-    entries.flatMap(([name, entry]) =>
-      isMapping(entry) ? [[`skills/${String(entry.install_path ?? name).replaceAll('\\', '/')}`, entry] as const] : [],
-    ),
-  );
+/** Other installers' locks stay in the profile too, and their hashes are not Hermes's. */
+function otherOrigin(skill: Skill, tree: FileTree): SkillOrigin | undefined {
+  const origin = lockedOrigin(skill, tree);
+  return origin && { from: 'hub', bundled: false, changed: undefined, identifier: origin.source };
 }
 
 function hubOrigin(entry: Record<string, unknown> | undefined, hashes: Hashes): SkillOrigin | undefined {

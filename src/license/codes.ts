@@ -79,7 +79,7 @@ export const codes = defineCodes('license', {
   'license/unrecorded': {
     severity: 'error',
     summary: "someone else's content has no provenance record",
-    hint: 'Record it under `vendor` in pack.yaml.',
+    hint: 'Run `pack vendor record <pack> [--source URL]`, which records all of these at once. If it is your own, name its holder under `authors`.',
   },
   'license/copyleft': {
     severity: 'note',

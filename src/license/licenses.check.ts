@@ -11,6 +11,7 @@ import type { Component, Verdict } from './component.js';
 import { componentRow } from './parts.js';
 import { vendorStates } from './provenance-files.js';
 import { survey } from './survey.js';
+import { checkRecorded, findUnrecorded, type Unrecorded } from './unrecorded.js';
 
 export const check: Check = { area: 'license', run: (subject, context) => reviewLicenses(subject, context).findings };
 
@@ -18,6 +19,7 @@ export interface LicenseReview {
   /** The root first, then in path order. */
   components: Component[];
   findings: RawFinding[];
+  unrecorded: Unrecorded[];
 }
 
 // Commands that list the components ask again after the check has run.
@@ -35,8 +37,10 @@ export function reviewLicenses(subject: Subject, context: CheckContext): License
   };
   const input = { subject, parts, policies };
   const ordered = parts.all.sort((a, b) => comparePaths(a.path, b.path));
+  const unrecorded = findUnrecorded(input);
   const findings = [
     ...ordered.flatMap((part) => [checkTerms, checkClaims, checkCredit].flatMap((check) => check(part, input))),
+    ...checkRecorded(unrecorded, input),
     ...checkNotices(input),
   ];
   const stateOf = vendorStates(
@@ -44,7 +48,7 @@ export function reviewLicenses(subject: Subject, context: CheckContext): License
     subject.tree,
   );
   const components = ordered.map((part) => componentRow(part, parts, stateOf));
-  const review = { components: withVerdicts(components, findings), findings };
+  const review = { components: withVerdicts(components, findings), findings, unrecorded };
   reviews.set(subject.tree, { context, review });
   return review;
 }

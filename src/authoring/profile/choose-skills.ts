@@ -5,10 +5,10 @@ import type { LeftOut } from '../../core/subject.js';
 import { didYouMean } from '../../core/suggest.js';
 import { UNWANTED_REASONS, unwantedPart } from '../../core/unwanted.js';
 import type { ProfileSkill, SkillOrigin } from '../../hermes/profile-skills.js';
+import { HERMES_SOURCE } from '../../license/origins.js';
 import { CONFIG, type Profile } from './read-profile.js';
 
 export const EDITED = 'edited for this agent';
-const HERMES_SOURCE = 'https://github.com/NousResearch/hermes-agent';
 
 /** Hermes puts its bundled skills into every profile anyway. */
 export function isWorthSharing({ origin }: ProfileSkill): boolean {

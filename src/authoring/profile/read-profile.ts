@@ -7,10 +7,11 @@ import { RECIPE_FILE } from '../../core/recipe.js';
 import { textOf } from '../../core/text.js';
 import { FileTree } from '../../core/tree.js';
 import { unwantedEntry, unwantedPart } from '../../core/unwanted.js';
-import { BUNDLED_RECORD, HUB_RECORD, type ProfileSkill, profileSkills } from '../../hermes/profile-skills.js';
+import { BUNDLED_RECORD, type ProfileSkill, profileSkills } from '../../hermes/profile-skills.js';
 import { hermesRoot } from '../../host/environment.js';
 import { kindOf, readBytes, sizeOf } from '../../host/files.js';
 import { type FolderEntry, readFolder } from '../../host/read-folder.js';
+import { HUB_LOCK, INSTALLER_LOCKS } from '../../license/origins.js';
 import { licensedFolder } from '../../license/parts.js';
 import { isLegalPath } from '../../license/provenance-files.js';
 import { LEGAL_FILE } from '../../pack/layout.js';
@@ -35,7 +36,7 @@ export const CONFIG = 'config.yaml';
 export const DISTRIBUTION = 'distribution.yaml';
 export const ABOUT = 'profile.yaml';
 export const MEMORIES = ['memories/USER.md', 'memories/MEMORY.md', 'USER.md', 'MEMORY.md'];
-const CONSULTED = [SOUL, CONFIG, ABOUT, DISTRIBUTION, BUNDLED_RECORD, HUB_RECORD, ...MEMORIES];
+const CONSULTED = [SOUL, CONFIG, ABOUT, DISTRIBUTION, BUNDLED_RECORD, ...INSTALLER_LOCKS, ...MEMORIES];
 const WHAT_TO_GIVE =
   "Give a profile's name, its folder (~/.hermes/profiles/NAME), or what `hermes profile export` wrote.";
 
@@ -72,7 +73,7 @@ function isWanted({ path, name, kind }: FolderEntry): boolean {
   if (path === 'skills' || path === 'LICENSES' || CONSULTED.includes(path)) return true;
   if (kind !== 'folder' && licensedFolder(path) === '' && isLegalFile(path)) return true;
   if (kind === 'folder' && CONSULTED.some((file) => isUnder(file, path))) return true;
-  if (!isUnder(path, 'skills') || isUnder(path, folderOf(HUB_RECORD))) return false;
+  if (!isUnder(path, 'skills') || isUnder(path, folderOf(HUB_LOCK))) return false;
   // Hermes's hash of a skill covers its bytecode; other caches can be huge.
   return kind === 'file' || name === '__pycache__' || !unwantedEntry(name, kind === 'folder', false);
 }

@@ -11,14 +11,9 @@ import { restrictionsIn, traitsOf } from '../traits.js';
 /** Licences whose one condition is a copyright line or a credit, which cannot be met without a holder. */
 const NAMES_HOLDER = /^(?:CC-BY|MIT$|BSD-|ISC$|X11|OFL)/;
 
-/** Is someone else's work credited, and on record? */
-export function checkCredit(part: Part, input: CheckInput): RawFinding[] {
-  if (part.record) return checkAttribution(part);
-  const hasOwnText = part.kind !== 'root' && part.evidence.length > 0;
-  return hasOwnText && !input.parts.recordOver(part.path) ? checkRecorded(part, input) : [];
-}
-
-function checkAttribution(part: Part): RawFinding[] {
+/** Is recorded work credited? */
+export function checkCredit(part: Part): RawFinding[] {
+  if (!part.record) return [];
   const demanding = idsOf(licenseOf(part) ?? '').filter((id) => traitsOf(id).attribution);
   if (demanding.length === 0 || copyrightOf(part) !== null) return [];
   const severity = demanding.some((id) => NAMES_HOLDER.test(id)) ? 'error' : 'warning';
@@ -26,9 +21,9 @@ function checkAttribution(part: Part): RawFinding[] {
   return [finding('license/no-attribution', placeOf(part), { message, severity, value: message })];
 }
 
-/** Only a subject that keeps records can lack one. */
-function checkRecorded(part: Part, { subject, parts }: CheckInput): RawFinding[] {
-  if (!subject.record && subject.kind !== 'archive') return [];
+/** Whether a part that no record covers has a licence text of someone else's. */
+export function isOthersWork(part: Part, { subject, parts }: CheckInput): boolean {
+  if (part.kind === 'root' || part.evidence.length === 0 || parts.recordOver(part.path)) return false;
   const copyright = copyrightOf(part);
   const license = licenseOf(part);
   const owners = [...(subject.record?.authors ?? []), copyrightOf(parts.root) ?? ''];
@@ -36,26 +31,7 @@ function checkRecorded(part: Part, { subject, parts }: CheckInput): RawFinding[]
     copyright === null
       ? license !== null && names(declarationOf(parts.root) ?? '', license)
       : isHeldBy(copyright, owners);
-  if (isOwn) return [];
-  const message = `${part.path} has its own licence${copyright === null ? '' : ` (${copyright})`} and no provenance record`;
-  const detail = subject.record
-    ? { hint: linesToAdd(part.path, license, copyright) }
-    : { severity: 'warning' as const, hint: 'Ask the author where it came from.' };
-  return [
-    finding('license/unrecorded', placeOf(part), { message, value: `${part.path} ${license} ${copyright}`, ...detail }),
-  ];
-}
-
-function linesToAdd(path: string, license: string | null, copyright: string | null): string {
-  return [
-    'If it is your own, name its holder under `authors`. Otherwise use `pack vendor add`, or add to pack.yaml:',
-    'vendor:',
-    `  - path: ${JSON.stringify(path)}`,
-    '    type: record',
-    '    source: <where it came from>',
-    `    license: ${license ?? '<its SPDX id>'}`,
-    `    copyright: ${copyright === null ? '<its holder>' : JSON.stringify(copyright)}`,
-  ].join('\n');
+  return !isOwn;
 }
 
 /** A longer NOTICE quotes whole licences, whose ordinary clauses would read as restrictions. */

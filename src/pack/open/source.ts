@@ -1,4 +1,4 @@
-import { basename, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { checkNames } from '../../archive/names.js';
 import { PackError } from '../../core/errors.js';
 import type { RawFinding } from '../../core/finding.js';
@@ -8,7 +8,8 @@ import { declarationsOf, type PackRecord, type VendoredRecord } from '../../core
 import type { Subject } from '../../core/subject.js';
 import { didYouMean } from '../../core/suggest.js';
 import { FileTree } from '../../core/tree.js';
-import { existsIn } from '../../host/files.js';
+import { existsIn, kindOf, readBytes } from '../../host/files.js';
+import { INSTALLER_LOCKS } from '../../license/origins.js';
 import { redactor } from '../../scrub/redactor.js';
 import { awaitingPins } from '../../vendor/resolve.js';
 import { generatedFiles } from '../assemble/generated-files.js';
@@ -39,6 +40,7 @@ export async function openPack({ root, sample }: PackLocation, options: OpenOpti
     record,
     recipeLine: recipe.lineOf,
     leftOut: content.leftOut,
+    installerLocks: installerLocks(root),
     inSource: (path) => existsIn(root, path),
   };
   const generated = generatedFiles(authored, record, recipe.soul);
@@ -63,6 +65,11 @@ export async function openPack({ root, sample }: PackLocation, options: OpenOpti
     ...hygiene,
     context: { ...hygiene.context, pinnedFiles },
   };
+}
+
+function installerLocks(root: string): FileTree {
+  const present = INSTALLER_LOCKS.filter((path) => kindOf(join(root, path)) === 'file');
+  return new FileTree(present.map((path) => ({ path, bytes: readBytes(join(root, path)), executable: false })));
 }
 
 function unreadablePack(root: string, faults: RawFinding[], { findings, ...hygiene }: Hygiene): Target {

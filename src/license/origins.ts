@@ -1,0 +1,173 @@
+import { baseName, folderOf, joinPath, lineage } from '../core/paths.js';
+import type { Skill } from '../core/skills.js';
+import type { FileTree } from '../core/tree.js';
+import { isMapping } from '../core/yaml.js';
+
+/** Where a skill came from, as an installer or its front matter says. All of it is a stranger's text. */
+export interface Origin {
+  /** An installer wrote it down, the skill names its upstream, or it has a link that may mean that. */
+  evidence: 'installer' | 'upstream' | 'link';
+  /** The file that says so. */
+  path: string;
+  line?: number | null;
+  /** An address where there is one, else words. */
+  source: string;
+  ref?: string | undefined;
+}
+
+type Entry = Record<string, unknown>;
+type Described = Pick<Origin, 'source' | 'ref'> | undefined;
+
+export const HERMES_SOURCE = 'https://github.com/NousResearch/hermes-agent';
+export const HUB_LOCK = 'skills/.hub/lock.json';
+const CLAWHUB_FOLDERS = ['.clawhub', '.clawdhub'];
+
+/** The locks that list skills by name: those of the `skills` CLI, for a project and for a user, and ClawHub's. */
+const NAME_LOCKS: readonly (readonly [path: string, describe: (entry: Entry, name: string) => Described])[] = [
+  ['skills-lock.json', fromSkillsCli],
+  ['.skill-lock.json', fromSkillsCli],
+  ...CLAWHUB_FOLDERS.map(
+    (folder) => [`${folder}/lock.json`, (_: Entry, slug: string) => fromClawHub({ slug })] as const,
+  ),
+];
+
+/** These lie at the top of a profile or a project, where they do not ship. */
+export const INSTALLER_LOCKS: readonly string[] = [HUB_LOCK, ...NAME_LOCKS.map(([path]) => path)];
+
+/** What the skill's own files say of it, else what a lock above it says. */
+export function originOf(skill: Skill, tree: FileTree, locks: FileTree): Origin | undefined {
+  return fromGhSkill(skill) ?? lockedOrigin(skill, locks) ?? fromSidecar(skill, tree) ?? fromFrontMatter(skill);
+}
+
+export function lockedOrigin({ folder, name, folderName }: Skill, locks: FileTree): Origin | undefined {
+  for (const above of [...lineage(folderOf(folder)), '']) {
+    const hub = hubEntries(locks, above).get(folder);
+    if (hub) return { evidence: 'installer', path: joinPath(above, HUB_LOCK), source: hubSource(hub) };
+    for (const [lock, describe] of NAME_LOCKS) {
+      const path = joinPath(above, lock);
+      const { skills } = jsonIn(locks, path) ?? {};
+      const key = [name, folderName].find((known) => isMapping(skills) && Object.hasOwn(skills, known));
+      const entry = key && isMapping(skills) && skills[key];
+      const described = key && isMapping(entry) ? describe(entry, key) : undefined;
+      if (described) return { evidence: 'installer', path, ...described };
+    }
+  }
+  return undefined;
+}
+
+const parsed = new WeakMap<Buffer, Entry | undefined>();
+
+/** Undefined where the file is missing, or is not a JSON object. */
+export function jsonIn(tree: FileTree, path: string): Entry | undefined {
+  const bytes = tree.get(path)?.bytes;
+  if (bytes === undefined || parsed.has(bytes)) return bytes && parsed.get(bytes);
+  try {
+    const value: unknown = JSON.parse(tree.text(path) ?? '');
+    parsed.set(bytes, isMapping(value) ? value : undefined);
+  } catch {
+    parsed.set(bytes, undefined);
+  }
+  return parsed.get(bytes);
+}
+
+const hubIndexes = new WeakMap<Entry, Map<string, Entry>>();
+
+/** What Hermes's hub installed into the profile at `root`, by the skill's folder. */
+export function hubEntries(tree: FileTree, root = ''): ReadonlyMap<string, Entry> {
+  const { installed } = jsonIn(tree, joinPath(root, HUB_LOCK)) ?? {};
+  if (!isMapping(installed)) return new Map();
+  const folder = (name: string, entry: Entry): string =>
+    joinPath(root, `skills/${(textIn(entry.install_path) ?? name).replaceAll('\\', '/')}`);
+  const index =
+    hubIndexes.get(installed) ??
+    new Map(
+      Object.entries(installed).flatMap(([name, entry]) =>
+        isMapping(entry) ? [[folder(name, entry), entry] as const] : [],
+      ),
+    );
+  hubIndexes.set(installed, index);
+  return index;
+}
+
+function hubSource({ source, identifier }: Entry): string {
+  const id = textIn(identifier) ?? 'a skill';
+  if (source === 'official') return HERMES_SOURCE;
+  if (source === 'clawhub') return `${id} on ClawHub`;
+  return repositoryOf(id)?.source ?? id.replace(/^well-known:/, '');
+}
+
+/** A "local" source is a folder of the user's own. */
+function fromSkillsCli({ source, sourceType, sourceUrl, ref }: Entry): Described {
+  const named = textIn(source);
+  if (named === undefined || sourceType === 'local') return undefined;
+  if (sourceType === 'node_modules') return { source: `npm:${named}` };
+  const onGitHub = sourceType === 'github' ? repositoryOf(named)?.source : undefined;
+  return { source: textIn(sourceUrl) ?? onGitHub ?? named, ref: textIn(ref) };
+}
+
+function fromClawHub({ slug, registry, installedVersion, version }: Entry): Described {
+  const release = [textIn(slug), textIn(installedVersion) ?? textIn(version)].filter(Boolean).join(' ');
+  return { source: `${release || 'a skill'} on ${textIn(registry) ?? 'ClawHub'}` };
+}
+
+/** ClawHub's installer writes origin.json, and its registry puts _meta.json into each download. */
+function fromSidecar({ folder }: Skill, tree: FileTree): Origin | undefined {
+  for (const name of [...CLAWHUB_FOLDERS.map((hidden) => `${hidden}/origin.json`), '_meta.json']) {
+    const path = joinPath(folder, name);
+    const entry = jsonIn(tree, path);
+    const isClawHubs = baseName(path) === 'origin.json' || (entry?.slug && (entry.ownerId ?? entry.owner));
+    const described = entry && isClawHubs ? fromClawHub(entry) : undefined;
+    if (described) return { evidence: 'installer', path, ...described };
+  }
+  return undefined;
+}
+
+function fromGhSkill({ frontMatter, path, lineOf }: Skill): Origin | undefined {
+  const keys = isMapping(frontMatter?.metadata) ? frontMatter.metadata : {};
+  const [owner, repository] = [textIn(keys['github-owner']), textIn(keys['github-repo'])];
+  if (repository === undefined) return undefined;
+  const named = owner && !repository.includes('/') ? `${owner}/${repository}` : repository;
+  const ref = textIn(keys['github-ref'])?.replace(/^refs\/(?:heads|tags)\//, '');
+  const line = lineOf(['metadata', 'github-repo']);
+  return { evidence: 'installer', path, line, source: repositoryOf(named)?.source ?? named, ref };
+}
+
+const UPSTREAM_KEY =
+  /^(?:upstream(?:[-_](?:skill|url|repo|repository|source))?|(?:forked|adapted|derived|copied|imported|ported|vendored)[-_]from|original[-_](?:source|url|repo))$/i;
+// `homepage` and `repository` mostly name the tool that a skill is about, or the author's own.
+const LINK_KEY = /^(?:(?:skill[-_])?source(?:[-_](?:url|repo))?|origin|based[-_]on)$/i;
+
+function fromFrontMatter({ frontMatter = {}, path, lineOf }: Skill): Origin | undefined {
+  const below = (keys: string[], value: unknown): [string[], unknown][] =>
+    isMapping(value) ? Object.entries(value).map(([key, inner]) => [[...keys, key], inner]) : [];
+  const metadata = below(['metadata'], frontMatter.metadata);
+  const fields = [...below([], frontMatter), ...metadata, ...metadata.flatMap(([keys, value]) => below(keys, value))];
+  const found = fields.flatMap(([keys, value]): Origin[] => {
+    const isUpstream = UPSTREAM_KEY.test(keys.at(-1) ?? '');
+    if (!isUpstream && !LINK_KEY.test(keys.at(-1) ?? '')) return [];
+    const text = textIn(isMapping(value) ? (value.url ?? value.repo ?? value.repository) : value) ?? '';
+    const address = /https?:\/\/[^\s,;<>()]*[^\s,;<>().]/.exec(text)?.[0];
+    const described = isUpstream
+      ? (repositoryOf(address ?? text) ?? (address && { source: address }))
+      : address === text && repositoryOf(text);
+    return described ? [{ evidence: isUpstream ? 'upstream' : 'link', path, line: lineOf(keys), ...described }] : [];
+  });
+  return found.find(({ evidence }) => evidence === 'upstream') ?? found[0];
+}
+
+const ON_FORGE =
+  /^(?:https?:\/\/)?(?:www\.)?((?:github|gitlab)\.com|codeberg\.org|bitbucket\.org)\/([\w.-]+)\/([\w.-]+)(?:(?:\/-)?\/(?:tree|blob)\/([^/?#\s]+))?(?:[/?#]\S*)?$/i;
+// Hermes's other hubs put their own name where GitHub has the owner.
+const ON_GITHUB = /^(?:skills[-.]sh\/)?(?!(?:official|lobehub|browse-sh|clawhub)\/)([\w-]+)\/([\w.-]+)(?:\/\S*)?$/;
+
+/** The repository that a forge's page, or a hub's `owner/name/path`, belongs to. */
+export function repositoryOf(text: string): { source: string; ref?: string | undefined; owner: string } | undefined {
+  const short = ON_GITHUB.exec(text);
+  const [, host, owner, name, ref] = ON_FORGE.exec(text) ?? (short ? ['', 'github.com', short[1], short[2]] : []);
+  return owner && name ? { source: `https://${host}/${owner}/${name.replace(/\.git$/, '')}`, ref, owner } : undefined;
+}
+
+/** One line of sensible length, since it may be shown and written to pack.yaml. */
+function textIn(value: unknown): string | undefined {
+  return typeof value === 'string' && /^\P{Cc}{1,500}$/u.test(value.trim()) ? value.trim() : undefined;
+}
