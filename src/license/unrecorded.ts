@@ -76,7 +76,7 @@ const SAYS: Readonly<Record<Origin['evidence'], string>> = {
   link: 'gives its source as',
 };
 
-function unrecordedFinding(unrecorded: Unrecorded): RawFinding {
+export function unrecordedFinding(unrecorded: Unrecorded): RawFinding {
   const { path, part, origin } = unrecorded;
   if (origin === undefined || part !== undefined) return licensedFinding(part as Part);
   const witness = origin.evidence === 'installer' ? `, as ${origin.path} says,` : '';

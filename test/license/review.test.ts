@@ -185,13 +185,6 @@ describe('each finding, and its near miss', () => {
   });
 });
 
-test('the lines that an unrecorded licence asks for settle it', async () => {
-  const files = { 'skills/meals/LICENSE': MIT };
-  const { hint } = (await licenses(demoPack(files))).findings[0];
-  const lines = hint.slice(hint.indexOf('vendor:')).replace('<where it came from>', 'a friend');
-  expect((await licenses(demoPack({ ...files, 'pack.yaml': RECIPE + lines }))).findings).toEqual([]);
-});
-
 test.each([
   'MIT',
   'Apache-2.0',

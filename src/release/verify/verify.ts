@@ -73,11 +73,7 @@ export async function verifyArchive(path: string, options: VerifyOptions = {}): 
   const pinnedFiles = archive.context.pinnedFiles.concat(provenFiles(archive, proven));
   const context = { reviewerPolicy, trustAuthorPolicy: trustsAuthor(proofs, options) };
   const inspection = {
-    ...(await inspect(
-      archive,
-      startScan(archive.tree, { ...archive.context, pinnedFiles }, archive.waivers),
-      context,
-    )),
+    ...(await inspect(archive, startScan(archive.tree, { ...archive.context, pinnedFiles }, archive.waivers), context)),
     components: reviewLicenses(archive, context).components,
   };
   proofs.unshift(checkManifest(archive, inspection, proofs, options));

@@ -40,9 +40,9 @@ function areListed(names: string, authors: readonly string[]): boolean {
 export function isPublishedMetadata(
   { code, value }: { code: Code; value: Buffer },
   path: string,
-  { authors, unmodifiedFolders }: ScrubContext,
+  { authors, pinnedFiles }: ScrubContext,
 ): boolean {
   if (code !== 'identity/document-author' && code !== 'identity/position') return false;
-  if (unmodifiedFolders.some((folder) => isUnder(path, folder))) return true;
+  if (pinnedFiles.some((file) => path === file || isUnder(path, file))) return true;
   return code === 'identity/document-author' && areListed(value.toString(), authors);
 }
