@@ -1,5 +1,5 @@
 import { check } from 'packwright';
-import { folder } from '../support/trees.js';
+import { demoPack, folder } from '../support/trees.js';
 
 /** The findings on a plain folder holding these files. */
 export async function findingsIn(files) {
@@ -16,3 +16,12 @@ export function withFrontMatter(yaml, body = 'List seven dinners.\n') {
 }
 
 export const NAMED = 'name: meals\ndescription: Plans meals.';
+
+/** The findings on a sound pack with these files added. */
+export async function packFindings(files) {
+  return (await check(demoPack(files))).findings;
+}
+
+export async function packLabels(files) {
+  return labels(await packFindings(files));
+}

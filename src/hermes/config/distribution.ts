@@ -7,7 +7,8 @@ import { isMapping } from '../../core/yaml.js';
 import { isHermesRequirement, isProfileName } from '../identity.check.js';
 import { losesDigits } from '../python-yaml.js';
 import { listOf } from '../runtime.js';
-import type { SettingsFile } from './settings-file.js';
+import { SETTINGS_PATHS } from '../settings-paths.js';
+import { SettingsFile } from './settings-file.js';
 
 const KEYS = words(`name version description author license hermes_requires env_requires distribution_owned source
   installed_at`);
@@ -37,6 +38,17 @@ export function declaredVariables(file: SettingsFile): string[] {
     const name = isMapping(entry) ? entry.name : entry;
     return typeof name === 'string' ? name.trim() : [];
   });
+}
+
+/** What a distribution's own manifest says to install; empty for everything. */
+export function ownedPaths({ tree }: Subject): Set<string> {
+  const manifest = tree.get(SETTINGS_PATHS.distribution);
+  const typed = manifest?.bytes.includes('distribution_owned') && new SettingsFile(manifest).data?.distribution_owned;
+  return new Set(Array.isArray(typed) ? typed.map(ownedPath) : []);
+}
+
+function ownedPath(typed: unknown): string {
+  return typeof typed === 'string' ? typed.trim().replace(/^\/|\/$/g, '') : '';
 }
 
 export function skippedByInstaller(tree: FileTree): RawFinding[] {
@@ -82,7 +94,7 @@ function checkOwned(file: SettingsFile, typed: unknown, tree: FileTree): void {
   const key = 'distribution_owned';
   if (typed && !Array.isArray(typed)) file.report('config/invalid-value', [key], `\`${key}\` must be a list`);
   if (!Array.isArray(typed) || typed.length === 0) return;
-  const owned = typed.map((path) => (typeof path === 'string' ? path.trim().replace(/^\/|\/$/g, '') : ''));
+  const owned = typed.map(ownedPath);
   for (const [index, path] of owned.entries()) {
     if (!ships(tree, path)) file.report('config/missing-target', [key, index], `${path} is listed, but does not ship`);
   }

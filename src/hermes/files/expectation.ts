@@ -3,6 +3,16 @@ import type { Skill } from '../../core/skills.js';
 import type { NamedPath } from './named-paths.js';
 import type { ShippedPaths } from './shipped-paths.js';
 
+/** A path that is expected to ship holds one of these. */
+export const PLACE_MARKS: readonly string[] = [
+  'references/',
+  'templates/',
+  'assets/',
+  'scripts/',
+  'skills/',
+  'SKILL_DIR',
+];
+
 const SCRIPT = /\.(?:py|(?:ba)?sh|[cm]?[jt]s|ps1|rb)$/;
 const SUPPORT_FILE = /^(references|templates|assets|scripts)\/.*\w\.\w+$/;
 const RUNNER = /\b(?:python[\d.]*|bash|sh|node|bun|tsx|ruby|pwsh|(?:uv|deno) run)(?: -\w+)* ["']?$/;
@@ -11,27 +21,33 @@ const MADE_OR_OPTIONAL =
   /\b(?:creat(?:e|es|ed|ing)|writ(?:e|es|ten)|sav(?:e|es|ed)|generate[sd]?|add|append|put|move|extract|touch|tee|e\.g|such as|for example|like|if|optional(?:ly)?)\b(?: [^ .]+){0,6}[ .,:`"'*(]*$|(?: >>?|-o|--out(?:put)?) ["']?$|创建|新建|生成|写入|保存|例如|如果|作成|例:|생성|예:/i;
 const IF_PRESENT = /^[`"'* (]*(?:if (?:it |this |one )?(?:exists|is |present|available)|optional|exists)/i;
 
-/** Whether a text means a file that ships, and not one of the user's project or one that is made at run time. */
-export function isMeantToShip(
+/** How surely a text means a file that ships, and not one of the user's project or one that is made at run time. */
+export function expectationOf(
   mention: NamedPath,
   skill: Skill | undefined,
   shipped: ShippedPaths,
   inProfile: boolean,
-): boolean {
+): 'sure' | 'likely' | undefined {
   const { target, anchor, before, after } = mention;
   const support = SUPPORT_FILE.exec(target)?.[1];
-  if (anchor === 'skill') return skill !== undefined && (support !== undefined || SCRIPT.test(target));
-  if (anchor === 'profile') return inProfile && /^(?:scripts|skills)\//.test(target) && SCRIPT.test(target);
-  if (target.startsWith('skills/')) return inProfile && (SCRIPT.test(target) || target.endsWith('/SKILL.md'));
-  if (support === undefined) return false;
-  if (support === 'scripts' && (RUNNER.test(before) || !skill)) return true;
+  const sureIf = (holds: boolean): 'sure' | undefined => (holds ? 'sure' : undefined);
+  if (anchor === 'skill') return sureIf(skill !== undefined && (support !== undefined || SCRIPT.test(target)));
+  if (anchor === 'profile') return sureIf(inProfile && /^(?:scripts|skills)\//.test(target) && SCRIPT.test(target));
+  if (target.startsWith('skills/')) return sureIf(inProfile && (SCRIPT.test(target) || target.endsWith('/SKILL.md')));
+  if (support === undefined) return undefined;
   // `scripts/build.sh` may be a file of the user's project, unless there is such a folder beside the text.
+  const hasFolder = shipped.hasFolder(joinPath(skill?.folder ?? '', support));
+  if (support === 'scripts' && RUNNER.test(before)) return hasFolder ? 'sure' : 'likely';
   const isCodeSpan = before.endsWith('`') && after.startsWith('`');
-  if (!skill) return shipped.hasFolder(support);
-  return isCodeSpan && (support === 'references' || shipped.hasFolder(joinPath(skill.folder, support)));
+  return sureIf(skill ? isCodeSpan && (hasFolder || support === 'references') : hasFolder);
 }
 
 /** Whether the words around a path say that it is to be made, is an example, or may be absent. */
 export function isExcused({ target, before, after }: NamedPath): boolean {
-  return STAND_IN.test(target) || MADE_OR_OPTIONAL.test(before) || IF_PRESENT.test(after);
+  return (
+    STAND_IN.test(target) ||
+    MADE_OR_OPTIONAL.test(before) ||
+    /\bexamples?\W{0,2}:/i.test(before) ||
+    IF_PRESENT.test(after)
+  );
 }

@@ -16,15 +16,24 @@ const PATH_REST = /[\w./${}<>*~@%[-]*/y;
 const SKILL_ANCHOR = /^[$<{]{1,2}(?:\w*skill[_-]?(?:dir|root|path)|basedir)[}>]?\//i;
 const PROFILE_ANCHOR = /^(?:\$\{?HERMES_HOME\}?|.*hermes\/profiles\/[^/]+)\//;
 
-/** The relative paths with a slash, and with `bare` also lone names such as `setup.py`. Patterns and addresses are not paths. */
-export function* namedPaths(text: string, bare: boolean): Generator<NamedPath> {
-  const mark = bare ? /\/|\.\w/g : /\//g;
+const MOST_MARKS = 200;
+
+/** Finds the paths that hold one of these names. Past some number of names, it is quicker to find every path. */
+export function pathMarks(names: readonly string[]): RegExp {
+  const distinct = [...new Set(names)];
+  if (distinct.length > MOST_MARKS) return /\/|\.\w/g;
+  return new RegExp(distinct.map((name) => name.replace(/\W/g, '\\$&')).join('|'), 'g');
+}
+
+/** The relative paths in which `mark` matches. Patterns and addresses are not paths. */
+export function* namedPaths(text: string, mark: RegExp): Generator<NamedPath> {
+  mark.lastIndex = 0;
   for (let floor = 0, match = mark.exec(text); match; match = mark.exec(text)) {
     let offset = match.index;
     while (offset > floor && PATH_CHARACTER.test(text[offset - 1] as string)) offset--;
     PATH_REST.lastIndex = match.index;
     PATH_REST.test(text);
-    floor = mark.lastIndex = PATH_REST.lastIndex;
+    floor = mark.lastIndex = Math.max(PATH_REST.lastIndex, match.index + 1);
     const path = floor - offset > LONGEST ? undefined : parse(text.slice(offset, floor));
     if (!path) continue;
     const before = text.slice(Math.max(0, offset - LONGEST), offset);
@@ -34,9 +43,9 @@ export function* namedPaths(text: string, bare: boolean): Generator<NamedPath> {
 }
 
 function parse(word: string): Pick<NamedPath, 'target' | 'anchor'> | undefined {
-  const typed = word.replace(/^\*\*|(?:\*\*|\.)+$/g, '');
+  const typed = word.replace(/^\*\*|(?:\*\*|[.}])+$/g, '');
   const [skill, profile] = [SKILL_ANCHOR.exec(typed), PROFILE_ANCHOR.exec(typed)];
   const target = typed.slice((skill ?? profile)?.[0].length ?? 0).replace(/^\.\//, '');
-  if (!/^[\w.][\w./-]*$/.test(target) || target.includes('...')) return undefined;
+  if (!/^[\w.][\w./-]*$/.test(target) || !/[./]/.test(typed) || target.includes('...')) return undefined;
   return { target, anchor: skill ? 'skill' : profile ? 'profile' : undefined };
 }

@@ -1,19 +1,18 @@
-import { posix } from 'node:path';
 import type { Check } from '../../core/check.js';
 import { defineCodes } from '../../core/codes.js';
 import { type Code, finding, type RawFinding, type Severity } from '../../core/finding.js';
-import { groupBy } from '../../core/groups.js';
-import { baseName, folderOf, lineage } from '../../core/paths.js';
+import { baseName, lineage } from '../../core/paths.js';
 import { DEFAULT_OUTPUT } from '../../core/release-names.js';
-import { discoverSkills, filesBySkill, type Skill, SOUL_FILE } from '../../core/skills.js';
+import { SOUL_FILE } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
-import { locator, textOf, words } from '../../core/text.js';
+import { locator, words } from '../../core/text.js';
 import { unwantedPart } from '../../core/unwanted.js';
+import { ownedPaths } from '../config/distribution.js';
 import { isProfile, SETTINGS_PATHS } from '../settings-paths.js';
-import { isGuidance } from '../skill/links.js';
 import { outsideCopies } from '../skill/skills.check.js';
-import { isExcused, isMeantToShip } from './expectation.js';
-import { type NamedPath, namedPaths } from './named-paths.js';
+import { expectationOf, isExcused, PLACE_MARKS } from './expectation.js';
+import { pathMarks } from './named-paths.js';
+import { type Document, type Need, needsOf, README, rootDocuments, skillDocuments } from './needs.js';
 import { ShippedPaths } from './shipped-paths.js';
 
 export const check: Check = { area: 'hermes', run: checkNeeded };
@@ -31,33 +30,55 @@ export const codes = defineCodes('hermes', {
   },
 });
 
-interface Document {
-  path: string;
-  text: string;
-  skill?: Skill;
-}
-
 interface Fault {
   code: Code;
   problem: string;
   severity: Severity;
 }
 
-const README = 'README.md';
 /** Most projects have these, so a text may well mean the user's, or speak to those who work on the pack. */
 const COMMON_NAMES =
   words(`agents.md claude.md contributing.md security.md code_of_conduct.md package.json package-lock.json tsconfig.json
   pyproject.toml requirements.txt dockerfile makefile docs docs/readme.md src examples build`);
 const DEVELOPMENT = /^(?:\.|tests?(?:\/|$)|evals?(?:\/|$))/;
+const PICTURE = /\.(?:png|jpe?g|gif|svg|webp)$/i;
+const MOST_NAMESAKES = 100;
 
 function checkNeeded(subject: Subject): RawFinding[] {
   const shipped = new ShippedPaths(subject);
-  const leavesOut = subject.inSource !== undefined && subject.leftOut.some(({ path }) => isOmission(path));
-  const documents = documentsOf(subject, leavesOut).filter(({ path }) => !shipped.isVendored(path));
-  return outsideCopies(
-    subject,
-    documents.flatMap((document) => checkDocument(subject, shipped, document, leavesOut)),
-  );
+  const owned = ownedPaths(subject);
+  const omitted = omittedNames(subject, owned);
+  const marks = pathMarks([...PLACE_MARKS, ...omitted]);
+  const faultOf = (need: Need): Fault | undefined => {
+    const place = need.places.find((path) => shipped.hasFile(path) || shipped.hasFolder(path));
+    if (place === undefined) return leftOut(subject, shipped, need) ?? missing(subject, shipped, need);
+    return owned.size > 0 && shipped.hasFile(place) ? notOwned(owned, need, place) : undefined;
+  };
+  const findingsIn = (document: Document): RawFinding[] => {
+    const locate = locator(document.text);
+    return (shipped.isVendored(document.path) ? [] : needsOf(document, marks)).flatMap((need) => {
+      const fault = faultOf(need);
+      if (!fault) return [];
+      const { target, offset } = need.mention;
+      const detail = { ...locate(offset), message: `${target} ${fault.problem}`, severity: fault.severity };
+      return finding(fault.code, document.path, { ...detail, value: target });
+    });
+  };
+  return [
+    ...rootDocuments(subject).flatMap(findingsIn),
+    ...outsideCopies(subject, skillDocuments(subject, omitted).flatMap(findingsIn)),
+  ];
+}
+
+/** The names of the files and folders that the source has, and that an installed profile will lack. */
+function omittedNames({ leftOut, inSource, tree }: Subject, owned: ReadonlySet<string>): string[] {
+  const unshipped = (inSource ? leftOut : []).flatMap(({ path }) => (isOmission(path) ? path.replace(/\/$/, '') : []));
+  const unowned = (owned.size > 0 ? tree.files : []).map(({ path }) => path).filter((path) => !isOwned(owned, path));
+  return [...unshipped, ...unowned].map(baseName);
+}
+
+function isOwned(owned: ReadonlySet<string>, path: string): boolean {
+  return lineage(path).some((part) => owned.has(part));
 }
 
 /** Credentials, state and build output are made where they are used. */
@@ -65,93 +86,63 @@ function isOmission(path: string): boolean {
   return unwantedPart(path) === undefined && path.split('/', 1)[0] !== DEFAULT_OUTPUT;
 }
 
-/** A skill's other guides are read only where something is left out: for the rest, they hold too many examples. */
-function documentsOf(subject: Subject, withGuides: boolean): Document[] {
-  const { tree } = subject;
-  const skills = discoverSkills(subject);
-  const roots = isProfile(subject) ? [SOUL_FILE, README, SETTINGS_PATHS.jobs, ...SETTINGS_PATHS.configs] : [];
-  const guides = (withGuides ? filesBySkill(tree, skills) : []).flatMap(({ skill, files }) =>
-    files
-      .filter(({ path }) => path !== skill.path && isGuidance(path, skill))
-      .map(({ path, bytes }) => ({ path, text: textOf(bytes), skill })),
-  );
-  // In JSON a line break is two characters, which would join the path after it.
-  const plain = (path: string): string => (tree.text(path) ?? '').replace(/\\[nt"]/g, '  ');
-  return [
-    ...roots.map((path) => ({ path, text: plain(path) })),
-    ...skills.map((skill) => ({ path: skill.path, text: skill.text, skill })),
-    ...guides,
-  ];
-}
-
-function checkDocument(subject: Subject, shipped: ShippedPaths, document: Document, leavesOut: boolean): RawFinding[] {
-  const { path, text, skill } = document;
-  const locate = locator(text);
-  const profile = isProfile(subject);
-  const mentions = groupBy(namedPaths(text, leavesOut), ({ target }) => target);
-  return [...mentions].flatMap(([target, named]) => {
-    // A skill's links have a check of their own.
-    if (skill && named.some(({ before }) => /\](?:\(|: )$/.test(before))) return [];
-    const expected = named.find((mention) => isMeantToShip(mention, skill, shipped, profile));
-    const mention = expected ?? named.find(({ anchor }) => anchor) ?? (named[0] as NamedPath);
-    if (!expected && !leavesOut) return [];
-    const places = placesOf(document, mention);
-    if (places.some((place) => shipped.hasFile(place) || shipped.hasFolder(place))) return [];
-    const isMissing = expected && (skill?.path ?? path) === path && !named.some(isExcused);
-    const fault =
-      leftOut(subject, shipped, document, mention, places) ??
-      (isMissing ? missing(shipped, document, target, places) : undefined);
-    if (!fault) return [];
-    const { code, problem, severity } = fault;
-    return finding(code, path, { ...locate(mention.offset), message: `${target} ${problem}`, severity, value: target });
-  });
-}
-
-/** Where a path may lead. Skills in a plugin or a repository also give paths from the folders above them. */
-function placesOf({ path, skill }: Document, { target, anchor }: NamedPath): string[] {
-  const above = [folderOf(path), ...lineage(skill?.folder ?? ''), ''];
-  const folders = anchor === 'profile' ? [''] : anchor === 'skill' && skill ? [skill.folder] : above;
-  return folders.map((folder) => posix.join(folder, target).replace(/\/$/, ''));
-}
-
-function leftOut(
-  subject: Subject,
-  shipped: ShippedPaths,
-  document: Document,
-  mention: NamedPath,
-  places: string[],
-): Fault | undefined {
-  const place = places.find((path) => shipped.whyLeftOut(path) && isOmission(path) && subject.inSource?.(path));
+function leftOut({ inSource }: Subject, shipped: ShippedPaths, need: Need): Fault | undefined {
+  const place = need.places.find((path) => shipped.whyLeftOut(path) && isOmission(path) && inSource?.(path));
   if (place === undefined) return undefined;
   return {
-    code: document.skill ? 'skill/link-not-shipped' : 'files/not-shipped',
+    code: need.document.skill ? 'skill/link-not-shipped' : 'files/not-shipped',
     problem: `is in the source, but does not ship (${shipped.whyLeftOut(place)})`,
-    severity: weightOf(document, mention, place),
+    severity: weightOf(need, place),
   };
 }
 
 /** It is an error where the agent is sent to one file, and the path is too particular to be anyone else's. */
-function weightOf({ path }: Document, { target, anchor }: NamedPath, place: string): Severity {
+function weightOf({ document: { path }, mention: { target, anchor } }: Need, place: string): Severity {
   if (anchor !== undefined) return 'error';
-  const isCommon = COMMON_NAMES.includes(place.toLowerCase()) && !(path === README && place === 'requirements.txt');
-  if (isCommon || DEVELOPMENT.test(place)) return 'note';
+  if (DEVELOPMENT.test(place) || (path === README && PICTURE.test(place))) return 'note';
+  if (COMMON_NAMES.includes(place.toLowerCase()))
+    return path === SOUL_FILE || (path === README && place === 'requirements.txt') ? 'warning' : 'note';
   return path === README || target.endsWith('/') ? 'warning' : 'error';
 }
 
-function missing(
-  shipped: ShippedPaths,
-  { text, skill }: Document,
-  target: string,
-  places: string[],
-): Fault | undefined {
+/** The README is read in the repository, where every file is. */
+function notOwned(owned: ReadonlySet<string>, need: Need, place: string): Fault | undefined {
+  const isRootFile = place === README || place === SETTINGS_PATHS.distribution;
+  if (isOwned(owned, place) || isRootFile || need.document.path === README || !isOwned(owned, need.document.path))
+    return undefined;
+  if (weightOf(need, place) !== 'error') return undefined;
+  const problem = 'is not under `distribution_owned`, so newer releases of Hermes do not install it';
+  return { code: 'files/not-shipped', problem, severity: 'warning' };
+}
+
+function missing(subject: Subject, shipped: ShippedPaths, need: Need): Fault | undefined {
+  const { document, mentions, mention, places } = need;
+  const { skill, path, text } = document;
+  // A skill's other guides hold too many examples.
+  if (skill && skill.path !== path) return undefined;
+  const expectations = mentions.map((named) => expectationOf(named, skill, shipped, isProfile(subject)));
+  if (expectations.every((expectation) => expectation === undefined) || mentions.some(isExcused)) return undefined;
   if (places.some((place) => unwantedPart(place) ?? shipped.whyLeftOut(place))) return undefined;
-  const owners = shipped
-    .withName(baseName(target))
-    .flatMap((path) => (path.endsWith(`/${target}`) ? path.slice(0, -target.length - 1) : []));
-  // The text may be speaking of another skill's file.
-  if (owners.slice(0, 20).some((folder) => !skill || text.includes(baseName(folder)))) return undefined;
+  const owners = foldersWith(shipped, mention.target);
+  // The text may be speaking of another skill's file, or of a project that it has the user clone.
+  document.vocabulary ??= new Set(text.match(/git clone|[\w-]+/g));
+  const { vocabulary } = document;
+  if (owners.some((folder) => !skill || vocabulary.has(baseName(folder)))) return undefined;
+  const isSure = expectations.includes('sure') || owners.length > 0;
+  if (!isSure && vocabulary.has('git clone')) return undefined;
   const twin = shipped.withOtherCase(places[0] ?? '');
   const elsewhere = owners[0] === undefined ? '' : `; there is one in ${owners[0]}/`;
-  const problem = twin ? `differs in letter case from ${twin}` : `does not exist${elsewhere}`;
-  return { code: skill ? 'skill/broken-link' : 'files/missing', problem, severity: 'warning' };
+  return {
+    code: skill ? 'skill/broken-link' : 'files/missing',
+    problem: twin ? `differs in letter case from ${twin}` : `does not exist${elsewhere}`,
+    severity: isSure || isProfile(subject) ? 'warning' : 'note',
+  };
+}
+
+/** The folders from which a path does lead to a file. */
+function foldersWith(shipped: ShippedPaths, target: string): string[] {
+  return shipped
+    .withName(baseName(target))
+    .slice(0, MOST_NAMESAKES)
+    .flatMap((path) => (path.endsWith(`/${target}`) ? path.slice(0, -target.length - 1) : []));
 }

@@ -25,10 +25,12 @@ export function checkLinks(subject: Subject, skills: readonly SkillFiles[]): Raw
   );
 }
 
-/** The links in a template belong to the document that is made from it. */
+/** The links in a template or a sample belong to the document that is made from it. */
 export function isGuidance(path: string, { folder }: Skill): boolean {
   return (
-    path.endsWith('.md') && !/(?:^|\/)(?:templates|assets)\//.test(path.slice(folder.length)) && !isToolState(path)
+    path.endsWith('.md') &&
+    !/(?:^|\/)(?:templates|assets|expected[_-]outputs?|samples?)\//.test(path.slice(folder.length)) &&
+    !isToolState(path)
   );
 }
 
