@@ -5,7 +5,7 @@ import { Allowance, type Member } from './containers/member.js';
 import type { Coverage, UnreadPart } from './context.js';
 import { READERS, type Reader } from './documents/readers.js';
 import type { Engine } from './engine.js';
-import { formatOf, utf16ToUtf8, withoutNuls } from './formats.js';
+import { formatOf, utf16ToUtf8, utf32ToUtf8 } from './formats.js';
 import { decodeRun } from './long-runs.js';
 import { Quota } from './quota.js';
 import type { Encoding, Match } from './rule.js';
@@ -83,7 +83,13 @@ export class ContentScan {
     }
     if (format === 'utf-16le' || format === 'utf-16be')
       return { leaks: this.#utf16(bytes, format, path, depth), coverage: 'text' };
-    if (format === 'utf-32') return { leaks: this.#text(withoutNuls(bytes), path, depth, true), coverage: 'binary' };
+    if (format === 'utf-32')
+      return {
+        leaks: this.#text(utf32ToUtf8(bytes), path, depth).concat(
+          this.#text(narrowStringsOf(bytes), path, depth, true),
+        ),
+        coverage: 'text',
+      };
     const reader = READERS[format];
     const leaks = this.#members(bytes, reader, path, depth);
     const isOpen = !leaks.some(({ code }) => code === 'secret/unopened-container');

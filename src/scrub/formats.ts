@@ -45,6 +45,14 @@ function utf16Order(head: string): Format | undefined {
   return /^(?:\0[\t\n\r -~]){8}/.test(head) ? 'utf-16be' : undefined;
 }
 
+/** UTF-16 of other scripts has few NULs. It shows by decoding to words and spaces, and to nothing else. */
+function utf16OrderOfWords(bytes: Buffer): Format | undefined {
+  return (['utf-16le', 'utf-16be'] as const).find((order) => {
+    const text = utf16ToUtf8(bytes.subarray(0, 2048), order).toString();
+    return text.length >= 4 && /[ \n]/.test(text) && !/[^\P{C}\t\n\r\p{Cf}]/u.test(text);
+  });
+}
+
 /** Judges by content alone, so that no name can hide a file from the right reader. */
 export function formatOf(bytes: Buffer): Format {
   const hasNul = bytes.includes(0);
@@ -58,14 +66,14 @@ export function formatOf(bytes: Buffer): Format {
   if (BYTECODE.test(head)) return 'bytecode';
   if (hasZipTail(bytes)) return 'zip';
   if (isPdf(bytes) || (head.includes('%PDF-1.') && bytes.includes('%%EOF', -1024))) return 'pdf';
-  if (/^(?:\xff\xfe\0\0|\0\0\xfe\xff)[\0\t-~]{16}/.test(head)) return 'utf-32';
+  if (/^(?:\xff\xfe\0\0(?:..[\0-\x02]\0){4}|\0\0\xfe\xff(?:\0[\0-\x02]..){4})/s.test(head)) return 'utf-32';
   const utf16 = utf16Order(head);
   // A stray NUL or a borrowed signature must not spare a text the rules that binaries are spared.
   if (!utf16 && isUtf8(bytes) && /[^\0-\x08]{16}/.test(head)) return 'text-with-nuls';
   const signed = SIGNATURES.find(([, signature]) => signature.test(head));
   if (signed) return signed[0];
   // Text in a legacy encoding has no NUL and few control characters; its ASCII reads the same.
-  return utf16 ?? (!hasNul && !/[\x01-\x08\x0e-\x1a]/.test(head) ? 'text' : 'binary');
+  return utf16 ?? (!hasNul && !/[\x01-\x08\x0e-\x1a]/.test(head) ? 'text' : (utf16OrderOfWords(bytes) ?? 'binary'));
 }
 
 function isPdf(bytes: Buffer): boolean {
@@ -77,9 +85,16 @@ function hasZipTail(bytes: Buffer): boolean {
   return bytes.length > 22 && bytes.toString('latin1', bytes.length - 22, bytes.length - 14) === 'PK\x05\x06\0\0\0\0';
 }
 
-/** Leaves the ASCII of UTF-32, which is all that tokens and paths are made of. */
-export function withoutNuls(bytes: Buffer): Buffer {
-  return Buffer.from(bytes.toString('latin1', 4).replaceAll('\0', ''), 'latin1');
+/** For bytes that start with a byte order mark. */
+export function utf32ToUtf8(bytes: Buffer): Buffer {
+  const utf8 = Buffer.allocUnsafe(bytes.length);
+  let length = 0;
+  for (let at = 4; at + 4 <= bytes.length; at += 4) {
+    const point = bytes[0] === 0 ? bytes.readUInt32BE(at) : bytes.readUInt32LE(at);
+    if (point < 0x80) utf8[length++] = point;
+    else length += utf8.write(point > 0x10ffff ? ' ' : String.fromCodePoint(point), length);
+  }
+  return utf8.subarray(0, length);
 }
 
 export function utf16ToUtf8(bytes: Buffer, format: 'utf-16le' | 'utf-16be'): Buffer {

@@ -28,8 +28,11 @@ function entity(found: string): string | undefined {
   return decoded === found ? undefined : asBytes(decoded);
 }
 
-/** Colours and cursor moves. A log that was pasted keeps only the part from the bracket on. */
-const TERMINAL_CODE = /\x1b(?:\[[\d;:?]{0,40}[A-Za-z]|\(B)/y;
+/**
+ * Colours and cursor moves. A log that was pasted keeps only the part from the bracket on, and JSON spells the escape
+ * character alone in another way, so each half also goes by itself.
+ */
+const TERMINAL_CODE = /\x1b(?:\[[\d;:?]{0,40}[A-Za-z]|\(B)?/y;
 const PASTED_COLOUR = /(?:\^\[)?\[(?:[0134]|[349]\d|0[01])(?:;\d{1,3}){0,8}m(?!\]|s\]|in\])/y;
 
 /** Tags that a browser shows as nothing, where they stand inside a word. */

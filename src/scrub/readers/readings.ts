@@ -39,9 +39,10 @@ const NONE: Readings = () => [];
 function wordReadings(rules: Prefilter): Readings {
   const guess = { rules, counts: () => true, isGuess: true };
   const typeset: Readings = (bytes) => [{ ...guess, decoders: typesetting(bytes), next: NONE }];
+  const escaped: Readings = (bytes) => [...typeset(bytes), { ...guess, decoders: ESCAPES, next: typeset }];
   return (bytes) => [
     ...typeset(bytes),
-    ...otherEncodings(bytes).map((encoding) => ({ ...guess, decoders: [encoding], next: typeset })),
+    ...otherEncodings(bytes).map((encoding) => ({ ...guess, decoders: [encoding], next: escaped })),
   ];
 }
 

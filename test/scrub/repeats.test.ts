@@ -1,0 +1,109 @@
+import { gzipSync } from 'node:zlib';
+import { build, scrub, scrubFix, sync, verify, waive } from 'packwright';
+import { describe, expect, it } from 'vitest';
+import { contents, copied, HOME, LOGIN, read } from '../authoring/support.js';
+import { demoPack, folder, RECIPE, skill, writeTree } from '../support/trees.js';
+import { drawn, scrubFiles } from './support.js';
+
+const KEY = drawn('«h32»');
+const CONFIG = `api_key: ${KEY}\n`;
+const NOTE = `We use ${KEY} on Mondays.\n`;
+const [A, B] = ['skills/meals/a.yaml', 'skills/meals/b.md'];
+const places = ({ findings }) =>
+  findings.filter(({ severity }) => severity === 'error').map(({ code, path }) => `${code} ${path}`);
+
+describe('a value that one place gives away', () => {
+  it('blocks in every other, however it is spelled or packed', async () => {
+    const elsewhere = {
+      'b.md': NOTE,
+      'c.md': NOTE.replace(
+        KEY,
+        KEY.replace(/./g, (digit) => `%${digit.charCodeAt(0).toString(16)}`),
+      ),
+      'd.md': NOTE.replace(KEY, `${KEY.slice(0, 11)}\n${KEY.slice(11)}`),
+      'e.md': Buffer.from(NOTE).toString('base64'),
+      'f.gz': gzipSync(NOTE),
+      'g.gz': gzipSync(`${'Some words. '.repeat(1000)}${NOTE}`),
+    };
+    expect(places(await scrubFiles(elsewhere))).toEqual([]);
+    const result = await scrubFiles({ 'a.yaml': CONFIG, ...elsewhere });
+    expect(places(result)).toEqual([
+      'secret/literal a.yaml',
+      ...Object.keys(elsewhere).map((path) => `secret/repeated ${path}`),
+    ]);
+    expect(result.findings[1].message).toBe('the value of secret/literal in a.yaml stands here too');
+  });
+
+  it('may be a login, but not one that is a word, part of a word or a public account', async () => {
+    const result = await scrubFiles({
+      'a.md': `cd ${HOME}/x ${['', 'Users', 'hunter', 'x'].join('/')}`,
+      'b.md': `Ask ${LOGIN.toUpperCase()}.`,
+      'c.md': `A hunter, ${LOGIN}s and https://github.com/${LOGIN}/x`,
+    });
+    expect(places(result)).toEqual(['identity/home-path a.md', 'identity/home-path a.md', 'identity/repeated b.md']);
+    expect(JSON.stringify(result).toLowerCase()).not.toContain(LOGIN);
+  });
+
+  it('blocks a build, until it is waived where it was found', async () => {
+    const root = demoPack({ [A]: CONFIG, [B]: NOTE });
+    expect(places(await build(root, { out: folder() }))).toEqual([`secret/literal ${A}`, `secret/repeated ${B}`]);
+    await waive(root, { reason: 'A sample, never valid.', at: [A] });
+    const built = await build(root, { out: folder() });
+    expect(places(built)).toEqual([]);
+    expect(places(await verify(built.archive.path, { acceptWaivers: true }))).toEqual([]);
+  });
+});
+
+describe('a fix', () => {
+  it('replaces it in every place', async () => {
+    const root = demoPack({ [A]: CONFIG, [B]: `${NOTE}cd ${HOME}/x, as ${LOGIN} does.\n` });
+    const result = await scrubFix(root);
+    expect(result.ok).toBe(true);
+    expect(read(root, B)).toBe('We use YOUR_SECRET_HERE on Mondays.\ncd /home/user/x, as user does.\n');
+    expect(JSON.stringify(result)).not.toMatch(new RegExp(`${KEY}|${LOGIN}`));
+  });
+
+  it('leaves it blocking if one place cannot be edited', async () => {
+    const root = demoPack({ [A]: CONFIG, [B]: NOTE, 'skills/meals/c.gz': gzipSync(NOTE) });
+    const result = await scrubFix(root);
+    expect(places(result)).toEqual([`secret/literal ${A}`, 'secret/repeated skills/meals/c.gz']);
+    expect(result.findings.map(({ code }) => code)).toContain('source/not-fixed');
+    expect((await scrub(root)).ok).toBe(false);
+  });
+
+  it('takes the rest of a value that is wrapped, or quoted inside JSON', async () => {
+    const [first, second] = [drawn('«a24»', 'first'), drawn('«a20»', 'second')];
+    const root = folder({
+      'a.md': `api_key=${first}\n${second}\nDone.\n`,
+      'b.json': JSON.stringify(`password: "${first} and more"`),
+    });
+    expect(JSON.stringify(await scrubFix(root))).not.toContain(second);
+    expect(contents(root)).toEqual({
+      'a.md': 'api_key=YOUR_SECRET_HERE\nDone.\n',
+      'b.json': JSON.stringify('password: "YOUR_SECRET_HERE"'),
+    });
+  });
+
+  it("uses each pack's own list at a workspace's root", async () => {
+    const pack = (name, to) => ({
+      [`packs/${name}/pack.yaml`]: RECIPE,
+      [`packs/${name}/pack.private.yaml`]: `rewrite: {Ravensgate: ${to}}`,
+      [`packs/${name}/SOUL.md`]: 'You cook for Ravensgate.\n',
+    });
+    const root = folder({ ...pack('a', 'Acme'), ...pack('b', 'Initech') });
+    expect((await scrubFix(root)).ok).toBe(true);
+    expect(['a', 'b'].map((name) => read(root, `packs/${name}/SOUL.md`))).toEqual([
+      'You cook for Acme.\n',
+      'You cook for Initech.\n',
+    ]);
+  });
+
+  it('does the same in a sync, which later holds back a file that repeats the value', async () => {
+    const { from, root } = await copied();
+    writeTree(from, { 'skills/food/meals/a.yaml': CONFIG, 'skills/food/meals/SKILL.md': skill('meals', NOTE) });
+    expect(JSON.stringify(await sync(root, { from, fix: true }))).not.toContain(KEY);
+    writeTree(from, { 'skills/food/meals/new.md': NOTE });
+    expect(places(await sync(root, { from }))).toEqual(['secret/repeated skills/food/meals/new.md']);
+    expect(JSON.stringify(contents(root))).not.toContain(KEY);
+  });
+});
