@@ -34,6 +34,10 @@ export interface Component {
   modified: boolean | null;
   obligations: string[];
   verdict: Verdict;
+  /** From `licenses`: the file's sha256, or that of the folder's list of hashes. */
+  sha256?: string;
+  /** From `licenses`: the terms, where they are not those of a listed licence. */
+  unlistedText?: string;
 }
 
 export interface LicensesResult extends Outcome {
@@ -41,6 +45,8 @@ export interface LicensesResult extends Outcome {
   /** Null for a plain folder and for an archive without a manifest. */
   version: string | null;
   released: string | null;
+  /** Empty where no record names them. */
+  authors: string[];
   components: Component[];
 }
 

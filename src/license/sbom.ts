@@ -1,19 +1,48 @@
 import { sha256 } from '../core/bytes.js';
 import { TOOL } from '../core/tool.js';
 import { documentTime } from '../host/environment.js';
-import { type Component, type LicensesResult, licenseLabel, pinLabel, stateLabel } from './component.js';
+import { type Component, holderLabel, type LicensesResult, licenseLabel, pinLabel, stateLabel } from './component.js';
 import { traitsOf } from './traits.js';
 
 const UNSTATED = 'NOASSERTION';
 const DOCUMENT = 'SPDXRef-DOCUMENT';
 
+/** A component with the NTIA's minimum elements. */
+interface Item extends Component {
+  name: string;
+  version: string | undefined;
+  supplier: string | undefined;
+}
+
+/** The pack first. What has no record of its own comes from the pack's authors, at the pack's version. */
+function itemsOf({ name, version, authors, components }: LicensesResult): Item[] {
+  const root = components[0]?.kind === 'root' ? components[0] : undefined;
+  const publisher = authors.join(', ') || (root && holderOf(root));
+  return components.map((component) => ({
+    ...component,
+    name: component === root ? name : component.path,
+    version: (component.sourceType ? versionOf(component) : version) ?? digestVersion(component),
+    supplier: component === root ? publisher : (holderOf(component) ?? component.source ?? publisher),
+  }));
+}
+
+function holderOf(component: Component): string | undefined {
+  return holderLabel(component).replace(/(?<=^|; )(?:\d{4}(?: ?[-–] ?(?:\d{2,4}|present))?[, ]+)+/gi, '') || undefined;
+}
+
+/** Content that nobody gave a version is known by its bytes. */
+function digestVersion({ sha256: digest }: Component): string | undefined {
+  return digest && `sha256:${digest.slice(0, 12)}`;
+}
+
 /** An SPDX 2.3 document, as JSON, with one package for each component. */
-export function spdxDocument({ name, version, released, components }: LicensesResult): string {
-  const own = { name, versionInfo: version ?? undefined };
+export function spdxDocument(result: LicensesResult): string {
+  const { name, version, released } = result;
+  const components = itemsOf(result);
   const content = {
     name: version === null ? name : `${name}-${version}`,
     creationInfo: { created: documentTime(released ?? undefined), creators: [`Tool: ${TOOL.name}-${TOOL.version}`] },
-    packages: components.map((component, index) => ({ ...packageOf(component, index), ...(index === 0 && own) })),
+    packages: components.map((item, index) => ({ ...packageOf(item, index), ...(index === 0 && { name }) })),
     hasExtractedLicensingInfos: referencesIn(components),
     relationships: components.map((_, index) => ({
       spdxElementId: index === 0 ? DOCUMENT : idOf(0),
@@ -34,16 +63,18 @@ function idOf(index: number): string {
   return `SPDXRef-Package-${index}`;
 }
 
-function packageOf(component: Component, index: number): object {
+function packageOf(component: Item, index: number): object {
   const purl = packageUrl(component);
   return {
     SPDXID: idOf(index),
-    name: component.path,
-    versionInfo: versionOf(component),
+    name: component.name,
+    versionInfo: component.version,
+    supplier: component.supplier ? `Organization: ${component.supplier}` : UNSTATED,
+    checksums: component.sha256 && [{ algorithm: 'SHA256', checksumValue: component.sha256 }],
     downloadLocation: locationOf(component),
     filesAnalyzed: false,
     licenseConcluded: component.license ?? UNSTATED,
-    licenseDeclared: component.declared ?? component.license ?? UNSTATED,
+    licenseDeclared: declaredIn(component) ?? UNSTATED,
     licenseComments: component.basis === 'text' ? undefined : licenseLabel(component),
     copyrightText: component.copyright ?? UNSTATED,
     sourceInfo: [component.source, pinLabel(component), stateLabel(component)].filter(Boolean).join(', ') || undefined,
@@ -58,26 +89,43 @@ function locationOf(component: Component): string {
   return `${address.startsWith('git:') ? '' : 'git+'}${address}@${encodeURIComponent(component.pin ?? '')}`;
 }
 
-/** The format wants an entry for every LicenseRef that an expression uses. */
-function referencesIn(components: readonly Component[]): object[] | undefined {
-  const entries = new Map<string, object>();
-  for (const { license, declared, licenseFiles } of components) {
-    const extractedText = licenseFiles.length > 0 ? `See ${licenseFiles.join(', ')}.` : 'No text was found.';
-    for (const licenseId of `${license} ${declared}`.match(/LicenseRef-[A-Za-z\d.-]+/g) ?? [])
-      entries.set(licenseId, { licenseId, name: UNSTATED, extractedText });
-  }
-  return entries.size === 0 ? undefined : [...entries.values()];
+/** Unlisted terms that nobody named get a name from their text, so that the document can hold it. */
+function declaredIn({ license, declared, unlistedText }: Component): string | null {
+  const stated = declared ?? license;
+  return unlistedText === undefined || stated?.includes('LicenseRef-')
+    ? stated
+    : `LicenseRef-${sha256(unlistedText).slice(0, 12)}`;
 }
 
-/** A CycloneDX 1.6 bill of materials, as JSON. It has no timestamp, which the format leaves optional. */
-export function cycloneDxDocument({ name, version, components }: LicensesResult): string {
-  const [root, ...others] = components.map(entryOf);
+/** The format wants one entry for every LicenseRef that an expression uses. */
+function referencesIn(components: readonly Component[]): object[] | undefined {
+  const texts = new Map<string, Set<string>>();
+  for (const component of components) {
+    for (const id of `${component.license} ${declaredIn(component)}`.match(/LicenseRef-[A-Za-z\d.-]+/g) ?? [])
+      texts.set(id, (texts.get(id) ?? new Set<string>()).add(component.unlistedText ?? ''));
+  }
+  const entries = [...texts].map(([licenseId, found]) => ({
+    licenseId,
+    name: UNSTATED,
+    extractedText: [...found].filter(Boolean).join('\n') || 'No text was found.',
+  }));
+  return entries.length === 0 ? undefined : entries;
+}
+
+/** A CycloneDX 1.6 bill of materials, as JSON. */
+export function cycloneDxDocument(result: LicensesResult): string {
+  const items = itemsOf(result);
+  const [root, ...others] = items.map(entryOf);
+  const references = items.map((_, index) => referenceOf(index));
   const content = {
     metadata: {
+      timestamp: documentTime(result.released ?? undefined),
+      authors: [{ name: `${TOOL.name} ${TOOL.version}` }],
       tools: { components: [{ type: 'application', ...TOOL }] },
-      component: { ...root, type: 'application', name, version: version ?? undefined },
+      component: { ...root, type: 'application', name: result.name },
     },
     components: others,
+    dependencies: references.map((ref, index) => ({ ref, dependsOn: index === 0 ? references.slice(1) : [] })),
   };
   const heading = {
     bomFormat: 'CycloneDX',
@@ -88,14 +136,20 @@ export function cycloneDxDocument({ name, version, components }: LicensesResult)
   return `${JSON.stringify({ ...heading, ...content }, null, 2)}\n`;
 }
 
-function entryOf(component: Component, index: number): object {
+function referenceOf(index: number): string {
+  return `component-${index}`;
+}
+
+function entryOf(component: Item, index: number): object {
   const url = addressOf(component);
   const facts = { ...component, state: stateLabel(component) || null };
   return {
     type: component.kind === 'font' || component.kind === 'file' ? 'file' : 'library',
-    'bom-ref': `component-${index}`,
-    name: component.path,
-    version: versionOf(component),
+    'bom-ref': referenceOf(index),
+    name: component.name,
+    version: component.version,
+    supplier: component.supplier && { name: component.supplier },
+    hashes: component.sha256 && [{ alg: 'SHA-256', content: component.sha256 }],
     licenses: licensesOf(component),
     copyright: component.copyright ?? undefined,
     purl: packageUrl(component),
@@ -108,7 +162,9 @@ function entryOf(component: Component, index: number): object {
 
 /** The schema lists the ids of its own day, so a rare one goes as an expression, which it does not restrict. */
 function licensesOf(component: Component): object[] | undefined {
-  const { license, basis } = component;
+  const { license, basis, unlistedText } = component;
+  if (unlistedText !== undefined)
+    return [{ license: { name: licenseLabel(component), text: { contentType: 'text/plain', content: unlistedText } } }];
   if (license === null) return basis === 'none' ? undefined : [{ license: { name: licenseLabel(component) } }];
   return /^[\w.-]+$/.test(license) && traitsOf(license).known
     ? [{ license: { id: license } }]
@@ -143,6 +199,6 @@ function packageUrl({ kind, source, sourceType, pin, ref }: Component): string |
 }
 
 /** For git this is the commit, because a label proves nothing. */
-function versionOf({ kind, ref, pin, sourceType }: Component): string | undefined {
-  return kind === 'vendored' ? ((sourceType === 'git' ? pin : ref) ?? undefined) : undefined;
+function versionOf({ source, ref, pin, sourceType }: Component): string | undefined {
+  return (sourceType === 'git' ? pin : (/^npm:.+@(.+)$/.exec(source ?? '')?.[1] ?? ref)) ?? undefined;
 }

@@ -95,7 +95,7 @@ function checkFreeText({ by, typed, path, line }: Claim, part: Part, { parts }: 
       ];
 }
 
-function checkPresence(part: Part, { parts }: CheckInput): RawFinding[] {
+function checkPresence(part: Part, { parts, subject }: CheckInput): RawFinding[] {
   const license = licenseOf(part);
   const needsText = idsOf(license ?? '').some((id) => traitsOf(id).textTravels);
   if (part.evidence.length > 0) {
@@ -122,6 +122,12 @@ function checkPresence(part: Part, { parts }: CheckInput): RawFinding[] {
     (license !== null && parts.above(part.path).some((above) => above.record && licenseOf(above) === license))
   )
     return [];
+  // As in a folder of fonts, each with a licence of its own.
+  const licensed = new Set(
+    parts.all.flatMap(({ path, files }) => (files.length > 0 ? [path, ...files.map((file) => file.path)] : [])),
+  );
+  const content = subject.tree.under(part.path);
+  if (content.length > 0 && content.every(({ path }) => licensed.has(path))) return [];
   const isFree = license !== null && idsOf(license).every((id) => !traitsOf(id).attribution);
   return [finding('license/missing', part.path, { value: license ?? '', ...(isFree && { severity: 'warning' }) })];
 }

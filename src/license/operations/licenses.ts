@@ -14,6 +14,7 @@ import { memberFolders, openMembers, without } from '../../pack/open/workspace.j
 import { readPolicy } from '../../pack/recipe/recipe.js';
 import { redactor } from '../../scrub/redactor.js';
 import type { Component, LicensesResult } from '../component.js';
+import { withInventory } from '../inventory.js';
 import { reviewLicenses, withVerdicts } from '../licenses.check.js';
 
 export interface LicensesOptions extends CommonOptions {
@@ -69,7 +70,7 @@ function joinResults(name: string, parts: readonly Reviewed[]): LicensesResult {
       licenseFiles: component.licenseFiles.map((path) => placed(within, path)),
     })),
   );
-  return { ...combine(parts), name, version: null, released: null, components };
+  return { ...combine(parts), name, version: null, released: null, authors: [], components };
 }
 
 /** What the reviewer brings. */
@@ -90,8 +91,9 @@ function reviewTarget(target: Target, { reviewerPolicy, reviews }: Policy, optio
     name: target.record?.name ?? target.name,
     version: target.record?.version ?? null,
     released: target.record?.released ?? null,
+    authors: target.record?.authors ?? [],
     components: withVerdicts(
-      components,
+      components.map((component) => withInventory(component, target)),
       outcome.findings.filter(({ code }) => areaOf(code) === 'license'),
     ),
   };
