@@ -17,7 +17,11 @@ import { ENV_EXAMPLE_PATH } from './variables.js';
 export function listAdditions(root: string, shipped: ReadonlySet<string>): string[] {
   const roots = new Set(['plugins', ...[...shipped].map((path) => path.split('/', 1)[0])]);
   const hasBundled = kindOf(join(root, BUNDLED_RECORD)) === 'file';
-  const bundled = new Set([...hermesNames('bundledSkills'), ...hermesNames('bundledFolders'), 'DESCRIPTION.md']);
+  const bundled = new Set([
+    ...hermesNames('bundledSkills').keys(),
+    ...hermesNames('bundledFolders').keys(),
+    'DESCRIPTION.md',
+  ]);
   const shippedFolders = new Set([...shipped].flatMap((path) => lineage(folderOf(path))));
   // A bundled skill lies in skills/ or in a category. The same name inside one of the pack's skills is an addition.
   const isBundled = (path: string): boolean =>

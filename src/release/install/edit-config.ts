@@ -74,6 +74,8 @@ function pairAt(pack: Document, keys: readonly string[]): Pair | undefined {
   const section = pack.getIn(keys.slice(0, -1), true);
   if (!isMap(section)) return undefined;
   const pair = section.items.findLast(({ key }) => isScalar(key) && key.value === keys.at(-1));
+  // The parser gives the comment above a section's first key to the section.
+  if (pair && pair === section.items[0]) withCommentsOf({ commentBefore: section.commentBefore }, pair.key as object);
   let standsAlone = true;
   visit(pair?.value as Parameters<typeof visit>[0], {
     Node(_, node) {

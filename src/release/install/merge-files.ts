@@ -32,7 +32,8 @@ export function mergeFiles(
 
   // A file gives way when it is taken for the earlier release's own.
   const yielded = first.kept.flatMap((path) => (givingWay.has(path) && present.files.get(path)) || []);
-  const plan = yielded.length > 0 ? planUpgrade([...earlier, ...yielded.map(manifestEntry)], present, next) : first;
+  const adopted = (restore ? present.files.files : yielded).map(manifestEntry);
+  const plan = adopted.length > 0 ? planUpgrade([...earlier, ...adopted], present, next) : first;
   const staying = withdrawn.filter((path) => !givingWay.has(path));
   const whole = withdrawnEntries(earlier, shipped, staying);
   const remove = plan.remove.filter((path) => !isWithin(path, whole));

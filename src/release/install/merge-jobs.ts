@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { sha256 } from '../../core/bytes.js';
 import { attempt, PackError } from '../../core/errors.js';
+import { finding } from '../../core/finding.js';
 import { isMapping, type Mapping, valueAt } from '../../core/shape.js';
 import { textOf, words } from '../../core/text.js';
 import { listOf } from '../../hermes/runtime.js';
@@ -126,6 +127,10 @@ export function mergeJobs(
   const label = ([id, key]: readonly string[]): string => `${key ? `the ${key} of ` : ''}job "${nameOf(id)}"`;
   const place = { path: JOBS_PATH, label, baseLost: base === LOST };
   const { taken, findings } = decide(differences(sides, JOB_RULES), place, options);
+  for (const id of base === LOST ? [...mine.keys()].filter((each) => !next.has(each)) : []) {
+    const message = `${label([id])} stays: it is yours, or one that the release withdraws`;
+    findings.push(finding('install/unknown-origin', JOBS_PATH, { message, hint: 'Remove it if it is not yours.' }));
+  }
   if (taken.length === 0) return { writes: [], changes: [], findings, jobs };
 
   const changeOf = (each: Difference): ProfileChange => ({

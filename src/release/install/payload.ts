@@ -1,9 +1,12 @@
-import { join } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import { readArchive } from '../../archive/read.js';
 import { sha256 } from '../../core/bytes.js';
+import { attempt } from '../../core/errors.js';
 import { type EnvRequirement, MANIFEST_PATH, type Manifest, type ManifestFile } from '../../core/record.js';
+import { valueAt } from '../../core/shape.js';
 import { FileTree, type PackFile, textFile } from '../../core/tree.js';
 import { unwantedPart } from '../../core/unwanted.js';
+import { readYaml } from '../../core/yaml.js';
 import { SKIPPED_ROOTS } from '../../hermes/config/distribution.js';
 import { SETTINGS_PATHS } from '../../hermes/settings-paths.js';
 import { readIfPresent } from '../../host/files.js';
@@ -87,11 +90,14 @@ function fromManifest(root: string, next: FileTree): Earlier | undefined {
   const manifest = manifestIn(root);
   if (!manifest) return undefined;
   const { name, version, files, env } = manifest;
-  // The manifest has only hashes, but the profile or the new release may still have the same bytes.
+  const source = valueAt(readYaml(String(readIfPresent(join(root, DISTRIBUTION_PATH)) ?? '')).value, 'source');
+  const folders = typeof source === 'string' && isAbsolute(source) ? [root, source] : [root];
+  // The manifest has only hashes. The profile, the folder that Hermes installed from or the new release may have the bytes.
   const recover = (paths: readonly string[]): Base => {
     const entry = paths.map((wanted) => files.find(({ path }) => path === wanted)).find(Boolean);
     if (!entry) return undefined;
-    const copies = [readIfPresent(join(root, entry.path)), next.get(entry.path)?.bytes];
+    const onDisk = folders.map((folder) => attempt(() => readIfPresent(join(folder, entry.path))));
+    const copies = [...onDisk, next.get(entry.path)?.bytes];
     return copies.find((bytes) => bytes && sha256(bytes) === entry.sha256) ?? LOST;
   };
   const [config, jobs] = [recover(SETTINGS_PATHS.configs), recover([JOBS_PATH])];

@@ -270,6 +270,13 @@ describe('a profile that Hermes made', () => {
     expect(existsSync(join(root, 'skills/old'))).toBe(false);
   });
 
+  test('is merged exactly while the folder that Hermes installed from is there', async () => {
+    const root = imported(one, { 'distribution.yaml': `name: demo\nsource: ${extracted(one)}\n` });
+    editJobs(root, (jobs) => Object.assign(jobs[0], RAN));
+    expect(codes(await upgrade())).not.toContain('install/unknown-origin');
+    expect(jobsIn(root)[0]).toMatchObject({ enabled: true, schedule: { expr: '0 8 * * 1' } });
+  });
+
   test('is merged exactly once its own release is installed, with a job that had no id', async () => {
     const nameless = (expr) => ({
       [JOBS]: jobList(job(undefined, { name: 'Weekly', schedule: { kind: 'cron', expr } })),

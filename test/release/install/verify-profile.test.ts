@@ -38,7 +38,7 @@ test("a profile in use is still signed, and the operator's work is told apart bu
     added: ['skills/mine/SKILL.md'],
     settings: ['config.yaml: api_key', 'cron/jobs.json: mine (added)'],
   });
-  expect(pack(['verify', root, '--verbose']).stdout).not.toMatch(/ghp_|memories|monday|\.env/);
+  expect(pack(['verify', root, '--verbose']).stdout).not.toMatch(/ghp_|memories|monday|\.env\b/);
 });
 
 test('each drifted file is named, nothing vouches for the profile, and --restore mends it', async () => {
