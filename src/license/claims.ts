@@ -1,12 +1,15 @@
-import { codeBlocks } from '../core/markdown.js';
 import { baseName, folderOf } from '../core/paths.js';
 import { textOf } from '../core/text.js';
-import type { FileTree, PackFile } from '../core/tree.js';
-import { normalizeLicense } from './expression.js';
+import type { PackFile } from '../core/tree.js';
+import { isMapping, readYaml } from '../core/yaml.js';
+import { idsOf, normalizeLicense } from './expression.js';
+import { licensesNamed } from './mentions.js';
+import { type Restriction, restrictionsIn } from './restrictions.js';
+import { isPermissive, traitsOf } from './traits.js';
 
 /** A statement, outside any licence file, of what the licence of a folder or file is. */
 export interface Claim {
-  by: 'record' | 'skill' | 'package' | 'header';
+  by: 'record' | 'skill' | 'distribution' | 'package' | 'header' | 'annotation';
   /** The folder or file that it is about. */
   about: string;
   /** Where it is made. */
@@ -22,52 +25,55 @@ export function claim(by: Claim['by'], about: string, path: string, typed: strin
   return { by, about, path, line, typed, expression: normalizeLicense(typed) };
 }
 
-export function skillClaim(tree: FileTree, path: string, field: string): Claim {
-  const bytes = tree.get(path)?.bytes;
-  const at = bytes?.indexOf('\nlicense:') ?? -1;
-  const line = bytes && at !== -1 ? bytes.toString('latin1', 0, at).split('\n').length + 1 : null;
+export function isAboutFile({ by }: Claim): boolean {
+  return by === 'header' || by === 'annotation';
+}
+
+/** Whether it names licences that ask for no more than credit. */
+export function isMild({ expression }: Claim): boolean {
+  return expression !== undefined && idsOf(expression).every(isPermissive);
+}
+
+/** A `license` key, which people fill with an id, a title, an address or a sentence. */
+export function fieldClaim(by: Claim['by'], { path, bytes }: PackFile, typed: string): Claim {
+  const at = bytes.toString('latin1', 0, 8192).search(/^ *license:/m);
+  const line = at === -1 ? null : bytes.toString('latin1', 0, at).split('\n').length;
+  return { by, about: folderOf(path), path, line, typed, expression: normalizeLicense(typed) ?? licenseMeant(typed) };
+}
+
+function licenseMeant(field: string): string | undefined {
+  if (field.length > 400) return undefined;
   // "MIT. See LICENSE.txt" and "Apache-2.0 (see LICENSE)" name a licence before they point at a file.
-  const named =
-    field.length > 200
-      ? field
-      : field.replace(/[.,;]? [(-]? ?(?:see|complete terms|full terms|LICENSE\S* has)\b.*$/i, '');
-  return { ...claim('skill', folderOf(path), path, named, line), typed: field };
+  const opening = field.replace(/[.,;]? [(-]? ?(?:see|complete terms|full terms|LICENSE\S* has)\b.*$/i, '');
+  const [named = normalizeLicense(opening), ...others] = normalizeLicense(opening) ? [] : licensesNamed(field);
+  const isUnexplained = ({ code }: Restriction): boolean =>
+    code !== 'license/non-commercial' || !traitsOf(named ?? '').nonCommercial;
+  return others.length > 0 || restrictionsIn(field).some(isUnexplained) ? undefined : named;
+}
+
+export function distributionClaim(file: PackFile): Claim | undefined {
+  if (baseName(file.path) !== 'distribution.yaml' || !file.bytes.includes('license')) return undefined;
+  const { value } = readYaml(textOf(file.bytes), { lastKeyWins: true });
+  return isMapping(value) && typeof value.license === 'string' && value.license !== ''
+    ? fieldClaim('distribution', file, value.license)
+    : undefined;
 }
 
 const LARGEST_PACKAGE_FILE = 1024 * 1024;
+const PACKAGE_FILE = /(?:^|\/)(?:package|\.[\w]+-plugin\/plugin)\.json$/;
 
+/** From npm's manifest, or that of an agent's plugin. */
 export function packageClaim({ path, bytes }: PackFile): Claim | undefined {
-  if (baseName(path) !== 'package.json' || bytes.length > LARGEST_PACKAGE_FILE) return undefined;
+  if (!path.endsWith('.json') || !PACKAGE_FILE.test(path) || bytes.length > LARGEST_PACKAGE_FILE) return undefined;
   try {
     const { license, licenses } = JSON.parse(textOf(bytes));
     const typed = [license ?? licenses]
       .flat()
       .map((entry) => entry?.type ?? entry)
       .join(' OR ');
-    const found = claim('package', folderOf(path), path, typed);
-    return found.expression === undefined ? undefined : found;
+    const found = claim('package', path.replace(PACKAGE_FILE, ''), path, typed);
+    return found.expression === undefined && restrictionsIn(typed).length === 0 ? undefined : found;
   } catch {
     return undefined;
   }
-}
-
-const TAG = Buffer.from('SPDX-License-Identifier:');
-const HEADER_BYTES = 2048;
-const TAG_LINE = /^[\s#/*;%!<{(.=-]{0,40}(?:REM )?SPDX-License-Identifier:[ \t]*([\w.+() -]{1,200})/;
-const COPYRIGHT_LINE =
-  /^[\s#/*;%!<-]{0,40}((?:SPDX-FileCopyrightText:|Copyright|©) [^\r\n*]{1,200}?)\s{0,9}(?:\*\/|-->)?\r?$/m;
-
-/** A tag counts on a comment line of its own near the top. One that is quoted, or in a code block, is an example. */
-export function headerClaim({ path, bytes }: PackFile): Claim | undefined {
-  const head = bytes.subarray(0, HEADER_BYTES);
-  if (!head.includes(TAG)) return undefined;
-  const text = textOf(head);
-  const lines = text.slice(0, codeBlocks(text)[0]?.start).split('\n');
-  const at = lines.findIndex(
-    (line) => TAG_LINE.test(line) && !(path.endsWith('.md') && /^(?: {4}|\t|\s*[-*] )/.test(line)),
-  );
-  const typed = TAG_LINE.exec(lines[at] ?? '')?.[1]?.replace(/[ -]+$/, '');
-  if (!typed) return undefined;
-  const copyright = COPYRIGHT_LINE.exec(text)?.[1]?.replace('SPDX-FileCopyrightText:', 'Copyright');
-  return { ...claim('header', path, path, typed, at + 1), copyright };
 }

@@ -1,7 +1,13 @@
+import { baseName, folderOf } from '../core/paths.js';
+
 const TEXT = String.raw`(?:\.(?:txt|md|markdown|rst|text|adoc))?$`;
-const PLAIN = new RegExp(`^(?:(?:un)?licen[cs]e|copying|ofl|eula)${TEXT}`, 'i');
-const AS_DOCUMENT = /^(?:LICEN[CS]E|EULA)\.(?:html?|pdf|rtf|docx?)$/;
-const TERMS = /^(?:TERMS(?:[-_]OF[-_]USE)?|COPYRIGHT)(?:\.(?:txt|md))?$/;
+const AGREEMENT = '(?:(?:end[-_ ]?user|software|commercial)[-_ ]?)?licen[cs](?:e|ing)[-_ ]?(?:agreement|terms)';
+const PLAIN = new RegExp(`^(?:(?:un)?licen[cs]e|copying|ofl|eula|${AGREEMENT})${TEXT}`, 'i');
+const AS_DOCUMENT = new RegExp(String.raw`^(?:licen[cs]e|eula|${AGREEMENT})\.(?:pdf|rtf|docx?)$`, 'i');
+const AS_PAGE = /^(?:LICEN[CS]E|EULA)\.html?$/;
+const TERMS = /^(?:TERMS(?:[-_]OF[-_]USE)?|COPYRIGHT|LEGAL)(?:\.(?:txt|md))?$/;
+const TERMS_OR_TOPIC =
+  /(?:^|[-_. ])(?:licen[cs](?:e|ing|ia)|licença|lizenz|eula|agreement|terms|tos|legal|copyright|nutzungsbedingungen)(?:[-_. ]|$)|许可协议|授权协议|使用条款|版权声明|利用規約|使用許諾|이용약관/i;
 const QUALIFIED =
   /^(?:[\w.-]{1,60}[-_.])?(?:(?:un)?licen[cs]es?|copying|copyright|ofl|eula|terms)(?:[-_.][\w.+-]{1,60})?$/i;
 const NOT_PROSE =
@@ -14,6 +20,7 @@ export function isLicenseName(name: string): boolean {
   return (
     PLAIN.test(name) ||
     AS_DOCUMENT.test(name) ||
+    AS_PAGE.test(name) ||
     (mayBeLicenseName(name) && /LICEN[CS]E(?!S)|COPYING|OFL|EULA/.test(name))
   );
 }
@@ -26,6 +33,30 @@ export function mayBeLicenseName(name: string): boolean {
 /** A name that holds terms as often as it holds a glossary or a list of authors. */
 export function isTermsName(name: string): boolean {
   return TERMS.test(name);
+}
+
+/** A document that may be the terms of its folder, or only be about some: "Acme Terms of Use.txt", legal.md. */
+export function mayBeTermsName(name: string): boolean {
+  return TERMS_OR_TOPIC.test(name) && /^[^.]+$|\.(?:txt|md|rst|rtf|html?)$/i.test(name) && !OF_OTHERS.test(name);
+}
+
+/** The REUSE convention keeps a project's licence texts in LICENSES/, each named by its id. */
+export function isPooled(path: string): boolean {
+  return /(?:^|\/)LICENSES\/[^/]+\.(?:txt|md)$/.test(path);
+}
+
+/** The folder whose files a REUSE.toml or a .reuse/dep5 annotates. */
+export function annotatedFolder(path: string): string | undefined {
+  if (baseName(path) === 'REUSE.toml') return folderOf(path);
+  return `/${path}`.endsWith('/.reuse/dep5') ? folderOf(folderOf(path)) : undefined;
+}
+
+/** Holds the header of the file that it is named after. */
+export const SIDECAR = '.license';
+
+/** Part of what a REUSE project says of its files. */
+export function isReusePath(path: string): boolean {
+  return path.endsWith(SIDECAR) || isPooled(path) || annotatedFolder(path) !== undefined;
 }
 
 export function isNoticeName(name: string): boolean {

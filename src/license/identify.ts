@@ -10,8 +10,8 @@ import { opensCopyright } from './matching/sentences.js';
 import { isTerm } from './matching/vocabulary.js';
 import { plain, type Word, wordsOf } from './matching/words.js';
 import { licensesNamed, statedExpression } from './mentions.js';
+import { restrictionsIn } from './restrictions.js';
 import { isListed } from './spdx-list.js';
-import { restrictionsIn } from './traits.js';
 
 export type { Identification };
 
@@ -155,6 +155,16 @@ function adjoiningWords({ start, end }: Body, words: readonly Word[]): ExtraSent
     before !== undefined && !before.soft && words[start]?.gap === ' ' && /[\n.]/.test(before.gap) && before,
   ];
   return joined.flatMap((word) => (word ? [{ words: [word], kind: 'term' as const }] : []));
+}
+
+const LONGEST_POINTER = 400;
+
+/** Whether a text does no more than send its reader to a licence file above it. */
+export function onlyPoints(text: string): boolean {
+  if (text.length > LONGEST_POINTER || !/\.\.\/|\b(?:root|top|parent|main|repo(?:sitory)?)\b/i.test(text)) return false;
+  const input = inputOf(text, []);
+  const extras = extrasOf([input.words], licensesNamed(text).map(candidate), input);
+  return /licen[cs]e|copying/i.test(text) && extras.every(({ kind }) => kind !== 'term');
 }
 
 export type Identify = typeof identifyLicense;

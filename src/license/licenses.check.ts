@@ -6,6 +6,7 @@ import type { Subject } from '../core/subject.js';
 import type { FileTree } from '../core/tree.js';
 import { checkCredit, checkNotices } from './checks/attribution.js';
 import { checkClaims } from './checks/claims.js';
+import { checkStatements } from './checks/statements.js';
 import { checkTerms } from './checks/terms.js';
 import type { Component, Verdict } from './component.js';
 import { componentRow } from './parts.js';
@@ -38,11 +39,15 @@ export function reviewLicenses(subject: Subject, context: CheckContext): License
   const input = { subject, parts, policies };
   const ordered = parts.all.sort((a, b) => comparePaths(a.path, b.path));
   const unrecorded = findUnrecorded(input);
-  const findings = [
+  const found = [
+    ...parts.faults,
     ...ordered.flatMap((part) => [checkTerms, checkClaims, checkCredit].flatMap((check) => check(part, input))),
     ...checkRecorded(unrecorded, input),
     ...checkNotices(input),
+    ...checkStatements(input),
   ];
+  // Many files may be under one text.
+  const findings = [...new Map(found.map((one) => [JSON.stringify(one), one])).values()];
   const stateOf = vendorStates(
     ordered.flatMap(({ record }) => record ?? []),
     subject.tree,

@@ -1,4 +1,4 @@
-import { normalizeLicense } from './expression.js';
+import { family, normalizeLicense } from './expression.js';
 import { listedId } from './spdx-list.js';
 
 const CC_ELEMENTS = String.raw`((?:[ -]?(?:non-?commercial|no-?deriv(?:ative)?s|share-?alike|nc|nd|sa)\b){0,2})`;
@@ -12,7 +12,7 @@ const WORDINGS: readonly [string, RegExp, (match: string[]) => string][] = [
   ],
   ['zero|cc0', /creativecommons\.org\/publicdomain\/zero|\bCC0\b/gi, () => 'CC0-1.0'],
   [
-    'attribution|cc by|cc-by ',
+    'attribution|cc by|cc-by',
     new RegExp(String.raw`\b(?:attribution|cc[ -]by)${CC_ELEMENTS} (?:license,? )?v?(\d\.\d)`, 'gi'),
     creativeCommons,
   ],
@@ -43,6 +43,16 @@ const WORDINGS: readonly [string, RegExp, (match: string[]) => string][] = [
     /(?<=[,(] ?)(MIT|ISC|Zlib|Unlicense|0BSD|WTFPL)(?=[,;.)]| \(| *$)/g,
     ([id]) => `${id}`,
   ],
+  [
+    ' licen',
+    /\bthe ((?:[A-Z][\w-]{1,20} (?:and )?){1,7}Licen[cs]e),? (?:[Vv]ersion |v\.? ?)?(\d(?:\.\d){0,2})/g,
+    ([, name, version]) => `${name} ${version}`,
+  ],
+  [
+    'polyform',
+    /\bPolyForm[ -]([a-z]+(?:[ -]Business)?)(?: Licen[cs]e)?[ -](\d\.\d\.\d)/gi,
+    ([, kind, version]) => `PolyForm-${kind}-${version}`,
+  ],
   ['bsd', /\bBSD[ -](\d)[ -]clause\b(?!-)|\b(\d)[ -]clause BSD/gi, ([, a, b]) => `BSD-${a ?? b}-Clause`],
   ['-|gplv', /(?<![\w/.-])(?:[A-Z][A-Za-z\d]+-[A-Za-z\d.-]+|[AL]?GPLv\d)(?<!\.)(?![\w/-])/g, ([id]) => `${id}`],
 ];
@@ -67,7 +77,8 @@ export function licensesNamed(text: string): string[] {
   const lower = ` ${line.toLowerCase()}`;
   const likely = WORDINGS.filter(([keys]) => keys.split('|').some((key) => lower.includes(key)));
   const named = likely.flatMap(([, pattern, idOf]) => [...line.matchAll(pattern)].map((match) => idOf([...match])));
-  return [...new Set([...new Set(named)].flatMap((name) => listedId(name) ?? []))];
+  const ids = [...new Set(named)].flatMap((name) => listedId(name) ?? []);
+  return ids.filter((id, at) => ids.findIndex((other) => family(other) === family(id)) === at);
 }
 
 /** The expression of an SPDX tag, or of a line that is nothing but a licence's name. */

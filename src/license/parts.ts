@@ -1,3 +1,4 @@
+import type { RawFinding } from '../core/finding.js';
 import { baseName, folderOf } from '../core/paths.js';
 import type { VendoredRecord } from '../core/record.js';
 import type { Subject } from '../core/subject.js';
@@ -5,6 +6,7 @@ import type { PackFile } from '../core/tree.js';
 import type { Claim } from './claims.js';
 import type { Basis, Component } from './component.js';
 import { conjunction, idsOf, names } from './expression.js';
+import type { Header } from './headers.js';
 import type { Identification } from './identify.js';
 import type { Policies } from './policy.js';
 import { NOT_COMPARED, type VendorState } from './provenance-files.js';
@@ -13,6 +15,8 @@ import { obligationsOf } from './traits.js';
 /** A licence file, or the licence that a font carries inside it. */
 export interface Evidence {
   path: string;
+  /** Its name inside the zip at `path`. */
+  member?: string;
   text: string;
   reading: Identification;
 }
@@ -25,6 +29,8 @@ export interface Part {
   record?: VendoredRecord;
   files: PackFile[];
   evidence: Evidence[];
+  /** The texts in LICENSES/ that only the files which name them are under. */
+  pool?: PackFile[];
   /** The first one that names a licence is the declaration. */
   claims: Claim[];
   /** From a font or a header, where no licence file names the holder. */
@@ -34,6 +40,10 @@ export interface Part {
 export class Parts {
   readonly #byPath = new Map<string, Part>();
   readonly root: Part = this.open('', 'root');
+  /** The headers that forbid something. */
+  readonly headers: Header[] = [];
+  /** What could not be read. */
+  readonly faults: RawFinding[] = [];
 
   get all(): Part[] {
     return [...this.#byPath.values()];
@@ -80,9 +90,13 @@ export function licenseOf(part: Part): string | null {
   if (part.evidence.length === 0) return declared ?? null;
   const found = part.evidence.flatMap(({ reading }) => reading.license ?? []);
   if (found.length < part.evidence.length) return null;
-  const all = conjunction(
-    found.flatMap((expression) => (expression.includes(' OR ') ? expression : idsOf(expression))),
-  );
+  const texts = found.flatMap((expression) => (expression.includes(' OR ') ? expression : idsOf(expression)));
+  // The LGPL is a supplement to the GPL, so the FSF has both texts shipped.
+  const isBase = (id: string): boolean =>
+    id.startsWith('GPL-') &&
+    texts.some((other) => other.startsWith(`L${id.slice(0, 5)}`)) &&
+    !names(declared ?? '', id);
+  const all = conjunction(texts.filter((id) => !isBase(id)));
   if (declared === undefined || !idsOf(declared).every((id) => names(all, id))) return all;
   return conjunction([declared, ...idsOf(all).filter((id) => !names(declared, id))]);
 }
@@ -109,7 +123,7 @@ export function componentRow(part: Part, parts: Parts, stateOf: (record: Vendore
       WORST_FIRST.find((basis) => readings.some((reading) => reading.basis === basis)) ??
       (declared ? 'declaration' : 'none'),
     resembles: readings.find(({ resembles }) => resembles)?.resembles ?? null,
-    licenseFiles: part.evidence.map(({ path }) => path),
+    licenseFiles: [...new Set(part.evidence.map(({ path }) => path))],
     added: readings.flatMap(({ added }) => added),
     removed: readings.flatMap(({ removed }) => removed),
     copyright: copyrightOf(part),

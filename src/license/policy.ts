@@ -26,6 +26,18 @@ export function objectionsTo(expression: string, modified: boolean, policies: Po
   return choices.sort((a, b) => weight(a) - weight(b))[0] ?? [];
 }
 
+/** Whether the objection stops a release. */
+export function isGrave({ code }: Pick<Objection, 'code'>): boolean {
+  return !MILD.has(code);
+}
+
+/** Content with no known licence is on nobody's list. */
+export function objectionToNone({ reviewer, author }: Policies): Objection[] {
+  const owner = reviewer.only ? 'the reviewer' : author.only && 'the pack';
+  const message = `the policy of ${owner} accepts only the licences that it lists, and this has none of them`;
+  return owner ? [{ code: 'license/denied', message }] : [];
+}
+
 function objectionsToOne(id: string, modified: boolean, policies: Policies): Objection[] {
   const denial = denialBy(policies.reviewer, id, 'the reviewer') ?? denialBy(policies.author, id, 'the pack');
   if (denial) return [denial];

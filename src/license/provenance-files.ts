@@ -3,7 +3,7 @@ import { finding, type RawFinding } from '../core/finding.js';
 import { baseName, folderOf, joinPath } from '../core/paths.js';
 import type { VendoredRecord } from '../core/record.js';
 import type { FileTree, PackFile } from '../core/tree.js';
-import { isLicenseName, isNoticeName } from './file-names.js';
+import { isLicenseName, isNoticeName, isReusePath, isTermsName } from './file-names.js';
 
 const FURTHER_NOTICE = /^(?:copyright|patents|third[-_]?party[-_]?notices?)(?:\.(?:txt|md))?$/i;
 
@@ -17,7 +17,7 @@ export function isNoticePath(path: string): boolean {
 
 /** A licence or notice, which travels with the material and which no adapter may alter. */
 export function isLegalPath(path: string): boolean {
-  return isLicensePath(path) || isNoticePath(path);
+  return isLicensePath(path) || isNoticePath(path) || isReusePath(path) || isTermsName(baseName(path));
 }
 
 /** A vendored folder's files by their path within it, less those of any vendored folder nested in it. */

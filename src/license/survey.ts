@@ -1,23 +1,27 @@
-import { baseName, comparePaths, folderOf } from '../core/paths.js';
+import { groupBy } from '../core/groups.js';
+import { baseName, comparePaths, isUnder } from '../core/paths.js';
 import { MANIFEST_PATH, type VendoredRecord } from '../core/record.js';
 import { discoverSkills } from '../core/skills.js';
 import type { Subject } from '../core/subject.js';
 import { printable, textOf } from '../core/text.js';
 import type { PackFile } from '../core/tree.js';
-import { type Claim, claim, headerClaim, packageClaim, skillClaim } from './claims.js';
-import { idsOf, names } from './expression.js';
-import { isFontName, isLicenseName, isTermsName, mayBeLicenseName } from './file-names.js';
+import { isMapping } from '../core/yaml.js';
+import { type Claim, claim, distributionClaim, fieldClaim, isAboutFile, isMild, packageClaim } from './claims.js';
+import { family, idsOf, names, normalizeLicense } from './expression.js';
+import { fileClaims } from './file-claims.js';
+import { isFontName, isLicenseName, isPooled, isReusePath } from './file-names.js';
 import { pairFonts, readFont } from './fonts.js';
 import { cachedIdentifier, type Identify } from './identify.js';
+import { holdsLicense, licensesInZip, withoutPointers } from './license-files.js';
 import { declarationOf, licensedFolder, licenseOf, type Part, Parts } from './parts.js';
 import { proseLicense, proseRecords, withoutStates } from './prose-records.js';
-import { restrictionsIn } from './traits.js';
+import { restrictionsIn } from './restrictions.js';
 
 /** Finds every part of a subject that has terms of its own, and reads what says so. */
 export function survey(subject: Subject): Parts {
   const { tree, record } = subject;
   const parts = new Parts();
-  const authors = record ? [...record.authors, printable(record.authors.join(', '))] : [];
+  const authors = record ? [...record.authors, printable(record.authors.join(', ')), record.name] : [subject.name];
   const identify = cachedIdentifier(authors);
   // A vendored holder was read from its own licence file, so it can explain our rider but not that file.
   const identifyRoot = cachedIdentifier([
@@ -27,14 +31,19 @@ export function survey(subject: Subject): Parts {
   addRecords(parts, subject);
   const fonts = tree.files.filter(({ path }) => isFontName(path));
   const licenses = tree.files.filter((file) => holdsLicense(file, identify));
-  for (const file of fonts.length > 0 ? pairFonts(parts, fonts, licenses) : licenses) {
+  const own = withoutPointers(licenses, identify);
+  for (const file of fonts.length > 0 ? pairFonts(parts, fonts, own) : own) {
     parts.open(licensedFolder(file.path), 'folder').files.push(file);
   }
-  const claims = claimsIn(subject, new Set(licenses));
+  const claims = [...fieldClaims(subject), ...fileClaims(tree, record?.vendored ?? [], new Set(licenses), parts)];
   const loose = claims.filter((found) => parts.at(found.about)?.claims.push(found) === undefined);
-  for (const part of parts.all) readFiles(part, part === parts.root ? identifyRoot : identify);
-  for (const found of loose.sort((a, b) => comparePaths(a.about, b.about))) place(parts, found);
+  for (const part of parts.all) {
+    setPoolAside(part, claims, subject);
+    readFiles(part, part === parts.root ? identifyRoot : identify);
+  }
+  for (const found of loose.sort((a, b) => comparePaths(a.about, b.about))) place(parts, found, identify);
   for (const font of fonts) readFont(parts, font, identify);
+  for (const file of tree.files) readZip(parts, file, identify);
   return parts;
 }
 
@@ -50,28 +59,47 @@ function addRecords(parts: Parts, { record, tree, kind }: Subject): void {
   }
 }
 
-const LICENSE_LIKE = /licen|copy|ofl|eula|terms/i;
-
-function holdsLicense({ path, bytes }: PackFile, identify: Identify): boolean {
-  if (!LICENSE_LIKE.test(path)) return false;
-  const name = baseName(path);
-  if (isLicenseName(name) || (licensedFolder(path) !== folderOf(path) && name.endsWith('.txt'))) return true;
-  if (!mayBeLicenseName(name) || bytes.length >= 100_000) return false;
-  const text = textOf(bytes);
-  const { basis } = identify(text);
-  return basis === 'text' || (isTermsName(name) && restrictionsIn(text).length > 0);
+function fieldClaims(subject: Subject): Claim[] {
+  const { tree, record } = subject;
+  const ofSkills = discoverSkills(subject).flatMap(({ path, frontMatter }) => {
+    const field = frontMatter?.license ?? (isMapping(frontMatter?.metadata) ? frontMatter.metadata.license : undefined);
+    return typeof field === 'string' ? [fieldClaim('skill', tree.get(path) as PackFile, field)] : [];
+  });
+  const ofManifests = tree.files.flatMap((file) => packageClaim(file) ?? distributionClaim(file) ?? []);
+  // A build writes the record's licence into the distribution.yaml.
+  return [
+    ...ofSkills,
+    ...ofManifests.filter(({ path, typed }) => path !== 'distribution.yaml' || typed !== record?.license),
+  ];
 }
 
-function claimsIn(subject: Subject, licenses: ReadonlySet<PackFile>): Claim[] {
-  const { tree } = subject;
-  const claims = discoverSkills(subject).flatMap(({ path, frontMatter }) =>
-    typeof frontMatter?.license === 'string' ? [skillClaim(tree, path, frontMatter.license)] : [],
+/** A text in LICENSES/ applies to the files that name it. One that none names applies to those that name nothing. */
+function setPoolAside(part: Part, claims: readonly Claim[], { tree }: Subject): void {
+  const pool = part.files.filter(({ path }) => isPooled(path));
+  const within =
+    pool.length === 0 ? [] : claims.filter((found) => isAboutFile(found) && isUnder(found.about, part.path));
+  if (within.length === 0) return;
+  const uses = groupBy(
+    within.flatMap(({ expression }) => idsOf(expression ?? '')),
+    family,
   );
-  for (const file of tree.files) {
-    const found = licenses.has(file) ? undefined : (packageClaim(file) ?? headerClaim(file));
-    if (found) claims.push(found);
-  }
-  return claims;
+  const usesOf = (file: PackFile): number => uses.get(family(pooledId(file)))?.length ?? 0;
+  const claimed = new Set(within.map(({ about }) => about));
+  const isAllClaimed = tree
+    .under(part.path)
+    .every(({ path }) => claimed.has(path) || isReusePath(path) || isLicenseName(baseName(path)));
+  const stays = (file: PackFile): boolean => !isPooled(file.path) || (usesOf(file) === 0 && !isAllClaimed);
+  const declared = pool.filter((file) => names(declarationOf(part) ?? '', pooledId(file)));
+  const [commonest] = pool.toSorted((a, b) => usesOf(b) - usesOf(a));
+  const hasOwnText = part.files.length > pool.length;
+  const main = hasOwnText ? [] : declared.length > 0 ? declared : [commonest];
+  part.pool = pool;
+  part.files = part.files.filter((file) => stays(file) || main.includes(file));
+}
+
+function pooledId({ path }: PackFile): string {
+  const name = baseName(path).replace(/\.\w+$/, '');
+  return normalizeLicense(name) ?? name;
 }
 
 function readFiles(part: Part, identify: Identify): void {
@@ -86,14 +114,34 @@ function readFiles(part: Part, identify: Identify): void {
 }
 
 /** A claim with no licence file beside it makes a part only if it says something new. */
-function place(parts: Parts, found: Claim): void {
-  const [around = parts.root] = parts.above(found.about);
+function place(parts: Parts, found: Claim, identify: Identify): void {
+  const above = parts.above(found.about);
+  const [around = parts.root] = above;
   const inherited = licenseOf(around) ?? declarationOf(around);
-  if (found.expression && inherited && idsOf(found.expression).every((id) => names(inherited, id))) return;
-  // `npm init` writes a licence into every package.json, so one inside a licensed folder says little.
-  if (found.by === 'package' && inherited && !/(?:^|\/)node_modules\/(?:@[^/]+\/)?[^/]+$/.test(found.about)) return;
-  if (found.by === 'header' && !found.expression) return;
-  const part = parts.open(found.about, found.by === 'header' ? 'file' : 'folder');
+  const pool = isAboutFile(found) ? above.find((part) => part.pool)?.pool : undefined;
+  const ids = idsOf(found.expression ?? '');
+  if (
+    found.expression &&
+    inherited &&
+    (pool ? found.expression === inherited : ids.every((id) => names(inherited, id)))
+  )
+    return;
+  // `npm init` writes a licence into every package.json, so a mild one inside a licensed folder says little.
+  const isInstalled = /(?:^|\/)node_modules\/(?:@[^/]+\/)?[^/]+$/.test(found.about);
+  if (found.by === 'package' && inherited && isMild(found) && !isInstalled) return;
+  if (found.by === 'header' && !found.expression && restrictionsIn(found.typed).length === 0) return;
+  const part = parts.open(found.about, isAboutFile(found) ? 'file' : 'folder');
   part.claims.push(found);
   part.copyright ??= found.copyright;
+  const texts = pool?.filter((file) => names(found.expression ?? '', pooledId(file))) ?? [];
+  if (texts.length === 0 || texts.length < ids.length) return;
+  part.files.push(...texts);
+  readFiles(part, identify);
+}
+
+function readZip(parts: Parts, zip: PackFile, identify: Identify): void {
+  for (const { path: member, bytes } of licensesInZip(zip, identify)) {
+    const text = textOf(bytes);
+    parts.open(zip.path, 'file').evidence.push({ path: zip.path, member, text, reading: identify(text) });
+  }
 }

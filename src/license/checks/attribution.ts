@@ -1,12 +1,12 @@
 import { finding, type RawFinding } from '../../core/finding.js';
 import { baseName, folderOf, joinPath } from '../../core/paths.js';
-import { textOf } from '../../core/text.js';
 import type { FileTree, PackFile } from '../../core/tree.js';
+import { isAboutFile } from '../claims.js';
 import { idsOf, names } from '../expression.js';
 import { isLicenseName, isNoticeName } from '../file-names.js';
 import { isHeldBy } from '../matching/holders.js';
 import { type CheckInput, copyrightOf, declarationOf, licenseOf, type Part, placeOf } from '../parts.js';
-import { restrictionsIn, traitsOf } from '../traits.js';
+import { traitsOf } from '../traits.js';
 
 /** Licences whose one condition is a copyright line or a credit, which cannot be met without a holder. */
 const NAMES_HOLDER = /^(?:CC-BY|MIT$|BSD-|ISC$|X11|OFL)/;
@@ -24,9 +24,15 @@ export function checkCredit(part: Part): RawFinding[] {
 /** Whether a part that no record covers has a licence text of someone else's. */
 export function isOthersWork(part: Part, { subject, parts }: CheckInput): boolean {
   if (part.kind === 'root' || part.evidence.length === 0 || parts.recordOver(part.path)) return false;
+  // A text from LICENSES/ says nothing of whose the file is.
+  if (part.claims.some(isAboutFile)) return false;
   const copyright = copyrightOf(part);
   const license = licenseOf(part);
-  const owners = [...(subject.record?.authors ?? []), copyrightOf(parts.root) ?? ''];
+  const owners = [
+    ...(subject.record?.authors ?? []),
+    copyrightOf(parts.root) ?? '',
+    subject.record?.name ?? subject.name,
+  ];
   const isOwn =
     copyright === null
       ? license !== null && names(declarationOf(parts.root) ?? '', license)
@@ -34,15 +40,12 @@ export function isOthersWork(part: Part, { subject, parts }: CheckInput): boolea
   return !isOwn;
 }
 
-/** A longer NOTICE quotes whole licences, whose ordinary clauses would read as restrictions. */
-const LONGEST_OWN_NOTICE = 4096;
-
 /** Does every NOTICE and licence file that belongs with the content still travel with it? */
 export function checkNotices(input: CheckInput): RawFinding[] {
   const { tree } = input.subject;
   const notices = tree.files.filter(({ path }) => /notice/i.test(path) && isNoticeName(baseName(path)));
   const referred = input.parts.all.flatMap((part) => referredNotice(part, tree, notices));
-  return [...dropped(input), ...referred, ...notices.flatMap(termsInNotice)];
+  return [...dropped(input), ...referred];
 }
 
 function dropped({ subject: { tree, leftOut }, parts }: CheckInput): RawFinding[] {
@@ -71,9 +74,4 @@ function referredNotice(part: Part, tree: FileTree, notices: readonly PackFile[]
   );
   const message = 'its header refers to a NOTICE file, which is not in the folder';
   return referring ? [finding('license/notice-dropped', referring.path, { message, value: part.path })] : [];
-}
-
-function termsInNotice({ path, bytes }: PackFile): RawFinding[] {
-  if (bytes.length > LONGEST_OWN_NOTICE) return [];
-  return restrictionsIn(textOf(bytes)).map((code) => finding(code, path, { value: bytes }));
 }

@@ -1,16 +1,25 @@
 import { finding, type RawFinding } from '../../core/finding.js';
+import { baseName } from '../../core/paths.js';
 import type { Claim } from '../claims.js';
 import { idsOf, names } from '../expression.js';
 import type { Part } from '../parts.js';
 import { type CheckInput, licenseOf, placeOf } from '../parts.js';
-import { isPermissive, restrictionsIn, traitsOf } from '../traits.js';
+import { isGrave, objectionsTo, objectionToNone, unlessLoosened } from '../policy.js';
+import { restrictionsIn } from '../restrictions.js';
+import { isPermissive, traitsOf } from '../traits.js';
 
 const CLAIM_SOURCES: Readonly<Record<Claim['by'], string>> = {
   record: 'the record',
   skill: "the skill's license field",
-  package: 'package.json',
-  header: 'the SPDX header',
+  distribution: 'distribution.yaml',
+  package: 'the package manifest',
+  header: 'the header',
+  annotation: 'the annotation',
 };
+
+function sourceOf({ by, path }: Claim): string {
+  return by === 'package' ? baseName(path) : CLAIM_SOURCES[by];
+}
 
 /** Do the declaration, the text, a skill's field and the headers agree, and is there a text at all? */
 export function checkClaims(part: Part, input: CheckInput): RawFinding[] {
@@ -25,7 +34,7 @@ function compare(claim: Claim, claimed: string, part: Part, input: CheckInput): 
   const license = licenseOf(part);
   if (license === null || agrees(claimed, license)) return [];
   const source = part.evidence.length > 0 ? 'the text is' : 'the declared licence is';
-  const message = `${CLAIM_SOURCES[claim.by]} says ${claimed}, but ${source} ${license}`;
+  const message = `${sourceOf(claim)} says ${claimed}, but ${source} ${license}`;
   const isIncidental =
     claim.by === 'package' && !part.record && idsOf(`${claimed} AND (${license})`).every(isPermissive);
   const [path, line] = claim.by === 'record' ? [placeOf(part), null] : [claim.path, claim.line];
@@ -44,12 +53,21 @@ function agrees(claimed: string, license: string): boolean {
 }
 
 /** An author may license one file or skill differently. In someone else's folder, stricter terms contradict the record. */
-function compareWithEnclosing(claim: Claim, claimed: string, part: Part, { parts }: CheckInput): RawFinding[] {
+function compareWithEnclosing(
+  claim: Claim,
+  claimed: string,
+  part: Part,
+  { parts, policies }: CheckInput,
+): RawFinding[] {
   const [around] = parts.above(part.path);
   const inherited = around && licenseOf(around);
   if (!inherited || inherited === claimed || claim.by === 'record' || claim.by === 'package') return [];
+  const record = parts.recordOver(part.path);
+  // The policy's refusal is the finding to act on.
+  if (objectionsTo(claimed, record?.modified !== undefined, policies).some(isGrave)) return [];
+  if (record && idsOf(claimed).every((id) => names(record.license ?? '', id))) return [];
   const message = `${CLAIM_SOURCES[claim.by]} says ${claimed}, within ${inherited} content and with no text of its own`;
-  const contradictsRecord = parts.recordOver(part.path) !== undefined && !idsOf(claimed).every(isPermissive);
+  const contradictsRecord = record !== undefined && !idsOf(claimed).every(isPermissive);
   return [
     finding(contradictsRecord ? 'license/contradiction' : 'license/differs', claim.path, {
       message,
@@ -59,19 +77,36 @@ function compareWithEnclosing(claim: Claim, claimed: string, part: Part, { parts
   ];
 }
 
+/** The name of a file, and not the last word of a title. */
+const POINTER =
+  /\b(?:LICEN[CS]E|COPYING)\.\w+|(?<![A-Z]{3} )\b(?:LICEN[CS]E|COPYING)\b(?! [A-Z]{2})|(?<=^SEE )LICEN[CS]E/;
+
 /** A claim that is no SPDX expression: a refusal, a pointer to a file, or a name too vague to compare. */
-function checkFreeText({ by, typed, path, line }: Claim, part: Part, { parts }: CheckInput): RawFinding[] {
+function checkFreeText(claim: Claim, part: Part, { subject, parts, policies }: CheckInput): RawFinding[] {
+  const { by, typed, path, line } = claim;
   const detail = { line, value: typed };
   const restrictions = restrictionsIn(
     /^\W*(?:all rights reserved|unlicensed)\W*$/i.test(typed) ? 'proprietary' : typed,
   );
-  const isKnownBad = part.evidence.some(({ reading }) => reading.license === null);
   if (restrictions.length > 0) {
-    return isKnownBad
-      ? []
-      : restrictions.map((code) =>
-          finding(code, path, { ...detail, message: `${CLAIM_SOURCES[by]} says: ${finding(code, path).message}` }),
-        );
+    if (part.evidence.some(({ reading }) => reading.license === null)) return [];
+    const at = (
+      subject.tree
+        .text(path)
+        ?.split('\n', line ?? 0)
+        .at(-1) ?? ''
+    ).indexOf(typed);
+    return restrictions
+      .flatMap(({ code, offset }) =>
+        unlessLoosened(
+          { code, message: `${sourceOf(claim)} says: ${finding(code, path).message}` },
+          null,
+          policies,
+        ).map((objection) =>
+          finding(code, path, { ...detail, ...objection, column: at === -1 ? null : at + offset + 1 }),
+        ),
+      )
+      .slice(0, 1);
   }
   if (by === 'record')
     return [
@@ -79,12 +114,13 @@ function checkFreeText({ by, typed, path, line }: Claim, part: Part, { parts }: 
         message: `the licence declared for ${part.path || 'the pack'} is not an SPDX expression`,
       }),
     ];
-  const pointed = /\b(?:LICEN[CS]E|COPYING)(?:\.\w+)?\b/.exec(typed)?.[0];
+  const pointed = POINTER.exec(typed.replace(/\bhttps?:\S+/g, ''))?.[0];
   if (part.evidence.length > 0) return [];
-  if (pointed === undefined) return [finding('license/vague', path, detail)];
-  const isAbove = parts
-    .above(part.path)
-    .some(({ evidence }) => evidence.some((file) => `/${file.path}`.endsWith(`/${pointed}`)));
+  if (pointed === undefined)
+    return [finding('license/vague', path, { ...detail, message: `${sourceOf(claim)} names no one licence` })];
+  // "LICENSE" may mean LICENSE.md, but "LICENSE.txt" is one file.
+  const isMeant = (file: string): boolean => baseName(file) === pointed || baseName(file).startsWith(`${pointed}.`);
+  const isAbove = parts.above(part.path).some(({ evidence }) => evidence.some((file) => isMeant(file.path)));
   return isAbove
     ? []
     : [
@@ -95,7 +131,7 @@ function checkFreeText({ by, typed, path, line }: Claim, part: Part, { parts }: 
       ];
 }
 
-function checkPresence(part: Part, { parts, subject }: CheckInput): RawFinding[] {
+function checkPresence(part: Part, { parts, subject, policies }: CheckInput): RawFinding[] {
   const license = licenseOf(part);
   const needsText = idsOf(license ?? '').some((id) => traitsOf(id).textTravels);
   if (part.evidence.length > 0) {
@@ -109,6 +145,7 @@ function checkPresence(part: Part, { parts, subject }: CheckInput): RawFinding[]
       }),
     ];
   }
+  if (license === null && objectionToNone(policies).length > 0) return [];
   if (part.kind === 'root') return [finding('license/unlicensed', '', { value: '' })];
   if (part.kind === 'font')
     return [

@@ -1,8 +1,11 @@
-import { finding, type RawFinding } from '../../core/finding.js';
-import { names } from '../expression.js';
+import { type Code, finding, type RawFinding } from '../../core/finding.js';
+import { isUnder } from '../../core/paths.js';
+import { locator } from '../../core/text.js';
+import { idsOf, names } from '../expression.js';
 import { type CheckInput, declarationOf, type Evidence, licenseOf, type Part, placeOf } from '../parts.js';
-import { type Objection, objectionsTo, unlessLoosened } from '../policy.js';
-import { isPermissive, restrictionsIn } from '../traits.js';
+import { objectionsTo, objectionToNone, unlessLoosened } from '../policy.js';
+import { type Restriction, restrictionsIn } from '../restrictions.js';
+import { isPermissive } from '../traits.js';
 
 /** Are the terms known, and does the policy accept them? */
 export function checkTerms(part: Part, input: CheckInput): RawFinding[] {
@@ -14,35 +17,83 @@ export function checkTerms(part: Part, input: CheckInput): RawFinding[] {
   ];
 }
 
-function checkPolicy(part: Part, { parts, policies }: CheckInput): RawFinding[] {
+function checkPolicy(part: Part, input: CheckInput): RawFinding[] {
+  const { parts, policies } = input;
   const license =
     licenseOf(part) ?? part.evidence.find(({ reading }) => reading.resembles)?.reading.resembles ?? declarationOf(part);
-  if (license === undefined) return [];
   const modified = parts.recordOver(part.path)?.modified !== undefined;
-  return objectionsTo(license, modified, policies).map(({ code, ...detail }) => finding(code, placeOf(part), detail));
+  const objections =
+    license === undefined
+      ? objectionToNone(policies).filter(() => hasOwnContent(part, input))
+      : [license, ...declaredOnly(part, license, input)].flatMap((terms) => objectionsTo(terms, modified, policies));
+  const line = part.evidence.length === 0 ? part.claims.find(({ by }) => by !== 'record')?.line : null;
+  return objections.map(({ code, ...detail }) => finding(code, placeOf(part), { ...detail, line: line ?? null }));
 }
 
-function checkUnlisted({ path, text, reading }: Evidence, part: Part, { policies }: CheckInput): RawFinding[] {
+/** A collection may have no licence at its top because each of its skills has one. */
+function hasOwnContent(part: Part, { subject, parts }: CheckInput): boolean {
+  if (part.kind !== 'root' || part.evidence.length > 0) return true;
+  return subject.tree.files.some(({ path }) => !parts.at(path) && parts.above(path)[0] === part);
+}
+
+/** The second half of "MIT AND CC-BY-NC-4.0", where only the first has a text and no file within answers for it. */
+function declaredOnly(part: Part, license: string, { parts }: CheckInput): string[] {
+  const declared = declarationOf(part) ?? '';
+  if (!declared.includes(' AND ') || declared.includes(' OR ')) return [];
+  const within = parts.all.filter(({ path }) => path !== part.path && isUnder(path, part.path));
+  const isShown = (id: string): boolean => [license, ...within.map(licenseOf)].some((shown) => names(shown ?? '', id));
+  return idsOf(declared).filter((id) => !isShown(id));
+}
+
+/** One finding for a text, the gravest. A reviewer's refusal cannot be waived, so it is always given. */
+function checkUnlisted(evidence: Evidence, part: Part, { policies }: CheckInput): RawFinding[] {
+  const { path, member, text, reading } = evidence;
   const declared = declarationOf(part);
   const reference = declared?.startsWith('LicenseRef-') ? declared : null;
-  const isAltered = reading.resembles !== null;
-  const restrictions = restrictionsIn(isAltered ? reading.terms.join('. ') : text);
-  const objections: Objection[] = restrictions.map((code) => ({ code, message: finding(code, path).message }));
-  if (isAltered) objections.push({ code: 'license/altered-text', message: describeChanges(reading) });
-  else if (!restrictions.includes('license/no-redistribution'))
-    objections.push({ code: 'license/unknown', message: 'the text is not that of a listed licence' });
-  return objections
-    .flatMap((objection) => unlessLoosened(objection, reference, policies))
+  const changes = reading.resembles === null ? undefined : describeChanges(reading);
+  const unlisted: Code = changes ? 'license/altered-text' : 'license/unknown';
+  const faults = [
+    ...forbiddenBy(evidence).map(({ code, offset }) => ({
+      code,
+      message: [finding(code, path).message, changes ?? []].flat().join(': '),
+      ...locator(text)(offset),
+    })),
+    {
+      code: unlisted,
+      message: changes ?? 'the text is not that of a listed licence',
+      line: reading.line,
+      column: null,
+    },
+  ].flatMap((fault) => unlessLoosened(fault, reference, policies).map((objection) => ({ ...fault, ...objection })));
+  const isRefused = (code: Code): boolean =>
+    code === 'license/non-commercial' && policies.reviewer.nonCommercial === 'deny';
+  return faults
+    .filter(({ code }, at) => at === 0 || isRefused(code))
     .map(({ code, ...detail }) => {
-      const isOwnChoice = part.kind === 'root' && reference !== null && !restrictions.includes(code);
-      const isReviewersRefusal = code === 'license/non-commercial' && policies.reviewer.nonCommercial === 'deny';
+      const isOwnChoice = part.kind === 'root' && reference !== null && code === unlisted;
+      const inZip = member && {
+        line: null,
+        column: null,
+        message: `${member} in this zip, line ${detail.line ?? 1}: ${detail.message}`,
+      };
       return finding(code, path, {
         ...detail,
-        line: reading.line,
-        ...(!isReviewersRefusal && { value: text.replaceAll('\r', '') }),
+        ...inZip,
+        ...(!isRefused(code) && { value: text.replaceAll('\r', '') }),
         ...(isOwnChoice && { severity: 'warning' }),
       });
     });
+}
+
+/** In an altered text only the added words count: a licence's own clauses may read as restrictions. */
+export function forbiddenBy({ text, reading }: Evidence): Restriction[] {
+  if (reading.resembles === null) return reading.license === null ? restrictionsIn(text) : [];
+  const added = reading.terms.join('. ');
+  const from = text.split('\n', (reading.line ?? 1) - 1).reduce((length, line) => length + line.length + 1, 0);
+  return restrictionsIn(added).map(({ code, offset }) => {
+    const words = added.slice(offset).split(' ', 2).join(' ');
+    return { code, offset: Math.max(from, text.indexOf(words.replace(/\.$/, ''), from)) };
+  });
 }
 
 const MOST_QUOTED = 3;

@@ -34,10 +34,12 @@ export function loadSharedSkillRecipe(root: string, prefix: string): Settings<Sh
 export function readPolicy(path: string): LicensePolicy {
   const format = { schema: packSchema.definitions.policy, respell: respellPolicy };
   const { value, findings } = readSettings<LicensePolicy>(path, settingsBytes(path), format);
-  if (value) return value;
+  if (value && Object.keys(value).length > 0) return value;
+  // An empty file is more likely a failed download than a wish for the default policy.
+  const faults = value ? [{ line: 1, message: 'the policy is empty' }] : findings;
   throw new PackError(
     'invalid-input',
-    findings.map(({ line, message }) => `${path}:${line ?? 1}: ${message}`).join('; '),
+    faults.map(({ line, message }) => `${path}:${line ?? 1}: ${message}`).join('; '),
     `A policy file has the keys ${Object.keys(format.schema.properties).join(', ')}.`,
   );
 }

@@ -4,7 +4,7 @@ import type { ScrubContext } from '../context.js';
 import { lineBefore, type Match, type Scan, wordList } from '../rule.js';
 
 const CREDITS_FILE =
-  /^(?:(?:(?:un)?licen[cs]e|copying)(?:-[\w.-]+)?|copyright|notice|authors|contributors|citation|ofl|\.mailmap|codeowners|maintainers|third.party.\w+)(?:\.\w+)?$|[.-](?:ofl|licen[cs]e)(?:\.txt|\.md)?$/i;
+  /^(?:(?:(?:un)?licen[cs]e|copying)(?:-[\w.-]+)?|copyright|notice|authors|contributors|citation|reuse|dep5|ofl|\.mailmap|codeowners|maintainers|third.party.\w+)(?:\.\w+)?$|[.-](?:ofl|licen[cs]e)(?:\.txt|\.md)?$/i;
 const FONT = /\.(?:ttf|otf|woff2?)$/i;
 const CODE_FILE = /\.(?:[cm]?[jt]sx?|py|sh|rb|go|json|ya?ml)$/i;
 const COPYRIGHT =

@@ -1,0 +1,122 @@
+import { parse as parseToml, TomlError } from 'smol-toml';
+import { finding, type RawFinding } from '../core/finding.js';
+import { LIMITS } from '../core/limits.js';
+import { baseName, folderOf, lineage } from '../core/paths.js';
+import { locator, textOf, withPlainNewlines } from '../core/text.js';
+import type { PackFile } from '../core/tree.js';
+import { type Claim, claim, isMild } from './claims.js';
+import { conjunction } from './expression.js';
+import { annotatedFolder } from './file-names.js';
+import { piecesOf } from './restrictions.js';
+
+/** One table of a REUSE.toml, or one paragraph of a dep5 file. See https://reuse.software/spec-3.3/. */
+interface Annotation {
+  covers(path: string): boolean;
+  precedence: string;
+  license: string;
+  copyright: string;
+  line: number | null;
+}
+
+interface Source {
+  /** Where it lies now. */
+  path: string;
+  annotations: Annotation[];
+}
+
+/** The REUSE.toml and dep5 files of one project. */
+export class Annotations {
+  readonly faults: RawFinding[] = [];
+  readonly #byFolder = new Map<string, Source>();
+
+  /** `from` is the path that the file had in its project. */
+  add({ path, bytes }: PackFile, from: string): void {
+    const folder = annotatedFolder(from);
+    if (folder === undefined) return;
+    try {
+      if (bytes.length > LIMITS.yamlBytes) throw new RangeError('too large');
+      const text = withPlainNewlines(textOf(bytes));
+      this.#byFolder.set(folder, { path, annotations: baseName(from) === 'dep5' ? fromDep5(text) : fromToml(text) });
+    } catch (error) {
+      const place = error instanceof TomlError ? { line: error.line, column: error.column } : {};
+      const message = 'the annotations cannot be read, so the licences that they give are unknown';
+      this.faults.push(
+        finding('license/unknown', path, { ...place, message, hint: 'Correct the file.', value: bytes }),
+      );
+    }
+  }
+
+  /** What the annotations and a file's own header say together. */
+  claimFor(about: string, from: string, own: Claim | undefined): Claim | undefined {
+    if (this.#byFolder.size === 0) return own;
+    const found = [...lineage(folderOf(from)), ''].flatMap((folder) => {
+      const source = this.#byFolder.get(folder);
+      const within = from.slice(folder === '' ? 0 : folder.length + 1);
+      const last = source?.annotations.findLast(({ covers }) => covers(within));
+      return source && last?.license ? [{ ...last, path: source.path }] : [];
+    });
+    const override = found.findLastIndex(({ precedence }) => precedence === 'override');
+    const open = found.slice(Math.max(override, 0));
+    const closest = own || override !== -1 ? undefined : open.find(({ precedence }) => precedence === 'closest');
+    const counted = open.filter((annotation) => annotation.precedence !== 'closest' || annotation === closest);
+    const [first] = counted;
+    if (first === undefined) return own;
+    // An override cannot hide stricter terms that the file itself states.
+    const kept = own && (override === -1 || !isMild(own)) ? [own] : [];
+    const typed = conjunction([
+      ...counted.map(({ license }) => license),
+      ...kept.map((said) => said.expression ?? said.typed),
+    ]);
+    return {
+      ...claim('annotation', about, first.path, typed, first.line),
+      copyright: first.copyright || own?.copyright,
+    };
+  }
+}
+
+const MOST_WILDCARDS = 4;
+
+function fromToml(text: string): Annotation[] {
+  const positionAt = locator(text);
+  const starts = [...text.matchAll(/^[ \t]*\[\[annotations\]\]/gm)].map(({ index }) => positionAt(index).line);
+  const tables = [parseToml(text).annotations ?? []].flat() as Record<string, unknown>[];
+  const list = (value: unknown): string[] => [value ?? []].flat().map(String);
+  return tables.map((table, at) => ({
+    covers: matcher(list(table.path), false),
+    precedence: String(table.precedence ?? 'closest'),
+    license: conjunction(list(table['SPDX-License-Identifier'])),
+    copyright: list(table['SPDX-FileCopyrightText']).join('; '),
+    line: starts[at] ?? null,
+  }));
+}
+
+function fromDep5(text: string): Annotation[] {
+  const positionAt = locator(text);
+  return piecesOf(text, /(?<=\n[ \t]{0,80}\n)/).flatMap(({ text: paragraph, start }) => {
+    const field = (name: string): string[] =>
+      new RegExp(`^${name}:(.*(?:\\n[ \\t].*)*)`, 'im').exec(paragraph)?.[1]?.trim().split(/\n\s*/) ?? [];
+    const globs = field('Files').flatMap((line) => line.split(/\s+/));
+    const annotation = {
+      covers: matcher(globs, true),
+      precedence: 'aggregate',
+      license: field('License')[0] ?? '',
+      copyright: field('Copyright').join('; '),
+      line: positionAt(start).line,
+    };
+    return globs.length > 0 ? [annotation] : [];
+  });
+}
+
+/** These are not a shell's globs: brackets are plain, `**` needs no slash beside it, and in dep5 `*` crosses folders. */
+function matcher(globs: readonly string[], isDep5: boolean): (path: string) => boolean {
+  const translated = (token: string): string => {
+    if (token.startsWith('*'))
+      return isDep5 ? `.*${token.replace(/^\*+/, '')}` : token.startsWith('**') ? '.*' : `[^/]*${token.slice(1)}`;
+    return token === '?' && isDep5 ? '.' : token.slice(-1).replace(/[^\w/]/, '\\$&');
+  };
+  // Each further wildcard would multiply the time that a match can take.
+  if (globs.some((glob) => (glob.match(/\*+/g)?.length ?? 0) > MOST_WILDCARDS))
+    throw new RangeError('too many wildcards');
+  const pattern = new RegExp(`^(?:${globs.map((glob) => glob.replace(/\\.|\*+\/?|./gs, translated)).join('|')})$`, 's');
+  return (path) => pattern.test(path);
+}

@@ -1,0 +1,185 @@
+import { codeBlocks } from '../core/markdown.js';
+import { baseName } from '../core/paths.js';
+import { locator, type Position, textOf } from '../core/text.js';
+import type { PackFile } from '../core/tree.js';
+import { type Claim, claim } from './claims.js';
+import { conjunction, normalizeLicense } from './expression.js';
+import { identifyLicense } from './identify.js';
+import { licensesNamed } from './mentions.js';
+import { type Piece, piecesOf, type Restriction, restrictionsIn } from './restrictions.js';
+
+/** What a file says of its own terms. */
+export interface Header {
+  path: string;
+  claim: Claim | undefined;
+  copyright: string | undefined;
+  restrictions: (Position & { code: Restriction['code']; words: string })[];
+}
+
+const HEAD_BYTES = 3072;
+/** No statement of terms is without one of these, and few other files have any. */
+const CUE =
+  /licen[cs]e[d: -]|Licen[cs]|LICEN[CS]E|[Cc]opyright|COPYRIGHT|\xc2\xa9|roprietary|PROPRIETARY|edistribut|ot (?:for |be )?distribut|DISTRIBUT|ommercial (?:u|p)|COMMERCIAL|se [Oo]nly|USE ONLY|rohibid|roibid/;
+/** The same in Chinese, Japanese and Korean, as UTF-8 read a byte at a time. */
+const CJK_CUES = '商用|商业|商業|转载|轉載|転載|再配布|版权|재배포|상업';
+let cjkCue: RegExp | undefined;
+
+const PROSE = /\.(?:md|mdx|markdown|txt|rst|adoc)$|(?:^|\/)readme$/i;
+/** These end with their terms as often as they open with them. */
+const HAS_CLOSING_TERMS = /^(?:readme\b.*|SKILL\.md)$/i;
+
+/** Reads the top of a file, and the end of a README or a skill. */
+export function readHeader({ path, bytes }: PackFile): Header | undefined {
+  const isProse = PROSE.test(path);
+  const hasTail = isProse && bytes.length > HEAD_BYTES && HAS_CLOSING_TERMS.test(baseName(path));
+  const readsTail = hasTail && hasCue(bytes.subarray(-HEAD_BYTES));
+  const head = bytes.subarray(0, HEAD_BYTES);
+  if (!(readsTail || hasCue(head)) || head.includes(0)) return undefined;
+  const text = textOf(readsTail ? bytes : head);
+  const own = isProse ? ownProse(text) : openingComments(text);
+  const statements = statementsIn(own, isProse);
+  const positionAt = locator(text);
+  const copyright = copyrightIn(own.slice(0, HEAD_BYTES));
+  const licensed = taggedLicense(isProse ? own : text) ?? statedLicense(statements) ?? quotedLicense(own, isProse);
+  const restrictions = statements.flatMap(({ text: words, start }) =>
+    restrictionsIn(words).map(({ code, offset }) => ({
+      code,
+      words: words.replace(/\s+/g, ' ').trim(),
+      ...positionAt(start + offset),
+    })),
+  );
+  const found = licensed && {
+    ...claim('header', path, path, licensed.text, positionAt(licensed.start).line),
+    copyright,
+  };
+  return { path, claim: found, copyright, restrictions };
+}
+
+function hasCue(bytes: Buffer): boolean {
+  const text = bytes.toString('latin1');
+  cjkCue ??= new RegExp(Buffer.from(CJK_CUES).toString('latin1'));
+  return CUE.test(text) || cjkCue.test(text);
+}
+
+/** Keeps offsets and lines true. */
+function blank(text: string): string {
+  return text.replace(/[^\n]+/g, (line) => ' '.repeat(line.length));
+}
+
+/** Tables, indented code, code spans and quotations. */
+const SHOWN = /^(?: {0,3}\||(?: {4}|\t)\s*(?:[#/]|SPDX)).*|`[^`\n]+`|"[^"\n]{12,}"|“[^”\n]{12,}”|「[^」\n]+」/gm;
+
+/** A document less its middle, and less what it only shows or quotes. */
+function ownProse(text: string): string {
+  let [own, end] = ['', 0];
+  const middle = { start: HEAD_BYTES, end: text.length - HEAD_BYTES };
+  for (const hidden of [...codeBlocks(text), middle].sort((a, b) => a.start - b.start)) {
+    const from = Math.max(end, hidden.start);
+    if (hidden.end <= from) continue;
+    own += `${text.slice(end, from)}${'\n'.repeat(Math.min(2, hidden.end - from)).padEnd(hidden.end - from)}`;
+    end = hidden.end;
+  }
+  return (own + text.slice(end)).replace(SHOWN, blank);
+}
+
+const COMMENT = String.raw`\/\*[^]*?(?:\*\/|$)|<!--[^]*?(?:-->|$)|<#[^]*?(?:#>|$)|r?"""[^]*?(?:"""|$)|r?'''[^]*?(?:'''|$)|(?:#|\/\/|;|%|--|::|REM |')[^\n]*`;
+const PROLOGUE = String.raw`<[?!][^\n>]*>?|(?:"use |package |import |from \S+ import |set -|@echo )[^\n]*`;
+const OPENING = new RegExp(String.raw`\s+|(${COMMENT})|${PROLOGUE}`, 'giy');
+const COMMENT_MARKS = /^[ \t]*(?:[#/*;%!=-]+|<!--|<#|::|REM |r?"""|'+)|(?:\*\/|-->|#>|"""|''')[ \t]*$/gm;
+
+/** The comments before the first line of code, without their marks. */
+function openingComments(text: string): string {
+  return [...text.matchAll(OPENING)]
+    .map(([all, comment]) => comment?.replace(COMMENT_MARKS, blank) ?? blank(all))
+    .join('');
+}
+
+const NOTICE =
+  /(?:copyright|©|\(c\)|版权所有)[\s:©(c)]{0,9}(?:19|20)\d\d|all rights reserved|^\W*(?:copyright (?:\(c\)|©)|© ?\w|SPDX-FileCopyrightText)/im;
+const TEMPLATE = /\{\{|\[(?:your |company|year|name)|<(?:year|name|company)/i;
+const TERMS_HEADING =
+  /^\s*#{1,6}[^\w\n]{0,6}(?:(?:licen[cs](?:e|ing|ia)|licença|lizenz|copyright|terms of use)(?: (?:and|&) \w+)?\W*|.{0,4}(?:许可|許可|授权|协议|版权|ライセンス|라이선스).{0,6})$/im;
+const ITSELF =
+  /^\W*(?:(?:note|notice|warning|important)\W+)?(?:(?:the )?(?:use|contents?|unauthori[sz]ed [\w ,]{4,60}) of )?(?:this|these) (?:[\w-]+ ){0,2}?(?:files?|scripts?|software|code|program|library|module|work|document|documentation|guide|materials?|content|data|dataset|skills?|project|repository|package|template|form)\b|^\W*(?:本|此)\s?(?:项目|仓库|技能|文档|文件|作品|软件|skill|スキル|リポジトリ|ソフトウェア)|^\W*(?:이|본) (?:스킬|프로젝트|문서|저장소)/i;
+/** "Do not share this file" may be advice about secrets, and "for internal use only" may mark a private function. */
+const LEGAL =
+  /proprietary|confidential|distribut|commercial|permission|consent|unauthori[sz]ed|licen[cs]|(?:personal|educational|academic) use|商[用业業]|[转轉転][载載]|配布|배포|상업/i;
+const BARE_TERMS =
+  /^\W*(?:proprietary\W*(?:(?:and|&|,) ?)?(?:confidential|$|do not|all rights)|confidential\W+(?:(?:and|&) )?(?:proprietary|do not)|(?:do )?not (?:for |to be )?(?:re)?distribut\w+\W*(?:$|without|outside|this)|(?:free )?(?:for non-?commercial|not for commercial) (?:use|purposes)(?: only)?\W*$)/i;
+const ADDRESSED =
+  /^\W*(?:@?licen[cs]e|licensed|released|distributed|you (?:may|can|must|are)|for |free for|not? |non-?commercial|commercial use|redistribution|unauthori[sz]ed|禁止|严禁|未经|仅)/i;
+const PARAGRAPH_END = /(?<=\n[ \t\r]{0,80}\n)|(?<=\n)(?= {0,3}(?:#{1,6}|[-*+]|\d+\.) |[\w-]+: )/;
+
+/**
+ * The sentences that speak of the file's own terms: those beside a copyright notice or under a heading such as
+ * "License", and those whose subject is the file. A document that only discusses licences has none.
+ */
+function statementsIn(own: string, isProse: boolean): Piece[] {
+  const paragraphs = piecesOf(own, isProse ? PARAGRAPH_END : /(?<=\n[ \t\r]{0,80}\n)/).filter(
+    ({ text }) => text.trim() !== '',
+  );
+  const isCredited = !isProse && NOTICE.test(own);
+  let isUnderHeading = false;
+  return paragraphs.flatMap(({ text, start }, at) => {
+    if (isProse && /^\s*#/.test(text)) isUnderHeading = TERMS_HEADING.test(text);
+    if (TEMPLATE.test(text)) return [];
+    const isNotice = isUnderHeading || NOTICE.test(text);
+    const isNearNotice =
+      !isProse || NOTICE.test(paragraphs[at - 1]?.text ?? '') || /^\s*<!--/.test(text) || isLicenseKey(own, start);
+    const speaks = (sentence: string): boolean =>
+      isNotice ||
+      BARE_TERMS.test(sentence) ||
+      (LEGAL.test(sentence) && (isCredited || ITSELF.test(sentence) || (isNearNotice && ADDRESSED.test(sentence))));
+    return piecesOf(text).flatMap((sentence) =>
+      speaks(sentence.text) ? [{ ...sentence, start: start + sentence.start }] : [],
+    );
+  });
+}
+
+/** The `license` of a document's front matter. */
+function isLicenseKey(own: string, at: number): boolean {
+  return own.startsWith('---') && own.startsWith('license:', at) && own.indexOf('\n---') > at;
+}
+
+const TAG = /^[ \t#/*;%!<{(.=+]{0,40}(?:--|-#)?[ \t]*(?:REM )?SPDX-License-Identifier:[ \t]*([\w.+() -]{1,200})/gm;
+
+/** A tag counts on a line of its own. One that is quoted, or in a code block, is an example. */
+function taggedLicense(text: string): Piece | undefined {
+  const tags = text.includes('SPDX-') ? [...text.slice(0, codeBlocks(text)[0]?.start).matchAll(TAG)] : [];
+  const typed = tags.map(([, expression = '']) => expression.replace(/[ -]+$/, '')).filter(Boolean);
+  return tags[0] && typed.length > 0 ? { text: conjunction(typed), start: tags[0].index } : undefined;
+}
+
+const GRANT = /\b(?:under|governed by|subject to|covered by)\b|^\W*@?licen[cs]e\b|[采採]用|遵循|ライセンス|라이선스/i;
+const LABEL = /^\W*licen[cs]e\b\W*([^\r\n]{1,200})/i;
+
+function statedLicense(statements: readonly Piece[]): Piece | undefined {
+  for (const [at, { text, start }] of statements.entries()) {
+    if (!GRANT.test(text) && !TERMS_HEADING.test(text) && !TERMS_HEADING.test(statements[at - 1]?.text ?? '')) continue;
+    // "v. 2.0" ends no sentence.
+    const whole = /\bv\.\s$/.test(text) ? text + (statements[at + 1]?.text ?? '') : text;
+    const ids = licensesNamed(whole);
+    const isChoice = /\bdual|\beither\b(?! version)/i.test(whole);
+    const named = normalizeLicense(LABEL.exec(text)?.[1]?.trim() ?? '') ?? ids.join(isChoice ? ' OR ' : ' AND ');
+    if (named !== '') return { text: named, start: start + text.search(/\S/) };
+  }
+  return undefined;
+}
+
+/** The short licences go into a header whole. */
+function quotedLicense(own: string, isProse: boolean): Piece | undefined {
+  const start = isProse ? -1 : own.search(/Permission (?:is hereby granted|to use, copy)|Redistribution and use in/);
+  const reading = start === -1 ? undefined : identifyLicense(own);
+  const text = reading?.license ?? reading?.resembles;
+  return text ? { text, start } : undefined;
+}
+
+const COPYRIGHT_LINE =
+  /^[\s#/*;%!<-]{0,40}((?:SPDX-FileCopyrightText:|Copyright|©) [^\r\n*]{1,200}?)\s{0,9}(?:-->)?\r?$/gm;
+
+function copyrightIn(text: string): string | undefined {
+  const lines = [...text.matchAll(COPYRIGHT_LINE)].map(([, line = '']) =>
+    line.replace('SPDX-FileCopyrightText:', 'Copyright').replace(/\. (?:Licensed|Released|All rights).*/i, ''),
+  );
+  return lines.join('; ') || undefined;
+}

@@ -1,0 +1,75 @@
+import type { Code } from '../core/finding.js';
+
+/** Words that forbid something, and where they begin in their text. */
+export interface Restriction {
+  code: Extract<Code, 'license/no-redistribution' | 'license/non-commercial'>;
+  offset: number;
+}
+
+const MAY_NOT =
+  '(?:(?:may|must|shall|should|can) ?not|do not|don t|not (?:permitted|allowed|authori[sz]ed|licensed) to|not to be|no (?:right|permission|licen[cs]e) (?:is granted )?to|no part)';
+const REFUSED =
+  '(?:prohibited|forbidden|not (?:permitted|allowed)|(?:needs|requires) (?:\\w+ ){0,4}(?:consent|permission|approval|authori[sz]ation|licen[cs]e))';
+const PASS_ON = '(?:(?:re ?)?distributed?|shared?|copy|copied|reproduced?|(?:re)?publish(?:ed)?|pass(?:ed)? on)';
+const FORBIDDEN_CJK = '(?:禁止|严禁|嚴禁|不得|不可|不允许|不允許|请勿|請勿|谢绝|不能)';
+const FORBIDDEN_AFTER = '(?:禁止|禁じ|禁ず|不可|できません|お断り|ご遠慮|금지|불가|할 수 없)';
+const FORBIDDEN_LATIN = '(?:pro(?:h)?ibid[ao]s?|vedad[ao]s?|interdite?s?|verboten|untersagt|запрещ\\S*)';
+
+/** Each is matched against one sentence in lower case, with single spaces for its punctuation. */
+const WORDINGS: readonly [Restriction['code'], english: string, other: string][] = [
+  [
+    'license/no-redistribution',
+    `${MAY_NOT} (?:\\w+ ){0,40}?${PASS_ON} |(?:(?:re)?distribution|copying|sharing|reproduction) (?:\\w+ ){0,12}?${REFUSED}|(?:no|not for) (?:public |external |further )?(?:re)?distribution|proprietary (?:and )?confidential|confidential (?:and )?proprietary|internal use only|(?<=^ )proprietary `,
+    `${FORBIDDEN_CJK}.{0,16}?(?:转载|轉載|分发|分發|传播|傳播|复制|複製|外传)|(?:転載|再配布|複製|재배포|복제|전재).{0,16}?${FORBIDDEN_AFTER}|${FORBIDDEN_LATIN} (?:\\S+ ){0,6}?(?:re)?(?:distribu|produ[cç]|c[oó]pia)|(?:reproduction|weitergabe|vervielfältigung|распространение) (?:\\S+ ){0,8}?${FORBIDDEN_LATIN}`,
+  ],
+  [
+    'license/non-commercial',
+    `(?<!(?:or|and) )non ?commercial(?! (?:or|and) commercial)|cc by nc |(?:no|not for|${MAY_NOT} (?:\\w+ ){0,8}?\\w+) commercial|commercial (?:\\w+ ){0,8}?${REFUSED}|(?:personal|educational|academic|research|evaluation) (?:use|purposes) only`,
+    `${FORBIDDEN_CJK}.{0,12}?商[用业業]|(?<![和或与及])非商[用业業]|商[用业業].{0,12}?[需须].{0,12}?(?:授权|授權|许可)|(?:商用|商業|営利|상업적).{0,16}?${FORBIDDEN_AFTER}|비상업|(?:no|não|nicht) (?:comercial|kommerziell)|${FORBIDDEN_LATIN} (?:\\S+ ){0,4}?comercial|(?:comercial|kommerziell|коммерческ)\\S* (?:\\S+ ){0,4}?${FORBIDDEN_LATIN}`,
+  ],
+];
+
+// Each is compiled on first use, and most texts need only the English one.
+const patterns = new Map<string, RegExp>();
+
+function pattern(source: string): RegExp {
+  const compiled = patterns.get(source) ?? new RegExp(source);
+  patterns.set(source, compiled);
+  return compiled;
+}
+
+const SENTENCE_END = /(?<=\.\s|。)/;
+const WORD = /[^\0-/:-@[-`{-\xbf\u2000-\u206f\u3000-\u303f\uff00-\uff0f\uff1a-\uff20\ufeff]+/g;
+const OTHER_LANGUAGE = /[^\0-\x7f]|ibid|vedad|interdit|verboten|untersagt|comercial|kommerz/;
+
+export interface Piece {
+  text: string;
+  start: number;
+}
+
+/** Cuts a text at a pattern that takes up no characters. */
+export function piecesOf(text: string, boundary: RegExp = SENTENCE_END): Piece[] {
+  let end = 0;
+  return text.split(boundary).map((piece) => {
+    end += piece.length;
+    return { text: piece, start: end - piece.length };
+  });
+}
+
+/** Names what unlisted terms forbid, where they say so plainly, the gravest first. Finding nothing proves nothing. */
+export function restrictionsIn(text: string): Restriction[] {
+  const sentences = piecesOf(text).map(({ text: sentence, start }) => {
+    const words = [...sentence.matchAll(WORD)];
+    return { words, start, plain: ` ${words.map(([word]) => word.toLowerCase()).join(' ')} ` };
+  });
+  return WORDINGS.flatMap(([code, english, other]) => {
+    for (const { words, start, plain } of sentences) {
+      const match =
+        pattern(`(?<= )(?:${english})`).exec(plain) ?? (OTHER_LANGUAGE.test(plain) && pattern(other).exec(plain));
+      if (!match) continue;
+      const before = plain.slice(1, match.index).split(' ');
+      return [{ code, offset: start + (words[before.length - 1]?.index ?? 0) + (before.at(-1)?.length ?? 0) }];
+    }
+    return [];
+  });
+}
