@@ -33,10 +33,12 @@ export function referenceOf(id: string, name: string, text: string): Reference {
   const [first, last] = bodyRange(id, sentences);
   const body = sentences.slice(first, last).flat();
   const blanks = placeholders(text, words);
+  const headings = new Set(sentences.filter((sentence, at) => isSectionTitle(sentence, sentences[at + 1])).flat());
   const optional = [...sentences.slice(0, first), ...sentences.slice(last), ...(id.startsWith('OFL') ? ofl(id) : [])];
   return {
     body: body.map((word) => word.text),
     soft: body.flatMap((word, at) => (word.soft ? [at] : [])),
+    headings: body.flatMap((word, at) => (headings.has(word) ? [at] : [])),
     slots: [...partySlots(body), ...runsOf(body, blanks)],
     passages: [...new Set(optional.flatMap((sentence) => passagesOf(sentence, blanks)))],
     name: wordsOf(
@@ -80,6 +82,16 @@ function isHeading(sentence: readonly Word[], next: readonly Word[] | undefined)
   if (opensCopyright(sentence, 0)) return !sentence.some((word) => isTerm(word, true));
   const isTitle = sentence.length <= 16 && !/[.,;!]/.test(next?.[0]?.gap ?? '.');
   return (isTitle || sentence.some(isYear)) && !sentence.some((word) => !isCapitalised(word) && isTerm(word, true));
+}
+
+/** A few capitalised words that end their line, with no comma and no verb that binds. */
+function isSectionTitle(sentence: readonly Word[], next: readonly Word[] | undefined): boolean {
+  const isTitled = sentence.every(
+    (word) => word.soft || isCapitalised(word) || /^(?:of|and|to|for|the|on|with|\d+)$/.test(word.text),
+  );
+  const isAlone =
+    /^[.*]*\s*\n/.test(next?.[0]?.gap ?? '') && !/ (?:shall|must|may|is|are|not) /.test(` ${plain(sentence)} `);
+  return sentence.length <= 10 && isTitled && isAlone;
 }
 
 function appendixStart(id: string, sentences: readonly Word[][]): number {

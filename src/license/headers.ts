@@ -28,6 +28,10 @@ const PROSE = /\.(?:md|mdx|markdown|txt|rst|adoc)$|(?:^|\/)readme$/i;
 /** These end with their terms as often as they open with them. */
 const HAS_CLOSING_TERMS = /^(?:readme\b.*|SKILL\.md)$/i;
 
+/** LaTeX's "may not be distributed without the original source file" says how to pass a file on. */
+const CONDITION =
+  /distributed?\s+(?:this file\s+)?(?:alone|(?:a\s+)?modified|without\s+(?:the|its|this)\s+(?:original|source|copyright|notice))|except in\s+compliance/i;
+
 /** Reads the top of a file, and the end of a README or a skill. */
 export function readHeader({ path, bytes }: PackFile): Header | undefined {
   const isProse = PROSE.test(path);
@@ -42,7 +46,7 @@ export function readHeader({ path, bytes }: PackFile): Header | undefined {
   const copyright = copyrightIn(own.slice(0, HEAD_BYTES));
   const licensed = taggedLicense(isProse ? own : text) ?? statedLicense(statements) ?? quotedLicense(own, isProse);
   const restrictions = statements.flatMap(({ text: words, start }) =>
-    restrictionsIn(words).map(({ code, offset }) => ({
+    (CONDITION.test(words) ? [] : restrictionsIn(words)).map(({ code, offset }) => ({
       code,
       words: words.replace(/\s+/g, ' ').trim(),
       ...positionAt(start + offset),

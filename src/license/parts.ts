@@ -1,5 +1,5 @@
 import type { RawFinding } from '../core/finding.js';
-import { baseName, folderOf } from '../core/paths.js';
+import { baseName, folderOf, isUnder } from '../core/paths.js';
 import type { VendoredRecord } from '../core/record.js';
 import type { Subject } from '../core/subject.js';
 import type { PackFile } from '../core/tree.js';
@@ -66,6 +66,13 @@ export class Parts {
     const folder = folderOf(path);
     const part = this.at(folder);
     return part ? [part, ...this.above(folder)] : this.above(folder);
+  }
+
+  /** A README may speak of any part in its folder. */
+  describedBy(path: string): Part[] {
+    return /^readme\b/i.test(baseName(path))
+      ? this.all.filter((part) => part.path !== path && isUnder(part.path, folderOf(path)))
+      : [];
   }
 
   /** The record of this path or of a folder above it. */

@@ -120,12 +120,11 @@ function place(parts: Parts, found: Claim, identify: Identify): void {
   const inherited = licenseOf(around) ?? declarationOf(around);
   const pool = isAboutFile(found) ? above.find((part) => part.pool)?.pool : undefined;
   const ids = idsOf(found.expression ?? '');
-  if (
-    found.expression &&
-    inherited &&
-    (pool ? found.expression === inherited : ids.every((id) => names(inherited, id)))
-  )
-    return;
+  if (pool && found.expression === inherited) return;
+  const described = [around, ...parts.describedBy(found.about)].map(
+    (part) => licenseOf(part) ?? declarationOf(part) ?? '',
+  );
+  if (!pool && ids.length > 0 && ids.every((id) => described.some((license) => names(license, id)))) return;
   // `npm init` writes a licence into every package.json, so a mild one inside a licensed folder says little.
   const isInstalled = /(?:^|\/)node_modules\/(?:@[^/]+\/)?[^/]+$/.test(found.about);
   if (found.by === 'package' && inherited && isMild(found) && !isInstalled) return;

@@ -234,7 +234,7 @@ test.each([
     { 'pack.yaml': RECIPE.replace('The Demo authors', 'Home Use'), LICENSE: text('MIT', 'Ann (Home Use)') },
   ],
 ])('the record cannot hide a term: %s', async (_, files) => {
-  expect(codes(await licenses(demoPack(files)))).toContain('license/altered-text');
+  expect((await licenses(demoPack(files))).components[0]).toMatchObject({ basis: 'altered text', verdict: 'error' });
 });
 
 test('a vendored holder on record does not excuse its own licence file', async () => {

@@ -51,7 +51,7 @@ function checkHeader(
   // Another holder's words are a cause of their own, even under a licence that says the same.
   const isSameHolder =
     copyright === undefined || isHeldBy(copyright, [copyrightOf(part) ?? '', ...(subject.record?.authors ?? [])]);
-  const known = isSameHolder ? forbiddenIn(part) : [];
+  const known = [...(isSameHolder ? [part] : []), ...parts.describedBy(path)].flatMap(forbiddenIn);
   const declared = declarationOf(part);
   const reference = isSameHolder && declared?.startsWith('LicenseRef-') ? declared : null;
   const isRefused = (code: Code): boolean =>

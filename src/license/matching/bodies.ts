@@ -2,7 +2,7 @@ import { diffArrays } from 'diff';
 import { type Alignment, align, alignFromWithin, type Found, type Hunk, nextOpening } from './align.js';
 import type { Candidate } from './candidates.js';
 import { DESCRIPTIVE, isTerm, PARTY } from './vocabulary.js';
-import { isCapitalised, LIST_NUMBER, type Word } from './words.js';
+import { isCapitalised, LIST_NUMBER, type Word, wordSet } from './words.js';
 
 /** The terms of one listed licence, found in a text. */
 export interface Body extends Alignment {
@@ -61,6 +61,9 @@ export interface Compared extends Found {
 const VARIANTS: readonly [RegExp, string][] = [
   [/^ISC$|^0BSD$/, 'and: or > '],
   [/^MIT$/, 'notice:  > including the next paragraph'],
+  [/^MIT$/, 'otherwise: arising from > '],
+  [/^MIT-0$/, 'so:  > subject to the following conditions'],
+  [/^Apache-2/, 'excluding: those > any'],
   [/^BSD-2-Clause$/, 'this: software > '],
   [/^BSD-/, 'use:  > of this software'],
   [/^CC0/, '4: a > i'],
@@ -87,10 +90,31 @@ function isHarmless(hunk: Hunk, listed: Candidate, found: Compared): boolean {
     added.length === 0 && removed.length === hunk.end - hunk.start && removed.every((text) => LIST_NUMBER.test(text));
   return (
     isRenumbered ||
+    (wording.endsWith(':  > the') && listed.body[hunk.to] === 'licensor') ||
+    isOtherHeading(hunk, added, listed, found) ||
     removed.join('') === addedTexts.join('') ||
     (removed.length === 1 && added.length === 1 && isTypingError(removed.join(), addedTexts.join())) ||
     VARIANTS.some(([ids, variant]) => variant === wording && ids.test(listed.id)) ||
     (listed.slots.some(([from, to]) => from <= hunk.from && hunk.to <= to) && isParty(added, removed, found))
+  );
+}
+
+const HEADING = wordSet(`terms and conditions of preamble definitions section license grant permission notice copyright
+  disclaimer warranty liability limitation end`);
+
+/** Markdown copies drop the listed headings, or add plain ones of their own. */
+function isOtherHeading(
+  { from, to, end }: Hunk,
+  added: readonly Word[],
+  { headings, soft }: Candidate,
+  { words }: Compared,
+): boolean {
+  const isListed = (at: number): boolean => headings.includes(at) || soft.includes(at);
+  const isMarked = /\n *(?:#|\*\*)/.test(added[0]?.gap ?? '\n#') && words[end]?.gap.includes('\n') !== false;
+  return (
+    isMarked &&
+    added.every(({ text }) => HEADING.has(text)) &&
+    Array.from({ length: to - from }, (_, at) => from + at).every(isListed)
   );
 }
 

@@ -7,6 +7,8 @@ export interface Reference {
   body: string[];
   /** Indexes of the body's list numbers and addresses. */
   soft: number[];
+  /** Indexes of the words in its headings. */
+  headings: number[];
   /** Ranges of the body that name a party, which each user of the licence fills in. */
   slots: [number, number][];
   /** The sentences of its title, introduction and appendix, which may be dropped. */

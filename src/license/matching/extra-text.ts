@@ -1,9 +1,9 @@
 import { creditedWords } from './holders.js';
-import { licenseIdWords, namesIn, pathWords } from './names.js';
+import { isNameLine, licenseIdWords, namesIn, pathWords } from './names.js';
 import { opensCopyright, sentencesOf } from './sentences.js';
 import { statesTerm } from './term-patterns.js';
 import { DESCRIPTIVE, HARMLESS_PHRASES, isKnown, isTerm } from './vocabulary.js';
-import { isCapitalised, plain, typed, type Word } from './words.js';
+import { plain, type Word } from './words.js';
 
 /** What may stand around a licence's terms, besides descriptive words. */
 interface Allowed {
@@ -27,9 +27,6 @@ export interface ExtraSentence {
 /** Above the first licence of a text, between two, or after the last. A notice is all opening. */
 export type Place = 'opening' | 'between' | 'closing';
 
-const THIRD_PARTY =
-  / (?:third part|bundled?|bundles|vendored|dependenc|external|based on|derived from|adapted|ported|portions|copied|taken from|repository|contributors|originally|port of|porting of|work of|thanks)/;
-
 /** Judges the text before, between and after licence bodies, a sentence at a time. */
 export function classifyExtraText(words: readonly Word[], around: Allowed, place: Place): ExtraSentence[] {
   const explained = coveredBy(words, around.passages);
@@ -37,29 +34,17 @@ export function classifyExtraText(words: readonly Word[], around: Allowed, place
   const isAboutOthers = place === 'between';
   return sentencesOf(words).map((sentence, at, all) => {
     const kind = kindOf(sentence, explained, around, isAboutOthers);
-    const isTitle = kind === 'term' && place !== 'closing' && isName(sentence, all[at - 1], all[at + 1]);
-    return { words: sentence, kind: isTitle ? 'remark' : kind };
+    const isName = kind === 'term' && place !== 'closing' && isOwnLine(sentence, all[at - 1], all[at + 1]);
+    return { words: sentence, kind: isName ? 'remark' : kind };
   });
 }
 
-/** A line above the terms that only names the work ("left-pad", "License for Acme") or goes on naming the holder. */
-function isName(
-  line: readonly Word[],
-  previous: readonly Word[] | undefined,
-  next: readonly Word[] | undefined,
-): boolean {
+/** A line above the terms that only names the work or goes on naming the holder. */
+function isOwnLine(line: readonly Word[], previous: readonly Word[] = [], next: readonly Word[] = []): boolean {
   const name = line.slice(/^(?:the )?(?:\S+ )?license for /.exec(plain(line))?.[0].match(/ /g)?.length);
-  const isWrapped = opensCopyright(previous ?? [], 0) && /^[ \t\r]*\n[ \t#/*>;]*$/.test(line[0]?.gap ?? '');
-  // Beside the licence's own name, any other word qualifies it: "Hobby MIT License".
-  if (name.some(({ text }) => /^(?:is|are|license|mit)$/.test(text)) || statesTerm(name, new Set(), false))
-    return false;
-  const isHeading = line[0]?.gap.includes('#') === true && !opensCopyright(previous ?? [], 0);
-  if (next === undefined ? !(isWrapped || isHeading) : /[.!]/.test(next[0]?.gap ?? '')) return false;
-  const phrased = inPhrases(name);
-  const open = name.filter((word) => !(word.soft || DESCRIPTIVE.has(word.text) || phrased.has(word)));
-  const isOneWord = !/\s/.test(typed(name)) && (open.length > 1 || previous === undefined || name.length < line.length);
-  const isProper = open.every(isCapitalised) || phrased.size > 0 || isOneWord;
-  return isProper && open.length <= 4 && !open.some((word) => isTerm(word, false));
+  const isWrapped = opensCopyright(previous, 0) && /^[ \t\r]*\n[ \t#/*>;]*$/.test(line[0]?.gap ?? '');
+  const isTitle = next.length > 0 ? !/[.!]/.test(next[0]?.gap ?? '') : line[0]?.gap.includes('#') === true;
+  return (isWrapped || isTitle) && !statesTerm(name, new Set(), false) && isNameLine(name, isWrapped);
 }
 
 function kindOf(
@@ -91,12 +76,9 @@ function isHarmless(words: readonly Word[], sentence: readonly Word[], paths: Re
   const open = words.filter((word) => !excused.has(word));
   if (open.length === 0) return true;
   const names = namesIn(sentence);
-  if (open.some((word) => isTerm(word, names.has(word)))) return false;
-  return isDescription(
-    open.filter((word) => !names.has(word)),
-    sentence,
-    opensWith(sentence, paths),
-  );
+  // A rider may describe a folder in the words of its path.
+  const stems = new Set([...paths].map(({ text }) => text.replace(/s$/, '')));
+  return open.every((word) => names.has(word) || (stems.has(word.text.replace(/s$/, '')) && !isTerm(word, false)));
 }
 
 /** The "except for" that leaves a path to its own licence. */
@@ -106,33 +88,12 @@ function exceptions(sentence: readonly Word[], paths: ReadonlySet<Word>): Word[]
   return at !== -1 && paths.has(sentence[end] as Word) ? sentence.slice(at, end) : [];
 }
 
-function isApart(word: Word): boolean {
-  return (word.text === 'for' && !isCapitalised(word)) || /[,;(—]/.test(word.gap);
-}
-
-/** Naming someone else's material takes a few words that no list can foresee. They never follow its credit. */
-function isDescription(unknown: readonly Word[], sentence: readonly Word[], isEntry: boolean): boolean {
-  const last = unknown.at(-1);
-  if (last === undefined) return true;
-  const credit = sentence.findIndex((_, at) => opensCopyright(sentence, at));
-  const isOfOthers = THIRD_PARTY.test(` ${plain(sentence)}`);
-  if (credit !== -1 && sentence.indexOf(last) > credit) return false;
-  if (isEntry) return unknown.length <= 3;
-  if (credit !== -1 && sentence.length <= 20) return unknown.length <= (isOfOthers ? 3 : 1);
-  return unknown.length <= 2 && isOfOthers && (plain(sentence).includes('based on') || !unknown.some(isApart));
-}
-
-type Span = readonly [from: number, to: number];
-
-function inPhrases(sentence: readonly Word[]): Set<Word> {
+function inPhrases(sentence: readonly Word[]): Word[] {
   const text = ` ${plain(sentence)}`;
-  const matches = HARMLESS_PHRASES.flatMap(([key, phrase]) =>
-    text.includes(` ${key}`) ? [...text.matchAll(phrase)] : [],
+  const masked = HARMLESS_PHRASES.filter(([key]) => text.includes(` ${key}`)).map(([, phrase]) =>
+    text.replace(phrase, (match) => match.replace(/\S+/g, '_')).split(' '),
   );
-  return wordsAt(
-    sentence,
-    matches.map((match) => [match.index, match.index + match[0].length]),
-  );
+  return sentence.filter((_, at) => masked.some((words) => words[at + 1] === '_'));
 }
 
 /** The words that are part of one of these passages, wherever sentences, lines and hyphens break it. */
@@ -153,18 +114,4 @@ function coveredBy(words: readonly Word[], passages: readonly string[]): Set<Wor
     }
   }
   return covered;
-}
-
-/** Spans are offsets into the words' plain text, after one leading space. */
-function wordsAt(words: readonly Word[], spans: readonly Span[]): Set<Word> {
-  const pending = spans.toSorted((a, b) => b[0] - a[0]);
-  const found = new Set<Word>();
-  let offset = 1;
-  let reach = 0;
-  for (const word of spans.length > 0 ? words : []) {
-    while ((pending.at(-1)?.[0] ?? Infinity) <= offset) reach = Math.max(reach, pending.pop()?.[1] ?? 0);
-    if (offset < reach) found.add(word);
-    offset += word.text.length + 1;
-  }
-  return found;
 }

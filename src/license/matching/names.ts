@@ -1,69 +1,137 @@
-import { holderWords } from './holders.js';
+import { isEnglishWord } from '../../host/dictionary.js';
+import { restrictionsIn } from '../restrictions.js';
 import { isYear, opensCopyright } from './sentences.js';
-import { DESCRIPTIVE, isOperative, isRestrictive } from './vocabulary.js';
-import { chunksOf, clausesOf, isCapitalised, isLowerCase, type Word, wordSet } from './words.js';
+import { DESCRIPTIVE, isRestrictive, isTerm } from './vocabulary.js';
+import { chunksOf, clausesOf, isCapitalised, isLowerCase, plain, typed, type Word, wordSet } from './words.js';
 
-const BEFORE_PROJECT = wordSet('from of on');
-const COPULA = wordSet('is are be was');
-const LICENSED = wordSet('licensed released distributed available dual copyright free created developed');
+const GROUP = wordSet(`authors contributors developers maintainers team project pack inc llc ltd limited gmbh corp
+  corporation co company collective foundation society association group lab labs studio institute university college
+  research consortium editors cooperative alliance council center centre club bv bvba nv ab ag kg ug oy aps sarl sas srl sl plc pty`);
+const PARTICLES = wordSet('van von der den de del della di da du la le dos bin al et aka dba');
+/** Common names that a dictionary has too. */
+const FAMILIAR =
+  wordSet(`alan ben bill bob brad carl charlie dan eric frank fred harry henry jack jake james jay jeff jess
+  jo joe john jordan josh ken kyle lee luke maria mark martin matt max mike nick pat paul peter rick rob robin sam smith
+  ted terry tom tony victor acme amazon apple facebook google intel mozilla oracle`);
+const ALSO_NAMES = wordSet('may will can don max you price ask sa t research school education business');
+const BEFORE_NAME = wordSet('from of on by');
 const LICENSE_FAMILY = wordSet('CC GPL AGPL LGPL MPL EPL EUPL GFDL BUSL SSPL PolyForm LicenseRef');
+
+function isUnknown({ soft, text }: Word): boolean {
+  return !(soft || DESCRIPTIVE.has(text) || PARTICLES.has(text) || /^\d+$/.test(text));
+}
+
+/** As packages and repositories are named: "left-pad", "Chart.js", "TypeBox", "d3". */
+function isIdentifier(chunk: readonly Word[]): boolean {
+  const text = typed(chunk);
+  const isShaped = /^[a-z\d]+(?:[-_./]+[a-z\d]+)+$|^\w+\.js$|^[A-Za-z]*[a-z][A-Z\d]\w*$/.test(text);
+  return isShaped && !chunk.some((word) => isRestrictive(word.text)) && restrictionsIn(text).length === 0;
+}
+
+/** A word that says nothing in English cannot be a term in it. */
+function isCoined({ text }: Word): boolean {
+  return FAMILIAR.has(text) || (text.length > 1 && !isEnglishWord(text));
+}
+
+/** Words that make a term in a sentence. "Theresa May" and "Evan You" hold copyrights. */
+function isLoaded(word: Word, run: readonly Word[]): boolean {
+  return isTerm(word, run.length > 1 && ALSO_NAMES.has(word.text));
+}
+
+/** Capitals alone show nothing: "Gold Tier" has them too. A name has a coined word, an address or a word such as "Inc". */
+function isEvidentName(run: readonly Word[]): boolean {
+  const chunks = chunksOf(run).filter((chunk) => chunk.some(isUnknown));
+  const isGroup = GROUP.has(run.findLast((word) => !word.soft)?.text ?? '');
+  if (run.some((word) => (isGroup ? isTerm(word, true) : isLoaded(word, run)))) return false;
+  const phrase = chunks.filter(
+    (chunk) =>
+      !isIdentifier(chunk) &&
+      chunk.some((word) => isLowerCase(word) && isUnknown(word) && !GROUP.has(word.text) && !isCoined(word)),
+  );
+  if (phrase.length > (isGroup ? 2 : 0) || (!isGroup && chunks.length > 1 && chunks.flat().every(isLowerCase)))
+    return false;
+  return (
+    isGroup ||
+    chunks.every(isIdentifier) ||
+    run.some((word) => word.text === '@' || (isUnknown(word) && isCoined(word)))
+  );
+}
+
+/** A copyright statement must name someone, so its first name needs no proof, only to be no phrase. */
+function isFirstHolder(clause: readonly Word[]): boolean {
+  const chunks = chunksOf(clause).filter((chunk) => chunk.some(isUnknown) && !GROUP.has(plain(chunk)));
+  if (chunks.length === 1 && chunks.every(isIdentifier)) return true;
+  const lowerCase = chunks.filter((chunk) => chunk.every(isLowerCase)).length;
+  if (clause.some((word) => isTerm(word, true))) return false;
+  if (GROUP.has(clause.at(-1)?.text ?? '')) return lowerCase <= 2;
+  const isPhrase = / (?:use|usage|purposes?|you \S+|permission|fee|pay|if|without|rights reserved|non|no) /.test(
+    ` ${plain(clause)} `,
+  );
+  return !isPhrase && lowerCase <= (lowerCase === chunks.length ? 4 : 1);
+}
+
+/** The words of a copyright statement that name its holders. It stops at the first clause that says something else. */
+function holderWords(sentence: readonly Word[]): Word[] {
+  const start = sentence.findIndex((_, at) => opensCopyright(sentence, at));
+  const font = sentence.findIndex(({ text }, at) => text === 'with' && sentence[at + 1]?.text === 'reserved');
+  const clauses = start === -1 ? [] : clausesOf(sentence.slice(start, font === -1 ? undefined : font));
+  const first = clauses.findIndex((clause) => clause.some(isUnknown));
+  const end = clauses.findIndex((clause, at) => (at === first ? !isFirstHolder(clause) : !isEvidentName(clause)));
+  const isFontName = (word: Word): boolean => !isTerm(word, false) && (/["'“‘]$/.test(word.gap) || !isLowerCase(word));
+  return [
+    ...clauses.slice(0, end === -1 ? undefined : end).flat(),
+    ...(font === -1 ? [] : sentence.slice(font + 4).filter(isFontName)),
+  ];
+}
+
+/** Capitalised words in a row, with the address that may follow them. */
+function capitalRuns(sentence: readonly Word[]): Word[][] {
+  const runs: Word[][] = [[]];
+  for (const word of sentence) {
+    const joins = word.text === '@' || /^[\s.'’-]+$/.test(word.gap);
+    if (!joins) runs.push([]);
+    if (word.text === '@' || word.raw === '&' || isCapitalised(word) || PARTICLES.has(word.text))
+      runs.at(-1)?.push(word);
+    else runs.push([]);
+  }
+  return runs.filter((run) => run.some(isUnknown));
+}
 
 /** The words that name a holder, a work or a project. */
 export function namesIn(sentence: readonly Word[]): Set<Word> {
-  const isProse = sentence.some((word) => !word.soft && word.raw.length > 1 && isLowerCase(word));
+  const places = new Map(sentence.map((word, at) => [word, at]));
+  // "based on Express" and "Express is licensed" leave room for nothing but a name.
+  const isInNamesPlace = (run: readonly Word[]): boolean => {
+    const at = places.get(run[0] as Word) ?? 0;
+    const isSubject =
+      at === 0 &&
+      /^(?:is (?:licensed|released|distributed|free software)|copyright|©|s )/.test(
+        plain(sentence.slice(run.length, run.length + 3)),
+      );
+    return (isSubject || BEFORE_NAME.has(sentence[at - 1]?.text ?? '')) && !run.some((word) => isLoaded(word, run));
+  };
   const isCredit = sentence.some((word) => word.text === '@' || isYear(word));
-  const credit = sentence.findIndex((_, at) => opensCopyright(sentence, at));
-  const capitalised = sentence.filter((word, at) => {
-    if (!isCapitalised(word) || (credit !== -1 && at > credit && !isIntroduced(sentence, at))) return false;
-    if (COPULA.has(sentence[at - 1]?.text ?? '') || isOperative(word.text)) return false;
-    return isCredit || (isProse && (at > 0 || sentence[1]?.text === 's')) || /[a-z][A-Z]/.test(word.raw);
-  });
-  const loose = new Set(looseClauses(sentence).flat());
+  const isProse = sentence.some((word) => isLowerCase(word) && DESCRIPTIVE.has(word.text));
+  const isWork = (chunk: readonly Word[]): boolean =>
+    !chunk.some((word) => isTerm(word, false)) &&
+    (isIdentifier(chunk) || (isProse && chunk.length === 1 && /^[a-z]+$/.test(typed(chunk)) && chunk.every(isCoined)));
   return new Set([
     ...holderWords(sentence),
-    ...fontNames(sentence),
-    ...subjectWords(sentence),
-    ...projectWords(sentence),
-    ...capitalised.filter((word) => !loose.has(word)),
+    ...chunksOf(sentence)
+      .filter((chunk) => chunk.some(isUnknown) && isWork(chunk))
+      .flat(),
+    ...capitalRuns(sentence)
+      .filter((run) => isInNamesPlace(run) || ((isCredit || isProse) && isEvidentName(run)))
+      .flat(),
   ]);
 }
 
-/** What follows "Reserved Font Name" in an OFL copyright line. */
-function fontNames(sentence: readonly Word[]): Word[] {
-  const at = sentence.findIndex(({ text }, index) => text === 'reserved' && sentence[index + 1]?.text === 'font');
-  const isNamed = (word: Word): boolean => /["'“‘]$/.test(word.gap) || !(isLowerCase(word) || isOperative(word.text));
-  return at === -1 ? [] : sentence.slice(at + 3).filter(isNamed);
-}
-
-/** After a holder, a further name needs a word that leads to it: "based on Acme Tools". */
-function isIntroduced(sentence: readonly Word[], at: number): boolean {
-  return sentence.slice(Math.max(0, at - 5), at).some(({ text }) => BEFORE_PROJECT.has(text) || text === 'by');
-}
-
-/** A clause of nothing but capitals is a name only beside another name: not in "unmodified, Hobby Edition". */
-function looseClauses(sentence: readonly Word[]): Word[][] {
-  return clausesOf(sentence).filter((clause, at, all) => {
-    const before = all[at - 1]?.at(-1);
-    if (before === undefined || clause.some((word) => isLowerCase(word) && DESCRIPTIVE.has(word.text))) return false;
-    const isBesideName = before.soft || isYear(before) || (isCapitalised(before) && !DESCRIPTIVE.has(before.text));
-    const opensDescription = /[—:]| - /.test(clause[0]?.gap ?? '') && at === 1 && before.text !== 'license';
-    return !(isBesideName || opensDescription || clause.some((word) => word.soft));
-  });
-}
-
-/** The "left-pad" of "left-pad is licensed under" and of "left-pad copyright 2016". */
-function subjectWords(sentence: readonly Word[]): Word[] {
-  const [first = []] = chunksOf(sentence.slice(0, 6));
-  if (opensCopyright(sentence, first.length)) return first;
-  const verb = sentence.findIndex(({ text }) => COPULA.has(text));
-  return verb > 0 && verb <= 5 && LICENSED.has(sentence[verb + 1]?.text ?? '') ? sentence.slice(0, verb) : [];
-}
-
-/** The "left-pad" of "a fork of left-pad". */
-function projectWords(sentence: readonly Word[]): Word[] {
-  return chunksOf(sentence)
-    .filter((chunk, at, all) => chunk.length > 1 && BEFORE_PROJECT.has(all[at - 1]?.at(-1)?.text ?? ''))
-    .flat();
+/** A line by itself: more holders below a copyright line, or a title such as "Lodash" or "License for Acme Labs". */
+export function isNameLine(line: readonly Word[], followsCopyright: boolean): boolean {
+  if (followsCopyright) return clausesOf(line).every(isEvidentName);
+  if (isIdentifier(line) && !line.some((word) => isTerm(word, false))) return true;
+  const name = line.filter(isUnknown);
+  return name.length <= 3 && name.every((word) => /^\w+$/.test(word.text) && !isTerm(word, false) && isCoined(word));
 }
 
 export function licenseIdWords(sentence: readonly Word[]): Word[] {

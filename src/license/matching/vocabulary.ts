@@ -18,7 +18,8 @@ const isListedRestrictive = wordList(`
   kommerz* nichtkomm* запре* not only solely must shall cannot never unless until except excluding void invalid
   banned denied consent approval require required requires nc nd gpl gplv* agpl* lgpl* sspl busl affero polyform
   mandatory compulsory hobbyist* shareware postcardware donationware freeware trialware unwelcome disallowed exempt
-  verkauf* nur uniquement seulement somente apenas solamente только некоммерч* prohibid* proibid*`);
+  verkauf* nur uniquement seulement somente apenas solamente только некоммерч* prohibid* proibid*
+  privad* privatg* uso kein* ohne gewerb*`);
 const UNSPACED_RESTRICTIVE = [
   '禁止',
   '商用',
@@ -80,6 +81,8 @@ export const DESCRIPTIVE: ReadonlySet<string> = wordSet(`
   remain remains see refer read please visit commit alongside beside inside next dual option choice open free public
   january february march april june july august september october november december
   path someone somebody trademarks title later earlier commits repo same fall structure modifies borrows compiled find feature
+  several according two root top level parent main node js javascript core plugin table tables profile format guide notes
+  remainder port previously methods functions date
   mit expat x11 isc bsd clause new simplified revised apache zlib cc0 unlicense 0bsd`);
 
 /** Fixed wordings that hold a word which would otherwise make a term, each with a word that it cannot be without. */
@@ -97,7 +100,7 @@ export const HARMLESS_PHRASES: readonly [string, RegExp][] = [
   ['only', /\bonly(?= (?:to )?th(?:e|is) (?:pack|project|repository) s own (?:content|files|work|material))\b/g],
   ['only', /\b(?<=own (?:content|files|work|material) )only$\b/g],
   ['found', /\b(?:can|may) be found\b/g],
-  ['for', /\bfor (?:more |further |full |the )?(?:details|information)\b/g],
+  ['for', /\bfor (?:the )?(?:more |further |full |complete )?(?:licen[cs]e )?(?:details|information|text|terms)\b/g],
   ['for', /\b(?<=(?:copyrights?|notices?|licenses) )for\b/g],
   ['follows', /\bfor use(?= as follows)\b/g],
   ['except', /\bexcept as (?:documented|noted|listed|described) below\b/g],
@@ -107,9 +110,9 @@ export const HARMLESS_PHRASES: readonly [string, RegExp][] = [
   ['byte', /\bbyte for byte\b/g],
   ['by', /\b(?:written|ported) by\b/g],
   ['permission', /\bused with permission\b/g],
-  ['derivative', /\bderivative work of\b/g],
+  ['derivative', /\bderivative work (?:of|based)\b/g],
   ['additional', /\badditional (?:contributors|authors|code|functionality|work)\b/g],
-  ['choose', /\byou (?:may|can) choose(?= either| one| any| between)\b/g],
+  ['choose', /\byou (?:may|can) (?:choose|pick)(?= either| one| any| between)\b/g],
   ['automatically', /\bautomatically (?:added|generated) by (?:\w+ ){1,5}do not edit\b/g],
   ['for', /\b(?:written|made|authored|created) for(?= th(?:e|is) (?:pack|project))\b/g],
   ['covered', /\b(?<=third party (?:\w+ ){1,6})not covered\b/g],
@@ -121,9 +124,10 @@ export const HARMLESS_PHRASES: readonly [string, RegExp][] = [
   ['exact', /\bfor exact contribution history see the revision history\b/g],
   ['members', /\bteam members(?= are listed)\b/g],
   ['agreement', /\b(?<=^ (?:software )?license )agreement(?= bsd|$)/g],
-  ['further', /\bfor further(?= details| information)\b/g],
   ['consortium', /\binternet systems consortium\b/g],
   ['not', /\bnot (?:modified|changed|edited)$/g],
+  ['end', /\bend of terms and conditions$/g],
+  ['provided', /\bprovided (?=below|in the)/g],
   ['voluntary', /\bvoluntary contributions\b/g],
   ['waived', /\bcopyright and related rights for sample code are waived\b/g],
 ];

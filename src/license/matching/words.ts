@@ -21,7 +21,8 @@ const MAIL_ADDRESS =
   /[\w.+-]{1,40}@[\w-]+(?:\.[\w-]+)+|(?<=[<(])[\w.-]{1,40} [[(]?at[\])]? [\w.-]{1,40} [[(]?dot[\])]? \w+/y;
 const TAG =
   /<!doctype html>|<\/?(?:html|head|meta|title|body|p|br|hr|b|i|u|a|em|strong|h[1-6]|ul|ol|li|pre|code|div|span|sup|small|center|blockquote)(?: (?:href|align|class|id|name|lang|charset)="[^\s"]*")* ?\/?>/gi;
-const LINTER_SWITCH = /<!-- (?:markdownlint-(?:dis|en)able(?:-file)?(?: MD\d+)*|prettier-ignore(?:-start|-end)?) -->/g;
+const LINTER_SWITCH =
+  /<!-- (?:markdownlint-(?:dis|en)able(?:-file)?(?: MD\d+)*|prettier-ignore(?:-start|-end)?|\/?LICENSEFILE\/?) -->/g;
 const SCHEMES = ['http', 'https', 'www', 'mailto'];
 
 export const LIST_NUMBER: RegExp = /^(?:\d{1,2}(?:\.\d{1,2})*|[a-z]|[ivx]{2,4})$/;

@@ -1,0 +1,167 @@
+import { join } from 'node:path';
+import { strToU8, zipSync } from 'fflate';
+import { licenses } from 'packwright';
+import { describe, expect, test } from 'vitest';
+import { codes } from '../support/cli.js';
+import { folder, skill } from '../support/trees.js';
+import { MIT, text } from './texts.js';
+
+const CLOSED = 'Copyright 2024 Orchard Inc. All rights reserved.\nYou may not redistribute this software.\n';
+const policyFile = (yaml) => join(folder({ 'policy.yaml': yaml }), 'policy.yaml');
+const review = (files, policy?) =>
+  licenses(folder({ LICENSE: MIT, ...files }), policy && { policy: policyFile(policy) });
+const licenseAt = ({ components }, path) => components.find((component) => component.path === path)?.license;
+const comment = (words) => `${words.replace(/^/gm, '# ')}\nprint(1)\n`;
+const withField = (field) => skill('meals').replace('\n---', `\nlicense: ${field}\n---`);
+const zip = (files) =>
+  Buffer.from(
+    zipSync(Object.fromEntries(Object.entries(files).map(([name, words]) => [name, strToU8(words as string)]))),
+  );
+const tag = (id) => `SPDX-License-Identifier: ${id}\n`;
+const table = (path, id, more = '') =>
+  `[[annotations]]\npath = "${path}"\nSPDX-License-Identifier = "${id}"\n${more}\n`;
+const LONG = 'Stir well.\n\n'.repeat(600);
+
+describe('terms that forbid give one finding', () => {
+  test.each([
+    ['a.py', comment(CLOSED), 'no-redistribution'],
+    ['a.py', `\ufeff#!/usr/bin/env python\r\n"""\r\nProprietary and confidential.\r\n"""\r\n`, 'no-redistribution'],
+    [
+      'a.js',
+      '/*\n * Unauthorized copying of this file, via any medium, is\n * strictly prohibited.\n */',
+      'no-redistribution',
+    ],
+    ['a.sql', '-- Do not redistribute.\nselect 1;', 'no-redistribution'],
+    ['a.html', '<!doctype html>\n<!-- This file is for non-commercial use only. -->', 'non-commercial'],
+    ['a.md', '# Guide\n\nCopyright 2024 Orchard. Licensed under CC BY-NC 4.0.\n', 'non-commercial'],
+    ['a.md', '---\nlicense: CC-BY-NC-4.0\n---\n', 'non-commercial'],
+    ['a.md', '本文档仅供学习，禁止商用。\n', 'non-commercial'],
+    ['README.md', `# Meals\n\n${LONG}## License\n\nCC BY-NC-SA 4.0\n`, 'non-commercial'],
+    ['a.py', comment('Licensed under the Business Source License 1.1.'), 'limited-use'],
+    ['a/License Agreement.txt', CLOSED, 'no-redistribution'],
+    ['a/Orchard-Terms-of-Use.md', CLOSED, 'no-redistribution'],
+    ['a/End User License Agreement.pdf', '%PDF-1.7', 'unknown'],
+    ['lib.whl', zip({ 'lib/LICENSE.txt': CLOSED, 'lib/a.py': '' }), 'no-redistribution'],
+    ['lib.zip', zip({ COPYING: text('CC-BY-NC-4.0') }), 'non-commercial'],
+    ['distribution.yaml', 'name: meals\nlicense: Proprietary\n', 'no-redistribution'],
+    ['a/.claude-plugin/plugin.json', '{"license": "CC-BY-NC-4.0"}', 'non-commercial'],
+    ['a/SKILL.md', withField('https://creativecommons.org/licenses/by-nc/4.0/'), 'non-commercial'],
+    ['REUSE.toml', 'version = \n', 'unknown'],
+  ])('%s (%#)', async (path, content, code) => {
+    expect((await review({ [path]: content })).findings).toMatchObject([
+      { code: `license/${code}`, path, severity: 'error' },
+    ]);
+  });
+
+  test('at the words', async () => {
+    const { findings } = await review({ 'a.py': comment(CLOSED), 'b/LICENSE': CLOSED });
+    expect(findings).toMatchObject([
+      { path: 'a.py', line: 2, column: 7 },
+      { path: 'b/LICENSE', line: 2, column: 5 },
+    ]);
+  });
+
+  test('however often the same holder repeats them', async () => {
+    expect(codes(await review({ LICENSE: CLOSED, NOTICE: CLOSED, 'a.py': comment(CLOSED) }))).toHaveLength(1);
+  });
+});
+
+test.each([
+  ['a.md', '# Licences\n\nCC BY-NC forbids commercial use. You may not redistribute proprietary code.\n'],
+  ['a.md', `Start each file with:\n\n\`\`\`\n${CLOSED}\`\`\`\n`],
+  ['a.md', '| Model | Licence |\n|---|---|\n| Tide | CC-BY-NC-4.0 |\n\nThe model is licensed under CC BY-NC 4.0.\n'],
+  ['a.py', comment('For internal use only. Do not copy this file; link to it.')],
+  ['a.py', `import os\nprint(1)\n${comment(CLOSED)}`],
+  ['a.py', comment(MIT)],
+  ['a.sty', '% Copyright 1999 Orchard\n% It may not be distributed without the original source file.\n'],
+  ['templates/terms-of-service.md', '[COMPANY NAME] owns this software. You may not copy it.\n'],
+  [
+    'a/LICENSE.md',
+    'This skill is under the MIT License. See the repository root [`LICENSE`](../LICENSE) for the full text.',
+  ],
+  ['a/LICENSE', '../LICENSE'],
+  ['a/SKILL.md', withField('https://opensource.org/licenses/MIT')],
+  ['a/SKILL.md', withField('This skill is provided under the MIT License.')],
+])('%s says nothing new (%#)', async (path, content) => {
+  expect((await review({ [path]: content })).findings).toEqual([]);
+});
+
+test('a pointer does not hide another licence or a term', async () => {
+  const pointer = (words) => review({ 'a/LICENSE': `${words} See the LICENSE in the repository root.` });
+  expect(licenseAt(await pointer('Licensed under CC-BY-NC-4.0.'), 'a')).toBe('CC-BY-NC-4.0');
+  expect((await pointer('Hobbyists only.')).ok).toBe(false);
+});
+
+test('the GPL beside the LGPL is part of it', async () => {
+  const lesser = text('LGPL-3.0-only').split('GNU GENERAL PUBLIC LICENSE\n')[0];
+  const result = await licenses(folder({ COPYING: text('GPL-3.0-only'), 'COPYING.LESSER': lesser }));
+  expect(licenseAt(result, '.')).toBe('LGPL-3.0-only');
+});
+
+test.each([
+  [
+    'AGPL-3.0-or-later',
+    'This program is free software: you can redistribute it and/or modify it under the terms of the\nGNU Affero General Public License as published by the Free Software Foundation, either version 3\nof the License, or (at your option) any later version.',
+  ],
+  [
+    'MPL-2.0',
+    'This Source Code Form is subject to the terms of the Mozilla Public\nLicense, v. 2.0. If a copy was not distributed with this file, see the web.',
+  ],
+  [
+    'EPL-2.0',
+    'This program and the accompanying materials are made available under the\nterms of the Eclipse Public License 2.0.',
+  ],
+  ['Apache-2.0', text('Apache-2.0').slice(text('Apache-2.0').indexOf('Licensed under the Apache'))],
+  ['BSD-3-Clause', text('BSD-3-Clause')],
+])('the standard header of %s meets the policy', async (id, header) => {
+  const result = await review({ 'a.py': comment(header) }, 'only: [MIT]');
+  expect([licenseAt(result, 'a.py'), codes(result)]).toEqual([id, ['license/denied']]);
+});
+
+describe('REUSE', () => {
+  const pool = { 'LICENSES/MIT.txt': MIT, 'LICENSES/CC0-1.0.txt': text('CC0-1.0'), 'LICENSES/ISC.txt': text('ISC') };
+
+  test('each file has the licence that the specification gives it', async () => {
+    const result = await review({
+      ...pool,
+      'REUSE.toml': `version = 1\n${table('**', 'MIT')}${table('d/*.csv', 'CC0-1.0')}${table('j/**', 'CC0-1.0', 'precedence = "aggregate"')}${table('o/**', 'CC0-1.0', 'precedence = "override"')}`,
+      'd/a.csv': '1',
+      'd/e/a.csv': '1',
+      'd/b.csv': `# ${tag('ISC')}`,
+      'j/a.py': `# ${tag('ISC')}`,
+      'o/a.py': `# ${tag('ISC')}`,
+      'a.png': 'x',
+      'a.png.license': tag('ISC'),
+    });
+    expect(result.findings).toEqual([]);
+    expect(Object.fromEntries(result.components.map(({ path, license }) => [path, license]))).toEqual({
+      '.': 'MIT',
+      'a.png': 'ISC',
+      'd/a.csv': 'CC0-1.0',
+      'd/b.csv': 'ISC',
+      'j/a.py': 'CC0-1.0 AND ISC',
+      'o/a.py': 'CC0-1.0',
+    });
+  });
+
+  test.each([
+    { 'REUSE.toml': table('data/**', 'CC-BY-NC-4.0') },
+    { 'data/REUSE.toml': table('**/*.csv', 'CC-BY-NC-4.0') },
+    { '.reuse/dep5': 'Format: x\r\n\r\nFiles: docs/*\r\n *.csv\r\nCopyright: Orchard\r\nLicense: CC-BY-NC-4.0\r\n' },
+    { 'data/a.csv.license': tag('CC-BY-NC-4.0') },
+    { 'REUSE.toml': table('**', 'MIT', 'precedence = "override"'), 'data/a.csv': `# ${tag('CC-BY-NC-4.0')}` },
+  ])('non-commercial data is refused (%#)', async (files) => {
+    expect(codes(await review({ 'data/a.csv': '1', ...files }))).toEqual(['license/non-commercial']);
+  });
+});
+
+describe('a policy', () => {
+  test('of `only` refuses content with no licence', async () => {
+    const result = await licenses(folder({ 'a.md': 'a' }), { policy: policyFile('only: [MIT]') });
+    expect(codes(result)).toEqual(['license/denied']);
+  });
+
+  test.each(['', '# nothing\n', '{}'])('may not be empty (%#)', async (yaml) => {
+    await expect(licenses(folder({ LICENSE: MIT }), { policy: policyFile(yaml) })).rejects.toThrow(/policy is empty/);
+  });
+});
