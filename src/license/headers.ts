@@ -19,7 +19,7 @@ export interface Header {
 const HEAD_BYTES = 3072;
 /** No statement of terms is without one of these, and few other files have any. */
 const CUE =
-  /licen[cs]e[d: -]|Licen[cs]|LICEN[CS]E|[Cc]opyright|COPYRIGHT|\xc2\xa9|roprietary|PROPRIETARY|edistribut|ot (?:for |be )?distribut|DISTRIBUT|ommercial (?:u|p)|COMMERCIAL|se [Oo]nly|USE ONLY|rohibid|roibid/;
+  /licen[cs]e[d: -]|Licen[cs]|LICEN[CS]E|[Cc]opyright|COPYRIGHT|\xc2\xa9|roprietary|PROPRIETARY|edistribut|ot (?:for |be )?distribut|DISTRIBUT|ommercial (?:u|p)|COMMERCIAL|se [Oo]nly|USE ONLY|rohibi|roibid|nauthori|NAUTHORI/;
 /** The same in Chinese, Japanese and Korean, as UTF-8 read a byte at a time. */
 const CJK_CUES = '商用|商业|商業|转载|轉載|転載|再配布|版权|재배포|상업';
 let cjkCue: RegExp | undefined;
@@ -160,10 +160,8 @@ const LABEL = /^\W*licen[cs]e\b\W*([^\r\n]{1,200})/i;
 function statedLicense(statements: readonly Piece[]): Piece | undefined {
   for (const [at, { text, start }] of statements.entries()) {
     if (!GRANT.test(text) && !TERMS_HEADING.test(text) && !TERMS_HEADING.test(statements[at - 1]?.text ?? '')) continue;
-    // "v. 2.0" ends no sentence.
-    const whole = /\bv\.\s$/.test(text) ? text + (statements[at + 1]?.text ?? '') : text;
-    const ids = licensesNamed(whole);
-    const isChoice = /\bdual|\beither\b(?! version)/i.test(whole);
+    const ids = licensesNamed(text);
+    const isChoice = /\bdual|\beither\b(?! version)/i.test(text);
     const named = normalizeLicense(LABEL.exec(text)?.[1]?.trim() ?? '') ?? ids.join(isChoice ? ' OR ' : ' AND ');
     if (named !== '') return { text: named, start: start + text.search(/\S/) };
   }

@@ -36,7 +36,7 @@ describe('terms that forbid give one finding', () => {
     ['a.md', '# Guide\n\nCopyright 2024 Orchard. Licensed under CC BY-NC 4.0.\n', 'non-commercial'],
     ['a.md', '---\nlicense: CC-BY-NC-4.0\n---\n', 'non-commercial'],
     ['a.md', '本文档仅供学习，禁止商用。\n', 'non-commercial'],
-    ['README.md', `# Meals\n\n${LONG}## License\n\nCC BY-NC-SA 4.0\n`, 'non-commercial'],
+    ['README.md', `# Meals\n\n${LONG}## License\n\nCC BY-NC 4.0\n`, 'non-commercial'],
     ['a.py', comment('Licensed under the Business Source License 1.1.'), 'limited-use'],
     ['a/License Agreement.txt', CLOSED, 'no-redistribution'],
     ['a/Orchard-Terms-of-Use.md', CLOSED, 'no-redistribution'],
