@@ -51,7 +51,7 @@ function twinGroups(list: SpdxList): Candidate[][] {
   const entries = Object.entries(list).filter(([id]) => currentId(id, list) === id);
   const groups = new Map<string, Candidate[]>();
   for (const [id, { name, licenseText, osiApproved }] of entries.sort(([a], [b]) => (rank(a) < rank(b) ? -1 : 1))) {
-    const listed = { id, twins: [], osiApproved, ...referenceOf(id, name, licenseText) };
+    const listed = { id, twins: [], osiApproved, ...referenceOf(id, name.replace('*', 'u'), licenseText) };
     const terms = listed.body.join(' ');
     groups.set(terms, [...(groups.get(terms) ?? []), listed]);
   }

@@ -36,7 +36,7 @@ export function isMild({ expression }: Claim): boolean {
 
 /** A `license` key, which people fill with an id, a title, an address or a sentence. */
 export function fieldClaim(by: Claim['by'], { path, bytes }: PackFile, typed: string): Claim {
-  const at = bytes.toString('latin1', 0, 8192).search(/^ *license:/m);
+  const at = bytes.toString('latin1', 0, 4096).search(/^ *license:/m);
   const line = at === -1 ? null : bytes.toString('latin1', 0, at).split('\n').length;
   return { by, about: folderOf(path), path, line, typed, expression: normalizeLicense(typed) ?? licenseMeant(typed) };
 }

@@ -1,6 +1,5 @@
 import { baseName, joinPath } from '../core/paths.js';
 import type { VendoredRecord } from '../core/record.js';
-import { SKILL_FILE } from '../core/skills.js';
 import type { FileTree, PackFile } from '../core/tree.js';
 import { Annotations } from './annotations.js';
 import type { Claim } from './claims.js';
@@ -35,21 +34,13 @@ export function fileClaims(
       (source) => (source && !isNoticeName(baseName(path)) && readHeader(source)) || [],
     );
     parts.headers.push(...headers.filter(({ restrictions }) => restrictions.length > 0));
-    const stated = headers.find(({ claim }) => claim && !isSkillField(claim, file))?.claim;
+    const stated = headers.find(({ claim }) => claim)?.claim;
     const { from = path, annotations = own } = origins.get(path) ?? {};
     return annotations.claimFor(path, from, stated && { ...stated, about: path }) ?? [];
   });
   const projects = new Set([own, ...[...origins.values()].map(({ annotations }) => annotations)]);
   parts.faults.push(...[...projects].flatMap(({ faults }) => faults));
   return claims;
-}
-
-/** A skill's `license` speaks for its whole folder, and is read with its front matter. */
-function isSkillField({ line }: Claim, { path, bytes }: PackFile): boolean {
-  return (
-    baseName(path) === SKILL_FILE &&
-    /^ *license:/.test(bytes.toString('latin1', 0, 8192).split('\n')[(line ?? 1) - 1] ?? '')
-  );
 }
 
 /** Upstream's annotations name its files by the paths that they had there. */

@@ -1,5 +1,6 @@
 import { codeBlocks } from '../core/markdown.js';
 import { baseName } from '../core/paths.js';
+import { SKILL_FILE } from '../core/skills.js';
 import { locator, type Position, textOf } from '../core/text.js';
 import type { PackFile } from '../core/tree.js';
 import { type Claim, claim } from './claims.js';
@@ -19,12 +20,12 @@ export interface Header {
 const HEAD_BYTES = 3072;
 /** No statement of terms is without one of these, and few other files have any. */
 const CUE =
-  /licen[cs]e[d: -]|Licen[cs]|LICEN[CS]E|[Cc]opyright|COPYRIGHT|\xc2\xa9|roprietary|PROPRIETARY|edistribut|ot (?:for |be )?distribut|DISTRIBUT|ommercial (?:u|p)|COMMERCIAL|se [Oo]nly|USE ONLY|rohibi|roibid|nauthori|NAUTHORI/;
+  /icen[cs]ed |icen[cs]e-Id|@license|(?:^|[\n#/*] ?)[Ll]icen[cs](?:e|ing|ia)\b|Public\s+(?:[#*/]+ )?Licen|LICEN[CS]ED|Copyright|COPYRIGHT|\xc2\xa9|(?:P|is p)roprietary|PROPRIETARY|edistribut|ot (?:for |be )?distribut|DISTRIBUT|ommercial (?:u|p)|COMMERCIAL|(?:nal|tion|mic) use only|USE ONLY|rohibi[td][eao][ds.\s]|roibid|(?:eleased|istributed|vailable|ermission is hereby) (?:under|granted)|overned by|onfidential\W{1,4}(?:[Dd]o not|and p)/;
 /** The same in Chinese, Japanese and Korean, as UTF-8 read a byte at a time. */
-const CJK_CUES = '商用|商业|商業|转载|轉載|転載|再配布|版权|재배포|상업';
+const CJK_CUES = '商用|商业|商業|转载|轉載|転載|再配布|版权|许可证|许可协议|开源协议|ライセンス|라이선스|재배포|상업';
 let cjkCue: RegExp | undefined;
 
-const PROSE = /\.(?:md|mdx|markdown|txt|rst|adoc)$|(?:^|\/)readme$/i;
+const PROSE = /\.(?:md|mdx|markdown|txt|rst|adoc|license)$|(?:^|\/)readme$/i;
 /** These end with their terms as often as they open with them. */
 const HAS_CLOSING_TERMS = /^(?:readme\b.*|SKILL\.md)$/i;
 
@@ -34,13 +35,16 @@ const CONDITION =
 
 /** Reads the top of a file, and the end of a README or a skill. */
 export function readHeader({ path, bytes }: PackFile): Header | undefined {
+  const name = baseName(path);
   const isProse = PROSE.test(path);
-  const hasTail = isProse && bytes.length > HEAD_BYTES && HAS_CLOSING_TERMS.test(baseName(path));
-  const readsTail = hasTail && hasCue(bytes.subarray(-HEAD_BYTES));
+  const hasTail = isProse && bytes.length > HEAD_BYTES && HAS_CLOSING_TERMS.test(name);
+  const readsTail = hasTail && hasCue(bytes.subarray(-HEAD_BYTES), name);
   const head = bytes.subarray(0, HEAD_BYTES);
-  if (!(readsTail || hasCue(head)) || head.includes(0)) return undefined;
+  if (!(readsTail || hasCue(head, name)) || head.includes(0)) return undefined;
   const text = textOf(readsTail ? bytes : head);
-  const own = isProse ? ownProse(text) : openingComments(text);
+  const own = isProse
+    ? ownProse(name === SKILL_FILE ? text.replace(/^license:.*/m, blank) : text)
+    : openingComments(text);
   const statements = statementsIn(own, isProse);
   const positionAt = locator(text);
   const copyright = copyrightIn(own.slice(0, HEAD_BYTES));
@@ -59,8 +63,10 @@ export function readHeader({ path, bytes }: PackFile): Header | undefined {
   return { path, claim: found, copyright, restrictions };
 }
 
-function hasCue(bytes: Buffer): boolean {
-  const text = bytes.toString('latin1');
+function hasCue(bytes: Buffer, name: string): boolean {
+  const all = bytes.toString('latin1');
+  // A skill's `license` speaks for its whole folder, and is read with its front matter.
+  const text = name === SKILL_FILE ? all.replace('\nlicense:', '') : all;
   cjkCue ??= new RegExp(Buffer.from(CJK_CUES).toString('latin1'));
   return CUE.test(text) || cjkCue.test(text);
 }
