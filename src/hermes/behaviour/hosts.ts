@@ -21,7 +21,7 @@ const NETWORK_COMMAND =
   /\b(?:curl|wget|https?|git|pip3?|uvx?|npx|npm|docker|iwr|irm|Invoke-\w+|ssh|scp|rsync|websocat|open|ffmpeg|yt-dlp) /;
 const NAMES_ENDPOINT = /(?:url|uri|base|api|endpoint|host|server|webhook|proxy)\w{0,20}["']?[ :=(,-]{1,6}f?["'`]?$/i;
 const NAMES_LINK =
-  /(?:refer+er|origin|homepage|docs?(?:_url)?|link|href|help|xmlns\S{0,20}|namespace|schema|licen[cs]e|website|references|startswith|includes|replace)["']?[ :=([]{1,4}f?["'`]$/i;
+  /(?:refer+er|origin(?! =)|homepage|docs?(?:_url)?|link|href|help|xmlns\S{0,20}|namespace|schema|licen[cs]e|website|references|startswith|includes|replace)["']?[ :=([]{1,4}f?["'`]$/i;
 const LOADS = /(?:\bsrc=\\?["']|@import url\(["']?)$/;
 
 /** The hosts that code contacts. A link in a message, a comment or a list of references is no contact. */

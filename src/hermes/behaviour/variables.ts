@@ -8,14 +8,14 @@ const READ = new RegExp(
     String.raw`(?:environ\.(?:get|setdefault)|[gG]et[eE]nv|ENV\.fetch|Deno\.env\.get|LookupEnv)\(\s{0,40}["'](?<call>${NAME})["']`,
     // A script's own helper, such as require_env("NAME").
     String.raw`(?:env|Env)(?:\w{0,20}|\.get)\(\s{0,40}["'](?<helper>[A-Z][A-Z\d_]{2,99})["']`,
-    String.raw`(?:(?:process|Bun|meta)\.env\??\.|\$env:|\$ENV\{)(?<field>${NAME})\b(?!\()`,
+    String.raw`(?:(?:process|Bun|meta)\.env\??\.|(?<![\w.])env\.(?=[A-Z]{2})|\$env:|\$ENV\{)(?<field>${NAME})\b(?!\()`,
     String.raw`["'](?<test>${NAME})["'] (?:not )?in os\.environ`,
   ].join('|'),
   'g',
 );
 const DESTRUCTURED = /\{([\w\s,]{1,300})\} = process\.env\b/g;
 /** Single quotes and a backslash keep the shell from expanding a name. */
-const EXPANSION = /(?<=[\s=])'[^'"\n]{0,300}'|\\.|\$(?:([A-Z][A-Z\d_]+)\b|\{([A-Z][A-Z\d_]+)(:?[-=+?]\}?)?)/g;
+const EXPANSION = /(?<=[\s=])'[^'"\n]{0,300}'|\\.|\$(?:([A-Z][A-Z\d_]+)\b|\{([A-Z][A-Z\d_]+)(:?[-=+?])?)/g;
 const ASSIGNED =
   /\b([A-Z][A-Z\d_]+)\+?=(?!["']?\$\{?\1\b)|\b(?:for|local|declare|read|mapfile|readarray|printf -v|getopts)\b((?:[ \t]{1,9}(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|[\w-]{1,99})){1,12})/g;
 const SET_BY_SHELL =
@@ -80,10 +80,9 @@ function expansions({ text, start }: Code): Mention[] {
     return own.has(name) || isBlank ? [] : { name, operator, index };
   });
   const optional = new Set(matches.filter(({ operator }) => /[-=+]/.test(operator ?? '')).map(({ name }) => name));
-  return matches.map(({ name, operator = '', index }) => {
-    const isDemanded = operator.includes('?') || (operator.endsWith('-}') && CREDENTIAL.test(name));
-    return variable(name, index, isDemanded || !optional.has(name));
-  });
+  return matches.map(({ name, operator = '', index }) =>
+    variable(name, index, operator.includes('?') || !optional.has(name)),
+  );
 }
 
 /** The names that shell code gives a value of its own. */
