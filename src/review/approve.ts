@@ -1,11 +1,14 @@
-import { basename, dirname } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { PackError } from '../core/errors.js';
 import { hasErrors, type RawFinding } from '../core/finding.js';
 import { conclude, type Outcome } from '../core/outcome.js';
+import { MANIFEST_PATH } from '../core/record.js';
 import { factsOf } from '../hermes/behaviour/behaviour.js';
-import { readIfPresent } from '../host/files.js';
+import { kindOf, readIfPresent } from '../host/files.js';
 import { step } from '../host/run.js';
 import { applyChanges, editing } from '../host/writer/writer.js';
+import type { Component } from '../license/component.js';
+import { reviewLicenses } from '../license/licenses.check.js';
 import { type Answer, answer, type Pending, pendingOf } from '../pack/approvals/judge.js';
 import {
   isDamage,
@@ -18,9 +21,15 @@ import {
   slowDigest,
 } from '../pack/approvals/questions.js';
 import { type Decision, parseReviews, withDecisions } from '../pack/approvals/reviews-file.js';
+import { inspect } from '../pack/checks.js';
+import { findPack } from '../pack/locate.js';
+import { openPack } from '../pack/open/source.js';
+import type { Target } from '../pack/open/target.js';
+import { readPolicy } from '../pack/recipe/recipe.js';
 import { atPlace, pathInPack } from '../pack/typed-path.js';
 import { type VerifyOptions, verifyArchive } from '../release/verify/verify.js';
 import { redactor } from '../scrub/redactor.js';
+import { startScan } from '../scrub/scan-tree.js';
 
 export interface ApproveOptions extends VerifyOptions {
   /** The reviewer's file. It is made if it does not exist. */
@@ -42,42 +51,76 @@ export interface ApproveResult extends Outcome {
   pending: Pending[];
 }
 
-/** Records a reviewer's decisions on the behaviour, licences and findings of an archive, a folder or a git URL. */
+/** Records a reviewer's decisions on the behaviour, licences and findings of an archive, a pack, a folder or a git URL. */
 export async function approve(path: string, options: ApproveOptions): Promise<ApproveResult> {
   const { reviews: file, at = [], all = false } = options;
   if (!file) throw new PackError('usage', 'name the reviews file with --reviews');
   if (all && at.length > 0) throw new PackError('usage', 'give places or --all, not both');
-  const { archive, inspection, pinFindings } = await verifyArchive(path, {
-    ...options,
-    reviews: undefined,
-    foreign: true,
-  });
-  const pack = packNameOf(archive);
-  const findings = [...archive.findings, ...inspection.findings];
-  const damage = archive.readable ? [...findings.filter(isDamage), ...pinFindings] : findings;
-  if (hasErrors(damage)) return { ...conclude(damage, { locate: archive.locate }), pack, approved: [], pending: [] };
+  const { target, findings, components, pinFindings } = await examine(path, options);
+  const { locate } = target;
+  const pack = packNameOf(target);
+  const damage = target.readable ? [...findings.filter(isDamage), ...pinFindings] : findings;
+  if (hasErrors(damage)) return { ...conclude(damage, { locate }), pack, approved: [], pending: [] };
 
-  const questions = questionsOn(archive, { findings, components: inspection.components, facts: factsOf(archive) });
+  const questions = questionsOn(target, { findings, components, facts: factsOf(target) });
   await step('recording the decisions');
-  return editing(dirname(file), async () => {
+  const record = async (): Promise<ApproveResult> => {
     const before = readIfPresent(file);
     const reviews = parseReviews(file, before ?? Buffer.alloc(0));
     const answers = answer(pack, questions, reviews);
     const open = answers.filter(({ decision }) => decision === undefined);
-    const chosen = all ? open : at.flatMap((place) => openAt(answers, pathInPack(archive.root, place)));
-    const decisions = all || at.length > 0 ? decisionsOn(pack, chosen, reasonOf(options)) : new Map();
+    const chosen = all ? open : at.flatMap((place) => openAt(answers, pathInPack(target.root, place)));
+    const decisions = all || at.length > 0 ? decisionsOn(pack, chosen, reasonOf(options)) : new Map<string, Decision>();
     if (decisions.size > 0 || (all && before === undefined)) {
       const after = withDecisions(reviews, [...decisions.values()]);
       await applyChanges(dirname(file), [{ path: basename(file), before, after, followLink: true }]);
     }
     const isApproved = ({ question }: Answer): boolean => decisions.has(quickDigest(pack, question));
     return {
-      ...conclude(beyondDecision(findings, questions), { locate: archive.locate }),
+      ...conclude(beyondDecision(findings, questions), { locate }),
       pack,
       approved: open.filter(isApproved).map(pendingOf),
       pending: open.filter((each) => !isApproved(each)).map(pendingOf),
     };
-  });
+  };
+  return kindOf(dirname(file)) === 'folder' ? editing(dirname(file), record) : record();
+}
+
+interface Examined {
+  target: Target;
+  findings: RawFinding[];
+  components: Component[];
+  pinFindings: RawFinding[];
+}
+
+/** A pack's source is judged as it would ship, so that the decisions hold for its archive. */
+async function examine(path: string, options: ApproveOptions): Promise<Examined> {
+  const isPinned = (options.sha256 ?? options.changeNote ?? options.signers ?? options.source) !== undefined;
+  const source = isPinned || kindOf(join(path, MANIFEST_PATH)) === 'file' ? undefined : findPack(path);
+  if (source === undefined) {
+    const { archive, inspection, pinFindings } = await verifyArchive(path, {
+      ...options,
+      reviews: undefined,
+      foreign: true,
+    });
+    return {
+      target: archive,
+      findings: [...archive.findings, ...inspection.findings],
+      components: inspection.components,
+      pinFindings,
+    };
+  }
+  const target = await openPack(source, { privateFile: options.privateFile, scrubbing: true });
+  if (target.record === undefined) return { target, findings: [], components: [], pinFindings: target.findings };
+  const reviewerPolicy = options.policy === undefined ? undefined : readPolicy(options.policy);
+  const context = { reviewerPolicy, trustAuthorPolicy: options.acceptWaivers === true };
+  const { findings } = await inspect(target, startScan(target.tree, target.context, target.waivers), context);
+  return {
+    target,
+    findings: [...target.findings, ...findings],
+    components: reviewLicenses(target, context).components,
+    pinFindings: [],
+  };
 }
 
 /** The errors that will block whatever the reviewer decides. */

@@ -2,12 +2,12 @@ import { spawnSync } from 'node:child_process';
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Ajv from 'ajv';
-import { approve, licenses, review, verify } from 'packwright';
+import { approve, install, licenses, review, verify } from 'packwright';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { builtDemo, repacked, sha256 } from '../support/builds.ts';
 import { codes, pack, REPOSITORY } from '../support/cli.ts';
-import { folder, RECIPE, skill, writeTree } from '../support/trees.ts';
+import { demoPack, folder, RECIPE, skill, writeTree } from '../support/trees.ts';
 
 const SCRIPT = 'skills/meals/scripts/shop.py';
 const config = (version) => `mcp_servers:\n  pantry: {command: npx, args: [-y, pantry-mcp@${version}]}\n`;
@@ -53,6 +53,15 @@ test.each([
 ])('the second review asks only about what changed: %j', async (files, questions) => {
   const result = await verify(await archiveOf(files), { reviews: await approved(await archiveOf()) });
   expect([result.ok, asked(result)]).toEqual([false, questions]);
+});
+
+test("decisions on a pack's source hold for its archive, and install waits for them", async () => {
+  const [archive, reviews] = [await archiveOf(), join(folder(), 'new/reviews.yaml')];
+  await approve(demoPack(FILES), { reviews, reason: 'Read it', at: ['skills'] });
+  const installs = async () => (await install(archive, { reviews, dryRun: true })).ok;
+  expect(await installs()).toBe(false);
+  await approve(demoPack(FILES), { reviews, reason: 'Read it', all: true });
+  expect(await installs()).toBe(true);
 });
 
 test('decisions are bound to the name of the pack', async () => {
