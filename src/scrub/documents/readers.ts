@@ -21,7 +21,9 @@ const OLE = '\xd0\xcf\x11\xe0';
 
 /** An Office document with a password is no zip, but a compound file that holds one encrypted. */
 function* binaryMembers(bytes: Buffer): Generator<Member> {
-  if (bytes.toString('latin1', 0, 4) === OLE && bytes.includes('EncryptedPackage', 0, 'utf16le')) yield ENCRYPTED;
+  // Given the encoding itself, Node's search may never end.
+  if (bytes.toString('latin1', 0, 4) === OLE && bytes.includes(Buffer.from('EncryptedPackage', 'utf16le')))
+    yield ENCRYPTED;
   yield { kind: 'unread', part: 'binary data' };
   yield { kind: 'framing', bytes };
 }
