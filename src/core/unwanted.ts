@@ -1,3 +1,5 @@
+import { hermesNames } from './hermes-facts.js';
+import { baseName, lineage } from './paths.js';
 import { LOCK_FILE, PRIVATE_FILE, RECIPE_FILE, SHARED_SKILL_FILE, SYNC_FILE } from './recipe.js';
 import { words } from './text.js';
 
@@ -35,7 +37,11 @@ const JUNK_FILE =
   /^(?:\._.*|\.ds_store|thumbs\.db|desktop\.ini|\.git|\.coverage|\.eslintcache|\.\w+_history|\.#.*|#.*#|~\$.*|\.bundled_manifest|\.usage\.json(?:\.lock)?|\.curator_state|icon\r)$|(?:\.py[co]|\.orig|\.rej|\.sw[op]|~|:zone\.identifier)$/;
 
 const CREDENTIAL_FOLDERS = nameSet('.ssh .aws .gnupg .kube .azure .envs .secrets mcp-tokens');
-const ROOT_CREDENTIAL_FOLDERS = nameSet('vault pairing');
+/** Stores that only their folder tells from other files, at any depth. */
+export const NESTED_STORES = ['.config/gh', '.config/gcloud', '.docker/config.json'];
+/** Hermes copies its config, keys included, before it migrates or repairs it. */
+const CONFIG_COPY = /^config\.yaml\.(?:bak|corrupt)/;
+const PRIVATE_LIST = /^\.?pack[._ -]private(?:(?:\.ya?ml){1,2}(?:\.txt)?|\.txt)$|^pack\.private$/i;
 const JSON_STORE = String.raw`(?:auth|\.?credentials|token|honcho|\.anthropic_oauth|google_(?:token|oauth|client_secret)|client_secret[\w.-]*)\.json`;
 const CREDENTIAL_FILE = new RegExp(
   `^(?:${[
@@ -71,6 +77,29 @@ function withoutBackupMarks(name: string): string {
   return dot > 0 ? withoutFinalMarks(plain.slice(0, dot)) + plain.slice(dot) : plain;
 }
 
+/** As file managers and editors spell it: in any letter case, or with .txt added. */
+export function isPrivateListName(name: string): boolean {
+  return PRIVATE_LIST.test(name);
+}
+
+let storeNames: Set<string> | undefined;
+
+/** A name such as slack_tokens.json is Hermes's wherever it lies; "proxy" only at a profile's root. */
+function isHermesStore(name: string, atRoot: boolean): boolean {
+  const stores = hermesNames('credentialStores');
+  storeNames ??= new Set([...stores.keys()].map(baseName).filter((each) => each.includes('_') && each.includes('.')));
+  if (!atRoot && !name.includes('_')) return false;
+  const plain = withoutBackupMarks(name);
+  return storeNames.has(plain) || (atRoot && (stores.has(plain) || CONFIG_COPY.test(name)));
+}
+
+/** Whether a file or folder is a store by where it lies, its path being from a profile's root. */
+export function isStorePath(typed: string): boolean {
+  const path = typed.toLowerCase();
+  if (!path.includes('/')) return false;
+  return hermesNames('credentialStores').has(path) || NESTED_STORES.some((store) => `/${path}`.endsWith(`/${store}`));
+}
+
 function isCredentialFile(name: string): boolean {
   return !TEMPLATE_NAME.test(name) && (CREDENTIAL_FILE.test(name) || CREDENTIAL_FILE.test(withoutBackupMarks(name)));
 }
@@ -82,12 +111,13 @@ export function unwantedEntry(typedName: string, isFolder: boolean, atRoot: bool
   if (isFolder) {
     if (isWritersOwn(name)) return 'junk';
     const plain = withoutBackupMarks(name);
-    if (CREDENTIAL_FOLDERS.has(plain) || (atRoot && ROOT_CREDENTIAL_FOLDERS.has(plain))) return 'credential-store';
+    if (CREDENTIAL_FOLDERS.has(plain) || (atRoot && name !== '.env' && isHermesStore(name, true)))
+      return 'credential-store';
     return JUNK_FOLDERS.has(name) ? 'junk' : undefined;
   }
   if (name.startsWith('._')) return 'junk';
-  if (name.includes(PRIVATE_FILE.replace('yaml', ''))) return 'private-list';
-  if (isCredentialFile(name)) return 'credential-store';
+  if (name.includes(PRIVATE_FILE.replace('yaml', '')) || isPrivateListName(name)) return 'private-list';
+  if (isCredentialFile(name) || isHermesStore(name, atRoot)) return 'credential-store';
   if (JUNK_FILE.test(name) || isWritersOwn(name)) return 'junk';
   return atRoot && RECIPE_FILES.has(name) ? 'recipe' : undefined;
 }
@@ -95,9 +125,22 @@ export function unwantedEntry(typedName: string, isFolder: boolean, atRoot: bool
 /** The outermost part of a file's path that must never ship. */
 export function unwantedPart(path: string): { path: string; kind: UnwantedKind } | undefined {
   const names = path.split('/');
+  let end = -1;
   for (const [index, name] of names.entries()) {
-    const kind = unwantedEntry(name, index < names.length - 1, index === 0);
-    if (kind) return { path: names.slice(0, index + 1).join('/'), kind };
+    end += name.length + 1;
+    const part = path.slice(0, end);
+    const kind =
+      unwantedEntry(name, index < names.length - 1, index === 0) ??
+      (isStorePath(part) ? 'credential-store' : undefined);
+    if (kind) return { path: part, kind };
   }
   return undefined;
+}
+
+/** Also inside a folder that is unwanted for another reason, such as home/ or cache/. */
+export function isInStore(path: string): boolean {
+  return lineage(path).some(
+    (part) =>
+      isStorePath(part) || unwantedEntry(baseName(part), part !== path, !part.includes('/')) === 'credential-store',
+  );
 }

@@ -4,11 +4,12 @@ import { folderOf, isUnder, joinPath, lineage } from '../core/paths.js';
 import { DEFAULT_OUTPUT } from '../core/release-names.js';
 import type { LeftOut } from '../core/subject.js';
 import type { PackFile } from '../core/tree.js';
-import { UNWANTED_REASONS, type UnwantedKind, unwantedEntry } from '../core/unwanted.js';
+import { isStorePath, UNWANTED_REASONS, type UnwantedKind, unwantedEntry } from '../core/unwanted.js';
 import { submodulePaths } from '../hermes/files/checkout.check.js';
 import { kindOf, readText } from '../host/files.js';
 import { expectWork } from '../host/pool.js';
 import { type FolderEntry, readFolder } from '../host/read-folder.js';
+import { credentialStoresIn } from '../scrub/local/stores.js';
 import { inLayout, layoutPath } from './layout.js';
 import { outputsAmong } from './outputs.js';
 import type { Globs } from './select-globs.js';
@@ -41,6 +42,8 @@ const GENERATED = /^(?:manifest\.json|distribution\.yaml)$/i;
 export function selectFiles(root: string, rules: SelectionRules): Selection {
   const selection: Selection = { files: [], leftOut: [], credentialStores: [], findings: [] };
 
+  // Some lie inside folders that selection never enters.
+  if (rules.prefix === '') selection.credentialStores.push(...credentialStoresIn(root));
   const declared = new Set(rules.declared);
   const leadsToDeclared = new Set(rules.declared.flatMap(lineage));
   const isDeclared = (path: string): boolean =>
@@ -109,6 +112,7 @@ function isAskedFor(path: string, { globs, declared }: SelectionRules): boolean 
 }
 
 function unwantedKind({ path, name, kind }: FolderEntry, prefix: string): UnwantedKind | undefined {
+  if (isStorePath(joinPath(prefix, path))) return 'credential-store';
   const atTop = path === name;
   const asFile = (): UnwantedKind | undefined => unwantedEntry(name, false, atTop);
   const asFolder = (): UnwantedKind | undefined => unwantedEntry(name, true, atTop && prefix === '');

@@ -2,7 +2,7 @@ import { isAppleDouble } from '../archive/names.js';
 import { type Code, finding, type RawFinding } from '../core/finding.js';
 import { baseName } from '../core/paths.js';
 import type { FileTree } from '../core/tree.js';
-import { type UnwantedKind, unwantedPart } from '../core/unwanted.js';
+import { isInStore, type UnwantedKind, unwantedPart } from '../core/unwanted.js';
 
 const UNWANTED_CODES: Readonly<Record<UnwantedKind, Code>> = {
   'credential-store': 'archive/credential-store',
@@ -25,6 +25,7 @@ function unwantedParts(path: string): { path: string; kind: UnwantedKind }[] {
   if (outer === undefined) return [];
   if (outer.path === path || outer.kind === 'credential-store') return [outer];
   const inner = unwantedParts(`-${path.slice(outer.path.length)}`).filter(({ kind }) => isPrivate(kind));
+  if (inner.length === 0 && isInStore(path)) return [outer, { path, kind: 'credential-store' }];
   return [outer, ...inner.map((part) => ({ ...part, path: outer.path + part.path.slice(1) }))];
 }
 

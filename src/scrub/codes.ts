@@ -128,6 +128,12 @@ export const codes = defineCodes('scrub', {
     hint: "Clear the name in the document's properties, or list it under `authors` if it is meant to be published.",
     leak: 'identity',
   },
+  'identity/owner-notes': {
+    severity: 'warning',
+    summary: "an agent's notes about its owner",
+    hint: 'Leave the file out, or empty it to a template. If it is written for readers, record that with `pack waive`.',
+    leak: 'identity',
+  },
   'identity/private-term': {
     severity: 'error',
     summary: 'a term from the private list',

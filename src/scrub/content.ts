@@ -56,6 +56,11 @@ function placed({ line: _, column: __, ...leak }: Leak, place: string): Leak {
   return place === '' ? leak : { ...leak, message: `${leak.message}, ${place}` };
 }
 
+/** API documentation shows the first lines of an encoded PDF. */
+function isStartOfPdf(bytes: Buffer): boolean {
+  return bytes.length < 1024 && formatOf(bytes) === 'pdf' && !bytes.includes('%%EOF');
+}
+
 function keyOf({ code, value }: Leak): string {
   return `${code} ${value.toString('latin1')}`;
 }
@@ -115,7 +120,7 @@ export class ContentScan {
     if (!hadBinary) this.unread.delete('binary data');
     // The run stands for the value, so it could not be compared with `authors`.
     const [leaks, coverage] = [read.leaks.filter(({ code }) => code !== 'identity/document-author'), read.coverage];
-    const isExcerpt = coverage === 'unopened' && bytes.length < SHORTEST_CONTAINER;
+    const isExcerpt = coverage === 'unopened' && (bytes.length < SHORTEST_CONTAINER || isStartOfPdf(bytes));
     return isExcerpt ? leaks.filter(({ code }) => code !== 'secret/unopened-container') : leaks;
   }
 

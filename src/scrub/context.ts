@@ -35,6 +35,10 @@ export const NO_CONTEXT: ScrubContext = {
   pinnedFiles: [],
 };
 
+export function isUnmodified(path: string, { pinnedFiles }: ScrubContext): boolean {
+  return pinnedFiles.includes(path);
+}
+
 export function joinContexts(a: ScrubContext, b: ScrubContext): ScrubContext {
   const both = (key: keyof LocalKnowledge): string[] => [...new Set([...a.local[key], ...b.local[key]])];
   return {

@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { textOf } from '../core/text.js';
 
 export type Format = 'text' | 'text-with-nuls' | 'utf-16le' | 'utf-16be' | 'utf-32' | BinaryFormat;
 
@@ -100,4 +101,10 @@ export function utf32ToUtf8(bytes: Buffer): Buffer {
 export function utf16ToUtf8(bytes: Buffer, format: 'utf-16le' | 'utf-16be'): Buffer {
   const units = bytes.subarray(0, bytes.length & ~1);
   return Buffer.from((format === 'utf-16le' ? units : Buffer.from(units).swap16()).toString('utf16le'));
+}
+
+/** The text of a file in UTF-8 or, as Windows programs save it, in UTF-16. */
+export function decodedText(bytes: Buffer): string {
+  const format = utf16Order(bytes.toString('latin1', 0, 16));
+  return textOf(format === 'utf-16le' || format === 'utf-16be' ? utf16ToUtf8(bytes, format) : bytes);
 }

@@ -1,9 +1,10 @@
 import { CATALOGUE, finding, type RawFinding } from '../core/finding.js';
 import type { PackFile } from '../core/tree.js';
 import { ContentScan } from './content.js';
-import { type FileScan, NO_CONTEXT, type ScrubContext } from './context.js';
+import { type FileScan, isUnmodified, NO_CONTEXT, type ScrubContext } from './context.js';
 import { isPublishedMetadata } from './documents/authors.js';
 import { createEngine, type Engine, mergeOverlaps } from './engine.js';
+import { ownerNotes } from './owner-notes.js';
 import { Quota } from './quota.js';
 import type { Span } from './rule.js';
 
@@ -30,7 +31,8 @@ function nameFindings(scan: ContentScan, path: string): RawFinding[] {
     );
 }
 
-function scanFile(engine: Engine, context: ScrubContext, { path, bytes }: PackFile): FileScan {
+function scanFile(engine: Engine, context: ScrubContext, file: PackFile): FileScan {
+  const { path, bytes } = file;
   const quota = new Quota(MOST_MATCHES);
   const scan = new ContentScan(engine, bytes.length, quota);
   const inName = nameFindings(scan, path);
@@ -40,6 +42,7 @@ function scanFile(engine: Engine, context: ScrubContext, { path, bytes }: PackFi
       .filter((leak) => !isPublishedMetadata(leak, path, context))
       .map(({ code, value, waivedAs = value, ...detail }) => finding(code, path, { ...detail, value: waivedAs })),
   );
+  findings.push(...(isUnmodified(path, context) ? [] : ownerNotes(file)));
   if (quota.dropped) findings.push(finding('secret/too-many-findings', path, { severity: quota.dropped }));
   return { findings, coverage, unread: [...scan.unread] };
 }

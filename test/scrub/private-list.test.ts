@@ -19,11 +19,44 @@ describe('the private list as people type it', () => {
     ['a block of lines', 'terms: |\n  Ravensgate\n  Thornquist\n'],
     ['a bare list', '- Thornquist\n-\n'],
     ['a singular, capitalised key', 'Term: [Thornquist]'],
+    ['no dashes', 'terms:\n  Blue Heron\n  Thornquist\n'],
+    ['no dashes and no indent', 'terms:\nBlue Heron\nThornquist\nprojects:\nRVG\n'],
+    ['a first entry beside the key', 'terms: Blue Heron\n  Thornquist\n'],
+    ['one dash forgotten', 'terms:\n  - Blue Heron\n    Thornquist\n'],
+    ['ragged dashes', 'terms:\n  - Blue Heron\n      - Thornquist\n - Ravensgate\n'],
+    ['tight dashes', 'terms:\n  -Blue Heron\n  -Thornquist\n'],
+    ['bullets', 'terms:\n  * Blue Heron\n  •\tThornquist\n'],
+    ['bullets and no key', '– Blue Heron\n– Thornquist\n'],
+    ['numbers', 'terms:\n  1. Blue Heron\n  2) Thornquist\n'],
+    ['a folded block', 'terms: >\n  Blue Heron\n  Thornquist\n'],
+    ['brackets without commas', 'terms: [\n  Blue Heron\n  Thornquist\n]'],
+    ['curly quotes', 'terms: [“Blue Heron”, ‘Thornquist’]'],
+    ['curly quotes in a rewrite', 'rewrite:\n  “Thornquist”: “the editor”'],
+    ['commas in an item', 'terms:\n  - Blue Heron, Inc., and Thornquist,\n'],
+    ['Chinese commas', 'terms: 张三、Thornquist，李四'],
+    ['a remark', 'terms:\n  - Thornquist (client, since last year)\n'],
+    ['UTF-16', Buffer.from('\ufeffterms:\r\n  - Thornquist\r\n', 'utf16le')],
     ['a rewrite alone', 'rewrite: {Thornquist: the editor}'],
     ['a rewrite spelled out', 'rewrites:\n  - from: Thornquist\n    to: the editor\n'],
   ])('reads %s', async (_, list) => {
     const result = await scrub(withList(list));
     expect([codes(result), result.privateListUsed]).toEqual([['identity/private-term'], true]);
+  });
+
+  it.each(['Pack.Private.YAML', 'pack.private.yaml.txt', 'pack.private.txt', 'pack-private.yml'])(
+    'reads a list saved as %s, and never ships it',
+    async (name) => {
+      const result = await scrub(
+        demoPack({ ...LEAKY, 'pack.yaml': `${RECIPE}include: ["**"]\n`, [name]: 'terms: [Thornquist]' }),
+      );
+      expect(result.findings).toMatchObject([{ code: 'identity/private-term', path: 'skills/meals/SKILL.md' }]);
+      expect(result.leftOut).toContainEqual({ path: name, reason: 'private list' });
+    },
+  );
+
+  it('keeps an entry in straight quotes whole', async () => {
+    const result = await scrub(withList('terms:\n  - "Ask, Heron (UK)"', { 'SOUL.md': 'Ask me.\nAsk, Heron (UK)' }));
+    expect(result.findings).toMatchObject([{ line: 2 }]);
   });
 
   it('keeps a number as it was typed', async () => {
@@ -45,10 +78,15 @@ describe('the private list as people type it', () => {
     ['a mapping for a term', 'terms:\n  - Thornquist: lead\n', 2],
     ['a rewrite to nothing', 'rewrite:\n  Thornquist:\n', 2],
     ['plain text', 'Thornquist\n', 1],
+    ['a second name in brackets', 'terms:\n  - Ravensgate\n  - Blue Heron (Thornquist)\n', 3],
+    ['a remark after a dash', 'terms:\n  - Thornquist - our client\n', 2],
+    ['a wildcard', 'terms:\n  - Thornq*\n', 2],
+    ['Windows-1252', Buffer.from('terms:\n  - Thornquist\n  - Müller\n', 'latin1'), 3],
     ['a repeated key', 'terms: [Thornquist]\nterms: [b]', 2],
   ])('refuses %s without quoting it', async (_, list, line) => {
     const result = await scrub(withList(list, {}));
     expect(result.findings).toMatchObject([{ code: 'source/invalid-private-list', path: 'pack.private.yaml', line }]);
+    expect(result.privateListUsed).toBe(false);
     expect(JSON.stringify(result)).not.toMatch(/thornq/i);
   });
 

@@ -4,9 +4,8 @@ import { PackError } from '../../core/errors.js';
 import { finding, type RawFinding } from '../../core/finding.js';
 import { baseName, folderOf, isUnder } from '../../core/paths.js';
 import { RECIPE_FILE } from '../../core/recipe.js';
-import { textOf } from '../../core/text.js';
 import { FileTree } from '../../core/tree.js';
-import { unwantedEntry, unwantedPart } from '../../core/unwanted.js';
+import { isInStore, isStorePath, unwantedEntry, unwantedPart } from '../../core/unwanted.js';
 import { BUNDLED_RECORD, type ProfileSkill, profileSkills } from '../../hermes/profile-skills.js';
 import { hermesRoot } from '../../host/environment.js';
 import { kindOf, readBytes, sizeOf } from '../../host/files.js';
@@ -16,7 +15,7 @@ import { licensedFolder } from '../../license/parts.js';
 import { isLegalPath } from '../../license/provenance-files.js';
 import { LEGAL_FILE } from '../../pack/layout.js';
 import { isPack } from '../../pack/locate.js';
-import { isPublicByDesign, storeTexts } from '../../scrub/local/credentials.js';
+import { credentialStoresIn, isPublicByDesign, storeText, storeTexts } from '../../scrub/local/stores.js';
 
 export interface Profile {
   /** What may be copied, and what is only consulted. */
@@ -80,18 +79,19 @@ function isWanted({ path, name, kind }: FolderEntry): boolean {
 
 function fromFolder(root: string): Contents {
   const unopened: string[] = [];
-  const stores: string[] = [];
+  const stores = new Set(credentialStoresIn(root));
   const { files, unread, refusal } = readFolder(root, {
     wanted(entry) {
       const { path, name, kind } = entry;
-      if (unwantedEntry(name, kind === 'folder', path === name) === 'credential-store') stores.push(join(root, path));
+      if (unwantedEntry(name, kind === 'folder', path === name) === 'credential-store' || isStorePath(path))
+        stores.add(join(root, path));
       if (!isWanted(entry)) unopened.push(kind === 'folder' ? `${path}/` : path);
       return isWanted(entry);
     },
   });
   if (refusal) throw new PackError('limit', `the profile's skills are past a limit: ${refusal.message}`);
   const findings = unread.map(({ path }) => finding('source/profile-not-read', path));
-  return { tree: new FileTree(files), unopened, stores: stores.flatMap((store) => storeTexts(store)), findings };
+  return { tree: new FileTree(files), unopened, stores: [...stores].flatMap((store) => storeTexts(store)), findings };
 }
 
 /** An export keeps its links, which would fail a pack; here they are only left out. */
@@ -103,7 +103,7 @@ async function fromExport(file: string): Promise<Contents> {
       `the export cannot be read: ${findings[0]?.message}`,
       "Give the profile's folder instead.",
     );
-  const isStore = (path: string): boolean => unwantedPart(path)?.kind === 'credential-store' && !isPublicByDesign(path);
+  const isStore = (path: string): boolean => isInStore(path) && !isPublicByDesign(path);
   const isCopied = (path: string): boolean => [SOUL, CONFIG, 'skills'].includes(path) || isUnder(path, 'skills');
   const unread = findings
     .filter(({ path }) => isCopied(path) && !tree.get(path) && !unwantedPart(`${path}/x`))
@@ -111,7 +111,7 @@ async function fromExport(file: string): Promise<Contents> {
   return {
     tree,
     unopened: [],
-    stores: tree.files.filter(({ path }) => isStore(path)).map(({ bytes }) => textOf(bytes)),
+    stores: tree.files.filter(({ path }) => isStore(path)).map(({ bytes }) => storeText(bytes)),
     findings: tree.get('.env') ? unread : [...unread, finding('source/export-without-credentials', '')],
   };
 }

@@ -4,12 +4,13 @@ import { folderOf, lineage } from '../../core/paths.js';
 import type { LeftOut } from '../../core/subject.js';
 import { FileTree } from '../../core/tree.js';
 import { unwantedEntry } from '../../core/unwanted.js';
-import { kindOf, realPath } from '../../host/files.js';
+import { kindOf, listFolder, realPath } from '../../host/files.js';
 import { expectWork } from '../../host/pool.js';
 import { type FolderContents, readFiles, readFolder } from '../../host/read-folder.js';
+import { credentialStoresIn } from '../../scrub/local/stores.js';
 import { redactor } from '../../scrub/redactor.js';
 import { folderLocator, pathFrom } from './places.js';
-import { SCOPE_MARKS, withScopes } from './scopes.js';
+import { isScopeMark, withScopes } from './scopes.js';
 import { type Hygiene, loadHygiene, type OpenOptions, type Target, withStores } from './target.js';
 
 /** Every file but `.git`, or those that the `wanted` option picks. */
@@ -17,16 +18,17 @@ export async function openFolder(root: string, options: OpenOptions): Promise<Ta
   const { privateFile, wanted } = options;
   const hygiene = await loadHygiene({ root, privateFile, builder: wanted === undefined });
   const leftOut: LeftOut[] = [];
-  const stores: string[] = [];
+  // Elsewhere than in a profile, a folder such as proxy/ is not Hermes's.
+  const stores = kindOf(join(root, 'SOUL.md')) === 'file' ? credentialStoresIn(resolve(root)) : [];
   const marked = new Set<string>();
   const contents = readFolder(root, {
     onProgress: options.scrubbing ? expectWork : undefined,
     wanted(entry) {
       const { path, name, kind } = entry;
-      if (SCOPE_MARKS.includes(name)) marked.add(folderOf(path));
+      if (isScopeMark(name)) marked.add(folderOf(path));
       if (wanted?.(entry) === false) return false;
       if (name === '.git') leftOut.push({ path: kind === 'folder' ? `${path}/` : path, reason: "git's own data" });
-      if (kind !== 'link' && unwantedEntry(name, kind === 'folder', path === name) === 'credential-store')
+      if (kind !== 'link' && unwantedEntry(name, kind === 'folder', false) === 'credential-store')
         stores.push(resolve(root, path));
       return name !== '.git';
     },
@@ -51,7 +53,7 @@ export function chosenFiles(
   options: OpenOptions,
 ): Promise<Target> {
   const above = new Set(['', ...contents.files.flatMap(({ path }) => lineage(folderOf(path)))]);
-  const marked = [...above].filter((folder) => SCOPE_MARKS.some((name) => kindOf(join(root, folder, name)) === 'file'));
+  const marked = [...above].filter((folder) => listFolder(join(root, folder)).some(isScopeMark));
   return withScopes({ ...folderTarget(root, contents, hygiene), partial: true }, marked, options);
 }
 

@@ -4,12 +4,13 @@ import { folderOf, lineage } from '../../core/paths.js';
 import { type PinHolder, RECIPE_FILE, SHARED_SKILL_FILE } from '../../core/recipe.js';
 import { MANIFEST_PATH } from '../../core/record.js';
 import { FileTree } from '../../core/tree.js';
-import { unwantedEntry } from '../../core/unwanted.js';
+import { isPrivateListName } from '../../core/unwanted.js';
 import type { Waiver } from '../../core/waivers.js';
 import { kindOf, listFolder } from '../../host/files.js';
 import { pinnedPaths } from '../../license/provenance-files.js';
 import { joinContexts } from '../../scrub/context.js';
-import { PRIVATE_LIST_NAMES, privateListsIn } from '../../scrub/local/private-list.js';
+import { privateListsIn } from '../../scrub/local/private-list.js';
+import { credentialStoresIn } from '../../scrub/local/stores.js';
 import { lockedEntries } from '../../vendor/lock.js';
 import { DISTRIBUTION_PATH } from '../assemble/distribution.js';
 import { layoutPath } from '../layout.js';
@@ -20,7 +21,9 @@ import { holderOf, isInside, pathFrom } from './places.js';
 import { type Hygiene, loadHygiene, type OpenOptions, type Scope, type Target, withStores } from './target.js';
 
 /** A folder with one of these has rules of its own for the files below it. */
-export const SCOPE_MARKS: readonly string[] = [RECIPE_FILE, SHARED_SKILL_FILE, ...PRIVATE_LIST_NAMES];
+export function isScopeMark(name: string): boolean {
+  return name === RECIPE_FILE || name === SHARED_SKILL_FILE || isPrivateListName(name);
+}
 
 /** One folder's rules, with every path given from the target's root. */
 interface Rules extends Hygiene {
@@ -121,10 +124,4 @@ function diskPaths(holders: readonly PinHolder[]): (path: string) => string {
     const [{ root, prefix }, rest] = holderOf(holders, path);
     return join(root, prefix === '' ? rest.replace(/^[^/]+/, (name) => names.get(name) ?? name) : rest);
   };
-}
-
-function credentialStoresIn(folder: string): string[] {
-  return listFolder(folder)
-    .filter((name) => unwantedEntry(name, kindOf(join(folder, name)) === 'folder', true) === 'credential-store')
-    .map((name) => join(folder, name));
 }

@@ -1,7 +1,6 @@
 import type { Code } from '../../core/finding.js';
-import { isUnder } from '../../core/paths.js';
 import type { Member } from '../containers/member.js';
-import type { ScrubContext } from '../context.js';
+import { isUnmodified, type ScrubContext } from '../context.js';
 import { wordList } from '../rule.js';
 
 /** What programs and unnamed accounts write where the author goes. */
@@ -40,9 +39,9 @@ function areListed(names: string, authors: readonly string[]): boolean {
 export function isPublishedMetadata(
   { code, value }: { code: Code; value: Buffer },
   path: string,
-  { authors, pinnedFiles }: ScrubContext,
+  context: ScrubContext,
 ): boolean {
   if (code !== 'identity/document-author' && code !== 'identity/position') return false;
-  if (pinnedFiles.some((file) => path === file || isUnder(path, file))) return true;
-  return code === 'identity/document-author' && areListed(value.toString(), authors);
+  if (isUnmodified(path, context)) return true;
+  return code === 'identity/document-author' && areListed(value.toString(), context.authors);
 }

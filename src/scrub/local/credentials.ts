@@ -1,7 +1,4 @@
-import { join } from 'node:path';
 import { unescape as percentDecoded } from 'node:querystring';
-import { MIB } from '../../core/limits.js';
-import { kindOf, listFolder, readText, sizeOf } from '../../host/files.js';
 import { isDistinctiveName } from './builder-identity.js';
 
 export type Pair = [key: string, value: string];
@@ -113,25 +110,4 @@ export function storePairs(text: string): Pair[] {
 
 export function credentialValues(text: string): string[] {
   return storePairs(text).flatMap(credentialsIn);
-}
-
-const LARGEST_STORE = MIB;
-const DEEPEST = 3;
-
-/** Kept among credentials, but a pack may repeat what it holds. */
-export function isPublicByDesign(path: string): boolean {
-  return /(?:known_hosts(?:\.old)?|authorized_keys|\.pub)$/.test(path);
-}
-
-/** The text of a store, or of each file in a folder of them. A link is followed: .env often is one. */
-export function storeTexts(location: string, depth = 0): string[] {
-  const kind = kindOf(location);
-  if (kind === 'file') return sizeOf(location) > LARGEST_STORE ? [] : [readText(location)];
-  if (kind !== 'folder' || depth >= DEEPEST) return [];
-  const names = listFolder(location).filter((name) => !isPublicByDesign(name));
-  return names.flatMap((name) => storeTexts(join(location, name), depth + 1));
-}
-
-export function readCredentials(stores: readonly string[]): string[] {
-  return [...new Set(stores.flatMap((store) => storeTexts(store)).flatMap(credentialValues))];
 }

@@ -4,8 +4,8 @@ import type { LocalKnowledge } from '../context.js';
 import { NO_CONTEXT } from '../context.js';
 import { redactor } from '../redactor.js';
 import { builderIdentities } from './builder-identity.js';
-import { readCredentials } from './credentials.js';
 import { loadPrivateLists } from './private-list.js';
+import { readCredentials } from './stores.js';
 
 export interface KnowledgeSources {
   /** The pack or folder on disk; absent for an archive. */
@@ -39,9 +39,10 @@ export async function loadLocalKnowledge(sources: KnowledgeSources): Promise<Loa
   const projects = [...new Set(lists.flatMap((list) => list.projects))];
   const findings = loaded.flatMap((file) => file.findings);
   if (sources.required && lists.length === 0) findings.push(missingList(loaded.length > 0));
+  const isWhole = !findings.some(({ code }) => code === 'source/invalid-private-list');
   const local = { terms, projects, credentials, identities };
   redactor().know({ ...NO_CONTEXT, local });
-  return { local, rewrite, listUsed: lists.length > 0, findings };
+  return { local, rewrite, listUsed: lists.length > 0 && isWhole, findings };
 }
 
 /** Wording that has a rewrite must not ship as it is, unless the replacement itself repeats it. */

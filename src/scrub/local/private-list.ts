@@ -2,11 +2,13 @@ import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { PackError } from '../../core/errors.js';
 import { finding, type RawFinding } from '../../core/finding.js';
 import { LIMITS } from '../../core/limits.js';
-import { PRIVATE_FILE, RECIPE_FILE } from '../../core/recipe.js';
+import { RECIPE_FILE } from '../../core/recipe.js';
 import { byteSize } from '../../core/text.js';
+import { isPrivateListName } from '../../core/unwanted.js';
 import { environmentVariable } from '../../host/environment.js';
-import { kindOf, readText, sizeOf } from '../../host/files.js';
+import { kindOf, listFolder, readBytes, sizeOf } from '../../host/files.js';
 import { isTrackedByGit } from '../../host/git-queries.js';
+import { decodedText } from '../formats.js';
 import type { PrivateList } from './private-syntax.js';
 import { parsePrivateList } from './private-syntax.js';
 
@@ -20,8 +22,6 @@ interface ListFile {
   /** How a finding names it, since its real path may be private too. */
   label: string;
 }
-
-export const PRIVATE_LIST_NAMES: readonly string[] = [PRIVATE_FILE, PRIVATE_FILE.replace('yaml', 'yml')];
 
 export function loadPrivateLists(root: string | undefined, privateFile: string | undefined): Promise<LoadedList[]> {
   return Promise.all(listFiles(root, privateFile).map(load));
@@ -61,7 +61,9 @@ function listsAround(root: string): ListFile[] {
 }
 
 function listsIn(folder: string, prefix: string): ListFile[] {
-  const files = PRIVATE_LIST_NAMES.map((name) => ({ location: join(folder, name), label: prefix + name }));
+  const files = listFolder(folder)
+    .filter(isPrivateListName)
+    .map((name) => ({ location: join(folder, name), label: prefix + name }));
   return files.filter(({ location }) => kindOf(location) === 'file');
 }
 
@@ -69,7 +71,7 @@ const piped = new Map<string, string>();
 
 /** A pipe can be read once, and --fix and sync look at the pack twice. */
 function listText(location: string): string {
-  const text = piped.get(location) ?? readText(location);
+  const text = piped.get(location) ?? decodedText(readBytes(location));
   if (kindOf(location) === 'other') piped.set(location, text);
   return text;
 }

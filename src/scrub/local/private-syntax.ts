@@ -1,5 +1,7 @@
 import { nearest } from '../../core/suggest.js';
+import { withPlainNewlines } from '../../core/text.js';
 import { readYaml, type YamlNode } from '../../core/yaml.js';
+import { entriesIn, withDashes, withoutQuotes } from './private-entries.js';
 
 export interface PrivateList {
   terms: string[];
@@ -21,12 +23,20 @@ export interface ParsedList {
 
 type Complain = (offset: number, message: string) => void;
 
+interface Source {
+  text: string;
+  complain: Complain;
+}
+
 const KEYS = ['terms', 'projects', 'rewrite'];
 // `- #ops-room` is a comment to YAML, and was meant as an entry.
 const LOST_ENTRY = /^[ \t]*(?:-|terms?:)[ \t]+#\w/gim;
+const TWO_MEANINGS =
+  'an entry of the private list may be several, or hold a remark; write one a line, remarks after " #", or put it in straight quotes';
 
 export function parsePrivateList(typed: string): ParsedList {
-  const text = typed.replaceAll('\u00a0', ' ').replace(/^[ \t]+/gm, (indent) => indent.replaceAll('\t', '  '));
+  const spaced = withPlainNewlines(typed).replace(/[\u00a0\u3000]/g, ' ');
+  const text = withDashes(spaced.replace(/^[ \t]+/gm, (indent) => indent.replaceAll('\t', '  ')));
   const yaml = readYaml(text, { allText: true });
   const list: PrivateList = { terms: [], projects: [], rewrite: [] };
   if (yaml.fault) return { list, faults: [{ line: yaml.fault.line, message: 'the private list is not valid YAML' }] };
@@ -35,20 +45,23 @@ export function parsePrivateList(typed: string): ParsedList {
   const complain: Complain = (offset, message) => faults.push({ line: yaml.positionAt(offset).line, message });
   for (const { index } of text.matchAll(LOST_ENTRY))
     complain(index, 'an entry of the private list starts with "#", so YAML reads it as a comment');
-  readRoot(yaml.root, list, complain);
+  const undecoded = text.indexOf('\ufffd');
+  if (undecoded !== -1) complain(undecoded, 'the private list is not saved as UTF-8 or UTF-16');
+  readRoot(yaml.root, list, { text, complain });
   return { list, faults };
 }
 
-function readRoot(root: YamlNode, list: PrivateList, complain: Complain): void {
-  if (root.kind === 'sequence') list.terms = entries(root, complain);
-  else if (root.children) for (const [key, value] of root.children) readSection(key, value, list, complain);
-  else complain(root.start, 'the private list is plain text, with no `terms:` above it');
+function readRoot(root: YamlNode, list: PrivateList, source: Source): void {
+  if (root.kind === 'sequence') list.terms = entries(root, source);
+  else if (root.children) for (const [key, value] of root.children) readSection(key, value, list, source);
+  else source.complain(root.start, 'the private list is plain text, with no `terms:` above it');
 }
 
-function readSection(key: string, value: YamlNode, list: PrivateList, complain: Complain): void {
+function readSection(key: string, value: YamlNode, list: PrivateList, source: Source): void {
+  const { complain } = source;
   const name = KEYS.find((known) => known.replace(/s$/, '') === key.toLowerCase().replace(/s$/, ''));
-  if (name === 'terms') list.terms = list.terms.concat(entries(value, complain));
-  else if (name === 'projects') list.projects = list.projects.concat(entries(value, complain).map(projectKey));
+  if (name === 'terms') list.terms = list.terms.concat(entries(value, source));
+  else if (name === 'projects') list.projects = list.projects.concat(entries(value, source).flatMap(projectKeys));
   else if (name === 'rewrite') list.rewrite = list.rewrite.concat(rewrites(value, complain));
   else {
     const meant = nearest(key, KEYS);
@@ -65,18 +78,25 @@ function itemsOf(node: YamlNode): YamlNode[] {
   return items.filter((item) => !isBlank(item));
 }
 
-/** A list, or one text with commas or line breaks between the entries. */
-function entries(node: YamlNode, complain: Complain): string[] {
-  return itemsOf(node).flatMap(({ text, decorated, start }) => {
-    if (text === undefined || decorated) complain(start, 'an entry of the private list is not plain text');
-    const parts = node.kind === 'sequence' ? [text ?? ''] : (text ?? '').split(/[,;\n]/);
-    return parts.map((part) => part.trim()).filter((part) => part !== '');
+/** A list, or one text with commas or line breaks between the entries. An item in YAML's quotes stays as typed. */
+function entries(node: YamlNode, source: Source): string[] {
+  return itemsOf(node).flatMap(({ text, decorated, start, plainEnd }) => {
+    if (text === undefined || decorated) {
+      source.complain(start, 'an entry of the private list is not plain text');
+      return [];
+    }
+    if (node.kind === 'sequence' && plainEnd === undefined && !text.includes('\n')) return text.trim() || [];
+    // YAML joins the lines of a plain text with spaces.
+    const typed = plainEnd === undefined ? text : source.text.slice(start, plainEnd);
+    const found = entriesIn(node.kind === 'sequence' || plainEnd === undefined ? typed : typed.replace(/^[^:]*:/, ''));
+    if (found === undefined) source.complain(start, TWO_MEANINGS);
+    return found ?? [];
   });
 }
 
-/** People give a project as "QHV", "QHV-" or "QHV-123". */
-function projectKey(typed: string): string {
-  return typed.replace(/(?<=.)-(?:\d*|\*)$/, '');
+/** People give a project as "QHV", "QHV-" or "QHV-123". A key has no space in it. */
+function projectKeys(typed: string): string[] {
+  return typed.split(/\s+/).map((key) => key.replace(/(?<=.)-(?:\d*|\*)$/, ''));
 }
 
 function rewrites(node: YamlNode, complain: Complain): PrivateList['rewrite'] {
@@ -92,7 +112,8 @@ function rewrites(node: YamlNode, complain: Complain): PrivateList['rewrite'] {
 }
 
 function rewrite(from: string, to: YamlNode, complain: Complain): PrivateList['rewrite'] {
-  if (from.trim() !== '' && to.text !== undefined && !isBlank(to)) return [[from.trim(), to.text.trim()]];
+  if (from.trim() !== '' && to.text !== undefined && !isBlank(to))
+    return [[withoutQuotes(from.trim()), withoutQuotes(to.text.trim())]];
   complain(to.start, 'a rewrite needs text on both sides; write "" to delete');
   return [];
 }
