@@ -149,6 +149,9 @@ export class ContentScan {
     const inner = isFlat ? depth : depth + 1;
     const [told, raw]: [Leak[][], Leak[][]] = [[], []];
     const framing: Buffer[] = [];
+    // Programs write one author into several kinds of metadata.
+    const names = new Set<string>();
+    const isNew = (name: string): boolean => names.size < names.add(name).size;
     let reason: string | undefined;
     for (const member of depth >= DEEPEST && !isFlat ? [TOO_DEEP] : reader.members(bytes, this.#allowance)) {
       if (this.#quota.dropped === 'error') break;
@@ -156,7 +159,7 @@ export class ContentScan {
       else if (member.kind === 'unread') this.unread.add(member.part);
       else if (member.kind === 'framing') framing.push(member.bytes, GAP);
       else if (member.kind === 'file') raw.push(this.#member(member.name, member.bytes, path, inner));
-      else told.push(this.#passage(member, path, inner));
+      else if (member.kind === 'text' || isNew(member.text)) told.push(this.#passage(member, path, inner));
     }
     raw.push(this.#strings(framing.length === 2 ? (framing[0] as Buffer) : Buffer.concat(framing), path, inner));
     if (reason) {

@@ -7,9 +7,9 @@ import type { Waiver } from '../../core/waivers.js';
 import type { FolderEntry } from '../../host/read-folder.js';
 import { pinnedPaths } from '../../license/provenance-files.js';
 import { NO_CONTEXT, type ScrubContext, withCredentials } from '../../scrub/context.js';
-import { readCredentials } from '../../scrub/local/stores.js';
 import type { KnowledgeSources } from '../../scrub/local/knowledge.js';
 import { loadLocalKnowledge } from '../../scrub/local/knowledge.js';
+import { readCredentials } from '../../scrub/local/stores.js';
 import { redactor } from '../../scrub/redactor.js';
 
 export interface OpenOptions {
