@@ -164,6 +164,13 @@ export const codes = defineCodes('scrub', {
     local: true,
     leak: 'identity',
   },
+  'identity/unknown-encoding': {
+    severity: 'error',
+    summary: 'the text is not UTF-8, and is too long to search for private terms in each encoding that it may have',
+    hint: 'Save it as UTF-8, or check it yourself and use `pack waive`.',
+    local: true,
+    leak: 'unknown',
+  },
   'unicode/bidi-control': {
     severity: 'error',
     summary: 'a control character reorders the text that readers see',

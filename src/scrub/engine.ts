@@ -10,6 +10,7 @@ import { linkRules, taskRule } from './identities/links.js';
 import { localRules } from './local/rules.js';
 import { checkLongRun } from './long-runs.js';
 import { Prefilter } from './prefilter.js';
+import { isTooLongToTry } from './readers/legacy-encodings.js';
 import { readingsFor } from './readers/readings.js';
 import { isRepeat, type Match, type Rule } from './rule.js';
 import { assignmentRule } from './secrets/assignments.js';
@@ -116,7 +117,16 @@ export function createEngine(context: ScrubContext): Engine {
   common ??= new Prefilter(commonRules(), checkLongRun);
   const { values, words } = localRules(context);
   const rules = new Prefilter([...values, ...words], checkLongRun, common);
-  const readings = readingsFor(rules, words.length > 0 ? new Prefilter(words, () => undefined) : undefined);
+  const terms = [...context.local.terms, ...context.local.identities.filter((name) => /[^ -~]/.test(name))];
+  const readings = readingsFor(
+    rules,
+    words.length > 0 ? { rules: new Prefilter(words, () => undefined), terms } : undefined,
+  );
   const isAttribution = attributionTest(context);
-  return (bytes, job) => mergeWithinKinds(new TextScan(job, isAttribution).run(bytes, rules, readings));
+  return (bytes, job) => {
+    const matches = new TextScan(job, isAttribution).run(bytes, rules, readings);
+    if (context.local.terms.length > 0 && !job.binary && isTooLongToTry(bytes))
+      matches.push({ code: 'identity/unknown-encoding', severity: 'error', start: 0, end: bytes.length });
+    return mergeWithinKinds(matches);
+  };
 }

@@ -68,3 +68,9 @@ test('a term is found in text that is not UTF-8', async () => {
   ];
   expect(await missedOf(texts)).toEqual([]);
 });
+
+test('a long text that is not UTF-8 is refused, but only where there are terms to look for', async () => {
+  const texts = [Buffer.alloc(600_000, 'caf\xe9\xe9\xe9 \xe8\xe8\xe8\xe8', 'latin1')];
+  expect(await findingsOfEach(texts, list())).toMatchObject([[{ code: 'identity/unknown-encoding' }]]);
+  expect(await findingsOfEach(texts)).toEqual([[]]);
+});

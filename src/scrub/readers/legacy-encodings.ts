@@ -3,10 +3,24 @@ import { words } from '../../core/text.js';
 import { asBytes } from '../rule.js';
 import { type Decoder, decoder } from './stretches.js';
 
-/** A file does not say which of these it is in, and a guess from a few bytes is often wrong, so each is tried. */
-const LEGACY_ENCODINGS = `windows-1252 windows-1250 windows-1251 windows-1253 windows-1254 windows-1255
-  windows-1256 windows-1257 windows-1258 windows-874 iso-8859-2 iso-8859-5 iso-8859-15 koi8-u ibm866 macintosh
-  shift_jis euc-jp gb18030 big5 euc-kr`;
+/**
+ * By the script that they can spell. A file does not say which it is in, and a guess from a few bytes is often wrong, so
+ * each is tried. The East Asian ones have their own quotes and wide letters for Latin too.
+ */
+const ENCODINGS: Readonly<Record<string, string>> = {
+  Latin: 'windows-1252 windows-1250 windows-1254 windows-1257 iso-8859-2 macintosh shift_jis gb18030 euc-kr',
+  Cyrillic: 'windows-1251 koi8-u ibm866 iso-8859-5',
+  Greek: 'windows-1253',
+  Hebrew: 'windows-1255',
+  Arabic: 'windows-1256',
+  Thai: 'windows-874',
+  Han: 'shift_jis euc-jp gb18030 big5 euc-kr',
+  Hiragana: 'shift_jis euc-jp',
+  Katakana: 'shift_jis euc-jp',
+  Hangul: 'euc-kr',
+};
+/** Trying every encoding on this many bytes beyond ASCII takes about a second. */
+const MOST_UNKNOWN_BYTES = 256 * 1024;
 
 /** The later bytes of a character may be ASCII letters and digits. */
 const WORD = /[\x80-\xff][\d@-~\x80-\xff]{0,4095}/g;
@@ -30,13 +44,29 @@ function legacyDecoder(encoding: string): Decoder {
   };
 }
 
-let legacy: Decoder[] | undefined;
-/** Japanese mail, which is valid UTF-8 as well. */
-const iso2022 = decoder('\x1b$', ISO_2022_RUN, decoding('iso-2022-jp'));
+/** Whether these bytes are not UTF-8, and too many to try each other encoding on. */
+export function isTooLongToTry(bytes: Buffer): boolean {
+  if (bytes.length <= MOST_UNKNOWN_BYTES || isUtf8(bytes)) return false;
+  let count = 0;
+  for (let at = 0; at < bytes.length; at++) count += (bytes[at] as number) >> 7;
+  return count > MOST_UNKNOWN_BYTES;
+}
 
-/** One decoder for each encoding that these bytes may be in, other than UTF-8. */
-export function otherEncodings(bytes: Buffer): readonly Decoder[] {
-  if (isUtf8(bytes)) return bytes.includes('\x1b$') ? [iso2022] : [];
-  legacy ??= words(LEGACY_ENCODINGS).map(legacyDecoder);
-  return legacy;
+function decodersFor(terms: readonly string[]): Decoder[] {
+  const letters = terms.join(' ');
+  const fitting = Object.entries(ENCODINGS).filter(([script]) => new RegExp(`\\p{sc=${script}}`, 'u').test(letters));
+  return [...new Set(fitting.flatMap(([, names]) => words(names)))].map(legacyDecoder);
+}
+
+/** One decoder for each encoding, other than UTF-8, in which some bytes may spell one of these terms. */
+export function otherEncodings(terms: readonly string[]): (bytes: Buffer) => readonly Decoder[] {
+  // Japanese mail is valid UTF-8 as well.
+  const iso2022 = decoder('\x1b$', ISO_2022_RUN, decoding('iso-2022-jp'));
+  let legacy: Decoder[] | undefined;
+  return (bytes) => {
+    if (terms.length === 0 || isTooLongToTry(bytes)) return [];
+    if (isUtf8(bytes)) return bytes.includes('\x1b$') ? [iso2022] : [];
+    legacy ??= decodersFor(terms);
+    return legacy;
+  };
 }

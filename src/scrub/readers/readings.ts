@@ -33,24 +33,31 @@ const KNOWN_BY_FORM: readonly Code[] = [
   'secret/repeated',
 ];
 
+interface Words {
+  rules: Prefilter;
+  /** Those that other encodings are tried for. */
+  terms: readonly string[];
+}
+
 const NONE: Readings = () => [];
 
 /** Only private terms and names are written in more than ASCII, so only their rules are run on these. */
-function wordReadings(rules: Prefilter): Readings {
+function wordReadings({ rules, terms }: Words): Readings {
+  const encodingsOf = otherEncodings(terms);
   const guess = { rules, counts: () => true, isGuess: true };
   const typeset: Readings = (bytes) => [{ ...guess, decoders: typesetting(bytes), next: NONE }];
   const escaped: Readings = (bytes) => [...typeset(bytes), { ...guess, decoders: ESCAPES, next: typeset }];
   return (bytes) => [
     ...typeset(bytes),
-    ...otherEncodings(bytes).map((encoding) => ({ ...guess, decoders: [encoding], next: escaped })),
+    ...encodingsOf(bytes).map((encoding) => ({ ...guess, decoders: [encoding], next: escaped })),
   ];
 }
 
 /** The ways to read any text, besides as it stands. */
-export function readingsFor(rules: Prefilter, wordRules: Prefilter | undefined): Readings {
+export function readingsFor(rules: Prefilter, words: Words | undefined): Readings {
   const isKnownByForm = (code: Code): boolean => KNOWN_BY_FORM.includes(code);
   const wrapped = { decoders: [wrappedLines], rules, counts: isKnownByForm, isGuess: true, next: NONE };
-  const ofWords = wordRules ? wordReadings(wordRules) : NONE;
+  const ofWords = words ? wordReadings(words) : NONE;
   // An invisible character that is written as an escape is there for all to see.
   const escapes = { decoders: ESCAPES, rules, counts: (code: Code) => !CATALOGUE[code].invisible, isGuess: false };
   const within =
