@@ -34,6 +34,11 @@ function digestOf(code: Code, bytes: Buffer, { start, end }: Range): string | un
   return finding(code, '', { value: bytes.subarray(start, end) }).digest;
 }
 
+/** Version 0.1 took the digits of a percent escape for the start of the name after it, and its waivers hold them. */
+function withEscapeDigits(bytes: Buffer, { start, end }: Range): Range | undefined {
+  return bytes[start - 3] === 0x25 ? { start: start - 2, end } : undefined;
+}
+
 /** Notes what an engine sees of one file at a time, through all its containers and encodings. */
 export class Observer {
   #source: Buffer | undefined;
@@ -72,7 +77,7 @@ export class Observer {
   }
 
   #note(bytes: Buffer, match: Match): void {
-    const { code, severity, start, end, plain, part, encoded } = match;
+    const { code, severity, start, end, plain, part = withEscapeDigits(bytes, match), encoded } = match;
     const { leak } = CATALOGUE[code];
     if (leak !== 'secret' && leak !== 'identity') return;
     const digest = digestOf(code, bytes, match);

@@ -47,6 +47,20 @@ export function givenValues(scans: readonly Observed[], waivers: readonly Waiver
   return [...given.values()];
 }
 
+const LOGIN = /^[A-Za-z\d-]+$/;
+
+/** A login that is also an account on a code host is published on purpose, though the path that holds it is not. */
+export function withoutPublicAccounts(values: GivenValue[], files: readonly PackFile[]): GivenValue[] {
+  const logins = values.filter(({ code, value }) => CATALOGUE[code].leak === 'identity' && LOGIN.test(value));
+  if (logins.length === 0) return values;
+  const accounts = new Set<string>();
+  for (const { bytes } of files)
+    for (const [, name = ''] of bytes.toString('latin1').matchAll(/(?:git(?:hub|lab)\.com|huggingface\.co)\/([\w-]+)/g))
+      accounts.add(name.toLowerCase());
+  const published = new Set(logins.filter(({ value }) => accounts.has(value.toLowerCase())));
+  return values.filter((given) => !published.has(given));
+}
+
 /** The longest run of plain letters and digits, which every spelling of a value shows once it is decoded. */
 function clueOf({ value }: GivenValue): string {
   const runs = value.match(/[A-Za-z\d]{1,16}/g) ?? [];

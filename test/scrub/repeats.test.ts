@@ -38,9 +38,15 @@ describe('a value that one place gives away', () => {
     const result = await scrubFiles({
       'a.md': `cd ${HOME}/x ${['', 'Users', 'hunter', 'x'].join('/')}`,
       'b.md': `Ask ${LOGIN.toUpperCase()}.`,
-      'c.md': `A hunter, ${LOGIN}s and https://github.com/${LOGIN}/x`,
+      'c.md': `A hunter and ${LOGIN}s.`,
+      'd.md': `cd ${['', 'home', 'nveldsink'].join('/')}, then add nveldsink/x from https://github.com/nveldsink/x`,
     });
-    expect(places(result)).toEqual(['identity/home-path a.md', 'identity/home-path a.md', 'identity/repeated b.md']);
+    expect(places(result)).toEqual([
+      'identity/home-path a.md',
+      'identity/home-path a.md',
+      'identity/repeated b.md',
+      'identity/home-path d.md',
+    ]);
     expect(JSON.stringify(result).toLowerCase()).not.toContain(LOGIN);
   });
 

@@ -3,7 +3,7 @@ import type { PackFile } from '../../core/tree.js';
 import type { Waiver } from '../../core/waivers.js';
 import type { GivenValue, ScrubContext } from '../../scrub/context.js';
 import { repeatMessage } from '../../scrub/local/rules.js';
-import { givenValues, mayRepeat } from '../../scrub/repeats.js';
+import { givenValues, mayRepeat, withoutPublicAccounts } from '../../scrub/repeats.js';
 import { isRepeat } from '../../scrub/rule.js';
 import { fileScanner, knowRepeated, withOfferedAddresses } from '../../scrub/scan-tree.js';
 import { createScanner } from '../../scrub/scanner.js';
@@ -38,7 +38,10 @@ export function toolsForEverywhere(
 ): { tools: FixTools[]; findings: RawFinding[] } {
   const contexts = scopes.map(({ context, files }) => withOfferedAddresses(context, files));
   const scans = scopes.map(({ files }, index) => files.map(fileScanner(contexts[index] as ScrubContext)));
-  const repeated = givenValues(scans.flat(), waivers, strict);
+  const repeated = withoutPublicAccounts(
+    givenValues(scans.flat(), waivers, strict),
+    scopes.flatMap(({ files }) => files),
+  );
   knowRepeated(repeated);
   const tools = scopes.map(({ rewriter }, index): FixTools => {
     const scanner = createScanner({ ...(contexts[index] as ScrubContext), repeated });

@@ -1,7 +1,7 @@
 import { CATALOGUE, type Code } from '../../core/finding.js';
 import type { GivenValue, ScrubContext } from '../context.js';
 import { plainLetters } from '../readers/typesetting.js';
-import { asBytes, endOf, lineBefore, type Rule, startsWord } from '../rule.js';
+import { asBytes, endOf, type Rule, startsWord } from '../rule.js';
 import { DISTINCTIVE, isMidWord, termRules } from './terms.js';
 
 function projectRule(key: string): Rule {
@@ -42,16 +42,13 @@ function secretRule(code: Code, value: string, message?: string): Rule {
   };
 }
 
-/** An account on a code host is public, though it may be spelt as a login is. */
-const PUBLIC_ACCOUNT = /(?:github|gitlab|githubusercontent)\.com\/$/;
-
 function identityRule(value: string, message: string): Rule {
   return {
     triggers: [asBytes(value)],
     check({ text, report }, at, form) {
       const end = at + form.length;
       const isWhole = startsWord(text, at) && endOf(/[A-Za-z\d]|\.\d/y, text, end) === -1;
-      if (isWhole && !PUBLIC_ACCOUNT.test(lineBefore(text, at, 24))) report('identity/repeated', at, end, { message });
+      if (isWhole) report('identity/repeated', at, end, { message });
       return end;
     },
   };
