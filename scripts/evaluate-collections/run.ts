@@ -1,16 +1,19 @@
-// Usage: tsx scripts/evaluate-collections/run.ts CLONES COMMAND [SET] [CLI]
+// Usage: tsx scripts/evaluate-collections/run.ts CLONES COMMAND [SET] [CLI] [--warnings]
 // Runs a command of the built CLI on each collection in collections.tsv that is cloned at CLONES/<owner>+<name>, and
 // scores its blocking findings by labels/<COMMAND>.tsv. Findings with no label are printed as rows to fill in.
+// With --warnings, it scores the warnings instead.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { parseArgs } from 'node:util';
 import type { Finding } from '../../src/core/finding.js';
 
 /** More from one repository would let its one habit decide the figure. */
 const SAMPLE_SIZE = 10;
 
-const [clones, command, set, cli = 'dist/lib/cli/main.cjs'] = process.argv.slice(2);
+const { values, positionals } = parseArgs({ options: { warnings: { type: 'boolean' } }, allowPositionals: true });
+const [clones, command, set, cli = 'dist/lib/cli/main.cjs'] = positionals;
 if (!clones || !command) throw new Error('usage: run.ts CLONES COMMAND [SET] [CLI]');
 
 function rowsOf(name: string): string[][] {
@@ -31,7 +34,7 @@ function blockedPlaces(repository: string, commit: string, folder: string): stri
   const { stdout, stderr, status } = spawnSync(process.execPath, args, { encoding: 'utf8', maxBuffer: 1 << 28 });
   if (status !== 0 && status !== 1) throw new Error(`${repository}: ${stderr}${stdout}`);
   const errors = (JSON.parse(stdout) as { findings: Finding[] }).findings.filter(
-    ({ severity }) => severity === 'error',
+    ({ severity }) => severity === (values.warnings ? 'warning' : 'error'),
   );
   const places = new Set(errors.map(({ path, line, code }) => [repository, path, line ?? 0, code].join('\t')));
   return [...places].sort((a, b) => (digest(a) < digest(b) ? -1 : 1));

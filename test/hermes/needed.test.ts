@@ -44,6 +44,7 @@ test.each([
   'Read `references/local.md` if it exists.',
   'Log to $HERMES_HOME/data/log.json.',
   'Use the tools that you have.',
+  'See the `soups` skill, `references/stock.md`.',
 ])('a skill saying %j passes', async (body) =>
   expect(await packLabels({ ...BESIDE, [SKILL]: skill('meals', body) })).toEqual([]),
 );

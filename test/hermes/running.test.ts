@@ -150,3 +150,14 @@ test('names clash only within one skills root', async () => {
   expect(labels(await findingsIn(at('skills/a', 'skills/b')))).toEqual(Array(2).fill('error skill/duplicate-name'));
   expect(await packLabels(at('skills/kitchen/skills'))).toEqual(Array(2).fill('error skill/duplicate-name'));
 });
+
+test.each([
+  [{ 'skills/soups/SKILL.md': skill('home-soups') }, 'note skill/name-mismatch'],
+  [{ 'skills/meals/references/book.md': '![](images/1.jpg)\n' }, 'note skill/broken-link'],
+  [
+    { 'pack.yaml': `${RECIPE}include: [optional-skills]\n`, 'optional-skills/soups/SKILL.md': skill('soups') },
+    'note skill/not-discovered',
+  ],
+])('what authors do on purpose is a note: %j', async (files, expected) =>
+  expect(await packLabels(files)).toEqual([expected]),
+);

@@ -9,6 +9,7 @@ import { locator, words } from '../../core/text.js';
 import { unwantedPart } from '../../core/unwanted.js';
 import { ownedPaths } from '../config/distribution.js';
 import { isProfile, SETTINGS_PATHS } from '../settings-paths.js';
+import { PICTURE } from '../skill/links.js';
 import { outsideCopies } from '../skill/skills.check.js';
 import { expectationOf, isExcused, PLACE_MARKS } from './expectation.js';
 import { pathMarks } from './named-paths.js';
@@ -41,7 +42,6 @@ const COMMON_NAMES =
   words(`agents.md claude.md contributing.md security.md code_of_conduct.md package.json package-lock.json tsconfig.json
   pyproject.toml requirements.txt dockerfile makefile docs docs/readme.md src examples build`);
 const DEVELOPMENT = /^(?:\.|tests?(?:\/|$)|evals?(?:\/|$))/;
-const PICTURE = /\.(?:png|jpe?g|gif|svg|webp)$/i;
 const MOST_NAMESAKES = 100;
 
 function checkNeeded(subject: Subject): RawFinding[] {

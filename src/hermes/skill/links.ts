@@ -8,6 +8,8 @@ import { locator, textOf } from '../../core/text.js';
 import { ShippedPaths } from '../files/shipped-paths.js';
 import { linksIn, mayHoldLinks, type Reference } from './references.js';
 
+export const PICTURE: RegExp = /\.(?:png|jpe?g|gif|svg|webp)$/i;
+
 interface Fault {
   code: Code;
   problem: string;
@@ -25,11 +27,13 @@ export function checkLinks(subject: Subject, skills: readonly SkillFiles[]): Raw
   );
 }
 
-/** The links in a template or a sample belong to the document that is made from it. */
+/** The links in a template, a sample or a test belong to the document that is made from it. */
 export function isGuidance(path: string, { folder }: Skill): boolean {
   return (
     path.endsWith('.md') &&
-    !/(?:^|\/)(?:templates|assets|expected[_-]outputs?|samples?)\//.test(path.slice(folder.length)) &&
+    !/(?:^|\/)(?:templates|assets|expected[_-]outputs?|samples?|evals?|tests?|fixtures?)\//.test(
+      path.slice(folder.length),
+    ) &&
     !isToolState(path)
   );
 }
@@ -46,7 +50,10 @@ function checkText(shipped: ShippedPaths, skill: Skill, path: string, text: stri
     prose ??= withoutCode(text);
     if (prose[offset] === ' ') return [];
     reported.add(target);
-    return finding(fault.code, path, { ...locate(offset), message: `${target} ${fault.problem}`, value: target });
+    // Guides are often converted from other documents without their pictures, which the model does not miss.
+    const isMinor = fault.code === 'skill/broken-link' && path !== skill.path && PICTURE.test(target);
+    const detail = { ...locate(offset), message: `${target} ${fault.problem}`, value: target };
+    return finding(fault.code, path, isMinor ? { ...detail, severity: 'note' } : detail);
   });
 }
 
