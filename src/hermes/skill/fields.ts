@@ -69,8 +69,8 @@ function checkName(skill: Skill): RawFinding[] {
   if (name !== skill.folderName.normalize('NFKC')) {
     const message = `the name is "${skill.name}", but the folder is "${skill.folderName}"`;
     // Collections put a prefix on every name, or a number on every folder, and Hermes opens a skill by either.
-    const isScheme = `-${name}-`.includes(`-${skill.folderName}-`) || `-${skill.folderName}-`.includes(`-${name}-`);
-    const severity = isScheme ? 'note' : 'warning';
+    const [own = '', folder = ''] = [name, skill.folderName].map((typed) => `-${typed.replace(/[:/+]+/g, '-')}-`);
+    const severity = own.includes(folder) || folder.includes(own) ? 'note' : 'warning';
     found.push(atKey(skill, 'skill/name-mismatch', ['name'], { message, severity, value: name }));
   }
   return found;
