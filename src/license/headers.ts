@@ -1,3 +1,4 @@
+import { isAscii } from 'node:buffer';
 import { codeBlocks } from '../core/markdown.js';
 import { baseName } from '../core/paths.js';
 import { SKILL_FILE } from '../core/skills.js';
@@ -20,9 +21,12 @@ export interface Header {
 const HEAD_BYTES = 3072;
 /** No statement of terms is without one of these, and few other files have any. */
 const CUE =
-  /icen[cs]ed |icen[cs]e-Id|@license|(?:^|[\n#/*] ?)[Ll]icen[cs](?:e|ing|ia)\b|Public\s+(?:[#*/]+ )?Licen|LICEN[CS]ED|Copyright|COPYRIGHT|\xc2\xa9|(?:P|is p)roprietary|PROPRIETARY|edistribut|ot (?:for |be )?distribut|DISTRIBUT|ommercial (?:u|p)|COMMERCIAL|(?:nal|tion|mic) use only|USE ONLY|rohibi[td][eao][ds.\s]|roibid|(?:eleased|istributed|vailable|ermission is hereby) (?:under|granted)|overned by|onfidential\W{1,4}(?:[Dd]o not|and p)/;
+  /icen[cs]ed |icen[cs]e-Id|@license|icen[cs](?<=(?:^|[\n#/*] ?)[Ll]icen[cs])|Public\s+(?:[#*/]+ )?Licen|LICEN[CS]ED|Copyright|COPYRIGHT|(?:P|is p)roprietary|PROPRIETARY|edistribut|ot (?:for |be )?distribut|DISTRIBUT|ommercial (?:u|p)|COMMERCIAL|(?:nal|tion|mic) use only|USE ONLY|rohibi[td][eao][ds.\s]|roibid|(?:eleased|istributed|vailable|ermission is hereby) (?:under|granted)|overned by|onfidential\W{1,4}(?:[Dd]o not|and p)/;
+/** Fragments of one length let the engine skip through a text, which is several times as fast. */
+const QUICK_CUE =
+  /icen|ICEN|opyr|OPYR|ropr|ROPR|istr|ISTR|mmer|MMER|se o|SE O|ohib|roib|naut|NAUT| und|reby|erne|nfid|Publ/;
 /** The same in Chinese, Japanese and Korean, as UTF-8 read a byte at a time. */
-const CJK_CUES = '商用|商业|商業|转载|轉載|転載|再配布|版权|许可证|许可协议|开源协议|ライセンス|라이선스|재배포|상업';
+const CJK_CUES = '©|商用|商业|商業|转载|轉載|転載|再配布|版权|许可证|许可协议|开源协议|ライセンス|라이선스|재배포|상업';
 let cjkCue: RegExp | undefined;
 
 const PROSE = /\.(?:md|mdx|markdown|txt|rst|adoc|license)$|(?:^|\/)readme$/i;
@@ -40,12 +44,12 @@ export function readHeader({ path, bytes }: PackFile): Header | undefined {
   const hasTail = isProse && bytes.length > HEAD_BYTES && HAS_CLOSING_TERMS.test(name);
   const readsTail = hasTail && hasCue(bytes.subarray(-HEAD_BYTES), name);
   const head = bytes.subarray(0, HEAD_BYTES);
-  if (!(readsTail || hasCue(head, name)) || head.includes(0)) return undefined;
+  if (head.includes(0) || !(readsTail || hasCue(head, name))) return undefined;
   const text = textOf(readsTail ? bytes : head);
   const own = isProse
     ? ownProse(name === SKILL_FILE ? text.replace(/^license:.*/m, blank) : text)
     : openingComments(text);
-  const statements = statementsIn(own, isProse);
+  const statements = isProse && /template/i.test(name) ? [] : statementsIn(own, isProse);
   const positionAt = locator(text);
   const copyright = copyrightIn(own.slice(0, HEAD_BYTES));
   const licensed = taggedLicense(isProse ? own : text) ?? statedLicense(statements) ?? quotedLicense(own, isProse);
@@ -68,7 +72,7 @@ function hasCue(bytes: Buffer, name: string): boolean {
   // A skill's `license` speaks for its whole folder, and is read with its front matter.
   const text = name === SKILL_FILE ? all.replace('\nlicense:', '') : all;
   cjkCue ??= new RegExp(Buffer.from(CJK_CUES).toString('latin1'));
-  return CUE.test(text) || cjkCue.test(text);
+  return (QUICK_CUE.test(text) && CUE.test(text)) || (!isAscii(bytes) && cjkCue.test(text));
 }
 
 /** Keeps offsets and lines true. */
@@ -110,14 +114,15 @@ const TEMPLATE = /\{\{|\[(?:your |company|year|name)|<(?:year|name|company)/i;
 const TERMS_HEADING =
   /^\s*#{1,6}[^\w\n]{0,6}(?:(?:licen[cs](?:e|ing|ia)|licença|lizenz|copyright|terms of use)(?: (?:and|&) \w+)?\W*|.{0,4}(?:许可|許可|授权|协议|版权|ライセンス|라이선스).{0,6})$/im;
 const ITSELF =
-  /^\W*(?:(?:note|notice|warning|important)\W+)?(?:(?:the )?(?:use|contents?|unauthori[sz]ed [\w ,]{4,60}) of )?(?:this|these) (?:[\w-]+ ){0,2}?(?:files?|scripts?|software|code|program|library|module|work|document|documentation|guide|materials?|content|data|dataset|skills?|project|repository|package|template|form)\b|^\W*(?:本|此)\s?(?:项目|仓库|技能|文档|文件|作品|软件|skill|スキル|リポジトリ|ソフトウェア)|^\W*(?:이|본) (?:스킬|프로젝트|문서|저장소)/i;
+  /^(?:(?:note|notice|warning|important)\W+)?(?:(?:the )?(?:use|contents?|unauthori[sz]ed [\w ,]{4,60}) of )?(?:this|these) (?:[\w-]+ ){0,2}?(?:files?|scripts?|software|code|program|library|module|work|document|documentation|guide|materials?|content|data|dataset|skills?|project|repository|package|template|form)\b|^(?:本|此)\s?(?:项目|仓库|技能|文档|文件|作品|软件|skill|スキル|リポジトリ|ソフトウェア)|^(?:이|본) (?:스킬|프로젝트|문서|저장소)/i;
 /** "Do not share this file" may be advice about secrets, and "for internal use only" may mark a private function. */
 const LEGAL =
   /proprietary|confidential|distribut|commercial|permission|consent|unauthori[sz]ed|licen[cs]|(?:personal|educational|academic) use|商[用业業]|[转轉転][载載]|配布|배포|상업/i;
 const BARE_TERMS =
-  /^\W*(?:proprietary\W*(?:(?:and|&|,) ?)?(?:confidential|$|do not|all rights)|confidential\W+(?:(?:and|&) )?(?:proprietary|do not)|(?:do )?not (?:for |to be )?(?:re)?distribut\w+\W*(?:$|without|outside|this)|(?:free )?(?:for non-?commercial|not for commercial) (?:use|purposes)(?: only)?\W*$)/i;
+  /^(?:proprietary\W*(?:(?:and|&|,) ?)?(?:confidential|$|do not|all rights)|confidential\W+(?:(?:and|&) )?(?:proprietary|do not)|(?:do )?not (?:for |to be )?(?:re)?distribut\w+\W*(?:$|without|outside|this)|(?:free )?(?:for non-?commercial|not for commercial) (?:use|purposes)(?: only)?\W*$)/i;
 const ADDRESSED =
-  /^\W*(?:@?licen[cs]e|licensed|released|distributed|you (?:may|can|must|are)|for |free for|not? |non-?commercial|commercial use|redistribution|unauthori[sz]ed|禁止|严禁|未经|仅)/i;
+  /^(?:@?licen[cs]e|licensed|released|distributed|you (?:may|can|must|are)|for |free for|not? |non-?commercial|commercial use|redistribution|unauthori[sz]ed|禁止|严禁|未经|仅)/i;
+const OPENING_MARKS = /^[\0-/:-?[-`{-\xbf\u2000-\u3020\ud800-\uffff]+/;
 const PARAGRAPH_END = /(?<=\n[ \t\r]{0,80}\n)|(?<=\n)(?= {0,3}(?:#{1,6}|[-*+]|\d+\.) |[\w-]+: )/;
 
 /**
@@ -132,7 +137,7 @@ function statementsIn(own: string, isProse: boolean): Piece[] {
   let isUnderHeading = false;
   return paragraphs.flatMap(({ text, start }, at) => {
     if (isProse && /^\s*#/.test(text)) isUnderHeading = TERMS_HEADING.test(text);
-    if (TEMPLATE.test(text)) return [];
+    if (!(isUnderHeading || isCredited || LEGAL.test(text) || NOTICE.test(text)) || TEMPLATE.test(text)) return [];
     const isNotice = isUnderHeading || NOTICE.test(text);
     const isNearNotice =
       !isProse || NOTICE.test(paragraphs[at - 1]?.text ?? '') || /^\s*<!--/.test(text) || isLicenseKey(own, start);
@@ -141,7 +146,7 @@ function statementsIn(own: string, isProse: boolean): Piece[] {
       BARE_TERMS.test(sentence) ||
       (LEGAL.test(sentence) && (isCredited || ITSELF.test(sentence) || (isNearNotice && ADDRESSED.test(sentence))));
     return piecesOf(text).flatMap((sentence) =>
-      speaks(sentence.text) ? [{ ...sentence, start: start + sentence.start }] : [],
+      speaks(sentence.text.replace(OPENING_MARKS, '')) ? [{ ...sentence, start: start + sentence.start }] : [],
     );
   });
 }

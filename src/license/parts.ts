@@ -71,7 +71,9 @@ export class Parts {
   /** A README may speak of any part in its folder. */
   describedBy(path: string): Part[] {
     return /^readme\b/i.test(baseName(path))
-      ? this.all.filter((part) => part.path !== path && isUnder(part.path, folderOf(path)))
+      ? this.all.filter(
+          (part) => part.path !== path && (part.path === folderOf(path) || isUnder(part.path, folderOf(path))),
+        )
       : [];
   }
 

@@ -125,6 +125,9 @@ function place(parts: Parts, found: Claim, identify: Identify): void {
     (part) => licenseOf(part) ?? declarationOf(part) ?? '',
   );
   if (!pool && ids.length > 0 && ids.every((id) => described.some((license) => names(license, id)))) return;
+  // A README beside a text that we refuse only says so again.
+  const isBesideRefused = around.evidence.some(({ reading }) => reading.license === null);
+  if (isBesideRefused && parts.describedBy(found.about).includes(around)) return;
   // `npm init` writes a licence into every package.json, so a mild one inside a licensed folder says little.
   const isInstalled = /(?:^|\/)node_modules\/(?:@[^/]+\/)?[^/]+$/.test(found.about);
   if (found.by === 'package' && inherited && isMild(found) && !isInstalled) return;

@@ -73,6 +73,7 @@ test.each([
   ['a.py', comment('For internal use only. Do not copy this file; link to it.')],
   ['a.py', `import os\nprint(1)\n${comment(CLOSED)}`],
   ['a.py', comment(MIT)],
+  ['a.md', '该服务的规则见下。个人非商业使用免费，本文件不作说明。\n'],
   ['a.sty', '% Copyright 1999 Orchard\n% It may not be distributed without the original source file.\n'],
   ['templates/terms-of-service.md', '[COMPANY NAME] owns this software. You may not copy it.\n'],
   [

@@ -151,6 +151,10 @@ function checkPresence(part: Part, { parts, subject, policies }: CheckInput): Ra
     return [
       finding('license/missing', part.path, {
         message: 'the font has no licence, in it or beside it',
+        // A theme's or a skill's licence may well cover its own icon font.
+        severity: parts.above(part.path).some((above) => above !== parts.root && above.evidence.length > 0)
+          ? 'warning'
+          : 'error',
         value: part.path,
       }),
     ];

@@ -9,12 +9,14 @@ import { isPermissive } from '../traits.js';
 
 /** Are the terms known, and does the policy accept them? */
 export function checkTerms(part: Part, input: CheckInput): RawFinding[] {
-  return [
-    ...part.evidence.flatMap((evidence) =>
-      evidence.reading.license ? checkRider(evidence, input) : checkUnlisted(evidence, part, input),
-    ),
-    ...checkPolicy(part, input),
-  ];
+  const ofPolicy = checkPolicy(part, input);
+  const ofTexts = part.evidence.flatMap((evidence) =>
+    evidence.reading.license ? checkRider(evidence, input) : checkUnlisted(evidence, part, input),
+  );
+  // How a text differs from a licence matters only once the policy accepts that licence.
+  const isMoot = ({ code }: RawFinding): boolean =>
+    ofPolicy.some((refusal) => refusal.severity === 'error' && [refusal.code, 'license/altered-text'].includes(code));
+  return [...ofTexts.filter((found) => !isMoot(found)), ...ofPolicy];
 }
 
 function checkPolicy(part: Part, input: CheckInput): RawFinding[] {

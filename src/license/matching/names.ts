@@ -53,7 +53,7 @@ function isEvidentName(run: readonly Word[]): boolean {
   return (
     isGroup ||
     chunks.every(isIdentifier) ||
-    run.some((word) => word.text === '@' || (isUnknown(word) && isCoined(word)))
+    run.some((word) => /^(?:@|aka|dba)$/.test(word.text) || (isUnknown(word) && isCoined(word)))
   );
 }
 

@@ -82,6 +82,7 @@ export const DESCRIPTIVE: ReadonlySet<string> = wordSet(`
   january february march april june july august september october november december
   path someone somebody trademarks title later earlier commits repo same fall structure modifies borrows compiled find feature
   several according two root top level parent main node js javascript core plugin table tables profile format guide notes
+  translation translations adaptation adaptations depends utilizes support parser parsing
   remainder port previously methods functions date
   mit expat x11 isc bsd clause new simplified revised apache zlib cc0 unlicense 0bsd`);
 
