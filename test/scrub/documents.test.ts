@@ -170,6 +170,14 @@ describe.skipIf(!hasPrograms)('documents that real programs wrote', () => {
     expect(authored[0].path).toContain('c.docx');
   });
 
+  test('each deleted address that is still in a database of many pages is found', async () => {
+    const bytes = sqlite(`create table t(id integer primary key, a, b, c);
+      insert into t select value, 'Dagny', iif(value % 3, 'none', 'lars' || value || 'x@thornfield.io'), 'customer'
+      from generate_series(1, 300); delete from t where b != 'none'`);
+    const left = bytes.toString('latin1').match(/Dagnylars\d+x@thornfield\.iocustomer/g);
+    expect((await messages({ a: bytes })).length).toBeGreaterThanOrEqual(new Set(left).size);
+  });
+
   test('a name or a neighbouring cell says that a value is a secret', async () => {
     const value = drawn('«h32»');
     const { findings } = await scrubFiles({

@@ -83,17 +83,32 @@ function beheadedCell(cell: Buffer): Value[] | undefined {
   return partial;
 }
 
+/** Where a page was rebuilt, a freed cell's size leads nowhere. Its types must then account for every byte. */
+function fillsSpace(space: Buffer, start: number, end: number): boolean {
+  if (start < 0 || (space[start] as number) >= 0x20 || (space[start + 2] as number) >= 0x20) return false;
+  let [at, size] = [start + 4, 0];
+  while (at + size < end && at - start < MOST_CARVED_COLUMNS) {
+    const [type, next] = varint(space, at);
+    [at, size] = [next, size + sizeOf(type)];
+  }
+  return at + size === end && size >= 8 && space.readUInt16BE(start + 2) >= end - start;
+}
+
 /** The deleted records in free space, and the bytes between them. Read backwards, as each cell ends where one begins. */
 export function* carve(space: Buffer): Generator<Value[] | Buffer> {
   const starts = new Set([space.length]);
   let end = space.length;
+  // A first type of zero fits from the next byte too.
+  const isStale = (at: number): boolean => fillsSpace(space, at, end) && !fillsSpace(space, at - 1, end);
   for (let at = end - 8; at >= 0; at--) {
     const blockSize = space.readUInt16BE(at + 2);
     if (blockSize === 0 && space[at] === 0) continue;
     const whole = wholeCell(space, at, end);
     const isFreed = blockSize >= end - at && end - at >= 8 && starts.has(at + blockSize);
-    const values = whole?.values ?? (isFreed ? beheadedCell(space.subarray(at, end)) : undefined);
+    const values = whole?.values ?? (isFreed || isStale(at) ? beheadedCell(space.subarray(at, end)) : undefined);
     if (values === undefined) continue;
+    // The header of a whole cell may look like that of a freed one.
+    if (!whole && [1, 2, 3, 4].some((back) => at >= back && wholeCell(space, at - back, end)?.end === end)) continue;
     yield values;
     // The strings of a cell that was guessed at are searched too, in case the guess cut a value.
     yield space.subarray(whole?.end ?? at, end);
