@@ -37,6 +37,8 @@ export interface Recipe extends Declarations, SharedSkillRecipe {
   include: string[];
   exclude: string[];
   executable: string[];
+  /** The folder is a repository's root: what git ignores and what only the repository needs stay out. */
+  repository?: boolean;
   private?: 'required' | 'optional';
   lineOf: LineFinder;
 }

@@ -1,9 +1,11 @@
+import { resolve } from 'node:path';
 import { finding, type RawFinding } from '../core/finding.js';
 import { comparePaths, isUnder, joinPath } from '../core/paths.js';
 import type { PinHolder, Recipe } from '../core/recipe.js';
 import type { VendoredRecord } from '../core/record.js';
 import { FileTree, type PackFile } from '../core/tree.js';
 import { resolveReferences } from '../vendor/resolve.js';
+import { repositoryRules } from './repository.js';
 import { type Selection, selectFiles } from './select.js';
 import { compileGlobs } from './select-globs.js';
 
@@ -20,7 +22,15 @@ export async function gatherContent(recipe: Recipe, holders: readonly PinHolder[
   ];
   const parts: Content[] = [];
   for (const holder of holders) {
-    const rules = { prefix: holder.prefix, globs, declared, alreadyRead: parts.flatMap((part) => part.files) };
+    const isRoot = recipe.repository && resolve(holder.root) === resolve(holders[0]?.root ?? '');
+    const leavesOut = isRoot ? await repositoryRules(holder.root) : undefined;
+    const rules = {
+      prefix: holder.prefix,
+      globs,
+      declared,
+      leavesOut,
+      alreadyRead: parts.flatMap((part) => part.files),
+    };
     const selection = selectFiles(holder.root, rules);
     if (selection.refused) return { ...selection, vendored: [] };
     parts.push(await withReferences(holder, selection, chosen));

@@ -2,8 +2,10 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { PackError } from '../core/errors.js';
 import { RECIPE_FILE } from '../core/recipe.js';
 import { didYouMean } from '../core/suggest.js';
+import { shellWord } from '../core/text.js';
 import { kindOf, listFolder, readBytes } from '../host/files.js';
 import { installedPath } from '../host/installation.js';
+import { DISTRIBUTION_PATH } from './assemble/distribution.js';
 
 const WORKSPACE = 'packs';
 const MISNAMED = /^pack\.ya?ml(?:\.txt)?$/i;
@@ -12,6 +14,12 @@ export interface PackLocation {
   root: string;
   /** It ships with the tool, so nothing may be written to it. */
   sample: boolean;
+  /** It has a distribution.yaml in place of a recipe. */
+  distribution?: boolean;
+}
+
+export function isDistribution(folder: string): boolean {
+  return !isPack(folder) && kindOf(join(folder, DISTRIBUTION_PATH)) === 'file';
 }
 
 export function isPack(folder: string): boolean {
@@ -56,6 +64,13 @@ export function findPack(nameOrFolder: string): PackLocation | undefined {
   return { root: join(folder, name), sample };
 }
 
+/** A pack, or a Hermes distribution as it is. */
+export function locateSource(nameOrFolder: string): PackLocation {
+  return isDistribution(nameOrFolder)
+    ? { root: nameOrFolder, sample: false, distribution: true }
+    : locatePack(nameOrFolder);
+}
+
 export function locatePack(nameOrFolder: string): PackLocation {
   const isRecipe = basename(nameOrFolder) === RECIPE_FILE && kindOf(nameOrFolder) === 'file';
   const location = findPack(isRecipe ? dirname(nameOrFolder) : nameOrFolder);
@@ -66,7 +81,9 @@ export function locatePack(nameOrFolder: string): PackLocation {
     throw new PackError(
       'not-found',
       `${nameOrFolder} has no ${RECIPE_FILE}`,
-      misnamed ? `Rename ${misnamed} to ${RECIPE_FILE}.` : hint,
+      misnamed
+        ? `Rename ${misnamed} to ${RECIPE_FILE}.`
+        : `\`pack init ${shellWord(nameOrFolder)}\` writes one for a distribution or a folder of skills.`,
     );
   }
   throw new PackError(

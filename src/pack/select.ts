@@ -31,6 +31,8 @@ export interface SelectionRules {
   globs: Globs;
   /** Paths that pack.yaml names, which ship wherever they lie. */
   declared: readonly string[];
+  /** A further reason to leave out a path of the folder. */
+  leavesOut?: ((path: string) => string | undefined) | undefined;
   /** The pack's files from other folders, which count toward the limits. */
   alreadyRead?: readonly PackFile[];
 }
@@ -54,7 +56,7 @@ export function selectFiles(root: string, rules: SelectionRules): Selection {
   function wanted(entry: FolderEntry): boolean {
     emptyFolders.delete(folderOf(entry.path));
     const path = joinPath(rules.prefix, entry.path);
-    const excluded = rules.globs.matches('exclude', path);
+    const excluded = rules.globs.matches('exclude', path) ? 'excluded by pack.yaml' : rules.leavesOut?.(entry.path);
     const unwanted = unwantedKind(entry, rules.prefix);
     if (unwanted === 'credential-store') {
       selection.credentialStores.push(join(root, entry.path));
@@ -63,9 +65,7 @@ export function selectFiles(root: string, rules: SelectionRules): Selection {
     if (GENERATED.test(path) && !excluded) selection.findings.push(finding('source/reserved-name', path));
     const reason = unwanted
       ? UNWANTED_REASONS[unwanted]
-      : excluded
-        ? 'excluded by pack.yaml'
-        : layoutReason(path, entry, rules.globs, isDeclared);
+      : (excluded ?? layoutReason(path, entry, rules.globs, isDeclared));
     if (reason) selection.leftOut.push({ path: entry.kind === 'folder' ? `${path}/` : path, reason });
     else if (entry.kind === 'folder') emptyFolders.add(entry.path);
     return reason === undefined;

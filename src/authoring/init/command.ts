@@ -12,8 +12,8 @@ export const FROM_FLAG = flag('--from <profile>', 'a Hermes profile: its name, i
 export const commands: Command[] = [
   {
     usage: 'init <name>',
-    description: 'start packs/<name>, empty or from a Hermes profile',
-    examples: ['init helper', 'init helper --from default'],
+    description: 'start packs/<name>, empty or from a Hermes profile, or adopt an existing repository',
+    examples: ['init helper', 'init helper --from default', 'init ./repository'],
     flags: [
       FROM_FLAG,
       flag('--skill <name>', 'take only this skill or category of the profile', { repeatable: true }),
@@ -30,7 +30,12 @@ export const commands: Command[] = [
 
 const ORIGINS = { own: '', hermes: 'from Hermes', hub: 'from a hub' } as const;
 
-function starterView({ ok, folder, pack, files }: InitResult): View {
+function starterView(result: InitResult): View {
+  const { ok, folder, pack, files, adopted } = result;
+  if (adopted) {
+    const details = ['check the description, licence and authors in pack.yaml'];
+    return { verdict: `Wrote ${files.join(' and ')} in ${folder}`, details, next: stepsToBuild(result, pack) };
+  }
   return {
     verdict: `Created ${folder}`,
     details: files,

@@ -6,15 +6,17 @@ import type { LeftOut } from '../../core/subject.js';
 import { FileTree, type PackFile } from '../../core/tree.js';
 import { isProfileName } from '../../hermes/identity.check.js';
 import { workingFolder } from '../../host/environment.js';
-import { realLocation } from '../../host/files.js';
+import { kindOf, realLocation } from '../../host/files.js';
 import { entryAt } from '../../host/writer/disk.js';
-import { createFolder, type FileChange } from '../../host/writer/writer.js';
+import { applyChanges, createFolder, type FileChange } from '../../host/writer/writer.js';
 import { isPack } from '../../pack/locate.js';
 import { redactor } from '../../scrub/redactor.js';
 import { copyProfile, type ProfileCopy } from '../profile/copy-profile.js';
 import type { ProfileTerms } from '../profile/profile-terms.js';
 import { locateProfile } from '../profile/read-profile.js';
 import { reviewCopy } from '../profile/review-copy.js';
+import type { Adoption } from './adopt.js';
+import { adopt, profileNameFor } from './adopt.js';
 import { starterFiles } from './starter-files.js';
 
 export interface InitOptions extends CommonOptions {
@@ -34,6 +36,8 @@ export interface InitResult extends Outcome, Inventory {
   folder: string;
   /** What to give other commands as `<pack>`. */
   pack: string;
+  /** The folder was there already, and only gained its pack.yaml. */
+  adopted?: true;
 }
 
 interface Inventory {
@@ -46,11 +50,15 @@ interface Inventory {
   leftOut: LeftOut[];
 }
 
-/** Starts a pack, empty or from a Hermes profile, in `packs/<name>`; given a path, in that folder. */
+/** Starts a pack, empty or from a Hermes profile, in `packs/<name>`; given a path, in that folder. A distribution or a folder of skills gains a pack.yaml. */
 export async function init(nameOrFolder: string, options: InitOptions = {}): Promise<InitResult> {
-  const { name, folder } = placeFor(nameOrFolder);
   const { from, skill, description, author = [], strict } = options;
   if (from === undefined && skill) throw new PackError('usage', '--skill chooses from a profile, so it needs --from');
+  const isAdoptable = from === undefined && kindOf(nameOrFolder) === 'folder' && !isPack(nameOrFolder);
+  const adoption =
+    isAdoptable && adopt(nameOrFolder, { description, license: options.license, authors: options.author });
+  if (adoption) return adoptInPlace(nameOrFolder, adoption, options);
+  const { name, folder } = placeFor(nameOrFolder);
   if (from !== undefined) refuseInside(folder, locateProfile(from));
   const copy = from === undefined ? undefined : await copyProfile(from, skill ?? [], [name, ...author].join('\n'));
   const license = options.license ?? copy?.legal.license ?? 'MIT';
@@ -70,6 +78,13 @@ export async function init(nameOrFolder: string, options: InitOptions = {}): Pro
     pack: redactor().location(nameOrFolder),
     ...inventory(files, copy),
   };
+}
+
+async function adoptInPlace(root: string, { name, files }: Adoption, { strict }: InitOptions): Promise<InitResult> {
+  await applyChanges(root, files.map(newFile));
+  const outcome = await reviewCopy(root, { credentials: [], findings: [], strict });
+  const folder = redactor().location(root);
+  return { ...outcome, name, folder, pack: folder, adopted: true, ...inventory(files, undefined) };
 }
 
 /** The holders that a profile came with are never replaced: its licence names them, or else the authors do. */
@@ -119,17 +134,12 @@ export function placeFor(typed: string): { name: string; folder: string } {
 }
 
 function badName(name: string): PackError {
-  const plain = name
-    .toLowerCase()
-    .replace(/[^a-z\d_]+/g, '-')
-    .replace(/^[-_]+|-$/g, '')
-    .slice(0, 58);
   return new PackError(
     'usage',
-    plain === name && name !== ''
+    profileNameFor(name) === `${name}-agent`
       ? `Hermes reserves the name "${name}"`
       : 'a name is 1 to 64 of a-z, 0-9, "_" and "-", starting with a letter or digit',
-    `Try ${isProfileName(plain) ? plain : `${plain || 'my'}-agent`}.`,
+    `Try ${profileNameFor(name)}.`,
   );
 }
 

@@ -4,6 +4,7 @@ import { isMapping, readYaml } from '../../core/yaml.js';
 import type { ProfileSkill } from '../../hermes/profile-skills.js';
 import { normalizeLicense } from '../../license/expression.js';
 import { licensedFolder } from '../../license/parts.js';
+import { holdersIn } from '../../pack/recipe/distribution.js';
 import { readTerms } from '../../vendor/terms.js';
 import { DISTRIBUTION, isLegalFile, type Profile } from './read-profile.js';
 
@@ -19,7 +20,6 @@ export interface ProfileTerms {
 
 /** For terms that are only named. An unlisted text is left undeclared, so that it blocks until someone has read it. */
 const UNLISTED = 'LicenseRef-Upstream';
-const YEARS = /^(?:\d{4}(?: ?[-–] ?(?:\d{2,4}|present))?[, ]*)+/i;
 
 export function profileTerms(profile: Profile, skills: readonly ProfileSkill[]): ProfileTerms {
   const isAbove = (folder: string): boolean => folder === '' || skills.some((skill) => isUnder(skill.folder, folder));
@@ -29,8 +29,7 @@ export function profileTerms(profile: Profile, skills: readonly ProfileSkill[]):
   const declared = stated && normalizeLicense(stated);
   const { license, copyright } = readTerms(new Map(atRoot.map(({ path, bytes }) => [path, bytes])), declared);
   const hasText = files.some(({ path }) => licensedFolder(path) === '' && !/^notice/i.test(path));
-  const named = copyright?.split('; ').map((line) => line.replace(YEARS, '')) ?? [];
-  const holders = [...new Set(named)].filter(Boolean);
+  const holders = holdersIn(copyright);
   const author = settingIn(profile, DISTRIBUTION, 'author');
   return {
     files,

@@ -4,6 +4,7 @@ import { isUnder, lineage } from '../../core/paths.js';
 import { type PinHolder, RECIPE_FILE } from '../../core/recipe.js';
 import type { FileTree } from '../../core/tree.js';
 import { kindOf } from '../../host/files.js';
+import { DISTRIBUTION_PATH } from '../assemble/distribution.js';
 
 export function slashed(path: string): string {
   return path.replaceAll(sep, '/');
@@ -48,7 +49,7 @@ export function packLocator(root: string, holders: readonly PinHolder[] = [], tr
   return (path) => {
     const [holder, rest] = holders.length > 0 ? holderOf(holders, path) : [{ root, recipeFile: RECIPE_FILE }, path];
     const own = path === '.' ? [] : [tree && readFrom(tree, path), join(holder.root, rest)];
-    const recipes = [join(holder.root, holder.recipeFile), join(root, RECIPE_FILE)];
+    const recipes = [join(holder.root, holder.recipeFile), join(root, RECIPE_FILE), join(root, DISTRIBUTION_PATH)];
     return [
       ...own.flatMap((location) => (location ? [{ location, exact: true }] : [])),
       ...recipes.map((location) => ({ location, exact: false })),

@@ -15,6 +15,7 @@ import { awaitingPins } from '../../vendor/resolve.js';
 import { generatedFiles } from '../assemble/generated-files.js';
 import { gatherContent } from '../gather-content.js';
 import type { PackLocation } from '../locate.js';
+import { loadDistribution } from '../recipe/distribution.js';
 import { loadRecipe } from '../recipe/recipe.js';
 import { loadHolders } from '../shared-skills.js';
 import { checkUnwanted } from '../unwanted.js';
@@ -22,8 +23,11 @@ import { packLocator } from './places.js';
 import { type Hygiene, loadHygiene, type OpenOptions, type Target, withRecord, withStores } from './target.js';
 
 /** Reads a pack's source and assembles all that ships but the manifest. */
-export async function openPack({ root, sample }: PackLocation, options: OpenOptions = {}): Promise<Target> {
-  const { value: recipe, findings: recipeFaults } = loadRecipe(root);
+export async function openPack(
+  { root, sample, distribution }: PackLocation,
+  options: OpenOptions = {},
+): Promise<Target> {
+  const { value: recipe, findings: recipeFaults } = (distribution ? loadDistribution : loadRecipe)(root);
   const required = recipe?.private === 'required' && options.scrubbing === true;
   const lists = await loadHygiene({ root, privateFile: options.privateFile, required, builder: true });
   if (recipe === undefined) return unreadablePack(root, recipeFaults, lists);

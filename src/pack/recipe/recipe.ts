@@ -12,8 +12,12 @@ import { respellPolicy, respellRecipe } from './spellings.js';
 const EMPTY_LISTS = { env: [], shared: [], include: [], exclude: [], executable: [], vendor: [], waivers: [] };
 
 export function loadRecipe(root: string): Settings<Recipe> {
+  return recipeFrom(RECIPE_FILE, settingsBytes(join(root, RECIPE_FILE)));
+}
+
+export function recipeFrom(path: string, bytes: Buffer | undefined): Settings<Recipe> {
   const format = { schema: packSchema, respell: respellRecipe };
-  const { value, lineOf, findings } = readSettings<Recipe>(RECIPE_FILE, settingsBytes(join(root, RECIPE_FILE)), format);
+  const { value, lineOf, findings } = readSettings<Recipe>(path, bytes, format);
   return { value: value && lineOf && { ...EMPTY_LISTS, ...value, lineOf }, findings };
 }
 

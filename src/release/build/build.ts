@@ -5,7 +5,7 @@ import { remove } from '../../host/files.js';
 import { step } from '../../host/run.js';
 import { stageFile, undoInterrupted } from '../../host/writer/writer.js';
 import { type Compression, startCompressing } from '../../pack/compress.js';
-import { locatePack } from '../../pack/locate.js';
+import { locateSource } from '../../pack/locate.js';
 import { openPack } from '../../pack/open/source.js';
 import type { Target } from '../../pack/open/target.js';
 import { sealPack } from '../../pack/seal.js';
@@ -20,7 +20,7 @@ import { secondPass } from './second-pass.js';
 /** Builds a pack, given by folder or name. Nothing reaches the output folder unless every step passes. */
 export async function build(pack: string, options: BuildOptions = {}): Promise<BuildResult> {
   await step('reading the source');
-  const location = locatePack(pack);
+  const location = locateSource(pack);
   await undoInterrupted(location.root);
   const target = await openPack(location, { ...options, scrubbing: true });
   if (target.record === undefined) return resultOf(target, target.tree, target.findings, options);

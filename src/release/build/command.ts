@@ -14,7 +14,7 @@ export const commands: Command[] = [
   {
     usage: 'build [pack]',
     description: 'build an archive, its checksum and its changeNote',
-    examples: ['build sitebase', 'build --all --previous released'],
+    examples: ['build sitebase', 'build ./distribution', 'build --all --previous released'],
     flags: [
       flag('--all', 'build every pack under packs/'),
       flag('--out <dir>', 'the output folder', { default: DEFAULT_OUTPUT }),
@@ -72,7 +72,7 @@ function buildView(result: BuildResult, listFiles: boolean): View {
     body,
     verdict: `Built ${title}`,
     details: columns(rows),
-    next: `upload the archive with its changeNote; anyone can run \`pack verify ${shellWord(archive.path)}\``,
+    next: `\`pack publish ${shellWord(archive.path)} --to <git remote>\`, or upload it with its changeNote`,
   };
 }
 

@@ -1,5 +1,6 @@
 import type { RawFinding } from '../../core/finding.js';
 import type { CommonOptions, Outcome } from '../../core/outcome.js';
+import { RECIPE_FILE } from '../../core/recipe.js';
 import type { PackRecord } from '../../core/record.js';
 import { discoverSkills } from '../../core/skills.js';
 import type { LeftOut } from '../../core/subject.js';
@@ -7,7 +8,9 @@ import type { FileTree } from '../../core/tree.js';
 import { behaviourOf } from '../../hermes/behaviour/behaviour.js';
 import type { Behaviour } from '../../hermes/behaviour/fact.js';
 import { kindOf } from '../../host/files.js';
+import { DISTRIBUTION_PATH } from '../../pack/assemble/distribution.js';
 import { judge } from '../../pack/checks.js';
+import { isDistribution } from '../../pack/locate.js';
 import type { Target } from '../../pack/open/target.js';
 import type { SealedPack } from '../../pack/seal.js';
 import { redactor } from '../../scrub/redactor.js';
@@ -79,7 +82,9 @@ export function resultOf(
   { strict }: BuildOptions,
 ): BuildResult {
   const { record } = target;
-  const outcome = judge(target, findings, { strict });
+  const isImplied = ({ path }: RawFinding): boolean => path === RECIPE_FILE && isDistribution(target.root);
+  const placed = findings.map((found) => (isImplied(found) ? { ...found, path: DISTRIBUTION_PATH } : found));
+  const outcome = judge(target, placed, { strict });
   return {
     ...outcome,
     name: target.name,

@@ -3,7 +3,7 @@ import { finding, type RawFinding } from '../../core/finding.js';
 import { MANIFEST_PATH } from '../../core/record.js';
 import { TOOL } from '../../core/tool.js';
 import { compressTree } from '../../pack/compress.js';
-import { locatePack } from '../../pack/locate.js';
+import { locateSource } from '../../pack/locate.js';
 import { fileDifferences } from '../../pack/manifest.js';
 import type { ArchiveTarget } from '../../pack/open/archive.js';
 import { openPack } from '../../pack/open/source.js';
@@ -19,7 +19,7 @@ const DIFFERENCE_WORDS = {
 
 /** Rebuilds the pack in memory, with the archive's own `--with` choices, and explains any difference. */
 export async function compareWithSource(archive: ArchiveTarget, digest: string, pack: string): Promise<RawFinding[]> {
-  const source = await openPack(locatePack(pack), { with: archive.manifest?.with, ignoreUnknownChoices: true });
+  const source = await openPack(locateSource(pack), { with: archive.manifest?.with, ignoreUnknownChoices: true });
   const differs = (path: string, message: string, hint?: string): RawFinding =>
     finding('manifest/rebuild-differs', path, { message, hint });
   const fault = source.findings.find(({ severity }) => severity === 'error');

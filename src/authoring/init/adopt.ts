@@ -1,0 +1,83 @@
+import { basename, join, resolve } from 'node:path';
+import { groupBy } from '../../core/groups.js';
+import { baseName, folderOf, isUnder } from '../../core/paths.js';
+import { RECIPE_FILE } from '../../core/recipe.js';
+import { hidingFolder, owningFolder, SKILL_FILE, SOUL_FILE } from '../../core/skills.js';
+import { FileTree, type PackFile, textFile } from '../../core/tree.js';
+import { unwantedEntry } from '../../core/unwanted.js';
+import { stringify } from '../../core/yaml-edit.js';
+import { isProfileName } from '../../hermes/identity.check.js';
+import { kindOf, listFolder } from '../../host/files.js';
+import { readFolder } from '../../host/read-folder.js';
+import { render } from '../../pack/assemble/render.js';
+import { isDistribution } from '../../pack/locate.js';
+import { distributionKeys, rootTerms } from '../../pack/recipe/distribution.js';
+
+export interface Adoption {
+  name: string;
+  /** The pack.yaml, and a SOUL where there is none. */
+  files: PackFile[];
+}
+
+const HEADER = '# `repository` leaves out what git ignores and what only the repository needs.\n';
+const FROM_DISTRIBUTION =
+  '# A build writes its distribution.yaml from this file, and no longer reads the one beside it.\n';
+
+/** The files that make a pack of a Hermes distribution or a repository of skills. Undefined if it is neither. */
+export function adopt(root: string, given: Record<string, unknown>): Adoption | undefined {
+  const fromDistribution = isDistribution(root);
+  const found = fromDistribution ? distributionKeys(root) : collectionKeys(root);
+  if (found === undefined) return undefined;
+  const keys = { ...found, ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) };
+  const stated = Object.entries(keys).filter(([, value]) => [value ?? []].flat().length > 0);
+  const recipe =
+    (fromDistribution ? FROM_DISTRIBUTION : '') + HEADER + stringify(Object.fromEntries(stated), { lineWidth: 0 });
+  const needsSoul = !fromDistribution && !listFolder(root).some((name) => /^soul\.md$/i.test(name));
+  const soul = needsSoul ? [textFile(SOUL_FILE, render('starter/SOUL.md', {}))] : [];
+  return { name: String(found.name), files: [textFile(RECIPE_FILE, recipe), ...soul] };
+}
+
+function collectionKeys(root: string): Record<string, unknown> | undefined {
+  const folders = skillFolders(root);
+  if (folders.length === 0 && kindOf(join(root, SOUL_FILE)) !== 'file') return undefined;
+  const name = profileNameFor(basename(resolve(root)));
+  const { license = 'MIT', holders } = rootTerms(root);
+  return {
+    name,
+    version: '0.1.0',
+    description: `The ${name} agent.`,
+    license,
+    authors: holders.length > 0 ? holders : [`The ${name} authors`],
+    repository: true,
+    shared: folders.some((folder) => isUnder(folder, 'skills'))
+      ? []
+      : oncePerName(folders).map((folder) => `./${folder}`),
+  };
+}
+
+/** The outermost folders that hold a skill. */
+function skillFolders(root: string): string[] {
+  const { files } = readFolder(root, {
+    wanted: ({ name, kind }) => (kind === 'folder' ? !unwantedEntry(name, true, false) : name === SKILL_FILE),
+  });
+  const tree = new FileTree(files);
+  const folders = tree.files.filter(({ path }) => !hidingFolder(tree, path)).map(({ path }) => folderOf(path));
+  return folders.filter((folder) => folder === '' || owningFolder(tree, folder) === undefined);
+}
+
+/** Repositories mirror their skills for each host, in folders such as .claude/. */
+function oncePerName(folders: readonly string[]): string[] {
+  const rank = (folder: string): number => folder.split('/').length + (/(?:^|\/)\./.test(folder) ? 100 : 0);
+  const copies = [...groupBy(folders, baseName).values()];
+  return copies.map((same) => same.toSorted((a, b) => rank(a) - rank(b))[0] as string);
+}
+
+/** The nearest name that Hermes takes for a profile. */
+export function profileNameFor(typed: string): string {
+  const plain = typed
+    .toLowerCase()
+    .replace(/[^a-z\d_]+/g, '-')
+    .replace(/^[-_]+|-$/g, '')
+    .slice(0, 58);
+  return isProfileName(plain) ? plain : `${plain || 'my'}-agent`;
+}

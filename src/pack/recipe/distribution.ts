@@ -1,0 +1,122 @@
+import { join } from 'node:path';
+import { finding } from '../../core/finding.js';
+import type { Recipe } from '../../core/recipe.js';
+import { SOUL_FILE } from '../../core/skills.js';
+import { isMapping, readYaml, type YamlDocument } from '../../core/yaml.js';
+import { kindOf, listFolder, readIfPresent, readText } from '../../host/files.js';
+import { normalizeLicense } from '../../license/expression.js';
+import { readTerms } from '../../vendor/terms.js';
+import { DISTRIBUTION_PATH } from '../assemble/distribution.js';
+import { inLayout, LEGAL_FILE } from '../layout.js';
+import { isPlumbing } from '../repository.js';
+import { recipeFrom } from './recipe.js';
+import type { Settings } from './settings.js';
+
+const THEIR_KEYS: Readonly<Record<string, string>> = {
+  authors: 'author',
+  hermes: 'hermes_requires',
+  env: 'env_requires',
+  include: 'distribution_owned',
+};
+
+/** The recipe that a Hermes distribution implies. Its faults are placed in distribution.yaml. */
+export function loadDistribution(root: string): Settings<Recipe> {
+  const yaml = distributionYaml(root);
+  if (yaml.fault) {
+    const detail = { ...yaml.fault, message: `not valid YAML: ${yaml.fault.reason}` };
+    return { findings: [finding('source/invalid-recipe', DISTRIBUTION_PATH, detail)] };
+  }
+  const keys = distributionKeys(root);
+  const lineOf: Recipe['lineOf'] = ([key = '']) => yaml.lineOf([THEIR_KEYS[key] ?? key]) ?? 1;
+  // One key a line, so that a fault's line tells its key.
+  const text = Object.entries(keys).map(([key, value]) => `${key}: ${JSON.stringify(value ?? '')}\n`);
+  const { value, findings } = recipeFrom(DISTRIBUTION_PATH, Buffer.from(text.join('')));
+  const hint = 'Correct it there, or write a pack.yaml with `pack init <folder>`.';
+  const placed = findings.map((found) => ({
+    ...found,
+    hint,
+    column: null,
+    line: lineOf([Object.keys(keys)[(found.line ?? 1) - 1] ?? '']),
+  }));
+  return { value: value && { ...value, lineOf }, findings: placed };
+}
+
+function distributionYaml(root: string): YamlDocument {
+  return readYaml(readText(join(root, DISTRIBUTION_PATH)), { allText: true, lastKeyWins: true });
+}
+
+/** The keys of the equivalent pack.yaml. */
+export function distributionKeys(root: string): Record<string, unknown> {
+  const { value } = distributionYaml(root);
+  const own = isMapping(value) ? value : {};
+  const name = textIn(own.name)?.toLowerCase();
+  const stated = textIn(own.license);
+  const terms = rootTerms(root, stated && normalizeLicense(stated));
+  const author = [own.author].flat().flatMap((each) => textIn(isMapping(each) ? each.name : each) ?? []);
+  return {
+    name,
+    // Hermes's own default.
+    version: textIn(own.version)?.replace(/^v(?=\d)/, '') ?? '0.1.0',
+    description: textIn(own.description) ?? `The ${name} agent.`,
+    license: stated && normalizeLicense(stated) ? stated : (terms.license ?? stated),
+    authors: [author, terms.holders].find((names) => names.length > 0) ?? [`The ${name} authors`],
+    hermes: textIn(own.hermes_requires),
+    env: Array.isArray(own.env_requires) ? own.env_requires.map(variableOf) : undefined,
+    repository: true,
+    include: includesOf(root, own.distribution_owned),
+  };
+}
+
+const YEARS = /^(?:\d{4}(?: ?[-–] ?(?:\d{2,4}|present))?[, ]*)+/i;
+
+/** What the licence files at a folder's root say. */
+export function rootTerms(root: string, declared?: string): { license: string | undefined; holders: string[] } {
+  const files = listFolder(root).flatMap((name) => {
+    const bytes = LEGAL_FILE.test(name) ? readIfPresent(join(root, name)) : undefined;
+    return bytes ? [[name, bytes] as const] : [];
+  });
+  const { license, copyright } = readTerms(new Map(files), declared);
+  return { license, holders: holdersIn(copyright) };
+}
+
+export function holdersIn(copyright: string | undefined): string[] {
+  return [...new Set(copyright?.split('; ').map((line) => line.replace(YEARS, '')))].filter(Boolean);
+}
+
+function textIn(value: unknown): string | undefined {
+  const text = typeof value === 'string' ? value.replace(/\s+/g, ' ').trim() : '';
+  return ['', '~', 'null'].includes(text) ? undefined : text;
+}
+
+function variableOf(entry: unknown): unknown {
+  if (!isMapping(entry)) return entry;
+  const required = textIn(entry.required) && !/^(?:false|no|off)$/i.test(String(entry.required));
+  return { name: entry.name, description: textIn(entry.description), required, default: textIn(entry.default) };
+}
+
+/** Later releases of Hermes copy only what `distribution_owned` lists. The pack layout, and what it names, ships in any case. */
+function includesOf(root: string, owned: unknown): string[] {
+  const listed = [owned].flat().flatMap((path) => textIn(path)?.replace(/^\.?\/|\/$/g, '') ?? []);
+  if (listed.length === 0) return ['**'];
+  const ships = (path: string): boolean => kindOf(join(root, path)) !== 'missing' && !isPlumbing(path);
+  return [...new Set([...listed, ...namedAtRoot(root)])]
+    .filter((path) => !inLayout(path) && ships(path))
+    .map((path) => path.replace(/[*?[\]{}()!+@]/g, '[$&]'));
+}
+
+/** A README also names folders that only developers need, so of what it names only the files count. */
+function namedAtRoot(root: string): string[] {
+  const wordsIn = (...paths: string[]): Set<string> =>
+    new Set(
+      paths.flatMap(
+        (path) =>
+          readIfPresent(join(root, path))
+            ?.toString()
+            .match(/[\w.-]*\w\/?/g) ?? [],
+      ),
+    );
+  const [byAgent, byReadme] = [wordsIn(SOUL_FILE, 'config.yaml', 'cron/jobs.json'), wordsIn('README.md')];
+  return listFolder(root).filter((name) =>
+    kindOf(join(root, name)) === 'folder' ? byAgent.has(`${name}/`) : byAgent.has(name) || byReadme.has(name),
+  );
+}
