@@ -32,6 +32,7 @@ const DISGUISES = {
   plain: [String, String],
   colours: [each(/\w{4,}/g, '\x1b[0;32m$&\x1b[0m'), without(/\x1b\[[\d;]+m/g)],
   'zero-width spaces': [each(/\w{5}(?=\w)/g, '$&\u200b'), without(/\u200b/g)],
+  highlighting: [each(/\S+/g, '<span class="k">$&</span>'), without(/<\/?span[^>]*>/g)],
   'inline tags': [each(/(\w{3})(\w{2})(?=\w)/g, '$1<b>$2</b>'), without(/<\/?b>/g)],
 };
 const tar = (bytes) => create({ cwd: folder({ a: bytes }), sync: true, portable: true }, ['a']).read();
@@ -103,7 +104,7 @@ test.each(WAYS.map((way) => [JSON.stringify(way), way]))(
 
 test('a token is found wherever a line break cuts it, and a fix takes both halves', async () => {
   const token = fakeToken();
-  const breaks = ['\n', '\r\n', '\\\n  ', '\n> ', '\n# ', '\\n'];
+  const breaks = ['\n', '\r\n', '\\\n  ', '\n> ', '\n# ', '  \n', '=\r\n', '\\n",\n  "', '\\n'];
   const texts = Array.from({ length: 39 }, (_, at) => {
     return `It printed ${token.slice(0, at + 1)}${breaks[at % breaks.length]}${token.slice(at + 1)} and ended.\n`;
   });

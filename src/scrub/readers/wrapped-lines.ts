@@ -8,11 +8,12 @@ const SHORTEST_TOKEN = 16;
 /** This much on each side of a break shows whether a token crosses it. */
 const SAMPLE = 48;
 /**
- * A break with half of the shortest token on one side. The next line may be indented, and marked as a quotation or a
- * comment. One pattern looks at every line, which is quicker than a loop.
+ * A break with half of the shortest token on one side. A shell ends the line with a backslash, mail with an equals sign,
+ * and a notebook starts a new string. The next line may be indented, and marked as a quotation or a comment. One pattern
+ * looks at every line, which is quicker than a loop.
  */
 const BREAK =
-  /\n(?<=[\w+/.-](\\?\r?)\n)(?:(?<=[\w+/.-]{8}\\?\r?\n)|(?=[ \t>#/]{0,46}[\w+/.-]{8}))[ \t]{0,40}(?:(?:>|#|\/\/) ){0,3}(?=[\w+/.-])/g;
+  /\n(?<=[\w+/.-]((?:[\\=]| {0,2})\r?)\n)(?:",\r?\n {0,40}")?(?:(?<=[\w+/.-]{8}\1\n(?:",\r?\n {0,40}")?)|(?=[ \t>#/]{0,46}[\w+/.-]{8}))[ \t]{0,40}(?:(?:>|#|\/\/) ){0,3}(?=[\w+/.-])/g;
 /** A key, an item of a list or a call starts a line of its own. */
 const OWN_LINE = /[\w.-]{1,64}(?::\s|: ?["']|\(|=[^=\s]| =)|[-+/.]+\s|--[a-z-]|\d{1,3}\.\s/y;
 const WORDS = /^(?:[A-Z]?[a-z]+|[A-Z]+|[_./-])+$/;
