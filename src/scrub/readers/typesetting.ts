@@ -26,9 +26,9 @@ export function plainLetters(text: string): string {
     .normalize('NFC');
 }
 
-/** In UTF-8, a character with the marks that go with it. Han and whole Hangul syllables have one form, and are passed over. */
+/** In UTF-8, a character with the marks that go with it. Symbols, Han and whole Hangul syllables have one form. */
 const CHARACTER =
-  /(?:[\xc2-\xe3\xef\xf0][\x80-\xbf]{1,3})(?:[\xcc\xcd][\x80-\xbf]|\xe3\x82[\x99\x9a]|\xef\xbe[\x9e\x9f]|\xe1[\x85-\x87][\x80-\xbf]){0,8}/g;
+  /(?:[\xc2-\xe1\xe3\xef][\x80-\xbf]{1,2}|\xe2[\x84\x85][\x80-\xbf]|\xf0\x9d[\x80-\xbf]{2})(?:[\xcc\xcd][\x80-\xbf]|\xe3\x82[\x99\x9a]|\xef\xbe[\x9e\x9f]|\xe1[\x85-\x87][\x80-\xbf]){0,8}/g;
 const MOST_REMEMBERED = 20_000;
 const remembered = new Map<string, string>();
 

@@ -7,18 +7,13 @@ import type { Decoder } from './stretches.js';
 const SHORTEST_TOKEN = 16;
 /** This much on each side of a break shows whether a token crosses it. */
 const SAMPLE = 48;
-/**
- * A break with half of the shortest token on one side. A shell ends the line with a backslash, mail with an equals sign,
- * and a notebook starts a new string. The next line may be indented, and marked as a quotation or a comment. One pattern
- * looks at every line, which is quicker than a loop.
- */
-const BREAK =
-  /\n(?<=[\w+/.-]((?:[\\=]| {0,2})\r?)\n)(?:",\r?\n {0,40}")?(?:(?<=[\w+/.-]{8}\1\n(?:",\r?\n {0,40}")?)|(?=[ \t>#/]{0,46}[\w+/.-]{8}))[ \t]{0,40}(?:(?:>|#|\/\/) ){0,3}(?=[\w+/.-])/g;
+/** A notebook starts a new string for each line. A line may be indented, and marked as a quotation or a comment. */
+const MARGIN = /(?:",\r?\n {0,40}")?[ \t]{0,40}(?:(?:>|#|\/\/) ){0,3}/y;
 /** A key, an item of a list or a call starts a line of its own. */
 const OWN_LINE = /[\w.-]{1,64}(?::\s|: ?["']|\(|=[^=\s]| =)|[-+/.]+\s|--[a-z-]|\d{1,3}\.\s/y;
 const WORDS = /^(?:[A-Z]?[a-z]+|[A-Z]+|[_./-])+$/;
 
-const IN_TOKEN = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w+/.-]/.test(String.fromCharCode(code))));
+const IN_TOKEN = Uint8Array.from({ length: 256 }, (_, code) => Number(/[\w+/.-]/.test(String.fromCharCode(code))));
 
 function isRestOfToken(before: string, after: string): boolean {
   const joined = before + after;
@@ -33,15 +28,28 @@ function pieceLength(text: string, from: number, step: 1 | -1): number {
   return length;
 }
 
+/** Where the text of a line ends. A shell goes on after a backslash, mail after an equals sign. */
+function endOfLine(text: string, newline: number): number {
+  const end = text.charCodeAt(newline - 1) === 13 ? newline - 1 : newline;
+  const last = text.charCodeAt(end - 1);
+  if (last === 32) return text.charCodeAt(end - 2) === 32 ? end - 2 : end - 1;
+  return last === 92 || last === 61 ? end - 1 : end;
+}
+
 /** Takes out a line break that cuts a token in two, as a terminal, a mail program or a shell's backslash does. */
 export const wrappedLines: Decoder = (text, from) => {
-  BREAK.lastIndex = from;
-  for (let found = BREAK.exec(text); found; found = BREAK.exec(text)) {
-    const [start, end] = [found.index - (found[1] as string).length, BREAK.lastIndex];
-    const before = text.slice(start - pieceLength(text, start - 1, -1), start);
-    const after = text.slice(end, end + pieceLength(text, end, 1));
-    if (start < from || before.length + after.length < SHORTEST_TOKEN) continue;
-    if (isRestOfToken(before, after) && endOf(OWN_LINE, text, end) === -1) return { start, end, text: '' };
+  for (let at = text.indexOf('\n', from); at !== -1; at = text.indexOf('\n', at + 1)) {
+    const start = endOfLine(text, at);
+    const before = start < from ? 0 : pieceLength(text, start - 1, -1);
+    if (before === 0 || text.charCodeAt(at + 1) === 10) continue;
+    const end = IN_TOKEN[text.charCodeAt(at + 1)] === 1 && text[at + 1] !== '/' ? at + 1 : endOf(MARGIN, text, at + 1);
+    const after = pieceLength(text, end, 1);
+    if (after === 0 || before + after < SHORTEST_TOKEN) continue;
+    if (
+      isRestOfToken(text.slice(start - before, start), text.slice(end, end + after)) &&
+      endOf(OWN_LINE, text, end) === -1
+    )
+      return { start, end, text: '' };
   }
   return undefined;
 };
