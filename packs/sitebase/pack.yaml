@@ -15,6 +15,9 @@ env:
   - name: SITE_PREVIEW_URL
     description: Address at which drafts can be viewed before they are public.
     required: false
+  - name: SCRATCH_DATABASE_URL
+    description: An empty database that the agent may overwrite, to prove that a backup restores.
+    required: false
 
 classification:
   skills:

@@ -1,5 +1,4 @@
-# Hermes does not read this file. It reads config.yaml in the profile's root folder:
-# copy this there, or copy over just the blocks that you want.
+# `pack install` makes the profile's config.yaml from this file. Hermes reads only config.yaml.
 
 # Or run `hermes -p sitebase model`, which asks for these. The provider's key goes in the profile's .env.
 model:
@@ -16,12 +15,13 @@ terminal:
     - SITE_DATABASE_URL
     - SITE_ENVIRONMENT
     - SITE_PREVIEW_URL
+    - SCRATCH_DATABASE_URL
 
 approvals:
   # Ask a person before any command that Hermes rates as dangerous.
   mode: manual
 
 # Hermes's own memory is enough: approvals and drafts are kept in the database.
-# To add an outside memory provider, run `hermes -p sitebase memory setup`.
+# For more, see "Memory" in the README.
 memory:
   memory_enabled: true
