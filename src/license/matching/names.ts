@@ -52,7 +52,7 @@ function isEvidentName(run: readonly Word[]): boolean {
     return false;
   return (
     isGroup ||
-    chunks.every(isIdentifier) ||
+    chunks.length === 0 ||
     run.some((word) => /^(?:@|aka|dba)$/.test(word.text) || (isUnknown(word) && isCoined(word)))
   );
 }
@@ -114,7 +114,8 @@ export function namesIn(sentence: readonly Word[]): Set<Word> {
   const isProse = sentence.some((word) => isLowerCase(word) && DESCRIPTIVE.has(word.text));
   const isWork = (chunk: readonly Word[]): boolean =>
     !chunk.some((word) => isTerm(word, false)) &&
-    (isIdentifier(chunk) || (isProse && chunk.length === 1 && /^[a-z]+$/.test(typed(chunk)) && chunk.every(isCoined)));
+    ((isIdentifier(chunk) && (isProse || chunk.some(isCoined) || opensCopyright(sentence, chunk.length))) ||
+      (isProse && chunk.length === 1 && /^[a-z]+$/.test(typed(chunk)) && chunk.every(isCoined)));
   return new Set([
     ...holderWords(sentence),
     ...chunksOf(sentence)

@@ -53,7 +53,7 @@ export const isOperative: (word: string) => boolean = wordList(`
   allowed barred end ends valid longer day days month months annual monthly train training customer customers
   employee employees member members student students subscriber subscribers production business research evil keep
   remove delete share copy modify distribute publish edition editions hobby anti ethical closed secret patent* seat seats usd eur
-  expected resident* citizen* staff through max maximum further additional purpose purposes school schools`);
+  expected region* territor* resident* citizen* staff through max maximum further additional purpose purposes school schools`);
 
 /** Words that say what a licence covers and where things came from. No term can be put together from them alone. */
 export const DESCRIPTIVE: ReadonlySet<string> = wordSet(`
