@@ -34,6 +34,8 @@ export type Located = Finding & { [LOCATOR]?: Locator };
 /** A finding before waivers apply. It can be waived only if it has a digest, which never leaves the library. */
 export interface RawFinding extends Finding {
   digest?: string;
+  /** The variable that is not declared, for `check --fix`. */
+  variable?: string;
   /** Of the part of the value that shows without decoding, for a waiver that was written for that part. */
   partDigest?: string;
 }
@@ -44,6 +46,7 @@ export interface FindingDetail {
   message?: string;
   hint?: string;
   severity?: Severity;
+  variable?: string;
   /** What was matched. Giving it makes the finding waivable; only its digest is kept. */
   value?: string | Uint8Array;
 }
@@ -60,6 +63,7 @@ export function finding(code: Code, path: string, detail: FindingDetail = {}): R
     column: detail.column ?? null,
     message: detail.message ?? entry.summary,
     hint: detail.hint ?? entry.hint,
+    ...(detail.variable !== undefined && { variable: detail.variable }),
     ...(detail.value !== undefined && { digest: sha256(detail.value).slice(0, DIGEST_LENGTH) }),
   };
 }

@@ -70,3 +70,32 @@ test('whatever is typed after "Use when:" reads back as it was typed', async () 
     texts.map((text) => `Use when: ${text}`),
   );
 });
+
+const SCRIPT = { 'skills/meals/scripts/a.py': 'import os\nkey = os.environ["PANTRY_API_KEY"]\n' };
+
+test('scripts, jobs, servers and variables are repaired, and then pass --strict', async () => {
+  const job = { prompt: 'Plan.', enabled: false, schedule: { kind: 'cron', expr: '0 9 * * 1' } };
+  const root = demoPack({
+    ...SCRIPT,
+    'skills/meals/scripts/a.sh': '\ufeff#!/bin/sh\r\necho hi\r\n',
+    'cron/jobs.json': JSON.stringify({ jobs: [job, { ...job, id: 'kept' }] }),
+    'config/config.template.yaml':
+      'mcp_servers:\n  a: {command: pantry, args: [8080], env: {FAST: 1, AT: "${PANTRY_URL}"}}\n',
+  });
+  expect((await checkFix(root, { strict: true })).ok).toBe(true);
+  expect(read(root, 'skills/meals/scripts/a.sh')).toBe('#!/bin/sh\necho hi\n');
+  expect(read(root, 'config/config.template.yaml')).toContain('args: ["8080"], env: {FAST: "1",');
+  expect(JSON.parse(read(root, 'cron/jobs.json')).jobs).toEqual([
+    { id: expect.stringMatching(/^[\da-f]{12}$/), ...job },
+    { ...job, id: 'kept' },
+  ]);
+  expect(read(root, 'pack.yaml')).toBe(`${RECIPE}env:\n  - name: PANTRY_API_KEY\n  - name: PANTRY_URL\n`);
+});
+
+test("outside a pack, a variable is declared in its skill's front matter", async () => {
+  const root = folder({ ...SCRIPT, [SKILL]: withHead('name: meals\ndescription: D.') });
+  await checkFix(root);
+  expect(read(root, SKILL)).toBe(
+    withHead('name: meals\ndescription: D.\nrequired_environment_variables:\n  - name: PANTRY_API_KEY'),
+  );
+});

@@ -10,6 +10,7 @@ import { isProfileName } from '../../hermes/identity.check.js';
 import { kindOf, listFolder } from '../../host/files.js';
 import { readFolder } from '../../host/read-folder.js';
 import { render } from '../../pack/assemble/render.js';
+import { inLayout } from '../../pack/layout.js';
 import { isDistribution } from '../../pack/locate.js';
 import { distributionKeys, rootTerms } from '../../pack/recipe/distribution.js';
 
@@ -40,6 +41,7 @@ export function adopt(root: string, given: Record<string, unknown>): Adoption | 
 function collectionKeys(root: string): Record<string, unknown> | undefined {
   const folders = skillFolders(root);
   if (folders.length === 0 && kindOf(join(root, SOUL_FILE)) !== 'file') return undefined;
+  const elsewhere = folders.some((folder) => isUnder(folder, 'skills')) ? [] : oncePerName(folders);
   const name = profileNameFor(basename(resolve(root)));
   const { license = 'MIT', holders } = rootTerms(root);
   return {
@@ -49,9 +51,9 @@ function collectionKeys(root: string): Record<string, unknown> | undefined {
     license,
     authors: holders.length > 0 ? holders : [`The ${name} authors`],
     repository: true,
-    shared: folders.some((folder) => isUnder(folder, 'skills'))
-      ? []
-      : oncePerName(folders).map((folder) => `./${folder}`),
+    shared: elsewhere.map((folder) => `./${folder}`),
+    // Such a folder is another host's, and its skills would ship twice.
+    exclude: [...new Set(elsewhere.filter(inLayout).map((folder) => `/${folder.split('/')[0]}`))],
   };
 }
 

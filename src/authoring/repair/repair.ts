@@ -1,9 +1,13 @@
 import { PackError } from '../../core/errors.js';
+import type { RawFinding } from '../../core/finding.js';
 import { groupBy } from '../../core/groups.js';
 import { lineage } from '../../core/paths.js';
+import { RECIPE_FILE } from '../../core/recipe.js';
 import type { PackFile } from '../../core/tree.js';
-import { type CheckOptions, type CheckResult, check, findingsIn } from '../../hermes/operations/check.js';
+import { waiverLookup } from '../../core/waivers.js';
+import { type CheckOptions, type CheckResult, check } from '../../hermes/operations/check.js';
 import { applyChanges, type FileChange } from '../../host/writer/writer.js';
+import { runChecks } from '../../pack/checks.js';
 import { layoutPath } from '../../pack/layout.js';
 import { refuseSample } from '../../pack/locate.js';
 import { type Input, openEach } from '../../pack/open/open.js';
@@ -12,6 +16,7 @@ import { memberFolders, openMembers } from '../../pack/open/workspace.js';
 import { type ShownChange, showChanges } from '../changes-view.js';
 import { editableFiles } from '../fix/editable-files.js';
 import { repaired } from './repairs.js';
+import { declaringFile, withVariables } from './variables.js';
 
 export interface CheckFixOptions extends CheckOptions {
   /** Shows the changes and writes nothing. */
@@ -53,31 +58,48 @@ async function planWithMembers(target: Target, options: CheckOptions): Promise<F
   const folders = new Set(memberFolders(target));
   const members = await openMembers(target, [...folders], { with: options.with });
   return [
-    ...planRepairs(target, options).filter(({ path }) => !lineage(path).some((part) => folders.has(part))),
+    ...planRepairs(target).filter(({ path }) => !lineage(path).some((part) => folders.has(part))),
     ...members.flatMap(({ folder, target: member }) =>
-      planRepairs(member, options).map((change) => ({ ...change, path: `${folder}/${change.path}` })),
+      planRepairs(member).map((change) => ({ ...change, path: `${folder}/${change.path}` })),
     ),
   ];
 }
 
-function planRepairs(target: Target, options: CheckOptions): FileChange[] {
+function planRepairs(target: Target): FileChange[] {
   if (!target.readable) return [];
   const shippedAs = (path: string): string => (target.source ? layoutPath(path) : path);
   const files = new Map(editableFiles(target).map((file) => [shippedAs(file.path), file]));
   const edited = new Map<string, PackFile>();
+  const edit = (path: string, repair: (bytes: Buffer) => Buffer): boolean => {
+    const file = edited.get(path) ?? files.get(path);
+    const bytes = file && repair(file.bytes);
+    if (!file || !bytes || bytes.equals(file.bytes)) return false;
+    edited.set(path, { ...file, path, bytes });
+    return true;
+  };
+  let findings: RawFinding[] = [];
   for (let round = 0, changed = true; changed && round < ROUNDS; round++) {
-    const current = { ...target, tree: target.tree.with(edited.values()) };
-    changed = false;
-    for (const [path, findings] of groupBy(findingsIn(current, options), (found) => found.path)) {
-      const file = edited.get(path) ?? files.get(path);
-      const bytes = file && repaired(file.bytes, new Set(findings.map(({ code }) => code)));
-      if (!file || !bytes || bytes.equals(file.bytes)) continue;
-      edited.set(path, { ...file, path, bytes });
-      changed = true;
-    }
+    findings = openFindings({ ...target, tree: target.tree.with(edited.values()) });
+    changed = [...groupBy(findings, ({ path }) => path)]
+      .map(([path, own]) => edit(path, (bytes) => repaired(bytes, new Set(own.map(({ code }) => code)))))
+      .includes(true);
   }
+  const undeclared = findings.filter(({ variable }) => variable !== undefined);
+  for (const [path, own] of groupBy(undeclared, (found) => declaringFile(target, found)))
+    edit(path, (bytes) =>
+      withVariables(
+        path,
+        bytes,
+        own.flatMap(({ variable }) => variable ?? []),
+      ),
+    );
   return [...edited].map(([shipped, { bytes: after }]) => {
     const { path, bytes: before } = files.get(shipped) as PackFile;
-    return { path, before, after, keepOriginal: true };
+    return { path, before, after, keepOriginal: true, followLink: path === RECIPE_FILE };
   });
+}
+
+function openFindings(target: Target): RawFinding[] {
+  const waiverOf = waiverLookup(target.waivers);
+  return runChecks(target, { trustAuthorPolicy: true }, ['hermes']).filter((found) => !waiverOf(found));
 }

@@ -26,7 +26,9 @@ const REPAIRS: Partial<Record<Code, Repair>> = {
   'skill/unknown-key': inFrontMatter(withKeysRespelt),
   'config/invalid-syntax': inYaml(withValuesQuoted),
   'config/invalid-value': inYaml((yaml) => withScalars(yaml, serverValue)),
-  'config/ignored': withJobIds,
+  'config/job-without-id': withJobIds,
+  'checkout/crlf-script': withUnixLines,
+  'checkout/bom-script': withoutBom,
 };
 
 /** The file after the repairs for these findings of its own. */
@@ -46,7 +48,7 @@ function inYaml(repair: Repair): Repair {
   };
 }
 
-function inFrontMatter(repair: Repair): Repair {
+export function inFrontMatter(repair: Repair): Repair {
   return (text) => {
     const { fence, body } = readFrontMatter(withoutBom(text));
     if (fence !== 'closed') return text;

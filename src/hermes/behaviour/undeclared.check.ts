@@ -13,7 +13,7 @@ import { SETTINGS_PATHS } from '../settings-paths.js';
 import { factsIn } from './behaviour.js';
 import { isScript } from './code.js';
 
-export interface UndeclaredVariable {
+interface UndeclaredVariable {
   name: string;
   /** The first script that needs it. */
   path: string;
@@ -28,6 +28,7 @@ export const check: Check = {
         line,
         message: `the script needs ${name}, which is not declared`,
         value: name,
+        variable: name,
         ...(!subject.record && { hint: 'Declare it under `required_environment_variables` in the SKILL.md.' }),
       }),
     ),
@@ -42,7 +43,7 @@ const TESTS =
 const RUN_BY_HERMES = /^(?:scripts|hooks|plugins)\//;
 
 /** The variables that shipped scripts cannot do without, and that nothing tells the user to set. Each is named once. */
-export function undeclaredVariables(subject: Subject): UndeclaredVariable[] {
+function undeclaredVariables(subject: Subject): UndeclaredVariable[] {
   const { tree } = subject;
   const isProfile = subject.record !== undefined || tree.get(SETTINGS_PATHS.distribution) !== undefined;
   const isUsed = ({ path }: PackFile): boolean =>

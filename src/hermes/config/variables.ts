@@ -34,7 +34,10 @@ export function checkVariables(
     checkLiteral(file, String(value), keyPath);
     for (const name of variablesIn(file, String(value), keyPath, release)) {
       if (declared && !declared.has(name) && !seen.has(name))
-        file.report('config/undeclared-variable', keyPath, `${name} is used but not declared`, { value: name });
+        file.report('config/undeclared-variable', keyPath, `${name} is used but not declared`, {
+          value: name,
+          variable: name,
+        });
       seen.add(name);
     }
   });

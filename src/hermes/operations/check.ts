@@ -1,7 +1,6 @@
 import { basename } from 'node:path';
 import { contractOptions } from '../../contracts/operations/inputs.js';
 import { carriesContracts } from '../../contracts/presence.js';
-import type { Finding } from '../../core/finding.js';
 import { finding, hasErrors, type RawFinding } from '../../core/finding.js';
 import { type CommonOptions, combine, type Outcome } from '../../core/outcome.js';
 import { lineage } from '../../core/paths.js';
@@ -68,11 +67,6 @@ function checkTarget(target: Target, nested: readonly string[], options: CheckOp
   const findings = target.findings.concat(target.readable ? runChecks(target, context, AREAS) : []);
   const outcome = judge(target, findings.concat(nothingFound(checked, findings)), options, AREAS);
   return { ...outcome, checked };
-}
-
-/** The findings of one target that no waiver covers. */
-export function findingsIn(target: Target, options: CheckOptions): Finding[] {
-  return checkTarget(target, [], options).findings;
 }
 
 function contentsOf(target: Target, nested: readonly string[]): Checked {
