@@ -1,4 +1,5 @@
 import { textOf } from '../core/text.js';
+import { isToolOutput } from './file-roles.js';
 import { endOf, type Rule, type Scan } from './rule.js';
 
 // The patterns for bytes spell out UTF-8, since rules see one character for each byte.
@@ -29,16 +30,19 @@ function named(characters: string): string {
 }
 
 /** Embeddings and isolates are how right-to-left text is written; overrides are not. */
-function checkBidi({ text, report }: Scan, start: number, end: number): void {
+function checkBidi({ text, path, report }: Scan, start: number, end: number): void {
   const controls = decode(text, start, end);
   if (!/[\u202d\u202e]/.test(controls) && RIGHT_TO_LEFT.test(decode(text, start - 80, end + 80))) return;
+  // In a bundle, which nobody reads, one may bound a range of characters in a pattern.
+  if (isToolOutput(path) && controls.length === 1 && (text[end] === '-' || text[start - 1] === '-')) return;
   report('unicode/bidi-control', start, end, { message: `${named(controls)} reorders the text that readers see` });
 }
 
 function checkInvisible({ text, report }: Scan, start: number, end: number): void {
   const run = decode(text, start, end);
   const [before, after] = [decode(text, start - 4, start).slice(-1), decode(text, end, end + 4).charAt(0)];
-  const inWord = PLAIN_LETTER.test(before) && PLAIN_LETTER.test(after);
+  // The n of an escaped line break is no letter.
+  const inWord = PLAIN_LETTER.test(before) && !text.startsWith('\\n', start - 2) && PLAIN_LETTER.test(after);
   if (!inWord && run.length < HIDDEN_MESSAGE) return;
   const message = inWord
     ? `invisible ${named(run)} inside a word`

@@ -87,5 +87,8 @@ test('identifiers, markers and drawings are not secrets', () =>
     ['a.ts', 'const options = { apiKey: "«a24»" };', 'error'],
     ['a.py', '"""⏎API_KEY=«a32»⏎"""', 'error'],
     ['a.sh', 'cat << JOB_TOOL_CONFIG_«h16»_EOF', 'quiet'],
+    ['a.sh', 'trim -a GATCGGAAGAGCTCGTATGCC in.fastq', 'quiet'],
+    ['a.md', 'https://cdn.example.com/form.hwp?credential=«a32»&signature=«a28»', 'quiet'],
+    ['a.md', 'C:\\Users\\<u>\\models, or C:\\Users\\홍길동\\Documents', 'quiet'],
     ['a.md', 'flash -p GAL22V10 -w logic.jed', 'quiet'],
   ]));

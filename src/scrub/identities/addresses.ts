@@ -4,7 +4,7 @@ import { lineAfter, lineBefore, type Rule, type Scan, wordList, wordStart } from
 import { isMadeUpNumber } from './chat-ids.js';
 import { isExampleDomain, isPublicAddress } from './hosts.js';
 import { isSubject, reportIdentity } from './purpose.js';
-import { isStockName } from './stock-names.js';
+import { isStockName, isStockPerson } from './stock-names.js';
 
 /** Something of the form login@host. */
 interface Address {
@@ -56,11 +56,16 @@ function isPattern(login: string, host: string): boolean {
   );
 }
 
-/** A mailbox that an organisation publishes: a public role, or a public office's. */
-function isOrganisations(name: string, labels: readonly string[]): boolean {
-  if (isPublicRole(name) || /^(?:privacy|customer|support)|questions$|no-?reply|^\d+\+(?:copilot|claude)$/.test(name))
-    return true;
-  return /^[a-z]{2,5}$/.test(name) && labels.length === 2 && /^(?:gov|mil)$/.test(labels[1] as string);
+/** A mailbox that organisations publish, or a coding agent's on a code host. */
+function isPublicMailbox(name: string): boolean {
+  return (
+    isPublicRole(name) || /^(?:privacy|customer|support)|questions$|no-?reply|^\d+\+(?:copilot|claude)$/.test(name)
+  );
+}
+
+/** At a public body, a mailbox of one word is most often a service's. */
+function isPublicOffice(name: string, host: string): boolean {
+  return /^[a-z]+$/.test(name) && /\.(?:gov|mil|(?:gov|gob|gouv|go|re)\.[a-z]{2})$/i.test(host);
 }
 
 /** A project's mailbox is often named after its domain, but so is that of someone with a domain of their own. */
@@ -88,10 +93,11 @@ function checkEmail(scan: Scan, { start, end, login, host }: Address): void {
   const isStockLogin = /^\d+$/.test(login) ? login.length < 5 || isMadeUpNumber(login) : isStockName(login);
   if (MAIL_PROVIDER.test(host) && !host.includes('example') ? isStockLogin : isExampleDomain(host)) return;
   if (host.endsWith('.gserviceaccount.com') && (labels[0] === 'system' || isStockName(labels[0] as string))) return;
-  if (isPattern(login, host) || isOrganisations(name, labels)) return;
+  if (isPattern(login, host) || isPublicMailbox(name)) return;
   // What follows "user:" is the password of a URL.
   if (/\b(?:user|username):$/.test(lineBefore(text, start, 12)) && text[end] === '/') return;
-  reportIdentity(scan, 'identity/email', start, end, isNamedAfterDomain(name, labels));
+  const isDoubtful = isStockPerson(name) || isPublicOffice(name, host) || isNamedAfterDomain(name, labels);
+  reportIdentity(scan, 'identity/email', start, end, isDoubtful);
 }
 
 /** What follows the host in the prompts of bash, zsh, fish and Git for Windows. */

@@ -36,7 +36,12 @@ function isHomeFolder(folder: string, before: string): boolean {
   );
 }
 
+/** The John Does of Korea, China and Japan, and "user name" there and in Russia. */
+const FOREIGN_NOBODY =
+  /^(?:홍길동|사용자|내이름|张三|李四|用户|你的|使用者|山田太郎|ユーザー?|あなた|пользователь|имя)/i;
+
 function isNobody(login: string): boolean {
+  if (FOREIGN_NOBODY.test(Buffer.from(login, 'latin1').toString())) return true;
   return (isStockName(login) || /[_-]user\d*$/.test(login)) && !/[^ -~]/.test(login);
 }
 

@@ -18,7 +18,7 @@ const CONTACT_HEADING =
 const EXAMPLE =
   /\b(?:e\.g\.|(?:examples?|samples?|such as|for instance|ejemplos?|exemplos?|exemple|beispiel)\b(?![.@-]\w)|(?:format|avoid)\W{0,3}:)|例如|示例|比如|[举样范]例|例[:：]|例えば|サンプル|예시|예:|예를 들|например|пример/i;
 const HANDOUT =
-  /\[[^\]]*(?:template|pdf|pptx|slides|guide|tutorial|dataset|download|discord|community|模板|教程|指南|テンプレート|템플릿|가이드)[^\]]*\]\($/i;
+  /\[[^\]]*(?:template|pdf|pptx|slides|guide|tutorial|dataset|download|discord|community|模板|教程|指南|テンプレート|템플릿|가이드)[^\]]*\]\($|(?:tutorial|user guide|教程|使用指南|使用说明)[:：] ?$/i;
 const TITLED_LINK = /\]\($|href=["']$/;
 /** Services whose links are as often shared with everyone as kept inside a team. */
 const SHAREABLE = /google\.com|notion\.|feishu|larksuite|yuque|qq\.com|figma|discord|t\.me|whatsapp|kakao/;
@@ -37,10 +37,12 @@ function headingAbove(text: string, at: number): string {
   return decoded(heading?.slice(0, SENTENCE) ?? '').trim();
 }
 
-/** The sentence around a value. One that opens its line goes on from the line above. */
+/** The sentence around a value. It goes on from the line above when that ends in a colon, or the value opens its own. */
 function sentenceAround(text: string, start: number, end: number): string {
   const line = lineBefore(text, start, SENTENCE);
-  const before = /[A-Za-z\x80-\xff]/.test(line) ? line : text.slice(Math.max(0, start - SENTENCE), start);
+  const above = lineBefore(text, start - line.length - 1, SENTENCE);
+  const goesOn = !/[A-Za-z\x80-\xff]/.test(line) || /:\**\r?$/.test(above);
+  const before = goesOn ? text.slice(Math.max(0, start - SENTENCE), start) : line;
   return decoded(`${before} ${lineAfter(text, end, SENTENCE / 2)}`);
 }
 

@@ -7,7 +7,7 @@ const isPlaceholderWord =
   workspace subdomain doe redacted evil attacker victim target malicious`);
 
 /** The people of tutorials. */
-const isStockPerson =
+export const isStockPerson =
   wordList(`alice bob carol charlie dave eve mallory john jane joe jdoe jsmith smith me name first last
   zhangsan lisi wangwu xiaoming taro hanako honggildong gildong fulano firstname lastname flastname person user users other another new old test tester demo guest anonymous nobody u x y a b c j`);
 
@@ -43,7 +43,7 @@ function isStockWord(word: string): boolean {
 }
 
 function isStockCompound(word: string): boolean {
-  if (isStockWord(word) || /^(?:your|example|acme)/.test(word)) return true;
+  if (isStockWord(word) || isServiceAccount(word.replace(/s$/, '')) || /^(?:your|example|acme)/.test(word)) return true;
   for (let cut = 2; cut < word.length - 1; cut++) {
     if (isStockWord(word.slice(0, cut)) && isStockWord(word.slice(cut))) return true;
   }

@@ -128,11 +128,14 @@ function judgeSpacedGroups(scan: Scan, end: number, kind: KeyKind): void {
   if (whole && text) judgeValue(scan, { start: end + whole.length - text.length, text, quoted: true }, kind, 'loose');
 }
 
-/** A token or signature in the address of a picture opens that picture alone, and is there for readers to load it. */
-const MEDIA_QUERY = /\.(?:png|jpe?g|gif|svg|webp|avif|ico|mp[34]|webm|mov|pdf)\?[^\s"'<>]*$|alt(?:=|%3D)media\S{1,7}$/i;
+/** A token or signature in the address of a picture or document opens that file alone, and is there for readers to load it. */
+const MEDIA_QUERY =
+  /\.(?:png|jpe?g|gif|svg|webp|avif|ico|mp[34]|webm|mov|pdf|hwpx?|docx|xlsx|pptx)\?[^\s"'<>]*$|alt(?:=|%3D)media\S{1,7}$/i;
 
-function isMediaParameter(text: string, start: number, name: string): boolean {
-  return /^(?:26)?(?:token|sig|hmac)$/.test(name) && MEDIA_QUERY.test(lineBefore(text, start + 1, 200));
+export function isMediaParameter(text: string, start: number, name: string): boolean {
+  return (
+    /^(?:26)?(?:token|sig|hmac|signature|credential)$/.test(name) && MEDIA_QUERY.test(lineBefore(text, start + 1, 400))
+  );
 }
 
 export const assignmentRule: Rule = {

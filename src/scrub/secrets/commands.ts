@@ -1,5 +1,6 @@
 import { matchAt } from '../../core/text.js';
 import { asBytes, endOf, lineBefore, type Rule } from '../rule.js';
+import { isMediaParameter } from './assignments.js';
 import type { KeyKind } from './key-names.js';
 import { type Binding, judgeValue, readValue, UNLIKE_A_WORD } from './values.js';
 
@@ -74,6 +75,7 @@ function positionRule([triggers, lead, binding, kind = 'password']: Position): R
       const start = endOf(lead, scan.text, at);
       const value = start === -1 ? undefined : readValue(scan.text, start);
       if (!value || !UNLIKE_A_WORD.test(value.text)) return;
+      if (isMediaParameter(scan.text, at + 1, trigger.slice(1, -1))) return;
       const isBareFlag = binding === 'loose' && trigger[1] === '-';
       if (isBareFlag && (PART_NUMBER.test(value.text) || TAKES_NO_PASSWORD.test(lineBefore(scan.text, at, 80)))) return;
       const text = /^(?:sqlplus|oracle)/.test(trigger) ? (value.text.split('@')[0] as string) : value.text;

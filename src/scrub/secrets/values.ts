@@ -63,6 +63,8 @@ const LOCATION =
 /** Hashes, ciphertext, public keys, addresses on a blockchain; and JWTs, which their own rule judges by the signature. */
 const PUBLISHED =
   /^(?:\$(?:2[abxy]|argon2\w*|[156y]|apr1|pbkdf2[\w-]*|scrypt)\$|pbkdf2[_:]|sha\d+[:-]|SHA256:|ENC[[(]|ssh-|ecdsa-|AAAA[BCE]\d[A-Za-z]{4}|eyJ[\w-]+\.eyJ|eyJ(?:hbGci|0eXAi)|MIIBIjANBg|MIGfMA0GCS|MFkwEwYHKo|age1|pk[_.-]|phc_|sb_publishable_|0x[\da-fA-F]{40}$)/;
+/** DNA and RNA are as random as any key. */
+const NUCLEOTIDES = /^[\^X]?[ACGTUN]{8,}[$X]?(?:;|$)/;
 /** A call, an index, a member or a list, as far as an unquoted value shows it. */
 const CODE =
   /^[!&*(]*[A-Za-z_$][\w$]*(?:(?:\??\.|->|::)[A-Za-z_$][\w$]*)*[([]|^[A-Za-z_$][\w$]*(?:\??\.|->|::)[A-Za-z_$]{2}/;
@@ -158,7 +160,8 @@ function isNoLiteral(text: string): boolean {
     REGULAR_EXPRESSION.test(text) ||
     ELIDED.test(text) ||
     LOCATION.test(text) ||
-    PUBLISHED.test(text)
+    PUBLISHED.test(text) ||
+    NUCLEOTIDES.test(text)
   );
 }
 
