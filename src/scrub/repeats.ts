@@ -17,8 +17,7 @@ const MOST_VALUES = 5000;
 /** Past this many words to look for, it is quicker to scrub every file than to search them. */
 const MOST_CLUES = 500;
 
-function isDistinctive({ code, value }: FoundValue, publicNames: ReadonlySet<string>): boolean {
-  if (code === 'identity/home-path' && publicNames.has(value.toLowerCase())) return false;
+function isDistinctive({ code, value }: FoundValue): boolean {
   const isSecret = CATALOGUE[code].leak === 'secret';
   if (value.length < SHORTEST[isSecret ? 'secret' : 'identity']) return false;
   return !/^[\p{L}_. -]+$/u.test(value) || isDistinctiveName(value);
@@ -32,9 +31,6 @@ export function givenValues(scans: readonly Observed[], waivers: readonly Waiver
   const blocks = ({ severity }: { severity: Severity }): boolean =>
     severity === 'error' || (strict && severity === 'warning');
   const waiverOf = waiverLookup(waivers);
-  // A login that skills are named after is their author's public name.
-  const skills = scans.flatMap(({ path }) => /([^/]+)\/SKILL\.md$/.exec(path)?.[1]?.toLowerCase().split('-') ?? []);
-  const publicNames = new Set(skills);
   const given = new Map<string, GivenValue>();
   for (const { path, findings, values } of scans) {
     if (values.length === 0) continue;
@@ -44,7 +40,7 @@ export function givenValues(scans: readonly Observed[], waivers: readonly Waiver
     for (const found of values) {
       const { code, value, digest } = found;
       if (!blocks(found) || CATALOGUE[code].local || waived.has(digest) || !codes.has(code)) continue;
-      if (!given.has(value) && given.size < MOST_VALUES && isDistinctive(found, publicNames))
+      if (!given.has(value) && given.size < MOST_VALUES && isDistinctive(found))
         given.set(value, { code, value, path });
     }
   }

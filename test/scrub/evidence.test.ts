@@ -29,6 +29,7 @@ test('an address blocks unless it is offered to readers, a sample or written by 
     ['a.sty', `% Copyright 1999 Noor⏎% Room 4⏎% E-mail ${ADDRESS}`, 'warning'],
     ['a.md', `Look a lead up, e.g. ${ADDRESS}.`, 'warning'],
     ['tests/a.py', `to = "${ADDRESS}"`, 'warning'],
+    ['tests/a.py', 'to = "nvarnak@«»gmail.com"', 'error'],
     ['test-planning/SKILL.md', `Send it to ${ADDRESS}.`, 'error'],
     ['yarn.lock', `  deprecated: ask ${ADDRESS}`, 'quiet'],
     ['yarn.lock', '  resolved "https://npm.«»tidewell.«»internal/a.tgz"', 'error'],
@@ -38,6 +39,13 @@ test('an address blocks unless it is offered to readers, a sample or written by 
 test('an address that the README offers passes in other files', async () => {
   const line = drawn(`Send the draft to ${ADDRESS}.\n`);
   expect((await scrubFiles({ 'a.md': line, 'README.md': drawn(`Contact: ${ADDRESS}\n`) })).findings).toEqual([]);
+});
+
+test('a login that the README links to as an account blocks only in a path', async () => {
+  const files = { 'a.md': drawn('cd /home/n«»varnak/kit\n'), 'b.md': drawn('Install n«»varnak/kit.\n') };
+  const blocked = async (extra) => (await scrubFiles({ ...files, ...extra })).findings.map(({ path }) => path);
+  expect(await blocked({})).toEqual(['a.md', 'b.md']);
+  expect(await blocked({ 'README.md': drawn('https://github.com/n«»varnak/kit\n') })).toEqual(['a.md']);
 });
 
 test('a link into a workspace or a vault blocks, and a handout warns', () =>

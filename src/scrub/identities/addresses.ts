@@ -3,7 +3,7 @@ import { isPatterned } from '../randomness.js';
 import { lineAfter, lineBefore, type Rule, type Scan, wordList, wordStart } from '../rule.js';
 import { isMadeUpNumber } from './chat-ids.js';
 import { isExampleDomain, isPublicAddress } from './hosts.js';
-import { isSubject, reportIdentity } from './purpose.js';
+import { isSubject, MAIL_PROVIDER, reportIdentity } from './purpose.js';
 import { isStockName, isStockPerson } from './stock-names.js';
 
 /** Something of the form login@host. */
@@ -25,15 +25,12 @@ const isLongTopDomain = wordList(`com org net edu gov mil int info biz name pro 
   news press video games energy earth green care clinic legal travel events community education school university
   business enterprises industries holdings fund money market marketing website computer hosting support vip ink moe cat`);
 const isFileEnding = wordList('js ts md py rb sh rs go gz cs db vb mk pb');
-/** Some of these read like sample domains, but anyone can have a mailbox there. */
-const MAIL_PROVIDER =
-  /^(?:gmail|googlemail|outlook|hotmail|live|yahoo|icloud|proton|protonmail|fastmail|aol|gmx|qq|foxmail|163|126|139)\.|^(?:mail\.(?:ru|com|de)|web\.de|mailbox\.org)$/i;
 const isMachineLogin = wordList(
   'git hg noreply no-reply donotreply do-not-reply mailer-daemon notifications action actions',
 );
 /** Mailboxes that organisations publish. */
 const isPublicRole = wordList(`support help info contact hello hi sales security privacy legal abuse press feedback
-  postmaster webmaster opensource oss licensing conduct careers jobs enterprise partners partnerships dpo community onboarding
+  postmaster webmaster opensource oss licensing conduct careers jobs enterprise partners partnerships dpo community onboarding bugs
   opencode copilot bot api developer developers devrel service services media inquiries helpdesk contacto contato soporte suporte`);
 const isPlaceholderLogin = wordList(`user username you your yourname your.name your-name your_name your.email your-email
   your_email youremail name email someone somebody example test foo john.doe jane.doe johndoe janedoe jdoe first.last

@@ -24,6 +24,10 @@ const TITLED_LINK = /\]\($|href=["']$/;
 const SHAREABLE = /google\.com|notion\.|feishu|larksuite|yuque|qq\.com|figma|discord|t\.me|whatsapp|kakao/;
 const OWNER_FIELD = /\b(?:owner|publisher|developer|contact|support)\w*["']?:(?:[^{}[\]]|(?<=:\s*)[{[]){0,200}$/i;
 
+/** Some of these read like sample domains, but anyone can have a mailbox there. */
+export const MAIL_PROVIDER =
+  /^(?:gmail|googlemail|outlook|hotmail|live|yahoo|icloud|proton|protonmail|fastmail|aol|gmx|qq|foxmail|163|126|139)\.|^(?:mail\.(?:ru|com|de)|web\.de|mailbox\.org)$/i;
+
 type Text = Pick<Scan, 'text' | 'path'>;
 
 function decoded(bytes: string): string {
@@ -133,6 +137,15 @@ export function offeredAddresses(files: readonly PackFile[]): string[] {
         : [];
     });
   });
+}
+
+const REPOSITORY = /git(?:hub|lab)\.com\/([\w-]{1,39})(?:\/(\w{1,39}))?/g;
+
+/** The accounts that a manifest or a page for readers links to, and the first word of each repository's name. */
+export function publicNames(files: readonly PackFile[]): string[] {
+  const pages = files.filter(({ path }) => isForReaders(path) || isManifest(path));
+  const links = pages.flatMap(({ bytes }) => Array.from(bytes.toString('latin1').matchAll(REPOSITORY)));
+  return [...new Set(links.flatMap(([, account = '', word = account]) => [account.toLowerCase(), word.toLowerCase()]))];
 }
 
 /** Reports an identity, unless it is there on purpose. */

@@ -4,7 +4,7 @@ import { wordList, wordsOf } from '../rule.js';
 const isPlaceholderWord =
   wordList(`your you my our example examples sample placeholder acme contoso fabrikam northwind foo bar
   baz xxx xxxx xyz abc dummy fake someone somebody some username company mycompany org organization domain tenant
-  workspace subdomain doe redacted evil attacker victim target malicious`);
+  workspace subdomain doe unknown redacted evil attacker victim target malicious`);
 
 /** The people of tutorials. */
 export const isStockPerson =
