@@ -23,8 +23,6 @@ export interface ScrubContext {
   local: LocalKnowledge;
   /** Names and addresses here are published on purpose. */
   authors: string[];
-  /** Accounts and repositories that the files link to as their own. A login among them is no secret outside a path. */
-  publicNames?: string[];
   /** Third-party files with the bytes of a fetched pin, where identities pass and secrets do not. */
   pinnedFiles: string[];
   /** These block wherever else they stand. */

@@ -6,7 +6,7 @@ import type { Waiver } from '../core/waivers.js';
 import type { Task } from '../host/pool.js';
 import { expectWork, startJob } from '../host/pool.js';
 import { type FileScan, type GivenValue, NO_CONTEXT, type ScrubContext } from './context.js';
-import { offeredAddresses, publicNames } from './identities/purpose.js';
+import { offeredAddresses } from './identities/purpose.js';
 import { type Observations, Observer } from './observer.js';
 import { redactor } from './redactor.js';
 import { givenValues, mayRepeat, withoutPublicAccounts } from './repeats.js';
@@ -46,7 +46,7 @@ export function fileScanner(context: ScrubContext): (file: PackFile) => Observed
 }
 
 export function withOfferedAddresses(context: ScrubContext, files: readonly PackFile[]): ScrubContext {
-  return { ...context, authors: [...context.authors, ...offeredAddresses(files)], publicNames: publicNames(files) };
+  return { ...context, authors: [...context.authors, ...offeredAddresses(files)] };
 }
 
 /** What blocks wherever it stands is masked wherever it stands. */

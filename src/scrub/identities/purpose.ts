@@ -97,8 +97,12 @@ function isVendorsSample(text: string, start: number, end: number): boolean {
 }
 
 function isSample({ text, path }: Text, start: number, end: number): boolean {
+  // Authors test with their own private mailboxes.
+  const isPrivateMailbox = MAIL_PROVIDER.test(text.slice(start, end).split('@')[1] ?? '');
   return (
-    isSampleFile(path) || EXAMPLE.test(sentenceAround(text, start, end)) || EXAMPLE.test(headingAbove(text, start))
+    (isSampleFile(path) && !isPrivateMailbox) ||
+    EXAMPLE.test(sentenceAround(text, start, end)) ||
+    EXAMPLE.test(headingAbove(text, start))
   );
 }
 
@@ -137,15 +141,6 @@ export function offeredAddresses(files: readonly PackFile[]): string[] {
         : [];
     });
   });
-}
-
-const REPOSITORY = /git(?:hub|lab)\.com\/([\w-]{1,39})(?:\/(\w{1,39}))?/g;
-
-/** The accounts that a manifest or a page for readers links to, and the first word of each repository's name. */
-export function publicNames(files: readonly PackFile[]): string[] {
-  const pages = files.filter(({ path }) => isForReaders(path) || isManifest(path));
-  const links = pages.flatMap(({ bytes }) => Array.from(bytes.toString('latin1').matchAll(REPOSITORY)));
-  return [...new Set(links.flatMap(([, account = '', word = account]) => [account.toLowerCase(), word.toLowerCase()]))];
 }
 
 /** Reports an identity, unless it is there on purpose. */

@@ -66,17 +66,11 @@ function repeatRule(given: GivenValue): Rule {
 }
 
 /** Rules for what only the builder knows, or this run. Those for `words` are run on typeset text too. */
-export function localRules({ local, authors, publicNames = [], repeated = [] }: ScrubContext): {
-  values: Rule[];
-  words: Rule[];
-} {
+export function localRules({ local, authors, repeated = [] }: ScrubContext): { values: Rule[]; words: Rule[] } {
   // A name that `authors` gives is published on purpose.
   const credited = authors.join('\n').toLowerCase();
   const isCredited = (identity: string): boolean => credited.includes(identity.toLowerCase());
-  const given = repeated.filter(
-    ({ code, value }) =>
-      CATALOGUE[code].leak === 'secret' || !(isCredited(value) || publicNames.includes(value.toLowerCase())),
-  );
+  const given = repeated.filter(({ code, value }) => CATALOGUE[code].leak === 'secret' || !isCredited(value));
   return {
     values: [
       ...local.credentials.map((value) => secretRule('secret/known-credential', value)),
