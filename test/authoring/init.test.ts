@@ -230,6 +230,16 @@ describe('what a copy of a profile keeps to itself', () => {
     expect(terms.filter((term) => name.includes(term))).toEqual(expected);
   });
 
+  it("a key in a server's address, and a password that only its command names", async () => {
+    const [key, password] = [seededText('path', 32, '0123456789abcdef'), `tulip${seededText('db', 3, '2345')}`];
+    const servers = { a: { url: `https://example.com/s/${key}` }, b: { command: 'mysql', args: [`-p${password}`] } };
+    const { root } = await copied({ 'config.yaml': stringify({ mcp_servers: servers }) });
+    expect(parse(read(root, TEMPLATE)).mcp_servers).toEqual({
+      a: { url: '${A_URL}' },
+      b: { command: 'mysql', args: ['-p${B}'] },
+    });
+  });
+
   it('a secret inside an argument, a command or a URL, in the template and wherever a skill repeats it', async () => {
     const [flag, variable, login] = ['flag', 'variable', 'login'].map((seed) => `tulip${seededText(seed, 3, '2345')}x`);
     const header = ['quince', 'lantern'].join('-');

@@ -35,9 +35,9 @@ function entity(found: string): string | undefined {
 const TERMINAL_CODE = /\x1b(?:\[[\d;:?]{0,40}[A-Za-z]|\(B)?/y;
 const PASTED_COLOUR = /(?:\^\[)?\[(?:[0134]|[349]\d|0[01])(?:;\d{1,3}){0,8}m(?!\]|s\]|in\])/y;
 
-/** Tags that a browser shows as nothing. */
+/** Tags that a browser shows as nothing. In a path, `<u>` is a placeholder for a user. */
 const INLINE_TAGS =
-  /(?:<\/?(?:wbr|span|b|i|u|em|strong|mark|font|small|ins|tspan)(?: [^<>\n]{0,200}|\/)?>|<!-- ?-->){1,8}/y;
+  /(?<!\\|(?:Users|home)\/)(?:<\/?(?:wbr|span|b|i|u|em|strong|mark|font|small|ins|tspan)(?: [^<>\n]{0,200}|\/)?>|<!-- ?-->){1,8}/y;
 const EMPHASIS = /(?<=\w)\*\*(?=\w)/y;
 
 /** The tags inside a value. They outlast its replacement, so that each still has its partner. */
