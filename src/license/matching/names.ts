@@ -111,7 +111,7 @@ export function namesIn(sentence: readonly Word[]): Set<Word> {
     return (isSubject || BEFORE_NAME.has(sentence[at - 1]?.text ?? '')) && !run.some((word) => isLoaded(word, run));
   };
   const isCredit = sentence.some((word) => word.text === '@' || isYear(word));
-  const isProse = sentence.some((word) => isLowerCase(word) && DESCRIPTIVE.has(word.text));
+  const isProse = sentence.some((word) => word.raw.length > 1 && isLowerCase(word) && DESCRIPTIVE.has(word.text));
   const isWork = (chunk: readonly Word[]): boolean =>
     !chunk.some((word) => isTerm(word, false)) &&
     ((isIdentifier(chunk) && (isProse || chunk.some(isCoined) || opensCopyright(sentence, chunk.length))) ||
