@@ -19,10 +19,15 @@ export async function run(args: readonly string[]): Promise<void> {
     .description('Build and verify agent packs for Hermes Agent.')
     .version(TOOL.version)
     .configureOutput({ outputError: (text) => (misuse += text) })
+    .addHelpText('after', '\n`pack <command> --help` gives its flags and an example.')
+    .configureHelp({ subcommandTerm: (command) => command.name() })
     .exitOverride();
-  const features = Object.entries(FEATURES);
-  const named = features.filter(([names]) => names.split(' ').includes(args[0] ?? ''));
-  for (const [, load] of named.length > 0 ? named : features) {
+  const features = Object.entries(FEATURES).flatMap(([user, loaders]) =>
+    Object.entries(loaders).map(([names, load]) => ({ user, names, load })),
+  );
+  const named = features.filter(({ names }) => names.split(' ').includes(args[0] ?? ''));
+  for (const { user, load } of named.length > 0 ? named : features) {
+    program.commandsGroup(`${user}:`);
     for (const command of (await load()).commands) addCommand(program, command);
   }
   await program.parseAsync(args, { from: 'user' }).catch(fail);

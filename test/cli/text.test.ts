@@ -27,3 +27,10 @@ test('explain gives the cause and remedy of a code or an area, and suggests a ne
   const { status, stderr } = pack(['explain', 'identity/hom-path']);
   expect([status, stderr]).toEqual([2, expect.stringContaining('did you mean "identity/home-path"')]);
 });
+
+test('the help groups the commands by user, and a command gives an example', () => {
+  expect(pack(['--help']).stdout).toMatch(
+    /Authors:\n {2}init[\s\S]*Reviewers:\n {2}review[\s\S]*Operators:\n {2}install/,
+  );
+  expect(pack(['vendor', 'add', '--help']).stdout).toContain('Example:\n  pack vendor add ');
+});
