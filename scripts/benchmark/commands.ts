@@ -1,7 +1,7 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
 import { join, resolve } from 'node:path';
 import type { Input } from './inputs.js';
-import { library, pack, race, timeInProcess } from './measure.js';
+import { type Contender, emptyFolder, FINDINGS_OR_NOT, library, pack, race, timeInProcess } from './measure.js';
 
 type Case = [command: string, args: string[], call: () => Promise<unknown>];
 
@@ -10,12 +10,38 @@ const PROFILE = join(STEWARD, 'contracts/profile-example.yaml');
 const REPORT = join(STEWARD, 'contracts/report-example.json');
 const QUERY = 'plan the tables for my site';
 
-function casesFor({ source, archive }: Input, out: string, db: string): Case[] {
-  const [page, to, fresh] = ['review.html', 'unpacked', 'fresh.db'].map((name) => join(out, name)) as [
-    string,
-    string,
-    string,
+/** The commands that verify an archive and then write it somewhere. */
+export function releaseCases({ archive, servable: skill }: Input, work: string): Case[] {
+  const out = join(work, 'out');
+  const [page, to] = [join(out, 'review.html'), join(out, 'remote.git')];
+  return [
+    ['review', [archive, '--out', page], () => library.review(archive, { out: page })],
+    ['export --as skills', [archive, '--out', out], () => library.exportArchive(archive, { as: 'skills', out })],
+    [
+      'export --as well-known',
+      [archive, '--out', out, ...skill.map((name) => `--skill=${name}`)],
+      () => library.exportArchive(archive, { as: 'well-known', out, skill }),
+    ],
+    ['publish', [archive, '--to', to], () => library.publish(archive, { to })],
+    ['install', [archive, '--yes'], () => library.install(archive, { yes: true })],
   ];
+}
+
+/** Each run starts with an empty output folder, and `publish` with an empty remote in it. */
+export function contenderFor([command, args]: Case, work: string): Required<Contender> {
+  const prepare = (): void => {
+    emptyFolder(join(work, 'out'));
+    if (command === 'publish') execFileSync('git', ['init', '--quiet', '--bare', join(work, 'out', 'remote.git')]);
+  };
+  // A skill that other hosts would refuse holds back no other's zip.
+  const statuses = command === 'export --as skills' ? FINDINGS_OR_NOT : [0];
+  return { argv: pack(...command.split(' '), ...args), prepare, statuses };
+}
+
+function casesFor(input: Input, work: string, db: string): Case[] {
+  const { source, archive } = input;
+  const out = join(work, 'out');
+  const [to, fresh] = [join(out, 'unpacked'), join(out, 'fresh.db')];
   return [
     ['build', [source, '--out', out], () => library.build(source, { out })],
     ['verify', [archive], () => library.verify(archive)],
@@ -23,9 +49,8 @@ function casesFor({ source, archive }: Input, out: string, db: string): Case[] {
     ['scrub', [source], () => library.scrub(source)],
     ['licenses', [source], () => library.licenses(source)],
     ['diff', [archive, source], () => library.diff(archive, source)],
-    ['review', [archive, '--out', page], () => library.review(archive, { out: page })],
     ['unpack', [archive, '--to', to], () => library.unpack(archive, { to })],
-    ['export', [archive, '--as', 'skills', '--out', out], () => library.exportArchive(archive, { as: 'skills', out })],
+    ...releaseCases(input, work),
     ['catalog index', [source, '--db', fresh], () => library.indexCatalog(source, { db: fresh })],
     ['catalog search', [QUERY, '--db', db], () => library.searchCatalog(QUERY, { db })],
   ];
@@ -44,25 +69,22 @@ function sampleCases(): Case[] {
 
 /** Each command through the CLI, and through the library in a process that has run it before. */
 export async function commandRows(inputs: readonly Input[], runs: number, work: string): Promise<string[][]> {
-  const out = join(work, 'out');
-  const prepare = (): void => {
-    rmSync(out, { recursive: true, force: true });
-    mkdirSync(out);
-  };
   const rows: string[][] = [];
-  const measure = async (label: string, [command, args, call]: Case): Promise<void> => {
-    const [cli = 0] = race([{ argv: pack(...command.split(' '), ...args), prepare }], runs, work);
+  const measure = async (label: string, timed: Case): Promise<void> => {
+    const [command, , call] = timed;
+    const contender = contenderFor(timed, work);
+    const [cli = 0] = race([contender], runs, work);
     rows.push([
       `\`${command}\``,
       label,
       `${cli.toFixed(0)} ms`,
-      `${(await timeInProcess(call, prepare, runs)).toFixed(0)} ms`,
+      `${(await timeInProcess(call, contender.prepare, runs)).toFixed(0)} ms`,
     ]);
   };
   for (const input of inputs) {
     const db = join(work, `${input.label}.db`);
     await library.indexCatalog(input.source, { db });
-    for (const timed of casesFor(input, out, db)) await measure(input.label, timed);
+    for (const timed of casesFor(input, work, db)) await measure(input.label, timed);
   }
   for (const timed of sampleCases()) await measure('repo-steward', timed);
   return rows;

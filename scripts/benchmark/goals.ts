@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, rmSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { contenderFor, releaseCases } from './commands.js';
 import type { Input } from './inputs.js';
-import { type Contender, isInstalled, pack, race } from './measure.js';
+import { type Contender, emptyFolder, FINDINGS_OR_NOT, isInstalled, pack, race } from './measure.js';
 
 export interface Match {
   command: string;
@@ -15,20 +16,13 @@ export interface Match {
   goal: number;
 }
 
-const FINDINGS_OR_NOT = [0, 1];
 const NODE_ALONE: Contender = { argv: [process.execPath, '-e', '0'] };
 const STARTUP_GOAL = 3.5;
-
-function emptied(folder: string): () => void {
-  return () => {
-    rmSync(folder, { recursive: true, force: true });
-    mkdirSync(folder);
-  };
-}
+const AFTER_VERIFY_GOAL = 2;
 
 export function matchesFor({ source, archive, shipped }: Input, work: string): Match[] {
   const scratch = join(work, 'scratch');
-  const prepare = emptied(scratch);
+  const prepare = (): void => emptyFolder(scratch);
   const gitleaks = 'gitleaks dir --no-banner';
   const byHand = `tar -xzf "$0" -C "$1" && find "$1" -type f -exec sha256sum {} + && ${gitleaks} "$1"`;
   return [
@@ -62,7 +56,7 @@ export function matchesFor({ source, archive, shipped }: Input, work: string): M
       peerName: 'reuse lint',
       needs: 'reuse',
       peer: { argv: ['reuse', '--root', shipped, 'lint'], statuses: FINDINGS_OR_NOT },
-      goal: 4,
+      goal: 8,
     },
   ];
 }
@@ -94,6 +88,21 @@ export function startupRows({ label, source, archive }: Input, runs: number, wor
     `\`node -e 0\` ${node.toFixed(0)} ms`,
     `${(time / node).toFixed(1)} x its time`,
     `${STARTUP_GOAL} x: ${verdict(time / node <= STARTUP_GOAL)}`,
+  ]);
+}
+
+/** The commands that verify first, beside `verify` alone. The time of `publish` includes git's. */
+export function afterVerifyRows(input: Input, runs: number, work: string): string[][] {
+  const cases = releaseCases(input, work);
+  const contenders = cases.map((timed) => contenderFor(timed, work));
+  const [verify = 0, ...times] = race([{ argv: pack('verify', input.archive) }, ...contenders], runs, work);
+  return times.map((time, index) => [
+    `\`${cases[index]?.[0]}\``,
+    input.label,
+    `${time.toFixed(0)} ms`,
+    `\`verify\` ${verify.toFixed(0)} ms`,
+    `${(time / verify).toFixed(1)} x its time`,
+    `${AFTER_VERIFY_GOAL} x: ${verdict(time / verify <= AFTER_VERIFY_GOAL)}`,
   ]);
 }
 

@@ -1,6 +1,16 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import {
+  cpSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, dirname, join, sep } from 'node:path';
 import { library } from './measure.js';
 
 export interface Input {
@@ -12,6 +22,8 @@ export interface Input {
   shipped: string;
   files: number;
   bytes: number;
+  /** The skills that a site can serve. One that it cannot would stop `export --as well-known` before it writes. */
+  servable: string[];
 }
 
 const RECIPE =
@@ -42,7 +54,16 @@ export async function inputFrom(label: string, source: string, work: string): Pr
   const shipped = join(work, label, name);
   const bytes = filesUnder(shipped).reduce((sum, path) => sum + statSync(path).size, 0);
   writeFileSync(join(shipped, 'manifest.json'), JSON.stringify(MCPB_MANIFEST));
-  return { label, source, archive: archive.path, shipped, files: archive.files, bytes };
+  const servable = await servableSkills(archive.path, shipped, join(work, label, 'site'));
+  return { label, source, archive: archive.path, shipped, files: archive.files, bytes, servable };
+}
+
+async function servableSkills(archive: string, shipped: string, out: string): Promise<string[]> {
+  const { findings } = await library.exportArchive(archive, { as: 'well-known', out });
+  const refused = findings.filter(({ severity }) => severity === 'error').map(({ path }) => join(shipped, path));
+  return filesUnder(shipped)
+    .filter((path) => basename(path) === 'SKILL.md' && !refused.some((file) => file.startsWith(dirname(path) + sep)))
+    .flatMap((path) => /^name: *["']?([\w.-]+)["']?\s*$/m.exec(readFileSync(path, 'utf8'))?.[1] ?? []);
 }
 
 function emptyPack(root: string): string {
@@ -54,29 +75,31 @@ function emptyPack(root: string): string {
 
 /** A pack of a collection's skills, less each file or skill that has an error. */
 export async function packOfSkills(collection: string, root: string): Promise<string> {
-  cpSync(collection, join(emptyPack(root), 'skills'), { recursive: true, verbatimSymlinks: true });
+  const filter = (path: string): boolean => basename(path) !== '.git';
+  cpSync(collection, join(emptyPack(root), 'skills'), { recursive: true, verbatimSymlinks: true, filter });
   for (;;) {
-    const errors = (await library.build(root, { dryRun: true })).findings.filter(
-      ({ severity }) => severity === 'error',
-    );
-    const faulty = errors
-      .map(({ code, path }) => (isLeakInSupportFile(code, path) ? join(root, path) : skillHolding(root, path)))
-      .filter((path) => existsSync(dirname(path)));
+    const { findings } = await library.build(root, { dryRun: true });
+    const faulty = findings
+      .filter(({ severity, path }) => severity === 'error' && path.startsWith('skills/'))
+      .map(({ code, path }) => {
+        const file = join(root, path);
+        return isLeakInSupportFile(code, path) && existsSync(file) ? file : skillHolding(root, path);
+      })
+      .filter((path) => lstatSync(path, { throwIfNoEntry: false }));
     if (faulty.length === 0) return root;
     for (const path of faulty) rmSync(path, { recursive: true, force: true });
   }
 }
 
 function isLeakInSupportFile(code: string, path: string): boolean {
-  return /^(?:secret|identity|unicode)\//.test(code) && path.startsWith('skills/') && basename(path) !== 'SKILL.md';
+  return /^(?:secret|identity|unicode)\//.test(code) && basename(path) !== 'SKILL.md';
 }
 
 function skillHolding(root: string, path: string): string {
-  if (!path.startsWith('skills/')) throw new Error(`${path} has an error, and is not in a skill`);
   for (let folder = path; folder !== 'skills'; folder = dirname(folder)) {
     if (existsSync(join(root, folder, 'SKILL.md'))) return join(root, folder);
   }
-  return join(root, path);
+  return join(root, path.replace(/!.*/, ''));
 }
 
 /** Ten copies of every skill, under names of their own. */

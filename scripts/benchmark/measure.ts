@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -10,6 +10,8 @@ export const library: typeof import('../../src/index.js') = await import(
   new URL('../../dist/lib/api/index.js', import.meta.url).href
 );
 
+export const FINDINGS_OR_NOT: number[] = [0, 1];
+
 export interface Contender {
   argv: string[];
   /** Runs before each timing, outside it. */
@@ -18,11 +20,29 @@ export interface Contender {
   statuses?: number[];
 }
 
-// An extra certificate file adds about 50 ms to every Node start, ours and the peers' alike.
-const { NODE_EXTRA_CA_CERTS: _, NODE_OPTIONS: __, ...environment } = process.env;
+/** Keeps what the commands write away from the user's own Hermes, cache and git identity. */
+export function confineTo(work: string): void {
+  // An extra certificate file adds about 50 ms to every Node start, ours and the peers' alike.
+  delete process.env.NODE_EXTRA_CA_CERTS;
+  delete process.env.NODE_OPTIONS;
+  Object.assign(process.env, {
+    HERMES_HOME: join(work, 'out', 'hermes'),
+    PACK_CACHE_DIR: join(work, 'cache'),
+    PACK_STATE_DIR: join(work, 'state'),
+    GIT_AUTHOR_NAME: 'Benchmark',
+    GIT_AUTHOR_EMAIL: 'benchmark@example.org',
+    GIT_COMMITTER_NAME: 'Benchmark',
+    GIT_COMMITTER_EMAIL: 'benchmark@example.org',
+  });
+}
 
 export function pack(...args: string[]): string[] {
   return [process.execPath, CLI, ...args];
+}
+
+export function emptyFolder(folder: string): void {
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder);
 }
 
 export function isInstalled(program: string): boolean {
@@ -34,7 +54,6 @@ function runOnce({ argv: [program = '', ...args], prepare, statuses = [0] }: Con
   const start = performance.now();
   const { status } = spawnSync(program, args, {
     cwd,
-    env: { ...environment, PACK_CACHE_DIR: join(cwd, 'cache') },
     stdio: 'ignore',
   });
   const elapsed = performance.now() - start;

@@ -1,10 +1,11 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
-import { basename, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { commandRows } from './commands.js';
-import { matchesFor, peerRow, sizeRow, startupRows } from './goals.js';
+import { afterVerifyRows, matchesFor, peerRow, sizeRow, startupRows } from './goals.js';
 import { type Input, inputFrom, packOfSkills, tenfoldAsLargeFiles, tenfoldAsSmallFiles } from './inputs.js';
+import { confineTo } from './measure.js';
 import { scaleRows } from './scale.js';
 
 // Usage: npm run bench -- [--runs N] [--only goals|scale|commands] [FOLDER_OF_SKILLS...]
@@ -14,9 +15,14 @@ const { values, positionals } = parseArgs({
 });
 const runs = Number(values.runs);
 const work = mkdtempSync(join(tmpdir(), 'pack-bench-'));
+confineTo(work);
 
 function table(heading: string[], rows: string[][]): void {
   console.log(`\n${[heading, heading.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n')}`);
+}
+
+function labelOf(folder: string): string {
+  return basename(basename(folder) === 'skills' ? dirname(folder) : folder);
 }
 
 function goals(small: Input, large: Input[]): void {
@@ -29,6 +35,7 @@ function goals(small: Input, large: Input[]): void {
       sizeRow(small, work),
       ...large.flatMap((input) => [
         ...matchesFor(input, work).map((match) => peerRow(input, match, runs, work)),
+        ...afterVerifyRows(input, runs, work),
         sizeRow(input, work),
       ]),
     ],
@@ -49,7 +56,7 @@ try {
   const large: Input[] = [];
   for (const folder of positionals) {
     large.push(
-      await inputFrom(basename(folder), await packOfSkills(folder, join(work, `source-${large.length}`)), work),
+      await inputFrom(labelOf(resolve(folder)), await packOfSkills(folder, join(work, `source-${large.length}`)), work),
     );
   }
   console.log(
