@@ -136,6 +136,11 @@ export const codes = defineCodes('archive', {
     hint: 'Rename one of them, and build again.',
     reading: true,
   },
+  'archive/unicode-form': {
+    severity: 'warning',
+    summary: "the name is the manifest's in another Unicode form, as when an archive is repacked on macOS",
+    hint: '`pack install` and `pack unpack` write the listed name. Other tools do not, so prefer the original archive.',
+  },
   'archive/file-over-folder': {
     severity: 'error',
     summary: 'one name is both a file and a folder',

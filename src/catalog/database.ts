@@ -139,7 +139,7 @@ function refuseOtherDatabases(file: string, path: string): void {
   if (!isBlank && header.readUInt32BE(68) !== APPLICATION_ID) throw notOurs(path);
   refuseNewer(header.readUInt32BE(60), path);
   if (kindOf(`${file}-journal`) === 'file' && sizeOf(`${file}-journal`) > 0) {
-    const hint = `Let SQLite roll it back: sqlite3 ${shellWord(path)} 'PRAGMA integrity_check'`;
+    const hint = `Let SQLite roll it back: sqlite3 ${shellWord(path)} "PRAGMA integrity_check"`;
     throw new PackError('locked', `another program left a write to ${path} unfinished`, hint);
   }
 }

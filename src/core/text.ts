@@ -1,3 +1,5 @@
+import { sep } from 'node:path';
+
 const utf8 = new TextDecoder();
 
 /** UTF-8 text without its BOM. */
@@ -83,6 +85,15 @@ export function markdownCode(text: string): string {
 }
 
 /** One word for a command that we suggest the user runs. */
-export function shellWord(text: string): string {
+export function shellWord(text: string, onWindows: boolean = sep === '\\'): string {
+  if (onWindows) return windowsWord(text);
   return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+}
+
+/** cmd.exe, PowerShell and Git Bash all take double quotes. What would expand in them is quoted for PowerShell. */
+function windowsWord(text: string): string {
+  if (/^[\w+=:./-]+$/.test(text)) return text;
+  if (/["“”„$`]/.test(text)) return `'${text.replace(/['‘’‚‛]/g, '$&$&')}'`;
+  // A final backslash would escape the quote.
+  return `"${text.replace(/\\$/, '/')}"`;
 }

@@ -42,8 +42,9 @@ export function hostNames(): string[] {
 export function hermesRoot(): string {
   const home = environmentVariable('HERMES_HOME');
   if (home !== undefined) return basename(dirname(home)) === 'profiles' ? dirname(dirname(home)) : home;
-  const windowsData = environmentVariable('LOCALAPPDATA');
-  return windowsData === undefined ? join(homedir(), '.hermes') : join(windowsData, 'hermes');
+  // WSL may pass LOCALAPPDATA on, and Hermes ignores it there.
+  if (process.platform !== 'win32') return join(homedir(), '.hermes');
+  return join(environmentVariable('LOCALAPPDATA') ?? join(homedir(), 'AppData', 'Local'), 'hermes');
 }
 
 export function currentTime(): Date {

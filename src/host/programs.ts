@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
-import { dirname, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { PackError } from '../core/errors.js';
 import { runSignal } from './run.js';
 
@@ -26,7 +27,9 @@ export function runProgram(
 ): Promise<ProgramResult> {
   const { cwd, input, env, timeoutMs } = options;
   return new Promise((resolve, reject) => {
-    const child = spawn(program, args, { cwd, signal: runSignal(), env: { ...process.env, ...env } });
+    // Given a bare name, Windows looks in the working folder first, which may be a stranger's pack.
+    const file = process.platform === 'win32' && !isAbsolute(program) ? onPath(program, `${program}.exe`) : program;
+    const child = spawn(file, args, { cwd, signal: runSignal(), env: { ...process.env, ...env } });
     // Unlike spawn's own time limit, this one does not hold the process when the program is missing.
     const timer = timeoutMs === undefined ? undefined : setTimeout(() => child.kill(), timeoutMs).unref();
     child.on('exit', () => clearTimeout(timer));
@@ -34,13 +37,7 @@ export function runProgram(
     const stderr: Buffer[] = [];
     child.stdout.on('data', (chunk: Buffer) => stdout.push(chunk));
     child.stderr.on('data', (chunk: Buffer) => stderr.push(chunk));
-    child.on('error', (error: NodeJS.ErrnoException) =>
-      reject(
-        error.code === 'ENOENT'
-          ? new PackError('missing-program', `${program} was not found`, `Install ${program} and put it on PATH.`)
-          : error,
-      ),
-    );
+    child.on('error', (error: NodeJS.ErrnoException) => reject(error.code === 'ENOENT' ? notFound(program) : error));
     child.on('close', (status) =>
       resolve({ status, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString() }),
     );
@@ -49,15 +46,28 @@ export function runProgram(
   });
 }
 
+function notFound(program: string): PackError {
+  return new PackError('missing-program', `${program} was not found`, `Install ${program} and put it on PATH.`);
+}
+
+/** A program's file, in the first folder of Windows's PATH that has it. */
+function onPath(program: string, file: string): string {
+  const folders = (process.env.PATH ?? '').replaceAll('"', '').split(delimiter).filter(isAbsolute);
+  const found = folders.map((folder) => join(folder, file)).find(existsSync);
+  if (found === undefined) throw notFound(program);
+  return found;
+}
+
 const TIME_LIMIT_MS = 10 * 60_000;
 
 /** Runs the user's npm in the working folder, so that its registry and credentials apply. */
-export function runNpm(args: readonly string[]): Promise<ProgramResult> {
+export async function runNpm(args: readonly string[]): Promise<ProgramResult> {
   const options = { timeoutMs: TIME_LIMIT_MS };
   if (process.platform !== 'win32') return runProgram('npm', args, options);
-  // There npm is a batch file, which only a shell can start.
-  const script = join(dirname(process.execPath), 'node_modules/npm/bin/npm-cli.js');
-  return runProgram(process.execPath, [script, ...args], options);
+  // There npm is a batch file, which only a shell can start. Its script lies beside Node, or else beside it.
+  const script = 'node_modules/npm/bin/npm-cli.js';
+  const own = join(dirname(process.execPath), script);
+  return runProgram(process.execPath, [existsSync(own) ? own : onPath('npm', script), ...args], options);
 }
 
 /** Runs one of `ssh-keygen -Y`'s operations on a message. */

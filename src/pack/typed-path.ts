@@ -1,6 +1,7 @@
 import { isAbsolute, posix, relative } from 'node:path';
 import { isUnder } from '../core/paths.js';
 import { redactor } from '../scrub/redactor.js';
+import { isInside } from './open/places.js';
 
 /** Tests paths against a file or folder that the user named, either as it is on disk or masked, as it was shown. */
 export function pathTest(typed: string): (path: string) => boolean {
@@ -11,8 +12,7 @@ export function pathTest(typed: string): (path: string) => boolean {
 
 /** Paths are relative to the pack, but a shell completes them from the working folder, so one that leads in counts too. */
 export function pathInPack(root: string, typed: string): string {
-  const isInside = (path: string): boolean => !/^\.\.(?:[\\/]|$)/.test(relative(root, path));
-  const leadsIn = isInside(typed) && (isAbsolute(typed) || !isInside('.'));
+  const leadsIn = isInside(root, typed) && (isAbsolute(typed) || !isInside(root, '.'));
   return leadsIn ? relative(root, typed) || '.' : typed;
 }
 

@@ -1,4 +1,4 @@
-import { appendFileSync, chmodSync, copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, chmodSync, copyFileSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { build, verify } from 'packwright';
@@ -55,6 +55,17 @@ describe('against the manifest', () => {
     const result = await verify(repacked(built.archive.path, edit));
     expect(result.findings).toContainEqual(expect.objectContaining({ code, path, severity: 'error' }));
     expect([result.ok, result.basis]).toEqual([false, []]);
+  });
+
+  test('a name that was decomposed in repacking is one warning, and its content is still compared', async () => {
+    const path = 'skills/meals/crêpes.md';
+    const { archive } = await builtDemo({ [path]: 'Flour.\n' });
+    const decompose = (root) => renameSync(join(root, path), join(root, path.normalize('NFD')));
+    const result = await verify(repacked(archive.path, decompose));
+    expect(result.ok).toBe(true);
+    expect(result.findings.filter((found) => found.path === path)).toMatchObject([{ code: 'archive/unicode-form' }]);
+    const edited = repacked(archive.path, (root) => decompose(writeTree(root, { [path]: 'Sugar.\n' })));
+    expect(codes(await verify(edited), 'error')).toEqual(['manifest/changed-file']);
   });
 
   test('a recompressed archive is still self-consistent, but is not the pinned one', async () => {

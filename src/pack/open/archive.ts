@@ -9,7 +9,7 @@ import {
   refuseOversize,
 } from '../../archive/read.js';
 import { PackError } from '../../core/errors.js';
-import { finding } from '../../core/finding.js';
+import { finding, type RawFinding } from '../../core/finding.js';
 import type { Manifest } from '../../core/record.js';
 import { FileTree, textFile } from '../../core/tree.js';
 import { kindOf, readBytes, readPart, sizeOf } from '../../host/files.js';
@@ -96,9 +96,10 @@ export function releaseTarget(root: string, name: string, contents: FolderConten
 
 type Release = Omit<ArchiveTarget, 'name' | 'root' | 'readable' | 'bytes' | 'contentDigest' | 'locate'>;
 
-function withManifest(tree: FileTree, hygiene: Hygiene): Release {
+function withManifest(stored: FileTree, hygiene: Hygiene): Release {
+  const { manifest, findings } = readManifest(stored);
+  const { tree, findings: respelled } = withListedNames(stored, manifest);
   redactor().watch(tree.files);
-  const { manifest, findings } = readManifest(tree);
   return {
     ...withRecord(hygiene, manifest, tree),
     kind: 'archive',
@@ -106,8 +107,23 @@ function withManifest(tree: FileTree, hygiene: Hygiene): Release {
     record: manifest,
     manifest,
     leftOut: [],
-    findings: [...checkUnwanted(tree), ...findings, ...hygiene.findings],
+    findings: [...checkUnwanted(tree), ...findings, ...respelled, ...hygiene.findings],
     waivers: manifest?.waivers ?? [],
     waiversCount: false,
   };
+}
+
+/** macOS may store "é" as "e" and an accent. The file is still the one that the manifest lists. */
+function withListedNames(tree: FileTree, manifest: Manifest | undefined): { tree: FileTree; findings: RawFinding[] } {
+  const missing = new Set(manifest?.files.map(({ path }) => path).filter((path) => tree.get(path) === undefined));
+  const findings: RawFinding[] = [];
+  if (missing.size === 0) return { tree, findings };
+  const files = tree.files.map((file) => {
+    const path = file.path.normalize('NFC');
+    const isDecomposed = file.path.length > path.length;
+    if (!isDecomposed || !missing.delete(path)) return file;
+    findings.push(finding('archive/unicode-form', path));
+    return { ...file, path };
+  });
+  return { tree: new FileTree(files), findings };
 }
