@@ -41,6 +41,7 @@ import { vendorUpdate as vendorUpdateOperation } from './vendor/operations/updat
 export type { FixOptions, FixResult } from './authoring/fix/fix.js';
 export type { InitOptions, InitResult } from './authoring/init/init.js';
 export type { CheckFixOptions, CheckFixResult } from './authoring/repair/repair.js';
+export type { Drift } from './authoring/sync/drift.js';
 export type { SyncOptions, SyncResult } from './authoring/sync/sync.js';
 export type { WaiveOptions, WaiveResult } from './authoring/waive/waive.js';
 export type { CatalogOptions } from './catalog/database.js';

@@ -50,7 +50,7 @@ describe('pack init --from', () => {
     'auth.json.bak': JSON.stringify({ access_token: seededText('oauth', 30) }),
     'memories/USER.md': "User's name is Dagny Brakhage. Likes walnuts.\n",
     'sessions/1.json': '"walnuts"',
-    'cron/jobs.json': '{"jobs": [{"prompt": "Buy walnuts"}]}',
+    'cron/output/1.md': 'Buy walnuts',
     'skills/food/meals/.env': `MODEL_API_KEY=${API_KEY}`,
     'skills/food/meals/SKILL.md': skill('meals', `Log in with ${PASSWORD}, then run ${HOME}/menu.sh.`),
   };
@@ -63,7 +63,7 @@ describe('pack init --from', () => {
     expect(result.leftOut.map(({ path }) => path)).toEqual([
       '.env',
       'auth.json.bak',
-      'cron/',
+      'cron/output/',
       'memories/',
       'sessions/',
       'skills/food/meals/.env',

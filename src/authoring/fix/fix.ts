@@ -4,6 +4,7 @@ import { finding, type RawFinding } from '../../core/finding.js';
 import { groupBy } from '../../core/groups.js';
 import { baseName, foldPath, placed } from '../../core/paths.js';
 import { RECIPE_FILE } from '../../core/recipe.js';
+import type { PackFile } from '../../core/tree.js';
 import { kindOf } from '../../host/files.js';
 import { applyChanges, editing, type FileChange } from '../../host/writer/writer.js';
 import { layoutPath } from '../../pack/layout.js';
@@ -12,6 +13,7 @@ import type { Target } from '../../pack/open/open.js';
 import type { Scope } from '../../pack/open/target.js';
 import { openForScrub, type ScrubOptions, type ScrubResult, scrubTarget } from '../../scrub/operations/scrub.js';
 import { type ShownChange, showChanges } from '../changes-view.js';
+import { editedUnits } from '../sync/entries.js';
 import { readSyncState, type SyncState, shortDigest } from '../sync/state.js';
 import { editableFiles } from './editable-files.js';
 import { toolsForEverywhere } from './everywhere.js';
@@ -111,9 +113,16 @@ function writeFixes({ root }: Target, fixes: readonly Fix[]): Promise<string | n
 
 /** `pack sync` can repeat a fix, so it must not take one for an edit by hand. */
 function noteFix(state: SyncState, { path, before, after, renamedTo = path, folder, hasPlaceholders }: Fix): void {
-  const entry = state.get(posix.relative(folder, path));
-  if (!entry) return;
-  const pack = entry.pack === shortDigest(before) ? shortDigest(after) : entry.pack;
-  state.set(posix.relative(folder, path), undefined);
-  state.set(posix.relative(folder, renamedTo), { ...entry, pack, ...(hasPlaceholders && { fixed: true }) });
+  const file = (at: string, bytes: Buffer): PackFile => ({
+    path: posix.relative(folder, at),
+    bytes,
+    executable: false,
+  });
+  for (const [was, now] of editedUnits(file(path, before), file(renamedTo, after))) {
+    const entry = state.get(was.path);
+    if (!entry || (was.path === now.path && was.bytes.equals(now.bytes))) continue;
+    const pack = entry.pack === shortDigest(was.bytes) ? shortDigest(now.bytes) : entry.pack;
+    state.set(was.path, undefined);
+    state.set(now.path, { ...entry, pack, ...(hasPlaceholders && { fixed: true }) });
+  }
 }

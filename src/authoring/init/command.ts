@@ -4,6 +4,7 @@ import { areaOf } from '../../core/finding.js';
 import { plural, shellWord } from '../../core/text.js';
 import { columns, type View } from '../../core/view.js';
 import { someOf } from '../changes-view.js';
+import { JOBS } from '../profile/read-profile.js';
 import type { InitOptions, InitResult } from './init.js';
 import { init } from './init.js';
 
@@ -46,12 +47,13 @@ function starterView(result: InitResult): View {
 }
 
 function copyView(result: InitResult, verbose: boolean): View {
-  const { folder, skills, variables, leftOut } = result;
+  const { folder, files, skills, variables, leftOut } = result;
   const reasons = [...new Set(leftOut.map(({ reason }) => reason))];
   const pathsFor = (why: string): string[] => leftOut.filter(({ reason }) => reason === why).map(({ path }) => path);
   return {
     body: [
       ...columns(skills.map(({ path, origin }) => ['copied  ', path, ORIGINS[origin]])),
+      ...files.filter((path) => /^(?:cron|hooks|scripts)\//.test(path)).map((path) => `copied    ${path}`),
       ...reasons.map(
         (reason) => `left out  ${reason}: ${someOf(pathsFor(reason), verbose, reason.startsWith('bundled') ? 2 : 12)}`,
       ),
@@ -60,6 +62,7 @@ function copyView(result: InitResult, verbose: boolean): View {
     details: [
       'check the description, licence and authors in pack.yaml',
       'add the names of people, clients and projects to pack.private.yaml: no rule can guess them',
+      ...(files.includes(JOBS) ? [`read ${JOBS}, and delete the jobs that are yours alone`] : []),
       ...(variables.length > 0 ? [`users will be asked for ${someOf(variables, verbose, 12)}`] : []),
     ],
     next: stepsToBuild(result, result.pack),

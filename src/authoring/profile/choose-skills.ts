@@ -6,7 +6,7 @@ import { didYouMean } from '../../core/suggest.js';
 import { UNWANTED_REASONS, unwantedPart } from '../../core/unwanted.js';
 import type { ProfileSkill, SkillOrigin } from '../../hermes/profile-skills.js';
 import { HERMES_SOURCE } from '../../license/origins.js';
-import { CONFIG, type Profile } from './read-profile.js';
+import { CONFIG, JOBS, type Profile } from './read-profile.js';
 
 export const EDITED = 'edited for this agent';
 
@@ -48,7 +48,9 @@ export function leftBehind(profile: Profile, copied: ReadonlySet<string>, chosen
   const reasons = new Map(skipped.map((skill) => [`${skill.folder}/`, skillReason(skill)]));
   const isSkipped = (folder: string): boolean => lineage(folder).some((above) => reasons.has(`${above}/`));
   const paths = [...profile.tree.files.map(({ path }) => path), ...profile.unopened];
-  const others = paths.filter((path) => !copied.has(path) && path !== CONFIG && !isSkipped(folderOf(path)));
+  const others = paths.filter(
+    (path) => !copied.has(path) && path !== CONFIG && path !== JOBS && !isSkipped(folderOf(path)),
+  );
   return [...new Map([...reasons, ...others.map(outermost)])]
     .map(([path, reason]) => ({ path, reason }))
     .sort((a, b) => comparePaths(a.path, b.path));
@@ -64,6 +66,8 @@ function outermost(path: string): [path: string, reason: string] {
   if (unwanted) return [unwanted.path + (unwanted.path === path ? '' : '/'), UNWANTED_REASONS[unwanted.kind]];
   if (isUnder(path, 'skills'))
     return [path, path.endsWith('/DESCRIPTION.md') ? CATEGORY_REASON : 'not part of a skill'];
-  const top = path.replace(/\/.*/, '/');
-  return [top, top === 'cron/' ? 'jobs hold chat ids and run history' : 'not part of a pack'];
+  if (isUnder(path, 'scripts')) return [path, 'no job, hook or server names it'];
+  if (isUnder(path, 'hooks')) return [path, "not a hook's code"];
+  if (isUnder(path, 'cron')) return [path.replace(/^(cron\/[^/]+\/).*/, '$1'), UNWANTED_REASONS['runtime-state']];
+  return [path.replace(/\/.*/, '/'), 'not part of a pack'];
 }

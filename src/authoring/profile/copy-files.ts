@@ -3,6 +3,7 @@ import type { PackFile } from '../../core/tree.js';
 import type { Scanner } from '../../scrub/scanner.js';
 import { type FixRules, fixFile } from '../fix/fix-file.js';
 import { createRewriter, type Rewriter } from '../fix/rewrites.js';
+import { editedUnits } from '../sync/entries.js';
 import { SyncState, shortDigest } from '../sync/state.js';
 
 export interface CopiedFiles {
@@ -14,12 +15,12 @@ export interface CopiedFiles {
 const REPLACED = {
   severity: 'warning',
   message: 'a credential of the profile stood here, and the copy has a placeholder',
-  hint: 'Have the skill read it from the environment, in the profile too.',
+  hint: 'Have it read from the environment, in the profile too.',
 } as const;
 const WITHHELD = {
   severity: 'warning',
   message: 'the file holds a credential of the profile that cannot be replaced, so it was not copied',
-  hint: 'If the skill needs the file, take the credential out of it and run `pack sync`.',
+  hint: 'If the agent needs the file, take the credential out of it and run `pack sync`.',
 } as const;
 
 /** Byte for byte, but for the profile's credentials. */
@@ -31,7 +32,8 @@ export function copyFiles(sources: readonly PackFile[], scanner: Scanner, creden
     for (const { code, path, line, column } of found)
       copied.findings.push(finding(code, path, { line, column, ...(copy ? REPLACED : WITHHELD) }));
     if (copy) copied.copies.push(copy);
-    copied.state.set(source.path, { profile: shortDigest(source.bytes), pack: shortDigest(copy?.bytes) });
+    for (const [theirs, ours] of editedUnits(source, copy ?? source))
+      copied.state.set(theirs.path, { profile: shortDigest(theirs.bytes), pack: shortDigest(copy && ours.bytes) });
   }
   return copied;
 }

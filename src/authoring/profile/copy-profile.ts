@@ -5,7 +5,6 @@ import type { EnvRequirement } from '../../core/record.js';
 import type { LeftOut } from '../../core/subject.js';
 import { textOf } from '../../core/text.js';
 import { type PackFile, textFile } from '../../core/tree.js';
-import { readYaml } from '../../core/yaml.js';
 import { stringify } from '../../core/yaml-edit.js';
 import type { ProfileSkill } from '../../hermes/profile-skills.js';
 import { render } from '../../pack/assemble/render.js';
@@ -13,11 +12,14 @@ import { NO_CONTEXT } from '../../scrub/context.js';
 import { builderIdentities } from '../../scrub/local/builder-identity.js';
 import { redactor } from '../../scrub/redactor.js';
 import { createScanner, type Scanner } from '../../scrub/scanner.js';
+import { entriesOf } from '../sync/entries.js';
+import { SERVERS_SYNCED, type SyncState, shortDigest } from '../sync/state.js';
+import { chooseJobs, hooksIn, jobsFile, namedScripts } from './automation.js';
 import { isWorthSharing, leftBehind, namedSkills, provenanceStub } from './choose-skills.js';
-import { parseConfig, textIn } from './config-settings.js';
-import { configTemplate, TEMPLATE_PATH } from './config-template.js';
+import { parseConfig } from './config-settings.js';
 import { copyFiles } from './copy-files.js';
-import { ownersNames, profileCredentials, profileVariables } from './profile-knowledge.js';
+import { type CopiedSettings, copySettings, neededVariables } from './copy-settings.js';
+import { ownersNames, profileCredentials } from './profile-knowledge.js';
 import { type ProfileTerms, profileTerms, settingIn } from './profile-terms.js';
 import { ABOUT, CONFIG, DISTRIBUTION, type Profile, readProfile, SOUL } from './read-profile.js';
 
@@ -46,27 +48,56 @@ export async function copyProfile(
     skillNames.length > 0 ? namedSkills(profile.skills, skillNames) : profile.skills.filter(isWorthSharing);
   const legal = profileTerms(profile, skills);
   const content = [...ownSoul(profile), ...skills.flatMap(({ files }) => files), ...categoryNotes(profile, skills)];
-  const sources = [...content, ...legal.files];
+  const automation = automationOf(profile, skills);
+  const sources = [...content, ...automation.files, ...legal.files];
   const credentials = profileCredentials(profile);
-  const terms = await startingTerms(profile, skills, [published, ...legal.holders].join('\n'));
+  const terms = await startingTerms(profile, skills, automation.files, [published, ...legal.holders].join('\n'));
   const context = { ...NO_CONTEXT, local: { ...NO_CONTEXT.local, terms, credentials } };
   redactor().know(context);
   const scanner = createScanner(context);
   const { copies, state, findings } = copyFiles(sources, scanner, credentials);
-  const settings = copySettings(profile, copies, scanner);
+  const settings = copySettings(profile, scanner);
+  noteServers(state, settings);
+  const variables = [...neededVariables(profile, copies, scanner), ...settings.env];
   const isEdited = (folder: string): boolean => findings.some(({ path }) => isUnder(path, folder));
   return {
-    files: [...copies, ...settings.files, privateList(terms), textFile(SYNC_FILE, String(state))],
+    files: [...copies, ...[settings.template ?? []].flat(), privateList(terms), textFile(SYNC_FILE, String(state))],
     skills,
     description: descriptionOf(profile, scanner),
     legal,
-    env: settings.env,
+    env: [...new Map(variables.map((variable) => [variable.name, variable])).values()],
     vendor: skills.flatMap(({ folder, origin }) => (origin ? [provenanceStub(folder, origin, isEdited(folder))] : [])),
-    leftOut: [...leftBehind(profile, new Set(sources.map(({ path }) => path)), skills), ...settings.leftOut],
-    findings: [...profile.findings, ...findings, ...settings.findings, ...cautions(profile)],
+    leftOut: [
+      ...leftBehind(profile, new Set(sources.map(({ path }) => path)), skills),
+      ...automation.leftOut,
+      ...settings.leftOut,
+    ],
+    findings: [...profile.findings, ...findings, ...automation.findings, ...settings.findings, ...cautions(profile)],
     credentials,
     scanner,
   };
+}
+
+/** The jobs and hooks, and the scripts that they or the config name. */
+function automationOf(
+  profile: Profile,
+  chosen: readonly ProfileSkill[],
+): Pick<ProfileCopy, 'files' | 'leftOut' | 'findings'> {
+  const { tree, skills } = profile;
+  const { jobs, leftOut, findings } = chooseJobs(
+    profile,
+    skills.filter((skill) => isWorthSharing(skill) && !chosen.includes(skill)),
+  );
+  const hooks = [...hooksIn(tree).values()].flat();
+  const config = textFile(CONFIG, String(parseConfig(tree.text(CONFIG) ?? '')));
+  const scripts = namedScripts(tree, jobs, [...hooks, config]);
+  return { files: [...(jobs.length > 0 ? [jobsFile(jobs)] : []), ...hooks, ...scripts], leftOut, findings };
+}
+
+function noteServers(state: SyncState, { template, serverDigests }: CopiedSettings): void {
+  state.set(SERVERS_SYNCED.path, SERVERS_SYNCED.entry);
+  for (const { path, bytes } of (template && entriesOf(template.path, template.bytes)) ?? [])
+    state.set(path, { profile: serverDigests.get(path) ?? shortDigest(bytes), pack: shortDigest(bytes) });
 }
 
 function ownSoul({ tree }: Profile): PackFile[] {
@@ -87,8 +118,13 @@ function categoryNotes({ tree, skills }: Profile, chosen: readonly ProfileSkill[
     );
 }
 
-async function startingTerms(profile: Profile, skills: readonly ProfileSkill[], published: string): Promise<string[]> {
-  const ownFiles = [...ownSoul(profile), ...skills.flatMap(({ files, origin }) => (origin ? [] : files))];
+async function startingTerms(
+  profile: Profile,
+  skills: readonly ProfileSkill[],
+  others: readonly PackFile[],
+  published: string,
+): Promise<string[]> {
+  const ownFiles = [...ownSoul(profile), ...others, ...skills.flatMap(({ files, origin }) => (origin ? [] : files))];
   const names = [...ownersNames(profile, ownFiles), ...(await builderIdentities(undefined))];
   const distinct = new Map(names.map((name) => [name.toLowerCase(), name]));
   return [...distinct].flatMap(([folded, name]) => (published.toLowerCase().includes(folded) ? [] : name));
@@ -117,36 +153,4 @@ function cautions(profile: Profile): RawFinding[] {
     ...(STOCK_SOUL.test(profile.tree.text(SOUL) ?? '') ? [finding('source/profile-no-soul', SOUL, STOCK)] : []),
     ...(profile.tree.get(DISTRIBUTION) ? [finding('source/profile-installed', '')] : []),
   ];
-}
-
-export interface CopiedSettings {
-  files: PackFile[];
-  env: EnvRequirement[];
-  leftOut: LeftOut[];
-  findings: RawFinding[];
-}
-
-/** The config template, and the variables that it, the model's provider and the copied files need. */
-export function copySettings(profile: Profile, copies: readonly PackFile[], scanner: Scanner): CopiedSettings {
-  const text = profile.tree.text(CONFIG) ?? '';
-  const config = parseConfig(text);
-  const variables = profileVariables(profile).filter(([name]) => scanner.isClean(name));
-  const template = config && configTemplate(config, scanner, new Map(variables.map(([name, value]) => [value, name])));
-  const providerKey = `${textIn(config?.getIn(['model', 'provider'], true)).toUpperCase()}_API_KEY`;
-  const isMentioned = (name: string): boolean => name.includes('_') && copies.some(({ bytes }) => bytes.includes(name));
-  const needed = variables.flatMap(([name]): EnvRequirement[] =>
-    name === providerKey || isMentioned(name) ? [{ name }] : [],
-  );
-  const byName = new Map([...needed, ...(template?.variables ?? [])].map((variable) => [variable.name, variable]));
-  return {
-    files: template ? [textFile(TEMPLATE_PATH, template.text)] : [],
-    env: [...byName.values()],
-    leftOut: template?.leftOut ?? [],
-    findings: config ? [] : configFaults(text),
-  };
-}
-
-function configFaults(text: string): RawFinding[] {
-  const { value, fault } = readYaml(text, { lastKeyWins: true });
-  return value === undefined && !fault ? [] : [finding('source/profile-config', CONFIG, { line: fault?.line })];
 }

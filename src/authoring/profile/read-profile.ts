@@ -7,6 +7,7 @@ import { RECIPE_FILE } from '../../core/recipe.js';
 import { FileTree } from '../../core/tree.js';
 import { isInStore, isStorePath, unwantedEntry, unwantedPart } from '../../core/unwanted.js';
 import { BUNDLED_RECORD, type ProfileSkill, profileSkills } from '../../hermes/profile-skills.js';
+import { SETTINGS_PATHS } from '../../hermes/settings-paths.js';
 import { hermesRoot } from '../../host/environment.js';
 import { kindOf, readBytes, sizeOf } from '../../host/files.js';
 import { type FolderEntry, readFolder } from '../../host/read-folder.js';
@@ -32,10 +33,13 @@ type Contents = Omit<Profile, 'skills'>;
 
 export const SOUL = 'SOUL.md';
 export const CONFIG = 'config.yaml';
+export const JOBS = SETTINGS_PATHS.jobs;
+/** The folders whose files can be copied. */
+const CONTENT_FOLDERS = ['skills', 'hooks', 'scripts'];
 export const DISTRIBUTION = 'distribution.yaml';
 export const ABOUT = 'profile.yaml';
 export const MEMORIES = ['memories/USER.md', 'memories/MEMORY.md', 'USER.md', 'MEMORY.md'];
-const CONSULTED = [SOUL, CONFIG, ABOUT, DISTRIBUTION, BUNDLED_RECORD, ...INSTALLER_LOCKS, ...MEMORIES];
+const CONSULTED = [SOUL, CONFIG, JOBS, ABOUT, DISTRIBUTION, BUNDLED_RECORD, ...INSTALLER_LOCKS, ...MEMORIES];
 const WHAT_TO_GIVE =
   "Give a profile's name, its folder (~/.hermes/profiles/NAME), or what `hermes profile export` wrote.";
 
@@ -68,11 +72,15 @@ export function isLegalFile(path: string): boolean {
   return isLegalPath(path) || LEGAL_FILE.test(path) || baseName(folderOf(path)) === 'LICENSES';
 }
 
+export function isContent(path: string): boolean {
+  return CONTENT_FOLDERS.includes(path.split('/', 1)[0] ?? '');
+}
+
 function isWanted({ path, name, kind }: FolderEntry): boolean {
-  if (path === 'skills' || path === 'LICENSES' || CONSULTED.includes(path)) return true;
+  if (CONTENT_FOLDERS.includes(path) || path === 'LICENSES' || CONSULTED.includes(path)) return true;
   if (kind !== 'folder' && licensedFolder(path) === '' && isLegalFile(path)) return true;
   if (kind === 'folder' && CONSULTED.some((file) => isUnder(file, path))) return true;
-  if (!isUnder(path, 'skills') || isUnder(path, folderOf(HUB_LOCK))) return false;
+  if (!isContent(path) || isUnder(path, folderOf(HUB_LOCK))) return false;
   // Hermes's hash of a skill covers its bytecode; other caches can be huge.
   return kind === 'file' || name === '__pycache__' || !unwantedEntry(name, kind === 'folder', false);
 }
@@ -89,7 +97,8 @@ function fromFolder(root: string): Contents {
       return isWanted(entry);
     },
   });
-  if (refusal) throw new PackError('limit', `the profile's skills are past a limit: ${refusal.message}`);
+  if (refusal)
+    throw new PackError('limit', `the profile's skills, hooks and scripts are past a limit: ${refusal.message}`);
   const findings = unread.map(({ path }) => finding('source/profile-not-read', path));
   return { tree: new FileTree(files), unopened, stores: [...stores].flatMap((store) => storeTexts(store)), findings };
 }
@@ -104,7 +113,7 @@ async function fromExport(file: string): Promise<Contents> {
       "Give the profile's folder instead.",
     );
   const isStore = (path: string): boolean => isInStore(path) && !isPublicByDesign(path);
-  const isCopied = (path: string): boolean => [SOUL, CONFIG, 'skills'].includes(path) || isUnder(path, 'skills');
+  const isCopied = (path: string): boolean => [SOUL, CONFIG, JOBS].includes(path) || isContent(path);
   const unread = findings
     .filter(({ path }) => isCopied(path) && !tree.get(path) && !unwantedPart(`${path}/x`))
     .map(({ path }) => finding('source/profile-not-read', path));

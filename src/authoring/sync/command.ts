@@ -1,16 +1,18 @@
 import type { Command, CommonFlags } from '../../core/command.js';
 import { flag, PRIVATE_FLAG, reply } from '../../core/command.js';
+import { groupBy } from '../../core/groups.js';
 import { plural } from '../../core/text.js';
 import type { View } from '../../core/view.js';
 import { changeLines, originalsLine, someOf } from '../changes-view.js';
 import { FROM_FLAG, stepsToBuild } from '../init/command.js';
+import type { Drift } from './drift.js';
 import type { SyncOptions, SyncResult } from './sync.js';
 import { sync } from './sync.js';
 
 export const commands: Command[] = [
   {
     usage: 'sync <pack>',
-    description: "bring a pack's SOUL and skills up to date with a Hermes profile",
+    description: "bring a pack's SOUL, skills, jobs, hooks and MCP servers up to date with a Hermes profile",
     examples: ['sync helper --from default --dry-run'],
     flags: [
       { ...FROM_FLAG, required: true },
@@ -25,6 +27,25 @@ export const commands: Command[] = [
       reply(await sync(pack, flags), (result) => syncView(result, pack, flags.verbose)),
   },
 ];
+
+const DRIFT: Record<string, string> = {
+  'setting differs': 'settings that differ',
+  'setting profile-only': 'settings in the profile only',
+  'setting pack-only': 'settings in the pack only',
+  'variable profile-only': 'variables in use that pack.yaml does not declare',
+  'variable pack-only': 'required variables that the profile does not set',
+};
+
+function driftLines(drift: readonly Drift[], verbose: boolean): string[] {
+  const groups = groupBy(drift, ({ kind, status }) => DRIFT[`${kind} ${status}`]);
+  return [...groups].map(
+    ([label, some]) =>
+      `${label}: ${someOf(
+        some.map(({ name }) => name),
+        verbose,
+      )}`,
+  );
+}
 
 function syncView(result: SyncResult, pack: string, verbose: boolean): View {
   const { status, changes, conflicts, kept, available, originals } = result;
@@ -47,6 +68,7 @@ function syncView(result: SyncResult, pack: string, verbose: boolean): View {
       ...originalsLine(originals),
       ...(kept.length > 0 ? [`edited in the pack, and kept: ${someOf(kept, verbose)}`] : []),
       ...(available.length > 0 ? [`in the profile only (--skill NAME adds one): ${someOf(available, verbose)}`] : []),
+      ...driftLines(result.drift, verbose),
     ],
     next,
   };

@@ -6,7 +6,8 @@ import { type ProfileSkill, profileSkills } from '../../hermes/profile-skills.js
 import { readFolder } from '../../host/read-folder.js';
 import type { Rewriter } from '../fix/rewrites.js';
 import { isWorthSharing } from '../profile/choose-skills.js';
-import { SOUL } from '../profile/read-profile.js';
+import { isContent, SOUL } from '../profile/read-profile.js';
+import { LIST_FILES } from './entries.js';
 
 /** A skill of the profile, and its folder in the pack. */
 export interface SkillPair {
@@ -20,13 +21,18 @@ export interface FilePair {
   path: string;
   ours: PackFile | undefined;
   theirs: PackFile | undefined;
+  /** Tells whether the profile's has changed, where its bytes could not. */
+  digest?: string | undefined;
+  /** The side that stands unless the user chooses. */
+  fallback?: 'keep';
 }
 
-/** The SOUL and skills as they lie on disk, excluded files too. */
+/** The files that are synced, as they lie on disk, excluded files too. */
 export function readOurs(root: string): FileTree {
   const { files, refusal } = readFolder(root, {
     wanted: ({ path, name, kind }) =>
-      path === SOUL || path === 'skills' || (isUnder(path, 'skills') && !unwantedEntry(name, kind === 'folder', false)),
+      [SOUL, ...LIST_FILES].some((file) => file === path || isUnder(file, path)) ||
+      (isContent(path) && !unwantedEntry(name, kind === 'folder', false)),
   });
   if (refusal) throw new PackError('limit', `the pack is past a limit: ${refusal.message}`);
   return new FileTree(files);
@@ -54,14 +60,17 @@ export function pairSkills(
     .map((skill) => ({ skill, folder: folders.get(skill) ?? rewriter.path(skill.folder), isNew: !folders.has(skill) }));
 }
 
-export function pairFiles(ours: FileTree, { skill, folder }: SkillPair, rename: (path: string) => string): FilePair[] {
+export function pairFiles(
+  ours: FileTree,
+  { skill, folder }: { skill: { folder: string; files: readonly PackFile[] }; folder: string },
+  rename: (path: string) => string,
+): FilePair[] {
   const theirs = new Map<string, PackFile>();
   for (const file of skill.files) {
     const inside = file.path.slice(skill.folder.length + 1);
     const [same, renamed] = [`${folder}/${inside}`, `${folder}/${rename(inside)}`];
     const path = ours.get(same) || theirs.has(renamed) ? same : renamed;
-    if (theirs.has(path))
-      throw new PackError('conflict', 'the private rewrites give two files of a skill the same name');
+    if (theirs.has(path)) throw new PackError('conflict', 'the private rewrites give two files the same name');
     theirs.set(path, file);
   }
   const paths = new Set([...theirs.keys(), ...ours.under(folder).map(({ path }) => path)]);

@@ -7,6 +7,7 @@ import { isRepeat } from '../../scrub/rule.js';
 import { isOthersNotice } from '../fix/editable-files.js';
 import { type FixTools, fixFile, fixRules } from '../fix/fix-file.js';
 import { rewritesOnly, withoutCredentials } from '../profile/copy-files.js';
+import { fileOf } from './entries.js';
 import type { FilePair } from './pair-files.js';
 import { type SyncEntry, type SyncState, shortDigest } from './state.js';
 
@@ -57,22 +58,29 @@ export function planSync(pairs: readonly FilePair[], rules: SyncRules): SyncPlan
 
 /** Nothing in the pack would give these values away, so no later scrub could find them. */
 function heldBack(file: PackFile, { scanner }: SyncRules): RawFinding[] {
-  return scanner.scanFile(file).findings.flatMap((found) => {
-    const { code, line, column, message } = found;
+  const path = fileOf(file.path);
+  return scanner.scanFile({ ...file, path }).findings.flatMap((found) => {
+    const { code, message } = found;
+    // An entry's lines are not those of its file.
+    const { line, column } = path === file.path ? found : { line: null, column: null };
     if (code === 'secret/known-credential') return finding(code, file.path, { line, column, ...HELD_BACK });
     if (!isRepeat(found)) return [];
     return finding(code, file.path, { line, column, message, hint: 'Remove it in the profile, or pass --fix.' });
   });
 }
 
-function contextOf({ path, ours }: FilePair, rules: SyncRules): FileContext {
+/** Naming a file names each of its entries. */
+export function isNamedIn(typed: readonly string[], path: string): boolean {
+  return typed.some((name) => name === path || pathTest(name)(fileOf(path)));
+}
+
+function contextOf({ path, ours, fallback }: FilePair, rules: SyncRules): FileContext {
   const isIn = (folders: readonly string[]): boolean => folders.some((folder) => isUnder(path, folder));
-  const isNamed = (typed: readonly string[]): boolean => typed.some((name) => pathTest(name)(path));
   const last = isIn(rules.added) && !ours ? undefined : rules.state.get(path);
-  const choice = isNamed(rules.keep) ? 'keep' : isNamed(rules.take) ? 'take' : undefined;
+  const choice = isNamedIn(rules.keep, path) ? 'keep' : isNamedIn(rules.take, path) ? 'take' : fallback;
   const isVerbatim = isIn(rules.unmodified) || isOthersNotice(path);
   const prepare: FileContext['prepare'] = (bytes) =>
-    isVerbatim ? { bytes, fixed: false } : prepared(path, bytes, last?.fixed === true, rules);
+    isVerbatim ? { bytes, fixed: false } : prepared(fileOf(path), bytes, last?.fixed === true, rules);
   return { last, choice, prepare };
 }
 
@@ -112,8 +120,8 @@ export interface FileContext {
 }
 
 /** A three-way comparison in which digests stand in for the common ancestor. */
-export function decide({ ours, theirs }: FilePair, { last, choice, prepare }: FileContext): Decision {
-  const [oursNow, theirsNow] = [shortDigest(ours?.bytes), shortDigest(theirs?.bytes)];
+export function decide({ ours, theirs, digest }: FilePair, { last, choice, prepare }: FileContext): Decision {
+  const [oursNow, theirsNow] = [shortDigest(ours?.bytes), digest ?? shortDigest(theirs?.bytes)];
   const weEdited = oursNow !== (last?.pack ?? '');
   const theyEdited = theirsNow !== (last?.profile ?? '');
   const profileIsUnchanged = !theyEdited && choice !== 'take';

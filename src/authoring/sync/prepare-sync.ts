@@ -2,9 +2,11 @@ import { PackError } from '../../core/errors.js';
 import { finding, type RawFinding } from '../../core/finding.js';
 import { isUnder, lineage } from '../../core/paths.js';
 import { RECIPE_FILE, type Recipe, type VendorReference } from '../../core/recipe.js';
-import type { FileTree } from '../../core/tree.js';
+import type { EnvRequirement } from '../../core/record.js';
+import type { FileTree, PackFile } from '../../core/tree.js';
 import { appendToList, updateListItems } from '../../core/yaml-edit.js';
 import { profileSkills } from '../../hermes/profile-skills.js';
+import { SETTINGS_PATHS } from '../../hermes/settings-paths.js';
 import type { FileChange } from '../../host/writer/writer.js';
 import { recipeAsTyped } from '../../pack/locate.js';
 import type { Target } from '../../pack/open/open.js';
@@ -17,10 +19,15 @@ import { toolsForEverywhere } from '../fix/everywhere.js';
 import type { FixTools } from '../fix/fix-file.js';
 import { createRewriter } from '../fix/rewrites.js';
 import { EDITED, isWorthSharing, namedSkills, provenanceStub } from '../profile/choose-skills.js';
+import { TEMPLATE_PATH } from '../profile/config-template.js';
+import { copySettings } from '../profile/copy-settings.js';
 import { profileCredentials } from '../profile/profile-knowledge.js';
 import { type Profile, SOUL } from '../profile/read-profile.js';
+import { type Drift, driftedSettings, driftedVariables, newVariables } from './drift.js';
+import { entriesOf, joinEntries, LIST_FILES } from './entries.js';
+import { pairAutomation, type Sides } from './pair-automation.js';
 import { type FilePair, pairFiles, pairSkills, readOurs, type SkillPair } from './pair-files.js';
-import { planSync, type SyncPlan, type SyncRules } from './plan-sync.js';
+import { isNamedIn, planSync, type SyncPlan, type SyncRules } from './plan-sync.js';
 import { readSyncState, SyncState, shortDigest } from './state.js';
 
 export interface SyncChoices {
@@ -38,11 +45,17 @@ export interface Preparation {
   plan: SyncPlan;
   rules: SyncRules;
   available: string[];
+  drift: Drift[];
   notes: RawFinding[];
 }
 
 /** Decides everything, and writes nothing. */
-export function prepareSync(target: Target, recipe: Recipe, profile: Profile, options: SyncChoices): Preparation {
+export async function prepareSync(
+  target: Target,
+  recipe: Recipe,
+  profile: Profile,
+  options: SyncChoices,
+): Promise<Preparation> {
   const { skill: names = [], fix = false } = options;
   const inPack = (paths: readonly string[] = []): string[] => paths.map((path) => pathInPack(target.root, path));
   const ours = readOurs(target.root);
@@ -59,19 +72,44 @@ export function prepareSync(target: Target, recipe: Recipe, profile: Profile, op
     state: readSyncState(target.root) ?? new SyncState(),
     added: skills.filter(({ isNew }) => isNew).map(({ folder }) => folder),
   };
+  const available = availableSkills(profile, skills, target);
+  const sides: Sides = {
+    ...{ ours, profile, missing: available },
+    configPath: SETTINGS_PATHS.configs.find((path) => ours.get(path)) ?? TEMPLATE_PATH,
+    settings: copySettings(profile, plain.scanner),
+  };
+  const automation = pairAutomation(sides, plain);
   const pairs = [
     ...soulPair(ours, profile, recipe),
     ...skills.flatMap((pair) => skillFiles(ours, pair, provenance, plain)),
+    ...automation.pairs,
   ];
   const rules = { ...plain, ...toolsForSync(pairs, ours, context, plain) };
   const plan = planSync(syncable(pairs, profile, rules), rules);
-  const changes = [...plan.changes, ...recipeChange(target.root, provenance, skills, plan)];
+  const files = await joinEntries(plan.changes, (path) => ours.get(path)?.bytes);
+  const env = newVariables(sides, recipe.env, files.find(({ path }) => path === sides.configPath)?.after);
+  const changes = [...files, ...recipeChange(target.root, provenance, skills, plan, env)];
   return {
     plan: { ...plan, changes },
     rules,
-    available: availableSkills(profile, skills, target),
-    notes: [...profile.findings, ...goneSkills(ours, skills, rules.state)],
+    available: available.map(({ name }) => name),
+    drift: [
+      ...driftedSettings(sides, rules),
+      ...driftedVariables(sides, [...recipe.env, ...env], filesAfter(ours, files), rules),
+    ],
+    notes: [
+      ...profile.findings,
+      ...sides.settings.findings,
+      ...automation.notes,
+      ...goneSkills(ours, skills, rules.state),
+    ],
   };
+}
+
+function filesAfter(ours: FileTree, changes: readonly FileChange[]): PackFile[] {
+  const changed = new Set(changes.map(({ path }) => path));
+  const written = changes.flatMap(({ path, after }) => (after ? { path, bytes: after, executable: false } : []));
+  return [...ours.files.filter(({ path }) => !changed.has(path)), ...written];
 }
 
 /** Where placeholders go in, a value that one file gives away is known in all. */
@@ -85,7 +123,10 @@ function toolsForSync(
   const fixed = pairs.filter(({ path }) => fix || state.get(path)?.fixed);
   if (fixed.length === 0) return {};
   const copied = new Set(fixed.flatMap(({ path, theirs }) => (theirs ? { ...theirs, path } : [])));
-  const edited = ours.files.filter(({ path, bytes }) => state.get(path)?.pack !== shortDigest(bytes));
+  const units = ours.files.flatMap((file) =>
+    LIST_FILES.includes(file.path) ? (entriesOf(file.path, file.bytes) ?? []) : file,
+  );
+  const edited = units.filter(({ path, bytes }) => state.get(path)?.pack !== shortDigest(bytes));
   const scope = { files: [...copied, ...edited], context, rewriter };
   return toolsForEverywhere([scope], { waivers, strict: false, isEditable: (file) => copied.has(file) }).tools[0] ?? {};
 }
@@ -110,17 +151,15 @@ function syncable(pairs: readonly FilePair[], { findings }: Profile, { keep, tak
   const unread = findings.filter(({ code }) => code === 'source/profile-not-read').map(({ path }) => pathTest(path));
   const readable = pairs.filter(({ path }) => !unread.some((covers) => covers(path)));
   const paths = readable.map(({ path }) => path);
-  const unknown = [...keep, ...take].find((typed) => !paths.some(pathTest(typed)));
+  const unknown = [...keep, ...take].find((typed) => !paths.some((path) => isNamedIn([typed], path)));
   if (unknown === undefined) return readable;
   throw new PackError('usage', `${unknown} is not among the files that are synced`, 'Give its path within the pack.');
 }
 
 /** Not those that the pack ships as shared skills. */
-function availableSkills({ skills }: Profile, pairs: readonly SkillPair[], { tree }: Target): string[] {
+function availableSkills({ skills }: Profile, pairs: readonly SkillPair[], { tree }: Target): Profile['skills'] {
   const paired = new Set(pairs.map(({ skill }) => skill));
-  return skills
-    .filter((skill) => isWorthSharing(skill) && !paired.has(skill) && tree.under(skill.folder).length === 0)
-    .map(({ name }) => name);
+  return skills.filter((skill) => isWorthSharing(skill) && !paired.has(skill) && tree.under(skill.folder).length === 0);
 }
 
 function recipeChange(
@@ -128,11 +167,12 @@ function recipeChange(
   provenance: SyncProvenance,
   skills: readonly SkillPair[],
   { changes }: SyncPlan,
+  env: readonly EnvRequirement[],
 ): FileChange[] {
   const before = recipeAsTyped(root);
   const changedFolders = new Set(changes.flatMap(({ path }) => lineage(path)));
   const after = provenance.recipeFor(
-    before,
+    appendToList(before, 'env', env),
     skills.filter(({ folder }) => changedFolders.has(folder)),
   );
   return after === before

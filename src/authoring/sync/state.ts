@@ -19,6 +19,9 @@ export interface SyncEntry {
   fixed?: true;
 }
 
+/** Marks a state that records the MCP servers, which release 0.1.0 did not. */
+export const SERVERS_SYNCED = { path: '#mcp_servers', entry: { profile: '', pack: '' } };
+
 /** Empty for a file that does not exist. */
 export function shortDigest(data: Buffer | string | undefined): string {
   return data === undefined ? '' : sha256(data).slice(0, 24);

@@ -7,6 +7,7 @@ import { type ShownChange, showChanges } from '../changes-view.js';
 import { canBeRewritten } from '../fix/fix-file.js';
 import { type Profile, readProfile } from '../profile/read-profile.js';
 import { reviewCopy } from '../profile/review-copy.js';
+import type { Drift } from './drift.js';
 import type { SyncPlan } from './plan-sync.js';
 import { prepareSync, type SyncChoices } from './prepare-sync.js';
 
@@ -27,6 +28,8 @@ export interface SyncResult extends Outcome {
   kept: string[];
   /** The profile's other skills, which `skill` can add. */
   available: string[];
+  /** Settings and variables that differ between the two, which a sync leaves as they are. */
+  drift: Drift[];
   /** The folder that holds the replaced files as they were. */
   originals: string | null;
 }
@@ -37,6 +40,7 @@ const NOTHING_DONE = {
   conflicts: [],
   kept: [],
   available: [],
+  drift: [],
   originals: null,
 } satisfies Partial<SyncResult>;
 
@@ -53,7 +57,7 @@ async function syncPack(location: PackLocation, profile: Profile, options: SyncO
   const target = await openPack(location, { privateFile: options.privateFile, scrubbing: true });
   if (!target.source || !canBeRewritten(target)) return { ...judge(target, target.findings, {}), ...NOTHING_DONE };
 
-  const { plan, rules, available, notes } = prepareSync(target, target.source.recipe, profile, options);
+  const { plan, rules, available, drift, notes } = await prepareSync(target, target.source.recipe, profile, options);
   const { credentials } = rules;
   const status = statusOf(plan, options);
   const changes = [...plan.changes.map((change) => ({ ...change, keepOriginal: true })), rules.state.toChange()];
@@ -69,6 +73,7 @@ async function syncPack(location: PackLocation, profile: Profile, options: SyncO
     conflicts: showChanges(plan.conflicts),
     kept: plan.kept,
     available,
+    drift,
     originals,
   };
 }

@@ -79,5 +79,9 @@ export async function mergeConfig(
 export function changedSettings(root: string, shipped: Buffer | undefined): string[] {
   const path = join(root, CONFIG_PATH);
   const base = read(shipped, "the release's config").data;
-  return changesOf(compare(base, base, read(readIfPresent(path), path).data)).map(({ name }) => name);
+  return settingChanges(base, read(readIfPresent(path), path).data).map(({ name }) => name);
+}
+
+export function settingChanges(from: Mapping, to: Mapping): ProfileChange[] {
+  return changesOf(compare(from, from, to));
 }

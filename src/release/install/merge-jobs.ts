@@ -19,7 +19,7 @@ const RUN_STATE = words(`enabled state paused_at paused_reason created_at next_r
 
 const JOB_RULES: MergeRules = { isEntry: (keys) => keys.length === 1, isSet: (keys) => keys[1] === 'skills' };
 
-function read(bytes: Buffer | undefined, path: string): { jobs: Job[]; rest: Mapping } {
+export function readJobs(bytes: Buffer | undefined, path: string): { jobs: Job[]; rest: Mapping } {
   const data: unknown = bytes ? attempt(() => JSON.parse(textOf(bytes))) : [];
   const jobs = isMapping(data) ? (data.jobs ?? []) : data;
   if (Array.isArray(jobs) && jobs.every(isMapping)) return { jobs, rest: isMapping(data) ? data : {} };
@@ -27,7 +27,7 @@ function read(bytes: Buffer | undefined, path: string): { jobs: Job[]; rest: Map
 }
 
 /** Hermes can neither pause nor resume a job that has no id, so it gets one that the next release will get too. */
-function idOf(job: Job): string {
+export function idOf(job: Job): string {
   return job.id ? String(job.id) : sha256(String(job.name ?? job.prompt ?? job.script)).slice(0, 12);
 }
 
@@ -36,7 +36,7 @@ function byId(jobs: readonly Job[]): Map<string, Job> {
 }
 
 function shippedJobs(bytes: Buffer | undefined): Map<string, Job> {
-  return byId(read(bytes, `the release's ${JOBS_PATH}`).jobs);
+  return byId(readJobs(bytes, `the release's ${JOBS_PATH}`).jobs);
 }
 
 /** A job that Hermes imported with no id has since been given a random one, and is known by its name. */
@@ -73,7 +73,7 @@ function definitions(jobs: ReadonlyMap<string, Job>): Mapping {
   return Object.fromEntries([...jobs].map(([id, job]) => [id, definition(job)]));
 }
 
-function paused(id: string, job: Job): Job {
+export function paused(id: string, job: Job): Job {
   const fields = Object.entries(job).filter(([key]) => !RUN_STATE.includes(key));
   const arriving: Job = { ...Object.fromEntries(fields), id, skills: skillsOf(job), enabled: false, state: 'paused' };
   if (job.schedule_display) arriving.schedule_display = job.schedule_display;
@@ -116,7 +116,7 @@ export function mergeJobs(
 ): Merged & { jobs: Job[] } {
   const path = join(root, JOBS_PATH);
   const before = readIfPresent(path);
-  const { jobs, rest } = read(before, path);
+  const { jobs, rest } = readJobs(before, path);
   const [earlier, next] = [shippedJobs(base === LOST ? undefined : base), shippedJobs(shipped)];
   const mine = profileJobs(jobs, [earlier, next]);
   const sides = { base: definitions(earlier), mine: definitions(mine), theirs: definitions(next) };
@@ -157,7 +157,7 @@ export interface ChangedJob {
 export function changedJobs(root: string, shipped: Buffer | undefined): ChangedJob[] {
   const path = join(root, JOBS_PATH);
   const pack = shippedJobs(shipped);
-  const mine = profileJobs(read(readIfPresent(path), path).jobs, [pack]);
+  const mine = profileJobs(readJobs(readIfPresent(path), path).jobs, [pack]);
   const base = definitions(pack);
   const changed = new Map<string, ChangedJob>();
   for (const each of differences({ base, mine: base, theirs: definitions(mine) }, JOB_RULES)) {

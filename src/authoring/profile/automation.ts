@@ -1,0 +1,100 @@
+import { posix } from 'node:path';
+import { attempt } from '../../core/errors.js';
+import { finding, type RawFinding } from '../../core/finding.js';
+import { groupBy } from '../../core/groups.js';
+import { valueAt } from '../../core/shape.js';
+import type { LeftOut } from '../../core/subject.js';
+import { textOf } from '../../core/text.js';
+import { type FileTree, type PackFile, textFile } from '../../core/tree.js';
+import { unwantedPart } from '../../core/unwanted.js';
+import type { ProfileSkill } from '../../hermes/profile-skills.js';
+import { listOf } from '../../hermes/runtime.js';
+import { idOf, type Job, paused, readJobs, skillsOf } from '../../release/install/merge-jobs.js';
+import { JOBS, type Profile } from './read-profile.js';
+
+/** Undefined for a file that is not a list of jobs. */
+export function jobsIn(bytes: Buffer | undefined): Job[] | undefined {
+  return attempt(() => readJobs(bytes, JOBS).jobs);
+}
+
+export function jobsFile(jobs: readonly Job[]): PackFile {
+  return textFile(JOBS, `${JSON.stringify({ jobs }, null, 2)}\n`);
+}
+
+const ABSOLUTE_SCRIPTS_FOLDER = /^(?:[~/]|[a-z]:).*?[\\/]scripts[\\/]/i;
+
+/** A job as anyone can run it: paused, with no history, chat or folder of its owner's, and its keys in one order. */
+export function portableJob(job: Job): Job {
+  const { id, name, workdir: _, ...rest } = paused(idOf(job), job);
+  const targets = listOf(job.deliver).flatMap((each) => String(each ?? '').split(','));
+  const fields = Object.entries({
+    ...rest,
+    // Without an id, a platform's name means the operator's own home channel.
+    deliver: [...new Set(targets.map((target) => target.replace(/:.*/s, '').trim()))].join() || 'local',
+    script: typeof job.script === 'string' && job.script.replace(ABSOLUTE_SCRIPTS_FOLDER, ''),
+    repeat: valueAt(job.repeat, 'times') && rest.repeat,
+    no_agent: job.no_agent || null,
+  })
+    .filter(([key, value]) => (key === 'script' ? value : listOf(value).length > 0 && value !== null && value !== ''))
+    .sort(([a], [b]) => (a < b ? -1 : 1));
+  return { id, name: wholeWords(name, job.prompt) || id, ...Object.fromEntries(fields), enabled: false };
+}
+
+/** Hermes names a job by the first 50 characters of its prompt, and no scan would know half of a password. */
+function wholeWords(name: unknown, prompt: unknown): unknown {
+  if (typeof name !== 'string' || typeof prompt !== 'string' || [...name].length !== 50) return name;
+  const isCut = prompt.startsWith(name) && /\S/.test(prompt.charAt(name.length));
+  return isCut ? name.replace(/[!-~]+$/, '').trim() : name;
+}
+
+export interface ChosenJobs {
+  jobs: Job[];
+  leftOut: LeftOut[];
+  findings: RawFinding[];
+}
+
+const UNREADABLE = {
+  message: "the profile's file is not a JSON list of jobs, so no job was copied",
+  hint: 'Mend it in the profile, then run `pack sync`.',
+};
+
+/** The profile's jobs that suit a pack which lacks the `missing` skills. */
+export function chooseJobs({ tree }: Profile, missing: readonly ProfileSkill[]): ChosenJobs {
+  const all = jobsIn(tree.get(JOBS)?.bytes);
+  const names = new Set(missing.flatMap(({ name, folder }) => [name, posix.basename(folder)]));
+  const reasonFor = (job: Job): string | undefined => {
+    if (valueAt(job.schedule, 'kind') === 'once') return 'a job that runs only once';
+    const needsSkill = skillsOf(job).some((skill) => names.has(posix.basename(String(skill))));
+    return needsSkill ? 'a job whose skill was not chosen' : undefined;
+  };
+  const leftOut = (all ?? []).flatMap((job) => {
+    const [path, reason] = [`${JOBS}#${idOf(job)}`, reasonFor(job)];
+    if (reason) return { path, reason };
+    return job.workdir ? { path: `${path}: workdir`, reason: 'a folder on your machine' } : [];
+  });
+  return {
+    jobs: (all ?? []).filter((job) => !reasonFor(job)).map(portableJob),
+    leftOut,
+    findings: all ? [] : [finding('source/profile-config', JOBS, UNREADABLE)],
+  };
+}
+
+/** The files of scripts/ that a job runs, or that a prompt or one of the `texts` gives the path of. */
+export function namedScripts(tree: FileTree, jobs: readonly Job[], texts: readonly PackFile[]): PackFile[] {
+  const prose = [...jobs.map(({ prompt }) => String(prompt)), ...texts.map(({ bytes }) => textOf(bytes))];
+  const paths = new Set([
+    ...jobs.map(({ script }) => posix.join('scripts', String(script ?? '').replaceAll('\\', '/'))),
+    ...prose.flatMap((text) => text.match(/\bscripts\/[\w./-]*\w/g) ?? []),
+  ]);
+  return tree.under('scripts').filter(({ path }) => paths.has(path) && !unwantedPart(path));
+}
+
+/** What a hook writes beside its code as it runs. */
+const HOOK_OUTPUT = /\.(?:log(?:\.\d+)?|jsonl|ndjson|db|sqlite3?)(?:-wal|-shm)?$/i;
+
+/** The files of each hook, by its folder. */
+export function hooksIn(tree: FileTree): Map<string, PackFile[]> {
+  const files = tree.under('hooks').filter(({ path }) => !unwantedPart(path) && !HOOK_OUTPUT.test(path));
+  const folders = groupBy(files, ({ path }) => path.split('/', 2).join('/'));
+  return new Map([...folders].filter(([folder]) => tree.get(`${folder}/HOOK.yaml`)));
+}
