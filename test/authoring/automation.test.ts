@@ -83,6 +83,15 @@ describe('pack init --from', () => {
     expect((await sync(root, { from })).status).toBe('up-to-date');
   });
 
+  it('knows a credential that JSON has escaped', async () => {
+    const password = PASSWORD.replace('-', '"').replace('-', '\\');
+    const { root } = await copied({
+      '.env': `SHOP_PASSWORD='${password}'\n`,
+      ...jobs(job('menu', { prompt: `Use\n${password} today.` })),
+    });
+    expect(JSON.stringify(contents(root))).not.toContain('lantern');
+  });
+
   it('leaves out a job whose skill was not chosen', async () => {
     const files = { ...jobs(job('diary', { skills: ['diary'] })), 'skills/diary/SKILL.md': skill('diary') };
     const { from, root } = await copied(files, { skill: ['meals'] });
