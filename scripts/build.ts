@@ -1,5 +1,6 @@
 import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { build, type InputOption, type OutputOptions, type Plugin, type RolldownOutput } from 'rolldown';
+import { chunkOf, LOAD_ON_FIRST_USE, refuseLoadCycles } from './chunks.js';
 import { bundledPackages, noticesFor, refuseUndeclared } from './notices.js';
 
 const CLI = 'dist/lib/cli';
@@ -33,6 +34,8 @@ function bundle(input: InputOption, output: OutputOptions): Promise<RolldownOutp
     platform: 'node',
     external: EXTERNAL,
     plugins: [WHOLE_PAGES],
+    treeshake: { manualPureFunctions: ['defineCodes'] },
+    preserveEntrySignatures: 'allow-extension',
     input,
     output: { comments: false, ...output },
   });
@@ -41,7 +44,16 @@ function bundle(input: InputOption, output: OutputOptions): Promise<RolldownOutp
 /** CommonJS starts faster than ES modules, and each command loads only its own chunks. */
 function bundleForCli(input: InputOption): Promise<RolldownOutput> {
   const names = { entryFileNames: '[name].cjs', chunkFileNames: '[name]-[hash].cjs' };
-  return bundle(input, { dir: CLI, format: 'cjs', dynamicImportInCjs: false, ...names });
+  return bundle(input, {
+    ...names,
+    dir: CLI,
+    format: 'cjs',
+    dynamicImportInCjs: false,
+    codeSplitting: { groups: [{ name: chunkOf, debugName: 'chunks' }], includeDependenciesRecursively: false },
+    plugins: [LOAD_ON_FIRST_USE],
+    // One character past ASCII makes a whole file slower to decode and twice the size in memory.
+    minify: { compress: false, mangle: false, codegen: { removeWhitespace: false, asciiOnly: true } },
+  });
 }
 
 function moduleIds({ output }: RolldownOutput): string[] {
@@ -54,6 +66,7 @@ const bundles = await Promise.all([
   bundle('src/index.ts', { dir: LIBRARY, format: 'esm' }),
   bundleForCli(['src/cli/main.ts', 'src/cli/worker.ts', 'src/cli/pdf-worker.ts']),
 ]);
+refuseLoadCycles(CLI, ['main.cjs', 'worker.cjs', 'pdf-worker.cjs']);
 chmodSync(`${CLI}/main.cjs`, 0o755);
 const packages = bundledPackages(bundles.flatMap(moduleIds));
 writeFileSync('dist/lib/THIRD-PARTY-NOTICES.txt', noticesFor(packages));

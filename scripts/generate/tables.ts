@@ -9,6 +9,8 @@ const sources = readdirSync('src', { recursive: true, encoding: 'utf8' })
 const checks = sources.filter((path) => path.endsWith('.check.ts'));
 
 function writeCodes(catalogue: Record<string, CatalogueEntry>): void {
+  // JSON is several times quicker to read than the same object as code.
+  const json = JSON.stringify(catalogue, null, 1).replace(/[\\`$]/g, '\\$&');
   const lines = [
     "import type { CatalogueEntry } from '../core/codes.js';",
     `export type Code = ${
@@ -17,7 +19,7 @@ function writeCodes(catalogue: Record<string, CatalogueEntry>): void {
         .join(' | ') || 'never'
     };`,
     '/** Every finding that the tool can report, worded once. */',
-    `export const CATALOGUE: Readonly<Record<Code, CatalogueEntry>> = ${JSON.stringify(catalogue, null, 2)};`,
+    `export const CATALOGUE: Readonly<Record<Code, CatalogueEntry>> = JSON.parse(\`${json}\`);`,
   ];
   writeFileSync(CODES, `${lines.join('\n')}\n`);
 }
@@ -31,9 +33,16 @@ for (const path of [...sources.filter((name) => name.endsWith('/codes.ts')), ...
 }
 writeCodes(catalogue);
 
+// The area is repeated here, so that a command can choose its checks without loading the others.
+const rows = checks.map(async (path, index) => {
+  const { check } = await import(`../../src/${path}`);
+  return `  { area: '${check.area}', run: (subject, context) => check${index}.run(subject, context) },`;
+});
 const table = [
   "import type { Check } from '../core/check.js';",
   ...checks.map((path, index) => `import { check as check${index} } from '../${path.replace(/ts$/, 'js')}';`),
-  `export const CHECKS: readonly Check[] = [${checks.map((_, index) => `check${index}`).join(', ')}];`,
+  'export const CHECKS: readonly Check[] = [',
+  ...(await Promise.all(rows)),
+  '];',
 ];
 writeFileSync('src/generated/checks.ts', `${table.join('\n')}\n`);
