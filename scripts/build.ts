@@ -49,6 +49,7 @@ function bundleForCli(input: InputOption): Promise<RolldownOutput> {
     dir: CLI,
     format: 'cjs',
     dynamicImportInCjs: false,
+    minifyInternalExports: false,
     codeSplitting: { groups: [{ name: chunkOf, debugName: 'chunks' }], includeDependenciesRecursively: false },
     plugins: [LOAD_ON_FIRST_USE],
     // One character past ASCII makes a whole file slower to decode and twice the size in memory.
