@@ -22,6 +22,8 @@ export interface CatalogueEntry {
   readonly reading?: true;
   /** Files differ from their pin, which no reviewer's decision can excuse. */
   readonly pin?: true;
+  /** It only says that a reviewer's decision is wanted. */
+  readonly pending?: true;
   /** The private list cannot be applied in full. */
   readonly listUnusable?: true;
 }

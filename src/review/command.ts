@@ -1,25 +1,27 @@
 import type { Command, CommonFlags } from '../core/command.js';
 import { flag, REVIEWS_FLAG, reply } from '../core/command.js';
 import { byteSize, plural, shellWord } from '../core/text.js';
-import type { View } from '../core/view.js';
+import { columns, type View } from '../core/view.js';
+import { behaviourRows } from '../hermes/behaviour/summary.js';
 import { VERIFY_FLAGS, verifyView } from '../release/verify/command.js';
 import { type ApproveOptions, type ApproveResult, approve } from './approve.js';
 import type { ReviewOptions } from './gather.js';
+import { sourceVerdict } from './page/summary.js';
 import type { ReviewResult } from './review.js';
 import { review } from './review.js';
 
 export const commands: Command[] = [
   {
-    usage: 'review <archive>',
-    description: 'verify an archive, and write one HTML page about it',
-    examples: ['review dist/sitebase-1.0.0.tgz'],
+    usage: 'review <target>',
+    description: 'verify an archive or a pack source, and write one HTML page about it',
+    examples: ['review dist/sitebase-1.0.0.tgz', 'review sitebase'],
     flags: [
       ...VERIFY_FLAGS,
-      flag('--out <file>', 'the page (default: <name>-<version>.review.html, beside the archive)'),
+      flag('--out <file>', 'the page (default: <name>-<version>.review.html, beside an archive, or in dist/)'),
       flag('--previous <archive>', 'show what changed since this archive or pack'),
     ],
-    run: async (flags: CommonFlags & ReviewOptions, archive: string) =>
-      reply(await review(archive, flags), (result) => reviewView(result, flags.verbose)),
+    run: async (flags: CommonFlags & ReviewOptions, target: string) =>
+      reply(await review(target, flags), (result) => reviewView(result, flags.verbose)),
   },
   {
     usage: 'approve <target> [place...]',
@@ -58,5 +60,12 @@ function approveView({ ok, pack, approved, pending }: ApproveResult): View {
 function reviewView(result: ReviewResult, verbose: boolean | undefined): View {
   const { path, bytes, withheld } = result.page;
   const gaps = withheld > 0 ? `; ${plural(withheld, 'file')} without a preview` : '';
-  return { ...verifyView(result, verbose), next: `open ${shellWord(path)} in a browser (${byteSize(bytes)}${gaps})` };
+  const next = `open ${shellWord(path)} in a browser (${byteSize(bytes)}${gaps})`;
+  if (!result.isSource) return { ...verifyView(result, verbose), next };
+  const subject = result.name === null ? result.archive.path : `${result.name} ${result.version}`;
+  return {
+    verdict: `${sourceVerdict(result.ok)}: ${subject}`,
+    details: columns(behaviourRows(result.behaviour, verbose)),
+    next,
+  };
 }

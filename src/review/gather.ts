@@ -1,17 +1,20 @@
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
 import type { PackRecord } from '../core/record.js';
-import { discoverSkills } from '../core/skills.js';
+import { discoverSkills, type Skill } from '../core/skills.js';
 import type { PackFile } from '../core/tree.js';
+import { isScript } from '../hermes/behaviour/code.js';
 import { step } from '../host/run.js';
 import type { Component } from '../license/component.js';
+import type { PackLocation } from '../pack/locate.js';
 import { type VerifyOptions, type VerifyResult, verifyArchive } from '../release/verify/verify.js';
 import { redactor } from '../scrub/redactor.js';
 import type { ScannedTree } from './previews.js';
 import { type Preview, previewsOf } from './previews.js';
 import { changesSince, openPrevious, type ShownChanges } from './since.js';
+import { type Judged, judgeSource } from './source.js';
 
 export interface ReviewOptions extends VerifyOptions {
-  /** The page's file; by default `<name>-<version>.review.html`, beside the archive. */
+  /** The page's file; by default `<name>-<version>.review.html`, beside an archive, or in `dist/` for a source. */
   out?: string;
   /** An earlier archive, or a pack, to show the changes from. */
   previous?: string;
@@ -22,6 +25,7 @@ export interface ReviewedFile {
   size: number;
   sha256: string;
   executable: boolean;
+  script: boolean;
   preview: Preview;
 }
 
@@ -29,48 +33,51 @@ export interface ReviewedFile {
 export interface Review {
   result: VerifyResult;
   fileName: string;
+  /** It is of a pack's source, not of a release. */
+  isSource: boolean;
   /** False when the archive could not be opened, so that nothing in it was checked. */
   readable: boolean;
   record: PackRecord | undefined;
-  skills: { name: string; description: string; path: string }[];
+  skills: Pick<Skill, 'name' | 'description' | 'path' | 'folder'>[];
   files: ReviewedFile[];
   components: Component[];
   since: ShownChanges | undefined;
 }
 
-export async function gatherReview(path: string, options: ReviewOptions): Promise<Review> {
+async function judgeRelease(path: string, options: VerifyOptions): Promise<Judged> {
   const { result, archive, inspection } = await verifyArchive(path, options);
+  const version = { ...archive, record: archive.manifest, scans: inspection.scans };
+  return { result, version, components: inspection.components };
+}
+
+export async function gatherReview(input: string | PackLocation, options: ReviewOptions): Promise<Review> {
+  const isSource = typeof input !== 'string';
+  const { result, version, components } = await (isSource ? judgeSource(input, options) : judgeRelease(input, options));
   const previous = options.previous === undefined ? undefined : await openPrevious(options.previous, options);
 
   await step('masking the previews');
-  const current = { ...archive, scans: inspection.scans };
+  const { readable } = version;
   const masker = redactor();
   masker.prepareToShow();
   // With secrets past counting, no mask over the files' own words is sure.
-  const canShow = archive.readable && masker.complete;
+  const canShow = readable && masker.complete;
   const skills = canShow
-    ? discoverSkills(archive).map(({ name, description, path }) => ({ name, description, path }))
+    ? discoverSkills(version).map(({ name, description, path, folder }) => ({ name, description, path, folder }))
     : [];
-  const record = archive.manifest && { ...archive.manifest, files: [], waivers: [], vendored: [] };
-  const { components } = inspection;
+  const record = version.record && { ...version.record, files: [], waivers: [], vendored: [] };
+  const fileName = basename(isSource ? resolve(version.root) : version.root);
   return {
-    ...masker.redact({
-      result,
-      fileName: basename(archive.root),
-      readable: archive.readable,
-      record,
-      skills,
-      components,
-    }),
-    files: listFiles(current, canShow ? previewsOf(current) : []),
-    since: previous && archive.readable ? changesSince(previous, current) : undefined,
+    ...masker.redact({ result, fileName, isSource, readable, record, skills, components }),
+    files: listFiles(version, canShow ? previewsOf(version, result) : []),
+    since: previous && readable ? changesSince(previous, version) : undefined,
   };
 }
 
 function listFiles({ tree, scans }: ScannedTree, previews: readonly Preview[]): ReviewedFile[] {
   return scans.map(({ path, sha256 }, index) => {
-    const { bytes, executable } = tree.files[index] as PackFile;
+    const file = tree.files[index] as PackFile;
+    const { bytes, executable } = file;
     const preview = previews[index] ?? { withheld: 'unsure' };
-    return { path: redactor().mask(path), size: bytes.length, sha256, executable, preview };
+    return { path: redactor().mask(path), size: bytes.length, sha256, executable, script: isScript(file), preview };
   });
 }

@@ -1,12 +1,15 @@
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { releaseStem } from '../pack/open/release.js';
 import { refuseToReplace, writeOutputs } from '../pack/outputs.js';
 import type { VerifyResult } from '../release/verify/verify.js';
 import { redactor } from '../scrub/redactor.js';
 import { gatherReview, type ReviewOptions } from './gather.js';
 import { renderPage } from './page/page.js';
+import { outputFolder, sourceAt } from './source.js';
 
 export interface ReviewResult extends VerifyResult {
+  /** A source was reviewed: `archive` names its folder, and describes the archive that its files would make. */
+  isSource: boolean;
   page: {
     path: string;
     bytes: number;
@@ -15,13 +18,16 @@ export interface ReviewResult extends VerifyResult {
   };
 }
 
-/** Verifies an archive and writes its review page, whatever the verdict. */
-export async function review(archive: string, options: ReviewOptions = {}): Promise<ReviewResult> {
-  const path = options.out ?? `${releaseStem(archive)}.review.html`;
-  refuseToReplace(path, 'review page');
-  const gathered = await gatherReview(archive, options);
+/** Verifies a release, or judges a source as its archive would be, and writes the review page whatever the verdict. */
+export async function review(target: string, options: ReviewOptions = {}): Promise<ReviewResult> {
+  if (options.out !== undefined) refuseToReplace(options.out, 'review page');
+  const source = sourceAt(target, options);
+  const gathered = await gatherReview(source ?? target, options);
+  const { result, fileName, isSource } = gathered;
+  const name = result.name === null ? fileName : `${result.name}-${result.version}`;
+  const path = options.out ?? `${source ? join(outputFolder(source), name) : releaseStem(target)}.review.html`;
   const page = Buffer.from(renderPage(gathered));
   await writeOutputs('review page', [{ path, data: page }]);
   const withheld = gathered.files.filter(({ preview }) => 'withheld' in preview).length;
-  return { ...gathered.result, page: { path: redactor().location(resolve(path)), bytes: page.length, withheld } };
+  return { ...result, isSource, page: { path: redactor().location(resolve(path)), bytes: page.length, withheld } };
 }

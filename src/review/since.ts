@@ -1,13 +1,13 @@
 import { PackError } from '../core/errors.js';
 import { MIB } from '../core/limits.js';
 import { type OpenOptions, openTarget, type Target } from '../pack/open/open.js';
-import { type Changes, describeChanges } from '../release/diff/changes.js';
+import { type Changes, describeContent } from '../release/diff/changes.js';
 import { compareSubjects } from '../release/diff/compare.js';
 import { diffTexts, type FileDiff } from '../release/diff/diff.js';
 import { redactor } from '../scrub/redactor.js';
 import { scanTree } from '../scrub/scan-tree.js';
-import type { ScannedTree } from './previews.js';
-import { cut, previewOf } from './previews.js';
+import { cutAt } from './excerpts.js';
+import { isUnsafeToShow, type ScannedTree } from './previews.js';
 
 export type Version = Target & ScannedTree;
 
@@ -16,7 +16,9 @@ export interface ShownDiff extends FileDiff {
 }
 
 /** What changed since a previous version, masked. */
-export interface ShownChanges extends Pick<Changes, 'versions' | 'suggestedBump' | 'bumpReasons'> {
+export interface ShownChanges
+  extends Pick<Changes, 'versions' | 'suggestedBump' | 'bumpReasons' | 'behaviour' | 'skills'> {
+  /** All but behaviour and skills. */
   summary: string[];
   files: ShownDiff[];
 }
@@ -47,13 +49,14 @@ export function changesSince(old: Version, next: Version): ShownChanges {
     const listed = { ...change, path: redactor().mask(change.path) };
     const { patch, noPatch } = byChange.get(change) ?? { noPatch: 'private' };
     if (patch === undefined || room <= 0) return { ...listed, noPatch: patch === undefined ? noPatch : 'too large' };
-    const { text, isCut } = cut(patch);
+    const text = patch.slice(0, cutAt(patch));
     room -= text.length;
-    return { ...listed, patch: text, isCut };
+    return { ...listed, patch: text, isCut: text.length < patch.length };
   });
-  const { versions, suggestedBump, bumpReasons, ...others } = redactor().redact(rest);
-  const summary = describeChanges({ versions, suggestedBump, bumpReasons, ...others, files });
-  return { versions, suggestedBump, bumpReasons, summary, files };
+  const masked = redactor().redact(rest);
+  const { versions, suggestedBump, bumpReasons, behaviour, skills } = masked;
+  const summary = describeContent({ ...masked, skills: [], files });
+  return { versions, suggestedBump, bumpReasons, behaviour, skills, summary, files };
 }
 
 /** A diff may show of either side only what its preview would. */
@@ -61,7 +64,6 @@ function showableTest({ tree, scans }: ScannedTree): (path: string) => boolean {
   const scanOf = new Map(scans.map((scan) => [scan.path, scan]));
   return (path) => {
     const [file, scan] = [tree.get(path), scanOf.get(path)];
-    const preview = file && scan && previewOf(file, scan);
-    return !(preview && 'withheld' in preview && ['unsure', 'private'].includes(preview.withheld));
+    return !(file && scan && isUnsafeToShow(file, scan));
   };
 }

@@ -5,7 +5,7 @@ const [viewer, filter, kind] = ['viewer', 'filter', 'kind'].map(byId);
 const rows = [...document.querySelectorAll('#tree a')];
 const folders = [...document.querySelectorAll('#tree details')];
 const rowById = new Map(rows.map((row) => [row.hash.slice(1), row]));
-const MOST_NUMBERED_LINES = 20000;
+const links = [...document.querySelectorAll('a')];
 let current;
 let openBeforeFilter;
 let prefersFormatted = false;
@@ -21,30 +21,53 @@ function element(tag, className, ...children) {
 function splitLines(block, classOf = () => '') {
   if (!block || block.classList.contains('split')) return;
   const lines = block.textContent.replace(/\n$/, '').split('\n');
-  if (lines.length > MOST_NUMBERED_LINES) return;
   const made = document.createDocumentFragment();
-  for (const line of lines) {
+  for (const [index, line] of lines.entries()) {
     const parts = line.split(/(⟪[^⟪⟫]{1,60}⟫)/);
     const content = element('span', '');
     for (const [at, part] of parts.entries()) content.append(at % 2 ? element('mark', '', part) : part);
-    made.append(element('div', `line ${classOf(line)}`, content));
+    const row = made.appendChild(element('div', `line ${classOf(line)}`, content));
+    if (block.dataset.from) row.dataset.number = Number(block.dataset.from) + index;
   }
   block.replaceChildren(made);
   block.classList.add('split');
 }
 
+/** A very long line may be shown in several pieces. */
+function piecesOf(article, number) {
+  return [...article.querySelectorAll(`.line[data-number="${Number(number)}"]`)];
+}
+
+function placeRemark(article, remark) {
+  const { at, column } = remark.dataset;
+  const pieces = piecesOf(article, at);
+  const startOf = (piece) => (piece.previousSibling ? 1 : Number(piece.parentElement.dataset.column));
+  const line = pieces.findLast((piece) => startOf(piece) <= Number(column)) ?? pieces[0];
+  const copy = element('div', remark.className, ...remark.cloneNode(true).childNodes);
+  copy.querySelector('button')?.remove();
+  line?.classList.add('flagged');
+  line?.after(copy);
+}
+
+/** Marks the words that a finding points at, which may run over several lines. */
+function markWords(article, quote) {
+  for (const [index, words] of quote.textContent.split('\n').entries()) {
+    const nodes = piecesOf(article, Number(quote.value) + index).flatMap((line) => [...line.firstChild.childNodes]);
+    for (const wanted of words.split(/⟪[^⟪⟫]{1,60}⟫/).filter((part) => part.trim())) {
+      const node = nodes.find(({ data }) => data?.includes(wanted));
+      const found = node?.splitText(node.data.indexOf(wanted));
+      found?.splitText(wanted.length);
+      found?.replaceWith(element('mark', 'words', wanted));
+    }
+  }
+}
+
 function prepare(article) {
   if (article.dataset.ready) return;
   article.dataset.ready = 'yes';
-  splitLines(article.querySelector('.source'));
-  const lines = article.querySelectorAll('.line');
-  for (const remark of [...article.querySelectorAll('.remark')].reverse()) {
-    const line = lines[remark.dataset.at - 1];
-    const copy = element('div', remark.className, ...remark.cloneNode(true).childNodes);
-    copy.querySelector('button')?.remove();
-    line?.classList.add('flagged');
-    line?.after(copy);
-  }
+  for (const block of article.querySelectorAll('.source')) splitLines(block);
+  for (const quote of article.querySelectorAll('data')) markWords(article, quote);
+  for (const remark of [...article.querySelectorAll('.remark')].reverse()) placeRemark(article, remark);
   const template = article.querySelector('template');
   if (template) addFormatted(article, template);
 }
@@ -72,37 +95,73 @@ function scrollPane(pane, target, centre) {
     pane.scrollTop += inner.top - outer.top - outer.height / 3;
 }
 
+function unfold(target) {
+  for (let folder = target.closest('details'); folder; folder = folder.parentElement.closest('details'))
+    folder.open = true;
+}
+
 function show(id, lineNumber) {
   const [article, row] = [byId(id), rowById.get(id)];
   current?.classList.remove('shown');
+  current?.querySelector('.sought')?.classList.remove('sought');
   rowById.get(current?.id)?.removeAttribute('aria-current');
   current = article;
   prepare(article);
   setFormatted(article, prefersFormatted && !lineNumber);
   article.classList.add('shown');
   row.setAttribute('aria-current', 'true');
-  for (let folder = row.closest('details'); folder; folder = folder.parentElement.closest('details'))
-    folder.open = true;
+  unfold(row);
   scrollPane(byId('tree'), row);
   viewer.scrollTop = 0;
-  const line = article.querySelectorAll('.line')[lineNumber - 1];
-  if (line) scrollPane(viewer, line, true);
+  const pieces = piecesOf(article, lineNumber);
+  const line = pieces.find((piece) => piece.classList.contains('flagged')) ?? pieces[0];
+  if (!line) return;
+  line.classList.add('sought');
+  // In a line that is taller than the pane, the finding's own words come into view.
+  const marks = line.offsetHeight > viewer.offsetHeight / 2 ? line.querySelectorAll('mark') : [];
+  scrollPane(viewer, marks[marks.length - 1] ?? line, true);
 }
 
 function visit(id, lineNumber, fromOutside) {
-  if (location.hash !== `#${id}`) history[fromOutside ? 'pushState' : 'replaceState'](null, '', `#${id}`);
+  history[fromOutside ? 'pushState' : 'replaceState'](null, '', lineNumber ? `#${id}:${lineNumber}` : `#${id}`);
+  history.scrollRestoration = 'manual';
   show(id, lineNumber);
   viewer.parentElement.scrollIntoView({ block: 'nearest' });
   if (fromOutside) viewer.focus({ preventScroll: true });
+}
+
+/** Keeps, in the entry that is being left, the link that was followed and where it stood on the screen. */
+function remember(link) {
+  history.scrollRestoration = 'manual';
+  history.replaceState({ link: links.indexOf(link), top: link.getBoundingClientRect().top, scroll: scrollY }, '');
+}
+
+/** After Back, Forward or Reload: returns to the link that was followed from here, or else goes to the address. */
+function restore() {
+  const [id, lineNumber] = location.hash.slice(1).split(':');
+  if (rowById.has(id)) show(id, lineNumber);
+  const link = links[history.state?.link];
+  const target = link ?? (rowById.has(id) ? viewer : byId(id));
+  if (!target) return;
+  unfold(target);
+  if (link) {
+    scrollTo(0, history.state.scroll);
+    scrollBy(0, link.getBoundingClientRect().top - history.state.top);
+  } else if (target === viewer) viewer.parentElement.scrollIntoView({ block: 'nearest' });
+  else {
+    target.tabIndex = -1;
+    target.scrollIntoView();
+  }
+  target.focus({ preventScroll: true });
 }
 
 function applyFilter() {
   const words = filter.value.toLowerCase().split(/\s+/).filter(Boolean);
   const isFiltered = words.length > 0 || kind.value !== '';
   for (const [id, row] of rowById) {
-    const path = byId(id).querySelector('h3').textContent.toLowerCase();
+    const names = `${byId(id).querySelector('h3').textContent} ${row.dataset.skill}`.toLowerCase();
     const isOfKind = kind.value === '' || row.classList.contains(kind.value);
-    row.parentElement.toggleAttribute('hidden', !(isOfKind && words.every((word) => path.includes(word))));
+    row.parentElement.toggleAttribute('hidden', !(isOfKind && words.every((word) => names.includes(word))));
   }
   if (isFiltered) openBeforeFilter ??= new Set(folders.filter((folder) => folder.open));
   for (const folder of folders) {
@@ -129,7 +188,8 @@ function step(by) {
 
 function onKey(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || event.target === kind) return;
-  const open = () => listedRows()[0]?.click();
+  const isNamed = (row) => row.dataset.skill === filter.value.trim() && row.textContent.startsWith('SKILL.md');
+  const open = () => (listedRows().find(isNamed) ?? listedRows()[0])?.click();
   const inTree = event.target.closest('#tree') ? { ArrowDown: () => step(1), ArrowUp: () => step(-1) } : {};
   const actions =
     event.target === filter
@@ -142,25 +202,23 @@ function onKey(event) {
 
 function onClick(event) {
   const target = event.target.closest('a, [data-line]');
-  const id = target?.hash?.slice(1) ?? (target && current.id);
-  if (!rowById.has(id) || event.ctrlKey || event.metaKey) return;
+  if (!target || event.ctrlKey || event.metaKey) return;
+  const fromOutside = !target.closest('#files');
+  const id = target.hash?.slice(1) ?? current.id;
   event.preventDefault();
-  visit(id, target.dataset.line, !target.closest('#files'));
+  if (fromOutside) remember(target);
+  if (rowById.has(id)) visit(id, target.dataset.line, fromOutside);
+  else {
+    history.pushState(null, '', target.hash);
+    restore();
+  }
   if (target.closest('#tree')) target.focus({ preventScroll: true });
-}
-
-function followAddress() {
-  const id = location.hash.slice(1);
-  if (rowById.has(id)) visit(id);
 }
 
 function startBrowser() {
   const soul = rows.find((row) => row.querySelector('.name').textContent === 'SOUL.md');
   const first = rows.find((row) => row.querySelector('.dot.error')) ?? soul ?? rows[0];
   show(first.hash.slice(1));
-  followAddress();
-  addEventListener('hashchange', followAddress);
-  document.addEventListener('click', onClick);
   document.addEventListener('keydown', onKey);
   for (const control of [filter, kind]) control.addEventListener('input', applyFilter);
 }
@@ -173,6 +231,9 @@ function colourPatch(details) {
 root.classList.add('scripted');
 if (viewer) startBrowser();
 for (const details of document.querySelectorAll('.diff[open]')) colourPatch(details);
+restore();
+addEventListener('popstate', restore);
+document.addEventListener('click', onClick);
 document.addEventListener('toggle', (event) => colourPatch(event.target), true);
 byId('theme').addEventListener('click', () => {
   const isDark = root.dataset.theme

@@ -30,7 +30,8 @@ test('a folder that was taken on trust is named, and others have no such note', 
   const { archive, thirdParty } = await build('sitebase', { out: folder() });
   const { html } = await reviewed(archive.path);
   expect(html).toContain('1 folder on trust');
-  expect(html).toContain(`<span class="path">${thirdParty[0].path}/</span>`);
+  expect(html).toContain(`>${thirdParty[0].path}</a>`);
+  expect(html).toContain("said to be upstream's");
   expect((await reviewed(await built())).html).not.toContain('on trust');
 });
 
@@ -46,7 +47,7 @@ test('a damaged archive gets a page that claims no check', async () => {
   const { result, html } = await reviewed(archive);
   expect(result.ok).toBe(false);
   expect(html).toContain('not checked');
-  expect(html).not.toContain('nothing found');
+  expect(html).not.toContain('no problems');
 });
 
 test('a waiver shows with its reason, as the error that it hides until it is accepted', async () => {
@@ -69,7 +70,7 @@ test('--previous shows the summary, the bump and the diff', async () => {
   const { html } = await reviewed(next, { previous: await built() });
   for (const text of [
     'Changes since 1.0.0',
-    'New scripts: skills/meals/scripts/shop.sh',
+    'Behaviour changed since 1.0.0',
     '<strong>minor</strong>',
     '-List seven dinners.\n+List five dinners.',
   ])

@@ -75,6 +75,12 @@ export function verdictOn(draft: Draft, later: readonly RawFinding[], options: B
   return { ...result, unread: draft.unread, status: previous?.status, olderArchive };
 }
 
+/** A distribution has no recipe, so what is said of one belongs to its own file. */
+export function placedInSource({ root }: Target, findings: readonly RawFinding[]): RawFinding[] {
+  const isImplied = ({ path }: RawFinding): boolean => path === RECIPE_FILE && isDistribution(root);
+  return findings.map((found) => (isImplied(found) ? { ...found, path: DISTRIBUTION_PATH } : found));
+}
+
 export function resultOf(
   target: Target,
   tree: FileTree,
@@ -82,9 +88,7 @@ export function resultOf(
   { strict }: BuildOptions,
 ): BuildResult {
   const { record } = target;
-  const isImplied = ({ path }: RawFinding): boolean => path === RECIPE_FILE && isDistribution(target.root);
-  const placed = findings.map((found) => (isImplied(found) ? { ...found, path: DISTRIBUTION_PATH } : found));
-  const outcome = judge(target, placed, { strict });
+  const outcome = judge(target, placedInSource(target, findings), { strict });
   return {
     ...outcome,
     name: target.name,

@@ -2,7 +2,8 @@ import { sha256 } from '../../core/bytes.js';
 import { PackError } from '../../core/errors.js';
 import { finding, type RawFinding } from '../../core/finding.js';
 import { combine, type Outcome } from '../../core/outcome.js';
-import { MANIFEST_PATH } from '../../core/record.js';
+import { MANIFEST_PATH, type VendoredRecord } from '../../core/record.js';
+import type { FileTree } from '../../core/tree.js';
 import { behaviourOf, factsOf } from '../../hermes/behaviour/behaviour.js';
 import { kindOf, sizeOf } from '../../host/files.js';
 import { expectWork } from '../../host/pool.js';
@@ -149,15 +150,25 @@ function verdict(
     restsOn: current.clear(describeBasis(basis, signer, upstream ?? [])),
     upstream,
     signer,
-    takenOnTrust: (manifest?.vendored ?? [])
-      .filter((record) => !proven.has(record.path) && pinnedPaths(record, archive.tree).length > 0)
-      .map(({ path }) => path),
-    notCompared: (manifest?.vendored ?? []).filter(({ type }) => type === 'record').map(({ path }) => path),
+    ...thirdPartyFolders(manifest?.vendored ?? [], archive.tree, proven),
     notDecoded: unreadFiles(inspection.scans).map(({ path }) => path),
     unread: unreadFiles(inspection.scans),
     behaviour: archive.readable ? behaviourOf(archive) : [],
   };
   return { result, archive, inspection, pinFindings };
+}
+
+export function thirdPartyFolders(
+  vendored: readonly VendoredRecord[],
+  tree: FileTree,
+  proven: ReadonlySet<string> = new Set(),
+): Pick<VerifyResult, 'takenOnTrust' | 'notCompared'> {
+  return {
+    takenOnTrust: vendored
+      .filter((record) => !proven.has(record.path) && pinnedPaths(record, tree).length > 0)
+      .map(({ path }) => path),
+    notCompared: vendored.filter(({ type }) => type === 'record').map(({ path }) => path),
+  };
 }
 
 export interface VerifyAllResult extends Outcome {

@@ -1,15 +1,12 @@
-import markdownIt from 'markdown-it';
-import { readFrontMatter } from '../../core/front-matter.js';
 import { groupBy } from '../../core/groups.js';
-import { baseName } from '../../core/paths.js';
+import { baseName, lineage } from '../../core/paths.js';
 import { byteSize, plural } from '../../core/text.js';
-import type { NoPatch } from '../../scrub/masked-diff.js';
-import { redactor } from '../../scrub/redactor.js';
 import type { Review, ReviewedFile } from '../gather.js';
-import type { Withheld } from '../previews.js';
-import type { ShownChanges, ShownDiff } from '../since.js';
+import type { Excerpt, Preview, Withheld } from '../previews.js';
 import { findingsInFile, type ListedFinding } from './findings.js';
-import { badge, type FileLink, facts, Html, html, revealed, shortList } from './html.js';
+import { badge, facts, type Html, html } from './html.js';
+import { markdownFormatter } from './markdown.js';
+import { previewIndexes, skillLookup } from './places.js';
 
 const WITHHELD: Readonly<Record<Withheld, string>> = {
   private: 'Not shown: a file of this name holds credentials or private state.',
@@ -26,17 +23,22 @@ const SMALL_TREE = 60;
 
 interface Entry extends ReviewedFile {
   index: number;
+  /** Its own, and those of the folders that it stands for. */
   remarks: ListedFinding[];
+  skill: string | undefined;
   change: string | undefined;
 }
 
-export function filesSection({ files, since }: Review, remarks: readonly ListedFinding[]): Html {
-  const findingsByPath = groupBy(remarks, ({ path }) => path);
+export function filesSection({ files, since, skills }: Review, remarks: readonly ListedFinding[]): Html {
+  const indexes = previewIndexes(files);
+  const findingsByFile = groupBy(remarks, ({ path }) => indexes.get(path));
+  const skillOf = skillLookup(skills);
   const changes = new Map(since?.files.map(({ path, change }) => [path, change]));
   const entries = files.map((file, index) => ({
     ...file,
     index,
-    remarks: findingsByPath.get(file.path) ?? [],
+    remarks: findingsByFile.get(index) ?? [],
+    skill: skillOf(file.path)?.name,
     change: changes.get(file.path),
   }));
   const format = markdownFormatter();
@@ -44,11 +46,11 @@ export function filesSection({ files, since }: Review, remarks: readonly ListedF
     <div class="card browser">
       <nav class="side" aria-label="Files">
         <div class="tools">
-          <input id="filter" type="search" placeholder="Filter by path   /" aria-label="Filter by path" autocomplete="off">
+          <input id="filter" type="search" placeholder="Path or skill   /" aria-label="Filter by path or skill name" autocomplete="off">
           <select id="kind" aria-label="Show only"><option value="">All</option><option value="flagged">Findings</option>
             ${since && html`<option value="changed">Changed</option>`}<option value="script">Scripts</option><option value="withheld">Not shown</option></select>
         </div>
-        <div id="tree">${tree(entries, 0, entries.length <= SMALL_TREE)}</div>
+        <div id="tree">${tree(entries, '', entries.length <= SMALL_TREE, worstLevels(remarks))}</div>
         <p class="foot"><span id="count" role="status">${plural(files.length, 'file')}</span><span class="keys"><kbd>j</kbd> <kbd>k</kbd> next, previous</span></p>
       </nav>
       <div id="viewer" tabindex="0" role="region" aria-label="Preview">${entries.map((entry) => preview(entry, format))}</div>
@@ -56,127 +58,66 @@ export function filesSection({ files, since }: Review, remarks: readonly ListedF
   </section>`;
 }
 
-/** The entries of one folder, whose names start at `offset` in their paths. */
-function tree(entries: readonly Entry[], offset: number, isSmall: boolean): Html {
+/** The gravest finding at each path. An error or a warning also marks the folders above it. */
+function worstLevels(remarks: readonly ListedFinding[]): Map<string, string> {
+  const marks = remarks.flatMap(({ path, level }) =>
+    (level === 'error' || level === 'warning' ? lineage(path) : [path]).map((place) => [place, level] as const),
+  );
+  return new Map(marks.reverse());
+}
+
+/** The entries of the folder whose path, with its final slash, is `prefix`. */
+function tree(entries: readonly Entry[], prefix: string, isSmall: boolean, levels: Map<string, string>): Html {
+  const offset = prefix.length;
   const byFolder = groupBy(entries, ({ path }) => path.slice(offset, Math.max(offset, path.indexOf('/', offset) + 1)));
   const folders = [...byFolder].filter(([name]) => name !== '');
   const folder = ([name, inside]: [string, Entry[]]): Html => {
-    const worst = ['error', 'warning'].find((level) => inside.some(({ remarks }) => remarks[0]?.level === level));
+    const worst = levels.get(prefix + name.slice(0, -1));
     const isOpen = isSmall || worst === 'error' || (folders.length <= 2 && offset === 0);
-    return html`<li><details${isOpen && html` open`}><summary><span class="name">${name}</span>${worst && dot(worst)}<span class="size">${inside.length}</span></summary>${tree(inside, offset + name.length, isSmall)}</details></li>`;
+    return html`<li><details${isOpen && html` open`}><summary><span class="name">${name}</span>${worst && dot(worst)}<span class="size">${inside.length}</span></summary>${tree(inside, prefix + name, isSmall, levels)}</details></li>`;
   };
-  return html`<ul>${byFolder.get('')?.map(treeRow)}${folders.map(folder)}</ul>`;
+  return html`<ul>${byFolder.get('')?.map((entry) => treeRow(entry, levels.get(entry.path)))}${folders.map(folder)}</ul>`;
 }
 
 function dot(level: string): Html {
   return html`<span class="dot ${level}" role="img" aria-label="${level}"></span>`;
 }
 
-function treeRow({ index, path, size, executable, remarks, change, preview }: Entry): Html {
+function treeRow(
+  { index, path, size, script, skill, remarks, change, preview }: Entry,
+  worst: string | undefined,
+): Html {
   const kinds = [
     remarks.length > 0 && 'flagged',
     change && 'changed',
-    executable && 'script',
+    script && 'script',
     'withheld' in preview && 'withheld',
   ];
   const changeMark =
     change &&
     html`<span class="mark ${change}" role="img" aria-label="${change}">${change === 'added' ? '+' : '±'}</span>`;
-  return html`<li><a href="#f${index}" class="${kinds.filter(Boolean).join(' ')}"><span class="name">${baseName(path)}</span>${changeMark}${remarks[0] && dot(remarks[0].level)}<span class="size">${byteSize(size)}</span></a></li>`;
+  return html`<li><a href="#f${index}" class="${kinds.filter(Boolean).join(' ')}" data-skill="${skill}"><span class="name">${baseName(path)}</span>${changeMark}${worst && dot(worst)}<span class="size">${byteSize(size)}</span></a></li>`;
 }
 
-function preview(entry: Entry, format: (path: string, text: string) => Html | undefined): Html {
-  const { index, path, size, sha256, executable, remarks, change, preview: shown } = entry;
-  const formatted = 'text' in shown ? format(path, shown.text) : undefined;
-  const content =
-    'withheld' in shown
-      ? html`<p class="empty">${WITHHELD[shown.withheld]}</p>`
-      : html`<pre class="source">\n${shown.text}</pre>${formatted && html`<template>${formatted}</template>`}
-          ${shown.isCut && html`<p class="empty">The preview ends here, but the file goes on. The scrub read all of it.</p>`}`;
-  return html`<article id="f${index}"><header><div><h3>${path}</h3> ${executable && badge('warning', 'executable')} ${change && badge('note', change)}</div>
+export function programBadge({ executable, script }: ReviewedFile): Html | false {
+  return executable ? badge('warning', 'executable') : script && badge('warning', 'script');
+}
+
+type Formatter = ReturnType<typeof markdownFormatter>;
+
+function contentOf(path: string, shown: Preview, format: Formatter): Html {
+  if ('withheld' in shown) return html`<p class="empty">${WITHHELD[shown.withheld]}</p>`;
+  const { parts, quotes, isCut } = shown;
+  const formatted = parts.length === 1 && parts[0]?.line === 1 && !isCut && format(path, parts[0].text);
+  const part = ({ line, column, text }: Excerpt): Html =>
+    html`${(line > 1 || column > 1) && html`<p class="gap">Text is left out here. It goes on ${column > 1 ? 'within' : 'at'} line ${line}.</p>`}<pre class="source" data-from="${line}" data-column="${column}">\n${text}</pre>`;
+  return html`${parts.map(part)}${quotes.map(({ line, text }) => html`<data hidden value="${line}">${text}</data>`)}${formatted && html`<template>${formatted}</template>`}
+    ${isCut && html`<p class="empty">The preview ends here, but the file goes on. The scrub read all of it.</p>`}`;
+}
+
+function preview(entry: Entry, format: Formatter): Html {
+  const { index, path, size, sha256, remarks, change, preview: shown } = entry;
+  return html`<article id="f${index}"><header><div><h3>${path}</h3> ${programBadge(entry)} ${change && badge('note', change)}</div>
     ${facts({ Size: size < 1024 ? plural(size, 'byte') : `${byteSize(size)} (${plural(size, 'byte')})`, sha256: html`<code>${sha256}</code>` })}</header>
-    ${findingsInFile(remarks)}${size === 0 ? html`<p class="empty">The file is empty.</p>` : content}</article>`;
-}
-
-const LONGEST_TEXT = 100_000;
-const PAGE_BUDGET = 2_000_000;
-
-function inertMarkdown(): ReturnType<typeof markdownIt> {
-  // Link definitions stay visible, as they are a place to hide words; an entity stays as typed, as it can spell anything.
-  const parser = markdownIt({ html: false }).disable(['reference', 'entity', 'image']);
-  parser.validateLink = () => true;
-  parser.normalizeLink = parser.normalizeLinkText = (url) => url;
-  const { rules } = parser.renderer;
-  rules.link_open = () => '<u>';
-  rules.link_close = (tokens, index) => {
-    let opening = index;
-    while (opening > 0 && tokens[opening]?.type !== 'link_open') opening--;
-    const link = tokens[opening];
-    const target = link?.markup === 'autolink' ? '' : [link?.attrGet('href'), link?.attrGet('title')].join(' ').trim();
-    return html`</u>${target && html` <small>(${target})</small>`}`.markup;
-  };
-  // No attribute is taken from the text, and the page's policy would refuse a table's inline styles.
-  parser.renderer.renderAttrs = () => '';
-  return parser;
-}
-
-/** Formats Markdown previews until the page's budget is used. Nothing in the result loads, runs or links. */
-function markdownFormatter(): (path: string, text: string) => Html | undefined {
-  const parser = inertMarkdown();
-  let room = PAGE_BUDGET;
-  return (path, text) => {
-    if (!/\.(?:md|markdown)$/i.test(path) || text.length > Math.min(room, LONGEST_TEXT)) return undefined;
-    room -= text.length;
-    const { body, bodyOffset } = readFrontMatter(text);
-    const markup = parser.render(revealed(body));
-    // Taking out emphasis marks or backslashes can join the halves of a secret.
-    const maskedCount = (shown: string): number =>
-      redactor().mask(shown).split('***').length - shown.split('***').length;
-    if (maskedCount(markup.replace(/<[^>]*>/g, '').replaceAll('&quot;', '"')) > maskedCount(body)) return undefined;
-    return html`${bodyOffset > 0 && html`<pre class="front">${text.slice(0, bodyOffset)}</pre>`}${new Html(markup)}`;
-  };
-}
-
-const NO_PATCH: Readonly<Record<NoPatch, string>> = {
-  binary: 'Not compared: it is not UTF-8 text.',
-  'too large': 'Not compared: it is too large for this page.',
-  private: 'Not compared: it may hold a secret that cannot be masked with certainty.',
-  'line endings only': 'Only its line endings changed.',
-  'masked values only': 'Only masked values changed.',
-};
-const TONES = { added: 'good', removed: 'error', changed: 'note' } as const;
-const FEW_FILES = 4;
-
-export function changesSection(
-  { versions, summary, suggestedBump, bumpReasons, files }: ShownChanges,
-  link: FileLink,
-): Html {
-  const reasons = bumpReasons.length > 0 ? `, as ${bumpReasons.join(' and ')}` : '';
-  const lines = summary.length > 0 ? summary : ['Nothing changed.'];
-  return html`<section id="changes"><h2>Changes since ${versions.from ?? 'the previous version'}</h2>
-    <div class="card">${shortList(
-      lines.map((line) => html`${line}`),
-      12,
-    )}
-      ${suggestedBump !== 'none' && html`<p class="hint">These suggest a <strong>${suggestedBump}</strong> release${reasons}.</p>`}</div>
-    ${shortList(
-      files.map((file) => fileDiff(file, link, files.length <= FEW_FILES)),
-      30,
-      'bare',
-    )}
-  </section>`;
-}
-
-function fileDiff({ path, change, mode, patch, noPatch, isCut }: ShownDiff, link: FileLink, isOpen: boolean): Html {
-  const count = (mark: RegExp): number => patch?.match(mark)?.length ?? 0;
-  const counts =
-    patch &&
-    !isCut &&
-    html`<span class="size"><span class="added">+${count(/^\+/gm)}</span> <span class="removed">−${count(/^-/gm)}</span></span>`;
-  const note = noPatch ? NO_PATCH[noPatch] : isCut && 'The diff goes on; pack diff prints all of it.';
-  return html`<details class="card group diff"${isOpen && html` open`}>
-    <summary>${badge(TONES[change], change)} <span class="path">${path}</span>${mode && badge('warning', `mode ${mode}`)}${counts}</summary>
-    ${patch && html`<pre class="patch">${patch}</pre>`}
-    ${(note || change !== 'removed') && html`<p class="hint">${note} ${change !== 'removed' && link(path, { label: 'Open the file' })}</p>`}
-  </details>`;
+    ${findingsInFile(path, remarks)}${size === 0 ? html`<p class="empty">The file is empty.</p>` : contentOf(path, shown, format)}</article>`;
 }

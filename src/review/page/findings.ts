@@ -2,8 +2,8 @@ import type { Finding } from '../../core/finding.js';
 import { groupBy } from '../../core/groups.js';
 import type { Outcome } from '../../core/outcome.js';
 import { plural } from '../../core/text.js';
-import type { FileLink } from './html.js';
 import { badge, type Html, html, shortList } from './html.js';
+import type { FileLink } from './places.js';
 
 const LEVELS = ['error', 'warning', 'waived', 'note'] as const;
 const ROWS_SHOWN = 6;
@@ -46,8 +46,16 @@ function leftOut(count: number): Html | false {
   );
 }
 
+export function byCode(remarks: readonly ListedFinding[]): ListedFinding[][] {
+  return [...groupBy(remarks, groupId).values()];
+}
+
+export function groupId({ level, code }: ListedFinding): string {
+  return `${level}-${code}`;
+}
+
 export function findingsSection(remarks: readonly ListedFinding[], link: FileLink): Html {
-  const groups = [...groupBy(remarks, ({ level, code }) => `${level} ${code}`).values()];
+  const groups = byCode(remarks);
   return html`<section id="findings"><h2>Findings</h2>
     ${groups.length === 0 ? html`<p class="card empty">No findings and no waivers.</p>` : groups.map((group) => findingGroup(group, link))}
   </section>`;
@@ -56,21 +64,22 @@ export function findingsSection(remarks: readonly ListedFinding[], link: FileLin
 function findingGroup(group: readonly ListedFinding[], link: FileLink): Html {
   const { level, code, hint } = group[0] as ListedFinding;
   const rows = group.slice(0, MOST_LISTED).map((remark) => {
-    const place = remark.path === '.' ? html`<span class="path">the archive</span>` : link(remark.path, remark);
+    const place = remark.path === '.' ? html`<span class="path">the pack</span>` : link(remark.path, remark);
     const ownHint =
       remark.hint !== hint && level !== 'waived' && html`<span class="quiet">${withCode(remark.hint)}</span>`;
     return html`${place} ${wording(remark)} ${ownHint}`;
   });
-  return html`<details class="card group"${(level === 'error' || (level !== 'note' && group.length <= ROWS_SHOWN)) && html` open`}>
+  return html`<details class="card group" id="${groupId(group[0] as ListedFinding)}"${(level === 'error' || (level !== 'note' && group.length <= ROWS_SHOWN)) && html` open`}>
     <summary>${badge(level, level)} <code>${code}</code> <span class="quiet">${plural(group.length, 'place')}</span></summary>
     ${shortList(rows, ROWS_SHOWN)}${leftOut(group.length)}${level !== 'waived' && html`<p class="hint">${withCode(hint)}</p>`}
   </details>`;
 }
 
 /** Shown above a file's preview; the page's script repeats each under its line. */
-export function findingsInFile(remarks: readonly ListedFinding[]): Html | false {
+export function findingsInFile(path: string, remarks: readonly ListedFinding[]): Html | false {
   const item = (remark: ListedFinding): Html =>
-    html`<li class="remark ${remark.level}" data-at="${remark.line}">${badge(remark.level, remark.level)} <code>${remark.code}</code>
+    html`<li class="remark ${remark.level}" data-at="${remark.line}" data-column="${remark.column}">${badge(remark.level, remark.level)} <code>${remark.code}</code>
+      ${remark.path !== path && html`on the folder <span class="path">${remark.path}/</span>:`}
       ${wording(remark)}${remark.line && html` <button type="button" data-line="${remark.line}">line ${remark.line}</button>`}</li>`;
   return (
     remarks.length > 0 &&

@@ -1,5 +1,3 @@
-import type { ReviewedFile } from '../gather.js';
-
 /** Markup that is ours. Anything else that goes into the page is escaped. */
 export class Html {
   constructor(readonly markup: string) {}
@@ -24,17 +22,24 @@ export function revealed(text: string): string {
 
 function render(part: Part): string {
   if (part instanceof Html) return part.markup;
-  if (Array.isArray(part)) return part.map(render).join('');
+  // Adding strings copies nothing, where `join` would copy every preview once for each element around it.
+  if (Array.isArray(part)) return part.reduce((markup: string, each) => markup + render(each), '');
   if (part === false || part === null || part === undefined) return '';
   return revealed(String(part)).replace(/[&<>"]/g, (character) => ENTITIES[character] ?? '');
 }
 
+const unindented = new WeakMap<TemplateStringsArray, string[]>();
+
 /** Values are safe as text and inside double-quoted attributes. The template's own indentation is dropped. */
 export function html(strings: TemplateStringsArray, ...parts: Part[]): Html {
-  return new Html(strings.map((literal, index) => literal.replace(/\n\s+/g, '\n') + render(parts[index])).join(''));
+  const literals = unindented.get(strings) ?? strings.map((literal) => literal.replace(/\n\s+/g, '\n'));
+  unindented.set(strings, literals);
+  return new Html(literals.reduce((markup, literal, index) => markup + literal + render(parts[index]), ''));
 }
 
 type Tone = 'good' | 'error' | 'warning' | 'note' | 'waived' | 'plain';
+
+export const CHANGE_TONES = { added: 'good', removed: 'error', changed: 'note' } as const;
 
 export function badge(tone: Tone, label: Part): Html {
   return html`<span class="badge ${tone}">${label}</span>`;
@@ -54,14 +59,9 @@ export function shortList(items: readonly Html[], shown: number, className = '')
   return html`${list(items.slice(0, shown))}<details class="more"><summary>${items.length - shown} more</summary>${list(items.slice(shown))}</details>`;
 }
 
-/** Names a path, as a link to its preview if it is a file of the archive. */
-export type FileLink = (path: string, options?: { line?: number | null; label?: string }) => Html;
-
-export function fileLinks(files: readonly ReviewedFile[]): FileLink {
-  const indexes = new Map(files.map(({ path }, index) => [path, index]));
-  return (path, { line, label = line ? `${path}:${line}` : path } = {}) => {
-    const index = indexes.get(path);
-    if (index === undefined) return html`<span class="path">${label}</span>`;
-    return html`<a class="path" href="#f${index}"${line ? html` data-line="${line}"` : ''}>${label}</a>`;
-  };
+export function listCard(title: string, items: readonly Html[], shown = 5): Html | false {
+  return (
+    items.length > 0 &&
+    html`<div class="card"><h3>${title} <span class="quiet">${items.length}</span></h3>${shortList(items, shown)}</div>`
+  );
 }

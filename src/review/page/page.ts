@@ -3,10 +3,13 @@ import { TOOL } from '../../core/tool.js';
 import { readText } from '../../host/files.js';
 import { installedPath } from '../../host/installation.js';
 import type { Review } from '../gather.js';
-import { changesSection, filesSection } from './files.js';
+import { changesSection } from './changes.js';
+import { decisionsSection } from './decisions.js';
+import { filesSection } from './files.js';
 import { findingsSection, listFindings } from './findings.js';
-import { fileLinks, Html, html } from './html.js';
-import { licensesSection, overviewSection, titleOf, verdictHeader } from './summary.js';
+import { Html, html } from './html.js';
+import { fileLinks } from './places.js';
+import { licensesSection, overviewSection, titleOf, verdictHeader, verdictOf } from './summary.js';
 
 interface Section {
   id: string;
@@ -25,29 +28,28 @@ export function renderPage(review: Review): string {
     <html lang="en"><head><meta charset="utf-8">
     <meta http-equiv="Content-Security-Policy" content="${policy(style, script)}">
     <meta name="viewport" content="width=device-width, initial-scale=1"><meta name="referrer" content="no-referrer">
-    <title>${review.result.ok ? 'Verified' : 'Not verified'}: ${titleOf(review)}</title>
+    <title>${verdictOf(review)}: ${titleOf(review)}</title>
     <style>${style}</style></head><body>
     ${verdictHeader(review, remarks)}
     <nav class="tabs" aria-label="Sections"><div class="page">${sections.map(tab)}<button id="theme" type="button" aria-label="Switch between light and dark">◐</button></div></nav>
     <main class="page">${sections.map(({ content }) => content)}</main>
-    <footer class="page quiet">Made by ${TOOL.name} ${TOOL.version}. Nothing in the archive was run, and this page loads nothing.
+    <footer class="page quiet">Made by ${TOOL.name} ${TOOL.version}. Nothing in the pack was run, and this page loads nothing.
       The checks do not judge what the pack tells an agent to do: read SOUL.md, the skills and the scripts for that.</footer>
     <script>${script}</script></body></html>\n`.markup;
 }
 
 function sectionsOf(review: Review, remarks: ReturnType<typeof listFindings>): Section[] {
-  const { files, components, since, result } = review;
+  const { files, components, since, readable } = review;
   const link = fileLinks(files);
-  const overview = { id: 'overview', label: 'Overview', content: overviewSection(review, link) };
-  const findings = {
-    id: 'findings',
-    label: 'Findings',
-    count: remarks.length,
-    content: findingsSection(remarks, link),
-  };
   return [
-    ...(result.ok ? [overview, findings] : [findings, overview]),
-    since && { id: 'changes', label: 'Changes', count: since.files.length, content: changesSection(since, link) },
+    readable && { id: 'decide', label: 'Decide', content: decisionsSection(review, remarks, link) },
+    { id: 'findings', label: 'Findings', count: remarks.length, content: findingsSection(remarks, link) },
+    since && {
+      id: 'changes',
+      label: 'Changes',
+      count: since.files.length,
+      content: changesSection(since, files, link),
+    },
     files.length > 0 && { id: 'files', label: 'Files', count: files.length, content: filesSection(review, remarks) },
     components.length > 0 && {
       id: 'licences',
@@ -55,6 +57,7 @@ function sectionsOf(review: Review, remarks: ReturnType<typeof listFindings>): S
       count: components.length,
       content: licensesSection(review, link),
     },
+    { id: 'overview', label: 'Overview', content: overviewSection(review, link) },
   ].filter((section) => typeof section === 'object');
 }
 

@@ -1,10 +1,12 @@
+import { CATALOGUE } from '../../core/finding.js';
 import { groupBy } from '../../core/groups.js';
 import { baseName } from '../../core/paths.js';
 import { byteSize, plural } from '../../core/text.js';
 import { type Component, licenseLabel, pinLabel, stateLabel } from '../../license/component.js';
 import type { Review } from '../gather.js';
 import { type ListedFinding, tally } from './findings.js';
-import { badge, type FileLink, facts, type Html, html, shortList } from './html.js';
+import { badge, facts, type Html, html, listCard, shortList } from './html.js';
+import type { FileLink } from './places.js';
 
 /** Each question that a reviewer has, and the areas of the findings that answer it; the rest are about loading. */
 const QUESTIONS: Readonly<Record<string, readonly string[]>> = {
@@ -20,16 +22,31 @@ export function titleOf({ result: { name, version }, fileName }: Review): string
   return name === null ? fileName : `${name} ${version}`;
 }
 
-export function verdictHeader(review: Review, remarks: readonly ListedFinding[]): Html {
-  const { ok, restsOn, findings } = review.result;
-  const isStrictOnly = !findings.some(({ severity }) => severity === 'error');
-  const refusal = isStrictOnly
-    ? 'Warnings block, as --strict was given.'
+export function sourceVerdict(ok: boolean): string {
+  return ok ? 'Would pass review' : 'Would not pass review';
+}
+
+export function verdictOf({ isSource, result: { ok } }: Review): string {
+  return isSource ? sourceVerdict(ok) : ok ? 'Verified' : 'Not verified';
+}
+
+function advice({ isSource, result: { ok, restsOn, findings, reviews } }: Review): string {
+  if (ok) return `Rests on: ${restsOn}.`;
+  const errors = findings.filter(({ severity }) => severity === 'error');
+  if (errors.length === 0) return 'Warnings block, as --strict was given.';
+  if (reviews && errors.every(({ code }) => CATALOGUE[code].pending))
+    return `Your decision is needed on ${plural(reviews.pending.length, 'item')}.`;
+  return isSource
+    ? 'This is the source as it would ship. Mend the findings below.'
     : 'Do not install or publish it. Send the findings below to its author.';
+}
+
+export function verdictHeader(review: Review, remarks: readonly ListedFinding[]): Html {
+  const { ok } = review.result;
   return html`<header class="verdict ${ok ? 'good' : 'error'}"><div class="page">
     <span class="seal" aria-hidden="true">${ok ? '✓' : '✕'}</span>
-    <div><h1>${ok ? 'Verified' : 'Not verified'}<span class="subject">: ${titleOf(review)}</span></h1>
-      <p>${ok ? `Rests on: ${restsOn}.` : refusal}</p></div>
+    <div><h1>${verdictOf(review)}<span class="subject">: ${titleOf(review)}</span></h1>
+      <p>${advice(review)}</p></div>
   </div></header>
   <ul class="page checks" aria-label="Checks">${checks(review, remarks)}</ul>`;
 }
@@ -42,49 +59,42 @@ function checks({ readable, result }: Review, remarks: readonly ListedFinding[])
     Secrets: notDecoded.length > 0 && `${notDecoded.length} not decoded`,
     'Private details': takenOnTrust.length > 0 && `${plural(takenOnTrust.length, 'folder')} on trust`,
   };
-  const byQuestion = groupBy(remarks, questionOf);
+  const byQuestion = groupBy(
+    remarks.filter(({ code }) => !CATALOGUE[code].pending),
+    questionOf,
+  );
   return Object.keys(QUESTIONS).map((question) => {
     const found = byQuestion.get(question);
-    const answer = found ? tally(found) : readable ? badge('good', 'nothing found') : badge('plain', 'not checked');
+    const answer = found ? tally(found) : readable ? badge('good', 'no problems') : badge('plain', 'not checked');
     const gap = gaps[question];
     return html`<li class="card"><strong>${question}</strong><span>${answer}${gap && badge('plain', gap)}</span></li>`;
   });
 }
 
 export function overviewSection(review: Review, link: FileLink): Html {
-  const { record, result, skills, files } = review;
+  const { record, result } = review;
   const variables = (record?.env ?? []).map(
     ({ name, description, required }) =>
       html`<code>${name}</code> ${badge('plain', required === false ? 'optional' : 'required')} ${description}`,
   );
-  const described = skills.map(
-    ({ name, description, path }) => html`${link(path, { label: name })} <span class="block">${description}</span>`,
-  );
-  const scripts = files.filter(({ executable }) => executable).map(({ path }) => link(path));
   const notDecoded = result.notDecoded.map((path) => link(path));
-  const onTrust = result.takenOnTrust.map((folder) => link(`${folder}/`));
-  const lists = [
-    listCard('Skills', described),
-    listCard('Executable files', scripts),
-    listCard('Not decoded, so look at these yourself', notDecoded),
-    listCard("Files here are said to be upstream's, so not scrubbed for private details", onTrust),
-  ];
   return html`<section id="overview"><h2>Overview</h2><div class="columns">
-    <div><div class="card">${record && html`<p class="lead">${record.description}</p>`}${identity(review)}</div>
-      ${listCard('Asks for these variables', variables)}</div>
-    <div>${lists}</div>
+    <div><div class="card">${record && html`<p class="lead">${record.description}</p>`}${identity(review)}</div></div>
+    <div>${listCard('Asks for these variables', variables)}${listCard('Not decoded, so look at these yourself', notDecoded)}</div>
   </div></section>`;
 }
 
-function identity({ record, result, fileName, files, readable }: Review): Html {
+function identity({ record, result, fileName, files, readable, isSource }: Review): Html {
   const { archive } = result;
   const unpacked = files.reduce((sum, { size }) => sum + size, 0);
   const classes = [...(record?.classification?.skills ?? []), ...(record?.classification?.domains ?? [])];
   return facts({
-    Archive: html`<span class="path">${fileName}</span>`,
+    [isSource ? 'Source' : 'Archive']: html`<span class="path">${fileName}</span>`,
     Size:
+      archive.bytes > 0 &&
       byteSize(archive.bytes) + (readable ? `; ${plural(archive.files, 'file')}, ${byteSize(unpacked)} unpacked` : ''),
-    sha256: html`<code class="whole">${archive.sha256}</code>`,
+    [isSource ? 'sha256, once built' : 'sha256']:
+      archive.bytes > 0 && html`<code class="whole">${archive.sha256}</code>`,
     'Signed by': result.signer,
     Authors: record?.authors.join(', '),
     Licence: record?.license,
@@ -97,20 +107,20 @@ function identity({ record, result, fileName, files, readable }: Review): Html {
   });
 }
 
-function listCard(title: string, items: readonly Html[]): Html | false {
-  return (
-    items.length > 0 &&
-    html`<div class="card"><h3>${title} <span class="quiet">${items.length}</span></h3>${shortList(items, 5)}</div>`
-  );
-}
-
 const VERDICTS = { ok: ['good', 'allowed'], warning: ['warning', 'warning'], error: ['error', 'blocks'] } as const;
 const FEW_COMPONENTS = 6;
 
+export function gravestFirst(components: readonly Component[]): Component[] {
+  return ['error', 'warning', 'ok'].flatMap((wanted) => components.filter(({ verdict }) => verdict === wanted));
+}
+
+export function licenseBadge({ verdict }: Component): Html {
+  const [tone, label] = VERDICTS[verdict];
+  return badge(tone, label);
+}
+
 export function licensesSection({ components, result }: Review, link: FileLink): Html {
-  const ordered = ['error', 'warning', 'ok'].flatMap((wanted) =>
-    components.filter(({ verdict }) => verdict === wanted),
-  );
+  const ordered = gravestFirst(components);
   const isOpen = ({ verdict }: Component): boolean => verdict === 'error' || components.length <= FEW_COMPONENTS;
   const isUnproven = components.some(({ pin }) => pin) && !result.basis.includes('upstream');
   return html`<section id="licences"><h2>Licences and provenance</h2>
@@ -125,7 +135,6 @@ export function licensesSection({ components, result }: Review, link: FileLink):
 
 function componentCard(component: Component, link: FileLink, isOpen: boolean): Html {
   const { path, license, declared, licenseFiles, source, obligations } = component;
-  const [tone, verdict] = VERDICTS[component.verdict];
   const passages = (texts: readonly string[]): Html[] | false =>
     texts.length > 0 && texts.map((text) => html`<q class="block">${text}</q>`);
   const details = facts({
@@ -140,6 +149,6 @@ function componentCard(component: Component, link: FileLink, isOpen: boolean): H
     Obligations: obligations.join('; '),
   });
   return html`<details class="card group"${isOpen && html` open`}>
-    <summary>${badge(tone, verdict)} <strong>${licenseLabel(component)}</strong> <span class="path">${path === '.' ? 'the pack itself' : path}</span></summary>
+    <summary>${licenseBadge(component)} <strong>${licenseLabel(component)}</strong> <span class="path">${path === '.' ? 'the pack itself' : path}</span></summary>
     ${details}</details>`;
 }

@@ -1,0 +1,64 @@
+import { groupBy } from '../../core/groups.js';
+import { plural } from '../../core/text.js';
+import { BEHAVIOUR_KINDS, type Behaviour } from '../../hermes/behaviour/fact.js';
+import { isMention, KIND_LABELS } from '../../hermes/behaviour/summary.js';
+import { CHANGE_KINDS } from '../../release/diff/changes.js';
+import type { ShownChanges } from '../since.js';
+import { badge, CHANGE_TONES, type Html, html, shortList } from './html.js';
+import type { FileLink } from './places.js';
+
+const ROWS_SHOWN = 10;
+const OPEN_UP_TO = 5;
+
+/** One thing, with every place at which it stands. */
+function described(places: readonly Behaviour[], link: FileLink): Html {
+  const { kind, name, path, detail, pinned } = places[0] as Behaviour;
+  if (kind === 'script') return link(path);
+  const links = places.map(({ path, line }) => link(path, { line }));
+  return html`<strong>${name}</strong> ${detail && html`<code>${detail}</code>`} ${pinned === false && badge('warning', 'not pinned')}
+    ${links.length === 1 ? links : html`<details class="more"><summary>in ${links.length} files</summary>${shortList(links, ROWS_SHOWN)}</details>`}`;
+}
+
+function kindLabel({ kind }: Behaviour): Html {
+  return html`<span class="quiet">${KIND_LABELS[kind]}</span>`;
+}
+
+function distinct(items: readonly Behaviour[]): Behaviour[][] {
+  const key = (item: Behaviour): unknown => (isMention(item) ? [item.kind, item.name, item.detail].join('\0') : item);
+  return [...groupBy(items, key).values()];
+}
+
+export function behaviourCard(behaviour: readonly Behaviour[], link: FileLink): Html {
+  const unasked = distinct(behaviour.filter(({ automatic }) => automatic)).map(
+    (places) => html`${kindLabel(places[0] as Behaviour)} ${described(places, link)}`,
+  );
+  const onRequest = BEHAVIOUR_KINDS.flatMap((kind) => {
+    const things = distinct(behaviour.filter((item) => !item.automatic && item.kind === kind));
+    if (things.length === 0) return [];
+    const loose = things.filter(([first]) => first?.pinned === false).length;
+    const rows = things.map((places) => described(places, link));
+    return html`<details class="group kind"${things.length <= OPEN_UP_TO && html` open`}>
+      <summary>${plural(things.length, KIND_LABELS[kind])} ${loose > 0 && badge('warning', `${loose} not pinned`)}</summary>${shortList(rows, ROWS_SHOWN)}</details>`;
+  });
+  const none = html`<p class="empty">Reading found none.</p>`;
+  return html`<div class="card" id="behaviour"><h3>Behaviour without being asked <span class="quiet">${unasked.length}</span></h3>
+    ${unasked.length > 0 ? shortList(unasked, ROWS_SHOWN) : none}
+    <h3 class="second">Behaviour on request</h3>${onRequest.length > 0 ? onRequest : none}
+    <p class="hint">These are facts, not a safety score. Reading cannot see what code puts together, or what prose tells the agent to do.</p></div>`;
+}
+
+/** What runs without being asked comes first. */
+export function behaviourChangesCard({ versions, behaviour }: ShownChanges, link: FileLink): Html {
+  // A line of the previous version is not that line of this one.
+  const unlinked: FileLink = (path) => html`<span class="path">${path}</span>`;
+  const rows = CHANGE_KINDS.flatMap((change) => behaviour[change].map((item) => ({ change, item })))
+    .sort((a, b) => Number(b.item.automatic) - Number(a.item.automatic))
+    .map(
+      ({ change, item }) =>
+        html`${badge(CHANGE_TONES[change], change)} ${item.automatic && badge('warning', 'unasked')} ${kindLabel(item)}
+          ${described([item], change === 'removed' ? unlinked : link)} ${item.was && html`<span class="quiet">was <code>${item.was}</code></span>`}`,
+    );
+  return html`<div class="card" id="update"><h3>Behaviour changed since ${versions.from ?? 'the previous version'} <span class="quiet">${rows.length}</span></h3>
+    ${rows.length > 0 ? shortList(rows, ROWS_SHOWN) : html`<p class="empty">None was added, removed or changed.</p>`}
+    <p class="hint"><a href="#changes">See every change</a></p></div>`;
+}

@@ -1,0 +1,43 @@
+import markdownIt from 'markdown-it';
+import { readFrontMatter } from '../../core/front-matter.js';
+import { redactor } from '../../scrub/redactor.js';
+import { Html, html, revealed } from './html.js';
+
+const LONGEST_TEXT = 100_000;
+const PAGE_BUDGET = 2_000_000;
+
+function inertMarkdown(): ReturnType<typeof markdownIt> {
+  // Link definitions stay visible, as they are a place to hide words; an entity stays as typed, as it can spell anything.
+  const parser = markdownIt({ html: false }).disable(['reference', 'entity', 'image']);
+  parser.validateLink = () => true;
+  parser.normalizeLink = parser.normalizeLinkText = (url) => url;
+  const { rules } = parser.renderer;
+  rules.link_open = () => '<u>';
+  rules.link_close = (tokens, index) => {
+    let opening = index;
+    while (opening > 0 && tokens[opening]?.type !== 'link_open') opening--;
+    const link = tokens[opening];
+    const target = link?.markup === 'autolink' ? '' : [link?.attrGet('href'), link?.attrGet('title')].join(' ').trim();
+    return html`</u>${target && html` <small>(${target})</small>`}`.markup;
+  };
+  // No attribute is taken from the text, and the page's policy would refuse a table's inline styles.
+  parser.renderer.renderAttrs = () => '';
+  return parser;
+}
+
+/** Formats Markdown previews until the page's budget is used. Nothing in the result loads, runs or links. */
+export function markdownFormatter(): (path: string, text: string) => Html | undefined {
+  const parser = inertMarkdown();
+  let room = PAGE_BUDGET;
+  return (path, text) => {
+    if (!/\.(?:md|markdown)$/i.test(path) || text.length > Math.min(room, LONGEST_TEXT)) return undefined;
+    room -= text.length;
+    const { body, bodyOffset } = readFrontMatter(text);
+    const markup = parser.render(revealed(body));
+    // Taking out emphasis marks or backslashes can join the halves of a secret.
+    const maskedCount = (shown: string): number =>
+      redactor().mask(shown).split('***').length - shown.split('***').length;
+    if (maskedCount(markup.replace(/<[^>]*>/g, '').replaceAll('&quot;', '"')) > maskedCount(body)) return undefined;
+    return html`${bodyOffset > 0 && html`<pre class="front">${text.slice(0, bodyOffset)}</pre>`}${new Html(markup)}`;
+  };
+}

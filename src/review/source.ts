@@ -1,0 +1,106 @@
+import { join, resolve, sep } from 'node:path';
+import { sha256 } from '../core/bytes.js';
+import { CATALOGUE, type RawFinding } from '../core/finding.js';
+import { MANIFEST_PATH } from '../core/record.js';
+import { DEFAULT_OUTPUT } from '../core/release-names.js';
+import { staleWaivers, waiverLookup } from '../core/waivers.js';
+import { behaviourOf, factsOf } from '../hermes/behaviour/behaviour.js';
+import { kindOf } from '../host/files.js';
+import { step } from '../host/run.js';
+import type { Component } from '../license/component.js';
+import { reviewLicenses } from '../license/licenses.check.js';
+import { judgeWithReviews } from '../pack/approvals/judge.js';
+import { readReviews } from '../pack/approvals/reviews-file.js';
+import { inspect, runChecks } from '../pack/checks.js';
+import { compressTree } from '../pack/compress.js';
+import { findPack, isDistribution, locateSource, type PackLocation } from '../pack/locate.js';
+import { openPack } from '../pack/open/source.js';
+import type { Target } from '../pack/open/target.js';
+import { readPolicy } from '../pack/recipe/recipe.js';
+import { addManifest, checkLimits } from '../pack/seal.js';
+import { placedInSource } from '../release/build/result.js';
+import { isInstalledProfile } from '../release/install/verify-profile.js';
+import { thirdPartyFolders, type VerifyOptions, type VerifyResult } from '../release/verify/verify.js';
+import { redactor } from '../scrub/redactor.js';
+import { type ScannedFile, startScan } from '../scrub/scan-tree.js';
+import { unreadFiles } from '../scrub/unread.js';
+import type { Version } from './since.js';
+
+export interface Judged {
+  result: VerifyResult;
+  version: Version;
+  components: Component[];
+}
+
+/** The pack or distribution at a path, unless the path or a flag speaks of a release. */
+export function sourceAt(path: string, options: VerifyOptions): PackLocation | undefined {
+  const isPinned = options.sha256 ?? options.changeNote ?? options.signers ?? options.source ?? options.upstream;
+  if (isPinned || kindOf(path) === 'file') return undefined;
+  if (kindOf(join(path, MANIFEST_PATH)) === 'file' || isInstalledProfile(path)) return undefined;
+  return isDistribution(path) && !options.foreign ? locateSource(path) : findPack(path);
+}
+
+/** Where `build` writes. From within the source that is its own output folder, which never ships. */
+export function outputFolder({ root }: PackLocation): string {
+  return resolve().startsWith(resolve(root) + sep) ? join(root, DEFAULT_OUTPUT) : DEFAULT_OUTPUT;
+}
+
+/** Judges a source as `verify` would judge its archive, and goes on where `build` would stop. */
+export async function judgeSource(location: PackLocation, options: VerifyOptions): Promise<Judged> {
+  const reviewerPolicy = options.policy === undefined ? undefined : readPolicy(options.policy);
+  const reviews = options.reviews === undefined ? undefined : readReviews(options.reviews);
+  await step('reading the source');
+  const source = await openPack(location, { privateFile: options.privateFile, scrubbing: true });
+  const { readable, record } = source;
+
+  await step('checking and scrubbing');
+  const context = { reviewerPolicy, trustAuthorPolicy: options.acceptWaivers === true };
+  const { version, findings } = await asShipped(source, readable ? runChecks(source, context) : []);
+  const components = readable ? reviewLicenses(source, context).components : [];
+  const reviewable = { findings: placedInSource(source, findings), components, facts: factsOf(source) };
+  const isPackable = readable && !findings.some(({ code }) => code === 'archive/long-name');
+  const bytes = Buffer.concat(isPackable ? (await compressTree(source.name, version.tree)).pieces : []);
+  const unread = unreadFiles(version.scans);
+  const result: VerifyResult = {
+    ...judgeWithReviews(version, reviewable, readable ? reviews : undefined, options),
+    archive: {
+      path: redactor().location(source.root),
+      sha256: sha256(bytes),
+      bytes: bytes.length,
+      files: version.tree.files.length,
+    },
+    name: record?.name ?? null,
+    version: record?.version ?? null,
+    basis: [],
+    restsOn: redactor().clear('the source as it is now; no archive was written'),
+    ...thirdPartyFolders(record?.vendored ?? [], version.tree),
+    notDecoded: unread.map(({ path }) => path),
+    unread,
+    behaviour: behaviourOf(source),
+  };
+  return { result, version, components };
+}
+
+/** The files with their manifest, and the waivers that ship. Those count no more than they do in an archive. */
+async function asShipped(source: Target, checked: RawFinding[]): Promise<{ version: Version; findings: RawFinding[] }> {
+  if (source.record === undefined) return { version: { ...source, scans: [] }, findings: source.findings };
+  const own = await inspect(source, startScan(source.tree, source.context, source.waivers));
+  const sealed = await addManifest(source, source.record, { ...own, findings: source.findings.concat(own.findings) });
+  const { tree, waivers } = sealed;
+  const scanOf = new Map(sealed.scans.map((scan) => [scan.path, scan]));
+  const scans = tree.files.map(({ path }) => scanOf.get(path) as ScannedFile);
+  const waiverOf = waiverLookup(source.waivers);
+  const findings = [
+    ...source.findings,
+    ...checked,
+    ...scans.flatMap((scan) => scan.findings),
+    ...checkLimits(tree, source.record.limits),
+    ...staleWaivers(source.waivers, sealed.findings),
+  ];
+  // What only this machine finds, and the author has waived, no reviewer will see.
+  const isLocal = (found: RawFinding): boolean => CATALOGUE[found.code].local === true && waiverOf(found) !== undefined;
+  return {
+    version: { ...source, tree, scans, waivers, waiversCount: false },
+    findings: findings.filter((found) => !isLocal(found)),
+  };
+}
