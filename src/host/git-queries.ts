@@ -13,7 +13,7 @@ async function askGit(folder: string | undefined, args: string[]): Promise<strin
   return result?.status === 0 ? textOf(result.stdout) : '';
 }
 
-function nearestGitEntry(folder: string): string | undefined {
+export function nearestGitEntry(folder: string): string | undefined {
   const entry = join(folder, '.git');
   if (kindOf(entry) !== 'missing') return entry;
   return dirname(folder) === folder ? undefined : nearestGitEntry(dirname(folder));

@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import { finding, type RawFinding } from '../core/finding.js';
 import { comparePaths, isUnder, joinPath } from '../core/paths.js';
 import type { PinHolder, Recipe } from '../core/recipe.js';
@@ -21,14 +20,13 @@ export async function gatherContent(recipe: Recipe, holders: readonly PinHolder[
     ...(recipe.contracts?.facts ? [recipe.contracts.facts] : []),
   ];
   const parts: Content[] = [];
+  const repository = recipe.repository && holders[0] ? await repositoryRules(holders[0].root) : undefined;
   for (const holder of holders) {
-    const isRoot = recipe.repository && resolve(holder.root) === resolve(holders[0]?.root ?? '');
-    const leavesOut = isRoot ? await repositoryRules(holder.root) : undefined;
     const rules = {
       prefix: holder.prefix,
       globs,
       declared,
-      leavesOut,
+      leavesOut: (path: string) => repository?.(holder.root, path),
       alreadyRead: parts.flatMap((part) => part.files),
     };
     const selection = selectFiles(holder.root, rules);

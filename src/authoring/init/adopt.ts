@@ -10,9 +10,10 @@ import { isProfileName } from '../../hermes/identity.check.js';
 import { kindOf, listFolder } from '../../host/files.js';
 import { readFolder } from '../../host/read-folder.js';
 import { render } from '../../pack/assemble/render.js';
-import { inLayout } from '../../pack/layout.js';
+import { inLayout, LEGAL_FILE } from '../../pack/layout.js';
 import { isDistribution } from '../../pack/locate.js';
 import { distributionKeys, rootTerms } from '../../pack/recipe/distribution.js';
+import { ignoredByGit } from '../../pack/repository.js';
 
 export interface Adoption {
   name: string;
@@ -25,9 +26,9 @@ const FROM_DISTRIBUTION =
   '# A build writes its distribution.yaml from this file, and no longer reads the one beside it.\n';
 
 /** The files that make a pack of a Hermes distribution or a repository of skills. Undefined if it is neither. */
-export function adopt(root: string, given: Record<string, unknown>): Adoption | undefined {
+export async function adopt(root: string, given: Record<string, unknown>): Promise<Adoption | undefined> {
   const fromDistribution = isDistribution(root);
-  const found = fromDistribution ? distributionKeys(root) : collectionKeys(root);
+  const found = fromDistribution ? distributionKeys(root) : await collectionKeys(root);
   if (found === undefined) return undefined;
   const keys = { ...found, ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) };
   const stated = Object.entries(keys).filter(([, value]) => [value ?? []].flat().length > 0);
@@ -38,8 +39,8 @@ export function adopt(root: string, given: Record<string, unknown>): Adoption | 
   return { name: String(found.name), files: [textFile(RECIPE_FILE, recipe), ...soul] };
 }
 
-function collectionKeys(root: string): Record<string, unknown> | undefined {
-  const folders = skillFolders(root);
+async function collectionKeys(root: string): Promise<Record<string, unknown> | undefined> {
+  const folders = await skillFolders(root);
   if (folders.length === 0 && kindOf(join(root, SOUL_FILE)) !== 'file') return undefined;
   const elsewhere = folders.some((folder) => isUnder(folder, 'skills')) ? [] : oncePerName(folders);
   const name = profileNameFor(basename(resolve(root)));
@@ -52,17 +53,32 @@ function collectionKeys(root: string): Record<string, unknown> | undefined {
     authors: holders.length > 0 ? holders : [`The ${name} authors`],
     repository: true,
     shared: elsewhere.map((folder) => `./${folder}`),
-    // Such a folder is another host's, and its skills would ship twice.
-    exclude: [...new Set(elsewhere.filter(inLayout).map((folder) => `/${folder.split('/')[0]}`))],
+    exclude: elsewhere.includes('') ? ofRootSkill(root) : ofOtherHosts(elsewhere),
   };
 }
 
-/** The outermost folders that hold a skill. */
-function skillFolders(root: string): string[] {
+/** Such a folder is another host's, and its skills would ship twice. */
+function ofOtherHosts(folders: readonly string[]): string[] {
+  return [...new Set(folders.filter(inLayout).map((folder) => `/${folder.split('/')[0]}`))];
+}
+
+/** Where the root is one skill, its scripts and settings are that skill's. Hermes would take them for the agent's. */
+function ofRootSkill(root: string): string[] {
+  const isAgents = (name: string): boolean =>
+    inLayout(name) && !LEGAL_FILE.test(name) && !/\.md$|^(?:licenses|skills)$/i.test(name);
+  return listFolder(root)
+    .filter(isAgents)
+    .map((name) => `/${name}`);
+}
+
+/** The outermost folders that hold a skill, less those that git ignores. */
+async function skillFolders(root: string): Promise<string[]> {
   const { files } = readFolder(root, {
     wanted: ({ name, kind }) => (kind === 'folder' ? !unwantedEntry(name, true, false) : name === SKILL_FILE),
   });
-  const tree = new FileTree(files);
+  if (files.length === 0) return [];
+  const ignored = await ignoredByGit(root);
+  const tree = new FileTree(files.filter(({ path }) => !ignored(path)));
   const folders = tree.files.filter(({ path }) => !hidingFolder(tree, path)).map(({ path }) => folderOf(path));
   return folders.filter((folder) => folder === '' || owningFolder(tree, folder) === undefined);
 }

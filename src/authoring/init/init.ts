@@ -56,7 +56,7 @@ export async function init(nameOrFolder: string, options: InitOptions = {}): Pro
   if (from === undefined && skill) throw new PackError('usage', '--skill chooses from a profile, so it needs --from');
   const isAdoptable = from === undefined && kindOf(nameOrFolder) === 'folder' && !isPack(nameOrFolder);
   const adoption =
-    isAdoptable && adopt(nameOrFolder, { description, license: options.license, authors: options.author });
+    isAdoptable && (await adopt(nameOrFolder, { description, license: options.license, authors: options.author }));
   if (adoption) return adoptInPlace(nameOrFolder, adoption, options);
   const { name, folder } = placeFor(nameOrFolder);
   if (from !== undefined) refuseInside(folder, locateProfile(from));
