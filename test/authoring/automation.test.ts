@@ -203,6 +203,15 @@ describe('pack sync', () => {
     expect((await sync(root, { from })).status).toBe('up-to-date');
   });
 
+  it("never gives one server's variable to another", async () => {
+    const server = (name) => ({ command: name, env: { API_KEY: `${PASSWORD}-${name}` } });
+    const { from, root } = await copied(config({ a: server('a'), b: server('b') }));
+    writeTree(from, config({ b: { ...server('b'), command: 'b2' }, c: server('c') }));
+    await sync(root, { from });
+    expect(read(root, TEMPLATE).match(/b2|API_KEY_?\d*(?=\})/g)).toEqual(['b2', 'API_KEY_2', 'API_KEY_3']);
+    expect((await sync(root, { from })).status).toBe('up-to-date');
+  });
+
   it('lets the template stand where the state does not record its servers', async () => {
     const { from, root } = await copied(config({ shop: SHOP, diary: { command: 'diary' } }));
     writeTree(root, {

@@ -1,4 +1,5 @@
 import { CATALOGUE } from '../../core/finding.js';
+import { groupBy } from '../../core/groups.js';
 import type { EnvRequirement } from '../../core/record.js';
 import type { LeftOut } from '../../core/subject.js';
 import { type Document, isMap, type Pair, visit } from '../../core/yaml-edit.js';
@@ -23,15 +24,19 @@ const STATE_KEYS = ['onboarding', 'command_allowlist', 'hooks_auto_accept'];
 const HOME_FOLDER = /(?<![^\s"'=:])(?:\/home\/[\w.-]+|\/Users\/[\w.-]+|[A-Za-z]:\\Users\\[\w. -]+)(?=[\\/]|$)/g;
 const SET_BY_THE_SYSTEM = /^(?:HOME|USER|PATH|PWD|SHELL|LANG|TMPDIR|TEMP|USERPROFILE|(?:LOCAL)?APPDATA|HERMES_HOME)$/;
 
-/** Turns the profile's config into a template. `envNames` gives the name that its .env has for a value. */
+/**
+ * Turns the profile's config into a template. `envNames` gives the name that its .env has for a value.
+ * A variable of the `earlier` template keeps its place, or one server would be handed the secret set for another.
+ */
 export function configTemplate(
   config: Document,
   scanner: Scanner,
   envNames: ReadonlyMap<string, string>,
+  earlier?: Document,
 ): ConfigTemplate {
   const leftOut = dropEntries(config, scanner);
   const settings = settingsOf(config.contents);
-  const variables = new Variables(envNames, scanner);
+  const variables = new Variables(envNames, scanner, settingsOf(earlier?.contents));
   for (const setting of settings) variables.noteUses(setting);
   for (const setting of settings) {
     const value = generalised(setting, scanner, variables);
@@ -105,13 +110,30 @@ function namedInline(setting: Setting, before: string): Setting {
   return isSecretKey(name) ? { ...setting, keys: [...setting.keys.slice(0, -1), name] } : setting;
 }
 
+/** Those that a user must set. */
+export function variablesIn(text: string): string[] {
+  const names = Array.from(text.matchAll(/\$\{(?:env:)?([A-Za-z_]\w*)\}/g), ([, name = '']) => name);
+  return names.filter((name) => !SET_BY_THE_SYSTEM.test(name));
+}
+
+function placeOf({ keys }: Setting): string {
+  return JSON.stringify(keys);
+}
+
 /** Names a variable after its place, or as the profile's .env does. */
 class Variables {
   readonly #byName = new Map<string, EnvRequirement>();
   readonly #byValue: Map<string, string>;
   readonly #scanner: Scanner;
+  readonly #earlier: Map<string, string[]>;
+  readonly #reserved: Set<string>;
 
-  constructor(envNames: ReadonlyMap<string, string>, scanner: Scanner) {
+  constructor(envNames: ReadonlyMap<string, string>, scanner: Scanner, earlier: readonly Setting[]) {
+    const places = [...groupBy(earlier, placeOf)];
+    this.#earlier = new Map(
+      places.map(([place, some]) => [place, some.flatMap(({ node }) => variablesIn(node.value))]),
+    );
+    this.#reserved = new Set([...this.#earlier.values()].flat());
     this.#byValue = new Map(envNames);
     this.#scanner = scanner;
   }
@@ -123,8 +145,8 @@ class Variables {
   noteUses(setting: Setting): void {
     const { keys, node } = setting;
     const named = /key_env$/.test(keys.at(-1) ?? '') && /^[A-Z_][A-Z\d_]*$/.test(node.value) ? [node.value] : [];
-    const used = Array.from(node.value.matchAll(/\$\{(?:env:)?([A-Za-z_]\w*)\}/g), ([, name = '']) => name);
-    for (const name of [...named, ...used]) if (!SET_BY_THE_SYSTEM.test(name)) this.#declare(name, setting);
+    for (const name of [...named.filter((each) => !SET_BY_THE_SYSTEM.test(each)), ...variablesIn(node.value)])
+      this.#declare(name, setting);
   }
 
   reference(setting: Setting, value: string): string {
@@ -146,6 +168,8 @@ class Variables {
   }
 
   #unusedName(setting: Setting): string {
+    const earlier = this.#earlier.get(placeOf(setting))?.find((name) => !this.#byName.has(name));
+    if (earlier) return earlier;
     const keys = this.#publicKeys(setting).filter(
       (key) => !/^(?:mcp_servers|env|headers|args|extra|platforms)$/.test(key),
     );
@@ -153,7 +177,7 @@ class Variables {
     const words = (ownName ? keys.slice(-1) : keys.slice(-3)).join('_').toUpperCase();
     const stem = words.replace(/[^A-Z\d]+/g, '_').replace(/^(?![A-Z])_?/, 'SETTING_');
     let name = SET_BY_THE_SYSTEM.test(stem) ? `CONFIG_${stem}` : stem;
-    for (let number = 2; this.#byName.has(name); number++) name = `${stem}_${number}`;
+    for (let number = 2; this.#byName.has(name) || this.#reserved.has(name); number++) name = `${stem}_${number}`;
     return name;
   }
 }

@@ -16,24 +16,32 @@ export interface CopiedSettings {
   template: PackFile | undefined;
   /** The variables that the template uses. */
   env: EnvRequirement[];
-  /** By entry. Neither a new secret nor a new private term changes one. */
+  /** By entry. No new secret or private term changes one, nor the number that a variable gets. */
   serverDigests: Map<string, string>;
   leftOut: LeftOut[];
   findings: RawFinding[];
 }
 
-export function copySettings(profile: Profile, scanner: Scanner): CopiedSettings {
+/** `earlier` is the pack's template, if it has one. */
+export function copySettings(profile: Profile, scanner: Scanner, earlier = ''): CopiedSettings {
   const text = profile.tree.text(CONFIG) ?? '';
   const [config, again] = [parseConfig(text), parseConfig(text)];
   if (!config || !again)
     return { template: undefined, env: [], serverDigests: new Map(), leftOut: [], findings: configFaults(text) };
   const variables = profileVariables(profile).filter(([name]) => scanner.isClean(name));
-  const template = configTemplate(config, scanner, new Map(variables.map(([name, value]) => [value, name])));
+  const template = configTemplate(
+    config,
+    scanner,
+    new Map(variables.map(([name, value]) => [value, name])),
+    parseConfig(earlier),
+  );
   const servers = entriesOf(TEMPLATE_PATH, Buffer.from(configTemplate(again, generalScanner, new Map()).text));
   return {
     template: textFile(TEMPLATE_PATH, template.text),
     env: template.variables,
-    serverDigests: new Map(servers?.map(({ path, bytes }) => [path, shortDigest(bytes)])),
+    serverDigests: new Map(
+      servers?.map(({ path, bytes }) => [path, shortDigest(String(bytes).replace(/_\d+\}/g, '}'))]),
+    ),
     leftOut: template.leftOut,
     findings: [],
   };

@@ -3,6 +3,7 @@ import { textOf } from '../../core/text.js';
 import type { PackFile } from '../../core/tree.js';
 import { settingChanges } from '../../release/install/merge-config.js';
 import { fixFile } from '../fix/fix-file.js';
+import { variablesIn } from '../profile/config-template.js';
 import { rewritesOnly } from '../profile/copy-files.js';
 import { neededVariables } from '../profile/copy-settings.js';
 import { profileVariables } from '../profile/profile-knowledge.js';
@@ -58,7 +59,7 @@ export function newVariables(
   declared: readonly EnvRequirement[],
   config: Buffer | undefined,
 ): EnvRequirement[] {
-  const used = new Set(config && textOf(config).match(/(?<=\$\{(?:env:)?)\w+(?=\})/g));
+  const used = new Set(config && variablesIn(textOf(config)));
   for (const { name } of declared) used.delete(name);
   return settings.env.filter(({ name }) => used.has(name));
 }

@@ -73,11 +73,9 @@ export async function prepareSync(
     added: skills.filter(({ isNew }) => isNew).map(({ folder }) => folder),
   };
   const available = availableSkills(profile, skills, target);
-  const sides: Sides = {
-    ...{ ours, profile, missing: available },
-    configPath: SETTINGS_PATHS.configs.find((path) => ours.get(path)) ?? TEMPLATE_PATH,
-    settings: copySettings(profile, plain.scanner),
-  };
+  const configPath = SETTINGS_PATHS.configs.find((path) => ours.get(path)) ?? TEMPLATE_PATH;
+  const settings = copySettings(profile, plain.scanner, ours.text(configPath));
+  const sides: Sides = { ours, profile, configPath, settings, missing: available };
   const automation = pairAutomation(sides, plain);
   const pairs = [
     ...soulPair(ours, profile, recipe),
@@ -87,7 +85,7 @@ export async function prepareSync(
   const rules = { ...plain, ...toolsForSync(pairs, ours, context, plain) };
   const plan = planSync(syncable(pairs, profile, rules), rules);
   const files = await joinEntries(plan.changes, (path) => ours.get(path)?.bytes);
-  const env = newVariables(sides, recipe.env, files.find(({ path }) => path === sides.configPath)?.after);
+  const env = newVariables(sides, recipe.env, files.find(({ path }) => path === configPath)?.after);
   const changes = [...files, ...recipeChange(target.root, provenance, skills, plan, env)];
   return {
     plan: { ...plan, changes },
@@ -97,12 +95,7 @@ export async function prepareSync(
       ...driftedSettings(sides, rules),
       ...driftedVariables(sides, [...recipe.env, ...env], filesAfter(ours, files), rules),
     ],
-    notes: [
-      ...profile.findings,
-      ...sides.settings.findings,
-      ...automation.notes,
-      ...goneSkills(ours, skills, rules.state),
-    ],
+    notes: [...profile.findings, ...settings.findings, ...automation.notes, ...goneSkills(ours, skills, rules.state)],
   };
 }
 
