@@ -7,6 +7,7 @@ import { unpack } from 'packwright';
 import { create } from 'tar';
 import { beforeAll, expect, test } from 'vitest';
 import { codes } from '../support/cli.js';
+import { IS_POSIX } from '../support/posix.js';
 import { folder } from '../support/trees.js';
 import { built, contents, saved } from './support.js';
 
@@ -67,7 +68,7 @@ async function expectSameFiles(archive, source) {
   const result = await unpack(archive, { to });
   expect(codes(result, 'error')).toEqual([]);
   expect(contents(to)).toEqual(contents(source));
-  expect(statSync(join(to, 'skills/meals/scripts/run.sh')).mode & 0o100).toBe(0o100);
+  if (IS_POSIX) expect(statSync(join(to, 'skills/meals/scripts/run.sh')).mode & 0o100).toBe(0o100);
 }
 
 for (const [program, format, names, args] of WRITERS) {

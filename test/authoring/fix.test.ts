@@ -5,6 +5,7 @@ import { scrubFix, waive } from 'packwright';
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { codes, pack } from '../support/cli.js';
+import { IS_POSIX, needsPosix } from '../support/posix.js';
 import { fakeToken, seededText } from '../support/random.js';
 import { demoPack, folder, RECIPE, skill } from '../support/trees.js';
 import { contents, exists, HOME, LOGIN, PASSWORD, read } from './support.js';
@@ -40,7 +41,7 @@ describe('pack scrub --fix', () => {
     ]);
     expect(contents(root)).toEqual({ ...before, [SKILL]: skill('meals', line) });
     expect(contents(result.originals)).toEqual({ [SKILL]: text });
-    expect(statSync(result.originals).mode & 0o077).toBe(0);
+    if (IS_POSIX) expect(statSync(result.originals).mode & 0o077).toBe(0);
     expect(await scrubFix(root)).toMatchObject({ changes: [], originals: null });
   });
 
@@ -60,6 +61,7 @@ describe('pack scrub --fix', () => {
   });
 
   it('keeps a BOM, line endings and the mode', async () => {
+    needsPosix();
     const root = folder({ run: `\ufeffcafé\r\ncd ${HOME}\r\n` });
     chmodSync(join(root, 'run'), 0o775);
     await scrubFix(root);

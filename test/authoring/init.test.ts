@@ -5,6 +5,7 @@ import { build, init, scrubFix, verify } from 'packwright';
 import { describe, expect, it } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { codes, pack, packJson } from '../support/cli.js';
+import { needsPosix } from '../support/posix.js';
 import { seededText } from '../support/random.js';
 import { folder, skill, writeTree } from '../support/trees.js';
 import { API_KEY, contents, copied, exists, HOME, hermesHash, LOGIN, PASSWORD, profile, read } from './support.js';
@@ -81,6 +82,7 @@ describe('pack init --from', () => {
   });
 
   it('makes the same pack of an export, and names the links that it did not follow', async () => {
+    needsPosix();
     const { from, root } = await copied(LIVE);
     symlinkSync(folder({ 'SKILL.md': skill('linked') }), join(from, 'skills/linked'));
     const archive = join(folder(), 'export.tar.gz');

@@ -4,6 +4,7 @@ import { build, scrubFix, sync } from 'packwright';
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { codes, pack } from '../support/cli.js';
+import { needsPosix } from '../support/posix.js';
 import { folder, skill, writeTree } from '../support/trees.js';
 import { contents, copied, exists, HOME, hermesHash, LOGIN, PASSWORD, read } from './support.js';
 
@@ -153,6 +154,7 @@ describe('pack sync', () => {
   });
 
   it('never writes through a link', async () => {
+    needsPosix();
     const { from, root } = await copied();
     const outside = folder();
     symlinkSync(outside, join(root, 'skills/food/meals/data'));

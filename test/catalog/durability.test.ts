@@ -7,6 +7,7 @@ import sqlite from 'node-sqlite3-wasm';
 import { catalogStats, indexCatalog, recordUsage, searchCatalog } from 'packwright';
 import { describe, expect, test } from 'vitest';
 import { CLI, pack, REPOSITORY } from '../support/cli.js';
+import { needsPosix } from '../support/posix.js';
 import { folder, writeTree } from '../support/trees.js';
 import { catalogOf, newDatabase, skills } from './support.js';
 
@@ -30,6 +31,7 @@ function copyOf(db) {
 
 /** Runs a command on copies of a catalog, killing it at `points` writes spread from its first to its last. */
 function* killedCopies(original, args, points) {
+  needsPosix();
   const run = (db, at) =>
     spawnSync(process.execPath, [...PRELOAD, ...args, '--db', db], { env: { ...process.env, SIGNAL_AT: at } });
   const writes = Number(run(copyOf(original), 0).stderr);
@@ -114,6 +116,7 @@ describe('recorded usage', () => {
   });
 
   test("a live writer's lock is waited for and never broken", async () => {
+    needsPosix();
     const { db } = await catalogOf(TEA);
     const env = { ...process.env, SIGNAL_AT: 3, SIGNAL: 'SIGSTOP' };
     const writer = spawn(process.execPath, [...PRELOAD, 'record', 'tea', '--success', '--db', db], { env });

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { build, catalogStats, init, PackError, scrub, unpack, vendorAdd, vendorCheck, verify } from 'packwright';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { builtDemo } from '../support/builds.ts';
+import { needsPosix } from '../support/posix.js';
 import { demoPack, folder } from '../support/trees.ts';
 import { contentsOf, MIT, read, TO } from '../vendor/fixtures.ts';
 
@@ -22,6 +23,7 @@ test.each([
 });
 
 test("a refusal by the system keeps Node's code, and Node's error as the cause", async () => {
+  needsPosix();
   const loop = join(folder(), 'loop');
   symlinkSync(loop, loop);
   await expect(build(demoPack(), { out: join(loop, 'dist') })).rejects.toMatchObject({

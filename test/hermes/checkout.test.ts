@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { check } from 'packwright';
 import { expect, test } from 'vitest';
+import { IS_POSIX } from '../support/posix.js';
 import { demoPack, folder, RECIPE, skill } from '../support/trees.js';
 import { findingsIn, labels, packLabels } from './support.js';
 
@@ -66,6 +67,6 @@ test('an empty submodule blocks a pack, also where the list lies above it', asyn
 
 test('what a merge or Finder leaves behind does not ship', async () => {
   const files = { [`${S}SKILL.md.orig`]: conflict(), [`${S}SKILL.md.rej`]: conflict() };
-  if (process.platform !== 'win32') files[`${S}Icon\r`] = '';
+  if (IS_POSIX) files[`${S}Icon\r`] = '';
   expect((await check(demoPack(files))).findings).toEqual([]);
 });

@@ -4,6 +4,7 @@ import { build, exportArchive, review, scrubFix, vendorAdd, waive } from 'packwr
 import { describe, expect, test } from 'vitest';
 import { builtDemo, withFault } from '../support/builds.ts';
 import { pack } from '../support/cli.ts';
+import { needsPosix } from '../support/posix.js';
 import { demoPack, folder, RECIPE } from '../support/trees.ts';
 
 const MAIL = 'dagny.brakhage@ravensgate.io';
@@ -34,6 +35,7 @@ describe('commands that edit a pack', () => {
     ['waive', (root) => waive(root, { all: true, reason: 'Published' })],
     ['--fix', (root) => scrubFix(root)],
   ])('%s edits a linked pack.yaml through its link', async (_, edit) => {
+    needsPosix();
     const recipe = RECIPE.replace('a week', MAIL);
     const [root, real] = [demoPack({ 'pack.yaml': null }), join(folder({ 'real.yaml': recipe }), 'real.yaml')];
     chmodSync(real, 0o640);
@@ -44,6 +46,7 @@ describe('commands that edit a pack', () => {
   });
 
   test('are undone by the next build when killed half-way', async () => {
+    needsPosix();
     const root = demoPack(notes(MAIL));
     const before = readdirSync(root, { recursive: true });
     const kill = withFault(`const rename = fs.renameSync;

@@ -6,6 +6,7 @@ import { check, diff, indexCatalog, licenses, review, scrub, scrubFix, unpack, v
 import { describe, expect, test } from 'vitest';
 import { builtDemo, extracted } from '../support/builds.ts';
 import { codes, pack, packJson } from '../support/cli.ts';
+import { needsPosix } from '../support/posix.js';
 import { fakeToken } from '../support/random.ts';
 import { folder, RECIPE, skill, writeTree } from '../support/trees.ts';
 
@@ -181,6 +182,7 @@ describe('a release outside its archive', () => {
     ['archive/backslash', (root) => writeTree(root, { 'skills/a\\b.md': '' }), 'manifest/unlisted-file'],
     ['source/link', (root) => symlinkSync('SOUL.md', join(root, 'link.md'))],
   ])('fails with %s', async (code, edit, ...others) => {
+    if (!code.endsWith('-file')) needsPosix();
     const { root } = await release();
     edit(root);
     expect(codes(await verify(root), 'error')).toEqual([code, ...others]);

@@ -5,6 +5,7 @@ import { build } from 'packwright';
 import { describe, expect, test } from 'vitest';
 import { buildDemo, builtDemo, extracted, sha256, shipped } from '../support/builds.ts';
 import { codes, pack } from '../support/cli.ts';
+import { needsPosix } from '../support/posix.js';
 import { fakeToken } from '../support/random.ts';
 import { demoPack, folder, RECIPE, skill, writeTree } from '../support/trees.ts';
 
@@ -108,6 +109,7 @@ describe('selection', () => {
   });
 
   test('refuses links and pipes without reading them', async () => {
+    needsPosix();
     const root = demoPack();
     symlinkSync(join(folder({ 'outside.md': fakeToken() }), 'outside.md'), join(root, 'skills/meals/shared.md'));
     symlinkSync('nowhere', join(root, 'skills/meals/dangling'));
@@ -131,6 +133,7 @@ describe('selection', () => {
   });
 
   test('declared files become executable, and a glob that matches nothing is reported', async () => {
+    needsPosix();
     const result = await builtDemo({ 'skills/meals/tool': 'x', 'pack.yaml': `${RECIPE}executable: [tool, gone]\n` });
     expect(statSync(join(extracted(result.archive.path), 'skills/meals/tool')).mode & 0o100).toBe(0o100);
     expect(codes(result, 'warning')).toEqual(['source/unmatched-glob']);

@@ -3,6 +3,7 @@ import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { packJson, REPOSITORY } from '../support/cli.ts';
+import { IS_POSIX, needsPosix } from '../support/posix.js';
 import { folder, writeTree } from '../support/trees.ts';
 
 // npm may use only its cache, which `npm ci` has filled.
@@ -29,6 +30,7 @@ beforeAll(() => {
 });
 
 test("the README's first command works in a fresh checkout, and its second is what CI runs", () => {
+  needsPosix();
   const [main, tests] = /```sh\n(.*)\n(.*)\n```/
     .exec(README)
     .slice(1)
@@ -58,7 +60,7 @@ built.noSuchField;
 console.log((await verify(built.archive?.path ?? '')).archive.sha256);
 `;
 
-describe.each([
+describe.runIf(IS_POSIX).each([
   ['npm pack', () => join(checkout, run(checkout, 'npm', 'pack', '--silent').trim().split('\n').at(-1))],
   ['a git URL', () => `git+file://${checkout}`],
 ])('installed from %s', (_, specifier) => {

@@ -9,6 +9,7 @@ import { FileTree } from '../../src/core/tree.ts';
 import { compressTree } from '../../src/pack/compress.ts';
 import { buildDemo, builtDemo, extracted, sha256, withFault } from '../support/builds.ts';
 import { codes, packJson, REPOSITORY } from '../support/cli.ts';
+import { needsPosix } from '../support/posix.js';
 import { seededBytes, seededText } from '../support/random.ts';
 import { demoPack, folder } from '../support/trees.ts';
 
@@ -32,6 +33,7 @@ const prose = (seed, words) => seededText(seed, words * 6, 'etaoinshr   \n');
 
 describe('other readers', () => {
   test('agree with the manifest, the checksum file and the changeNote', async () => {
+    needsPosix();
     const result = await builtDemo({
       ...Object.fromEntries(ODD_NAMES.map((path) => [path, 'Notes.\n'])),
       'skills/meals/run': '#!/bin/sh\n',

@@ -6,6 +6,7 @@ import { build } from 'packwright';
 import { describe, expect, test } from 'vitest';
 import { buildDemo, builtDemo, repacked, sha256, withFault } from '../support/builds.ts';
 import { CLI, codes, pack, packJson } from '../support/cli.ts';
+import { needsPosix } from '../support/posix.js';
 import { fakeToken } from '../support/random.ts';
 import { demoPack, folder, RECIPE, skill } from '../support/trees.ts';
 
@@ -91,6 +92,7 @@ describe('a failed build', () => {
 
 describe('the output folder', () => {
   test('is sound after a kill at each rename, and clean after the next build', async () => {
+    needsPosix();
     const earlier = folder();
     const old = await builtDemo({}, { out: earlier });
     writeFileSync(`${old.archive.path}.sig`, 'for the old bytes');

@@ -5,6 +5,7 @@ import { verify, waive } from 'packwright';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { CLI, codes, pack, packJson, REPOSITORY } from '../support/cli.js';
+import { needsPosix } from '../support/posix.js';
 import { fakeToken } from '../support/random.js';
 import { demoPack, folder, writeTree } from '../support/trees.js';
 
@@ -36,6 +37,7 @@ test("--staged reads the index and not the disk, under the pack's private list, 
 });
 
 test("the hook's command stops `git commit -a`, which has an index of its own", () => {
+  needsPosix();
   const [{ entry }] = definition('.pre-commit-hooks.yaml');
   const hook = `#!/bin/sh\n${entry.replace('pack', `"${process.execPath}" "${CLI}"`)}\n`;
   const cwd = writeTree(repository(), { '.git/hooks/pre-commit': hook });
@@ -58,6 +60,7 @@ test('in SARIF a waived finding is no result', async () => {
 });
 
 test("the Action's script annotates a pull request, and signs and publishes a release", async () => {
+  needsPosix();
   const { run, env } = definition('action.yml').runs.steps.at(-1);
   const action = (cwd, inputs) =>
     spawnSync('bash', ['-eo', 'pipefail', '-c', run], {

@@ -5,6 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { build, publish, verify } from 'packwright';
 import { expect, test } from 'vitest';
 import { codes, pack, REPOSITORY } from '../support/cli.js';
+import { needsPosix } from '../support/posix.js';
 import { fakeToken } from '../support/random.js';
 import { demoPack, folder, RECIPE, writeTree } from '../support/trees.js';
 
@@ -102,6 +103,7 @@ test('a leak in the changeNote, or a file that git would convert, stops it', asy
 });
 
 test('a rejected tag leaves the branch alone too, and a rerun finishes', async () => {
+  needsPosix();
   const [to, archive] = [emptyRemote(), await release('1.0.0')];
   const hook = join(to, 'hooks/update');
   writeFileSync(hook, '#!/bin/sh\ncase $1 in refs/tags/*) echo tags are protected; exit 1;; esac\n');

@@ -14,6 +14,7 @@ import { unpack } from 'packwright';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { built, contents } from '../archive/support.js';
 import { codes, pack } from '../support/cli.js';
+import { needsPosix } from '../support/posix.js';
 import { folder, RECIPE, skill, writeTree } from '../support/trees.js';
 
 const SAME = { 'skills/meals/scripts/run.sh': '#!/bin/sh\n' };
@@ -51,6 +52,7 @@ describe('a first unpack', () => {
   });
 
   test('makes the folder the pack, and names the command that installs it', () => {
+    needsPosix();
     const cwd = folder();
     const { status, stdout } = pack(['unpack', one, '--to', 'my packs/demo'], { cwd });
     expect(status).toBe(0);
@@ -96,6 +98,7 @@ describe('--replace', () => {
   });
 
   test('keeps what was added, and edits to files that version 2 leaves alone or drops', async () => {
+    needsPosix();
     const mine = {
       '.env': 'A=1\n',
       'skills/mine/SKILL.md': skill('mine'),
@@ -137,6 +140,7 @@ describe('--replace', () => {
   });
 
   test('never writes or removes through a link', async () => {
+    needsPosix();
     const to = await unpacked(one);
     const elsewhere = join(folder(), 'skills');
     renameSync(join(to, 'skills'), elsewhere);

@@ -5,6 +5,7 @@ import { build, verify } from 'packwright';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { builtDemo, repacked, sha256, shipped } from '../support/builds.ts';
 import { codes, pack, packJson } from '../support/cli.ts';
+import { needsPosix } from '../support/posix.js';
 import { fakeToken } from '../support/random.ts';
 import { demoPack, folder, RECIPE, skill, writeTree } from '../support/trees.ts';
 
@@ -52,6 +53,7 @@ describe('against the manifest', () => {
     ],
     ['manifest/wrong-folder', '.', editManifest((manifest) => Object.assign(manifest, { name: 'other' }))],
   ])('%s names %s', async (code, path, edit) => {
+    if (code === 'manifest/changed-mode') needsPosix();
     const result = await verify(repacked(built.archive.path, edit));
     expect(result.findings).toContainEqual(expect.objectContaining({ code, path, severity: 'error' }));
     expect([result.ok, result.basis]).toEqual([false, []]);

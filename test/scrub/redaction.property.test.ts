@@ -6,6 +6,7 @@ import * as library from 'packwright';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { builtDemo, repacked } from '../support/builds.ts';
 import { pack } from '../support/cli.ts';
+import { IS_POSIX, needsPosix } from '../support/posix.js';
 import { fakeToken, seededText } from '../support/random.ts';
 import { folder, RECIPE, skill, writeTree } from '../support/trees.ts';
 import { MIT, upstream } from '../vendor/fixtures.ts';
@@ -148,7 +149,7 @@ async function enterScene(plant, places) {
     repacked(clean, (root) => writeTree(root, planted)),
     ARCHIVE,
   );
-  symlinkSync(`loop-${argument}`, `loop-${argument}`);
+  if (IS_POSIX) symlinkSync(`loop-${argument}`, `loop-${argument}`);
   const source = upstream({ LICENSE: MIT, 'skills/meals/settings.yaml': 'a: 1\n' });
   await library.vendorAdd('pinned', source.url, { to: TO });
   source.commit(planted, 'v1.1.0');
@@ -211,6 +212,7 @@ test('no command prints one, in any format', () => {
 });
 
 test.skipIf(process.getuid?.() === 0)('a folder that may not be read is named masked', async () => {
+  needsPosix();
   const scene = await enterScene('term', ['folderName']);
   chmodSync(`${P}/skills/${TERM}`, 0);
   try {

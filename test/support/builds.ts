@@ -41,5 +41,5 @@ export function repacked(archive, edit = () => {}) {
 /** The environment in which the CLI runs this code first, with `fs` in scope, to stage a fault of the machine. */
 export function withFault(code) {
   const preload = join(folder({ 'fault.cjs': `const fs = require('node:fs');\n${code}` }), 'fault.cjs');
-  return { env: { NODE_OPTIONS: `--require ${preload}` } };
+  return { env: { NODE_OPTIONS: `--require ${JSON.stringify(preload)}` } };
 }

@@ -6,6 +6,7 @@ import { beforeAll, expect, test, vi } from 'vitest';
 import { contents } from '../../archive/support.ts';
 import { withFault } from '../../support/builds.ts';
 import { pack } from '../../support/cli.ts';
+import { needsPosix } from '../../support/posix.js';
 import { installed, newHome, ONE, release, TEMPLATE, TWO } from './support.ts';
 
 const MINE = { 'config.yaml': `${ONE[TEMPLATE]}mine: 1\n`, 'scripts/mine.sh': 'true\n' };
@@ -61,6 +62,7 @@ test.each([
 });
 
 test('a real kill between two renames is undone by the rerun', async () => {
+  needsPosix();
   const model = await installed(one, MINE);
   await install(two, { yes: true });
   const root = await installed(one, MINE);

@@ -16,6 +16,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { contents } from '../../archive/support.ts';
 import { extracted } from '../../support/builds.ts';
 import { CLI, codes, pack, REPOSITORY } from '../../support/cli.ts';
+import { IS_POSIX, needsPosix } from '../../support/posix.js';
 import { folder, RECIPE, skill, writeTree } from '../../support/trees.ts';
 import {
   configIn,
@@ -49,9 +50,10 @@ describe('a first install', () => {
     expect([status, read(root, 'config.yaml')]).toEqual([0, ONE[TEMPLATE]]);
     expect(stdout).toMatch(/cron job weekly[\s\S]*to set in .env +SHOP_URL/);
     expect(jobsIn(root)).toMatchObject([{ id: 'weekly', enabled: false, state: 'paused' }]);
-    expect([statSync(join(root, '.env')).mode & 0o77, statSync(join(root, 'scripts/menu.sh')).mode & 0o100]).toEqual([
-      0, 0o100,
-    ]);
+    if (IS_POSIX)
+      expect([statSync(join(root, '.env')).mode & 0o77, statSync(join(root, 'scripts/menu.sh')).mode & 0o100]).toEqual([
+        0, 0o100,
+      ]);
     expect(read(root, 'distribution.yaml')).not.toMatch(/^source/m);
     expect(Object.keys(contents(root)).filter((path) => path.endsWith('SKILL.md'))).toHaveLength(2);
   });
@@ -68,7 +70,7 @@ describe('a first install', () => {
     expect(readdirSync(process.env.HERMES_HOME)).toEqual([]);
   });
 
-  test.skipIf(process.platform === 'win32').each([
+  test.runIf(IS_POSIX).each([
     ['y', true],
     ['', false],
   ])('asks at a terminal, where the answer is "%s"', (answer, written) => {
@@ -189,6 +191,7 @@ describe('an upgrade', () => {
   });
 
   test('merges a list of names, and keeps a BOM, CRLF and a link', async () => {
+    needsPosix();
     const root = await installed(one);
     const elsewhere = folder({
       'config.yaml': '\ufeffterminal:\r\n  timeout: 600 # Long.\r\n  env_passthrough:\r\n  - MINE\r\nmcp_servers:\r\n',
@@ -218,6 +221,7 @@ describe('an upgrade', () => {
   });
 
   test('never writes through a linked folder', async () => {
+    needsPosix();
     const root = await installed(one);
     const elsewhere = join(folder(), 'skills');
     renameSync(join(root, 'skills'), elsewhere);

@@ -6,6 +6,7 @@ import { install, verify } from 'packwright';
 import { beforeAll, expect, test } from 'vitest';
 import { extracted } from '../../support/builds.ts';
 import { codes, pack } from '../../support/cli.ts';
+import { needsPosix } from '../../support/posix.js';
 import { folder, skill, writeTree } from '../../support/trees.ts';
 import { editJobs, installed, job, newHome, ONE, RAN, release, TEMPLATE } from './support.ts';
 
@@ -42,6 +43,7 @@ test("a profile in use is still signed, and the operator's work is told apart bu
 });
 
 test('each drifted file is named, nothing vouches for the profile, and --restore mends it', async () => {
+  needsPosix();
   const root = await installed(archive, { 'SOUL.md': TOKEN, 'MANIFEST.json': '{}' });
   rmSync(join(root, 'skills/old/notes.md'));
   chmodSync(join(root, 'scripts/menu.sh'), 0o644);
