@@ -81,7 +81,7 @@ function line(defined: string, counts: Counts, uses: Counts, senseCount: number)
     .sort((a, b) => b.weight - a.weight)
     .slice(0, STEMS_KEPT);
   const top = best[0]?.weight ?? 1;
-  return [defined, ...best.map(({ each, weight }) => `${Math.ceil((9 * weight) / top - 1e-9)}${each}`)].join(' ');
+  return `${defined} ${best.map(({ each, weight }) => `${Math.ceil((9 * weight) / top - 1e-9)}${each}`).join(' ')}\n`;
 }
 
 function table(): string {
@@ -90,7 +90,7 @@ function table(): string {
   for (const { stems } of senses.values()) for (const each of new Set(stems)) addTo(uses, each, 1);
   // A word that only its own entry mentions is too rare to be worth its space.
   const kept = [...definingStems(senses)].filter(([defined]) => (uses.get(defined) ?? 0) >= 2);
-  return kept.map(([defined, counts]) => line(defined, counts, uses, senses.size)).join('\n');
+  return kept.map(([defined, counts]) => line(defined, counts, uses, senses.size)).sort().join('');
 }
 
 // Reading WordNet takes seconds, so it is done again only when an input has changed.

@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { readText } from '../host/files.js';
+import { readBytes } from '../host/files.js';
 import { installedPath } from '../host/installation.js';
 import { type Bag, Features, lengthOf, type Sparse } from './sparse.js';
 import { stem } from './words.js';
@@ -8,25 +8,30 @@ import { stem } from './words.js';
 const OWN_WEIGHT = 11;
 const CLOSE_WEIGHT = 7;
 
-let definitions: Map<string, string> | undefined;
+let table: string | undefined;
 
-/** See scripts/generate/word-meanings.ts. */
-function dictionary(): Map<string, string> {
-  definitions ??= new Map(
-    readText(installedPath('dist/lib/data/word-meanings.txt'))
-      .split('\n')
-      .map((line) => [line.slice(0, line.indexOf(' ')), line]),
-  );
-  return definitions;
+/** A stem's line of the sorted table that scripts/generate/word-meanings.ts writes, less the stem. */
+function lookUp(stem: string): string | undefined {
+  table ??= readBytes(installedPath('dist/lib/data/word-meanings.txt')).toString('latin1');
+  const key = `${stem} `;
+  for (let low = 0, high = table.length; low < high; ) {
+    const start = table.lastIndexOf('\n', ((low + high) >> 1) - 1) + 1;
+    const end = table.indexOf('\n', start);
+    const found = table.slice(start, start + key.length);
+    if (found === key) return table.slice(start + key.length, end);
+    if (found < key) low = end + 1;
+    else high = start;
+  }
+  return undefined;
 }
 
 export function isDefined(stem: string): boolean {
-  return dictionary().has(stem);
+  return lookUp(stem) !== undefined;
 }
 
 /** The stems that WordNet defines a stem with, and their weights. */
 function definitionOf(stem: string): [string, number][] {
-  const items = dictionary().get(stem)?.split(' ').slice(1) ?? [];
+  const items = lookUp(stem)?.match(/\S+/g) ?? [];
   return items.map((item) => [item.slice(1), Number(item[0])]);
 }
 
@@ -36,9 +41,11 @@ function closeStems(stem: string): string[] {
 }
 
 function meaningOfStem(stem: string): [string, number][] {
-  const parts: [string, number][] = [...definitionOf(stem), [stem, OWN_WEIGHT]];
-  const length = lengthOf(parts.map(([, weight]) => weight));
-  return parts.map(([key, weight]) => [key, weight / length]);
+  const parts = definitionOf(stem);
+  parts.push([stem, OWN_WEIGHT]);
+  const length = lengthOf(parts.map((part) => part[1]));
+  for (const part of parts) part[1] /= length;
+  return parts;
 }
 
 /** Texts that share no word still come out close if their words are defined alike, as "rain" and "weather" are. */

@@ -1,9 +1,9 @@
 import { MATURITIES } from '../contracts/component/record.js';
 import { comparePaths } from '../core/paths.js';
 import type { Connection } from './database.js';
-import { type CatalogEntry, type CatalogSummary, searchText, summaryOf } from './entry.js';
+import { type CatalogEntry, type CatalogSummary, summaryOf } from './entry.js';
 import { Penalties } from './penalties.js';
-import { Corpus, type Match, Relevance } from './relevance.js';
+import { Corpus, type InvertedIndexes, type Match, Relevance } from './relevance.js';
 import { type Tasks, tasksById, UNUSED, type UsageSummary, usageById } from './usage.js';
 import { contentWords, stemsOf } from './words.js';
 
@@ -100,12 +100,13 @@ export function readEntries(db: Connection): CatalogEntry[] {
 }
 
 export function readUsageHistory(db: Connection): UsageHistory {
-  return { usages: usageById(db), tasks: tasksById(db) };
+  const usages = usageById(db);
+  return { usages, tasks: usages.size > 0 ? tasksById(db) : new Map() };
 }
 
-export function indexEntries(unordered: readonly CatalogEntry[]): Indexed {
+export function indexEntries(unordered: readonly CatalogEntry[], stored?: InvertedIndexes): Indexed {
   const entries = unordered.toSorted(tieOrder);
-  return { entries, corpus: new Corpus(entries.map(searchText)) };
+  return { entries, corpus: new Corpus(entries, stored) };
 }
 
 /** From 0.75 to 1.25 by success rate, which starts at a half so that one outcome moves it little. */

@@ -1,7 +1,7 @@
-import type { SearchText } from './entry.js';
+import { type CatalogEntry, type SearchText, searchText } from './entry.js';
 import { isDefined, Meanings, nearTest } from './meanings.js';
 import { addTo, type Bag, type Sparse } from './sparse.js';
-import { Descriptions, DOCUMENT_DAMPING, QUERY_DAMPING, VectorSpace } from './vector-space.js';
+import { Descriptions, DOCUMENT_DAMPING, type InvertedIndex, QUERY_DAMPING, VectorSpace } from './vector-space.js';
 import { contentWords, stem, trigrams } from './words.js';
 
 export interface Match {
@@ -26,27 +26,24 @@ const SHORTLIST = 30;
  * it and with its successful tasks added, and keeps the better score: success at one thing never hides it from another.
  */
 export class Relevance {
-  /** First each component as described, then those that have tasks, with them. */
-  readonly #documents: Bag[];
+  readonly #corpus: Corpus;
+  /** The documents are first each component as described, then these: those that have tasks, with them. */
+  readonly #grown: Bag[] = [];
   /** For each component, its document with tasks; its own place if it has none. */
   readonly #fullest: number[];
   readonly #stems: VectorSpace;
   readonly #trigrams: VectorSpace;
-  readonly #meanings: Meanings;
   readonly #meaningByDocument: Sparse[] = [];
 
   /** `successes` has the tasks that each component succeeded at. */
   constructor(corpus: Corpus, successes: readonly (readonly string[])[]) {
-    const documents = [...corpus.described];
+    this.#corpus = corpus;
     this.#fullest = successes.map((tasks, index) =>
-      tasks.length === 0 ? index : documents.push(corpus.grown(index, tasks)) - 1,
+      tasks.length === 0 ? index : successes.length + this.#grown.push(corpus.grown(index, tasks)) - 1,
     );
-    const grown = documents.slice(successes.length);
-    const counted = this.#fullest.map((document) => documents[document] as Bag);
-    this.#documents = documents;
-    this.#stems = new VectorSpace(corpus.stems, grown, counted);
-    this.#trigrams = new VectorSpace(corpus.trigrams, grown, counted);
-    this.#meanings = corpus.meanings;
+    const from = successes.flatMap((tasks, index) => (tasks.length === 0 ? [] : corpus.described(index)));
+    this.#stems = new VectorSpace(corpus.stems, this.#grown, from);
+    this.#trigrams = new VectorSpace(corpus.trigrams, this.#grown, from);
   }
 
   /** Those among the candidates that have a word of the query, or one near it, in no order. */
@@ -86,16 +83,20 @@ export class Relevance {
   }
 
   #wordsOf(index: number): string[] {
-    return [...(this.#documents[this.#fullest[index] as number] as Bag).keys()];
+    return [...this.#bag(this.#fullest[index] as number).keys()];
+  }
+
+  #bag(document: number): Bag {
+    return this.#grown[document - this.#fullest.length] ?? this.#corpus.described(document);
   }
 
   #addMeanings(query: Bag, components: readonly number[], scores: Float64Array): void {
     const documents = [...new Set(components.flatMap((index) => [index, this.#fullest[index] as number]))];
     const meanings = documents.map((document) => {
-      this.#meaningByDocument[document] ??= this.#meaning(this.#documents[document] as Bag, DOCUMENT_DAMPING);
+      this.#meaningByDocument[document] ??= this.#meaning(this.#bag(document), DOCUMENT_DAMPING);
       return this.#meaningByDocument[document];
     });
-    const closeness = this.#meanings.closeness(this.#meaning(query, QUERY_DAMPING), meanings);
+    const closeness = this.#corpus.meanings.closeness(this.#meaning(query, QUERY_DAMPING), meanings);
     for (const [at, document] of documents.entries())
       (scores[document] as number) += MEANING_SHARE * (closeness[at] as number);
   }
@@ -108,8 +109,8 @@ export class Relevance {
       if (this.#stems.frequency(each) === 0 && !isDefined(each)) stems.delete(each);
       else stems.set(each, weight ** damping * this.#stems.inverseFrequency(each));
     }
-    if (stems.size <= MEANING_STEMS) return this.#meanings.of(stems);
-    return this.#meanings.of(new Map([...stems].sort((a, b) => b[1] - a[1]).slice(0, MEANING_STEMS)));
+    if (stems.size <= MEANING_STEMS) return this.#corpus.meanings.of(stems);
+    return this.#corpus.meanings.of(new Map([...stems].sort((a, b) => b[1] - a[1]).slice(0, MEANING_STEMS)));
   }
 }
 
@@ -122,25 +123,40 @@ const COLUMN_WEIGHTS: Readonly<Record<keyof SearchText, number>> = {
 };
 const USUAL_TASK_WORDS = 11;
 
-/** The components' words. Reading them is the slow part of ranking, so it is kept from one recorded use to the next. */
+export type InvertedIndexes = Record<'stems' | 'trigrams', InvertedIndex>;
+
+/** The components' words. Indexing them is the slow part of ranking, so the catalog stores its indexes. */
 export class Corpus {
-  readonly described: readonly Bag[];
   readonly stems: Descriptions;
   readonly trigrams: Descriptions;
   readonly meanings = new Meanings();
+  readonly #described: Bag[] = [];
   readonly #grown = new Map<number, { tasks: readonly string[]; bag: Bag }>();
 
-  constructor(texts: readonly SearchText[]) {
-    this.described = texts.map(describedBag);
-    this.stems = new Descriptions(this.described, (word) => [stem(word)], 0.75);
-    this.trigrams = new Descriptions(this.described, trigrams, 0.6);
+  constructor(
+    private readonly entries: readonly CatalogEntry[],
+    stored?: InvertedIndexes,
+  ) {
+    const bags = stored ? [] : entries.map((_, index) => this.described(index));
+    this.stems = new Descriptions(stored?.stems ?? bags, (word) => [stem(word)], 0.75);
+    this.trigrams = new Descriptions(stored?.trigrams ?? bags, trigrams, 0.6);
+  }
+
+  get indexes(): InvertedIndexes {
+    const indexOf = ({ postings, features }: Descriptions): InvertedIndex => ({ ...postings, features: features.names });
+    return { stems: indexOf(this.stems), trigrams: indexOf(this.trigrams) };
+  }
+
+  described(index: number): Bag {
+    this.#described[index] ??= describedBag(searchText(this.entries[index] as CatalogEntry));
+    return this.#described[index];
   }
 
   /** A component's words with those of its tasks: the same bag, for as long as the tasks are the same. */
   grown(index: number, tasks: readonly string[]): Bag {
     const last = this.#grown.get(index);
     if (last?.tasks.length === tasks.length && last.tasks.every((task, at) => task === tasks[at])) return last.bag;
-    const bag = withTasks(this.described[index] as Bag, tasks);
+    const bag = withTasks(this.described(index), tasks);
     this.#grown.set(index, { tasks, bag });
     return bag;
   }

@@ -22,7 +22,17 @@ export class Features {
   /** Scratch space, all zero between calls. */
   readonly #sums: number[] = [];
 
-  constructor(readonly of: (word: string) => [feature: string, weight: number][]) {}
+  constructor(
+    readonly of: (word: string) => [feature: string, weight: number][],
+    known: readonly string[] = [],
+  ) {
+    for (let at = 0; at < known.length; at++) this.#number(known[at] as string);
+  }
+
+  /** In the order of their numbers. */
+  get names(): string[] {
+    return [...this.#ids.keys()];
+  }
 
   get count(): number {
     return this.#ids.size;
@@ -50,51 +60,68 @@ export class Features {
 
   #learn(word: string): Sparse {
     const features = this.of(word);
-    for (const [feature] of features) if (!this.#ids.has(feature)) this.#ids.set(feature, this.#sums.push(0) - 1);
-    const keys = features.map(([feature]) => this.#ids.get(feature) as number);
-    const vector = { keys, weights: features.map(([, weight]) => weight) };
+    const keys = features.map((each) => this.#ids.get(each[0]) ?? this.#number(each[0]));
+    const vector = { keys, weights: features.map((each) => each[1]) };
     this.#ofWord.set(word, vector);
     return vector;
+  }
+
+  #number(feature: string): number {
+    const id = this.#sums.push(0) - 1;
+    this.#ids.set(feature, id);
+    return id;
   }
 }
 
 /** An inverted index: for each feature, the vectors that have it. */
-export class Postings {
+export interface Postings {
+  vectorCount: number;
   /** A feature's entries run from its start to the next feature's. */
-  readonly #starts: Uint32Array;
-  readonly #owners: Uint32Array;
-  readonly #weights: Float64Array;
+  starts: Uint32Array;
+  owners: Uint32Array;
+  weights: Float32Array;
+}
 
-  constructor(
-    readonly vectors: readonly Sparse[],
-    featureCount: number,
-  ) {
-    const next = frequencies(vectors, featureCount + 1);
-    let total = 0;
-    for (let id = 0; id < next.length; id++) next[id] = total += next[id] as number;
-    this.#owners = new Uint32Array(total);
-    this.#weights = new Float64Array(total);
-    // Each run is filled from its end, which leaves `next` holding the starts.
-    vectors.forEach(({ keys, weights }, owner) => {
-      for (let at = 0; at < keys.length; at++) {
-        const slot = --(next[keys[at] as number] as number);
-        this.#owners[slot] = owner;
-        this.#weights[slot] = weights[at] as number;
-      }
-    });
-    this.#starts = next;
-  }
-
-  /** The dot product of the query with each vector. */
-  products(query: ReadonlyMap<number, number>): Float64Array {
-    const products = new Float64Array(this.vectors.length);
-    for (const [id, weight] of query) {
-      const end = this.#starts[id + 1] ?? 0;
-      for (let at = this.#starts[id] ?? 0; at < end; at++)
-        (products[this.#owners[at] as number] as number) += weight * (this.#weights[at] as number);
+export function postingsOf(vectors: readonly Sparse[], featureCount: number): Postings {
+  const starts = frequencies(vectors, featureCount + 1);
+  let total = 0;
+  for (let id = 0; id < starts.length; id++) starts[id] = total += starts[id] as number;
+  const [owners, weights] = [new Uint32Array(total), new Float32Array(total)];
+  // Each run is filled from its end, which leaves its start behind.
+  vectors.forEach((vector, owner) => {
+    for (let at = 0; at < vector.keys.length; at++) {
+      const slot = --(starts[vector.keys[at] as number] as number);
+      owners[slot] = owner;
+      weights[slot] = vector.weights[at] as number;
     }
-    return products;
+  });
+  return { vectorCount: vectors.length, starts, owners, weights };
+}
+
+/** The dot product of the query with each vector. */
+export function productsWith(query: ReadonlyMap<number, number>, postings: Postings): Float64Array {
+  const { starts, owners, weights } = postings;
+  const products = new Float64Array(postings.vectorCount);
+  for (const [id, weight] of query) {
+    const end = starts[id + 1] ?? 0;
+    for (let at = starts[id] ?? 0; at < end; at++)
+      (products[owners[at] as number] as number) += weight * (weights[at] as number);
   }
+  return products;
+}
+
+/** The length of each vector, with each feature scaled. */
+export function lengthsOf({ vectorCount, starts, owners, weights }: Postings, scales: Float64Array): Float64Array {
+  const squares = new Float64Array(vectorCount);
+  for (let id = 0, at = 0; at < owners.length; id++) {
+    const end = starts[id + 1] as number;
+    const scale = scales[id] as number;
+    for (; at < end; at++) {
+      const weight = (weights[at] as number) * scale;
+      (squares[owners[at] as number] as number) += weight * weight;
+    }
+  }
+  return squares.map(Math.sqrt);
 }
 
 /** For each feature, how many of the vectors have it. */

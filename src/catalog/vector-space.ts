@@ -1,10 +1,15 @@
-import { type Bag, Features, frequencies, lengthOf, Postings, type Sparse } from './sparse.js';
+import { type Bag, Features, frequencies, lengthOf, lengthsOf, type Postings, postingsOf, productsWith, type Sparse } from './sparse.js';
 
 /** A word's tenth use says less than its first. */
 export const DOCUMENT_DAMPING = 0.65;
 export const QUERY_DAMPING = 0.5;
 /** A plain cosine favours short texts, so a length is drawn this far towards the mean. */
 const LENGTH_PIVOT = 0.1;
+
+/** Descriptions as plain data, which the catalog stores. */
+export interface InvertedIndex extends Postings {
+  features: readonly string[];
+}
 
 /** The descriptions, over one kind of feature: all of a vector space that recording a use leaves as it was. */
 export class Descriptions {
@@ -13,18 +18,19 @@ export class Descriptions {
   readonly #vectors = new WeakMap<Bag, Sparse>();
 
   constructor(
-    bags: readonly Bag[],
+    source: InvertedIndex | Bag[],
     featuresOf: (word: string) => string[],
     /** The power of inverse document frequency. */
     readonly rarity: number,
   ) {
-    this.features = new Features((word) => featuresOf(word).map((feature) => [feature, 1]));
-    this.postings = this.index(bags);
+    const known = Array.isArray(source) ? [] : source.features;
+    this.features = new Features((word) => featuresOf(word).map((feature) => [feature, 1]), known);
+    this.postings = Array.isArray(source) ? this.index(source) : source;
   }
 
   index(bags: readonly Bag[]): Postings {
     const vectors = bags.map((bag) => this.vector(bag));
-    return new Postings(vectors, this.features.count);
+    return postingsOf(vectors, this.features.count);
   }
 
   vector(bag: Bag): Sparse {
@@ -40,21 +46,25 @@ export class Descriptions {
 /** TF-IDF cosine similarity. Its documents are the descriptions, and then those that were grown from them. */
 export class VectorSpace {
   readonly #features: Features;
-  readonly #frequencies: Uint32Array;
+  readonly #frequencies: Int32Array;
   readonly #population: number;
   readonly #rarities: Float64Array;
   readonly #groups: Postings[];
   readonly #lengths: number[];
 
-  /** Frequencies are taken over the `counted` documents. */
-  constructor(descriptions: Descriptions, grown: readonly Bag[], counted: readonly Bag[]) {
+  /** In the frequencies, the `grown` documents take the place of the descriptions that they were grown `from`. */
+  constructor(descriptions: Descriptions, grown: readonly Bag[], from: readonly Bag[]) {
     this.#features = descriptions.features;
     this.#groups = [descriptions.postings, descriptions.index(grown)];
-    const vectors = counted.map((bag) => descriptions.vector(bag));
-    this.#population = counted.length;
-    this.#frequencies = frequencies(vectors, this.#features.count);
-    this.#rarities = new Float64Array(this.#frequencies).map((count) => this.#inverse(count) ** descriptions.rarity);
-    this.#lengths = this.#groups.flatMap((group) => pivotedLengths(group.vectors, this.#rarities));
+    this.#population = descriptions.postings.vectorCount;
+    const replaced = from.map((bag) => descriptions.vector(bag));
+    const counts = new Int32Array(frequencies(replaced, this.#features.count)).map((count) => -count);
+    for (const { starts } of this.#groups)
+      for (let id = 1; id < starts.length; id++)
+        (counts[id - 1] as number) += (starts[id] as number) - (starts[id - 1] as number);
+    this.#frequencies = counts;
+    this.#rarities = new Float64Array(counts).map((count) => this.#inverse(count) ** descriptions.rarity);
+    this.#lengths = this.#groups.flatMap((group) => pivoted([...lengthsOf(group, this.#rarities)]));
   }
 
   /** How many documents have it. */
@@ -71,7 +81,7 @@ export class VectorSpace {
     const query = this.#query(words);
     const scores = new Float64Array(this.#lengths.length);
     let document = 0;
-    for (const products of this.#groups.map((group) => group.products(query)))
+    for (const products of this.#groups.map((group) => productsWith(query, group)))
       for (let at = 0; at < products.length; at++, document++)
         scores[document] = (products[at] as number) / (this.#lengths[document] || 1);
     return scores;
@@ -97,13 +107,7 @@ export class VectorSpace {
   }
 }
 
-function pivotedLengths(vectors: readonly Sparse[], rarities: Float64Array): number[] {
-  const lengths = vectors.map(({ keys, weights }) => {
-    let squares = 0;
-    for (let at = 0; at < keys.length; at++)
-      squares += ((weights[at] as number) * (rarities[keys[at] as number] as number)) ** 2;
-    return Math.sqrt(squares);
-  });
+function pivoted(lengths: readonly number[]): number[] {
   const mean = lengths.reduce((sum, length) => sum + length, 0) / lengths.length;
   return lengths.map((length) => (1 - LENGTH_PIVOT) * length + LENGTH_PIVOT * mean);
 }

@@ -1,4 +1,5 @@
 import { stem as porterStem } from 'porter2';
+import { unicodePattern } from '../core/unicode-pattern.js';
 
 const FUNCTION_WORDS = `a about above across after again against all almost along already also although always am among an
   and another any anybody anyone anything are aren around as at be because been before being below besides between both
@@ -16,16 +17,15 @@ const REQUEST_WORDS = `please kindly thanks thank hi hello hey help helps assist
   wish looking trying able give get gets provide provides providing let lets tell know use used uses using`;
 const STOP_WORDS = new Set(`${FUNCTION_WORDS} ${REQUEST_WORDS}`.split(/\s+/));
 
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}ー`;
-const UNSPACED_RUN = new RegExp(`[${UNSPACED}]+`, 'gu');
-const WORD = /[\p{L}\p{N}\p{M}]{1,64}(?:(?:\+\+|#)(?![\p{L}\p{N}]))?/gu;
-const CASE_CHANGE = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
+const UNSPACED_RUN = unicodePattern(String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\u30fc]+`, 'g');
+const WORD = unicodePattern(String.raw`[\p{L}\p{N}\p{M}]{1,64}(?:(?:\+\+|#)(?![\p{L}\p{N}]))?`, 'g');
+const CASE_CHANGE = unicodePattern(String.raw`(?<=[\p{Ll}])(?=[\p{Lu}])|(?<=[\p{Lu}])(?=[\p{Lu}][\p{Ll}]{2})`);
 
 /** Accents go, and scripts written without spaces become overlapping pairs of characters. */
 function folded(text: string): string {
   if (!/[^\0-\x7f]/.test(text)) return text;
   const bare = text.normalize('NFKD').replace(/[\u0300-\u036f]/g, '');
-  return bare.normalize('NFC').replace(UNSPACED_RUN, (run) => ` ${pieces([...run], 2).join(' ')} `);
+  return bare.normalize('NFC').replace(UNSPACED_RUN(bare), (run) => ` ${pieces([...run], 2).join(' ')} `);
 }
 
 function pieces(characters: readonly string[], size: number): string[] {
@@ -36,10 +36,11 @@ function pieces(characters: readonly string[], size: number): string[] {
 /** The words that say what a text is about; all of them, if none does. "GitHub" gives github, git and hub. */
 export function contentWords(text: string): string[] {
   const words: string[] = [];
-  for (const typed of folded(text).match(WORD) ?? []) {
+  const plain = folded(text);
+  for (const typed of plain.match(WORD(plain)) ?? []) {
     const word = typed.toLowerCase();
     words.push(word);
-    const parts = word === typed ? [] : typed.split(CASE_CHANGE);
+    const parts = word === typed ? [] : typed.split(CASE_CHANGE(typed));
     if (parts.length > 1) for (const part of parts) words.push(part.toLowerCase());
   }
   const distinctive = words.filter((word) => !STOP_WORDS.has(word));

@@ -1,6 +1,6 @@
 import { asPackError, PackError } from '../core/errors.js';
 import type { CommonOptions } from '../core/outcome.js';
-import { isMapping } from '../core/yaml.js';
+import { isMapping } from '../core/shape.js';
 import { stopIfAborted, withRun } from '../host/run.js';
 import { loadLocalKnowledge } from './local/knowledge.js';
 import { type Redactor, withRedactor } from './redactor.js';

@@ -5,6 +5,7 @@ import { conclude } from '../../core/outcome.js';
 import { type IndexChanges, rebuildComponents } from '../components.js';
 import { type CatalogOptions, type Connection, catalogPath, transact } from '../database.js';
 import { type Source, storeSources } from '../sources.js';
+import { updateStoredIndexes } from '../stored-indexes.js';
 import { type ReadSource, readSource } from './read-source.js';
 
 export interface IndexOptions extends CatalogOptions {
@@ -53,6 +54,7 @@ function update(
   prune: boolean,
 ): Omit<IndexResult, keyof Outcome> & { stored: Map<Source, RawFinding[]> } {
   const changes = storeSources(db, sources, prune) ? rebuildComponents(db) : { added: 0, updated: 0, removed: 0 };
+  updateStoredIndexes(db);
   const components = db.value<number>('SELECT count(*) FROM components') ?? 0;
   const findingsOf = ({ location }: Source): RawFinding[] =>
     JSON.parse(db.value('SELECT findings FROM sources WHERE location = ?', [location]) ?? '[]');

@@ -11,6 +11,7 @@ import {
 import type { CatalogEntry } from '../entry.js';
 import { facetTests, fullTextExpressions, fullTextTest, type SearchFilters, type Test } from '../filters.js';
 import { indexEntries, Ranker, readEntries, readUsageHistory, type SearchHit } from '../ranker.js';
+import { readStoredIndexes } from '../stored-indexes.js';
 
 export interface SearchOptions extends CatalogOptions, SearchFilters {
   /** The most results to give; 10 by default. */
@@ -68,6 +69,8 @@ function readChanges(db: Connection, held: Snapshot | undefined): () => Ranker {
   const revision = db.revision();
   if (held?.revision.usage === revision.usage) return () => held.ranker;
   const kept = held?.revision.components === revision.components ? held.ranker.indexed : undefined;
-  const [entries, history] = [kept ? [] : readEntries(db), readUsageHistory(db)];
-  return () => new Ranker(kept ?? indexEntries(entries), history);
+  const history = readUsageHistory(db);
+  if (kept) return () => new Ranker(kept, history);
+  const [entries, stored] = [readEntries(db), readStoredIndexes(db)];
+  return () => new Ranker(indexEntries(entries, stored), history);
 }
