@@ -9,7 +9,7 @@ import type { Plugin } from 'rolldown';
  */
 const CHUNKS: Readonly<Record<string, RegExp>> = {
   '': /(?<!core)\/(?:command|view)\.ts$|^src\/\w+\/operations\/|^src\/core\/yaml-edit/,
-  yaml: /^js-yaml\/|^src\/core\/(?:yaml|front-matter|shape|schema)/,
+  yaml: /^js-yaml\/|^src\/core\/(?:yaml|front-matter|schema)/,
   suggest: /^fastest-levenshtein\/|^src\/core\/suggest/,
   codes: /^src\/generated\/codes/,
   core: /^src\/core\/|^src\/host\/(?:environment|files|installation|run|pool|git-queries|dictionary)\.|^package\.json|runtime\.js$/,

@@ -90,7 +90,10 @@ function table(): string {
   for (const { stems } of senses.values()) for (const each of new Set(stems)) addTo(uses, each, 1);
   // A word that only its own entry mentions is too rare to be worth its space.
   const kept = [...definingStems(senses)].filter(([defined]) => (uses.get(defined) ?? 0) >= 2);
-  return kept.map(([defined, counts]) => line(defined, counts, uses, senses.size)).sort().join('');
+  return kept
+    .map(([defined, counts]) => line(defined, counts, uses, senses.size))
+    .sort()
+    .join('');
 }
 
 // Reading WordNet takes seconds, so it is done again only when an input has changed.

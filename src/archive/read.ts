@@ -104,7 +104,11 @@ function notAnArchive(bytes: ByteSource): Refusal {
 type Entries = Omit<ZipContents, 'findings'> & { findings?: RawFinding[]; digest?: () => string };
 type Reader = (bytes: ByteSource, allocate: Allocator) => Entries | Promise<Entries>;
 
-const READERS: Readonly<Record<ArchiveFormat, Reader>> = { tgz: readTgz, tar: readTar, zip: readZip };
+const READERS: Readonly<Record<ArchiveFormat, Reader>> = {
+  tgz: readTgz,
+  tar: readTar,
+  zip: (...args) => readZip(...args),
+};
 
 async function readTgz(bytes: ByteSource, allocate: Allocator): Promise<Entries> {
   const { name, length } = readGzipHeader(bytes);

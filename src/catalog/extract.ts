@@ -4,6 +4,7 @@ import { type Content, draftOf, readContent } from '../contracts/component/read.
 import { type ComponentRecord, readRecord } from '../contracts/component/record.js';
 import { finding } from '../core/finding.js';
 import { isMapping, type KeyPath, readYaml } from '../core/yaml.js';
+import { isLetterOrDigit } from '../hermes/runtime.js';
 import { firstParagraph, openingComment, readGuidance, splitNegatives } from './prose.js';
 
 export type Mask = (text: string) => string;
@@ -129,5 +130,5 @@ function readEntry(entry: string): [string, unknown][] {
   if (!fault && isMapping(value)) return Object.entries(value);
   const colon = entry.indexOf(':');
   const text = entry.slice(colon + 1).replace(/\s+/g, ' ');
-  return /[\p{L}\p{N}]/u.test(text) ? [[entry.slice(0, colon), text.trim().replace(/^["']|["']$/g, '')]] : [];
+  return [...text].some(isLetterOrDigit) ? [[entry.slice(0, colon), text.trim().replace(/^["']|["']$/g, '')]] : [];
 }

@@ -1,5 +1,6 @@
 import { MATURITIES } from '../contracts/component/record.js';
 import { comparePaths } from '../core/paths.js';
+import { textOf } from '../core/text.js';
 import type { Connection } from './database.js';
 import { type CatalogEntry, type CatalogSummary, summaryOf } from './entry.js';
 import { Penalties } from './penalties.js';
@@ -96,7 +97,9 @@ export class Ranker {
 }
 
 export function readEntries(db: Connection): CatalogEntry[] {
-  return db.rows<{ entry: string }>('SELECT entry FROM components').map(({ entry }) => JSON.parse(entry));
+  // The driver is far slower over text than over bytes.
+  const rows = db.rows<{ entry: Uint8Array }>('SELECT CAST(entry AS BLOB) AS entry FROM components');
+  return rows.map(({ entry }) => JSON.parse(textOf(entry)));
 }
 
 export function readUsageHistory(db: Connection): UsageHistory {

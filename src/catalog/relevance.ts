@@ -143,7 +143,10 @@ export class Corpus {
   }
 
   get indexes(): InvertedIndexes {
-    const indexOf = ({ postings, features }: Descriptions): InvertedIndex => ({ ...postings, features: features.names });
+    const indexOf = ({ postings, features }: Descriptions): InvertedIndex => ({
+      ...postings,
+      features: features.names,
+    });
     return { stems: indexOf(this.stems), trigrams: indexOf(this.trigrams) };
   }
 

@@ -1,4 +1,14 @@
-import { type Bag, Features, frequencies, lengthOf, lengthsOf, type Postings, postingsOf, productsWith, type Sparse } from './sparse.js';
+import {
+  type Bag,
+  Features,
+  frequencies,
+  lengthOf,
+  lengthsOf,
+  type Postings,
+  postingsOf,
+  productsWith,
+  type Sparse,
+} from './sparse.js';
 
 /** A word's tenth use says less than its first. */
 export const DOCUMENT_DAMPING = 0.65;

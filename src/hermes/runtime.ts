@@ -1,3 +1,4 @@
+import { unicodePattern } from '../core/unicode-pattern.js';
 import { isMapping } from '../core/yaml.js';
 
 /** Hermes counts code points, where JavaScript counts UTF-16 units. */
@@ -14,13 +15,11 @@ export function hasByteOrderMark(bytes: Uint8Array): boolean {
   return bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
 }
 
-let letterOrDigit: RegExp | undefined;
+const LETTER_OR_DIGIT = unicodePattern(String.raw`[\p{L}\p{N}]`);
 
-/** In any script. As a literal, this pattern would cost a millisecond at every start. */
+/** In any script. */
 export function isLetterOrDigit(character: string): boolean {
-  // biome-ignore lint/complexity/useRegexLiterals: see above
-  letterOrDigit ??= new RegExp('[\\p{L}\\p{N}]', 'u');
-  return letterOrDigit.test(character);
+  return LETTER_OR_DIGIT(character).test(character);
 }
 
 /** Hermes takes a lone value as a list of one in many places. */

@@ -3,7 +3,6 @@ import type { Finding, RawFinding } from '../core/finding.js';
 import { indexBy } from '../core/groups.js';
 import { comparePaths, folderOf } from '../core/paths.js';
 import type { Subject } from '../core/subject.js';
-import type { FileTree } from '../core/tree.js';
 import { checkCredit, checkNotices } from './checks/attribution.js';
 import { checkClaims } from './checks/claims.js';
 import { checkStatements } from './checks/statements.js';
@@ -24,17 +23,19 @@ export interface LicenseReview {
 }
 
 // Commands that list the components ask again after the check has run.
-const reviews = new WeakMap<FileTree, { context: CheckContext; review: LicenseReview }>();
+const reviews = new WeakMap<Subject, { context: CheckContext; review: LicenseReview }>();
 
 /** Whose is each part of the subject, under what terms, and may it be passed on? */
 export function reviewLicenses(subject: Subject, context: CheckContext): LicenseReview {
-  const known = reviews.get(subject.tree);
-  if (known?.context === context) return known.review;
+  const known = reviews.get(subject);
+  const { reviewerPolicy, trustAuthorPolicy } = context;
+  if (known?.context.trustAuthorPolicy === trustAuthorPolicy && known.context.reviewerPolicy === reviewerPolicy)
+    return known.review;
   const parts = survey(subject);
   const policies = {
     author: subject.record?.policy ?? {},
-    reviewer: context.reviewerPolicy ?? {},
-    trustAuthor: context.trustAuthorPolicy,
+    reviewer: reviewerPolicy ?? {},
+    trustAuthor: trustAuthorPolicy,
   };
   const input = { subject, parts, policies };
   const ordered = parts.all.sort((a, b) => comparePaths(a.path, b.path));
@@ -54,7 +55,7 @@ export function reviewLicenses(subject: Subject, context: CheckContext): License
   );
   const components = ordered.map((part) => componentRow(part, parts, stateOf));
   const review = { components: withVerdicts(components, findings), findings, unrecorded };
-  reviews.set(subject.tree, { context, review });
+  reviews.set(subject, { context, review });
   return review;
 }
 

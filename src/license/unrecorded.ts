@@ -1,6 +1,7 @@
 import { finding, type RawFinding } from '../core/finding.js';
 import { comparePaths, folderOf, lineage } from '../core/paths.js';
 import { discoverSkills } from '../core/skills.js';
+import { unicodePattern } from '../core/unicode-pattern.js';
 import { isOthersWork } from './checks/attribution.js';
 import { INSTALLER_LOCKS, jsonIn, type Origin, originOf, repositoryOf } from './origins.js';
 import { type CheckInput, copyrightOf, licenseOf, type Part, placeOf } from './parts.js';
@@ -37,10 +38,11 @@ export function isDoubtful({ part, origin }: Unrecorded): boolean {
 
 /** Shorter than this, a name turns up inside unrelated logins. */
 const SHORTEST_NAME = 4;
+const WORD = unicodePattern(String.raw`[\p{L}\d]+`, 'g');
 
 /** Whether the repository is the authors' own. A mere link gets the benefit of any likeness. */
 function isOwn({ source, evidence }: Origin, authors: readonly string[], packName: string): boolean {
-  const wordsIn = (text: string): string[] => text.toLowerCase().match(/[\p{L}\d]+/gu) ?? [];
+  const wordsIn = (text: string): string[] => text.toLowerCase().match(WORD(text)) ?? [];
   const login = wordsIn(repositoryOf(source)?.owner ?? '').join('');
   if (login === '') return false;
   const names = authors.map((author) =>

@@ -1,5 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { textOf } from '../core/text.js';
+import { unicodePattern } from '../core/unicode-pattern.js';
+
+const UNPRINTED = unicodePattern(String.raw`[^\P{C}\t\n\r\p{Cf}]`);
 
 export type Format = 'text' | 'text-with-nuls' | 'utf-16le' | 'utf-16be' | 'utf-32' | BinaryFormat;
 
@@ -50,7 +53,7 @@ function utf16Order(head: string): Format | undefined {
 function utf16OrderOfWords(bytes: Buffer): Format | undefined {
   return (['utf-16le', 'utf-16be'] as const).find((order) => {
     const text = utf16ToUtf8(bytes.subarray(0, 2048), order).toString();
-    return text.length >= 4 && /[ \n]/.test(text) && !/[^\P{C}\t\n\r\p{Cf}]/u.test(text);
+    return text.length >= 4 && /[ \n]/.test(text) && !UNPRINTED(text).test(text);
   });
 }
 

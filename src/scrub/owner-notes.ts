@@ -1,5 +1,6 @@
 import { finding, type RawFinding } from '../core/finding.js';
 import type { PackFile } from '../core/tree.js';
+import { unicodePattern } from '../core/unicode-pattern.js';
 import { decodedText } from './formats.js';
 
 const MAY_BE_NOTES = /user\.md$|memor(?:y|ies)[./]/i;
@@ -18,8 +19,11 @@ const COMMENT = /<!--(?:(?!<!--).)*?-->/gs;
 const FIELD = /^[^:：]{1,40}[:：][*_\s]*(.*)$/;
 const BULLET = /^(?:[-*+]|\d+\.)(?:\s+|$)(?:\[[ x]\]\s*)?/;
 /** Guidance in italics or brackets, a placeholder, or a word that stands for nothing. */
-const UNFILLED =
-  /^(?:[_*(（[<{](?![{"]*").*[_*)）\]>}]\.?|[^\p{L}\d]*|(?:todo|tbd|n\/a|none|unknown|empty|no \w+ yet|nothing (?:here )?yet)\W*)$/iu;
+const UNFILLED = unicodePattern(
+  String.raw`^(?:[_*(\uff08[<{](?![{"]*").*[_*)\uff09\]>}]\.?|[^\p{L}\d]*|(?:todo|tbd|n\/a|none|unknown|empty|no \w+ yet|nothing (?:here )?yet)\W*)$`,
+  'i',
+);
+const isUnfilled = (text: string): boolean => UNFILLED(text).test(text);
 
 function isNotes({ path, bytes }: PackFile): boolean {
   if (NOTES_FILE.some((name) => name.test(path))) return true;
@@ -36,11 +40,11 @@ function isBlank(text: string): boolean {
     .filter((line) => !/^(?:[#>]|$)/.test(line));
   const contentOf = (line: string): string => {
     const item = line.replace(BULLET, '');
-    return UNFILLED.test(item) && !item.startsWith('**') ? '' : (FIELD.exec(item)?.[1] ?? item);
+    return isUnfilled(item) && !item.startsWith('**') ? '' : (FIELD.exec(item)?.[1] ?? item);
   };
   const fields = lines.filter((line) => /^[-*+]/.test(line));
   const isForm = fields.some((line) => FIELD.test(line));
-  return (isForm ? fields : lines).every((line) => UNFILLED.test(contentOf(line)));
+  return (isForm ? fields : lines).every((line) => isUnfilled(contentOf(line)));
 }
 
 /** An agent's notes about its owner name people and places, which have no shape that a rule could know. */

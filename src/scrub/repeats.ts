@@ -1,9 +1,12 @@
 import { CATALOGUE, type RawFinding, type Severity } from '../core/finding.js';
 import type { PackFile } from '../core/tree.js';
+import { unicodePattern } from '../core/unicode-pattern.js';
 import { type Waiver, waiverLookup } from '../core/waivers.js';
 import type { GivenValue } from './context.js';
 import { isDistinctiveName } from './local/builder-identity.js';
 import type { FoundValue, Observations } from './observer.js';
+
+const WORDS_ONLY = unicodePattern(String.raw`^[\p{L}_. -]+$`);
 
 interface Observed extends Observations {
   path: string;
@@ -20,7 +23,7 @@ const MOST_CLUES = 500;
 function isDistinctive({ code, value }: FoundValue): boolean {
   const isSecret = CATALOGUE[code].leak === 'secret';
   if (value.length < SHORTEST[isSecret ? 'secret' : 'identity']) return false;
-  return !/^[\p{L}_. -]+$/u.test(value) || isDistinctiveName(value);
+  return !WORDS_ONLY(value).test(value) || isDistinctiveName(value);
 }
 
 /**

@@ -1,4 +1,5 @@
 import { words } from '../../core/text.js';
+import { unicodePattern } from '../../core/unicode-pattern.js';
 import { isEnglishWord } from '../../host/dictionary.js';
 import { hostNames, loginNames, variables } from '../../host/environment.js';
 import { configuredGitIdentity } from '../../host/git-queries.js';
@@ -29,9 +30,10 @@ const SAMPLE_NAMES = new Set(
 );
 
 const SHORTEST = 4;
+const WORD = unicodePattern(String.raw`[\p{L}\p{M}]+`, 'g');
 
 function wordsOf(name: string): string[] {
-  return name.toLowerCase().match(/[\p{L}\p{M}]+/gu) ?? [];
+  return name.toLowerCase().match(WORD(name)) ?? [];
 }
 
 function isStock(name: string): boolean {

@@ -1,5 +1,6 @@
 import type { Code } from '../../core/finding.js';
 import { matchAt } from '../../core/text.js';
+import { unicodePattern } from '../../core/unicode-pattern.js';
 import { plainLetters } from '../readers/typesetting.js';
 import { asBytes, endOf, isLetter, isUpper, type Rule, wordStart } from '../rule.js';
 
@@ -13,7 +14,9 @@ const TYPESET_MARKS = String.raw`\xe2\x80[\x80-\xaf\xb2]|\xe2\x88\x92|\xc2[\xa0\
 /** Between the words of a term: nothing, punctuation, or a line break with its indentation. */
 const JOINT = String.raw`(?:[\t-\r ._+*/#>'"\x60-]|(?<=\n) {8,40}(?! )|${TYPESET_MARKS}){0,12}`;
 /** Where a term is cut into words. Chinese and Japanese may break after any character. */
-const SEPARATOR = /([\s\p{Pd}\p{Pi}\p{Pf}._,'"`´′−·・]+|(?<=[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}])(?=\p{L}))/u;
+const SEPARATOR = unicodePattern(
+  String.raw`([\s\p{Pd}\p{Pi}\p{Pf}._,'"\x60\xb4\u2032\u2212\xb7\u30fb]+|(?<=[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])(?=[\p{L}]))`,
+);
 
 function escaped(word: string): string {
   return asBytes(word).replace(/\W/g, (byte) => `\\x${byte.charCodeAt(0).toString(16).padStart(2, '0')}`);
@@ -22,7 +25,7 @@ function escaped(word: string): string {
 /** A term's words, each with the pattern for what may stand before it. */
 function wordsOf(term: string): { word: string; joint: string }[] {
   const [, opening = '', rest = ''] = /^([._-]*)(.*)$/s.exec(term) ?? [];
-  const parts = rest.split(SEPARATOR);
+  const parts = rest.split(SEPARATOR(rest));
   const words = parts.flatMap((word, index) => {
     const joint = parts[index - 1]?.includes(',') ? `(?:,|\xef\xbc\x8c)?${JOINT}` : JOINT;
     return index % 2 === 0 && word !== '' ? { word, joint } : [];

@@ -1,4 +1,5 @@
 import { isAscii } from 'node:buffer';
+import { unicodePattern } from '../../core/unicode-pattern.js';
 import { asBytes } from '../rule.js';
 import { type Decoder, decoder } from './stretches.js';
 
@@ -7,6 +8,7 @@ const PLAIN_LETTERS: Readonly<Record<string, string>> = {
   ...{ ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ð: 'd', þ: 'th', ħ: 'h', ı: 'i' },
   ...{ ς: 'σ', ʼ: "'", ʻ: "'", ʹ: "'" },
 };
+const LETTERS = unicodePattern(String.raw`[\p{L}\p{N}\p{M}\uff01-\uff5e]+`, 'g');
 /** Latin, Greek and Cyrillic accents, Hebrew and Arabic vowel points, and variation selectors. */
 const ACCENTS = /[\u0300-\u036f]|[\u05b0-\u05bd]|[\u064b-\u0652]|[\ufe00-\ufe0f]/g;
 
@@ -20,7 +22,7 @@ function plainCharacter(character: string): string {
 /** Letters and digits without their accents, width, ligatures and, beyond ASCII, case. */
 export function plainLetters(text: string): string {
   return text
-    .replace(/[\p{L}\p{N}\p{M}\uff01-\uff5e]+/gu, (letters) => letters.normalize('NFKD'))
+    .replace(LETTERS(text), (letters) => letters.normalize('NFKD'))
     .replace(ACCENTS, '')
     .replace(/[^\0-\x7f]/gu, plainCharacter)
     .normalize('NFC');

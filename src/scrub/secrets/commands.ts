@@ -13,9 +13,7 @@ const FOREIGN_PASSWORDS = `密码,密碼,口令,授权码,授權碼,密钥,令�
 const FOREIGN_KEYS = `秘钥,密鑰,金鑰,私钥,凭证,憑證,權杖,キー,トークン,シークレット,秘密鍵,인증키,비밀키,서비스키,API 키,API키,토큰,시크릿,ключ,Ключ,токен,Токен,секрет,clave,chave,segredo,secreto,schlüssel,clé,jeton`;
 /** From such a name to its value: a colon, an equals sign, a table's bar, or "is" in Chinese, Japanese or Korean. */
 const FOREIGN_LEAD = new RegExp(
-  asBytes(
-    String.raw`[^\n:=]{4,30}?["'*]{0,2} ?(?:[:=|]|：|(?:是|为|為|は|는|은)(?= ?["'\x60]?\w))\**[ \t]{0,4}(?:「)?`,
-  ),
+  asBytes(`[^\\n:=]{4,30}?["'*]{0,2} ?(?:[:=|]|：|(?:是|为|為|は|는|은)(?= ?["'\\x60]?\\w))\\**[ \\t]{0,4}(?:「)?`),
   'y',
 );
 
