@@ -1,5 +1,6 @@
 import { isAscii } from 'node:buffer';
 import { codeBlocks } from '../core/markdown.js';
+import { memoized } from '../core/memoized.js';
 import { baseName } from '../core/paths.js';
 import { SKILL_FILE } from '../core/skills.js';
 import { locator, type Position, textOf } from '../core/text.js';
@@ -179,10 +180,13 @@ function statedLicense(statements: readonly Piece[]): Piece | undefined {
   return undefined;
 }
 
+/** The files of one project often open alike. */
+const identifyQuoted = memoized((text) => identifyLicense(text));
+
 /** The short licences go into a header whole. */
 function quotedLicense(own: string, isProse: boolean): Piece | undefined {
   const start = isProse ? -1 : own.search(/Permission (?:is hereby granted|to use, copy)|Redistribution and use in/);
-  const reading = start === -1 ? undefined : identifyLicense(own);
+  const reading = start === -1 ? undefined : identifyQuoted(own);
   const text = reading?.license ?? reading?.resembles;
   return text ? { text, start } : undefined;
 }

@@ -80,7 +80,7 @@ export function formatOf(bytes: Buffer): Format {
   return utf16 ?? (!hasNul && !/[\x01-\x08\x0e-\x1a]/.test(head) ? 'text' : (utf16OrderOfWords(bytes) ?? 'binary'));
 }
 
-function isPdf(bytes: Buffer): boolean {
+export function isPdf(bytes: Buffer): boolean {
   return bytes[0] === 0x25 && bytes.toString('latin1', 0, 5) === '%PDF-' && bytes.includes(' obj');
 }
 

@@ -1,11 +1,13 @@
 import { sha256 } from '../core/bytes.js';
 import { CATALOGUE } from '../core/finding.js';
+import { MIB } from '../core/limits.js';
 import type { ManifestFile } from '../core/record.js';
-import type { FileTree, PackFile } from '../core/tree.js';
+import { FileTree, type PackFile } from '../core/tree.js';
 import type { Waiver } from '../core/waivers.js';
 import type { Task } from '../host/pool.js';
 import { expectWork, startJob } from '../host/pool.js';
 import { type FileScan, type GivenValue, NO_CONTEXT, type ScrubContext } from './context.js';
+import { isPdf } from './formats.js';
 import { offeredAddresses } from './identities/purpose.js';
 import { type Observations, Observer } from './observer.js';
 import { redactor } from './redactor.js';
@@ -26,6 +28,9 @@ interface Scope {
   tree: FileTree;
   context: ScrubContext;
 }
+
+/** Below this, a second PDF reader takes longer to warm up than it saves. */
+const FEW_PDFS = MIB;
 
 export const SCAN_TASK: Task<ScrubContext, PackFile, ObservedFile> = { name: 'scan', prepare: fileScanner };
 
@@ -57,8 +62,19 @@ export function knowRepeated(repeated: GivenValue[]): void {
 function startFiles(files: readonly PackFile[], context: ScrubContext): () => Promise<Map<string, ObservedFile>> {
   // Largest first, so that no thread is left alone with a large file at the end.
   const largestFirst = files.toSorted((a, b) => b.bytes.length - a.bytes.length);
-  const { finish } = startJob(SCAN_TASK, context, largestFirst);
-  return async () => new Map((await finish()).map((scan) => [scan.path, scan]));
+  const pdfs = new Set(largestFirst.filter(({ bytes }) => isPdf(bytes)));
+  const oneThread = new FileTree(pdfs).totalBytes < FEW_PDFS;
+  // PDFs take longest for their size, so they go first.
+  const ofPdfs = startJob(SCAN_TASK, context, [...pdfs], { oneThread });
+  const ofOthers = startJob(
+    SCAN_TASK,
+    context,
+    largestFirst.filter((file) => !pdfs.has(file)),
+  );
+  return async () => {
+    const scans = await Promise.all([ofPdfs.finish(), ofOthers.finish()]);
+    return new Map(scans.flat().map((scan) => [scan.path, scan]));
+  };
 }
 
 interface ScannedScope extends Scope {

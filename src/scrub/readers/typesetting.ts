@@ -1,4 +1,5 @@
 import { isAscii } from 'node:buffer';
+import { memoized } from '../../core/memoized.js';
 import { unicodePattern } from '../../core/unicode-pattern.js';
 import { asBytes } from '../rule.js';
 import { type Decoder, decoder } from './stretches.js';
@@ -31,18 +32,11 @@ export function plainLetters(text: string): string {
 /** In UTF-8, a character with the marks that go with it. Symbols, Han and whole Hangul syllables have one form. */
 const CHARACTER =
   /(?:[\xc2-\xe1\xe3\xef][\x80-\xbf]{1,2}|\xe2[\x84\x85][\x80-\xbf]|\xf0\x9d[\x80-\xbf]{2})(?:[\xcc\xcd][\x80-\xbf]|\xe3\x82[\x99\x9a]|\xef\xbe[\x9e\x9f]|\xe1[\x85-\x87][\x80-\xbf]){0,8}/g;
-const MOST_REMEMBERED = 20_000;
-const remembered = new Map<string, string>();
 
-function plainBytes(found: string): string {
-  let plain = remembered.get(found);
-  if (plain === undefined) {
-    const character = Buffer.from(found, 'latin1').toString();
-    plain = character.includes('\ufffd') ? found : asBytes(plainLetters(character));
-    if (remembered.size < MOST_REMEMBERED) remembered.set(found, plain);
-  }
-  return plain;
-}
+const plainBytes = memoized((found) => {
+  const character = Buffer.from(found, 'latin1').toString();
+  return character.includes('\ufffd') ? found : asBytes(plainLetters(character));
+});
 
 const letters: Decoder = (text, from) => {
   CHARACTER.lastIndex = from;

@@ -13,7 +13,18 @@ const MARGIN = /(?:",\r?\n {0,40}")?[ \t]{0,40}(?:(?:>|#|\/\/) ){0,3}/y;
 const OWN_LINE = /[\w.-]{1,64}(?::\s|: ?["']|\(|=[^=\s]| =)|[-+/.]+\s|--[a-z-]|\d{1,3}\.\s/y;
 const WORDS = /^(?:[A-Z]?[a-z]+|[A-Z]+|[_./-])+$/;
 
-const IN_TOKEN = Uint8Array.from({ length: 256 }, (_, code) => Number(/[\w+/.-]/.test(String.fromCharCode(code))));
+const TOKEN = /[\w+/.-]/;
+const IN_TOKEN = Uint8Array.from({ length: 256 }, (_, code) => Number(TOKEN.test(String.fromCharCode(code))));
+
+const LINE_END = String.raw`(?: {1,2}|[\\=])?\r?\n`;
+const PIECE = `${TOKEN.source}{0,${SAMPLE}}`;
+const CHANGE_OF_KIND = String.raw`(?:[a-z][A-Z\d]|[A-Z]\d|\d[A-Za-z])`;
+/** A break between token characters, with more than a plain word on one side. Few lines end so, and only they are looked at. */
+const POSSIBLE_CUT = new RegExp(
+  String.raw`\n(?<=${TOKEN.source}${LINE_END})(?=${MARGIN.source}${TOKEN.source})` +
+    `(?:(?<=${CHANGE_OF_KIND}${PIECE}${LINE_END})|(?=${MARGIN.source}${PIECE}${CHANGE_OF_KIND}))`,
+  'g',
+);
 
 function isRestOfToken(before: string, after: string): boolean {
   const joined = before + after;
@@ -38,10 +49,11 @@ function endOfLine(text: string, newline: number): number {
 
 /** Takes out a line break that cuts a token in two, as a terminal, a mail program or a shell's backslash does. */
 export const wrappedLines: Decoder = (text, from) => {
-  for (let at = text.indexOf('\n', from); at !== -1; at = text.indexOf('\n', at + 1)) {
+  for (POSSIBLE_CUT.lastIndex = from; POSSIBLE_CUT.test(text); ) {
+    const at = POSSIBLE_CUT.lastIndex - 1;
     const start = endOfLine(text, at);
     const before = start < from ? 0 : pieceLength(text, start - 1, -1);
-    if (before === 0 || text.charCodeAt(at + 1) === 10) continue;
+    if (before === 0) continue;
     const end = IN_TOKEN[text.charCodeAt(at + 1)] === 1 && text[at + 1] !== '/' ? at + 1 : endOf(MARGIN, text, at + 1);
     const after = pieceLength(text, end, 1);
     if (after === 0 || before + after < SHORTEST_TOKEN) continue;

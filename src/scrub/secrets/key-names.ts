@@ -1,3 +1,4 @@
+import { memoized } from '../../core/memoized.js';
 import { wordList, wordsOf } from '../rule.js';
 
 /** What a name says of its value. A "possible" secret, such as a bare `key`, needs a long random value to count. */
@@ -50,7 +51,9 @@ function kindOfWord(words: readonly string[], index: number): KeyKind | undefine
   return POSSIBLE.test(word) && !/^(?:pub|public|site|cache|host|hot|mon|tur)key/.test(word) ? 'possible' : undefined;
 }
 
-export function kindOfKey(name: string): KeyKind | undefined {
+export const kindOfKey: (name: string) => KeyKind | undefined = memoized(kindOfName);
+
+function kindOfName(name: string): KeyKind | undefined {
   const words = wordsOf(name);
   const last = words.length - 1;
   if (last < 0) return undefined;

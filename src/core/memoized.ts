@@ -1,0 +1,15 @@
+const MOST_REMEMBERED = 20_000;
+const LONGEST_KEY = 4096;
+
+/** Remembers the answers of a pure function, up to a bound on their memory. */
+export function memoized<Answer>(compute: (key: string) => Answer): (key: string) => Answer {
+  const answers = new Map<string, Answer>();
+  return (key) => {
+    if (answers.has(key)) return answers.get(key) as Answer;
+    const answer = compute(key);
+    if (answers.size >= MOST_REMEMBERED) answers.clear();
+    // A slice of a text would keep all of that text alive.
+    if (key.length <= LONGEST_KEY) answers.set(structuredClone(key), answer);
+    return answer;
+  };
+}
