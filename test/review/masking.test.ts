@@ -51,6 +51,12 @@ describe('a secret appears nowhere in the page', () => {
       TOKEN,
       { 'x.txt': `${TOKEN.slice(0, 9)}\u200b${TOKEN.slice(9, 22)}\u200b${TOKEN.slice(22)}` },
     ],
+    [
+      'beside a finding past the cut',
+      TOKEN,
+      { 'long.txt': `${'a '.repeat(140_000)}${TOKEN} ${'b '.repeat(490)}${TOKEN}` },
+    ],
+    ['split by an emoji selector', TOKEN, { 'x.txt': `⚠️ ${TOKEN.slice(0, 9)}\ufe0f${TOKEN.slice(9)}` }],
     ['as a private key', KEY_LINES[1], { 'deploy.txt': KEY, 'stray.txt': `part ${KEY_LINES[1]}` }],
     ['bare, when another file names it', PASSWORD, { ...BARE, 'config.yaml': ASSIGNED }],
     ['bare, when UTF-16 names it', PASSWORD, { ...BARE, 'config.yaml': utf16(ASSIGNED) }],
@@ -111,6 +117,12 @@ test('a private term is masked, and the rest of its line is kept', async () => {
   const { html } = await reviewed(unchecked({ 'a.txt': 'Ask BLUEFINCH first.' }), { privateFile });
   expect(html).toContain('Ask ⟪masked identity/private-term⟫ first.');
   expect(html).not.toMatch(/bluefinch/i);
+});
+
+test('a sample password is masked, and is not called a known credential', async () => {
+  const { html, result } = await reviewed(unchecked({ 'a.md': 'For the demo:\n\npassword: "correct-horse"\n' }));
+  expect(result.findings.filter(({ path }) => path === 'a.md')).toEqual([]);
+  expect(html).toContain('password: &quot;⟪masked as a precaution⟫&quot;');
 });
 
 test('clean UTF-16 is previewed', async () => {

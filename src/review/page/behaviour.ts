@@ -16,7 +16,7 @@ function described(places: readonly Behaviour[], link: FileLink): Html {
   if (kind === 'script') return link(path);
   const links = places.map(({ path, line }) => link(path, { line }));
   return html`<strong>${name}</strong> ${detail && html`<code>${detail}</code>`} ${pinned === false && badge('warning', 'not pinned')}
-    ${links.length === 1 ? links : html`<details class="more"><summary>in ${links.length} files</summary>${shortList(links, ROWS_SHOWN)}</details>`}`;
+    ${links.length === 1 ? links : html`<details class="more places"><summary>in ${links.length} files</summary>${shortList(links, ROWS_SHOWN)}</details>`}`;
 }
 
 function kindLabel({ kind }: Behaviour): Html {
@@ -47,12 +47,13 @@ export function behaviourCard(behaviour: readonly Behaviour[], link: FileLink): 
     <p class="hint">These are facts, not a safety score. Reading cannot see what code puts together, or what prose tells the agent to do.</p></div>`;
 }
 
-/** What runs without being asked comes first. */
+/** What runs without being asked comes first, and scripts, which may be many, come last. */
 export function behaviourChangesCard({ versions, behaviour }: ShownChanges, link: FileLink): Html {
   // A line of the previous version is not that line of this one.
   const unlinked: FileLink = (path) => html`<span class="path">${path}</span>`;
+  const rank = ({ automatic, kind }: Behaviour): number => (automatic ? 0 : kind === 'script' ? 2 : 1);
   const rows = CHANGE_KINDS.flatMap((change) => behaviour[change].map((item) => ({ change, item })))
-    .sort((a, b) => Number(b.item.automatic) - Number(a.item.automatic))
+    .sort((a, b) => rank(a.item) - rank(b.item))
     .map(
       ({ change, item }) =>
         html`${badge(CHANGE_TONES[change], change)} ${item.automatic && badge('warning', 'unasked')} ${kindLabel(item)}

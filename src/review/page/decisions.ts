@@ -71,7 +71,7 @@ function skillsCard({ skills }: Review, findings: readonly ListedFinding[], link
   const rows = [...ordered].map((skill) => {
     const found = bySkill.get(skill);
     return html`${link(skill.path, { label: skill.name })} ${found ? tally(found).map((count) => html`${count} `) : badge('good', 'no findings')}
-      <span class="block quiet">${skill.description}</span>`;
+      <span class="brief quiet">${skill.description}</span>`;
   });
   return listCard('Skills', rows, ROWS_SHOWN);
 }

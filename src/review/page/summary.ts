@@ -23,7 +23,7 @@ export function titleOf({ result: { name, version }, fileName }: Review): string
 }
 
 export function sourceVerdict(ok: boolean): string {
-  return ok ? 'Would pass review' : 'Would not pass review';
+  return ok ? 'Would verify' : 'Would not verify';
 }
 
 export function verdictOf({ isSource, result: { ok } }: Review): string {
