@@ -13,7 +13,7 @@ const browser = await launchChromium();
 try {
   const { archive } = JSON.parse(pack('build', resolve('packs/sitebase'), '--format', 'json'));
   pack('review', archive.path, '--out', 'page.html');
-  const { page } = await openPage(browser, join(cwd, 'page.html'), { viewport: { width: 1200, height: 900 } });
+  const { page } = await openPage(browser, join(cwd, 'page.html'), { viewport: { width: 1200, height: 860 } });
   await page.screenshot({ path: 'docs/review.png' });
 } finally {
   await browser.close();

@@ -68,7 +68,7 @@ export async function gatherReview(input: string | PackLocation, options: Review
   const fileName = basename(isSource ? resolve(version.root) : version.root);
   return {
     ...masker.redact({ result, fileName, isSource, readable, record, skills, components }),
-    files: listFiles(version, canShow ? previewsOf(version, result) : []),
+    files: listFiles(version, canShow ? await previewsOf(version, result) : []),
     since: previous && readable ? changesSince(previous, version) : undefined,
   };
 }

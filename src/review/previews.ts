@@ -2,16 +2,15 @@ import { isUtf8 } from 'node:buffer';
 import { areaOf, CATALOGUE, type Code, type Finding } from '../core/finding.js';
 import { groupBy } from '../core/groups.js';
 import { MIB } from '../core/limits.js';
-import { textOf } from '../core/text.js';
 import type { FileTree, PackFile } from '../core/tree.js';
 import { unwantedPart } from '../core/unwanted.js';
 import { isScript } from '../hermes/behaviour/code.js';
+import { startJob } from '../host/pool.js';
 import type { VerifyResult } from '../release/verify/verify.js';
-import { formatOf, utf16ToUtf8 } from '../scrub/formats.js';
 import { redactor, withLabels } from '../scrub/redactor.js';
 import type { ScannedFile } from '../scrub/scan-tree.js';
-import type { Span } from '../scrub/scanner.js';
-import { cutAt, keptRanges, lineStarts, type Place, type Range, sentenceAt } from './excerpts.js';
+import { cutAt, keptRanges, LONGEST_PREVIEW, lineStarts, type Place, type Range, sentenceAt } from './excerpts.js';
+import { decoded, hidesSecret, MASK_TASK, type Masks } from './masks.js';
 
 export interface ScannedTree {
   tree: FileTree;
@@ -33,60 +32,61 @@ export type Preview = { parts: Excerpt[]; quotes: Excerpt[]; isCut: boolean } | 
 
 const LARGEST_FILE = 8 * MIB;
 const PAGE_BUDGET = 24 * MIB;
-const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\0-\x08\x0e-\x1f\x7f]/gu;
-/** The selector that ends an emoji before a space splits no word. */
-const SPLITS_A_WORD = new RegExp(`${INVISIBLE.source}(?<!\\p{Extended_Pictographic}\\ufe0f(?=\\s))`, 'u');
 
-/** One preview for each file, in order. If the page cannot hold them all, what a reviewer needs most goes in first. */
-export function previewsOf({ tree, scans }: ScannedTree, { findings, waived, behaviour }: VerifyResult): Preview[] {
+/** A file that is to be shown. With no room left on the page, only the lines around its places are. */
+interface Chosen {
+  file: PackFile;
+  scan: ScannedFile;
+  found: Finding[];
+  /** Its findings and its behaviour. */
+  places: Place[];
+  hasRoom: boolean;
+}
+
+/** One preview for each file, in order. */
+export async function previewsOf(scanned: ScannedTree, result: VerifyResult): Promise<Preview[]> {
+  const choices = choose(scanned, result);
+  const files = choices.flatMap((choice) => (typeof choice === 'string' ? [] : choice.file));
+  const masks = await startJob(MASK_TASK, redactor().context, files).finish();
+  const masksOf = new Map(files.map((file, index) => [file, masks[index]]));
+  return choices.map((choice) =>
+    typeof choice === 'string' ? { withheld: choice } : previewOf(choice, masksOf.get(choice.file)),
+  );
+}
+
+/** If the page cannot hold every file, what a reviewer needs most goes in first. */
+function choose({ tree, scans }: ScannedTree, { findings, waived, behaviour }: VerifyResult): (Chosen | Withheld)[] {
   const findingsAt = groupBy([...findings, ...waived], ({ path }) => path);
   const behaviourAt = groupBy(behaviour, ({ path }) => path);
   const files = tree.files.map((file, index) => {
-    const found = findingsAt.get(file.path) ?? [];
-    const isNeeded = found.length > 0 || isScript(file) || /^[^/]+$|\/SKILL\.md$/.test(file.path);
-    return { file, index, found, need: Number(isNeeded) };
+    const isNeeded = findingsAt.has(file.path) || isScript(file) || /^[^/]+$|\/SKILL\.md$/.test(file.path);
+    return { file, index, need: Number(isNeeded) };
   });
-  const previews: Preview[] = [];
+  const choices: (Chosen | Withheld)[] = [];
   let room = PAGE_BUDGET;
-  files.sort((a, b) => b.need - a.need || a.file.bytes.length - b.file.bytes.length);
-  for (const { file, index, found } of files) {
-    const scan = scans[index] as ScannedFile;
-    const noRoom = file.bytes.length > LARGEST_FILE ? 'too large' : room > 0 ? undefined : 'page full';
-    const withheld = whyWithheld(file, scan) ?? (found.some(({ line }) => line !== null) ? undefined : noRoom);
+  for (const { file, index } of files.sort((a, b) => b.need - a.need || a.file.bytes.length - b.file.bytes.length)) {
+    const [scan, hasRoom] = [scans[index] as ScannedFile, room > 0];
+    const found = (findingsAt.get(file.path) ?? []).filter(({ line }) => line !== null);
     const facts = (behaviourAt.get(file.path) ?? []).map(({ line }) => ({ line, column: null }));
-    const preview = withheld ? { withheld } : previewOf(file, scan, found, facts, room > 0);
-    if ('parts' in preview) room -= preview.parts.reduce((sum, { text }) => sum + text.length, 0);
-    previews[index] = preview;
+    const noRoom = file.bytes.length > LARGEST_FILE ? 'too large' : hasRoom ? undefined : 'page full';
+    const withheld = whyWithheld(file, scan) ?? (found.length > 0 ? undefined : noRoom);
+    if (!withheld) room -= Math.min(file.bytes.length, LONGEST_PREVIEW);
+    choices[index] = withheld ?? { file, scan, found, places: [...found, ...facts], hasRoom };
   }
-  return previews;
+  return choices;
 }
 
 /** Whether a file may hold a secret that a mask would miss. */
 export function isUnsafeToShow(file: PackFile, scan: ScannedFile): boolean {
   const withheld = whyWithheld(file, scan);
   if (withheld) return withheld === 'unsure' || withheld === 'private';
-  const text = decoded(file);
-  return SPLITS_A_WORD.test(text) && spansOf(text, file.path) === undefined;
+  return hidesSecret(redactor(), decoded(file.bytes), file.path);
 }
 
-function decoded({ bytes }: PackFile): string {
-  const format = formatOf(bytes);
-  return textOf(format === 'utf-16le' || format === 'utf-16be' ? utf16ToUtf8(bytes, format) : bytes);
-}
-
-/** Undefined where an invisible character inside a secret hides it from the scanner, but not from a reader. */
-function spansOf(text: string, path: string): Span[] | undefined {
-  const spans = redactor().spans(text, path);
-  const hidesMore =
-    SPLITS_A_WORD.test(text) && covered(redactor().spans(text.replace(INVISIBLE, ''), path)) > covered(spans);
-  return hidesMore ? undefined : spans;
-}
-
-/** Secrets are found in the whole text before any is cut, as half a secret is no longer recognised. */
-function previewOf(file: PackFile, scan: ScannedFile, found: Finding[], facts: Place[], hasRoom: boolean): Preview {
-  const text = decoded(file);
-  const spans = spansOf(text, file.path);
+/** The masks are those of the whole text, as half a secret is no longer recognised. */
+function previewOf({ file, scan, found, places, hasRoom }: Chosen, spans: Masks): Preview {
   if (spans === undefined) return { withheld: 'unsure' };
+  const text = decoded(file.bytes);
   const reported = new Set(scan.findings.map(({ code }) => code));
   const label = (code: Code): string => (reported.has(code) ? `⟪masked ${code}⟫` : '⟪masked as a precaution⟫');
   const excerpt = ({ start, end, line, column }: Range): Excerpt => {
@@ -96,7 +96,6 @@ function previewOf(file: PackFile, scan: ScannedFile, found: Finding[], facts: P
     return { line, column, text: withLabels(text.slice(start, end), within, label).replaceAll('\r\n', '\n') };
   };
   const starts = lineStarts(text);
-  const places = [...found, ...facts].filter(({ line }) => line !== null);
   const ranges = keptRanges(text, starts, hasRoom ? cutAt(text, starts) : 0, places);
   const terms = found.filter(({ code, column }) => areaOf(code) === 'license' && column !== null);
   return {
@@ -115,8 +114,4 @@ function whyWithheld({ path, bytes }: PackFile, { coverage, findings }: ScannedF
   if (leaks.some(({ code }) => code === 'secret/too-many-findings')) return 'unsure';
   // The scrub read such a file in more than one way, and a mask can follow only one of them.
   return leaks.length > 0 && (bytes.includes(0) || !isUtf8(bytes)) ? 'unsure' : undefined;
-}
-
-function covered(spans: readonly Span[]): number {
-  return spans.reduce((sum, { start, end }) => sum + end - start, 0);
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { chromium } from 'playwright-core';
+import { type Browser, chromium } from 'playwright-core';
 
 const OFFLINE = [
   '--disable-gpu',
@@ -13,7 +13,7 @@ const OFFLINE = [
 ];
 
 export const executablePath = ['chromium', 'chromium-browser', 'google-chrome']
-  .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
+  .flatMap((name) => (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name)))
   .find((path) => existsSync(path));
 
 export function launchChromium() {
@@ -21,10 +21,10 @@ export function launchChromium() {
 }
 
 /** Opens a page from disk. `incidents` gathers each request, dialog, error and policy violation that it causes. */
-export async function openPage(browser, path, options = {}) {
+export async function openPage(browser: Browser, path: string, options = {}) {
   const page = await browser.newPage({ offline: true, ...options });
   const url = pathToFileURL(path).href;
-  const incidents = [];
+  const incidents: string[] = [];
   page.on('request', (request) => request.url() === url || incidents.push(request.url()));
   page.on('dialog', (dialog) => incidents.push('dialog') && dialog.dismiss());
   page.on('pageerror', (error) => incidents.push(error.message));

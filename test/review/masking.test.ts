@@ -75,6 +75,14 @@ describe('a secret appears nowhere in the page', () => {
     expectHidden(secret, page);
   });
 
+  test('in a pack so large that other threads mask it', async () => {
+    const filler = 'Plan the dinners of the week.\n'.repeat(2000);
+    const files = Array.from({ length: 50 }, (_, n) => [`notes/${n}.txt`, `Type ${PASSWORD} first.\n${filler}`]);
+    const page = await reviewed(unchecked({ ...Object.fromEntries(files), 'config.yaml': ASSIGNED }));
+    expect(page.html.match(/Type ⟪masked [^⟫]+⟫ first/g)).toHaveLength(50);
+    expectHidden(PASSWORD, page);
+  });
+
   test('the bare value is shown when nothing says that it is a secret', async () => {
     expect((await reviewed(unchecked(BARE))).html).toContain(PASSWORD);
   });

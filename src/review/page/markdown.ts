@@ -34,10 +34,14 @@ export function markdownFormatter(): (path: string, text: string) => Html | unde
     room -= text.length;
     const { body, bodyOffset } = readFrontMatter(text);
     const markup = parser.render(revealed(body));
-    // Taking out emphasis marks or backslashes can join the halves of a secret.
-    const maskedCount = (shown: string): number =>
-      redactor().mask(shown).split('***').length - shown.split('***').length;
-    if (maskedCount(markup.replace(/<[^>]*>/g, '').replaceAll('&quot;', '"')) > maskedCount(body)) return undefined;
+    if (joinsSecret(body, markup.replace(/<[^>]*>/g, '').replaceAll('&quot;', '"'))) return undefined;
     return html`${bodyOffset > 0 && html`<pre class="front">${text.slice(0, bodyOffset)}</pre>`}${new Html(markup)}`;
   };
+}
+
+/** Taking out emphasis marks or backslashes can join the halves of a secret. */
+function joinsSecret(source: string, formatted: string): boolean {
+  const masked = redactor().mask(formatted);
+  const added = (before: string, after: string): number => after.split('***').length - before.split('***').length;
+  return masked !== formatted && added(formatted, masked) > added(source, redactor().mask(source));
 }

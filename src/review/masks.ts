@@ -1,0 +1,44 @@
+import { textOf } from '../core/text.js';
+import type { PackFile } from '../core/tree.js';
+import type { Task } from '../host/pool.js';
+import type { ScrubContext } from '../scrub/context.js';
+import { formatOf, utf16ToUtf8 } from '../scrub/formats.js';
+import { Redactor } from '../scrub/redactor.js';
+import type { Span } from '../scrub/scanner.js';
+
+const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\0-\x08\x0e-\x1f\x7f]/gu;
+/** The selector that ends an emoji before a space splits no word. */
+const SPLITS_A_WORD = new RegExp(`${INVISIBLE.source}(?<!\\p{Extended_Pictographic}\\ufe0f(?=\\s))`, 'u');
+
+/** What to mask in a file's text. Undefined where a secret is hidden from the scanner, but not from a reader. */
+export type Masks = Span[] | undefined;
+
+export const MASK_TASK: Task<ScrubContext, PackFile, Masks> = {
+  name: 'mask',
+  prepare(context) {
+    const masker = new Redactor().know(context);
+    // A Buffer arrives on another thread as a plain Uint8Array.
+    return ({ path, bytes }) =>
+      masksOf(masker, decoded(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)), path);
+  },
+};
+
+export function decoded(bytes: Buffer): string {
+  const format = formatOf(bytes);
+  return textOf(format === 'utf-16le' || format === 'utf-16be' ? utf16ToUtf8(bytes, format) : bytes);
+}
+
+function masksOf(masker: Redactor, text: string, path: string): Masks {
+  const spans = masker.spans(text, path);
+  return hidesSecret(masker, text, path, spans) ? undefined : spans;
+}
+
+/** Whether more would be masked without the text's invisible characters. */
+export function hidesSecret(masker: Redactor, text: string, path: string, spans?: readonly Span[]): boolean {
+  if (!SPLITS_A_WORD.test(text)) return false;
+  return covered(masker.spans(text.replace(INVISIBLE, ''), path)) > covered(spans ?? masker.spans(text, path));
+}
+
+function covered(spans: readonly Span[]): number {
+  return spans.reduce((sum, { start, end }) => sum + end - start, 0);
+}
