@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { build, type InputOption, type OutputOptions, type Plugin, type RolldownOutput } from 'rolldown';
-import { chunkOf, LOAD_ON_FIRST_USE, refuseLoadCycles } from './chunks.js';
+import { chunkOf, LOAD_ON_FIRST_USE, PLAIN_EXPORTS, refuseLoadCycles } from './chunks.js';
 import { bundledPackages, noticesFor, refuseUndeclared } from './notices.js';
 
 const CLI = 'dist/lib/cli';
@@ -51,7 +51,7 @@ function bundleForCli(input: InputOption): Promise<RolldownOutput> {
     dynamicImportInCjs: false,
     minifyInternalExports: false,
     codeSplitting: { groups: [{ name: chunkOf, debugName: 'chunks' }], includeDependenciesRecursively: false },
-    plugins: [LOAD_ON_FIRST_USE],
+    plugins: [LOAD_ON_FIRST_USE, PLAIN_EXPORTS],
     // One character past ASCII makes a whole file slower to decode and twice the size in memory.
     minify: { compress: false, mangle: false, codegen: { removeWhitespace: false, asciiOnly: true } },
   });

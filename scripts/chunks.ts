@@ -74,6 +74,21 @@ export const LOAD_ON_FIRST_USE: Plugin = {
       ),
 };
 
+const EXPORT_GETTER =
+  /^Object\.defineProperty\(exports, ["']([\w$]+)["'], \{\s+enumerable: true,\s+get: function ?\(\) \{\s+return ([\w$]+);\s+\}\s+\}\);$/gm;
+const CONSTANT = /^(?:const|(?:async )?function\*?) ([\w$]+)/gm;
+
+/** The bundler exports each name through a getter, which is slow to define and to read. A constant needs none. */
+export const PLAIN_EXPORTS: Plugin = {
+  name: 'plain-exports',
+  renderChunk(code) {
+    const constants = new Set(Array.from(code.matchAll(CONSTANT), ([, name]) => name));
+    return code.replace(EXPORT_GETTER, (getter, key, name) =>
+      constants.has(name) ? `exports.${key} = ${name};` : getter,
+    );
+  },
+};
+
 /** Two chunks that read each other's names while they load would find them undefined. Whichever loads first, none may. */
 export function refuseLoadCycles(folder: string, entries: readonly string[]): void {
   const require = createRequire(import.meta.url);

@@ -1,4 +1,5 @@
 import { hermesNames } from './hermes-facts.js';
+import { memoized } from './memoized.js';
 import { baseName, lineage } from './paths.js';
 import { LOCK_FILE, PRIVATE_FILE, RECIPE_FILE, SHARED_SKILL_FILE, SYNC_FILE } from './recipe.js';
 import { words } from './text.js';
@@ -122,6 +123,8 @@ export function unwantedEntry(typedName: string, isFolder: boolean, atRoot: bool
   return atRoot && RECIPE_FILES.has(name) ? 'recipe' : undefined;
 }
 
+const unwantedInnerFolder = memoized((name) => unwantedEntry(name, true, false));
+
 /** The outermost part of a file's path that must never ship. */
 export function unwantedPart(path: string): { path: string; kind: UnwantedKind } | undefined {
   const names = path.split('/');
@@ -129,9 +132,9 @@ export function unwantedPart(path: string): { path: string; kind: UnwantedKind }
   for (const [index, name] of names.entries()) {
     end += name.length + 1;
     const part = path.slice(0, end);
-    const kind =
-      unwantedEntry(name, index < names.length - 1, index === 0) ??
-      (isStorePath(part) ? 'credential-store' : undefined);
+    const [isFolder, atRoot] = [index < names.length - 1, index === 0];
+    const byName = isFolder && !atRoot ? unwantedInnerFolder(name) : unwantedEntry(name, isFolder, atRoot);
+    const kind = byName ?? (isStorePath(part) ? 'credential-store' : undefined);
     if (kind) return { path: part, kind };
   }
   return undefined;

@@ -18,6 +18,8 @@ export type { Identification };
 interface Input extends Compared {
   text: string;
   holders: readonly string[];
+  /** What each list of ids gave. An altered text is tried against several lists, which are often the same. */
+  tried: Map<string, Identification | undefined>;
 }
 
 /** Longer than any licence with all its bundled notices. */
@@ -69,6 +71,7 @@ function inputOf(text: string, holders: readonly string[]): Input {
   return {
     text,
     holders,
+    tried: new Map(),
     words,
     texts: words.map((word) => word.text),
     get holderWords(): ReadonlySet<string> {
@@ -85,11 +88,13 @@ function inputOf(text: string, holders: readonly string[]): Input {
 }
 
 function fromBodies(input: Input, ids: readonly string[], declared: readonly string[]): Identification | undefined {
+  if (input.tried.has(ids.join())) return input.tried.get(ids.join());
   let identified: Identification | undefined;
   for (const bodies of readings(ids.map(candidate), input)) {
     identified = fromReading(input, bodies, declared);
     if (identified.license !== null) break;
   }
+  input.tried.set(ids.join(), identified);
   return identified;
 }
 

@@ -1,7 +1,7 @@
 import { CATALOGUE } from '../core/finding.js';
 import type { Prefilter } from './prefilter.js';
 import type { Quota } from './quota.js';
-import type { Reading, Readings } from './readers/readings.js';
+import { PLAIN_LINE, type Reading, type Readings } from './readers/readings.js';
 import { lastAtOrBefore, type Stretch, stretchesOf } from './readers/stretches.js';
 import type { Encoding, Match, Range, Scan } from './rule.js';
 
@@ -87,7 +87,7 @@ export class TextScan {
   /** Keeps what was found in a view, unless a reading corrects it, and goes on to those readings. */
   #read(view: View, found: readonly Match[], readings: Readings): void {
     const misread = new Set<Match>();
-    for (const reading of readings(view.bytes)) {
+    for (const reading of PLAIN_LINE.test(view.text) ? [] : readings(view.bytes)) {
       const known = found.filter(({ code }) => reading.counts(code));
       let next = 0;
       for (const stretch of stretchesOf(view.text, reading.decoders)) {

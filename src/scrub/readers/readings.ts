@@ -21,6 +21,9 @@ export interface Reading {
 /** The ways in which these bytes may be read. */
 export type Readings = (bytes: Buffer) => readonly Reading[];
 
+/** No decoder finds anything in such a text. Most names and messages are one, and a run scans thousands. */
+export const PLAIN_LINE: RegExp = /^[\w ./,:;()'"`-]*$/;
+
 /** JSON in a URL in JSON in a page is four. Each level costs another look at the stretch. */
 const DEEPEST_ESCAPES = 6;
 /** Any two lines of ids or data look random when joined, so only a value with a form of its own counts. */
