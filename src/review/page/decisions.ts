@@ -34,9 +34,10 @@ function blockersCard(findings: readonly ListedFinding[]): Html | false {
 }
 
 function pendingCard({ approved, pending }: ReviewStatus, link: FileLink): Html {
-  const rows = pending.map(
-    ({ status, path, line, description }) =>
-      html`${badge('warning', status)} ${description} ${link(path, path === '.' ? { label: 'the pack' } : { line })}`,
+  const rows = pending.map(({ status, kind, path, line, description }) =>
+    kind === 'script'
+      ? html`${badge('warning', status)} script ${link(path)}`
+      : html`${badge('warning', status)} ${description} ${link(path, path === '.' ? { label: 'the pack' } : { line })}`,
   );
   return html`<div class="card" id="pending"><h3>New since the last approval <span class="quiet">${pending.length}</span></h3>
     ${shortList(rows, ROWS_SHOWN)}

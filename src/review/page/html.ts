@@ -5,7 +5,6 @@ export class Html {
 
 export type Part = Html | string | number | false | null | undefined | readonly Part[];
 
-const ENTITIES: Readonly<Record<string, string>> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 // Joiners and variation selectors belong to emoji and to several scripts, so one alone is left as it is.
 const UNSEEN = /[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\p{Default_Ignorable_Code_Point}]+/gu;
 const ORDINARY = /^(?:\ufe0f?\u200d|\u200c|\ufe0e|\ufe0f)$/u;
@@ -25,7 +24,11 @@ function render(part: Part): string {
   // Adding strings copies nothing, where `join` would copy every preview once for each element around it.
   if (Array.isArray(part)) return part.reduce((markup: string, each) => markup + render(each), '');
   if (part === false || part === null || part === undefined) return '';
-  return revealed(String(part)).replace(/[&<>"]/g, (character) => ENTITIES[character] ?? '');
+  return revealed(String(part))
+    .replaceAll('&', '&amp;')
+    .replaceAll('<', '&lt;')
+    .replaceAll('>', '&gt;')
+    .replaceAll('"', '&quot;');
 }
 
 const unindented = new WeakMap<TemplateStringsArray, string[]>();

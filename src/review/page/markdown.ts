@@ -4,7 +4,7 @@ import { redactor } from '../../scrub/redactor.js';
 import { Html, html, revealed } from './html.js';
 
 const LONGEST_TEXT = 100_000;
-const PAGE_BUDGET = 2_000_000;
+const PAGE_BUDGET = 1_000_000;
 
 function inertMarkdown(): ReturnType<typeof markdownIt> {
   // Link definitions stay visible, as they are a place to hide words; an entity stays as typed, as it can spell anything.
