@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packJson } from '../support/cli.js';
 import { demoPack, folder } from '../support/trees.js';
@@ -16,8 +16,4 @@ export function saved(bytes, name = 'case.tgz') {
   return path;
 }
 
-/** `{ path: text }` for every regular file below a folder. */
-export function contents(root) {
-  const paths = readdirSync(root, { recursive: true }).filter((path) => statSync(join(root, path)).isFile());
-  return Object.fromEntries(paths.sort().map((path) => [path, readFileSync(join(root, path), 'utf8')]));
-}
+export { contents } from '../support/trees.js';

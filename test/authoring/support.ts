@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { init } from 'packwright';
 import { fakeToken, seededText } from '../support/random.js';
@@ -14,11 +14,7 @@ export const HOME = ['', 'home', LOGIN].join('/');
 export const read = (root, path) => readFileSync(join(root, path), 'utf8');
 export const exists = (root, path) => existsSync(join(root, path));
 
-/** Every file below a folder, as `{ path: text }`. */
-export function contents(root) {
-  const paths = readdirSync(root, { recursive: true }).filter((path) => statSync(join(root, path)).isFile());
-  return Object.fromEntries(paths.sort().map((path) => [path, read(root, path)]));
-}
+export { contents } from '../support/trees.js';
 
 /** Hermes's hash of a skill, given its files in Python's path order. */
 export function hermesHash(algorithm, files, afterName = '') {

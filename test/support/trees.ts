@@ -1,5 +1,5 @@
-import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join, sep } from 'node:path';
 
 /** Writes `{ path: content }` below a folder; a null content is skipped. */
 export function writeTree(root, files) {
@@ -14,6 +14,13 @@ export function writeTree(root, files) {
 /** A new scratch folder holding these files. */
 export function folder(files = {}) {
   return writeTree(mkdtempSync(join(process.env.PACK_TEST_SCRATCH, 'tree-')), files);
+}
+
+/** The text of every file below a folder, by its path with "/". */
+export function contents(root) {
+  const paths = readdirSync(root, { recursive: true }).filter((path) => statSync(join(root, path)).isFile());
+  const slashed = paths.map((path) => path.replaceAll(sep, '/')).sort();
+  return Object.fromEntries(slashed.map((path) => [path, readFileSync(join(root, path), 'utf8')]));
 }
 
 export const RECIPE = `name: demo
