@@ -38,13 +38,13 @@ function packNamesIn(folder: string): string[] {
 
 /** The folders of every pack in the working folder's `packs/`. */
 export function workspacePacks(): string[] {
-  return packNamesIn(WORKSPACE).map((name) => join(WORKSPACE, name));
+  return packNamesIn(WORKSPACE).map((name) => `${WORKSPACE}/${name}`);
 }
 
 /** Folders under `packs/` that look like a pack, but have no recipe by its right name. */
 export function unfinishedPacks(): string[] {
   return listFolder(WORKSPACE)
-    .map((name) => join(WORKSPACE, name))
+    .map((name) => `${WORKSPACE}/${name}`)
     .filter(
       (folder) => !isPack(folder) && listFolder(folder).some((name) => MISNAMED.test(name) || name === 'SOUL.md'),
     );

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { parse, stringify } from 'yaml';
 import { REPOSITORY } from '../support/cli.js';
 
@@ -14,7 +14,7 @@ export function capability(at, groups = {}) {
     EXIT_CONDITIONS: { 1: entry('E1') },
     ...groups,
   };
-  return { [join(at, 'instructions.md')]: 'Do it.\n', [join(at, 'schemas/main.yaml')]: stringify(all) };
+  return { [posix.join(at, 'instructions.md')]: 'Do it.\n', [posix.join(at, 'schemas/main.yaml')]: stringify(all) };
 }
 
 export function numbered(prefix, ...fields) {

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { withRun } from '../../src/host/run.js';
 import { applyChanges, editing, undoInterrupted } from '../../src/host/writer/writer.js';
+import { needsDistinctNames } from '../support/posix.js';
 import { folder } from '../support/trees.ts';
 
 const text = (content) => Buffer.from(content);
@@ -117,6 +118,7 @@ describe('a plan', () => {
     ['case.md', 'something else lies at case.md'],
     ['dir/mine.md', 'something else lies at dir'],
   ])('changes nothing when %s was written after it was made', async (path, message) => {
+    if (path === 'case.md') needsDistinctNames(path, 'Case.md');
     const root = folder({ ...OLD, [path]: 'mine' });
     const was = state(root);
     await expect(applyChanges(root, PLAN)).rejects.toThrow(message);

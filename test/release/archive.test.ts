@@ -9,7 +9,7 @@ import { FileTree } from '../../src/core/tree.ts';
 import { compressTree } from '../../src/pack/compress.ts';
 import { buildDemo, builtDemo, extracted, sha256, withFault } from '../support/builds.ts';
 import { codes, packJson, REPOSITORY } from '../support/cli.ts';
-import { needsPosix } from '../support/posix.js';
+import { needsDistinctNames, needsPosix } from '../support/posix.js';
 import { seededBytes, seededText } from '../support/random.ts';
 import { demoPack, folder } from '../support/trees.ts';
 
@@ -147,6 +147,7 @@ test.each([
   ['letter case', 'Notes.md', 'notes.md'],
   ['Unicode form', 'caf\u00e9.md', 'cafe\u0301.md'],
 ])('names that differ only in %s are refused', async (_, one, other) => {
+  needsDistinctNames(one, other);
   const result = await buildDemo({ [`skills/meals/${one}`]: 'One.\n', [`skills/meals/${other}`]: 'Other.\n' });
   expect(result.archive).toBeNull();
   expect(codes(result, 'error')).toHaveLength(1);

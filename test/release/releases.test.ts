@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { buildDemo, builtDemo, shipped } from '../support/builds.ts';
 import { codes, pack, packJson } from '../support/cli.ts';
+import { needsPosix } from '../support/posix.js';
 import { fakeToken } from '../support/random.ts';
 import { demoPack, folder, RECIPE, skill, writeTree } from '../support/trees.ts';
 
@@ -157,6 +158,7 @@ describe('pipelines', () => {
   });
 
   test.each(['text', 'github'])('a file name cannot drive the terminal or the runner in %s', (format) => {
+    needsPosix();
     const { status, stdout } = pack([
       'build',
       demoPack({ 'skills/meals/a\x1b[2J\n::error::owned.md': 'x' }),

@@ -103,7 +103,7 @@ test('base64 nested too deeply blocks', async () => {
 test('no signature, mark or file name switches a rule off', async () => {
   const [hidden, address] = ['A plain line that says ig\u200bnore.\n', drawn('lars@«»thornfield.io')];
   const files = {
-    'nul.md': `${hidden}\0`,
+    'nulls.md': `${hidden}\0`,
     'pdf.md': `%PDF-${hidden}`,
     'gif.md': `GIF89a\0${hidden}`,
     'copyright.md': `Copyright 2026 Lars. Send failures to ${address}`,

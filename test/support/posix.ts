@@ -1,4 +1,7 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { beforeEach } from 'vitest';
+import { folder } from './trees.js';
 
 export const IS_POSIX = process.platform !== 'win32';
 
@@ -9,5 +12,10 @@ beforeEach((context) => {
 
 /** On Windows, skips the rest of the running test. */
 export function needsPosix() {
-  if (!IS_POSIX) running.skip('needs a POSIX shell, modes, links or signals');
+  if (!IS_POSIX) running.skip('needs a POSIX shell, modes, names, links or signals');
+}
+
+/** Skips the running test on a disk that takes these names for one, as those of macOS and Windows may. */
+export function needsDistinctNames(one, other) {
+  if (existsSync(join(folder({ [one]: '' }), other))) running.skip('the disk takes both names for one');
 }
