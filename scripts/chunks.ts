@@ -19,6 +19,7 @@ const CHUNKS: Readonly<Record<string, RegExp>> = {
   zip: /^src\/archive\/(?:zip-|read-zip)|^src\/scrub\/containers\/(?!member)/,
   archive: /^src\/archive\/(?!write-|deflate-|names)/,
   entities: /^entities\//,
+  sqlite: /^src\/scrub\/documents\/sqlite/,
   documents: /^src\/scrub\/(?:documents\/|strings)/,
   'private-list': /^src\/scrub\/(?:local\/private-(?:entries|syntax)|keyed-values)/,
   scrub: /^src\/scrub\/(?!masked-diff)/,

@@ -41,11 +41,6 @@ export class Connection {
     this.run(`UPDATE revision SET token = ${components} || hex(randomblob(16))`);
   }
 
-  revision(): Revision {
-    const token = this.value<string>('SELECT token FROM revision') ?? '';
-    return { components: token.slice(0, 32), usage: token };
-  }
-
   /** Rolls back whatever was not committed. */
   close(): void {
     for (const statement of this.#statements.values()) {
@@ -142,6 +137,14 @@ function refuseOtherDatabases(file: string, path: string): void {
     const hint = `Let SQLite roll it back: sqlite3 ${shellWord(path)} "PRAGMA integrity_check"`;
     throw new PackError('locked', `another program left a write to ${path} unfinished`, hint);
   }
+}
+
+/** Whether the file is a catalog of this schema. One that is refused is refused here too. */
+export function isCurrentCatalog(path: string): boolean {
+  const file = locate(path, false);
+  refuseOtherDatabases(file, path);
+  const header = readPart(file, 100);
+  return header.length === 100 && header.readUInt32BE(60) === SCHEMA_VERSION;
 }
 
 function refuseNewer(version: number, path: string): void {

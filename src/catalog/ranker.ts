@@ -1,11 +1,10 @@
 import { MATURITIES } from '../contracts/component/record.js';
 import { comparePaths } from '../core/paths.js';
-import { textOf } from '../core/text.js';
-import type { Connection } from './database.js';
 import { type CatalogEntry, type CatalogSummary, summaryOf } from './entry.js';
 import { Penalties } from './penalties.js';
 import { Corpus, type InvertedIndexes, type Match, Relevance } from './relevance.js';
-import { type Tasks, tasksById, UNUSED, type UsageSummary, usageById } from './usage.js';
+import type { Tables } from './tables.js';
+import { type History, NO_HISTORY } from './usage.js';
 import { contentWords, stemsOf } from './words.js';
 
 export interface SearchHit extends CatalogSummary {
@@ -17,9 +16,8 @@ export interface SearchHit extends CatalogSummary {
   failures: number;
 }
 
-interface Candidate extends Tasks {
+interface Candidate extends History {
   entry: CatalogEntry;
-  usage: UsageSummary;
   /** The factor that status and success rate put on any score. */
   prior: number;
   penalties?: Penalties;
@@ -35,11 +33,6 @@ export interface Indexed {
   corpus: Corpus;
 }
 
-export interface UsageHistory {
-  usages: ReadonlyMap<string, UsageSummary>;
-  tasks: ReadonlyMap<string, Tasks>;
-}
-
 /** The catalog in memory, at one revision. */
 export class Ranker {
   readonly #candidates: Candidate[];
@@ -47,12 +40,11 @@ export class Ranker {
 
   constructor(
     readonly indexed: Indexed,
-    { usages, tasks }: UsageHistory,
+    histories: ReadonlyMap<string, History>,
   ) {
     this.#candidates = indexed.entries.map((entry) => {
-      const usage = usages.get(entry.id) ?? UNUSED;
-      const { succeeded = [], failed = [] } = tasks.get(entry.id) ?? {};
-      return { entry, usage, succeeded, failed, prior: priorOf(entry, usage) };
+      const history = histories.get(entry.id) ?? NO_HISTORY;
+      return { entry, ...history, prior: priorOf(entry, history) };
     });
     const successes = this.#candidates.map(({ succeeded }) => succeeded);
     this.#relevance = new Relevance(indexed.corpus, successes);
@@ -96,15 +88,8 @@ export class Ranker {
   }
 }
 
-export function readEntries(db: Connection): CatalogEntry[] {
-  // The driver is far slower over text than over bytes.
-  const rows = db.rows<{ entry: Uint8Array }>('SELECT CAST(entry AS BLOB) AS entry FROM components');
-  return rows.map(({ entry }) => JSON.parse(textOf(entry)));
-}
-
-export function readUsageHistory(db: Connection): UsageHistory {
-  const usages = usageById(db);
-  return { usages, tasks: usages.size > 0 ? tasksById(db) : new Map() };
+export function readEntries(tables: Tables): CatalogEntry[] {
+  return tables<{ entry: string }>('components', ['entry']).map(({ entry }) => JSON.parse(entry));
 }
 
 export function indexEntries(unordered: readonly CatalogEntry[], stored?: InvertedIndexes): Indexed {
@@ -113,8 +98,10 @@ export function indexEntries(unordered: readonly CatalogEntry[], stored?: Invert
 }
 
 /** From 0.75 to 1.25 by success rate, which starts at a half so that one outcome moves it little. */
-function priorOf({ status }: CatalogEntry, { successes, invocations }: UsageSummary): number {
-  return (0.75 + (0.5 * (successes + 2)) / (invocations + 4)) * (status === 'deprecated' ? DEPRECATED_PRIOR : 1);
+function priorOf({ status }: CatalogEntry, { successes, failures }: History): number {
+  return (
+    (0.75 + (0.5 * (successes + 2)) / (successes + failures + 4)) * (status === 'deprecated' ? DEPRECATED_PRIOR : 1)
+  );
 }
 
 function tieOrder(a: CatalogEntry, b: CatalogEntry): number {
@@ -124,9 +111,8 @@ function tieOrder(a: CatalogEntry, b: CatalogEntry): number {
 }
 
 function hitOf(candidate: Candidate, score: number, query: ReadonlySet<string>): SearchHit {
-  const { entry, usage } = candidate;
+  const { entry, successes, failures } = candidate;
   candidate.penalties ??= new Penalties(entry, candidate);
   const { factor, avoid } = candidate.penalties.about(query);
-  const { successes, failures } = usage;
   return { ...summaryOf(entry), score: score * factor, ...(avoid !== undefined && { avoid }), successes, failures };
 }

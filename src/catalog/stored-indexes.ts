@@ -2,6 +2,7 @@ import { TOOL } from '../core/tool.js';
 import type { Connection } from './database.js';
 import { indexEntries, readEntries } from './ranker.js';
 import type { InvertedIndexes } from './relevance.js';
+import { revisionOf, type Tables, tablesOf } from './tables.js';
 
 /** A catalog may lack this table, and a program that does not know it leaves it out of date. Search then indexes in memory. */
 const TABLE = `CREATE TABLE IF NOT EXISTS word_indexes (
@@ -21,28 +22,29 @@ interface Row extends Record<'starts' | 'owners' | 'weights', Uint8Array> {
 }
 
 /** Another version may cut or weigh words otherwise. */
-function stampOf(db: Connection): string {
-  return `${TOOL.version} ${db.revision().components}`;
+function stampOf(tables: Tables): string {
+  return `${TOOL.version} ${revisionOf(tables).components}`;
 }
 
-function isCurrent(db: Connection): boolean {
-  if (db.value("SELECT 1 FROM sqlite_schema WHERE name = 'word_indexes'") === undefined) return false;
-  return db.value('SELECT stamp FROM word_indexes') === stampOf(db);
+function isCurrent(tables: Tables): boolean {
+  return tables<{ stamp: string }>('word_indexes', ['stamp'])[0]?.stamp === stampOf(tables);
 }
 
 export function updateStoredIndexes(db: Connection): void {
-  if (isCurrent(db)) return;
+  const tables = tablesOf(db);
+  if (isCurrent(tables)) return;
   db.run(TABLE);
-  for (const [kind, index] of Object.entries(indexEntries(readEntries(db)).corpus.indexes)) {
+  for (const [kind, index] of Object.entries(indexEntries(readEntries(tables)).corpus.indexes)) {
     const blobs = [index.starts, index.owners, index.weights].map(({ buffer }) => new Uint8Array(buffer));
-    const row = [kind, stampOf(db), index.vectorCount, JSON.stringify(index.features), ...blobs];
+    const row = [kind, stampOf(tables), index.vectorCount, JSON.stringify(index.features), ...blobs];
     db.run('INSERT OR REPLACE INTO word_indexes VALUES (?, ?, ?, ?, ?, ?, ?)', row);
   }
 }
 
-export function readStoredIndexes(db: Connection): InvertedIndexes | undefined {
-  if (!isCurrent(db)) return undefined;
-  const indexes = db.rows<Row>('SELECT * FROM word_indexes').map((row) => [
+export function readStoredIndexes(tables: Tables): InvertedIndexes | undefined {
+  if (!isCurrent(tables)) return undefined;
+  const rows = tables<Row>('word_indexes', ['kind', 'components', 'features', 'starts', 'owners', 'weights']);
+  const indexes = rows.map((row) => [
     row.kind,
     {
       vectorCount: row.components,

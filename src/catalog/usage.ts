@@ -1,4 +1,6 @@
+import { groupBy } from '../core/groups.js';
 import type { Connection } from './database.js';
+import type { Tables } from './tables.js';
 
 /** One use of a component. */
 export interface Usage {
@@ -30,6 +32,14 @@ export const UNUSED: UsageSummary = {
 
 export type Tasks = Record<'succeeded' | 'failed', string[]>;
 
+/** What ranking knows of a component's use. The tasks are the latest first. */
+export interface History extends Tasks {
+  successes: number;
+  failures: number;
+}
+
+export const NO_HISTORY: History = { successes: 0, failures: 0, succeeded: [], failed: [] };
+
 /** Ranking reads this many of a component's latest successes, and of its failures; all are kept. */
 const TASKS_RANKED = 200;
 const TASK_LENGTH_RANKED = 2000;
@@ -52,18 +62,25 @@ export function usageById(db: Connection): Map<string, UsageSummary> {
   return new Map(rows.map(({ id, ...summary }) => [id, summary]));
 }
 
-export function tasksById(db: Connection): Map<string, Tasks> {
-  const rows = db.rows<{ id: string; success: number; task: string }>(
-    `SELECT id, success, substr(task, 1, ${TASK_LENGTH_RANKED}) AS task FROM (
-       SELECT *, row_number() OVER (PARTITION BY type, own_id, success ORDER BY number DESC) AS age
-       FROM usage WHERE task IS NOT NULL
-     ) JOIN components USING (type, own_id) WHERE age <= ${TASKS_RANKED}`,
-  );
-  const byId = new Map<string, Tasks>();
-  for (const { id, success, task } of rows) {
-    const tasks = byId.get(id) ?? { succeeded: [], failed: [] };
-    tasks[success ? 'succeeded' : 'failed'].push(task);
-    byId.set(id, tasks);
+type Filed = Record<'type' | 'own_id', string>;
+
+export function historyById(tables: Tables): Map<string, History> {
+  const uses = tables<Filed & { success: number; task: string | null }>('usage', ['type', 'own_id', 'success', 'task']);
+  const keyOf = (row: Filed): string => `${row.type}:${row.own_id}`;
+  const byKey = groupBy(uses.reverse(), keyOf);
+  const components = uses.length > 0 ? tables<Filed & { id: string }>('components', ['id', 'type', 'own_id']) : [];
+  const latestTasks = (some: typeof uses): string[] =>
+    some
+      .flatMap(({ task }) => task ?? [])
+      .slice(0, TASKS_RANKED)
+      .map((task) => task.slice(0, TASK_LENGTH_RANKED));
+  const histories = new Map<string, History>();
+  for (const component of components) {
+    const own = byKey.get(keyOf(component));
+    if (own === undefined) continue;
+    const [good, bad] = [own.filter(({ success }) => success), own.filter(({ success }) => !success)];
+    const tasks = { succeeded: latestTasks(good), failed: latestTasks(bad) };
+    histories.set(component.id, { successes: good.length, failures: bad.length, ...tasks });
   }
-  return byId;
+  return histories;
 }

@@ -1,17 +1,12 @@
 import { PackError } from '../../core/errors.js';
 import type { Outcome } from '../../core/outcome.js';
-import {
-  type CatalogOptions,
-  type Connection,
-  catalogPath,
-  catalogStamp,
-  type Revision,
-  transact,
-} from '../database.js';
+import { type CatalogOptions, catalogPath, catalogStamp, type Revision, transact } from '../database.js';
 import type { CatalogEntry } from '../entry.js';
 import { facetTests, fullTextExpressions, fullTextTest, type SearchFilters, type Test } from '../filters.js';
-import { indexEntries, Ranker, readEntries, readUsageHistory, type SearchHit } from '../ranker.js';
+import { indexEntries, Ranker, readEntries, type SearchHit } from '../ranker.js';
 import { readStoredIndexes } from '../stored-indexes.js';
+import { revisionOf, type Tables, tablesAtRest, tablesOf } from '../tables.js';
+import { historyById } from '../usage.js';
 
 export interface SearchOptions extends CatalogOptions, SearchFilters {
   /** The most results to give; 10 by default. */
@@ -55,22 +50,31 @@ async function current(path: string, expressions: readonly string[]): Promise<{ 
   const stamp = catalogStamp(path);
   if (stamp !== undefined && stamp === latest?.stamp && expressions.length === 0)
     return { ranker: latest.ranker, fullText: [] };
-  const { fullText, revision, makeRanker } = await transact({ path }, (db) => ({
-    fullText: expressions.map((expression) => fullTextTest(db, expression)),
-    revision: db.revision(),
-    makeRanker: readChanges(db, latest),
-  }));
+  const read = (tables: Tables, fullText: Test[]) => ({
+    fullText,
+    revision: revisionOf(tables),
+    makeRanker: readChanges(tables, latest),
+  });
+  const atRest = stamp !== undefined && expressions.length === 0 ? tablesAtRest(path, stamp) : undefined;
+  const { fullText, revision, makeRanker } = atRest
+    ? read(atRest, [])
+    : await transact({ path }, (db) =>
+        read(
+          tablesOf(db),
+          expressions.map((each) => fullTextTest(db, each)),
+        ),
+      );
   latest = { revision, stamp, ranker: makeRanker() };
   return { ranker: latest.ranker, fullText };
 }
 
 /** Reads only what has changed. The slow part is returned, to be done after the transaction. */
-function readChanges(db: Connection, held: Snapshot | undefined): () => Ranker {
-  const revision = db.revision();
+function readChanges(tables: Tables, held: Snapshot | undefined): () => Ranker {
+  const revision = revisionOf(tables);
   if (held?.revision.usage === revision.usage) return () => held.ranker;
   const kept = held?.revision.components === revision.components ? held.ranker.indexed : undefined;
-  const history = readUsageHistory(db);
+  const history = historyById(tables);
   if (kept) return () => new Ranker(kept, history);
-  const [entries, stored] = [readEntries(db), readStoredIndexes(db)];
+  const [entries, stored] = [readEntries(tables), readStoredIndexes(tables)];
   return () => new Ranker(indexEntries(entries, stored), history);
 }

@@ -32,6 +32,7 @@ function valuesOf(bytes: Buffer, start: number, end: number, body: number): Valu
     const [type, next] = varint(bytes, at);
     const data = bytes.subarray(from, from + sizeOf(type));
     if (type >= 12) values.push({ bytes: data, isText: type % 2 === 1 });
+    else if (type === 8 || type === 9) values.push(BigInt(type - 8));
     else if (type > 6 || data.length === 0) values.push(undefined);
     else values.push(BigInt.asIntN(8 * data.length, BigInt(`0x${data.toString('hex')}`)));
     [at, from] = [next, from + sizeOf(type)];

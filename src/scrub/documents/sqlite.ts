@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { unicodePattern } from '../../core/unicode-pattern.js';
 import { type Allowance, DAMAGED, type Member, TOO_LARGE } from '../containers/member.js';
 import { metadataText, wideText } from './metadata.js';
 import { rowText } from './rows.js';
@@ -9,6 +10,7 @@ import { carve, recordValues, type Value, varint } from './sqlite-records.js';
 const FILE_HEADER = 100;
 const PAGE = { innerIndex: 2, innerTable: 5, leafIndex: 10, leafTable: 13 } as const;
 const ENCODING = { utf16le: 2, utf16be: 3 } as const;
+const NAME = unicodePattern(String.raw`[\p{L}\w]+`);
 const CONSTRAINT = /^(?:constraint|primary|unique|check|foreign)$/i;
 
 interface Row {
@@ -120,9 +122,14 @@ class Database {
   }
 }
 
+function databaseIn(bytes: Buffer): Database | undefined {
+  const pageSize = bytes.length < FILE_HEADER ? 0 : bytes.readUInt16BE(16) === 1 ? 65_536 : bytes.readUInt16BE(16);
+  return pageSize < 512 || pageSize & (pageSize - 1) ? undefined : new Database(bytes, pageSize);
+}
+
 function columnsOf(sql: string): string[] {
   const list = sql.slice(sql.indexOf('(') + 1).replace(/--.*|'[^']*'|\([^()]*\)/g, '');
-  const names = list.split(',').map((column) => /[\p{L}\w]+/u.exec(column)?.[0] ?? '');
+  const names = list.split(',').map((column) => NAME(column).exec(column)?.[0] ?? '');
   return names.filter((name) => !CONSTRAINT.test(name));
 }
 
@@ -164,9 +171,8 @@ function* deletedMembers(spaces: Iterable<Buffer>, encoding?: number): Generator
 export function* sqliteMembers(bytes: Buffer, allowance: Allowance): Generator<Member> {
   // A write-ahead log holds loose pages.
   if (bytes[0] !== 0x53) return yield* deletedMembers([bytes]);
-  const pageSize = bytes.length < FILE_HEADER ? 0 : bytes.readUInt16BE(16) === 1 ? 65_536 : bytes.readUInt16BE(16);
-  if (pageSize < 512 || pageSize & (pageSize - 1)) return yield* [DAMAGED, { kind: 'framing', bytes }];
-  const database = new Database(bytes, pageSize);
+  const database = databaseIn(bytes);
+  if (database === undefined) return yield* [DAMAGED, { kind: 'framing', bytes }];
   const trees = [{ name: 'table sqlite_schema', root: 1, columns: [] as string[] }];
   for (const { name, root, columns } of trees)
     for (const { id, values } of database.rows(root)) {
@@ -191,4 +197,25 @@ function treeOf([kind, name = '', , root, sql = '']: (string | undefined)[]): {
     root: Number(root),
     columns: isTable ? columnsOf(sql) : [],
   };
+}
+
+export interface Table {
+  columns: string[];
+  /** In the order of their row ids. */
+  rows: Value[][];
+}
+
+/** Those of these tables that the file has. Undefined if it is damaged. */
+export function sqliteTables(bytes: Buffer, names: readonly string[]): Map<string, Table> | undefined {
+  const database = databaseIn(bytes);
+  if (database === undefined) return undefined;
+  const tables = new Map<string, Table>();
+  for (const { values } of database.rows(1)) {
+    const cells = values.map((value) => cellOf(value, bytes[59]));
+    if (cells[0] !== 'table' || !names.includes(cells[1] as string)) continue;
+    const { root, columns } = treeOf(cells);
+    const rows = [...database.rows(root)].sort((a, b) => Number(a.id) - Number(b.id));
+    tables.set(cells[1] as string, { columns, rows: rows.map((row) => row.values) });
+  }
+  return database.isDamaged ? undefined : tables;
 }
