@@ -1,68 +1,99 @@
 import { distance } from 'fastest-levenshtein';
-import { readBytes } from '../host/files.js';
+import { readBytes, readText } from '../host/files.js';
 import { installedPath } from '../host/installation.js';
-import { type Bag, Features, lengthOf, type Sparse } from './sparse.js';
+import { type Bag, lengthOf, type Sparse, sumOf } from './sparse.js';
 import { stem } from './words.js';
 
 /** On the table's scale of 1 to 9, a word says more about itself than any word that defines it. */
 const OWN_WEIGHT = 11;
 const CLOSE_WEIGHT = 7;
 
-let table: string | undefined;
-
-/** A stem's line of the sorted table that scripts/generate/word-meanings.ts writes, less the stem. */
-function lookUp(stem: string): string | undefined {
-  table ??= readBytes(installedPath('dist/lib/data/word-meanings.txt')).toString('latin1');
-  const key = `${stem} `;
-  for (let low = 0, high = table.length; low < high; ) {
-    const start = table.lastIndexOf('\n', ((low + high) >> 1) - 1) + 1;
-    const end = table.indexOf('\n', start);
-    const found = table.slice(start, start + key.length);
-    if (found === key) return table.slice(start + key.length, end);
-    if (found < key) low = end + 1;
-    else high = start;
-  }
-  return undefined;
+/** See scripts/generate/word-meanings.ts. */
+interface Dictionary {
+  /** Sorted. A stem's place is its number. */
+  stems: string[];
+  /** First where each stem's definition starts, and where the last ends. A definition is of `number * 16 + weight`. */
+  table: Uint32Array;
 }
 
-export function isDefined(stem: string): boolean {
-  return lookUp(stem) !== undefined;
+let loaded: Dictionary | undefined;
+
+function dictionary(): Dictionary {
+  if (loaded) return loaded;
+  const path = installedPath('dist/lib/data/word-meanings');
+  const { buffer, byteOffset, length } = readBytes(`${path}.bin`);
+  loaded = { stems: readText(`${path}.txt`).split('\n'), table: new Uint32Array(buffer, byteOffset, length / 4) };
+  return loaded;
+}
+
+function numberOf(stem: string): number | undefined {
+  const { stems } = dictionary();
+  let low = 0;
+  for (let high = stems.length; low < high; ) {
+    const middle = (low + high) >> 1;
+    if ((stems[middle] as string) < stem) low = middle + 1;
+    else high = middle;
+  }
+  return stems[low] === stem ? low : undefined;
 }
 
 /** The stems that WordNet defines a stem with, and their weights. */
-function definitionOf(stem: string): [string, number][] {
-  const items = lookUp(stem)?.match(/\S+/g) ?? [];
-  return items.map((item) => [item.slice(1), Number(item[0])]);
+function definitionOf(number: number | undefined): { keys: number[]; weights: number[] } {
+  const { table } = dictionary();
+  const [keys, weights]: [number[], number[]] = [[], []];
+  if (number === undefined) return { keys, weights };
+  for (let at = table[number] as number; at < (table[number + 1] as number); at++) {
+    keys.push((table[at] as number) >> 4);
+    weights.push((table[at] as number) & 15);
+  }
+  return { keys, weights };
+}
+
+export function isDefined(stem: string): boolean {
+  return definitionOf(numberOf(stem)).keys.length > 0;
 }
 
 /** The few stems at the heart of a word's definition, which are mostly its synonyms. */
 function closeStems(stem: string): string[] {
-  return definitionOf(stem).flatMap(([key, weight]) => (weight >= CLOSE_WEIGHT ? key : []));
+  const { keys, weights } = definitionOf(numberOf(stem));
+  return keys
+    .filter((_, at) => (weights[at] as number) >= CLOSE_WEIGHT)
+    .map((key) => dictionary().stems[key] as string);
 }
 
-function meaningOfStem(stem: string): [string, number][] {
-  const parts = definitionOf(stem);
-  parts.push([stem, OWN_WEIGHT]);
-  const length = lengthOf(parts.map((part) => part[1]));
-  for (const part of parts) part[1] /= length;
-  return parts;
+function withUnitLength({ keys, weights }: Sparse): Sparse {
+  const length = lengthOf(weights);
+  return { keys, weights: weights.map((weight) => weight / length) };
 }
 
 /** Texts that share no word still come out close if their words are defined alike, as "rain" and "weather" are. */
 export class Meanings {
-  readonly #features = new Features(meaningOfStem);
+  readonly #ofStem = new Map<string, Sparse>();
+  /** A place for each stem of the dictionary, then for each other one that was met. */
+  #sums: number[] | undefined;
   /** Scratch space, all zero between calls. */
   #query = new Float64Array();
 
   /** A vector of length 1. */
   of(stems: Bag): Sparse {
-    const { keys, weights } = this.#features.sum(stems);
-    const length = lengthOf(weights);
-    return { keys, weights: weights.map((weight) => weight / length) };
+    this.#sums ??= new Array(dictionary().stems.length).fill(0);
+    const sums = this.#sums;
+    return withUnitLength(sumOf(stems, (stem) => this.#ofStem.get(stem) ?? this.#learn(stem, sums), sums));
+  }
+
+  #learn(stem: string, sums: number[]): Sparse {
+    const number = numberOf(stem);
+    const definition = definitionOf(number);
+    definition.keys.push(number ?? sums.push(0) - 1);
+    definition.weights.push(OWN_WEIGHT);
+    const vector = withUnitLength(definition);
+    this.#ofStem.set(stem, vector);
+    return vector;
   }
 
   closeness(query: Sparse, others: readonly Sparse[]): number[] {
-    if (this.#query.length < this.#features.count) this.#query = new Float64Array(2 * this.#features.count);
+    const count = this.#sums?.length ?? 0;
+    if (this.#query.length < count) this.#query = new Float64Array(2 * count);
     const dense = this.#query;
     query.keys.forEach((id, at) => {
       dense[id] = query.weights[at] as number;

@@ -15,15 +15,30 @@ export function lengthOf(weights: readonly number[]): number {
   return Math.sqrt(weights.reduce((sum, weight) => sum + weight * weight, 0));
 }
 
-/** Breaks words into weighted features, and numbers those as they are met. */
+/** The weighted sum of the words' vectors. `sums` is scratch space, which is all zero before and after. */
+export function sumOf(bag: Bag, vectorOf: (word: string) => Sparse, sums: number[]): Sparse {
+  const met: number[] = [];
+  bag.forEach((weight, word) => {
+    const { keys, weights } = vectorOf(word);
+    for (let at = 0; at < keys.length; at++) {
+      const id = keys[at] as number;
+      if (sums[id] === 0) met.push(id);
+      (sums[id] as number) += weight * (weights[at] as number);
+    }
+  });
+  const vector = { keys: met, weights: met.map((id) => sums[id] as number) };
+  for (const id of met) sums[id] = 0;
+  return vector;
+}
+
+/** Breaks words into features, and numbers those as they are met. */
 export class Features {
   readonly #ids = new Map<string, number>();
   readonly #ofWord = new Map<string, Sparse>();
-  /** Scratch space, all zero between calls. */
   readonly #sums: number[] = [];
 
   constructor(
-    readonly of: (word: string) => [feature: string, weight: number][],
+    readonly of: (word: string) => string[],
     known: readonly string[] = [],
   ) {
     for (let at = 0; at < known.length; at++) this.#number(known[at] as string);
@@ -43,25 +58,12 @@ export class Features {
   }
 
   sum(bag: Bag): Sparse {
-    const sums = this.#sums;
-    const met: number[] = [];
-    for (const [word, weight] of bag) {
-      const { keys, weights } = this.#ofWord.get(word) ?? this.#learn(word);
-      for (let at = 0; at < keys.length; at++) {
-        const id = keys[at] as number;
-        if (sums[id] === 0) met.push(id);
-        (sums[id] as number) += weight * (weights[at] as number);
-      }
-    }
-    const vector = { keys: met, weights: met.map((id) => sums[id] as number) };
-    for (const id of met) sums[id] = 0;
-    return vector;
+    return sumOf(bag, (word) => this.#ofWord.get(word) ?? this.#learn(word), this.#sums);
   }
 
   #learn(word: string): Sparse {
-    const features = this.of(word);
-    const keys = features.map((each) => this.#ids.get(each[0]) ?? this.#number(each[0]));
-    const vector = { keys, weights: features.map((each) => each[1]) };
+    const keys = this.of(word).map((feature) => this.#ids.get(feature) ?? this.#number(feature));
+    const vector = { keys, weights: keys.map(() => 1) };
     this.#ofWord.set(word, vector);
     return vector;
   }

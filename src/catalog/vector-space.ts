@@ -34,7 +34,7 @@ export class Descriptions {
     readonly rarity: number,
   ) {
     const known = Array.isArray(source) ? [] : source.features;
-    this.features = new Features((word) => featuresOf(word).map((feature) => [feature, 1]), known);
+    this.features = new Features(featuresOf, known);
     this.postings = Array.isArray(source) ? this.index(source) : source;
   }
 
@@ -105,7 +105,7 @@ export class VectorSpace {
   #query(words: Bag): Map<number, number> {
     const query = new Map<number, number>();
     for (const [word, weight] of words) {
-      for (const [feature] of this.#features.of(word)) {
+      for (const feature of this.#features.of(word)) {
         const id = this.#features.idOf(feature) ?? -1;
         if (this.#frequencies[id]) query.set(id, (query.get(id) ?? 0) + weight);
       }
