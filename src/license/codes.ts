@@ -31,6 +31,11 @@ export const codes = defineCodes('license', {
     summary: 'the text differs from the listed licence that it resembles',
     hint: 'Restore the listed text. If the words are meant and acceptable, waive this with `pack waive`.',
   },
+  'license/extra-text': {
+    severity: 'warning',
+    summary: 'the licence file has words beside the listed text that look like a name or a credit',
+    hint: 'Read them. If they set no term, waive this with `pack waive`, or move your own credits to a NOTICE file.',
+  },
   'license/unknown': {
     severity: 'error',
     summary: 'the text is not that of a listed licence',

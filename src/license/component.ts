@@ -63,7 +63,7 @@ export function holderLabel({ copyright }: Component): string {
 }
 
 export function stateLabel({ modified, sourceType }: Component): string {
-  if (modified === null) return sourceType === 'record' ? NOT_COMPARED : '';
+  if (modified === null) return sourceType === null ? '' : NOT_COMPARED;
   return modified ? 'modified' : 'unmodified';
 }
 

@@ -21,6 +21,8 @@ export interface Identification {
   removed: string[];
   /** Those of the added words that are, or may be, terms. */
   terms: string[];
+  /** Those that look like a name or a credit, which only a reader can confirm. */
+  credits: string[];
   /** The line of the first change to the terms. */
   line: number | null;
   /** The licences that a rider gives for other paths. */
@@ -60,11 +62,12 @@ export function identificationOf(
       extras.map((extra) => extra.words),
       listed,
     ),
-    added: shown([...inserted, ...ofKind('term', 'remark', 'entry')]),
+    added: shown([...inserted, ...ofKind('term', 'remark', 'entry', 'credit')]),
     removed: changes.map(({ from, to, body }) => body.slice(from, to).join(' ')).filter(Boolean),
     terms: shown([...inserted, ...ofKind('term')]),
+    credits: shown(ofKind('credit')),
     line: isAltered ? text.slice(0, first).split('\n').length : null,
-    riderLicenses: [...new Set(ofKind('entry').flatMap((entry) => licensesNamed(typed(entry))))],
+    riderLicenses: [...new Set(ofKind('entry', 'credit').flatMap((entry) => licensesNamed(typed(entry))))],
   };
 }
 
@@ -97,6 +100,7 @@ export function unknown({ words }: Source): Identification {
     added: [],
     removed: [],
     terms: [],
+    credits: [],
     line: null,
     riderLicenses: [],
   };

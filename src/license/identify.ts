@@ -125,7 +125,7 @@ function fromNotice(input: Input, declared: readonly string[]): Identification |
     extras: extrasOf([input.words], listed, input),
     bodies: [],
   });
-  return notice.license === null ? notice : { ...notice, added: [] };
+  return notice.license === null ? notice : { ...notice, added: notice.credits };
 }
 
 function asDeclared(id: string, declared: readonly string[]): string {
@@ -147,7 +147,8 @@ function extrasOf(
     holders,
     restates: (open: readonly Word[], sentence: readonly Word[]) => restatesAny(ids, open, sentence),
   };
-  const placeOf = (at: number): Place => (at === 0 ? 'opening' : at === gaps.length - 1 ? 'closing' : 'between');
+  const placeOf = (at: number): Place =>
+    gaps.length === 1 ? 'notice' : at === 0 ? 'opening' : at === gaps.length - 1 ? 'closing' : 'between';
   return gaps.flatMap((words, at) => classifyExtraText(words, around, placeOf(at)));
 }
 
@@ -169,7 +170,7 @@ export function onlyPoints(text: string): boolean {
   if (text.length > LONGEST_POINTER || !/\.\.\/|\b(?:root|top|parent|main|repo(?:sitory)?)\b/i.test(text)) return false;
   const input = inputOf(text, []);
   const extras = extrasOf([input.words], licensesNamed(text).map(candidate), input);
-  return /licen[cs]e|copying/i.test(text) && extras.every(({ kind }) => kind !== 'term');
+  return /licen[cs]e|copying/i.test(text) && extras.every(({ kind }) => kind !== 'term' && kind !== 'credit');
 }
 
 export type Identify = typeof identifyLicense;

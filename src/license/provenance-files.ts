@@ -69,12 +69,15 @@ export function vendorStates(
   tree: FileTree,
 ): (record: VendoredRecord) => VendorState {
   const folders = new Set(records.map(({ path }) => path));
-  // A record in prose lists no files; `verify --upstream` tests its word.
   const pinned = records.filter((record) => declaredState(record) === 'unmodified' && record.files.length > 0);
   const edited = new Set(
     pinned.filter((record) => compareWithRecord(record, ownFiles(tree, record.path, folders)).length > 0),
   );
-  return (record) => (edited.has(record) ? 'modified' : declaredState(record));
+  return (record) => {
+    // A record in prose lists no files, so there is nothing to compare short of `verify --upstream`.
+    if (record.files.length === 0 && record.modified === undefined) return NOT_COMPARED;
+    return edited.has(record) ? 'modified' : declaredState(record);
+  };
 }
 
 /** The digests that these bytes would have had before a checkout converted their line endings. */

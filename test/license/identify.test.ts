@@ -98,6 +98,25 @@ describe('harmless variation', () => {
     ).toBe(id);
   });
 
+  test.each([
+    `${MIT}\n\nColour support is based on https://example.org/tidal`,
+    `${MIT}\n\n---\n\n本技能参考了 Tidal 项目的设计思路。`,
+    MIT.replace('Copyright', 'Trabajo original:\nCopyright'),
+    text('MIT', 'Tide, Inc. (aka Tidalco)'),
+  ])('a credit is quoted, and leaves the licence what it is (%#)', (found) => {
+    expect(identifyLicense(found)).toMatchObject({ license: 'MIT', credits: [expect.any(String)] });
+  });
+
+  test.each([
+    MIT + RIDER,
+    text('MIT', 'Mira Okafor and Tom Dale. All rights reserved.'),
+    text('MIT', 'Mira Okafor <m@example.org>, Tom Dale (t@example.org)'),
+    text('MIT', 'no-fuss-business-skills'),
+    APACHE,
+  ])('an ordinary text has nothing to quote (%#)', (found) => {
+    expect(identifyLicense(found)).toMatchObject({ terms: [], credits: [] });
+  });
+
   test('any line width', () => {
     const ids = fc.constantFrom(
       'MIT',
@@ -225,6 +244,24 @@ describe('a changed term', () => {
     MIT.replace('sublicense', 'license'),
     text('MPL-2.0').replace('irrevocable', 'revocable').replace('non-exclusive', 'exclusive'),
   ])('words that no list foresees (%#)', (found) => expect(licenseOf(found)).toBeNull());
+
+  test.each([
+    'Changes are distributed under the same license.',
+    'Each fork carries our logo.',
+    'The terms at https://example.org/legal apply.',
+    'Based on Tidal, and companies pay.',
+    'Based on Tidal. Rivals stay out.',
+    '本技能参考了 Tidal，公司使用须付费。',
+  ])('is no credit: %s', (term) => expect(licenseOf(`${MIT}\n\n${term}`)).toBeNull());
+
+  test.each(['Beta Testers Group', 'sponsors-tier', 'Voor Vrienden', 'Modified files carry a notice.'])(
+    'what cannot be told from a name or a remark is never passed in silence: %s',
+    (term) => {
+      const readings = Object.entries(PLACES).map(([name, place]) => ({ name, ...identifyLicense(place(term)) }));
+      const silent = readings.filter(({ license, credits }) => license !== null && credits.length === 0);
+      expect(silent.map(({ name }) => name)).toEqual([]);
+    },
+  );
 
   test('a truncated text is not the licence', () => expect(licenseOf(MIT.split('THE SOFTWARE IS')[0])).toBeNull());
 

@@ -73,6 +73,12 @@ describe('each finding, and its near miss', () => {
       () => vendoring('MIT', MIT, { recipe: 'policy: {copyleft: deny}\n' }),
     ],
     [
+      'extra-text',
+      'warning',
+      () => demoPack({ LICENSE: `${OWN}\n\nThe parser is based on Tidal.` }),
+      () => demoPack({ LICENSE: OWN }),
+    ],
+    [
       'altered-text',
       'error',
       () => demoPack({ LICENSE: `${OWN}\n\nSend us a postcard.` }),
@@ -357,7 +363,7 @@ describe('records in prose', () => {
       source: 'https://example.org/tides.git',
       pin: COMMIT,
       ref: 'v2.0.1',
-      modified: false,
+      modified: null,
     });
   });
 

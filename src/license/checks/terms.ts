@@ -11,11 +11,16 @@ import { isPermissive } from '../traits.js';
 export function checkTerms(part: Part, input: CheckInput): RawFinding[] {
   const ofPolicy = checkPolicy(part, input);
   const ofTexts = part.evidence.flatMap((evidence) =>
-    evidence.reading.license ? checkRider(evidence, input) : checkUnlisted(evidence, part, input),
+    evidence.reading.license
+      ? [...checkRider(evidence, input), ...checkExtraText(evidence)]
+      : checkUnlisted(evidence, part, input),
   );
   // How a text differs from a licence matters only once the policy accepts that licence.
   const isMoot = ({ code }: RawFinding): boolean =>
-    ofPolicy.some((refusal) => refusal.severity === 'error' && [refusal.code, 'license/altered-text'].includes(code));
+    ofPolicy.some(
+      (refusal) =>
+        refusal.severity === 'error' && [refusal.code, 'license/altered-text', 'license/extra-text'].includes(code),
+    );
   return [...ofTexts.filter((found) => !isMoot(found)), ...ofPolicy];
 }
 
@@ -101,15 +106,22 @@ export function forbiddenBy({ text, reading }: Evidence): Restriction[] {
 const MOST_QUOTED = 3;
 const LONGEST_QUOTE = 400;
 
+function quoted(verb: string, runs: readonly string[]): string[] {
+  const shown = runs
+    .slice(0, MOST_QUOTED)
+    .map((run) => (run.length > LONGEST_QUOTE ? `${run.split(' ').length} words` : `"${run}"`));
+  const more = runs.length > MOST_QUOTED ? ` and ${runs.length - MOST_QUOTED} more` : '';
+  return runs.length === 0 ? [] : [`${verb} ${shown.join(', ')}${more}`];
+}
+
 function describeChanges({ resembles, terms, removed }: Evidence['reading']): string {
-  const quoted = (verb: string, runs: readonly string[]): string[] => {
-    const shown = runs
-      .slice(0, MOST_QUOTED)
-      .map((run) => (run.length > LONGEST_QUOTE ? `${run.split(' ').length} words` : `"${run}"`));
-    const more = runs.length > MOST_QUOTED ? ` and ${runs.length - MOST_QUOTED} more` : '';
-    return runs.length === 0 ? [] : [`${verb} ${shown.join(', ')}${more}`];
-  };
   return `the text is not ${resembles}: it ${[...quoted('adds', terms), ...quoted('lacks', removed)].join('; it ')}`;
+}
+
+function checkExtraText({ path, member, text, reading }: Evidence): RawFinding[] {
+  return quoted(`${member ?? 'the text'} is ${reading.license}, and adds`, reading.credits).map((message) =>
+    finding('license/extra-text', path, { message, value: text.replaceAll('\r', '') }),
+  );
 }
 
 /** A rider may not put content under stricter terms than any component shows. */

@@ -1,9 +1,10 @@
+import { restrictionsIn } from '../restrictions.js';
 import { creditedWords } from './holders.js';
-import { isNameLine, licenseIdWords, namesIn, pathWords } from './names.js';
+import { holderWords, isCredit, licenseIdWords, pathWords, type Role } from './names.js';
 import { opensCopyright, sentencesOf } from './sentences.js';
 import { statesTerm } from './term-patterns.js';
 import { DESCRIPTIVE, HARMLESS_PHRASES, isKnown, isTerm } from './vocabulary.js';
-import { plain, type Word } from './words.js';
+import { plain, typed, type Word } from './words.js';
 
 /** What may stand around a licence's terms, besides descriptive words. */
 interface Allowed {
@@ -20,31 +21,37 @@ interface Allowed {
 /** A sentence outside the terms of a listed licence. */
 export interface ExtraSentence {
   words: Word[];
-  /** A term is any sentence that is not shown to be harmless. */
-  kind: 'expected' | 'remark' | 'entry' | 'term';
+  /** A credit only looks harmless, so it is quoted in a warning. A term is whatever is none of the others. */
+  kind: 'expected' | 'remark' | 'entry' | 'credit' | 'term';
 }
 
-/** Above the first licence of a text, between two, or after the last. A notice is all opening. */
-export type Place = 'opening' | 'between' | 'closing';
+/** Above the first licence of a text, between two, or after the last. A notice has no licence to stand around. */
+export type Place = 'opening' | 'between' | 'closing' | 'notice';
 
 /** Judges the text before, between and after licence bodies, a sentence at a time. */
 export function classifyExtraText(words: readonly Word[], around: Allowed, place: Place): ExtraSentence[] {
   const explained = coveredBy(words, around.passages);
   for (const word of creditedWords(words, around.holders)) explained.add(word);
-  const isAboutOthers = place === 'between';
-  return sentencesOf(words).map((sentence, at, all) => {
-    const kind = kindOf(sentence, explained, around, isAboutOthers);
-    const isName = kind === 'term' && place !== 'closing' && isOwnLine(sentence, all[at - 1], all[at + 1]);
-    return { words: sentence, kind: isName ? 'remark' : kind };
+  const sentences = sentencesOf(words).map((sentence, at, all) => {
+    const role = place === 'closing' ? undefined : roleOf(sentence, all[at - 1], all[at + 1]);
+    return { words: sentence, kind: kindOf(sentence, explained, around, place === 'between', role) };
   });
+  // Even plain words can make a term, so a remark goes unquoted only in a notice, or to introduce a rider's entries.
+  const hasEntries = sentences.some(({ kind }) => kind === 'entry');
+  const isQuiet = (remark: readonly Word[]): boolean => place === 'notice' || (hasEntries && RIDER.test(plain(remark)));
+  return sentences.map((one) => (one.kind === 'remark' && !isQuiet(one.words) ? { ...one, kind: 'credit' } : one));
 }
 
-/** A line above the terms that only names the work or goes on naming the holder. */
-function isOwnLine(line: readonly Word[], previous: readonly Word[] = [], next: readonly Word[] = []): boolean {
-  const name = line.slice(/^(?:the )?(?:\S+ )?license for /.exec(plain(line))?.[0].match(/ /g)?.length);
+const RIDER = /\b(?:third part|someone else|own|above|below|separately|vendored|upstream|licensed?)/;
+const TITLE =
+  /^(?:the|a|and|or|license[ds]?|licensing|under|agreement|software|spdx|identifier|version|v?[\d.]+|all|rights?|reserved|end|of|terms|conditions|copyright|notices?|third|party|this|is|released|project|inc|ltd|contributors|for|more|information|please|see|expat|new|simplified|revised)$/;
+
+function roleOf(line: readonly Word[], previous: readonly Word[] = [], next: readonly Word[] = []): Role {
+  const end = next[0]?.gap ?? '';
+  if (end.startsWith(':') && opensCopyright(next, 0)) return 'label';
   const isWrapped = opensCopyright(previous, 0) && /^[ \t\r]*\n[ \t#/*>;]*$/.test(line[0]?.gap ?? '');
-  const isTitle = next.length > 0 ? !/[.!]/.test(next[0]?.gap ?? '') : line[0]?.gap.includes('#') === true;
-  return (isWrapped || isTitle) && !statesTerm(name, new Set(), false) && isNameLine(name, isWrapped);
+  const isTitle = next.length > 0 ? !/[.!]/.test(end) : line[0]?.gap.includes('#') === true;
+  return isWrapped ? 'holder' : isTitle ? 'title' : undefined;
 }
 
 function kindOf(
@@ -52,17 +59,24 @@ function kindOf(
   explained: ReadonlySet<Word>,
   around: Allowed,
   isAboutOthers: boolean,
+  role: Role,
 ): ExtraSentence['kind'] {
   const fresh = sentence.filter((word) => !(word.soft || explained.has(word)));
   if (fresh.length === 0) return 'expected';
   const paths = pathWords(sentence);
   const isEntry = sentence.some((word) => paths.has(word) && word.gap === '/') || opensWith(sentence, paths);
-  const open = fresh.filter((word) => !(paths.has(word) || isKnown(word, around.ownWords)));
+  const unknown = fresh.filter((word) => !(paths.has(word) || isKnown(word, around.ownWords)));
   const said = sentence.filter((word) => !explained.has(word) || DESCRIPTIVE.has(word.text));
   if (statesTerm(said, paths, isAboutOthers || isEntry)) return 'term';
-  if (open.length > 0 && !around.restates(open, sentence) && !isHarmless(open, sentence, isEntry ? paths : new Set()))
-    return 'term';
-  if (opensCopyright(sentence, 0) || (sentence.length <= 6 && open.length === 0 && !isEntry)) return 'expected';
+  const open = unknown.length === 0 ? [] : unexcused(unknown, sentence, isEntry ? paths : new Set());
+  if (open.length > 0) {
+    if (around.restates(open, sentence)) return isEntry ? 'entry' : 'expected';
+    return isCredit(sentence, new Set(open), role) && restrictionsIn(typed(said)).length === 0 ? 'credit' : 'term';
+  }
+  const isTitle = (word: Word): boolean => around.ownWords.has(word.text) || TITLE.test(word.text);
+  const mark = sentence.findIndex((_, at) => opensCopyright(sentence, at));
+  const lead = mark === -1 ? fresh : sentence.slice(0, mark);
+  if (lead.every(isTitle) && (mark === 0 || !isEntry)) return 'expected';
   return isEntry ? 'entry' : 'remark';
 }
 
@@ -70,15 +84,15 @@ function opensWith(sentence: readonly Word[], words: ReadonlySet<Word>): boolean
   return words.has(sentence.find((word) => !word.soft) as Word);
 }
 
-function isHarmless(words: readonly Word[], sentence: readonly Word[], paths: ReadonlySet<Word>): boolean {
+/** The words that are neither in a fixed phrase, nor the holder's, nor those of the folder that a rider describes. */
+function unexcused(words: readonly Word[], sentence: readonly Word[], paths: ReadonlySet<Word>): Word[] {
   const aboutPath = paths.size > 0 ? [...licenseIdWords(sentence), ...exceptions(sentence, paths)] : [];
   const excused = new Set([...inPhrases(sentence), ...aboutPath]);
-  const open = words.filter((word) => !excused.has(word));
-  if (open.length === 0) return true;
-  const names = namesIn(sentence);
-  // A rider may describe a folder in the words of its path.
   const stems = new Set([...paths].map(({ text }) => text.replace(/s$/, '')));
-  return open.every((word) => names.has(word) || (stems.has(word.text.replace(/s$/, '')) && !isTerm(word, false)));
+  const isOfPath = (word: Word): boolean => stems.has(word.text.replace(/s$/, '')) && !isTerm(word, false);
+  const open = words.filter((word) => !(excused.has(word) || isOfPath(word)));
+  const holder = new Set(holderWords(sentence, new Set(open)));
+  return open.filter((word) => !holder.has(word));
 }
 
 /** The "except for" that leaves a path to its own licence. */

@@ -1,138 +1,101 @@
 import { isEnglishWord } from '../../host/dictionary.js';
-import { restrictionsIn } from '../restrictions.js';
-import { isYear, opensCopyright } from './sentences.js';
-import { DESCRIPTIVE, isRestrictive, isTerm } from './vocabulary.js';
-import { chunksOf, clausesOf, isCapitalised, isLowerCase, plain, typed, type Word, wordSet } from './words.js';
+import { opensCopyright } from './sentences.js';
+import { isRestrictive, isTerm } from './vocabulary.js';
+import { chunksOf, clausesOf, isLowerCase, plain, type Word, wordSet } from './words.js';
 
-const GROUP = wordSet(`authors contributors developers maintainers team project pack inc llc ltd limited gmbh corp
-  corporation co company collective foundation society association group lab labs studio institute university college
-  research consortium editors cooperative alliance council center centre club bv bvba nv ab ag kg ug oy aps sarl sas srl sl plc pty`);
-const PARTICLES = wordSet('van von der den de del della di da du la le dos bin al et aka dba');
+const GROUP = wordSet(`authors contributors developers team project inc llc ltd limited gmbh corp corporation co company
+  collective foundation society association group lab labs studio institute university research consortium sarl editors`);
+const PARTICLES = wordSet('van von der den de del di da du la le et al aka dba');
 /** Common names that a dictionary has too. */
 const FAMILIAR =
   wordSet(`alan ben bill bob brad carl charlie dan eric frank fred harry henry jack jake james jay jeff jess
   jo joe john jordan josh ken kyle lee luke maria mark martin matt max mike nick pat paul peter rick rob robin sam smith
   ted terry tom tony victor acme amazon apple facebook google intel mozilla oracle`);
-const ALSO_NAMES = wordSet('may will can don max you price ask sa t research school education business');
-const BEFORE_NAME = wordSet('from of on by');
 const LICENSE_FAMILY = wordSet('CC GPL AGPL LGPL MPL EPL EUPL GFDL BUSL SSPL PolyForm LicenseRef');
+const LONGEST_HOLDER = 3;
 
-function isUnknown({ soft, text }: Word): boolean {
-  return !(soft || DESCRIPTIVE.has(text) || PARTICLES.has(text) || /^\d+$/.test(text));
-}
-
-/** As packages and repositories are named: "left-pad", "Chart.js", "TypeBox", "d3". */
-function isIdentifier(chunk: readonly Word[]): boolean {
-  const text = typed(chunk);
-  const isShaped = /^[a-z\d]+(?:[-_./]+[a-z\d]+)+$|^\w+\.js$|^[A-Za-z]*[a-z][A-Z\d]\w*$/.test(text);
-  return isShaped && !chunk.some((word) => isRestrictive(word.text)) && restrictionsIn(text).length === 0;
-}
-
-/** A word that says nothing in English cannot be a term in it. */
-function isCoined({ text }: Word): boolean {
-  return FAMILIAR.has(text) || (text.length > 1 && !isEnglishWord(text));
-}
-
-/** Words that make a term in a sentence. "Theresa May" and "Evan You" hold copyrights. */
-function isLoaded(word: Word, run: readonly Word[]): boolean {
-  return isTerm(word, run.length > 1 && ALSO_NAMES.has(word.text));
-}
-
-/** Capitals alone show nothing: "Gold Tier" has them too. A name has a coined word, an address or a word such as "Inc". */
-function isEvidentName(run: readonly Word[]): boolean {
-  const chunks = chunksOf(run).filter((chunk) => chunk.some(isUnknown));
-  const isGroup = GROUP.has(run.findLast((word) => !word.soft)?.text ?? '');
-  if (run.some((word) => (isGroup ? isTerm(word, true) : isLoaded(word, run)))) return false;
-  const phrase = chunks.filter(
-    (chunk) =>
-      !isIdentifier(chunk) &&
-      chunk.some((word) => isLowerCase(word) && isUnknown(word) && !GROUP.has(word.text) && !isCoined(word)),
-  );
-  if (phrase.length > (isGroup ? 2 : 0) || (!isGroup && chunks.length > 1 && chunks.flat().every(isLowerCase)))
-    return false;
-  return (
-    isGroup ||
-    chunks.length === 0 ||
-    run.some((word) => /^(?:@|aka|dba)$/.test(word.text) || (isUnknown(word) && isCoined(word)))
-  );
-}
-
-/** A copyright statement must name someone, so its first name needs no proof, only to be no phrase. */
-function isFirstHolder(clause: readonly Word[]): boolean {
-  const chunks = chunksOf(clause).filter((chunk) => chunk.some(isUnknown) && !GROUP.has(plain(chunk)));
-  if (chunks.length === 1 && chunks.every(isIdentifier)) return true;
-  const lowerCase = chunks.filter((chunk) => chunk.every(isLowerCase)).length;
-  if (clause.some((word) => isTerm(word, true))) return false;
-  if (GROUP.has(clause.at(-1)?.text ?? '')) return lowerCase <= 2;
-  const isPhrase = / (?:use|usage|purposes?|you \S+|permission|fee|pay|if|without|rights reserved|non|no) /.test(
-    ` ${plain(clause)} `,
-  );
-  return !isPhrase && lowerCase <= (lowerCase === chunks.length ? 4 : 1);
-}
-
-/** The words of a copyright statement that name its holders. It stops at the first clause that says something else. */
-function holderWords(sentence: readonly Word[]): Word[] {
+/** A copyright statement's first name, those joined by "and" or with a mail address, and a font's reserved names. */
+export function holderWords(sentence: readonly Word[], open: ReadonlySet<Word>): Word[] {
   const start = sentence.findIndex((_, at) => opensCopyright(sentence, at));
   const font = sentence.findIndex(({ text }, at) => text === 'with' && sentence[at + 1]?.text === 'reserved');
   const clauses = start === -1 ? [] : clausesOf(sentence.slice(start, font === -1 ? undefined : font));
-  const first = clauses.findIndex((clause) => clause.some(isUnknown));
-  const end = clauses.findIndex((clause, at) => (at === first ? !isFirstHolder(clause) : !isEvidentName(clause)));
-  const isFontName = (word: Word): boolean => !isTerm(word, false) && (/["'“‘]$/.test(word.gap) || !isLowerCase(word));
-  return [
-    ...clauses.slice(0, end === -1 ? undefined : end).flat(),
-    ...(font === -1 ? [] : sentence.slice(font + 4).filter(isFontName)),
-  ];
-}
-
-/** Capitalised words in a row, with the address that may follow them. */
-function capitalRuns(sentence: readonly Word[]): Word[][] {
-  const runs: Word[][] = [[]];
-  for (const word of sentence) {
-    const joins = word.text === '@' || /^[\s.'’-]+$/.test(word.gap);
-    if (!joins) runs.push([]);
-    if (word.text === '@' || word.raw === '&' || isCapitalised(word) || PARTICLES.has(word.text))
-      runs.at(-1)?.push(word);
-    else runs.push([]);
-  }
-  return runs.filter((run) => run.some(isUnknown));
-}
-
-/** The words that name a holder, a work or a project. */
-export function namesIn(sentence: readonly Word[]): Set<Word> {
-  const places = new Map(sentence.map((word, at) => [word, at]));
-  // "based on Express" and "Express is licensed" leave room for nothing but a name.
-  const isInNamesPlace = (run: readonly Word[]): boolean => {
-    const at = places.get(run[0] as Word) ?? 0;
-    const isSubject =
-      at === 0 &&
-      /^(?:is (?:licensed|released|distributed|free software)|copyright|©|s )/.test(
-        plain(sentence.slice(run.length, run.length + 3)),
-      );
-    return (isSubject || BEFORE_NAME.has(sentence[at - 1]?.text ?? '')) && !run.some((word) => isLoaded(word, run));
+  const first = clauses.find((clause) => clause.some((word) => open.has(word))) ?? [];
+  const names: Word[][] = [[]];
+  for (const word of first) word.text === 'and' ? names.push([]) : names.at(-1)?.push(word);
+  const hasMail = (at: number): boolean => clauses[at]?.some(({ soft, raw }) => soft && /^[^/]+@/.test(raw)) === true;
+  names.push(...clauses.filter((_, at) => hasMail(at) || (hasMail(at + 1) && clauses[at + 1]?.length === 1)));
+  const isHolder = (name: readonly Word[]): boolean => {
+    const chunks = chunksOf(name).filter((chunk) => chunk.some((word) => open.has(word)) && !GROUP.has(plain(chunk)));
+    const lowerCase = chunks.filter((chunk) => chunk.every(isLowerCase)).length;
+    const isRepository = chunks.length === 1 && isIdentifier(chunks.flat());
+    const isShort = chunks.length <= (lowerCase > 0 ? LONGEST_HOLDER - 1 : LONGEST_HOLDER);
+    return isRepository ? !hasBan(name) : isShort && !hasTerm(name, open);
   };
-  const isCredit = sentence.some((word) => word.text === '@' || isYear(word));
-  const isProse = sentence.some((word) => word.raw.length > 1 && isLowerCase(word) && DESCRIPTIVE.has(word.text));
-  const isWork = (chunk: readonly Word[]): boolean =>
-    !chunk.some((word) => isTerm(word, false)) &&
-    ((isIdentifier(chunk) && (isProse || chunk.some(isCoined) || opensCopyright(sentence, chunk.length))) ||
-      (isProse && chunk.length === 1 && /^[a-z]+$/.test(typed(chunk)) && chunk.every(isCoined)));
-  return new Set([
-    ...holderWords(sentence),
-    ...chunksOf(sentence)
-      .filter((chunk) => chunk.some(isUnknown) && isWork(chunk))
-      .flat(),
-    ...capitalRuns(sentence)
-      .filter((run) => isInNamesPlace(run) || ((isCredit || isProse) && isEvidentName(run)))
-      .flat(),
-  ]);
+  const isFontName = (word: Word): boolean => !isTerm(word, false) && (/["'“‘]$/.test(word.gap) || !isLowerCase(word));
+  return [...names.filter(isHolder).flat(), ...(font === -1 ? [] : sentence.slice(font + 4).filter(isFontName))];
 }
 
-/** A line by itself: more holders below a copyright line, or a title such as "Lodash" or "License for Acme Labs". */
-export function isNameLine(line: readonly Word[], followsCopyright: boolean): boolean {
-  if (followsCopyright) return clausesOf(line).every(isEvidentName);
-  if (isIdentifier(line) && !line.some((word) => isTerm(word, false))) return true;
-  const name = line.filter(isUnknown);
-  return name.length <= 3 && name.every((word) => /^\w+$/.test(word.text) && !isTerm(word, false) && isCoined(word));
+/** "no-fuss-business-skills" names a repository, and "personal-use" does not. */
+function hasBan(name: readonly Word[]): boolean {
+  return name.some(({ text }) => isRestrictive(text) || /^(?:use|commercial)$/.test(text));
+}
+
+/** "Theresa May", "Evan You" and "Commercial Type Limited" hold copyrights. */
+function hasTerm(words: readonly Word[], open: ReadonlySet<Word>): boolean {
+  const inGroup = isGroup(words);
+  const isSurname = ({ text }: Word): boolean => /^(?:may|will|can|don|max|you|price|ask|sa|t)$/.test(text);
+  return words.some((word) => open.has(word) && isTerm(word, inGroup || (words.length > 1 && isSurname(word))));
+}
+
+/** As packages and repositories are named: "left-pad", "Chart.js". */
+function isIdentifier(chunk: readonly Word[]): boolean {
+  return chunk.length > 1 && chunk.slice(1).every((word) => /^[-_./]+$/.test(word.gap) && word.raw === word.text);
+}
+
+/** Above the terms, a line may be a title, go on from a copyright line, or introduce one. */
+export type Role = 'title' | 'holder' | 'label' | undefined;
+
+const CREDIT =
+  /^(?:(?:based|built) on|(?:derived|adapted|taken|copied|ported|forked|borrowed|extracted) from|(?:inspired|created|written|developed|maintained|contributed|translated) by|thanks to|(?:fork|port|translation) of) (?!this|these|it |our|the (?:software|work|code))/;
+const CREDIT_CJK = /参考|參考|致谢|致謝|感谢|感謝|基于|基於|改编|改編|원작|原作/;
+
+/**
+ * Whether the open words of a sentence can be taken for a credit. This never makes them pass in silence: it only
+ * decides between a warning and an error.
+ */
+export function isCredit(sentence: readonly Word[], open: ReadonlySet<Word>, role: Role): boolean {
+  const text = plain(sentence);
+  const name = sentence.filter((word) => open.has(word));
+  const isNamed = role === 'title' || (role === undefined && / (?:is licensed|bundled) /.test(`${text} `));
+  if (role === 'label' || (isNamed && isIdentifier(name)) || CREDIT_CJK.test(text)) return !hasTerm(sentence, open);
+  const creditAt = (words: readonly Word[]): number =>
+    words.findIndex((_, at) => CREDIT.test(plain(words.slice(at, at + 4))) || opensCopyright(words, at));
+  const isAboutOrigin = / (?:from|of|by|licensed?|copyright|authors?|bundled|@) /.test(` ${text} `);
+  if (role === undefined && creditAt(sentence) === -1 && !isAboutOrigin) return false;
+  return clausesOf(sentence).every((clause) => {
+    const at = creditAt(clause);
+    return !hasTerm(clause, open) && isName(clause.slice(Math.max(at, 0)), open, at !== -1);
+  });
+}
+
+/** Capitals alone show nothing: "Gold Tier" has them too. A name has a coined word, an address or a word such as "Inc". */
+function isName(words: readonly Word[], open: ReadonlySet<Word>, isAnnounced: boolean): boolean {
+  const isCoined = ({ text }: Word): boolean => FAMILIAR.has(text) || (text.length > 1 && !isEnglishWord(text));
+  const chunks = chunksOf(words).filter((chunk) => chunk.some((word) => open.has(word)));
+  const lowerCase = chunks.filter(
+    (chunk) => chunk.every(isLowerCase) && !isIdentifier(chunk) && !PARTICLES.has(plain(chunk)),
+  );
+  if (isAnnounced) return lowerCase.length <= LONGEST_HOLDER;
+  if (lowerCase.length > 1 || !lowerCase.flat().every(isCoined)) return false;
+  return (
+    chunks.length === 0 ||
+    isGroup(words) ||
+    words.some((word) => /^(?:@|al)$/.test(word.text) || (open.has(word) && isCoined(word)))
+  );
+}
+
+function isGroup(words: readonly Word[]): boolean {
+  return GROUP.has(words.findLast((word) => !word.soft)?.text ?? '');
 }
 
 export function licenseIdWords(sentence: readonly Word[]): Word[] {

@@ -1,6 +1,4 @@
-import { namesIn } from './names.js';
-import { isTerm } from './vocabulary.js';
-import { isCapitalised, type Word } from './words.js';
+import type { Word } from './words.js';
 
 /**
  * What a short notice may say about a licence without adding to it, as the words that each statement draws on.
@@ -112,20 +110,14 @@ const STATEMENTS: readonly Statement[] = [
   { licenses: /^CC/, words: 'commons creative dedicated dedication domain', needs: 'dedicated' },
 ];
 
-/** Whether the unexplained words of a sentence say only what these licences say, and perhaps name the work. */
+/** Whether the unexplained words of a sentence say only what these licences say. */
 export function restatesAny(ids: readonly string[], words: readonly Word[], sentence: readonly Word[]): boolean {
   const eitherWay = new Set(sentence.filter((_, at) => isOrNot(sentence, at)));
   const open = words.filter((word) => !eitherWay.has(word));
   const has = (choices: string): boolean => sentence.some((word) => choices.split('|').includes(word.text));
-  let names: ReadonlySet<Word> | undefined;
-  const isName = (word: Word): boolean => {
-    if (!isCapitalised(word) || isTerm(word, false)) return false;
-    names ??= namesIn(sentence);
-    return names.has(word);
-  };
   return STATEMENTS.some(({ licenses, words, needs }) => {
     const allowed = ` ${words.replaceAll('\n', ' ')} `;
-    const fits = open.every((word) => allowed.includes(` ${word.text} `) || isName(word));
+    const fits = open.every((word) => allowed.includes(` ${word.text} `));
     return fits && (needs?.split(' ').every(has) ?? true) && ids.some((id) => licenses.test(id));
   });
 }

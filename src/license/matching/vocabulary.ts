@@ -20,25 +20,11 @@ const isListedRestrictive = wordList(`
   mandatory compulsory hobbyist* shareware postcardware donationware freeware trialware unwelcome disallowed exempt
   verkauf* nur uniquement seulement somente apenas solamente только некоммерч* prohibid* proibid*
   privad* privatg* uso kein* ohne gewerb*`);
-const UNSPACED_RESTRICTIVE = [
-  '禁止',
-  '商用',
-  '商业',
-  '商業',
-  '不得',
-  '仅',
-  '僅',
-  '금지',
-  '상업',
-  'のみ',
-  '利用',
-  '使用',
-  '用途',
-];
+const UNSPACED_RESTRICTIVE = /[禁仅僅限须須需勿费費]|商[用业業]|不[得可能允]|未[经經]|[利使]用|用途|のみ|금지|상업/;
 
 /** Words that make a term wherever they stand, even capitalised in what looks like a name. */
 export function isRestrictive(word: string): boolean {
-  return isListedRestrictive(word) || UNSPACED_RESTRICTIVE.some((part) => word.includes(part));
+  return isListedRestrictive(word) || UNSPACED_RESTRICTIVE.test(word);
 }
 
 /** Words that make a term in a sentence, though any of them might be part of a company's or person's name. */
@@ -48,14 +34,14 @@ export const isOperative: (word: string) => boolean = wordList(`
   compet* personal* internal* privat* academ* educat* noneduc* tempor* laps* ceas* suspend* cancel* obsolet* reserv*
   retain* withh* agree* notif* regist* disclos* indemn* donat* credit* acknowledg* non* sa no nor nobody neither
   without but however if when after before during provided subject may can should will need needs ought t don you
-  your us me use usage user users sell sold sale pay paid payment payments payable fee fees charge charges cost
+  your us me use usage user users sell sold sale pay pays paying paid payment* payable fee fees charge charges cost
   costs price owe owes buy dollar dollars euro euros trial demo draft preview ask contact send obtain written
   allowed barred end ends valid longer day days month months annual monthly train training customer customers
   employee employees member members student students subscriber subscribers production business research evil keep
   remove delete share copy modify distribute publish edition editions hobby anti ethical closed secret patent* seat seats usd eur
   expected region* territor* resident* citizen* staff through max maximum further additional purpose purposes school schools`);
 
-/** Words that say what a licence covers and where things came from. No term can be put together from them alone. */
+/** Words that say what a licence covers and where things came from. */
 export const DESCRIPTIVE: ReadonlySet<string> = wordSet(`
   a an the this these that those it its itself their they them each every all any some both either other another
   others own s of in on at by with within from into to under as and or also is are was were be been being has have
@@ -118,7 +104,7 @@ export const HARMLESS_PHRASES: readonly [string, RegExp][] = [
   ['for', /\b(?:written|made|authored|created) for(?= th(?:e|is) (?:pack|project))\b/g],
   ['covered', /\b(?<=third party (?:\w+ ){1,6})not covered\b/g],
   ['except', /\bexcept (?:for )?(?=(?:the )?(?:bundled |vendored )?third party)\w+\b/g],
-  ['for', /\b(?<=^ )for(?= \S+ software$)\b/g],
+  ['for', /\b(?<=^ )for(?= \S+ software$)\b|(?<=^ (?:the )?(?:\S+ )?license )for\b/g],
   ['your', /\bat your (?:option|choice)\b/g],
   ['keep', /\bkeep (?:their|its) own\b/g],
   ['recommend', /\bwe recommend you read them as their terms may differ\b/g],
