@@ -35,12 +35,25 @@ export async function checkSignature(
 ): Promise<SignatureCheck> {
   checkSignersFile(signersPath);
   if (signature === undefined) return failed('signature/missing');
-  // ssh-keygen takes a signature only from a file.
+  return asFile(signature, (path) => findSigner(bytes, path, signersPath));
+}
+
+/** Whether the signature was made for these bytes, by anyone. */
+export function isSignatureOf(bytes: Buffer, signature: Buffer): Promise<boolean> {
+  return asFile(signature, (path) => fits(bytes, path));
+}
+
+/** ssh-keygen takes a signature only from a file. */
+function asFile<T>(signature: Buffer, use: (path: string) => Promise<T>): Promise<T> {
   return withScratchFolder((folder) => {
     const path = resolve(folder, 'signature');
     writeCacheFile(path, signature);
-    return findSigner(bytes, path, signersPath);
+    return use(path);
   });
+}
+
+async function fits(bytes: Buffer, signaturePath: string): Promise<boolean> {
+  return (await sshKeygen('check-novalidate', ['-n', NAMESPACE, '-s', signaturePath], bytes)).status === 0;
 }
 
 async function findSigner(bytes: Buffer, signaturePath: string, signersPath: string): Promise<SignatureCheck> {
@@ -52,8 +65,7 @@ async function findSigner(bytes: Buffer, signaturePath: string, signersPath: str
     const verified = await sshKeygen('verify', ['-n', NAMESPACE, '-I', signer, ...signature, ...signers], bytes);
     if (verified.status === 0) return { signer, findings: [] };
   }
-  const unattributed = await sshKeygen('check-novalidate', ['-n', NAMESPACE, ...signature], bytes);
-  return failed(unattributed.status === 0 ? 'signature/unknown-signer' : 'signature/invalid');
+  return failed((await fits(bytes, signaturePath)) ? 'signature/unknown-signer' : 'signature/invalid');
 }
 
 /** `find-principals` stops at a key's first line, which may be for another namespace. These are only names to try. */

@@ -123,3 +123,23 @@ test('of two publishers of one version, one wins whole', async () => {
   expect(git(to, 'rev-parse', 'trunk', 'v1.0.0').split('\n')).toEqual(Array(2).fill(winners[0].published.commit));
   expect((await verify(cloned(to), { sha256: winners[0].archive.sha256 })).ok).toBe(true);
 });
+
+test('a lock that a killed push left is named, and a rerun finishes without it', async () => {
+  const [to, archive] = [emptyRemote(), await release('1.0.0')];
+  writeTree(to, { 'refs/heads/trunk.lock': '' });
+  await expect(publish(archive, { to })).rejects.toMatchObject({ code: 'locked' });
+  rmSync(join(to, 'refs/heads/trunk.lock'));
+  expect((await publish(archive, { to })).published.status).toBe('published');
+});
+
+test('a signature of other bytes is refused, and one that comes too late is reported', async () => {
+  const signed = join(REPOSITORY, 'test/compatibility/0.1.0/release/larder-0.1.0.tgz');
+  const [to, other] = [emptyRemote(), await release('1.0.0')];
+  writeFileSync(`${other}.sig`, readFileSync(`${signed}.sig`));
+  expect([codes(await publish(other, { to }), 'error'), refsOf(to)]).toEqual([['signature/invalid'], '']);
+  const bare = join(folder(), 'larder.tgz');
+  writeFileSync(bare, readFileSync(signed));
+  const options = { to, acceptWaivers: true };
+  expect((await publish(bare, options)).published.signed).toBe(false);
+  expect(codes(await publish(signed, options), 'warning')).toContain('publish/signature-left');
+});

@@ -12,7 +12,7 @@ import { didYouMean } from '../../core/suggest.js';
 import { kindOf } from '../../host/files.js';
 import { writeOutputs } from '../../pack/outputs.js';
 import { redactor } from '../../scrub/redactor.js';
-import { type Verification, type VerifyOptions, type VerifyResult, verifyArchive } from '../verify/verify.js';
+import { type Verification, type VerifyOptions, type VerifyResult, verifyRelease } from '../verify/verify.js';
 import { type OasfRecord, oasfRecord } from './oasf.js';
 import { portable } from './portable.js';
 import type { SkillBundle } from './skill.js';
@@ -49,7 +49,7 @@ export interface ExportResult extends VerifyResult {
 /** Verifies an archive, then writes one zip for each skill, a site's `.well-known/skills/`, or its OASF record. */
 export async function exportArchive(path: string, options: ExportOptions): Promise<ExportResult> {
   if (!EXPORT_FORMS.includes(options.as)) throw new PackError('usage', `--as takes ${EXPORT_FORMS.join(', ')}`);
-  const verification = await verifyArchive(path, options);
+  const verification = await verifyRelease(path, options);
   if (!verification.result.ok) return { ...verification.result, exported: [] };
   return { skills: exportZips, 'well-known': exportSite, oasf: exportRecord }[options.as](verification, options);
 }

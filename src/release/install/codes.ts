@@ -41,6 +41,16 @@ export const codes = defineCodes('archive', {
     summary: 'the release has this file, but the profile lacks it',
     hint: 'If you removed it, it can stay away.',
   },
+  'install/changed-setting': {
+    severity: 'warning',
+    summary: "the profile's MCP servers or hooks are not the ones that the release says",
+    hint: 'If the edit is not yours, read config.yaml before the agent starts again.',
+  },
+  'install/not-compared': {
+    severity: 'error',
+    summary: 'it has been rewritten and no copy of the release is kept, so no pin, signature or approval can cover it',
+    hint: 'Run `pack install` with the release that the profile has, then verify it again.',
+  },
   'install/changed-job': {
     severity: 'warning',
     summary: "a cron job of the pack's no longer runs what the release says",

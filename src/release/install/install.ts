@@ -10,7 +10,7 @@ import { isGatewayRunning } from '../../host/gateway.js';
 import { step } from '../../host/run.js';
 import { applyChanges, createFolder, editing, type FileChange, undoInterrupted } from '../../host/writer/writer.js';
 import { redactor } from '../../scrub/redactor.js';
-import { type Verification, verifyArchive } from '../verify/verify.js';
+import { type Verification, verifyRelease } from '../verify/verify.js';
 import { JOBS_PATH } from './payload.js';
 import { planInstall } from './plan.js';
 import { CONFLICT_CHOICES, type InstallOptions, type InstallResult } from './result.js';
@@ -19,7 +19,7 @@ import { CONFLICT_CHOICES, type InstallOptions, type InstallResult } from './res
 export async function install(target: string, options: InstallOptions = {}): Promise<InstallResult> {
   if (!CONFLICT_CHOICES.includes(options.onConflict ?? 'stop'))
     throw new PackError('usage', `onConflict must be one of ${CONFLICT_CHOICES.join(', ')}`);
-  const verification = await verifyArchive(target, options);
+  const verification = await verifyRelease(target, options);
   if (!verification.result.ok) return { ...verification.result, plan: null, installed: false, originals: null };
 
   const root = resolve(hermesRoot(), 'profiles', profileName(options.name ?? verification.archive.name));

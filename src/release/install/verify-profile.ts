@@ -50,6 +50,7 @@ export async function openProfile(path: string, options: ReleaseOptions): Promis
 
 /** The fields of a job that say what runs, where the others say when and for whom. */
 const WHAT_RUNS = ['prompt', 'script', 'skills'];
+const STARTS_A_PROGRAM = /^(?:hooks(?:\.|$)|mcp_servers\..+\.(?:command|args|url)$)/;
 
 async function withKeptArchive(
   root: string,
@@ -64,8 +65,9 @@ async function withKeptArchive(
   const present = readPresent(root, new Set(expected.map(({ path }) => path))).files;
   const drift = compareFiles(root, expected, present, (file, there) => file.bytes.equals(there.bytes));
   const jobs = changedJobs(root, archive.tree.get(JOBS_PATH)?.bytes);
+  const keys = changedSettings(root, configOf(archive.tree)?.bytes);
   const settings = [
-    ...changedSettings(root, configOf(archive.tree)?.bytes).map((key) => `${CONFIG_PATH}: ${key}`),
+    ...keys.map((key) => `${CONFIG_PATH}: ${key}`),
     ...jobs.map(({ name, action, fields }) => {
       const what = { add: 'added', remove: 'removed', update: fields.join(', ') }[action];
       return `${JOBS_PATH}: ${name} (${what})`;
@@ -76,6 +78,8 @@ async function withKeptArchive(
       .filter((field) => WHAT_RUNS.includes(field))
       .map((field) => finding('install/changed-job', JOBS_PATH, { message: `job "${name}" has another ${field}` })),
   );
+  for (const key of keys.filter((each) => STARTS_A_PROGRAM.test(each)))
+    findings.push(finding('install/changed-setting', CONFIG_PATH, { message: `${key} is not the release's` }));
   return { archive, drift: { ...drift, settings }, findings };
 }
 
@@ -141,7 +145,15 @@ export function withDrift(release: VerifyResult, installed: InstalledProfile, op
     ...drift.changed.map((path) => finding('install/changed-file', path)),
     ...drift.missing.map((path) => finding('install/missing-file', path)),
   ];
-  const result = { ...withFindings(release, [...drifted, ...installed.findings], options), profile: drift };
+  const { sha256: pin, changeNote, signers, source, reviews } = options;
+  const asksForProof = [pin, changeNote, signers, source, reviews].some((option) => option !== undefined);
+  const uncovered = drift.notCompared
+    .filter((path) => asksForProof && [CONFIG_PATH, JOBS_PATH].includes(path))
+    .map((path) => finding('install/not-compared', path));
+  const result = {
+    ...withFindings(release, [...drifted, ...uncovered, ...installed.findings], options),
+    profile: drift,
+  };
   if (drifted.length === 0) return result;
   return { ...result, basis: [], signer: undefined, restsOn: describeBasis([], undefined, []) };
 }

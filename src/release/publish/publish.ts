@@ -18,8 +18,9 @@ import { scanTree } from '../../scrub/scan-tree.js';
 import { runGit, ScratchRepository } from '../../vendor/fetch/git-repository.js';
 import { publicAddress } from '../../vendor/sources.js';
 import { compareVersions } from '../build/previous.js';
+import { isSignatureOf } from '../signature.js';
 import type { VerifyOptions, VerifyResult } from '../verify/result.js';
-import { type Verification, verifyArchive } from '../verify/verify.js';
+import { type Verification, verifyRelease } from '../verify/verify.js';
 import { addressOf, convertedFiles, type PublishedRelease, push, releaseAt, writeCommit } from './remote.js';
 
 export interface PublishOptions extends VerifyOptions {
@@ -60,7 +61,7 @@ type Delivery = Omit<Published, 'remote'> | RawFinding[];
 export async function publish(path: string, options: PublishOptions): Promise<PublishResult> {
   if (!options.to) throw new PackError('usage', 'name the repository with --to');
   const address = await addressOf(options.to);
-  const verification = await verifyArchive(path, options);
+  const verification = await verifyRelease(path, options);
   const { result, archive } = verification;
   const refused = (findings: RawFinding[]): PublishResult => ({
     ...withFindings(result, findings, options),
@@ -75,7 +76,13 @@ export async function publish(path: string, options: PublishOptions): Promise<Pu
   await step('reading the remote');
   const delivery = await ScratchRepository.use(address, (repository) => deliver(repository, release, options));
   if (Array.isArray(delivery)) return refused([...findings, ...delivery]);
-  return { ...checked, published: { ...delivery, remote: redactor().location(publicAddress(address)) } };
+  const message = 'the version was published without a signature, and a published commit is never changed';
+  const unsigned = release.signature && !delivery.signed;
+  const late = unsigned ? [finding('publish/signature-left', '', { message, hint: 'Sign the next version.' })] : [];
+  return {
+    ...withFindings(checked, late, options),
+    published: { ...delivery, remote: redactor().location(publicAddress(address)) },
+  };
 }
 
 async function gatherRelease(
@@ -95,6 +102,9 @@ async function gatherRelease(
   const leaks = scans.flatMap(({ findings }) => findings).filter(({ digest }) => !passed.has(digest));
 
   const signature = archive.signature ?? readIfPresent(beside.signature);
+  // One that an earlier build left would make every clone fail its check, for good.
+  if (signature && isSignature(signature) && !(await isSignatureOf(archive.bytes, signature)))
+    leaks.push(finding('signature/invalid', '', { hint: 'Build again with --sign, or remove the .sig file.' }));
   const canTravel =
     signature === undefined ||
     (isSignature(signature) && (await compressTree(manifest.name, tree)).sha256 === result.archive.sha256);

@@ -110,6 +110,12 @@ export async function push(repository: ScratchRepository, refspecs: readonly str
   const { status, stdout, stderr } = await repository.run(['push', ...flags, 'upstream', ...refspecs]);
   if (status === 0) return;
   const said = `${textOf(stdout)}\n${stderr}`;
+  if (/\.lock': File exists/.test(said))
+    throw new PackError(
+      'locked',
+      `a branch or tag of ${repository.name} is locked, so nothing was published`,
+      "Run this again. If it stays locked, a push was killed: remove the *.lock files in the remote's own folder and its refs/.",
+    );
   if (/\((?:fetch first|non-fast-forward|already exists)\)|cannot lock ref/.test(said))
     throw new PackError(
       'conflict',

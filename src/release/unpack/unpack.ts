@@ -10,7 +10,7 @@ import { applyChanges, createFolder, editing } from '../../host/writer/writer.js
 import type { ArchiveTarget } from '../../pack/open/archive.js';
 import { redactor } from '../../scrub/redactor.js';
 import { manifestIn } from '../install/payload.js';
-import { type VerifyOptions, type VerifyResult, verifyArchive } from '../verify/verify.js';
+import { type VerifyOptions, type VerifyResult, verifyRelease } from '../verify/verify.js';
 import { fileChanges, newFile, planUpgrade, readPresent } from './upgrade-plan.js';
 
 export interface UnpackOptions extends VerifyOptions {
@@ -41,7 +41,7 @@ export interface UnpackResult extends VerifyResult {
 export async function unpack(path: string, options: UnpackOptions): Promise<UnpackResult> {
   if (!options.to) throw new PackError('usage', 'name the folder to unpack into with --to');
   const root = resolve(options.to);
-  const { result, archive } = await verifyArchive(path, options);
+  const { result, archive } = await verifyRelease(path, options);
   if (!result.ok) return { ...result, unpacked: null };
 
   if (!['folder', 'missing'].includes(kindOf(root))) throw new PackError('usage', `${root} is not a folder`);

@@ -50,6 +50,13 @@ export async function verify(path: string, options: VerifyOptions = {}): Promise
   return (await verifyArchive(path, options)).result;
 }
 
+/** For a command that passes the release on. A profile's files are no whole release once Hermes has used them. */
+export async function verifyRelease(path: string, options: VerifyOptions = {}): Promise<Verification> {
+  if (!isInstalledProfile(path)) return verifyArchive(path, options);
+  const hint = 'Give the archive or git URL that it came from. `pack init <name> --from <profile>` makes a pack of it.';
+  throw new PackError('usage', `${path} is an installed profile, not a release`, hint);
+}
+
 export async function verifyArchive(path: string, options: VerifyOptions = {}): Promise<Verification> {
   const reviewerPolicy = options.policy === undefined ? undefined : readPolicy(options.policy);
   const reviews = options.reviews === undefined ? undefined : readReviews(options.reviews);

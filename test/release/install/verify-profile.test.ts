@@ -2,13 +2,13 @@ import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { chmodSync, cpSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { install, verify } from 'packwright';
+import { install, publish, unpack, verify } from 'packwright';
 import { beforeAll, expect, test } from 'vitest';
 import { extracted } from '../../support/builds.ts';
 import { codes, pack } from '../../support/cli.ts';
 import { needsPosix } from '../../support/posix.js';
 import { folder, skill, writeTree } from '../../support/trees.ts';
-import { editJobs, installed, job, newHome, ONE, RAN, release, TEMPLATE } from './support.ts';
+import { editJobs, installed, job, newHome, ONE, RAN, release, TEMPLATE, TWO } from './support.ts';
 
 const TOKEN = `ghp_${randomBytes(18).toString('hex')}`;
 const PRIVATE = {
@@ -85,4 +85,22 @@ test('a download that is dressed as a profile has no additions to excuse', async
   const download = join(folder(), 'demo');
   cpSync(await installed(archive, { 'hooks/extra/handler.py': 'pass\n' }), download, { recursive: true });
   expect(codes(await verify(download), 'error')).toContain('manifest/unlisted-file');
+});
+
+test('a profile with a rewritten file is not passed on as a release, nor vouched for', async () => {
+  const root = newHome();
+  cpSync(extracted(archive), root, { recursive: true });
+  editJobs(root, (jobs) => Object.assign(jobs[0], RAN));
+  const refusal = 'is an installed profile';
+  await expect(publish(root, { to: folder() })).rejects.toThrow(refusal);
+  await expect(install(root, { name: 'copy', yes: true })).rejects.toThrow(refusal);
+  await expect(unpack(root, { to: folder() })).rejects.toThrow(refusal);
+  expect(codes(await verify(root, { signers }), 'error')).toContain('install/not-compared');
+});
+
+test("another command for the pack's server is a warning", async () => {
+  const root = await installed(await release(TWO));
+  expect(codes(await verify(root))).not.toContain('install/changed-setting');
+  writeTree(root, { 'config.yaml': TWO[TEMPLATE].replace('shop-server', 'another') });
+  expect(codes(await verify(root), 'warning')).toContain('install/changed-setting');
 });
