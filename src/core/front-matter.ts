@@ -1,3 +1,4 @@
+import { detached } from './text.js';
 import { isMapping, readYaml, type YamlDocument, type YamlOptions } from './yaml.js';
 
 export interface FrontMatter {
@@ -24,7 +25,7 @@ export function readFrontMatter(text: string, options: YamlOptions = {}): FrontM
     const fence = start === undefined ? 'absent' : 'unclosed';
     return { fence, yaml: undefined, data: undefined, body: text, bodyOffset: 0 };
   }
-  const yaml = readYaml(text.slice(start, closing.index + 1), { ...options, firstLine: 2 });
+  const yaml = readYaml(detached(text.slice(start, closing.index + 1)), { ...options, firstLine: 2 });
   const value = yaml.fault ? undefined : (yaml.value ?? {});
   const bodyOffset = closing.index + closing[0].length;
   return {

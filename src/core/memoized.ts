@@ -1,3 +1,5 @@
+import { detached } from './text.js';
+
 const MOST_REMEMBERED = 20_000;
 const LONGEST_KEY = 4096;
 
@@ -8,8 +10,7 @@ export function memoized<Answer>(compute: (key: string) => Answer): (key: string
     if (answers.has(key)) return answers.get(key) as Answer;
     const answer = compute(key);
     if (answers.size >= MOST_REMEMBERED) answers.clear();
-    // A slice of a text would keep all of that text alive.
-    if (key.length <= LONGEST_KEY) answers.set(structuredClone(key), answer);
+    if (key.length <= LONGEST_KEY) answers.set(detached(key), answer);
     return answer;
   };
 }

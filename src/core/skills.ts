@@ -35,13 +35,14 @@ const SKIPPED_ANYWHERE = new Set(
 );
 const SUPPORT_FOLDERS = new Set(['references', 'templates', 'assets', 'scripts']);
 
-const discovered = new WeakMap<FileTree, Skill[]>();
+// Their texts take up to twice the files' size, and few steps need them once the checks have run.
+const discovered = new WeakMap<FileTree, WeakRef<Skill[]>>();
 
 /** The skills that Hermes would find, in path order. */
 export function discoverSkills(subject: Subject): Skill[] {
   const { tree } = subject;
-  const skills = discovered.get(tree) ?? skillFiles(subject).map((file) => readSkill(file, subject.name));
-  discovered.set(tree, skills);
+  const skills = discovered.get(tree)?.deref() ?? skillFiles(subject).map((file) => readSkill(file, subject.name));
+  discovered.set(tree, new WeakRef(skills));
   return skills;
 }
 

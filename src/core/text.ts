@@ -7,6 +7,11 @@ export function textOf(bytes: Uint8Array): string {
   return utf8.decode(bytes);
 }
 
+/** A copy of plain data whose strings stand alone. A slice of a text keeps all of that text in memory. */
+export function detached<Data>(data: Data): Data {
+  return structuredClone(data);
+}
+
 /** Python reads every kind of line ending as one character. */
 export function withPlainNewlines(text: string): string {
   return text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;

@@ -1,7 +1,7 @@
 import { baseName, comparePaths } from '../../core/paths.js';
 import { owningFolder, SKILL_FILE, SOUL_FILE } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
-import { locator } from '../../core/text.js';
+import { detached, locator } from '../../core/text.js';
 import type { FileTree, PackFile } from '../../core/tree.js';
 import { type Code, documentCode, isScript, scriptCode, withoutComments } from './code.js';
 import { declaredIn } from './declared.js';
@@ -77,7 +77,7 @@ function readFile(file: PackFile): Fact[] {
   const facts = mentions
     .sort((a, b) => a.offset - b.offset)
     .map(({ offset, ...mention }) => ({ ...mention, path, line: locate(offset).line, automatic: false }));
-  return [...script, ...distinct(facts)];
+  return [...script, ...detached(distinct(facts))];
 }
 
 /** A skill's other documents teach by example, so only their commands count, less those on made-up names. */

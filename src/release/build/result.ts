@@ -2,7 +2,7 @@ import type { RawFinding } from '../../core/finding.js';
 import type { CommonOptions, Outcome } from '../../core/outcome.js';
 import { RECIPE_FILE } from '../../core/recipe.js';
 import type { PackRecord } from '../../core/record.js';
-import { discoverSkills } from '../../core/skills.js';
+import { skillFiles } from '../../core/skills.js';
 import type { LeftOut } from '../../core/subject.js';
 import type { FileTree } from '../../core/tree.js';
 import { behaviourOf } from '../../hermes/behaviour/behaviour.js';
@@ -98,7 +98,7 @@ export function resultOf(
     changeNote: null,
     included: tree.files.map(({ path }) => path),
     leftOut: [...target.leftOut],
-    skills: discoverSkills(target).length,
+    skills: skillFiles(target).length,
     thirdParty: record?.vendored.map(({ path, license }) => ({ path, license: license ?? null })) ?? [],
     privateListUsed: target.privateListUsed,
     unread: [],
