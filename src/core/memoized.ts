@@ -9,8 +9,7 @@ export function memoized<Answer>(compute: (key: string) => Answer): (key: string
   return (key) => {
     if (answers.has(key)) return answers.get(key) as Answer;
     const answer = compute(key);
-    if (answers.size >= MOST_REMEMBERED) answers.clear();
-    if (key.length <= LONGEST_KEY) answers.set(detached(key), answer);
+    if (answers.size < MOST_REMEMBERED && key.length <= LONGEST_KEY) answers.set(detached(key), answer);
     return answer;
   };
 }

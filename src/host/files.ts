@@ -12,7 +12,7 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import type { ByteSource } from '../core/bytes.js';
+import { type ByteSource, sha256OfPieces } from '../core/bytes.js';
 import { PackError } from '../core/errors.js';
 import { textOf } from '../core/text.js';
 
@@ -99,6 +99,21 @@ export function readPart(path: string, length: number, position = 0): Buffer {
 export function fileSource(path: string): ByteSource {
   const length = sizeOf(path);
   return { length, subarray: (start, end) => readPart(path, Math.max(0, Math.min(end, length) - start), start) };
+}
+
+/** Reads through one buffer, so that a large file adds nothing to the peak of memory. */
+export function sha256OfFile(path: string): string {
+  const descriptor = openSync(path, 'r');
+  function* pieces(): Generator<Buffer> {
+    const piece = Buffer.allocUnsafe(64 * 1024);
+    for (let size = readSync(descriptor, piece); size > 0; size = readSync(descriptor, piece))
+      yield piece.subarray(0, size);
+  }
+  try {
+    return sha256OfPieces(pieces());
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 /** Lends an empty private folder, and removes it afterwards. */

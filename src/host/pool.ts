@@ -6,6 +6,8 @@ import { runSignal, stopIfAborted } from './run.js';
 
 // Below this, a thread takes longer to start than the work takes.
 const WORTH_THREADS = 2 * MIB;
+// V8 compiles on the second core, and each thread needs its own code. With no third, one scan must be long to repay that.
+const WORTH_SECOND_CORE = 16 * MIB;
 
 export interface RunningJob<Result> {
   /** Joins in on this thread, and gives the results in the items' order. */
@@ -20,14 +22,20 @@ interface Listener {
 }
 
 let workers: Worker[] | undefined;
+let cores: number | undefined;
 let jobsStarted = 0;
 let callersWaiting = 0;
 const listeners = new Map<number, Listener>();
 
-/** Starts the threads as soon as the input proves large, so that they boot while it is still being read. */
-export function expectWork(bytes: number): void {
+/**
+ * Starts the threads as soon as the input proves large, so that they boot while it is still being read. `heavy` work is
+ * much more than one scan of these bytes.
+ */
+export function expectWork(bytes: number, { heavy = false } = {}): void {
   if (workers !== undefined || bytes < WORTH_THREADS) return;
-  workers = startThreads();
+  cores ??= availableParallelism();
+  if (cores === 2 && !heavy && bytes < WORTH_SECOND_CORE) return;
+  workers = startThreads(cores - 1);
   for (const worker of workers) {
     worker.on('message', ({ id, share }: { id: number; share: Share }) => listeners.get(id)?.receive(share));
     worker.on('error', (error) => {
@@ -151,8 +159,8 @@ export function serveTasks(tasks: Readonly<Record<string, () => Promise<Task>>>)
 const MOST_THREADS = 7;
 
 /** One thread for each spare core. None keeps the process alive until it is `ref`ed. */
-function startThreads(): Worker[] {
-  return Array.from({ length: Math.min(availableParallelism() - 1, MOST_THREADS) }, () => {
+function startThreads(spareCores: number): Worker[] {
+  return Array.from({ length: Math.min(spareCores, MOST_THREADS) }, () => {
     const worker = new Worker(installedPath('dist/lib/cli/worker.cjs'), {
       execArgv: [],
       resourceLimits: { maxYoungGenerationSizeMb: 8 },

@@ -13,7 +13,12 @@ export interface Content extends Selection {
 }
 
 /** The pack's own files, its shared skills and the vendored references of both, by their paths in the pack. */
-export async function gatherContent(recipe: Recipe, holders: readonly PinHolder[], chosen: string[]): Promise<Content> {
+export async function gatherContent(
+  recipe: Recipe,
+  holders: readonly PinHolder[],
+  chosen: string[],
+  scrubbing = false,
+): Promise<Content> {
   const globs = compileGlobs(recipe);
   const declared = [
     ...recipe.vendor.map(({ path }) => path),
@@ -26,6 +31,7 @@ export async function gatherContent(recipe: Recipe, holders: readonly PinHolder[
       prefix: holder.prefix,
       globs,
       declared,
+      scrubbing,
       leavesOut: (path: string) => repository?.(holder.root, path),
       alreadyRead: parts.flatMap((part) => part.files),
     };

@@ -35,6 +35,8 @@ export interface SelectionRules {
   leavesOut?: ((path: string) => string | undefined) | undefined;
   /** The pack's files from other folders, which count toward the limits. */
   alreadyRead?: readonly PackFile[];
+  /** The files will be scrubbed, so threads may start while they are read. */
+  scrubbing?: boolean | undefined;
 }
 
 const BUILD_OUTPUT = 'build output';
@@ -74,7 +76,7 @@ export function selectFiles(root: string, rules: SelectionRules): Selection {
   const { files, unread, refusal } = readFolder(root, {
     wanted,
     alreadyRead: rules.alreadyRead,
-    onProgress: expectWork,
+    onProgress: rules.scrubbing ? expectWork : undefined,
   });
   if (refusal) return { ...selection, findings: [...selection.findings, refusal], refused: true };
   for (const { path, kind } of unread) {

@@ -82,7 +82,7 @@ interface ScannedScope extends Scope {
 }
 
 function startScope({ tree, context: given }: Scope): () => Promise<ScannedScope> {
-  expectWork(tree.totalBytes);
+  expectWork(tree.totalBytes, { heavy: tree.files.some(({ bytes }) => isPdf(bytes)) });
   const context = withOfferedAddresses(given, tree.files);
   const finish = startFiles(tree.files, context);
   return async () => ({ tree, context, scans: await finish() });

@@ -33,7 +33,7 @@ export async function openPack(
   if (recipe === undefined) return unreadablePack(root, recipeFaults, lists);
   const { holders, waivers, findings: sharedFaults } = loadHolders(root, recipe);
   const chosen = chosenReferences(holders, options);
-  const content = await gatherContent(recipe, holders, chosen);
+  const content = await gatherContent(recipe, holders, chosen, options.scrubbing);
   if (content.refused) return unreadablePack(root, content.findings, lists);
 
   const record = recordOf(recipe, chosen, content.vendored);

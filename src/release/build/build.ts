@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { PackRecord } from '../../core/record.js';
 import { archiveName, DEFAULT_OUTPUT } from '../../core/release-names.js';
 import { remove } from '../../host/files.js';
+import { expectWork } from '../../host/pool.js';
 import { step } from '../../host/run.js';
 import { stageFile, undoInterrupted } from '../../host/writer/writer.js';
 import { type Compression, startCompressing } from '../../pack/compress.js';
@@ -26,6 +27,7 @@ export async function build(pack: string, options: BuildOptions = {}): Promise<B
   if (target.record === undefined) return resultOf(target, target.tree, target.findings, options);
 
   await step('checking, and scrubbing the source');
+  expectWork(target.tree.totalBytes, { heavy: !options.dryRun });
   const finishScan = startScan(target.tree, target.context, target.waivers);
   // In memory only: nothing is written before the first pass is clean.
   const compression = options.dryRun ? undefined : startCompressing(target.record.name, target.tree);

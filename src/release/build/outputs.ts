@@ -1,10 +1,9 @@
 import { basename, dirname } from 'node:path';
-import { sha256OfPieces, slicesOf } from '../../core/bytes.js';
 import type { RawFinding } from '../../core/finding.js';
 import { archiveName, companionsOf } from '../../core/release-names.js';
 import { FileTree, textFile } from '../../core/tree.js';
 import { waiverLookup } from '../../core/waivers.js';
-import { fileSource, kindOf, readBytes } from '../../host/files.js';
+import { kindOf, readBytes, sha256OfFile } from '../../host/files.js';
 import { applyChanges, editing } from '../../host/writer/writer.js';
 import { outputChange, refuseToReplace } from '../../pack/outputs.js';
 import { overLimit } from '../../pack/seal.js';
@@ -62,7 +61,7 @@ export async function placeOutputs(
     refuseToReplace(archive.path, 'archive');
     refuseToReplace(checksum, 'checksum');
     refuseToReplace(changeNote, 'change note');
-    const older = kindOf(archive.path) === 'file' ? sha256OfPieces(slicesOf(fileSource(archive.path))) : undefined;
+    const older = kindOf(archive.path) === 'file' ? sha256OfFile(archive.path) : undefined;
     const isSame = older === archive.sha256;
     // In this order an archive is always there, and never beside the companions of other bytes.
     await applyChanges(folder, [

@@ -1,8 +1,7 @@
 import { readArchive } from '../../archive/read.js';
-import { sha256OfPieces, slicesOf } from '../../core/bytes.js';
 import { finding, type RawFinding } from '../../core/finding.js';
 import type { ManifestFile } from '../../core/record.js';
-import { fileSource } from '../../host/files.js';
+import { fileSource, sha256OfFile } from '../../host/files.js';
 import { fileDifferences } from '../../pack/manifest.js';
 import type { Target } from '../../pack/open/target.js';
 import { hashList, type ScannedFile, scanTree } from '../../scrub/scan-tree.js';
@@ -38,7 +37,7 @@ export async function secondPass(
       finding('manifest/passes-differ', path, { message: DIFFERENCE_WORDS[kind] }),
     ),
   ];
-  if (differences.length === 0 && sha256OfPieces(slicesOf(bytes)) !== written.sha256) {
+  if (differences.length === 0 && sha256OfFile(path) !== written.sha256) {
     findings.push(
       finding('manifest/passes-differ', '', { message: 'the archive on disk is not the one that was written' }),
     );
