@@ -5,12 +5,14 @@ const SCRIPT_OR_CONFIG =
   /\.(?:(?:ba|z)?sh|ps1|bat|cmd|pl|lua|r|sql|tf|tfvars|jsonc?|ya?ml|toml|ini|cfg|conf|properties|env)$|(?:^|\/)(?:Dockerfile|Makefile|\.env\.\w+)$/i;
 const SAMPLE =
   /(?:^|\/)_*(?:tests?|spec|evals?|fixtures?|testdata|mocks?|examples?|samples?)(?:_*\/|[._-][^/]*$)|[._-](?:tests?|spec|examples?|samples?)(?:\.\w+)?$/i;
-const MARKUP_OR_DATA = /\.(?:html?|svg|css|xsd|tex|[ct]sv)$/i;
+const MARKUP_OR_DATA = /\.(?:html?|svg|css|xsd|tex|[ct]sv|jsonl|ndjson|sha\d+)$/i;
 const TOOL_OUTPUT =
   /(?:[.-]lock(?:\.json|\.ya?ml)?|shrinkwrap\.json|go\.sum|\.min\.(?:m?js|css)|\.(?:js|css)\.map)(?:\.gz)?$/i;
 const FOR_READERS =
   /(?:^|\/)(?:readme|contributing|code.of.conduct|security|support|governance|funding|privacy)(?:[._-][\w-]{2,7})?(?:\.(?:md|rst|txt))?$/i;
-const MANIFEST = /(?:^|\/)(?:marketplace|plugin|package|manifest|distribution|[\w-]+-extension)\.(?:json|ya?ml)$/i;
+const CHANGELOG = /(?:^|\/)(?:change(?:log|s)|release.notes)[^/]*$/i;
+const MANIFEST =
+  /(?:^|\/)(?:marketplace|plugin|package|manifest|distribution|[\w-]+-(?:extension|metadata))\.(?:json|ya?ml)$/i;
 
 /** A language in which a string has quotes, so that a bare word is an identifier. */
 export function isSourceCode(path: string): boolean {
@@ -45,6 +47,10 @@ export function isToolOutput(path: string): boolean {
 /** The pages in which a project addresses the public. */
 export function isForReaders(path: string): boolean {
   return FOR_READERS.test(path);
+}
+
+export function isChangelog(path: string): boolean {
+  return CHANGELOG.test(path);
 }
 
 export function isManifest(path: string): boolean {

@@ -1,10 +1,11 @@
 import { matchAt } from '../../core/text.js';
 import { isPatterned } from '../randomness.js';
 import { lineAfter, lineBefore, type Rule, type Scan, wordList, wordStart } from '../rule.js';
+import { isIllustration } from '../setting.js';
 import { isMadeUpNumber } from './chat-ids.js';
 import { isExampleDomain, isPublicAddress } from './hosts.js';
 import { isSubject, MAIL_PROVIDER, reportIdentity } from './purpose.js';
-import { isStockName, isStockPerson } from './stock-names.js';
+import { isCommonplace, isStockName, isStockPerson } from './stock-names.js';
 
 /** Something of the form login@host. */
 interface Address {
@@ -71,7 +72,20 @@ function isNamedAfterDomain(name: string, labels: readonly string[]): boolean {
   return name === owner || (owner.length > 3 && name.startsWith(owner));
 }
 
-function checkEmail(scan: Scan, { start, end, login, host }: Address): void {
+/** An account that is public by design: on the fediverse, or a code host's stand-in, unless git is told to commit as it. */
+function isPublicHandle(text: string, { start, host }: Address): boolean {
+  const before = lineBefore(text, start, 40);
+  return before.endsWith('@') || (host.startsWith('users.noreply.') && !/email\W*$/i.test(before));
+}
+
+/** Writers invent addresses from common words and names, or at a firm such as "techcorp". */
+function seemsInvented(scan: Scan, { start, end, login, host }: Address): boolean {
+  if (MAIL_PROVIDER.test(host)) return /^[a-z]{4,}$/.test(login) && isCommonplace(login);
+  return isIllustration(scan, start, end) && (isCommonplace(login) || /(?:corp|company)\.\w+$/.test(host));
+}
+
+function checkEmail(scan: Scan, address: Address): void {
+  const { start, end, login, host } = address;
   const { binary, text } = scan;
   const labels = host.toLowerCase().split('.');
   const name = login.toLowerCase();
@@ -93,7 +107,12 @@ function checkEmail(scan: Scan, { start, end, login, host }: Address): void {
   if (isPattern(login, host) || isPublicMailbox(name)) return;
   // What follows "user:" is the password of a URL.
   if (/\b(?:user|username):$/.test(lineBefore(text, start, 12)) && text[end] === '/') return;
-  const isDoubtful = isStockPerson(name) || isPublicOffice(name, host) || isNamedAfterDomain(name, labels);
+  const isDoubtful =
+    isStockPerson(name) ||
+    isPublicOffice(name, host) ||
+    isNamedAfterDomain(name, labels) ||
+    isPublicHandle(text, address) ||
+    seemsInvented(scan, address);
   reportIdentity(scan, 'identity/email', start, end, isDoubtful);
 }
 
@@ -109,7 +128,8 @@ function isStockMachine(host: string): boolean {
 }
 
 /** Returns whether the address is a login on a machine rather than a mailbox. */
-function checkLogin({ text, path, report, binary }: Scan, { start, end, login, host }: Address): boolean {
+function checkLogin(scan: Scan, { start, end, login, host }: Address): boolean {
+  const { text, path, report, binary } = scan;
   if (binary && !text.startsWith(':~', end)) return false;
   const isRemote =
     (/[ /]/.test(text.charAt(start - 1)) && REMOTE_COMMAND.test(lineBefore(text, start, 120))) ||
@@ -119,7 +139,10 @@ function checkLogin({ text, path, report, binary }: Scan, { start, end, login, h
   if (isStockName(login) && isStockMachine(host)) return true;
   // A login on this very machine is most often the account of a container.
   if (host === 'localhost' && isSubject(path, login)) return true;
-  report('identity/shell-prompt', start, end, isRemote && host === 'localhost' ? { severity: 'warning' } : {});
+  const isDoubtful =
+    (isRemote && host === 'localhost') ||
+    (/^[a-z]/i.test(host) && isIllustration(scan, start, end) && isCommonplace(`${login} ${host}`));
+  report('identity/shell-prompt', start, end, isDoubtful ? { severity: 'warning' } : {});
   return true;
 }
 

@@ -1,6 +1,7 @@
 import { matchAt } from '../../core/text.js';
 import { BITS, isInsideData, isPatterned, randomness } from '../randomness.js';
 import { endOf, lineBefore, type Rule, type Scan, startsWord } from '../rule.js';
+import { isGenerated, isIllustration, isInCodeBlock } from '../setting.js';
 import { reportIdentity } from './purpose.js';
 
 /** Counting, repeating, or in a range kept for fiction: 555 in North America, 7700 900 and 7946 0 in Britain. */
@@ -12,6 +13,18 @@ export function isMadeUpNumber(number: string): boolean {
       digits,
     )
   );
+}
+
+const MESSENGER = /telegram|discord|slack|mattermost|whatsapp|\bline_|allowed_|home_(?:channel|room)|<[@#]/i;
+/** A messenger is named within about a paragraph of its ids. */
+const PARAGRAPH = 600;
+
+/** Every API numbers its users and channels, so in a sample or a dump an id is a messenger's only if one is named. */
+function reportId(scan: Scan, start: number, end: number, message?: string): void {
+  const isDoubtful =
+    !MESSENGER.test(`${scan.path} ${scan.text.slice(Math.max(0, start - PARAGRAPH), start)}`) &&
+    (isGenerated(scan, start) || isIllustration(scan, start, end));
+  scan.report('identity/chat-id', start, end, { message, severity: isDoubtful ? 'warning' : 'error' });
 }
 
 const CHAT_WORD = /slack|channel|chat|member|user|team|workspace|[<#@]/i;
@@ -29,7 +42,8 @@ function isMadeUpSlackId(id: string): boolean {
 /** Slack's ids have started with a letter and a zero for years, which no word does. */
 const slackRule: Rule = {
   triggers: ['C0', 'D0', 'G0', 'U0', 'W0', 'T0', '^S0'],
-  check({ text, report, binary }, found, trigger) {
+  check(scan, found, trigger) {
+    const { text, report, binary } = scan;
     const at = found + trigger.length - 2;
     const id = startsWord(text, at) ? matchAt(SLACK_ID, text, at)?.[0] : undefined;
     if (!id || binary || isMadeUpSlackId(id) || isInsideData(text, at)) return;
@@ -37,18 +51,24 @@ const slackRule: Rule = {
     // Hex and plain numbers of this length are colours, part numbers and concept ids, unless the line says otherwise.
     const isDistinctive = /[G-Z]/.test(id.slice(1)) && id.length !== 10 && !/[\w+/-][+-]$/.test(before);
     if (isDistinctive || (CHAT_WORD.test(before) && !before.endsWith('0x'))) {
-      report('identity/chat-id', at, at + id.length, { message: 'the id of a Slack channel, user or workspace' });
+      // Slack has long issued eleven characters, and its manuals, which others copy, still show nine.
+      const severity = id.length === 9 && isIllustration(scan, at, at + id.length) ? 'warning' : 'error';
+      report('identity/chat-id', at, at + id.length, {
+        message: 'the id of a Slack channel, user or workspace',
+        severity,
+      });
     }
     return undefined;
   },
 };
 
 /** Discord's ids are long numbers, as are timestamps and the ids of public posts, so the line must say what it is. */
-export function checkSnowflake({ text, report }: Scan, start: number, end: number): void {
+export function checkSnowflake(scan: Scan, start: number, end: number): void {
+  const { text } = scan;
   const id = text.slice(start, end);
   if (!/^\d{17,19}$/.test(id) || isMadeUpNumber(id)) return;
   if (/discord|guild|channel|server|\bDM\b|user|owner|role|<[@#][!&]?$/i.test(lineBefore(text, start, 80))) {
-    report('identity/chat-id', start, end, { message: 'the id of a Discord channel, server or user' });
+    reportId(scan, start, end, 'the id of a Discord channel, server or user');
   }
 }
 
@@ -80,7 +100,8 @@ const namedIdRule: Rule = {
     'from_id',
     'sender_id',
   ],
-  check({ text, report }, at) {
+  check(scan, at) {
+    const { text } = scan;
     let match = endOf(DIGITS_NEARBY, text, at) === -1 ? null : matchAt(NAMED_ID, text, at);
     if (!match || !ID_NAME.test(lineBefore(text, at, 5).replace(/^.*(?<!home_)$/i, '') + match[0])) return;
     let end = at;
@@ -90,7 +111,7 @@ const namedIdRule: Rule = {
       const isId = /^-?\d+$/.test(id)
         ? !isMadeUpNumber(id.replace(/^-100/, ''))
         : (/\d[A-Z]/.test(id) ? randomness(id) > 0 : randomness(id) > BITS.likely) && !isMadeUpSlackId(id);
-      if (isId) report('identity/chat-id', end - id.length, end);
+      if (isId) reportId(scan, end - id.length, end);
     }
     return end;
   },
@@ -102,11 +123,11 @@ const OPAQUE_ID =
 
 const opaqueIdRule: Rule = {
   triggers: ['home_channel', 'allowed_users', 'home_room', 'chat_id', 'chatid', 'channel_id', 'channelid'],
-  check({ text, report }, at) {
-    const [whole, id] = matchAt(OPAQUE_ID, text, at) ?? [];
+  check(scan, at) {
+    const [whole, id] = matchAt(OPAQUE_ID, scan.text, at) ?? [];
     // YouTube's channels, which are public, start with UC.
     if (whole && id && !id.startsWith('UC') && !isPatterned(id) && randomness(id) > BITS.drawn)
-      report('identity/chat-id', at + whole.length - id.length, at + whole.length);
+      reportId(scan, at + whole.length - id.length, at + whole.length);
     return undefined;
   },
 };
@@ -125,6 +146,12 @@ const telegramGroupRule: Rule = {
 
 const PHONE = /(?<![\w+/)\]])\+[1-9]\d{0,2}[ -]?(?:\(\d{1,4}\)[ .-]?)?\d{1,12}(?:[ -]\d{2,8}){0,4}(?![\w+/=]|[.,]\d)/y;
 
+/** In a manual's code a number is sample data, unless it is given as a setting. */
+function reportPhone(scan: Scan, start: number, end: number): void {
+  const isDoubtful = isInCodeBlock(scan, start) && !/[A-Z]=["']?$/.test(lineBefore(scan.text, start, 3));
+  reportIdentity(scan, 'identity/phone', start, end, isDoubtful);
+}
+
 /** Signal, WhatsApp and SMS know a user by number. */
 const phoneRule: Rule = {
   triggers: [...'123456789'].map((digit) => `+${digit}`),
@@ -135,8 +162,7 @@ const phoneRule: Rule = {
     const isComplete = digits.startsWith('1')
       ? /^1[2-9]\d{9}$/.test(digits)
       : digits.length >= 11 && digits.length <= 13;
-    if (isComplete && !binary && !isMadeUpNumber(digits))
-      reportIdentity(scan, 'identity/phone', at, at + number.length);
+    if (isComplete && !binary && !isMadeUpNumber(digits)) reportPhone(scan, at, at + number.length);
     return undefined;
   },
 };
@@ -152,7 +178,7 @@ const namedPhoneRule: Rule = {
     if (endOf(DIGITS_NEARBY, text, at) === -1) return;
     const [whole, number] = matchAt(NAMED_PHONE, text, at) ?? [];
     if (whole && number && !isMadeUpNumber(number))
-      reportIdentity(scan, 'identity/phone', at + whole.length - number.length, at + whole.length);
+      reportPhone(scan, at + whole.length - number.length, at + whole.length);
     return undefined;
   },
 };

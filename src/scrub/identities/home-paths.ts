@@ -1,8 +1,10 @@
 import { matchAt } from '../../core/text.js';
+import { isSampleFile } from '../file-roles.js';
 import { isPatterned } from '../randomness.js';
 import { lineBefore, type Rule, type Scan } from '../rule.js';
+import { isCalledExample } from '../setting.js';
 import { isSubject } from './purpose.js';
-import { isStockName } from './stock-names.js';
+import { isCommonplace, isStockName } from './stock-names.js';
 
 const SLASH = String.raw`(?:\/|\\{1,2})`;
 const LOGIN = String.raw`(?:\w|[\xc3-\xe1\xe3-\xed][\x80-\xbf]{1,2})(?:[\w.-]|[\xc3-\xe1\xe3-\xed][\x80-\xbf]{1,2}){0,40}`;
@@ -45,13 +47,20 @@ function isNobody(login: string): boolean {
   return (isStockName(login) || /[_-]user\d*$/.test(login)) && !/[^ -~]/.test(login);
 }
 
-function reportLogin({ report, binary }: Scan, start: number, login: string): void {
+function reportLogin({ report, binary }: Scan, start: number, login: string, isDoubtful = false): void {
   const name = login.replace(/[.-]+$/, '');
   const isPlaceholder = /^(?:[A-Z_]{2,}_[A-Z_]+|\d+|_.*)$|\.(?:md|html?|[jt]sx?|py|png|json|txt|vue|css|php)$/.test(
     name,
   );
   if (name.length < (binary ? 3 : 2) || isPlaceholder || isNobody(name)) return;
-  report('identity/home-path', start, start + name.length);
+  report('identity/home-path', start, start + name.length, isDoubtful ? { severity: 'warning' } : {});
+}
+
+/** A common word or name in a sample is made up. On Linux, a capital marks a product's folder rather than a login. */
+function isDoubtfulHome({ text, path }: Scan, at: number, whole: string, login: string): boolean {
+  if (whole.startsWith('home') && /^[A-Z]/.test(login)) return true;
+  const isSample = isSampleFile(path) || isCalledExample(text, at, at + whole.length);
+  return isSample && /^[A-Za-z]{4,}\d?$/.test(login) && isCommonplace(login);
 }
 
 const homeRule: Rule = {
@@ -62,7 +71,7 @@ const homeRule: Rule = {
     // A product's image has an account of the product's name.
     const isProducts = whole.startsWith('home') && isSubject(scan.path, login);
     if (isProducts && !/^[\w.]/.test(scan.text.charAt(at + whole.length))) return;
-    reportLogin(scan, at + whole.length - slash.length - login.length, login);
+    reportLogin(scan, at + whole.length - slash.length - login.length, login, isDoubtfulHome(scan, at, whole, login));
     return undefined;
   },
 };
@@ -88,7 +97,8 @@ const tildeRule: Rule = {
   check(scan, at) {
     const login = matchAt(TILDE, scan.text, at)?.[1];
     if (login && !scan.binary && !/\b(?:import|from|@use)\b/.test(lineBefore(scan.text, at, 80)))
-      reportLogin(scan, at + 1, login);
+      // Before a word, a tilde more often means "about".
+      reportLogin(scan, at + 1, login, isCommonplace(login));
     return undefined;
   },
 };

@@ -1,8 +1,9 @@
 import { matchAt } from '../../core/text.js';
-import { isToolOutput } from '../file-roles.js';
+import { isSampleFile, isToolOutput } from '../file-roles.js';
 import { isPatterned } from '../randomness.js';
 import { endOf, isDigit, lineBefore, type Rule, wordStart } from '../rule.js';
-import { isStockName } from './stock-names.js';
+import { isIllustration } from '../setting.js';
+import { isCommonplace, isStockName } from './stock-names.js';
 
 /** Reserved for documentation by RFC 2606, or plainly standing for any domain. */
 export function isExampleDomain(host: string): boolean {
@@ -38,7 +39,8 @@ function isStockAddress([a, b, c, d]: Octets): boolean {
   const isStockNetwork = a === 192 || isRound(b) || (a === 172 && (b <= 20 || b === 31)) || [64, 96, 244].includes(b);
   // The gateway that WSL draws afresh at each start.
   if (a === 172 && c % 16 === 0 && d === 1) return true;
-  if (d === 0 || d === 255) return isStockNetwork || c === 0 || c === 255;
+  // A whole network is no machine.
+  if (d === 0 || d === 255) return true;
   if (!isStockNetwork) return c === 0 && d <= 2;
   const isFirstSubnet = c <= 2 && (a !== 10 || b <= 1);
   return isFirstSubnet ? d <= 60 || isRound(d) : (isRound(c) || [49, 56, 64, 65, 122].includes(c)) && isRound(d);
@@ -46,13 +48,17 @@ function isStockAddress([a, b, c, d]: Octets): boolean {
 
 const ADDRESS = /(?<![\w.])\d{2,3}(?:\.\d{1,3}){3}(?!\w|\.\d|-[A-Za-z.])/y;
 const VERSION_CONTEXT =
-  /(?:version|release|build|firmware|section|driver|sdk|cudnn|tensorrt|oracle|[=~<>]=|\w-)[\s"':=`]{0,4}$/i;
+  /(?:version|release|build|firmware|section|driver|sdk|cudnn|tensorrt|oracle|[=~<>]=|\w-)[\s"':=`*]{0,4}$/i;
 /** Drawing commands pack numbers so tightly that four of them can read as an address. */
 const PATH_DATA = /[\d.][a-zA-Z ,-]?[\d.]*\.\d+[ ,-]$|[\d.]-$/;
 
+/** The networks that clouds and routers come with, and so those that manuals draw their addresses from. */
+const DEFAULT_NETWORK = /^(?:10\.(?:[012]|[1-9]0|100|244)|172\.(?:1[678]|31)|192\.168\.[01])\./;
+
 const addressRule: Rule = {
   triggers: ['10.', '172.', '192.168.', '100.'],
-  check({ text, report }, at) {
+  check(scan, at) {
+    const { text, report } = scan;
     const match = matchAt(ADDRESS, text, at);
     if (!match) return;
     const parts = match[0].split('.');
@@ -61,7 +67,9 @@ const addressRule: Rule = {
       return;
     const before = lineBefore(text, at, 24);
     if (VERSION_CONTEXT.test(before) || (PATH_DATA.test(before) && !/\d+\.\d+\.\d+\.\d+/.test(before))) return;
-    report('identity/private-host', at, at + match[0].length, { message: 'an address on a private network' });
+    const end = at + match[0].length;
+    const severity = DEFAULT_NETWORK.test(match[0]) && isIllustration(scan, at, end) ? 'warning' : 'error';
+    report('identity/private-host', at, end, { message: 'an address on a private network', severity });
     return undefined;
   },
 };
@@ -109,7 +117,8 @@ function isNamedInProse(before: string, name: string, ending: string): boolean {
 
 const nameRule: Rule = {
   triggers: [...CERTAIN_ENDINGS, ...LIKELY_ENDINGS],
-  check({ text, path, report, binary }, at, ending) {
+  check(scan, at, ending) {
+    const { text, path, report, binary } = scan;
     const start = wordStart(text, at, '.-', 120);
     const name = text.slice(start, at);
     const ownDomainEnd = /^\.(?:internal|corp|intra)/.test(ending) ? endOf(OWN_DOMAIN, text, at + ending.length) : -1;
@@ -128,8 +137,14 @@ const nameRule: Rule = {
     if ((binary || isToolOutput(path)) && LIKELY_ENDINGS.includes(ending) && !before.endsWith('//')) return;
     // A referrer labels the caller, and nothing connects to it.
     if (ending === '.local' && /referr?er\W+https?:\/\/$/i.test(before)) return;
-    if (isCertain || ((isQualified || HOST_CONTEXT.test(before) || isNamedInProse(before, name, ending)) && !isImport))
-      report('identity/private-host', start, end);
+    const isHost = isQualified || HOST_CONTEXT.test(before) || isNamedInProse(before, name, ending);
+    if (!isCertain && (!isHost || isImport)) return;
+    // Anyone may make up a name with these endings, whereas a tunnel's or a tailnet's was issued.
+    const isInvented =
+      LIKELY_ENDINGS.includes(ending) &&
+      isIllustration(scan, start, end) &&
+      (isSampleFile(path) || isCommonplace(text.slice(start, end)));
+    report('identity/private-host', start, end, isInvented ? { severity: 'warning' } : {});
     return undefined;
   },
 };

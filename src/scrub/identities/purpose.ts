@@ -1,12 +1,18 @@
 import type { Code } from '../../core/finding.js';
 import type { PackFile } from '../../core/tree.js';
-import { isForReaders, isManifest, isMarkupOrData, isSampleFile, isToolOutput } from '../file-roles.js';
-import { lineAfter, lineBefore, type Scan, wordStart } from '../rule.js';
-
-/** How far back a heading, or the comment that opens a file, is looked for: about two screens of text. */
-const SECTION_REACH = 4000;
-/** A cue counts within about one sentence of the value. */
-const SENTENCE = 160;
+import { isChangelog, isForReaders, isManifest, isMarkupOrData, isSampleFile, isToolOutput } from '../file-roles.js';
+import { lineBefore, type Scan, wordStart } from '../rule.js';
+import {
+  decoded,
+  headingAbove,
+  isCalledExample,
+  isGenerated,
+  isInCodeBlock,
+  SECTION_REACH,
+  SENTENCE,
+  sentenceAround,
+  type Text,
+} from '../setting.js';
 
 const CONTACT =
   /contact|reach|report|e-?mail|question|feedback|maintain|author|sponsor|support|inquir|enquir|kontakt|contato|联系|聯[絡繫]|邮[箱件]|作者|反馈|合作|連絡|問い?合わ?せ|문의|연락|이메일|контакт|связ/i;
@@ -15,11 +21,8 @@ const INVITATION =
   /\b(?:contact|e-?mail|reach|write to) us\b|\bplease (?:contact|reach|report)|\bget in touch|\bfor (?:more information|support|help|questions|licensing)|\b(?:maintained|written|created|developed|suggested) by\b|\bquestions\W{0,3}:|联系(?:我们|作者)|商务|合作|问题反馈|お問い合わせ|문의|contáct[ae]nos|fale conosco/i;
 const CONTACT_HEADING =
   /^\W*(?:\d[\d.]* )?(?:contact(?: us| info\w*)?$|contacto|contato|kontakt|support\b|(?:getting )?help$|feedback|(?:about the )?authors?\b|maintainers?|credits|acknowledg)|联系(?:我|作者|方式)|关于作者|问题反馈|お問い合わせ|문의/i;
-const EXAMPLE =
-  /\b(?:e\.g\.|(?:examples?|samples?|such as|for instance|ejemplos?|exemplos?|exemple|beispiel)\b(?![.@-]\w)|(?:format|avoid)\W{0,3}:)|例如|示例|比如|[举样范]例|例[:：]|例えば|サンプル|예시|예:|예를 들|например|пример/i;
 const HANDOUT =
   /\[[^\]]*(?:template|pdf|pptx|slides|guide|tutorial|dataset|download|discord|community|模板|教程|指南|テンプレート|템플릿|가이드)[^\]]*\]\($|(?:tutorial|user guide|教程|使用指南|使用说明)[:：] ?$/i;
-const TITLED_LINK = /\]\($|href=["']$/;
 /** Services whose links are as often shared with everyone as kept inside a team. */
 const SHAREABLE = /google\.com|notion\.|feishu|larksuite|yuque|qq\.com|figma|discord|t\.me|whatsapp|kakao/;
 const OWNER_FIELD = /\b(?:owner|publisher|developer|contact|support)\w*["']?:(?:[^{}[\]]|(?<=:\s*)[{[]){0,200}$/i;
@@ -28,28 +31,6 @@ const OWNER_FIELD = /\b(?:owner|publisher|developer|contact|support)\w*["']?:(?:
 export const MAIL_PROVIDER =
   /^(?:gmail|googlemail|outlook|hotmail|live|yahoo|icloud|proton|protonmail|fastmail|aol|gmx|qq|foxmail|163|126|139)\.|^(?:mail\.(?:ru|com|de)|web\.de|mailbox\.org)$/i;
 
-type Text = Pick<Scan, 'text' | 'path'>;
-
-function decoded(bytes: string): string {
-  return Buffer.from(bytes, 'latin1').toString();
-}
-
-/** The Markdown heading above an offset, or the closing section of an RFC. */
-function headingAbove(text: string, at: number): string {
-  const lines = text.slice(Math.max(0, at - SECTION_REACH), at).split('\n');
-  const heading = lines.findLast((line) => /^(?:#{1,6} |Authors?'s? Address)/.test(line));
-  return decoded(heading?.slice(0, SENTENCE) ?? '').trim();
-}
-
-/** The sentence around a value. It goes on from the line above when that ends in a colon, or the value opens its own. */
-function sentenceAround(text: string, start: number, end: number): string {
-  const line = lineBefore(text, start, SENTENCE);
-  const above = lineBefore(text, start - line.length - 1, SENTENCE);
-  const goesOn = !/[A-Za-z\x80-\xff]/.test(line) || /:\**\r?$/.test(above);
-  const before = goesOn ? text.slice(Math.max(0, start - SENTENCE), start) : line;
-  return decoded(`${before} ${lineAfter(text, end, SENTENCE / 2)}`);
-}
-
 /** The comment that opens a library, where its authors give their copyright and their addresses. */
 function isInNotice({ text, path }: Text, start: number): boolean {
   if (start > SECTION_REACH || /\.(?:md|txt)$/i.test(path)) return false;
@@ -57,6 +38,15 @@ function isInNotice({ text, path }: Text, start: number): boolean {
   return (
     above.every((line) => /^\s*(?:$|[%#*;]|\/[/*]|--)/.test(line)) &&
     /copyright|licen[cs]e|\bauthors?\b/i.test(text.slice(0, start + SECTION_REACH))
+  );
+}
+
+function isInFrontMatter(text: string, start: number): boolean {
+  return (
+    start < SECTION_REACH &&
+    /^(?:\xef\xbb\xbf)?---\r?\n(?:(?!---)[^\n]*\n)*[ \t]*(?:owner|contact|support)\w*:[^\n]*$/.test(
+      text.slice(0, start),
+    )
   );
 }
 
@@ -77,13 +67,18 @@ type Purpose = 'published' | 'doubtful' | undefined;
 function purposeOfContact(scan: Text, start: number, end: number): Purpose {
   const { text, path } = scan;
   if (isToolOutput(path)) return 'published';
-  if (isManifest(path) && OWNER_FIELD.test(text.slice(Math.max(0, start - 2 * SENTENCE), start))) return 'published';
+  const isMetadata = isManifest(path) || isInFrontMatter(text, start);
+  if (isMetadata && OWNER_FIELD.test(text.slice(Math.max(0, start - 2 * SENTENCE), start))) return 'published';
   const sentence = sentenceAround(text, start, end);
   const heading = headingAbove(text, start);
   if (isForReaders(path) && (CONTACT.test(sentence) || CONTACT.test(heading))) return 'published';
   const isLinkOnPage = isMarkupOrData(path) && sentence.includes('mailto:');
   const isOffered =
-    isLinkOnPage || INVITATION.test(sentence) || CONTACT_HEADING.test(heading) || isInNotice(scan, start);
+    isLinkOnPage ||
+    isChangelog(path) ||
+    INVITATION.test(sentence) ||
+    CONTACT_HEADING.test(heading) ||
+    isInNotice(scan, start);
   return isOffered || isVendorsSample(text, start, end) || isSample(scan, start, end) ? 'doubtful' : undefined;
 }
 
@@ -99,17 +94,14 @@ function isVendorsSample(text: string, start: number, end: number): boolean {
 function isSample({ text, path }: Text, start: number, end: number): boolean {
   // Authors test with their own private mailboxes.
   const isPrivateMailbox = MAIL_PROVIDER.test(text.slice(start, end).split('@')[1] ?? '');
-  return (
-    (isSampleFile(path) && !isPrivateMailbox) ||
-    EXAMPLE.test(sentenceAround(text, start, end)) ||
-    EXAMPLE.test(headingAbove(text, start))
-  );
+  return (isSampleFile(path) && !isPrivateMailbox) || isCalledExample(text, start, end);
 }
 
-function isHandout({ text, path }: Scan, start: number, end: number): boolean {
-  const before = decoded(lineBefore(text, start, SENTENCE));
+function isHandout(scan: Scan, start: number, end: number): boolean {
+  const { text, path } = scan;
   return (
-    SHAREABLE.test(text.slice(start, end)) && (HANDOUT.test(before) || (isForReaders(path) && TITLED_LINK.test(before)))
+    SHAREABLE.test(text.slice(start, end)) &&
+    (isForReaders(path) || isGenerated(scan, start) || HANDOUT.test(decoded(lineBefore(text, start, SENTENCE))))
   );
 }
 
@@ -121,7 +113,9 @@ function purposeOf(scan: Scan, code: Code, start: number, end: number): Purpose 
   if (scan.binary) return undefined;
   if (code === 'identity/email' || code === 'identity/phone') return purposeOfContact(scan, start, end);
   if (code === 'identity/private-link') return isHandout(scan, start, end) ? 'doubtful' : undefined;
-  return code === 'identity/task-reference' && isSample(scan, start, end) ? 'doubtful' : undefined;
+  return code === 'identity/task-reference' && (isInCodeBlock(scan, start) || isSample(scan, start, end))
+    ? 'doubtful'
+    : undefined;
 }
 
 const DOMAIN = /@[a-z\d-]{1,63}(?:\.[a-z\d-]{1,63}){1,4}/gi;

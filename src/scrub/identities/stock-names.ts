@@ -1,3 +1,4 @@
+import { isOrdinary } from '../local/builder-identity.js';
 import { wordList, wordsOf } from '../rule.js';
 
 /** Any one of these makes a name a placeholder. */
@@ -48,6 +49,17 @@ function isStockCompound(word: string): boolean {
     if (isStockWord(word.slice(0, cut)) && isStockWord(word.slice(cut))) return true;
   }
   return false;
+}
+
+/** The surnames that writers reach for. */
+const isStockSurname = wordList(`chen wang zhang patel garcia martinez rodriguez lopez johnson williams jones davis
+  wilson anderson thompson nguyen tanaka suzuki yamada sato silva santos mueller schmidt`);
+
+/** Whether a name is all common words and names, as invented ones are. Some real ones are too, so this alone excuses nothing. */
+export function isCommonplace(name: string): boolean {
+  return wordsOf(name).every(
+    (word) => word.length < 4 || isStockCompound(word) || isStockSurname(word) || isOrdinary(word),
+  );
 }
 
 /** Whether a login, host, domain or workspace stands for anyone's, and so identifies nobody. */

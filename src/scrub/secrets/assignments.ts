@@ -1,6 +1,7 @@
 import { matchAt } from '../../core/text.js';
-import { isConfigTemplate } from '../file-roles.js';
+import { isConfigTemplate, isSampleFile } from '../file-roles.js';
 import { endOf, lineBefore, type Rule, type Scan, wordStart } from '../rule.js';
+import { isGenerated, isIllustration } from '../setting.js';
 import { type KeyKind, kindOfKey } from './key-names.js';
 import { isMisnamedId } from './labels.js';
 import { type Binding, judgeValue, readValue, UNLIKE_A_WORD } from './values.js';
@@ -97,13 +98,35 @@ function isTypedBySibling(text: string, start: number): boolean {
   return TYPED_AS_SECRET.test(`${before}${after}`);
 }
 
+function isKeyOfService(text: string, start: number): boolean {
+  return KEY_OF_SERVICE.test(text.slice(Math.max(0, start - 40), start)) || isTypedBySibling(text, start);
+}
+
 /** The key of an element or of a script that a page loads is sent to every visitor. */
 const PAGE_ATTRIBUTE = /data-(?:[a-z]+-)?key=/y;
 
 function isIndex(text: string, start: number): boolean {
   if (endOf(PAGE_ATTRIBUTE, text, start) !== -1) return true;
-  if (endOf(INDEX_KEY, text, start) === -1) return false;
-  return !KEY_OF_SERVICE.test(text.slice(Math.max(0, start - 40), start)) && !isTypedBySibling(text, start);
+  return endOf(INDEX_KEY, text, start) !== -1 && !isKeyOfService(text, start);
+}
+
+/** Databases and APIs make their ids from UUIDs and hex. */
+const ID_SHAPED = /[\da-f]{8}-[\da-f]{4}-|[\da-f]{16}|^\d{16}/i;
+
+/** A vague name such as `folderKey` holds an id as often as a secret, above all in a sample or a dump. */
+function mayBeId(scan: Scan, start: number, end: number, value: string): boolean {
+  if (!ID_SHAPED.test(value) || isKeyOfService(scan.text, start)) return false;
+  const name = scan.text.slice(start, end);
+  // A variable of the environment is a setting, wherever a manual shows it.
+  if (/^[A-Z\d_]+$/.test(name)) return isSampleFile(scan.path) && value.length === 36;
+  return isGenerated(scan, start) || isIllustration(scan, start, end);
+}
+
+/** A key that a bundler puts into a page, or that a page searches with. */
+const VISITORS_KEY = /(?:NEXT_|EXPO_|NUXT_)?PUBLIC_(?!\w*SECRET)|(?<=[?&])x-algolia-api-key|\w{0,20}search_?only/iy;
+
+function isSentToVisitors(text: string, start: number): boolean {
+  return endOf(VISITORS_KEY, text, start) !== -1;
 }
 
 function judgeAssignment(scan: Scan, start: number, end: number, kind: KeyKind): void {
@@ -111,7 +134,12 @@ function judgeAssignment(scan: Scan, start: number, end: number, kind: KeyKind):
   for (const [binding, syntax] of compiled) {
     const valueStart = endOf(syntax, scan.text, end);
     const value = valueStart === -1 ? undefined : readValue(scan.text, valueStart);
-    if (value && judgeValue(scan, value, kind, isFlagOrStatement(scan.text, start, end) ? 'explicit' : binding)) return;
+    if (!value) continue;
+    const isDoubtful = kind === 'possible' ? mayBeId(scan, start, end, value.text) : isSentToVisitors(scan.text, start);
+    if (
+      judgeValue(scan, { ...value, isDoubtful }, kind, isFlagOrStatement(scan.text, start, end) ? 'explicit' : binding)
+    )
+      return;
   }
 }
 

@@ -1,5 +1,6 @@
 import { matchAt } from '../../core/text.js';
-import { asBytes, endOf, lineBefore, type Rule } from '../rule.js';
+import { BITS, randomness } from '../randomness.js';
+import { asBytes, endOf, lineAfter, type Rule } from '../rule.js';
 import { isMediaParameter } from './assignments.js';
 import type { KeyKind } from './key-names.js';
 import { type Binding, judgeValue, readValue, UNLIKE_A_WORD } from './values.js';
@@ -60,11 +61,15 @@ const POSITIONS: readonly Position[] = [
   ],
 ];
 
-/** Commands whose -p, -w, -k or -a takes a folder, a port, a profile or a commit. */
-const TAKES_NO_PASSWORD = /\b(?:mkdir|git|cp|tar|rsync|cargo|pytest|grep|ps|install|mktemp|compose|run|gpg)\b/;
+/** A flag of one letter takes anything, so it counts only in a command that names a user, or locks a file. */
+const TAKES_PASSWORD =
+  /\s(?:-[uUD]|--?user\w*)\b|\b(?:login|(?:un)?(?:zip|rar)|7z[az]?|openssl|security|https?(?= )|\w*sql\w*|redis\S*|mongo\w*|ldap\w+|ipmitool)\b/;
 
-/** A chip, a model or an accession, which a flag of one letter takes as often as a password. */
-const PART_NUMBER = /^[A-Z]{2,}[\d_.][A-Z\d_.]{0,9}$/;
+/** The command, with the lines that it is continued from. */
+function commandAround(text: string, at: number): string {
+  const before = text.slice(Math.max(0, at - 200), at).replace(/\\\r?\n/g, ' ');
+  return before.slice(before.lastIndexOf('\n') + 1) + lineAfter(text, at, 120);
+}
 
 function positionRule([triggers, lead, binding, kind = 'password']: Position): Rule {
   return {
@@ -74,10 +79,11 @@ function positionRule([triggers, lead, binding, kind = 'password']: Position): R
       const value = start === -1 ? undefined : readValue(scan.text, start);
       if (!value || !UNLIKE_A_WORD.test(value.text)) return;
       if (isMediaParameter(scan.text, at + 1, trigger.slice(1, -1))) return;
-      const isBareFlag = binding === 'loose' && trigger[1] === '-';
-      if (isBareFlag && (PART_NUMBER.test(value.text) || TAKES_NO_PASSWORD.test(lineBefore(scan.text, at, 80)))) return;
+      const isBareFlag = trigger === ' -a ' || (binding === 'loose' && trigger[1] === '-');
+      const isDoubtful = isBareFlag && !TAKES_PASSWORD.test(commandAround(scan.text, at));
+      if (isDoubtful && !(/^[A-Za-z\d]+$/.test(value.text) && randomness(value.text) > BITS.strong)) return;
       const text = /^(?:sqlplus|oracle)/.test(trigger) ? (value.text.split('@')[0] as string) : value.text;
-      judgeValue(scan, { ...value, text }, kind, binding);
+      judgeValue(scan, { ...value, text, isDoubtful }, kind, binding);
       return start;
     },
   };

@@ -1,6 +1,7 @@
-import { isMarkupOrData, isSampleFile, isToolOutput } from '../file-roles.js';
+import { isToolOutput } from '../file-roles.js';
 import { BITS, isPatterned, randomness } from '../randomness.js';
 import { endOf, lineBefore, type Scan, wordList, wordsOf } from '../rule.js';
+import { isGenerated, isIllustration } from '../setting.js';
 import { isIdWord, type Label, labelAround } from './labels.js';
 import { isDocumentedSample, isPublished } from './values.js';
 
@@ -79,7 +80,8 @@ function isBareToken(word: string, label: Label): boolean {
 
 /** Part of a URL, a path, a file name or a longer encoded string. */
 function isEmbedded(text: string, start: number, end: number): boolean {
-  if (/^(?:\.[a-z][a-z\d]{0,11}\b|\.\.\.|\xe2\x80\xa6|%[\dA-F]|\\\/|@)/.test(text.slice(end, end + 14))) return true;
+  if (/^(?:\.[a-z][a-z\d]{0,11}\b|\.\.\.|\xe2\x80\xa6|%[\dA-F]|\\\/|@|::|\()/.test(text.slice(end, end + 14)))
+    return true;
   if (text.startsWith('://', start - 1)) return true;
   const before = lineBefore(text, start, 300);
   const attached = before.slice(before.lastIndexOf(' ') + 1);
@@ -89,7 +91,8 @@ function isEmbedded(text: string, start: number, end: number): boolean {
 }
 
 /** Judges a long run that no table knows, by its form and by the words around it. */
-export function checkUnknownToken({ text, path, report, binary }: Scan, start: number, end: number): void {
+export function checkUnknownToken(scan: Scan, start: number, end: number): void {
+  const { text, path, report, binary } = scan;
   if (endOf(NAMED_DIGEST, text, start) === end) return;
   const word = text.slice(start, Math.min(end, start + JUDGED_LENGTH));
   const marked = word.includes('_') ? MARKED.exec(word) : null;
@@ -107,7 +110,9 @@ export function checkUnknownToken({ text, path, report, binary }: Scan, start: n
   const isToken = /^(?:[a-z\d_-]+|[A-Z\d_-]+)$/.test(prefix)
     ? isPrefixedToken(prefix, body, label)
     : (!binary || label === 'secret') && isBareToken(word, label);
+  if (!isToken) return;
   // With no word or prefix to call it a secret, its form is the only evidence, and ids have that form too.
-  const isDoubtful = !label && !wordsOf(prefix).some(isSecretPrefix) && (isMarkupOrData(path) || isSampleFile(path));
-  if (isToken) report('secret/unknown-token', start, end, isDoubtful ? { severity: 'warning' } : {});
+  const isNamed = label === 'secret' || (label !== 'id' && wordsOf(prefix).some(isSecretPrefix));
+  const isDoubtful = !isNamed && (isGenerated(scan, start) || isIllustration(scan, start, end));
+  report('secret/unknown-token', start, end, isDoubtful ? { severity: 'warning' } : {});
 }

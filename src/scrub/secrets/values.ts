@@ -3,6 +3,7 @@ import { matchAt } from '../../core/text.js';
 import { isConfigTemplate, isSourceCode } from '../file-roles.js';
 import { BITS, isPatterned, randomness } from '../randomness.js';
 import { endOf, lineBefore, type Scan } from '../rule.js';
+import { isGenerated } from '../setting.js';
 import { handMadeSeverity, isPlaceholder, namesASecret, undisguised } from './hand-made.js';
 import type { KeyKind } from './key-names.js';
 
@@ -10,6 +11,8 @@ export interface Value {
   start: number;
   text: string;
   quoted: boolean;
+  /** Its name and place fit an id as well as a secret, so it only warns. */
+  isDoubtful?: boolean;
 }
 
 /** How sure the syntax is that a value follows: `key = value` is, while `password value` may be prose. */
@@ -44,9 +47,9 @@ function withoutTrailer(value: string): string {
   return value.slice(0, end);
 }
 
-/** The UUIDs that every tutorial copies, and the token in Telegram's manual. */
+/** The UUIDs that every tutorial copies, and the samples of Telegram, one-time passwords and local blockchains. */
 const STOCK_SAMPLE =
-  /^(?:550e8400-e29b|123e4567-e89b|3fa85f64-5717|f47ac10b-58cc|6ba7b81\d-9dad|(?:\d+:)?ABC-DEF1234gh)/;
+  /^(?:550e8400-e29b|123e4567-e89b|3fa85f64-5717|f47ac10b-58cc|6ba7b81\d-9dad|(?:\d+:)?ABC-DEF1234gh|JBSWY3DPEHPK|0xac0974bec39a)/;
 
 /** AWS ends the key ids and secrets in its manuals with EXAMPLE. */
 export function isDocumentedSample(value: string): boolean {
@@ -62,9 +65,9 @@ const LOCATION =
   /^(?:[a-z][a-z\d+.-]{1,20}:\/\/|(?:~|\.{1,2}|[A-Z]:)[/\\]|\/[a-z][a-z_.-]+\/|(?:arn|urn|data|env|file|vault|ssm|keyring):|projects\/|(?:[a-z]{2,}:){3})|\.(?:json|pem|key|txt|ya?ml|png|jpe?g|pdf|csv|md|js|ts|py|html|com)$|^[\w.+-]+@[a-z\d.-]+\.[a-z]{2,}$/;
 /** Hashes, ciphertext, public keys, addresses on a blockchain; and JWTs, which their own rule judges by the signature. */
 const PUBLISHED =
-  /^(?:\$(?:2[abxy]|argon2\w*|[156y]|apr1|pbkdf2[\w-]*|scrypt)\$|pbkdf2[_:]|sha\d+[:-]|SHA256:|ENC[[(]|ssh-|ecdsa-|AAAA[BCE]\d[A-Za-z]{4}|eyJ[\w-]+\.eyJ|eyJ(?:hbGci|0eXAi)|MIIBIjANBg|MIGfMA0GCS|MFkwEwYHKo|age1|pk[_.-]|phc_|sb_publishable_|0x[\da-fA-F]{40}$)/;
-/** DNA and RNA are as random as any key. */
-const NUCLEOTIDES = /^[\^X]?[ACGTUN]{8,}[$X]?(?:;|$)/;
+  /^(?:\$(?:2[abxy]|argon2\w*|[156y]|apr1|pbkdf2[\w-]*|scrypt)\$|pbkdf2[_:]|sha\d+[:-]|SHA256:|ENC[[(]|ssh-|ecdsa-|AAAA[BCE]\d[A-Za-z]{4}|eyJ[\w-]+\.eyJ|eyJ(?:hbGci|0eXAi)|MII...CC|MIIBIjANBg|MIGfMA0GCS|MFkwEwYHKo|age1|pk[_.-]|phc_|sb_publishable_|(?:\w+\()?0x[\da-fA-F]{40}$)/;
+/** DNA, chemical formulas and Markdown links are as random as any key. */
+const NOTATION = /^[\^X]?[ACGTUN]{8,}[$X]?(?:;|$)|(?:\[\w[^[\]]{0,12}\][^[]{0,8}){3}|\]\(http/;
 /** A call, an index, a member or a list, as far as an unquoted value shows it. */
 const CODE =
   /^[!&*(]*[A-Za-z_$][\w$]*(?:(?:\??\.|->|::)[A-Za-z_$][\w$]*)*[([]|^[A-Za-z_$][\w$]*(?:\??\.|->|::)[A-Za-z_$]{2}/;
@@ -161,7 +164,7 @@ function isNoLiteral(text: string): boolean {
     ELIDED.test(text) ||
     LOCATION.test(text) ||
     PUBLISHED.test(text) ||
-    NUCLEOTIDES.test(text)
+    NOTATION.test(text)
   );
 }
 
@@ -184,6 +187,7 @@ export function judgeValue(
       code,
       value.start,
       value.text.length > 190 ? endOf(REST_OF_LONG_VALUE, scan.text, judgedEnd) : judgedEnd,
+      value.isDoubtful ? { severity: 'warning' } : {},
     );
     return true;
   }
@@ -197,7 +201,12 @@ export function judgeValue(
   const severity = handMadeSeverity(judged.text, isShared ? 'password' : kind, scan.path, isWhole);
   if (!severity) return false;
   const message = inTemplate ? 'the config template holds a password' : 'a script or config holds a hand-made secret';
-  scan.report('secret/weak-password', value.start, judgedEnd, severity === 'error' ? { severity, message } : {});
+  scan.report(
+    'secret/weak-password',
+    value.start,
+    judgedEnd,
+    severity === 'error' && !isGenerated(scan, value.start) ? { severity, message } : {},
+  );
   return true;
 }
 
