@@ -52,13 +52,15 @@ export function givenValues(scans: readonly Observed[], waivers: readonly Waiver
 
 const LOGIN = /^[A-Za-z\d-]+$/;
 
-/** A login that is also an account on a code host, or part of one, is published on purpose, though the path that holds it is not. */
+/** A login that is also in the name of an account or project on a code host is published on purpose, though the path that holds it is not. */
 export function withoutPublicAccounts(values: GivenValue[], files: readonly PackFile[]): GivenValue[] {
   const logins = values.filter(({ code, value }) => CATALOGUE[code].leak === 'identity' && LOGIN.test(value));
   if (logins.length === 0) return values;
   const accounts = new Set<string>();
   for (const { bytes } of files)
-    for (const [, name = ''] of bytes.toString('latin1').matchAll(/(?:git(?:hub|lab)\.com|huggingface\.co)\/([\w-]+)/g))
+    for (const [, name = ''] of bytes
+      .toString('latin1')
+      .matchAll(/(?:git(?:hub|lab)\.com|huggingface\.co)\/([\w-]+(?:\/[\w-]+)?)/g))
       accounts.add(name.toLowerCase());
   const listed = [...accounts].join(' ');
   const published = new Set(logins.filter(({ value }) => listed.includes(value.toLowerCase())));

@@ -37,7 +37,8 @@ export function sentenceAround(text: string, start: number, end: number): string
   return decoded(`${before} ${lineAfter(text, end, SENTENCE / 2)}`);
 }
 
-export function isCalledExample(text: string, start: number, end: number): boolean {
+/** With no end given, only the words before the value count. */
+export function isCalledExample(text: string, start: number, end = text.length): boolean {
   return EXAMPLE.test(sentenceAround(text, start, end)) || EXAMPLE.test(headingAbove(text, start));
 }
 

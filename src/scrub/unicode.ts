@@ -1,5 +1,5 @@
 import { textOf } from '../core/text.js';
-import { isToolOutput } from './file-roles.js';
+import { isMarkupOrData, isToolOutput } from './file-roles.js';
 import { endOf, type Rule, type Scan } from './rule.js';
 
 // The patterns for bytes spell out UTF-8, since rules see one character for each byte.
@@ -38,7 +38,7 @@ function checkBidi({ text, path, report }: Scan, start: number, end: number): vo
   report('unicode/bidi-control', start, end, { message: `${named(controls)} reorders the text that readers see` });
 }
 
-function checkInvisible({ text, report }: Scan, start: number, end: number): void {
+function checkInvisible({ text, path, report }: Scan, start: number, end: number): void {
   const run = decode(text, start, end);
   const [before, after] = [decode(text, start - 4, start).slice(-1), decode(text, end, end + 4).charAt(0)];
   // The n of an escaped line break is no letter.
@@ -47,7 +47,9 @@ function checkInvisible({ text, report }: Scan, start: number, end: number): voi
   const message = inWord
     ? `invisible ${named(run)} inside a word`
     : `a run of invisible characters, from ${named(run)}`;
-  report('unicode/zero-width', start, end, { message });
+  // One character over and over spells nothing, and web pages leave such runs in what is copied from them.
+  const isResidue = !inWord && isMarkupOrData(path) && new Set(run).size === 1;
+  report('unicode/zero-width', start, end, { message, severity: isResidue ? 'warning' : 'error' });
 }
 
 function checkTags({ text, report }: Scan, start: number, end: number): void {

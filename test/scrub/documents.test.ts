@@ -242,3 +242,24 @@ describe.skipIf(!hasPrograms)('documents that real programs wrote', () => {
     expect(JSON.stringify(result)).not.toMatch(/ghp_\w{36}/);
   });
 });
+
+test('a compound file is read to its end, at an odd offset too, and blocks if it is encrypted', async () => {
+  const compound = (stream) => {
+    const bytes = Buffer.alloc(4096);
+    bytes.write('d0cf11e0a1b11ae1', 'hex');
+    bytes.write(`Root Entry ${stream}`, 512, 'utf16le');
+    return bytes;
+  };
+  // A stored member lies right after its name, so one of each pair starts at an odd offset.
+  const stored = (name, stream) => Buffer.from(zipSync({ [name]: compound(stream) }, { level: 0 }));
+  const { findings } = await scrubFiles({
+    'a.zip': stored('a.doc', 'EncryptionInfo'),
+    'b.zip': stored('ab.doc', 'EncryptionInfo'),
+    'c.zip': stored('a.doc', 'EncryptedPackage'),
+    'd.zip': stored('ab.doc', 'EncryptedPackage'),
+  });
+  expect(findings.map(({ path, code }) => `${path} ${code}`)).toEqual([
+    'c.zip secret/unopened-container',
+    'd.zip secret/unopened-container',
+  ]);
+});

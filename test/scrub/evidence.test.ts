@@ -36,6 +36,54 @@ test('an address blocks unless it is offered to readers, a sample or written by 
     ['a.md', 'Guess first_name@«»tidewell.co, or ask support@«»tidewell.co.', 'quiet'],
   ]));
 
+const block = (text) => `Run this.⏎⏎\`\`\`sh⏎${text}⏎\`\`\``;
+
+test('in a code block a commonplace name warns, and a distinctive one blocks', () =>
+  expectVerdicts([
+    ['a.md', block('mail finance@«»tidewell.co'), 'warning'],
+    ['a.md', block('mail sarah.chen@«»tidewell.co'), 'warning'],
+    ['a.md', block('mail ilse.varnak@«»tidewell.co'), 'error'],
+    ['a.md', `${block('ls')}⏎⏎Mail payroll@«»tidewell.co.`, 'error'],
+    ['a.md', block('curl http://orders-blue.«»internal:8080'), 'warning'],
+    ['a.md', block('curl http://ledger.varnak.«»internal:8080'), 'error'],
+    ['a.md', block('ping varnak-nas.«»local'), 'error'],
+    ['a.md', block('ping 1«»0.0.4.51'), 'warning'],
+    ['a.md', block('ping 1«»0.83.14.207'), 'error'],
+    ['a.sh', 'ping 1«»0.0.4.52', 'error'],
+    ['a.md', block('cd /home/w«»eights'), 'warning'],
+    ['a.md', block('cd /home/n«»varnak'), 'error'],
+    ['a.md', 'Give a folder, e.g. /Users/s«»arah/notes.', 'warning'],
+    ['a.md', 'Give a folder, e.g. /Users/d«»brakhage/notes.', 'error'],
+    ['a.md', block('{"user_id": 58«»2930417}'), 'warning'],
+    ['a.md', block('telegram:⏎  user_id: 68«»2930417'), 'error'],
+    ['a.md', block('git commit -m "Fixes K«»EST-4817"'), 'warning'],
+  ]));
+
+test('an address that is public by design does not block', () =>
+  expectVerdicts([
+    ['SKILL.md', `---⏎metadata:⏎  contact: ${ADDRESS}⏎---`, 'quiet'],
+    ['SKILL.md', `---⏎name: a⏎---⏎contact: ${ADDRESS}`, 'error'],
+    ['CHANGELOG.md', `- Sorting, from ${ADDRESS}`, 'warning'],
+    ['a.md', 'Commits are by 4418823+nvarnak@«»users.noreply.github.com.', 'warning'],
+    ['a.md', 'go get example.com/proxy-sdk@go-1.24', 'quiet'],
+  ]));
+
+test('in a sample or a dump a random value blocks only if something calls it a secret', () =>
+  expectVerdicts([
+    ['a.md', block('SHOP_KEY=«h32»'), 'error'],
+    ['a.md', block('{"apiKey": "«uuid»"}'), 'error'],
+    ['a.md', block('{"batchKey": "«uuid»"}'), 'warning'],
+    ['a.md', block('open «a40»'), 'warning'],
+    ['a.md', block('open qv_live_«a40»'), 'error'],
+    ['a.jsonl', '{"text": "«a48»"}', 'warning'],
+    ['a.jsonl', '{"text": "ghp_«a36»"}', 'error'],
+    ['a.md', 'https://a.example.com/queries?x-algolia-api-key=«h32»', 'warning'],
+    ['a.sh', 'WEBHOOK_SECRET=whsec_‹plain_words_here›', 'quiet'],
+    ['a.sh', "fit -N25 -p '4+25*2+4+6' -o out", 'quiet'],
+    ['a.sh', 'publish -u hub \\⏎  -P «a16»', 'error'],
+    ['a.sh', 'publish -p «a32»', 'error'],
+  ]));
+
 test('an address that the README offers passes in other files', async () => {
   const line = drawn(`Send the draft to ${ADDRESS}.\n`);
   expect((await scrubFiles({ 'a.md': line, 'README.md': drawn(`Contact: ${ADDRESS}\n`) })).findings).toEqual([]);

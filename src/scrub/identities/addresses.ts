@@ -38,7 +38,7 @@ const isPlaceholderLogin = wordList(`user username you your yourname your.name y
   firstname.lastname recipient sender zhangsan lisi honggildong gildong gildong.hong taro.yamada fulano`);
 
 function isTopDomain(ending: string): boolean {
-  return ending.length === 2 ? !isFileEnding(ending) : isLongTopDomain(ending);
+  return /^[a-z]{2}$/.test(ending) ? !isFileEnding(ending) : isLongTopDomain(ending);
 }
 
 /** The address shows how addresses are formed, or is tagged as a test's. */

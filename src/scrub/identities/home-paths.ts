@@ -1,8 +1,9 @@
 import { matchAt } from '../../core/text.js';
+import { isEnglishWord } from '../../host/dictionary.js';
 import { isSampleFile } from '../file-roles.js';
 import { isPatterned } from '../randomness.js';
 import { lineBefore, type Rule, type Scan } from '../rule.js';
-import { isCalledExample } from '../setting.js';
+import { isCalledExample, isInCodeBlock } from '../setting.js';
 import { isSubject } from './purpose.js';
 import { isCommonplace, isStockName } from './stock-names.js';
 
@@ -56,11 +57,14 @@ function reportLogin({ report, binary }: Scan, start: number, login: string, isD
   report('identity/home-path', start, start + name.length, isDoubtful ? { severity: 'warning' } : {});
 }
 
-/** A common word or name in a sample is made up. On Linux, a capital marks a product's folder rather than a login. */
-function isDoubtfulHome({ text, path }: Scan, at: number, whole: string, login: string): boolean {
-  if (whole.startsWith('home') && /^[A-Z]/.test(login)) return true;
-  const isSample = isSampleFile(path) || isCalledExample(text, at, at + whole.length);
-  return isSample && /^[A-Za-z]{4,}\d?$/.test(login) && isCommonplace(login);
+/** A common word or name in a sample is made up. On Linux, /home also holds the folders of products and of data. */
+function isDoubtfulHome(scan: Scan, at: number, whole: string, login: string): boolean {
+  const { text, path } = scan;
+  const isLinux = whole.startsWith('home');
+  if (isLinux && (/^[A-Z]/.test(login) || isSubject(path, login))) return true;
+  if (!/^[A-Za-z]{4,}\d?$/.test(login)) return false;
+  if (isSampleFile(path) || isCalledExample(text, at)) return isCommonplace(login);
+  return isLinux && isInCodeBlock(scan, at) && isEnglishWord(login);
 }
 
 const homeRule: Rule = {

@@ -97,7 +97,12 @@ const QUALIFIED_NAME = /^(?!(?:com|org|net|io|java|jdk|sun|kotlin|google|exports
 const OWN_DOMAIN = /(?:\.[a-z\d-]{2,40}){1,2}\.(?:com|net|org|io|dev|co|ai|cloud|de|uk)(?![\w-]|\.\w)/y;
 
 function isStockHost(name: string): boolean {
-  if (/(?:^|\.)(?:cluster|svc)$|(?:^|\.)(?:env|settings|config|compose|this|self)$/.test(name)) return true;
+  if (
+    /(?:^|\.)(?:cluster|clusterset|svc)$|(?:^|\.)(?:env|settings|config|compose|this|self|ya?ml|json|toml|conf|mark|status)$/.test(
+      name,
+    )
+  )
+    return true;
   if (/\d{1,3}-\d{1,3}-\d/.test(name)) return isPatterned(name) || /^ip-10-0-[012]-/.test(name);
   const own = name.replace(/\b(?:us|eu|ap)-[a-z]+-\d\b|\bcompute\b/g, '').split('.');
   return isStockName(name) || own.every((label) => isStockName(label) || isPatterned(label.replace(/^tail/, '')));
@@ -143,7 +148,9 @@ const nameRule: Rule = {
     const isInvented =
       LIKELY_ENDINGS.includes(ending) &&
       isIllustration(scan, start, end) &&
-      (isSampleFile(path) || isCommonplace(text.slice(start, end)));
+      (isSampleFile(path) ||
+        /^[\w-]+\.internal$/.test(text.slice(start, end)) ||
+        isCommonplace(text.slice(start, end)));
     report('identity/private-host', start, end, isInvented ? { severity: 'warning' } : {});
     return undefined;
   },

@@ -101,7 +101,10 @@ function isHandout(scan: Scan, start: number, end: number): boolean {
   const { text, path } = scan;
   return (
     SHAREABLE.test(text.slice(start, end)) &&
-    (isForReaders(path) || isGenerated(scan, start) || HANDOUT.test(decoded(lineBefore(text, start, SENTENCE))))
+    (isForReaders(path) ||
+      isGenerated(scan, start) ||
+      isCalledExample(text, start) ||
+      HANDOUT.test(decoded(lineBefore(text, start, SENTENCE))))
   );
 }
 

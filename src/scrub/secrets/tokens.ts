@@ -21,9 +21,8 @@ function expand(pattern: string): string {
   return pattern.replace(/[AHUB](?=\{)/g, (name) => CLASSES[name] as string).replaceAll(',}', `,${LONGEST_TOKEN}}`);
 }
 
-/** The prefix is strong evidence already, so the body need only not be plainly typed by a person, in base64 or not. */
+/** The prefix is strong evidence already, so the body need only not be plainly typed by a person. */
 function isDrawn(body: string): boolean {
-  if (/^[a-z_ -]{10,}\d*$/.test(Buffer.from(body, 'base64').toString('latin1'))) return false;
   return !isPatterned(body) && randomness(body) > (/\d/.test(body) ? -2 : 4);
 }
 

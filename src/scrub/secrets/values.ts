@@ -51,8 +51,10 @@ function withoutTrailer(value: string): string {
 const STOCK_SAMPLE =
   /^(?:550e8400-e29b|123e4567-e89b|3fa85f64-5717|f47ac10b-58cc|6ba7b81\d-9dad|(?:\d+:)?ABC-DEF1234gh|JBSWY3DPEHPK|0xac0974bec39a)/;
 
-/** AWS ends the key ids and secrets in its manuals with EXAMPLE. */
+/** Where a token must be base64, writers encode a few words. AWS ends the keys in its manuals with EXAMPLE. */
 export function isDocumentedSample(value: string): boolean {
+  const body = /^[a-z]{2,8}_([A-Za-z\d]{14,80}={0,2})$/.exec(value)?.[1];
+  if (body && /^[a-z]+(?:[_ -][a-z\d]+)+$/.test(Buffer.from(body, 'base64').toString('latin1'))) return true;
   return STOCK_SAMPLE.test(value) || ((value.length === 20 || value.length === 40) && /EXAMPLE(?:KEY)?$/.test(value));
 }
 
@@ -65,7 +67,7 @@ const LOCATION =
   /^(?:[a-z][a-z\d+.-]{1,20}:\/\/|(?:~|\.{1,2}|[A-Z]:)[/\\]|\/[a-z][a-z_.-]+\/|(?:arn|urn|data|env|file|vault|ssm|keyring):|projects\/|(?:[a-z]{2,}:){3})|\.(?:json|pem|key|txt|ya?ml|png|jpe?g|pdf|csv|md|js|ts|py|html|com)$|^[\w.+-]+@[a-z\d.-]+\.[a-z]{2,}$/;
 /** Hashes, ciphertext, public keys, addresses on a blockchain; and JWTs, which their own rule judges by the signature. */
 const PUBLISHED =
-  /^(?:\$(?:2[abxy]|argon2\w*|[156y]|apr1|pbkdf2[\w-]*|scrypt)\$|pbkdf2[_:]|sha\d+[:-]|SHA256:|ENC[[(]|ssh-|ecdsa-|AAAA[BCE]\d[A-Za-z]{4}|eyJ[\w-]+\.eyJ|eyJ(?:hbGci|0eXAi)|MII...CC|MIIBIjANBg|MIGfMA0GCS|MFkwEwYHKo|age1|pk[_.-]|phc_|sb_publishable_|(?:\w+\()?0x[\da-fA-F]{40}$)/;
+  /^(?:\$(?:2[abxy]|argon2\w*|[156y]|apr1|pbkdf2[\w-]*|scrypt)\$|pbkdf2[_:]|sha\d+[:-]|SHA256:|ENC[[(]|ssh-|ecdsa-|AAAA[BCE]\d[A-Za-z]{4}|eyJ[\w-]+\.eyJ|eyJ(?:hbGci|0eXAi)|MII...CC|MIIBIjANBg|MIGfMA0GCS|MFkwEwYHKo|age1|pk[_.-]|phc_|sb_publishable_|(?:\w+\()?0x[\da-fA-F]{38,42}$)/;
 /** DNA, chemical formulas and Markdown links are as random as any key. */
 const NOTATION = /^[\^X]?[ACGTUN]{8,}[$X]?(?:;|$)|(?:\[\w[^[\]]{0,12}\][^[]{0,8}){3}|\]\(http/;
 /** A call, an index, a member or a list, as far as an unquoted value shows it. */
