@@ -9,7 +9,7 @@ const MARKUP_OR_DATA = /\.(?:html?|svg|css|xsd|tex|[ct]sv|jsonl|ndjson|sha\d+)$/
 const TOOL_OUTPUT =
   /(?:[.-]lock(?:\.json|\.ya?ml)?|shrinkwrap\.json|go\.sum|\.min\.(?:m?js|css)|\.(?:js|css)\.map)(?:\.gz)?$/i;
 const FOR_READERS =
-  /(?:^|\/)(?:readme|contributing|code.of.conduct|security|support|governance|funding|privacy)(?:[._-][\w-]{2,7})?(?:\.(?:md|rst|txt))?$/i;
+  /(?:^|\/)(?:readme|contributing|code.of.conduct|security|support|governance|funding|sponsors|privacy)(?:[._-][\w-]{2,7})?(?:\.(?:md|rst|txt))?$/i;
 const CHANGELOG = /(?:^|\/)(?:change(?:log|s)|release.notes)[^/]*$/i;
 const MANIFEST =
   /(?:^|\/)(?:marketplace|plugin|package|manifest|distribution|[\w-]+-(?:extension|metadata))\.(?:json|ya?ml)$/i;

@@ -35,7 +35,12 @@ function checkBidi({ text, path, report }: Scan, start: number, end: number): vo
   if (!/[\u202d\u202e]/.test(controls) && RIGHT_TO_LEFT.test(decode(text, start - 80, end + 80))) return;
   // In a bundle, which nobody reads, one may bound a range of characters in a pattern.
   if (isToolOutput(path) && controls.length === 1 && (text[end] === '-' || text[start - 1] === '-')) return;
-  report('unicode/bidi-control', start, end, { message: `${named(controls)} reorders the text that readers see` });
+  // These only end what another control began, and that one is reported.
+  const severity = /^[\u202c\u2069]+$/.test(controls) ? 'warning' : 'error';
+  report('unicode/bidi-control', start, end, {
+    message: `${named(controls)} reorders the text that readers see`,
+    severity,
+  });
 }
 
 function checkInvisible({ text, path, report }: Scan, start: number, end: number): void {

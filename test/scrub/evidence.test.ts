@@ -82,6 +82,9 @@ test('in a sample or a dump a random value blocks only if something calls it a s
     ['a.sh', "fit -N25 -p '4+25*2+4+6' -o out", 'quiet'],
     ['a.sh', 'publish -u hub \\⏎  -P «a16»', 'error'],
     ['a.sh', 'publish -p «a32»', 'error'],
+    ['a.md', block('eyJhbGciOiJIUzI1NiJ9.‹{"exp":1590010143,"n":1}›.«a43»'), 'warning'],
+    ['a.md', block('eyJhbGciOiJIUzI1NiJ9.‹{"exp":1990010143,"n":1}›.«a43»'), 'error'],
+    ['yarn.lock', '"color-name@npm:~1.1.4":', 'quiet'],
   ]));
 
 test('an address that the README offers passes in other files', async () => {

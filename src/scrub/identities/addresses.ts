@@ -1,4 +1,5 @@
 import { matchAt } from '../../core/text.js';
+import { isToolOutput } from '../file-roles.js';
 import { isPatterned } from '../randomness.js';
 import { lineAfter, lineBefore, type Rule, type Scan, wordList, wordStart } from '../rule.js';
 import { isIllustration } from '../setting.js';
@@ -47,7 +48,8 @@ function isPattern(login: string, host: string): boolean {
     /^(?:my|your)[._-]|(?:first|last|sur|nick|user)_?name|\+test|abc123|xxx|(?:first|second|third)author/i.test(login)
   )
     return true;
-  if (/[A-Z]{2}_[A-Z]{2}/.test(login) || (login.length > 8 && isPatterned(login))) return true;
+  if (/[A-Z]{2}_[A-Z]{2}/.test(login) || /^your[a-z-]*\./.test(host) || (login.length > 8 && isPatterned(login)))
+    return true;
   return (
     /^.@.\./.test(`${login}@${host}`) ||
     (host.endsWith('.onmicrosoft.com') && isStockName(host.split('.')[0] as string))
@@ -81,7 +83,7 @@ function isPublicHandle(text: string, { start, host }: Address): boolean {
 /** Writers invent addresses from common words and names, or at a firm such as "techcorp". */
 function seemsInvented(scan: Scan, { start, end, login, host }: Address): boolean {
   if (MAIL_PROVIDER.test(host)) return /^[a-z]{4,}$/.test(login) && isCommonplace(login);
-  return isIllustration(scan, start, end) && (isCommonplace(login) || /(?:corp|company)\.\w+$/.test(host));
+  return isIllustration(scan, start, end) && (isCommonplace(login) || /(?:corp|company)(?:\.co)?\.\w+$/.test(host));
 }
 
 function checkEmail(scan: Scan, address: Address): void {
@@ -135,7 +137,12 @@ function checkLogin(scan: Scan, { start, end, login, host }: Address): boolean {
     (/[ /]/.test(text.charAt(start - 1)) && REMOTE_COMMAND.test(lineBefore(text, start, 120))) ||
     /^:(?:~|\/\w)/.test(text.slice(end, end + 2));
   if (!isRemote && !(/^[A-Za-z]/.test(host) && PROMPT_END.test(lineAfter(text, end, 200)))) return false;
-  if (isMachineLogin(login) || /^(?:latest|next|main|v?\d+(?:\.\d+){0,2}|[\da-f]{12})$/.test(host)) return true;
+  if (
+    isToolOutput(path) ||
+    isMachineLogin(login) ||
+    /^(?:latest|next|main|npm|v?\d+(?:\.\d+){0,2}|[\da-f]{12})$/.test(host)
+  )
+    return true;
   if (isStockName(login) && isStockMachine(host)) return true;
   // A login on this very machine is most often the account of a container.
   if (host === 'localhost' && isSubject(path, login)) return true;

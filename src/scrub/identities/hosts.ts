@@ -146,7 +146,7 @@ const nameRule: Rule = {
     if (!isCertain && (!isHost || isImport)) return;
     // Anyone may make up a name with these endings, whereas a tunnel's or a tailnet's was issued.
     const isInvented =
-      LIKELY_ENDINGS.includes(ending) &&
+      (LIKELY_ENDINGS.includes(ending) || ending === '.home.arpa') &&
       isIllustration(scan, start, end) &&
       (isSampleFile(path) ||
         /^[\w-]+\.internal$/.test(text.slice(start, end)) ||

@@ -18,7 +18,7 @@ const CONTACT =
   /contact|reach|report|e-?mail|question|feedback|maintain|author|sponsor|support|inquir|enquir|kontakt|contato|联系|聯[絡繫]|邮[箱件]|作者|反馈|合作|連絡|問い?合わ?せ|문의|연락|이메일|контакт|связ/i;
 /** Unlike "contact Ada", which may be an order to the agent, these speak to the public. */
 const INVITATION =
-  /\b(?:contact|e-?mail|reach|write to) us\b|\bplease (?:contact|reach|report)|\bget in touch|\bfor (?:more information|support|help|questions|licensing)|\b(?:maintained|written|created|developed|suggested) by\b|\bquestions\W{0,3}:|联系(?:我们|作者)|商务|合作|问题反馈|お問い合わせ|문의|contáct[ae]nos|fale conosco/i;
+  /\b(?:contact|e-?mail|reach|write to) us\b|\bplease (?:contact|reach|report)|\bget in touch|\byou can reach|\bfor (?:more information|support|help|questions|licensing)|\b(?:maintained|written|created|developed|suggested) by\b|\bquestions\W{0,3}:|联系(?:我们|作者)|商务|合作|问题反馈|お問い合わせ|문의|contáct[ae]nos|fale conosco/i;
 const CONTACT_HEADING =
   /^\W*(?:\d[\d.]* )?(?:contact(?: us| info\w*)?$|contacto|contato|kontakt|support\b|(?:getting )?help$|feedback|(?:about the )?authors?\b|maintainers?|credits|acknowledg)|联系(?:我|作者|方式)|关于作者|问题反馈|お問い合わせ|문의/i;
 const HANDOUT =
@@ -73,8 +73,11 @@ function purposeOfContact(scan: Text, start: number, end: number): Purpose {
   const heading = headingAbove(text, start);
   if (isForReaders(path) && (CONTACT.test(sentence) || CONTACT.test(heading))) return 'published';
   const isLinkOnPage = isMarkupOrData(path) && sentence.includes('mailto:');
+  // A dump of web pages repeats the addresses that those pages offer.
+  const isQuoted = isGenerated(scan, start) && /\b(?:contact|reach out|an e-?mail to|questions,) /i.test(sentence);
   const isOffered =
     isLinkOnPage ||
+    isQuoted ||
     isChangelog(path) ||
     INVITATION.test(sentence) ||
     CONTACT_HEADING.test(heading) ||

@@ -135,7 +135,9 @@ function judgeAssignment(scan: Scan, start: number, end: number, kind: KeyKind):
     const valueStart = endOf(syntax, scan.text, end);
     const value = valueStart === -1 ? undefined : readValue(scan.text, valueStart);
     if (!value) continue;
-    const isDoubtful = kind === 'possible' ? mayBeId(scan, start, end, value.text) : isSentToVisitors(scan.text, start);
+    // The first argument of `createToken(…)` is more often the id of its owner than a token.
+    const isVague = kind === 'possible' || (scan.text[end] === '(' && value.text.length === 36);
+    const isDoubtful = isVague ? mayBeId(scan, start, end, value.text) : isSentToVisitors(scan.text, start);
     if (
       judgeValue(scan, { ...value, isDoubtful }, kind, isFlagOrStatement(scan.text, start, end) ? 'explicit' : binding)
     )

@@ -24,8 +24,8 @@ const [SHORTEST, LONGEST] = [6, 64];
 const SHORTEST_TOKEN = 12;
 /** Three or more words with hyphens, as in a passphrase. Two, or words with dots or underscores, are more often a name. */
 const PASSPHRASE = /^[A-Za-z]{3,}(?:-[A-Za-z\d]{2,}){2,}$/;
-/** A reference, a path, a colour, a file, an escape sequence, a comparison, a version or a blank to fill in. */
-const OTHER_SYNTAX = /^[$<{[(%\\]|==|\/\w+\/|^#[\da-f]{3,8}$|^[~^>=v]*\d+\.\d|\.(?:[cm]?js|sh|toml|env|conf)$|xxx/i;
+/** A reference, a pattern, a path, a colour, a file, an escape sequence, a comparison, a version or a blank to fill in. */
+const OTHER_SYNTAX = /^[$<{[(%\\|/]|==|\/\w+\/|^#[\da-f]{3,8}$|^[~^>=v]*\d+\.\d|\.(?:[cm]?js|sh|toml|env|conf)$|xxx/i;
 
 export function isPlaceholder(value: string): boolean {
   const words = wordsOf(value);
@@ -73,5 +73,7 @@ export function handMadeSeverity(text: string, kind: KeyKind, path: string, isWh
     return kind === 'password' && (isInUse || (meetsPolicy && !isPlaceholder(text))) ? 'warning' : undefined;
   // Under "token" or "key", words alone are as often the name of a provider or a mode.
   if (kind === 'secret' && !isMixed) return 'warning';
-  return isInUse && !wordsOf(text).some((word) => word !== 'my' && isPlaceholderWord(word)) ? 'error' : 'warning';
+  return isInUse && !wordsOf(text).some((word) => word === 'dev' || (word !== 'my' && isPlaceholderWord(word)))
+    ? 'error'
+    : 'warning';
 }

@@ -2,6 +2,7 @@ import type { Code } from '../../core/finding.js';
 import { matchAt } from '../../core/text.js';
 import { isInsideData, isPatterned, randomness } from '../randomness.js';
 import { endOf, lineBefore, type Rule, type Scan, startsWord } from '../rule.js';
+import { isIllustration } from '../setting.js';
 import { SHAPES, type TokenShape, UNMARKED_SHAPES } from './token-shapes.js';
 import { isDocumentedSample } from './values.js';
 
@@ -83,15 +84,21 @@ const JWT = /eyJ[\w-]{8,2000}\.[\w-]{8,16000}={0,2}\.([\w-]{16,2000})/y;
 /** The claims of the samples that JWT tutorials and local development stacks publish. */
 const SAMPLE_CLAIMS = /^\{"sub": ?"1234567890"(?:\}|,"iat":1516239022|.*John Doe)|"iss": ?"supabase-demo"/;
 
+/** Before November 2023. The clock is not asked, so that a verdict is the same on any day. */
+const LONG_EXPIRED = /"exp": ?1[0-6]\d{8}\b/;
+
 export const jwtRule: Rule = {
   triggers: ['eyJ'],
-  check({ text, report }, at) {
+  check(scan, at) {
+    const { text, report } = scan;
     if (!startsWord(text, at)) return;
     const [token, signature] = matchAt(JWT, text, at) ?? [];
     if (!token || !signature) return endOf(/[\w-]{0,2000}/y, text, at);
     const claims = Buffer.from(token.split('.')[1] as string, 'base64url').toString('latin1');
     const isPublic = text.startsWith('pk.', at - 3) || SAMPLE_CLAIMS.test(claims);
-    if (!isPublic && isDrawn(signature)) report('secret/jwt', at, at + token.length);
+    const isSpent = LONG_EXPIRED.test(claims) && isIllustration(scan, at, at + token.length);
+    if (!isPublic && isDrawn(signature))
+      report('secret/jwt', at, at + token.length, isSpent ? { severity: 'warning' } : {});
     return at + token.length;
   },
 };

@@ -1,6 +1,6 @@
 import type { Code } from '../../core/finding.js';
 import { matchAt } from '../../core/text.js';
-import { isConfigTemplate, isSourceCode } from '../file-roles.js';
+import { isConfigTemplate, isSourceCode, isToolOutput } from '../file-roles.js';
 import { BITS, isPatterned, randomness } from '../randomness.js';
 import { endOf, lineBefore, type Scan } from '../rule.js';
 import { isGenerated } from '../setting.js';
@@ -180,7 +180,8 @@ export function judgeValue(
 ): boolean {
   const inTemplate = isConfigTemplate(scan.path);
   if (value.text.length < 6 || !(inTemplate || UNLIKE_A_WORD.test(value.text)) || isNoLiteral(value.text)) return false;
-  if (isIdentifier(scan, value)) return false;
+  // In a minified program, whatever has no quotes is code.
+  if (isIdentifier(scan, value) || (!value.quoted && isSourceCode(scan.path) && isToolOutput(scan.path))) return false;
   const judgedEnd = value.start + value.text.length;
   const plain = decodedText(value.text);
   const judged = plain === undefined ? value : { ...value, text: plain, quoted: true };
