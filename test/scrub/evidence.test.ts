@@ -68,12 +68,13 @@ test('an address that is public by design does not block', () =>
     ['a.md', 'go get example.com/proxy-sdk@go-1.24', 'quiet'],
   ]));
 
-test('in a sample or a dump a random value blocks only if something calls it a secret', () =>
+test('an id under a vague name warns in a sample or a dump, and a key in a code block blocks', () =>
   expectVerdicts([
     ['a.md', block('SHOP_KEY=«h32»'), 'error'],
     ['a.md', block('{"apiKey": "«uuid»"}'), 'error'],
     ['a.md', block('{"batchKey": "«uuid»"}'), 'warning'],
-    ['a.md', block('open «a40»'), 'warning'],
+    ['a.md', block('open «a40»'), 'error'],
+    ['a.md', block('wandb.login(key="«h40»")'), 'error'],
     ['a.md', block('open qv_live_«a40»'), 'error'],
     ['a.jsonl', '{"text": "«a48»"}', 'warning'],
     ['a.jsonl', '{"text": "ghp_«a36»"}', 'error'],

@@ -148,7 +148,7 @@ function checkLogin(scan: Scan, { start, end, login, host }: Address): boolean {
   if (host === 'localhost' && isSubject(path, login)) return true;
   const isDoubtful =
     (isRemote && host === 'localhost') ||
-    (/^[a-z]/i.test(host) && isIllustration(scan, start, end) && isCommonplace(`${login} ${host}`));
+    (isRemote && /^[a-z]/i.test(host) && isIllustration(scan, start, end) && isCommonplace(`${login} ${host}`));
   report('identity/shell-prompt', start, end, isDoubtful ? { severity: 'warning' } : {});
   return true;
 }

@@ -15,7 +15,8 @@ export function isMadeUpNumber(number: string): boolean {
   );
 }
 
-const MESSENGER = /telegram|discord|slack|mattermost|whatsapp|\bline_|allowed_|home_(?:channel|room)|<[@#]/i;
+const MESSENGER =
+  /telegram|discord|slack|mattermost|whatsapp|\bline_|allowed_|allow_?from|guild|\bchat_id|_chat|home_(?:channel|room)|<[@#]/i;
 /** A messenger is named within about a paragraph of its ids. */
 const PARAGRAPH = 600;
 
@@ -146,9 +147,9 @@ const telegramGroupRule: Rule = {
 
 const PHONE = /(?<![\w+/)\]])\+[1-9]\d{0,2}[ -]?(?:\(\d{1,4}\)[ .-]?)?\d{1,12}(?:[ -]\d{2,8}){0,4}(?![\w+/=]|[.,]\d)/y;
 
-/** In a manual's code a number is sample data, unless it is given as a setting. */
+/** In a manual's code a quoted number is sample data, unless it is given to a variable of the environment. */
 function reportPhone(scan: Scan, start: number, end: number): void {
-  const isDoubtful = isInCodeBlock(scan, start) && !/[A-Z]=["']?$/.test(lineBefore(scan.text, start, 3));
+  const isDoubtful = isInCodeBlock(scan, start) && /(?<![A-Z]=)["']$/.test(lineBefore(scan.text, start, 3));
   reportIdentity(scan, 'identity/phone', start, end, isDoubtful);
 }
 

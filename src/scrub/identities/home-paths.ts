@@ -1,6 +1,6 @@
 import { matchAt } from '../../core/text.js';
 import { isEnglishWord } from '../../host/dictionary.js';
-import { isSampleFile } from '../file-roles.js';
+import { isChangelog, isSampleFile } from '../file-roles.js';
 import { isPatterned } from '../randomness.js';
 import { lineBefore, type Rule, type Scan } from '../rule.js';
 import { isCalledExample, isInCodeBlock } from '../setting.js';
@@ -62,7 +62,7 @@ function isDoubtfulHome(scan: Scan, at: number, whole: string, login: string): b
   const isLinux = whole.startsWith('home');
   if (isLinux && (/^[A-Z]/.test(login) || isSubject(path, login))) return true;
   if (!/^[A-Za-z]{4,}\d?$/.test(login)) return false;
-  if (isSampleFile(path) || isCalledExample(text, at)) return isCommonplace(login);
+  if (isSampleFile(path) || (isCalledExample(text, at) && !isChangelog(path))) return isCommonplace(login);
   return isLinux && isInCodeBlock(scan, at) && isEnglishWord(login);
 }
 

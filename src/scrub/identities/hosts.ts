@@ -52,8 +52,8 @@ const VERSION_CONTEXT =
 /** Drawing commands pack numbers so tightly that four of them can read as an address. */
 const PATH_DATA = /[\d.][a-zA-Z ,-]?[\d.]*\.\d+[ ,-]$|[\d.]-$/;
 
-/** The networks that clouds and routers come with, and so those that manuals draw their addresses from. */
-const DEFAULT_NETWORK = /^(?:10\.(?:[012]|[1-9]0|100|244)|172\.(?:1[678]|31)|192\.168\.[01])\./;
+/** The networks that clouds come with, and so those that manuals draw their addresses from. */
+const DEFAULT_NETWORK = /^(?:10\.(?:[012]|10|100|244)|172\.(?:1[678]|31))\./;
 
 const addressRule: Rule = {
   triggers: ['10.', '172.', '192.168.', '100.'],
@@ -108,6 +108,13 @@ function isStockHost(name: string): boolean {
   return isStockName(name) || own.every((label) => isStockName(label) || isPatterned(label.replace(/^tail/, '')));
 }
 
+/** One name on a private network, with no organisation's or person's beside it. */
+function namesNoOwner(host: string): boolean {
+  const [first = '', ...rest] = host.split('.');
+  if (/^ip-\d/.test(first) || !isStockName(rest.join('.'))) return false;
+  return host.endsWith('.internal') || isCommonplace(first);
+}
+
 /** Files and settings end in .local and .home too often for a sentence to tell. */
 function isNamedInProse(before: string, name: string, ending: string): boolean {
   const isProse =
@@ -148,9 +155,7 @@ const nameRule: Rule = {
     const isInvented =
       (LIKELY_ENDINGS.includes(ending) || ending === '.home.arpa') &&
       isIllustration(scan, start, end) &&
-      (isSampleFile(path) ||
-        /^[\w-]+\.internal$/.test(text.slice(start, end)) ||
-        isCommonplace(text.slice(start, end)));
+      (isSampleFile(path) || namesNoOwner(text.slice(start, end)));
     report('identity/private-host', start, end, isInvented ? { severity: 'warning' } : {});
     return undefined;
   },

@@ -37,7 +37,7 @@ const isCommonNoun =
   overview welcome search account help news banner header hero dashboard portal index feed settings profile about page pages assets images components lib src bin tailnet ts net com io
   co us eu east west dc ad order orders payment payments billing inventory one two id http https tunnel legacy lab gpu mcp llm model inference final destination source ssh connect directory folder path uploads upload videos video audio photos cdrom usb disk static thumbnails avatars movies music tv random words parent child affiliation institution
   broker mqtt sensor camera controller outlet newspaper publication competitor manufacturer supplier prospect hospital
-  clinic bank firm empresa ejemplo exemplo dominio correo usuario cliente beispiel exemple truststore pki pihole portainer`);
+  clinic bank firm empresa ejemplo exemplo dominio correo usuario cliente beispiel exemple arpa truststore pki pihole portainer`);
 
 function isStockWord(word: string): boolean {
   return isStockPerson(word) || isServiceAccount(word) || isCommonNoun(word) || isPlaceholderWord(word);

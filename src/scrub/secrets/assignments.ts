@@ -119,7 +119,9 @@ function mayBeId(scan: Scan, start: number, end: number, value: string): boolean
   const name = scan.text.slice(start, end);
   // A variable of the environment is a setting, wherever a manual shows it.
   if (/^[A-Z\d_]+$/.test(name)) return isSampleFile(scan.path) && value.length === 36;
-  return isGenerated(scan, start) || isIllustration(scan, start, end);
+  if (isGenerated(scan, start) || isSampleFile(scan.path)) return true;
+  // Commands in a manual are pasted from real runs, where plain hex is a key.
+  return value[8] === '-' && isIllustration(scan, start, end);
 }
 
 /** A key that a bundler puts into a page, or that a page searches with. */

@@ -1,4 +1,4 @@
-import { isToolOutput } from '../file-roles.js';
+import { isSampleFile, isToolOutput } from '../file-roles.js';
 import { BITS, isPatterned, randomness } from '../randomness.js';
 import { endOf, lineBefore, type Scan, wordList, wordsOf } from '../rule.js';
 import { isGenerated, isIllustration } from '../setting.js';
@@ -113,6 +113,8 @@ export function checkUnknownToken(scan: Scan, start: number, end: number): void 
   if (!isToken) return;
   // With no word or prefix to call it a secret, its form is the only evidence, and ids have that form too.
   const isNamed = label === 'secret' || (label !== 'id' && wordsOf(prefix).some(isSecretPrefix));
-  const isDoubtful = !isNamed && (isGenerated(scan, start) || isIllustration(scan, start, end));
+  const isAmongIds =
+    isGenerated(scan, start) || isSampleFile(path) || (label === 'id' && isIllustration(scan, start, end));
+  const isDoubtful = !isNamed && isAmongIds;
   report('secret/unknown-token', start, end, isDoubtful ? { severity: 'warning' } : {});
 }
