@@ -35,7 +35,8 @@ function bundle(input: InputOption, output: OutputOptions): Promise<RolldownOutp
     external: EXTERNAL,
     plugins: [WHOLE_PAGES],
     treeshake: { manualPureFunctions: ['defineCodes'] },
-    preserveEntrySignatures: 'allow-extension',
+    // The library must export its public names and no others.
+    preserveEntrySignatures: output.format === 'esm' ? 'strict' : 'allow-extension',
     input,
     output: { comments: false, ...output },
   });
