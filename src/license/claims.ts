@@ -36,9 +36,16 @@ export function isMild({ expression }: Claim): boolean {
 
 /** A `license` key, which people fill with an id, a title, an address or a sentence. */
 export function fieldClaim(by: Claim['by'], { path, bytes }: PackFile, typed: string): Claim {
-  const at = bytes.toString('latin1', 0, 4096).search(/^ *license:/m);
+  const at = bytes.toString('latin1', 0, 4096).search(/^ *licen[cs]es?:/im);
   const line = at === -1 ? null : bytes.toString('latin1', 0, at).split('\n').length;
   return { by, about: folderOf(path), path, line, typed, expression: normalizeLicense(typed) ?? licenseMeant(typed) };
+}
+
+/** The words of a mapping's `license`, however it is spelled, and whether it is text, a list or a mapping. */
+export function licenseField(mapping: unknown): string | undefined {
+  const value = isMapping(mapping) && Object.entries(mapping).find(([key]) => /^licen[cs]es?$/i.test(key))?.[1];
+  const words = [isMapping(value) ? Object.values(value) : value].flat().filter((item) => typeof item === 'string');
+  return words.length === 0 ? undefined : words.join(Array.isArray(value) ? ' AND ' : ', ');
 }
 
 function licenseMeant(field: string): string | undefined {
@@ -54,9 +61,23 @@ function licenseMeant(field: string): string | undefined {
 export function distributionClaim(file: PackFile): Claim | undefined {
   if (baseName(file.path) !== 'distribution.yaml' || !file.bytes.includes('license')) return undefined;
   const { value } = readYaml(textOf(file.bytes), { lastKeyWins: true });
-  return isMapping(value) && typeof value.license === 'string' && value.license !== ''
-    ? fieldClaim('distribution', file, value.license)
-    : undefined;
+  const field = licenseField(value);
+  return field ? fieldClaim('distribution', file, field) : undefined;
+}
+
+const PROJECT_FILE = /(?:^|\/)(?:pyproject|Cargo)\.toml$/;
+const PROJECT_LICENSE = /^license *= *(?:\{ *text *= *)?["']([^"'\n]{1,200})/m;
+
+/** From the manifest of a Python or Rust project. */
+export function projectClaim({ path, bytes }: PackFile): Claim | undefined {
+  const typed =
+    path.endsWith('.toml') && PROJECT_FILE.test(path) ? PROJECT_LICENSE.exec(textOf(bytes))?.[1] : undefined;
+  return typed === undefined ? undefined : manifestClaim(folderOf(path), path, typed);
+}
+
+function manifestClaim(about: string, path: string, typed: string): Claim | undefined {
+  const found = claim('package', about, path, typed);
+  return found.expression === undefined && restrictionsIn(typed).length === 0 ? undefined : found;
 }
 
 const LARGEST_PACKAGE_FILE = 1024 * 1024;
@@ -71,8 +92,7 @@ export function packageClaim({ path, bytes }: PackFile): Claim | undefined {
       .flat()
       .map((entry) => entry?.type ?? entry)
       .join(' OR ');
-    const found = claim('package', path.replace(PACKAGE_FILE, ''), path, typed);
-    return found.expression === undefined && restrictionsIn(typed).length === 0 ? undefined : found;
+    return manifestClaim(path.replace(PACKAGE_FILE, ''), path, typed);
   } catch {
     return undefined;
   }

@@ -6,7 +6,7 @@ import { SKILL_FILE } from '../core/skills.js';
 import { locator, type Position, textOf } from '../core/text.js';
 import type { PackFile } from '../core/tree.js';
 import { type Claim, claim } from './claims.js';
-import { conjunction, normalizeLicense } from './expression.js';
+import { conjunction, idsOf, normalizeLicense } from './expression.js';
 import { identifyLicense } from './identify.js';
 import { licensesNamed } from './mentions.js';
 import { type Piece, piecesOf, type Restriction, restrictionsIn } from './restrictions.js';
@@ -22,7 +22,7 @@ export interface Header {
 const HEAD_BYTES = 3072;
 /** No statement of terms is without one of these, and few other files have any. */
 const CUE =
-  /icen[cs]ed |icen[cs]e-Id|@license|icen[cs](?<=(?:^|[\n#/*] ?)[Ll]icen[cs])|Public\s+(?:[#*/]+ )?Licen|LICEN[CS]ED|Copyright|COPYRIGHT|(?:P|is p)roprietary|PROPRIETARY|edistribut|ot (?:for |be )?distribut|DISTRIBUT|ommercial (?:u|p)|COMMERCIAL|(?:nal|tion|mic) use only|USE ONLY|rohibi[td][eao][ds.\s]|roibid|(?:eleased|istributed|vailable|ermission is hereby) (?:under|granted)|overned by|onfidential\W{1,4}(?:[Dd]o not|and p)/;
+  /icen[cs]ed |icen[cs]e-Id|@license|_license_|icen[cs](?<=(?:^|[\n#/*] ?)[Ll]icen[cs])|Public\s+(?:[#*/]+ )?Licen|LICEN[CS]ED|Copyright|COPYRIGHT|(?:P|is p)roprietary|PROPRIETARY|edistribut|ot (?:for |be )?distribut|DISTRIBUT|ommercial (?:u|p)|COMMERCIAL|(?:nal|tion|mic) use only|USE ONLY|rohibi[td][eao][ds.\s]|roibid|(?:eleased|istributed|vailable|ermission is hereby) (?:under|granted)|overned by|onfidential\W{1,4}(?:[Dd]o not|and p)/;
 /** Fragments of one length let the engine skip through a text, which is several times as fast. */
 const QUICK_CUE =
   /icen|ICEN|opyr|OPYR|ropr|ROPR|istr|ISTR|mmer|MMER|se o|SE O|ohib|roib|naut|NAUT| und|reby|erne|nfid|Publ/;
@@ -39,7 +39,8 @@ const CONDITION =
   /distributed?\s+(?:this file\s+)?(?:alone|(?:a\s+)?modified|without\s+(?:the|its|this)\s+(?:original|source|copyright|notice))|except in\s+compliance/i;
 
 /** Reads the top of a file, and the end of a README or a skill. */
-export function readHeader({ path, bytes }: PackFile): Header | undefined {
+export function readHeader(file: PackFile): Header | undefined {
+  const [path, bytes] = [file.path, asUtf8(file.bytes)];
   const name = baseName(path);
   const isProse = PROSE.test(path);
   const hasTail = isProse && bytes.length > HEAD_BYTES && HAS_CLOSING_TERMS.test(name);
@@ -53,7 +54,10 @@ export function readHeader({ path, bytes }: PackFile): Header | undefined {
   const statements = isProse && /template/i.test(name) ? [] : statementsIn(own, isProse);
   const positionAt = locator(text);
   const copyright = copyrightIn(own.slice(0, HEAD_BYTES));
-  const licensed = taggedLicense(isProse ? own : text) ?? statedLicense(statements) ?? quotedLicense(own, isProse);
+  const licensed =
+    taggedLicense(isProse ? own : text) ??
+    statedLicense(statements) ??
+    (isProse ? undefined : (quotedLicense(own) ?? moduleLicense(text)));
   const restrictions = statements.flatMap(({ text: words, start }) =>
     (CONDITION.test(words) ? [] : restrictionsIn(words)).map(({ code, offset }) => ({
       code,
@@ -66,6 +70,13 @@ export function readHeader({ path, bytes }: PackFile): Header | undefined {
     copyright,
   };
   return { path, claim: found, copyright, restrictions };
+}
+
+/** Windows PowerShell and Notepad save as UTF-16. */
+function asUtf8(bytes: Buffer): Buffer {
+  const encoding =
+    bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : bytes[0] === 0xfe && bytes[1] === 0xff && 'utf-16be';
+  return encoding ? Buffer.from(new TextDecoder(encoding).decode(bytes)) : bytes;
 }
 
 function hasCue(bytes: Buffer, name: string): boolean {
@@ -97,10 +108,10 @@ function ownProse(text: string): string {
   return (own + text.slice(end)).replace(SHOWN, blank);
 }
 
-const COMMENT = String.raw`\/\*[^]*?(?:\*\/|$)|<!--[^]*?(?:-->|$)|<#[^]*?(?:#>|$)|r?"""[^]*?(?:"""|$)|r?'''[^]*?(?:'''|$)|(?:#|\/\/|;|%|--|::|REM |')[^\n]*`;
-const PROLOGUE = String.raw`<[?!][^\n>]*>?|(?:"use |package |import |from \S+ import |set -|@echo )[^\n]*`;
-const OPENING = new RegExp(String.raw`\s+|(${COMMENT})|${PROLOGUE}`, 'giy');
-const COMMENT_MARKS = /^[ \t]*(?:[#/*;%!=-]+|<!--|<#|::|REM |r?"""|'+)|(?:\*\/|-->|#>|"""|''')[ \t]*$/gm;
+const COMMENT = String.raw`\/\*[^]*?(?:\*\/|$)|<!--[^]*?(?:-->|$)|<#[^]*?(?:#>|$)|--\[\[[^]*?(?:\]\]|$)|=begin[^]*?(?:=end|$)|\{[-#][^]*?(?:[-#]\}|$)|r?"""[^]*?(?:"""|$)|r?'''[^]*?(?:'''|$)|(?:#|\/\/|;|%|--|::|REM |')[^\n]*`;
+const PROLOGUE = String.raw`<(?:\?|!doctype)[^\n>]*>?|<(?:svg|html|head)\b[^<>]*>|(?:#!|["']use |package |import |using |from \S+ import |(?:const|let|var) [^\n=]{1,80}= ?require|set -|@echo )[^\n]*`;
+const OPENING = new RegExp(String.raw`\s+|${PROLOGUE}|(${COMMENT})`, 'giy');
+const COMMENT_MARKS = /^[ \t]*(?:[#/*;%!=-]+|<!--|<#|\{[-#]|::|REM |r?"""|'+)|(?:\*\/|-->|#>|"""|''')[ \t]*$/gm;
 
 /** The comments before the first line of code, without their marks. */
 function openingComments(text: string): string {
@@ -146,6 +157,7 @@ function statementsIn(own: string, isProse: boolean): Piece[] {
     const speaks = (sentence: string): boolean =>
       isNotice ||
       BARE_TERMS.test(sentence) ||
+      (!isProse && sentence.split(/\n\W*/).some((line) => BARE_TERMS.test(line))) ||
       (LEGAL.test(sentence) && (isCredited || ITSELF.test(sentence) || (isNearNotice && ADDRESSED.test(sentence))));
     return piecesOf(text).flatMap((sentence) =>
       speaks(sentence.text.replace(OPENING_MARKS, '')) ? [{ ...sentence, start: start + sentence.start }] : [],
@@ -185,11 +197,21 @@ function statedLicense(statements: readonly Piece[]): Piece | undefined {
 const identifyQuoted = memoized((text) => identifyLicense(text));
 
 /** The short licences go into a header whole. */
-function quotedLicense(own: string, isProse: boolean): Piece | undefined {
-  const start = isProse ? -1 : own.search(/Permission (?:is hereby granted|to use, copy)|Redistribution and use in/);
+function quotedLicense(own: string): Piece | undefined {
+  const start = own.search(/Permission (?:is hereby granted|to use, copy)|Redistribution and use in/);
   const reading = start === -1 ? undefined : identifyQuoted(own);
-  const text = reading?.license ?? reading?.resembles;
-  return text ? { text, start } : undefined;
+  if (!reading?.resembles) return reading?.license ? { text: reading.license, start } : undefined;
+  // A header also describes its file, and may be cut short, so only a replaced word or a duty counts as a change.
+  const isReworded = reading.removed.some((words) => words.length < 60) && reading.terms.length > 0;
+  const isAltered = isReworded || reading.terms.some((words) => ADDED_DUTY.test(words));
+  return { text: isAltered ? `LicenseRef-altered-${idsOf(reading.resembles)[0]}` : reading.resembles, start };
+}
+
+const ADDED_DUTY = /\b(?:software|you|licensees?) (?:may not|may only|must|shall)\b/i;
+
+function moduleLicense(text: string): Piece | undefined {
+  const match = /^__license__ ?= ?["']([^"'\n]{1,200})/m.exec(text);
+  return match?.[1] ? { text: match[1], start: match.index } : undefined;
 }
 
 const COPYRIGHT_LINE =

@@ -53,6 +53,8 @@ const WORDINGS: readonly [string, RegExp, (match: string[]) => string][] = [
     /\bPolyForm[ -]([a-z]+(?:[ -]Business)?)(?: Licen[cs]e)?[ -](\d\.\d\.\d)/gi,
     ([, kind, version]) => `PolyForm-${kind}-${version}`,
   ],
+  ['business source', /\bBusiness Source Licen[cs]e/gi, () => 'BUSL-1.1'],
+  ['server side', /\bServer Side Public Licen[cs]e/gi, () => 'SSPL-1.0'],
   ['bsd', /\bBSD[ -](\d)[ -]clause\b(?!-)|\b(\d)[ -]clause BSD/gi, ([, a, b]) => `BSD-${a ?? b}-Clause`],
   ['-|gplv', /(?<![\w/.-])(?:[A-Z][A-Za-z\d]+-[A-Za-z\d.-]+|[AL]?GPLv\d)(?<!\.)(?![\w/-])/g, ([id]) => `${id}`],
 ];

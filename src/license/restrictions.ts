@@ -19,12 +19,12 @@ const FORBIDDEN_LATIN = '(?:pro(?:h)?ibid[ao]s?|vedad[ao]s?|interdite?s?|verbote
 const WORDINGS: readonly [Restriction['code'], english: string, other: string][] = [
   [
     'license/no-redistribution',
-    `${MAY_NOT} (?:\\w+ ){0,40}?${PASS_ON} |(?:(?:re)?distribution|copying|sharing|reproduction) (?:\\w+ ){0,12}?${REFUSED}|(?:no|not for) (?:public |external |further )?(?:re)?distribution|proprietary (?:and )?confidential|confidential (?:and )?proprietary|internal use only|(?<=^ )proprietary `,
+    `${MAY_NOT} (?:\\w+ ){0,40}?${PASS_ON} |(?:(?:re)?distribution|copying|sharing|reproduction) (?:\\w+ ){0,12}?${REFUSED}|(?:no|not for) (?:public |external |further )?(?:re)?distribution|proprietary (?:and )?confidential|confidential (?:and )?proprietary|internal use only|(?<=^ )proprietary |(?<=^ )licen[cs]e proprietary |licen[cs]e proprietary $`,
     `${FORBIDDEN_CJK}.{0,16}?(?:转载|轉載|分发|分發|传播|傳播|复制|複製|外传)|(?:転載|再配布|複製|재배포|복제|전재).{0,16}?${FORBIDDEN_AFTER}|${FORBIDDEN_LATIN} (?:\\S+ ){0,6}?(?:re)?(?:distribu|produ[cç]|c[oó]pia)|(?:reproduction|weitergabe|vervielfältigung|распространение) (?:\\S+ ){0,8}?${FORBIDDEN_LATIN}`,
   ],
   [
     'license/non-commercial',
-    `(?<! (?:or|and) )non ?commercial(?! (?:or|and) commercial)|cc by nc |(?:no|not for|${MAY_NOT} (?:\\w+ ){0,8}?\\w+) commercial|commercial (?:\\w+ ){0,8}?${REFUSED}|(?:personal|educational|academic|research|evaluation) (?:use|purposes) only`,
+    `(?<! (?:or|and) )non ?commercial(?! (?:or|and) commercial)|cc by nc |(?:with|and|plus) (?:the )?commons clause |(?:no|not for|${MAY_NOT} (?:\\w+ ){0,8}?\\w+) commercial|commercial (?:\\w+ ){0,8}?${REFUSED}|(?:personal|educational|academic|research|evaluation) (?:use|purposes) only`,
     `${FORBIDDEN_CJK}.{0,12}?商[用业業]|(?<![和或与及])非商[用业業]|商[用业業].{0,12}?[需须].{0,12}?(?:授权|授權|许可)|(?:商用|商業|営利|상업적).{0,16}?${FORBIDDEN_AFTER}|비상업.{0,16}?(?:만 |한하|한해|전용)|(?:no|não|nicht) (?:comercial|kommerziell)|${FORBIDDEN_LATIN} (?:\\S+ ){0,4}?comercial|(?:comercial|kommerziell|коммерческ)\\S* (?:\\S+ ){0,4}?${FORBIDDEN_LATIN}`,
   ],
 ];

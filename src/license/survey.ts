@@ -5,8 +5,17 @@ import { discoverSkills } from '../core/skills.js';
 import type { Subject } from '../core/subject.js';
 import { printable, textOf } from '../core/text.js';
 import type { PackFile } from '../core/tree.js';
-import { isMapping } from '../core/yaml.js';
-import { type Claim, claim, distributionClaim, fieldClaim, isAboutFile, isMild, packageClaim } from './claims.js';
+import {
+  type Claim,
+  claim,
+  distributionClaim,
+  fieldClaim,
+  isAboutFile,
+  isMild,
+  licenseField,
+  packageClaim,
+  projectClaim,
+} from './claims.js';
 import { family, idsOf, names, normalizeLicense } from './expression.js';
 import { fileClaims } from './file-claims.js';
 import { isFontName, isLicenseName, isPooled, isReusePath } from './file-names.js';
@@ -62,10 +71,12 @@ function addRecords(parts: Parts, { record, tree, kind }: Subject): void {
 function fieldClaims(subject: Subject): Claim[] {
   const { tree, record } = subject;
   const ofSkills = discoverSkills(subject).flatMap(({ path, frontMatter }) => {
-    const field = frontMatter?.license ?? (isMapping(frontMatter?.metadata) ? frontMatter.metadata.license : undefined);
+    const field = licenseField(frontMatter) ?? licenseField(frontMatter?.metadata);
     return typeof field === 'string' ? [fieldClaim('skill', tree.get(path) as PackFile, field)] : [];
   });
-  const ofManifests = tree.files.flatMap((file) => packageClaim(file) ?? distributionClaim(file) ?? []);
+  const ofManifests = tree.files.flatMap(
+    (file) => packageClaim(file) ?? projectClaim(file) ?? distributionClaim(file) ?? [],
+  );
   // A build writes the record's licence into the distribution.yaml.
   return [
     ...ofSkills,

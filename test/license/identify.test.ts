@@ -112,6 +112,9 @@ describe('harmless variation', () => {
     text('MIT', 'Mira Okafor and Tom Dale. All rights reserved.'),
     text('MIT', 'Mira Okafor <m@example.org>, Tom Dale (t@example.org)'),
     text('MIT', 'no-fuss-business-skills'),
+    text('MIT', 'Academic Research Skills'),
+    text('MIT', 'Tidal, PBC (@tidal)'),
+    text('MIT', '潮汐科技有限公司'),
     APACHE,
   ])('an ordinary text has nothing to quote (%#)', (found) => {
     expect(identifyLicense(found)).toMatchObject({ terms: [], credits: [] });

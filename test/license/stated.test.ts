@@ -31,6 +31,21 @@ describe('terms that forbid give one finding', () => {
       '/*\n * Unauthorized copying of this file, via any medium, is\n * strictly prohibited.\n */',
       'no-redistribution',
     ],
+    ['a.sh', '#!/bin/sh\n# PROPRIETARY\n', 'no-redistribution'],
+    ['a.sh', '# Plans meals\n# Proprietary and confidential\n', 'no-redistribution'],
+    ['a.ps1', Buffer.from(`\ufeff${comment(CLOSED)}`, 'utf16le'), 'no-redistribution'],
+    ['a.svg', `<svg viewBox="0 0 1 1"><!-- ${CLOSED} --></svg>`, 'no-redistribution'],
+    ['a.js', `'use strict';\nconst a = require('a');\n/* ${CLOSED} */`, 'no-redistribution'],
+    ['a.php', '<?php\n/**\n * @license Proprietary\n */', 'no-redistribution'],
+    ['a.lua', `--[[\n${CLOSED}]]`, 'no-redistribution'],
+    ['a.rb', `=begin\n${CLOSED}=end`, 'no-redistribution'],
+    ['a.py', '__license__ = "CC-BY-NC-4.0"\n', 'non-commercial'],
+    ['a.py', comment('Licensed under the MIT License with the Commons Clause.'), 'non-commercial'],
+    ['a.go', '// Use of this software is governed by the Business Source License\n', 'limited-use'],
+    ['skills/meals/SKILL.md', withField('[MIT, CC-BY-NC-4.0]'), 'non-commercial'],
+    ['skills/meals/SKILL.md', withField('{name: CC-BY-NC-4.0}'), 'non-commercial'],
+    ['skills/meals/SKILL.md', withField('CC-BY-NC-4.0').replace('license', 'Licence'), 'non-commercial'],
+    ['tool/pyproject.toml', '[project]\nlicense = { text = "BUSL-1.1" }\n', 'limited-use'],
     ['a.sql', '-- Do not redistribute.\nselect 1;', 'no-redistribution'],
     ['a.html', '<!doctype html>\n<!-- This file is for non-commercial use only. -->', 'non-commercial'],
     ['a.md', '# Guide\n\nCopyright 2024 Orchard. Licensed under CC BY-NC 4.0.\n', 'non-commercial'],
@@ -166,3 +181,12 @@ describe('a policy', () => {
     await expect(licenses(folder({ LICENSE: MIT }), { policy: policyFile(yaml) })).rejects.toThrow(/policy is empty/);
   });
 });
+
+test.each([MIT.replace('free of charge', 'for a fee'), `${MIT}\nThe Software may not be used by armies.`])(
+  'a changed licence in a header is not the licence (%#)',
+  async (words) => {
+    const result = await review({ 'a.py': comment(words) });
+    expect(licenseAt(result, 'a.py')).toBe('LicenseRef-altered-MIT');
+    expect(codes(result, 'warning')).toContain('license/uncommon');
+  },
+);

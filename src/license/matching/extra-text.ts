@@ -44,7 +44,7 @@ export function classifyExtraText(words: readonly Word[], around: Allowed, place
 
 const RIDER = /\b(?:third part|someone else|own|above|below|separately|vendored|upstream|licensed?)/;
 const TITLE =
-  /^(?:the|a|and|or|license[ds]?|licensing|under|agreement|software|spdx|identifier|version|v?[\d.]+|all|rights?|reserved|end|of|terms|conditions|copyright|notices?|third|party|this|is|released|project|inc|ltd|contributors|for|more|information|please|see|expat|new|simplified|revised)$/;
+  /^(?:the|a|and|or|license[ds]?|licensing|under|agreement|software|spdx|identifier|version|v?[\d.]+|all|rights?|reserved|end|of|terms|conditions|copyright|notices?|third|party|this|is|released|project|inc|ltd|contributors|for|more|information|please|see|with|font|names?|expat|new|simplified|revised)$/;
 
 function roleOf(line: readonly Word[], previous: readonly Word[] = [], next: readonly Word[] = []): Role {
   const end = next[0]?.gap ?? '';
@@ -75,7 +75,7 @@ function kindOf(
   }
   const isTitle = (word: Word): boolean => around.ownWords.has(word.text) || TITLE.test(word.text);
   const mark = sentence.findIndex((_, at) => opensCopyright(sentence, at));
-  const lead = mark === -1 ? fresh : sentence.slice(0, mark);
+  const lead = mark === -1 ? fresh.filter((word) => !unknown.includes(word)) : sentence.slice(0, mark);
   if (lead.every(isTitle) && (mark === 0 || !isEntry)) return 'expected';
   return isEntry ? 'entry' : 'remark';
 }

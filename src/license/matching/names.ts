@@ -4,7 +4,7 @@ import { isRestrictive, isTerm } from './vocabulary.js';
 import { chunksOf, clausesOf, isLowerCase, plain, type Word, wordSet } from './words.js';
 
 const GROUP = wordSet(`authors contributors developers team project inc llc ltd limited gmbh corp corporation co company
-  collective foundation society association group lab labs studio institute university research consortium sarl editors`);
+  collective foundation society association group lab labs studio institute university academy limitada research consortium sarl pbc skills editors`);
 const PARTICLES = wordSet('van von der den de del di da du la le et al aka dba');
 /** Common names that a dictionary has too. */
 const FAMILIAR =
@@ -24,6 +24,9 @@ export function holderWords(sentence: readonly Word[], open: ReadonlySet<Word>):
   for (const word of first) word.text === 'and' ? names.push([]) : names.at(-1)?.push(word);
   const hasMail = (at: number): boolean => clauses[at]?.some(({ soft, raw }) => soft && /^[^/]+@/.test(raw)) === true;
   names.push(...clauses.filter((_, at) => hasMail(at) || (hasMail(at + 1) && clauses[at + 1]?.length === 1)));
+  // "Inc" after a comma, and a handle, go with the name before them.
+  const isTag = (word: Word): boolean => !open.has(word) || GROUP.has(word.text) || word.gap.endsWith('@');
+  names.push(...clauses.filter((clause) => clause.length === 1 && clause.every(isTag)));
   const isHolder = (name: readonly Word[]): boolean => {
     const chunks = chunksOf(name).filter((chunk) => chunk.some((word) => open.has(word)) && !GROUP.has(plain(chunk)));
     const lowerCase = chunks.filter((chunk) => chunk.every(isLowerCase)).length;
@@ -74,7 +77,9 @@ export function isCredit(sentence: readonly Word[], open: ReadonlySet<Word>, rol
   if (role === undefined && creditAt(sentence) === -1 && !isAboutOrigin) return false;
   return clausesOf(sentence).every((clause) => {
     const at = creditAt(clause);
-    return !hasTerm(clause, open) && isName(clause.slice(Math.max(at, 0)), open, at !== -1);
+    const isHolder =
+      opensCopyright(clause, at) && !hasBan(clause) && !clause.some((word) => open.has(word) && isLowerCase(word));
+    return isHolder || (!hasTerm(clause, open) && isName(clause.slice(Math.max(at, 0)), open, at !== -1));
   });
 }
 
@@ -90,7 +95,7 @@ function isName(words: readonly Word[], open: ReadonlySet<Word>, isAnnounced: bo
   return (
     chunks.length === 0 ||
     isGroup(words) ||
-    words.some((word) => /^(?:@|al)$/.test(word.text) || (open.has(word) && isCoined(word)))
+    words.some((word) => /^(?:@|al|aka|dba)$/.test(word.text) || (open.has(word) && isCoined(word)))
   );
 }
 

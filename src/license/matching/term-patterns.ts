@@ -3,7 +3,7 @@ import { clausesOf, plain, type Word } from './words.js';
 const OTHERS =
   / (?:third part|bundled|vendored|dependenc|external|upstream|respective|someone|somebody|elsewhere|other (?:projects|people|authors)|(?:their|its) (?:own|original)|otherwise|based on|(?:derived|adapted|taken|copied|ported) from|originat|below|follow)/;
 const WHOLE_WORK =
-  '(?:own|all|everything|pack|project|software|repository|package|library|program|work|content|rest|code|files|it|them|soul|skills)';
+  '(?:own|all|everything|pack|project|software|repository|package|library|program|work|content|rest|code|files|it|them|soul|skills?)';
 
 /** Ways to make a term out of harmless words, each with a word that it cannot be without. */
 const TERMS: readonly [string, RegExp][] = [
