@@ -1,6 +1,6 @@
 import { isatty } from 'node:tty';
 import { CommanderError, Option, Command as Parser } from 'commander';
-import { type Command, type CommandGroup, type CommonFlags, type Flag, flag } from '../core/command.js';
+import { type Command, type CommandGroup, type CommonFlags, commonFlags, type Flag } from '../core/command.js';
 import { asPackError } from '../core/errors.js';
 import { printable } from '../core/text.js';
 import { TOOL } from '../core/tool.js';
@@ -10,7 +10,6 @@ import { FEATURES } from './commands.js';
 import { askAtTerminal, clearStep, present, printLine, showStep } from './output.js';
 
 const COULD_NOT_RUN = 2;
-const FORMATS = ['text', 'json', 'sarif', 'github'];
 
 /** Runs one command line and sets the exit status. */
 export async function run(args: readonly string[]): Promise<void> {
@@ -50,12 +49,7 @@ function addCommand(parent: Parser, command: Command | CommandGroup): void {
     for (const member of command.commands) addCommand(parser, member);
     return;
   }
-  const common = [
-    flag('--format <format>', 'output format', { choices: [...FORMATS, ...(command.formats ?? [])], default: 'text' }),
-    flag('--strict', 'warnings block too'),
-    flag('--verbose', 'show every finding and file'),
-  ];
-  for (const each of [...(command.flags ?? []), ...common]) parser.addOption(optionOf(each));
+  for (const each of [...(command.flags ?? []), ...commonFlags(command.formats)]) parser.addOption(optionOf(each));
   if (command.alias) parser.alias(command.alias);
   parser.addHelpText('after', `\nExample:\n${command.examples.map((line) => `  pack ${line}`).join('\n')}`);
   parser.action(() => execute(command, parser));

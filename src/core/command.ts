@@ -66,6 +66,16 @@ export function flag(name: string, description: string, more: Omit<Flag, 'flag' 
   return { flag: name, description, ...more };
 }
 
+/** The flags of every command. `formats` are its own values of `--format`. */
+export function commonFlags(formats: readonly string[] = []): Flag[] {
+  const choices = ['text', 'json', 'sarif', 'github', ...formats];
+  return [
+    flag('--format <format>', 'output format', { choices, default: 'text' }),
+    flag('--strict', 'warnings block too'),
+    flag('--verbose', 'show every finding and file'),
+  ];
+}
+
 export const WITH_FLAG = flag('--with <name>', "include a pack's optional vendored reference", { repeatable: true });
 export const POLICY_FLAG = flag('--policy <file>', 'your own licence policy');
 export const ACCEPT_WAIVERS_FLAG = flag('--accept-waivers', "let an archive's own waivers and licence policy count");
