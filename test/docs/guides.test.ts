@@ -1,0 +1,40 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { CLI, REPOSITORY } from '../support/cli.js';
+import { needsPosix } from '../support/posix.js';
+import { folder } from '../support/trees.js';
+
+const PROFILE = {
+  '.hermes/profiles/chef/SOUL.md': 'You plan meals. The recipes are in /home/dbrakhage/recipes.\n',
+  '.hermes/profiles/chef/skills/meals/SKILL.md': '---\nname: meals\ndescription: Plans a week.\n---\n\nAsk first.\n',
+};
+
+/** Runs a page's shell examples in order, as someone with nothing but a Hermes profile would. */
+function follow(page, cwd) {
+  const home = folder(PROFILE);
+  const blocks = readFileSync(join(REPOSITORY, page), 'utf8').match(/(?<=^```sh\n).*?(?=^```)/gms);
+  const lines = blocks.join('').replace(/^(pack .*?) +# .*exits 1.*/gm, '$1 || [ $? = 1 ]');
+  const script = `pack() { "$NODE" "$CLI" "$@"; }\n${lines}`;
+  const env = { ...process.env, NODE: process.execPath, CLI, HOME: home, HERMES_HOME: join(home, '.hermes') };
+  return spawnSync('sh', ['-ec', script], { cwd: cwd ?? home, env, encoding: 'utf8' });
+}
+
+test.each([
+  ['docs/authors.md', /Built meals.*Built chef/s],
+  ['docs/pipelines.md', /Published sitebase.*release@example\.org.*"status": ?"unchanged"/s],
+  ['docs/reviewers.md', /Verified sitebase.*review\.html.* 0 to decide/s],
+  ['docs/operators.md', /Installed sitebase.*Verified.*Unpacked sitebase/s],
+  ['docs/catalog.md', /content-schema-design/],
+  ['docs/contracts.md', /by trigger.*write-changelog.*reaches L2/s, join(REPOSITORY, 'packs/repo-steward')],
+])(
+  'the commands of %s work as written',
+  (page, output, cwd) => {
+    needsPosix();
+    const { status, stdout, stderr } = follow(page, cwd);
+    expect(status, stdout + stderr).toBe(0);
+    expect(stdout).toMatch(output);
+  },
+  60_000,
+);
