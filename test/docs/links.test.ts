@@ -3,7 +3,8 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { REPOSITORY } from '../support/cli.js';
 
-const pages = ['README.md', ...readdirSync(join(REPOSITORY, 'docs')).map((name) => `docs/${name}`)];
+const manual = readdirSync(join(REPOSITORY, 'docs')).filter((name) => name.endsWith('.md'));
+const pages = ['README.md', ...manual.map((name) => `docs/${name}`)];
 
 function prose(path) {
   return readFileSync(path, 'utf8').replace(/^```.*?^```/gms, '');
