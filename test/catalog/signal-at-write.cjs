@@ -8,7 +8,9 @@ let count = 0;
 for (const name of ['writeSync', 'fsyncSync', 'ftruncateSync', 'unlinkSync']) {
   const original = fs[name];
   fs[name] = (target, ...rest) => {
-    if ((typeof target === 'number' ? target > 2 : target.endsWith('-wal')) && ++count === Number(SIGNAL_AT)) {
+    // The one byte that renews the lock is written by the clock, so it would make runs differ.
+    const isChange = typeof target === 'number' ? target > 2 && rest[0]?.length !== 1 : target.endsWith('-wal');
+    if (isChange && ++count === Number(SIGNAL_AT)) {
       writeSync(2, 'signalled\n');
       process.kill(process.pid, SIGNAL);
     }
