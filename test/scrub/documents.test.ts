@@ -263,3 +263,10 @@ test('a compound file is read to its end, at an odd offset too, and blocks if it
     'd.zip secret/unopened-container',
   ]);
 });
+
+test.skipIf(!hasPrograms)('a PDF is read in a folder that is large enough for threads', async () => {
+  const line = drawn(KINDS['secret/token']);
+  const prose = 'Plain words.\n'.repeat(200_000);
+  const { findings } = await scrubFiles({ 'a.pdf': gs(shown([line])), 'b.md': `${prose}${line}\n` });
+  expect(findings.map(({ code, path }) => `${code} ${path}`)).toEqual(['secret/token a.pdf', 'secret/token b.md']);
+});
