@@ -5,7 +5,7 @@ import { comparePaths } from '../core/paths.js';
 import { MANIFEST_PATH } from '../core/record.js';
 import type { FileTree, PackFile } from '../core/tree.js';
 import type { Task } from '../host/pool.js';
-import { startJob } from '../host/pool.js';
+import { expectWork, startJob } from '../host/pool.js';
 
 const EVENTS = ['uncaughtException', 'unhandledRejection'];
 
@@ -57,5 +57,6 @@ export function startCompressing(name: string, tree: FileTree): Compression {
 }
 
 export function compressTree(name: string, tree: FileTree): Promise<Compressed> {
+  expectWork(tree.totalBytes, { heavy: true });
   return startCompressing(name, tree).finish(tree);
 }
