@@ -1,14 +1,11 @@
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { PackError } from '../core/errors.js';
 import { hasErrors, type RawFinding } from '../core/finding.js';
 import { conclude, type Outcome } from '../core/outcome.js';
-import { MANIFEST_PATH } from '../core/record.js';
 import { factsOf } from '../hermes/behaviour/behaviour.js';
 import { kindOf, readIfPresent } from '../host/files.js';
 import { step } from '../host/run.js';
 import { applyChanges, editing } from '../host/writer/writer.js';
-import type { Component } from '../license/component.js';
-import { reviewLicenses } from '../license/licenses.check.js';
 import { type Answer, answer, type Pending, pendingOf } from '../pack/approvals/judge.js';
 import {
   isDamage,
@@ -17,19 +14,16 @@ import {
   type Question,
   questionsOn,
   quickDigest,
+  type Reviewable,
   recorded,
   slowDigest,
 } from '../pack/approvals/questions.js';
 import { type Decision, parseReviews, withDecisions } from '../pack/approvals/reviews-file.js';
-import { inspect } from '../pack/checks.js';
-import { findPack } from '../pack/locate.js';
-import { openPack } from '../pack/open/source.js';
 import type { Target } from '../pack/open/target.js';
-import { readPolicy } from '../pack/recipe/recipe.js';
 import { atPlace, pathInPack } from '../pack/typed-path.js';
 import { type VerifyOptions, verifyArchive } from '../release/verify/verify.js';
 import { redactor } from '../scrub/redactor.js';
-import { startScan } from '../scrub/scan-tree.js';
+import { examineSource, sourceAt } from './source.js';
 
 export interface ApproveOptions extends VerifyOptions {
   /** The reviewer's file. It is made if it does not exist. */
@@ -56,13 +50,14 @@ export async function approve(path: string, options: ApproveOptions): Promise<Ap
   const { reviews: file, at = [], all = false } = options;
   if (!file) throw new PackError('usage', 'name the reviews file with --reviews');
   if (all && at.length > 0) throw new PackError('usage', 'give places or --all, not both');
-  const { target, findings, components, pinFindings } = await examine(path, options);
+  const { target, pinFindings, ...reviewable } = await examine(path, options);
+  const { findings } = reviewable;
   const { locate } = target;
   const pack = packNameOf(target);
   const damage = target.readable ? [...findings.filter(isDamage), ...pinFindings] : findings;
   if (hasErrors(damage)) return { ...conclude(damage, { locate }), pack, approved: [], pending: [] };
 
-  const questions = questionsOn(target, { findings, components, facts: factsOf(target) });
+  const questions = questionsOn(target, reviewable);
   await step('recording the decisions');
   const record = async (): Promise<ApproveResult> => {
     const before = readIfPresent(file);
@@ -86,41 +81,25 @@ export async function approve(path: string, options: ApproveOptions): Promise<Ap
   return kindOf(dirname(file)) === 'folder' ? editing(dirname(file), record) : record();
 }
 
-interface Examined {
+interface Examined extends Reviewable {
   target: Target;
-  findings: RawFinding[];
-  components: Component[];
-  pinFindings: RawFinding[];
+  pinFindings: readonly RawFinding[];
 }
 
-/** A pack's source is judged as it would ship, so that the decisions hold for its archive. */
+/** Reads the target just as `review` does. */
 async function examine(path: string, options: ApproveOptions): Promise<Examined> {
-  const isPinned = (options.sha256 ?? options.changeNote ?? options.signers ?? options.source) !== undefined;
-  const source = isPinned || kindOf(join(path, MANIFEST_PATH)) === 'file' ? undefined : findPack(path);
-  if (source === undefined) {
-    const { archive, inspection, pinFindings } = await verifyArchive(path, {
-      ...options,
-      reviews: undefined,
-      foreign: true,
-    });
-    return {
-      target: archive,
-      findings: [...archive.findings, ...inspection.findings],
-      components: inspection.components,
-      pinFindings,
-    };
+  const location = sourceAt(path, options);
+  if (location) {
+    const { source, version, reviewable } = await examineSource(location, options);
+    return { ...reviewable, target: version, pinFindings: source.record ? [] : source.findings };
   }
-  const target = await openPack(source, { privateFile: options.privateFile, scrubbing: true });
-  if (target.record === undefined) return { target, findings: [], components: [], pinFindings: target.findings };
-  const reviewerPolicy = options.policy === undefined ? undefined : readPolicy(options.policy);
-  const context = { reviewerPolicy, trustAuthorPolicy: options.acceptWaivers === true };
-  const { findings } = await inspect(target, startScan(target.tree, target.context, target.waivers), context);
-  return {
-    target,
-    findings: [...target.findings, ...findings],
-    components: reviewLicenses(target, context).components,
-    pinFindings: [],
-  };
+  const { archive, inspection, pinFindings } = await verifyArchive(path, {
+    ...options,
+    reviews: undefined,
+    foreign: true,
+  });
+  const findings = [...archive.findings, ...inspection.findings];
+  return { target: archive, findings, components: inspection.components, facts: factsOf(archive), pinFindings };
 }
 
 /** The errors that will block whatever the reviewer decides. */

@@ -10,6 +10,7 @@ import { step } from '../host/run.js';
 import type { Component } from '../license/component.js';
 import { reviewLicenses } from '../license/licenses.check.js';
 import { judgeWithReviews } from '../pack/approvals/judge.js';
+import type { Reviewable } from '../pack/approvals/questions.js';
 import { readReviews } from '../pack/approvals/reviews-file.js';
 import { inspect, runChecks } from '../pack/checks.js';
 import { compressTree } from '../pack/compress.js';
@@ -45,19 +46,32 @@ export function outputFolder({ root }: PackLocation): string {
   return resolve().startsWith(resolve(root) + sep) ? join(root, DEFAULT_OUTPUT) : DEFAULT_OUTPUT;
 }
 
-/** Judges a source as `verify` would judge its archive, and goes on where `build` would stop. */
-export async function judgeSource(location: PackLocation, options: VerifyOptions): Promise<Judged> {
+export interface ExaminedSource {
+  source: Target;
+  version: Version;
+  reviewable: Reviewable & { components: Component[] };
+}
+
+/** All that there is to decide about a source as it would ship, so that decisions hold for its archive. */
+export async function examineSource(location: PackLocation, options: VerifyOptions): Promise<ExaminedSource> {
   const reviewerPolicy = options.policy === undefined ? undefined : readPolicy(options.policy);
-  const reviews = options.reviews === undefined ? undefined : readReviews(options.reviews);
   await step('reading the source');
   const source = await openPack(location, { privateFile: options.privateFile, scrubbing: true });
-  const { readable, record } = source;
 
   await step('checking and scrubbing');
   const context = { reviewerPolicy, trustAuthorPolicy: options.acceptWaivers === true };
-  const { version, findings } = await asShipped(source, readable ? runChecks(source, context) : []);
-  const components = readable ? reviewLicenses(source, context).components : [];
+  const { version, findings } = await asShipped(source, source.readable ? runChecks(source, context) : []);
+  const components = source.readable ? reviewLicenses(source, context).components : [];
   const reviewable = { findings: placedInSource(source, findings), components, facts: factsOf(source) };
+  return { source, version, reviewable };
+}
+
+/** Judges a source as `verify` would judge its archive, and goes on where `build` would stop. */
+export async function judgeSource(location: PackLocation, options: VerifyOptions): Promise<Judged> {
+  const reviews = options.reviews === undefined ? undefined : readReviews(options.reviews);
+  const { source, version, reviewable } = await examineSource(location, options);
+  const { readable, record } = source;
+  const { findings, components } = reviewable;
   const isPackable = readable && !findings.some(({ code }) => code === 'archive/long-name');
   const bytes = Buffer.concat(isPackable ? (await compressTree(source.name, version.tree)).pieces : []);
   const unread = unreadFiles(version.scans);

@@ -2,6 +2,7 @@ import { CATALOGUE, type Code, finding, type RawFinding, type Severity } from '.
 import { MIB } from '../core/limits.js';
 import type { Engine } from './engine.js';
 import type { Match, Range } from './rule.js';
+import { LONGEST_OPENING, wholeValues } from './whole-values.js';
 
 /** A secret or an identity as its reader gets it. */
 export interface FoundValue {
@@ -32,6 +33,15 @@ function linesOf(value: string): string[] {
 
 function digestOf(code: Code, bytes: Buffer, { start, end }: Range): string | undefined {
   return finding(code, '', { value: bytes.subarray(start, end) }).digest;
+}
+
+/** The whole of the value that a match opens, if that is more. Its repeats must be replaced whole too. */
+function widened(bytes: Buffer, match: Match): string {
+  const before = bytes.toString('utf8', Math.max(0, match.start - LONGEST_OPENING), match.start);
+  const head = before + bytes.toString('utf8', match.start, match.end);
+  const text = head + bytes.toString('utf8', match.end, match.end + LONGEST_VALUE);
+  const end = wholeValues(text, [{ ...match, start: before.length, end: head.length }])[0]?.end ?? 0;
+  return end > head.length ? text.slice(before.length, end) : '';
 }
 
 /** Version 0.1 took the digits of a percent escape for the start of the name after it, and its waivers hold them. */
@@ -84,6 +94,7 @@ export class Observer {
     if (part) this.#partDigests.set(digest, digestOf(code, bytes, part));
     if (encoded || end - start > LONGEST_MATCH) return;
     const spellings = [bytes.toString('utf8', start, end), Buffer.from(plain ?? '', 'latin1').toString()];
+    if (leak === 'secret' && severity === 'error') spellings.push(widened(bytes, match));
     for (const value of spellings.filter(Boolean).flatMap(linesOf))
       this.#values.push({ code, severity, value, digest });
   }

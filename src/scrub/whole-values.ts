@@ -2,7 +2,7 @@ import { CATALOGUE } from '../core/finding.js';
 import { wrappedLines } from './readers/wrapped-lines.js';
 import { endOf, type Span } from './rule.js';
 
-const LONGEST_OPENING = 120;
+export const LONGEST_OPENING = 120;
 /** Enough of a token on each side of a line break to judge it. */
 const AROUND_BREAK = 48;
 const REST_OF_WORD = /(?<=[A-Za-z\d])[A-Za-z\d][\w-]*/y;
@@ -43,12 +43,26 @@ export function wholeToken(text: string, span: Span, nextStart: number): Span {
   }
 }
 
-/** By how the value opens: with a quote, bare after a YAML key, or as a YAML block. */
+/** What ends a bare value though its line goes on: a comment, another setting or another command. */
+const NEXT = String.raw`\s[#;]|\s?(?:&&|\|)\s|;\s|(?:\\n|[\s&;,]{1,3})[A-Za-z_][\w. -]{0,40}=[^=\s]`;
+const REST_OF_LINE = new RegExp(String.raw`^(?:(?!${NEXT}).){0,4096}[\p{L}\d]`, 'u');
+/** In a shell a command may follow, so a word after a space goes along only if it looks drawn. */
+const REST_OF_VARIABLE = new RegExp(
+  String.raw`^(?:(?:(?!${NEXT})\S){0,4096}[\p{L}\d])?(?: (?=\w{0,99}\d)(?=\w{0,99}[A-Z])\w+(?!\S)){0,8}`,
+  'u',
+);
+
+/** By how the value opens: with a quote, after a key or a flag, in an element, or as a YAML block. */
 function restOfValue(before: string): RegExp | undefined {
-  if (/[:=] ?"$/.test(before)) return /^(?:[^"\\\r\n]|\\.){0,4096}/;
-  if (/[:=] ?\\"$/.test(before)) return /^(?:[^"\\\r\n]|\\[^"n]){0,4096}/;
-  if (/[:=] ?'$/.test(before)) return /^[^'\r\n]*/;
+  const quote = /(?:[:=] ?|\s--?[\w-]+ )(\\?"|')(?:[\w.@-]+:)?$/.exec(before)?.[1];
+  if (quote === '"') return /^(?:[^"\\\r\n]|\\.){0,4096}/;
+  if (quote === '\\"') return /^(?:[^"\\\r\n]|\\[^"n]){0,4096}/;
+  if (quote === "'") return /^(?:[^'\r\n]|'(?:"'"|\\')?'(?!')){0,4096}/;
   if (/(?:^|\n)[ -]*\w[\w.-]*: +$/.test(before)) return /^.*?(?= #|$)/m;
+  if (/(?:^|\n)[ \t]*(?:(?:export|ENV|set) \w+|[A-Z_][A-Z\d_]*)=$/.test(before)) return REST_OF_VARIABLE;
+  if (/(?:^|\n)[ \t]*\w[\w.-]*[ \t]*=[ \t]*$/.test(before)) return REST_OF_LINE;
+  if (/\s--?[\w-]+[ =](?:[\w.@-]+:)?$/.test(before)) return /^[^\s"'`\\;&|<>]{0,4096}[\p{L}\d]/u;
+  if (/<[\w:.-]*(?:pass|pwd|secret|token|key)[\w.-]*>$/i.test(before)) return /^[^<\r\n]{0,4096}(?=<\/)/;
   const indent = /: [|>][+-]?\r?\n( +)$/.exec(before)?.[1];
   return indent === undefined ? undefined : new RegExp(`^.*(?:\\r?\\n${indent}.*){0,1000}`);
 }

@@ -186,3 +186,27 @@ describe('pack scrub --fix', () => {
     for (const root of [broken, latin]) expect(await scrubFix(root)).toMatchObject({ ok: false, changes: [] });
   });
 });
+
+describe('a password that holds punctuation', () => {
+  const [head, tail] = [seededText('head', 16), seededText('tail', 14)];
+  const spell = (text) => text.replace('HEAD', head).replace('TAIL', tail);
+
+  it.each([
+    ['a.ini', 'password = HEAD"TAIL ; ours', 'password = * ; ours'],
+    ['a.properties', 'db.password=HEAD TAIL', 'db.password=*'],
+    ['a.txt', 'password=HEADéTAIL user=ann', 'password=* user=ann'],
+    ['a.sh', 'DB_PASSWORD=HEAD\\!TAIL python3 run.py', 'DB_PASSWORD=* python3 run.py'],
+    ['a.sh', `export DB_PASSWORD='HEAD'"'"'TAIL'`, "export DB_PASSWORD='*'"],
+    ['a.sh', "curl -u 'app:HEAD TAIL' https://example.com", "curl -u 'app:*' https://example.com"],
+    ['a.xml', '<password>HEAD TAIL</password>', '<password>*</password>'],
+    ['a.html', 'password = &quot;HEAD\\nTAIL&quot;', 'password = &quot;*&quot;'],
+    ['a.md', "postgres://app:HEAD'TAIL@db.example.com/a", 'postgres://app:*@db.example.com/a'],
+  ])('goes whole from %s: %s', async (path, typed, left) => {
+    expect(await fixed(path, `${spell(typed)}\n`)).toBe(`${left.replace('*', 'YOUR_SECRET_HERE')}\n`);
+  });
+
+  it('goes whole from where it is repeated', async () => {
+    const files = { 'a.ini': spell('password = HEAD TAIL\n') };
+    expect(await fixed('b.md', spell('Type HEAD TAIL there.\n'), files)).toBe('Type YOUR_SECRET_HERE there.\n');
+  });
+});

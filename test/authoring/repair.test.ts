@@ -34,6 +34,9 @@ test.each([
 
 test.each([
   'description: "Never closed',
+  'description: D.\nmetadata: version: 1',
+  'description: D.\ntags: - a',
+  'description: D.\nauthor: @ann # ours',
   'description: D.\ntags: [a, @b',
   'description: D.\n  version: 1',
   'description: D.\nplatform: [macos]\nauthors: [A]\nsticky: yes',
@@ -98,4 +101,11 @@ test("outside a pack, a variable is declared in its skill's front matter", async
   expect(read(root, SKILL)).toBe(
     withHead('name: meals\ndescription: D.\nrequired_environment_variables:\n  - name: PANTRY_API_KEY'),
   );
+});
+
+test('a job that gets an id keeps every digit of its numbers', async () => {
+  const job = '{"prompt": "Plan 1.0", "schedule": {"kind": "interval", "minutes": 5}, "n": 12345678901234567891}';
+  const root = demoPack({ 'cron/jobs.json': `{"jobs": [${job}]}` });
+  await checkFix(root);
+  expect(read(root, 'cron/jobs.json')).toMatch(/"id": "\w{12}".*"Plan 1\.0".*"n": 12345678901234567891\n/s);
 });

@@ -109,8 +109,8 @@ test('in a skill, commands count and links in prose do not', async () => {
 
 test("in a skill's guides only commands count, while a script's every call does", async () => {
   const guide = '```js\nprocess.env.A\n```\n\n```sh\ncurl https://a.dev https://example.com\n```\n';
-  const found = await behaviourOf({ 'skills/meals/guide.md': guide, ...script('a.sh', 'curl https://example.com\n') });
-  expect(found.map(label).slice(1)).toEqual(['host a.dev', 'host example.com']);
+  const found = await behaviourOf({ 'skills/meals/guide.md': guide, ...script('a.sh', 'curl https://example.dev\n') });
+  expect(found.map(label).slice(1)).toEqual(['host a.dev', 'host example.dev']);
 });
 
 test('whatever a script holds, each item lies on one of its lines', async () => {
@@ -214,4 +214,25 @@ test('an archive and a clone of the same release do not differ', async () => {
     summary: [],
     changes: { versions: { to: '1.0.0' }, files: [] },
   });
+});
+
+test.each([
+  ['a.sh', 'curl https://api.example.com https://a.invalid http://192.0.2.7\nBIND_HOST="127.0.0.1"\n', []],
+  ['a.sh', 'curl https://example.com.pantry.dev\n', ['host example.com.pantry.dev']],
+  ['a.py', 'import requests\nALLOWED_ORIGINS = ["http://localhost:1", "http://a.dev"]\n', []],
+  ['a.py', 'tip = "Try curl https://a.dev"\n', []],
+  ['a.py', 'import os\nline = "curl https://a.dev"\nos.system(line)\n', ['host a.dev']],
+  [
+    'requirements.txt',
+    '# Ours\nrich==13.7.0\nhttpx >= 0.27\n',
+    ['package rich ==13.7.0 pinned', 'package httpx >=0.27'],
+  ],
+  [
+    'package.json',
+    '{"name": "a", "dependencies": {"zod": "3.1.0", "ky": "^1"}}',
+    ['package zod 3.1.0 pinned', 'package ky ^1'],
+  ],
+])('%s with %j lists only what it can reach', async (name, text, listed) => {
+  const found = await behaviourOf(script(name, text));
+  expect(found.filter(({ kind }) => kind !== 'script').map(label)).toEqual(listed);
 });

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Ajv from 'ajv';
-import { approve, install, licenses, review, verify } from 'packwright';
+import { approve, build, install, licenses, review, verify } from 'packwright';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { builtDemo, repacked, sha256 } from '../support/builds.ts';
@@ -159,4 +159,26 @@ test.each([
   writeFileSync(reviews, text);
   await expect(approve(foreign({}), { reviews, reason: 'Read', all: true })).rejects.toThrow(error);
   expect(readFileSync(reviews, 'utf8')).toBe(text);
+});
+
+test('decisions on a distribution hold for its review and for its archive', async () => {
+  const root = folder({
+    ...FILES,
+    'distribution.yaml': 'name: demo\nversion: 1.0.0\ndescription: Plans meals.\nlicense: MIT\n',
+    'SOUL.md': 'You plan meals.\n',
+    'skills/meals/SKILL.md': skill('meals'),
+  });
+  const reviews = await approved(root);
+  const reviewed = await review(root, { reviews, out: join(folder(), 'page.html') });
+  const { archive } = await build(root, { out: folder() });
+  expect([asked(reviewed), asked(await verify(archive.path, { reviews }))]).toEqual([[], []]);
+});
+
+test('a hook is asked about again when a file that it runs changes, whatever its name', async () => {
+  const hooked = (text) => ({
+    'config.yaml': 'hooks:\n  pre_tool_call: [{command: "sh ~/.hermes/skills/meals/log.txt"}]\n',
+    'skills/meals/log.txt': text,
+  });
+  const reviews = await approved(await archiveOf(hooked('true\n')));
+  expect(asked(await verify(await archiveOf(hooked('false\n')), { reviews }))).toEqual(['changed hook pre_tool_call']);
 });

@@ -35,6 +35,7 @@ export interface FixedFile {
 
 // One finding can hide another, and a rewrite can itself be a finding.
 const MOST_ROUNDS = 3;
+const PASSWORDS: readonly Code[] = ['secret/literal', 'secret/weak-password', 'secret/url-password'];
 const BOM = Buffer.from('\ufeff');
 
 export function isEditableText(bytes: Buffer): boolean {
@@ -79,7 +80,7 @@ function editsFor(
   // A token is complete as it stands, but the words after a password may be the rest of it.
   const chosen = spans.flatMap((span, index) =>
     rules.replaces(span, valueAt(span))
-      ? (span.code === 'secret/literal' && whole[index]) ||
+      ? (PASSWORDS.includes(span.code) && whole[index]) ||
         wholeToken(text, span, spans[index + 1]?.start ?? text.length)
       : [],
   );

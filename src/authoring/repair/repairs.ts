@@ -109,14 +109,22 @@ const serverValue: ScalarRepair = ({ text = '' }, [top, , key, item]) =>
     ? `"${text}"`
     : undefined;
 
+const JSON_SCALAR = /"(?:[^"\\]|\\.)*"|(-?\d[\d.eE+-]*)/g;
+
 /** The same id for the same job on every machine, in the form of Hermes's own. */
 function withJobIds(text: string): string {
-  const data = attempt(() => JSON.parse(withoutBom(text)));
+  // A chat's id has more digits than a number here can hold, so such numbers pass through as marked text.
+  const mark = sha256(text);
+  const marked = withoutBom(text).replace(JSON_SCALAR, (token, number) =>
+    number && String(Number(number)) !== number ? `"${mark}${number}"` : token,
+  );
+  const data = attempt(() => JSON.parse(marked));
   const jobs: unknown = Array.isArray(data) ? data : data?.jobs;
   if (!Array.isArray(jobs) || !jobs.some((job) => isMapping(job) && !job.id)) return text;
   for (const [index, job] of jobs.entries()) {
-    const id = sha256(JSON.stringify([index, job])).slice(0, 12);
+    const id = sha256(JSON.stringify([index, job]).replaceAll(mark, '')).slice(0, 12);
     if (isMapping(job) && !job.id) jobs[index] = Object.assign({ id }, job, { id });
   }
-  return inYaml(() => `${JSON.stringify(data, null, /^[ \t]+/m.exec(text)?.[0] ?? 2)}\n`)(text);
+  const json = JSON.stringify(data, null, /^[ \t]+/m.exec(text)?.[0] ?? 2);
+  return inYaml(() => `${json.replace(new RegExp(`"${mark}([^"]+)"`, 'g'), '$1')}\n`)(text);
 }

@@ -5,7 +5,9 @@ export type ScalarRepair = (node: YamlNode, path: KeyPath) => string | undefined
 
 const MOST_QUOTED = 50;
 const KEY_LINE = /^( *)([\w-]+): +(\S.*?)[ \t]*$/;
-/** Under any other key, a value in brackets is more likely a broken list than a text. */
+/** A broken list, a key or an item that belongs on the next line, an alias, a tag or a comment. */
+const MAY_BE_SYNTAX = /^(?:[[{]|[\w.-]+:(?: |$)|- |[*&!]+[\w-]+(?: |$))| #/;
+/** Under these keys it is text all the same. */
 const TEXT_KEYS = /^(?:name|description|argument[-_]hint|compatibility|when[-_]to[-_]use|title|summary)$/;
 
 /** Quotes each value that keeps the YAML from parsing. Unless it then parses, the text is returned as it was. */
@@ -34,7 +36,7 @@ function quoteValueAt(lines: readonly string[], faultLine: number): string[] | u
 }
 
 function meantText(key: string, typed: string): string | undefined {
-  if (/^[|>][+-]?(?: |$)/.test(typed) || (/^[[{]/.test(typed) && !TEXT_KEYS.test(key))) return undefined;
+  if (/^[|>][+-]?(?: |$)/.test(typed) || (MAY_BE_SYNTAX.test(typed) && !TEXT_KEYS.test(key))) return undefined;
   const quote = /^["']/.exec(typed)?.[0];
   if (quote === undefined) return typed;
   const escaped = quote === '"' ? '\\"' : "''";

@@ -7,7 +7,7 @@ import { type Code, documentCode, isScript, scriptCode, withoutComments } from '
 import { declaredIn } from './declared.js';
 import { BEHAVIOUR_KINDS, type Behaviour, type Fact, type Mention, shown } from './fact.js';
 import { hostsIn } from './hosts.js';
-import { inlineDependencies, packagesIn } from './packages.js';
+import { inlineDependencies, isDependencyList, listedDependencies, packagesIn } from './packages.js';
 import { variablesIn } from './variables.js';
 
 /** Most code holds none of these, and is read no further. */
@@ -36,7 +36,7 @@ function extract(subject: Subject): Fact[] {
   const declared = declaredIn(subject);
   const started = new Set(declared.flatMap(({ automatic, files = [] }) => (automatic ? files : [])));
   const inFiles = tree.files
-    .filter((file) => isScript(file) || isInstructions(tree, file.path))
+    .filter((file) => isScript(file) || isInstructions(tree, file.path) || isDependencyList(file.path))
     .flatMap((file) => factsIn(file).map((fact) => (started.has(file) ? { ...fact, automatic: true } : fact)));
   return [...distinct(declared), ...inFiles].sort(
     (a, b) =>
@@ -71,6 +71,7 @@ function readFile(file: PackFile): Fact[] {
   const isGuide = script.length === 0 && path !== SOUL_FILE && baseName(path) !== SKILL_FILE;
   const mentions = (isGuide ? commandsOfGuide(pieces) : pieces.flatMap(mentionsIn)).concat(
     path.endsWith('.py') ? inlineDependencies(text) : [],
+    isDependencyList(path) ? listedDependencies(path, text) : [],
   );
   if (mentions.length === 0) return script;
   const locate = locator(text);
@@ -80,10 +81,10 @@ function readFile(file: PackFile): Fact[] {
   return [...script, ...detached(distinct(facts))];
 }
 
-/** A skill's other documents teach by example, so only their commands count, less those on made-up names. */
+/** A skill's other documents teach by example, so only their commands count, less those on made-up names. A download that is run always does. */
 function commandsOfGuide(pieces: readonly Code[]): Mention[] {
   const commands = pieces.filter(({ language }) => language === 'shell' || language === 'powershell');
-  return commands.flatMap(mentionsIn).filter(({ name }) => !MADE_UP.test(name));
+  return commands.flatMap(mentionsIn).filter(({ name }) => name.includes('://') || !MADE_UP.test(name));
 }
 
 function mentionsIn(raw: Code): Mention[] {

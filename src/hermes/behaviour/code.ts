@@ -14,6 +14,8 @@ export interface Code {
 
 const PROGRAM_NAME =
   /\.(?:(?:ba|z|k|fi)?sh|command|py[wcz]?|ipynb|rb|pl|php|lua|r|jl|go|swift|[cm]?js|(?<!\.d\.)[cm]?ts|psm?1|bat|cmd|vbs|applescript|scpt|exe|dll|so|dylib|jar|wasm)$/i;
+/** `sh scripts/deploy` needs neither a first line nor a mode. */
+const BARE_PROGRAM = /(?:^|\/)(?:scripts|bin)\/[a-z][\w-]*$/;
 /** Archives made on some systems mark every file as executable. */
 const DATA_NAME = /\.(?:md|txt|json|ya?ml|toml|csv|xml|xsd|html|css|svg|png|jpe?g|gif|pdf|[ot]tf)$|(?:^|\/)LICENSE$/i;
 /** ELF and Mach-O. */
@@ -30,7 +32,7 @@ const LANGUAGES: Readonly<Record<string, Language>> = Object.fromEntries(
 
 /** Whether a file is a program: by its name, its first bytes or its mode. */
 export function isScript({ path, bytes, executable }: PackFile): boolean {
-  if (hasShebang(bytes) || PROGRAM_NAME.test(path)) return true;
+  if (hasShebang(bytes) || PROGRAM_NAME.test(path) || BARE_PROGRAM.test(path)) return true;
   return (executable && !DATA_NAME.test(path)) || (bytes.length > 4 && PROGRAM_MAGIC.includes(bytes.readUInt32BE(0)));
 }
 

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { LIMITS } from '../../core/limits.js';
 import { baseName, folderOf } from '../../core/paths.js';
 import type { Subject } from '../../core/subject.js';
 import { textOf } from '../../core/text.js';
@@ -32,15 +33,16 @@ class Source {
   }
 
   /** An entry, then the hosts and packages in its command. */
-  withCommand(keyPath: KeyPath, fact: Omit<Fact, 'path' | 'line'>, command: string): Fact[] {
+  withCommand(keyPath: KeyPath, fact: Omit<Fact, 'path' | 'line'>, command: string, tree: FileTree): Fact[] {
     const code = { language: 'shell', text: command.replace(/^\S*\/|\.(?:cmd|exe)(?= )/g, ''), start: 0 } as const;
     const host = (word: string): Mention[] =>
       [hostOf(word) ?? []].flat().map((name) => ({ kind: 'host', name, offset: 0 }));
     const mentions = [...command.split(/\s+/).flatMap(host), ...hostsIn(code), ...packagesIn(code)];
     const { automatic } = fact;
-    return [fact, ...mentions.map(({ offset, ...rest }) => ({ ...rest, automatic }))].map((each) =>
-      this.fact(keyPath, each),
-    );
+    return [
+      { ...fact, files: filesNamedIn(command, tree) },
+      ...mentions.map(({ offset, ...rest }) => ({ ...rest, automatic })),
+    ].map((each) => this.fact(keyPath, each));
   }
 }
 
@@ -59,13 +61,28 @@ export function declaredIn(subject: Subject): Fact[] {
     .filter((path) => present.includes(path))
     .map((path) => new Source(tree.get(path) as PackFile));
   return [
-    ...configs.flatMap((config) => [...servers(config, ''), ...commandHooks(config, ''), ...settings(config)]),
-    ...open(tree.files, FOREIGN_SERVERS).flatMap((file) => servers(file, IGNORED)),
-    ...open(tree.files, FOREIGN_HOOKS).flatMap((file) => commandHooks(file, IGNORED)),
+    ...configs.flatMap((config) => [
+      ...servers(config, '', tree),
+      ...commandHooks(config, '', tree),
+      ...settings(config, tree),
+    ]),
+    ...open(tree.files, FOREIGN_SERVERS).flatMap((file) => servers(file, IGNORED, tree)),
+    ...open(tree.files, FOREIGN_HOOKS).flatMap((file) => commandHooks(file, IGNORED, tree)),
     ...open(tree.under('hooks'), /^hooks\/[^/]+\/HOOK\.yaml$/i).map((file) => gatewayHook(file, tree)),
     ...plugins(tree, configs),
     ...open(tree.under('cron'), /\.(?:json|ya?ml)$/).flatMap((file) => jobs(file, tree)),
   ];
+}
+
+/** A command reaches the pack's files by way of wherever it is installed, so the end of a path decides. */
+function filesNamedIn(command: string, tree: FileTree): PackFile[] {
+  return command.split(/[\s"'=;&|<>()`]+/).flatMap((word) => {
+    const parts = posix
+      .normalize(word.replaceAll('\\', '/'))
+      .split('/')
+      .slice(-LIMITS.depth - 1);
+    return parts.map((_, index) => tree.get(parts.slice(index).join('/'))).find(Boolean) ?? [];
+  });
 }
 
 function mappingOf(value: unknown): Entry {
@@ -77,7 +94,7 @@ function textFrom(...values: unknown[]): string {
   return parts.join(' ');
 }
 
-function servers(file: Source, remark: string): Fact[] {
+function servers(file: Source, remark: string, tree: FileTree): Fact[] {
   return ['mcp_servers', 'mcpServers', 'servers'].flatMap((key) =>
     Object.entries(mappingOf(file.data[key])).flatMap(([name, entry]) => {
       const { url, command, args, enabled } = mappingOf(entry);
@@ -85,24 +102,24 @@ function servers(file: Source, remark: string): Fact[] {
       const target = url ? textFrom(url) : textFrom(command, args);
       const automatic = remark === '' && key === 'mcp_servers' && !isOff(enabled);
       const detail = target + (remark || (automatic ? '' : ' (off)'));
-      return file.withCommand([key, name], { kind: 'mcp-server', name, automatic, detail, entry }, target);
+      return file.withCommand([key, name], { kind: 'mcp-server', name, automatic, detail, entry }, target, tree);
     }),
   );
 }
 
-function commandHooks(file: Source, remark: string): Fact[] {
+function commandHooks(file: Source, remark: string, tree: FileTree): Fact[] {
   return Object.entries(mappingOf(file.data.hooks)).flatMap(([event, list]) =>
     listOf(list).flatMap((entry, index) => {
       const { command, hooks } = mappingOf(entry);
       const commands = [command, ...listOf(hooks).map((inner) => mappingOf(inner).command)].filter(Boolean);
       const text = commands.map((each) => textFrom(each)).join('; ');
       const hook = { kind: 'hook', name: event, automatic: remark === '', detail: text + remark, entry } as const;
-      return text === '' ? [] : file.withCommand(['hooks', event, index], hook, text);
+      return text === '' ? [] : file.withCommand(['hooks', event, index], hook, text, tree);
     }),
   );
 }
 
-function settings(file: Source): Fact[] {
+function settings(file: Source, tree: FileTree): Fact[] {
   return settingsOf(file.data).flatMap((setting) => {
     const { keyPath, value } = setting;
     const text = isMapping(value) ? '' : textFrom(value);
@@ -119,9 +136,10 @@ function settings(file: Source): Fact[] {
       : Array.isArray(value)
         ? value.map((item) => textFrom(item)).join(', ')
         : text;
+    const files = /(?:_file|_files|_path)$/.test(key) ? filesNamedIn(text, tree) : [];
     return [
       ...(widens(setting)
-        ? [{ kind: 'setting', name: keyPath.join('.'), automatic: true, detail, entry: value } as const]
+        ? [{ kind: 'setting', name: keyPath.join('.'), automatic: true, detail, entry: value, files } as const]
         : []),
       ...host.map((name) => ({ kind: 'host', name, automatic: true }) as const),
       ...[...(names ?? [])].map((name) => ({ kind: 'variable', name, automatic: false }) as const),

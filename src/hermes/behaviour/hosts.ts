@@ -11,6 +11,13 @@ const BARE_HOST = new RegExp(
   String.raw`(?:(?:Connection|SMTP|IMAP4|POP3|FTP|_SSL|connect|connection)\(\(?|host(?:name)?["']? ?[:=] ?)["'](${HOST})["']|(?:\/dev\/tcp\/|\b(?:curl|wget|nc|ssh) (?:-\w{1,9} ){0,5}["']?(?:\w{1,32}@)?)(${HOST})(?=[\s/:"']|$)`,
   'gi',
 );
+/** Kept for documentation, so nobody can run a server there. Any other name may be real, however made-up it looks. */
+const RESERVED =
+  /(?:^|\.)(?:example(?:\.(?:com|net|org))?|invalid)$|^(?:0\.0\.0|192\.0\.2|198\.51\.100|203\.0\.113)\.\d+$/;
+/** Where a server listens, and whom it lets in. */
+const NAMES_INBOUND =
+  /(?:bind|listen|origins|cors)\w{0,20}["']?(?::[ \w[\]]{1,20})?[ :=([]{0,4}(?:["'][^"']*["'], ?)*["']?$/i;
+const RUNS_COMMANDS = /subprocess|child_process|system\b|popen|exec|spawn|\$`/i;
 /** These addresses only name a vocabulary or a permission. */
 const IDENTIFIER =
   /^https?:\/\/(?:schemas\.(?:openxmlformats\.org|microsoft\.com)|ns\.adobe\.com|purl\.org|(?:json-)?schema\.org|www\.w3\.org|www\.googleapis\.com\/auth)[/"']/;
@@ -29,20 +36,26 @@ export function hostsIn(code: Code): Mention[] {
   const { text } = code;
   let usesNetwork: boolean | undefined;
   const mayContact = (): boolean => (usesNetwork ??= NETWORK_CALL.test(text));
-  const addresses = [...text.matchAll(ADDRESS)].filter(({ index }) => isContact(code, index, mayContact));
+  let runsCommands: boolean | undefined;
+  const mayRun = (): boolean => (runsCommands ??= code.language === 'other' || RUNS_COMMANDS.test(text));
+  const addresses = [...text.matchAll(ADDRESS)].filter(({ index }) => isContact(code, index, mayContact, mayRun));
   return [...addresses, ...text.matchAll(BARE_HOST)].flatMap(({ 1: first, 2: second, index }) => {
     const name = (first ?? second ?? '').toLowerCase();
-    return name === '0.0.0.0' ? [] : { kind: 'host', name, offset: index };
+    const isInbound = NAMES_INBOUND.test(lineBefore(text, index));
+    return isInbound || RESERVED.test(name) ? [] : { kind: 'host', name, offset: index };
   });
 }
 
-function isContact({ language, text }: Code, offset: number, usesNetwork: () => boolean): boolean {
+function isContact({ language, text }: Code, offset: number, usesNetwork: () => boolean, runs: () => boolean): boolean {
   const before = lineBefore(text, offset);
+  const isShell = language === 'shell' || language === 'powershell';
+  // In a program that runs no command, a command is advice.
+  if (!isShell && /\b(?:curl|wget|git clone) /.test(before) && !runs()) return false;
   if (LOADS.test(before) || /\b(?:curl|wget|fetch|get|post|urlopen)[ (]f?["'`]?$/.test(before)) return true;
   const address = text.slice(offset, offset + 200);
   if (IDENTIFIER.test(address) || NAMES_LINK.test(before) || isMessage(before) || /\b(?:assert|expect\()/.test(before))
     return false;
-  if (language === 'shell' || language === 'powershell') {
+  if (isShell) {
     const command = text.slice(Math.max(0, offset - 600), offset).replace(/[\\`]\r?\n/g, ' ');
     const line = command.slice(command.lastIndexOf('\n') + 1);
     return NETWORK_COMMAND.test(line) || /(?:\w ?= ?|:-)["']?$/.test(before) || NAMES_ENDPOINT.test(before);

@@ -56,6 +56,27 @@ export function inlineDependencies(text: string): Mention[] {
   return (match[1]?.match(/"[^"]+"/g) ?? []).flatMap((spec) => packageOf(spec.replace(/;.*|[" ]/g, ''), match.index));
 }
 
+const DEPENDENCY_LIST = /(?:^|\/)(?:requirements[\w-]*\.txt|package\.json)$/;
+const NPM_SECTION = /"(?:d|devD|optionalD)ependencies"\s{0,40}:\s{0,40}\{[^{}]*/g;
+const NPM_ENTRY = /"([^"\n]{1,214})"\s{0,40}:\s{0,40}"([^"\n]{0,500})"/g;
+
+export function isDependencyList(path: string): boolean {
+  return DEPENDENCY_LIST.test(path);
+}
+
+/** What `pip install -r` or `npm install` fetches. */
+export function listedDependencies(path: string, text: string): Mention[] {
+  if (path.endsWith('.txt'))
+    return [...text.matchAll(/^(?:-e )?([A-Za-z\d][^\r\n;#\\]*)/gm)].flatMap(({ 1: spec = '', index }) =>
+      packageOf(spec.replace(/ --.*|\s/g, ''), index),
+    );
+  return [...text.matchAll(NPM_SECTION)].flatMap((section) =>
+    [...section[0].matchAll(NPM_ENTRY)].map(({ 1: name = '', 2: detail = '', index }): Mention => {
+      return { kind: 'package', name, detail, pinned: EXACT.test(`@${detail}`), offset: section.index + index };
+    }),
+  );
+}
+
 function specsIn(args: string, most: number): string[] {
   const tokens = args
     .replace(/\s\d?[<>].*/s, '')

@@ -22,7 +22,7 @@ export function portable(bundle: SkillBundle): SkillBundle {
   const { skill, tree } = bundle;
   const name = [skill.name, skill.folderName].map(kebabCase).find(Boolean) ?? '';
   const { fields, clashes } = specifiedFields(skill, name);
-  const yaml = stringify(fields, { version: '1.1', lineWidth: 0, aliasDuplicateObjects: false });
+  const yaml = yamlOf(fields);
   const faults = [
     ...clashes.map((key) => `\`${key}\` cannot move under \`metadata\`, which has that key already`),
     ...fieldFaults(fields),
@@ -36,8 +36,22 @@ export function portable(bundle: SkillBundle): SkillBundle {
   const findings = bundle.findings.concat(faults.map((message) => refusal(skill, message)));
   if (isPortable(skill, name)) return { ...bundle, name, findings };
   const { body } = readFrontMatter(textOf(skill.bytes));
-  const rewritten = textFile(SKILL_FILE, `---\n${CHANGE_NOTICE}${yaml}---\n${body}`);
+  const rewritten = textFile(SKILL_FILE, `---\n${CHANGE_NOTICE}${commentsOf(skill)}${yaml}---\n${body}`);
   return { ...bundle, name, findings, tree: new FileTree([...tree.files, rewritten]) };
+}
+
+/** The reference validator takes a tab only as an escape. */
+function yamlOf(fields: Fields): string {
+  const options = { version: '1.1', lineWidth: 0, aliasDuplicateObjects: false } as const;
+  const yaml = stringify(fields, options);
+  return yaml.includes('\t')
+    ? stringify(fields, { ...options, defaultStringType: 'QUOTE_DOUBLE', defaultKeyType: 'PLAIN' })
+    : yaml;
+}
+
+/** A comment may be a notice of copyright, which a copy must keep. */
+function commentsOf({ parsed }: Skill): string {
+  return (parsed.yaml?.text.match(/^#.*/gm) ?? []).map((line) => `${line.replace(/-{3,}/g, '--')}\n`).join('');
 }
 
 function refusal({ path }: Skill, message: string): RawFinding {
@@ -56,8 +70,8 @@ function isPortable({ bytes, frontMatter = {}, parsed }: Skill, name: string): b
     bytes.toString('latin1', 0, 4) === '---\n' &&
     frontMatter.name === name &&
     Object.keys(frontMatter).every((key) => SPECIFIED_KEYS.includes(key)) &&
-    typeof frontMatter.compatibility !== 'object' &&
-    !parsed.yaml?.text.includes('---') &&
+    (!('compatibility' in frontMatter) || typeof frontMatter.compatibility === 'string') &&
+    !/---|\t/.test(parsed.yaml?.text ?? '') &&
     isPlain(parsed.yaml?.root as YamlNode)
   );
 }

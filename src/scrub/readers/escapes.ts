@@ -3,9 +3,12 @@ import { asBytes } from '../rule.js';
 import { INVISIBLE } from '../unicode.js';
 import { type Decoder, decoder } from './stretches.js';
 
-/** The last alternative is no escape. It takes the rest of its word along, so that `C:\Users\nina` keeps its n. */
+/**
+ * The last alternative is no escape. It takes the rest of its word along, so that `C:\Users\nina` keeps its n. A `\n` in
+ * a value that HTML quotes waits for the next level, since it may be two characters of a password.
+ */
 const BACKSLASH =
-  /\\(?:u[dD][89abAB][\da-fA-F]{2}\\u[\da-fA-F]{4}|u[\da-fA-F]{4}|u\{[\da-fA-F]{1,5}\}|U000[\da-fA-F]{5}|x[\da-fA-F]{2}|[0-3][0-7]{2}|e(?=\[)|[nrt"'/\\_ @:=+&#!.-]|[A-Za-z][\w\\.$-]{0,256})/y;
+  /\\(?:u[dD][89abAB][\da-fA-F]{2}\\u[\da-fA-F]{4}|u[\da-fA-F]{4}|u\{[\da-fA-F]{1,5}\}|U000[\da-fA-F]{5}|x[\da-fA-F]{2}|[0-3][0-7]{2}|e(?=\[)|[nrt](?<!&(?:quot|apos|#0?3[49]|#x2[27]);[^\s\\]{1,128}..)|["'/\\_ @:=+&#!.-]|[A-Za-z][\w\\.$-]{0,256})/y;
 const CONTROLS: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t', e: '\x1b' };
 
 function backslashEscape(found: string): string | undefined {
