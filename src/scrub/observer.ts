@@ -35,13 +35,14 @@ function digestOf(code: Code, bytes: Buffer, { start, end }: Range): string | un
   return finding(code, '', { value: bytes.subarray(start, end) }).digest;
 }
 
-/** The whole of the value that a match opens, if that is more. Its repeats must be replaced whole too. */
+/** The whole of the value that a match opens, if more of its line belongs to it. Its repeats must be replaced whole too. */
 function widened(bytes: Buffer, match: Match): string {
   const before = bytes.toString('utf8', Math.max(0, match.start - LONGEST_OPENING), match.start);
   const head = before + bytes.toString('utf8', match.start, match.end);
   const text = head + bytes.toString('utf8', match.end, match.end + LONGEST_VALUE);
   const end = wholeValues(text, [{ ...match, start: before.length, end: head.length }])[0]?.end ?? 0;
-  return end > head.length ? text.slice(before.length, end) : '';
+  const whole = text.slice(before.length, end);
+  return end > head.length && !whole.includes('\n') ? whole : '';
 }
 
 /** Version 0.1 took the digits of a percent escape for the start of the name after it, and its waivers hold them. */

@@ -168,11 +168,19 @@ describe('--as skills, for other hosts', () => {
     });
   });
 
+  test('a notice in a comment stays, and a tab becomes an escape', async () => {
+    const typed = head('# Copyright 2020 Orchard\nname: meals\ndescription: Plans\tmeals.');
+    const { out } = await exported({ 'skills/meals/SKILL.md': typed });
+    const text = unzipped(join(out, 'meals.zip'))['meals/SKILL.md'];
+    expect(text).toContain('# Copyright 2020 Orchard\nname: "meals"\ndescription: "Plans\\tmeals."\n');
+  });
+
   test.each([
     ['"claude"', { 'skills/odd/SKILL.md': skill('claude-tips') }],
     ['< and >', { 'skills/odd/SKILL.md': head('name: odd\ndescription: For <100 rows.') }],
     ['"---"', { 'skills/odd/SKILL.md': head('name: odd\ndescription: One --- two.') }],
     ['is a second', { 'skills/odd/SKILL.md': skill('odd'), 'skills/odd/templates/SKILL.md': skill('sample') }],
+    ['another skill', { 'skills/odd/SKILL.md': skill('Meals_') }],
     ['cannot move', { 'skills/odd/SKILL.md': head('name: odd\ndescription: D.\nauthor: A\nmetadata: {author: B}') }],
   ])('a skill is refused for %s, and the others are written', async (cause, files) => {
     const { ok, out, findings } = await exported(files);

@@ -8,7 +8,7 @@ const KEY_LINE = /^( *)([\w-]+): +(\S.*?)[ \t]*$/;
 /** A broken list, a key or an item that belongs on the next line, an alias, a tag or a comment. */
 const MAY_BE_SYNTAX = /^(?:[[{]|[\w.-]+:(?: |$)|- |[*&!]+[\w-]+(?: |$))| #/;
 /** Under these keys it is text all the same. */
-const TEXT_KEYS = /^(?:name|description|argument[-_]hint|compatibility|when[-_]to[-_]use|title|summary)$/;
+const TEXT_KEYS = /^(?:name|desc[a-z]*|argument[-_]hint|compatibility|when[-_]to[-_]use|title|summary)$/;
 
 /** Quotes each value that keeps the YAML from parsing. Unless it then parses, the text is returned as it was. */
 export function withValuesQuoted(original: string): string {

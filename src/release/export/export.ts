@@ -14,7 +14,7 @@ import { writeOutputs } from '../../pack/outputs.js';
 import { redactor } from '../../scrub/redactor.js';
 import { type Verification, type VerifyOptions, type VerifyResult, verifyRelease } from '../verify/verify.js';
 import { type OasfRecord, oasfRecord } from './oasf.js';
-import { portable } from './portable.js';
+import { portable, withDistinctNames } from './portable.js';
 import type { SkillBundle } from './skill.js';
 import { skillBundler } from './skill.js';
 import { textFaults, writeWellKnown } from './well-known.js';
@@ -57,7 +57,7 @@ export async function exportArchive(path: string, options: ExportOptions): Promi
 /** Each zip stands alone, so a skill that is refused does not hold back the others. */
 async function exportZips(verification: Verification, options: ExportOptions): Promise<ExportResult> {
   const out = outputFolder(verification, options, 'skills');
-  const bundles = bundlesOf(verification, options).map(portable);
+  const bundles = withDistinctNames(bundlesOf(verification, options).map(portable));
   const passes = (findings: RawFinding[]): boolean => conclude(findings, options).ok;
   const sound = bundles.filter(({ findings }) => passes(findings));
   const nameFaults = checkNames(sound.map(({ name }) => `${name}.zip`));

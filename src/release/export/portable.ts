@@ -1,5 +1,6 @@
 import { finding, type RawFinding } from '../../core/finding.js';
 import { readFrontMatter } from '../../core/front-matter.js';
+import { groupBy } from '../../core/groups.js';
 import { baseName } from '../../core/paths.js';
 import { SKILL_FILE, type Skill } from '../../core/skills.js';
 import { textOf, words } from '../../core/text.js';
@@ -38,6 +39,19 @@ export function portable(bundle: SkillBundle): SkillBundle {
   const { body } = readFrontMatter(textOf(skill.bytes));
   const rewritten = textFile(SKILL_FILE, `---\n${CHANGE_NOTICE}${commentsOf(skill)}${yaml}---\n${body}`);
   return { ...bundle, name, findings, tree: new FileTree([...tree.files, rewritten]) };
+}
+
+/** `My_Skill` and `my-skill` are one name to other hosts. The skill that has it already keeps it. */
+export function withDistinctNames(bundles: readonly SkillBundle[]): SkillBundle[] {
+  const byName = groupBy(bundles, ({ name }) => name);
+  return bundles.map((bundle) => {
+    const { name, skill, findings } = bundle;
+    if (name === '' || name === skill.name || byName.get(name)?.length === 1) return bundle;
+    return {
+      ...bundle,
+      findings: [...findings, refusal(skill, `other hosts would call it ${name}, as they do another skill`)],
+    };
+  });
 }
 
 /** The reference validator takes a tab only as an escape. */

@@ -19,7 +19,8 @@ export interface Value {
 export type Binding = 'explicit' | 'loose';
 
 const QUOTED = /(["'`])(?:\1\1)?((?:(?!\1)(?:[^\\\r\n]|\\.)){1,2048})\1/y;
-const BARE = /["'`]?([!#-&(-[\]-_a-~]{1,200})/y;
+/** A value that HTML quotes is judged once it is decoded. */
+const BARE = /(?!&(?:quot|apos|#0?3[49]|#x2[27]);)["'`]?([!#-&(-[\]-_a-~]{1,200})/y;
 /** What is left of an unquoted value that is longer than judging it needs. */
 const REST_OF_LONG_VALUE = /[\w+/=%.~-]*/y;
 /** The scheme of an Authorization header is not part of the secret. */
