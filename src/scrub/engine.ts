@@ -7,7 +7,7 @@ import { chatIdRules } from './identities/chat-ids.js';
 import { homePathRules } from './identities/home-paths.js';
 import { hostRules } from './identities/hosts.js';
 import { linkRules, taskRule } from './identities/links.js';
-import { localRules } from './local/rules.js';
+import { localRules, repeatMessage } from './local/rules.js';
 import { checkLongRun } from './long-runs.js';
 import { Prefilter } from './prefilter.js';
 import { isTooLongToTry } from './readers/legacy-encodings.js';
@@ -94,12 +94,20 @@ function withParts(joined: readonly Match[], matches: readonly Match[]): Match[]
   });
 }
 
-/** A repeat says nothing new where an error of the same kind covers it. */
-function withoutCoveredRepeats(matches: readonly Match[]): Match[] {
+/** A repeat says nothing new where an error of the same kind covers it, or opens it at the value's own place. */
+function withoutCoveredRepeats(matches: readonly Match[], path: string): Match[] {
   const reached = new Map<string | undefined, number>();
+  let last: Match | undefined;
   const inOrder = matches.toSorted((a, b) => a.start - b.start || Number(isRepeat(a)) - Number(isRepeat(b)));
   return inOrder.filter((match) => {
     const { leak, local } = CATALOGUE[match.code];
+    if (!isRepeat(match)) last = match;
+    else if (
+      last?.start === match.start &&
+      last.severity === 'error' &&
+      match.message === repeatMessage({ ...last, path })
+    )
+      return false;
     const end = reached.get(leak) ?? 0;
     if (match.severity === 'error' && !local) reached.set(leak, Math.max(end, match.end));
     return !isRepeat(match) || match.end > end;
@@ -107,10 +115,13 @@ function withoutCoveredRepeats(matches: readonly Match[]): Match[] {
 }
 
 /** Local matches are kept apart: if they changed the others, the waivers that ship would depend on the machine. */
-function mergeWithinKinds(matches: Match[]): Match[] {
+function mergeWithinKinds(matches: Match[], path: string): Match[] {
   if (matches.length < 2) return matches;
   const groups = groupBy(matches, ({ code }) => (CATALOGUE[code].local || CATALOGUE[code].invisible ? code : ''));
-  return withoutCoveredRepeats([...groups.values()].flatMap((group) => withParts(mergeOverlaps(group), group)));
+  return withoutCoveredRepeats(
+    [...groups.values()].flatMap((group) => withParts(mergeOverlaps(group), group)),
+    path,
+  );
 }
 
 export function createEngine(context: ScrubContext): Engine {
@@ -127,6 +138,6 @@ export function createEngine(context: ScrubContext): Engine {
     const matches = new TextScan(job, isAttribution).run(bytes, rules, readings);
     if (context.local.terms.length > 0 && !job.binary && isTooLongToTry(bytes))
       matches.push({ code: 'identity/unknown-encoding', severity: 'error', start: 0, end: bytes.length });
-    return mergeWithinKinds(matches);
+    return mergeWithinKinds(matches, job.path);
   };
 }

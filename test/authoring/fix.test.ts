@@ -1,7 +1,7 @@
 import { chmodSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { scrubFix, waive } from 'packwright';
+import { scrub, scrubFix, waive } from 'packwright';
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { codes, pack } from '../support/cli.js';
@@ -207,6 +207,7 @@ describe('a password that holds punctuation', () => {
 
   it('goes whole from where it is repeated', async () => {
     const files = { 'a.ini': spell('password = HEAD TAIL\n') };
+    expect(codes(await scrub(folder(files)))).toEqual(['secret/literal']);
     expect(await fixed('b.md', spell('Type HEAD TAIL there.\n'), files)).toBe('Type YOUR_SECRET_HERE there.\n');
   });
 });

@@ -54,7 +54,7 @@ function identityRule(value: string, message: string): Rule {
   };
 }
 
-export function repeatMessage({ code, path }: GivenValue): string {
+export function repeatMessage({ code, path }: Pick<GivenValue, 'code' | 'path'>): string {
   return `the value of ${code} in ${path} stands here too`;
 }
 
