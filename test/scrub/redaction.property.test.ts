@@ -102,6 +102,13 @@ const commands = (x, url) => [
   ['sync clean --from profile --dry-run', (l) => l.sync('clean', { from: 'profile', dryRun: true })],
   [`vendor add clean ${url} --to ${TO}`, (l) => l.vendorAdd('clean', url, { to: TO })],
   ['vendor update pinned --dry-run', (l) => l.vendorUpdate('pinned', { dryRun: true })],
+  [`install ${ARCHIVE} --name ${x} --dry-run`, (l) => l.install(ARCHIVE, { name: x, dryRun: true })],
+  [
+    `approve ${ARCHIVE} --reviews r.json --reason Read`,
+    (l) => l.approve(ARCHIVE, { reviews: 'r.json', reason: 'Read' }),
+  ],
+  [`check ${P} --fix --dry-run`, (l) => l.checkFix(P, { dryRun: true })],
+  [`vendor record ${P} ${x}`, (l) => l.vendorRecord(P, { folders: [x] })],
   [`vendor check ${P}`, (l) => l.vendorCheck(P)],
   [`vendor sync ${P} --from ${x}`, (l) => l.vendorSync(P, { from: x })],
   [`select ${P} --profile facts.yaml`, (l) => l.selectSkills(P, { profile: 'facts.yaml' })],
