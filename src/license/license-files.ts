@@ -1,11 +1,13 @@
 import { decodeName } from '../archive/entry.js';
-import { inflateAtMost } from '../archive/inflate.js';
+import { gzipHeaderEnd, inflateAtMost, isGzip } from '../archive/inflate.js';
 import { Refusal } from '../archive/refusal.js';
 import { findDirectory, METHOD, zipRecords } from '../archive/zip-records.js';
 import { groupBy } from '../core/groups.js';
 import { baseName, folderOf, lineage } from '../core/paths.js';
 import { textOf } from '../core/text.js';
 import type { PackFile } from '../core/tree.js';
+import { Allowance } from '../scrub/containers/member.js';
+import { tarMembers } from '../scrub/containers/tar.js';
 import { idsOf, names } from './expression.js';
 import { isLicenseName, isPooled, isTermsName, mayBeLicenseName, mayBeTermsName, SIDECAR } from './file-names.js';
 import { type Identify, onlyPoints } from './identify.js';
@@ -52,25 +54,48 @@ export function withoutPointers(licenses: readonly PackFile[], identify: Identif
   });
 }
 
-const MOST_IN_A_ZIP = 200;
+const MOST_IN_AN_ARCHIVE = 200;
 
-/** The licence files in a zip, a wheel or a jar. Nothing else in it is unpacked. */
-export function licensesInZip({ bytes }: PackFile, identify: Identify): PackFile[] {
-  if (bytes[0] !== 0x50 || bytes[1] !== 0x4b) return [];
+/** The licence files in a zip, a wheel, a jar or a tar. The scrub reports an archive that is damaged or too large. */
+export function licensesInArchive({ path, bytes }: PackFile, identify: Identify): PackFile[] {
+  const isZip = bytes[0] === 0x50 && bytes[1] === 0x4b;
+  if (!isZip && !/\.(?:tar|tgz|tar\.gz)$/i.test(path)) return [];
   const members: PackFile[] = [];
+  for (const member of isZip ? candidatesInZip(bytes) : candidatesInTar(bytes)) {
+    if (holdsLicense(member, identify) && members.push(member) === MOST_IN_AN_ARCHIVE) break;
+  }
+  return members;
+}
+
+function isCandidate(path: string): boolean {
+  return LICENSE_LIKE.test(baseName(path)) && !/^__MACOSX\/|(?:^|\/)(?:\._|PaxHeaders?(?:\.\d+)?\/)|\/$/.test(path);
+}
+
+/** A licence file that cannot be read counts as unknown terms. */
+function candidate(path: string, bytes: Buffer | undefined): PackFile {
+  return { path, bytes: bytes ?? Buffer.alloc(0), executable: false };
+}
+
+function* candidatesInZip(bytes: Buffer): Generator<PackFile> {
   try {
     for (const { central, start, end } of zipRecords(bytes, findDirectory(bytes))) {
       const path = decodeName(central.name);
-      if (!LICENSE_LIKE.test(baseName(path)) || path.startsWith('__MACOSX/')) continue;
+      if (!isCandidate(path)) continue;
       const data = bytes.subarray(start, end);
       const content = central.method === METHOD.stored ? { bytes: data } : inflateAtMost(data, LONGEST_TERMS);
-      // A licence file that cannot be read counts as unknown terms.
-      const member = { path, bytes: typeof content === 'string' ? Buffer.alloc(0) : content.bytes, executable: false };
-      if (holdsLicense(member, identify) && members.push(member) === MOST_IN_A_ZIP) break;
+      yield candidate(path, typeof content === 'string' ? undefined : content.bytes);
     }
   } catch (error) {
-    // The scrub reports a damaged zip.
     if (!(error instanceof Refusal)) throw error;
   }
-  return members;
+}
+
+function* candidatesInTar(bytes: Buffer): Generator<PackFile> {
+  const tar = isGzip(bytes) ? new Allowance(bytes.length).inflate(bytes.subarray(gzipHeaderEnd(bytes))) : { bytes };
+  if ('kind' in tar) return;
+  for (const member of tarMembers(tar.bytes)) {
+    // Links and folders have no content.
+    if (member.kind !== 'file' || member.bytes.length === 0 || !isCandidate(member.name)) continue;
+    yield candidate(member.name, member.bytes.length > LONGEST_TERMS ? undefined : member.bytes);
+  }
 }

@@ -15,7 +15,7 @@ import { obligationsOf } from './traits.js';
 /** A licence file, or the licence that a font carries inside it. */
 export interface Evidence {
   path: string;
-  /** Its name inside the zip at `path`. */
+  /** Its name inside the archive at `path`. */
   member?: string;
   text: string;
   reading: Identification;

@@ -21,7 +21,7 @@ import { fileClaims } from './file-claims.js';
 import { isFontName, isLicenseName, isPooled, isReusePath } from './file-names.js';
 import { pairFonts, readFont } from './fonts.js';
 import { cachedIdentifier, type Identify } from './identify.js';
-import { holdsLicense, licensesInZip, withoutPointers } from './license-files.js';
+import { holdsLicense, licensesInArchive, withoutPointers } from './license-files.js';
 import { declarationOf, licensedFolder, licenseOf, type Part, Parts } from './parts.js';
 import { proseLicense, proseRecords, withoutStates } from './prose-records.js';
 import { restrictionsIn } from './restrictions.js';
@@ -52,7 +52,7 @@ export function survey(subject: Subject): Parts {
   }
   for (const found of loose.sort((a, b) => comparePaths(a.about, b.about))) place(parts, found, identify);
   for (const font of fonts) readFont(parts, font, identify);
-  for (const file of tree.files) readZip(parts, file, identify);
+  for (const file of tree.files) readArchive(parts, file, identify);
   return parts;
 }
 
@@ -152,9 +152,9 @@ function place(parts: Parts, found: Claim, identify: Identify): void {
   readFiles(part, identify);
 }
 
-function readZip(parts: Parts, zip: PackFile, identify: Identify): void {
-  for (const { path: member, bytes } of licensesInZip(zip, identify)) {
+function readArchive(parts: Parts, archive: PackFile, identify: Identify): void {
+  for (const { path: member, bytes } of licensesInArchive(archive, identify)) {
     const text = textOf(bytes);
-    parts.open(zip.path, 'file').evidence.push({ path: zip.path, member, text, reading: identify(text) });
+    parts.open(archive.path, 'file').evidence.push({ path: archive.path, member, text, reading: identify(text) });
   }
 }

@@ -1,6 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { strToU8, zipSync } from 'fflate';
 import { licenses } from 'packwright';
+import { create } from 'tar';
 import { describe, expect, test } from 'vitest';
 import { codes } from '../support/cli.js';
 import { folder, skill } from '../support/trees.js';
@@ -190,3 +192,13 @@ test.each([MIT.replace('free of charge', 'for a fee'), `${MIT}\nThe Software may
     expect(codes(result, 'warning')).toContain('license/uncommon');
   },
 );
+
+test.each(['kit.tar', 'kit.tgz', 'KIT.TAR.GZ'])('the licence inside %s counts', async (name) => {
+  const holding = (terms) => {
+    const cwd = folder({ 'kit/LICENSE': terms, 'kit/licenses/notes/a.py': 'print(1)\n' });
+    create({ file: join(cwd, name), cwd, gzip: name !== 'kit.tar', sync: true }, ['kit']);
+    return review({ [name]: readFileSync(join(cwd, name)) });
+  };
+  expect(codes(await holding(CLOSED))).toEqual(['license/no-redistribution']);
+  expect(codes(await holding(MIT))).toEqual([]);
+});

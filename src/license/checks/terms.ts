@@ -78,14 +78,14 @@ function checkUnlisted(evidence: Evidence, part: Part, { policies }: CheckInput)
     .filter(({ code }, at) => at === 0 || isRefused(code))
     .map(({ code, ...detail }) => {
       const isOwnChoice = part.kind === 'root' && reference !== null && code === unlisted;
-      const inZip = member && {
+      const inArchive = member && {
         line: null,
         column: null,
-        message: `${member} in this zip, line ${detail.line ?? 1}: ${detail.message}`,
+        message: `${member} in this archive, line ${detail.line ?? 1}: ${detail.message}`,
       };
       return finding(code, path, {
         ...detail,
-        ...inZip,
+        ...inArchive,
         ...(!isRefused(code) && { value: text.replaceAll('\r', '') }),
         ...(isOwnChoice && { severity: 'warning' }),
       });
