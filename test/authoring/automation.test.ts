@@ -70,6 +70,24 @@ describe('pack init --from', () => {
     expect(await sync(root, { from })).toMatchObject({ status: 'up-to-date', kept: [] });
   });
 
+  it('brings the modules that a script imports, and no others', async () => {
+    const { from, root, result } = await copied({
+      ...jobs(job('menu', { script: 'stock.py' })),
+      'scripts/stock.py': 'import json, pantry as p  # not diary\r\nfrom shop.prices import cost\r\n',
+      'scripts/pantry.py': 'import stock\n',
+      'scripts/shop/prices.py': 'def cost():\n    import units\n',
+      'scripts/shop/receipts.txt': 'walnuts',
+      'scripts/units.py': 'GRAM = 1\n',
+      'scripts/diary.py': 'print("walnuts")\n',
+    });
+    expect(result.files.filter((path) => path.startsWith('scripts/')).sort()).toEqual(
+      ['pantry.py', 'shop/prices.py', 'stock.py', 'units.py'].map((path) => `scripts/${path}`),
+    );
+    writeTree(from, { 'scripts/units.py': 'import scales\n', 'scripts/scales.py': 'KILO = 1000\n' });
+    await sync(root, { from });
+    expect(read(root, 'scripts/scales.py')).toBe('KILO = 1000\n');
+  });
+
   it('copies no credential, nor the part of one at which Hermes cut a name', async () => {
     const prompt = `Order the week's food, with the login ${PASSWORD} please.`;
     const { from, root } = await copied({

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { attempt } from '../../core/errors.js';
 import { finding, type RawFinding } from '../../core/finding.js';
 import { groupBy } from '../../core/groups.js';
+import { folderOf, lineage } from '../../core/paths.js';
 import { valueAt } from '../../core/shape.js';
 import type { LeftOut } from '../../core/subject.js';
 import { textOf } from '../../core/text.js';
@@ -79,14 +80,44 @@ export function chooseJobs({ tree }: Profile, missing: readonly ProfileSkill[]):
   };
 }
 
-/** The files of scripts/ that a job runs, or that a prompt or one of the `texts` gives the path of. */
+/** The files of scripts/ that a job runs, or that a prompt or one of the `texts` gives the path of, with their modules. */
 export function namedScripts(tree: FileTree, jobs: readonly Job[], texts: readonly PackFile[]): PackFile[] {
   const prose = [...jobs.map(({ prompt }) => String(prompt)), ...texts.map(({ bytes }) => textOf(bytes))];
   const paths = new Set([
     ...jobs.map(({ script }) => posix.join('scripts', String(script ?? '').replaceAll('\\', '/'))),
     ...prose.flatMap((text) => text.match(/\bscripts\/[\w./-]*\w/g) ?? []),
   ]);
-  return tree.under('scripts').filter(({ path }) => paths.has(path) && !unwantedPart(path));
+  const scripts = tree.under('scripts').filter(({ path }) => !unwantedPart(path));
+  const needed = withModules(
+    scripts.filter(({ path }) => paths.has(path)),
+    scripts,
+  );
+  return scripts.filter((file) => needed.has(file));
+}
+
+/** The scripts, and the Python modules and packages among `all` that they import, directly or not. */
+function withModules(scripts: readonly PackFile[], all: readonly PackFile[]): Set<PackFile> {
+  const isPython = ({ path }: PackFile): boolean => path.endsWith('.py');
+  const names = all.filter(isPython).flatMap((file) => lineage(file.path.slice(0, -3)).map((name) => ({ name, file })));
+  const unimported = groupBy(names, ({ name }) => name);
+  const needed = new Set(scripts);
+  for (const script of needed) {
+    for (const module of isPython(script) ? importsOf(textOf(script.bytes)) : []) {
+      for (const name of [`${folderOf(script.path)}/${module}`, `scripts/${module}`]) {
+        for (const { file } of unimported.get(name) ?? []) needed.add(file);
+        unimported.delete(name);
+      }
+    }
+  }
+  return needed;
+}
+
+/** The first part of each name that Python code imports. */
+function importsOf(code: string): string[] {
+  const statements = code.matchAll(/^[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., \t]+))/gm);
+  return [...statements].flatMap(
+    ([, from, list = '']) => from ?? list.split(',').flatMap((each) => each.match(/\w+/) ?? []),
+  );
 }
 
 /** What a hook writes beside its code as it runs. */
