@@ -26,6 +26,9 @@ license: MIT
 authors: [The Demo authors]
 \`\`\`
 
+Letter case in keys, \`licence\`, \`v1.0.0\`, one value in place of a list and dates such as \`14 March 2027\` are all
+understood. What is ambiguous or unknown gets an error with its line.
+
 \`npm run docs\` generates this page from [the schema](../schemas/pack.schema.json), which \`pack init\` points your editor
 at. \`[]\` marks the entries of a list. [Authors](authors.md#what-ships) explains globs and shared skills.
 `;
