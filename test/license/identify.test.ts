@@ -113,6 +113,7 @@ describe('harmless variation', () => {
     text('MIT', 'Mira Okafor <m@example.org>, Tom Dale (t@example.org)'),
     text('MIT', 'no-fuss-business-skills'),
     text('MIT', 'Academic Research Skills'),
+    `Copyright 2026 Tidal (t@example.org),\n\nwith Reserved Font Names "Tidal One"\n\n${LISTED['OFL-1.1'].licenseText.replace(/^Copyright.*?\n\n/s, '')}`,
     text('MIT', 'Tidal, PBC (@tidal)'),
     text('MIT', '潮汐科技有限公司'),
     APACHE,
@@ -257,14 +258,17 @@ describe('a changed term', () => {
     '本技能参考了 Tidal，公司使用须付费。',
   ])('is no credit: %s', (term) => expect(licenseOf(`${MIT}\n\n${term}`)).toBeNull());
 
-  test.each(['Beta Testers Group', 'sponsors-tier', 'Voor Vrienden', 'Modified files carry a notice.'])(
-    'what cannot be told from a name or a remark is never passed in silence: %s',
-    (term) => {
-      const readings = Object.entries(PLACES).map(([name, place]) => ({ name, ...identifyLicense(place(term)) }));
-      const silent = readings.filter(({ license, credits }) => license !== null && credits.length === 0);
-      expect(silent.map(({ name }) => name)).toEqual([]);
-    },
-  );
+  test.each([
+    'Beta Testers Group',
+    'sponsors-tier',
+    'Voor Vrienden',
+    'Modified files carry a notice.',
+    'Any product ships with this logo.',
+  ])('what cannot be told from a name or a remark is never passed in silence: %s', (term) => {
+    const readings = Object.entries(PLACES).map(([name, place]) => ({ name, ...identifyLicense(place(term)) }));
+    const silent = readings.filter(({ license, credits }) => license !== null && credits.length === 0);
+    expect(silent.map(({ name }) => name)).toEqual([]);
+  });
 
   test('a truncated text is not the licence', () => expect(licenseOf(MIT.split('THE SOFTWARE IS')[0])).toBeNull());
 

@@ -38,13 +38,16 @@ export function classifyExtraText(words: readonly Word[], around: Allowed, place
   });
   // Even plain words can make a term, so a remark goes unquoted only in a notice, or to introduce a rider's entries.
   const hasEntries = sentences.some(({ kind }) => kind === 'entry');
-  const isQuiet = (remark: readonly Word[]): boolean => place === 'notice' || (hasEntries && RIDER.test(plain(remark)));
+  const isQuiet = (remark: readonly Word[]): boolean => (place === 'notice' || hasEntries) && RIDER.test(plain(remark));
   return sentences.map((one) => (one.kind === 'remark' && !isQuiet(one.words) ? { ...one, kind: 'credit' } : one));
 }
 
-const RIDER = /\b(?:third part|someone else|own|above|below|separately|vendored|upstream|licensed?)/;
+/** A copyright line or a rider's entry names things. With one of these it says more. */
+const VERB = /^(?:ships?|carr(?:y|ies)|keeps|stays?|remains?|travels?|comes?|accompanies|includes?|uses)$/;
+const RIDER =
+  /(?:third part|someone else|\bown |above|below|separately|vendored|upstream|licens|full text|legal code|@)/;
 const TITLE =
-  /^(?:the|a|and|or|license[ds]?|licensing|under|agreement|software|spdx|identifier|version|v?[\d.]+|all|rights?|reserved|end|of|terms|conditions|copyright|notices?|third|party|this|is|released|project|inc|ltd|contributors|for|more|information|please|see|with|font|names?|expat|new|simplified|revised)$/;
+  /^(?:the|a|and|or|license[ds]?|licensing|under|agreement|software|spdx|identifier|version|v?[\d.]+|all|rights?|reserved|end|of|terms|conditions|copyright|notices?|third|party|this|is|released|project|inc|ltd|contributors|for|more|information|please|see|expat|new|simplified|revised)$/;
 
 function roleOf(line: readonly Word[], previous: readonly Word[] = [], next: readonly Word[] = []): Role {
   const end = next[0]?.gap ?? '';
@@ -75,7 +78,9 @@ function kindOf(
   }
   const isTitle = (word: Word): boolean => around.ownWords.has(word.text) || TITLE.test(word.text);
   const mark = sentence.findIndex((_, at) => opensCopyright(sentence, at));
-  const lead = mark === -1 ? fresh.filter((word) => !unknown.includes(word)) : sentence.slice(0, mark);
+  if (plain(sentence).startsWith('with reserved font')) return 'expected';
+  const lead = mark === -1 ? fresh : sentence.slice(0, mark);
+  if ((mark !== -1 || isEntry) && fresh.some(({ text }) => VERB.test(text))) return 'credit';
   if (lead.every(isTitle) && (mark === 0 || !isEntry)) return 'expected';
   return isEntry ? 'entry' : 'remark';
 }

@@ -18,10 +18,10 @@ const isListedRestrictive = wordList(`
   kommerz* nichtkomm* запре* not only solely must shall cannot never unless until except excluding void invalid
   banned denied consent approval require required requires nc nd gpl gplv* agpl* lgpl* sspl busl affero polyform
   mandatory compulsory hobbyist* shareware postcardware donationware freeware trialware unwelcome disallowed exempt
-  verkauf* nur uniquement seulement somente apenas solamente только некоммерч* prohibid* proibid*
+  verkauf* nicht nur uniquement seulement somente apenas solamente только некоммерч* prohibid* proibid*
   privad* privatg* uso kein* ohne gewerb*`);
 const UNSPACED_RESTRICTIVE =
-  /(?<!有)限|[禁仅僅须須需勿费費]|商[用业業]|不[得可能允]|未[经經]|[利使]用|用途|のみ|금지|상업/;
+  /(?<!有)限|[禁仅僅须須需勿费費]|商[用业業]|不[得可能允]|未[经經]|[利使]用|用途|用户|联系|のみ|금지|상업/;
 
 /** Words that make a term wherever they stand, even capitalised in what looks like a name. */
 export function isRestrictive(word: string): boolean {
