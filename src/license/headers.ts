@@ -51,7 +51,8 @@ export function readHeader(file: PackFile): Header | undefined {
   const own = isProse
     ? ownProse(name === SKILL_FILE ? text.replace(/^license:.*/m, blank) : text)
     : openingComments(text);
-  const statements = isProse && /template/i.test(name) ? [] : statementsIn(own, isProse);
+  const statements =
+    isProse && /template[^/]*$|licen[cs]e[-_]templates?\//i.test(path) ? [] : statementsIn(own, isProse);
   const positionAt = locator(text);
   const copyright = copyrightIn(own.slice(0, HEAD_BYTES));
   const licensed =

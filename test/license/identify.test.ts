@@ -69,7 +69,9 @@ describe('harmless variation', () => {
     ['a second holder of everyday words', text('MIT', 'Mira Okafor, Tom Dale'), 'MIT'],
     [
       'another edition of the Apache licence',
-      APACHE.replace(/(submitted to|received by) Licensor/g, '$1 the Licensor').replace('those notices', 'any notices'),
+      APACHE.replace(/(submitted to|received by) Licensor/g, '$1 the Licensor')
+        .replace('those notices', 'any notices')
+        .replace('Additional Liability', 'Additional Support'),
       'Apache-2.0',
     ],
     ['headings of its own', MIT.replace('THE SOFTWARE IS', '## Disclaimer\n\nTHE SOFTWARE IS'), 'MIT'],

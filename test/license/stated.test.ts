@@ -202,3 +202,9 @@ test.each(['kit.tar', 'kit.tgz', 'KIT.TAR.GZ'])('the licence inside %s counts', 
   expect(codes(await holding(CLOSED))).toEqual(['license/no-redistribution']);
   expect(codes(await holding(MIT))).toEqual([]);
 });
+
+test('a folder of licence templates states no terms', async () => {
+  const words = 'This skill is licensed under CC BY-NC 4.0.\n';
+  expect(codes(await review({ 'license-templates/nc.txt': words }), 'error')).toEqual([]);
+  expect(codes(await review({ 'templates/nc.txt': words }), 'error')).toEqual(['license/non-commercial']);
+});

@@ -64,6 +64,7 @@ const VARIANTS: readonly [RegExp, string][] = [
   [/^MIT$/, 'otherwise: arising from > '],
   [/^MIT-0$/, 'so:  > subject to the following conditions'],
   [/^Apache-2/, 'excluding: those > any'],
+  [/^Apache-2/, 'additional: liability > support'],
   [/^BSD-2-Clause$/, 'this: software > '],
   [/^BSD-/, 'use:  > of this software'],
   [/^CC0/, '4: a > i'],
