@@ -56,12 +56,12 @@ export function isInCodeBlock(scan: Text, at: number): boolean {
   return (opening === -1 ? last + 1 : recent.length - opening) % 2 === 1;
 }
 
-/** A test, a template, a stated example, or a code block or table of a manual: where writers make values up. */
+/** A test, a template, a tutorial, a stated example, or a code block or table of a manual: where writers make values up. */
 export function isIllustration(scan: Text, start: number, end: number): boolean {
   const { text, path } = scan;
   return (
     isSampleFile(path) ||
-    /(?:^|\/)templates\//.test(path) ||
+    /(?:^|\/)(?:templates|tutorials)\//.test(path) ||
     isInCodeBlock(scan, start) ||
     (MARKDOWN.test(path) && lineBefore(text, start, 400).startsWith('|')) ||
     isCalledExample(text, start, end)

@@ -65,6 +65,8 @@ test('an address that is public by design does not block', () =>
     ['SKILL.md', `---⏎name: a⏎---⏎contact: ${ADDRESS}`, 'error'],
     ['CHANGELOG.md', `- Sorting, from ${ADDRESS}`, 'warning'],
     ['a.md', 'Commits are by 4418823+nvarnak@«»users.noreply.github.com.', 'warning'],
+    ['tidewell/SKILL.md', 'Test with bounced@«»tidewell.co.', 'warning'],
+    ['tidewell/SKILL.md', 'Send it to ilse.varnak@«»tidewell.co.', 'error'],
     ['a.md', 'go get example.com/proxy-sdk@go-1.24', 'quiet'],
   ]));
 
@@ -150,5 +152,7 @@ test('identifiers, markers and drawings are not secrets', () =>
     ['a.sh', 'trim -a GATCGGAAGAGCTCGTATGCC in.fastq', 'quiet'],
     ['a.md', 'https://cdn.example.com/form.hwp?credential=«a32»&signature=«a28»', 'quiet'],
     ['a.md', 'C:\\Users\\<u>\\models, or C:\\Users\\홍길동\\Documents', 'quiet'],
+    ['a.js', 'const text = { noKey: "\\u672A\\u8A2D\\u5B9A\\u5FEB\\u6377" };', 'quiet'],
+    ['a.py', '# Fix (P1-11): keep the log', 'quiet'],
     ['a.md', 'flash -p GAL22V10 -w logic.jed', 'quiet'],
   ]));

@@ -82,6 +82,8 @@ function isPublicHandle(text: string, { start, host }: Address): boolean {
 
 /** Writers invent addresses from common words and names, or at a firm such as "techcorp". */
 function seemsInvented(scan: Scan, { start, end, login, host }: Address): boolean {
+  // A skill for a product names that product's own mailboxes.
+  if (isSubject(scan.path, host.split('.').at(-2) ?? '') && isCommonplace(login)) return true;
   if (MAIL_PROVIDER.test(host)) return /^[a-z]{4,}$/.test(login) && isCommonplace(login);
   return isIllustration(scan, start, end) && (isCommonplace(login) || /(?:corp|company)(?:\.co)?\.\w+$/.test(host));
 }

@@ -51,7 +51,9 @@ function isNobody(login: string): boolean {
 function reportLogin({ report, binary }: Scan, start: number, login: string, isDoubtful = false): void {
   const name = login.replace(/[.-]+$/, '');
   const isPlaceholder =
-    /^(?:[A-Z_]{2,}_[A-Z_]+|\d+|_.*|[\da-f-]{36})$|\.(?:md|html?|[jt]sx?|py|png|json|txt|vue|css|php)$/.test(name);
+    /^(?:[A-Z_]{2,}_[A-Z_]+|\d+|_.*|[\da-f-]{36})$|\.(?:md|html?|[jt]sx?|py|png|json|txt|csv|log|vue|css|php)$/.test(
+      name,
+    );
   if (name.length < (binary ? 3 : 2) || isPlaceholder || isNobody(name)) return;
   report('identity/home-path', start, start + name.length, isDoubtful ? { severity: 'warning' } : {});
 }

@@ -80,7 +80,9 @@ const uniqueLocalRule: Rule = {
   triggers: [...'0123456789abcdef'].map((digit) => `fd${digit}`),
   check({ text, report }, at) {
     const end = text[at + 4] === ':' ? endOf(UNIQUE_LOCAL, text, at) : -1;
-    if (end !== -1 && !isPatterned(text.slice(at + 2, at + 14))) report('identity/private-host', at, end);
+    // Every tailnet has its resolver at ::53.
+    if (end !== -1 && !text.endsWith('::53', end) && !isPatterned(text.slice(at + 2, at + 14)))
+      report('identity/private-host', at, end);
     return undefined;
   },
 };

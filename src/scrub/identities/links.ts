@@ -169,7 +169,8 @@ const isNoProject =
   MIL IPC JEDEC UL AS BS JIS ASHRAE CFR SOP WI NFPA ASTM ASME IRS FAR SAE ITU ETSI OSHA RTX GTX ICD ORA TS ERR ERROR PROJ PROJECT ABC XYZ XXX FOO BAR TICKET ISSUE TASK JIRA KEY BUG STORY EPIC FEAT FEATURE TEAM TEST DEMO
   EXAMPLE ID REQ FR NFR US TC AC ADR PR GH STEP PHASE TOP SEV TIER INV ORD SKU PO`);
 
-const REFERENCE = /[A-Z][A-Z\d]{1,9}-[1-9]\d{0,5}(?!\w|\.\d|-\d|-[A-Z]\b)/y;
+/** One letter and a number, as in P1-11, is a priority or a phase. */
+const REFERENCE = /(?![A-Z]\d+-)[A-Z][A-Z\d]{1,9}-[1-9]\d{0,5}(?!\w|\.\d|-\d|-[A-Z]\b)/y;
 const TICKET_BEFORE =
   /(?:\b(?:tickets?|jira|linear|issues?|story|epic|task|bug|incident|fix(?:e[sd])?|close[sd]|resolve[sd]|refs?|see|per|until|track(?:ed|ing)(?: this)? (?:in|as|under|by)|blocked (?:by|on)|filed (?:as|under)|workaround for|follow-up (?:in|to|from))\b(?: (?:id|key|number|is))?|\b(?:TODO|FIXME|HACK))[\s:#([*`"'=]{1,4}$/i;
 const TICKET_AFTER =

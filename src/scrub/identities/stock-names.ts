@@ -23,7 +23,7 @@ const isServiceAccount =
   flask laravel sail php ruby java golang rust cargo conda mambauser jupyter rstudio notebook studio playwright puppeteer
   selenium headless kasm appveyor semaphore buildkite bitnami cloudshell azure aws gcp cloudsdk wsuser vcap dyno replit
   sftp sshd sudo sysadmin superuser devops analyst researcher engineer student teacher employee owner member
-  dependabot assistant openclaw codex gemini copilot minecraft plex steam oai wsl linux mac windows vsts`);
+  dependabot assistant openclaw codex gemini copilot minecraft plex steam oai wsl linux mac windows vsts usr`);
 
 /** What hosts, workspaces and routes are called when they stand for any such thing. */
 const isCommonNoun =
@@ -33,7 +33,7 @@ const isCommonNoun =
   secondary slave main nas printer router device raspberrypi raspberry homeassistant ip address instance client customer
   partner vendor team group project product business corporation enterprise store shop website blog office work school
   university startup brand agency wiki docs jira confluence grafana prometheus kafka rabbitmq mongo mongodb elasticsearch
-  vault consul minio ollama metadata google kubernetes k s pod namespace monitoring metrics logs storage files backup
+  vault consul minio ollama metadata google googleapis kubernetes k s pod namespace monitoring metrics logs storage files backup
   overview welcome search account help news banner header hero dashboard portal index feed settings profile about page pages assets images components lib src bin tailnet ts net com io
   co us eu east west dc ad order orders payment payments billing inventory one two id http https tunnel legacy lab gpu mcp llm model inference final destination source ssh connect directory folder path uploads upload videos video audio photos cdrom usb disk static thumbnails avatars movies music tv random words parent child affiliation institution
   broker mqtt sensor camera controller outlet newspaper publication competitor manufacturer supplier prospect hospital
