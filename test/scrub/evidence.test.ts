@@ -95,6 +95,16 @@ test('an address that the README offers passes in other files', async () => {
   expect((await scrubFiles({ 'a.md': line, 'README.md': drawn(`Contact: ${ADDRESS}\n`) })).findings).toEqual([]);
 });
 
+test('an address that blocks in an instruction blocks in a sample too, unless it is a plain word', async () => {
+  const severities = async (login) => {
+    const address = drawn(`${login}@«»tidewell.co`);
+    const { findings } = await scrubFiles({ 'a.md': `Mail ${address}.\n`, 'tests/b.py': `to = "${address}"\n` });
+    return findings.filter(({ severity }) => severity === 'error').map(({ path }) => path);
+  };
+  expect(await severities('ilse.varnak')).toEqual(['a.md', 'tests/b.py']);
+  expect(await severities('bounced')).toEqual(['a.md']);
+});
+
 test('a login that the README links to as an account blocks only in a path', async () => {
   const files = { 'a.md': drawn('cd /home/n«»varnak/kit\n'), 'b.md': drawn('Install n«»varnak/kit.\n') };
   const blocked = async (extra) => (await scrubFiles({ ...files, ...extra })).findings.map(({ path }) => path);
