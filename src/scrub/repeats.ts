@@ -23,6 +23,8 @@ const MOST_CLUES = 500;
 function isDistinctive({ code, value }: FoundValue): boolean {
   const isSecret = CATALOGUE[code].leak === 'secret';
   if (value.length < SHORTEST[isSecret ? 'secret' : 'identity']) return false;
+  // An address is found wherever it stands, and where it is a plain word's, each place must show that it is no sample.
+  if (code === 'identity/email' && /^[a-z]{4,}@/.test(value)) return isDistinctiveName(value.replace(/@.*/, ''));
   return !WORDS_ONLY(value).test(value) || isDistinctiveName(value);
 }
 
