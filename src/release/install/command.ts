@@ -22,14 +22,14 @@ export const commands: Command[] = [
       ...VERIFY_FLAGS,
     ],
     async run(flags: CommonFlags & InstallOptions, target: string) {
-      const { ask, verbose, dryRun } = flags;
+      const { ask, dryRun } = flags;
       let shown = false;
       const confirm = async (plan: InstallResult): Promise<boolean> => {
         shown = ask !== undefined;
-        return (await ask?.(plan, installView(plan, verbose), 'Go ahead?')) ?? false;
+        return (await ask?.(plan, installView(plan, flags), 'Go ahead?')) ?? false;
       };
       return reply(await install(target, { ...flags, confirm }), (result) => {
-        const view = installView(result, verbose);
+        const view = installView(result, flags);
         const next = dryRun && result.ok && !result.installed ? 'run this again without --dry-run' : view.next;
         return { ...view, next, body: shown ? [] : view.body };
       });
@@ -46,13 +46,14 @@ const VERBS: Record<InstallPlan['action'], [planned: string, done: string]> = {
   none: ['keep', 'Already installed:'],
 };
 
-function installView(result: InstallResult, verbose: boolean): View {
+function installView(result: InstallResult, { verbose, acceptWaivers }: CommonFlags & InstallOptions): View {
   const { ok, plan, installed, originals, behaviour, restsOn } = result;
   if (plan === null) return verifyView(result, verbose);
   const [planned, done] = VERBS[plan.action];
   const pack = result.name === null ? plan.profile : `${result.name} ${result.version}`;
   const from = plan.from !== null && plan.from !== result.version ? `, from ${plan.from}` : '';
-  const back = installed && plan.previous && `pack install ${shellWord(plan.previous)} --name ${plan.profile}`;
+  const again = `--name ${plan.profile}${acceptWaivers ? ' --accept-waivers' : ''}`;
+  const back = installed && plan.previous && `pack install ${shellWord(plan.previous)} ${again}`;
   const rows = [
     ['profile', plan.path],
     ['rests on', restsOn],
