@@ -27,6 +27,14 @@ function leadsSomewhere(page, link) {
   return existsSync(target) && (anchor === undefined || anchors(target).includes(anchor));
 }
 
+// A merge can bring back a section that was rewritten.
+test('no release in the changelog repeats a heading', () => {
+  for (const release of readFileSync(join(REPOSITORY, 'CHANGELOG.md'), 'utf8').split(/^## /m)) {
+    const headings = release.match(/^### .*/gm) ?? [];
+    expect(headings).toEqual([...new Set(headings)]);
+  }
+});
+
 test.each(pages)('%s has no dead link, and names no source file that is gone', (name) => {
   const page = join(REPOSITORY, name);
   const text = prose(page);
