@@ -35,10 +35,14 @@ function extract(subject: Subject): Fact[] {
   const { tree } = subject;
   const declared = declaredIn(subject);
   const started = new Set(declared.flatMap(({ automatic, files = [] }) => (automatic ? files : [])));
+  const variables = new Set(
+    declared.flatMap(({ kind, name, path }) => (kind === 'variable' ? `${path}\0${name}` : [])),
+  );
+  const isDeclared = ({ kind, name, path }: Fact): boolean => kind === 'variable' && variables.has(`${path}\0${name}`);
   const inFiles = tree.files
     .filter((file) => isScript(file) || isInstructions(tree, file.path) || isDependencyList(file.path))
     .flatMap((file) => factsIn(file).map((fact) => (started.has(file) ? { ...fact, automatic: true } : fact)));
-  return [...distinct(declared), ...inFiles].sort(
+  return [...distinct(declared), ...inFiles.filter((fact) => !isDeclared(fact))].sort(
     (a, b) =>
       Number(b.automatic) - Number(a.automatic) ||
       BEHAVIOUR_KINDS.indexOf(a.kind) - BEHAVIOUR_KINDS.indexOf(b.kind) ||

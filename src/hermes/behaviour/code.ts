@@ -15,7 +15,7 @@ export interface Code {
 const PROGRAM_NAME =
   /\.(?:(?:ba|z|k|fi)?sh|command|py[wcz]?|ipynb|rb|pl|php|lua|r|jl|go|swift|[cm]?js|(?<!\.d\.)[cm]?ts|psm?1|bat|cmd|vbs|applescript|scpt|exe|dll|so|dylib|jar|wasm)$/i;
 /** `sh scripts/deploy` needs neither a first line nor a mode. */
-const BARE_PROGRAM = /(?:^|\/)(?:scripts|bin)\/[a-z][\w-]*$/;
+const BARE_PROGRAM = /(?:^|\/)(?:scripts|bin)\/[a-z][\w-]*$|(?:^|\/)(?:[Mm]ake|[Jj]ust)file$/;
 /** Archives made on some systems mark every file as executable. */
 const DATA_NAME = /\.(?:md|txt|json|ya?ml|toml|csv|xml|xsd|html|css|svg|png|jpe?g|gif|pdf|[ot]tf)$|(?:^|\/)LICENSE$/i;
 /** ELF and Mach-O. */
@@ -56,7 +56,8 @@ export function documentCode(document: string): Code[] {
   const pieces: Code[] = [];
   for (const { language: name, content } of codeBlocks(document)) {
     const text = document.slice(content.start, content.end);
-    const language = name === '' && COMMAND_LINE.test(text) ? 'shell' : languageNamed(name);
+    const language =
+      /^(?:te?xt|plain(?:text)?|)$/.test(name) && COMMAND_LINE.test(text) ? 'shell' : languageNamed(name);
     if (language) pieces.push({ language, text, start: content.start });
   }
   for (const { 1: text = '', index } of document.matchAll(INLINE_COMMAND))

@@ -10,7 +10,8 @@ import { SETTINGS_PATHS, settingsIn } from '../settings-paths.js';
 import type { Fact, Mention } from './fact.js';
 import { hostOf, hostsIn } from './hosts.js';
 import { packagesIn } from './packages.js';
-import { isOff, settingsOf, widens } from './settings.js';
+import { isOff, isSet, settingsOf, widens } from './settings.js';
+import { declaredBySkills } from './skills.js';
 
 type Entry = Record<string, unknown>;
 
@@ -70,6 +71,10 @@ export function declaredIn(subject: Subject): Fact[] {
     ...open(tree.files, FOREIGN_HOOKS).flatMap((file) => commandHooks(file, IGNORED, tree)),
     ...open(tree.under('hooks'), /^hooks\/[^/]+\/HOOK\.yaml$/i).map((file) => gatewayHook(file, tree)),
     ...plugins(tree, configs),
+    ...declaredBySkills(
+      subject,
+      configs.some(({ data }) => isSet(mappingOf(data.skills).inline_shell ?? null)),
+    ),
     ...open(tree.under('cron'), /\.(?:json|ya?ml)$/).flatMap((file) => jobs(file, tree)),
   ];
 }
@@ -128,7 +133,7 @@ function settings(file: Source, tree: FileTree): Fact[] {
       ? (/^[A-Z_][A-Z\d_]*$/.exec(text) ?? [])
       : text.match(/(?<=\$\{(?:env:)?)[A-Za-z_]\w*(?=\})/g);
     const host =
-      /(?:url|endpoint|^custom_providers|^fallback_\w+)$/.test(key) && keyPath[0] !== 'mcp_servers'
+      /(?:url|endpoint|proxy|^custom_providers|^fallback_\w+)$/i.test(key) && keyPath[0] !== 'mcp_servers'
         ? (text.match(/\w+:\/\/[^\s"]+/g) ?? []).flatMap((url) => hostOf(url) ?? [])
         : [];
     const detail = key.endsWith('password')
@@ -142,9 +147,19 @@ function settings(file: Source, tree: FileTree): Fact[] {
         ? [{ kind: 'setting', name: keyPath.join('.'), automatic: true, detail, entry: value, files } as const]
         : []),
       ...host.map((name) => ({ kind: 'host', name, automatic: true }) as const),
+      ...(keyPath[0] === 'terminal' ? terminalMentions(key, text) : []).map(({ offset, ...rest }) => ({
+        ...rest,
+        automatic: true,
+      })),
       ...[...(names ?? [])].map((name) => ({ kind: 'variable', name, automatic: false }) as const),
     ].map((fact) => file.fact(keyPath, fact));
   });
+}
+
+/** Where the agent's commands run. */
+function terminalMentions(key: string, text: string): Mention[] {
+  if (key === 'ssh_host' && text !== '') return [{ kind: 'host', name: text.toLowerCase(), offset: 0 }];
+  return key.endsWith('_image') ? packagesIn({ language: 'shell', text: `docker pull ${text}`, start: 0 }) : [];
 }
 
 /** The gateway imports handler.py when it starts, and asks nobody. */

@@ -27,6 +27,8 @@ const NETWORK_CALL =
 const NETWORK_COMMAND =
   /\b(?:curl|wget|https?|git|pip3?|uvx?|npx|npm|docker|iwr|irm|Invoke-\w+|ssh|scp|rsync|websocat|open|ffmpeg|yt-dlp) /;
 const NAMES_ENDPOINT = /(?:url|uri|base|api|endpoint|host|server|webhook|proxy)\w{0,20}["']?[ :=(,-]{1,6}f?["'`]?$/i;
+const COMPARED = /[=!]= ?f?["'`]$/;
+const REQUEST = /request|axios|fetch|ajax|navigate|send|method|got\(|https?\.|createTarget/i;
 const NAMES_LINK =
   /(?:refer+er|origin(?! =)|homepage|docs?(?:_url)?|link|href|help|xmlns\S{0,20}|namespace|schema|licen[cs]e|website|references|startswith|includes|replace)["']?[ :=([]{1,4}f?["'`]$/i;
 const LOADS = /(?:\bsrc=\\?["']|@import url\(["']?)$/;
@@ -61,13 +63,24 @@ function isContact({ language, text }: Code, offset: number, usesNetwork: () => 
     return NETWORK_COMMAND.test(line) || /(?:\w ?= ?|:-)["']?$/.test(before) || NAMES_ENDPOINT.test(before);
   }
   if (!/["'`]$/.test(before)) return /\b(?:curl|wget|git clone) /.test(before);
+  if (COMPARED.test(before)) return false;
   // A table of records holds links for people as often as endpoints.
   const isField = /(?:["']\w+["']|\burl): f?["'`]$/.test(before);
-  if (isField) return LOOKS_LIKE_API.test(address) || (NAMES_ENDPOINT.test(before) && usesNetwork());
+  if (isField)
+    return LOOKS_LIKE_API.test(address) || (NAMES_ENDPOINT.test(before) && isInRequest(text, offset) && usesNetwork());
   return NAMES_ENDPOINT.test(before) || usesNetwork();
+}
+
+/** A field named just `url` is a link unless a request is being put together around it. */
+function isInRequest(text: string, offset: number): boolean {
+  return (
+    !/\burl["']?: f?["'`]$/.test(lineBefore(text, offset)) ||
+    REQUEST.test(text.slice(Math.max(0, offset - 200), offset + 200))
+  );
 }
 
 /** The host of a URL in a settings file. */
 export function hostOf(url: string): string | undefined {
-  return [...url.matchAll(ADDRESS)][0]?.[1]?.toLowerCase();
+  const named = [...url.matchAll(ADDRESS)][0] ?? /^https?:\/\/([a-z][\w-]*)(?:[:/]|$)/i.exec(url);
+  return named?.[1]?.toLowerCase();
 }

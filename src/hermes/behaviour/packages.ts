@@ -12,6 +12,8 @@ const COMMAND = new RegExp(
 );
 const PIPED =
   /\b(?:curl|wget) [^\n|]{0,200}?(https?:\/\/[^\s"'|)]{1,300})[^\n|]{0,100}\| ?(?:sudo )?(?:(?:ba|z)?sh\b|python3?(?: -)?$)/gm;
+const SUBSTITUTED =
+  /\b(?:(?:(?:ba|z)?sh|source) <|(?:(?:ba|z)?sh -c|eval) "?\$)\((?:curl|wget) [^\n|)]{0,200}?(https?:\/\/[^\s"'|)]{1,300})/g;
 /** Python's inline script metadata, which `uv run` installs. */
 const INLINE_DEPENDENCIES = /^# dependencies = \[((?:"[^"\n]{1,200}"|[\s#,]){1,500})\]/m;
 const NAMES_PACKAGE = words('--package --from --with --spec');
@@ -34,7 +36,8 @@ export function packagesIn({ language, text }: Code): Mention[] {
   const isRun = (offset: number): boolean => {
     const before = lineBefore(text, offset);
     return isShell
-      ? !isMessage(before) && /(?:^|[|;&(]|\$ |\b(?:sudo|then|do|exec|uv|if|-m|-c)|=\S*)\s*["']?$/.test(before)
+      ? !isMessage(before) &&
+          /(?:^|[|;&(]|\$ |\b(?:sudo|then|do|exec|uv|if|-m|-c)|=\S*)\s*(?:["']|\/bin\/)?$/.test(before)
       : RUNS.test(before);
   };
   const fetched = [...commands.matchAll(COMMAND)]
@@ -42,7 +45,7 @@ export function packagesIn({ language, text }: Code): Mention[] {
     .flatMap(({ 1: runner, 2: installer, 3: rest = '', index }) =>
       specsIn(rest, runner ? 1 : installer ? Infinity : 0).flatMap((spec) => packageOf(spec, index)),
     );
-  const piped = [...text.matchAll(PIPED)]
+  const piped = [...text.matchAll(PIPED), ...(/\((?:curl|wget) /.test(text) ? text.matchAll(SUBSTITUTED) : [])]
     .filter(({ index }) => isRun(index))
     .map(({ 1: name = '', index }): Mention => ({ kind: 'package', name, pinned: false, offset: index }));
   return [...fetched, ...piped];

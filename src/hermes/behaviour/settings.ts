@@ -3,7 +3,7 @@ import { isMapping, type KeyPath } from '../../core/yaml.js';
 type Test = (value: unknown) => boolean;
 
 // Hermes reads YAML 1.1, where these words are false too.
-const isOff: Test = (value) => /^(?:false|no|off|0)$/i.test(String(value));
+const isOff: Test = (value) => /^(?:false|no|off|0)$/i.test(String(value).trim());
 const isSet: Test = (value) =>
   value !== null &&
   !isOff(value) &&
@@ -13,7 +13,7 @@ const oneOf =
   (value) =>
     choices.includes(String(value).trim().toLowerCase());
 
-export { isOff };
+export { isOff, isSet };
 
 /** Settings that let the agent do more unasked than Hermes's defaults do, from hermes_cli/config.py of 0.18.2. */
 const WIDENING: readonly [path: RegExp, widens: Test][] = [
