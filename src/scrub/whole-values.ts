@@ -1,4 +1,6 @@
 import { CATALOGUE } from '../core/finding.js';
+import { matchAt } from '../core/text.js';
+import { randomness } from './randomness.js';
 import { wrappedLines } from './readers/wrapped-lines.js';
 import { endOf, type Span } from './rule.js';
 
@@ -27,7 +29,24 @@ function wholeValue(text: string, span: Span, nextStart: number): Span {
   const before = text.slice(Math.max(0, span.start - LONGEST_OPENING), span.start);
   const after = text.slice(span.end, nextStart);
   const rest = restOfValue(before)?.exec(after)?.[0] ?? '';
-  return { ...span, end: span.end + rest.trimEnd().length };
+  const known = rest.trimEnd().length;
+  return { ...span, end: span.end + known + drawnPieces(after, known) };
+}
+
+/** A character or an escape at which a rule stops reading, then a word that names no setting. */
+const NEXT_PIECE =
+  /(?:\\[nrt]|%20|'(?:"'"|\\')?'|[ "'`\\;,]|[^\0-\x7f])([A-Za-z\d]{6,200})(?!\w|[=:][^=\s]|: )(?:[!#-&*+\-.?@^~]+\w+)*={0,2}/y;
+const MOST_PIECES = 16;
+
+/** How far the value goes on where no syntax says so: as long as the words that follow look drawn too. */
+function drawnPieces(text: string, from: number): number {
+  let end = from;
+  for (let count = 0; count < MOST_PIECES; count++) {
+    const [piece, word = ''] = matchAt(NEXT_PIECE, text, end) ?? [];
+    if (piece === undefined || randomness(word) < 0 || !/[a-z]/.test(word) || !/[\dA-Z]/.test(word.slice(1))) break;
+    end += piece.length;
+  }
+  return end - from;
 }
 
 /** A rule may know a secret by its start. This takes in the rest of its word, on however many lines it is wrapped. */

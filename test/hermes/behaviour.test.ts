@@ -218,6 +218,7 @@ test('an archive and a clone of the same release do not differ', async () => {
 
 test.each([
   ['a.sh', 'curl https://api.example.com https://a.invalid http://192.0.2.7\nBIND_HOST="127.0.0.1"\n', []],
+  ['a.sh', 'curl -o compose.yml https://a.dev/x\n', ['host a.dev']],
   ['a.sh', 'curl https://example.com.pantry.dev\n', ['host example.com.pantry.dev']],
   ['a.py', 'import requests\nALLOWED_ORIGINS = ["http://localhost:1", "http://a.dev"]\n', []],
   ['a.py', 'tip = "Try curl https://a.dev"\n', []],

@@ -8,7 +8,7 @@ const ADDRESS = new RegExp(
 );
 /** A host that is given without a scheme. */
 const BARE_HOST = new RegExp(
-  String.raw`(?:(?:Connection|SMTP|IMAP4|POP3|FTP|_SSL|connect|connection)\(\(?|host(?:name)?["']? ?[:=] ?)["'](${HOST})["']|(?:\/dev\/tcp\/|\b(?:curl|wget|nc|ssh) (?:-\w{1,9} ){0,5}["']?(?:\w{1,32}@)?)(${HOST})(?=[\s/:"']|$)`,
+  String.raw`(?:(?:Connection|SMTP|IMAP4|POP3|FTP|_SSL|connect|connection)\(\(?|host(?:name)?["']? ?[:=] ?)["'](${HOST})["']|(?:\/dev\/tcp\/|\b(?:curl|wget|nc|ssh) (?:-\w{1,9} ){0,5}(?<!curl .{0,50}-\w{0,8}[oT] |wget .{0,50}-\w{0,8}[Oio] |ssh -[iF] )["']?(?:\w{1,32}@)?)(${HOST})(?=[\s/:"']|$)`,
   'gi',
 );
 /** Kept for documentation, so nobody can run a server there. Any other name may be real, however made-up it looks. */
