@@ -39,6 +39,11 @@ test('a term is found however it is typeset', async () => {
   expect(await missedOf(spellings.map((spelling) => `We met ${spelling} today.\n`))).toEqual([]);
 });
 
+test('a term is found across a break in HTML, and in the escapes of RTF', async () => {
+  const rtf = ["Zo\\'eb M\\'fcllerin", "O\\'92Donnelly", 'Zo\\u235? M\\u252?llerin'].map((text) => `{\\rtf1 ${text}}`);
+  expect(await missedOf(['| Saint<br>Aubrey |', ...rtf])).toEqual([]);
+});
+
 test('other words pass', async () => {
   const texts = ['Sérenee', 'Renées', 'Donnelly', '山田さんの商事', 'Saint, Aubrey', 'カンマ社'];
   expect(await missedOf(texts)).toEqual(texts);

@@ -52,8 +52,22 @@ const letters: Decoder = (text, from) => {
 
 const hyphenation = decoder('-', /(?<=[A-Za-z\x80-\xbf])-\r?\n[ \t]{0,40}(?=[a-z\xc3-\xd1])/y);
 
+const lineBreakTag = decoder('<br', /<br ?\/?>/y, () => ' ');
+const RTF_OPENING = '{\\rtf';
+/** RTF spells a letter by its number in the Western code page, or in Unicode with a stand-in after it. */
+const rtfLetter = decoder('\\', /\\(?:'[\da-f]{2}|u\d{3,5} ?(?:\\'[\da-f]{2}|\?)?)/iy, (found) => {
+  const code = found[1] === "'" ? Number.parseInt(found.slice(2), 16) : Number.parseInt(found.slice(2), 10);
+  // Among these are the code page's quotes and dashes.
+  return code >= 0x80 && code < 0xa0 ? "'" : asBytes(plainLetters(String.fromCharCode(code)));
+});
+
 /** Words as they would be typed in plain letters. */
 export function typesetting(bytes: Buffer): Decoder[] {
   const isHyphenated = bytes.includes('-\n') || bytes.includes('-\r\n');
-  return [...(isAscii(bytes) ? [] : [letters]), ...(isHyphenated ? [hyphenation] : [])];
+  return [
+    ...(isAscii(bytes) ? [] : [letters]),
+    ...(isHyphenated ? [hyphenation] : []),
+    ...(bytes.includes('<br') ? [lineBreakTag] : []),
+    ...(bytes.toString('latin1', 0, RTF_OPENING.length) === RTF_OPENING ? [rtfLetter] : []),
+  ];
 }
