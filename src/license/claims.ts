@@ -1,4 +1,5 @@
 import { baseName, folderOf } from '../core/paths.js';
+import { MANIFEST_PATH } from '../core/record.js';
 import { textOf } from '../core/text.js';
 import type { PackFile } from '../core/tree.js';
 import { isMapping, readYaml } from '../core/yaml.js';
@@ -9,7 +10,7 @@ import { isPermissive, traitsOf } from './traits.js';
 
 /** A statement, outside any licence file, of what the licence of a folder or file is. */
 export interface Claim {
-  by: 'record' | 'skill' | 'distribution' | 'package' | 'header' | 'annotation';
+  by: 'record' | 'skill' | 'distribution' | 'package' | 'header' | 'annotation' | 'data';
   /** The folder or file that it is about. */
   about: string;
   /** Where it is made. */
@@ -19,6 +20,8 @@ export interface Claim {
   /** Undefined when the words name no one licence. */
   expression: string | undefined;
   copyright?: string | undefined;
+  /** Whom a package.json names. */
+  author?: string | undefined;
 }
 
 export function claim(by: Claim['by'], about: string, path: string, typed: string, line: number | null = null): Claim {
@@ -26,7 +29,7 @@ export function claim(by: Claim['by'], about: string, path: string, typed: strin
 }
 
 export function isAboutFile({ by }: Claim): boolean {
-  return by === 'header' || by === 'annotation';
+  return by === 'header' || by === 'annotation' || by === 'data';
 }
 
 /** Whether it names licences that ask for no more than credit. */
@@ -44,8 +47,18 @@ export function fieldClaim(by: Claim['by'], { path, bytes }: PackFile, typed: st
 /** The words of a mapping's `license`, however it is spelled, and whether it is text, a list or a mapping. */
 export function licenseField(mapping: unknown): string | undefined {
   const value = isMapping(mapping) && Object.entries(mapping).find(([key]) => /^licen[cs]es?$/i.test(key))?.[1];
-  const words = [isMapping(value) ? Object.values(value) : value].flat().filter((item) => typeof item === 'string');
+  const items = [value].flat().flatMap((item) => (isMapping(item) ? Object.values(item) : item));
+  const words = items.filter((item) => typeof item === 'string');
   return words.length === 0 ? undefined : words.join(Array.isArray(value) ? ' AND ' : ', ');
+}
+
+/** Whether a field grants nothing. "UNLICENSED" is npm's word for that. */
+export function grantsNothing(typed: string): boolean {
+  return /^\W*(?:all rights reserved|unlicensed)\W*$/i.test(typed);
+}
+
+function isSpecific({ expression, typed }: Claim): boolean {
+  return expression !== undefined || grantsNothing(typed) || restrictionsIn(typed).length > 0;
 }
 
 function licenseMeant(field: string): string | undefined {
@@ -77,7 +90,7 @@ export function projectClaim({ path, bytes }: PackFile): Claim | undefined {
 
 function manifestClaim(about: string, path: string, typed: string): Claim | undefined {
   const found = claim('package', about, path, typed);
-  return found.expression === undefined && restrictionsIn(typed).length === 0 ? undefined : found;
+  return isSpecific(found) ? found : undefined;
 }
 
 const LARGEST_PACKAGE_FILE = 1024 * 1024;
@@ -87,12 +100,46 @@ const PACKAGE_FILE = /(?:^|\/)(?:package|\.[\w]+-plugin\/plugin)\.json$/;
 export function packageClaim({ path, bytes }: PackFile): Claim | undefined {
   if (!path.endsWith('.json') || !PACKAGE_FILE.test(path) || bytes.length > LARGEST_PACKAGE_FILE) return undefined;
   try {
-    const { license, licenses } = JSON.parse(textOf(bytes));
+    const { license, licenses, author } = JSON.parse(textOf(bytes));
     const typed = [license ?? licenses]
       .flat()
       .map((entry) => entry?.type ?? entry)
       .join(' OR ');
-    return manifestClaim(path.replace(PACKAGE_FILE, ''), path, typed);
+    const found = manifestClaim(path.replace(PACKAGE_FILE, ''), path, typed);
+    return found && { ...found, author: String(author?.name ?? author ?? '').replace(/[<(].*/, '') };
+  } catch {
+    return undefined;
+  }
+}
+
+const DATA_FILE = /\.(?:(?:geo)?json(?:ld)?|(ya?ml|cff)|(toml))$/i;
+const READ_ELSEWHERE = /(?:^|\/)(?:pack\.yaml|distribution\.yaml|package-lock\.json)$/;
+const YAML_LICENSE = /^["']?licen[cs]es?["']?:.*(?:\r?\n[ -].*){0,20}/im;
+
+/** The `license` at the top level of a data file, where it asks for more than credit. Deeper ones describe other things. */
+export function dataClaim(file: PackFile): Claim | undefined {
+  const { path, bytes } = file;
+  const [isData, isYaml, isToml] = DATA_FILE.exec(path) ?? [];
+  if (!isData || !(bytes.includes('icen') || bytes.includes('ICEN'))) return undefined;
+  if (path === MANIFEST_PATH || [READ_ELSEWHERE, PACKAGE_FILE, PROJECT_FILE].some((name) => name.test(path)))
+    return undefined;
+  const text = textOf(bytes);
+  const typed = isToml
+    ? PROJECT_LICENSE.exec(text.split(/^\[/m, 1).join())?.[1]
+    : licenseField(isYaml ? yamlLicense(text) : jsonOf(text));
+  const found: Claim | undefined = typed ? { ...fieldClaim('data', file, typed), about: path } : undefined;
+  return found && isSpecific(found) && !isMild(found) ? found : undefined;
+}
+
+/** Parsing the one key is quicker, and works in a file of several documents. */
+function yamlLicense(text: string): unknown {
+  const entry = YAML_LICENSE.exec(text)?.[0];
+  return entry && readYaml(entry).value;
+}
+
+function jsonOf(text: string): unknown {
+  try {
+    return JSON.parse(text);
   } catch {
     return undefined;
   }

@@ -55,47 +55,88 @@ export function withoutPointers(licenses: readonly PackFile[], identify: Identif
 }
 
 const MOST_IN_AN_ARCHIVE = 200;
+const DEEPEST_ARCHIVE = 4;
+const TAR_NAME = /\.(?:tar|tgz|tar\.gz|crate|gem)$/i;
+const ZIP_NAME = /\.(?:zip|whl|egg|[jwea]ar|skill|mcpb|vsix|nupkg)$/i;
 
 /** The licence files in a zip, a wheel, a jar or a tar. The scrub reports an archive that is damaged or too large. */
-export function licensesInArchive({ path, bytes }: PackFile, identify: Identify): PackFile[] {
-  const isZip = bytes[0] === 0x50 && bytes[1] === 0x4b;
-  if (!isZip && !/\.(?:tar|tgz|tar\.gz)$/i.test(path)) return [];
+export function licensesInArchive(archive: PackFile, identify: Identify): PackFile[] {
+  if (!isArchive(archive)) return [];
   const members: PackFile[] = [];
-  for (const member of isZip ? candidatesInZip(bytes) : candidatesInTar(bytes)) {
-    if (holdsLicense(member, identify) && members.push(member) === MOST_IN_AN_ARCHIVE) break;
+  for (const member of licensesWithin(archive, new Allowance(archive.bytes.length), identify, 1)) {
+    if (members.push(member) === MOST_IN_AN_ARCHIVE) break;
   }
   return members;
 }
 
+function isZip(bytes: Buffer): boolean {
+  return bytes[0] === 0x50 && bytes[1] === 0x4b;
+}
+
+function isArchive({ path, bytes }: PackFile): boolean {
+  return isZip(bytes) || TAR_NAME.test(path);
+}
+
+/** A licence file or an inner archive that cannot be read counts as unknown terms. */
+function* licensesWithin(
+  { bytes: packed }: PackFile,
+  allowance: Allowance,
+  identify: Identify,
+  depth: number,
+): Generator<PackFile> {
+  for (const [path, bytes] of (isZip(packed) ? candidatesInZip : candidatesInTar)(packed, allowance)) {
+    const member = { path, bytes: bytes ?? Buffer.alloc(0), executable: false };
+    const unread = { ...member, bytes: Buffer.alloc(0) };
+    if (!isArchiveName(path)) {
+      const file = member.bytes.length > LONGEST_TERMS ? unread : member;
+      if (holdsLicense(file, identify)) yield file;
+    } else if (bytes === undefined || depth === DEEPEST_ARCHIVE) yield unread;
+    else if (isArchive(member)) {
+      for (const inner of licensesWithin(member, allowance, identify, depth + 1))
+        yield { ...inner, path: `${path}/${inner.path}` };
+    }
+  }
+}
+
+function isArchiveName(path: string): boolean {
+  return ZIP_NAME.test(path) || TAR_NAME.test(path);
+}
+
 function isCandidate(path: string): boolean {
-  return LICENSE_LIKE.test(baseName(path)) && !/^__MACOSX\/|(?:^|\/)(?:\._|PaxHeaders?(?:\.\d+)?\/)|\/$/.test(path);
+  const isNamed = LICENSE_LIKE.test(baseName(path)) || isArchiveName(path);
+  return isNamed && !/^__MACOSX\/|(?:^|\/)(?:\._|PaxHeaders?(?:\.\d+)?\/)|\/$/.test(path);
 }
 
-/** A licence file that cannot be read counts as unknown terms. */
-function candidate(path: string, bytes: Buffer | undefined): PackFile {
-  return { path, bytes: bytes ?? Buffer.alloc(0), executable: false };
-}
+type Candidate = [path: string, bytes: Buffer | undefined];
 
-function* candidatesInZip(bytes: Buffer): Generator<PackFile> {
+function* candidatesInZip(bytes: Buffer, allowance: Allowance): Generator<Candidate> {
   try {
     for (const { central, start, end } of zipRecords(bytes, findDirectory(bytes))) {
       const path = decodeName(central.name);
       if (!isCandidate(path)) continue;
       const data = bytes.subarray(start, end);
-      const content = central.method === METHOD.stored ? { bytes: data } : inflateAtMost(data, LONGEST_TERMS);
-      yield candidate(path, typeof content === 'string' ? undefined : content.bytes);
+      if (central.method === METHOD.stored) yield [path, data];
+      else {
+        const content = isArchiveName(path) ? allowance.inflate(data) : inflateAtMost(data, LONGEST_TERMS);
+        yield [path, typeof content === 'string' || 'kind' in content ? undefined : content.bytes];
+      }
     }
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
   }
 }
 
-function* candidatesInTar(bytes: Buffer): Generator<PackFile> {
-  const tar = isGzip(bytes) ? new Allowance(bytes.length).inflate(bytes.subarray(gzipHeaderEnd(bytes))) : { bytes };
+function* candidatesInTar(bytes: Buffer, allowance: Allowance): Generator<Candidate> {
+  const tar = isGzip(bytes) ? allowance.inflate(bytes.subarray(gzipHeaderEnd(bytes))) : { bytes };
   if ('kind' in tar) return;
+  let longName: string | undefined;
   for (const member of tarMembers(tar.bytes)) {
+    if (member.kind !== 'file') continue;
+    const path = longName ?? member.name;
+    // GNU and pax put a name of over 100 bytes into a member before its file.
+    const naming = member.name === '././@LongLink' ? /^([^\0]+)/ : /^(?:\d+ [\w.]+=.*\n)*?\d+ path=(.+)/;
+    longName = naming.exec(member.bytes.toString('utf8', 0, 1024))?.[1];
     // Links and folders have no content.
-    if (member.kind !== 'file' || member.bytes.length === 0 || !isCandidate(member.name)) continue;
-    yield candidate(member.name, member.bytes.length > LONGEST_TERMS ? undefined : member.bytes);
+    if (member.bytes.length > 0 && isCandidate(path)) yield [path, member.bytes];
   }
 }

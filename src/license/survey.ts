@@ -8,8 +8,10 @@ import type { PackFile } from '../core/tree.js';
 import {
   type Claim,
   claim,
+  dataClaim,
   distributionClaim,
   fieldClaim,
+  grantsNothing,
   isAboutFile,
   isMild,
   licenseField,
@@ -22,6 +24,7 @@ import { isFontName, isLicenseName, isPooled, isReusePath } from './file-names.j
 import { pairFonts, readFont } from './fonts.js';
 import { cachedIdentifier, type Identify } from './identify.js';
 import { holdsLicense, licensesInArchive, withoutPointers } from './license-files.js';
+import { isHeldBy } from './matching/holders.js';
 import { declarationOf, licensedFolder, licenseOf, type Part, Parts } from './parts.js';
 import { proseLicense, proseRecords, withoutStates } from './prose-records.js';
 import { restrictionsIn } from './restrictions.js';
@@ -44,7 +47,8 @@ export function survey(subject: Subject): Parts {
   for (const file of fonts.length > 0 ? pairFonts(parts, fonts, own) : own) {
     parts.open(licensedFolder(file.path), 'folder').files.push(file);
   }
-  const claims = [...fieldClaims(subject), ...fileClaims(tree, record?.vendored ?? [], new Set(licenses), parts)];
+  const fields = fieldClaims(subject).filter((found) => !isOwnUnpublished(found, parts, authors, identifyRoot));
+  const claims = [...fields, ...fileClaims(tree, record?.vendored ?? [], new Set(licenses), parts)];
   const loose = claims.filter((found) => parts.at(found.about)?.claims.push(found) === undefined);
   for (const part of parts.all) {
     setPoolAside(part, claims, subject);
@@ -54,6 +58,17 @@ export function survey(subject: Subject): Parts {
   for (const font of fonts) readFont(parts, font, identify);
   for (const file of tree.files) readArchive(parts, file, identify);
   return parts;
+}
+
+const OF_OTHERS =
+  /(?:^|\/)(?:node_modules|bower_components|_?vendor(?:ed|s)?|(?:third|3rd)[-_]?party|external|deps)\//i;
+
+/** Authors mark their own package UNLICENSED to keep it off npm, and their licence file still speaks for it. */
+function isOwnUnpublished(found: Claim, parts: Parts, authors: readonly string[], identify: Identify): boolean {
+  const { by, typed, path, author } = found;
+  if (by !== 'package' || !grantsNothing(typed) || OF_OTHERS.test(path) || parts.recordOver(path)) return false;
+  const holders = parts.root.files.flatMap(({ bytes }) => identify(textOf(bytes)).copyright ?? []);
+  return !author || found.about === '' || isHeldBy(author, [...authors, ...holders]);
 }
 
 function addRecords(parts: Parts, { record, tree, kind }: Subject): void {
@@ -75,7 +90,7 @@ function fieldClaims(subject: Subject): Claim[] {
     return typeof field === 'string' ? [fieldClaim('skill', tree.get(path) as PackFile, field)] : [];
   });
   const ofManifests = tree.files.flatMap(
-    (file) => packageClaim(file) ?? projectClaim(file) ?? distributionClaim(file) ?? [],
+    (file) => packageClaim(file) ?? projectClaim(file) ?? distributionClaim(file) ?? dataClaim(file) ?? [],
   );
   // A build writes the record's licence into the distribution.yaml.
   return [

@@ -208,3 +208,51 @@ test('a folder of licence templates states no terms', async () => {
   expect(codes(await review({ 'license-templates/nc.txt': words }), 'error')).toEqual([]);
   expect(codes(await review({ 'templates/nc.txt': words }), 'error')).toEqual(['license/non-commercial']);
 });
+
+describe('an archive within an archive', () => {
+  const zipped = (name, bytes) => Buffer.from(zipSync({ [name]: bytes }));
+  const tarred = (name, bytes) => {
+    const cwd = folder({ [name]: bytes });
+    create({ file: join(cwd, 'out.tgz'), cwd, gzip: true, sync: true }, [name]);
+    return readFileSync(join(cwd, 'out.tgz'));
+  };
+
+  test.each([
+    ['a.zip', (terms) => zipped('lib/b.whl', zip({ LICENSE: terms }))],
+    ['a.zip', (terms) => zipped('b.tar.gz', tarred('LICENSE', terms))],
+    ['a.tgz', (terms) => tarred('b.zip', zipped('c.jar', zip({ LICENSE: terms })))],
+    ['a.tgz', (terms) => tarred(`${'long'.repeat(45)}/LICENSE`, terms)],
+  ])('has its licence read (%#)', async (name, holding) => {
+    expect(codes(await review({ [name]: holding(CLOSED) }))).toEqual(['license/no-redistribution']);
+    expect(codes(await review({ [name]: holding(MIT) }))).toEqual([]);
+  });
+
+  test('is of unknown terms where it lies too deep to read', async () => {
+    const deep = [1, 2, 3, 4].reduce((inner) => zipped('a.zip', inner), zip({ LICENSE: MIT }));
+    expect(codes(await review({ 'a.zip': deep }))).toEqual(['license/unknown']);
+  });
+});
+
+test.each([
+  ['a/node_modules/b', undefined, ['license/no-redistribution']],
+  ['a/vendor/b', undefined, ['license/no-redistribution']],
+  ['a/b', { name: 'Orchard Inc' }, ['license/no-redistribution']],
+  ['a/b', 'Mira Okafor <m@example.org>', []],
+  ['a/b', '', []],
+])("UNLICENSED refuses only someone else's package: %s by %j", async (path, author, expected) => {
+  const manifest = JSON.stringify({ author, license: 'UNLICENSED' });
+  expect(codes(await review({ [`${path}/package.json`]: manifest }))).toEqual(expected);
+});
+
+test.each([
+  ['a.json', '\ufeff{"rows": [], "License": "CC-BY-NC-4.0"}', ['license/non-commercial']],
+  ['a.json', '{"licenses": [{"name": "CC-BY-NC-4.0", "title": "Terms"}]}', ['license/non-commercial']],
+  ['a.geojson', '{"license": "All rights reserved"}', ['license/no-redistribution']],
+  ['a.yml', 'rows: []\r\nlicense:\r\n  name: Proprietary\r\n', ['license/no-redistribution']],
+  ['a.toml', 'license = "CC-BY-NC-4.0"\n[rows]\n', ['license/non-commercial']],
+  ['a.json', '{"license": "ISC", "rows": [{"license": "CC-BY-NC-4.0"}]}', []],
+  ['a.yml', 'license: class B\nrows:\n  - license: Proprietary\n', []],
+  ['a.toml', '[tool]\nlicense = "Proprietary"\n', []],
+])('the top-level license key of %s counts (%#)', async (path, content, expected) => {
+  expect(codes(await review({ [path]: content }))).toEqual(expected);
+});

@@ -1,6 +1,6 @@
 import { finding, type RawFinding } from '../../core/finding.js';
 import { baseName } from '../../core/paths.js';
-import type { Claim } from '../claims.js';
+import { type Claim, grantsNothing } from '../claims.js';
 import { idsOf, names } from '../expression.js';
 import type { Part } from '../parts.js';
 import { type CheckInput, licenseOf, placeOf } from '../parts.js';
@@ -15,6 +15,7 @@ const CLAIM_SOURCES: Readonly<Record<Claim['by'], string>> = {
   package: 'the package manifest',
   header: 'the header',
   annotation: 'the annotation',
+  data: "the file's license key",
 };
 
 function sourceOf({ by, path }: Claim): string {
@@ -85,9 +86,7 @@ const POINTER =
 function checkFreeText(claim: Claim, part: Part, { subject, parts, policies }: CheckInput): RawFinding[] {
   const { by, typed, path, line } = claim;
   const detail = { line, value: typed };
-  const restrictions = restrictionsIn(
-    /^\W*(?:all rights reserved|unlicensed)\W*$/i.test(typed) ? 'proprietary' : typed,
-  );
+  const restrictions = restrictionsIn(grantsNothing(typed) ? 'proprietary' : typed);
   if (restrictions.length > 0) {
     if (part.evidence.some(({ reading }) => reading.license === null)) return [];
     const at = (
