@@ -49,6 +49,7 @@ const results = rowsOf('collections.tsv').flatMap(([repository = '', commit = ''
   const folder = join(clones, repository.replace('/', '+'));
   return existsSync(folder) && (!set || set === ownSet) ? [blockedPlaces(repository, commit, folder)] : [];
 });
+if (results.length === 0) throw new Error(`${clones} holds none of the listed collections`);
 const samples = results.map((places) => places.slice(0, SAMPLE_SIZE));
 const labelled = samples.flat().filter((place) => verdicts.has(place));
 const falselyBlocked = samples.filter((places) => places.some((place) => verdicts.get(place) === 'false'));

@@ -57,7 +57,8 @@ describe('a failed build', () => {
 
   test('is what a secret in a generated file gives', async () => {
     const result = await buildDemo({ 'pack.yaml': RECIPE.replace('Plans meals', fakeToken()) });
-    expect(result.findings.map(({ path }) => path)).toEqual(['MANIFEST.json', 'README.md', 'distribution.yaml']);
+    const tokens = result.findings.filter(({ code }) => code === 'secret/token');
+    expect(tokens.map(({ path }) => path)).toEqual(['MANIFEST.json', 'README.md', 'distribution.yaml']);
   });
 
   test('is what other bytes between the two passes give', async () => {

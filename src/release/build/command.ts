@@ -72,7 +72,7 @@ function buildView(result: BuildResult, listFiles: boolean): View {
     body,
     verdict: `Built ${title}`,
     details: columns(rows),
-    next: `\`pack publish ${shellWord(archive.path)} --to <git remote>\`, or upload it with its changeNote`,
+    next: `\`pack publish ${shellWord(archive.path)} --to <git remote>${result.waived.length > 0 ? ' --accept-waivers' : ''}\`, or upload it with its changeNote`,
   };
 }
 
