@@ -90,7 +90,13 @@ describe.runIf(IS_POSIX).each([
 
   test("the README's commands for a pack of one's own work", () => {
     const [commands] = /^pack init [\s\S]*?(?=```)/m.exec(README);
-    const output = run(folder(), 'sh', '-ec', `PATH="$0/node_modules/.bin:$PATH"\n${commands}`, root);
+    const output = run(
+      folder(),
+      'sh',
+      '-ec',
+      `export HERMES_HOME="$PWD/hermes"; PATH="$0/node_modules/.bin:$PATH"\n${commands}`,
+      root,
+    );
     expect(output).toMatch(/Built meals[\s\S]*Published meals[\s\S]*Installed meals/);
   });
 
