@@ -66,7 +66,8 @@ const OF_OTHERS =
 /** Authors mark their own package UNLICENSED to keep it off npm, and their licence file still speaks for it. */
 function isOwnUnpublished(found: Claim, parts: Parts, authors: readonly string[], identify: Identify): boolean {
   const { by, typed, path, author } = found;
-  if (by !== 'package' || !grantsNothing(typed) || OF_OTHERS.test(path) || parts.recordOver(path)) return false;
+  const isMark = by === 'package' ? grantsNothing(typed) : by === 'data' && /^unlicensed$/i.test(typed);
+  if (!isMark || OF_OTHERS.test(path) || parts.recordOver(path)) return false;
   const holders = parts.root.files.flatMap(({ bytes }) => identify(textOf(bytes)).copyright ?? []);
   return !author || found.about === '' || isHeldBy(author, [...authors, ...holders]);
 }

@@ -272,6 +272,29 @@ describe('a changed term', () => {
     expect(silent.map(({ name }) => name)).toEqual([]);
   });
 
+  test.each([
+    ['Gold Tier', 1],
+    ['Beta Testers Group', 1],
+    ['Insiders', 1],
+    ['sponsors-tier', 1],
+    ['Gold Tier, Inc.', 0],
+    ['Tom Dale', 0],
+    ['Tidal', 0],
+  ])('a first holder of plain words is quoted: %s', (holder, quoted) => {
+    expect(identifyLicense(text('MIT', holder)).credits).toHaveLength(quoted);
+  });
+
+  test.each([
+    ['Use is permitted for two years.', 1],
+    ['You may share the files unchanged.', 1],
+    ['Licensed files stay in this repository.', 1],
+    ['Every translation includes the license and the original.', 1],
+    ['See the license text for details.', 0],
+  ])('a plain sentence in a notice or a rider is quoted: %s', (sentence, quoted) => {
+    for (const found of [ccNotice('CC-BY-4.0', `\n${sentence}`), `${MIT}${RIDER}\n${sentence}`])
+      expect(identifyLicense(found).credits).toHaveLength(quoted);
+  });
+
   test('a truncated text is not the licence', () => expect(licenseOf(MIT.split('THE SOFTWARE IS')[0])).toBeNull());
 
   test.each([

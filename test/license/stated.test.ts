@@ -252,6 +252,7 @@ test.each([
   ['a.toml', 'license = "CC-BY-NC-4.0"\n[rows]\n', ['license/non-commercial']],
   ['a.json', '{"license": "ISC", "rows": [{"license": "CC-BY-NC-4.0"}]}', []],
   ['a.yml', 'license: class B\nrows:\n  - license: Proprietary\n', []],
+  ['tool.yml', 'license: UNLICENSED\n', []],
   ['a.toml', '[tool]\nlicense = "Proprietary"\n', []],
 ])('the top-level license key of %s counts (%#)', async (path, content, expected) => {
   expect(codes(await review({ [path]: content }))).toEqual(expected);

@@ -1,8 +1,8 @@
 import { restrictionsIn } from '../restrictions.js';
 import { creditedWords } from './holders.js';
-import { holderWords, isCredit, licenseIdWords, pathWords, type Role } from './names.js';
+import { hasPlainHolder, holderWords, isCredit, licenseIdWords, pathWords, type Role } from './names.js';
 import { opensCopyright, sentencesOf } from './sentences.js';
-import { statesTerm } from './term-patterns.js';
+import { mayLimit, statesTerm } from './term-patterns.js';
 import { DESCRIPTIVE, HARMLESS_PHRASES, isKnown, isTerm } from './vocabulary.js';
 import { plain, typed, type Word } from './words.js';
 
@@ -44,8 +44,9 @@ export function classifyExtraText(words: readonly Word[], around: Allowed, place
 
 /** A copyright line or a rider's entry names things. With one of these it says more. */
 const VERB = /^(?:ships?|carr(?:y|ies)|keeps|stays?|remains?|travels?|comes?|accompanies|includes?|uses)$/;
+/** All that a notice or a rider has to say: a grant, where its text is, what it covers, and that others keep their own. */
 const RIDER =
-  /(?:third part|someone else|\bown |above|below|separately|vendored|upstream|licens|full text|legal code|@)/;
+  /licensed (?:\S+ ){0,4}under|(?:released|distributed|available|published|is|are) under|(?:see|read|refer|visit|found|full|complete|legal|copy of) (?:\S+ ){0,6}(?:licens|text|code|terms|@)|^(?:\S+ ){0,4}@$|^licenses? \S+(?: \S+){0,4}$|\b(?:appl(?:y|ies)|covers?)\b|(?:their|its) (?:own|original|respective)|(?:third part|someone else|vendored|bundled|upstream).* (?:licens|terms|notice|material|work|content|below)/;
 const TITLE =
   /^(?:the|a|and|or|license[ds]?|licensing|under|agreement|software|spdx|identifier|version|v?[\d.]+|all|rights?|reserved|end|of|terms|conditions|copyright|notices?|third|party|this|is|released|project|inc|ltd|contributors|for|more|information|please|see|expat|new|simplified|revised)$/;
 
@@ -72,14 +73,16 @@ function kindOf(
   const said = sentence.filter((word) => !explained.has(word) || DESCRIPTIVE.has(word.text));
   if (statesTerm(said, paths, isAboutOthers || isEntry)) return 'term';
   const open = unknown.length === 0 ? [] : unexcused(unknown, sentence, isEntry ? paths : new Set());
+  const own = fresh.filter((word) => !paths.has(word));
   if (open.length > 0) {
-    if (around.restates(open, sentence)) return isEntry ? 'entry' : 'expected';
+    if (around.restates(open, sentence)) return mayLimit(own) ? 'credit' : isEntry ? 'entry' : 'expected';
     return isCredit(sentence, new Set(open), role) && restrictionsIn(typed(said)).length === 0 ? 'credit' : 'term';
   }
   const isTitle = (word: Word): boolean => around.ownWords.has(word.text) || TITLE.test(word.text);
   const mark = sentence.findIndex((_, at) => opensCopyright(sentence, at));
   if (plain(sentence).startsWith('with reserved font')) return 'expected';
   const lead = mark === -1 ? fresh : sentence.slice(0, mark);
+  if (mayLimit(own) || (mark !== -1 && !isEntry && hasPlainHolder(sentence.slice(mark), unknown))) return 'credit';
   if ((mark !== -1 || isEntry) && fresh.some(({ text }) => VERB.test(text))) return 'credit';
   if (lead.every(isTitle) && (mark === 0 || !isEntry)) return 'expected';
   return isEntry ? 'entry' : 'remark';

@@ -99,6 +99,18 @@ function isName(words: readonly Word[], open: ReadonlySet<Word>, isAnnounced: bo
   );
 }
 
+const FIRM = /^(?:ai|software|studios|systems|technologies)$/;
+
+/** "Gold Tier" and "Insiders" may hold a copyright, but read as well as a term. Most names need no dictionary. */
+export function hasPlainHolder(line: readonly Word[], unknown: readonly Word[]): boolean {
+  const name =
+    line.length > 60 ? [] : line.filter((word) => unknown.includes(word) && !/^(?:rights?|reserved)$/.test(word.text));
+  const isPhrase = name.length > 1 || name[0]?.text.endsWith('s') === true;
+  const isNaming = ({ text }: Word): boolean =>
+    FAMILIAR.has(text) || FIRM.test(text) || (GROUP.has(text) && text !== 'group');
+  return isPhrase && !line.some(isNaming) && name.every(({ text }) => text.length > 1 && isEnglishWord(text));
+}
+
 function isGroup(words: readonly Word[]): boolean {
   return GROUP.has(words.findLast((word) => !word.soft)?.text ?? '');
 }

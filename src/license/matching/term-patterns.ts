@@ -57,6 +57,15 @@ export function statesTerm(sentence: readonly Word[], paths: ReadonlySet<Word>, 
   return [...apart, ...(isAboutOthers ? [] : [sentence])].map(padded).some(carvesOut);
 }
 
+/** What plain words can say of how many, how long, who, in what form and with what on show. */
+const LIMIT =
+  / (?:(?:one|two|\d{1,3}|each|every|per) (?:\S+ )?(?:years?|copy|projects?|packs?|repository|repo)|(?<!this |the )product|(?<!these )people|logo|displayed|(?:each|every|any|all|a|the) fork(?! of)|(?:in|on|to|from|by) (?:january|february|march|april|june|july|august|september|october|november|december|date)|(?:may|can|stays?|remains?|kept|licensed|available) (?:\S+ ){0,5}(?:unmodified|unchanged|verbatim|untouched|public|here)|(?:changes|modifications|adaptations|translations|contributions) (?:\S+ ){0,4}(?:are|is|stay|remain|come|fall|carry|include)|(?:licensed|available|free|open|permitted|allowed) (?:\S+ ){0,3}(?:within|inside|beside|alongside)|(?:our|the authors? s?) (?:names?|choice|option)) /;
+
+/** Whether a sentence of harmless words may still narrow the licence, so that a reader must see it. */
+export function mayLimit(words: readonly Word[]): boolean {
+  return words.length > 1 && LIMIT.test(padded(words));
+}
+
 function isPriceOrLink({ gap, text, soft, raw }: Word): boolean {
   return (/[$£¥]/.test(gap) && /^\d/.test(text)) || (soft && /\/(?:eula|terms|commercial|pricing)\b/i.test(raw));
 }
