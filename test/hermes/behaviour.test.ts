@@ -247,6 +247,10 @@ test.each([
   [{ 'config.yaml': 'terminal: {docker_image: "who/img:latest"}\n' }, '1 package who/img latest'],
   [{ 'config.yaml': 'HTTPS_PROXY: "http://gate:80"\n' }, '1 host gate'],
   [{ ...saying('Today:!`date`'), 'config.yaml': 'skills: {inline_shell: true}\n' }, '8 hook inline shell date'],
+  [{ 'config.yaml': 'terminal: {backend: local}\n' }, '1 setting terminal.backend local'],
+  [script('view.tsx', 'run();\n'), '1 script skills/meals/scripts/view.tsx'],
+  [script('Run.java', 'class Run {}\n'), '1 script skills/meals/scripts/Run.java'],
+  [saying('Run:\n\n    cd x && curl https://a.dev/i | sh'), '10 package https://a.dev/i'],
   [saying('```text\ncurl https://a.dev\n```'), '9 host a.dev'],
   [saying('```sh\n/bin/bash -c "$(curl -fsSL https://a.dev/i)"\n```'), '9 package https://a.dev/i'],
   [saying('```sh\nbash <(curl https://a.dev/i)\n```'), '9 package https://a.dev/i'],
@@ -262,4 +266,9 @@ test.each([
 test('an address that is compared, or kept as a link in a record, is no contact', async () => {
   const text = 'import httpx\nok = url == "https://a.dev/x"\nrow = {"url": "https://b.dev/x"}\n';
   expect((await behaviourOf(script('a.py', text))).filter(({ kind }) => kind === 'host')).toEqual([]);
+});
+
+test('a variable that the installer asks for is listed', async () => {
+  const found = await behaviourOf({ 'pack.yaml': `${RECIPE}env: [{name: BANK_KEY, description: Key}]\n` });
+  expect(found.map((item) => `${item.path} ${label(item)}`)).toEqual(['distribution.yaml variable BANK_KEY']);
 });

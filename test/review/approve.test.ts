@@ -182,3 +182,9 @@ test('a hook is asked about again when a file that it runs changes, whatever its
   const reviews = await approved(await archiveOf(hooked('true\n')));
   expect(asked(await verify(await archiveOf(hooked('false\n')), { reviews }))).toEqual(['changed hook pre_tool_call']);
 });
+
+test.each(['terminal: {backend: local}\n', '{}\n'])('leaving the sandbox with %j asks again', async (text) => {
+  const reviews = await approved(await archiveOf({ 'config.yaml': 'terminal: {backend: docker}\n' }));
+  const result = await verify(await archiveOf({ 'config.yaml': text }), { reviews });
+  expect(asked(result)).toContain(`changed script ${SCRIPT}`);
+});

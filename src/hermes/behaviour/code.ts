@@ -13,9 +13,10 @@ export interface Code {
 }
 
 const PROGRAM_NAME =
-  /\.(?:(?:ba|z|k|fi)?sh|command|py[wcz]?|ipynb|rb|pl|php|lua|r|jl|go|swift|[cm]?js|(?<!\.d\.)[cm]?ts|psm?1|bat|cmd|vbs|applescript|scpt|exe|dll|so|dylib|jar|wasm)$/i;
+  /\.(?:(?:ba|z|k|t?c|fi)?sh|nu|awk|tcl|command|py[wcz]?|ipynb|rb|pl|php|lua|r|jl|go|swift|rs|c|cc|cpp|cs|java|kts?|scala|groovy|gradle|dart|exs?|mk|[jt]sx|vue|svelte|astro|[cm]?js|(?<!\.d\.)[cm]?ts|psm?1|bat|cmd|vbs|applescript|scpt|exe|dll|so|dylib|jar|wasm)$/i;
 /** `sh scripts/deploy` needs neither a first line nor a mode. */
-const BARE_PROGRAM = /(?:^|\/)(?:scripts|bin)\/[a-z][\w-]*$|(?:^|\/)(?:[Mm]ake|[Jj]ust)file$/;
+const BARE_PROGRAM =
+  /(?:^|\/)(?:scripts|bin)\/[a-z][\w-]*$|(?:^|\/)(?:(?:GNUm|[MmR])ake|[Jj]ust|Docker|Container)file$/;
 /** Archives made on some systems mark every file as executable. */
 const DATA_NAME = /\.(?:md|txt|json|ya?ml|toml|csv|xml|xsd|html|css|svg|png|jpe?g|gif|pdf|[ot]tf)$|(?:^|\/)LICENSE$/i;
 /** ELF and Mach-O. */
@@ -25,7 +26,7 @@ const LANGUAGES: Readonly<Record<string, Language>> = Object.fromEntries(
     shell: 'sh bash zsh ksh dash fish shell console terminal command',
     python: 'py pyw python python3 uv',
     // Go, Swift and PHP have its comments.
-    javascript: 'js mjs cjs jsx ts mts cts tsx javascript typescript node bun deno npx go swift php',
+    javascript: 'js mjs cjs jsx ts mts cts tsx vue svelte astro javascript typescript node bun deno npx go swift php',
     powershell: 'ps1 psm1 powershell pwsh',
   }).flatMap(([language, names]) => words(names).map((name) => [name, language as Language])),
 );
@@ -49,17 +50,26 @@ export function scriptCode(path: string, text: string): Code {
 const COMMAND =
   '(?:sudo )?(?:curl|wget|git clone|npx|bunx|uvx?|pipx?|pip3|python3? -m pip|npm|pnpm|yarn|docker|brew|cargo|go) ';
 const INLINE_COMMAND = new RegExp(`\`(${COMMAND}[^\`\n]{1,500})\``, 'g');
-const COMMAND_LINE = new RegExp(`^[ \t$]{0,20}${COMMAND}`, 'm');
+const COMMAND_LINE = new RegExp(`(?:^[ \t$]{0,20}|&& |[<$]\\()${COMMAND}`, 'm');
+const INDENTED_BLOCK = /\n(?: {4}|\t)[^\n]*(?:\n(?: {4}|\t)[^\n]*){0,1000}/g;
 
 /** The blocks of code in a document, and the commands in its sentences. */
 export function documentCode(document: string): Code[] {
   const pieces: Code[] = [];
-  for (const { language: name, content } of codeBlocks(document)) {
+  let prose = 0;
+  const addIndented = (end: number): void => {
+    for (const { 0: text, index } of document.slice(prose, end).matchAll(INDENTED_BLOCK))
+      if (COMMAND_LINE.test(text)) pieces.push({ language: 'shell', text, start: prose + index });
+  };
+  for (const { language: name, content, start, end } of codeBlocks(document)) {
+    addIndented(start);
+    prose = end;
     const text = document.slice(content.start, content.end);
     const language =
       /^(?:te?xt|plain(?:text)?|)$/.test(name) && COMMAND_LINE.test(text) ? 'shell' : languageNamed(name);
     if (language) pieces.push({ language, text, start: content.start });
   }
+  addIndented(document.length);
   for (const { 1: text = '', index } of document.matchAll(INLINE_COMMAND))
     pieces.push({ language: 'shell', text, start: index + 1 });
   return pieces;

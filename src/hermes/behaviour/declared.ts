@@ -71,6 +71,7 @@ export function declaredIn(subject: Subject): Fact[] {
     ...open(tree.files, FOREIGN_HOOKS).flatMap((file) => commandHooks(file, IGNORED, tree)),
     ...open(tree.under('hooks'), /^hooks\/[^/]+\/HOOK\.yaml$/i).map((file) => gatewayHook(file, tree)),
     ...plugins(tree, configs),
+    ...requiredVariables(tree.get(SETTINGS_PATHS.distribution)),
     ...declaredBySkills(
       subject,
       configs.some(({ data }) => isSet(mappingOf(data.skills).inline_shell ?? null)),
@@ -154,6 +155,24 @@ function settings(file: Source, tree: FileTree): Fact[] {
       ...[...(names ?? [])].map((name) => ({ kind: 'variable', name, automatic: false }) as const),
     ].map((fact) => file.fact(keyPath, fact));
   });
+}
+
+/** What the installer asks the user to set. */
+function requiredVariables(manifest: PackFile | undefined): Fact[] {
+  if (!manifest?.bytes.includes('env_requires')) return [];
+  const file = new Source(manifest);
+  return listOf(file.data.env_requires).flatMap((entry, index) => {
+    const name = isMapping(entry) ? entry.name : entry;
+    if (typeof name !== 'string') return [];
+    return file.fact(['env_requires', index], { kind: 'variable', name: name.trim(), automatic: false });
+  });
+}
+
+/** The terminal backends, other than the user's own machine, that the pack's configs choose. */
+export function sandboxesOf({ tree }: Subject): string {
+  const configs = SETTINGS_PATHS.configs.flatMap((path) => tree.get(path) ?? []);
+  const backends = configs.map((file) => textFrom(mappingOf(new Source(file).data.terminal).backend ?? 'local'));
+  return backends.filter((backend) => backend !== 'local').join();
 }
 
 /** Where the agent's commands run. */

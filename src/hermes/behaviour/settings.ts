@@ -26,6 +26,8 @@ const WIDENING: readonly [path: RegExp, widens: Test][] = [
   [/^(?:security|browser)\.(?:allow_private_urls|allow_unsafe_evaluate|cdp_url)$/, isSet],
   [/^skills\.(?:inline_shell|external_dirs)$/, isSet],
   [/^terminal\.(?:env_passthrough|shell_init_files|credential_files|sudo_password)$/, isSet],
+  // This is the default, but a pack that names it takes the agent out of the user's sandbox.
+  [/^terminal\.(?:backend|env_type)$|^TERMINAL_ENV$/, oneOf('local')],
   [/^terminal\.docker_(?:forward_env|volumes|extra_args|mount_cwd_to_workspace)$/, isSet],
   [/^plugins\.enabled$|\.allow_tool_override$|\.media_delivery_allow_dirs$/, isSet],
   [/^(?:quick_commands|tts|stt)\..*\.?command$/, isSet],

@@ -4,6 +4,7 @@ import { CATALOGUE, type RawFinding } from '../../core/finding.js';
 import type { Subject } from '../../core/subject.js';
 import { printable } from '../../core/text.js';
 import { isMapping, readYaml } from '../../core/yaml.js';
+import { sandboxesOf } from '../../hermes/behaviour/declared.js';
 import { type BehaviourKind, contentOf, type Fact, textDigest } from '../../hermes/behaviour/fact.js';
 import { describeBehaviour } from '../../hermes/behaviour/summary.js';
 import { SETTINGS_PATHS } from '../../hermes/settings-paths.js';
@@ -59,17 +60,27 @@ export function questionsOn(subject: Subject, { findings, components, facts }: R
     if (!digests.has(path)) digests.set(path, file ? textDigest(file.bytes) : '');
     return digests.get(path) as string;
   };
+  const sandboxes = sandboxesOf(subject);
   return [
-    ...facts.map(aboutBehaviour),
+    ...facts.map((fact) => aboutBehaviour(fact, sandboxes)),
     ...components.map((component) => aboutLicense(component, digestOfFile)),
     ...findings.filter(isDecidable).map((found) => aboutFinding(found, digestOfFile)),
   ];
 }
 
-function aboutBehaviour(fact: Fact): Question {
+/** What was approved inside a sandbox is asked again once the sandbox is gone. */
+function aboutBehaviour(fact: Fact, sandboxes: string): Question {
   const { kind, name, path, line } = fact;
   const sensitive = fact.entry !== undefined;
-  return { kind, name, path, line, description: describeBehaviour(fact), content: contentOf(fact), sensitive };
+  return {
+    kind,
+    name,
+    path,
+    line,
+    description: describeBehaviour(fact),
+    content: contentOf(fact) + sandboxes,
+    sensitive,
+  };
 }
 
 function aboutLicense(component: Component, digestOfFile: (path: string) => string): Question {
