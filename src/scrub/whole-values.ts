@@ -71,9 +71,22 @@ const REST_OF_VARIABLE = new RegExp(
   'u',
 );
 
-/** By how the value opens: with a quote, after a key or a flag, in an element, or as a YAML block. */
+/** A sentence that names a password, up to where its value starts. */
+const IN_SENTENCE = /(?:pass(?:word|phrase|code|wd)|pwd)s?\b[^\n=|]{0,80} $/i;
+/** Up to the next space, unless a string, a tag or an escaped line ends first. */
+const REST_IN_SENTENCE = /^(?:(?!\\[nrt]|<\/?\w+ ?\/?>|["'`]\W)[!-~\xa1-\u052f]){0,200}(?<![<\\])[A-Za-z\d\xc0-\u052f]/;
+const GOES_ON =
+  /^[!#$%&*@^~+=]* (?!(?:a[nst]?|and|but|by|for|from|i[fns]|now|o[nr]|of|since|so|the|then|to|today|until|when|which|with)\b)[A-Za-z\d]/;
+
+/** Whether a password in a sentence is followed by a word that could be the rest of it. */
+export function mayGoOn(text: string, { start, end }: Span): boolean {
+  const before = text.slice(Math.max(0, start - LONGEST_OPENING), start);
+  return restOfValue(before) === REST_IN_SENTENCE && GOES_ON.test(text.slice(end, end + 40));
+}
+
+/** By how the value opens: with a quote, after a key or a flag, in an element, a cell or a sentence, or as a YAML block. */
 function restOfValue(before: string): RegExp | undefined {
-  const quote = /(?:[:=] ?|\s--?[\w-]+ )(\\?"|')(?:[\w.@-]+:)?$/.exec(before)?.[1];
+  const quote = /(?:[:=] ?|\s--?[\w-]+ |["'], ?|[\w|] )(\\?"|')(?:[\w.@-]+:)?$/.exec(before)?.[1];
   if (quote === '"') return /^(?:[^"\\\r\n]|\\.){0,4096}/;
   if (quote === '\\"') return /^(?:[^"\\\r\n]|\\[^"n]){0,4096}/;
   if (quote === "'") return /^(?:[^'\r\n]|'(?:"'"|\\')?'(?!')){0,4096}/;
@@ -82,6 +95,10 @@ function restOfValue(before: string): RegExp | undefined {
   if (/(?:^|\n)[ \t]*\w[\w.-]*[ \t]*=[ \t]*$/.test(before)) return REST_OF_LINE;
   if (/\s--?[\w-]+[ =](?:[\w.@-]+:)?$/.test(before)) return /^[^\s"'`\\;&|<>]{0,4096}[\p{L}\d]/u;
   if (/<[\w:.-]*(?:pass|pwd|secret|token|key)[\w.-]*>$/i.test(before)) return /^[^<\r\n]{0,4096}(?=<\/)/;
+  if (/(?:^|\s)`$/.test(before)) return /^[^`\r\n]{0,200}(?=`)/;
+  if (/\s\*\*$/.test(before)) return /^.{0,200}?(?=\*\*)/;
+  if (/(?<!\|)\|[ \t]*$/.test(before)) return /^(?:\\\||(?! \(|<br)[^|\r\n]){0,200}/;
+  if (IN_SENTENCE.test(before)) return REST_IN_SENTENCE;
   const indent = /: [|>][+-]?\r?\n( +)$/.exec(before)?.[1];
   return indent === undefined ? undefined : new RegExp(`^.*(?:\\r?\\n${indent}.*){0,1000}`);
 }

@@ -202,11 +202,27 @@ describe('a password that holds punctuation', () => {
     ['a.md', '| Password | HEAD TAIL | ours |', '| Password | * | ours |'],
     ['a.config', 'User=sa;Password=HEADéTAIL;Encrypt=True', 'User=sa;Password=*;Encrypt=True'],
     ['a.sql', "CREATE USER a PASSWORD 'HEAD''TAIL';", "CREATE USER a PASSWORD '*';"],
+    ['a.md', '| Password | HEAD blue horse | ours |', '| Password | * | ours |'],
+    ['a.md', '| Password | `HEAD ox` | ours |', '| Password | `*` | ours |'],
+    ['a.md', 'The password is "HEAD blue horse" here.', 'The password is "*" here.'],
+    ['a.md', 'The password is **HEAD ox** here.', 'The password is **YOUR_SECRET_HERE** here.'],
+    ['a.md', 'The password is HEAD"ox.', 'The password is *.'],
+    ['a.json', '{"a":"The password is HEAD","b":"c"}', '{"a":"The password is *","b":"c"}'],
+    ['a.md', 'postgres://app:HEAD`TAIL@db.example.com/a', 'postgres://app:*@db.example.com/a'],
+    ['a.py', 'x = os.getenv("DB_PASSWORD", "HEAD ox")', 'x = os.getenv("DB_PASSWORD", "*")'],
+    ['a.md', '| User | Password |\n|-|-|\n| ann | HEAD ox |', '| User | Password |\n|-|-|\n| ann | * |'],
     ['a.xml', '<password>HEAD TAIL</password>', '<password>*</password>'],
     ['a.html', 'password = &quot;HEAD\\nTAIL&quot;', 'password = &quot;*&quot;'],
     ['a.md', "postgres://app:HEAD'TAIL@db.example.com/a", 'postgres://app:*@db.example.com/a'],
   ])('goes whole from %s: %s', async (path, typed, left) => {
-    expect(await fixed(path, `${spell(typed)}\n`)).toBe(`${left.replace('*', 'YOUR_SECRET_HERE')}\n`);
+    expect(await fixed(path, `${spell(typed)}\n`)).toBe(`${left.replace(/(?<!\*)\*(?!\*)/, 'YOUR_SECRET_HERE')}\n`);
+  });
+
+  it('goes on blocking where the next word of a sentence may be part of it', async () => {
+    const text = spell('The password is HEAD blue horse.\n');
+    const root = folder({ 'a.md': text });
+    expect(codes(await scrubFix(root))).toEqual(['secret/literal']);
+    expect(read(root, 'a.md')).toBe(text);
   });
 
   it('goes whole from where it is repeated', async () => {

@@ -8,8 +8,10 @@ import { readYaml } from '../../core/yaml.js';
 import type { Target } from '../../pack/open/open.js';
 import type { GivenValue } from '../../scrub/context.js';
 import { inlineTagsIn } from '../../scrub/readers/escapes.js';
+import { lineBefore } from '../../scrub/rule.js';
 import type { Scanner, Span } from '../../scrub/scanner.js';
-import { wholeToken, wholeValues } from '../../scrub/whole-values.js';
+import { columnHeading } from '../../scrub/secrets/labels.js';
+import { mayGoOn, wholeToken, wholeValues } from '../../scrub/whole-values.js';
 import { type Edit, type Range, rangeCursor, withoutOverlaps } from './edits.js';
 import { createPlaceholders } from './placeholders.js';
 import type { Rewriter } from './rewrites.js';
@@ -78,18 +80,25 @@ function editsFor(
   });
   const whole = wholeValues(text, spans);
   // A token is complete as it stands, but the words after a password may be the rest of it.
-  const chosen = spans.flatMap((span, index) =>
-    rules.replaces(span, valueAt(span))
-      ? (PASSWORDS.includes(span.code) && whole[index]) ||
-        wholeToken(text, span, spans[index + 1]?.start ?? text.length)
-      : [],
-  );
+  const chosen = spans.flatMap((span, index) => {
+    if (!rules.replaces(span, valueAt(span))) return [];
+    const password = isPassword(text, span) && whole[index];
+    if (!password) return wholeToken(text, span, spans[index + 1]?.start ?? text.length);
+    // Where nothing says how far it goes, it stays and goes on blocking.
+    return mayGoOn(text, password) ? [] : password;
+  });
   return withoutOverlaps<Edit | Span>([...rewrites, ...respellings, ...chosen])
     .map((edit) =>
       'text' in edit ? edit : { ...edit, text: placeholder(edit.code, valueAt(edit)) + inlineTagsIn(valueAt(edit)) },
     )
     .filter((edit) => edit.text !== valueAt(edit))
     .filter(rules.within?.(text) ?? (() => true));
+}
+
+/** The first word of a password may have been taken for a token. */
+function isPassword(text: string, { code, start }: Span): boolean {
+  if (code !== 'secret/unknown-token') return PASSWORDS.includes(code);
+  return /pass(?:w|phrase|code)|pwd/i.test(lineBefore(text, start, 80) + columnHeading(text, start));
 }
 
 function notCuttingInto(spans: readonly Span[], rewrites: readonly Edit[]): Edit[] {

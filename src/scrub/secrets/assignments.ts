@@ -131,6 +131,13 @@ function isSentToVisitors(text: string, start: number): boolean {
   return endOf(VISITORS_KEY, text, start) !== -1;
 }
 
+/** The second argument of a read of the environment is the variable's value, though it holds a space as a label does. */
+function isSpacedDefault(text: string, start: number, value: string): boolean {
+  return (
+    value.includes(' ') && /env\w{0,20}(?:\.(?:get|fetch|setdefault))?\(\s*["']$/i.test(lineBefore(text, start, 60))
+  );
+}
+
 function judgeAssignment(scan: Scan, start: number, end: number, kind: KeyKind): void {
   compiled ??= SYNTAXES.map(([binding, source]) => [binding, new RegExp(source, 'y')]);
   for (const [binding, syntax] of compiled) {
@@ -140,10 +147,8 @@ function judgeAssignment(scan: Scan, start: number, end: number, kind: KeyKind):
     // The first argument of `createToken(…)` is more often the id of its owner than a token.
     const isVague = kind === 'possible' || (scan.text[end] === '(' && value.text.length === 36);
     const isDoubtful = isVague ? mayBeId(scan, start, end, value.text) : isSentToVisitors(scan.text, start);
-    if (
-      judgeValue(scan, { ...value, isDoubtful }, kind, isFlagOrStatement(scan.text, start, end) ? 'explicit' : binding)
-    )
-      return;
+    const isSure = isFlagOrStatement(scan.text, start, end) || isSpacedDefault(scan.text, start, value.text);
+    if (judgeValue(scan, { ...value, isDoubtful }, kind, isSure ? 'explicit' : binding)) return;
   }
 }
 

@@ -51,7 +51,7 @@ function labelOf(words: readonly string[]): Label {
 }
 
 /** The heading of the column that a cell of a Markdown or CSV table is in, when it is within reach. */
-function columnHeading(text: string, start: number): string {
+export function columnHeading(text: string, start: number): string {
   const row = lineBefore(text, start, 400);
   const mark = row.startsWith('|') ? '|' : ',';
   if (!/[|,][ `"]{0,8}$/.test(row)) return '';

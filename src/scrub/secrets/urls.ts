@@ -4,7 +4,8 @@ import { lineBefore, type Rule } from '../rule.js';
 import { isDocumentedSample, judgeValue } from './values.js';
 
 /** People paste passwords unescaped, so one may hold "/", "#" or "@". A port followed by a path is not a password. */
-const USER_INFO = /:\/\/([^\s/:@"'<>`]{0,256})(?::(?!\d{2,5}[/?])((?:[^\s"'`]|\b'\b){1,256}))?@(?=[\w[${<]|\/)/y;
+const USER_INFO =
+  /:\/\/([^\s/:@"'<>`]{0,256})(?::(?!\d{2,5}[/?`])((?:[^\s"'`]|\b'\b|`(?=[\w!#$%&*^@])){1,256}))?@(?=[\w[${<]|\/)/y;
 
 const userInfoRule: Rule = {
   triggers: ['://'],
