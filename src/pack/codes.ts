@@ -110,6 +110,12 @@ export const codes = defineCodes('source', {
     hint: 'Untrack it with `git rm --cached`, and add it to .gitignore. It stays in earlier commits.',
     reading: true,
   },
+  'source/ignored-by-git': {
+    severity: 'warning',
+    summary: 'git ignores this file, but it ships',
+    hint: 'List it under `exclude` in pack.yaml, or track it with `git add --force`.',
+    reading: true,
+  },
   'source/not-fixed': {
     severity: 'warning',
     summary: 'the file was left as it is, because the replacements would break its syntax',

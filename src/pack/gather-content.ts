@@ -4,6 +4,7 @@ import type { PinHolder, Recipe } from '../core/recipe.js';
 import type { VendoredRecord } from '../core/record.js';
 import { FileTree, type PackFile } from '../core/tree.js';
 import { resolveReferences } from '../vendor/resolve.js';
+import { ignoredButShipped } from './ignored-files.js';
 import { repositoryRules } from './repository.js';
 import { type Selection, selectFiles } from './select.js';
 import { compileGlobs } from './select-globs.js';
@@ -37,6 +38,7 @@ export async function gatherContent(
     };
     const selection = selectFiles(holder.root, rules);
     if (selection.refused) return { ...selection, vendored: [] };
+    if (!repository) selection.findings = selection.findings.concat(await ignoredButShipped(holder, selection));
     parts.push(await withReferences(holder, selection, chosen));
   }
   const files = parts
