@@ -1,3 +1,4 @@
+import { memoized } from '../core/memoized.js';
 import { baseName, folderOf } from '../core/paths.js';
 import { MANIFEST_PATH } from '../core/record.js';
 import { textOf } from '../core/text.js';
@@ -39,14 +40,18 @@ export function isMild({ expression }: Claim): boolean {
 
 /** A `license` key, which people fill with an id, a title, an address or a sentence. */
 export function fieldClaim(by: Claim['by'], { path, bytes }: PackFile, typed: string): Claim {
-  const at = bytes.toString('latin1', 0, 4096).search(/^ *licen[cs]es?:/im);
-  const line = at === -1 ? null : bytes.toString('latin1', 0, at).split('\n').length;
+  const head = bytes.toString('latin1', 0, 4096);
+  const at = head.search(/^ *licen[cs]es?:/im);
+  const line = at === -1 ? null : head.slice(0, at).split('\n').length;
   return { by, about: folderOf(path), path, line, typed, expression: normalizeLicense(typed) ?? licenseMeant(typed) };
 }
 
+const LICENSE_KEY = /^licen[cs]es?$/i;
+
 /** The words of a mapping's `license`, however it is spelled, and whether it is text, a list or a mapping. */
 export function licenseField(mapping: unknown): string | undefined {
-  const value = isMapping(mapping) && Object.entries(mapping).find(([key]) => /^licen[cs]es?$/i.test(key))?.[1];
+  const value = isMapping(mapping) && mapping[Object.keys(mapping).find((key) => LICENSE_KEY.test(key)) ?? 'license'];
+  if (typeof value !== 'object') return typeof value === 'string' ? value : undefined;
   const items = [value].flat().flatMap((item) => (isMapping(item) ? Object.values(item) : item));
   const words = items.filter((item) => typeof item === 'string');
   return words.length === 0 ? undefined : words.join(Array.isArray(value) ? ' AND ' : ', ');
@@ -61,7 +66,7 @@ function isSpecific({ expression, typed }: Claim): boolean {
   return expression !== undefined || grantsNothing(typed) || restrictionsIn(typed).length > 0;
 }
 
-function licenseMeant(field: string): string | undefined {
+const licenseMeant = memoized((field) => {
   if (field.length > 400) return undefined;
   // "MIT. See LICENSE.txt" and "Apache-2.0 (see LICENSE)" name a licence before they point at a file.
   const opening = field.replace(/[.,;]? [(-]? ?(?:see|complete terms|full terms|LICENSE\S* has)\b.*$/i, '');
@@ -69,9 +74,17 @@ function licenseMeant(field: string): string | undefined {
   const isUnexplained = ({ code }: Restriction): boolean =>
     code !== 'license/non-commercial' || !traitsOf(named ?? '').nonCommercial;
   return others.length > 0 || restrictionsIn(field).some(isUnexplained) ? undefined : named;
+});
+
+const DATA_FILE = /\.(?:(?:geo)?json(?:ld)?|(ya?ml|cff)|(toml))$/i;
+
+/** What a package's manifest or a data file says of its licence. */
+export function keyClaim(file: PackFile): Claim | undefined {
+  if (!DATA_FILE.test(file.path)) return undefined;
+  return packageClaim(file) ?? projectClaim(file) ?? distributionClaim(file) ?? dataClaim(file);
 }
 
-export function distributionClaim(file: PackFile): Claim | undefined {
+function distributionClaim(file: PackFile): Claim | undefined {
   if (baseName(file.path) !== 'distribution.yaml' || !file.bytes.includes('license')) return undefined;
   const { value } = readYaml(textOf(file.bytes), { lastKeyWins: true });
   const field = licenseField(value);
@@ -82,9 +95,8 @@ const PROJECT_FILE = /(?:^|\/)(?:pyproject|Cargo)\.toml$/;
 const PROJECT_LICENSE = /^license *= *(?:\{ *text *= *)?["']([^"'\n]{1,200})/m;
 
 /** From the manifest of a Python or Rust project. */
-export function projectClaim({ path, bytes }: PackFile): Claim | undefined {
-  const typed =
-    path.endsWith('.toml') && PROJECT_FILE.test(path) ? PROJECT_LICENSE.exec(textOf(bytes))?.[1] : undefined;
+function projectClaim({ path, bytes }: PackFile): Claim | undefined {
+  const typed = PROJECT_FILE.test(path) ? PROJECT_LICENSE.exec(textOf(bytes))?.[1] : undefined;
   return typed === undefined ? undefined : manifestClaim(folderOf(path), path, typed);
 }
 
@@ -97,8 +109,8 @@ const LARGEST_PACKAGE_FILE = 1024 * 1024;
 const PACKAGE_FILE = /(?:^|\/)(?:package|\.[\w]+-plugin\/plugin)\.json$/;
 
 /** From npm's manifest, or that of an agent's plugin. */
-export function packageClaim({ path, bytes }: PackFile): Claim | undefined {
-  if (!path.endsWith('.json') || !PACKAGE_FILE.test(path) || bytes.length > LARGEST_PACKAGE_FILE) return undefined;
+function packageClaim({ path, bytes }: PackFile): Claim | undefined {
+  if (!PACKAGE_FILE.test(path) || bytes.length > LARGEST_PACKAGE_FILE) return undefined;
   try {
     const { license, licenses, author } = JSON.parse(textOf(bytes));
     const typed = [license ?? licenses]
@@ -112,15 +124,14 @@ export function packageClaim({ path, bytes }: PackFile): Claim | undefined {
   }
 }
 
-const DATA_FILE = /\.(?:(?:geo)?json(?:ld)?|(ya?ml|cff)|(toml))$/i;
 const READ_ELSEWHERE = /(?:^|\/)(?:pack\.yaml|distribution\.yaml|package-lock\.json)$/;
 const YAML_LICENSE = /^["']?licen[cs]es?["']?:.*(?:\r?\n[ -].*){0,20}/im;
 
 /** The `license` at the top level of a data file, where it asks for more than credit. Deeper ones describe other things. */
-export function dataClaim(file: PackFile): Claim | undefined {
+function dataClaim(file: PackFile): Claim | undefined {
   const { path, bytes } = file;
-  const [isData, isYaml, isToml] = DATA_FILE.exec(path) ?? [];
-  if (!isData || !(bytes.includes('icen') || bytes.includes('ICEN'))) return undefined;
+  const [, isYaml, isToml] = DATA_FILE.exec(path) ?? [];
+  if (!(bytes.includes('icen') || bytes.includes('ICEN'))) return undefined;
   if (path === MANIFEST_PATH || [READ_ELSEWHERE, PACKAGE_FILE, PROJECT_FILE].some((name) => name.test(path)))
     return undefined;
   const text = textOf(bytes);

@@ -22,8 +22,13 @@ export const commands: Command[] = [
     examples: ['licenses sitebase', 'licenses dist/sitebase-1.0.0.tgz --format spdx'],
     formats: Object.keys(DOCUMENTS),
     flags: [POLICY_FLAG, REVIEWS_FLAG, WITH_FLAG, ACCEPT_WAIVERS_FLAG],
-    run: async (flags: CommonFlags & LicensesOptions, paths: string[]) =>
-      reply(await licenses(paths, flags), (result) => licensesView(result, flags.verbose), DOCUMENTS[flags.format]),
+    run: async (flags: CommonFlags & LicensesOptions, paths: string[]) => {
+      const found = await licenses(paths, {
+        ...flags,
+        inventory: flags.format === 'json' || flags.format in DOCUMENTS,
+      });
+      return reply(found, (result) => licensesView(result, flags.verbose), DOCUMENTS[flags.format]);
+    },
   },
 ];
 

@@ -1,16 +1,17 @@
 import parseExpression, { type Info } from 'spdx-expression-parse';
 import { attempt } from '../core/errors.js';
-import { exceptionId, listedId } from './spdx-list.js';
+import { memoized } from '../core/memoized.js';
+import { exceptionId, isListed, listedId } from './spdx-list.js';
 
 /** The ways to satisfy an expression: any one of the lists, and every licence in it. */
-type Choices = string[][];
+type Choices = readonly (readonly string[])[];
 
 const LONGEST = 1000;
 const MOST_CHOICES = 64;
 const REFERENCE = /^LicenseRef-[A-Za-z0-9.-]+$/;
 
 /** The SPDX spelling of what someone typed (`mit`, `Apache 2.0`, `mit or isc`). "BSD" and "GPL" name no one licence. */
-export function normalizeLicense(typed: string): string | undefined {
+export const normalizeLicense: (typed: string) => string | undefined = memoized((typed) => {
   if (typed.length > LONGEST) return undefined;
   const whole = listedId(typed);
   if (whole !== undefined) return whole;
@@ -19,7 +20,7 @@ export function normalizeLicense(typed: string): string | undefined {
   const expression = tokens.join(' ').replaceAll('( ', '(').replaceAll(' )', ')');
   if (choicesOf(expression).length === 0) return undefined;
   return /^\([^()]*\)$/.test(expression) ? expression.slice(1, -1) : expression;
-}
+});
 
 /** The parser takes only exact ids, so each token is spelt as the list has it first. */
 function spelling(token: string, previous: string | undefined): string | undefined {
@@ -34,13 +35,15 @@ function laterVersions(token: string): string | undefined {
 }
 
 /** Every licence that a normalised expression names, without exceptions. */
-export function idsOf(expression: string): string[] {
-  return [...new Set(choicesOf(expression).flat())];
-}
+export const idsOf: (expression: string) => readonly string[] = memoized((expression) => [
+  ...new Set(choicesOf(expression).flat()),
+]);
 
 /** The choices of a normalised expression. None if it is malformed, or offers too many. */
 export function choicesOf(expression: string): Choices {
   if (expression === '') return [];
+  // Most are one id, which saves loading the parser.
+  if (isListed(expression)) return [[expression]];
   const tree = attempt(() => parseExpression(expression));
   return tree ? expand(tree) : [];
 }

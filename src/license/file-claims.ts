@@ -20,24 +20,38 @@ export function fileClaims(
   const own = new Annotations();
   const annotating = new Set<PackFile>();
   for (const file of tree.files) {
-    const { from = file.path, annotations = own } = origins.get(file.path) ?? {};
+    const origin = origins.get(file.path);
+    const from = origin?.from ?? file.path;
     if (annotatedFolder(from) === undefined) continue;
-    annotations.add(file, from);
+    (origin?.annotations ?? own).add(file, from);
     annotating.add(file);
   }
-  const claims = tree.files.flatMap((file) => {
+  const sidecars = new Map(
+    tree.files
+      .filter(({ path }) => path.endsWith(SIDECAR))
+      .map((sidecar) => [tree.get(sidecar.path.slice(0, -SIDECAR.length)), sidecar] as const)
+      .filter(([file]) => file !== undefined),
+  );
+  const skipped = new Set([...licenses, ...annotating, ...sidecars.values()]);
+  const claimIn = (source: PackFile | undefined): Claim | undefined => {
+    const header = source && readHeader(source);
+    if (header && header.restrictions.length > 0) parts.headers.push(header);
+    return header?.claim;
+  };
+  const claims: Claim[] = [];
+  for (const file of tree.files) {
+    if (skipped.has(file)) continue;
     const { path } = file;
-    const isSidecar = path.endsWith(SIDECAR) && tree.get(path.slice(0, -SIDECAR.length)) !== undefined;
-    if (licenses.has(file) || annotating.has(file) || isSidecar) return [];
-    const sidecar = tree.get(path + SIDECAR);
-    const headers = [sidecar, file].flatMap(
-      (source) => (source && !isNoticeName(baseName(path)) && readHeader(source)) || [],
+    const [beside, within] = isNoticeName(baseName(path)) ? [] : [claimIn(sidecars.get(file)), claimIn(file)];
+    const stated = beside ?? within;
+    const origin = origins.get(path);
+    const found = (origin?.annotations ?? own).claimFor(
+      path,
+      origin?.from ?? path,
+      stated && { ...stated, about: path },
     );
-    parts.headers.push(...headers.filter(({ restrictions }) => restrictions.length > 0));
-    const stated = headers.find(({ claim }) => claim)?.claim;
-    const { from = path, annotations = own } = origins.get(path) ?? {};
-    return annotations.claimFor(path, from, stated && { ...stated, about: path }) ?? [];
-  });
+    if (found) claims.push(found);
+  }
   const projects = new Set([own, ...[...origins.values()].map(({ annotations }) => annotations)]);
   parts.faults.push(...[...projects].flatMap(({ faults }) => faults));
   return claims;

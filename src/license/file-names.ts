@@ -1,5 +1,3 @@
-import { baseName, folderOf } from '../core/paths.js';
-
 const TEXT = String.raw`(?:\.(?:txt|md|markdown|rst|text|adoc))?$`;
 const AGREEMENT = '(?:(?:end[-_ ]?user|software|commercial)[-_ ]?)?licen[cs](?:e|ing)[-_ ]?(?:agreement|terms)';
 const PLAIN = new RegExp(`^(?:(?:un)?licen[cs]e|copying|ofl|eula|${AGREEMENT})${TEXT}`, 'i');
@@ -45,10 +43,12 @@ export function isPooled(path: string): boolean {
   return /(?:^|\/)LICENSES\/[^/]+\.(?:txt|md)$/.test(path);
 }
 
+const ANNOTATIONS = /(?:^|\/)(?:REUSE\.toml|\.reuse\/dep5)$/;
+
 /** The folder whose files a REUSE.toml or a .reuse/dep5 annotates. */
 export function annotatedFolder(path: string): string | undefined {
-  if (baseName(path) === 'REUSE.toml') return folderOf(path);
-  return `/${path}`.endsWith('/.reuse/dep5') ? folderOf(folderOf(path)) : undefined;
+  const at = path.endsWith('REUSE.toml') || path.endsWith('dep5') ? path.search(ANNOTATIONS) : -1;
+  return at === -1 ? undefined : path.slice(0, at);
 }
 
 /** Holds the header of the file that it is named after. */

@@ -3,7 +3,7 @@ import { codeBlocks } from '../core/markdown.js';
 import { memoized } from '../core/memoized.js';
 import { baseName } from '../core/paths.js';
 import { SKILL_FILE } from '../core/skills.js';
-import { locator, type Position, textOf } from '../core/text.js';
+import { locator, matchAt, type Position, textOf } from '../core/text.js';
 import type { PackFile } from '../core/tree.js';
 import { type Claim, claim } from './claims.js';
 import { conjunction, idsOf, normalizeLicense } from './expression.js';
@@ -23,9 +23,9 @@ const HEAD_BYTES = 3072;
 /** No statement of terms is without one of these, and few other files have any. */
 const CUE =
   /icen[cs]ed |icen[cs]e-Id|@license|_license_|icen[cs](?<=(?:^|[\n#/*] ?)[Ll]icen[cs])|Public\s+(?:[#*/]+ )?Licen|LICEN[CS]ED|Copyright|COPYRIGHT|(?:P|is p)roprietary|PROPRIETARY|edistribut|ot (?:for |be )?distribut|DISTRIBUT|ommercial (?:u|p)|COMMERCIAL|(?:nal|tion|mic) use only|USE ONLY|rohibi[td][eao][ds.\s]|roibid|(?:eleased|istributed|vailable|ermission is hereby) (?:under|granted)|overned by|onfidential\W{1,4}(?:[Dd]o not|and p)/;
-/** Fragments of one length let the engine skip through a text, which is several times as fast. */
-const QUICK_CUE =
-  /icen|ICEN|opyr|OPYR|ropr|ROPR|istr|ISTR|mmer|MMER|se o|SE O|ohib|roib|naut|NAUT| und|reby|erne|nfid|Publ/;
+/** A fragment of each cue. Finding these is several times as fast, and leaves few places to look at. */
+const FRAGMENT = /icen|ICEN|opyr|OPYR|riet|RIET|ribu|RIBU|merc|MERC|e onl|E ONL|ohib|roib|[de] und|reby|rned|fide/g;
+const CUE_REACH = 80;
 /** The same in Chinese, Japanese and Korean, as UTF-8 read a byte at a time. */
 const CJK_CUES = '©|商用|商业|商業|转载|轉載|転載|再配布|版权|许可证|许可协议|开源协议|ライセンス|라이선스|재배포|상업';
 let cjkCue: RegExp | undefined;
@@ -84,8 +84,10 @@ function hasCue(bytes: Buffer, name: string): boolean {
   const all = bytes.toString('latin1');
   // A skill's `license` speaks for its whole folder, and is read with its front matter.
   const text = name === SKILL_FILE ? all.replace('\nlicense:', '') : all;
+  for (let found = matchAt(FRAGMENT, text, 0); found; found = FRAGMENT.exec(text))
+    if (CUE.test(text.slice(Math.max(0, found.index - CUE_REACH), found.index + CUE_REACH))) return true;
   cjkCue ??= new RegExp(Buffer.from(CJK_CUES).toString('latin1'));
-  return (QUICK_CUE.test(text) && CUE.test(text)) || (!isAscii(bytes) && cjkCue.test(text));
+  return !isAscii(bytes) && cjkCue.test(text);
 }
 
 /** Keeps offsets and lines true. */

@@ -1,4 +1,4 @@
-import { baseName, folderOf, joinPath, lineage } from '../core/paths.js';
+import { folderOf, joinPath, lineage } from '../core/paths.js';
 import type { Skill } from '../core/skills.js';
 import type { FileTree } from '../core/tree.js';
 import { isMapping } from '../core/yaml.js';
@@ -39,7 +39,17 @@ export function originOf(skill: Skill, tree: FileTree, locks: FileTree): Origin 
   return fromGhSkill(skill) ?? lockedOrigin(skill, locks) ?? fromSidecar(skill, tree) ?? fromFrontMatter(skill);
 }
 
+const locked = new WeakMap<FileTree, boolean>();
+
+/** Most trees have none, which saves asking above every skill. */
+function hasLocks(tree: FileTree): boolean {
+  const found = locked.get(tree) ?? tree.files.some(({ path }) => path.endsWith('lock.json'));
+  locked.set(tree, found);
+  return found;
+}
+
 export function lockedOrigin({ folder, name, folderName }: Skill, locks: FileTree): Origin | undefined {
+  if (!hasLocks(locks)) return undefined;
   for (const above of [...lineage(folderOf(folder)), '']) {
     const hub = hubEntries(locks, above).get(folder);
     if (hub) return { evidence: 'installer', path: joinPath(above, HUB_LOCK), source: hubSource(hub) };
@@ -111,12 +121,14 @@ function fromClawHub({ slug, registry, installedVersion, version }: Entry): Desc
 }
 
 /** ClawHub's installer writes origin.json, and its registry puts _meta.json into each download. */
+const SIDECARS = [...CLAWHUB_FOLDERS.map((hidden) => `${hidden}/origin.json`), '_meta.json'];
+
 function fromSidecar({ folder }: Skill, tree: FileTree): Origin | undefined {
-  for (const name of [...CLAWHUB_FOLDERS.map((hidden) => `${hidden}/origin.json`), '_meta.json']) {
+  for (const name of SIDECARS) {
     const path = joinPath(folder, name);
     const entry = jsonIn(tree, path);
-    const isClawHubs = baseName(path) === 'origin.json' || (entry?.slug && (entry.ownerId ?? entry.owner));
-    const described = entry && isClawHubs ? fromClawHub(entry) : undefined;
+    const isClawHubs = entry && (name !== '_meta.json' || (entry.slug && (entry.ownerId ?? entry.owner)));
+    const described = isClawHubs ? fromClawHub(entry) : undefined;
     if (described) return { evidence: 'installer', path, ...described };
   }
   return undefined;
@@ -137,14 +149,20 @@ const UPSTREAM_KEY =
 // `homepage` and `repository` mostly name the tool that a skill is about, or the author's own.
 const LINK_KEY = /^(?:(?:skill[-_])?source(?:[-_](?:url|repo))?|origin|based[-_]on)$/i;
 
-function fromFrontMatter({ frontMatter = {}, path, lineOf }: Skill): Origin | undefined {
-  const below = (keys: string[], value: unknown): [string[], unknown][] =>
-    isMapping(value) ? Object.entries(value).map(([key, inner]) => [[...keys, key], inner]) : [];
-  const metadata = below(['metadata'], frontMatter.metadata);
-  const fields = [...below([], frontMatter), ...metadata, ...metadata.flatMap(([keys, value]) => below(keys, value))];
-  const found = fields.flatMap(([keys, value]): Origin[] => {
+/** The fields that may name an origin: at the top, in `metadata`, and one level below that. */
+function originFields(mapping: unknown, above: readonly string[]): [keys: string[], value: unknown][] {
+  if (!isMapping(mapping)) return [];
+  const keys = Object.keys(mapping);
+  const own = keys.filter((key) => UPSTREAM_KEY.test(key) || LINK_KEY.test(key));
+  const deeper = above.length === 0 ? ['metadata'] : above.length === 1 ? keys : [];
+  return own
+    .map((key): [string[], unknown] => [[...above, key], mapping[key]])
+    .concat(deeper.flatMap((key) => originFields(mapping[key], [...above, key])));
+}
+
+function fromFrontMatter({ frontMatter, path, lineOf }: Skill): Origin | undefined {
+  const found = originFields(frontMatter, []).flatMap(([keys, value]): Origin[] => {
     const isUpstream = UPSTREAM_KEY.test(keys.at(-1) ?? '');
-    if (!isUpstream && !LINK_KEY.test(keys.at(-1) ?? '')) return [];
     const text = textIn(isMapping(value) ? (value.url ?? value.repo ?? value.repository) : value) ?? '';
     const address = /https?:\/\/[^\s,;<>()]*[^\s,;<>().]/.exec(text)?.[0];
     const described = isUpstream

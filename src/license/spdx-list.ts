@@ -1,3 +1,4 @@
+import { memoized } from '../core/memoized.js';
 import { textOf } from '../core/text.js';
 import { readLicenseData, readListedLicense } from '../host/installation.js';
 
@@ -11,9 +12,7 @@ function lookUp(key: string): string | undefined {
 }
 
 /** The current id for an id in any letter case or for a licence's full name. */
-export function listedId(name: string): string | undefined {
-  return lookUp(nameKey(name));
-}
+export const listedId: (name: string) => string | undefined = memoized((name) => lookUp(nameKey(name)));
 
 export function isListed(id: string): boolean {
   return listedId(id) === id;

@@ -5,19 +5,7 @@ import { discoverSkills } from '../core/skills.js';
 import type { Subject } from '../core/subject.js';
 import { printable, textOf } from '../core/text.js';
 import type { PackFile } from '../core/tree.js';
-import {
-  type Claim,
-  claim,
-  dataClaim,
-  distributionClaim,
-  fieldClaim,
-  grantsNothing,
-  isAboutFile,
-  isMild,
-  licenseField,
-  packageClaim,
-  projectClaim,
-} from './claims.js';
+import { type Claim, claim, fieldClaim, grantsNothing, isAboutFile, isMild, keyClaim, licenseField } from './claims.js';
 import { family, idsOf, names, normalizeLicense } from './expression.js';
 import { fileClaims } from './file-claims.js';
 import { isFontName, isLicenseName, isPooled, isReusePath } from './file-names.js';
@@ -90,9 +78,7 @@ function fieldClaims(subject: Subject): Claim[] {
     const field = licenseField(frontMatter) ?? licenseField(frontMatter?.metadata);
     return typeof field === 'string' ? [fieldClaim('skill', tree.get(path) as PackFile, field)] : [];
   });
-  const ofManifests = tree.files.flatMap(
-    (file) => packageClaim(file) ?? projectClaim(file) ?? distributionClaim(file) ?? dataClaim(file) ?? [],
-  );
+  const ofManifests = tree.files.flatMap((file) => keyClaim(file) ?? []);
   // A build writes the record's licence into the distribution.yaml.
   return [
     ...ofSkills,

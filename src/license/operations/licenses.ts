@@ -26,6 +26,8 @@ export interface LicensesOptions extends CommonOptions {
   with?: string[];
   /** Lets an archive's own waivers, and its loosening of the policy, count. */
   acceptWaivers?: boolean;
+  /** False leaves out each component's `sha256` and `unlistedText`, which saves hashing every file. */
+  inventory?: boolean;
 }
 
 type Reviewed = readonly [within: string | undefined, result: LicensesResult];
@@ -93,7 +95,7 @@ function reviewTarget(target: Target, { reviewerPolicy, reviews }: Policy, optio
     released: target.record?.released ?? null,
     authors: target.record?.authors ?? [],
     components: withVerdicts(
-      components.map((component) => withInventory(component, target)),
+      options.inventory === false ? components : components.map((component) => withInventory(component, target)),
       outcome.findings.filter(({ code }) => areaOf(code) === 'license'),
     ),
   };
