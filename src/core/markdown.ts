@@ -1,3 +1,5 @@
+import { matchAt } from './text.js';
+
 export interface Span {
   start: number;
   end: number;
@@ -21,28 +23,53 @@ export interface MarkdownLine {
 }
 
 // Any indentation counts, since a block may lie in a list or a quotation.
-const FENCE = /^[ \t>]*(`{3,}(?=[^`\n]*$)|~{3,})(.*)$/gm;
-const CODE_SPAN = /``(?:[^`\n]|`(?!`)){1,400}``|`[^`\n]+`/g;
-const CODE_SPAN_OR_COMMENT = new RegExp(`${CODE_SPAN.source}|<!--[^<>]*-->`, 'g');
+const OPENING = /(?<=^([ \t>]*))(`{3,}(?=[^`\n]*$)|~{3,})[^\S\n\r\u2028\u2029]*([\w+#-]*).*/my;
+const CLOSING = /(?<=^([ \t>]*))(`+|~+)[^\S\n\r\u2028\u2029]*$/my;
+const REST_OF_LINE = /.*/y;
+const CODE_SPAN_OR_COMMENT = /``(?:[^`\n]|`(?!`)){1,400}``|`[^`\n]+`|<!--[^<>]*-->/g;
 
 /** The fenced blocks, in order. As in CommonMark, only a bare fence at least as long as the opening one closes it. */
 export function codeBlocks(text: string): CodeBlock[] {
   const blocks: CodeBlock[] = [];
-  let open: { marks: string; block: CodeBlock } | undefined;
-  for (const { 0: line, 1: marks = '', 2: info = '', index } of text.matchAll(FENCE)) {
-    const lineEnd = index + line.length;
-    if (open === undefined) {
-      const language = /^\s*([\w+#-]*)/.exec(info)?.[1]?.toLowerCase() ?? '';
-      const start = Math.min(text.length, lineEnd + (text.startsWith('\r\n', lineEnd) ? 2 : 1));
-      open = { marks, block: { start: index, end: text.length, language, content: { start, end: text.length } } };
-      blocks.push(open.block);
-    } else if (marks.startsWith(open.marks) && info.trim() === '') {
-      open.block.content.end = index;
-      open.block.end = lineEnd;
-      open = undefined;
-    }
+  // `indexOf` passes over a text many times faster than a pattern does.
+  let ticks = text.indexOf('```');
+  let tildes = text.indexOf('~~~');
+  while (ticks !== -1 || tildes !== -1) {
+    const at = tildes === -1 || (ticks !== -1 && ticks < tildes) ? ticks : tildes;
+    const block = blockAt(text, at);
+    if (block) blocks.push(block);
+    const from = block ? block.end : lineEnd(text, at);
+    if (ticks !== -1 && ticks < from) ticks = text.indexOf('```', from);
+    if (tildes !== -1 && tildes < from) tildes = text.indexOf('~~~', from);
   }
   return blocks;
+}
+
+function blockAt(text: string, at: number): CodeBlock | undefined {
+  const opening = matchAt(OPENING, text, at);
+  if (opening === null) return undefined;
+  const marks = opening[2] as string;
+  const start = Math.min(text.length, OPENING.lastIndex + (text.startsWith('\r\n', OPENING.lastIndex) ? 2 : 1));
+  const block = {
+    start: at - (opening[1] as string).length,
+    end: text.length,
+    language: (opening[3] as string).toLowerCase(),
+    content: { start, end: text.length },
+  };
+  const fence = marks.slice(0, 3);
+  for (let next = text.indexOf(fence, start); next !== -1; next = text.indexOf(fence, lineEnd(text, next))) {
+    const closing = matchAt(CLOSING, text, next);
+    if (closing === null || (closing[2] as string).length < marks.length) continue;
+    block.content.end = next - (closing[1] as string).length;
+    block.end = CLOSING.lastIndex;
+    break;
+  }
+  return block;
+}
+
+function lineEnd(text: string, at: number): number {
+  matchAt(REST_OF_LINE, text, at);
+  return REST_OF_LINE.lastIndex;
 }
 
 /** Every line in order, marked as prose, a fence, or code. */
@@ -61,12 +88,6 @@ export function* markdownLines(markdown: string): Generator<MarkdownLine> {
     }
     start += typed.length + 1;
   }
-}
-
-/** The inline code outside fenced blocks, backticks included. A span that runs over a line end is not seen. */
-export function codeSpans(text: string): Span[] {
-  const matches = withoutCodeBlocks(text).matchAll(CODE_SPAN);
-  return Array.from(matches, ({ 0: code, index }) => ({ start: index, end: index + code.length }));
 }
 
 /** The text with its code blocks, code spans and comments turned to spaces, so that offsets stay the same. */

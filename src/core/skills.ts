@@ -21,12 +21,15 @@ export interface Skill {
   description: string;
   /** Undefined when it is absent or is not a valid mapping. */
   frontMatter: Record<string, unknown> | undefined;
-  body: string;
+  /** Whether anything but white space follows the front matter. */
+  hasBody: boolean;
   lineOf(keyPath: KeyPath): number | null;
   bytes: Buffer;
-  /** The whole file, with LF line endings. */
-  text: string;
-  parsed: FrontMatter;
+  /** The whole file, with LF line endings. It is decoded on each use. */
+  readonly text: string;
+  /** The start of `text`, to the end of the closing fence's line. Empty where there is none. */
+  head: string;
+  parsed: Pick<FrontMatter, 'fence' | 'yaml'>;
 }
 
 const SKIPPED_ANYWHERE = new Set(
@@ -35,7 +38,7 @@ const SKIPPED_ANYWHERE = new Set(
 );
 const SUPPORT_FOLDERS = new Set(['references', 'templates', 'assets', 'scripts']);
 
-// Their texts take up to twice the files' size, and few steps need them once the checks have run.
+// Parsed YAML takes many times its size, and few steps need them once the checks have run.
 const discovered = new WeakMap<FileTree, WeakRef<Skill[]>>();
 
 /** The skills that Hermes would find, in path order. */
@@ -61,12 +64,12 @@ export function skillsFolder({ record, tree }: Subject): string {
   return tree.get('SOUL.md') && !tree.get(SKILL_FILE) && tree.under('skills').length > 0 ? 'skills' : '';
 }
 
-/** The folder that is installed as one set of skills. A repository may have several, often with copies of each other's. */
-export function skillsRoot(subject: Subject, path: string): string {
-  const folders = lineage(folderOf(path));
+/** Gives the folder that is installed as one set with a path. A repository may have several, often with copies of each other's. */
+export function skillsRoots(subject: Subject): (path: string) => string {
+  const only = skillsFolder(subject);
   const isRoot = (folder: string): boolean =>
     /(?:^|[/_.-])skills$|^\.[^/]+$/i.test(folder) && !subject.tree.get(joinPath(folder, SKILL_FILE));
-  return skillsFolder(subject) || (folders.find(isRoot) ?? '');
+  return (path) => only || (lineage(folderOf(path)).find(isRoot) ?? '');
 }
 
 /** The nearest folder above a path that holds a SKILL.md. */
@@ -92,24 +95,41 @@ export function isToolState(path: string): boolean {
   return path.split('/').some((name) => SKIPPED_ANYWHERE.has(name) && name !== '.github');
 }
 
+function plainText(bytes: Buffer): string {
+  return withPlainNewlines(textOf(bytes));
+}
+
+const BODY_SAMPLE = 100;
+
+/** Few steps need more of a skill than its front matter, which nearly always ends at the first line of dashes. */
+function readStart(bytes: Buffer): [start: string, parsed: FrontMatter] {
+  const read = (text: string): [string, FrontMatter] => [text, readFrontMatter(text, { lastKeyWins: true })];
+  const end = bytes.indexOf('\n', bytes.indexOf('\n---') + BODY_SAMPLE) + 1 || bytes.length;
+  const first = read(plainText(bytes.subarray(0, end)));
+  const { fence, body } = first[1];
+  return end === bytes.length || (fence === 'closed' && /\S/.test(body)) ? first : read(plainText(bytes));
+}
+
 function readSkill({ path, bytes }: PackFile, rootName: string): Skill {
-  const text = withPlainNewlines(textOf(bytes));
-  const parsed = readFrontMatter(text, { lastKeyWins: true });
+  const [start, { fence, yaml, data, body, bodyOffset }] = readStart(bytes);
   const folder = folderOf(path);
   const folderName = folder === '' ? rootName : baseName(folder);
-  const { name, description } = parsed.data ?? {};
+  const { name, description } = data ?? {};
   return {
     path,
     folder,
     folderName,
     name: typeof name === 'string' && name !== '' ? name : folderName,
     description: typeof description === 'string' ? description.trim() : '',
-    frontMatter: parsed.data,
-    body: parsed.body,
-    lineOf: (keyPath) => parsed.yaml?.lineOf(keyPath) ?? null,
+    frontMatter: data,
+    hasBody: /\S/.test(body),
+    lineOf: (keyPath) => yaml?.lineOf(keyPath) ?? null,
     bytes,
-    text,
-    parsed,
+    head: start.slice(0, bodyOffset),
+    parsed: { fence, yaml },
+    get text() {
+      return plainText(bytes);
+    },
   };
 }
 

@@ -22,11 +22,15 @@ export interface Position {
   column: number;
 }
 
-/** Maps offsets to 1-based positions; the line index is built once, on first use. */
+/** Maps offsets to 1-based positions. Lines are indexed once, and only as far as is asked. */
 export function locator(text: string): (offset: number) => Position {
-  let starts: number[] | undefined;
+  const starts = [0];
+  let indexed = 0;
   return (offset) => {
-    starts ??= lineStarts(text);
+    while (indexed < offset) {
+      indexed = text.indexOf('\n', indexed) + 1 || Infinity;
+      starts.push(indexed);
+    }
     let low = 0;
     let high = starts.length - 1;
     while (low < high) {
@@ -38,12 +42,6 @@ export function locator(text: string): (offset: number) => Position {
   };
 }
 
-function lineStarts(text: string): number[] {
-  const starts = [0];
-  for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) starts.push(at + 1);
-  return starts;
-}
-
 /** A table of names, typed with spaces and line breaks between them. */
 export function words(list: string): string[] {
   return list.trim().split(/\s+/);
@@ -53,6 +51,14 @@ export function words(list: string): string[] {
 export function matchAt(sticky: RegExp, text: string, at: number): RegExpExecArray | null {
   sticky.lastIndex = at;
   return sticky.exec(text);
+}
+
+/** The matches of a global pattern that cannot match nothing. `matchAll` copies its pattern, which costs more than a short search. */
+export function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = [];
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match !== null; match = pattern.exec(text)) matches.push(match);
+  return matches;
 }
 
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {

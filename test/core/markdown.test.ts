@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
-import { codeBlocks, codeSpans, markdownLines, withoutCode } from '../../src/core/markdown.js';
+import { codeBlocks, markdownLines, withoutCode } from '../../src/core/markdown.js';
 
 const PAGE = 'Run `a`.\n````Markdown title\n```sh\n`b`\n```\n````\n> ~~~\n> c\n> ~~~\n``d`e``\n```js\nf';
 
@@ -13,7 +13,6 @@ test.each(['\n', '\r\n'])('blocks and spans are found with %j line endings', (en
     ['', '> c\n'],
     ['js', 'f'],
   ]);
-  expect(codeSpans(text).map(typed)).toEqual(['`a`', '``d`e``']);
   expect(Array.from(markdownLines(text), ({ kind }) => kind[0]).join('')).toBe('pfcccffcfpfc');
   expect(withoutCode(text).replace(/\s/g, '')).toBe('Run.');
   expect(withoutCode(text)).toHaveLength(text.length);

@@ -17,11 +17,11 @@ function checkAppliesWhen(subject: Subject, context: CheckContext): RawFinding[]
   );
 }
 
-function checkLoadable({ path, bytes, text, parsed, frontMatter }: Skill): RawFinding[] {
+function checkLoadable({ path, bytes, head, parsed, frontMatter }: Skill): RawFinding[] {
   const lacking = ['name', 'description'].filter((key) => typeof frontMatter?.[key] !== 'string');
   const messages = [
     ...(bytes[0] === 0xef ? ['a byte order mark stands before the front matter'] : []),
-    ...(parsed.yaml && text[parsed.bodyOffset - 1] !== '\n' ? ['no line break follows the front matter'] : []),
+    ...(parsed.yaml && !head.endsWith('\n') ? ['no line break follows the front matter'] : []),
     ...(lacking.length > 0 ? [`the front matter gives no ${lacking.join(' and no ')}`] : []),
   ];
   return messages.map((message) => finding('applies-when/unloadable', path, { line: 1, message }));

@@ -30,6 +30,7 @@ function isBareInstructions(tree: FileTree): boolean {
 function collections(tree: FileTree): Map<string, Set<string>> {
   const found = new Map<string, Set<string>>();
   for (const { path } of tree.files) {
+    if (!/capabilities\//i.test(path)) continue;
     for (const { index, 1: tail = '' } of path.matchAll(/(?<=^|\/)(?=(capabilities\/[^/]+)\/)/gi)) {
       const member = path.slice(0, index) + tail;
       if (!TOOL_FOLDER.test(member))

@@ -53,9 +53,9 @@ export function componentFiles(
     const folder = folderOf(path);
     if (skills.has(path)) return [{ ...file, type: 'skill', stem: baseName(folder) || rootName }];
     const isBesideSkill = skillFolders.has(folder);
+    if (!isBesideSkill && isWithin(folder, skillFolders)) return [];
     const type = isBesideSkill ? undefined : typeByPlace(path, rootName);
     if (type === undefined && !(isYamlName(path) && mentionsRecord(file))) return [];
-    if (!isBesideSkill && isWithin(folder, skillFolders)) return [];
     return [{ ...file, type, stem: baseName(withoutExtension(path)) }];
   });
 }

@@ -64,8 +64,9 @@ function refuseUnknownWords({ phase, triggers }: Situation, vocabulary: Vocabula
 }
 
 /** `pack check` words the fault itself; here it matters because a skill would drop out unnoticed. */
-function unreadablePredicate({ path, frontMatter, text, parsed }: Skill): RawFinding[] {
-  if (frontMatter || parsed.fence === 'absent' || !/^applies_when:/m.test(text)) return [];
+function unreadablePredicate(skill: Skill): RawFinding[] {
+  const { path, frontMatter, parsed } = skill;
+  if (frontMatter || parsed.fence === 'absent' || !/^applies_when:/m.test(skill.text)) return [];
   const detail = { line: parsed.yaml?.fault?.line ?? 1, message: 'the front matter cannot be read' };
   return [finding('applies-when/invalid', path, { ...detail, hint: '`pack check` says why.' })];
 }

@@ -3,6 +3,7 @@ import { owningFolder, SKILL_FILE, SOUL_FILE } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
 import { detached, locator } from '../../core/text.js';
 import type { FileTree, PackFile } from '../../core/tree.js';
+import { hasByteOrderMark } from '../runtime.js';
 import { type Code, documentCode, isScript, scriptCode, withoutComments } from './code.js';
 import { declaredIn } from './declared.js';
 import { BEHAVIOUR_KINDS, type Behaviour, type Fact, type Mention, shown } from './fact.js';
@@ -68,9 +69,9 @@ function readFile(file: PackFile): Fact[] {
   const script: Fact[] = isScript(file)
     ? [{ kind: 'script', name: path, path, line: 1, automatic: false, files: [file] }]
     : [];
-  if (bytes.subarray(0, 4).includes(0)) return script;
+  if (bytes.lastIndexOf(0, 3) !== -1) return script;
   // Every pattern is ASCII, and Latin-1 is the quickest to decode and to search.
-  const text = bytes.toString('latin1').replace(/^\xef\xbb\xbf/, '');
+  const text = bytes.toString('latin1', hasByteOrderMark(bytes) ? 3 : 0);
   const pieces = script.length === 0 ? documentCode(text) : [scriptCode(path, text)];
   const isGuide = script.length === 0 && path !== SOUL_FILE && baseName(path) !== SKILL_FILE;
   const mentions = (isGuide ? commandsOfGuide(pieces) : pieces.flatMap(mentionsIn)).concat(
@@ -93,14 +94,15 @@ function commandsOfGuide(pieces: readonly Code[]): Mention[] {
 
 function mentionsIn(raw: Code): Mention[] {
   const isShell = raw.language === 'shell';
-  const [contacts, reads, fetches] = [MAY_CONTACT, MAY_READ, MAY_FETCH].map((sign) => isShell || sign.test(raw.text));
+  const contacts = isShell || MAY_CONTACT.test(raw.text);
+  const reads = isShell || MAY_READ.test(raw.text);
+  const fetches = isShell || MAY_FETCH.test(raw.text);
   if (!contacts && !reads && !fetches) return [];
   const code = withoutComments(raw);
-  const mentions = [
-    contacts ? hostsIn(code) : [],
+  const mentions = (contacts ? hostsIn(code) : []).concat(
     reads ? variablesIn(code) : [],
     fetches ? packagesIn(code) : [],
-  ].flat();
+  );
   for (const mention of mentions) mention.offset += code.start;
   return mentions;
 }
@@ -109,7 +111,7 @@ function mentionsIn(raw: Code): Mention[] {
 function distinct(facts: readonly Fact[]): Fact[] {
   const first = new Map<unknown, Fact>();
   for (const fact of facts) {
-    const key = 'entry' in fact ? fact : [fact.kind, fact.name, fact.path, fact.detail].join('\0');
+    const key = 'entry' in fact ? fact : `${fact.kind}\0${fact.name}\0${fact.path}\0${fact.detail ?? ''}`;
     const known = first.get(key);
     if (known === undefined) first.set(key, fact);
     else

@@ -1,5 +1,5 @@
 import { codeBlocks } from '../../core/markdown.js';
-import { words } from '../../core/text.js';
+import { matchesOf, words } from '../../core/text.js';
 import { hasShebang, type PackFile } from '../../core/tree.js';
 
 export type Language = 'shell' | 'powershell' | 'python' | 'javascript' | 'other';
@@ -21,14 +21,14 @@ const BARE_PROGRAM =
 const DATA_NAME = /\.(?:md|txt|json|ya?ml|toml|csv|xml|xsd|html|css|svg|png|jpe?g|gif|pdf|[ot]tf)$|(?:^|\/)LICENSE$/i;
 /** ELF and Mach-O. */
 const PROGRAM_MAGIC = [0x7f454c46, 0xcffaedfe, 0xcefaedfe, 0xcafebabe];
-const LANGUAGES: Readonly<Record<string, Language>> = Object.fromEntries(
+const LANGUAGES: ReadonlyMap<string, Language> = new Map(
   Object.entries({
     shell: 'sh bash zsh ksh dash fish shell console terminal command',
     python: 'py pyw python python3 uv',
     // Go, Swift and PHP have its comments.
     javascript: 'js mjs cjs jsx ts mts cts tsx vue svelte astro javascript typescript node bun deno npx go swift php',
     powershell: 'ps1 psm1 powershell pwsh',
-  }).flatMap(([language, names]) => words(names).map((name) => [name, language as Language])),
+  }).flatMap(([language, names]) => words(names).map((name) => [name, language as Language] as const)),
 );
 
 /** Whether a file is a program: by its name, its first bytes or its mode. */
@@ -37,20 +37,17 @@ export function isScript({ path, bytes, executable }: PackFile): boolean {
   return (executable && !DATA_NAME.test(path)) || (bytes.length > 4 && PROGRAM_MAGIC.includes(bytes.readUInt32BE(0)));
 }
 
-function languageNamed(name: string): Language | undefined {
-  return Object.hasOwn(LANGUAGES, name) ? LANGUAGES[name] : undefined;
-}
-
 export function scriptCode(path: string, text: string): Code {
   const interpreter = /^#!\s*\S*\/(?:env\s+(?:-S\s+)?)?(\w+)/.exec(text.slice(0, 200))?.[1] ?? '';
   const extension = path.slice(path.lastIndexOf('.') + 1).toLowerCase();
-  return { language: languageNamed(extension) ?? languageNamed(interpreter) ?? 'other', text, start: 0 };
+  return { language: LANGUAGES.get(extension) ?? LANGUAGES.get(interpreter) ?? 'other', text, start: 0 };
 }
 
 const COMMAND =
   '(?:sudo )?(?:curl|wget|git clone|npx|bunx|uvx?|pipx?|pip3|python3? -m pip|npm|pnpm|yarn|docker|brew|cargo|go) ';
 const INLINE_COMMAND = new RegExp(`\`(${COMMAND}[^\`\n]{1,500})\``, 'g');
 const COMMAND_LINE = new RegExp(`(?:^[ \t$]{0,20}|&& |[<$]\\()${COMMAND}`, 'm');
+const PLAIN_TEXT = new Set(['', 'text', 'txt', 'plain', 'plaintext']);
 const INDENTED_BLOCK = /\n(?: {4}|\t)[^\n]*(?:\n(?: {4}|\t)[^\n]*){0,1000}/g;
 
 /** The blocks of code in a document, and the commands in its sentences. */
@@ -58,19 +55,20 @@ export function documentCode(document: string): Code[] {
   const pieces: Code[] = [];
   let prose = 0;
   const addIndented = (end: number): void => {
-    for (const { 0: text, index } of document.slice(prose, end).matchAll(INDENTED_BLOCK))
+    const between = document.slice(prose, end);
+    if (!between.includes('\n    ') && !between.includes('\t')) return;
+    for (const { 0: text, index } of matchesOf(INDENTED_BLOCK, between))
       if (COMMAND_LINE.test(text)) pieces.push({ language: 'shell', text, start: prose + index });
   };
   for (const { language: name, content, start, end } of codeBlocks(document)) {
     addIndented(start);
     prose = end;
     const text = document.slice(content.start, content.end);
-    const language =
-      /^(?:te?xt|plain(?:text)?|)$/.test(name) && COMMAND_LINE.test(text) ? 'shell' : languageNamed(name);
+    const language = PLAIN_TEXT.has(name) && COMMAND_LINE.test(text) ? 'shell' : LANGUAGES.get(name);
     if (language) pieces.push({ language, text, start: content.start });
   }
   addIndented(document.length);
-  for (const { 1: text = '', index } of document.matchAll(INLINE_COMMAND))
+  for (const { 1: text = '', index } of matchesOf(INLINE_COMMAND, document))
     pieces.push({ language: 'shell', text, start: index + 1 });
   return pieces;
 }
@@ -90,6 +88,7 @@ const COMMENTS: Readonly<Partial<Record<Language, RegExp>>> = {
 /** The code with spaces for its comments, so that offsets stay the same. */
 export function withoutComments({ language, text, start }: Code): Code {
   const pattern = COMMENTS[language] ?? HASH_COMMENT;
+  if (pattern === HASH_COMMENT && !text.includes('#')) return { language, text, start };
   let kept = '';
   for (let match = pattern.exec(text); match !== null; match = pattern.exec(text))
     if (match[1]) kept += text.slice(kept.length, match.index) + ' '.repeat(match[1].length);

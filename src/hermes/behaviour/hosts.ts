@@ -1,3 +1,4 @@
+import { matchesOf } from '../../core/text.js';
 import { type Code, isMessage, lineBefore } from './code.js';
 import type { Mention } from './fact.js';
 
@@ -36,16 +37,21 @@ const LOADS = /(?:\bsrc=\\?["']|@import url\(["']?)$/;
 /** The hosts that code contacts. A link in a message, a comment or a list of references is no contact. */
 export function hostsIn(code: Code): Mention[] {
   const { text } = code;
-  let usesNetwork: boolean | undefined;
-  const mayContact = (): boolean => (usesNetwork ??= NETWORK_CALL.test(text));
-  let runsCommands: boolean | undefined;
-  const mayRun = (): boolean => (runsCommands ??= code.language === 'other' || RUNS_COMMANDS.test(text));
-  const addresses = [...text.matchAll(ADDRESS)].filter(({ index }) => isContact(code, index, mayContact, mayRun));
-  return [...addresses, ...text.matchAll(BARE_HOST)].flatMap(({ 1: first, 2: second, index }) => {
+  const matches = text.includes('://') || text.includes('@') ? contactedAddresses(code) : [];
+  return matches.concat(matchesOf(BARE_HOST, text)).flatMap(({ 1: first, 2: second, index }) => {
     const name = (first ?? second ?? '').toLowerCase();
     const isInbound = NAMES_INBOUND.test(lineBefore(text, index));
     return isInbound || RESERVED.test(name) ? [] : { kind: 'host', name, offset: index };
   });
+}
+
+function contactedAddresses(code: Code): RegExpExecArray[] {
+  const { text } = code;
+  let usesNetwork: boolean | undefined;
+  const mayContact = (): boolean => (usesNetwork ??= NETWORK_CALL.test(text));
+  let runsCommands: boolean | undefined;
+  const mayRun = (): boolean => (runsCommands ??= code.language === 'other' || RUNS_COMMANDS.test(text));
+  return matchesOf(ADDRESS, text).filter(({ index }) => isContact(code, index, mayContact, mayRun));
 }
 
 function isContact({ language, text }: Code, offset: number, usesNetwork: () => boolean, runs: () => boolean): boolean {
@@ -81,6 +87,6 @@ function isInRequest(text: string, offset: number): boolean {
 
 /** The host of a URL in a settings file. */
 export function hostOf(url: string): string | undefined {
-  const named = [...url.matchAll(ADDRESS)][0] ?? /^https?:\/\/([a-z][\w-]*)(?:[:/]|$)/i.exec(url);
+  const named = matchesOf(ADDRESS, url)[0] ?? /^https?:\/\/([a-z][\w-]*)(?:[:/]|$)/i.exec(url);
   return named?.[1]?.toLowerCase();
 }

@@ -1,4 +1,4 @@
-import { words } from '../../core/text.js';
+import { matchesOf, words } from '../../core/text.js';
 import { type Code, isMessage, lineBefore } from './code.js';
 import type { Mention } from './fact.js';
 
@@ -29,6 +29,7 @@ const LOCAL_FILE = /\.(?:txt|whl|gz|tgz|py|[cm]?[jt]s|json|toml)$|[./]$/;
 export function packagesIn({ language, text }: Code): Mention[] {
   const isShell = language === 'shell' || language === 'powershell';
   // In other languages a command counts only where it is run: most are advice in an error message.
+  if (!isShell && !MAY_RUN.test(text)) return [];
   const source = isShell
     ? text
     : text.replace(/(?<=["'])\s{0,40},\s{0,40}\[?(?=["'])/g, (gap) => ' '.repeat(gap.length));
@@ -40,21 +41,24 @@ export function packagesIn({ language, text }: Code): Mention[] {
           /(?:^|[|;&(]|\$ |\b(?:sudo|then|do|exec|uv|if|-m|-c)|=\S*)\s*(?:["']|\/bin\/)?$/.test(before)
       : RUNS.test(before);
   };
-  const fetched = [...commands.matchAll(COMMAND)]
+  const fetched = matchesOf(COMMAND, commands)
     .filter(({ index }) => isRun(index))
     .flatMap(({ 1: runner, 2: installer, 3: rest = '', index }) =>
       specsIn(rest, runner ? 1 : installer ? Infinity : 0).flatMap((spec) => packageOf(spec, index)),
     );
-  const piped = [...text.matchAll(PIPED), ...(/\((?:curl|wget) /.test(text) ? text.matchAll(SUBSTITUTED) : [])]
+  if (!text.includes('://')) return fetched;
+  const piped = matchesOf(PIPED, text)
+    .concat(/\((?:curl|wget) /.test(text) ? matchesOf(SUBSTITUTED, text) : [])
     .filter(({ index }) => isRun(index))
     .map(({ 1: name = '', index }): Mention => ({ kind: 'package', name, pinned: false, offset: index }));
   return [...fetched, ...piped];
 }
 
 const RUNS = /\b(?:subprocess\.\w+|system|popen|exec\w*|spawn\w*|run|check_call)\([^)]*$|^!$/i;
+const MAY_RUN = /subprocess\.|exec|spawn|(?:system|popen|run|check_call)\(|^!/im;
 
 export function inlineDependencies(text: string): Mention[] {
-  const match = INLINE_DEPENDENCIES.exec(text);
+  const match = text.includes('# dependencies') ? INLINE_DEPENDENCIES.exec(text) : null;
   if (match === null) return [];
   return (match[1]?.match(/"[^"]+"/g) ?? []).flatMap((spec) => packageOf(spec.replace(/;.*|[" ]/g, ''), match.index));
 }
@@ -73,7 +77,7 @@ export function listedDependencies(path: string, text: string): Mention[] {
     return [...text.matchAll(/^(?:-e )?([A-Za-z\d][^\r\n;#\\]*)/gm)].flatMap(({ 1: spec = '', index }) =>
       packageOf(spec.replace(/ --.*|\s/g, ''), index),
     );
-  return [...text.matchAll(NPM_SECTION)].flatMap((section) =>
+  return matchesOf(NPM_SECTION, text).flatMap((section) =>
     [...section[0].matchAll(NPM_ENTRY)].map(({ 1: name = '', 2: detail = '', index }): Mention => {
       return { kind: 'package', name, detail, pinned: EXACT.test(`@${detail}`), offset: section.index + index };
     }),

@@ -1,3 +1,4 @@
+import { matchesOf } from '../../core/text.js';
 import { type Code, lineBefore } from './code.js';
 import type { Mention } from './fact.js';
 
@@ -30,10 +31,15 @@ const SURELY_INHERITED = /(?:HOME|_URL|_HOST|_ENDPOINT)$/;
 /** The environment variables that code reads. */
 export function variablesIn(code: Code): Mention[] {
   const { language, text } = code;
-  const listed = [...text.matchAll(DESTRUCTURED)].flatMap(({ 1: names = '', index }) =>
+  const inherited = language === 'shell' ? expansions(code) : [];
+  return /env/i.test(text) ? reads(code).concat(destructured(text), inherited) : inherited;
+}
+
+function destructured(text: string): Mention[] {
+  if (!text.includes('} = process')) return [];
+  return matchesOf(DESTRUCTURED, text).flatMap(({ 1: names = '', index }) =>
     (names.match(/\w+/g) ?? []).map((name) => variable(name, index, CREDENTIAL.test(name))),
   );
-  return [...reads(code), ...listed, ...(language === 'shell' ? expansions(code) : [])];
 }
 
 function variable(name: string, offset: number, needed: boolean): Mention {
@@ -42,7 +48,8 @@ function variable(name: string, offset: number, needed: boolean): Mention {
 
 function reads({ text, language }: Code): Mention[] {
   // In Python, another language's way to read one is text that the script writes out.
-  const matches = [...text.matchAll(READ)].filter(({ groups }) => language !== 'python' || !groups?.field);
+  const matches = matchesOf(READ, text).filter(({ groups }) => language !== 'python' || !groups?.field);
+  if (matches.length === 0) return [];
   const found = matches.map(({ 0: whole, groups = {}, index }) => {
     const name = Object.values(groups).find(Boolean) as string;
     const [before, after] = [lineBefore(text, index), text.slice(index + whole.length, index + whole.length + 1000)];
@@ -72,12 +79,12 @@ function isMissed(before: string, read: string, after: string): boolean {
 
 function expansions({ text, start }: Code): Mention[] {
   if (!text.includes('$')) return [];
-  const own = assignedIn(text);
-  const matches = [...text.matchAll(EXPANSION)].flatMap(({ 1: bare, 2: braced, 3: operator, index }) => {
+  let own: Set<string> | undefined;
+  const matches = matchesOf(EXPANSION, text).flatMap(({ 1: bare, 2: braced, 3: operator, index }) => {
     const name = bare ?? braced;
     if (name === undefined || SET_BY_SHELL.test(name)) return [];
     const isBlank = start > 0 && !operator && !CREDENTIAL.test(name) && !SURELY_INHERITED.test(name);
-    return own.has(name) || isBlank ? [] : { name, operator, index };
+    return isBlank || (own ??= assignedIn(text)).has(name) ? [] : { name, operator, index };
   });
   const optional = new Set(matches.filter(({ operator }) => /[-=+]/.test(operator ?? '')).map(({ name }) => name));
   return matches.map(({ name, operator = '', index }) =>
@@ -87,7 +94,7 @@ function expansions({ text, start }: Code): Mention[] {
 
 /** The names that shell code gives a value of its own. */
 function assignedIn(text: string): Set<string> {
-  const names = [...text.matchAll(ASSIGNED)].flatMap(
+  const names = matchesOf(ASSIGNED, text).flatMap(
     ({ 1: name, 2: list = '' }) => name ?? list.replace(/"[^"]*"|'[^']*'| in .*/g, '').match(/\w+/g) ?? [],
   );
   return new Set(names);

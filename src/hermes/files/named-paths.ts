@@ -1,3 +1,5 @@
+import { matchAt } from '../../core/text.js';
+
 /** A path that a text names, in prose or in a command. */
 export interface NamedPath {
   /** Without its anchor, and without "./". */
@@ -11,8 +13,8 @@ export interface NamedPath {
 }
 
 const LONGEST = 240;
-const PATH_CHARACTER = /[\w./${}<>*~:@%-]/;
-const PATH_REST = /[\w./${}<>*~@%[-]*/y;
+/** Group 1 is the part of a path before a mark, up to one character more than the longest. */
+const AROUND_MARK = /(?<=([\w./${}<>*~:@%-]{0,241}))[\w./${}<>*~@%[-]*/y;
 const SKILL_ANCHOR = /^[$<{]{1,2}(?:\w*skill[_-]?(?:dir|root|path)|basedir)[}>]?\//i;
 const PROFILE_ANCHOR = /^(?:\$\{?HERMES_HOME\}?|.*hermes\/profiles\/[^/]+)\//;
 
@@ -26,25 +28,32 @@ export function pathMarks(names: readonly string[]): RegExp {
 }
 
 /** The relative paths in which `mark` matches. Patterns and addresses are not paths. */
-export function* namedPaths(text: string, mark: RegExp): Generator<NamedPath> {
+export function namedPaths(text: string, mark: RegExp): NamedPath[] {
+  const paths: NamedPath[] = [];
   mark.lastIndex = 0;
   for (let floor = 0, match = mark.exec(text); match; match = mark.exec(text)) {
-    let offset = match.index;
-    while (offset > floor && PATH_CHARACTER.test(text[offset - 1] as string)) offset--;
-    PATH_REST.lastIndex = match.index;
-    PATH_REST.test(text);
-    floor = mark.lastIndex = Math.max(PATH_REST.lastIndex, match.index + 1);
+    const start = matchAt(AROUND_MARK, text, match.index)?.[1] ?? '';
+    const offset = Math.max(floor, match.index - start.length);
+    floor = mark.lastIndex = Math.max(AROUND_MARK.lastIndex, match.index + 1);
     const path = floor - offset > LONGEST ? undefined : parse(text.slice(offset, floor));
     if (!path) continue;
     const before = text.slice(Math.max(0, offset - LONGEST), offset);
-    const after = text.slice(floor, floor + LONGEST);
-    yield { ...path, offset, before: before.slice(before.lastIndexOf('\n') + 1), after: after.split('\n', 1)[0] ?? '' };
+    const after = text.slice(floor, floor + LONGEST).split('\n', 1)[0] ?? '';
+    paths.push({
+      target: path.target,
+      anchor: path.anchor,
+      offset,
+      before: before.slice(before.lastIndexOf('\n') + 1),
+      after,
+    });
   }
+  return paths;
 }
 
 function parse(word: string): Pick<NamedPath, 'target' | 'anchor'> | undefined {
   const typed = word.replace(/^\*\*|(?:\*\*|[.}])+$/g, '');
-  const [skill, profile] = [SKILL_ANCHOR.exec(typed), PROFILE_ANCHOR.exec(typed)];
+  const skill = SKILL_ANCHOR.exec(typed);
+  const profile = PROFILE_ANCHOR.exec(typed);
   const target = typed.slice((skill ?? profile)?.[0].length ?? 0).replace(/^\.\//, '');
   if (!/^[\w.][\w./-]*$/.test(target) || !/[./]/.test(typed) || target.includes('...')) return undefined;
   return { target, anchor: skill ? 'skill' : profile ? 'profile' : undefined };

@@ -66,7 +66,7 @@ function checkNeeded(subject: Subject): RawFinding[] {
   };
   return [
     ...rootDocuments(subject).flatMap(findingsIn),
-    ...outsideCopies(subject, skillDocuments(subject, omitted).flatMap(findingsIn)),
+    ...outsideCopies(subject, Array.from(skillDocuments(subject, omitted), findingsIn).flat()),
   ];
 }
 
@@ -125,11 +125,11 @@ function missing(subject: Subject, shipped: ShippedPaths, need: Need): Fault | u
   if (places.some((place) => unwantedPart(place) ?? shipped.whyLeftOut(place))) return undefined;
   const owners = foldersWith(shipped, mention.target);
   // The text may be speaking of another skill's file, or of a project that it has the user clone.
-  document.vocabulary ??= new Set(text.match(/git clone|[\w-]+/g));
-  const { vocabulary } = document;
-  if (owners.some((folder) => !skill || vocabulary.has(baseName(folder)))) return undefined;
+  const isNamed = (folder: string): boolean =>
+    (document.vocabulary ??= new Set(text.match(/[\w-]+/g))).has(baseName(folder));
+  if (owners.some((folder) => !skill || isNamed(folder))) return undefined;
   const isSure = expectations.includes('sure') || owners.length > 0;
-  if (!isSure && vocabulary.has('git clone')) return undefined;
+  if (!isSure && (document.clones ??= /git clone(?<![\w-].{9})/.test(text))) return undefined;
   const twin = shipped.withOtherCase(places[0] ?? '');
   const elsewhere = owners[0] === undefined ? '' : `; there is one in ${owners[0]}/`;
   return {

@@ -1,11 +1,14 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../core/groups.js';
-import { folderOf, lineage } from '../../core/paths.js';
+import { Literals } from '../../core/literals.js';
+import { folderOf, joinPath, lineage } from '../../core/paths.js';
 import { discoverSkills, filesBySkill, type Skill, SOUL_FILE } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
 import { textOf } from '../../core/text.js';
+import type { PackFile } from '../../core/tree.js';
 import { isProfile, SETTINGS_PATHS } from '../settings-paths.js';
 import { isGuidance } from '../skill/links.js';
+import { PLACE_MARKS } from './expectation.js';
 import { type NamedPath, namedPaths, pathMarks } from './named-paths.js';
 
 export const README = 'README.md';
@@ -16,6 +19,8 @@ export interface Document {
   skill?: Skill;
   /** Its words, once they are needed. */
   vocabulary?: Set<string>;
+  /** Whether it has the user clone a project, once that is needed. */
+  clones?: boolean;
 }
 
 /** One path that a document names, and the places that it may mean. */
@@ -37,36 +42,41 @@ export function rootDocuments(subject: Subject): Document[] {
   });
 }
 
-/** Each SKILL.md, and those of a skill's other guides that may name something omitted. */
-export function skillDocuments(subject: Subject, omitted: readonly string[]): Document[] {
-  const marks = pathMarks(omitted);
+/** Each SKILL.md that may name a file, and those of a skill's other guides that may name something omitted. */
+export function* skillDocuments(subject: Subject, omitted: readonly string[]): Generator<Document> {
+  const [places, marks] = [new Literals(PLACE_MARKS), pathMarks(omitted)];
+  const namesOmitted = ({ bytes }: Pick<PackFile, 'bytes'>): boolean =>
+    omitted.length > 0 && bytes.toString('latin1').search(marks) !== -1;
   const skills = discoverSkills(subject);
-  const guides = (omitted.length > 0 ? filesBySkill(subject.tree, skills) : []).flatMap(({ skill, files }) =>
-    files
-      .filter(
-        ({ path, bytes }) =>
-          path !== skill.path && isGuidance(path, skill) && bytes.toString('latin1').search(marks) !== -1,
-      )
-      .map(({ path, bytes }) => ({ path, text: textOf(bytes), skill })),
-  );
-  return [...skills.map((skill) => ({ path: skill.path, text: skill.text, skill })), ...guides];
+  for (const skill of skills)
+    if (places.find(skill.bytes) || namesOmitted(skill)) yield { path: skill.path, text: skill.text, skill };
+  for (const { skill, files } of omitted.length > 0 ? filesBySkill(subject.tree, skills) : [])
+    for (const file of files)
+      if (file.path !== skill.path && isGuidance(file.path, skill) && namesOmitted(file))
+        yield { path: file.path, text: textOf(file.bytes), skill };
 }
 
 export function needsOf(document: Document, marks: RegExp): Need[] {
   const { path, text, skill } = document;
   const folders = [...new Set([folderOf(path), ...lineage(skill?.folder ?? ''), ''])];
   // A text that sets its own SKILL_ROOT may point it at a folder above.
-  const own = skill && !/SKILL_\w{1,8}=/.test(text) ? [skill.folder] : folders;
-  return [...groupBy(namedPaths(text, marks), ({ target }) => target)].flatMap(([target, mentions]) => {
+  let own: string[] | undefined;
+  const ownFolders = (): string[] => (own ??= skill && !/SKILL_\w{1,8}=/.test(text) ? [skill.folder] : folders);
+  return Array.from(groupBy(namedPaths(text, marks), ({ target }) => target).values()).flatMap((mentions) => {
     // A skill's links have a check of their own.
     if (skill && mentions.some(({ before }) => /\](?:\(|: )$/.test(before))) return [];
     const mention = mentions.find(({ anchor }) => anchor) ?? (mentions[0] as NamedPath);
-    const starts = mention.anchor === 'profile' ? [''] : mention.anchor === 'skill' ? own : folders;
+    const starts = mention.anchor === 'profile' ? [''] : mention.anchor === 'skill' ? ownFolders() : folders;
     return {
       document,
       mentions,
       mention,
-      places: starts.map((folder) => posix.join(folder, target).replace(/\/$/, '')),
+      places: starts.map((folder) => placeOf(folder, mention.target)),
     };
   });
+}
+
+/** Few paths need normalising, which is slow. */
+function placeOf(folder: string, target: string): string {
+  return /^\.|\/(?:[./]|$)/.test(target) ? posix.join(folder, target).replace(/\/$/, '') : joinPath(folder, target);
 }

@@ -38,7 +38,9 @@ function textFault(skill: Skill, key: TextField, value: unknown): RawFinding | u
   const reading =
     typeof value === 'string' ? (readingInYaml11(skill.parsed.yaml?.nodeAt([key])) ?? 'text') : readingOf(value);
   // A key with no value makes Hermes skip the skill, unless it can take a description from a line of the body.
-  const isAbsent = value === undefined || (value === null && key !== 'name' && /^[ \t]*[^\s#]/m.test(skill.body));
+  const isAbsent =
+    value === undefined ||
+    (value === null && key !== 'name' && /^[ \t]*[^\s#]/m.test(skill.text.slice(skill.head.length)));
   if (isAbsent || (typeof value === 'string' && value.trim() === ''))
     return atKey(skill, 'skill/missing-field', [key], { message: `there is no ${key}`, value: key });
   if (reading === 'text') return undefined;

@@ -28,8 +28,7 @@ function unfenced({ path, text, parsed }: Skill): RawFinding {
   return finding('skill/no-front-matter', path, { line: 1, value: '' });
 }
 
-function checkClosingFence({ path, text, parsed }: Skill): RawFinding[] {
-  const head = text.slice(0, parsed.bodyOffset);
+function checkClosingFence({ path, head }: Skill): RawFinding[] {
   const line = (): number => head.trimEnd().split('\n').length;
   if (!head.endsWith('\n')) {
     const message = 'the file ends at the closing "---", so Hermes reads no front matter';

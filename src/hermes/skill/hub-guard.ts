@@ -1,5 +1,6 @@
 import { finding, type RawFinding } from '../../core/finding.js';
 import { HERMES } from '../../core/hermes-facts.js';
+import { Literals } from '../../core/literals.js';
 import type { SkillFiles } from '../../core/skills.js';
 import { locator } from '../../core/text.js';
 import type { PackFile } from '../../core/tree.js';
@@ -43,10 +44,6 @@ const TRIGGERS: readonly Trigger[] = [
   { what: 'a mention of a credential folder', marks: ['~/.ssh', '~/.aws', '~/.kube', '~/.gnupg'], forcible: true },
   { what: 'code that reads the environment', marks: ['.environ[', 'process.env[', 'printenv'], forcible: true },
 ];
-const ANY_MARK = RegExp(
-  TRIGGERS.flatMap(({ marks }) => marks.map((mark) => mark.replace(/[.([]/g, '\\$&'))).join('|'),
-  'g',
-);
 const SCANNED = /\.(?:md|txt|py|sh|bash|[jt]s|rb|ya?ml|json|toml|cfg|ini|conf|html|css|xml|tex|r|jl|pl|php)$/i;
 const PROGRAM = /\.(?:exe|dll|so|dylib|bin|dat|com|msi|dmg|app|deb|rpm)$/i;
 const LINE_WINDOW = 400;
@@ -60,10 +57,15 @@ interface Cause {
 }
 
 /** At most one note a skill: the first cause that nothing overrides, else the first that `--force` does. */
-export function hubAdvisory({ skill, files }: SkillFiles): RawFinding[] {
+export function hubAdvisories(skills: readonly SkillFiles[]): RawFinding[] {
+  const anyMark = new Literals(TRIGGERS.flatMap(({ marks }) => marks));
+  return skills.flatMap((skill) => advisory(skill, anyMark));
+}
+
+function advisory({ skill, files }: SkillFiles, anyMark: Literals): RawFinding[] {
   let cause: Cause | undefined;
   for (const file of files) {
-    cause = worstIn(file, cause);
+    cause = worstIn(file, anyMark, cause);
     if (cause && !cause.forcible) break;
   }
   if (files.reduce((sum, { bytes }) => sum + bytes.length, 0) > LARGEST_SKILL)
@@ -74,17 +76,16 @@ export function hubAdvisory({ skill, files }: SkillFiles): RawFinding[] {
   return [finding('skill/hub-guard', cause.path, { line: cause.line ?? null, message })];
 }
 
-function worstIn({ path, bytes }: PackFile, earlier: Cause | undefined): Cause | undefined {
+function worstIn({ path, bytes }: PackFile, anyMark: Literals, earlier: Cause | undefined): Cause | undefined {
   if (PROGRAM.test(path)) return { what: 'a binary file', path };
   if (!SCANNED.test(path)) return earlier;
-  // Every mark is ASCII, so the bytes need no decoding.
-  const text = bytes.toString('latin1');
   let worst = earlier;
-  for (const { 0: mark, index } of text.matchAll(ANY_MARK)) {
-    const [rest = ''] = text.slice(index + mark.length, index + LINE_WINDOW).split('\n', 1);
+  for (const { literal: mark, offset } of anyMark.findAll(bytes)) {
+    const [rest = ''] = bytes.toString('latin1', offset + mark.length, offset + LINE_WINDOW).split('\n', 1);
     const trigger = TRIGGERS.find(({ marks, followedBy }) => marks.includes(mark) && (followedBy?.test(rest) ?? true));
     if (!trigger || (trigger.forcible && worst)) continue;
-    worst = { what: trigger.what, forcible: trigger.forcible, path, line: locator(text)(index).line };
+    const { line } = locator(bytes.toString('latin1', 0, offset))(offset);
+    worst = { what: trigger.what, forcible: trigger.forcible, path, line };
     if (!trigger.forcible) break;
   }
   return worst;

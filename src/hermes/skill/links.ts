@@ -20,9 +20,8 @@ export function checkLinks(subject: Subject, skills: readonly SkillFiles[]): Raw
   const shipped = new ShippedPaths(subject);
   return skills.flatMap(({ skill, files }) =>
     files.flatMap(({ path, bytes }) => {
-      if (!isGuidance(path, skill) || shipped.isVendored(path)) return [];
-      if (path === skill.path) return checkText(shipped, skill, path, skill.text);
-      return mayHoldLinks(bytes) ? checkText(shipped, skill, path, textOf(bytes)) : [];
+      if (!isGuidance(path, skill) || shipped.isVendored(path) || !mayHoldLinks(bytes)) return [];
+      return checkText(shipped, skill, path, path === skill.path ? skill.text : textOf(bytes));
     }),
   );
 }
@@ -39,11 +38,10 @@ export function isGuidance(path: string, { folder }: Skill): boolean {
 }
 
 function checkText(shipped: ShippedPaths, skill: Skill, path: string, text: string): RawFinding[] {
-  const references = linksIn(text);
   const locate = locator(text);
   const reported = new Set<string>();
   let prose: string | undefined;
-  return references.flatMap((reference) => {
+  return linksIn(text).flatMap((reference) => {
     const { target, offset } = reference;
     const fault = reported.has(target) ? undefined : faultOf(shipped, skill, path, reference);
     if (!fault) return [];

@@ -2,7 +2,7 @@ import type { RawFinding } from '../../core/finding.js';
 import { indexBy } from '../../core/groups.js';
 import { HERMES, hermesNames } from '../../core/hermes-facts.js';
 import { baseName } from '../../core/paths.js';
-import { hidingFolder, owningFolder, type Skill, skillsRoot } from '../../core/skills.js';
+import { hidingFolder, owningFolder, type Skill, skillsRoots } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
 import type { FileTree } from '../../core/tree.js';
 import { hermesRequirement } from '../requirement.js';
@@ -12,25 +12,28 @@ import { atKey } from './fields.js';
 export function checkNames(subject: Subject, skills: readonly Skill[]): RawFinding[] {
   const { tree } = subject;
   const requirement = hermesRequirement(subject);
-  const inRoot = (path: string, name: string): string => `${skillsRoot(subject, path)}\0${name}`;
+  const rootOf = skillsRoots(subject);
+  const inRoot = (path: string, name: string): string => `${rootOf(path)}\0${name}`;
   const answering = indexBy(
     skills,
     ({ path, name, folderName }) => new Set([inRoot(path, name), inRoot(path, folderName)]),
   );
   return [
-    ...skills.flatMap((skill) => duplicate(subject, skill, answering.get(inRoot(skill.path, skill.name)) ?? [])),
+    ...skills.flatMap((skill) =>
+      duplicate(tree, skill, rootOf(skill.path), answering.get(inRoot(skill.path, skill.name))),
+    ),
     ...(tree.get('.no-bundled-skills') ? [] : skills.flatMap((skill) => bundled(skill, requirement))),
     ...shadowed(tree, skills, inRoot),
   ];
 }
 
-function duplicate(subject: Subject, skill: Skill, answering: readonly Skill[]): RawFinding[] {
+function duplicate(tree: FileTree, skill: Skill, root: string, answering: readonly Skill[] = []): RawFinding[] {
   const other = answering.find((candidate) => candidate !== skill);
   if (!other) return [];
   const more = answering.length > 2 ? ` and ${answering.length - 2} more` : '';
   const message = `"${skill.name}" also names ${other.path}${more}, so Hermes cannot load the skill by that name`;
   // The top of a repository may hold variants that nobody installs together.
-  const isDoubtful = skillsRoot(subject, skill.path) === '' && subject.tree.get('README.md') !== undefined;
+  const isDoubtful = root === '' && tree.get('README.md') !== undefined;
   return [atKey(skill, 'skill/duplicate-name', ['name'], { message, ...(isDoubtful && { severity: 'warning' }) })];
 }
 

@@ -9,7 +9,7 @@ import { characterCount } from '../runtime.js';
 import { checkFields } from './fields.js';
 import { checkFrontMatter } from './front-matter.js';
 import { checkGates } from './gates.js';
-import { hubAdvisory } from './hub-guard.js';
+import { hubAdvisories } from './hub-guard.js';
 import { checkLayout } from './layout.js';
 import { checkLinks } from './links.js';
 import { checkNames } from './names.js';
@@ -26,7 +26,7 @@ function checkSkills(subject: Subject): RawFinding[] {
     ...skills.flatMap(checkSkill),
     ...checkNames(subject, skills),
     ...outsideCopies(subject, checkLinks(subject, withFiles)),
-    ...withFiles.flatMap(hubAdvisory),
+    ...hubAdvisories(withFiles),
   ];
 }
 
@@ -39,9 +39,10 @@ function checkSkill(skill: Skill): RawFinding[] {
   ];
 }
 
-function checkBody({ path, text, body }: Skill): RawFinding[] {
-  if (!/\S/.test(body)) return [finding('skill/empty-body', path, { value: '' })];
-  const tooLarge = text.length > LARGEST_EDITABLE && characterCount(text) > LARGEST_EDITABLE;
+function checkBody(skill: Skill): RawFinding[] {
+  const { path, bytes, hasBody } = skill;
+  if (!hasBody) return [finding('skill/empty-body', path, { value: '' })];
+  const tooLarge = bytes.length > LARGEST_EDITABLE && characterCount(skill.text) > LARGEST_EDITABLE;
   return tooLarge ? [finding('skill/too-large', path, { value: '' })] : [];
 }
 
