@@ -8,6 +8,7 @@ import {
   YAMLException,
 } from 'js-yaml';
 import { LIMITS } from './limits.js';
+import { eventsByLine } from './yaml-lines.js';
 
 // The parsing half of yaml.ts, which alone imports this file.
 
@@ -38,7 +39,7 @@ const REPAIR_BUDGET = 2 * LIMITS.yamlBytes;
 
 function parseStrictly(text: string): Event[] | YAMLException {
   try {
-    return parseEvents(text, {});
+    return eventsByLine(text) ?? parseEvents(text, {});
   } catch (error) {
     if (error instanceof YAMLException) return error;
     throw error;

@@ -79,13 +79,15 @@ function isMissed(before: string, read: string, after: string): boolean {
 
 function expansions({ text, start }: Code): Mention[] {
   if (!text.includes('$')) return [];
-  let own: Set<string> | undefined;
-  const matches = matchesOf(EXPANSION, text).flatMap(({ 1: bare, 2: braced, 3: operator, index }) => {
+  const expanded = matchesOf(EXPANSION, text).flatMap(({ 1: bare, 2: braced, 3: operator, index }) => {
     const name = bare ?? braced;
     if (name === undefined || SET_BY_SHELL.test(name)) return [];
     const isBlank = start > 0 && !operator && !CREDENTIAL.test(name) && !SURELY_INHERITED.test(name);
-    return isBlank || (own ??= assignedIn(text)).has(name) ? [] : { name, operator, index };
+    return isBlank ? [] : { name, operator, index };
   });
+  if (expanded.length === 0) return [];
+  const own = assignedIn(text);
+  const matches = expanded.filter(({ name }) => !own.has(name));
   const optional = new Set(matches.filter(({ operator }) => /[-=+]/.test(operator ?? '')).map(({ name }) => name));
   return matches.map(({ name, operator = '', index }) =>
     variable(name, index, operator.includes('?') || !optional.has(name)),

@@ -117,7 +117,7 @@ function notOwned(owned: ReadonlySet<string>, need: Need, place: string): Fault 
 
 function missing(subject: Subject, shipped: ShippedPaths, need: Need): Fault | undefined {
   const { document, mentions, mention, places } = need;
-  const { skill, path, text } = document;
+  const { skill, path } = document;
   // A skill's other guides hold too many examples.
   if (skill && skill.path !== path) return undefined;
   const expectations = mentions.map((named) => expectationOf(named, skill, shipped, isProfile(subject)));
@@ -125,11 +125,9 @@ function missing(subject: Subject, shipped: ShippedPaths, need: Need): Fault | u
   if (places.some((place) => unwantedPart(place) ?? shipped.whyLeftOut(place))) return undefined;
   const owners = foldersWith(shipped, mention.target);
   // The text may be speaking of another skill's file, or of a project that it has the user clone.
-  const isNamed = (folder: string): boolean =>
-    (document.vocabulary ??= new Set(text.match(/[\w-]+/g))).has(baseName(folder));
-  if (owners.some((folder) => !skill || isNamed(folder))) return undefined;
+  if (owners.some((folder) => !skill || vocabularyOf(document).has(baseName(folder)))) return undefined;
   const isSure = expectations.includes('sure') || owners.length > 0;
-  if (!isSure && (document.clones ??= /git clone(?<![\w-].{9})/.test(text))) return undefined;
+  if (!isSure && vocabularyOf(document).has('git clone')) return undefined;
   const twin = shipped.withOtherCase(places[0] ?? '');
   const elsewhere = owners[0] === undefined ? '' : `; there is one in ${owners[0]}/`;
   return {
@@ -137,6 +135,11 @@ function missing(subject: Subject, shipped: ShippedPaths, need: Need): Fault | u
     problem: twin ? `differs in letter case from ${twin}` : `does not exist${elsewhere}`,
     severity: isSure || isProfile(subject) ? 'warning' : 'note',
   };
+}
+
+function vocabularyOf(document: Document): Set<string> {
+  document.vocabulary ??= new Set(document.text.match(/git clone|[\w-]+/g));
+  return document.vocabulary;
 }
 
 /** The folders from which a path does lead to a file. */

@@ -19,8 +19,6 @@ export interface Document {
   skill?: Skill;
   /** Its words, once they are needed. */
   vocabulary?: Set<string>;
-  /** Whether it has the user clone a project, once that is needed. */
-  clones?: boolean;
 }
 
 /** One path that a document names, and the places that it may mean. */
