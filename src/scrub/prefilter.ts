@@ -9,9 +9,10 @@ const ALPHABET = '\0abcdefghijklmnopqrstuvwxyz012-_/+ .\\:@%~"(!=$';
 const LAST_IN_RUN = ALPHABET.indexOf('+');
 const SPACE = ALPHABET.indexOf(' ');
 const DOT = ALPHABET.indexOf('.');
-const RARE_ENOUGH = 14;
+const RARE_ENOUGH = 18;
 const IN_RUN = 0x40;
 const GRAM_MASK = (1 << 18) - 1;
+const GRAM_AND_BEFORE = (1 << 21) - 1;
 /** The shortest run of token characters that wakes the rule for long runs. */
 const LONG_RUN = 16;
 const BLOCK = 8192;
@@ -46,43 +47,50 @@ function surprise(first: number, second: number): number {
   return a === b ? 2 : pairBits(a, b);
 }
 
-/** A trigger is looked up by the three bytes of it that text holds least often. */
+/** A trigger is looked up by the last three of the four bytes of it that text holds least often. */
 function rarestGram(literal: string): number {
   let best = 0;
   let bestBits = 0;
-  let previousBits = 0;
-  for (let at = 1; at < literal.length && literal.length > 3 && bestBits < RARE_ENOUGH; at++) {
+  let [earlier, previous] = [0, 0];
+  for (let at = 1; at < literal.length && bestBits < RARE_ENOUGH; at++) {
     const bits = surprise(symbolOf(literal.charCodeAt(at - 1)), symbolOf(literal.charCodeAt(at)));
-    if (at > 1 && previousBits + bits > bestBits) {
+    if (at > 2 && earlier + previous + bits > bestBits) {
       best = at - 2;
-      bestBits = previousBits + bits;
+      bestBits = earlier + previous + bits;
     }
-    previousBits = bits;
+    earlier = previous;
+    previous = bits;
   }
   return best;
 }
 
-/** Shared by all prefilters, since a constant table is a quarter faster to read. Another's gram costs only a look. */
+/**
+ * For each gram, which symbols may stand before it: one bit for every eighth symbol. That spares most looks at a word
+ * that only shares three letters with a trigger. All prefilters share it, since a constant table is quicker to read.
+ */
 const GRAMS = new Uint8Array(GRAM_MASK + 1);
-const HITS = new Int32Array(2 * (BLOCK + LONG_RUN));
+const ANY_BEFORE = 0xff;
 
 /**
  * The one loop that touches every byte. It notes where a known gram ends, and as a complement where a run becomes long.
  * It is kept small and free of calls so that it is compiled early.
  */
-function sweep(bytes: Uint8Array, from: number, to: number): number {
+function sweep(bytes: Uint8Array, from: number, to: number, hits: Int32Array): number {
   let gram = 0;
   let run = 0;
   let count = 0;
   for (let at = from; at < to; at++) {
     const symbol = SYMBOLS[bytes[at] as number] as number;
-    gram = ((gram << 6) | (symbol & 63)) & GRAM_MASK;
+    gram = ((gram << 6) | (symbol & 63)) & GRAM_AND_BEFORE;
     run = (run + 1) & -(symbol >> 6);
-    if (GRAMS[gram] !== 0) HITS[count++] = at;
-    if (run === LONG_RUN) HITS[count++] = ~at;
+    if ((((GRAMS[gram & GRAM_MASK] as number) >> (gram >> 18)) & 1) !== 0) hits[count++] = at;
+    if (run === LONG_RUN) hits[count++] = ~at;
   }
   return count;
 }
+
+/** A rule may start a scan of what it decodes, so each run in progress has a list of its own. */
+const spareHits: Int32Array[] = [];
 
 function holds(bytes: Uint8Array, start: number, literal: string): boolean {
   if (start < 0 || start + literal.length > bytes.length) return false;
@@ -113,21 +121,29 @@ export class Prefilter {
   /** Wakes the rules in these ranges, which are in order. */
   run(bytes: Uint8Array, ranges: readonly Range[], scan: Scan, stopped: () => boolean): void {
     const resume = new Map<number, number>();
+    const hits = spareHits.pop() ?? new Int32Array(2 * (BLOCK + LONG_RUN));
     for (const { start, end } of ranges) {
       const to = Math.min(bytes.length, end + 2);
       for (let from = start; from < to && !stopped(); from += BLOCK) {
-        // Each block starts early, to catch the grams and runs that cross into it. The hits are copied, since a rule
-        // may start a scan of what it decodes.
-        const count = sweep(bytes, Math.max(start, from - LONG_RUN), Math.min(to, from + BLOCK));
-        if (count > 0) this.#dispatch(bytes, HITS.slice(0, count), from, scan, resume);
+        // Each block starts early, to catch the grams and runs that cross into it.
+        const count = sweep(bytes, Math.max(start, from - LONG_RUN), Math.min(to, from + BLOCK), hits);
+        this.#dispatch(bytes, hits, count, from, scan, resume);
       }
     }
+    spareHits.push(hits);
     // A short trigger at the very end has no third byte to complete its gram.
     if (ranges.at(-1)?.end === bytes.length) this.#wake(bytes, bytes.length - 2, scan, resume);
   }
 
-  #dispatch(bytes: Uint8Array, hits: Int32Array, from: number, scan: Scan, resume: Map<number, number>): void {
-    for (let index = 0; index < hits.length; index++) {
+  #dispatch(
+    bytes: Uint8Array,
+    hits: Int32Array,
+    count: number,
+    from: number,
+    scan: Scan,
+    resume: Map<number, number>,
+  ): void {
+    for (let index = 0; index < count; index++) {
       const hit = hits[index] as number;
       if (hit >= from) this.#wake(bytes, hit - 2, scan, resume);
       else if (~hit >= from && ~hit >= (resume.get(RUNS) ?? 0)) {
@@ -143,8 +159,9 @@ export class Prefilter {
     let first = 0;
     for (let at = 0; at < known; at++) first |= symbolOf(literal.charCodeAt(anchor + at)) << (12 - 6 * at);
     const end = first + (1 << (18 - 6 * known));
-    if (known === 3) GRAMS[first] = 1;
-    else GRAMS.fill(1, first, end);
+    const before = anchor > 0 ? 1 << (symbolOf(literal.charCodeAt(anchor - 1)) & 7) : ANY_BEFORE;
+    if (known === 3) GRAMS[first] = (GRAMS[first] as number) | before;
+    else GRAMS.fill(ANY_BEFORE, first, end);
     for (let pair = first >> 6; pair << 6 < end; pair++) {
       this.#triggers[pair] = this.#triggers[pair]?.concat(trigger) ?? [trigger];
     }
@@ -155,7 +172,7 @@ export class Prefilter {
     const triggers =
       this.#triggers[(symbolOf(bytes[gramStart] as number) << 6) | symbolOf(bytes[gramStart + 1] as number)];
     if (triggers === undefined) return;
-    const next = symbolOf(bytes[gramStart + 2] ?? 0);
+    const next = gramStart + 2 < bytes.length ? symbolOf(bytes[gramStart + 2] as number) : 0;
     for (let index = 0; index < triggers.length; index++) {
       const { literal, anchor, third, rule } = triggers[index] as Trigger;
       if (third !== next && third !== -1) continue;

@@ -2,7 +2,7 @@ import { CATALOGUE } from '../core/finding.js';
 import type { Prefilter } from './prefilter.js';
 import type { Quota } from './quota.js';
 import { PLAIN_LINE, type Reading, type Readings } from './readers/readings.js';
-import { lastAtOrBefore, type Stretch, stretchesOf } from './readers/stretches.js';
+import { forEachStretch, lastAtOrBefore, type Stretch } from './readers/stretches.js';
 import type { Encoding, Match, Range, Scan } from './rule.js';
 
 export interface TextJob {
@@ -20,6 +20,8 @@ interface View {
   bytes: Buffer;
   text: string;
   isSource: boolean;
+  /** Where it may show what the text that it was made from did not. */
+  changed: readonly Range[];
   toSource(range: Range): Range;
   admits(match: Match): boolean;
   /** Whether encoded data here is yet to be decoded. */
@@ -58,10 +60,26 @@ function viewOf(stretch: Stretch, parent: View, { counts, isGuess }: Reading, kn
     bytes: Buffer.from(stretch.text, 'latin1'),
     text: stretch.text,
     isSource: false,
+    changed: stretch.changedRanges(),
     toSource: (range) => parent.toSource(stretch.toSource(range)),
     admits: (match) => counts(match.code) && (!isGuess || isNew(match)),
     decodes: (range) => !isGuess && stretch.isEdited(withNextEscape(stretch.text, range)),
   };
+}
+
+/** A value that needs two readings, such as a wrapped token with an escape, has an edit of each within this distance. */
+const NEIGHBOURHOOD = 64;
+
+/** The parent of a decoded view was read in the same ways, so only those that find an edit near a change can add to it. */
+function furtherReadings({ bytes, text, isSource, changed }: View, readings: Readings): readonly Reading[] {
+  if (isSource) return PLAIN_LINE.test(text) ? [] : readings(bytes);
+  let [near, reached] = ['', 0];
+  for (const { start, end } of changed) {
+    const from = Math.max(reached, start - NEIGHBOURHOOD);
+    near += (from > reached ? '\0' : '') + text.slice(from, end + NEIGHBOURHOOD);
+    reached = end + NEIGHBOURHOOD;
+  }
+  return readings(bytes).filter(({ decoders }) => decoders.some((next) => next(near, 0)));
 }
 
 /** The scan of one text, as it stands and in each way that it can be read. */
@@ -78,25 +96,33 @@ export class TextScan {
 
   /** The matches, as offsets into the bytes. */
   run(bytes: Buffer, rules: Prefilter, readings: Readings): Match[] {
-    const [text, always] = [bytes.toString('latin1'), (): boolean => true];
-    const source: View = { bytes, text, isSource: true, toSource: (range) => range, admits: always, decodes: always };
-    this.#read(source, this.#match(source, [{ start: 0, end: bytes.length }], rules), readings);
+    const source: View = {
+      bytes,
+      text: bytes.toString('latin1'),
+      isSource: true,
+      changed: [{ start: 0, end: bytes.length }],
+      toSource: (range) => range,
+      admits: () => true,
+      decodes: () => true,
+    };
+    this.#read(source, rules, readings);
     return [...this.#matches.values()];
   }
 
   /** Keeps what was found in a view, unless a reading corrects it, and goes on to those readings. */
-  #read(view: View, found: readonly Match[], readings: Readings): void {
+  #read(view: View, rules: Prefilter, readings: Readings): void {
+    const found = this.#match(view, rules);
     const misread = new Set<Match>();
-    for (const reading of PLAIN_LINE.test(view.text) ? [] : readings(view.bytes)) {
+    for (const reading of furtherReadings(view, readings)) {
       const known = found.filter(({ code }) => reading.counts(code));
       let next = 0;
-      for (const stretch of stretchesOf(view.text, reading.decoders)) {
-        if (this.#job.quota.dropped === 'error') break;
-        for (; !reading.isGuess && (found[next]?.start ?? Infinity) < stretch.sourceEnd; next++)
+      forEachStretch(view.text, reading.decoders, (stretch) => {
+        if (this.#job.quota.dropped === 'error') return false;
+        for (; !reading.isGuess && next < found.length && (found[next] as Match).start < stretch.sourceEnd; next++)
           if (isMisread(found[next] as Match, stretch)) misread.add(found[next] as Match);
-        const inner = viewOf(stretch, view, reading, known);
-        this.#read(inner, this.#match(inner, stretch.changedRanges(), reading.rules), reading.next);
-      }
+        this.#read(viewOf(stretch, view, reading, known), reading.rules, reading.next);
+        return true;
+      });
     }
     for (const match of found) if (!misread.has(match)) this.#keep(view, match);
   }
@@ -111,7 +137,7 @@ export class TextScan {
   }
 
   /** In order, as offsets into the view. */
-  #match(view: View, ranges: readonly Range[], rules: Prefilter): Match[] {
+  #match(view: View, rules: Prefilter): Match[] {
     const { path, binary, quota, scanDecoded, onReading } = this.#job;
     const room = quota.fresh();
     const found: Match[] = [];
@@ -130,8 +156,8 @@ export class TextScan {
           add({ code, start, end, severity, message: `${message}, encoded as ${encoding}`, encoded: true });
       },
     };
-    for (const { start, end } of view.isSource ? [] : ranges) onReading?.(view.text.slice(start, end));
-    rules.run(view.bytes, ranges, scan, () => room.dropped === 'error' || quota.dropped === 'error');
+    for (const { start, end } of view.isSource ? [] : view.changed) onReading?.(view.text.slice(start, end));
+    rules.run(view.bytes, view.changed, scan, () => room.dropped === 'error' || quota.dropped === 'error');
     if (room.dropped) quota.drop(room.dropped);
     return found.sort((a, b) => a.start - b.start);
   }

@@ -65,7 +65,7 @@ export function otherEncodings(terms: readonly string[]): (bytes: Buffer) => rea
   let legacy: Decoder[] | undefined;
   return (bytes) => {
     if (terms.length === 0 || isTooLongToTry(bytes)) return [];
-    if (isUtf8(bytes)) return bytes.includes('\x1b$') ? [iso2022] : [];
+    if (isUtf8(bytes)) return bytes.includes(0x1b) ? [iso2022] : [];
     legacy ??= decodersFor(terms);
     return legacy;
   };

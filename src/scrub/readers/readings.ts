@@ -47,13 +47,16 @@ const NONE: Readings = () => [];
 /** Only private terms and names are written in more than ASCII, so only their rules are run on these. */
 function wordReadings({ rules, terms }: Words): Readings {
   const encodingsOf = otherEncodings(terms);
-  const guess = { rules, counts: () => true, isGuess: true };
-  const typeset: Readings = (bytes) => [{ ...guess, decoders: typesetting(bytes), next: NONE }];
-  const escaped: Readings = (bytes) => [...typeset(bytes), { ...guess, decoders: ESCAPES, next: typeset }];
-  return (bytes) => [
-    ...typeset(bytes),
-    ...encodingsOf(bytes).map((encoding) => ({ ...guess, decoders: [encoding], next: escaped })),
-  ];
+  const guess = (decoders: readonly Decoder[], next: Readings): Reading => ({
+    decoders,
+    rules,
+    counts: () => true,
+    isGuess: true,
+    next,
+  });
+  const typeset: Readings = (bytes) => [guess(typesetting(bytes), NONE)];
+  const escaped: Readings = (bytes) => typeset(bytes).concat(guess(ESCAPES, typeset));
+  return (bytes) => typeset(bytes).concat(encodingsOf(bytes).map((encoding) => guess([encoding], escaped)));
 }
 
 /** The ways to read any text, besides as it stands. */
@@ -62,9 +65,11 @@ export function readingsFor(rules: Prefilter, words: Words | undefined): Reading
   const wrapped = { decoders: [wrappedLines], rules, counts: isKnownByForm, isGuess: true, next: NONE };
   const ofWords = words ? wordReadings(words) : NONE;
   // An invisible character that is written as an escape is there for all to see.
-  const escapes = { decoders: ESCAPES, rules, counts: (code: Code) => !CATALOGUE[code].invisible, isGuess: false };
-  const within =
-    (depth: number): Readings =>
-    (bytes) => [...(depth > 0 ? [{ ...escapes, next: within(depth - 1) }] : []), wrapped, ...ofWords(bytes)];
+  const counts = (code: Code): boolean => !CATALOGUE[code].invisible;
+  const within = (depth: number): Readings => {
+    const fixed: Reading[] =
+      depth > 0 ? [{ decoders: ESCAPES, rules, counts, isGuess: false, next: within(depth - 1) }, wrapped] : [wrapped];
+    return (bytes) => fixed.concat(ofWords(bytes));
+  };
   return within(DEEPEST_ESCAPES);
 }

@@ -34,20 +34,20 @@ export function decoder(
   };
 }
 
-/** The edits of all the decoders, in order and never overlapping. */
-function editsOf(text: string, decoders: readonly Decoder[]): () => Edit | undefined {
-  const pending = decoders.map((next) => next(text, 0));
-  let reached = 0;
-  return () => {
-    let first: Edit | undefined;
-    for (let index = 0; index < pending.length; index++) {
-      let edit = pending[index];
-      if (edit && edit.start < reached) edit = pending[index] = (decoders[index] as Decoder)(text, reached);
-      if (edit && (!first || edit.start < first.start)) first = edit;
-    }
-    reached = first?.end ?? reached;
-    return first;
-  };
+/** The next edit of any decoder, from the one that each has pending. It overlaps none before it. */
+function nextEdit(
+  text: string,
+  decoders: readonly Decoder[],
+  pending: (Edit | undefined)[],
+  reached: number,
+): Edit | undefined {
+  let first: Edit | undefined;
+  for (let index = 0; index < pending.length; index++) {
+    let edit = pending[index];
+    if (edit && edit.start < reached) edit = pending[index] = (decoders[index] as Decoder)(text, reached);
+    if (edit && (!first || edit.start < first.start)) first = edit;
+  }
+  return first;
 }
 
 /** The index of the last of these rising offsets that is at most `offset`, or -1. */
@@ -62,6 +62,11 @@ export function lastAtOrBefore(count: number, offsetAt: (index: number) => numbe
 }
 
 const IN_WORD = Uint8Array.from({ length: 256 }, (_, byte) => Number(byte > 32 && byte !== 34 && byte < 127));
+
+function nextBreak(text: string, from: number): number {
+  const end = text.indexOf('\n', from);
+  return end === -1 ? text.length : end;
+}
 
 /** A part of a text as its reader gets it, with the way back to the source. */
 export class Stretch {
@@ -109,18 +114,20 @@ export class Stretch {
   changedRanges(): Range[] {
     const { text } = this;
     const ranges: Range[] = [];
-    const goesOn = (at: number, isNear: boolean): boolean =>
-      isNear ? text.charCodeAt(at) !== 10 : IN_WORD[text.charCodeAt(at)] === 1;
-    this.#places.forEach((place, index) => {
-      const last = ranges.at(-1);
-      const floor = last?.end ?? 0;
+    let [lineStart, lineEnd, floor] = [0, -1, 0];
+    for (let index = 0; index < this.#places.length; index++) {
+      const place = this.#places[index] as number;
       const after = place + (this.#edits[index] as Edit).text.length;
-      let [start, end] = [Math.max(place, floor), Math.max(after, floor)];
-      while (start > floor && goesOn(start - 1, place - start < REACH)) start--;
-      while (end < text.length && goesOn(end, end - after < REACH)) end++;
-      if (last && start <= floor + 1) last.end = end;
+      if (place > lineEnd && place > 0) lineStart = text.lastIndexOf('\n', place - 1) + 1;
+      if (after > lineEnd) lineEnd = nextBreak(text, after);
+      let start = Math.max(floor, lineStart, place - REACH);
+      let end = Math.max(floor, Math.min(lineEnd, after + REACH));
+      while (start > floor && IN_WORD[text.charCodeAt(start - 1)] === 1) start--;
+      while (end < text.length && IN_WORD[text.charCodeAt(end)] === 1) end++;
+      if (ranges.length > 0 && start <= floor + 1) (ranges[ranges.length - 1] as Range).end = end;
       else ranges.push({ start, end });
-    });
+      floor = end;
+    }
     return ranges;
   }
 
@@ -138,26 +145,23 @@ export class Stretch {
   }
 }
 
-/** Edits that lie close together. A full group's last edits start the next one too, so that no value is cut in both. */
-function* groupsOf(text: string, decoders: readonly Decoder[]): Generator<Edit[]> {
-  const next = editsOf(text, decoders);
+/**
+ * Decodes only the parts of a text in which a decoder finds something, each with the edits that lie close together. It
+ * stops when `visit` returns false.
+ */
+export function forEachStretch(text: string, decoders: readonly Decoder[], visit: (stretch: Stretch) => boolean): void {
+  const pending = decoders.map((next) => next(text, 0));
+  let edit = nextEdit(text, decoders, pending, 0);
   let group: Edit[] = [];
-  for (let edit = next(); edit; edit = next()) {
-    const reached = group.at(-1)?.end ?? edit.start;
-    const isApart = edit.start - reached > 2 * CONTEXT;
-    if (isApart || group.length >= MOST_EDITS || reached - (group[0]?.start ?? reached) > LONGEST_STRETCH) {
-      yield group;
-      group = isApart ? [] : group.filter(({ start }) => start > reached - CONTEXT);
-    }
+  while (edit) {
     group.push(edit);
-  }
-  if (group.length > 0) yield group;
-}
-
-/** Decodes only the parts of a text in which a decoder finds something. */
-export function* stretchesOf(text: string, decoders: readonly Decoder[]): Generator<Stretch> {
-  for (const edits of groupsOf(text, decoders)) {
-    const start = Math.max(0, (edits[0] as Edit).start - CONTEXT);
-    yield new Stretch(text, { start, end: (edits.at(-1) as Edit).end + CONTEXT }, edits);
+    const { start } = group[0] as Edit;
+    const reached = edit.end;
+    edit = nextEdit(text, decoders, pending, reached);
+    const isApart = !edit || edit.start - reached > 2 * CONTEXT;
+    if (!isApart && group.length < MOST_EDITS && reached - start <= LONGEST_STRETCH) continue;
+    if (!visit(new Stretch(text, { start: Math.max(0, start - CONTEXT), end: reached + CONTEXT }, group))) return;
+    // A full group's last edits start the next one too, so that no value is cut in both.
+    group = isApart ? [] : group.filter((each) => each.start > reached - CONTEXT);
   }
 }

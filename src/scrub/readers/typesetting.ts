@@ -50,9 +50,12 @@ const letters: Decoder = (text, from) => {
   return undefined;
 };
 
-const hyphenation = decoder('-', /(?<=[A-Za-z\x80-\xbf])-\r?\n[ \t]{0,40}(?=[a-z\xc3-\xd1])/y);
-
-const lineBreakTag = decoder('<br', /<br ?\/?>/y, () => ' ');
+const HYPHENATION = /(?<=[A-Za-z\x80-\xbf])-\r?\n[ \t]{0,40}(?=[a-z\xc3-\xd1])/y;
+const LINE_BREAKS = [
+  decoder('-\n', HYPHENATION),
+  decoder('-\r\n', HYPHENATION),
+  decoder('<br', /<br ?\/?>/y, () => ' '),
+];
 const RTF_OPENING = '{\\rtf';
 /** RTF spells a letter by its number in the Western code page, or in Unicode with a stand-in after it. */
 const rtfLetter = decoder('\\', /\\(?:'[\da-f]{2}|u\d{3,5} ?(?:\\'[\da-f]{2}|\?)?)/iy, (found) => {
@@ -62,12 +65,8 @@ const rtfLetter = decoder('\\', /\\(?:'[\da-f]{2}|u\d{3,5} ?(?:\\'[\da-f]{2}|\?)
 });
 
 /** Words as they would be typed in plain letters. */
-export function typesetting(bytes: Buffer): Decoder[] {
-  const isHyphenated = bytes.includes('-\n') || bytes.includes('-\r\n');
-  return [
-    ...(isAscii(bytes) ? [] : [letters]),
-    ...(isHyphenated ? [hyphenation] : []),
-    ...(bytes.includes('<br') ? [lineBreakTag] : []),
-    ...(bytes.toString('latin1', 0, RTF_OPENING.length) === RTF_OPENING ? [rtfLetter] : []),
-  ];
+export function typesetting(bytes: Buffer): readonly Decoder[] {
+  const decoders = isAscii(bytes) ? LINE_BREAKS : [letters, ...LINE_BREAKS];
+  const isRtf = bytes[0] === 0x7b && bytes.toString('latin1', 0, RTF_OPENING.length) === RTF_OPENING;
+  return isRtf ? [...decoders, rtfLetter] : decoders;
 }
