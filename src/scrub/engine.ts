@@ -128,10 +128,9 @@ export function createEngine(context: ScrubContext): Engine {
   common ??= new Prefilter(commonRules(), checkLongRun);
   const { values, words } = localRules(context);
   const rules = new Prefilter([...values, ...words], checkLongRun, common);
-  const terms = [...context.local.terms, ...context.local.identities.filter((name) => /[^ -~]/.test(name))];
   const readings = readingsFor(
     rules,
-    words.length > 0 ? { rules: new Prefilter(words, () => undefined), terms } : undefined,
+    words.length > 0 ? { rules: new Prefilter(words, () => undefined), local: context.local } : undefined,
   );
   const isAttribution = attributionTest(context);
   return (bytes, job) => {

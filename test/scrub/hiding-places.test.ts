@@ -122,6 +122,20 @@ test('media is listed, and its noise raises nothing', async () => {
   expect(result).toMatchObject({ findings: [], coverage: { media: ['a.png'], text: 1 } });
 });
 
+test('a token is found in any part of a font but a glyph table that is as its maker left it', async () => {
+  const text = Buffer.from(` ${fakeToken()} `.padEnd(64));
+  const sum = Array.from({ length: 16 }, (_, word) => text.readInt32BE(4 * word)).reduce((a, b) => (a + b) | 0);
+  const font = (tag, checksum, after = '') => {
+    const head = Buffer.from(`\0\x01\0\0\0\x01\xff\0\0\0\0\0${tag}....\0\0\0\x1c\0\0\0\x40`, 'latin1');
+    head.writeInt32BE(checksum, 16);
+    return Buffer.concat([head, text, Buffer.from(after)]);
+  };
+  const fonts = [font('glyf', sum), font('glyf', sum ^ 1), font('name', sum), font('glyf', sum, text)];
+  const cut = Array.from({ length: 28 }, (_, length) => fonts[0].subarray(0, length));
+  expect((await findingsOfEach(fonts)).map((found) => found.length)).toEqual([0, 1, 1, 1]);
+  expect((await findingsOfEach(cut)).flat()).toEqual([]);
+});
+
 test('a token is found at every offset around the edge of a block', async () => {
   const texts = Array.from({ length: 70 }, (_, shift) => drawn(`${' '.repeat(8130 + shift)}qv_live_«a32» ghp_«a36»`));
   expect(new Set((await findingsOfEach(texts)).map((found) => found.length))).toEqual(new Set([2]));

@@ -12,6 +12,7 @@ const TERMS = [
   'ガンマ社',
   '한빛상사',
   'Brill, Hart & Co.',
+  'Lanfeng(Wuxi)',
 ];
 const list = () => privateList(`terms: ${JSON.stringify(TERMS)}\nprojects: [WRENX]\n`);
 
@@ -34,6 +35,7 @@ test('a term is found however it is typeset', async () => {
     ...['Saint–Aubrey', 'Saint‑Aubrey', 'Saint\u00a0Aubrey', 'Saint-\n    Aubrey', 'Saint\\nAubrey', 'Saint Au-\nbrey'],
     ...['Zoe Mullerin', 'ZOË MÜLLERIN', 'Zoë Müllerin'.normalize('NFD'), 'Zoë Muellerin', 'Zo&euml;%20M%C3%BCllerin'],
     ...['WEISSGERBER', 'Weiß\u00adgerber', 'Renée', 'Ｒｅｎｅｅ', 'ЛАСТОЧКИН', '山田\n商事', '山田　商事', 'ｶﾞﾝﾏ社'],
+    ...['Lanfeng（Wuxi）', 'ガンマ社'.normalize('NFD'), '山\ufe00田商事', 'Ласто\u0301чкин'],
     ...['한빛상사'.normalize('NFD'), 'Brill, Hart &amp; Co', 'Brill Hart & Co.', '<b>Saint</b>-Aubrey', 'WRENX‑58'],
   ];
   expect(await missedOf(spellings.map((spelling) => `We met ${spelling} today.\n`))).toEqual([]);

@@ -5,6 +5,7 @@ import { zipMembers } from '../containers/zip.js';
 import type { Coverage } from '../context.js';
 import type { BinaryFormat } from '../formats.js';
 import { bytecodeMembers } from './bytecode.js';
+import { fontMembers } from './fonts.js';
 import { gifMembers, jpegMembers, mediaMembers, pngMembers, riffMembers } from './media.js';
 import { withOfficeText } from './office.js';
 import { pdfMembers } from './pdf.js';
@@ -49,12 +50,6 @@ export const READERS: Record<BinaryFormat, Reader> = {
   riff: { coverage: 'media', members: riffMembers },
   picture: { coverage: 'media', members: (bytes, allowance) => mediaMembers(bytes, 'pixels', allowance) },
   recording: { coverage: 'media', members: (bytes, allowance) => mediaMembers(bytes, 'sound or video', allowance) },
-  font: {
-    coverage: 'media',
-    members: (bytes) => [
-      { kind: 'unread', part: 'font data' },
-      { kind: 'framing', bytes },
-    ],
-  },
+  font: { coverage: 'media', members: fontMembers },
   binary: { coverage: 'binary', members: binaryMembers },
 };

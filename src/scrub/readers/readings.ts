@@ -1,4 +1,5 @@
 import { CATALOGUE, type Code } from '../../core/finding.js';
+import type { LocalKnowledge } from '../context.js';
 import type { Prefilter } from '../prefilter.js';
 import { ESCAPES } from './escapes.js';
 import { otherEncodings } from './legacy-encodings.js';
@@ -38,15 +39,15 @@ const KNOWN_BY_FORM: readonly Code[] = [
 
 interface Words {
   rules: Prefilter;
-  /** Those that other encodings are tried for. */
-  terms: readonly string[];
+  local: LocalKnowledge;
 }
 
 const NONE: Readings = () => [];
 
 /** Only private terms and names are written in more than ASCII, so only their rules are run on these. */
-function wordReadings({ rules, terms }: Words): Readings {
-  const encodingsOf = otherEncodings(terms);
+function wordReadings({ rules, local: { terms, projects, identities } }: Words): Readings {
+  const encodingsOf = otherEncodings([...terms, ...identities.filter((name) => /[^ -~]/.test(name))]);
+  const typesettingOf = typesetting([...terms, ...projects, ...identities]);
   const guess = (decoders: readonly Decoder[], next: Readings): Reading => ({
     decoders,
     rules,
@@ -54,7 +55,7 @@ function wordReadings({ rules, terms }: Words): Readings {
     isGuess: true,
     next,
   });
-  const typeset: Readings = (bytes) => [guess(typesetting(bytes), NONE)];
+  const typeset: Readings = (bytes) => [guess(typesettingOf(bytes), NONE)];
   const escaped: Readings = (bytes) => typeset(bytes).concat(guess(ESCAPES, typeset));
   return (bytes) => typeset(bytes).concat(encodingsOf(bytes).map((encoding) => guess([encoding], escaped)));
 }

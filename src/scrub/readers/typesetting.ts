@@ -29,26 +29,37 @@ export function plainLetters(text: string): string {
     .normalize('NFC');
 }
 
-/** In UTF-8, a character with the marks that go with it. Symbols, Han and whole Hangul syllables have one form. */
-const CHARACTER =
-  /(?:[\xc2-\xe1\xe3\xef][\x80-\xbf]{1,2}|\xe2[\x84\x85][\x80-\xbf]|\xf0\x9d[\x80-\xbf]{2})(?:[\xcc\xcd][\x80-\xbf]|\xe3\x82[\x99\x9a]|\xef\xbe[\x9e\x9f]|\xe1[\x85-\x87][\x80-\xbf]){0,8}/g;
+// In UTF-8. Symbols, Han and whole Hangul syllables have one form.
+const BASE = String.raw`[\xc2-\xe1\xe3\xef][\x80-\xbf]{1,2}|\xe2[\x84\x85][\x80-\xbf]|\xf0\x9d[\x80-\xbf]{2}`;
+const MARK = String.raw`[\xcc\xcd][\x80-\xbf]|\xe3\x82[\x99\x9a]|\xef\xbe[\x9e\x9f]|\xe1[\x85-\x87][\x80-\xbf]`;
+/** Small Russian letters, kana, East Asian full stops and the selector after an emoji fill whole files, and change no word. */
+const ALREADY_PLAIN = String.raw`\xd0[\xb0-\xb8\xba-\xbf]|\xd1[\x80-\x8f]|\xe3(?:\x80[\x80-\xb7]|\x81.|\x82[\x80-\x96\xa1-\xbf]|\x83[\x80-\xbe])|(?:\xe2|\xf0\x9f)..\xef\xb8\x8f`;
+/** A character with the marks that go with it. */
+const CHARACTER = new RegExp(`(?:${BASE})(?![\\x80-\\xbf])(?:(?:${MARK}){1,8}|(?<!${ALREADY_PLAIN}))`, 'g');
+/** These may join the words of any term, or make it part of a longer word. */
+const NEAR_ANY_TERM = /^$|[\w .+*/#>'"`-]/;
 
-const plainBytes = memoized((found) => {
-  const character = Buffer.from(found, 'latin1').toString();
-  return character.includes('\ufffd') ? found : asBytes(plainLetters(character));
-});
-
-const letters: Decoder = (text, from) => {
-  CHARACTER.lastIndex = from;
-  for (let found = CHARACTER.exec(text); found; found = CHARACTER.exec(text)) {
-    const plain = plainBytes(found[0]);
-    if (plain === found[0]) continue;
-    // A lone accent is part of the letter before it.
-    const base = plain === '' && found.index > from ? text.charAt(found.index - 1) : '';
-    return { start: found.index - base.length, end: CHARACTER.lastIndex, text: base + plain };
-  }
-  return undefined;
-};
+/** Leaves alone what could be no part of these terms, such as the wide commas of Chinese. */
+function letters(terms: readonly string[]): Decoder {
+  const spelt = new Set(plainLetters(terms.join('')));
+  const plainBytes = memoized((found) => {
+    const character = Buffer.from(found, 'latin1').toString();
+    const plain = character.includes('\ufffd') ? character : plainLetters(character);
+    const matters = plain !== character && (NEAR_ANY_TERM.test(plain) || [...plain].some((each) => spelt.has(each)));
+    return matters ? asBytes(plain) : undefined;
+  });
+  return (text, from) => {
+    CHARACTER.lastIndex = from;
+    for (let found = CHARACTER.exec(text); found; found = CHARACTER.exec(text)) {
+      const plain = plainBytes(found[0]);
+      if (plain === undefined) continue;
+      // A lone accent is part of the letter before it.
+      const base = plain === '' && found.index > from ? text.charAt(found.index - 1) : '';
+      return { start: found.index - base.length, end: CHARACTER.lastIndex, text: base + plain };
+    }
+    return undefined;
+  };
+}
 
 const HYPHENATION = /(?<=[A-Za-z\x80-\xbf])-\r?\n[ \t]{0,40}(?=[a-z\xc3-\xd1])/y;
 const LINE_BREAKS = [
@@ -64,9 +75,12 @@ const rtfLetter = decoder('\\', /\\(?:'[\da-f]{2}|u\d{3,5} ?(?:\\'[\da-f]{2}|\?)
   return code >= 0x80 && code < 0xa0 ? "'" : asBytes(plainLetters(String.fromCharCode(code)));
 });
 
-/** Words as they would be typed in plain letters. */
-export function typesetting(bytes: Buffer): readonly Decoder[] {
-  const decoders = isAscii(bytes) ? LINE_BREAKS : [letters, ...LINE_BREAKS];
-  const isRtf = bytes[0] === 0x7b && bytes.toString('latin1', 0, RTF_OPENING.length) === RTF_OPENING;
-  return isRtf ? [...decoders, rtfLetter] : decoders;
+/** For a text, the decoders that give the words of these terms as they would be typed in plain letters. */
+export function typesetting(terms: readonly string[]): (bytes: Buffer) => readonly Decoder[] {
+  const withLetters = [letters(terms), ...LINE_BREAKS];
+  return (bytes) => {
+    const decoders = isAscii(bytes) ? LINE_BREAKS : withLetters;
+    const isRtf = bytes[0] === 0x7b && bytes.toString('latin1', 0, RTF_OPENING.length) === RTF_OPENING;
+    return isRtf ? [...decoders, rtfLetter] : decoders;
+  };
 }
