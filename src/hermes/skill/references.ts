@@ -1,3 +1,5 @@
+import { matchAt } from '../../core/text.js';
+
 export interface Reference {
   /** As typed, less any title, query and fragment. */
   target: string;
@@ -10,6 +12,13 @@ const INLINE_LINK =
 const DEFINITION =
   /\]:[ \t](?<=^ {0,3}\[(?!\^)[^\]\n]{1,200}\]:.)[ \t]{0,8}<?([^\s<>]{1,400})>?(?:[ \t]{1,8}["'(].*)?$/my;
 const MAY_BE_RELATIVE = /\](?:\(|:[ \t](?<=^ {0,3}\[[^\]\n]{1,800}\]:.))(?!https?:|mailto:|[#/])/my;
+/** Each with how far `MAY_BE_RELATIVE` looks back from it. */
+const OPENINGS = [
+  [Buffer.from(']('), 0],
+  [Buffer.from(']:'), 805],
+] as const;
+/** Past this many openings it is quicker to decode. */
+const MOST_LOOKS = 100;
 const NOT_RELATIVE = /^(?:[a-z][a-z\d+.-]*:|[/#~?]|www\.)|[{}$*|<"']|\.\.\.|…/i;
 
 /** The relative links of a Markdown text, outside code. */
@@ -28,10 +37,16 @@ export function linksIn(text: string): Reference[] {
   return links;
 }
 
-/** Few files have a relative link, and looking at the bytes spares decoding the rest. */
+/** Few files have a relative link, and a look at the bytes around each opening spares decoding the rest. */
 export function mayHoldLinks(bytes: Buffer): boolean {
-  const text = bytes.toString('latin1');
-  return ['](', ']:'].some((opening) => !matchesAt(text, opening, MAY_BE_RELATIVE).next().done);
+  let looks = 0;
+  for (const [opening, reach] of OPENINGS) {
+    for (let at = bytes.indexOf(opening); at !== -1; at = bytes.indexOf(opening, at + 2)) {
+      const start = Math.max(0, at - reach);
+      if (++looks > MOST_LOOKS || matchAt(MAY_BE_RELATIVE, bytes.toString('latin1', start, at + 10), at - start)) return true;
+    }
+  }
+  return false;
 }
 
 /** `indexOf` finds a rare opening several times faster than a pattern's own search does. */
