@@ -188,3 +188,24 @@ test.each(['terminal: {backend: local}\n', '{}\n'])('leaving the sandbox with %j
   const result = await verify(await archiveOf({ 'config.yaml': text }), { reviews });
   expect(asked(result)).toContain(`changed script ${SCRIPT}`);
 });
+
+test('a pack with no other behaviour is asked about its lost sandbox, once', async () => {
+  const boxed = (await builtDemo({ 'config.yaml': 'terminal: {backend: docker}\n' })).archive.path;
+  const bare = (await builtDemo({})).archive.path;
+  const reviews = await approved(boxed);
+  expect(asked(await verify(bare, { reviews }))).toEqual(['changed setting sandbox']);
+  await approve(bare, { reviews, reason: 'It only writes menus', at: ['config.yaml'] });
+  expect((await verify(bare, { reviews })).ok).toBe(true);
+});
+
+test.each([
+  ['PANTRY_URL', 'variable PANTRY_URL: default b'],
+  ['PANTRY_KEY', 'variable PANTRY_KEY: has a default'],
+])('a changed default of %s asks again', async (name, description) => {
+  const preset = (value) =>
+    foreign({ 'distribution.yaml': `name: meals\nenv_requires: [{name: ${name}, default: ${value}}]\n` });
+  const reviews = newFile();
+  await approve(preset('a'), { reviews, reason: 'Read it', all: true, foreign: true });
+  const { pending } = await approve(preset('b'), { reviews, foreign: true });
+  expect(pending).toMatchObject([{ status: 'changed', description }]);
+});

@@ -12,6 +12,7 @@ import { hostOf, hostsIn } from './hosts.js';
 import { packagesIn } from './packages.js';
 import { isOff, isSet, settingsOf, widens } from './settings.js';
 import { declaredBySkills } from './skills.js';
+import { CREDENTIAL } from './variables.js';
 
 type Entry = Record<string, unknown>;
 
@@ -162,9 +163,12 @@ function requiredVariables(manifest: PackFile | undefined): Fact[] {
   if (!manifest?.bytes.includes('env_requires')) return [];
   const file = new Source(manifest);
   return listOf(file.data.env_requires).flatMap((entry, index) => {
-    const name = isMapping(entry) ? entry.name : entry;
+    const { name = entry, default: value = null } = mappingOf(entry);
     if (typeof name !== 'string') return [];
-    return file.fact(['env_requires', index], { kind: 'variable', name: name.trim(), automatic: false });
+    // A default is what most users will run with.
+    const detail = CREDENTIAL.test(name.trim().toUpperCase()) ? 'has a default' : `default ${textFrom(value)}`;
+    const preset = value !== null && { detail, entry: value };
+    return file.fact(['env_requires', index], { kind: 'variable', name: name.trim(), automatic: false, ...preset });
   });
 }
 

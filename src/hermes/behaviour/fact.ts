@@ -29,7 +29,7 @@ export interface Behaviour {
   line: number;
   /** It runs or applies without anyone asking for it. */
   automatic: boolean;
-  /** A server's command or URL, a hook's events, a job's schedule, a setting's value or a package's version. */
+  /** A server's command or URL, a hook's events, a job's schedule, a setting's value, a variable's default or a package's version. */
   detail?: string;
   /** Whether a package is fetched at one exact version. */
   pinned?: boolean;

@@ -21,7 +21,7 @@ const ASSIGNED =
   /\b([A-Z][A-Z\d_]+)\+?=(?!["']?\$\{?\1\b)|\b(?:for|local|declare|read|mapfile|readarray|printf -v|getopts)\b((?:[ \t]{1,9}(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|[\w-]{1,99})){1,12})/g;
 const SET_BY_SHELL =
   /^(?:BASH\w*|ZSH_\w+|RANDOM|SECONDS|LINENO|FUNCNAME|PIPESTATUS|OPT(?:ARG|IND)|REPLY|IFS|E?UID|PPID|OLDPWD|(?:OS|MACH|HOST)TYPE)$/;
-const CREDENTIAL = /(?:KEY|TOKEN|SECRET|PASSWORD|_PAT|CREDENTIALS|WEBHOOK(?:_URL)?)$/;
+export const CREDENTIAL: RegExp = /(?:KEY|TOKEN|SECRET|PASSWORD|_PAT|CREDENTIALS|WEBHOOK(?:_URL)?)$/;
 const DEFAULT_AFTER = /^(?:\s*,|\)?(?:\??\.(?:trim|strip)\(\))?\s*(?:or\b|\|\||\?\?))(?!\s*(?:""|''|None))/;
 const DEFAULT_BEFORE = /(?:\bor|\|\||\?\?) [\w.]*$/;
 const STOPS = /^(?:.*\n){0,6}?.*?(?:\braise\b|\bthrow\b|exit\(|\bdie\(|return [1-9]|\b(?:Error|ERROR)\b)/;

@@ -43,7 +43,8 @@ export function mayHoldLinks(bytes: Buffer): boolean {
   for (const [opening, reach] of OPENINGS) {
     for (let at = bytes.indexOf(opening); at !== -1; at = bytes.indexOf(opening, at + 2)) {
       const start = Math.max(0, at - reach);
-      if (++looks > MOST_LOOKS || matchAt(MAY_BE_RELATIVE, bytes.toString('latin1', start, at + 10), at - start)) return true;
+      if (++looks > MOST_LOOKS || matchAt(MAY_BE_RELATIVE, bytes.toString('latin1', start, at + 10), at - start))
+        return true;
     }
   }
   return false;

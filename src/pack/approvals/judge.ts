@@ -45,10 +45,11 @@ export function answer(pack: string, questions: readonly Question[], { decisions
   const byPlace = groupBy(own, ({ kind, name, path }) => placeKey(kind, name, path));
   const slowKinds = new Set(own.filter(({ digest }) => digest.startsWith('scrypt:')).map(({ kind }) => kind));
   const slow = new Map<string, Decision | undefined>();
-  return questions.map((question) => {
+  return questions.flatMap((question): Answer | [] => {
     const { kind, name, path } = question;
     const quick = quickDigest(pack, question);
     const wasDecided = byPlace.has(placeKey(kind, recorded(name), recorded(path)));
+    if (question.usual && !wasDecided) return [];
     if (wasDecided && slowKinds.has(kind) && isGuessable(question) && !slow.has(quick))
       slow.set(quick, byDigest.get(slowDigest(pack, question)));
     const status = wasDecided && kind !== 'finding' ? 'changed' : 'new';

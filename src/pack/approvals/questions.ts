@@ -26,6 +26,8 @@ export interface Question {
   content: string;
   /** The content may hold a secret that is short enough to guess. */
   sensitive: boolean;
+  /** It is the usual state, and is asked about only where another was approved. */
+  usual?: boolean;
   finding?: RawFinding;
 }
 
@@ -62,10 +64,25 @@ export function questionsOn(subject: Subject, { findings, components, facts }: R
   };
   const sandboxes = sandboxesOf(subject);
   return [
+    aboutSandbox(sandboxes),
     ...facts.map((fact) => aboutBehaviour(fact, sandboxes)),
     ...components.map((component) => aboutLicense(component, digestOfFile)),
     ...findings.filter(isDecidable).map((found) => aboutFinding(found, digestOfFile)),
   ];
+}
+
+/** A pack may lose its sandbox and have no other behaviour to ask about. */
+function aboutSandbox(sandboxes: string): Question {
+  return {
+    kind: 'setting',
+    name: 'sandbox',
+    path: SETTINGS_PATHS.configs[0],
+    line: null,
+    description: `setting sandbox: ${sandboxes || "none, so commands may run on the user's own machine"}`,
+    content: sandboxes,
+    sensitive: false,
+    usual: sandboxes === '',
+  };
 }
 
 /** What was approved inside a sandbox is asked again once the sandbox is gone. */
