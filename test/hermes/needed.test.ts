@@ -42,6 +42,8 @@ test.each([
   'Create `scripts/draw.py`, then run:\n\n    python scripts/draw.py',
   '```sh\ngit clone https://example.com/plots.git && cd plots\npython scripts/draw.py\n```',
   'Read `references/local.md` if it exists.',
+  'Keeping a `references/wines.md` would help.',
+  'Paths look so: `scripts/example.py`, `references/wines.md`.',
   'Log to $HERMES_HOME/data/log.json.',
   'Use the tools that you have.',
   'See the `soups` skill, `references/stock.md`.',

@@ -154,6 +154,14 @@ test('names clash only within one skills root', async () => {
 test.each([
   [{ 'skills/soups/SKILL.md': skill('home-soups') }, 'note skill/name-mismatch'],
   [{ 'skills/meals/references/book.md': '![](images/1.jpg)\n' }, 'note skill/broken-link'],
+  [{ 'skills/meals/references/oven.md': '[Grill](grill.html)\n' }, 'note skill/broken-link'],
+  [{ 'skills/template/SKILL.md': skill('template', '[More](more.md)') }, 'note skill/broken-link'],
+  [{ 'skills/meals/docs/oven/timer.md': 'See [the grill](grill.md).\n' }, 'note skill/broken-link'],
+  [{ 'skills/meals/references/menu-template.md': '[Wines](wines.md)\n' }, 'note skill/broken-link'],
+  [
+    { 'pack.yaml': `${RECIPE}include: [docs]\n`, 'docs/fr/skills/soups/SKILL.md': skill('soups') },
+    'note skill/not-discovered',
+  ],
   [
     { 'pack.yaml': `${RECIPE}include: [optional-skills]\n`, 'optional-skills/soups/SKILL.md': skill('soups') },
     'note skill/not-discovered',

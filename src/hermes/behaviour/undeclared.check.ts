@@ -39,7 +39,7 @@ const PROVIDED =
   /^(?:HOME|USER(?:NAME|PROFILE)?|LOGNAME|PATH(?:EXT)?|PWD|SHELL|LANG|TZ|TERM\w*|TE?MP(?:DIR)?|HOST(?:NAME)?|DISPLAY|EDITOR|COLUMNS|LINES|CI|(?:LOCAL)?APPDATA|PROGRAM(?:FILES|DATA)\w*|SYSTEMROOT|WINDIR|COMSPEC|PYTHONPATH|VIRTUAL_ENV|(?:LOCAL_)?RANK|WORLD_SIZE|GITHUB_(?!TOKEN)\w+|(?:LC|XDG|SSH|SUDO|CONDA|RUNNER|SLURM|HERMES|CLAUDE)_\w+)$/i;
 const ENV_TEMPLATE = /^\.?env\.(?:template|example|sample)$/i;
 const TESTS =
-  /(?:^|\/)(?:tests?|__tests__|examples?|templates?)\/|(?:^|\/)test[_-][^/]*$|(?:^|[./_-])(?:test|template)\.\w+$/;
+  /(?:^|\/)(?:tests?|__tests__|examples?|templates?|assets)\/|(?:^|\/)test[_-][^/]*$|(?:^|[./_-])(?:test|template)\.\w+$/;
 const RUN_BY_HERMES = /^(?:scripts|hooks|plugins)\//;
 
 /** The variables that shipped scripts cannot do without, and that nothing tells the user to set. Each is named once. */

@@ -24,7 +24,12 @@ const SET_BY_SHELL =
 export const CREDENTIAL: RegExp = /(?:KEY|TOKEN|SECRET|PASSWORD|_PAT|CREDENTIALS|WEBHOOK(?:_URL)?)$/;
 const DEFAULT_AFTER = /^(?:\s*,|\)?(?:\??\.(?:trim|strip)\(\))?\s*(?:or\b|\|\||\?\?))(?!\s*(?:""|''|None))/;
 const DEFAULT_BEFORE = /(?:\bor|\|\||\?\?) [\w.]*$/;
-const STOPS = /^(?:.*\n){0,6}?.*?(?:\braise\b|\bthrow\b|exit\(|\bdie\(|return [1-9]|\b(?:Error|ERROR)\b)/;
+const STOPS = /^(?:.*\r?\n){0,6}?.*?(?:\braise\b|\bthrow\b|exit\(|\bdie\(|return [1-9]|\b(?:Error|ERROR)\b)/;
+const EMPTINESS_TEST = / -([nz]) "?\$\{?([A-Z][A-Z\d_]+)/g;
+/** Before the `if` ends. */
+const EXITS = /^(?:(?![ \t]*(?:fi|else)\b).*\r?\n){0,8}?.*\b(?:exit|die|fail|return [1-9])\b/;
+/** Code that is read in may set any name. */
+const IMPORTS = /^[ \t]{0,40}(?:source|\.|eval) /m;
 /** In a document, any other name is most often a blank for the reader to fill in. */
 const SURELY_INHERITED = /(?:HOME|_URL|_HOST|_ENDPOINT)$/;
 
@@ -57,7 +62,7 @@ function reads({ text, language }: Code): Mention[] {
     const hasDefault = DEFAULT_AFTER.test(after) || DEFAULT_BEFORE.test(before);
     // Only Python's subscript fails by itself.
     const fails = groups.index !== undefined && language === 'python';
-    const isTested = groups.test !== undefined || /(?:\bif|!!|bool\(|&&|\band) ?\(?(?:os\.)?$/.test(before);
+    const isTested = groups.test !== undefined || /(?:\b(?:el)?if|!!|bool\(|&&|\band) ?\(?(?:os\.)?$/.test(before);
     const isDemanded = !hasDefault && isMissed(before, whole, after);
     return { name, index, isSet, needed: isDemanded || fails, isOptional: !isDemanded && (hasDefault || isTested) };
   });
@@ -89,9 +94,24 @@ function expansions({ text, start }: Code): Mention[] {
   const own = assignedIn(text);
   const matches = expanded.filter(({ name }) => !own.has(name));
   const optional = new Set(matches.filter(({ operator }) => /[-=+]/.test(operator ?? '')).map(({ name }) => name));
+  // Only a script's needs are asked for, and no piece of a document starts at 0.
+  const isExpected = start === 0 ? expectedBy(text) : (): boolean => true;
   return matches.map(({ name, operator = '', index }) =>
-    variable(name, index, operator.includes('?') || !optional.has(name)),
+    variable(name, index, operator.includes('?') || (!optional.has(name) && isExpected(name))),
   );
+}
+
+/** Whether a script expects a name from its user, as opposed to doing without it or getting it in some other way. */
+function expectedBy(script: string): (name: string) => boolean {
+  const demanded = new Map<string, boolean>();
+  for (const { 1: test, 2: name = '', index } of matchesOf(EMPTINESS_TEST, script)) {
+    const after = script.slice(index, index + 1000);
+    const stops = (test === 'z' || /^.*\]\]? \|\|/.test(after)) && EXITS.test(after);
+    demanded.set(name, stops || demanded.get(name) === true);
+  }
+  const imports = IMPORTS.test(script);
+  // One word, such as ID or NF, is most often a local of the script, or of a program that it holds.
+  return (name) => demanded.get(name) ?? (CREDENTIAL.test(name) || (!imports && name.includes('_')));
 }
 
 /** The names that shell code gives a value of its own. */

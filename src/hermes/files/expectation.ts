@@ -16,11 +16,12 @@ export const PLACE_MARKS: readonly string[] = [
 const SCRIPT = /\.(?:py|(?:ba)?sh|[cm]?[jt]s|ps1|rb)$/;
 const SUPPORT_FILE = /^(references|templates|assets|scripts)\/.*\w\.\w+$/;
 const RUNNER = /\b(?:python[\d.]*|bash|sh|node|bun|tsx|ruby|pwsh|(?:uv|deno) run)(?: -\w+)* ["']?$/;
-const STAND_IN = /(?:^|[/_-])(?:foo|bar|x{1,3}|my|your|some|name|filename|script|file|example|yyyy)(?:\.\w+$|[/_-])/i;
+const STAND_IN =
+  /(?:^|[/_-])(?:foo|bar|x{1,3}|my|your|some|name|filename|script|file|example|topic|yyyy)(?:\.\w+$|[/_-])/i;
 const MADE_OR_OPTIONAL =
   /\b(?:creat(?:e|es|ed|ing)|writ(?:e|es|ten)|sav(?:e|es|ed)|generate[sd]?|record(?:s|ed)|stored|cached|logged|add|append|put|move|extract|touch|tee|e\.g|such as|for example|like|if|optional(?:ly)?)\b(?: [^ .]+){0,6}[ .,:`"'*(]*$|(?: >>?|-o|--out(?:put)?) ["']?$|创建|记录到|输出到|新建|生成|写入|保存|例如|如果|作成|例:|생성|예:/i;
-/** The file of an example, or of "the `plots` skill". */
-const OTHER_OWNER = /\bexamples?\W{0,2}:|[`*] skill\b[^.]{0,12}$/i;
+/** The file of an example or of "the `plots` skill", or "a `references/x.md`", which is any such file. */
+const OTHER_OWNER = /\bexample(?:s?\W{0,2}:|\.\w+`, `$)|[`*] skill\b[^.]{0,12}$|\ban? `$/i;
 const IF_PRESENT = /^[`"'* (]*(?:if (?:it |this |one )?(?:exists|is |present|available)|optional|exists)/i;
 
 /** How surely a text means a file that ships, and not one of the user's project or one that is made at run time. */

@@ -29,8 +29,8 @@ function unseen(tree: FileTree, path: string): RawFinding {
   const message = `Hermes looks for no skills ${hiding ? `in ${hiding}/` : 'outside skills/'}`;
   // A SKILL.md among another skill's templates or references is usually an example.
   const isExample = hiding !== undefined && owningFolder(tree, hiding) !== undefined;
-  // One in optional-skills/ or .github/skills/ is there on purpose.
-  const isSetAside = /^(?:[^/]+[-_]|\.[^/]+\/)skills\//.test(path);
+  // One in optional-skills/, .github/skills/ or docs/ja/skills/ is there on purpose.
+  const isSetAside = /^(?:[^/]+[-_]|(?:\.[^/]+|docs)\/(?:.+\/)?)skills\//.test(path);
   return finding('skill/not-discovered', path, {
     message,
     severity: isExample || isSetAside ? 'note' : 'warning',

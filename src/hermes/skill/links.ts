@@ -48,11 +48,20 @@ function checkText(shipped: ShippedPaths, skill: Skill, path: string, text: stri
     prose ??= withoutCode(text);
     if (prose[offset] === ' ') return [];
     reported.add(target);
-    // Guides are often converted from other documents without their pictures, which the model does not miss.
-    const isMinor = fault.code === 'skill/broken-link' && path !== skill.path && PICTURE.test(target);
+    const isMinor = fault.code === 'skill/broken-link' && isDispensable(skill, path, target);
     const detail = { ...locate(offset), message: `${target} ${fault.problem}`, value: target };
     return finding(fault.code, path, isMinor ? { ...detail, severity: 'note' } : detail);
   });
+}
+
+/**
+ * Guides are often converted from a site or a manual, without the pictures and pages that they link to. A form links
+ * to what will lie beside it once it is filled in.
+ */
+function isDispensable(skill: Skill, from: string, target: string): boolean {
+  if (from === skill.path) return /^_?template$/i.test(skill.folderName);
+  const isManualOrForm = /^\/?docs\/[^/]+\/|(?:^|[/._-])template\.md$/i.test(from.slice(skill.folder.length));
+  return isManualOrForm || PICTURE.test(target) || target.endsWith('.html');
 }
 
 function faultOf(shipped: ShippedPaths, skill: Skill, from: string, { target }: Reference): Fault | undefined {
