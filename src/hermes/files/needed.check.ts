@@ -43,6 +43,7 @@ const COMMON_NAMES =
   pyproject.toml requirements.txt dockerfile makefile docs docs/readme.md src examples build`);
 const DEVELOPMENT = /^(?:\.|tests?(?:\/|$)|evals?(?:\/|$))/;
 const MOST_NAMESAKES = 100;
+const MOST_SEARCHES = 200;
 
 function checkNeeded(subject: Subject): RawFinding[] {
   const shipped = new ShippedPaths(subject);
@@ -125,9 +126,9 @@ function missing(subject: Subject, shipped: ShippedPaths, need: Need): Fault | u
   if (places.some((place) => unwantedPart(place) ?? shipped.whyLeftOut(place))) return undefined;
   const owners = foldersWith(shipped, mention.target);
   // The text may be speaking of another skill's file, or of a project that it has the user clone.
-  if (owners.some((folder) => !skill || vocabularyOf(document).has(baseName(folder)))) return undefined;
+  if (owners.some((folder) => !skill || hasWord(document, baseName(folder)))) return undefined;
   const isSure = expectations.includes('sure') || owners.length > 0;
-  if (!isSure && vocabularyOf(document).has('git clone')) return undefined;
+  if (!isSure && hasWord(document, 'git clone')) return undefined;
   const twin = shipped.withOtherCase(places[0] ?? '');
   const elsewhere = owners[0] === undefined ? '' : `; there is one in ${owners[0]}/`;
   return {
@@ -137,9 +138,12 @@ function missing(subject: Subject, shipped: ShippedPaths, need: Need): Fault | u
   };
 }
 
-function vocabularyOf(document: Document): Set<string> {
+/** A few searches are quicker than listing its words, but their number must not grow with the pack. */
+function hasWord(document: Document, word: string): boolean {
+  document.searches = (document.searches ?? 0) + 1;
+  if (document.searches <= MOST_SEARCHES && !document.text.includes(word)) return false;
   document.vocabulary ??= new Set(document.text.match(/git clone|[\w-]+/g));
-  return document.vocabulary;
+  return document.vocabulary.has(word);
 }
 
 /** The folders from which a path does lead to a file. */

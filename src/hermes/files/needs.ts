@@ -19,6 +19,8 @@ export interface Document {
   skill?: Skill;
   /** Its words, once they are needed. */
   vocabulary?: Set<string>;
+  /** How often a word was looked for in it. */
+  searches?: number;
 }
 
 /** One path that a document names, and the places that it may mean. */
