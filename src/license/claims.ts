@@ -23,6 +23,9 @@ export interface Claim {
   copyright?: string | undefined;
   /** Whom a package.json names. */
   author?: string | undefined;
+  isPrivate?: boolean;
+  /** It may be the author's own mark, and no statement to anyone else. */
+  isDoubtful?: boolean;
 }
 
 export function claim(by: Claim['by'], about: string, path: string, typed: string, line: number | null = null): Claim {
@@ -39,7 +42,7 @@ export function isMild({ expression }: Claim): boolean {
 }
 
 /** A `license` key, which people fill with an id, a title, an address or a sentence. */
-export function fieldClaim(by: Claim['by'], { path, bytes }: PackFile, typed: string): Claim {
+function fieldClaim(by: Claim['by'], { path, bytes }: PackFile, typed: string): Claim {
   const head = bytes.toString('latin1', 0, 4096);
   const at = head.search(/^ *licen[cs]es?:/im);
   const line = at === -1 ? null : head.slice(0, at).split('\n').length;
@@ -49,7 +52,7 @@ export function fieldClaim(by: Claim['by'], { path, bytes }: PackFile, typed: st
 const LICENSE_KEY = /^licen[cs]es?$/i;
 
 /** The words of a mapping's `license`, however it is spelled, and whether it is text, a list or a mapping. */
-export function licenseField(mapping: unknown): string | undefined {
+function licenseField(mapping: unknown): string | undefined {
   const value = isMapping(mapping) && mapping[Object.keys(mapping).find((key) => LICENSE_KEY.test(key)) ?? 'license'];
   if (typeof value !== 'object') return typeof value === 'string' ? value : undefined;
   const items = [value].flat().flatMap((item) => (isMapping(item) ? Object.values(item) : item));
@@ -57,13 +60,25 @@ export function licenseField(mapping: unknown): string | undefined {
   return words.length === 0 ? undefined : words.join(Array.isArray(value) ? ' AND ' : ', ');
 }
 
+export function skillClaim(file: PackFile, frontMatter: Record<string, unknown> | undefined): Claim | undefined {
+  const field = licenseField(frontMatter) ?? licenseField(frontMatter?.metadata);
+  return field === undefined ? undefined : fieldClaim('skill', file, field);
+}
+
+/** "Acme Proprietary": in so few words, that one needs no sentence around it. */
+const SOMEONES_OWN = /^(?!no[nt]\b)(?:[\w.]+ ){1,3}proprietary(?: licen[cs]e)?\W*$/i;
+
+export function forbiddenByClaim({ typed }: Claim): Restriction[] {
+  return restrictionsIn(grantsNothing(typed) || SOMEONES_OWN.test(typed) ? 'proprietary' : typed);
+}
+
 /** Whether a field grants nothing. "UNLICENSED" is npm's word for that. */
 export function grantsNothing(typed: string): boolean {
   return /^\W*(?:all rights reserved|unlicensed)\W*$/i.test(typed);
 }
 
-function isSpecific({ expression, typed }: Claim): boolean {
-  return expression !== undefined || grantsNothing(typed) || restrictionsIn(typed).length > 0;
+function isSpecific(found: Claim): boolean {
+  return found.expression !== undefined || forbiddenByClaim(found).length > 0;
 }
 
 const licenseMeant = memoized((field) => {
@@ -112,13 +127,19 @@ const PACKAGE_FILE = /(?:^|\/)(?:package|\.[\w]+-plugin\/plugin)\.json$/;
 function packageClaim({ path, bytes }: PackFile): Claim | undefined {
   if (!PACKAGE_FILE.test(path) || bytes.length > LARGEST_PACKAGE_FILE) return undefined;
   try {
-    const { license, licenses, author } = JSON.parse(textOf(bytes));
+    const { license, licenses, author, private: isPrivate } = JSON.parse(textOf(bytes));
     const typed = [license ?? licenses]
       .flat()
       .map((entry) => entry?.type ?? entry)
       .join(' OR ');
     const found = manifestClaim(path.replace(PACKAGE_FILE, ''), path, typed);
-    return found && { ...found, author: String(author?.name ?? author ?? '').replace(/[<(].*/, '') };
+    return (
+      found && {
+        ...found,
+        author: String(author?.name ?? author ?? '').replace(/[<(].*/, ''),
+        isPrivate: isPrivate === true,
+      }
+    );
   } catch {
     return undefined;
   }

@@ -14,6 +14,8 @@ import { type Piece, piecesOf, type Restriction, restrictionsIn } from './restri
 /** What a file says of its own terms. */
 export interface Header {
   path: string;
+  /** Its name inside the archive at `path`. */
+  member?: string;
   claim: Claim | undefined;
   copyright: string | undefined;
   restrictions: (Position & { code: Restriction['code']; words: string })[];

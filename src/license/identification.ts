@@ -67,7 +67,7 @@ export function identificationOf(
     terms: shown([...inserted, ...ofKind('term')]),
     credits: shown(ofKind('credit')),
     line: isAltered ? text.slice(0, first).split('\n').length : null,
-    riderLicenses: [...new Set(ofKind('entry', 'credit').flatMap((entry) => licensesNamed(typed(entry))))],
+    riderLicenses: [...new Set(ofKind('remark', 'entry', 'credit').flatMap((entry) => licensesNamed(typed(entry))))],
   };
 }
 

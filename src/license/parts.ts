@@ -40,7 +40,7 @@ export interface Part {
 export class Parts {
   readonly #byPath = new Map<string, Part>();
   readonly root: Part = this.open('', 'root');
-  /** The headers that forbid something. */
+  /** The headers that forbid something, and what the files in archives say of themselves. */
   readonly headers: Header[] = [];
   /** What could not be read. */
   readonly faults: RawFinding[] = [];

@@ -24,7 +24,7 @@ const WORDINGS: readonly [Restriction['code'], english: string, other: string][]
   ],
   [
     'license/non-commercial',
-    `(?<! (?:or|and) )non ?commercial(?! (?:or|and) commercial)|cc by nc |(?:with|and|plus) (?:the )?commons clause |(?:no|not for|${MAY_NOT} (?:\\w+ ){0,8}?\\w+) commercial|commercial (?:\\w+ ){0,8}?${REFUSED}|(?:personal|educational|academic|research|evaluation) (?:use|purposes) only`,
+    `(?<! (?:or|and|commercial) )non ?commercial(?! (?:(?:or|and) )?commercial)|cc by nc |(?:with|and|plus) (?:the )?commons clause |(?:no|not for|${MAY_NOT} (?:\\w+ ){0,8}?\\w+) commercial|commercial (?:\\w+ ){0,8}?${REFUSED}|(?:personal|educational|academic|research|evaluation) (?:use|purposes) only`,
     `${FORBIDDEN_CJK}.{0,12}?商[用业業]|(?<![和或与及])非商[用业業]|商[用业業].{0,12}?[需须].{0,12}?(?:授权|授權|许可)|(?:商用|商業|営利|상업적).{0,16}?${FORBIDDEN_AFTER}|비상업.{0,16}?(?:만 |한하|한해|전용)|(?:no|não|nicht) (?:comercial|kommerziell)|${FORBIDDEN_LATIN} (?:\\S+ ){0,4}?comercial|(?:comercial|kommerziell|коммерческ)\\S* (?:\\S+ ){0,4}?${FORBIDDEN_LATIN}`,
   ],
 ];

@@ -1,17 +1,20 @@
+import { readFrontMatter } from '../core/front-matter.js';
 import { groupBy } from '../core/groups.js';
 import { baseName, comparePaths, isUnder } from '../core/paths.js';
 import { MANIFEST_PATH, type VendoredRecord } from '../core/record.js';
-import { discoverSkills } from '../core/skills.js';
+import { discoverSkills, SKILL_FILE } from '../core/skills.js';
 import type { Subject } from '../core/subject.js';
 import { printable, textOf } from '../core/text.js';
 import type { PackFile } from '../core/tree.js';
-import { type Claim, claim, fieldClaim, grantsNothing, isAboutFile, isMild, keyClaim, licenseField } from './claims.js';
+import { isArchive, isArchiveName, membersOf } from './archives.js';
+import { type Claim, claim, grantsNothing, isAboutFile, isMild, keyClaim, skillClaim } from './claims.js';
 import { family, idsOf, names, normalizeLicense } from './expression.js';
 import { fileClaims } from './file-claims.js';
-import { isFontName, isLicenseName, isPooled, isReusePath } from './file-names.js';
+import { isFontName, isLicenseName, isNoticeName, isPooled, isReusePath } from './file-names.js';
 import { pairFonts, readFont } from './fonts.js';
+import { readHeader } from './headers.js';
 import { cachedIdentifier, type Identify } from './identify.js';
-import { holdsLicense, licensesInArchive, withoutPointers } from './license-files.js';
+import { holdsLicense, LONGEST_TERMS, withoutPointers } from './license-files.js';
 import { isHeldBy } from './matching/holders.js';
 import { declarationOf, licensedFolder, licenseOf, type Part, Parts } from './parts.js';
 import { proseLicense, proseRecords, withoutStates } from './prose-records.js';
@@ -30,12 +33,16 @@ export function survey(subject: Subject): Parts {
   ]);
   addRecords(parts, subject);
   const fonts = tree.files.filter(({ path }) => isFontName(path));
-  const licenses = tree.files.filter((file) => holdsLicense(file, identify));
+  const licenses = tree.files.filter((file) => holdsLicense(file, identify, tree));
   const own = withoutPointers(licenses, identify);
   for (const file of fonts.length > 0 ? pairFonts(parts, fonts, own) : own) {
     parts.open(licensedFolder(file.path), 'folder').files.push(file);
   }
-  const fields = fieldClaims(subject).filter((found) => !isOwnUnpublished(found, parts, authors, identifyRoot));
+  const isOwn = (author: string): boolean => {
+    const holders = parts.root.files.flatMap(({ bytes }) => identifyRoot(textOf(bytes)).copyright ?? []);
+    return isHeldBy(author, [...authors, ...holders]);
+  };
+  const fields = fieldClaims(subject).flatMap((found) => unlessOwnMark(found, parts, isOwn));
   const claims = [...fields, ...fileClaims(tree, record?.vendored ?? [], new Set(licenses), parts)];
   const loose = claims.filter((found) => parts.at(found.about)?.claims.push(found) === undefined);
   for (const part of parts.all) {
@@ -44,20 +51,23 @@ export function survey(subject: Subject): Parts {
   }
   for (const found of loose.sort((a, b) => comparePaths(a.about, b.about))) place(parts, found, identify);
   for (const font of fonts) readFont(parts, font, identify);
-  for (const file of tree.files) readArchive(parts, file, identify);
+  for (const file of tree.files.filter(isArchive)) readArchive(parts, file, identify, isOwn);
   return parts;
 }
 
 const OF_OTHERS =
   /(?:^|\/)(?:node_modules|bower_components|_?vendor(?:ed|s)?|(?:third|3rd)[-_]?party|external|deps)\//i;
 
-/** Authors mark their own package UNLICENSED to keep it off npm, and their licence file still speaks for it. */
-function isOwnUnpublished(found: Claim, parts: Parts, authors: readonly string[], identify: Identify): boolean {
-  const { by, typed, path, author } = found;
+/**
+ * Authors mark their own package UNLICENSED to keep it off npm, and their licence file still speaks for it. One that
+ * names nobody is refused, unless it is private too, as a template leaves it: then whose it is remains in doubt.
+ */
+function unlessOwnMark(found: Claim, parts: Parts, isOwn: (author: string) => boolean): Claim[] {
+  const { by, typed, path, author, isPrivate } = found;
   const isMark = by === 'package' ? grantsNothing(typed) : by === 'data' && /^unlicensed$/i.test(typed);
-  if (!isMark || OF_OTHERS.test(path) || parts.recordOver(path)) return false;
-  const holders = parts.root.files.flatMap(({ bytes }) => identify(textOf(bytes)).copyright ?? []);
-  return !author || found.about === '' || isHeldBy(author, [...authors, ...holders]);
+  if (!isMark || OF_OTHERS.test(path) || parts.recordOver(path)) return [found];
+  if (found.about === '' || (author && isOwn(author))) return [];
+  return [{ ...found, isDoubtful: !author && (isPrivate || by === 'data') }];
 }
 
 function addRecords(parts: Parts, { record, tree, kind }: Subject): void {
@@ -74,10 +84,9 @@ function addRecords(parts: Parts, { record, tree, kind }: Subject): void {
 
 function fieldClaims(subject: Subject): Claim[] {
   const { tree, record } = subject;
-  const ofSkills = discoverSkills(subject).flatMap(({ path, frontMatter }) => {
-    const field = licenseField(frontMatter) ?? licenseField(frontMatter?.metadata);
-    return typeof field === 'string' ? [fieldClaim('skill', tree.get(path) as PackFile, field)] : [];
-  });
+  const ofSkills = discoverSkills(subject).flatMap(
+    ({ path, frontMatter }) => skillClaim(tree.get(path) as PackFile, frontMatter) ?? [],
+  );
   const ofManifests = tree.files.flatMap((file) => keyClaim(file) ?? []);
   // A build writes the record's licence into the distribution.yaml.
   return [
@@ -154,9 +163,32 @@ function place(parts: Parts, found: Claim, identify: Identify): void {
   readFiles(part, identify);
 }
 
-function readArchive(parts: Parts, archive: PackFile, identify: Identify): void {
-  for (const { path: member, bytes } of licensesInArchive(archive, identify)) {
-    const text = textOf(bytes);
-    parts.open(archive.path, 'file').evidence.push({ path: archive.path, member, text, reading: identify(text) });
+const MOST_IN_AN_ARCHIVE = 200;
+
+/** An archive is one part. A licence file or an inner archive that cannot be read counts as unknown terms. */
+function readArchive(
+  parts: Parts,
+  { path, bytes: packed }: PackFile,
+  identify: Identify,
+  isOwn: (author: string) => boolean,
+): void {
+  for (const { path: member, bytes = Buffer.alloc(0) } of membersOf(packed)) {
+    const file = { path: member, bytes, executable: false };
+    const terms = bytes.length > LONGEST_TERMS ? Buffer.alloc(0) : bytes;
+    if (isArchiveName(member) || holdsLicense({ ...file, bytes: terms }, identify)) {
+      const { evidence } = parts.open(path, 'file');
+      const text = textOf(terms);
+      if (evidence.length < MOST_IN_AN_ARCHIVE) evidence.push({ path, member, text, reading: identify(text) });
+    } else if (!isNoticeName(baseName(member))) {
+      const header = readHeader(file);
+      const field =
+        baseName(member) === SKILL_FILE
+          ? skillClaim(file, readFrontMatter(textOf(bytes), { lastKeyWins: true }).data)
+          : keyClaim(file);
+      const isOwnMark = field?.author && grantsNothing(field.typed) && isOwn(field.author);
+      if (header) parts.headers.push({ ...header, path, member });
+      if (field && !isOwnMark)
+        parts.headers.push({ path, member, claim: field, copyright: undefined, restrictions: [] });
+    }
   }
 }

@@ -101,10 +101,10 @@ describe('harmless variation', () => {
   });
 
   test.each([
-    `${MIT}\n\nColour support is based on https://example.org/tidal`,
+    `${MIT}\n\nColour output is based on https://example.org/tidal`,
     `${MIT}\n\n---\n\n本技能参考了 Tidal 项目的设计思路。`,
     MIT.replace('Copyright', 'Trabajo original:\nCopyright'),
-    text('MIT', 'Tide, Inc. (aka Tidalco)'),
+    text('MIT', 'Mira Okafor (Tidalco)'),
   ])('a credit is quoted, and leaves the licence what it is (%#)', (found) => {
     expect(identifyLicense(found)).toMatchObject({ license: 'MIT', credits: [expect.any(String)] });
   });
@@ -117,6 +117,11 @@ describe('harmless variation', () => {
     text('MIT', 'Academic Research Skills'),
     `Copyright 2026 Tidal (t@example.org),\n\nwith Reserved Font Names "Tidal One"\n\n${LISTED['OFL-1.1'].licenseText.replace(/^Copyright.*?\n\n/s, '')}`,
     text('MIT', 'Tidal, PBC (@tidal)'),
+    text('MIT', 'Tide, Inc. (aka Tidalco)'),
+    text('MIT', 'Mira Okafor (https://example.org), Ilse Brandvold, Tom Dale, and other contributors'),
+    `This project is released under the MIT license.\n\n${MIT}\n\nThe parser is based on https://example.org/tidal`,
+    MIT + RIDER.replace('CC-BY-4.0', 'Apache-2.0 WITH LLVM-exception'),
+    `${MIT}\n\nPortions Copyright 2019 Ilse Brandvold`,
     text('MIT', '潮汐科技有限公司'),
     APACHE,
   ])('an ordinary text has nothing to quote (%#)', (found) => {
@@ -184,6 +189,16 @@ describe('a changed term', () => {
     'Derived works are licensed under the same terms.',
     'See https://example.org/eula',
     '$50 per product',
+    'Beta Testers Group',
+    'Voor Vrienden',
+    'Modified files carry a notice.',
+    'Any product ships with this logo.',
+    'Licensed files stay in this repository.',
+    'Every translation includes the license and the original.',
+    'Software based on this code is licensed under the MIT license.',
+    'Licensed under the terms at https://example.org/rules',
+    'Use is permitted for two years.',
+    'You may share the files unchanged.',
   ];
   const PLACES = {
     'at the start': (term) => `${term}\n\n${MIT}`,
@@ -260,17 +275,14 @@ describe('a changed term', () => {
     '本技能参考了 Tidal，公司使用须付费。',
   ])('is no credit: %s', (term) => expect(licenseOf(`${MIT}\n\n${term}`)).toBeNull());
 
-  test.each([
-    'Beta Testers Group',
-    'sponsors-tier',
-    'Voor Vrienden',
-    'Modified files carry a notice.',
-    'Any product ships with this logo.',
-  ])('what cannot be told from a name or a remark is never passed in silence: %s', (term) => {
-    const readings = Object.entries(PLACES).map(([name, place]) => ({ name, ...identifyLicense(place(term)) }));
-    const silent = readings.filter(({ license, credits }) => license !== null && credits.length === 0);
-    expect(silent.map(({ name }) => name)).toEqual([]);
-  });
+  test.each(['sponsors-tier', 'Academic Research', 'Nichtgeschäftlich'])(
+    'what cannot be told from a name is never passed in silence: %s',
+    (term) => {
+      const readings = Object.entries(PLACES).map(([name, place]) => ({ name, ...identifyLicense(place(term)) }));
+      const silent = readings.filter(({ license, credits }) => license !== null && credits.length === 0);
+      expect(silent.map(({ name }) => name)).toEqual([]);
+    },
+  );
 
   test.each([
     ['Gold Tier', 1],
@@ -284,15 +296,10 @@ describe('a changed term', () => {
     expect(identifyLicense(text('MIT', holder)).credits).toHaveLength(quoted);
   });
 
-  test.each([
-    ['Use is permitted for two years.', 1],
-    ['You may share the files unchanged.', 1],
-    ['Licensed files stay in this repository.', 1],
-    ['Every translation includes the license and the original.', 1],
-    ['See the license text for details.', 0],
-  ])('a plain sentence in a notice or a rider is quoted: %s', (sentence, quoted) => {
-    for (const found of [ccNotice('CC-BY-4.0', `\n${sentence}`), `${MIT}${RIDER}\n${sentence}`])
-      expect(identifyLicense(found).credits).toHaveLength(quoted);
+  test('a notice or a rider may point to the text', () => {
+    const pointer = 'See the license text for details.';
+    for (const found of [ccNotice('CC-BY-4.0', `\n${pointer}`), `${MIT}${RIDER}\n${pointer}`])
+      expect(identifyLicense(found)).toMatchObject({ terms: [], credits: [] });
   });
 
   test('a truncated text is not the licence', () => expect(licenseOf(MIT.split('THE SOFTWARE IS')[0])).toBeNull());
@@ -325,6 +332,10 @@ describe('notices', () => {
     ['SPDX-License-Identifier: MIT OR Apache-2.0\n', 'MIT OR Apache-2.0'],
     [ccNotice('CC-BY-4.0', 'You are free to reuse them with attribution.'), 'CC-BY-4.0'],
     ['Released under the MIT license.', 'MIT'],
+    [
+      'This font is licensed under OFL-1.1. It is distributed on an "as is" basis, without warranties of any kind.',
+      'OFL-1.1',
+    ],
   ])('notice %#', (notice, id) => {
     const { license, basis } = identifyLicense(notice);
     expect([license.split(' AND ').sort().join(' AND '), basis]).toEqual([id, 'notice']);

@@ -234,14 +234,49 @@ describe('an archive within an archive', () => {
 });
 
 test.each([
-  ['a/node_modules/b', undefined, ['license/no-redistribution']],
-  ['a/vendor/b', undefined, ['license/no-redistribution']],
-  ['a/b', { name: 'Orchard Inc' }, ['license/no-redistribution']],
-  ['a/b', 'Mira Okafor <m@example.org>', []],
-  ['a/b', '', []],
-])("UNLICENSED refuses only someone else's package: %s by %j", async (path, author, expected) => {
-  const manifest = JSON.stringify({ author, license: 'UNLICENSED' });
-  expect(codes(await review({ [`${path}/package.json`]: manifest }))).toEqual(expected);
+  ['a/node_modules/b', { private: true }, ['error']],
+  ['a/vendor/b', {}, ['error']],
+  ['a/b', { author: { name: 'Orchard Inc' }, private: true }, ['error']],
+  ['a/b', {}, ['error']],
+  ['a/b', { author: '', private: true }, ['warning']],
+  ['a/b', { author: 'Mira Okafor <m@example.org>' }, []],
+  ['.', {}, []],
+])("UNLICENSED passes only on the author's own package: %s with %j", async (path, keys, expected) => {
+  const { findings } = await review({ [`${path}/package.json`]: JSON.stringify({ ...keys, license: 'UNLICENSED' }) });
+  expect(findings.map(({ code, severity }) => `${severity} ${code}`)).toEqual(
+    expected.map((severity) => `${severity} license/no-redistribution`),
+  );
+});
+
+describe('a file in an archive', () => {
+  test.each([
+    [{ 'a.py': comment(CLOSED), 'b.py': comment(CLOSED), LICENSE: MIT }, ['license/no-redistribution']],
+    [{ 'a.py': comment(CLOSED), LICENSE: CLOSED }, ['license/no-redistribution']],
+    [{ 'a.py': comment(tag('BUSL-1.1')) }, ['license/limited-use']],
+    [{ 'meals/SKILL.md': withField('CC-BY-NC-4.0') }, ['license/non-commercial']],
+    [{ 'meals/SKILL.md': withField('Orchard Proprietary') }, ['license/no-redistribution']],
+    [{ 'package.json': '{"license": "UNLICENSED"}' }, ['license/no-redistribution']],
+    [{ 'a.py': comment(tag('Apache-2.0')), 'meals/SKILL.md': withField('MIT') }, []],
+  ])('states terms as a loose one does (%#)', async (files, expected) => {
+    expect(codes(await review({ 'kit.zip': zip(files) }))).toEqual(expected);
+  });
+
+  test('is named in the finding', async () => {
+    const { findings, components } = await review({ 'kit.zip': zip({ 'lib/a.py': comment(CLOSED) }) });
+    expect(findings).toMatchObject([{ path: 'kit.zip', message: expect.stringContaining('lib/a.py in this archive') }]);
+    expect(components[0]?.verdict).toBe('error');
+  });
+});
+
+test('a page of a manual may be called license.md', async () => {
+  const pages = Object.fromEntries(['a', 'b', 'c', 'd'].map((name) => [`manual/${name}.md`, 'A command.\n']));
+  const having = async (page) => codes(await review({ ...pages, 'manual/license.md': page }));
+  expect(await having('# license\n\nPrints the expiry date of the server key.\n')).toEqual([]);
+  expect(await having(CLOSED)).toEqual(['license/no-redistribution']);
+});
+
+test('both kinds of use are no ban', async () => {
+  expect(codes(await review({ 'a.md': 'This skill suits commercial/non-commercial use.\n' }))).toEqual([]);
 });
 
 test.each([
@@ -252,7 +287,7 @@ test.each([
   ['a.toml', 'license = "CC-BY-NC-4.0"\n[rows]\n', ['license/non-commercial']],
   ['a.json', '{"license": "ISC", "rows": [{"license": "CC-BY-NC-4.0"}]}', []],
   ['a.yml', 'license: class B\nrows:\n  - license: Proprietary\n', []],
-  ['tool.yml', 'license: UNLICENSED\n', []],
+  ['tool.yml', 'license: UNLICENSED\n', ['license/no-redistribution']],
   ['a.toml', '[tool]\nlicense = "Proprietary"\n', []],
 ])('the top-level license key of %s counts (%#)', async (path, content, expected) => {
   expect(codes(await review({ [path]: content }))).toEqual(expected);

@@ -1,11 +1,10 @@
 import { finding, type RawFinding } from '../../core/finding.js';
 import { baseName } from '../../core/paths.js';
-import { type Claim, grantsNothing } from '../claims.js';
+import { type Claim, forbiddenByClaim } from '../claims.js';
 import { idsOf, names } from '../expression.js';
 import type { Part } from '../parts.js';
 import { type CheckInput, licenseOf, placeOf } from '../parts.js';
 import { isGrave, objectionsTo, objectionToNone, unlessLoosened } from '../policy.js';
-import { restrictionsIn } from '../restrictions.js';
 import { isPermissive, traitsOf } from '../traits.js';
 
 const CLAIM_SOURCES: Readonly<Record<Claim['by'], string>> = {
@@ -82,11 +81,16 @@ function compareWithEnclosing(
 const POINTER =
   /\b(?:LICEN[CS]E|COPYING)\.\w+|(?<![A-Z]{3} )\b(?:LICEN[CS]E|COPYING)\b(?! [A-Z]{2})|(?<=^SEE )LICEN[CS]E/;
 
+const DOUBT = {
+  severity: 'warning',
+  hint: 'If it is your own, name yourself as its author or give it your licence. If not, remove it.',
+} as const;
+
 /** A claim that is no SPDX expression: a refusal, a pointer to a file, or a name too vague to compare. */
 function checkFreeText(claim: Claim, part: Part, { subject, parts, policies }: CheckInput): RawFinding[] {
   const { by, typed, path, line } = claim;
-  const detail = { line, value: typed };
-  const restrictions = restrictionsIn(grantsNothing(typed) ? 'proprietary' : typed);
+  const detail = { line, value: typed, ...(claim.isDoubtful && DOUBT) };
+  const restrictions = forbiddenByClaim(claim);
   if (restrictions.length > 0) {
     if (part.evidence.some(({ reading }) => reading.license === null)) return [];
     const at = (

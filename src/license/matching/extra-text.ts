@@ -1,10 +1,10 @@
 import { restrictionsIn } from '../restrictions.js';
 import { creditedWords } from './holders.js';
-import { hasPlainHolder, holderWords, isCredit, licenseIdWords, pathWords, type Role } from './names.js';
+import { fontNames, gradeNames, licenseIdWords, pathWords, type Role } from './names.js';
 import { opensCopyright, sentencesOf } from './sentences.js';
-import { mayLimit, statesTerm } from './term-patterns.js';
+import { isAboutOthers, statesTerm } from './term-patterns.js';
 import { DESCRIPTIVE, HARMLESS_PHRASES, isKnown, isTerm } from './vocabulary.js';
-import { plain, typed, type Word } from './words.js';
+import { clausesOf, plain, typed, type Word } from './words.js';
 
 /** What may stand around a licence's terms, besides descriptive words. */
 interface Allowed {
@@ -21,7 +21,7 @@ interface Allowed {
 /** A sentence outside the terms of a listed licence. */
 export interface ExtraSentence {
   words: Word[];
-  /** A credit only looks harmless, so it is quoted in a warning. A term is whatever is none of the others. */
+  /** A credit only looks like a name or a heading, so it is quoted in a warning. A term is whatever is none of the others. */
   kind: 'expected' | 'remark' | 'entry' | 'credit' | 'term';
 }
 
@@ -36,17 +36,25 @@ export function classifyExtraText(words: readonly Word[], around: Allowed, place
     const role = place === 'closing' ? undefined : roleOf(sentence, all[at - 1], all[at + 1]);
     return { words: sentence, kind: kindOf(sentence, explained, around, place === 'between', role) };
   });
-  // Even plain words can make a term, so a remark goes unquoted only in a notice, or to introduce a rider's entries.
-  const hasEntries = sentences.some(({ kind }) => kind === 'entry');
-  const isQuiet = (remark: readonly Word[]): boolean => (place === 'notice' || hasEntries) && RIDER.test(plain(remark));
-  return sentences.map((one) => (one.kind === 'remark' && !isQuiet(one.words) ? { ...one, kind: 'credit' } : one));
+  // Even plain words can make a term, so a remark passes only if it says what such files have to say.
+  const isRider =
+    place === 'notice' ||
+    sentences.some(({ words, kind }) => kind !== 'expected' && isAboutPath(words, pathWords(words)));
+  return sentences.map(({ words, kind }) => {
+    if (kind !== 'remark') return { words, kind };
+    const text = ` ${plain(words)} `;
+    if (GRANT.test(text) || isAboutOthers(text) || (isRider && POINTER.test(text))) return { words, kind };
+    return { words, kind: VERB.test(text) ? 'term' : / (?:copyright|©) /.test(text) ? kind : 'credit' };
+  });
 }
 
-/** A copyright line or a rider's entry names things. With one of these it says more. */
-const VERB = /^(?:ships?|carr(?:y|ies)|keeps|stays?|remains?|travels?|comes?|accompanies|includes?|uses)$/;
-/** All that a notice or a rider has to say: a grant, where its text is, what it covers, and that others keep their own. */
-const RIDER =
-  /licensed (?:\S+ ){0,4}under|(?:released|distributed|available|published|is|are) under|(?:see|read|refer|visit|found|full|complete|legal|copy of) (?:\S+ ){0,6}(?:licens|text|code|terms|@)|^(?:\S+ ){0,4}@$|^licenses? \S+(?: \S+){0,4}$|\b(?:appl(?:y|ies)|covers?)\b|(?:their|its) (?:own|original|respective)|(?:third part|someone else|vendored|bundled|upstream).* (?:licens|terms|notice|material|work|content|below)/;
+const GRANT =
+  / (?:licensed (?:\S+ ){0,4}|(?:released|distributed|available|published|is|are) )under | is licensed $| original (?:content|work) $/;
+/** A notice or a rider also says where the text is and what it covers. */
+const POINTER =
+  / (?:see|read|refer|visit|found|full|complete|legal|copy of) (?:\S+ ){0,6}(?:licens|text|code|terms|@)|^ (?:\S+ ){0,4}@ $|^ licenses? (?:\S+ ){1,5}$| (?:appl(?:y|ies)|covers?) /;
+/** Without one of these, a remark is a heading. */
+const VERB = / (?:is|are|has|have|ships?|comes?|accompanies|includes?|contains?|uses|appl(?:y|ies)|covers?|governs) /;
 const TITLE =
   /^(?:the|a|and|or|license[ds]?|licensing|under|agreement|software|spdx|identifier|version|v?[\d.]+|all|rights?|reserved|end|of|terms|conditions|copyright|notices?|third|party|this|is|released|project|inc|ltd|contributors|for|more|information|please|see|expat|new|simplified|revised)$/;
 
@@ -54,7 +62,8 @@ function roleOf(line: readonly Word[], previous: readonly Word[] = [], next: rea
   const end = next[0]?.gap ?? '';
   if (end.startsWith(':') && opensCopyright(next, 0)) return 'label';
   const isWrapped = opensCopyright(previous, 0) && /^[ \t\r]*\n[ \t#/*>;]*$/.test(line[0]?.gap ?? '');
-  const isTitle = next.length > 0 ? !/[.!]/.test(end) : line[0]?.gap.includes('#') === true;
+  const isTitle =
+    next.length > 0 ? !/[.!]/.test(end) : line.some(({ gap, text }) => gap.includes('#') || text === 'license');
   return isWrapped ? 'holder' : isTitle ? 'title' : undefined;
 }
 
@@ -62,45 +71,55 @@ function kindOf(
   sentence: Word[],
   explained: ReadonlySet<Word>,
   around: Allowed,
-  isAboutOthers: boolean,
+  isBetween: boolean,
   role: Role,
 ): ExtraSentence['kind'] {
   const fresh = sentence.filter((word) => !(word.soft || explained.has(word)));
   if (fresh.length === 0) return 'expected';
   const paths = pathWords(sentence);
-  const isEntry = sentence.some((word) => paths.has(word) && word.gap === '/') || opensWith(sentence, paths);
-  const unknown = fresh.filter((word) => !(paths.has(word) || isKnown(word, around.ownWords)));
+  const isEntry = isAboutPath(sentence, paths);
   const said = sentence.filter((word) => !explained.has(word) || DESCRIPTIVE.has(word.text));
-  if (statesTerm(said, paths, isAboutOthers || isEntry)) return 'term';
+  if (statesTerm(said, paths, isBetween || isEntry)) return 'term';
+  const unknown = fresh.filter((word) => !(paths.has(word) || isKnown(word, around.ownWords)));
   const open = unknown.length === 0 ? [] : unexcused(unknown, sentence, isEntry ? paths : new Set());
-  const own = fresh.filter((word) => !paths.has(word));
-  if (open.length > 0) {
-    if (around.restates(open, sentence)) return mayLimit(own) ? 'credit' : isEntry ? 'entry' : 'expected';
-    return isCredit(sentence, new Set(open), role) && restrictionsIn(typed(said)).length === 0 ? 'credit' : 'term';
-  }
-  const isTitle = (word: Word): boolean => around.ownWords.has(word.text) || TITLE.test(word.text);
-  const mark = sentence.findIndex((_, at) => opensCopyright(sentence, at));
+  const grade = open.length === 0 ? 'name' : gradeNames(sentence, new Set(open), role);
+  if (grade !== 'name' && around.restates(open, sentence)) return isEntry ? 'entry' : 'expected';
+  if (grade !== 'name') return grade === 'doubt' && restrictionsIn(typed(said)).length === 0 ? 'credit' : 'term';
   if (plain(sentence).startsWith('with reserved font')) return 'expected';
-  const lead = mark === -1 ? fresh : sentence.slice(0, mark);
-  if (mayLimit(own) || (mark !== -1 && !isEntry && hasPlainHolder(sentence.slice(mark), unknown))) return 'credit';
-  if ((mark !== -1 || isEntry) && fresh.some(({ text }) => VERB.test(text))) return 'credit';
-  if (lead.every(isTitle) && (mark === 0 || !isEntry)) return 'expected';
+  const mark = sentence.findIndex((_, at) => opensCopyright(sentence, at));
+  const isTitle = (word: Word): boolean => around.ownWords.has(word.text) || TITLE.test(word.text);
+  if (mark !== -1 && !isEntry && VERB.test(` ${plain(fresh)} `)) return 'remark';
+  if ((mark === -1 ? fresh : sentence.slice(0, mark)).every(isTitle) && (mark === 0 || !isEntry)) return 'expected';
   return isEntry ? 'entry' : 'remark';
 }
 
-function opensWith(sentence: readonly Word[], words: ReadonlySet<Word>): boolean {
-  return words.has(sentence.find((word) => !word.soft) as Word);
+/** As the entries of a rider are. */
+function isAboutPath(sentence: readonly Word[], paths: ReadonlySet<Word>): boolean {
+  return (
+    sentence.some((word) => paths.has(word) && word.gap === '/') ||
+    paths.has(sentence.find((word) => !word.soft) as Word)
+  );
 }
 
-/** The words that are neither in a fixed phrase, nor the holder's, nor those of the folder that a rider describes. */
+/** The words that are neither in a fixed phrase, nor a font's names, nor those of the folder that a rider describes. */
 function unexcused(words: readonly Word[], sentence: readonly Word[], paths: ReadonlySet<Word>): Word[] {
-  const aboutPath = paths.size > 0 ? [...licenseIdWords(sentence), ...exceptions(sentence, paths)] : [];
-  const excused = new Set([...inPhrases(sentence), ...aboutPath]);
+  const aboutPath =
+    paths.size > 0 ? [...licenseIdWords(sentence), ...exceptions(sentence, paths), ...states(sentence)] : [];
+  const excused = new Set([...inPhrases(sentence), ...fontNames(sentence), ...aboutPath]);
   const stems = new Set([...paths].map(({ text }) => text.replace(/s$/, '')));
   const isOfPath = (word: Word): boolean => stems.has(word.text.replace(/s$/, '')) && !isTerm(word, false);
-  const open = words.filter((word) => !(excused.has(word) || isOfPath(word)));
-  const holder = new Set(holderWords(sentence, new Set(open)));
-  return open.filter((word) => !holder.has(word));
+  return words.filter((word) => !(excused.has(word) || isOfPath(word)));
+}
+
+/** "Unmodified" at the end of a clause says how a copy was made. Elsewhere it may say how one must be. */
+function states(sentence: readonly Word[]): Word[] {
+  return clausesOf(sentence).flatMap((clause) =>
+    /^(?:(?:copied|vendored|included|reproduced|not) )?(?:(?:un)?modified|unchanged|verbatim|untouched|adapted)(?: from|$)/.test(
+      plain(clause),
+    )
+      ? clause.slice(0, 2)
+      : [],
+  );
 }
 
 /** The "except for" that leaves a path to its own licence. */

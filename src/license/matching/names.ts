@@ -1,41 +1,125 @@
 import { isEnglishWord } from '../../host/dictionary.js';
-import { opensCopyright } from './sentences.js';
+import { normalizeLicense } from '../expression.js';
+import { isYear, opensCopyright } from './sentences.js';
 import { isRestrictive, isTerm } from './vocabulary.js';
-import { chunksOf, clausesOf, isLowerCase, plain, type Word, wordSet } from './words.js';
+import { chunksOf, clausesOf, isLowerCase, plain, typed, type Word, wordSet } from './words.js';
 
-const GROUP = wordSet(`authors contributors developers team project inc llc ltd limited gmbh corp corporation co company
-  collective foundation society association group lab labs studio institute university academy limitada research consortium sarl pbc skills editors`);
-const PARTICLES = wordSet('van von der den de del di da du la le et al aka dba');
+/** Only a name stands beside one of these. */
+const FORMS = wordSet('inc llc ltd limited limitada gmbh corp corporation co sarl pbc al aka dba github');
+/** These end the names of groups, and some terms too. */
+const GROUPS =
+  wordSet(`authors contributors developers team project company collective foundation society association lab
+  labs studio studios institute university academy research consortium skills editors ai software systems technologies
+  works industries solutions media digital`);
+const PARTICLES = wordSet('van von der den de del di da du la le et');
 /** Common names that a dictionary has too. */
 const FAMILIAR =
-  wordSet(`alan ben bill bob brad carl charlie dan eric frank fred harry henry jack jake james jay jeff jess
-  jo joe john jordan josh ken kyle lee luke maria mark martin matt max mike nick pat paul peter rick rob robin sam smith
-  ted terry tom tony victor acme amazon apple facebook google intel mozilla oracle`);
-const LICENSE_FAMILY = wordSet('CC GPL AGPL LGPL MPL EPL EUPL GFDL BUSL SSPL PolyForm LicenseRef');
-const LONGEST_HOLDER = 3;
+  wordSet(`alan anna ben benjamin bill bob brad carl charlie dan eric frank fred harry henry jack jake james
+  jay jeff jess jo joe john jordan josh ken kris kyle lee luke maria mark martin matt max mike nick pat paul peter rick rob
+  robin sam smith ted terry tom tony victor acme amazon apple facebook google intel mozilla oracle`);
+const LONGEST_NAME = 4;
 
-/** A copyright statement's first name, those joined by "and" or with a mail address, and a font's reserved names. */
-export function holderWords(sentence: readonly Word[], open: ReadonlySet<Word>): Word[] {
-  const start = sentence.findIndex((_, at) => opensCopyright(sentence, at));
-  const font = sentence.findIndex(({ text }, at) => text === 'with' && sentence[at + 1]?.text === 'reserved');
-  const clauses = start === -1 ? [] : clausesOf(sentence.slice(start, font === -1 ? undefined : font));
-  const first = clauses.find((clause) => clause.some((word) => open.has(word))) ?? [];
-  const names: Word[][] = [[]];
-  for (const word of first) word.text === 'and' ? names.push([]) : names.at(-1)?.push(word);
-  const hasMail = (at: number): boolean => clauses[at]?.some(({ soft, raw }) => soft && /^[^/]+@/.test(raw)) === true;
-  names.push(...clauses.filter((_, at) => hasMail(at) || (hasMail(at + 1) && clauses[at + 1]?.length === 1)));
-  // "Inc" after a comma, and a handle, go with the name before them.
-  const isTag = (word: Word): boolean => !open.has(word) || GROUP.has(word.text) || word.gap.endsWith('@');
-  names.push(...clauses.filter((clause) => clause.length === 1 && clause.every(isTag)));
-  const isHolder = (name: readonly Word[]): boolean => {
-    const chunks = chunksOf(name).filter((chunk) => chunk.some((word) => open.has(word)) && !GROUP.has(plain(chunk)));
-    const lowerCase = chunks.filter((chunk) => chunk.every(isLowerCase)).length;
-    const isRepository = chunks.length === 1 && isIdentifier(chunks.flat());
-    const isShort = chunks.length <= (lowerCase > 0 ? LONGEST_HOLDER - 1 : LONGEST_HOLDER);
-    return isRepository ? !hasBan(name) : isShort && !hasTerm(name, open);
-  };
-  const isFontName = (word: Word): boolean => !isTerm(word, false) && (/["'“‘]$/.test(word.gap) || !isLowerCase(word));
-  return [...names.filter(isHolder).flat(), ...(font === -1 ? [] : sentence.slice(font + 4).filter(isFontName))];
+/** What some unforeseen words are. Doubt is for those that only their meaning tells from a name. */
+export type Grade = 'name' | 'doubt' | 'term';
+
+/** Above the terms, a line may be a title, go on from a copyright line, or introduce one. */
+export type Role = 'title' | 'holder' | 'label' | undefined;
+
+/** Where a name can stand: on a line of its own, before or straight after the words that credit it, or further down a list. */
+type Slot = 'line' | 'subject' | 'holder' | 'source' | 'next';
+
+interface Piece {
+  slot: Slot | undefined;
+  words: Word[];
+}
+
+const CREDIT =
+  /^(?:(?:based|built) on|(?:derived|adapted|taken|copied|ported|forked|borrowed|extracted) from|(?:inspired|created|written|developed|maintained|contributed|translated) by|thanks to|bundle[ds]|(?:fork|port|translation) of) (?!this|these|it |our|the (?:software|work|code))/;
+const PREDICATE = /^(?:is (?:licensed|released|distributed) |(?:contributors|collaborators) (?:are )?listed |bundled$)/;
+const CREDIT_CJK = /参考|參考|致谢|致謝|感谢|感謝|基于|基於|改编|改編|원작|原作/;
+
+/** Judges the open words of a sentence. Unless each stands where a name can, and looks like one, they are a term. */
+export function gradeNames(sentence: readonly Word[], open: ReadonlySet<Word>, role: Role): Grade {
+  if (role === 'label' || CREDIT_CJK.test(plain(sentence))) return hasTerm(sentence, open) ? 'term' : 'doubt';
+  const grades = piecesOf(sentence, role).map((piece) => gradeName(piece, open));
+  return grades.includes('term') ? 'term' : grades.includes('doubt') ? 'doubt' : 'name';
+}
+
+/** Cuts a sentence at its commas, brackets and "and"s, and before the words that announce a name. */
+function piecesOf(sentence: readonly Word[], role: Role): Piece[] {
+  const clauses = new Set(clausesOf(sentence).map(([first]) => first));
+  const endsClause = (at: number): boolean =>
+    sentence[at]?.text === 'and' || !sentence[at] || clauses.has(sentence[at]);
+  let last: Piece = { slot: role || sentence.at(-1)?.text === '@' ? 'line' : undefined, words: [] };
+  const pieces = [last];
+  for (const [at, word] of sentence.entries()) {
+    const ahead = plain(sentence.slice(at, at + 4));
+    const announced = opensCopyright(sentence, at) ? 'holder' : CREDIT.test(ahead) ? 'source' : undefined;
+    const isNamed = last.slot === 'holder' || last.slot === 'source';
+    if (!isNamed && !clauses.has(word) && (announced || PREDICATE.test(ahead))) last.slot = 'subject';
+    // Years, an address, a handle and "Inc" belong to the name beside them.
+    const first = word.text === 'and' ? at + 1 : at;
+    const isTag = word.soft || (isMark(sentence[first] ?? word) && (endsClause(first + 1) || word.text === 'github'));
+    if (announced || (endsClause(at) && !isTag && !last.words.every(isDate))) {
+      const listed =
+        isNamed || last.slot === 'next' ? (word.text === 'and' || isYear(word) ? 'holder' : 'next') : undefined;
+      last = { slot: announced ?? listed, words: [] };
+      pieces.push(last);
+    }
+    last.words.push(word);
+  }
+  return pieces;
+}
+
+function isDate({ text }: Word): boolean {
+  return /^(?:copyright|filecopyrighttext|c|©|present|\d+)$/.test(text);
+}
+
+function gradeName({ slot, words }: Piece, open: ReadonlySet<Word>): Grade {
+  const own = chunksOf(words).filter((chunk) => chunk.some((word) => open.has(word)));
+  if (own.length === 0) return 'name';
+  const chunks = own.filter((chunk) => !chunk.every((word) => isMark(word) || PARTICLES.has(word.text)));
+  const isRepository = chunks.length === 1 && isIdentifier(chunks.flat());
+  if (slot === undefined || (isRepository && slot === 'holder' ? hasBan(words) : hasTerm(words, open))) return 'term';
+  const lowerCase = chunks.filter((chunk) => chunk.every(isLowerCase) && !isIdentifier(chunk));
+  const name = chunks.flat().filter((word) => open.has(word));
+  const isAnnounced = slot === 'holder' || slot === 'source';
+  if (chunks.length > (lowerCase.length > 0 ? 2 : LONGEST_NAME))
+    return isAnnounced && lowerCase.length < Math.min(3, chunks.length) ? 'doubt' : 'term';
+  const isGroup = GROUPS.has(words.at(-1)?.text ?? '');
+  if (words.some(isSign) && (slot === 'holder' || lowerCase.length === 0)) return 'name';
+  if (slot === 'holder') return words.some(isMark) || isOneWord(name) || name.some(isCoined) ? 'name' : 'doubt';
+  if (name.some(isCoined) && lowerCase.flat().every(isCoined)) {
+    const isFull = name.filter(isTitled).length > 1 || words.some(({ text }) => text === '@');
+    return slot === 'line' || lowerCase.length > 1 || (slot === 'next' && !isFull) ? 'doubt' : 'name';
+  }
+  if (slot === 'source') return chunks.length === 0 || lowerCase.length < chunks.length ? 'doubt' : 'term';
+  return slot === 'subject' || (isGroup && lowerCase.length === 0) || (slot === 'line' && isRepository)
+    ? 'doubt'
+    : 'term';
+}
+
+/** "Inc", a mail address or a handle. */
+function isSign({ text, raw, gap, soft }: Word): boolean {
+  return FORMS.has(text) || gap.endsWith('@') || (soft && /^[^/]+@/.test(raw));
+}
+
+function isMark(word: Word): boolean {
+  return GROUPS.has(word.text) || isSign(word);
+}
+
+/** "Tidal" is a firm, but "Insiders" may say who is licensed. */
+function isOneWord(name: readonly Word[]): boolean {
+  return name.length <= 1 && !name[0]?.text.endsWith('s');
+}
+
+/** Capitals alone show nothing: "Gold Tier" has them too. */
+function isCoined({ text }: Word): boolean {
+  return FAMILIAR.has(text) || text.length === 1 || !isEnglishWord(text);
+}
+
+function isTitled({ raw, text }: Word): boolean {
+  return raw.charAt(0) !== text.charAt(0);
 }
 
 /** "no-fuss-business-skills" names a repository, and "personal-use" does not. */
@@ -45,7 +129,8 @@ function hasBan(name: readonly Word[]): boolean {
 
 /** "Theresa May", "Evan You" and "Commercial Type Limited" hold copyrights. */
 function hasTerm(words: readonly Word[], open: ReadonlySet<Word>): boolean {
-  const inGroup = isGroup(words);
+  const last = words.findLast((word) => !word.soft)?.text ?? '';
+  const inGroup = GROUPS.has(last) || FORMS.has(last);
   const isSurname = ({ text }: Word): boolean => /^(?:may|will|can|don|max|you|price|ask|sa|t)$/.test(text);
   return words.some((word) => open.has(word) && isTerm(word, inGroup || (words.length > 1 && isSurname(word))));
 }
@@ -55,70 +140,17 @@ function isIdentifier(chunk: readonly Word[]): boolean {
   return chunk.length > 1 && chunk.slice(1).every((word) => /^[-_./]+$/.test(word.gap) && word.raw === word.text);
 }
 
-/** Above the terms, a line may be a title, go on from a copyright line, or introduce one. */
-export type Role = 'title' | 'holder' | 'label' | undefined;
-
-const CREDIT =
-  /^(?:(?:based|built) on|(?:derived|adapted|taken|copied|ported|forked|borrowed|extracted) from|(?:inspired|created|written|developed|maintained|contributed|translated) by|thanks to|(?:fork|port|translation) of) (?!this|these|it |our|the (?:software|work|code))/;
-const CREDIT_CJK = /参考|參考|致谢|致謝|感谢|感謝|基于|基於|改编|改編|원작|原作/;
-
-/**
- * Whether the open words of a sentence can be taken for a credit. This never makes them pass in silence: it only
- * decides between a warning and an error.
- */
-export function isCredit(sentence: readonly Word[], open: ReadonlySet<Word>, role: Role): boolean {
-  const text = plain(sentence);
-  const name = sentence.filter((word) => open.has(word));
-  const isNamed = role === 'title' || (role === undefined && / (?:is licensed|bundled) /.test(`${text} `));
-  if (role === 'label' || (isNamed && isIdentifier(name)) || CREDIT_CJK.test(text)) return !hasTerm(sentence, open);
-  const creditAt = (words: readonly Word[]): number =>
-    words.findIndex((_, at) => CREDIT.test(plain(words.slice(at, at + 4))) || opensCopyright(words, at));
-  const isAboutOrigin = / (?:from|of|by|licensed?|copyright|authors?|bundled|@) /.test(` ${text} `);
-  if (role === undefined && creditAt(sentence) === -1 && !isAboutOrigin) return false;
-  return clausesOf(sentence).every((clause) => {
-    const at = creditAt(clause);
-    const isHolder =
-      opensCopyright(clause, at) && !hasBan(clause) && !clause.some((word) => open.has(word) && isLowerCase(word));
-    return isHolder || (!hasTerm(clause, open) && isName(clause.slice(Math.max(at, 0)), open, at !== -1));
-  });
+/** The names that a font's licence reserves. */
+export function fontNames(sentence: readonly Word[]): Word[] {
+  const at = sentence.findIndex(({ text }, at) => text === 'with' && sentence[at + 1]?.text === 'reserved');
+  const isName = (word: Word): boolean => !isTerm(word, false) && (/["'“‘]$/.test(word.gap) || !isLowerCase(word));
+  return at === -1 ? [] : sentence.slice(at + 4).filter(isName);
 }
 
-/** Capitals alone show nothing: "Gold Tier" has them too. A name has a coined word, an address or a word such as "Inc". */
-function isName(words: readonly Word[], open: ReadonlySet<Word>, isAnnounced: boolean): boolean {
-  const isCoined = ({ text }: Word): boolean => FAMILIAR.has(text) || (text.length > 1 && !isEnglishWord(text));
-  const chunks = chunksOf(words).filter((chunk) => chunk.some((word) => open.has(word)));
-  const lowerCase = chunks.filter(
-    (chunk) => chunk.every(isLowerCase) && !isIdentifier(chunk) && !PARTICLES.has(plain(chunk)),
-  );
-  if (isAnnounced) return lowerCase.length <= LONGEST_HOLDER;
-  if (lowerCase.length > 1 || !lowerCase.flat().every(isCoined)) return false;
-  return (
-    chunks.length === 0 ||
-    isGroup(words) ||
-    words.some((word) => /^(?:@|al|aka|dba)$/.test(word.text) || (open.has(word) && isCoined(word)))
-  );
-}
-
-const FIRM = /^(?:ai|software|studios|systems|technologies)$/;
-
-/** "Gold Tier" and "Insiders" may hold a copyright, but read as well as a term. Most names need no dictionary. */
-export function hasPlainHolder(line: readonly Word[], unknown: readonly Word[]): boolean {
-  const name =
-    line.length > 60 ? [] : line.filter((word) => unknown.includes(word) && !/^(?:rights?|reserved)$/.test(word.text));
-  const isPhrase = name.length > 1 || name[0]?.text.endsWith('s') === true;
-  const isNaming = ({ text }: Word): boolean =>
-    FAMILIAR.has(text) || FIRM.test(text) || (GROUP.has(text) && text !== 'group');
-  return isPhrase && !line.some(isNaming) && name.every(({ text }) => text.length > 1 && isEnglishWord(text));
-}
-
-function isGroup(words: readonly Word[]): boolean {
-  return GROUP.has(words.findLast((word) => !word.soft)?.text ?? '');
-}
-
+/** The words of SPDX ids and expressions. */
 export function licenseIdWords(sentence: readonly Word[]): Word[] {
-  return chunksOf(sentence)
-    .filter((chunk) => chunk.length > 1 && LICENSE_FAMILY.has(chunk[0]?.raw ?? ''))
-    .flat();
+  const ids = chunksOf(sentence).filter((chunk) => chunk.length > 1);
+  return [...clausesOf(sentence), ...ids].filter((run) => normalizeLicense(typed(run)) !== undefined).flat();
 }
 
 /** The words of paths and file names. Outside a code span, a term cannot pass as one. */

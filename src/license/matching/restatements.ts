@@ -20,7 +20,7 @@ const STATEMENTS: readonly Statement[] = [
     licenses: ANY,
     words: `adapt allowed alter build can change copy deed distribute faq for format freely human legalcode medium modify may
       online permitted readable redistribute remix reproduce reuse share transform upon use view you obtain governed
-      attribution suggested recommended how cite universal international unported creative commons by`,
+      attribution suggested recommended how cite universal international unported creative commons by public`,
   },
   {
     licenses: /^(?!.*-NC)/,
@@ -35,7 +35,7 @@ const STATEMENTS: readonly Statement[] = [
   },
   {
     licenses: CREATIVE_COMMONS,
-    words: `anyone commercial ones purposes
+    words: `anyone commercial ones purposes include
       adapt appropriate attribute attribution can changed changes commercially copy credit credited even for give given
       if implement indicate link long may must note please provide provided purpose redistribute remix required reuse say share so use what whether you`,
     needs: 'credit|credited|attribution|attribute',
@@ -53,6 +53,17 @@ const STATEMENTS: readonly Statement[] = [
   },
   { licenses: CREATIVE_COMMONS, words: 'additional no restrictions', needs: 'additional no restrictions' },
   { licenses: CREATIVE_COMMONS, words: 'cannot freedoms licensor long revoke you', needs: 'cannot revoke freedoms' },
+  {
+    licenses: ANY,
+    words: 'basis conditions express implied kind warranties without',
+    needs: 'without warranties',
+  },
+  {
+    licenses: ANY,
+    words: 'for governing language limitations permissions specific use your',
+    needs: 'see specific language',
+  },
+  { licenses: ANY, words: 'displayed for related rights waived', needs: 'sample waived|defined' },
   { licenses: /^Apache/, words: 'compliance except may not use you', needs: 'except compliance' },
   { licenses: /^CC/, words: 'box ca copy creative commons letter mountain po send usa view', needs: 'letter' },
   { licenses: /^CC/, words: 'along copy if not received should you', needs: 'received copy' },
@@ -63,17 +74,17 @@ const STATEMENTS: readonly Statement[] = [
   },
   {
     licenses: /-SA/,
-    words: 'alike build distribute if must remix same share sharealike transform upon you your',
+    words: 'alike build contributions distribute if must remix same share sharealike transform upon you your',
     needs: 'same',
   },
   {
     licenses: /^CC0/,
     words:
-      'associated dedicated domain extent has law neighboring neighbouring person possible related rights waived who worldwide',
+      'associated dedicated domain extent has law neighboring neighbouring person possible public related rights waived who worldwide',
   },
   {
     licenses: GNU,
-    words: 'can foundation later modify only option redistribute you your',
+    words: 'can foundation later modify only option public redistribute you your',
     needs: 'redistribute modify',
   },
   {
@@ -107,7 +118,7 @@ const STATEMENTS: readonly Statement[] = [
     words: 'considerations creativecommons for licensees licensors more org wiki',
     needs: 'considerations',
   },
-  { licenses: /^CC/, words: 'commons creative dedicated dedication domain', needs: 'dedicated' },
+  { licenses: /^CC/, words: 'commons creative dedicated dedication domain public', needs: 'dedicated' },
 ];
 
 /** Whether the unexplained words of a sentence say only what these licences say. */

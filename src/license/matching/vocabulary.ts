@@ -19,7 +19,8 @@ const isListedRestrictive = wordList(`
   banned denied consent approval require required requires nc nd gpl gplv* agpl* lgpl* sspl busl affero polyform
   mandatory compulsory hobbyist* shareware postcardware donationware freeware trialware unwelcome disallowed exempt
   verkauf* nicht nur uniquement seulement somente apenas solamente только некоммерч* prohibid* proibid*
-  privad* privatg* uso kein* ohne gewerb*`);
+  privad* privatg* uso kein* ohne gewerb*
+  voor alleen niet für pour para sólo tylko dla nie endast för для не`);
 const UNSPACED_RESTRICTIVE =
   /(?<!有)限|[禁仅僅须須需勿费費]|商[用业業]|不[得可能允]|未[经經]|[利使]用|用途|用户|联系|のみ|금지|상업/;
 
@@ -42,35 +43,34 @@ export const isOperative: (word: string) => boolean = wordList(`
   remove delete share copy modify distribute publish edition editions hobby anti ethical closed secret patent* seat seats usd eur
   expected region* territor* resident* citizen* staff through max maximum further additional purpose purposes school schools`);
 
-/** Words that say what a licence covers and where things came from. */
+/**
+ * Words that say what a licence covers and where things came from. None tells of who, when, how many, what is to be
+ * shown or kept, or of works yet to be made, which is what terms are made of.
+ */
 export const DESCRIPTIVE: ReadonlySet<string> = wordSet(`
-  a an the this these that those it its itself their they them each every all any some both either other another
-  others own s of in on at by with within from into to under as and or also is are was were be been being has have
-  which where here there above below following follows follow per via such e g i eg ie etc
+  a an the this these that those it its itself their they them each all any some both either other another
+  others own s of in on at by with within from into to under as and or also is are was were be been has have
+  which where here there above below following follows follow via such e g i eg ie etc
   license licenses licensed licensing copyright copyrights copyrighted c © spdx identifier filecopyrighttext notice notices
   terms text texts full complete legal version v information details summary
-  author authors contributor contributors contributions holder holders owner owners maintainer maintainers developers
-  respective original originally various individuals many present name names year years yyyy fullname affiliates inc llc ltd
-  software code source work works project package packages pack library libraries module modules program product
+  author authors contributor contributors holder holders owner owners maintainer maintainers developers collaborators
+  respective original originally various individuals many present name year years yyyy fullname affiliates inc llc ltd
+  software code source work project package packages pack library libraries module modules program
   file files folder folders directory directories subdirectory repository content contents material materials
   part parts portion portions component components dependency dependencies documentation docs readme soul skill skills
   config configuration template templates schema schemas script scripts font fonts icon icons image images data
   example examples sample reference references specification spec asset assets test tests implementation
-  third party parties upstream external externally vendored vendor bundled bundles included includes include including
-  contains contain contained ship ships shipped carries carry carried travels travel keeps comes accompanies
+  third party parties upstream external externally vendored vendor bundled bundles included includes including
+  contains contained ships shipped travels comes accompanies
   covers cover covered applies apply released distributed published available made found located listed lists reproduced
-  based derived adapted taken copied ported forked inspired borrowed imported generated created developed maintained used uses
-  separate separately different otherwise states stated says noted marked indicated specified unmodified unchanged verbatim
-  originating originates consists defined displayed prose fork extended extracted authored according header repository list
-  changes modifications thanks logo artwork similarly permissive
-  modified everything anything else rest what who whose we our ours wrote falls stays stay governs governed than unknown
-  note one elsewhere come people property kept lives sits untouched
-  remain remains see refer read please visit commit alongside beside inside next dual option choice open free public
-  january february march april june july august september october november december
-  path someone somebody trademarks title later earlier commits repo same fall structure modifies borrows compiled find feature
-  several according two root top level parent main node js javascript core plugin table tables profile format guide notes
-  translation translations adaptation adaptations depends utilizes support parser parsing
-  remainder port previously methods functions date
+  based taken copied ported inspired borrowed imported generated created developed maintained used uses
+  separate separately different otherwise states stated says noted marked indicated specified
+  originating originates consists defined prose extended extracted authored according header list thanks artwork similarly
+  permissive everything anything else rest what who whose wrote falls governs governed than unknown note one elsewhere
+  see refer read please visit commit alongside beside dual option free
+  path someone somebody trademarks title later earlier commits repo structure modifies borrows compiled find feature
+  several two root top level parent main node js javascript core plugin table tables profile format guide notes
+  depends utilizes support parser parsing remainder port previously methods functions
   mit expat x11 isc bsd clause new simplified revised apache zlib cc0 unlicense 0bsd`);
 
 /** Fixed wordings that hold a word which would otherwise make a term, each with a word that it cannot be without. */
@@ -93,8 +93,16 @@ export const HARMLESS_PHRASES: readonly [string, RegExp][] = [
   ['follows', /\bfor use(?= as follows)\b/g],
   ['except', /\bexcept as (?:documented|noted|listed|described) below\b/g],
   ['without', /\bwithout (?:any )?(?:changes?|modifications?|edits)\b/g],
-  ['retain', /\bretains? (?:their|its) (?:own|original)\b/g],
+  [
+    '',
+    /\b(?:retains?|keeps?|carr(?:y|ies)|(?:remains?|stays?) under) (?:their|its) (?:own|original|respective)\b|\bour own\b/g,
+  ],
+  [
+    '',
+    /\b(?:derived|adapted|forked) from\b|\bfrom which (?:\w+ ){1,6}derived\b|\b(?:a|an) (?:fork|translation|adaptation) of\b|\bopen source\b|\bas per\b/g,
+  ],
   ['redistributed', /\bredistributed (?:here )?under\b/g],
+  ['version', /\b(?<=version \S+ (?:\d+ )?)(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*(?= \d{4})/g],
   ['byte', /\bbyte for byte\b/g],
   ['by', /\b(?:written|ported) by\b/g],
   ['permission', /\bused with permission\b/g],
@@ -107,17 +115,13 @@ export const HARMLESS_PHRASES: readonly [string, RegExp][] = [
   ['except', /\bexcept (?:for )?(?=(?:the )?(?:bundled |vendored )?third party)\w+\b/g],
   ['for', /\b(?<=^ )for(?= \S+ software$)\b|(?<=^ (?:the )?(?:\S+ )?license )for\b/g],
   ['your', /\bat your (?:option|choice)\b/g],
-  ['keep', /\bkeep (?:their|its) own\b/g],
   ['recommend', /\bwe recommend you read them as their terms may differ\b/g],
   ['exact', /\bfor exact contribution history see the revision history\b/g],
   ['members', /\bteam members(?= are listed)\b/g],
   ['agreement', /\b(?<=^ (?:software )?license )agreement(?= bsd|$)/g],
-  ['consortium', /\binternet systems consortium\b/g],
-  ['not', /\bnot (?:modified|changed|edited)$/g],
   ['end', /\bend of terms and conditions$/g],
   ['provided', /\bprovided (?=below|in the)/g],
   ['voluntary', /\bvoluntary contributions\b/g],
-  ['waived', /\bcopyright and related rights for sample code are waived\b/g],
 ];
 
 /** What a licence calls its own parties, and what may join their names. */
