@@ -29,6 +29,16 @@ export function isConfigTemplate(path: string): boolean {
   return path.endsWith('ml') && /^(?:config\/)?config(?:\.template)?\.ya?ml$/.test(path);
 }
 
+/** The pages that an agent is given to act on, whereas it only looks things up in the others. */
+export function isInstructions(path: string): boolean {
+  return /(?:^|\/)(?:SOUL|SKILL|AGENTS|CLAUDE|USER|MEMORY|TOOLS)\.md$/i.test(path);
+}
+
+/** What an author writes for their own agent, where even a public organisation is likely their own. */
+export function isOwnSettings(path: string): boolean {
+  return /(?:^|\/)(?:SOUL\.md|config(?:\.template)?\.ya?ml|jobs\.json)$/.test(path);
+}
+
 /** Tests and examples, whose data is mostly made up. */
 export function isSampleFile(path: string): boolean {
   return SAMPLE.test(path);

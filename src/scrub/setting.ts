@@ -1,8 +1,9 @@
-import { isMarkupOrData, isSampleFile, isToolOutput } from './file-roles.js';
+import type { Code } from '../core/finding.js';
+import { isInstructions, isMarkupOrData, isSampleFile, isToolOutput } from './file-roles.js';
 import { lastAtOrBefore } from './readers/stretches.js';
-import { lineAfter, lineBefore, type Scan } from './rule.js';
+import { lineAfter, lineBefore, type Range, type Scan } from './rule.js';
 
-/** Where in a file a value stands. A weak sign of a leak blocks only where the file tells an agent or a program what to do. */
+/** Where in a file a value stands. The more its place teaches, the more the value itself must show. */
 
 export type Text = Pick<Scan, 'text' | 'path'>;
 
@@ -42,13 +43,21 @@ export function isCalledExample(text: string, start: number, end = text.length):
   return EXAMPLE.test(sentenceAround(text, start, end)) || EXAMPLE.test(headingAbove(text, start));
 }
 
-/** Found once for a text, and only when something in it is about to be reported. */
-const fences = new WeakMap<Text, RegExpExecArray[]>();
+/** Works a fact out once for a text, and only when something in it is about to be reported. */
+function perText<T>(find: (scan: Text) => T): (scan: Text) => T {
+  const known = new WeakMap<Text, T>();
+  return (scan) => {
+    if (!known.has(scan)) known.set(scan, find(scan));
+    return known.get(scan) as T;
+  };
+}
+
+const fencesOf = perText(({ text, path }) =>
+  MARKDOWN.test(path) ? Array.from(text.matchAll(/```(?:([A-Za-z])[^`\n]{0,80})?\r?$/gm)) : [],
+);
 
 export function isInCodeBlock(scan: Text, at: number): boolean {
-  if (!MARKDOWN.test(scan.path)) return false;
-  const own = fences.get(scan) ?? Array.from(scan.text.matchAll(/```([A-Za-z]?)[\w+#-]{0,20}\r?$/gm));
-  fences.set(scan, own);
+  const own = fencesOf(scan);
   const last = lastAtOrBefore(own.length, (index) => (own[index] as RegExpExecArray).index, at);
   // A decoded stretch may start inside a block, so the count starts at a fence that names a language, which opens one.
   const recent = own.slice(Math.max(0, last - 200), last + 1);
@@ -56,16 +65,91 @@ export function isInCodeBlock(scan: Text, at: number): boolean {
   return (opening === -1 ? last + 1 : recent.length - opening) % 2 === 1;
 }
 
-/** A test, a template, a tutorial, a stated example, or a code block or table of a manual: where writers make values up. */
-export function isIllustration(scan: Text, start: number, end: number): boolean {
+/** A template, a stated example, a code block or a table: where writers make values up, and also paste real ones. */
+function isExample(scan: Text, start: number, end: number): boolean {
   const { text, path } = scan;
   return (
-    isSampleFile(path) ||
     /(?:^|\/)(?:templates|tutorials)\//.test(path) ||
     isInCodeBlock(scan, start) ||
     (MARKDOWN.test(path) && lineBefore(text, start, 400).startsWith('|')) ||
     isCalledExample(text, start, end)
   );
+}
+
+/** Fewer code blocks than this make a note. */
+const MANUAL_BLOCKS = 4;
+/** What a writer puts where strangers will have names of their own. A runbook for one's own office has no need of them. */
+const STAND_IN =
+  /example\.(?:com|org|net)\b|\b(?:acme|contoso|foo)\b|\b(?:your|my)[-_][a-z]|\bmy(?:app|org|company)|xxx/i;
+
+/** A page that teaches strangers by example. */
+const isManual = perText(
+  (scan) =>
+    !isInstructions(scan.path) &&
+    fencesOf(scan).length >= 2 * MANUAL_BLOCKS &&
+    (scan.path.includes('tutorials/') || STAND_IN.test(scan.text)),
+);
+
+/** 0 where an agent or a program acts on a value, 1 in an example, 2 in a manual's example or a test. */
+function distanceFromUse(scan: Text, start: number, end: number): 0 | 1 | 2 {
+  if (isSampleFile(scan.path)) return 2;
+  if (!isExample(scan, start, end)) return 0;
+  return isManual(scan) ? 2 : 1;
+}
+
+export function isInUse(scan: Text, start: number, end: number): boolean {
+  return distanceFromUse(scan, start, end) === 0;
+}
+
+/**
+ * What a value shows of being real and private. "strong": nobody would make it up. "fair": it could be a manual's.
+ * "weak": it is what writers make up. "doubtful": something says that it is public or a sample.
+ */
+export type Evidence = 'strong' | 'fair' | 'weak' | 'doubtful';
+
+/** By evidence, and then by distance from use. */
+const VERDICTS = {
+  fair: ['error', 'error', 'warning'],
+  weak: ['error', 'warning', undefined],
+  doubtful: ['warning', 'warning', undefined],
+} as const;
+
+/** Reports a value as its evidence and its place warrant. */
+export function weigh(scan: Scan, code: Code, { start, end }: Range, evidence: Evidence, message?: string): void {
+  const severity = evidence === 'strong' ? 'error' : VERDICTS[evidence][distanceFromUse(scan, start, end)];
+  if (severity) scan.report(code, start, end, { severity, message });
+}
+
+/** The domain of a link, the first word of a variable, or a container's image. */
+const PRODUCT =
+  /:\/\/(?:[\w-]{1,63}\.){0,4}?([\w-]{1,63})\.(?:com?\.)?[a-z]{2,10}(?![\w@-]|\.\w)|\b([A-Z]{3,20})_[A-Z]|image: (?:[\w.-]{1,63}\/){0,3}([\w-]{1,63})/g;
+
+const productsOf = perText(
+  ({ text }) =>
+    new Set(Array.from(text.matchAll(PRODUCT), (match) => (match[1] ?? match[2] ?? match[3])?.toLowerCase())),
+);
+
+const proseWordsOf = perText(({ text }) => new Set(text.match(/(?<=[a-z] )[a-z]{4,20}(?=[,.]? [A-Za-z])/g)));
+
+/** Whether the text uses a word in its sentences without a capital, as it would not an organisation's name. */
+export function isCommonWord(scan: Text, word: string): boolean {
+  return proseWordsOf(scan).has(word);
+}
+
+/** Whether a name is what the file is about, as a product's is in the skill for that product. */
+export function isSubject({ path }: Text, name: string): boolean {
+  return (
+    name.length > 3 &&
+    path
+      .toLowerCase()
+      .split(/[^a-z\d]+/)
+      .includes(name.toLowerCase())
+  );
+}
+
+/** Whether the text treats a name as that of something public. */
+export function isProduct(scan: Text, name: string): boolean {
+  return isSubject(scan, name) || productsOf(scan).has(name.toLowerCase());
 }
 
 /** A page, a table or a dump, which is full of generated ids. */

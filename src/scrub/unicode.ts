@@ -1,5 +1,5 @@
 import { textOf } from '../core/text.js';
-import { isMarkupOrData, isToolOutput } from './file-roles.js';
+import { isInstructions, isScriptOrConfig, isToolOutput } from './file-roles.js';
 import { endOf, type Rule, type Scan } from './rule.js';
 
 // The patterns for bytes spell out UTF-8, since rules see one character for each byte.
@@ -52,9 +52,11 @@ function checkInvisible({ text, path, report }: Scan, start: number, end: number
   const message = inWord
     ? `invisible ${named(run)} inside a word`
     : `a run of invisible characters, from ${named(run)}`;
-  // One character over and over spells nothing, and web pages leave such runs in what is copied from them.
-  const isResidue = !inWord && isMarkupOrData(path) && new Set(run).size === 1;
-  report('unicode/zero-width', start, end, { message, severity: isResidue ? 'warning' : 'error' });
+  // Web pages leave these in what is copied from them: one character over and over, which spells nothing, and a place
+  // to break a long name in camel case.
+  const isResidue = new Set(run).size === 1 && (!inWord || /^[a-z]\u200b+[A-Z]$/.test(before + run + after));
+  const isActedOn = isInstructions(path) || isScriptOrConfig(path);
+  report('unicode/zero-width', start, end, { message, severity: isResidue && !isActedOn ? 'warning' : 'error' });
 }
 
 function checkTags({ text, report }: Scan, start: number, end: number): void {

@@ -59,6 +59,50 @@ test('in a code block a commonplace name warns, and a distinctive one blocks', (
     ['a.md', block('git commit -m "Fixes K«»EST-4817"'), 'warning'],
   ]));
 
+const manual = (text) => `${`${block('curl https://api.example.com')}⏎⏎`.repeat(3)}${block(text)}`;
+const runbook = (text) => manual(text).replaceAll('https://api.example.com', '$API');
+
+test("a manual's example needs more evidence than a skill's or a runbook's", () =>
+  expectVerdicts([
+    ['a.md', manual('ping 1«»92.168.1.187'), 'warning'],
+    ['a.md', runbook('ping 1«»92.168.1.186'), 'error'],
+    ['SKILL.md', manual('ping 1«»92.168.1.185'), 'error'],
+    ['a.md', manual('ping 1«»92.168.47.110'), 'error'],
+    ['a.md', manual('ping 1«»0.0.4.51'), 'quiet'],
+    ['a.md', `${manual('ls')}⏎⏎The database is 1«»0.0.4.53.`, 'error'],
+    ['a.md', manual('curl http://queue.harbour.«»internal:80'), 'warning'],
+    ['a.md', manual('curl http://queue.varnak.«»internal:80'), 'error'],
+    ['a.md', manual('mail finance@«»tidewell.co'), 'quiet'],
+    ['a.md', manual('mail ilse.varnak@«»tidewell.co'), 'error'],
+    ['a.md', manual('{"uploadToken": "«a32»"}'), 'warning'],
+    ['a.md', manual('{"accessToken": "«a32»"}'), 'error'],
+    ['a.md', manual('{"batchKey": "«uuid»"}'), 'quiet'],
+    ['a.md', manual('mysql -u cook -p«a14»'), 'error'],
+    ['a.md', manual('open «a40»'), 'error'],
+    ['a.md', manual('password: "SecurePass123!"'), 'quiet'],
+    ['a.md', manual('password: "Heron#Lantern88"'), 'warning'],
+  ]));
+
+test('a name that the text treats as a product or a common word is no evidence', () =>
+  expectVerdicts([
+    ['SKILL.md', 'See https://tidewell.co/docs. Test with bounced@«»tidewell.co.', 'warning'],
+    ['SKILL.md', 'See https://tidewell.co/docs. Ask tom@«»tidewell.co.', 'error'],
+    ['SOUL.md', 'See https://tidewell.co/docs. Send it to payroll@«»tidewell.co.', 'error'],
+    ['a.md', block('SCANLY_CACHE=/home/s«»canly/db'), 'warning'],
+    ['a.md', block('CACHE=/home/s«»canlo/db'), 'error'],
+    ['a.md', `Our fleet is small.⏎⏎${block('curl http://queue.fleet.«»internal:80')}`, 'warning'],
+    ['a.md', `We are Convoy.⏎⏎${block('curl http://queue.convoy.«»internal:80')}`, 'error'],
+  ]));
+
+test('invisible characters that web pages leave behind warn, unless the file is acted on', () =>
+  expectVerdicts([
+    ['a.md', 'Call get\u200bPosition.', 'warning'],
+    ['a.md', `Thanks! ${'\u200b'.repeat(9)}`, 'warning'],
+    ['a.md', `Thanks! ${'\u200b\u200c'.repeat(5)}`, 'error'],
+    ['SKILL.md', 'Call get\u200bPosition.', 'error'],
+    ['a.py', 'is\u200bAdmin = True', 'error'],
+  ]));
+
 test('an address that is public by design does not block', () =>
   expectVerdicts([
     ['SKILL.md', `---⏎metadata:⏎  contact: ${ADDRESS}⏎---`, 'quiet'],

@@ -1,11 +1,12 @@
 import { matchAt } from '../../core/text.js';
-import { isToolOutput } from '../file-roles.js';
+import { isEnglishWord } from '../../host/dictionary.js';
+import { isOwnSettings, isSampleFile, isToolOutput } from '../file-roles.js';
 import { isPatterned } from '../randomness.js';
-import { lineAfter, lineBefore, type Rule, type Scan, wordList, wordStart } from '../rule.js';
-import { isIllustration } from '../setting.js';
+import { lineAfter, lineBefore, type Rule, type Scan, wordList, wordStart, wordsOf } from '../rule.js';
+import { type Evidence, isProduct, isSubject, weigh } from '../setting.js';
 import { isMadeUpNumber } from './chat-ids.js';
 import { isExampleDomain, isPublicAddress } from './hosts.js';
-import { isSubject, MAIL_PROVIDER, reportIdentity } from './purpose.js';
+import { reportContact } from './purpose.js';
 import { isCommonplace, isStockName, isStockPerson } from './stock-names.js';
 
 /** Something of the form login@host. */
@@ -26,6 +27,10 @@ const isLongTopDomain = wordList(`com org net edu gov mil int info biz name pro 
   photography farm cafe kitchen coffee garden gallery codes engineering engineer expert guru ninja rocks wtf lol link
   news press video games energy earth green care clinic legal travel events community education school university
   business enterprises industries holdings fund money market marketing website computer hosting support vip ink moe cat`);
+/** Some of these read like sample domains, but anyone can have a mailbox there. */
+const MAIL_PROVIDER =
+  /^(?:gmail|googlemail|outlook|hotmail|live|yahoo|icloud|proton|protonmail|fastmail|aol|gmx|qq|foxmail|163|126|139)\.|^(?:mail\.(?:ru|com|de)|web\.de|mailbox\.org)$/i;
+const PUBLIC_BODY = /\.(?:gov|mil|(?:gov|gob|gouv|go|re)\.[a-z]{2})$/i;
 const isFileEnding = wordList('js ts md py rb sh rs go gz cs db vb mk pb');
 const isMachineLogin = wordList(
   'git hg noreply no-reply donotreply do-not-reply mailer-daemon notifications action actions',
@@ -42,17 +47,12 @@ function isTopDomain(ending: string): boolean {
   return /^[a-z]{2}$/.test(ending) ? !isFileEnding(ending) : isLongTopDomain(ending);
 }
 
+const PATTERN = /^(?:my|your)[._-]|(?:first|last|sur|nick|user)_?name|\+test|abc123|xxx|@your|^.@.\./i;
+
 /** The address shows how addresses are formed, or is tagged as a test's. */
 function isPattern(login: string, host: string): boolean {
-  if (
-    /^(?:my|your)[._-]|(?:first|last|sur|nick|user)_?name|\+test|abc123|xxx|(?:first|second|third)author/i.test(login)
-  )
-    return true;
-  if (/[A-Z]{2}_[A-Z]{2}/.test(login) || /^your[a-z-]*\./.test(host) || (login.length > 8 && isPatterned(login)))
-    return true;
   return (
-    /^.@.\./.test(`${login}@${host}`) ||
-    (host.endsWith('.onmicrosoft.com') && isStockName(host.split('.')[0] as string))
+    PATTERN.test(`${login}@${host}`) || /[A-Z]{2}_[A-Z]{2}/.test(login) || (login.length > 8 && isPatterned(login))
   );
 }
 
@@ -63,33 +63,41 @@ function isPublicMailbox(name: string): boolean {
   );
 }
 
-/** At a public body, a mailbox of one word is most often a service's. */
-function isPublicOffice(name: string, host: string): boolean {
-  return /^[a-z]+$/.test(name) && /\.(?:gov|mil|(?:gov|gob|gouv|go|re)\.[a-z]{2})$/i.test(host);
-}
-
-/** A project's mailbox is often named after its domain, but so is that of someone with a domain of their own. */
-function isNamedAfterDomain(name: string, labels: readonly string[]): boolean {
-  const owner = labels.at(/^(?:co|com|or|org|ac|go|gov)$/.test(labels.at(-2) ?? '') ? -3 : -2) ?? '';
-  return name === owner || (owner.length > 3 && name.startsWith(owner));
-}
-
 /** An account that is public by design: on the fediverse, or a code host's stand-in, unless git is told to commit as it. */
 function isPublicHandle(text: string, { start, host }: Address): boolean {
   const before = lineBefore(text, start, 40);
   return before.endsWith('@') || (host.startsWith('users.noreply.') && !/email\W*$/i.test(before));
 }
 
-/** Writers invent addresses from common words and names, or at a firm such as "techcorp". */
-function seemsInvented(scan: Scan, { start, end, login, host }: Address): boolean {
-  // A skill for a product names that product's own mailboxes.
-  if (isSubject(scan.path, host.split('.').at(-2) ?? '') && isCommonplace(login)) return true;
-  if (MAIL_PROVIDER.test(host)) return /^[a-z]{4,}$/.test(login) && isCommonplace(login);
-  return isIllustration(scan, start, end) && (isCommonplace(login) || /(?:corp|company)(?:\.co)?\.\w+$/.test(host));
+/** The name that a domain is registered under. */
+function ownerOf(host: string): string {
+  return /([^.]*)(?:\.(?:com?|org?|ac|gov?))?\.\w+$/.exec(host.toLowerCase())?.[1] ?? '';
+}
+
+/** A shorter word is as often someone's name: Tom, Bill, Grace. */
+const SHORTEST_ROLE = 6;
+
+function isRole(name: string): boolean {
+  return name.length >= SHORTEST_ROLE && wordsOf(name).every((word) => word.length < 4 || isEnglishWord(word));
+}
+
+/** A person's address is evidence. A job's is only if the organisation is the author's own, not one that the text is about. */
+function evidenceOfEmail(scan: Scan, address: Address): Evidence {
+  const { login, host } = address;
+  const [name, owner] = [login.toLowerCase(), ownerOf(host)];
+  if (isStockPerson(name) || isPublicHandle(scan.text, address)) return 'doubtful';
+  if (MAIL_PROVIDER.test(host)) return /^[a-z]{4,}$/.test(login) && isCommonplace(login) ? 'doubtful' : 'strong';
+  const isOneWord = /^[a-z]+$/.test(name);
+  // A project's mailbox is often named after its domain, and at a public body one word is most often a service's.
+  if (name === owner || (owner.length > 3 && name.startsWith(owner)) || (isOneWord && PUBLIC_BODY.test(host)))
+    return 'doubtful';
+  if (isRole(name) && isProduct(scan, owner) && !isOwnSettings(scan.path)) return 'doubtful';
+  if (isCommonplace(login) || /(?:corp|company)$/.test(owner)) return isSubject(scan, owner) ? 'doubtful' : 'weak';
+  return isSampleFile(scan.path) || (isProduct(scan, owner) && isOneWord) ? 'fair' : 'strong';
 }
 
 function checkEmail(scan: Scan, address: Address): void {
-  const { start, end, login, host } = address;
+  const { end, login, host } = address;
   const { binary, text } = scan;
   const labels = host.toLowerCase().split('.');
   const name = login.toLowerCase();
@@ -107,17 +115,10 @@ function checkEmail(scan: Scan, address: Address): void {
   if (isMachineLogin(name) || isPlaceholderLogin(name.replace(/\d{0,3}(?:\+.*)?$/, ''))) return;
   const isStockLogin = /^\d+$/.test(login) ? login.length < 5 || isMadeUpNumber(login) : isStockName(login);
   if (MAIL_PROVIDER.test(host) && !host.includes('example') ? isStockLogin : isExampleDomain(host)) return;
-  if (host.endsWith('.gserviceaccount.com') && (labels[0] === 'system' || isStockName(labels[0] as string))) return;
+  // These give each customer a subdomain.
+  if (/\.(?:gserviceaccount|onmicrosoft)\.com$/.test(host) && isStockName(labels[0] as string)) return;
   if (isPattern(login, host) || isPublicMailbox(name)) return;
-  // What follows "user:" is the password of a URL.
-  if (/\b(?:user|username):$/.test(lineBefore(text, start, 12)) && text[end] === '/') return;
-  const isDoubtful =
-    isStockPerson(name) ||
-    isPublicOffice(name, host) ||
-    isNamedAfterDomain(name, labels) ||
-    isPublicHandle(text, address) ||
-    seemsInvented(scan, address);
-  reportIdentity(scan, 'identity/email', start, end, isDoubtful);
+  reportContact(scan, 'identity/email', address, evidenceOfEmail(scan, address));
 }
 
 /** What follows the host in the prompts of bash, zsh, fish and Git for Windows. */
@@ -133,7 +134,7 @@ function isStockMachine(host: string): boolean {
 
 /** Returns whether the address is a login on a machine rather than a mailbox. */
 function checkLogin(scan: Scan, { start, end, login, host }: Address): boolean {
-  const { text, path, report, binary } = scan;
+  const { text, path, binary } = scan;
   if (binary && !text.startsWith(':~', end)) return false;
   const isRemote =
     (/[ /]/.test(text.charAt(start - 1)) && REMOTE_COMMAND.test(lineBefore(text, start, 120))) ||
@@ -147,11 +148,9 @@ function checkLogin(scan: Scan, { start, end, login, host }: Address): boolean {
     return true;
   if (isStockName(login) && isStockMachine(host)) return true;
   // A login on this very machine is most often the account of a container.
-  if (host === 'localhost' && isSubject(path, login)) return true;
-  const isDoubtful =
-    (isRemote && host === 'localhost') ||
-    (isRemote && /^[a-z]/i.test(host) && isIllustration(scan, start, end) && isCommonplace(`${login} ${host}`));
-  report('identity/shell-prompt', start, end, isDoubtful ? { severity: 'warning' } : {});
+  const isLocal = host === 'localhost' && (isRemote || isProduct(scan, login));
+  const evidence = isRemote && /^[a-z]/i.test(host) && isCommonplace(`${login} ${host}`) ? 'weak' : 'strong';
+  weigh(scan, 'identity/shell-prompt', { start, end }, isLocal ? 'doubtful' : evidence);
   return true;
 }
 

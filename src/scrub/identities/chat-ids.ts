@@ -1,8 +1,8 @@
 import { matchAt } from '../../core/text.js';
 import { BITS, isInsideData, isPatterned, randomness } from '../randomness.js';
 import { endOf, lineBefore, type Rule, type Scan, startsWord } from '../rule.js';
-import { isGenerated, isIllustration, isInCodeBlock } from '../setting.js';
-import { reportIdentity } from './purpose.js';
+import { isGenerated, isInCodeBlock, weigh } from '../setting.js';
+import { reportContact } from './purpose.js';
 
 /** Counting, repeating, or in a range kept for fiction: 555 in North America, 7700 900 and 7946 0 in Britain. */
 export function isMadeUpNumber(number: string): boolean {
@@ -22,10 +22,9 @@ const PARAGRAPH = 600;
 
 /** Every API numbers its users and channels, so in a sample or a dump an id is a messenger's only if one is named. */
 function reportId(scan: Scan, start: number, end: number, message?: string): void {
-  const isDoubtful =
-    !MESSENGER.test(`${scan.path} ${scan.text.slice(Math.max(0, start - PARAGRAPH), start)}`) &&
-    (isGenerated(scan, start) || isIllustration(scan, start, end));
-  scan.report('identity/chat-id', start, end, { message, severity: isDoubtful ? 'warning' : 'error' });
+  const isNamed = MESSENGER.test(`${scan.path} ${scan.text.slice(Math.max(0, start - PARAGRAPH), start)}`);
+  const evidence = isNamed ? 'strong' : isGenerated(scan, start) ? 'doubtful' : 'weak';
+  weigh(scan, 'identity/chat-id', { start, end }, evidence, message);
 }
 
 const CHAT_WORD = /slack|channel|chat|member|user|team|workspace|[<#@]/i;
@@ -44,7 +43,7 @@ function isMadeUpSlackId(id: string): boolean {
 const slackRule: Rule = {
   triggers: ['C0', 'D0', 'G0', 'U0', 'W0', 'T0', '^S0'],
   check(scan, found, trigger) {
-    const { text, report, binary } = scan;
+    const { text, binary } = scan;
     const at = found + trigger.length - 2;
     const id = startsWord(text, at) ? matchAt(SLACK_ID, text, at)?.[0] : undefined;
     if (!id || binary || isMadeUpSlackId(id) || isInsideData(text, at)) return;
@@ -53,11 +52,14 @@ const slackRule: Rule = {
     const isDistinctive = /[G-Z]/.test(id.slice(1)) && id.length !== 10 && !/[\w+/-][+-]$/.test(before);
     if (isDistinctive || (CHAT_WORD.test(before) && !before.endsWith('0x'))) {
       // Slack has long issued eleven characters, and its manuals, which others copy, still show nine.
-      const severity = id.length === 9 && isIllustration(scan, at, at + id.length) ? 'warning' : 'error';
-      report('identity/chat-id', at, at + id.length, {
-        message: 'the id of a Slack channel, user or workspace',
-        severity,
-      });
+      const evidence = id.length === 9 ? 'weak' : 'strong';
+      weigh(
+        scan,
+        'identity/chat-id',
+        { start: at, end: at + id.length },
+        evidence,
+        'the id of a Slack channel, user or workspace',
+      );
     }
     return undefined;
   },
@@ -149,8 +151,8 @@ const PHONE = /(?<![\w+/)\]])\+[1-9]\d{0,2}[ -]?(?:\(\d{1,4}\)[ .-]?)?\d{1,12}(?
 
 /** In a manual's code a quoted number is sample data, unless it is given to a variable of the environment. */
 function reportPhone(scan: Scan, start: number, end: number): void {
-  const isDoubtful = isInCodeBlock(scan, start) && /(?<![A-Z]=)["']$/.test(lineBefore(scan.text, start, 3));
-  reportIdentity(scan, 'identity/phone', start, end, isDoubtful);
+  const isData = isInCodeBlock(scan, start) && /(?<![A-Z]=)["'](?:[a-z_]+=)?$/.test(lineBefore(scan.text, start, 20));
+  reportContact(scan, 'identity/phone', { start, end }, isData ? 'weak' : 'fair');
 }
 
 /** Signal, WhatsApp and SMS know a user by number. */

@@ -3,8 +3,7 @@ import { isEnglishWord } from '../../host/dictionary.js';
 import { isChangelog, isSampleFile } from '../file-roles.js';
 import { isPatterned } from '../randomness.js';
 import { lineBefore, type Rule, type Scan } from '../rule.js';
-import { isCalledExample, isInCodeBlock } from '../setting.js';
-import { isSubject } from './purpose.js';
+import { type Evidence, isCalledExample, isProduct, isSubject, weigh } from '../setting.js';
 import { isCommonplace, isStockName } from './stock-names.js';
 
 const SLASH = String.raw`(?:\/|\\{1,2})`;
@@ -48,24 +47,25 @@ function isNobody(login: string): boolean {
   return (isStockName(login) || /[_-]user\d*$/.test(login)) && !/[^ -~]/.test(login);
 }
 
-function reportLogin({ report, binary }: Scan, start: number, login: string, isDoubtful = false): void {
+function reportLogin(scan: Scan, start: number, login: string, evidence: Evidence = 'strong'): void {
   const name = login.replace(/[.-]+$/, '');
   const isPlaceholder =
     /^(?:[A-Z_]{2,}_[A-Z_]+|\d+|_.*|[\da-f-]{36})$|\.(?:md|html?|[jt]sx?|py|png|json|txt|csv|log|vue|css|php)$/.test(
       name,
     );
-  if (name.length < (binary ? 3 : 2) || isPlaceholder || isNobody(name)) return;
-  report('identity/home-path', start, start + name.length, isDoubtful ? { severity: 'warning' } : {});
+  if (name.length < (scan.binary ? 3 : 2) || isPlaceholder || isNobody(name)) return;
+  weigh(scan, 'identity/home-path', { start, end: start + name.length }, evidence);
 }
 
 /** A common word or name in a sample is made up. On Linux, /home also holds the folders of products and of data. */
-function isDoubtfulHome(scan: Scan, at: number, whole: string, login: string): boolean {
+function evidenceOfHome(scan: Scan, at: number, isLinux: boolean, login: string): Evidence {
   const { text, path } = scan;
-  const isLinux = whole.startsWith('home');
-  if (isLinux && (/^[A-Z]/.test(login) || isSubject(path, login))) return true;
-  if (!/^[A-Za-z]{4,}\d?$/.test(login)) return false;
-  if (isSampleFile(path) || (isCalledExample(text, at) && !isChangelog(path))) return isCommonplace(login);
-  return isLinux && isInCodeBlock(scan, at) && isEnglishWord(login);
+  if (isLinux && (/^[A-Z]/.test(login) || isSubject(scan, login.replace(/[\d_-]+$/, '')))) return 'doubtful';
+  if (isLinux && isProduct(scan, login)) return 'weak';
+  if (!/^[A-Za-z]{4,}\d?$/.test(login) || !isCommonplace(login)) return 'strong';
+  if (isSampleFile(path)) return 'fair';
+  if (isCalledExample(text, at) && !isChangelog(path)) return 'doubtful';
+  return isLinux && isEnglishWord(login) ? 'weak' : 'strong';
 }
 
 const homeRule: Rule = {
@@ -73,10 +73,8 @@ const homeRule: Rule = {
   check(scan, at) {
     const [whole, login, slash = ''] = matchAt(HOME, scan.text, at) ?? [];
     if (!whole || !login || isNobody(login) || !isHomeFolder(whole, lineBefore(scan.text, at, 60))) return;
-    // A product's image has an account of the product's name.
-    const isProducts = whole.startsWith('home') && isSubject(scan.path, login);
-    if (isProducts && !/^[\w.]/.test(scan.text.charAt(at + whole.length))) return;
-    reportLogin(scan, at + whole.length - slash.length - login.length, login, isDoubtfulHome(scan, at, whole, login));
+    const isLinux = whole.startsWith('home');
+    reportLogin(scan, at + whole.length - slash.length - login.length, login, evidenceOfHome(scan, at, isLinux, login));
     return undefined;
   },
 };
@@ -103,7 +101,7 @@ const tildeRule: Rule = {
     const login = matchAt(TILDE, scan.text, at)?.[1];
     if (login && !scan.binary && !/\b(?:import|from|@use)\b/.test(lineBefore(scan.text, at, 80)))
       // Before a word, a tilde more often means "about".
-      reportLogin(scan, at + 1, login, isCommonplace(login));
+      reportLogin(scan, at + 1, login, isCommonplace(login) ? 'doubtful' : 'strong');
     return undefined;
   },
 };
@@ -127,11 +125,18 @@ const OWNER =
 
 const ownerRule: Rule = {
   triggers: ['drwx', '-rw-', '-rwx', 'uid=', 'arn:aws:iam::'],
-  check({ text, report }, at, trigger) {
-    const [whole, login] = matchAt(OWNER, text, trigger.includes('rw') ? at + 1 : at) ?? [];
+  check(scan, at, trigger) {
+    const [whole, login] = matchAt(OWNER, scan.text, trigger.includes('rw') ? at + 1 : at) ?? [];
     if (!whole || !login || isNobody(login) || whole.includes('123456789')) return;
     const end = OWNER.lastIndex;
-    report('identity/shell-prompt', end - login.length, end, { message: "a command's output names someone's login" });
+    const evidence = isProduct(scan, login) ? 'weak' : 'strong';
+    weigh(
+      scan,
+      'identity/shell-prompt',
+      { start: end - login.length, end },
+      evidence,
+      "a command's output names someone's login",
+    );
     return end;
   },
 };

@@ -1,8 +1,8 @@
 import { matchAt } from '../../core/text.js';
 import { isSampleFile, isToolOutput } from '../file-roles.js';
 import { isPatterned } from '../randomness.js';
-import { endOf, isDigit, lineBefore, type Rule, wordStart } from '../rule.js';
-import { isIllustration } from '../setting.js';
+import { endOf, isDigit, lineBefore, type Rule, type Scan, wordStart } from '../rule.js';
+import { type Evidence, isCommonWord, weigh } from '../setting.js';
 import { isCommonplace, isStockName } from './stock-names.js';
 
 /** Reserved for documentation by RFC 2606, or plainly standing for any domain. */
@@ -37,8 +37,6 @@ function isRound(octet: number): boolean {
 /** The addresses of tutorials and of tools' defaults: a first subnet, or round numbers throughout. */
 function isStockAddress([a, b, c, d]: Octets): boolean {
   const isStockNetwork = a === 192 || isRound(b) || (a === 172 && (b <= 20 || b === 31)) || [64, 96, 244].includes(b);
-  // The gateway that WSL draws afresh at each start.
-  if (a === 172 && c % 16 === 0 && d === 1) return true;
   // A whole network is no machine.
   if (d === 0 || d === 255) return true;
   if (!isStockNetwork) return c === 0 && d <= 2;
@@ -53,12 +51,18 @@ const VERSION_CONTEXT =
 const PATH_DATA = /[\d.][a-zA-Z ,-]?[\d.]*\.\d+[ ,-]$|[\d.]-$/;
 
 /** The networks that clouds come with, and so those that manuals draw their addresses from. */
-const DEFAULT_NETWORK = /^(?:10\.(?:[012]|10|100|244)|172\.(?:1[678]|31))\./;
+const DEFAULT_NETWORK = /^(?:10\.(?:[012]|10|100|244)|172\.(?:1[678]|31)|100\.100)\./;
+
+/** A writer picks a round subnet, whatever the machine's number in it. */
+function evidenceOfAddress([a, b, c]: Octets): Evidence {
+  if (DEFAULT_NETWORK.test(`${a}.${b}.`)) return 'weak';
+  return (a === 192 || isRound(b)) && isRound(c) ? 'fair' : 'strong';
+}
 
 const addressRule: Rule = {
   triggers: ['10.', '172.', '192.168.', '100.'],
   check(scan, at) {
-    const { text, report } = scan;
+    const { text } = scan;
     const match = matchAt(ADDRESS, text, at);
     if (!match) return;
     const parts = match[0].split('.');
@@ -68,8 +72,13 @@ const addressRule: Rule = {
     const before = lineBefore(text, at, 24);
     if (VERSION_CONTEXT.test(before) || (PATH_DATA.test(before) && !/\d+\.\d+\.\d+\.\d+/.test(before))) return;
     const end = at + match[0].length;
-    const severity = DEFAULT_NETWORK.test(match[0]) && isIllustration(scan, at, end) ? 'warning' : 'error';
-    report('identity/private-host', at, end, { message: 'an address on a private network', severity });
+    weigh(
+      scan,
+      'identity/private-host',
+      { start: at, end },
+      evidenceOfAddress(octets),
+      'an address on a private network',
+    );
     return undefined;
   },
 };
@@ -105,16 +114,20 @@ function isStockHost(name: string): boolean {
     )
   )
     return true;
-  if (/\d{1,3}-\d{1,3}-\d/.test(name)) return isPatterned(name) || /^ip-10-0-[012]-/.test(name);
+  if (/\d{1,3}-\d{1,3}-\d/.test(name)) return isPatterned(name);
   const own = name.replace(/\b(?:us|eu|ap)-[a-z]+-\d\b|\bcompute\b/g, '').split('.');
   return isStockName(name) || own.every((label) => isStockName(label) || isPatterned(label.replace(/^tail/, '')));
 }
 
-/** One name on a private network, with no organisation's or person's beside it. */
-function namesNoOwner(host: string): boolean {
+/** Anyone may make up a name on a private network, so it is evidence as far as it names an organisation or a person. */
+function evidenceOfName(scan: Scan, host: string): Evidence {
   const [first = '', ...rest] = host.split('.');
-  if (/^ip-\d/.test(first) || !isStockName(rest.join('.'))) return false;
-  return host.endsWith('.internal') || isCommonplace(first);
+  if (/^ip-\d/.test(first)) return evidenceOfAddress(first.split('-').slice(1).map(Number) as Octets);
+  const owners = rest.filter((label) => !isStockName(label));
+  if (owners.length > 0 && !isCommonplace(host)) return 'strong';
+  if (!owners.every((label) => isCommonWord(scan, label))) return 'fair';
+  if (host.endsWith('.internal') || isCommonplace(first)) return 'weak';
+  return first.includes('-') ? 'strong' : 'fair';
 }
 
 /** Files and settings end in .local and .home too often for a sentence to tell. */
@@ -132,7 +145,7 @@ function isNamedInProse(before: string, name: string, ending: string): boolean {
 const nameRule: Rule = {
   triggers: [...CERTAIN_ENDINGS, ...LIKELY_ENDINGS],
   check(scan, at, ending) {
-    const { text, path, report, binary } = scan;
+    const { text, path, binary } = scan;
     const start = wordStart(text, at, '.-', 120);
     const name = text.slice(start, at);
     const ownDomainEnd = /^\.(?:internal|corp|intra)/.test(ending) ? endOf(OWN_DOMAIN, text, at + ending.length) : -1;
@@ -153,12 +166,15 @@ const nameRule: Rule = {
     if (ending === '.local' && /referr?er\W+https?:\/\/$/i.test(before)) return;
     const isHost = isQualified || HOST_CONTEXT.test(before) || isNamedInProse(before, name, ending);
     if (!isCertain && (!isHost || isImport)) return;
-    // Anyone may make up a name with these endings, whereas a tunnel's or a tailnet's was issued.
-    const isInvented =
-      (LIKELY_ENDINGS.includes(ending) || ending === '.home.arpa') &&
-      isIllustration(scan, start, end) &&
-      (isSampleFile(path) || namesNoOwner(text.slice(start, end)));
-    report('identity/private-host', start, end, isInvented ? { severity: 'warning' } : {});
+    // A tunnel's or a tailnet's name was issued.
+    const isIssued = CERTAIN_ENDINGS.includes(ending) && ending !== '.home.arpa';
+    const evidence = isIssued ? 'strong' : evidenceOfName(scan, text.slice(start, end));
+    weigh(
+      scan,
+      'identity/private-host',
+      { start, end },
+      !isIssued && evidence === 'strong' && isSampleFile(path) ? 'fair' : evidence,
+    );
     return undefined;
   },
 };

@@ -1,9 +1,11 @@
 import { matchAt } from '../../core/text.js';
+import { isSampleFile } from '../file-roles.js';
 import { isPatterned } from '../randomness.js';
-import { endOf, isUpper, lineAfter, lineBefore, type Rule, wordList, wordStart } from '../rule.js';
+import { endOf, isUpper, lineAfter, lineBefore, type Rule, type Scan, wordList, wordStart } from '../rule.js';
+import { isCalledExample, isGenerated, isInCodeBlock, weigh } from '../setting.js';
 import { isMadeUpNumber } from './chat-ids.js';
 import { isExampleDomain } from './hosts.js';
-import { reportIdentity } from './purpose.js';
+import { isHandout } from './purpose.js';
 import { isStockName } from './stock-names.js';
 
 /** Services that give each customer a subdomain, with the paths that lead inside where the rest is public. */
@@ -96,8 +98,14 @@ const DOCUMENTS: Readonly<Record<string, RegExp>> = {
 const GOOGLE_SAMPLE = '1BxiMVs0XRA5nF';
 const REST_OF_LINK = /(?:[/?#][^\s"'`<>)\]|\\]{0,600}(?<![.,;:]))?/y;
 
-function linkStart(text: string, hostStart: number): number {
-  return hostStart - (/https?:\/\/$/.exec(text.slice(Math.max(0, hostStart - 8), hostStart))?.[0].length ?? 0);
+function reportLink(scan: Scan, hostStart: number, end: number): void {
+  const start = hostStart - (/https?:\/\/$/.exec(lineBefore(scan.text, hostStart, 8))?.[0].length ?? 0);
+  scan.report(
+    'identity/private-link',
+    start,
+    end,
+    !scan.binary && isHandout(scan, start, end) ? { severity: 'warning' } : {},
+  );
 }
 
 const workspaceRule: Rule = {
@@ -116,7 +124,7 @@ const workspaceRule: Rule = {
       text[start - 1] === '_'
     )
       return;
-    reportIdentity(scan, 'identity/private-link', linkStart(text, start), endOf(REST_OF_LINK, text, hostEnd));
+    reportLink(scan, start, endOf(REST_OF_LINK, text, hostEnd));
     return undefined;
   },
 };
@@ -138,7 +146,7 @@ const documentRule: Rule = {
     const name = matchAt(DOCUMENTS[service] as RegExp, text, at + service.length)?.[1];
     if (!name || /[\w-]/.test(text.charAt(at - 1)) || isSampleDocument(name)) return;
     const end = endOf(REST_OF_LINK, text, at + service.length - 1);
-    reportIdentity(scan, 'identity/private-link', linkStart(text, wordStart(text, at, '.-', 40)), end);
+    reportLink(scan, wordStart(text, at, '.-', 40), end);
     return end;
   },
 };
@@ -151,10 +159,11 @@ const OPEN_TRACKER =
 
 const selfHostedRule: Rule = {
   triggers: ['://'],
-  check({ text, report }, at) {
+  check(scan, at) {
+    const { text } = scan;
     const host = matchAt(SELF_HOSTED, text, at)?.[1];
     if (!host?.includes('.') || OPEN_TRACKER.test(host) || isExampleDomain(host)) return;
-    report('identity/private-link', linkStart(text, at + 3), endOf(REST_OF_LINK, text, at + 3 + host.length));
+    reportLink(scan, at + 3, endOf(REST_OF_LINK, text, at + 3 + host.length));
     return undefined;
   },
 };
@@ -194,7 +203,13 @@ export const taskRule: Rule = {
     // A heading such as "Issue: DS-1000 is slow" states a problem.
     const before = lineBefore(text, start, 40);
     if ((TICKET_BEFORE.test(before) && !/^#+ Issue: $/.test(before)) || TICKET_AFTER.test(lineAfter(text, end, 20))) {
-      reportIdentity(scan, 'identity/task-reference', start, end);
+      const isMadeUp = isInCodeBlock(scan, start) || isCalledExample(text, start, end) || isSampleFile(scan.path);
+      weigh(
+        scan,
+        'identity/task-reference',
+        { start, end },
+        isMadeUp || isGenerated(scan, start) ? 'doubtful' : 'fair',
+      );
     }
     return end;
   },

@@ -1,17 +1,18 @@
 import type { Code } from '../../core/finding.js';
 import type { PackFile } from '../../core/tree.js';
-import { isChangelog, isForReaders, isManifest, isMarkupOrData, isSampleFile, isToolOutput } from '../file-roles.js';
-import { lineBefore, type Scan, wordStart } from '../rule.js';
+import { isChangelog, isForReaders, isManifest, isMarkupOrData, isToolOutput } from '../file-roles.js';
+import { lineBefore, type Range, type Scan, wordStart } from '../rule.js';
 import {
   decoded,
+  type Evidence,
   headingAbove,
   isCalledExample,
   isGenerated,
-  isInCodeBlock,
   SECTION_REACH,
   SENTENCE,
   sentenceAround,
   type Text,
+  weigh,
 } from '../setting.js';
 
 const CONTACT =
@@ -26,10 +27,6 @@ const HANDOUT =
 /** Services whose links are as often shared with everyone as kept inside a team. */
 const SHAREABLE = /google\.com|notion\.|feishu|larksuite|yuque|qq\.com|figma|discord|t\.me|whatsapp|kakao/;
 const OWNER_FIELD = /\b(?:owner|publisher|developer|contact|support)\w*["']?:(?:[^{}[\]]|(?<=:\s*)[{[]){0,200}$/i;
-
-/** Some of these read like sample domains, but anyone can have a mailbox there. */
-export const MAIL_PROVIDER =
-  /^(?:gmail|googlemail|outlook|hotmail|live|yahoo|icloud|proton|protonmail|fastmail|aol|gmx|qq|foxmail|163|126|139)\.|^(?:mail\.(?:ru|com|de)|web\.de|mailbox\.org)$/i;
 
 /** The comment that opens a library, where its authors give their copyright and their addresses. */
 function isInNotice({ text, path }: Text, start: number): boolean {
@@ -50,19 +47,8 @@ function isInFrontMatter(text: string, start: number): boolean {
   );
 }
 
-/** Whether a name is what the file is about, as a product's is in the skill for that product. */
-export function isSubject(path: string, name: string): boolean {
-  return (
-    name.length > 3 &&
-    path
-      .toLowerCase()
-      .split(/[^a-z\d]+/)
-      .includes(name.toLowerCase())
-  );
-}
-
-/** "published" is there on purpose and passes. "doubtful" probably is, or is made up, and warns. */
-type Purpose = 'published' | 'doubtful' | undefined;
+/** "published" is there on purpose and passes. "offered" probably is. */
+type Purpose = 'published' | 'offered' | undefined;
 
 function purposeOfContact(scan: Text, start: number, end: number): Purpose {
   const { text, path } = scan;
@@ -82,25 +68,11 @@ function purposeOfContact(scan: Text, start: number, end: number): Purpose {
     INVITATION.test(sentence) ||
     CONTACT_HEADING.test(heading) ||
     isInNotice(scan, start);
-  return isOffered || isVendorsSample(text, start, end) || isSample(scan, start, end) ? 'doubtful' : undefined;
+  return isOffered ? 'offered' : undefined;
 }
 
-/** The manual of an API fills its requests with first names at the vendor's own domain. */
-function isVendorsSample(text: string, start: number, end: number): boolean {
-  const domain = /^[a-z]+@(.+)/.exec(text.slice(start, end))?.[1];
-  const section = text.slice(Math.max(0, start - SECTION_REACH), start);
-  return (
-    domain !== undefined && [`//api.${domain}`, `${domain}/api/`, `${domain}/v`].some((url) => section.includes(url))
-  );
-}
-
-function isSample({ text, path }: Text, start: number, end: number): boolean {
-  // Authors test with their own private mailboxes.
-  const isPrivateMailbox = MAIL_PROVIDER.test(text.slice(start, end).split('@')[1] ?? '');
-  return (isSampleFile(path) && !isPrivateMailbox) || isCalledExample(text, start, end);
-}
-
-function isHandout(scan: Scan, start: number, end: number): boolean {
+/** A link that is shared with everyone. */
+export function isHandout(scan: Scan, start: number, end: number): boolean {
   const { text, path } = scan;
   return (
     SHAREABLE.test(text.slice(start, end)) &&
@@ -109,19 +81,6 @@ function isHandout(scan: Scan, start: number, end: number): boolean {
       isCalledExample(text, start) ||
       HANDOUT.test(decoded(lineBefore(text, start, SENTENCE))))
   );
-}
-
-/**
- * Why an identity stands where it does. A home path or a chat id in an example was most often pasted from a real run, so
- * those have no excuse.
- */
-function purposeOf(scan: Scan, code: Code, start: number, end: number): Purpose {
-  if (scan.binary) return undefined;
-  if (code === 'identity/email' || code === 'identity/phone') return purposeOfContact(scan, start, end);
-  if (code === 'identity/private-link') return isHandout(scan, start, end) ? 'doubtful' : undefined;
-  return code === 'identity/task-reference' && (isInCodeBlock(scan, start) || isSample(scan, start, end))
-    ? 'doubtful'
-    : undefined;
 }
 
 const DOMAIN = /@[a-z\d-]{1,63}(?:\.[a-z\d-]{1,63}){1,4}/gi;
@@ -143,8 +102,12 @@ export function offeredAddresses(files: readonly PackFile[]): string[] {
   });
 }
 
-/** Reports an identity, unless it is there on purpose. */
-export function reportIdentity(scan: Scan, code: Code, start: number, end: number, isDoubtful = false): void {
-  const purpose = purposeOf(scan, code, start, end);
-  if (purpose !== 'published') scan.report(code, start, end, purpose || isDoubtful ? { severity: 'warning' } : {});
+/** Reports an address or a telephone number, unless it is there on purpose. */
+export function reportContact(scan: Scan, code: Code, { start, end }: Range, evidence: Evidence): void {
+  const purpose = scan.binary ? undefined : purposeOfContact(scan, start, end);
+  if (purpose === 'published') return;
+  const isDoubtful = purpose === 'offered' || (!scan.binary && isCalledExample(scan.text, start, end));
+  if (isDoubtful && (evidence === 'strong' || evidence === 'fair'))
+    scan.report(code, start, end, { severity: 'warning' });
+  else weigh(scan, code, { start, end }, isDoubtful ? 'doubtful' : evidence);
 }

@@ -4,7 +4,7 @@ import { wordList, wordsOf } from '../rule.js';
 /** Any one of these makes a name a placeholder. */
 const isPlaceholderWord =
   wordList(`your you my our example examples sample placeholder acme contoso fabrikam northwind foo bar
-  baz xxx xxxx xyz abc dummy fake someone somebody some username company mycompany org organization domain tenant
+  baz xyz abc dummy fake someone somebody some username company mycompany org organization domain tenant
   workspace subdomain doe unknown redacted evil attacker victim target malicious`);
 
 /** The people of tutorials. */
@@ -20,9 +20,9 @@ const isServiceAccount =
   nonroot nextjs service svc worker agent bot hermes claude sandbox shared public default all kali sagemaker airflow
   ansible ftp oracle hadoop spark bun deno python pwuser chrome seluser daytona paperspace site container cloud core operator
   frappe gradle maven tomcat wildfly jboss keycloak argocd flux terraform atlantis renovate sonar nexus odoo rails django
-  flask laravel sail php ruby java golang rust cargo conda mambauser jupyter rstudio notebook studio playwright puppeteer
+  flask laravel sail php ruby java golang rust cargo conda miniconda anaconda mambauser jupyter rstudio notebook studio playwright puppeteer
   selenium headless kasm appveyor semaphore buildkite bitnami cloudshell azure aws gcp cloudsdk wsuser vcap dyno replit
-  sftp sshd sudo sysadmin superuser devops analyst researcher engineer student teacher employee owner member
+  sftp sshd system sudo sysadmin superuser devops analyst researcher engineer student teacher employee owner member
   dependabot assistant openclaw codex gemini copilot minecraft plex steam oai wsl linux mac windows vsts usr`);
 
 /** What hosts, workspaces and routes are called when they stand for any such thing. */
@@ -35,7 +35,7 @@ const isCommonNoun =
   university startup brand agency wiki docs jira confluence grafana prometheus kafka rabbitmq mongo mongodb elasticsearch
   vault consul minio ollama metadata google googleapis kubernetes k s pod namespace monitoring metrics logs storage files backup
   overview welcome search account help news banner header hero dashboard portal index feed settings profile about page pages assets images components lib src bin tailnet ts net com io
-  co us eu east west dc ad order orders payment payments billing inventory one two id http https tunnel legacy lab gpu mcp llm model inference final destination source ssh connect directory folder path uploads upload videos video audio photos cdrom usb disk static thumbnails avatars movies music tv random words parent child affiliation institution
+  co us eu east west dc ad order orders payment payments billing inventory one two id http https tunnel legacy lab gpu mcp llm model inference final destination source ssh connect directory folder path uploads upload videos video audio photos pictures documents downloads dataset datasets cdrom usb disk static thumbnails avatars movies music tv random words parent child affiliation institution
   broker mqtt sensor camera controller outlet newspaper publication competitor manufacturer supplier prospect hospital
   clinic bank firm empresa ejemplo exemplo dominio correo usuario cliente beispiel exemple arpa truststore pki pihole portainer`);
 
@@ -65,5 +65,5 @@ export function isCommonplace(name: string): boolean {
 /** Whether a login, host, domain or workspace stands for anyone's, and so identifies nobody. */
 export function isStockName(name: string): boolean {
   const words = wordsOf(name);
-  return words.some(isPlaceholderWord) || words.every(isStockCompound);
+  return words.some(isPlaceholderWord) || /xxx/i.test(name) || words.every(isStockCompound);
 }

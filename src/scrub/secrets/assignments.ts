@@ -1,10 +1,10 @@
 import { matchAt } from '../../core/text.js';
 import { isConfigTemplate, isSampleFile } from '../file-roles.js';
 import { endOf, lineBefore, type Rule, type Scan, wordStart } from '../rule.js';
-import { isGenerated, isIllustration } from '../setting.js';
-import { type KeyKind, kindOfKey } from './key-names.js';
+import { type Evidence, isGenerated } from '../setting.js';
+import { isOwnToken, type KeyKind, kindOfKey } from './key-names.js';
 import { isMisnamedId } from './labels.js';
-import { type Binding, judgeValue, readValue, UNLIKE_A_WORD } from './values.js';
+import { type Binding, judgeValue, readValue, UNLIKE_A_WORD, UUID } from './values.js';
 
 /** A trigger counts where its word ends: "password" and "keys" do, "passed" and "keyboard" do not. */
 const REST_OF_WORD = /(?<=[=:])|(?:word|wd|phrase|code|wort|ential|orization|ion|ionid|id)?s?(?![a-z])/y;
@@ -113,15 +113,21 @@ function isIndex(text: string, start: number): boolean {
 /** Databases and APIs make their ids from UUIDs and hex. */
 const ID_SHAPED = /[\da-f]{8}-[\da-f]{4}-|[\da-f]{16}|^\d{16}/i;
 
-/** A vague name such as `folderKey` holds an id as often as a secret, above all in a sample or a dump. */
-function mayBeId(scan: Scan, start: number, end: number, value: string): boolean {
-  if (!ID_SHAPED.test(value) || isKeyOfService(scan.text, start)) return false;
-  const name = scan.text.slice(start, end);
+/** A vague name such as `folderKey` holds an id as often as a secret, and under any name a UUID may be an object's. */
+function evidenceOf(scan: Scan, start: number, end: number, kind: KeyKind, value: string): Evidence {
+  const { text, path } = scan;
+  if (kind !== 'possible' && isSentToVisitors(text, start)) return 'doubtful';
+  const name = text.slice(start, end);
+  // The first argument of `createToken(…)` is more often the id of its owner than a token.
+  const isVague = kind === 'possible' || (text[end] === '(' && UUID.test(value));
+  if (isKeyOfService(text, start) || /api.?key|auth/i.test(name)) return 'strong';
   // A variable of the environment is a setting, wherever a manual shows it.
-  if (/^[A-Z\d_]+$/.test(name)) return isSampleFile(scan.path) && value.length === 36;
-  if (isGenerated(scan, start) || isSampleFile(scan.path)) return true;
+  if (/^[A-Z\d_]+$/.test(name)) return isVague && UUID.test(value) && isSampleFile(path) ? 'doubtful' : 'strong';
+  if (kind !== 'password' && /^\d+$|^[a-z]+:/.test(value)) return 'weak';
+  if (!isVague) return UUID.test(value) || isOwnToken(text.slice(start, end + 2)) ? 'fair' : 'strong';
+  if (ID_SHAPED.test(value) && (isGenerated(scan, start) || isSampleFile(path))) return 'doubtful';
   // Commands in a manual are pasted from real runs, where plain hex is a key.
-  return value[8] === '-' && isIllustration(scan, start, end);
+  return UUID.test(value) ? 'weak' : 'strong';
 }
 
 /** A key that a bundler puts into a page, or that a page searches with. */
@@ -144,11 +150,9 @@ function judgeAssignment(scan: Scan, start: number, end: number, kind: KeyKind):
     const valueStart = endOf(syntax, scan.text, end);
     const value = valueStart === -1 ? undefined : readValue(scan.text, valueStart);
     if (!value) continue;
-    // The first argument of `createToken(…)` is more often the id of its owner than a token.
-    const isVague = kind === 'possible' || (scan.text[end] === '(' && value.text.length === 36);
-    const isDoubtful = isVague ? mayBeId(scan, start, end, value.text) : isSentToVisitors(scan.text, start);
+    const evidence = () => evidenceOf(scan, start, end, kind, value.text);
     const isSure = isFlagOrStatement(scan.text, start, end) || isSpacedDefault(scan.text, start, value.text);
-    if (judgeValue(scan, { ...value, isDoubtful }, kind, isSure ? 'explicit' : binding)) return;
+    if (judgeValue(scan, { ...value, evidence }, kind, isSure ? 'explicit' : binding)) return;
   }
 }
 

@@ -32,7 +32,7 @@ const POSITIONS: readonly Position[] = [
   [['redis-cli'], /redis-cli (?:[^\n|;]{0,160}? )?(?:-a|AUTH) /y, 'explicit'],
   [['htpasswd'], /htpasswd -\w{0,4}b\w{0,4} (?:\S{1,120} ){1,2}(?=\S+\s*$)/my, 'explicit'],
   [[' -p', ' -w ', ' -k ', ' -a '], / -(?:[pPwka] |[pP])/y, 'loose'],
-  [['identified '], /identified (?:with \w{1,40} )?by /iy, 'explicit'],
+  [['identified '], /identified (?:with \w{1,40} )?by (?!`)/iy, 'explicit'],
   [['SecureString'], /SecureString (?:-String )?(?=["'])/iy, 'explicit'],
   [['sqlplus', 'oracle:thin:'], /(?:sqlplus (?:-\w+ )?|oracle:thin:)\w{1,40}\/(?=[^\s@]{1,80}@)/y, 'explicit'],
   [
@@ -84,7 +84,7 @@ function positionRule([triggers, lead, binding, kind = 'password']: Position): R
       const isDoubtful = isBareFlag && !TAKES_PASSWORD.test(commandAround(scan.text, at));
       if (isDoubtful && !isDrawn) return;
       const text = /^(?:sqlplus|oracle)/.test(trigger) ? (value.text.split('@')[0] as string) : value.text;
-      judgeValue(scan, { ...value, text, isDoubtful }, kind, binding);
+      judgeValue(scan, { ...value, text, evidence: () => (isDoubtful ? 'doubtful' : 'strong') }, kind, binding);
       return start;
     },
   };

@@ -1,4 +1,3 @@
-import type { Severity } from '../../core/finding.js';
 import { isConfigTemplate, isSampleFile, isScriptOrConfig } from '../file-roles.js';
 import { isPatterned } from '../randomness.js';
 import { wordList, wordsOf } from '../rule.js';
@@ -56,24 +55,29 @@ export function namesASecret(text: string): boolean {
 }
 
 /**
- * How to report a value of words under a secret's name, if at all. A plain word after "password" is far more often prose
+ * What a value of words under a secret's name is, if anything. A plain word after "password" is far more often prose
  * or a variable, so it counts only where it is the whole value of a setting in the config template.
  */
-export function handMadeSeverity(text: string, kind: KeyKind, path: string, isWhole: boolean): Severity | undefined {
+export function handMadeEvidence(
+  text: string,
+  kind: KeyKind,
+  path: string,
+  isWhole: boolean,
+): 'in use' | 'unsure' | 'stock' | undefined {
   if (kind === 'possible' || text.length < SHORTEST || text.length > LONGEST || OTHER_SYNTAX.test(text)) return;
   const meetsPolicy = /\d/.test(text) && /[a-z]/.test(text) && /[A-Z!@#$%^&*]/.test(text);
   if (isPlaceholder(text) && !meetsPolicy) return;
   const isMixed = /^\S+$/.test(text) && /[\d!@#$%^&*]/.test(text);
   if (isConfigTemplate(path))
-    return isMixed || (kind === 'password' && isWhole) || PASSPHRASE.test(text) ? 'error' : undefined;
+    return isMixed || (kind === 'password' && isWhole) || PASSPHRASE.test(text) ? 'in use' : undefined;
   if (!(isMixed || PASSPHRASE.test(text)) || namesASecret(text) || /[^!-~]/.test(text)) return;
   const isInUse = isScriptOrConfig(path) && !isSampleFile(path);
   if (kind === 'secret' && (!isInUse || text.length < SHORTEST_TOKEN || /[/:=,.]/.test(text))) return;
   if (isStockSample(text))
-    return kind === 'password' && (isInUse || (meetsPolicy && !isPlaceholder(text))) ? 'warning' : undefined;
+    return kind === 'password' && (isInUse || (meetsPolicy && !isPlaceholder(text))) ? 'stock' : undefined;
   // Under "token" or "key", words alone are as often the name of a provider or a mode.
-  if (kind === 'secret' && !isMixed) return 'warning';
+  if (kind === 'secret' && !/\d(?![a-z]\b)|[!@#$%^&*]/.test(text)) return 'unsure';
   return isInUse && !wordsOf(text).some((word) => word === 'dev' || (word !== 'my' && isPlaceholderWord(word)))
-    ? 'error'
-    : 'warning';
+    ? 'in use'
+    : 'unsure';
 }

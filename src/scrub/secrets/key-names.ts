@@ -44,11 +44,15 @@ function kindOfWord(words: readonly string[], index: number): KeyKind | undefine
   if (PASSWORD.test(word)) return qualifier === 'hashed' ? undefined : 'password';
   if (/^(?:key|token)s?$/.test(word) && isPublicQualifier(qualifier)) return undefined;
   if (/^keys?$/.test(word) && isIndexQualifier(qualifier)) return undefined;
-  // Calendars hand out a nextSyncToken as a cursor.
-  if (word === 'token' && qualifier === 'sync' && words[index - 2] === 'next') return undefined;
   if (word === 'grant') return qualifier === 'access' ? 'secret' : undefined;
   if (SECRET.test(word) || (word.startsWith('key') && word.length < 5 && isSecretQualifier(qualifier))) return 'secret';
   return POSSIBLE.test(word) && !/^(?:pub|public|site|cache|host|hot|mon|tur)key/.test(word) ? 'possible' : undefined;
+}
+
+/** Whether a text ends at a field of JSON for one of the tokens that APIs hand out for uploads, pages and challenges. */
+export function isOwnToken(before: string): boolean {
+  const qualifier = wordsOf(/(\w+)[tT]oken":[ "]*$/.exec(before)?.[1] ?? '').at(-1);
+  return qualifier !== undefined && !isSecretQualifier(qualifier) && !/^(?:refresh|bearer|user|id)$/.test(qualifier);
 }
 
 export const kindOfKey: (name: string) => KeyKind | undefined = memoized(kindOfName);

@@ -11,7 +11,7 @@ export const isIdWord =
   contract tx txid transaction public pubkey publishable cert certificate cursor version build trace span slug name file
   filename path folder document doc sheet spreadsheet video playlist track image src href class alphabet chars charset
   encoded base data payload challenge state verification page next after before cache idempotency rsa ed ecdsa nistp ssh h
-  seed snapshot kid sitekey signingkey verifier`);
+  seed snapshot kid sitekey signingkey verifier device`);
 
 const isConnective = wordList('is was are be to now here below follows as still currently value the with');
 /** These are as often about something else as they are names of secrets. */
@@ -93,15 +93,16 @@ export function isMisnamedId(text: string, start: number): boolean {
   return endOf(text[start - 1] === ':' ? LISTED_DIGEST : COIN, text, start) !== -1;
 }
 
-/** Names of several words that say the opposite of their last: a code that lasts minutes, the digest of a public key, a page's attribute. */
-const SPENT_OR_PUBLIC = /(?:device_?code|public_?key_?token|data-key)\W{1,4}$/i;
-
 export function labelAround(text: string, start: number, end: number): Label {
   if (isMisnamedId(text, start)) return 'id';
   const line = lineBefore(text, start, 120);
   if (isSecretArgument(line)) return 'secret';
-  if (SPENT_OR_PUBLIC.test(line)) return 'id';
-  const before = /[A-Za-z]/.test(line) ? line : text.slice(Math.max(0, start - 80), start);
+  // .NET's digest of a public key.
+  if (/publicKeyToken\W{1,4}$/i.test(line)) return 'id';
+  // A key such as "value" leaves the naming to the line above.
+  const before = /[A-Za-z]/.test(line.replace(/\b(?:content|value)\b/, ''))
+    ? line
+    : text.slice(Math.max(0, start - 80), start);
   const after = NAMED_AFTER.exec(lineAfter(text, end, 60))?.[1];
   const label = labelOfColumn(columnHeading(text, start)) ?? labelOf(wordsOf(before).slice(-14));
   return label ?? ((after && kindOfKey(after)) || isInSecretBlock(text, start) ? 'secret' : undefined);

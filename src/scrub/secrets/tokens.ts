@@ -2,7 +2,7 @@ import type { Code } from '../../core/finding.js';
 import { matchAt } from '../../core/text.js';
 import { isInsideData, isPatterned, randomness } from '../randomness.js';
 import { endOf, lineBefore, type Rule, type Scan, startsWord } from '../rule.js';
-import { isIllustration } from '../setting.js';
+import { isInUse } from '../setting.js';
 import { SHAPES, type TokenShape, UNMARKED_SHAPES } from './token-shapes.js';
 import { isDocumentedSample } from './values.js';
 
@@ -96,7 +96,7 @@ export const jwtRule: Rule = {
     if (!token || !signature) return endOf(/[\w-]{0,2000}/y, text, at);
     const claims = Buffer.from(token.split('.')[1] as string, 'base64url').toString('latin1');
     const isPublic = text.startsWith('pk.', at - 3) || SAMPLE_CLAIMS.test(claims);
-    const isSpent = LONG_EXPIRED.test(claims) && isIllustration(scan, at, at + token.length);
+    const isSpent = LONG_EXPIRED.test(claims) && !isInUse(scan, at, at + token.length);
     if (!isPublic && isDrawn(signature))
       report('secret/jwt', at, at + token.length, isSpent ? { severity: 'warning' } : {});
     return at + token.length;

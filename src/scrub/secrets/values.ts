@@ -3,16 +3,16 @@ import { matchAt } from '../../core/text.js';
 import { isConfigTemplate, isSourceCode, isToolOutput } from '../file-roles.js';
 import { BITS, isPatterned, randomness } from '../randomness.js';
 import { endOf, lineBefore, type Scan } from '../rule.js';
-import { isGenerated } from '../setting.js';
-import { handMadeSeverity, isPlaceholder, namesASecret, undisguised } from './hand-made.js';
+import { type Evidence, isGenerated, weigh } from '../setting.js';
+import { handMadeEvidence, isPlaceholder, namesASecret, undisguised } from './hand-made.js';
 import type { KeyKind } from './key-names.js';
 
 export interface Value {
   start: number;
   text: string;
   quoted: boolean;
-  /** Its name and place fit an id as well as a secret, so it only warns. */
-  isDoubtful?: boolean;
+  /** Strong, unless its name fits an id as well as a secret. */
+  evidence?(): Evidence;
 }
 
 /** How sure the syntax is that a value follows: `key = value` is, while `password value` may be prose. */
@@ -47,6 +47,8 @@ function withoutTrailer(value: string): string {
   while (end > 0 && !value.endsWith('...', end) && '.,;:)]}>|'.includes(value.charAt(end - 1))) end--;
   return value.slice(0, end);
 }
+
+export const UUID = /^[\da-f]{8}-[\da-f]{4}-[\da-f-]{22}$/i;
 
 /** The UUIDs that every tutorial copies, and the samples of Telegram, one-time passwords and local blockchains. */
 const STOCK_SAMPLE =
@@ -187,12 +189,8 @@ export function judgeValue(
   const plain = decodedText(value.text);
   const judged = plain === undefined ? value : { ...value, text: plain, quoted: true };
   if (isRandom(judged, plain !== undefined && kind === 'secret' ? 'password' : kind, binding)) {
-    scan.report(
-      code,
-      value.start,
-      value.text.length > 190 ? endOf(REST_OF_LONG_VALUE, scan.text, judgedEnd) : judgedEnd,
-      value.isDoubtful ? { severity: 'warning' } : {},
-    );
+    const end = value.text.length > 190 ? endOf(REST_OF_LONG_VALUE, scan.text, judgedEnd) : judgedEnd;
+    weigh(scan, code, { start: value.start, end }, value.evidence?.() ?? 'strong');
     return true;
   }
   if (binding === 'loose' || scan.binary || (!judged.quoted && CODE.test(judged.text))) return false;
@@ -202,15 +200,14 @@ export function judgeValue(
   // People make up a shared secret as they do a password, whereas a token or key is issued.
   const isShared =
     kind === 'secret' && /[_-]secret\W{1,6}$|SECRET\W{1,6}$/.test(lineBefore(scan.text, value.start, 16));
-  const severity = handMadeSeverity(judged.text, isShared ? 'password' : kind, scan.path, isWhole);
-  if (!severity) return false;
+  const evidence = handMadeEvidence(judged.text, isShared ? 'password' : kind, scan.path, isWhole);
+  if (!evidence) return false;
+  const range = { start: value.start, end: judgedEnd };
   const message = inTemplate ? 'the config template holds a password' : 'a script or config holds a hand-made secret';
-  scan.report(
-    'secret/weak-password',
-    value.start,
-    judgedEnd,
-    severity === 'error' && !isGenerated(scan, value.start) ? { severity, message } : {},
-  );
+  if (evidence === 'in use' && !isGenerated(scan, value.start))
+    weigh(scan, 'secret/weak-password', range, 'strong', message);
+  else if (evidence === 'stock') weigh(scan, 'secret/weak-password', range, 'doubtful');
+  else scan.report('secret/weak-password', range.start, range.end);
   return true;
 }
 
