@@ -23,7 +23,7 @@ const PURE_MODULES = /^node:(?:async_hooks|buffer|crypto|path|querystring|url|ut
 const MAY_DO_IO = new Set(['host', 'catalog', 'cli']);
 /** Libraries and files that only the files named may import. */
 const IMPORTERS = new Map([
-  ['js-yaml', ['core/yaml.ts', 'core/yaml-syntax.ts', 'core/yaml-lines.ts']],
+  ['js-yaml', ['core/yaml.ts', 'core/yaml-syntax.ts']],
   ['yaml-syntax.js', ['core/yaml.ts']],
   ['yaml', ['core/yaml-edit.ts']],
 ]);

@@ -1,4 +1,4 @@
-import { createHash, hash } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { MIB } from './limits.js';
 
 /** Bytes that need not all be in memory at once. A Buffer is one. */
@@ -15,7 +15,7 @@ export function* slicesOf(source: ByteSource, start = 0): Generator<Buffer> {
 }
 
 export function sha256(data: Uint8Array | string): string {
-  return hash('sha256', data);
+  return createHash('sha256').update(data).digest('hex');
 }
 
 export function sha256OfPieces(pieces: Iterable<Uint8Array>): string {

@@ -8,7 +8,6 @@ import {
   YAMLException,
 } from 'js-yaml';
 import { LIMITS } from './limits.js';
-import { eventsByLine } from './yaml-lines.js';
 
 // The parsing half of yaml.ts, which alone imports this file.
 
@@ -39,7 +38,7 @@ const REPAIR_BUDGET = 2 * LIMITS.yamlBytes;
 
 function parseStrictly(text: string): Event[] | YAMLException {
   try {
-    return eventsByLine(text) ?? parseEvents(text, {});
+    return parseEvents(text, {});
   } catch (error) {
     if (error instanceof YAMLException) return error;
     throw error;
