@@ -33,8 +33,8 @@ const FEWEST_PAGES = 5;
 
 /** One of the pages of a manual, which may be about a command or a function called "license". */
 function isPage(path: string, tree: FileTree): boolean {
+  if (!path.endsWith('/license.md')) return false;
   const folder = folderOf(path);
-  if (folder === '' || baseName(path) !== 'license.md') return false;
   const beside = tree.under(folder).filter((file) => folderOf(file.path) === folder);
   return beside.length >= FEWEST_PAGES && beside.every((file) => /\/(?!SKILL|README)[^/]+\.md$/.test(file.path));
 }

@@ -1,6 +1,6 @@
 import { readFrontMatter } from '../core/front-matter.js';
 import { groupBy } from '../core/groups.js';
-import { baseName, comparePaths, isUnder } from '../core/paths.js';
+import { baseName, comparePaths, folderOf, isUnder } from '../core/paths.js';
 import { MANIFEST_PATH, type VendoredRecord } from '../core/record.js';
 import { discoverSkills, SKILL_FILE } from '../core/skills.js';
 import type { Subject } from '../core/subject.js';
@@ -10,7 +10,7 @@ import { isArchive, isArchiveName, membersOf } from './archives.js';
 import { type Claim, claim, grantsNothing, isAboutFile, isMild, keyClaim, skillClaim } from './claims.js';
 import { family, idsOf, names, normalizeLicense } from './expression.js';
 import { fileClaims } from './file-claims.js';
-import { isFontName, isLicenseName, isNoticeName, isPooled, isReusePath } from './file-names.js';
+import { isFontName, isFoundryTerms, isLicenseName, isNoticeName, isPooled, isReusePath } from './file-names.js';
 import { pairFonts, readFont } from './fonts.js';
 import { readHeader } from './headers.js';
 import { cachedIdentifier, type Identify } from './identify.js';
@@ -33,7 +33,10 @@ export function survey(subject: Subject): Parts {
   ]);
   addRecords(parts, subject);
   const fonts = tree.files.filter(({ path }) => isFontName(path));
-  const licenses = tree.files.filter((file) => holdsLicense(file, identify, tree));
+  const fontFolders = new Set(fonts.map(({ path }) => folderOf(path)));
+  const isForFonts = ({ path }: PackFile): boolean =>
+    fonts.length > 0 && isFoundryTerms(path) && fontFolders.has(folderOf(path));
+  const licenses = tree.files.filter((file) => holdsLicense(file, identify, tree) || isForFonts(file));
   const own = withoutPointers(licenses, identify);
   for (const file of fonts.length > 0 ? pairFonts(parts, fonts, own) : own) {
     parts.open(licensedFolder(file.path), 'folder').files.push(file);

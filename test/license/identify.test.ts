@@ -259,6 +259,7 @@ describe('a changed term', () => {
   test.each([
     MIT.replace('MIT License', 'Hippie MIT License'),
     MIT.replace('Okafor', 'Okafor, rivals stay out'),
+    MIT.replace('Okafor', 'Okafor 2027, Gold Tier'),
     MIT + RIDER.replace('unmodified.', 'unmodified, Gold Tier.'),
     MIT + RIDER.replace('tide table schema', 'tide table for insiders'),
     MIT.replace('THE SOFTWARE IS', '## Paying Customers\n\nTHE SOFTWARE IS'),

@@ -279,6 +279,18 @@ describe('fonts', () => {
     });
   });
 
+  test("a foundry's PDF is the one finding for the fonts that only give its address", async () => {
+    const bytes = font('ttf', { 14: 'https://example.org/type' });
+    const files = {
+      'f/Acme.ttf': bytes,
+      'f/web/Acme.ttf': bytes,
+      'f/License-Text.pdf': '%PDF-1.4',
+      'g/License-Guide.pdf': '%PDF-1.4',
+    };
+    const { findings } = await licenses(folder({ LICENSE: MIT, ...files }));
+    expect(findings).toMatchObject([{ code: 'license/unknown', path: 'f/License-Text.pdf' }]);
+  });
+
   test('each font takes the file named after it, and the folder takes neither', async () => {
     const files = {
       'f/Lora-Bold.ttf': 'x',

@@ -49,7 +49,7 @@ export function classifyExtraText(words: readonly Word[], around: Allowed, place
 }
 
 const GRANT =
-  / (?:licensed (?:\S+ ){0,4}|(?:released|distributed|available|published|is|are) )under | is licensed $| original (?:content|work) $/;
+  / (?:licensed (?:\S+ ){0,4}|(?:released|distributed|available|published|is|are) )under | is licensed $| uses the (?:\S+ ){1,3}license $| original (?:content|work) $/;
 /** A notice or a rider also says where the text is and what it covers. */
 const POINTER =
   / (?:see|read|refer|visit|found|full|complete|legal|copy of) (?:\S+ ){0,6}(?:licens|text|code|terms|@)|^ (?:\S+ ){0,4}@ $|^ licenses? (?:\S+ ){1,5}$| (?:appl(?:y|ies)|covers?) /;
@@ -112,14 +112,10 @@ function unexcused(words: readonly Word[], sentence: readonly Word[], paths: Rea
 }
 
 /** "Unmodified" at the end of a clause says how a copy was made. Elsewhere it may say how one must be. */
+const STATE = /^(?:(?:copied|vendored|not) )?(?:(?:un)?modified|unchanged|verbatim|untouched|adapted)(?: from|$)/;
+
 function states(sentence: readonly Word[]): Word[] {
-  return clausesOf(sentence).flatMap((clause) =>
-    /^(?:(?:copied|vendored|included|reproduced|not) )?(?:(?:un)?modified|unchanged|verbatim|untouched|adapted)(?: from|$)/.test(
-      plain(clause),
-    )
-      ? clause.slice(0, 2)
-      : [],
-  );
+  return clausesOf(sentence).flatMap((clause) => (STATE.test(plain(clause)) ? clause.slice(0, 2) : []));
 }
 
 /** The "except for" that leaves a path to its own licence. */

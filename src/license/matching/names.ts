@@ -2,15 +2,15 @@ import { isEnglishWord } from '../../host/dictionary.js';
 import { normalizeLicense } from '../expression.js';
 import { isYear, opensCopyright } from './sentences.js';
 import { isRestrictive, isTerm } from './vocabulary.js';
-import { chunksOf, clausesOf, isLowerCase, plain, typed, type Word, wordSet } from './words.js';
+import { chunksOf, clausesOf, isCapitalised, isLowerCase, plain, typed, type Word, wordSet } from './words.js';
 
 /** Only a name stands beside one of these. */
-const FORMS = wordSet('inc llc ltd limited limitada gmbh corp corporation co sarl pbc al aka dba github');
+const FORMS = wordSet('inc llc ltd gmbh corp corporation co sarl pbc al aka dba github');
 /** These end the names of groups, and some terms too. */
 const GROUPS =
   wordSet(`authors contributors developers team project company collective foundation society association lab
   labs studio studios institute university academy research consortium skills editors ai software systems technologies
-  works industries solutions media digital`);
+  works industries solutions media digital limited limitada`);
 const PARTICLES = wordSet('van von der den de del di da du la le et');
 /** Common names that a dictionary has too. */
 const FAMILIAR =
@@ -36,6 +36,7 @@ interface Piece {
 const CREDIT =
   /^(?:(?:based|built) on|(?:derived|adapted|taken|copied|ported|forked|borrowed|extracted) from|(?:inspired|created|written|developed|maintained|contributed|translated) by|thanks to|bundle[ds]|(?:fork|port|translation) of) (?!this|these|it |our|the (?:software|work|code))/;
 const PREDICATE = /^(?:is (?:licensed|released|distributed) |(?:contributors|collaborators) (?:are )?listed |bundled$)/;
+const DATE = /^(?:copyright|filecopyrighttext|c|©|present|\d+)$/;
 const CREDIT_CJK = /参考|參考|致谢|致謝|感谢|感謝|基于|基於|改编|改編|원작|原作/;
 
 /** Judges the open words of a sentence. Unless each stands where a name can, and looks like one, they are a term. */
@@ -52,27 +53,25 @@ function piecesOf(sentence: readonly Word[], role: Role): Piece[] {
     sentence[at]?.text === 'and' || !sentence[at] || clauses.has(sentence[at]);
   let last: Piece = { slot: role || sentence.at(-1)?.text === '@' ? 'line' : undefined, words: [] };
   const pieces = [last];
+  let hasName = false;
   for (const [at, word] of sentence.entries()) {
     const ahead = plain(sentence.slice(at, at + 4));
     const announced = opensCopyright(sentence, at) ? 'holder' : CREDIT.test(ahead) ? 'source' : undefined;
     const isNamed = last.slot === 'holder' || last.slot === 'source';
     if (!isNamed && !clauses.has(word) && (announced || PREDICATE.test(ahead))) last.slot = 'subject';
-    // Years, an address, a handle and "Inc" belong to the name beside them.
+    // An address, a handle and "Inc" belong to the name before them, and years to the one after.
     const first = word.text === 'and' ? at + 1 : at;
     const isTag = word.soft || (isMark(sentence[first] ?? word) && (endsClause(first + 1) || word.text === 'github'));
-    if (announced || (endsClause(at) && !isTag && !last.words.every(isDate))) {
-      const listed =
-        isNamed || last.slot === 'next' ? (word.text === 'and' || isYear(word) ? 'holder' : 'next') : undefined;
-      last = { slot: announced ?? listed, words: [] };
+    if (announced || (endsClause(at) && !isTag && hasName)) {
+      const further = word.text === 'and' || isYear(word) ? 'holder' : 'next';
+      last = { slot: announced ?? (isNamed || last.slot === 'next' ? further : undefined), words: [] };
       pieces.push(last);
+      hasName = false;
     }
     last.words.push(word);
+    hasName ||= !DATE.test(word.text);
   }
   return pieces;
-}
-
-function isDate({ text }: Word): boolean {
-  return /^(?:copyright|filecopyrighttext|c|©|present|\d+)$/.test(text);
 }
 
 function gradeName({ slot, words }: Piece, open: ReadonlySet<Word>): Grade {
@@ -86,17 +85,17 @@ function gradeName({ slot, words }: Piece, open: ReadonlySet<Word>): Grade {
   const isAnnounced = slot === 'holder' || slot === 'source';
   if (chunks.length > (lowerCase.length > 0 ? 2 : LONGEST_NAME))
     return isAnnounced && lowerCase.length < Math.min(3, chunks.length) ? 'doubt' : 'term';
-  const isGroup = GROUPS.has(words.at(-1)?.text ?? '');
   if (words.some(isSign) && (slot === 'holder' || lowerCase.length === 0)) return 'name';
-  if (slot === 'holder') return words.some(isMark) || isOneWord(name) || name.some(isCoined) ? 'name' : 'doubt';
+  // One plain word is a firm, as "Tidal" is, but "Insiders" may say who is licensed.
+  const isOneWord = name.length <= 1 && !name[0]?.text.endsWith('s');
+  if (slot === 'holder') return isOneWord || words.some(isMark) || name.some(isCoined) ? 'name' : 'doubt';
   if (name.some(isCoined) && lowerCase.flat().every(isCoined)) {
-    const isFull = name.filter(isTitled).length > 1 || words.some(({ text }) => text === '@');
+    const isFull = name.filter(isCapitalised).length > 1 || words.some(({ text }) => text === '@');
     return slot === 'line' || lowerCase.length > 1 || (slot === 'next' && !isFull) ? 'doubt' : 'name';
   }
-  if (slot === 'source') return chunks.length === 0 || lowerCase.length < chunks.length ? 'doubt' : 'term';
-  return slot === 'subject' || (isGroup && lowerCase.length === 0) || (slot === 'line' && isRepository)
-    ? 'doubt'
-    : 'term';
+  const isGroup = lowerCase.length === 0 && GROUPS.has(words.at(-1)?.text ?? '');
+  const isSource = slot === 'source' && lowerCase.length < chunks.length;
+  return slot === 'subject' || isSource || isGroup || (slot === 'line' && isRepository) ? 'doubt' : 'term';
 }
 
 /** "Inc", a mail address or a handle. */
@@ -108,18 +107,9 @@ function isMark(word: Word): boolean {
   return GROUPS.has(word.text) || isSign(word);
 }
 
-/** "Tidal" is a firm, but "Insiders" may say who is licensed. */
-function isOneWord(name: readonly Word[]): boolean {
-  return name.length <= 1 && !name[0]?.text.endsWith('s');
-}
-
 /** Capitals alone show nothing: "Gold Tier" has them too. */
 function isCoined({ text }: Word): boolean {
   return FAMILIAR.has(text) || text.length === 1 || !isEnglishWord(text);
-}
-
-function isTitled({ raw, text }: Word): boolean {
-  return raw.charAt(0) !== text.charAt(0);
 }
 
 /** "no-fuss-business-skills" names a repository, and "personal-use" does not. */

@@ -1,124 +1,68 @@
+import { words as splitWords } from '../../core/text.js';
 import type { Word } from './words.js';
 
 /**
- * What a short notice may say about a licence without adding to it, as the words that each statement draws on.
- * A statement that forbids or demands something counts only nearly whole, so that its words cannot be rearranged into a new term.
+ * What a notice may say about these licences without adding to them. Each statement, up to a semicolon, is the words
+ * that it draws on. Those marked "!" must be there, so that the rest cannot be rearranged into a new term.
  */
-interface Statement {
-  licenses: RegExp;
-  words: string;
-  /** The words that must all be there. */
-  needs?: string;
-}
-
-const ANY = /./;
-const CREATIVE_COMMONS = /^CC-BY/;
-const GNU = /GPL/;
-
-const STATEMENTS: readonly Statement[] = [
-  {
-    licenses: ANY,
-    words: `adapt allowed alter build can change copy deed distribute faq for format freely human legalcode medium modify may
-      online permitted readable redistribute remix reproduce reuse share transform upon use view you obtain governed
-      attribution suggested recommended how cite universal international unported creative commons by public`,
-  },
-  {
-    licenses: /^(?!.*-NC)/,
-    words:
-      'adapt build can commercial commercially copy even for may purpose purposes redistribute remix reuse share transform upon use you',
-    needs: 'any',
-  },
-  {
-    licenses: /^(?!.*-NC)/,
-    words: 'adapt can commercially copy even may redistribute remix reuse share use you',
-    needs: 'even',
-  },
-  {
-    licenses: CREATIVE_COMMONS,
-    words: `anyone commercial ones purposes include
-      adapt appropriate attribute attribution can changed changes commercially copy credit credited even for give given
-      if implement indicate link long may must note please provide provided purpose redistribute remix required reuse say share so use what whether you`,
-    needs: 'credit|credited|attribution|attribute',
-  },
-  {
-    licenses: CREATIVE_COMMONS,
-    words: 'but do endorses licensor manner may not reasonable so suggests use way you your',
-    needs: 'endorses suggests reasonable',
-  },
-  {
-    licenses: CREATIVE_COMMONS,
-    words:
-      'additional anything apply doing legally may measures no not permits restrict restrictions technological you',
-    needs: 'technological measures restrict permits',
-  },
-  { licenses: CREATIVE_COMMONS, words: 'additional no restrictions', needs: 'additional no restrictions' },
-  { licenses: CREATIVE_COMMONS, words: 'cannot freedoms licensor long revoke you', needs: 'cannot revoke freedoms' },
-  {
-    licenses: ANY,
-    words: 'basis conditions express implied kind warranties without',
-    needs: 'without warranties',
-  },
-  {
-    licenses: ANY,
-    words: 'for governing language limitations permissions specific use your',
-    needs: 'see specific language',
-  },
-  { licenses: ANY, words: 'displayed for related rights waived', needs: 'sample waived|defined' },
-  { licenses: /^Apache/, words: 'compliance except may not use you', needs: 'except compliance' },
-  { licenses: /^CC/, words: 'box ca copy creative commons letter mountain po send usa view', needs: 'letter' },
-  { licenses: /^CC/, words: 'along copy if not received should you', needs: 'received copy' },
-  { licenses: /-NC/, words: 'commercial for may non noncommercial not only purposes use you' },
-  {
-    licenses: /-ND/,
-    words: 'build derivatives distribute if may modified no noderivatives not remix transform upon you',
-  },
-  {
-    licenses: /-SA/,
-    words: 'alike build contributions distribute if must remix same share sharealike transform upon you your',
-    needs: 'same',
-  },
-  {
-    licenses: /^CC0/,
-    words:
-      'associated dedicated domain extent has law neighboring neighbouring person possible public related rights waived who worldwide',
-  },
-  {
-    licenses: GNU,
-    words: 'can foundation later modify only option public redistribute you your',
-    needs: 'redistribute modify',
-  },
-  {
-    licenses: GNU,
-    words: 'but even fitness for hope implied merchantability particular purpose useful warranty will without',
-    needs: 'hope useful',
-  },
-  {
-    licenses: GNU,
-    words:
-      'along boston copy fifth floor foundation franklin if ma not place received should st street suite temple usa write you',
-    needs: 'received copy',
-  },
-  { licenses: GNU, words: 'later only', needs: 'spdx' },
-  { licenses: GNU, words: 'but first gnu html lgpl not org why', needs: 'why first' },
-  { licenses: GNU, words: 'boston fifth floor franklin ma place st street suite temple usa', needs: 'boston' },
-  { licenses: GNU, words: 'brief does give idea line one what', needs: 'brief idea' },
-  {
-    licenses: GNU,
-    words: 'does incorporating not permit programs proprietary your',
-    needs: 'incorporating proprietary',
-  },
-  {
-    licenses: GNU,
-    words: 'applications consider if linking may more permit proprietary subroutine useful you your',
-    needs: 'subroutine',
-  },
-  { licenses: GNU, words: 'do if instead lesser use want what you', needs: 'instead want' },
-  {
-    licenses: /^CC/,
-    words: 'considerations creativecommons for licensees licensors more org wiki',
-    needs: 'considerations',
-  },
-  { licenses: /^CC/, words: 'commons creative dedicated dedication domain public', needs: 'dedicated' },
+const STATEMENTS: readonly [licenses: RegExp, statements: string][] = [
+  [
+    /./,
+    `adapt allowed alter build can change copy deed distribute faq for format freely human legalcode medium modify
+      may online permitted readable redistribute remix reproduce reuse share transform upon use view you obtain
+      governed attribution suggested recommended how cite universal international unported creative commons by
+      public;
+    !without !warranties basis conditions express implied kind;
+    !see !specific !language for governing limitations permissions use your;
+    !sample !waived|defined displayed for related rights`,
+  ],
+  [
+    /^(?!.*-NC)/,
+    `!any adapt build can commercial commercially copy even for may purpose purposes redistribute remix reuse share
+      transform upon use you;
+    !even adapt can commercially copy may redistribute remix reuse share use you`,
+  ],
+  [
+    /^CC-BY/,
+    `!credit|credited|attribution|attribute anyone commercial ones purposes include adapt appropriate can changed
+      changes commercially copy even for give given if implement indicate link long may must note please provide
+      provided purpose redistribute remix required reuse say share so use what whether you;
+    !endorses !suggests !reasonable but do licensor manner may not so use way you your;
+    !technological !measures !restrict !permits additional anything apply doing legally may no not restrictions
+      you;
+    !additional !no !restrictions;
+    !cannot !revoke !freedoms licensor long you`,
+  ],
+  [/^Apache/, '!except !compliance may not use you'],
+  [
+    /^CC/,
+    `!letter box ca copy creative commons mountain po send usa view;
+    !received !copy along if not should you;
+    !considerations creativecommons for licensees licensors more org wiki;
+    !dedicated commons creative dedication domain public`,
+  ],
+  [/-NC/, 'commercial for may non noncommercial not only purposes use you'],
+  [/-ND/, 'build derivatives distribute if may modified no noderivatives not remix transform upon you'],
+  [/-SA/, `!same alike build contributions distribute if must remix share sharealike transform upon you your`],
+  [
+    /^CC0/,
+    `associated dedicated domain extent has law neighboring neighbouring person possible public related rights
+      waived who worldwide`,
+  ],
+  [
+    /GPL/,
+    `!redistribute !modify can foundation later only option public you your;
+    !hope !useful but even fitness for implied merchantability particular purpose warranty will without;
+    !received !copy along boston fifth floor foundation franklin if ma not place should st street suite temple usa
+      write you;
+    !spdx later only;
+    !why !first but gnu html lgpl not org;
+    !boston fifth floor franklin ma place st street suite temple usa;
+    !brief !idea does give line one what;
+    !incorporating !proprietary does not permit programs your;
+    !subroutine applications consider if linking may more permit proprietary useful you your;
+    !instead !want do if lesser use what you`,
+  ],
 ];
 
 /** Whether the unexplained words of a sentence say only what these licences say. */
@@ -126,10 +70,13 @@ export function restatesAny(ids: readonly string[], words: readonly Word[], sent
   const eitherWay = new Set(sentence.filter((_, at) => isOrNot(sentence, at)));
   const open = words.filter((word) => !eitherWay.has(word));
   const has = (choices: string): boolean => sentence.some((word) => choices.split('|').includes(word.text));
-  return STATEMENTS.some(({ licenses, words, needs }) => {
-    const allowed = ` ${words.replaceAll('\n', ' ')} `;
-    const fits = open.every((word) => allowed.includes(` ${word.text} `));
-    return fits && (needs?.split(' ').every(has) ?? true) && ids.some((id) => licenses.test(id));
+  const statements = STATEMENTS.flatMap(([licenses, all]) =>
+    ids.some((id) => licenses.test(id)) ? all.split(';') : [],
+  );
+  return statements.some((statement) => {
+    const allowed = statement.split(/[\s!|]+/);
+    const needed = splitWords(statement).filter((word) => word.startsWith('!'));
+    return open.every(({ text }) => allowed.includes(text)) && needed.every((choices) => has(choices.slice(1)));
   });
 }
 

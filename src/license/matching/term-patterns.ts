@@ -1,7 +1,7 @@
 import { clausesOf, plain, type Word } from './words.js';
 
 const OTHERS =
-  / (?:third part|bundled|vendored|dependenc|external|upstream|respective|someone|somebody|elsewhere|other (?:projects|people|authors)|(?:their|its) (?:own|original)|otherwise|based on|(?:derived|adapted|taken|copied|ported) from|(?:fork|port) of|(?:created|written|inspired|made) by|portions|derivative work|listed at|originat|below|follow)/;
+  / (?:third part|bundled|vendored|dependenc|external|upstream|respective|someone|somebody|elsewhere|other (?:projects|people|authors)|(?:their|its) (?:own|original)|otherwise|based on|(?:derived|adapted|taken|copied|ported) from|(?:fork|port) of|(?:created|written|inspired|made) by|portions|(?:contains|includes) (?:parts of|code from)|derivative work|listed at|originat|below|follow)/;
 const WHOLE_WORK =
   '(?:own|all|everything|pack|project|software|repository|package|library|program|work|content|rest|code|files|it|them|soul|skills?)';
 

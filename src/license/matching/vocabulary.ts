@@ -121,7 +121,7 @@ export const HARMLESS_PHRASES: readonly [string, RegExp][] = [
   ['agreement', /\b(?<=^ (?:software )?license )agreement(?= bsd|$)/g],
   ['end', /\bend of terms and conditions$/g],
   ['provided', /\bprovided (?=below|in the)/g],
-  ['voluntary', /\bvoluntary contributions\b/g],
+  ['contributions', /\bvoluntary contributions\b|\bcontributions (?:from|by)(?: many| other)*(?: people)?\b/g],
 ];
 
 /** What a licence calls its own parties, and what may join their names. */
