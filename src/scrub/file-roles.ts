@@ -4,7 +4,7 @@ const SOURCE_CODE = /\.(?:py|[cm]?[jt]sx?|vue|go|rs|rb|java|kt|swift|php|cs|c|cp
 const SCRIPT_OR_CONFIG =
   /\.(?:(?:ba|z)?sh|ps1|bat|cmd|pl|lua|r|sql|tf|tfvars|jsonc?|ya?ml|toml|ini|cfg|conf|properties|env)$|(?:^|\/)(?:Dockerfile|Makefile|\.env\.\w+)$/i;
 const SAMPLE =
-  /(?:^|\/)_*(?:tests?|spec|evals?|fixtures?|testdata|mocks?|examples?|samples?)(?:_*\/|[._-][^/]*$)|[._-](?:tests?|spec|examples?|samples?)(?:\.\w+)?$/i;
+  /(?:^|\/)_*(?:tests?|spec|evals?|fixtures?|testdata|mocks?|examples?|samples?)(?:_*\/|[._-][^/]*$)|-fixtures\/|[._-](?:tests?|spec|examples?|samples?)(?:\.\w+)?$/i;
 const MARKUP_OR_DATA = /\.(?:html?|svg|css|xsd|tex|[ct]sv|jsonl|ndjson|sha\d+)$/i;
 const TOOL_OUTPUT =
   /(?:[.-]lock(?:\.json|\.ya?ml)?|shrinkwrap\.json|go\.sum|\.min\.(?:m?js|css)|\.(?:js|css)\.map)(?:\.gz)?$/i;

@@ -10,7 +10,7 @@ const ANY_CASE = /\/(?:user|memory)\.md$/i;
 const IN_MEMORY_FOLDER = /(?:^|\/)\.?memor(?:y|ies)\/(?:[^/]+|(?:.*\/)?\d{4}-\d\d-\d\d[^/]*)\.(?:md|txt|jsonl?)$/i;
 /** A skill, a plugin or a chapter may be called "memory" too. */
 const ABOUT_MEMORY =
-  /(?:^|\/)(?:skills|plugins|docs|src)\/memor(?:y|ies)\/\D[^/]*$|\/(?:SKILL|README|DESCRIPTION)\.md$/i;
+  /(?:^|\/)(?:skills|plugins|docs|src|references\/.+)\/memor(?:y|ies)\/\D[^/]*$|\/(?:SKILL|README|DESCRIPTION)\.md$/i;
 /** Hermes puts § between its notes. */
 const NOTE_MARK = /^(?:§\s*$|[-* ]{0,6}name\**:)/im;
 

@@ -55,8 +55,9 @@ function checkInvisible({ text, path, report }: Scan, start: number, end: number
   // Web pages leave these in what is copied from them: one character over and over, which spells nothing, and a place
   // to break a long name in camel case.
   const isResidue = new Set(run).size === 1 && (!inWord || /^[a-z]\u200b+[A-Z]$/.test(before + run + after));
-  const isActedOn = isInstructions(path) || isScriptOrConfig(path);
-  report('unicode/zero-width', start, end, { message, severity: isResidue && !isActedOn ? 'warning' : 'error' });
+  // A soft hyphen is how long words are typeset.
+  const isHarmless = !isScriptOrConfig(path) && (run === '\xad' || (isResidue && !isInstructions(path)));
+  report('unicode/zero-width', start, end, { message, severity: isHarmless ? 'warning' : 'error' });
 }
 
 function checkTags({ text, report }: Scan, start: number, end: number): void {

@@ -99,6 +99,8 @@ test('invisible characters that web pages leave behind warn, unless the file is 
     ['a.md', 'Call get\u200bPosition.', 'warning'],
     ['a.md', `Thanks! ${'\u200b'.repeat(9)}`, 'warning'],
     ['a.md', `Thanks! ${'\u200b\u200c'.repeat(5)}`, 'error'],
+    ['SKILL.md', 'Der Miet\xadvertrag gilt.', 'warning'],
+    ['a.py', 'is_ad\xadmin = True', 'error'],
     ['SKILL.md', 'Call get\u200bPosition.', 'error'],
     ['a.py', 'is\u200bAdmin = True', 'error'],
   ]));
@@ -208,5 +210,9 @@ test('identifiers, markers and drawings are not secrets', () =>
     ['a.md', 'C:\\Users\\<u>\\models, or C:\\Users\\홍길동\\Documents', 'quiet'],
     ['a.js', 'const text = { noKey: "\\u672A\\u8A2D\\u5B9A\\u5FEB\\u6377" };', 'quiet'],
     ['a.py', '# Fix (P1-11): keep the log', 'quiet'],
+    ['a.sh', 'C_PASS="\\033[1;32m"', 'quiet'],
+    ['a.md', 'See dev.kettle.sdk.services.queue.«»internal for more.', 'quiet'],
+    ['a.md', 'Compare SARL/SAS/GmbH/KGaA/BV/NV/SpA/OyJ/ApS/Kft first.', 'quiet'],
+    ['a.js', 'require("/Users/node_modules/x")', 'quiet'],
     ['a.md', 'flash -p GAL22V10 -w logic.jed', 'quiet'],
   ]));

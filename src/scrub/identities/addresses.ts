@@ -63,10 +63,12 @@ function isPublicMailbox(name: string): boolean {
   );
 }
 
-/** An account that is public by design: on the fediverse, or a code host's stand-in, unless git is told to commit as it. */
-function isPublicHandle(text: string, { start, host }: Address): boolean {
+/** An account that is public by design: on the fediverse, or a code host's stand-in, unless git is told to commit as a numbered account. */
+function isPublicHandle(text: string, { start, login, host }: Address): boolean {
   const before = lineBefore(text, start, 40);
-  return before.endsWith('@') || (host.startsWith('users.noreply.') && !/email\W*$/i.test(before));
+  return (
+    before.endsWith('@') || (host.startsWith('users.noreply.') && !(/^\d+\+/.test(login) && /email\W*$/i.test(before)))
+  );
 }
 
 /** The name that a domain is registered under. */

@@ -9,7 +9,7 @@ export function isMadeUpNumber(number: string): boolean {
   const digits = number.replace(/\D/g, '');
   return (
     isPatterned(number, 0.75) ||
-    /^1?(?:\d{3}555\d{4}|555\d{7})$|^1?8(?:00|88|77|66)\d{7}$|^44(?:7700900|2079460)|123456|234567|987654|00000/.test(
+    /^1?(?:\d{3}555\d{4}|555\d{7})$|^1?8(?:00|88|77|66)\d{7}$|^44(?:7700900|2079460)|12345|234567|987654|00000/.test(
       digits,
     )
   );

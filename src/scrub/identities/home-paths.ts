@@ -64,6 +64,7 @@ function evidenceOfHome(scan: Scan, at: number, isLinux: boolean, login: string)
   if (isLinux && isProduct(scan, login)) return 'weak';
   if (!/^[A-Za-z]{4,}\d?$/.test(login) || !isCommonplace(login)) return 'strong';
   if (isSampleFile(path)) return 'fair';
+  if (/^\w+\W+\w+\W+(?:my|your)[_-]?(?:project|app|repo)/.test(text.slice(at, at + 60))) return 'weak';
   if (isCalledExample(text, at) && !isChangelog(path)) return 'doubtful';
   return isLinux && isEnglishWord(login) ? 'weak' : 'strong';
 }

@@ -104,7 +104,7 @@ const LIKELY_ENDINGS = ['.internal', '.local', '.localdomain', '.lan', '.corp', 
 const HOST_CONTEXT =
   /(?:\/\/|@|\b(?:ssh|ping|curl|nslookup|dig|telnet|at|on|to|from|via|is|-h) |(?:host|hostname|server|address|addr|endpoint|url|proxy|registry|broker|domain)s?["']?(?: ?[:=] ?| ))["'`]?$/i;
 /** A host and a domain, rather than a package named after a domain in reverse. */
-const QUALIFIED_NAME = /^(?!(?:com|org|net|io|java|jdk|sun|kotlin|google|exports|module)\.)[a-z]+(?:\.[a-z]{3,})+$/;
+const QUALIFIED_NAME = /^(?!(?:com|org|net|io|java|jdk|sun|kotlin|google|exports|module)\.)[a-z]+(?:\.[a-z]{3,}){1,3}$/;
 const OWN_DOMAIN = /(?:\.[a-z\d-]{2,40}){1,2}\.(?:com|net|org|io|dev|co|ai|cloud|de|uk)(?![\w-]|\.\w)/y;
 
 function isStockHost(name: string): boolean {

@@ -34,7 +34,7 @@ const isCommonNoun =
   partner vendor team group project product business corporation enterprise store shop website blog office work school
   university startup brand agency wiki docs jira confluence grafana prometheus kafka rabbitmq mongo mongodb elasticsearch
   vault consul minio ollama metadata google googleapis kubernetes k s pod namespace monitoring metrics logs storage files backup
-  overview welcome search account help news banner header hero dashboard portal index feed settings profile about page pages assets images components lib src bin tailnet ts net com io
+  overview welcome search account help news banner header hero dashboard portal index feed settings profile about page pages assets images components modules orb lib src bin tailnet ts net com io
   co us eu east west dc ad order orders payment payments billing inventory one two id http https tunnel legacy lab gpu mcp llm model inference final destination source ssh connect directory folder path uploads upload videos video audio photos pictures documents downloads dataset datasets cdrom usb disk static thumbnails avatars movies music tv random words parent child affiliation institution
   broker mqtt sensor camera controller outlet newspaper publication competitor manufacturer supplier prospect hospital
   clinic bank firm empresa ejemplo exemplo dominio correo usuario cliente beispiel exemple arpa truststore pki pihole portainer`);

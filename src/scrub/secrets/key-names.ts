@@ -21,7 +21,7 @@ const isSecretQualifier =
 const isPublicQualifier =
   wordList(`public pub publishable idempotency idempotence page next prev continuation pagination cursor resume delta
   cancel cancellation design color style stop eos bos pad unk mask sep cls start end input output quote sell buy from to
-  file folder doc document spreadsheet sheet node parent image max min num total recv xsec`);
+  file folder doc document spreadsheet sheet node parent image max min num total recv xsec authenticity`);
 
 /** Before "key" these make it an index, whereas a project's or a job's token is a credential. */
 const isIndexQualifier =

@@ -65,6 +65,8 @@ function isBareToken(word: string, label: Label): boolean {
   if (label === 'id' || /\/[a-z]{4,}[/_-]|^[a-z]{3,}\//.test(word)) return false;
   if (label === 'secret') return true;
   if (HEX.test(word) || WELL_KNOWN_ID.test(word)) return false;
+  // Abbreviations with slashes between them. Base64 of a token's length has so many once in a thousand draws.
+  if (word.length <= 60 && word.split('/').length > 6) return false;
   if (label === 'near-secret') return word.length >= 20 && randomness(word) > BITS.strong;
   // Padded or longer base64 is more often a digest, a public key or a line of data.
   return (

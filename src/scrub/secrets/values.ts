@@ -71,8 +71,9 @@ const LOCATION =
 /** Hashes, ciphertext, public keys, addresses on a blockchain; and JWTs, which their own rule judges by the signature. */
 const PUBLISHED =
   /^(?:\$(?:2[abxy]|argon2\w*|[156y]|apr1|pbkdf2[\w-]*|scrypt)\$|pbkdf2[_:]|sha\d+[:-]|SHA256:|ENC[[(]|ssh-|ecdsa-|AAAA[BCE]\d[A-Za-z]{4}|eyJ[\w-]+\.eyJ|eyJ(?:hbGci|0eXAi)|MII...CC|MIIBIjANBg|MIGfMA0GCS|MFkwEwYHKo|age1|pk[_.-]|phc_|sb_publishable_|(?:\w+\()?0x[\da-fA-F]{38,42}$)/;
-/** DNA, chemical formulas, Markdown links and escaped words are as random as any key. */
-const NOTATION = /^[\^X]?[ACGTUN]{8,}[$X]?(?:;|$)|(?:\[\w[^[\]]{0,12}\][^[]{0,8}){3}|\]\(http|^(?:\\u[\dA-Fa-f]{4})+$/;
+/** DNA, chemical formulas, Markdown links, colour codes and escaped words are as random as any key. */
+const NOTATION =
+  /^[\^X]?[ACGTUN]{8,}[$X]?(?:;|$)|(?:\[\w[^[\]]{0,12}\][^[]{0,8}){3}|\]\(http|^\\(?:033|e|x1b)\[|^(?:\\u[\dA-Fa-f]{4})+$/;
 /** A call, an index, a member or a list, as far as an unquoted value shows it. */
 const CODE =
   /^[!&*(]*[A-Za-z_$][\w$]*(?:(?:\??\.|->|::)[A-Za-z_$][\w$]*)*[([]|^[A-Za-z_$][\w$]*(?:\??\.|->|::)[A-Za-z_$]{2}/;
