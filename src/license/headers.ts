@@ -1,9 +1,10 @@
 import { isAscii } from 'node:buffer';
+import { Literals } from '../core/literals.js';
 import { codeBlocks } from '../core/markdown.js';
 import { memoized } from '../core/memoized.js';
 import { baseName } from '../core/paths.js';
 import { SKILL_FILE } from '../core/skills.js';
-import { locator, matchAt, type Position, textOf } from '../core/text.js';
+import { locator, type Position, textOf } from '../core/text.js';
 import type { PackFile } from '../core/tree.js';
 import { type Claim, claim } from './claims.js';
 import { conjunction, idsOf, normalizeLicense } from './expression.js';
@@ -25,8 +26,10 @@ const HEAD_BYTES = 3072;
 /** No statement of terms is without one of these, and few other files have any. */
 const CUE =
   /icen[cs]ed |icen[cs]e-Id|@license|_license_|icen[cs](?<=(?:^|[\n#/*] ?)[Ll]icen[cs])|Public\s+(?:[#*/]+ )?Licen|LICEN[CS]ED|Copyright|COPYRIGHT|(?:P|is p)roprietary|PROPRIETARY|edistribut|ot (?:for |be )?distribut|DISTRIBUT|ommercial (?:u|p)|COMMERCIAL|(?:nal|tion|mic) use only|USE ONLY|rohibi[td][eao][ds.\s]|roibid|(?:eleased|istributed|vailable|ermission is hereby) (?:under|granted)|overned by|onfidential\W{1,4}(?:[Dd]o not|and p)/;
-/** A fragment of each cue. Finding these is several times as fast, and leaves few places to look at. */
-const FRAGMENT = /icen|ICEN|opyr|OPYR|riet|RIET|ribu|RIBU|merc|MERC|e onl|E ONL|ohib|roib|[de] und|reby|rned|fide/g;
+/** A part of each cue. Finding these is many times as fast, and leaves few places to look at. */
+const FRAGMENTS =
+  'licens|licenc|Licens|Licenc|LICENS|LICENC|Copyright|COPYRIGHT|roprietary|PROPRIETARY|distribut|Distribut|DISTRIBUT|ommercial|COMMERCIAL|use only|USE ONLY|rohibi|roibid|eleased |vailable under|is hereby|overned by|onfidential';
+let fragments: Literals | undefined;
 const CUE_REACH = 80;
 /** The same in Chinese, Japanese and Korean, as UTF-8 read a byte at a time. */
 const CJK_CUES = '©|商用|商业|商業|转载|轉載|転載|再配布|版权|许可证|许可协议|开源协议|ライセンス|라이선스|재배포|상업';
@@ -83,13 +86,17 @@ function asUtf8(bytes: Buffer): Buffer {
 }
 
 function hasCue(bytes: Buffer, name: string): boolean {
-  const all = bytes.toString('latin1');
-  // A skill's `license` speaks for its whole folder, and is read with its front matter.
-  const text = name === SKILL_FILE ? all.replace('\nlicense:', '') : all;
-  for (let found = matchAt(FRAGMENT, text, 0); found; found = FRAGMENT.exec(text))
-    if (CUE.test(text.slice(Math.max(0, found.index - CUE_REACH), found.index + CUE_REACH))) return true;
+  fragments ??= new Literals(FRAGMENTS.split('|'));
+  let key: number | undefined;
+  for (let found = fragments.find(bytes); found; found = fragments.find(bytes, found.offset + 1)) {
+    const start = Math.max(0, found.offset - CUE_REACH);
+    const around = bytes.toString('latin1', start, found.offset + CUE_REACH);
+    // A skill's `license` speaks for its whole folder, and is read with its front matter.
+    key ??= name === SKILL_FILE ? bytes.indexOf('\nlicense:') : -1;
+    if (CUE.test(key >= start ? around.replace('\nlicense:', '') : around)) return true;
+  }
   cjkCue ??= new RegExp(Buffer.from(CJK_CUES).toString('latin1'));
-  return !isAscii(bytes) && cjkCue.test(text);
+  return !isAscii(bytes) && cjkCue.test(bytes.toString('latin1'));
 }
 
 /** Keeps offsets and lines true. */

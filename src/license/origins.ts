@@ -39,17 +39,20 @@ export function originOf(skill: Skill, tree: FileTree, locks: FileTree): Origin 
   return fromGhSkill(skill) ?? lockedOrigin(skill, locks) ?? fromSidecar(skill, tree) ?? fromFrontMatter(skill);
 }
 
-const locked = new WeakMap<FileTree, boolean>();
+const installed = new WeakMap<FileTree, boolean>();
 
-/** Most trees have none, which saves asking above every skill. */
-function hasLocks(tree: FileTree): boolean {
-  const found = locked.get(tree) ?? tree.files.some(({ path }) => path.endsWith('lock.json'));
-  locked.set(tree, found);
+/** Whether a lock or a sidecar may be there. Most trees have none, which saves asking for every skill. */
+export function hasInstallerFiles(tree: FileTree): boolean {
+  const found =
+    installed.get(tree) ?? tree.files.some(({ path }) => path.endsWith('.json') && INSTALLER_FILE.test(path));
+  installed.set(tree, found);
   return found;
 }
 
+const INSTALLER_FILE = /(?:\/lock|skills?-lock|origin|_meta)\.json$/;
+
 export function lockedOrigin({ folder, name, folderName }: Skill, locks: FileTree): Origin | undefined {
-  if (!hasLocks(locks)) return undefined;
+  if (!hasInstallerFiles(locks)) return undefined;
   for (const above of [...lineage(folderOf(folder)), '']) {
     const hub = hubEntries(locks, above).get(folder);
     if (hub) return { evidence: 'installer', path: joinPath(above, HUB_LOCK), source: hubSource(hub) };

@@ -2,7 +2,7 @@ import { readFrontMatter } from '../core/front-matter.js';
 import { groupBy } from '../core/groups.js';
 import { baseName, comparePaths, folderOf, isUnder } from '../core/paths.js';
 import { MANIFEST_PATH, type VendoredRecord } from '../core/record.js';
-import { discoverSkills, SKILL_FILE } from '../core/skills.js';
+import { SKILL_FILE } from '../core/skills.js';
 import type { Subject } from '../core/subject.js';
 import { printable, textOf } from '../core/text.js';
 import type { PackFile } from '../core/tree.js';
@@ -19,6 +19,7 @@ import { isHeldBy } from './matching/holders.js';
 import { declarationOf, licensedFolder, licenseOf, type Part, Parts } from './parts.js';
 import { proseLicense, proseRecords, withoutStates } from './prose-records.js';
 import { restrictionsIn } from './restrictions.js';
+import { statingSkills } from './stating-skills.js';
 
 /** Finds every part of a subject that has terms of its own, and reads what says so. */
 export function survey(subject: Subject): Parts {
@@ -87,7 +88,7 @@ function addRecords(parts: Parts, { record, tree, kind }: Subject): void {
 
 function fieldClaims(subject: Subject): Claim[] {
   const { tree, record } = subject;
-  const ofSkills = discoverSkills(subject).flatMap(
+  const ofSkills = statingSkills(subject).flatMap(
     ({ path, frontMatter }) => skillClaim(tree.get(path) as PackFile, frontMatter) ?? [],
   );
   const ofManifests = tree.files.flatMap((file) => keyClaim(file) ?? []);

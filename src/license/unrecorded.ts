@@ -1,10 +1,10 @@
 import { finding, type RawFinding } from '../core/finding.js';
 import { comparePaths, folderOf, lineage } from '../core/paths.js';
-import { discoverSkills } from '../core/skills.js';
 import { unicodePattern } from '../core/unicode-pattern.js';
 import { isOthersWork } from './checks/attribution.js';
 import { INSTALLER_LOCKS, jsonIn, type Origin, originOf, repositoryOf } from './origins.js';
 import { type CheckInput, copyrightOf, licenseOf, type Part, placeOf } from './parts.js';
+import { statingSkills } from './stating-skills.js';
 
 /** Someone else's content that no record covers: a licence of its own says so, or an origin, or both. */
 export interface Unrecorded {
@@ -19,7 +19,7 @@ export function findUnrecorded(input: CheckInput): Unrecorded[] {
   const found = new Map<string, Unrecorded>();
   for (const part of parts.all) if (isOthersWork(part, input)) found.set(part.path, { path: part.path, part });
   const owners = [...(subject.record?.authors ?? []), copyrightOf(parts.root) ?? ''];
-  for (const skill of discoverSkills(subject)) {
+  for (const skill of statingSkills(subject)) {
     if (skill.folder === '' || parts.recordOver(skill.folder)) continue;
     const origin = originOf(skill, subject.tree, subject.installerLocks ?? subject.tree);
     const known = found.get(skill.folder);

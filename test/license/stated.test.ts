@@ -275,6 +275,12 @@ test('a page of a manual may be called license.md', async () => {
   expect(await having(CLOSED)).toEqual(['license/no-redistribution']);
 });
 
+test.each(['license', 'Licence', '"lic\\x65nse"'])('the %s of one skill among many counts', async (key) => {
+  const others = Object.fromEntries([...'abcdef'].map((name) => [`skills/${name}/SKILL.md`, skill(name)]));
+  const own = skill('meals').replace('\n---', `\n${key}: CC-BY-NC-4.0\n---`);
+  expect(codes(await review({ ...others, 'skills/meals/SKILL.md': own }))).toEqual(['license/non-commercial']);
+});
+
 test('both kinds of use are no ban', async () => {
   expect(codes(await review({ 'a.md': 'This skill suits commercial/non-commercial use.\n' }))).toEqual([]);
 });
