@@ -48,7 +48,8 @@ class NameTree {
 
   #insert(parts: readonly string[], isFolder: boolean): void {
     let siblings = this.#root;
-    for (const [index, name] of parts.entries()) {
+    for (let index = 0; index < parts.length; index++) {
+      const name = parts[index] as string;
       const listed = index === parts.length - 1;
       const key = foldName(name);
       const node = siblings.get(key) ?? this.#create(parts.slice(0, index + 1), isFolder || !listed);
@@ -80,6 +81,7 @@ class NameTree {
 
 /** macOS skips these invisible characters when it compares names; Windows drops a final dot, space or stream name. */
 function foldName(name: string): string {
+  if (/^[\w.-]*\w$/.test(name)) return name.toLowerCase();
   const folded = foldPath(name.replace(/[\u200c-\u200f\u206a-\u206f\ufeff]/g, '')).replace(/::\$data$/, '');
   let end = folded.length;
   while (folded[end - 1] === '.' || folded[end - 1] === ' ') end--;

@@ -54,7 +54,9 @@ const CREDENTIAL_FILE = new RegExp(
   ].join('|')})$`,
 );
 const TEMPLATE_NAME = /[._-](?:example|sample|template|tmpl|dist)(?:\.|$)|^(?:example|sample|template)\.env$/;
-const BACKUP_MARK = /^(?:bak|backup|old|orig|save|tmp|copy|corrupt|\(\d+\)|\d[\dtz]*)?$/;
+const BACKUP_WORDS = String.raw`bak|backup|old|orig|save|tmp|copy|corrupt|\(\d+\)|\d[\dtz]*`;
+const BACKUP_MARK = new RegExp(`^(?:${BACKUP_WORDS})?$`);
+const ANY_BACKUP_MARK = new RegExp(`~|[._ -](?:${BACKUP_WORDS})?(?![^._ -])`);
 
 // Hermes keeps its state under these names, at a profile's root only.
 const ROOT_STATE = nameSet(`.hermes_history .update_check .worktrees .hermes-runtime active_profile audio_cache backups
@@ -73,6 +75,7 @@ function withoutFinalMarks(name: string): string {
 
 /** Also "auth copy 2.json". */
 function withoutBackupMarks(name: string): string {
+  if (!ANY_BACKUP_MARK.test(name)) return name;
   const plain = withoutFinalMarks(name);
   const dot = plain.lastIndexOf('.');
   return dot > 0 ? withoutFinalMarks(plain.slice(0, dot)) + plain.slice(dot) : plain;
@@ -98,7 +101,8 @@ function isHermesStore(name: string, atRoot: boolean): boolean {
 export function isStorePath(typed: string): boolean {
   const path = typed.toLowerCase();
   if (!path.includes('/')) return false;
-  return hermesNames('credentialStores').has(path) || NESTED_STORES.some((store) => `/${path}`.endsWith(`/${store}`));
+  if (hermesNames('credentialStores').has(path)) return true;
+  return NESTED_STORES.some((store) => path.endsWith(store) && `/${path}`.endsWith(`/${store}`));
 }
 
 function isCredentialFile(name: string): boolean {

@@ -1,4 +1,4 @@
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, resolve, sep } from 'node:path';
 import { attempt } from '../core/errors.js';
 import { finding, type RawFinding } from '../core/finding.js';
 import { baseName, isUnder, joinPath } from '../core/paths.js';
@@ -20,8 +20,8 @@ export async function ignoredButShipped({ root, prefix }: PinHolder, selection: 
   const lists = new Set([...nested.map((path) => resolve(root, path)), ...above.map((at) => join(at, RULES_FILE))]);
   const rules = [...lists].flatMap((list) => attempt(() => readText(list))?.match(/^[^#!\s].*/gm) ?? []);
   if (rules.length === 0) return [];
-  const names = paths.map((path) => `/${path}/`.toLowerCase()).join('\n');
-  if (!rules.some((rule) => names.includes(literalOf(rule)))) return [];
+  const names = [resolve(root).replaceAll(sep, '/'), ...paths].map((path) => `/${path}/`.toLowerCase()).join('\n');
+  if (!rules.flatMap(spellingsOf).some((rule) => names.includes(literalOf(rule)))) return [];
   // A build needs no git, so without it there is no warning.
   const isIgnored = await ignoredByGit(root).catch(() => () => false);
   return paths.filter(isIgnored).map((path) => finding('source/ignored-by-git', joinPath(prefix, path)));
@@ -34,9 +34,16 @@ function foldersUpToRepository(folder: string): string[] {
   return folders;
 }
 
-/** The longest plain part of a rule's last name, which any path that it matches must hold. */
+/** Python's usual `*.py[cod]` would otherwise seem to match every script. */
+function spellingsOf(rule: string): string[] {
+  const [choice, letters = ''] = /(?<!\\)\[(\w{1,8})\]/.exec(rule) ?? [];
+  return choice ? [...letters].map((letter) => rule.replace(choice, letter)) : [rule];
+}
+
+/** The longest plain part of a rule's last name other than `*`, which any path that it matches must hold. */
 function literalOf(rule: string): string {
-  const name = rule.trim().split('/').findLast(Boolean) ?? '';
+  const names = rule.trim().split('/');
+  const name = names.findLast((each) => /[^*]/.test(each)) ?? '*';
   const parts = `/${name}/`
     .normalize('NFC')
     .toLowerCase()

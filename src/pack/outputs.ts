@@ -25,6 +25,9 @@ const IS_OUTPUT = {
   checksum: (file) => /^[0-9a-f]{64}\b/.test(head(file).toString()),
 } satisfies Record<string, (file: ByteSource) => boolean>;
 
+/** Of the first four kinds. Nearly every file starts otherwise. */
+const FIRST_BYTES = [...Buffer.from('\x1fP<{')];
+
 type OutputKind = keyof typeof IS_OUTPUT;
 
 function firstEntryTime(file: ByteSource): number {
@@ -63,6 +66,7 @@ export function outputsAmong(files: readonly PackFile[]): Set<string> {
   return new Set(
     files.flatMap(({ path, bytes }) => {
       const isNote = path.endsWith('.changenote.md') && IS_OUTPUT['change note'](bytes);
+      if (!isNote && !FIRST_BYTES.includes(bytes[0] ?? 0)) return [];
       if (isNote || IS_OUTPUT.archive(bytes))
         return [path, ...Object.values(companionsOf(path.replace(/\.changenote\.md$/, '.tgz')))];
       return kinds.some((kind) => IS_OUTPUT[kind](bytes)) ? [path] : [];
