@@ -3,8 +3,6 @@ import type { PackRecord } from '../core/record.js';
 import { discoverSkills, type Skill } from '../core/skills.js';
 import type { PackFile } from '../core/tree.js';
 import { isScript } from '../hermes/behaviour/code.js';
-import { kindOf, sizeOf } from '../host/files.js';
-import { expectWork } from '../host/pool.js';
 import { step } from '../host/run.js';
 import type { Component } from '../license/component.js';
 import type { PackLocation } from '../pack/locate.js';
@@ -47,8 +45,6 @@ export interface Review {
 }
 
 async function judgeRelease(path: string, options: VerifyOptions): Promise<Judged> {
-  // Each file is scanned once more for its masks.
-  if (kindOf(path) === 'file') expectWork(sizeOf(path), { heavy: true });
   const { result, archive, inspection } = await verifyArchive(path, options);
   const version = { ...archive, record: archive.manifest, scans: inspection.scans };
   return { result, version, components: inspection.components };

@@ -70,7 +70,9 @@ export class Observer {
 
   /** Runs the scan of a file. */
   observe<Scan>(source: Buffer, scan: () => Scan): Scan & Observations {
-    [this.#source, this.#values, this.#texts] = [source, [], []];
+    this.#source = source;
+    this.#values = [];
+    this.#texts = [];
     this.#room = Math.max(OTHER_TEXT.least, Math.min(OTHER_TEXT.most, source.length));
     this.#partDigests.clear();
     return { ...scan(), values: this.#values, otherText: this.#room < 0 ? undefined : this.#texts.join('\n') };

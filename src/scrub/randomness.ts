@@ -46,7 +46,7 @@ function typedBits(value: string, at: number): number {
   const lastLetter = before <= UPPER ? value.charCodeAt(at - 1) & 31 : 0;
   const wordEnd = lastLetter === 0 ? 0 : pairBits(lastLetter, 0);
   // People type years and short counts; a longer number is as surprising as any other draw.
-  if (kind === DIGIT && before === DIGIT) return isDigit(value.charCodeAt(at - 3)) ? 4.5 : 3.7;
+  if (kind === DIGIT && before === DIGIT) return at > 2 && isDigit(value.charCodeAt(at - 3)) ? 4.5 : 3.7;
   if (kind === DIGIT) return wordEnd + 5.5;
   if (kind > DIGIT) return wordEnd + (kind === SEPARATOR ? 1 : 7);
   const inCapitals = before === UPPER && at > 1 && kindOf(value.charCodeAt(at - 2)) === UPPER;
@@ -55,6 +55,14 @@ function typedBits(value: string, at: number): number {
   if (before === UPPER && inCapitals === (kind === LOWER))
     return pairBits(lastLetter, code & 31) + (inCapitals ? 6 : 2);
   return pairBits(lastLetter, code & 31);
+}
+
+/** Whether the three characters here stand earlier too. */
+function standsEarlier(text: string, at: number): boolean {
+  const first = text.charAt(at);
+  for (let earlier = text.indexOf(first); earlier < at; earlier = text.indexOf(first, earlier + 1))
+    if (text[earlier + 1] === text[at + 1] && text[earlier + 2] === text[at + 2]) return true;
+  return false;
 }
 
 /** Marks each character that goes on with a pattern: xxxx, 1234, 9876, a1b2c3, or a repeat of something earlier. */
@@ -66,9 +74,9 @@ function patterned(value: string): boolean[] {
     const code = folded.charCodeAt(at);
     const group = code <= 57 ? 0 : 1;
     const step = code - (last[group] as number);
-    const adjacent = folded.charCodeAt(at - 1) === last[group];
+    const adjacent = at > 0 && folded.charCodeAt(at - 1) === last[group];
     const counts = step === 1 || (group === 0 && step === -9) || (adjacent && (step === 0 || step === -1));
-    marks.push(counts || (at > 3 && folded.indexOf(folded.slice(at - 2, at + 1)) < at - 2));
+    marks.push(counts || (at > 3 && standsEarlier(folded, at - 2)));
     if (kindOf(code) <= DIGIT) last[group] = code;
   }
   return marks;
@@ -105,7 +113,7 @@ function evidence(value: string): number {
   for (let at = 0; at < value.length; at++) {
     const typed = typedBits(value, at);
     // One step of a pattern is chance; the second and third are not.
-    if (marks[at] && marks[at - 1]) bits += Math.min(typed, marks[at - 2] ? 1 : 3) - drawn;
+    if (at > 0 && marks[at] && marks[at - 1]) bits += Math.min(typed, at > 1 && marks[at - 2] ? 1 : 3) - drawn;
     else bits += typed - drawn;
   }
   return bits;

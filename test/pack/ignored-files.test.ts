@@ -10,6 +10,8 @@ const warned = async (root) =>
 test.each([
   [{ '.gitignore': 'notes/\r\n' }, [NOTES]],
   [{ 'skills/meals/.gitignore': '*.tx[t]\n' }, [NOTES]],
+  [{ '.gitignore': '**/notes/*\n' }, [NOTES]],
+  [{ '.gitignore': '*.t[ax]t\n' }, [NOTES]],
   [{ '.gitignore': '*.txt\n!mine.txt\n' }, []],
   [{ '.gitignore': 'notes/\n', 'pack.yaml': `${RECIPE}exclude: [notes]\n` }, []],
 ])('with %j the ignored files that ship are %j', async (files, paths) => {

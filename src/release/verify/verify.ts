@@ -62,6 +62,7 @@ export async function verifyArchive(path: string, options: VerifyOptions = {}): 
   const reviews = options.reviews === undefined ? undefined : readReviews(options.reviews);
 
   await step('reading the archive');
+  if (kindOf(path) === 'file') expectWork(sizeOf(path), { heavy: true });
   const opening = { privateFile: options.privateFile, foreign: options.foreign, scrubbing: true };
   const installed = isInstalledProfile(path) ? await openProfile(path, opening) : undefined;
   const archive = installed?.archive ?? (await openRelease(path, opening));

@@ -34,18 +34,16 @@ export function decoder(
   };
 }
 
+/** Lies far past the end of any text. */
+const NO_EDIT: Edit = { start: 2 ** 30 - 1, end: 2 ** 30 - 1, text: '' };
+
 /** The next edit of any decoder, from the one that each has pending. It overlaps none before it. */
-function nextEdit(
-  text: string,
-  decoders: readonly Decoder[],
-  pending: (Edit | undefined)[],
-  reached: number,
-): Edit | undefined {
-  let first: Edit | undefined;
+function nextEdit(text: string, decoders: readonly Decoder[], pending: Edit[], reached: number): Edit {
+  let first = NO_EDIT;
   for (let index = 0; index < pending.length; index++) {
-    let edit = pending[index];
-    if (edit && edit.start < reached) edit = pending[index] = (decoders[index] as Decoder)(text, reached);
-    if (edit && (!first || edit.start < first.start)) first = edit;
+    let edit = pending[index] as Edit;
+    if (edit.start < reached) edit = pending[index] = (decoders[index] as Decoder)(text, reached) ?? NO_EDIT;
+    if (edit.start < first.start) first = edit;
   }
   return first;
 }
@@ -79,8 +77,10 @@ export class Stretch {
   readonly #places: number[] = [];
 
   constructor(source: string, { start, end }: Range, edits: readonly Edit[]) {
-    let [text, copied] = ['', start];
-    for (const edit of edits) {
+    let text = '';
+    let copied = start;
+    for (let index = 0; index < edits.length; index++) {
+      const edit = edits[index] as Edit;
       text += source.slice(copied, edit.start);
       this.#places.push(text.length);
       text += edit.text;
@@ -114,7 +114,9 @@ export class Stretch {
   changedRanges(): Range[] {
     const { text } = this;
     const ranges: Range[] = [];
-    let [lineStart, lineEnd, floor] = [0, -1, 0];
+    let lineStart = 0;
+    let lineEnd = -1;
+    let floor = 0;
     for (let index = 0; index < this.#places.length; index++) {
       const place = this.#places[index] as number;
       const after = place + (this.#edits[index] as Edit).text.length;
@@ -150,18 +152,25 @@ export class Stretch {
  * stops when `visit` returns false.
  */
 export function forEachStretch(text: string, decoders: readonly Decoder[], visit: (stretch: Stretch) => boolean): void {
-  const pending = decoders.map((next) => next(text, 0));
-  let edit = nextEdit(text, decoders, pending, 0);
+  const pending: Edit[] = [];
+  for (let index = 0; index < decoders.length; index++) pending.push((decoders[index] as Decoder)(text, 0) ?? NO_EDIT);
   let group: Edit[] = [];
-  while (edit) {
-    group.push(edit);
-    const { start } = group[0] as Edit;
-    const reached = edit.end;
-    edit = nextEdit(text, decoders, pending, reached);
-    const isApart = !edit || edit.start - reached > 2 * CONTEXT;
-    if (!isApart && group.length < MOST_EDITS && reached - start <= LONGEST_STRETCH) continue;
-    if (!visit(new Stretch(text, { start: Math.max(0, start - CONTEXT), end: reached + CONTEXT }, group))) return;
+  for (let edit = nextEdit(text, decoders, pending, 0); edit !== NO_EDIT; ) {
+    edit = fillGroup(text, decoders, pending, group, edit);
+    const start = Math.max(0, (group[0] as Edit).start - CONTEXT);
+    const reached = (group.at(-1) as Edit).end;
+    if (!visit(new Stretch(text, { start, end: reached + CONTEXT }, group))) return;
     // A full group's last edits start the next one too, so that no value is cut in both.
-    group = isApart ? [] : group.filter((each) => each.start > reached - CONTEXT);
+    group = edit.start - reached > 2 * CONTEXT ? [] : group.filter((each) => each.start > reached - CONTEXT);
+  }
+}
+
+/** Adds edits from the first on, and returns the one that lies too far off or finds no room. */
+function fillGroup(text: string, decoders: readonly Decoder[], pending: Edit[], group: Edit[], first: Edit): Edit {
+  for (let edit = first; ; ) {
+    const reached = edit.end;
+    const isFull = group.push(edit) >= MOST_EDITS || reached - (group[0] as Edit).start > LONGEST_STRETCH;
+    edit = nextEdit(text, decoders, pending, reached);
+    if (isFull || edit.start - reached > 2 * CONTEXT) return edit;
   }
 }

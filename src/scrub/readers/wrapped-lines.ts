@@ -34,8 +34,9 @@ function isRestOfToken(before: string, after: string): boolean {
 
 /** How many token characters stand in a row from here, in this direction. */
 function pieceLength(text: string, from: number, step: 1 | -1): number {
+  const most = Math.min(SAMPLE, step === 1 ? text.length - from : from + 1);
   let length = 0;
-  while (length < SAMPLE && IN_TOKEN[text.charCodeAt(from + step * length)] === 1) length++;
+  while (length < most && IN_TOKEN[text.charCodeAt(from + step * length)] === 1) length++;
   return length;
 }
 

@@ -65,7 +65,7 @@ const SYNTAXES: readonly (readonly [Binding, string])[] = [
   ],
 ];
 
-let compiled: (readonly [Binding, RegExp])[] | undefined;
+let compiled: { binding: Binding; syntax: RegExp }[] | undefined;
 
 /** Most names are mere words in prose, with nothing like a secret on their line, or just below if their line ends. */
 const VALUE_NEARBY = new RegExp(
@@ -145,10 +145,9 @@ function isSpacedDefault(text: string, start: number, value: string): boolean {
 }
 
 function judgeAssignment(scan: Scan, start: number, end: number, kind: KeyKind): void {
-  compiled ??= SYNTAXES.map(([binding, source]) => [binding, new RegExp(source, 'y')]);
-  for (const [binding, syntax] of compiled) {
-    const valueStart = endOf(syntax, scan.text, end);
-    const value = valueStart === -1 ? undefined : readValue(scan.text, valueStart);
+  compiled ??= SYNTAXES.map(([binding, source]) => ({ binding, syntax: new RegExp(source, 'y') }));
+  for (const { binding, syntax } of compiled.filter((each) => endOf(each.syntax, scan.text, end) !== -1)) {
+    const value = readValue(scan.text, endOf(syntax, scan.text, end));
     if (!value) continue;
     const evidence = () => evidenceOf(scan, start, end, kind, value.text);
     const isSure = isFlagOrStatement(scan.text, start, end) || isSpacedDefault(scan.text, start, value.text);

@@ -27,10 +27,15 @@ function isDrawn(body: string): boolean {
   return !isPatterned(body) && randomness(body) > (/\d/.test(body) ? -2 : 4);
 }
 
-/** A long prefix counts in the middle of a word too, unless it is a chance spelling inside encoded data. */
-function standsApart(text: string, start: number, prefix: string): boolean {
-  if (startsWord(text, start)) return prefix.length > 4 || /[_.-]/.test(prefix) || !isInsideData(text, start);
-  return prefix.length >= 4 && /[_-]$/.test(prefix) && !isInsideData(text, start);
+/** A long prefix counts in the middle of a word too. */
+function mayStart(text: string, start: number, prefix: string): boolean {
+  return startsWord(text, start) || (prefix.length >= 4 && /[_-]$/.test(prefix));
+}
+
+/** Encoded data spells a short prefix by chance, and any prefix in the middle of a word. */
+function isChance(text: string, start: number, prefix: string): boolean {
+  const isMarked = startsWord(text, start) && (prefix.length > 4 || /[_.-]/.test(prefix));
+  return !isMarked && isInsideData(text, start);
 }
 
 let allPrefixes: string[] | undefined;
@@ -49,10 +54,10 @@ function shapeRule(code: Code, [message, prefixes, body, lead]: TokenShape): Rul
     check({ text, report }, at, prefix) {
       if (!text.startsWith(prefix, at) || (lead === undefined && endOf(BODY_FOLLOWS, text, at + prefix.length) === -1))
         return;
-      if (lead === undefined && !standsApart(text, at, prefix)) return;
+      if (lead === undefined && !mayStart(text, at, prefix)) return;
       bodyPattern ??= new RegExp(`${expand(body)}${body.endsWith(',}') ? '' : '(?![A-Za-z\\d])'}`, 'y');
       const end = endOf(bodyPattern, text, at + prefix.length);
-      if (end === -1) return;
+      if (end === -1 || (lead === undefined && isChance(text, at, prefix))) return;
       if (lead !== undefined) leadPattern ??= new RegExp(`${expand(lead)}$`);
       const before = leadPattern ? leadPattern.exec(lineBefore(text, at, 40))?.[0] : '';
       if (before === undefined) return;
