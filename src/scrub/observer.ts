@@ -39,7 +39,13 @@ function digestOf(code: Code, bytes: Buffer, { start, end }: Range): string | un
 function widened(bytes: Buffer, match: Match): string {
   const before = bytes.toString('utf8', Math.max(0, match.start - LONGEST_OPENING), match.start);
   const head = before + bytes.toString('utf8', match.start, match.end);
-  const text = head + bytes.toString('utf8', match.end, match.end + LONGEST_VALUE);
+  // One more line shows whether the value goes on there.
+  const text =
+    head +
+    bytes
+      .toString('utf8', match.end, match.end + LONGEST_VALUE)
+      .split('\n', 2)
+      .join('\n');
   const end = wholeValues(text, [{ ...match, start: before.length, end: head.length }])[0]?.end ?? 0;
   const whole = text.slice(before.length, end);
   return end > head.length && !whole.includes('\n') ? whole : '';

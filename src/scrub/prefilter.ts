@@ -103,14 +103,14 @@ function holds(bytes: Uint8Array, start: number, literal: string): boolean {
 /** Finds every rule's triggers in one pass, and wakes the rules there. */
 export class Prefilter {
   /** By the first two symbols of the gram. */
-  readonly #triggers: (readonly Trigger[] | undefined)[];
+  readonly #triggers: (Trigger[] | undefined)[];
   readonly #rules: readonly Rule[];
   readonly #onLongRun: Rule['check'];
 
   /** The rules of `base` come first, and are not indexed again. */
   constructor(rules: readonly Rule[], onLongRun: Rule['check'], base?: Prefilter) {
     const inherited = base ? base.#rules : [];
-    this.#triggers = base ? base.#triggers.slice() : new Array(1 << 12);
+    this.#triggers = base ? base.#triggers.map((list) => list?.slice()) : new Array(1 << 12);
     this.#rules = inherited.concat(rules);
     this.#onLongRun = onLongRun;
     rules.forEach(({ triggers }, rule) => {
@@ -163,7 +163,8 @@ export class Prefilter {
     if (known === 3) GRAMS[first] = (GRAMS[first] as number) | before;
     else GRAMS.fill(ANY_BEFORE, first, end);
     for (let pair = first >> 6; pair << 6 < end; pair++) {
-      this.#triggers[pair] = this.#triggers[pair]?.concat(trigger) ?? [trigger];
+      this.#triggers[pair] ??= [];
+      this.#triggers[pair]?.push(trigger);
     }
   }
 
