@@ -7,8 +7,11 @@ export interface Waiver {
   reason: string;
 }
 
+/** These differ only in how sure the scrub is of a value, which may change from one version to the next. */
+const GUESSED_SECRET = /^secret\/(?:literal|unknown-token|weak-password)$/;
+
 function keyOf(rule: string, path: string, digest: string | undefined): string {
-  return `${rule}\0${path}\0${digest}`;
+  return `${GUESSED_SECRET.test(rule) ? 'secret' : rule}\0${path}\0${digest}`;
 }
 
 /** Waivers follow the value, not its line, so an edit above keeps one and a new value does not. */

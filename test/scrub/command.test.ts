@@ -77,6 +77,14 @@ describe('pack waive', () => {
     expect(codes(await scrub(writeTree(root, saying('Gone.'))))).toEqual(['source/stale-waiver']);
   });
 
+  it('lets a strict build pass with the waivers of a version that judged their values otherwise', async () => {
+    const value = fakeToken().slice(4);
+    const root = demoPack(saying(`api_key = "${value}"`));
+    await waive(root, { reason });
+    for (const text of [`Run ${value}`, 'Gone.'])
+      expect((await build(writeTree(root, saying(text)), { dryRun: true, strict: true })).ok).toBe(true);
+  });
+
   it('suggests a place that names one finding, and takes it as a shell completes it', async () => {
     const root = demoPack(saying(`${fakeToken('a')} ${fakeToken('b')}`));
     const [place] = /skills\S+(?= --reason)/.exec(pack(['waive', root]).stdout);
