@@ -1,6 +1,8 @@
 import { CATALOGUE } from '../core/finding.js';
 import { matchAt } from '../core/text.js';
 import { randomness } from './randomness.js';
+import { ESCAPES } from './readers/escapes.js';
+import { forEachStretch } from './readers/stretches.js';
 import { wrappedLines } from './readers/wrapped-lines.js';
 import { endOf, type Span } from './rule.js';
 
@@ -8,7 +10,7 @@ export const LONGEST_OPENING = 120;
 /** Enough of a token on each side of a line break to judge it. */
 const AROUND_BREAK = 48;
 const REST_OF_WORD = /(?<=[A-Za-z\d])[A-Za-z\d][\w-]*/y;
-const REST_OF_TOKEN = /[\w+/-]+={0,2}/y;
+const REST_OF_TOKEN = /(?:[\w+/-]|%2[BF]|\\\/){1,4096}={0,2}/iy;
 
 /** The spans, which must be in order, each widened to the whole of the value that it opens. */
 export function wholeValues(text: string, spans: readonly Span[]): Span[] {
@@ -49,14 +51,27 @@ function drawnPieces(text: string, from: number): number {
   return end - from;
 }
 
+/** The length of the line break that opens `after`, however it is spelt, if it cuts a token in two. */
+function wrapLength(before: string, after: string): number | undefined {
+  const lineBreak = wrappedLines(before + after, before.length);
+  if (lineBreak?.start === before.length) return lineBreak.end - before.length;
+  let length: number | undefined;
+  forEachStretch(after, ESCAPES, (stretch) => {
+    const start = wrapLength(before, stretch.text);
+    if (start !== undefined) length = stretch.toSource({ start, end: start + 1 }).start;
+    return false;
+  });
+  return length;
+}
+
 /** A rule may know a secret by its start. This takes in the rest of its word, on however many lines it is wrapped. */
 export function wholeToken(text: string, span: Span, nextStart: number): Span {
   if (span.severity !== 'error' || CATALOGUE[span.code].leak !== 'secret' || CATALOGUE[span.code].local) return span;
   let end = Math.max(span.end, endOf(REST_OF_WORD, text, span.end));
   for (;;) {
-    const from = Math.max(span.start, end - AROUND_BREAK);
-    const lineBreak = wrappedLines(text.slice(from, end + 2 * AROUND_BREAK), end - from);
-    const pieceEnd = lineBreak?.start === end - from ? endOf(REST_OF_TOKEN, text, from + lineBreak.end) : -1;
+    const before = text.slice(Math.max(span.start, end - AROUND_BREAK), end);
+    const gap = wrapLength(before, text.slice(end, end + 2 * AROUND_BREAK));
+    const pieceEnd = gap === undefined ? -1 : endOf(REST_OF_TOKEN, text, end + gap);
     if (pieceEnd === -1 || pieceEnd > nextStart) return { ...span, end: Math.max(span.end, Math.min(end, nextStart)) };
     end = pieceEnd;
   }

@@ -27,6 +27,17 @@ describe('pack scrub --fix', () => {
     expect(await fixed('a.yaml', text)).toBe('passphrase: YOUR_SECRET_HERE # ours\nnext: 1\n');
   });
 
+  it.each(['<br>\n', '\\n",\n  "', '\x1b[0m\n\x1b[32m', '%0A'])(
+    'takes a secret that is wrapped with %j whole',
+    async (gap) => {
+      const [first, rest] = [seededText('first', 24), seededText('rest', 24)];
+      const root = folder({ 'a.txt': `"Authorization: Bearer ${first}${gap}${rest}"\n` });
+      const result = await scrubFix(root);
+      expect(result.ok).toBe(true);
+      expect(JSON.stringify(result) + read(root, 'a.txt')).not.toContain(rest.slice(-8));
+    },
+  );
+
   it('shows a masked diff, and keeps the originals outside the pack', async () => {
     const text = skill('meals', `Send ${fakeToken()} and ${PASSWORD} from ${HOME}/menu to Thornquist.`);
     const root = demoPack({ [SKILL]: text, '.env': `A_KEY=${PASSWORD}`, ...rewriting({ Thornquist: 'the editor' }) });

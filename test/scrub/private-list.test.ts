@@ -81,6 +81,7 @@ describe('the private list as people type it', () => {
     ['a second name in brackets', 'terms:\n  - Ravensgate\n  - Blue Heron (Thornquist)\n', 3],
     ['a remark after a dash', 'terms:\n  - Thornquist - our client\n', 2],
     ['a wildcard', 'terms:\n  - Thornq*\n', 2],
+    ['a remark after two slashes', 'terms:\n  - Thornquist // our client\n', 2],
     ['Windows-1252', Buffer.from('terms:\n  - Thornquist\n  - Müller\n', 'latin1'), 3],
     ['a repeated key', 'terms: [Thornquist]\nterms: [b]', 2],
   ])('refuses %s without quoting it', async (_, list, line) => {

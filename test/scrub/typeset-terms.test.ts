@@ -41,6 +41,20 @@ test('a term is found however it is typeset', async () => {
   expect(await missedOf(spellings.map((spelling) => `We met ${spelling} today.\n`))).toEqual([]);
 });
 
+test('a term is found when it needs two readings, on whichever line each is', async () => {
+  const spellings = [
+    ...['Zoë\nMullerin', 'Zo&euml;\n  Mullerin', 'Saint&nbsp;\nAubrey', 'Saint<br>\nAubrey', 'Saint\x1b[0m\nAubrey'],
+    ...['"Zo\\u00eb\\n",\n  "Mullerin"', '"Zo\\xEB\\\n  \\ Mullerin"', '"\\u5C71\\u7530\\\n  \\u5546\\u4E8B"'],
+    'Content-Transfer-Encoding: quoted-printable\n\nZo=C3=AB M=C3=\n=BCllerin',
+  ];
+  expect(await missedOf(spellings)).toEqual([]);
+});
+
+test('a term that was pasted with invisible marks is found without them', async () => {
+  const found = await findingsOfEach(['Ask Ilse Varnak.'], privateList('terms:\n- \u202aIlse Varnak\u202c\u200b\n'));
+  expect(found).toMatchObject([[{ code: 'identity/private-term' }]]);
+});
+
 test('a term is found across a break in HTML, and in the escapes of RTF', async () => {
   const rtf = ["Zo\\'eb M\\'fcllerin", "O\\'92Donnelly", 'Zo\\u235? M\\u252?llerin'].map((text) => `{\\rtf1 ${text}}`);
   expect(await missedOf(['| Saint<br>Aubrey |', ...rtf])).toEqual([]);

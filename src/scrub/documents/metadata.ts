@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { type Allowance, type Member, TOO_LARGE } from '../containers/member.js';
+import { textDecoder } from '../readers/legacy-encodings.js';
 import { author } from './authors.js';
 
 // Tags and types are those of TIFF 6.0 and Exif 2.32.
@@ -21,7 +22,7 @@ const ENTRY = 12;
 
 /** Metadata is meant to be UTF-8 or Latin-1, and programs write either in both places. */
 export function metadataText(bytes: Buffer): string {
-  return bytes.toString(isUtf8(bytes) ? 'utf8' : 'latin1').replace(/\0+/g, '\n');
+  return (isUtf8(bytes) ? bytes.toString() : textDecoder('windows-1252')(bytes)).replace(/\0+/g, '\n');
 }
 
 export function wideText(bytes: Buffer, isLittle: boolean): string {

@@ -10,7 +10,7 @@ const COMPANY_FORM = /^(?:inc|ltd|llc|llp|plc|co|corp|gmbh|ag|s\.?a|b\.?v|jr|sr|
 const QUOTED = /^(?:["“”„«「『][^"“”«»」』]*["“”»」』]|['‘’‚].*['‘’])$/;
 /** In small letters it says what the entry is. With a capital it may be a second name. */
 const REMARK = /(?<=\S)\s?\([\p{Ll} ,'’/-]{1,100}\)/gu;
-const TWO_MEANINGS = /[^\s\d+]\s?[(（【[]|^[^(]*\)|\s(?:[-–—/|=]|[-=]>|→)\s|[—：“”„«»「」]|\*/;
+const TWO_MEANINGS = /[^\s\d+]\s?[(（【[]|^[^(]*\)|\s(?:[-–—/|=]|[-=]>|→|--)\s|\s\/\/|[—：“”„«»「」]|\*/;
 /** Deeper than any key that someone has indented. */
 const DEEP_INDENT = 8;
 

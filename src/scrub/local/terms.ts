@@ -18,6 +18,9 @@ const SEPARATOR = unicodePattern(
   String.raw`([\s\p{Pd}\p{Pi}\p{Pf}._,'"\x60\xb4\u2032\u2212\xb7\u30fb]+|(?<=[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])(?=[\p{L}]))`,
 );
 
+/** A name that is copied from a chat or an address book brings direction marks and the like along. */
+const UNSEEN = /[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]/g;
+
 function escaped(word: string): string {
   return asBytes(word).replace(/\W/g, (byte) => `\\x${byte.charCodeAt(0).toString(16).padStart(2, '0')}`);
 }
@@ -78,6 +81,7 @@ function plainTermRule(code: Code, plain: string, countsAnywhere: boolean): Rule
 export function termRules(code: Code, term: string): Rule[] {
   const typed = Buffer.from(term).toString().normalize('NFC').trim();
   const countsAnywhere = code === 'identity/private-term' && typed.length >= DISTINCTIVE;
-  const spellings = new Set([typed, typed.replace(/[äöü]/gi, '$&e')].map(plainLetters));
+  const visible = typed.replace(UNSEEN, '').trim();
+  const spellings = new Set([typed, visible, visible.replace(/[äöü]/gi, '$&e')].map(plainLetters));
   return [...spellings].filter(Boolean).map((plain) => plainTermRule(code, plain, countsAnywhere));
 }

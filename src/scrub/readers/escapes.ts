@@ -48,8 +48,24 @@ export function inlineTagsIn(value: string): string {
   return value.match(new RegExp(INLINE_TAGS, 'g'))?.join('') ?? '';
 }
 
+/** A notebook starts a new string for each line. */
+const NEXT_STRING = /\\n",\r?\n[ \t]{0,40}"/y;
+/** YAML folds a long string at a space or beside an escape. */
+const FOLD = /(?<=\\x\w\w|\\u\w{4})\\\r?\n {0,40}|\\\r?\n {0,40}(?=\\[ xuU])/y;
+/** CSV doubles the quote that opens a value. */
+const DOUBLED_QUOTE = /(?<=[:=] ?)""(?=[^\s",;)\]}\\])/y;
+
+/** Mail spells an equals sign, a space and UTF-8 in hex, and ends a wrapped line with an equals sign. */
+export const quotedPrintable: Decoder = decoder(
+  '=',
+  /=(?:\r?\n|3D|20|09|[C-F][\dA-F](?==)|(?<==[\dA-F]{2}(?:=\r?\n)?=)[89AB][\dA-F])/y,
+  (found) => Buffer.from(found.slice(1), 'hex').toString('latin1'),
+);
+
 /** Whatever stands for other characters, or for none. */
 export const ESCAPES: readonly Decoder[] = [
+  decoder('\\n",', NEXT_STRING, () => '\n'),
+  decoder('\\', FOLD),
   decoder('\\', BACKSLASH, backslashEscape),
   decoder('%', /%(?:[\da-fA-F]{2}|u[\da-fA-F]{4})/y, percentEscape),
   decoder('&', /&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z][A-Za-z\d]{1,31});/y, entity),
@@ -57,6 +73,8 @@ export const ESCAPES: readonly Decoder[] = [
   decoder('^[', PASTED_COLOUR),
   decoder('[', PASTED_COLOUR),
   decoder('<', INLINE_TAGS),
+  decoder('<br', /<br ?\/?>(?=\r?\n)/y),
+  decoder('""', DOUBLED_QUOTE, () => '"'),
   decoder('**', EMPHASIS),
   ...['\xe2\x80', '\xe2\x81', '\xef\xbb', '\xc2\xad', '\xcd\x8f'].map((lead) => decoder(lead, INVISIBLE)),
 ];

@@ -26,13 +26,18 @@ const MOST_UNKNOWN_BYTES = 256 * 1024;
 const WORD = /[\x80-\xff][\d@-~\x80-\xff]{0,4095}/g;
 const ISO_2022_RUN = /\x1b\$[@B][!-~]{2,4096}(?:\x1b\([BJ])?/y;
 
-function decoding(encoding: string): (found: string) => string {
+export function textDecoder(encoding: string): (bytes: Buffer) => string {
   let standard: InstanceType<typeof TextDecoder> | undefined;
-  return (found) => {
+  return (bytes) => {
     standard ??= new TextDecoder(encoding);
     // Unless it streams, Node 20 and 22 read Windows-1252 as Latin-1.
-    return asBytes(standard.decode(Buffer.from(found, 'latin1'), { stream: true }) + standard.decode());
+    return standard.decode(bytes, { stream: true }) + standard.decode();
   };
+}
+
+function decoding(encoding: string): (found: string) => string {
+  const decode = textDecoder(encoding);
+  return (found) => asBytes(decode(Buffer.from(found, 'latin1')));
 }
 
 function legacyDecoder(encoding: string): Decoder {

@@ -1,7 +1,7 @@
 import { CATALOGUE, type Code } from '../../core/finding.js';
 import type { LocalKnowledge } from '../context.js';
 import type { Prefilter } from '../prefilter.js';
-import { ESCAPES } from './escapes.js';
+import { ESCAPES, quotedPrintable } from './escapes.js';
 import { otherEncodings } from './legacy-encodings.js';
 import type { Decoder } from './stretches.js';
 import { typesetting } from './typesetting.js';
@@ -35,7 +35,10 @@ const KNOWN_BY_FORM: readonly Code[] = [
   'secret/url-password',
   'secret/known-credential',
   'secret/repeated',
+  'identity/private-link',
 ];
+
+const MAIL_HEADER = 'Encoding: quoted-printable';
 
 interface Words {
   rules: Prefilter;
@@ -72,5 +75,7 @@ export function readingsFor(rules: Prefilter, words: Words | undefined): Reading
       depth > 0 ? [{ decoders: ESCAPES, rules, counts, isGuess: false, next: within(depth - 1) }, wrapped] : [wrapped];
     return (bytes) => fixed.concat(ofWords(bytes));
   };
-  return within(DEEPEST_ESCAPES);
+  const ofAnyText = within(DEEPEST_ESCAPES);
+  const mail = { decoders: [quotedPrintable], rules, counts, isGuess: false, next: ofAnyText };
+  return (bytes) => (bytes.includes(MAIL_HEADER) ? [...ofAnyText(bytes), mail] : ofAnyText(bytes));
 }

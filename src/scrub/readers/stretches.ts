@@ -12,6 +12,8 @@ export type Decoder = (text: string, from: number) => Edit | undefined;
 const CONTEXT = 4096;
 /** How far along its line an edit can matter: a key's name before it, or its value after. */
 const REACH = 160;
+/** How far it can matter across a line break: the rest of a name, or the key above a value. */
+const REACH_ACROSS = 40;
 /** Bounds the memory of a file that is escapes from end to end. Such stretches overlap by their context. */
 const LONGEST_STRETCH = 8 * 1024 * 1024;
 const MOST_EDITS = 500_000;
@@ -122,8 +124,8 @@ export class Stretch {
       const after = place + (this.#edits[index] as Edit).text.length;
       if (place > lineEnd && place > 0) lineStart = text.lastIndexOf('\n', place - 1) + 1;
       if (after > lineEnd) lineEnd = nextBreak(text, after);
-      let start = Math.max(floor, lineStart, place - REACH);
-      let end = Math.max(floor, Math.min(lineEnd, after + REACH));
+      let start = Math.max(floor, Math.min(lineStart, place - REACH_ACROSS), place - REACH);
+      let end = Math.max(floor, Math.min(text.length, Math.max(lineEnd, after + REACH_ACROSS), after + REACH));
       while (start > floor && IN_WORD[text.charCodeAt(start - 1)] === 1) start--;
       while (end < text.length && IN_WORD[text.charCodeAt(end)] === 1) end++;
       if (ranges.length > 0 && start <= floor + 1) (ranges[ranges.length - 1] as Range).end = end;

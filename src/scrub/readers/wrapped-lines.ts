@@ -7,8 +7,8 @@ import type { Decoder } from './stretches.js';
 const SHORTEST_TOKEN = 16;
 /** This much on each side of a break shows whether a token crosses it. */
 const SAMPLE = 48;
-/** A notebook starts a new string for each line. A line may be indented, and marked as a quotation or a comment. */
-const MARGIN = /(?:",\r?\n {0,40}")?[ \t]{0,40}(?:(?:>|#|\/\/) ){0,3}/y;
+/** A line may be indented, and marked as a quotation or a comment. */
+const MARGIN = /[ \t]{0,40}(?:(?:>|#|\/\/) ){0,3}/y;
 /** A key, an item of a list or a call starts a line of its own. */
 const OWN_LINE = /[\w.-]{1,64}(?::\s|: ?["']|\(|=[^=\s]| =)|[-+/.]+\s|--[a-z-]|\d{1,3}\.\s/y;
 const WORDS = /^(?:[A-Z]?[a-z]+|[A-Z]+|[_./-])+$/;
