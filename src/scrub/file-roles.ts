@@ -59,6 +59,11 @@ export function isForReaders(path: string): boolean {
   return FOR_READERS.test(path);
 }
 
+/** Unlike the other pages for readers, it also says what the agent does, and for whom. */
+export function isReadme(path: string): boolean {
+  return /(?:^|\/)readme[^/]*$/i.test(path);
+}
+
 export function isChangelog(path: string): boolean {
   return CHANGELOG.test(path);
 }

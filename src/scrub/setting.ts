@@ -1,5 +1,5 @@
 import type { Code } from '../core/finding.js';
-import { isInstructions, isMarkupOrData, isSampleFile, isToolOutput } from './file-roles.js';
+import { isInstructions, isMarkupOrData, isSampleFile, isScriptOrConfig, isToolOutput } from './file-roles.js';
 import { lastAtOrBefore } from './readers/stretches.js';
 import { lineAfter, lineBefore, type Range, type Scan } from './rule.js';
 
@@ -22,10 +22,12 @@ export function decoded(bytes: string): string {
   return Buffer.from(bytes, 'latin1').toString();
 }
 
-/** The Markdown heading above an offset, or the closing section of an RFC. */
-export function headingAbove(text: string, at: number): string {
+/** The Markdown heading above an offset, or the closing section of an RFC. A script's comment heads only its paragraph. */
+export function headingAbove({ text, path }: Text, at: number): string {
   const lines = text.slice(Math.max(0, at - SECTION_REACH), at).split('\n');
-  const heading = lines.findLast((line) => /^(?:#{1,6} |Authors?'s? Address)/.test(line));
+  const hasComments = isScriptOrConfig(path) && !path.endsWith('.json');
+  const first = hasComments ? lines.slice(0, -1).findLastIndex((line) => line.trim() === '') + 1 : 0;
+  const heading = lines.slice(first).findLast((line) => /^(?:#{1,6} |Authors?'s? Address)/.test(line));
   return decoded(heading?.slice(0, SENTENCE) ?? '').trim();
 }
 
@@ -39,8 +41,16 @@ export function sentenceAround(text: string, start: number, end: number): string
 }
 
 /** With no end given, only the words before the value count. */
-export function isCalledExample(text: string, start: number, end = text.length): boolean {
-  return EXAMPLE.test(sentenceAround(text, start, end)) || EXAMPLE.test(headingAbove(text, start));
+export function isCalledExample(scan: Text, start: number, end = scan.text.length): boolean {
+  return EXAMPLE.test(sentenceAround(scan.text, start, end)) || EXAMPLE.test(headingAbove(scan, start));
+}
+
+/** No more than a label or a list of other values stands between a cue and the value that it introduces. */
+const INTRODUCTION = new RegExp(`(?:${EXAMPLE.source})(?:\\S*\\s){0,2}\\S*$`, 'i');
+
+/** Whether the value itself is the example. Under a heading, or further on in a sentence, it may be pasted from a real run. */
+export function isGivenAsExample({ text }: Text, start: number): boolean {
+  return INTRODUCTION.test(decoded(lineBefore(text, start, SENTENCE)));
 }
 
 /** Works a fact out once for a text, and only when something in it is about to be reported. */
@@ -72,7 +82,7 @@ function isExample(scan: Text, start: number, end: number): boolean {
     /(?:^|\/)(?:templates|tutorials)\//.test(path) ||
     isInCodeBlock(scan, start) ||
     (MARKDOWN.test(path) && lineBefore(text, start, 400).startsWith('|')) ||
-    isCalledExample(text, start, end)
+    isCalledExample(scan, start, end)
   );
 }
 
@@ -120,14 +130,18 @@ export function weigh(scan: Scan, code: Code, { start, end }: Range, evidence: E
   if (severity) scan.report(code, start, end, { severity, message });
 }
 
-/** The domain of a link, the first word of a variable, or a container's image. */
-const PRODUCT =
-  /:\/\/(?:[\w-]{1,63}\.){0,4}?([\w-]{1,63})\.(?:com?\.)?[a-z]{2,10}(?![\w@-]|\.\w)|\b([A-Z]{3,20})_[A-Z]|image: (?:[\w.-]{1,63}\/){0,3}([\w-]{1,63})/g;
+const LINKED_DOMAIN = /:\/\/(?:[\w-]{1,63}\.){0,4}?([\w-]{1,63})\.(?:com?\.)?[a-z]{2,10}(?![\w@-]|\.\w)/g;
+/** The first word of a variable, or a container's image. */
+const SOFTWARE = /\b([A-Z]{3,20})_[A-Z]|image: (?:[\w.-]{1,63}\/){0,3}([\w-]{1,63})/g;
 
-const productsOf = perText(
-  ({ text }) =>
-    new Set(Array.from(text.matchAll(PRODUCT), (match) => (match[1] ?? match[2] ?? match[3])?.toLowerCase())),
-);
+function namesOf(pattern: RegExp): (scan: Text) => Set<string | undefined> {
+  return perText(
+    ({ text }) => new Set(Array.from(text.matchAll(pattern), (match) => (match[1] ?? match[2])?.toLowerCase())),
+  );
+}
+
+const domainsOf = namesOf(LINKED_DOMAIN);
+const softwareOf = namesOf(SOFTWARE);
 
 const proseWordsOf = perText(({ text }) => new Set(text.match(/(?<=[a-z] )[a-z]{4,20}(?=[,.]? [A-Za-z])/g)));
 
@@ -149,7 +163,12 @@ export function isSubject({ path }: Text, name: string): boolean {
 
 /** Whether the text treats a name as that of something public. */
 export function isProduct(scan: Text, name: string): boolean {
-  return isSubject(scan, name) || productsOf(scan).has(name.toLowerCase());
+  return isSubject(scan, name) || isSoftware(scan, name) || domainsOf(scan).has(name.toLowerCase());
+}
+
+/** Unlike a site that the text links to, which may be named after its owner. */
+export function isSoftware(scan: Text, name: string): boolean {
+  return softwareOf(scan).has(name.toLowerCase());
 }
 
 /** A page, a table or a dump, which is full of generated ids. */

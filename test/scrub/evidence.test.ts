@@ -72,7 +72,7 @@ test("a manual's example needs more evidence than a skill's or a runbook's", () 
     ['a.md', `${manual('ls')}⏎⏎The database is 1«»0.0.4.53.`, 'error'],
     ['a.md', manual('curl http://queue.harbour.«»internal:80'), 'warning'],
     ['a.md', manual('curl http://queue.varnak.«»internal:80'), 'error'],
-    ['a.md', manual('mail finance@«»tidewell.co'), 'quiet'],
+    ['a.md', manual('mail finance@«»tidewell.co'), 'warning'],
     ['a.md', manual('mail ilse.varnak@«»tidewell.co'), 'error'],
     ['a.md', manual('{"uploadToken": "«a32»"}'), 'warning'],
     ['a.md', manual('{"accessToken": "«a32»"}'), 'error'],
@@ -81,6 +81,42 @@ test("a manual's example needs more evidence than a skill's or a runbook's", () 
     ['a.md', manual('open «a40»'), 'error'],
     ['a.md', manual('password: "SecurePass123!"'), 'quiet'],
     ['a.md', manual('password: "Heron#Lantern88"'), 'warning'],
+  ]));
+
+test('what is pasted from a real run blocks, whatever heading, comment or cue stands near it', () =>
+  expectVerdicts([
+    ['SKILL.md', `## Example⏎⏎${block(`mail ${ADDRESS}`)}`, 'error'],
+    ['SOUL.md', `Answer questions such as the budget, then write to ${ADDRESS}.`, 'error'],
+    ['a.sh', '# Example: a.sh today⏎⏎ping 1«»0.0.4.54', 'error'],
+    ['a.sh', '# Example:⏎ping 1«»0.0.4.57', 'warning'],
+    ['a.sh', `# Support both shells⏎cd work⏎⏎mail ${ADDRESS}`, 'error'],
+    ['a.md', '## Example⏎⏎Read https://docs.google.com/document/d/1«u43»/edit', 'error'],
+    ['a.md', 'Give a link, e.g. https://docs.google.com/document/d/1«u43»/edit', 'warning'],
+    ['a.md', manual('client_secret: «uuid»'), 'error'],
+    ['a.md', manual('token: «uuid»'), 'error'],
+    ['a.md', manual('api_secret: "«d20»"'), 'error'],
+    ['a.md', manual('send(to="+44«»7831904726")'), 'warning'],
+    ['a.md', block('mail ilse.varnak@«»tidewellcorp.com'), 'error'],
+    ['a.md', block('curl http://varnak-db1.«»internal:8080'), 'error'],
+    ['a.md', block('ping 1«»0.0.137.214'), 'error'],
+    ['a.md', block('rsync /home/k«»ovrant/blog https://kovrant.dev/up'), 'error'],
+    ['a.md', 'Mail dave@«»tidewell.co.', 'error'],
+  ]));
+
+test('a README offers a contact, not the address that the agent reports to', () =>
+  expectVerdicts([
+    ['README.md', `The daily report is emailed to ${ADDRESS}.`, 'error'],
+    ['README.md', `## Authorization⏎⏎Sign in as ${ADDRESS}.`, 'error'],
+    ['README.md', `## Questions⏎⏎${block(`digest --to ${ADDRESS}`)}`, 'error'],
+    ['README.md', `Report bugs to ${ADDRESS}.`, 'quiet'],
+    ['README.md', `- Email: ${ADDRESS}`, 'quiet'],
+    ['CODE_OF_CONDUCT.md', `Abuse may be reported to ${ADDRESS}.`, 'quiet'],
+  ]));
+
+test('a value is found in the quoting of CSV and of mail', () =>
+  expectVerdicts([
+    ['a.csv', '1,"{""password"": ""«a7»9&«a6»#«a5»""}"', 'error'],
+    ['a.eml', 'Content-Transfer-Encoding: quoted-printable⏎⏎api_key =3D "«h8»=⏎«h24»"', 'error'],
   ]));
 
 test('a name that the text treats as a product or a common word is no evidence', () =>

@@ -87,15 +87,17 @@ function isRole(name: string): boolean {
 function evidenceOfEmail(scan: Scan, address: Address): Evidence {
   const { login, host } = address;
   const [name, owner] = [login.toLowerCase(), ownerOf(host)];
-  if (isStockPerson(name) || isPublicHandle(scan.text, address)) return 'doubtful';
+  const isInvented = isCommonplace(owner.replace(/(?:corp|company)$/, ''));
+  if ((isStockPerson(name) && isInvented) || isPublicHandle(scan.text, address)) return 'doubtful';
   if (MAIL_PROVIDER.test(host)) return /^[a-z]{4,}$/.test(login) && isCommonplace(login) ? 'doubtful' : 'strong';
   const isOneWord = /^[a-z]+$/.test(name);
   // A project's mailbox is often named after its domain, and at a public body one word is most often a service's.
   if (name === owner || (owner.length > 3 && name.startsWith(owner)) || (isOneWord && PUBLIC_BODY.test(host)))
     return 'doubtful';
   if (isRole(name) && isProduct(scan, owner) && !isOwnSettings(scan.path)) return 'doubtful';
-  if (isCommonplace(login) || /(?:corp|company)$/.test(owner)) return isSubject(scan, owner) ? 'doubtful' : 'weak';
-  return isSampleFile(scan.path) || (isProduct(scan, owner) && isOneWord) ? 'fair' : 'strong';
+  if (isCommonplace(login)) return isSubject(scan, owner) ? 'doubtful' : 'weak';
+  if (isInvented && /(?:corp|company)$/.test(owner)) return 'weak';
+  return isSampleFile(scan.path) || (isProduct(scan, owner) && name.length < SHORTEST_ROLE) ? 'fair' : 'strong';
 }
 
 function checkEmail(scan: Scan, address: Address): void {

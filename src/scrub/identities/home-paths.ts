@@ -3,7 +3,7 @@ import { isEnglishWord } from '../../host/dictionary.js';
 import { isChangelog, isSampleFile } from '../file-roles.js';
 import { isPatterned } from '../randomness.js';
 import { lineBefore, type Rule, type Scan } from '../rule.js';
-import { type Evidence, isCalledExample, isProduct, isSubject, weigh } from '../setting.js';
+import { type Evidence, isCalledExample, isProduct, isSoftware, isSubject, weigh } from '../setting.js';
 import { isCommonplace, isStockName } from './stock-names.js';
 
 const SLASH = String.raw`(?:\/|\\{1,2})`;
@@ -61,11 +61,11 @@ function reportLogin(scan: Scan, start: number, login: string, evidence: Evidenc
 function evidenceOfHome(scan: Scan, at: number, isLinux: boolean, login: string): Evidence {
   const { text, path } = scan;
   if (isLinux && (/^[A-Z]/.test(login) || isSubject(scan, login.replace(/[\d_-]+$/, '')))) return 'doubtful';
-  if (isLinux && isProduct(scan, login)) return 'weak';
+  if (isLinux && isProduct(scan, login)) return isCommonplace(login) || isSoftware(scan, login) ? 'weak' : 'fair';
   if (!/^[A-Za-z]{4,}\d?$/.test(login) || !isCommonplace(login)) return 'strong';
   if (isSampleFile(path)) return 'fair';
   if (/^\w+\W+\w+\W+(?:my|your)[_-]?(?:project|app|repo)/.test(text.slice(at, at + 60))) return 'weak';
-  if (isCalledExample(text, at) && !isChangelog(path)) return 'doubtful';
+  if (isCalledExample(scan, at) && !isChangelog(path)) return 'doubtful';
   return isLinux && isEnglishWord(login) ? 'weak' : 'strong';
 }
 

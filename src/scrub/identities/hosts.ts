@@ -55,7 +55,7 @@ const DEFAULT_NETWORK = /^(?:10\.(?:[012]|10|100|244)|172\.(?:1[678]|31)|100\.10
 
 /** A writer picks a round subnet, whatever the machine's number in it. */
 function evidenceOfAddress([a, b, c]: Octets): Evidence {
-  if (DEFAULT_NETWORK.test(`${a}.${b}.`)) return 'weak';
+  if (DEFAULT_NETWORK.test(`${a}.${b}.`)) return isRound(c) ? 'weak' : 'fair';
   return (a === 192 || isRound(b)) && isRound(c) ? 'fair' : 'strong';
 }
 
@@ -126,7 +126,9 @@ function evidenceOfName(scan: Scan, host: string): Evidence {
   const owners = rest.filter((label) => !isStockName(label));
   if (owners.length > 0 && !isCommonplace(host)) return 'strong';
   if (!owners.every((label) => isCommonWord(scan, label))) return 'fair';
-  if (host.endsWith('.internal') || isCommonplace(first)) return 'weak';
+  if (isCommonplace(first)) return 'weak';
+  // Manuals of clouds name their hosts after products, in short.
+  if (host.endsWith('.internal')) return /[a-z]{5}/.test(first) ? 'fair' : 'weak';
   return first.includes('-') ? 'strong' : 'fair';
 }
 

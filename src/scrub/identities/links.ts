@@ -203,7 +203,7 @@ export const taskRule: Rule = {
     // A heading such as "Issue: DS-1000 is slow" states a problem.
     const before = lineBefore(text, start, 40);
     if ((TICKET_BEFORE.test(before) && !/^#+ Issue: $/.test(before)) || TICKET_AFTER.test(lineAfter(text, end, 20))) {
-      const isMadeUp = isInCodeBlock(scan, start) || isCalledExample(text, start, end) || isSampleFile(scan.path);
+      const isMadeUp = isInCodeBlock(scan, start) || isCalledExample(scan, start, end) || isSampleFile(scan.path);
       weigh(
         scan,
         'identity/task-reference',

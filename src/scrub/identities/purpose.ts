@@ -1,6 +1,6 @@
 import type { Code } from '../../core/finding.js';
 import type { PackFile } from '../../core/tree.js';
-import { isChangelog, isForReaders, isManifest, isMarkupOrData, isToolOutput } from '../file-roles.js';
+import { isChangelog, isForReaders, isManifest, isMarkupOrData, isReadme, isToolOutput } from '../file-roles.js';
 import { lineBefore, type Range, type Scan, wordStart } from '../rule.js';
 import {
   decoded,
@@ -8,6 +8,9 @@ import {
   headingAbove,
   isCalledExample,
   isGenerated,
+  isGivenAsExample,
+  isInCodeBlock,
+  isInUse,
   SECTION_REACH,
   SENTENCE,
   sentenceAround,
@@ -16,7 +19,9 @@ import {
 } from '../setting.js';
 
 const CONTACT =
-  /contact|reach|report|e-?mail|question|feedback|maintain|author|sponsor|support|inquir|enquir|kontakt|contato|联系|聯[絡繫]|邮[箱件]|作者|反馈|合作|連絡|問い?合わ?せ|문의|연락|이메일|контакт|связ/i;
+  /contact|\breach|question|feedback|maintain|\bauthors?\b|sponsor|\bsupport\b|inquir|enquir|\b(?:bugs?|issues?|vulnerabilit\w+|security)\b|\be-?mail (?:us|me)\b|(?:e-?mail|邮[箱件]|이메일)\W{0,3}[:：|]|kontakt|contato|联系|聯[絡繫]|作者|反馈|合作|連絡|問い?合わ?せ|문의|연락|контакт|связ/i;
+/** In a README these as often tell what the agent sends to its owner. */
+const MESSAGE = /report|e-?mail|邮[箱件]|이메일/i;
 /** Unlike "contact Ada", which may be an order to the agent, these speak to the public. */
 const INVITATION =
   /\b(?:contact|e-?mail|reach|write to) us\b|\bplease (?:contact|reach|report)|\bget in touch|\byou can reach|\bfor (?:more information|support|help|questions|licensing)|\b(?:maintained|written|created|developed|suggested) by\b|\bquestions\W{0,3}:|联系(?:我们|作者)|商务|合作|问题反馈|お問い合わせ|문의|contáct[ae]nos|fale conosco/i;
@@ -26,6 +31,8 @@ const HANDOUT =
   /\[[^\]]*(?:template|pdf|pptx|slides|guide|tutorial|dataset|download|discord|community|模板|教程|指南|テンプレート|템플릿|가이드)[^\]]*\]\($|(?:tutorial|user guide|教程|使用指南|使用说明)[:：] ?$/i;
 /** Services whose links are as often shared with everyone as kept inside a team. */
 const SHAREABLE = /google\.com|notion\.|feishu|larksuite|yuque|qq\.com|figma|discord|t\.me|whatsapp|kakao/;
+/** Anyone with the link may be able to read these, so being part of an example does not make one a handout. */
+const DOCUMENT = /google\.com|notion\.|feishu|larksuite|yuque|qq\.com/;
 const OWNER_FIELD = /\b(?:owner|publisher|developer|contact|support)\w*["']?:(?:[^{}[\]]|(?<=:\s*)[{[]){0,200}$/i;
 
 /** The comment that opens a library, where its authors give their copyright and their addresses. */
@@ -56,8 +63,10 @@ function purposeOfContact(scan: Text, start: number, end: number): Purpose {
   const isMetadata = isManifest(path) || isInFrontMatter(text, start);
   if (isMetadata && OWNER_FIELD.test(text.slice(Math.max(0, start - 2 * SENTENCE), start))) return 'published';
   const sentence = sentenceAround(text, start, end);
-  const heading = headingAbove(text, start);
-  if (isForReaders(path) && (CONTACT.test(sentence) || CONTACT.test(heading))) return 'published';
+  const heading = headingAbove(scan, start);
+  const around = `${heading}\n${sentence}`;
+  const isContact = CONTACT.test(around) || (!isReadme(path) && MESSAGE.test(around));
+  if (isForReaders(path) && isContact && !isInCodeBlock(scan, start)) return 'published';
   const isLinkOnPage = isMarkupOrData(path) && sentence.includes('mailto:');
   // A dump of web pages repeats the addresses that those pages offer.
   const isQuoted = isGenerated(scan, start) && /\b(?:contact|reach out|an e-?mail to|questions,) /i.test(sentence);
@@ -74,11 +83,12 @@ function purposeOfContact(scan: Text, start: number, end: number): Purpose {
 /** A link that is shared with everyone. */
 export function isHandout(scan: Scan, start: number, end: number): boolean {
   const { text, path } = scan;
+  const link = text.slice(start, end);
   return (
-    SHAREABLE.test(text.slice(start, end)) &&
+    SHAREABLE.test(link) &&
     (isForReaders(path) ||
       isGenerated(scan, start) ||
-      isCalledExample(text, start) ||
+      (DOCUMENT.test(link) ? isGivenAsExample(scan, start) : isCalledExample(scan, start)) ||
       HANDOUT.test(decoded(lineBefore(text, start, SENTENCE))))
   );
 }
@@ -106,8 +116,11 @@ export function offeredAddresses(files: readonly PackFile[]): string[] {
 export function reportContact(scan: Scan, code: Code, { start, end }: Range, evidence: Evidence): void {
   const purpose = scan.binary ? undefined : purposeOfContact(scan, start, end);
   if (purpose === 'published') return;
-  const isDoubtful = purpose === 'offered' || (!scan.binary && isCalledExample(scan.text, start, end));
-  if (isDoubtful && (evidence === 'strong' || evidence === 'fair'))
-    scan.report(code, start, end, { severity: 'warning' });
+  const isSample = evidence === 'strong' ? isGivenAsExample(scan, start) : isCalledExample(scan, start, end);
+  const isDoubtful = purpose === 'offered' || (!scan.binary && isSample);
+  // Real people have common names too, so weak evidence alone never lets a way to reach one pass unseen.
+  const isUnsure =
+    evidence === 'weak' ? !isDoubtful && !isInUse(scan, start, end) : isDoubtful && evidence !== 'doubtful';
+  if (isUnsure) scan.report(code, start, end, { severity: 'warning' });
   else weigh(scan, code, { start, end }, isDoubtful ? 'doubtful' : evidence);
 }

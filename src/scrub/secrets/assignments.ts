@@ -116,15 +116,17 @@ const ID_SHAPED = /[\da-f]{8}-[\da-f]{4}-|[\da-f]{16}|^\d{16}/i;
 /** A vague name such as `folderKey` holds an id as often as a secret, and under any name a UUID may be an object's. */
 function evidenceOf(scan: Scan, start: number, end: number, kind: KeyKind, value: string): Evidence {
   const { text, path } = scan;
-  if (kind !== 'possible' && isSentToVisitors(text, start)) return 'doubtful';
+  if (kind === 'secret' && isSentToVisitors(text, start)) return 'doubtful';
   const name = text.slice(start, end);
   // The first argument of `createToken(…)` is more often the id of its owner than a token.
   const isVague = kind === 'possible' || (text[end] === '(' && UUID.test(value));
-  if (isKeyOfService(text, start) || /api.?key|auth/i.test(name)) return 'strong';
+  if (isKeyOfService(text, start) || /api.?key|auth/i.test(name) || (!isVague && /secret|pass|^x-/i.test(name)))
+    return 'strong';
   // A variable of the environment is a setting, wherever a manual shows it.
-  if (/^[A-Z\d_]+$/.test(name)) return isVague && UUID.test(value) && isSampleFile(path) ? 'doubtful' : 'strong';
+  if (/^[A-Z\d_]+$/.test(name)) return isVague && UUID.test(value) && isSampleFile(path) ? 'fair' : 'strong';
   if (kind !== 'password' && /^\d+$|^[a-z]+:/.test(value)) return 'weak';
-  if (!isVague) return UUID.test(value) || isOwnToken(text.slice(start, end + 2)) ? 'fair' : 'strong';
+  if (!isVague)
+    return (UUID.test(value) && isSampleFile(path)) || isOwnToken(text.slice(start, end + 2)) ? 'fair' : 'strong';
   if (ID_SHAPED.test(value) && (isGenerated(scan, start) || isSampleFile(path))) return 'doubtful';
   // Commands in a manual are pasted from real runs, where plain hex is a key.
   return UUID.test(value) ? 'weak' : 'strong';

@@ -80,7 +80,8 @@ function positionRule([triggers, lead, binding, kind = 'password']: Position): R
       if (!value || !UNLIKE_A_WORD.test(value.text)) return;
       if (isMediaParameter(scan.text, at + 1, trigger.slice(1, -1))) return;
       const isBareFlag = trigger === ' -a ' || (binding === 'loose' && trigger[1] === '-');
-      const isDrawn = /^[A-Za-z\d]+$/.test(value.text) && randomness(value.text) > BITS.strong;
+      const letters = value.text.replace(/[!#%&@^]/g, '');
+      const isDrawn = /^[A-Za-z\d]+$/.test(letters) && randomness(letters) > BITS.strong;
       const isDoubtful = isBareFlag && !TAKES_PASSWORD.test(commandAround(scan.text, at));
       if (isDoubtful && !isDrawn) return;
       const text = /^(?:sqlplus|oracle)/.test(trigger) ? (value.text.split('@')[0] as string) : value.text;
