@@ -1,9 +1,11 @@
+import { readFrontMatter } from '../core/front-matter.js';
 import { memoized } from '../core/memoized.js';
 import { baseName, folderOf } from '../core/paths.js';
 import { MANIFEST_PATH } from '../core/record.js';
 import { textOf } from '../core/text.js';
 import type { PackFile } from '../core/tree.js';
 import { isMapping, readYaml } from '../core/yaml.js';
+import { asUtf8, decoded } from './encoding.js';
 import { idsOf, normalizeLicense } from './expression.js';
 import { licensesNamed } from './mentions.js';
 import { type Restriction, restrictionsIn } from './restrictions.js';
@@ -46,23 +48,36 @@ function fieldClaim(by: Claim['by'], { path, bytes }: PackFile, typed: string): 
   const head = bytes.toString('latin1', 0, 4096);
   const at = head.search(/^ *licen[cs]es?:/im);
   const line = at === -1 ? null : head.slice(0, at).split('\n').length;
-  return { by, about: folderOf(path), path, line, typed, expression: normalizeLicense(typed) ?? licenseMeant(typed) };
+  return { by, about: folderOf(path), path, line, typed, expression: expressionOf(typed) };
+}
+
+function expressionOf(typed: string): string | undefined {
+  return normalizeLicense(typed) ?? licenseMeant(typed);
 }
 
 const LICENSE_KEY = /^licen[cs]es?$/i;
 
 /** The words of a mapping's `license`, however it is spelled, and whether it is text, a list or a mapping. */
 function licenseField(mapping: unknown): string | undefined {
-  const value = isMapping(mapping) && mapping[Object.keys(mapping).find((key) => LICENSE_KEY.test(key)) ?? 'license'];
+  if (!isMapping(mapping)) return undefined;
+  const value = mapping[Object.keys(mapping).find((key) => LICENSE_KEY.test(key)) ?? 'license'];
   if (typeof value !== 'object') return typeof value === 'string' ? value : undefined;
   const items = [value].flat().flatMap((item) => (isMapping(item) ? Object.values(item) : item));
   const words = items.filter((item) => typeof item === 'string');
   return words.length === 0 ? undefined : words.join(Array.isArray(value) ? ' AND ' : ', ');
 }
 
-export function skillClaim(file: PackFile, frontMatter: Record<string, unknown> | undefined): Claim | undefined {
-  const field = licenseField(frontMatter) ?? licenseField(frontMatter?.metadata);
-  return field === undefined ? undefined : fieldClaim('skill', file, field);
+/** What a SKILL.md says at the top of its front matter, and under `metadata`. Front matter that is broken still speaks. */
+export function skillClaims(file: PackFile, frontMatter: Record<string, unknown> | undefined): Claim[] {
+  const fields = frontMatter
+    ? [licenseField(frontMatter), licenseField(frontMatter.metadata)]
+    : [yamlLicense(/^\s*---.*?\n---/s.exec(decoded(file.bytes))?.[0] ?? '')];
+  return [...new Set(fields)].flatMap((field) => (field === undefined ? [] : fieldClaim('skill', file, field)));
+}
+
+/** The same, of one that has not been parsed. */
+export function unparsedSkillClaims(file: PackFile): Claim[] {
+  return skillClaims(file, readFrontMatter(decoded(file.bytes), { lastKeyWins: true }).data);
 }
 
 /** "Acme Proprietary": in so few words, that one needs no sentence around it. */
@@ -94,20 +109,23 @@ const licenseMeant = memoized((field) => {
 const DATA_FILE = /\.(?:(?:geo)?json(?:ld)?|(ya?ml|cff)|(toml))$/i;
 
 /** What a package's manifest or a data file says of its licence. */
-export function keyClaim(file: PackFile): Claim | undefined {
-  if (!DATA_FILE.test(file.path)) return undefined;
+export function keyClaim({ path, bytes, executable }: PackFile): Claim | undefined {
+  if (!DATA_FILE.test(path)) return undefined;
+  const file = { path, executable, bytes: asUtf8(bytes) };
+  if (!(file.bytes.includes('icen') || file.bytes.includes('ICEN'))) return undefined;
   return packageClaim(file) ?? projectClaim(file) ?? distributionClaim(file) ?? dataClaim(file);
 }
 
 function distributionClaim(file: PackFile): Claim | undefined {
-  if (baseName(file.path) !== 'distribution.yaml' || !file.bytes.includes('license')) return undefined;
-  const { value } = readYaml(textOf(file.bytes), { lastKeyWins: true });
-  const field = licenseField(value);
+  if (baseName(file.path) !== 'distribution.yaml') return undefined;
+  const text = textOf(file.bytes);
+  const field = licenseField(readYaml(text, { lastKeyWins: true }).value) ?? yamlLicense(text);
   return field ? fieldClaim('distribution', file, field) : undefined;
 }
 
 const PROJECT_FILE = /(?:^|\/)(?:pyproject|Cargo)\.toml$/;
-const PROJECT_LICENSE = /^license *= *(?:\{ *text *= *)?["']([^"'\n]{1,200})/m;
+const PROJECT_LICENSE =
+  /^[ \t]*(?:license(?:\.text)? *= *(?:\{ *text *= *)?|\[project\.license\]\s+text *= *)["']([^"'\n]{1,200})/m;
 
 /** From the manifest of a Python or Rust project. */
 function projectClaim({ path, bytes }: PackFile): Claim | undefined {
@@ -116,7 +134,7 @@ function projectClaim({ path, bytes }: PackFile): Claim | undefined {
 }
 
 function manifestClaim(about: string, path: string, typed: string): Claim | undefined {
-  const found = claim('package', about, path, typed);
+  const found = { ...claim('package', about, path, typed), expression: expressionOf(typed) };
   return isSpecific(found) ? found : undefined;
 }
 
@@ -127,8 +145,8 @@ const PACKAGE_FILE = /(?:^|\/)(?:package|\.[\w]+-plugin\/plugin)\.json$/;
 function packageClaim({ path, bytes }: PackFile): Claim | undefined {
   if (!PACKAGE_FILE.test(path) || bytes.length > LARGEST_PACKAGE_FILE) return undefined;
   try {
-    const { license, licenses, author, private: isPrivate } = JSON.parse(textOf(bytes));
-    const typed = [license ?? licenses]
+    const { license, licenses, licence, author, private: isPrivate } = JSON.parse(textOf(bytes));
+    const typed = [license ?? licenses ?? licence]
       .flat()
       .map((entry) => entry?.type ?? entry)
       .join(' OR ');
@@ -146,27 +164,30 @@ function packageClaim({ path, bytes }: PackFile): Claim | undefined {
 }
 
 const READ_ELSEWHERE = /(?:^|\/)(?:pack\.yaml|distribution\.yaml|package-lock\.json)$/;
-const YAML_LICENSE = /^["']?licen[cs]es?["']?:.*(?:\r?\n[ -].*){0,20}/im;
+const YAML_LICENSE = /^["']?licen[cs]es?["']?:.*(?:\r?\n(?!---)[ -].*){0,20}/im;
 
 /** The `license` at the top level of a data file, where it asks for more than credit. Deeper ones describe other things. */
 function dataClaim(file: PackFile): Claim | undefined {
   const { path, bytes } = file;
   const [, isYaml, isToml] = DATA_FILE.exec(path) ?? [];
-  if (!(bytes.includes('icen') || bytes.includes('ICEN'))) return undefined;
   if (path === MANIFEST_PATH || [READ_ELSEWHERE, PACKAGE_FILE, PROJECT_FILE].some((name) => name.test(path)))
     return undefined;
   const text = textOf(bytes);
   const typed = isToml
     ? PROJECT_LICENSE.exec(text.split(/^\[/m, 1).join())?.[1]
-    : licenseField(isYaml ? yamlLicense(text) : jsonOf(text));
+    : isYaml
+      ? yamlLicense(text)
+      : licenseField(jsonOf(text));
   const found: Claim | undefined = typed ? { ...fieldClaim('data', file, typed), about: path } : undefined;
   return found && isSpecific(found) && !isMild(found) ? found : undefined;
 }
 
-/** Parsing the one key is quicker, and works in a file of several documents. */
-function yamlLicense(text: string): unknown {
+/** Parsing the one key is quicker, and works in a file of several documents, or a broken one. */
+function yamlLicense(text: string): string | undefined {
   const entry = YAML_LICENSE.exec(text)?.[0];
-  return entry && readYaml(entry).value;
+  if (entry === undefined) return undefined;
+  const { value, fault } = readYaml(entry);
+  return fault ? /:[ \t]*(\S.*)/.exec(entry)?.[1] : licenseField(value);
 }
 
 function jsonOf(text: string): unknown {

@@ -1,5 +1,3 @@
-import { isAscii } from 'node:buffer';
-import { Literals } from '../core/literals.js';
 import { codeBlocks } from '../core/markdown.js';
 import { memoized } from '../core/memoized.js';
 import { baseName } from '../core/paths.js';
@@ -7,6 +5,8 @@ import { SKILL_FILE } from '../core/skills.js';
 import { locator, type Position, textOf } from '../core/text.js';
 import type { PackFile } from '../core/tree.js';
 import { type Claim, claim } from './claims.js';
+import { hasCue } from './cues.js';
+import { asUtf8 } from './encoding.js';
 import { conjunction, idsOf, normalizeLicense } from './expression.js';
 import { identifyLicense } from './identify.js';
 import { licensesNamed } from './mentions.js';
@@ -23,17 +23,7 @@ export interface Header {
 }
 
 const HEAD_BYTES = 3072;
-/** No statement of terms is without one of these, and few other files have any. */
-const CUE =
-  /icen[cs]ed |icen[cs]e-Id|@license|_license_|icen[cs](?<=(?:^|[\n#/*] ?)[Ll]icen[cs])|Public\s+(?:[#*/]+ )?Licen|LICEN[CS]ED|Copyright|COPYRIGHT|(?:P|is p)roprietary|PROPRIETARY|edistribut|ot (?:for |be )?distribut|DISTRIBUT|ommercial (?:u|p)|COMMERCIAL|(?:nal|tion|mic) use only|USE ONLY|rohibi[td][eao][ds.\s]|roibid|(?:eleased|istributed|vailable|ermission is hereby) (?:under|granted)|overned by|onfidential\W{1,4}(?:[Dd]o not|and p)/;
-/** A part of each cue. Finding these is many times as fast, and leaves few places to look at. */
-const FRAGMENTS =
-  'licens|licenc|Licens|Licenc|LICENS|LICENC|Copyright|COPYRIGHT|roprietary|PROPRIETARY|distribut|Distribut|DISTRIBUT|ommercial|COMMERCIAL|use only|USE ONLY|rohibi|roibid|eleased |vailable under|is hereby|overned by|onfidential';
-let fragments: Literals | undefined;
-const CUE_REACH = 80;
-/** The same in Chinese, Japanese and Korean, as UTF-8 read a byte at a time. */
-const CJK_CUES = '©|商用|商业|商業|转载|轉載|転載|再配布|版权|许可证|许可协议|开源协议|ライセンス|라이선스|재배포|상업';
-let cjkCue: RegExp | undefined;
+const SKILL_KEY = '\nlicense:';
 
 const PROSE = /\.(?:md|mdx|markdown|txt|rst|adoc|license)$|(?:^|\/)readme$/i;
 /** These end with their terms as often as they open with them. */
@@ -45,16 +35,20 @@ const CONDITION =
 
 /** Reads the top of a file, and the end of a README or a skill. */
 export function readHeader(file: PackFile): Header | undefined {
-  const [path, bytes] = [file.path, asUtf8(file.bytes)];
+  const { path } = file;
   const name = baseName(path);
+  const bytes = asUtf8(file.bytes);
   const isProse = PROSE.test(path);
   const hasTail = isProse && bytes.length > HEAD_BYTES && HAS_CLOSING_TERMS.test(name);
-  const readsTail = hasTail && hasCue(bytes.subarray(-HEAD_BYTES), name);
+  const readsTail = hasTail && hasCue(bytes.subarray(-HEAD_BYTES));
   const head = bytes.subarray(0, HEAD_BYTES);
-  if (head.includes(0) || !(readsTail || hasCue(head, name))) return undefined;
+  // A skill's `license` speaks for its whole folder, and is read with its front matter.
+  const key = name === SKILL_FILE ? head.indexOf(SKILL_KEY) : -1;
+  const pieces = key === -1 ? [head] : [head.subarray(0, key), head.subarray(key + SKILL_KEY.length)];
+  if (head.includes(0) || !(readsTail || pieces.some(hasCue))) return undefined;
   const text = textOf(readsTail ? bytes : head);
   const own = isProse
-    ? ownProse(name === SKILL_FILE ? text.replace(/^license:.*/m, blank) : text)
+    ? ownProse(name === SKILL_FILE ? text.replace(/^licen[cs]e:.*/im, blank) : text)
     : openingComments(text);
   const statements =
     isProse && /template[^/]*$|licen[cs]e[-_]templates?\//i.test(path) ? [] : statementsIn(own, isProse);
@@ -78,34 +72,14 @@ export function readHeader(file: PackFile): Header | undefined {
   return { path, claim: found, copyright, restrictions };
 }
 
-/** Windows PowerShell and Notepad save as UTF-16. */
-function asUtf8(bytes: Buffer): Buffer {
-  const encoding =
-    bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : bytes[0] === 0xfe && bytes[1] === 0xff && 'utf-16be';
-  return encoding ? Buffer.from(new TextDecoder(encoding).decode(bytes)) : bytes;
-}
-
-function hasCue(bytes: Buffer, name: string): boolean {
-  fragments ??= new Literals(FRAGMENTS.split('|'));
-  let key: number | undefined;
-  for (let found = fragments.find(bytes); found; found = fragments.find(bytes, found.offset + 1)) {
-    const start = Math.max(0, found.offset - CUE_REACH);
-    const around = bytes.toString('latin1', start, found.offset + CUE_REACH);
-    // A skill's `license` speaks for its whole folder, and is read with its front matter.
-    key ??= name === SKILL_FILE ? bytes.indexOf('\nlicense:') : -1;
-    if (CUE.test(key >= start ? around.replace('\nlicense:', '') : around)) return true;
-  }
-  cjkCue ??= new RegExp(Buffer.from(CJK_CUES).toString('latin1'));
-  return !isAscii(bytes) && cjkCue.test(bytes.toString('latin1'));
-}
-
 /** Keeps offsets and lines true. */
 function blank(text: string): string {
   return text.replace(/[^\n]+/g, (line) => ' '.repeat(line.length));
 }
 
 /** Tables, indented code, code spans and quotations. */
-const SHOWN = /^(?: {0,3}\||(?: {4}|\t)\s*(?:[#/]|SPDX)).*|`[^`\n]+`|"[^"\n]{12,}"|“[^”\n]{12,}”|「[^」\n]+」/gm;
+const SHOWN =
+  /^(?: {0,3}\||(?: {4}|\t)\s*(?:[#/]|SPDX)).*|`[^`\n]+`|(?<!^[Ll]icen[cs]e: )"[^"\n]{12,}"|“[^”\n]{12,}”|「[^」\n]+」/gm;
 
 /** A document less its middle, and less what it only shows or quotes. */
 function ownProse(text: string): string {
@@ -133,16 +107,17 @@ function openingComments(text: string): string {
 }
 
 const NOTICE =
-  /(?:copyright|©|\(c\)|版权所有)[\s:©(c)]{0,9}(?:19|20)\d\d|all rights reserved|^\W*(?:copyright (?:\(c\)|©)|© ?\w|SPDX-FileCopyrightText)/im;
+  /(?:copyright|©|\(c\)|版[权權]所有)[\s:©(c)]{0,9}(?:19|20)\d\d|all rights reserved|^\W*(?:copyright (?:\(c\)|©)|© ?\w|SPDX-FileCopyrightText)/im;
 const TEMPLATE = /\{\{|\[(?:your |company|year|name)|<(?:year|name|company)/i;
+const HEADING = /^\s*(?:#|\w.*\r?\n[=~-]{3,}\r?\n)/;
 const TERMS_HEADING =
-  /^\s*#{1,6}[^\w\n]{0,6}(?:(?:licen[cs](?:e|ing|ia)|licença|lizenz|copyright|terms of use)(?: (?:and|&) \w+)?\W*|.{0,4}(?:许可|許可|授权|协议|版权|ライセンス|라이선스).{0,6})$/im;
+  /^\s*(?:#{1,6}|(?=\w.{0,40}\r?\n[=~-]{3}))[^\w\n]{0,6}(?:(?:licen[cs](?:e|ing|ia)|licença|lizenz|copyright|terms of use)(?: (?:and|&) \w+)?\W*|.{0,4}(?:许可|許可|授权|协议|版权|ライセンス|라이선스).{0,6})$/im;
 // The repeated group captures, so that V8 does not spend milliseconds on unrolling it.
 const ITSELF =
   /^(?:(?:note|notice|warning|important)\W+)?(?:(?:the )?(?:use|contents?|unauthori[sz]ed [\w ,]{4,60}) of )?(?:this|these) ([\w-]+ ){0,2}?(?:files?|scripts?|software|code|program|library|module|work|document|documentation|guide|materials?|content|data|dataset|skills?|project|repository|package|template|form)\b|^(?:本|此)\s?(?:项目|仓库|技能|文档|文件|作品|软件|skill|スキル|リポジトリ|ソフトウェア)|^(?:이|본) (?:스킬|프로젝트|문서|저장소)/i;
 /** "Do not share this file" may be advice about secrets, and "for internal use only" may mark a private function. */
 const LEGAL =
-  /proprietary|confidential|distribut|commercial|permission|consent|unauthori[sz]ed|licen[cs]|(?:personal|educational|academic) use|商[用业業]|[转轉転][载載]|配布|배포|상업/i;
+  /proprietary|confidential|distribut|commercial|permission|consent|unauthori[sz]ed|licen[cs]|released\s+under|(?:personal|educational|academic)\s+(?:use|purposes)|商[用业業]|[转轉転][载載]|配布|배포|상업/i;
 const BARE_TERMS =
   /^(?:proprietary\W*(?:(?:and|&|,) ?)?(?:confidential|$|do not|all rights)|confidential\W+(?:(?:and|&) )?(?:proprietary|do not)|(?:do )?not (?:for |to be )?(?:re)?distribut\w+\W*(?:$|without|outside|this)|(?:free )?(?:for non-?commercial|not for commercial) (?:use|purposes)(?: only)?\W*$)/i;
 const ADDRESSED =
@@ -161,7 +136,7 @@ function statementsIn(own: string, isProse: boolean): Piece[] {
   const isCredited = !isProse && NOTICE.test(own);
   let isUnderHeading = false;
   return paragraphs.flatMap(({ text, start }, at) => {
-    if (isProse && /^\s*#/.test(text)) isUnderHeading = TERMS_HEADING.test(text);
+    if (isProse && HEADING.test(text)) isUnderHeading = TERMS_HEADING.test(text);
     if (!(isUnderHeading || isCredited || LEGAL.test(text) || NOTICE.test(text)) || TEMPLATE.test(text)) return [];
     const isNotice = isUnderHeading || NOTICE.test(text);
     const isNearNotice =
@@ -170,7 +145,8 @@ function statementsIn(own: string, isProse: boolean): Piece[] {
       isNotice ||
       BARE_TERMS.test(sentence) ||
       (!isProse && sentence.split(/\n\W*/).some((line) => BARE_TERMS.test(line))) ||
-      (LEGAL.test(sentence) && (isCredited || ITSELF.test(sentence) || (isNearNotice && ADDRESSED.test(sentence))));
+      (LEGAL.test(sentence) &&
+        (isCredited || ITSELF.test(sentence.replace(/\s+/g, ' ')) || (isNearNotice && ADDRESSED.test(sentence))));
     return piecesOf(text).flatMap((sentence) =>
       speaks(sentence.text.replace(OPENING_MARKS, '')) ? [{ ...sentence, start: start + sentence.start }] : [],
     );
@@ -179,20 +155,21 @@ function statementsIn(own: string, isProse: boolean): Piece[] {
 
 /** The `license` of a document's front matter. */
 function isLicenseKey(own: string, at: number): boolean {
-  return own.startsWith('---') && own.startsWith('license:', at) && own.indexOf('\n---') > at;
+  return own.startsWith('---') && /^licen[cs]e:/i.test(own.slice(at, at + 8)) && own.indexOf('\n---') > at;
 }
 
-const TAG = /^[ \t#/*;%!<{(.=+]{0,40}(?:--|-#)?[ \t]*(?:REM )?SPDX-License-Identifier:[ \t]*([\w.+() -]{1,200})/gm;
+const TAG = /^[ \t#/*;%!<{(.=+]{0,40}(?:--|-#)?[ \t]*(?:REM )?SPDX-Licen[cs]e-Identifier:[ \t]*([\w.+() -]{1,200})/gim;
 
 /** A tag counts on a line of its own. One that is quoted, or in a code block, is an example. */
 function taggedLicense(text: string): Piece | undefined {
-  const tags = text.includes('SPDX-') ? [...text.slice(0, codeBlocks(text)[0]?.start).matchAll(TAG)] : [];
+  const tags = /spdx-/i.test(text) ? [...text.slice(0, codeBlocks(text)[0]?.start).matchAll(TAG)] : [];
   const typed = tags.map(([, expression = '']) => expression.replace(/[ -]+$/, '')).filter(Boolean);
   return tags[0] && typed.length > 0 ? { text: conjunction(typed), start: tags[0].index } : undefined;
 }
 
-const GRANT = /\b(?:under|governed by|subject to|covered by)\b|^\W*@?licen[cs]e\b|[采採]用|遵循|ライセンス|라이선스/i;
-const LABEL = /^\W*licen[cs]e\b\W*([^\r\n]{1,200})/i;
+const GRANT =
+  /\b(?:under|(?:governed|covered)\s+by|subject\s+to)\b|^\W*@?licen[cs]e\b|[采採]用|遵循|ライセンス|라이선스/i;
+const LABEL = /^\W*licen[cs]e\b\W*([^\r\n"']{1,200})/i;
 
 function statedLicense(statements: readonly Piece[]): Piece | undefined {
   for (const [at, { text, start }] of statements.entries()) {

@@ -148,7 +148,7 @@ function fromGhSkill({ frontMatter, path, lineOf }: Skill): Origin | undefined {
 }
 
 const UPSTREAM_KEY =
-  /^(?:upstream(?:[-_](?:skill|url|repo|repository|source))?|(?:forked|adapted|derived|copied|imported|ported|vendored)[-_]from|original[-_](?:source|url|repo))$/i;
+  /^(?:upstream(?:[-_]?(?:skill|url|repo|repository|source))?|(?:forked|adapted|derived|copied|imported|ported|vendored)[-_]?from|original[-_]?(?:source|url|repo))$/i;
 // `homepage` and `repository` mostly name the tool that a skill is about, or the author's own.
 const LINK_KEY = /^(?:(?:skill[-_])?source(?:[-_](?:url|repo))?|origin|based[-_]on)$/i;
 
@@ -166,7 +166,8 @@ function originFields(mapping: unknown, above: readonly string[]): [keys: string
 function fromFrontMatter({ frontMatter, path, lineOf }: Skill): Origin | undefined {
   const found = originFields(frontMatter, []).flatMap(([keys, value]): Origin[] => {
     const isUpstream = UPSTREAM_KEY.test(keys.at(-1) ?? '');
-    const text = textIn(isMapping(value) ? (value.url ?? value.repo ?? value.repository) : value) ?? '';
+    const [first] = [value].flat();
+    const text = textIn(isMapping(first) ? (first.url ?? first.repo ?? first.repository) : first) ?? '';
     const address = /https?:\/\/[^\s,;<>()]*[^\s,;<>().]/.exec(text)?.[0];
     const described = isUpstream
       ? (repositoryOf(address ?? text) ?? (address && { source: address }))

@@ -19,7 +19,7 @@ const FORBIDDEN_LATIN = '(?:pro(?:h)?ibid[ao]s?|vedad[ao]s?|interdite?s?|verbote
 const WORDINGS: readonly [Restriction['code'], english: string, other: string][] = [
   [
     'license/no-redistribution',
-    `${MAY_NOT} (?:\\w+ ){0,40}?${PASS_ON} |(?:(?:re)?distribution|copying|sharing|reproduction) (?:\\w+ ){0,12}?${REFUSED}|(?:no|not for) (?:public |external |further )?(?:re)?distribution|proprietary (?:and )?confidential|confidential (?:and )?proprietary|internal use only|(?<=^ )proprietary |(?<=^ )licen[cs]e proprietary |licen[cs]e proprietary $`,
+    `${MAY_NOT} (?:\\w+ ){0,40}?${PASS_ON} |(?:(?:re)?distribution|copying|sharing|reproduction) (?:\\w+ ){0,12}?${REFUSED}|(?:no|not for) (?:public |external |further |(?:re)?sale or )?(?:re)?distribution|proprietary (?:and )?confidential|confidential (?:and )?proprietary|internal use only|(?<=^ )proprietary |(?<=^ )licen[cs]e proprietary |licen[cs]e proprietary $`,
     `${FORBIDDEN_CJK}.{0,16}?(?:转载|轉載|分发|分發|传播|傳播|复制|複製|外传)|(?:転載|再配布|複製|재배포|복제|전재).{0,16}?${FORBIDDEN_AFTER}|${FORBIDDEN_LATIN} (?:\\S+ ){0,6}?(?:re)?(?:distribu|produ[cç]|c[oó]pia)|(?:reproduction|weitergabe|vervielfältigung|распространение) (?:\\S+ ){0,8}?${FORBIDDEN_LATIN}`,
   ],
   [

@@ -1,13 +1,22 @@
-import { readFrontMatter } from '../core/front-matter.js';
 import { groupBy } from '../core/groups.js';
 import { baseName, comparePaths, folderOf, isUnder } from '../core/paths.js';
 import { MANIFEST_PATH, type VendoredRecord } from '../core/record.js';
 import { SKILL_FILE } from '../core/skills.js';
 import type { Subject } from '../core/subject.js';
-import { printable, textOf } from '../core/text.js';
+import { printable } from '../core/text.js';
 import type { PackFile } from '../core/tree.js';
 import { isArchive, isArchiveName, membersOf } from './archives.js';
-import { type Claim, claim, grantsNothing, isAboutFile, isMild, keyClaim, skillClaim } from './claims.js';
+import {
+  type Claim,
+  claim,
+  grantsNothing,
+  isAboutFile,
+  isMild,
+  keyClaim,
+  skillClaims,
+  unparsedSkillClaims,
+} from './claims.js';
+import { decoded } from './encoding.js';
 import { family, idsOf, names, normalizeLicense } from './expression.js';
 import { fileClaims } from './file-claims.js';
 import { isFontName, isFoundryTerms, isLicenseName, isNoticeName, isPooled, isReusePath } from './file-names.js';
@@ -43,7 +52,7 @@ export function survey(subject: Subject): Parts {
     parts.open(licensedFolder(file.path), 'folder').files.push(file);
   }
   const isOwn = (author: string): boolean => {
-    const holders = parts.root.files.flatMap(({ bytes }) => identifyRoot(textOf(bytes)).copyright ?? []);
+    const holders = parts.root.files.flatMap(({ bytes }) => identifyRoot(decoded(bytes)).copyright ?? []);
     return isHeldBy(author, [...authors, ...holders]);
   };
   const fields = fieldClaims(subject).flatMap((found) => unlessOwnMark(found, parts, isOwn));
@@ -88,9 +97,11 @@ function addRecords(parts: Parts, { record, tree, kind }: Subject): void {
 
 function fieldClaims(subject: Subject): Claim[] {
   const { tree, record } = subject;
-  const ofSkills = statingSkills(subject).flatMap(
-    ({ path, frontMatter }) => skillClaim(tree.get(path) as PackFile, frontMatter) ?? [],
-  );
+  const { skills, hidden } = statingSkills(subject);
+  const ofSkills = [
+    ...skills.flatMap(({ path, frontMatter }) => skillClaims(tree.get(path) as PackFile, frontMatter)),
+    ...hidden.flatMap(unparsedSkillClaims),
+  ];
   const ofManifests = tree.files.flatMap((file) => keyClaim(file) ?? []);
   // A build writes the record's licence into the distribution.yaml.
   return [
@@ -130,7 +141,7 @@ function pooledId({ path }: PackFile): string {
 
 function readFiles(part: Part, identify: Identify): void {
   for (const { path, bytes } of part.files) {
-    const text = textOf(bytes);
+    const text = decoded(bytes);
     part.evidence.push({
       path,
       text,
@@ -181,18 +192,16 @@ function readArchive(
     const terms = bytes.length > LONGEST_TERMS ? Buffer.alloc(0) : bytes;
     if (isArchiveName(member) || holdsLicense({ ...file, bytes: terms }, identify)) {
       const { evidence } = parts.open(path, 'file');
-      const text = textOf(terms);
+      const text = decoded(terms);
       if (evidence.length < MOST_IN_AN_ARCHIVE) evidence.push({ path, member, text, reading: identify(text) });
     } else if (!isNoticeName(baseName(member))) {
       const header = readHeader(file);
-      const field =
-        baseName(member) === SKILL_FILE
-          ? skillClaim(file, readFrontMatter(textOf(bytes), { lastKeyWins: true }).data)
-          : keyClaim(file);
-      const isOwnMark = field?.author && grantsNothing(field.typed) && isOwn(field.author);
       if (header) parts.headers.push({ ...header, path, member });
-      if (field && !isOwnMark)
-        parts.headers.push({ path, member, claim: field, copyright: undefined, restrictions: [] });
+      for (const field of baseName(member) === SKILL_FILE ? unparsedSkillClaims(file) : [keyClaim(file)]) {
+        const isOwnMark = field?.author && grantsNothing(field.typed) && isOwn(field.author);
+        if (field && !isOwnMark)
+          parts.headers.push({ path, member, claim: field, copyright: undefined, restrictions: [] });
+      }
     }
   }
 }

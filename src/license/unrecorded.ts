@@ -19,7 +19,7 @@ export function findUnrecorded(input: CheckInput): Unrecorded[] {
   const found = new Map<string, Unrecorded>();
   for (const part of parts.all) if (isOthersWork(part, input)) found.set(part.path, { path: part.path, part });
   const owners = [...(subject.record?.authors ?? []), copyrightOf(parts.root) ?? ''];
-  for (const skill of statingSkills(subject)) {
+  for (const skill of statingSkills(subject).skills) {
     if (skill.folder === '' || parts.recordOver(skill.folder)) continue;
     const origin = originOf(skill, subject.tree, subject.installerLocks ?? subject.tree);
     const known = found.get(skill.folder);

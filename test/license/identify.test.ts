@@ -115,6 +115,7 @@ describe('harmless variation', () => {
     text('MIT', 'Mira Okafor <m@example.org>, Tom Dale (t@example.org)'),
     text('MIT', 'no-fuss-business-skills'),
     text('MIT', 'Academic Research Skills'),
+    text('MIT', 'Nur Brandvold, Łukasz Zakrzewski and Vedad Yasaka'),
     `Copyright 2026 Tidal (t@example.org),\n\nwith Reserved Font Names "Tidal One"\n\n${LISTED['OFL-1.1'].licenseText.replace(/^Copyright.*?\n\n/s, '')}`,
     text('MIT', 'Tidal, PBC (@tidal)'),
     text('MIT', 'Tide, Inc. (aka Tidalco)'),
@@ -191,6 +192,12 @@ describe('a changed term', () => {
     '$50 per product',
     'Beta Testers Group',
     'Voor Vrienden',
+    'Eigengebrauch',
+    'Weitergabe Untersagt',
+    'Sin Fines Lucrativos',
+    'Личное Использование',
+    'Academic Research',
+    'Internal Team',
     'Modified files carry a notice.',
     'Any product ships with this logo.',
     'Licensed files stay in this repository.',
@@ -276,7 +283,7 @@ describe('a changed term', () => {
     '本技能参考了 Tidal，公司使用须付费。',
   ])('is no credit: %s', (term) => expect(licenseOf(`${MIT}\n\n${term}`)).toBeNull());
 
-  test.each(['sponsors-tier', 'Academic Research', 'Nichtgeschäftlich'])(
+  test.each(['backers-club', 'Garden Society'])(
     'what cannot be told from a name is never passed in silence: %s',
     (term) => {
       const readings = Object.entries(PLACES).map(([name, place]) => ({ name, ...identifyLicense(place(term)) }));
@@ -295,6 +302,10 @@ describe('a changed term', () => {
     ['Tidal', 0],
   ])('a first holder of plain words is quoted: %s', (holder, quoted) => {
     expect(identifyLicense(text('MIT', holder)).credits).toHaveLength(quoted);
+  });
+
+  test.each(['Academic Research', 'Persoonlijk Gebruik'])('is no second holder: %s', (term) => {
+    expect(licenseOf(text('MIT', `Mira Okafor and ${term}`))).toBeNull();
   });
 
   test('a notice or a rider may point to the text', () => {

@@ -22,6 +22,7 @@ const zip = (files) =>
 const tag = (id) => `SPDX-License-Identifier: ${id}\n`;
 const table = (path, id, more = '') =>
   `[[annotations]]\npath = "${path}"\nSPDX-License-Identifier = "${id}"\n${more}\n`;
+const utf16 = (words) => Buffer.from(`\ufeff${words}`, 'utf16le');
 const LONG = 'Stir well.\n\n'.repeat(600);
 
 describe('terms that forbid give one finding', () => {
@@ -35,7 +36,7 @@ describe('terms that forbid give one finding', () => {
     ],
     ['a.sh', '#!/bin/sh\n# PROPRIETARY\n', 'no-redistribution'],
     ['a.sh', '# Plans meals\n# Proprietary and confidential\n', 'no-redistribution'],
-    ['a.ps1', Buffer.from(`\ufeff${comment(CLOSED)}`, 'utf16le'), 'no-redistribution'],
+    ['a.ps1', utf16(comment(CLOSED)), 'no-redistribution'],
     ['a.svg', `<svg viewBox="0 0 1 1"><!-- ${CLOSED} --></svg>`, 'no-redistribution'],
     ['a.js', `'use strict';\nconst a = require('a');\n/* ${CLOSED} */`, 'no-redistribution'],
     ['a.php', '<?php\n/**\n * @license Proprietary\n */', 'no-redistribution'],
@@ -64,6 +65,23 @@ describe('terms that forbid give one finding', () => {
     ['a/.claude-plugin/plugin.json', '{"license": "CC-BY-NC-4.0"}', 'non-commercial'],
     ['a/SKILL.md', withField('https://creativecommons.org/licenses/by-nc/4.0/'), 'non-commercial'],
     ['REUSE.toml', 'version = \n', 'unknown'],
+    ['a.py', comment('Confidential - Do Not Distribute'), 'no-redistribution'],
+    ['a.py', comment('(c) 2024 Orchard. Do not copy.'), 'no-redistribution'],
+    ['a.py', comment('This file may not be shared without written consent.'), 'no-redistribution'],
+    ['a.py', comment('This script is for personal\nuse only.'), 'non-commercial'],
+    ['a.py', comment('This file is released\nunder CC-BY-NC-4.0.'), 'non-commercial'],
+    ['a.py', comment('spdx-licence-identifier: CC-BY-NC-4.0'), 'non-commercial'],
+    ['a.sql', '--   LICENSE: CC-BY-NC-4.0\nselect 1;', 'non-commercial'],
+    ['a.md', '---\nLicence: "CC BY-NC 4.0"\n---\n', 'non-commercial'],
+    ['README.rst', 'Meals\n=====\n\nLicense\n-------\n\nCC BY-NC 4.0\n', 'non-commercial'],
+    ['a/NOTICE', utf16(CLOSED), 'no-redistribution'],
+    ['a.json', utf16('{"license": "CC-BY-NC-4.0"}'), 'non-commercial'],
+    ['a/package.json', '{"licence": "Business Source License"}', 'limited-use'],
+    ['a/pyproject.toml', '[project]\nlicense.text = "BUSL-1.1"\n', 'limited-use'],
+    ['distribution.yaml', 'name: meals\nLicence: Proprietary\n', 'no-redistribution'],
+    ['a/SKILL.md', withField('Proprietary: ask us'), 'no-redistribution'],
+    ['a/SKILL.md', `\n${withField('CC-BY-NC-4.0')}`, 'non-commercial'],
+    ['.archive/a/SKILL.md', withField('CC-BY-NC-4.0'), 'non-commercial'],
   ])('%s (%#)', async (path, content, code) => {
     expect((await review({ [path]: content })).findings).toMatchObject([
       { code: `license/${code}`, path, severity: 'error' },
@@ -297,4 +315,13 @@ test.each([
   ['a.toml', '[tool]\nlicense = "Proprietary"\n', []],
 ])('the top-level license key of %s counts (%#)', async (path, content, expected) => {
   expect(codes(await review({ [path]: content }))).toEqual(expected);
+});
+
+test('a licence saved as UTF-16 is itself', async () => {
+  expect(await review({ LICENSE: utf16(MIT) })).toMatchObject({ findings: [], components: [{ license: 'MIT' }] });
+});
+
+test("a skill's second licence field counts too", async () => {
+  const { findings } = await review({ 'a/SKILL.md': withField('MIT\nmetadata: {license: CC-BY-NC-4.0}') });
+  expect(findings).toContainEqual(expect.objectContaining({ severity: 'error', path: 'a/SKILL.md' }));
 });

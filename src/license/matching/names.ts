@@ -30,6 +30,8 @@ type Slot = 'line' | 'subject' | 'holder' | 'source' | 'next';
 
 interface Piece {
   slot: Slot | undefined;
+  /** It follows "Copyright" or a credit at once, where nothing but a name can stand. */
+  isCredited?: boolean;
   words: Word[];
 }
 
@@ -64,7 +66,11 @@ function piecesOf(sentence: readonly Word[], role: Role): Piece[] {
     const isTag = word.soft || (isMark(sentence[first] ?? word) && (endsClause(first + 1) || word.text === 'github'));
     if (announced || (endsClause(at) && !isTag && hasName)) {
       const further = word.text === 'and' || isYear(word) ? 'holder' : 'next';
-      last = { slot: announced ?? (isNamed || last.slot === 'next' ? further : undefined), words: [] };
+      last = {
+        slot: announced ?? (isNamed || last.slot === 'next' ? further : undefined),
+        words: [],
+        isCredited: announced !== undefined,
+      };
       pieces.push(last);
       hasName = false;
     }
@@ -74,12 +80,13 @@ function piecesOf(sentence: readonly Word[], role: Role): Piece[] {
   return pieces;
 }
 
-function gradeName({ slot, words }: Piece, open: ReadonlySet<Word>): Grade {
+function gradeName({ slot, words, isCredited }: Piece, open: ReadonlySet<Word>): Grade {
   const own = chunksOf(words).filter((chunk) => chunk.some((word) => open.has(word)));
   if (own.length === 0) return 'name';
   const chunks = own.filter((chunk) => !chunk.every((word) => isMark(word) || PARTICLES.has(word.text)));
   const isRepository = chunks.length === 1 && isIdentifier(chunks.flat());
-  if (slot === undefined || (isRepository && slot === 'holder' ? hasBan(words) : hasTerm(words, open))) return 'term';
+  const isTermOf = isRepository && slot === 'holder' ? hasBan(words) : hasTerm(words, open, isCredited);
+  if (slot === undefined || isTermOf) return 'term';
   const lowerCase = chunks.filter((chunk) => chunk.every(isLowerCase) && !isIdentifier(chunk));
   const name = chunks.flat().filter((word) => open.has(word));
   const isAnnounced = slot === 'holder' || slot === 'source';
@@ -117,11 +124,13 @@ function hasBan(name: readonly Word[]): boolean {
   return name.some(({ text }) => isRestrictive(text) || /^(?:use|commercial)$/.test(text));
 }
 
-/** "Theresa May", "Evan You" and "Commercial Type Limited" hold copyrights. */
-function hasTerm(words: readonly Word[], open: ReadonlySet<Word>): boolean {
+/** "Theresa May", "Evan You" and "Commercial Type Limited" hold copyrights. "Academic Research" says nothing but a term. */
+function hasTerm(words: readonly Word[], open: ReadonlySet<Word>, isCredited = false): boolean {
   const last = words.findLast((word) => !word.soft)?.text ?? '';
-  const inGroup = GROUPS.has(last) || FORMS.has(last);
-  const isSurname = ({ text }: Word): boolean => /^(?:may|will|can|don|max|you|price|ask|sa|t)$/.test(text);
+  const isNamed = words.some((word) => open.has(word) && !isTerm(word, false) && !GROUPS.has(word.text));
+  const inGroup = FORMS.has(last) || (GROUPS.has(last) && (isNamed || isCredited));
+  const isSurname = ({ text }: Word): boolean =>
+    /^(?:may|will|can|don|max|you|price|ask|sa|t|nur|nie|hanya)$/.test(text);
   return words.some((word) => open.has(word) && isTerm(word, inGroup || (words.length > 1 && isSurname(word))));
 }
 

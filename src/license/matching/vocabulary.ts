@@ -14,26 +14,41 @@ const LONGEST_STEM = 12;
 
 const isListedRestrictive = wordList(`
   noncom* nonprofit* noderiv* sharealike prohib* forbid* restrict* confidential* proprietar* revoc* revok* expir*
-  terminat* unauthori* unlicensed disallow* withdraw* rescind* royalt* resale resell* nontransfer* verbot* interdit*
-  kommerz* nichtkomm* запре* not only solely must shall cannot never unless until except excluding void invalid
-  banned denied consent approval require required requires nc nd gpl gplv* agpl* lgpl* sspl busl affero polyform
-  mandatory compulsory hobbyist* shareware postcardware donationware freeware trialware unwelcome disallowed exempt
-  verkauf* nicht nur uniquement seulement somente apenas solamente только некоммерч* prohibid* proibid*
-  privad* privatg* uso kein* ohne gewerb*
-  voor alleen niet für pour para sólo tylko dla nie endast för для не`);
+  terminat* unauthori* unlicensed disallow* withdraw* rescind* royalt* resale resell* nontransfer* not only solely must
+  shall cannot never unless until except excluding void invalid banned denied consent approval require required requires
+  nc nd gpl gplv* agpl* lgpl* sspl busl affero polyform mandatory compulsory hobbyist* shareware postcardware
+  donationware freeware trialware unwelcome disallowed exempt`);
+
+/**
+ * In another language no dictionary of ours tells a term from a name. But a term says one of a few things: only, not,
+ * for, forbidden, use, purposes, private, commercial or sale.
+ */
+const isForeignTerm = wordList(`
+  ausschlie* uniquement seulement somente apenas solamente sólo únicamente soltanto esclusivam* alleen uitsluitend
+  tylko wyłącz* pouze endast sadece yalnızca csak только лише тільки исключит*
+  nicht* kein keine keinen keiner ohne niet ikke inte não не voor für pour para dla för для için untuk
+  verbot* untersagt interdit* défendu* proibid* vedado vedada vietat* verboden zakaz zakázán* zabron* förbjud* forbudt kiellet*
+  yasak yasaktır dilarang tilos запре* заборон*
+  uso utilisation utilizzo utilizaç* utilizaci* użyt* použit* užití använd* kullanım* penggunaan использ* використ*
+  fins fines lucrati* lucro scopi celów celach doeleinden цели целях целей
+  privad* privatg* privé* prywatn* soukrom* persönlich* pessoal persoonlijk* personlig* osobist* osobní kişisel pribadi личн* особист*
+  kommerz* kommers* komerc* nekomer* niekomer* komersi* gewerb* ticari kaupalli* коммерч* некоммерч* комерц*
+  verkauf* verkoop* revente reventa revenda vendita rivendita sprzeda* продаж*`);
+
+/** Parts of a compound, or of text that has no spaces. */
 const UNSPACED_RESTRICTIVE =
-  /(?<!有)限|[禁仅僅须須需勿费費]|商[用业業]|不[得可能允]|未[经經]|[利使]用|用途|用户|联系|のみ|금지|상업/;
+  /gebrauch|nutzung|zweck|gebruik|(?<!有)限|[禁仅僅须須需勿费費]|商[用业業]|不[得可能允]|未[经經]|[利使]用|用途|用户|联系|のみ|금지|상업/;
 
 /** Words that make a term wherever they stand, even capitalised in what looks like a name. */
 export function isRestrictive(word: string): boolean {
-  return isListedRestrictive(word) || UNSPACED_RESTRICTIVE.test(word);
+  return isListedRestrictive(word) || isForeignTerm(word) || UNSPACED_RESTRICTIVE.test(word);
 }
 
 /** Words that make a term in a sentence, though any of them might be part of a company's or person's name. */
 export const isOperative: (word: string) => boolean = wordList(`
   commerc* comerci* profit* monet* redistribut* sublicens* evaluat* subscri* purchas* oblig* permis* permit*
   licensee* exclu* limit* supersed* overrid* overrul* prevail* notwithstand* amend* condition* militar* weapon*
-  compet* personal* internal* privat* academ* educat* noneduc* tempor* laps* ceas* suspend* cancel* obsolet* reserv*
+  compet* personal* internal* privat* academic* academia educat* noneduc* tempor* laps* ceas* suspend* cancel* obsolet* reserv*
   retain* withh* agree* notif* regist* disclos* indemn* donat* credit* acknowledg* non* sa no nor nobody neither
   without but however if when after before during provided subject may can should will need needs ought t don you
   your us me use usage user users sell sold sale pay pays paying paid payment* payable fee fees charge charges cost
@@ -41,7 +56,8 @@ export const isOperative: (word: string) => boolean = wordList(`
   allowed barred end ends valid longer day days month months annual monthly train training customer customers
   employee employees member members student students subscriber subscribers production business research evil keep
   remove delete share copy modify distribute publish edition editions hobby anti ethical closed secret patent* seat seats usd eur
-  expected region* territor* resident* citizen* staff through max maximum further additional purpose purposes school schools`);
+  expected region* territor* resident* citizen* staff through max maximum further additional purpose purposes school schools
+  sponsor sponsors nur nie hanya personnel* éducati* académi* acadêmi* interne interno`);
 
 /**
  * Words that say what a licence covers and where things came from. None tells of who, when, how many, what is to be
