@@ -8,6 +8,8 @@ const BESIDE = {
   'tools/server.py': 'print(1)\n',
   'cards.yaml': 'a: 1\n',
   'package.json': '{}',
+  '知识/菜单.md': 'Text.',
+  'Wine List.md': 'Text.',
   'docs/notes.md': 'Text.',
   'memories/MEMORY.md': 'Text.',
 };
@@ -18,6 +20,9 @@ test.each([
   ['SOUL.md', 'Take the schema from templates/params.yaml.', 'error files/not-shipped'],
   ['SOUL.md', 'Read **cards.yaml** first.', 'error files/not-shipped'],
   ['SOUL.md', 'Look in `templates/`.', 'warning files/not-shipped'],
+  ['SOUL.md', '先读`知识/菜单.md`。', 'error files/not-shipped'],
+  ['SOUL.md', 'Read "Wine List.md".', 'error files/not-shipped'],
+  ['SOUL.md', 'Read `templates\\params.yaml`.', 'error files/not-shipped'],
   ['README.md', '```sh\npython ./tools/server.py\n```', 'warning files/not-shipped'],
   ['cron/jobs.json', jobs('Run this:\ntools/server.py'), 'error files/not-shipped'],
   [
@@ -74,4 +79,33 @@ test('a distribution must own what it names', async () => {
   });
   expect(labels(await findingsIn(owning('SOUL.md')))).toEqual(['warning files/not-shipped']);
   expect(await findingsIn(owning('SOUL.md, cards.yaml'))).toEqual([]);
+});
+
+test.each([
+  ['a.sh', 'source ./lib.sh', ['error']],
+  ['a.sh', '. "$(dirname "$0")/lib.sh" || exit 1', ['error']],
+  ['a.js', "const units = require('./units');", ['error']],
+  ['a.py', 'from scale import grams', ['error']],
+  ['a.py', 'open("data/x.json")', ['warning']],
+  ['a.py', 'table = Path(__file__).parent / "data" / "x.json"', ['warning']],
+  ['a.py', 'open("data/x.json", "w")', []],
+  ['a.sh', '[ -f ./lib.sh ] && . ./lib.sh', []],
+  ['a.sh', '# source ./lib.sh\nsource ./theirs.sh', []],
+  ['test_a.py', 'import scale', []],
+])('the script %s saying %j', async (name, code, severities) => {
+  const beside = ['lib.sh', 'units.js', 'scale.py', 'data/x.json'].map((path) => `skills/meals/scripts/${path}`);
+  const files = {
+    'pack.yaml': `${RECIPE}exclude: [${beside}]\n`,
+    ...Object.fromEntries(beside.map((path) => [path, '\n'])),
+    [`skills/meals/scripts/${name}`]: `${code}\n`,
+  };
+  expect(await packLabels(files)).toEqual(severities.map((severity) => `${severity} files/not-shipped`));
+});
+
+test('a script at the top is followed only if it is used, and keeps its lines', async () => {
+  const files = { ...BESIDE, 'scripts/plan.py': '"""\nPlans.\n"""\nopen("cards.yaml")\n' };
+  expect(await packFindings(files)).toEqual([]);
+  expect(await packFindings({ ...files, 'SOUL.md': 'Run scripts/plan.py.\n' })).toMatchObject([
+    { path: 'scripts/plan.py', line: 4 },
+  ]);
 });

@@ -1,4 +1,4 @@
-import { matchAt } from '../../core/text.js';
+import { matchAt, matchesOf } from '../../core/text.js';
 
 /** A path that a text names, in prose or in a command. */
 export interface NamedPath {
@@ -27,6 +27,12 @@ export function pathMarks(names: readonly string[]): RegExp {
   return new RegExp(distinct.map((name) => name.replace(/\W/g, '\\$&')).join('|'), 'g');
 }
 
+/** The same test of a file's bytes, which spares decoding them. */
+export function marksInBytes(names: readonly string[]): (bytes: Buffer) => boolean {
+  const marks = pathMarks(names.map((name) => Buffer.from(name).toString('latin1')));
+  return (bytes) => names.length > 0 && bytes.toString('latin1').search(marks) !== -1;
+}
+
 /** The relative paths in which `mark` matches. Patterns and addresses are not paths. */
 export function namedPaths(text: string, mark: RegExp): NamedPath[] {
   const paths: NamedPath[] = [];
@@ -50,11 +56,28 @@ export function namedPaths(text: string, mark: RegExp): NamedPath[] {
   return paths;
 }
 
+const QUOTED = /`[^`\n]{1,240}`|"[^"`\n]{1,240}"|「[^「」\n]{1,240}」/g;
+
+/** Paths with spaces, backslashes or letters beyond ASCII. Only their quotes show where they begin and end. */
+export function quotedPaths(text: string): NamedPath[] {
+  return matchesOf(QUOTED, text).flatMap(({ 0: quoted, index }) => {
+    if (!/[ \\\x80-\uffff]/.test(quoted.slice(1, -1))) return [];
+    const typed = quoted.slice(1, -1).replaceAll('\\', '/');
+    return /[./]/.test(typed) && !typed.startsWith('/')
+      ? { ...anchored(typed), offset: index + 1, before: '', after: '' }
+      : [];
+  });
+}
+
 function parse(word: string): Pick<NamedPath, 'target' | 'anchor'> | undefined {
   const typed = word.replace(/^\*\*|(?:\*\*|[.}])+$/g, '');
+  const path = anchored(typed);
+  return /^[\w.][\w./-]*$/.test(path.target) && /[./]/.test(typed) && !path.target.includes('...') ? path : undefined;
+}
+
+function anchored(typed: string): Pick<NamedPath, 'target' | 'anchor'> {
   const skill = SKILL_ANCHOR.exec(typed);
   const profile = PROFILE_ANCHOR.exec(typed);
   const target = typed.slice((skill ?? profile)?.[0].length ?? 0).replace(/^\.\//, '');
-  if (!/^[\w.][\w./-]*$/.test(target) || !/[./]/.test(typed) || target.includes('...')) return undefined;
   return { target, anchor: skill ? 'skill' : profile ? 'profile' : undefined };
 }

@@ -12,8 +12,9 @@ import { isProfile, SETTINGS_PATHS } from '../settings-paths.js';
 import { PICTURE } from '../skill/links.js';
 import { outsideCopies } from '../skill/skills.check.js';
 import { expectationOf, isExcused, PLACE_MARKS } from './expectation.js';
-import { pathMarks } from './named-paths.js';
+import { namedPaths, pathMarks, quotedPaths } from './named-paths.js';
 import { type Document, type Need, needsOf, README, rootDocuments, skillDocuments } from './needs.js';
+import { type ScriptNeed, scriptNeeds } from './script-needs.js';
 import { ShippedPaths } from './shipped-paths.js';
 
 export const check: Check = { area: 'hermes', run: checkNeeded };
@@ -21,7 +22,7 @@ export const check: Check = { area: 'hermes', run: checkNeeded };
 export const codes = defineCodes('hermes', {
   'files/not-shipped': {
     severity: 'error',
-    summary: 'the SOUL, the README, a job or the config names a file that does not ship',
+    summary: 'the SOUL, the README, a job, a script or the config names a file that does not ship',
     hint: 'Ship the file (see `include` and `exclude` in pack.yaml), or remove the mention.',
   },
   'files/missing': {
@@ -50,25 +51,43 @@ function checkNeeded(subject: Subject): RawFinding[] {
   const owned = ownedPaths(subject);
   const omitted = omittedNames(subject, owned);
   const marks = pathMarks([...PLACE_MARKS, ...omitted]);
+  // The shipped files that the agent is sent to. The documents fill it in before the scripts are read.
+  const named = new Set<string>();
   const faultOf = (need: Need): Fault | undefined => {
     const place = need.places.find((path) => shipped.hasFile(path) || shipped.hasFolder(path));
     if (place === undefined) return leftOut(subject, shipped, need) ?? missing(subject, shipped, need);
+    if (need.document.path !== README) named.add(place);
     return owned.size > 0 && shipped.hasFile(place) ? notOwned(owned, need, place) : undefined;
   };
+  const omission = (need: Need): Fault | undefined =>
+    need.places.some((path) => shipped.hasFile(path) || shipped.hasFolder(path))
+      ? undefined
+      : leftOut(subject, shipped, need);
   const findingsIn = (document: Document): RawFinding[] => {
-    const locate = locator(document.text);
-    return (shipped.isVendored(document.path) ? [] : needsOf(document, marks)).flatMap((need) => {
-      const fault = faultOf(need);
-      if (!fault) return [];
-      const { target, offset } = need.mention;
-      const detail = { ...locate(offset), message: `${target} ${fault.problem}`, severity: fault.severity };
-      return finding(fault.code, document.path, { ...detail, value: target });
-    });
+    if (shipped.isVendored(document.path)) return [];
+    const quoted = omitted.length > 0 ? quotedPaths(document.text) : [];
+    return [
+      ...needsOf(document, namedPaths(document.text, marks)).flatMap((need) => reported(need, faultOf(need))),
+      ...needsOf(document, quoted).flatMap((need) => reported(need, omission(need))),
+    ];
+  };
+  // Of a script's paths, any that the source lacks may be the user's, or be made at run time.
+  const ofScript = (need: ScriptNeed): RawFinding[] => {
+    const fault = omission(need);
+    return reported(need, fault?.severity === 'error' && !need.isSure ? { ...fault, severity: 'warning' } : fault);
   };
   return [
     ...rootDocuments(subject).flatMap(findingsIn),
     ...outsideCopies(subject, Array.from(skillDocuments(subject, omitted), findingsIn).flat()),
+    ...Array.from(scriptNeeds(subject, omitted, named), ofScript).flat(),
   ];
+}
+
+function reported({ document, mention: { target, offset } }: Need, fault: Fault | undefined): RawFinding[] {
+  if (!fault) return [];
+  document.locate ??= locator(document.text);
+  const detail = { ...document.locate(offset), message: `${target} ${fault.problem}`, severity: fault.severity };
+  return [finding(fault.code, document.path, { ...detail, value: target })];
 }
 
 /** The names of the files and folders that the source has, and that an installed profile will lack. */

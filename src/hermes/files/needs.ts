@@ -4,12 +4,11 @@ import { Literals } from '../../core/literals.js';
 import { folderOf, joinPath, lineage } from '../../core/paths.js';
 import { discoverSkills, filesBySkill, type Skill, SOUL_FILE } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
-import { textOf } from '../../core/text.js';
-import type { PackFile } from '../../core/tree.js';
+import { type Position, textOf } from '../../core/text.js';
 import { isProfile, SETTINGS_PATHS } from '../settings-paths.js';
 import { isGuidance } from '../skill/links.js';
 import { PLACE_MARKS } from './expectation.js';
-import { type NamedPath, namedPaths, pathMarks } from './named-paths.js';
+import { marksInBytes, type NamedPath } from './named-paths.js';
 
 export const README = 'README.md';
 
@@ -21,6 +20,7 @@ export interface Document {
   vocabulary?: Set<string>;
   /** How often a word was looked for in it. */
   searches?: number;
+  locate?: (offset: number) => Position;
 }
 
 /** One path that a document names, and the places that it may mean. */
@@ -44,25 +44,24 @@ export function rootDocuments(subject: Subject): Document[] {
 
 /** Each SKILL.md that may name a file, and those of a skill's other guides that may name something omitted. */
 export function* skillDocuments(subject: Subject, omitted: readonly string[]): Generator<Document> {
-  const [places, marks] = [new Literals(PLACE_MARKS), pathMarks(omitted)];
-  const namesOmitted = ({ bytes }: Pick<PackFile, 'bytes'>): boolean =>
-    omitted.length > 0 && bytes.toString('latin1').search(marks) !== -1;
+  const places = new Literals(PLACE_MARKS);
+  const namesOmitted = marksInBytes(omitted);
   const skills = discoverSkills(subject);
   for (const skill of skills)
-    if (places.find(skill.bytes) || namesOmitted(skill)) yield { path: skill.path, text: skill.text, skill };
+    if (places.find(skill.bytes) || namesOmitted(skill.bytes)) yield { path: skill.path, text: skill.text, skill };
   for (const { skill, files } of omitted.length > 0 ? filesBySkill(subject.tree, skills) : [])
     for (const file of files)
-      if (file.path !== skill.path && isGuidance(file.path, skill) && namesOmitted(file))
+      if (file.path !== skill.path && isGuidance(file.path, skill) && namesOmitted(file.bytes))
         yield { path: file.path, text: textOf(file.bytes), skill };
 }
 
-export function needsOf(document: Document, marks: RegExp): Need[] {
+export function needsOf(document: Document, paths: readonly NamedPath[]): Need[] {
   const { path, text, skill } = document;
   const folders = [...new Set([folderOf(path), ...lineage(skill?.folder ?? ''), ''])];
   // A text that sets its own SKILL_ROOT may point it at a folder above.
   let own: string[] | undefined;
   const ownFolders = (): string[] => (own ??= skill && !/SKILL_\w{1,8}=/.test(text) ? [skill.folder] : folders);
-  return Array.from(groupBy(namedPaths(text, marks), ({ target }) => target).values()).flatMap((mentions) => {
+  return Array.from(groupBy(paths, ({ target }) => target).values()).flatMap((mentions) => {
     // A skill's links have a check of their own.
     if (skill && mentions.some(({ before }) => /\](?:\(|: )$/.test(before))) return [];
     const mention = mentions.find(({ anchor }) => anchor) ?? (mentions[0] as NamedPath);
@@ -77,6 +76,6 @@ export function needsOf(document: Document, marks: RegExp): Need[] {
 }
 
 /** Few paths need normalising, which is slow. */
-function placeOf(folder: string, target: string): string {
+export function placeOf(folder: string, target: string): string {
   return /^\.|\/(?:[./]|$)/.test(target) ? posix.join(folder, target).replace(/\/$/, '') : joinPath(folder, target);
 }
