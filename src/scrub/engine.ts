@@ -14,6 +14,7 @@ import { isTooLongToTry } from './readers/legacy-encodings.js';
 import { readingsFor } from './readers/readings.js';
 import { isRepeat, type Match, type Rule } from './rule.js';
 import { assignmentRule } from './secrets/assignments.js';
+import { passwordColumnRule } from './secrets/columns.js';
 import { commandRules } from './secrets/commands.js';
 import { cookieRules } from './secrets/cookies.js';
 import { privateKeyRules } from './secrets/private-keys.js';
@@ -36,6 +37,7 @@ function commonRules(): Rule[] {
     ...urlRules,
     ...cookieRules,
     assignmentRule,
+    passwordColumnRule,
     ...commandRules(),
   ];
   const identities = [...homePathRules, ...addressRules, ...hostRules, ...chatIdRules, ...linkRules, taskRule];

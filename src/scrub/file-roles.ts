@@ -5,11 +5,15 @@ const SCRIPT_OR_CONFIG =
   /\.(?:(?:ba|z)?sh|ps1|bat|cmd|pl|lua|r|sql|tf|tfvars|jsonc?|ya?ml|toml|ini|cfg|conf|properties|env)$|(?:^|\/)(?:Dockerfile|Makefile|\.env\.\w+)$/i;
 const SAMPLE =
   /(?:^|\/)_*(?:tests?|spec|evals?|fixtures?|testdata|mocks?|examples?|samples?)(?:_*\/|[._-][^/]*$)|-fixtures\/|[._-](?:tests?|spec|examples?|samples?)(?:\.\w+)?$/i;
+/** A skill's own folder, and a page such as `test-plan.md`, are named for what they are about. */
+const NAMED_FOR_TOPIC = /(?<=^|\/)(?:[^/]+\/SKILL|(?:spec|test|eval)(?:-[^/]*)?)\.md$/;
 const MARKUP_OR_DATA = /\.(?:html?|svg|css|xsd|tex|[ct]sv|jsonl|ndjson|sha\d+)$/i;
 const TOOL_OUTPUT =
   /(?:[.-]lock(?:\.json|\.ya?ml)?|shrinkwrap\.json|go\.sum|\.min\.(?:m?js|css)|\.(?:js|css)\.map)(?:\.gz)?$/i;
 const FOR_READERS =
   /(?:^|\/)(?:readme|contributing|code.of.conduct|security|support|governance|funding|sponsors|privacy)(?:[._-][\w-]{2,7})?(?:\.(?:md|rst|txt))?$/i;
+/** In small letters these name a skill's page on that topic. */
+const TOPIC = /(?:^|\/)(?:security|support|governance|funding|privacy)[^/]*$/;
 const CHANGELOG = /(?:^|\/)(?:change(?:log|s)|release.notes)[^/]*$/i;
 const MANIFEST =
   /(?:^|\/)(?:marketplace|plugin|package|manifest|distribution|[\w-]+-(?:extension|metadata))\.(?:json|ya?ml)$/i;
@@ -41,7 +45,7 @@ export function isOwnSettings(path: string): boolean {
 
 /** Tests and examples, whose data is mostly made up. */
 export function isSampleFile(path: string): boolean {
-  return SAMPLE.test(path);
+  return SAMPLE.test(path.replace(NAMED_FOR_TOPIC, ''));
 }
 
 /** Pages, drawings and tables, which are full of generated ids. */
@@ -56,7 +60,7 @@ export function isToolOutput(path: string): boolean {
 
 /** The pages in which a project addresses the public. */
 export function isForReaders(path: string): boolean {
-  return FOR_READERS.test(path);
+  return FOR_READERS.test(path) && !TOPIC.test(path);
 }
 
 /** Unlike the other pages for readers, it also says what the agent does, and for whom. */

@@ -11,6 +11,8 @@ export const LONGEST_OPENING = 120;
 const AROUND_BREAK = 48;
 const REST_OF_WORD = /(?<=[A-Za-z\d])[A-Za-z\d][\w-]*/y;
 const REST_OF_TOKEN = /(?:[\w+/-]|%2[BF]|\\\/){1,4096}={0,2}/iy;
+/** Code wraps a string by closing it and opening another, and a table's cell with a tag. */
+const JOIN = /(["']) ?[+\\]?\r?\n[ \t]{0,40}(?:\+ )?\1|<br ?\/?>(?=\w)/y;
 
 /** The spans, which must be in order, each widened to the whole of the value that it opens. */
 export function wholeValues(text: string, spans: readonly Span[]): Span[] {
@@ -53,8 +55,9 @@ function drawnPieces(text: string, from: number): number {
 
 /** The length of the line break that opens `after`, however it is spelt, if it cuts a token in two. */
 function wrapLength(before: string, after: string): number | undefined {
-  const lineBreak = wrappedLines(before + after, before.length);
-  if (lineBreak?.start === before.length) return lineBreak.end - before.length;
+  const join = matchAt(JOIN, after, 0)?.[0].length ?? 0;
+  const lineBreak = wrappedLines(before + (join > 0 ? `\n${after.slice(join)}` : after), before.length);
+  if (lineBreak?.start === before.length) return lineBreak.end - before.length + Math.max(0, join - 1);
   let length: number | undefined;
   forEachStretch(after, ESCAPES, (stretch) => {
     const start = wrapLength(before, stretch.text);

@@ -27,7 +27,7 @@ describe('pack scrub --fix', () => {
     expect(await fixed('a.yaml', text)).toBe('passphrase: YOUR_SECRET_HERE # ours\nnext: 1\n');
   });
 
-  it.each(['<br>\n', '\\n",\n  "', '\x1b[0m\n\x1b[32m', '%0A'])(
+  it.each(['<br>\n', '\\n",\n  "', '\x1b[0m\n\x1b[32m', '%0A', '" +\n  "', '<br>'])(
     'takes a secret that is wrapped with %j whole',
     async (gap) => {
       const [first, rest] = [seededText('first', 24), seededText('rest', 24)];

@@ -113,6 +113,27 @@ test('a README offers a contact, not the address that the agent reports to', () 
     ['CODE_OF_CONDUCT.md', `Abuse may be reported to ${ADDRESS}.`, 'quiet'],
   ]));
 
+test("neither a page's topic nor the words of a SOUL excuse an address", () =>
+  expectVerdicts([
+    ['references/support.md', `Escalate by email to ${ADDRESS}.`, 'error'],
+    ['SUPPORT.md', `Escalate by email to ${ADDRESS}.`, 'quiet'],
+    ['SOUL.md', `If I am away, please contact ${ADDRESS}.`, 'error'],
+    ['eval/SKILL.md', `Mail ${ADDRESS}.`, 'error'],
+    ['tests/meals/SKILL.md', `Mail ${ADDRESS}.`, 'warning'],
+    ['test-plan.md', `Mail ${ADDRESS}.`, 'error'],
+    ['a.md', 'Mail kovrant+test@«»gmail.com.', 'error'],
+  ]));
+
+test('a password is known by its column or its field, and a key in a test is reported', () =>
+  expectVerdicts([
+    ['a.md', '| Box | Password | Note |⏎|---|---|---|⏎| a | none | |⏎| b | `«a6»7#«a7»` | old |', 'error'],
+    ['a.md', '| Box | Password |⏎|---|---|⏎| «a6»7#«a7» | ask first |', 'quiet'],
+    ['a.csv', 'site,user,password⏎nas,admin,«a6»7!«a7»', 'error'],
+    ['a.py', 'page.find(By.ID, "password").send_keys("«a6»7!«a7»")', 'error'],
+    ['tests/a.py', 'films_key = "«h32»"', 'warning'],
+    ['tests/a.json', '{"githubToken": "«h40»"}', 'error'],
+  ]));
+
 test('a value is found in the quoting of CSV and of mail', () =>
   expectVerdicts([
     ['a.csv', '1,"{""password"": ""«a7»9&«a6»#«a5»""}"', 'error'],

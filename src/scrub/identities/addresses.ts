@@ -121,7 +121,8 @@ function checkEmail(scan: Scan, address: Address): void {
   if (MAIL_PROVIDER.test(host) && !host.includes('example') ? isStockLogin : isExampleDomain(host)) return;
   // These give each customer a subdomain.
   if (/\.(?:gserviceaccount|onmicrosoft)\.com$/.test(host) && isStockName(labels[0] as string)) return;
-  if (isPattern(login, host) || isPublicMailbox(name)) return;
+  // At a mail provider, a tag only sorts someone's mail.
+  if (isPattern(MAIL_PROVIDER.test(host) ? login.replace(/\+.*/, '') : login, host) || isPublicMailbox(name)) return;
   reportContact(scan, 'identity/email', address, evidenceOfEmail(scan, address));
 }
 

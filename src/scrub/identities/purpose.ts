@@ -1,6 +1,14 @@
 import type { Code } from '../../core/finding.js';
 import type { PackFile } from '../../core/tree.js';
-import { isChangelog, isForReaders, isManifest, isMarkupOrData, isReadme, isToolOutput } from '../file-roles.js';
+import {
+  isChangelog,
+  isForReaders,
+  isManifest,
+  isMarkupOrData,
+  isOwnSettings,
+  isReadme,
+  isToolOutput,
+} from '../file-roles.js';
 import { lineBefore, type Range, type Scan, wordStart } from '../rule.js';
 import {
   decoded,
@@ -60,6 +68,8 @@ type Purpose = 'published' | 'offered' | undefined;
 function purposeOfContact(scan: Text, start: number, end: number): Purpose {
   const { text, path } = scan;
   if (isToolOutput(path)) return 'published';
+  // These speak to the agent, whatever their words.
+  if (isOwnSettings(path)) return undefined;
   const isMetadata = isManifest(path) || isInFrontMatter(text, start);
   if (isMetadata && OWNER_FIELD.test(text.slice(Math.max(0, start - 2 * SENTENCE), start))) return 'published';
   const sentence = sentenceAround(text, start, end);

@@ -3,7 +3,7 @@ import { isConfigTemplate, isSampleFile } from '../file-roles.js';
 import { endOf, lineBefore, type Rule, type Scan, wordStart } from '../rule.js';
 import { type Evidence, isGenerated } from '../setting.js';
 import { isOwnToken, type KeyKind, kindOfKey } from './key-names.js';
-import { isMisnamedId } from './labels.js';
+import { isMisnamedId, namesService } from './labels.js';
 import { type Binding, judgeValue, readValue, UNLIKE_A_WORD, UUID } from './values.js';
 
 /** A trigger counts where its word ends: "password" and "keys" do, "passed" and "keyboard" do not. */
@@ -54,6 +54,8 @@ const SYNTAXES: readonly (readonly [Binding, string])[] = [
     'explicit',
     String.raw`${CLOSE}\)?${GAP}(?:\?\?|\|\||\?:|or|\.(?:unwrap_or|orElse|getOrElse)\(|, ?default ?=|\| ?default\(|\{)\s{0,40}${QUOTE}`,
   ],
+  // A browser's script that types into a field.
+  ['loose', String.raw`${CLOSE}\)\.(?:send_?[kK]eys|fill|type)\(${QUOTE}`],
   // set("KEY", "v"), setPassword("v")
   ['loose', String.raw`(?:["']?,\s{0,40}|\(\s{0,40})${WRAPPER}${QUOTE}`],
   // A Markdown table, and columns of values.
@@ -120,14 +122,19 @@ function evidenceOf(scan: Scan, start: number, end: number, kind: KeyKind, value
   const name = text.slice(start, end);
   // The first argument of `createToken(…)` is more often the id of its owner than a token.
   const isVague = kind === 'possible' || (text[end] === '(' && UUID.test(value));
-  if (isKeyOfService(text, start) || /api.?key|auth/i.test(name) || (!isVague && /secret|pass|^x-/i.test(name)))
+  if (
+    isKeyOfService(text, start) ||
+    /api.?key|auth/i.test(name) ||
+    (!isVague && (/secret|pass|^x-/i.test(name) || namesService(name)))
+  )
     return 'strong';
   // A variable of the environment is a setting, wherever a manual shows it.
   if (/^[A-Z\d_]+$/.test(name)) return isVague && UUID.test(value) && isSampleFile(path) ? 'fair' : 'strong';
   if (kind !== 'password' && /^\d+$|^[a-z]+:/.test(value)) return 'weak';
   if (!isVague)
     return (UUID.test(value) && isSampleFile(path)) || isOwnToken(text.slice(start, end + 2)) ? 'fair' : 'strong';
-  if (ID_SHAPED.test(value) && (isGenerated(scan, start) || isSampleFile(path))) return 'doubtful';
+  if (ID_SHAPED.test(value) && isGenerated(scan, start)) return 'doubtful';
+  if (ID_SHAPED.test(value) && isSampleFile(path)) return UUID.test(value) ? 'doubtful' : 'fair';
   // Commands in a manual are pasted from real runs, where plain hex is a key.
   return UUID.test(value) ? 'weak' : 'strong';
 }

@@ -23,7 +23,12 @@ const isService =
   mailgun mistral newsapi openai openweather openweathermap pinecone postmark serpapi serper together twilio wandb`);
 /** Calls and commands that take a secret without naming it. */
 const takesSecret = wordList(`client sign hmac fernet cipher cipheriv encrypt decrypt auth authenticate authorize login
-  credential credentials bot api sdk github gitlab jira notion slack stripe sendgrid`);
+  credential credentials bot api sdk github gitlab jira notion slack stripe sendgrid telegram discord`);
+
+/** Whether a name says what service or client its value is for. */
+export function namesService(name: string): boolean {
+  return wordsOf(name).some((word) => isService(word) || takesSecret(word));
+}
 
 /** Whether the text ends at a string argument of such a call. */
 function isSecretArgument(before: string): boolean {
