@@ -8,3 +8,12 @@ export function hermesRequirement({ record, tree }: Subject): string {
   const manifest = tree.text(SETTINGS_PATHS.distribution);
   return (manifest && readYaml(manifest, { lastKeyWins: true }).nodeAt(['hermes_requires'])?.text) || '';
 }
+
+/** As Hermes's installer compares: three numbers, and a bare version is a minimum. */
+export function meetsRequirement(version: string, requirement: string): boolean {
+  const numbers = (text: string): number[] => (/\d+(?:\.\d+)*/.exec(text)?.[0] ?? '').split('.').map(Number);
+  const [has, wanted] = [numbers(version), numbers(requirement)];
+  const order = [0, 1, 2].map((at) => (has[at] ?? 0) - (wanted[at] ?? 0)).find(Boolean) ?? 0;
+  const operator = /[<>!=]+/.exec(requirement)?.[0] ?? '>=';
+  return operator === '!=' ? order !== 0 : operator.includes(order === 0 ? '=' : order > 0 ? '>' : '<');
+}

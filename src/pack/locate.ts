@@ -86,10 +86,11 @@ export function locatePack(nameOrFolder: string): PackLocation {
         : `\`pack init ${shellWord(nameOrFolder)}\` writes one for a distribution or a folder of skills.`,
     );
   }
+  const isSample = packNamesIn(installedPath(WORKSPACE)).includes(nameOrFolder);
   throw new PackError(
     'not-found',
     `no such pack: ${nameOrFolder}${didYouMean(nameOrFolder, packNamesIn(namedPacks().folder))}`,
-    hint,
+    isSample ? `The sample of that name is found only from a folder that has no ${WORKSPACE}/.` : hint,
   );
 }
 

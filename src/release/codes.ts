@@ -6,7 +6,7 @@ export const codes = defineCodes('archive', {
   'manifest/missing': {
     severity: 'error',
     summary: 'the archive has no MANIFEST.json, so nothing says what it should hold',
-    hint: 'Pin it with --sha256 or --change-note, or pass --foreign for an archive that another tool made.',
+    hint: 'Pin it with --sha256 or --change-note, or pass --foreign for an archive that another tool made. If this is a repository of sources, clone it and run `pack build` on it.',
   },
   'manifest/invalid': { severity: 'error', summary: 'MANIFEST.json is not a valid manifest', hint: ALTERED },
   'manifest/newer-format': {

@@ -1,13 +1,16 @@
 import { basename, join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { END_OF_TAR, tarEntries } from '../../archive/write-tar.js';
 import { sha256OfPieces } from '../../core/bytes.js';
 import { PackError } from '../../core/errors.js';
 import { MANIFEST_PATH } from '../../core/record.js';
+import { shellWord } from '../../core/text.js';
 import { FileTree } from '../../core/tree.js';
 import { kindOf } from '../../host/files.js';
 import { expectWork } from '../../host/pool.js';
 import { type FolderContents, KEEPS_MODES, readFolder } from '../../host/read-folder.js';
 import { compressTree } from '../compress.js';
+import { isDistribution, isPack } from '../locate.js';
 import { readManifest } from '../manifest.js';
 import { ARCHIVE_NAME, type ArchiveTarget, openArchive, releaseTarget } from './archive.js';
 import { isGitUrl, publicUrl, readCommit, repositoryName } from './git.js';
@@ -25,10 +28,7 @@ export interface ReleaseOptions extends OpenOptions {
 export async function openRelease(path: string, options: ReleaseOptions = {}): Promise<ArchiveTarget> {
   const remote = isGitUrl(path);
   if (!remote && kindOf(path) !== 'folder') return openArchive(path, options);
-  if (!remote && !options.foreign && kindOf(join(path, MANIFEST_PATH)) !== 'file') {
-    const hint = `Give the .tgz file that \`pack build\` wrote, or a folder with its ${MANIFEST_PATH}.`;
-    throw new PackError('usage', `${path} is a folder, not an archive`, hint);
-  }
+  if (!remote && !options.foreign && kindOf(join(path, MANIFEST_PATH)) !== 'file') throw notARelease(path);
   const hygiene = await loadHygiene({ privateFile: options.privateFile });
   const target = remote
     ? {
@@ -38,6 +38,19 @@ export async function openRelease(path: string, options: ReleaseOptions = {}): P
       }
     : releaseTarget(path, basename(resolve(path)), readUnpacked(path), hygiene);
   return repacked(target);
+}
+
+function notARelease(folder: string): PackError {
+  if (isPack(folder) || isDistribution(folder)) {
+    const hint = `Run \`pack build ${shellWord(folder)}\`, then give the .tgz file that it writes.`;
+    return new PackError('usage', `${folder} is a pack's source, not a release`, hint);
+  }
+  if (kindOf(join(folder, 'HEAD')) === 'file' && kindOf(join(folder, 'objects')) === 'folder') {
+    const hint = `Give it as a URL: ${shellWord(pathToFileURL(folder).href)}`;
+    return new PackError('usage', `${folder} is a bare git repository`, hint);
+  }
+  const hint = `Give the .tgz file that \`pack build\` wrote, or a folder with its ${MANIFEST_PATH}.`;
+  return new PackError('usage', `${folder} is a folder, not an archive`, hint);
 }
 
 /** A release that was read as files, with the bytes of its archive. */

@@ -9,7 +9,7 @@ export const codes = defineCodes('archive', {
   'install/kept': {
     severity: 'note',
     summary: "your change stays, so the pack's version of this is not in the profile",
-    hint: "`pack unpack` gives you the pack's version to compare.",
+    hint: "`pack unpack` gives you the pack's version to compare, and --restore puts back its files.",
   },
   'install/unknown-origin': {
     severity: 'warning',
@@ -20,6 +20,17 @@ export const codes = defineCodes('archive', {
     severity: 'error',
     summary: 'a skill of yours has the name of one that the release brings, and Hermes would open neither',
     hint: 'Rename or remove yours, then run this again.',
+  },
+  'install/skill-moved': {
+    severity: 'warning',
+    summary:
+      "this looks like a skill of the pack's that you moved, so the release's change or withdrawal does not reach it",
+    hint: 'To follow the pack, remove it and install again with --restore.',
+  },
+  'install/hermes-version': {
+    severity: 'error',
+    summary: 'the installed Hermes is not a version that the pack asks for',
+    hint: 'Install such a version, or pass --any-hermes if another Hermes runs this profile.',
   },
   'install/job-needs-withdrawn': {
     severity: 'warning',

@@ -19,6 +19,7 @@ export const commands: Command[] = [
         choices: CONFLICT_CHOICES,
       }),
       flag('--restore', "put back the pack's files that were edited or removed"),
+      flag('--any-hermes', 'install although the pack asks for another version of Hermes'),
       ...VERIFY_FLAGS,
     ],
     async run(flags: CommonFlags & InstallOptions, target: string) {
@@ -46,19 +47,23 @@ const VERBS: Record<InstallPlan['action'], [planned: string, done: string]> = {
   none: ['keep', 'Already installed:'],
 };
 
-function installView(result: InstallResult, { verbose, acceptWaivers }: CommonFlags & InstallOptions): View {
+function installView(result: InstallResult, flags: CommonFlags & InstallOptions): View {
+  const { verbose, acceptWaivers, anyHermes, foreign } = flags;
   const { ok, plan, installed, originals, behaviour, restsOn } = result;
   if (plan === null) return verifyView(result, verbose);
   const [planned, done] = VERBS[plan.action];
   const pack = result.name === null ? plan.profile : `${result.name} ${result.version}`;
   const from = plan.from !== null && plan.from !== result.version ? `, from ${plan.from}` : '';
-  const again = `--name ${plan.profile}${acceptWaivers ? ' --accept-waivers' : ''}`;
+  const repeated = [acceptWaivers && '--accept-waivers', anyHermes && '--any-hermes', foreign && '--foreign'];
+  const again = ['--name', plan.profile, ...repeated.filter(Boolean)].join(' ');
+  const kept = new Set(result.findings.filter(({ code }) => code === 'install/kept').map(({ path }) => path));
   const back = installed && plan.previous && `pack install ${shellWord(plan.previous)} ${again}`;
   const rows = [
     ['profile', plan.path],
     ['rests on', restsOn],
     ...(plan.hermes ? [['needs', `Hermes ${plan.hermes}`]] : []),
     ...listRows('to set in .env', plan.variablesToSet.map(variableLine), true),
+    ...listRows('as you left it', [...kept], verbose),
     ...(originals ? [['your originals', originals]] : []),
     ...(back ? [['to go back', back]] : []),
     ...(plan.gatewayRunning && !installed ? [['gateway', 'running; it must be stopped if a job changes']] : []),

@@ -37,16 +37,20 @@ export function mergeFiles(
   const staying = withdrawn.filter((path) => !givingWay.has(path));
   const whole = withdrawnEntries(earlier, shipped, staying);
   const remove = plan.remove.filter((path) => !isWithin(path, whole));
+  // What stays at its old place must not arrive at its new one too.
+  const doubles = new Set([...movedEntries(earlier, shipped)].flatMap(([from, to]) => (whole.has(from) ? to : [])));
+  const write = plan.write.filter(({ path }) => !isWithin(path, doubles));
+  const blocked = [...plan.blocked, ...withdrawnBehindLinks(earlier, present, shipped)];
   const operators = new Set(yielded.map(({ path }) => path).filter((path) => !INSTALLERS_OWN.includes(path)));
-  const writes = fileChanges({ write: plan.write, remove }, present);
+  const writes = fileChanges({ write, remove }, present);
   return {
-    writes: writes.map((write) => ({ ...write, keepOriginal: operators.has(write.path) })),
+    writes: writes.map((change) => ({ ...change, keepOriginal: operators.has(change.path) })),
     changes: writes.map(({ path: name, before, after }): ProfileChange => {
       return { action: !after ? 'remove' : before ? 'update' : 'add', kind: 'file', name };
     }),
     findings: [
       ...[...removed].map((path) => finding('install/kept', path, { message: 'you removed it, so it stays out' })),
-      ...plan.blocked.map((blocked) => blockedFinding(blocked, present, onConflict === 'mine')),
+      ...blocked.map((each) => blockedFinding(each, present, onConflict === 'mine')),
       ...staying.map((path) => clash(path, 'you changed it, and the release withdraws it', onConflict === 'mine')),
     ],
   };
@@ -56,16 +60,45 @@ function isWithin(path: string, places: ReadonlySet<string>): boolean {
   return places.size > 0 && lineage(path).some((part) => places.has(part));
 }
 
-function entryFiles(files: readonly ManifestFile[]): string[] {
+function entryFiles(files: readonly { path: string }[]): string[] {
   return files.map(({ path }) => path).filter((path) => path.includes('/') && ENTRY_FILES.includes(baseName(path)));
+}
+
+/** The old and new folder of each skill, hook and plugin that the release moves. */
+function movedEntries(earlier: readonly ManifestFile[], next: FileTree): Map<string, string> {
+  const identity = (path: string): string => path.split('/').slice(-2).join('/');
+  const old = new Set(entryFiles(earlier));
+  const arriving = new Map(entryFiles(next.files).flatMap((path) => (old.has(path) ? [] : [[identity(path), path]])));
+  return new Map(
+    [...old].flatMap((path) => {
+      const moved = next.get(path) ? undefined : arriving.get(identity(path));
+      return moved ? [[folderOf(path), folderOf(moved)]] : [];
+    }),
+  );
+}
+
+/** No link is followed, so Hermes would go on loading these. */
+function withdrawnBehindLinks(earlier: readonly ManifestFile[], present: Present, next: FileTree): Blocked[] {
+  const links = new Set(present.links);
+  return earlier.flatMap(({ path }) => {
+    const obstacle = next.get(path) ? undefined : lineage(path).find((part) => links.has(part));
+    return obstacle ? { path, obstacle, changed: true } : [];
+  });
 }
 
 /** A skill, hook or plugin that the operator removed stays out. So does a single file, until the pack changes it. */
 function removedByOperator(earlier: readonly ManifestFile[], present: Present, next: FileTree): Set<string> {
   const others = new Set(present.others);
   const isGone = (path: string): boolean => !present.files.get(path) && !isWithin(path, others);
-  const entries = entryFiles(earlier).filter((path) => next.get(path) && isGone(path));
-  const folders = new Set(entries.map(folderOf).filter((folder) => present.files.under(folder).length === 0));
+  const moved = movedEntries(earlier, next);
+  const folders = new Set(
+    entryFiles(earlier).flatMap((path) => {
+      const folder = folderOf(path);
+      if (!isGone(path) || present.files.under(folder).length > 0) return [];
+      const now = next.get(path) ? folder : moved.get(folder);
+      return now && present.files.under(now).length === 0 ? now : [];
+    }),
+  );
   const files = earlier.filter(({ path, sha256: hash }) => {
     const file = next.get(path);
     if (!file || !isGone(path) || isWithin(path, folders) || INSTALLERS_OWN.includes(path)) return false;
@@ -92,10 +125,9 @@ function blockedFinding({ path, obstacle, changed }: Blocked, present: Present, 
   if (!changed) return finding('install/kept', obstacle);
   if (present.files.get(obstacle))
     return clash(obstacle, 'you changed it, and the release has other content', keepsMine);
-  const found = clash(
-    obstacle,
-    `it lies where the release puts ${path === obstacle ? 'a file' : 'its files'}`,
-    keepsMine,
-  );
-  return keepsMine ? found : { ...found, hint: 'Move it out of the way, then run this again.' };
+  const [message, remedy] = present.links.includes(obstacle)
+    ? ['it is a link, which is not followed, and the release changes files there', 'Put what it leads to in its place']
+    : [`it lies where the release puts ${path === obstacle ? 'a file' : 'its files'}`, 'Move it out of the way'];
+  const found = clash(obstacle, message, keepsMine);
+  return keepsMine ? found : { ...found, hint: `${remedy}, then run this again.` };
 }

@@ -6,19 +6,22 @@ import { baseName, folderOf } from '../../core/paths.js';
 import { SKILL_FILE, skillFiles } from '../../core/skills.js';
 import { FileTree } from '../../core/tree.js';
 import { isWritersOwn } from '../../core/unwanted.js';
+import { hermesRequirement, meetsRequirement } from '../../hermes/requirement.js';
 import { kindOf, listFolder } from '../../host/files.js';
 import { isGatewayRunning } from '../../host/gateway.js';
+import { installedHermes } from '../../host/hermes-version.js';
 import type { FileChange } from '../../host/writer/writer.js';
+import { DISTRIBUTION_PATH } from '../../pack/assemble/distribution.js';
 import type { ArchiveTarget } from '../../pack/open/archive.js';
 import { redactor } from '../../scrub/redactor.js';
 import { readPresent } from '../unpack/upgrade-plan.js';
-import { listAdditions } from './additions.js';
 import { mergeConfig } from './merge-config.js';
 import { mergeFiles } from './merge-files.js';
 import { type Job, mergeJobs, skillsOf } from './merge-jobs.js';
 import { configOf, copiedFiles, type Earlier, JOBS_PATH, readEarlier } from './payload.js';
 import { type InstallRecord, keptArchive, nextRecord, readRecord, recordWrites } from './record.js';
 import type { InstallOptions, InstallPlan, ProfileChange } from './result.js';
+import { checkSkills } from './skills.js';
 import { mergeVariables } from './variables.js';
 
 export interface Planned {
@@ -43,12 +46,14 @@ export async function planInstall(
   // Hermes's installer moves this one, which is not the operator's doing.
   const earlierFiles = (earlier?.files ?? []).filter(({ path }) => stored || path !== '.env.template');
   const named = new Set([...earlierFiles, ...shipped.files].map(({ path }) => path));
-  const present = earlier ? readPresent(root, named) : { files: new FileTree(), others: [] };
+  const present = earlier ? readPresent(root, named) : { files: new FileTree(), others: [], links: [] };
   const files = mergeFiles(earlierFiles, present, shipped, options);
   const config = await mergeConfig(root, earlier?.config, configOf(tree)?.bytes, options);
   const jobs = mergeJobs(root, earlier?.jobs, tree.get(JOBS_PATH)?.bytes, options);
   const variables = mergeVariables(root, earlier?.env, manifest?.env ?? []);
   const record = nextRecord(stored, name, { version: manifest?.version ?? null, sha256: digest });
+
+  const requirement = hermesRequirement(archive);
 
   const parts = [config, jobs, variables, files];
   const writes = [...parts.flatMap((part) => part.writes), ...recordWrites(root, stored, record, archive)];
@@ -59,13 +64,14 @@ export async function planInstall(
     from: earlier?.version ?? null,
     changes: parts.flatMap((part) => part.changes),
     variablesToSet: variables.variablesToSet,
-    hermes: manifest?.hermes ?? null,
+    hermes: requirement || null,
     gatewayRunning: isGatewayRunning(root),
     previous: record.previous ? redactor().location(join(root, keptArchive(record.previous))) : null,
   };
   const findings = [
     ...parts.flatMap((part) => part.findings),
-    ...(earlier ? nameClashes(root, named, files.changes) : []),
+    ...(earlier ? checkSkills(root, earlierFiles, shipped, files.writes) : []),
+    ...unmetRequirement(requirement, options),
     ...strandedJobs(jobs.jobs, files.changes, archive),
   ];
   return { plan, writes, findings };
@@ -98,12 +104,11 @@ function paths(changes: readonly ProfileChange[], wanted: ProfileChange['action'
   return changes.filter(({ action }) => action === wanted).map(({ name }) => name);
 }
 
-function nameClashes(root: string, shipped: ReadonlySet<string>, changes: readonly ProfileChange[]): RawFinding[] {
-  const arriving = new Set(paths(changes, 'add').flatMap((path) => skillName(path) ?? []));
-  if (arriving.size === 0) return [];
-  return listAdditions(root, shipped)
-    .filter((path) => arriving.has(skillName(path) ?? ''))
-    .map((path) => finding('install/skill-name', path));
+function unmetRequirement(requirement: string, { anyHermes }: InstallOptions): RawFinding[] {
+  const hermes = requirement === '' || anyHermes ? undefined : installedHermes();
+  if (!hermes || meetsRequirement(hermes.version, requirement)) return [];
+  const message = `the pack needs Hermes ${requirement}, but ${redactor().location(hermes.path)} holds ${hermes.version}`;
+  return [finding('install/hermes-version', DISTRIBUTION_PATH, { message })];
 }
 
 function strandedJobs(jobs: readonly Job[], changes: readonly ProfileChange[], next: ArchiveTarget): RawFinding[] {

@@ -16,6 +16,8 @@ export interface InstallOptions extends VerifyOptions {
   onConflict?: (typeof CONFLICT_CHOICES)[number];
   /** Puts back the pack's files that were edited or removed. Settings and jobs stay. */
   restore?: boolean;
+  /** Installs although the Hermes on this machine is not a version that the pack asks for. */
+  anyHermes?: boolean;
 }
 
 export interface ProfileChange {
@@ -35,7 +37,7 @@ export interface InstallPlan {
   changes: ProfileChange[];
   /** The pack's variables that the profile's .env does not set. */
   variablesToSet: { name: string; required: boolean; description?: string | undefined }[];
-  /** The Hermes versions that the pack asks for. They are not compared with the one installed. */
+  /** The Hermes versions that the pack asks for. */
   hermes: string | null;
   gatewayRunning: boolean;
   /** The kept archive of the release before. Install it to go back. */

@@ -3,6 +3,7 @@ import { sha256 } from '../../core/bytes.js';
 import { PackError } from '../../core/errors.js';
 import { finding, type RawFinding } from '../../core/finding.js';
 import { withFindings } from '../../core/outcome.js';
+import { lineage } from '../../core/paths.js';
 import { MANIFEST_PATH } from '../../core/record.js';
 import { type FileTree, type PackFile, textFile } from '../../core/tree.js';
 import { hermesRoot } from '../../host/environment.js';
@@ -141,9 +142,15 @@ function compareFiles<Expected extends Pick<PackFile, 'path' | 'executable'>>(
 /** Pins and signatures speak for the release, and so for a profile only while its files are the release's. */
 export function withDrift(release: VerifyResult, installed: InstalledProfile, options: VerifyOptions): VerifyResult {
   const { drift } = installed;
+  const added = new Set(drift.added);
+  const missing = (path: string): RawFinding => {
+    const standIn = lineage(path).find((part) => added.has(part));
+    const detail = standIn ? { message: `it was not compared: ${standIn} is a link or file of yours` } : {};
+    return finding('install/missing-file', path, detail);
+  };
   const drifted = [
     ...drift.changed.map((path) => finding('install/changed-file', path)),
-    ...drift.missing.map((path) => finding('install/missing-file', path)),
+    ...drift.missing.map(missing),
   ];
   const { sha256: pin, changeNote, signers, source, reviews } = options;
   const asksForProof = [pin, changeNote, signers, source, reviews].some((option) => option !== undefined);

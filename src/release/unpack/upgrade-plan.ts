@@ -13,6 +13,8 @@ export interface Present {
   files: FileTree;
   /** Everything else, unread: other files, links, and folders that neither version enters. */
   others: readonly string[];
+  /** Those of the others that are links. */
+  links: readonly string[];
 }
 
 export interface UpgradePlan {
@@ -37,16 +39,18 @@ export interface Blocked {
 export function readPresent(root: string, named: ReadonlySet<string>): Present {
   const folders = new Set([...named].flatMap((path) => lineage(folderOf(path))));
   const others: string[] = [];
+  const links: string[] = [];
   const { files, refusal } = readFolder(root, {
     modes: true,
     wanted({ path, kind }) {
       const isKnown = kind === 'file' ? named.has(path) : kind === 'folder' && folders.has(path);
       if (!isKnown && !isWritersOwn(path)) others.push(path);
+      if (kind === 'link') links.push(path);
       return isKnown;
     },
   });
   if (refusal) throw new PackError('invalid-input', `${root} cannot be compared with the release: ${refusal.message}`);
-  return { files: new FileTree(files), others };
+  return { files: new FileTree(files), others, links };
 }
 
 export function newFile({ path, bytes, executable }: PackFile): FileChange {

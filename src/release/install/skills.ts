@@ -1,0 +1,75 @@
+import { join } from 'node:path';
+import { sha256 } from '../../core/bytes.js';
+import { attempt } from '../../core/errors.js';
+import { finding, type RawFinding } from '../../core/finding.js';
+import { baseName, folderOf, lineage } from '../../core/paths.js';
+import type { ManifestFile } from '../../core/record.js';
+import { discoverSkills, isToolState, SKILL_FILE, type Skill } from '../../core/skills.js';
+import { FileTree, type PackFile } from '../../core/tree.js';
+import { BUNDLED_RECORD, profileSkills } from '../../hermes/profile-skills.js';
+import { listFolder, readIfPresent, realPath } from '../../host/files.js';
+import type { FileChange } from '../../host/writer/writer.js';
+
+/** Hermes finds a skill by name wherever it lies, which a merge by path does not see. */
+export function checkSkills(
+  root: string,
+  earlier: readonly ManifestFile[],
+  shipped: FileTree,
+  writes: readonly FileChange[],
+): RawFinding[] {
+  const touched = touchedFolders(earlier, shipped);
+  if (writes.length === 0 && touched.size === 0) return [];
+  const disk = readSkillFiles(root);
+  const bundled = new Set(profileSkills(disk).flatMap(({ folder, origin }) => (origin?.bundled ? folder : [])));
+  const gone = new Set(writes.filter(({ after }) => !after).map(({ path }) => path));
+  const before = skillsIn(disk);
+  const others = before.filter(({ path, folder }) => !shipped.get(path) && !gone.has(path) && !bundled.has(folder));
+  const names = new Map(before.map(({ path, name }) => [path, name]));
+  const written = new Set(writes.map(({ path }) => path));
+  const released = skillsIn(shipped);
+  const arriving = released.filter(({ path, name }) => written.has(path) && names.get(path) !== name);
+
+  const releasedNames = new Map(released.map(({ path, name }) => [path, name]));
+  const away = earlier
+    .filter(({ path }) => baseName(path) === SKILL_FILE && !disk.get(path) && touched.has(folderOf(path)))
+    .map(({ path }) => releasedNames.get(path) ?? baseName(folderOf(path)));
+  const moved = new Set(away);
+  return [
+    ...clashing(others, arriving).map(({ path }) => finding('install/skill-name', path)),
+    ...others.filter(({ name }) => moved.has(name)).map(({ path }) => finding('install/skill-moved', path)),
+  ];
+}
+
+/** A skill is listed by its name, and answers to its folder's name too. */
+function clashing(others: readonly Skill[], arriving: readonly Skill[]): Skill[] {
+  const names = new Set(arriving.map(({ name }) => name));
+  const folders = new Set(arriving.map(({ folderName }) => folderName));
+  return others.filter(({ name, folderName }) => names.has(name) || names.has(folderName) || folders.has(name));
+}
+
+/** The folders in which the new release adds, changes or withdraws a file. */
+function touchedFolders(earlier: readonly ManifestFile[], shipped: FileTree): Set<string> {
+  const hashes = new Map(earlier.map(({ path, sha256: hash }) => [path, hash]));
+  const differing = shipped.under('skills').filter(({ path, bytes }) => hashes.get(path) !== sha256(bytes));
+  const withdrawn = earlier.filter(({ path }) => path.startsWith('skills/') && !shipped.get(path));
+  return new Set([...differing, ...withdrawn].flatMap(({ path }) => lineage(folderOf(path))));
+}
+
+function skillsIn(tree: FileTree): Skill[] {
+  return discoverSkills({ kind: 'folder', name: '', tree: new FileTree(tree.under('skills')), leftOut: [] });
+}
+
+/** Each SKILL.md, through links as Hermes reads them, and the record of which ones it bundles. */
+function readSkillFiles(root: string): FileTree {
+  const read = (path: string): PackFile[] => {
+    const bytes = attempt(() => readIfPresent(join(root, path)));
+    return bytes ? [{ path, bytes, executable: false }] : [];
+  };
+  const seen = new Set<string>();
+  const walk = (folder: string): PackFile[] => {
+    const names = attempt(() => listFolder(join(root, folder))) ?? [];
+    if (names.length === 0 || seen.size === seen.add(realPath(join(root, folder))).size) return [];
+    return names.flatMap((name) => (isToolState(name) ? [] : (name === SKILL_FILE ? read : walk)(`${folder}/${name}`)));
+  };
+  return new FileTree([...read(BUNDLED_RECORD), ...walk('skills')]);
+}

@@ -1,0 +1,58 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { install } from 'packwright';
+import { afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
+import { codes } from '../../support/cli.ts';
+import { needsPosix } from '../../support/posix.js';
+import { demoPack, folder, RECIPE, writeTree } from '../../support/trees.ts';
+import { newHome, release } from './support.ts';
+
+describe("the pack's Hermes requirement", () => {
+  const needing = (requirement) => release({ 'pack.yaml': `${RECIPE}hermes: "${requirement}"\n` });
+  const code = (at, version) => ({ [`${at}/hermes_cli/__init__.py`]: `__version__ = "${version}"\n` });
+  let archive = '';
+  beforeAll(async () => {
+    archive = await needing('>=0.20');
+  });
+  afterEach(() => vi.unstubAllEnvs());
+
+  function homeWith(version, path = '') {
+    const root = newHome();
+    writeTree(process.env.HERMES_HOME, version ? code('hermes-agent', version) : {});
+    vi.stubEnv('PATH', path);
+    return root;
+  }
+
+  test.each([
+    ['0.9', '0.18.2', true],
+    ['v0.18.3', '0.18.2', false],
+    ['<0.19.0', '0.19.0', false],
+    ['== 0.19', '0.19.0rc1', true],
+    ['!=0.19.0', '0.19.0', false],
+    ['>=9', undefined, true],
+  ])('%s, with %s installed', async (requirement, version, expected) => {
+    const built = await needing(requirement);
+    const root = homeWith(version);
+    expect([(await install(built, { yes: true })).ok, existsSync(root)]).toEqual([expected, expected]);
+  });
+
+  test.each(['app', 'app/venv/lib/python3.12/site-packages'])('is held against the command, in %s', async (at) => {
+    needsPosix();
+    const machine = folder({ ...code(at, '0.18.2'), 'app/venv/bin/hermes': '' });
+    writeTree(machine, { 'bin/hermes': `#!/bin/sh\nexec "${machine}/app/venv/bin/hermes" "$@"\n` });
+    homeWith('0.21.0', join(machine, 'bin'));
+    expect(codes(await install(archive, { yes: true }), 'error')).toEqual(['install/hermes-version']);
+    expect((await install(archive, { yes: true, anyHermes: true })).installed).toBe(true);
+  });
+});
+
+test('what is not yet a release is refused with the next step', async () => {
+  newHome();
+  const distribution = folder({ 'distribution.yaml': 'name: demo\nlicense: MIT\n', 'SOUL.md': 'You plan meals.\n' });
+  for (const source of [demoPack(), distribution])
+    await expect(install(source)).rejects.toMatchObject({ hint: expect.stringContaining('Run `pack build ') });
+  const bare = folder();
+  execFileSync('git', ['init', '-q', '--bare', bare]);
+  await expect(install(bare)).rejects.toMatchObject({ hint: expect.stringContaining('file://') });
+});
