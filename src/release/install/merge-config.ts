@@ -6,16 +6,13 @@ import { textOf } from '../../core/text.js';
 import { readYaml, type YamlDocument } from '../../core/yaml.js';
 import { readIfPresent } from '../../host/files.js';
 import { actionOf, type Difference, decide, differences, type MergeRules } from './merge.js';
-import { type Base, CONFIG_PATH, LOST } from './payload.js';
+import { type Base, CONFIG_PATH, LOST, VERSION_KEY } from './payload.js';
 import type { InstallOptions, Merged, ProfileChange } from './result.js';
 
 const CONFIG_RULES: MergeRules = {
   isEntry: (keys) => keys.length === 2 && keys[0] === 'mcp_servers',
   isSet: (keys) => !['args', 'command'].includes(keys.at(-1) ?? ''),
 };
-
-/** Hermes raises this as it migrates the file, so only the profile's own number is true of it. */
-const VERSION_KEY = '_config_version';
 
 function read(bytes: Buffer | undefined, path: string): { yaml: YamlDocument; data: Mapping } {
   const yaml = readYaml(bytes ? textOf(bytes) : '', { lastKeyWins: true });

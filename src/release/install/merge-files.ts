@@ -4,17 +4,20 @@ import { baseName, folderOf, lineage } from '../../core/paths.js';
 import { MANIFEST_PATH, type ManifestFile } from '../../core/record.js';
 import { SKILL_FILE } from '../../core/skills.js';
 import { FileTree } from '../../core/tree.js';
+import { unwantedPart } from '../../core/unwanted.js';
 import { DISTRIBUTION_PATH } from '../../pack/assemble/distribution.js';
 import { type Blocked, fileChanges, type Present, planUpgrade } from '../unpack/upgrade-plan.js';
 import { manifestEntry } from './payload.js';
 import type { InstallOptions, Merged, ProfileChange } from './result.js';
 import { ENV_EXAMPLE_PATH } from './variables.js';
 
-/** Written by installers, not by the operator. Hermes adds a `source` to the first, which is what lets it update. */
+/** Installers write these, so they never conflict. Hermes adds a `source` to the first, which is what lets it update. */
 const INSTALLERS_OWN = [DISTRIBUTION_PATH, ENV_EXAMPLE_PATH, MANIFEST_PATH];
 
 /** Files that make their folder one thing, which is of no use in part. */
 const ENTRY_FILES = [SKILL_FILE, 'HOOK.yaml', 'plugin.yaml'];
+
+const STRANDED = 'it is yours and stays, but the release withdraws or moves what it belongs to';
 
 /** The three-way plan of `unpack --replace`, for a folder that Hermes loads: nothing may be left half there. */
 export function mergeFiles(
@@ -41,7 +44,10 @@ export function mergeFiles(
   const doubles = new Set([...movedEntries(earlier, shipped)].flatMap(([from, to]) => (whole.has(from) ? to : [])));
   const write = plan.write.filter(({ path }) => !isWithin(path, doubles));
   const blocked = [...plan.blocked, ...withdrawnBehindLinks(earlier, present, shipped)];
-  const operators = new Set(yielded.map(({ path }) => path).filter((path) => !INSTALLERS_OWN.includes(path)));
+  const operators = new Set(yielded.map(({ path }) => path));
+  const added = present.others.filter((path) => !unwantedPart(path) && !unwantedPart(`${path}/x`));
+  const emptied = withdrawnEntries(earlier, shipped, added.map(folderOf));
+  const stranded = added.filter((path) => isWithin(path, emptied) && !isWithin(path, whole));
   const writes = fileChanges({ write, remove }, present);
   return {
     writes: writes.map((change) => ({ ...change, keepOriginal: operators.has(change.path) })),
@@ -50,6 +56,7 @@ export function mergeFiles(
     }),
     findings: [
       ...[...removed].map((path) => finding('install/kept', path, { message: 'you removed it, so it stays out' })),
+      ...stranded.map((path) => finding('install/kept', path, { message: STRANDED })),
       ...blocked.map((each) => blockedFinding(each, present, onConflict === 'mine')),
       ...staying.map((path) => clash(path, 'you changed it, and the release withdraws it', onConflict === 'mine')),
     ],
@@ -107,7 +114,7 @@ function removedByOperator(earlier: readonly ManifestFile[], present: Present, n
   return new Set([...folders, ...files.map(({ path }) => path)]);
 }
 
-/** The folders of the withdrawn skills, hooks and plugins in which an edited file stays. */
+/** The folders of the withdrawn skills, hooks and plugins in which one of these paths stays. */
 function withdrawnEntries(earlier: readonly ManifestFile[], next: FileTree, staying: readonly string[]): Set<string> {
   const above = new Set(staying.flatMap(lineage));
   return new Set(

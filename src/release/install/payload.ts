@@ -1,9 +1,10 @@
 import { isAbsolute, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { readArchive } from '../../archive/read.js';
 import { sha256 } from '../../core/bytes.js';
 import { attempt } from '../../core/errors.js';
 import { type EnvRequirement, MANIFEST_PATH, type Manifest, type ManifestFile } from '../../core/record.js';
-import { valueAt } from '../../core/shape.js';
+import { isMapping, valueAt } from '../../core/shape.js';
 import { FileTree, type PackFile, textFile } from '../../core/tree.js';
 import { unwantedPart } from '../../core/unwanted.js';
 import { readYaml } from '../../core/yaml.js';
@@ -18,6 +19,9 @@ import { envExample } from './variables.js';
 
 export const CONFIG_PATH: string = SETTINGS_PATHS.configs[0];
 export const JOBS_PATH: string = SETTINGS_PATHS.jobs;
+
+/** Hermes raises this as it migrates the file, so only the profile's own number is true of it. */
+export const VERSION_KEY = '_config_version';
 
 /** Stands for a file of the earlier release that Hermes or the operator has rewritten, and of which no copy is left. */
 export const LOST = 'lost';
@@ -76,10 +80,11 @@ export async function readEarlier(
   if (!kept || sha256(kept) !== record.current.sha256) return fromManifest(root, next);
   const { tree } = await readArchive(kept);
   const { manifest } = readManifest(tree);
+  const files = (manifest?.files ?? tree.files.map(manifestEntry)).filter(({ path }) => isCopied(path));
   return {
     name: record.name,
     version: record.current.version,
-    files: (manifest?.files ?? tree.files.map(manifestEntry)).filter(({ path }) => isCopied(path)),
+    files: [...files, ...envExample(tree, manifest?.env ?? []).map(manifestEntry)],
     config: configOf(tree)?.bytes,
     jobs: tree.get(JOBS_PATH)?.bytes,
     env: manifest?.env ?? [],
@@ -100,6 +105,20 @@ function fromManifest(root: string, next: FileTree): Earlier | undefined {
     const copies = [...onDisk, next.get(entry.path)?.bytes];
     return copies.find((bytes) => bytes && sha256(bytes) === entry.sha256) ?? LOST;
   };
-  const [config, jobs] = [recover(SETTINGS_PATHS.configs), recover([JOBS_PATH])];
+  const [shipped, jobs] = [recover(SETTINGS_PATHS.configs), recover([JOBS_PATH])];
+  const config = files.some(({ path }) => path === CONFIG_PATH) ? shipped : templateBase(root, shipped);
   return { name, version, files: files.filter(({ path }) => isCopied(path)), config, jobs, env };
+}
+
+/** Hermes never reads a template. If config.yaml was not copied from it, the settings that it lacks were not removed. */
+function templateBase(root: string, template: Base): Base {
+  const own = readIfPresent(join(root, CONFIG_PATH));
+  if (!own || !template || template === LOST) return template;
+  const [mine, theirs] = [own, template].map((bytes) => readYaml(String(bytes), { lastKeyWins: true }).value);
+  return shareValue(mine, theirs) ? template : LOST;
+}
+
+function shareValue(one: unknown, other: unknown): boolean {
+  if (!isMapping(one) || !isMapping(other)) return isDeepStrictEqual(one, other);
+  return Object.keys(one).some((key) => key !== VERSION_KEY && shareValue(one[key], other[key]));
 }

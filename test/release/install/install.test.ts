@@ -172,6 +172,19 @@ describe('an upgrade', () => {
     expect([contents(other)[path]?.includes('Mine.') ?? false, read(originals, path)]).toEqual([false, text]);
   });
 
+  test('saves an edited file that installers write, and no untouched one', async () => {
+    await installed(one);
+    expect((await upgrade()).originals).toBe(null);
+    await installed(one, { '.env.EXAMPLE': '# Mine.\n', 'distribution.yaml': 'name: demo # Mine.\n' });
+    expect(Object.keys(contents((await upgrade()).originals))).toEqual(['.env.EXAMPLE', 'distribution.yaml']);
+  });
+
+  test("names the operator's files that a withdrawn skill leaves behind", async () => {
+    await installed(one, { 'skills/old/learned.md': 'Mine.\n', 'skills/old/__pycache__/a.pyc': '' });
+    const kept = (await upgrade()).findings.filter(({ code }) => code === 'install/kept');
+    expect(kept.map(({ path }) => path)).toEqual(['skills/old/learned.md']);
+  });
+
   test('stops where two skills would share a name, and warns of a job that loses its skill', async () => {
     const root = await installed(one, { 'skills/home/shopping/SKILL.md': skill('shopping') });
     editJobs(root, (jobs) => jobs.push(job('mine', { skills: ['old'] })));
@@ -272,6 +285,15 @@ describe('a profile that Hermes made', () => {
     expect(configIn(root)).toMatchObject({ mine: 1, terminal: { timeout: 900 }, mcp_servers: { shop: {} } });
     expect(jobsIn(root)).toMatchObject([RAN, { id: 'daily' }]);
     expect(existsSync(join(root, 'skills/old'))).toBe(false);
+  });
+
+  test.each([
+    ['never copied', 'agent: {max_turns: 9}\n', ['SHOP_URL']],
+    ['copied and cut down', 'terminal: {timeout: 600}\n', undefined],
+  ])('with a template that was %s', async (_, config, passed) => {
+    const root = imported(one, { 'config.yaml': config });
+    await install(one, { yes: true });
+    expect(configIn(root).terminal).toEqual({ timeout: 600, env_passthrough: passed });
   });
 
   test('is merged exactly while the folder that Hermes installed from is there', async () => {
