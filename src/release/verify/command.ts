@@ -33,7 +33,16 @@ export const commands: Command[] = [
     flags: VERIFY_FLAGS,
     async run(flags: CommonFlags & VerifyOptions, paths: [string, ...string[]]) {
       if (paths.length > 1) return reply(await verifyAll(paths, flags), verifyAllView);
-      return reply(await verify(paths[0], flags), (result) => verifyView(result, flags.verbose));
+      return reply(await verify(paths[0], flags), (result) => {
+        const view = verifyView(result, flags.verbose);
+        // Without them, install would refuse a waived finding, or take bytes that no pin covers.
+        const { sha256, changeNote, signers, source, foreign, policy, reviews, acceptWaivers } = flags;
+        const repeats =
+          result.ok &&
+          view.next &&
+          [sha256, changeNote, signers, source, foreign, policy, reviews, acceptWaivers].some(Boolean);
+        return repeats ? { ...view, next: `${view.next}, with the same flags` } : view;
+      });
     },
   },
 ];

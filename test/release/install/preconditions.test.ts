@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { install } from 'packwright';
 import { afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
-import { codes } from '../../support/cli.ts';
+import { codes, pack } from '../../support/cli.ts';
 import { needsPosix } from '../../support/posix.js';
 import { demoPack, folder, RECIPE, writeTree } from '../../support/trees.ts';
 import { newHome, release } from './support.ts';
@@ -45,6 +45,11 @@ describe("the pack's Hermes requirement", () => {
     expect(codes(await install(archive, { yes: true }), 'error')).toEqual(['install/hermes-version']);
     expect((await install(archive, { yes: true, anyHermes: true })).installed).toBe(true);
   });
+});
+
+test('verify passes its flags on to install', async () => {
+  const { stdout } = pack(['verify', await release({}), '--accept-waivers']);
+  expect(stdout).toMatch(/Next: pack install .*, with the same flags\n/);
 });
 
 test('what is not yet a release is refused with the next step', async () => {
