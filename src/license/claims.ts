@@ -1,3 +1,4 @@
+import { attempt } from '../core/errors.js';
 import { readFrontMatter } from '../core/front-matter.js';
 import { memoized } from '../core/memoized.js';
 import { baseName, folderOf } from '../core/paths.js';
@@ -144,23 +145,23 @@ const PACKAGE_FILE = /(?:^|\/)(?:package|\.[\w]+-plugin\/plugin)\.json$/;
 /** From npm's manifest, or that of an agent's plugin. */
 function packageClaim({ path, bytes }: PackFile): Claim | undefined {
   if (!PACKAGE_FILE.test(path) || bytes.length > LARGEST_PACKAGE_FILE) return undefined;
-  try {
-    const { license, licenses, licence, author, private: isPrivate } = JSON.parse(textOf(bytes));
-    const typed = [license ?? licenses ?? licence]
-      .flat()
-      .map((entry) => entry?.type ?? entry)
-      .join(' OR ');
-    const found = manifestClaim(path.replace(PACKAGE_FILE, ''), path, typed);
-    return (
-      found && {
-        ...found,
-        author: String(author?.name ?? author ?? '').replace(/[<(].*/, ''),
-        isPrivate: isPrivate === true,
-      }
-    );
-  } catch {
-    return undefined;
-  }
+  const manifest = jsonOf(textOf(bytes));
+  if (!isMapping(manifest)) return undefined;
+  const { license, licenses, licence, author, private: isPrivate } = manifest;
+  const typed = [license ?? licenses ?? licence]
+    .flat()
+    .map((entry) => (isMapping(entry) ? entry.type : entry))
+    .filter((entry) => typeof entry === 'string')
+    .join(' OR ');
+  const found = manifestClaim(path.replace(PACKAGE_FILE, ''), path, typed);
+  const name = isMapping(author) ? author.name : author;
+  return (
+    found && {
+      ...found,
+      author: typeof name === 'string' ? name.replace(/[<(].*/, '') : '',
+      isPrivate: isPrivate === true,
+    }
+  );
 }
 
 const READ_ELSEWHERE = /(?:^|\/)(?:pack\.yaml|distribution\.yaml|package-lock\.json)$/;
@@ -190,10 +191,10 @@ function yamlLicense(text: string): string | undefined {
   return fault ? /:[ \t]*(\S.*)/.exec(entry)?.[1] : licenseField(value);
 }
 
+/** Files that people edit have comments and commas to spare. */
 function jsonOf(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return (
+    attempt(() => JSON.parse(text)) ??
+    attempt(() => JSON.parse(text.replace(/^[ \t]*\/\/.*/gm, '').replace(/,(?=\s*[}\]])/g, '')))
+  );
 }

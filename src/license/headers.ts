@@ -45,7 +45,7 @@ export function readHeader(file: PackFile): Header | undefined {
   // A skill's `license` speaks for its whole folder, and is read with its front matter.
   const key = name === SKILL_FILE ? head.indexOf(SKILL_KEY) : -1;
   const pieces = key === -1 ? [head] : [head.subarray(0, key), head.subarray(key + SKILL_KEY.length)];
-  if (head.includes(0) || !(readsTail || pieces.some(hasCue))) return undefined;
+  if ((!isProse && head.includes(0)) || !(readsTail || pieces.some(hasCue))) return undefined;
   const text = textOf(readsTail ? bytes : head);
   const own = isProse
     ? ownProse(name === SKILL_FILE ? text.replace(/^licen[cs]e:.*/im, blank) : text)

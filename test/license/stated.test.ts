@@ -74,6 +74,8 @@ describe('terms that forbid give one finding', () => {
     ['a.sql', '--   LICENSE: CC-BY-NC-4.0\nselect 1;', 'non-commercial'],
     ['a.md', '---\nLicence: "CC BY-NC 4.0"\n---\n', 'non-commercial'],
     ['README.rst', 'Meals\n=====\n\nLicense\n-------\n\nCC BY-NC 4.0\n', 'non-commercial'],
+    ['a/package.json', '// Ours\n{"license": "CC-BY-NC-4.0",}', 'non-commercial'],
+    ['a.txt', `${CLOSED}\0`, 'no-redistribution'],
     ['a/NOTICE', utf16(CLOSED), 'no-redistribution'],
     ['a.json', utf16('{"license": "CC-BY-NC-4.0"}'), 'non-commercial'],
     ['a/package.json', '{"licence": "Business Source License"}', 'limited-use'],

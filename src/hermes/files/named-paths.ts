@@ -58,14 +58,12 @@ export function namedPaths(text: string, mark: RegExp): NamedPath[] {
 
 const QUOTED = /`[^`\n]{1,240}`|"[^"`\n]{1,240}"|「[^「」\n]{1,240}」/g;
 
-/** Paths with spaces, backslashes or letters beyond ASCII. Only their quotes show where they begin and end. */
-export function quotedPaths(text: string): NamedPath[] {
+/** The same, of paths with spaces, backslashes or letters beyond ASCII. Only their quotes show where they end. */
+export function quotedPaths(text: string, mark: RegExp): NamedPath[] {
   return matchesOf(QUOTED, text).flatMap(({ 0: quoted, index }) => {
-    if (!/[ \\\x80-\uffff]/.test(quoted.slice(1, -1))) return [];
-    const typed = quoted.slice(1, -1).replaceAll('\\', '/');
-    return /[./]/.test(typed) && !typed.startsWith('/')
-      ? { ...anchored(typed), offset: index + 1, before: '', after: '' }
-      : [];
+    const typed = quoted.slice(1, -1);
+    if (typed.search(mark) === -1 || !/[ \\\x80-\uffff]/.test(typed) || !/^[^/].*[./\\]/.test(typed)) return [];
+    return { ...anchored(typed.replaceAll('\\', '/')), offset: index + 1, before: '', after: '' };
   });
 }
 

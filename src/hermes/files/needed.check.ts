@@ -44,13 +44,13 @@ const COMMON_NAMES =
   pyproject.toml requirements.txt dockerfile makefile docs docs/readme.md src examples build`);
 const DEVELOPMENT = /^(?:\.|tests?(?:\/|$)|evals?(?:\/|$))/;
 const MOST_NAMESAKES = 100;
-const MOST_SEARCHES = 200;
 
 function checkNeeded(subject: Subject): RawFinding[] {
   const shipped = new ShippedPaths(subject);
   const owned = ownedPaths(subject);
   const omitted = omittedNames(subject, owned);
   const marks = pathMarks([...PLACE_MARKS, ...omitted]);
+  const omittedMarks = pathMarks(omitted);
   // The shipped files that the agent is sent to. The documents fill it in before the scripts are read.
   const named = new Set<string>();
   const faultOf = (need: Need): Fault | undefined => {
@@ -65,7 +65,7 @@ function checkNeeded(subject: Subject): RawFinding[] {
       : leftOut(subject, shipped, need);
   const findingsIn = (document: Document): RawFinding[] => {
     if (shipped.isVendored(document.path)) return [];
-    const quoted = omitted.length > 0 ? quotedPaths(document.text) : [];
+    const quoted = omitted.length > 0 ? quotedPaths(document.text, omittedMarks) : [];
     return [
       ...needsOf(document, namedPaths(document.text, marks)).flatMap((need) => reported(need, faultOf(need))),
       ...needsOf(document, quoted).flatMap((need) => reported(need, omission(need))),
@@ -157,10 +157,7 @@ function missing(subject: Subject, shipped: ShippedPaths, need: Need): Fault | u
   };
 }
 
-/** A few searches are quicker than listing its words, but their number must not grow with the pack. */
 function hasWord(document: Document, word: string): boolean {
-  document.searches = (document.searches ?? 0) + 1;
-  if (document.searches <= MOST_SEARCHES && !document.text.includes(word)) return false;
   document.vocabulary ??= new Set(document.text.match(/git clone|[\w-]+/g));
   return document.vocabulary.has(word);
 }

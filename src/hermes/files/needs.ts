@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../core/groups.js';
 import { Literals } from '../../core/literals.js';
-import { folderOf, joinPath, lineage } from '../../core/paths.js';
+import { folderOf, lineage } from '../../core/paths.js';
 import { discoverSkills, filesBySkill, type Skill, SOUL_FILE } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
 import { type Position, textOf } from '../../core/text.js';
@@ -18,8 +18,6 @@ export interface Document {
   skill?: Skill;
   /** Its words, once they are needed. */
   vocabulary?: Set<string>;
-  /** How often a word was looked for in it. */
-  searches?: number;
   locate?: (offset: number) => Position;
 }
 
@@ -75,7 +73,6 @@ export function needsOf(document: Document, paths: readonly NamedPath[]): Need[]
   });
 }
 
-/** Few paths need normalising, which is slow. */
 export function placeOf(folder: string, target: string): string {
-  return /^\.|\/(?:[./]|$)/.test(target) ? posix.join(folder, target).replace(/\/$/, '') : joinPath(folder, target);
+  return posix.join(folder, target).replace(/\/$/, '');
 }

@@ -29,13 +29,14 @@ export type ScriptNeed = Need & { isSure: boolean };
 
 /** What the scripts in use name by a literal relative path, of the files and folders with these names. */
 export function* scriptNeeds(
-  { tree }: Subject,
+  { tree, leftOut }: Subject,
   omitted: readonly string[],
   named: ReadonlySet<string>,
 ): Generator<ScriptNeed> {
   if (omitted.length === 0) return;
   const stems = omitted.map((name) => name.replace(/(?<=.)\.(?:py|[cm]?js|ts)$/, ''));
   const [marks, namesOmitted] = [pathMarks(stems), marksInBytes(stems)];
+  const lacking = new Set(leftOut.map(({ path }) => owningFolder(tree, path.replace(/\/$/, '')) ?? ''));
   const jobs = tree.text(SETTINGS_PATHS.jobs) ?? '';
   const scheduled = new Set(jobs.match(/[\w.-]+(?=")/g));
   // A repository keeps the tools for its own upkeep in scripts/ too.
@@ -43,12 +44,14 @@ export function* scriptNeeds(
     path.startsWith('scripts/') ? named.has(path) || scheduled.has(baseName(path)) : !FOR_DEVELOPERS.test(path);
   for (const file of tree.files) {
     const { path, bytes } = file;
-    if (!isScript(file) || !isInUse(path) || !namesOmitted(bytes)) continue;
+    if (!isScript(file) || !isInUse(path)) continue;
+    const top = owningFolder(tree, path) ?? '';
+    if (!(lacking.has(top) || bytes.includes('../')) || !namesOmitted(bytes)) continue;
     const document = { path, text: textOf(bytes) };
     const code = withoutComments(scriptCode(path, document.text));
     const text = withWholePaths(code.text);
     // A script is run from its own folder, or from the top of its skill or profile.
-    const folders = [folderOf(path), owningFolder(tree, path) ?? ''];
+    const folders = [folderOf(path), top];
     for (const [target, mentions] of groupBy(namedPaths(text, marks), ({ target }) => target)) {
       const uses = mentions.filter((mention) => isUse(mention, code.language));
       if (uses.length === 0 || mentions.some(isSpared)) continue;
