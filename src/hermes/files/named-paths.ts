@@ -60,6 +60,7 @@ const QUOTED = /`[^`\n]{1,240}`|"[^"`\n]{1,240}"|「[^「」\n]{1,240}」/g;
 
 /** The same, of paths with spaces, backslashes or letters beyond ASCII. Only their quotes show where they end. */
 export function quotedPaths(text: string, mark: RegExp): NamedPath[] {
+  if (text.search(mark) === -1) return [];
   return matchesOf(QUOTED, text).flatMap(({ 0: quoted, index }) => {
     const typed = quoted.slice(1, -1);
     if (typed.search(mark) === -1 || !/[ \\\x80-\uffff]/.test(typed) || !/^[^/].*[./\\]/.test(typed)) return [];

@@ -50,7 +50,7 @@ function checkNeeded(subject: Subject): RawFinding[] {
   const owned = ownedPaths(subject);
   const omitted = omittedNames(subject, owned);
   const marks = pathMarks([...PLACE_MARKS, ...omitted]);
-  const omittedMarks = pathMarks(omitted);
+  const omittedMarks = pathMarks(omitted.flatMap((name) => (name.includes('.') ? name : [`${name}/`, `${name}\\`])));
   // The shipped files that the agent is sent to. The documents fill it in before the scripts are read.
   const named = new Set<string>();
   const faultOf = (need: Need): Fault | undefined => {
