@@ -1,13 +1,16 @@
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { join, resolve } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 
-export const CLI: string = fileURLToPath(new URL('../../dist/lib/cli/main.cjs', import.meta.url));
+/** The folder of an installed copy, or else this checkout. */
+const PACKAGE = resolve(process.env.BENCH_PACKAGE ?? fileURLToPath(new URL('../..', import.meta.url)));
+
+export const CLI: string = join(PACKAGE, 'dist/lib/cli/main.cjs');
 
 /** The bundle that users import, not the source. */
 export const library: typeof import('../../src/index.js') = await import(
-  new URL('../../dist/lib/api/index.js', import.meta.url).href
+  pathToFileURL(join(PACKAGE, 'dist/lib/api/index.js')).href
 );
 
 export const FINDINGS_OR_NOT: number[] = [0, 1];

@@ -84,9 +84,8 @@ export const codes = defineCodes('source', {
     hint: 'Remove that section from the source README.',
     reading: true,
   },
-  // A waiver goes stale when the rules improve, and that must not stop a strict build.
   'source/stale-waiver': {
-    severity: 'note',
+    severity: 'warning',
     summary: 'a waiver matches no finding, and does not ship',
     hint: 'Remove it from pack.yaml.',
     reading: true,
