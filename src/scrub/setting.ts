@@ -1,5 +1,12 @@
 import type { Code } from '../core/finding.js';
-import { isInstructions, isMarkupOrData, isSampleFile, isScriptOrConfig, isToolOutput } from './file-roles.js';
+import {
+  isInstructions,
+  isMarkupOrData,
+  isOwnSettings,
+  isSampleFile,
+  isScriptOrConfig,
+  isToolOutput,
+} from './file-roles.js';
 import { lastAtOrBefore } from './readers/stretches.js';
 import { lineAfter, lineBefore, type Range, type Scan } from './rule.js';
 
@@ -103,7 +110,7 @@ const isManual = perText(
 /** 0 where an agent or a program acts on a value, 1 in an example, 2 in a manual's example or a test. */
 function distanceFromUse(scan: Text, start: number, end: number): 0 | 1 | 2 {
   if (isSampleFile(scan.path)) return 2;
-  if (!isExample(scan, start, end)) return 0;
+  if (isOwnSettings(scan.path) || !isExample(scan, start, end)) return 0;
   return isManual(scan) ? 2 : 1;
 }
 
@@ -120,14 +127,19 @@ export type Evidence = 'strong' | 'fair' | 'weak' | 'doubtful';
 /** By evidence, and then by distance from use. */
 const VERDICTS = {
   fair: ['error', 'error', 'warning'],
-  weak: ['error', 'warning', undefined],
-  doubtful: ['warning', 'warning', undefined],
+  weak: ['error', 'warning', 'warning'],
+  doubtful: ['warning', 'warning', 'note'],
 } as const;
+
+/** An agent runs the commands of its instructions, so whoever they write to is real, however common the name or number. */
+export function asRecipient(scan: Text, { start, end }: Range, evidence: Evidence): Evidence {
+  return evidence === 'weak' && isInstructions(scan.path) && !isCalledExample(scan, start, end) ? 'fair' : evidence;
+}
 
 /** Reports a value as its evidence and its place warrant. */
 export function weigh(scan: Scan, code: Code, { start, end }: Range, evidence: Evidence, message?: string): void {
   const severity = evidence === 'strong' ? 'error' : VERDICTS[evidence][distanceFromUse(scan, start, end)];
-  if (severity) scan.report(code, start, end, { severity, message });
+  scan.report(code, start, end, { severity, message });
 }
 
 const LINKED_DOMAIN = /:\/\/(?:[\w-]{1,63}\.){0,4}?([\w-]{1,63})\.(?:com?\.)?[a-z]{2,10}(?![\w@-]|\.\w)/g;

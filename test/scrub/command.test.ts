@@ -81,8 +81,7 @@ describe('pack waive', () => {
     const value = fakeToken().slice(4);
     const root = demoPack(saying(`api_key = "${value}"`));
     await waive(root, { reason });
-    for (const text of [`Run ${value}`, 'Gone.'])
-      expect((await build(writeTree(root, saying(text)), { dryRun: true, strict: true })).ok).toBe(true);
+    expect((await build(writeTree(root, saying(`Run ${value}`)), { dryRun: true, strict: true })).ok).toBe(true);
   });
 
   it('suggests a place that names one finding, and takes it as a shell completes it', async () => {

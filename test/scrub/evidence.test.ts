@@ -68,7 +68,7 @@ test("a manual's example needs more evidence than a skill's or a runbook's", () 
     ['a.md', runbook('ping 1«»92.168.1.186'), 'error'],
     ['SKILL.md', manual('ping 1«»92.168.1.185'), 'error'],
     ['a.md', manual('ping 1«»92.168.47.110'), 'error'],
-    ['a.md', manual('ping 1«»0.0.4.51'), 'quiet'],
+    ['a.md', manual('ping 1«»0.0.4.51'), 'warning'],
     ['a.md', `${manual('ls')}⏎⏎The database is 1«»0.0.4.53.`, 'error'],
     ['a.md', manual('curl http://queue.harbour.«»internal:80'), 'warning'],
     ['a.md', manual('curl http://queue.varnak.«»internal:80'), 'error'],
@@ -76,11 +76,21 @@ test("a manual's example needs more evidence than a skill's or a runbook's", () 
     ['a.md', manual('mail ilse.varnak@«»tidewell.co'), 'error'],
     ['a.md', manual('{"uploadToken": "«a32»"}'), 'warning'],
     ['a.md', manual('{"accessToken": "«a32»"}'), 'error'],
-    ['a.md', manual('{"batchKey": "«uuid»"}'), 'quiet'],
+    ['a.md', manual('{"batchKey": "«uuid»"}'), 'warning'],
     ['a.md', manual('mysql -u cook -p«a14»'), 'error'],
     ['a.md', manual('open «a40»'), 'error'],
     ['a.md', manual('password: "SecurePass123!"'), 'quiet'],
     ['a.md', manual('password: "Heron#Lantern88"'), 'warning'],
+  ]));
+
+test("whoever an agent's own commands write to is real", () =>
+  expectVerdicts([
+    ['SKILL.md', block('mail sarah.baker@«»tidewell.co'), 'error'],
+    ['SKILL.md', block('send(to="+4478«d8»")'), 'error'],
+    ['SKILL.md', block('owner_id: 7«d9»'), 'error'],
+    ['SKILL.md', `## Example⏎⏎${block('mail mark.cook@«»tidewell.co')}`, 'warning'],
+    ['a.md', block('mail peter.wood@«»tidewell.co'), 'warning'],
+    ['SOUL.md', 'Answer questions such as the budget, then write to laura.hill@«»tidewell.co.', 'error'],
   ]));
 
 test('what is pasted from a real run blocks, whatever heading, comment or cue stands near it', () =>

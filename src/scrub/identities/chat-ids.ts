@@ -1,7 +1,7 @@
 import { matchAt } from '../../core/text.js';
 import { BITS, isInsideData, isPatterned, randomness } from '../randomness.js';
 import { endOf, lineBefore, type Rule, type Scan, startsWord } from '../rule.js';
-import { isGenerated, isInCodeBlock, weigh } from '../setting.js';
+import { asRecipient, isGenerated, isInCodeBlock, weigh } from '../setting.js';
 import { reportContact } from './purpose.js';
 
 /** Counting, repeating, or in a range kept for fiction: 555 in North America, 7700 900 and 7946 0 in Britain. */
@@ -24,7 +24,9 @@ const PARAGRAPH = 600;
 function reportId(scan: Scan, start: number, end: number, message?: string): void {
   const isNamed = MESSENGER.test(`${scan.path} ${scan.text.slice(Math.max(0, start - PARAGRAPH), start)}`);
   const evidence = isNamed ? 'strong' : isGenerated(scan, start) ? 'doubtful' : 'weak';
-  weigh(scan, 'identity/chat-id', { start, end }, evidence, message);
+  const range = { start, end };
+  const isNumber = /^-?\d+$/.test(scan.text.slice(start, end));
+  weigh(scan, 'identity/chat-id', range, isNumber ? asRecipient(scan, range, evidence) : evidence, message);
 }
 
 const CHAT_WORD = /slack|channel|chat|member|user|team|workspace|[<#@]/i;

@@ -11,6 +11,7 @@ import {
 } from '../file-roles.js';
 import { lineBefore, type Range, type Scan, wordStart } from '../rule.js';
 import {
+  asRecipient,
   decoded,
   type Evidence,
   headingAbove,
@@ -18,7 +19,6 @@ import {
   isGenerated,
   isGivenAsExample,
   isInCodeBlock,
-  isInUse,
   SECTION_REACH,
   SENTENCE,
   sentenceAround,
@@ -126,11 +126,12 @@ export function offeredAddresses(files: readonly PackFile[]): string[] {
 export function reportContact(scan: Scan, code: Code, { start, end }: Range, evidence: Evidence): void {
   const purpose = scan.binary ? undefined : purposeOfContact(scan, start, end);
   if (purpose === 'published') return;
-  const isSample = evidence === 'strong' ? isGivenAsExample(scan, start) : isCalledExample(scan, start, end);
+  const isSample =
+    evidence === 'strong' || isOwnSettings(scan.path)
+      ? isGivenAsExample(scan, start)
+      : isCalledExample(scan, start, end);
   const isDoubtful = purpose === 'offered' || (!scan.binary && isSample);
-  // Real people have common names too, so weak evidence alone never lets a way to reach one pass unseen.
-  const isUnsure =
-    evidence === 'weak' ? !isDoubtful && !isInUse(scan, start, end) : isDoubtful && evidence !== 'doubtful';
-  if (isUnsure) scan.report(code, start, end, { severity: 'warning' });
-  else weigh(scan, code, { start, end }, isDoubtful ? 'doubtful' : evidence);
+  if (isDoubtful && (evidence === 'strong' || evidence === 'fair'))
+    scan.report(code, start, end, { severity: 'warning' });
+  else weigh(scan, code, { start, end }, isDoubtful ? 'doubtful' : asRecipient(scan, { start, end }, evidence));
 }
