@@ -19,7 +19,7 @@ export interface Subject {
   record?: PackRecord | undefined;
   /** Where pack.yaml gives each part of the record; only a pack's source has it. */
   recipeLine?: LineFinder;
-  /** The locks of skill installers in a pack's source, which do not ship. */
+  /** The locks of skill installers in a pack's source, those that do not ship included. */
   installerLocks?: FileTree;
   /** What lies in the source but does not ship. */
   leftOut: readonly LeftOut[];

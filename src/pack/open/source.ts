@@ -7,7 +7,7 @@ import type { PinHolder, Recipe } from '../../core/recipe.js';
 import { declarationsOf, type PackRecord, type VendoredRecord } from '../../core/record.js';
 import type { Subject } from '../../core/subject.js';
 import { didYouMean } from '../../core/suggest.js';
-import { FileTree } from '../../core/tree.js';
+import { FileTree, type PackFile } from '../../core/tree.js';
 import { existsIn, kindOf, readBytes } from '../../host/files.js';
 import { INSTALLER_LOCKS } from '../../license/origins.js';
 import { redactor } from '../../scrub/redactor.js';
@@ -44,7 +44,7 @@ export async function openPack(
     record,
     recipeLine: recipe.lineOf,
     leftOut: content.leftOut,
-    installerLocks: installerLocks(root),
+    installerLocks: installerLocks(root, content.files),
     inSource: (path) => existsIn(root, path),
   };
   const generated = generatedFiles(authored, record, recipe.soul);
@@ -71,9 +71,13 @@ export async function openPack(
   };
 }
 
-function installerLocks(root: string): FileTree {
+/** Those at the source's top, which do not ship, and any that ship further down. */
+function installerLocks(root: string, shipped: readonly PackFile[]): FileTree {
   const present = INSTALLER_LOCKS.filter((path) => kindOf(join(root, path)) === 'file');
-  return new FileTree(present.map((path) => ({ path, bytes: readBytes(join(root, path)), executable: false })));
+  return new FileTree([
+    ...present.map((path) => ({ path, bytes: readBytes(join(root, path)), executable: false })),
+    ...shipped.filter(({ path }) => path.endsWith('lock.json')),
+  ]);
 }
 
 function unreadablePack(root: string, faults: RawFinding[], { findings, ...hygiene }: Hygiene): Target {
