@@ -31,13 +31,13 @@ export function loadDistribution(root: string): Settings<Recipe> {
   // One key a line, so that a fault's line tells its key.
   const text = Object.entries(keys).map(([key, value]) => `${key}: ${JSON.stringify(value ?? '')}\n`);
   const { value, findings } = recipeFrom(DISTRIBUTION_PATH, Buffer.from(text.join('')));
-  const hint = 'Correct it there, or write a pack.yaml with `pack init <folder>`.';
-  const placed = findings.map((found) => ({
-    ...found,
-    hint,
-    column: null,
-    line: lineOf([Object.keys(keys)[(found.line ?? 1) - 1] ?? '']),
-  }));
+  const placed = findings.map((found) => {
+    const key = Object.keys(keys)[(found.line ?? 1) - 1] ?? '';
+    const hint = /\blicense\b/.test(found.message)
+      ? 'Give an SPDX id there, such as `license: MIT`, or add a LICENSE file.'
+      : 'Correct it there, or write a pack.yaml with `pack init <folder>`.';
+    return { ...found, hint, column: null, line: lineOf([key]) };
+  });
   return { value: value && { ...value, lineOf }, findings: placed };
 }
 
