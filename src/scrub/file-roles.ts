@@ -9,7 +9,7 @@ const SAMPLE =
 const NAMED_FOR_TOPIC = /(?<=^|\/)(?:[^/]+\/SKILL|(?:spec|test|eval)(?:-[^/]*)?)\.md$/;
 const MARKUP_OR_DATA = /\.(?:html?|svg|css|xsd|tex|[ct]sv|jsonl|ndjson|sha\d+)$/i;
 const TOOL_OUTPUT =
-  /(?:[.-]lock(?:\.json|\.ya?ml)?|shrinkwrap\.json|go\.sum|\.min\.(?:m?js|css)|\.(?:js|css)\.map)(?:\.gz)?$/i;
+  /(?:[.-]lock(?:\.json|\.ya?ml)?|shrinkwrap\.json|go\.sum|\.min\.(?:m?js|css)|\.(?:js|css)\.map|\.yarn\/(?:releases|plugins)\/.*)(?:\.gz)?$/i;
 const FOR_READERS =
   /(?:^|\/)(?:readme|contributing|code.of.conduct|security|support|governance|funding|sponsors|privacy)(?:[._-][\w-]{2,7})?(?:\.(?:md|rst|txt))?$/i;
 /** In small letters these name a skill's page on that topic. */

@@ -152,6 +152,15 @@ function namesOf(pattern: RegExp): (scan: Text) => Set<string | undefined> {
   );
 }
 
+const accountsOf = perText(
+  ({ text }) =>
+    new Set(
+      text
+        .match(/\b(?:useradd|adduser) .{1,160}/g)
+        ?.join(' ')
+        .split(/\s+/),
+    ),
+);
 const domainsOf = namesOf(LINKED_DOMAIN);
 const softwareOf = namesOf(SOFTWARE);
 
@@ -176,6 +185,11 @@ export function isSubject({ path }: Text, name: string): boolean {
 /** Whether the text treats a name as that of something public. */
 export function isProduct(scan: Text, name: string): boolean {
   return isSubject(scan, name) || isSoftware(scan, name) || domainsOf(scan).has(name.toLowerCase());
+}
+
+/** Whether an image's recipe makes this account itself. */
+export function isImagesAccount(scan: Text, name: string): boolean {
+  return /(?:Docker|Container)file[^/]*$/.test(scan.path) && accountsOf(scan).has(name);
 }
 
 /** Unlike a site that the text links to, which may be named after its owner. */

@@ -93,6 +93,18 @@ test("whoever an agent's own commands write to is real", () =>
     ['SOUL.md', 'Answer questions such as the budget, then write to laura.hill@«»tidewell.co.', 'error'],
   ]));
 
+test('a digest, a struct, a credit and an account that an image makes are no leak', () =>
+  expectVerdicts([
+    ['a.json', '{"hashed_secret": "«h40»"}', 'quiet'],
+    ['a.json', '{"signed_secret": "«h40»"}', 'error'],
+    ['a.go', 'Password: &OAuth2GrantData{', 'quiet'],
+    ['a.js', `run();⏎/*! tidy. MIT License. Ilse Varnak <${ADDRESS}> */`, 'quiet'],
+    ['a.js', `run();⏎/*! Send failures to ${ADDRESS} */`, 'error'],
+    ['a.md', 'Open https://ours.feishu.cn/docx/some_page_token_here', 'quiet'],
+    ['Dockerfile', 'RUN useradd -m vorlin⏎WORKDIR /home/«»vorlin/app', 'warning'],
+    ['Dockerfile', 'RUN useradd -m app⏎COPY /home/«»drazek/app .', 'error'],
+  ]));
+
 test('what is pasted from a real run blocks, whatever heading, comment or cue stands near it', () =>
   expectVerdicts([
     ['SKILL.md', `## Example⏎⏎${block(`mail ${ADDRESS}`)}`, 'error'],

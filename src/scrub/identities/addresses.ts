@@ -47,13 +47,11 @@ function isTopDomain(ending: string): boolean {
   return /^[a-z]{2}$/.test(ending) ? !isFileEnding(ending) : isLongTopDomain(ending);
 }
 
-const PATTERN = /^(?:my|your)[._-]|(?:first|last|sur|nick|user)_?name|\+test|abc123|xxx|@your|^.@.\./i;
+const PATTERN = /^(?:my|your)[._-]|(?:first|last|sur|nick|user)_?name|\+test|abc123|xxx|\.{3}@|@your|^.@.\./i;
 
 /** The address shows how addresses are formed, or is tagged as a test's. */
 function isPattern(login: string, host: string): boolean {
-  return (
-    PATTERN.test(`${login}@${host}`) || /[A-Z]{2}_[A-Z]{2}/.test(login) || (login.length > 8 && isPatterned(login))
-  );
+  return PATTERN.test(`${login}@${host}`) || /[A-Z]{2}_[A-Z]/.test(login) || (login.length > 8 && isPatterned(login));
 }
 
 /** A mailbox that organisations publish, or a coding agent's on a code host. */

@@ -8,7 +8,7 @@ const CREDITS_FILE =
 const FONT = /\.(?:ttf|otf|woff2?)$/i;
 const CODE_FILE = /\.(?:[cm]?[jt]sx?|py|sh|rb|go|json|ya?ml)$/i;
 const COPYRIGHT =
-  /(?:^\W*(?:portions )?copyright\b|copyright:? (?:\(c\)|\d{4})|\xc2\xa9|\(c\) \d{4}|FileCopyrightText:)/i;
+  /(?:^\W*(?:portions )?copyright\b|copyright:? (?:\(c\)|\d{4})|\xc2\xa9|\(c\) \d{4}|FileCopyrightText:|^\/\*!.*\blicen[cs]e\b)/i;
 const AUTHOR_FIELD =
   /^\W*(?:LABEL )?(?:[\w.]+\.)?_{0,2}(?:author|maintainer|contributor)s?(?:[_-]?email)?_{0,2}["'*]*\s*[:=]|@author\b|^MAINTAINER /i;
 /** The items of a list or the fields of an object that follow an author key. */

@@ -3,7 +3,15 @@ import { isEnglishWord } from '../../host/dictionary.js';
 import { isChangelog, isSampleFile } from '../file-roles.js';
 import { isPatterned } from '../randomness.js';
 import { lineBefore, type Rule, type Scan } from '../rule.js';
-import { type Evidence, isCalledExample, isProduct, isSoftware, isSubject, weigh } from '../setting.js';
+import {
+  type Evidence,
+  isCalledExample,
+  isImagesAccount,
+  isProduct,
+  isSoftware,
+  isSubject,
+  weigh,
+} from '../setting.js';
 import { isCommonplace, isStockName } from './stock-names.js';
 
 const SLASH = String.raw`(?:\/|\\{1,2})`;
@@ -61,6 +69,7 @@ function reportLogin(scan: Scan, start: number, login: string, evidence: Evidenc
 function evidenceOfHome(scan: Scan, at: number, isLinux: boolean, login: string): Evidence {
   const { text, path } = scan;
   if (isLinux && (/^[A-Z]/.test(login) || isSubject(scan, login.replace(/[\d_-]+$/, '')))) return 'doubtful';
+  if (isLinux && isImagesAccount(scan, login)) return 'doubtful';
   if (isLinux && isProduct(scan, login)) return isCommonplace(login) || isSoftware(scan, login) ? 'weak' : 'fair';
   if (!/^[A-Za-z]{4,}\d?$/.test(login) || !isCommonplace(login)) return 'strong';
   if (isSampleFile(path)) return 'fair';

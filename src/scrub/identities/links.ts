@@ -134,7 +134,7 @@ function isSampleDocument(name: string): boolean {
   return (
     isPatterned(name) ||
     name.startsWith(GOOGLE_SAMPLE) ||
-    /^[A-Z_]+_ID$/.test(name) ||
+    /^[A-Z_]+_ID$|^[a-z]+(?:_[a-z]+){2,}$/.test(name) ||
     (!/\d/.test(name) && isStockName(name))
   );
 }

@@ -41,7 +41,8 @@ const isDescription =
 function kindOfWord(words: readonly string[], index: number): KeyKind | undefined {
   const word = words[index] as string;
   const qualifier = words[index - 1] ?? '';
-  if (PASSWORD.test(word)) return qualifier === 'hashed' ? undefined : 'password';
+  if (qualifier === 'hashed') return undefined;
+  if (PASSWORD.test(word)) return 'password';
   if (/^(?:key|token)s?$/.test(word) && isPublicQualifier(qualifier)) return undefined;
   if (/^keys?$/.test(word) && isIndexQualifier(qualifier)) return undefined;
   if (word === 'grant') return qualifier === 'access' ? 'secret' : undefined;

@@ -50,9 +50,9 @@ function withoutTrailer(value: string): string {
 
 export const UUID = /^[\da-f]{8}-[\da-f]{4}-[\da-f-]{22}$/i;
 
-/** The UUIDs that every tutorial copies, and the samples of Telegram, one-time passwords and local blockchains. */
+/** The UUIDs that every tutorial copies, and the samples of AWS, Telegram, one-time passwords and local blockchains. */
 const STOCK_SAMPLE =
-  /^(?:550e8400-e29b|123e4567-e89b|3fa85f64-5717|f47ac10b-58cc|6ba7b81\d-9dad|(?:\d+:)?ABC-DEF1234gh|JBSWY3DPEHPK|0xac0974bec39a)/;
+  /^(?:550e8400-e29b|123e4567-e89b|3fa85f64-5717|f47ac10b-58cc|6ba7b81\d-9dad|(?:\d+:)?ABC-DEF1234gh|JBSWY3DPEHPK|wJalrXUtnFEMI|0xac0974bec39a)/;
 
 /** Where a token must be base64, writers encode a few words. AWS ends the keys in its manuals with EXAMPLE. */
 export function isDocumentedSample(value: string): boolean {
@@ -74,9 +74,9 @@ const PUBLISHED =
 /** DNA, chemical formulas, Markdown links, colour codes and escaped words are as random as any key. */
 const NOTATION =
   /^[\^X]?[ACGTUN]{8,}[$X]?(?:;|$)|(?:\[\w[^[\]]{0,12}\][^[]{0,8}){3}|\]\(http|^\\(?:033|e|x1b)\[|^(?:\\u[\dA-Fa-f]{4})+$/;
-/** A call, an index, a member or a list, as far as an unquoted value shows it. */
+/** A call, an index, a member, a list or a struct, as far as an unquoted value shows it. */
 const CODE =
-  /^[!&*(]*[A-Za-z_$][\w$]*(?:(?:\??\.|->|::)[A-Za-z_$][\w$]*)*[([]|^[A-Za-z_$][\w$]*(?:\??\.|->|::)[A-Za-z_$]{2}/;
+  /^[!&*(]*[A-Za-z_$][\w$]*(?:(?:\??\.|->|::)[A-Za-z_$][\w$]*)*(?:[([]|\{$)|^[A-Za-z_$][\w$]*(?:\??\.|->|::)[A-Za-z_$]{2}/;
 
 /**
  * The evidence, in bits, at which a value counts as random; and the length below which it never does. The less the name
