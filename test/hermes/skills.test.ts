@@ -171,6 +171,21 @@ describe('discovery', () => {
     expect(labels(await findingsIn(files))).toEqual([expected]);
   });
 
+  test.each([
+    ['lint/tests/unclosed/SKILL.md', 'skills/meals', true],
+    ['hooks/fixtures/skills/unclosed/SKILL.md', 'skills/meals', true],
+    ['docs/templates/blank/SKILL.md', 'plugins/food/skills/meals', true],
+    ['tests/unclosed/SKILL.md', 'food/meals', false],
+    ['tests/SKILL.md', 'skills/meals', false],
+    ['skills/tests/unclosed/SKILL.md', 'skills/meals', false],
+    ['skills/meals/tests/unclosed/SKILL.md', 'skills/meals', false],
+    ['plugins/tests/skills/unclosed/SKILL.md', 'skills/meals', false],
+  ])('%s beside %s is only a sample: %s', async (path, other, isSample) => {
+    const findings = await findingsIn({ [`${other}/SKILL.md`]: VALID, [path]: '---\nname: unclosed\n' });
+    expect(labels(findings)).toContain(isSample ? 'note skill/not-discovered' : 'error skill/unread-front-matter');
+    expect(findings.some(({ severity }) => severity === 'error')).toBe(!isSample);
+  });
+
   test('one skill is judged by its own folder, given as a folder or a file', async () => {
     const root = folder({ 'meals/SKILL.md': VALID, 'meals/config.yaml': 'provider: shop' });
     for (const path of ['meals', 'meals/SKILL.md'])

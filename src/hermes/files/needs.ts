@@ -2,10 +2,11 @@ import { posix } from 'node:path';
 import { groupBy } from '../../core/groups.js';
 import { Literals } from '../../core/literals.js';
 import { folderOf, lineage } from '../../core/paths.js';
-import { discoverSkills, filesBySkill, type Skill, SOUL_FILE } from '../../core/skills.js';
+import { filesBySkill, type Skill, SOUL_FILE } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
 import { type Position, textOf } from '../../core/text.js';
 import { isProfile, SETTINGS_PATHS } from '../settings-paths.js';
+import { installedSkills } from '../skill/layout.js';
 import { isGuidance } from '../skill/links.js';
 import { PLACE_MARKS } from './expectation.js';
 import { marksInBytes, type NamedPath } from './named-paths.js';
@@ -44,7 +45,7 @@ export function rootDocuments(subject: Subject): Document[] {
 export function* skillDocuments(subject: Subject, omitted: readonly string[]): Generator<Document> {
   const places = new Literals(PLACE_MARKS);
   const namesOmitted = marksInBytes(omitted);
-  const skills = discoverSkills(subject);
+  const skills = installedSkills(subject);
   for (const skill of skills)
     if (places.find(skill.bytes) || namesOmitted(skill.bytes)) yield { path: skill.path, text: skill.text, skill };
   for (const { skill, files } of omitted.length > 0 ? filesBySkill(subject.tree, skills) : [])

@@ -1,12 +1,42 @@
 import { finding, type RawFinding } from '../../core/finding.js';
 import { readFrontMatter } from '../../core/front-matter.js';
 import { baseName, folderOf, isUnder } from '../../core/paths.js';
-import { hidingFolder, isToolState, owningFolder, SKILL_FILE, type Skill, skillsFolder } from '../../core/skills.js';
+import {
+  discoverSkills,
+  hidingFolder,
+  isToolState,
+  owningFolder,
+  SKILL_FILE,
+  type Skill,
+  skillsFolder,
+  skillsRoots,
+} from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
 import { textOf } from '../../core/text.js';
 import type { FileTree, PackFile } from '../../core/tree.js';
 
 const NEARLY_SKILL_FILE = /(?:^|\/)skills?\.(?:md|markdown)(?:\.txt|\.md)?$/i;
+
+const SAMPLE_FOLDER =
+  /(?<!plugins\/)(?<=^|\/)(?:tests?|__tests__|(?:__)?fixtures(?:__)?|testdata)\/[^/]+\/|^docs\/.*template/;
+
+/**
+ * The skills, less the test fixtures and templates of a repository that is installed from its skills/ folders. Hermes loads one
+ * that lies in such a folder, in a skill, or in a folder that is installed whole.
+ */
+export function installedSkills(subject: Subject): Skill[] {
+  const skills = discoverSkills(subject);
+  const rootOf = skillsRoots(subject);
+  const isAside = (path: string): boolean =>
+    SAMPLE_FOLDER.test(path) &&
+    (rootOf(path) === '' || SAMPLE_FOLDER.test(`${rootOf(path)}/`)) &&
+    owningFolder(subject.tree, folderOf(path)) === undefined;
+  const isRepository =
+    skillsFolder(subject) === '' &&
+    subject.name !== 'skills' &&
+    skills.some(({ path }) => /^(?:plugins\/[^/]+\/|\.[^/]+\/)?skills\//.test(path));
+  return skills.filter(({ path }) => !(isRepository && isAside(path)));
+}
 
 /** What looks like a skill, but is not one that Hermes finds. */
 export function checkLayout(subject: Subject, skills: readonly Skill[]): RawFinding[] {
@@ -30,7 +60,9 @@ function unseen(tree: FileTree, path: string): RawFinding {
   // A SKILL.md among another skill's templates or references is usually an example.
   const isExample = hiding !== undefined && owningFolder(tree, hiding) !== undefined;
   // One in optional-skills/, .github/skills/ or docs/ja/skills/ is there on purpose.
-  const isSetAside = /^(?:[^/]+[-_]|(?:\.[^/]+|docs)\/(?:.+\/)?)skills\//.test(path);
+  const isSetAside =
+    /^(?:[^/]+[-_]|(?:\.[^/]+|docs)\/(?:.+\/)?)skills\//.test(path) ||
+    (SAMPLE_FOLDER.test(path) && !path.startsWith('skills/'));
   return finding('skill/not-discovered', path, {
     message,
     severity: isExample || isSetAside ? 'note' : 'warning',

@@ -2,7 +2,7 @@ import type { Check } from '../../core/check.js';
 import { defineCodes } from '../../core/codes.js';
 import type { RawFinding } from '../../core/finding.js';
 import { hermesNames } from '../../core/hermes-facts.js';
-import { discoverSkills, type Skill } from '../../core/skills.js';
+import type { Skill } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
 import { didYouMean } from '../../core/suggest.js';
 import { textOf } from '../../core/text.js';
@@ -12,6 +12,7 @@ import { hermesRequirement } from '../requirement.js';
 import { listOf, valueAt } from '../runtime.js';
 import { isProfile } from '../settings-paths.js';
 import { atKey } from './fields.js';
+import { installedSkills } from './layout.js';
 
 export const check: Check = { area: 'hermes', run: checkOffered };
 
@@ -38,7 +39,7 @@ const LISTS = ['tools', 'toolsets'] as const;
 type List = (typeof LISTS)[number];
 
 function checkOffered(subject: Subject): RawFinding[] {
-  const skills = discoverSkills(subject);
+  const skills = installedSkills(subject);
   const requirement = hermesRequirement(subject);
   let fromPlugins: Set<string> | undefined;
   const isAdded = (name: string): boolean => {

@@ -1,7 +1,7 @@
 import type { Check } from '../../core/check.js';
 import { finding, type RawFinding } from '../../core/finding.js';
 import { baseName, folderOf, joinPath } from '../../core/paths.js';
-import { discoverSkills, filesBySkill, SKILL_FILE, type Skill } from '../../core/skills.js';
+import { filesBySkill, SKILL_FILE, type Skill } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
 import { isLicenseName } from '../../license/file-names.js';
 import { proseRecords } from '../../license/prose-records.js';
@@ -10,7 +10,7 @@ import { checkFields } from './fields.js';
 import { checkFrontMatter } from './front-matter.js';
 import { checkGates } from './gates.js';
 import { hubAdvisories } from './hub-guard.js';
-import { checkLayout } from './layout.js';
+import { checkLayout, installedSkills } from './layout.js';
 import { checkLinks } from './links.js';
 import { checkNames } from './names.js';
 
@@ -19,7 +19,7 @@ export const check: Check = { area: 'hermes', run: checkSkills };
 const LARGEST_EDITABLE = 100_000;
 
 function checkSkills(subject: Subject): RawFinding[] {
-  const skills = discoverSkills(subject);
+  const skills = installedSkills(subject);
   const withFiles = filesBySkill(subject.tree, skills);
   return [
     ...checkLayout(subject, skills),
