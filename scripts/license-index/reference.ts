@@ -40,7 +40,7 @@ export function referenceOf(id: string, name: string, text: string): Reference {
     soft: body.flatMap((word, at) => (word.soft ? [at] : [])),
     headings: body.flatMap((word, at) => (headings.has(word) ? [at] : [])),
     slots: [...partySlots(body), ...runsOf(body, blanks)],
-    passages: [...new Set(optional.flatMap((sentence) => passagesOf(sentence, blanks)))],
+    passages: [...new Set(optional.flatMap((sentence) => passagesOf(sentence, blanks)).flatMap(reprinted))],
     name: wordsOf(
       `${id.replace(/-(?:only|or-later)$/, '')} ${name.replace(/ only$/, '')} ${name.replace(/Share Alike|Non Commercial|No Derivatives/g, (part) => part.replace(' ', ''))}`.replace(
         / only$/,
@@ -63,6 +63,11 @@ function ofl(id: string): Word[][] {
     wordsOf(`This Font Software is licensed under the SIL Open Font License, Version ${version}`),
     wordsOf('This license is copied below, and is also available with a FAQ at'),
   ];
+}
+
+/** The FSF's current editions of its older licences have a web address for its office, and another sample signer. */
+function reprinted(passage: string): string[] {
+  return [passage, passage.replaceAll('ty coon', 'moe ghoul').replace(/if not write to .* usa/, 'if not see')];
 }
 
 const SHORTEST_BODY = 8;

@@ -10,7 +10,7 @@ import { asUtf8 } from './encoding.js';
 import { conjunction, idsOf, normalizeLicense } from './expression.js';
 import { identifyLicense } from './identify.js';
 import { licensesNamed } from './mentions.js';
-import { type Piece, piecesOf, type Restriction, restrictionsIn } from './restrictions.js';
+import { type Piece, piecesOf, type Restriction, restrictionsIn, SENTENCE_END } from './restrictions.js';
 
 /** What a file says of its own terms. */
 export interface Header {
@@ -23,24 +23,26 @@ export interface Header {
 }
 
 const HEAD_BYTES = 3072;
+const PAGE_TAIL_BYTES = 1024;
 const SKILL_KEY = '\nlicense:';
 
 const PROSE = /\.(?:md|mdx|markdown|txt|rst|adoc|license)$|(?:^|\/)readme$/i;
-/** These end with their terms as often as they open with them. */
-const HAS_CLOSING_TERMS = /^(?:readme\b.*|SKILL\.md)$/i;
+/** These speak for what lies beside them. Any other page may describe someone else's work. */
+const FRONT_PAGE = /^(?:readme\b.*|SKILL\.md)$/i;
 
 /** LaTeX's "may not be distributed without the original source file" says how to pass a file on. */
 const CONDITION =
   /distributed?\s+(?:this file\s+)?(?:alone|(?:a\s+)?modified|without\s+(?:the|its|this)\s+(?:original|source|copyright|notice))|except in\s+compliance/i;
 
-/** Reads the top of a file, and the end of a README or a skill. */
+/** Reads the top of a file, and the end of a document. */
 export function readHeader(file: PackFile): Header | undefined {
   const { path } = file;
   const name = baseName(path);
   const bytes = asUtf8(file.bytes);
   const isProse = PROSE.test(path);
-  const hasTail = isProse && bytes.length > HEAD_BYTES && HAS_CLOSING_TERMS.test(name);
-  const readsTail = hasTail && hasCue(bytes.subarray(-HEAD_BYTES));
+  const isFrontPage = FRONT_PAGE.test(name);
+  const tailBytes = isFrontPage ? HEAD_BYTES : PAGE_TAIL_BYTES;
+  const readsTail = isProse && bytes.length > HEAD_BYTES && hasCue(bytes.subarray(-tailBytes));
   const head = bytes.subarray(0, HEAD_BYTES);
   // A skill's `license` speaks for its whole folder, and is read with its front matter.
   const key = name === SKILL_FILE ? head.indexOf(SKILL_KEY) : -1;
@@ -48,10 +50,13 @@ export function readHeader(file: PackFile): Header | undefined {
   if ((!isProse && head.includes(0)) || !(readsTail || pieces.some(hasCue))) return undefined;
   const text = textOf(readsTail ? bytes : head);
   const own = isProse
-    ? ownProse(name === SKILL_FILE ? text.replace(/^licen[cs]e:.*/im, blank) : text)
+    ? ownProse(name === SKILL_FILE ? text.replace(/^licen[cs]e:.*/im, blank) : text, tailBytes)
     : openingComments(text);
-  const statements =
-    isProse && /template[^/]*$|licen[cs]e[-_]templates?\//i.test(path) ? [] : statementsIn(own, isProse);
+  const opening = isFrontPage || !readsTail ? own : own.slice(0, textOf(head).length);
+  const hasEnd = isProse && (readsTail || bytes.length <= HEAD_BYTES);
+  const isForm = isProse && /template[^/]*$|licen[cs]e[-_]templates?\//i.test(path);
+  const stated = isForm ? [] : [...statementsIn(opening, isProse), ...(hasEnd ? closingStatements(own) : [])];
+  const statements = [...new Map(stated.map((piece) => [piece.start, piece])).values()];
   const positionAt = locator(text);
   const copyright = copyrightIn(own.slice(0, HEAD_BYTES));
   const licensed =
@@ -82,9 +87,9 @@ const SHOWN =
   /^(?: {0,3}\||(?: {4}|\t)\s*(?:[#/]|SPDX)).*|`[^`\n]+`|(?<!^[Ll]icen[cs]e: )"[^"\n]{12,}"|“[^”\n]{12,}”|「[^」\n]+」/gm;
 
 /** A document less its middle, and less what it only shows or quotes. */
-function ownProse(text: string): string {
+function ownProse(text: string, tailBytes: number): string {
   let [own, end] = ['', 0];
-  const middle = { start: HEAD_BYTES, end: text.length - HEAD_BYTES };
+  const middle = { start: HEAD_BYTES, end: text.length - tailBytes };
   for (const hidden of [...codeBlocks(text), middle].sort((a, b) => a.start - b.start)) {
     const from = Math.max(end, hidden.start);
     if (hidden.end <= from) continue;
@@ -117,7 +122,7 @@ const ITSELF =
   /^(?:(?:note|notice|warning|important)\W+)?(?:(?:the )?(?:use|contents?|unauthori[sz]ed [\w ,]{4,60}) of )?(?:this|these) ([\w-]+ ){0,2}?(?:files?|scripts?|software|code|program|library|module|work|document|documentation|guide|materials?|content|data|dataset|skills?|project|repository|package|template|form)\b|^(?:本|此)\s?(?:项目|仓库|技能|文档|文件|作品|软件|skill|スキル|リポジトリ|ソフトウェア)|^(?:이|본) (?:스킬|프로젝트|문서|저장소)/i;
 /** "Do not share this file" may be advice about secrets, and "for internal use only" may mark a private function. */
 const LEGAL =
-  /proprietary|confidential|distribut|commercial|permission|consent|unauthori[sz]ed|licen[cs]|released\s+under|(?:personal|educational|academic)\s+(?:use|purposes)|商[用业業]|[转轉転][载載]|配布|배포|상업/i;
+  /proprietary|confidential|distribut|commercial|permission|consent|unauthori[sz]ed|licen[cs]|released\s+under|(?:personal|educational|academic)\s+(?:use|purposes)|商[用业業]|[转轉転][载載]|配布|ライセンス|배포|상업|라이선스/i;
 const BARE_TERMS =
   /^(?:proprietary\W*(?:(?:and|&|,) ?)?(?:confidential|$|do not|all rights)|confidential\W+(?:(?:and|&) )?(?:proprietary|do not)|(?:do )?not (?:for |to be )?(?:re)?distribut\w+\W*(?:$|without|outside|this)|(?:free )?(?:for non-?commercial|not for commercial) (?:use|purposes)(?: only)?\W*$)/i;
 const ADDRESSED =
@@ -149,6 +154,45 @@ function statementsIn(own: string, isProse: boolean): Piece[] {
         (isCredited || ITSELF.test(sentence.replace(/\s+/g, ' ')) || (isNearNotice && ADDRESSED.test(sentence))));
     return piecesOf(text).flatMap((sentence) =>
       speaks(sentence.text.replace(OPENING_MARKS, '')) ? [{ ...sentence, start: start + sentence.start }] : [],
+    );
+  });
+}
+
+/** Before a heading or a rule. A longer row of marks straight under a line makes that a heading. */
+const SECTION_START =
+  /(?<=\n)(?=#{1,6} |---\r?\n|(?:Licen[cs]|Copyright).{0,20}\r?\n[=~-]{4})|(?<=\n\r?\n)(?=(?:-{3,}|\*{3,}|_{3,})[ \t\r]*\n)/;
+const FOOTER = /^(?:-{3}|\*{3}|_{3})|\n\W{0,9}(?:last )?updated\W{0,3}:/i;
+const CLOSING_END = new RegExp(String.raw`${PARAGRAPH_END.source}|${SENTENCE_END.source}|(?<=\n)(?=[*_])|(?<= [|·•] )`);
+const THE_PAGE =
+  /^(?:licen[cs]e\W+)?(?:(?:the )?contents? of )?(?:this|these) (?:[\w-]+ ){0,2}?(?:files?|document(?:ation)?|guide|page|reference|article|notes|materials?|content|work|skill)\b|^(?:本|此)(?:文|指南|资料|技能|資料|ドキュメント)|^この(?:文書|資料|ドキュメント)|^(?:이|본) (?:문서|자료|가이드|스킬)/i;
+const DESCRIBED =
+  /\b(?:models?|weights|data ?sets?|database|corpus|tools?|library|package|software|API|upstream)\b|模型|数据集|モデル|データセット|모델|데이터셋/i;
+const HAS_SUBJECT =
+  /^(?!licen[cs]e\W{0,3}:|(?:commercial )?use |copying|reproduction|(?:re)?distribution|unauthori|no |you |this (?:project|repository) )[^:]{1,80}?\s(?:is|are|was|were|has|have|uses|must|should|may|can|will)\s/i;
+
+/**
+ * What a document's last lines say of the document: a sentence whose subject it is, and one with no subject in a footer,
+ * beside a copyright notice or in a last section such as "License", unless that is about a model, a data set or a tool.
+ */
+function closingStatements(own: string): Piece[] {
+  const from = Math.max(0, own.length - PAGE_TAIL_BYTES, own.startsWith('---') ? own.indexOf('\n---') + 4 : 0);
+  const title = /^# .*/m.exec(own.slice(0, HEAD_BYTES))?.[0] ?? '';
+  return piecesOf(own.slice(from), SECTION_START).flatMap((section, at, all) => {
+    if (TEMPLATE.test(section.text)) return [];
+    const isLast = all.slice(at + 1).every(({ text }) => !text.startsWith('#'));
+    const isOwn = isLast && !DESCRIBED.test(section.text);
+    const isHeaded = TERMS_HEADING.test(section.text) && !DESCRIBED.test(title);
+    const isNotice = isOwn && (isHeaded || NOTICE.test(section.text));
+    const isFooter = isOwn && FOOTER.test(section.text);
+    const speaks = (sentence: string): boolean =>
+      THE_PAGE.test(sentence)
+        ? isNotice || LEGAL.test(sentence)
+        : !HAS_SUBJECT.test(sentence) &&
+          (isNotice || (isFooter && LEGAL.test(sentence) && (ADDRESSED.test(sentence) || BARE_TERMS.test(sentence))));
+    return piecesOf(section.text, CLOSING_END).flatMap(({ text, start }) =>
+      text.trim() !== '' && speaks(text.replace(OPENING_MARKS, '').replace(/\s+/g, ' '))
+        ? [{ text, start: from + section.start + start }]
+        : [],
     );
   });
 }

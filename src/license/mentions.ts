@@ -23,6 +23,12 @@ const WORDINGS: readonly [string, RegExp, (match: string[]) => string][] = [
   ],
   ['mozilla', /\bmozilla public licen[cs]e,? (?:version |v\.? ?)?(\d\.\d)/gi, ([, version]) => `MPL-${version}`],
   ['font|ofl', /\b(?:open font licen[cs]e|OFL),? (?:version |v\.? ?)?(\d\.\d)/gi, ([, version]) => `OFL-${version}`],
+  // An address alone has no version, and leads to the current one.
+  [
+    'sil.org|openfont',
+    /^(?:https?:\/\/)?(?:www\.)?(?:scripts\.sil\.org\/\S{0,80}OFL|openfontlicense\.org)(?:\/\S{0,60}| web)?$/gi,
+    () => 'OFL-1.1',
+  ],
   [
     'gnu',
     /\bGNU (affero |lesser |library )?general public licen[cs]e[^.\d]{0,90}(\d(?:\.\d)?)([^.]{0,70}later)?/gi,

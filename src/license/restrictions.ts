@@ -38,7 +38,7 @@ function pattern(source: string): RegExp {
   return compiled;
 }
 
-const SENTENCE_END = /(?<=(?<!\bv)\.\s|。)/;
+export const SENTENCE_END: RegExp = /(?<=(?<!\bv)\.\s|。)/;
 const WORD = /[^\0-/:-@[-`{-\xbf\u2000-\u206f\u3000-\u303f\uff00-\uff0f\uff1a-\uff20\ufeff]+/g;
 const OTHER_LANGUAGE = /[^\0-\x7f]|ibid|vedad|interdit|verboten|untersagt|comercial|kommerz/;
 

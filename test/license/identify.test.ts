@@ -105,6 +105,8 @@ describe('harmless variation', () => {
     `${MIT}\n\n---\n\n本技能参考了 Tidal 项目的设计思路。`,
     MIT.replace('Copyright', 'Trabajo original:\nCopyright'),
     text('MIT', 'Mira Okafor (Tidalco)'),
+    text('MIT', 'Haichao (自用)'),
+    text('MIT', 'Mira Okafor (okafor-backers)'),
   ])('a credit is quoted, and leaves the licence what it is (%#)', (found) => {
     expect(identifyLicense(found)).toMatchObject({ license: 'MIT', credits: [expect.any(String)] });
   });
@@ -117,6 +119,18 @@ describe('harmless variation', () => {
     text('MIT', 'Academic Research Skills'),
     text('MIT', 'Nur Brandvold, Łukasz Zakrzewski and Vedad Yasaka'),
     `Copyright 2026 Tidal (t@example.org),\n\nwith Reserved Font Names "Tidal One"\n\n${LISTED['OFL-1.1'].licenseText.replace(/^Copyright.*?\n\n/s, '')}`,
+    ...['Tide sp. z o.o.', 'Blue River S.A. de C.V.', 'Blue River Sdn. Bhd.', 'Tide, s.r.o.', 'Tide Oy'].map((firm) =>
+      text('MIT', firm),
+    ),
+    text('MIT', 'OKAFOR (okafor-labs)'),
+    text('MIT', 'Haichao (海潮)'),
+    text('MIT', 'Mira Okafor, the Sound Archive'),
+    ...['GPL-1.0-only', 'GPL-2.0-only', 'LGPL-2.0-only', 'LGPL-2.1-only'].map((id) =>
+      LISTED[id].licenseText
+        .replaceAll('Ty Coon', 'Moe Ghoul')
+        .replace(/if not, write to.*?USA/, 'if not, see <https://www.gnu.org/licenses/>'),
+    ),
+    APACHE.split('END OF TERMS')[0].replace(/\s\(an example is[^)]+\)/, ''),
     text('MIT', 'Tidal, PBC (@tidal)'),
     text('MIT', 'Tide, Inc. (aka Tidalco)'),
     text('MIT', 'Mira Okafor (https://example.org), Ilse Brandvold, Tom Dale, and other contributors'),
@@ -267,6 +281,8 @@ describe('a changed term', () => {
     MIT.replace('MIT License', 'Hippie MIT License'),
     MIT.replace('Okafor', 'Okafor, rivals stay out'),
     MIT.replace('Okafor', 'Okafor 2027, Gold Tier'),
+    ...['Personal Archive', 'For Museum', 'Residents Of U.S.A.'].map((term) => text('MIT', `Mira Okafor, ${term}`)),
+    text('MIT', 'Tide sp. z o.o. personal use'),
     MIT + RIDER.replace('unmodified.', 'unmodified, Gold Tier.'),
     MIT + RIDER.replace('tide table schema', 'tide table for insiders'),
     MIT.replace('THE SOFTWARE IS', '## Paying Customers\n\nTHE SOFTWARE IS'),

@@ -279,6 +279,17 @@ describe('fonts', () => {
     });
   });
 
+  test.each(['http://scripts.sil.org/OFL', 'https://openfontlicense.org/'])(
+    '%s alone lacks its text',
+    async (address) => {
+      const files = { LICENSE: MIT, 'f/Acme.ttf': font('ttf', { 14: address }) };
+      expect((await licenses(folder(files))).findings).toMatchObject([
+        { severity: 'warning', message: 'the font only points to OFL-1.1, whose text is missing' },
+      ]);
+      expect((await licenses(folder({ ...files, 'f/OFL.txt': text('OFL-1.1') }))).findings).toEqual([]);
+    },
+  );
+
   test("a foundry's PDF is the one finding for the fonts that only give its address", async () => {
     const bytes = font('ttf', { 14: 'https://example.org/type' });
     const files = {

@@ -139,10 +139,13 @@ function checkPresence(part: Part, { parts, subject, policies }: CheckInput): Ra
   const needsText = idsOf(license ?? '').some((id) => traitsOf(id).textTravels);
   if (part.evidence.length > 0) {
     if (license === null || part.evidence.some(({ reading }) => reading.basis === 'text')) return [];
-    const severity = needsText && part.record ? 'warning' : 'note';
+    const isOnlyAddress = part.kind === 'font' && part.evidence.every(({ text }) => !/\s/.test(text));
+    const severity = needsText && (part.record || isOnlyAddress) ? 'warning' : 'note';
     return [
       finding('license/notice-only', placeOf(part), {
-        message: `a notice of ${license}, not the full text`,
+        message: isOnlyAddress
+          ? `the font only points to ${license}, whose text is missing`
+          : `a notice of ${license}, not the full text`,
         severity,
         value: license,
       }),

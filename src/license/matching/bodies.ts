@@ -65,6 +65,7 @@ const VARIANTS: readonly [RegExp, string][] = [
   [/^MIT-0$/, 'so:  > subject to the following conditions'],
   [/^Apache-2/, 'excluding: those > any'],
   [/^Apache-2/, 'additional: liability > support'],
+  [/^Apache-2/, 'work: an example is provided in the appendix below > '],
   [/^BSD-2-Clause$/, 'this: software > '],
   [/^BSD-/, 'use:  > of this software'],
   [/^CC0/, '4: a > i'],

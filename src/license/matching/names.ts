@@ -5,7 +5,15 @@ import { isRestrictive, isTerm } from './vocabulary.js';
 import { chunksOf, clausesOf, isCapitalised, isLowerCase, plain, typed, type Word, wordSet } from './words.js';
 
 /** Only a name stands beside one of these. */
-const FORMS = wordSet('inc llc ltd gmbh corp corporation co sarl pbc al aka dba github');
+const FORMS = wordSet(
+  'inc llc ltd gmbh corp corporation co sarl pbc llp plc ltda bv ag oy oyj aps kft oü al aka dba github',
+);
+/** Legal forms of several words or with dots, as they are typed less their dots and spaces. Each is read as "Inc". */
+const LONG_FORMS = wordSet(`spzoo Spzoo spk spj sro spolsro doo eV eG eK BV NV SA SAS SL SLU SpA Srl SRL Sàrl SARL
+  SAdeCV SdeRL SdeRLdeCV A/S KK LP LLP LLC PLC SdnBhd PtyLtd PteLtd PvtLtd CoKG UG(haftungsbeschränkt`);
+const LONGEST_FORM = 7;
+/** These end the name of a body, and never say who is licensed. */
+const INSTITUTIONS = wordSet('archive museum observatory foundation institute laboratory consortium council press');
 /** These end the names of groups, and some terms too. */
 const GROUPS =
   wordSet(`authors contributors developers team project company collective foundation society association lab
@@ -44,9 +52,43 @@ const CREDIT_CJK = /参考|參考|致谢|致謝|感谢|感謝|基于|基於|改�
 /** Judges the open words of a sentence. Unless each stands where a name can, and looks like one, they are a term. */
 export function gradeNames(sentence: readonly Word[], open: ReadonlySet<Word>, role: Role): Grade {
   if (role === 'label' || CREDIT_CJK.test(plain(sentence))) return hasTerm(sentence, open) ? 'term' : 'doubt';
-  const grades = piecesOf(sentence, role).map((piece) => gradeName(piece, open));
+  const grades = piecesOf(withShortForms(sentence), role).map((piece, at, all) =>
+    isAlias(piece, all[at - 1]) ? 'name' : gradeName(piece, open),
+  );
   return grades.includes('term') ? 'term' : grades.includes('doubt') ? 'doubt' : 'name';
 }
+
+function withShortForms(sentence: readonly Word[]): Word[] {
+  const words: Word[] = [];
+  for (let at = 0; at < sentence.length; ) {
+    const word = sentence[at] as Word;
+    const isForm = (length: number): boolean =>
+      LONG_FORMS.has(typed(sentence.slice(at, at + length)).replace(/[. ]/g, ''));
+    let length =
+      at > 0 && word.gap.includes(' ') && word.raw.length <= 4 ? Math.min(LONGEST_FORM, sentence.length - at) : 1;
+    while (length > 1 && !isForm(length)) length--;
+    words.push(length > 1 ? { ...word, text: 'inc' } : word);
+    at += length;
+  }
+  return words;
+}
+
+/** Brackets that give the holder's name again: as a handle, or in a script that has one sign for each of its syllables. */
+function isAlias({ words }: Piece, before: Piece | undefined): boolean {
+  if (before?.slot !== 'holder' || !words[0]?.gap.includes('(')) return false;
+  const [holder = [], alias = []] = [before.words, words].map((name) =>
+    name.filter((word) => !(word.soft || DATE.test(word.text) || isMark(word))).map(({ text }) => text),
+  );
+  const [one, other] = [holder.join(''), alias.join('')];
+  const spells = (signs: string, letters: string): boolean =>
+    SYLLABIC_NAME.test(signs) && signs.length === letters.match(/[aeiou]+/g)?.length;
+  const isSame =
+    alias.length > 0 && (one === other.replace(/\d+$/, '') || alias.every((text) => holder.includes(text)));
+  return (isSame || spells(one, other) || spells(other, one)) && !words.some((word) => isTerm(word, false));
+}
+
+/** Two or three signs, and none of those for use, not, private, secret, study, trial, sale or member. */
+const SYLLABIC_NAME = /^(?!.*[用非不私个個内內密习習教研试試卖売员員용비])[\u4e00-\u9fff\uac00-\ud7a3]{2,3}$/;
 
 /** Cuts a sentence at its commas, brackets and "and"s, and before the words that announce a name. */
 function piecesOf(sentence: readonly Word[], role: Role): Piece[] {
@@ -93,6 +135,7 @@ function gradeName({ slot, words, isCredited }: Piece, open: ReadonlySet<Word>):
   if (chunks.length > (lowerCase.length > 0 ? 2 : LONGEST_NAME))
     return isAnnounced && lowerCase.length < Math.min(3, chunks.length) ? 'doubt' : 'term';
   if (words.some(isSign) && (slot === 'holder' || lowerCase.length === 0)) return 'name';
+  if ((slot === 'holder' || slot === 'next') && isInstitution(words)) return 'name';
   // One plain word is a firm, as "Tidal" is, but "Insiders" may say who is licensed.
   const isOneWord = name.length <= 1 && !name[0]?.text.endsWith('s');
   if (slot === 'holder') return isOneWord || words.some(isMark) || name.some(isCoined) ? 'name' : 'doubt';
@@ -103,6 +146,18 @@ function gradeName({ slot, words, isCredited }: Piece, open: ReadonlySet<Word>):
   const isGroup = lowerCase.length === 0 && GROUPS.has(words.at(-1)?.text ?? '');
   const isSource = slot === 'source' && lowerCase.length < chunks.length;
   return slot === 'subject' || isSource || isGroup || (slot === 'line' && isRepository) ? 'doubt' : 'term';
+}
+
+/** "The Internet Archive" is all plain words, and still a name. */
+function isInstitution(words: readonly Word[]): boolean {
+  const name = words.filter(({ text, soft }) => !(soft || DATE.test(text) || text === 'and' || text === 'the'));
+  const isPlain = (word: Word): boolean =>
+    !isTerm(word, false) && !/^(?:for|to|at|in|by|an?|any|each|one)$/.test(word.text);
+  return (
+    INSTITUTIONS.has(name.at(-1)?.text ?? '') &&
+    name.length > 1 &&
+    name.every((word) => isCapitalised(word) && isPlain(word))
+  );
 }
 
 /** "Inc", a mail address or a handle. */

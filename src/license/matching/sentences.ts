@@ -1,6 +1,8 @@
 import { type Word, wordSet } from './words.js';
 
-const ABBREVIATIONS = wordSet('inc ltd llc co corp jr sr dr mr ms st prof al etc pty gmbh univ dept');
+const ABBREVIATIONS = wordSet(
+  'inc ltd llc co corp jr sr dr mr ms st prof al etc pty pvt pte sdn sp spol gmbh univ dept',
+);
 const OPEN_ENDED = wordSet('and by of the c © copyright');
 const YEAR = /^(?:19|20)\d\d$/;
 
