@@ -109,7 +109,11 @@ export function tenfoldAsSmallFiles(source: string, root: string): string {
     const folder = join(root, 'skills', `copy${copy}`);
     cpSync(join(source, 'skills'), folder, { recursive: true });
     for (const path of filesUnder(folder).filter((file) => basename(file) === 'SKILL.md')) {
-      writeFileSync(path, readFileSync(path, 'utf8').replace(/^name: *(["']?)/m, `name: $1c${copy}-`));
+      const text = readFileSync(path, 'utf8');
+      const renamed = text.replace(/^name: *(["']?)/m, `name: $1c${copy}-`);
+      // A skill with no name takes its folder's, which its copies would share.
+      if (renamed === text) rmSync(path);
+      else writeFileSync(path, renamed);
     }
   }
   return root;
