@@ -8,9 +8,6 @@ export default defineConfig({
     include: ['test/**/*.test.ts'],
     setupFiles: ['test/support/isolate.ts'],
     maxWorkers: '100%',
-    // Starting and warming up a process for each file is slow, and isolate.ts keeps their state apart.
-    isolate: false,
-    unstubEnvs: true,
     testTimeout: 120_000,
     hookTimeout: 120_000,
     server: { deps: { external: [/dist\/lib/] } },

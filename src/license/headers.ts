@@ -53,7 +53,8 @@ export function readHeader(file: PackFile): Header | undefined {
     ? ownProse(name === SKILL_FILE ? text.replace(/^licen[cs]e:.*/im, blank) : text, tailBytes)
     : openingComments(text);
   const opening = isFrontPage || !readsTail ? own : own.slice(0, textOf(head).length);
-  const hasEnd = isProse && (readsTail || bytes.length <= HEAD_BYTES);
+  // A REUSE sidecar is all tags, which are read as such.
+  const hasEnd = isProse && !path.endsWith('.license') && (readsTail || bytes.length <= HEAD_BYTES);
   const isForm = isProse && /template[^/]*$|licen[cs]e[-_]templates?\//i.test(path);
   const stated = isForm ? [] : [...statementsIn(opening, isProse), ...(hasEnd ? closingStatements(own) : [])];
   const statements = [...new Map(stated.map((piece) => [piece.start, piece])).values()];
