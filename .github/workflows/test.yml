@@ -30,4 +30,4 @@ jobs:
       - run: npm run typecheck
       - run: npm run journeys
       - run: npm test
-      - run: npm run test:package
+      - run: npm run test:install
