@@ -94,7 +94,7 @@ function admittedRows(requirement: string): { first: number; last: number } {
   return { first: operator.startsWith('<') ? 0 : row, last: operator.startsWith('>') ? all.last : row };
 }
 
-function compareVersions(a: string, b: string): number {
+export function compareVersions(a: string, b: string): number {
   const [left, right] = [a.split('.'), b.split('.')];
   const differences = [0, 1, 2].map((index) => Number(left[index] ?? 0) - Number(right[index] ?? 0));
   return Math.sign(differences.find((difference) => difference !== 0) ?? 0);

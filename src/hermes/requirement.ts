@@ -1,3 +1,4 @@
+import { compareVersions } from '../core/hermes-facts.js';
 import type { Subject } from '../core/subject.js';
 import { readYaml } from '../core/yaml.js';
 import { SETTINGS_PATHS } from './settings-paths.js';
@@ -11,9 +12,8 @@ export function hermesRequirement({ record, tree }: Subject): string {
 
 /** As Hermes's installer compares: three numbers, and a bare version is a minimum. */
 export function meetsRequirement(version: string, requirement: string): boolean {
-  const numbers = (text: string): number[] => (/\d+(?:\.\d+)*/.exec(text)?.[0] ?? '').split('.').map(Number);
-  const [has, wanted] = [numbers(version), numbers(requirement)];
-  const order = [0, 1, 2].map((at) => (has[at] ?? 0) - (wanted[at] ?? 0)).find(Boolean) ?? 0;
+  const numbers = (text: string): string => /\d+(?:\.\d+)*/.exec(text)?.[0] ?? '';
+  const order = compareVersions(numbers(version), numbers(requirement));
   const operator = /[<>!=]+/.exec(requirement)?.[0] ?? '>=';
   return operator === '!=' ? order !== 0 : operator.includes(order === 0 ? '=' : order > 0 ? '>' : '<');
 }

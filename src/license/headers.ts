@@ -8,6 +8,7 @@ import { type Claim, claim } from './claims.js';
 import { hasCue } from './cues.js';
 import { asUtf8 } from './encoding.js';
 import { conjunction, idsOf, normalizeLicense } from './expression.js';
+import { SIDECAR } from './file-names.js';
 import { identifyLicense } from './identify.js';
 import { licensesNamed } from './mentions.js';
 import { type Piece, piecesOf, type Restriction, restrictionsIn, SENTENCE_END } from './restrictions.js';
@@ -54,7 +55,7 @@ export function readHeader(file: PackFile): Header | undefined {
     : openingComments(text);
   const opening = isFrontPage || !readsTail ? own : own.slice(0, textOf(head).length);
   // A REUSE sidecar is all tags, which are read as such.
-  const hasEnd = isProse && !path.endsWith('.license') && (readsTail || bytes.length <= HEAD_BYTES);
+  const hasEnd = isProse && !path.endsWith(SIDECAR) && (readsTail || bytes.length <= HEAD_BYTES);
   const isForm = isProse && /template[^/]*$|licen[cs]e[-_]templates?\//i.test(path);
   const stated = isForm ? [] : [...statementsIn(opening, isProse), ...(hasEnd ? closingStatements(own) : [])];
   const statements = [...new Map(stated.map((piece) => [piece.start, piece])).values()];

@@ -53,16 +53,15 @@ function checkNeeded(subject: Subject): RawFinding[] {
   const omittedMarks = pathMarks(omitted.flatMap((name) => (name.includes('.') ? name : [`${name}/`, `${name}\\`])));
   // The shipped files that the agent is sent to. The documents fill it in before the scripts are read.
   const named = new Set<string>();
+  const ships = (path: string): boolean => shipped.hasFile(path) || shipped.hasFolder(path);
   const faultOf = (need: Need): Fault | undefined => {
-    const place = need.places.find((path) => shipped.hasFile(path) || shipped.hasFolder(path));
+    const place = need.places.find(ships);
     if (place === undefined) return leftOut(subject, shipped, need) ?? missing(subject, shipped, need);
     if (need.document.path !== README) named.add(place);
     return owned.size > 0 && shipped.hasFile(place) ? notOwned(owned, need, place) : undefined;
   };
   const omission = (need: Need): Fault | undefined =>
-    need.places.some((path) => shipped.hasFile(path) || shipped.hasFolder(path))
-      ? undefined
-      : leftOut(subject, shipped, need);
+    need.places.some(ships) ? undefined : leftOut(subject, shipped, need);
   const findingsIn = (document: Document): RawFinding[] => {
     if (shipped.isVendored(document.path)) return [];
     const quoted = omitted.length > 0 ? quotedPaths(document.text, omittedMarks) : [];

@@ -45,7 +45,7 @@ export function isRestrictive(word: string): boolean {
 }
 
 /** Words that make a term in a sentence, though any of them might be part of a company's or person's name. */
-export const isOperative: (word: string) => boolean = wordList(`
+const isOperative: (word: string) => boolean = wordList(`
   commerc* comerci* profit* monet* redistribut* sublicens* evaluat* subscri* purchas* oblig* permis* permit*
   licensee* exclu* limit* supersed* overrid* overrul* prevail* notwithstand* amend* condition* militar* weapon*
   compet* personal* internal* privat* academic* academia educat* noneduc* tempor* laps* ceas* suspend* cancel* obsolet* reserv*

@@ -26,7 +26,8 @@ export function mergeFiles(
   shipped: FileTree,
   { onConflict = 'stop', restore }: InstallOptions,
 ): Merged {
-  const removed = restore ? new Set<string>() : removedByOperator(earlier, present, shipped);
+  const moved = movedEntries(earlier, shipped);
+  const removed = restore ? new Set<string>() : removedByOperator(earlier, present, shipped, moved);
   const next = new FileTree(shipped.files.filter(({ path }) => !isWithin(path, removed)));
   const first = planUpgrade(earlier, present, next);
   const withdrawn = first.kept.filter((path) => present.files.get(path) && !shipped.get(path));
@@ -41,7 +42,7 @@ export function mergeFiles(
   const whole = withdrawnEntries(earlier, shipped, staying);
   const remove = plan.remove.filter((path) => !isWithin(path, whole));
   // What stays at its old place must not arrive at its new one too.
-  const doubles = new Set([...movedEntries(earlier, shipped)].flatMap(([from, to]) => (whole.has(from) ? to : [])));
+  const doubles = new Set([...moved].flatMap(([from, to]) => (whole.has(from) ? to : [])));
   const write = plan.write.filter(({ path }) => !isWithin(path, doubles));
   const blocked = [...plan.blocked, ...withdrawnBehindLinks(earlier, present, shipped)];
   const operators = new Set(yielded.map(({ path }) => path));
@@ -94,10 +95,14 @@ function withdrawnBehindLinks(earlier: readonly ManifestFile[], present: Present
 }
 
 /** A skill, hook or plugin that the operator removed stays out. So does a single file, until the pack changes it. */
-function removedByOperator(earlier: readonly ManifestFile[], present: Present, next: FileTree): Set<string> {
+function removedByOperator(
+  earlier: readonly ManifestFile[],
+  present: Present,
+  next: FileTree,
+  moved: ReadonlyMap<string, string>,
+): Set<string> {
   const others = new Set(present.others);
   const isGone = (path: string): boolean => !present.files.get(path) && !isWithin(path, others);
-  const moved = movedEntries(earlier, next);
   const folders = new Set(
     entryFiles(earlier).flatMap((path) => {
       const folder = folderOf(path);
