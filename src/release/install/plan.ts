@@ -18,11 +18,17 @@ import { readPresent } from '../unpack/upgrade-plan.js';
 import { mergeConfig } from './merge-config.js';
 import { mergeFiles } from './merge-files.js';
 import { type Job, mergeJobs, skillsOf } from './merge-jobs.js';
+import type { Origin } from './origin.js';
 import { configOf, copiedFiles, type Earlier, JOBS_PATH, readEarlier } from './payload.js';
 import { type InstallRecord, keptArchive, nextRecord, readRecord, recordWrites } from './record.js';
 import type { InstallOptions, InstallPlan, ProfileChange } from './result.js';
 import { checkSkills } from './skills.js';
 import { mergeVariables } from './variables.js';
+
+export interface PlanOptions extends InstallOptions {
+  /** Is written to the install record with everything else. Without it, the recorded origin stays. */
+  origin?: Origin | undefined;
+}
 
 export interface Planned {
   plan: InstallPlan;
@@ -35,7 +41,7 @@ export async function planInstall(
   root: string,
   archive: ArchiveTarget,
   digest: string,
-  options: InstallOptions,
+  options: PlanOptions,
 ): Promise<Planned> {
   const { tree, manifest, name } = archive;
   const stored = readRecord(root);
@@ -51,7 +57,7 @@ export async function planInstall(
   const config = await mergeConfig(root, earlier?.config, configOf(tree)?.bytes, options);
   const jobs = mergeJobs(root, earlier?.jobs, tree.get(JOBS_PATH)?.bytes, options);
   const variables = mergeVariables(root, earlier?.env, manifest?.env ?? []);
-  const record = nextRecord(stored, name, { version: manifest?.version ?? null, sha256: digest });
+  const record = nextRecord(stored, name, { version: manifest?.version ?? null, sha256: digest }, options.origin);
 
   const requirement = hermesRequirement(archive);
 

@@ -6,6 +6,7 @@ import { textOf } from '../../core/text.js';
 import { readIfPresent } from '../../host/files.js';
 import type { FileChange } from '../../host/writer/writer.js';
 import type { ArchiveTarget } from '../../pack/open/archive.js';
+import { isOrigin, type Origin } from './origin.js';
 
 /** Hermes leaves `local/` to the user: it loads nothing from there, and no update touches it. */
 const FOLDER = 'local/packwright';
@@ -23,6 +24,8 @@ export interface InstallRecord {
   name: string;
   current: KeptRelease;
   previous?: KeptRelease | undefined;
+  /** Absent from a record that 0.2.0 wrote. */
+  origin?: Origin | undefined;
 }
 
 export function keptArchive({ version }: Pick<KeptRelease, 'version'>): string {
@@ -36,9 +39,12 @@ export function readRecord(root: string): InstallRecord | undefined {
   const record: InstallRecord | undefined = attempt(() => JSON.parse(textOf(bytes)));
   if (Number(record?.formatVersion) > FORMAT)
     throw new PackError('newer-format', `${path} was written by a newer version of pack`, 'Upgrade packwright.');
-  if (typeof record?.name === 'string' && [record.current, record.previous ?? record.current].every(isKeptRelease))
-    return record;
+  if (record && isRecord(record)) return record;
   throw new PackError('invalid-input', `${path} is damaged`, 'Remove it, then install the release again.');
+}
+
+function isRecord({ name, current, previous = current, origin }: InstallRecord): boolean {
+  return typeof name === 'string' && [current, previous].every(isKeptRelease) && (!origin || isOrigin(origin));
 }
 
 function isKeptRelease(value: unknown): boolean {
@@ -49,9 +55,14 @@ function isKeptRelease(value: unknown): boolean {
   );
 }
 
-export function nextRecord(earlier: InstallRecord | undefined, name: string, current: KeptRelease): InstallRecord {
+export function nextRecord(
+  earlier: InstallRecord | undefined,
+  name: string,
+  current: KeptRelease,
+  origin = earlier?.origin,
+): InstallRecord {
   const previous = earlier?.current.version === current.version ? earlier.previous : earlier?.current;
-  return { formatVersion: FORMAT, name, current, previous };
+  return { formatVersion: FORMAT, name, current, previous, origin };
 }
 
 /** Keeps the new archive with its signature, and drops the one before last. */
