@@ -1,6 +1,5 @@
-import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, rmSync, writeFileSync } from 'node:fs';
 import { build, type InputOption, type OutputOptions, type Plugin, type RolldownOutput } from 'rolldown';
-import { chunkOf, LOAD_ON_FIRST_USE, PLAIN_EXPORTS, refuseLoadCycles } from './chunks.js';
 import { bundledPackages, noticesFor, refuseUndeclared } from './notices.js';
 
 const CLI = 'dist/lib/cli';
@@ -21,20 +20,11 @@ const WHOLE_PAGES: Plugin = {
   },
 };
 
-/** Each module in scripts/generate writes its own output when imported. */
-async function generate(): Promise<void> {
-  mkdirSync('src/generated', { recursive: true });
-  // Every module may need the finding codes, and those come from modules, so the first build starts with none.
-  if (!existsSync('src/generated/codes.ts')) writeFileSync('src/generated/codes.ts', 'export const CATALOGUE = {};\n');
-  for (const name of readdirSync('scripts/generate').sort()) await import(`./generate/${name}`);
-}
-
 function bundle(input: InputOption, output: OutputOptions): Promise<RolldownOutput> {
   return build({
     platform: 'node',
     external: EXTERNAL,
     plugins: [WHOLE_PAGES],
-    treeshake: { manualPureFunctions: ['defineCodes'] },
     // The library must export its public names and no others.
     preserveEntrySignatures: output.format === 'esm' ? 'strict' : 'allow-extension',
     input,
@@ -50,9 +40,6 @@ function bundleForCli(input: InputOption): Promise<RolldownOutput> {
     dir: CLI,
     format: 'cjs',
     dynamicImportInCjs: false,
-    minifyInternalExports: false,
-    codeSplitting: { groups: [{ name: chunkOf, debugName: 'chunks' }], includeDependenciesRecursively: false },
-    plugins: [LOAD_ON_FIRST_USE, PLAIN_EXPORTS],
     // One character past ASCII makes a whole file slower to decode and twice the size in memory.
     minify: { compress: false, mangle: false, codegen: { removeWhitespace: false, asciiOnly: true } },
   });
@@ -63,12 +50,12 @@ function moduleIds({ output }: RolldownOutput): string[] {
 }
 
 for (const folder of [CLI, LIBRARY]) rmSync(folder, { recursive: true, force: true });
-await generate();
+await import('./generate/license-index.js');
+await import('./generate/word-meanings.js');
 const bundles = await Promise.all([
   bundle('src/index.ts', { dir: LIBRARY, format: 'esm' }),
   bundleForCli(['src/cli/main.ts', 'src/cli/worker.ts', 'src/cli/pdf-worker.ts']),
 ]);
-refuseLoadCycles(CLI, ['main.cjs', 'worker.cjs', 'pdf-worker.cjs']);
 chmodSync(`${CLI}/main.cjs`, 0o755);
 const packages = bundledPackages(bundles.flatMap(moduleIds));
 writeFileSync('dist/lib/THIRD-PARTY-NOTICES.txt', noticesFor(packages));

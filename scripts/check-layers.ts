@@ -3,7 +3,8 @@ import { posix } from 'node:path';
 
 /** A folder may import its own files and those of any earlier row. */
 const LAYERS = [
-  ['core', 'generated'],
+  ['codes'],
+  ['core'],
   ['host'],
   ['archive'],
   ['scrub'],
@@ -50,14 +51,14 @@ function faultsIn(file: string, text: string): string[] {
       return typeOnly || MAY_DO_IO.has(group) || PURE_MODULES.test(specifier) ? [] : [`${specifier} belongs in host/`];
     }
     const target = groupOf(posix.join(posix.dirname(file), specifier));
-    const isUpward = [group, 'generated'].includes(target) || layerOf(target) < layerOf(group);
+    const isUpward = target === group || layerOf(target) < layerOf(group);
     return isUpward || !specifier.startsWith('.') ? [] : [`${group} may not import ${specifier}`];
   });
 }
 
 const root = process.argv[2] ?? 'src';
 for (const file of readdirSync(root, { recursive: true, encoding: 'utf8' }).map((name) => name.replaceAll('\\', '/'))) {
-  if (!file.endsWith('.ts') || file.startsWith('generated/')) continue;
+  if (!file.endsWith('.ts')) continue;
   for (const fault of faultsIn(file, readFileSync(`${root}/${file}`, 'utf8'))) {
     console.error(`${root}/${file}: ${fault}`);
     process.exitCode = 1;

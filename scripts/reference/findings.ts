@@ -1,4 +1,4 @@
-import { CATALOGUE } from '../../src/generated/codes.js';
+import { CATALOGUE } from '../../src/codes/catalogue.js';
 import { table } from './table.js';
 
 const INTRODUCTION = `# Findings

@@ -1,4 +1,4 @@
-import type { Area } from './codes.js';
+import type { Area } from '../codes/define.js';
 import type { RawFinding } from './finding.js';
 import type { ContractSettings, LicensePolicy } from './record.js';
 import type { Subject } from './subject.js';
@@ -19,7 +19,7 @@ export interface CheckContext {
   above?: readonly PackFile[] | undefined;
 }
 
-/** Each `*.check.ts` exports one as `check`, and the build lists them all in the table of checks. */
+/** Each `*.check.ts` exports one as `check`, and `pack/all-checks.ts` lists them all. */
 export interface Check {
   area: Area;
   run(subject: Subject, context: CheckContext): RawFinding[];

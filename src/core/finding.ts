@@ -1,6 +1,6 @@
-import { CATALOGUE, type Code } from '../generated/codes.js';
+import { CATALOGUE, type Code } from '../codes/catalogue.js';
+import type { Area, Severity } from '../codes/define.js';
 import { sha256 } from './bytes.js';
-import type { Area, Severity } from './codes.js';
 
 export { CATALOGUE, type Code, type Severity };
 

@@ -1,5 +1,4 @@
 import type { Check } from '../core/check.js';
-import { defineCodes } from '../core/codes.js';
 import { finding, type RawFinding } from '../core/finding.js';
 import { baseName, folderOf } from '../core/paths.js';
 import type { Subject } from '../core/subject.js';
@@ -10,19 +9,6 @@ import { SettingsFile } from './config/settings-file.js';
 import { isProfile } from './settings-paths.js';
 
 export const check: Check = { area: 'hermes', run: checkExtensions };
-
-export const codes = defineCodes('hermes', {
-  'config/hook-not-loaded': {
-    severity: 'error',
-    summary: 'Hermes skips this hook',
-    hint: 'A hook is hooks/<name>/ with a HOOK.yaml that lists `events`, and a handler.py that defines `handle`.',
-  },
-  'config/plugin-not-loaded': {
-    severity: 'error',
-    summary: 'Hermes cannot load this plugin',
-    hint: 'A plugin is plugins/<name>/ with a plugin.yaml, and an __init__.py that defines `register`.',
-  },
-});
 
 const EVENTS = words(`gateway:startup session:start session:end session:reset agent:start agent:step agent:end
   gateway:* session:* agent:*`);

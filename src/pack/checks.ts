@@ -1,13 +1,13 @@
+import type { Area } from '../codes/define.js';
 import type { CheckContext } from '../core/check.js';
-import type { Area } from '../core/codes.js';
 import { areaOf, type RawFinding } from '../core/finding.js';
 import { type CommonOptions, conclude, type Outcome } from '../core/outcome.js';
 import type { Subject } from '../core/subject.js';
 import { staleWaivers } from '../core/waivers.js';
-import { CHECKS } from '../generated/checks.js';
 import { factsOf } from '../hermes/behaviour/behaviour.js';
 import { currentTime } from '../host/environment.js';
 import type { ScannedFile } from '../scrub/scan-tree.js';
+import { CHECKS } from './all-checks.js';
 import type { Target } from './open/target.js';
 
 export interface Inspection {

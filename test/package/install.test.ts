@@ -22,7 +22,7 @@ let expected = '';
 beforeAll(() => {
   expected = packJson(['build', 'sitebase', '--out', folder()], { cwd: REPOSITORY }).archive.sha256;
   checkout = folder();
-  const built = ['.git', 'node_modules', 'dist', 'src/generated'].map((path) => join(REPOSITORY, path));
+  const built = ['.git', 'node_modules', 'dist'].map((path) => join(REPOSITORY, path));
   cpSync(REPOSITORY, checkout, { recursive: true, filter: (path) => !built.includes(path) });
   run(checkout, 'git', 'init', '-q');
   run(checkout, 'git', 'add', '.');

@@ -2,7 +2,8 @@ import { finding, type RawFinding } from '../../core/finding.js';
 import { baseName, folderOf, joinPath } from '../../core/paths.js';
 import { textOf } from '../../core/text.js';
 import type { FileTree, PackFile } from '../../core/tree.js';
-import { DEFAULT_CONTRACT } from '../../generated/default-contract.js';
+import { readText } from '../../host/files.js';
+import { installedPath } from '../../host/installation.js';
 import { type Document, problemFindings, yamlMapping } from '../document.js';
 import { checkGroups } from './capability.js';
 import { CONTRACT_FILE, type Contract, contractFrom, PROTOCOL_FILE } from './contract.js';
@@ -15,10 +16,17 @@ export interface ContractInUse {
   file?: Document;
 }
 
+let builtIn: ContractInUse | undefined;
+
+function defaultContract(): ContractInUse {
+  const read = () => yamlMapping(CONTRACT_FILE, readText(installedPath('templates/contracts', CONTRACT_FILE)));
+  builtIn ??= { contract: contractFrom(read().value) };
+  return builtIn;
+}
+
 /** Finds the contract and the protocol nearest to a capability. Each file is read, and its faults noted, once. */
 export class RuleFiles {
   readonly findings: RawFinding[][] = [];
-  readonly #default: ContractInUse = { contract: contractFrom(DEFAULT_CONTRACT) };
   readonly #contracts = new Map<PackFile, ContractInUse>();
   readonly #protocols = new Map<PackFile, Protocol | 'unreadable'>();
 
@@ -30,7 +38,7 @@ export class RuleFiles {
   /** A contract too broken to use gives way to the default, so that one run still shows every fault. */
   contractFor(folder: string): ContractInUse {
     const file = this.#nearest(folder, CONTRACT_FILE);
-    if (!file) return this.#default;
+    if (!file) return defaultContract();
     const inUse = this.#contracts.get(file) ?? this.#readContract(documentOf(file));
     this.#contracts.set(file, inUse);
     return inUse;
@@ -58,14 +66,14 @@ export class RuleFiles {
       ? [finding('capability/invalid-contract', file.path, file.fault)]
       : problemFindings('capability/invalid-contract', file, contractProblems(file.value));
     this.findings.push(faults);
-    if (faults.length > 0) return this.#default;
+    if (faults.length > 0) return defaultContract();
     const contract = contractFrom(file.value);
     this.findings.push(checkGroups([file], contract), this.#checkPortable(file, contract));
     return { contract, file };
   }
 
   #checkPortable(file: Document, { instructionFile }: Contract): RawFinding[] {
-    if (instructionFile === this.#default.contract.instructionFile) return [];
+    if (instructionFile === defaultContract().contract.instructionFile) return [];
     const line = file.lineOf(['DIRECTORY_REQUIREMENTS', 'instruction_file', 'path']);
     return [finding('capability/unportable-contract', file.path, { line, value: instructionFile })];
   }

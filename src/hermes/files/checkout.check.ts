@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
 import type { Check } from '../../core/check.js';
-import { defineCodes } from '../../core/codes.js';
 import { isInTests, isMarkdown } from '../../core/file-roles.js';
 import { finding, type RawFinding } from '../../core/finding.js';
 import { markdownLines } from '../../core/markdown.js';
@@ -13,39 +12,6 @@ import { unwantedPart } from '../../core/unwanted.js';
 import { isProfile } from '../settings-paths.js';
 
 export const check: Check = { area: 'hermes', run: checkCheckout };
-
-export const codes = defineCodes('hermes', {
-  'checkout/lfs-pointer': {
-    severity: 'error',
-    summary: 'this is a Git LFS pointer, not the file itself',
-    hint: 'Run `git lfs pull`.',
-  },
-  'checkout/empty-submodule': {
-    severity: 'error',
-    summary: 'this submodule is not checked out, so its files are missing',
-    hint: 'Run `git submodule update --init --recursive`.',
-  },
-  'checkout/merge-conflict': {
-    severity: 'error',
-    summary: 'a merge conflict is not resolved',
-    hint: 'Keep one side and delete the markers. In Markdown, put an example of them in a code fence.',
-  },
-  'checkout/crlf-script': {
-    severity: 'error',
-    summary: 'the script has CRLF line endings, so it fails on Linux and macOS',
-    hint: 'Save it with LF, and keep it so with a line such as `*.sh text eol=lf` in .gitattributes.',
-  },
-  'checkout/bom-script': {
-    severity: 'warning',
-    summary: 'a byte order mark hides the "#!" line, so the script cannot be run by its name',
-    hint: 'Save it as UTF-8 without a byte order mark.',
-  },
-  'checkout/link-as-text': {
-    severity: 'warning',
-    summary: 'the file holds only a path, as a symbolic link does when git checks it out as text',
-    hint: 'Replace it with a copy of what it points to: Hermes installs no links.',
-  },
-});
 
 const LFS_POINTER =
   /^\ufeff?version https:\/\/git-lfs\.github\.com\/spec\/v1\r?\n(?:.+\r?\n)*?oid sha256:[\da-f]{64}\r?\n/;

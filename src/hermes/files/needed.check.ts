@@ -1,5 +1,4 @@
 import type { Check } from '../../core/check.js';
-import { defineCodes } from '../../core/codes.js';
 import { isInTests } from '../../core/file-roles.js';
 import { type Code, finding, type RawFinding, type Severity } from '../../core/finding.js';
 import { baseName, lineage } from '../../core/paths.js';
@@ -19,19 +18,6 @@ import { type ScriptNeed, scriptNeeds } from './script-needs.js';
 import { ShippedPaths } from './shipped-paths.js';
 
 export const check: Check = { area: 'hermes', run: checkNeeded };
-
-export const codes = defineCodes('hermes', {
-  'files/not-shipped': {
-    severity: 'error',
-    summary: 'the SOUL, the README, a job, a script or the config names a file that does not ship',
-    hint: 'Ship the file (see `include` and `exclude` in pack.yaml), or remove the mention.',
-  },
-  'files/missing': {
-    severity: 'warning',
-    summary: 'the SOUL, the README, a job or the config names a file of the pack that does not exist',
-    hint: 'Correct the path, or add the file.',
-  },
-});
 
 interface Fault {
   code: Code;

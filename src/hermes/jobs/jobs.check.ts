@@ -1,7 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { posix } from 'node:path';
 import type { Check, CheckContext } from '../../core/check.js';
-import { defineCodes } from '../../core/codes.js';
 import { type Code, finding, type RawFinding } from '../../core/finding.js';
 import { indexBy } from '../../core/groups.js';
 import { HERMES, hermesNames } from '../../core/hermes-facts.js';
@@ -18,29 +17,6 @@ import { directivesIn, threatsIn } from './scan.js';
 import { scheduleFault } from './schedule.js';
 
 export const check: Check = { area: 'hermes', run: checkJobsFile };
-
-export const codes = defineCodes('hermes', {
-  'config/job-blocked': {
-    severity: 'error',
-    summary: 'Hermes scans a job and its skills before each run, and blocks this one',
-    hint: 'Reword it. For a job with nothing to say, write "reply with [SILENT]".',
-  },
-  'config/job-script': {
-    severity: 'error',
-    summary: "Hermes cannot run a job's script",
-    hint: 'Put a Python or .sh script in the root scripts/ folder, and give its path from there.',
-  },
-  'config/job-expired': {
-    severity: 'warning',
-    summary: 'the one time at which a job should run has passed',
-    hint: 'Remove the job, or give it a schedule that repeats.',
-  },
-  'config/job-without-id': {
-    severity: 'warning',
-    summary: 'a job has no id, so it cannot be resumed, and later releases of Hermes drop it',
-    hint: 'Give it an "id" that stays the same from release to release.',
-  },
-});
 
 type Job = Record<string, unknown>;
 type Fault = [code: Code, key: string, message: string];

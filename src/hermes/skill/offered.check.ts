@@ -1,5 +1,4 @@
 import type { Check } from '../../core/check.js';
-import { defineCodes } from '../../core/codes.js';
 import type { RawFinding } from '../../core/finding.js';
 import { hermesNames } from '../../core/hermes-facts.js';
 import type { Skill } from '../../core/skills.js';
@@ -15,24 +14,6 @@ import { atKey } from './fields.js';
 import { installedSkills } from './layout.js';
 
 export const check: Check = { area: 'hermes', run: checkOffered };
-
-export const codes = defineCodes('hermes', {
-  'skill/unknown-tool': {
-    severity: 'warning',
-    summary: 'a skill requires a tool or toolset that Hermes lacks, so it is never offered to the model',
-    hint: 'Correct the name, or ship the plugin that provides it. `hermes tools list` shows the toolsets.',
-  },
-  'skill/disabled': {
-    severity: 'warning',
-    summary: "the pack's own config turns a skill off",
-    hint: 'Change the config, or leave the skill out.',
-  },
-  'skill/no-command': {
-    severity: 'warning',
-    summary: 'the skill gets no slash command',
-    hint: 'Rename it, if users should call it by name. The model can still choose it.',
-  },
-});
 
 const LISTS = ['tools', 'toolsets'] as const;
 

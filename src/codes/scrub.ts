@@ -1,4 +1,4 @@
-import { defineCodes } from '../core/codes.js';
+import { defineCodes } from './define.js';
 
 const REVOKE =
   'Revoke it, then read it from the environment. If it is a harmless sample, record that with `pack waive`.';

@@ -1,4 +1,4 @@
-import { defineCodes } from '../core/codes.js';
+import { defineCodes } from './define.js';
 
 export const codes = defineCodes('license', {
   'license/no-redistribution': {

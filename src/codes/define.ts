@@ -28,10 +28,11 @@ export interface CatalogueEntry {
   readonly listUnusable?: true;
 }
 
-/** Declares finding codes. The build gathers the `codes` of every `codes.ts` and `*.check.ts` into `CATALOGUE`. */
-export function defineCodes(
+/** Declares the finding codes of one area. `catalogue.ts` gathers them all. */
+export function defineCodes<Name extends `${string}/${string}`>(
   area: Area,
-  entries: Record<`${string}/${string}`, Omit<CatalogueEntry, 'area'>>,
-): Record<string, CatalogueEntry> {
-  return Object.fromEntries(Object.entries(entries).map(([code, entry]) => [code, { area, ...entry }]));
+  entries: Record<Name, Omit<CatalogueEntry, 'area'>>,
+): Readonly<Record<Name, CatalogueEntry>> {
+  for (const entry of Object.values<Partial<CatalogueEntry>>(entries)) Object.assign(entry, { area });
+  return entries as Record<Name, CatalogueEntry>;
 }

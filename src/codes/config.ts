@@ -1,4 +1,4 @@
-import { defineCodes } from '../../core/codes.js';
+import { defineCodes } from './define.js';
 
 export const codes = defineCodes('hermes', {
   'config/invalid-syntax': { severity: 'error', summary: 'the file cannot be parsed', hint: 'Correct the line named.' },

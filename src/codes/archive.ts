@@ -1,4 +1,4 @@
-import { defineCodes } from '../core/codes.js';
+import { defineCodes } from './define.js';
 
 const FETCH_AGAIN = 'Download it again, or ask its author for a new copy.';
 const DO_NOT_EXTRACT = 'Do not extract this archive. Ask its author for one made by `pack build`.';

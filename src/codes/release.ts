@@ -1,4 +1,4 @@
-import { defineCodes } from '../core/codes.js';
+import { defineCodes } from './define.js';
 
 const ALTERED = 'The archive was altered after it was built. Get it again from its author, or rebuild it.';
 

@@ -1,4 +1,4 @@
-import { defineCodes } from '../core/codes.js';
+import { defineCodes } from './define.js';
 
 const RESTORE_OR_DECLARE =
   'Run `pack vendor sync <pack> --restore`, or say what you changed with `modified` in its vendor entry.';

@@ -1,0 +1,20 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { CATALOGUE } from '../../src/codes/catalogue.js';
+import { CHECKS } from '../../src/pack/all-checks.js';
+import { REPOSITORY } from '../support/cli.js';
+
+const sources = readdirSync(join(REPOSITORY, 'src'), { recursive: true }).map((path) => path.replaceAll('\\', '/'));
+const load = (pattern) =>
+  Promise.all(sources.filter((path) => pattern.test(path)).map((path) => import(join(REPOSITORY, 'src', path))));
+
+test('the catalogue has every declared code, and no code is declared twice', async () => {
+  const declared = (await load(/^codes\/.*\.ts$/)).flatMap(({ codes = {} }) => Object.keys(codes));
+  expect(Object.keys(CATALOGUE).sort()).toEqual(declared.sort());
+});
+
+test('the list of checks has every check', async () => {
+  const written = (await load(/\.check\.ts$/)).map(({ check }) => check);
+  expect(new Set(CHECKS)).toEqual(new Set(written));
+});
