@@ -107,7 +107,7 @@ export async function convertedFiles(
 /** Moves every ref or none, and never by force. */
 export async function push(repository: ScratchRepository, refspecs: readonly string[], dryRun: boolean): Promise<void> {
   const flags = ['--atomic', '--porcelain', '--no-follow-tags', ...(dryRun ? ['--dry-run'] : [])];
-  const { status, stdout, stderr } = await repository.run(['push', ...flags, 'upstream', ...refspecs]);
+  const { status, stdout, stderr } = await repository.run(['push', ...flags, repository.remote, ...refspecs]);
   if (status === 0) return;
   const said = `${textOf(stdout)}\n${stderr}`;
   if (/\.lock': File exists/.test(said))
