@@ -11,6 +11,7 @@ import { codes as extensionsCodes } from './extensions.js';
 import { codes as fixCodes } from './fix.js';
 import { codes as hermesCodes } from './hermes.js';
 import { codes as installCodes } from './install.js';
+import { codes as installedCodes } from './installed.js';
 import { codes as jobsCodes } from './jobs.js';
 import { codes as licenseCodes } from './license.js';
 import { codes as neededFilesCodes } from './needed-files.js';
@@ -39,6 +40,7 @@ export const CATALOGUE = {
   ...fixCodes,
   ...hermesCodes,
   ...installCodes,
+  ...installedCodes,
   ...jobsCodes,
   ...licenseCodes,
   ...neededFilesCodes,
