@@ -29,6 +29,9 @@ export interface FileChange {
   keepOriginal?: boolean;
 }
 
+/** Folders of a plan that lie elsewhere on the disk, as a pack's shared skills do: the location of each, by its path. */
+export type OutsideFolders = ReadonlyMap<string, string>;
+
 /** A file to remove or to write, and where on the disk. */
 export interface Placed {
   change: FileChange;
@@ -39,8 +42,8 @@ export interface Placed {
 }
 
 /** Checks every place of a plan, and returns its steps. Removals come first, as a folder may take a file's name. */
-export function placeChanges(root: string, changes: readonly FileChange[]): Placed[] {
-  const places = new Places(root);
+export function placeChanges(root: string, changes: readonly FileChange[], outside?: OutsideFolders): Placed[] {
+  const places = new Places(root, outside);
   const isWrite = ({ after, staged }: FileChange): boolean => (after ?? staged) !== undefined;
   const removals = changes.flatMap((change) => (isWrite(change) && !change.renamedTo ? [] : places.removal(change)));
   const oldFiles = new Map(removals.map(({ change, old }) => [change.path, old]));
@@ -55,8 +58,9 @@ class Places {
   /** By folded path and inode: a disk that ignores letter case shows a removed file under other names too. */
   readonly #removed = new Set<string>();
 
-  constructor(root: string) {
+  constructor(root: string, outside: OutsideFolders = new Map()) {
     this.#folders.set('', root);
+    for (const [path, location] of outside) this.#folders.set(path, realPath(location));
   }
 
   removal(change: FileChange): Placed[] {

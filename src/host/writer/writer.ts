@@ -7,7 +7,7 @@ import { realPath } from '../files.js';
 import { isOwnLock, withLock } from '../lock.js';
 import { stopIfAborted } from '../run.js';
 import { makeFolder, ownerOfNew, setOwner, temporaryName, withTemporary, writeNew } from './disk.js';
-import { type FileChange, isWritable, placeChanges } from './places.js';
+import { type FileChange, isWritable, type OutsideFolders, placeChanges } from './places.js';
 import { recover, removeAbandoned, runTransaction, stagingFolders } from './transaction.js';
 
 export type { FileChange };
@@ -32,14 +32,18 @@ export async function undoInterrupted(folder: string): Promise<void> {
 }
 
 /** Applies all of a plan or none of it. Returns the folder of the originals, if any were kept. */
-export async function applyChanges(folder: string, plan: readonly FileChange[]): Promise<string | null> {
+export async function applyChanges(
+  folder: string,
+  plan: readonly FileChange[],
+  outside?: OutsideFolders,
+): Promise<string | null> {
   const changes = plan.filter((change) => !changesNothing(change));
   if (changes.length === 0) return null;
   makeFolder(folder);
   const root = realPath(folder);
   let originals: string | null = null;
   await editing(root, () =>
-    runTransaction(root, placeChanges(root, changes), () => {
+    runTransaction(root, placeChanges(root, changes, outside), () => {
       originals = keepOriginals(changes);
     }),
   );
