@@ -42,10 +42,22 @@ def credential_stores(root):
     return {"/".join(re.findall(r'"([^"]+)"', line)) for line in lines} - {""}
 
 
+def plugin_names(root):
+    """`plugins.enabled` may give a plugin's folder below plugins/, or the name in its manifest (hermes_cli/plugins.py)."""
+    import yaml
+
+    names = set()
+    for file in (root / "plugins").rglob("plugin.y*ml"):
+        names.add(file.parent.relative_to(root / "plugins").as_posix())
+        names.add(yaml.safe_load(file.read_text(encoding="utf-8")).get("name", file.parent.name))
+    return names
+
+
 def facts():
     import hermes_cli
     from hermes_cli.commands import COMMAND_REGISTRY
     from hermes_cli.config import DEFAULT_CONFIG
+    from tools.environments.local import _HERMES_PROVIDER_ENV_BLOCKLIST
 
     root = Path(hermes_cli.__file__).parent.parent
     skills, folders = skill_names(root)
@@ -58,6 +70,8 @@ def facts():
         "toolsetGroups": named - toolsets,
         "commands": {name for command in COMMAND_REGISTRY for name in (command.name, *command.aliases)},
         "credentialStores": credential_stores(root),
+        "bundledPlugins": plugin_names(root),
+        "withheldVariables": _HERMES_PROVIDER_ENV_BLOCKLIST,
     }
     return hermes_cli.__version__, DEFAULT_CONFIG["_config_version"], lists
 

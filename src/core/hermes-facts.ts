@@ -5,6 +5,10 @@ export type HermesList =
   | 'bundledSkills'
   /** The folders of bundled skills whose name is not their folder's. */
   | 'bundledFolders'
+  /** Each by its folder below plugins/, and by the name in its manifest. */
+  | 'bundledPlugins'
+  /** Hermes removes these from the environment of the commands and scripts that it starts. */
+  | 'withheldVariables'
   | 'tools'
   /** Those that a tool belongs to. Only these satisfy a skill's `requires_toolsets`. */
   | 'toolsets'
