@@ -73,7 +73,7 @@ test.each([
   const [before, next] = [refsOf(to), await release('1.1.0')];
   expect([codes(await publish(next, { to }), 'error'), refsOf(to)]).toEqual([['publish/foreign-branch'], before]);
   expect(pack(['publish', next, '--to', 'origin', '--branch', 'release'], { cwd: clone }).status).toBe(0);
-  expect(git(to, 'rev-parse', 'release')).toBe(git(to, 'rev-parse', 'v1.1.0'));
+  expect(git(to, 'tag', '--points-at', 'release')).toMatch(/v1.1.0$/);
 });
 
 test('a release that 0.1.0 signed verifies from a clone alone, until a file changes', async () => {

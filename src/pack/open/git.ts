@@ -4,28 +4,21 @@ import { LIMITS } from '../../core/limits.js';
 import { baseName } from '../../core/paths.js';
 import { MANIFEST_PATH } from '../../core/record.js';
 import { hasShebang, type PackFile, sharedBuffer } from '../../core/tree.js';
-import { kindOf } from '../../host/files.js';
 import type { FolderContents } from '../../host/read-folder.js';
 import { step } from '../../host/run.js';
-import { fetchSnapshot } from '../../vendor/fetch/fetch.js';
+import { resolveRef } from '../../vendor/fetch/git.js';
+import { lookUpRef } from '../../vendor/fetch/git-repository.js';
 import { FetchError, type Snapshot, type UpstreamEntry } from '../../vendor/fetch/upstream.js';
 import { publicAddress } from '../../vendor/sources.js';
 import { treeAnswers } from '../answers/load.js';
-import { ARCHIVE_NAME, releaseTarget } from './archive.js';
+import { isGitUrl, splitUrl } from '../remote/address.js';
+import { Remote } from '../remote/remote.js';
+import { namedTag, parseTags, plainTag } from '../remote/tags.js';
+import { ARCHIVE_NAME, type ArchiveTarget, releaseTarget } from './archive.js';
 import { folderTarget } from './folder.js';
-import { loadHygiene, type OpenOptions, type Target } from './target.js';
+import { type Hygiene, loadHygiene, type OpenOptions, type Target } from './target.js';
 
-// A mistyped "notes.md:12" must not be taken for a host, so the scp form needs a login or a final ".git".
-const GIT_URL = /^(?:(?:https?|ssh|git|file):\/\/|[\w.-]+@[\w.-]+:|[\w.-]{2,}:[^#]*\.git(?:#|$))/i;
-
-export function isGitUrl(typed: string): boolean {
-  return GIT_URL.test(typed) && kindOf(typed) === 'missing';
-}
-
-function splitUrl(url: string): { address: string; ref: string | undefined } {
-  const [address = '', ...ref] = url.split('#');
-  return { address, ref: ref.join('#') || undefined };
-}
+export { isGitUrl };
 
 /** Without its login or token. */
 export function publicUrl(url: string): string {
@@ -38,31 +31,56 @@ export function repositoryName(url: string): string {
   return /([^/\\:]+?)(?:\/?\.git)?\/?$/.exec(publicAddress(splitUrl(url).address))?.[1] ?? 'repository';
 }
 
-/** A commit with a manifest is a release, and any other a plain folder. Neither can vouch for itself. */
 export async function openGitUrl(url: string, options: OpenOptions): Promise<Target> {
   const hygiene = await loadHygiene({ privateFile: options.privateFile });
-  const contents = await readCommit(url);
-  const remote = { remote: true, name: repositoryName(url), waiversCount: false, locate: () => [] };
-  if (contents.files.some(({ path }) => path === MANIFEST_PATH))
-    return { ...releaseTarget(publicUrl(url), remote.name, contents, hygiene), remote: true, locate: remote.locate };
+  return commitTarget(url, await atUrl(url, readCommit), hygiene);
+}
+
+/** A commit with a manifest is a release, and any other a plain folder. Neither can vouch for itself. */
+export function commitTarget(url: string, contents: FolderContents, hygiene: Hygiene): Target {
+  if (contents.files.some(({ path }) => path === MANIFEST_PATH)) return remoteRelease(url, contents, hygiene);
   const files = contents.files.map((file) => ({ ...file, executable: hasShebang(file.bytes) }));
   const target = folderTarget(publicUrl(url), { ...contents, files }, hygiene);
   const { waivers, findings } = treeAnswers(target.tree);
+  const remote = { remote: true, name: repositoryName(url), waiversCount: false, locate: () => [] };
   return { ...target, ...remote, waivers, findings: target.findings.concat(findings) };
 }
 
-/** The files as they were committed. Nothing is checked out, so no hook or filter runs. */
-export async function readCommit(url: string): Promise<FolderContents> {
-  const { address, ref } = splitUrl(url);
+export function remoteRelease(url: string, contents: FolderContents, hygiene: Hygiene): ArchiveTarget {
+  return { ...releaseTarget(publicUrl(url), repositoryName(url), contents, hygiene), remote: true, locate: () => [] };
+}
+
+/** Opens the remote that a URL names, and finds the commit that its "#" part names, or else the default branch. */
+export async function atUrl<T>(url: string, work: (remote: Remote, commit: string) => Promise<T>): Promise<T> {
+  const { address, ref = 'HEAD' } = splitUrl(url);
   if (ARCHIVE_NAME.test(address))
     throw new PackError('usage', `${publicUrl(url)} is not a git URL`, 'Download the archive, and give its path.');
   await step('fetching');
+  return Remote.use(address, (remote) => work(remote, commitAt(remote, ref)));
+}
+
+/** "v1.2.0" also finds `pack/NAME/v1.2.0`. Where a withdrawn release was deleted, it finds the withdrawal. */
+function commitAt({ repository, refs }: Remote, ref: string): string {
+  const tags = lookUpRef(refs, ref) === undefined ? parseTags(refs) : [];
+  const meant = tags.filter(({ name = '', version }) =>
+    [plainTag({ version }), namedTag({ name, version })].includes(ref),
+  );
+  const names = [...new Set(meant.map(({ name }) => name))];
+  if (names.length > 1) {
+    const hint = `Name one of these tags: ${names.map((name) => `pack/${name}/${ref}`).join(', ')}.`;
+    throw new PackError('usage', `several packs in ${repository.name} have a ${ref}`, hint);
+  }
+  return (meant.find(({ isWithdrawal }) => !isWithdrawal) ?? meant[0])?.commit ?? resolveRef(repository, refs, ref);
+}
+
+/** The files of a commit, and its full id. */
+export async function readCommit(remote: Remote, commit: string): Promise<FolderContents & { commit: string }> {
   try {
-    const choose = (listing: readonly UpstreamEntry[]): string[] => listing.map(({ path }) => path);
-    return contentsOf(await fetchSnapshot({ type: 'git', address }, { ref, neighbours: [], choose }));
+    const snapshot = await remote.snapshot(commit);
+    return { ...contentsOf(snapshot), commit: snapshot.pin };
   } catch (error) {
     if (!(error instanceof FetchError) || error.findingCode !== 'source/limit') throw error;
-    return { files: [], unread: [], refusal: finding('source/limit', '', { message: error.message }) };
+    return { files: [], unread: [], refusal: finding('source/limit', '', { message: error.message }), commit };
   }
 }
 

@@ -12,32 +12,51 @@ import { type FolderContents, KEEPS_MODES, readFolder } from '../../host/read-fo
 import { compressTree } from '../compress.js';
 import { isDistribution, isPack } from '../locate.js';
 import { readManifest } from '../manifest.js';
+import { isBareRepository, isGitUrl } from '../remote/address.js';
+import { withdrawalOf } from '../remote/releases.js';
+import { parseWithdrawal, WITHDRAWAL_PATH, type Withdrawal, withdrawnFinding } from '../remote/withdrawal.js';
 import { ARCHIVE_NAME, type ArchiveTarget, openArchive, releaseTarget } from './archive.js';
-import { isGitUrl, publicUrl, readCommit, repositoryName } from './git.js';
-import { loadHygiene, type OpenOptions } from './target.js';
+import { atUrl, readCommit, remoteRelease, repositoryName } from './git.js';
+import { type Hygiene, loadHygiene, type OpenOptions } from './target.js';
 
 export interface ReleaseOptions extends OpenOptions {
   /** A folder needs no manifest. */
   foreign?: boolean | undefined;
 }
 
+export interface OpenedRelease extends ArchiveTarget {
+  /** For a git URL: the commit that was read. */
+  commit?: string;
+  /** For a git URL: the remote has withdrawn this version. The findings then hold `release/withdrawn`. */
+  withdrawal?: Withdrawal;
+}
+
 /**
  * An archive, or the files of one in a folder or at a git URL. An archive is a function of its files, so those are
  * packed again in memory, and have the sha256 of the archive that they came from.
  */
-export async function openRelease(path: string, options: ReleaseOptions = {}): Promise<ArchiveTarget> {
+export async function openRelease(path: string, options: ReleaseOptions = {}): Promise<OpenedRelease> {
   const remote = isGitUrl(path);
   if (!remote && kindOf(path) !== 'folder') return openArchive(path, options);
   if (!remote && !options.foreign && kindOf(join(path, MANIFEST_PATH)) !== 'file') throw notARelease(path);
   const hygiene = await loadHygiene({ privateFile: options.privateFile });
-  const target = remote
-    ? {
-        ...releaseTarget(publicUrl(path), repositoryName(path), await readCommit(path), hygiene),
-        remote,
-        locate: () => [],
-      }
-    : releaseTarget(path, basename(resolve(path)), readUnpacked(path), hygiene);
-  return repacked(target);
+  if (remote) return repacked(await openPublished(path, hygiene));
+  return repacked(releaseTarget(path, basename(resolve(path)), readUnpacked(path), hygiene));
+}
+
+/** A withdrawal belongs to the pack's name and version, so it holds whichever branch, tag or commit led here. */
+function openPublished(url: string, hygiene: Hygiene): Promise<OpenedRelease> {
+  return atUrl(url, async (remote, wanted) => {
+    const { commit, ...contents } = await readCommit(remote, wanted);
+    const target = { ...remoteRelease(url, contents, hygiene), commit };
+    const { manifest, tree, signature, findings } = target;
+    const withdrawal = manifest
+      ? await withdrawalOf(remote, manifest)
+      : parseWithdrawal(tree.get(WITHDRAWAL_PATH)?.bytes, signature);
+    if (withdrawal === undefined) return target;
+    const readable = target.readable && manifest !== undefined;
+    return { ...target, withdrawal, readable, findings: [withdrawnFinding(withdrawal), ...findings] };
+  });
 }
 
 function notARelease(folder: string): PackError {
@@ -45,7 +64,7 @@ function notARelease(folder: string): PackError {
     const hint = `Run \`pack build ${shellWord(folder)}\`, then give the .tgz file that it writes.`;
     return new PackError('usage', `${folder} is a pack's source, not a release`, hint);
   }
-  if (kindOf(join(folder, 'HEAD')) === 'file' && kindOf(join(folder, 'objects')) === 'folder') {
+  if (isBareRepository(folder)) {
     const hint = `Give it as a URL: ${shellWord(pathToFileURL(folder).href)}`;
     return new PackError('usage', `${folder} is a bare git repository`, hint);
   }
@@ -54,7 +73,7 @@ function notARelease(folder: string): PackError {
 }
 
 /** A release that was read as files, with the bytes of its archive. */
-export async function repacked(target: ArchiveTarget): Promise<ArchiveTarget> {
+export async function repacked(target: OpenedRelease): Promise<OpenedRelease> {
   // A name that an archive must not have may be one that it cannot have.
   if (!target.readable || target.findings.some(({ code }) => code === 'archive/long-name'))
     return { ...target, readable: false };

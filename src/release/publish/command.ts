@@ -18,25 +18,25 @@ export const commands: Command[] = [
     ],
     takesReleases: true,
     run: async (flags: CommonFlags & PublishOptions, archive: string) =>
-      reply(await publish(archive, flags), (result) => publishView(result, flags)),
+      reply(await publish(archive, flags), (result) => publishView(result)),
   },
 ];
 
-function publishView({ published, name, version }: PublishResult, options: PublishOptions): View {
+function publishView({ published, name, version }: PublishResult): View {
   if (published === null) return { verdict: 'Not published; nothing was pushed' };
-  const { status, remote, branch, tag, commit, signed } = published;
+  const { status, remote, branch, tag, commit, signed, isDefaultBranch } = published;
   const verdicts = {
     published: `Published ${name} ${version}`,
     unchanged: `${name} ${version} is published already; nothing changed`,
     'dry-run': `Dry run: ${name} ${version} can be published, and nothing was pushed`,
   };
   const address = /^[/\\]|^[a-z]:[/\\]/i.test(remote) ? pathToFileURL(remote).href : remote;
-  const url = options.branch === undefined ? address : `${address}#${branch}`;
+  const url = branch !== null && isDefaultBranch ? address : `${address}#${branch ?? tag}`;
   return {
     verdict: verdicts[status],
     details: columns([
       ['remote', remote],
-      ['branch', `${branch}, tag ${tag}`],
+      branch === null ? ['tag', `${tag}; a prerelease moves no branch`] : ['branch', `${branch}, tag ${tag}`],
       ['commit', `${commit}${signed ? ', with the signature' : ''}`],
     ]),
     next:

@@ -1,0 +1,102 @@
+import { MANIFEST_PATH } from '../../core/record.js';
+import { FileTree } from '../../core/tree.js';
+import { newestFirst } from '../../core/versions.js';
+import { SIGNATURE_PATH } from '../branch-files.js';
+import { readManifest } from '../manifest.js';
+import { splitUrl } from './address.js';
+import { Remote } from './remote.js';
+import { parseTags, type ReleaseId, withdrawalTag } from './tags.js';
+import { parseWithdrawal, taggedWithdrawal, WITHDRAWAL_PATH, type Withdrawal } from './withdrawal.js';
+
+/** What a commit says that it holds. Nothing here is verified. */
+export interface CommitLabel extends ReleaseId {
+  /** Undefined for the notice that is left on a branch when its only release is withdrawn. */
+  manifestBytes: Buffer | undefined;
+  authors: readonly string[];
+  signature: Buffer | undefined;
+}
+
+export interface RemoteRelease extends CommitLabel {
+  commit: string;
+  /** Undefined for a release that is only the tip of a branch. */
+  tag: string | undefined;
+  withdrawal: Withdrawal | undefined;
+}
+
+export interface RemoteBranch {
+  name: string;
+  commit: string;
+  /** Undefined where it holds something other than a pack's release. */
+  holds: CommitLabel | undefined;
+}
+
+export interface RemoteReleases {
+  defaultBranch: string;
+  branches: RemoteBranch[];
+  /** Of every pack, with the highest version first. Prereleases and withdrawn releases are among them. */
+  releases: RemoteRelease[];
+  /** A withdrawal outlasts its release, if the publisher deletes that. */
+  withdrawals: Withdrawal[];
+}
+
+/** Every release and withdrawal on a remote. A "#" part of the URL is ignored. */
+export function listReleases(url: string): Promise<RemoteReleases> {
+  return Remote.use(splitUrl(url).address, readReleases);
+}
+
+export async function readReleases(remote: Remote): Promise<RemoteReleases> {
+  const tags = parseTags(remote.refs);
+  const tips = [...remote.refs].flatMap(([ref, commit]) => {
+    const name = /^refs\/heads\/(.+)/.exec(ref)?.[1];
+    return name === undefined ? [] : [{ name, commit }];
+  });
+  const read = await readLabels(
+    remote,
+    [...tags, ...tips].map(({ commit }) => commit),
+  );
+  const withdrawals = tags
+    .filter(({ isWithdrawal }) => isWithdrawal)
+    .map(({ name = '', version, commit }) => taggedWithdrawal({ name, version }, read.get(commit)?.withdrawal));
+  const releases = new Map<string, RemoteRelease>();
+  const add = (commit: string, tag: string | undefined, fits: (label: CommitLabel) => boolean): void => {
+    const label = read.get(commit)?.label;
+    if (!label?.manifestBytes || !fits(label) || releases.has(withdrawalTag(label))) return;
+    const withdrawal = withdrawals.find((each) => isSameRelease(each, label));
+    releases.set(withdrawalTag(label), { ...label, commit, tag, withdrawal });
+  };
+  for (const { commit, tag, name, version, isWithdrawal } of tags)
+    add(commit, tag, (label) => !isWithdrawal && isSameRelease(label, { name: name ?? label.name, version }));
+  for (const { commit } of tips) add(commit, undefined, () => true);
+  const branches = tips.map((tip) => ({ ...tip, holds: read.get(tip.commit)?.label }));
+  return { defaultBranch: remote.defaultBranch, branches, releases: newestFirst([...releases.values()]), withdrawals };
+}
+
+export function isSameRelease(a: ReleaseId | undefined, b: ReleaseId): boolean {
+  return a?.name === b.name && a.version === b.version;
+}
+
+/** Costs nothing more than the list of refs, unless the version is withdrawn. */
+export async function withdrawalOf(remote: Remote, release: ReleaseId): Promise<Withdrawal | undefined> {
+  const commit = remote.refs.get(`refs/tags/${withdrawalTag(release)}`);
+  if (commit === undefined) return undefined;
+  return taggedWithdrawal(release, (await readLabels(remote, [commit])).get(commit)?.withdrawal);
+}
+
+interface ReadCommit {
+  label: CommitLabel | undefined;
+  withdrawal: Withdrawal | undefined;
+}
+
+export async function readLabels(remote: Remote, commits: readonly string[]): Promise<Map<string, ReadCommit>> {
+  const paths = [MANIFEST_PATH, WITHDRAWAL_PATH, SIGNATURE_PATH];
+  const files = await remote.readFiles(commits, paths);
+  const read = (commit: string): ReadCommit => {
+    const [manifestBytes, record, signature] = paths.map((path) => files.get(`${commit}:${path}`));
+    const withdrawal = parseWithdrawal(record, signature);
+    const tree = manifestBytes && new FileTree([{ path: MANIFEST_PATH, bytes: manifestBytes, executable: false }]);
+    const found = tree ? readManifest(tree).manifest : withdrawal && { ...withdrawal, authors: [] };
+    const label = found && { name: found.name, version: found.version, authors: found.authors };
+    return { label: label && { ...label, manifestBytes, signature }, withdrawal };
+  };
+  return new Map(Array.from(new Set(commits), (commit) => [commit, read(commit)]));
+}

@@ -1,0 +1,84 @@
+import { finding, type RawFinding } from '../../core/finding.js';
+import { compareVersions, isPrerelease } from '../../core/versions.js';
+import { isSameRelease, type RemoteBranch, type RemoteReleases } from '../../pack/remote/releases.js';
+import { namedTag, plainTag, type ReleaseId } from '../../pack/remote/tags.js';
+
+export interface BranchChoice {
+  /** The branch that the user named. */
+  branch?: string | undefined;
+  /** Other packs go to this remote in the same run. */
+  shared?: boolean;
+}
+
+/** Where a release goes on a remote. */
+export interface Placement {
+  branch: string;
+  /** The branch as it is now, if it exists. */
+  tip: RemoteBranch | undefined;
+  /** False for a prerelease that gets only a tag. */
+  movesBranch: boolean;
+  tag: string;
+}
+
+export function placeRelease(
+  release: ReleaseId,
+  listing: RemoteReleases,
+  refs: ReadonlyMap<string, string>,
+  choice: BranchChoice,
+): Placement {
+  const branch = choice.branch ?? usualBranch(release.name, listing, choice.shared === true);
+  const tip = listing.branches.find(({ name }) => name === branch);
+  // A prerelease may have a branch of its own, such as `next`. It never takes one that stable releases use.
+  const isPreviewBranch =
+    choice.branch !== undefined &&
+    ![listing.defaultBranch, release.name].includes(branch) &&
+    (tip?.holds === undefined || isPrerelease(tip.holds.version));
+  const movesBranch = !isPrerelease(release.version) || isPreviewBranch;
+  return { branch, tip, movesBranch, tag: tagFor(release, branch, listing, refs) };
+}
+
+/** The branch that holds the pack already. A new pack gets the default branch, or one of its own name if it shares. */
+function usualBranch(pack: string, { defaultBranch, branches }: RemoteReleases, shared: boolean): string {
+  const own = branches.filter(({ holds }) => holds?.name === pack);
+  const usual = [defaultBranch, pack].find((branch) => own.some(({ name }) => name === branch));
+  if (usual !== undefined) return usual;
+  const stable = own.filter(({ holds }) => holds && !isPrerelease(holds.version));
+  const isDefaultFree = !shared && !branches.some(({ name }) => name === defaultBranch);
+  const isAlone = branches.every(({ holds }) => holds === undefined || holds.name === pack);
+  if (stable.length === 1 && !(isDefaultFree && isAlone)) return stable[0]?.name as string;
+  return shared ? pack : defaultBranch;
+}
+
+/** `v1.0.0` belongs to whatever the default branch holds. Every other pack has its name in its tags. */
+function tagFor(
+  release: ReleaseId,
+  branch: string,
+  listing: RemoteReleases,
+  refs: ReadonlyMap<string, string>,
+): string {
+  const { defaultBranch, branches, releases } = listing;
+  const own = releases.filter(({ name }) => name === release.name);
+  const existing = own.find((other) => isSameRelease(other, release))?.tag;
+  if (existing !== undefined) return existing;
+  const ownsDefault =
+    branch === defaultBranch ||
+    branches.some(({ name, holds }) => name === defaultBranch && holds?.name === release.name);
+  const hasNamedTags = own.some((other) => other.tag === namedTag(other));
+  const isFree = !refs.has(`refs/tags/${plainTag(release)}`);
+  return ownsDefault && isFree && !hasNamedTags ? plainTag(release) : namedTag(release);
+}
+
+/** Operators of a branch must never be moved back. A prerelease is no such limit for a stable release. */
+export function olderVersionFault(
+  release: ReleaseId,
+  { branch, tip }: Placement,
+  { releases }: RemoteReleases,
+): RawFinding | undefined {
+  const held = tip?.holds?.manifestBytes && tip.holds;
+  const skipsTip = held && isPrerelease(held.version) && !isPrerelease(release.version);
+  const limit = skipsTip
+    ? releases.find(({ name, version, withdrawal }) => name === release.name && !isPrerelease(version) && !withdrawal)
+    : held;
+  if (!limit || compareVersions(release.version, limit.version) >= 0) return undefined;
+  return finding('publish/older-version', '', { message: `the branch ${branch} has had ${limit.version} already` });
+}
