@@ -70,6 +70,11 @@ export const codes = defineCodes('archive', {
     summary: 'the content changed, but the version is not higher than the previous one',
     hint: 'Raise `version` in pack.yaml.',
   },
+  'release/withdrawn': {
+    severity: 'error',
+    summary: 'the publisher has withdrawn this version',
+    hint: 'Use another version. Without a tag after "#", the URL gives the last good release, if there is one.',
+  },
   'signature/missing': {
     severity: 'error',
     summary: 'signers were given, but no signature lies beside the archive',

@@ -6,8 +6,7 @@ import { MANIFEST_PATH } from '../../core/record.js';
 import { hasShebang, type PackFile, sharedBuffer } from '../../core/tree.js';
 import type { FolderContents } from '../../host/read-folder.js';
 import { step } from '../../host/run.js';
-import { resolveRef } from '../../vendor/fetch/git.js';
-import { lookUpRef } from '../../vendor/fetch/git-repository.js';
+import { lookUpRef, resolveRef } from '../../vendor/fetch/git-repository.js';
 import { FetchError, type Snapshot, type UpstreamEntry } from '../../vendor/fetch/upstream.js';
 import { publicAddress } from '../../vendor/sources.js';
 import { treeAnswers } from '../answers/load.js';
@@ -18,7 +17,7 @@ import { ARCHIVE_NAME, type ArchiveTarget, releaseTarget } from './archive.js';
 import { folderTarget } from './folder.js';
 import { type Hygiene, loadHygiene, type OpenOptions, type Target } from './target.js';
 
-export { isGitUrl };
+export { isGitUrl, splitUrl };
 
 /** Without its login or token. */
 export function publicUrl(url: string): string {

@@ -13,7 +13,9 @@ import { compressTree } from '../compress.js';
 import { isDistribution, isPack } from '../locate.js';
 import { readManifest } from '../manifest.js';
 import { isBareRepository, isGitUrl } from '../remote/address.js';
-import { withdrawalOf } from '../remote/releases.js';
+import { isSameRelease, readLabels, withdrawalsOf } from '../remote/releases.js';
+import type { Remote } from '../remote/remote.js';
+import { namedTag, plainTag, type ReleaseId } from '../remote/tags.js';
 import { parseWithdrawal, WITHDRAWAL_PATH, type Withdrawal, withdrawnFinding } from '../remote/withdrawal.js';
 import { ARCHIVE_NAME, type ArchiveTarget, openArchive, releaseTarget } from './archive.js';
 import { atUrl, readCommit, remoteRelease, repositoryName } from './git.js';
@@ -29,6 +31,10 @@ export interface OpenedRelease extends ArchiveTarget {
   commit?: string;
   /** For a git URL: the remote has withdrawn this version. The findings then hold `release/withdrawn`. */
   withdrawal?: Withdrawal;
+  /** For a git URL: every version of this pack that the remote has withdrawn. */
+  withdrawals?: Withdrawal[];
+  /** For a git URL: the message of the release's commit. No signature covers it. */
+  changeNote?: string;
 }
 
 /**
@@ -49,14 +55,28 @@ function openPublished(url: string, hygiene: Hygiene): Promise<OpenedRelease> {
   return atUrl(url, async (remote, wanted) => {
     const { commit, ...contents } = await readCommit(remote, wanted);
     const target = { ...remoteRelease(url, contents, hygiene), commit };
-    const { manifest, tree, signature, findings } = target;
-    const withdrawal = manifest
-      ? await withdrawalOf(remote, manifest)
-      : parseWithdrawal(tree.get(WITHDRAWAL_PATH)?.bytes, signature);
-    if (withdrawal === undefined) return target;
-    const readable = target.readable && manifest !== undefined;
-    return { ...target, withdrawal, readable, findings: [withdrawnFinding(withdrawal), ...findings] };
+    const { manifest, tree, signature } = target;
+    if (manifest === undefined) {
+      const notice = parseWithdrawal(tree.get(WITHDRAWAL_PATH)?.bytes, signature);
+      return notice ? { ...withdrawn(target, notice), readable: false } : target;
+    }
+    const withdrawals = await withdrawalsOf(remote, manifest.name);
+    const withdrawal = withdrawals.find(({ version }) => version === manifest.version);
+    const opened = { ...target, withdrawals, changeNote: await changeNoteOf(remote, manifest, commit) };
+    return withdrawal ? withdrawn(opened, withdrawal) : opened;
   });
+}
+
+function withdrawn(target: OpenedRelease, withdrawal: Withdrawal): OpenedRelease {
+  return { ...target, withdrawal, findings: [withdrawnFinding(withdrawal), ...target.findings] };
+}
+
+/** After a withdrawal, the branch's commit has the release's files, but only the tagged commit has its changeNote. */
+async function changeNoteOf(remote: Remote, release: ReleaseId, commit: string): Promise<string> {
+  const tagged = [namedTag(release), plainTag(release)].map((tag) => remote.refs.get(`refs/tags/${tag}`)).find(Boolean);
+  if (tagged === undefined || tagged === commit) return remote.messageOf(commit);
+  const isSame = isSameRelease((await readLabels(remote, [tagged])).get(tagged)?.label, release);
+  return remote.messageOf(isSame ? tagged : commit);
 }
 
 function notARelease(folder: string): PackError {

@@ -1,11 +1,11 @@
 import { MANIFEST_PATH } from '../../core/record.js';
 import { FileTree } from '../../core/tree.js';
-import { newestFirst } from '../../core/versions.js';
+import { isPrerelease, newestFirst } from '../../core/versions.js';
 import { SIGNATURE_PATH } from '../branch-files.js';
 import { readManifest } from '../manifest.js';
 import { splitUrl } from './address.js';
 import { Remote } from './remote.js';
-import { parseTags, type ReleaseId, withdrawalTag } from './tags.js';
+import { type ParsedTag, parseTags, type ReleaseId, withdrawalTag } from './tags.js';
 import { parseWithdrawal, taggedWithdrawal, WITHDRAWAL_PATH, type Withdrawal } from './withdrawal.js';
 
 /** What a commit says that it holds. Nothing here is verified. */
@@ -54,9 +54,7 @@ export async function readReleases(remote: Remote): Promise<RemoteReleases> {
     remote,
     [...tags, ...tips].map(({ commit }) => commit),
   );
-  const withdrawals = tags
-    .filter(({ isWithdrawal }) => isWithdrawal)
-    .map(({ name = '', version, commit }) => taggedWithdrawal({ name, version }, read.get(commit)?.withdrawal));
+  const withdrawals = withdrawalsIn(tags, read);
   const releases = new Map<string, RemoteRelease>();
   const add = (commit: string, tag: string | undefined, fits: (label: CommitLabel) => boolean): void => {
     const label = read.get(commit)?.label;
@@ -71,15 +69,34 @@ export async function readReleases(remote: Remote): Promise<RemoteReleases> {
   return { defaultBranch: remote.defaultBranch, branches, releases: newestFirst([...releases.values()]), withdrawals };
 }
 
+/** The branch that has a pack's stable releases: the default branch, the one of its name, or else the only one. */
+export function branchOf(pack: string, { defaultBranch, branches }: RemoteReleases): RemoteBranch | undefined {
+  const own = branches.filter(({ holds }) => holds?.name === pack);
+  const stable = own.filter(({ holds }) => holds && !isPrerelease(holds.version));
+  const named = (wanted: string): RemoteBranch | undefined => own.find(({ name }) => name === wanted);
+  return named(defaultBranch) ?? named(pack) ?? (stable.length === 1 ? stable[0] : undefined);
+}
+
 export function isSameRelease(a: ReleaseId | undefined, b: ReleaseId): boolean {
   return a?.name === b.name && a.version === b.version;
 }
 
-/** Costs nothing more than the list of refs, unless the version is withdrawn. */
-export async function withdrawalOf(remote: Remote, release: ReleaseId): Promise<Withdrawal | undefined> {
-  const commit = remote.refs.get(`refs/tags/${withdrawalTag(release)}`);
-  if (commit === undefined) return undefined;
-  return taggedWithdrawal(release, (await readLabels(remote, [commit])).get(commit)?.withdrawal);
+/** Costs nothing more than the list of refs, unless the pack has a withdrawal. */
+export async function withdrawalsOf(remote: Remote, pack: string): Promise<Withdrawal[]> {
+  const tags = parseTags(remote.refs).filter(({ isWithdrawal, name }) => isWithdrawal && name === pack);
+  return withdrawalsIn(
+    tags,
+    await readLabels(
+      remote,
+      tags.map(({ commit }) => commit),
+    ),
+  );
+}
+
+function withdrawalsIn(tags: readonly ParsedTag[], read: ReadonlyMap<string, ReadCommit>): Withdrawal[] {
+  return tags
+    .filter(({ isWithdrawal }) => isWithdrawal)
+    .map(({ name = '', version, commit }) => taggedWithdrawal({ name, version }, read.get(commit)?.withdrawal));
 }
 
 interface ReadCommit {

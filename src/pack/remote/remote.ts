@@ -61,6 +61,11 @@ export class Remote {
     return { pin, listing, files };
   }
 
+  async messageOf(commit: string): Promise<string> {
+    const object = textOf(await this.repository.read(['cat-file', 'commit', commit]));
+    return object.slice(object.indexOf('\n\n') + 2);
+  }
+
   /** Reads a few files of many commits at once. Each file that exists is given under the key `commit:path`. */
   async readFiles(commits: readonly string[], paths: readonly string[]): Promise<Map<string, Buffer>> {
     if (commits.length === 0) return new Map();

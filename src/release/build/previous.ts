@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import coerce from 'semver/functions/coerce.js';
 import { PackError } from '../../core/errors.js';
 import { finding, type RawFinding } from '../../core/finding.js';
 import { RECIPE_FILE } from '../../core/recipe.js';
 import type { PackRecord } from '../../core/record.js';
+import { compareVersions } from '../../core/versions.js';
 import { kindOf, listFolder } from '../../host/files.js';
 import { openArchive } from '../../pack/open/archive.js';
 import type { Target } from '../../pack/open/target.js';
@@ -21,14 +21,6 @@ export interface Succession {
 }
 
 type Release = Target & { record: PackRecord };
-
-/** Semantic order where both versions allow it, and the order of their text otherwise. */
-export function compareVersions(a: string, b: string): number {
-  const [left, right] = [a, b].map((version) => coerce(version, { includePrerelease: true, loose: true }));
-  const numeric = (version: string): string =>
-    version.replace(/\+.*/, '').replace(/\d+/g, (digits) => digits.padStart(20, '0'));
-  return (left && right && left.compare(right)) || Number(numeric(a) > numeric(b)) - Number(numeric(a) < numeric(b));
-}
 
 /** Compares a pack with its last release: one archive, or the right one from a folder of them. */
 export async function compareWithPrevious(previous: string, target: Target, record: PackRecord): Promise<Succession> {

@@ -1,6 +1,6 @@
 import { finding, type RawFinding } from '../../core/finding.js';
 import { compareVersions, isPrerelease } from '../../core/versions.js';
-import { isSameRelease, type RemoteBranch, type RemoteReleases } from '../../pack/remote/releases.js';
+import { branchOf, isSameRelease, type RemoteBranch, type RemoteReleases } from '../../pack/remote/releases.js';
 import { namedTag, plainTag, type ReleaseId } from '../../pack/remote/tags.js';
 
 export interface BranchChoice {
@@ -38,15 +38,8 @@ export function placeRelease(
 }
 
 /** The branch that holds the pack already. A new pack gets the default branch, or one of its own name if it shares. */
-function usualBranch(pack: string, { defaultBranch, branches }: RemoteReleases, shared: boolean): string {
-  const own = branches.filter(({ holds }) => holds?.name === pack);
-  const usual = [defaultBranch, pack].find((branch) => own.some(({ name }) => name === branch));
-  if (usual !== undefined) return usual;
-  const stable = own.filter(({ holds }) => holds && !isPrerelease(holds.version));
-  const isDefaultFree = !shared && !branches.some(({ name }) => name === defaultBranch);
-  const isAlone = branches.every(({ holds }) => holds === undefined || holds.name === pack);
-  if (stable.length === 1 && !(isDefaultFree && isAlone)) return stable[0]?.name as string;
-  return shared ? pack : defaultBranch;
+function usualBranch(pack: string, listing: RemoteReleases, shared: boolean): string {
+  return branchOf(pack, listing)?.name ?? (shared ? pack : listing.defaultBranch);
 }
 
 /** `v1.0.0` belongs to whatever the default branch holds. Every other pack has its name in its tags. */
