@@ -4,6 +4,7 @@ import {
   type Event,
   FAILSAFE_SCHEMA,
   mergeTag,
+  type Schema,
   YAML11_SCHEMA,
   YAMLException,
 } from 'js-yaml';
@@ -27,6 +28,8 @@ export interface YamlOptions {
   lastKeyWins?: boolean;
   /** Every scalar stays text, so 1.10 is never the number 1.1. */
   allText?: boolean;
+  /** Gives scalars their types, in place of YAML 1.2's rules. */
+  schema?: Schema;
   /** For a file of the user's own, which may be larger than a pack's. */
   mostBytes?: number;
 }
@@ -91,7 +94,8 @@ export class YamlDocument {
     return { line: line + this.#firstLine - 1, column };
   }
 
-  #load({ allText, lastKeyWins = false, mostBytes = LIMITS.yamlBytes }: YamlOptions): unknown {
+  #load(options: YamlOptions): unknown {
+    const { allText, lastKeyWins = false, mostBytes = LIMITS.yamlBytes } = options;
     if (Buffer.byteLength(this.text) > mostBytes)
       throw new YAMLException(`a YAML document may be ${mostBytes / MIB} MiB at most`);
     const { source, events } = parseLikePython(this.text);
@@ -99,7 +103,7 @@ export class YamlDocument {
     this.#events = events;
     if (source.includes('&') && expandedSize(source, this.#events) > MAX_EXPANDED_SIZE)
       throw new YAMLException('its aliases loop, or expand too far');
-    const schema = allText ? FAILSAFE_SCHEMA : DEFAULT_SCHEMA;
+    const schema = options.schema ?? (allText ? FAILSAFE_SCHEMA : DEFAULT_SCHEMA);
     const documents = constructFromEvents(this.#events, { source, schema, json: lastKeyWins, maxAliases: MAX_ALIASES });
     if (documents.length > 1) throw new YAMLException('there is more than one document');
     return documents[0];
