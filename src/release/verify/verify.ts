@@ -43,6 +43,9 @@ interface Reviewed extends Inspection {
   components: Component[];
 }
 
+/** Checks what the caller knows about a release once it has been read, such as the key that a profile remembers. */
+export type MorePins = (archive: ArchiveTarget) => Promise<Proof[]>;
+
 const NOT_INSPECTED: Reviewed = { findings: [], scans: [], components: [] };
 
 /** Runs every check on an archive, or on its files in a folder or at a git URL, and checks each pin that is given. */
@@ -51,13 +54,13 @@ export async function verify(path: string, options: VerifyOptions = {}): Promise
 }
 
 /** For a command that passes the release on. A profile's files are no whole release once Hermes has used them. */
-export async function verifyRelease(path: string, options: VerifyOptions = {}): Promise<Verification> {
-  if (!isInstalledProfile(path)) return verifyArchive(path, options);
+export async function verifyRelease(path: string, options: VerifyOptions = {}, more?: MorePins): Promise<Verification> {
+  if (!isInstalledProfile(path)) return verifyArchive(path, options, more);
   const hint = 'Give the archive or git URL that it came from. `pack init <name> --from <profile>` makes a pack of it.';
   throw new PackError('usage', `${path} is an installed profile, not a release`, hint);
 }
 
-export async function verifyArchive(path: string, options: VerifyOptions = {}): Promise<Verification> {
+export async function verifyArchive(path: string, options: VerifyOptions = {}, more?: MorePins): Promise<Verification> {
   const reviewerPolicy = options.policy === undefined ? undefined : readPolicy(options.policy);
   const reviews = options.reviews === undefined ? undefined : readReviews(options.reviews);
 
@@ -69,7 +72,7 @@ export async function verifyArchive(path: string, options: VerifyOptions = {}): 
   const digest = sha256(archive.bytes);
   if (!archive.readable) return verdict(archive, digest, NOT_INSPECTED, [], options);
 
-  const proofs = await checkPins(archive, digest, options);
+  const proofs = [...(await checkPins(archive, digest, options)), ...((await more?.(archive)) ?? [])];
 
   if (options.upstream) {
     await step('comparing with upstream');
