@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { addTo } from '../../src/catalog/sparse.js';
@@ -115,6 +115,5 @@ const stamp = sha256(inputs.map((path) => readFileSync(path, 'utf8')).join());
 if (!(existsSync(`${TABLE}.bin`) && existsSync(STAMP) && readFileSync(STAMP, 'utf8') === stamp)) {
   mkdirSync(dirname(TABLE), { recursive: true });
   write(definitions());
-  copyFileSync(join(WORDNET, 'LICENSE'), 'dist/lib/data/word-meanings.LICENSE');
   writeFileSync(STAMP, stamp);
 }

@@ -51,7 +51,7 @@ function respell(folder: string, from: string, to: string): void {
 }
 
 enterHome();
-console.log(`Node ${process.version} on ${process.platform}`);
+console.log(`${process.env.JOURNEY_EXECUTABLE || `Node ${process.version}`} on ${process.platform}`);
 const noGit = await run('git', ['--version']).then(
   () => false as const,
   () => 'git is not on PATH',

@@ -139,14 +139,6 @@ function refuseOtherDatabases(file: string, path: string): void {
   }
 }
 
-/** Whether the file is a catalog of this schema. One that is refused is refused here too. */
-export function isCurrentCatalog(path: string): boolean {
-  const file = locate(path, false);
-  refuseOtherDatabases(file, path);
-  const header = readPart(file, 100);
-  return header.length === 100 && header.readUInt32BE(60) === SCHEMA_VERSION;
-}
-
 function refuseNewer(version: number, path: string): void {
   if (version <= SCHEMA_VERSION) return;
   throw new PackError(

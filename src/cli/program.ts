@@ -4,6 +4,8 @@ import { type Command, type CommandGroup, type CommonFlags, commonFlags, type Fl
 import { asPackError } from '../core/errors.js';
 import { printable } from '../core/text.js';
 import { TOOL } from '../core/tool.js';
+import { readBytes } from '../host/files.js';
+import { installedPath } from '../host/installation.js';
 import { learnListsAround, runOperation } from '../scrub/boundary.js';
 import { withRedactor } from '../scrub/redactor.js';
 import { FEATURES } from './commands.js';
@@ -17,6 +19,8 @@ export async function run(args: readonly string[]): Promise<void> {
   const program = new Parser('pack')
     .description('Build and verify agent packs for Hermes Agent.')
     .version(TOOL.version)
+    .option('--notices', 'print the licences of the software that this tool contains')
+    .on('option:notices', printNotices)
     .configureOutput({ outputError: (text) => (misuse += text) })
     .addHelpText('after', '\n`pack <command> --help` gives its flags and an example.')
     .configureHelp({ subcommandTerm: (command) => command.name() })
@@ -31,6 +35,12 @@ export async function run(args: readonly string[]): Promise<void> {
   }
   await program.parseAsync(args, { from: 'user' }).catch(fail);
   if (misuse) await explainMisuse(misuse, args);
+}
+
+/** Ends the parsing, as `--version` does. */
+function printNotices(): never {
+  process.stdout.write(readBytes(installedPath('dist/lib/THIRD-PARTY-NOTICES.txt')));
+  throw new CommanderError(0, 'notices', '');
 }
 
 /** The parser's complaint repeats what was typed, before any operation has read the private lists. */

@@ -15,6 +15,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { type ByteSource, sha256OfPieces } from '../core/bytes.js';
 import { PackError } from '../core/errors.js';
 import { textOf } from '../core/text.js';
+import { isEmbedded } from './installation.js';
 
 export type PathKind = 'file' | 'folder' | 'other' | 'missing';
 
@@ -75,7 +76,7 @@ export function remove(path: string): void {
 
 /** The one name of a file or folder, whatever links lead to it. */
 export function realPath(path: string): string {
-  return realpathSync.native(path);
+  return isEmbedded(path) ? resolve(path) : realpathSync.native(path);
 }
 
 /** The path with every link resolved, whether or not it exists yet. */
@@ -97,6 +98,7 @@ export function readPart(path: string, length: number, position = 0): Buffer {
 
 /** A file that is read only where it is looked at. */
 export function fileSource(path: string): ByteSource {
+  if (isEmbedded(path)) return readFileSync(path);
   const length = sizeOf(path);
   return { length, subarray: (start, end) => readPart(path, Math.max(0, Math.min(end, length) - start), start) };
 }

@@ -1,6 +1,6 @@
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker, workerData } from 'node:worker_threads';
 import { PackError } from '../core/errors.js';
-import { installedPath } from './installation.js';
+import { threadScript } from './installation.js';
 
 interface Line {
   port: MessagePort;
@@ -18,7 +18,7 @@ const threads = new Map<string, Line & { worker: Worker }>();
 function start(name: string): Line & { worker: Worker } {
   const { port1, port2 } = new MessageChannel();
   const signal = new Int32Array(new SharedArrayBuffer(4));
-  const worker = new Worker(installedPath(`dist/lib/cli/${name}.cjs`), {
+  const worker = new Worker(threadScript(name), {
     workerData: { port: port2, signal },
     transferList: [port2],
     execArgv: [],

@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { parentPort, Worker } from 'node:worker_threads';
 import { MIB } from '../core/limits.js';
-import { installedPath } from './installation.js';
+import { threadScript } from './installation.js';
 import { runSignal, stopIfAborted } from './run.js';
 
 // Below this, a thread takes longer to start than the work takes.
@@ -161,7 +161,7 @@ const MOST_THREADS = 7;
 /** One thread for each spare core. None keeps the process alive until it is `ref`ed. */
 function startThreads(spareCores: number): Worker[] {
   return Array.from({ length: Math.min(spareCores, MOST_THREADS) }, () => {
-    const worker = new Worker(installedPath('dist/lib/cli/worker.cjs'), {
+    const worker = new Worker(threadScript('worker'), {
       execArgv: [],
       resourceLimits: { maxYoungGenerationSizeMb: 8 },
     });

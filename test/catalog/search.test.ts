@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { catalogStats, indexCatalog, recordUsage, searchCatalog } from 'packwright';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { CLI, pack, packJson } from '../support/cli.js';
+import { PACK, pack, packJson } from '../support/cli.js';
 import { folder } from '../support/trees.js';
 import { catalogOf, RELEASE_FILES, skills } from './support.js';
 
@@ -157,7 +157,7 @@ describe('ranking', () => {
 
   test('a running search sees what another process records', async () => {
     const { db } = await catalogOf(twins());
-    const child = spawn(process.execPath, [CLI, 'catalog', 'search', '--stdin', '--db', db]);
+    const child = spawn(PACK[0], [...PACK.slice(1), 'catalog', 'search', '--stdin', '--db', db]);
     const answers = createInterface(child.stdout)[Symbol.asyncIterator]();
     const best = async () => child.stdin.write('extract\n') && JSON.parse((await answers.next()).value).results[0].id;
     expect(await best()).toBe('tool-1');

@@ -1,9 +1,7 @@
 import { copyFileSync } from 'node:fs';
-import { setTimeout } from 'node:timers/promises';
 import sqlite from 'node-sqlite3-wasm';
 import { indexCatalog, recordUsage, searchCatalog } from 'packwright';
 import { expect, test } from 'vitest';
-import { packJson } from '../support/cli.js';
 import { catalogOf, newDatabase, skills } from './support.js';
 
 const SKILLS = skills({
@@ -36,24 +34,4 @@ test.each([
   await answer(db);
   await indexCatalog(root, { db: copy });
   expect(await answer(copy)).toEqual(expected);
-});
-
-test('a search of the file at rest answers as one through SQLite does', async () => {
-  const many = Array.from({ length: 60 }, (_, at) => [
-    `tool-${at}`,
-    `Spreadsheet tool ${'für Übersichten '.repeat(at)}`,
-  ]);
-  const { db } = await catalogOf({ ...SKILLS, ...skills(Object.fromEntries(many)) });
-  const uses = Array.from({ length: 700 }, (_, at) => ({
-    id: at % 5 ? 'invoices' : 'tool-7',
-    success: at % 3 > 0,
-    task: at % 7 ? `total receipts ${at}` : undefined,
-    duration: at / 3,
-  }));
-  await recordUsage(uses, { db });
-  await setTimeout(200);
-  const search = (...flags) => packJson(['catalog', 'search', 'spreadsheet receipts 20', '--db', db, ...flags]);
-  const { results } = search();
-  expect(results.find(({ id }) => id === 'invoices')).toMatchObject({ successes: 373, failures: 187 });
-  expect(results).toEqual(search('--match', 'spreadsheet').results);
 });

@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'packwright';
 import { expect } from 'vitest';
+import { needsNode } from './posix.ts';
 import { demoPack, folder } from './trees.ts';
 
 export const sha256 = (bytes) => createHash('sha256').update(bytes).digest('hex');
@@ -40,6 +41,7 @@ export function repacked(archive, edit = () => {}) {
 
 /** The environment in which the CLI runs this code first, with `fs` in scope, to stage a fault of the machine. */
 export function withFault(code) {
+  needsNode();
   const preload = join(folder({ 'fault.cjs': `const fs = require('node:fs');\n${code}` }), 'fault.cjs');
   return { env: { NODE_OPTIONS: `--require ${JSON.stringify(preload)}` } };
 }

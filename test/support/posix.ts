@@ -15,6 +15,11 @@ export function needsPosix() {
   if (!IS_POSIX) running.skip('needs a POSIX shell, modes, names, links or signals');
 }
 
+/** Skips the running test for the executable, into which no code can be preloaded. */
+export function needsNode() {
+  if (process.env.PACK_TEST_EXECUTABLE) running.skip('preloads code into Node');
+}
+
 /** Skips the running test on a disk that takes these names for one, as those of macOS and Windows may. */
 export function needsDistinctNames(one, other) {
   if (existsSync(join(folder({ [one]: '' }), other))) running.skip('the disk takes both names for one');

@@ -5,7 +5,7 @@ import type { CatalogEntry } from '../entry.js';
 import { facetTests, fullTextExpressions, fullTextTest, type SearchFilters, type Test } from '../filters.js';
 import { indexEntries, Ranker, readEntries, type SearchHit } from '../ranker.js';
 import { readStoredIndexes } from '../stored-indexes.js';
-import { revisionOf, type Tables, tablesAtRest, tablesOf } from '../tables.js';
+import { revisionOf, type Tables, tablesOf } from '../tables.js';
 import { historyById } from '../usage.js';
 
 export interface SearchOptions extends CatalogOptions, SearchFilters {
@@ -50,20 +50,11 @@ async function current(path: string, expressions: readonly string[]): Promise<{ 
   const stamp = catalogStamp(path);
   if (stamp !== undefined && stamp === latest?.stamp && expressions.length === 0)
     return { ranker: latest.ranker, fullText: [] };
-  const read = (tables: Tables, fullText: Test[]) => ({
-    fullText,
-    revision: revisionOf(tables),
-    makeRanker: readChanges(tables, latest),
-  });
-  const atRest = stamp !== undefined && expressions.length === 0 ? tablesAtRest(path, stamp) : undefined;
-  const { fullText, revision, makeRanker } = atRest
-    ? read(atRest, [])
-    : await transact({ path }, (db) =>
-        read(
-          tablesOf(db),
-          expressions.map((each) => fullTextTest(db, each)),
-        ),
-      );
+  const { fullText, revision, makeRanker } = await transact({ path }, (db) => ({
+    fullText: expressions.map((each) => fullTextTest(db, each)),
+    revision: revisionOf(tablesOf(db)),
+    makeRanker: readChanges(tablesOf(db), latest),
+  }));
   latest = { revision, stamp, ranker: makeRanker() };
   return { ranker: latest.ranker, fullText };
 }

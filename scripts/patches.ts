@@ -1,0 +1,21 @@
+/** A change to a library's code, made while it is bundled. */
+export interface Patch {
+  file: RegExp;
+  apply(code: string): string;
+}
+
+/** Fails the build when a new version of the library no longer has the code that the patch replaces. */
+export function replacing(file: RegExp, old: RegExp, replacement: string): Patch {
+  const apply = (code: string): string => {
+    if (!old.test(code)) throw new Error(`the patch for ${file} no longer finds ${old}`);
+    return code.replace(old, replacement);
+  };
+  return { file, apply };
+}
+
+/** PDF.js drops text that lies outside a page's edges, and has no option for it. Cropping must hide nothing. */
+export const WHOLE_PAGES: Patch = replacing(
+  /unpdf.dist.pdfjs\.mjs$/,
+  /(?<=sink:\w+,viewBox:)this\.view\b/,
+  '[-1e9,-1e9,1e9,1e9]',
+);
