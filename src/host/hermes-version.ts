@@ -15,11 +15,28 @@ export interface InstalledHermes {
  */
 export function installedHermes(): InstalledHermes | undefined {
   for (const path of attempt(codeOnPath) ?? [join(hermesRoot(), 'hermes-agent')]) {
-    const source = attempt(() => readText(join(path, 'hermes_cli', '__init__.py'))) ?? '';
-    const version = /^__version__ = ["'](\d+(?:\.\d+)*)/m.exec(source)?.[1];
+    const version = versionIn(path);
     if (version) return { version, path };
   }
   return undefined;
+}
+
+/** Releases after 0.21.5 have no version in their code. Their hermes_cli/__init__.py reads it from a stamp file. */
+function versionIn(path: string): string | undefined {
+  const literal = /^__version__ = ["'](\d+(?:\.\d+)*)/m.exec(textAt(path, 'hermes_cli', '__init__.py'))?.[1];
+  const stamp = attempt(() => JSON.parse(textAt(path, 'install-stamp.json')).baseVersion);
+  // Hermes writes 0.0.0 when it does not know its own version.
+  return [literal, /^\d+(?:\.\d+)+/.exec(String(stamp))?.[0]].find((version) => version && version !== '0.0.0');
+}
+
+/** The `_config_version` that this Hermes migrates a config to. Later releases keep their defaults in the first file. */
+export function configVersionOf({ path }: InstalledHermes): number | undefined {
+  const source = textAt(path, 'hermes_cli', 'config_defaults.py') || textAt(path, 'hermes_cli', 'config.py');
+  return Number(/^ +"_config_version": (\d+)/m.exec(source)?.[1]) || undefined;
+}
+
+function textAt(...path: string[]): string {
+  return attempt(() => readText(join(...path))) ?? '';
 }
 
 /** Where the code of the `hermes` command may lie: in a checkout that holds its environment, or in that environment. */

@@ -2,7 +2,7 @@ import { accessSync, constants, readFileSync, type Stats } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { attempt, PackError } from '../../core/errors.js';
 import { baseName, folderOf, foldPath } from '../../core/paths.js';
-import { kindOf, listFolder, realPath } from '../files.js';
+import { kindOf, listFolder, realPath, sha256OfFile } from '../files.js';
 import { renewLocks } from '../lock.js';
 import { entryAt } from './disk.js';
 
@@ -12,6 +12,8 @@ export interface FileChange {
   path: string;
   /** The file as it was read; absent for a new one. */
   before?: Buffer | undefined;
+  /** In place of `before`, for a file that may be large. */
+  beforeSha256?: string | undefined;
   /** Absent for a file that is removed. */
   after?: Buffer | undefined;
   /** In place of `after`: a file that `stageFile` wrote. */
@@ -21,11 +23,11 @@ export interface FileChange {
   mode?: number | undefined;
   /** Sets or clears the execute bits of a file that exists. */
   executable?: boolean | undefined;
-  /** In place of `before`: any file at the path gives way. */
+  /** In place of `before`: any file at the path is replaced. */
   overwrite?: boolean;
   /** If the path is a link, its target is edited, wherever that lies. */
   followLink?: boolean;
-  /** `before` is the user's work, so a copy goes to the originals. */
+  /** The old file is the user's work, so a copy goes to the originals. */
   keepOriginal?: boolean;
 }
 
@@ -131,9 +133,13 @@ export function isWritable(folder: string): boolean {
   return attempt(() => accessSync(folder, constants.W_OK) ?? true) === true;
 }
 
-function expectAsRead({ path, before, overwrite }: FileChange, location: string, there: Stats | undefined): void {
-  if (overwrite || (before ? there && readFileSync(location).equals(before) : !there)) return;
-  if (!before) throw inTheWay(path, there);
+function expectAsRead(change: FileChange, location: string, there: Stats | undefined): void {
+  const { path, before, beforeSha256, overwrite } = change;
+  const isNew = !before && !beforeSha256;
+  const isSame = (): boolean =>
+    before ? readFileSync(location).equals(before) : sha256OfFile(location) === beforeSha256;
+  if (overwrite || (isNew ? !there : there && isSame())) return;
+  if (isNew) throw inTheWay(path, there);
   throw new PackError('conflict', `${path} was edited meanwhile, so nothing was changed`, 'Run the command again.');
 }
 

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, mkdtempSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, sep } from 'node:path';
 import { LOCK_FOLDER } from '../../core/unwanted.js';
@@ -7,7 +7,7 @@ import { realPath } from '../files.js';
 import { isOwnLock, withLock } from '../lock.js';
 import { stopIfAborted } from '../run.js';
 import { makeFolder, ownerOfNew, setOwner, temporaryName, withTemporary, writeNew } from './disk.js';
-import { type FileChange, isWritable, type OutsideFolders, placeChanges } from './places.js';
+import { type FileChange, isWritable, type OutsideFolders, type Placed, placeChanges } from './places.js';
 import { recover, removeAbandoned, runTransaction, stagingFolders } from './transaction.js';
 
 export type { FileChange };
@@ -42,11 +42,12 @@ export async function applyChanges(
   makeFolder(folder);
   const root = realPath(folder);
   let originals: string | null = null;
-  await editing(root, () =>
-    runTransaction(root, placeChanges(root, changes, outside), () => {
-      originals = keepOriginals(changes);
-    }),
-  );
+  await editing(root, () => {
+    const placed = placeChanges(root, changes, outside);
+    return runTransaction(root, placed, () => {
+      originals = keepOriginals(placed);
+    });
+  });
   return originals;
 }
 
@@ -84,17 +85,17 @@ function writeFiles(root: string, files: readonly FileChange[]): void {
 }
 
 /** Copies them into a new folder that only this user can read, and returns it as it may be shown. */
-function keepOriginals(changes: readonly FileChange[]): string | null {
-  const kept = changes.filter(({ before, keepOriginal }) => before && keepOriginal);
+function keepOriginals(placed: readonly Placed[]): string | null {
+  const kept = placed.filter(
+    ({ change, action }) => change.keepOriginal && action !== 'create' && (change.before ?? change.beforeSha256),
+  );
   if (kept.length === 0) return null;
   const parent = originalsFolder();
   mkdirSync(parent, { recursive: true, mode: 0o700 });
   // Some people keep their whole home folder in git.
   if (!existsSync(join(parent, '.gitignore'))) writeCacheFile(join(parent, '.gitignore'), '*\n');
   const folder = mkdtempSync(join(parent, `${new Date().toISOString().slice(0, 19).replaceAll(':', '')}-`));
-  writeFiles(
-    folder,
-    kept.map(({ path, before }) => ({ path, after: before, mode: 0o600 })),
-  );
+  for (const { change, location } of kept)
+    writeFiles(folder, [{ path: change.path, after: change.before ?? readFileSync(location), mode: 0o600 }]);
   return folder.startsWith(homedir() + sep) ? `~${folder.slice(homedir().length)}` : folder;
 }

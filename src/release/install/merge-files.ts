@@ -1,27 +1,34 @@
-import { sha256 } from '../../core/bytes.js';
 import { finding, type RawFinding } from '../../core/finding.js';
 import { baseName, folderOf, lineage } from '../../core/paths.js';
-import { MANIFEST_PATH, type ManifestFile } from '../../core/record.js';
+import { MANIFEST_PATH } from '../../core/record.js';
 import { SKILL_FILE } from '../../core/skills.js';
 import { FileTree } from '../../core/tree.js';
 import { unwantedPart } from '../../core/unwanted.js';
+import type { FileChange } from '../../host/writer/writer.js';
 import { DISTRIBUTION_PATH } from '../../pack/assemble/distribution.js';
-import { type Blocked, fileChanges, type Present, planUpgrade } from '../unpack/upgrade-plan.js';
-import { manifestEntry } from './payload.js';
+import {
+  type Blocked,
+  fileChanges,
+  type Listing,
+  listingOf,
+  manifestEntry,
+  type Present,
+  planUpgrade,
+} from '../unpack/upgrade-plan.js';
 import type { InstallOptions, Merged, ProfileChange } from './result.js';
 import { ENV_EXAMPLE_PATH } from './variables.js';
 
 /** Installers write these, so they never conflict. Hermes adds a `source` to the first, which is what lets it update. */
-const INSTALLERS_OWN = [DISTRIBUTION_PATH, ENV_EXAMPLE_PATH, MANIFEST_PATH];
+export const INSTALLERS_OWN: readonly string[] = [DISTRIBUTION_PATH, ENV_EXAMPLE_PATH, MANIFEST_PATH];
 
 /** Files that make their folder one thing, which is of no use in part. */
-const ENTRY_FILES = [SKILL_FILE, 'HOOK.yaml', 'plugin.yaml'];
+const ENTRY_FILES = [SKILL_FILE, 'HOOK.yaml', 'plugin.yaml', 'plugin.yml'];
 
-const STRANDED = 'it is yours and stays, but the release withdraws or moves what it belongs to';
+const LEFT_BEHIND = 'it is yours and stays, but the release withdraws or moves what it belongs to';
 
 /** The three-way plan of `unpack --replace`, for a folder that Hermes loads: nothing may be left half there. */
 export function mergeFiles(
-  earlier: readonly ManifestFile[],
+  earlier: Listing,
   present: Present,
   shipped: FileTree,
   { onConflict = 'stop', restore }: InstallOptions,
@@ -30,52 +37,55 @@ export function mergeFiles(
   const removed = restore ? new Set<string>() : removedByOperator(earlier, present, shipped, moved);
   const next = new FileTree(shipped.files.filter(({ path }) => !isWithin(path, removed)));
   const first = planUpgrade(earlier, present, next);
-  const withdrawn = first.kept.filter((path) => present.files.get(path) && !shipped.get(path));
+  const withdrawn = first.kept.filter((path) => present.files.has(path) && !shipped.get(path));
   const clashing = [...first.blocked.filter(({ changed }) => changed).map(({ obstacle }) => obstacle), ...withdrawn];
-  const givingWay = new Set([...INSTALLERS_OWN, ...(restore ? first.kept : onConflict === 'pack' ? clashing : [])]);
+  const replaceable = new Set([...INSTALLERS_OWN, ...(restore ? first.kept : onConflict === 'pack' ? clashing : [])]);
 
-  // A file gives way when it is taken for the earlier release's own.
-  const yielded = first.kept.flatMap((path) => (givingWay.has(path) && present.files.get(path)) || []);
-  const adopted = (restore ? present.files.files : yielded).map(manifestEntry);
-  const plan = adopted.length > 0 ? planUpgrade([...earlier, ...adopted], present, next) : first;
-  const staying = withdrawn.filter((path) => !givingWay.has(path));
+  // To replace an edited file, the plan is made as if the earlier release had shipped it.
+  const replaced = listingOf(first.kept.flatMap((path) => (replaceable.has(path) && present.files.get(path)) || []));
+  const assumed = new Map([...earlier, ...(restore ? present.files : replaced)]);
+  const plan = planUpgrade(assumed, present, next);
+  const staying = withdrawn.filter((path) => !replaceable.has(path));
   const whole = withdrawnEntries(earlier, shipped, staying);
   const remove = plan.remove.filter((path) => !isWithin(path, whole));
   // What stays at its old place must not arrive at its new one too.
   const doubles = new Set([...moved].flatMap(([from, to]) => (whole.has(from) ? to : [])));
   const write = plan.write.filter(({ path }) => !isWithin(path, doubles));
   const blocked = [...plan.blocked, ...withdrawnBehindLinks(earlier, present, shipped)];
-  const operators = new Set(yielded.map(({ path }) => path));
   const added = present.others.filter((path) => !unwantedPart(path) && !unwantedPart(`${path}/x`));
   const emptied = withdrawnEntries(earlier, shipped, added.map(folderOf));
-  const stranded = added.filter((path) => isWithin(path, emptied) && !isWithin(path, whole));
-  const writes = fileChanges({ write, remove }, present);
+  const leftBehind = added.filter((path) => isWithin(path, emptied) && !isWithin(path, whole));
+  const writes = fileChanges({ write, remove }, restore ? assumed : earlier, present);
   return {
-    writes: writes.map((change) => ({ ...change, keepOriginal: operators.has(change.path) })),
-    changes: writes.map(({ path: name, before, after }): ProfileChange => {
-      return { action: !after ? 'remove' : before ? 'update' : 'add', kind: 'file', name };
-    }),
+    writes: writes.map((change) => ({ ...change, keepOriginal: replaced.has(change.path) })),
+    changes: writes.map(changeOf),
     findings: [
       ...[...removed].map((path) => finding('install/kept', path, { message: 'you removed it, so it stays out' })),
-      ...stranded.map((path) => finding('install/kept', path, { message: STRANDED })),
+      ...leftBehind.map((path) => finding('install/kept', path, { message: LEFT_BEHIND })),
       ...blocked.map((each) => blockedFinding(each, present, onConflict === 'mine')),
       ...staying.map((path) => clash(path, 'you changed it, and the release withdraws it', onConflict === 'mine')),
     ],
   };
 }
 
+function changeOf({ path: name, beforeSha256, after }: FileChange): ProfileChange {
+  return { action: !after ? 'remove' : beforeSha256 ? 'update' : 'add', kind: 'file', name };
+}
+
 function isWithin(path: string, places: ReadonlySet<string>): boolean {
   return places.size > 0 && lineage(path).some((part) => places.has(part));
 }
 
-function entryFiles(files: readonly { path: string }[]): string[] {
-  return files.map(({ path }) => path).filter((path) => path.includes('/') && ENTRY_FILES.includes(baseName(path)));
+function entryFiles(files: Iterable<{ path: string }>): string[] {
+  return Array.from(files, ({ path }) => path).filter(
+    (path) => path.includes('/') && ENTRY_FILES.includes(baseName(path)),
+  );
 }
 
 /** The old and new folder of each skill, hook and plugin that the release moves. */
-function movedEntries(earlier: readonly ManifestFile[], next: FileTree): Map<string, string> {
+function movedEntries(earlier: Listing, next: FileTree): Map<string, string> {
   const identity = (path: string): string => path.split('/').slice(-2).join('/');
-  const old = new Set(entryFiles(earlier));
+  const old = new Set(entryFiles(earlier.values()));
   const arriving = new Map(entryFiles(next.files).flatMap((path) => (old.has(path) ? [] : [[identity(path), path]])));
   return new Map(
     [...old].flatMap((path) => {
@@ -86,9 +96,9 @@ function movedEntries(earlier: readonly ManifestFile[], next: FileTree): Map<str
 }
 
 /** No link is followed, so Hermes would go on loading these. */
-function withdrawnBehindLinks(earlier: readonly ManifestFile[], present: Present, next: FileTree): Blocked[] {
+function withdrawnBehindLinks(earlier: Listing, present: Present, next: FileTree): Blocked[] {
   const links = new Set(present.links);
-  return earlier.flatMap(({ path }) => {
+  return [...earlier.keys()].flatMap((path) => {
     const obstacle = next.get(path) ? undefined : lineage(path).find((part) => links.has(part));
     return obstacle ? { path, obstacle, changed: true } : [];
   });
@@ -96,34 +106,37 @@ function withdrawnBehindLinks(earlier: readonly ManifestFile[], present: Present
 
 /** A skill, hook or plugin that the operator removed stays out. So does a single file, until the pack changes it. */
 function removedByOperator(
-  earlier: readonly ManifestFile[],
+  earlier: Listing,
   present: Present,
   next: FileTree,
   moved: ReadonlyMap<string, string>,
 ): Set<string> {
   const others = new Set(present.others);
   const isGone = (path: string): boolean => !present.files.get(path) && !isWithin(path, others);
+  const occupied = new Set([...present.files.keys()].flatMap((path) => lineage(folderOf(path))));
   const folders = new Set(
-    entryFiles(earlier).flatMap((path) => {
+    entryFiles(earlier.values()).flatMap((path) => {
       const folder = folderOf(path);
-      if (!isGone(path) || present.files.under(folder).length > 0) return [];
+      if (!isGone(path) || occupied.has(folder)) return [];
       const now = next.get(path) ? folder : moved.get(folder);
-      return now && present.files.under(now).length === 0 ? now : [];
+      return now && !occupied.has(now) ? now : [];
     }),
   );
-  const files = earlier.filter(({ path, sha256: hash }) => {
+  const files = [...earlier.values()].filter(({ path, sha256 }) => {
     const file = next.get(path);
     if (!file || !isGone(path) || isWithin(path, folders) || INSTALLERS_OWN.includes(path)) return false;
-    return sha256(file.bytes) === hash;
+    return manifestEntry(file).sha256 === sha256;
   });
   return new Set([...folders, ...files.map(({ path }) => path)]);
 }
 
 /** The folders of the withdrawn skills, hooks and plugins in which one of these paths stays. */
-function withdrawnEntries(earlier: readonly ManifestFile[], next: FileTree, staying: readonly string[]): Set<string> {
+function withdrawnEntries(earlier: Listing, next: FileTree, staying: readonly string[]): Set<string> {
   const above = new Set(staying.flatMap(lineage));
   return new Set(
-    entryFiles(earlier).flatMap((path) => (!next.get(path) && above.has(folderOf(path)) ? folderOf(path) : [])),
+    entryFiles(earlier.values()).flatMap((path) =>
+      !next.get(path) && above.has(folderOf(path)) ? folderOf(path) : [],
+    ),
   );
 }
 

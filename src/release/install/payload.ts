@@ -5,16 +5,20 @@ import { sha256 } from '../../core/bytes.js';
 import { attempt } from '../../core/errors.js';
 import { type EnvRequirement, MANIFEST_PATH, type Manifest, type ManifestFile } from '../../core/record.js';
 import { isMapping, valueAt } from '../../core/shape.js';
+import type { Subject } from '../../core/subject.js';
 import { FileTree, type PackFile, textFile } from '../../core/tree.js';
 import { unwantedPart } from '../../core/unwanted.js';
 import { readYaml } from '../../core/yaml.js';
 import { SKIPPED_ROOTS } from '../../hermes/config/distribution.js';
 import { SETTINGS_PATHS } from '../../hermes/settings-paths.js';
-import { readIfPresent } from '../../host/files.js';
+import { fileSource, kindOf, readIfPresent, sha256OfFile } from '../../host/files.js';
 import { DISTRIBUTION_PATH } from '../../pack/assemble/distribution.js';
 import { readManifest } from '../../pack/manifest.js';
 import type { ArchiveTarget } from '../../pack/open/archive.js';
-import { type InstallRecord, keptArchive } from './record.js';
+import { describeBehaviourChanges } from '../diff/changes.js';
+import { compareBehaviour } from '../diff/compare-behaviour.js';
+import { manifestEntry } from '../unpack/upgrade-plan.js';
+import { type InstallRecord, type KeptRelease, keptArchive } from './record.js';
 import { envExample } from './variables.js';
 
 export const CONFIG_PATH: string = SETTINGS_PATHS.configs[0];
@@ -23,7 +27,7 @@ export const JOBS_PATH: string = SETTINGS_PATHS.jobs;
 /** Hermes raises this as it migrates the file, so only the profile's own number is true of it. */
 export const VERSION_KEY = '_config_version';
 
-/** Stands for a file of the earlier release that Hermes or the operator has rewritten, and of which no copy is left. */
+/** Marks a file of the earlier release that Hermes or the operator has rewritten, and of which no copy is left. */
 export const LOST = 'lost';
 export type Base = Buffer | typeof LOST | undefined;
 
@@ -36,6 +40,8 @@ export interface Earlier {
   config: Base;
   jobs: Base;
   env: EnvRequirement[];
+  /** What the new release does differently, in sentences. Null when no copy of the earlier one is kept. */
+  behaviourChanges: string[] | null;
 }
 
 /** False for what is merged, and for what Hermes's own installer leaves out. */
@@ -61,10 +67,6 @@ export function configOf(tree: FileTree): PackFile | undefined {
   return SETTINGS_PATHS.configs.map((path) => tree.get(path)).find(Boolean);
 }
 
-export function manifestEntry({ path, bytes, executable }: PackFile): ManifestFile {
-  return { path, size: bytes.length, mode: executable ? '755' : '644', sha256: sha256(bytes) };
-}
-
 export function manifestIn(root: string): Manifest | undefined {
   const bytes = readIfPresent(join(root, MANIFEST_PATH));
   return readManifest(new FileTree(bytes && [{ path: MANIFEST_PATH, bytes, executable: false }])).manifest;
@@ -74,21 +76,33 @@ export function manifestIn(root: string): Manifest | undefined {
 export async function readEarlier(
   root: string,
   record: InstallRecord | undefined,
-  next: FileTree,
+  next: ArchiveTarget,
+  nextDigest: string,
 ): Promise<Earlier | undefined> {
-  const kept = record && readIfPresent(join(root, keptArchive(record.current)));
-  if (!kept || sha256(kept) !== record.current.sha256) return fromManifest(root, next);
-  const { tree } = await readArchive(kept);
+  const isSame = record?.current.sha256 === nextDigest;
+  const tree = isSame ? next.tree : record && (await readKept(root, record.current));
+  if (!record || !tree) return fromManifest(root, next.tree);
   const { manifest } = readManifest(tree);
   const files = (manifest?.files ?? tree.files.map(manifestEntry)).filter(({ path }) => isCopied(path));
+  const subject: Subject = { kind: 'archive', name: record.name, tree, record: manifest, leftOut: [] };
+  // A slice of the tree's memory would keep all of it from being freed.
+  const copyOf = (file: PackFile | undefined): Base => file && Buffer.from(file.bytes);
   return {
     name: record.name,
     version: record.current.version,
     files: [...files, ...envExample(tree, manifest?.env ?? []).map(manifestEntry)],
-    config: configOf(tree)?.bytes,
-    jobs: tree.get(JOBS_PATH)?.bytes,
+    config: copyOf(configOf(tree)),
+    jobs: copyOf(tree.get(JOBS_PATH)),
     env: manifest?.env ?? [],
+    behaviourChanges: isSame ? [] : describeBehaviourChanges(compareBehaviour(subject, next)),
   };
+}
+
+/** The archive is read piece by piece, since the new release is in memory too. */
+async function readKept(root: string, release: KeptRelease): Promise<FileTree | undefined> {
+  const path = join(root, keptArchive(release));
+  if (kindOf(path) !== 'file' || sha256OfFile(path) !== release.sha256) return undefined;
+  return (await readArchive(fileSource(path))).tree;
 }
 
 function fromManifest(root: string, next: FileTree): Earlier | undefined {
@@ -107,7 +121,15 @@ function fromManifest(root: string, next: FileTree): Earlier | undefined {
   };
   const [shipped, jobs] = [recover(SETTINGS_PATHS.configs), recover([JOBS_PATH])];
   const config = files.some(({ path }) => path === CONFIG_PATH) ? shipped : templateBase(root, shipped);
-  return { name, version, files: files.filter(({ path }) => isCopied(path)), config, jobs, env };
+  return {
+    name,
+    version,
+    files: files.filter(({ path }) => isCopied(path)),
+    config,
+    jobs,
+    env,
+    behaviourChanges: null,
+  };
 }
 
 /** Hermes never reads a template. If config.yaml was not copied from it, the settings that it lacks were not removed. */

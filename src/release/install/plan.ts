@@ -4,7 +4,6 @@ import { attempt, PackError } from '../../core/errors.js';
 import { finding, type RawFinding } from '../../core/finding.js';
 import { baseName, folderOf } from '../../core/paths.js';
 import { SKILL_FILE, skillFiles } from '../../core/skills.js';
-import { FileTree } from '../../core/tree.js';
 import { isWritersOwn } from '../../core/unwanted.js';
 import { hermesRequirement, meetsRequirement } from '../../hermes/requirement.js';
 import { kindOf, listFolder } from '../../host/files.js';
@@ -14,7 +13,8 @@ import type { FileChange } from '../../host/writer/writer.js';
 import { DISTRIBUTION_PATH } from '../../pack/assemble/distribution.js';
 import type { ArchiveTarget } from '../../pack/open/archive.js';
 import { redactor } from '../../scrub/redactor.js';
-import { readPresent } from '../unpack/upgrade-plan.js';
+import { listingOf, readPresent } from '../unpack/upgrade-plan.js';
+import { isLeftOfDeleted } from './deleted-marker.js';
 import { mergeConfig } from './merge-config.js';
 import { mergeFiles } from './merge-files.js';
 import { type Job, mergeJobs, skillsOf } from './merge-jobs.js';
@@ -34,6 +34,7 @@ export interface Planned {
   plan: InstallPlan;
   writes: FileChange[];
   findings: RawFinding[];
+  behaviourChanges: Earlier['behaviourChanges'];
 }
 
 /** Compares the earlier release, the profile and the new release. It writes nothing. */
@@ -45,15 +46,15 @@ export async function planInstall(
 ): Promise<Planned> {
   const { tree, manifest, name } = archive;
   const stored = readRecord(root);
-  const earlier = await readEarlier(root, stored, tree);
+  const earlier = await readEarlier(root, stored, archive, digest);
   expectSamePack(root, earlier, name);
 
   const shipped = copiedFiles(archive);
   // Hermes's installer moves this one, which is not the operator's doing.
   const earlierFiles = (earlier?.files ?? []).filter(({ path }) => stored || path !== '.env.template');
   const named = new Set([...earlierFiles, ...shipped.files].map(({ path }) => path));
-  const present = earlier ? readPresent(root, named) : { files: new FileTree(), others: [], links: [] };
-  const files = mergeFiles(earlierFiles, present, shipped, options);
+  const present = earlier ? readPresent(root, named) : { files: new Map(), others: [], links: [] };
+  const files = mergeFiles(listingOf(earlierFiles), present, shipped, options);
   const config = await mergeConfig(root, earlier?.config, configOf(tree)?.bytes, options);
   const jobs = mergeJobs(root, earlier?.jobs, tree.get(JOBS_PATH)?.bytes, options);
   const variables = mergeVariables(root, earlier?.env, manifest?.env ?? []);
@@ -80,14 +81,15 @@ export async function planInstall(
     ...unmetRequirement(requirement, options),
     ...strandedJobs(jobs.jobs, files.changes, archive),
   ];
-  return { plan, writes, findings };
+  return { plan, writes, findings, behaviourChanges: earlier?.behaviourChanges ?? null };
 }
 
 function expectSamePack(root: string, earlier: Earlier | undefined, name: string): void {
   const hint = 'Give --name to install under another name.';
   if (earlier && earlier.name !== name)
     throw new PackError('conflict', `the profile at ${root} holds another pack, ${earlier.name}`, hint);
-  if (!earlier && (kindOf(root) === 'file' || !listFolder(root).every(isWritersOwn)))
+  const isFree = kindOf(root) !== 'file' && (listFolder(root).every(isWritersOwn) || isLeftOfDeleted(root));
+  if (!earlier && !isFree)
     throw new PackError('conflict', `${root} exists, and has no manifest to tell a pack's files from yours`, hint);
 }
 

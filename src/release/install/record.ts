@@ -1,10 +1,11 @@
 import { join } from 'node:path';
+import { sha256 } from '../../core/bytes.js';
 import { attempt, PackError } from '../../core/errors.js';
 import { companionsOf } from '../../core/release-names.js';
 import { isMapping } from '../../core/shape.js';
 import { textOf } from '../../core/text.js';
-import { readIfPresent } from '../../host/files.js';
-import type { FileChange } from '../../host/writer/writer.js';
+import { kindOf, readIfPresent, sha256OfFile } from '../../host/files.js';
+import { applyChanges, editing, type FileChange } from '../../host/writer/writer.js';
 import type { ArchiveTarget } from '../../pack/open/archive.js';
 import { isOrigin, type Origin } from './origin.js';
 
@@ -73,17 +74,35 @@ export function recordWrites(
   archive: ArchiveTarget,
 ): FileChange[] {
   const path = keptArchive(record.current);
-  const { signature } = companionsOf(path);
-  const put = (path: string, after?: Buffer): FileChange => ({ path, before: readIfPresent(join(root, path)), after });
-  const kept = put(path, archive.bytes);
+  const kept = put(root, path, archive.bytes, record.current.sha256);
   const given = archive.signature ?? readIfPresent(companionsOf(archive.root).signature);
   const oldest = earlier?.previous && keptArchive(earlier.previous);
   const isDropped = oldest && oldest !== path && record.previous !== earlier?.previous;
   return [
-    ...(isDropped ? [put(oldest), put(companionsOf(oldest).signature)] : []),
-    kept,
+    ...(isDropped ? [oldest, companionsOf(oldest).signature].flatMap((each) => put(root, each)) : []),
+    ...kept,
     // The same bytes from a place with no signature are still signed.
-    ...(given || !kept.before?.equals(archive.bytes) ? [put(signature, given)] : []),
-    put(RECORD_PATH, Buffer.from(`${JSON.stringify(record, null, 2)}\n`)),
-  ].filter(({ before, after }) => (before && after ? !before.equals(after) : before !== after));
+    ...(given || kept.length > 0 ? put(root, companionsOf(path).signature, given) : []),
+    ...put(root, RECORD_PATH, recordBytes(record)),
+  ];
+}
+
+/** Gives a profile another origin, and changes nothing else. */
+export async function saveOrigin(root: string, origin: Origin): Promise<void> {
+  await editing(root, async () => {
+    const record = readRecord(root);
+    if (record)
+      await applyChanges(root, put(root, RECORD_PATH, recordBytes({ ...record, formatVersion: FORMAT, origin })));
+  });
+}
+
+function recordBytes(record: InstallRecord): Buffer {
+  return Buffer.from(`${JSON.stringify(record, null, 2)}\n`);
+}
+
+/** Writes or removes a file, unless that would change nothing. */
+function put(root: string, path: string, after?: Buffer, digest = after && sha256(after)): FileChange[] {
+  const location = join(root, path);
+  const beforeSha256 = kindOf(location) === 'file' ? sha256OfFile(location) : undefined;
+  return beforeSha256 === digest ? [] : [{ path, beforeSha256, after }];
 }

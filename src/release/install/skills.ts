@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { sha256 } from '../../core/bytes.js';
 import { attempt } from '../../core/errors.js';
 import { finding, type RawFinding } from '../../core/finding.js';
 import { baseName, folderOf, lineage } from '../../core/paths.js';
@@ -9,6 +8,7 @@ import { FileTree, type PackFile } from '../../core/tree.js';
 import { BUNDLED_RECORD, profileSkills } from '../../hermes/profile-skills.js';
 import { listFolder, readIfPresent, realPath } from '../../host/files.js';
 import type { FileChange } from '../../host/writer/writer.js';
+import { manifestEntry } from '../unpack/upgrade-plan.js';
 
 /** Hermes finds a skill by name wherever it lies, which a merge by path does not see. */
 export function checkSkills(
@@ -50,7 +50,7 @@ function clashing(others: readonly Skill[], arriving: readonly Skill[]): Skill[]
 /** The folders in which the new release adds, changes or withdraws a file. */
 function touchedFolders(earlier: readonly ManifestFile[], shipped: FileTree): Set<string> {
   const hashes = new Map(earlier.map(({ path, sha256: hash }) => [path, hash]));
-  const differing = shipped.under('skills').filter(({ path, bytes }) => hashes.get(path) !== sha256(bytes));
+  const differing = shipped.under('skills').filter((file) => hashes.get(file.path) !== manifestEntry(file).sha256);
   const withdrawn = earlier.filter(({ path }) => path.startsWith('skills/') && !shipped.get(path));
   return new Set([...differing, ...withdrawn].flatMap(({ path }) => lineage(folderOf(path))));
 }

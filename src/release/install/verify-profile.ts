@@ -3,12 +3,12 @@ import { sha256 } from '../../core/bytes.js';
 import { PackError } from '../../core/errors.js';
 import { finding, type RawFinding } from '../../core/finding.js';
 import { withFindings } from '../../core/outcome.js';
-import { lineage } from '../../core/paths.js';
-import { MANIFEST_PATH } from '../../core/record.js';
-import { type FileTree, type PackFile, textFile } from '../../core/tree.js';
+import { folderOf, lineage } from '../../core/paths.js';
+import { MANIFEST_PATH, type ManifestFile } from '../../core/record.js';
+import { FileTree, textFile } from '../../core/tree.js';
 import { hermesRoot } from '../../host/environment.js';
 import { kindOf, readIfPresent, realLocation } from '../../host/files.js';
-import { KEEPS_MODES } from '../../host/read-folder.js';
+import { KEEPS_MODES, readFolder } from '../../host/read-folder.js';
 import { undoInterrupted } from '../../host/writer/writer.js';
 import { DISTRIBUTION_PATH, distributionFile } from '../../pack/assemble/distribution.js';
 import { SIGNATURE_PATH } from '../../pack/branch-files.js';
@@ -16,12 +16,12 @@ import { type ArchiveTarget, openArchive, releaseTarget } from '../../pack/open/
 import { type ReleaseOptions, repacked } from '../../pack/open/release.js';
 import { loadHygiene } from '../../pack/open/target.js';
 import { redactor } from '../../scrub/redactor.js';
-import { readPresent } from '../unpack/upgrade-plan.js';
+import { type Listing, listingOf, manifestEntry, readPresent } from '../unpack/upgrade-plan.js';
 import { describeBasis, type ProfileDrift, type VerifyOptions, type VerifyResult } from '../verify/result.js';
 import { listAdditions } from './additions.js';
 import { changedSettings } from './merge-config.js';
 import { changedJobs } from './merge-jobs.js';
-import { CONFIG_PATH, configOf, copiedFiles, isCopied, JOBS_PATH, manifestEntry, manifestIn } from './payload.js';
+import { CONFIG_PATH, configOf, copiedFiles, isCopied, JOBS_PATH, manifestIn } from './payload.js';
 import { type InstallRecord, keptArchive, RECORD_PATH, readRecord } from './record.js';
 import { ENV_EXAMPLE_PATH } from './variables.js';
 
@@ -64,7 +64,7 @@ async function withKeptArchive(
     throw new PackError('invalid-input', `${kept} is not the archive that was installed`, 'Install the release again.');
   const expected = copiedFiles(archive).files.filter(({ path }) => path !== ENV_EXAMPLE_PATH);
   const present = readPresent(root, new Set(expected.map(({ path }) => path))).files;
-  const drift = compareFiles(root, expected, present, (file, there) => file.bytes.equals(there.bytes));
+  const drift = compareFiles(root, expected.map(manifestEntry), present, (file, there) => file.sha256 === there.sha256);
   const jobs = changedJobs(root, archive.tree.get(JOBS_PATH)?.bytes);
   const keys = changedSettings(root, configOf(archive.tree)?.bytes);
   const settings = [
@@ -90,7 +90,7 @@ async function withManifestAlone(root: string, { privateFile }: ReleaseOptions):
   if (!manifest)
     throw new PackError('invalid-input', `${join(root, MANIFEST_PATH)} is not a manifest that can be read`);
   const listed = manifest.files.map((file) => ({ ...file, executable: file.mode === '755' }));
-  const found = readPresent(root, new Set([MANIFEST_PATH, ENV_EXAMPLE_PATH, ...listed.map(({ path }) => path)])).files;
+  const found = readNamed(root, [MANIFEST_PATH, ENV_EXAMPLE_PATH, ...listed.map(({ path }) => path)]);
   const moved = found.get('.env.template') ?? found.get(ENV_EXAMPLE_PATH);
   const present = found.with([
     ...(moved ? [{ ...moved, path: '.env.template' }] : []),
@@ -102,7 +102,9 @@ async function withManifestAlone(root: string, { privateFile }: ReleaseOptions):
   });
   const intactPaths = new Set(intact.map(({ path }) => path));
   const copied = listed.filter(({ path }) => isCopied(path));
-  const drift = compareFiles(root, copied, present, ({ path }) => intactPaths.has(path));
+  const drift = compareFiles(root, copied, listingOf(present.files.map(manifestEntry)), ({ path }) =>
+    intactPaths.has(path),
+  );
   const notCompared = listed
     .filter(({ path, sha256: hash }) =>
       path === DISTRIBUTION_PATH
@@ -118,17 +120,27 @@ async function withManifestAlone(root: string, { privateFile }: ReleaseOptions):
   return { archive: { ...archive, manifest: narrowed, signature }, drift: { ...drift, notCompared }, findings: [] };
 }
 
-function compareFiles<Expected extends Pick<PackFile, 'path' | 'executable'>>(
+function readNamed(root: string, paths: readonly string[]): FileTree {
+  const [named, folders] = [new Set(paths), new Set(paths.flatMap((path) => lineage(folderOf(path))))];
+  const { files, refusal } = readFolder(root, {
+    modes: true,
+    wanted: ({ path, kind }) => (kind === 'folder' ? folders : named).has(path),
+  });
+  if (refusal) throw new PackError('invalid-input', `${root} cannot be compared with the release: ${refusal.message}`);
+  return new FileTree(files);
+}
+
+function compareFiles(
   root: string,
-  expected: readonly Expected[],
-  present: FileTree,
-  hasContent: (file: Expected, there: PackFile) => boolean,
+  expected: readonly ManifestFile[],
+  present: Listing,
+  hasContent: (file: ManifestFile, there: ManifestFile) => boolean,
 ): ProfileDrift {
-  const isChanged = (file: Expected): boolean => {
+  const isChanged = (file: ManifestFile): boolean => {
     const there = present.get(file.path);
-    return there !== undefined && (!hasContent(file, there) || (KEEPS_MODES && there.executable !== file.executable));
+    return there !== undefined && (!hasContent(file, there) || (KEEPS_MODES && there.mode !== file.mode));
   };
-  const paths = (files: readonly Expected[]): string[] => files.map(({ path }) => path);
+  const paths = (files: readonly ManifestFile[]): string[] => files.map(({ path }) => path);
   return {
     path: redactor().location(root),
     changed: paths(expected.filter(isChanged)),

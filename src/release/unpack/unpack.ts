@@ -11,7 +11,7 @@ import type { ArchiveTarget } from '../../pack/open/archive.js';
 import { redactor } from '../../scrub/redactor.js';
 import { manifestIn } from '../install/payload.js';
 import { type VerifyOptions, type VerifyResult, verifyRelease } from '../verify/verify.js';
-import { fileChanges, newFile, planUpgrade, readPresent } from './upgrade-plan.js';
+import { fileChanges, listingOf, newFile, planUpgrade, readPresent } from './upgrade-plan.js';
 
 export interface UnpackOptions extends VerifyOptions {
   /** The folder that becomes the pack: it must be absent or empty, unless `replace` is set. */
@@ -103,14 +103,15 @@ async function upgrade(
   const { tree } = archive;
   const named = [...earlier.files, ...tree.files].map(({ path }) => path);
   const present = readPresent(root, new Set(named));
-  const { write, remove, kept, blocked } = planUpgrade(earlier.files, present, tree);
+  const shipped = listingOf(earlier.files);
+  const { write, remove, kept, blocked } = planUpgrade(shipped, present, tree);
   const findings = blocked.map(({ obstacle, changed }) =>
     finding(changed ? 'archive/local-change' : 'archive/local-change-kept', obstacle),
   );
   const result = withFindings(verified, findings);
   if (hasErrors(findings)) return { ...result, unpacked: null };
 
-  await applyChanges(root, fileChanges({ write, remove }, present));
+  await applyChanges(root, fileChanges({ write, remove }, shipped, present));
   const changes = { written: write.length, removed: remove, kept };
   const next = installCommand(archive);
   return { ...result, unpacked: { path: redactor().location(root), replaced: earlier.version, ...changes, next } };

@@ -1,16 +1,21 @@
 import { sha256 } from '../../core/bytes.js';
 import { PackError } from '../../core/errors.js';
+import { memoizedFor } from '../../core/memoized.js';
 import { comparePaths, folderOf, foldPath, lineage } from '../../core/paths.js';
 import { MANIFEST_PATH, type ManifestFile } from '../../core/record.js';
-import { FileTree, type PackFile } from '../../core/tree.js';
+import type { FileTree, PackFile } from '../../core/tree.js';
 import { isWritersOwn } from '../../core/unwanted.js';
+import { fingerprint } from '../../host/fingerprint.js';
 import { readFolder } from '../../host/read-folder.js';
 import type { FileChange } from '../../host/writer/writer.js';
+
+/** Files by path. Only their hashes are held, so that a large pack is not in memory twice. */
+export type Listing = ReadonlyMap<string, ManifestFile>;
 
 /** What lies in the folder of an earlier version. */
 export interface Present {
   /** The regular files that either version names. */
-  files: FileTree;
+  files: Listing;
   /** Everything else, unread: other files, links, and folders that neither version enters. */
   others: readonly string[];
   /** Those of the others that are links. */
@@ -35,58 +40,78 @@ export interface Blocked {
   changed: boolean;
 }
 
-/** Reads only the files that are named, and follows no link. */
+/** Each file is hashed once, however often it is compared. */
+export const manifestEntry: (file: PackFile) => ManifestFile = memoizedFor(({ path, bytes, executable }) => ({
+  path,
+  size: bytes.length,
+  mode: executable ? '755' : '644',
+  sha256: sha256(bytes),
+}));
+
+export function listingOf(files: Iterable<ManifestFile>): Listing {
+  return new Map(Array.from(files, (file) => [file.path, file]));
+}
+
+/** Hashes only the files that are named, and follows no link. */
 export function readPresent(root: string, named: ReadonlySet<string>): Present {
   const folders = new Set([...named].flatMap((path) => lineage(folderOf(path))));
-  const others: string[] = [];
-  const links: string[] = [];
-  const { files, refusal } = readFolder(root, {
-    modes: true,
+  const [found, others, links]: [string[], string[], string[]] = [[], [], []];
+  const { refusal } = readFolder(root, {
     wanted({ path, kind }) {
-      const isKnown = kind === 'file' ? named.has(path) : kind === 'folder' && folders.has(path);
-      if (!isKnown && !isWritersOwn(path)) others.push(path);
+      if (kind === 'folder' && folders.has(path)) return true;
+      if (kind === 'file' && named.has(path)) found.push(path);
+      else if (!isWritersOwn(path)) others.push(path);
       if (kind === 'link') links.push(path);
-      return isKnown;
+      return false;
     },
   });
   if (refusal) throw new PackError('invalid-input', `${root} cannot be compared with the release: ${refusal.message}`);
-  return { files: new FileTree(files), others, links };
+  return { files: listingOf(found.sort(comparePaths).map((path) => fingerprint(root, path))), others, links };
 }
 
 export function newFile({ path, bytes, executable }: PackFile): FileChange {
   return { path, after: bytes, mode: executable ? 0o755 : 0o644, executable };
 }
 
-/** The plan as the writer takes it. */
-export function fileChanges({ write, remove }: Pick<UpgradePlan, 'write' | 'remove'>, present: Present): FileChange[] {
-  const changes = [...remove.map((path) => ({ path })), ...write.map(newFile)];
-  return changes.map((change) => ({ ...change, before: present.files.get(change.path)?.bytes }));
+/** The plan as the writer takes it. A file keeps the user's execute bits, unless the new version changes its own. */
+export function fileChanges(
+  { write, remove }: Pick<UpgradePlan, 'write' | 'remove'>,
+  earlier: Listing,
+  present: Present,
+): FileChange[] {
+  const written = write.map((file) => ({
+    ...newFile(file),
+    executable: changesMode(file, earlier) ? file.executable : undefined,
+  }));
+  const changes = [...remove.map((path) => ({ path })), ...written];
+  return changes.map((change) => ({ ...change, beforeSha256: present.files.get(change.path)?.sha256 }));
 }
 
-/** A three-way comparison of the earlier version, the folder and the new version. Only untouched files give way. */
-export function planUpgrade(earlier: readonly ManifestFile[], present: Present, next: FileTree): UpgradePlan {
-  const shipped = new Map(earlier.map((file) => [file.path, file]));
-  const isAsShipped = ({ path, bytes }: PackFile) =>
-    path === MANIFEST_PATH || shipped.get(path)?.sha256 === sha256(bytes);
-  const isAsNext = ({ path, bytes }: PackFile) => next.get(path)?.bytes.equals(bytes) === true;
-  const edited = present.files.files.filter((file) => !isAsNext(file) && !isAsShipped(file)).map(({ path }) => path);
+function changesMode({ path, executable }: PackFile, earlier: Listing): boolean {
+  return (earlier.get(path)?.mode === '755') !== executable;
+}
+
+/** A three-way comparison of the earlier version, the folder and the new version. Only untouched files are replaced. */
+export function planUpgrade(earlier: Listing, present: Present, next: FileTree): UpgradePlan {
+  const arriving = listingOf(next.files.map(manifestEntry));
+  const isIn = (listing: Listing, file: ManifestFile) => listing.get(file.path)?.sha256 === file.sha256;
+  const isEdited = (file: ManifestFile) => file.path !== MANIFEST_PATH && !isIn(arriving, file) && !isIn(earlier, file);
+  const edited = [...present.files.values()].filter(isEdited).map(({ path }) => path);
   const kept = new Set([...edited, ...present.others].sort(comparePaths));
   const obstacleTo = obstacles(kept);
 
   const write: PackFile[] = [];
   const blocked: Blocked[] = [];
   for (const file of next.files) {
-    const obstacle = obstacleTo(file.path);
+    const [{ path }, entry] = [file, manifestEntry(file)];
+    const obstacle = obstacleTo(path);
+    const needsMode = changesMode(file, earlier) && present.files.get(path)?.mode !== entry.mode;
     if (obstacle !== undefined)
-      blocked.push({ path: file.path, obstacle, changed: file.path === MANIFEST_PATH || !isAsShipped(file) });
-    else if (!isInPlace(file, present.files.get(file.path), shipped.get(file.path))) write.push(file);
+      blocked.push({ path, obstacle, changed: path === MANIFEST_PATH || !isIn(earlier, entry) });
+    else if (needsMode || !isIn(present.files, entry)) write.push(file);
   }
-  const remove = present.files.files.map(({ path }) => path).filter((path) => !next.get(path) && !kept.has(path));
+  const remove = [...present.files.keys()].filter((path) => !next.get(path) && !kept.has(path));
   return { write: manifestLast(write), remove, kept: [...kept], blocked };
-}
-
-function isInPlace(file: PackFile, there: PackFile | undefined, shipped: ManifestFile | undefined): boolean {
-  return there?.bytes.equals(file.bytes) === true && (shipped?.mode === '755') === file.executable;
 }
 
 function manifestLast(files: readonly PackFile[]): PackFile[] {

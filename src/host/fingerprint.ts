@@ -1,0 +1,16 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { ManifestFile } from '../core/record.js';
+import { existsIn, listFolder, sha256OfFile } from './files.js';
+
+/** Describes a file as a manifest would, without holding its content in memory. */
+export function fingerprint(root: string, path: string): ManifestFile {
+  const location = existsIn(root, path) ? join(root, path) : path.split('/').reduce(asSpelledOnDisk, root);
+  const { size, mode } = statSync(location);
+  return { path, size, mode: mode & 0o111 ? '755' : '644', sha256: sha256OfFile(location) };
+}
+
+/** Paths are in NFC, and names on the disk may not be. */
+function asSpelledOnDisk(folder: string, name: string): string {
+  return join(folder, listFolder(folder).find((item) => item.normalize('NFC') === name) ?? name);
+}
