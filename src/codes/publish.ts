@@ -11,6 +11,16 @@ export const codes = defineCodes('archive', {
     summary: 'the branch holds a later version, and its users would be moved back',
     hint: 'Raise `version`, or publish this one to another branch with --branch.',
   },
+  'publish/unsigned-withdrawal': {
+    severity: 'error',
+    summary: "the pack's releases are signed, so its withdrawal must be signed too",
+    hint: 'Give --sign the key that signs the releases.',
+  },
+  'publish/other-key': {
+    severity: 'error',
+    summary: 'this key has signed no release of the pack, so operators would not trust the withdrawal',
+    hint: 'Give --sign the key that signs the releases. If you have changed keys, add --signers with the file that lists the new one.',
+  },
   'publish/converted-file': {
     severity: 'error',
     summary: 'a .gitattributes in the pack lets git change this file at checkout',

@@ -68,12 +68,22 @@ export const codes = defineCodes('archive', {
   'manifest/version-reused': {
     severity: 'error',
     summary: 'the content changed, but the version is not higher than the previous one',
-    hint: 'Raise `version` in pack.yaml.',
+    hint: 'Raise `version` in pack.yaml, by hand or with `pack bump`.',
   },
   'release/withdrawn': {
     severity: 'error',
     summary: 'the publisher has withdrawn this version',
     hint: 'Use another version. Without a tag after "#", the URL gives the last good release, if there is one.',
+  },
+  'release/version-form': {
+    severity: 'error',
+    summary: 'the version is not of the form major.minor.patch, so the next one cannot be worked out',
+    hint: 'Write the next version by hand, or change to a version such as 1.0.0.',
+  },
+  'release/source-behind': {
+    severity: 'error',
+    summary: 'a higher version is released already, so this source may lack changes that operators have',
+    hint: 'Pull the latest source. To fix an older line of releases, give --previous its branch or tag: URL#v1.4.0.',
   },
   'signature/missing': {
     severity: 'error',

@@ -7,7 +7,7 @@ import type { ReleaseId } from './tags.js';
 
 export const WITHDRAWAL_PATH = '.pack-withdrawn.json';
 const FORMAT = 1;
-const LONGEST_REASON = 2000;
+export const LONGEST_REASON = 2000;
 
 export interface Withdrawal extends ReleaseId {
   /** The publisher's words. */

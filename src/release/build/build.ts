@@ -12,6 +12,7 @@ import type { Target } from '../../pack/open/target.js';
 import { sealPack } from '../../pack/seal.js';
 import { redactor } from '../../scrub/redactor.js';
 import { type ScannedFile, startScan } from '../../scrub/scan-tree.js';
+import { type Previous, withPrevious } from '../earlier-releases.js';
 import { placeOutputs, writeChangeNote } from './outputs.js';
 import { compareWithPrevious } from './previous.js';
 import type { Draft } from './result.js';
@@ -19,7 +20,16 @@ import { type BuildOptions, type BuildResult, resultOf, verdictOn } from './resu
 import { secondPass } from './second-pass.js';
 
 /** Builds a pack, given by folder or name. Nothing reaches the output folder unless every step passes. */
-export async function build(pack: string, options: BuildOptions = {}): Promise<BuildResult> {
+export function build(pack: string, options: BuildOptions = {}): Promise<BuildResult> {
+  return withPrevious(options.previous, (previous) => buildAfter(previous, pack, options));
+}
+
+/** The same, with the earlier releases at hand, so that the packs of a workspace can share them. */
+export async function buildAfter(
+  previous: Previous | undefined,
+  pack: string,
+  options: BuildOptions,
+): Promise<BuildResult> {
   await step('reading the source');
   const location = locateSource(pack);
   await undoInterrupted(location.root);
@@ -32,7 +42,7 @@ export async function build(pack: string, options: BuildOptions = {}): Promise<B
   // In memory only: nothing is written before the first pass is clean.
   const compression = options.dryRun ? undefined : startCompressing(target.record.name, target.tree);
   try {
-    const draft = await draftPack(target, target.record, finishScan, options);
+    const draft = await draftPack(target, target.record, finishScan, options, previous);
     const checked = verdictOn(draft, [], options);
     return checked.ok && compression ? await release(draft, compression, options) : checked;
   } finally {
@@ -76,15 +86,15 @@ async function checkAndPlace(
   };
 }
 
-export async function draftPack(
+async function draftPack(
   target: Target,
   record: PackRecord,
   finishScan: () => Promise<ScannedFile[]>,
   options: BuildOptions,
+  earlier?: Previous,
 ): Promise<Draft> {
   const sealed = await sealPack(target, record, finishScan);
-  const previous =
-    options.previous === undefined ? undefined : await compareWithPrevious(options.previous, target, record);
+  const previous = await earlier?.(record.name, (releases) => compareWithPrevious(releases, target, record));
   const path = join(options.out ?? DEFAULT_OUTPUT, archiveName(record));
   return { ...sealed, findings: sealed.findings.concat(previous?.findings ?? []), target, record, path, previous };
 }

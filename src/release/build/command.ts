@@ -16,12 +16,12 @@ export const commands: Command[] = [
   {
     usage: 'build [pack]',
     description: 'build an archive, its checksum and its changeNote',
-    examples: ['build sitebase', 'build ./distribution', 'build --all --previous released'],
+    examples: ['build sitebase', 'build ./distribution', 'build --all --previous git@example.org:you/packs.git'],
     flags: [
       flag('--all', 'build every pack under packs/'),
       flag('--out <dir>', 'the output folder', { default: DEFAULT_OUTPUT }),
       WITH_FLAG,
-      flag('--previous <archive|dir>', 'compare with the last release'),
+      flag('--previous <archive|dir|remote>', 'compare with the last release'),
       flag('--sign <key>', 'sign with this SSH key'),
       PRIVATE_FLAG,
       flag('--dry-run', 'list and check what would ship, and write nothing'),
@@ -123,6 +123,8 @@ function buildAllView({ ok, packs }: BuildAllResult, all: boolean): View {
     verdict: `${passed} of ${plural(packs.length, 'pack')} passed`,
     details: columns(rows),
     next:
-      ok && packs.some(({ archive }) => archive) ? 'upload each new or changed archive with its changeNote' : undefined,
+      ok && packs.some(({ archive, status }) => archive && status !== 'unchanged')
+        ? '`pack publish --all --to <git remote>`, or upload each new or changed archive with its changeNote'
+        : undefined,
   };
 }

@@ -22,7 +22,7 @@ export interface BuildOptions extends CommonOptions {
   out?: string;
   /** The optional vendored references to include. */
   with?: string[];
-  /** The last release, or a folder of releases, to compare with. */
+  /** The last release, a folder of releases or a git remote, to compare with. */
   previous?: string;
   /** An SSH key to sign the archive with. */
   sign?: string;

@@ -1,7 +1,7 @@
 import { finding, type RawFinding } from '../../core/finding.js';
 import { baseName } from '../../core/paths.js';
 import { MANIFEST_PATH, type Manifest } from '../../core/record.js';
-import type { FileTree } from '../../core/tree.js';
+import type { Subject } from '../../core/subject.js';
 import { compareVersions } from '../../core/versions.js';
 import { withBranchFiles } from '../../pack/branch-files.js';
 import { isSameRelease, type RemoteReleases } from '../../pack/remote/releases.js';
@@ -14,7 +14,7 @@ import { refName } from './push.js';
 /** A verified release, ready to be committed. */
 export interface Release {
   manifest: Manifest;
-  tree: FileTree;
+  subject: Subject;
   message: string;
   signature: Buffer | undefined;
 }
@@ -61,7 +61,7 @@ export async function prepareDelivery(
 async function refusal(
   remote: Remote,
   { releases, withdrawals }: RemoteReleases,
-  { manifest, tree }: Release,
+  { manifest, subject: { tree } }: Release,
   { branch, tip, tag }: Placement,
 ): Promise<RawFinding | undefined> {
   const { name, version } = manifest;
@@ -92,7 +92,7 @@ async function refusal(
 
 async function commitRelease(
   { repository }: Remote,
-  { manifest, tree, message, signature }: Release,
+  { manifest, subject: { tree }, message, signature }: Release,
   parent: string | undefined,
 ): Promise<string | RawFinding[]> {
   const files = withBranchFiles(tree.files, signature);

@@ -109,5 +109,5 @@ async function gatherRelease(
     signature === undefined ||
     (isSignature(signature) && (await compressTree(manifest.name, tree)).sha256 === result.archive.sha256);
   const findings = canTravel ? leaks : [...leaks, finding('publish/signature-left', '')];
-  return { release: { manifest, tree, message, signature: canTravel ? signature : undefined }, findings };
+  return { release: { manifest, subject: archive, message, signature: canTravel ? signature : undefined }, findings };
 }

@@ -1,0 +1,145 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { PackError } from '../core/errors.js';
+import { MANIFEST_PATH, type PackRecord } from '../core/record.js';
+import { compareVersions, isPrerelease, newestFirst } from '../core/versions.js';
+import { kindOf, listFolder } from '../host/files.js';
+import { step } from '../host/run.js';
+import { isPack } from '../pack/locate.js';
+import { readCommit, remoteRelease } from '../pack/open/git.js';
+import { openTarget } from '../pack/open/open.js';
+import { openRelease } from '../pack/open/release.js';
+import { loadHygiene, type Target } from '../pack/open/target.js';
+import { addressOfPack, isBareRepository, isGitUrl, namedRemote, splitUrl } from '../pack/remote/address.js';
+import { type RemoteRelease, type RemoteReleases, readReleases } from '../pack/remote/releases.js';
+import { Remote } from '../pack/remote/remote.js';
+
+export type Release = Target & { record: PackRecord };
+
+export interface EarlierRelease {
+  version: string;
+  withdrawn?: boolean;
+  /** Undefined if it turns out to be another pack's, or is withdrawn and has been deleted. */
+  open(): Promise<Release | undefined>;
+}
+
+export interface EarlierReleases {
+  /** With the highest version first. */
+  all: EarlierRelease[];
+  /** The user named this one release, so it is the one to compare with, whatever its version. */
+  named?: Release;
+}
+
+/** Lends one pack's earlier releases to some work. They can be opened only until that work ends. */
+export type Previous = <T>(pack: string, work: (releases: EarlierReleases) => Promise<T>) => Promise<T>;
+
+/** Reads what `--previous` names: a release, a folder of archives or a git remote. Packs share one fetch of a remote. */
+export async function withPrevious<T>(
+  typed: string | undefined,
+  work: (previous?: Previous) => Promise<T>,
+): Promise<T> {
+  if (typed === undefined) return work();
+  if (addressOfPack(typed, '') === typed) return withPlace(typed, work);
+  return work((pack, use) => withPlace(addressOfPack(typed, pack), (previous) => previous(pack, use)));
+}
+
+async function withPlace<T>(typed: string, work: (previous: Previous) => Promise<T>): Promise<T> {
+  const url = await remoteUrl(typed);
+  if (url === undefined || splitUrl(url).ref !== undefined)
+    return work(async (pack, use) => use(holdsArchives(typed) ? inFolder(typed, pack) : await oneRelease(typed, pack)));
+  await step('reading the remote');
+  return Remote.use(splitUrl(url).address, async (remote) => {
+    const listing = await readReleases(remote);
+    return work((pack, use) => use(onRemote(remote, url, listing, pack)));
+  });
+}
+
+/** `--previous` takes whatever `--to` takes. */
+async function remoteUrl(typed: string): Promise<string | undefined> {
+  if (isGitUrl(typed)) return typed;
+  if (isBareRepository(typed)) return pathToFileURL(typed).href;
+  const address = kindOf(typed) === 'missing' ? await namedRemote(typed) : undefined;
+  return address === undefined || isGitUrl(address) ? address : pathToFileURL(address).href;
+}
+
+function onRemote(remote: Remote, url: string, listing: RemoteReleases, pack: string): EarlierReleases {
+  const present = listing.releases.filter(({ name }) => name === pack);
+  const deleted = listing.withdrawals.filter(
+    (each) => each.name === pack && !present.some(({ withdrawal }) => withdrawal === each),
+  );
+  const all = [
+    ...present.map((release) => ({
+      version: release.version,
+      withdrawn: release.withdrawal !== undefined,
+      open: once(() => openOnRemote(remote, url, release)),
+    })),
+    ...deleted.map(({ version }) => ({ version, withdrawn: true, open: async () => undefined })),
+  ];
+  return { all: newestFirst(all) };
+}
+
+export async function openOnRemote(remote: Remote, url: string, { commit, tag }: RemoteRelease): Promise<Release> {
+  const place = `${splitUrl(url).address}#${tag ?? commit}`;
+  return asRelease(remoteRelease(place, await readCommit(remote, commit), await loadHygiene({})));
+}
+
+function holdsArchives(path: string): boolean {
+  if (kindOf(path) !== 'folder') return false;
+  if (kindOf(join(path, MANIFEST_PATH)) === 'file') return false;
+  return !isPack(path) || listFolder(path).some((file) => file.endsWith('.tgz'));
+}
+
+function inFolder(folder: string, pack: string): EarlierReleases {
+  const all = listFolder(folder)
+    .filter((file) => file.startsWith(`${pack}-`) && file.endsWith('.tgz'))
+    .map((file) => ({
+      version: file.slice(pack.length + 1, -'.tgz'.length),
+      // Another pack's name may start with ours, so only the manifest can tell.
+      open: once(async () => {
+        const release = asRelease(await openRelease(join(folder, file)));
+        return release.record.name === pack ? release : undefined;
+      }),
+    }));
+  return { all: newestFirst(all.filter(({ version }) => /^\d/.test(version))) };
+}
+
+async function oneRelease(path: string, pack: string): Promise<EarlierReleases> {
+  const named = asRelease(await (isGitUrl(path) || isPack(path) ? openTarget(path) : openRelease(path)));
+  const { name, version } = named.record;
+  if (name !== pack) throw new PackError('invalid-input', `${named.root} is a release of ${name}, not of ${pack}`);
+  return { all: [{ version, open: async () => named }], named };
+}
+
+function asRelease(target: Target): Release {
+  if (target.readable && target.record) return { ...target, record: target.record };
+  const cause = target.findings[0]?.message ?? 'it has no manifest';
+  throw new PackError('invalid-input', `cannot compare with ${target.root}: ${cause}`);
+}
+
+function once<T>(make: () => Promise<T>): () => Promise<T> {
+  let made: Promise<T> | undefined;
+  return () => (made ??= make());
+}
+
+/** The first of these releases that can be opened. */
+export async function openFirst(releases: readonly EarlierRelease[]): Promise<Release | undefined> {
+  for (const { open } of releases) {
+    const release = await open();
+    if (release) return release;
+  }
+  return undefined;
+}
+
+/** The releases that operators of this version may have had: none withdrawn, and no prerelease for a stable one. */
+export function goodReleases(all: readonly EarlierRelease[], version: string): EarlierRelease[] {
+  return all.filter((each) => !each.withdrawn && (isPrerelease(version) || !isPrerelease(each.version)));
+}
+
+/** The release that a version follows. */
+export async function releaseBefore({ all, named }: EarlierReleases, version: string): Promise<Release | undefined> {
+  return named ?? openFirst(goodReleases(all, version).filter((each) => compareVersions(each.version, version) < 0));
+}
+
+export function releasesOfVersion({ all }: EarlierReleases, version: string): EarlierRelease[] {
+  return all.filter((each) => compareVersions(each.version, version) === 0);
+}

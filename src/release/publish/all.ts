@@ -1,0 +1,124 @@
+import { join } from 'node:path';
+import { PackError } from '../../core/errors.js';
+import type { RawFinding } from '../../core/finding.js';
+import { type Outcome, withFindings } from '../../core/outcome.js';
+import { archiveName, DEFAULT_OUTPUT } from '../../core/release-names.js';
+import { kindOf } from '../../host/files.js';
+import { addressOfPack } from '../../pack/remote/address.js';
+import { isSameRelease, type RemoteReleases, readReleases } from '../../pack/remote/releases.js';
+import type { Remote } from '../../pack/remote/remote.js';
+import { withdrawnFinding } from '../../pack/remote/withdrawal.js';
+import { compareSubjects } from '../diff/compare.js';
+import { openOnRemote } from '../earlier-releases.js';
+import { listWorkspace, type WorkspacePack, workspaceOutcome } from '../workspace.js';
+import { type Delivery, prepareDelivery, type Release } from './deliver.js';
+import { type CheckedRelease, checkRelease, delivered, type PublishOptions, type PublishResult } from './publish.js';
+import { destinationOf, push, useDestination } from './push.js';
+
+export interface PublishAllOptions extends Omit<PublishOptions, 'sha256' | 'changeNote' | 'source'> {
+  /** The folder that `build --all` wrote to; `dist` by default. */
+  from?: string;
+}
+
+export interface PublishAllResult extends Outcome {
+  packs: (PublishResult & { folder: string })[];
+}
+
+interface Item extends CheckedRelease {
+  folder: string;
+  address: string;
+  delivery?: Delivery;
+}
+
+type Destinations = ReadonlyMap<string, { remote: Remote; listing: RemoteReleases }>;
+
+/**
+ * Publishes the built archive of every pack under `packs/`, and skips those that the remote has already. Publishing
+ * cannot be undone, so nothing is pushed unless every pack passes. Each remote gets one push.
+ */
+export async function publishAll(options: PublishAllOptions): Promise<PublishAllResult> {
+  const items: Item[] = [];
+  for (const pack of listWorkspace()) items.push(await checkPack(pack, options));
+  const finish = (): PublishAllResult => {
+    const packs = items.map(({ result, folder }) => ({ ...result, folder }));
+    return { ...workspaceOutcome(packs, options), packs };
+  };
+  const addresses = [...new Set(items.map(({ address }) => address))];
+  const shared = addresses.length < items.length;
+  if (shared && options.branch !== undefined && !options.branch.includes('{name}'))
+    throw new PackError('usage', 'several packs cannot have one branch', 'Put {name} in --branch, or leave it out.');
+  if (!finish().ok) return finish();
+
+  return useDestinations(addresses, new Map(), async (destinations) => {
+    for (const item of items) await prepare(item, destinations, shared, options);
+    if (!finish().ok) return finish();
+    for (const [address, { remote }] of destinations) {
+      const refspecs = items.flatMap((item) => (item.address === address && item.delivery?.refspecs) || []);
+      if (refspecs.length > 0) await push(remote.repository, refspecs, options.dryRun);
+    }
+    for (const item of items) if (item.delivery) item.result = delivered(item, item.delivery, item.address, options);
+    return finish();
+  });
+}
+
+/** Each archive is compared with its source, so that one left from an earlier build is never published by mistake. */
+async function checkPack({ folder, name, recipe }: WorkspacePack, options: PublishAllOptions): Promise<Item> {
+  const address = await destinationOf(options.to && addressOfPack(options.to, name));
+  const path = recipe && join(options.from ?? DEFAULT_OUTPUT, archiveName(recipe));
+  if (path === undefined || kindOf(path) !== 'file') {
+    const hint = 'Run `pack build --all` first. If you gave it --out, give that folder to --from.';
+    throw new PackError('not-found', `${folder} is not built${path ? `: there is no ${path}` : ''}`, hint);
+  }
+  return { ...(await checkRelease(path, { ...options, source: folder })), folder, address };
+}
+
+function useDestinations<T>(
+  [address, ...rest]: readonly string[],
+  opened: Destinations,
+  work: (destinations: Destinations) => Promise<T>,
+): Promise<T> {
+  if (address === undefined) return work(opened);
+  return useDestination(address, async (remote) =>
+    useDestinations(rest, new Map(opened).set(address, { remote, listing: await readReleases(remote) }), work),
+  );
+}
+
+async function prepare(item: Item, destinations: Destinations, shared: boolean, options: PublishAllOptions) {
+  const [destination, { release }] = [destinations.get(item.address), item];
+  if (!destination || !release) return;
+  const { remote, listing } = destination;
+  const branch = options.branch && addressOfPack(options.branch, release.manifest.name);
+  const first = await prepareDelivery(remote, listing, release, { branch, shared });
+  const delivery = Array.isArray(first) ? ((await skipped(remote, listing, release, item.address)) ?? first) : first;
+  if (Array.isArray(delivery)) item.result = withFindings(item.result, delivery, options);
+  else item.delivery = delivery;
+}
+
+/**
+ * A pack that nobody changed must not hold up the others. Its archive still differs from the published one after an
+ * upgrade of this tool, and its version may have been withdrawn.
+ */
+async function skipped(
+  remote: Remote,
+  { releases, branches, defaultBranch }: RemoteReleases,
+  { manifest, subject }: Release,
+  address: string,
+): Promise<Delivery | RawFinding[] | undefined> {
+  const published = releases.find((other) => isSameRelease(other, manifest));
+  if (published?.tag === undefined) return undefined;
+  const old = await openOnRemote(remote, address, published);
+  if (compareSubjects(old, subject).authoredContentChanged || `${old.record.with}` !== `${manifest.with}`)
+    return undefined;
+  const hint = 'It was skipped. Put the fault right, and `pack bump` will give it a new version.';
+  if (published.withdrawal) return [{ ...withdrawnFinding(published.withdrawal, hint), severity: 'warning' }];
+  const branch = branches.find(({ holds }) => isSameRelease(holds, manifest))?.name ?? null;
+  const { tag, commit, signature } = published;
+  return {
+    branch,
+    tag,
+    commit,
+    signed: signature !== undefined,
+    isDefaultBranch: branch === defaultBranch,
+    refspecs: [],
+  };
+}

@@ -1,0 +1,36 @@
+import { finding, type RawFinding } from '../../core/finding.js';
+import type { RemoteReleases } from '../../pack/remote/releases.js';
+import type { ReleaseId } from '../../pack/remote/tags.js';
+import { checkSignature, signArchive } from '../signature.js';
+
+export interface SigningOptions {
+  /** An SSH key to sign the withdrawal with. It is needed if any release of the pack is signed. */
+  sign?: string;
+  /** An allowed-signers file that lists the key. It is needed only for a key that has signed no release of the pack. */
+  signers?: string;
+}
+
+/** A withdrawal cannot be signed later, so one that operators could not trust is refused before it is pushed. */
+export async function signWithdrawal(
+  record: Buffer,
+  { name }: ReleaseId,
+  { releases }: RemoteReleases,
+  { sign, signers }: SigningOptions,
+): Promise<{ signature: Buffer | undefined } | RawFinding[]> {
+  const earlier = releases.flatMap((release) => (release.name === name && release.signature) || []);
+  if (sign === undefined)
+    return earlier.length > 0 || signers ? [finding('publish/unsigned-withdrawal', '')] : { signature: undefined };
+  const signature = await signArchive(record, sign);
+  if (signers !== undefined) {
+    const { findings } = await checkSignature(record, signature, signers);
+    return findings.length > 0 ? findings : { signature };
+  }
+  const isKnown = earlier.length === 0 || earlier.some((other) => publicKeyOf(other).equals(publicKeyOf(signature)));
+  return isKnown ? { signature } : [finding('publish/other-key', '')];
+}
+
+/** After "SSHSIG" and a version of four bytes come the key's length and the key (OpenSSH's PROTOCOL.sshsig). */
+function publicKeyOf(signature: Buffer): Buffer {
+  const blob = Buffer.from(signature.toString('latin1').replace(/^-----.*/gm, ''), 'base64');
+  return blob.length < 14 ? blob : blob.subarray(14, 14 + blob.readUInt32BE(10));
+}
