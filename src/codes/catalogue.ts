@@ -23,6 +23,7 @@ import { codes as scrubCodes } from './scrub.js';
 import { codes as skillCodes } from './skill.js';
 import { codes as soulCodes } from './soul.js';
 import { codes as sourceCodes } from './source.js';
+import { codes as syncCodes } from './sync.js';
 import { codes as vendorCodes } from './vendor.js';
 
 /** Every finding that the tool can report, by its code. */
@@ -52,6 +53,7 @@ export const CATALOGUE = {
   ...skillCodes,
   ...soulCodes,
   ...sourceCodes,
+  ...syncCodes,
   ...vendorCodes,
 };
 
