@@ -14,9 +14,10 @@ export const FEATURES: Readonly<Record<string, Record<string, Loader>>> = {
     explain: () => import('./explain.js'),
   },
   'Release pipelines': {
+    bump: () => import('../release/bump/command.js'),
     build: () => import('../release/build/command.js'),
     verify: () => import('../release/verify/command.js'),
-    publish: () => import('../release/publish/command.js'),
+    'publish withdraw': () => import('../release/publish/command.js'),
     export: () => import('../release/export/command.js'),
   },
   Reviewers: {

@@ -94,7 +94,9 @@ function fail(thrown: unknown): void {
   process.exitCode = thrown instanceof CommanderError && thrown.exitCode === 0 ? 0 : COULD_NOT_RUN;
   if (thrown instanceof CommanderError) return;
   const error = asPackError(thrown);
-  process.stderr.write(`pack: ${printable(error.message)}\n${error.hint ? `  ${printable(error.hint)}\n` : ''}`);
+  // A message may quote several lines, such as those of a git hook that rejected a push.
+  const message = error.message.split('\n').map(printable).join('\n  ');
+  process.stderr.write(`pack: ${message}\n${error.hint ? `  ${printable(error.hint)}\n` : ''}`);
   if (process.env.PACK_DEBUG) console.error(error);
 }
 

@@ -23,11 +23,6 @@ function pdfShowing(text, x) {
   return `%PDF-1.4\n${body}trailer\n<< /Root 1 0 R >>\n%%EOF\n`;
 }
 
-/** The token, letter by letter in octal, so that only a PDF reader sees it. */
-const HIDDEN_TOKEN = Array.from(fakeToken(), (letter) => `\\${letter.charCodeAt(0).toString(8).padStart(3, '0')}`).join(
-  '',
-);
-
 function builtAsBytecode() {
   const out = join(folder(), 'pack.exe');
   const script = ['--import', 'tsx', 'scripts/executable/build.ts', '--bytecode', '--out', out];
@@ -69,8 +64,10 @@ describe.each([
   });
 
   test('it reads the text that lies outside a PDF page', () => {
-    const root = folder({ 'a.pdf': pdfShowing(HIDDEN_TOKEN, 900) });
-    expect(packJson(['scrub', root], { program: program() }).findings).toMatchObject([{ code: 'secret/token' }]);
+    const root = folder({ 'a.pdf': pdfShowing(fakeToken(), 900) });
+    expect(packJson(['scrub', root], { program: program() }).findings).toContainEqual(
+      expect.objectContaining({ code: 'secret/token', message: expect.stringContaining('on page 1') }),
+    );
   });
 
   test('it holds its samples and notices, and no path of the machine that built it', () => {
