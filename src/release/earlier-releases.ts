@@ -5,7 +5,7 @@ import { MANIFEST_PATH, type PackRecord } from '../core/record.js';
 import { compareVersions, isPrerelease, newestFirst } from '../core/versions.js';
 import { kindOf, listFolder } from '../host/files.js';
 import { step } from '../host/run.js';
-import { isPack } from '../pack/locate.js';
+import { isDistribution, isPack } from '../pack/locate.js';
 import { readCommit, remoteRelease } from '../pack/open/git.js';
 import { openTarget } from '../pack/open/open.js';
 import { openRelease } from '../pack/open/release.js';
@@ -13,6 +13,7 @@ import { loadHygiene, type Target } from '../pack/open/target.js';
 import { addressOfPack, isBareRepository, isGitUrl, namedRemote, splitUrl } from '../pack/remote/address.js';
 import { type RemoteRelease, type RemoteReleases, readReleases } from '../pack/remote/releases.js';
 import { Remote } from '../pack/remote/remote.js';
+import { compareSubjects } from './diff/compare.js';
 
 export type Release = Target & { record: PackRecord };
 
@@ -45,7 +46,7 @@ export async function withPrevious<T>(
 
 async function withPlace<T>(typed: string, work: (previous: Previous) => Promise<T>): Promise<T> {
   const url = await remoteUrl(typed);
-  if (url === undefined || splitUrl(url).ref !== undefined)
+  if (url === undefined)
     return work(async (pack, use) => use(holdsArchives(typed) ? inFolder(typed, pack) : await oneRelease(typed, pack)));
   await step('reading the remote');
   return Remote.use(splitUrl(url).address, async (remote) => {
@@ -54,9 +55,14 @@ async function withPlace<T>(typed: string, work: (previous: Previous) => Promise
   });
 }
 
-/** `--previous` takes whatever `--to` takes. */
+/** Whether `--previous` names a place with many releases, among which the right one must be found. */
+export async function holdsReleases(typed: string): Promise<boolean> {
+  return addressOfPack(typed, '') !== typed || holdsArchives(typed) || (await remoteUrl(typed)) !== undefined;
+}
+
+/** `--previous` takes whatever `--to` takes. A URL with "#" names one release, not the remote. */
 async function remoteUrl(typed: string): Promise<string | undefined> {
-  if (isGitUrl(typed)) return typed;
+  if (isGitUrl(typed)) return splitUrl(typed).ref === undefined ? typed : undefined;
   if (isBareRepository(typed)) return pathToFileURL(typed).href;
   const address = kindOf(typed) === 'missing' ? await namedRemote(typed) : undefined;
   return address === undefined || isGitUrl(address) ? address : pathToFileURL(address).href;
@@ -86,7 +92,7 @@ export async function openOnRemote(remote: Remote, url: string, { commit, tag }:
 function holdsArchives(path: string): boolean {
   if (kindOf(path) !== 'folder') return false;
   if (kindOf(join(path, MANIFEST_PATH)) === 'file') return false;
-  return !isPack(path) || listFolder(path).some((file) => file.endsWith('.tgz'));
+  return !(isPack(path) || isDistribution(path)) || listFolder(path).some((file) => file.endsWith('.tgz'));
 }
 
 function inFolder(folder: string, pack: string): EarlierReleases {
@@ -142,4 +148,20 @@ export async function releaseBefore({ all, named }: EarlierReleases, version: st
 
 export function releasesOfVersion({ all }: EarlierReleases, version: string): EarlierRelease[] {
   return all.filter((each) => compareVersions(each.version, version) === 0);
+}
+
+/** For a review: the release before this one, or that of the same version if the pack has changed since. */
+export async function lastRelease(typed: string, next: Target, privateFile?: string): Promise<Release | undefined> {
+  const { record } = next;
+  if (record === undefined) return undefined;
+  const choose = async (releases: EarlierReleases): Promise<Release | undefined> => {
+    if (releases.all.length === 0 && holdsArchives(typed) && !isBareRepository(typed))
+      throw new PackError('usage', `${typed} holds no archive of ${record.name}`, 'Give --previous the earlier .tgz.');
+    const same = await openFirst(releasesOfVersion(releases, record.version));
+    if (same && compareSubjects(same, next).authoredContentChanged) return same;
+    return (await releaseBefore(releases, record.version)) ?? same;
+  };
+  const last = await withPrevious(typed, async (previous) => previous?.(record.name, choose));
+  const { local } = (await loadHygiene({ privateFile })).context;
+  return last && { ...last, context: { ...last.context, local } };
 }

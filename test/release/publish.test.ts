@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { appendFileSync, chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -8,15 +7,7 @@ import { codes, pack, REPOSITORY } from '../support/cli.js';
 import { needsPosix } from '../support/posix.js';
 import { fakeToken } from '../support/random.js';
 import { demoPack, folder, RECIPE, writeTree } from '../support/trees.js';
-
-const git = (cwd, ...args) => execFileSync('git', args, { cwd, encoding: 'utf8', stdio: 'pipe' }).trim();
-const refsOf = (remote) => git(remote, 'for-each-ref', '--format=%(refname) %(objectname)');
-
-function emptyRemote() {
-  const remote = folder();
-  git(remote, 'init', '--bare', '--initial-branch=trunk');
-  return remote;
-}
+import { emptyRemote, git, refsOf } from './remotes.js';
 
 async function release(version, files = {}) {
   const recipe = RECIPE.replace('1.0.0', version).replace('The Demo authors', '"Demo Kitchen <cook@example.org>"');

@@ -118,7 +118,10 @@ async function scrubReason(reason: string, release: RemoteRelease, options: With
   const source = findPack(release.name);
   const root = source && !source.sample ? source.root : '.';
   const { context, findings } = await loadHygiene({ root, privateFile: options.privateFile, builder: true });
-  const scans = await scanTree(new FileTree([textFile('--reason', reason)]), { ...context, authors: [...release.authors] });
+  const scans = await scanTree(new FileTree([textFile('--reason', reason)]), {
+    ...context,
+    authors: [...release.authors],
+  });
   const hint = 'The reason is published. Say what kind of thing went wrong, and leave the value itself out.';
   const leaks = scans.flatMap((scan) => scan.findings).map((found) => ({ ...found, topic: undefined, hint }));
   return [...findings, ...leaks].filter(({ severity }) => severity === 'error');
