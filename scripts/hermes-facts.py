@@ -1,10 +1,12 @@
-"""Writes src/core/hermes-release.ts from the Hermes Agent checkout that Python imports.
+"""Writes src/core/hermes-release.ts and src/release/install/hermes-defaults.ts from the Hermes Agent checkout that Python imports.
 
     PYTHONPATH=../hermes-agent python scripts/hermes-facts.py && npm run format
 
 Use a Python that has Hermes's dependencies. Hermes runs in an empty temporary home.
 """
 
+import hashlib
+import json
 import os
 import re
 import tempfile
@@ -12,6 +14,7 @@ import textwrap
 from pathlib import Path
 
 OUTPUT = Path(__file__).parent.parent / "src/core/hermes-release.ts"
+DEFAULTS_OUTPUT = Path(__file__).parent.parent / "src/release/install/hermes-defaults.ts"
 
 
 def skill_names(root):
@@ -53,6 +56,17 @@ def plugin_names(root):
     return names
 
 
+def defaults():
+    """The default settings, and the start of the sha256 of each file that Hermes writes into a profile that lacks it."""
+    import hermes_cli
+    from hermes_cli.config import DEFAULT_CONFIG, DEFAULT_SOUL_MD
+
+    root = Path(hermes_cli.__file__).parent.parent
+    files = {file.relative_to(root).as_posix(): file.read_bytes() for file in (root / "skills").rglob("DESCRIPTION.md")}
+    files["SOUL.md"] = DEFAULT_SOUL_MD.encode()
+    return DEFAULT_CONFIG, {path: hashlib.sha256(files[path]).hexdigest()[:16] for path in sorted(files)}
+
+
 def facts():
     import hermes_cli
     from hermes_cli.commands import COMMAND_REGISTRY
@@ -79,6 +93,7 @@ def facts():
 with tempfile.TemporaryDirectory() as home:
     os.environ.update(HOME=home, HERMES_HOME=f"{home}/.hermes")
     version, config_version, lists = facts()
+    settings, seeded = defaults()
 
 rows = [f"  version: '{version}',", f"  configVersion: {config_version},"]
 for key, names in lists.items():
@@ -86,3 +101,14 @@ for key, names in lists.items():
     rows.append(f"  {key}: `{text}`,")
 header = f"// Written by scripts/hermes-facts.py from Hermes Agent {version} (Nous Research, MIT). Do not edit."
 OUTPUT.write_text("\n".join([header, "export const MEASURED_RELEASE = {", *rows, "};", ""]), encoding="utf-8")
+DEFAULTS_OUTPUT.write_text(
+    f"""{header}
+
+/** What Hermes uses for a setting that config.yaml lacks. */
+export const DEFAULT_SETTINGS: unknown = {json.dumps(settings)};
+
+/** The files that Hermes writes into a profile that lacks them, each with the start of its sha256. */
+export const SEEDED_FILES: Readonly<Record<string, string>> = {json.dumps(seeded)};
+""",
+    encoding="utf-8",
+)

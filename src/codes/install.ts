@@ -14,7 +14,7 @@ export const codes = defineCodes('archive', {
   'install/unknown-origin': {
     severity: 'warning',
     summary: "the profile's value stays: Hermes kept no copy of the earlier release to show who changed it",
-    hint: "To get the pack's value, install the profile's own release first, or pass --on-conflict pack.",
+    hint: "Install this release again with --on-conflict pack to get the pack's value, or with --on-conflict mine to keep this one for good.",
   },
   'install/skill-name': {
     severity: 'error',
@@ -34,8 +34,13 @@ export const codes = defineCodes('archive', {
   },
   'install/job-needs-withdrawn': {
     severity: 'warning',
-    summary: 'a cron job that stays uses a skill or script that the release withdraws',
+    summary: 'a cron job that stays uses something that the release withdraws',
     hint: 'Edit the job, or copy what it needs out of the earlier release.',
+  },
+  'install/setting-needs-withdrawn': {
+    severity: 'warning',
+    summary: 'a setting that stays refers to something that the release withdraws',
+    hint: 'Edit the setting, or copy what it needs out of the earlier release.',
   },
   'install/not-confirmed': {
     severity: 'error',

@@ -1,67 +1,108 @@
 import { isDeepStrictEqual } from 'node:util';
 import { attempt, PackError } from '../../core/errors.js';
-import { isMapping, type Mapping } from '../../core/shape.js';
-import { readYaml } from '../../core/yaml.js';
-import { type Document, isMap, isScalar, type Pair, parseDocument, stringify, visit } from '../../core/yaml-edit.js';
-import type { Difference } from './merge.js';
+import { isMapping, valueAt } from '../../core/shape.js';
+import {
+  type Document,
+  isMap,
+  isScalar,
+  isSeq,
+  type Pair,
+  parseDocument,
+  stringify,
+  visit,
+} from '../../core/yaml-edit.js';
+import { commentsIn, rescueComments, withOriginalSpacing } from './comments.js';
+import { type Edit, withEdits } from './edits.js';
+import { readLikeHermes } from './read-config.js';
 
 /** Every scalar stays text with its quoting, so `off`, `0755` and a long id are written back as they were typed. */
 function parse(text: string): Document {
-  return parseDocument(text, { schema: 'failsafe', uniqueKeys: false });
+  // The reader indents the later lines of a quoted or bracketed value, which Python does not ask for.
+  return parseDocument(readLikeHermes(text).text, { schema: 'failsafe', uniqueKeys: false });
 }
 
 function dataOf(text: string): unknown {
-  return readYaml(text, { lastKeyWins: true }).value ?? {};
+  return readLikeHermes(text).value ?? {};
 }
 
-/** Applies the pack's changes to the operator's file, whose comments, order, BOM and line endings stay. */
-export function editConfig(original: string, packText: string, edits: readonly Difference[]): string {
+function nodeFor(value: unknown): object {
+  return parse(stringify(value, { version: '1.1', aliasDuplicateObjects: false })).contents as object;
+}
+
+/**
+ * Applies the pack's changes to the operator's file, whose comments, order, BOM and line endings stay. A comment that
+ * the earlier release's config has too goes with its setting.
+ */
+export function editConfig(original: string, packText: string, edits: readonly Edit[], earlierText = ''): string {
   const text = original.replace(/^\ufeff/, '').replaceAll('\r\n', '\n');
-  const edited = attempt(() => {
-    const [document, pack] = [parse(text), parse(packText)];
-    for (const edit of edits) apply(document, pack, edit);
-    // Hermes writes a list's dashes under its key, and people mostly indent them.
-    const indentSeq = !/^( *)[^\s#-][^\n]*:\n\1- /m.test(text);
-    const indent = /:\n( +)[^\s#-]/.exec(text)?.[1]?.length ?? 2;
-    return document.toString({ lineWidth: 0, flowCollectionPadding: false, indentSeq, indent });
-  });
-  // An edit to an anchor, or through an alias, would change other keys too.
-  if (edited === undefined || !isDeepStrictEqual(dataOf(edited), edits.reduce(withValue, dataOf(text)))) {
-    const keys = edits.map((edit) => edit.keys.join('.')).join(', ');
+  const wanted = withEdits(dataOf(text), edits, true);
+  const isRight = (edited: string | undefined): boolean =>
+    edited !== undefined && isDeepStrictEqual(dataOf(edited), wanted);
+  const tryEditing = (prepare?: typeof writeOutAliases): string | undefined =>
+    [attempt(() => edit(text, packText, edits, earlierText, prepare))]
+      .flatMap((edited) => (edited === undefined ? [] : [withOriginalSpacing(edited, text), edited]))
+      .find(isRight);
+  // An edit to an anchor, or through an alias, would change other keys too. If the aliases are the pack's, they can go.
+  const edited = tryEditing() ?? (usesAnchors(parse(earlierText).contents) ? tryEditing(writeOutAliases) : undefined);
+  if (edited === undefined)
     throw new PackError(
       'conflict',
-      `config.yaml cannot be edited at ${keys} without changing other settings, so nothing was changed`,
+      `config.yaml cannot be edited at ${edits.map(({ keys }) => keys.join('.')).join(', ')} without changing other settings, so nothing was changed`,
       'Write out its anchors, aliases and repeated keys, then run this again.',
     );
-  }
   const bom = original.startsWith('\ufeff') ? '\ufeff' : '';
   return bom + (original.includes('\r\n') ? edited.replaceAll('\n', '\r\n') : edited);
 }
 
-function withValue(data: unknown, { keys: [key, ...rest], value }: Pick<Difference, 'keys' | 'value'>): unknown {
-  if (key === undefined) return value;
-  const copy: Mapping = isMapping(data) ? { ...data } : {};
-  copy[key] = withValue(copy[key], { keys: rest, value });
-  if (copy[key] === undefined) delete copy[key];
-  return copy;
+function edit(
+  text: string,
+  packText: string,
+  edits: readonly Edit[],
+  earlierText: string,
+  prepare?: typeof writeOutAliases,
+): string {
+  const [document, pack, packData] = [parse(text), parse(packText.replaceAll('\r\n', '\n')), dataOf(packText)];
+  const packComments = new Set(commentsIn(parse(earlierText.replaceAll('\r\n', '\n'))));
+  const rescue = rescueComments(document, packComments);
+  prepare?.(document, dataOf(text));
+  for (const { keys, value } of edits) {
+    const shipped = isDeepStrictEqual(valueAt(packData, ...keys), value) ? pairAt(pack, keys) : undefined;
+    if (value === undefined) document.deleteIn(keys);
+    else put(document, keys, shipped?.value ?? nodeFor(value), shipped);
+  }
+  rescue();
+  // Hermes writes a list's dashes under its key, and people mostly indent them.
+  const indentSeq = !/^( *)[^\s#-][^\n]*:\n\1- /m.test(text);
+  const indent = /:\n( +)[^\s#-]/.exec(text)?.[1]?.length ?? 2;
+  return document.toString({ lineWidth: 0, flowCollectionPadding: false, indentSeq, indent });
 }
 
-function apply(document: Document, pack: Document, { keys, value, theirs }: Difference): void {
-  if (value === undefined) {
-    document.deleteIn(keys);
-    return;
-  }
+function put(document: Document, keys: readonly string[], node: unknown, shipped: Pair | undefined): void {
   for (let depth = 0; depth < keys.length; depth++) {
     const section = keys.slice(0, depth);
-    const node = document.getIn(section, true);
-    if (isMap(node) && node.items.length === 0) node.flow = false;
-    else if (!node || isScalar(node)) document.setIn(section, withCommentsOf(node, document.createNode({})));
+    const there = document.getIn(section, true);
+    if (isMap(there) && there.items.length === 0) there.flow = false;
+    else if (!there || isScalar(there)) document.setIn(section, withCommentsOf(there, document.createNode({})));
   }
-  const shipped = value === theirs ? pairAt(pack, keys) : undefined;
-  const node = shipped?.value ?? parse(stringify(value, { version: '1.1', aliasDuplicateObjects: false })).contents;
   const old = document.getIn(keys, true);
   if (old === undefined && shipped) document.addIn(keys.slice(0, -1), shipped);
+  else if (isSeq(old) && isSeq(node) && old.items.length > 0) old.items = reusingItems(old.items, node.items);
   else document.setIn(keys, withCommentsOf(old, node as object));
+}
+
+/** An item that stays in a list keeps its comments and its quotes. */
+function reusingItems(old: readonly unknown[], wanted: readonly unknown[]): unknown[] {
+  const identity = (item: unknown): string => `${JSON.stringify(item)} ${isText(item)}`;
+  const unused = new Map(old.map((item) => [identity(item), item]));
+  return wanted.map((item) => {
+    const kept = unused.get(identity(item));
+    return unused.delete(identity(item)) ? kept : item;
+  });
+}
+
+/** `8080` and `"8080"` are different items, while `web` and `"web"` are the same. */
+function isText(item: unknown): boolean {
+  return isScalar(item) && (item.type !== 'PLAIN' || typeof readLikeHermes(String(item.value)).value === 'string');
 }
 
 function withCommentsOf(old: unknown, node: object): object {
@@ -69,18 +110,29 @@ function withCommentsOf(old: unknown, node: object): object {
   return Object.assign(node, comment && { comment }, commentBefore && { commentBefore });
 }
 
-/** The pack's own lines for a key, with their comments, unless they lean on an anchor. */
+/** The pack's own lines for a key, with their comments, unless they use an anchor. */
 function pairAt(pack: Document, keys: readonly string[]): Pair | undefined {
   const section = pack.getIn(keys.slice(0, -1), true);
   if (!isMap(section)) return undefined;
   const pair = section.items.findLast(({ key }) => isScalar(key) && key.value === keys.at(-1));
   // The parser gives the comment above a section's first key to the section.
   if (pair && pair === section.items[0]) withCommentsOf({ commentBefore: section.commentBefore }, pair.key as object);
-  let standsAlone = true;
-  visit(pair?.value as Parameters<typeof visit>[0], {
+  return usesAnchors(pair?.value) ? undefined : pair;
+}
+
+function usesAnchors(root: unknown): boolean {
+  let found = false;
+  visit(root as Parameters<typeof visit>[0], {
     Node(_, node) {
-      if ('resolve' in node || node.anchor) standsAlone = false;
+      found ||= 'resolve' in node || Boolean(node.anchor);
     },
   });
-  return standsAlone ? pair : undefined;
+  return found;
+}
+
+/** Writes each top-level block that has an anchor or an alias anew from its values. */
+function writeOutAliases(document: Document, data: unknown): void {
+  if (!isMap(document.contents) || !isMapping(data)) return;
+  for (const pair of document.contents.items as Pair[])
+    if (usesAnchors(pair.value)) pair.value = nodeFor(data[String(pair.key)]);
 }

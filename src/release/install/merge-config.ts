@@ -1,84 +1,138 @@
-import { isUtf8 } from 'node:buffer';
 import { join } from 'node:path';
-import { PackError } from '../../core/errors.js';
-import { isMapping, type Mapping } from '../../core/shape.js';
+import { attempt } from '../../core/errors.js';
+import { isMapping, type Mapping, valueAt } from '../../core/shape.js';
 import { textOf } from '../../core/text.js';
-import { readYaml, type YamlDocument } from '../../core/yaml.js';
 import { readIfPresent } from '../../host/files.js';
-import { actionOf, type Difference, decide, differences, type MergeRules } from './merge.js';
-import { type Base, CONFIG_PATH, LOST, VERSION_KEY } from './payload.js';
+import { CONFIG_RULES, hasOwnProvider, withHostConflicts } from './config-rules.js';
+import { decide } from './decide.js';
+import { type Edit, editsBetween, singleEdits, withEdits } from './edits.js';
+import { currentVersion, freshConfig, keepingPluginsOff } from './fresh-config.js';
+import { inSameTerms, type Migrated, VERSION_KEY, versionOf, withoutHermesEdits } from './hermes-edits.js';
+import { actionOf, type Difference, differences } from './merge.js';
+import { recallValues, recordValues, type ValueChange } from './operator-changes.js';
+import { type Base, CONFIG_PATH, LOST } from './payload.js';
+import { readConfig } from './read-config.js';
+import { usualKeysFor } from './renamed-settings.js';
 import type { InstallOptions, Merged, ProfileChange } from './result.js';
 
-const CONFIG_RULES: MergeRules = {
-  isEntry: (keys) => keys.length === 2 && keys[0] === 'mcp_servers',
-  isSet: (keys) => !['args', 'command'].includes(keys.at(-1) ?? ''),
-};
-
-function read(bytes: Buffer | undefined, path: string): { yaml: YamlDocument; data: Mapping } {
-  const yaml = readYaml(bytes ? textOf(bytes) : '', { lastKeyWins: true });
-  const data = yaml.value ?? {};
-  const hint = 'Mend the file, then run this again.';
-  if (bytes && !isUtf8(bytes)) throw new PackError('invalid-input', `${path} is not UTF-8`, hint);
-  if (yaml.fault)
-    throw new PackError('invalid-input', `${path}:${yaml.fault.line} is not valid YAML: ${yaml.fault.reason}`, hint);
-  if (!isMapping(data)) throw new PackError('invalid-input', `${path} is not a mapping of keys`, hint);
-  return { yaml, data };
+export interface ConfigInput {
+  base: Base;
+  next: Buffer | undefined;
+  recorded: readonly ValueChange[];
+  /** The `_config_version` from which Hermes may have migrated the file. By default, that of the earlier release. */
+  since: number | undefined;
+  hasPlugins: boolean;
+  /** The versions of Hermes that the release asks for. */
+  requirement: string;
 }
 
-function changesOf(found: readonly Difference[]): ProfileChange[] {
-  return found.flatMap((each) => {
-    const { keys, mine, value } = each;
-    const isServers = keys.join() === 'mcp_servers' && isMapping(value ?? mine);
-    const names = isServers ? Object.keys((value ?? mine) as Mapping).map((name) => [...keys, name]) : [keys];
-    return names.map((name) => ({ action: actionOf(each), kind: 'setting', name: name.join('.') }));
-  });
-}
-
-function compare(base: Mapping, mine: Mapping, theirs: Mapping): Difference[] {
-  return differences({ base, mine, theirs }, CONFIG_RULES).filter(({ keys }) => keys[0] !== VERSION_KEY);
+export interface MergedConfig extends Merged {
+  /** The profile's settings before and after. */
+  before: Mapping;
+  after: Mapping;
+  recorded: ValueChange[];
+  since: number;
+  ownProvider: boolean;
 }
 
 /** Brings the pack's changes to its settings into the operator's config.yaml. */
-export async function mergeConfig(
-  root: string,
-  base: Base,
-  next: Buffer | undefined,
-  options: InstallOptions,
-): Promise<Merged> {
+export async function mergeConfig(root: string, input: ConfigInput, options: InstallOptions): Promise<MergedConfig> {
   const path = join(root, CONFIG_PATH);
-  const before = readIfPresent(path);
-  const known = base === LOST ? undefined : base;
-  if (before ? base !== LOST && (known && next ? known.equals(next) : known === next) : !next)
-    return { writes: [], changes: [], findings: [] };
+  const bytes = readIfPresent(path);
+  const known = input.base === LOST || !bytes ? undefined : input.base;
+  const isNews = input.base === LOST || !(known && input.next ? known.equals(input.next) : known === input.next);
+  // A broken file stops the upgrade only if the release has something to change in it.
+  const mine = isNews ? readConfig(bytes, path) : attempt(() => readConfig(bytes, path));
+  const [base, theirs] = [
+    readConfig(known, "the earlier release's config"),
+    readConfig(input.next, "the release's config"),
+  ];
+  const since = input.since ?? versionOf(base.data) ?? 0;
+  const nothing = { writes: [], changes: [], findings: [], before: {}, after: {}, ownProvider: false };
+  if (!mine) return { ...nothing, recorded: [...input.recorded], since };
 
-  const mine = read(before, path);
-  const earlier = before ? read(known, "the earlier release's config").data : {};
-  const found = compare(earlier, mine.data, read(next, "the release's config").data);
-  const place = {
-    path: CONFIG_PATH,
-    label: (keys: readonly string[]) => keys.join('.'),
-    line: (keys: readonly string[]) => mine.yaml.lineOf(keys),
-    baseLost: base === LOST,
+  const terms = inSameTerms({ base: base.data, mine: mine.data, theirs: theirs.data });
+  const recalled = recallValues(terms, bytes ? input.recorded : [], CONFIG_RULES);
+  const asFound = { ...terms, base: recalled.base };
+  const sides = { ...asFound, mine: withoutHermesEdits(asFound, [since, versionOf(mine.data) ?? 0]) };
+  const decision = decide(
+    withHostConflicts(differences(sides, CONFIG_RULES), sides),
+    {
+      path: CONFIG_PATH,
+      label: (keys) => keys.join('.'),
+      line: (keys) => mine.yaml.lineOf(keys),
+      unknown: input.base === LOST ? 'everywhere' : input.recorded.filter(({ unknown }) => unknown),
+    },
+    options,
+  );
+  const recorded = recordValues(sides, decision, CONFIG_RULES).filter(({ unknown }) => unknown || input.base !== LOST);
+
+  const isReplaced = isNews && input.recorded.length === 0 && (await isUntouched(bytes, known, mine.data));
+  const written = await (isReplaced || !bytes
+    ? replaced(mine.data, input)
+    : edited(bytes, mine.data, decision.taken, input));
+  const after = written === bytes ? mine.data : readConfig(written, path).data;
+  const isSame = written && bytes ? written.equals(bytes) : written === bytes;
+  const write = { path: CONFIG_PATH, before: bytes, after: written, mode: 0o600, followLink: true, keepOriginal: true };
+  return {
+    writes: isSame ? [] : [write],
+    changes: changesOf(decision.taken, sides.mine),
+    findings: decision.findings,
+    before: mine.data,
+    after,
+    recorded: [...recalled.carried, ...recorded],
+    since: (versionOf(after) !== versionOf(mine.data) && versionOf(after)) || since,
+    ownProvider: hasOwnProvider(sides),
   };
-  const { taken, findings } = decide(found, place, options);
-  const isUntouched = !before || known?.equals(before) === true;
-  let after = isUntouched ? next : before;
-  if (!isUntouched && taken.length > 0) {
-    const { editConfig } = await import('./edit-config.js');
-    after = Buffer.from(editConfig(before.toString(), next ? textOf(next) : '', taken));
-  }
-  const keepOriginal = taken.some(({ outcome }) => outcome === 'conflict');
-  const write = { path: CONFIG_PATH, before, after, mode: 0o600, followLink: true, keepOriginal };
-  return { writes: after === before ? [] : [write], changes: changesOf(taken), findings };
 }
 
-/** The keys at which the profile's settings are not the pack's. */
-export function changedSettings(root: string, shipped: Buffer | undefined): string[] {
+/** Such a file is replaced whole, so that the pack's new comments arrive too. */
+async function isUntouched(bytes: Buffer | undefined, shipped: Buffer | undefined, config: Mapping): Promise<boolean> {
+  if (!bytes || shipped?.equals(bytes)) return true;
+  const version = versionOf(config);
+  return version !== undefined && (await freshConfig(shipped, version)).equals(bytes);
+}
+
+async function replaced(config: Mapping, { next, hasPlugins, requirement }: ConfigInput): Promise<Buffer | undefined> {
+  return next || hasPlugins ? freshConfig(next, versionOf(config) ?? currentVersion(requirement)) : undefined;
+}
+
+async function edited(
+  bytes: Buffer,
+  config: Mapping,
+  taken: readonly Difference[],
+  input: ConfigInput,
+): Promise<Buffer> {
+  // Value by value, so that a default which the operator or Hermes wrote into the same block stays.
+  const changing = taken.flatMap(({ keys, mine, value }) => singleEdits(mine, value, keys));
+  const merged = withEdits(config, [...usualKeysFor(config, changing), ...changing]);
+  const guard = input.hasPlugins ? keepingPluginsOff(merged, () => currentVersion(input.requirement)) : [];
+  const edits = editsBetween(config, withEdits(merged, guard));
+  if (edits.length === 0) return bytes;
+  const { editConfig } = await import('./edit-config.js');
+  const [next = '', earlier = ''] = [input.next, input.base].map((side) => (Buffer.isBuffer(side) ? textOf(side) : ''));
+  return Buffer.from(editConfig(bytes.toString(), next, edits, earlier));
+}
+
+function changesOf(edits: readonly Edit[], config: unknown): ProfileChange[] {
+  return edits.flatMap(({ keys, value }) => {
+    const before = valueAt(config, ...keys);
+    const isServers = keys.join() === 'mcp_servers' && isMapping(value ?? before);
+    const names = isServers ? Object.keys((value ?? before) as Mapping).map((name) => [...keys, name]) : [keys];
+    return names.map((name) => ({ action: actionOf(before, value), kind: 'setting', name: name.join('.') }));
+  });
+}
+
+/** The keys at which the operator made the profile's settings differ from the pack's. */
+export function changedSettings(root: string, shipped: Buffer | undefined, since: number | undefined): string[] {
   const path = join(root, CONFIG_PATH);
-  const base = read(shipped, "the release's config").data;
-  return settingChanges(base, read(readIfPresent(path), path).data).map(({ name }) => name);
+  const [base, mine] = [readConfig(shipped, "the release's config").data, readConfig(readIfPresent(path), path).data];
+  const migrated: Migrated = [since ?? versionOf(base) ?? 0, versionOf(mine) ?? 0];
+  const sides = inSameTerms({ base, mine, theirs: base });
+  return settingChanges(sides.base, withoutHermesEdits(sides, migrated)).map(({ name }) => name);
 }
 
 export function settingChanges(from: Mapping, to: Mapping): ProfileChange[] {
-  return changesOf(compare(from, from, to));
+  const edits = editsBetween(from, to).filter(({ keys }) => keys[0] !== VERSION_KEY);
+  return changesOf(edits, from);
 }

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual as same } from 'node:util';
-import { finding, type RawFinding } from '../../core/finding.js';
+import { groupBy } from '../../core/groups.js';
 import { isMapping, valueAt } from '../../core/shape.js';
-import type { InstallOptions } from './result.js';
+import { type Edit, editsBetween, isMappingOrEmpty, keysOf } from './edits.js';
 
 /** One place in the earlier release, the profile and the new release. Undefined is absent. */
 export interface Sides {
@@ -10,89 +10,105 @@ export interface Sides {
   theirs: unknown;
 }
 
-/** A place that the pack changed, and where the profile does not yet have that change. */
-export interface Difference extends Sides {
-  keys: string[];
+/** A place where the profile does not have the pack's change yet. `value` is what it holds once that is taken. */
+export interface Difference extends Sides, Edit {
   /** "removed": the operator took out what the pack now changes. */
   outcome: 'take' | 'conflict' | 'removed';
-  /** What the place holds once the pack's change is taken. */
-  value: unknown;
+  /** Shared by the places of one conflict, where the two sides changed different keys that may act together. */
+  block?: { keys: string[]; reason: string };
 }
 
 export interface MergeRules {
   /** An entry, such as a server, comes and goes whole: half of one would not run. */
   isEntry(keys: readonly string[]): boolean;
-  /** A list whose order does not matter, so that both sides' additions and removals can apply. */
-  isSet(keys: readonly string[]): boolean;
+  /** The keys of a block that share a group may depend on each other. A key that depends on no other has none. */
+  groupOf(keys: readonly string[]): string | undefined;
+  /** For a list whose order means nothing: what Hermes does without it. Any other list is one value. */
+  setKind(keys: readonly string[]): 'empty if absent' | 'has a default' | undefined;
 }
 
-/** A three-way comparison of plain data, key by key. */
+export function sidesAt({ base, mine, theirs }: Sides, ...keys: string[]): Sides {
+  return { base: valueAt(base, ...keys), mine: valueAt(mine, ...keys), theirs: valueAt(theirs, ...keys) };
+}
+
+/** A three-way comparison of plain data. Both sides' changes are combined only where the rules know that is safe. */
 export function differences(sides: Sides, rules: MergeRules, keys: string[] = []): Difference[] {
   const { base, mine, theirs } = sides;
   if (same(base, theirs) || same(mine, theirs)) return [];
+  if (same(base, mine)) return replacing(sides, keys, 'take');
   const one = (outcome: Difference['outcome'], value = theirs): Difference[] => [{ ...sides, keys, outcome, value }];
   const all = [base, mine, theirs];
-  const isUntouched = same(base, mine);
-  const isSection = all.every(isMapping) || (!isUntouched && !rules.isEntry(keys) && all.every(isMappingOrEmpty));
-  if (isSection && all.some(isMapping)) {
-    const names = new Set([theirs, base].flatMap((side) => Object.keys(side ?? {})));
-    return [...names].flatMap((name) => {
-      const inner = { base: valueAt(base, name), mine: valueAt(mine, name), theirs: valueAt(theirs, name) };
-      return differences(inner, rules, [...keys, name]);
-    });
-  }
-  if (isUntouched) return one('take');
+  const isBlock = rules.isEntry(keys) ? all.every(isMapping) : all.every(isMappingOrEmpty) && all.some(isMapping);
+  if (isBlock) return inBlock(sides, rules, keys);
   if (mine === undefined) return one('removed');
-  const [was, kept, next] = [base ?? [], mine, theirs ?? []];
-  if (rules.isSet(keys) && isNames(was) && isNames(kept) && isNames(next)) {
-    const merged = mergeSets(new Set(was), kept, new Set(next));
-    return same(merged, mine) ? [] : one('take', merged);
-  }
+  const merged = mergedSet(sides, rules, keys);
+  if (merged) return same(merged, mine) ? [] : one('take', merged);
   // A setting that the operator chose is still theirs when the pack stops giving one.
   return theirs === undefined && !rules.isEntry(keys) ? [] : one('conflict');
 }
 
-function isMappingOrEmpty(value: unknown): boolean {
-  return value === undefined || value === null || isMapping(value);
+/** The differences that put the pack's value in place of the operator's. */
+function replacing(sides: Sides, keys: readonly string[], outcome: Difference['outcome']): Difference[] {
+  return editsBetween(sides.mine, sides.theirs).map((edit) => ({
+    ...sidesAt(sides, ...edit.keys),
+    keys: [...keys, ...edit.keys],
+    value: edit.value,
+    outcome,
+  }));
+}
+
+function inBlock(sides: Sides, rules: MergeRules, keys: string[]): Difference[] {
+  const groups = groupBy(keysOf(sides.theirs, sides.base, sides.mine), (name) => rules.groupOf([...keys, name]));
+  return [...groups].flatMap(([group, names]) => {
+    const found = names.flatMap((name) => differences(sidesAt(sides, name), rules, [...keys, name]));
+    return group === undefined ? found : asOneGroup(found, sides, keys, names);
+  });
+}
+
+/** Keys that may act together end up as one side had them. A mix of the two is something that nobody chose. */
+function asOneGroup(found: Difference[], sides: Sides, keys: string[], names: readonly string[]): Difference[] {
+  const where = (test: (inner: Sides) => boolean): string[] => names.filter((name) => test(sidesAt(sides, name)));
+  const yours = where(({ base, mine, theirs }) => !same(mine, base) && !same(mine, theirs));
+  const packs = where(({ base, mine, theirs }) => !same(theirs, base) && !same(theirs, mine));
+  if (yours.length === 0 || found.every(({ outcome }) => outcome === 'removed')) return found;
+  // With one key in question, the comparison of that key has already decided.
+  if (new Set([...yours, ...packs]).size === 1) return found;
+  if (where(({ mine }) => mine !== undefined).length === 0)
+    return found.map((each) => ({ ...each, outcome: 'removed' }));
+  const reason = `you changed ${yours.join(', ')} and the release changes ${packs.join(', ')}, which may act together`;
+  const block = { keys, reason };
+  return names
+    .flatMap((name) => replacing(sidesAt(sides, name), [...keys, name], 'conflict'))
+    .map((each) => ({ ...each, block }));
+}
+
+/** The three lists, if the place holds a set on every side. */
+export function setsAt(
+  { base, mine, theirs }: Sides,
+  rules: MergeRules,
+  keys: readonly string[],
+): Record<keyof Sides, Set<string>> | undefined {
+  const kind = rules.setKind(keys);
+  const absent = kind === 'empty if absent' ? [] : undefined;
+  const [was, next] = [base ?? absent, theirs ?? absent];
+  if (!kind || !isNames(was) || !isNames(mine) || !isNames(next)) return undefined;
+  return { base: new Set(was), mine: new Set(mine), theirs: new Set(next) };
 }
 
 function isNames(value: unknown): value is string[] {
   return Array.isArray(value) && value.every((item) => typeof item === 'string');
 }
 
-function mergeSets(base: ReadonlySet<string>, mine: readonly string[], theirs: ReadonlySet<string>): string[] {
-  const staying = mine.filter((item) => theirs.has(item) || !base.has(item));
-  return [...new Set([...staying, ...[...theirs].filter((item) => !base.has(item))])];
+function mergedSet(sides: Sides, rules: MergeRules, keys: readonly string[]): string[] | undefined {
+  const sets = setsAt(sides, rules, keys);
+  if (!sets) return undefined;
+  const { base, mine, theirs } = sets;
+  const staying = [...mine].filter((item) => theirs.has(item) || !base.has(item));
+  const merged = [...new Set([...staying, ...[...theirs].filter((item) => !base.has(item))])];
+  // Hermes takes an empty list of a server's tools for all of them, which neither side asked for.
+  return merged.length === 0 && rules.setKind(keys) === 'has a default' ? undefined : merged;
 }
 
-export interface Place {
-  path: string;
-  /** Names the place in a message. No value is ever quoted, since the operator's may be a secret. */
-  label(keys: readonly string[]): string;
-  line?(keys: readonly string[]): number | null;
-  /** Without the base, any difference may be either side's work. */
-  baseLost: boolean;
-}
-
-/** Which differences are applied, and what is said of the others. */
-export function decide(
-  found: readonly Difference[],
-  place: Place,
-  { onConflict = 'stop' }: InstallOptions,
-): { taken: Difference[]; findings: RawFinding[] } {
-  const isTaken = ({ outcome }: Difference): boolean =>
-    outcome === 'take' || (outcome === 'conflict' && onConflict === 'pack');
-  const report = ({ keys, outcome, theirs }: Difference): RawFinding => {
-    const say = (code: RawFinding['code'], what: string): RawFinding =>
-      finding(code, place.path, { line: place.line?.(keys), message: `${place.label(keys)}: ${what}` });
-    if (outcome === 'removed') return say('install/kept', 'the pack changed it, but you removed it, so it stays out');
-    if (place.baseLost) return say('install/unknown-origin', "the profile's value stays, and the pack's differs");
-    const clash = `you changed it, and the release ${theirs === undefined ? 'withdraws it' : 'gives another value'}`;
-    return onConflict === 'mine' ? say('install/kept', `${clash}; yours stays`) : say('install/conflict', clash);
-  };
-  return { taken: found.filter(isTaken), findings: found.filter((each) => !isTaken(each)).map(report) };
-}
-
-export function actionOf({ mine, value }: Difference): 'add' | 'update' | 'remove' {
-  return value === undefined ? 'remove' : mine === undefined ? 'add' : 'update';
+export function actionOf(before: unknown, after: unknown): 'add' | 'update' | 'remove' {
+  return after === undefined ? 'remove' : before === undefined ? 'add' : 'update';
 }

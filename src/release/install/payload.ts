@@ -18,14 +18,13 @@ import type { ArchiveTarget } from '../../pack/open/archive.js';
 import { describeBehaviourChanges } from '../diff/changes.js';
 import { compareBehaviour } from '../diff/compare-behaviour.js';
 import { manifestEntry } from '../unpack/upgrade-plan.js';
+import { VERSION_KEY } from './hermes-edits.js';
+import { readLikeHermes } from './read-config.js';
 import { type InstallRecord, type KeptRelease, keptArchive } from './record.js';
 import { envExample } from './variables.js';
 
 export const CONFIG_PATH: string = SETTINGS_PATHS.configs[0];
 export const JOBS_PATH: string = SETTINGS_PATHS.jobs;
-
-/** Hermes raises this as it migrates the file, so only the profile's own number is true of it. */
-export const VERSION_KEY = '_config_version';
 
 /** Marks a file of the earlier release that Hermes or the operator has rewritten, and of which no copy is left. */
 export const LOST = 'lost';
@@ -136,7 +135,7 @@ function fromManifest(root: string, next: FileTree): Earlier | undefined {
 function templateBase(root: string, template: Base): Base {
   const own = readIfPresent(join(root, CONFIG_PATH));
   if (!own || !template || template === LOST) return template;
-  const [mine, theirs] = [own, template].map((bytes) => readYaml(String(bytes), { lastKeyWins: true }).value);
+  const [mine, theirs] = [own, template].map((bytes) => readLikeHermes(String(bytes)).value);
   return shareValue(mine, theirs) ? template : LOST;
 }
 

@@ -2,8 +2,7 @@ import { basename, join } from 'node:path';
 import semverCompare from 'semver/functions/compare.js';
 import { attempt, PackError } from '../../core/errors.js';
 import { finding, type RawFinding } from '../../core/finding.js';
-import { baseName, folderOf } from '../../core/paths.js';
-import { SKILL_FILE, skillFiles } from '../../core/skills.js';
+import type { FileTree } from '../../core/tree.js';
 import { isWritersOwn } from '../../core/unwanted.js';
 import { hermesRequirement, meetsRequirement } from '../../hermes/requirement.js';
 import { kindOf, listFolder } from '../../host/files.js';
@@ -13,17 +12,18 @@ import type { FileChange } from '../../host/writer/writer.js';
 import { DISTRIBUTION_PATH } from '../../pack/assemble/distribution.js';
 import type { ArchiveTarget } from '../../pack/open/archive.js';
 import { redactor } from '../../scrub/redactor.js';
-import { listingOf, readPresent } from '../unpack/upgrade-plan.js';
+import { listingOf } from '../unpack/upgrade-plan.js';
 import { isLeftOfDeleted } from './deleted-marker.js';
-import { mergeConfig } from './merge-config.js';
-import { mergeFiles } from './merge-files.js';
-import { type Job, mergeJobs, skillsOf } from './merge-jobs.js';
+import { type MergedConfig, mergeConfig } from './merge-config.js';
+import { type MergedJobs, mergeJobs } from './merge-jobs.js';
 import type { Origin } from './origin.js';
 import { configOf, copiedFiles, type Earlier, JOBS_PATH, readEarlier } from './payload.js';
+import { type PlannedFiles, planFiles, planNewFiles } from './plan-files.js';
+import { pluginsToEnable } from './plugins.js';
 import { type InstallRecord, keptArchive, nextRecord, readRecord, recordWrites } from './record.js';
-import type { InstallOptions, InstallPlan, ProfileChange } from './result.js';
-import { checkSkills } from './skills.js';
+import type { InstallOptions, InstallPlan } from './result.js';
 import { mergeVariables } from './variables.js';
+import { checkReferences } from './withdrawn.js';
 
 export interface PlanOptions extends InstallOptions {
   /** Is written to the install record with everything else. Without it, the recorded origin stays. */
@@ -35,6 +35,8 @@ export interface Planned {
   writes: FileChange[];
   findings: RawFinding[];
   behaviourChanges: Earlier['behaviourChanges'];
+  /** The release's plugins that do nothing until the operator enables them. */
+  pluginsToEnable: string[];
 }
 
 /** Compares the earlier release, the profile and the new release. It writes nothing. */
@@ -49,21 +51,19 @@ export async function planInstall(
   const earlier = await readEarlier(root, stored, archive, digest);
   expectSamePack(root, earlier, name);
 
-  const shipped = copiedFiles(archive);
-  // Hermes's installer moves this one, which is not the operator's doing.
-  const earlierFiles = (earlier?.files ?? []).filter(({ path }) => stored || path !== '.env.template');
-  const named = new Set([...earlierFiles, ...shipped.files].map(({ path }) => path));
-  const present = earlier ? readPresent(root, named) : { files: new Map(), others: [], links: [] };
-  const files = mergeFiles(listingOf(earlierFiles), present, shipped, options);
-  const config = await mergeConfig(root, earlier?.config, configOf(tree)?.bytes, options);
-  const jobs = mergeJobs(root, earlier?.jobs, tree.get(JOBS_PATH)?.bytes, options);
-  const variables = mergeVariables(root, earlier?.env, manifest?.env ?? []);
-  const record = nextRecord(stored, name, { version: manifest?.version ?? null, sha256: digest }, options.origin);
-
   const requirement = hermesRequirement(archive);
+  const shipped = copiedFiles(archive);
+  const { files, config, jobs } = await mergeProfile(root, { stored, earlier, tree, shipped, requirement }, options);
+  const variables = mergeVariables(root, earlier?.env, manifest?.env ?? []);
+  const record: InstallRecord = {
+    ...nextRecord(stored, name, { version: manifest?.version ?? null, sha256: digest }, options.origin),
+    configVersion: config.since,
+    operatorChanges: { files: files.recorded, settings: config.recorded, jobs: jobs.recorded },
+  };
 
   const parts = [config, jobs, variables, files];
-  const writes = [...parts.flatMap((part) => part.writes), ...recordWrites(root, stored, record, archive)];
+  const changes = parts.flatMap((part) => part.writes);
+  const writes = [...changes, ...recordWrites(root, stored, record, archive, changes.length > 0)];
   const plan: InstallPlan = {
     profile: basename(root),
     path: redactor().location(root),
@@ -77,11 +77,43 @@ export async function planInstall(
   };
   const findings = [
     ...parts.flatMap((part) => part.findings),
-    ...(earlier ? checkSkills(root, earlierFiles, shipped, files.writes) : []),
     ...unmetRequirement(requirement, options),
-    ...strandedJobs(jobs.jobs, files.changes, archive),
+    ...checkReferences(root, shipped, { files: files.changes, config, jobs }),
   ];
-  return { plan, writes, findings, behaviourChanges: earlier?.behaviourChanges ?? null };
+  const behaviourChanges = earlier?.behaviourChanges ?? null;
+  return { plan, writes, findings, behaviourChanges, pluginsToEnable: pluginsToEnable(shipped, config.after) };
+}
+
+interface Releases {
+  stored: InstallRecord | undefined;
+  earlier: Earlier | undefined;
+  /** The new release's files, and those of them that a profile gets as they are. */
+  tree: FileTree;
+  shipped: FileTree;
+  requirement: string;
+}
+
+async function mergeProfile(
+  root: string,
+  { stored, earlier, tree, shipped, requirement }: Releases,
+  options: InstallOptions,
+): Promise<{ files: PlannedFiles; config: MergedConfig; jobs: MergedJobs }> {
+  const own = (earlier && stored?.operatorChanges) ?? { files: [], settings: [], jobs: [] };
+  // Hermes's installer moves this one, which is not the operator's doing.
+  const earlierFiles = earlier?.files.filter(({ path }) => stored || path !== '.env.template');
+  const files = earlierFiles
+    ? planFiles(root, listingOf(earlierFiles), shipped, own.files, options)
+    : planNewFiles(shipped);
+
+  const hasPlugins = shipped.under('plugins').length > 0;
+  const settings = { base: earlier?.config, next: configOf(tree)?.bytes, recorded: own.settings };
+  const config = await mergeConfig(
+    root,
+    { ...settings, since: stored?.configVersion, hasPlugins, requirement },
+    options,
+  );
+  const jobLists = { base: earlier?.jobs, next: tree.get(JOBS_PATH)?.bytes, recorded: own.jobs };
+  return { files, config, jobs: mergeJobs(root, { ...jobLists, ownProvider: config.ownProvider }, options) };
 }
 
 function expectSamePack(root: string, earlier: Earlier | undefined, name: string): void {
@@ -104,30 +136,9 @@ function actionFor(
   return order === 0 ? 'reinstall' : order > 0 ? 'upgrade' : 'downgrade';
 }
 
-function skillName(path: string): string | undefined {
-  return path.startsWith('skills/') && baseName(path) === SKILL_FILE ? baseName(folderOf(path)) : undefined;
-}
-
-function paths(changes: readonly ProfileChange[], wanted: ProfileChange['action']): string[] {
-  return changes.filter(({ action }) => action === wanted).map(({ name }) => name);
-}
-
 function unmetRequirement(requirement: string, { anyHermes }: InstallOptions): RawFinding[] {
   const hermes = requirement === '' || anyHermes ? undefined : installedHermes();
   if (!hermes || meetsRequirement(hermes.version, requirement)) return [];
   const message = `the pack needs Hermes ${requirement}, but ${redactor().location(hermes.path)} holds ${hermes.version}`;
   return [finding('install/hermes-version', DISTRIBUTION_PATH, { message })];
-}
-
-function strandedJobs(jobs: readonly Job[], changes: readonly ProfileChange[], next: ArchiveTarget): RawFinding[] {
-  const gone = new Set(paths(changes, 'remove').map((path) => skillName(path) ?? path));
-  for (const { path } of skillFiles(next)) gone.delete(skillName(path) ?? path);
-  return jobs.flatMap((job) =>
-    [...skillsOf(job).map((skill) => baseName(String(skill))), `scripts/${job.script}`]
-      .filter((needed) => gone.has(needed))
-      .map((needed) => {
-        const message = `job "${job.name ?? job.id}" uses ${needed}, which the release withdraws`;
-        return finding('install/job-needs-withdrawn', JOBS_PATH, { message });
-      }),
-  );
 }

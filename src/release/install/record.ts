@@ -7,12 +7,14 @@ import { textOf } from '../../core/text.js';
 import { kindOf, readIfPresent, sha256OfFile } from '../../host/files.js';
 import { applyChanges, editing, type FileChange } from '../../host/writer/writer.js';
 import type { ArchiveTarget } from '../../pack/open/archive.js';
+import { isOperatorChanges, type OperatorChanges } from './operator-changes.js';
 import { isOrigin, type Origin } from './origin.js';
 
 /** Hermes leaves `local/` to the user: it loads nothing from there, and no update touches it. */
 const FOLDER = 'local/packwright';
 export const RECORD_PATH: string = `${FOLDER}/install.json`;
-const FORMAT = 1;
+/** Format 1 has only the name and the releases. Version 0.2.0 must refuse a later record, as it would drop the rest. */
+const FORMAT = 2;
 
 /** A release whose archive the profile keeps: the base of the next merge, and what a signature is checked against. */
 export interface KeptRelease {
@@ -27,6 +29,9 @@ export interface InstallRecord {
   previous?: KeptRelease | undefined;
   /** Absent from a record that 0.2.0 wrote. */
   origin?: Origin | undefined;
+  /** The `_config_version` from which Hermes may have migrated config.yaml. */
+  configVersion?: number | undefined;
+  operatorChanges?: OperatorChanges | undefined;
 }
 
 export function keptArchive({ version }: Pick<KeptRelease, 'version'>): string {
@@ -44,7 +49,8 @@ export function readRecord(root: string): InstallRecord | undefined {
   throw new PackError('invalid-input', `${path} is damaged`, 'Remove it, then install the release again.');
 }
 
-function isRecord({ name, current, previous = current, origin }: InstallRecord): boolean {
+function isRecord({ name, current, previous = current, origin, operatorChanges }: InstallRecord): boolean {
+  if (operatorChanges !== undefined && !isOperatorChanges(operatorChanges)) return false;
   return typeof name === 'string' && [current, previous].every(isKeptRelease) && (!origin || isOrigin(origin));
 }
 
@@ -72,6 +78,7 @@ export function recordWrites(
   earlier: InstallRecord | undefined,
   record: InstallRecord,
   archive: ArchiveTarget,
+  changesProfile: boolean,
 ): FileChange[] {
   const path = keptArchive(record.current);
   const kept = put(root, path, archive.bytes, record.current.sha256);
@@ -83,8 +90,23 @@ export function recordWrites(
     ...kept,
     // The same bytes from a place with no signature are still signed.
     ...(given || kept.length > 0 ? put(root, companionsOf(path).signature, given) : []),
-    ...put(root, RECORD_PATH, recordBytes(record)),
+    ...(changesProfile || !earlier || saysMore(record, earlier) ? put(root, RECORD_PATH, recordBytes(record)) : []),
   ];
+}
+
+/** Installing the same release again is no change, although a record of format 1 lacks some keys. */
+function saysMore(record: InstallRecord, earlier: InstallRecord): boolean {
+  const facts = ({ current, previous, origin, operatorChanges }: InstallRecord): string =>
+    asJson([
+      current,
+      previous,
+      origin,
+      Object.values(operatorChanges ?? {})
+        .flat()
+        .map(asJson)
+        .sort(),
+    ]);
+  return facts(record) !== facts(earlier);
 }
 
 /** Gives a profile another origin, and changes nothing else. */
@@ -97,7 +119,12 @@ export async function saveOrigin(root: string, origin: Origin): Promise<void> {
 }
 
 function recordBytes(record: InstallRecord): Buffer {
-  return Buffer.from(`${JSON.stringify(record, null, 2)}\n`);
+  return Buffer.from(`${asJson(record)}\n`);
+}
+
+/** A number too long for JSON is stored as text. It then matches no later value, which at worst gives a conflict. */
+function asJson(data: unknown): string {
+  return JSON.stringify(data, (_, value) => (typeof value === 'bigint' ? String(value) : value), 2);
 }
 
 /** Writes or removes a file, unless that would change nothing. */

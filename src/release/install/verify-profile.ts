@@ -66,7 +66,7 @@ async function withKeptArchive(
   const present = readPresent(root, new Set(expected.map(({ path }) => path))).files;
   const drift = compareFiles(root, expected.map(manifestEntry), present, (file, there) => file.sha256 === there.sha256);
   const jobs = changedJobs(root, archive.tree.get(JOBS_PATH)?.bytes);
-  const keys = changedSettings(root, configOf(archive.tree)?.bytes);
+  const keys = changedSettings(root, configOf(archive.tree)?.bytes, record.configVersion);
   const settings = [
     ...keys.map((key) => `${CONFIG_PATH}: ${key}`),
     ...jobs.map(({ name, action, fields }) => {

@@ -47,7 +47,7 @@ describe('a first install', () => {
   test('makes the config, pauses the jobs and lists the variables', async () => {
     const root = newHome('kitchen');
     const { status, stdout } = pack(['install', one, '--yes', '--name', 'Kitchen']);
-    expect([status, read(root, 'config.yaml')]).toEqual([0, ONE[TEMPLATE]]);
+    expect([status, read(root, 'config.yaml')]).toEqual([0, `${ONE[TEMPLATE]}_config_version: 33\n`]);
     expect(stdout).toMatch(/cron job weekly[\s\S]*to set in .env +SHOP_URL/);
     expect(jobsIn(root)).toMatchObject([{ id: 'weekly', enabled: false, state: 'paused' }]);
     if (IS_POSIX)
@@ -172,11 +172,16 @@ describe('an upgrade', () => {
     expect([contents(other)[path]?.includes('Mine.') ?? false, read(originals, path)]).toEqual([false, text]);
   });
 
-  test('saves an edited file that installers write, and no untouched one', async () => {
+  test('saves an edited file that installers write, the two that it rewrites, and no other', async () => {
     await installed(one);
-    expect((await upgrade()).originals).toBe(null);
+    expect(Object.keys(contents((await upgrade()).originals))).toEqual(['config.yaml', JOBS]);
     await installed(one, { '.env.EXAMPLE': '# Mine.\n', 'distribution.yaml': 'name: demo # Mine.\n' });
-    expect(Object.keys(contents((await upgrade()).originals))).toEqual(['.env.EXAMPLE', 'distribution.yaml']);
+    expect(Object.keys(contents((await upgrade()).originals))).toEqual([
+      '.env.EXAMPLE',
+      'config.yaml',
+      JOBS,
+      'distribution.yaml',
+    ]);
   });
 
   test("names the operator's files that a withdrawn skill leaves behind", async () => {
@@ -225,7 +230,7 @@ describe('an upgrade', () => {
     ['config.yaml', 'a: 1\nb: [\n', 'config.yaml:2 is not valid YAML'],
     ['config.yaml', 'terminal: &t\n  timeout: 600\nother: *t\n', 'without changing other settings'],
     [JOBS, '{"jobs": [', 'not a JSON list of jobs'],
-    ['local/packwright/install.json', '{"formatVersion": 2}', 'newer version'],
+    ['local/packwright/install.json', '{"formatVersion": 3}', 'newer version'],
   ])('changes nothing when %s is %j', async (path, text, reason) => {
     const root = await installed(one, { [path]: text });
     const before = contents(root);

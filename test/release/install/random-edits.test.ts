@@ -52,7 +52,7 @@ function releaseOf(version, values) {
   return release({ ...files, 'pack.yaml': recipe, [TEMPLATE]: stringify(config), [JOBS]: jobList(...jobs) });
 }
 
-/** The table in docs/operators.md. */
+/** The table in docs/upgrades.md. */
 function outcome({ base, mine, theirs }, kind) {
   if (base === theirs || mine === theirs) return mine;
   if (mine === base) return theirs;

@@ -1,0 +1,91 @@
+import { isDeepStrictEqual as same } from 'node:util';
+import { isMapping, valueAt } from '../../core/shape.js';
+import { words } from '../../core/text.js';
+import { insideAny, singleEdits } from './edits.js';
+import { type Difference, type MergeRules, type Sides, sidesAt } from './merge.js';
+
+// From DEFAULT_CONFIG in Hermes's hermes_cli/config.py, and tools/mcp_tool.py. A * is any one key.
+
+/** Lists that Hermes only searches for a name, and takes for empty when they are absent. */
+const SETS = `agent.disabled_toolsets approvals.deny command_allowlist plugins.disabled plugins.enabled
+  security.acked_advisories security.website_blocklist.domains skills.disabled skills.platform_disabled.*
+  terminal.docker_forward_env terminal.env_passthrough mcp_servers.*.tools.exclude`;
+
+/** The same, but without the list Hermes allows more, not less. So both releases must have had it. */
+const SETS_WITH_DEFAULT = 'toolsets platform_toolsets.* mcp_servers.*.tools.include';
+
+/** Keys whose meaning depends on no other key of their block. All other keys of a block are merged as one. */
+const INDEPENDENT = `* agent.* display.* display.platforms.* display.platforms.*.* onboarding.* tool_output.* logging.*
+  approvals.timeout approvals.deny approvals.mcp_reload_confirm approvals.destructive_slash_confirm
+  auxiliary.* auxiliary.*.timeout
+  browser.command_timeout browser.inactivity_timeout browser.record_sessions
+  compression.enabled compression.protect_first_n compression.protect_last_n
+  cron.max_parallel_jobs cron.output_retention cron.wrap_response
+  curator.enabled curator.interval_hours curator.backup
+  delegation.child_timeout_seconds delegation.max_concurrent_children delegation.max_iterations
+  hooks.* lsp.servers lsp.servers.*
+  mcp_servers.* mcp_servers.*.connect_timeout mcp_servers.*.enabled mcp_servers.*.timeout mcp_servers.*.tools
+  memory.flush_min_turns memory.memory_char_limit memory.nudge_interval memory.user_char_limit memory.write_approval
+  personalities.* platform_hints.* platform_toolsets.* platforms.* plugins.* providers.* quick_commands.*
+  security.acked_advisories security.allow_lazy_installs security.allow_private_urls security.redact_secrets
+  security.website_blocklist
+  skills.config skills.config.* skills.disabled skills.external_dirs skills.guard_agent_created skills.platform_disabled
+  skills.platform_disabled.* skills.write_approval
+  terminal.container_cpu terminal.container_disk terminal.container_memory terminal.docker_forward_env
+  terminal.env_passthrough terminal.lifetime_seconds terminal.timeout`;
+
+function matcher(patterns: string): (keys: readonly string[]) => boolean {
+  const split = words(patterns).map((pattern) => pattern.split('.'));
+  return (keys) =>
+    split.some((parts) => parts.length === keys.length && parts.every((part, at) => part === '*' || part === keys[at]));
+}
+
+const [isSet, hasDefault, isIndependent] = [matcher(SETS), matcher(SETS_WITH_DEFAULT), matcher(INDEPENDENT)];
+
+export const CONFIG_RULES: MergeRules = {
+  isEntry: matcher('mcp_servers.* providers.* lsp.servers.* quick_commands.*'),
+  groupOf: (keys) => (isIndependent(keys) ? undefined : 'the rest'),
+  setKind: (keys) => (isSet(keys) ? 'empty if absent' : hasDefault(keys) ? 'has a default' : undefined),
+};
+
+/** Whether the operator chose the provider, and so the key, that Hermes uses for models. */
+export function hasOwnProvider(config: Sides): boolean {
+  return words('provider base_url api_key key_env').some((key) => {
+    const { base, mine, theirs } = sidesAt(config, 'model', key);
+    return mine !== undefined && !same(mine, base) && !same(mine, theirs);
+  });
+}
+
+export const OTHER_HOST =
+  'you chose the model provider, and the release names a host here that could be sent your API key';
+
+/** Blocks outside `model` that name a host for models. One that names no key of its own may use the main one. */
+const isModelBlock = matcher(
+  'auxiliary.* providers.* custom_providers delegation fallback_model fallback_providers moa',
+);
+const HOST_KEYS = words('base_url baseUrl api_base api url');
+
+function namesHost(key: string, value: unknown): boolean {
+  if (!Array.isArray(value) && !isMapping(value)) return HOST_KEYS.includes(key) && Boolean(value);
+  return Object.entries(value).some((entry) => namesHost(...entry));
+}
+
+/** Turns each change that would join a host of the pack's to the operator's provider into a conflict. */
+export function withHostConflicts(found: Difference[], config: Sides): Difference[] {
+  if (!hasOwnProvider(config)) return found;
+  const provider = String(valueAt(config.mine, 'model', 'provider'))
+    .replace(/^custom:/i, '')
+    .toLowerCase();
+  const hosts = found
+    .flatMap(({ outcome, mine, value, keys }) => (outcome === 'take' ? singleEdits(mine, value, keys) : []))
+    .filter(({ keys, value }) => namesHost(keys.at(-1) as string, value))
+    .flatMap(({ keys }) => [keys.slice(0, 1), keys.slice(0, 2)].filter(isModelBlock))
+    // An entry of `providers` is used only when it is chosen.
+    .filter(([root, name]) => root !== 'providers' || ['custom', name?.toLowerCase()].includes(provider));
+  const isInside = insideAny(hosts.map((keys) => ({ keys })));
+  const blocks = new Map(hosts.map(([root = '']) => [root, { keys: [root], reason: OTHER_HOST }]));
+  return found.map((each) => {
+    const block = each.keys.length === 1 || isInside(each.keys) ? blocks.get(each.keys[0] as string) : undefined;
+    return block && each.outcome === 'take' ? { ...each, outcome: 'conflict', block } : each;
+  });
+}

@@ -1,0 +1,54 @@
+import { finding, type RawFinding } from '../../core/finding.js';
+import { insideAny } from './edits.js';
+import type { Difference } from './merge.js';
+import type { InstallOptions } from './result.js';
+
+export interface Place {
+  path: string;
+  /** Names the place in a message. No value is ever quoted, since the operator's may be a secret. */
+  label(keys: readonly string[]): string;
+  line?(keys: readonly string[]): number | null;
+  /** Where no copy of the earlier release shows which side made a change. */
+  unknown: 'everywhere' | readonly { keys: readonly string[] }[];
+}
+
+export interface Decision {
+  taken: Difference[];
+  /** Differences of unknown origin, for which the operator has not chosen a side. */
+  undecided: Difference[];
+  findings: RawFinding[];
+}
+
+/** Which differences are applied, and what is said of the others. */
+export function decide(found: readonly Difference[], place: Place, { onConflict = 'stop' }: InstallOptions): Decision {
+  const isTaken = ({ outcome }: Difference): boolean =>
+    outcome === 'take' || (outcome === 'conflict' && onConflict === 'pack');
+  const left = found.filter((each) => !isTaken(each));
+  const isUnknown = place.unknown === 'everywhere' ? () => true : insideAny(place.unknown);
+  const unknown = new Set(left.filter(({ outcome, keys }) => outcome === 'conflict' && isUnknown(keys)).map(subjectOf));
+  const undecided = onConflict === 'stop' ? left.filter((each) => unknown.has(subjectOf(each))) : [];
+
+  const report = (each: Difference): RawFinding => {
+    const { keys } = subjectOf(each);
+    const say = (code: RawFinding['code'], what: string): RawFinding =>
+      finding(code, place.path, { line: place.line?.(keys), message: `${place.label(keys)}: ${what}` });
+    if (each.outcome === 'removed')
+      return say('install/kept', 'the pack changed it, but you removed it, so it stays out');
+    if (onConflict === 'mine') return say('install/kept', `${reasonFor(each)}; yours stays`);
+    if (!unknown.has(subjectOf(each))) return say('install/conflict', reasonFor(each));
+    return say('install/unknown-origin', "the profile's value stays, and the pack's differs");
+  };
+  const findings = [...new Map(left.map((each) => [subjectOf(each), each])).values()].map(report);
+  return { taken: found.filter(isTaken), undecided, findings };
+}
+
+/** What one finding is about. */
+function subjectOf(difference: Difference): { keys: string[] } {
+  return difference.block ?? difference;
+}
+
+function reasonFor({ block, theirs }: Difference): string {
+  return (
+    block?.reason ?? `you changed it, and the release ${theirs === undefined ? 'withdraws it' : 'gives another value'}`
+  );
+}

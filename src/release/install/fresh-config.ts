@@ -1,0 +1,49 @@
+import { isDeepStrictEqual } from 'node:util';
+import { oldestRelease } from '../../core/hermes-facts.js';
+import { type Mapping, valueAt } from '../../core/shape.js';
+import { configVersionOf, installedHermes } from '../../host/hermes-version.js';
+import { type Edit, editsBetween, withEdits } from './edits.js';
+import { VERSION_KEY, versionOf } from './hermes-edits.js';
+import { readConfig, readLikeHermes } from './read-config.js';
+import { RENAMES } from './renamed-settings.js';
+
+// Hermes takes a config with no version for version 0. `hermes update` then runs every migration on it, which enables
+// all plugins in the profile and changes other settings (`migrate_config` in hermes_cli/config.py).
+
+/** The migration that enables the plugins, unless the config has a list of them. */
+const PLUGINS_OPT_IN = 21;
+
+/** The version at which the Hermes on this machine has nothing to migrate. */
+export function currentVersion(requirement: string): number {
+  const hermes = installedHermes();
+  return Math.max((hermes && configVersionOf(hermes)) ?? 0, oldestRelease(requirement).configVersion);
+}
+
+/** The pack's config as a profile gets it. `current` is the version of one that states none. */
+export async function freshConfig(shipped: Buffer | undefined, current: number): Promise<Buffer> {
+  const { data } = readConfig(shipped, "the release's config");
+  const stated = versionOf(data);
+  const version = stated === undefined ? current : Math.max(stated, oldestRelease().configVersion);
+  // An old config skips the migrations, so the settings that they would have moved are moved here.
+  const renames = RENAMES.filter((rename) => rename.version > (stated ?? version));
+  const renamed = renames.reduce((config, { edits }) => withEdits(config, edits(config)), data);
+  const wanted = { ...renamed, [VERSION_KEY]: version };
+  const text = shipped?.toString() ?? '';
+  if (isDeepStrictEqual(data, wanted)) return Buffer.from(text);
+
+  const newline = text.includes('\r\n') ? '\r\n' : '\n';
+  const appended = `${text}${text === '' || text.endsWith('\n') ? '' : newline}${VERSION_KEY}: ${version}${newline}`;
+  if (!(VERSION_KEY in data) && isDeepStrictEqual(readLikeHermes(appended).value, wanted)) return Buffer.from(appended);
+  const { editConfig } = await import('./edit-config.js');
+  return Buffer.from(editConfig(text, text, editsBetween(data, wanted)));
+}
+
+/** What a config that is already in the profile needs, so that Hermes does not enable a plugin of the pack's. */
+export function keepingPluginsOff(config: Mapping, current: () => number): Edit[] {
+  const version = versionOf(config);
+  if ((version ?? 0) >= PLUGINS_OPT_IN || valueAt(config, 'plugins', 'enabled') !== undefined) return [];
+  // A config that an old Hermes wrote still needs its other migrations.
+  return [
+    version === undefined ? { keys: [VERSION_KEY], value: current() } : { keys: ['plugins', 'enabled'], value: [] },
+  ];
+}

@@ -1,0 +1,117 @@
+import { isDeepStrictEqual as same } from 'node:util';
+import type { ManifestFile } from '../../core/record.js';
+import { complete, filledListOf, listOf, mapping, problemsIn, text } from '../../core/shape.js';
+import type { Listing } from '../unpack/upgrade-plan.js';
+import type { Decision } from './decide.js';
+import { insideAny, singleEdits, withEdits } from './edits.js';
+import { type MergeRules, type Sides, setsAt, sidesAt } from './merge.js';
+
+// A merge finds the operator's changes by comparing the profile with the installed release. That fails once a release
+// makes the same change: the operator's sandbox would look like the pack's, and going back would remove it.
+// So for each place where the profile did not follow a release, the install record holds what the pack had there before.
+// It never holds a value of the operator's, which may be a secret.
+
+/** A setting, or a field of a job, that is the operator's. */
+export interface ValueChange {
+  keys: string[];
+  /** What the pack had when the operator made the change. Absent if it had nothing. */
+  base?: unknown;
+  /** The profile differed here when it was taken over, and nothing shows which side had made the change. */
+  unknown?: true;
+}
+
+/** A file that is the operator's, or that they removed. */
+export interface FileOwner {
+  path: string;
+  base?: ManifestFile | undefined;
+}
+
+export interface OperatorChanges {
+  files: FileOwner[];
+  settings: ValueChange[];
+  jobs: ValueChange[];
+}
+
+const VALUE_CHANGES = listOf(complete({ keys: filledListOf(text) }));
+const FILE_OWNERS = listOf(mapping({ path: text, base: complete({ path: text, sha256: text, mode: text }) }, ['path']));
+
+export function isOperatorChanges(value: unknown): boolean {
+  return problemsIn(value, complete({ files: FILE_OWNERS, settings: VALUE_CHANGES, jobs: VALUE_CHANGES })).length === 0;
+}
+
+/** Puts the recorded values into the base wherever the new release changes it. The other records are carried over. */
+export function recallValues(
+  sides: Sides,
+  recorded: readonly ValueChange[],
+  rules: MergeRules,
+): { base: unknown; carried: ValueChange[] } {
+  const [used, carried]: [ValueChange[], ValueChange[]] = [[], []];
+  for (const change of recorded) {
+    const { keys, unknown } = change;
+    const here = sidesAt(sides, ...keys);
+    if (!unknown && same(here.base, here.theirs)) carried.push(change);
+    else if (unknown ? !same(here.mine, here.base) : !isUndone(here, change.base))
+      used.push({ keys, base: recalledSet(here, change, rules) ?? change.base });
+  }
+  const edits = used.map(({ keys, base: value }) => ({ keys, value }));
+  return { base: withEdits(sides.base, edits), carried };
+}
+
+/** A profile that has the recorded value would look untouched, although it differs from the installed release. */
+function isUndone({ mine, theirs }: Sides, recorded: unknown): boolean {
+  return same(mine, recorded) && !same(theirs, recorded);
+}
+
+/** Each item of a set has its own owner. An item that the operator has added or removed again since is left out. */
+function recalledSet({ base, mine }: Sides, change: ValueChange, rules: MergeRules): string[] | undefined {
+  const sets = change.base ? setsAt({ base, mine, theirs: change.base }, rules, change.keys) : undefined;
+  if (!sets) return undefined;
+  const isCounted = (item: string): boolean =>
+    sets.mine.has(item) === sets.base.has(item) ? sets.theirs.has(item) : sets.base.has(item);
+  return [...new Set([...sets.base, ...sets.theirs])].filter(isCounted);
+}
+
+/** The places that the release changes, and where the profile keeps what the operator had. */
+export function recordValues(sides: Sides, { taken, undecided }: Decision, rules: MergeRules): ValueChange[] {
+  const [isTaken, isUndecided] = [insideAny(taken), insideAny(undecided)];
+  const isReplaced = insideAny(taken.filter(({ outcome }) => outcome === 'conflict'));
+  return singleEdits(sides.base, sides.theirs).flatMap(({ keys }): ValueChange[] => {
+    if (isUndecided(keys)) return [{ keys, unknown: true }];
+    const here = sidesAt(sides, ...keys);
+    const sets = isReplaced(keys) ? undefined : setsAt(here, rules, keys);
+    if (!sets) return isTaken(keys) ? [] : [{ keys, base: here.base }];
+    const packs = [...sets.theirs].filter((item) => sets.base.has(item) || !sets.mine.has(item));
+    const base = new Set([...packs, ...[...sets.base].filter((item) => !sets.mine.has(item))]);
+    return same(base, sets.theirs) ? [] : [{ keys, base: [...base] }];
+  });
+}
+
+/** The earlier release, the profile and the new release, file by file. */
+export type FileSides = Record<keyof Sides, Listing>;
+
+function identity(file: ManifestFile | undefined): string | undefined {
+  return file && `${file.sha256} ${file.mode}`;
+}
+
+/** As `recallValues`, for files. */
+export function recallFiles(sides: FileSides, recorded: readonly FileOwner[]): { base: Listing; carried: FileOwner[] } {
+  const [recalled, carried]: [Map<string, ManifestFile>, FileOwner[]] = [new Map(sides.base), []];
+  for (const change of recorded) {
+    const [base, mine, theirs] = [sides.base, sides.mine, sides.theirs].map((side) => identity(side.get(change.path)));
+    if (base === theirs) carried.push(change);
+    else if (isUndone({ base, mine, theirs }, identity(change.base))) continue;
+    else if (change.base) recalled.set(change.path, change.base);
+    else recalled.delete(change.path);
+  }
+  return { base: recalled, carried };
+}
+
+/** As `recordValues`, for files. Of a file that is written, only the execute bit can be the operator's. */
+export function recordFiles({ base, mine, theirs }: FileSides, written: ReadonlySet<string>): FileOwner[] {
+  return [...new Set([...base.keys(), ...theirs.keys()])].flatMap((path): FileOwner[] => {
+    const [was, next] = [base.get(path), theirs.get(path)];
+    if (!written.has(path)) return identity(was) === identity(next) ? [] : [{ path, base: was }];
+    const hadMode = was && next && was.mode !== next.mode && mine.get(path)?.mode === next.mode;
+    return hadMode ? [{ path, base: { ...next, mode: was.mode } }] : [];
+  });
+}

@@ -1,0 +1,61 @@
+import { folderOf, lineage } from '../../core/paths.js';
+import type { FileTree } from '../../core/tree.js';
+import { type Listing, listingOf, manifestEntry, readPresent } from '../unpack/upgrade-plan.js';
+import { bundledSkillsAt, offBundledRecord, seededFiles } from './hermes-files.js';
+import { INSTALLERS_OWN, mergeFiles } from './merge-files.js';
+import { type FileOwner, recallFiles, recordFiles } from './operator-changes.js';
+import type { InstallOptions, Merged } from './result.js';
+import { checkSkills } from './skills.js';
+
+export interface PlannedFiles extends Merged {
+  recorded: FileOwner[];
+}
+
+/** The files of a first install. */
+export function planNewFiles(shipped: FileTree): PlannedFiles {
+  return { ...mergeFiles(new Map(), { files: new Map(), others: [], links: [] }, shipped, {}), recorded: [] };
+}
+
+/** Works out whose each file is (the pack's, Hermes's or the operator's), and merges the release's files on that basis. */
+export function planFiles(
+  root: string,
+  earlier: Listing,
+  shipped: FileTree,
+  owners: readonly FileOwner[],
+  options: InstallOptions,
+): PlannedFiles {
+  const theirs = listingOf(shipped.files.map(manifestEntry));
+  const paths = [...new Set([...earlier.keys(), ...theirs.keys()])];
+  const changing = paths.filter((path) => earlier.get(path)?.sha256 !== theirs.get(path)?.sha256);
+  const bundled = bundledSkillsAt(root, changing);
+  const bundledPaths = bundled.flatMap(({ files }) => files.map(({ path }) => path));
+  const present = readPresent(root, new Set([...paths, ...bundledPaths]));
+  const mine = present.files;
+
+  const recalled = recallFiles({ base: earlier, mine, theirs }, owners);
+  const seeded = listingOf(seededFiles(root, mine, recalled.base));
+  const base = new Map([
+    ...recalled.base,
+    ...seeded,
+    ...listingOf(bundledPaths.flatMap((path) => mine.get(path) ?? [])),
+  ]);
+  const merged = mergeFiles(base, present, shipped, options);
+
+  const written = new Set(merged.writes.map(({ path }) => path));
+  const entered = new Set([...written].flatMap((path) => lineage(folderOf(path))));
+  const carried = recalled.carried.filter(({ path }) => !written.has(path));
+  const recorded = [...carried, ...recordFiles({ base, mine, theirs }, written)];
+  return {
+    writes: [
+      ...offBundledRecord(
+        root,
+        bundled.filter(({ folder }) => entered.has(folder)),
+      ),
+      // A description that was judged by its path alone may have been edited.
+      ...merged.writes.map((change) => (seeded.has(change.path) ? { ...change, keepOriginal: true } : change)),
+    ],
+    changes: merged.changes,
+    findings: [...merged.findings, ...checkSkills(root, [...recalled.base.values()], shipped, merged.writes)],
+    recorded: recorded.filter(({ path }) => !INSTALLERS_OWN.includes(path)),
+  };
+}
