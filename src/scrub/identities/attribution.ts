@@ -6,6 +6,7 @@ import { isDeclaredContact } from './contacts.js';
 
 const CREDITS_FILE =
   /^(?:(?:(?:un)?licen[cs]e|copying)(?:-[\w.-]+)?|copyright|notice|authors|contributors|citation|reuse|dep5|ofl|\.mailmap|codeowners|maintainers|third.party.\w+)(?:\.\w+)?$|[.-](?:ofl|licen[cs]e)(?:\.txt|\.md)?$/i;
+const IN_SKILL = /(?:^|\/)(?:skills\/|SKILL\.md$)/i;
 const FONT = /\.(?:ttf|otf|woff2?)$/i;
 const CODE_FILE = /\.(?:[cm]?[jt]sx?|py|sh|rb|go|json|ya?ml)$/i;
 const COPYRIGHT =
@@ -32,14 +33,24 @@ function isNames(stretch: string): boolean {
   );
 }
 
-function isCredit({ text, path, binary }: Scan, { start }: Match): boolean {
+/**
+ * Agents and editors fill in a skill's author with the login or address of whoever is at the machine, so it is there by
+ * accident unless `authors` declares it. A full name was typed.
+ */
+function isBuildersAccount({ text, path }: Scan, { code, start, end }: Match): boolean {
+  return code === 'identity/builder' && IN_SKILL.test(path) && !text.slice(start, end).includes(' ');
+}
+
+function isCredit(scan: Scan, match: Match): boolean {
+  const [{ text, path, binary }, { start }] = [scan, match];
   if (binary && FONT.test(path)) return true;
   const line = lineBefore(text, start, 240);
-  const mark = COPYRIGHT.exec(line) ?? AUTHOR_FIELD.exec(line);
+  const isAccident = isBuildersAccount(scan, match);
+  const mark = COPYRIGHT.exec(line) ?? (isAccident ? null : AUTHOR_FIELD.exec(line));
   if (mark) return isNames(line.slice(mark.index + mark[0].length));
   if (CREDITS_FILE.test(baseName(path)) && !CODE_FILE.test(path)) return isNames(line) || NAME_AND_BRACKET.test(line);
   const above = text.slice(Math.max(0, start - 400), start);
-  return (AUTHOR_BLOCK.test(above) || MORE_AUTHORS.test(above)) && isNames(line);
+  return !isAccident && (AUTHOR_BLOCK.test(above) || MORE_AUTHORS.test(above)) && isNames(line);
 }
 
 /** Makes the test for identities that are published on purpose. Secrets and the private list are never excused. */
