@@ -6,7 +6,12 @@ import { didYouMean } from '../core/suggest.js';
 import { movedWaiver, type StoredWaiver, type Waiver } from '../core/waivers.js';
 import { kindOf, listFolder } from '../host/files.js';
 import { installedPath } from '../host/installation.js';
+import { withCredentials } from '../scrub/context.js';
+import { isLiveProfile, mayBeProfile, profileAround, readProfileCredentials } from '../scrub/local/live-profile.js';
+import { redactor } from '../scrub/redactor.js';
 import { holderFolders, packAnswers } from './answers/load.js';
+import { inLayout } from './layout.js';
+import type { Hygiene } from './open/target.js';
 import { loadSharedSkillRecipe } from './recipe/recipe.js';
 
 export interface PinHolders {
@@ -28,10 +33,11 @@ export function loadHolders(root: string, recipe: Recipe): PinHolders {
 
 /** The same without the answers files. */
 export function loadRecipes(root: string, recipe: Recipe): PinHolders {
-  const pack: PinHolder = { root, prefix: '', recipeFile: RECIPE_FILE, references: recipe.vendor };
+  const references = recipe.vendor.filter(({ path }) => path !== '.');
+  const pack: PinHolder = { root, prefix: '', recipeFile: RECIPE_FILE, references };
   const holders = [pack];
   const waivers = [recipeWaivers(pack, recipe.waivers)];
-  const findings: RawFinding[] = [];
+  const findings = wholePackEntries(recipe);
   for (const [index, typed] of recipe.shared.entries()) {
     const named = typed.replaceAll('\\', '/');
     const folder = /^\.|\//.test(named) ? resolve(root, named) : installedPath(OWN_SKILLS, named);
@@ -48,6 +54,35 @@ export function loadRecipes(root: string, recipe: Recipe): PinHolders {
     waivers.push(recipeWaivers(skill, value?.waivers ?? []));
   }
   return { holders, waivers: waivers.flat(), findings };
+}
+
+function wholePackEntries({ vendor, lineOf }: Recipe): RawFinding[] {
+  const message = `"." names a whole shared skill in its ${SHARED_SKILL_FILE}; in ${RECIPE_FILE}, name a folder of the pack`;
+  return vendor.flatMap(({ path }, index) =>
+    path === '.'
+      ? finding('source/invalid-recipe', RECIPE_FILE, { message, line: lineOf(['vendor', index, 'path']) })
+      : [],
+  );
+}
+
+/**
+ * Adds the credentials of each profile that the pack reads from: one whose skill it shares, and its own folder if that is
+ * a profile in use. The pack's own settings ship, so the scrub's rules judge those.
+ */
+export async function withProfiles(hygiene: Hygiene, [pack, ...shared]: readonly PinHolder[]): Promise<Hygiene> {
+  const profiles = new Set(shared.flatMap(({ root }) => profileAround(root, mayBeProfile) ?? []));
+  const own = pack && isLiveProfile(pack.root) ? [readProfileCredentials(pack.root, isPacksOwn)] : [];
+  const credentials = (
+    await Promise.all([...own, ...[...profiles].map((root) => readProfileCredentials(root))])
+  ).flat();
+  if (credentials.length === 0) return hygiene;
+  const context = withCredentials(hygiene.context, credentials);
+  redactor().know(context);
+  return { ...hygiene, context };
+}
+
+function isPacksOwn(path: string): boolean {
+  return inLayout(path) || path.startsWith('.git') || /^(?:pack[._]|\.pack-|distribution\.yaml$)/.test(path);
 }
 
 export function recipeWaivers({ root, prefix, recipeFile }: PinHolder, entries: readonly StoredWaiver[]): Waiver[] {

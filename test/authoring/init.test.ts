@@ -90,7 +90,8 @@ describe('pack init --from', () => {
     for (const source of [from, archive]) {
       const again = join(folder(), 'chef');
       const { findings } = await init(again, { from: source });
-      expect(contents(again)).toEqual(contents(root));
+      // Each state has a key of its own.
+      expect(contents(again)).toEqual({ ...contents(root), '.pack-sync.json': expect.any(String) });
       expect(findings.filter(({ code }) => code === 'source/profile-not-read')).toMatchObject([
         { path: 'skills/linked' },
       ]);

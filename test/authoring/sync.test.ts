@@ -168,7 +168,7 @@ describe('pack sync', () => {
   it('does not run without the required list, or on state that it cannot read', async () => {
     const { from, root } = await copied();
     await expect(sync(writeTree(root, { [STATE]: '<<<<' }), { from })).rejects.toThrow('damaged');
-    await expect(sync(writeTree(root, { [STATE]: '{"formatVersion": 2}' }), { from })).rejects.toThrow('newer version');
+    await expect(sync(writeTree(root, { [STATE]: '{"formatVersion": 3}' }), { from })).rejects.toThrow('newer version');
     rmSync(join(root, 'pack.private.yaml'));
     expect(codes(await sync(root, { from }))).toEqual(['source/private-list-required']);
   });

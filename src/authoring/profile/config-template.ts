@@ -3,10 +3,17 @@ import { groupBy } from '../../core/groups.js';
 import type { EnvRequirement } from '../../core/record.js';
 import type { LeftOut } from '../../core/subject.js';
 import { type Document, isMap, type Pair, visit } from '../../core/yaml-edit.js';
+import {
+  holdsSecret,
+  isServerInput,
+  isUsersOwn,
+  type Setting,
+  settingsOf,
+  textIn,
+} from '../../scrub/local/config-settings.js';
 import { isSecretKey } from '../../scrub/local/credentials.js';
 import type { Scanner, Span } from '../../scrub/scanner.js';
 import { applyEdits } from '../fix/edits.js';
-import { holdsSecret, isServerInput, isUsersOwn, type Setting, settingsOf, textIn } from './config-settings.js';
 import { CONFIG } from './read-profile.js';
 
 export const TEMPLATE_PATH = 'config/config.template.yaml';

@@ -6,12 +6,11 @@ import { type FixRules, fixFile } from '../fix/fix-file.js';
 import { createPlaceholders, type Placeholders } from '../fix/placeholders.js';
 import { createRewriter, type Rewriter } from '../fix/rewrites.js';
 import { editedUnits } from '../sync/entries.js';
-import { SyncState, shortDigest } from '../sync/state.js';
+import { type SyncState, shortDigest } from '../sync/state.js';
 
 export interface CopiedFiles {
   copies: PackFile[];
   findings: RawFinding[];
-  state: SyncState;
 }
 
 const REPLACED = {
@@ -25,9 +24,14 @@ const WITHHELD = {
   hint: 'If the agent needs the file, take the credential out of it and run `pack sync`.',
 } as const;
 
-/** Byte for byte, but for the profile's credentials. */
-export function copyFiles(sources: readonly PackFile[], scanner: Scanner, credentials: readonly string[]): CopiedFiles {
-  const copied: CopiedFiles = { copies: [], findings: [], state: new SyncState() };
+/** Byte for byte, but for the profile's credentials. Each file is noted in `state`. */
+export function copyFiles(
+  sources: readonly PackFile[],
+  scanner: Scanner,
+  credentials: readonly string[],
+  state: SyncState,
+): CopiedFiles {
+  const copied: CopiedFiles = { copies: [], findings: [] };
   const placeholders = createPlaceholders(sources.map(({ bytes }) => textOf(bytes)));
   for (const source of sources) {
     const found = credentialFindings(source, scanner);
@@ -36,7 +40,7 @@ export function copyFiles(sources: readonly PackFile[], scanner: Scanner, creden
       copied.findings.push(finding(code, path, { line, column, ...(copy ? REPLACED : WITHHELD) }));
     if (copy) copied.copies.push(copy);
     for (const [theirs, ours] of editedUnits(source, copy ?? source))
-      copied.state.set(theirs.path, { profile: shortDigest(theirs.bytes), pack: shortDigest(copy && ours.bytes) });
+      state.set(theirs.path, { profile: shortDigest(theirs.bytes), pack: shortDigest(copy && ours.bytes) });
   }
   return copied;
 }

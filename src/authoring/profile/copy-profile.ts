@@ -10,16 +10,16 @@ import type { ProfileSkill } from '../../hermes/profile-skills.js';
 import { render } from '../../pack/assemble/render.js';
 import { NO_CONTEXT } from '../../scrub/context.js';
 import { builderIdentities } from '../../scrub/local/builder-identity.js';
+import { parseConfig } from '../../scrub/local/config-settings.js';
 import { redactor } from '../../scrub/redactor.js';
 import { createScanner, type Scanner } from '../../scrub/scanner.js';
 import { entriesOf } from '../sync/entries.js';
-import { SERVERS_SYNCED, type SyncState, shortDigest } from '../sync/state.js';
+import { SERVERS_SYNCED, SyncState, shortDigest } from '../sync/state.js';
 import { chooseJobs, hooksIn, jobsFile, namedScripts } from './automation.js';
 import { isWorthSharing, leftBehind, namedSkills, provenanceStub } from './choose-skills.js';
-import { parseConfig } from './config-settings.js';
 import { copyFiles } from './copy-files.js';
 import { type CopiedSettings, copySettings, neededVariables } from './copy-settings.js';
-import { ownersNames, profileCredentials } from './profile-knowledge.js';
+import { ownersNames, profileCredentials, recoverySecrets } from './profile-knowledge.js';
 import { type ProfileTerms, profileTerms, settingIn } from './profile-terms.js';
 import { ABOUT, CONFIG, DISTRIBUTION, type Profile, readProfile, SOUL } from './read-profile.js';
 
@@ -55,13 +55,19 @@ export async function copyProfile(
   const context = { ...NO_CONTEXT, local: { ...NO_CONTEXT.local, terms, credentials } };
   redactor().know(context);
   const scanner = createScanner(context);
-  const { copies, state, findings } = copyFiles(sources, scanner, credentials);
+  const state = new SyncState(recoverySecrets(profile));
+  const { copies, findings } = copyFiles(sources, scanner, credentials, state);
   const settings = copySettings(profile, scanner);
   noteServers(state, settings);
   const variables = [...neededVariables(profile, copies, scanner), ...settings.env];
   const isEdited = (folder: string): boolean => findings.some(({ path }) => isUnder(path, folder));
   return {
-    files: [...copies, ...[settings.template ?? []].flat(), privateList(terms), textFile(SYNC_FILE, String(state))],
+    files: [
+      ...copies,
+      ...[settings.template ?? []].flat(),
+      privateList(terms),
+      textFile(SYNC_FILE, String(state.toChange().after)),
+    ],
     skills,
     description: descriptionOf(profile, scanner),
     legal,

@@ -1,53 +1,40 @@
-import type { Code } from '../../core/finding.js';
-import { CATALOGUE } from '../../core/finding.js';
 import { textOf } from '../../core/text.js';
 import type { PackFile } from '../../core/tree.js';
+import { folderIdentity } from '../../host/sync-keys.js';
 import { NO_CONTEXT, withCredentials } from '../../scrub/context.js';
 import { isDistinctiveName } from '../../scrub/local/builder-identity.js';
-import { credentialsIn, credentialValues, isSecretKey, type Pair, storePairs } from '../../scrub/local/credentials.js';
+import {
+  credentialValues,
+  looksRandom,
+  namesSecretOnly,
+  type Pair,
+  storePairs,
+} from '../../scrub/local/credentials.js';
+import { settingsCredentials } from '../../scrub/local/settings-credentials.js';
 import { redactor } from '../../scrub/redactor.js';
 import { generalScanner } from '../../scrub/scanner.js';
 import { isEditableText } from '../fix/fix-file.js';
-import {
-  hasKeyInAddress,
-  holdsSecret,
-  isServerInput,
-  parseConfig,
-  type Setting,
-  settingsOf,
-} from './config-settings.js';
 import { CONFIG, MEMORIES, type Profile } from './read-profile.js';
 
-// "--token=x", "PGPASSWORD=x" or "Authorization: Bearer x", within an argument or a command.
-const INLINE_PAIR = /(?<![\w-])([\w-]{1,64})(?:=|: (?:(?:Bearer|Basic|Token) )?)([^\s'"&]+)/g;
+const SHORTEST_ISSUED_KEY = 32;
 
-/** Every secret of the profile, from its credential stores and its config. The run's redactor learns them. */
-export function profileCredentials({ stores, tree }: Profile): string[] {
-  const config = tree.text(CONFIG) ?? '';
-  const pairs = [
-    ...settingsOf(parseConfig(config)?.contents).flatMap(secretPairs),
-    // Lines too, for keys in comments and for a config that does not parse.
-    ...storePairs(config).filter(([key, value]) => isSecretKey(key) && /\d/.test(value)),
-    ...valuesFound(config, CONFIG, (code) => CATALOGUE[code].leak === 'secret').flatMap(withPathParts),
-  ];
-  const credentials = [...new Set([...stores.flatMap(credentialValues), ...pairs.flatMap(credentialsIn)])];
+/** Every secret of the profile, from its credential stores and its settings files. The run's redactor learns them. */
+export function profileCredentials({ stores, settings }: Profile): string[] {
+  const credentials = [...new Set([...stores.flatMap(credentialValues), ...settings.flatMap(settingsCredentials)])];
   redactor().know(withCredentials(NO_CONTEXT, credentials));
   return credentials;
 }
 
-function secretPairs(setting: Setting): Pair[] {
-  const { keys, node } = setting;
-  const inline = Array.from(node.value.matchAll(INLINE_PAIR), ([, key = '', value = '']): Pair => [key, value]);
-  const whole: Pair[] = holdsSecret(setting) || isServerInput(setting) ? [[keys.at(-1) ?? '', node.value]] : [];
-  const line = setting.commandLine === undefined ? '' : setting.commandLine + node.value;
-  const passed = valuesFound(line, CONFIG, (code) => CATALOGUE[code].leak === 'secret').flatMap(withPathParts);
-  const address: Pair[] = hasKeyInAddress(setting) ? [['url', node.value]] : [];
-  return [...whole, ...passed, ...address, ...inline.filter(([key]) => isSecretKey(key))];
-}
-
-/** The secret of a webhook's address is one part of its path, and may be repeated alone. */
-function withPathParts(secret: string): Pair[] {
-  return [['secret', secret], ...secret.split('/').map((part): Pair => ['', part])];
+/**
+ * Values that seldom change, that the holder of the profile has, and that nobody can guess: what tells its folder from
+ * every other, and its long random API keys. Each can recover the key of the sync state on a machine that lacks it.
+ */
+export function recoverySecrets(profile: Profile): string[] {
+  const issued = profileVariables(profile)
+    .filter(([name, value]) => namesSecretOnly(name) && !/PASS/.test(name) && value.length >= SHORTEST_ISSUED_KEY)
+    .map(([, value]) => value);
+  const identity = profile.folder && folderIdentity(profile.folder);
+  return [...new Set([...(identity ? [identity] : []), ...issued.filter(looksRandom)])];
 }
 
 /** The variables that the profile's stores set, as name and value. */
@@ -80,11 +67,7 @@ function isUsedAsName(texts: readonly string[]): (word: string) => boolean {
 }
 
 function loginsInHomePaths({ path, bytes }: PackFile): string[] {
-  return isEditableText(bytes) ? valuesFound(textOf(bytes), path, (code) => code === 'identity/home-path') : [];
-}
-
-/** What the scrub finds by its shape alone. */
-function valuesFound(text: string, path: string, wanted: (code: Code) => boolean): string[] {
-  const spans = generalScanner.findSpans(text, path).filter(({ code }) => wanted(code));
+  const text = isEditableText(bytes) ? textOf(bytes) : '';
+  const spans = generalScanner.findSpans(text, path).filter(({ code }) => code === 'identity/home-path');
   return spans.map(({ start, end }) => text.slice(start, end));
 }

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { readArchive, refuseOversize } from '../../archive/read.js';
 import { PackError } from '../../core/errors.js';
 import { finding, type RawFinding } from '../../core/finding.js';
-import { baseName, folderOf, isUnder } from '../../core/paths.js';
+import { baseName, folderOf, isUnder, lineage } from '../../core/paths.js';
 import { RECIPE_FILE } from '../../core/recipe.js';
 import { FileTree } from '../../core/tree.js';
 import { isInStore, isStorePath, unwantedEntry, unwantedPart } from '../../core/unwanted.js';
@@ -16,6 +16,12 @@ import { licensedFolder } from '../../license/parts.js';
 import { isLegalPath } from '../../license/provenance-files.js';
 import { LEGAL_FILE } from '../../pack/layout.js';
 import { isPack } from '../../pack/locate.js';
+import {
+  isSettingsFile,
+  LARGEST_SETTINGS,
+  type SettingsFile,
+  settingsFilesIn,
+} from '../../scrub/local/settings-files.js';
 import { credentialStoresIn, isPublicByDesign, storeText, storeTexts } from '../../scrub/local/stores.js';
 
 export interface Profile {
@@ -26,6 +32,9 @@ export interface Profile {
   unopened: string[];
   /** The text of each credential store. */
   stores: string[];
+  settings: SettingsFile[];
+  /** Absent for an export. */
+  folder?: string;
   findings: RawFinding[];
 }
 
@@ -56,7 +65,11 @@ export async function readProfile(from: string): Promise<Profile> {
       `--from names no Hermes profile: there is no ${SOUL}, ${CONFIG} or skills folder`,
       WHAT_TO_GIVE,
     );
-  return { ...contents, skills: profileSkills(tree) };
+  const skills = profileSkills(tree);
+  // What an unchanged third-party skill holds is its maker's sample.
+  const untouched = new Set(skills.filter(({ origin }) => origin?.changed === false).map(({ folder }) => folder));
+  const settings = contents.settings.filter(({ path }) => !lineage(path).some((folder) => untouched.has(folder)));
+  return { ...contents, skills, settings };
 }
 
 export function locateProfile(from: string): string {
@@ -100,7 +113,15 @@ function fromFolder(root: string): Contents {
   if (refusal)
     throw new PackError('limit', `the profile's skills, hooks and scripts are past a limit: ${refusal.message}`);
   const findings = unread.map(({ path }) => finding('source/profile-not-read', path));
-  return { tree: new FileTree(files), unopened, stores: [...stores].flatMap((store) => storeTexts(store)), findings };
+  const texts = [...stores].flatMap((store) => storeTexts(store));
+  return {
+    tree: new FileTree(files),
+    unopened,
+    stores: texts,
+    settings: settingsFilesIn(root),
+    folder: root,
+    findings,
+  };
 }
 
 /** An export keeps its links, which would fail a pack; here they are only left out. */
@@ -121,6 +142,9 @@ async function fromExport(file: string): Promise<Contents> {
     tree,
     unopened: [],
     stores: tree.files.filter(({ path }) => isStore(path)).map(({ bytes }) => storeText(bytes)),
+    settings: tree.files
+      .filter(({ path, bytes }) => bytes.length <= LARGEST_SETTINGS && isSettingsFile(path))
+      .map(({ path, bytes }) => ({ path, text: storeText(bytes) })),
     findings: tree.get('.env') ? unread : [...unread, finding('source/export-without-credentials', '')],
   };
 }

@@ -65,6 +65,9 @@ function syncView(result: SyncResult, pack: string, verbose: boolean): View {
     ],
     verdict,
     details: [
+      ...result.shared.map(
+        ({ path, folder }) => `${path} is shared from ${folder}, so other packs may ship this change too`,
+      ),
       ...originalsLine(originals),
       ...(kept.length > 0 ? [`edited in the pack, and kept: ${someOf(kept, verbose)}`] : []),
       ...(available.length > 0 ? [`in the profile only (--skill NAME adds one): ${someOf(available, verbose)}`] : []),

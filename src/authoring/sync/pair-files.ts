@@ -1,9 +1,10 @@
 import { PackError } from '../../core/errors.js';
-import { isUnder } from '../../core/paths.js';
+import { isUnder, joinPath } from '../../core/paths.js';
+import type { PinHolder } from '../../core/recipe.js';
 import { FileTree, type PackFile } from '../../core/tree.js';
 import { unwantedEntry } from '../../core/unwanted.js';
 import { type ProfileSkill, profileSkills } from '../../hermes/profile-skills.js';
-import { readFolder } from '../../host/read-folder.js';
+import { type FolderEntry, readFolder } from '../../host/read-folder.js';
 import type { Rewriter } from '../fix/rewrites.js';
 import { isWorthSharing } from '../profile/choose-skills.js';
 import { isContent, SOUL } from '../profile/read-profile.js';
@@ -27,15 +28,22 @@ export interface FilePair {
   fallback?: 'keep';
 }
 
-/** The files that are synced, as they lie on disk, excluded files too. */
-export function readOurs(root: string): FileTree {
-  const { files, refusal } = readFolder(root, {
-    wanted: ({ path, name, kind }) =>
-      [SOUL, ...LIST_FILES].some((file) => file === path || isUnder(file, path)) ||
-      (isContent(path) && !unwantedEntry(name, kind === 'folder', false)),
-  });
+/** The files that are synced, as they lie on disk, excluded files too. A shared skill's have their paths in the pack. */
+export function readOurs(root: string, shared: readonly PinHolder[]): FileTree {
+  const isWanted = ({ name, kind }: FolderEntry): boolean => !unwantedEntry(name, kind === 'folder', false);
+  const isSynced = (entry: FolderEntry): boolean =>
+    [SOUL, ...LIST_FILES].some((file) => file === entry.path || isUnder(file, entry.path)) ||
+    (isContent(entry.path) && isWanted(entry) && !shared.some(({ prefix }) => prefix === entry.path));
+  return new FileTree([
+    ...filesOf(root, '', isSynced),
+    ...shared.flatMap((holder) => filesOf(holder.root, holder.prefix, isWanted)),
+  ]);
+}
+
+function filesOf(root: string, prefix: string, wanted: (entry: FolderEntry) => boolean): PackFile[] {
+  const { files, refusal } = readFolder(root, { wanted });
   if (refusal) throw new PackError('limit', `the pack is past a limit: ${refusal.message}`);
-  return new FileTree(files);
+  return files.map((file) => ({ ...file, path: joinPath(prefix, file.path) }));
 }
 
 /** The chosen skills are those that the pack has, found by folder or else by name, and those now named. */

@@ -9,7 +9,8 @@ import { type FixTools, fixFile, fixRules } from '../fix/fix-file.js';
 import { rewritesOnly, withoutCredentials } from '../profile/copy-files.js';
 import { fileOf } from './entries.js';
 import type { FilePair } from './pair-files.js';
-import { type SyncEntry, type SyncState, shortDigest } from './state.js';
+import { type SyncState, shortDigest } from './state.js';
+import type { SyncEntry } from './state-file.js';
 
 export interface SyncRules extends FixTools {
   /** Updated as the plan is made; the caller saves it. */
@@ -87,9 +88,13 @@ export function isNamedIn(typed: readonly string[], path: string): boolean {
   return typed.some((name) => name === path || pathTest(name)(fileOf(path)));
 }
 
-function contextOf({ path, ours, fallback }: FilePair, rules: SyncRules): FileContext {
+/** Matches neither side. Without it, a locked state would bring back a file that was deleted in the pack. */
+const UNKNOWN: SyncEntry = { profile: 'unknown', pack: 'unknown' };
+
+function contextOf({ path, ours, theirs, fallback }: FilePair, rules: SyncRules): FileContext {
   const isIn = (folders: readonly string[]): boolean => folders.some((folder) => isUnder(path, folder));
-  const last = isIn(rules.added) && !ours ? undefined : rules.state.get(path);
+  const recorded = rules.state.isLocked && theirs ? UNKNOWN : rules.state.get(path);
+  const last = isIn(rules.added) && !ours ? undefined : recorded;
   const choice = isNamedIn(rules.keep, path) ? 'keep' : isNamedIn(rules.take, path) ? 'take' : fallback;
   const isVerbatim = isIn(rules.unmodified) || isOthersNotice(path);
   const prepare: FileContext['prepare'] = (bytes) =>

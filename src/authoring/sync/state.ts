@@ -1,23 +1,12 @@
 import { join } from 'node:path';
 import { sha256 } from '../../core/bytes.js';
-import { attempt, PackError } from '../../core/errors.js';
+import { finding, type RawFinding } from '../../core/finding.js';
+import { joinPath } from '../../core/paths.js';
 import { SYNC_FILE } from '../../core/recipe.js';
-import { textOf } from '../../core/text.js';
-import { isMapping } from '../../core/yaml.js';
 import { readIfPresent } from '../../host/files.js';
 import type { FileChange } from '../../host/writer/writer.js';
-
-const FORMAT = 1;
-
-/** One file as the two sides last agreed on it. */
-export interface SyncEntry {
-  /** The digest of the profile's file. */
-  profile: string;
-  /** The digest of what was made of it for the pack. */
-  pack: string;
-  /** `pack scrub --fix` put placeholders in, so each later version gets them too. */
-  fixed?: true;
-}
+import { converted, formatStateFile, parseStateFile, type Section, type SyncEntry } from './state-file.js';
+import { recoveredKey, StateKey, savedKey } from './state-key.js';
 
 /** Marks a state that records the MCP servers, which release 0.1.0 did not. */
 export const SERVERS_SYNCED = { path: '#mcp_servers', entry: { profile: '', pack: '' } };
@@ -27,15 +16,31 @@ export function shortDigest(data: Buffer | string | undefined): string {
   return data === undefined ? '' : sha256(data).slice(0, 24);
 }
 
-/** Digests only, of paths too: the file is committed, and a name may hold a private term. */
+/** What the pack and the profile held at the last sync. It keeps digests only, of paths too, and writes them encrypted. */
 export class SyncState {
+  /** The file has entries, and none of them can be decrypted here. */
+  readonly isLocked: boolean;
+  /** The file is in format 1, which writing it replaces. */
+  readonly isPlain: boolean;
   readonly #entries: Map<string, SyncEntry>;
-
+  readonly #key: StateKey;
+  readonly #sections: readonly Section[];
+  readonly #secrets: readonly string[];
   readonly #asRead: Buffer | undefined;
 
-  constructor(entries: Iterable<[string, SyncEntry]> = [], asRead?: Buffer) {
+  /** `secrets` are those of `recoverySecrets`, where the profile is at hand. */
+  constructor(secrets: readonly string[] = [], asRead?: Buffer) {
+    const { sections, plain } = asRead ? parseStateFile(asRead) : { sections: [], plain: undefined };
+    const key = findKey(sections, secrets);
+    const own = sections.find(({ id }) => id === key?.id);
+    const entries = key && own ? converted(own.files, (text, field) => key.decrypt(text, field)) : plain;
+    this.isLocked = sections.length > 0 && key === undefined;
+    this.isPlain = plain !== undefined;
+    this.#entries = new Map(Object.entries(entries ?? {}));
+    this.#key = key ?? new StateKey();
+    this.#sections = sections;
+    this.#secrets = secrets;
     this.#asRead = asRead;
-    this.#entries = new Map(entries);
   }
 
   get(path: string): SyncEntry | undefined {
@@ -47,32 +52,37 @@ export class SyncState {
     else this.#entries.delete(shortDigest(path));
   }
 
-  /** A line a file, in a fixed order, so that git can merge it. */
-  toString(): string {
-    const lines = [...this.#entries].map(([key, entry]) => `    "${key}": ${JSON.stringify(entry)}`).sort();
-    return `{\n  "formatVersion": ${FORMAT},\n  "files": {\n${lines.join(',\n')}\n  }\n}\n`;
+  /** What to tell the author once the change from `toChange` is written. */
+  notices(folder = ''): RawFinding[] {
+    return this.isPlain ? [finding('source/sync-state-migrated', joinPath(folder, SYNC_FILE))] : [];
   }
 
-  toChange(): FileChange {
-    return { path: SYNC_FILE, before: this.#asRead, after: Buffer.from(String(this)), followLink: true };
+  /** Saves the key, so call it only to write the file. */
+  toChange(): FileChange & { after: Buffer } {
+    const key = this.#key;
+    const earlier = this.#sections.find(({ id }) => id === key.id)?.recovery ?? [];
+    const recovery = this.#secrets.length > 0 ? key.recoveryCopies(this.#secrets) : earlier;
+    key.save(recovery.length > 0);
+    const files = converted(Object.fromEntries(this.#entries), (digest, field) => key.encrypt(digest, field));
+    const others = this.#sections.filter(({ id }) => id !== key.id);
+    const after = Buffer.from(formatStateFile([...others, { id: key.id, recovery, files }]));
+    return { path: SYNC_FILE, before: this.#asRead, after, followLink: true };
   }
 }
 
+/** A saved key comes first, as recovering one is slow. */
+function findKey(sections: readonly Section[], secrets: readonly string[]): StateKey | undefined {
+  const [saved] = sections.flatMap(({ id }) => savedKey(id) ?? []);
+  return sections.reduce<StateKey | undefined>((found, section) => found ?? recoveredKey(section, secrets), saved);
+}
+
+export function openSyncState(root: string, secrets: readonly string[]): SyncState {
+  return new SyncState(secrets, readIfPresent(join(root, SYNC_FILE)));
+}
+
+/** For a command that has no profile. Undefined where the pack has no state, or its key is not on this machine. */
 export function readSyncState(root: string): SyncState | undefined {
   const bytes = readIfPresent(join(root, SYNC_FILE));
-  if (!bytes) return undefined;
-  const { formatVersion, files } = Object(attempt(() => JSON.parse(textOf(bytes))));
-  if (typeof formatVersion === 'number' && formatVersion > FORMAT)
-    throw new PackError('newer-format', `${SYNC_FILE} was written by a newer version of pack`, 'Upgrade packwright.');
-  if (formatVersion === FORMAT && isMapping(files) && Object.values(files).every(isEntry))
-    return new SyncState(Object.entries(files as Record<string, SyncEntry>), bytes);
-  throw new PackError(
-    'invalid-input',
-    `${SYNC_FILE} is damaged`,
-    'Restore it from git, or delete it: `pack sync` then asks about each file that differs.',
-  );
-}
-
-function isEntry(entry: unknown): boolean {
-  return isMapping(entry) && typeof entry.profile === 'string' && typeof entry.pack === 'string';
+  const state = bytes && new SyncState([], bytes);
+  return state?.isLocked ? undefined : state;
 }

@@ -1,8 +1,14 @@
+import { finding } from '../../core/finding.js';
 import { type CommonOptions, conclude, type Outcome } from '../../core/outcome.js';
+import { isUnder } from '../../core/paths.js';
+import { SYNC_FILE } from '../../core/recipe.js';
 import { applyChanges, editing } from '../../host/writer/writer.js';
 import { judge } from '../../pack/checks.js';
 import { locatePack, type PackLocation, refuseSample } from '../../pack/locate.js';
+import { checkSyncState } from '../../pack/old-sync-state.js';
+import { pathFrom } from '../../pack/open/places.js';
 import { openPack } from '../../pack/open/source.js';
+import { redactor } from '../../scrub/redactor.js';
 import { type ShownChange, showChanges } from '../changes-view.js';
 import { canBeRewritten } from '../fix/fix-file.js';
 import { type Profile, readProfile } from '../profile/read-profile.js';
@@ -26,6 +32,8 @@ export interface SyncResult extends Outcome {
   conflicts: ShownChange[];
   /** Files edited in the pack, which stay as they are. */
   kept: string[];
+  /** The shared skills among the changes, each with its folder on disk. Other packs may ship them too. */
+  shared: { path: string; folder: string }[];
   /** The profile's other skills, which `skill` can add. */
   available: string[];
   /** Settings and variables that differ between the two, which a sync leaves as they are. */
@@ -39,6 +47,7 @@ const NOTHING_DONE = {
   changes: [],
   conflicts: [],
   kept: [],
+  shared: [],
   available: [],
   drift: [],
   originals: null,
@@ -57,21 +66,33 @@ async function syncPack(location: PackLocation, profile: Profile, options: SyncO
   const target = await openPack(location, { privateFile: options.privateFile, scrubbing: true });
   if (!target.source || !canBeRewritten(target)) return { ...judge(target, target.findings, {}), ...NOTHING_DONE };
 
-  const { plan, rules, available, drift, notes } = await prepareSync(target, target.source.recipe, profile, options);
-  const { credentials } = rules;
+  const { plan, rules, available, drift, notes } = await prepareSync(target, target.source, profile, options);
+  const { credentials, state } = rules;
   const status = statusOf(plan, options);
-  const changes = [...plan.changes.map((change) => ({ ...change, keepOriginal: true })), rules.state.toChange()];
-  const originals = status === 'stopped' || options.dryRun ? null : await applyChanges(target.root, changes);
+  const shared = new Map(target.source.holders.slice(1).map(({ prefix, root }) => [prefix, root]));
+  const isWritten = status !== 'stopped' && !options.dryRun;
+  const changes = plan.changes.map((change) => ({ ...change, keepOriginal: true }));
+  const originals = isWritten ? await applyChanges(target.root, [...changes, state.toChange()], shared) : null;
+  const aboutState = isWritten
+    ? state.notices()
+    : state.isLocked
+      ? [finding('source/sync-key-missing', SYNC_FILE)]
+      : [];
+  const findings = [...notes, ...aboutState];
   const outcome =
     status === 'stopped' || status === 'dry-run'
-      ? conclude([...plan.blockers, ...notes], options)
-      : await reviewCopy(target.root, { ...options, credentials, findings: notes });
+      ? conclude([...plan.blockers, ...findings, ...checkSyncState(target.root)], options)
+      : await reviewCopy(target.root, { ...options, credentials, findings });
+  const isChanged = (folder: string): boolean => changes.some(({ path }) => isUnder(path, folder));
   return {
     ...outcome,
     status,
     changes: showChanges(plan.changes),
     conflicts: showChanges(plan.conflicts),
     kept: plan.kept,
+    shared: [...shared].flatMap(([path, root]) =>
+      isChanged(path) ? { path, folder: redactor().location(pathFrom('.', root)) } : [],
+    ),
     available,
     drift,
     originals,

@@ -5,6 +5,8 @@ export type Pair = [key: string, value: string];
 
 const SECRET_KEY =
   /(?:^|_)(?:(?:api|access|secret|private)?keys?|\w*token|\w*secret|\w*pass(?:word|wd|phrase)?|pwd?|pat|auth|authorization|bearer|credentials?|cookie|salt|jwt|pin)(?:_|$)/;
+const SECRET_ONLY_KEY =
+  /(?:(?:api|access|secret|private|licen[cs]e|app|auth|admin|master|signing|encryption)_?key|token|secret|pass(?:word|wd|phrase|code)|(?:^|_)(?:pass|pwd?|pin|authorization|bearer|cookie|credential))s?$/;
 const SETTING_KEY =
   /(?:^|_)(?:models?|provider|ur[il]|endpoint|host(?:name)?|domain|port|dir|path|file|cwd|level|env|environment|region|zone|tz|timezone|lang|locale|image|version|name|label|type|mode|scopes?|source|backend|format|voice|options|flags|args|agent|timeout|ttl|ms|seconds|limit|max|size|bytes|at|expiry|expires|command|cmd|prompt|title|description|client_id)$/;
 const REFERENCE = /^(?:\$[{(].*|\$[A-Z_][A-Z\d_]*|<.*>|\[.*\]|\{\{.*|%\w+%|(?:env|op|vault):.*)$/;
@@ -31,12 +33,17 @@ export function isSecretKey(key: string): boolean {
   return SECRET_KEY.test(name) && !SETTING_KEY.test(name);
 }
 
+/** The name can only be that of a secret, unlike "key" or "auth". */
+export function namesSecretOnly(key: string): boolean {
+  return SECRET_ONLY_KEY.test(snakeCase(key.slice(-200)));
+}
+
 export function isPlaceholder(value: string): boolean {
   if (value.length > 100) return false;
   return REFERENCE.test(value) || DUMMY.test(value) || value.split(/[-_ ]/).every((word) => FILLER_WORD.test(word));
 }
 
-function looksRandom(value: string): boolean {
+export function looksRandom(value: string): boolean {
   return value.length >= 16 && (value.match(/\d[A-Za-z]|[a-z][A-Z]/g)?.length ?? 0) >= 3 && !/\s/.test(value);
 }
 

@@ -4,8 +4,8 @@ import type { LocalKnowledge } from '../context.js';
 import { NO_CONTEXT } from '../context.js';
 import { redactor } from '../redactor.js';
 import { builderIdentities } from './builder-identity.js';
+import { isLiveProfile, profileAround, readProfileCredentials } from './live-profile.js';
 import { loadPrivateLists } from './private-list.js';
-import { readCredentials } from './stores.js';
 
 export interface KnowledgeSources {
   /** The pack or folder on disk; absent for an archive. */
@@ -13,9 +13,7 @@ export interface KnowledgeSources {
   privateFile?: string | undefined;
   /** It is an error to have no private list. */
   required?: boolean;
-  /** Disk paths of the files and folders that selection left out as credential stores. */
-  credentialStores?: readonly string[];
-  /** Adds this user's login, host name and git identity. */
+  /** Adds this user's login, host name and git identity, and the credentials of the profile that `root` is a skill of. */
   builder?: boolean;
 }
 
@@ -32,7 +30,8 @@ export async function loadLocalKnowledge(sources: KnowledgeSources): Promise<Loa
     loadPrivateLists(sources.root, sources.privateFile),
     sources.builder ? builderIdentities(sources.root) : [],
   ]);
-  const credentials = readCredentials(sources.credentialStores ?? []);
+  const profile = sources.builder && sources.root ? profileAround(sources.root, isLiveProfile) : undefined;
+  const credentials = profile ? await readProfileCredentials(profile) : [];
   const lists = loaded.flatMap(({ list }) => list ?? []);
   const rewrite = Object.fromEntries(lists.flatMap((list) => list.rewrite));
   const terms = [...new Set([...lists.flatMap((list) => list.terms), ...rewrittenTerms(rewrite)])];

@@ -1,7 +1,7 @@
 import { isMapping, readYaml } from '../../core/yaml.js';
 import { type Document, isMap, isScalar, isSeq, parseDocument, type Scalar, visit } from '../../core/yaml-edit.js';
-import { isPlaceholder, isSecretKey } from '../../scrub/local/credentials.js';
-import { holdsRandomPart } from '../../scrub/secrets/urls.js';
+import { holdsRandomPart } from '../secrets/urls.js';
+import { isPlaceholder, isSecretKey } from './credentials.js';
 
 export interface Setting {
   /** Mapping keys only. In a list of arguments, the flag before the value comes last. */

@@ -1,0 +1,78 @@
+import { join } from 'node:path';
+import { isUnder, joinPath, placed } from '../../core/paths.js';
+import type { PinHolder, VendorReference } from '../../core/recipe.js';
+import type { EnvRequirement } from '../../core/record.js';
+import { appendToList, updateListItems } from '../../core/yaml-edit.js';
+import { readIfPresent } from '../../host/files.js';
+import type { FileChange } from '../../host/writer/writer.js';
+import { holderOf } from '../../pack/open/places.js';
+import { folderOfReference, WHOLE_SKILL } from '../../vendor/lock.js';
+import { typeOf } from '../../vendor/sources.js';
+import { EDITED, provenanceStub } from '../profile/choose-skills.js';
+import type { SkillPair } from './pair-files.js';
+
+export interface SyncProvenance {
+  /** Folders that `pack vendor` keeps at a pin, which a sync leaves alone. */
+  pinned: string[];
+  /** Third-party folders that are still as their makers wrote them. */
+  unmodified: string[];
+  /** The recipes, with these variables, a stub for each of these skills that needs one, and no false "unmodified". */
+  recipeChanges(changedSkills: readonly SkillPair[], env: readonly EnvRequirement[]): FileChange[];
+}
+
+/** A `vendor` entry of the pack or of a shared skill. */
+interface Declared {
+  holder: PinHolder;
+  index: number;
+  reference: VendorReference;
+  /** In the pack. */
+  folder: string;
+}
+
+export function syncProvenance(holders: readonly PinHolder[], pairs: readonly SkillPair[]): SyncProvenance {
+  const declared = holders.flatMap(declaredBy);
+  const untouched = declared.filter(({ reference }) => reference.modified === undefined);
+  const records = untouched.filter(({ reference }) => typeOf(reference) === 'record');
+  const stubOf = ({ folder, skill: { origin } }: SkillPair): VendorReference[] =>
+    origin && !declared.some((each) => isUnder(`${folder}/`, each.folder))
+      ? [provenanceStub(folder, origin, false)]
+      : [];
+  const isEditedIn = (some: readonly SkillPair[], record: Declared): boolean =>
+    some.some(({ folder, skill }) => skill.origin?.changed && folder === record.folder);
+  return {
+    pinned: untouched.filter((each) => !records.includes(each)).map(({ folder }) => folder),
+    unmodified: [
+      ...records.filter((record) => !isEditedIn(pairs, record)).map(({ folder }) => folder),
+      ...pairs.flatMap(stubOf).flatMap(({ path, modified }) => (modified === undefined ? path : [])),
+    ],
+    recipeChanges: (changedSkills, env) =>
+      holders.flatMap((holder) => {
+        const edited = records.filter((record) => record.holder === holder && isEditedIn(changedSkills, record));
+        const stubs = changedSkills.flatMap(stubOf).flatMap((stub) => {
+          const [owner, path] = holderOf(holders, stub.path);
+          return owner === holder ? { ...stub, path: path || WHOLE_SKILL } : [];
+        });
+        return recipeChange(holder, holder.prefix === '' ? env : [], stubs, edited);
+      }),
+  };
+}
+
+function declaredBy(holder: PinHolder): Declared[] {
+  return holder.references.map((reference, index) => {
+    return { holder, index, reference, folder: placed(holder.prefix, folderOfReference(reference)) };
+  });
+}
+
+function recipeChange(
+  { root, prefix, recipeFile }: PinHolder,
+  env: readonly EnvRequirement[],
+  stubs: readonly VendorReference[],
+  edited: readonly Declared[],
+): FileChange[] {
+  if (env.length + stubs.length + edited.length === 0) return [];
+  const before = readIfPresent(join(root, recipeFile));
+  // Not textOf: the author's BOM stays.
+  const withNew = appendToList(appendToList(before?.toString() ?? '', 'env', env), 'vendor', stubs);
+  const after = updateListItems(withNew, 'vendor', new Map(edited.map(({ index }) => [index, { modified: EDITED }])));
+  return [{ path: joinPath(prefix, recipeFile), before, after: Buffer.from(after), followLink: true }];
+}

@@ -1,0 +1,84 @@
+import { join } from 'node:path';
+import { attempt } from '../../core/errors.js';
+import { finding, type RawFinding } from '../../core/finding.js';
+import { isUnder } from '../../core/paths.js';
+import { LOCK_FILE, type PinHolder, SHARED_SKILL_FILE } from '../../core/recipe.js';
+import { withPlainNewlines } from '../../core/text.js';
+import type { FileTree, PackFile } from '../../core/tree.js';
+import { realPath } from '../../host/files.js';
+import { writableHolders } from '../../vendor/operations/workspace.js';
+import type { Profile } from '../profile/read-profile.js';
+import { type FilePair, pairFiles, type SkillPair } from './pair-files.js';
+import type { SyncRules } from './plan-sync.js';
+import type { SyncProvenance } from './provenance.js';
+import { type SyncState, shortDigest } from './state.js';
+
+export interface SkillSides {
+  ours: FileTree;
+  /** What the pack ships, which includes pinned files that are only in the cache. */
+  shipped: FileTree;
+  holders: readonly PinHolder[];
+  provenance: SyncProvenance;
+}
+
+const COMES_WITH_TOOL = {
+  message: "the profile's version differs, and was not copied because this skill comes with the tool",
+  hint: 'To ship your version, take the skill out of `shared` in pack.yaml, and add it with --skill.',
+};
+
+/** The files of the pack's own and shared skills. One that must not be written is reported if the profile has edited it. */
+export function pairSkillFiles(
+  skills: readonly SkillPair[],
+  { ours, shipped, holders, provenance }: SkillSides,
+  { rewriter, state }: SyncRules,
+): { pairs: FilePair[]; notes: RawFinding[] } {
+  const writable = writableHolders({ holders: [...holders], sample: false });
+  const ofTool = holders.filter((holder) => !writable.includes(holder)).map(({ prefix }) => prefix);
+  const shared = new Set(holders.slice(1).map(({ prefix }) => prefix));
+  const recipes = new Set(
+    [...shared].flatMap((prefix) => [`${prefix}/${SHARED_SKILL_FILE}`, `${prefix}/${LOCK_FILE}`]),
+  );
+  const isIn = (folders: readonly string[], path: string): boolean => folders.some((folder) => isUnder(path, folder));
+  const isFixed = ({ path }: FilePair): boolean => isIn(ofTool, path) || isIn(provenance.pinned, path);
+  const all = skills.flatMap((pair) => {
+    const files = pairFiles(ours, pair, provenance.unmodified.includes(pair.folder) ? String : rewriter.path);
+    if (shared.has(pair.folder)) followMove(state, pair, files);
+    return files.filter(({ path }) => !recipes.has(path));
+  });
+  return {
+    pairs: all.filter((pair) => !isFixed(pair)),
+    notes: all
+      .filter((pair) => isFixed(pair) && isEditedInProfile(pair, shipped.get(pair.path) ?? pair.ours, state))
+      .map(({ path }) => finding('source/sync-not-copied', path, isIn(ofTool, path) ? COMES_WITH_TOOL : {})),
+  };
+}
+
+/** A skill loses its category when it is moved out of the pack and shared, and the state still has its earlier paths. */
+function followMove(state: SyncState, { skill, folder }: SkillPair, files: readonly FilePair[]): void {
+  for (const { path } of files) {
+    const earlier = skill.folder + path.slice(folder.length);
+    const entry = state.get(earlier);
+    if (!entry || state.get(path)) continue;
+    state.set(earlier, undefined);
+    state.set(path, entry);
+  }
+}
+
+/** A profile that only lags behind a newer pin has edited nothing. */
+function isEditedInProfile({ path, theirs }: FilePair, ours: PackFile | undefined, state: SyncState): boolean {
+  if (!theirs) return false;
+  const digest = shortDigest(theirs.bytes);
+  if (state.get(path)?.profile === digest) return false;
+  const plain = ({ bytes }: PackFile): string => withPlainNewlines(bytes.toString('latin1'));
+  if (!ours || plain(ours) !== plain(theirs)) return true;
+  state.set(path, { profile: digest, pack: shortDigest(ours.bytes) });
+  return false;
+}
+
+/** What reading the profile found, less each link to a shared skill, which leaves nothing to copy. */
+export function profileFindings({ findings, folder }: Profile, holders: readonly PinHolder[]): RawFinding[] {
+  const shared = holders.slice(1).map(({ root }) => realPath(root));
+  const isShared = ({ path }: RawFinding): boolean =>
+    folder !== undefined && shared.includes(attempt(() => realPath(join(folder, path))) ?? '');
+  return findings.filter((found) => found.code !== 'source/profile-not-read' || !isShared(found));
+}

@@ -1,0 +1,41 @@
+import { basename, dirname, join } from 'node:path';
+import { RECIPE_FILE } from '../../core/recipe.js';
+import { kindOf, realPath } from '../../host/files.js';
+import { type SettingsFile, settingsFilesIn } from './settings-files.js';
+import { credentialStoresIn, readCredentials } from './stores.js';
+
+/** Only a profile that is in use has one of these. */
+const SIGNS_OF_USE = ['.env', 'auth.json', 'state.db', 'sessions', 'memories'];
+
+function hasAny(folder: string, names: readonly string[]): boolean {
+  return names.some((name) => kindOf(join(folder, name)) !== 'missing');
+}
+
+export function isLiveProfile(folder: string): boolean {
+  return hasAny(folder, ['SOUL.md', 'config.yaml']) && hasAny(folder, SIGNS_OF_USE);
+}
+
+/** A profile that was never run may still have been given keys. Another pack's settings are published. */
+export function mayBeProfile(folder: string): boolean {
+  const isPublished = hasAny(folder, [RECIPE_FILE, 'distribution.yaml']);
+  return hasAny(folder, SIGNS_OF_USE) || (!isPublished && hasAny(folder, ['SOUL.md', 'config.yaml']));
+}
+
+/** The profile among whose skills a folder lies, also when the folder is reached through a link. */
+export function profileAround(folder: string, isProfile: (folder: string) => boolean): string | undefined {
+  if (kindOf(folder) !== 'folder') return undefined;
+  for (let each = realPath(folder); dirname(each) !== each; each = dirname(each))
+    if (basename(each) === 'skills' && isProfile(dirname(each))) return dirname(each);
+  return undefined;
+}
+
+/** The values in a profile's credential stores, and the secrets in its settings files. */
+export async function readProfileCredentials(root: string, isSkipped?: (path: string) => boolean): Promise<string[]> {
+  return [...readCredentials(credentialStoresIn(root)), ...(await secretsOf(settingsFilesIn(root, isSkipped)))];
+}
+
+async function secretsOf(files: readonly SettingsFile[]): Promise<string[]> {
+  if (files.length === 0) return [];
+  const { settingsCredentials } = await import('./settings-credentials.js');
+  return files.flatMap(settingsCredentials);
+}
