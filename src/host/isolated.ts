@@ -1,78 +1,92 @@
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker, workerData } from 'node:worker_threads';
 import { PackError } from '../core/errors.js';
 import { threadScript } from './installation.js';
+import { type Limits, Watchdog } from './watchdog.js';
 
-interface Line {
+interface Channel {
   port: MessagePort;
-  /** The thread counts it up once it has started, and with each answer. */
-  signal: Int32Array;
+  /** Shared memory, which the caller can read while it blocks. `SLOT` names its places. */
+  state: Int32Array;
 }
 
-const POLL_MS = 20;
-/** A thread that has died uses no processor time, so the clock ends the wait. */
-const PATIENCE = 15;
+type Thread = Channel & { worker: Worker };
+
+/** `replies` is 1 once the thread has started, and rises with each answer. `done` is in millionths of the work. */
+const SLOT = { replies: 0, steps: 1, done: 2 } as const;
+const MILLION = 1e6;
+const POLL_MS = 10;
 const LONGEST_START_MS = 60_000;
+/**
+ * These only make V8 collect garbage sooner, which saves a third of the memory on a long PDF. The watchdog enforces the
+ * limits, since Bun ignores this option.
+ */
+const SMALL_HEAP = { maxYoungGenerationSizeMb: 8, maxOldGenerationSizeMb: 768 };
 
-const threads = new Map<string, Line & { worker: Worker }>();
+const threads = new Map<string, Thread>();
 
-function start(name: string): Line & { worker: Worker } {
+/** Starts the named thread unless it runs already. It does not wait, so the thread loads while the caller works on. */
+export function startIsolated(name: string): Thread {
+  const running = threads.get(name);
+  if (running) return running;
   const { port1, port2 } = new MessageChannel();
-  const signal = new Int32Array(new SharedArrayBuffer(4));
+  const state = new Int32Array(new SharedArrayBuffer(12));
   const worker = new Worker(threadScript(name), {
-    workerData: { port: port2, signal },
+    workerData: { port: port2, state },
     transferList: [port2],
     execArgv: [],
+    resourceLimits: SMALL_HEAP,
   });
   worker.unref();
   worker.on('error', () => threads.get(name)?.worker === worker && threads.delete(name));
-  if (Atomics.wait(signal, 0, 0, LONGEST_START_MS) === 'timed-out')
-    throw new PackError('internal', `the thread ${name} did not start`, 'Install the tool again.');
-  return { worker, port: port1, signal };
-}
-
-function processorMs(): number {
-  const { user, system } = process.cpuUsage();
-  return (user + system) / 1000;
-}
-
-/**
- * Has the named thread answer a question, and waits. Past either limit the thread is stopped and the answer is
- * undefined. Time counts only while the process runs, so that a busy machine changes no verdict.
- */
-export function isolated<Answer>(
-  name: string,
-  question: unknown,
-  limits: { ms: number; bytes: number },
-): Answer | undefined {
-  const thread = threads.get(name) ?? start(name);
+  const thread = { worker, port: port1, state };
   threads.set(name, thread);
-  const [clock, processor, memory] = [performance.now(), processorMs(), process.memoryUsage.rss()];
-  const count = Atomics.load(thread.signal, 0);
-  thread.port.postMessage(question);
-  for (;;) {
-    Atomics.wait(thread.signal, 0, count, POLL_MS);
-    if (Atomics.load(thread.signal, 0) !== count) return receiveMessageOnPort(thread.port)?.message;
-    const waited = performance.now() - clock;
-    const isLate = Math.min(waited, processorMs() - processor) > limits.ms || waited > PATIENCE * limits.ms;
-    if (!isLate && process.memoryUsage.rss() - memory <= limits.bytes) continue;
-    threads.delete(name);
-    void thread.worker.terminate();
-    return undefined;
-  }
+  return thread;
 }
 
-/** The whole life of such a thread. */
-export function serveIsolated<Question>(answer: (question: Question) => Promise<unknown>): void {
-  const { port, signal } = workerData as Line;
-  const raise = (): void => {
-    Atomics.add(signal, 0, 1);
-    Atomics.notify(signal, 0);
+function readyThread(name: string): Thread {
+  const thread = startIsolated(name);
+  if (Atomics.wait(thread.state, SLOT.replies, 0, LONGEST_START_MS) === 'timed-out')
+    throw new PackError('internal', `the thread ${name} did not start`, 'Install the tool again.');
+  return thread;
+}
+
+/** Has the named thread answer a question, and waits. Past a limit the thread is stopped and the answer is undefined. */
+export function isolated<Answer>(name: string, question: unknown, limits: Limits): Answer | undefined {
+  const { worker, port, state } = readyThread(name);
+  const replies = Atomics.load(state, SLOT.replies);
+  const watchdog = new Watchdog(limits);
+  Atomics.store(state, SLOT.done, 0);
+  port.postMessage(question);
+  do {
+    Atomics.wait(state, SLOT.replies, replies, POLL_MS);
+    if (Atomics.load(state, SLOT.replies) !== replies) return receiveMessageOnPort(port)?.message;
+  } while (watchdog.allows(Atomics.load(state, SLOT.steps), Atomics.load(state, SLOT.done) / MILLION));
+  threads.delete(name);
+  void worker.terminate();
+  return undefined;
+}
+
+/** Ends a step of the work, and says what share of the whole is done, from 0 to 1. */
+export type ReportProgress = (done: number) => void;
+
+/** The main function of such a thread. */
+export function serveIsolated<Question>(
+  answer: (question: Question, report: ReportProgress) => Promise<unknown>,
+): void {
+  const { port, state } = workerData as Channel;
+  const notify = (): void => {
+    Atomics.add(state, SLOT.replies, 1);
+    Atomics.notify(state, SLOT.replies);
+  };
+  const report: ReportProgress = (done) => {
+    Atomics.store(state, SLOT.done, done * MILLION);
+    Atomics.add(state, SLOT.steps, 1);
   };
   // A library's stray promise must not end the thread while someone waits for it.
   process.on('unhandledRejection', () => {});
   port.on('message', async (question: Question) => {
-    port.postMessage(await answer(question));
-    raise();
+    port.postMessage(await answer(question, report));
+    notify();
   });
-  raise();
+  notify();
 }

@@ -1,7 +1,7 @@
 import type { Code, Severity } from '../core/finding.js';
 import { CATALOGUE } from '../core/finding.js';
 import { asUtf8, hasUtf8Bom, type Position, type WideEncoding } from '../core/text.js';
-import { Allowance, type Member } from './containers/member.js';
+import { Allowance, type Cause, type Member, TOO_DEEP, TOO_LARGE, type Unreadable } from './containers/member.js';
 import type { Coverage, UnreadPart } from './context.js';
 import { READERS, type Reader } from './documents/readers.js';
 import type { Engine } from './engine.js';
@@ -19,6 +19,8 @@ export interface Leak extends Partial<Position>, Pick<Match, 'proven' | 'repeatO
   value: Buffer;
   /** What a waiver is tied to, where that is not the value. */
   waivedAs?: Buffer;
+  /** Why content was not scanned. */
+  cause?: Cause;
 }
 
 /** How a value starts once it is decoded, one character for each byte. */
@@ -33,7 +35,6 @@ const SHORTEST_CONTAINER = 96;
 /** Each level of encoding is held in memory while the next is read, so only the first may be of any size. */
 const LONGEST_INNER_RUN = 32 * 1024 * 1024;
 const GAP = Buffer.alloc(2);
-const TOO_DEEP: Member = { kind: 'unreadable', reason: 'it is nested too deeply' };
 /** Enough for the waivers of any file that could pass. */
 const MOST_WAIVED = 1000;
 
@@ -52,9 +53,9 @@ function positions(bytes: Buffer): (offset: number) => Position {
   };
 }
 
-function unopened(reason: string, what = 'container'): Omit<Leak, 'value'> {
+function unopened({ cause, reason }: Unreadable, what = 'container'): Omit<Leak, 'value'> {
   const message = `a ${what} was not scanned in full, because ${reason}`;
-  return { code: 'secret/unopened-container', severity: 'error', message };
+  return { code: 'secret/unopened-container', severity: 'error', message, cause };
 }
 
 function placed({ line: _, column: __, ...leak }: Leak, place: string): Leak {
@@ -108,8 +109,8 @@ export class ContentScan {
   }
 
   #decoded(run: string, encoding: Encoding, path: string, depth: number): Omit<Leak, 'value'>[] {
-    if (depth >= DEEPEST) return [unopened('it is nested too deeply')];
-    if (depth > 0 && run.length > LONGEST_INNER_RUN) return [unopened('it unpacks to too much')];
+    if (depth >= DEEPEST) return [unopened(TOO_DEEP)];
+    if (depth > 0 && run.length > LONGEST_INNER_RUN) return [unopened(TOO_LARGE)];
     const bytes = decodeRun(run, encoding);
     const hadBinary = this.unread.has('binary data');
     const read = this.read(bytes, path, depth + 1);
@@ -120,7 +121,7 @@ export class ContentScan {
       .filter(({ code }) => code !== 'identity/document-author')
       .map((leak) => ({ ...leak, plain: plainOf(leak) }));
     const isExcerpt = read.coverage === 'unopened' && (bytes.length < SHORTEST_CONTAINER || isStartOfPdf(bytes));
-    return isExcerpt ? leaks.filter(({ code }) => code !== 'secret/unopened-container') : leaks;
+    return isExcerpt ? leaks.filter(({ cause }) => cause !== 'damage') : leaks;
   }
 
   #text(bytes: Buffer, path: string, depth: number, binary = false): Leak[] {
@@ -150,19 +151,19 @@ export class ContentScan {
     // Programs write one author into several kinds of metadata.
     const names = new Set<string>();
     const isNew = (name: string): boolean => names.size < names.add(name).size;
-    let reason: string | undefined;
+    let fault: Unreadable | undefined;
     for (const member of depth >= DEEPEST && !isFlat ? [TOO_DEEP] : reader.members(bytes, this.#allowance)) {
       if (this.#quota.dropped === 'error') break;
-      if (member.kind === 'unreadable') reason ??= member.reason;
+      if (member.kind === 'unreadable') fault ??= member;
       else if (member.kind === 'unread') this.unread.add(member.part);
       else if (member.kind === 'framing') framing.push(member.bytes, GAP);
       else if (member.kind === 'file') raw.push(this.#member(member.name, member.bytes, path, inner));
       else if (member.kind === 'text' || isNew(member.text)) told.push(this.#passage(member, path, inner));
     }
     raw.push(this.#strings(framing.length === 2 ? (framing[0] as Buffer) : Buffer.concat(framing), path, inner));
-    if (reason) {
+    if (fault) {
       this.unread.add('sealed content');
-      raw.push([{ ...unopened(reason, reader.coverage === 'container' ? 'container' : 'document'), value: bytes }]);
+      raw.push([{ ...unopened(fault, reader.coverage === 'container' ? 'container' : 'document'), value: bytes }]);
     }
     // A value that has a place is not told again for the bytes that store it.
     const known = new Set(told.flat().map(keyOf));

@@ -7,7 +7,9 @@ import { FileTree, type PackFile } from '../core/tree.js';
 import type { Waiver } from '../core/waivers.js';
 import type { Task } from '../host/pool.js';
 import { expectWork, startJob } from '../host/pool.js';
+import { stopIfAborted } from '../host/run.js';
 import { type FileScan, type GivenValue, NO_CONTEXT, type ScrubContext } from './context.js';
+import { expectPdfs } from './documents/pdf-thread.js';
 import { isPdf } from './formats.js';
 import { offeredAddresses } from './identities/contacts.js';
 import { type Observations, Observer } from './observer.js';
@@ -30,8 +32,8 @@ interface Scope {
   context: ScrubContext;
 }
 
-/** Below this, a second PDF reader takes longer to warm up than it saves. */
-const FEW_PDFS = MIB;
+/** About as much as can be scanned while PDF.js loads. */
+const FEW_BYTES = 2 * MIB;
 
 export const SCAN_TASK: Task<ScrubContext, PackFile, ObservedFile> = { name: 'scan', prepare: fileScanner };
 
@@ -67,21 +69,32 @@ export function knowRepeated(given: GivenValue[], files: readonly { path: string
   redactor().know({ ...NO_CONTEXT, repeated: given.filter((value) => !isProduct(value)) });
 }
 
+/** Always from this thread, so that PDF.js is loaded once and a later scan finds the text in this thread's cache. */
+async function scanPdfs(files: Iterable<PackFile>, context: ScrubContext): Promise<ObservedFile[]> {
+  const scan = fileScanner(context);
+  const scans: ObservedFile[] = [];
+  for (const file of files) {
+    await stopIfAborted();
+    scans.push(scan(file));
+  }
+  return scans;
+}
+
 function startFiles(files: readonly PackFile[], context: ScrubContext): () => Promise<Map<string, ObservedFile>> {
   // Largest first, so that no thread is left alone with a large file at the end.
   const largestFirst = files.toSorted((a, b) => b.bytes.length - a.bytes.length);
   const pdfs = new Set(largestFirst.filter(({ bytes }) => isPdf(bytes)));
-  const oneThread = new FileTree(pdfs).totalBytes < FEW_PDFS;
-  // PDFs take longest for their size, so they go first.
-  const ofPdfs = startJob(SCAN_TASK, context, [...pdfs], { oneThread });
-  const ofOthers = startJob(
-    SCAN_TASK,
-    context,
-    largestFirst.filter((file) => !pdfs.has(file)),
-  );
+  if (pdfs.size > 0) expectPdfs();
+  const others = largestFirst.filter((file) => !pdfs.has(file));
+  const job = startJob(SCAN_TASK, context, others);
   return async () => {
-    const scans = await Promise.all([ofPdfs.finish(), ofOthers.finish()]);
-    return new Map(scans.flat().map((scan) => [scan.path, scan]));
+    // A few files are scanned while PDF.js loads. Many are left to the other threads while it reads.
+    const early = pdfs.size === 0 || new FileTree(others).totalBytes < FEW_BYTES ? await job.finish() : undefined;
+    const ofPdfs = await scanPdfs(pdfs, context).catch((error) => {
+      job.cancel();
+      throw error;
+    });
+    return new Map(ofPdfs.concat(early ?? (await job.finish())).map((scan) => [scan.path, scan]));
   };
 }
 
@@ -90,7 +103,7 @@ interface ScannedScope extends Scope {
 }
 
 function startScope({ tree, context: given }: Scope): () => Promise<ScannedScope> {
-  expectWork(tree.totalBytes, { heavy: tree.files.some(({ bytes }) => isPdf(bytes)) });
+  expectWork(tree.totalBytes);
   const context = withOfferedAddresses(given, tree.files);
   const finish = startFiles(tree.files, context);
   return async () => ({ tree, context, scans: await finish() });

@@ -1,4 +1,5 @@
 import { type Inflated, inflateAtMost } from '../../archive/inflate.js';
+import { sha256 } from '../../core/bytes.js';
 import { LIMITS } from '../../core/limits.js';
 import type { UnreadPart } from '../context.js';
 
@@ -14,11 +15,32 @@ export type Member =
   | { kind: 'position'; place: string; text: string }
   /** What no reader turns into text. It is named, and does not block. */
   | { kind: 'unread'; part: UnreadPart }
-  | { kind: 'unreadable'; reason: string };
+  | Unreadable;
 
-export const DAMAGED: Member = { kind: 'unreadable', reason: 'it is damaged' };
-export const ENCRYPTED: Member = { kind: 'unreadable', reason: 'it is encrypted' };
-export const TOO_LARGE: Member = { kind: 'unreadable', reason: 'it unpacks to too much' };
+/** Why content was not scanned: it is damaged, it is past a limit, or we have no key or no reader for it. */
+export type Cause = 'damage' | 'limit' | 'sealed';
+
+/** Content that was skipped. It always holds the release. */
+export interface Unreadable {
+  kind: 'unreadable';
+  cause: Cause;
+  reason: string;
+}
+
+export function unreadable(cause: Cause, reason: string): Unreadable {
+  return { kind: 'unreadable', cause, reason };
+}
+
+/** Two members with the same content give the same findings. */
+export function contentOf(member: Member): string {
+  if ('text' in member) return `${member.kind} ${member.text}`;
+  return 'bytes' in member ? sha256(member.bytes) : JSON.stringify(member);
+}
+
+export const DAMAGED: Unreadable = unreadable('damage', 'it is damaged');
+export const ENCRYPTED: Unreadable = unreadable('sealed', 'it is encrypted');
+export const TOO_LARGE: Unreadable = unreadable('limit', 'it unpacks to too much');
+export const TOO_DEEP: Unreadable = unreadable('limit', 'it is nested too deeply');
 export const PIXELS: Member = { kind: 'unread', part: 'pixels' };
 
 /** What one file may unpack to, all levels together. It grows with the file, so time stays linear in the input. */
@@ -36,12 +58,12 @@ export class Allowance {
   }
 
   /** For a zlib stream, which is deflate behind a header of two bytes. */
-  inflateZlib(stream: Buffer): Inflated | Member {
-    return this.inflate(stream.subarray(2));
+  inflateZlib(stream: Buffer, most = Infinity): Inflated | Member {
+    return this.inflate(stream.subarray(2), most);
   }
 
-  inflate(deflated: Buffer): Inflated | Member {
-    const result = this.#left > 0 ? inflateAtMost(deflated, this.#left) : 'too-large';
+  inflate(deflated: Buffer, most = Infinity): Inflated | Member {
+    const result = this.#left > 0 ? inflateAtMost(deflated, Math.min(this.#left, most)) : 'too-large';
     // A failure may have cost the whole allowance, and there could be thousands more like it.
     this.#left = typeof result === 'string' ? 0 : this.#left - result.bytes.length;
     if (result === 'too-large') return TOO_LARGE;

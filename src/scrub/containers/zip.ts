@@ -1,7 +1,7 @@
 import { decodeName } from '../../archive/entry.js';
 import { Refusal } from '../../archive/refusal.js';
 import { FLAG, findDirectory, METHOD, SIGNATURE, zipRecords } from '../../archive/zip-records.js';
-import { type Allowance, DAMAGED, ENCRYPTED, type Member } from './member.js';
+import { type Allowance, DAMAGED, ENCRYPTED, type Member, unreadable } from './member.js';
 
 interface Entry {
   name: string;
@@ -28,7 +28,7 @@ function entriesOf(bytes: Buffer): { entries: Entry[]; isWhole: boolean } {
 function unpack({ name, flags, method }: Entry, data: Buffer, allowance: Allowance): Member[] {
   if (flags & FLAG.encrypted) return [ENCRYPTED];
   if (method === METHOD.stored || data.length === 0) return [{ kind: 'file', name, bytes: data }];
-  if (method !== METHOD.deflated) return [{ kind: 'unreadable', reason: 'its compression is not deflate' }];
+  if (method !== METHOD.deflated) return [unreadable('sealed', 'its compression is not deflate')];
   const inflated = allowance.inflate(data);
   if ('kind' in inflated) return [inflated];
   return [

@@ -1,7 +1,9 @@
 import { getDocument } from 'unpdf/pdfjs';
-import { DAMAGED, ENCRYPTED, type Member } from '../containers/member.js';
+import type { ReportProgress } from '../../host/isolated.js';
+import { contentOf, DAMAGED, ENCRYPTED, type Member } from '../containers/member.js';
 import { author } from './authors.js';
 import { xmpMembers } from './metadata.js';
+import type { PdfRequest } from './pdf-thread.js';
 
 // Only the PDF thread imports this file, and with it PDF.js.
 
@@ -97,7 +99,15 @@ async function documentMembers(document: Document): Promise<Member[]> {
   ];
 }
 
-export async function readPdf(data: Uint8Array): Promise<Member[]> {
+function faultOf(error: unknown): Member[] {
+  return [(error as Error).name === 'PasswordException' ? ENCRYPTED : DAMAGED];
+}
+
+/** By default PDF.js drops the rest of a page at an error, and says nothing. */
+const OPTIONS = { stopAtErrors: true, verbosity: 0 };
+const SAFELY = { isEvalSupported: false, useWorkerFetch: false, useSystemFonts: false, useWasm: false };
+
+async function readRevision(data: Uint8Array, report: ReportProgress): Promise<Member[]> {
   const members: Member[][] = [];
   const hasPictures = Buffer.from(data.buffer).includes('/Image');
   /** PDF.js asks here for the character maps and standard fonts that a document leaves out. */
@@ -107,16 +117,34 @@ export async function readPdf(data: Uint8Array): Promise<Member[]> {
       return Promise.reject(new Error('not shipped'));
     }
   }
-  const safely = { isEvalSupported: false, useWorkerFetch: false, useSystemFonts: false, useWasm: false };
-  const loading = getDocument({ data, verbosity: 0, BinaryDataFactory, ...safely });
+  const loading = getDocument({ data, BinaryDataFactory, ...OPTIONS, ...SAFELY });
   try {
     const document = await loading.promise;
-    for (let page = 1; page <= document.numPages; page++)
-      members.push(await pageMembers(await document.getPage(page), hasPictures));
+    for (let number = 1; number <= document.numPages; number++) {
+      report((number - 1) / document.numPages);
+      const page = document.getPage(number);
+      members.push(await page.then((opened) => pageMembers(opened, hasPictures)).catch(faultOf));
+    }
+    report(1);
     members.push(await documentMembers(document));
   } catch (error) {
-    members.push([(error as Error).name === 'PasswordException' ? ENCRYPTED : DAMAGED]);
+    members.push(faultOf(error));
   }
   await loading.destroy();
   return members.flat();
+}
+
+/** What several revisions share is given once. */
+export async function readPdf({ data, ends }: PdfRequest, report: ReportProgress): Promise<Member[]> {
+  const members: Member[] = [];
+  const known = new Set<string>();
+  for (const [index, end] of ends.entries()) {
+    // PDF.js takes over the memory that it is given, so each of several revisions needs a copy.
+    const own = new Uint8Array(data.buffer, 0, end);
+    const isWhole = ends.length === 1 && end === data.length;
+    const shown = await readRevision(isWhole ? own : own.slice(), (done) => report((index + done) / ends.length));
+    for (const member of shown) if (!known.has(contentOf(member))) members.push(member);
+    if (index < ends.length - 1) for (const member of shown) known.add(contentOf(member));
+  }
+  return members;
 }

@@ -1,98 +1,64 @@
-import { MIB } from '../../core/limits.js';
-import { isolated } from '../../host/isolated.js';
-import { type Allowance, DAMAGED, type Member, PIXELS, TOO_LARGE } from '../containers/member.js';
+import { type Allowance, contentOf, DAMAGED, type Member, TOO_LARGE, unreadable } from '../containers/member.js';
+import type { Range } from '../rule.js';
+import { storedMembers } from './pdf-streams.js';
+import { shownMembers, sizeOf } from './pdf-thread.js';
 
-/** PDF.js reads a MiB of dense text in about three seconds of processor time. */
-const BASE_MS = 4000;
-const MS_PER_MIB = 8000;
-const MOST_MEMORY = 640 * MIB;
-/** An edit that is saved in place leaves the earlier document in the file, with what the edit removed. */
-const MOST_REVISIONS = 3;
-const LONGEST_DICTIONARY = 2048;
+const TOO_SLOW = unreadable('limit', 'reading it takes too much time or memory');
+const SAVE_AS = '("Save As" writes a copy without them)';
+const SLOW_REVISIONS = unreadable('limit', `reading its earlier revisions takes too much time or memory ${SAVE_AS}`);
+const DAMAGED_REVISIONS = unreadable('damage', `its earlier revisions cannot all be opened ${SAVE_AS}`);
 
-/** What PDF.js makes of a document. It runs on a thread of its own, which can be stopped. */
-function shownMembers(bytes: Buffer): Member[] {
-  const limits = { ms: BASE_MS + (MS_PER_MIB * bytes.length) / MIB, bytes: MOST_MEMORY };
-  const members = isolated<Member[]>('pdf-worker', new Uint8Array(bytes), limits);
-  if (members === undefined) return [{ kind: 'unreadable', reason: 'reading it takes too much time or memory' }];
-  // A Buffer arrives from another thread as a plain Uint8Array.
-  return members.map((member) => ('bytes' in member ? { ...member, bytes: Buffer.from(member.bytes) } : member));
+const END_OF_REVISION = /startxref\s+(\d+)\s*%%EOF/g;
+/** Word ends each file with an update that changes no object (ISO 32000-1, section 7.5.8.4). */
+const EMPTY_UPDATE = /^\s*xref\s+0 0\s+trailer\s*<<.*\/XRefStm/s;
+
+/**
+ * An edit that is saved in place leaves the earlier document in the file, with what the edit removed (ISO 32000-1,
+ * section 7.5.6). Gives where each of those ends, the latest first.
+ */
+function earlierEnds(bytes: Buffer, between: readonly Range[]): number[] {
+  // A file that is laid out for the web has one such mark before the end of its first page, which ends no revision.
+  const firstPageEnd = Number(/\/Linearized[^>]*\/E\s+(\d+)/.exec(bytes.toString('latin1', 0, 1024))?.[1] ?? 0);
+  const ends = between.flatMap(({ start, end }) =>
+    [...bytes.toString('latin1', start, end).matchAll(END_OF_REVISION)]
+      .filter(([, table]) => Number(table) > 0)
+      .map((mark) => start + mark.index + mark[0].length),
+  );
+  const isChanged = (end: number, index: number): boolean =>
+    index === ends.length - 1
+      ? bytes.includes('obj', end)
+      : !EMPTY_UPDATE.test(bytes.toString('latin1', end, Math.min(end + 512, ends[index + 1] as number)));
+  return ends.filter((end, index) => (index > 0 || end > firstPageEnd) && isChanged(end, index)).reverse();
 }
 
-/** The file's own bytes: everything between its streams, and the streams that PDF.js does not show. */
-function* storedMembers(bytes: Buffer, allowance: Allowance): Generator<Member> {
-  const isEncrypted = bytes.includes('/Encrypt');
-  let at = 0;
-  for (let word = bytes.indexOf('stream'); word !== -1; word = bytes.indexOf('stream', Math.max(at, word + 6))) {
-    const start = word + (/^stream\r?\n/.exec(bytes.toString('latin1', word, word + 8))?.[0].length ?? 0);
-    if (start === word || !/>>\s*$/.test(bytes.toString('latin1', Math.max(word - 8, 0), word))) continue;
-    const end = bytes.indexOf('endstream', start);
-    if (end === -1) break;
-    const before = bytes.toString('latin1', Math.max(at, word - LONGEST_DICTIONARY), word);
-    const dictionary = before.slice(before.lastIndexOf(' obj') + 1);
-    yield { kind: 'framing', bytes: bytes.subarray(at, start) };
-    at = end;
-    if (/\/Subtype\s*\/Image/.test(dictionary)) yield PIXELS;
-    if (!isEncrypted)
-      at = Math.max(end, start + (yield* streamMembers(dictionary, bytes.subarray(start), end - start, allowance)));
-    else yield { kind: 'framing', bytes: bytes.subarray(start, end) };
-  }
-  yield { kind: 'framing', bytes: bytes.subarray(at) };
+/** One file may hold many PDFs. After the first that passes a limit no more are tried, so the refusal comes quickly. */
+function within(allowance: Allowance, members: Member[] | undefined, refusal: Member): Member[] {
+  if (allowance.spend(members ? sizeOf(members) : Infinity)) return members ?? [];
+  return [members ? TOO_LARGE : refusal];
 }
 
-/** Returns how many bytes it used, as deflated data may hold the word that ends a stream. */
-function* streamMembers(
-  dictionary: string,
-  rest: Buffer,
-  size: number,
-  allowance: Allowance,
-): Generator<Member, number> {
-  const filter = /\/Filter\s*\[?\s*\/(\w+)/.exec(dictionary)?.[1];
-  const data = rest.subarray(0, size);
-  if (filter === 'DCTDecode') yield { kind: 'file', name: 'a picture', bytes: data };
-  else if (filter !== 'FlateDecode') yield { kind: 'framing', bytes: data };
-  else if (size > 2 && !/\/Subtype\s*\/Image/.test(dictionary)) {
-    // PDF.js passes over a damaged stream in silence, and sets no limit on a large one.
-    const inflated = allowance.inflateZlib(rest);
-    if ('kind' in inflated) yield inflated;
-    else if (dictionary.includes('/ObjStm')) yield { kind: 'framing', bytes: inflated.bytes };
-    if ('used' in inflated) return inflated.used;
-  }
-  return size;
-}
-
-function* earlierMembers(bytes: Buffer): Generator<Member> {
-  let end = bytes.lastIndexOf('%%EOF');
-  for (let count = 0; end > 0; count++) {
-    end = bytes.lastIndexOf('%%EOF', end - 1);
-    // A file that is laid out for the web has one such mark near its start, which points nowhere.
-    if (end === -1 || /startxref\s+0\s+$/.test(bytes.toString('latin1', Math.max(end - 24, 0), end))) return;
-    if (count === MOST_REVISIONS) return yield { kind: 'unread', part: 'earlier revisions' };
-    yield* shownMembers(bytes.subarray(0, end + 5)).filter(({ kind }) => kind !== 'unreadable');
+function* earlierMembers(members: readonly Member[], current: readonly Member[]): Generator<Member> {
+  const known = new Set(current.map(contentOf));
+  for (const member of members) {
+    if (member.kind === 'unreadable') yield member.cause === 'limit' ? member : DAMAGED_REVISIONS;
+    else if (!known.has(contentOf(member)))
+      yield 'place' in member ? { ...member, place: `${member.place} of an earlier revision` } : member;
   }
 }
 
 export function* pdfMembers(bytes: Buffer, allowance: Allowance): Generator<Member> {
+  const between: Range[] = [];
   let fault: Member | undefined;
-  for (const member of storedMembers(bytes, allowance)) {
+  for (const member of storedMembers(bytes, allowance, between)) {
     if (member.kind === 'unreadable') fault ??= member;
     else yield member;
   }
-  if (fault === TOO_LARGE) return yield fault;
-  const shown = shownMembers(bytes);
-  const size = shown.reduce((sum, member) => sum + (member.kind === 'file' ? member.bytes.length : 0), 0);
-  if (!allowance.spend(size) && !fault) return yield TOO_LARGE;
-  yield* shown;
-  if (fault) yield DAMAGED;
-  if (shown.some(({ kind }) => kind === 'unreadable')) return;
-  const current = new Set(shown.map(contentOf));
-  for (const member of earlierMembers(bytes)) {
-    if (current.has(contentOf(member))) continue;
-    current.add(contentOf(member));
-    yield 'place' in member ? { ...member, place: `${member.place} of an earlier revision` } : member;
-  }
-}
-
-function contentOf(member: Member): string {
-  return 'text' in member ? member.text : 'bytes' in member ? member.bytes.toString('latin1') : member.kind;
+  if (fault === TOO_LARGE || !allowance.spend(0)) return yield TOO_LARGE;
+  const shown = shownMembers(bytes, [bytes.length]);
+  // A damaged stream has used up the allowance.
+  if (fault) return yield* [...(shown ?? []), DAMAGED];
+  const current = within(allowance, shown, TOO_SLOW);
+  yield* current;
+  const ends = current.some(({ kind }) => kind === 'unreadable') ? [] : earlierEnds(bytes, between);
+  if (ends.length > 0) yield* earlierMembers(within(allowance, shownMembers(bytes, ends), SLOW_REVISIONS), current);
 }

@@ -1,5 +1,5 @@
 import { gzipMembers } from '../containers/gzip.js';
-import { type Allowance, ENCRYPTED, type Member } from '../containers/member.js';
+import { type Allowance, ENCRYPTED, type Member, unreadable } from '../containers/member.js';
 import { tarMembers } from '../containers/tar.js';
 import { zipMembers } from '../containers/zip.js';
 import type { Coverage } from '../context.js';
@@ -39,7 +39,7 @@ export const READERS: Record<BinaryFormat, Reader> = {
   tar: { coverage: 'container', members: tarMembers },
   sealed: {
     coverage: 'container',
-    members: () => [{ kind: 'unreadable', reason: 'its format is not zip, gzip or tar' }],
+    members: () => [unreadable('sealed', 'its format is not zip, gzip or tar')],
   },
   pdf: { coverage: 'document', members: pdfMembers },
   sqlite: { coverage: 'document', members: sqliteMembers, isPacked: true },

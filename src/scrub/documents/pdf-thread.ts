@@ -1,0 +1,71 @@
+import { sha256 } from '../../core/bytes.js';
+import { MIB } from '../../core/limits.js';
+import { isolated, startIsolated } from '../../host/isolated.js';
+import type { Member } from '../containers/member.js';
+
+// PDF.js sets no limits of its own, so it runs on a thread that can be stopped.
+
+/** A PDF, and where each revision that should be read ends. */
+export interface PdfRequest {
+  data: Uint8Array;
+  ends: readonly number[];
+}
+
+const THREAD = 'pdf-worker';
+/** For opening a document, and for each page. A refusal must come within 5 s, start-up included. */
+const STEP_MS = 3500;
+const STEP_BYTES = 96 * MIB;
+/** PDF.js reads a MiB of dense text in about three seconds of processor time. */
+const MS_PER_MIB = 8000;
+
+/** Lets PDF.js load while other work goes on. */
+export function expectPdfs(): void {
+  startIsolated(THREAD);
+}
+
+export function sizeOf(members: readonly Member[]): number {
+  return members.reduce(
+    (sum, each) => sum + ('text' in each ? each.text : 'bytes' in each ? each.bytes : '').length,
+    0,
+  );
+}
+
+function extract(bytes: Buffer, ends: readonly number[]): Member[] | undefined {
+  const totalMs = STEP_MS + (MS_PER_MIB * bytes.length) / MIB;
+  const limits = { totalMs, stepMs: STEP_MS, stepBytes: STEP_BYTES + 3 * bytes.length };
+  // A view would be sent with the whole buffer that it lies in.
+  const data = bytes.length === bytes.buffer.byteLength ? bytes : new Uint8Array(bytes);
+  const members = isolated<Member[]>(THREAD, { data, ends } satisfies PdfRequest, limits);
+  // A Buffer arrives from another thread as a plain Uint8Array.
+  return members?.map((member) => ('bytes' in member ? { ...member, bytes: Buffer.from(member.bytes) } : member));
+}
+
+/** Past this size, the oldest results are dropped, and are extracted again if they are needed. */
+const MOST_CACHED = 32 * MIB;
+const ENTRY_BYTES = 1024;
+const cache = new Map<string, { members: Member[] | undefined; size: number }>();
+let cachedSize = 0;
+
+function remember(key: string, members: Member[] | undefined): void {
+  const size = ENTRY_BYTES + sizeOf(members ?? []);
+  cache.set(key, { members, size });
+  cachedSize += size;
+  for (const [oldest, entry] of cache) {
+    if (cachedSize <= MOST_CACHED) return;
+    cache.delete(oldest);
+    cachedSize -= entry.size;
+  }
+}
+
+/**
+ * What PDF.js shows of these revisions, or undefined if it passes a limit. A build's second pass and the search for
+ * repeats read a file again, so the result is cached by the file's hash. The rules still run on it each time.
+ */
+export function shownMembers(bytes: Buffer, ends: readonly number[]): Member[] | undefined {
+  const key = `${sha256(bytes)} ${ends.length} ${ends[0]}`;
+  const cached = cache.get(key);
+  if (cached) return cached.members;
+  const members = extract(bytes, ends);
+  remember(key, members);
+  return members;
+}
