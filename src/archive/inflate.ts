@@ -127,3 +127,12 @@ export function inflateAtMost(data: Buffer, limit: number, isExpected = false): 
     return error instanceof RangeError ? 'too-large' : 'damaged';
   }
 }
+
+/** As much as a stream that is cut short gives, or nothing if it is damaged. It sets no limit, so the stream must be short. */
+export function inflateStart(data: Buffer): Buffer {
+  try {
+    return inflateRawSync(data, { finishFlush: constants.Z_SYNC_FLUSH });
+  } catch {
+    return Buffer.alloc(0);
+  }
+}

@@ -39,6 +39,7 @@ export class Watchdog {
   readonly #start = usage();
   #stepStart = this.#start;
   #steps: number | undefined;
+  #wasFastEnough = false;
 
   constructor(limits: Limits) {
     this.#limits = limits;
@@ -52,10 +53,17 @@ export class Watchdog {
     return this.#isOnTime(now, done) && this.#fitsMemory(now);
   }
 
-  /** Work that is too slow to end in time is stopped as soon as that shows, and not when all of its time is spent. */
+  /**
+   * Work that is too slow to end in time is stopped as soon as that shows, which is after the time of one step. If it is
+   * fast enough then, it gets twice the time, so that a small change of pace does not cause a late refusal.
+   */
   #isOnTime(now: Usage, done: number): boolean {
     const { totalMs, stepMs } = this.#limits;
-    return msBetween(this.#stepStart, now) <= stepMs && msBetween(this.#start, now) <= Math.max(stepMs, totalMs * done);
+    const spent = msBetween(this.#start, now);
+    if (spent <= stepMs) return true;
+    const allowed = totalMs * done * (this.#wasFastEnough ? 2 : 1);
+    this.#wasFastEnough = spent <= allowed;
+    return this.#wasFastEnough && msBetween(this.#stepStart, now) <= stepMs;
   }
 
   /** Other threads may scan the input meanwhile, which takes up to twice its size again. */

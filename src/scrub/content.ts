@@ -1,7 +1,15 @@
 import type { Code, Severity } from '../core/finding.js';
 import { CATALOGUE } from '../core/finding.js';
 import { asUtf8, hasUtf8Bom, type Position, type WideEncoding } from '../core/text.js';
-import { Allowance, type Cause, type Member, TOO_DEEP, TOO_LARGE, type Unreadable } from './containers/member.js';
+import {
+  Allowance,
+  type Cause,
+  type Member,
+  SHORTEST_CONTAINER,
+  TOO_DEEP,
+  TOO_LARGE,
+  type Unreadable,
+} from './containers/member.js';
 import type { Coverage, UnreadPart } from './context.js';
 import { READERS, type Reader } from './documents/readers.js';
 import type { Engine } from './engine.js';
@@ -30,8 +38,6 @@ export function plainOf({ plain, value }: Leak): string {
 
 /** Containers and encodings inside one another. */
 const DEEPEST = 6;
-/** Documentation shows the first characters of an encoded archive, which cannot be opened and hold nothing. */
-const SHORTEST_CONTAINER = 96;
 /** Each level of encoding is held in memory while the next is read, so only the first may be of any size. */
 const LONGEST_INNER_RUN = 32 * 1024 * 1024;
 const GAP = Buffer.alloc(2);

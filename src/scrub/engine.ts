@@ -5,7 +5,7 @@ import { attributionTest } from './identities/attribution.js';
 import { localRules } from './local/rules.js';
 import { longRunRule } from './long-runs.js';
 import { Prefilter } from './prefilter.js';
-import { isTooLongToTry } from './readers/legacy-encodings.js';
+import { isTooLongToTry, wordsToSpell } from './readers/legacy-encodings.js';
 import { readingsFor } from './readers/readings.js';
 import { isRepeat, type Match, type Range } from './rule.js';
 import { commonRules } from './rules.js';
@@ -17,9 +17,11 @@ export type Engine = (bytes: Buffer, job: TextJob) => Match[];
 let common: Prefilter | undefined;
 
 /** Of two rules that match one value, the earlier says more about it. */
-const PRECEDENCE: readonly Code[] = [
+const PRECEDENCE: readonly (Code | 'proven')[] = [
   'secret/private-key',
   'secret/token',
+  // Any proven match, whatever its code. It outranks every question, so that no answer can clear it.
+  'proven',
   'secret/unopened-container',
   'secret/jwt',
   'secret/webhook-url',
@@ -32,9 +34,9 @@ const PRECEDENCE: readonly Code[] = [
   'identity/shell-prompt',
 ];
 
+/** Lower is better. Errors come before warnings, and a match with a message of its own before one without. */
 function rank({ code, severity, message, proven, marked }: Match): number {
-  // An answer to a question must not clear what is proven and overlaps it.
-  const index = PRECEDENCE.indexOf(proven ? 'secret/unopened-container' : code);
+  const index = PRECEDENCE.indexOf(proven ? 'proven' : code);
   // A provider's name says more than the name that the value is given under.
   const lead = marked && message ? 1.5 : 0;
   const isVague = code === 'identity/private-term' || code === 'identity/builder' || isRepeat({ code });
@@ -101,10 +103,11 @@ export function createEngine(context: ScrubContext): Engine {
     rules,
     words.length > 0 ? { rules: new Prefilter(words, () => undefined), local: context.local } : undefined,
   );
+  const hasWordsToSpell = wordsToSpell(context.local).length > 0;
   const isAttribution = attributionTest(context);
   return (bytes, job) => {
     const matches = new TextScan(job, isAttribution).run(bytes, rules, readings);
-    if (context.local.terms.length > 0 && !job.binary && isTooLongToTry(bytes))
+    if (hasWordsToSpell && !job.binary && isTooLongToTry(bytes))
       matches.push({ code: 'identity/unknown-encoding', severity: 'error', start: 0, end: bytes.length });
     return mergeWithinKinds(matches);
   };

@@ -67,7 +67,7 @@ export function formatOf(bytes: Buffer): Format {
   if (SQLITE.test(head)) return 'sqlite';
   if (BYTECODE.test(head)) return 'bytecode';
   if (hasZipTail(bytes)) return 'zip';
-  if (isPdf(bytes) || (head.includes('%PDF-1.') && bytes.includes('%%EOF', -1024))) return 'pdf';
+  if (isPdf(bytes) || isPdfAfterPrefix(bytes)) return 'pdf';
   const wide = wideEncodingOf(bytes);
   // A stray NUL or a borrowed signature must not spare a text the rules that binaries are spared.
   if (!wide && isUtf8(bytes) && /[^\0-\x08]{16}/.test(head)) return 'text-with-nuls';
@@ -81,7 +81,19 @@ export function isPdf(bytes: Buffer): boolean {
   return bytes[0] === 0x25 && bytes.toString('latin1', 0, 5) === '%PDF-' && bytes.includes(' obj');
 }
 
-/** A zip may follow anything, as in a self-extracting program or a Python zipapp. */
+/** PDF viewers accept a header anywhere in the first 1,024 bytes (PDF Reference 1.7, appendix H, note 13). */
+function isPdfAfterPrefix(bytes: Buffer): boolean {
+  return (
+    /%PDF-[12]\./.test(bytes.toString('latin1', 0, 1024 + 7)) && bytes.includes('startxref') && bytes.includes('%%EOF')
+  );
+}
+
+const ZIP_END = { mark: Buffer.from('PK\x05\x06\0\0\0\0'), length: 22, longestComment: 0xffff };
+
+/** A zip may follow anything, as in a self-extracting program or a Python zipapp. Its last record may end in a comment. */
 function hasZipTail(bytes: Buffer): boolean {
-  return bytes.length > 22 && bytes.toString('latin1', bytes.length - 22, bytes.length - 14) === 'PK\x05\x06\0\0\0\0';
+  const tail = bytes.subarray(-ZIP_END.length - ZIP_END.longestComment);
+  const at = tail.lastIndexOf(ZIP_END.mark);
+  const end = at + ZIP_END.length;
+  return at !== -1 && end <= tail.length && end + tail.readUInt16LE(end - 2) === tail.length;
 }

@@ -4,11 +4,14 @@ import { checkUnmarkedShapes, UNMARKED_EXAMPLES } from './secrets/tokens.js';
 import { checkUnknownToken } from './secrets/unknown-tokens.js';
 
 const RUN = /[\w+/-]+/y;
+const NOT_HEX = /[^\da-f]/i;
 const PADDING = /={0,2}/y;
-const BASE64_LINE = /\r?\n[ \t]{0,40}[A-Za-z\d+/]{1,200}={0,2}(?=\r?\n|["'<]|$)/y;
+const BASE64_LINE = /\r?\n[ \t]*[A-Za-z\d+/]+={0,2}(?=\r?\n|["'<]|$)/y;
 /** Lines of these widths are data even where they do not decode to text, as in a certificate. */
 const WRAP_WIDTHS = [60, 64, 70, 72, 76, 80];
 const NARROWEST_WRAP = 32;
+/** A longer line is usually all of its data, and a word on the next line is no part of it. */
+const WIDEST_USUAL_WRAP = 200;
 /** Data of this length is scanned whatever it holds; shorter data only if it decodes to text. */
 const BLOB = 256;
 
@@ -31,11 +34,19 @@ export function mixesCharacterKinds(text: string, start: number, end: number): b
 
 /** Follows base64 that is wrapped over lines, as MIME, PEM and the base64 command write it. */
 function endOfWrapped(text: string, start: number, end: number): number {
-  if (end - start < NARROWEST_WRAP || end - start > 200 || (text[end] !== '\n' && text[end] !== '\r')) return end;
+  if (end - start < NARROWEST_WRAP || (text[end] !== '\n' && text[end] !== '\r')) return end;
   let last = end;
   for (let next = endOf(BASE64_LINE, text, last); next !== -1; next = endOf(BASE64_LINE, text, last)) {
+    const { length } = text.slice(last, next).replace(/^\s*|=+$/g, '');
     // A longer line is something else, and is judged for itself.
-    if (text.slice(last, next).replace(/^\s*|=+$/g, '').length > end - start) break;
+    if (length > end - start) break;
+    if (
+      last === end &&
+      end - start > WIDEST_USUAL_WRAP &&
+      length < end - start &&
+      !continuesText(text, start, end, next)
+    )
+      break;
     const isShort = next - last < end - start;
     last = next;
     if (isShort) break;
@@ -48,6 +59,11 @@ function isReadable(bytes: Buffer): boolean {
   return /^(?:[\t\n\r -~]|[\xc2-\xf4][\x80-\xbf]{1,3}){12}|^(?:\xff\xfe)?(?:[\t\n\r -~]\0){8}|^\x1f\x8b\x08|^PK\x03\x04/.test(
     bytes.toString('latin1', 0, 48),
   );
+}
+
+/** Whether a line of base64 is whole groups of four, and the shorter line after it decodes to text too. */
+function continuesText(text: string, start: number, end: number, next: number): boolean {
+  return (end - start) % 4 === 0 && isReadable(decodeRun(text.slice(end, next), 'base64'));
 }
 
 function isPicture(bytes: Buffer): boolean {
@@ -74,6 +90,8 @@ function checkDataOrToken(scan: Scan, start: number, end: number): number {
   const wrappedEnd = mayWrap ? endOfWrapped(text, start, end) : end;
   const paddedEnd = endOf(PADDING, text, wrappedEnd);
   if (isData || paddedEnd - start >= BLOB) scan.decoded(start, paddedEnd, encoding);
+  // Decoding as hex stops at the first other character, and base64 of many zero bytes starts as hex does.
+  if (encoding === 'hex' && NOT_HEX.test(text.slice(start, end))) scan.decoded(start, paddedEnd, 'base64');
   // A word on the next line does not make a token the first line of data.
   if (!isData && /^(?:\s+[A-Z]?[a-z]+)?$/.test(text.slice(end, wrappedEnd)))
     checkUnknownToken(scan, start, endOf(PADDING, text, end));

@@ -27,6 +27,8 @@ interface View {
   admits(match: Match): boolean;
   /** Whether encoded data here is yet to be decoded. */
   decodes(range: Range): boolean;
+  /** Whether encoded data here goes on past the end of the view. */
+  cuts(range: Range): boolean;
 }
 
 /** A token with a provider's marker is read through escapes and line breaks in the same way, proven or not. */
@@ -75,6 +77,7 @@ function viewOf(stretch: Stretch, parent: View, { counts, isGuess }: Reading, kn
     toSource: (range) => parent.toSource(stretch.toSource(range)),
     admits: (match) => counts(codeByForm(match)) && (!isGuess || isNew(match)),
     decodes: (range) => !isGuess && stretch.isEdited(withNextEscape(stretch.text, range)),
+    cuts: (range) => stretch.cutsData(range) || parent.cuts(stretch.toSource(range)),
   };
 }
 
@@ -91,6 +94,11 @@ function furtherReadings({ bytes, text, isSource, changed }: View, readings: Rea
     reached = end + NEIGHBOURHOOD;
   }
   return readings(bytes).filter(({ decoders }) => decoders.some((next) => next(near, 0)));
+}
+
+function skipped({ start, end }: Range, reason: string): Match {
+  const message = `a text was not scanned in full, because ${reason}`;
+  return { code: 'secret/unopened-container', severity: 'error', start, end, message };
 }
 
 /** The scan of one text, as it stands and in each way that it can be read. */
@@ -115,6 +123,7 @@ export class TextScan {
       toSource: (range) => range,
       admits: () => true,
       decodes: () => true,
+      cuts: () => false,
     };
     this.#read(source, rules, readings);
     return [...this.#matches.values()];
@@ -129,6 +138,10 @@ export class TextScan {
       let next = 0;
       forEachStretch(view.text, reading.decoders, (stretch) => {
         if (this.#job.quota.dropped === 'error') return false;
+        if (reading.isTooDeep) {
+          this.#keep(view, skipped(stretch.firstEdit, 'its escapes are nested too deeply'));
+          return true;
+        }
         for (; !reading.isGuess && next < found.length && (found[next] as Match).start < stretch.sourceEnd; next++)
           if (isMisread(found[next] as Match, stretch)) misread.add(found[next] as Match);
         this.#read(viewOf(stretch, view, reading, known), reading.rules, reading.next);
@@ -140,12 +153,19 @@ export class TextScan {
 
   #keep(view: View, match: Match): void {
     const { start, end } = view.toSource(match);
-    const key = `${match.code} ${match.severity} ${start} ${end} ${match.message}`;
+    const key = `${match.code} ${match.severity} ${start} ${end} ${match.proven} ${match.marked} ${match.repeatOf}`;
     const earlier = this.#matches.get(key);
     if (!earlier && !this.#job.quota.admits(match.severity)) return;
     const decoded = end - start === match.end - match.start ? undefined : view.text.slice(match.start, match.end);
     const plain = earlier?.plain ?? match.plain ?? decoded;
-    this.#matches.set(key, { ...match, start, end, plain, asWritten: view.isSource });
+    this.#matches.set(key, {
+      ...match,
+      start,
+      end,
+      plain,
+      message: earlier?.message ?? match.message,
+      asWritten: view.isSource,
+    });
   }
 
   /** In order, as offsets into the view. */
@@ -162,7 +182,9 @@ export class TextScan {
       binary,
       report: (code, start, end, detail) => add({ code, start, end, severity: CATALOGUE[code].severity, ...detail }),
       decoded(start, end, encoding) {
-        const leaks = view.decodes({ start, end }) ? scanDecoded(view.text.slice(start, end), encoding) : [];
+        if (!view.decodes({ start, end })) return;
+        if (view.cuts({ start, end })) add(skipped({ start, end }, 'it is encoded data with too many escapes'));
+        const leaks = scanDecoded(view.text.slice(start, end), encoding);
         const inside = leaks.flatMap((leak) => leak.inside ?? { code: leak.code, plain: leak.plain });
         for (const { code, severity, proven, repeatOf, plain, message = CATALOGUE[code].summary } of leaks) {
           const detail = { severity, proven, repeatOf, plain, message: `${message}, encoded as ${encoding}` };

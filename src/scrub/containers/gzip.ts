@@ -1,5 +1,5 @@
-import { FIXED_HEADER, gzipHeaderEnd, isGzip, TRAILER } from '../../archive/inflate.js';
-import { type Allowance, DAMAGED, type Member } from './member.js';
+import { FIXED_HEADER, gzipHeaderEnd, inflateStart, isGzip, TRAILER } from '../../archive/inflate.js';
+import { type Allowance, DAMAGED, type Member, SHORTEST_CONTAINER } from './member.js';
 
 /** Several gzip streams in a row are one file. */
 export function* gzipMembers(bytes: Buffer, allowance: Allowance): Generator<Member> {
@@ -10,6 +10,8 @@ export function* gzipMembers(bytes: Buffer, allowance: Allowance): Generator<Mem
     const data = start === 0 ? DAMAGED : allowance.inflate(rest.subarray(start));
     if ('kind' in data) {
       yield data;
+      // An excerpt may pass although it is cut short, so as much as is there is read.
+      if (start > 0 && rest.length < SHORTEST_CONTAINER) parts.push(inflateStart(rest.subarray(start)));
       break;
     }
     yield { kind: 'framing', bytes: rest.subarray(FIXED_HEADER, start) };

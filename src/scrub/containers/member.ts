@@ -43,6 +43,9 @@ export const TOO_LARGE: Unreadable = unreadable('limit', 'it unpacks to too much
 export const TOO_DEEP: Unreadable = unreadable('limit', 'it is nested too deeply');
 export const PIXELS: Member = { kind: 'unread', part: 'pixels' };
 
+/** Documentation shows the first characters of an encoded archive. Below this size, one that is cut short is taken for that. */
+export const SHORTEST_CONTAINER = 96;
+
 /** What one file may unpack to, all levels together. It grows with the file, so time stays linear in the input. */
 export class Allowance {
   #left: number;

@@ -1,5 +1,6 @@
 import { type Allowance, type Member, PIXELS } from '../containers/member.js';
 import type { UnreadPart } from '../context.js';
+import { narrowStringsOf } from '../strings.js';
 import { author } from './authors.js';
 import { exifMembers, iptcMembers, metadataText, xmpMembers } from './metadata.js';
 
@@ -43,10 +44,13 @@ function* pngText(type: string, data: Buffer, allowance: Allowance): Generator<M
 
 /** ImageMagick and GIMP keep a picture's metadata as a name, a length and lines of hex. */
 function* rawProfile(key: string, text: string, allowance: Allowance): Generator<Member> {
-  const data = Buffer.from(text.replace(/^\s*\S+\s+\d+|\s/g, ''), 'hex');
+  const hex = text.replace(/^\s*\S+\s+\d+|\s/g, '');
+  const data = Buffer.from(hex, 'hex');
+  // Decoding stops at the first character that is not hex.
+  if (2 * data.length < hex.length) yield framing(Buffer.from(text));
   if (/(?:exif|APP1)$/.test(key)) yield* exif(data, allowance);
   else if (key.endsWith('xmp')) yield* xmpMembers(metadataText(data));
-  else yield* [...iptcMembers(data), framing(data.length > 0 ? data : Buffer.from(text))];
+  else yield* [...iptcMembers(data), framing(data)];
 }
 
 export function* pngMembers(bytes: Buffer, allowance: Allowance): Generator<Member> {
@@ -158,7 +162,7 @@ export function* riffMembers(bytes: Buffer, allowance: Allowance): Generator<Mem
 
 const TIFF_STARTS = ['MM\0*\0\0\0\x08', 'II*\0\x08\0\0\0'];
 /** Latitude and longitude by ISO 6709, as phones write them into a video. */
-const VIDEO_POSITION = /[+-]\d\d\.\d{3,10}[+-]\d{3}\.\d{3,10}/;
+const VIDEO_POSITION = /[+-]\d\d\.\d{3,}[+-]\d{3}\.\d{3,10}/g;
 
 /** TIFF, HEIC, video and the like, whose metadata is found by its own signature. All of the file is searched. */
 export function* mediaMembers(bytes: Buffer, part: UnreadPart, allowance: Allowance): Generator<Member> {
@@ -169,17 +173,29 @@ export function* mediaMembers(bytes: Buffer, part: UnreadPart, allowance: Allowa
   yield framing(bytes);
 }
 
+function* offsetsOf(bytes: Buffer, mark: string): Generator<number> {
+  const needle = Buffer.from(mark, 'latin1');
+  for (let at = bytes.indexOf(needle); at !== -1; at = bytes.indexOf(needle, at + needle.length)) yield at;
+}
+
+/** A file may hold several pictures, and an editor may add new metadata and leave the old. */
 function* embeddedMetadata(bytes: Buffer, allowance: Allowance): Generator<Member> {
-  for (const start of TIFF_STARTS) {
-    const at = bytes.indexOf(start, 0, 'latin1');
-    if (at !== -1) yield* exifMembers(bytes.subarray(at), allowance);
+  for (const start of TIFF_STARTS)
+    for (const at of offsetsOf(bytes, start)) yield* exifMembers(bytes.subarray(at), allowance);
+  const packets = [...offsetsOf(bytes, '<x:xmpmeta')];
+  for (const [index, at] of packets.entries()) {
+    const rest = bytes.subarray(at, packets[index + 1]);
+    yield* xmpMembers(metadataText(rest.subarray(0, Math.max(0, rest.indexOf('</x:xmpmeta')))));
   }
-  const xmp = bytes.indexOf('<x:xmpmeta');
-  if (xmp !== -1)
-    yield* xmpMembers(metadataText(bytes.subarray(xmp, Math.max(xmp, bytes.indexOf('</x:xmpmeta', xmp)))));
+  yield* videoPositions(bytes);
+}
+
+/** QuickTime lists its keys first and their values after them, so a cover picture may lie between the two. */
+function* videoPositions(bytes: Buffer): Generator<Member> {
   for (const key of ['\xa9xyz', 'location.ISO6709']) {
     const at = bytes.indexOf(key, 0, 'latin1');
-    const text = at === -1 ? undefined : VIDEO_POSITION.exec(bytes.toString('latin1', at, at + 4096))?.[0];
-    if (text && /[1-9]/.test(text)) yield { kind: 'position', place: 'in its location field', text };
+    const positions = at === -1 ? [] : narrowStringsOf(bytes.subarray(at)).toString('latin1').match(VIDEO_POSITION);
+    const text = positions?.find((position) => /[1-9]/.test(position));
+    if (text) yield { kind: 'position', place: 'in its location field', text };
   }
 }

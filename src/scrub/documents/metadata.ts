@@ -95,10 +95,10 @@ export function* xmpMembers(xml: string): Generator<Member> {
   const place = 'in its XMP data';
   const position = xml.match(/:G[Pp][Ss]L(?:at|ong)itude(?:=["']|>)[+-]?[0,.]{0,20}[1-9][^"'<]{0,40}/g);
   if (position) yield { kind: 'position', place, text: position.join(' ') };
-  const creators = /<dc:creator[ >](.{0,4000}?)<\/dc:creator>/sy;
-  creators.lastIndex = Math.max(xml.indexOf('<dc:creator'), 0);
-  for (const [, name = ''] of creators.exec(xml)?.[1]?.matchAll(/>([^<>]+)<\/rdf:li>/g) ?? [])
-    yield author(name, place);
+  for (const rest of xml.split(/<dc:creator(?=[ >])/).slice(1)) {
+    const creators = rest.slice(0, Math.max(0, rest.indexOf('</dc:creator>')));
+    for (const [, name = ''] of creators.matchAll(/>([^<>]+)<\/rdf:li>/g)) yield author(name, place);
+  }
   yield { kind: 'text', place, text: xml.replace(XMP_DATA, '') };
 }
 

@@ -33,8 +33,8 @@ export function sizeOf(members: readonly Member[]): number {
 function extract(bytes: Buffer, ends: readonly number[]): Member[] | undefined {
   const totalMs = STEP_MS + (MS_PER_MIB * bytes.length) / MIB;
   const limits = { totalMs, stepMs: STEP_MS, stepBytes: STEP_BYTES + 3 * bytes.length };
-  // A view would be sent with the whole buffer that it lies in.
-  const data = bytes.length === bytes.buffer.byteLength ? bytes : new Uint8Array(bytes);
+  // The file may lie in memory that is shared with other threads, and PDF.js needs its own.
+  const data = new Uint8Array(bytes);
   const members = isolated<Member[]>(THREAD, { data, ends } satisfies PdfRequest, limits);
   // A Buffer arrives from another thread as a plain Uint8Array.
   return members?.map((member) => ('bytes' in member ? { ...member, bytes: Buffer.from(member.bytes) } : member));

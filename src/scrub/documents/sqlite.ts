@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { unicodePattern } from '../../core/unicode-pattern.js';
 import { type Allowance, DAMAGED, type Member, TOO_LARGE } from '../containers/member.js';
+import { blobMember } from './blobs.js';
 import { metadataText, wideText } from './metadata.js';
 import { rowText } from './rows.js';
 import { carve, recordValues, type Value, varint } from './sqlite-records.js';
@@ -159,11 +160,10 @@ function* deletedMembers(spaces: Iterable<Buffer>, encoding?: number): Generator
     for (const found of carve(space)) {
       if (Buffer.isBuffer(found)) yield { kind: 'framing', bytes: found };
       else {
-        // A deleted blob may be cut short, so it is searched and not opened.
         const cells = found.map((value) => cellOf(value, encoding));
         yield { kind: 'text', place: 'in a deleted row', text: rowText(cells, []) };
         for (const [index, value] of found.entries())
-          if (typeof value === 'object' && cells[index] === undefined) yield { kind: 'framing', bytes: value.bytes };
+          if (typeof value === 'object' && cells[index] === undefined) yield blobMember('a deleted row', value.bytes);
       }
     }
 }

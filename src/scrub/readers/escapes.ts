@@ -40,7 +40,7 @@ const PASTED_COLOUR = /(?:\^\[)?\[(?:[0134]|[349]\d|0[01])(?:;\d{1,3}){0,8}m(?!\
 
 /** Tags that a browser shows as nothing. In a path, `<u>` is a placeholder for a user. */
 const INLINE_TAGS =
-  /(?<!\\|(?:Users|home)\/)(?:<\/?(?:wbr|span|b|i|u|em|strong|mark|font|small|ins|tspan)(?: [^<>\n]{0,200}|\/)?>|<!-- ?-->){1,8}/y;
+  /(?<!\\|(?:Users|home)\/)(?:<\/?(?:wbr|span|b|i|u|em|strong|mark|font|small|ins|tspan)(?: [^<>\n]*|\/)?>|<!-- ?-->){1,8}/y;
 const EMPHASIS = /(?<=\w)\*\*(?=\w)/y;
 
 /** The tags inside a value. They outlast its replacement, so that each still has its partner. */
@@ -49,9 +49,9 @@ export function inlineTagsIn(value: string): string {
 }
 
 /** A notebook starts a new string for each line. */
-const NEXT_STRING = /\\n",\r?\n[ \t]{0,40}"/y;
+const NEXT_STRING = /\\n",\r?\n[ \t]*"/y;
 /** YAML folds a long string at a space or beside an escape. */
-const FOLD = /(?<=\\x\w\w|\\u\w{4})\\\r?\n {0,40}|\\\r?\n {0,40}(?=\\[ xuU])/y;
+const FOLD = /(?<=\\x\w\w|\\u\w{4})\\\r?\n *|\\\r?\n *(?=\\[ xuU])/y;
 /** CSV doubles the quote that opens a value. */
 const DOUBLED_QUOTE = /(?<=[:=] ?)""(?=[^\s",;)\]}\\])/y;
 

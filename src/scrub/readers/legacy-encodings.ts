@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { decodeText, words } from '../../core/text.js';
+import type { LocalKnowledge } from '../context.js';
 import { asBytes } from '../rule.js';
 import { type Decoder, decoder } from './stretches.js';
 
@@ -23,8 +24,8 @@ const ENCODINGS: Readonly<Record<string, string>> = {
 const MOST_UNKNOWN_BYTES = 256 * 1024;
 
 /** The later bytes of a character may be ASCII letters and digits. */
-const WORD = /[\x80-\xff][\d@-~\x80-\xff]{0,4095}/g;
-const ISO_2022_RUN = /\x1b\$[@B][!-~]{2,4096}(?:\x1b\([BJ])?/y;
+const WORD = /[\x80-\xff][\d@-~\x80-\xff]*/g;
+const ISO_2022_RUN = /\x1b\$[@B][!-~]{2,}(?:\x1b\([BJ])?/y;
 
 function decoding(encoding: string): (found: string) => string {
   return (found) => asBytes(decodeText(Buffer.from(found, 'latin1'), encoding));
@@ -37,6 +38,11 @@ function legacyDecoder(encoding: string): Decoder {
     const found = WORD.exec(text);
     return found ? { start: found.index, end: WORD.lastIndex, text: decode(found[0]) } : undefined;
   };
+}
+
+/** What is searched for in other encodings. A login in ASCII reads the same in all of them. */
+export function wordsToSpell({ terms, identities }: LocalKnowledge): string[] {
+  return [...terms, ...identities.filter((name) => /[^ -~]/.test(name))];
 }
 
 /** Whether these bytes are not UTF-8, and too many to try each other encoding on. */

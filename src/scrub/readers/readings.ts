@@ -2,7 +2,7 @@ import { CATALOGUE, type Code } from '../../core/finding.js';
 import type { LocalKnowledge } from '../context.js';
 import type { Prefilter } from '../prefilter.js';
 import { ESCAPES, quotedPrintable } from './escapes.js';
-import { otherEncodings } from './legacy-encodings.js';
+import { otherEncodings, wordsToSpell } from './legacy-encodings.js';
 import type { Decoder } from './stretches.js';
 import { typesetting } from './typesetting.js';
 import { wrappedLines } from './wrapped-lines.js';
@@ -14,6 +14,8 @@ export interface Reading {
   counts(code: Code): boolean;
   /** The reading may be a wrong guess, so it never overrules the source, and is not searched for encoded data. */
   isGuess: boolean;
+  /** It lies past the last level that is read, so whatever it would decode holds the release. */
+  isTooDeep?: boolean;
   /** The ways to read what it gives. */
   next: Readings;
   decoders: readonly Decoder[];
@@ -26,7 +28,7 @@ export type Readings = (bytes: Buffer) => readonly Reading[];
 export const PLAIN_LINE: RegExp = /^[\w ./,:;()'"`-]*$/;
 
 /** JSON in a URL in JSON in a page is four. Each level costs another look at the stretch. */
-const DEEPEST_ESCAPES = 6;
+const DEEPEST_ESCAPES = 12;
 /** Any two lines of ids or data look random when joined, so only a value with a form of its own counts. */
 const KNOWN_BY_FORM: readonly Code[] = [
   'secret/token',
@@ -48,8 +50,9 @@ interface Words {
 const NONE: Readings = () => [];
 
 /** Only private terms and names are written in more than ASCII, so only their rules are run on these. */
-function wordReadings({ rules, local: { terms, projects, identities } }: Words): Readings {
-  const encodingsOf = otherEncodings([...terms, ...identities.filter((name) => /[^ -~]/.test(name))]);
+function wordReadings({ rules, local }: Words): Readings {
+  const { terms, projects, identities } = local;
+  const encodingsOf = otherEncodings(wordsToSpell(local));
   const typesettingOf = typesetting([...terms, ...projects, ...identities]);
   const guess = (decoders: readonly Decoder[], next: Readings): Reading => ({
     decoders,
@@ -71,8 +74,11 @@ export function readingsFor(rules: Prefilter, words: Words | undefined): Reading
   // An invisible character that is written as an escape is there for all to see.
   const counts = (code: Code): boolean => !CATALOGUE[code].invisible;
   const within = (depth: number): Readings => {
-    const fixed: Reading[] =
-      depth > 0 ? [{ decoders: ESCAPES, rules, counts, isGuess: false, next: within(depth - 1) }, wrapped] : [wrapped];
+    const next = depth > 0 ? within(depth - 1) : NONE;
+    const fixed: Reading[] = [
+      { decoders: ESCAPES, rules, counts, isGuess: false, isTooDeep: depth === 0, next },
+      wrapped,
+    ];
     return (bytes) => fixed.concat(ofWords(bytes));
   };
   const ofAnyText = within(DEEPEST_ESCAPES);

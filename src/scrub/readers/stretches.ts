@@ -1,3 +1,4 @@
+import { MIB } from '../../core/limits.js';
 import type { Range } from '../rule.js';
 
 /** What a reader gets in place of a range of the text. Both are one character for each byte. */
@@ -15,8 +16,12 @@ const REACH = 160;
 /** How far it can matter across a line break: the rest of a name, or the key above a value. */
 const REACH_ACROSS = 40;
 /** Bounds the memory of a file that is escapes from end to end. Such stretches overlap by their context. */
-const LONGEST_STRETCH = 8 * 1024 * 1024;
-const MOST_EDITS = 500_000;
+const USUAL_LIMIT = { length: 8 * MIB, edits: 250_000 };
+/** Encoded data can only be decoded whole, so a stretch goes on to its end, up to these bounds. */
+const LIMIT_IN_DATA = { length: 32 * MIB, edits: 500_000 };
+/** What is no part of base64 or hex, even where that is wrapped over lines. */
+const NOT_DATA = /[^\w+/=\r\n-]/;
+const IN_DATA = Uint8Array.from({ length: 256 }, (_, byte) => Number(!NOT_DATA.test(String.fromCharCode(byte))));
 
 /** A decoder for what starts with `lead`, which is quick to search for. `decode` may decline a match. */
 export function decoder(
@@ -73,12 +78,14 @@ export class Stretch {
   readonly text: string;
   /** Where it ends in the source. */
   readonly sourceEnd: number;
+  /** A limit ended it inside encoded data. */
+  readonly #isCut: boolean;
   readonly #origin: number;
   readonly #edits: readonly Edit[];
   /** Where each edit's text starts in the stretch. */
   readonly #places: number[] = [];
 
-  constructor(source: string, { start, end }: Range, edits: readonly Edit[]) {
+  constructor(source: string, { start, end }: Range, edits: readonly Edit[], isCut: boolean) {
     let text = '';
     let copied = start;
     for (let index = 0; index < edits.length; index++) {
@@ -90,6 +97,7 @@ export class Stretch {
     }
     this.text = text + source.slice(copied, end);
     this.sourceEnd = end;
+    this.#isCut = isCut;
     this.#origin = start;
     this.#edits = edits;
   }
@@ -97,6 +105,16 @@ export class Stretch {
   /** The source's range for one of the stretch. It never cuts an escape in two. */
   toSource({ start, end }: Range): Range {
     return { start: this.#sourceOf(start).start, end: this.#sourceOf(end - 1).end };
+  }
+
+  /** The source's range for its first edit. */
+  get firstEdit(): Range {
+    return this.#edits[0] as Edit;
+  }
+
+  /** Whether this range is encoded data that goes on past the stretch, and is too long for the next stretch to hold whole. */
+  cutsData({ start, end }: Range): boolean {
+    return this.#isCut && end - start > CONTEXT / 8 && end >= (this.#places.at(-1) as number);
   }
 
   /** The edit that holds this offset of the source. */
@@ -157,11 +175,18 @@ export function forEachStretch(text: string, decoders: readonly Decoder[], visit
   const pending: Edit[] = [];
   for (let index = 0; index < decoders.length; index++) pending.push((decoders[index] as Decoder)(text, 0) ?? NO_EDIT);
   let group: Edit[] = [];
+  let floor = 0;
   for (let edit = nextEdit(text, decoders, pending, 0); edit !== NO_EDIT; ) {
     edit = fillGroup(text, decoders, pending, group, edit);
-    const start = Math.max(0, (group[0] as Edit).start - CONTEXT);
     const reached = (group.at(-1) as Edit).end;
-    if (!visit(new Stretch(text, { start, end: reached + CONTEXT }, group))) return;
+    const isCut = isDataUpTo(text, reached, edit);
+    const range = withContext(
+      text,
+      { start: (group[0] as Edit).start, end: reached },
+      { start: floor, end: edit.start },
+    );
+    if (!visit(new Stretch(text, range, group, isCut))) return;
+    floor = reached;
     // A full group's last edits start the next one too, so that no value is cut in both.
     group = edit.start - reached > 2 * CONTEXT ? [] : group.filter((each) => each.start > reached - CONTEXT);
   }
@@ -171,8 +196,27 @@ export function forEachStretch(text: string, decoders: readonly Decoder[], visit
 function fillGroup(text: string, decoders: readonly Decoder[], pending: Edit[], group: Edit[], first: Edit): Edit {
   for (let edit = first; ; ) {
     const reached = edit.end;
-    const isFull = group.push(edit) >= MOST_EDITS || reached - (group[0] as Edit).start > LONGEST_STRETCH;
+    group.push(edit);
     edit = nextEdit(text, decoders, pending, reached);
-    if (isFull || edit.start - reached > 2 * CONTEXT) return edit;
+    const mayEnd = edit.start - reached > 2 * CONTEXT || isFull(group, USUAL_LIMIT);
+    if (mayEnd && (isFull(group, LIMIT_IN_DATA) || !isDataUpTo(text, reached, edit))) return edit;
   }
+}
+
+function isFull(group: readonly Edit[], { length, edits }: typeof USUAL_LIMIT): boolean {
+  return group.length >= edits || (group.at(-1) as Edit).end - (group[0] as Edit).start > length;
+}
+
+/** Whether there is nothing but encoded data from an offset to the end of an edit. */
+function isDataUpTo(text: string, from: number, edit: Edit): boolean {
+  return edit !== NO_EDIT && !NOT_DATA.test(text.slice(from, edit.start)) && !NOT_DATA.test(edit.text);
+}
+
+/** Adds the context on both sides, and all of any encoded data that goes on beyond it, up to the neighbouring edits. */
+function withContext(text: string, edited: Range, room: Range): Range {
+  let { start, end } = edited;
+  const last = Math.min(room.end, text.length);
+  while (start > room.start && IN_DATA[text.charCodeAt(start - 1)] === 1) start--;
+  while (end < last && IN_DATA[text.charCodeAt(end)] === 1) end++;
+  return { start: Math.max(0, Math.min(start, edited.start - CONTEXT)), end: Math.max(end, edited.end + CONTEXT) };
 }

@@ -61,7 +61,7 @@ function letters(terms: readonly string[]): Decoder {
   };
 }
 
-const HYPHENATION = /(?<=[A-Za-z\x80-\xbf])-\r?\n[ \t]{0,40}(?=[a-z\xc3-\xd1])/y;
+const HYPHENATION = /(?<=[A-Za-z\x80-\xbf])-\r?\n[ \t]*(?=[a-z\xc3-\xd1])/y;
 const LINE_BREAKS = [
   decoder('-\n', HYPHENATION),
   decoder('-\r\n', HYPHENATION),

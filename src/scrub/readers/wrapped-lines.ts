@@ -8,7 +8,7 @@ const SHORTEST_TOKEN = 16;
 /** This much on each side of a break shows whether a token crosses it. */
 const SAMPLE = 48;
 /** A line may be indented, and marked as a quotation or a comment. */
-const MARGIN = /[ \t]{0,40}(?:(?:>|#|\/\/) ){0,3}/y;
+const MARGIN = /[ \t]*(?:(?:>|#|\/\/) ){0,8}/y;
 /** A key, an item of a list or a call starts a line of its own. */
 const OWN_LINE = /[\w.-]{1,64}(?::\s|: ?["']|\(|=[^=\s]| =)|[-+/.]+\s|--[a-z-]|\d{1,3}\.\s/y;
 const WORDS = /^(?:[A-Z]?[a-z]+|[A-Z]+|[_./-])+$/;
