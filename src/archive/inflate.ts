@@ -116,9 +116,9 @@ export interface Inflated {
   used: number;
 }
 
-/** Where the limit is also the expected size, the output is made in one piece and not copied. */
-export function inflateAtMost(data: Buffer, limit: number, isExpected = false): Inflated | 'too-large' | 'damaged' {
-  const chunkSize = isExpected ? limit + constants.Z_MIN_CHUNK : constants.Z_DEFAULT_CHUNK;
+/** Output up to the expected size is made in one piece, and is not copied. */
+export function inflateAtMost(data: Buffer, limit: number, expected?: number): Inflated | 'too-large' | 'damaged' {
+  const chunkSize = expected === undefined ? constants.Z_DEFAULT_CHUNK : expected + constants.Z_MIN_CHUNK;
   try {
     const result = inflateRawSync(data, { maxOutputLength: Math.max(limit, 1), chunkSize, info: true });
     const { buffer, engine } = result as unknown as { buffer: Buffer; engine: { bytesWritten: number } };

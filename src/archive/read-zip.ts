@@ -98,7 +98,7 @@ function contentOf(bytes: ByteSource, { central, start, end }: ZipRecord, alloca
   const path = decodeName(central.name);
   const data = bytes.subarray(start, end);
   const isStored = central.method === METHOD.stored;
-  const result = isStored ? { bytes: data, used: data.length } : inflateAtMost(data, central.size, true);
+  const result = isStored ? { bytes: data, used: data.length } : inflateAtMost(data, central.size, central.size);
   if (result === 'damaged') throw new Refusal('archive/corrupt', undefined, path);
   if (result === 'too-large' || result.bytes.length !== central.size || crc32(result.bytes) !== central.crc)
     throw new Refusal('archive/corrupt', 'the content does not match its size or checksum', path);

@@ -1,6 +1,7 @@
 import type { Code, Severity } from '../core/finding.js';
 import { CATALOGUE } from '../core/finding.js';
 import { asUtf8, hasUtf8Bom, type Position, type WideEncoding } from '../core/text.js';
+import { Framing } from './containers/framing.js';
 import {
   Allowance,
   type Cause,
@@ -40,7 +41,6 @@ export function plainOf({ plain, value }: Leak): string {
 const DEEPEST = 6;
 /** Each level of encoding is held in memory while the next is read, so only the first may be of any size. */
 const LONGEST_INNER_RUN = 32 * 1024 * 1024;
-const GAP = Buffer.alloc(2);
 /** Enough for the waivers of any file that could pass. */
 const MOST_WAIVED = 1000;
 
@@ -153,7 +153,7 @@ export class ContentScan {
     const isFlat = reader.coverage === 'binary';
     const inner = isFlat ? depth : depth + 1;
     const [told, raw]: [Leak[][], Leak[][]] = [[], []];
-    const framing: Buffer[] = [];
+    const framing = new Framing((joined) => raw.push(this.#strings(joined, path, inner)));
     // Programs write one author into several kinds of metadata.
     const names = new Set<string>();
     const isNew = (name: string): boolean => names.size < names.add(name).size;
@@ -162,11 +162,11 @@ export class ContentScan {
       if (this.#quota.dropped === 'error') break;
       if (member.kind === 'unreadable') fault ??= member;
       else if (member.kind === 'unread') this.unread.add(member.part);
-      else if (member.kind === 'framing') framing.push(member.bytes, GAP);
+      else if (member.kind === 'framing') framing.add(member.bytes);
       else if (member.kind === 'file') raw.push(this.#member(member.name, member.bytes, path, inner));
       else if (member.kind === 'text' || isNew(member.text)) told.push(this.#passage(member, path, inner));
     }
-    raw.push(this.#strings(framing.length === 2 ? (framing[0] as Buffer) : Buffer.concat(framing), path, inner));
+    framing.flush();
     if (fault) {
       this.unread.add('sealed content');
       raw.push([{ ...unopened(fault, reader.coverage === 'container' ? 'container' : 'document'), value: bytes }]);

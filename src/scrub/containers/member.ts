@@ -46,6 +46,12 @@ export const PIXELS: Member = { kind: 'unread', part: 'pixels' };
 /** Documentation shows the first characters of an encoded archive. Below this size, one that is cut short is taken for that. */
 export const SHORTEST_CONTAINER = 96;
 
+/** What a reader knows of one stream's size once it is inflated. */
+interface StreamSize {
+  most?: number;
+  expected?: number;
+}
+
 /** What one file may unpack to, all levels together. It grows with the file, so time stays linear in the input. */
 export class Allowance {
   #left: number;
@@ -61,12 +67,12 @@ export class Allowance {
   }
 
   /** For a zlib stream, which is deflate behind a header of two bytes. */
-  inflateZlib(stream: Buffer, most = Infinity): Inflated | Member {
-    return this.inflate(stream.subarray(2), most);
+  inflateZlib(stream: Buffer, size?: StreamSize): Inflated | Member {
+    return this.inflate(stream.subarray(2), size);
   }
 
-  inflate(deflated: Buffer, most = Infinity): Inflated | Member {
-    const result = this.#left > 0 ? inflateAtMost(deflated, Math.min(this.#left, most)) : 'too-large';
+  inflate(deflated: Buffer, { most = Infinity, expected }: StreamSize = {}): Inflated | Member {
+    const result = this.#left > 0 ? inflateAtMost(deflated, Math.min(this.#left, most), expected) : 'too-large';
     // A failure may have cost the whole allowance, and there could be thousands more like it.
     this.#left = typeof result === 'string' ? 0 : this.#left - result.bytes.length;
     if (result === 'too-large') return TOO_LARGE;

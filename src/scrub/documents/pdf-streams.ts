@@ -9,6 +9,9 @@ const IMAGE = /\/Subtype\s*\/Image/;
 /** PDF.js holds several copies of a stream, so a small file with a larger one than this would pass the bound on memory. */
 const LONGEST_STREAM = 16 * MIB;
 
+/** Few streams grow by more. Room that is never written to takes no memory, whereas joining pieces doubles it. */
+const USUAL_GROWTH = 32;
+
 /** The data of the first stream at or after an offset, and the dictionary that describes it. */
 function nextStream(bytes: Buffer, from: number): (Range & { dictionary: string }) | undefined {
   for (let word = bytes.indexOf('stream', from); word !== -1; word = bytes.indexOf('stream', word + 6)) {
@@ -35,8 +38,9 @@ function* streamMembers(
   if (filter === 'DCTDecode') yield { kind: 'file', name: 'a picture', bytes: data };
   else if (filter !== 'FlateDecode') yield { kind: 'framing', bytes: data };
   else if (size > 2 && !IMAGE.test(dictionary)) {
+    const most = Math.max(LONGEST_STREAM, 3 * size);
     // PDF.js passes over a damaged stream in silence, and sets no limit on a large one.
-    const inflated = allowance.inflateZlib(rest, Math.max(LONGEST_STREAM, 3 * size));
+    const inflated = allowance.inflateZlib(rest, { most, expected: Math.min(most, USUAL_GROWTH * size) });
     if ('kind' in inflated) yield inflated;
     else if (dictionary.includes('/ObjStm')) yield { kind: 'framing', bytes: inflated.bytes };
     if ('used' in inflated) return inflated.used;
