@@ -198,24 +198,3 @@ function treeOf([kind, name = '', , root, sql = '']: (string | undefined)[]): {
     columns: isTable ? columnsOf(sql) : [],
   };
 }
-
-export interface Table {
-  columns: string[];
-  /** In the order of their row ids. */
-  rows: Value[][];
-}
-
-/** Those of these tables that the file has. Undefined if it is damaged. */
-export function sqliteTables(bytes: Buffer, names: readonly string[]): Map<string, Table> | undefined {
-  const database = databaseIn(bytes);
-  if (database === undefined) return undefined;
-  const tables = new Map<string, Table>();
-  for (const { values } of database.rows(1)) {
-    const cells = values.map((value) => cellOf(value, bytes[59]));
-    if (cells[0] !== 'table' || !names.includes(cells[1] as string)) continue;
-    const { root, columns } = treeOf(cells);
-    const rows = [...database.rows(root)].sort((a, b) => Number(a.id) - Number(b.id));
-    tables.set(cells[1] as string, { columns, rows: rows.map((row) => row.values) });
-  }
-  return database.isDamaged ? undefined : tables;
-}
