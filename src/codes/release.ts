@@ -75,6 +75,11 @@ export const codes = defineCodes('archive', {
     summary: 'the publisher has withdrawn this version',
     hint: 'Use another version. Without a tag after "#", the URL gives the last good release, if there is one.',
   },
+  'release/unproven-withdrawal': {
+    severity: 'warning',
+    summary: "no key in the signers file signed the withdrawal, so its reason may not be the publisher's",
+    hint: 'Ask the publisher. Anyone who can push to the remote can write an unsigned withdrawal.',
+  },
   'release/version-form': {
     severity: 'error',
     summary: 'the version is not of the form major.minor.patch, so the next one cannot be worked out',

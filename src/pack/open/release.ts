@@ -74,9 +74,8 @@ function withdrawn(target: OpenedRelease, withdrawal: Withdrawal): OpenedRelease
 /** After a withdrawal, the branch's commit has the release's files, but only the tagged commit has its changeNote. */
 async function changeNoteOf(remote: Remote, release: ReleaseId, commit: string): Promise<string> {
   const tagged = [namedTag(release), plainTag(release)].map((tag) => remote.refs.get(`refs/tags/${tag}`)).find(Boolean);
-  if (tagged === undefined || tagged === commit) return remote.messageOf(commit);
-  const isSame = isSameRelease((await readLabels(remote, [tagged])).get(tagged)?.label, release);
-  return remote.messageOf(isSame ? tagged : commit);
+  const label = tagged && tagged !== commit ? (await readLabels(remote, [tagged])).get(tagged)?.label : undefined;
+  return (await remote.describeCommit(tagged && isSameRelease(label, release) ? tagged : commit)).message;
 }
 
 function notARelease(folder: string): PackError {

@@ -61,9 +61,10 @@ export class Remote {
     return { pin, listing, files };
   }
 
-  async messageOf(commit: string): Promise<string> {
+  /** The id of a fetched commit's files, and its message. */
+  async describeCommit(commit: string): Promise<{ tree: string; message: string }> {
     const object = textOf(await this.repository.read(['cat-file', 'commit', commit]));
-    return object.slice(object.indexOf('\n\n') + 2);
+    return { tree: /^tree (\w+)/.exec(object)?.[1] ?? commit, message: object.slice(object.indexOf('\n\n') + 2) };
   }
 
   /** Reads a few files of many commits at once. Each file that exists is given under the key `commit:path`. */
