@@ -1,10 +1,13 @@
 import {
+  boolYaml11Tag,
   CORE_SCHEMA,
   constructFromEvents,
   type Event,
   FAILSAFE_SCHEMA,
+  intYaml11Tag,
   mergeTag,
-  type Schema,
+  NOT_RESOLVED,
+  type ScalarTagDefinition,
   YAML11_SCHEMA,
   YAMLException,
 } from 'js-yaml';
@@ -28,12 +31,28 @@ export interface YamlOptions {
   lastKeyWins?: boolean;
   /** Every scalar stays text, so 1.10 is never the number 1.1. */
   allText?: boolean;
-  /** Gives scalars their types, in place of YAML 1.2's rules. */
-  schema?: Schema;
+  /** Scalars get the types that PyYAML gives them: `off` is false, and a long integer is a bigint. */
+  likePython?: boolean;
   /** For a file of the user's own, which may be larger than a pack's. */
   mostBytes?: number;
 }
 
+/** PyYAML leaves `y` and `n` as text. Source: https://github.com/yaml/pyyaml/blob/main/lib/yaml/resolver.py */
+const BOOLEAN: ScalarTagDefinition = {
+  ...boolYaml11Tag,
+  resolve: (text, ...rest) => (text.length === 1 ? NOT_RESOLVED : boolYaml11Tag.resolve(text, ...rest)),
+};
+
+/** Python keeps every digit, so two chat ids that differ in the last one are different. */
+const INTEGER: ScalarTagDefinition = {
+  ...intYaml11Tag,
+  resolve(text, ...rest) {
+    const isLong = /^-?[1-9]\d{15,}$/.test(text) && !Number.isSafeInteger(Number(text));
+    return isLong ? BigInt(text) : intYaml11Tag.resolve(text, ...rest);
+  },
+};
+
+const PYTHON_SCHEMA = YAML11_SCHEMA.withTags(BOOLEAN, INTEGER);
 const DEFAULT_SCHEMA = CORE_SCHEMA.withTags(mergeTag);
 /** Text copied from a web page has these as indentation, or after a key or a dash. */
 const NO_BREAK_SPACE = /\u00a0(?<=^ {0,80}(?:-|[\w.-]{1,80}:)?.)/m;
@@ -103,7 +122,7 @@ export class YamlDocument {
     this.#events = events;
     if (source.includes('&') && expandedSize(source, this.#events) > MAX_EXPANDED_SIZE)
       throw new YAMLException('its aliases loop, or expand too far');
-    const schema = options.schema ?? (allText ? FAILSAFE_SCHEMA : DEFAULT_SCHEMA);
+    const schema = allText ? FAILSAFE_SCHEMA : options.likePython ? PYTHON_SCHEMA : DEFAULT_SCHEMA;
     const documents = constructFromEvents(this.#events, { source, schema, json: lastKeyWins, maxAliases: MAX_ALIASES });
     if (documents.length > 1) throw new YAMLException('there is more than one document');
     return documents[0];
