@@ -117,9 +117,9 @@ export const codes = defineCodes('source', {
     reading: true,
   },
   'source/ignored-by-git': {
-    severity: 'warning',
-    summary: 'git ignores this file, but it ships',
-    hint: 'List it under `exclude` in pack.yaml, or track it with `git add --force`.',
+    severity: 'error',
+    summary: "git ignores this only on this machine, through .git/info/exclude or the user's own list",
+    hint: 'To leave it out, add it to a .gitignore or to `exclude` in pack.yaml. To ship it, name it under `include`, or track it with `git add --force`.',
     reading: true,
   },
   'source/not-fixed': {

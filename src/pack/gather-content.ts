@@ -4,8 +4,8 @@ import type { PinHolder, Recipe } from '../core/recipe.js';
 import type { VendoredRecord } from '../core/record.js';
 import { FileTree, type PackFile } from '../core/tree.js';
 import { resolveReferences } from '../vendor/resolve.js';
-import { ignoredButShipped } from './ignored-files.js';
-import { repositoryRules } from './repository.js';
+import { type GitStatus, NOT_IN_GIT } from './git/status.js';
+import { holderRules } from './holder-rules.js';
 import { type Selection, selectFiles } from './select.js';
 import { compileGlobs } from './select-globs.js';
 
@@ -13,32 +13,27 @@ export interface Content extends Selection {
   vendored: VendoredRecord[];
 }
 
+export interface Gathering {
+  /** The optional vendored references to include. */
+  chosen: string[];
+  /** One for each holder. */
+  git: readonly GitStatus[];
+  scrubbing?: boolean | undefined;
+}
+
 /** The pack's own files, its shared skills and the vendored references of both, by their paths in the pack. */
 export async function gatherContent(
   recipe: Recipe,
   holders: readonly PinHolder[],
-  chosen: string[],
-  scrubbing = false,
+  { chosen, git, scrubbing }: Gathering,
 ): Promise<Content> {
   const globs = compileGlobs(recipe);
-  const declared = [
-    ...recipe.vendor.map(({ path }) => path),
-    ...(recipe.contracts?.facts ? [recipe.contracts.facts] : []),
-  ];
   const parts: Content[] = [];
-  const repository = recipe.repository && holders[0] ? await repositoryRules(holders[0].root) : undefined;
-  for (const holder of holders) {
-    const rules = {
-      prefix: holder.prefix,
-      globs,
-      declared,
-      scrubbing,
-      leavesOut: (path: string) => repository?.(holder.root, path),
-      alreadyRead: parts.flatMap((part) => part.files),
-    };
-    const selection = selectFiles(holder.root, rules);
+  for (const [index, holder] of holders.entries()) {
+    const rules = holderRules(holder, { recipe, holders, globs }, git[index] ?? NOT_IN_GIT);
+    const alreadyRead = parts.flatMap((part) => part.files);
+    const selection = selectFiles(holder.root, { ...rules, scrubbing, alreadyRead });
     if (selection.refused) return { ...selection, vendored: [] };
-    if (!repository) selection.findings = selection.findings.concat(await ignoredButShipped(holder, selection));
     parts.push(await withReferences(holder, selection, chosen));
   }
   const files = parts

@@ -30,6 +30,8 @@ const FIRST_BYTES = [...Buffer.from('\x1fP<{')];
 
 type OutputKind = keyof typeof IS_OUTPUT;
 
+export const isBuiltArchive: (file: ByteSource) => boolean = IS_OUTPUT.archive;
+
 function firstEntryTime(file: ByteSource): number {
   const tar = attempt(() => gunzipSync(head(file), { finishFlush: constants.Z_SYNC_FLUSH }));
   return 1000 * Number.parseInt(tar?.toString('latin1', 136, 148) ?? '', 8);

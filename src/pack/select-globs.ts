@@ -1,7 +1,8 @@
 import picomatch from 'picomatch';
 import { finding, type RawFinding } from '../core/finding.js';
-import { isUnder } from '../core/paths.js';
+import { isUnder, joinPath } from '../core/paths.js';
 import { RECIPE_FILE, type Recipe } from '../core/recipe.js';
+import { inLayout } from './layout.js';
 
 type GlobKey = 'include' | 'exclude' | 'executable';
 
@@ -14,8 +15,20 @@ interface Glob {
   used: boolean;
 }
 
+/** Where a shared skill lies in the pack's folder, and a path in that skill. */
+export interface SourcePlace {
+  skill: string;
+  path: string;
+}
+
 export interface Globs {
-  matches(key: GlobKey, path: string): boolean;
+  /** A file of a shared skill inside the pack's folder has a second path, the one that it has there. */
+  matches(key: GlobKey, path: string, inSource?: SourcePlace): boolean;
+  /**
+   * The `include` globs that start with the path of a file or folder, and match `path` or may match below it. `path` is
+   * that same path or lies under it.
+   */
+  naming(named: string, path: string, isFolder: boolean): string[];
   /** Whether an `include` glob could match below this folder. */
   reachesInto(folder: string): boolean;
   /** Whether an `include` glob starts with this folder's own name. */
@@ -31,12 +44,30 @@ function compile(key: GlobKey, typed: string): Glob {
   return { key, typed, base: picomatch.scan(pattern).base.toLowerCase(), test, used: false };
 }
 
+/** `init` keeps a skill's own folders from the top of the pack with globs such as `/plugins`. These spare the skill. */
+function matchesInSource({ key, typed, test }: Glob, { skill, path }: SourcePlace): boolean {
+  const isForTop =
+    skill === '' ? key === 'exclude' && /^\/[^/]+$/.test(typed) && inLayout(typed.slice(1)) : test(skill);
+  return !isForTop && test(joinPath(skill, path));
+}
+
 export function compileGlobs(recipe: Pick<Recipe, GlobKey | 'lineOf'>): Globs {
   const keys: GlobKey[] = ['include', 'exclude', 'executable'];
   const globs = keys.flatMap((key) => recipe[key].map((typed) => compile(key, typed)));
   return {
-    matches(key, path) {
-      const matching = globs.filter((glob) => glob.key === key && glob.test(path));
+    naming(named, typed, isFolder) {
+      const [start, path] = [named.toLowerCase(), typed.toLowerCase()];
+      const leadsInto = (base: string): boolean => isFolder && (isUnder(`${base}/`, path) || isUnder(path, base));
+      return globs
+        .filter(
+          ({ key, base, test }) => key === 'include' && isUnder(`${base}/`, start) && (test(path) || leadsInto(base)),
+        )
+        .map(({ typed }) => typed);
+    },
+    matches(key, path, inSource) {
+      const matching = globs.filter(
+        (glob) => glob.key === key && (glob.test(path) || (inSource && matchesInSource(glob, inSource))),
+      );
       for (const glob of matching) glob.used = true;
       return matching.length > 0;
     },

@@ -10,6 +10,7 @@ import { kindOf, readText } from '../host/files.js';
 import { expectWork } from '../host/pool.js';
 import { type FolderEntry, readFolder } from '../host/read-folder.js';
 import { credentialStoresIn } from '../scrub/local/stores.js';
+import type { Ignored } from './git/status.js';
 import { inLayout, layoutPath } from './layout.js';
 import { outputsAmong } from './outputs.js';
 import type { Globs } from './select-globs.js';
@@ -31,15 +32,26 @@ export interface SelectionRules {
   globs: Globs;
   /** Paths that pack.yaml names, which ship wherever they lie. */
   declared: readonly string[];
+  /** Where a shared skill lies in the pack's folder, if it does. */
+  within?: string | undefined;
+  /** Whether git ignores a path of the folder, and pack.yaml does not overrule it. */
+  ignored?: (entry: FolderEntry) => Ignored | undefined;
   /** A further reason to leave out a path of the folder. */
-  leavesOut?: ((path: string) => string | undefined) | undefined;
+  leavesOut?: (entry: FolderEntry) => string | undefined;
   /** The pack's files from other folders, which count toward the limits. */
   alreadyRead?: readonly PackFile[];
   /** The files will be scrubbed, so threads may start while they are read. */
   scrubbing?: boolean | undefined;
 }
 
+export const EXCLUDED = 'excluded by pack.yaml';
+export const IGNORED = 'ignored by git';
+export const OUTSIDE_LAYOUT = 'outside the pack layout; `include` ships it';
 const BUILD_OUTPUT = 'build output';
+const WITHOUT_GIT = {
+  message: 'a rule tells git to ignore this, and git could not be asked whether it is tracked all the same',
+  hint: 'Install git and see that `git status` works here. Or decide in pack.yaml: name it under `exclude` or `include`.',
+};
 const GENERATED = /^(?:manifest\.json|distribution\.yaml)$/i;
 
 /** Reads what ships from one folder, and gives the reason for all that does not. */
@@ -55,19 +67,36 @@ export function selectFiles(root: string, rules: SelectionRules): Selection {
 
   const emptyFolders = new Set<string>();
 
+  const doubted = new Set<string>();
+
+  /** It would ship but for a rule that may not hold on the next machine, so the author must decide. */
+  function inDoubt({ path, by }: Ignored): string {
+    if (doubted.size < doubted.add(path).size)
+      selection.findings.push(
+        finding('source/ignored-by-git', joinPath(rules.prefix, path), by === 'unknown' ? WITHOUT_GIT : {}),
+      );
+    return IGNORED;
+  }
+
   function wanted(entry: FolderEntry): boolean {
     emptyFolders.delete(folderOf(entry.path));
     const path = joinPath(rules.prefix, entry.path);
-    const excluded = rules.globs.matches('exclude', path) ? 'excluded by pack.yaml' : rules.leavesOut?.(entry.path);
+    const inSource = rules.within === undefined ? undefined : { skill: rules.within, path: entry.path };
+    const ignored = rules.ignored?.(entry);
+    const excluded = rules.globs.matches('exclude', path, inSource) ? EXCLUDED : rules.leavesOut?.(entry);
     const unwanted = unwantedKind(entry, rules.prefix);
     if (unwanted === 'credential-store') {
       selection.credentialStores.push(join(root, entry.path));
-      if (!excluded) selection.findings.push(finding('source/credential-store', path));
+      if (!excluded && !ignored) selection.findings.push(finding('source/credential-store', path));
     }
-    if (GENERATED.test(path) && !excluded) selection.findings.push(finding('source/reserved-name', path));
-    const reason = unwanted
+    if (GENERATED.test(path) && !excluded && !ignored) selection.findings.push(finding('source/reserved-name', path));
+    const certain = unwanted
       ? UNWANTED_REASONS[unwanted]
-      : (excluded ?? layoutReason(path, entry, rules.globs, isDeclared));
+      : ignored?.by === 'gitignore' && excluded !== EXCLUDED
+        ? IGNORED
+        : excluded;
+    if (!certain && inSource) rules.globs.matches('include', path, inSource);
+    const reason = certain ?? layoutReason(path, entry, rules.globs, isDeclared) ?? (ignored && inDoubt(ignored));
     if (reason) selection.leftOut.push({ path: entry.kind === 'folder' ? `${path}/` : path, reason });
     else if (entry.kind === 'folder') emptyFolders.add(entry.path);
     return reason === undefined;
@@ -133,5 +162,5 @@ function layoutReason(
   if (path === DEFAULT_OUTPUT && !globs.spellsOut(path) && globs.reachesInto(path)) return BUILD_OUTPUT;
   if (globs.matches('include', path) || inLayout(path)) return undefined;
   if (isDeclared(path)) return undefined;
-  return kind === 'folder' && globs.reachesInto(path) ? undefined : 'outside the pack layout; `include` ships it';
+  return kind === 'folder' && globs.reachesInto(path) ? undefined : OUTSIDE_LAYOUT;
 }

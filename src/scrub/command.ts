@@ -51,7 +51,7 @@ const HOW_READ = {
 } as const;
 
 function scrubView(result: ScrubResult, verbose: boolean): View {
-  const { ok, files, bytes, sample, kind, leftOut } = result;
+  const { ok, files, bytes, sample, kind, leftOut, unshippedFiles } = result;
   const scanned = `${plural(files, 'file')}, ${byteSize(bytes)}${sample ? ', of the sample pack that ships with the tool' : ''}`;
   const notScanned = leftOut.map(({ path }) => path);
   return {
@@ -59,6 +59,7 @@ function scrubView(result: ScrubResult, verbose: boolean): View {
     verdict: `Scrubbed ${scanned}: ${ok ? 'nothing blocks' : isOnlyAsked(result) ? 'waiting for answers' : 'not fit to publish'}`,
     details: [
       ...coverageLines(result, verbose),
+      ...(unshippedFiles ? [`in the repository, but not in the pack: ${plural(unshippedFiles, 'file')}`] : []),
       ...(leftOut.length > 0
         ? [`not scanned${kind === 'pack' ? ', as it does not ship' : ''}: ${someOf(notScanned, verbose)}`]
         : []),

@@ -122,7 +122,8 @@ test('what git ignores stays out, whichever of its lists says so', async () => {
   const root = join(top, 'agents/[a]');
   for (const at of [top, join(root, 'skills/cloned')]) git(at, 'init');
   writeTree(top, { '.git/info/exclude': 'diary.md\n' });
-  const { included } = await built(root);
+  const { included, findings } = await built(root);
+  expect(findings.filter(({ code }) => code === 'source/ignored-by-git')).toMatchObject([{ path: 'diary.md' }]);
   expect(included).toEqual(expect.arrayContaining(['skills/meals/SKILL.md', 'skills/cloned/SKILL.md']));
   expect(included.filter((path) => mine.includes(path))).toEqual([]);
 });

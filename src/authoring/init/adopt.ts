@@ -10,10 +10,10 @@ import { isProfileName } from '../../hermes/identity.check.js';
 import { kindOf, listFolder } from '../../host/files.js';
 import { readFolder } from '../../host/read-folder.js';
 import { render } from '../../pack/assemble/render.js';
+import { gitStatusOf, NOT_IN_GIT } from '../../pack/git/status.js';
 import { inLayout, LEGAL_FILE } from '../../pack/layout.js';
 import { isDistribution } from '../../pack/locate.js';
 import { distributionKeys, rootTerms } from '../../pack/recipe/distribution.js';
-import { ignoredByGit } from '../../pack/repository.js';
 
 export interface Adoption {
   name: string;
@@ -77,8 +77,8 @@ async function skillFolders(root: string): Promise<string[]> {
     wanted: ({ name, kind }) => (kind === 'folder' ? !unwantedEntry(name, true, false) : name === SKILL_FILE),
   });
   if (files.length === 0) return [];
-  const ignored = await ignoredByGit(root);
-  const tree = new FileTree(files.filter(({ path }) => !ignored(path)));
+  const [git = NOT_IN_GIT] = await gitStatusOf([root]);
+  const tree = new FileTree(files.filter(({ path }) => !git.ignored({ path, kind: 'file' })));
   const folders = tree.files.filter(({ path }) => !hidingFolder(tree, path)).map(({ path }) => folderOf(path));
   return folders.filter((folder) => folder === '' || owningFolder(tree, folder) === undefined);
 }

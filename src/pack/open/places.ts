@@ -35,6 +35,12 @@ export function holderOf(holders: readonly PinHolder[], path: string): [holder: 
   return [holder, path.slice(holder.prefix.length).replace(/^\//, '')];
 }
 
+/** Where a shared skill lies in the pack's folder. Undefined for one elsewhere, and for the pack itself. */
+export function placeInPack(holders: readonly PinHolder[], { root, prefix }: PinHolder): string | undefined {
+  const pack = holders[0]?.root ?? root;
+  return prefix !== '' && isInside(pack, root) ? pathFrom(pack, root) : undefined;
+}
+
 /** What does not exist is placed at the nearest folder that does. */
 export function folderLocator(root: string, tree?: FileTree): Locator {
   return (path) => {

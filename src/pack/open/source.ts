@@ -15,12 +15,15 @@ import { awaitingPins } from '../../vendor/resolve.js';
 import { innerAnswers, withReach } from '../answers/left-out.js';
 import { generatedFiles } from '../assemble/generated-files.js';
 import { gatherContent } from '../gather-content.js';
+import { NOT_IN_GIT } from '../git/status.js';
+import { gitStatusOfHolders } from '../holder-rules.js';
+import { leftOutOfSource } from '../left-out.js';
 import type { PackLocation } from '../locate.js';
 import { loadDistribution } from '../recipe/distribution.js';
 import { loadRecipe } from '../recipe/recipe.js';
 import { loadHolders } from '../shared-skills.js';
 import { checkUnwanted } from '../unwanted.js';
-import { packLocator } from './places.js';
+import { holderOf, packLocator } from './places.js';
 import { type Hygiene, loadHygiene, type OpenOptions, type Target, withRecord, withStores } from './target.js';
 
 /** Reads a pack's source and assembles all that ships but the manifest. */
@@ -34,7 +37,8 @@ export async function openPack(
   if (recipe === undefined) return unreadablePack(root, recipeFaults, lists);
   const { holders, waivers, findings: sharedFaults } = loadHolders(root, recipe);
   const chosen = chosenReferences(holders, options);
-  const content = await gatherContent(recipe, holders, chosen, options.scrubbing);
+  const git = await gitStatusOfHolders(holders, sample);
+  const content = await gatherContent(recipe, holders, { chosen, git, scrubbing: options.scrubbing });
   if (content.refused) return unreadablePack(root, content.findings, lists);
 
   const record = recordOf(recipe, chosen, content.vendored);
@@ -46,7 +50,7 @@ export async function openPack(
     recipeLine: recipe.lineOf,
     leftOut: content.leftOut,
     installerLocks: installerLocks(root, content.files),
-    inSource: (path) => existsIn(root, path),
+    inSource: (path) => existsInHolder(holders, path),
   };
   const generated = generatedFiles(authored, record, recipe.soul);
   const tree = authored.tree.with(generated.files);
@@ -72,10 +76,15 @@ export async function openPack(
     waivers: withReach(waivers.concat(inner.waivers), content.leftOut),
     waiversCount: true,
     locate: sample ? () => [] : packLocator(root, holders, tree),
-    source: { root, sample, recipe, holders },
+    source: { root, sample, recipe, holders, git: git[0] ?? NOT_IN_GIT, leftOut: leftOutOfSource(holders, content) },
     ...hygiene,
     context: { ...hygiene.context, pinnedFiles },
   };
+}
+
+function existsInHolder(holders: readonly PinHolder[], path: string): boolean {
+  const [{ root }, rest] = holderOf(holders, path);
+  return existsIn(root, rest);
 }
 
 /** Those at the source's top, which do not ship, and any that ship further down. */

@@ -1,7 +1,7 @@
 import type { Locator, RawFinding } from '../../core/finding.js';
 import type { PinHolder, Recipe } from '../../core/recipe.js';
 import type { PackRecord } from '../../core/record.js';
-import type { Subject } from '../../core/subject.js';
+import type { LeftOut, Subject } from '../../core/subject.js';
 import type { FileTree } from '../../core/tree.js';
 import type { Waiver } from '../../core/waivers.js';
 import type { FolderEntry } from '../../host/read-folder.js';
@@ -11,6 +11,7 @@ import type { KnowledgeSources } from '../../scrub/local/knowledge.js';
 import { loadLocalKnowledge } from '../../scrub/local/knowledge.js';
 import { readCredentials } from '../../scrub/local/stores.js';
 import { redactor } from '../../scrub/redactor.js';
+import type { GitStatus } from '../git/status.js';
 
 export interface OpenOptions {
   /** The optional vendored references to include. */
@@ -33,6 +34,13 @@ export interface PackSource {
   sample: boolean;
   recipe: Recipe;
   holders: PinHolder[];
+  /** Of the pack's own folder. */
+  git: GitStatus;
+  /**
+   * What ships under no path, as the author knows it: by its path in the pack's folder. The checks have the subject's own
+   * list, which tells what is missing from each place in the pack.
+   */
+  leftOut: LeftOut[];
 }
 
 export interface Hygiene {

@@ -7,8 +7,8 @@ import { kindOf, listFolder, readIfPresent, readText } from '../../host/files.js
 import { normalizeLicense } from '../../license/expression.js';
 import { readTerms } from '../../vendor/terms.js';
 import { DISTRIBUTION_PATH } from '../assemble/distribution.js';
+import { isPlumbing } from '../git/plumbing.js';
 import { inLayout, LEGAL_FILE } from '../layout.js';
-import { isPlumbing } from '../repository.js';
 import { recipeFrom } from './recipe.js';
 import type { Settings } from './settings.js';
 
@@ -92,6 +92,13 @@ function variableOf(entry: unknown): unknown {
   if (!isMapping(entry)) return entry;
   const required = textIn(entry.required) && !/^(?:false|no|off)$/i.test(String(entry.required));
   return { name: entry.name, description: textIn(entry.description), required, default: textIn(entry.default) };
+}
+
+/** The `include` globs that a distribution implies, and that `init` copies into its pack.yaml. */
+export function impliedIncludes(root: string): string[] {
+  if (kindOf(join(root, DISTRIBUTION_PATH)) !== 'file') return [];
+  const { value } = distributionYaml(root);
+  return includesOf(root, isMapping(value) ? value.distribution_owned : undefined);
 }
 
 /** Later releases of Hermes copy only what `distribution_owned` lists. The pack layout, and what it names, ships in any case. */

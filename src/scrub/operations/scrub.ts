@@ -7,10 +7,12 @@ import type { FileTree } from '../../core/tree.js';
 import { judge } from '../../pack/checks.js';
 import { type Input, type OpenOptions, openEach, openTarget, type Target } from '../../pack/open/open.js';
 import { openStaged } from '../../pack/open/staged.js';
+import { openUnshipped } from '../../pack/open/unshipped.js';
 import { addManifest } from '../../pack/seal.js';
 import type { Coverage } from '../context.js';
 import { type ScannedFile, scanScopes } from '../scan-tree.js';
 import { type UnreadFile, unreadFiles } from '../unread.js';
+import { withoutSettledInArchives } from './built-archives.js';
 
 export interface ScrubOptions extends CommonOptions {
   /** A private list, besides any in the pack or beside `packs/`. */
@@ -29,6 +31,8 @@ export interface ScrubResult extends Outcome {
   sample: boolean;
   files: number;
   bytes: number;
+  /** How many of the files are in a pack's repository, but do not ship. */
+  unshippedFiles?: number;
   /** A private list applied to every file. */
   privateListUsed: boolean;
   /** Where lists applied to some files only: the folders that had none. */
@@ -41,7 +45,7 @@ export interface ScrubResult extends Outcome {
   leftOut: LeftOut[];
 }
 
-/** Hygiene alone: on what a pack ships, on every file of another folder or a git URL, on files, or on an archive. */
+/** Hygiene alone: on what a pack ships and what its repository tracks, on every file of another folder or a git URL, on files, or on an archive. */
 export async function scrub(input: Input, options: ScrubOptions = {}): Promise<ScrubResult> {
   if (options.staged) return scrubTarget(await openStaged([input].flat(), opening(options)), options);
   const parts: [string | undefined, ScrubResult][] = [];
@@ -57,6 +61,11 @@ function opening({ privateFile, with: chosen }: ScrubOptions): OpenOptions {
 
 export function openForScrub(path: string, options: ScrubOptions): Promise<Target> {
   return openTarget(path, opening(options));
+}
+
+/** The rest of a pack's repository, which is as public as what ships. */
+export function openRest(target: Target, options: ScrubOptions): Promise<Target | undefined> {
+  return openUnshipped(target, opening(options));
 }
 
 function joinResults(parts: readonly [string | undefined, ScrubResult][]): ScrubResult {
@@ -95,17 +104,33 @@ function listUse(someList: boolean, unlisted: string[]): Pick<ScrubResult, 'priv
   return { privateListUsed: someList };
 }
 
+/** The rest of a repository is judged apart, so that a question about what ships has the same id as in a build. */
 export async function scrubTarget(
   target: Target,
   options: ScrubOptions,
   more: RawFinding[] = [],
 ): Promise<ScrubResult> {
-  const { kind, leftOut, scopes = [] } = target;
+  const own = await scrubFiles(target, options, more);
+  const rest = await openRest(target, options);
+  if (rest === undefined) return own;
+  const others = await scrubFiles(rest, options);
+  const whole = joinResults([
+    [undefined, own],
+    [undefined, others],
+  ]);
+  return { ...whole, kind: own.kind, unshippedFiles: others.files, leftOut: others.leftOut };
+}
+
+async function scrubFiles(target: Target, options: ScrubOptions, more: RawFinding[] = []): Promise<ScrubResult> {
+  const { kind, scopes = [] } = target;
   const unlisted = scopes.filter((scope) => !scope.privateListUsed).map(({ folder }) => folder || '.');
   const { tree, scans } = await scanAll(target);
   const found = [
     ...target.findings.filter(({ code }) => !target.readable || areaOf(code) === 'scrub' || CATALOGUE[code].reading),
-    ...scans.flatMap((scan) => scan.findings),
+    ...(await withoutSettledInArchives(
+      target,
+      scans.flatMap((scan) => scan.findings),
+    )),
     ...more,
   ];
   return {
@@ -117,7 +142,7 @@ export async function scrubTarget(
     ...listUse(target.privateListUsed || unlisted.length < scopes.length, unlisted),
     coverage: coverageOf(scans),
     unread: unreadFiles(scans),
-    leftOut: [...leftOut],
+    leftOut: [...(target.source ?? target).leftOut],
   };
 }
 

@@ -1,0 +1,94 @@
+/** The pattern format of https://git-scm.com/docs/gitignore. Like git, it compares bytes. */
+
+/** Any number of characters in a name, or of folders in a path. */
+const ANY = Symbol('any');
+type Pattern<Item> = (typeof ANY | ((item: Item) => boolean))[];
+
+interface Rule {
+  isNegated: boolean;
+  isForFolders: boolean;
+  names: Pattern<string>;
+}
+
+/** True if the last rule that matches ignores the path, false if it is a negation, and undefined if none matches. */
+export type IgnoreList = (path: string, isFolder: boolean) => boolean | undefined;
+
+export function parseGitignore(bytes: Buffer): IgnoreList {
+  const lines = bytes
+    .toString('latin1')
+    .replace(/^\xef\xbb\xbf/, '')
+    .split(/\r?\n/);
+  const rules = lines.filter((line) => /^[^#]/.test(line)).map(ruleOf);
+  return (path, isFolder) => {
+    const names = Buffer.from(path).toString('latin1').split('/');
+    const rule = rules.findLast((each) => (isFolder || !each.isForFolders) && matches(each.names, names));
+    return rule && !rule.isNegated;
+  };
+}
+
+function ruleOf(line: string): Rule {
+  const tokens = line.replace(/^!/, '').match(/\\.|./gs) ?? [];
+  while (tokens.at(-1) === ' ') tokens.pop();
+  const isForFolders = tokens.at(-1) === '/';
+  const glob = (isForFolders ? tokens.slice(0, -1) : tokens).join('');
+  const parts = glob.includes('/') ? glob.replace(/^\//, '').split('/') : undefined;
+  const names = parts?.flatMap((part, at): Pattern<string> => {
+    if (!/^\*\*+$/.test(part)) return [nameTest(part)];
+    // "a/**" matches what is inside the folder, and not the folder itself.
+    return at === parts.length - 1 ? [() => true, ANY] : [ANY];
+  });
+  return { isNegated: line.startsWith('!'), isForFolders, names: names ?? [ANY, nameTest(glob)] };
+}
+
+const TOKEN = /\\.|\[[!^]?\]?(?:\[:[a-z]{5,6}:\]|\\.|[^\]\\]){0,200}\]|./gs;
+
+function nameTest(glob: string): (name: string) => boolean {
+  if (!/[*?[\\]/.test(glob)) return (name) => name === glob;
+  const pattern = (glob.match(TOKEN) ?? []).map((token): Pattern<string>[number] => {
+    if (token === '*') return ANY;
+    if (token === '?') return () => true;
+    // An open bracket or a last backslash makes the pattern invalid, and so it never matches.
+    if (token === '[' || token === '\\') return () => false;
+    return token.startsWith('[') ? classTest(token) : (character) => character === token.at(-1);
+  });
+  return (name) => matches(pattern, name);
+}
+
+const NAMED_CLASSES: Readonly<Record<string, RegExp>> = {
+  alnum: /[a-z\d]/i,
+  alpha: /[a-z]/i,
+  blank: /[ \t]/,
+  cntrl: /[^ -~\x80-\xff]/,
+  digit: /\d/,
+  graph: /[!-~]/,
+  lower: /[a-z]/,
+  print: /[ -~]/,
+  punct: /[!-/:-@[-`{-~]/,
+  space: /[ \t\r\n]/,
+  upper: /[A-Z]/,
+  xdigit: /[a-f\d]/i,
+};
+
+function classTest(token: string): (character: string) => boolean {
+  const isNegated = /^\[[!^]/.test(token);
+  const members = [...token.slice(isNegated ? 2 : 1, -1).matchAll(/\[:([a-z]+):\]|\\?(.)(?:-\\?(.))?/gs)];
+  const has = (character: string): boolean =>
+    members.some(([, name, first = '', last = first]) =>
+      name ? NAMED_CLASSES[name]?.test(character) : character === first || (character > first && character <= last),
+    );
+  return (character) => has(character) !== isNegated;
+}
+
+/** It only ever goes back to the last wildcard, so no pattern takes exponential time as a regular expression could. */
+function matches<Item>(pattern: Pattern<Item>, items: ArrayLike<Item>): boolean {
+  let [next, wildcard, resume] = [0, -1, 0];
+  for (let at = 0; at < items.length; ) {
+    const test = pattern[next];
+    if (test === ANY) [wildcard, resume] = [next++, at];
+    else if (test?.(items[at] as Item)) [next, at] = [next + 1, at + 1];
+    else if (wildcard === -1) return false;
+    else [next, at] = [wildcard + 1, ++resume];
+  }
+  while (pattern[next] === ANY) next++;
+  return next === pattern.length;
+}

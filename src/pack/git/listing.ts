@@ -1,0 +1,87 @@
+import { dirname, join } from 'node:path';
+import { PackError } from '../../core/errors.js';
+import { folderOf, foldPath } from '../../core/paths.js';
+import { textOf } from '../../core/text.js';
+import { kindOf } from '../../host/files.js';
+import { nearestGitEntry } from '../../host/git-queries.js';
+import { runGit } from '../../vendor/fetch/git-repository.js';
+import { pathFrom } from '../open/places.js';
+
+/** The files of a checkout that git does not ignore, by their paths from its top. */
+export class GitListing {
+  /** Has the folders too. One counts as tracked if anything in it is. */
+  readonly #isTracked = new Map<string, boolean>();
+  #foldedTracked: Set<string> | undefined;
+  /** The submodules and clones inside it. Where git cannot be asked about one, it has no listing. */
+  readonly nested = new Map<string, GitListing | undefined>();
+
+  add(path: string, isTracked: boolean): void {
+    for (let at = path; ; at = folderOf(at)) {
+      const known = this.#isTracked.get(at);
+      if (known === true || known === isTracked) return;
+      this.#isTracked.set(at, isTracked);
+    }
+  }
+
+  /** Whether it has this file, or something in this folder. */
+  has(path: string): boolean {
+    return this.#isTracked.has(path) || this.#tracksInOtherCase(path);
+  }
+
+  tracks(path: string): boolean {
+    return this.#isTracked.get(path) ?? this.#tracksInOtherCase(path);
+  }
+
+  /** On macOS and Windows, git keeps a name as it was added even after its letter case has changed on disk. */
+  #tracksInOtherCase(path: string): boolean {
+    if (process.platform === 'linux') return false;
+    this.#foldedTracked ??= new Set(
+      [...this.#isTracked].flatMap(([each, isTracked]) => (isTracked ? foldPath(each) : [])),
+    );
+    return this.#foldedTracked.has(foldPath(path));
+  }
+}
+
+export function repositoryTop(folder: string): string | undefined {
+  const entry = nearestGitEntry(folder);
+  return entry && dirname(entry);
+}
+
+/** "? PATH" for an untracked file, and "H MODE ID STAGE<tab>PATH" for a tracked one. See git-ls-files(1). */
+const ENTRY = /(?:\? |\w (\d+) \w+ \d\t)([^\0]+)\0/g;
+const SUBMODULE_MODE = '160000';
+
+/**
+ * Asks git, in one process, about these folders of the checkout at `top`. Each nested checkout takes one more.
+ * Undefined where git is not installed or cannot read the repository.
+ */
+export async function listCheckout(top: string, folders: readonly string[]): Promise<GitListing | undefined> {
+  const output = await listFiles(top, folders);
+  if (output === undefined) return undefined;
+  const listing = new GitListing();
+  for (const [, mode, name = ''] of output.matchAll(ENTRY)) {
+    const path = name.replace(/\/$/, '').normalize('NFC');
+    listing.add(path, mode !== undefined);
+    if (mode !== SUBMODULE_MODE && !name.endsWith('/')) continue;
+    const inner = join(top, name);
+    listing.nested.set(
+      path,
+      kindOf(join(inner, '.git')) === 'missing' ? undefined : await listCheckout(inner, [inner]),
+    );
+  }
+  return listing;
+}
+
+async function listFiles(top: string, folders: readonly string[]): Promise<string | undefined> {
+  // A repository's own configuration may name a file-system monitor, which git would execute.
+  const place = ['-C', top, '-c', 'core.fsmonitor=', '--git-dir=.git', '--work-tree=.', '--literal-pathspecs'];
+  const flags = ['-z', '-t', '--stage', '--cached', '--others', '--exclude-standard'];
+  const within = folders.map((folder) => pathFrom(top, folder) || '.');
+  try {
+    const { status, stdout } = await runGit([...place, 'ls-files', ...flags, '--', ...within]);
+    return status === 0 ? textOf(stdout) : undefined;
+  } catch (error) {
+    if (error instanceof PackError && error.code === 'missing-program') return undefined;
+    throw error;
+  }
+}

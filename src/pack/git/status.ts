@@ -1,0 +1,137 @@
+import { join } from 'node:path';
+import { groupBy } from '../../core/groups.js';
+import { memoized } from '../../core/memoized.js';
+import { folderOf, joinPath, lineage } from '../../core/paths.js';
+import { kindOf, readIfPresent, realPath } from '../../host/files.js';
+import type { FolderEntry } from '../../host/read-folder.js';
+import { isInside, pathFrom } from '../open/places.js';
+import { parseGitignore } from './gitignore.js';
+import { type GitListing, listCheckout, repositoryTop } from './listing.js';
+
+/** A file or folder that git ignores. */
+export interface Ignored {
+  /** The outermost path that is ignored: this one, or a folder above it. */
+  path: string;
+  /**
+   * A .gitignore file is the same in every clone. A "local rule" lies in .git/info/exclude or in the user's own list.
+   * "unknown" is a rule in a repository that git could not be asked about, so the file may be tracked in spite of it.
+   */
+  by: 'gitignore' | 'local rule' | 'unknown';
+}
+
+type Entry = Pick<FolderEntry, 'path' | 'kind'>;
+
+/** What git makes of the files of one folder, by their paths from that folder. */
+export interface GitStatus {
+  ignored(entry: Entry): Ignored | undefined;
+  tracks(path: string): boolean;
+}
+
+export const NOT_IN_GIT: GitStatus = { ignored: () => undefined, tracks: () => false };
+
+/**
+ * The status of each folder, with one git process for each repository. Outside a repository none is started, and the
+ * .gitignore files count from the first folder down, so that a copy of the source leaves out what its checkout does.
+ */
+export async function gitStatusOf(typed: readonly string[]): Promise<GitStatus[]> {
+  const folders = typed.map(realPath);
+  const tops = new Map(folders.map((folder) => [folder, repositoryTop(folder)]));
+  const statuses = new Map<string, GitStatus>();
+  for (const [top, inside] of groupBy(folders, (folder) => tops.get(folder))) {
+    const base = top ?? (folders[0] as string);
+    const whole = top === undefined ? byGitignore(base) : inCheckout(top, await listCheckout(top, inside));
+    for (const folder of inside) statuses.set(folder, statusWithin(whole, base, folder));
+  }
+  return folders.map((folder) => statuses.get(folder) as GitStatus);
+}
+
+/** The same for a whole tree, which can also say that nothing in a folder is wanted. */
+interface TreeStatus extends GitStatus {
+  disowns(folder: string): boolean;
+}
+
+/** A folder that is ignored as a whole, such as a scratch folder or an installed package, has only its own rules. */
+function statusWithin(whole: TreeStatus, base: string, folder: string): GitStatus {
+  const within = pathFrom(base, folder);
+  if (within === '') return whole;
+  if (!isInside(base, folder) || whole.disowns(within)) return byGitignore(folder);
+  return {
+    tracks: (path) => whole.tracks(joinPath(within, path)),
+    ignored({ path, kind }) {
+      const found = whole.ignored({ path: joinPath(within, path), kind });
+      // A folder above may match a rule and still hold tracked files.
+      return found && { ...found, path: found.path.slice(within.length + 1) || path };
+    },
+  };
+}
+
+/** By the .gitignore files alone. `more` is a further list for the top folder, which they override. */
+function byGitignore(top: string, more?: string): TreeStatus {
+  const listAt = (file: string | undefined) => {
+    const bytes = file === undefined ? undefined : readIfPresent(file);
+    return bytes && parseGitignore(bytes);
+  };
+  const listIn = memoized((folder) => listAt(join(top, folder, '.gitignore')));
+  const further = listAt(more);
+  const matches = (path: string, isFolder: boolean): boolean => {
+    for (const folder of [...lineage(folderOf(path)), '']) {
+      const verdict = listIn(folder)?.(path.slice(folder === '' ? 0 : folder.length + 1), isFolder);
+      if (verdict !== undefined) return verdict;
+    }
+    return further?.(path, isFolder) === true;
+  };
+  const outermost = (path: string, isFolder: boolean): string | undefined =>
+    path === '' ? undefined : (ofFolder(folderOf(path)) ?? (matches(path, isFolder) ? path : undefined));
+  const ofFolder = memoized((folder): string | undefined => outermost(folder, true));
+  return {
+    tracks: () => false,
+    disowns: (folder) => ofFolder(folder) !== undefined,
+    ignored(entry) {
+      const path = entry.kind === 'folder' ? ofFolder(entry.path) : outermost(entry.path, false);
+      return path === undefined ? undefined : { path, by: 'gitignore' };
+    },
+  };
+}
+
+function inCheckout(top: string, listing: GitListing | undefined): TreeStatus {
+  if (listing === undefined) return withoutGit(top);
+  const shared = byGitignore(top);
+  const nested = new Map([...listing.nested].map(([at, inner]) => [at, nestedStatus(join(top, at), inner)]));
+  const checkoutOf = (path: string): string | undefined =>
+    nested.size === 0 ? undefined : lineage(folderOf(path)).find((folder) => nested.has(folder));
+  const outermostUnlisted = (path: string): string => lineage(path).findLast((each) => !listing.has(each)) ?? path;
+  return {
+    disowns: (folder) => !listing.has(folder),
+    tracks(path) {
+      const at = checkoutOf(path);
+      return at === undefined ? listing.tracks(path) : (nested.get(at)?.tracks(path.slice(at.length + 1)) ?? false);
+    },
+    ignored(entry) {
+      const at = checkoutOf(entry.path);
+      if (at !== undefined) {
+        const inner = nested.get(at)?.ignored({ ...entry, path: entry.path.slice(at.length + 1) });
+        return inner && { ...inner, path: joinPath(at, inner.path) };
+      }
+      if (listing.has(entry.path)) return undefined;
+      // Git lists no folder, pipe or socket, so its silence says nothing about one.
+      const isLocal = entry.kind === 'file' || entry.kind === 'link';
+      return shared.ignored(entry) ?? (isLocal ? { path: outermostUnlisted(entry.path), by: 'local rule' } : undefined);
+    },
+  };
+}
+
+/** A submodule's folder may hold a plain copy of its files. */
+function nestedStatus(folder: string, listing: GitListing | undefined): TreeStatus {
+  return kindOf(join(folder, '.git')) === 'missing' ? byGitignore(folder) : inCheckout(folder, listing);
+}
+
+function withoutGit(top: string): TreeStatus {
+  const rules = byGitignore(top, join(top, '.git/info/exclude'));
+  return {
+    ...rules,
+    ignored(entry) {
+      const found = rules.ignored(entry);
+      return found && { ...found, by: 'unknown' };
+    },
+  };
+}

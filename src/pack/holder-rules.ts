@@ -1,0 +1,103 @@
+import { memoized } from '../core/memoized.js';
+import { joinPath, lineage } from '../core/paths.js';
+import type { PinHolder, Recipe } from '../core/recipe.js';
+import { installedPath } from '../host/installation.js';
+import type { FolderEntry } from '../host/read-folder.js';
+import { lockedEntries } from '../vendor/lock.js';
+import { isPlumbing } from './git/plumbing.js';
+import { type GitStatus, gitStatusOf, type Ignored, NOT_IN_GIT } from './git/status.js';
+import { inLayout } from './layout.js';
+import { isInside, placeInPack } from './open/places.js';
+import { impliedIncludes } from './recipe/distribution.js';
+import { neededByRootSkill } from './root-skill.js';
+import type { SelectionRules } from './select.js';
+import type { Globs } from './select-globs.js';
+
+interface Pack {
+  recipe: Recipe;
+  holders: readonly PinHolder[];
+  globs: Globs;
+}
+
+export const NOT_NEEDED = 'the skill does not refer to it; `include` ships it';
+
+/** Git has no say in what comes with the tool, wherever that is installed. */
+export async function gitStatusOfHolders(holders: readonly PinHolder[], isSample: boolean): Promise<GitStatus[]> {
+  const own = isSample ? [] : holders.filter(({ root }) => !isInside(installedPath('templates'), root));
+  const statuses = await gitStatusOf(own.map(({ root }) => root));
+  return holders.map((holder) => statuses[own.indexOf(holder)] ?? NOT_IN_GIT);
+}
+
+/** How the files of the pack's own folder, or of one shared skill, are selected. */
+export function holderRules(holder: PinHolder, pack: Pack, git: GitStatus): SelectionRules {
+  const { recipe, holders, globs } = pack;
+  const within = placeInPack(holders, holder);
+  const declared = [
+    ...recipe.vendor.map(({ path }) => path),
+    ...(recipe.contracts?.facts ? [recipe.contracts.facts] : []),
+  ];
+  const isNamed = namingTest(holder, pack, within);
+  const ignored = (entry: FolderEntry): Ignored | undefined => {
+    const found = git.ignored(entry);
+    return found && !isNamed(entry, found) ? found : undefined;
+  };
+  const further = holder.prefix === '' ? ofPack(pack) : within === '' ? ofRootSkill(holder, pack, ignored) : undefined;
+  const isAtTop = holder.prefix === '' || within === '';
+  const leavesOut = (entry: FolderEntry): string | undefined =>
+    recipe.repository && isAtTop && isPlumbing(entry.path) && !(within === '' && /^(?:bin|local)\b/.test(entry.path))
+      ? 'repository plumbing'
+      : further?.(entry);
+  return { prefix: holder.prefix, globs, declared, within, ignored, leavesOut };
+}
+
+/**
+ * Whether pack.yaml or pack.lock names what git ignores. A wide glob such as `data/**` does not name the one file in
+ * that folder which was meant to stay private.
+ */
+function namingTest(
+  holder: PinHolder,
+  { recipe, holders, globs }: Pack,
+  within: string | undefined,
+): (entry: FolderEntry, ignored: Ignored) => boolean {
+  let pinned: Set<string> | undefined;
+  const impliedIn = memoized(impliedIncludes);
+  // A README that mentions a private file puts it among these, and the author never chose them.
+  const isImplied = (glob: string): boolean =>
+    recipe.repository === true && impliedIn(holders[0]?.root ?? '').includes(glob);
+  return ({ path, kind }, ignored) => {
+    const named = ignored.by === 'local rule' ? path : ignored.path;
+    const naming = [holder.prefix, ...(within === undefined ? [] : [within])].flatMap((folder) =>
+      globs.naming(joinPath(folder, named), joinPath(folder, path), kind === 'folder'),
+    );
+    pinned ??= new Set(pinnedFiles(holder).flatMap(lineage));
+    return pinned.has(path) || !naming.every(isImplied);
+  };
+}
+
+/** These are upstream's bytes, which the build would otherwise fetch again. */
+function pinnedFiles(holder: PinHolder): string[] {
+  if (holder.references.length === 0) return [];
+  const fetched = lockedEntries(holder).filter(({ type }) => type !== 'record');
+  return fetched.flatMap(({ path, files }) => files.map((file) => joinPath(path, file.path)));
+}
+
+/** An `include` for a file of a shared skill must not put a second copy of it at the top of the pack. */
+function ofPack({ holders, globs }: Pack): (entry: FolderEntry) => string | undefined {
+  const skills = new Map(holders.map((holder) => [placeInPack(holders, holder), holder.prefix]));
+  return ({ path }) =>
+    skills.has(path) && !inLayout(path) && !globs.matches('include', path) ? `ships as ${skills.get(path)}` : undefined;
+}
+
+function ofRootSkill(
+  { root, prefix }: PinHolder,
+  { globs }: Pack,
+  ignored: (entry: FolderEntry) => Ignored | undefined,
+): (entry: FolderEntry) => string | undefined {
+  const matches = (key: 'include' | 'exclude', path: string): boolean =>
+    globs.matches(key, joinPath(prefix, path), { skill: '', path });
+  const needed = neededByRootSkill(root, {
+    mayShip: (entry) => !matches('exclude', entry.path) && ignored(entry)?.by !== 'gitignore',
+    isIncluded: (path) => matches('include', path),
+  });
+  return ({ path }) => (needed.has(path) ? undefined : NOT_NEEDED);
+}
