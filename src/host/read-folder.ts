@@ -1,9 +1,10 @@
-import { closeSync, constants, existsSync, fstatSync, openSync, readdirSync, readSync } from 'node:fs';
+import { closeSync, constants, existsSync, fstatSync, openSync, readdirSync, readFileSync, readSync } from 'node:fs';
 import { type Code, finding, type RawFinding } from '../core/finding.js';
 import { LIMITS, MIB } from '../core/limits.js';
 import { joinPath } from '../core/paths.js';
 import { byteSize, plural } from '../core/text.js';
 import { hasShebang, type PackFile, sharedBuffer } from '../core/tree.js';
+import { isEmbedded } from './installation.js';
 import { isOwnLock } from './lock.js';
 
 export interface FolderEntry {
@@ -129,6 +130,12 @@ function readAll(found: readonly Found[], { onProgress, modes, alreadyRead = [] 
 }
 
 function readInto(location: string, allocate: (size: number) => Buffer): { bytes: Buffer; mode: number } {
+  if (isEmbedded(location)) {
+    const content = readFileSync(location);
+    const bytes = allocate(content.length);
+    bytes.set(content);
+    return { bytes, mode: 0 };
+  }
   const descriptor = openSync(location, OPEN_FLAGS);
   try {
     const { size, mode } = fstatSync(descriptor);
