@@ -10,7 +10,7 @@ import { type FileTree, type PackFile, textFile } from '../../core/tree.js';
 import { unwantedPart } from '../../core/unwanted.js';
 import type { ProfileSkill } from '../../hermes/profile-skills.js';
 import { listOf } from '../../hermes/runtime.js';
-import { idOf, type Job, paused, readJobs, skillsOf } from '../../release/install/merge-jobs.js';
+import { idOf, type Job, paused, readJobs, skillsOf } from '../../release/install/jobs.js';
 import { JOBS, type Profile } from './read-profile.js';
 
 /** Undefined for a file that is not a list of jobs. */

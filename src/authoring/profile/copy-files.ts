@@ -15,7 +15,7 @@ export interface CopiedFiles {
 
 const REPLACED = {
   severity: 'warning',
-  message: 'a credential of the profile stood here, and the copy has a placeholder',
+  message: 'a credential of the profile was here, and the copy has a placeholder',
   hint: 'Have it read from the environment, in the profile too.',
 } as const;
 const WITHHELD = {

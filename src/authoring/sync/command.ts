@@ -1,7 +1,7 @@
 import type { Command, CommonFlags } from '../../core/command.js';
 import { flag, PRIVATE_FLAG, reply } from '../../core/command.js';
 import { groupBy } from '../../core/groups.js';
-import { plural } from '../../core/text.js';
+import { plural, shellWord } from '../../core/text.js';
 import type { View } from '../../core/view.js';
 import { changeLines, originalsLine, someOf } from '../changes-view.js';
 import { FROM_FLAG, stepsToBuild } from '../init/command.js';
@@ -51,7 +51,7 @@ function syncView(result: SyncResult, pack: string, verbose: boolean): View {
   const { status, changes, conflicts, kept, available, originals } = result;
   const count = plural(changes.length, 'file');
   const [verdict, next] = {
-    updated: [`Updated ${count}`, `raise \`version\` in pack.yaml, then ${stepsToBuild(result, pack)}`],
+    updated: [`Updated ${count}`, `\`pack bump ${shellWord(pack)}\`, then ${stepsToBuild(result, pack)}`],
     'up-to-date': ['The pack is up to date', result.ok ? undefined : stepsToBuild(result, pack)],
     'dry-run': [`Would update ${count}`, 'run this again without --dry-run'],
     stopped: ['Stopped; nothing was written', undefined],

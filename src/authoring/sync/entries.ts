@@ -4,8 +4,7 @@ import { type PackFile, textFile } from '../../core/tree.js';
 import { readYaml } from '../../core/yaml.js';
 import { SETTINGS_PATHS } from '../../hermes/settings-paths.js';
 import type { FileChange } from '../../host/writer/writer.js';
-import type { Difference } from '../../release/install/merge.js';
-import { idOf, type Job } from '../../release/install/merge-jobs.js';
+import { idOf, type Job } from '../../release/install/jobs.js';
 import { jobsFile, jobsIn, portableJob } from '../profile/automation.js';
 import { JOBS } from '../profile/read-profile.js';
 
@@ -74,9 +73,7 @@ async function withServers(before: Buffer | undefined, changes: readonly FileCha
   const edits = changes.flatMap(({ path, before: had, after }) => {
     // A rewrite may have renamed the server.
     const servers = { ...(had && { [keyOf(path)]: undefined }), ...settingsIn(after) };
-    return Object.entries(servers).map(([name, value]): Difference => {
-      return { keys: [SERVERS, name], value, outcome: 'take', base: undefined, mine: undefined, theirs: undefined };
-    });
+    return Object.entries(servers).map(([name, value]) => ({ keys: [SERVERS, name], value }));
   });
   return Buffer.from(editConfig(before?.toString() ?? '', '', edits));
 }

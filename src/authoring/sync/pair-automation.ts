@@ -1,7 +1,7 @@
 import { finding, type RawFinding } from '../../core/finding.js';
 import { valueAt } from '../../core/shape.js';
 import type { FileTree, PackFile } from '../../core/tree.js';
-import { idOf } from '../../release/install/merge-jobs.js';
+import { idOf } from '../../release/install/jobs.js';
 import { applyEdits } from '../fix/edits.js';
 import { chooseJobs, hooksIn, jobsFile, jobsIn, namedScripts } from '../profile/automation.js';
 import type { CopiedSettings } from '../profile/copy-settings.js';

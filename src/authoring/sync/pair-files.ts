@@ -24,7 +24,7 @@ export interface FilePair {
   theirs: PackFile | undefined;
   /** Tells whether the profile's has changed, where its bytes could not. */
   digest?: string | undefined;
-  /** The side that stands unless the user chooses. */
+  /** The side that wins unless the user chooses. */
   fallback?: 'keep';
 }
 

@@ -31,9 +31,9 @@ import { openSyncState, type SyncState, shortDigest } from './state.js';
 export interface SyncChoices {
   /** Skills of the profile to add to the pack. */
   skill?: string[];
-  /** Files or folders for which the pack's version stands. */
+  /** Files or folders whose version in the pack is kept. */
   keep?: string[];
-  /** Files or folders for which the profile's version stands. */
+  /** Files or folders whose version in the profile is taken. */
   take?: string[];
   /** Puts placeholders into what is copied, as `pack scrub --fix` does. */
   fix?: boolean;
