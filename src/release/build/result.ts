@@ -97,7 +97,7 @@ export function resultOf(
     archive: null,
     changeNote: null,
     included: tree.files.map(({ path }) => path),
-    leftOut: [...target.leftOut],
+    leftOut: [...(target.source ?? target).leftOut],
     skills: skillFiles(target).length,
     thirdParty: record?.vendored.map(({ path, license }) => ({ path, license: license ?? null })) ?? [],
     privateListUsed: target.privateListUsed,
