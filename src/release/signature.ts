@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
-import { PackError } from '../core/errors.js';
+import { sha256 } from '../core/bytes.js';
+import { attempt, PackError } from '../core/errors.js';
 import { type Code, finding, type RawFinding } from '../core/finding.js';
 import { textOf } from '../core/text.js';
 import { kindOf, readText, withScratchFolder } from '../host/files.js';
@@ -10,6 +11,16 @@ export interface SignatureCheck {
   /** The principal that the signers file gives for the key. Present only for a good signature. */
   signer?: string;
   findings: RawFinding[];
+}
+
+/** One line of an allowed-signers file. */
+export interface Signer {
+  /** The public key: its type, a space and its base64. */
+  key: string;
+  /** Absent when nobody has confirmed whose key it is. */
+  name?: string | undefined;
+  /** Such as `cert-authority` or `valid-before="20300101"`. */
+  options?: string | undefined;
 }
 
 /** Keeps a signature made for a commit or another file from passing as a pack's. */
@@ -70,13 +81,67 @@ async function findSigner(bytes: Buffer, signaturePath: string, signersPath: str
 
 /** `find-principals` stops at a key's first line, which may be for another namespace. These are only names to try. */
 function principalsOfKey(signers: string, signature: string): string[] {
-  const signed = Buffer.from(signature.replace(/^-----.*/gm, ''), 'base64');
+  return linesWithKey(signers, signature)
+    .flatMap(({ name = '' }) => name.split(','))
+    .filter((name) => name !== '' && !name.startsWith('!'));
+}
+
+/** The format is in ssh-keygen(1), under ALLOWED SIGNERS. */
+const SIGNERS_LINE = /^\s*(?:"([^"]+)"|([^#\s]\S*))\s+(?:((?:[^\s"]|"[^"]*")+)\s+)??([\w@.-]+)\s+(AAAA[\w+/=]+)/;
+
+/** The lines whose key appears in the signature, as the signer's own or as the authority of their certificate. */
+function linesWithKey(signers: string, signature: string): Signer[] {
+  const signed = unarmoured(signature);
   return signers.split('\n').flatMap((line) => {
-    const [, quoted, bare] = /^\s*(?:"([^"]+)"|([^#\s]\S*))/.exec(line) ?? [];
-    const key = /\s(AAAA[\w+/]+)/.exec(line)?.[1];
-    const principals = key && signed.includes(Buffer.from(key, 'base64')) ? (quoted ?? bare ?? '').split(',') : [];
-    return principals.filter((name) => name !== '' && !name.startsWith('!'));
+    const [, quoted, bare, options, type, key] = SIGNERS_LINE.exec(line) ?? [];
+    if (key === undefined || !signed.includes(Buffer.from(key, 'base64'))) return [];
+    return [{ name: quoted ?? bare, key: `${type} ${key}`, options }];
   });
+}
+
+function unarmoured(signature: string): Buffer {
+  return Buffer.from(signature.replace(/^-----.*/gm, ''), 'base64');
+}
+
+/** The line of a signers file under which `checkSignature` found this name. */
+export async function listedSigner(
+  bytes: Buffer,
+  signature: Buffer,
+  signersPath: string,
+  name: string,
+): Promise<Signer | undefined> {
+  const candidates = linesWithKey(readText(signersPath), textOf(signature)).map((line) => ({ ...line, name }));
+  if (candidates.length === 1) return candidates[0];
+  for (const signer of candidates) if (await isSignedBy(bytes, signature, signer)) return signer;
+  return undefined;
+}
+
+export function isSignedBy(bytes: Buffer, signature: Buffer, signer: Signer): Promise<boolean> {
+  const { name = 'signer', options = '', key } = signer;
+  return asFile(signature, async (path) => {
+    const signers = `${path}.signers`;
+    writeCacheFile(signers, `"${name}" ${options} ${key}\n`);
+    return (await sshKeygen('verify', ['-n', NAMESPACE, '-I', name, '-s', path, '-f', signers], bytes)).status === 0;
+  });
+}
+
+/** The key follows six magic bytes and a version: https://github.com/openssh/openssh-portable/blob/master/PROTOCOL.sshsig */
+const KEY_OFFSET = 10;
+
+/** The public key that a signature names. This alone does not show that the signature is good. */
+export function keyOf(signature: Buffer): string | undefined {
+  const field = (bytes: Buffer, at: number): Buffer => bytes.subarray(at + 4, at + 4 + bytes.readUInt32BE(at));
+  return attempt(() => {
+    const key = field(unarmoured(textOf(signature)), KEY_OFFSET);
+    const type = field(key, 0).toString();
+    return /^[\w@.-]+$/.test(type) ? `${type} ${key.toString('base64')}` : undefined;
+  });
+}
+
+/** As `ssh-keygen -l` prints it. */
+export function fingerprintOf({ key }: Signer): string {
+  const digest = Buffer.from(sha256(Buffer.from(key.slice(key.indexOf(' ') + 1), 'base64')), 'hex');
+  return `SHA256:${digest.toString('base64').replace(/=+$/, '')}`;
 }
 
 function failed(code: Code): SignatureCheck {

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { PackError } from '../../core/errors.js';
+import { attempt, PackError } from '../../core/errors.js';
 import { finding } from '../../core/finding.js';
 import { withFindings } from '../../core/outcome.js';
 import { shellWord } from '../../core/text.js';
@@ -10,20 +10,58 @@ import { isGatewayRunning } from '../../host/gateway.js';
 import { step } from '../../host/run.js';
 import { applyChanges, createFolder, editing, type FileChange, undoInterrupted } from '../../host/writer/writer.js';
 import { redactor } from '../../scrub/redactor.js';
+import { changeNoteOf } from '../installed/change-note.js';
+import { type NextOrigin, nextOrigin } from '../installed/next-origin.js';
+import { confirmedSigner, expectFingerprint } from '../installed/signer.js';
+import type { Source } from '../installed/source.js';
+import type { Signer } from '../signature.js';
 import { type Verification, verifyRelease } from '../verify/verify.js';
+import { clearDeletedMarker } from './deleted-marker.js';
 import { JOBS_PATH } from './payload.js';
 import { planInstall } from './plan.js';
+import { readRecord } from './record.js';
 import { CONFLICT_CHOICES, type InstallOptions, type InstallResult } from './result.js';
 
-/** Verifies a release, then installs it as a Hermes profile, or merges it into the profile that has an earlier one. */
-export async function install(target: string, options: InstallOptions = {}): Promise<InstallResult> {
-  if (!CONFLICT_CHOICES.includes(options.onConflict ?? 'stop'))
-    throw new PackError('usage', `onConflict must be one of ${CONFLICT_CHOICES.join(', ')}`);
-  const verification = await verifyRelease(target, options);
-  if (!verification.result.ok) return { ...verification.result, plan: null, installed: false, originals: null };
+/** What `upgrade` and `install --from` know about a release before it is read. */
+export interface Wanted {
+  version?: string | null | undefined;
+  /** The key that a lock file gives. */
+  signer?: Signer | undefined;
+  /** What to remember in place of the target, which names one release. */
+  source?: Source | undefined;
+}
 
-  const root = resolve(hermesRoot(), 'profiles', profileName(options.name ?? verification.archive.name));
-  const work = (): Promise<InstallResult> => planAndWrite(root, verification, options);
+const NO_PLAN = {
+  plan: null,
+  origin: null,
+  earlierOrigin: null,
+  changeNote: null,
+  behaviourChanges: null,
+  installed: false,
+  originals: null,
+};
+
+/** Verifies a release, then installs it as a Hermes profile, or merges it into the profile that has an earlier one. */
+export function install(target: string, options: InstallOptions = {}): Promise<InstallResult> {
+  return installRelease(target, options, {});
+}
+
+export async function installRelease(target: string, options: InstallOptions, wanted: Wanted): Promise<InstallResult> {
+  expectValidOptions(options);
+  let confirmed: Signer | undefined;
+  const verified = await verifyRelease(target, options, async (archive) => {
+    if (options.signers !== undefined) return [];
+    const root = attempt(() => profileRoot(options.name ?? archive.name));
+    const remembered = root === undefined ? undefined : readRecord(root)?.origin?.signer;
+    confirmed = await confirmedSigner(archive, [remembered, wanted.signer], options.acceptKey);
+    return confirmed ? [{ basis: ['signature'], findings: [], signer: confirmed.name }] : [];
+  });
+  if (!verified.result.ok) return { ...verified.result, ...NO_PLAN };
+  expectVersion(verified, wanted);
+
+  const root = profileRoot(options.name ?? verified.archive.name);
+  const work = async (): Promise<InstallResult> =>
+    planAndWrite(root, verified, await nextOrigin(root, target, verified, { ...wanted, confirmed }, options), options);
   if (kindOf(root) !== 'folder') return work();
   if (options.yes && !options.dryRun) return editing(root, work);
   // No lock is held while a person reads. The writer refuses a file that has changed since it was compared.
@@ -31,8 +69,23 @@ export async function install(target: string, options: InstallOptions = {}): Pro
   return work();
 }
 
-function profileName(typed: string): string {
-  if (isProfileName(typed)) return typed.trim().toLowerCase();
+export function expectValidOptions({ onConflict = 'stop', acceptKey, acceptUnsigned }: InstallOptions): void {
+  if (!CONFLICT_CHOICES.includes(onConflict))
+    throw new PackError('usage', `onConflict must be one of ${CONFLICT_CHOICES.join(', ')}`);
+  if (acceptKey !== undefined && acceptUnsigned)
+    throw new PackError('usage', 'give --accept-key or --accept-unsigned, not both');
+  expectFingerprint(acceptKey);
+}
+
+/** No signature covers a tag or a file's name, so an old release could be offered under the number of a new one. */
+function expectVersion({ archive, result }: Verification, { version }: Wanted): void {
+  if (version === undefined || version === (archive.manifest?.version ?? null)) return;
+  const message = `${result.archive.path} should be version ${version}, but it holds ${result.version}`;
+  throw new PackError('invalid-input', message, 'Tell its publisher. Nothing was changed.');
+}
+
+function profileRoot(typed: string): string {
+  if (isProfileName(typed)) return resolve(hermesRoot(), 'profiles', typed.trim().toLowerCase());
   throw new PackError(
     'usage',
     `Hermes takes no profile named "${typed}"`,
@@ -40,23 +93,43 @@ function profileName(typed: string): string {
   );
 }
 
-async function planAndWrite(root: string, verified: Verification, options: InstallOptions): Promise<InstallResult> {
+async function planAndWrite(
+  root: string,
+  verified: Verification,
+  next: NextOrigin,
+  options: InstallOptions,
+): Promise<InstallResult> {
+  const { archive, result: verdict } = verified;
+  // A release that is not trusted is not merged, so that no hint about a conflict invites the operator to go on.
+  if (next.findings.length > 0) return { ...withFindings(verdict, next.findings), ...NO_PLAN };
   await step('comparing with the profile');
-  const { plan, writes, findings } = await planInstall(root, verified.archive, verified.result.archive.sha256, options);
-  const result = { ...withFindings(verified.result, findings, options), plan, installed: false, originals: null };
+  const planned = await planInstall(root, archive, verdict.archive.sha256, { ...options, origin: next.origin });
+  const { plan, writes, findings, behaviourChanges } = planned;
+  const result: InstallResult = {
+    ...withFindings(verdict, findings, options),
+    ...NO_PLAN,
+    ...next.shown,
+    plan: { ...plan, previous: next.canGoBack ? plan.previous : null },
+    changeNote: ['upgrade', 'downgrade'].includes(plan.action) ? changeNoteOf(archive, options) : null,
+    behaviourChanges,
+  };
   if (!result.ok) return result;
-  if (writes.length === 0) return { ...result, installed: true };
-  if (options.dryRun) return result;
-
+  if (options.dryRun) return { ...result, installed: writes.length === 0 };
+  if (writes.length > 0 && !options.yes) {
+    expectJobsAtRest(root, plan.profile, writes);
+    if (!(await options.confirm?.(redactor().redact(result))))
+      return withFindings(result, [finding('install/not-confirmed', '')]);
+  }
   expectJobsAtRest(root, plan.profile, writes);
-  if (!options.yes && !(await options.confirm?.(redactor().redact(result))))
-    return withFindings(result, [finding('install/not-confirmed', '')]);
-  expectJobsAtRest(root, plan.profile, writes);
+  return { ...result, installed: true, originals: await writeProfile(root, writes) };
+}
 
+/** Returns the folder of the originals, if any were kept. */
+async function writeProfile(root: string, writes: readonly FileChange[]): Promise<string | null> {
   await step('writing the profile');
-  if (kindOf(root) === 'folder') return { ...result, installed: true, originals: await applyChanges(root, writes) };
-  await createFolder(root, writes);
-  return { ...result, installed: true };
+  const originals = kindOf(root) === 'folder' ? await applyChanges(root, writes) : await createFolder(root, writes);
+  clearDeletedMarker(root);
+  return originals ?? null;
 }
 
 /** Hermes guards its jobs with flock(2), which Node cannot take. Without it, a job's run could be lost or repeated. */

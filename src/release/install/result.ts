@@ -18,6 +18,10 @@ export interface InstallOptions extends VerifyOptions {
   restore?: boolean;
   /** Installs although the Hermes on this machine is not a version that the pack asks for. */
   anyHermes?: boolean;
+  /** The fingerprint of the key that the release must be signed with. It replaces the key that the profile remembers. */
+  acceptKey?: string;
+  /** Installs an unsigned release into a profile that remembers a key, and forgets that key. */
+  acceptUnsigned?: boolean;
 }
 
 export interface ProfileChange {
@@ -44,12 +48,33 @@ export interface InstallPlan {
   previous: string | null;
 }
 
+export interface ShownSigner {
+  /** From the signers file. Null when the key is known only by its fingerprint. */
+  name: string | null;
+  fingerprint: string;
+}
+
+/** What a profile remembers about where its releases come from. */
+export interface ShownOrigin {
+  /** A git URL without credentials, or a path. */
+  source: string | null;
+  signer: ShownSigner | null;
+}
+
 export interface InstallResult extends VerifyResult {
   /** Null when the release did not verify. */
   plan: InstallPlan | null;
+  /** What the profile remembers after this release. Null when the release did not verify. */
+  origin: ShownOrigin | null;
+  /** What it remembered before. Null for a new profile. */
+  earlierOrigin: ShownOrigin | null;
+  /** The publisher's changeNote, when this release replaces another. No signature covers it. */
+  changeNote: string | null;
+  /** How the behaviour differs from the installed release's, a line for each change. Null when there is none to compare. */
+  behaviourChanges: string[] | null;
   /** Whether the profile now holds this release. */
   installed: boolean;
-  /** The folder with a copy of each file of the operator's that gave way. */
+  /** The folder with a copy of each file that was rewritten or replaced. */
   originals: string | null;
 }
 

@@ -93,9 +93,10 @@ describe('a first install', () => {
       ['commit', '-qm', 'Release'],
     ])
       git(...args);
-    const expected = contents(await installed(one));
-    expect(contents(await installed(clone))).toEqual(expected);
-    expect(contents(await installed(`file://${clone}`))).toEqual(expected);
+    const filesFrom = async (source) => ({ ...contents(await installed(source)), 'local/packwright/install.json': '' });
+    const expected = await filesFrom(one);
+    expect(await filesFrom(clone)).toEqual(expected);
+    expect(await filesFrom(`file://${clone}`)).toEqual(expected);
   });
 
   test.each(['default', '../up', ''])('refuses the name "%s"', async (name) => {

@@ -1,0 +1,30 @@
+import { LIMITS } from '../../core/limits.js';
+import { companionsOf } from '../../core/release-names.js';
+import { decodeText } from '../../core/text.js';
+import { kindOf, readWithin } from '../../host/files.js';
+import type { OpenedRelease } from '../../pack/open/release.js';
+import type { VerifyOptions } from '../verify/result.js';
+
+/** The one that the operator gave, else the published commit's message or the file beside the archive. */
+export function changeNoteOf(archive: OpenedRelease, { changeNote }: VerifyOptions): string | null {
+  if (changeNote === undefined && archive.remote) return archive.changeNote ?? null;
+  const path = changeNote ?? companionsOf(archive.root).changeNote;
+  const bytes = kindOf(path) === 'file' ? readWithin(path, LIMITS.yamlBytes) : undefined;
+  return bytes ? decodeText(bytes) : null;
+}
+
+/** What `build` writes into every changeNote, whatever has changed. See src/release/build/change-note.ts. */
+const ROUTINE_SECTION = /^## (?:About|Third-party content|Hygiene)\n/;
+const ROUTINE_LINE =
+  /^(?:# \S+ \S+$|- (?:Archive|sha256|Size|File count|Content digest \(.*\)): |No earlier archive was compared)/;
+
+/** The lines of a changeNote that tell what is new. Prose that the publisher wrote is kept whole. */
+export function newsIn(changeNote: string): string[] {
+  return changeNote
+    .replaceAll('\r\n', '\n')
+    .split(/^(?=## )/m)
+    .filter((section) => !ROUTINE_SECTION.test(section))
+    .map((section) => section.split('\n').filter((line) => line.trim() !== '' && !ROUTINE_LINE.test(line)))
+    .filter((lines) => lines.some((line) => !line.startsWith('## ')))
+    .flat();
+}

@@ -1,0 +1,65 @@
+import type { RawFinding } from '../../core/finding.js';
+import type { OpenedRelease } from '../../pack/open/release.js';
+import type { Origin } from '../install/origin.js';
+import { readRecord } from '../install/record.js';
+import type { InstallOptions, InstallResult, ShownOrigin } from '../install/result.js';
+import type { Signer } from '../signature.js';
+import type { Verification } from '../verify/verify.js';
+import { checkSigner, rememberedSigner, showSigner } from './signer.js';
+import { nextSource, type Source, showSource, stillUsed } from './source.js';
+import { toRemember, withdrawalOf, withdrawnFinding } from './withdrawn.js';
+
+export interface NextOrigin {
+  origin: Origin;
+  shown: Pick<InstallResult, 'origin' | 'earlierOrigin'>;
+  /** False when the release before this one is withdrawn. */
+  canGoBack: boolean;
+  /** Why the profile must not take this release. */
+  findings: RawFinding[];
+}
+
+interface Known {
+  signer?: Signer | undefined;
+  confirmed: Signer | undefined;
+  source?: Source | undefined;
+}
+
+/** Holds a release against what the profile remembers, and gives what it is to remember afterwards. */
+export async function nextOrigin(
+  root: string,
+  target: string,
+  verified: Verification,
+  known: Known,
+  options: InstallOptions,
+): Promise<NextOrigin> {
+  const record = readRecord(root);
+  const remembered = await rememberedSigner(root, record);
+  const installedDigest = record?.current.sha256;
+  const expected = { remembered, installedDigest, locked: known.signer, confirmed: known.confirmed };
+  const { signer, findings } = await checkSigner(verified, expected, options);
+
+  const isInstalledAlready = installedDigest === verified.result.archive.sha256;
+  const { manifest, withdrawals }: OpenedRelease = verified.archive;
+  const version = manifest?.version ?? null;
+  const withdrawn = withdrawals ?? record?.origin?.withdrawn ?? [];
+  const origin: Origin = {
+    ...(known.source ?? nextSource(root, target, record, { version, sha256: verified.result.archive.sha256 })),
+    signer,
+    withdrawn: toRemember(withdrawn),
+    reviews: stillUsed(options.reviews, record?.origin?.reviews),
+    policy: stillUsed(options.policy, record?.origin?.policy),
+  };
+  const before = record?.current.version === version ? record.previous : record?.current;
+  const withdrawal = isInstalledAlready ? undefined : withdrawalOf(withdrawn, version);
+  const earlierOrigin = record ? showOrigin({ source: record.origin?.source ?? null, signer: remembered }) : null;
+  return {
+    origin,
+    shown: { origin: showOrigin(origin), earlierOrigin },
+    canGoBack: !withdrawalOf(withdrawn, before?.version),
+    findings: withdrawal ? [...findings, withdrawnFinding(withdrawal)] : findings,
+  };
+}
+
+function showOrigin({ source, signer }: Origin): ShownOrigin {
+  return { source: showSource(source), signer: showSigner(signer) };
+}

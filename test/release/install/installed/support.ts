@@ -1,0 +1,54 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { publish } from 'packwright';
+import { expect } from 'vitest';
+import { builtDemo } from '../../../support/builds.ts';
+import { folder, RECIPE } from '../../../support/trees.ts';
+
+export const git = (cwd, ...args) => execFileSync('git', args, { cwd, encoding: 'utf8', stdio: 'pipe' }).trim();
+
+export function newRemote() {
+  const path = folder();
+  git(path, 'init', '--bare', '--initial-branch=main');
+  return { path, url: pathToFileURL(path).href };
+}
+
+/** A signing key, with a signers file that allows it and the fingerprint that OpenSSH gives it. */
+export function newKey(name = 'release@example.org') {
+  const path = join(folder(), 'key');
+  execFileSync('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-C', '', '-f', path]);
+  const publicKey = readFileSync(`${path}.pub`, 'utf8').trim();
+  writeFileSync(`${path}.signers`, `${name} ${publicKey}\n`);
+  const fingerprint = execFileSync('ssh-keygen', ['-lf', `${path}.pub`], { encoding: 'utf8' }).split(' ')[1];
+  return { name, path, publicKey, fingerprint, signers: `${path}.signers` };
+}
+
+export async function release(version, { name = 'demo', key, files = {}, out = folder() } = {}) {
+  const pack = {
+    'pack.yaml': RECIPE.replace('1.0.0', version).replace('demo', name),
+    'SOUL.md': `You plan meals, edition ${version}.\n`,
+    ...files,
+  };
+  return (await builtDemo(pack, { out, sign: key?.path })).archive.path;
+}
+
+export async function published(remote, version, options = {}) {
+  const archive = await release(version, options);
+  expect((await publish(archive, { to: remote.url, branch: options.branch })).ok).toBe(true);
+  return archive;
+}
+
+export const profile = (name = 'demo') => join(process.env.HERMES_HOME, 'profiles', name);
+export const edition = (name = 'demo') =>
+  /edition (.*)\./.exec(readFileSync(join(profile(name), 'SOUL.md'), 'utf8'))[1];
+export const statuses = ({ packs }) => Object.fromEntries(packs.map((pack) => [pack.profile, pack.status]));
+
+/** Makes a profile's record the one that 0.2.0 wrote. */
+export function withOldRecord(root) {
+  const path = join(root, 'local/packwright/install.json');
+  const { name, current } = JSON.parse(readFileSync(path, 'utf8'));
+  const record = { formatVersion: 1, name, current: { version: current.version, sha256: current.sha256 } };
+  writeFileSync(path, JSON.stringify(record));
+}
