@@ -26,7 +26,7 @@ export const FEATURES: Readonly<Record<string, Record<string, Loader>>> = {
     diff: () => import('../release/diff/command.js'),
   },
   Operators: {
-    install: () => import('../release/install/command.js'),
+    'install list upgrade': () => import('../release/install/command.js'),
     unpack: () => import('../release/unpack/command.js'),
   },
   'Agents and their hosts': {

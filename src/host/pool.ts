@@ -52,15 +52,11 @@ function countWaiting(change: number): void {
   for (const worker of workers ?? []) callersWaiting > 0 ? worker.ref() : worker.unref();
 }
 
-/**
- * Hands a job to the threads at once, so that the caller may do other work before it finishes or cancels it. With
- * `oneThread`, the same thread does all such jobs, so that only one pays for what they must load.
- */
+/** Hands a job to the threads at once, so that the caller may do other work before it finishes or cancels it. */
 export function startJob<Context, Item, Result>(
   task: Task<Context, Item, Result>,
   context: Context,
   items: readonly Item[],
-  { oneThread = false } = {},
 ): RunningJob<Result> {
   const job: Job = {
     id: jobsStarted++,
@@ -71,7 +67,7 @@ export function startJob<Context, Item, Result>(
   };
   const { listener, results } = collector<Result>(items.length);
   listeners.set(job.id, listener);
-  const helpers = items.length === 0 ? [] : (workers ?? []).slice(0, oneThread ? 1 : undefined);
+  const helpers = items.length === 0 ? [] : (workers ?? []);
   for (const worker of helpers) worker.postMessage(job);
 
   const cancel = (): void => {
@@ -81,7 +77,7 @@ export function startJob<Context, Item, Result>(
   const finish = async (): Promise<Result[]> => {
     countWaiting(1);
     try {
-      listener.receive(oneThread && helpers.length > 0 ? [] : await takeShare(task, job));
+      listener.receive(await takeShare(task, job));
       // Emptied, so that the job's handle does not keep large results alive.
       return (await results).splice(0);
     } finally {

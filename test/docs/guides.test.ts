@@ -23,6 +23,7 @@ function follow(page, cwd) {
 
 test.each([
   ['docs/authors.md', /Built meals.*Built chef/s],
+  ['docs/syncing.md', /Created packs\/chef.*Built chef.*up to date/s],
   ['docs/pipelines.md', /Published sitebase.*release@example\.org.*"status": ?"unchanged"/s],
   ['docs/reviewers.md', /Verified sitebase.*review\.html.* 0 to decide/s],
   ['docs/operators.md', /Installed sitebase.*Verified.*Unpacked sitebase/s],
