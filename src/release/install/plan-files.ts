@@ -1,6 +1,7 @@
 import { folderOf, lineage } from '../../core/paths.js';
+import { MANIFEST_PATH } from '../../core/record.js';
 import type { FileTree } from '../../core/tree.js';
-import { type Listing, listingOf, manifestEntry, readPresent } from '../unpack/upgrade-plan.js';
+import { type Listing, listingOf, manifestEntry, type Present, readPresent } from '../unpack/upgrade-plan.js';
 import { bundledSkillsAt, offBundledRecord, seededFiles } from './hermes-files.js';
 import { INSTALLERS_OWN, mergeFiles } from './merge-files.js';
 import { type FileOwner, recallFiles, recordFiles } from './operator-changes.js';
@@ -39,7 +40,7 @@ export function planFiles(
     ...seeded,
     ...listingOf(bundledPaths.flatMap((path) => mine.get(path) ?? [])),
   ]);
-  const merged = mergeFiles(base, present, shipped, options);
+  const merged = mergeFiles(base, onlyKnown(present, base, theirs), shipped, options);
 
   const written = new Set(merged.writes.map(({ path }) => path));
   const entered = new Set([...written].flatMap((path) => lineage(folderOf(path))));
@@ -57,5 +58,16 @@ export function planFiles(
     changes: merged.changes,
     findings: [...merged.findings, ...checkSkills(root, [...recalled.base.values()], shipped, merged.writes)],
     recorded: recorded.filter(({ path }) => !INSTALLERS_OWN.includes(path)),
+  };
+}
+
+/** A file that the operator had first, and that the release withdraws, is from now on like any other of theirs. */
+function onlyKnown(present: Present, base: Listing, theirs: Listing): Present {
+  const isKnown = (path: string): boolean => base.has(path) || theirs.has(path) || path === MANIFEST_PATH;
+  const files = listingOf([...present.files.values()].filter(({ path }) => isKnown(path)));
+  return {
+    ...present,
+    files,
+    others: [...present.others, ...[...present.files.keys()].filter((path) => !isKnown(path))],
   };
 }

@@ -42,7 +42,7 @@ export function readRecord(root: string): InstallRecord | undefined {
   const path = join(root, RECORD_PATH);
   const bytes = readIfPresent(path);
   if (!bytes) return undefined;
-  const record: InstallRecord | undefined = attempt(() => JSON.parse(textOf(bytes)));
+  const record: InstallRecord | undefined = attempt(() => fromJson(textOf(bytes)));
   if (Number(record?.formatVersion) > FORMAT)
     throw new PackError('newer-format', `${path} was written by a newer version of pack`, 'Upgrade packwright.');
   if (record && isRecord(record)) return record;
@@ -122,9 +122,13 @@ function recordBytes(record: InstallRecord): Buffer {
   return Buffer.from(`${asJson(record)}\n`);
 }
 
-/** A number too long for JSON is stored as text. It then matches no later value, which at worst gives a conflict. */
+/** JavaScript would round a long integer of the config, such as a chat id, so it is stored as its digits. */
 function asJson(data: unknown): string {
-  return JSON.stringify(data, (_, value) => (typeof value === 'bigint' ? String(value) : value), 2);
+  return JSON.stringify(data, (_, value) => (typeof value === 'bigint' ? { $digits: String(value) } : value), 2);
+}
+
+function fromJson(text: string): InstallRecord {
+  return JSON.parse(text, (_, value) => (typeof value?.$digits === 'string' ? BigInt(value.$digits) : value));
 }
 
 /** Writes or removes a file, unless that would change nothing. */

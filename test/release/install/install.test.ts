@@ -21,6 +21,7 @@ import { folder, RECIPE, skill, writeTree } from '../../support/trees.ts';
 import {
   configIn,
   editJobs,
+  errors,
   installed,
   JOBS,
   job,
@@ -41,7 +42,6 @@ beforeAll(async () => {
 });
 
 const upgrade = (options = {}) => install(two, { yes: true, ...options });
-const errors = (result) => result.findings.filter(({ severity }) => severity === 'error');
 
 describe('a first install', () => {
   test('makes the config, pauses the jobs and lists the variables', async () => {

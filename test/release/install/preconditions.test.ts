@@ -6,10 +6,11 @@ import { afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
 import { codes, pack } from '../../support/cli.ts';
 import { needsPosix } from '../../support/posix.js';
 import { demoPack, folder, RECIPE, writeTree } from '../../support/trees.ts';
-import { newHome, release } from './support.ts';
+import { configIn, newHome, release, TEMPLATE } from './support.ts';
 
 describe("the pack's Hermes requirement", () => {
-  const needing = (requirement) => release({ 'pack.yaml': `${RECIPE}hermes: "${requirement}"\n` });
+  const needing = (requirement) =>
+    release({ 'pack.yaml': `${RECIPE}hermes: "${requirement}"\n`, [TEMPLATE]: 'timezone: UTC\n' });
   const code = (at, version) => ({ [`${at}/hermes_cli/__init__.py`]: `__version__ = "${version}"\n` });
   let archive = '';
   beforeAll(async () => {
@@ -35,6 +36,21 @@ describe("the pack's Hermes requirement", () => {
     const built = await needing(requirement);
     const root = homeWith(version);
     expect([(await install(built, { yes: true })).ok, existsSync(root)]).toEqual([expected, expected]);
+  });
+
+  test.each([
+    ['0.22.0', true],
+    ['0.19.0', false],
+    ['0.0.0', true],
+  ])('is held against the stamp file of a later release, which says %s', async (baseVersion, expected) => {
+    const root = homeWith(undefined);
+    writeTree(join(process.env.HERMES_HOME, 'hermes-agent'), {
+      'hermes_cli/__init__.py': '__version__: str\n',
+      'hermes_cli/config_defaults.py': 'DEFAULT_CONFIG = {\n    "_config_version": 47,\n}\n',
+      'install-stamp.json': `\ufeff${JSON.stringify({ baseVersion })}`,
+    });
+    expect((await install(archive, { yes: true })).ok).toBe(expected);
+    if (expected) expect(configIn(root)._config_version).toBe(baseVersion === '0.0.0' ? 33 : 47);
   });
 
   test.each(['app', 'app/venv/lib/python3.12/site-packages'])('is held against the command, in %s', async (at) => {

@@ -70,3 +70,10 @@ export const RAN = {
   last_status: 'ok',
   next_run_at: '2027-01-04T09:00:00+00:00',
 };
+
+export const errors = (result) => result.findings.filter(({ severity }) => severity === 'error');
+
+/** The demo pack with these files, as version `major`.0.0. */
+export function releaseWith(major, files = {}) {
+  return release({ 'pack.yaml': RECIPE.replace('1.0.0', `${major}.0.0`), ...files });
+}
