@@ -22,13 +22,17 @@ export const commands: Command[] = [
       WITH_FLAG,
       ACCEPT_WAIVERS_FLAG,
       flag('--staged', 'read what is staged in git, as a commit hook would', { conflicts: ['fix'] }),
+      flag('--all-releases', 'read every release on a git remote, not only the newest', {
+        conflicts: ['fix', 'staged'],
+      }),
       flag('--fix', 'apply the private rewrites, and put placeholders where private values are'),
       flag('--dry-run', 'with --fix: show the changes, and write nothing'),
     ],
     async run(flags: CommonFlags & FixOptions & { fix?: boolean }, paths: string[]) {
       if (!flags.fix)
-        return reply(await scrub(paths.length > 0 || flags.staged ? paths : '.', flags), (result) =>
-          scrubView(result, flags.verbose),
+        return reply(
+          await scrub(paths.length > 0 || flags.staged || flags.allReleases ? paths : '.', flags),
+          (result) => scrubView(result, flags.verbose),
         );
       const [path, ...others] = paths;
       if (path === undefined || others.length > 0)
@@ -58,6 +62,7 @@ function scrubView(result: ScrubResult, verbose: boolean): View {
     body: verbose ? columns(leftOut.map(({ path, reason }) => ['left out', path, reason])) : [],
     verdict: `Scrubbed ${scanned}: ${ok ? 'nothing blocks' : isOnlyAsked(result) ? 'waiting for answers' : 'not fit to publish'}`,
     details: [
+      ...historyLines(result, verbose),
       ...coverageLines(result, verbose),
       ...(unshippedFiles ? [`in the repository, but not in the pack: ${plural(unshippedFiles, 'file')}`] : []),
       ...(leftOut.length > 0
@@ -66,7 +71,25 @@ function scrubView(result: ScrubResult, verbose: boolean): View {
       privateListLine(result, verbose),
     ],
     next: ok ? undefined : nextStep(result),
+    ...(result.history?.read === 'all-releases' && { answerIn: null }),
   };
+}
+
+function historyLines({ history }: ScrubResult, verbose: boolean): string[] {
+  if (history === undefined) return [];
+  if (history.read === 'one-commit')
+    return ['history: not read, only the newest commit or the one named; --all-releases reads every release'];
+  const { releases, commits, otherBranches } = history;
+  const held = releases
+    .filter(({ ok }) => !ok)
+    .map(({ name, version, withdrawn }) => `${name} ${version}${withdrawn ? ' (withdrawn)' : ''}`);
+  return [
+    `history: ${plural(releases.length, 'release')} in ${plural(commits, 'commit')}, with the commit messages`,
+    ...(held.length > 0 ? [`releases with findings that block: ${held.join(', ')}`] : []),
+    ...(otherBranches.length > 0
+      ? [`branches not read, as they hold no release: ${someOf(otherBranches, verbose)}`]
+      : []),
+  ];
 }
 
 function privateListLine({ privateListUsed, withoutPrivateList }: ScrubResult, verbose: boolean): string {
@@ -86,8 +109,10 @@ function coverageLines({ coverage, unread }: ScrubResult, verbose: boolean): str
   ];
 }
 
-function nextStep({ kind, findings }: ScrubResult): string | undefined {
+function nextStep({ kind, findings, history }: ScrubResult): string | undefined {
   if (!findings.some((found) => isError(found) && areaOf(found.code) === 'scrub')) return undefined;
+  if (history && kind === 'archive')
+    return 'this is published already: revoke any secret first, then `pack withdraw` the release (see docs/leaks.md)';
   if (kind === 'archive') return 'remove what the errors name from the source, and build it again';
   const waiving = kind === 'pack' ? '; `pack waive` records one that is harmless' : '';
   return `edit the places of the errors, or add --fix to put placeholders in${waiving}`;

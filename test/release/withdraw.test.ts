@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { build, verify, withdraw } from 'packwright';
+import { build, scrub, verify, withdraw } from 'packwright';
 import { expect, test } from 'vitest';
-import { codes } from '../support/cli.js';
+import { codes, pack } from '../support/cli.js';
 import { fakeToken } from '../support/random.js';
 import { folder } from '../support/trees.js';
 import { edition, emptyRemote, git, newKey, publishEdition, refsOf, urlOf, versionAt } from './remotes.js';
@@ -99,4 +99,31 @@ test('a reason that repeats the leak is not published', async () => {
     const result = await withdraw('1.0.0', { to, reason: `It shows ${leak}`, privateFile });
     expect([result.ok, JSON.stringify(result).includes(leak), refsOf(to)]).toEqual([false, false, before]);
   }
+});
+
+test('a scrub of the remote says when it read only the newest, and can read what withdrawing left behind', async () => {
+  const to = await remoteWith(['1.0.0']);
+  await publishEdition(to, '1.1.0', { files: { 'skills/meals/note.md': 'Written for Ravensgate.\n' } });
+  await publishEdition(to, '1.0.0', {
+    name: 'other',
+    branch: 'other',
+    files: { 'CHANGELOG.md': '## 1.0.0\n\nOakhurst.\n' },
+  });
+  await withdraw('1.1.0', { to, reason });
+  git(to, 'tag', '-d', 'v1.1.0');
+  const privateFile = join(folder({ list: 'terms: [Ravensgate, Oakhurst]\n' }), 'list');
+  const newest = pack(['scrub', urlOf(to), '--private', privateFile]);
+  expect([newest.status, newest.stdout]).toEqual([0, expect.stringContaining('only the newest commit')]);
+
+  const all = await scrub(urlOf(to), { privateFile, allReleases: true });
+  expect(all.findings.map(({ within, path }) => `${within} ${path}`).sort()).toEqual([
+    `${git(to, 'rev-parse', 'trunk^').slice(0, 12)} skills/meals/note.md`,
+    'pack/other/v1.0.0 (commit message)',
+    'pack/other/v1.0.0 CHANGELOG.md',
+  ]);
+  expect(all.history.releases).toContainEqual(
+    expect.objectContaining({ version: '1.1.0', withdrawn: true, ok: false }),
+  );
+  expect((await scrub(urlOf(to), { allReleases: true })).ok).toBe(true);
+  await expect(scrub(emptyRemote(), { allReleases: true })).rejects.toMatchObject({ code: 'not-found' });
 });

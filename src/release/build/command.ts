@@ -4,8 +4,11 @@ import { PackError } from '../../core/errors.js';
 import { areaOf, type Finding } from '../../core/finding.js';
 import { whyHeld } from '../../core/question-parts.js';
 import { companionsOf, DEFAULT_OUTPUT } from '../../core/release-names.js';
+import type { LeftOut } from '../../core/subject.js';
 import { byteSize, plural, shellWord } from '../../core/text.js';
+import { UNWANTED_REASONS } from '../../core/unwanted.js';
 import { columns, firstLines, type View } from '../../core/view.js';
+import { IGNORED, OUTSIDE_LAYOUT } from '../../pack/select.js';
 import { describeUnread } from '../../scrub/unread.js';
 import type { BuildAllResult } from './all.js';
 import { buildAll } from './all.js';
@@ -83,9 +86,17 @@ function needsTrust({ code, question }: Finding): boolean {
   return question === undefined || areaOf(code) !== 'scrub';
 }
 
+/** Nobody expects the recipe, a cache, an excluded file or the repository's own dot files to ship. */
+function maySurprise({ path, reason }: LeftOut): boolean {
+  if (reason === OUTSIDE_LAYOUT) return !path.startsWith('.') && path !== `${DEFAULT_OUTPUT}/`;
+  if (reason === IGNORED) return /\/./.test(path);
+  return reason === UNWANTED_REASONS['runtime-state'] || reason === UNWANTED_REASONS['credential-store'];
+}
+
 function leftOutLines({ leftOut }: BuildResult, all: boolean): string[] {
-  const byReason = new Map<string, string[]>(leftOut.map(({ reason }) => [reason, []]));
-  for (const { path, reason } of leftOut) byReason.get(reason)?.push(path);
+  const listed = all ? leftOut : leftOut.filter(maySurprise);
+  const byReason = new Map<string, string[]>(listed.map(({ reason }) => [reason, []]));
+  for (const { path, reason } of listed) byReason.get(reason)?.push(path);
   return [...byReason].flatMap(([reason, paths]) =>
     paths.join(', ').length <= 94
       ? [`Left out (${reason}): ${paths.join(', ')}`]

@@ -1,3 +1,4 @@
+import { PackError } from '../../core/errors.js';
 import type { RawFinding } from '../../core/finding.js';
 import { areaOf, CATALOGUE } from '../../core/finding.js';
 import { type CommonOptions, combine, type Outcome } from '../../core/outcome.js';
@@ -8,11 +9,13 @@ import { judge } from '../../pack/checks.js';
 import { type Input, type OpenOptions, openEach, openTarget, type Target } from '../../pack/open/open.js';
 import { openStaged } from '../../pack/open/staged.js';
 import { openUnshipped } from '../../pack/open/unshipped.js';
+import { isGitUrl } from '../../pack/remote/address.js';
 import { addManifest } from '../../pack/seal.js';
 import type { Coverage } from '../context.js';
 import { type ScannedFile, scanScopes } from '../scan-tree.js';
 import { type UnreadFile, unreadFiles } from '../unread.js';
 import { withoutSettledInArchives } from './built-archives.js';
+import { type HistoryRead, scrubHistory } from './published.js';
 
 export interface ScrubOptions extends CommonOptions {
   /** A private list, besides any in the pack or beside `packs/`. */
@@ -23,6 +26,8 @@ export interface ScrubOptions extends CommonOptions {
   acceptWaivers?: boolean;
   /** Reads what git has staged under the given paths, or all of it for an empty list. */
   staged?: boolean;
+  /** The input is one git remote. Reads every release on it, not only the newest commit. */
+  allReleases?: boolean;
 }
 
 export interface ScrubResult extends Outcome {
@@ -43,16 +48,28 @@ export interface ScrubResult extends Outcome {
   unread: UnreadFile[];
   /** What was not scanned, and why. */
   leftOut: LeftOut[];
+  /** Present when a git remote was read. */
+  history?: HistoryRead;
 }
 
 /** Hygiene alone: on what a pack ships and what its repository tracks, on every file of another folder or a git URL, on files, or on an archive. */
 export async function scrub(input: Input, options: ScrubOptions = {}): Promise<ScrubResult> {
   if (options.staged) return scrubTarget(await openStaged([input].flat(), opening(options)), options);
+  if (options.allReleases) return scrubAllReleases([input].flat(), options);
   const parts: [string | undefined, ScrubResult][] = [];
   for await (const { within, target } of openEach(input, opening(options)))
     parts.push([within, await scrubTarget(target, options)]);
   const [first] = parts;
-  return first && parts.length === 1 && first[0] === undefined ? first[1] : joinResults(parts);
+  const result = first && parts.length === 1 && first[0] === undefined ? first[1] : joinResults(parts);
+  return [input].flat().some(isGitUrl) ? { ...result, history: { read: 'one-commit' } } : result;
+}
+
+async function scrubAllReleases([remote, ...others]: readonly string[], options: ScrubOptions): Promise<ScrubResult> {
+  if (remote === undefined || others.length > 0) throw new PackError('usage', '--all-releases takes one git remote');
+  const { parts, history } = await scrubHistory(remote, opening(options), (target, inMessage) =>
+    scrubFiles(target, options, inMessage),
+  );
+  return { ...joinResults(parts), kind: 'archive', history };
 }
 
 function opening({ privateFile, with: chosen }: ScrubOptions): OpenOptions {
