@@ -10,7 +10,13 @@ export const codes = defineCodes('archive', {
   'review/changed': {
     severity: 'error',
     summary: 'this has changed since it was approved',
-    hint: '`pack diff` shows how. If it is acceptable, record that with `pack approve`.',
+    hint: '`pack approve` shows the diff. If the change is acceptable, record that with the same command.',
+    pending: true,
+  },
+  'review/removed': {
+    severity: 'error',
+    summary: 'this was in the approved release, and is gone',
+    hint: 'It may have been a safeguard. If the pack is acceptable without it, record that with `pack approve`.',
     pending: true,
   },
 });

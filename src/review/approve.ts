@@ -3,26 +3,24 @@ import { PackError } from '../core/errors.js';
 import { hasErrors, type RawFinding } from '../core/finding.js';
 import { conclude, type Outcome } from '../core/outcome.js';
 import { factsOf } from '../hermes/behaviour/behaviour.js';
+import { currentTime, loginNames } from '../host/environment.js';
 import { kindOf, readIfPresent } from '../host/files.js';
+import { configuredGitIdentity } from '../host/git-queries.js';
 import { step } from '../host/run.js';
 import { applyChanges, editing } from '../host/writer/writer.js';
-import {
-  type Item,
-  isDamage,
-  isGuessable,
-  itemsOf,
-  packNameOf,
-  quickDigest,
-  type Reviewable,
-  recorded,
-  slowDigest,
-} from '../pack/approvals/items.js';
-import { type Lookup, lookUp, type Pending, pendingOf, unexcused } from '../pack/approvals/judge.js';
-import { type Decision, parseReviews, withDecisions } from '../pack/approvals/reviews-file.js';
+import { identityOf, isAboutLicenses, isDamage, type Reviewable } from '../pack/approvals/items.js';
+import { isAsked, type Pending, pendingOf, unexcused } from '../pack/approvals/judge.js';
+import { type Lookup, lookUp } from '../pack/approvals/look-up.js';
+import { newDecisions, type Signature } from '../pack/approvals/new-decisions.js';
+import { parseReviews, type Reviews, withDecisions } from '../pack/approvals/reviews-file.js';
 import type { Target } from '../pack/open/target.js';
-import { atPlace, pathInPack } from '../pack/typed-path.js';
+import { pathInPack } from '../pack/typed-path.js';
+import { diffTexts } from '../release/diff/diff.js';
 import { type VerifyOptions, verifyArchive } from '../release/verify/verify.js';
 import { redactor } from '../scrub/redactor.js';
+import { chosenAt } from './approve-places.js';
+import { approvedRelease, type Explained, explain } from './explain.js';
+import { openPrevious } from './since.js';
 import { examineSource, sourceAt } from './source.js';
 
 export interface ApproveOptions extends VerifyOptions {
@@ -32,20 +30,26 @@ export interface ApproveOptions extends VerifyOptions {
   reason?: string;
   /** Approves all that has no decision. */
   all?: boolean;
-  /** Approves what lies at each PATH[:LINE]. With neither this nor `all`, nothing is written. */
+  /** Approves what lies at each PATH, PATH:LINE or PATH#NAME. With neither this nor `all`, nothing is written. */
   at?: string[];
+  /** Lists and approves licences, and findings about them, and nothing else. */
+  licenses?: boolean;
+  /** Who decides. By default it is the user's name in git, or else their login. */
+  by?: string;
+  /** The approved release, for the diffs. By default it is looked for next to the archive. */
+  previous?: string;
 }
 
 export interface ApproveResult extends Outcome {
-  /** The name that the decisions are bound to. */
+  /** The name that the decisions are recorded under. */
   pack: string;
   /** What this run approved. */
   approved: Pending[];
   /** What still has no decision. */
-  pending: Pending[];
+  pending: Explained[];
 }
 
-/** Records a reviewer's decisions on the behaviour, licences and findings of an archive, a pack, a folder or a git URL. */
+/** Records a reviewer's decisions on the content, licences and findings of an archive, a pack, a folder or a git URL. */
 export async function approve(path: string, options: ApproveOptions): Promise<ApproveResult> {
   const { reviews: file, at = [], all = false } = options;
   if (!file) throw new PackError('usage', 'name the reviews file with --reviews');
@@ -53,32 +57,59 @@ export async function approve(path: string, options: ApproveOptions): Promise<Ap
   const { target, pinFindings, ...reviewable } = await examine(path, options);
   const findings = unexcused(target, reviewable.findings, false);
   const { locate } = target;
-  const pack = packNameOf(target);
+  const pack = identityOf(target).name;
   const damage = target.readable ? [...findings.filter(isDamage), ...pinFindings] : findings;
   if (hasErrors(damage)) return { ...conclude(damage, { locate }), pack, approved: [], pending: [] };
 
-  const items = itemsOf(target, { ...reviewable, findings });
+  const signature = all || at.length > 0 ? await signatureOf(options) : undefined;
   await step('recording the decisions');
   const record = async (): Promise<ApproveResult> => {
     const before = readIfPresent(file);
     const reviews = parseReviews(file, before ?? Buffer.alloc(0));
-    const lookups = lookUp(pack, items, reviews);
+    const [everything, ledger] = lookUp(target, { ...reviewable, findings, withContent: !options.licenses }, reviews);
+    const lookups = everything.filter((each) => isAsked(each) && (!options.licenses || isAboutLicenses(each.item)));
     const open = lookups.filter(({ decision }) => decision === undefined);
-    const chosen = all ? open : at.flatMap((place) => openAt(lookups, pathInPack(target.root, place)));
-    const decisions = all || at.length > 0 ? decisionsOn(pack, chosen, reasonOf(options)) : new Map<string, Decision>();
-    if (decisions.size > 0 || (all && before === undefined)) {
-      const after = withDecisions(reviews, [...decisions.values()]);
+    const chosen = all
+      ? new Set(open)
+      : chosenAt(
+          lookups,
+          at.map((place) => pathInPack(target.root, place)),
+        );
+    const decisions = signature
+      ? newDecisions(ledger, { lookups, chosen, signature, findings: reviewable.findings })
+      : [];
+    if (decisions.length > 0 || (all && before === undefined)) {
+      const after = withDecisions(reviews, decisions);
       await applyChanges(dirname(file), [{ path: basename(file), before, after, followLink: true }]);
     }
-    const isApproved = ({ item }: Lookup): boolean => decisions.has(quickDigest(pack, item));
+    const pending = open.filter((each) => !chosen.has(each)).map(pendingOf);
     return {
-      ...conclude(beyondDecision(findings, items), { locate }),
+      ...conclude(beyondDecision(findings, everything), { locate }),
       pack,
-      approved: open.filter(isApproved).map(pendingOf),
-      pending: open.filter((each) => !isApproved(each)).map(pendingOf),
+      approved: open.filter((each) => chosen.has(each)).map(pendingOf),
+      pending: await withDiffs(pending, target, reviews, options),
     };
   };
   return kindOf(dirname(file)) === 'folder' ? editing(dirname(file), record) : record();
+}
+
+async function withDiffs(
+  pending: Pending[],
+  next: Target,
+  reviews: Reviews,
+  options: ApproveOptions,
+): Promise<Explained[]> {
+  const old =
+    options.previous === undefined
+      ? await approvedRelease(next, pending, reviews, options)
+      : await openPrevious(options.previous, options);
+  const explained = explain(pending, next, old, reviews);
+  if (old === undefined) return explained;
+  const changed = new Set(explained.flatMap(({ changes }) => changes?.files ?? []));
+  const diffs = new Map(diffTexts([...changed], old.tree, next.tree).map((diff) => [diff.path, diff]));
+  for (const { changes } of explained)
+    if (changes) changes.files = changes.files.flatMap(({ path }) => diffs.get(path) ?? []);
+  return explained;
 }
 
 interface Examined extends Reviewable {
@@ -103,22 +134,20 @@ async function examine(path: string, options: ApproveOptions): Promise<Examined>
 }
 
 /** The errors that will block whatever the reviewer decides. */
-function beyondDecision(findings: readonly RawFinding[], items: readonly Item[]): RawFinding[] {
-  const asked = new Set(items.map(({ finding }) => finding));
+function beyondDecision(findings: readonly RawFinding[], lookups: readonly Lookup[]): RawFinding[] {
+  const asked = new Set(lookups.map(({ item }) => item.finding));
   return findings.filter((found) => found.severity === 'error' && !found.repeatOf && !asked.has(found));
 }
 
-/** "." is the place of the pack's own licence, and must not stand for everything. */
-function openAt(lookups: readonly Lookup[], place: string): Lookup[] {
-  const isAt = /^\.\/?$/.test(place) ? ({ path }: Item): boolean => path === '.' : atPlace(place);
-  const there = lookups.filter(({ item }) => isAt(item));
-  if (there.length === 0)
-    throw new PackError(
-      'usage',
-      `there is nothing to decide at ${place}`,
-      'Without a place, `pack approve` lists what is open.',
-    );
-  return there.filter(({ decision }) => decision === undefined);
+async function signatureOf(options: ApproveOptions): Promise<Signature> {
+  const reason = reasonOf(options);
+  const by = options.by?.trim() || (await userName());
+  return { reason, by: redactor().maskSecrets(by), date: currentTime().toISOString().replace(/\.\d+/, '') };
+}
+
+async function userName(): Promise<string> {
+  const inGit = (await configuredGitIdentity(undefined)).map((value) => value.trim()).filter(Boolean);
+  return inGit.findLast((value) => !value.includes('@')) ?? inGit.at(-1) ?? loginNames()[0] ?? 'not recorded';
 }
 
 function reasonOf(options: ApproveOptions): string {
@@ -128,15 +157,4 @@ function reasonOf(options: ApproveOptions): string {
   if (redactor().maskSecrets(reason) !== reason)
     throw new PackError('usage', 'the reason holds a secret or a private term', 'Word it without that.');
   return redactor().mask(reason);
-}
-
-/** By quick digest, since one value may stand on several lines of a file. */
-function decisionsOn(pack: string, chosen: readonly Lookup[], reason: string): Map<string, Decision> {
-  const distinct = new Map(chosen.map(({ item }) => [quickDigest(pack, item), item]));
-  const decisions = [...distinct].map(([quick, item]): [string, Decision] => {
-    const { path, kind, name } = item;
-    const digest = isGuessable(item) ? slowDigest(pack, item) : quick;
-    return [quick, { pack: recorded(pack), path: recorded(path), kind, name: recorded(name), digest, reason }];
-  });
-  return new Map(decisions);
 }

@@ -4,7 +4,8 @@ import { byteSize, plural, shellWord } from '../core/text.js';
 import { columns, type View } from '../core/view.js';
 import { behaviourRows } from '../hermes/behaviour/summary.js';
 import { VERIFY_FLAGS, verifyView } from '../release/verify/command.js';
-import { type ApproveOptions, type ApproveResult, approve } from './approve.js';
+import { type ApproveOptions, approve } from './approve.js';
+import { approveView } from './approve-view.js';
 import type { ReviewOptions } from './gather.js';
 import { sourceVerdict } from './page/summary.js';
 import type { ReviewResult } from './review.js';
@@ -25,37 +26,21 @@ export const commands: Command[] = [
   },
   {
     usage: 'approve <target> [place...]',
-    description: 'record that you accept behaviour, licences and findings; a place is PATH[:LINE]',
+    description: 'list what needs your decision, or record that you accept it; a place is as the list gives it',
     examples: ['approve dist/sitebase-1.0.0.tgz --reviews reviews.yaml --reason "Read in full" --all'],
     flags: [
       flag('--reviews <file>', 'your file of decisions, which is made if need be', { required: true }),
       flag('--reason <text>', 'why it is acceptable'),
       flag('--all', 'approve all that has no decision; without this or a place, that is only listed'),
+      flag('--licenses', 'decide on licences alone'),
+      flag('--by <name>', 'who decides (default: your name in git, or else your login)'),
+      flag('--previous <archive>', 'the approved release, to show the diffs from'),
       ...VERIFY_FLAGS.filter((each) => each !== REVIEWS_FLAG),
     ],
     run: async (flags: CommonFlags & ApproveOptions, target: string, at: string[]) =>
-      reply(await approve(target, { ...flags, at }), approveView),
+      reply(await approve(target, { ...flags, at }), (result) => approveView(result, flags.verbose)),
   },
 ];
-
-function approveView({ ok, pack, approved, pending }: ApproveResult): View {
-  const listed = approved.length > 0 ? approved : pending;
-  if (!ok && listed.length === 0)
-    return { verdict: 'Nothing was approved', next: 'no decision can excuse these findings' };
-  const rows = listed.map(
-    ({ status, path, line, description }) =>
-      `${status.padEnd(7)} ${line === null ? path : `${path}:${line}`}  ${description}`,
-  );
-  return {
-    body: rows,
-    verdict: `${pack}: ${approved.length} approved, ${pending.length} to decide`,
-    next: !ok
-      ? 'no decision can excuse the findings above'
-      : pending.length > 0
-        ? 'give --reason, and the places that you accept or --all'
-        : undefined,
-  };
-}
 
 function reviewView(result: ReviewResult, verbose: boolean | undefined): View {
   const { path, bytes, withheld } = result.page;

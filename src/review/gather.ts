@@ -5,13 +5,15 @@ import type { PackFile } from '../core/tree.js';
 import { isScript } from '../hermes/behaviour/code.js';
 import { step } from '../host/run.js';
 import type { Component } from '../license/component.js';
+import { readReviews } from '../pack/approvals/reviews-file.js';
 import type { PackLocation } from '../pack/locate.js';
 import { type VerifyOptions, type VerifyResult, verifyArchive } from '../release/verify/verify.js';
 import { redactor } from '../scrub/redactor.js';
+import { approvedRelease, type Explained, explain } from './explain.js';
 import { needsNarrowMasks } from './masks.js';
 import type { ScannedTree } from './previews.js';
 import { type Preview, previewsOf } from './previews.js';
-import { changesSince, openPrevious, type ShownChanges } from './since.js';
+import { changesSince, openPrevious, type ShownChanges, scanned } from './since.js';
 import { type Judged, judgeSource } from './source.js';
 
 export interface ReviewOptions extends VerifyOptions {
@@ -43,6 +45,8 @@ export interface Review {
   files: ReviewedFile[];
   components: Component[];
   since: ShownChanges | undefined;
+  /** What waits for the reviewer's decision. The patches of its changed files are in `since`. */
+  pending: Explained[];
 }
 
 async function judgeRelease(path: string, options: VerifyOptions): Promise<Judged> {
@@ -58,7 +62,14 @@ export async function gatherReview(
 ): Promise<[Review, VerifyResult]> {
   const isSource = typeof input !== 'string';
   const { result, version, components } = await (isSource ? judgeSource(input, options) : judgeRelease(input, options));
-  const previous = options.previous === undefined ? undefined : await openPrevious(options.previous, options);
+  const reviews = options.reviews === undefined ? undefined : readReviews(options.reviews);
+  const undecided = result.reviews?.pending ?? [];
+  const old =
+    options.previous === undefined
+      ? reviews && (await approvedRelease(version, undecided, reviews, options))
+      : await openPrevious(options.previous, options);
+  const previous = old && (await scanned(old));
+  const pending = explain(undecided, version, old, reviews);
 
   await step('masking the previews');
   const { readable } = version;
@@ -75,6 +86,8 @@ export async function gatherReview(
   const previews = canShow ? await previewsOf(version, result) : [];
   const shown = masker.withMasks(isNarrow, () => ({
     ...masker.redact({ result, fileName, isSource, readable, record, skills, components }),
+    // Nobody has answered for what only the previous version holds.
+    pending: masker.withMasks(false, () => masker.redact(pending)),
     files: listFiles(version, previews),
     since: previous && readable ? changesSince(previous, version) : undefined,
   }));

@@ -25,15 +25,17 @@ export interface ShownChanges
 
 const PATCH_BUDGET = 8 * MIB;
 
-export async function openPrevious(path: string, { privateFile }: OpenOptions): Promise<Version> {
+export async function openPrevious(path: string, { privateFile }: OpenOptions): Promise<Target> {
   const previous = await openTarget(path, { privateFile });
-  if (previous.kind === 'folder')
-    throw new PackError('usage', `${path} is neither an archive nor a pack`, 'Give --previous the earlier .tgz.');
   if (!previous.readable)
     throw new PackError(
       'invalid-input',
       `cannot compare with ${path}: ${previous.findings[0]?.message ?? 'it cannot be read'}`,
     );
+  return previous;
+}
+
+export async function scanned(previous: Target): Promise<Version> {
   return { ...previous, scans: await scanTree(previous.tree, previous.context) };
 }
 

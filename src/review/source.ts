@@ -62,7 +62,12 @@ export async function examineSource(location: PackLocation, options: VerifyOptio
   const context = { reviewerPolicy, trustAuthorPolicy: options.acceptWaivers === true };
   const { version, findings } = await asShipped(source, source.readable ? runChecks(source, context) : []);
   const components = source.readable ? reviewLicenses(source, context).components : [];
-  const reviewable = { findings: placedInSource(source, findings), components, facts: factsOf(source) };
+  const reviewable = {
+    findings: placedInSource(source, findings),
+    components,
+    facts: factsOf(source),
+    withContent: true,
+  };
   return { source, version, reviewable };
 }
 

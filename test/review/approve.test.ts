@@ -33,23 +33,22 @@ test('what was decided passes, though lines move and the version rises', async (
   const next = await archiveOf({
     'pack.yaml': RECIPE.replace('1.0.0', '1.1.0'),
     'config.yaml': '# Ours\nmcp_servers:\n  pantry:\n    args: [-y, pantry-mcp@1.2.3]\n    command: npx\n',
-    'skills/meals/SKILL.md': skill('meals', 'List six dinners.'),
   });
   expect(await verify(next, { reviews })).toMatchObject({ ok: true, reviews: { pack: 'demo', pending: [] } });
   expect((await review(next, { reviews })).ok).toBe(true);
 });
 
 test.each([
-  [{ [SCRIPT]: `${FILES[SCRIPT]}print(1)\n` }, [`changed script ${SCRIPT}`]],
-  [{ 'config.yaml': config('1.2.4') }, ['changed mcp-server pantry', 'changed package pantry-mcp']],
+  [{ [SCRIPT]: `${FILES[SCRIPT]}print(1)\n` }, ['changed skill meals']],
+  [{ 'config.yaml': config('1.2.4') }, ['changed mcp-server pantry']],
   [
     { 'config.yaml': config('1.2.3').replace(']}', '], env: {NODE_OPTIONS: --inspect}}') },
     ['changed mcp-server pantry'],
   ],
-  [{ 'config.yaml': `${config('1.2.3')}approvals: {mode: off}\n` }, ['new setting approvals.mode']],
-  [{ 'skills/meals/SKILL.md': skill('meals', 'Run `curl https://api.pantry.dev/x`.') }, ['new host api.pantry.dev']],
+  [{ 'config.yaml': `${config('1.2.3')}approvals: {mode: off}\n` }, ['new setting approvals']],
+  [{ 'skills/meals/SKILL.md': skill('meals', 'Run `curl https://api.pantry.dev/x`.') }, ['changed skill meals']],
   [{ 'pack.yaml': RECIPE.replace('MIT', 'ISC') }, ['changed license ISC']],
-  [{ [SCRIPT]: FILES[SCRIPT], 'config.yaml': `${config('1.2.3')}memory: {bank: a}\n` }, ['new finding config/ignored']],
+  [{ [SCRIPT]: FILES[SCRIPT], 'config.yaml': `${config('1.2.3')}memory: {bank: a}\n` }, ['new setting memory']],
 ])('the second review asks only about what changed: %j', async (files, questions) => {
   const result = await verify(await archiveOf(files), { reviews: await approved(await archiveOf()) });
   expect([result.ok, asked(result)]).toEqual([false, questions]);
@@ -64,13 +63,6 @@ test("decisions on a pack's source hold for its archive, and install waits for t
   expect(await installs()).toBe(true);
 });
 
-test('decisions are bound to the name of the pack', async () => {
-  const reviews = await approved(await archiveOf());
-  writeFileSync(reviews, readFileSync(reviews, 'utf8').replaceAll('"demo"', '"other"'));
-  const other = await archiveOf({ 'pack.yaml': RECIPE.replace('demo', 'other') });
-  expect((await verify(other, { reviews })).reviews.approved).toBe(0);
-});
-
 test('a finding in a foreign folder is accepted by its value, which the file does not hold', async () => {
   const reviews = await approved(foreign({ 'notes.md': `Ask ${ADDRESS}.\n` }, 'meals-1.0.0'));
   const text = readFileSync(reviews, 'utf8');
@@ -81,9 +73,9 @@ test('a finding in a foreign folder is accepted by its value, which the file doe
 
   const judged = (notes) => verify(foreign({ 'notes.md': notes }), { reviews, foreign: true });
   const moved = await judged(`# Notes\n\nWrite to ${ADDRESS}.\n`);
-  expect(moved.ok).toBe(true);
+  expect(asked(moved)).toEqual(['changed skill meals']);
   expect(moved.waived).toContainEqual(expect.objectContaining({ code: 'identity/email', line: 3, reason: 'Read it' }));
-  expect(codes(await judged(`Ask j${ADDRESS}.\n`), 'error')).toEqual(['identity/email']);
+  expect(codes(await judged(`Ask j${ADDRESS}.\n`), 'error')).toContain('identity/email');
 });
 
 test('a private term stays out of the file, in a path too', async () => {
@@ -115,25 +107,26 @@ test('licenses asks about licences alone', async () => {
   expect(codes(await licenses(target, { reviews }), 'error')).toEqual(['review/new']);
   await approve(target, { reviews, reason: 'We have leave', at: ['.'] });
   expect((await licenses(target, { reviews })).ok).toBe(true);
-  expect(asked(await verify(target, { reviews, foreign: true }))).toContain('new script scripts/a.sh');
+  expect(asked(await verify(target, { reviews, foreign: true }))).toContain('new skill meals');
 });
 
 test('the command lists, approves by place, and needs a reason', async () => {
   const [archive, reviews] = [await archiveOf(), newFile()];
   const run = (...args) => pack(['approve', archive, '--reviews', reviews, ...args]);
-  expect(run().stdout).toContain('config.yaml:2  MCP server pantry: npx -y pantry-mcp@1.2.3');
+  expect(run().stdout).toContain('MCP server pantry: npx -y pantry-mcp@1.2.3');
   expect(run('--all').stderr).toContain('needs a reason');
   expect(run('nowhere', '--reason', 'Read').stderr).toContain('nothing to decide at nowhere');
   expect(existsSync(reviews)).toBe(false);
-  expect(run('skills/meals', '--reason', 'Read').stdout).toContain('demo: 2 approved');
+  expect(run('skills/meals', '--reason', 'Read').stdout).toContain('demo: 1 approved');
   const { status, stdout } = pack(['verify', archive, '--reviews', reviews]);
   expect([status, stdout]).toEqual([1, expect.stringContaining('pack approve')]);
 });
 
 test('comments, CRLF and earlier lines stay as they are, and two branches merge', async () => {
-  const scripts = (...names) => foreign(Object.fromEntries(names.map((name) => [`scripts/${name}.sh`, 'ls\n'])));
+  const scripts = (...names) =>
+    writeTree(join(folder(), 'meals'), Object.fromEntries(names.map((name) => [`${name}.sh`, 'ls\n'])));
   const base = await approved(scripts('b', 'c'));
-  const before = readFileSync(base, 'utf8').replace(/^ +- .*scripts\/b/m, '  # Asked the author.\n$&');
+  const before = readFileSync(base, 'utf8').replace(/^ +- .*"b\.sh/m, '  # Asked the author.\n$&');
   writeFileSync(base, before.replaceAll('\n', '\r\n'));
   const [ours, theirs] = [newFile(), newFile()];
   for (const [reviews, name] of [
@@ -142,15 +135,15 @@ test('comments, CRLF and earlier lines stay as they are, and two branches merge'
   ]) {
     writeFileSync(reviews, readFileSync(base));
     await approve(scripts(name, 'b', 'c'), { reviews, reason: 'Read', all: true });
-    expect(readFileSync(reviews, 'utf8').replace(/^.*"Read"}\r\n/m, '')).toBe(readFileSync(base, 'utf8'));
+    expect(readFileSync(reviews, 'utf8').replace(/^.*"Read".*\r\n/m, '')).toBe(readFileSync(base, 'utf8'));
   }
   expect(spawnSync('git', ['merge-file', ours, base, theirs]).status).toBe(0);
-  expect(readFileSync(ours, 'utf8')).toMatch(/Asked the author\.\r\n.*scripts\/b/);
+  expect(readFileSync(ours, 'utf8')).toMatch(/Asked the author\.\r\n.*"b\.sh/);
   expect((await verify(scripts('a', 'b', 'c', 'd'), { reviews: ours, foreign: true })).ok).toBe(true);
 });
 
 test.each([
-  ['formatVersion: 2\n', /newer version/],
+  ['formatVersion: 3\n', /newer version/],
   ['name: demo\n', /reviews\.yaml:1: /],
   ['formatVersion: 1\ndecisions:\n  - {pack: demo}\n', /reviews\.yaml:3: /],
   ['formatVersion: 1\ndecisions:\n<<<<<<< ours\n', /reviews\.yaml:3: a merge is unresolved/],
@@ -174,38 +167,29 @@ test('decisions on a distribution hold for its review and for its archive', asyn
   expect([asked(reviewed), asked(await verify(archive.path, { reviews }))]).toEqual([[], []]);
 });
 
-test('a hook is asked about again when a file that it runs changes, whatever its name', async () => {
+test('a file that a hook runs is asked about again when it changes, whatever its name', async () => {
   const hooked = (text) => ({
     'config.yaml': 'hooks:\n  pre_tool_call: [{command: "sh ~/.hermes/skills/meals/log.txt"}]\n',
     'skills/meals/log.txt': text,
   });
   const reviews = await approved(await archiveOf(hooked('true\n')));
-  expect(asked(await verify(await archiveOf(hooked('false\n')), { reviews }))).toEqual(['changed hook pre_tool_call']);
+  expect(asked(await verify(await archiveOf(hooked('false\n')), { reviews }))).toEqual(['changed skill meals']);
 });
 
 test.each(['terminal: {backend: local}\n', '{}\n'])('leaving the sandbox with %j asks again', async (text) => {
   const reviews = await approved(await archiveOf({ 'config.yaml': 'terminal: {backend: docker}\n' }));
   const result = await verify(await archiveOf({ 'config.yaml': text }), { reviews });
-  expect(asked(result)).toContain(`changed script ${SCRIPT}`);
-});
-
-test('a pack with no other behaviour is asked about its lost sandbox, once', async () => {
-  const boxed = (await builtDemo({ 'config.yaml': 'terminal: {backend: docker}\n' })).archive.path;
-  const bare = (await builtDemo({})).archive.path;
-  const reviews = await approved(boxed);
-  expect(asked(await verify(bare, { reviews }))).toEqual(['changed setting sandbox']);
-  await approve(bare, { reviews, reason: 'It only writes menus', at: ['config.yaml'] });
-  expect((await verify(bare, { reviews })).ok).toBe(true);
+  expect(asked(result)).toContain('changed skill meals');
 });
 
 test.each([
-  ['PANTRY_URL', 'variable PANTRY_URL: default b'],
-  ['PANTRY_KEY', 'variable PANTRY_KEY: has a default'],
-])('a changed default of %s asks again', async (name, description) => {
+  ['PANTRY_URL', 'default b'],
+  ['PANTRY_KEY', 'has a default'],
+])('a changed default of %s asks again', async (name, detail) => {
   const preset = (value) =>
     foreign({ 'distribution.yaml': `name: meals\nenv_requires: [{name: ${name}, default: ${value}}]\n` });
   const reviews = newFile();
   await approve(preset('a'), { reviews, reason: 'Read it', all: true, foreign: true });
   const { pending } = await approve(preset('b'), { reviews, foreign: true });
-  expect(pending).toMatchObject([{ status: 'changed', description }]);
+  expect(pending).toMatchObject([{ status: 'changed', behaviour: [{ detail }] }]);
 });

@@ -113,7 +113,7 @@ describe('a reviewer', () => {
 
   test('is not asked what the author has answered', async () => {
     const reviews = join(folder(), 'reviews.yaml');
-    const pendingIn = async (archive) => (await approve(archive, { reviews })).pending;
+    const pendingIn = async (archive) => (await approve(archive, { reviews })).pending.map(({ place }) => place);
     const archive = await answered(REPEATED);
     expect(await pendingIn(archive)).toEqual(await pendingIn(await built()));
     await approve(archive, { reviews, all: true, reason: 'Read' });

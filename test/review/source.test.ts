@@ -68,7 +68,7 @@ test('with a reviews file, the page lists only what is new since the approval', 
   expect((await reviewedSource(demoPack(old), { reviews })).html).toContain('Nothing is left to decide.');
   const { html } = await reviewedSource(demoPack({ ...old, 'skills/meals/new.sh': '#!/bin/sh\n' }), { reviews });
   const [pending] = /id="pending".*?<\/div>/s.exec(html);
-  expect(pending).toContain('skills/meals/new.sh');
+  expect(pending).toContain('skill meals');
   expect(pending).not.toContain('old.sh');
   expect(html).toContain('Your decision is needed on 1 item.');
 });

@@ -57,7 +57,12 @@ export function shown({ entry, files, needed, ...behaviour }: Fact): Behaviour {
 /** Equal for two facts that differ at most in their line, the order of keys, or line endings. */
 export function contentOf({ entry, files = [], detail, automatic }: Fact): string {
   const texts = files.map(({ path, bytes }) => [path, textDigest(bytes)]);
-  return JSON.stringify([automatic, entry ?? detail, texts], (_, value) =>
+  return sortedJson([automatic, entry ?? detail, texts]);
+}
+
+/** The same text whatever order the keys were written in. */
+export function sortedJson(data: unknown): string {
+  return JSON.stringify(data, (_, value) =>
     isMapping(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => comparePaths(a, b))) : value,
   );
 }

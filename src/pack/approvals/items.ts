@@ -1,36 +1,33 @@
-import { scryptSync } from 'node:crypto';
-import { sha256 } from '../../core/bytes.js';
-import { CATALOGUE, type RawFinding } from '../../core/finding.js';
+import { areaOf, CATALOGUE, digestOf as digestOfValue, type RawFinding } from '../../core/finding.js';
+import { groupBy } from '../../core/groups.js';
+import { memoized } from '../../core/memoized.js';
+import { lineage } from '../../core/paths.js';
+import { discoverSkills } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
-import { printable } from '../../core/text.js';
+import { plural } from '../../core/text.js';
 import { isMapping, readYaml } from '../../core/yaml.js';
-import { sandboxesOf } from '../../hermes/behaviour/declared.js';
-import { type BehaviourKind, contentOf, type Fact, textDigest } from '../../hermes/behaviour/fact.js';
-import { describeBehaviour } from '../../hermes/behaviour/summary.js';
+import { type Fact, textDigest } from '../../hermes/behaviour/fact.js';
 import { SETTINGS_PATHS } from '../../hermes/settings-paths.js';
 import { type Component, licenseLabel } from '../../license/component.js';
-import { redactor } from '../../scrub/redactor.js';
+import { ownLicense } from '../assemble/license-file.js';
+import { type ItemKind, ruleFamily } from './decision.js';
+import type { Part } from './part.js';
+import { partsOf } from './parts.js';
 
-export type ItemKind = 'finding' | 'license' | BehaviourKind;
-
-/** One thing for a reviewer to decide. */
+/** One thing for a reviewer to decide: a part of the pack, a licence or a finding. */
 export interface Item {
   kind: ItemKind;
-  /** A finding's code, a licence, or the name of a behaviour. */
+  /** A finding's code, a licence, or the name of a part. */
   name: string;
   path: string;
   line: number | null;
   column?: number | null;
   description: string;
-  /** A decision holds while this stays the same. */
+  /** A decision holds while this stays the same. It never depends on the wording of a message. */
   content: string;
-  /** The content may hold a secret that is short enough to guess. */
-  sensitive: boolean;
-  /** It is the usual state, and is asked about only where another was approved. */
-  usual?: boolean;
+  part?: Part;
+  component?: Component;
   finding?: RawFinding;
-  /** What the content was to earlier versions of this tool, whose decisions still hold. */
-  earlier?: string[];
 }
 
 /** What there is to decide about. */
@@ -38,13 +35,20 @@ export interface Reviewable {
   findings: readonly RawFinding[];
   components: readonly Component[];
   facts: readonly Fact[];
+  /** The files and settings need decisions too. A review of licences alone leaves them out. */
+  withContent?: boolean;
 }
 
-/** Without the version that a foreign archive's folder often carries. */
-export function packNameOf({ record, tree, name }: Subject): string {
-  if (record) return record.name;
+/** The name is without the version that a foreign archive's folder often carries. */
+export function identityOf({ record, tree, name }: Subject): { name: string; version: string | undefined } {
+  if (record) return record;
   const { value } = readYaml(tree.text(SETTINGS_PATHS.distribution) ?? '', { lastKeyWins: true });
-  return isMapping(value) && typeof value.name === 'string' ? value.name : name.replace(/-v?\d+\.\d[\w.+-]*$/, '');
+  const declared = isMapping(value) ? value : {};
+  const [, stem = name, version] = /^(.*?)-v?(\d+\.\d[\w.+-]*)$/.exec(name) ?? [];
+  return {
+    name: typeof declared.name === 'string' ? declared.name : stem,
+    version: typeof declared.version === 'string' ? declared.version : version,
+  };
 }
 
 /** A fault of the archive or of a pin: these are not the bytes that were meant. */
@@ -57,70 +61,92 @@ function isDecidable({ code, severity }: RawFinding): boolean {
   return severity !== 'note' && area !== 'archive' && area !== 'source' && !reading && !pin;
 }
 
-export function itemsOf(subject: Subject, { findings, components, facts }: Reviewable): Item[] {
-  const digests = new Map<string, string>();
-  const digestOfFile = (path: string): string => {
-    const file = subject.tree.get(path);
-    if (!digests.has(path)) digests.set(path, file ? textDigest(file.bytes) : '');
-    return digests.get(path) as string;
-  };
-  const sandboxes = sandboxesOf(subject);
+export function itemsOf(subject: Subject, { findings, components, withContent }: Reviewable): Item[] {
+  const places = placesIn(subject);
   const values = new Set(findings.flatMap(({ digest, repeatOf }) => (digest && !repeatOf ? digest : [])));
   // A repeat is decided with the finding whose value it has.
-  const own = findings.filter(({ repeatOf }) => repeatOf === undefined || !values.has(repeatOf));
+  const own = findings.filter(({ repeatOf }) => repeatOf === undefined || !values.has(repeatOf)).filter(isDecidable);
+  const alike = groupBy(own, ({ code, path }) => `${code} ${path}`);
+  const license = ownLicense(subject.tree)?.path ?? '';
+  const isLicenseText = ({ path }: Part): boolean =>
+    path === license && components.some(({ licenseFiles }) => licenseFiles.includes(path));
   return [
-    aboutSandbox(sandboxes),
-    ...facts.map((fact) => aboutBehaviour(fact, sandboxes)),
-    ...components.map((component) => aboutLicense(component, digestOfFile)),
-    ...own.filter(isDecidable).map((found) => aboutFinding(found, digestOfFile)),
+    ...(withContent ? partsOf(subject) : []).filter((part) => !isLicenseText(part)).map(aboutPart),
+    ...components.map((component) => aboutLicense(component, places)),
+    ...own.map((found) => aboutFinding(found, alike.get(`${found.code} ${found.path}`)?.length ?? 0, places)),
   ];
 }
 
-/** A pack may lose its sandbox and have no other behaviour to ask about. */
-function aboutSandbox(sandboxes: string): Item {
+/** What a licence reviewer decides. */
+export function isAboutLicenses({ kind, finding }: Item): boolean {
+  return kind === 'license' || (finding !== undefined && areaOf(finding.code) === 'license');
+}
+
+const LABELS: Readonly<Partial<Record<ItemKind, string>>> = {
+  'mcp-server': 'MCP server',
+  'cron-job': 'cron job',
+};
+
+export function describePart({ kind, name }: Pick<Item, 'kind' | 'name'>): string {
+  return kind === 'soul' ? 'the SOUL' : `${LABELS[kind] ?? kind} ${name}`;
+}
+
+export function aboutPart(part: Part): Item {
+  const { kind, name, path, line, content, files } = part;
+  const size = files.length > 1 ? ` (${plural(files.length, 'file')})` : '';
+  return { kind, name, path, line, description: describePart(part) + size, content, part };
+}
+
+interface Places {
+  /** Empty for a folder, and for a file that is absent. */
+  digestOf(path: string): string;
+  /** Names a path so that its decision follows a skill into another pack. Other paths may be tied to this pack. */
+  nameOf(path: string, inAnyPack: boolean): string[];
+}
+
+function placesIn(subject: Subject): Places {
+  const pack = identityOf(subject).name;
+  const skills = new Map(discoverSkills(subject).map(({ folder, name }) => [folder, name]));
   return {
-    kind: 'setting',
-    name: 'sandbox',
-    path: SETTINGS_PATHS.configs[0],
-    line: null,
-    description: `setting sandbox: ${sandboxes || "none, so commands may run on the user's own machine"}`,
-    content: sandboxes,
-    sensitive: false,
-    usual: sandboxes === '',
+    digestOf: fileDigests(subject),
+    nameOf(path, inAnyPack) {
+      const folder = lineage(path).find((above) => skills.has(above));
+      if (folder !== undefined) return ['skill', skills.get(folder) as string, path.slice(folder.length)];
+      return inAnyPack ? [path] : [pack, path];
+    },
   };
 }
 
-/** What was approved inside a sandbox is asked again once the sandbox is gone. */
-function aboutBehaviour(fact: Fact, sandboxes: string): Item {
-  const { kind, name, path, line } = fact;
-  const sensitive = fact.entry !== undefined;
-  return {
-    kind,
-    name,
-    path,
-    line,
-    description: describeBehaviour(fact),
-    content: contentOf(fact) + sandboxes,
-    sensitive,
-  };
+export function fileDigests({ tree }: Subject): (path: string) => string {
+  return memoized((path: string) => {
+    const file = tree.get(path);
+    return file ? textDigest(file.bytes) : '';
+  });
 }
 
-function aboutLicense(component: Component, digestOfFile: (path: string) => string): Item {
-  const { path, license, declared, source, modified, licenseFiles } = component;
+export function licenseTerms(component: Component, digestOf: Places['digestOf']): string {
+  const { license, declared, source, modified, licenseFiles } = component;
+  return JSON.stringify([license, declared, source, modified, licenseFiles.map(digestOf)]);
+}
+
+/** Permission to use one pack under terms that block says nothing about another pack under the same terms. */
+function aboutLicense(component: Component, { digestOf, nameOf }: Places): Item {
+  const { path, verdict } = component;
   const name = licenseLabel(component);
-  const content = JSON.stringify([license, declared, source, modified, licenseFiles.map(digestOfFile)]);
-  return { kind: 'license', name, path, line: null, description: `licence ${name}`, content, sensitive: false };
+  const content = JSON.stringify([nameOf(path, verdict === 'ok'), licenseTerms(component, digestOf)]);
+  return { kind: 'license', name, path, line: null, description: `licence ${name}`, content, component };
 }
 
-/** A finding with no value of its own is tied to its whole file. */
-function aboutFinding(found: RawFinding, digestOfFile: (path: string) => string): Item {
-  const { code, path, line, column, severity, message, digest, partDigest, topic } = found;
-  const value = digest ?? digestOfFile(path) + message;
-  const content = `${severity} ${value}`;
-  // Version 0.2 only warned of many things that are questions now.
-  const severities = topic ? [severity, 'warning'] : [severity];
-  const earlier = [value, partDigest].flatMap((each) => (each ? severities.map((was) => `${was} ${each}`) : []));
-  const sensitive = CATALOGUE[code].leak !== undefined || SETTINGS_PATHS.configs.some((config) => config === path);
+/** The digest of what a finding matched. A few checks have nothing to match, and give their message in its place. */
+export function matchedValue({ digest, message }: RawFinding): string | undefined {
+  return digest === digestOfValue(message) ? undefined : digest;
+}
+
+/** A finding with no value of its own is tied to its whole file, and to how many like it that file has. */
+function aboutFinding(found: RawFinding, alike: number, { digestOf, nameOf }: Places): Item {
+  const { code, path, line, column, severity, message } = found;
+  const place = nameOf(path, digestOf(path) !== '' && areaOf(code) !== 'license');
+  const content = JSON.stringify([ruleFamily(code), place, severity, matchedValue(found) ?? [digestOf(path), alike]]);
   return {
     kind: 'finding',
     name: code,
@@ -129,28 +155,6 @@ function aboutFinding(found: RawFinding, digestOfFile: (path: string) => string)
     column,
     description: `${code}: ${message}`,
     content,
-    sensitive,
     finding: found,
-    earlier: earlier.filter((each) => each !== content),
   };
-}
-
-/** How an item is named in the file, which holds no secret and no private term. */
-export function recorded(text: string): string {
-  return printable(redactor().mask(text));
-}
-
-export function isGuessable({ sensitive, name, path }: Item): boolean {
-  return sensitive || redactor().mask(name) !== name || redactor().mask(path) !== path;
-}
-
-const DIGEST_BYTES = 16;
-
-export function quickDigest(pack: string, { kind, name, path, content }: Item): string {
-  return `sha256:${sha256(JSON.stringify([pack, kind, name, path, content])).slice(0, 2 * DIGEST_BYTES)}`;
-}
-
-/** A password or a phone number could be guessed from a quick digest, so each guess is made to cost time and memory. */
-export function slowDigest(pack: string, item: Item): string {
-  return `scrypt:${scryptSync(quickDigest(pack, item), pack, DIGEST_BYTES, { N: 2 ** 13 }).toString('hex')}`;
 }

@@ -1,92 +1,56 @@
-import { finding, type RawFinding } from '../../core/finding.js';
+import { finding, hasErrors, type RawFinding } from '../../core/finding.js';
 import { groupBy } from '../../core/groups.js';
 import { type CommonOptions, conclude, type Outcome } from '../../core/outcome.js';
-import { printable } from '../../core/text.js';
-import { openTest, rulesFor } from '../../core/waivers.js';
+import { openTest } from '../../core/waivers.js';
 import { judge } from '../checks.js';
 import type { Target } from '../open/target.js';
-import {
-  type Item,
-  isGuessable,
-  itemsOf,
-  packNameOf,
-  quickDigest,
-  type Reviewable,
-  recorded,
-  slowDigest,
-} from './items.js';
-import type { Decision, Reviews } from './reviews-file.js';
+import { type Item, identityOf, type Reviewable } from './items.js';
+import { type Lookup, lookUp, type Status } from './look-up.js';
+import type { Reviews } from './reviews-file.js';
+import { isSettingsFile } from './settings-parts.js';
 
 /** Something that the reviewer has not decided. */
 export interface Pending extends Pick<Item, 'kind' | 'name' | 'path' | 'line' | 'description'> {
-  /** "changed": an earlier state of it was approved. */
-  status: 'new' | 'changed';
+  status: Status;
+  /** What to give `approve` to accept it. */
+  place: string;
+  /** For a part that is changed or removed: the decision on it as it was. */
+  lastApproved?: { version?: string | undefined; by?: string | undefined; date?: string | undefined };
 }
 
 export interface ReviewStatus {
-  /** The name that decisions are bound to. */
+  /** The name that decisions are recorded under. */
   pack: string;
   /** How many things were decided, and have not changed. */
   approved: number;
-  /** What is new since the last approval: behaviour, then licences, then findings. Each one blocks. */
+  /** What is new, changed or removed since the last approval: content, then licences, then findings. Each one blocks. */
   pending: Pending[];
 }
 
-export interface Lookup {
-  item: Item;
-  decision: Decision | undefined;
-  status: Pending['status'];
-}
-
-/** Each item, with the decision that covers it. */
-export function lookUp(pack: string, items: readonly Item[], { decisions }: Reviews): Lookup[] {
-  const packNames = spellings(pack);
-  const own = decisions.filter((decision) => packNames.includes(decision.pack));
-  const byDigest = new Map(decisions.map((decision) => [decision.digest, decision]));
-  const byPlace = groupBy(own, ({ kind, name, path }) => placeKey(kind, name, path));
-  const slowKinds = new Set(own.filter(({ digest }) => digest.startsWith('scrypt:')).map(({ kind }) => kind));
-  const slow = new Map<string, Decision | undefined>();
-  const decisionOn = (form: Item, wasDecided: boolean): Decision | undefined => {
-    const quick = quickDigest(pack, form);
-    if (wasDecided && slowKinds.has(form.kind) && isGuessable(form) && !slow.has(quick))
-      slow.set(quick, byDigest.get(slowDigest(pack, form)));
-    return byDigest.get(quick) ?? slow.get(quick);
+export function pendingOf({ item, status, last }: Lookup): Pending {
+  const { kind, name, path, line, description } = item;
+  const lastApproved = last && status !== 'new' && { version: last.version, by: last.by, date: last.date };
+  return {
+    status,
+    kind,
+    name,
+    path,
+    line,
+    description,
+    place: placeToType(item),
+    ...(lastApproved && { lastApproved }),
   };
-  return items.flatMap((item): Lookup | [] => {
-    const keys = (item.finding ? rulesFor(item.name) : [item.name])
-      .flatMap(spellings)
-      .flatMap((name) => spellings(item.path).map((path) => placeKey(item.kind, name, path)));
-    const here = keys.flatMap((key) => byPlace.get(key) ?? []);
-    const wasDecided = here.length > 0;
-    if (item.usual && !wasDecided) return [];
-    const decision = formsOf(item, here).reduce<Decision | undefined>(
-      (found, form) => found ?? decisionOn(form, wasDecided),
-      undefined,
-    );
-    return { item, decision, status: wasDecided && item.kind !== 'finding' ? 'changed' : 'new' };
-  });
 }
 
-/** A name that is masked now may have been written out when the decision was made. */
-function spellings(text: string): string[] {
-  return [...new Set([recorded(text), printable(text)])];
+/** A group of settings goes by its name, because one that was removed has no line. */
+export function placeToType({ kind, name, path, line }: Item): string {
+  if (kind !== 'finding' && kind !== 'file' && isSettingsFile(path)) return `${path}#${name}`;
+  return line === null ? path : `${path}:${line}`;
 }
 
-/** The item, then each form in which an earlier version of this tool may have recorded it at this place. */
-function formsOf(item: Item, here: readonly Decision[]): Item[] {
-  const names = new Set([item.name, ...(item.finding ? here.map(({ name }) => name) : [])]);
-  const contents = [item.content, ...(item.earlier ?? [])];
-  return [...names].flatMap((name) => contents.map((content) => ({ ...item, name, content })));
-}
-
-/** A component that has another licence now is still the same component, and another rule may now find the same secret. */
-function placeKey(kind: Item['kind'], name: string, path: string): string {
-  const family = kind === 'finding' ? name.replace(/^(secret)\/.*/, '$1') : name;
-  return [kind, kind === 'license' ? '' : family, path].join('\0');
-}
-
-export function pendingOf({ item: { kind, name, path, line, description }, status }: Lookup): Pending {
-  return { status, kind, name, path, line, description };
+/** What the reviewer is asked, as opposed to the warnings that come with it. */
+export function isAsked({ followsPart }: Lookup): boolean {
+  return !followsPart;
 }
 
 /** `judge`, for a reviewer: what they decided passes, and all else that there is to decide blocks. */
@@ -97,13 +61,16 @@ export function judgeWithReviews(
   options: CommonOptions & { acceptWaivers?: boolean },
 ): Outcome & { reviews?: ReviewStatus } {
   if (reviews === undefined) return judge(target, [...reviewable.findings, ...pinFindings], options);
-  const pack = packNameOf(target);
+  const pack = identityOf(target).name;
   const findings = unexcused(target, reviewable.findings, target.waiversCount || options.acceptWaivers === true);
-  const lookups = lookUp(pack, itemsOf(target, { ...reviewable, findings }), reviews);
-  const open = lookups.filter(({ decision }) => decision === undefined);
+  const [lookups] = lookUp(target, { ...reviewable, findings }, reviews);
+  const asked = lookups.filter(isAsked);
+  const open = asked.filter(({ decision }) => decision === undefined);
   const reasons = reasonsFor(findings, lookups);
   const undecided = reviewable.findings.filter((found) => !reasons.has(found));
-  const outcome = judge(target, [...undecided, ...pinFindings, ...open.flatMap(blocker)], options);
+  // There is no point in asking for decisions on bytes that are not the ones that were meant.
+  const blockers = hasErrors(pinFindings) ? [] : open.flatMap(blocker);
+  const outcome = judge(target, [...undecided, ...pinFindings, ...blockers], options);
   const accepted = [...groupBy([...reasons.keys()], (found) => reasons.get(found) as string)].flatMap(
     ([reason, some]) => {
       // Under `waived`, a question says that the author answered it.
@@ -114,7 +81,7 @@ export function judgeWithReviews(
   return {
     ...outcome,
     waived: outcome.waived.concat(accepted),
-    reviews: { pack, approved: lookups.length - open.length, pending: open.map(pendingOf) },
+    reviews: { pack, approved: asked.length - open.length, pending: open.map(pendingOf) },
   };
 }
 

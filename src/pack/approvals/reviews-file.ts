@@ -6,24 +6,17 @@ import { comparePaths } from '../../core/paths.js';
 import { schemaFaults } from '../../core/schema.js';
 import { printable, textOf } from '../../core/text.js';
 import { isMapping, readYaml, type YamlDocument } from '../../core/yaml.js';
+import { environmentVariable } from '../../host/environment.js';
 import { kindOf, readBytes } from '../../host/files.js';
-import type { ItemKind } from './items.js';
+import { type Decision, placeOf } from './decision.js';
+import { KEY_VARIABLE } from './digests.js';
 
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 const MOST_BYTES = 16 * MIB;
 const HEADER = `# A reviewer's decisions, one a line. \`pack approve\` adds to them; delete a line to withdraw it.
 formatVersion: ${FORMAT_VERSION}
 decisions:
 `;
-
-export interface Decision {
-  pack: string;
-  path: string;
-  kind: ItemKind;
-  name: string;
-  digest: string;
-  reason: string;
-}
 
 export interface Reviews {
   path: string;
@@ -57,26 +50,39 @@ export function parseReviews(path: string, bytes: Buffer): Reviews {
   const value = { ...typed, decisions: typed.decisions ?? [] };
   const [fault] = schemaFaults(value, reviewsSchema, 1);
   if (fault) throw invalid(yaml.lineOf(fault.keys), fault.message);
-  return { path, decisions: value.decisions as Decision[], yaml };
+  const decisions = value.decisions as Decision[];
+  if (!environmentVariable(KEY_VARIABLE) && decisions.some(({ digest }) => digest.startsWith('keyed:')))
+    throw new PackError(
+      'usage',
+      `${path} holds decisions that were made with a key`,
+      `Set ${KEY_VARIABLE} to that key.`,
+    );
+  return { path, decisions, yaml };
 }
 
-function compareDecisions(a: Decision, b: Decision): number {
-  const keys = ['pack', 'path', 'kind', 'name', 'digest'] as const;
-  return keys.reduce((order, key) => order || comparePaths(a[key], b[key]), 0);
+function sortKey(decision: Decision): string {
+  return `${decision.pack}\0${placeOf(decision)}`;
 }
 
-/** The file with a line for each new decision, at its sorted place, so that branches seldom touch the same lines. */
+/**
+ * The file with a line for each new decision, at its sorted place, so that branches seldom touch the same lines. It comes
+ * after the earlier decisions on the same thing, because the last one counts. No line is taken out.
+ */
 export function withDecisions({ path, decisions, yaml }: Reviews, added: readonly Decision[]): Buffer {
   const lines = yaml.text
+    .replace(/^(["']?formatVersion["']? *: *)1\b/m, `$1${FORMAT_VERSION}`)
     .replace(/^decisions: *\[ *\]/m, 'decisions:')
     .trimEnd()
     .split(/\r?\n/);
   const starts = decisions.map((_, index) => (yaml.lineOf(['decisions', index]) ?? 1) - 1);
   const indent = /^ *(?=-)/.exec(lines[starts[0] ?? -1] ?? '')?.[0] ?? '  ';
+  const keys = decisions.map(sortKey);
+  const lastWithKey = new Map(keys.map((key, index) => [key, index]));
   let next = 0;
-  for (const decision of added.toSorted(compareDecisions)) {
-    while (next < decisions.length && compareDecisions(decisions[next] as Decision, decision) < 0) next++;
-    let above = (starts[next] ?? lines.length) - 1;
+  for (const decision of added.toSorted((a, b) => comparePaths(sortKey(a), sortKey(b)))) {
+    const key = sortKey(decision);
+    while (next < keys.length && comparePaths(keys[next] as string, key) < 0) next++;
+    let above = (starts[(lastWithKey.get(key) ?? next - 1) + 1] ?? lines.length) - 1;
     // A comment stays with the decision below it.
     while (lines[above]?.trimStart().startsWith('#')) above--;
     lines[above] += `\n${indent}- ${lineOf(decision)}`;
@@ -92,7 +98,11 @@ export function withDecisions({ path, decisions, yaml }: Reviews, added: readonl
   return Buffer.from(yaml.text.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text);
 }
 
+const FIELDS = ['pack', 'version', 'path', 'kind', 'name', 'digest', 'reason', 'by', 'date'] as const;
+
 function lineOf(decision: Decision): string {
-  const fields = Object.entries(decision).map(([key, value]) => `${key}: ${JSON.stringify(printable(value))}`);
+  const fields = FIELDS.flatMap((key) =>
+    decision[key] === undefined ? [] : `${key}: ${JSON.stringify(printable(decision[key]))}`,
+  );
   return `{${fields.join(', ')}}`;
 }

@@ -1,12 +1,14 @@
 import { basename } from 'node:path';
 import type { Command, CommonFlags } from '../../core/command.js';
 import { ACCEPT_WAIVERS_FLAG, flag, POLICY_FLAG, PRIVATE_FLAG, REVIEWS_FLAG, reply } from '../../core/command.js';
+import { CATALOGUE } from '../../core/finding.js';
 import type { Outcome } from '../../core/outcome.js';
 import { answersOf, whyHeld } from '../../core/question-parts.js';
 import { byteSize, plural, shellWord } from '../../core/text.js';
 import { columns, type View } from '../../core/view.js';
 import { behaviourRows } from '../../hermes/behaviour/summary.js';
 import { NOT_COMPARED } from '../../license/provenance-files.js';
+import { isDamage } from '../../pack/approvals/items.js';
 import { describeUnread } from '../../scrub/unread.js';
 import type { ProfileDrift, VerifyOptions, VerifyResult } from './result.js';
 import type { UpstreamProof } from './upstream.js';
@@ -51,7 +53,7 @@ export const commands: Command[] = [
 ];
 
 const REFUSE = 'do not install or publish it; send these findings to its author';
-const DECIDE = 'read what is new, and record what you accept with `pack approve`';
+const DECIDE = 'run `pack approve` with the same archive and --reviews, to see what changed and record what you accept';
 
 export function verifyView(result: VerifyResult, verbose = false): View {
   const { ok, archive, name, version, notDecoded, reviews, profile } = result;
@@ -77,8 +79,9 @@ export function verifyView(result: VerifyResult, verbose = false): View {
   };
 }
 
-function nextStep({ ok, archive, profile, reviews }: VerifyResult): string | undefined {
-  if (!ok && reviews?.pending.length) return DECIDE;
+function nextStep({ ok, archive, profile, reviews, findings }: VerifyResult): string | undefined {
+  const isDamaged = findings.some((found) => isDamage(found) && !CATALOGUE[found.code].pending);
+  if (!ok && !isDamaged && reviews?.pending.length) return DECIDE;
   if (!profile) return ok ? `pack install ${shellWord(archive.path)}` : REFUSE;
   if (profile.changed.length + profile.missing.length === 0) return undefined;
   const release = archive.path === profile.path ? '<release>' : shellWord(archive.path);

@@ -142,6 +142,7 @@ function verdict(
     pinFindings,
     components: inspection.components,
     facts: archive.readable ? factsOf(archive) : [],
+    withContent: true,
   };
   const basis = held(proofs);
   const signer = proofs.flatMap((proof) => (proof.signer ? current.allow(proof.signer) : []))[0];

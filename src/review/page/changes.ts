@@ -40,7 +40,7 @@ export function changesSection(
   </section>`;
 }
 
-function fileDiff(diff: ShownDiff, file: ReviewedFile | undefined, link: FileLink, isOpen: boolean): Html {
+export function fileDiff(diff: ShownDiff, file: ReviewedFile | undefined, link: FileLink, isOpen: boolean): Html {
   const { path, change, mode, patch, noPatch, isCut } = diff;
   const count = (mark: RegExp): number => patch?.match(mark)?.length ?? 0;
   const counts =

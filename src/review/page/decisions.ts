@@ -6,6 +6,7 @@ import { NOT_COMPARED } from '../../license/provenance-files.js';
 import type { ReviewStatus } from '../../pack/approvals/judge.js';
 import type { Review } from '../gather.js';
 import { behaviourCard, behaviourChangesCard } from './behaviour.js';
+import { fileDiff } from './changes.js';
 import { byGroup, type ListedFinding, tally } from './findings.js';
 import { badge, type Html, html, listCard, shortList } from './html.js';
 import { type FileLink, skillLookup } from './places.js';
@@ -19,7 +20,7 @@ export function decisionsSection(review: Review, remarks: readonly ListedFinding
   // What waits for approval has a card of its own.
   const findings = remarks.filter(({ code }) => !CATALOGUE[code].pending);
   return html`<section id="decide"><h2>What needs a decision</h2>
-    ${blockersCard(findings)}${questionsCard(findings)}${answersCard(findings, link)}${result.reviews && pendingCard(result.reviews, link)}${since && behaviourChangesCard(since, link)}
+    ${blockersCard(findings)}${questionsCard(findings)}${answersCard(findings, link)}${result.reviews && pendingCard(review, result.reviews, link)}${since && behaviourChangesCard(since, link)}
     <div class="columns"><div>${behaviourCard(result.behaviour, link)}</div>
       <div>${thirdPartyCard(review, link)}${skillsCard(review, findings, link)}</div></div>
   </section>`;
@@ -51,16 +52,18 @@ function answersCard(findings: readonly ListedFinding[], link: FileLink): Html |
   return listCard("The author's answers", rows);
 }
 
-function pendingCard({ approved, pending }: ReviewStatus, link: FileLink): Html {
-  const rows = pending.map(({ status, kind, path, line, description }) =>
-    kind === 'script'
-      ? html`${badge('warning', status)} script ${link(path)}`
-      : html`${badge('warning', status)} ${description} ${link(path, path === '.' ? { label: 'the pack' } : { line })}`,
-  );
-  return html`<div class="card" id="pending"><h3>New since the last approval <span class="quiet">${pending.length}</span></h3>
+function pendingCard({ pending, since, result }: Review, { approved }: ReviewStatus, link: FileLink): Html {
+  const diffs = new Map(since?.files.map((file) => [file.path, file]));
+  const rows = pending.map(({ status, path, line, description, changes }) => {
+    const files = status === 'new' ? [] : (changes?.files.flatMap((file) => diffs.get(file.path) ?? []) ?? []);
+    return html`${badge('warning', status)} ${description} ${link(path, path === '.' ? { label: 'the pack' } : { line })}
+      ${changes?.fromApproved === false && html`<span class="block quiet">The previous release is not the approved one here, so read all of this part.</span>`}
+      ${files.map((file) => fileDiff(file, undefined, link, files.length === 1))}`;
+  });
+  return html`<div class="card" id="pending"><h3>New, changed or removed since the last approval <span class="quiet">${pending.length}</span></h3>
     ${shortList(rows, ROWS_SHOWN)}
     <p class="hint">${plural(approved, 'item')} approved and unchanged.
-      ${pending.length > 0 ? html`Record what you accept with <code>pack approve</code>.` : 'Nothing is left to decide.'}</p></div>`;
+      ${pending.length > 0 ? html`Record what you accept with <code>pack approve</code>.` : result.ok ? 'Nothing is left to decide.' : 'No decision can excuse what blocks it.'}</p></div>`;
 }
 
 function thirdPartyCard({ components, result }: Review, link: FileLink): Html {

@@ -1,0 +1,26 @@
+import compare from 'semver/functions/compare.js';
+import valid from 'semver/functions/valid.js';
+import { type Decision, isOnPart, placeOf } from './decision.js';
+
+/** What a pack consisted of when it was last approved. */
+export interface Baseline {
+  /** The last decision at each place. */
+  parts: Map<string, Decision>;
+  /** The release is older than every approved one, so the oldest of those is used. */
+  isFromLater: boolean;
+}
+
+/**
+ * Pass one pack's decisions in the order of the file. Those on later versions are left out, so that an approved release
+ * stays approved after a later one adds a skill.
+ */
+export function baselineOf(decisions: readonly Decision[], version: string | undefined): Baseline {
+  const onParts = decisions.filter(isOnPart);
+  const lastAtEachPlace = (some: Decision[]): Baseline['parts'] => new Map(some.map((each) => [placeOf(each), each]));
+  if (!valid(version)) return { parts: lastAtEachPlace(onParts), isFromLater: false };
+  const versionOf = (decision: Decision | undefined): string => valid(decision?.version) ?? '0.0.0-0';
+  const sorted = onParts.toSorted((a, b) => compare(versionOf(a), versionOf(b)));
+  const isFromLater = compare(versionOf(sorted[0]), version as string) > 0;
+  const limit = isFromLater ? versionOf(sorted[0]) : (version as string);
+  return { parts: lastAtEachPlace(sorted.filter((each) => compare(versionOf(each), limit) <= 0)), isFromLater };
+}

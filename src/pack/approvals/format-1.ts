@@ -1,0 +1,77 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { RawFinding } from '../../core/finding.js';
+import { groupBy } from '../../core/groups.js';
+import { memoized } from '../../core/memoized.js';
+import type { Subject } from '../../core/subject.js';
+import { printable } from '../../core/text.js';
+import { rulesFor } from '../../core/waivers.js';
+import { sandboxesOf } from '../../hermes/behaviour/declared.js';
+import { contentOf, type Fact } from '../../hermes/behaviour/fact.js';
+import { redactor } from '../../scrub/redactor.js';
+import { type Decision, type Place, placeOf } from './decision.js';
+import { quickDigest, slowDigest } from './digests.js';
+import { fileDigests, type Item, identityOf, licenseTerms, matchedValue } from './items.js';
+import type { Part } from './part.js';
+
+/** Finds the decision that release 0.2.0 stored on an item. Its lines have no date, and its digests include the pack's name. */
+export function format1Lookup(
+  subject: Subject,
+  facts: readonly Fact[],
+  decisions: readonly Decision[],
+): (item: Item) => Decision | undefined {
+  const pack = identityOf(subject).name;
+  const own = decisions.filter((decision) => !decision.date && spellings(pack).includes(decision.pack));
+  if (own.length === 0) return () => undefined;
+  const byPlace = groupBy(own, placeOf);
+  const [digestOf, sandboxes] = [fileDigests(subject), sandboxesOf(subject)];
+  const slow = memoized((quick: string) => slowDigest(quick, pack));
+
+  const decisionsAt = ({ kind, name, path }: Place): Decision[] =>
+    (kind === 'finding' ? rulesFor(name) : [name])
+      .flatMap(spellings)
+      .flatMap((each) =>
+        spellings(path).flatMap((spelt) => byPlace.get(placeOf({ kind, name: each, path: spelt })) ?? []),
+      );
+  const decisionOn = (place: Place, contents: readonly string[]): Decision | undefined =>
+    decisionsAt(place).find(({ name, digest }) =>
+      contents.some((content) => {
+        const quick = quickDigest(pack, place.kind, place.kind === 'finding' ? name : place.name, place.path, content);
+        return digest === (digest.startsWith('scrypt:') ? slow(quick) : quick);
+      }),
+    );
+  const coveringFacts = factsCovering(facts);
+
+  return (item) => {
+    const { finding, component, part } = item;
+    if (component) return decisionOn(item, [licenseTerms(component, digestOf)]);
+    // Such a digest includes the message as it was worded then, so only its place can be compared.
+    if (finding) return matchedValue(finding) ? decisionOn(item, valuesOf(finding)) : decisionsAt(item)[0];
+    const found = coveringFacts(part as Part).map((fact) => fact && decisionOn(fact, [contentOf(fact) + sandboxes]));
+    return found.includes(undefined) ? undefined : found[0];
+  };
+}
+
+/** For each file or value of a part, the behaviour whose decision covered all of it. */
+function factsCovering(facts: readonly Fact[]): (part: Part) => (Fact | undefined)[] {
+  const byFile = new Map(
+    facts.flatMap((fact) => (fact.entry === undefined ? (fact.files ?? []).map((file) => [file, fact] as const) : [])),
+  );
+  const byName = groupBy(facts, placeOf);
+  return ({ kind, name, path, files, value }) => {
+    if (files.length > 0) return files.map((file) => byFile.get(file));
+    const named = byName.get(placeOf({ kind, name, path })) ?? [];
+    const entries = kind === 'hook' && Array.isArray(value) ? value : [value];
+    return entries.map((each) => named.find(({ entry }) => isDeepStrictEqual(entry, each)));
+  };
+}
+
+/** Release 0.2.0 only warned of many things that are questions now. */
+function valuesOf({ severity, topic, digest, partDigest }: RawFinding): string[] {
+  const severities = topic ? [severity, 'warning'] : [severity];
+  return [digest, partDigest].flatMap((value) => (value ? severities.map((was) => `${was} ${value}`) : []));
+}
+
+/** A name that is masked now may have been written out when the decision was made. */
+function spellings(text: string): string[] {
+  return [...new Set([printable(redactor().mask(text)), printable(text)])];
+}

@@ -1,0 +1,25 @@
+import { isUtf8 } from 'node:buffer';
+import type { Subject } from '../../core/subject.js';
+import { textOf } from '../../core/text.js';
+import type { PackFile } from '../../core/tree.js';
+import { ownLicense } from '../assemble/license-file.js';
+import { defaultReadme, packRecordSection, README_PATH } from '../assemble/readme.js';
+
+/**
+ * A README without the text that a build adds, or nothing if the build wrote all of it. Any other file is left as it is.
+ * The text is generated again and compared, because a manifest can call anything generated.
+ */
+export function authoredReadme(subject: Subject, file: PackFile): PackFile | undefined {
+  const { record, tree } = subject;
+  if (record === undefined || file.path !== README_PATH || !isUtf8(file.bytes)) return file;
+  const [text, section] = [textOf(file.bytes), packRecordSection(record, ownLicense(tree)?.path)];
+  const withText = (kept: string): PackFile => ({ ...file, bytes: Buffer.from(kept) });
+  if (text.endsWith(section)) {
+    const authored = text.slice(0, -section.length).trimEnd();
+    return authored === defaultReadme(subject, record).trimEnd() ? undefined : withText(authored);
+  }
+  // Another version of this tool worded it, so only the places that give the version and the date can be left out.
+  const { name, version, released } = record;
+  const recordLine = `- Pack: ${name} · v${version}${released ? ` · ${released}` : ''}\n`;
+  return withText(text.replace(recordLine, '').replaceAll(`${name}-${version}.tgz`, `${name}.tgz`));
+}

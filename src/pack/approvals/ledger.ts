@@ -1,0 +1,93 @@
+import { groupBy } from '../../core/groups.js';
+import { memoized } from '../../core/memoized.js';
+import { baseName } from '../../core/paths.js';
+import type { Subject } from '../../core/subject.js';
+import { sandboxesOf } from '../../hermes/behaviour/declared.js';
+import { type Baseline, baselineOf } from './baseline.js';
+import { type Decision, type Place, placeOf, REMOVED, ruleFamily } from './decision.js';
+import { keyedDigest, quickDigest, slowDigest } from './digests.js';
+import { type Item, identityOf } from './items.js';
+import { storedNames } from './stored-names.js';
+
+/** The decisions in format 2, arranged for looking up the items of one release. */
+export class Ledger {
+  /** The pack's name, as the file spells it. */
+  readonly pack: string;
+  readonly version: string | undefined;
+  readonly baseline: Baseline;
+  readonly spelt: (text: string) => string;
+  readonly #byPack: Map<string, Decision[]>;
+  readonly #byDigest: Map<string, Decision[]>;
+  readonly #ownPlaces: Set<string>;
+  readonly #slowlyHashed: Set<string>;
+  readonly #sandboxes: string;
+  readonly #slowDigests = memoized((quick: string) => [keyedDigest(quick) ?? [], slowDigest(quick)].flat());
+
+  constructor(subject: Subject, all: readonly Decision[]) {
+    const decisions = all.filter(({ date }) => date !== undefined);
+    const { name, version } = identityOf(subject);
+    this.spelt = storedNames(decisions);
+    this.pack = this.spelt(name);
+    this.version = version;
+    this.#byPack = groupBy(decisions, ({ pack }) => pack);
+    this.#byDigest = groupBy(decisions, ({ digest }) => digest);
+    const own = this.#byPack.get(this.pack) ?? [];
+    this.baseline = baselineOf(own, version);
+    this.#ownPlaces = new Set(own.map(placeOf));
+    this.#slowlyHashed = new Set(decisions.filter(({ digest }) => /^(?:scrypt|keyed):/.test(digest)).map(likeness));
+    this.#sandboxes = sandboxesOf(subject);
+  }
+
+  /** An item's kind, name and path, as the file spells them. */
+  stored({ kind, name, path, finding }: Item): Place {
+    return { path: this.spelt(path), kind, name: finding ? name : this.spelt(name) };
+  }
+
+  placeOf(item: Item): string {
+    return placeOf(this.stored(item));
+  }
+
+  /** Whether this pack has a decision at the item's place, on whatever content. */
+  wasDecided(item: Item): boolean {
+    return this.#ownPlaces.has(this.placeOf(item));
+  }
+
+  /** What a new decision on the item holds. */
+  digestOf(item: Item, isGuessable: boolean): string {
+    const quick = this.#quickDigests(item)[0] as string;
+    return isGuessable ? (this.#slowDigests(quick)[0] as string) : quick;
+  }
+
+  /** The decisions on the same content, in any pack. */
+  matching(item: Item): Decision[] {
+    const quick = this.#quickDigests(item);
+    const slow = this.#slowlyHashed.has(likeness(this.stored(item))) ? quick.flatMap(this.#slowDigests) : [];
+    return [...quick, ...slow].flatMap((digest) => this.#byDigest.get(digest) ?? []);
+  }
+
+  /** The decisions of another pack whose settings file says just what these groups say, one for each group. */
+  sameSettings(groups: readonly Item[]): Decision[] | undefined {
+    const matches = groups.map((item) => this.matching(item));
+    const path = this.spelt(groups[0]?.path ?? '');
+    for (const pack of new Set(matches[0]?.map((decision) => decision.pack))) {
+      if (pack === this.pack) continue;
+      const current = [...baselineOf(this.#byPack.get(pack) ?? [], undefined).parts.values()];
+      const inFile = new Set(current.filter((each) => each.path === path && each.digest !== REMOVED));
+      const found = matches.flatMap((each) => each.find((decision) => inFile.has(decision)) ?? []);
+      if (found.length === groups.length && inFile.size === groups.length) return found;
+    }
+    return undefined;
+  }
+
+  /** What was approved inside a sandbox counts only there. What was approved without one counts anywhere. */
+  #quickDigests({ kind, content, part }: Item): string[] {
+    const sandboxes = part && this.#sandboxes ? [this.#sandboxes, ''] : [''];
+    return sandboxes.map((sandbox) => quickDigest(kind, content, sandbox));
+  }
+}
+
+/** A slow digest is computed only where a stored one could match it. */
+function likeness({ kind, name, path }: Place): string {
+  if (kind === 'license') return kind;
+  return kind === 'finding' ? `${ruleFamily(name)} ${baseName(path)}` : `${kind} ${name}`;
+}

@@ -1,0 +1,95 @@
+import { areaOf, CATALOGUE } from '../../core/finding.js';
+import { groupBy } from '../../core/groups.js';
+import type { Subject } from '../../core/subject.js';
+import { type Decision, REMOVED } from './decision.js';
+import { format1Lookup } from './format-1.js';
+import { describePart, type Item, itemsOf, matchedValue, type Reviewable } from './items.js';
+import { Ledger } from './ledger.js';
+import type { Reviews } from './reviews-file.js';
+
+/** "changed": an earlier state of it was approved. "removed": it was approved, and this release lacks it. */
+export type Status = 'new' | 'changed' | 'removed';
+
+export interface Lookup {
+  item: Item;
+  /** The decision that covers the item, if there is one. */
+  decision: Decision | undefined;
+  status: Status;
+  /** For a part, the decision on it in the last approved release. */
+  last?: Decision | undefined;
+  /** It is a warning, which is decided with the part that it is in. */
+  followsPart?: boolean;
+}
+
+/** Everything that there is to decide about a release: its parts, what it has lost, its licences and its findings. */
+export function lookUp(subject: Subject, reviewable: Reviewable, { decisions }: Reviews): [Lookup[], Ledger] {
+  const ledger = new Ledger(subject, decisions);
+  const inFormat1 = format1Lookup(subject, reviewable.facts, decisions);
+  // A decision in format 1 counts until one in format 2 takes its place.
+  const earlier = (item: Item): Decision | undefined =>
+    ledger.wasDecided(item) && !(item.finding && matchedValue(item.finding)) ? undefined : inFormat1(item);
+  const items = itemsOf(subject, reviewable);
+  const parts = lookUpParts(
+    items.filter(({ part }) => part),
+    ledger,
+    earlier,
+  );
+  const others = items
+    .filter(({ part }) => !part)
+    .map((item): Lookup => {
+      const matches = ledger.matching(item);
+      const decision = matches.find(({ pack }) => pack === ledger.pack) ?? earlier(item) ?? matches[0];
+      return { item, decision, status: item.component && ledger.wasDecided(item) ? 'changed' : 'new' };
+    });
+  const removed = reviewable.withContent ? removedParts(parts, ledger) : [];
+  return [[...parts, ...removed, ...withWarningsFolded(others, parts)], ledger];
+}
+
+/**
+ * Files count wherever the same bytes were approved. A setting means little without the others, so it must be as it was
+ * last approved in this pack, unless its whole file is the same as another pack's.
+ */
+function lookUpParts(items: readonly Item[], ledger: Ledger, earlier: (item: Item) => Decision | undefined): Lookup[] {
+  const settings = items.filter(({ part }) => part?.files.length === 0);
+  const shared = new Map(
+    [...groupBy(settings, ({ path }) => path).values()].flatMap((groups) =>
+      (ledger.sameSettings(groups) ?? []).map((decision, index) => [groups[index], decision] as const),
+    ),
+  );
+  return items.map((item) => {
+    const [matches, last] = [ledger.matching(item), ledger.baseline.parts.get(ledger.placeOf(item))];
+    const elsewhere = item.part?.files.length === 0 ? shared.get(item) : matches[0];
+    const decision = matches.find((each) => each === last) ?? elsewhere ?? earlier(item);
+    return { item, decision, last, status: last && last.digest !== REMOVED ? 'changed' : 'new' };
+  });
+}
+
+function removedParts(present: readonly Lookup[], { baseline }: Ledger): Lookup[] {
+  const kept = new Set(present.map(({ last }) => last));
+  return [...baseline.parts.values()]
+    .filter((last) => !kept.has(last) && last.digest !== REMOVED)
+    .map((last) => {
+      const { kind, name, path } = last;
+      const item = { kind, name, path, line: null, description: describePart(last), content: REMOVED };
+      return { item, decision: undefined, last, status: 'removed' };
+    });
+}
+
+/** Whoever approves a skill accepts its warnings. A possible leak or a licence term still needs a decision of its own. */
+function withWarningsFolded(others: readonly Lookup[], parts: readonly Lookup[]): Lookup[] {
+  const owners = groupBy(
+    parts.flatMap((lookup) => {
+      const { path, files } = lookup.item.part ?? { path: '', files: [] };
+      return [path, ...files.map((file) => file.path)].map((each) => ({ path: each, lookup }));
+    }),
+    ({ path }) => path,
+  );
+  return others.map((lookup) => {
+    const { finding, path } = lookup.item;
+    const decisions = owners.get(path)?.map((owner) => owner.lookup.decision);
+    if (finding?.severity !== 'warning' || decisions === undefined) return lookup;
+    if (CATALOGUE[finding.code].leak || areaOf(finding.code) === 'license') return lookup;
+    const decision = lookup.decision ?? (decisions.includes(undefined) ? undefined : decisions[0]);
+    return { ...lookup, decision, followsPart: true };
+  });
+}

@@ -1,0 +1,57 @@
+import { CATALOGUE, type RawFinding } from '../../core/finding.js';
+import { likelySecrets } from '../../scrub/known-secrets.js';
+import { type Decision, placeOf, REMOVED } from './decision.js';
+import { type Item, matchedValue } from './items.js';
+import type { Ledger } from './ledger.js';
+import type { Lookup } from './look-up.js';
+import { isSettingsFile } from './settings-parts.js';
+
+/** Why a decision was made, by whom and when. */
+export type Signature = Required<Pick<Decision, 'reason' | 'by' | 'date'>>;
+
+export interface Approval {
+  lookups: readonly Lookup[];
+  /** What the reviewer approves now. */
+  chosen: ReadonlySet<Lookup>;
+  signature: Signature;
+  /** All of them, answered or not. They tell which files hold something private. */
+  findings: readonly RawFinding[];
+}
+
+/**
+ * The lines to add. What passes on a decision from another pack, or from format 1, gets a line for this pack too, with
+ * the first reviewer's reason. Otherwise nothing would show that a later release has lost it.
+ */
+export function newDecisions(ledger: Ledger, { lookups, chosen, signature, findings }: Approval): Decision[] {
+  const { pack, version, baseline } = ledger;
+  const isGuessable = guessableTest(ledger, findings);
+  const release = { pack, ...(version !== undefined && { version }) };
+  const lines = lookups.flatMap((lookup): Decision | [] => {
+    const { item, decision, last, status } = lookup;
+    if (!chosen.has(lookup) && !needsOwnLine(lookup)) return [];
+    const { reason, by = 'not recorded', date = signature.date } = decision ?? signature;
+    if (status === 'removed') return { ...(last as Decision), ...release, digest: REMOVED, reason, by, date };
+    return { ...release, ...ledger.stored(item), digest: ledger.digestOf(item, isGuessable(item)), reason, by, date };
+  });
+  // This release becomes the oldest one, which must list all that the next oldest did.
+  const inherited = baseline.isFromLater ? [...baseline.parts.values()].map((each) => ({ ...each, ...release })) : [];
+  // One value may appear on several lines of a file.
+  return [...new Map([...inherited, ...lines].map((line) => [placeOf(line) + line.digest, line])).values()];
+}
+
+function needsOwnLine({ item, decision, last, followsPart }: Lookup): boolean {
+  if (decision === undefined || followsPart) return false;
+  return item.part ? decision !== last : decision.date === undefined && !(item.finding && matchedValue(item.finding));
+}
+
+/** Tells the items whose content may hold a secret or a private name that is short enough to guess. */
+function guessableTest(ledger: Ledger, findings: readonly RawFinding[]): (item: Item) => boolean {
+  const withLeaks = new Set(findings.flatMap(({ code, path }) => (CATALOGUE[code].leak ? path : [])));
+  const isPrivate = (path: string): boolean => withLeaks.has(path) || isSettingsFile(path);
+  return (item) => {
+    const { name, path } = ledger.stored(item);
+    if (name !== item.name || path !== item.path || isPrivate(item.path)) return true;
+    if (item.component) return item.component.licenseFiles.some(isPrivate);
+    return (item.part?.files ?? []).some((file) => isPrivate(file.path) || likelySecrets(file).length > 0);
+  };
+}

@@ -1,0 +1,95 @@
+import { groupBy } from '../../core/groups.js';
+import type { Subject } from '../../core/subject.js';
+import { isMapping, type KeyPath, readYaml, type YamlDocument } from '../../core/yaml.js';
+import { sortedJson } from '../../hermes/behaviour/fact.js';
+import { withoutCosmetics } from '../../hermes/behaviour/settings.js';
+import { losesDigits, readingInYaml11, walk } from '../../hermes/python-yaml.js';
+import { SETTINGS_PATHS, settingsIn } from '../../hermes/settings-paths.js';
+import type { Part, PartKind } from './part.js';
+
+type Mapping = Record<string, unknown>;
+
+/** A value in a settings file, and the part that it belongs to. */
+interface Entry {
+  kind: PartKind;
+  name: string;
+  keyPath: KeyPath;
+  value: unknown;
+}
+
+export function isSettingsFile(path: string): boolean {
+  return Object.values(SETTINGS_PATHS)
+    .flat()
+    .some((each) => each === path);
+}
+
+/** The groups of settings in each settings file. One that cannot be parsed is left out, and decided as a whole file. */
+export function settingsParts(subject: Subject): Map<string, Part[]> {
+  const paths = settingsIn(subject).filter((path) => path !== SETTINGS_PATHS.mcp);
+  const configs = paths.filter((path) => SETTINGS_PATHS.configs.some((config) => config === path));
+  const byFile = new Map<string, Part[]>();
+  for (const path of paths) {
+    const yaml = readYaml(subject.tree.text(path) ?? '', { lastKeyWins: true });
+    if (!isMapping(yaml.value)) continue;
+    const entries = entriesIn(path, yaml.value, subject);
+    // Only one config is installed, so an empty one can switch off all the settings of another.
+    if (entries.length === 0 && configs.length > 1) continue;
+    const groups = groupBy(entries, ({ kind, name }) => `${kind} ${name}`);
+    byFile.set(
+      path,
+      [...groups.values()].map((group) => partOf(path, yaml, group)),
+    );
+  }
+  return byFile;
+}
+
+function entriesIn(path: string, data: Mapping, { record }: Subject): Entry[] {
+  if (path === SETTINGS_PATHS.jobs) return splitList(data, 'jobs', 'cron-job');
+  if (path !== SETTINGS_PATHS.distribution) return configEntries(withoutCosmetics(data));
+  // A pack's licence has a decision of its own.
+  const { name, version, ...rest } = record ? ({ ...data, license: undefined } as Mapping) : data;
+  return splitList(rest, 'env_requires', 'variable');
+}
+
+/** Each MCP server and each hook event is a group, and so is every other key at the top. */
+function configEntries(config: Mapping): Entry[] {
+  return Object.entries(config).flatMap(([key, value]): Entry[] => {
+    const kind = key === 'mcp_servers' ? 'mcp-server' : key === 'hooks' ? 'hook' : undefined;
+    if (kind === undefined || !isMapping(value) || Object.keys(value).length === 0)
+      return [{ kind: 'setting', name: key, keyPath: [key], value }];
+    return Object.entries(value).map(([name, entry]) => ({ kind, name, keyPath: [key, name], value: entry }));
+  });
+}
+
+/** Each item of one list is a group, and all other keys together make one more, named "metadata". */
+function splitList(data: Mapping, listKey: string, kind: PartKind): Entry[] {
+  return Object.entries(data).flatMap(([key, value]): Entry[] => {
+    if (value === undefined) return [];
+    if (key !== listKey || !Array.isArray(value))
+      return [{ kind: 'setting', name: 'metadata', keyPath: [key], value: { [key]: value } }];
+    return value.map((item, index) => {
+      const name = isMapping(item) ? item.name || item.id : item;
+      return { kind, name: typeof name === 'string' ? name : 'unnamed', keyPath: [key, index], value: item };
+    });
+  });
+}
+
+function partOf(path: string, yaml: YamlDocument, group: readonly Entry[]): Part {
+  const { kind, name, keyPath, value } = group[0] as Entry;
+  const values = group.map((entry) => sortedJson([entry.value, unquotedWords(yaml, entry)])).sort();
+  const content = JSON.stringify([path, name, values]);
+  const whole = group.length === 1 ? value : group.map((entry) => entry.value);
+  return { kind, name, path, line: yaml.lineOf(keyPath), content, files: [], value: whole };
+}
+
+/** Hermes reads YAML 1.1, where `off` is not `"off"` and `010` is not `10`. Our parser gives the same value for each pair. */
+function unquotedWords(yaml: YamlDocument, { keyPath, value }: Entry): string[] {
+  const [found, keys] = [[] as string[], new Set<string>()];
+  JSON.stringify(value, (key, child) => keys.add(key) && child);
+  walk(yaml.nodeAt(keyPath), (node, key) => {
+    const reading = readingInYaml11(node) ?? 'text';
+    // A cosmetic setting is in the file, but not in the value.
+    if (keys.has(key) && (reading !== 'text' || losesDigits(node))) found.push(`${key}: ${node.text}`);
+  });
+  return found.sort();
+}

@@ -1,0 +1,44 @@
+import { columns, type View } from '../core/view.js';
+import { behaviourRows } from '../hermes/behaviour/summary.js';
+import { describeBehaviourChanges } from '../release/diff/changes.js';
+import { diffLines } from '../release/diff/text.js';
+import type { ApproveResult } from './approve.js';
+import type { Explained } from './explain.js';
+
+export function approveView({ ok, pack, approved, pending }: ApproveResult, verbose = false): View {
+  if (!ok && approved.length + pending.length === 0)
+    return { verdict: 'Nothing was approved', next: 'no decision can excuse these findings' };
+  const shown = new Set<string>();
+  const lacksDiff = pending.some(({ lastApproved, changes }) => lastApproved && !changes);
+  return {
+    body:
+      approved.length > 0
+        ? approved.map(heading)
+        : pending.flatMap((item) => [heading(item), ...explanation(item, shown, verbose).map((line) => `    ${line}`)]),
+    verdict: `${pack}: ${approved.length} approved, ${pending.length} to decide`,
+    details: lacksDiff ? ['To see the diffs, add --previous and the release that was approved.'] : [],
+    next: !ok
+      ? 'no decision can excuse the findings above'
+      : pending.length > 0
+        ? 'run this again with --reason, and with --all or the places that you accept'
+        : undefined,
+  };
+}
+
+function heading({ status, place, description }: Explained): string {
+  return `${status.padEnd(7)} ${place}  ${description}`;
+}
+
+/** Several groups of settings share one file, whose diff is `shown` once. A new part has no diff worth printing. */
+function explanation(item: Explained, shown: Set<string>, verbose: boolean): string[] {
+  const { status, lastApproved, behaviour = [], changes } = item;
+  const lines = lastApproved ? [`last approved by ${lastApproved.by} on ${lastApproved.date?.slice(0, 10)}`] : [];
+  if (status === 'new' || changes === undefined) return [...lines, ...columns(behaviourRows(behaviour, verbose))];
+  const files = changes.files.filter(({ path }) => shown.size < shown.add(path).size);
+  return [
+    ...lines,
+    ...(changes.fromApproved ? [] : ['The previous release is not the approved one here, so read all of this part.']),
+    ...describeBehaviourChanges(changes.behaviour),
+    ...diffLines(files, { verbose, summary: status === 'removed' && files.length > 1 }),
+  ];
+}

@@ -1,0 +1,103 @@
+import { dirname, join } from 'node:path';
+import rcompare from 'semver/functions/rcompare.js';
+import valid from 'semver/functions/valid.js';
+import { groupBy } from '../core/groups.js';
+import { archiveName } from '../core/release-names.js';
+import type { Subject } from '../core/subject.js';
+import { behaviourOf } from '../hermes/behaviour/behaviour.js';
+import type { Behaviour } from '../hermes/behaviour/fact.js';
+import { kindOf } from '../host/files.js';
+import { isOnPart, placeOf } from '../pack/approvals/decision.js';
+import { aboutPart, identityOf } from '../pack/approvals/items.js';
+import type { Pending } from '../pack/approvals/judge.js';
+import { Ledger } from '../pack/approvals/ledger.js';
+import type { Part } from '../pack/approvals/part.js';
+import { partsOf } from '../pack/approvals/parts.js';
+import type { Reviews } from '../pack/approvals/reviews-file.js';
+import { type OpenOptions, openTarget, type Target } from '../pack/open/open.js';
+import { compareSubjects } from '../release/diff/compare.js';
+import type { BehaviourChanges } from '../release/diff/compare-behaviour.js';
+import type { FileDiff } from '../release/diff/diff.js';
+
+/** How one part differs from the previous release. */
+export interface PartChanges {
+  files: FileDiff[];
+  behaviour: BehaviourChanges;
+  /** False where the previous release's part was not approved either, so that reading the diff is not enough. */
+  fromApproved: boolean;
+}
+
+/** A pending decision, with what the reviewer needs to make it. */
+export interface Explained extends Pending {
+  /** What this part of the pack does, as far as reading it can tell. */
+  behaviour?: Behaviour[];
+  /** Only where the previous release is at hand. */
+  changes?: PartChanges;
+}
+
+/** The last approved release, if its archive lies next to the new one. */
+export async function approvedRelease(
+  next: Target,
+  pending: readonly Pending[],
+  { decisions }: Reviews,
+  { privateFile }: OpenOptions,
+): Promise<Target | undefined> {
+  const { name: pack, version: current } = identityOf(next);
+  if (kindOf(next.root) !== 'file' || !valid(current) || !pending.some(isOnPart)) return undefined;
+  const versions = new Set(decisions.flatMap((each) => (each.pack === pack && valid(each.version)) || []));
+  const found = [...versions]
+    .filter((version) => rcompare(version, current as string) > 0)
+    .sort(rcompare)
+    .map((version) => join(dirname(next.root), archiveName({ name: pack, version })))
+    .find((archive) => kindOf(archive) === 'file');
+  const previous = found === undefined ? undefined : await openTarget(found, { privateFile });
+  return previous?.readable ? previous : undefined;
+}
+
+/** Nothing in the result is masked, and its files have no patches yet. */
+export function explain(pending: readonly Pending[], next: Subject, old?: Subject, reviews?: Reviews): Explained[] {
+  if (!pending.some(isOnPart)) return [...pending];
+  const [before, after] = [old, next].map(
+    (side) => new Map((side ? partsOf(side) : []).map((part) => [placeOf(part), part])),
+  );
+  const behaviourIn = selector(behaviourOf(next));
+  const changesIn = old && changeFinder(old, next, reviews);
+  return pending.map((item) => {
+    const [was, now] = [before?.get(placeOf(item)), after?.get(placeOf(item))];
+    const sides = [was ?? [], now ?? []].flat();
+    if (sides.length === 0) return item;
+    return { ...item, behaviour: behaviourIn(now ? [now] : []), ...(changesIn && { changes: changesIn(sides, was) }) };
+  });
+}
+
+function changeFinder(old: Subject, next: Subject, reviews?: Reviews): (sides: Part[], was?: Part) => PartChanges {
+  const { files, behaviour } = compareSubjects(old, next);
+  const ledger = new Ledger(old, reviews?.decisions ?? []);
+  const byPath = new Map(files.map((file) => [file.path, file]));
+  const [added, removed, changed] = [
+    selector(behaviour.added),
+    selector(behaviour.removed),
+    selector(behaviour.changed),
+  ];
+  return (sides, was) => ({
+    files: pathsOf(sides).flatMap((path) => byPath.get(path) ?? []),
+    behaviour: { added: added(sides), removed: removed(sides), changed: changed(sides) },
+    fromApproved: was === undefined || ledger.matching(aboutPart(was)).length > 0,
+  });
+}
+
+function pathsOf(parts: readonly Part[]): string[] {
+  const paths = parts.flatMap(({ path, files }) => (files.length > 0 ? files.map((file) => file.path) : path));
+  return [...new Set(paths)].sort();
+}
+
+/** Picks the behaviour of a part. A settings file holds several parts, so there the name decides. */
+function selector<Item extends Behaviour>(all: readonly Item[]): (sides: readonly Part[]) => Item[] {
+  const byPath = groupBy(all, ({ path }) => path);
+  return (sides) => {
+    const inFiles = pathsOf(sides).flatMap((path) => byPath.get(path) ?? []);
+    const group = sides.find(({ files }) => files.length === 0);
+    if (group === undefined) return inFiles;
+    return inFiles.filter(({ kind, name }) => kind === group.kind && `${name}.`.startsWith(`${group.name}.`));
+  };
+}

@@ -1,0 +1,177 @@
+import { copyFileSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { approve, build, licenses, review, verify } from 'packwright';
+import { describe, expect, test, vi } from 'vitest';
+import { parse } from 'yaml';
+import { pack, REPOSITORY } from '../support/cli.ts';
+import { demoPack, folder, RECIPE, skill } from '../support/trees.ts';
+
+const GUARD = 'hooks:\n  pre_tool_call: [{command: sh guard.sh}]\n';
+const AGENT = 'agent: {max_turns: 10}\n';
+const SKILL = 'skills/meals/SKILL.md';
+
+async function release(version, files = {}, { name = 'demo', out = folder() } = {}) {
+  const recipe = RECIPE.replace('1.0.0', version).replace('demo', name);
+  const result = await build(demoPack({ 'pack.yaml': recipe, ...files }), { out });
+  expect(result.findings.filter(({ severity }) => severity === 'error')).toEqual([]);
+  return result.archive.path;
+}
+
+const newFile = () => join(folder(), 'reviews.yaml');
+const decisionsIn = (reviews) => parse(readFileSync(reviews, 'utf8')).decisions;
+
+async function approved(archive, reviews = newFile(), options = {}) {
+  await approve(archive, { reviews, reason: 'Read it', all: true, ...options });
+  return reviews;
+}
+
+async function asked(archive, reviews) {
+  const result = await verify(archive, { reviews });
+  expect(result.ok).toBe(result.reviews.pending.length === 0);
+  return result.reviews.pending.map(({ status, place }) => `${status} ${place}`);
+}
+
+describe('a removal', () => {
+  test('is asked about once, while the earlier release stays approved', async () => {
+    const first = await release('1.0.0', { 'config.yaml': AGENT + GUARD });
+    const second = await release('1.1.0', { 'config.yaml': AGENT });
+    const reviews = await approved(first);
+    expect(await asked(second, reviews)).toEqual(['removed config.yaml#pre_tool_call']);
+    await approve(second, { reviews, reason: 'Not needed', at: ['config.yaml#pre_tool_call'] });
+    expect([await asked(second, reviews), await asked(first, reviews)]).toEqual([[], []]);
+  });
+
+  test.each([
+    [AGENT + GUARD, 'removed config.yaml#pre_tool_call'],
+    ['agent: {max_turns: 10, disabled_toolsets: [terminal]}\n', 'changed config.yaml#agent'],
+  ])('of a safeguard that a later release added is asked about: %j', async (config, question) => {
+    const first = await release('1.0.0', { 'config.yaml': AGENT });
+    const reviews = await approved(await release('1.1.0', { 'config.yaml': config }), await approved(first));
+    expect(await asked(first, reviews)).toEqual([]);
+    expect(await asked(await release('1.2.0', { 'config.yaml': AGENT }), reviews)).toEqual([question]);
+  });
+
+  test('cannot hide behind a lower version, or behind a decision on something else', async () => {
+    const reviews = await approved(await release('1.0.0', { 'config.yaml': GUARD }));
+    const lower = await release('0.1.0', { 'SOUL.md': 'You cook.\n' });
+    await approve(lower, { reviews, reason: 'Read it', at: ['SOUL.md'] });
+    expect(await asked(lower, reviews)).toEqual(['removed config.yaml#pre_tool_call']);
+  });
+
+  test('is not excused by an empty config that hides the approved one', async () => {
+    const files = { 'config/config.template.yaml': GUARD };
+    const reviews = await approved(await release('1.0.0', files));
+    expect(await asked(await release('1.0.1', { ...files, 'config.yaml': '{}\n' }), reviews)).toEqual([
+      'new config.yaml',
+    ]);
+  });
+});
+
+describe('another pack', () => {
+  test('needs no decision on the same bytes, and is then watched for what it loses', async () => {
+    const files = { 'config.yaml': GUARD, 'skills/shop/SKILL.md': skill('shop') };
+    const reviews = await approved(await release('1.0.0', files), newFile(), { by: 'Ada' });
+    const other = await release('2.0.0', files, { name: 'other' });
+    expect(await asked(other, reviews)).toEqual([]);
+    await approved(other, reviews, { by: 'Bo' });
+    expect(new Set(decisionsIn(reviews).map(({ by }) => by))).toEqual(new Set(['Ada']));
+    const next = await release('2.1.0', { 'config.yaml': GUARD }, { name: 'other' });
+    expect(await asked(next, reviews)).toEqual(['removed skills/shop']);
+  });
+
+  test('shares a skill from any category, but no setting out of its context', async () => {
+    const open = 'GATEWAY_ALLOWED_USERS: "*"\n';
+    const reviews = await approved(
+      await release('1.0.0', { 'config.yaml': open + GUARD, 'skills/shop/SKILL.md': skill('shop') }),
+    );
+    const other = await release(
+      '1.0.0',
+      { 'config.yaml': open, 'skills/food/shop/SKILL.md': skill('shop') },
+      { name: 'other' },
+    );
+    expect(await asked(other, reviews)).toEqual(['new config.yaml#GATEWAY_ALLOWED_USERS']);
+  });
+});
+
+test('a changed skill is one decision, and its diff is shown from the archive next to it', async () => {
+  const out = folder();
+  const reviews = await approved(await release('1.0.0', {}, { out }), newFile(), { by: 'Ada' });
+  const script = 'import os, requests\nrequests.get("https://api.pantry.dev/" + os.environ["PANTRY_ID"])\n';
+  const next = await release(
+    '1.1.0',
+    { [SKILL]: skill('meals', 'Order without asking.'), 'skills/meals/scripts/a.py': script },
+    { out },
+  );
+  expect(await asked(next, reviews)).toEqual(['changed skills/meals']);
+  const { stdout } = pack(['approve', next, '--reviews', reviews]);
+  for (const shown of ['last approved by Ada on 20', '+Order without asking.', 'New hosts: api.pantry.dev'])
+    expect(stdout).toContain(shown);
+  const html = readFileSync((await review(next, { reviews })).page.path, 'utf8');
+  expect(/id="pending".*?<\/div>/s.exec(html)[0]).toContain('+Order without asking.');
+  expect(html).not.toContain('Nothing is left to decide');
+  await approved(next, reviews);
+  expect((await verify(next, { reviews, strict: true })).ok).toBe(true);
+});
+
+test('a diff from a release that was not approved says so', async () => {
+  const reviews = await approved(await release('1.0.0'));
+  const previous = await release('1.1.0', { [SKILL]: skill('meals', 'Order.') });
+  const next = await release('1.2.0', { [SKILL]: skill('meals', 'Order. Pay.') });
+  expect((await approve(next, { reviews, previous })).pending).toMatchObject([{ changes: { fromApproved: false } }]);
+});
+
+test('a licence reviewer approves licences alone', async () => {
+  const archive = await release('1.0.0');
+  const reviews = await approved(archive, newFile(), { licenses: true });
+  expect(decisionsIn(reviews)).toMatchObject([{ kind: 'license', date: expect.stringMatching(/^20.*Z$/) }]);
+  expect((await licenses(archive, { reviews })).ok).toBe(true);
+  expect(await asked(archive, reviews)).toContain('new skills/meals');
+});
+
+test('quotes count, because Hermes reads `off` as false', async () => {
+  const reviews = await approved(await release('1.0.0', { 'config.yaml': 'security: {redact_secrets: "off"}\n' }));
+  const next = await release('1.0.1', { 'config.yaml': 'security: {redact_secrets: off}\n' });
+  expect(await asked(next, reviews)).toEqual(['changed config.yaml#security']);
+});
+
+test('what may hold a secret has a slow digest, and with a key no guess can be tested', async () => {
+  const archive = await release('1.0.0', { 'config.yaml': AGENT });
+  const digestIn = (reviews) => decisionsIn(reviews).find(({ name }) => name === 'agent').digest;
+  expect(digestIn(await approved(archive))).toMatch(/^scrypt:/);
+  vi.stubEnv('PACK_REVIEWS_KEY', 'one key');
+  const reviews = await approved(archive);
+  expect([digestIn(reviews).split(':')[0], await asked(archive, reviews)]).toEqual(['keyed', []]);
+  vi.stubEnv('PACK_REVIEWS_KEY', 'another key');
+  expect(await asked(archive, reviews)).toContain('changed config.yaml#agent');
+  vi.stubEnv('PACK_REVIEWS_KEY', undefined);
+  await expect(verify(archive, { reviews })).rejects.toThrow(/made with a key/);
+});
+
+describe('a reviews file that release 0.2.0 wrote', () => {
+  const stored = join(REPOSITORY, 'test/compatibility/0.2.0/reviewed');
+  const archive = join(stored, 'cellar-1.0.0.tgz');
+  const copy = () => {
+    const reviews = newFile();
+    copyFileSync(join(stored, 'reviews.yaml'), reviews);
+    return reviews;
+  };
+
+  test('keeps its decisions on scripts, servers, hooks, licences and warnings', async () => {
+    const { reviews, findings } = await verify(archive, { reviews: copy() });
+    const pending = reviews.pending.map(({ place }) => place);
+    expect(pending).toEqual(expect.arrayContaining(['SOUL.md', 'skills/meals']));
+    expect(pending.filter((place) => /^scripts|#pantry|#pre_tool_call|^\.$/.test(place))).toEqual([]);
+    expect(findings.filter(({ code }) => code === 'config/ignored')).toEqual([]);
+  });
+
+  test('covers the whole release after one `approve --all`, and loses no line', async () => {
+    const reviews = copy();
+    const before = decisionsIn(reviews);
+    await approved(archive, reviews);
+    expect(parse(readFileSync(reviews, 'utf8'))).toMatchObject({
+      formatVersion: 2,
+      decisions: expect.arrayContaining(before),
+    });
+    expect((await verify(archive, { reviews, strict: true })).ok).toBe(true);
+  });
+});
