@@ -102,7 +102,7 @@ async function withDiffs(
   const old =
     options.previous === undefined
       ? await approvedRelease(next, pending, reviews, options)
-      : await openPrevious(options.previous, options);
+      : await openPrevious(options.previous, next, options);
   const explained = explain(pending, next, old, reviews);
   if (old === undefined) return explained;
   const changed = new Set(explained.flatMap(({ changes }) => changes?.files ?? []));

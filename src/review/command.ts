@@ -19,7 +19,10 @@ export const commands: Command[] = [
     flags: [
       ...VERIFY_FLAGS,
       flag('--out <file>', 'the page (default: <name>-<version>.review.html, beside an archive, or in dist/)'),
-      flag('--previous <archive>', 'show what changed since this archive or pack'),
+      flag(
+        '--previous <archive|dir|remote>',
+        'show what changed since this archive or pack, or the last release there',
+      ),
     ],
     run: async (flags: CommonFlags & ReviewOptions, target: string) =>
       reply(await review(target, flags), (result) => reviewView(result, flags.verbose)),
@@ -34,7 +37,7 @@ export const commands: Command[] = [
       flag('--all', 'approve all that has no decision; without this or a place, that is only listed'),
       flag('--licenses', 'decide on licences alone'),
       flag('--by <name>', 'who decides (default: your name in git, or else your login)'),
-      flag('--previous <archive>', 'the approved release, to show the diffs from'),
+      flag('--previous <archive|dir|remote>', 'the approved release, to show the diffs from'),
       ...VERIFY_FLAGS.filter((each) => each !== REVIEWS_FLAG),
     ],
     run: async (flags: CommonFlags & ApproveOptions, target: string, at: string[]) =>

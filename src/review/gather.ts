@@ -19,7 +19,7 @@ import { type Judged, judgeSource } from './source.js';
 export interface ReviewOptions extends VerifyOptions {
   /** The page's file; by default `<name>-<version>.review.html`, beside an archive, or in `dist/` for a source. */
   out?: string;
-  /** An earlier archive, or a pack, to show the changes from. */
+  /** An earlier archive, a pack, a folder of releases or a git remote, to show the changes from. */
   previous?: string;
 }
 
@@ -67,7 +67,7 @@ export async function gatherReview(
   const old =
     options.previous === undefined
       ? reviews && (await approvedRelease(version, undecided, reviews, options))
-      : await openPrevious(options.previous, options);
+      : await openPrevious(options.previous, version, options);
   const previous = old && (await scanned(old));
   const pending = explain(undecided, version, old, reviews);
 

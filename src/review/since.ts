@@ -4,6 +4,7 @@ import { type OpenOptions, openTarget, type Target } from '../pack/open/open.js'
 import { type Changes, describeContent } from '../release/diff/changes.js';
 import { compareSubjects } from '../release/diff/compare.js';
 import { diffTexts, type FileDiff } from '../release/diff/diff.js';
+import { holdsReleases, lastRelease } from '../release/earlier-releases.js';
 import { redactor } from '../scrub/redactor.js';
 import { scanTree } from '../scrub/scan-tree.js';
 import { cutAt } from './excerpts.js';
@@ -25,8 +26,15 @@ export interface ShownChanges
 
 const PATCH_BUDGET = 8 * MIB;
 
-export async function openPrevious(path: string, { privateFile }: OpenOptions): Promise<Target> {
-  const previous = await openTarget(path, { privateFile });
+/** Undefined where a remote or a folder has no release of this pack to compare with. */
+export async function openPrevious(path: string, next: Target, options: OpenOptions): Promise<Target | undefined> {
+  const { privateFile } = options;
+  // A collection of skills has no versions to choose among, so it is compared with the very folder or URL given.
+  const previous =
+    next.record && (await holdsReleases(path))
+      ? await lastRelease(path, next, privateFile)
+      : await openTarget(path, { privateFile });
+  if (previous === undefined) return undefined;
   if (!previous.readable)
     throw new PackError(
       'invalid-input',
