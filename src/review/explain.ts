@@ -1,9 +1,8 @@
-import { dirname, join } from 'node:path';
-import rcompare from 'semver/functions/rcompare.js';
-import valid from 'semver/functions/valid.js';
+import { basename, dirname, join } from 'node:path';
 import { groupBy } from '../core/groups.js';
 import { archiveName } from '../core/release-names.js';
 import type { Subject } from '../core/subject.js';
+import { compareVersions } from '../core/versions.js';
 import { behaviourOf } from '../hermes/behaviour/behaviour.js';
 import type { Behaviour } from '../hermes/behaviour/fact.js';
 import { kindOf } from '../host/files.js';
@@ -43,12 +42,12 @@ export async function approvedRelease(
   { privateFile }: OpenOptions,
 ): Promise<Target | undefined> {
   const { name: pack, version: current } = identityOf(next);
-  if (kindOf(next.root) !== 'file' || !valid(current) || !pending.some(isOnPart)) return undefined;
-  const versions = new Set(decisions.flatMap((each) => (each.pack === pack && valid(each.version)) || []));
+  if (kindOf(next.root) !== 'file' || current === undefined || !pending.some(isOnPart)) return undefined;
+  const versions = new Set(decisions.flatMap((each) => (each.pack === pack && each.version) || []));
   const found = [...versions]
-    .filter((version) => rcompare(version, current as string) > 0)
-    .sort(rcompare)
-    .map((version) => join(dirname(next.root), archiveName({ name: pack, version })))
+    .filter((version) => compareVersions(version, current) < 0)
+    .sort((a, b) => compareVersions(b, a))
+    .map((version) => join(dirname(next.root), basename(archiveName({ name: pack, version }))))
     .find((archive) => kindOf(archive) === 'file');
   const previous = found === undefined ? undefined : await openTarget(found, { privateFile });
   return previous?.readable ? previous : undefined;

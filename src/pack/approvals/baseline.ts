@@ -1,5 +1,4 @@
-import compare from 'semver/functions/compare.js';
-import valid from 'semver/functions/valid.js';
+import { compareVersions } from '../../core/versions.js';
 import { type Decision, isOnPart, placeOf } from './decision.js';
 
 /** What a pack consisted of when it was last approved. */
@@ -17,10 +16,10 @@ export interface Baseline {
 export function baselineOf(decisions: readonly Decision[], version: string | undefined): Baseline {
   const onParts = decisions.filter(isOnPart);
   const lastAtEachPlace = (some: Decision[]): Baseline['parts'] => new Map(some.map((each) => [placeOf(each), each]));
-  if (!valid(version)) return { parts: lastAtEachPlace(onParts), isFromLater: false };
-  const versionOf = (decision: Decision | undefined): string => valid(decision?.version) ?? '0.0.0-0';
-  const sorted = onParts.toSorted((a, b) => compare(versionOf(a), versionOf(b)));
-  const isFromLater = compare(versionOf(sorted[0]), version as string) > 0;
-  const limit = isFromLater ? versionOf(sorted[0]) : (version as string);
-  return { parts: lastAtEachPlace(sorted.filter((each) => compare(versionOf(each), limit) <= 0)), isFromLater };
+  if (version === undefined) return { parts: lastAtEachPlace(onParts), isFromLater: false };
+  const versionOf = (decision: Decision | undefined): string => decision?.version ?? '0.0.0-0';
+  const sorted = onParts.toSorted((a, b) => compareVersions(versionOf(a), versionOf(b)));
+  const isFromLater = compareVersions(versionOf(sorted[0]), version) > 0;
+  const limit = isFromLater ? versionOf(sorted[0]) : version;
+  return { parts: lastAtEachPlace(sorted.filter((each) => compareVersions(versionOf(each), limit) <= 0)), isFromLater };
 }
