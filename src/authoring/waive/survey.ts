@@ -57,8 +57,9 @@ export function locateSite(typed: string): Site {
 export function survey({ typed, root, pack }: Site, options: SurveyOptions): Promise<Judged[]> {
   return judgedBy(options.staged ? undefined : root, options, async (watched) => {
     if (options.staged) return scrub(pack?.root ?? typed, { ...watched, staged: true });
+    // Of a pack too, since a build does not read the files of its repository that do not ship.
+    await scrub(typed, watched);
     if (!pack) {
-      await scrub(typed, watched);
       await licenses(typed, { ...watched, inventory: false });
       await check(typed, watched);
     }
