@@ -6,6 +6,7 @@ import { didYouMean } from '../core/suggest.js';
 import { movedWaiver, type StoredWaiver, type Waiver } from '../core/waivers.js';
 import { kindOf, listFolder } from '../host/files.js';
 import { installedPath } from '../host/installation.js';
+import { sourceProfiles } from '../host/sync-memory.js';
 import { withCredentials } from '../scrub/context.js';
 import { isLiveProfile, mayBeProfile, profileAround, readProfileCredentials } from '../scrub/local/live-profile.js';
 import { redactor } from '../scrub/redactor.js';
@@ -66,11 +67,16 @@ function wholePackEntries({ vendor, lineOf }: Recipe): RawFinding[] {
 }
 
 /**
- * Adds the credentials of each profile that the pack reads from: one whose skill it shares, and its own folder if that is
- * a profile in use. The pack's own settings ship, so the scrub's rules judge those.
+ * Adds the credentials of each profile that the pack's files come from: one that the pack or a shared skill was copied
+ * from, one that a shared skill lies in, and the pack's own folder if that is a profile in use. The pack's own settings
+ * ship, so the scrub's rules judge those.
  */
-export async function withProfiles(hygiene: Hygiene, [pack, ...shared]: readonly PinHolder[]): Promise<Hygiene> {
-  const profiles = new Set(shared.flatMap(({ root }) => profileAround(root, mayBeProfile) ?? []));
+export async function withProfiles(hygiene: Hygiene, holders: readonly PinHolder[]): Promise<Hygiene> {
+  const [pack, ...shared] = holders;
+  const profiles = new Set([
+    ...holders.flatMap(({ root }) => sourceProfiles(root)),
+    ...shared.flatMap(({ root }) => profileAround(root, mayBeProfile) ?? []),
+  ]);
   const own = pack && isLiveProfile(pack.root) ? [readProfileCredentials(pack.root, isPacksOwn)] : [];
   const credentials = (
     await Promise.all([...own, ...[...profiles].map((root) => readProfileCredentials(root))])

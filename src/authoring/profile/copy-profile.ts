@@ -7,6 +7,7 @@ import { textOf } from '../../core/text.js';
 import { type PackFile, textFile } from '../../core/tree.js';
 import { stringify } from '../../core/yaml-edit.js';
 import type { ProfileSkill } from '../../hermes/profile-skills.js';
+import { rememberSourceProfile } from '../../host/sync-memory.js';
 import { render } from '../../pack/assemble/render.js';
 import { NO_CONTEXT } from '../../scrub/context.js';
 import { builderIdentities } from '../../scrub/local/builder-identity.js';
@@ -35,6 +36,8 @@ export interface ProfileCopy {
   findings: RawFinding[];
   credentials: string[];
   scanner: Scanner;
+  /** Call it once the pack exists, so that later builds know the profile's credentials too. */
+  rememberFor(pack: string): void;
 }
 
 /** `published` is the pack's name and authors, which must not become private terms. */
@@ -81,6 +84,7 @@ export async function copyProfile(
     findings: [...profile.findings, ...findings, ...automation.findings, ...settings.findings, ...cautions(profile)],
     credentials,
     scanner,
+    rememberFor: (pack) => void (profile.folder && rememberSourceProfile(pack, profile.folder)),
   };
 }
 

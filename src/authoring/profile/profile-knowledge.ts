@@ -1,6 +1,6 @@
 import { textOf } from '../../core/text.js';
 import type { PackFile } from '../../core/tree.js';
-import { folderIdentity } from '../../host/sync-keys.js';
+import { folderIdentity } from '../../host/sync-memory.js';
 import { NO_CONTEXT, withCredentials } from '../../scrub/context.js';
 import { isDistinctiveName } from '../../scrub/local/builder-identity.js';
 import {

@@ -1,7 +1,7 @@
 import { createCipheriv, createDecipheriv, randomBytes, scryptSync } from 'node:crypto';
 import { sha256 } from '../../core/bytes.js';
 import { attempt } from '../../core/errors.js';
-import { readSyncKey, saveSyncKey } from '../../host/sync-keys.js';
+import { readSyncKey, saveSyncKey } from '../../host/sync-memory.js';
 
 const KEY_BYTES = 16;
 /** Each digest is one block, so no chaining is needed, and an unchanged digest gives an unchanged line in git. */

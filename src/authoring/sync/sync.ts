@@ -2,6 +2,7 @@ import { finding } from '../../core/finding.js';
 import { type CommonOptions, conclude, type Outcome } from '../../core/outcome.js';
 import { isUnder } from '../../core/paths.js';
 import { SYNC_FILE } from '../../core/recipe.js';
+import { rememberSourceProfile } from '../../host/sync-memory.js';
 import { applyChanges, editing } from '../../host/writer/writer.js';
 import { judge } from '../../pack/checks.js';
 import { locatePack, type PackLocation, refuseSample } from '../../pack/locate.js';
@@ -9,6 +10,7 @@ import { checkSyncState } from '../../pack/old-sync-state.js';
 import { pathFrom } from '../../pack/open/places.js';
 import { openPack } from '../../pack/open/source.js';
 import { redactor } from '../../scrub/redactor.js';
+import { writableHolders } from '../../vendor/operations/workspace.js';
 import { type ShownChange, showChanges } from '../changes-view.js';
 import { canBeRewritten } from '../fix/fix-file.js';
 import { type Profile, readProfile } from '../profile/read-profile.js';
@@ -73,6 +75,8 @@ async function syncPack(location: PackLocation, profile: Profile, options: SyncO
   const isWritten = status !== 'stopped' && !options.dryRun;
   const changes = plan.changes.map((change) => ({ ...change, keepOriginal: true }));
   const originals = isWritten ? await applyChanges(target.root, [...changes, state.toChange()], shared) : null;
+  if (isWritten && profile.folder)
+    for (const { root } of writableHolders(target.source)) rememberSourceProfile(root, profile.folder);
   const aboutState = isWritten
     ? state.notices()
     : state.isLocked

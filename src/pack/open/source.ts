@@ -19,9 +19,10 @@ import { NOT_IN_GIT } from '../git/status.js';
 import { gitStatusOfHolders } from '../holder-rules.js';
 import { leftOutOfSource } from '../left-out.js';
 import type { PackLocation } from '../locate.js';
+import { checkSyncState } from '../old-sync-state.js';
 import { loadDistribution } from '../recipe/distribution.js';
 import { loadRecipe } from '../recipe/recipe.js';
-import { loadHolders } from '../shared-skills.js';
+import { loadHolders, withProfiles } from '../shared-skills.js';
 import { checkUnwanted } from '../unwanted.js';
 import { holderOf, packLocator } from './places.js';
 import { type Hygiene, loadHygiene, type OpenOptions, type Target, withRecord, withStores } from './target.js';
@@ -55,7 +56,8 @@ export async function openPack(
   const generated = generatedFiles(authored, record, recipe.soul);
   const tree = authored.tree.with(generated.files);
   redactor().watch(tree.files);
-  const { findings: privateFaults, ...hygiene } = withRecord(withStores(lists, content.credentialStores), record, tree);
+  const known = await withProfiles(withStores(lists, content.credentialStores), holders);
+  const { findings: privateFaults, ...hygiene } = withRecord(known, record, tree);
   const pinnedFiles = hygiene.context.pinnedFiles.concat(awaitingPins(holders, record.vendored, tree));
   // Selection has judged every other name; vendored files may come from the cache.
   const vendored = new FileTree(record.vendored.flatMap(({ path }) => tree.under(path)));
@@ -72,7 +74,7 @@ export async function openPack(
     record: { ...record, generated: generated.parts },
     root,
     readable: true,
-    findings: faults.flat(),
+    findings: [...faults.flat(), ...checkSyncState(root)],
     waivers: withReach(waivers.concat(inner.waivers), content.leftOut),
     waiversCount: true,
     locate: sample ? () => [] : packLocator(root, holders, tree),

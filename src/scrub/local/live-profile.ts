@@ -29,9 +29,13 @@ export function profileAround(folder: string, isProfile: (folder: string) => boo
   return undefined;
 }
 
-/** The values in a profile's credential stores, and the secrets in its settings files. */
+/**
+ * The values in a profile's credential stores, and the secrets in its settings files. A skill's settings are left out,
+ * since only a full reading of the profile tells whether they are a third party's samples.
+ */
 export async function readProfileCredentials(root: string, isSkipped?: (path: string) => boolean): Promise<string[]> {
-  return [...readCredentials(credentialStoresIn(root)), ...(await secretsOf(settingsFilesIn(root, isSkipped)))];
+  const files = settingsFilesIn(root, isSkipped).filter(({ path, isStore }) => isStore || !path.startsWith('skills/'));
+  return [...readCredentials(credentialStoresIn(root)), ...(await secretsOf(files))];
 }
 
 async function secretsOf(files: readonly SettingsFile[]): Promise<string[]> {
