@@ -178,6 +178,13 @@ describe.skipIf(!hasPrograms)('documents that real programs wrote', () => {
     expect((await messages({ a: bytes })).length).toBeGreaterThanOrEqual(new Set(left).size);
   });
 
+  test('a compressed value in a deleted row is opened', async () => {
+    const blob = gzipSync(drawn(KINDS['secret/token'])).toString('hex');
+    const bytes = sqlite(`create table t(a, b); insert into t values ('first', 1), ('backup', x'${blob}'), ('last', 1);
+      drop table t`);
+    expect(await messages({ a: bytes })).toContainEqual(expect.stringMatching(/token.*in a deleted row/));
+  });
+
   test('a name or a neighbouring cell says that a value is a secret', async () => {
     const value = drawn('«h32»');
     const { findings } = await scrubFiles({

@@ -37,6 +37,7 @@ describe('a reader reads on', () => {
     'in a PDF whose last save was cut short': () => savedOften(withToken, 1).subarray(0, -7),
     'in a PDF with a mark that points nowhere': () =>
       saved(savedOften(withToken, 1), { 5: 'null\nendobj\nstartxref\n0\n%%EOF\n6 0 obj null' }),
+    'in the data of an XFA form': () => pdf(stream(''), { more: { 5: stream(`\n<xfa:datasets><a>${TOKEN}</a>`) } }),
     'in a PDF after 900 other bytes': () => joined('\xff'.repeat(900), withToken),
     'in a zip that follows a program and ends in a comment': () =>
       joined('\x7fELF\0\x01', zip(TOKEN).subarray(0, -2), '\x05\0hello'),
@@ -110,6 +111,11 @@ describe('what a limit skips holds the release', () => {
     expect(stdout).toMatch(/a\.pdf.*too much time or memory/);
     expect(stdout).toMatch(/b\.pdf.*token/);
   });
+
+  test('pages that would take minutes', () => {
+    const { stdout } = pack(['scrub', folder({ 'a.pdf': pdf(stream('q Q '.repeat(50_000)), { pages: 9000 }) })]);
+    expect(stdout).toMatch(/a\.pdf.*too much time or memory/);
+  }, 120_000);
 
   test('a long text in a legacy encoding', async () => {
     const found = await findingsIn(joined('\xe4\xf6 '.repeat(140_000)), privateList('terms: [Värnak]'));

@@ -26,6 +26,11 @@ function nextStream(bytes: Buffer, from: number): (Range & { dictionary: string 
   return undefined;
 }
 
+/** An XFA form keeps what was typed into it as XML, which PDF.js does not show as text. */
+function isFormData(data: Buffer): boolean {
+  return /^\s*</.test(data.toString('latin1', 0, 16)) && data.includes('<xfa:datasets');
+}
+
 /** Returns how many bytes it used, as deflated data may hold the word that ends a stream. */
 function* streamMembers(
   dictionary: string,
@@ -42,7 +47,8 @@ function* streamMembers(
     // PDF.js passes over a damaged stream in silence, and sets no limit on a large one.
     const inflated = allowance.inflateZlib(rest, { most, expected: Math.min(most, USUAL_GROWTH * size) });
     if ('kind' in inflated) yield inflated;
-    else if (dictionary.includes('/ObjStm')) yield { kind: 'framing', bytes: inflated.bytes };
+    else if (dictionary.includes('/ObjStm') || isFormData(inflated.bytes))
+      yield { kind: 'framing', bytes: inflated.bytes };
     if ('used' in inflated) return inflated.used;
   }
   return size;
