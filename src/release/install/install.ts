@@ -37,6 +37,7 @@ const NO_PLAN = {
   earlierOrigin: null,
   changeNote: null,
   behaviourChanges: null,
+  pluginsToEnable: [],
   installed: false,
   originals: null,
 };
@@ -104,7 +105,7 @@ async function planAndWrite(
   if (next.findings.length > 0) return { ...withFindings(verdict, next.findings), ...NO_PLAN };
   await step('comparing with the profile');
   const planned = await planInstall(root, archive, verdict.archive.sha256, { ...options, origin: next.origin });
-  const { plan, writes, findings, behaviourChanges } = planned;
+  const { plan, writes, findings, behaviourChanges, pluginsToEnable } = planned;
   const result: InstallResult = {
     ...withFindings(verdict, findings, options),
     ...NO_PLAN,
@@ -112,6 +113,7 @@ async function planAndWrite(
     plan: { ...plan, previous: next.canGoBack ? plan.previous : null },
     changeNote: ['upgrade', 'downgrade'].includes(plan.action) ? changeNoteOf(archive, options) : null,
     behaviourChanges,
+    pluginsToEnable,
   };
   if (!result.ok) return result;
   if (options.dryRun) return { ...result, installed: writes.length === 0 };

@@ -72,6 +72,8 @@ export interface InstallResult extends VerifyResult {
   changeNote: string | null;
   /** How the behaviour differs from the installed release's, a line for each change. Null when there is none to compare. */
   behaviourChanges: string[] | null;
+  /** The release's plugins that do nothing until the operator enables them. */
+  pluginsToEnable: string[];
   /** Whether the profile now holds this release. */
   installed: boolean;
   /** The folder with a copy of each file that was rewritten or replaced. */

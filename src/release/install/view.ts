@@ -71,15 +71,17 @@ export function detailRows(result: InstallResult, flags: ViewFlags): string[][] 
   const { plan, installed, originals } = result;
   if (plan === null) return [];
   const kept = new Set(result.findings.filter(({ code }) => code === 'install/kept').map(({ path }) => path));
+  const enabling = (plugin: string): string => `hermes -p ${plan.profile} plugins enable ${shellWord(plugin)}`;
   const back =
     installed && plan.previous && `pack install ${shellWord(plan.previous)} ${flagsToGoBack(result, plan, flags)}`;
   return [
     ['profile', plan.path],
     ...originRows(result),
-    ['checked against', result.restsOn],
+    ['rests on', result.restsOn],
     ...answerRows(result),
     ...(plan.hermes ? [['needs', `Hermes ${plan.hermes}`]] : []),
     ...listRows('to set in .env', plan.variablesToSet.map(variableLine), true),
+    ...listRows('to enable a plugin', installed ? result.pluginsToEnable.map(enabling) : [], true),
     ...listRows('as you left it', [...kept], flags.verbose),
     ...(originals ? [['your originals', originals]] : []),
     ...(back ? [['to go back', back]] : []),
