@@ -1,7 +1,7 @@
 import { finding, type RawFinding } from '../../core/finding.js';
 import type { RemoteReleases } from '../../pack/remote/releases.js';
 import type { ReleaseId } from '../../pack/remote/tags.js';
-import { checkSignature, signArchive } from '../signature.js';
+import { checkSignature, keyOf, signArchive } from '../signature.js';
 
 export interface SigningOptions {
   /** An SSH key to sign the withdrawal with. It is needed if any release of the pack is signed. */
@@ -25,12 +25,6 @@ export async function signWithdrawal(
     const { findings } = await checkSignature(record, signature, signers);
     return findings.length > 0 ? findings : { signature };
   }
-  const isKnown = earlier.length === 0 || earlier.some((other) => publicKeyOf(other).equals(publicKeyOf(signature)));
+  const isKnown = earlier.length === 0 || earlier.some((other) => keyOf(other) === keyOf(signature));
   return isKnown ? { signature } : [finding('publish/other-key', '')];
-}
-
-/** After "SSHSIG" and a version of four bytes come the key's length and the key (OpenSSH's PROTOCOL.sshsig). */
-function publicKeyOf(signature: Buffer): Buffer {
-  const blob = Buffer.from(signature.toString('latin1').replace(/^-----.*/gm, ''), 'base64');
-  return blob.length < 14 ? blob : blob.subarray(14, 14 + blob.readUInt32BE(10));
 }
