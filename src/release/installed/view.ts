@@ -47,7 +47,7 @@ export function upgradeView({ ok, packs }: UpgradeResult, flags: ViewFlags, wasS
       flags,
       wasShown,
     ),
-    verdict: ok && count === 0 ? 'Nothing to upgrade' : done,
+    verdict: packs.every(({ status }) => status === 'current') ? 'Nothing to upgrade' : done,
     details: columns(packs.map((pack) => [pack.profile, versions(pack), UPGRADE_WORDS[pack.status]])),
     next: nextAfter(ok, packs),
   };

@@ -97,6 +97,15 @@ test('a withdrawn release is reported, and is then no way back', async () => {
   expect(codes(await install(kept, { yes }), 'error')).toEqual(['install/withdrawn']);
 });
 
+test('a withdrawal under another key is reported as such, and changes no file of the pack', async () => {
+  const remote = await installedFrom(newRemote(), { key: newKey() });
+  await withdraw('1.0.0', { to: remote.url, reason: 'Broken', sign: newKey().path });
+  const [{ message, hint }] = (await upgrade([], { yes })).findings;
+  expect(message).toContain("not signed with the profile's key");
+  expect(hint).toContain('hermes profile delete demo');
+  expect(edition()).toBe('1.0.0');
+});
+
 test('going back from a withdrawn release by URL does not offer it again', async () => {
   const remote = newRemote();
   await published(remote, '1.0.0');
