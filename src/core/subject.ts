@@ -1,6 +1,6 @@
 import type { LineFinder } from './recipe.js';
 import type { PackRecord } from './record.js';
-import type { FileTree } from './tree.js';
+import type { FileTree, PackFile } from './tree.js';
 
 export interface LeftOut {
   /** A folder's path ends with "/". */
@@ -21,6 +21,8 @@ export interface Subject {
   recipeLine?: LineFinder;
   /** The locks of skill installers in a pack's source, those that do not ship included. */
   installerLocks?: FileTree;
+  /** The files that state the terms of what ships, and that pack.yaml excludes or git ignores. */
+  withheldTerms?: readonly PackFile[];
   /** What lies in the source but does not ship. */
   leftOut: readonly LeftOut[];
   /** Whether a path names something in a pack's source. Folders that are left out are not read, so only this can tell. */

@@ -1,5 +1,6 @@
 import { parse as parseToml, TomlError } from 'smol-toml';
 import { finding, type RawFinding } from '../core/finding.js';
+import { append } from '../core/groups.js';
 import { LIMITS } from '../core/limits.js';
 import { baseName, folderOf, lineage } from '../core/paths.js';
 import { decodeText, locator, withPlainNewlines } from '../core/text.js';
@@ -9,12 +10,16 @@ import { conjunction } from './expression.js';
 import { annotatedFolder } from './file-names.js';
 import { piecesOf } from './restrictions.js';
 
-/** One table of a REUSE.toml, or one paragraph of a dep5 file. See https://reuse.software/spec-3.3/. */
-interface Annotation {
-  covers(path: string): boolean;
+/** What annotations say of a file. */
+export interface Terms {
   precedence: string;
   license: string;
   copyright: string;
+}
+
+/** One table of a REUSE.toml, or one paragraph of a dep5 file. See https://reuse.software/spec-3.3/. */
+interface Annotation extends Terms {
+  covers(path: string): boolean;
   /** Where it is written. */
   path: string;
   line: number | null;
@@ -23,7 +28,8 @@ interface Annotation {
 /** The REUSE.toml and dep5 files of one project. */
 export class Annotations {
   readonly faults: RawFinding[] = [];
-  readonly #byFolder = new Map<string, Annotation[]>();
+  /** A folder may have both kinds of file. */
+  readonly #byFolder = new Map<string, Annotation[][]>();
 
   /** `from` is the path that the file had in its project. */
   add({ path, bytes }: PackFile, from: string): void {
@@ -32,7 +38,7 @@ export class Annotations {
     try {
       if (bytes.length > LIMITS.yamlBytes) throw new RangeError('too large');
       const text = withPlainNewlines(decodeText(bytes));
-      this.#byFolder.set(folder, baseName(from) === 'dep5' ? fromDep5(text, path) : fromToml(text, path));
+      append(this.#byFolder, folder, baseName(from) === 'dep5' ? fromDep5(text, path) : fromToml(text, path));
     } catch (error) {
       const place = error instanceof TomlError ? { line: error.line, column: error.column } : {};
       const message = 'the annotations cannot be read, so the licences that they give are unknown';
@@ -45,19 +51,11 @@ export class Annotations {
   /** What the annotations and a file's own header say together. */
   claimFor(about: string, from: string, own: Claim | undefined): Claim | undefined {
     if (this.#byFolder.size === 0) return own;
-    const found = [...lineage(folderOf(from)), ''].flatMap((folder) => {
-      const within = from.slice(folder === '' ? 0 : folder.length + 1);
-      const last = this.#byFolder.get(folder)?.findLast(({ covers }) => covers(within));
-      return last?.license ? last : [];
-    });
-    const override = found.findLastIndex(({ precedence }) => precedence === 'override');
-    const open = found.slice(Math.max(override, 0));
-    const closest = own || override !== -1 ? undefined : open.find(({ precedence }) => precedence === 'closest');
-    const counted = open.filter((annotation) => annotation.precedence !== 'closest' || annotation === closest);
+    const counted = this.#counted(from, own !== undefined);
     const [first] = counted;
     if (first === undefined) return own;
     // An override cannot hide stricter terms that the file itself states.
-    const kept = own && (override === -1 || !isMild(own)) ? [own] : [];
+    const kept = own && (!counted.some(isOverride) || !isMild(own)) ? [own] : [];
     const typed = conjunction([
       ...counted.map(({ license }) => license),
       ...kept.map((said) => said.expression ?? said.typed),
@@ -67,6 +65,33 @@ export class Annotations {
       copyright: first.copyright || own?.copyright,
     };
   }
+
+  /** The one annotation that says of a file what all of them do. */
+  over(from: string): Terms | undefined {
+    const counted = this.#counted(from, false);
+    const [first] = counted;
+    if (first === undefined) return undefined;
+    const precedence = counted.some(isOverride) ? 'override' : counted.length > 1 ? 'aggregate' : first.precedence;
+    return { precedence, license: conjunction(counted.map(({ license }) => license)), copyright: first.copyright };
+  }
+
+  #counted(from: string, hasHeader: boolean): Annotation[] {
+    const found = [...lineage(folderOf(from)), ''].flatMap((folder) => {
+      const within = from.slice(folder === '' ? 0 : folder.length + 1);
+      return (this.#byFolder.get(folder) ?? []).flatMap((ofFile) => {
+        const last = ofFile.findLast(({ covers }) => covers(within));
+        return last?.license ? last : [];
+      });
+    });
+    const override = found.findLastIndex(isOverride);
+    const open = found.slice(Math.max(override, 0));
+    const closest = hasHeader || override !== -1 ? undefined : open.find(({ precedence }) => precedence === 'closest');
+    return open.filter((annotation) => annotation.precedence !== 'closest' || annotation === closest);
+  }
+}
+
+function isOverride({ precedence }: Terms): boolean {
+  return precedence === 'override';
 }
 
 const MOST_WILDCARDS = 4;

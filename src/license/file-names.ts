@@ -63,6 +63,11 @@ export function isNoticeName(name: string): boolean {
   return NOTICE.test(name);
 }
 
+/** Such as THIRD_PARTY_NOTICES.md, which keeps the credits that other people's licences ask for. */
+export function isOthersNoticeName(name: string): boolean {
+  return OF_OTHERS.test(name) && new RegExp(`(?:notice|licen[cs]e)s?${TEXT}`, 'i').test(name);
+}
+
 export function isFontName(name: string): boolean {
   return /\.(?:[ot]tf|woff2?)$/i.test(name);
 }

@@ -7,6 +7,7 @@ import { checkCredit, checkNotices } from './checks/attribution.js';
 import { checkClaims } from './checks/claims.js';
 import { checkStatements } from './checks/statements.js';
 import { checkTerms } from './checks/terms.js';
+import { checkWithheld } from './checks/withheld.js';
 import type { Component, Verdict } from './component.js';
 import { componentRow } from './parts.js';
 import { vendorStates } from './provenance-files.js';
@@ -31,6 +32,14 @@ export function reviewLicenses(subject: Subject, context: CheckContext): License
   const { reviewerPolicy, trustAuthorPolicy } = context;
   if (known?.context.trustAuthorPolicy === trustAuthorPolicy && known.context.reviewerPolicy === reviewerPolicy)
     return known.review;
+  const shipped = reviewFiles(subject, context);
+  const withheld = checkWithheld(subject, shipped, (tree) => reviewFiles({ ...subject, tree }, context));
+  const review = { ...shipped, findings: shipped.findings.concat(withheld) };
+  reviews.set(subject, { context, review });
+  return review;
+}
+
+function reviewFiles(subject: Subject, { reviewerPolicy, trustAuthorPolicy }: CheckContext): LicenseReview {
   const parts = survey(subject);
   const policies = {
     author: subject.record?.policy ?? {},
@@ -54,9 +63,7 @@ export function reviewLicenses(subject: Subject, context: CheckContext): License
     subject.tree,
   );
   const components = ordered.map((part) => componentRow(part, parts, stateOf));
-  const review = { components: withVerdicts(components, findings), findings, unrecorded };
-  reviews.set(subject, { context, review });
-  return review;
+  return { components: withVerdicts(components, findings), findings, unrecorded };
 }
 
 const RANK: Readonly<Record<Verdict, number>> = { ok: 0, warning: 1, error: 2 };

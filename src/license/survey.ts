@@ -59,7 +59,15 @@ export function survey(subject: Subject): Parts {
   for (const found of loose.sort((a, b) => comparePaths(a.about, b.about))) place(parts, found, identify);
   for (const font of fonts) readFont(parts, font, identify);
   for (const file of tree.files.filter(isArchive)) readArchive(parts, file, identify, isOwn);
+  if (subject.kind === 'folder') addUnlicensedArchives(parts, tree.files);
   return parts;
+}
+
+/** An archive is passed on by itself, so one that no licence covers must be named. */
+function addUnlicensedArchives(parts: Parts, files: readonly PackFile[]): void {
+  const isLicensed = (part: Part): boolean => part.evidence.length + part.claims.length > 0;
+  for (const { path } of files)
+    if (isArchiveName(path) && !parts.above(path).some(isLicensed)) parts.open(path, 'file');
 }
 
 const OF_OTHERS =

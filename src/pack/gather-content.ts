@@ -6,10 +6,12 @@ import { FileTree, type PackFile } from '../core/tree.js';
 import { resolveReferences } from '../vendor/resolve.js';
 import { type GitStatus, NOT_IN_GIT } from './git/status.js';
 import { holderRules } from './holder-rules.js';
-import { type Selection, selectFiles } from './select.js';
+import { selectFiles } from './select.js';
 import { compileGlobs } from './select-globs.js';
+import { inheritedTerms } from './terms/inherited.js';
+import { type WithTerms, withItsTerms } from './terms/left-out.js';
 
-export interface Content extends Selection {
+export interface Content extends WithTerms {
   vendored: VendoredRecord[];
 }
 
@@ -33,22 +35,37 @@ export async function gatherContent(
     const rules = holderRules(holder, { recipe, holders, globs }, git[index] ?? NOT_IN_GIT);
     const alreadyRead = parts.flatMap((part) => part.files);
     const selection = selectFiles(holder.root, { ...rules, scrubbing, alreadyRead });
-    if (selection.refused) return { ...selection, vendored: [] };
-    parts.push(await withReferences(holder, selection, chosen));
+    if (selection.refused) return { ...selection, vendored: [], withheld: [] };
+    parts.push(await withReferences(holder, withItsTerms(holder.root, selection, rules, recipe.license), chosen));
   }
   const files = parts
     .flatMap((part) => part.files)
     .map((file) => (globs.matches('executable', file.path) ? { ...file, executable: true } : file));
+  const vendored = parts.flatMap((part) => part.vendored);
   return {
-    files,
-    vendored: parts.flatMap((part) => part.vendored),
+    files: files.concat(inheritedBySkills(recipe, holders, files, vendored)),
+    vendored,
+    withheld: parts.flatMap((part) => part.withheld),
     leftOut: parts.flatMap((part) => part.leftOut).sort((a, b) => comparePaths(a.path, b.path)),
     credentialStores: parts.flatMap((part) => part.credentialStores),
     findings: [...parts.flatMap((part) => part.findings), ...conflicts(files), ...globs.unmatched()],
   };
 }
 
-async function withReferences(holder: PinHolder, selection: Selection, chosen: string[]): Promise<Content> {
+/** A skill that is recorded whole has its licence in the record. */
+function inheritedBySkills(
+  { license }: Recipe,
+  [pack, ...skills]: readonly PinHolder[],
+  files: readonly PackFile[],
+  vendored: readonly VendoredRecord[],
+): PackFile[] {
+  const unrecorded = skills.filter(({ prefix }) => !vendored.some(({ path }) => isUnder(`${prefix}/`, path)));
+  if (pack === undefined || unrecorded.length === 0) return [];
+  const shipped = new FileTree(files);
+  return unrecorded.flatMap((skill) => inheritedTerms(skill, pack.root, shipped, license));
+}
+
+async function withReferences(holder: PinHolder, selection: WithTerms, chosen: string[]): Promise<Content> {
   const references = await resolveReferences(holder, new FileTree(selection.files), chosen);
   const own = selection.files.map((file) => ({ ...file, path: joinPath(holder.prefix, file.path) }));
   const unchosen = references.omit.map((folder) => ({
@@ -59,6 +76,7 @@ async function withReferences(holder: PinHolder, selection: Selection, chosen: s
     files: own.filter(({ path }) => !references.omit.some((folder) => isUnder(path, folder))).concat(references.files),
     vendored: references.records,
     leftOut: selection.leftOut.concat(unchosen),
+    withheld: selection.withheld,
     credentialStores: selection.credentialStores,
     findings: selection.findings.concat(references.findings),
   };

@@ -81,9 +81,8 @@ export function selectFiles(root: string, rules: SelectionRules): Selection {
   function wanted(entry: FolderEntry): boolean {
     emptyFolders.delete(folderOf(entry.path));
     const path = joinPath(rules.prefix, entry.path);
-    const inSource = rules.within === undefined ? undefined : { skill: rules.within, path: entry.path };
     const ignored = rules.ignored?.(entry);
-    const excluded = rules.globs.matches('exclude', path, inSource) ? EXCLUDED : rules.leavesOut?.(entry);
+    const excluded = isExcluded(entry.path, rules) ? EXCLUDED : rules.leavesOut?.(entry);
     const unwanted = unwantedKind(entry, rules.prefix);
     if (unwanted === 'credential-store') {
       selection.credentialStores.push(join(root, entry.path));
@@ -95,7 +94,8 @@ export function selectFiles(root: string, rules: SelectionRules): Selection {
       : ignored?.by === 'gitignore' && excluded !== EXCLUDED
         ? IGNORED
         : excluded;
-    if (!certain && inSource) rules.globs.matches('include', path, inSource);
+    // This only notes that the glob has a use, since a skill ships whole.
+    if (!certain && rules.within) rules.globs.matches('include', path, { skill: rules.within, path: entry.path });
     const reason = certain ?? layoutReason(path, entry, rules.globs, isDeclared) ?? (ignored && inDoubt(ignored));
     if (reason) selection.leftOut.push({ path: entry.kind === 'folder' ? `${path}/` : path, reason });
     else if (entry.kind === 'folder') emptyFolders.add(entry.path);
@@ -122,6 +122,11 @@ export function selectFiles(root: string, rules: SelectionRules): Selection {
     else selection.files.push(rules.prefix === '' ? { ...file, path: layoutPath(file.path) } : file);
   }
   return selection;
+}
+
+/** The path is given from the folder that is read. */
+export function isExcluded(path: string, { globs, prefix, within }: SelectionRules): boolean {
+  return globs.matches('exclude', joinPath(prefix, path), within === undefined ? undefined : { skill: within, path });
 }
 
 /** The folders that the repository around `root` lists as submodules. */

@@ -66,6 +66,7 @@ export async function init(nameOrFolder: string, options: InitOptions = {}): Pro
   const starter = starterFiles(folder, { name, description, license, authors }, copy);
   const { files } = new FileTree([...starter, ...(copy?.files ?? [])]);
   await createFolder(folder, files.map(newFile));
+  copy?.rememberFor(folder);
   const outcome = await reviewCopy(folder, {
     credentials: copy?.credentials ?? [],
     findings: copy?.findings ?? [],

@@ -127,6 +127,10 @@ function checkPresence(part: Part, { parts, subject, policies }: CheckInput): Ra
   }
   if (license === null && objectionToNone(policies).length > 0) return [];
   if (part.kind === 'root') return [finding('license/unlicensed', '', { value: '' })];
+  if (part.kind === 'file' && part.claims.length === 0) {
+    const message = 'the archive has no licence file, and none lies above it';
+    return [finding('license/unlicensed', part.path, { message, value: part.path })];
+  }
   if (part.kind === 'font') {
     // A theme's or a skill's licence may well cover its own icon font.
     const isCovered = parts.above(part.path).some((above) => above !== parts.root && above.evidence.length > 0);

@@ -3,14 +3,17 @@ import type { CheckContext } from '../../core/check.js';
 import { areaOf } from '../../core/finding.js';
 import { type CommonOptions, combine } from '../../core/outcome.js';
 import { baseName, placed } from '../../core/paths.js';
+import { companionsOf } from '../../core/release-names.js';
 import { unwantedEntry } from '../../core/unwanted.js';
 import { judgeWithReviews } from '../../pack/approvals/judge.js';
 import { type Reviews, readReviews } from '../../pack/approvals/reviews-file.js';
 import { runChecks } from '../../pack/checks.js';
 import { isPack } from '../../pack/locate.js';
+import { ARCHIVE_NAME, openArchive } from '../../pack/open/archive.js';
 import { type Input, openEach, type Target } from '../../pack/open/open.js';
 import { pathFrom } from '../../pack/open/places.js';
 import { memberFolders, openMembers, without } from '../../pack/open/workspace.js';
+import { isBuiltArchive } from '../../pack/outputs.js';
 import { readPolicy } from '../../pack/recipe/recipe.js';
 import { redactor } from '../../scrub/redactor.js';
 import type { Component, LicensesResult } from '../component.js';
@@ -45,17 +48,35 @@ export async function licenses(input: Input, options: LicensesOptions = {}): Pro
   return first && first[0] === undefined ? first[1] : joinResults(`a set of ${parts.length}`, parts);
 }
 
-/** Each pack of a workspace is judged by its own recipe, and the files that none of them ships as a plain folder. */
+/** Each pack of a workspace is judged by its own recipe, each release as an archive, and the other files as a plain folder. */
 async function reviewWithPacks(target: Target, policy: Policy, options: LicensesOptions): Promise<LicensesResult> {
   const folders = memberFolders(target).filter((folder) => !target.remote && isPack(join(target.root, folder)));
-  if (folders.length === 0) return reviewTarget(target, policy, options);
+  const releases = releasesIn(target);
+  if (folders.length + releases.length === 0) return reviewTarget(target, policy, options);
   const packs = await openMembers(target, folders, { with: options.with });
   const shipped = packs.flatMap((pack) => pack.target.tree.files.flatMap(({ location }) => location ?? []));
-  const taken = new Set(shipped.map((location) => pathFrom(target.root, location)));
+  const taken = new Set([
+    ...shipped.map((location) => pathFrom(target.root, location)),
+    ...releases.flatMap(withCompanions),
+  ]);
   const rest = without(target, (path) => taken.has(path) || isBuildInput(path));
   const parts = packs.map((pack): Reviewed => [pack.folder, reviewTarget(pack.target, policy, options)]);
+  for (const path of releases)
+    parts.push([path, reviewTarget(await openArchive(join(target.root, path)), policy, options)]);
   if (rest.tree.files.length > 0) parts.unshift([undefined, reviewTarget(rest, policy, options)]);
   return joinResults(target.name, parts);
+}
+
+/** In a folder that has nothing else, every archive. Among other files, only those that `build` wrote. */
+function releasesIn({ kind, remote, tree }: Target): string[] {
+  const archives = kind === 'folder' && !remote ? tree.files.filter(({ path }) => ARCHIVE_NAME.test(path)) : [];
+  const ofArchives = new Set(archives.flatMap(({ path }) => withCompanions(path)));
+  const hasOnlyThese = tree.files.every(({ path }) => ofArchives.has(path) || baseName(path).startsWith('.'));
+  return archives.filter(({ bytes }) => hasOnlyThese || isBuiltArchive(bytes)).map(({ path }) => path);
+}
+
+function withCompanions(archive: string): string[] {
+  return [archive, ...Object.values(companionsOf(archive))];
 }
 
 function isBuildInput(path: string): boolean {

@@ -4,6 +4,7 @@ import { RECIPE_FILE, type Recipe } from '../../core/recipe.js';
 import type { GeneratedPart, PackRecord } from '../../core/record.js';
 import type { Subject } from '../../core/subject.js';
 import { type PackFile, textFile } from '../../core/tree.js';
+import { REUSE_PATH } from '../terms/annotations.js';
 import { DISTRIBUTION_PATH, distributionFile } from './distribution.js';
 import { defaultLicense, licenseRider, ownLicense } from './license-file.js';
 import { defaultReadme, packRecordSection, README_PATH, recordOffsets } from './readme.js';
@@ -18,17 +19,28 @@ export interface Generated extends Written {
   parts: GeneratedPart[];
 }
 
-/** The SOUL, README, LICENSE and distribution.yaml as they ship. The author's own bytes are only ever added to. */
-export function generatedFiles(authored: Subject, record: PackRecord, soul: Recipe['soul']): Generated {
+/** The SOUL, README, LICENSE, REUSE.toml and distribution.yaml as they ship. The author's own bytes are only ever added to. */
+export function generatedFiles(
+  authored: Subject,
+  record: PackRecord,
+  soul: Recipe['soul'],
+  annotations: string | undefined,
+): Generated {
   const license = shippedLicense(authored, record);
   const readme = shippedReadme(authored, record, license.files[0]?.path);
   const renderedSoul = shippedSoul(authored, soul);
-  const files = [...license.files, ...readme.files, textFile(DISTRIBUTION_PATH, distributionFile(record))];
+  const reuse = shippedAnnotations(authored, annotations);
+  const files = [
+    ...license.files,
+    ...reuse.files,
+    ...readme.files,
+    textFile(DISTRIBUTION_PATH, distributionFile(record)),
+  ];
   return {
     files: [...files, ...renderedSoul.files],
     // A SOUL from pack.yaml is still the author's own words.
     parts: files.map(({ path }) => ({ path, authoredBytes: authored.tree.get(path)?.bytes.length ?? 0 })),
-    findings: [license, readme, renderedSoul].flatMap(({ findings }) => findings),
+    findings: [license, readme, reuse, renderedSoul].flatMap(({ findings }) => findings),
   };
 }
 
@@ -44,6 +56,11 @@ function shippedLicense({ tree, recipeLine }: Subject, record: PackRecord): Writ
   if (license) return withSection(license, licenseRider(record));
   const missing = finding('source/missing-license-text', RECIPE_FILE, { line: recipeLine?.(['license']) });
   return { files: [], findings: tree.files.some(({ path }) => /^LICEN[SC]E/.test(path)) ? [] : [missing] };
+}
+
+function shippedAnnotations({ tree }: Subject, section: string | undefined): Written {
+  if (section === undefined) return { files: [], findings: [] };
+  return withSection(tree.get(REUSE_PATH) ?? textFile(REUSE_PATH, 'version = 1\n'), section);
 }
 
 function shippedReadme(authored: Subject, record: PackRecord, licensePath: string | undefined): Written {

@@ -23,6 +23,7 @@ import { checkSyncState } from '../old-sync-state.js';
 import { loadDistribution } from '../recipe/distribution.js';
 import { loadRecipe } from '../recipe/recipe.js';
 import { loadHolders, withProfiles } from '../shared-skills.js';
+import { carriedAnnotations } from '../terms/annotations.js';
 import { checkUnwanted } from '../unwanted.js';
 import { holderOf, packLocator } from './places.js';
 import { type Hygiene, loadHygiene, type OpenOptions, type Target, withRecord, withStores } from './target.js';
@@ -50,10 +51,12 @@ export async function openPack(
     record,
     recipeLine: recipe.lineOf,
     leftOut: content.leftOut,
+    withheldTerms: content.withheld,
     installerLocks: installerLocks(root, content.files),
     inSource: (path) => existsInHolder(holders, path),
   };
-  const generated = generatedFiles(authored, record, recipe.soul);
+  const annotations = carriedAnnotations(recipe, holders, authored.tree);
+  const generated = generatedFiles(authored, record, recipe.soul, annotations.section);
   const tree = authored.tree.with(generated.files);
   redactor().watch(tree.files);
   const known = await withProfiles(withStores(lists, content.credentialStores), holders);
@@ -67,7 +70,15 @@ export async function openPack(
     content.leftOut,
     record.vendored.map(({ path }) => path),
   );
-  const faults = [sharedFaults, inner.findings, content.findings, generated.findings, nameFaults, privateFaults];
+  const faults = [
+    sharedFaults,
+    inner.findings,
+    content.findings,
+    annotations.findings,
+    generated.findings,
+    nameFaults,
+    privateFaults,
+  ];
   return {
     ...authored,
     tree,

@@ -1,0 +1,54 @@
+import { finding, type RawFinding } from '../../core/finding.js';
+import { baseName } from '../../core/paths.js';
+import type { Subject } from '../../core/subject.js';
+import type { FileTree } from '../../core/tree.js';
+import type { Component } from '../component.js';
+import { isHeldBy } from '../matching/holders.js';
+
+interface Review {
+  components: Component[];
+  findings: RawFinding[];
+}
+
+/** Past this number the files are judged together, since each review reads the whole pack. */
+const MOST_JUDGED_ALONE = 4;
+
+/** Leaving a statement out does not undo it. Would the pack be under other terms, or someone else's, if it shipped? */
+export function checkWithheld(
+  { tree, record, withheldTerms = [] }: Subject,
+  shipped: Review,
+  review: (tree: FileTree) => Review,
+): RawFinding[] {
+  const reported = new Set(
+    shipped.findings.flatMap(({ code, path }) => (code === 'license/notice-dropped' ? path : [])),
+  );
+  const files = withheldTerms.filter(({ path }) => !reported.has(path));
+  const groups = files.length > MOST_JUDGED_ALONE ? [files] : files.map((file) => [file]);
+  return groups.flatMap((group) => {
+    const change = changeIn(shipped, review(tree.with(group)), record?.authors ?? []);
+    const speaker = group.length > 1 ? `one of the ${group.length} statements that are left out` : 'it';
+    return (change === undefined ? [] : group).map(({ path, bytes }) =>
+      finding('license/notice-dropped', path, {
+        message: `${baseName(path)} is left out, but ${speaker} speaks of what ships: ${change}`,
+        hint: 'Ship the file, by taking it out of `exclude` or .gitignore, or leave out what it speaks of.',
+        value: bytes,
+      }),
+    );
+  });
+}
+
+function changeIn(before: Review, after: Review, authors: readonly string[]): string | undefined {
+  const keyOf = ({ code, path }: RawFinding): string => `${code} ${path}`;
+  const known = new Set(before.findings.map(keyOf));
+  const fault = after.findings.find((found) => found.severity === 'error' && !known.has(keyOf(found)));
+  if (fault) return fault.message;
+  const components = new Map(before.components.map((component) => [component.path, component]));
+  const isKnown = ({ path, license, copyright }: Component): boolean => {
+    const was = components.get(path) ?? components.get('.');
+    return was?.license === license && (copyright === null || isHeldBy(copyright, [...authors, was.copyright ?? '']));
+  };
+  const changed = after.components.find((component) => !isKnown(component));
+  if (changed === undefined) return undefined;
+  const holder = changed.copyright === null ? '' : ` (${changed.copyright})`;
+  return `${changed.path === '.' ? 'the pack' : changed.path} is under ${changed.license ?? 'other terms'}${holder}`;
+}

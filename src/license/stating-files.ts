@@ -1,0 +1,55 @@
+import { baseName, folderOf } from '../core/paths.js';
+import type { PackFile } from '../core/tree.js';
+import { grantsNothing, isMild, keyClaim } from './claims.js';
+import { idsOf, names } from './expression.js';
+import {
+  annotatedFolder,
+  isLicenseName,
+  isNoticeName,
+  isOthersNoticeName,
+  isPooled,
+  isTermsName,
+  mayBeLicenseName,
+  mayBeTermsName,
+  SIDECAR,
+} from './file-names.js';
+import { identifyLicense } from './identify.js';
+import { holdsLicense } from './license-files.js';
+import { licensedFolder } from './parts.js';
+
+/** The files that state the terms of other files, and so must travel with those. */
+
+const PACKAGE_MANIFEST = /(?:^|\/)(?:package\.json|\.\w+-plugin\/plugin\.json|pyproject\.toml|Cargo\.toml)$/;
+
+/** A folder whose files speak for the folder that it lies in. */
+export function isStatingFolder(name: string): boolean {
+  return /^(?:\.reuse|LICENSES|\.\w+-plugin)$/.test(name);
+}
+
+/** The folder or file that a file of this path may speak for. Undefined if its name shows that it speaks for no other. */
+export function spokenFor(path: string): string | undefined {
+  if (path.endsWith(SIDECAR)) return path.slice(0, -SIDECAR.length);
+  if (PACKAGE_MANIFEST.test(path)) return path.replace(PACKAGE_MANIFEST, '');
+  if (isPooled(path)) return licensedFolder(path);
+  const isNamedSo = [isLicenseName, mayBeLicenseName, mayBeTermsName, isNoticeName, isOthersNoticeName].some((test) =>
+    test(baseName(path)),
+  );
+  return annotatedFolder(path) ?? (isNamedSo ? folderOf(path) : undefined);
+}
+
+/** Whether such a file does state terms. A package's manifest counts only if it asks for more than the declared licence. */
+export function statesTerms(file: PackFile, declared: string): boolean {
+  const { path } = file;
+  if (!PACKAGE_MANIFEST.test(path)) {
+    const isPlain = path.endsWith(SIDECAR) || annotatedFolder(path) !== undefined;
+    return (
+      isPlain ||
+      [isTermsName, isNoticeName, isOthersNoticeName].some((test) => test(baseName(path))) ||
+      holdsLicense(file, identifyLicense)
+    );
+  }
+  const claim = keyClaim(file);
+  // Authors mark their own project UNLICENSED to keep it off npm.
+  if (claim === undefined || isMild(claim) || grantsNothing(claim.typed)) return false;
+  return claim.expression === undefined || !idsOf(claim.expression).every((id) => names(declared, id));
+}

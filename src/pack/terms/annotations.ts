@@ -1,0 +1,83 @@
+import { join, resolve } from 'node:path';
+import type { RawFinding } from '../../core/finding.js';
+import { groupBy } from '../../core/groups.js';
+import { joinPath } from '../../core/paths.js';
+import type { PinHolder, Recipe } from '../../core/recipe.js';
+import type { FileTree, PackFile } from '../../core/tree.js';
+import { readIfPresent } from '../../host/files.js';
+import { Annotations, type Terms } from '../../license/annotations.js';
+import { normalizeLicense } from '../../license/expression.js';
+import { isHeldBy } from '../../license/matching/holders.js';
+import { holderOf, pathFrom } from '../open/places.js';
+import { foldersAbove } from './inherited.js';
+
+export const REUSE_PATH = 'REUSE.toml';
+const ANNOTATION_FILES = [REUSE_PATH, '.reuse/dep5'];
+
+export interface CarriedAnnotations {
+  /** The tables to add to the pack's REUSE.toml, if any are needed. */
+  section: string | undefined;
+  findings: RawFinding[];
+}
+
+/**
+ * A REUSE.toml or dep5 in a folder above a pack or a shared skill names files by paths that they do not have in the
+ * archive. This says the same again by their new paths, where it is more than the pack's own licence and authors.
+ */
+export function carriedAnnotations(
+  recipe: Recipe,
+  holders: readonly PinHolder[],
+  shipped: FileTree,
+): CarriedAnnotations {
+  const pack = holders[0]?.root ?? '.';
+  const sources = new Map(holders.map((holder) => [holder, annotationsAbove(holder, pack)]));
+  if ([...sources.values()].every((source) => source === undefined)) return { section: undefined, findings: [] };
+  const atTop = new Annotations();
+  for (const file of ANNOTATION_FILES.flatMap((path) => shipped.get(path) ?? [])) atTop.add(file, file.path);
+  const carried = shipped.files.flatMap(({ path }) => {
+    const [holder, rest] = holderOf(holders, path);
+    const source = sources.get(holder);
+    const terms = source?.annotations.over(joinPath(source.within, rest));
+    return terms && isNews(terms, atTop.over(path), recipe) ? { path, terms } : [];
+  });
+  const tables = [...groupBy(carried, ({ terms }) => JSON.stringify(terms)).values()].map(tableFor);
+  return {
+    section: tables.length === 0 ? undefined : [HEADING, ...tables].join('\n'),
+    findings: [...sources.values()].flatMap((source) => source?.annotations.faults ?? []),
+  };
+}
+
+const HEADING = '# Added by the build: what the source says of these files, by the paths that they have in the pack.\n';
+
+/** With the path of the holder from the outermost of those folders. The pack's own are added, as they share one file. */
+function annotationsAbove(holder: PinHolder, pack: string): { annotations: Annotations; within: string } | undefined {
+  const above = foldersAbove(holder, pack);
+  const [top, outer] = [above.at(-1), above.flatMap(annotationFilesIn)];
+  if (top === undefined || outer.length === 0) return undefined;
+  const annotations = new Annotations();
+  for (const file of holder.prefix === '' ? outer.concat(annotationFilesIn(resolve(pack))) : outer)
+    annotations.add({ ...file, path: pathFrom(pack, file.path) }, pathFrom(top, file.path));
+  return { annotations, within: pathFrom(top, holder.root) };
+}
+
+/** By their places on disk. */
+function annotationFilesIn(folder: string): PackFile[] {
+  return ANNOTATION_FILES.flatMap((name) => {
+    const bytes = readIfPresent(join(folder, name));
+    return bytes ? { path: join(folder, name), bytes, executable: false } : [];
+  });
+}
+
+function isNews(terms: Terms, said: Terms | undefined, { license, authors }: Recipe): boolean {
+  if (said) return JSON.stringify(said) !== JSON.stringify(terms);
+  return normalizeLicense(terms.license) !== normalizeLicense(license) || !isHeldBy(terms.copyright, authors);
+}
+
+/** A JSON string is a TOML string too. See https://reuse.software/spec-3.3/ for the keys, and for escaping `*`. */
+function tableFor(files: readonly { path: string; terms: Terms }[]): string {
+  const { precedence, copyright, license } = (files[0] as { terms: Terms }).terms;
+  const paths = files.map(({ path }) => `  ${JSON.stringify(path.replace(/[*\\]/g, '\\$&'))},\n`);
+  const keys = { precedence, 'SPDX-FileCopyrightText': copyright, 'SPDX-License-Identifier': license };
+  const lines = Object.entries(keys).flatMap(([key, value]) => (value ? `${key} = ${JSON.stringify(value)}\n` : []));
+  return `[[annotations]]\npath = [\n${paths.join('')}]\n${lines.join('')}`;
+}
