@@ -8,11 +8,13 @@ import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { parseArgs } from 'node:util';
 import fc from 'fast-check';
-import { build, type InstallResult, install } from 'packwright';
 import { parse } from 'yaml';
+import type { InstallResult } from '../../src/index.js';
+import { library } from '../benchmark/measure.js';
 import { differing, faultsOf, type Resolved } from './judge.js';
 import { type Change, FILES, fileText, JOB_FIELDS, packFiles, type Scenario, scenario } from './scenario.js';
 
+const { build, install } = library;
 const text = { type: 'string' } as const;
 const { values: flags } = parseArgs({ options: { python: text, earlier: text, seed: text, count: text, only: text } });
 const scratch = mkdtempSync(join(tmpdir(), 'pack-upgrades-'));

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual as same } from 'node:util';
-import { isMapping, valueAt } from '../../core/shape.js';
+import { isMapping, listAt, valueAt } from '../../core/shape.js';
 import { words } from '../../core/text.js';
 import { insideAny, singleEdits } from './edits.js';
 import { type Difference, type MergeRules, type Sides, sidesAt } from './merge.js';
@@ -70,18 +70,30 @@ function namesHost(key: string, value: unknown): boolean {
   return Object.entries(value).some((entry) => namesHost(...entry));
 }
 
+/** A named provider is used only when it is chosen. Plain "custom" may get any of them. */
+function isInUse([root, name]: readonly string[], { theirs }: Sides, provider: string): boolean {
+  if (root !== 'providers' && root !== 'custom_providers') return true;
+  const entries = root === 'providers' ? [{ name }, valueAt(theirs, root, name ?? '')] : listAt(theirs, root);
+  return provider === 'custom' || entries.some((entry) => providerKey(valueAt(entry, 'name')) === provider);
+}
+
+function providerKey(name: unknown): string {
+  return String(name)
+    .trim()
+    .toLowerCase()
+    .replace(/^custom:/, '')
+    .replaceAll(' ', '-');
+}
+
 /** Turns each change that would join a host of the pack's to the operator's provider into a conflict. */
 export function withHostConflicts(found: Difference[], config: Sides): Difference[] {
   if (!hasOwnProvider(config)) return found;
-  const provider = String(valueAt(config.mine, 'model', 'provider'))
-    .replace(/^custom:/i, '')
-    .toLowerCase();
+  const provider = providerKey(valueAt(config.mine, 'model', 'provider'));
   const hosts = found
     .flatMap(({ outcome, mine, value, keys }) => (outcome === 'take' ? singleEdits(mine, value, keys) : []))
     .filter(({ keys, value }) => namesHost(keys.at(-1) as string, value))
     .flatMap(({ keys }) => [keys.slice(0, 1), keys.slice(0, 2)].filter(isModelBlock))
-    // An entry of `providers` is used only when it is chosen.
-    .filter(([root, name]) => root !== 'providers' || ['custom', name?.toLowerCase()].includes(provider));
+    .filter((keys) => isInUse(keys, config, provider));
   const isInside = insideAny(hosts.map((keys) => ({ keys })));
   const blocks = new Map(hosts.map(([root = '']) => [root, { keys: [root], reason: OTHER_HOST }]));
   return found.map((each) => {

@@ -53,8 +53,7 @@ export async function mergeConfig(root: string, input: ConfigInput, options: Ins
 
   const terms = inSameTerms({ base: base.data, mine: mine.data, theirs: theirs.data });
   const recalled = recallValues(terms, bytes ? input.recorded : [], CONFIG_RULES);
-  const asFound = { ...terms, base: recalled.base };
-  const sides = { ...asFound, mine: withoutHermesEdits(asFound, [since, versionOf(mine.data) ?? 0]) };
+  const sides = { ...recalled.sides, mine: withoutHermesEdits(recalled.sides, [since, versionOf(mine.data) ?? 0]) };
   const decision = decide(
     withHostConflicts(differences(sides, CONFIG_RULES), sides),
     {

@@ -105,8 +105,7 @@ export function mergeJobs(root: string, input: JobsInput, options: InstallOption
   const found = { base: definitions(earlier), mine: definitions(mine), theirs: definitions(next) };
   // A job that is in both is compared field by field, so that its run state stays whoever wins.
   if (isLost) for (const id of next.keys()) if (mine.has(id)) found.base[id] = {};
-  const { base, carried } = recallValues(found, input.recorded, JOB_RULES);
-  const sides = { ...found, base };
+  const { sides, carried } = recallValues(found, input.recorded, JOB_RULES);
 
   const nameOf = (id = ''): string => String((mine.get(id) ?? next.get(id))?.name ?? id);
   const label = ([id, key]: readonly string[]): string => `${key ? `the ${key} of ` : ''}job "${nameOf(id)}"`;
@@ -123,7 +122,7 @@ export function mergeJobs(root: string, input: JobsInput, options: InstallOption
     findings.push(finding('install/unknown-origin', JOBS_PATH, { message, hint: 'Remove it if it is not yours.' }));
   }
 
-  const changed = changesOf(taken, sides.mine);
+  const changed = changesOf(taken, found.mine);
   const merged = apply(jobs, mine, next, taken);
   const write = { path: JOBS_PATH, before, mode: 0o600, followLink: true, keepOriginal: true };
   return {

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual as same } from 'node:util';
 import type { ManifestFile } from '../../core/record.js';
-import { complete, filledListOf, listOf, mapping, problemsIn, text } from '../../core/shape.js';
+import { complete, filledListOf, listOf, type Mapping, mapping, problemsIn, text, valueAt } from '../../core/shape.js';
 import type { Listing } from '../unpack/upgrade-plan.js';
 import type { Decision } from './decide.js';
-import { insideAny, singleEdits, withEdits } from './edits.js';
+import { type Edit, insideAny, keysOf, singleEdits, withEdits } from './edits.js';
 import { type MergeRules, type Sides, setsAt, sidesAt } from './merge.js';
 
 // A merge finds the operator's changes by comparing the profile with the installed release. That fails once a release
@@ -16,6 +16,8 @@ export interface ValueChange {
   keys: string[];
   /** What the pack had when the operator made the change. Absent if it had nothing. */
   base?: unknown;
+  /** What the pack had then in all the keys that act together with this one. */
+  group?: Mapping | undefined;
   /** The profile differed here when it was taken over, and nothing shows which side had made the change. */
   unknown?: true;
 }
@@ -44,17 +46,32 @@ export function recallValues(
   sides: Sides,
   recorded: readonly ValueChange[],
   rules: MergeRules,
-): { base: unknown; carried: ValueChange[] } {
-  const [used, carried]: [ValueChange[], ValueChange[]] = [[], []];
+): { sides: Sides; carried: ValueChange[] } {
+  const [inBase, inTheirs, carried]: [Edit[], Edit[], ValueChange[]] = [[], [], []];
   for (const change of recorded) {
-    const { keys, unknown } = change;
+    const { keys, unknown, group } = change;
     const here = sidesAt(sides, ...keys);
+    const isAsInstalled = same(here.mine, here.base);
     if (!unknown && same(here.base, here.theirs)) carried.push(change);
-    else if (unknown ? !same(here.mine, here.base) : !isUndone(here, change.base))
-      used.push({ keys, base: recalledSet(here, change, rules) ?? change.base });
+    // The release is back at what the operator made the change to. So the rest of the group follows it with no conflict.
+    else if (isAsInstalled && group && same(group, groupAround(sides.theirs, keys, rules)))
+      inTheirs.push({ keys, value: here.base });
+    else if (unknown ? !isAsInstalled : !isUndone(here, change.base))
+      inBase.push({ keys, value: recalledSet(here, change, rules) ?? change.base });
   }
-  const edits = used.map(({ keys, base: value }) => ({ keys, value }));
-  return { base: withEdits(sides.base, edits), carried };
+  return {
+    sides: { ...sides, base: withEdits(sides.base, inBase), theirs: withEdits(sides.theirs, inTheirs) },
+    carried,
+  };
+}
+
+/** The keys that act together with a place, and their values. Undefined for a place that depends on no other. */
+function groupAround(data: unknown, keys: readonly string[], rules: MergeRules): Mapping | undefined {
+  const depth = keys.findIndex((_, index) => rules.groupOf(keys.slice(0, index + 1)) !== undefined);
+  if (depth === -1) return undefined;
+  const [above, group] = [keys.slice(0, depth), rules.groupOf(keys.slice(0, depth + 1))];
+  const names = keysOf(valueAt(data, ...above)).filter((name) => rules.groupOf([...above, name]) === group);
+  return Object.fromEntries(names.map((name) => [name, valueAt(data, ...above, name)]));
 }
 
 /** A profile that has the recorded value would look untouched, although it differs from the installed release. */
@@ -79,7 +96,10 @@ export function recordValues(sides: Sides, { taken, undecided }: Decision, rules
     if (isUndecided(keys)) return [{ keys, unknown: true }];
     const here = sidesAt(sides, ...keys);
     const sets = isReplaced(keys) ? undefined : setsAt(here, rules, keys);
-    if (!sets) return isTaken(keys) ? [] : [{ keys, base: here.base }];
+    if (!sets) {
+      const group = same(here.mine, here.theirs) ? groupAround(sides.base, keys, rules) : undefined;
+      return isTaken(keys) ? [] : [{ keys, base: here.base, group }];
+    }
     const packs = [...sets.theirs].filter((item) => sets.base.has(item) || !sets.mine.has(item));
     const base = new Set([...packs, ...[...sets.base].filter((item) => !sets.mine.has(item))]);
     return same(base, sets.theirs) ? [] : [{ keys, base: [...base] }];

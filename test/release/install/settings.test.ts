@@ -128,6 +128,12 @@ describe('what the operator had first', () => {
   test.each([
     ['a setting', 'a: 1\n', 'a: 1\nterminal: {backend: docker}\n', 'a: 2\nterminal: {backend: docker}\n'],
     ['a value', 'terminal: {backend: ssh}\n', 'terminal: {backend: docker}\n', 'terminal: {backend: docker}\n'],
+    [
+      'part of a block',
+      'a: 1\n',
+      'a: 1\nterminal: {backend: docker}\n',
+      'a: 1\nterminal: {backend: docker, cwd: work}\n',
+    ],
     ['a default', 'a: 1\n', 'a: 1\napprovals: {cron_mode: deny}\n', 'a: 1\napprovals: {cron_mode: deny}\n'],
     ['an item of a set', 'toolsets: [web]\n', 'toolsets: [web, todo]\n', 'toolsets: [web, todo, file]\n'],
     ['a server', 'a: 1\n', `a: 1\n${server('command: a')}`, `a: 1\n${server('command: a')}`],

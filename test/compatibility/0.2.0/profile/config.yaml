@@ -1,0 +1,3 @@
+agent:
+  max_turns: 20
+  verify_on_stop: true

@@ -1,0 +1,5 @@
+name: "demo"
+version: "2.0.0"
+description: "Plans meals."
+author: "The Demo authors"
+license: "MIT"
