@@ -18,10 +18,10 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v6
         with:
           node-version: ${{ matrix.node }}
           cache: npm
@@ -31,3 +31,5 @@ jobs:
       - run: npm run journeys
       - run: npm test
       - run: npm run test:install
+      - run: npm run build:executable
+      - run: npm run test:executable

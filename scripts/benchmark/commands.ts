@@ -1,19 +1,30 @@
 import { execFileSync } from 'node:child_process';
 import { join, resolve } from 'node:path';
 import type { Input } from './inputs.js';
-import { type Contender, emptyFolder, FINDINGS_OR_NOT, library, pack, race, timeInProcess } from './measure.js';
-
-type Case = [command: string, args: string[], call: () => Promise<unknown>];
+import { laterReleaseCases } from './later-releases.js';
+import {
+  type Case,
+  type Contender,
+  emptyFolder,
+  FINDINGS_OR_NOT,
+  library,
+  milliseconds,
+  onNode,
+  pack,
+  race,
+  timeInProcess,
+} from './measure.js';
 
 const STEWARD = resolve('packs/repo-steward');
 const PROFILE = join(STEWARD, 'contracts/profile-example.yaml');
 const REPORT = join(STEWARD, 'contracts/report-example.json');
-const QUERY = 'plan the tables for my site';
+export const QUERY = 'plan the tables for my site';
 
 /** The commands that verify an archive and then write it somewhere. */
 export function releaseCases({ archive, servable: skill }: Input, work: string): Case[] {
   const out = join(work, 'out');
   const [page, to] = [join(out, 'review.html'), join(out, 'remote.git')];
+  const emptyRemote = (): void => void execFileSync('git', ['init', '--quiet', '--bare', to]);
   return [
     ['review', [archive, '--out', page], () => library.review(archive, { out: page })],
     ['export --as skills', [archive, '--out', out], () => library.exportArchive(archive, { as: 'skills', out })],
@@ -22,16 +33,15 @@ export function releaseCases({ archive, servable: skill }: Input, work: string):
       [archive, '--out', out, ...skill.map((name) => `--skill=${name}`)],
       () => library.exportArchive(archive, { as: 'well-known', out, skill }),
     ],
-    ['publish', [archive, '--to', to], () => library.publish(archive, { to })],
+    ['publish', [archive, '--to', to], () => library.publish(archive, { to }), emptyRemote],
     ['install', [archive, '--yes'], () => library.install(archive, { yes: true })],
   ];
 }
 
-/** Each run starts with an empty output folder, and `publish` with an empty remote in it. */
-export function contenderFor([command, args]: Case, work: string): Required<Contender> {
+export function contenderFor([command, args, , setUp]: Case, work: string): Required<Contender> {
   const prepare = (): void => {
     emptyFolder(join(work, 'out'));
-    if (command === 'publish') execFileSync('git', ['init', '--quiet', '--bare', join(work, 'out', 'remote.git')]);
+    setUp?.();
   };
   // A skill that other hosts would refuse holds back no other's zip.
   const statuses = command === 'export --as skills' ? FINDINGS_OR_NOT : [0];
@@ -41,7 +51,7 @@ export function contenderFor([command, args]: Case, work: string): Required<Cont
 function casesFor(input: Input, work: string, db: string): Case[] {
   const { source, archive } = input;
   const out = join(work, 'out');
-  const [to, fresh] = [join(out, 'unpacked'), join(out, 'fresh.db')];
+  const [to, fresh, reviews] = [join(out, 'unpacked'), join(out, 'fresh.db'), join(out, 'reviews.yaml')];
   return [
     ['build', [source, '--out', out], () => library.build(source, { out })],
     ['verify', [archive], () => library.verify(archive)],
@@ -49,6 +59,11 @@ function casesFor(input: Input, work: string, db: string): Case[] {
     ['scrub', [source], () => library.scrub(source)],
     ['licenses', [source], () => library.licenses(source)],
     ['diff', [archive, source], () => library.diff(archive, source)],
+    [
+      'approve',
+      [archive, '--reviews', reviews, '--all', '--reason', 'Timing'],
+      () => library.approve(archive, { reviews, all: true, reason: 'Timing' }),
+    ],
     ['unpack', [archive, '--to', to], () => library.unpack(archive, { to })],
     ...releaseCases(input, work),
     ['catalog index', [source, '--db', fresh], () => library.indexCatalog(source, { db: fresh })],
@@ -67,24 +82,23 @@ function sampleCases(): Case[] {
   ];
 }
 
-/** Each command through the CLI, and through the library in a process that has run it before. */
+/** Each command through the executable, through the npm package, and through the library in a process that has run it before. */
 export async function commandRows(inputs: readonly Input[], runs: number, work: string): Promise<string[][]> {
   const rows: string[][] = [];
   const measure = async (label: string, timed: Case): Promise<void> => {
     const [command, , call] = timed;
     const contender = contenderFor(timed, work);
-    const [cli = 0] = race([contender], runs, work);
-    rows.push([
-      `\`${command}\``,
-      label,
-      `${cli.toFixed(0)} ms`,
-      `${(await timeInProcess(call, contender.prepare, runs)).toFixed(0)} ms`,
-    ]);
+    const times = [
+      ...race([contender, onNode(contender)], runs, work),
+      await timeInProcess(call, contender.prepare, runs),
+    ];
+    rows.push([`\`${command}\``, label, ...times.map(milliseconds)]);
   };
   for (const input of inputs) {
     const db = join(work, `${input.label}.db`);
     await library.indexCatalog(input.source, { db });
-    for (const timed of casesFor(input, work, db)) await measure(input.label, timed);
+    for (const timed of [...casesFor(input, work, db), ...(await laterReleaseCases(input, work))])
+      await measure(input.label, timed);
   }
   for (const timed of sampleCases()) await measure('repo-steward', timed);
   return rows;

@@ -1,9 +1,19 @@
 import { execFileSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { contenderFor, releaseCases } from './commands.js';
+import { contenderFor, QUERY, releaseCases } from './commands.js';
 import type { Input } from './inputs.js';
-import { type Contender, emptyFolder, FINDINGS_OR_NOT, isInstalled, pack, race } from './measure.js';
+import {
+  type Contender,
+  emptyFolder,
+  FINDINGS_OR_NOT,
+  isInstalled,
+  library,
+  milliseconds,
+  onNode,
+  pack,
+  race,
+} from './measure.js';
 
 export interface Match {
   command: string;
@@ -16,8 +26,8 @@ export interface Match {
   goal: number;
 }
 
-const NODE_ALONE: Contender = { argv: [process.execPath, '-e', '0'] };
-const STARTUP_GOAL = 3.5;
+const NODE_ALONE: Named = ['node -e 0', { argv: [process.execPath, '-e', '0'] }];
+const STARTUP_GOAL = 1.5;
 const AFTER_VERIFY_GOAL = 2;
 
 export function matchesFor({ source, archive, shipped }: Input, work: string): Match[] {
@@ -32,7 +42,7 @@ export function matchesFor({ source, archive, shipped }: Input, work: string): M
       peerName: 'mcpb pack',
       needs: 'mcpb',
       peer: { argv: ['mcpb', 'pack', shipped, join(scratch, 'out.mcpb')], prepare },
-      goal: 2,
+      goal: 3,
     },
     {
       command: 'scrub',
@@ -40,7 +50,7 @@ export function matchesFor({ source, archive, shipped }: Input, work: string): M
       peerName: 'gitleaks dir',
       needs: 'gitleaks',
       peer: { argv: [...gitleaks.split(' '), shipped], statuses: FINDINGS_OR_NOT },
-      goal: 10,
+      goal: 25,
     },
     {
       command: 'verify',
@@ -48,7 +58,7 @@ export function matchesFor({ source, archive, shipped }: Input, work: string): M
       peerName: 'tar x + sha256sum + gitleaks dir',
       needs: 'gitleaks',
       peer: { argv: ['sh', '-c', byHand, archive, scratch], prepare, statuses: FINDINGS_OR_NOT },
-      goal: 8,
+      goal: 16,
     },
     {
       command: 'licenses',
@@ -56,7 +66,7 @@ export function matchesFor({ source, archive, shipped }: Input, work: string): M
       peerName: 'reuse lint',
       needs: 'reuse',
       peer: { argv: ['reuse', '--root', shipped, 'lint'], statuses: FINDINGS_OR_NOT },
-      goal: 8,
+      goal: 20,
     },
   ];
 }
@@ -67,43 +77,65 @@ function verdict(met: boolean): string {
 
 export function peerRow(input: Input, match: Match, runs: number, work: string): string[] {
   const present = isInstalled(match.needs);
-  const [ours = 0, peer = 0] = race(present ? [match.ours, match.peer] : [match.ours], runs, work);
-  const start = [`\`${match.command}\``, input.label, `${ours.toFixed(0)} ms`];
+  const [ours = 0, node = 0, peer = 0] = race(
+    [match.ours, onNode(match.ours), ...(present ? [match.peer] : [])],
+    runs,
+    work,
+  );
+  const start = [`\`${match.command}\``, input.label, milliseconds(ours), milliseconds(node)];
   if (!present) return [...start, `${match.needs} is not on PATH`, '', ''];
   return [
     ...start,
-    `\`${match.peerName}\` ${peer.toFixed(0)} ms`,
+    `\`${match.peerName}\` ${milliseconds(peer)}`,
     `${(peer / ours).toFixed(1)}x as fast`,
     `${match.goal}x: ${verdict(peer / ours >= match.goal)}`,
   ];
 }
 
+type Named = [name: string, contender: Contender];
+
+/** Commands that may take at most `goal` times as long as the baseline. */
+function rowsAgainst(
+  label: string,
+  [baseName, base]: Named,
+  goal: number,
+  commands: Named[],
+  runs: number,
+  work: string,
+): string[][] {
+  const [baseline = 0, ...times] = race([base, ...commands.flatMap(([, ours]) => [ours, onNode(ours)])], runs, work);
+  return commands.map(([command], index) => {
+    const [ours = 0, node = 0] = times.slice(2 * index);
+    return [
+      `\`${command}\``,
+      label,
+      milliseconds(ours),
+      milliseconds(node),
+      `\`${baseName}\` ${milliseconds(baseline)}`,
+      `${(ours / baseline).toFixed(1)} x its time`,
+      `${goal} x: ${verdict(ours / baseline <= goal)}`,
+    ];
+  });
+}
+
 export function startupRows({ label, source, archive }: Input, runs: number, work: string): string[][] {
-  const commands = Object.entries({ verify: archive, scrub: source, check: source, licenses: source });
-  const [node = 0, ...times] = race([NODE_ALONE, ...commands.map((args) => ({ argv: pack(...args) }))], runs, work);
-  return times.map((time, index) => [
-    `\`${commands[index]?.[0]}\``,
-    label,
-    `${time.toFixed(0)} ms`,
-    `\`node -e 0\` ${node.toFixed(0)} ms`,
-    `${(time / node).toFixed(1)} x its time`,
-    `${STARTUP_GOAL} x: ${verdict(time / node <= STARTUP_GOAL)}`,
-  ]);
+  const targets = Object.entries({ verify: archive, scrub: source, check: source, licenses: source });
+  const commands = targets.map(([command, target]): Named => [command, { argv: pack(command, target) }]);
+  return rowsAgainst(label, NODE_ALONE, STARTUP_GOAL, commands, runs, work);
+}
+
+export async function searchRows({ label, source }: Input, runs: number, work: string): Promise<string[][]> {
+  const db = join(work, `${label}.db`);
+  await library.indexCatalog(source, { db });
+  const search: Named = ['catalog search', { argv: pack('catalog', 'search', QUERY, '--db', db) }];
+  return rowsAgainst(label, NODE_ALONE, STARTUP_GOAL, [search], runs, work);
 }
 
 /** The commands that verify first, beside `verify` alone. The time of `publish` includes git's. */
 export function afterVerifyRows(input: Input, runs: number, work: string): string[][] {
-  const cases = releaseCases(input, work);
-  const contenders = cases.map((timed) => contenderFor(timed, work));
-  const [verify = 0, ...times] = race([{ argv: pack('verify', input.archive) }, ...contenders], runs, work);
-  return times.map((time, index) => [
-    `\`${cases[index]?.[0]}\``,
-    input.label,
-    `${time.toFixed(0)} ms`,
-    `\`verify\` ${verify.toFixed(0)} ms`,
-    `${(time / verify).toFixed(1)} x its time`,
-    `${AFTER_VERIFY_GOAL} x: ${verdict(time / verify <= AFTER_VERIFY_GOAL)}`,
-  ]);
+  const commands = releaseCases(input, work).map((timed): Named => [timed[0], contenderFor(timed, work)]);
+  const verify: Named = ['verify', { argv: pack('verify', input.archive) }];
+  return rowsAgainst(input.label, verify, AFTER_VERIFY_GOAL, commands, runs, work);
 }
 
 export function sizeRow({ label, archive, shipped }: Input, work: string): string[] {
@@ -115,6 +147,7 @@ export function sizeRow({ label, archive, shipped }: Input, work: string): strin
     'archive size',
     label,
     `${ours} B`,
+    '',
     `\`tar czf\` ${peer} B`,
     `${excess > 0 ? '+' : ''}${excess.toFixed(1)}%`,
     `+5%: ${verdict(excess <= 5)}`,

@@ -6,7 +6,8 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 /** The folder of an installed copy, or else this checkout. */
 const PACKAGE = resolve(process.env.BENCH_PACKAGE ?? fileURLToPath(new URL('../..', import.meta.url)));
 
-export const CLI: string = join(PACKAGE, 'dist/lib/cli/main.cjs');
+const CLI = join(PACKAGE, 'dist/lib/cli/main.cjs');
+const EXECUTABLE = fileURLToPath(new URL('../../dist/bin/pack', import.meta.url));
 
 /** The bundle that users import, not the source. */
 export const library: typeof import('../../src/index.js') = await import(
@@ -22,6 +23,9 @@ export interface Contender {
   /** A peer exits 1 on findings; any other status means that the time is of no use. */
   statuses?: number[];
 }
+
+/** `setUp` fills the empty output folder before each run. */
+export type Case = [command: string, args: string[], call: () => Promise<unknown>, setUp?: () => void];
 
 /** Keeps what the commands write away from the user's own Hermes, cache and git identity. */
 export function confineTo(work: string): void {
@@ -40,7 +44,16 @@ export function confineTo(work: string): void {
 }
 
 export function pack(...args: string[]): string[] {
-  return [process.execPath, CLI, ...args];
+  return [EXECUTABLE, ...args];
+}
+
+/** The same command of ours, through the npm package. */
+export function onNode(ours: Contender): Contender {
+  return { ...ours, argv: [process.execPath, CLI, ...ours.argv.slice(1)] };
+}
+
+export function milliseconds(time: number): string {
+  return `${time.toFixed(0)} ms`;
 }
 
 export function emptyFolder(folder: string): void {

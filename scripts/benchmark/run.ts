@@ -3,7 +3,7 @@ import { availableParallelism, tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { commandRows } from './commands.js';
-import { afterVerifyRows, matchesFor, peerRow, sizeRow, startupRows } from './goals.js';
+import { afterVerifyRows, matchesFor, peerRow, searchRows, sizeRow, startupRows } from './goals.js';
 import { type Input, inputFrom, packOfSkills, tenfoldAsLargeFiles, tenfoldAsSmallFiles } from './inputs.js';
 import { confineTo } from './measure.js';
 import { scaleRows } from './scale.js';
@@ -13,6 +13,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { runs: { type: 'string', default: '7' }, only: { type: 'string' } },
 });
+const SMALL_BUILD_GOAL = 6;
 const runs = Number(values.runs);
 const work = mkdtempSync(join(tmpdir(), 'pack-bench-'));
 confineTo(work);
@@ -25,28 +26,29 @@ function labelOf(folder: string): string {
   return basename(basename(folder) === 'skills' ? dirname(folder) : folder);
 }
 
-function goals(small: Input, large: Input[]): void {
+async function goals(small: Input, large: Input[]): Promise<void> {
   const smallBuild = matchesFor(small, work).slice(0, 1);
-  table(
-    ['Command', 'Input', 'pack', 'Beside', 'Ratio', 'Goal'],
-    [
-      ...smallBuild.map((match) => peerRow(small, match, runs * 3, work)),
-      ...startupRows(small, runs * 3, work),
-      sizeRow(small, work),
-      ...large.flatMap((input) => [
-        ...matchesFor(input, work).map((match) => peerRow(input, match, runs, work)),
-        ...afterVerifyRows(input, runs, work),
-        sizeRow(input, work),
-      ]),
-    ],
-  );
+  const rows = [
+    ...smallBuild.map((match) => peerRow(small, { ...match, goal: SMALL_BUILD_GOAL }, runs * 3, work)),
+    ...startupRows(small, runs * 3, work),
+    sizeRow(small, work),
+  ];
+  for (const input of large) {
+    rows.push(
+      ...matchesFor(input, work).map((match) => peerRow(input, match, runs, work)),
+      ...afterVerifyRows(input, runs, work),
+      ...(await searchRows(input, runs * 3, work)),
+      sizeRow(input, work),
+    );
+  }
+  table(['Command', 'Input', 'Executable', 'Package', 'Beside', 'Ratio', 'Goal'], rows);
 }
 
 async function scale(base: Input): Promise<void> {
   const many = await inputFrom('many-small-files', tenfoldAsSmallFiles(base.source, join(work, 'many')), work);
   const few = await inputFrom('few-large-files', tenfoldAsLargeFiles(base, join(work, 'few')), work);
   table(
-    ['Command', `Ten times ${base.label}`, 'Time', 'Against 1x (goal 11 x)', 'Peak memory'],
+    ['Command', `Ten times ${base.label}`, 'Time', 'Against 1x (goal 11 x)', 'Peak memory', 'Peak memory on Node'],
     [many, few].flatMap((input) => scaleRows(base, input, work)),
   );
 }
@@ -68,9 +70,10 @@ try {
     inputs.map(({ label, files, bytes }) => [label, String(files), (bytes / 1e6).toFixed(2)]),
   );
   const wanted = (part: string): boolean => (values.only ?? part) === part;
-  if (wanted('goals')) goals(small, large);
+  if (wanted('goals')) await goals(small, large);
   if (wanted('scale') && large[0]) await scale(large[0]);
-  if (wanted('commands')) table(['Command', 'Input', 'CLI', 'Library, warm'], await commandRows(inputs, runs, work));
+  if (wanted('commands'))
+    table(['Command', 'Input', 'Executable', 'Package', 'Library, warm'], await commandRows(inputs, runs, work));
 } finally {
   rmSync(work, { recursive: true, force: true });
 }

@@ -33,7 +33,7 @@ const [PROGRAM, ...SCRIPT] = EXECUTABLE
 function installExecutable(file: string): void {
   const bin = dirname(PROGRAM);
   mkdirSync(bin);
-  copyFileSync(file, PROGRAM);
+  copyFileSync(existsSync(file) ? file : `${file}.exe`, PROGRAM);
   const folders = (process.env.PATH ?? '').split(delimiter);
   const git = folders.map((folder) => join(folder, IS_WINDOWS ? 'git.exe' : 'git')).find(existsSync);
   if (git && !IS_WINDOWS) symlinkSync(git, join(bin, 'git'));
