@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { PackError } from '../core/errors.js';
+import { IS_EXECUTABLE } from './installation.js';
 import { runSignal } from './run.js';
 
 export interface ProgramOptions {
@@ -66,8 +67,9 @@ export async function runNpm(args: readonly string[]): Promise<ProgramResult> {
   if (process.platform !== 'win32') return runProgram('npm', args, options);
   // There npm is a batch file, which only a shell can start. Its script lies beside Node, or else beside it.
   const script = 'node_modules/npm/bin/npm-cli.js';
-  const own = join(dirname(process.execPath), script);
-  return runProgram(process.execPath, [existsSync(own) ? own : onPath('npm', script), ...args], options);
+  const node = IS_EXECUTABLE ? onPath('npm', 'node.exe') : process.execPath;
+  const own = join(dirname(node), script);
+  return runProgram(node, [existsSync(own) ? own : onPath('npm', script), ...args], options);
 }
 
 /** Runs one of `ssh-keygen -Y`'s operations on a message. */
