@@ -99,7 +99,8 @@ test('a withdrawn release is reported, and is then no way back', async () => {
 
 test('a withdrawal under another key is reported as such, and changes no file of the pack', async () => {
   const remote = await installedFrom(newRemote(), { key: newKey() });
-  await withdraw('1.0.0', { to: remote.url, reason: 'Broken', sign: newKey().path });
+  const { path: sign, signers } = newKey();
+  await withdraw('1.0.0', { to: remote.url, reason: 'Broken', sign, signers });
   const [{ message, hint }] = (await upgrade([], { yes })).findings;
   expect(message).toContain("not signed with the profile's key");
   expect(hint).toContain('hermes profile delete demo');
