@@ -1,17 +1,18 @@
-// The folder 0.2.0/profile is what that release left after installing demo 1.0.0 and then 2.0.0, less its .env.
+// 0.2.0/profile.tgz holds the profile that release 0.2.0 left after installing demo 1.0.0 and then 2.0.0.
 
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { install, verify } from 'packwright';
 import { beforeEach, expect, test } from 'vitest';
 import { configIn, newHome, read, releaseWith, TEMPLATE } from '../release/install/support.ts';
+import { extracted } from '../support/builds.ts';
 import { REPOSITORY } from '../support/cli.ts';
 import { contents, writeTree } from '../support/trees.ts';
 
 let root = '';
 beforeEach(() => {
   root = newHome();
-  cpSync(join(REPOSITORY, 'test/compatibility/0.2.0/profile'), root, { recursive: true });
+  cpSync(extracted(join(REPOSITORY, 'test/compatibility/0.2.0/profile.tgz')), root, { recursive: true });
 });
 
 const kept = (version) => join(root, `local/packwright/${version}.tgz`);

@@ -1,3 +1,0 @@
-agent:
-  max_turns: 20
-  verify_on_stop: true

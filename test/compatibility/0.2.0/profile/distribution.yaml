@@ -1,5 +1,0 @@
-name: "demo"
-version: "2.0.0"
-description: "Plans meals."
-author: "The Demo authors"
-license: "MIT"
