@@ -3,7 +3,7 @@ import { CATALOGUE } from '../core/finding.js';
 import { indexBy } from '../core/groups.js';
 import { MIB } from '../core/limits.js';
 import type { ManifestFile } from '../core/record.js';
-import { FileTree, type PackFile } from '../core/tree.js';
+import type { FileTree, PackFile } from '../core/tree.js';
 import type { Waiver } from '../core/waivers.js';
 import type { Task } from '../host/pool.js';
 import { expectWork, startJob } from '../host/pool.js';
@@ -69,6 +69,10 @@ export function knowRepeated(given: GivenValue[], files: readonly { path: string
   redactor().know({ ...NO_CONTEXT, repeated: given.filter((value) => !isProduct(value)) });
 }
 
+function sizeWithoutPdfs(files: readonly PackFile[]): number {
+  return files.reduce((sum, { bytes }) => sum + (isPdf(bytes) ? 0 : bytes.length), 0);
+}
+
 /** Always from this thread, so that PDF.js is loaded once and a later scan finds the text in this thread's cache. */
 async function scanPdfs(files: Iterable<PackFile>, context: ScrubContext): Promise<ObservedFile[]> {
   const scan = fileScanner(context);
@@ -89,7 +93,7 @@ function startFiles(files: readonly PackFile[], context: ScrubContext): () => Pr
   const job = startJob(SCAN_TASK, context, others);
   return async () => {
     // A few files are scanned while PDF.js loads. Many are left to the other threads while it reads.
-    const early = pdfs.size === 0 || new FileTree(others).totalBytes < FEW_BYTES ? await job.finish() : undefined;
+    const early = pdfs.size === 0 || sizeWithoutPdfs(others) < FEW_BYTES ? await job.finish() : undefined;
     const ofPdfs = await scanPdfs(pdfs, context).catch((error) => {
       job.cancel();
       throw error;
@@ -103,7 +107,7 @@ interface ScannedScope extends Scope {
 }
 
 function startScope({ tree, context: given }: Scope): () => Promise<ScannedScope> {
-  expectWork(tree.totalBytes);
+  expectWork(sizeWithoutPdfs(tree.files));
   const context = withOfferedAddresses(given, tree.files);
   const finish = startFiles(tree.files, context);
   return async () => ({ tree, context, scans: await finish() });
