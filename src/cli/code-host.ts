@@ -1,7 +1,15 @@
 import { relative } from 'node:path';
-import { CATALOGUE, type Finding, LOCATOR, type Located, type Occurrence, type Place } from '../core/finding.js';
-import type { Outcome, WaivedFinding } from '../core/outcome.js';
-import { answersOf, findingsByQuestion } from '../core/question-parts.js';
+import {
+  CATALOGUE,
+  type Finding,
+  LOCATOR,
+  type Located,
+  type Occurrence,
+  type Place,
+  placeText,
+} from '../core/finding.js';
+import type { Outcome } from '../core/outcome.js';
+import { findingsByQuestion } from '../core/question-parts.js';
 import type { Question } from '../core/questions.js';
 import { plural, printable } from '../core/text.js';
 import { TOOL } from '../core/tool.js';
@@ -45,8 +53,7 @@ export function renderForCodeHost(format: string, raw: Outcome, shown: Outcome, 
       return { ...found, spot: spotOf(found, locate(path), found.within), repeatSpots };
     });
   const reports = reportsOf(placed(shown.findings, raw.findings), shown.questions);
-  const waived = placed(shown.waived, raw.waived);
-  return format === 'sarif' ? renderSarif(reports, waived) : renderAnnotations(reports, waived);
+  return format === 'sarif' ? renderSarif(reports, placed(shown.waived, raw.waived)) : renderAnnotations(reports);
 }
 
 function spotOf({ path, line, column }: Occurrence, places: readonly Place[], within: string | undefined): Spot {
@@ -54,11 +61,7 @@ function spotOf({ path, line, column }: Occurrence, places: readonly Place[], wi
   if (place === undefined) return { path, line, column, inner: within ? `${within}: ` : '' };
   const fromRoot = redactor().mask(slashed(relative('.', place.location)) || '.');
   if (place.exact) return { path: fromRoot, line, column, inner: '' };
-  return { path: fromRoot, line: null, column: null, inner: path === '.' ? '' : `${lineOf({ path, line })}: ` };
-}
-
-function lineOf({ path, line }: Pick<Occurrence, 'path' | 'line'>): string {
-  return line === null ? path : `${path}:${line}`;
+  return { path: fromRoot, line: null, column: null, inner: path === '.' ? '' : `${placeText(path, line)}: ` };
 }
 
 /** Errors come before questions, as in the text output. */
@@ -73,7 +76,7 @@ function reportsOf(findings: Placed[], questions: Question[]): Report[] {
 function wording({ findings, question }: Report): string[] {
   const [{ spot, message, hint }, ...others] = findings;
   const named = (places: readonly Occurrence[], what: string): string[] => {
-    const lines = [...new Set(places.map(lineOf))];
+    const lines = [...new Set(places.map(({ path, line }) => placeText(path, line)))];
     const list = lines.slice(0, PLACES_NAMED).join(', ') + (lines.length > PLACES_NAMED ? ' and more' : '');
     return places.length === 0 ? [] : [`${what} ${plural(places.length, 'other place')}: ${list}`];
   };
@@ -131,8 +134,9 @@ function relatedLocations({ findings }: Report): object[] {
     .map(({ spot, message }, id) => ({ id, ...locationOf(spot), message: { text: plainText(spot.inner + message) } }));
 }
 
+/** Code hosts need a line to show a result, so one about a whole file is put on its first. */
 function locationOf({ path, line, column }: Spot): object {
-  const region = line === null ? undefined : { startLine: line, startColumn: column ?? undefined };
+  const region = { startLine: line ?? 1, startColumn: column ?? undefined };
   return { physicalLocation: { artifactLocation: { uri: uriOf(path) }, region } };
 }
 
@@ -146,23 +150,19 @@ function uriOf(path: string): string {
   return Buffer.from(path).toString().split('/').map(encodeURIComponent).join('/');
 }
 
-const COMMANDS = { error: 'error', warning: 'warning', note: 'notice' } as const;
-
-/** One GitHub Actions annotation for each report, answer and waived finding. */
-function renderAnnotations(reports: readonly Report[], waived: readonly (Placed & WaivedFinding)[]): string {
-  const annotation = ({ spot, code }: Placed, command: string, lines: string[]): string => {
+/** One GitHub Actions annotation for each error, question and warning. The rest asks nothing of a pull request's author. */
+function renderAnnotations(reports: readonly Report[]): string {
+  const annotation = (report: Report): string => {
+    const [{ spot, code, severity }] = report.findings;
     const properties = Object.entries({ file: spot.path, line: spot.line, col: spot.column, title: code })
       .filter(([, value]) => value !== null)
       .map(([key, value]) => `${key}=${escapeData(String(value)).replaceAll(':', '%3A').replaceAll(',', '%2C')}`);
-    return `::${command} ${properties.join(',')}::${lines.map(escapeData).join('%0A')}\n`;
+    return `::${severity} ${properties.join(',')}::${wording(report).map(escapeData).join('%0A')}\n`;
   };
-  const notice = (found: Placed, how: string): string =>
-    annotation(found, 'notice', [found.spot.inner + found.message, `${how}: ${found.reason}`]);
-  return [
-    ...reports.map((report) => annotation(report.findings[0], COMMANDS[report.findings[0].severity], wording(report))),
-    ...answersOf(waived).map((answered) => notice(answered[0], `Answered, for ${plural(answered.length, 'place')}`)),
-    ...waived.filter(({ question }) => question === undefined).map((found) => notice(found, 'Waived')),
-  ].join('');
+  return reports
+    .filter(({ findings }) => findings[0].severity !== 'note')
+    .map(annotation)
+    .join('');
 }
 
 function escapeData(text: string): string {

@@ -1,4 +1,4 @@
-import type { Finding, Occurrence, Severity } from '../core/finding.js';
+import { type Finding, type Occurrence, placeText, type Severity } from '../core/finding.js';
 import { groupBy } from '../core/groups.js';
 import type { Outcome } from '../core/outcome.js';
 import { answersOf, findingsByQuestion, isError, isOnlyAsked } from '../core/question-parts.js';
@@ -149,7 +149,7 @@ function somePlaces(places: readonly Occurrence[], verbose: boolean, most: numbe
 }
 
 function place({ within, path, line, column }: Occurrence & { within?: string }): string {
-  return (within ? `${within}: ` : '') + [path, line, column].filter((part) => part !== null).join(':');
+  return (within ? `${within}: ` : '') + placeText(path, line, column);
 }
 
 function tally({ findings, questions, waived }: Outcome): string {

@@ -98,6 +98,11 @@ export function digestOf(value: string | Uint8Array): string {
   return sha256(value).slice(0, DIGEST_LENGTH);
 }
 
+/** `path:line:column`, as editors and terminals read it, without the parts that are not known. */
+export function placeText(path: string, line?: number | null, column?: number | null): string {
+  return [path, line, line && column].filter(Boolean).join(':');
+}
+
 export function hasErrors(findings: readonly Finding[]): boolean {
   return findings.some(({ severity }) => severity === 'error');
 }
