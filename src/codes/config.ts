@@ -48,6 +48,16 @@ export const codes = defineCodes('hermes', {
     summary: 'a setting names something that does not ship',
     hint: 'Ship it, or remove the mention.',
   },
+  'config/missing-plugin': {
+    severity: 'warning',
+    summary: 'the config enables a plugin that neither ships nor comes with Hermes',
+    hint: 'Ship it in plugins/, or remove it from `plugins.enabled`. If users install it themselves, say so in the README and waive this.',
+  },
+  'config/empty-args': {
+    severity: 'warning',
+    summary: '`args` has no value, so Hermes cannot start the MCP server',
+    hint: 'Write `args: []`, or remove the line.',
+  },
   'config/not-installed': {
     severity: 'warning',
     summary: '`hermes profile install` leaves this out',

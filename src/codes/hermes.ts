@@ -1,6 +1,26 @@
 import { defineCodes } from './define.js';
 
 export const codes = defineCodes('hermes', {
+  'run/default-home': {
+    severity: 'warning',
+    summary: 'a path leads into ~/.hermes, but an installed profile has a folder of its own',
+    hint: 'Start the path from $HERMES_HOME, which Hermes sets to the folder of the profile in use.',
+  },
+  'run/other-host': {
+    severity: 'warning',
+    summary: "a path starts from another agent's variable or folder, which Hermes does not provide",
+    hint: 'In a SKILL.md, start from ${HERMES_SKILL_DIR}. Elsewhere, start from $HERMES_HOME.',
+  },
+  'run/skill-dir-not-set': {
+    severity: 'warning',
+    summary: 'Hermes replaces only the exact text ${HERMES_SKILL_DIR}, and only in a SKILL.md',
+    hint: "In a skill's other pages, give the path from the skill's folder. Elsewhere, start from $HERMES_HOME.",
+  },
+  'run/withheld-variable': {
+    severity: 'warning',
+    summary: 'a script reads a variable that Hermes keeps from every command and script',
+    hint: 'Declaring it does not help. Read a variable with a name of your own, such as MEALS_API_KEY, and declare that.',
+  },
   'classification/incomplete-record': {
     severity: 'error',
     summary: 'an OASF record needs at least one skill class',

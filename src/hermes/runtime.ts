@@ -1,3 +1,4 @@
+import type { Skill } from '../core/skills.js';
 import { unicodePattern } from '../core/unicode-pattern.js';
 import { isMapping } from '../core/yaml.js';
 
@@ -27,4 +28,11 @@ export function listOf(value: unknown): unknown[] {
 /** What lies at a path of keys in parsed data, if each step is a mapping. */
 export function valueAt(data: unknown, keys: readonly string[]): unknown {
   return keys.reduce((value, key) => (isMapping(value) ? value[key] : undefined), data);
+}
+
+/** The variables that a skill's front matter asks the user to set, in each of the ways that Hermes reads. */
+export function requiredVariables({ frontMatter }: Skill): string[] {
+  return [['required_environment_variables'], ['prerequisites', 'env_vars'], ['setup', 'collect_secrets']]
+    .flatMap((keys) => listOf(valueAt(frontMatter, keys)))
+    .map((entry) => String(isMapping(entry) ? (entry.name ?? entry.env_var) : entry).trim());
 }

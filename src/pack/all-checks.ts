@@ -12,6 +12,7 @@ import { check as checkout } from '../hermes/files/checkout.check.js';
 import { check as needed } from '../hermes/files/needed.check.js';
 import { check as identity } from '../hermes/identity.check.js';
 import { check as jobs } from '../hermes/jobs/jobs.check.js';
+import { check as running } from '../hermes/running/running.check.js';
 import { check as offered } from '../hermes/skill/offered.check.js';
 import { check as skills } from '../hermes/skill/skills.check.js';
 import { check as soul } from '../hermes/soul/soul.check.js';
@@ -33,6 +34,7 @@ export const CHECKS: readonly Check[] = [
   needed,
   identity,
   jobs,
+  running,
   offered,
   skills,
   soul,

@@ -8,6 +8,7 @@ import type { Scanner, Span } from '../../scrub/scanner.js';
 import { mayGoOn, wholeToken, wholeValues } from '../../scrub/whole-values.js';
 import { type Edit, type Range, rangeCursor, withoutOverlaps } from './edits.js';
 import { KeptNames } from './kept-names.js';
+import { withoutOwnHomePaths } from './own-folder.js';
 import { createPlaceholders, type Placeholders } from './placeholders.js';
 import { followsPasswordName, type Place } from './places.js';
 import type { Rewriter } from './rewrites.js';
@@ -84,6 +85,7 @@ export function fixFile(path: string, bytes: Buffer, rules: FixRules): FixedFile
     text = edited;
   }
   const replaced = edits.flatMap(({ place, obstacle }) => (place && !obstacle ? place.code : []));
+  if (replaced.length > 0) text = withoutOwnHomePaths(path, text);
   return {
     bytes: text === original ? bytes : Buffer.from(hasUtf8Bom(bytes) ? `\ufeff${text}` : text),
     replaced,

@@ -15,6 +15,7 @@ import { memberFolders, openMembers } from '../../pack/open/workspace.js';
 import { type ShownChange, showChanges } from '../changes-view.js';
 import { editableFiles } from '../fix/editable-files.js';
 import { repaired } from './repairs.js';
+import { skillDirRepair } from './skill-dir.js';
 
 export interface CheckFixOptions extends CheckOptions {
   /** Shows the changes and writes nothing. */
@@ -76,9 +77,10 @@ function planRepairs(target: Target): FileChange[] {
     return true;
   };
   for (let round = 0, changed = true; changed && round < ROUNDS; round++) {
-    const findings = openFindings({ ...target, tree: target.tree.with(edited.values()) });
-    changed = [...groupBy(findings, ({ path }) => path)]
-      .map(([path, own]) => edit(path, (bytes) => repaired(bytes, new Set(own.map(({ code }) => code)))))
+    const current = { ...target, tree: target.tree.with(edited.values()) };
+    const withSkillDir = skillDirRepair(current);
+    changed = [...groupBy(openFindings(current), ({ path }) => path)]
+      .map(([path, own]) => edit(path, (bytes) => repaired(withSkillDir(path, bytes, own), own)))
       .includes(true);
   }
   return [...edited].map(([shipped, { bytes: after }]) => {

@@ -2,10 +2,11 @@ import { isUtf8 } from 'node:buffer';
 import { distance } from 'fastest-levenshtein';
 import { sha256 } from '../../core/bytes.js';
 import { attempt } from '../../core/errors.js';
-import type { Code } from '../../core/finding.js';
+import type { Code, Finding } from '../../core/finding.js';
 import { findFrontMatter } from '../../core/front-matter.js';
 import { words } from '../../core/text.js';
-import { isMapping, plainValue, readYaml } from '../../core/yaml.js';
+import { isMapping, plainValue, readYaml, type YamlDocument } from '../../core/yaml.js';
+import { valueAt } from '../../hermes/runtime.js';
 import { KNOWN_KEYS } from '../../hermes/skill/fields.js';
 import { misreading } from '../../hermes/skill/front-matter.js';
 import { type ScalarRepair, withScalars, withValuesQuoted } from './yaml.js';
@@ -26,14 +27,15 @@ const REPAIRS: Partial<Record<Code, Repair>> = {
   'skill/unknown-key': inFrontMatter(withKeysRespelt),
   'config/invalid-syntax': inYaml(withValuesQuoted),
   'config/invalid-value': inYaml((yaml) => withScalars(yaml, serverValue)),
+  'config/empty-args': inYaml(withEmptyArgs),
   'config/job-without-id': withJobIds,
   'checkout/crlf-script': withUnixLines,
   'checkout/bom-script': withoutBom,
 };
 
 /** The file after the repairs for these findings of its own. */
-export function repaired(bytes: Buffer, codes: ReadonlySet<Code>): Buffer {
-  const repairs = [...codes].flatMap((code) => REPAIRS[code] ?? []);
+export function repaired(bytes: Buffer, findings: readonly Finding[]): Buffer {
+  const repairs = [...new Set(findings.map(({ code }) => code))].flatMap((code) => REPAIRS[code] ?? []);
   if (repairs.length === 0 || !isUtf8(bytes)) return bytes;
   return Buffer.from(repairs.reduce((text, repair) => repair(text), bytes.toString()));
 }
@@ -112,6 +114,22 @@ const serverValue: ScalarRepair = ({ text = '' }, [top, , key, item]) =>
     ? `"${text}"`
     : undefined;
 
+/** The edits are kept only if they change nothing but an `args` that was null. */
+function withEmptyArgs(yaml: string): string {
+  const read = (text: string): YamlDocument => readYaml(text, { lastKeyWins: true });
+  const [original, lines] = [read(yaml), yaml.split('\n')];
+  for (const [name, server] of Object.entries(valueAt(original.value, ['mcp_servers']) ?? {})) {
+    if (!isMapping(server) || server.args !== null) continue;
+    const index = (original.lineOf(['mcp_servers', name, 'args']) ?? 0) - 1;
+    lines[index] = lines[index]?.replace(NULL_ARGS, 'args: []') ?? '';
+  }
+  const meaning = ({ value }: YamlDocument): string =>
+    JSON.stringify(value, (key, item) => (key === 'args' ? (item ?? []) : item));
+  const edited = lines.join('\n');
+  return meaning(read(edited)) === meaning(original) ? edited : yaml;
+}
+
+const NULL_ARGS = /\bargs:(?: +(?:null|Null|NULL|~))?(?= *(?:$|[,}])| +#)/;
 const JSON_SCALAR = /"(?:[^"\\]|\\.)*"|(-?\d[\d.eE+-]*)/g;
 
 /** The same id for the same job on every machine, in the form of Hermes's own. */

@@ -41,6 +41,9 @@ function checkServer(file: SettingsFile, keyPath: KeyPath, server: unknown): voi
         hint: 'Give only the program, and its arguments as a list in `args`.',
       },
     );
+  // Hermes falls back on an empty list only where the key is absent (tools/mcp_tool.py).
+  if (!server.url && server.args === null && server.enabled !== false)
+    file.report('config/empty-args', [...keyPath, 'args'], '`args` has no value, so Hermes cannot start the server');
   if (server.disabled === true && server.enabled === undefined)
     file.report('config/ignored', [...keyPath, 'disabled'], 'Hermes ignores `disabled`, and starts the server', {
       hint: 'Write `enabled: false`.',

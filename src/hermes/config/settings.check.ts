@@ -7,6 +7,7 @@ import { hermesRequirement } from '../requirement.js';
 import { isProfile, SETTINGS_PATHS, settingsIn } from '../settings-paths.js';
 import { checkConfig } from './config.js';
 import { checkDistribution, declaredVariables, skippedByInstaller } from './distribution.js';
+import { checkEnabledPlugins } from './plugins.js';
 import { configsIn, SettingsFile } from './settings-file.js';
 
 export const check: Check = { area: 'hermes', run: checkSettings };
@@ -24,6 +25,7 @@ function checkSettings(subject: Subject): RawFinding[] {
   if (distribution) checkDistribution(distribution, subject);
   const release = oldestRelease(hermesRequirement(subject));
   for (const config of configs) checkConfig(config, record || distribution ? new Set(names) : undefined, release);
+  for (const config of isProfile(subject) ? configs : []) checkEnabledPlugins(config, tree);
   return [
     ...configs.flatMap((config) => config.findings),
     ...(distribution ? [...distribution.findings, ...skippedByInstaller(tree)] : []),

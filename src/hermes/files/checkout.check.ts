@@ -91,7 +91,8 @@ function mergeConflict({ path, bytes }: PackFile): RawFinding[] {
 
 /** A shell takes the CR for part of a command. Other interpreters mind it only in the "#!" line. */
 function lineEndings({ path, bytes }: PackFile): RawFinding[] {
-  if (!bytes.includes('\r\n')) return [];
+  // Rust opens an attribute with "#![".
+  if (!bytes.includes('\r\n') || bytes.toString('latin1', 0, 3) === '#![') return [];
   const text = textOf(bytes);
   const isShell = text.startsWith('#!') ? SHELL_SHEBANG.test(text.slice(0, 200)) : true;
   const line = text
@@ -103,5 +104,5 @@ function lineEndings({ path, bytes }: PackFile): RawFinding[] {
   const detail = { line: line + 1, value: '' };
   if (isShell || !baseName(path).includes('.')) return [finding('checkout/crlf-script', path, detail)];
   const message = 'the "#!" line ends in CRLF, so the script runs only when its interpreter is named';
-  return [finding('checkout/crlf-script', path, { ...detail, message, severity: 'note' })];
+  return [finding('checkout/crlf-script', path, { ...detail, message, severity: 'warning' })];
 }

@@ -1,0 +1,33 @@
+import { hermesNames } from '../../core/hermes-facts.js';
+import { folderOf } from '../../core/paths.js';
+import { didYouMean } from '../../core/suggest.js';
+import { textOf } from '../../core/text.js';
+import type { FileTree } from '../../core/tree.js';
+import { readYaml } from '../../core/yaml.js';
+import { valueAt } from '../runtime.js';
+import type { SettingsFile } from './settings-file.js';
+
+const ENABLED = ['plugins', 'enabled'];
+const MOST_SUGGESTIONS = 20;
+
+/** Hermes passes over a name in `plugins.enabled` that it cannot find, and says nothing (hermes_cli/plugins.py). */
+export function checkEnabledPlugins(config: SettingsFile, tree: FileTree): void {
+  const enabled = valueAt(config.data, ENABLED);
+  if (!Array.isArray(enabled) || enabled.length === 0) return;
+  const known = new Set([...shippedPlugins(tree), ...hermesNames('bundledPlugins').keys()]);
+  for (const [index, name] of enabled.entries()) {
+    if (typeof name !== 'string' || known.has(name)) continue;
+    const suggestion = index < MOST_SUGGESTIONS ? didYouMean(name, [...known]) : '';
+    const message = `the plugin "${name}" is enabled, but neither ships nor comes with Hermes${suggestion}`;
+    config.report('config/missing-plugin', [...ENABLED, index], message, { value: name });
+  }
+}
+
+/** Each plugin by its folder below plugins/, and by the name in its manifest. */
+function shippedPlugins(tree: FileTree): string[] {
+  return tree.under('plugins').flatMap(({ path, bytes }) => {
+    if (!/\/(?:plugin\.ya?ml|__init__\.py)$/.test(path)) return [];
+    const name = path.endsWith('.py') || valueAt(readYaml(textOf(bytes), { lastKeyWins: true }).value, ['name']);
+    return [folderOf(path).slice('plugins/'.length), ...(typeof name === 'string' ? [name] : [])];
+  });
+}

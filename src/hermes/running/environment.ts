@@ -1,0 +1,91 @@
+import { finding, type RawFinding } from '../../core/finding.js';
+import { hermesNames } from '../../core/hermes-facts.js';
+import { baseName } from '../../core/paths.js';
+import type { Subject } from '../../core/subject.js';
+import { locator, matchesOf, textOf } from '../../core/text.js';
+import { factsIn } from '../behaviour/behaviour.js';
+import { isMessage, lineBefore, scriptCode, withoutComments } from '../behaviour/code.js';
+import { requiredVariables } from '../runtime.js';
+import { SETTINGS_PATHS } from '../settings-paths.js';
+import { OTHER_HOSTS_VARIABLES } from './rooted-paths.js';
+import type { Source } from './sources.js';
+
+interface Read {
+  name: string;
+  line: number;
+  /** The code cannot go on without it. */
+  needed?: boolean | undefined;
+}
+
+const ENV_FILE = /dotenv|["'/]\.env\b/g;
+const SOURCES_ENV_FILE = /(?:\bsource|\bgrep|^ *\.) .{0,80}\.env\b/m;
+/** The clients of these libraries read the key themselves when they are given none. */
+const CLIENT = /\b(?:Async)?(OpenAI|Anthropic)\(\)/;
+
+/** The variables that a script or a skill's command reads, and that Hermes does not give it. */
+export function checkEnvironment(subject: Subject, sources: readonly Source[]): RawFinding[] {
+  const configs = SETTINGS_PATHS.configs.map((path) => subject.tree.text(path) ?? '').join('\n');
+  // A script that the config starts, such as an MCP server, gets the variables that the config lists for it.
+  const inConfig = new Set(configs.match(/[\w.-]+/g));
+  const declared = new Set(subject.record?.env.map(({ name }) => name));
+  const mayLoadKey = envFileTest(sources);
+  return sources.flatMap((source) => {
+    const { file, kind, skill } = source;
+    if (kind === 'script' ? inConfig.has(baseName(file.path)) : kind !== 'skill') return [];
+    const reads = readsOf(source);
+    if (reads.length === 0) return [];
+    const required = new Set(skill && requiredVariables(skill));
+    const isWanted = ({ name, needed }: Read): boolean =>
+      required.has(name) || declared.has(name) || (needed === true && (kind === 'script' || isInCommand(source, name)));
+    const withheld = reads.filter((read) => hermesNames('withheldVariables').has(read.name) && isWanted(read));
+    return [
+      ...(withheld.length > 0 && !mayLoadKey(source) ? withheld : []).map((read) => withheldFinding(file.path, read)),
+      ...(kind === 'script' ? reads.flatMap((read) => unsetFinding(file.path, read)) : []),
+    ];
+  });
+}
+
+function readsOf({ file, kind }: Source): Read[] {
+  const reads: Read[] = factsIn(file).filter((fact) => fact.kind === 'variable');
+  if (kind !== 'script' || !(file.bytes.includes('OpenAI()') || file.bytes.includes('Anthropic()'))) return reads;
+  const text = textOf(file.bytes);
+  const client = CLIENT.exec(withoutComments(scriptCode(file.path, text)).text);
+  const name = `${client?.[1]?.toUpperCase()}_API_KEY`;
+  if (!client || reads.some((read) => read.name === name)) return reads;
+  return [...reads, { name, line: locator(text)(client.index).line, needed: true }];
+}
+
+/** In a SKILL.md, code in other languages is mostly a sample for the user's own program. */
+function isInCommand({ file: { bytes } }: Source, name: string): boolean {
+  const isExpanded = bytes.includes(`$${name}`) || bytes.includes(`\${${name}}`);
+  return isExpanded && !bytes.includes(`${name}=$(`);
+}
+
+/** Whether the key may come from a .env file, which the source itself or a script of the same skill loads. */
+function envFileTest(sources: readonly Source[]): (source: Source) => boolean {
+  let skills: Set<Source['skill']> | undefined;
+  return ({ kind, skill }) => {
+    if (kind === 'skill') return SOURCES_ENV_FILE.test(skill?.text ?? '');
+    skills ??= new Set(sources.filter(loadsEnvFile).map((source) => source.skill));
+    return skills.has(skill);
+  };
+}
+
+function loadsEnvFile({ kind, file: { path, bytes } }: Source): boolean {
+  if (kind !== 'script' || !(bytes.includes('.env') || bytes.includes('dotenv'))) return false;
+  const { text } = withoutComments(scriptCode(path, textOf(bytes)));
+  return matchesOf(ENV_FILE, text).some(({ index }) => !isMessage(lineBefore(text, index)));
+}
+
+function withheldFinding(path: string, { name, line }: Read): RawFinding {
+  const message = `this reads ${name}, which Hermes removes from the environment of every command and script`;
+  return finding('run/withheld-variable', path, { line, message, value: name });
+}
+
+function unsetFinding(path: string, { name, line, needed }: Read): RawFinding[] {
+  const isSkillDir = name === 'HERMES_SKILL_DIR';
+  if (!needed || !(isSkillDir || OTHER_HOSTS_VARIABLES.includes(name))) return [];
+  const message = `the script needs ${name}, which Hermes does not set`;
+  const hint = "Work the path out from the script's own location, or take it as an argument.";
+  return [finding(isSkillDir ? 'run/skill-dir-not-set' : 'run/other-host', path, { line, message, hint, value: name })];
+}
