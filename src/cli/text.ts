@@ -1,4 +1,4 @@
-import { type Finding, type Occurrence, placeText, type Severity } from '../core/finding.js';
+import { type Code, type Finding, type Occurrence, placeText, type Severity } from '../core/finding.js';
 import { groupBy } from '../core/groups.js';
 import type { Outcome } from '../core/outcome.js';
 import { answersOf, findingsByQuestion, isError, isOnlyAsked } from '../core/question-parts.js';
@@ -21,6 +21,8 @@ const PLACES_SHOWN = { blocking: 10, other: 3 } as const;
 const QUESTIONS_SHOWN = 20;
 /** So few findings are quicker to read than to ask for. */
 const FEW = 5;
+/** These notes ask for a step that nothing else tells of, so they are shown as warnings are. */
+const NOTES_SHOWN: readonly Code[] = ['source/old-sync-state', 'source/sync-key-missing'];
 
 export function renderText(outcome: Outcome, view: View, options: TextOptions): string {
   const paint: Paint = (style, text) => (options.color ? `\x1b[${ANSI[style]}m${text}\x1b[0m` : text);
@@ -64,7 +66,7 @@ function findingBlocks(outcome: Outcome, paint: Paint, { verbose, strict }: Text
   const isFew = findings.filter(({ severity }) => severity !== 'note').length <= FEW;
   const showsWarnings = isFew || !findings.some(blocks);
   const isShown = ([first]: Group): boolean =>
-    verbose || blocks(first) || (first.severity === 'warning' && showsWarnings);
+    verbose || blocks(first) || ((first.severity === 'warning' || NOTES_SHOWN.includes(first.code)) && showsWarnings);
   const all = groups(findings.filter(({ question }) => question === undefined));
   const counted = all.filter((group) => !isShown(group)).map((group) => `  ${heading(group, paint)}`);
   const block = (group: Group): string[] => {

@@ -3,15 +3,22 @@ import { PackError } from '../../core/errors.js';
 import type { RawFinding } from '../../core/finding.js';
 import { groupBy } from '../../core/groups.js';
 import { comparePaths, folderOf, placed } from '../../core/paths.js';
-import { RECIPE_FILE } from '../../core/recipe.js';
+import { RECIPE_FILE, SYNC_FILE } from '../../core/recipe.js';
 import type { FileTree, PackFile } from '../../core/tree.js';
 import { kindOf } from '../../host/files.js';
 import { applyChanges, editing, type FileChange } from '../../host/writer/writer.js';
 import { layoutPath } from '../../pack/layout.js';
 import { findPack, isPack, refuseSample } from '../../pack/locate.js';
+import { checkSyncState } from '../../pack/old-sync-state.js';
 import type { Target } from '../../pack/open/open.js';
 import type { Scope } from '../../pack/open/target.js';
-import { openForScrub, type ScrubOptions, type ScrubResult, scrubTarget } from '../../scrub/operations/scrub.js';
+import {
+  openForScrub,
+  openRest,
+  type ScrubOptions,
+  type ScrubResult,
+  scrubTarget,
+} from '../../scrub/operations/scrub.js';
 import { type ShownChange, showChanges } from '../changes-view.js';
 import { editedUnits } from '../sync/entries.js';
 import { readSyncState, type SyncState, shortDigest } from '../sync/state.js';
@@ -58,11 +65,18 @@ async function fixTarget(path: string, options: FixOptions): Promise<FixResult> 
   if (target.kind === 'archive')
     throw new PackError('usage', 'an archive cannot be fixed', 'Fix its source, then build again.');
   if (!options.dryRun) refuseSample(target.source);
-  const { fixes, findings } = canBeRewritten(target) ? planFixes(target, options) : { fixes: [], findings: [] };
+  const parts = [target, (await openRest(target, options)) ?? []].flat();
+  const plans = parts.every(canBeRewritten) ? parts.map((part) => planFixes(part, options)) : [];
+  // Both may have pack.yaml, and the pack's own plan for it comes last.
+  const fixes = [...new Map(plans.toReversed().flatMap((plan) => plan.fixes.map((fix) => [fix.path, fix]))).values()];
+  const findings = plans.flatMap((plan) => plan.findings);
   const written = fixes.length > 0 && !options.dryRun;
-  const originals = written ? await writeFixes(target, fixes) : null;
-  const remaining = await scrubTarget(written ? await openForScrub(path, options) : target, options, findings);
-  const changes = showChanges(fixes);
+  const states = options.dryRun ? [] : statesAfter(target, fixes);
+  const originals = options.dryRun ? null : await writeFixes(target, fixes, states);
+  const now = written || states.length > 0 ? await openForScrub(path, options) : target;
+  const migrated = states.flatMap(([folder, state]) => state.notices(folder));
+  const remaining = await scrubTarget(now, options, [...findings, ...migrated]);
+  const changes = showChanges(fixes.sort((a, b) => comparePaths(a.path, b.path)));
   return { ...remaining, changes, written, originals };
 }
 
@@ -92,7 +106,7 @@ function planFixes(target: Target, { strict = false, only }: FixOptions): { fixe
       return after === before && !renamedTo ? [] : [{ path, before, after, renamedTo, folder, hasPlaceholders }];
     }),
   );
-  return { fixes: fixes.sort((a, b) => comparePaths(a.path, b.path)), findings: plan.findings };
+  return { fixes, findings: plan.findings };
 }
 
 /** The author's files, and what else ships. The files that a build writes at the root only repeat the recipe. */
@@ -101,16 +115,23 @@ function sourceFiles(shipped: FileTree, own: readonly PackFile[]): PackFile[] {
   return [...own, ...shipped.files.filter(({ path }) => !paths.has(path) && folderOf(path) !== '')];
 }
 
-function writeFixes({ root }: Target, fixes: readonly Fix[]): Promise<string | null> {
-  const changes = fixes.map((fix) => ({ ...fix, keepOriginal: true, followLink: fix.path === RECIPE_FILE }));
-  const states = [...groupBy(fixes, ({ folder }) => folder)].flatMap(([folder, own]) => {
-    const state = isPack(join(root, folder)) ? readSyncState(join(root, folder)) : undefined;
+/** The sync state of each pack in which something is fixed, or whose state is in the old format. */
+function statesAfter(target: Target, fixes: readonly Fix[]): [folder: string, SyncState][] {
+  const byFolder = groupBy(fixes, ({ folder }) => folder);
+  return scopesOf(target).flatMap(({ folder }): [string, SyncState][] => {
+    const [root, own = []] = [join(target.root, folder), byFolder.get(folder)];
+    const isAffected = isPack(root) && (own.length > 0 || checkSyncState(root).length > 0);
+    const state = isAffected ? readSyncState(root) : undefined;
     if (!state) return [];
     for (const fix of own) noteFix(state, fix);
-    const change = state.toChange();
-    return { ...change, path: placed(folder, change.path) };
+    return [[folder, state]];
   });
-  return applyChanges(root, [...changes, ...states]);
+}
+
+function writeFixes({ root }: Target, fixes: readonly Fix[], states: [string, SyncState][]): Promise<string | null> {
+  const changes = fixes.map((fix) => ({ ...fix, keepOriginal: true, followLink: fix.path === RECIPE_FILE }));
+  const saved = states.map(([folder, state]) => ({ ...state.toChange(), path: placed(folder, SYNC_FILE) }));
+  return applyChanges(root, [...changes, ...saved]);
 }
 
 /** `pack sync` can repeat a fix, so it must not take one for an edit by hand. */
