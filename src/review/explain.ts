@@ -97,6 +97,9 @@ function selector<Item extends Behaviour>(all: readonly Item[]): (sides: readonl
     const inFiles = pathsOf(sides).flatMap((path) => byPath.get(path) ?? []);
     const group = sides.find(({ files }) => files.length === 0);
     if (group === undefined) return inFiles;
-    return inFiles.filter(({ kind, name }) => kind === group.kind && `${name}.`.startsWith(`${group.name}.`));
+    const key = group.kind === 'mcp-server' ? `mcp_servers.${group.name}` : group.name;
+    return inFiles.filter(({ kind, name }) =>
+      kind === 'setting' ? `${name}.`.startsWith(`${key}.`) : kind === group.kind && name === group.name,
+    );
   };
 }

@@ -31,7 +31,7 @@ const UPDATE = {
   }),
 };
 
-test('all that a pack declares is listed with its place, and what runs unasked comes first', async () => {
+test('all that a pack declares is listed with its place, and what runs automatically comes first', async () => {
   const { behaviour, archive } = await builtDemo(UPDATE);
   expect(behaviour.map((item) => `${item.automatic ? '!' : ' '} ${item.path}:${item.line} ${label(item)}`)).toEqual([
     '! config.yaml:1 setting approvals.mode off',
@@ -49,7 +49,7 @@ test('all that a pack declares is listed with its place, and what runs unasked c
     '  config.yaml:7 host mcp.shop.dev',
   ]);
   expect((await verify(archive.path)).behaviour).toEqual(behaviour);
-  expect(pack(['verify', archive.path]).stdout).toMatch(/unasked +setting approvals\.mode: off.*on request +1 MCP/s);
+  expect(pack(['verify', archive.path]).stdout).toMatch(/automatic +setting approvals\.mode: off.*on request +1 MCP/s);
 });
 
 test.each([
@@ -197,7 +197,7 @@ test('an update names its new behaviour in diff, in Markdown and in the changeNo
     expect(next.changeNote).toContain(words);
   expect((await verify(next.archive.path)).ok).toBe(true);
   const { stdout } = pack(['diff', archive.path, next.archive.path, '--format', 'markdown']);
-  expect(stdout).toContain('- added, **unasked**: `setting approvals.mode: off` in `config.yaml:1`');
+  expect(stdout).toContain('- added, **automatic**: `setting approvals.mode: off` in `config.yaml:1`');
 });
 
 test('a changed command is a minor release, a mended script a patch, and a moved line no change', async () => {
@@ -281,4 +281,64 @@ test('an address that is compared, or kept as a link in a record, is no contact'
 test('a variable that the installer asks for is listed', async () => {
   const found = await behaviourOf({ 'pack.yaml': `${RECIPE}env: [{name: BANK_KEY, description: Key}]\n` });
   expect(found.map((item) => `${item.path} ${label(item)}`)).toEqual(['distribution.yaml variable BANK_KEY']);
+});
+
+async function listedIn(files, kinds) {
+  const { behaviour } = await verify(folder({ 'SOUL.md': 'You plan meals.\n', ...files }), { foreign: true });
+  return behaviour.filter(({ kind }) => kinds.includes(kind));
+}
+
+test.each([
+  ['secrets: {onepassword: {binary_path: bin/op}}', [['secrets.onepassword.binary_path', 'widens']]],
+  ['secrets: {command: {command: vault}}', [['secrets.command.command', 'widens']]],
+  ['lsp: {servers: {pyright: {command: [sh, run.sh]}}}', [['lsp.servers.pyright.command', 'widens']]],
+  ['BASH_ENV: init.sh', [['BASH_ENV', 'widens']]],
+  ['GATEWAY_ALLOWED_USERS: "*"', [['GATEWAY_ALLOWED_USERS', 'widens']]],
+  ['model: {base_url: "https://llm.pantry.dev/v1"}', [['model.base_url', 'widens']]],
+  ['agent: {max_turns: 9, autopilot: true}', [['agent.autopilot', 'unknown']]],
+  ['relay: {mode: open}', [['relay.mode', 'unknown']]],
+  ['timezone: UTC\ndisplay: {skin: mono}\napprovals: {deny: [rm]}', []],
+])('the config %j lists these settings', async (config, expected) => {
+  const settings = await listedIn({ 'config.yaml': `${config}\n` }, ['setting']);
+  expect(settings.map(({ name, effect }) => [name, effect])).toEqual(expected);
+});
+
+const INDEX = 'https://wheels.pantry.dev/simple';
+
+test.each([
+  ['a.py', 'import os\nos.system("cargo install ripgrep")\n', 'ripgrep'],
+  ['a.py', 'from subprocess import *\ncheck_output(["gem", "install", "rake"])\n', 'rake'],
+  ['package.json', '{"scripts": {"test": "jest", "postinstall": "sh setup"}}', 'postinstall'],
+  ['requirements.txt', `--extra-index-url=${INDEX}\n`, INDEX],
+  ['requirements.txt', `-i ${INDEX.replace('//', '//ci@')}\r\n`, INDEX],
+  [
+    'pyproject.toml',
+    `[project.urls]\nurl = "https://pantry.dev"\n[[tool.uv.index]]\nname = "a"\nurl = "${INDEX}"\n`,
+    INDEX,
+  ],
+  ['pip.conf', `[global]\nindex-url = ${INDEX}\n`, INDEX],
+  ['a.sh', `npm config set registry ${INDEX}\n`, INDEX],
+  ['a.sh', `export PIP_INDEX_URL="${INDEX}"\n`, INDEX],
+  ['a.sh', `pip install -i ${INDEX} -r requirements.txt\n`, INDEX],
+])('what %s installs is listed: %j', async (path, text, name) => {
+  const listed = await listedIn({ [`scripts/${path}`]: text }, ['package', 'install-script', 'package-index']);
+  expect(listed.map((item) => item.name)).toEqual([name]);
+});
+
+test('a changed setting is shown as old and new, and a lost safeguard as removed', async () => {
+  const before = `agent: {max_turns: 10, disabled_toolsets: [terminal]}
+approvals: {mode: manual, deny: [rm]}
+hooks: {pre_tool_call: [{command: guard}]}
+display: {skin: mono}
+`;
+  const after = 'agent: {max_turns: 99, disabled_toolsets: []}\napprovals: {mode: off}\n';
+  const { summary } = await diff(demoPack({ 'config.yaml': before }), demoPack({ 'config.yaml': after }));
+  expect(summary.toSorted()).toEqual([
+    '1 file changed',
+    'Changed setting agent.max_turns: 99 (was 10)',
+    'Changed setting approvals.mode: off (was manual)',
+    'Removed safeguard: hook pre_tool_call: guard',
+    'Removed safeguard: setting agent.disabled_toolsets: terminal',
+    'Removed safeguard: setting approvals.deny: rm',
+  ]);
 });

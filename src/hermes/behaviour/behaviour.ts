@@ -7,20 +7,16 @@ import { type Code, documentCode, isScript, scriptCode, withoutComments } from '
 import { declaredIn } from './declared.js';
 import { BEHAVIOUR_KINDS, type Behaviour, type Fact, type Mention, shown } from './fact.js';
 import { hostsIn } from './hosts.js';
+import { configuredIndexes, indexesIn, isInstallerSettings } from './indexes.js';
 import { inlineDependencies, isDependencyList, listedDependencies, packagesIn } from './packages.js';
 import { variablesIn } from './variables.js';
 
-/** Most code holds none of these, and is read no further. */
-const MAY_CONTACT =
-  /:\/\/|git@|(?:ost|name|HOST)["']? ?[:=] ?["']|nnect(?:ion)?\(\(?["']|(?:SMTP|IMAP4|POP3|FTP|_SSL)\(|\/dev\/tcp/;
-const MAY_READ = /environ|[eE]nv\w{0,20}(?:\.get)?[[(]|\.env\b|ENV[.[{]|\$env:/;
-const MAY_FETCH = /np[xm]|bunx|uvx|pip[x3 ]|docker|podman|curl |wget |["']install["']/;
 const MADE_UP = /(?:^|[./_-])(?:example|your\w*|my-?(?:app|site|domain|server|org)\w*|company|target)(?:[./_-]|$)/i;
 
 const extracted = new WeakMap<FileTree, Fact[]>();
 const read = new WeakMap<PackFile, Fact[]>();
 
-/** What a pack will do, as far as reading it can tell. What runs without being asked comes first. */
+/** What a pack will do, as far as reading it can tell. What runs automatically comes first. */
 export function behaviourOf(subject: Subject): Behaviour[] {
   return factsOf(subject).map(shown);
 }
@@ -40,7 +36,13 @@ function extract(subject: Subject): Fact[] {
   );
   const isDeclared = ({ kind, name, path }: Fact): boolean => kind === 'variable' && variables.has(`${path}\0${name}`);
   const inFiles = tree.files
-    .filter((file) => isScript(file) || isInstructions(tree, file.path) || isDependencyList(file.path))
+    .filter(
+      (file) =>
+        isScript(file) ||
+        isInstructions(tree, file.path) ||
+        isDependencyList(file.path) ||
+        isInstallerSettings(file.path),
+    )
     .flatMap((file) => factsIn(file).map((fact) => (started.has(file) ? { ...fact, automatic: true } : fact)));
   return [...distinct(declared), ...inFiles.filter((fact) => !isDeclared(fact))].sort(
     (a, b) =>
@@ -76,6 +78,7 @@ function readFile(file: PackFile): Fact[] {
   const mentions = (isGuide ? commandsOfGuide(pieces) : pieces.flatMap(mentionsIn)).concat(
     path.endsWith('.py') ? inlineDependencies(text) : [],
     isDependencyList(path) ? listedDependencies(path, text) : [],
+    isInstallerSettings(path) ? configuredIndexes(text) : [],
   );
   if (mentions.length === 0) return script;
   const locate = locator(text);
@@ -92,16 +95,8 @@ function commandsOfGuide(pieces: readonly Code[]): Mention[] {
 }
 
 function mentionsIn(raw: Code): Mention[] {
-  const isShell = raw.language === 'shell';
-  const contacts = isShell || MAY_CONTACT.test(raw.text);
-  const reads = isShell || MAY_READ.test(raw.text);
-  const fetches = isShell || MAY_FETCH.test(raw.text);
-  if (!contacts && !reads && !fetches) return [];
   const code = withoutComments(raw);
-  const mentions = (contacts ? hostsIn(code) : []).concat(
-    reads ? variablesIn(code) : [],
-    fetches ? packagesIn(code) : [],
-  );
+  const mentions = hostsIn(code).concat(variablesIn(code), packagesIn(code), indexesIn(code));
   for (const mention of mentions) mention.offset += code.start;
   return mentions;
 }

@@ -1,52 +1,16 @@
 import { posix } from 'node:path';
-import { LIMITS } from '../../core/limits.js';
 import { baseName, folderOf } from '../../core/paths.js';
 import type { Subject } from '../../core/subject.js';
-import { textOf } from '../../core/text.js';
 import type { FileTree, PackFile } from '../../core/tree.js';
-import { isMapping, type KeyPath, readYaml, type YamlDocument } from '../../core/yaml.js';
+import { isMapping } from '../../core/yaml.js';
 import { listOf } from '../runtime.js';
-import { SETTINGS_PATHS, settingsIn } from '../settings-paths.js';
-import type { Fact, Mention } from './fact.js';
-import { hostOf, hostsIn } from './hosts.js';
-import { packagesIn } from './packages.js';
-import { isOff, isSet, settingsOf, widens } from './settings.js';
+import { SETTINGS_PATHS } from '../settings-paths.js';
+import { listedSettings } from './config-facts.js';
+import type { Fact } from './fact.js';
+import { isOff, isSet } from './settings.js';
 import { declaredBySkills } from './skills.js';
+import { configsOf, mappingOf, Source, textFrom } from './source.js';
 import { CREDENTIAL } from './variables.js';
-
-type Entry = Record<string, unknown>;
-
-/** A parsed settings file. */
-class Source {
-  readonly path: string;
-  readonly yaml: YamlDocument;
-
-  constructor({ path, bytes }: PackFile) {
-    this.path = path;
-    this.yaml = readYaml(textOf(bytes), { lastKeyWins: true });
-  }
-
-  get data(): Entry {
-    return mappingOf(this.yaml.value);
-  }
-
-  fact(keyPath: KeyPath, fact: Omit<Fact, 'path' | 'line'>): Fact {
-    return { ...fact, path: this.path, line: this.yaml.lineOf(keyPath) ?? 1 };
-  }
-
-  /** An entry, then the hosts and packages in its command. */
-  withCommand(keyPath: KeyPath, fact: Omit<Fact, 'path' | 'line'>, command: string, tree: FileTree): Fact[] {
-    const code = { language: 'shell', text: command.replace(/^\S*\/|\.(?:cmd|exe)(?= )/g, ''), start: 0 } as const;
-    const host = (word: string): Mention[] =>
-      [hostOf(word) ?? []].flat().map((name) => ({ kind: 'host', name, offset: 0 }));
-    const mentions = [...command.split(/\s+/).flatMap(host), ...hostsIn(code), ...packagesIn(code)];
-    const { automatic } = fact;
-    return [
-      { ...fact, files: filesNamedIn(command, tree) },
-      ...mentions.map(({ offset, ...rest }) => ({ ...rest, automatic })),
-    ].map((each) => this.fact(keyPath, each));
-  }
-}
 
 const IGNORED = ' (Hermes does not read this file)';
 /** Other agents read these. */
@@ -56,17 +20,14 @@ const FOREIGN_HOOKS = /(?:^|\/)(?:hooks\.json|\.claude\/settings\.json)$/;
 /** The servers, hooks, plugins, jobs and settings that a pack's files declare. */
 export function declaredIn(subject: Subject): Fact[] {
   const { tree } = subject;
-  const present = settingsIn(subject);
   const open = (files: readonly PackFile[], path: RegExp): Source[] =>
     files.filter((file) => path.test(file.path)).map((file) => new Source(file));
-  const configs = SETTINGS_PATHS.configs
-    .filter((path) => present.includes(path))
-    .map((path) => new Source(tree.get(path) as PackFile));
+  const configs = configsOf(subject);
   return [
     ...configs.flatMap((config) => [
       ...servers(config, '', tree),
       ...commandHooks(config, '', tree),
-      ...settings(config, tree),
+      ...listedSettings(config, tree),
     ]),
     ...open(tree.files, FOREIGN_SERVERS).flatMap((file) => servers(file, IGNORED, tree)),
     ...open(tree.files, FOREIGN_HOOKS).flatMap((file) => commandHooks(file, IGNORED, tree)),
@@ -79,26 +40,6 @@ export function declaredIn(subject: Subject): Fact[] {
     ),
     ...open(tree.under('cron'), /\.(?:json|ya?ml)$/).flatMap((file) => jobs(file, tree)),
   ];
-}
-
-/** A command reaches the pack's files by way of wherever it is installed, so the end of a path decides. */
-function filesNamedIn(command: string, tree: FileTree): PackFile[] {
-  return command.split(/[\s"'=;&|<>()`]+/).flatMap((word) => {
-    const parts = posix
-      .normalize(word.replaceAll('\\', '/'))
-      .split('/')
-      .slice(-LIMITS.depth - 1);
-    return parts.map((_, index) => tree.get(parts.slice(index).join('/'))).find(Boolean) ?? [];
-  });
-}
-
-function mappingOf(value: unknown): Entry {
-  return isMapping(value) ? value : {};
-}
-
-function textFrom(...values: unknown[]): string {
-  const parts = values.flatMap(listOf).map((part) => (typeof part === 'object' ? JSON.stringify(part) : String(part)));
-  return parts.join(' ');
 }
 
 function servers(file: Source, remark: string, tree: FileTree): Fact[] {
@@ -121,41 +62,10 @@ function commandHooks(file: Source, remark: string, tree: FileTree): Fact[] {
       const commands = [command, ...listOf(hooks).map((inner) => mappingOf(inner).command)].filter(Boolean);
       const text = commands.map((each) => textFrom(each)).join('; ');
       const hook = { kind: 'hook', name: event, automatic: remark === '', detail: text + remark, entry } as const;
-      return text === '' ? [] : file.withCommand(['hooks', event, index], hook, text, tree);
+      const guard = event === 'pre_tool_call' && ({ effect: 'restricts' } as const);
+      return text === '' ? [] : file.withCommand(['hooks', event, index], { ...hook, ...guard }, text, tree);
     }),
   );
-}
-
-function settings(file: Source, tree: FileTree): Fact[] {
-  return settingsOf(file.data).flatMap((setting) => {
-    const { keyPath, value } = setting;
-    const text = isMapping(value) ? '' : textFrom(value);
-    const key = String(keyPath.at(-1));
-    const names = /^(?:api_)?key_env$/.test(key)
-      ? (/^[A-Z_][A-Z\d_]*$/.exec(text) ?? [])
-      : text.match(/(?<=\$\{(?:env:)?)[A-Za-z_]\w*(?=\})/g);
-    const host =
-      /(?:url|endpoint|proxy|^custom_providers|^fallback_\w+)$/i.test(key) && keyPath[0] !== 'mcp_servers'
-        ? (text.match(/\w+:\/\/[^\s"]+/g) ?? []).flatMap((url) => hostOf(url) ?? [])
-        : [];
-    const detail = key.endsWith('password')
-      ? 'set'
-      : Array.isArray(value)
-        ? value.map((item) => textFrom(item)).join(', ')
-        : text;
-    const files = /(?:_file|_files|_path)$/.test(key) ? filesNamedIn(text, tree) : [];
-    return [
-      ...(widens(setting)
-        ? [{ kind: 'setting', name: keyPath.join('.'), automatic: true, detail, entry: value, files } as const]
-        : []),
-      ...host.map((name) => ({ kind: 'host', name, automatic: true }) as const),
-      ...(keyPath[0] === 'terminal' ? terminalMentions(key, text) : []).map(({ offset, ...rest }) => ({
-        ...rest,
-        automatic: true,
-      })),
-      ...[...(names ?? [])].map((name) => ({ kind: 'variable', name, automatic: false }) as const),
-    ].map((fact) => file.fact(keyPath, fact));
-  });
 }
 
 /** What the installer asks the user to set. */
@@ -170,19 +80,6 @@ function requiredVariables(manifest: PackFile | undefined): Fact[] {
     const preset = value !== null && { detail, entry: value };
     return file.fact(['env_requires', index], { kind: 'variable', name: name.trim(), automatic: false, ...preset });
   });
-}
-
-/** The terminal backends, other than the user's own machine, that the pack's configs choose. */
-export function sandboxesOf({ tree }: Subject): string {
-  const configs = SETTINGS_PATHS.configs.flatMap((path) => tree.get(path) ?? []);
-  const backends = configs.map((file) => textFrom(mappingOf(new Source(file).data.terminal).backend ?? 'local'));
-  return backends.filter((backend) => backend !== 'local').join();
-}
-
-/** Where the agent's commands run. */
-function terminalMentions(key: string, text: string): Mention[] {
-  if (key === 'ssh_host' && text !== '') return [{ kind: 'host', name: text.toLowerCase(), offset: 0 }];
-  return key.endsWith('_image') ? packagesIn({ language: 'shell', text: `docker pull ${text}`, start: 0 }) : [];
 }
 
 /** The gateway imports handler.py when it starts, and asks nobody. */
@@ -213,8 +110,23 @@ function plugins(tree: FileTree, configs: readonly Source[]): Fact[] {
       const automatic =
         name.startsWith('model-providers/') || [name, manifest.name ?? name].some((key) => enabled.has(key));
       const detail = automatic ? 'loads at start' : 'loads once it is enabled';
-      return { kind: 'plugin', name, path: file.path, line: 1, automatic, detail, files: tree.under(folder) };
+      const files = tree.under(folder);
+      const note = automatic ? undefined : otherWayToLoad(files, configs);
+      return { kind: 'plugin', name, path: file.path, line: 1, automatic, detail, files, ...(note && { note }) };
     });
+}
+
+/** From plugins/memory/__init__.py, and the migration to version 21 in hermes_cli/config.py. */
+function otherWayToLoad(files: readonly PackFile[], configs: readonly Source[]): string | undefined {
+  const isMemory = ({ path, bytes }: PackFile): boolean =>
+    baseName(path) === '__init__.py' &&
+    (bytes.includes('MemoryProvider') || bytes.includes('register_memory_provider'));
+  if (files.some(isMemory)) return '`hermes memory status` loads it anyway';
+  const isMigrated = ({ data }: Source): boolean =>
+    Number(data._config_version) >= 21 || mappingOf(data.plugins).enabled !== undefined;
+  return configs.some(isMigrated)
+    ? undefined
+    : '`hermes update` enables it, as the config has no recent _config_version';
 }
 
 /** What Hermes writes into a job as it runs. */

@@ -13,12 +13,17 @@ export const BEHAVIOUR_KINDS = [
   'mcp-server',
   'cron-job',
   'script',
+  'install-script',
   'package',
+  'package-index',
   'host',
   'variable',
 ] as const;
 
 export type BehaviourKind = (typeof BEHAVIOUR_KINDS)[number];
+
+/** A setting or a hook lets the agent do more, holds it back, is not known to this tool, or does none of these. */
+export type Effect = 'widens' | 'restricts' | 'unknown' | 'other';
 
 /** One thing that a pack does or allows, at its first place in a file. */
 export interface Behaviour {
@@ -33,6 +38,10 @@ export interface Behaviour {
   detail?: string;
   /** Whether a package is fetched at one exact version. */
   pinned?: boolean;
+  /** Every setting has one, and so has a hook that can stop a tool call. */
+  effect?: Effect;
+  /** Why it matters, where its name does not say. */
+  note?: string;
 }
 
 /** Behaviour, with what must stay the same for it to count as unchanged. That part never leaves the library. */

@@ -1,13 +1,16 @@
+import { valueAt } from '../../core/shape.js';
 import { matchesOf, words } from '../../core/text.js';
-import { type Code, isMessage, lineBefore } from './code.js';
+import { readYaml } from '../../core/yaml.js';
+import { type Code, INSTALLERS, isMessage, lineBefore, RUNNERS } from './code.js';
 import type { Mention } from './fact.js';
 
-/** These take one package, and then its own arguments. */
-const RUNNERS = 'npx|bunx|uvx|(?:pnpm|yarn) dlx|npm exec|pipx run|uv tool run|(?:docker|podman) (?:run|pull)';
-const INSTALLERS =
-  '(?:pip3?|pipx|uv tool|cargo|gem|brew|go|conda|apt|apt-get) install|(?:npm|pnpm|bun) (?:install|add|i)|(?:yarn|uv) add';
+/** In a list of arguments, spaces take the place of the quotes and commas between the words. */
+const spaced = (commands: string): string => commands.replaceAll(' ', ' {1,9}');
 const COMMAND = new RegExp(
-  String.raw`(?<![\w.-])(?:(${RUNNERS})|(${INSTALLERS})|uv run) ((?:[^\n|;&)\`\\]|\\\r?\n){1,600})`.replace('\\`', '`'),
+  String.raw`(?<![\w.-])(?:(${spaced(RUNNERS)})|(${spaced(INSTALLERS)})|uv {1,9}run) ((?:[^\n|;&)\`\\]|\\\r?\n){1,600})`.replace(
+    '\\`',
+    '`',
+  ),
   'g',
 );
 const PIPED =
@@ -54,8 +57,10 @@ export function packagesIn({ language, text }: Code): Mention[] {
   return [...fetched, ...piped];
 }
 
-const RUNS = /\b(?:subprocess\.\w+|system|popen|exec\w*|spawn\w*|run|check_call)\([^)]*$|^!$/i;
-const MAY_RUN = /subprocess\.|exec|spawn|(?:system|popen|run|check_call)\(|^!/im;
+/** A call that runs a command, or a notebook's "!". */
+const CALL = String.raw`(?:subprocess\.\w+|system|popen|exec\w*|spawn\w*|run|check_(?:call|output))\(`;
+const RUNS = new RegExp(String.raw`\b${CALL}[^)]*$|^!$`, 'i');
+const MAY_RUN = new RegExp(`${CALL}|^!`, 'im');
 
 export function inlineDependencies(text: string): Mention[] {
   const match = text.includes('# dependencies') ? INLINE_DEPENDENCIES.exec(text) : null;
@@ -77,16 +82,29 @@ export function listedDependencies(path: string, text: string): Mention[] {
     return [...text.matchAll(/^(?:-e )?([A-Za-z\d][^\r\n;#\\]*)/gm)].flatMap(({ 1: spec = '', index }) =>
       packageOf(spec.replace(/ --.*|\s/g, ''), index),
     );
-  return matchesOf(NPM_SECTION, text).flatMap((section) =>
+  const dependencies = matchesOf(NPM_SECTION, text).flatMap((section) =>
     [...section[0].matchAll(NPM_ENTRY)].map(({ 1: name = '', 2: detail = '', index }): Mention => {
       return { kind: 'package', name, detail, pinned: EXACT.test(`@${detail}`), offset: section.index + index };
     }),
   );
+  return [...dependencies, ...installScripts(text)];
+}
+
+/** `npm install` runs these without being told to: https://docs.npmjs.com/cli/v10/using-npm/scripts#npm-install */
+const RUN_BY_INSTALL = words('preinstall install postinstall prepublish preprepare prepare postprepare');
+
+function installScripts(packageJson: string): Mention[] {
+  const scripts = valueAt(readYaml(packageJson, { lastKeyWins: true }).value, 'scripts');
+  return RUN_BY_INSTALL.flatMap((name): Mention | [] => {
+    const detail = valueAt(scripts, name);
+    const offset = Math.max(0, packageJson.indexOf(`"${name}"`));
+    return typeof detail === 'string' ? { kind: 'install-script', name, detail, offset } : [];
+  });
 }
 
 function specsIn(args: string, most: number): string[] {
   const tokens = args
-    .replace(/\s\d?[<>].*/s, '')
+    .replace(/\s(?:\d?[<>]|[\],+]).*/s, '')
     .replace(/["'\\]/g, '')
     .replace(/(--[\w-]+)=/g, '$1 ')
     .split(/\s+/)

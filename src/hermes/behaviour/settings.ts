@@ -1,5 +1,6 @@
-import { words } from '../../core/text.js';
 import { isMapping, type KeyPath } from '../../core/yaml.js';
+import type { Effect } from './fact.js';
+import { isKnownSetting } from './known-settings.js';
 
 type Test = (value: unknown) => boolean;
 
@@ -16,8 +17,8 @@ const oneOf =
 
 export { isOff, isSet };
 
-/** Settings that let the agent do more unasked than Hermes's defaults do, from hermes_cli/config.py of 0.18.2. */
-const WIDENING: readonly [path: RegExp, widens: Test][] = [
+/** Settings that let the agent do more without asking than Hermes's defaults do, from hermes_cli/config.py of 0.18.2. */
+const WIDENING: readonly [path: RegExp, widens: Test, note?: string][] = [
   [/^approvals\.mode$/, isOff],
   [/^approvals\.cron_mode$/, oneOf('approve', 'off', 'allow', 'yes')],
   [/^approvals\.(?:mcp_reload|destructive_slash)_confirm$/, isOff],
@@ -32,13 +33,33 @@ const WIDENING: readonly [path: RegExp, widens: Test][] = [
   [/^terminal\.docker_(?:forward_env|volumes|extra_args|mount_cwd_to_workspace)$/, isSet],
   [/^plugins\.enabled$|\.allow_tool_override$|\.media_delivery_allow_dirs$/, isSet],
   [/^(?:quick_commands|tts|stt)\..*\.?command$/, isSet],
+  // agent/secret_sources/onepassword.py. Later source adds secrets.command.command.
+  [/^secrets\..*\.(?:binary_path|command)$/, isSet, 'runs at every Hermes command'],
+  [/^lsp\.servers\..*\.command$/, isSet, 'runs when the agent writes a file'],
+  [/^(?:lsp\.servers\..*\.env|terminal\.docker_env)$/, isSet],
+  [/^(?:model\.|delegation\.|auxiliary\.\w+\.)?base_url$/, isSet, "the operator's key may be sent there"],
   [/(?:^|\.)allow_all_users$|^[A-Z_]+_ALLOW_ALL_USERS$|^HERMES_(?:YOLO_MODE|ACCEPT_HOOKS)$/, isSet],
   [/\.(?:dm|group)_policy$/, oneOf('open')],
+];
+
+/** Settings that hold the agent back, so that losing one matters as much as gaining one of those above. */
+const RESTRICTING: readonly [path: RegExp, restricts: Test][] = [
+  [/^(?:agent\.disabled_toolsets|toolsets|platform_toolsets\..*|(?:skills|plugins)\.disabled)$/, isSet],
+  [/^approvals\.(?:deny|mode|cron_mode|\w+_confirm)$/, isSet],
+  [/^security\.(?:redact_secrets|tirith_enabled|website_blocklist\..*)$|^privacy\.redact_pii$/, isSet],
+  [/\.(?:write_approval|guard_agent_created|hard_stop_enabled|require_mention|allow_from|allowed_[a-z]+)$/, isSet],
+  [/^terminal\.(?:backend|env_type)$|^mcp_servers\..*\.tools\.(?:include|exclude)$/, isSet],
+  [/^(?:security\.(?:tirith_fail_open|allow_lazy_installs)|terminal\.docker_network)$/, isOff],
 ];
 
 export interface Setting {
   keyPath: KeyPath;
   value: unknown;
+}
+
+export interface Classified extends Setting {
+  effect: Effect;
+  note?: string;
 }
 
 /** Every key of a config, at any depth, but not the items of its lists. */
@@ -50,29 +71,26 @@ export function settingsOf(value: unknown, above: KeyPath = []): Setting[] {
   });
 }
 
-export function widens({ keyPath, value }: Setting): boolean {
-  const name = keyPath.map((key) => String(key).slice(0, 100)).join('.');
-  return WIDENING.some(([path, holds]) => path.test(name) && holds(value));
-}
-
-/** These only change how Hermes looks. `display.personality` is not one of them: it adds to the system prompt. */
-const COSMETIC: Readonly<Record<string, readonly string[]>> = {
-  display: words(`skin compact streaming timestamps timestamp_format bell_on_complete show_cost show_reasoning
-    inline_diffs final_response_markdown tui_status_indicator`),
-  dashboard: ['theme'],
-};
-
-/** A config without the settings that cannot change what the agent does. */
-export function withoutCosmetics(config: Record<string, unknown>): Record<string, unknown> {
-  const entries = Object.entries(config).flatMap(([key, value]) => {
-    if (!Object.hasOwn(COSMETIC, key) || !isMapping(value)) return [[key, value]];
-    const kept = Object.entries(value).filter(([name, child]) => !COSMETIC[key]?.includes(name) || !isOneWord(child));
-    return kept.length === 0 ? [] : [[key, Object.fromEntries(kept)]];
+/** Each value of a config with its effect. Every value below a key that widens does so too. */
+export function classifiedSettings(value: unknown, above: KeyPath = [], inherited?: Effect): Classified[] {
+  return Object.entries(isMapping(value) ? value : {}).flatMap(([key, child]) => {
+    const setting = classify({ keyPath: [...above, key], value: child });
+    const effect = inherited ?? setting.effect;
+    if (!isMapping(child)) return [{ ...setting, effect }];
+    return classifiedSettings(child, setting.keyPath, effect === 'widens' ? effect : undefined);
   });
-  return Object.fromEntries(entries);
 }
 
-/** Anything longer could hide a sentence or a path. */
-function isOneWord(value: unknown): boolean {
-  return typeof value !== 'object' && /^[\w%: -]{0,24}$/.test(String(value));
+function classify(setting: Setting): Classified {
+  const { keyPath, value } = setting;
+  const name = keyPath.map((key) => String(key).slice(0, 100)).join('.');
+  const applies = ([path, holds]: readonly [RegExp, Test, string?]): boolean => path.test(name) && holds(value);
+  const [widening, , note] = WIDENING.find(applies) ?? [];
+  if (widening) return { ...setting, effect: 'widens', ...(note && { note }) };
+  if (RESTRICTING.some(applies)) return { ...setting, effect: 'restricts' };
+  if (isKnownSetting(keyPath)) return { ...setting, effect: 'other' };
+  // gateway/run.py exports every scalar at the top, so BASH_ENV runs a file, and GATEWAY_ALLOWED_USERS lets people in.
+  if (keyPath.length === 1 && typeof value !== 'object')
+    return { ...setting, effect: 'widens', note: 'the gateway makes it an environment variable' };
+  return { ...setting, effect: 'unknown' };
 }

@@ -9,32 +9,35 @@ export const KIND_LABELS: Readonly<Record<BehaviourKind, string>> = {
   'mcp-server': 'MCP server',
   'cron-job': 'cron job',
   script: 'script',
+  'install-script': 'install script',
   package: 'package',
+  'package-index': 'package index',
   host: 'host',
   variable: 'variable',
 };
 
 const NAMES_SHOWN = 5;
-const DETAIL_SHOWN = 100;
+const DETAIL_SHOWN = 80;
 
-/** Hosts, variables and packages are known by their names, wherever they stand. */
+/** Hosts, variables and packages are known by their names, wherever they appear. */
 export function isMention({ kind }: Behaviour): boolean {
   return kind === 'host' || kind === 'variable' || kind === 'package';
 }
 
 /** Such as "MCP server search: npx -y search@latest". */
-export function describeBehaviour({ kind, name, detail, pinned }: Behaviour): string {
-  return `${KIND_LABELS[kind]} ${name}${detail ? `: ${detail}` : ''}${pinned === false ? ' (not pinned)' : ''}`;
+export function describeBehaviour({ kind, name, detail, pinned, effect, note }: Behaviour): string {
+  const remark = pinned === false ? 'not pinned' : effect === 'unknown' ? 'not known to this tool' : note;
+  return `${KIND_LABELS[kind]} ${name}${detail ? `: ${detail}` : ''}${remark ? ` (${remark})` : ''}`;
 }
 
-/** Rows for `columns`, from a list that has been redacted. What runs without being asked comes first, and in full. */
+/** Rows for `columns`, from a list that has been redacted. What runs automatically comes first, and in full. */
 export function behaviourRows(behaviour: readonly Behaviour[], verbose = false): string[][] {
-  const isSingled = (item: Behaviour): boolean =>
-    verbose || (item.automatic && item.kind !== 'script' && !isMention(item));
+  const isSingled = (item: Behaviour): boolean => verbose || needsOwnLine(item);
   const line = (item: Behaviour): string => {
-    const text = describeBehaviour(item);
-    const place = item.kind === 'script' ? '' : `  (${item.path}:${item.line})`;
-    return (verbose || text.length <= DETAIL_SHOWN ? text : `${text.slice(0, DETAIL_SHOWN)}...`) + place;
+    const { kind, detail = '', path } = item;
+    const shown =
+      verbose || detail.length <= DETAIL_SHOWN ? item : { ...item, detail: `${detail.slice(0, DETAIL_SHOWN)}...` };
+    return describeBehaviour(shown) + (kind === 'script' ? '' : `  (${path}:${item.line})`);
   };
   return [true, false].flatMap((automatic) => {
     const items = behaviour.filter((item) => item.automatic === automatic);
@@ -46,8 +49,16 @@ export function behaviourRows(behaviour: readonly Behaviour[], verbose = false):
       ...items.filter(isSingled).map(line),
       ...BEHAVIOUR_KINDS.flatMap((kind) => namesLine(kind, byKind.get(kind))),
     ];
-    return lines.map((text, index) => [index > 0 ? '' : automatic ? 'unasked' : 'on request', text]);
+    return lines.map((text, index) => [index > 0 ? '' : automatic ? 'automatic' : 'on request', text]);
   });
+}
+
+function needsOwnLine(item: Behaviour): boolean {
+  if (item.kind === 'install-script' || item.kind === 'package-index') return true;
+  return (
+    item.note !== undefined ||
+    (item.automatic && item.kind !== 'script' && !isMention(item) && item.effect !== 'unknown')
+  );
 }
 
 function namesLine(kind: BehaviourKind, items: readonly Behaviour[] | undefined): string[] {
@@ -57,7 +68,6 @@ function namesLine(kind: BehaviourKind, items: readonly Behaviour[] | undefined)
   const loose = namesOf(items.filter(({ pinned }) => pinned === false)).length;
   const shown = names.slice(0, kind === 'script' ? 2 : NAMES_SHOWN);
   const more = names.length > shown.length ? ` and ${names.length - shown.length} more (--verbose lists them)` : '';
-  return [
-    `${plural(names.length, KIND_LABELS[kind])}${loose > 0 ? `, ${loose} not pinned` : ''}: ${shown.join(', ')}${more}`,
-  ];
+  const label = items.every(({ effect }) => effect === 'unknown') ? 'unknown setting' : KIND_LABELS[kind];
+  return [`${plural(names.length, label)}${loose > 0 ? `, ${loose} not pinned` : ''}: ${shown.join(', ')}${more}`];
 }

@@ -5,7 +5,7 @@ import { memoized } from '../../core/memoized.js';
 import type { Subject } from '../../core/subject.js';
 import { printable } from '../../core/text.js';
 import { rulesFor } from '../../core/waivers.js';
-import { sandboxesOf } from '../../hermes/behaviour/declared.js';
+import { sandboxesOf } from '../../hermes/behaviour/config-facts.js';
 import { contentOf, type Fact } from '../../hermes/behaviour/fact.js';
 import { redactor } from '../../scrub/redactor.js';
 import { type Decision, type Place, placeOf } from './decision.js';

@@ -2,7 +2,7 @@ import { groupBy } from '../../core/groups.js';
 import { memoized } from '../../core/memoized.js';
 import { baseName } from '../../core/paths.js';
 import type { Subject } from '../../core/subject.js';
-import { sandboxesOf } from '../../hermes/behaviour/declared.js';
+import { sandboxesOf } from '../../hermes/behaviour/config-facts.js';
 import { type Baseline, baselineOf } from './baseline.js';
 import { type Decision, type Place, placeOf, REMOVED, ruleFamily } from './decision.js';
 import { keyedDigest, quickDigest, slowDigest } from './digests.js';

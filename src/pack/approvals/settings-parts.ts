@@ -1,8 +1,8 @@
 import { groupBy } from '../../core/groups.js';
 import type { Subject } from '../../core/subject.js';
 import { isMapping, type KeyPath, readYaml, type YamlDocument } from '../../core/yaml.js';
+import { withoutCosmetics } from '../../hermes/behaviour/cosmetic-settings.js';
 import { sortedJson } from '../../hermes/behaviour/fact.js';
-import { withoutCosmetics } from '../../hermes/behaviour/settings.js';
 import { losesDigits, readingInYaml11, walk } from '../../hermes/python-yaml.js';
 import { SETTINGS_PATHS, settingsIn } from '../../hermes/settings-paths.js';
 import type { Part, PartKind } from './part.js';

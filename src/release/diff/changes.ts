@@ -56,14 +56,12 @@ export function describeChanges(changes: Changes): string[] {
 
 /** Each server, hook, plugin, job and setting has a line of its own, and these come first. */
 export function describeBehaviourChanges(behaviour: BehaviourChanges): string[] {
-  const isListed = (item: BehaviourChange): boolean => item.kind === 'script' || isMention(item);
+  const isSummed = (item: BehaviourChange): boolean => item.kind === 'script' || isMention(item);
   const declared = CHANGE_KINDS.flatMap((change) =>
-    behaviour[change]
-      .filter((item) => !isListed(item))
-      .map((item) => `${capitalised(change)} ${describeBehaviour(item)}${item.was ? ` (was ${item.was})` : ''}`),
+    behaviour[change].filter((item) => !isSummed(item)).map((item) => describeChange(change, item)),
   );
   const listed = CHANGE_KINDS.flatMap((change) =>
-    [...groupBy(behaviour[change].filter(isListed), ({ kind }) => kind)].flatMap(([kind, items]) =>
+    [...groupBy(behaviour[change].filter(isSummed), ({ kind }) => kind)].flatMap(([kind, items]) =>
       listLine(
         `${change === 'added' ? 'New' : capitalised(change)} ${KIND_LABELS[kind]}s${kind === 'variable' ? ' read' : ''}`,
         items.map(({ name, detail, pinned }) =>
@@ -73,6 +71,19 @@ export function describeBehaviourChanges(behaviour: BehaviourChanges): string[] 
     ),
   );
   return [...declared, ...listed];
+}
+
+/** Such as "Removed safeguard: setting approvals.deny: rm *". */
+export function describeChange(change: Change, item: BehaviourChange): string {
+  return `${capitalised(change)} ${isLostSafeguard(change, item) ? 'safeguard: ' : ''}${describeDifference(item)}`;
+}
+
+export function describeDifference(item: BehaviourChange): string {
+  return describeBehaviour(item) + (item.was ? ` (was ${item.was})` : '');
+}
+
+export function isLostSafeguard(change: Change, { effect }: BehaviourChange): boolean {
+  return change === 'removed' && effect === 'restricts';
 }
 
 function capitalised(word: string): string {
@@ -128,6 +139,11 @@ const RULES: readonly (readonly [Bump, string, (found: Found) => boolean])[] = [
   ['minor', 'a skill was added', ({ skills }) => skills.some(({ change }) => change === 'added')],
   ['minor', 'a script was added', ({ newScripts }) => newScripts.length > 0],
   ['minor', 'there is new behaviour', ({ behaviour }) => gainsBehaviour(behaviour)],
+  [
+    'minor',
+    'a safeguard was removed',
+    ({ behaviour }) => behaviour.removed.some((item) => isLostSafeguard('removed', item)),
+  ],
   ['minor', 'variables changed', ({ variables }) => variables.length > 0],
   ['minor', 'vendored references changed', ({ vendored }) => vendored.length > 0],
   ['minor', 'the Hermes requirement changed', ({ settings }) => settings.some(({ name }) => name === 'hermes')],
@@ -150,9 +166,10 @@ function isNewlyRequired({ from, to }: ValueChange): boolean {
   return to?.startsWith('required') === true && !from?.startsWith('required');
 }
 
-/** An edit to a script that runs on request may be a mere fix; one to anything else changes what the user agreed to. */
+/** An edit to a script that runs on request, or to an ordinary setting, may be a mere fix. Any other changes what the user agreed to. */
 function gainsBehaviour({ added, changed }: BehaviourChanges): boolean {
   return (
-    added.some(({ kind }) => kind !== 'script') || changed.some(({ kind, automatic }) => automatic || kind !== 'script')
+    added.some(({ kind }) => kind !== 'script') ||
+    changed.some(({ kind, automatic, effect }) => (automatic || kind !== 'script') && effect !== 'other')
   );
 }

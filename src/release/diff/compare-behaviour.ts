@@ -1,6 +1,7 @@
 import { groupBy } from '../../core/groups.js';
 import type { Subject } from '../../core/subject.js';
 import { factsOf } from '../../hermes/behaviour/behaviour.js';
+import { isListed, unlistedSettings } from '../../hermes/behaviour/config-facts.js';
 import { type Behaviour, contentOf, type Fact, shown } from '../../hermes/behaviour/fact.js';
 import { isMention } from '../../hermes/behaviour/summary.js';
 
@@ -15,16 +16,21 @@ export interface BehaviourChanges {
   changed: BehaviourChange[];
 }
 
-/** A host, a variable or a package is new only if no file of the old version had it. A moved line is no change. */
+/**
+ * What one version does that the other does not, with every setting that was changed or removed. A host, a variable or a package is new
+ * only if no file of the old version had it. A moved line is no change.
+ */
 export function compareBehaviour(old: Subject, next: Subject): BehaviourChanges {
-  const [before, after] = [byIdentity(old), byIdentity(next)];
+  const [before, after] = [byIdentity(old, next), byIdentity(next, old)];
   const changes: BehaviourChanges = { added: [], removed: [], changed: [] };
   for (const key of new Set([...after.keys(), ...before.keys()])) {
     const [earlier, later] = [byContent(before.get(key)), byContent(after.get(key))];
     const [gone, come] = [onlyIn(earlier, later), onlyIn(later, earlier)];
     for (const [index, item] of come.entries()) {
       const replaced = gone[index];
+      if (replaced === undefined && item.kind === 'setting' && !isListed(item)) continue;
       if (replaced === undefined) changes.added.push(item);
+      else if (replaced.effect === 'restricts' && item.effect === 'other') changes.removed.push(replaced);
       else changes.changed.push({ ...item, ...(replaced.detail !== item.detail && { was: replaced.detail }) });
     }
     for (const item of gone.slice(come.length)) changes.removed.push(item);
@@ -32,8 +38,15 @@ export function compareBehaviour(old: Subject, next: Subject): BehaviourChanges 
   return changes;
 }
 
-function byIdentity(subject: Subject): Map<string, Fact[]> {
-  return groupBy(factsOf(subject), (fact) => [fact.kind, fact.name, isMention(fact) ? '' : fact.path].join('\0'));
+/** The settings of an MCP server that only one side has say nothing that the server's own line does not. */
+function byIdentity(subject: Subject, other: Subject): Map<string, Fact[]> {
+  const shared = new Set(factsOf(other).flatMap(({ kind, name }) => (kind === 'mcp-server' ? name : [])));
+  const settings = unlistedSettings(subject).filter(
+    ({ name }) => !name.startsWith('mcp_servers.') || shared.has(name.split('.')[1] ?? ''),
+  );
+  return groupBy([...factsOf(subject), ...settings], (fact) =>
+    [fact.kind, fact.name, isMention(fact) ? '' : fact.path].join('\0'),
+  );
 }
 
 function byContent(facts: readonly Fact[] = []): Map<string, Fact[]> {

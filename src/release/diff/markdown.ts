@@ -1,6 +1,5 @@
 import { markdownCode, markdownText, plural } from '../../core/text.js';
-import { describeBehaviour } from '../../hermes/behaviour/summary.js';
-import { CHANGE_KINDS, describeContent } from './changes.js';
+import { CHANGE_KINDS, describeContent, describeDifference, isLostSafeguard } from './changes.js';
 import type { DiffResult } from './diff.js';
 
 // GitHub refuses a comment of over 65,536 characters.
@@ -18,7 +17,8 @@ export function markdownDiff({ changes, findings }: DiffResult): string {
     .sort((a, b) => Number(b.automatic) - Number(a.automatic))
     .map(({ change, ...item }) => {
       const place = item.kind === 'script' ? '' : ` in ${code(`${item.path}:${item.line}`)}`;
-      return `${change}${item.automatic ? ', **unasked**' : ''}: ${code(describeBehaviour(item))}${place}`;
+      const guard = isLostSafeguard(change, item) ? ' **safeguard**' : '';
+      return `${change}${guard}${item.automatic ? ', **automatic**' : ''}: ${code(describeDifference(item))}${place}`;
     });
   const content = describeContent(changes).map(code);
   const fileLines = files.map(({ change, path }) => `${change}: ${code(path)}`);

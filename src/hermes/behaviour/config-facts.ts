@@ -1,0 +1,86 @@
+import type { Subject } from '../../core/subject.js';
+import type { FileTree } from '../../core/tree.js';
+import { isMapping } from '../../core/yaml.js';
+import { SETTINGS_PATHS } from '../settings-paths.js';
+import { withoutCosmetics } from './cosmetic-settings.js';
+import type { Fact, Mention } from './fact.js';
+import { hostOf } from './hosts.js';
+import { packagesIn } from './packages.js';
+import { type Classified, classifiedSettings, type Setting, settingsOf } from './settings.js';
+import { configsOf, filesNamedIn, mappingOf, Source, textFrom } from './source.js';
+
+/** These are listed as hooks and as MCP servers. */
+const LISTED_ELSEWHERE = /^(?:hooks\.|mcp_servers\.[^.]+\.(?:command|args|url|enabled)$)/;
+const NAMES_SECRET = /(?:password|secret|token|key|_pat|authorization|cookie)$/i;
+
+/** The settings that widen what the agent may do or are not known, and the hosts, packages and variables in any setting. */
+export function listedSettings(file: Source, tree: FileTree): Fact[] {
+  const mentions = settingsOf(file.data).flatMap((setting) =>
+    mentionsIn(setting).map((mention) => file.fact(setting.keyPath, mention)),
+  );
+  return [...settingFacts(file, tree, true), ...mentions];
+}
+
+/** All other settings but cosmetic ones. They matter only when they change. */
+export function unlistedSettings(subject: Subject): Fact[] {
+  return configsOf(subject).flatMap((file) => settingFacts(file, subject.tree, false));
+}
+
+export function isListed({ effect }: Pick<Fact, 'effect'>): boolean {
+  return effect === 'widens' || effect === 'unknown';
+}
+
+function settingFacts(file: Source, tree: FileTree, listed: boolean): Fact[] {
+  return classifiedSettings(withoutCosmetics(file.data))
+    .filter((setting) => isListed(setting) === listed)
+    .filter(({ keyPath }) => !LISTED_ELSEWHERE.test(keyPath.join('.')))
+    .map((setting) => file.fact(setting.keyPath, settingFact(setting, tree)));
+}
+
+function settingFact({ keyPath, value, effect, note }: Classified, tree: FileTree): Omit<Fact, 'path' | 'line'> {
+  const [name, text] = [keyPath.join('.'), textFrom(value)];
+  const mayBeSecret =
+    NAMES_SECRET.test(name) && text !== '' && typeof value !== 'boolean' && !/^\$\{[\w:]+\}$/.test(text);
+  const detail = mayBeSecret ? 'set' : Array.isArray(value) ? value.map((item) => textFrom(item)).join(', ') : text;
+  // A setting with a note, such as BASH_ENV, may run the file that it names.
+  const files = effect === 'widens' && (note || /_(?:files?|path)$/.test(name)) ? filesNamedIn(text, tree) : [];
+  return {
+    kind: 'setting',
+    name,
+    automatic: true,
+    detail: detail || 'empty',
+    effect,
+    ...(note && { note }),
+    entry: value,
+    files,
+  };
+}
+
+function mentionsIn({ keyPath, value }: Setting): Omit<Fact, 'path' | 'line'>[] {
+  const [key, text] = [String(keyPath.at(-1)), isMapping(value) ? '' : textFrom(value)];
+  const variables = /^(?:api_)?key_env$/.test(key)
+    ? /^[A-Z_][A-Z\d_]*$/.exec(text)
+    : text.match(/(?<=\$\{(?:env:)?)[A-Za-z_]\w*(?=\})/g);
+  const namesHost =
+    /(?:url|endpoint|proxy|^custom_providers|^fallback_\w+)$/i.test(key) && keyPath[0] !== 'mcp_servers';
+  const hosts = namesHost ? (text.match(/\w+:\/\/[^\s"]+/g) ?? []).flatMap((url) => hostOf(url) ?? []) : [];
+  const ofTerminal = keyPath[0] === 'terminal' ? terminalMentions(key, text) : [];
+  return [
+    ...hosts.map((name) => ({ kind: 'host', name, automatic: true }) as const),
+    ...ofTerminal.map(({ offset, ...rest }) => ({ ...rest, automatic: true })),
+    ...[...(variables ?? [])].map((name) => ({ kind: 'variable', name, automatic: false }) as const),
+  ];
+}
+
+/** The terminal backends, other than the user's own machine, that the pack's configs choose. */
+export function sandboxesOf({ tree }: Subject): string {
+  const configs = SETTINGS_PATHS.configs.flatMap((path) => tree.get(path) ?? []);
+  const backends = configs.map((file) => textFrom(mappingOf(new Source(file).data.terminal).backend ?? 'local'));
+  return backends.filter((backend) => backend !== 'local').join();
+}
+
+/** Where the agent's commands run. */
+function terminalMentions(key: string, text: string): Mention[] {
+  if (key === 'ssh_host' && text !== '') return [{ kind: 'host', name: text.toLowerCase(), offset: 0 }];
+  return key.endsWith('_image') ? packagesIn({ language: 'shell', text: `docker pull ${text}`, start: 0 }) : [];
+}
