@@ -13,7 +13,7 @@ export function approveView({ ok, pack, approved, pending }: ApproveResult, verb
   return {
     body:
       approved.length > 0
-        ? approved.map(heading)
+        ? approved.map(({ place, description }) => `approved ${place}  ${description}`)
         : pending.flatMap((item) => [heading(item), ...explanation(item, shown, verbose).map((line) => `    ${line}`)]),
     verdict: `${pack}: ${approved.length} approved, ${pending.length} to decide`,
     details: lacksDiff ? ['To see the diffs, add --previous and the release that was approved.'] : [],

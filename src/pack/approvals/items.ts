@@ -10,7 +10,7 @@ import { type Fact, textDigest } from '../../hermes/behaviour/fact.js';
 import { SETTINGS_PATHS } from '../../hermes/settings-paths.js';
 import { type Component, licenseLabel } from '../../license/component.js';
 import { ownLicense } from '../assemble/license-file.js';
-import { type ItemKind, ruleFamily } from './decision.js';
+import { type ItemKind, type Place, ruleFamily } from './decision.js';
 import type { Part } from './part.js';
 import { partsOf } from './parts.js';
 
@@ -87,7 +87,8 @@ const LABELS: Readonly<Partial<Record<ItemKind, string>>> = {
   'cron-job': 'cron job',
 };
 
-export function describePart({ kind, name }: Pick<Item, 'kind' | 'name'>): string {
+export function describePart({ kind, name, path }: Place): string {
+  if (kind === 'setting' && path === SETTINGS_PATHS.distribution) return "the pack's description and other details";
   return kind === 'soul' ? 'the SOUL' : `${LABELS[kind] ?? kind} ${name}`;
 }
 

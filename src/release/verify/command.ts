@@ -3,16 +3,16 @@ import type { Command, CommonFlags } from '../../core/command.js';
 import { ACCEPT_WAIVERS_FLAG, flag, POLICY_FLAG, PRIVATE_FLAG, REVIEWS_FLAG, reply } from '../../core/command.js';
 import { CATALOGUE } from '../../core/finding.js';
 import type { Outcome } from '../../core/outcome.js';
-import { answersOf, whyHeld } from '../../core/question-parts.js';
+import { answersOf } from '../../core/question-parts.js';
 import { byteSize, plural, shellWord } from '../../core/text.js';
 import { columns, type View } from '../../core/view.js';
 import { behaviourRows } from '../../hermes/behaviour/summary.js';
 import { NOT_COMPARED } from '../../license/provenance-files.js';
 import { isDamage } from '../../pack/approvals/items.js';
 import { describeUnread } from '../../scrub/unread.js';
+import { verifyAllView } from './all-view.js';
 import type { ProfileDrift, VerifyOptions, VerifyResult } from './result.js';
 import type { UpstreamProof } from './upstream.js';
-import type { VerifyAllResult } from './verify.js';
 import { verify, verifyAll } from './verify.js';
 
 /** The flags of every command that verifies first. */
@@ -82,10 +82,11 @@ export function verifyView(result: VerifyResult, verbose = false): View {
 function nextStep({ ok, archive, profile, reviews, findings }: VerifyResult): string | undefined {
   const isDamaged = findings.some((found) => isDamage(found) && !CATALOGUE[found.code].pending);
   if (!ok && !isDamaged && reviews?.pending.length) return DECIDE;
+  if (!profile && findings.some(({ code }) => code === 'release/withdrawn')) return 'use another version';
   if (!profile) return ok ? `pack install ${shellWord(archive.path)}` : REFUSE;
   if (profile.changed.length + profile.missing.length === 0) return undefined;
   const release = archive.path === profile.path ? '<release>' : shellWord(archive.path);
-  return `to undo these changes, run pack install ${release} --name ${shellWord(basename(profile.path))} --restore`;
+  return `your own edits can stay; to undo them, run pack install ${release} --name ${shellWord(basename(profile.path))} --restore`;
 }
 
 function profileRows({ path, added, settings, notCompared }: ProfileDrift, verbose: boolean): string[][] {
@@ -120,20 +121,6 @@ function trustRows(folders: readonly string[]): string[][] {
 
 function recordedRows(folders: readonly string[]): string[][] {
   return folders.map((folder, at) => [at === 0 ? 'third-party' : '', `${folder}/: ${NOT_COMPARED}`]);
-}
-
-function verifyAllView({ ok, archives }: VerifyAllResult): View {
-  return {
-    verdict: `Verified ${archives.filter((result) => result.ok).length} of ${plural(archives.length, 'archive')}`,
-    details: columns(
-      archives.map((result) => [
-        result.ok ? 'ok' : whyHeld(result),
-        result.archive.path,
-        result.ok ? result.restsOn : '',
-      ]),
-    ),
-    next: ok ? undefined : 'do not install or publish those that are not ok',
-  };
 }
 
 /** One folder's rows in the summary of `verify --upstream`. */

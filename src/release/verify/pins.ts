@@ -7,6 +7,7 @@ import { companionsOf } from '../../core/release-names.js';
 import { textOf } from '../../core/text.js';
 import { kindOf, readIfPresent, readText, readWithin } from '../../host/files.js';
 import type { ArchiveTarget } from '../../pack/open/archive.js';
+import type { OpenedRelease } from '../../pack/open/release.js';
 import { checkSignature } from '../signature.js';
 import { type ArchiveFacts, checkChangeNote } from './change-note.js';
 import type { Basis, VerifyOptions } from './result.js';
@@ -28,7 +29,7 @@ function proofOf(basis: Basis, findings: RawFinding[]): Proof {
 }
 
 /** Checks each pin that the user gave, and a changeNote that lies beside the archive. */
-export async function checkPins(archive: ArchiveTarget, digest: string, options: VerifyOptions): Promise<Proof[]> {
+export async function checkPins(archive: OpenedRelease, digest: string, options: VerifyOptions): Promise<Proof[]> {
   const beside = companionsOf(archive.root);
   const facts = factsOf(archive, digest);
   const proofs: Proof[] = [];
@@ -48,6 +49,9 @@ export async function checkPins(archive: ArchiveTarget, digest: string, options:
     const signature = archive.signature ?? readIfPresent(beside.signature);
     const { signer, findings } = await checkSignature(archive.bytes, signature, options.signers);
     proofs.push({ ...proofOf('signature', findings), signer });
+    const { withdrawal } = archive;
+    if (withdrawal && !(await checkSignature(withdrawal.bytes, withdrawal.signature, options.signers)).signer)
+      proofs.push({ basis: [], findings: [finding('release/unproven-withdrawal', '')] });
   }
   if (options.source !== undefined) {
     proofs.push(proofOf('source', await compareWithSource(archive, digest, options.source)));

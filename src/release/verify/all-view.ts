@@ -1,0 +1,27 @@
+import { plural } from '../../core/text.js';
+import { type VerdictRow, verdictTable } from '../../core/verdict-table.js';
+import type { View } from '../../core/view.js';
+import { shortVerdict } from '../../pack/approvals/verdict.js';
+import { describeBasis, type VerifyResult } from './result.js';
+import type { VerifyAllResult } from './verify.js';
+
+export function verifyAllView({ ok, archives }: VerifyAllResult): View {
+  return {
+    verdict: `Verified ${archives.filter((result) => result.ok).length} of ${plural(archives.length, 'archive')}`,
+    details: verdictTable(archives.map(rowOf)),
+    next: ok ? undefined : 'verify each one that is not ok by itself, to see what to do about it',
+  };
+}
+
+function rowOf(result: VerifyResult): VerdictRow {
+  const { ok, archive, profile } = result;
+  const { verdict, holding } = shortVerdict(result);
+  const [path, edits] = [profile?.path ?? archive.path, profile ? profile.changed.length + profile.missing.length : 0];
+  if (edits > 0) return { verdict: 'edited', path, remark: plural(edits, 'file differs', 'files differ') };
+  return { verdict, path, remark: ok ? proofOf(result) : holding };
+}
+
+function proofOf({ basis, signer, upstream = [] }: VerifyResult): string {
+  const pins = basis.filter((each) => each !== 'self-consistent');
+  return pins.length === 0 ? 'no pin or signature' : describeBasis(pins, signer, upstream);
+}
