@@ -38,6 +38,12 @@ function bundleForCli(input: InputOption): Promise<RolldownOutput> {
   });
 }
 
+/** The review page is one file, so its script and the Markdown parser that it imports are one too. */
+function bundleForPage(input: string): Promise<RolldownOutput> {
+  const output = { file: 'dist/lib/data/review-page.js', format: 'iife', minify: true, comments: false } as const;
+  return build({ platform: 'browser', input, output });
+}
+
 function moduleIds({ output }: RolldownOutput): string[] {
   return output.flatMap((file) => (file.type === 'chunk' ? file.moduleIds : []));
 }
@@ -48,6 +54,7 @@ await import('./generate/word-meanings.js');
 const bundles = await Promise.all([
   bundle('src/index.ts', { dir: LIBRARY, format: 'esm' }),
   bundleForCli(['src/cli/main.ts', 'src/cli/worker.ts', 'src/cli/pdf-worker.ts']),
+  bundleForPage('templates/review/page.js'),
 ]);
 chmodSync(`${CLI}/main.cjs`, 0o755);
 const packages = bundledPackages(bundles.flatMap(moduleIds), EXTERNAL);
