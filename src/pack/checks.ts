@@ -5,6 +5,7 @@ import { type CommonOptions, conclude, type Outcome } from '../core/outcome.js';
 import type { Subject } from '../core/subject.js';
 import { staleWaivers } from '../core/waivers.js';
 import { factsOf } from '../hermes/behaviour/behaviour.js';
+import { isOnlyForCheck } from '../hermes/notes.js';
 import { currentTime } from '../host/environment.js';
 import type { ScannedFile } from '../scrub/scan-tree.js';
 import { CHECKS } from './all-checks.js';
@@ -52,5 +53,6 @@ export function judge(
   const isWhole = target.readable && !target.partial;
   const checked = waivers.filter(({ rule }) => isWhole && areas.some((area) => area === areaOf(rule)));
   const waiversCount = target.waiversCount || acceptWaivers === true;
-  return conclude([...findings, ...staleWaivers(checked, findings)], { waivers, waiversCount, strict, locate });
+  const shown = areas.includes('hermes') ? findings : findings.filter((found) => !isOnlyForCheck(found, target.kind));
+  return conclude([...shown, ...staleWaivers(checked, findings)], { waivers, waiversCount, strict, locate });
 }
