@@ -6,6 +6,7 @@ import { FileTree, type PackFile } from '../core/tree.js';
 import { resolveReferences } from '../vendor/resolve.js';
 import { type GitStatus, NOT_IN_GIT } from './git/status.js';
 import { holderRules } from './holder-rules.js';
+import { isInside, pathFrom } from './open/places.js';
 import { selectFiles } from './select.js';
 import { compileGlobs } from './select-globs.js';
 import { inheritedTerms } from './terms/inherited.js';
@@ -42,27 +43,20 @@ export async function gatherContent(
     .flatMap((part) => part.files)
     .map((file) => (globs.matches('executable', file.path) ? { ...file, executable: true } : file));
   const vendored = parts.flatMap((part) => part.vendored);
+  const inherited = inheritedTerms(holders, { files, vendored, license: recipe.license });
+  const isWithheld = ({ path, location = '' }: PackFile): boolean => {
+    const pack = holders[0]?.root ?? '';
+    const isIgnored = isInside(pack, location) && git[0]?.ignored({ path: pathFrom(pack, location), kind: 'file' });
+    return globs.matches('exclude', path) || Boolean(isIgnored);
+  };
   return {
-    files: files.concat(inheritedBySkills(recipe, holders, files, vendored)),
+    files: files.concat(inherited.filter((file) => !isWithheld(file))),
     vendored,
-    withheld: parts.flatMap((part) => part.withheld),
+    withheld: parts.flatMap((part) => part.withheld).concat(inherited.filter(isWithheld)),
     leftOut: parts.flatMap((part) => part.leftOut).sort((a, b) => comparePaths(a.path, b.path)),
     credentialStores: parts.flatMap((part) => part.credentialStores),
     findings: [...parts.flatMap((part) => part.findings), ...conflicts(files), ...globs.unmatched()],
   };
-}
-
-/** A skill that is recorded whole has its licence in the record. */
-function inheritedBySkills(
-  { license }: Recipe,
-  [pack, ...skills]: readonly PinHolder[],
-  files: readonly PackFile[],
-  vendored: readonly VendoredRecord[],
-): PackFile[] {
-  const unrecorded = skills.filter(({ prefix }) => !vendored.some(({ path }) => isUnder(`${prefix}/`, path)));
-  if (pack === undefined || unrecorded.length === 0) return [];
-  const shipped = new FileTree(files);
-  return unrecorded.flatMap((skill) => inheritedTerms(skill, pack.root, shipped, license));
 }
 
 async function withReferences(holder: PinHolder, selection: WithTerms, chosen: string[]): Promise<Content> {

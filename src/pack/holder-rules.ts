@@ -1,9 +1,10 @@
+import { posix } from 'node:path';
 import { memoized } from '../core/memoized.js';
-import { joinPath, lineage } from '../core/paths.js';
+import { baseName, isUnder, joinPath, lineage } from '../core/paths.js';
 import type { PinHolder, Recipe } from '../core/recipe.js';
 import { installedPath } from '../host/installation.js';
 import type { FolderEntry } from '../host/read-folder.js';
-import { lockedEntries } from '../vendor/lock.js';
+import { folderOfReference, lockedEntries } from '../vendor/lock.js';
 import { isPlumbing } from './git/plumbing.js';
 import { type GitStatus, gitStatusOf, type Ignored, NOT_IN_GIT } from './git/status.js';
 import { inLayout } from './layout.js';
@@ -19,6 +20,7 @@ interface Pack {
   globs: Globs;
 }
 
+export const PLUMBING = 'repository plumbing';
 export const NOT_NEEDED = 'the skill does not refer to it; `include` ships it';
 
 /** Git has no say in what comes with the tool, wherever that is installed. */
@@ -45,7 +47,7 @@ export function holderRules(holder: PinHolder, pack: Pack, git: GitStatus): Sele
   const isAtTop = holder.prefix === '' || within === '';
   const leavesOut = (entry: FolderEntry): string | undefined =>
     recipe.repository && isAtTop && isPlumbing(entry.path) && !(within === '' && /^(?:bin|local)\b/.test(entry.path))
-      ? 'repository plumbing'
+      ? PLUMBING
       : further?.(entry);
   return { prefix: holder.prefix, globs, declared, within, ignored, leavesOut };
 }
@@ -89,15 +91,21 @@ function ofPack({ holders, globs }: Pack): (entry: FolderEntry) => string | unde
 }
 
 function ofRootSkill(
-  { root, prefix }: PinHolder,
-  { globs }: Pack,
+  { root, prefix, references }: PinHolder,
+  { globs, recipe }: Pack,
   ignored: (entry: FolderEntry) => Ignored | undefined,
 ): (entry: FolderEntry) => string | undefined {
   const matches = (key: 'include' | 'exclude', path: string): boolean =>
     globs.matches(key, joinPath(prefix, path), { skill: '', path });
+  const vendored = [
+    ...recipe.vendor.map(folderOfReference),
+    ...references.map((reference) => posix.join(prefix, reference.path).replace(/\/$/, '')),
+  ];
   const needed = neededByRootSkill(root, {
+    name: baseName(prefix),
     mayShip: (entry) => !matches('exclude', entry.path) && ignored(entry)?.by !== 'gitignore',
-    isIncluded: (path) => matches('include', path),
+    isIncluded: (path) =>
+      matches('include', path) || vendored.some((folder) => isUnder(joinPath(prefix, path), folder)),
   });
   return ({ path }) => (needed.has(path) ? undefined : NOT_NEEDED);
 }

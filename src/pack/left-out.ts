@@ -4,38 +4,47 @@ import type { PinHolder } from '../core/recipe.js';
 import type { LeftOut } from '../core/subject.js';
 import type { PackFile } from '../core/tree.js';
 import { kindOf, listFolder } from '../host/files.js';
-import { holderOf, placeInPack } from './open/places.js';
+import { NOT_NEEDED, PLUMBING } from './holder-rules.js';
+import { holderOf, isInside, pathFrom, placeInPack } from './open/places.js';
 
 interface Selected {
   files: readonly PackFile[];
   leftOut: readonly LeftOut[];
 }
 
-/** The path in the pack's folder of what ships, or is left out, under a path of the pack. */
-export function sourcePaths(holders: readonly PinHolder[]): (path: string) => string {
+export interface Absent {
+  /** For the checks: what is missing from each place in the pack. */
+  inPack: LeftOut[];
+  /** For the author: what ships under no path at all, by its path in the pack's folder. */
+  inSource: LeftOut[];
+}
+
+/**
+ * A shared skill inside the pack's folder is selected twice, once as part of that folder and once as the skill, and a file
+ * is left out only if neither ships it.
+ */
+export function absentFiles(holders: readonly PinHolder[], { files, leftOut }: Selected): Absent {
   const places = new Map(holders.map((holder) => [holder, placeInPack(holders, holder)]));
-  return (path) => {
+  if ([...places.values()].every((place) => place === undefined))
+    return { inPack: [...leftOut], inSource: [...leftOut] };
+  const root = holders[0]?.root ?? '';
+  const sourcePath = (path: string): string => {
     const [holder, rest] = holderOf(holders, path);
     const within = places.get(holder);
     return within === undefined ? path : joinPath(within, rest);
   };
-}
-
-/**
- * What ships under no path at all. A shared skill inside the pack's folder is selected twice, once as part of that folder
- * and once as the skill, and a file is left out only if neither ships it.
- */
-export function leftOutOfSource(holders: readonly PinHolder[], { files, leftOut }: Selected): LeftOut[] {
-  if (holders.every((holder) => placeInPack(holders, holder) === undefined)) return [...leftOut];
-  const inSource = sourcePaths(holders);
-  const isOfSkill = ({ path }: LeftOut): boolean => holderOf(holders, path)[0].prefix !== '';
-  // Where both give a reason, the skill's comes last and is kept.
-  const entries = leftOut.toSorted((a, b) => Number(isOfSkill(a)) - Number(isOfSkill(b)));
-  return withoutShipped(
-    holders[0]?.root ?? '',
-    entries.map(({ path, reason }) => ({ path: inSource(path), reason })),
-    files.map(({ path }) => inSource(path)),
+  const shipped = files.map(({ path, location }) =>
+    location && isInside(root, location) ? pathFrom(root, location) : sourcePath(path),
   );
+  const isOfSkill = ({ path }: LeftOut): boolean => holderOf(holders, path)[0].prefix !== '';
+  const [ofSkills, own] = [leftOut.filter(isOfSkill), leftOut.filter((entry) => !isOfSkill(entry))];
+  // Where both give a reason, the skill's comes last and is kept.
+  const moved = ofSkills.map(({ path, reason }) => ({ path: sourcePath(path), reason }));
+  const inSource = withoutShipped(root, own.concat(moved), shipped);
+  // A skill that mentions one of these means its user's file, or it would have shipped.
+  const missed = ofSkills.filter(({ reason }) => reason !== NOT_NEEDED && reason !== PLUMBING);
+  const inPack = withoutShipped(root, own, shipped).concat(missed);
+  return { inPack: inPack.sort((a, b) => comparePaths(a.path, b.path)), inSource };
 }
 
 /** Drops the entries for files that ship after all, and lists a folder of which something ships by what does not. */

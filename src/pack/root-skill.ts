@@ -1,9 +1,11 @@
-import { join, posix } from 'node:path';
+import { basename, join, posix, resolve } from 'node:path';
 import { attempt } from '../core/errors.js';
 import { isMarkdown, isScriptOrConfig, isTemplate, isTestOrExample } from '../core/file-roles.js';
+import { readFrontMatter } from '../core/front-matter.js';
 import { indexBy } from '../core/groups.js';
 import { MIB } from '../core/limits.js';
-import { baseName, folderOf, lineage } from '../core/paths.js';
+import { baseName, folderOf, isUnder, lineage } from '../core/paths.js';
+import type { Recipe } from '../core/recipe.js';
 import { SKILL_FILE } from '../core/skills.js';
 import { decodeText } from '../core/text.js';
 import { unwantedEntry } from '../core/unwanted.js';
@@ -16,7 +18,7 @@ import { LEGAL_FILE } from './layout.js';
  * skills usually have, and whatever its own files refer to.
  */
 
-/** The first four are those of https://agentskills.io/specification and of Hermes. */
+/** The folders that skills usually have, and what the root of a pack would ship. */
 const USUAL =
   /^(?:(?:scripts|references?|assets|templates|agents|bin|commands|config|hooks|workflows|LICENSES)\/|(?:SKILL\.md|config\.yaml|mcp\.json|\.env\.(?:example|template)|requirements\.txt|_meta\.json|\.clawd?hub\/origin\.json)$)/i;
 /** Most projects have these, so a skill that mentions one mostly means that of its user. */
@@ -28,16 +30,18 @@ const DEPENDENCIES: readonly (readonly [script: RegExp, manifests: string[]])[] 
 ];
 
 export interface RootSkillRules {
+  /** The skill's folder in the pack. */
+  name: string;
   mayShip(entry: FolderEntry): boolean;
   isIncluded(path: string): boolean;
 }
 
 /** The files that the skill at `root` needs, and the folders that lead to them. */
-export function neededByRootSkill(root: string, { mayShip, isIncluded }: RootSkillRules): Set<string> {
+export function neededByRootSkill(root: string, { name, mayShip, isIncluded }: RootSkillRules): Set<string> {
   const entries = entriesIn(root, mayShip);
   const paths = [...entries.keys()];
   const filesAt = indexBy(paths, (path) => new Set(lineage(path)));
-  const inner = innerSkills(paths);
+  const inner = innerSkills(paths, name);
   const needed = new Set(
     paths.filter(
       (path) =>
@@ -58,6 +62,21 @@ export function neededByRootSkill(root: string, { mayShip, isIncluded }: RootSki
   return new Set([...needed].flatMap(lineage));
 }
 
+/** A clone's folder can have any name, and the archive must not depend on it. So the skill's own name is its folder's. */
+export function rootSkillName(root: string, recipe: Recipe): string {
+  // Up to 0.2.0 the folder gave the name, and pack.yaml may have paths with it.
+  const folder = basename(resolve(root)).normalize('NFC');
+  const paths = [
+    recipe.include,
+    recipe.exclude,
+    recipe.executable,
+    [...recipe.vendor, ...recipe.waivers].map(({ path }) => path ?? ''),
+  ];
+  if (paths.flat().some((path) => `/${path}/`.includes(`/skills/${folder}/`))) return folder;
+  const name = readFrontMatter(textAt(join(root, SKILL_FILE)), { lastKeyWins: true }).data?.name;
+  return typeof name === 'string' && /^\w[\w-]{0,63}$/.test(name) ? name : recipe.name;
+}
+
 /** Lists the files without reading one. */
 function entriesIn(root: string, mayShip: RootSkillRules['mayShip']): Map<string, FolderEntry['kind']> {
   const entries = new Map<string, FolderEntry['kind']>();
@@ -72,11 +91,16 @@ function entriesIn(root: string, mayShip: RootSkillRules['mayShip']): Map<string
   return entries;
 }
 
-/** The folders of further skills. Those under skills/ ship as the pack's own, and a hidden folder is another host's. */
-function innerSkills(paths: readonly string[]): Set<string> {
-  const isOwn = (path: string): boolean =>
-    !/^(?:skills|docs?)\/|(?:^|\/)\./.test(path) && !isTestOrExample(path) && !isTemplate(path);
-  return new Set(paths.filter((path) => path.endsWith(`/${SKILL_FILE}`) && isOwn(path)).map(folderOf));
+/**
+ * The folders of further skills. Those under skills/ ship as the pack's own. Repositories also mirror their skills for
+ * each host, in a hidden folder or under the same name.
+ */
+function innerSkills(paths: readonly string[], name: string): Set<string> {
+  const folders = paths.filter((path) => path.endsWith(`/${SKILL_FILE}`)).map(folderOf);
+  const taken = new Set([name, ...folders.filter((folder) => isUnder(folder, 'skills')).map(baseName)]);
+  const isOwn = (folder: string): boolean =>
+    !/^docs?\/|(?:^|\/)\./.test(folder) && !isTestOrExample(`${folder}/${SKILL_FILE}`) && !isTemplate(`${folder}/`);
+  return new Set(folders.filter((folder) => isOwn(folder) && !taken.has(baseName(folder))));
 }
 
 function textAt(location: string): string {

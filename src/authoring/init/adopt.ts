@@ -1,4 +1,5 @@
 import { basename, join, resolve } from 'node:path';
+import { readFrontMatter } from '../../core/front-matter.js';
 import { groupBy } from '../../core/groups.js';
 import { baseName, folderOf, isUnder } from '../../core/paths.js';
 import { RECIPE_FILE } from '../../core/recipe.js';
@@ -80,7 +81,19 @@ async function skillFolders(root: string): Promise<string[]> {
   const [git = NOT_IN_GIT] = await gitStatusOf([root]);
   const tree = new FileTree(files.filter(({ path }) => !git.ignored({ path, kind: 'file' })));
   const folders = tree.files.filter(({ path }) => !hidingFolder(tree, path)).map(({ path }) => folderOf(path));
+  if (isIndex(tree)) return folders.filter((folder) => isUnder(folder, 'skills'));
   return folders.filter((folder) => folder === '' || owningFolder(tree, folder) === undefined);
+}
+
+/** A SKILL.md at the root may only list the skills under skills/, or be a copy of one. Hermes would find them twice. */
+function isIndex(tree: FileTree): boolean {
+  const text = tree.text(SKILL_FILE) ?? '';
+  const name = readFrontMatter(text, { lastKeyWins: true }).data?.name;
+  const skills = tree.under('skills').map(({ path }) => folderOf(path));
+  return (
+    skills.some((folder) => baseName(folder) === name) ||
+    (skills.length > 0 && skills.every((folder) => text.includes(folder)))
+  );
 }
 
 /** Repositories mirror their skills for each host, in folders such as .claude/. */

@@ -17,7 +17,7 @@ import { generatedFiles } from '../assemble/generated-files.js';
 import { gatherContent } from '../gather-content.js';
 import { NOT_IN_GIT } from '../git/status.js';
 import { gitStatusOfHolders } from '../holder-rules.js';
-import { leftOutOfSource } from '../left-out.js';
+import { absentFiles } from '../left-out.js';
 import type { PackLocation } from '../locate.js';
 import { checkSyncState } from '../old-sync-state.js';
 import { loadDistribution } from '../recipe/distribution.js';
@@ -43,6 +43,7 @@ export async function openPack(
   const content = await gatherContent(recipe, holders, { chosen, git, scrubbing: options.scrubbing });
   if (content.refused) return unreadablePack(root, content.findings, lists);
 
+  const absent = absentFiles(holders, content);
   const record = recordOf(recipe, chosen, content.vendored);
   const authored: Subject = {
     kind: 'pack',
@@ -50,7 +51,7 @@ export async function openPack(
     tree: new FileTree(content.files),
     record,
     recipeLine: recipe.lineOf,
-    leftOut: content.leftOut,
+    leftOut: absent.inPack,
     withheldTerms: content.withheld,
     installerLocks: installerLocks(root, content.files),
     inSource: (path) => existsInHolder(holders, path),
@@ -89,7 +90,7 @@ export async function openPack(
     waivers: withReach(waivers.concat(inner.waivers), content.leftOut),
     waiversCount: true,
     locate: sample ? () => [] : packLocator(root, holders, tree),
-    source: { root, sample, recipe, holders, git: git[0] ?? NOT_IN_GIT, leftOut: leftOutOfSource(holders, content) },
+    source: { root, sample, recipe, holders, git: git[0] ?? NOT_IN_GIT, leftOut: absent.inSource },
     ...hygiene,
     context: { ...hygiene.context, pinnedFiles },
   };

@@ -1,7 +1,8 @@
 import { dirname, join, resolve } from 'node:path';
-import { baseName, joinPath } from '../../core/paths.js';
+import { baseName, isUnder, joinPath } from '../../core/paths.js';
 import type { PinHolder } from '../../core/recipe.js';
-import type { FileTree, PackFile } from '../../core/tree.js';
+import type { VendoredRecord } from '../../core/record.js';
+import { FileTree, type PackFile } from '../../core/tree.js';
 import { kindOf, listFolder } from '../../host/files.js';
 import { installedPath } from '../../host/installation.js';
 import { annotatedFolder, isLicenseName, isPooled, SIDECAR } from '../../license/file-names.js';
@@ -26,12 +27,30 @@ export function foldersAbove({ root }: PinHolder, pack: string): string[] {
   return folders;
 }
 
+interface Shipped {
+  files: readonly PackFile[];
+  vendored: readonly VendoredRecord[];
+  /** What pack.yaml declares. */
+  license: string;
+}
+
 /**
  * A shared skill leaves behind the folders above it, such as a plugin's or another repository's, and their licence is
  * still its own. So the nearest one ships inside the skill. The folders that hold the pack are the pack's own project,
  * for which pack.yaml speaks.
  */
-export function inheritedTerms(skill: PinHolder, pack: string, shipped: FileTree, declared: string): PackFile[] {
+export function inheritedTerms(
+  [pack, ...skills]: readonly PinHolder[],
+  { files, vendored, license }: Shipped,
+): PackFile[] {
+  // A skill that is recorded whole has its licence in the record.
+  const unrecorded = skills.filter(({ prefix }) => !vendored.some(({ path }) => isUnder(`${prefix}/`, path)));
+  if (pack === undefined || unrecorded.length === 0) return [];
+  const shipped = new FileTree(files);
+  return unrecorded.flatMap((skill) => termsAbove(skill, pack.root, shipped, license));
+}
+
+function termsAbove(skill: PinHolder, pack: string, shipped: FileTree, declared: string): PackFile[] {
   const isLicense = ({ path }: PackFile): boolean => isLicenseName(baseName(path));
   const own = shipped.under(skill.prefix).filter(({ path }) => path === joinPath(skill.prefix, baseName(path)));
   const inherited = new Map<string, PackFile>();
