@@ -68,7 +68,6 @@ export type UnreadPart =
   | 'sound or video'
   | 'font data'
   | 'scanned pages'
-  | 'earlier revisions'
   | 'text in an unknown encoding'
   | 'binary data'
   | 'sealed content';
