@@ -149,18 +149,16 @@ describe('for a code host', () => {
     const archive = unchecked(REPEATED);
     const { stdout } = pack(['scrub', 'demo.tgz', '--format', 'sarif'], { cwd: dirname(archive) });
     const [related] = JSON.parse(stdout).runs[0].results[0].relatedLocations;
-    expect([placeOf(related), related.message.text]).toEqual(['demo.tgz:undefined', 'skills/meals/b.md:1: a repeat']);
+    expect([placeOf(related), related.message.text]).toEqual(['demo.tgz:1', 'skills/meals/b.md:1: a repeat']);
   });
 
-  test('a question is one annotation, and so is its answer', () => {
+  test('a question is one annotation, and its answer is none', () => {
     const { stdout, questions } = run('github');
     expect(stdout.match(/^::error /gm)).toHaveLength(3);
     for (const { id, text } of questions) expect(stdout).toContain(`::Question ${id}: ${text}%0A`);
     expect(stdout).toContain('repeated in 5 other places');
     const cwd = demoPack(PEOPLE);
     pack(['waive', '.', '--all', '--reason', 'Invented people'], { cwd });
-    expect(pack(['scrub', '.', '--format', 'github'], { cwd }).stdout).toMatch(
-      /^::notice file=skills\/meals\/people\.md,.*Answered, for 6 places: Invented people\n$/,
-    );
+    expect(pack(['scrub', '.', '--format', 'github'], { cwd }).stdout).toBe('');
   });
 });

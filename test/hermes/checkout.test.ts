@@ -27,7 +27,7 @@ test.each([
   ['scripts/a.sh', 'cd work\r\nls\r\n', 'error checkout/crlf-script'],
   ['scripts/a.sh', '#!/bin/sh\ncd work\r\n', 'error checkout/crlf-script'],
   ['scripts/tool', '#!/usr/bin/env python3\r\nprint(1)\r\n', 'error checkout/crlf-script'],
-  ['scripts/a.py', '#!/usr/bin/env python3\r\nprint(1)\r\n', 'note checkout/crlf-script'],
+  ['scripts/a.py', '#!/usr/bin/env python3\r\nprint(1)\r\n', 'warning checkout/crlf-script'],
   ['scripts/a.py', '\ufeff#!/usr/bin/env python3\nprint(1)\n', 'warning checkout/bom-script'],
   ['references/units.md', '../../../common/units.md', 'warning checkout/link-as-text'],
   ['GUIDE.md', 'SKILL.md', 'warning checkout/link-as-text'],

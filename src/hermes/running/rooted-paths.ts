@@ -68,7 +68,13 @@ export function joinedPaths(code: string): RootedPath[] {
 
 function around(text: string, start: number, found: string): Pick<RootedPath, 'start' | 'before' | 'after'> {
   const end = start + found.length;
-  return { start, before: lineBefore(text, start), after: text.slice(end, end + REACH).split(/\r?\n/, 1)[0] ?? '' };
+  // A backslash carries a command on to the next line.
+  const lines = text.slice(Math.max(0, start - REACH), start).replace(/\\\r?\n\s*/g, ' ');
+  return {
+    start,
+    before: lineBefore(lines, lines.length),
+    after: text.slice(end, end + REACH).split(/\r?\n/, 1)[0] ?? '',
+  };
 }
 
 const COPIES = /\b(?:cp|mv|ln|rsync|git clone|unzip|tar)\s[^;&|`]*$/;
@@ -76,7 +82,7 @@ const MANAGES = /\b(?:mkdir|touch|rm|scp|ssh|docker|podman)\s[^;&|`]*$|(?:\s-o|-
 const TESTS = /(?:\[|\btest) (?:! )?-[defrxnz] ["']?$|\bfor \w+ in\b|:[-=]["']?$|\|\| ?["']?$/;
 const NAMES_AN_ALTERNATIVE = /HERMES_(?:HOME|SKILL_DIR)\b|\b(?:Claude Code|Codex|Cursor|OpenClaw|fallback)\b/;
 
-const OTHER_HOSTS_HOOK = /"command": "[^"]*$/;
+const OTHER_HOSTS_HOOK = /"command": "/;
 
 /** Whether the line installs something at the path, offers it among other places, or sets up another agent's hook. */
 export function isNotReliedOn({ kind, before, after, name }: RootedPath): boolean {

@@ -34,7 +34,8 @@ function kindInSkill(file: PackFile, skill: Skill): Source['kind'] | undefined {
 }
 
 function isInUse(path: string): boolean {
-  return !(isTestOrExample(path) || isTemplate(path) || isAsset(path) || isToolState(path));
+  // A hidden folder holds the author's own notes and tools.
+  return !(/\/\.[^/]+\//.test(path) || isTestOrExample(path) || isTemplate(path) || isAsset(path) || isToolState(path));
 }
 
 function profileSources({ tree }: Subject): Source[] {
