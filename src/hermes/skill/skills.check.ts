@@ -1,7 +1,7 @@
 import type { Check } from '../../core/check.js';
 import { finding, type RawFinding } from '../../core/finding.js';
 import { baseName, folderOf, joinPath } from '../../core/paths.js';
-import { filesBySkill, SKILL_FILE, type Skill } from '../../core/skills.js';
+import { filesBySkill, owningFolder, SKILL_FILE, type Skill } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
 import { isLicenseName } from '../../license/file-names.js';
 import { proseRecords } from '../../license/prose-records.js';
@@ -58,5 +58,7 @@ export function outsideCopies({ tree, record }: Subject, findings: RawFinding[])
     if (described.has(folder) || (isBelowSkill && licensed.has(folder))) return true;
     return folder !== '' && isCopy(folderOf(folder), isBelowSkill);
   };
-  return findings.filter(({ path, severity }) => severity === 'error' || !isCopy(folderOf(path), true));
+  return findings.filter(
+    ({ path, severity }) => severity === 'error' || !isCopy(folderOf(path), owningFolder(tree, path) !== undefined),
+  );
 }
