@@ -14,6 +14,7 @@ import { holderFolders, packAnswers } from './answers/load.js';
 import { inLayout } from './layout.js';
 import type { Hygiene } from './open/target.js';
 import { loadSharedSkillRecipe } from './recipe/recipe.js';
+import { rootSkillName } from './root-skill.js';
 
 export interface PinHolders {
   /** The pack itself, then each shared skill. */
@@ -47,7 +48,7 @@ export function loadRecipes(root: string, recipe: Recipe): PinHolders {
       findings.push(finding('source/shared-skill', RECIPE_FILE, { message, line: recipe.lineOf(['shared', index]) }));
       continue;
     }
-    const prefix = `skills/${basename(folder).normalize('NFC')}`;
+    const prefix = `skills/${folder === resolve(root) ? rootSkillName(root, recipe) : basename(folder).normalize('NFC')}`;
     const { value, findings: faults } = loadSharedSkillRecipe(folder, prefix);
     findings.push(...faults);
     const skill: PinHolder = { root: folder, prefix, recipeFile: SHARED_SKILL_FILE, references: value?.vendor ?? [] };
