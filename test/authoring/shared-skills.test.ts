@@ -1,6 +1,6 @@
 import { cpSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { build, scrub, sync } from 'packwright';
+import { build, init, scrub, sync } from 'packwright';
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { codes, pack, REPOSITORY } from '../support/cli.js';
@@ -88,6 +88,14 @@ describe('sync of a shared skill', () => {
     const common = join(folder({ 'style/SKILL.md': text }), 'style');
     await sync(share(demoPack(), common), { from, take: ['skills/style'] });
     expect(parse(read(common, 'pack.skill.yaml')).vendor).toMatchObject([{ path: '.', modified: expect.any(String) }]);
+  });
+
+  it('leaves the rest of a repository that is one skill alone', async () => {
+    const root = folder({ 'SKILL.md': skill('style'), 'CLAUDE.md': 'For contributors.\n' });
+    await init(root);
+    await sync(root, { from: folder(saying('Be brief.')), take: ['skills/style'] });
+    expect(read(root, 'SKILL.md')).toContain('Be brief.');
+    expect([exists(root, 'pack.yaml'), exists(root, 'CLAUDE.md')]).toEqual([true, true]);
   });
 
   it('has nothing to say where the profile links to it', async () => {

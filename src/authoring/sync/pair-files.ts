@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { PackError } from '../../core/errors.js';
 import { isUnder, joinPath } from '../../core/paths.js';
 import type { PinHolder } from '../../core/recipe.js';
@@ -29,14 +30,19 @@ export interface FilePair {
 }
 
 /** The files that are synced, as they lie on disk, excluded files too. A shared skill's have their paths in the pack. */
-export function readOurs(root: string, shared: readonly PinHolder[]): FileTree {
+export function readOurs(root: string, shared: readonly PinHolder[], shipped: FileTree): FileTree {
   const isWanted = ({ name, kind }: FolderEntry): boolean => !unwantedEntry(name, kind === 'folder', false);
   const isSynced = (entry: FolderEntry): boolean =>
     [SOUL, ...LIST_FILES].some((file) => file === entry.path || isUnder(file, entry.path)) ||
     (isContent(entry.path) && isWanted(entry) && !shared.some(({ prefix }) => prefix === entry.path));
+  // In a repository that is one skill, the rest of the repository is no part of that skill.
+  const isOfSkill = ({ root: folder, prefix }: PinHolder, entry: FolderEntry): boolean => {
+    const path = joinPath(prefix, entry.path);
+    return resolve(folder) === resolve(root) ? Boolean(shipped.get(path) ?? shipped.under(path)[0]) : isWanted(entry);
+  };
   return new FileTree([
     ...filesOf(root, '', isSynced),
-    ...shared.flatMap((holder) => filesOf(holder.root, holder.prefix, isWanted)),
+    ...shared.flatMap((holder) => filesOf(holder.root, holder.prefix, (entry) => isOfSkill(holder, entry))),
   ]);
 }
 

@@ -56,7 +56,7 @@ export async function prepareSync(
 ): Promise<Preparation> {
   const { skill: names = [], fix = false } = options;
   const inPack = (paths: readonly string[] = []): string[] => paths.map((path) => pathInPack(target.root, path));
-  const ours = readOurs(target.root, holders.slice(1));
+  const ours = readOurs(target.root, holders.slice(1), target.tree);
   const rewriter = createRewriter(target.rewrite);
   const skills = pairSkills(ours, profile.skills, namedSkills(profile.skills, names), rewriter);
   const provenance = syncProvenance(holders, skills);
