@@ -34,14 +34,3 @@ export function rescueComments(document: Document, packs: ReadonlySet<string>): 
     }
   };
 }
-
-/** The YAML library evens out spaces, such as those before a comment. A line that differs in no other way is put back. */
-export function withOriginalSpacing(edited: string, original: string): string {
-  const essence = (line: string): string => `${line.search(/\S/)} ${line.replace(/\s+/g, '')}`;
-  const lines = original.split('\n');
-  const [exact, typed] = [new Set(lines), new Map(lines.map((line) => [essence(line), line]))];
-  return edited
-    .split('\n')
-    .map((line) => (exact.has(line) || line === '' ? line : (typed.get(essence(line)) ?? line)))
-    .join('\n');
-}

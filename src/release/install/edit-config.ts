@@ -11,8 +11,9 @@ import {
   stringify,
   visit,
 } from '../../core/yaml-edit.js';
-import { commentsIn, rescueComments, withOriginalSpacing } from './comments.js';
+import { commentsIn, rescueComments } from './comments.js';
 import { type Edit, withEdits } from './edits.js';
+import { inOriginalLayout } from './original-layout.js';
 import { readLikeHermes } from './read-config.js';
 
 /** Every scalar stays text with its quoting, so `off`, `0755` and a long id are written back as they were typed. */
@@ -40,7 +41,9 @@ export function editConfig(original: string, packText: string, edits: readonly E
     edited !== undefined && isDeepStrictEqual(dataOf(edited), wanted);
   const tryEditing = (prepare?: typeof writeOutAliases): string | undefined =>
     [attempt(() => edit(text, packText, edits, earlierText, prepare))]
-      .flatMap((edited) => (edited === undefined ? [] : [withOriginalSpacing(edited, text), edited]))
+      .flatMap((edited) =>
+        edited === undefined ? [] : [inOriginalLayout(text, print(parse(text), text), edited), edited],
+      )
       .find(isRight);
   // An edit to an anchor, or through an alias, would change other keys too. If the aliases are the pack's, they can go.
   const edited = tryEditing() ?? (usesAnchors(parse(earlierText).contents) ? tryEditing(writeOutAliases) : undefined);
@@ -71,6 +74,11 @@ function edit(
     else put(document, keys, shipped?.value ?? nodeFor(value), shipped);
   }
   rescue();
+  return print(document, text);
+}
+
+/** In the style of the original text. */
+function print(document: Document, text: string): string {
   // Hermes writes a list's dashes under its key, and people mostly indent them.
   const indentSeq = !/^( *)[^\s#-][^\n]*:\n\1- /m.test(text);
   const indent = /:\n( +)[^\s#-]/.exec(text)?.[1]?.length ?? 2;

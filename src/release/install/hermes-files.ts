@@ -15,6 +15,8 @@ import { SEEDED_FILES } from './hermes-defaults.js';
 // Hermes puts files of its own into a profile (tools/skills_sync.py). They are not the operator's, so a release may
 // replace them.
 
+const DESCRIPTION = 'DESCRIPTION.md';
+
 /** The bundled skills that nobody has edited, among those whose folders hold one of these paths. */
 export function bundledSkillsAt(root: string, paths: readonly string[]): ProfileSkill[] {
   const record = paths.length > 0 ? readIfPresent(join(root, BUNDLED_RECORD)) : undefined;
@@ -46,14 +48,23 @@ export function offBundledRecord(root: string, skills: readonly ProfileSkill[]):
 
 /** The default SOUL.md and the categories' DESCRIPTION.md, which Hermes writes wherever they are missing. */
 export function seededFiles(root: string, present: Listing, earlier: Listing): ManifestFile[] {
-  const isSeeded = ({ path, sha256 }: ManifestFile): boolean => {
-    const known = SEEDED_FILES[path];
-    if (known && sha256.startsWith(known)) return true;
-    if (baseName(path) !== 'DESCRIPTION.md' || kindOf(join(root, BUNDLED_RECORD)) !== 'file') return false;
-    // Hermes keeps no hash of a description. Where its own copy is out of reach, the path has to decide.
-    const hermes = installedHermes();
-    const original = hermes && attempt(() => sha256OfFile(join(hermes.path, path)));
-    return original ? original === sha256 : known !== undefined;
-  };
+  const isSeeded = (file: ManifestFile): boolean =>
+    isKnownCopy(file.path, file.sha256) || (baseName(file.path) === DESCRIPTION && isHermesDescription(root, file));
   return [...present.values()].filter((file) => !earlier.has(file.path) && isSeeded(file));
+}
+
+function isKnownCopy(path: string, sha256: string | undefined): boolean {
+  return Object.hasOwn(SEEDED_FILES, path) && sha256?.startsWith(SEEDED_FILES[path] as string) === true;
+}
+
+/** Hermes keeps no hash of a description, and another release of Hermes may have other texts. */
+function isHermesDescription(root: string, { path, sha256 }: ManifestFile): boolean {
+  if (kindOf(join(root, BUNDLED_RECORD)) !== 'file') return false;
+  const hashIn = (folder: string, file: string): string | undefined => attempt(() => sha256OfFile(join(folder, file)));
+  const hermes = installedHermes();
+  const original = hermes && hashIn(hermes.path, path);
+  if (original) return original === sha256;
+  // If the other descriptions are the known texts, this one was edited. If none is, only the path can decide.
+  const known = Object.keys(SEEDED_FILES).filter((each) => baseName(each) === DESCRIPTION);
+  return known.includes(path) && !known.some((each) => isKnownCopy(each, hashIn(root, each)));
 }

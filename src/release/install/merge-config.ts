@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { attempt } from '../../core/errors.js';
 import { isMapping, type Mapping, valueAt } from '../../core/shape.js';
 import { textOf } from '../../core/text.js';
@@ -75,7 +76,10 @@ export async function mergeConfig(root: string, input: ConfigInput, options: Ins
   const write = { path: CONFIG_PATH, before: bytes, after: written, mode: 0o600, followLink: true, keepOriginal: true };
   return {
     writes: isSame ? [] : [write],
-    changes: changesOf(decision.taken, sides.mine),
+    changes: changesOf(
+      decision.taken.flatMap((each) => exactEdits(each, terms.mine)),
+      sides.mine,
+    ),
     findings: decision.findings,
     before: mine.data,
     after,
@@ -111,6 +115,11 @@ async function edited(
   const { editConfig } = await import('./edit-config.js');
   const [next = '', earlier = ''] = [input.next, input.base].map((side) => (Buffer.isBuffer(side) ? textOf(side) : ''));
   return Buffer.from(editConfig(bytes.toString(), next, edits, earlier));
+}
+
+/** A block does not come or go whole if Hermes has written its defaults into it. */
+function exactEdits({ keys, mine, value }: Difference, config: Mapping): Edit[] {
+  return isDeepStrictEqual(valueAt(config, ...keys), mine) ? [{ keys, value }] : singleEdits(mine, value, keys);
 }
 
 function changesOf(edits: readonly Edit[], config: unknown): ProfileChange[] {

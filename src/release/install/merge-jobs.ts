@@ -13,8 +13,6 @@ import { recallValues, recordValues, type ValueChange } from './operator-changes
 import { type Base, JOBS_PATH, LOST } from './payload.js';
 import type { InstallOptions, Merged, ProfileChange } from './result.js';
 
-export { idOf, type Job, paused, readJobs, skillsOf } from './jobs.js';
-
 /** Fields that act together. A prompt is written for the output of its script, and a key goes to its provider's host. */
 const GROUPS = [
   'model provider base_url reasoning_effort',

@@ -100,7 +100,7 @@ function saysMore(record: InstallRecord, earlier: InstallRecord): boolean {
     asJson([
       current,
       previous,
-      origin,
+      Object.entries(origin ?? {}).filter(([, value]) => value),
       Object.values(operatorChanges ?? {})
         .flat()
         .map(asJson)

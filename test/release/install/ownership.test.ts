@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { chmodSync, cpSync, existsSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { install } from 'packwright';
-import { describe, expect, test } from 'vitest';
+import { afterEach, describe, expect, test, vi } from 'vitest';
 import { contents } from '../../archive/support.ts';
 import { extracted } from '../../support/builds.ts';
 import { codes } from '../../support/cli.ts';
@@ -24,6 +24,8 @@ import {
 } from './support.ts';
 
 const go = (archive, options = {}) => install(archive, { yes: true, ...options });
+afterEach(() => vi.unstubAllEnvs());
+
 const SOUP = 'skills/soup/SKILL.md';
 
 describe('going back keeps', () => {
@@ -80,6 +82,14 @@ describe("Hermes's own files", () => {
     expect(errors(await go(await releaseWith(2, THEIRS)))).toEqual([]);
     expect(contents(root)).toMatchObject({ ...THEIRS, 'skills/.bundled_manifest': 'maps:0\n' });
     expect(existsSync(join(root, 'skills/research/arxiv/notes.md'))).toBe(false);
+  });
+
+  test("include no description that differs from the installed Hermes's", async () => {
+    vi.stubEnv('PATH', '');
+    await installed(await releaseWith(1), SYNCED);
+    const code = { 'hermes_cli/__init__.py': '__version__ = "0.22.0"\n', [DESCRIPTION]: 'Papers.\n' };
+    writeTree(join(process.env.HERMES_HOME, 'hermes-agent'), code);
+    expect(errors(await go(await releaseWith(2, THEIRS)))).toMatchObject([{ path: DESCRIPTION }]);
   });
 
   test("are the operator's once edited", async () => {

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { install } from 'packwright';
 import { afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
@@ -76,4 +76,29 @@ test('what is not yet a release is refused with the next step', async () => {
   const bare = folder();
   execFileSync('git', ['init', '-q', '--bare', bare]);
   await expect(install(bare)).rejects.toMatchObject({ hint: expect.stringContaining('file://') });
+});
+
+test.each([{}, { 'profiles/demo/logs/agent.log': '' }])(
+  'the marker of a deleted profile goes, beside %j',
+  async (left) => {
+    const root = newHome();
+    writeTree(process.env.HERMES_HOME, { 'profiles/.deleted/demo': '', 'profiles/.deleted/other': '', ...left });
+    const markers = () => readdirSync(join(root, '../.deleted'));
+    const archive = await release({});
+    await install(archive, { dryRun: true });
+    expect(markers()).toEqual(['demo', 'other']);
+    expect((await install(archive, { yes: true })).installed).toBe(true);
+    expect(markers()).toEqual(['other']);
+  },
+);
+
+test('an install says how to enable a plugin, until the config names it', async () => {
+  const root = newHome();
+  const archive = await release({
+    'plugins/timer/plugin.yaml': 'name: egg-timer\n',
+    'plugins/timer/__init__.py': 'def register(context):\n    pass\n',
+  });
+  expect(pack(['install', archive, '--yes']).stdout).toContain('hermes -p demo plugins enable egg-timer');
+  writeTree(root, { 'config.yaml': 'plugins: {disabled: [timer]}\n' });
+  expect((await install(archive, { yes: true })).pluginsToEnable).toEqual([]);
 });

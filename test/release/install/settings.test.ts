@@ -163,6 +163,13 @@ test("the operator's comments stay as typed, also when their setting goes", asyn
   expect(read(result.originals, 'config.yaml')).toBe(mine);
 });
 
+test('no line changes but the one that the release changes', async () => {
+  const text = (turns) =>
+    `zoo:\n  a: [ 1,2,\n    3 ]\n  \n\n  # Inner.\n# Outer.\nnote: "long\n  text"\nagent:\n  max_turns: ${turns}\n\n\n# Last.\n`;
+  const { root } = await upgraded('agent: {max_turns: 5}\n', text(5), 'agent: {max_turns: 6}\n');
+  expect(read(root, 'config.yaml')).toBe(text(6));
+});
+
 describe('Hermes has nothing to migrate', () => {
   const PLUGIN = {
     'plugins/timer/plugin.yaml': 'name: egg-timer\n',
