@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { CATALOGUE, type Code, digestOf, type RawFinding } from '../../core/finding.js';
+import { CATALOGUE, type Code, digestOf, placeText, type RawFinding } from '../../core/finding.js';
 import { groupBy } from '../../core/groups.js';
 import { memoized } from '../../core/memoized.js';
 import { placed } from '../../core/paths.js';
@@ -44,7 +44,7 @@ export function excerptsOf({ part, open }: OpenQuestion): (() => Excerpt)[] {
     const file = read(found.path);
     const { leak } = CATALOGUE[found.code];
     const { value, inside = [] } = (leak && file?.values.get(found.digest ?? '')) ?? {};
-    const place = [placed(part.within, found.path), ...(found.line === null ? [] : [found.line])].join(':');
+    const place = placeText(placed(part.within, found.path), found.line);
     const others = same.length > 1 ? `, and ${plural(same.length - 1, 'more place')}` : '';
     const where = `      ${redactor().maskSecrets(place)}${others}`;
     const line = file?.lineAt(found, value?.length ?? 0) ?? redactor().mask(found.message);

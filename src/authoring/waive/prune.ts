@@ -1,5 +1,6 @@
 import { dirname, join, resolve } from 'node:path';
 import { PackError } from '../../core/errors.js';
+import { placeText } from '../../core/finding.js';
 import { baseName, folderOf } from '../../core/paths.js';
 import { ANSWERS_FILE, RECIPE_FILE } from '../../core/recipe.js';
 import { unwantedEntry } from '../../core/unwanted.js';
@@ -85,7 +86,7 @@ function expectWhole({ target, findings }: Judged): void {
   const faults = [...target.findings, ...findings.filter(({ code }) => code === 'secret/too-many-findings')];
   const fault = faults.find(({ severity, digest }) => severity === 'error' && digest === undefined);
   if (!fault) return;
-  const place = [fault.path, ...(fault.line === null ? [] : [fault.line])].join(':');
+  const place = placeText(fault.path, fault.line);
   const message = `${target.name} was not read in full, so nothing was removed: ${place}: ${fault.message}`;
   throw new PackError('invalid-input', message, fault.hint);
 }
