@@ -43,6 +43,15 @@ export function startIsolated(name: string): Thread {
   return thread;
 }
 
+/** Frees the named thread's memory. The next question starts it again. */
+export async function stopIsolated(name: string): Promise<void> {
+  const thread = threads.get(name);
+  threads.delete(name);
+  // Otherwise the process could end while the caller waits.
+  thread?.worker.ref();
+  await thread?.worker.terminate();
+}
+
 function readyThread(name: string): Thread {
   const thread = startIsolated(name);
   if (Atomics.wait(thread.state, SLOT.replies, 0, LONGEST_START_MS) === 'timed-out')
@@ -52,7 +61,7 @@ function readyThread(name: string): Thread {
 
 /** Has the named thread answer a question, and waits. Past a limit the thread is stopped and the answer is undefined. */
 export function isolated<Answer>(name: string, question: unknown, limits: Limits): Answer | undefined {
-  const { worker, port, state } = readyThread(name);
+  const { port, state } = readyThread(name);
   const replies = Atomics.load(state, SLOT.replies);
   const watchdog = new Watchdog(limits);
   Atomics.store(state, SLOT.done, 0);
@@ -61,8 +70,7 @@ export function isolated<Answer>(name: string, question: unknown, limits: Limits
     Atomics.wait(state, SLOT.replies, replies, POLL_MS);
     if (Atomics.load(state, SLOT.replies) !== replies) return receiveMessageOnPort(port)?.message;
   } while (watchdog.allows(Atomics.load(state, SLOT.steps), Atomics.load(state, SLOT.done) / MILLION));
-  threads.delete(name);
-  void worker.terminate();
+  void stopIsolated(name);
   return undefined;
 }
 

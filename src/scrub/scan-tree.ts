@@ -9,7 +9,7 @@ import type { Task } from '../host/pool.js';
 import { expectWork, startJob } from '../host/pool.js';
 import { stopIfAborted } from '../host/run.js';
 import { type FileScan, type GivenValue, NO_CONTEXT, type ScrubContext } from './context.js';
-import { expectPdfs } from './documents/pdf-thread.js';
+import { expectPdfs, releasePdfReader } from './documents/pdf-thread.js';
 import { isPdf } from './formats.js';
 import { offeredAddresses } from './identities/contacts.js';
 import { type Observations, Observer } from './observer.js';
@@ -88,7 +88,6 @@ function startFiles(files: readonly PackFile[], context: ScrubContext): () => Pr
   // Largest first, so that no thread is left alone with a large file at the end.
   const largestFirst = files.toSorted((a, b) => b.bytes.length - a.bytes.length);
   const pdfs = new Set(largestFirst.filter(({ bytes }) => isPdf(bytes)));
-  if (pdfs.size > 0) expectPdfs();
   const others = largestFirst.filter((file) => !pdfs.has(file));
   const job = startJob(SCAN_TASK, context, others);
   return async () => {
@@ -108,6 +107,7 @@ interface ScannedScope extends Scope {
 
 function startScope({ tree, context: given }: Scope): () => Promise<ScannedScope> {
   expectWork(sizeWithoutPdfs(tree.files));
+  if (tree.files.some(({ bytes }) => isPdf(bytes))) expectPdfs();
   const context = withOfferedAddresses(given, tree.files);
   const finish = startFiles(tree.files, context);
   return async () => ({ tree, context, scans: await finish() });
@@ -119,6 +119,8 @@ async function addRepeats(scopes: readonly ScannedScope[], waivers: readonly Wai
   const repeated = givenValues(inOrder, waivers);
   if (repeated.length === 0) return;
   knowRepeated(repeated, inOrder);
+  // The text of the PDFs is cached by now.
+  await releasePdfReader();
   const mayHold = mayRepeat(repeated);
   for (const { tree, context, scans } of scopes) {
     const suspects = tree.files.filter((file) => mayHold(file, scans.get(file.path)));

@@ -1,6 +1,6 @@
 import { sha256 } from '../../core/bytes.js';
 import { MIB } from '../../core/limits.js';
-import { isolated, startIsolated } from '../../host/isolated.js';
+import { isolated, startIsolated, stopIsolated } from '../../host/isolated.js';
 import type { Member } from '../containers/member.js';
 
 // PDF.js sets no limits of its own, so it runs on a thread that can be stopped.
@@ -18,9 +18,18 @@ const STEP_BYTES = 96 * MIB;
 /** PDF.js reads a MiB of dense text in about three seconds of processor time. */
 const MS_PER_MIB = 8000;
 
+let bytesRead = 0;
+
 /** Lets PDF.js load while other work goes on. */
 export function expectPdfs(): void {
   startIsolated(THREAD);
+}
+
+/** After long documents, PDF.js holds about 100 MiB. After short ones it is kept, since loading it again costs more. */
+export async function releasePdfReader(): Promise<void> {
+  if (bytesRead < MIB) return;
+  bytesRead = 0;
+  await stopIsolated(THREAD);
 }
 
 export function sizeOf(members: readonly Member[]): number {
@@ -31,6 +40,7 @@ export function sizeOf(members: readonly Member[]): number {
 }
 
 function extract(bytes: Buffer, ends: readonly number[]): Member[] | undefined {
+  bytesRead += bytes.length;
   const totalMs = STEP_MS + (MS_PER_MIB * bytes.length) / MIB;
   const limits = { totalMs, stepMs: STEP_MS, stepBytes: STEP_BYTES + 3 * bytes.length };
   // The file may lie in memory that is shared with other threads, and PDF.js needs its own.
