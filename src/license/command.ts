@@ -2,8 +2,9 @@ import type { Command, CommonFlags } from '../core/command.js';
 import { ACCEPT_WAIVERS_FLAG, POLICY_FLAG, REVIEWS_FLAG, reply, WITH_FLAG } from '../core/command.js';
 import { isOnlyAsked } from '../core/question-parts.js';
 import { plural } from '../core/text.js';
+import { verdictTable } from '../core/verdict-table.js';
 import { columns, type View } from '../core/view.js';
-import type { Component, LicensesResult } from './component.js';
+import type { Component, InputVerdict, LicensesResult } from './component.js';
 import { differences, holderLabel, licenseLabel, markdownDocument, pinLabel, stateLabel } from './component.js';
 import type { LicensesOptions } from './operations/licenses.js';
 import { licenses } from './operations/licenses.js';
@@ -36,7 +37,8 @@ export const commands: Command[] = [
 const MOST_DIFFERENCES = 6;
 
 function licensesView(result: LicensesResult, verbose: boolean): View {
-  const { ok, name, components } = result;
+  const { ok, name, components, inputs = [] } = result;
+  if (inputs.length > 1 && !verbose) return inputsView(inputs);
   const refused = components.filter(({ verdict }) => verdict === 'error').length;
   const count = plural(components.length, 'component');
   const isPinned = components.some(({ pin }) => pin !== null);
@@ -48,6 +50,18 @@ function licensesView(result: LicensesResult, verbose: boolean): View {
         ? `${name}: ${count}, waiting for answers`
         : `${name}: ${refused > 0 ? `${refused} of ${count} refused` : 'not accepted'}`,
     details: isPinned ? ['Each source and pin is as recorded; `pack verify --upstream` compares the bytes.'] : [],
+  };
+}
+
+function inputsView(inputs: readonly InputVerdict[]): View {
+  const rows = inputs.map(({ verdict, path, holding, licenses }) => ({
+    verdict,
+    path,
+    remark: holding || licenses.join(', '),
+  }));
+  return {
+    verdict: `The licences of ${inputs.filter(({ ok }) => ok).length} of ${inputs.length} pass`,
+    details: [...verdictTable(rows), '--verbose lists every component.'],
   };
 }
 

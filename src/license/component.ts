@@ -48,6 +48,18 @@ export interface LicensesResult extends Outcome {
   /** Empty where no record names them. */
   authors: string[];
   components: Component[];
+  /** Where several inputs were given: the verdict on each. */
+  inputs?: InputVerdict[];
+}
+
+export interface InputVerdict {
+  path: string;
+  ok: boolean;
+  /** Such as "ok" or "failed". */
+  verdict: string;
+  /** What holds it, such as "2 errors, 1 to decide". Empty when it passes. */
+  holding: string;
+  licenses: string[];
 }
 
 export function licenseLabel({ license, basis, resembles, declared }: Component): string {

@@ -1,6 +1,7 @@
 import { finding, type RawFinding } from '../../core/finding.js';
 import { baseName } from '../../core/paths.js';
 import type { Subject } from '../../core/subject.js';
+import { decodeText } from '../../core/text.js';
 import type { FileTree } from '../../core/tree.js';
 import type { Component } from '../component.js';
 import { isHeldBy } from '../matching/holders.js';
@@ -31,7 +32,7 @@ export function checkWithheld(
       finding('license/notice-dropped', path, {
         message: `${baseName(path)} is left out, but ${speaker} speaks of what ships: ${change}`,
         hint: 'Ship the file, by taking it out of `exclude` or .gitignore, or leave out what it speaks of.',
-        value: bytes,
+        value: decodeText(bytes).replaceAll('\r', ''),
       }),
     );
   });

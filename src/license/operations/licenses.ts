@@ -7,6 +7,7 @@ import { companionsOf } from '../../core/release-names.js';
 import { unwantedEntry } from '../../core/unwanted.js';
 import { judgeWithReviews } from '../../pack/approvals/judge.js';
 import { type Reviews, readReviews } from '../../pack/approvals/reviews-file.js';
+import { shortVerdict } from '../../pack/approvals/verdict.js';
 import { runChecks } from '../../pack/checks.js';
 import { isPack } from '../../pack/locate.js';
 import { ARCHIVE_NAME, openArchive } from '../../pack/open/archive.js';
@@ -16,7 +17,7 @@ import { memberFolders, openMembers, without } from '../../pack/open/workspace.j
 import { isBuiltArchive } from '../../pack/outputs.js';
 import { readPolicy } from '../../pack/recipe/recipe.js';
 import { redactor } from '../../scrub/redactor.js';
-import type { Component, LicensesResult } from '../component.js';
+import { type Component, type InputVerdict, type LicensesResult, licenseLabel } from '../component.js';
 import { withInventory } from '../inventory.js';
 import { reviewLicenses, withVerdicts } from '../licenses.check.js';
 
@@ -45,7 +46,12 @@ export async function licenses(input: Input, options: LicensesOptions = {}): Pro
   for await (const { within, target } of openEach(input, { with: options.with, whole: true }))
     parts.push([within, await reviewWithPacks(target, policy, options)]);
   const [first] = parts;
-  return first && first[0] === undefined ? first[1] : joinResults(`a set of ${parts.length}`, parts);
+  if (first && first[0] === undefined) return first[1];
+  return { ...joinResults(`a set of ${parts.length}`, parts), inputs: parts.map(verdictOn) };
+}
+
+function verdictOn([path = '.', result]: Reviewed): InputVerdict {
+  return { path, ok: result.ok, ...shortVerdict(result), licenses: [...new Set(result.components.map(licenseLabel))] };
 }
 
 /** Each pack of a workspace is judged by its own recipe, each release as an archive, and the other files as a plain folder. */
