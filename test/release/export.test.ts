@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { strFromU8, unzipSync } from 'fflate';
@@ -153,19 +154,40 @@ describe('--as skills, for other hosts', () => {
     return { out, ...(await exportArchive(built(files), { as: 'skills', out, ...options })) };
   };
 
-  test("Hermes's keys move under metadata, in YAML without brackets, and the body stays", async () => {
+  test("Hermes's keys move under metadata, as strings, and the body stays", async () => {
     const typed = head(
       'name: Meal_Plans\ndescription: Plans meals.\nversion: 1.10\nplatforms: [linux]\nmetadata:\n  hermes: {tags: [food, "no"], related_skills: []}',
     );
     const { ok, out } = await exported({ 'skills/meals/SKILL.md': typed });
     const text = unzipped(join(out, 'meal-plans.zip'))['meal-plans/SKILL.md'];
     const { data, content } = matter(text, {});
-    expect([ok, content, /[[{]/.test(text)]).toEqual([true, matter(typed, {}).content, false]);
+    expect([ok, content]).toEqual([true, matter(typed, {}).content]);
     expect(data).toEqual({
       name: 'meal-plans',
       description: 'Plans meals.',
-      metadata: { version: '1.10', platforms: ['linux'], hermes: { tags: ['food', 'no'] } },
+      metadata: { version: '1.10', platforms: '["linux"]', 'hermes.tags': '["food","no"]' },
     });
+  });
+
+  test.each([
+    ['metadata:\n  version: 1.0', { metadata: { version: '1.0' } }],
+    ['metadata:\n  beta: true', { metadata: { beta: 'true' } }],
+    ['metadata:\n  updated: 2026-01-31', { metadata: { updated: '2026-01-31' } }],
+    ['metadata:\n  a:\n    b:\n      - c: 1', { metadata: { 'a.b': '[{"c":1}]' } }],
+    ['metadata:\n  empty:\n  kept: text', { metadata: { kept: 'text' } }],
+    ['metadata:', {}],
+    ['metadata: text', { metadata: { metadata: 'text' } }],
+    ['allowed-tools:\n  - Read\n  - Bash(git:*)', { 'allowed-tools': 'Read Bash(git:*)' }],
+  ])('%j leaves only strings', async (lines, fields) => {
+    const { out } = await exported({ 'skills/meals/SKILL.md': head(`name: meals\ndescription: D.\n${lines}`) });
+    const { data } = matter(unzipped(join(out, 'meals.zip'))['meals/SKILL.md'], {});
+    expect(data).toEqual({ name: 'meals', description: 'D.', ...fields });
+  });
+
+  test('a skill whose metadata holds only strings keeps its bytes', async () => {
+    const typed = head('name: meals\ndescription: D.\nmetadata:\n    author: Orchard Ltd\n    version: "1.0"');
+    const { out } = await exported({ 'skills/meals/SKILL.md': typed });
+    expect(unzipped(join(out, 'meals.zip'))['meals/SKILL.md']).toBe(typed);
   });
 
   test('a notice in a comment stays, and a tab becomes an escape', async () => {
@@ -193,7 +215,9 @@ describe('--as skills, for other hosts', () => {
 
 describe('--as well-known', () => {
   const SKILLS = '.well-known/skills';
-  const indexOf = (site) => JSON.parse(readFileSync(join(site, SKILLS, 'index.json'), 'utf8')).skills;
+  const DISCOVERY = '.well-known/agent-skills';
+  const $schema = 'https://schemas.agentskills.io/discovery/0.2.0/schema.json';
+  const indexOf = (site, at = SKILLS) => JSON.parse(readFileSync(join(site, at, 'index.json'), 'utf8')).skills;
   const into = (out, files) => exportArchive(built(files), { as: 'well-known', out });
 
   test("a later export withdraws this pack's old skills and keeps a stranger's", async () => {
@@ -206,7 +230,56 @@ describe('--as well-known', () => {
     expect(readFileSync(join(site, SKILLS, 'meals/SKILL.md'), 'utf8')).toBe(skill('meals'));
   });
 
+  test('the discovery index gives the digest of a zip that has SKILL.md at its root', async () => {
+    const site = folder();
+    await into(site, { 'skills/old/SKILL.md': skill('old') });
+    await into(site, { 'skills/meals/notes/a.md': 'A.\n' });
+    const zip = join(site, DISCOVERY, 'meals.zip');
+    const digest = `sha256:${createHash('sha256').update(readFileSync(zip)).digest('hex')}`;
+    const { description } = matter(skill('meals'), {}).data;
+    expect(JSON.parse(readFileSync(join(site, DISCOVERY, 'index.json'), 'utf8'))).toEqual({
+      $schema,
+      skills: [{ name: 'meals', type: 'archive', description, url: 'meals.zip', digest, pack: 'demo' }],
+    });
+    expect(Object.keys(unzipped(zip))).toEqual(['LICENSE', 'SKILL.md', 'notes/a.md']);
+    expect(readdirSync(join(site, DISCOVERY))).toEqual(['index.json', 'meals.zip']);
+  });
+
+  test("skills that only Hermes's index lists are copied into the new one, and follow their files", async () => {
+    const listed = (name, more) => ({ name, description: 'Listed.', files: ['SKILL.md'], ...more });
+    const skills = [listed('theirs'), listed('shop', { pack: 'other' }), listed('gone')];
+    const site = folder({
+      [`${SKILLS}/index.json`]: JSON.stringify({ formatVersion: 1, skills }),
+      [`${SKILLS}/theirs/SKILL.md`]: skill('theirs'),
+      [`${SKILLS}/shop/SKILL.md`]: skill('shop'),
+    });
+    await into(site, {});
+    expect(indexOf(site, DISCOVERY).map(({ url }) => url)).toEqual(['theirs/SKILL.md', 'shop/SKILL.md', 'meals.zip']);
+    writeTree(site, { [`${SKILLS}/theirs/SKILL.md`]: skill('theirs', 'Edited.') });
+    const other = { 'pack.yaml': RECIPE.replace('demo', 'other'), 'skills/meals/SKILL.md': null };
+    await into(site, { ...other, 'skills/shop/SKILL.md': skill('shop') });
+    expect(indexOf(site, DISCOVERY).map(({ url }) => url)).toEqual(['meals.zip', 'theirs/SKILL.md', 'shop.zip']);
+    expect(readFileSync(join(site, DISCOVERY, 'theirs/SKILL.md'), 'utf8')).toContain('Edited.');
+  });
+
   test.each([
+    ['a name that is taken', { $schema, skills: [{ name: 'meals', url: 'https://example.org/meals.zip' }] }],
+    ['a later format', { $schema: $schema.replace('0.2.0', '0.3.0'), skills: [] }],
+  ])('%s in the discovery index leaves the site as it was', async (_, index) => {
+    const site = folder({ [`${DISCOVERY}/index.json`]: JSON.stringify(index) });
+    await expect(into(site, {})).rejects.toMatchObject({ code: 'conflict' });
+    expect([readdirSync(join(site, '.well-known')), indexOf(site, DISCOVERY)]).toEqual([
+      ['agent-skills'],
+      index.skills,
+    ]);
+  });
+
+  test.each([
+    ['SKILL.md', skill('meal_plan')],
+    ['SKILL.md', skill('Meals')],
+    ['SKILL.md', skill('meal--plan')],
+    ['SKILL.md', '---\nname: meals\n---\n\nBody.\n'],
+    ['[...slug].txt', 'A page.\n'],
     ['assets/a.bin', Buffer.from([1, 0, 2])],
     ['c#.md', 'Notes.\n'],
   ])('%s cannot travel, so nothing is written', async (path, content) => {

@@ -16,7 +16,7 @@ export const commands: Command[] = [
     ],
     flags: [
       ...VERIFY_FLAGS,
-      flag('--as <form>', "a zip for each skill, a site's .well-known/skills/, or the OASF record", {
+      flag('--as <form>', "a zip for each skill, a site's .well-known/ folder, or the OASF record", {
         choices: EXPORT_FORMS,
         required: true,
       }),
@@ -38,9 +38,11 @@ export const commands: Command[] = [
   },
 ];
 
+const SITE_INDEX = /\.well-known.[\w-]+.index\.json$/;
+
 function exportView({ ok, exported, restsOn }: ExportResult, { as, verbose }: CommonFlags & ExportOptions): View {
   if (!ok && exported.length === 0) return { verdict: 'Not exported; nothing was written' };
-  const listed = as === 'well-known' && !verbose ? exported.slice(-1) : exported;
+  const listed = as === 'well-known' && !verbose ? exported.filter(({ path }) => SITE_INDEX.test(path)) : exported;
   const rows = listed.map(({ path, bytes, licenses = [] }) => [
     path,
     byteSize(bytes),
@@ -57,7 +59,7 @@ function exportView({ ok, exported, restsOn }: ExportResult, { as, verbose }: Co
     details: [restsOn],
     next:
       as === 'well-known'
-        ? 'serve the folder as the root of a site; `hermes skills search <its address>` then lists the skills'
+        ? 'serve the folder as the root of a site; `hermes skills search <its address>` and `npx skills add <its address>` then find the skills'
         : undefined,
   };
 }

@@ -15,9 +15,10 @@ import { redactor } from '../../scrub/redactor.js';
 import { type Verification, type VerifyOptions, type VerifyResult, verifyRelease } from '../verify/verify.js';
 import { type OasfRecord, oasfRecord } from './oasf.js';
 import { portable, withDistinctNames } from './portable.js';
+import { siteFaults } from './site-faults.js';
 import type { SkillBundle } from './skill.js';
 import { skillBundler } from './skill.js';
-import { textFaults, writeWellKnown } from './well-known.js';
+import { writeWellKnown } from './well-known.js';
 
 export const EXPORT_FORMS = ['skills', 'well-known', 'oasf'] as const;
 
@@ -46,7 +47,7 @@ export interface ExportResult extends VerifyResult {
   record?: OasfRecord;
 }
 
-/** Verifies an archive, then writes one zip for each skill, a site's `.well-known/skills/`, or its OASF record. */
+/** Verifies an archive, then writes one zip for each skill, a site's `.well-known/` folder, or its OASF record. */
 export async function exportArchive(path: string, options: ExportOptions): Promise<ExportResult> {
   if (!EXPORT_FORMS.includes(options.as)) throw new PackError('usage', `--as takes ${EXPORT_FORMS.join(', ')}`);
   const verification = await verifyRelease(path, options);
@@ -74,7 +75,7 @@ async function exportZips(verification: Verification, options: ExportOptions): P
 async function exportSite(verification: Verification, options: ExportOptions): Promise<ExportResult> {
   const out = outputFolder(verification, options, 'site');
   const bundles = bundlesOf(verification, options);
-  const faults = [...checkNames(bundles.map(({ name }) => name)), ...bundles.flatMap(textFaults)];
+  const faults = [...checkNames(bundles.map(({ name }) => name)), ...bundles.flatMap(siteFaults)];
   const result = withFindings(verification.result, [...faults, ...findingsOf(bundles)], options);
   const files = result.ok ? await writeWellKnown(out, verification.archive.name, bundles) : [];
   return { ...result, exported: files.map(({ path, bytes }) => exportedFile({ path: join(out, path), data: bytes })) };

@@ -7,11 +7,12 @@ import { textOf, words } from '../../core/text.js';
 import { FileTree, textFile } from '../../core/tree.js';
 import { isMapping, type YamlNode } from '../../core/yaml.js';
 import { stringify } from '../../core/yaml-edit.js';
+import { holdsOnlyStrings, stringEntries } from './metadata.js';
 import type { SkillBundle } from './skill.js';
 
 // What other hosts' uploads allow: the Agent Skills specification, and the stricter rules of Anthropic's.
 const SPECIFIED_KEYS = words('name description license compatibility allowed-tools metadata');
-const LONGEST = { name: 64, description: 1024, compatibility: 500 } as const;
+export const LONGEST = { name: 64, description: 1024, compatibility: 500 } as const;
 const RESERVED_WORD = /claude|anthropic/;
 // Some licences ask that a changed file says so.
 const CHANGE_NOTICE = '# The front matter was rearranged on export; the body is unchanged.\n';
@@ -56,7 +57,8 @@ export function withDistinctNames(bundles: readonly SkillBundle[]): SkillBundle[
 
 /** The reference validator takes a tab only as an escape. */
 function yamlOf(fields: Fields): string {
-  const options = { version: '1.1', lineWidth: 0, aliasDuplicateObjects: false } as const;
+  // A string is quoted if YAML 1.1 or 1.2 would take it for something else.
+  const options = { version: '1.1', compat: 'core', lineWidth: 0, aliasDuplicateObjects: false } as const;
   const yaml = stringify(fields, options);
   return yaml.includes('\t')
     ? stringify(fields, { ...options, defaultStringType: 'QUOTE_DOUBLE', defaultKeyType: 'PLAIN' })
@@ -72,6 +74,10 @@ function refusal({ path }: Skill, message: string): RawFinding {
   return finding('skill/not-exportable', path, { message });
 }
 
+export function isSpecifiedName(name: unknown): boolean {
+  return typeof name === 'string' && name.length <= LONGEST.name && /^[a-z\d]+(?:-[a-z\d]+)*$/.test(name);
+}
+
 /** Empty for a name that would lose letters. */
 function kebabCase(name: string): string {
   return /[^ -~]/.test(name) ? '' : (name.toLowerCase().match(/[a-z\d]+/g) ?? []).join('-');
@@ -80,27 +86,36 @@ function kebabCase(name: string): string {
 /** The reference validator's YAML reader takes no brackets, anchors or tags. */
 function isPortable({ bytes, frontMatter = {}, parsed }: Skill, name: string): boolean {
   const isPlain = (node: YamlNode): boolean => !node.decorated && [...(node.children?.values() ?? [])].every(isPlain);
+  const metadata = parsed.yaml?.root?.children?.get('metadata');
   return (
     bytes.toString('latin1', 0, 4) === '---\n' &&
     frontMatter.name === name &&
-    Object.keys(frontMatter).every((key) => SPECIFIED_KEYS.includes(key)) &&
-    (!('compatibility' in frontMatter) || typeof frontMatter.compatibility === 'string') &&
+    Object.entries(frontMatter).every((entry) => entry[0] === 'metadata' || isSpecified(entry)) &&
+    (metadata === undefined || holdsOnlyStrings(metadata)) &&
     !/---|\t/.test(parsed.yaml?.text ?? '') &&
     isPlain(parsed.yaml?.root as YamlNode)
   );
 }
 
+/** Apart from `metadata`, each key of the specification takes a string. */
+function isSpecified([key, value]: [string, unknown]): boolean {
+  return SPECIFIED_KEYS.includes(key) && typeof value === 'string';
+}
+
 function specifiedFields({ frontMatter, parsed }: Skill, name: string): { fields: Fields; clashes: string[] } {
-  const { metadata, ...others } = (tidied(frontMatter, parsed.yaml?.root) ?? {}) as Fields;
-  const stays = ([key, value]: [string, unknown]): boolean =>
-    SPECIFIED_KEYS.includes(key) && (key !== 'compatibility' || typeof value === 'string');
-  const own = isMapping(metadata) || metadata === undefined ? metadata : { metadata };
-  const moved = Object.entries(others).filter((entry) => !stays(entry));
-  const merged = { ...Object.fromEntries(moved), ...own };
-  const kept = Object.fromEntries(Object.entries(others).filter(stays));
+  const { metadata = {}, ...others } = (tidied(frontMatter, parsed.yaml?.root) ?? {}) as Fields;
+  const tools = others['allowed-tools'];
+  if (Array.isArray(tools) && tools.every((tool) => typeof tool === 'string'))
+    others['allowed-tools'] = tools.join(' ');
+  const entries = Object.entries({ ...others, name });
+  const strings = [
+    ...stringEntries(Object.fromEntries(entries.filter((entry) => !isSpecified(entry)))),
+    ...stringEntries(isMapping(metadata) ? metadata : { metadata }),
+  ];
+  const merged = Object.fromEntries(strings);
   return {
-    fields: { ...kept, name, ...(Object.keys(merged).length > 0 && { metadata: merged }) },
-    clashes: moved.flatMap(([key, value]) => (JSON.stringify(merged[key]) === JSON.stringify(value) ? [] : key)),
+    fields: { ...Object.fromEntries(entries.filter(isSpecified)), ...(strings.length > 0 && { metadata: merged }) },
+    clashes: strings.flatMap(([key, value]) => (merged[key] === value ? [] : key)),
   };
 }
 

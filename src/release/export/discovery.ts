@@ -1,0 +1,72 @@
+import { join } from 'node:path';
+import { zipTree } from '../../archive/write-zip.js';
+import { sha256 } from '../../core/bytes.js';
+import { SKILL_FILE } from '../../core/skills.js';
+import type { FileTree, PackFile } from '../../core/tree.js';
+import { isSpecifiedName } from './portable.js';
+import { indexFile, readIndex, refuseTakenNames, type SiteEntry, type SiteUpdate } from './site-index.js';
+
+// Agent Skills Discovery 0.2.0: https://github.com/cloudflare/agent-skills-discovery-rfc
+const FOLDER = '.well-known/agent-skills';
+const SCHEMA = 'https://schemas.agentskills.io/discovery/0.2.0/schema.json';
+
+interface DiscoveryEntry extends SiteEntry {
+  type: 'skill-md' | 'archive';
+  /** Relative to the index, so that the site also works below a path. */
+  url: string;
+  digest: string;
+  /** Ours: someone else's skill, which each export copies again from the index that Hermes reads. */
+  copied?: true;
+}
+
+export interface SiteSkill extends SiteEntry {
+  tree: FileTree;
+}
+
+/**
+ * The `skills` CLI reads Hermes's index only where this one is missing. So the skills that others have listed there
+ * (`neighbours`) are listed here too, or writing this index would hide them.
+ */
+export function updateDiscoveryIndex(
+  site: string,
+  pack: string,
+  own: readonly SiteSkill[],
+  neighbours: (listed: ReadonlySet<string>) => SiteSkill[],
+): SiteUpdate {
+  const index = readIndex<DiscoveryEntry>(site, FOLDER, { $schema: SCHEMA, skills: [] });
+  const isReplaced = (entry: DiscoveryEntry): boolean => entry.pack === pack || entry.copied === true;
+  const others = index.skills.filter((entry) => !isReplaced(entry));
+  refuseTakenNames(join(site, FOLDER), others, own);
+  const listed = [
+    ...neighbours(new Set(others.map(({ name }) => name))).map((skill) => listing(skill, { copied: true })),
+    ...own.map((skill) => listing(skill, { pack })),
+  ];
+  const skills = [...others, ...listed.map(({ entry }) => entry)];
+  return {
+    files: [...listed.map(({ file }) => file), indexFile(FOLDER, { ...index, skills })],
+    earlier: index.skills.filter(isReplaced).flatMap(placeOf),
+  };
+}
+
+function urlOf(name: string, type: DiscoveryEntry['type']): string {
+  return type === 'archive' ? `${name}.zip` : `${name}/${SKILL_FILE}`;
+}
+
+/** An index may have been edited, so only an address that an export would have written is followed. */
+function placeOf({ name, type, url }: DiscoveryEntry): string[] {
+  return isSpecifiedName(name) && url === urlOf(name, type) ? [`${FOLDER}/${url}`] : [];
+}
+
+function listing(
+  { name, description, tree }: SiteSkill,
+  owner: Pick<DiscoveryEntry, 'pack' | 'copied'>,
+): { entry: DiscoveryEntry; file: PackFile } {
+  const alone = tree.files.length === 1 ? tree.get(SKILL_FILE) : undefined;
+  const type = alone ? 'skill-md' : 'archive';
+  const bytes = alone?.bytes ?? Buffer.from(zipTree('', tree));
+  const url = urlOf(name, type);
+  return {
+    entry: { name, type, description, url, digest: `sha256:${sha256(bytes)}`, ...owner },
+    file: { path: `${FOLDER}/${url}`, bytes, executable: false },
+  };
+}

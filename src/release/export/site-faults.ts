@@ -1,0 +1,55 @@
+import { isUtf8 } from 'node:buffer';
+import { finding, type RawFinding } from '../../core/finding.js';
+import { readFrontMatter } from '../../core/front-matter.js';
+import { joinPath } from '../../core/paths.js';
+import { isSpecifiedName, LONGEST } from './portable.js';
+import type { SkillBundle } from './skill.js';
+
+// What a site's readers take. The sources are `WellKnownSkillSource` in Hermes's tools/skills_hub.py, and
+// `WellKnownProvider` in version 1.7.4 of the `skills` CLI (https://github.com/vercel-labs/skills).
+const MOST_FILES = 1000;
+const MOST_MEBIBYTES = 50;
+const BARE_FENCES = /^\ufeff?---\n[\s\S]*\n---/;
+const DROPS_INDEX = 'the `skills` CLI drops a whole index over';
+const SKIPS = 'the `skills` CLI skips a skill';
+
+/** Why a skill could not be installed from a site, or would stop the site's other skills from being found. */
+export function siteFaults(bundle: SkillBundle): RawFinding[] {
+  return [...frontMatterFaults(bundle), ...sizeFaults(bundle), ...fileFaults(bundle)];
+}
+
+function frontMatterFaults({ skill, name }: SkillBundle): RawFinding[] {
+  const refusal = (key: string, message: string): RawFinding[] => [
+    finding('skill/not-exportable', skill.path, { message, line: skill.lineOf([key]) }),
+  ];
+  // Hermes lets a key be repeated, so the front matter is read again, strictly.
+  const { data } = readFrontMatter(skill.head);
+  if (data === undefined || !BARE_FENCES.test(skill.head))
+    return refusal('name', `${SKIPS} unless it starts with valid YAML, with no repeated key, between two "---" lines`);
+  if (typeof data.name !== 'string') return refusal('name', `${SKIPS} that has no \`name\` as text`);
+  if (!isSpecifiedName(name))
+    return refusal('name', `${DROPS_INDEX} the name "${name}"; use up to 64 of a-z, 0-9 and single hyphens`);
+  if (skill.description === '') return refusal('description', `${DROPS_INDEX} a skill with no \`description\``);
+  return skill.description.length > LONGEST.description
+    ? refusal('description', `${SKIPS} whose \`description\` has more than ${LONGEST.description} characters`)
+    : [];
+}
+
+function sizeFaults({ skill, tree: { files } }: SkillBundle): RawFinding[] {
+  const size = files.reduce((sum, { bytes }) => sum + bytes.length, 0);
+  if (files.length <= MOST_FILES && size <= MOST_MEBIBYTES * 2 ** 20) return [];
+  const message = `${SKIPS} of more than ${MOST_FILES} files or ${MOST_MEBIBYTES} MiB, its licence files included`;
+  return [finding('skill/not-exportable', skill.path, { message })];
+}
+
+/** Hermes fetches each file as text, from an address that it makes by appending the file's path unescaped. */
+function fileFaults({ skill, tree }: SkillBundle): RawFinding[] {
+  return tree.files.flatMap(({ path, bytes }) => {
+    const refusal = (message: string): RawFinding[] => [
+      finding('skill/not-exportable', joinPath(skill.folder, path), { message }),
+    ];
+    if (!isUtf8(bytes) || bytes.includes(0)) return refusal('Hermes fetches these files as text, and this one is not');
+    if (path.includes('..')) return refusal(`${DROPS_INDEX} a path with two dots in a row`);
+    return /[#?]|%[\da-f]{2}/i.test(path) ? refusal('this name means something else in an address') : [];
+  });
+}

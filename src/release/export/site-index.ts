@@ -1,0 +1,55 @@
+import { join } from 'node:path';
+import { attempt, PackError } from '../../core/errors.js';
+import { textOf } from '../../core/text.js';
+import { type PackFile, textFile } from '../../core/tree.js';
+import { isMapping } from '../../core/yaml.js';
+import { readIfPresent } from '../../host/files.js';
+
+export interface SiteEntry {
+  name: string;
+  description: string;
+  /** Ours, so that a later export knows what it may replace. Readers ignore it. */
+  pack?: string;
+}
+
+export interface SiteIndex<Entry extends SiteEntry> {
+  $schema?: string;
+  formatVersion?: number;
+  skills: Entry[];
+}
+
+/** What an export does to one index and the files that it lists. Paths are from the site's root. */
+export interface SiteUpdate {
+  /** The files to write, with the index last. */
+  files: PackFile[];
+  /** The paths that an earlier export wrote. Only these may be replaced or removed. */
+  earlier: string[];
+}
+
+const INDEX_NAME = 'index.json';
+
+/** Gives `empty` if the site has no such index. One with another `$schema` is in a format that we cannot extend. */
+export function readIndex<Entry extends SiteEntry>(
+  site: string,
+  folder: string,
+  empty: SiteIndex<Entry>,
+): SiteIndex<Entry> {
+  const path = join(site, folder, INDEX_NAME);
+  const bytes = readIfPresent(path);
+  const index = bytes ? attempt(() => JSON.parse(textOf(bytes))) : empty;
+  if (Array.isArray(index?.skills) && index.skills.every(isMapping) && index.$schema === empty.$schema) return index;
+  const hint = 'Move that file away, or give --out another folder.';
+  throw new PackError('conflict', `${path} is not an index of skills in the format that belongs there`, hint);
+}
+
+export function refuseTakenNames(folder: string, others: readonly SiteEntry[], own: readonly { name: string }[]): void {
+  const names = new Set(own.map(({ name }) => name));
+  const taken = others.find(({ name }) => names.has(name));
+  if (taken === undefined) return;
+  const hint = 'Rename your skill, or choose the other skills with --skill.';
+  throw new PackError('conflict', `${join(folder, INDEX_NAME)} lists another skill named ${taken.name}`, hint);
+}
+
+export function indexFile(folder: string, index: SiteIndex<SiteEntry>): PackFile {
+  return textFile(`${folder}/${INDEX_NAME}`, `${JSON.stringify(index, null, 2)}\n`);
+}
