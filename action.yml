@@ -1,17 +1,20 @@
 name: pack
-description: Checks an agent pack for Hermes Agent, or builds, signs and publishes it.
+description: Checks an agent pack for Hermes Agent, or a workspace of packs, and signs and publishes those that changed.
 inputs:
   pack:
-    description: The pack's name under packs/, or its folder.
+    description: The pack's name under packs/, or its folder. By default the repository's own pack, or else all under packs/.
     default: .
   publish-to:
-    description: The git URL to publish to. Without one, the pack is only checked.
+    description: The git URL to publish to, in which {name} stands for the pack's name. Without one, nothing is published.
+    default: ""
+  previous:
+    description: The git URL, archive or folder that holds the previous release. By default the value of publish-to.
     default: ""
   branch:
-    description: The branch to publish on. By default the remote's own default.
+    description: The branch to publish on. By default the one that holds the pack, or else the remote's default.
     default: ""
   token:
-    description: A token that may push to a repository on this GitHub server.
+    description: A token that may read, and push to, the repositories on this GitHub server that hold the releases.
     default: ${{ github.token }}
   private-list:
     description: The text of pack.private.yaml, from a secret.
@@ -22,52 +25,81 @@ inputs:
   strict:
     description: Whether warnings block too.
     default: "false"
+  artifact:
+    description: A name under which to upload the archives, checksums, signatures and changeNotes. Without one, nothing is uploaded.
+    default: ""
+outputs:
+  published:
+    description: Whether this run published a new release, as true or false.
+    value: ${{ steps.pack.outputs.published }}
+  packs:
+    description: A JSON list with an entry for each pack, whose keys are the outputs from name to commit.
+    value: ${{ steps.pack.outputs.packs }}
+  folder:
+    description: The folder that holds what was built.
+    value: ${{ steps.pack.outputs.folder }}
+  name:
+    description: The pack's name. This output and those below are set only if there is one pack.
+    value: ${{ steps.pack.outputs.name }}
+  version:
+    description: The pack's version.
+    value: ${{ steps.pack.outputs.version }}
+  status:
+    description: One of published, unchanged, withdrawn, new, changed, built and failed.
+    value: ${{ steps.pack.outputs.status }}
+  archive:
+    description: The path of the archive.
+    value: ${{ steps.pack.outputs.archive }}
+  sha256:
+    description: The archive's checksum.
+    value: ${{ steps.pack.outputs.sha256 }}
+  remote:
+    description: The repository that has the release, without any login or token.
+    value: ${{ steps.pack.outputs.remote }}
+  branch:
+    description: The release's branch. A prerelease may have none.
+    value: ${{ steps.pack.outputs.branch }}
+  tag:
+    description: The release's tag.
+    value: ${{ steps.pack.outputs.tag }}
+  commit:
+    description: The release's commit.
+    value: ${{ steps.pack.outputs.commit }}
 runs:
   using: composite
   steps:
-    # Without these, pointers and empty folders would stand where files belong.
-    - uses: actions/checkout@v4
+    # Without LFS and submodules, the checkout would have pointers and empty folders in place of files.
+    - uses: actions/checkout@v6
       with:
         lfs: true
         submodules: recursive
         persist-credentials: false
-    - uses: actions/setup-node@v4
+    - uses: actions/setup-node@v6
       with:
         node-version: 22
+        package-manager-cache: false
     - name: Build the tool from the action's own source
       shell: bash
       working-directory: ${{ github.action_path }}
-      run: npm ci
+      run: node scripts/prepare.mjs
     - name: Run pack
+      id: pack
       shell: bash
       env:
         PACK: ${{ inputs.pack }}
         PUBLISH_TO: ${{ inputs.publish-to }}
+        PREVIOUS: ${{ inputs.previous }}
         BRANCH: ${{ inputs.branch }}
         TOKEN: ${{ inputs.token }}
         PRIVATE_LIST: ${{ inputs.private-list }}
         SIGNING_KEY: ${{ inputs.signing-key }}
         STRICT: ${{ inputs.strict }}
       run: |
-        pack() { node "$GITHUB_ACTION_PATH/dist/lib/cli/main.cjs" "$@" --format github; }
-        work=$(mktemp -d)
-        trap 'rm -rf "$work"' EXIT
-        umask 077
-        flags=(--out "$work/dist")
-        if [ "$STRICT" = true ]; then flags+=(--strict); fi
-        if [ -n "$PRIVATE_LIST" ]; then
-          printf '%s\n' "$PRIVATE_LIST" > "$work/private.yaml"
-          export PACK_PRIVATE_FILE="$work/private.yaml"
-        fi
-        if [ -n "$SIGNING_KEY" ]; then
-          printf '%s\n' "$SIGNING_KEY" > "$work/key"
-          flags+=(--sign "$work/key")
-        fi
-        pack build "$PACK" "${flags[@]}"
-        if [ -z "$PUBLISH_TO" ]; then exit; fi
-
-        # The token is offered to this GitHub server alone. The waivers are the author's own, built just above.
-        export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0="http.$GITHUB_SERVER_URL/.extraheader"
-        GIT_CONFIG_VALUE_0="Authorization: Basic $(printf 'x-access-token:%s' "$TOKEN" | base64 | tr -d '\n')"
-        export GIT_CONFIG_VALUE_0
-        pack publish "$work"/dist/*.tgz --to "$PUBLISH_TO" --accept-waivers ${BRANCH:+--branch "$BRANCH"}
+        tool=$GITHUB_ACTION_PATH
+        node "$tool/node_modules/tsx/dist/cli.mjs" --tsconfig "$tool/tsconfig.json" "$tool/scripts/action/run.ts"
+    - if: inputs.artifact != ''
+      uses: actions/upload-artifact@v6
+      with:
+        name: ${{ inputs.artifact }}
+        path: ${{ steps.pack.outputs.folder }}
+        if-no-files-found: error

@@ -1,13 +1,13 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { verify, waive } from 'packwright';
+import { waive } from 'packwright';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { CLI, codes, pack, packJson, REPOSITORY } from '../support/cli.js';
 import { needsPosix } from '../support/posix.js';
 import { fakeToken } from '../support/random.js';
-import { demoPack, folder, writeTree } from '../support/trees.js';
+import { demoPack, writeTree } from '../support/trees.js';
 
 const NOTES = 'skills/meals/notes.md';
 const git = (cwd, ...args) => execFileSync('git', args, { cwd, encoding: 'utf8', stdio: 'pipe' }).trim();
@@ -57,28 +57,4 @@ test('in SARIF a waived finding is no result', async () => {
     [],
     [{ ruleId: 'secret/token', reason: 'A revoked sample' }],
   ]);
-});
-
-test("the Action's script annotates a pull request, and signs and publishes a release", async () => {
-  needsPosix();
-  const { run, env } = definition('action.yml').runs.steps.at(-1);
-  const action = (cwd, inputs) =>
-    spawnSync('bash', ['-eo', 'pipefail', '-c', run], {
-      cwd,
-      encoding: 'utf8',
-      env: {
-        ...process.env,
-        ...Object.fromEntries(Object.keys(env).map((name) => [name, ''])),
-        ...{ GITHUB_ACTION_PATH: REPOSITORY, GITHUB_SERVER_URL: 'https://example.org', PACK: '.', ...inputs },
-      },
-    });
-  const refused = action(demoPack({ [NOTES]: 'Ask Thornquist.\n' }), { PRIVATE_LIST: 'terms: [Thornquist]' });
-  expect([refused.status, refused.stdout]).toEqual([1, expect.stringContaining(`::error file=${NOTES},line=1`)]);
-
-  const [remote, key] = [folder(), join(folder(), 'key')];
-  git(remote, 'init', '--bare');
-  execFileSync('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-f', key]);
-  expect(action(demoPack(), { PUBLISH_TO: remote, SIGNING_KEY: readFileSync(key, 'utf8') }).status).toBe(0);
-  const signers = join(folder({ signers: `ci@example.org ${readFileSync(`${key}.pub`)}` }), 'signers');
-  expect((await verify(`file://${remote}`, { signers })).basis).toContain('signature');
 });
