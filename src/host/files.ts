@@ -1,5 +1,6 @@
 import {
   closeSync,
+  type Dirent,
   existsSync,
   mkdtempSync,
   openSync,
@@ -67,11 +68,16 @@ export function readIfPresent(path: string): Buffer | undefined {
 
 /** The sorted names in a folder; none if there is no such folder. */
 export function listFolder(path: string): string[] {
-  return kindOf(path) === 'folder' ? readdirSync(path).sort() : [];
+  return kindOf(path) === 'folder' ? readdirSync(resolve(path)).sort() : [];
+}
+
+/** The path is made absolute, here and above, because the Windows executable cannot list `a/b` under Wine. */
+export function folderEntries(path: string): Dirent[] {
+  return readdirSync(resolve(path), { withFileTypes: true });
 }
 
 export function remove(path: string): void {
-  rmSync(path, { recursive: true, force: true });
+  rmSync(resolve(path), { recursive: true, force: true });
 }
 
 /** The one name of a file or folder, whatever links lead to it. */

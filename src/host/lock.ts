@@ -4,7 +4,6 @@ import {
   chmodSync,
   chownSync,
   mkdirSync,
-  readdirSync,
   readFileSync,
   readlinkSync,
   rmdirSync,
@@ -18,7 +17,7 @@ import { sha256 } from '../core/bytes.js';
 import { attempt, PackError } from '../core/errors.js';
 import { LOCK_FOLDER } from '../core/unwanted.js';
 import { environmentVariable } from './environment.js';
-import { realPath } from './files.js';
+import { listFolder, realPath } from './files.js';
 import { stopIfAborted } from './run.js';
 
 const DEFAULT_WAIT_SECONDS = 60;
@@ -97,7 +96,7 @@ function placeTicket(folder: string, ticket: string): boolean {
 }
 
 function liveRival(folder: string, own: string): string | undefined {
-  for (const ticket of readdirSync(folder)) {
+  for (const ticket of listFolder(folder)) {
     if (ticket === own || !TICKET.test(ticket)) continue;
     if (isLocal(ticket) ? isAlive(ticket) : isRenewed(folder, ticket, own)) return ticket;
     rmSync(join(folder, ticket), { force: true });

@@ -1,9 +1,9 @@
-import { closeSync, type Dirent, existsSync, openSync, readdirSync, readSync } from 'node:fs';
+import { closeSync, type Dirent, existsSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { MIB } from '../core/limits.js';
 import { comparePaths, joinPath } from '../core/paths.js';
 import { textOf } from '../core/text.js';
-import { kindOf } from './files.js';
+import { folderEntries, kindOf } from './files.js';
 
 const MOST_PATHS = 10_000;
 const NOT_THE_PROJECTS_OWN = /^(?:\.|node_modules$|vendor$|target$|venv$)/;
@@ -52,7 +52,7 @@ export class ProjectFolder {
   /** A working project often holds a folder that a container wrote and that this user may not read. */
   #entries(folder: string): Dirent[] {
     try {
-      return readdirSync(join(this.root, folder), { withFileTypes: true }).sort((a, b) => comparePaths(a.name, b.name));
+      return folderEntries(join(this.root, folder)).sort((a, b) => comparePaths(a.name, b.name));
     } catch (error) {
       if (folder === '' || (error as NodeJS.ErrnoException).code !== 'EACCES') throw error;
       return [];
