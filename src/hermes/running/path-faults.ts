@@ -58,6 +58,8 @@ function inDocument({ kind, skill, file }: Source, document: string, destination
       ? PER_PROFILE.test(rest) && !knowsOfProfiles
       : root === 'variable' && (name === 'HERMES_SKILL_DIR' || !isAboutPlugins);
   return paths.flatMap((typed) => {
+    // A job's script has a check of its own.
+    if (kind === 'prompt' && /"script": ?"$/.test(typed.before)) return [];
     if (isNotReliedOn(typed) || (typed.kind === 'variable' && handled.has(typed.name))) return [];
     const destination = destinations.of(typed, skill);
     const fails = isUsedFile(typed, destination) || (failsAsCommand(typed) && isCommand(typed));
