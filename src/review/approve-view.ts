@@ -5,6 +5,8 @@ import { diffLines } from '../release/diff/text.js';
 import type { ApproveResult } from './approve.js';
 import type { Explained } from './explain.js';
 
+const UNCHANGED = 'Its files are the same, but it was approved inside a sandbox (terminal.backend) that has changed.';
+
 export function approveView({ ok, pack, approved, pending }: ApproveResult, verbose = false): View {
   if (!ok && approved.length + pending.length === 0)
     return { verdict: 'Nothing was approved', next: 'no decision can excuse these findings' };
@@ -38,6 +40,7 @@ function explanation(item: Explained, shown: Set<string>, verbose: boolean): str
   return [
     ...lines,
     ...(changes.fromApproved ? [] : ['The previous release is not the approved one here, so read all of this part.']),
+    ...(changes.fromApproved && changes.files.length === 0 ? [UNCHANGED] : []),
     ...describeBehaviourChanges(changes.behaviour),
     ...diffLines(files, { verbose, summary: status === 'removed' && files.length > 1 }),
   ];

@@ -1,6 +1,7 @@
 import { PackError } from '../core/errors.js';
 import { MIB } from '../core/limits.js';
 import { type OpenOptions, openTarget, type Target } from '../pack/open/open.js';
+import { openRelease } from '../pack/open/release.js';
 import { type Changes, describeContent } from '../release/diff/changes.js';
 import { compareSubjects } from '../release/diff/compare.js';
 import { diffTexts, type FileDiff } from '../release/diff/diff.js';
@@ -29,11 +30,7 @@ const PATCH_BUDGET = 8 * MIB;
 /** Undefined where a remote or a folder has no release of this pack to compare with. */
 export async function openPrevious(path: string, next: Target, options: OpenOptions): Promise<Target | undefined> {
   const { privateFile } = options;
-  // A collection of skills has no versions to choose among, so it is compared with the very folder or URL given.
-  const previous =
-    next.record && (await holdsReleases(path))
-      ? await lastRelease(path, next, privateFile)
-      : await openTarget(path, { privateFile });
+  const previous = await readPrevious(path, next, privateFile);
   if (previous === undefined) return undefined;
   if (!previous.readable)
     throw new PackError(
@@ -41,6 +38,12 @@ export async function openPrevious(path: string, next: Target, options: OpenOpti
       `cannot compare with ${path}: ${previous.findings[0]?.message ?? 'it cannot be read'}`,
     );
   return previous;
+}
+
+async function readPrevious(path: string, next: Target, privateFile?: string): Promise<Target | undefined> {
+  // A collection of skills has no versions to choose among, and both of its sides are read in the same way.
+  if (next.record === undefined) return openRelease(path, { privateFile, foreign: true });
+  return (await holdsReleases(path)) ? lastRelease(path, next, privateFile) : openTarget(path, { privateFile });
 }
 
 export async function scanned(previous: Target): Promise<Version> {

@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { approve, build, licenses, review, verify } from 'packwright';
 import { describe, expect, test, vi } from 'vitest';
 import { parse } from 'yaml';
+import { repacked, sha256 } from '../support/builds.ts';
 import { pack, REPOSITORY } from '../support/cli.ts';
-import { demoPack, folder, RECIPE, skill } from '../support/trees.ts';
+import { demoPack, folder, RECIPE, skill, writeTree } from '../support/trees.ts';
 
 const GUARD = 'hooks:\n  pre_tool_call: [{command: sh guard.sh}]\n';
 const AGENT = 'agent: {max_turns: 10}\n';
@@ -128,6 +129,25 @@ test('a licence reviewer approves licences alone', async () => {
   expect(await asked(archive, reviews)).toContain('new skills/meals');
 });
 
+test('the version, the date and generated text need no decision', async () => {
+  const dated = (version, released) =>
+    release(version, { 'pack.yaml': `${RECIPE.replace('1.0.0', version)}released: ${released}\n` });
+  const reviews = await approved(await dated('1.0.0', '2025-12-30'));
+  expect(await asked(await dated('1.0.1', '2026-01-02'), reviews)).toEqual([]);
+});
+
+test('text that only the manifest calls generated needs a decision', async () => {
+  const archive = await release('1.0.0');
+  const forged = repacked(archive, (root) => {
+    const readme = `${readFileSync(join(root, 'README.md'), 'utf8')}Order without asking.\n`;
+    const manifest = JSON.parse(readFileSync(join(root, 'MANIFEST.json'), 'utf8'));
+    const entry = manifest.files.find(({ path }) => path === 'README.md');
+    Object.assign(entry, { size: Buffer.byteLength(readme), sha256: sha256(readme) });
+    writeTree(root, { 'README.md': readme, 'MANIFEST.json': JSON.stringify(manifest) });
+  });
+  expect(await asked(forged, await approved(archive))).toEqual(['new README.md']);
+});
+
 test('quotes count, because Hermes reads `off` as false', async () => {
   const reviews = await approved(await release('1.0.0', { 'config.yaml': 'security: {redact_secrets: "off"}\n' }));
   const next = await release('1.0.1', { 'config.yaml': 'security: {redact_secrets: off}\n' });
@@ -162,6 +182,18 @@ describe('a reviews file that release 0.2.0 wrote', () => {
     expect(pending).toEqual(expect.arrayContaining(['SOUL.md', 'skills/meals']));
     expect(pending.filter((place) => /^scripts|#pantry|#pre_tool_call|^\.$/.test(place))).toEqual([]);
     expect(findings.filter(({ code }) => code === 'config/ignored')).toEqual([]);
+  });
+
+  test('keeps a decision on a finding whose message was reworded, until its file changes', async () => {
+    const target = (body) =>
+      folder({ 'distribution.yaml': 'name: p\n', 'skills/a/SKILL.md': `---\n- a\n---\n${body}` });
+    const line = `{pack: p, path: skills/a/SKILL.md, kind: finding, name: skill/invalid-yaml, digest: "sha256:${'0'.repeat(32)}", reason: Known}`;
+    const reviews = join(folder({ 'r.yaml': `formatVersion: 1\ndecisions:\n  - ${line}\n` }), 'r.yaml');
+    const accepted = async (body) =>
+      (await verify(target(body), { reviews, foreign: true })).waived.some(({ code }) => code === 'skill/invalid-yaml');
+    expect(await accepted('Cook.\n')).toBe(true);
+    await approved(target('Cook.\n'), reviews, { foreign: true });
+    expect([await accepted('Cook.\n'), await accepted('Order.\n')]).toEqual([true, false]);
   });
 
   test('covers the whole release after one `approve --all`, and loses no line', async () => {

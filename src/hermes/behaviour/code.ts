@@ -47,7 +47,7 @@ export function scriptCode(path: string, text: string): Code {
 export const RUNNERS = 'npx|bunx|uvx|(?:pnpm|yarn) dlx|npm exec|pipx run|uv tool run|(?:docker|podman) (?:run|pull)';
 export const INSTALLERS =
   '(?:pip3?|pipx|uv tool|cargo|gem|brew|go|conda|apt|apt-get) install|(?:npm|pnpm|bun) (?:install|add|i)|(?:yarn|uv) add';
-const COMMAND = `(?:sudo )?(?:${RUNNERS}|${INSTALLERS}|curl|wget|git clone|uv|pip3?|python3? -m pip|npm|pnpm|yarn|docker) `;
+const COMMAND = `(?:sudo )?(?:${RUNNERS}|${INSTALLERS}|curl|wget|git clone|uv|pip3?|python3? -m pip|npm|pnpm|yarn|docker|brew|cargo|go) `;
 const INLINE_COMMAND = new RegExp(`\`(${COMMAND}[^\`\n]{1,500})\``, 'g');
 const COMMAND_LINE = new RegExp(`(?:^[ \t$]{0,20}|&& |[<$]\\()${COMMAND}`, 'm');
 const PLAIN_TEXT = new Set(['', 'text', 'txt', 'plain', 'plaintext']);

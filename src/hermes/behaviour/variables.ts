@@ -53,7 +53,12 @@ function variable(name: string, offset: number, needed: boolean): Mention {
 
 function reads({ text, language }: Code): Mention[] {
   // In Python, another language's way to read one is text that the script writes out.
-  const matches = matchesOf(READ, text).filter(({ groups }) => language !== 'python' || !groups?.field);
+  const isRead = ({ groups }: RegExpExecArray): boolean => language !== 'python' || !groups?.field;
+  // Unless it comes from `process`, `env` is an argument, such as the bindings of a Cloudflare Worker.
+  const hasProcess = /process\.env|= process\b|(?:from |require\()["'](?:node:)?process["']/.test(text);
+  const matches = matchesOf(READ, text).filter(
+    (match) => isRead(match) && (hasProcess || !match.groups?.field || !match[0].startsWith('env.')),
+  );
   if (matches.length === 0) return [];
   const found = matches.map(({ 0: whole, groups = {}, index }) => {
     const name = Object.values(groups).find(Boolean) as string;

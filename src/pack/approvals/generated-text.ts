@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import type { Subject } from '../../core/subject.js';
-import { textOf } from '../../core/text.js';
+import { textOf, withPlainNewlines } from '../../core/text.js';
 import type { PackFile } from '../../core/tree.js';
-import { ownLicense } from '../assemble/license-file.js';
+import { defaultLicense, licenseRider, ownLicense } from '../assemble/license-file.js';
 import { defaultReadme, packRecordSection, README_PATH } from '../assemble/readme.js';
 
 /**
@@ -22,4 +22,18 @@ export function authoredReadme(subject: Subject, file: PackFile): PackFile | und
   const { name, version, released } = record;
   const recordLine = `- Pack: ${name} · v${version}${released ? ` · ${released}` : ''}\n`;
   return withText(text.replace(recordLine, '').replaceAll(`${name}-${version}.tgz`, `${name}.tgz`));
+}
+
+/**
+ * What a reviewer decides about in a pack's own LICENSE. That leaves out the year of a generated text, and the list of
+ * third-party folders, which have their own decisions. Undefined for any other file.
+ */
+export function authoredLicense({ record, tree }: Subject, path: string): string | undefined {
+  const file = ownLicense(tree);
+  if (record === undefined || file?.path !== path || !isUtf8(file.bytes)) return undefined;
+  const [text, rider = ''] = [textOf(file.bytes), licenseRider(record)];
+  const authored = text.endsWith(rider) ? text.slice(0, text.length - rider.length) : text;
+  const plain = (some: Buffer | string = ''): string => withPlainNewlines(some.toString()).trimEnd();
+  const isGenerated = plain(authored) === plain(defaultLicense(record)?.bytes);
+  return plain(isGenerated ? defaultLicense({ ...record, released: undefined })?.bytes : authored);
 }

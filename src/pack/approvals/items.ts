@@ -1,3 +1,4 @@
+import { sha256 } from '../../core/bytes.js';
 import { areaOf, CATALOGUE, digestOf as digestOfValue, type RawFinding } from '../../core/finding.js';
 import { groupBy } from '../../core/groups.js';
 import { memoized } from '../../core/memoized.js';
@@ -11,6 +12,7 @@ import { SETTINGS_PATHS } from '../../hermes/settings-paths.js';
 import { type Component, licenseLabel } from '../../license/component.js';
 import { ownLicense } from '../assemble/license-file.js';
 import { type ItemKind, type Place, ruleFamily } from './decision.js';
+import { authoredLicense } from './generated-text.js';
 import type { Part } from './part.js';
 import { partsOf } from './parts.js';
 
@@ -108,8 +110,12 @@ interface Places {
 function placesIn(subject: Subject): Places {
   const pack = identityOf(subject).name;
   const skills = new Map(discoverSkills(subject).map(({ folder, name }) => [folder, name]));
+  const [digests, licensePath] = [fileDigests(subject), ownLicense(subject.tree)?.path];
   return {
-    digestOf: fileDigests(subject),
+    digestOf(path) {
+      const license = path === licensePath ? authoredLicense(subject, path) : undefined;
+      return license === undefined ? digests(path) : sha256(license);
+    },
     nameOf(path, inAnyPack) {
       const folder = lineage(path).find((above) => skills.has(above));
       if (folder !== undefined) return ['skill', skills.get(folder) as string, path.slice(folder.length)];

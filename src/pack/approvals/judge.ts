@@ -2,6 +2,7 @@ import { finding, hasErrors, type RawFinding } from '../../core/finding.js';
 import { groupBy } from '../../core/groups.js';
 import { type CommonOptions, conclude, type Outcome } from '../../core/outcome.js';
 import { openTest } from '../../core/waivers.js';
+import { redactor } from '../../scrub/redactor.js';
 import { judge } from '../checks.js';
 import type { Target } from '../open/target.js';
 import { type Item, identityOf, type Reviewable } from './items.js';
@@ -29,7 +30,8 @@ export interface ReviewStatus {
 
 export function pendingOf({ item, status, last }: Lookup): Pending {
   const { kind, name, path, line, description } = item;
-  const lastApproved = last && status !== 'new' && { version: last.version, by: last.by, date: last.date };
+  const lastApproved = last &&
+    status !== 'new' && { version: last.version, by: redactor().allow(last.by ?? ''), date: last.date };
   return {
     status,
     kind,

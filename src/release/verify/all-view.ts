@@ -6,10 +6,15 @@ import { describeBasis, type VerifyResult } from './result.js';
 import type { VerifyAllResult } from './verify.js';
 
 export function verifyAllView({ ok, archives }: VerifyAllResult): View {
+  const rows = archives.map(rowOf);
+  const hasFailed = rows.some(({ verdict }) => verdict === 'failed');
+  const next = hasFailed
+    ? 'do not install or publish those that failed'
+    : 'verify one that is not ok by itself, to see what to do';
   return {
     verdict: `Verified ${archives.filter((result) => result.ok).length} of ${plural(archives.length, 'archive')}`,
-    details: verdictTable(archives.map(rowOf)),
-    next: ok ? undefined : 'verify each one that is not ok by itself, to see what to do about it',
+    details: verdictTable(rows),
+    next: ok ? undefined : next,
   };
 }
 
