@@ -25,7 +25,7 @@ test.each([
   ['docs/authors.md', /Built meals.*Built chef/s],
   ['docs/syncing.md', /Created packs\/chef.*Built chef.*up to date/s],
   ['docs/pipelines.md', /Published sitebase.*release@example\.org.*"status": ?"unchanged"/s],
-  ['docs/reviewers.md', /Verified sitebase.*review\.html.* 0 to decide/s],
+  ['docs/reviewers.md', /Verified meals.*review\.html.* 0 to decide.*3 to decide.*Removed safeguard/s],
   ['docs/operators.md', /Installed meals.*Upgraded 1 of 1.*other-key.*Installed 1 of 1.*Verified.*Unpacked meals/s],
   ['docs/catalog.md', /content-schema-design/],
   ['docs/contracts.md', /by trigger.*write-changelog.*reaches L2/s, join(REPOSITORY, 'packs/repo-steward')],
