@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { packJson, REPOSITORY } from '../support/cli.ts';
@@ -42,6 +42,15 @@ test("the README's first command works in a fresh checkout, and its second is wh
     expect(readFileSync(join(checkout, '.ci/run'), 'utf8').split('\n')).toContain(command);
 }, 600_000);
 
+test('the package builds inside a global install, as pre-commit 4.7 needs, without fetching Bun', () => {
+  needsPosix();
+  const clone = folder();
+  run(clone, 'git', 'clone', '-q', checkout, '.');
+  run(clone, 'env', 'npm_config_global=true', `npm_config_prefix=${folder()}`, 'node', 'scripts/prepare.mjs');
+  expect(run(folder(), 'node', join(clone, 'dist/lib/cli/main.cjs'), 'build', 'sitebase')).toContain(expected);
+  expect([existsSync(join(clone, 'node_modules/bun')), run(clone, 'git', 'status', '--short')]).toEqual([false, '']);
+}, 600_000);
+
 /** A project whose lock holds our runtime dependencies, so that installing needs no registry. */
 function project() {
   const { packages } = JSON.parse(readFileSync(join(REPOSITORY, 'package-lock.json'), 'utf8'));
@@ -61,7 +70,8 @@ console.log((await verify(built.archive?.path ?? '')).archive.sha256);
 `;
 
 describe.runIf(IS_POSIX).each([
-  ['npm pack', () => join(checkout, run(checkout, 'npm', 'pack', '--silent').trim().split('\n').at(-1))],
+  // pre-commit 4.5 takes the whole output for the file's name.
+  ['npm pack', () => join(checkout, run(checkout, 'npm', 'pack').trim())],
   ['a git URL', () => `git+file://${checkout}`],
 ])('installed from %s', (_, specifier) => {
   let root = '';

@@ -59,7 +59,7 @@ function exportView({ ok, exported, restsOn }: ExportResult, { as, verbose }: Co
     details: [restsOn],
     next:
       as === 'well-known'
-        ? 'serve the folder as the root of a site; `hermes skills search <its address>` and `npx skills add <its address>` then find the skills'
+        ? 'serve the folder as the root of a site; then try `hermes skills search URL --source well-known` or `npx skills add URL`'
         : undefined,
   };
 }
