@@ -342,3 +342,10 @@ display: {skin: mono}
     'Removed safeguard: setting approvals.deny: rm',
   ]);
 });
+
+test('the value of a setting that names a secret is not listed', async () => {
+  const settings = await listedIn({ 'config.yaml': 'relay: {pwd: wintergarden, api_key: plain, max_tokens: 9}\n' }, [
+    'setting',
+  ]);
+  expect(settings.map(({ detail }) => detail)).toEqual(['set', 'set', '9']);
+});

@@ -1,9 +1,10 @@
 import type { Subject } from '../../core/subject.js';
 import type { FileTree } from '../../core/tree.js';
 import { isMapping } from '../../core/yaml.js';
+import { kindOfKey } from '../../scrub/secrets/key-names.js';
 import { SETTINGS_PATHS } from '../settings-paths.js';
 import { withoutCosmetics } from './cosmetic-settings.js';
-import type { Fact, Mention } from './fact.js';
+import type { Effect, Fact, Mention } from './fact.js';
 import { hostOf } from './hosts.js';
 import { packagesIn } from './packages.js';
 import { type Classified, classifiedSettings, type Setting, settingsOf } from './settings.js';
@@ -11,7 +12,8 @@ import { configsOf, filesNamedIn, mappingOf, Source, textFrom } from './source.j
 
 /** These are listed as hooks and as MCP servers. */
 const LISTED_ELSEWHERE = /^(?:hooks\.|mcp_servers\.[^.]+\.(?:command|args|url|enabled)$)/;
-const NAMES_SECRET = /(?:password|secret|token|key|_pat|authorization|cookie)$/i;
+const NAMES_HEADER = /(?:_pat|authorization|cookie)$/i;
+const LONGEST_TEXT = 200;
 
 /** The settings that widen what the agent may do or are not known, and the hosts, packages and variables in any setting. */
 export function listedSettings(file: Source, tree: FileTree): Fact[] {
@@ -39,21 +41,28 @@ function settingFacts(file: Source, tree: FileTree, listed: boolean): Fact[] {
 
 function settingFact({ keyPath, value, effect, note }: Classified, tree: FileTree): Omit<Fact, 'path' | 'line'> {
   const [name, text] = [keyPath.join('.'), textFrom(value)];
-  const mayBeSecret =
-    NAMES_SECRET.test(name) && text !== '' && typeof value !== 'boolean' && !/^\$\{[\w:]+\}$/.test(text);
-  const detail = mayBeSecret ? 'set' : Array.isArray(value) ? value.map((item) => textFrom(item)).join(', ') : text;
   // A setting with a note, such as BASH_ENV, may run the file that it names.
   const files = effect === 'widens' && (note || /_(?:files?|path)$/.test(name)) ? filesNamedIn(text, tree) : [];
   return {
     kind: 'setting',
     name,
     automatic: true,
-    detail: detail || 'empty',
+    detail: shownValue(name, value, effect),
     effect,
     ...(note && { note }),
     entry: value,
     files,
   };
+}
+
+/** A long text, such as a prompt, is left to the diff. Cutting it could leave half of a secret, which no mask would find. */
+function shownValue(name: string, value: unknown, effect: Effect): string {
+  const text = Array.isArray(value) ? value.map((item) => textFrom(item)).join(', ') : textFrom(value);
+  if (text === '') return 'empty';
+  const isLiteral = typeof value !== 'boolean' && !/^\$\{[\w:]+\}$/.test(text);
+  const kind = kindOfKey(name);
+  if (isLiteral && (kind === 'password' || kind === 'secret' || NAMES_HEADER.test(name))) return 'set';
+  return text.length > LONGEST_TEXT && effect !== 'widens' ? `a text of ${text.length} characters` : text;
 }
 
 function mentionsIn({ keyPath, value }: Setting): Omit<Fact, 'path' | 'line'>[] {
