@@ -9,6 +9,7 @@ import { readReviews } from '../pack/approvals/reviews-file.js';
 import type { PackLocation } from '../pack/locate.js';
 import { type VerifyOptions, type VerifyResult, verifyArchive } from '../release/verify/verify.js';
 import { redactor } from '../scrub/redactor.js';
+import { approveArguments } from './approve-arguments.js';
 import { approvedRelease, type Explained, explain } from './explain.js';
 import { needsNarrowMasks } from './masks.js';
 import type { ScannedTree } from './previews.js';
@@ -47,6 +48,10 @@ export interface Review {
   since: ShownChanges | undefined;
   /** What waits for the reviewer's decision. The patches of its changed files are in `since`. */
   pending: Explained[];
+  /** The arguments with which `approve` reads the same target and reviews file. */
+  approveWith: string[];
+  /** The reviewer gave a sha256, a changeNote, signers or a source to check the release against. */
+  isPinGiven: boolean;
 }
 
 async function judgeRelease(path: string, options: VerifyOptions): Promise<Judged> {
@@ -88,6 +93,8 @@ export async function gatherReview(
     ...masker.redact({ result, fileName, isSource, readable, record, skills, components }),
     // Nobody has answered for what only the previous version holds.
     pending: masker.withMasks(false, () => masker.redact(pending)),
+    approveWith: approveArguments(isSource ? input.root : input, options, result),
+    isPinGiven: (options.sha256 ?? options.changeNote ?? options.signers ?? options.source) !== undefined,
     files: listFiles(version, previews),
     since: previous && readable ? changesSince(previous, version) : undefined,
   }));

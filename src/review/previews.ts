@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { areaOf, CATALOGUE, type Finding } from '../core/finding.js';
 import { groupBy } from '../core/groups.js';
 import { MIB } from '../core/limits.js';
+import { lineage } from '../core/paths.js';
 import { locator } from '../core/text.js';
 import type { FileTree, PackFile } from '../core/tree.js';
 import { unwantedPart } from '../core/unwanted.js';
@@ -75,14 +76,16 @@ function answeredValues({ file, found }: Chosen, spans: Masks = []): string[] {
 /** If the page cannot hold every file, what a reviewer needs most goes in first. */
 function choose(
   { tree, scans }: ScannedTree,
-  { findings, waived, behaviour }: VerifyResult,
+  { findings, waived, behaviour, reviews }: VerifyResult,
   isNarrow: boolean,
 ): (Chosen | Withheld)[] {
   const findingsAt = groupBy([...findings, ...waived].flatMap(withRepeats), ({ path }) => path);
   const behaviourAt = groupBy(behaviour, ({ path }) => path);
+  const undecided = new Set(reviews?.pending.map(({ path }) => path));
   const files = tree.files.map((file, index) => {
     const isNeeded = findingsAt.has(file.path) || isScript(file) || /^[^/]+$|\/SKILL\.md$/.test(file.path);
-    return { file, index, need: Number(isNeeded) };
+    const isUndecided = undecided.size > 0 && lineage(file.path).some((path) => undecided.has(path));
+    return { file, index, need: 2 * Number(isNeeded) + Number(isUndecided) };
   });
   const choices: (Chosen | Withheld)[] = [];
   let room = PAGE_BUDGET;

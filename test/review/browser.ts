@@ -12,9 +12,14 @@ const OFFLINE = [
   '--disable-sync',
 ];
 
-export const executablePath = ['chromium', 'chromium-browser', 'google-chrome']
-  .flatMap((name) => (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name)))
-  .find((path) => existsSync(path));
+/** The first of these programs that is on the PATH. */
+export function findProgram(...names: string[]) {
+  return names
+    .flatMap((name) => (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name)))
+    .find((path) => existsSync(path));
+}
+
+export const executablePath = findProgram('chromium', 'chromium-browser', 'google-chrome');
 
 export function launchChromium() {
   return chromium.launch({ executablePath, args: OFFLINE });

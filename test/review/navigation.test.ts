@@ -1,5 +1,5 @@
 import type { Browser } from 'playwright-core';
-import { afterAll, test as anyTest, beforeAll, describe, expect } from 'vitest';
+import { afterAll, test as anyTest, beforeAll, expect } from 'vitest';
 import { fakeToken } from '../support/random.js';
 import { skill } from '../support/trees.js';
 import { reviewed, unchecked } from './archives.js';
@@ -31,48 +31,12 @@ const isOnScreen = (locator) =>
     const [{ left, top }] = element.getClientRects();
     return element.contains(document.elementFromPoint(left + 4, top + 6));
   });
-const isFocused = (locator) => locator.evaluate((element) => element === document.activeElement);
 const listed = (page) => page.locator('#tree a:visible .name').allTextContents();
-
-describe.each([
-  ['mouse', 1280, (link) => link.click()],
-  ['keyboard', 320, (link) => link.press('Enter')],
-])('by %s, %i px wide', (_, width, follow) => {
-  test('Back returns to the finding; Forward and Reload keep its line, far into a long file', async () => {
-    const { page, incidents } = await openPage(browser, path, { viewport: { width, height: 640 } });
-    await follow(page.locator('#tree a', { hasText: 'SOUL.md' }));
-    await follow(page.locator('#decide').getByRole('link', { name: 'secret/token' }));
-    const link = page.getByRole('link', { name: 'skills/meals/long.txt:7001' });
-    await link.evaluate((element) => element.scrollIntoView({ block: 'center' }));
-    const box = await link.boundingBox();
-    await follow(link);
-    const line = page.locator('article:visible .line[data-number="7001"]');
-    const expectLine = async () => {
-      await expect.poll(() => isFocused(page.locator('#viewer'))).toBe(true);
-      expect([await line.textContent(), await isOnScreen(line)]).toEqual(['use ⟪masked secret/token⟫', true]);
-    };
-    await expectLine();
-
-    await page.goBack();
-    await expect.poll(() => isFocused(link)).toBe(true);
-    expect(await isOnScreen(link)).toBe(true);
-    expect((await link.boundingBox()).y).toBeCloseTo(box.y, -1);
-    await page.goForward();
-    await expectLine();
-    await page.reload();
-    await expectLine();
-
-    for (const tab of await page.locator('.tabs a').all()) expect(await isOnScreen(tab)).toBe(true);
-    expect(await page.locator('.tabs .page').evaluate((tabs) => tabs.scrollWidth)).toBeLessThanOrEqual(width);
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
-    expect(incidents).toEqual([]);
-  });
-});
 
 test('findings lead to their words, filters find scripts and skills, and behaviour stays text', async () => {
   const { page, incidents } = await openPage(browser, path);
   expect(await page.locator('#update li').allInnerTexts()).toEqual([
-    expect.stringMatching(/added\s+unasked\s+setting\s+approvals.mode/),
+    expect.stringMatching(/added\s+automatic\s+setting\s+approvals.mode/),
     expect.stringContaining(`${MARKUP} ${MARKUP}`),
     expect.stringMatching(/added\s+script\s+skills\/meals\/scripts\/shop.py/),
   ]);

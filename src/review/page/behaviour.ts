@@ -3,6 +3,7 @@ import { plural } from '../../core/text.js';
 import { BEHAVIOUR_KINDS, type Behaviour } from '../../hermes/behaviour/fact.js';
 import { isMention, KIND_LABELS } from '../../hermes/behaviour/summary.js';
 import { CHANGE_KINDS } from '../../release/diff/changes.js';
+import type { BehaviourChanges } from '../../release/diff/compare-behaviour.js';
 import type { ShownChanges } from '../since.js';
 import { badge, CHANGE_TONES, type Html, html, shortList } from './html.js';
 import type { FileLink } from './places.js';
@@ -28,9 +29,21 @@ function distinct(items: readonly Behaviour[]): Behaviour[][] {
   return [...groupBy(items, key).values()];
 }
 
-export function behaviourCard(behaviour: readonly Behaviour[], link: FileLink): Html {
-  const unasked = distinct(behaviour.filter(({ automatic }) => automatic)).map(
+/** What runs automatically comes first, and scripts, which may be many, come last. */
+function rank({ automatic, kind }: Behaviour): number {
+  return automatic ? 0 : kind === 'script' ? 2 : 1;
+}
+
+export function behaviourRows(behaviour: readonly Behaviour[], link: FileLink): Html[] {
+  return distinct(behaviour.toSorted((a, b) => rank(a) - rank(b))).map(
     (places) => html`${kindLabel(places[0] as Behaviour)} ${described(places, link)}`,
+  );
+}
+
+export function behaviourCard(behaviour: readonly Behaviour[], link: FileLink): Html {
+  const automatic = behaviourRows(
+    behaviour.filter((item) => item.automatic),
+    link,
   );
   const onRequest = BEHAVIOUR_KINDS.flatMap((kind) => {
     const things = distinct(behaviour.filter((item) => !item.automatic && item.kind === kind));
@@ -41,25 +54,31 @@ export function behaviourCard(behaviour: readonly Behaviour[], link: FileLink): 
       <summary>${plural(things.length, KIND_LABELS[kind])} ${loose > 0 && badge('warning', `${loose} not pinned`)}</summary>${shortList(rows, ROWS_SHOWN)}</details>`;
   });
   const none = html`<p class="empty">Reading found none.</p>`;
-  return html`<div class="card" id="behaviour"><h3>Behaviour without being asked <span class="quiet">${unasked.length}</span></h3>
-    ${unasked.length > 0 ? shortList(unasked, ROWS_SHOWN) : none}
+  return html`<div class="card" id="behaviour"><h3>Behaviour that is automatic <span class="quiet">${automatic.length}</span></h3>
+    ${automatic.length > 0 ? shortList(automatic, ROWS_SHOWN) : none}
     <h3 class="second">Behaviour on request</h3>${onRequest.length > 0 ? onRequest : none}
     <p class="hint">These are facts, not a safety score. Reading cannot see what code puts together, or what prose tells the agent to do.</p></div>`;
 }
 
-/** What runs without being asked comes first, and scripts, which may be many, come last. */
-export function behaviourChangesCard({ versions, behaviour }: ShownChanges, link: FileLink): Html {
+export function behaviourChangeRows(behaviour: BehaviourChanges, link: FileLink): Html[] {
   // A line of the previous version is not that line of this one.
   const unlinked: FileLink = (path) => html`<span class="path">${path}</span>`;
-  const rank = ({ automatic, kind }: Behaviour): number => (automatic ? 0 : kind === 'script' ? 2 : 1);
-  const rows = CHANGE_KINDS.flatMap((change) => behaviour[change].map((item) => ({ change, item })))
+  return CHANGE_KINDS.flatMap((change) => behaviour[change].map((item) => ({ change, item })))
     .sort((a, b) => rank(a.item) - rank(b.item))
     .map(
       ({ change, item }) =>
-        html`${badge(CHANGE_TONES[change], change)} ${item.automatic && badge('warning', 'unasked')} ${kindLabel(item)}
+        html`${badge(CHANGE_TONES[change], change)} ${item.automatic && badge('warning', 'automatic')} ${kindLabel(item)}
           ${described([item], change === 'removed' ? unlinked : link)} ${item.was && html`<span class="quiet">was <code>${item.was}</code></span>`}`,
     );
+}
+
+export function behaviourChangesCard({ versions, behaviour, files }: ShownChanges, link: FileLink): Html {
+  const rows = behaviourChangeRows(behaviour, link);
+  const none =
+    files.length > 0
+      ? `Reading found none, but ${plural(files.length, 'file')} changed, and an agent follows prose too.`
+      : 'None was added, removed or changed.';
   return html`<div class="card" id="update"><h3>Behaviour changed since ${versions.from ?? 'the previous version'} <span class="quiet">${rows.length}</span></h3>
-    ${rows.length > 0 ? shortList(rows, ROWS_SHOWN) : html`<p class="empty">None was added, removed or changed.</p>`}
+    ${rows.length > 0 ? shortList(rows, ROWS_SHOWN) : html`<p class="empty">${none}</p>`}
     <p class="hint"><a href="#changes">See every change</a></p></div>`;
 }

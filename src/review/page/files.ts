@@ -1,3 +1,5 @@
+import { isMarkdown } from '../../core/file-roles.js';
+import { findFrontMatter } from '../../core/front-matter.js';
 import { groupBy } from '../../core/groups.js';
 import { baseName, lineage } from '../../core/paths.js';
 import { byteSize, plural } from '../../core/text.js';
@@ -6,7 +8,6 @@ import { needsNarrowMasks } from '../masks.js';
 import { type Excerpt, type Preview, type Withheld, withRepeats } from '../previews.js';
 import { findingsInFile, type ListedFinding } from './findings.js';
 import { badge, facts, type Html, html } from './html.js';
-import { markdownFormatter } from './markdown.js';
 import { previewIndexes, skillLookup } from './places.js';
 
 const WITHHELD: Readonly<Record<Withheld, string>> = {
@@ -45,28 +46,30 @@ export function filesSection({ files, since, skills, result }: Review, listed: r
     skill: skillOf(file.path)?.name,
     change: changes.get(file.path),
   }));
-  const format = markdownFormatter();
   return html`<section id="files"><h2>Files</h2>
     ${!needsNarrowMasks(result) && html`<p class="quiet">${WIDE_MASKS}</p>`}
     <div class="card browser">
       <nav class="side" aria-label="Files">
         <div class="tools">
           <input id="filter" type="search" placeholder="Path or skill   /" aria-label="Filter by path or skill name" autocomplete="off">
-          <select id="kind" aria-label="Show only"><option value="">All</option><option value="flagged">Findings</option>
+          <select id="kind" aria-label="Show only" autocomplete="off"><option value="">All</option><option value="flagged">Findings</option>
             ${since && html`<option value="changed">Changed</option>`}<option value="script">Scripts</option><option value="withheld">Not shown</option></select>
         </div>
+        <p id="no-match" class="empty" hidden><span></span> <button id="clear" type="button">Show all files</button></p>
         <div id="tree">${tree(entries, '', entries.length <= SMALL_TREE, worstLevels(remarks))}</div>
         <p class="foot"><span id="count" role="status">${plural(files.length, 'file')}</span><span class="keys"><kbd>j</kbd> <kbd>k</kbd> next, previous</span></p>
       </nav>
-      <div id="viewer" tabindex="0" role="region" aria-label="Preview">${entries.map((entry) => preview(entry, format))}</div>
+      <div id="viewer" tabindex="0" role="region" aria-label="Preview">${entries.map(preview)}</div>
     </div>
   </section>`;
 }
 
-/** The gravest finding at each path. An error, a question or a warning also marks the folders above it. */
+/** The gravest finding at each path. One that needs attention also marks the folders above it. */
 function worstLevels(remarks: readonly ListedFinding[]): Map<string, string> {
   const marks = remarks.flatMap(({ path, level }) =>
-    (['error', 'question', 'warning'].includes(level) ? lineage(path) : [path]).map((place) => [place, level] as const),
+    (['error', 'question', 'pending', 'warning'].includes(level) ? lineage(path) : [path]).map(
+      (place) => [place, level] as const,
+    ),
   );
   return new Map(marks.reverse());
 }
@@ -108,21 +111,27 @@ export function programBadge({ executable, script }: ReviewedFile): Html | false
   return executable ? badge('warning', 'executable') : script && badge('warning', 'script');
 }
 
-type Formatter = ReturnType<typeof markdownFormatter>;
+/** The page's script formats Markdown when it is opened. It is told how many lines the front matter has. */
+function formatting(path: string, { parts: [first, ...rest] }: { parts: Excerpt[] }): Html | false {
+  if (!isMarkdown(path)) return false;
+  if (first?.line !== 1 || rest.length > 0)
+    return html`<p class="gap">There is no formatted view, because only parts of this file are shown.</p>`;
+  const frontMatter = first.text.slice(0, findFrontMatter(first.text)?.bodyOffset ?? 0);
+  return html`<div class="formatted" data-front-lines="${frontMatter === '' ? 0 : frontMatter.trimEnd().split('\n').length}"></div>`;
+}
 
-function contentOf(path: string, shown: Preview, format: Formatter): Html {
+function contentOf(path: string, shown: Preview): Html {
   if ('withheld' in shown) return html`<p class="empty">${WITHHELD[shown.withheld]}</p>`;
   const { parts, quotes, isCut } = shown;
-  const formatted = parts.length === 1 && parts[0]?.line === 1 && !isCut && format(path, parts[0].text);
   const part = ({ line, column, text }: Excerpt): Html =>
     html`${(line > 1 || column > 1) && html`<p class="gap">Text is left out here. It goes on ${column > 1 ? 'within' : 'at'} line ${line}.</p>`}<pre class="source" data-from="${line}" data-column="${column}">\n${text}</pre>`;
-  return html`${parts.map(part)}${quotes.map(({ line, text }) => html`<data hidden value="${line}">${text}</data>`)}${formatted && html`<template>${formatted}</template>`}
+  return html`${formatting(path, shown)}${parts.map(part)}${quotes.map(({ line, text }) => html`<data hidden value="${line}">${text}</data>`)}
     ${isCut && html`<p class="empty">The preview ends here, but the file goes on. The scrub read all of it.</p>`}`;
 }
 
-function preview(entry: Entry, format: Formatter): Html {
+function preview(entry: Entry): Html {
   const { index, path, size, sha256, remarks, change, preview: shown } = entry;
   return html`<article id="f${index}"><header><div><h3>${path}</h3> ${programBadge(entry)} ${change && badge('note', change)}</div>
     ${facts({ Size: size < 1024 ? plural(size, 'byte') : `${byteSize(size)} (${plural(size, 'byte')})`, sha256: html`<code>${sha256}</code>` })}</header>
-    ${findingsInFile(path, remarks)}${size === 0 ? html`<p class="empty">The file is empty.</p>` : contentOf(path, shown, format)}</article>`;
+    ${findingsInFile(path, remarks)}${size === 0 ? html`<p class="empty">The file is empty.</p>` : contentOf(path, shown)}</article>`;
 }

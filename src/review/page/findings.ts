@@ -1,14 +1,15 @@
-import type { Finding } from '../../core/finding.js';
+import { CATALOGUE, type Finding } from '../../core/finding.js';
 import { groupBy } from '../../core/groups.js';
 import type { Outcome } from '../../core/outcome.js';
 import { answersOf } from '../../core/question-parts.js';
 import { plural } from '../../core/text.js';
-import { badge, type Html, html, shortList } from './html.js';
+import { badge, type Html, html, type Part, shortList } from './html.js';
 import type { FileLink } from './places.js';
 
-const LEVELS = ['error', 'question', 'warning', 'answered', 'waived', 'note'] as const;
+const LEVELS = ['error', 'question', 'pending', 'warning', 'answered', 'waived', 'note'] as const;
 const ROWS_SHOWN = 6;
 const MOST_LISTED = 500;
+const TO_DECISIONS = html`<a href="#pending">See what changed, and the command that approves it</a>`;
 
 export interface ListedFinding extends Finding {
   level: (typeof LEVELS)[number];
@@ -26,6 +27,7 @@ export function listFindings({ findings, questions, waived }: Outcome): ListedFi
   const all: ListedFinding[] = [
     ...findings.map((found): ListedFinding => {
       const { severity, code, question } = found;
+      if (CATALOGUE[code].pending) return { ...found, level: 'pending', group: `pending-${code}` };
       if (question === undefined) return { ...found, level: severity, group: `${severity}-${code}` };
       return { ...found, level: 'question', asks: texts.get(question), group: `question-${question}` };
     }),
@@ -50,6 +52,15 @@ export function tally(remarks: readonly ListedFinding[]): Html[] {
 
 function wording({ message, reason }: ListedFinding): Html {
   return html`<span>${message}${reason !== undefined && html` <q>${reason}</q>`}</span>`;
+}
+
+/** Opens a finding at its line, or in the list of findings if its file has no preview. */
+export function findingLink({ path, line, group }: ListedFinding, link: FileLink, label?: Part): Html {
+  return link(path, { line, label: label ?? (path === '.' ? 'the pack' : undefined), otherwise: group });
+}
+
+export function findingRow(remark: ListedFinding, link: FileLink): Html {
+  return html`${findingLink(remark, link)} ${wording(remark)}`;
 }
 
 /** Hints put commands in backticks. */
@@ -88,7 +99,7 @@ function findingGroup(group: readonly ListedFinding[], link: FileLink): Html {
   const title = isAnswer ? html`<q>${reason}</q>` : asks && html`<code>${question}</code> <strong>${asks}</strong>`;
   return html`<details class="card group" id="${id}"${(blocks || (level !== 'note' && group.length <= ROWS_SHOWN)) && html` open`}>
     <summary>${badge(level, level)} ${title} <code>${code}</code> <span class="quiet">${plural(group.length, 'place')}</span></summary>
-    ${shortList(rows, ROWS_SHOWN)}${leftOut(group.length)}${reason === undefined && html`<p class="hint">${withCode(hint)}</p>`}
+    ${shortList(rows, ROWS_SHOWN)}${leftOut(group.length)}${reason === undefined && html`<p class="hint">${level === 'pending' ? TO_DECISIONS : withCode(hint)}</p>`}
   </details>`;
 }
 
@@ -105,7 +116,7 @@ export function findingsInFile(path: string, remarks: readonly ListedFinding[]):
   const item = (remark: ListedFinding): Html =>
     html`<li class="remark ${remark.level}" data-at="${remark.line}" data-column="${remark.column}">${badge(remark.level, remark.level)} <code>${remark.code}</code>
       ${remark.path !== path && html`on the folder <span class="path">${remark.path}/</span>:`}
-      ${wording(remark)}${remark.asks && html` <a href="#${remark.group}">${remark.asks}</a>`}${remark.line && html` <button type="button" data-line="${remark.line}">line ${remark.line}</button>`}</li>`;
+      ${wording(remark)}${remark.asks && html` <a href="#${remark.group}">${remark.asks}</a>`}${remark.level === 'pending' && html` ${TO_DECISIONS}`}${remark.line && html` <button type="button" data-line="${remark.line}">line ${remark.line}</button>`}</li>`;
   return (
     remarks.length > 0 &&
     html`<ul class="remarks">${remarks.slice(0, MOST_LISTED).map(item)}</ul>${leftOut(remarks.length)}`

@@ -40,7 +40,7 @@ export function html(strings: TemplateStringsArray, ...parts: Part[]): Html {
   return new Html(literals.reduce((markup, literal, index) => markup + literal + render(parts[index]), ''));
 }
 
-type Tone = 'good' | 'error' | 'question' | 'warning' | 'note' | 'answered' | 'waived' | 'plain';
+type Tone = 'good' | 'error' | 'question' | 'pending' | 'warning' | 'note' | 'answered' | 'waived' | 'plain';
 
 export const CHANGE_TONES = { added: 'good', removed: 'error', changed: 'note' } as const;
 

@@ -8,8 +8,9 @@ import { decisionsSection } from './decisions.js';
 import { filesSection } from './files.js';
 import { findingsSection, listFindings } from './findings.js';
 import { Html, html } from './html.js';
+import { licensesSection } from './licenses.js';
 import { fileLinks } from './places.js';
-import { licensesSection, overviewSection, titleOf, verdictHeader, verdictOf } from './summary.js';
+import { overviewSection, titleOf, verdictHeader, verdictOf } from './summary.js';
 
 interface Section {
   id: string;
@@ -21,7 +22,7 @@ interface Section {
 export function renderPage(review: Review): string {
   const remarks = listFindings(review.result);
   const sections = sectionsOf(review, remarks);
-  const [style, script] = [asset('page.css'), asset('page.js')];
+  const [style, script] = [asset('templates/review/page.css'), pageScript()];
   const tab = ({ id, label, count }: Section): Html =>
     html`<a href="#${id}">${label}${count !== undefined && html` <span class="quiet">${count}</span>`}</a>`;
   return html`<!doctype html>
@@ -42,7 +43,12 @@ function sectionsOf(review: Review, remarks: ReturnType<typeof listFindings>): S
   const { files, components, since, readable } = review;
   const link = fileLinks(files);
   return [
-    readable && { id: 'decide', label: 'Decide', content: decisionsSection(review, remarks, link) },
+    readable && {
+      id: 'decide',
+      label: 'Decide',
+      count: review.result.reviews?.pending.length,
+      content: decisionsSection(review, remarks, link),
+    },
     { id: 'findings', label: 'Findings', count: remarks.length, content: findingsSection(remarks, link) },
     since && {
       id: 'changes',
@@ -55,15 +61,24 @@ function sectionsOf(review: Review, remarks: ReturnType<typeof listFindings>): S
       id: 'licences',
       label: 'Licences',
       count: components.length,
-      content: licensesSection(review, link),
+      content: licensesSection(review, remarks, link),
     },
     { id: 'overview', label: 'Overview', content: overviewSection(review, link) },
   ].filter((section) => typeof section === 'object');
 }
 
 /** A browser hashes the text after making its line endings LF. */
-function asset(name: string): Html {
-  return new Html(readText(installedPath('templates/review', name)).replaceAll('\r\n', '\n'));
+function asset(path: string): Html {
+  return new Html(readText(installedPath(path)).replaceAll('\r\n', '\n'));
+}
+
+/**
+ * The build bundles templates/review/page.js with the Markdown parser, whose patterns name HTML comments and tags.
+ * https://html.spec.whatwg.org/multipage/scripting.html#restrictions-for-contents-of-script-elements
+ */
+function pageScript(): Html {
+  const code = asset('dist/lib/data/review-page.js').markup.replace(/<(?=!--|\/script)/gi, '\\x3c');
+  return new Html(`// Includes markdown-it (MIT licence): https://github.com/markdown-it/markdown-it\n${code}`);
 }
 
 /** Only our own style and script apply, and nothing may be fetched, framed or submitted. */

@@ -1,10 +1,17 @@
 import { baseName, folderOf, lineage } from '../../core/paths.js';
 import { SKILL_FILE } from '../../core/skills.js';
 import type { Review, ReviewedFile } from '../gather.js';
-import { type Html, html } from './html.js';
+import { type Html, html, type Part } from './html.js';
 
 /** Names a path, as a link to its preview if it is a file or a folder of the pack. */
-export type FileLink = (path: string, options?: { line?: number | null; label?: string }) => Html;
+export type FileLink = (path: string, options?: LinkOptions) => Html;
+
+interface LinkOptions {
+  line?: number | null;
+  label?: Part;
+  /** The id of the element to link to if the path has no preview. */
+  otherwise?: string;
+}
 
 /** The index of each file, and for each folder that of the file that stands for it: its SKILL.md, else its first. */
 export function previewIndexes(files: readonly ReviewedFile[]): Map<string, number> {
@@ -18,19 +25,24 @@ export function previewIndexes(files: readonly ReviewedFile[]): Map<string, numb
 
 export function fileLinks(files: readonly ReviewedFile[]): FileLink {
   const indexes = previewIndexes(files);
-  return (path, { line, label = line ? `${path}:${line}` : path } = {}) => {
+  return (path, { line, otherwise, label = line ? `${path}:${line}` : path } = {}) => {
     const index = indexes.get(path);
+    if (index === undefined && otherwise) return html`<a class="path" href="#${otherwise}">${label}</a>`;
     if (index === undefined) return html`<span class="path">${label}</span>`;
     return html`<a class="path" href="#f${index}"${line ? html` data-line="${line}"` : ''}>${label}</a>`;
   };
+}
+
+/** Gives the owner of a path, or else that of the nearest folder above it. The pack's root is "". */
+export function ownerLookup<Owner>(owners: ReadonlyMap<string, Owner>): (path: string) => Owner | undefined {
+  const ownerOf = (path: string): Owner | undefined =>
+    owners.get(path) ?? (path === '' ? undefined : ownerOf(folderOf(path)));
+  return ownerOf;
 }
 
 type Skill = Review['skills'][number];
 
 /** Gives the skill that a file or a folder belongs to. */
 export function skillLookup(skills: readonly Skill[]): (path: string) => Skill | undefined {
-  const byFolder = new Map(skills.map((skill) => [skill.folder, skill]));
-  const skillOf = (path: string): Skill | undefined =>
-    byFolder.get(path) ?? (path === '' ? undefined : skillOf(folderOf(path)));
-  return skillOf;
+  return ownerLookup(new Map(skills.map((skill) => [skill.folder, skill])));
 }

@@ -1,12 +1,12 @@
-import { CATALOGUE } from '../../core/finding.js';
+import { CATALOGUE, hasErrors } from '../../core/finding.js';
 import { groupBy } from '../../core/groups.js';
 import { baseName } from '../../core/paths.js';
 import { isOnlyAsked } from '../../core/question-parts.js';
 import { byteSize, plural } from '../../core/text.js';
-import { type Component, licenseLabel, pinLabel, stateLabel } from '../../license/component.js';
+import type { VerifyResult } from '../../release/verify/verify.js';
 import type { Review } from '../gather.js';
 import { type ListedFinding, tally } from './findings.js';
-import { badge, facts, type Html, html, listCard, shortList } from './html.js';
+import { badge, facts, type Html, html, listCard } from './html.js';
 import type { FileLink } from './places.js';
 
 /** What a reviewer wants to know of, and the codes of the findings that tell; the rest are about loading. */
@@ -31,27 +31,40 @@ export function verdictOf({ isSource, result: { ok } }: Review): string {
   return isSource ? sourceVerdict(ok) : ok ? 'Verified' : 'Not verified';
 }
 
-function advice({ isSource, result }: Review): string {
-  const { ok, restsOn, findings, questions, reviews } = result;
-  if (ok) return `Rests on: ${restsOn}.`;
+/** Whether the verdict would pass once the reviewer has decided. */
+function onlyAwaitsDecisions({ findings }: VerifyResult): boolean {
   const errors = findings.filter(({ severity }) => severity === 'error');
-  if (errors.length === 0) return 'Warnings block, as --strict was given.';
-  if (reviews && errors.every(({ code }) => CATALOGUE[code].pending))
-    return `Your decision is needed on ${plural(reviews.pending.length, 'item')}.`;
+  return errors.length > 0 && errors.every(({ code }) => CATALOGUE[code].pending);
+}
+
+function advice({ isSource, result, pending }: Review): string {
+  if (!hasErrors(result.findings)) return 'Warnings block, as --strict was given.';
+  if (onlyAwaitsDecisions(result)) return `Your decision is needed on ${plural(pending.length, 'item')}.`;
+  if (result.profile) return 'This is an installed profile. Each finding below says what you can do about it.';
   if (isOnlyAsked(result))
-    return `It is held by ${plural(questions.length, 'open question')}. Do not install or publish it yet.`;
+    return `It is held by ${plural(result.questions.length, 'open question')}. Do not install or publish it yet.`;
   return isSource
     ? 'This is the source as it would ship. Mend the findings below.'
     : 'Do not install or publish it. Send the findings below to its author.';
 }
 
+/** Says, whatever the verdict, whether anything but the archive itself vouches for its bytes. */
+function proof({ result, isSource, isPinGiven, readable }: Review): Html {
+  const basis = readable && `Checked against: ${result.restsOn}.`;
+  if (isSource || result.basis.some((each) => each !== 'self-consistent' && each !== 'upstream')) return html`${basis}`;
+  if (isPinGiven)
+    return html`${basis} <strong>The pin or signature that you gave does not vouch for these files.</strong>`;
+  return html`${basis} No pin or signature was checked. To check one, add <code>--sha256</code> or <code>--signers</code>.`;
+}
+
 export function verdictHeader(review: Review, remarks: readonly ListedFinding[]): Html {
   const { result } = review;
-  const [tone, seal] = result.ok ? ['good', '✓'] : isOnlyAsked(result) ? ['question', '?'] : ['error', '✕'];
+  const isWaiting = isOnlyAsked(result) || onlyAwaitsDecisions(result);
+  const [tone, seal] = result.ok ? ['good', '✓'] : isWaiting ? ['question', '?'] : ['error', '✕'];
   return html`<header class="verdict ${tone}"><div class="page">
     <span class="seal" aria-hidden="true">${seal}</span>
     <div><h1>${verdictOf(review)}<span class="subject">: ${titleOf(review)}</span></h1>
-      <p>${advice(review)}</p></div>
+      ${!result.ok && html`<p>${advice(review)}</p>`}<p id="proof">${proof(review)}</p></div>
   </div></header>
   <ul class="page checks" aria-label="Checks">${checks(review, remarks)}</ul>`;
 }
@@ -65,7 +78,7 @@ function checks({ readable, result }: Review, remarks: readonly ListedFinding[])
     'Private details': takenOnTrust.length > 0 && `${plural(takenOnTrust.length, 'folder')} on trust`,
   };
   const byArea = groupBy(
-    remarks.filter(({ code }) => !CATALOGUE[code].pending),
+    remarks.filter(({ level }) => level !== 'pending'),
     areaFor,
   );
   return Object.keys(AREAS).map((area) => {
@@ -110,50 +123,4 @@ function identity({ record, result, fileName, files, readable, isSource }: Revie
       classes.length > 0 &&
       html`<span class="tags">${classes.map((name) => badge('plain', baseName(name).replaceAll('_', ' ')))}</span>`,
   });
-}
-
-const VERDICTS = { ok: ['good', 'allowed'], warning: ['warning', 'warning'], error: ['error', 'blocks'] } as const;
-const FEW_COMPONENTS = 6;
-
-export function gravestFirst(components: readonly Component[]): Component[] {
-  return ['error', 'warning', 'ok'].flatMap((wanted) => components.filter(({ verdict }) => verdict === wanted));
-}
-
-export function licenseBadge({ verdict }: Component): Html {
-  const [tone, label] = VERDICTS[verdict];
-  return badge(tone, label);
-}
-
-export function licensesSection({ components, result }: Review, link: FileLink): Html {
-  const ordered = gravestFirst(components);
-  const isOpen = ({ verdict }: Component): boolean => verdict === 'error' || components.length <= FEW_COMPONENTS;
-  const isUnproven = components.some(({ pin }) => pin) && !result.basis.includes('upstream');
-  return html`<section id="licences"><h2>Licences and provenance</h2>
-    ${shortList(
-      ordered.map((component) => componentCard(component, link, isOpen(component))),
-      20,
-      'bare',
-    )}
-    ${isUnproven && html`<p class="quiet">Sources and pins are as the archive records them. <code>--upstream</code> compares the files with those sources.</p>`}
-  </section>`;
-}
-
-function componentCard(component: Component, link: FileLink, isOpen: boolean): Html {
-  const { path, license, declared, licenseFiles, source, obligations } = component;
-  const passages = (texts: readonly string[]): Html[] | false =>
-    texts.length > 0 && texts.map((text) => html`<q class="block">${text}</q>`);
-  const details = facts({
-    Copyright: component.copyright,
-    'Read from': licenseFiles.length > 0 && licenseFiles.map((file, index) => html`${index > 0 && ', '}${link(file)}`),
-    Declared: declared !== license && declared,
-    'Words added': passages(component.added),
-    'Words removed': passages(component.removed),
-    Source: source && html`<span class="path">${source}</span>`,
-    Pin: pinLabel(component) && html`<code>${pinLabel(component)}</code>`,
-    State: stateLabel(component),
-    Obligations: obligations.join('; '),
-  });
-  return html`<details class="card group"${isOpen && html` open`}>
-    <summary>${licenseBadge(component)} <strong>${licenseLabel(component)}</strong> <span class="path">${path === '.' ? 'the pack itself' : path}</span></summary>
-    ${details}</details>`;
 }

@@ -1,0 +1,89 @@
+// Back, Forward and Reload show the page as the reader left it. A browser cannot do that itself, because the script
+// decides which file is shown, and so how tall things are.
+import { filterBox, kindBox, rowById, setFilter } from './filter.js';
+import { colourPatch } from './lines.js';
+import { load, save } from './storage.js';
+import { show, shownFile, viewer } from './viewer.js';
+
+const controls = [...document.querySelectorAll('a, summary, button, input, select, #viewer')];
+const groups = [...document.querySelectorAll('details:not(#tree *)')];
+const tree = document.getElementById('tree');
+// Places are recorded by index, so those of another page at the same address must not be used.
+const KEY = `pack review ${location.pathname} ${controls.length} ${document.title}`;
+const MOST_KEPT = 100;
+/** By the id of their history entry. They are not kept in the entries, which can no longer be changed once Back is pressed. */
+const places = new Map(load('sessionStorage', KEY));
+let entry;
+
+function currentPlace() {
+  const focused = document.activeElement;
+  return {
+    scroll: scrollY,
+    focus: controls.includes(focused) ? controls.indexOf(focused) : focused?.id,
+    open: groups.flatMap((group, index) => (group.open ? index : [])),
+    files: viewer && {
+      ...shownFile(),
+      filter: [filterBox.value, kindBox.value],
+      scrolls: [viewer.scrollTop, tree.scrollTop],
+    },
+  };
+}
+
+function returnTo({ scroll, focus, open, files }) {
+  const wasOpen = new Set(open);
+  for (const [index, group] of groups.entries()) {
+    group.open = wasOpen.has(index);
+    colourPatch(group);
+  }
+  if (rowById.has(files?.id)) {
+    setFilter(...files.filter);
+    show(files.id, files.line, files.isFormatted);
+    [viewer.scrollTop, tree.scrollTop] = files.scrolls;
+  }
+  const focused = typeof focus === 'number' ? controls[focus] : document.getElementById(focus);
+  if (focused) focused.focus({ preventScroll: true });
+  else document.activeElement?.blur();
+  scrollTo(0, scroll);
+}
+
+function leave() {
+  places.delete(entry);
+  places.set(entry, currentPlace());
+}
+
+function mark(method, address) {
+  entry = Math.random();
+  history[method]({ entry }, '', address);
+  history.scrollRestoration = 'manual';
+}
+
+/** Call it before the page changes, so that Back returns to the page as it is now. */
+export function addEntry(address, { replace }) {
+  if (!replace) leave();
+  try {
+    mark(replace ? 'replaceState' : 'pushState', address);
+  } catch {
+    // Safari throws when a held key changes the address too often. The file should open all the same.
+  }
+}
+
+/** `goTo` shows an address that has no recorded place, such as one that was typed. */
+export function startHistory(goTo) {
+  const arrive = () => {
+    entry = history.state?.entry;
+    if (entry === undefined) mark('replaceState');
+    if (places.has(entry)) returnTo(places.get(entry));
+    else goTo(location.hash);
+  };
+  arrive();
+  // A browser scrolls to the address and moves the focus once the page has loaded, which would undo the first call.
+  addEventListener('load', arrive);
+  addEventListener('popstate', () => {
+    leave();
+    arrive();
+  });
+  addEventListener('pagehide', () => {
+    leave();
+    save('sessionStorage', KEY, [...places].slice(-MOST_KEPT));
+  });
+}

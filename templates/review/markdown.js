@@ -1,0 +1,48 @@
+// Builds elements from the parser's tokens. No attribute is taken from the text, so nothing in it loads, runs or links.
+import markdownIt from 'markdown-it';
+import { element } from './elements.js';
+
+// Link definitions stay visible, as they are a place to hide words; an entity stays as typed, as it can spell anything.
+const parser = markdownIt({ html: false }).disable(['reference', 'entity', 'image']);
+parser.validateLink = () => true;
+parser.normalizeLink = parser.normalizeLinkText = (url) => url;
+
+/** What a token that has no closing token shows. The words after a code fence's backticks are shown too. */
+function leaf({ type, content, info, children }) {
+  if (children) return fragmentOf(children);
+  if (type === 'fence' || type === 'code_block')
+    return element('pre', '', info.trim() && element('small', 'block', info), content);
+  if (type === 'code_inline') return element('code', '', content);
+  if (type === 'hr' || type === 'hardbreak') return element(type === 'hr' ? 'hr' : 'br');
+  return type === 'softbreak' ? '\n' : content;
+}
+
+function linkTarget(link) {
+  const target = link.markup === 'autolink' ? '' : [link.attrGet('href'), link.attrGet('title')].join(' ').trim();
+  return target && element('small', '', ` (${target})`);
+}
+
+function fragmentOf(tokens) {
+  const open = [{ node: document.createDocumentFragment() }];
+  for (const token of tokens.filter(({ hidden }) => !hidden)) {
+    const parent = open.at(-1).node;
+    if (token.nesting === 0) parent.append(leaf(token));
+    else if (token.nesting === 1) {
+      const node = parent.appendChild(element(token.type === 'link_open' ? 'u' : token.tag));
+      if (token.attrGet('start')) node.start = Number(token.attrGet('start'));
+      open.push({ token, node });
+    } else {
+      const closed = open.pop();
+      if (token.type === 'link_close') closed.node.after(linkTarget(closed.token));
+    }
+  }
+  return open[0].node;
+}
+
+/** The first `frontLines` lines are front matter, and are shown as they are. */
+export function formatMarkdown(text, frontLines) {
+  const lines = text.split('\n');
+  const body = fragmentOf(parser.parse(lines.slice(frontLines).join('\n'), {}));
+  if (frontLines > 0) body.prepend(element('pre', 'front', lines.slice(0, frontLines).join('\n')));
+  return body;
+}
