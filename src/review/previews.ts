@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { areaOf, CATALOGUE, type Finding } from '../core/finding.js';
+import { areaOf, CATALOGUE, type Finding, placeText } from '../core/finding.js';
 import { groupBy } from '../core/groups.js';
 import { MIB } from '../core/limits.js';
 import { lineage } from '../core/paths.js';
@@ -103,7 +103,7 @@ function choose(
 
 /** A finding at its own place, and at each place that repeats its value. */
 export function withRepeats<Found extends Finding>(found: Found): Found[] {
-  const message = `the value from ${found.path}${found.line === null ? '' : `:${found.line}`} is repeated here`;
+  const message = `the value from ${placeText(found.path, found.line)} is repeated here`;
   return [found, ...(found.repeats ?? []).map((place) => ({ ...found, ...place, message, repeats: undefined }))];
 }
 

@@ -14,9 +14,10 @@ const MOST_KEPT = 100;
 /** By the id of their history entry. They are not kept in the entries, which can no longer be changed once Back is pressed. */
 const places = new Map(load('sessionStorage', KEY));
 let entry;
+/** Firefox takes the focus away before it reports that the page is left. */
+let focused;
 
 function currentPlace() {
-  const focused = document.activeElement;
   return {
     scroll: scrollY,
     focus: controls.includes(focused) ? controls.indexOf(focused) : focused?.id,
@@ -40,9 +41,10 @@ function returnTo({ scroll, focus, open, files }) {
     show(files.id, files.line, files.isFormatted);
     [viewer.scrollTop, tree.scrollTop] = files.scrolls;
   }
-  const focused = typeof focus === 'number' ? controls[focus] : document.getElementById(focus);
-  if (focused) focused.focus({ preventScroll: true });
+  const control = typeof focus === 'number' ? controls[focus] : document.getElementById(focus);
+  if (control) control.focus({ preventScroll: true });
   else document.activeElement?.blur();
+  focused = control;
   scrollTo(0, scroll);
 }
 
@@ -75,6 +77,9 @@ export function startHistory(goTo) {
     if (places.has(entry)) returnTo(places.get(entry));
     else goTo(location.hash);
   };
+  addEventListener('focusin', ({ target }) => {
+    focused = target;
+  });
   arrive();
   // A browser scrolls to the address and moves the focus once the page has loaded, which would undo the first call.
   addEventListener('load', arrive);

@@ -3,13 +3,30 @@ import markdownIt from 'markdown-it';
 import { element } from './elements.js';
 
 // Link definitions stay visible, as they are a place to hide words; an entity stays as typed, as it can spell anything.
-const parser = markdownIt({ html: false }).disable(['reference', 'entity', 'image']);
+const parser = markdownIt({ html: false }).disable(['reference', 'entity', 'image', 'text_join']);
 parser.validateLink = () => true;
 parser.normalizeLink = parser.normalizeLinkText = (url) => url;
 
+/** Marks in the middle of a word stay, because taking them out could join the halves of a secret that no mask covers. */
+function withMarksInsideWords(tokens) {
+  let [before, marks] = ['', ''];
+  return tokens.flatMap((token) => {
+    const { type, content, markup } = token;
+    const isBreak = type.endsWith('break');
+    if (content === '' && !isBreak) {
+      marks += type === 'link_open' ? '[' : markup;
+      return token;
+    }
+    const opening = marks + (type === 'text_special' ? '\\' : markup);
+    const isInside = /[\w-]/.test(before) && /^[\w-]/.test(content);
+    [before, marks] = [content.slice(-1), type === 'code_inline' ? markup : ''];
+    return isInside ? [{ type: 'text', nesting: 0, content: opening }, token] : token;
+  });
+}
+
 /** What a token that has no closing token shows. The words after a code fence's backticks are shown too. */
 function leaf({ type, content, info, children }) {
-  if (children) return fragmentOf(children);
+  if (children) return fragmentOf(withMarksInsideWords(children));
   if (type === 'fence' || type === 'code_block')
     return element('pre', '', info.trim() && element('small', 'block', info), content);
   if (type === 'code_inline') return element('code', '', content);

@@ -46,7 +46,7 @@ test('findings lead to their words, filters find scripts and skills, and behavio
     'script',
   ]);
 
-  await page.getByRole('link', { name: 'skills/closed/LICENSE:3' }).click();
+  await page.locator('#findings').getByRole('link', { name: 'skills/closed/LICENSE:3' }).click();
   const words = await page.locator('article:visible mark').allTextContents();
   expect(words).toEqual(['may not', `redistribute ${MARKUP}.`]);
   await page.getByRole('link', { name: 'skills/meals/wide.txt:1' }).click();

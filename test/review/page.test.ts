@@ -36,11 +36,25 @@ test('markup in files, names, descriptions and diffs stays text', async () => {
     await page.locator('#tree a', { hasText: archive === archives[0] ? /^a\.md/ : name }).click();
     expect(await page.locator('article:visible .line').first().textContent()).toBe(MARKUP);
     await page.getByRole('button', { name: 'Formatted' }).click();
-    expect(await page.locator('.formatted:visible').textContent()).toContain(`${MARKUP}\ngo (javascript:alert(4))`);
+    expect(await page.locator('.formatted:visible').textContent()).toContain(`${MARKUP}go (javascript:alert(4))`);
     expect(await page.locator('img, svg, b, [src], [onerror], [style]:not(html), a:not([href^="#"])').count()).toBe(0);
     expect(await page.locator('script').count()).toBe(1);
     expect(incidents).toEqual([]);
   }
+});
+
+test('the formatted view does not join the halves of a secret', async () => {
+  const [start, middle, end] = [fakeToken().slice(0, 2), fakeToken().slice(2, 25), fakeToken().slice(25)];
+  const split = [`${start}**${middle}**${end}`, `${start}\`${middle}\`${end}`, fakeToken().replace('_', '\\_')].join(
+    '\n',
+  );
+  const { page } = await openPage(browser, (await reviewed(unchecked({ 'x.md': `${split}\n**a** \\* \`b\`` }))).path);
+  await page.locator('#tree a', { hasText: 'x.md' }).click();
+  await page.getByRole('button', { name: 'Formatted' }).click();
+  const text = await page.locator('.formatted:visible').textContent();
+  expect(text).toContain(`${start}**${middle}**${end}`);
+  expect(text).not.toContain(fakeToken());
+  expect(text).toMatch(/\na \* b$/);
 });
 
 test('the policy would stop markup that got through', async () => {

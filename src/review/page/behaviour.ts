@@ -2,7 +2,7 @@ import { groupBy } from '../../core/groups.js';
 import { plural } from '../../core/text.js';
 import { BEHAVIOUR_KINDS, type Behaviour } from '../../hermes/behaviour/fact.js';
 import { isMention, KIND_LABELS } from '../../hermes/behaviour/summary.js';
-import { CHANGE_KINDS } from '../../release/diff/changes.js';
+import { CHANGE_KINDS, isLostSafeguard } from '../../release/diff/changes.js';
 import type { BehaviourChanges } from '../../release/diff/compare-behaviour.js';
 import type { ShownChanges } from '../since.js';
 import { badge, CHANGE_TONES, type Html, html, shortList } from './html.js';
@@ -13,10 +13,11 @@ const OPEN_UP_TO = 5;
 
 /** One thing, with every place at which it stands. */
 function described(places: readonly Behaviour[], link: FileLink): Html {
-  const { kind, name, path, detail, pinned } = places[0] as Behaviour;
+  const { kind, name, path, detail, pinned, effect, note } = places[0] as Behaviour;
   if (kind === 'script') return link(path);
   const links = places.map(({ path, line }) => link(path, { line }));
   return html`<strong>${name}</strong> ${detail && html`<code>${detail}</code>`} ${pinned === false && badge('warning', 'not pinned')}
+    ${effect === 'unknown' && badge('warning', 'not known to this tool')} ${note && html`<span class="quiet">(${note})</span>`}
     ${links.length === 1 ? links : html`<details class="more places"><summary>in ${links.length} files</summary>${shortList(links, ROWS_SHOWN)}</details>`}`;
 }
 
@@ -54,7 +55,7 @@ export function behaviourCard(behaviour: readonly Behaviour[], link: FileLink): 
       <summary>${plural(things.length, KIND_LABELS[kind])} ${loose > 0 && badge('warning', `${loose} not pinned`)}</summary>${shortList(rows, ROWS_SHOWN)}</details>`;
   });
   const none = html`<p class="empty">Reading found none.</p>`;
-  return html`<div class="card" id="behaviour"><h3>Behaviour that is automatic <span class="quiet">${automatic.length}</span></h3>
+  return html`<div class="card" id="behaviour"><h3>Automatic behaviour <span class="quiet">${automatic.length}</span></h3>
     ${automatic.length > 0 ? shortList(automatic, ROWS_SHOWN) : none}
     <h3 class="second">Behaviour on request</h3>${onRequest.length > 0 ? onRequest : none}
     <p class="hint">These are facts, not a safety score. Reading cannot see what code puts together, or what prose tells the agent to do.</p></div>`;
@@ -67,7 +68,7 @@ export function behaviourChangeRows(behaviour: BehaviourChanges, link: FileLink)
     .sort((a, b) => rank(a.item) - rank(b.item))
     .map(
       ({ change, item }) =>
-        html`${badge(CHANGE_TONES[change], change)} ${item.automatic && badge('warning', 'automatic')} ${kindLabel(item)}
+        html`${badge(CHANGE_TONES[change], isLostSafeguard(change, item) ? 'removed safeguard' : change)} ${item.automatic && badge('warning', 'automatic')} ${kindLabel(item)}
           ${described([item], change === 'removed' ? unlinked : link)} ${item.was && html`<span class="quiet">was <code>${item.was}</code></span>`}`,
     );
 }

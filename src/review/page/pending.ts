@@ -15,6 +15,8 @@ import type { FileLink } from './places.js';
 const ROWS_SHOWN = 12;
 const DETAILS_SHOWN = 5;
 const OPEN_DIFFS = 3;
+/** A whole file that was added or removed starts closed if it is longer, as it would bury the other decisions. */
+const SHORT_PATCH = 2000;
 
 /** The id of the row of a pending decision, by its index in `Review.pending`. */
 export function decisionId(index: number): string {
@@ -56,8 +58,8 @@ function nextStep(review: Review): Html | string {
 }
 
 function approvalNote({ version, by, date }: NonNullable<Explained['lastApproved']>): Html {
-  const words = ['last approved', version && `in ${version}`, by && `by ${by}`, date && `on ${date.slice(0, 10)}`];
-  return html`<span class="quiet">${words.filter(Boolean).join(' ')}</span>`;
+  const words = ['Last approved', version && `in ${version}`, by && `by ${by}`, date && `on ${date.slice(0, 10)}`];
+  return html`<span class="block quiet">${words.filter(Boolean).join(' ')}</span>`;
 }
 
 function note(text: Html | string): Html {
@@ -71,11 +73,11 @@ function changeLister({ since, files }: Review, link: FileLink): (item: Explaine
   const opened = new Set<string>();
   return (item) => {
     const { status, behaviour = [], changes } = item;
-    const isCompared = changes !== undefined && status !== 'new';
-    const facts = isCompared ? behaviourChangeRows(changes.behaviour, link) : behaviourRows(behaviour, link);
+    const facts =
+      status === 'new' ? behaviourRows(behaviour, link) : changes ? behaviourChangeRows(changes.behaviour, link) : [];
     const changed = changes?.files.flatMap(({ path }) => diffs.get(path) ?? []) ?? [];
     const cards = changed.map((diff, index) => {
-      const isOpen = diff.change === 'changed' || status === 'changed' || changed.length === 1;
+      const isOpen = diff.change === 'changed' || (diff.patch?.length ?? 0) <= SHORT_PATCH;
       const isFirst = opened.size < opened.add(diff.path).size;
       return fileDiff(diff, current.get(diff.path), link, isOpen && isFirst && index < OPEN_DIFFS);
     });

@@ -1,3 +1,4 @@
+import { placeText } from '../../core/finding.js';
 import { baseName, folderOf, lineage } from '../../core/paths.js';
 import { SKILL_FILE } from '../../core/skills.js';
 import type { Review, ReviewedFile } from '../gather.js';
@@ -25,7 +26,7 @@ export function previewIndexes(files: readonly ReviewedFile[]): Map<string, numb
 
 export function fileLinks(files: readonly ReviewedFile[]): FileLink {
   const indexes = previewIndexes(files);
-  return (path, { line, otherwise, label = line ? `${path}:${line}` : path } = {}) => {
+  return (path, { line, otherwise, label = placeText(path, line) } = {}) => {
     const index = indexes.get(path);
     if (index === undefined && otherwise) return html`<a class="path" href="#${otherwise}">${label}</a>`;
     if (index === undefined) return html`<span class="path">${label}</span>`;

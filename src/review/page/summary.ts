@@ -49,12 +49,13 @@ function advice({ isSource, result, pending }: Review): string {
 }
 
 /** Says, whatever the verdict, whether anything but the archive itself vouches for its bytes. */
-function proof({ result, isSource, isPinGiven, readable }: Review): Html {
-  const basis = readable && `Checked against: ${result.restsOn}.`;
-  if (isSource || result.basis.some((each) => each !== 'self-consistent' && each !== 'upstream')) return html`${basis}`;
-  if (isPinGiven)
-    return html`${basis} <strong>The pin or signature that you gave does not vouch for these files.</strong>`;
-  return html`${basis} No pin or signature was checked. To check one, add <code>--sha256</code> or <code>--signers</code>.`;
+function proof({ result, isSource, isPinGiven }: Review): Html {
+  if (isSource || result.basis.some((each) => each !== 'self-consistent' && each !== 'upstream'))
+    return html`What was checked: ${result.restsOn}.`;
+  const pin = isPinGiven
+    ? html`<strong>The pin or signature that you gave does not vouch for these files.</strong>`
+    : html`No pin or signature was checked. To check one, add <code>--sha256</code> or <code>--signers</code>.`;
+  return html`${result.basis.length > 0 && html`<span class="block">What was checked: ${result.restsOn}.</span>`}${pin}`;
 }
 
 export function verdictHeader(review: Review, remarks: readonly ListedFinding[]): Html {
