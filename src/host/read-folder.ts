@@ -1,9 +1,10 @@
-import { closeSync, constants, existsSync, fstatSync, openSync, readdirSync, readFileSync, readSync } from 'node:fs';
+import { closeSync, constants, existsSync, fstatSync, openSync, readFileSync, readSync } from 'node:fs';
 import { type Code, finding, type RawFinding } from '../core/finding.js';
 import { LIMITS, MIB } from '../core/limits.js';
 import { joinPath } from '../core/paths.js';
 import { byteSize, plural } from '../core/text.js';
 import { hasShebang, type PackFile, sharedBuffer } from '../core/tree.js';
+import { folderEntries } from './files.js';
 import { isEmbedded } from './installation.js';
 import { isOwnLock } from './lock.js';
 
@@ -87,7 +88,7 @@ function walk(
   const unread: FolderEntry[] = [];
   const visit = (folder: string, folderLocation: string, depth: number): void => {
     if (depth > LIMITS.depth) throw new Refused(folder, `folders nest more than ${LIMITS.depth} deep`);
-    for (const item of readdirSync(folderLocation, { withFileTypes: true })) {
+    for (const item of folderEntries(folderLocation)) {
       const name = item.name.normalize('NFC');
       const kind = item.isFile() ? 'file' : item.isDirectory() ? 'folder' : item.isSymbolicLink() ? 'link' : 'special';
       const entry: FolderEntry = { path: joinPath(folder, name), name, kind };

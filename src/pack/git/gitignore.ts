@@ -8,6 +8,8 @@ interface Rule {
   isNegated: boolean;
   isForFolders: boolean;
   names: Pattern<string>;
+  /** Every path that it matches holds this, which is far quicker to look for. */
+  literal: string;
 }
 
 /** True if the last rule that matches ignores the path, false if it is a negation, and undefined if none matches. */
@@ -20,8 +22,11 @@ export function parseGitignore(bytes: Buffer): IgnoreList {
     .split(/\r?\n/);
   const rules = lines.filter((line) => /^[^#]/.test(line)).map(ruleOf);
   return (path, isFolder) => {
-    const names = Buffer.from(path).toString('latin1').split('/');
-    const rule = rules.findLast((each) => (isFolder || !each.isForFolders) && matches(each.names, names));
+    const bytewise = Buffer.from(path).toString('latin1');
+    const rule = rules.findLast(
+      ({ isForFolders, literal, names }) =>
+        (isFolder || !isForFolders) && bytewise.includes(literal) && matches(names, bytewise.split('/')),
+    );
     return rule && !rule.isNegated;
   };
 }
@@ -37,7 +42,17 @@ function ruleOf(line: string): Rule {
     // "a/**" matches what is inside the folder, and not the folder itself.
     return at === parts.length - 1 ? [() => true, ANY] : [ANY];
   });
-  return { isNegated: line.startsWith('!'), isForFolders, names: names ?? [ANY, nameTest(glob)] };
+  return {
+    isNegated: line.startsWith('!'),
+    isForFolders,
+    names: names ?? [ANY, nameTest(glob)],
+    literal: literalOf(glob),
+  };
+}
+
+function literalOf(glob: string): string {
+  const runs = glob.replace(/[[\\].*/s, '').split(/[*?/]/);
+  return runs.reduce((longest, run) => (run.length > longest.length ? run : longest));
 }
 
 const TOKEN = /\\.|\[[!^]?\]?(?:\[:[a-z]{5,6}:\]|\\.|[^\]\\]){0,200}\]|./gs;
@@ -81,13 +96,20 @@ function classTest(token: string): (character: string) => boolean {
 
 /** It only ever goes back to the last wildcard, so no pattern takes exponential time as a regular expression could. */
 function matches<Item>(pattern: Pattern<Item>, items: ArrayLike<Item>): boolean {
-  let [next, wildcard, resume] = [0, -1, 0];
+  let next = 0;
+  let wildcard = -1;
+  let resume = 0;
   for (let at = 0; at < items.length; ) {
-    const test = pattern[next];
-    if (test === ANY) [wildcard, resume] = [next++, at];
-    else if (test?.(items[at] as Item)) [next, at] = [next + 1, at + 1];
+    const test = pattern[next++];
+    if (test === ANY) {
+      wildcard = next;
+      resume = at;
+    } else if (test?.(items[at] as Item)) at++;
     else if (wildcard === -1) return false;
-    else [next, at] = [wildcard + 1, ++resume];
+    else {
+      next = wildcard;
+      at = ++resume;
+    }
   }
   while (pattern[next] === ANY) next++;
   return next === pattern.length;
