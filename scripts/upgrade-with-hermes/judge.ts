@@ -25,6 +25,7 @@ export interface Upgrade {
 export function faultsOf({ from, to, before, after, edited }: Upgrade): string[] {
   const isRight = (place: string): boolean => {
     const [base, theirs, mine, result] = [from, to, before, after].map((side) => side.get(place));
+    if (isMigrated(place, edited) && same(result, theirs)) return true;
     if (same(base, theirs)) return same(result, mine);
     // The job's other fields go or stay with it.
     if (!edited.has(place)) return same(result, theirs) || (isJobOfOperator(place, edited) && same(result, mine));
@@ -37,6 +38,11 @@ export function faultsOf({ from, to, before, after, edited }: Upgrade): string[]
   const places = new Set([from, to, before, after].flatMap((side) => [...side.keys()]));
   places.delete('endpoint');
   return [...[...places].filter((place) => !isRight(place)), ...WHOLE.filter((group) => !isWhole(group)).map(String)];
+}
+
+/** Hermes's migration turns this off in a profile that 0.2.0 made. A release that states or drops it may undo that. */
+export function isMigrated(place: string, edited: ReadonlySet<string>): boolean {
+  return place === 'agent.verify_on_stop' && !edited.has(place);
 }
 
 function isJobOfOperator(place: string, edited: ReadonlySet<string>): boolean {

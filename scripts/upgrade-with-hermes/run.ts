@@ -11,7 +11,7 @@ import fc from 'fast-check';
 import { parse } from 'yaml';
 import type { InstallResult } from '../../src/index.js';
 import { library } from '../benchmark/measure.js';
-import { differing, faultsOf, type Resolved } from './judge.js';
+import { differing, faultsOf, isMigrated, type Resolved } from './judge.js';
 import { type Change, FILES, fileText, JOB_FIELDS, packFiles, type Scenario, scenario } from './scenario.js';
 
 const { build, install } = library;
@@ -152,7 +152,13 @@ async function play({ first, rounds, byEarlierPack }: Scenario, faults: string[]
     );
 
     faults.push(...errorsOf(await install(archive, { yes: true })).map((error) => `going back stopped: ${error}`));
-    faults.push(...differing(before, await resolved(root)).map((place) => `going back: ${show(place)}`));
+    const back = await resolved(root);
+    const isAsReleased = (place: string): boolean => isMigrated(place, edited) && back.get(place) === from.get(place);
+    faults.push(
+      ...differing(before, back)
+        .filter((place) => !isAsReleased(place))
+        .map((place) => `going back: ${show(place)}`),
+    );
     faults.push(...errorsOf(await install(next, { yes: true })).map((error) => `upgrading again stopped: ${error}`));
     faults.push(...differing(after, await resolved(root)).map((place) => `upgrading again: ${show(place)}`));
     [archive, from] = [next, to];

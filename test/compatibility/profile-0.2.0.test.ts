@@ -42,4 +42,6 @@ test('it upgrades with no conflict after Hermes has migrated its config from ver
     expect((await install(next, { yes: true })).installed).toBe(true);
   }
   expect(configIn(root).agent).toEqual({ verify_on_stop: 'auto' });
+  await install(kept('3.0.0'), { yes: true });
+  expect(configIn(root).agent).toEqual({ verify_on_stop: true });
 });
