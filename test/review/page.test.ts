@@ -43,18 +43,12 @@ test('markup in files, names, descriptions and diffs stays text', async () => {
   }
 });
 
-test('the formatted view does not join the halves of a secret', async () => {
-  const [start, middle, end] = [fakeToken().slice(0, 2), fakeToken().slice(2, 25), fakeToken().slice(25)];
-  const split = [`${start}**${middle}**${end}`, `${start}\`${middle}\`${end}`, fakeToken().replace('_', '\\_')].join(
-    '\n',
-  );
-  const { page } = await openPage(browser, (await reviewed(unchecked({ 'x.md': `${split}\n**a** \\* \`b\`` }))).path);
+test('the formatted view keeps marks inside a word, so that it cannot join the halves of a secret', async () => {
+  const split = 'one**two**three one`two`three one\\_two';
+  const { page } = await openPage(browser, (await reviewed(unchecked({ 'x.md': `${split} **a** \\* \`b\`` }))).path);
   await page.locator('#tree a', { hasText: 'x.md' }).click();
   await page.getByRole('button', { name: 'Formatted' }).click();
-  const text = await page.locator('.formatted:visible').textContent();
-  expect(text).toContain(`${start}**${middle}**${end}`);
-  expect(text).not.toContain(fakeToken());
-  expect(text).toMatch(/\na \* b$/);
+  expect(await page.locator('.formatted:visible').textContent()).toBe(`${split} a * b`);
 });
 
 test('the policy would stop markup that got through', async () => {
