@@ -8,6 +8,8 @@ import type { PackFile } from './tree.js';
 export interface CheckContext {
   /** Whether the subject's own loosening of the default licence policy counts. */
   trustAuthorPolicy: boolean;
+  /** Whether advice that only `check` shows is wanted. Some of it takes long to work out. */
+  advice?: boolean;
   reviewerPolicy?: LicensePolicy | undefined;
   /** In milliseconds since 1970. A finding that depends on it must have no value: a waiver would ship, or not, by the day. */
   now?: number;

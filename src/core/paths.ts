@@ -1,12 +1,11 @@
 /** Orders by UTF-8 bytes, whatever the locale. */
 export function comparePaths(a: string, b: string): number {
-  if (a === b) return 0;
-  // UTF-16 order differs from byte order only where a surrogate is involved.
-  if (SURROGATE.test(a) || SURROGATE.test(b)) return Buffer.compare(Buffer.from(a), Buffer.from(b));
-  return a < b ? -1 : 1;
+  const length = Math.min(a.length, b.length);
+  let at = 0;
+  while (at < length && a.charCodeAt(at) === b.charCodeAt(at)) at++;
+  // UTF-16 code units are in the order of the bytes, except for surrogates, which code points put right.
+  return Math.sign(at === length ? a.length - b.length : (a.codePointAt(at) as number) - (b.codePointAt(at) as number));
 }
-
-const SURROGATE = /[\ud800-\udfff]/;
 
 export function baseName(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);

@@ -18,7 +18,7 @@ export interface Inspection {
 
 /** Runs the table's checks of these areas, or all of them. */
 export function runChecks(subject: Subject, context: CheckContext, areas?: readonly Area[]): RawFinding[] {
-  const timed = { ...context, now: currentTime().getTime() };
+  const timed = { ...context, advice: areas?.includes('hermes') === true, now: currentTime().getTime() };
   return CHECKS.filter(({ area }) => areas?.includes(area) ?? true).flatMap(({ run }) => run(subject, timed));
 }
 

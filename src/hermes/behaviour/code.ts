@@ -48,7 +48,7 @@ export const RUNNERS = 'npx|bunx|uvx|(?:pnpm|yarn) dlx|npm exec|pipx run|uv tool
 export const INSTALLERS =
   '(?:pip3?|pipx|uv tool|cargo|gem|brew|go|conda|apt|apt-get) install|(?:npm|pnpm|bun) (?:install|add|i)|(?:yarn|uv) add';
 const COMMAND = `(?:sudo )?(?:${RUNNERS}|${INSTALLERS}|curl|wget|git clone|uv|pip3?|python3? -m pip|npm|pnpm|yarn|docker|brew|cargo|go) `;
-const INLINE_COMMAND = new RegExp(`\`(${COMMAND}[^\`\n]{1,500})\``, 'g');
+const INLINE_COMMAND = new RegExp(`\`(?=${COMMAND}[^\`\n])([^\`\n]{1,520})\``, 'g');
 const COMMAND_LINE = new RegExp(`(?:^[ \t$]{0,20}|&& |[<$]\\()${COMMAND}`, 'm');
 const PLAIN_TEXT = new Set(['', 'text', 'txt', 'plain', 'plaintext']);
 const INDENTED_BLOCK = /\n(?: {4}|\t)[^\n]*(?:\n(?: {4}|\t)[^\n]*){0,1000}/g;

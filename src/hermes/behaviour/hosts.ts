@@ -7,9 +7,16 @@ const ADDRESS = new RegExp(
   String.raw`\b(?:(?:https?|wss?|ftps?|ssh):\/\/(?:[^\s/@"']{1,200}@)?|git@)(${HOST}|localhost|\[[\da-f:]{2,45}\])(?![\w{$<-]|\.[\w{$<])`,
   'gi',
 );
-/** A host that is given without a scheme. */
-const BARE_HOST = new RegExp(
-  String.raw`(?:(?:Connection|SMTP|IMAP4|POP3|FTP|_SSL|connect|connection)\(\(?|host(?:name)?["']? ?[:=] ?)["'](${HOST})["']|(?:\/dev\/tcp\/|\b(?:curl|wget|nc|ssh) (?:-\w{1,9} ){0,5}(?<!curl .{0,50}-\w{0,8}[oT] |wget .{0,50}-\w{0,8}[Oio] |ssh -[iF] )["']?(?:\w{1,32}@)?)(${HOST})(?=[\s/:"']|$)`,
+/** A host that a program is given without a scheme. The search starts at the quote, which is far quicker than at each name. */
+const QUOTED_HOST = new RegExp(
+  String.raw`["'](?=[a-z\d-]{1,63}\.)(?<=((?:SMTP|IMAP4|POP3|FTP|_SSL|connect(?:ion)?)\(\(?|host(?:name)?["']? ?[:=] ?).)(${HOST})["']`,
+  'gi',
+);
+const CLIENTS = ['curl ', 'wget ', 'nc ', 'ssh '];
+const SHELL_SOCKET = '/dev/tcp/';
+/** The same in a command. The name after `curl -o` or `ssh -i` is a file's. */
+const ARGUMENT_HOST = new RegExp(
+  String.raw`(?:${SHELL_SOCKET}|\b(?:${CLIENTS.join('|')})(?:-\w{1,9} ){0,5}(?<!curl .{0,50}-\w{0,8}[oT] |wget .{0,50}-\w{0,8}[Oio] |ssh -[iF] )["']?(?:\w{1,32}@)?)(${HOST})(?=[\s/:"']|$)`,
   'gi',
 );
 /** Kept for documentation, so nobody can run a server there. Any other name may be real, however made-up it looks. */
@@ -37,11 +44,21 @@ const LOADS = /(?:\bsrc=\\?["']|@import url\(["']?)$/;
 /** The hosts that code contacts. A link in a message, a comment or a list of references is no contact. */
 export function hostsIn(code: Code): Mention[] {
   const { text } = code;
-  const matches = text.includes('://') || text.includes('@') ? contactedAddresses(code) : [];
-  return matches.concat(matchesOf(BARE_HOST, text)).flatMap(({ 1: first, 2: second, index }) => {
-    const name = (first ?? second ?? '').toLowerCase();
-    const isInbound = NAMES_INBOUND.test(lineBefore(text, index));
-    return isInbound || RESERVED.test(name) ? [] : { kind: 'host', name, offset: index };
+  const hasClient = text.includes(SHELL_SOCKET) || CLIENTS.some((client) => text.includes(client));
+  const matches = [
+    ...(text.includes('://') || text.includes('@') ? contactedAddresses(code) : []),
+    ...(hasClient ? matchesOf(ARGUMENT_HOST, text) : []),
+  ];
+  const named = [
+    ...matches.map(({ 1: host = '', index }) => ({ host, offset: index })),
+    ...matchesOf(QUOTED_HOST, text).map(({ 1: lead = '', 2: host = '', index }) => ({
+      host,
+      offset: index - lead.length,
+    })),
+  ];
+  return named.flatMap(({ host, offset }) => {
+    const name = host.toLowerCase();
+    return NAMES_INBOUND.test(lineBefore(text, offset)) || RESERVED.test(name) ? [] : { kind: 'host', name, offset };
   });
 }
 

@@ -60,7 +60,7 @@ export function packagesIn({ language, text }: Code): Mention[] {
 /** A call that runs a command, or a notebook's "!". */
 const CALL = String.raw`(?:subprocess\.\w+|system|popen|exec\w*|spawn\w*|run|check_(?:call|output))\(`;
 const RUNS = new RegExp(String.raw`\b${CALL}[^)]*$|^!$`, 'i');
-const MAY_RUN = new RegExp(`${CALL}|^!`, 'im');
+const MAY_RUN = new RegExp(String.raw`\((?<=${CALL})|^!`, 'im');
 
 export function inlineDependencies(text: string): Mention[] {
   const match = text.includes('# dependencies') ? INLINE_DEPENDENCIES.exec(text) : null;

@@ -25,7 +25,7 @@ export function atKey(skill: Skill, code: Code, keyPath: KeyPath, detail: Findin
 export function checkFields(skill: Skill, fields: Record<string, unknown>): RawFinding[] {
   return [
     textFault(skill, 'name', fields.name) ?? checkName(skill),
-    textFault(skill, 'description', fields.description) ?? promptView(skill),
+    textFault(skill, 'description', fields.description),
     lengthFault(skill, 'name', fields.name),
     lengthFault(skill, 'description', fields.description),
     compatibilityFault(skill, fields.compatibility),
@@ -83,7 +83,8 @@ function isPortableName(name: string): boolean {
   return [...name.replace(/[a-z\d-]+/g, '')].every(isLetterOrDigit);
 }
 
-function promptView(skill: Skill): RawFinding | undefined {
+/** Hermes shows the model only the start of a description. */
+export function cutDescription(skill: Skill): RawFinding | undefined {
   const { description } = skill;
   const length = characterCount(description);
   if (length <= PROMPT_VIEW) return undefined;

@@ -1,4 +1,4 @@
-import type { Check } from '../../core/check.js';
+import type { Check, CheckContext } from '../../core/check.js';
 import { finding, type RawFinding } from '../../core/finding.js';
 import { baseName, folderOf, joinPath } from '../../core/paths.js';
 import { filesBySkill, owningFolder, SKILL_FILE, type Skill } from '../../core/skills.js';
@@ -6,7 +6,7 @@ import type { Subject } from '../../core/subject.js';
 import { isLicenseName } from '../../license/file-names.js';
 import { proseRecords } from '../../license/prose-records.js';
 import { characterCount } from '../runtime.js';
-import { checkFields } from './fields.js';
+import { checkFields, cutDescription } from './fields.js';
 import { checkFrontMatter } from './front-matter.js';
 import { checkGates } from './gates.js';
 import { hubAdvisories } from './hub-guard.js';
@@ -18,7 +18,7 @@ export const check: Check = { area: 'hermes', run: checkSkills };
 
 const LARGEST_EDITABLE = 100_000;
 
-function checkSkills(subject: Subject): RawFinding[] {
+function checkSkills(subject: Subject, { advice }: CheckContext): RawFinding[] {
   const skills = installedSkills(subject);
   const withFiles = filesBySkill(subject.tree, skills);
   return [
@@ -26,7 +26,7 @@ function checkSkills(subject: Subject): RawFinding[] {
     ...skills.flatMap(checkSkill),
     ...checkNames(subject, skills),
     ...outsideCopies(subject, checkLinks(subject, withFiles)),
-    ...hubAdvisories(withFiles),
+    ...(advice ? [...skills.flatMap((skill) => cutDescription(skill) ?? []), ...hubAdvisories(withFiles)] : []),
   ];
 }
 
