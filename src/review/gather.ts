@@ -73,8 +73,8 @@ export async function gatherReview(
     options.previous === undefined
       ? reviews && (await approvedRelease(version, undecided, reviews, options))
       : await openPrevious(options.previous, version, options);
-  const previous = old && (await scanned(old));
-  const pending = explain(undecided, version, old, reviews);
+  const previous = old && (await scanned(old, version));
+  const pending = explain(undecided, version, previous, reviews);
 
   await step('masking the previews');
   const { readable } = version;

@@ -1,5 +1,6 @@
 import { PackError } from '../core/errors.js';
 import { MIB } from '../core/limits.js';
+import { FileTree, type PackFile } from '../core/tree.js';
 import { type OpenOptions, openTarget, type Target } from '../pack/open/open.js';
 import { openRelease } from '../pack/open/release.js';
 import { type Changes, describeContent } from '../release/diff/changes.js';
@@ -7,7 +8,7 @@ import { compareSubjects } from '../release/diff/compare.js';
 import { diffTexts, type FileDiff } from '../release/diff/diff.js';
 import { holdsReleases, lastRelease } from '../release/earlier-releases.js';
 import { redactor } from '../scrub/redactor.js';
-import { scanTree } from '../scrub/scan-tree.js';
+import { type ScannedFile, scanTree } from '../scrub/scan-tree.js';
 import { cutAt } from './excerpts.js';
 import { isUnsafeToShow, type ScannedTree } from './previews.js';
 
@@ -46,8 +47,20 @@ async function readPrevious(path: string, next: Target, privateFile?: string): P
   return (await holdsReleases(path)) ? lastRelease(path, next, privateFile) : openTarget(path, { privateFile });
 }
 
-export async function scanned(previous: Target): Promise<Version> {
-  return { ...previous, scans: await scanTree(previous.tree, previous.context) };
+/**
+ * Most files of a previous version are the same in the next one, which has been scanned and read. Those are replaced by
+ * the next version's own, so that nothing is done twice, and only the others are scanned.
+ */
+export async function scanned(previous: Target, next: Version): Promise<Version> {
+  const twinOf = (file: PackFile): PackFile | undefined => {
+    const twin = next.tree.get(file.path);
+    return twin?.executable === file.executable && twin.bytes.equals(file.bytes) ? twin : undefined;
+  };
+  const tree = new FileTree(previous.tree.files.map((file) => twinOf(file) ?? file));
+  redactor().unwatch(previous.tree.files.filter((file) => tree.get(file.path) !== file));
+  const own = new FileTree(tree.files.filter((file) => next.tree.get(file.path) !== file));
+  const scans = new Map([...next.scans, ...(await scanTree(own, previous.context))].map((scan) => [scan.path, scan]));
+  return { ...previous, tree, scans: tree.files.map(({ path }) => scans.get(path) as ScannedFile) };
 }
 
 /** Every string of the result is masked. */

@@ -48,6 +48,14 @@ export class Redactor {
     }
   }
 
+  /** For copies of files that have been scanned, which can hold no other secret. */
+  unwatch(copies: readonly PackFile[]): void {
+    for (const file of copies) {
+      this.#unscanned.delete(file);
+      this.#unshown.delete(file);
+    }
+  }
+
   /** Takes the scrub's word for whether a file holds a secret. */
   scanned(file: PackFile, holdsSecret: boolean): void {
     this.#unscanned.delete(file);
