@@ -9,8 +9,8 @@ import { shellWord } from '../core/text.js';
 import { firstLines, type View } from '../core/view.js';
 import { kindOf } from '../host/files.js';
 import { isArchiveFile } from '../pack/open/archive.js';
-import { isGitUrl } from '../pack/open/git.js';
 import { commonFolder, slashed } from '../pack/open/places.js';
+import { isGitUrl, urlIfBare } from '../pack/remote/address.js';
 import { redactor } from '../scrub/redactor.js';
 
 /** The parts of a command line that decide which questions are asked. */
@@ -86,7 +86,7 @@ function isWidened(typed: Typed): boolean {
 }
 
 function isRelease(target: string): boolean {
-  return isGitUrl(target) || (kindOf(target) === 'file' && isArchiveFile(target));
+  return isGitUrl(urlIfBare(target)) || (kindOf(target) === 'file' && isArchiveFile(target));
 }
 
 function looseFiles({ targets = [] }: Typed): string[] {

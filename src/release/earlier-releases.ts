@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { PackError } from '../core/errors.js';
 import { MANIFEST_PATH, type PackRecord } from '../core/record.js';
@@ -10,7 +10,7 @@ import { readCommit, remoteRelease } from '../pack/open/git.js';
 import { openTarget } from '../pack/open/open.js';
 import { openRelease } from '../pack/open/release.js';
 import { loadHygiene, type Target } from '../pack/open/target.js';
-import { addressOfPack, isBareRepository, isGitUrl, namedRemote, splitUrl } from '../pack/remote/address.js';
+import { addressOfPack, isBareRepository, isGitUrl, namedRemote, splitUrl, urlIfBare } from '../pack/remote/address.js';
 import { type RemoteRelease, type RemoteReleases, readReleases } from '../pack/remote/releases.js';
 import { Remote } from '../pack/remote/remote.js';
 import { compareSubjects } from './diff/compare.js';
@@ -62,10 +62,10 @@ export async function holdsReleases(typed: string): Promise<boolean> {
 
 /** `--previous` takes whatever `--to` takes. A URL with "#" names one release, not the remote. */
 async function remoteUrl(typed: string): Promise<string | undefined> {
-  if (isGitUrl(typed)) return splitUrl(typed).ref === undefined ? typed : undefined;
-  if (isBareRepository(typed)) return pathToFileURL(typed).href;
+  const url = urlIfBare(typed);
+  if (isGitUrl(url)) return splitUrl(url).ref === undefined ? url : undefined;
   const address = kindOf(typed) === 'missing' ? await namedRemote(typed) : undefined;
-  return address === undefined || isGitUrl(address) ? address : pathToFileURL(address).href;
+  return address !== undefined && isAbsolute(address) ? pathToFileURL(address).href : address;
 }
 
 function onRemote(remote: Remote, url: string, listing: RemoteReleases, pack: string): EarlierReleases {

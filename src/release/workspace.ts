@@ -6,7 +6,7 @@ import type { Recipe } from '../core/recipe.js';
 import { kindOf } from '../host/files.js';
 import { unfinishedPacks, workspacePacks } from '../pack/locate.js';
 import { loadRecipe } from '../pack/recipe/recipe.js';
-import { isGitUrl, splitUrl } from '../pack/remote/address.js';
+import { isGitUrl, splitUrl, urlIfBare } from '../pack/remote/address.js';
 
 export interface WorkspacePack {
   folder: string;
@@ -26,7 +26,8 @@ export function listWorkspace({ previous = '' }: { previous?: string } = {}): Wo
   const twin = packs.find(({ name }, index) => packs.findIndex((other) => other.name === name) !== index);
   if (twin)
     throw new PackError('conflict', `two packs under packs/ are named ${twin.name}`, 'Give each its own `name`.');
-  const isOneRelease = kindOf(previous) === 'file' || (isGitUrl(previous) && splitUrl(previous).ref !== undefined);
+  const url = urlIfBare(previous);
+  const isOneRelease = kindOf(previous) === 'file' || (isGitUrl(url) && splitUrl(url).ref !== undefined);
   if (packs.length > 1 && isOneRelease && !previous.includes('{name}'))
     throw new PackError('usage', 'with --all, --previous takes a folder of released archives, or a git remote');
   return packs;

@@ -1,8 +1,9 @@
-import { appendFileSync, readFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build, bump, publish, review, withdraw } from 'packwright';
 import { expect, test } from 'vitest';
 import { codes, pack } from '../support/cli.js';
+import { needsPosix } from '../support/posix.js';
 import { demoPack, folder, RECIPE, writeTree } from '../support/trees.js';
 import { edition, emptyRemote, git, publishEdition, refsOf, tagsOf, urlOf, versionAt } from './remotes.js';
 
@@ -96,3 +97,17 @@ test('{name} gives each pack a repository, and one refusal stops every push', as
   week(join(host, '{name}.git'));
   expect([versionAt(join(host, 'a.git')), tagsOf(join(host, 'd.git'))]).toEqual(['1.0.0', ['v1.0.0']]);
 }, 60_000);
+
+test('when a later remote rejects its push, the error names the releases that are out', () => {
+  needsPosix();
+  const [{ cwd, run }, host] = [workspace(), folder()];
+  for (const name of ['a', 'b', 'c']) git(host, 'init', '--bare', `${name}.git`);
+  writeFileSync(join(host, 'b.git/hooks/pre-receive'), '#!/bin/sh\nexit 1\n', { mode: 0o755 });
+  run('build');
+  const { status, stderr } = pack(['publish', '--all', '--to', join(host, '{name}.git')], { cwd });
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/b 1\.0\.0: could not push.*\n.*remotes: a 1\.0\.0\./)]);
+}, 60_000);
+
+test('at the root of a workspace, bump asks for a pack or --all', () => {
+  expect(pack(['bump', 'minor'], { cwd: workspace().cwd }).stderr).toContain('--all');
+});

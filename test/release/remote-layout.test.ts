@@ -29,6 +29,10 @@ test("packs share a remote with each other and with the source's own tags", asyn
   expect(await verify(urlOf(to, 'pack/other/v1.0.0'))).toMatchObject({ ok: true, name: 'other' });
   expect(await verify(urlOf(to, 'v1.1.0'))).toMatchObject({ ok: true, name: 'demo' });
   await expect(verify(urlOf(to, 'v1.2.0'))).rejects.toThrow('several packs');
+  for (const ref of ['', 'v1.0.0']) {
+    const { ok, findings } = await verify(urlOf(to, ref));
+    expect([ok, findings.map(({ hint }) => hint)]).toEqual([false, [expect.stringContaining('(demo, other)')]]);
+  }
 });
 
 test('a plain tag on another branch, as 0.2.0 wrote it, still counts as the release', async () => {
@@ -102,4 +106,8 @@ test('every line of a rejecting hook is shown', async () => {
   const { status, stderr } = pack(['publish', archive.path, '--to', to]);
   expect(status).toBe(2);
   expect(stderr).toContain(lines.map((line) => `  remote: ${line}\n`).join(''));
+});
+
+test('a folder that is no repository is refused as a remote', async () => {
+  await expect(publishEdition(folder(), '1.0.0')).rejects.toMatchObject({ code: 'not-found' });
 });

@@ -4,7 +4,7 @@ import { build, scrub, verify, withdraw } from 'packwright';
 import { expect, test } from 'vitest';
 import { codes, pack } from '../support/cli.js';
 import { fakeToken } from '../support/random.js';
-import { folder } from '../support/trees.js';
+import { folder, RECIPE } from '../support/trees.js';
 import { edition, emptyRemote, git, newKey, publishEdition, refsOf, urlOf, versionAt } from './remotes.js';
 
 const reason = 'Names a client';
@@ -126,4 +126,26 @@ test('a scrub of the remote says when it read only the newest, and can read what
   );
   expect((await scrub(urlOf(to), { allReleases: true })).ok).toBe(true);
   await expect(scrub(emptyRemote(), { allReleases: true })).rejects.toMatchObject({ code: 'not-found' });
+});
+
+test("the path of a bare repository is read as its URL, and not as a folder of git's objects", async () => {
+  const to = await remoteWith(['1.0.0']);
+  await publishEdition(to, '1.1.0', { files: { 'skills/meals/note.md': 'Written for Ravensgate.\n' } });
+  const privateFile = join(folder({ list: 'terms: [Ravensgate]\n' }), 'list');
+  expect(await scrub(to, { privateFile })).toMatchObject({ ok: false, history: { read: 'one-commit' } });
+  await withdraw('1.1.0', { to, reason });
+  expect(await verify(to)).toMatchObject({ ok: true, version: '1.0.0' });
+  expect(codes(await verify(`${to}#v1.1.0`), 'error')).toEqual(['release/withdrawn']);
+});
+
+test("a scrub of every release uses the pack's own private list in the workspace", async () => {
+  const to = await remoteWith(['1.0.0']);
+  await publishEdition(to, '1.1.0', { files: { 'skills/meals/note.md': 'Written for Ravensgate.\n' } });
+  const cwd = folder({
+    'pack.private.yaml': 'terms: [Oakhurst]\n',
+    'packs/meals/pack.yaml': RECIPE,
+    'packs/meals/pack.private.yaml': 'terms: [Ravensgate]\n',
+  });
+  const { status, stdout } = pack(['scrub', to, '--all-releases'], { cwd });
+  expect([status, stdout]).toEqual([1, expect.stringContaining('v1.1.0: skills/meals/note.md')]);
 });

@@ -10,9 +10,9 @@ import { licenses } from '../../license/operations/licenses.js';
 import type { JudgeOptions } from '../../pack/checks.js';
 import { findPack, isDistribution, locatePack, type PackLocation } from '../../pack/locate.js';
 import { isArchiveFile } from '../../pack/open/archive.js';
-import { isGitUrl } from '../../pack/open/git.js';
 import { commonFolder, pathFrom } from '../../pack/open/places.js';
 import type { Target } from '../../pack/open/target.js';
+import { isGitUrl, urlIfBare } from '../../pack/remote/address.js';
 import { build } from '../../release/build/build.js';
 import { scrub } from '../../scrub/operations/scrub.js';
 
@@ -43,7 +43,7 @@ export interface Judged {
 
 export function locateSite(typed: string): Site {
   const kind = kindOf(typed);
-  if (isGitUrl(typed))
+  if (isGitUrl(urlIfBare(typed)))
     throw new PackError('usage', 'a git URL cannot be answered for', 'Clone it, then answer in the clone.');
   if (kind === 'other' || (kind === 'file' && isArchiveFile(typed)))
     throw new PackError('usage', 'an archive cannot be answered for', 'Answer in its source, then build again.');

@@ -10,14 +10,12 @@ import { lookUpRef, resolveRef } from '../../vendor/fetch/git-repository.js';
 import { FetchError, type Snapshot, type UpstreamEntry } from '../../vendor/fetch/upstream.js';
 import { publicAddress } from '../../vendor/sources.js';
 import { treeAnswers } from '../answers/load.js';
-import { isGitUrl, splitUrl } from '../remote/address.js';
+import { splitUrl } from '../remote/address.js';
 import { Remote } from '../remote/remote.js';
 import { namedTag, parseTags, plainTag } from '../remote/tags.js';
 import { ARCHIVE_NAME, type ArchiveTarget, releaseTarget } from './archive.js';
 import { folderTarget } from './folder.js';
 import { type Hygiene, loadHygiene, type OpenOptions, type Target } from './target.js';
-
-export { isGitUrl, splitUrl };
 
 /** Without its login or token. */
 export function publicUrl(url: string): string {

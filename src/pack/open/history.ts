@@ -1,12 +1,13 @@
 import { PackError } from '../../core/errors.js';
 import { FileTree } from '../../core/tree.js';
 import { step } from '../../host/run.js';
-import { addressOf, isGitUrl, splitUrl } from '../remote/address.js';
+import { addressOf, isGitUrl, splitUrl, urlIfBare } from '../remote/address.js';
 import { readLabels, readReleases } from '../remote/releases.js';
 import { Remote } from '../remote/remote.js';
 import { parseTags, withdrawalTag } from '../remote/tags.js';
 import { commitTarget, readCommit } from './git.js';
-import { loadHygiene, type OpenOptions, type Target } from './target.js';
+import { publisherHygiene } from './publisher.js';
+import type { Hygiene, OpenOptions, Target } from './target.js';
 
 /** One commit in the history of a remote's releases. */
 export interface PastCommit {
@@ -29,9 +30,16 @@ export async function eachPastCommit(
   { privateFile }: OpenOptions,
   visit: (commit: PastCommit) => Promise<void>,
 ): Promise<{ otherBranches: string[] }> {
-  const address = isGitUrl(typed) ? splitUrl(typed).address : await addressOf(typed);
-  // The publisher runs this in their workspace, whose private list has the names to look for.
-  const hygiene = await loadHygiene({ root: '.', privateFile });
+  const url = urlIfBare(typed);
+  const address = isGitUrl(url) ? splitUrl(url).address : await addressOf(url);
+  const loaded = new Map<string | undefined, Hygiene>();
+  const hygieneOf = async (pack: string | undefined): Promise<Hygiene> => {
+    const hygiene = loaded.get(pack) ?? (await publisherHygiene(pack, { privateFile }));
+    loaded.set(pack, hygiene);
+    return hygiene;
+  };
+  // A private list that is missing or mistyped is reported before anything is fetched.
+  await hygieneOf(undefined);
   await step('fetching');
   return Remote.use(address, async (remote) => {
     const { branches, releases, withdrawals } = await readReleases(remote);
@@ -53,6 +61,7 @@ export async function eachPastCommit(
       const withdrawn = !!label && withdrawals.some((each) => withdrawalTag(each) === withdrawalTag(label));
       const release =
         isNew && label?.manifestBytes ? { name: label.name, version: label.version, withdrawn } : undefined;
+      const hygiene = await hygieneOf(label?.name);
       const target = seen.get(tree) ?? commitTarget(`${address}#${ref}`, await readCommit(remote, commit), hygiene);
       seen.set(tree, { ...target, tree: new FileTree([]), findings: [], partial: true });
       await visit({ ref, release, message, target });

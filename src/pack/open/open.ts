@@ -4,9 +4,10 @@ import { RECIPE_FILE } from '../../core/recipe.js';
 import { SKILL_FILE } from '../../core/skills.js';
 import { kindOf } from '../../host/files.js';
 import { findPack, nearestWith } from '../locate.js';
+import { isGitUrl, urlIfBare } from '../remote/address.js';
 import { isArchiveFile, openArchive } from './archive.js';
 import { openFiles, openFolder } from './folder.js';
-import { isGitUrl, openGitUrl, publicUrl } from './git.js';
+import { openGitUrl, publicUrl } from './git.js';
 import { commonFolder, slashed } from './places.js';
 import { openPack } from './source.js';
 import type { OpenOptions, Part, Target } from './target.js';
@@ -18,8 +19,8 @@ export type Input = string | readonly string[];
 
 /** Reads a pack (by name or folder), any other folder, a file, an archive or a git URL. */
 export async function openTarget(typed: string, options: OpenOptions = {}): Promise<Target> {
-  if (isGitUrl(typed)) return openGitUrl(typed, options);
   const path = standsFor(typed, options);
+  if (isGitUrl(path)) return openGitUrl(path, options);
   if (isPlainFile(path)) return openFiles(options.scrubbing ? commonFolder([path]) : dirname(path), [path], options);
   const kind = kindOf(path);
   if (kind === 'file' || kind === 'other') return openArchive(path, options);
@@ -60,7 +61,7 @@ const STANDS_ALONE = /\.(?:json|ya?ml)$|\/adapters\/.*\.md$/i;
 
 /** Editors and commit hooks pass the file that changed. A recipe always stands for its pack. */
 function standsFor(path: string, { whole }: OpenOptions): string {
-  if (kindOf(path) !== 'file') return path;
+  if (kindOf(path) !== 'file') return urlIfBare(path);
   if (basename(path) === RECIPE_FILE) return dirname(path);
   if (!whole || isArchiveFile(path)) return path;
   const full = slashed(resolve(path));

@@ -1,8 +1,8 @@
 import { basename, join, resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { END_OF_TAR, tarEntries } from '../../archive/write-tar.js';
 import { sha256OfPieces } from '../../core/bytes.js';
 import { PackError } from '../../core/errors.js';
+import { finding, type RawFinding } from '../../core/finding.js';
 import { MANIFEST_PATH } from '../../core/record.js';
 import { shellWord } from '../../core/text.js';
 import { FileTree } from '../../core/tree.js';
@@ -12,10 +12,10 @@ import { type FolderContents, KEEPS_MODES, readFolder } from '../../host/read-fo
 import { compressTree } from '../compress.js';
 import { isDistribution, isPack } from '../locate.js';
 import { readManifest } from '../manifest.js';
-import { isBareRepository, isGitUrl } from '../remote/address.js';
-import { isSameRelease, readLabels, withdrawalsOf } from '../remote/releases.js';
+import { isGitUrl, urlIfBare } from '../remote/address.js';
+import { isSameRelease, readLabels, readReleases, withdrawalsOf } from '../remote/releases.js';
 import type { Remote } from '../remote/remote.js';
-import { namedTag, plainTag, type ReleaseId } from '../remote/tags.js';
+import { namedTag, parseTags, plainTag, type ReleaseId } from '../remote/tags.js';
 import { parseWithdrawal, WITHDRAWAL_PATH, type Withdrawal, withdrawnFinding } from '../remote/withdrawal.js';
 import { ARCHIVE_NAME, type ArchiveTarget, openArchive, releaseTarget } from './archive.js';
 import { atUrl, readCommit, remoteRelease, repositoryName } from './git.js';
@@ -41,29 +41,43 @@ export interface OpenedRelease extends ArchiveTarget {
  * An archive, or the files of one in a folder or at a git URL. An archive is a function of its files, so those are
  * packed again in memory, and have the sha256 of the archive that they came from.
  */
-export async function openRelease(path: string, options: ReleaseOptions = {}): Promise<OpenedRelease> {
+export async function openRelease(typed: string, options: ReleaseOptions = {}): Promise<OpenedRelease> {
+  const path = urlIfBare(typed);
   const remote = isGitUrl(path);
   if (!remote && kindOf(path) !== 'folder') return openArchive(path, options);
   if (!remote && !options.foreign && kindOf(join(path, MANIFEST_PATH)) !== 'file') throw notARelease(path);
   const hygiene = await loadHygiene({ privateFile: options.privateFile });
-  if (remote) return repacked(await openPublished(path, hygiene));
+  if (remote) return repacked(await openPublished(path, hygiene, options));
   return repacked(releaseTarget(path, basename(resolve(path)), readUnpacked(path), hygiene));
 }
 
 /** A withdrawal belongs to the pack's name and version, so it holds whichever branch, tag or commit led here. */
-function openPublished(url: string, hygiene: Hygiene): Promise<OpenedRelease> {
+function openPublished(url: string, hygiene: Hygiene, { foreign }: ReleaseOptions): Promise<OpenedRelease> {
   return atUrl(url, async (remote, wanted) => {
     const { commit, ...contents } = await readCommit(remote, wanted);
     const target = { ...remoteRelease(url, contents, hygiene), commit };
     const { manifest, tree, signature } = target;
     if (manifest === undefined) {
       const notice = parseWithdrawal(tree.get(WITHDRAWAL_PATH)?.bytes, signature);
-      return notice ? { ...withdrawn(target, notice), readable: false } : target;
+      if (notice) return { ...withdrawn(target, notice), readable: false };
+      const missed = foreign || tree.get(MANIFEST_PATH) ? undefined : await releasesElsewhere(remote);
+      return missed ? { ...target, findings: [missed], readable: false } : target;
     }
     const withdrawals = await withdrawalsOf(remote, manifest.name);
     const withdrawal = withdrawals.find(({ version }) => version === manifest.version);
     const opened = { ...target, withdrawals, changeNote: await changeNoteOf(remote, manifest, commit) };
     return withdrawal ? withdrawn(opened, withdrawal) : opened;
+  });
+}
+
+/** On a remote that packs share with source code, the default branch and the plain tags are the source's. */
+async function releasesElsewhere(remote: Remote): Promise<RawFinding | undefined> {
+  if (parseTags(remote.refs).every(({ name }) => name === undefined)) return undefined;
+  const branches = (await readReleases(remote)).branches.filter(({ holds }) => holds?.manifestBytes);
+  const choices = branches.length > 0 ? `a pack's branch (${branches.map(({ name }) => name).join(', ')}) or ` : '';
+  return finding('manifest/missing', '', {
+    message: 'this commit is not a release, but the remote has releases elsewhere',
+    hint: `After "#" in the URL, name ${choices}a release's tag, which has the form pack/NAME/vVERSION.`,
   });
 }
 
@@ -82,10 +96,6 @@ function notARelease(folder: string): PackError {
   if (isPack(folder) || isDistribution(folder)) {
     const hint = `Run \`pack build ${shellWord(folder)}\`, then give the .tgz file that it writes.`;
     return new PackError('usage', `${folder} is a pack's source, not a release`, hint);
-  }
-  if (isBareRepository(folder)) {
-    const hint = `Give it as a URL: ${shellWord(pathToFileURL(folder).href)}`;
-    return new PackError('usage', `${folder} is a bare git repository`, hint);
   }
   const hint = `Give the .tgz file that \`pack build\` wrote, or a folder with its ${MANIFEST_PATH}.`;
   return new PackError('usage', `${folder} is a folder, not an archive`, hint);
@@ -113,7 +123,8 @@ function readUnpacked(root: string): FolderContents {
 }
 
 /** The start of the name of a file that is written beside a release, and never into it. */
-export function releaseStem(path: string): string {
+export function releaseStem(typed: string): string {
+  const path = urlIfBare(typed);
   if (isGitUrl(path)) return repositoryName(path);
   return kindOf(path) === 'folder' ? resolve(path) : path.replace(ARCHIVE_NAME, '');
 }

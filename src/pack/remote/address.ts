@@ -1,4 +1,5 @@
 import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { PackError } from '../../core/errors.js';
 import { textOf } from '../../core/text.js';
 import { kindOf } from '../../host/files.js';
@@ -13,7 +14,15 @@ export function isGitUrl(typed: string): boolean {
 }
 
 export function isBareRepository(folder: string): boolean {
-  return kindOf(join(folder, 'HEAD')) === 'file' && kindOf(join(folder, 'objects')) === 'folder';
+  const has = (name: string): boolean => kindOf(join(folder, name)) === 'folder';
+  return kindOf(join(folder, 'HEAD')) === 'file' && has('objects') && has('refs');
+}
+
+/** A bare repository has only compressed objects as its files, so its path, with any "#" part, is read as its URL. */
+export function urlIfBare(typed: string): string {
+  if (isBareRepository(typed)) return pathToFileURL(typed).href;
+  const { address, ref } = splitUrl(typed);
+  return ref !== undefined && isBareRepository(address) ? `${pathToFileURL(address).href}#${ref}` : typed;
 }
 
 export function splitUrl(url: string): { address: string; ref: string | undefined } {
@@ -31,7 +40,8 @@ export async function namedRemote(name: string): Promise<string | undefined> {
   for (const key of ['pushurl', 'url']) {
     const { stdout } = await runGit(['config', '--local', '--includes', '-z', '--get-all', `remote.${name}.${key}`]);
     const [address] = textOf(stdout).split('\0');
-    if (address) return isGitUrl(address) ? address : resolve(address);
+    // Git takes a colon before the first slash as the end of a scheme or a host, such as an alias in ~/.ssh/config.
+    if (address) return /^[^/\\]{2,}:/.test(address) ? address : resolve(address);
   }
   return undefined;
 }
@@ -42,8 +52,9 @@ export async function addressOf(typed: string): Promise<string> {
     if (splitUrl(typed).ref === undefined) return typed;
     throw new PackError('usage', `give ${publicAddress(typed)} without "#"`, 'Name the branch with --branch.');
   }
-  const named = isBareRepository(typed) ? undefined : await namedRemote(typed);
-  if (named !== undefined || kindOf(typed) === 'folder') return named ?? resolve(typed);
+  if (isBareRepository(typed)) return resolve(typed);
+  const named = await namedRemote(typed);
+  if (named !== undefined || kindOf(join(typed, '.git')) !== 'missing') return named ?? resolve(typed);
   const hint = 'Give a git URL, the name of a remote, or a folder made by `git init --bare`.';
   throw new PackError('not-found', `no such repository or remote: ${typed}`, hint);
 }

@@ -2,7 +2,7 @@ import { type Command, type CommonFlags, flag, reply } from '../../core/command.
 import { PackError } from '../../core/errors.js';
 import { plural } from '../../core/text.js';
 import { columns, type View } from '../../core/view.js';
-import { findPack } from '../../pack/locate.js';
+import { findPack, isDistribution, workspacePacks } from '../../pack/locate.js';
 import { type BumpAllResult, type BumpOptions, type BumpResult, bump, bumpAll } from './bump.js';
 import { LEVELS, type Level } from './next-version.js';
 
@@ -21,10 +21,16 @@ export const commands: Command[] = [
       const [pack, level] = isLevel ? [undefined, first] : [first, second];
       const options = { ...flags, level: level as Level | undefined };
       if (flags.all && pack !== undefined) throw new PackError('usage', 'give a pack or --all, not both');
+      if (!flags.all && isWorkspace(pack ?? '.'))
+        throw new PackError('usage', 'name a pack, or give --all for every pack under packs/');
       return flags.all ? reply(await bumpAll(options), bumpAllView) : reply(await bump(pack ?? '.', options), bumpView);
     },
   },
 ];
+
+function isWorkspace(typed: string): boolean {
+  return typed === '.' && !findPack(typed) && !isDistribution(typed) && workspacePacks().length > 0;
+}
 
 function explanation({ status, level, reasons = [], previous }: BumpResult): string {
   if (status === null) return 'see the errors above';

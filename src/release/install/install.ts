@@ -9,6 +9,7 @@ import { kindOf } from '../../host/files.js';
 import { isGatewayRunning } from '../../host/gateway.js';
 import { step } from '../../host/run.js';
 import { applyChanges, createFolder, editing, type FileChange, undoInterrupted } from '../../host/writer/writer.js';
+import { urlIfBare } from '../../pack/remote/address.js';
 import { redactor } from '../../scrub/redactor.js';
 import { changeNoteOf } from '../installed/change-note.js';
 import { type NextOrigin, nextOrigin } from '../installed/next-origin.js';
@@ -44,7 +45,7 @@ const NO_PLAN = {
 
 /** Verifies a release, then installs it as a Hermes profile, or merges it into the profile that has an earlier one. */
 export function install(target: string, options: InstallOptions = {}): Promise<InstallResult> {
-  return installRelease(target, options, {});
+  return installRelease(urlIfBare(target), options, {});
 }
 
 export async function installRelease(target: string, options: InstallOptions, wanted: Wanted): Promise<InstallResult> {

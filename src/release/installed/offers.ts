@@ -22,6 +22,8 @@ export interface Offer {
   version: string;
   /** What `install` opens. */
   target: string;
+  /** The branch that the operator named holds this very release. */
+  isOnNamedBranch?: boolean;
 }
 
 export interface Offers {
@@ -41,7 +43,11 @@ export async function offersFor(pack: InstalledPack, source: string): Promise<Of
   const offers = listed.releases
     .filter(({ name, withdrawal }) => name === pack.name && !withdrawal)
     .filter(({ version }) => isPrerelease(version) || compareVersions(version, tip) <= 0)
-    .map(({ version, tag, commit }) => ({ version, target: `${source}#${tag ?? commit}` }));
+    .map(({ version, tag, commit }) => ({
+      version,
+      target: `${source}#${tag ?? commit}`,
+      isOnNamedBranch: pack.origin.branch !== undefined && version === tip,
+    }));
   return { offers, withdrawals: listed.withdrawals.filter(({ name }) => name === pack.name) };
 }
 

@@ -132,7 +132,11 @@ async function lookForNews(pack: InstalledPack, { prerelease, dryRun }: UpgradeO
   const unknown = (whyUnknown: string): News => ({ withdrawn: null, whyUnknown, findings: [] });
   if (source === null) return unknown('no source is recorded, so there is nowhere to look for a newer release');
   const { offers, withdrawals } = await offersFor(pack, source);
-  const highest = offers.find(({ version }) => prerelease || !isPrerelease(version));
+  // A tester who installed a prerelease from a branch such as `next` has asked for the ones that follow it there.
+  const isTester = isPrerelease(pack.version ?? '');
+  const highest = offers.find(
+    ({ version, isOnNamedBranch }) => prerelease || !isPrerelease(version) || (isTester && isOnNamedBranch),
+  );
   const newer = highest && compareVersions(highest.version, pack.version ?? '0') > 0 ? highest : undefined;
   if (!newer && isAbsolute(source) && (offers.length === 0 || (kindOf(source) === 'file' && !signer)))
     return unknown('it was installed from a file, which does not say where newer releases appear');

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { PackError } from '../../core/errors.js';
+import { asPackError, PackError } from '../../core/errors.js';
 import type { RawFinding } from '../../core/finding.js';
 import { type Outcome, withFindings } from '../../core/outcome.js';
 import { archiveName, DEFAULT_OUTPUT } from '../../core/release-names.js';
@@ -52,13 +52,31 @@ export async function publishAll(options: PublishAllOptions): Promise<PublishAll
   return useDestinations(addresses, new Map(), async (destinations) => {
     for (const item of items) await prepare(item, destinations, shared, options);
     if (!finish().ok) return finish();
-    for (const [address, { remote }] of destinations) {
-      const refspecs = items.flatMap((item) => (item.address === address && item.delivery?.refspecs) || []);
-      if (refspecs.length > 0) await push(remote.repository, refspecs, options.dryRun);
-    }
+    await pushEach(items, destinations, options);
     for (const item of items) if (item.delivery) item.result = delivered(item, item.delivery, item.address, options);
     return finish();
   });
+}
+
+async function pushEach(items: readonly Item[], destinations: Destinations, { dryRun }: PublishAllOptions) {
+  const pushed: Item[] = [];
+  for (const [address, { remote }] of destinations) {
+    const due = items.filter((item) => item.address === address && item.delivery?.refspecs.length);
+    const refspecs = due.flatMap(({ delivery }) => delivery?.refspecs ?? []);
+    if (refspecs.length === 0) continue;
+    await push(remote.repository, refspecs, dryRun).catch((error) => {
+      throw withProgress(asPackError(error), due, pushed);
+    });
+    if (!dryRun) pushed.push(...due);
+  }
+}
+
+/** A push that fails cannot take back those to other remotes, so the error says which releases are out. */
+function withProgress(error: PackError, failed: readonly Item[], pushed: readonly Item[]): PackError {
+  const names = (items: readonly Item[]): string =>
+    items.map(({ result }) => `${result.name} ${result.version}`).join(', ');
+  const out = pushed.length > 0 ? `\nPublished before that, to other remotes: ${names(pushed)}.` : '';
+  return new PackError(error.code, `${names(failed)}: ${error.message}${out}`, error.hint, error);
 }
 
 /** Each archive is compared with its source, so that one left from an earlier build is never published by mistake. */

@@ -122,7 +122,9 @@ function withdrawView({ withdrawn, name, version }: WithdrawResult): View {
   };
   const moves = branches.map((moved) => [
     'branch',
-    `${moved.branch} goes ${moved.version === null ? 'empty, as it has had no good release' : `back to ${moved.version}`}`,
+    moved.version === null
+      ? `${moved.branch} has no good release left, so nothing installs from it`
+      : `${moved.branch} goes back to ${moved.version}`,
   ]);
   return {
     verdict: verdicts[status],

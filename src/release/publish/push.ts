@@ -54,14 +54,14 @@ function pushError(name: string, report: string, stderr: string): PackError {
   if (!isDeclined && /\.lock': File exists/.test(said))
     return new PackError(
       'locked',
-      `a branch or tag of ${name} is locked, so nothing was pushed`,
+      `a branch or tag of ${name} is locked, so nothing was pushed there`,
       "Run this again. If it stays locked, a push was killed: remove the *.lock files in the remote's own folder and its refs/.",
     );
   if (
     !isDeclined &&
     /\((?:fetch first|non-fast-forward|already exists)\)|cannot lock ref(?!.*cannot create)/.test(said)
   )
-    return new PackError('conflict', `${name} changed meanwhile, so nothing was pushed`, 'Run this again.');
+    return new PackError('conflict', `${name} changed meanwhile, so nothing was pushed there`, 'Run this again.');
   const cause = /^(?:fatal|ssh): (.*\S)/m.exec(stderr)?.[1] ?? /rejected\] \((?!atomic)(.*)\)/.exec(report)?.[1];
   const message = `could not push to ${name}: ${withoutPrivateParts(cause ?? 'git was interrupted')}`;
   const quoted = fromRemote.filter(Boolean).map((line) => `remote: ${line}`);

@@ -4,8 +4,7 @@ import { type CommonOptions, conclude, type Outcome } from '../../core/outcome.j
 import { didYouMean } from '../../core/suggest.js';
 import { FileTree, type PackFile, textFile } from '../../core/tree.js';
 import { withBranchFiles } from '../../pack/branch-files.js';
-import { findPack } from '../../pack/locate.js';
-import { loadHygiene } from '../../pack/open/target.js';
+import { publisherHygiene } from '../../pack/open/publisher.js';
 import { addressOfPack } from '../../pack/remote/address.js';
 import { type RemoteRelease, type RemoteReleases, readReleases } from '../../pack/remote/releases.js';
 import type { Remote } from '../../pack/remote/remote.js';
@@ -115,9 +114,10 @@ async function withdrawRelease(
 
 /** A reason such as "it names our client X" would publish the name once more. */
 async function scrubReason(reason: string, release: RemoteRelease, options: WithdrawOptions): Promise<RawFinding[]> {
-  const source = findPack(release.name);
-  const root = source && !source.sample ? source.root : '.';
-  const { context, findings } = await loadHygiene({ root, privateFile: options.privateFile, builder: true });
+  const { context, findings } = await publisherHygiene(release.name, {
+    privateFile: options.privateFile,
+    builder: true,
+  });
   const scans = await scanTree(new FileTree([textFile('--reason', reason)]), {
     ...context,
     authors: [...release.authors],

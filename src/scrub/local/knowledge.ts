@@ -10,6 +10,8 @@ import { loadPrivateLists } from './private-list.js';
 export interface KnowledgeSources {
   /** The pack or folder on disk; absent for an archive. */
   root?: string | undefined;
+  /** More folders whose private lists apply. */
+  otherRoots?: readonly string[];
   privateFile?: string | undefined;
   /** It is an error to have no private list. */
   required?: boolean;
@@ -27,7 +29,7 @@ export interface LoadedKnowledge {
 /** The run's redactor learns it too. */
 export async function loadLocalKnowledge(sources: KnowledgeSources): Promise<LoadedKnowledge> {
   const [loaded, identities] = await Promise.all([
-    loadPrivateLists(sources.root, sources.privateFile),
+    loadPrivateLists([sources.root ?? [], sources.otherRoots ?? []].flat(), sources.privateFile),
     sources.builder ? builderIdentities(sources.root) : [],
   ]);
   const profile = sources.builder && sources.root ? profileAround(sources.root, isLiveProfile) : undefined;

@@ -23,19 +23,19 @@ interface ListFile {
   label: string;
 }
 
-export function loadPrivateLists(root: string | undefined, privateFile: string | undefined): Promise<LoadedList[]> {
-  return Promise.all(listFiles(root, privateFile).map(load));
+export function loadPrivateLists(roots: readonly string[], privateFile: string | undefined): Promise<LoadedList[]> {
+  return Promise.all(listFiles(roots, privateFile).map(load));
 }
 
 /** The lists that apply to a folder, as paths relative to it. */
 export function privateListsIn(root: string, privateFile: string | undefined): string[] {
-  return listFiles(root, privateFile).map(({ location }) => relative(root, location).split(sep).join('/'));
+  return listFiles([root], privateFile).map(({ location }) => relative(root, location).split(sep).join('/'));
 }
 
 /** The most general comes first, so that a nearer rewrite overrides it. */
-function listFiles(root: string | undefined, privateFile: string | undefined): ListFile[] {
+function listFiles(roots: readonly string[], privateFile: string | undefined): ListFile[] {
   const files = [
-    ...(root === undefined ? [] : listsAround(resolve(root))),
+    ...roots.flatMap((root) => listsAround(resolve(root))),
     ...named(environmentVariable('PACK_PRIVATE_FILE'), 'PACK_PRIVATE_FILE'),
     ...named(privateFile, '--private'),
   ];

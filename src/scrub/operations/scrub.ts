@@ -9,7 +9,7 @@ import { judge } from '../../pack/checks.js';
 import { type Input, type OpenOptions, openEach, openTarget, type Target } from '../../pack/open/open.js';
 import { openStaged } from '../../pack/open/staged.js';
 import { openUnshipped } from '../../pack/open/unshipped.js';
-import { isGitUrl } from '../../pack/remote/address.js';
+import { isGitUrl, urlIfBare } from '../../pack/remote/address.js';
 import { addManifest } from '../../pack/seal.js';
 import type { Coverage } from '../context.js';
 import { type ScannedFile, scanScopes } from '../scan-tree.js';
@@ -61,7 +61,7 @@ export async function scrub(input: Input, options: ScrubOptions = {}): Promise<S
     parts.push([within, await scrubTarget(target, options)]);
   const [first] = parts;
   const result = first && parts.length === 1 && first[0] === undefined ? first[1] : joinResults(parts);
-  return [input].flat().some(isGitUrl) ? { ...result, history: { read: 'one-commit' } } : result;
+  return [input].flat().map(urlIfBare).some(isGitUrl) ? { ...result, history: { read: 'one-commit' } } : result;
 }
 
 async function scrubAllReleases([remote, ...others]: readonly string[], options: ScrubOptions): Promise<ScrubResult> {

@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { install } from 'packwright';
@@ -73,9 +72,6 @@ test('what is not yet a release is refused with the next step', async () => {
   const distribution = folder({ 'distribution.yaml': 'name: demo\nlicense: MIT\n', 'SOUL.md': 'You plan meals.\n' });
   for (const source of [demoPack(), distribution])
     await expect(install(source)).rejects.toMatchObject({ hint: expect.stringContaining('Run `pack build ') });
-  const bare = folder();
-  execFileSync('git', ['init', '-q', '--bare', bare]);
-  await expect(install(bare)).rejects.toMatchObject({ hint: expect.stringContaining('file://') });
 });
 
 test.each([{}, { 'profiles/demo/logs/agent.log': '' }])(

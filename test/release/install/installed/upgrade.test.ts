@@ -76,6 +76,16 @@ test('each pack follows its own branch, also when it was installed by a tag, and
   expect(['demo', 'careful'].map((name) => edition(name))).toEqual(['3.0.0-beta.1', '1.0.1']);
 });
 
+test('a tester follows the prereleases of their branch, and no others', async () => {
+  const remote = await installedFrom(newRemote());
+  await published(remote, '2.0.0-beta.1', { branch: 'next' });
+  await install(`${remote.path}#next`, { yes, name: 'tester' });
+  await published(remote, '2.0.0-beta.2', { branch: 'next' });
+  await published(remote, '3.0.0-alpha.1');
+  await upgrade([], { yes });
+  expect(['demo', 'tester'].map((name) => edition(name))).toEqual(['1.0.0', '2.0.0-beta.2']);
+});
+
 test('a withdrawn release is reported, and is then no way back', async () => {
   const key = newKey();
   const remote = await installedFrom(newRemote(), { key });
