@@ -64,7 +64,13 @@ export async function inflateMember(bytes: ByteSource, start: number, take: (pie
 }
 
 function inflate(bytes: ByteSource, start: number, take: (piece: Buffer) => void): Promise<number> {
-  const inflater = createInflateRaw({ chunkSize: bytes.length < MIB / 16 ? MIB / 4 : MIB });
+  // Starting zlib's thread takes longer than inflating a small archive. The stream below says what is wrong with a bad one.
+  const whole = bytes.length < MIB / 8 ? inflateAtMost(bytes.subarray(start, bytes.length), MIB) : 'too-large';
+  if (typeof whole !== 'string') {
+    take(whole.bytes);
+    return Promise.resolve(whole.used);
+  }
+  const inflater = createInflateRaw({ chunkSize: MIB });
   return new Promise((resolve, reject) => {
     const stop = (error: unknown): void => {
       reject(error);

@@ -3,7 +3,7 @@ import { type ByteSource, sha256OfPieces, slicesOf } from '../core/bytes.js';
 import type { RawFinding } from '../core/finding.js';
 import { LIMITS, MIB } from '../core/limits.js';
 import { byteSize } from '../core/text.js';
-import { FileTree, sharedBuffer } from '../core/tree.js';
+import { FileTree, sharedAllocator } from '../core/tree.js';
 import type { Allocator } from './entry.js';
 import { inflateMember, isGzip, readGzipHeader } from './inflate.js';
 import { layOut } from './layout.js';
@@ -57,7 +57,7 @@ export async function readArchive(bytes: ByteSource): Promise<ArchiveContents> {
   if (format === undefined) return refused(notAnArchive(bytes));
   try {
     if (bytes.length > SURVEYED_FIRST) await READERS[format](bytes, scratchSpace());
-    const { entries, headerText, findings: remarks = [], digest } = await READERS[format](bytes, sharedSpace());
+    const { entries, headerText, findings: remarks = [], digest } = await READERS[format](bytes, sharedAllocator());
     const { top, tree, findings } = layOut(entries, format !== 'zip');
     return {
       format,
@@ -134,18 +134,4 @@ function readTar(bytes: ByteSource, allocate: Allocator): Entries {
 function scratchSpace(): Allocator {
   const space = Buffer.allocUnsafe(LIMITS.fileBytes);
   return (size) => space.subarray(0, size);
-}
-
-/** Slabs grow with the content. Files start on a word boundary, where V8 copies into shared memory much faster. */
-function sharedSpace(): Allocator {
-  let slab = sharedBuffer(0);
-  let total = 0;
-  return (size) => {
-    const aligned = Math.ceil(size / 8) * 8;
-    total += aligned;
-    if (aligned > slab.length) slab = sharedBuffer(Math.max(aligned, MIB / 8, Math.min(total, 16 * MIB)));
-    const space = slab.subarray(0, size);
-    slab = slab.subarray(aligned);
-    return space;
-  };
 }

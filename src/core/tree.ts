@@ -1,3 +1,4 @@
+import { MIB } from './limits.js';
 import { comparePaths, isUnder } from './paths.js';
 import { textOf } from './text.js';
 
@@ -69,7 +70,22 @@ export function textFile(path: string, text: string): PackFile {
   return { path, bytes: Buffer.from(text), executable: false };
 }
 
-/** Memory that worker threads can read without a copy. */
-export function sharedBuffer(size: number): Buffer {
-  return Buffer.from(new SharedArrayBuffer(size));
+/**
+ * Hands out memory that worker threads can read without a copy. Its slabs grow with the content, so that a small pack
+ * gives the garbage collector no reason to run. Files start on a word boundary, where V8 copies much faster.
+ */
+export function sharedAllocator(): (size: number) => Buffer {
+  let slab = new SharedArrayBuffer(0);
+  let used = 0;
+  let total = 0;
+  return (size) => {
+    const aligned = Math.ceil(size / 8) * 8;
+    total += aligned;
+    if (used + aligned > slab.byteLength) {
+      slab = new SharedArrayBuffer(Math.max(aligned, MIB / 16, Math.min(total, 16 * MIB)));
+      used = 0;
+    }
+    used += aligned;
+    return Buffer.from(slab, used - aligned, size);
+  };
 }

@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-declare const COMPILED: true | undefined;
+declare const COMPILED: 'machine code' | 'bytecode' | undefined;
 
 /** Whether this is the native executable, which holds the package's files in a file system of its own. */
 export const IS_EXECUTABLE: boolean = typeof COMPILED !== 'undefined';
@@ -20,9 +20,9 @@ export function installedPath(...parts: string[]): string {
   return join(PACKAGE_ROOT, ...parts);
 }
 
-/** A file inside the executable can be listed and read whole, but not opened, and no link leads to it. */
+/** A file inside an executable of bytecode can be listed and read whole, but not opened, and no link leads to it. */
 export function isEmbedded(path: string): boolean {
-  return IS_EXECUTABLE && path.startsWith(PACKAGE_ROOT);
+  return IS_EXECUTABLE && COMPILED === 'bytecode' && path.startsWith(PACKAGE_ROOT);
 }
 
 /** A file of the licence index that ships with the tool. */

@@ -1,12 +1,12 @@
 import { availableParallelism } from 'node:os';
 import { parentPort, Worker } from 'node:worker_threads';
 import { MIB } from '../core/limits.js';
-import { threadScript } from './installation.js';
+import { IS_EXECUTABLE, threadScript } from './installation.js';
 import { runSignal, stopIfAborted } from './run.js';
 
 // Below this, a thread takes longer to start than the work takes.
 const WORTH_THREADS = 2 * MIB;
-// V8 compiles on the second core, and each thread needs its own code. With no third, one scan must be long to repay that.
+// On Node, V8's compiler fills the second core and each thread compiles its own code, so one scan must be long to gain.
 const WORTH_SECOND_CORE = 16 * MIB;
 
 export interface RunningJob<Result> {
@@ -34,7 +34,7 @@ const listeners = new Map<number, Listener>();
 export function expectWork(bytes: number, { heavy = false } = {}): void {
   if (workers !== undefined || bytes < WORTH_THREADS) return;
   cores ??= availableParallelism();
-  if (cores === 2 && !heavy && bytes < WORTH_SECOND_CORE) return;
+  if (!IS_EXECUTABLE && cores === 2 && !heavy && bytes < WORTH_SECOND_CORE) return;
   workers = startThreads(cores - 1);
   for (const worker of workers) {
     worker.on('message', ({ id, share }: { id: number; share: Share }) => listeners.get(id)?.receive(share));

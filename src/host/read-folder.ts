@@ -1,9 +1,9 @@
 import { closeSync, constants, existsSync, fstatSync, openSync, readFileSync, readSync } from 'node:fs';
 import { type Code, finding, type RawFinding } from '../core/finding.js';
-import { LIMITS, MIB } from '../core/limits.js';
+import { LIMITS } from '../core/limits.js';
 import { joinPath } from '../core/paths.js';
 import { byteSize, plural } from '../core/text.js';
-import { hasShebang, type PackFile, sharedBuffer } from '../core/tree.js';
+import { hasShebang, type PackFile, sharedAllocator } from '../core/tree.js';
 import { folderEntries } from './files.js';
 import { isEmbedded } from './installation.js';
 import { isOwnLock } from './lock.js';
@@ -106,22 +106,17 @@ function walk(
   return { found, unread };
 }
 
-const SLAB_BYTES = 4 * MIB;
 // The walk saw a regular file; these flags hold even if it has been swapped since.
 const OPEN_FLAGS = constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0) | (constants.O_NONBLOCK ?? 0);
 
 function readAll(found: readonly Found[], { onProgress, modes, alreadyRead = [] }: ReadOptions): PackFile[] {
-  let slab = sharedBuffer(0);
+  const shared = sharedAllocator();
   let total = alreadyRead.reduce((sum, { bytes }) => sum + bytes.length, 0);
   const allocate = (path: string, size: number): Buffer => {
     total += size;
     if (size > LIMITS.fileBytes) throw new Refused(path, `the file is over ${byteSize(LIMITS.fileBytes)}`);
     if (total > LIMITS.totalBytes) throw new Refused('', `the files total over ${byteSize(LIMITS.totalBytes)}`);
-    if (size > SLAB_BYTES / 4) return sharedBuffer(size);
-    if (size > slab.length) slab = sharedBuffer(SLAB_BYTES);
-    const space = slab.subarray(0, size);
-    slab = slab.subarray(size);
-    return space;
+    return shared(size);
   };
   return found.map(({ path, location }) => {
     const { bytes, mode } = readInto(location, (size) => allocate(path, size));
@@ -147,7 +142,7 @@ function readInto(location: string, allocate: (size: number) => Buffer): { bytes
       if (count === 0) break;
       filled += count;
     }
-    return { bytes: space.subarray(0, filled), mode };
+    return { bytes: filled < size ? space.subarray(0, filled) : space, mode };
   } finally {
     closeSync(descriptor);
   }

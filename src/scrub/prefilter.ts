@@ -83,7 +83,8 @@ function sweep(bytes: Uint8Array, from: number, to: number, hits: Int32Array): n
     const symbol = SYMBOLS[bytes[at] as number] as number;
     gram = ((gram << 6) | (symbol & 63)) & GRAM_AND_BEFORE;
     run = (run + 1) & -(symbol >> 6);
-    if ((((GRAMS[gram & GRAM_MASK] as number) >> (gram >> 18)) & 1) !== 0) hits[count++] = at;
+    const before = GRAMS[gram & GRAM_MASK] as number;
+    if (before !== 0 && ((before >> (gram >> 18)) & 1) !== 0) hits[count++] = at;
     if (run === LONG_RUN) hits[count++] = ~at;
   }
   return count;

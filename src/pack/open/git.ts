@@ -3,7 +3,7 @@ import { finding } from '../../core/finding.js';
 import { LIMITS } from '../../core/limits.js';
 import { baseName } from '../../core/paths.js';
 import { MANIFEST_PATH } from '../../core/record.js';
-import { hasShebang, type PackFile, sharedBuffer } from '../../core/tree.js';
+import { hasShebang, type PackFile, sharedAllocator } from '../../core/tree.js';
 import type { FolderContents } from '../../host/read-folder.js';
 import { step } from '../../host/run.js';
 import { lookUpRef, resolveRef } from '../../vendor/fetch/git-repository.js';
@@ -85,7 +85,7 @@ function contentsOf({ listing, files }: Snapshot): FolderContents {
   const refusal = refusalOf(listing);
   if (refusal) return { files: [], unread: [], refusal };
   const contents: FolderContents = { files: [], unread: [] };
-  let space = sharedBuffer(listing.reduce((sum, { size }) => sum + size, 0));
+  const allocate = sharedAllocator();
   for (const { path: spelled, kind, executable = false } of listing) {
     const path = spelled.normalize('NFC');
     const blob = files.get(spelled);
@@ -93,9 +93,9 @@ function contentsOf({ listing, files }: Snapshot): FolderContents {
       contents.unread.push({ path, name: baseName(path), kind: kind === 'link' ? kind : 'special' });
       continue;
     }
-    const file: PackFile = { path, bytes: space.subarray(0, blob.copy(space)), executable };
+    const file: PackFile = { path, bytes: allocate(blob.length), executable };
     contents.files.push(file);
-    space = space.subarray(blob.length);
+    blob.copy(file.bytes);
   }
   return contents;
 }
