@@ -12,6 +12,7 @@ import {
   type Unreadable,
 } from './containers/member.js';
 import type { Coverage, UnreadPart } from './context.js';
+import { isCompressed } from './documents/blobs.js';
 import { READERS, type Reader } from './documents/readers.js';
 import type { Engine } from './engine.js';
 import { formatOf, isWide } from './formats.js';
@@ -41,6 +42,7 @@ export function plainOf({ plain, value }: Leak): string {
 const DEEPEST = 6;
 /** Each level of encoding is held in memory while the next is read, so only the first may be of any size. */
 const LONGEST_INNER_RUN = 32 * 1024 * 1024;
+const SHORTEST_TOKEN = 16;
 /** Enough for the waivers of any file that could pass. */
 const MOST_WAIVED = 1000;
 
@@ -77,6 +79,28 @@ function keyOf({ code, value }: Leak): string {
   return `${code} ${value.toString('latin1')}`;
 }
 
+const KNOWN_BY_FORM: readonly Code[] = [
+  'secret/token',
+  'secret/private-key',
+  'secret/jwt',
+  'secret/webhook-url',
+  'secret/url-password',
+];
+
+/** It has a form of its own, or the builder knows it, so noise does not pass for it. */
+function isCertain({ code, marked }: Pick<Match, 'code' | 'marked'>): boolean {
+  return marked === true || KNOWN_BY_FORM.includes(code) || CATALOGUE[code].local === true;
+}
+
+/** A stream may give a value with more or less around it than the page that shows it. */
+function notAmong(known: readonly Leak[]): (leak: Leak) => boolean {
+  const values = [...new Set(known.map(({ value }) => value.toString('latin1')))];
+  return ({ value }) => {
+    const text = value.toString('latin1');
+    return !values.some((other) => other.includes(text) || (other.length >= SHORTEST_TOKEN && text.startsWith(other)));
+  };
+}
+
 /** The scan of one file, through whatever it is wrapped in. */
 export class ContentScan {
   /** What the file holds that was not read. */
@@ -84,6 +108,8 @@ export class ContentScan {
   readonly #engine: Engine;
   readonly #allowance: Allowance;
   readonly #quota: Quota;
+  /** Set while a PDF's stream is read. */
+  #counts: typeof isCertain | undefined;
 
   constructor(engine: Engine, size: number, quota: Quota) {
     this.#engine = engine;
@@ -110,6 +136,7 @@ export class ContentScan {
       path,
       binary,
       quota: this.#quota,
+      counts: this.#counts,
       scanDecoded: (run, encoding) => this.#decoded(run, encoding, path, depth),
     });
   }
@@ -152,7 +179,7 @@ export class ContentScan {
   #members(bytes: Buffer, reader: Reader, path: string, depth: number): Leak[] {
     const isFlat = reader.coverage === 'binary';
     const inner = isFlat ? depth : depth + 1;
-    const [told, raw]: [Leak[][], Leak[][]] = [[], []];
+    const [told, raw, inStreams]: [Leak[][], Leak[][], Leak[][]] = [[], [], []];
     const framing = new Framing((joined) => raw.push(this.#strings(joined, path, inner)));
     // Programs write one author into several kinds of metadata.
     const names = new Set<string>();
@@ -163,6 +190,7 @@ export class ContentScan {
       if (member.kind === 'unreadable') fault ??= member;
       else if (member.kind === 'unread') this.unread.add(member.part);
       else if (member.kind === 'framing') framing.add(member.bytes);
+      else if (member.kind === 'stream') inStreams.push(this.#stream(member.bytes, path, inner));
       else if (member.kind === 'file') raw.push(this.#member(member.name, member.bytes, path, inner));
       else if (member.kind === 'text' || isNew(member.text)) told.push(this.#passage(member, path, inner));
     }
@@ -174,7 +202,21 @@ export class ContentScan {
     // A value that has a place is not told again for the bytes that store it.
     const known = new Set(told.flat().map(keyOf));
     const leaks = told.flat().concat(raw.flat().filter((leak) => known.size === 0 || !known.has(keyOf(leak))));
+    if (inStreams.some(({ length }) => length > 0)) return leaks.concat(inStreams.flat().filter(notAmong(leaks)));
     return reader.isPacked && leaks.length > 0 ? this.#tiedToStrings(leaks, bytes, path, inner) : leaks;
+  }
+
+  #stream(bytes: Buffer, path: string, depth: number): Leak[] {
+    const [counts, format] = [this.#counts, formatOf(bytes)];
+    this.#counts = isCertain;
+    const isOpened = format === 'text' || isCompressed(format);
+    const leaks = isOpened ? this.read(bytes, path, depth).leaks : this.#strings(bytes, path, depth);
+    this.#counts = counts;
+    return leaks
+      .filter(
+        ({ code, cause }) => cause !== 'damage' && code !== 'identity/document-author' && code !== 'identity/position',
+      )
+      .map((leak) => placed(leak, 'in data that no page shows'));
   }
 
   /** Stored waivers name a value as the file's strings show it, with the bytes of its neighbours attached. */

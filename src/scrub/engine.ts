@@ -3,16 +3,21 @@ import { groupBy } from '../core/groups.js';
 import type { ScrubContext } from './context.js';
 import { attributionTest } from './identities/attribution.js';
 import { localRules } from './local/rules.js';
-import { longRunRule } from './long-runs.js';
+import { longRunRule, narrowLines } from './long-runs.js';
 import { Prefilter } from './prefilter.js';
 import { isTooLongToTry, wordsToSpell } from './readers/legacy-encodings.js';
-import { readingsFor } from './readers/readings.js';
+import { type Readings, readingsFor } from './readers/readings.js';
 import { isRepeat, type Match, type Range } from './rule.js';
 import { commonRules } from './rules.js';
 import { type TextJob, TextScan } from './text-scan.js';
 
 /** Returns matches in order. Only those of local knowledge and of hidden characters overlap others. */
-export type Engine = (bytes: Buffer, job: TextJob) => Match[];
+export type Engine = (bytes: Buffer, job: EngineJob) => Match[];
+
+interface EngineJob extends TextJob {
+  /** Where it is given, every other match is dropped. */
+  counts?: ((match: Match) => boolean) | undefined;
+}
 
 let common: Prefilter | undefined;
 
@@ -103,11 +108,15 @@ export function createEngine(context: ScrubContext): Engine {
     rules,
     words.length > 0 ? { rules: new Prefilter(words, () => undefined), local: context.local } : undefined,
   );
+  const narrow = { decoders: [narrowLines], rules, counts: () => true, isGuess: false, next: () => [] };
+  const allReadings: Readings = (bytes) => readings(bytes).concat(narrow);
   const hasWordsToSpell = wordsToSpell(context.local).length > 0;
   const isAttribution = attributionTest(context);
   return (bytes, job) => {
-    const matches = new TextScan(job, isAttribution).run(bytes, rules, readings);
-    if (hasWordsToSpell && !job.binary && isTooLongToTry(bytes))
+    const { counts } = job;
+    const isExcused: typeof isAttribution = (scan, match) => counts?.(match) === false || isAttribution(scan, match);
+    const matches = new TextScan(job, isExcused).run(bytes, rules, allReadings);
+    if (hasWordsToSpell && !counts && !job.binary && isTooLongToTry(bytes))
       matches.push({ code: 'identity/unknown-encoding', severity: 'error', start: 0, end: bytes.length });
     return mergeWithinKinds(matches);
   };

@@ -1,4 +1,5 @@
 import { checkSnowflake } from './identities/chat-ids.js';
+import type { Decoder } from './readers/stretches.js';
 import { type DocumentedRule, type Encoding, endOf, isDigit, isLetter, isUpper, type Scan } from './rule.js';
 import { checkUnmarkedShapes, UNMARKED_EXAMPLES } from './secrets/tokens.js';
 import { checkUnknownToken } from './secrets/unknown-tokens.js';
@@ -9,6 +10,7 @@ const PADDING = /={0,2}/y;
 const BASE64_LINE = /\r?\n[ \t]*[A-Za-z\d+/]+={0,2}(?=\r?\n|["'<]|$)/y;
 /** Lines of these widths are data even where they do not decode to text, as in a certificate. */
 const WRAP_WIDTHS = [60, 64, 70, 72, 76, 80];
+/** Narrower lines are joined by `narrowLines`, since one of them is too short to show that it is data. */
 const NARROWEST_WRAP = 32;
 /** A longer line is usually all of its data, and a word on the next line is no part of it. */
 const WIDEST_USUAL_WRAP = 200;
@@ -34,7 +36,6 @@ export function mixesCharacterKinds(text: string, start: number, end: number): b
 
 /** Follows base64 that is wrapped over lines, as MIME, PEM and the base64 command write it. */
 function endOfWrapped(text: string, start: number, end: number): number {
-  if (end - start < NARROWEST_WRAP || (text[end] !== '\n' && text[end] !== '\r')) return end;
   let last = end;
   for (let next = endOf(BASE64_LINE, text, last); next !== -1; next = endOf(BASE64_LINE, text, last)) {
     const { length } = text.slice(last, next).replace(/^\s*|=+$/g, '');
@@ -81,13 +82,37 @@ function startsAsData(run: string, encoding: Encoding): boolean {
   return isReadable(bytes) || isPicture(bytes);
 }
 
+/** A line break between a short run of base64 and a line that holds nothing else. */
+const NARROW_BREAK =
+  /\n(?=[ \t]*([A-Za-z\d+/]{4,31})={0,2}(?:[\r\n"'<]|$))(?<=(?<![\w+/])([A-Za-z\d+/]{4,31})(\r?\n))/g;
+/** Enough of the narrowest lines to show whether they are data. */
+const NARROW_SAMPLE = 256;
+
+/** Joins base64 or hex that is wrapped in narrow lines. */
+export const narrowLines: Decoder = (text, from) => {
+  NARROW_BREAK.lastIndex = from;
+  for (let found = NARROW_BREAK.exec(text); found; found = NARROW_BREAK.exec(text)) {
+    const [, second = '', first = '', lineBreak = ''] = found;
+    const firstEnd = found.index + 1 - lineBreak.length;
+    const start = firstEnd - first.length;
+    if (start < from || second.length > first.length || (second.length < first.length && first.length < 16)) continue;
+    const sample = text.slice(start, start + NARROW_SAMPLE);
+    const head = sample.slice(0, endOfWrapped(sample, 0, first.length)).replace(/\s/g, '');
+    if (!mixesCharacterKinds(head, 0, head.length) || !startsAsData(head, NOT_HEX.test(head) ? 'base64' : 'hex'))
+      continue;
+    const end = endOfWrapped(text, start, firstEnd);
+    return { start, end, text: text.slice(start, end).replace(/\s/g, '') };
+  }
+  return undefined;
+};
+
 function checkDataOrToken(scan: Scan, start: number, end: number): number {
   const { text } = scan;
   const head = text.slice(start, Math.min(end, start + BLOB));
   const encoding = /^[\da-f]+$/i.test(head) ? 'hex' : 'base64';
   const isData = startsAsData(head, encoding);
   const mayWrap = isData || (encoding === 'base64' && WRAP_WIDTHS.includes(end - start));
-  const wrappedEnd = mayWrap ? endOfWrapped(text, start, end) : end;
+  const wrappedEnd = mayWrap && end - start >= NARROWEST_WRAP ? endOfWrapped(text, start, end) : end;
   const paddedEnd = endOf(PADDING, text, wrappedEnd);
   if (isData || paddedEnd - start >= BLOB) scan.decoded(start, paddedEnd, encoding);
   // Decoding as hex stops at the first other character, and base64 of many zero bytes starts as hex does.

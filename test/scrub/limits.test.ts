@@ -4,7 +4,7 @@ import { build } from 'packwright';
 import { describe, expect, test } from 'vitest';
 import { pack } from '../support/cli.js';
 import { demoPack, folder } from '../support/trees.js';
-import { pdf, saved, savedOften, shown, stream } from './pdfs.js';
+import { inOwnCodes, pdf, saved, savedOften, shown, stream } from './pdfs.js';
 import { drawn, privateList, scrubFiles } from './support.js';
 
 const TOKEN = drawn('ghp_«a36»');
@@ -38,6 +38,23 @@ describe('a reader reads on', () => {
     'in a PDF with a mark that points nowhere': () =>
       saved(savedOften(withToken, 1), { 5: 'null\nendobj\nstartxref\n0\n%%EOF\n6 0 obj null' }),
     'in the data of an XFA form': () => pdf(stream(''), { more: { 5: stream(`\n<xfa:datasets><a>${TOKEN}</a>`) } }),
+    'in a stream that no page shows': () => pdf(stream(''), { more: { 5: stream(shown(TOKEN)) } }),
+    'in an unused stream whose font is gone': () =>
+      pdf(stream(''), { more: { 5: stream(shown(TOKEN).replace('F1', 'F9')) } }),
+    'in an attachment that was removed': () => pdf(stream(''), { more: { 5: stream(zip(TOKEN)) } }),
+    'in a script that was removed': () => pdf(stream(''), { more: { 5: stream(`send("${TOKEN}")`) } }),
+    'in an unused stream whose font has its own codes': () => pdf(stream(''), { more: inOwnCodes(TOKEN) }),
+    'on a removed page whose font has its own codes': () =>
+      pdf(stream(''), {
+        more: { ...inOwnCodes(TOKEN), 9: '<</Type/Page/Parent 2 0 R/Contents 5 0 R/Resources 8 0 R>>' },
+      }),
+    ...Object.fromEntries(
+      [4, 7, 12, 16, 31].map((width) => [
+        `in base64 that is wrapped at ${width}`,
+        () => `data: ${base64(`${TOKEN} ${prose(30)}`).replace(new RegExp(`.{${width}}`, 'g'), '$&\r\n  ')}`.trimEnd(),
+      ]),
+    ),
+    'in two narrow lines of base64': () => base64(TOKEN).replace(/.{30}/, '$&\n'),
     'in a PDF after 900 other bytes': () => joined('\xff'.repeat(900), withToken),
     'in a zip that follows a program and ends in a comment': () =>
       joined('\x7fELF\0\x01', zip(TOKEN).subarray(0, -2), '\x05\0hello'),

@@ -42,3 +42,14 @@ export function pdf(content, { pages = 1, more = {} } = {}) {
 export function savedOften(document, times) {
   return times === 0 ? document : savedOften(saved(document, { 4: stream(shown(`Draft ${times}`)) }), times - 1);
 }
+
+/** Objects 5 to 8: content that shows the text in a font with codes of its own, the font, its table, and resources. */
+export function inOwnCodes(text) {
+  const codes = Buffer.from([...text].map((letter) => letter.charCodeAt(0) + 128)).toString('hex');
+  return {
+    5: stream(`BT /F2 9 Tf 20 700 Td <${codes}> Tj ET`),
+    6: '<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding 7 0 R>>',
+    7: `<</Differences[160 ${Array.from({ length: 95 }, (_, at) => `/uni00${(32 + at).toString(16).toUpperCase()}`).join('')}]>>`,
+    8: '<</Font<</F2 6 0 R>>>>',
+  };
+}

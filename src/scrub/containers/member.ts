@@ -8,6 +8,8 @@ export type Member =
   | { kind: 'file'; name: string; bytes: Buffer }
   /** Headers, comments and whatever else lies between the files. It is searched for strings. */
   | { kind: 'framing'; bytes: Buffer }
+  /** Data of a PDF that may be in no use, and may be misread. Only what is certain to be a leak counts in it. */
+  | { kind: 'stream'; bytes: Buffer }
   | { kind: 'text'; place: string; text: string }
   /** The name of someone who wrote or edited the document. */
   | { kind: 'author'; place: string; text: string }

@@ -3,7 +3,11 @@ import { type Format, formatOf } from '../formats.js';
 
 const COMPRESSED: readonly Format[] = ['zip', 'gzip', 'sealed', 'pdf'];
 
+export function isCompressed(format: Format): boolean {
+  return COMPRESSED.includes(format);
+}
+
 /** Bytes that may be anything, or a piece of it. They are searched for strings, and opened only if those would show nothing. */
 export function blobMember(name: string, bytes: Buffer): Member {
-  return COMPRESSED.includes(formatOf(bytes)) ? { kind: 'file', name, bytes } : { kind: 'framing', bytes };
+  return isCompressed(formatOf(bytes)) ? { kind: 'file', name, bytes } : { kind: 'framing', bytes };
 }

@@ -2,10 +2,13 @@ import { MIB } from '../../core/limits.js';
 import type { Allowance, Member } from '../containers/member.js';
 import { PIXELS } from '../containers/member.js';
 import type { Range } from '../rule.js';
+import { fontsUsed, textOfContent } from './pdf-content.js';
+import { type Leftovers, lastObjectIn } from './pdf-leftovers.js';
 
 // The syntax is that of ISO 32000-1, section 7.3.8.
 
 const IMAGE = /\/Subtype\s*\/Image/;
+const FONT_OR_INDEX = /\/Length[123]\b|\/Subtype\s*\/(?:Type1C|CIDFontType0C|OpenType)|\/Type\s*\/XRef/;
 /** PDF.js holds several copies of a stream, so a small file with a larger one than this would pass the bound on memory. */
 const LONGEST_STREAM = 16 * MIB;
 
@@ -31,45 +34,81 @@ function isFormData(data: Buffer): boolean {
   return /^\s*</.test(data.toString('latin1', 0, 16)) && data.includes('<xfa:datasets');
 }
 
-/** Returns how many bytes it used, as deflated data may hold the word that ends a stream. */
-function* streamMembers(
-  dictionary: string,
-  rest: Buffer,
-  size: number,
-  allowance: Allowance,
-): Generator<Member, number> {
-  const filter = /\/Filter\s*\[?\s*\/(\w+)/.exec(dictionary)?.[1];
-  const data = rest.subarray(0, size);
-  if (filter === 'DCTDecode') yield { kind: 'file', name: 'a picture', bytes: data };
-  else if (filter !== 'FlateDecode') yield { kind: 'framing', bytes: data };
-  else if (size > 2 && !IMAGE.test(dictionary)) {
-    const most = Math.max(LONGEST_STREAM, 3 * size);
-    // PDF.js passes over a damaged stream in silence, and sets no limit on a large one.
-    const inflated = allowance.inflateZlib(rest, { most, expected: Math.min(most, USUAL_GROWTH * size) });
-    if ('kind' in inflated) yield inflated;
-    else if (dictionary.includes('/ObjStm') || isFormData(inflated.bytes))
-      yield { kind: 'framing', bytes: inflated.bytes };
-    if ('used' in inflated) return inflated.used;
+/** Five characters give four bytes, and "z" four zeros (section 7.4.3). ReportLab writes its streams so. */
+function fromAscii85(data: Buffer): Buffer {
+  const digits = data
+    .toString('latin1')
+    .replace(/^\s*<~|~.*|[^!-uz]/gs, '')
+    .replaceAll('z', '!!!!!');
+  const bytes = Buffer.alloc(4 * Math.ceil(digits.length / 5));
+  for (let at = 0; at < digits.length; at += 5) {
+    let value = 0;
+    for (let digit = at; digit < at + 5; digit++) value = 85 * value + (digits.charCodeAt(digit) || 117) - 33;
+    bytes.writeUInt32BE(value >>> 0, (at / 5) * 4);
   }
-  return size;
+  return bytes.subarray(0, Math.floor((4 * digits.length) / 5));
 }
 
-/**
- * The file's own bytes: everything between its streams, and the streams that PDF.js does not show. It adds to `between`
- * each range that lies outside the streams.
- */
-export function* storedMembers(bytes: Buffer, allowance: Allowance, between: Range[]): Generator<Member> {
+interface Stream {
+  number: string | undefined;
+  dictionary: string;
+  /** From the start of its data to the end of the file. */
+  rest: Buffer;
+  size: number;
+}
+
+/** Nothing here tells whether a page shows this stream, so all are searched. */
+function* decodedMembers({ number, dictionary }: Stream, bytes: Buffer, leftovers: Leftovers): Generator<Member> {
+  const holdsObjects = dictionary.includes('/ObjStm');
+  if (holdsObjects) leftovers.addObjectStream(dictionary, bytes.toString('latin1'));
+  if (holdsObjects || isFormData(bytes)) return yield { kind: 'framing', bytes };
+  if (FONT_OR_INDEX.test(dictionary)) return;
+  const fonts = dictionary.includes('/EmbeddedFile') ? new Set<string>() : fontsUsed(bytes);
+  if (fonts.size > 0 && number) leftovers.addContent(number, fonts);
+  yield { kind: 'stream', bytes: fonts.size > 0 ? textOfContent(bytes) : bytes };
+}
+
+/** Returns how many bytes it used, as deflated data may hold the word that ends a stream. */
+function* streamMembers(stream: Stream, allowance: Allowance, leftovers: Leftovers): Generator<Member, number> {
+  const { dictionary, rest, size } = stream;
+  const [, ascii85, filter] = /\/Filter\s*\[?\s*(\/ASCII85Decode\s*)?(?:\/(\w+Decode))?/.exec(dictionary) ?? [];
+  const stored = rest.subarray(0, size);
+  const data = ascii85 ? fromAscii85(stored) : stored;
+  if (filter === 'DCTDecode') yield { kind: 'file', name: 'a picture', bytes: data };
+  else if (filter !== 'FlateDecode') yield { kind: 'framing', bytes: data };
+  if (data.length <= 2 || IMAGE.test(dictionary)) return size;
+  if (filter === undefined) yield* decodedMembers(stream, data, leftovers);
+  if (filter !== 'FlateDecode') return size;
+  const most = Math.max(LONGEST_STREAM, 3 * size);
+  // PDF.js passes over a damaged stream in silence, and sets no limit on a large one.
+  const inflated = allowance.inflateZlib(ascii85 ? data : rest, {
+    most,
+    expected: Math.min(most, USUAL_GROWTH * size),
+  });
+  yield* 'kind' in inflated ? [inflated] : decodedMembers(stream, inflated.bytes, leftovers);
+  return 'used' in inflated && !ascii85 ? inflated.used : size;
+}
+
+/** The file's own bytes: its streams, and everything between them. It adds to `between` each range of the latter. */
+export function* storedMembers(
+  bytes: Buffer,
+  allowance: Allowance,
+  between: Range[],
+  leftovers: Leftovers,
+): Generator<Member> {
   const isEncrypted = bytes.includes('/Encrypt');
-  let at = 0;
-  for (let stream = nextStream(bytes, at); stream; stream = nextStream(bytes, at)) {
-    const { start, end, dictionary } = stream;
+  for (let at = 0; ; ) {
+    const next = nextStream(bytes, at);
+    const { start = bytes.length, end = start, dictionary = '' } = next ?? {};
+    const objects = isEncrypted ? '' : bytes.toString('latin1', at, start);
     between.push({ start: at, end: start });
+    leftovers.addObjects(objects);
     yield { kind: 'framing', bytes: bytes.subarray(at, start) };
+    if (!next) return;
     at = end;
     if (IMAGE.test(dictionary)) yield PIXELS;
+    const stream = { number: lastObjectIn(objects), dictionary, rest: bytes.subarray(start), size: end - start };
     if (isEncrypted) yield { kind: 'framing', bytes: bytes.subarray(start, end) };
-    else at = Math.max(end, start + (yield* streamMembers(dictionary, bytes.subarray(start), end - start, allowance)));
+    else at = Math.max(end, start + (yield* streamMembers(stream, allowance, leftovers)));
   }
-  between.push({ start: at, end: bytes.length });
-  yield { kind: 'framing', bytes: bytes.subarray(at) };
 }

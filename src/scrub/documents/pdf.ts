@@ -1,11 +1,13 @@
 import { type Allowance, contentOf, DAMAGED, type Member, TOO_LARGE, unreadable } from '../containers/member.js';
 import type { Range } from '../rule.js';
+import { Leftovers } from './pdf-leftovers.js';
 import { storedMembers } from './pdf-streams.js';
 import { shownMembers, sizeOf } from './pdf-thread.js';
 
 const TOO_SLOW = unreadable('limit', 'reading it takes too much time or memory');
 const SAVE_AS = '("Save As" writes a copy without them)';
 const SLOW_REVISIONS = unreadable('limit', `reading its earlier revisions takes too much time or memory ${SAVE_AS}`);
+const SLOW_LEFTOVERS = unreadable('limit', `reading its removed pages takes too much time or memory ${SAVE_AS}`);
 const DAMAGED_REVISIONS = unreadable('damage', `its earlier revisions cannot all be opened ${SAVE_AS}`);
 
 const END_OF_REVISION = /startxref\s+(\d+)\s*%%EOF/g;
@@ -46,10 +48,21 @@ function* earlierMembers(members: readonly Member[], current: readonly Member[])
   }
 }
 
+/** What the leftovers refer to may be gone, so damage is no fault. Their streams are searched in any case. */
+function* leftoverMembers(members: readonly Member[], shown: readonly Member[]): Generator<Member> {
+  const known = new Set(shown.map(contentOf));
+  for (const member of members) {
+    if (member.kind === 'unreadable' && member.cause === 'limit') yield member;
+    else if (member.kind === 'text' && !known.has(contentOf(member)))
+      yield { ...member, place: 'on a page that was removed or replaced, but is still in the file' };
+  }
+}
+
 export function* pdfMembers(bytes: Buffer, allowance: Allowance): Generator<Member> {
   const between: Range[] = [];
+  const leftovers = new Leftovers();
   let fault: Member | undefined;
-  for (const member of storedMembers(bytes, allowance, between)) {
+  for (const member of storedMembers(bytes, allowance, between, leftovers)) {
     if (member.kind === 'unreadable') fault ??= member;
     else yield member;
   }
@@ -59,6 +72,14 @@ export function* pdfMembers(bytes: Buffer, allowance: Allowance): Generator<Memb
   if (fault) return yield* [...(shown ?? []), DAMAGED];
   const current = within(allowance, shown, TOO_SLOW);
   yield* current;
-  const ends = current.some(({ kind }) => kind === 'unreadable') ? [] : earlierEnds(bytes, between);
-  if (ends.length > 0) yield* earlierMembers(within(allowance, shownMembers(bytes, ends), SLOW_REVISIONS), current);
+  if (current.some(({ kind }) => kind === 'unreadable')) return;
+  const ends = earlierEnds(bytes, between);
+  const earlier = ends.length > 0 ? within(allowance, shownMembers(bytes, ends), SLOW_REVISIONS) : [];
+  yield* earlierMembers(earlier, current);
+  const rest = allowance.spend(0) ? leftovers.asDocument(bytes) : undefined;
+  if (rest)
+    yield* leftoverMembers(within(allowance, shownMembers(rest, [rest.length]), SLOW_LEFTOVERS), [
+      ...current,
+      ...earlier,
+    ]);
 }

@@ -1,0 +1,37 @@
+// The operators are those of ISO 32000-1, section 9.4, and the strings those of section 7.3.4.
+
+/** The closing bracket is optional, so that no part of a damaged stream is read twice. No string is longer (annex C). */
+const LITERAL = String.raw`\(((?:[^\\()]+|\\.|\([^\\()]{0,200}\)){0,32767})\)?`;
+const HEX = String.raw`<([\da-fA-F\s]+)>`;
+/** A move to the right by a fifth of the font's size or more, between two strings. */
+const WORD_GAP = String.raw`(-(?:[2-9]\d\d|\d{4,9})(?:\.\d{0,9})?(?=\s{0,9}[(<]))`;
+const NEW_LINE = `T[dDm*]|ET|['"]`;
+const PIECE = new RegExp(`${LITERAL}|${HEX}|${WORD_GAP}|${NEW_LINE}`, 'gs');
+
+const FONT_CHOICE = /\/([^\s/()<>[\]]{1,127})\s+[-\d.]{1,20}\s+Tf\b/g;
+
+/** The names of the fonts that a stream writes in. There are none unless it is the content of a page. */
+export function fontsUsed(content: Buffer): Set<string> {
+  const fonts = new Set<string>();
+  if (!content.includes('Tf') || !content.includes('BT')) return fonts;
+  for (const [, name = ''] of content.toString('latin1').matchAll(FONT_CHOICE)) fonts.add(name);
+  return fonts;
+}
+
+function unescaped(literal: string): string {
+  return literal.replace(/\\(?:([0-7]{1,3})|\r?\n|(.))/gs, (_, octal, other = '') =>
+    octal ? String.fromCharCode(Number.parseInt(octal, 8) & 255) : /[nrtbf]/.test(other) ? ' ' : other,
+  );
+}
+
+/** The strings of a page's content, read as Latin-1. That is right for any font that is not embedded as a subset. */
+export function textOfContent(content: Buffer): Buffer {
+  let text = '';
+  for (const [, literal, hex, gap] of content.toString('latin1').matchAll(PIECE)) {
+    if (literal !== undefined) text += unescaped(literal);
+    else if (hex !== undefined) text += Buffer.from(hex.replace(/\s/g, ''), 'hex').toString('latin1');
+    else text += gap ? ' ' : '\n';
+  }
+  // Some fonts take two bytes for each letter.
+  return Buffer.from(text.replace(/[\0-\x08]/g, ''));
+}
