@@ -1,6 +1,6 @@
 import { cpSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { build, init, scrub, sync } from 'packwright';
+import { build, checkFix, init, scrub, scrubFix, sync } from 'packwright';
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { codes, pack, REPOSITORY } from '../support/cli.js';
@@ -104,6 +104,38 @@ describe('sync of a shared skill', () => {
     rmSync(join(from, STYLE), { recursive: true });
     symlinkSync(common, join(from, STYLE));
     expect(await sync(root, { from })).toMatchObject({ status: 'up-to-date', findings: [] });
+  });
+});
+
+describe('a fix of a shared skill', () => {
+  it('edits its own folder, saves the original, and is no edit by hand to a later sync', async () => {
+    const text = 'Read /home/ibrandt/notes.md today.';
+    const { from, root, common } = await withShared(saying(text));
+    await sync(root, { from });
+    const { originals, ok } = await scrubFix(root);
+    expect([ok, contents(originals)['skills/style/SKILL.md']]).toEqual([true, skill('style', text)]);
+    writeTree(from, saying(`${text}\n\nBe brief.`));
+    expect((await sync(root, { from })).status).toBe('updated');
+    expect(read(common, 'SKILL.md')).toMatch(/user.* today.\n\nBe brief/);
+  });
+
+  it('repairs it too', async () => {
+    const { root, common } = await withShared(saying('Read ~/.hermes/skills/style/old.md.'));
+    await checkFix(root);
+    expect(read(common, 'SKILL.md')).toContain('{HERMES_SKILL_DIR}/old.md');
+  });
+
+  it('edits a repository that is one skill', async () => {
+    const text = 'Run scripts/a.py, and read /home/ibrandt/notes.md.';
+    const root = folder({ 'SKILL.md': skill('style', text), 'scripts/a.py': `# ${text}\n` });
+    await init(root);
+    expect((await scrubFix(root)).ok).toBe(true);
+    expect(JSON.stringify(contents(root))).not.toContain('ibrandt');
+  });
+
+  it('leaves one that lies in a live profile alone', async () => {
+    const location = join(profile(saying(`Log in with ${PASSWORD}.`)), STYLE);
+    expect(await scrubFix(share(demoPack(), location))).toMatchObject({ ok: false, changes: [] });
   });
 });
 

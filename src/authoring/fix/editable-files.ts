@@ -1,5 +1,5 @@
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { baseName, comparePaths, folderOf, isUnder } from '../../core/paths.js';
+import { baseName, comparePaths, folderOf, isUnder, joinPath } from '../../core/paths.js';
 import { RECIPE_FILE, SHARED_SKILL_FILE } from '../../core/recipe.js';
 import { MANIFEST_PATH } from '../../core/record.js';
 import { textOf } from '../../core/text.js';
@@ -9,8 +9,12 @@ import { isMapping, readYaml } from '../../core/yaml.js';
 import { originalsFolder } from '../../host/environment.js';
 import { readBytes, readIfPresent } from '../../host/files.js';
 import { readFolder } from '../../host/read-folder.js';
+import { isWritable, type OutsideFolders } from '../../host/writer/places.js';
 import { LEGAL_FILE, layoutPath } from '../../pack/layout.js';
 import type { Target } from '../../pack/open/open.js';
+import { isInside } from '../../pack/open/places.js';
+import { isLiveProfile, profileAround } from '../../scrub/local/live-profile.js';
+import { writableHolders } from '../../vendor/operations/workspace.js';
 
 const DECLARING_FILES = [RECIPE_FILE, SHARED_SKILL_FILE, MANIFEST_PATH];
 
@@ -19,21 +23,41 @@ export function isOthersNotice(path: string): boolean {
   return folderOf(path) !== '' && LEGAL_FILE.test(baseName(path));
 }
 
-/** The user's own files as they lie on disk: nothing generated, shared from elsewhere or vendored unmodified. */
-export function editableFiles(target: Target): PackFile[] {
+/** The folder of each shared skill that is the author's to edit, by its path in the pack. A live profile is only read. */
+export function editableSharedSkills({ source }: Target): OutsideFolders {
+  const skills = source ? writableHolders(source).filter(({ prefix }) => prefix !== '') : [];
+  const isEditable = (folder: string): boolean =>
+    isWritable(folder) && (isInside(source?.root ?? '', folder) || !profileAround(folder, isLiveProfile));
+  return new Map(skills.flatMap(({ prefix, root }) => (isEditable(root) ? [[prefix, root]] : [])));
+}
+
+/**
+ * The user's own files as they lie on disk: nothing generated or vendored unmodified. Those of the `shared` skills have
+ * their paths in the pack.
+ */
+export function editableFiles(target: Target, shared: OutsideFolders = new Map()): PackFile[] {
   const isPack = target.kind === 'pack';
-  const files = isPack ? shippedFromDisk(target) : target.tree.files.filter(({ path }) => !unwantedPart(`./${path}`));
+  const files = isPack
+    ? shippedFromDisk(target, shared)
+    : target.tree.files.filter(({ path }) => !unwantedPart(`./${path}`));
   const verbatim = target.record?.vendored.filter(({ modified }) => modified === undefined) ?? [];
   const closed = isPack ? verbatim.map(({ path }) => path) : closedFolders(target);
   return files.filter(({ path }) => !isOthersNotice(path) && !closed.some((folder) => isUnder(path, folder)));
 }
 
-function shippedFromDisk({ root, tree }: Target): PackFile[] {
+function shippedFromDisk({ root, tree }: Target, shared: OutsideFolders): PackFile[] {
   const ships = (path: string): boolean => tree.get(path) !== undefined || tree.under(path).length > 0;
-  const { files } = readFolder(root, { wanted: ({ path }) => ships(layoutPath(path)) });
+  const own = readFolder(root, { wanted: ({ path }) => ships(layoutPath(path)) && !shared.has(path) }).files;
+  // In a repository that is one skill, a file may ship both at the top and in the skill.
+  const taken = new Set(own.map(({ path }) => resolve(root, path)));
+  const ofSkills = [...shared].flatMap(([prefix, folder]) =>
+    readFolder(folder, {
+      wanted: ({ path }) => ships(joinPath(prefix, path)) && !taken.has(resolve(folder, path)),
+    }).files.map((file) => ({ ...file, path: joinPath(prefix, file.path) })),
+  );
   // Read by its name, as it may be a link.
   const recipe = { path: RECIPE_FILE, bytes: readBytes(join(root, RECIPE_FILE)), executable: false };
-  return [...files, recipe].sort((a, b) => comparePaths(a.path, b.path));
+  return [...own, ...ofSkills, recipe].sort((a, b) => comparePaths(a.path, b.path));
 }
 
 /** A plain folder may hold packs, lie inside one, or hold the originals of an earlier fix. */

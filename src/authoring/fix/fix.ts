@@ -2,7 +2,7 @@ import { dirname, join, posix } from 'node:path';
 import { PackError } from '../../core/errors.js';
 import type { RawFinding } from '../../core/finding.js';
 import { groupBy } from '../../core/groups.js';
-import { comparePaths, folderOf, placed } from '../../core/paths.js';
+import { comparePaths, folderOf, isUnder, placed } from '../../core/paths.js';
 import { RECIPE_FILE, SYNC_FILE } from '../../core/recipe.js';
 import type { FileTree, PackFile } from '../../core/tree.js';
 import { kindOf } from '../../host/files.js';
@@ -22,7 +22,7 @@ import {
 import { type ShownChange, showChanges } from '../changes-view.js';
 import { editedUnits } from '../sync/entries.js';
 import { readSyncState, type SyncState, shortDigest } from '../sync/state.js';
-import { editableFiles } from './editable-files.js';
+import { editableFiles, editableSharedSkills } from './editable-files.js';
 import { toolsForEverywhere } from './everywhere.js';
 import { canBeRewritten } from './fix-file.js';
 import { renamedPath } from './renames.js';
@@ -86,15 +86,21 @@ function scopesOf(target: Target): Pick<Scope, 'folder' | 'tree' | 'context' | '
 }
 
 function planFixes(target: Target, { strict = false, only }: FixOptions): { fixes: Fix[]; findings: RawFinding[] } {
+  const shared = editableSharedSkills(target);
   const onDisk = new Map(
-    editableFiles(target).map((file) => [target.source ? { ...file, path: layoutPath(file.path) } : file, file.path]),
+    editableFiles(target, shared).map((file) => [
+      target.source ? { ...file, path: layoutPath(file.path) } : file,
+      file.path,
+    ]),
   );
   const scopes = scopesOf(target).map(({ folder, tree, context, rewrite }) => ({
     ...{ folder, context, rewriter: createRewriter(only ? {} : rewrite) },
     files: target.source ? sourceFiles(tree, [...onDisk.keys()]) : tree.files,
   }));
   const isEditable = (file: PackFile): boolean => onDisk.has(file);
-  const canRename = (file: PackFile): boolean => !target.partial && onDisk.has(file);
+  // Other packs may refer to a shared skill's folder and files by their names.
+  const isShared = ({ path }: PackFile): boolean => [...shared.keys()].some((prefix) => isUnder(path, prefix));
+  const canRename = (file: PackFile): boolean => !target.partial && onDisk.has(file) && !isShared(file);
   const plan = toolsForEverywhere(scopes, { waivers: target.waivers, strict, only, isEditable, canRename });
   const fixes = scopes.flatMap(({ files, folder, rewriter }) =>
     files.filter(isEditable).flatMap((file): Fix[] => {
@@ -128,10 +134,10 @@ function statesAfter(target: Target, fixes: readonly Fix[]): [folder: string, Sy
   });
 }
 
-function writeFixes({ root }: Target, fixes: readonly Fix[], states: [string, SyncState][]): Promise<string | null> {
+function writeFixes(target: Target, fixes: readonly Fix[], states: [string, SyncState][]): Promise<string | null> {
   const changes = fixes.map((fix) => ({ ...fix, keepOriginal: true, followLink: fix.path === RECIPE_FILE }));
   const saved = states.map(([folder, state]) => ({ ...state.toChange(), path: placed(folder, SYNC_FILE) }));
-  return applyChanges(root, [...changes, ...saved]);
+  return applyChanges(target.root, [...changes, ...saved], editableSharedSkills(target));
 }
 
 /** `pack sync` can repeat a fix, so it must not take one for an edit by hand. */

@@ -5,6 +5,7 @@ import { lineage } from '../../core/paths.js';
 import type { PackFile } from '../../core/tree.js';
 import { waiverLookup } from '../../core/waivers.js';
 import { type CheckOptions, type CheckResult, check } from '../../hermes/operations/check.js';
+import type { OutsideFolders } from '../../host/writer/places.js';
 import { applyChanges, type FileChange } from '../../host/writer/writer.js';
 import { runChecks } from '../../pack/checks.js';
 import { layoutPath } from '../../pack/layout.js';
@@ -13,7 +14,7 @@ import { type Input, openEach } from '../../pack/open/open.js';
 import type { Target } from '../../pack/open/target.js';
 import { memberFolders, openMembers } from '../../pack/open/workspace.js';
 import { type ShownChange, showChanges } from '../changes-view.js';
-import { editableFiles } from '../fix/editable-files.js';
+import { editableFiles, editableSharedSkills } from '../fix/editable-files.js';
 import { repaired } from './repairs.js';
 import { skillDirRepair } from './skill-dir.js';
 
@@ -43,7 +44,7 @@ export async function checkFix(input: Input, options: CheckFixOptions = {}): Pro
     if (!options.dryRun) refuseSample(target.source);
     const plan = await planWithMembers(target, options);
     changes.push(...plan);
-    if (!options.dryRun) originals.push(await applyChanges(target.root, plan));
+    if (!options.dryRun) originals.push(await applyChanges(target.root, plan, editableSharedSkills(target)));
   }
   return {
     ...(await check(input, options)),
@@ -57,17 +58,19 @@ async function planWithMembers(target: Target, options: CheckOptions): Promise<F
   const folders = new Set(memberFolders(target));
   const members = await openMembers(target, [...folders], { with: options.with });
   return [
-    ...planRepairs(target).filter(({ path }) => !lineage(path).some((part) => folders.has(part))),
+    ...planRepairs(target, editableSharedSkills(target)).filter(
+      ({ path }) => !lineage(path).some((part) => folders.has(part)),
+    ),
     ...members.flatMap(({ folder, target: member }) =>
       planRepairs(member).map((change) => ({ ...change, path: `${folder}/${change.path}` })),
     ),
   ];
 }
 
-function planRepairs(target: Target): FileChange[] {
+function planRepairs(target: Target, shared?: OutsideFolders): FileChange[] {
   if (!target.readable) return [];
   const shippedAs = (path: string): string => (target.source ? layoutPath(path) : path);
-  const files = new Map(editableFiles(target).map((file) => [shippedAs(file.path), file]));
+  const files = new Map(editableFiles(target, shared).map((file) => [shippedAs(file.path), file]));
   const edited = new Map<string, PackFile>();
   const edit = (path: string, repair: (bytes: Buffer) => Buffer): boolean => {
     const file = edited.get(path) ?? files.get(path);
