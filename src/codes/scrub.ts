@@ -45,8 +45,8 @@ export const codes = defineCodes('scrub', {
   },
   'secret/known-credential': {
     severity: 'error',
-    summary: "a value from the source's own credential stores",
-    hint: 'Remove it, and revoke it if this file was ever shared.',
+    summary: "a value from the source's or the profile's credential stores or settings",
+    hint: 'Remove it, and revoke it if this file was ever shared. If it is a setting and no secret, use `pack waive`.',
     local: true,
     leak: 'secret',
   },

@@ -1,8 +1,10 @@
 import { execFileSync } from 'node:child_process';
+import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { build, init, sync } from 'packwright';
 import { expect, it } from 'vitest';
 import { codes } from '../support/cli.js';
+import { needsPosix } from '../support/posix.js';
 import { seededText } from '../support/random.js';
 import { demoPack, folder, skill, writeTree } from '../support/trees.js';
 import { copied, PASSWORD, profile, read } from './support.js';
@@ -27,6 +29,9 @@ it.each([
   ['home/.config/shop/config', `token: ${PASSWORD}\n`],
   ['hooks/notify/notify.json', json({ headers: { Authorization: `Bearer ${PASSWORD}` } })],
   ['skills/shop/config.json', json({ password: PASSWORD })],
+  ['recall/large.json', JSON.stringify({ notes: Array(300_000).fill('A note.'), password: PASSWORD })],
+  ['auth.json', JSON.stringify({ notes: Array(300_000).fill('A note.'), token: PASSWORD })],
+  ['plugins/shop/a/b/c/d/e/f/g/config.json', json({ password: PASSWORD })],
   ['recall/recall.yml', `key: ${OPAQUE}`, OPAQUE],
 ])('init --from takes the credential in %s out of what it copies', async (path, content, value = PASSWORD) => {
   const { root } = await copied({ ...saying(value), [path]: content });
@@ -40,6 +45,12 @@ it.each([
   ['recall.json', 'RECALL_API_KEY', (api_key) => json({ api_key })],
   ['recall.json', 'agent:main:chat', (session_key) => json({ session_key })],
   ['recall.json', OPAQUE, (revision) => json({ revision })],
+  ['recall.json', OPAQUE, (publicKey) => json({ publicKey })],
+  ['recall.json', OPAQUE, (key_id) => json({ key_id })],
+  ['recall.json', 'project-alpha-2024-roadmap', (key) => json({ key })],
+  ['recall.json', 'Database password', (password) => json({ password })],
+  ['recall.json', 'X-Auth-Token', (auth_token) => json({ auth_token })],
+  ['recall.yaml', 'sign-in-form', (form) => `steps:\n  - Show the password ${form}\n`],
   ['plugins/shop/locales/de.json', 'Passwort', (password) => json({ password })],
   ['plugins/shop/tests/config.json', PASSWORD, (password) => json({ password })],
   ['plugins/shop/config.example.json', PASSWORD, (password) => json({ password })],
@@ -48,6 +59,15 @@ it.each([
 ])('what %s holds may reappear: case %#', async (path, value, content) => {
   const { root } = await copied({ ...saying(value), [path]: content(value) });
   expect(read(root, SKILL)).toContain(value);
+});
+
+it('reads a folder that links to itself once', async () => {
+  needsPosix();
+  const from = profile({ ...saying(PASSWORD), 'recall/config.json': json({ apiKey: PASSWORD }) });
+  for (const name of ['a', 'b', 'c']) symlinkSync('.', join(from, 'recall', name));
+  const root = join(folder(), 'chef');
+  await init(root, { from });
+  expect(read(root, SKILL)).not.toContain(PASSWORD);
 });
 
 const RECALL = { 'recall/config.json': json({ apiKey: PASSWORD }) };

@@ -53,7 +53,7 @@ export async function copyProfile(
   const content = [...ownSoul(profile), ...skills.flatMap(({ files }) => files), ...categoryNotes(profile, skills)];
   const automation = automationOf(profile, skills);
   const sources = [...content, ...automation.files, ...legal.files];
-  const credentials = profileCredentials(profile);
+  const credentials = await profileCredentials(profile);
   const terms = await startingTerms(profile, skills, automation.files, [published, ...legal.holders].join('\n'));
   const context = { ...NO_CONTEXT, local: { ...NO_CONTEXT.local, terms, credentials } };
   redactor().know(context);

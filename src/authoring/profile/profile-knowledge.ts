@@ -10,7 +10,7 @@ import {
   type Pair,
   storePairs,
 } from '../../scrub/local/credentials.js';
-import { settingsCredentials } from '../../scrub/local/settings-credentials.js';
+import { settingsSecrets } from '../../scrub/local/live-profile.js';
 import { redactor } from '../../scrub/redactor.js';
 import { generalScanner } from '../../scrub/scanner.js';
 import { isEditableText } from '../fix/fix-file.js';
@@ -19,8 +19,8 @@ import { CONFIG, MEMORIES, type Profile } from './read-profile.js';
 const SHORTEST_ISSUED_KEY = 32;
 
 /** Every secret of the profile, from its credential stores and its settings files. The run's redactor learns them. */
-export function profileCredentials({ stores, settings }: Profile): string[] {
-  const credentials = [...new Set([...stores.flatMap(credentialValues), ...settings.flatMap(settingsCredentials)])];
+export async function profileCredentials({ stores, settings }: Profile): Promise<string[]> {
+  const credentials = [...new Set([...stores.flatMap(credentialValues), ...(await settingsSecrets(settings))])];
   redactor().know(withCredentials(NO_CONTEXT, credentials));
   return credentials;
 }

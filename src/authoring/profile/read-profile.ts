@@ -16,12 +16,7 @@ import { licensedFolder } from '../../license/parts.js';
 import { isLegalPath } from '../../license/provenance-files.js';
 import { LEGAL_FILE } from '../../pack/layout.js';
 import { isPack } from '../../pack/locate.js';
-import {
-  isSettingsFile,
-  LARGEST_SETTINGS,
-  type SettingsFile,
-  settingsFilesIn,
-} from '../../scrub/local/settings-files.js';
+import { isSettingsFile, type SettingsFile, settingsFilesIn } from '../../scrub/local/settings-files.js';
 import { credentialStoresIn, isPublicByDesign, storeText, storeTexts } from '../../scrub/local/stores.js';
 
 export interface Profile {
@@ -143,7 +138,7 @@ async function fromExport(file: string): Promise<Contents> {
     unopened: [],
     stores: tree.files.filter(({ path }) => isStore(path)).map(({ bytes }) => storeText(bytes)),
     settings: tree.files
-      .filter(({ path, bytes }) => bytes.length <= LARGEST_SETTINGS && isSettingsFile(path))
+      .filter(({ path }) => isSettingsFile(path))
       .map(({ path, bytes }) => ({ path, text: storeText(bytes) })),
     findings: tree.get('.env') ? unread : [...unread, finding('source/export-without-credentials', '')],
   };

@@ -60,7 +60,7 @@ export async function prepareSync(
   const rewriter = createRewriter(target.rewrite);
   const skills = pairSkills(ours, profile.skills, namedSkills(profile.skills, names), rewriter);
   const provenance = syncProvenance(holders, skills);
-  const credentials = profileCredentials(profile);
+  const credentials = await profileCredentials(profile);
   const context = withCredentials(target.context, credentials);
   const plain: SyncRules = {
     ...{ rewriter, credentials, keep: inPack(options.keep), take: inPack(options.take), fix, strict: false },

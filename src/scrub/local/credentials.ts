@@ -20,7 +20,7 @@ const SHORTEST_SECRET = 6;
 const SHORTEST_UNNAMED = 12;
 const LONGEST = 8192;
 
-function snakeCase(key: string): string {
+export function snakeCase(key: string): string {
   return key
     .replace(/([a-z])([A-Z])/g, '$1_$2')
     .replace(/[^A-Za-z\d]+/g, '_')
@@ -106,7 +106,7 @@ function linePairs(typed: string): Pair[] {
   if (postgres) return [['password', postgres[1] ?? '']];
   const assigned = /^([^\s=]+)\s*=(.*)$/.exec(line) ?? /^([\w.-]+):\s(.*)$/.exec(line);
   if (assigned) return [[assigned[1] ?? '', unquoted((assigned[2] ?? '').trim())]];
-  const netrc = /(?:^|\s)password\s+(\S+)/.exec(typed.replace(/#.*/, ''));
+  const netrc = /^\s*(?:(?:machine|default|login|account)\s.*\s)?password\s+(\S+)/.exec(typed.replace(/#.*/, ''));
   return netrc ? [['password', unquoted(netrc[1] ?? '')]] : looksRandom(line) ? [['', line]] : [];
 }
 

@@ -35,10 +35,11 @@ export function profileAround(folder: string, isProfile: (folder: string) => boo
  */
 export async function readProfileCredentials(root: string, isSkipped?: (path: string) => boolean): Promise<string[]> {
   const files = settingsFilesIn(root, isSkipped).filter(({ path, isStore }) => isStore || !path.startsWith('skills/'));
-  return [...readCredentials(credentialStoresIn(root)), ...(await secretsOf(files))];
+  return [...readCredentials(credentialStoresIn(root)), ...(await settingsSecrets(files))];
 }
 
-async function secretsOf(files: readonly SettingsFile[]): Promise<string[]> {
+/** Most runs meet no profile, and need not load the parser that this takes. */
+export async function settingsSecrets(files: readonly SettingsFile[]): Promise<string[]> {
   if (files.length === 0) return [];
   const { settingsCredentials } = await import('./settings-credentials.js');
   return files.flatMap(settingsCredentials);

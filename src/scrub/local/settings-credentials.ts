@@ -16,6 +16,7 @@ import {
   looksRandom,
   namesSecretOnly,
   type Pair,
+  snakeCase,
   storePairs,
 } from './credentials.js';
 import { isSecretFile, type SettingsFile } from './settings-files.js';
@@ -28,6 +29,12 @@ const QUOTED_PAIR = /(?<![\w-])([\w-]{1,64})["']?(?:[ ]?[:=][ ]?(?:"([^"\n]+)"|'
 /** The name of a variable, an expression, what sops has encrypted, a range of versions, or a file's path. */
 const NOT_THE_VALUE =
   /^[A-Z]+(?:_[A-Z\d]+)+$|^[${\\]|^process\.env\.|^ENC\[|^[<>=~^]=?\d+\.\d|\/[\w.-]{1,99}\.[a-z]{2,4}$/;
+/** The name of a public key, of an id, of a switch, or of something about a secret, such as the header that carries it. */
+const NOT_A_SECRETS_NAME =
+  /(?:^|_)(?:public|publishable|site|cache|idempotency|project|folder|job|partition|sort|primary|object)_?key$|^(?:show|hide|require|reset|forgot|confirm|remember)_|_(?:ids?|address|store|header|field|selector|hint|placeholder)$/;
+/** A label such as "Database password", a name such as X-Auth-Token, a version, or the address of a coin's contract. */
+const NAMES_SOMETHING =
+  /^[A-Z][a-z ]* password:?$|^[A-Za-z-]{1,24}(?:Token|Credentials?|Key)$|^v\d+\.\d+\.\d|^0x[\da-fA-F]{40}$/;
 const SHORTEST_UNDER_VAGUE_NAME = 20;
 /** The parser that keeps the nesting is slow, and a larger file is still read by its lines. */
 const LARGEST_PARSED = 64 * 1024;
@@ -60,13 +67,14 @@ function otherPairs({ path, text }: SettingsFile): Pair[] {
 
 function isPlainlySecret([key, value]: Pair): boolean {
   const bare = value.replace(/^(?:Bearer|Basic|Token) +/i, '');
-  if (NOT_THE_VALUE.test(bare)) return false;
+  if (NOT_THE_VALUE.test(bare) || NAMES_SOMETHING.test(bare) || NOT_A_SECRETS_NAME.test(snakeCase(key))) return false;
   if (/pass(?:word|wd|phrase)$/i.test(key) || bare.includes('PRIVATE KEY-----')) return true;
   if (/\s/.test(bare)) return false;
   // A token may also be a word of a grammar or a design, such as "rounded_box".
   if (namesSecretOnly(key)) return !/^[a-z_-]{1,19}$/.test(bare);
   const isToken = bare.length >= SHORTEST_UNDER_VAGUE_NAME && (key === 'url' || /^[\w+/.-]+=*$/.test(bare));
-  return isToken && (looksRandom(bare) || /\d{3}/.test(bare));
+  // Words with a year in them are a name.
+  return isToken && (looksRandom(bare) || /\d{3}/.test(bare.replace(/(?<!\d)20\d\d(?:\d{4})?(?!\d)/g, '')));
 }
 
 function secretPairs(setting: Setting): Pair[] {

@@ -1,10 +1,9 @@
 import { join } from 'node:path';
 import { attempt } from '../../core/errors.js';
 import { isManual, isPlaceholderCopy, isTemplate, isTestOrExample, isToolOutput } from '../../core/file-roles.js';
-import { MIB } from '../../core/limits.js';
 import { baseName, folderOf, joinPath, lineage } from '../../core/paths.js';
 import { unwantedEntry } from '../../core/unwanted.js';
-import { kindOf, listFolder, readBytes, sizeOf } from '../../host/files.js';
+import { fileSource, kindOf, listFolder, realLocation, realPath } from '../../host/files.js';
 import { isSecretKey } from './credentials.js';
 import { storeText, storeTexts } from './stores.js';
 
@@ -16,9 +15,6 @@ export interface SettingsFile {
   isStore?: boolean;
 }
 
-/** Anything larger is data. */
-export const LARGEST_SETTINGS = MIB;
-const DEEPEST = 6;
 /** A backup keeps the extension somewhere in its name, as in config.json.bak. */
 const SETTINGS_FORMAT = /\.(?:json[c5]?|ya?ml|toml|ini|cfg|conf|cnf|config|properties|xml)(?:$|[.~_-])|^\.\w+rc$/i;
 const SETTINGS_NAME =
@@ -36,7 +32,7 @@ const NO_SETTINGS = /^cron$|(?:^|\/)\.(?:github|gitlab|next)$/;
 function maySettingsLieIn(folder: string): boolean {
   if (STATE_WITH_SETTINGS.includes(folder)) return true;
   const isUnwanted = unwantedEntry(baseName(folder), true, !folder.includes('/')) !== undefined;
-  return !isUnwanted && !NO_SETTINGS.test(folder) && folder.split('/').length <= DEEPEST;
+  return !isUnwanted && !NO_SETTINGS.test(folder);
 }
 
 /** Judged by its form and not by a list of names, since any plugin or memory provider may bring a file of its own. */
@@ -65,6 +61,7 @@ export function isSecretFile(path: string): boolean {
 
 /** The settings files of a profile. Links are followed, since people keep their settings in a repository elsewhere. */
 export function settingsFilesIn(root: string, isSkipped: (path: string) => boolean = () => false): SettingsFile[] {
+  const isNew = firstVisits(root);
   // A container may have written a folder that this user cannot read. The author cannot have copied from that either.
   const filesIn = (folder: string): SettingsFile[] =>
     listFolder(join(root, folder)).flatMap((name) => attempt(() => filesAt(joinPath(folder, name))) ?? []);
@@ -73,11 +70,21 @@ export function settingsFilesIn(root: string, isSkipped: (path: string) => boole
     const kind = isSkipped(path) ? 'missing' : kindOf(location);
     if (kind !== 'missing' && isInnerStore(path, kind === 'folder'))
       return storeTexts(location).map((text) => ({ path, text, isStore: true }));
-    if (kind === 'folder') return maySettingsLieIn(path) && !isClonedProject(root, path) ? filesIn(path) : [];
-    const isRead = kind === 'file' && isSettingsFile(path) && sizeOf(location) <= LARGEST_SETTINGS;
-    return isRead ? [{ path, text: storeText(readBytes(location)) }] : [];
+    if (kind === 'folder')
+      return maySettingsLieIn(path) && !isClonedProject(root, path) && isNew(path) ? filesIn(path) : [];
+    return kind === 'file' && isSettingsFile(path) ? [{ path, text: storeText(fileSource(location)) }] : [];
   };
   return filesIn('');
+}
+
+/** Tells whether to walk a folder. A link is followed only to a folder that has not been walked, so that a loop ends. */
+function firstVisits(root: string): (folder: string) => boolean {
+  const top = realLocation(root);
+  const seen = new Set([top]);
+  return (folder) => {
+    const real = realPath(join(root, folder));
+    return seen.size < seen.add(real).size || real === join(top, folder);
+  };
 }
 
 /** Those at the top are known to `credentialStoresIn`. */
