@@ -11,6 +11,8 @@ import type { Span } from '../scrub/scanner.js';
 const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\0-\x08\x0e-\x1f\x7f]/gu;
 /** The selector that ends an emoji before a space splits no word. */
 const SPLITS_A_WORD = new RegExp(`${INVISIBLE.source}(?<!\\p{Extended_Pictographic}\\ufe0f(?=\\s))`, 'u');
+/** Only these runs can hold an invisible character, and they are much quicker to find. */
+const NOT_PLAIN = /[^\t\n\r -~]+\s?/g;
 
 /** What to mask in a file's text. Undefined where a secret is hidden from the scanner, but not from a reader. */
 export type Masks = Span[] | undefined;
@@ -49,7 +51,7 @@ function masksOf(masker: Redactor, text: string, path: string): Masks {
 
 /** Whether more would be masked without the text's invisible characters. */
 export function hidesSecret(masker: Redactor, text: string, path: string, spans?: readonly Span[]): boolean {
-  if (!SPLITS_A_WORD.test(text)) return false;
+  if (!text.match(NOT_PLAIN)?.some((run) => SPLITS_A_WORD.test(run))) return false;
   return covered(masker.spans(text.replace(INVISIBLE, ''), path)) > covered(spans ?? masker.spans(text, path));
 }
 

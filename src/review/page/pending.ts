@@ -31,7 +31,7 @@ export function pendingCard(review: Review, { approved }: ReviewStatus, link: Fi
     const { status, path, line, description, lastApproved } = item;
     const place = status === 'removed' ? html`<span class="path">${path}</span>` : link(path, { line });
     return html`<p id="${decisionId(index)}">${badge('pending', status)} <strong>${description}</strong> ${path !== '.' && place}
-      ${lastApproved && approvalNote(lastApproved)}</p>${changesOf(item)}${commandFor(item)}`;
+      ${lastApproved && approvalNote(lastApproved)}</p>${changesOf(item, decisionId(index))}${commandFor(item)}`;
   });
   return html`<div class="card" id="pending"><h3>New, changed or removed since the last approval <span class="quiet">${pending.length}</span></h3>
     ${rows.length > 0 && shortList(rows, ROWS_SHOWN, 'decisions')}
@@ -47,8 +47,9 @@ function isAsking({ pending, result }: Review): boolean {
 function nextStep(review: Review): Html | string {
   const { pending, result, since } = review;
   if (!isAsking(review)) return 'Nothing can be approved, because these files fail a pin or their own manifest.';
+  const findings = pending.filter(({ kind }) => kind === 'finding').length;
   if (pending.length > 0)
-    return html`To accept all that is listed here, run this line in the folder where you ran <code>pack review</code>. Put your own words after <code>--reason</code>.`;
+    return html`To accept all that is listed here${findings > 0 && html`, <strong>including ${plural(findings, 'finding')}</strong>`}, run this line in the folder where you ran <code>pack review</code>. Put your own words after <code>--reason</code>.`;
   if (result.findings.some(({ code }) => code === 'install/changed-file' || code === 'install/missing-file'))
     return html`That covers the release only. This profile has <a href="#findings">files that were edited or removed</a> since it was installed.`;
   if (!result.ok) return 'No decision can excuse what blocks it.';
@@ -66,20 +67,22 @@ function note(text: Html | string): Html {
   return html`<p class="quiet">${text}</p>`;
 }
 
-/** Gives a part's behaviour and its diffs. Several groups of settings share one file, whose diff starts open once. */
-function changeLister({ since, files }: Review, link: FileLink): (item: Explained) => Html {
+/** Gives a part's behaviour and its diffs. Several groups of settings share one file, whose diff is shown once. */
+function changeLister({ since, files }: Review, link: FileLink): (item: Explained, id: string) => Html {
   const diffs = new Map(since?.files.map((diff) => [diff.path, diff]));
   const current = new Map(files.map((file) => [file.path, file]));
-  const opened = new Set<string>();
-  return (item) => {
+  const shownAt = new Map<string, string>();
+  return (item, id) => {
     const { status, behaviour = [], changes } = item;
     const facts =
       status === 'new' ? behaviourRows(behaviour, link) : changes ? behaviourChangeRows(changes.behaviour, link) : [];
     const changed = changes?.files.flatMap(({ path }) => diffs.get(path) ?? []) ?? [];
     const cards = changed.map((diff, index) => {
+      const earlier = shownAt.get(diff.path);
+      if (earlier) return html`<a href="#${earlier}">The diff of ${diff.path} is shown above</a>`;
+      shownAt.set(diff.path, id);
       const isOpen = diff.change === 'changed' || (diff.patch?.length ?? 0) <= SHORT_PATCH;
-      const isFirst = opened.size < opened.add(diff.path).size;
-      return fileDiff(diff, current.get(diff.path), link, isOpen && isFirst && index < OPEN_DIFFS);
+      return fileDiff(diff, current.get(diff.path), link, isOpen && index < OPEN_DIFFS);
     });
     return html`${missingDiff(item)}${facts.length > 0 && shortList(facts, DETAILS_SHOWN, 'bare')}${cards.length > 0 && shortList(cards, DETAILS_SHOWN, 'bare')}`;
   };
@@ -102,7 +105,8 @@ function commandMaker(review: Review): (item: Explained) => Html | false {
   );
   return ({ place }) => {
     const others = (within.get(place)?.length ?? 1) - 1;
-    const label = others > 0 ? `Accept this and ${plural(others, 'other decision')} at ${place}` : 'Accept only this';
+    const label =
+      others > 0 ? `Accept this and ${plural(others, 'other decision')} within the same path` : 'Accept only this';
     const line =
       approveLine(approveWith, place) ?? note('Its name has characters that are not safe to paste in a shell.');
     return html`<details class="more"><summary>${label}</summary>${line}</details>`;
