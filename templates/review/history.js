@@ -82,7 +82,12 @@ export function startHistory(goTo) {
   });
   arrive();
   // A browser scrolls to the address and moves the focus once the page has loaded, which would undo the first call.
-  addEventListener('load', arrive);
+  addEventListener('load', () => {
+    arrive();
+    // WebKit may scroll later still.
+    const [loaded, top] = [entry, scrollY];
+    setTimeout(() => entry === loaded && places.has(entry) && scrollTo(0, top));
+  });
   addEventListener('popstate', () => {
     leave();
     arrive();

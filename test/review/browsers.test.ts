@@ -4,8 +4,9 @@ import { fakeToken } from '../support/random.js';
 import { reviewed, unchecked } from './archives.js';
 import { BROWSERS, type Driver } from './browser-drivers.js';
 
+const LONG = 'skills/meals/long.txt';
 const FILES = {
-  'skills/meals/long.txt': `${'a line of some length, and nothing else\n'.repeat(7000)}use ${fakeToken()}\nafter\n`,
+  [LONG]: `${'a line of some length, and nothing else\n'.repeat(7000)}use ${fakeToken()}\nafter\n`,
   'skills/meals/notes.md': `# Notes\n\n${'Some **bold** words.\n\n'.repeat(200)}`,
   'skills/meals/scripts/shop.py': 'print(1)\n',
 };
@@ -14,7 +15,7 @@ const FINDING = ['#findings a', 'skills/meals/long.txt:7001'] as const;
 
 let path: string;
 beforeAll(async () => {
-  ({ path } = await reviewed(unchecked(FILES), { previous: unchecked({}) }));
+  ({ path } = await reviewed(unchecked(FILES), { previous: unchecked({ [LONG]: FILES[LONG] }) }));
 });
 
 describe.for(BROWSERS)('$name', ({ isInstalled, start }) => {
