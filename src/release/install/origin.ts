@@ -1,3 +1,4 @@
+import { finding, type RawFinding } from '../../core/finding.js';
 import { complete, listOf, mapping, orNull, problemsIn, type Shape, text, textRule } from '../../core/shape.js';
 import type { Signer } from '../signature.js';
 
@@ -47,4 +48,21 @@ const originShape = mapping(
 
 export function isOrigin(value: unknown): value is Origin {
   return problemsIn(value, originShape).length === 0;
+}
+
+export function withdrawalOf(
+  withdrawn: readonly WithdrawnVersion[] | undefined,
+  version: string | null | undefined,
+): WithdrawnVersion | undefined {
+  return withdrawn?.find((each) => each.version === version);
+}
+
+export function withdrawnFinding({ version, reason }: WithdrawnVersion): RawFinding {
+  return finding('install/withdrawn', '', { message: `the publisher has withdrawn ${version}: ${reason}` });
+}
+
+/** For commands that use no network: a warning if the profile has learned that its release is withdrawn. */
+export function withdrawalWarnings(origin: Origin | undefined, version: string | null): RawFinding[] {
+  const withdrawal = withdrawalOf(origin?.withdrawn, version);
+  return withdrawal ? [{ ...withdrawnFinding(withdrawal), severity: 'warning' }] : [];
 }

@@ -21,6 +21,7 @@ import { describeBasis, type ProfileDrift, type VerifyOptions, type VerifyResult
 import { listAdditions } from './additions.js';
 import { changedSettings } from './merge-config.js';
 import { changedJobs } from './merge-jobs.js';
+import { withdrawalWarnings } from './origin.js';
 import { CONFIG_PATH, configOf, copiedFiles, isCopied, JOBS_PATH, manifestIn } from './payload.js';
 import { type InstallRecord, keptArchive, RECORD_PATH, readRecord } from './record.js';
 import { ENV_EXAMPLE_PATH } from './variables.js';
@@ -81,6 +82,7 @@ async function withKeptArchive(
   );
   for (const key of keys.filter((each) => STARTS_A_PROGRAM.test(each)))
     findings.push(finding('install/changed-setting', CONFIG_PATH, { message: `${key} is not the release's` }));
+  findings.push(...withdrawalWarnings(record.origin, record.current.version));
   return { archive, drift: { ...drift, settings }, findings };
 }
 

@@ -1,11 +1,11 @@
 import type { RawFinding } from '../../core/finding.js';
 import { type CommonOptions, combine, conclude, type Outcome } from '../../core/outcome.js';
 import { redactor } from '../../scrub/redactor.js';
+import { withdrawalWarnings } from '../install/origin.js';
 import { saveLockFile } from './lock-file.js';
 import { type InstalledPack, noSource, readProfiles } from './profiles.js';
 import { showSigner } from './signer.js';
 import { showSource } from './source.js';
-import { withdrawalOf, withdrawnFinding } from './withdrawn.js';
 
 export interface ListOptions extends CommonOptions {
   /** Writes a lock file of the installed packs to this path, for `installFrom`. */
@@ -45,11 +45,10 @@ export async function list(options: ListOptions = {}): Promise<ListResult> {
 }
 
 function remarksOn(pack: InstalledPack): RawFinding[] {
-  const withdrawal = withdrawalOf(pack.origin.withdrawn, pack.version);
   const sourceless = 'no source is recorded, so neither `pack upgrade` nor a lock file can fetch this pack';
   return [
     ...(pack.origin.source === null ? [noSource(pack, sourceless)] : []),
-    ...(withdrawal ? [{ ...withdrawnFinding(withdrawal), severity: 'warning' as const }] : []),
+    ...withdrawalWarnings(pack.origin, pack.version),
   ];
 }
 

@@ -1,13 +1,13 @@
 import type { RawFinding } from '../../core/finding.js';
 import type { OpenedRelease } from '../../pack/open/release.js';
-import type { Origin } from '../install/origin.js';
+import { type Origin, withdrawalOf, withdrawnFinding } from '../install/origin.js';
 import { readRecord } from '../install/record.js';
 import type { InstallOptions, InstallResult, ShownOrigin } from '../install/result.js';
 import type { Signer } from '../signature.js';
 import type { Verification } from '../verify/verify.js';
 import { checkSigner, rememberedSigner, showSigner } from './signer.js';
 import { nextSource, type Source, showSource, stillUsed } from './source.js';
-import { toRemember, withdrawalOf, withdrawnFinding } from './withdrawn.js';
+import { toRemember } from './withdrawn.js';
 
 export interface NextOrigin {
   origin: Origin;

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { finding, type RawFinding } from '../../core/finding.js';
+import type { RawFinding } from '../../core/finding.js';
 import { shellWord } from '../../core/text.js';
 import { editing } from '../../host/writer/writer.js';
 import type { Withdrawal } from '../../pack/remote/withdrawal.js';
 import { redactor } from '../../scrub/redactor.js';
-import type { WithdrawnVersion } from '../install/origin.js';
+import { type WithdrawnVersion, withdrawnFinding } from '../install/origin.js';
 import { readRecord, saveOrigin } from '../install/record.js';
 import { isSignedBy } from '../signature.js';
 import type { Offer } from './offers.js';
@@ -23,17 +23,6 @@ export async function rememberWithdrawals(
   const withdrawn = toRemember(withdrawals);
   if (isDeepStrictEqual(withdrawn, origin.withdrawn)) return;
   await editing(root, () => saveOrigin(root, { ...(readRecord(root)?.origin ?? origin), withdrawn }));
-}
-
-export function withdrawalOf(
-  withdrawn: readonly WithdrawnVersion[] | undefined,
-  version: string | null | undefined,
-): WithdrawnVersion | undefined {
-  return withdrawn?.find((each) => each.version === version);
-}
-
-export function withdrawnFinding({ version, reason }: WithdrawnVersion): RawFinding {
-  return finding('install/withdrawn', '', { message: `the publisher has withdrawn ${version}: ${reason}` });
 }
 
 /** Going back may undo what a release has set up, so `upgrade` gives the command and leaves the choice to the operator. */

@@ -1,6 +1,6 @@
 import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { approve, install, list, upgrade, withdraw } from 'packwright';
+import { approve, install, list, upgrade, verify, withdraw } from 'packwright';
 import { beforeEach, expect, test } from 'vitest';
 import { codes, pack } from '../../../support/cli.js';
 import { contents, folder, writeTree } from '../../../support/trees.js';
@@ -96,7 +96,7 @@ test('a withdrawn release is reported, and is then no way back', async () => {
   expect(told).toMatchObject({ ok: false, packs: [{ status: 'withdrawn', withdrawn: 'Names a client' }] });
   expect(told.findings[0].message).toBe('the publisher has withdrawn 1.1.0: Names a client');
   expect(told.findings[0].hint).toContain(`${remote.url}#v1.0.0`);
-  expect(codes(await list())).toEqual(['install/withdrawn']);
+  for (const offline of [await list(), await verify(profile())]) expect(codes(offline)).toEqual(['install/withdrawn']);
 
   await published(remote, '1.1.1', { key });
   const { status, stdout } = pack(['upgrade', '--yes']);
