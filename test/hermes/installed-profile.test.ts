@@ -29,6 +29,8 @@ describe('what loads and then fails', () => {
     ['run/skill-dir-not-set', { 'skills/meals/scripts/a.sh': 'cat "${HERMES_SKILL_DIR}/SKILL.md"\n' }],
     ['run/withheld-variable', skill(shell('curl -H "Authorization: token $GITHUB_TOKEN" https://example.com'))],
     ['run/withheld-variable', script('client = OpenAI()')],
+    ['run/withheld-variable', script('client = OpenAI(api_key=os.getenv("OPENAI_API_KEY"))')],
+    ['run/withheld-variable', { 'skills/meals/scripts/a.js': 'send(`Bearer ${process.env.OPENROUTER_API_KEY}`);\n' }],
     ['config/missing-plugin', { [CONFIG]: 'plugins: {enabled: [pantry]}\n' }],
     ['config/empty-args', server('args:')],
     ['checkout/crlf-script', { [SCRIPT]: '#!/usr/bin/env python3\r\nprint(1)\r\n' }],
@@ -39,6 +41,7 @@ describe('what loads and then fails', () => {
   test.each([
     skill(shell('python3 ${HERMES_SKILL_DIR}/scripts/plan.py')),
     skill(shell('python3 ${HERMES_HOME:-~/.hermes}/skills/meals/scripts/plan.py')),
+    script('client = OpenAI(api_key=os.getenv("MEALS_KEY") or os.getenv("OPENAI_API_KEY"))'),
     skill(shell('cp -r meals ~/.hermes/skills/meals')),
     skill(shell('ln -s plan.py \\\n  ~/.hermes/skills/meals/scripts/plan.py')),
     skill(shell('cd ~/.hermes/hermes-agent')),

@@ -22,6 +22,10 @@ const SOURCES_ENV_FILE = /(?:\bsource|\bgrep|^ *\.) .{0,80}\.env\b/m;
 /** The clients of these libraries read the key themselves when they are given none. */
 const CLIENT = /\b(?:Async)?(OpenAI|Anthropic)\(\)/;
 
+/** The key goes straight to a client or into a header, as in `api_key=os.getenv("NAME")`, with nothing to fall back on. */
+const PASSED_ON = /(?:(?:api[_-]?key|token|auth)["']?(?:=|: ?)|Bearer [^a-z]{0,6})(?:os\.|process\.|ENV\b)/i;
+const FALLS_BACK = /["'], ?["']|\bor\b|\bif\b|\|\||\?|&&/;
+
 /** The variables that a script or a skill's command reads, and that Hermes does not give it. */
 export function checkEnvironment(subject: Subject, sources: readonly Source[]): RawFinding[] {
   const configs = SETTINGS_PATHS.configs.map((path) => subject.tree.text(path) ?? '').join('\n');
@@ -35,8 +39,11 @@ export function checkEnvironment(subject: Subject, sources: readonly Source[]): 
     const reads = readsOf(source);
     if (reads.length === 0) return [];
     const required = new Set(skill && requiredVariables(skill));
-    const isWanted = ({ name, needed }: Read): boolean =>
-      required.has(name) || declared.has(name) || (needed === true && (kind === 'script' || isInCommand(source, name)));
+    const isPassedOn = passedOnTest(source);
+    const isWanted = ({ name, needed, line }: Read): boolean =>
+      required.has(name) ||
+      declared.has(name) ||
+      (kind === 'script' ? needed || isPassedOn(line) : needed === true && isInCommand(source, name));
     const withheld = reads.filter((read) => hermesNames('withheldVariables').has(read.name) && isWanted(read));
     return [
       ...(withheld.length > 0 && !mayLoadKey(source) ? withheld : []).map((read) => withheldFinding(file.path, read)),
@@ -53,6 +60,15 @@ function readsOf({ file, kind }: Source): Read[] {
   const name = `${client?.[1]?.toUpperCase()}_API_KEY`;
   if (!client || reads.some((read) => read.name === name)) return reads;
   return [...reads, { name, line: locator(text)(client.index).line, needed: true }];
+}
+
+function passedOnTest({ file }: Source): (line: number) => boolean {
+  let lines: string[] | undefined;
+  return (line) => {
+    lines ??= textOf(file.bytes).split('\n');
+    const text = lines[line - 1]?.slice(0, 500) ?? '';
+    return PASSED_ON.test(text) && !FALLS_BACK.test(text);
+  };
 }
 
 /** In a SKILL.md, code in other languages is mostly a sample for the user's own program. */

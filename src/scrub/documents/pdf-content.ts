@@ -26,12 +26,16 @@ function unescaped(literal: string): string {
 
 /** The strings of a page's content, read as Latin-1. That is right for any font that is not embedded as a subset. */
 export function textOfContent(content: Buffer): Buffer {
-  let text = '';
-  for (const [, literal, hex, gap] of content.toString('latin1').matchAll(PIECE)) {
-    if (literal !== undefined) text += unescaped(literal);
-    else if (hex !== undefined) text += Buffer.from(hex.replace(/\s/g, ''), 'hex').toString('latin1');
-    else text += gap ? ' ' : '\n';
-  }
+  // Joining millions of small strings would take many times their size.
+  const text = Buffer.allocUnsafe(2 * content.length);
+  let length = 0;
+  for (const piece of content.toString('latin1').matchAll(PIECE)) length += text.write(textOfPiece(piece), length);
+  return text.subarray(0, length);
+}
+
+function textOfPiece([, literal, hex, gap]: RegExpMatchArray): string {
+  if (literal === undefined && hex === undefined) return gap ? ' ' : '\n';
+  const text = hex ? Buffer.from(hex.replace(/\s/g, ''), 'hex').toString('latin1') : unescaped(literal ?? '');
   // Some fonts take two bytes for each letter.
-  return Buffer.from(text.replace(/[\0-\x08]/g, ''));
+  return text.replace(/[\0-\x08]/g, '');
 }

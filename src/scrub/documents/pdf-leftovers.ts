@@ -47,7 +47,9 @@ export class Leftovers {
   /** The file with one more revision, whose pages are the leftovers. Undefined if there are none. */
   asDocument(bytes: Buffer): Buffer | undefined {
     const removed = [...this.#pages].filter((page) => !this.#kids.has(page));
-    const unused = [...this.#contents].filter(([number]) => !this.#referenced.has(number));
+    const unused = [...this.#contents].filter(
+      ([number, fonts]) => !this.#referenced.has(number) && [...fonts].some((name) => this.#named.has(name)),
+    );
     const previous = /startxref\s+(\d+)/.exec(bytes.toString('latin1', Math.max(bytes.lastIndexOf('startxref'), 0)));
     if (removed.length + unused.length === 0 || !previous) return undefined;
     const root = this.#highest + 1;
