@@ -116,9 +116,16 @@ export const codes = defineCodes('source', {
     hint: 'Untrack it with `git rm --cached`, and add it to .gitignore. It stays in earlier commits.',
     reading: true,
   },
+  'source/not-checked-out': {
+    severity: 'error',
+    summary: 'git tracks this, but the sparse checkout does not have it on disk, so it could not be read',
+    hint: 'Check it out with `git sparse-checkout add FOLDER`, or everything with `git sparse-checkout disable`.',
+    reading: true,
+  },
   'source/ignored-by-git': {
     severity: 'error',
-    summary: "git ignores this only on this machine, through .git/info/exclude or the user's own list",
+    summary:
+      "git ignores this only on this machine, through .git/info/exclude, the user's own list, or a rule in another letter case",
     hint: 'To leave it out, add it to a .gitignore or to `exclude` in pack.yaml. To ship it, name it under `include`, or track it with `git add --force`.',
     reading: true,
   },

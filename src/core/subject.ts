@@ -23,6 +23,8 @@ export interface Subject {
   installerLocks?: FileTree;
   /** The files that state the terms of what ships, and that pack.yaml excludes or git ignores. */
   withheldTerms?: readonly PackFile[];
+  /** The licence files and other statements in the folders above a pack, each by its path from its own folder. */
+  termsAbove?: readonly PackFile[];
   /** What lies in the source but does not ship. */
   leftOut: readonly LeftOut[];
   /** Whether a path names something in a pack's source. Folders that are left out are not read, so only this can tell. */

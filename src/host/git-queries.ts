@@ -5,10 +5,16 @@ import { environmentVariable } from './environment.js';
 import { kindOf, readText } from './files.js';
 import { runProgram } from './programs.js';
 
+/**
+ * A partial clone fetches what it lacks, through programs that its own configuration may name. Git before 2.45 does not
+ * know the first variable, so the second allows it no protocol. See git(1).
+ */
+export const OFFLINE = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none' };
+
 /** What git prints, or nothing where it is not installed, finds no repository or has no answer. */
 async function askGit(folder: string | undefined, args: string[]): Promise<string> {
   // A repository's own configuration may name a file-system monitor, which git would execute.
-  const asked = runProgram('git', ['-c', 'core.fsmonitor=', ...args], { cwd: folder, timeoutMs: 5000 });
+  const asked = runProgram('git', ['-c', 'core.fsmonitor=', ...args], { cwd: folder, env: OFFLINE, timeoutMs: 5000 });
   const result = await asked.catch(() => undefined);
   return result?.status === 0 ? textOf(result.stdout) : '';
 }
@@ -53,9 +59,21 @@ function readableText(file: string): string {
   }
 }
 
+const EXCLUDES_SETTING = /^[ \t]*excludesFile[ \t]*=[ \t]*"?([^"\r\n]*[^"\s])/gim;
+
+/** The ignore lists that only this machine has, for where git cannot be asked. The last one decides. See gitignore(5). */
+export function localIgnoreLists(top: string): string[] {
+  const config = configFiles(join(top, '.git')).map(readableText).join('\n');
+  const named = [...config.matchAll(EXCLUDES_SETTING)].at(-1)?.[1]?.replace(/^~(?=\/)/, homedir);
+  return [resolve(top, named ?? join(settingsFolder(), 'ignore')), join(top, '.git/info/exclude')];
+}
+
+function settingsFolder(): string {
+  return join(environmentVariable('XDG_CONFIG_HOME') ?? join(homedir(), '.config'), 'git');
+}
+
 function configFiles(repository: string | undefined): string[] {
   const named = environmentVariable('GIT_CONFIG_GLOBAL');
-  const settings = environmentVariable('XDG_CONFIG_HOME') ?? join(homedir(), '.config');
-  const global = named === undefined ? [join(settings, 'git', 'config'), join(homedir(), '.gitconfig')] : [named];
+  const global = named === undefined ? [join(settingsFolder(), 'config'), join(homedir(), '.gitconfig')] : [named];
   return repository === undefined ? global : [...global, join(repository, 'config')];
 }

@@ -143,7 +143,7 @@ const TERMS_HEADING =
   /^\s*(?:#{1,6}|(?=\w.{0,40}\r?\n[=~-]{3}))[^\w\n]{0,6}(?:(?:licen[cs](?:e|ing|ia)|licença|lizenz|copyright|terms of use)(?: (?:and|&) \w+)?\W*|.{0,4}(?:许可|許可|授权|协议|版权|ライセンス|라이선스).{0,6})$/im;
 // The repeated group captures, so that V8 does not spend milliseconds on unrolling it.
 const ITSELF =
-  /^(?:(?:note|notice|warning|important|licen[cs]e)\W+)?(?:(?:the )?(?:use|contents?|unauthori[sz]ed [\w ,]{4,60}) of )?(?:this|these) ([\w-]+ ){0,2}?(?:files?|scripts?|software|code|program|library|module|work|document|documentation|guide|materials?|content|page|reference|article|notes|data|dataset|skills?|project|repository|package|template|form)\b|^(?:本|此)\s?(?:项目|仓库|技能|文|指南|资料|資料|ドキュメント|作品|软件|skill|スキル|リポジトリ|ソフトウェア)|^この(?:文書|資料|ドキュメント)|^(?:이|본) (?:스킬|프로젝트|문서|저장소|자료|가이드)/i;
+  /^(?:(?:note|notice|warning|important|licen[cs]e)\W+)?(?:(?:the )?(?:use|contents?|unauthori[sz]ed [\w ,]{4,60}) of )?(?:this|these) ([\w-]+ ){0,2}?(?:files?|scripts?|software|code|program|library|module|work|document|documentation|guide|materials?|content|page|reference|article|notes|data|dataset|skills?|project|repo(?:sitory)?|pack(?:age)?|plugins?|template|form)\b|^(?:本|此)\s?(?:项目|仓库|技能|文|指南|资料|資料|ドキュメント|作品|软件|skill|スキル|リポジトリ|ソフトウェア)|^この(?:文書|資料|ドキュメント)|^(?:이|본) (?:스킬|프로젝트|문서|저장소|자료|가이드)/i;
 /** "Do not share this file" may be advice about secrets, and "for internal use only" may mark a private function. */
 const LEGAL =
   /proprietary|confidential|distribut|commercial|permission|consent|unauthori[sz]ed|licen[cs]|released\s+under|(?:personal|educational|academic)\s+(?:use|purposes)|商[用业業]|[转轉転][载載]|配布|ライセンス|배포|상업|라이선스/i;

@@ -7,7 +7,7 @@ import { checkCredit, checkNotices } from './checks/attribution.js';
 import { checkClaims } from './checks/claims.js';
 import { checkStatements } from './checks/statements.js';
 import { checkTerms } from './checks/terms.js';
-import { checkWithheld } from './checks/withheld.js';
+import { checkTermsAbove, checkWithheld } from './checks/withheld.js';
 import type { Component, Verdict } from './component.js';
 import { componentRow } from './parts.js';
 import { vendorStates } from './provenance-files.js';
@@ -34,7 +34,8 @@ export function reviewLicenses(subject: Subject, context: CheckContext): License
     return known.review;
   const shipped = reviewFiles(subject, context);
   const withheld = checkWithheld(subject, shipped, (tree) => reviewFiles({ ...subject, tree }, context));
-  const review = { ...shipped, findings: shipped.findings.concat(withheld) };
+  const above = checkTermsAbove(subject, (alone) => reviewFiles(alone, context));
+  const review = { ...shipped, findings: shipped.findings.concat(withheld, above) };
   reviews.set(subject, { context, review });
   return review;
 }

@@ -1,6 +1,6 @@
 import { baseName, folderOf } from '../core/paths.js';
 import type { PackFile } from '../core/tree.js';
-import { grantsNothing, isMild, keyClaim } from './claims.js';
+import { type Claim, grantsNothing, isMild, keyClaim } from './claims.js';
 import { idsOf, names } from './expression.js';
 import {
   annotatedFolder,
@@ -13,6 +13,7 @@ import {
   mayBeTermsName,
   SIDECAR,
 } from './file-names.js';
+import { readHeader } from './headers.js';
 import { identifyLicense } from './identify.js';
 import { holdsLicense } from './license-files.js';
 import { licensedFolder } from './parts.js';
@@ -20,6 +21,11 @@ import { licensedFolder } from './parts.js';
 /** The files that state the terms of other files, and so must travel with those. */
 
 const PACKAGE_MANIFEST = /(?:^|\/)(?:package\.json|\.\w+-plugin\/plugin\.json|pyproject\.toml|Cargo\.toml)$/;
+
+/** Also a translation, such as README.zh-CN.md. */
+export function isReadmePage(path: string): boolean {
+  return /(?:^|\/)readme(?:(?:[._-][\w-]+)?\.(?:mdx?|markdown|txt|rst|adoc))?$/i.test(path);
+}
 
 /** A folder whose files speak for the folder that it lies in. */
 export function isStatingFolder(name: string): boolean {
@@ -31,15 +37,27 @@ export function spokenFor(path: string): string | undefined {
   if (path.endsWith(SIDECAR)) return path.slice(0, -SIDECAR.length);
   if (PACKAGE_MANIFEST.test(path)) return path.replace(PACKAGE_MANIFEST, '');
   if (isPooled(path)) return licensedFolder(path);
-  const isNamedSo = [isLicenseName, mayBeLicenseName, mayBeTermsName, isNoticeName, isOthersNoticeName].some((test) =>
-    test(baseName(path)),
-  );
+  const isNamedSo = [
+    isLicenseName,
+    mayBeLicenseName,
+    mayBeTermsName,
+    isNoticeName,
+    isOthersNoticeName,
+    isReadmePage,
+  ].some((test) => test(baseName(path)));
   return annotatedFolder(path) ?? (isNamedSo ? folderOf(path) : undefined);
 }
 
-/** Whether such a file does state terms. A package's manifest counts only if it asks for more than the declared licence. */
+/**
+ * Whether such a file does state terms. A README or a package's manifest counts only if it asks for more than the
+ * declared licence.
+ */
 export function statesTerms(file: PackFile, declared: string): boolean {
   const { path } = file;
+  if (isReadmePage(path)) {
+    const { claim, restrictions = [] } = readHeader(file) ?? {};
+    return restrictions.length > 0 || (claim?.expression !== undefined && asksForMore(claim, declared));
+  }
   if (!PACKAGE_MANIFEST.test(path)) {
     const isPlain = path.endsWith(SIDECAR) || annotatedFolder(path) !== undefined;
     return (
@@ -50,6 +68,10 @@ export function statesTerms(file: PackFile, declared: string): boolean {
   }
   const claim = keyClaim(file);
   // Authors mark their own project UNLICENSED to keep it off npm.
-  if (claim === undefined || isMild(claim) || grantsNothing(claim.typed)) return false;
+  return claim !== undefined && !grantsNothing(claim.typed) && asksForMore(claim, declared);
+}
+
+function asksForMore(claim: Claim, declared: string): boolean {
+  if (isMild(claim)) return false;
   return claim.expression === undefined || !idsOf(claim.expression).every((id) => names(declared, id));
 }

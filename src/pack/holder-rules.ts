@@ -49,7 +49,7 @@ export function holderRules(holder: PinHolder, pack: Pack, git: GitStatus): Sele
     recipe.repository && isAtTop && isPlumbing(entry.path) && !(within === '' && /^(?:bin|local)\b/.test(entry.path))
       ? PLUMBING
       : further?.(entry);
-  return { prefix: holder.prefix, globs, declared, within, ignored, leavesOut };
+  return { prefix: holder.prefix, globs, declared, within, ignored, leavesOut, notCheckedOut: git.notCheckedOut };
 }
 
 /**

@@ -4,12 +4,14 @@ import { folderOf, isUnder, joinPath, lineage } from '../core/paths.js';
 import { DEFAULT_OUTPUT } from '../core/release-names.js';
 import type { LeftOut } from '../core/subject.js';
 import type { PackFile } from '../core/tree.js';
-import { isStorePath, UNWANTED_REASONS, type UnwantedKind, unwantedEntry } from '../core/unwanted.js';
+import { isStorePath, UNWANTED_REASONS, type UnwantedKind, unwantedEntry, unwantedPart } from '../core/unwanted.js';
 import { submodulePaths } from '../hermes/files/checkout.check.js';
 import { kindOf, readText } from '../host/files.js';
 import { expectWork } from '../host/pool.js';
 import { type FolderEntry, readFolder } from '../host/read-folder.js';
+import { spokenFor } from '../license/stating-files.js';
 import { credentialStoresIn } from '../scrub/local/stores.js';
+import { checkSparse } from './git/sparse.js';
 import type { Ignored } from './git/status.js';
 import { inLayout, layoutPath } from './layout.js';
 import { outputsAmong } from './outputs.js';
@@ -36,6 +38,8 @@ export interface SelectionRules {
   within?: string | undefined;
   /** Whether git ignores a path of the folder, and pack.yaml does not overrule it. */
   ignored?: (entry: FolderEntry) => Ignored | undefined;
+  /** The files of the folder that a sparse checkout lacks. */
+  notCheckedOut?: readonly string[];
   /** A further reason to leave out a path of the folder. */
   leavesOut?: (entry: FolderEntry) => string | undefined;
   /** The pack's files from other folders, which count toward the limits. */
@@ -102,6 +106,15 @@ export function selectFiles(root: string, rules: SelectionRules): Selection {
     return reason === undefined;
   }
 
+  /** What a file says cannot be known without it, so one that might ship or state terms counts. */
+  function mayBeNeeded(path: string): boolean {
+    if (spokenFor(path) === '') return true;
+    const inPack = joinPath(rules.prefix, path);
+    if (isExcluded(path, rules) || unwantedPart(inPack)) return false;
+    return layoutReason(inPack, { kind: 'file' }, rules.globs, isDeclared) === undefined;
+  }
+
+  selection.findings.push(...checkSparse(root, rules.notCheckedOut?.filter(mayBeNeeded) ?? [], rules.prefix));
   const { files, unread, refusal } = readFolder(root, {
     wanted,
     alreadyRead: rules.alreadyRead,
@@ -159,7 +172,7 @@ function unwantedKind({ path, name, kind }: FolderEntry, prefix: string): Unwant
 
 function layoutReason(
   path: string,
-  { kind }: FolderEntry,
+  { kind }: Pick<FolderEntry, 'kind'>,
   globs: Globs,
   isDeclared: (path: string) => boolean,
 ): string | undefined {

@@ -1,9 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { build, verify } from 'packwright';
+import { build, scrub, verify } from 'packwright';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { seededBytes } from '../support/random.ts';
+import { codes } from '../support/cli.ts';
+import { fakeToken, seededBytes } from '../support/random.ts';
 import { demoPack, folder, RECIPE, skill, writeTree } from '../support/trees.ts';
 
 const NOTES = 'skills/meals/notes/mine.txt';
@@ -96,6 +97,79 @@ test('without git, a build in a repository stops only if a rule matches what wou
   onTestFinished(() => vi.unstubAllEnvs());
   expect((await planned(root)).ok).toBe(true);
   expect(stops(await planned(writeTree(root, { '.gitignore': '*.txt\n' })))).toEqual([NOTES]);
+});
+
+test("without git, the user's own list still stops a build, and the scrub reads all that may be tracked", async () => {
+  const token = `${fakeToken()}\n`;
+  const root = inRepository(
+    demoPack({ [NOTES]: 'Soup.\n', 'docs/a.md': token, 'b.log': token, '.gitignore': '*.log' }),
+  );
+  git(root, 'config', 'core.excludesFile', join(folder({ list: '*.txt\n' }), 'list').replaceAll('\\', '/'));
+  vi.stubEnv('PATH', folder());
+  onTestFinished(() => vi.unstubAllEnvs());
+  expect((await scrub(root)).findings.map(({ path }) => path).sort()).toEqual(['docs/a.md', NOTES]);
+});
+
+test.each([
+  ['packs/\n*.txt\n', false],
+  ['*\n*.txt\n', false],
+  ['*\n', true],
+  ['packs/demo/**\n', true],
+])('in a pack that its repository ignores with %j, the notes ship: %s', async (rules, ships) => {
+  const top = inRepository(folder({ '.gitignore': rules }));
+  const files = { 'pack.yaml': RECIPE, 'skills/meals/SKILL.md': skill('meals'), [NOTES]: 'Soup.\n' };
+  const { included } = await planned(writeTree(join(top, 'packs/demo'), files));
+  expect([included.includes('skills/meals/SKILL.md'), included.includes(NOTES)]).toEqual([true, ships]);
+});
+
+test('a tracked file ships after its letter case has changed on disk', async () => {
+  const root = inRepository(demoPack({ [NOTES]: 'Soup.\n' }));
+  git(root, 'config', 'core.ignoreCase', 'true');
+  git(root, 'add', '.');
+  renameSync(join(root, 'skills/meals/notes'), join(root, 'skills/meals/Notes'));
+  expect(await planned(root)).toMatchObject({
+    ok: true,
+    included: expect.arrayContaining(['skills/meals/Notes/mine.txt']),
+  });
+});
+
+test.runIf(process.platform === 'linux')('an ignored file does not pass for its tracked namesake', async () => {
+  const other = 'skills/meals/notes/Mine.txt';
+  const root = inRepository(demoPack({ [NOTES]: 'Soup.\n', [other]: 'Stew.\n', '.gitignore': 'Mine.txt\n' }));
+  git(root, 'add', '.');
+  expect((await planned(root)).included.filter((path) => path.includes('notes'))).toEqual([NOTES]);
+});
+
+function committed(root) {
+  git(inRepository(root), 'add', '.');
+  git(root, '-c', 'user.name=A', '-c', 'user.email=a@example.com', 'commit', '-qm', 'Start');
+  return root;
+}
+
+test('a sparse checkout holds a build if it lacks what ships, and a scrub if it lacks anything', async () => {
+  const root = committed(demoPack({ 'skills/shop/SKILL.md': skill('shop'), 'docs/plans/a.md': 'A plan.\n' }));
+  const lacking = ({ findings }) =>
+    findings.flatMap(({ code, path }) => (code === 'source/not-checked-out' ? path : []));
+  git(root, 'sparse-checkout', 'set', 'skills/meals');
+  expect(lacking(await planned(root))).toEqual(['skills/shop']);
+  git(root, 'sparse-checkout', 'set', 'skills');
+  expect([codes(await planned(root), 'error'), lacking(await scrub(root))]).toEqual([[], ['docs']]);
+  rmSync(join(root, 'pack.yaml'));
+  expect(lacking(await scrub(root))).toEqual(['docs']);
+});
+
+test.skipIf(process.platform === 'win32')("no program that a repository's settings name is run", async () => {
+  const origin = committed(demoPack({ 'docs/.gitignore': '*.log\n' }));
+  git(origin, 'config', 'uploadpack.allowFilter', 'true');
+  const scratch = folder({ 'mark.sh': '#!/bin/sh\ntouch "$0.ran"\n' });
+  const [root, program] = [join(scratch, 'demo'), join(scratch, 'mark.sh')];
+  chmodSync(program, 0o755);
+  git(scratch, 'clone', '-q', '--filter=blob:none', '--sparse', `file://${origin}`, root);
+  // To judge this file, git would fetch the .gitignore that the clone lacks.
+  writeTree(root, { 'docs/a.log': 'A log.\n' });
+  for (const key of ['core.fsmonitor', 'remote.origin.uploadpack']) git(root, 'config', key, program);
+  await scrub(root);
+  expect(existsSync(`${program}.ran`)).toBe(false);
 });
 
 test('a private file that the README of a distribution mentions stays out', async () => {

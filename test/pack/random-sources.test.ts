@@ -41,6 +41,7 @@ const FAULTS = [
   ['c.txt', () => `Use ${fakeToken()}\n`],
   ['team.md', () => 'Ask dagny.brakhage@ravensgate.io.\n'],
   ['TERMS.md', () => 'These files may not be redistributed.\n'],
+  ['README.rst', () => 'This plugin may not be redistributed.\n\n'],
   ['tool.py', () => '# SPDX-License-Identifier: CC-BY-NC-4.0\n'],
   ['REUSE.toml', () => 'version = 1\n[[annotations]]\npath = "**/*.csv"\nSPDX-License-Identifier = "CC-BY-NC-4.0"\n'],
   ['broken/SKILL.md', () => '---\nname: [\n---\n'],

@@ -15,6 +15,7 @@ import { gitStatusOf, NOT_IN_GIT } from '../../pack/git/status.js';
 import { inLayout, LEGAL_FILE } from '../../pack/layout.js';
 import { isDistribution } from '../../pack/locate.js';
 import { distributionKeys, rootTerms } from '../../pack/recipe/distribution.js';
+import { foldersAbove } from '../../pack/terms/inherited.js';
 
 export interface Adoption {
   name: string;
@@ -45,7 +46,7 @@ async function collectionKeys(root: string): Promise<Record<string, unknown> | u
   if (folders.length === 0 && kindOf(join(root, SOUL_FILE)) !== 'file') return undefined;
   const elsewhere = folders.some((folder) => isUnder(folder, 'skills')) ? [] : oncePerName(folders);
   const name = profileNameFor(basename(resolve(root)));
-  const { license = 'MIT', holders } = rootTerms(root);
+  const { license = 'MIT', holders } = nearestTerms(root);
   return {
     name,
     version: '0.1.0',
@@ -56,6 +57,12 @@ async function collectionKeys(root: string): Promise<Record<string, unknown> | u
     shared: elsewhere.map((folder) => `./${folder}`),
     exclude: elsewhere.includes('') ? ofRootSkill(root) : ofOtherHosts(elsewhere),
   };
+}
+
+/** A plugin or a skill in a larger repository is under the licence at that repository's top. */
+function nearestTerms(root: string): ReturnType<typeof rootTerms> {
+  const stated = [root, ...foldersAbove({ root }, root)].map((folder) => rootTerms(folder));
+  return stated.find(({ license }) => license !== undefined) ?? rootTerms(root);
 }
 
 /** Such a folder is another host's, and its skills would ship twice. */

@@ -1,10 +1,12 @@
 import { finding, type RawFinding } from '../../core/finding.js';
 import { baseName } from '../../core/paths.js';
+import { RECIPE_FILE } from '../../core/recipe.js';
 import type { Subject } from '../../core/subject.js';
 import { decodeText } from '../../core/text.js';
-import type { FileTree } from '../../core/tree.js';
+import { FileTree } from '../../core/tree.js';
 import type { Component } from '../component.js';
 import { isHeldBy } from '../matching/holders.js';
+import { topic } from '../topics.js';
 
 interface Review {
   components: Component[];
@@ -36,6 +38,29 @@ export function checkWithheld(
       }),
     );
   });
+}
+
+/**
+ * A repository's own licence may or may not be meant for a pack in one of its folders, so where they differ the author is
+ * asked. Another holder is no such difference: the repository is often a company's, and the pack names people.
+ */
+export function checkTermsAbove(subject: Subject, review: (subject: Subject) => Review): RawFinding[] {
+  const { termsAbove = [], record, name, recipeLine } = subject;
+  if (record === undefined || termsAbove.length === 0) return [];
+  const tree = new FileTree(termsAbove.filter((file) => file === termsAbove.find(({ path }) => path === file.path)));
+  const alone = review({ kind: 'pack', name, tree, record: { ...record, vendored: [] }, leftOut: [] });
+  const fault = alone.findings.find(({ severity }) => severity === 'error');
+  if (fault === undefined) return [];
+  const speaker = tree.get(fault.path) ? fault.path : tree.files.map(({ path }) => path).join(', ');
+  return [
+    finding('license/notice-dropped', RECIPE_FILE, {
+      line: recipeLine?.(['license']),
+      message: `${speaker} lies above the pack and does not ship, but may give it other terms: ${fault.message}`,
+      hint: 'If those terms apply, copy the file into the pack and correct `license`. If not, say so with `pack waive`, or give the pack a LICENSE of its own.',
+      value: [record.license, fault.code, fault.digest ?? fault.message].join('\n'),
+      topic: topic(`Is the pack under ${record.license}, whatever ${speaker} in a folder above it says?`),
+    }),
+  ];
 }
 
 function changeIn(before: Review, after: Review, authors: readonly string[]): string | undefined {

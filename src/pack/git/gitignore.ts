@@ -15,20 +15,26 @@ interface Rule {
 /** True if the last rule that matches ignores the path, false if it is a negation, and undefined if none matches. */
 export type IgnoreList = (path: string, isFolder: boolean) => boolean | undefined;
 
-export function parseGitignore(bytes: Buffer): IgnoreList {
+/** The rules that match the path `spared` are passed over. */
+export function parseGitignore(bytes: Buffer, spared?: string): IgnoreList {
   const lines = bytes
     .toString('latin1')
     .replace(/^\xef\xbb\xbf/, '')
     .split(/\r?\n/);
-  const rules = lines.filter((line) => /^[^#]/.test(line)).map(ruleOf);
+  const all = lines.filter((line) => /^[^#]/.test(line)).map(ruleOf);
+  const rules = spared === undefined ? all : all.filter(({ names }) => !matches(names, asBytes(spared).split('/')));
   return (path, isFolder) => {
-    const bytewise = Buffer.from(path).toString('latin1');
+    const bytewise = asBytes(path);
     const rule = rules.findLast(
       ({ isForFolders, literal, names }) =>
         (isFolder || !isForFolders) && bytewise.includes(literal) && matches(names, bytewise.split('/')),
     );
     return rule && !rule.isNegated;
   };
+}
+
+function asBytes(path: string): string {
+  return Buffer.from(path).toString('latin1');
 }
 
 function ruleOf(line: string): Rule {

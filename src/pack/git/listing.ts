@@ -1,9 +1,10 @@
 import { dirname, join } from 'node:path';
 import { PackError } from '../../core/errors.js';
-import { folderOf, foldPath } from '../../core/paths.js';
+import { memoized } from '../../core/memoized.js';
+import { baseName, folderOf, foldPath, lineage } from '../../core/paths.js';
 import { textOf } from '../../core/text.js';
-import { kindOf } from '../../host/files.js';
-import { nearestGitEntry } from '../../host/git-queries.js';
+import { kindOf, listFolder } from '../../host/files.js';
+import { nearestGitEntry, OFFLINE } from '../../host/git-queries.js';
 import { runGit } from '../../vendor/fetch/git-repository.js';
 import { pathFrom } from '../open/places.js';
 
@@ -11,9 +12,16 @@ import { pathFrom } from '../open/places.js';
 export class GitListing {
   /** Has the folders too. One counts as tracked if anything in it is. */
   readonly #isTracked = new Map<string, boolean>();
-  #foldedTracked: Set<string> | undefined;
+  #trackedSpellings: Map<string, string> | undefined;
+  readonly #namesIn: (folder: string) => Set<string>;
+  /** The tracked files that a sparse checkout has not put on disk. */
+  readonly notCheckedOut: string[] = [];
   /** The submodules and clones inside it. Where git cannot be asked about one, it has no listing. */
   readonly nested = new Map<string, GitListing | undefined>();
+
+  constructor(top: string) {
+    this.#namesIn = memoized((folder) => new Set(listFolder(join(top, folder)).map((name) => name.normalize('NFC'))));
+  }
 
   add(path: string, isTracked: boolean): void {
     for (let at = path; ; at = folderOf(at)) {
@@ -32,13 +40,19 @@ export class GitListing {
     return this.#isTracked.get(path) ?? this.#tracksInOtherCase(path);
   }
 
-  /** On macOS and Windows, git keeps a name as it was added even after its letter case has changed on disk. */
+  /**
+   * Where the disk ignores letter case, git keeps a name as it was added even after its case has changed. That goes for
+   * Linux too, in a folder that is mounted from macOS or Windows.
+   */
   #tracksInOtherCase(path: string): boolean {
-    if (process.platform === 'linux') return false;
-    this.#foldedTracked ??= new Set(
-      [...this.#isTracked].flatMap(([each, isTracked]) => (isTracked ? foldPath(each) : [])),
+    this.#trackedSpellings ??= new Map(
+      [...this.#isTracked].flatMap(([each, isTracked]) => (isTracked ? [[foldPath(each), each]] : [])),
     );
-    return this.#foldedTracked.has(foldPath(path));
+    const tracked = this.#trackedSpellings.get(foldPath(path));
+    // If the disk has both spellings, they are two files.
+    return (
+      tracked !== undefined && !lineage(tracked).every((each) => this.#namesIn(folderOf(each)).has(baseName(each)))
+    );
   }
 }
 
@@ -48,7 +62,8 @@ export function repositoryTop(folder: string): string | undefined {
 }
 
 /** "? PATH" for an untracked file, and "H MODE ID STAGE<tab>PATH" for a tracked one. See git-ls-files(1). */
-const ENTRY = /(?:\? |\w (\d+) \w+ \d\t)([^\0]+)\0/g;
+const ENTRY = /(?:\? |(\w) (\d+) \w+ \d\t)([^\0]+)\0/g;
+const SKIPPED_TAG = 'S';
 const SUBMODULE_MODE = '160000';
 
 /**
@@ -58,10 +73,11 @@ const SUBMODULE_MODE = '160000';
 export async function listCheckout(top: string, folders: readonly string[]): Promise<GitListing | undefined> {
   const output = await listFiles(top, folders);
   if (output === undefined) return undefined;
-  const listing = new GitListing();
-  for (const [, mode, name = ''] of output.matchAll(ENTRY)) {
+  const listing = new GitListing(top);
+  for (const [, tag, mode, name = ''] of output.matchAll(ENTRY)) {
     const path = name.replace(/\/$/, '').normalize('NFC');
     listing.add(path, mode !== undefined);
+    if (tag === SKIPPED_TAG && kindOf(join(top, name)) === 'missing') listing.notCheckedOut.push(path);
     if (mode !== SUBMODULE_MODE && !name.endsWith('/')) continue;
     const inner = join(top, name);
     listing.nested.set(
@@ -78,7 +94,7 @@ async function listFiles(top: string, folders: readonly string[]): Promise<strin
   const flags = ['-z', '-t', '--stage', '--cached', '--others', '--exclude-standard'];
   const within = folders.map((folder) => pathFrom(top, folder) || '.');
   try {
-    const { status, stdout } = await runGit([...place, 'ls-files', ...flags, '--', ...within]);
+    const { status, stdout } = await runGit([...place, 'ls-files', ...flags, '--', ...within], undefined, OFFLINE);
     return status === 0 ? textOf(stdout) : undefined;
   } catch (error) {
     if (error instanceof PackError && error.code === 'missing-program') return undefined;

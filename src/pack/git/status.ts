@@ -1,8 +1,10 @@
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { groupBy } from '../../core/groups.js';
 import { memoized } from '../../core/memoized.js';
-import { folderOf, joinPath, lineage } from '../../core/paths.js';
+import { folderOf, isUnder, joinPath, lineage } from '../../core/paths.js';
+import { SKILL_FILE } from '../../core/skills.js';
 import { kindOf, readIfPresent, realPath } from '../../host/files.js';
+import { localIgnoreLists } from '../../host/git-queries.js';
 import type { FolderEntry } from '../../host/read-folder.js';
 import { isInside, pathFrom } from '../open/places.js';
 import { parseGitignore } from './gitignore.js';
@@ -24,10 +26,13 @@ type Entry = Pick<FolderEntry, 'path' | 'kind'>;
 /** What git makes of the files of one folder, by their paths from that folder. */
 export interface GitStatus {
   ignored(entry: Entry): Ignored | undefined;
+  /** Where git cannot be asked, this is true of all that no rule ignores. */
   tracks(path: string): boolean;
+  /** The tracked files that a sparse checkout has not put on disk. */
+  notCheckedOut: readonly string[];
 }
 
-export const NOT_IN_GIT: GitStatus = { ignored: () => undefined, tracks: () => false };
+export const NOT_IN_GIT: GitStatus = { ignored: () => undefined, tracks: () => false, notCheckedOut: [] };
 
 /**
  * The status of each folder, with one git process for each repository. Outside a repository none is started, and the
@@ -50,12 +55,19 @@ interface TreeStatus extends GitStatus {
   disowns(folder: string): boolean;
 }
 
-/** A folder that is ignored as a whole, such as a scratch folder or an installed package, has only its own rules. */
 function statusWithin(whole: TreeStatus, base: string, folder: string): GitStatus {
   const within = pathFrom(base, folder);
   if (within === '') return whole;
-  if (!isInside(base, folder) || whole.disowns(within)) return byGitignore(folder);
+  if (!isInside(base, folder)) return byGitignore(folder);
+  if (!whole.disowns(within)) return narrowed(whole, within);
+  // The rules of a project are not meant for the packages that it has installed.
+  if (within.split('/').includes('node_modules')) return byGitignore(folder);
+  return narrowed(byGitignore(base, { wanted: within }), within);
+}
+
+function narrowed(whole: GitStatus, within: string): GitStatus {
   return {
+    notCheckedOut: whole.notCheckedOut.flatMap((path) => (isUnder(path, within) ? path.slice(within.length + 1) : [])),
     tracks: (path) => whole.tracks(joinPath(within, path)),
     ignored({ path, kind }) {
       const found = whole.ignored({ path: joinPath(within, path), kind });
@@ -65,26 +77,38 @@ function statusWithin(whole: TreeStatus, base: string, folder: string): GitStatu
   };
 }
 
-/** By the .gitignore files alone. `more` is a further list for the top folder, which they override. */
-function byGitignore(top: string, more?: string): TreeStatus {
-  const listAt = (file: string | undefined) => {
-    const bytes = file === undefined ? undefined : readIfPresent(file);
-    return bytes && parseGitignore(bytes);
+interface MoreRules {
+  /** Further lists for the top folder, which the .gitignore files override. */
+  lists?: readonly string[];
+  /**
+   * A folder that is built although it is ignored as a whole, such as a scratch folder. A rule above it such as `*.csv`
+   * still counts. One such as `*`, which would leave it no skill, does not.
+   */
+  wanted?: string;
+}
+
+/** By the .gitignore files alone. */
+function byGitignore(top: string, { lists = [], wanted = '' }: MoreRules = {}): TreeStatus {
+  const listAt = (file: string, spared?: string) => {
+    const bytes = readIfPresent(file);
+    return bytes && parseGitignore(bytes, spared);
   };
-  const listIn = memoized((folder) => listAt(join(top, folder, '.gitignore')));
-  const further = listAt(more);
+  const sparedIn = (folder: string): string | undefined =>
+    wanted !== '' && isUnder(wanted, folder) ? posix.relative(`/${folder}`, `/${wanted}/${SKILL_FILE}`) : undefined;
+  const listIn = memoized((folder) => listAt(join(top, folder, '.gitignore'), sparedIn(folder)));
+  const further = lists.map((file) => listAt(file));
   const matches = (path: string, isFolder: boolean): boolean => {
     for (const folder of [...lineage(folderOf(path)), '']) {
       const verdict = listIn(folder)?.(path.slice(folder === '' ? 0 : folder.length + 1), isFolder);
       if (verdict !== undefined) return verdict;
     }
-    return further?.(path, isFolder) === true;
+    return further.map((list) => list?.(path, isFolder)).findLast((verdict) => verdict !== undefined) === true;
   };
   const outermost = (path: string, isFolder: boolean): string | undefined =>
-    path === '' ? undefined : (ofFolder(folderOf(path)) ?? (matches(path, isFolder) ? path : undefined));
+    path === wanted ? undefined : (ofFolder(folderOf(path)) ?? (matches(path, isFolder) ? path : undefined));
   const ofFolder = memoized((folder): string | undefined => outermost(folder, true));
   return {
-    tracks: () => false,
+    ...NOT_IN_GIT,
     disowns: (folder) => ofFolder(folder) !== undefined,
     ignored(entry) {
       const path = entry.kind === 'folder' ? ofFolder(entry.path) : outermost(entry.path, false);
@@ -102,6 +126,7 @@ function inCheckout(top: string, listing: GitListing | undefined): TreeStatus {
   const outermostUnlisted = (path: string): string => lineage(path).findLast((each) => !listing.has(each)) ?? path;
   return {
     disowns: (folder) => !listing.has(folder),
+    notCheckedOut: listing.notCheckedOut,
     tracks(path) {
       const at = checkoutOf(path);
       return at === undefined ? listing.tracks(path) : (nested.get(at)?.tracks(path.slice(at.length + 1)) ?? false);
@@ -126,9 +151,10 @@ function nestedStatus(folder: string, listing: GitListing | undefined): TreeStat
 }
 
 function withoutGit(top: string): TreeStatus {
-  const rules = byGitignore(top, join(top, '.git/info/exclude'));
+  const rules = byGitignore(top, { lists: localIgnoreLists(top) });
   return {
     ...rules,
+    tracks: (path) => !path.split('/').includes('.git') && rules.ignored({ path, kind: 'file' }) === undefined,
     ignored(entry) {
       const found = rules.ignored(entry);
       return found && { ...found, by: 'unknown' };

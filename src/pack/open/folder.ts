@@ -9,6 +9,7 @@ import { expectWork } from '../../host/pool.js';
 import { type FolderContents, readFiles, readFolder } from '../../host/read-folder.js';
 import { credentialStoresIn } from '../../scrub/local/stores.js';
 import { redactor } from '../../scrub/redactor.js';
+import { checkSparseFolder } from '../git/sparse.js';
 import { folderLocator, pathFrom } from './places.js';
 import { isScopeMark, withScopes } from './scopes.js';
 import { type Hygiene, loadHygiene, type OpenOptions, type Target, withStores } from './target.js';
@@ -33,7 +34,9 @@ export async function openFolder(root: string, options: OpenOptions): Promise<Ta
       return name !== '.git';
     },
   });
-  return withScopes({ ...folderTarget(root, contents, withStores(hygiene, stores)), leftOut }, [...marked], options);
+  const target = folderTarget(root, contents, withStores(hygiene, stores));
+  const findings = target.findings.concat(options.scrubbing && !wanted ? await checkSparseFolder(root) : []);
+  return withScopes({ ...target, leftOut, findings }, [...marked], options);
 }
 
 /** These files alone, by their paths from a folder above them all. */

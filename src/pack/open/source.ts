@@ -24,6 +24,7 @@ import { loadDistribution } from '../recipe/distribution.js';
 import { loadRecipe } from '../recipe/recipe.js';
 import { loadHolders, withProfiles } from '../shared-skills.js';
 import { carriedAnnotations } from '../terms/annotations.js';
+import { termsAbovePack } from '../terms/inherited.js';
 import { checkUnwanted } from '../unwanted.js';
 import { holderOf, packLocator } from './places.js';
 import { type Hygiene, loadHygiene, type OpenOptions, type Target, withRecord, withStores } from './target.js';
@@ -45,14 +46,16 @@ export async function openPack(
 
   const absent = absentFiles(holders, content);
   const record = recordOf(recipe, chosen, content.vendored);
+  const own = new FileTree(content.files);
   const authored: Subject = {
     kind: 'pack',
     name: recipe.name,
-    tree: new FileTree(content.files),
+    tree: own,
     record,
     recipeLine: recipe.lineOf,
     leftOut: absent.inPack,
     withheldTerms: content.withheld,
+    termsAbove: termsAbovePack(holders, own, recipe.license),
     installerLocks: installerLocks(root, content.files),
     inSource: (path) => existsInHolder(holders, path),
   };

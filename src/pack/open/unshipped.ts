@@ -6,6 +6,7 @@ import { unwantedPart } from '../../core/unwanted.js';
 import { type FolderEntry, readFolder } from '../../host/read-folder.js';
 import { withOfferedAddresses } from '../../scrub/scan-tree.js';
 import { repositoryTop } from '../git/listing.js';
+import { checkSparse } from '../git/sparse.js';
 import { withoutShipped } from '../left-out.js';
 import { chosenFiles } from './folder.js';
 import type { OpenOptions, PackSource, Target } from './target.js';
@@ -28,10 +29,11 @@ export async function openUnshipped(pack: Target, options: OpenOptions): Promise
         ? isPublished(entry, source)
         : entry.kind === 'folder' && leadsToLeftOut.has(entry.path),
   });
-  if (contents.files.length + contents.unread.length === 0 && !contents.refusal) return undefined;
+  const findings = checkSparse(root, source.git.notCheckedOut);
+  if (contents.files.length + contents.unread.length + findings.length === 0 && !contents.refusal) return undefined;
   const context = { ...withOfferedAddresses(pack.context, pack.tree.files), pinnedFiles: [] };
   const { privateListUsed, rewrite } = pack;
-  const target = await chosenFiles(root, contents, { context, privateListUsed, rewrite, findings: [] }, options);
+  const target = await chosenFiles(root, contents, { context, privateListUsed, rewrite, findings }, options);
   return {
     ...target,
     // The pack has reported the faults of its own lists and answers.
