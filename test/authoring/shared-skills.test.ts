@@ -119,6 +119,22 @@ describe('a fix of a shared skill', () => {
     expect(read(common, 'SKILL.md')).toMatch(/user.* today.\n\nBe brief/);
   });
 
+  it('renames a file in it, along with the links to that file', async () => {
+    const { root, common } = await withShared({ ...saying('See [it](zorblax.md).'), [`${STYLE}/zorblax.md`]: 'A.' });
+    await scrubFix(writeTree(root, { 'pack.private.yaml': 'rewrite: {zorblax: acme}\n' }));
+    expect(contents(common)).toEqual({
+      'SKILL.md': skill('style', 'See [it](acme.md).'),
+      'acme.md': 'A.',
+      'old.md': 'Old.',
+    });
+  });
+
+  it('leaves it alone while its recipe has a fault', async () => {
+    const { root, common } = await withShared(saying('Read /home/ibrandt/notes.md today.'));
+    writeTree(common, { 'pack.skill.yaml': 'vendor: [{path: ., sorce: somewhere}]\n' });
+    expect((await scrubFix(root)).changes).toEqual([]);
+  });
+
   it('repairs it too', async () => {
     const { root, common } = await withShared(saying('Read ~/.hermes/skills/style/old.md.'));
     await checkFix(root);

@@ -24,8 +24,11 @@ export function isOthersNotice(path: string): boolean {
 }
 
 /** The folder of each shared skill that is the author's to edit, by its path in the pack. A live profile is only read. */
-export function editableSharedSkills({ source }: Target): OutsideFolders {
-  const skills = source ? writableHolders(source).filter(({ prefix }) => prefix !== '') : [];
+export function editableSharedSkills({ source, findings }: Target): OutsideFolders {
+  // A skill's recipe says which of its files are a third party's, so nothing is edited while it has a fault.
+  const isKnown = (prefix: string): boolean =>
+    !findings.some(({ code, path }) => code === 'source/invalid-recipe' && isUnder(path, prefix));
+  const skills = source ? writableHolders(source).filter(({ prefix }) => prefix !== '' && isKnown(prefix)) : [];
   const isEditable = (folder: string): boolean =>
     isWritable(folder) && (isInside(source?.root ?? '', folder) || !profileAround(folder, isLiveProfile));
   return new Map(skills.flatMap(({ prefix, root }) => (isEditable(root) ? [[prefix, root]] : [])));

@@ -98,9 +98,10 @@ function planFixes(target: Target, { strict = false, only }: FixOptions): { fixe
     files: target.source ? sourceFiles(tree, [...onDisk.keys()]) : tree.files,
   }));
   const isEditable = (file: PackFile): boolean => onDisk.has(file);
-  // Other packs may refer to a shared skill's folder and files by their names.
-  const isShared = ({ path }: PackFile): boolean => [...shared.keys()].some((prefix) => isUnder(path, prefix));
-  const canRename = (file: PackFile): boolean => !target.partial && onDisk.has(file) && !isShared(file);
+  // Each pack.yaml that shares a skill names its folder, so that cannot be renamed.
+  const fixedFolders = [...shared.keys()].filter((prefix) => scopes[0]?.rewriter.path(prefix) !== prefix);
+  const canRename = (file: PackFile): boolean =>
+    !target.partial && onDisk.has(file) && !fixedFolders.some((prefix) => isUnder(file.path, prefix));
   const plan = toolsForEverywhere(scopes, { waivers: target.waivers, strict, only, isEditable, canRename });
   const fixes = scopes.flatMap(({ files, folder, rewriter }) =>
     files.filter(isEditable).flatMap((file): Fix[] => {
