@@ -20,13 +20,17 @@ const BLOB = 256;
 /** In base64 of ASCII, each group of four starts with one of these; w to 8 start other UTF-8, H gzip, / a byte order mark, A a NUL. */
 const MAY_ENCODE_TEXT = /^(?:[AC-Za-fw-z0-8/][\w+/-]{3}){2}|^[2-7][\da-fA-F][02-7]|^iVBOR|^UEsDB|^[\w+/]{40,}={0,2}$/;
 
+/** For each ASCII character: 1 for a digit, 2 for a capital, 3 for a small letter and 0 for any other. */
+const KINDS = Uint8Array.from({ length: 128 }, (_, code) =>
+  isDigit(code) ? 1 : isUpper(code) ? 2 : isLetter(code) ? 3 : 0,
+);
+
 /** Words and paths seldom switch between capitals, small letters and digits; tokens and encoded data do all the time. */
 export function mixesCharacterKinds(text: string, start: number, end: number): boolean {
   let switches = 0;
   let previous = 0;
   for (let at = start; at < end; at++) {
-    const code = text.charCodeAt(at);
-    const kind = isDigit(code) ? 1 : isUpper(code) ? 2 : isLetter(code) ? 3 : 0;
+    const kind = KINDS[text.charCodeAt(at)] ?? 0;
     if (kind !== previous && kind !== 0 && previous !== 0 && !(previous === 2 && kind === 3) && ++switches > 3)
       return true;
     previous = kind;

@@ -4,7 +4,7 @@ import type { ManifestFile } from '../../core/record.js';
 import { fileSource, sha256OfFile } from '../../host/files.js';
 import { fileDifferences } from '../../pack/manifest.js';
 import type { Target } from '../../pack/open/target.js';
-import { hashList, type ScannedFile, scanTree } from '../../scrub/scan-tree.js';
+import { hashList, type ScannedFile, startScan } from '../../scrub/scan-tree.js';
 
 export interface SecondPass {
   bytes: number;
@@ -28,7 +28,9 @@ export async function secondPass(
 ): Promise<SecondPass> {
   const bytes = fileSource(path);
   const { tree, readable, tarDigest, findings: damage } = await readArchive(bytes);
-  const scans = await scanTree(tree, context, waivers);
+  const finishScan = startScan(tree, context, waivers);
+  const onDisk = sha256OfFile(path);
+  const scans = await finishScan();
   const differences = readable ? fileDifferences(written.hashes, hashList(tree, scans)) : [];
   const findings = [
     ...damage,
@@ -37,7 +39,7 @@ export async function secondPass(
       finding('manifest/passes-differ', path, { message: DIFFERENCE_WORDS[kind] }),
     ),
   ];
-  if (differences.length === 0 && sha256OfFile(path) !== written.sha256) {
+  if (differences.length === 0 && onDisk !== written.sha256) {
     findings.push(
       finding('manifest/passes-differ', '', { message: 'the archive on disk is not the one that was written' }),
     );

@@ -3,7 +3,7 @@ import { matchAt } from '../../core/text.js';
 import { type DocumentedRule, endOf, lineBefore, type Scan, wordStart } from '../rule.js';
 import { type KeyKind, kindOfKey } from './key-names.js';
 import { isListedDigest } from './labels.js';
-import { type Binding, judgeValue, readValue, UNLIKE_A_WORD } from './values.js';
+import { type Binding, judgeValue, readValue, SIGN_OF_A_VALUE } from './values.js';
 
 /** A trigger counts where its word ends: "password" and "keys" do, "passed" and "keyboard" do not. */
 const REST_OF_WORD = /(?<=[=:])|(?:word|wd|phrase|code|wort|ential|orization|ion|ionid|id)?s?(?![a-z])/y;
@@ -66,11 +66,11 @@ const SYNTAXES: readonly (readonly [Binding, string])[] = [
   ],
 ];
 
-let compiled: { binding: Binding; syntax: RegExp }[] | undefined;
+const PATTERNS = SYNTAXES.map(([binding, source]) => ({ binding, syntax: new RegExp(source, 'y') }));
 
 /** Most names are mere words in prose, with nothing like a secret on their line, or just below if their line ends. */
 const VALUE_NEARBY = new RegExp(
-  String.raw`(?:[^\n]{0,100}?|[^\n]{0,16}\n[^]{0,64}?|" \{[^}]{0,300}?)(?:${UNLIKE_A_WORD.source})`,
+  String.raw`(?:[^\n]{0,100}?|[^\n]{0,16}\n[^]{0,64}?|" \{[^}]{0,300}?)(?:${SIGN_OF_A_VALUE})`,
   'y',
 );
 
@@ -118,9 +118,9 @@ function isSpacedDefault(text: string, start: number, value: string): boolean {
 }
 
 function judgeAssignment(scan: Scan, start: number, end: number, kind: KeyKind): void {
-  compiled ??= SYNTAXES.map(([binding, source]) => ({ binding, syntax: new RegExp(source, 'y') }));
-  for (const { binding, syntax } of compiled.filter((each) => endOf(each.syntax, scan.text, end) !== -1)) {
-    const value = readValue(scan.text, endOf(syntax, scan.text, end));
+  for (const { binding, syntax } of PATTERNS) {
+    const valueStart = endOf(syntax, scan.text, end);
+    const value = valueStart === -1 ? undefined : readValue(scan.text, valueStart);
     if (!value) continue;
     const isSure = isFlagOrStatement(scan.text, start, end) || isSpacedDefault(scan.text, start, value.text);
     if (judgeValue(scan, value, kind, isSure ? 'explicit' : binding)) return;

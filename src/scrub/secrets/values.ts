@@ -142,9 +142,12 @@ function isRandom({ text, quoted }: Value, kind: KeyKind, binding: Binding): boo
   return !isPatterned(text) && !isDisguisedWords(text) && text.replace(KEYBOARD_WALK, '').length >= length;
 }
 
-/** Every value worth judging has one of these somewhere. It is a cheap test that spares prose the others. */
-export const UNLIKE_A_WORD =
-  /[a-z][\dA-Z]|\d(?:[A-Za-z]|\d{5})|[A-Z](?:\d|[A-Z]{13})|(?<![a-z])[a-z]{14}|\w[!#$%&*@^]\w|[=:"][ "]?(?:[a-z]{4}[ -]){3}|^(?:[a-z]{4}[ -]){3}|(?:^|[=:] ?["']?)[A-Za-z]{3,12}-[A-Za-z\d]{2,12}-[A-Za-z\d]{2}/;
+const GROUPS_OF_FOUR = '(?:[a-z]{4}[ -]){3}';
+const HYPHENATED = String.raw`[A-Za-z]{3,12}-[A-Za-z\d]{2,12}-[A-Za-z\d]{2}`;
+/** A line that holds a value worth judging has one of these. It has no anchor or lookbehind, which would double its cost. */
+export const SIGN_OF_A_VALUE: string = String.raw`[a-z][\dA-Z]|\d(?:[A-Za-z]|\d{5})|[A-Z](?:\d|[A-Z]{13})|[a-z]{14}|\w[!#$%&*@^]\w|[=:"][ "]?${GROUPS_OF_FOUR}|[=:] ?["']?${HYPHENATED}`;
+/** The same test of a value by itself. It is cheap, and spares prose the others. */
+export const UNLIKE_A_WORD: RegExp = new RegExp(`${SIGN_OF_A_VALUE}|^(?:${GROUPS_OF_FOUR}|${HYPHENATED})`);
 
 /** What may follow a whole value: the end of its line or cell, a comment, the next argument, a closing tag, or a quote around it all. */
 const VALUE_END = /[ \t]{0,80}(?:[\r\n#|`"';&@\\]|<\/|-{1,2}\w|$)/y;
