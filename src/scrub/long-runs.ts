@@ -88,7 +88,7 @@ function startsAsData(run: string, encoding: Encoding): boolean {
 
 /** A line break between a short run of base64 and a line that holds nothing else. */
 const NARROW_BREAK =
-  /\n(?=[ \t]*([A-Za-z\d+/]{4,31})={0,2}(?:[\r\n"'<]|$))(?<=(?<![\w+/])([A-Za-z\d+/]{4,31})(\r?\n))/g;
+  /\n(?<=[A-Za-z\d+/]{4}\r?\n)(?=[ \t]*([A-Za-z\d+/]{4,31})={0,2}(?:[\r\n"'<]|$))(?<=(?<![\w+/])([A-Za-z\d+/]{4,31})(\r?\n))/g;
 /** Enough of the narrowest lines to show whether they are data. */
 const NARROW_SAMPLE = 256;
 

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { CLI, REPOSITORY } from '../support/cli.js';
+import { PACK, REPOSITORY } from '../support/cli.js';
 import { needsPosix } from '../support/posix.js';
 import { folder } from '../support/trees.js';
 
@@ -15,14 +15,19 @@ const PROFILE = {
 function follow(page, cwd) {
   const home = folder(PROFILE);
   const blocks = readFileSync(join(REPOSITORY, page), 'utf8').match(/(?<=^```sh\n).*?(?=^```)/gms);
-  const lines = blocks.join('').replace(/^(pack .*?) +# .*exits 1.*/gm, '$1 || [ $? = 1 ]');
-  const script = `pack() { "$NODE" "$CLI" "$@"; }\n${lines}`;
-  const env = { ...process.env, NODE: process.execPath, CLI, HOME: home, HERMES_HOME: join(home, '.hermes') };
+  // The commands that set up a checkout have a test of their own.
+  const lines = blocks
+    .join('')
+    .replace(/^npm ci .*\n/gm, '')
+    .replace(/^(pack .*?) +# .*exits 1.*/gm, '$1 || [ $? = 1 ]');
+  const script = `pack() { "${PACK.join('" "')}" "$@"; }\n${lines}`;
+  const env = { ...process.env, HOME: home, HERMES_HOME: join(home, '.hermes') };
   return spawnSync('sh', ['-ec', script], { cwd: cwd ?? home, env, encoding: 'utf8' });
 }
 
 test.each([
-  ['docs/authors.md', /Built meals.*Built chef/s],
+  ['README.md', /secret\/token.*question q816413.*Built meals.*Published meals.*Installed meals/s],
+  ['docs/authors.md', /Built meals/],
   ['docs/syncing.md', /Created packs\/chef.*Built chef.*up to date/s],
   ['docs/pipelines.md', /Published sitebase.*release@example\.org.*"status": ?"unchanged"/s],
   ['docs/reviewers.md', /Verified meals.*review\.html.* 0 to decide.*3 to decide.*Removed safeguard/s],

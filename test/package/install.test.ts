@@ -98,18 +98,6 @@ describe.runIf(IS_POSIX).each([
     expect(run(root, 'node', 'use.js').trim()).toBe(expected);
   });
 
-  test("the README's commands for a pack of one's own work", () => {
-    const [commands] = /^pack init [\s\S]*?(?=```)/m.exec(README);
-    const output = run(
-      folder(),
-      'sh',
-      '-ec',
-      `export HERMES_HOME="$PWD/hermes"; PATH="$0/node_modules/.bin:$PATH"\n${commands}`,
-      root,
-    );
-    expect(output).toMatch(/Built meals[\s\S]*Published meals[\s\S]*Installed meals/);
-  });
-
   test('a new pack builds with no warning', () => {
     const own = folder();
     run(own, join(root, 'node_modules/.bin/pack'), 'init', 'meals');

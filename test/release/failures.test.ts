@@ -5,7 +5,7 @@ import { promisify } from 'node:util';
 import { build } from 'packwright';
 import { describe, expect, test } from 'vitest';
 import { buildDemo, builtDemo, repacked, sha256, withFault } from '../support/builds.ts';
-import { CLI, codes, pack, packJson } from '../support/cli.ts';
+import { codes, PACK, pack, packJson } from '../support/cli.ts';
 import { needsPosix } from '../support/posix.js';
 import { fakeToken } from '../support/random.ts';
 import { demoPack, folder, RECIPE, skill } from '../support/trees.ts';
@@ -120,7 +120,7 @@ describe('the output folder', () => {
       'const rename = fs.renameSync; fs.renameSync = (...args) => { Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.random() * 150); rename(...args); };',
     );
     const run = (body) =>
-      promisify(execFile)(process.execPath, [CLI, 'build', demoPack(variant(body)), '--out', out], {
+      promisify(execFile)(PACK[0], [...PACK.slice(1), 'build', demoPack(variant(body)), '--out', out], {
         env: { ...process.env, ...slow.env },
       });
     await Promise.all(['One.', 'Two.', 'Three.', 'Four.'].map(run));

@@ -7,7 +7,7 @@ import { build, check, init, licenses, scrub, verify, waive } from 'packwright';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { shipped } from '../../support/builds.ts';
-import { CLI, codes, pack, packJson } from '../../support/cli.ts';
+import { codes, PACK, pack, packJson } from '../../support/cli.ts';
 import { fakeToken } from '../../support/random.ts';
 import { contents, demoPack, folder, RECIPE, skill, writeTree } from '../../support/trees.ts';
 import { edit, git, MIT, read, upstream } from '../../vendor/fixtures.ts';
@@ -74,7 +74,7 @@ describe('--question', () => {
     expect(ids).toHaveLength(4);
     await Promise.all(
       ids.map((id) =>
-        promisify(execFile)(process.execPath, [CLI, 'waive', root, '--question', id, '--reason', reason]),
+        promisify(execFile)(PACK[0], [...PACK.slice(1), 'waive', root, '--question', id, '--reason', reason]),
       ),
     );
     expect(await askedIn(root)).toEqual([]);

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { build, scrub } from 'packwright';
 import { beforeEach, expect, test } from 'vitest';
-import { CLI, codes } from '../../support/cli.ts';
+import { codes, PACK } from '../../support/cli.ts';
 import { needsPosix } from '../../support/posix.ts';
 import { fakeToken, seededText } from '../../support/random.ts';
 import { contents, demoPack, folder } from '../../support/trees.ts';
@@ -16,7 +16,7 @@ beforeEach(needsPosix);
 
 /** Runs `pack waive .` at a terminal. Once the replies are used up, the input ends. */
 function atTerminal(cwd, replies, ...flags) {
-  const args = [DRIVER, JSON.stringify(replies), process.execPath, CLI, 'waive', '.', ...flags];
+  const args = [DRIVER, JSON.stringify(replies), ...PACK, 'waive', '.', ...flags];
   const env = { ...process.env, NO_COLOR: '1' };
   return JSON.parse(execFileSync('python3', args, { cwd, env, encoding: 'utf8', timeout: 30_000 }));
 }

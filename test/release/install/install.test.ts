@@ -15,7 +15,7 @@ import { install, verify } from 'packwright';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { contents } from '../../archive/support.ts';
 import { extracted } from '../../support/builds.ts';
-import { CLI, codes, pack, REPOSITORY } from '../../support/cli.ts';
+import { codes, PACK, pack, REPOSITORY } from '../../support/cli.ts';
 import { IS_POSIX, needsPosix } from '../../support/posix.js';
 import { folder, RECIPE, skill, writeTree } from '../../support/trees.ts';
 import {
@@ -76,7 +76,7 @@ describe('a first install', () => {
   ])('asks at a terminal, where the answer is "%s"', (answer, written) => {
     const root = newHome();
     const terminal = 'import pty, sys; pty.spawn(sys.argv[1:])';
-    const { stdout } = spawnSync('python3', ['-c', terminal, process.execPath, CLI, 'install', one], {
+    const { stdout } = spawnSync('python3', ['-c', terminal, ...PACK, 'install', one], {
       input: `${answer}\n`,
     });
     expect(String(stdout)).toMatch(/cron job weekly[\s\S]*Go ahead\?/);
