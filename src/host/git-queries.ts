@@ -61,11 +61,12 @@ function readableText(file: string): string {
 
 const EXCLUDES_SETTING = /^[ \t]*excludesFile[ \t]*=[ \t]*"?([^"\r\n]*[^"\s])/gim;
 
-/** The ignore lists that only this machine has, for where git cannot be asked. The last one decides. See gitignore(5). */
+/** The ignore lists that only this machine has. The last one decides. See gitignore(5). */
 export function localIgnoreLists(top: string): string[] {
   const config = configFiles(join(top, '.git')).map(readableText).join('\n');
   const named = [...config.matchAll(EXCLUDES_SETTING)].at(-1)?.[1]?.replace(/^~(?=\/)/, homedir);
-  return [resolve(top, named ?? join(settingsFolder(), 'ignore')), join(top, '.git/info/exclude')];
+  const lists = [resolve(top, named ?? join(settingsFolder(), 'ignore')), join(top, '.git/info/exclude')];
+  return lists.filter(readableText);
 }
 
 function settingsFolder(): string {

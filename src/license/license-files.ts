@@ -26,7 +26,9 @@ export function holdsLicense({ path, bytes }: PackFile, identify: Identify): boo
   const text = decodeText(bytes);
   if (mayBeLicenseName(name) && identify(text).basis === 'text') return true;
   const isAgreement = !isTemplate(path) && !isExample(path) && !FORM.test(text) && BINDS.test(text.slice(0, 1024));
-  return (isTermsName(name) || isAgreement) && restrictionsIn(text).length > 0;
+  // Among a skill's references, terms.md is often a glossary. At the top it is not, in any letter case.
+  const isTerms = isTermsName(name) || isTermsName(path.replace(/^[^.]+/, (stem) => stem.toUpperCase()));
+  return (isTerms || isAgreement) && restrictionsIn(text).length > 0;
 }
 
 /** A file that sends its reader to the licence above it, and names no other licence or holder, adds nothing. */

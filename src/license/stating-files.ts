@@ -22,10 +22,9 @@ import { licensedFolder } from './parts.js';
 
 const PACKAGE_MANIFEST = /(?:^|\/)(?:package\.json|\.\w+-plugin\/plugin\.json|pyproject\.toml|Cargo\.toml)$/;
 
-/** Also a translation, such as README.zh-CN.md. */
-export function isReadmePage(path: string): boolean {
-  return /(?:^|\/)readme(?:(?:[._-][\w-]+)?\.(?:mdx?|markdown|txt|rst|adoc))?$/i.test(path);
-}
+/** A README or a page of credits speaks of what lies beside it. So does a translation, such as README.zh-CN.md. */
+const ABOUT_ITS_FOLDER =
+  /^(?:readme|credits|attributions?|acknowledge?ments|disclaimer|(?:third|3rd)[-_]?party)(?:(?:[._-][\w-]+)?\.(?:mdx?|markdown|txt|rst|adoc))?$/i;
 
 /** A folder whose files speak for the folder that it lies in. */
 export function isStatingFolder(name: string): boolean {
@@ -37,38 +36,29 @@ export function spokenFor(path: string): string | undefined {
   if (path.endsWith(SIDECAR)) return path.slice(0, -SIDECAR.length);
   if (PACKAGE_MANIFEST.test(path)) return path.replace(PACKAGE_MANIFEST, '');
   if (isPooled(path)) return licensedFolder(path);
-  const isNamedSo = [
-    isLicenseName,
-    mayBeLicenseName,
-    mayBeTermsName,
-    isNoticeName,
-    isOthersNoticeName,
-    isReadmePage,
-  ].some((test) => test(baseName(path)));
+  const name = baseName(path);
+  const isNamedSo =
+    ABOUT_ITS_FOLDER.test(name) ||
+    [isLicenseName, mayBeLicenseName, mayBeTermsName, isNoticeName, isOthersNoticeName].some((test) => test(name));
   return annotatedFolder(path) ?? (isNamedSo ? folderOf(path) : undefined);
 }
 
 /**
- * Whether such a file does state terms. A README or a package's manifest counts only if it asks for more than the
- * declared licence.
+ * Whether such a file does state terms. A page such as a README, or a package's manifest, counts only if it asks for more
+ * than the declared licence.
  */
 export function statesTerms(file: PackFile, declared: string): boolean {
   const { path } = file;
-  if (isReadmePage(path)) {
-    const { claim, restrictions = [] } = readHeader(file) ?? {};
-    return restrictions.length > 0 || (claim?.expression !== undefined && asksForMore(claim, declared));
+  if (PACKAGE_MANIFEST.test(path)) {
+    const claim = keyClaim(file);
+    // Authors mark their own project UNLICENSED to keep it off npm.
+    return claim !== undefined && !grantsNothing(claim.typed) && asksForMore(claim, declared);
   }
-  if (!PACKAGE_MANIFEST.test(path)) {
-    const isPlain = path.endsWith(SIDECAR) || annotatedFolder(path) !== undefined;
-    return (
-      isPlain ||
-      [isTermsName, isNoticeName, isOthersNoticeName].some((test) => test(baseName(path))) ||
-      holdsLicense(file, identifyLicense)
-    );
-  }
-  const claim = keyClaim(file);
-  // Authors mark their own project UNLICENSED to keep it off npm.
-  return claim !== undefined && !grantsNothing(claim.typed) && asksForMore(claim, declared);
+  const isPlain = path.endsWith(SIDECAR) || annotatedFolder(path) !== undefined;
+  if (isPlain || [isTermsName, isNoticeName, isOthersNoticeName].some((test) => test(baseName(path)))) return true;
+  if (holdsLicense(file, identifyLicense)) return true;
+  const { claim, restrictions = [] } = readHeader(file) ?? {};
+  return restrictions.length > 0 || (claim?.expression !== undefined && asksForMore(claim, declared));
 }
 
 function asksForMore(claim: Claim, declared: string): boolean {

@@ -67,9 +67,8 @@ function namingTest(
   const isImplied = (glob: string): boolean =>
     recipe.repository === true && impliedIn(holders[0]?.root ?? '').includes(glob);
   return ({ path, kind }, ignored) => {
-    const named = ignored.by === 'local rule' ? path : ignored.path;
     const naming = [holder.prefix, ...(within === undefined ? [] : [within])].flatMap((folder) =>
-      globs.naming(joinPath(folder, named), joinPath(folder, path), kind === 'folder'),
+      globs.naming(joinPath(folder, ignored.path), joinPath(folder, path), kind === 'folder'),
     );
     pinned ??= new Set(pinnedFiles(holder).flatMap(lineage));
     return pinned.has(path) || !naming.every(isImplied);

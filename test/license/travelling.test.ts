@@ -23,6 +23,8 @@ test.each([
   ['SOUL.md.license', `SPDX-License-Identifier: ${NC}\n`, 'license/non-commercial'],
   ['TERMS.md', BAN, 'license/no-redistribution'],
   ['README.rst', `This project is licensed under ${NC}.\n`, 'license/non-commercial'],
+  ['Terms.txt', 'Non-commercial use only.\n', 'license/non-commercial'],
+  ['CREDITS.md', `data.csv: Copyright 2024 Orchard Works, licensed under ${NC}\n`, 'license/non-commercial'],
   ['EULA.txt', BAN, 'license/no-redistribution'],
   ['Terms of Use.md', `You may not redistribute these files.\n`, 'license/no-redistribution'],
 ])('%s at the root counts, and leaving it out does not undo it', async (path, text, code) => {

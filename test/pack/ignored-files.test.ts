@@ -86,9 +86,15 @@ test.each([
   for (const decision of [
     { 'pack.yaml': `${RECIPE}exclude: [notes]\n` },
     { 'pack.yaml': `${RECIPE}include: [${NOTES}, skills/meals/notes/b.txt]\n` },
+    { 'pack.yaml': `${RECIPE}include: [skills/meals/notes]\n` },
     { 'pack.yaml': RECIPE, '.gitignore': 'notes\n' },
   ])
     expect((await planned(writeTree(root, decision))).ok).toBe(true);
+});
+
+test('a local rule for a file is reported at that file, even if its folder has no other', async () => {
+  const root = writeTree(inRepository(demoPack({ [NOTES]: 'Soup.\n' })), { '.git/info/exclude': '*.txt\n' });
+  expect(stops(await planned(root))).toEqual([NOTES]);
 });
 
 test('without git, a build in a repository stops only if a rule matches what would ship', async () => {

@@ -72,6 +72,22 @@ describe('--as skills', () => {
     });
   });
 
+  test("the credits at the pack's top come along, and an annotation names the file by its new path", async () => {
+    const table = (path) =>
+      `[[annotations]]\npath = [\n  "${path}",\n]\nprecedence = "closest"\nSPDX-FileCopyrightText = "2024 Orchard Works"\nSPDX-License-Identifier = "CC-BY-4.0"\n`;
+    const credited = built({
+      'skills/meals/data.csv': 'a,b\n',
+      'REUSE.toml': `version = 1\n${table('skills/*/*.csv')}`,
+      'THIRD_PARTY_NOTICES.md': 'The icons are by Ines Varga.\n',
+    });
+    const to = folder();
+    await exportArchive(credited, { as: 'skills', out: to });
+    expect(unzipped(join(to, 'meals.zip'))).toMatchObject({
+      'meals/REUSE.toml': `version = 1\n\n${table('data.csv')}`,
+      'meals/THIRD_PARTY_NOTICES.md': 'The icons are by Ines Varga.\n',
+    });
+  });
+
   test('a licence that is only declared comes as its listed text', () => {
     expect(unzipped(join(out, 'declared.zip'))['declared/LICENSE-Apache-2.0.txt']).toContain('Apache License');
   });

@@ -123,7 +123,12 @@ function inCheckout(top: string, listing: GitListing | undefined): TreeStatus {
   const nested = new Map([...listing.nested].map(([at, inner]) => [at, nestedStatus(join(top, at), inner)]));
   const checkoutOf = (path: string): string | undefined =>
     nested.size === 0 ? undefined : lineage(folderOf(path)).find((folder) => nested.has(folder));
-  const outermostUnlisted = (path: string): string => lineage(path).findLast((each) => !listing.has(each)) ?? path;
+  let local: TreeStatus | undefined;
+  // Git has decided. The lists only show whether its rule is for this file or for a folder above it.
+  const byLocalRule = (entry: Entry): Ignored => {
+    local ??= byGitignore(top, { lists: localIgnoreLists(top) });
+    return { path: local.ignored(entry)?.path ?? entry.path, by: 'local rule' };
+  };
   return {
     disowns: (folder) => !listing.has(folder),
     notCheckedOut: listing.notCheckedOut,
@@ -140,7 +145,7 @@ function inCheckout(top: string, listing: GitListing | undefined): TreeStatus {
       if (listing.has(entry.path)) return undefined;
       // Git lists no folder, pipe or socket, so its silence says nothing about one.
       const isLocal = entry.kind === 'file' || entry.kind === 'link';
-      return shared.ignored(entry) ?? (isLocal ? { path: outermostUnlisted(entry.path), by: 'local rule' } : undefined);
+      return shared.ignored(entry) ?? (isLocal ? byLocalRule(entry) : undefined);
     },
   };
 }

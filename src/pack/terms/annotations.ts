@@ -40,7 +40,7 @@ export function carriedAnnotations(
     const terms = source?.annotations.over(joinPath(source.within, rest));
     return terms && isNews(terms, atTop.over(path), recipe) ? { path, terms } : [];
   });
-  const tables = [...groupBy(carried, ({ terms }) => JSON.stringify(terms)).values()].map(tableFor);
+  const tables = annotationTables(carried);
   return {
     section: tables.length === 0 ? undefined : [HEADING, ...tables].join('\n'),
     findings: [...sources.values()].flatMap((source) => source?.annotations.faults ?? []),
@@ -71,6 +71,11 @@ function annotationFilesIn(folder: string): PackFile[] {
 function isNews(terms: Terms, said: Terms | undefined, { license, authors }: Recipe): boolean {
   if (said) return JSON.stringify(said) !== JSON.stringify(terms);
   return normalizeLicense(terms.license) !== normalizeLicense(license) || !isHeldBy(terms.copyright, authors);
+}
+
+/** The tables of a REUSE.toml that gives these files these terms. */
+export function annotationTables(files: readonly { path: string; terms: Terms }[]): string[] {
+  return [...groupBy(files, ({ terms }) => JSON.stringify(terms)).values()].map(tableFor);
 }
 
 /** A JSON string is a TOML string too. See https://reuse.software/spec-3.3/ for the keys, and for escaping `*`. */

@@ -6,7 +6,7 @@ import { FileTree, type PackFile } from '../../core/tree.js';
 import { kindOf, listFolder } from '../../host/files.js';
 import { installedPath } from '../../host/installation.js';
 import { annotatedFolder, isLicenseName, isPooled, SIDECAR } from '../../license/file-names.js';
-import { isReadmePage, statesTerms } from '../../license/stating-files.js';
+import { statesTerms } from '../../license/stating-files.js';
 import { repositoryTop } from '../git/listing.js';
 import { isInside } from '../open/places.js';
 import { candidatesAt, readOnly } from './left-out.js';
@@ -58,7 +58,7 @@ function termsAbove(skill: PinHolder, pack: string, shipped: FileTree, declared:
     const own = joinPath(skill.prefix, file.path);
     if ([own, file.path].some((path) => shipped.get(path)?.bytes.equals(file.bytes))) continue;
     // A project's README must not pass for the skill's.
-    const path = isReadmePage(own) ? own.replace(/(readme)([^/]*)$/i, '$1-project$2') : own;
+    const path = joinPath(skill.prefix, file.path.replace(/^readme/i, '$&-project'));
     if (!inherited.has(path) && !shipped.get(path)) inherited.set(path, { ...file, path });
   }
   return [...inherited.values()];

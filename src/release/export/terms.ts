@@ -2,16 +2,21 @@ import { indexBy } from '../../core/groups.js';
 import { baseName, folderOf, isUnder, lineage } from '../../core/paths.js';
 import type { Skill } from '../../core/skills.js';
 import { type FileTree, type PackFile, textFile } from '../../core/tree.js';
+import { Annotations } from '../../license/annotations.js';
 import type { Component } from '../../license/component.js';
 import { idsOf, normalizeLicense } from '../../license/expression.js';
-import { isNoticeName } from '../../license/file-names.js';
+import { annotatedFolder, isNoticeName, isOthersNoticeName, isTermsName } from '../../license/file-names.js';
 import { licenseText } from '../../license/spdx-list.js';
+import { annotationTables, REUSE_PATH } from '../../pack/terms/annotations.js';
 
 /** Gives a function that finds the licence and notice files which a skill is under but does not hold. */
 export function termsLookup(pack: FileTree, components: readonly Component[]): (skill: Skill) => PackFile[] {
   const at = index(components, (part) => [placeOf(part)]);
   const within = index(components, (part) => lineage(placeOf(part)));
-  const noticesIn = index(pack.files, ({ path }) => (isNoticeName(baseName(path)) ? [folderOf(path)] : []));
+  const noticesIn = index(pack.files, ({ path }) => (isNotice(baseName(path)) ? [folderOf(path)] : []));
+  const annotating = pack.files.filter(({ path }) => annotatedFolder(path) !== undefined);
+  const annotations = new Annotations();
+  for (const file of annotating) annotations.add(file, file.path);
   return (skill) => {
     const folders = [...lineage(skill.folder), ''];
     // The nearest licence text governs, and nothing above it does.
@@ -25,8 +30,26 @@ export function termsLookup(pack: FileTree, components: readonly Component[]): (
     const outside = [...new Set([...texts, ...governed.flatMap(noticesIn)])].filter(
       ({ path }) => !isUnder(path, skill.folder),
     );
-    return [...outside, ...onlyDeclared(skill, parts)];
+    const isAnnotatedAbove = annotating.some(
+      ({ path }) => isUnder(skill.folder, annotatedFolder(path) as string) && !isUnder(path, skill.folder),
+    );
+    return [...outside, ...onlyDeclared(skill, parts), ...(isAnnotatedAbove ? restated(skill, pack, annotations) : [])];
   };
+}
+
+function isNotice(name: string): boolean {
+  return isNoticeName(name) || isOthersNoticeName(name) || isTermsName(name);
+}
+
+/** An annotation may be a file's only credit. It names the file by its path in the pack, so it is written again. */
+function restated({ folder }: Skill, pack: FileTree, annotations: Annotations): PackFile[] {
+  const tables = annotationTables(
+    pack.under(folder).flatMap(({ path }) => {
+      const terms = annotations.over(path);
+      return terms ? { path: path.slice(folder.length + 1), terms } : [];
+    }),
+  );
+  return tables.length === 0 ? [] : [textFile(REUSE_PATH, ['version = 1\n', ...tables].join('\n'))];
 }
 
 function placeOf({ path }: Component): string {
