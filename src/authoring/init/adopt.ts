@@ -23,7 +23,7 @@ export interface Adoption {
   files: PackFile[];
 }
 
-const HEADER = '# `repository` leaves out what git ignores and what only the repository needs.\n';
+const HEADER = '# `repository` leaves out what only the repository needs, such as .github.\n';
 const FROM_DISTRIBUTION =
   '# A build writes its distribution.yaml from this file, and no longer reads the one beside it.\n';
 
