@@ -7,11 +7,16 @@ import { type Redactor, withRedactor } from './redactor.js';
 
 type Options = CommonOptions & { privateFile?: string };
 
-/** A commit hook may pass thousands of files, which share their lists. */
+/**
+ * Lists are looked for around this many paths only. A commit hook may pass thousands of files, which share their lists.
+ */
 const MOST_PLACES = 8;
 const OWN_FIELDS = ['name', 'code'];
 
-/** Runs one operation with a redactor of its own. Whatever it throws leaves as a masked `PackError`. */
+/**
+ * Runs one public operation, such as `build`, with a fresh redactor. Anything that the operation throws is turned into
+ * a `PackError` whose secrets and private terms are masked.
+ */
 export function runOperation<T>(args: readonly unknown[], work: (redactor: Redactor) => Promise<T>): Promise<T> {
   const options: Options = args.findLast(isMapping) ?? {};
   const { signal } = options;
@@ -20,14 +25,15 @@ export function runOperation<T>(args: readonly unknown[], work: (redactor: Redac
       await stopIfAborted();
       await learnListsAround([], options);
       const result = await work(redactor);
-      // A fetch that was cut off may have been taken for an upstream that cannot be reached.
+      // An aborted fetch looks like an unreachable upstream, so the operation may have returned a result instead of
+      // throwing.
       signal?.throwIfAborted();
       return result;
     } catch (thrown) {
       const error = signal?.aborted ? new PackError('aborted', 'the operation was aborted') : asPackError(thrown);
       await learnListsAround([Object(error.cause).path, ...args.flat()], options);
       maskInPlace(error, redactor, new Set());
-      // The reason is the caller's own object.
+      // The abort reason is the caller's own object, so it is attached after masking.
       if (signal?.aborted) error.cause = signal.reason;
       throw error;
     }
@@ -35,14 +41,17 @@ export function runOperation<T>(args: readonly unknown[], work: (redactor: Redac
   return withRun(options, () => withRedactor(guarded));
 }
 
-/** The public form of an operation: its result and its errors pass the redactor. */
+/** Wraps an operation for the public API, so that both its result and its errors are masked. */
 export function redacted<Operation extends (...args: never[]) => Promise<unknown>>(operation: Operation): Operation {
   const run = (...args: never[]): Promise<unknown> =>
     runOperation(args, async (redactor) => redactor.redact(await operation(...args)));
   return run as Operation;
 }
 
-/** An operation may have no use for the private lists, or fail before it reads them, and still repeat a term. */
+/**
+ * Teaches the redactor the private lists near these paths or pack names. An operation may not need the lists, or may
+ * fail before it reads them, and its output could still repeat a private term.
+ */
 export async function learnListsAround(places: readonly unknown[], { privateFile }: Options): Promise<void> {
   const named = places.filter((place) => typeof place === 'string').slice(0, MOST_PLACES);
   const roots = ['.', ...named.flatMap((place) => [place, `packs/${place}`])];
@@ -50,7 +59,9 @@ export async function learnListsAround(places: readonly unknown[], { privateFile
   await Promise.allSettled(sources.map((source) => loadLocalKnowledge(source)));
 }
 
-/** Node and libraries hang paths, arguments, pieces of input and further errors on an error, under any name. */
+/**
+ * Masks every string in an error. Node and libraries attach paths, arguments, input and nested errors under any key.
+ */
 function maskInPlace(holder: object, redactor: Redactor, seen: Set<unknown>): void {
   seen.add(holder);
   for (const key of Object.getOwnPropertyNames(holder)) {

@@ -21,32 +21,37 @@ import { Quota } from './quota.js';
 import type { Encoding, Match } from './rule.js';
 import { narrowStringsOf, stringsOf, wideStringsOf } from './strings.js';
 
-/** A match, placed in its file. */
+/** A rule's match, with its value and its position in the file. */
 export interface Leak extends Partial<Position>, Pick<Match, 'proven' | 'repeatOf' | 'plain' | 'inside'> {
   code: Code;
   severity: Severity;
   message: string;
   value: Buffer;
-  /** What a waiver is tied to, where that is not the value. */
+  /** The bytes whose digest a waiver records, if they differ from `value`. */
   waivedAs?: Buffer;
   /** Why content was not scanned. */
   cause?: Cause;
 }
 
-/** How a value starts once it is decoded, one character for each byte. */
+/** The start of the leak's value after decoding, with one character for each byte. */
 export function plainOf({ plain, value }: Leak): string {
   return plain ?? value.toString('latin1', 0, 300);
 }
 
-/** Containers and encodings inside one another. */
+/** The most levels of containers and encodings that are opened inside one another. */
 const DEEPEST = 6;
-/** Each level of encoding is held in memory while the next is read, so only the first may be of any size. */
+/** Each level of encoding stays in memory while the next is read, so only the outermost level may be of any size. */
 const LONGEST_INNER_RUN = 32 * 1024 * 1024;
 const SHORTEST_TOKEN = 16;
-/** Enough for the waivers of any file that could pass. */
+/**
+ * The most leaks in one file that `#withWaiverValues` handles. A file with more is unlikely to have a waiver for each.
+ */
 const MOST_WAIVED = 1000;
 
-/** Positions for offsets that come in order, at a cost linear in the text however many share a line. */
+/**
+ * Returns a function that turns a byte offset into a line and column. Offsets must be given in rising order, which
+ * keeps the total cost linear in the text even when many share one line.
+ */
 function positions(bytes: Buffer): (offset: number) => Position {
   let [line, column] = [1, 1];
   let at = hasUtf8Bom(bytes) ? 3 : 0;
@@ -70,7 +75,9 @@ function placed({ line: _, column: __, ...leak }: Leak, place: string): Leak {
   return place === '' ? leak : { ...leak, message: `${leak.message}, ${place}` };
 }
 
-/** API documentation shows the first lines of an encoded PDF. */
+/**
+ * API documentation often shows only the first lines of an encoded PDF, and that should not count as a damaged file.
+ */
 function isStartOfPdf(bytes: Buffer): boolean {
   return bytes.length < 1024 && formatOf(bytes) === 'pdf' && !bytes.includes('%%EOF');
 }
@@ -87,12 +94,16 @@ const KNOWN_BY_FORM: readonly Code[] = [
   'secret/url-password',
 ];
 
-/** It has a form of its own, or the builder knows it, so noise does not pass for it. */
+/**
+ * Whether a match cannot be chance: it has a recognisable format, or equals a value that the builder's machine knows.
+ */
 function isCertain({ code, marked }: Pick<Match, 'code' | 'marked'>): boolean {
   return marked === true || KNOWN_BY_FORM.includes(code) || CATALOGUE[code].local === true;
 }
 
-/** A stream may give a value with more or less around it than the page that shows it. */
+/**
+ * Filters out leaks that are known already. A PDF stream may give the same value as a page, cut at different points.
+ */
 function notAmong(known: readonly Leak[]): (leak: Leak) => boolean {
   const values = [...new Set(known.map(({ value }) => value.toString('latin1')))];
   return ({ value }) => {
@@ -101,14 +112,17 @@ function notAmong(known: readonly Leak[]): (leak: Leak) => boolean {
   };
 }
 
-/** The scan of one file, through whatever it is wrapped in. */
+/**
+ * Scans the content of one file. It detects the format, opens containers, documents and encoded data recursively, and
+ * runs the engine on each piece of text that it finds.
+ */
 export class ContentScan {
-  /** What the file holds that was not read. */
+  /** The kinds of content in the file that could not be read as text, such as pixels. */
   readonly unread = new Set<UnreadPart>();
   readonly #engine: Engine;
   readonly #allowance: Allowance;
   readonly #quota: Quota;
-  /** Set while a PDF's stream is read. */
+  /** While a raw PDF stream is read, only matches that pass this test are kept. */
   #counts: typeof isCertain | undefined;
 
   constructor(engine: Engine, size: number, quota: Quota) {
@@ -147,9 +161,10 @@ export class ContentScan {
     const bytes = decodeRun(run, encoding);
     const hadBinary = this.unread.has('binary data');
     const read = this.read(bytes, path, depth + 1);
-    // Any long random string decodes to binary data.
+    // Any long random string decodes to binary data, so that is not worth reporting as unread.
     if (!hadBinary) this.unread.delete('binary data');
-    // The run stands for the value, so it could not be compared with `authors`.
+    // An author's name is dropped: the finding's value would be the encoded text, which cannot be compared with
+    // `authors`.
     const leaks = read.leaks
       .filter(({ code }) => code !== 'identity/document-author')
       .map((leak) => ({ ...leak, plain: plainOf(leak) }));
@@ -170,7 +185,7 @@ export class ContentScan {
     return this.#text(stringsOf(bytes), path, depth, true);
   }
 
-  /** A file may go on in a narrower encoding than it starts in, when two programs have appended to it. */
+  /** Reads UTF-16 or UTF-32 text. If two programs appended to the file, part of it may be in a narrower encoding. */
   #wide(bytes: Buffer, encoding: WideEncoding, path: string, depth: number): Leak[] {
     const narrower = encoding.startsWith('utf-32') ? stringsOf(bytes) : narrowStringsOf(bytes);
     return this.#text(asUtf8(bytes, encoding), path, depth).concat(this.#text(narrower, path, depth, true));
@@ -181,7 +196,7 @@ export class ContentScan {
     const inner = isFlat ? depth : depth + 1;
     const [told, raw, inStreams]: [Leak[][], Leak[][], Leak[][]] = [[], [], []];
     const framing = new Framing((joined) => raw.push(this.#strings(joined, path, inner)));
-    // Programs write one author into several kinds of metadata.
+    // Programs write the same author into several kinds of metadata, and one finding is enough.
     const names = new Set<string>();
     const isNew = (name: string): boolean => names.size < names.add(name).size;
     let fault: Unreadable | undefined;
@@ -199,7 +214,8 @@ export class ContentScan {
       this.unread.add('sealed content');
       raw.push([{ ...unopened(fault, reader.coverage === 'container' ? 'container' : 'document'), value: bytes }]);
     }
-    // A value that has a place is not told again for the bytes that store it.
+    // A value that was found in extracted text, with a page or row, is not reported again for the raw bytes that store
+    // it.
     const known = new Set(told.flat().map(keyOf));
     const leaks = told.flat().concat(raw.flat().filter((leak) => known.size === 0 || !known.has(keyOf(leak))));
     if (inStreams.some(({ length }) => length > 0)) return leaks.concat(inStreams.flat().filter(notAmong(leaks)));
@@ -219,7 +235,10 @@ export class ContentScan {
       .map((leak) => placed(leak, 'in data that no page shows'));
   }
 
-  /** Stored waivers name a value as the file's strings show it, with the bytes of its neighbours attached. */
+  /**
+   * Keeps stored waivers working. They record a value as it appears among the file's raw strings, where the bytes of
+   * neighbouring values are attached to it.
+   */
   #tiedToStrings(leaks: Leak[], bytes: Buffer, path: string, depth: number): Leak[] {
     const strings = new ContentScan(this.#engine, bytes.length, new Quota(MOST_WAIVED)).#strings(bytes, path, depth);
     const exact = new Set(strings.map(keyOf));

@@ -1,33 +1,36 @@
 import type { Code, RawFinding } from '../core/finding.js';
 
-/** What only the builder knows. It changes the verdict, never the bytes, and is never quoted. */
+/**
+ * Values that only the builder's machine knows. They can fail a build, but they never change the archive's bytes and
+ * are never printed.
+ */
 export interface LocalKnowledge {
-  /** From the private list. */
+  /** `terms` and `projects` come from the private list. */
   terms: string[];
   projects: string[];
-  /** Values in the source's own credential stores. */
+  /** The values in the source's credential stores, such as its `.env`. */
   credentials: string[];
-  /** This user's distinctive login, host name and git identity. */
+  /** The user's login, host name and git identity, unless they are common words. */
   identities: string[];
 }
 
-/** A secret or an identity that one file gives away. */
+/** A secret or an identity that was found in one file, and is then searched for in all the others. */
 export interface GivenValue {
   code: Code;
   value: string;
   path: string;
-  /** Of the finding that gives it away. */
+  /** The digest of the finding that first reported the value. */
   digest: string;
 }
 
-/** Plain data, so that it can be sent to a worker thread. */
+/** Everything that a scan needs to know besides the file. It is plain data, so it can be sent to a worker thread. */
 export interface ScrubContext {
   local: LocalKnowledge;
-  /** Names and addresses here are published on purpose. */
+  /** Names and addresses that the pack publishes on purpose. */
   authors: string[];
-  /** Third-party files with the bytes of a fetched pin, where identities pass and secrets do not. */
+  /** Vendored files that are identical to their pinned upstream. Identities pass in them, but secrets do not. */
   pinnedFiles: string[];
-  /** These block wherever else they stand. */
+  /** Values that were found elsewhere. Each further occurrence is reported as a repeat. */
   repeated?: GivenValue[];
 }
 
@@ -60,7 +63,7 @@ export function withCredentials(context: ScrubContext, credentials: readonly str
   return joinContexts(context, { ...NO_CONTEXT, local: { ...NO_CONTEXT.local, credentials: [...credentials] } });
 }
 
-/** How the scrub read a file: "media" had its metadata read, and "binary" its strings. */
+/** How the scrub read a file. For "media" it read the metadata, and for "binary" the printable strings. */
 export type Coverage = 'text' | 'binary' | 'container' | 'document' | 'media' | 'unopened';
 
 export type UnreadPart =

@@ -11,21 +11,25 @@ import { isRepeat, type Match, type Range } from './rule.js';
 import { commonRules } from './rules.js';
 import { type TextJob, TextScan } from './text-scan.js';
 
-/** Returns matches in order. Only those of local knowledge and of hidden characters overlap others. */
+/**
+ * Runs every rule on one text, and returns the matches in order. Matches do not overlap, except those of local
+ * knowledge and of hidden characters.
+ */
 export type Engine = (bytes: Buffer, job: EngineJob) => Match[];
 
 interface EngineJob extends TextJob {
-  /** Where it is given, every other match is dropped. */
+  /** If given, matches that fail this test are dropped. */
   counts?: ((match: Match) => boolean) | undefined;
 }
 
 let common: Prefilter | undefined;
 
-/** Of two rules that match one value, the earlier says more about it. */
+/** When two rules match one value, the code that comes earlier in this list is reported, as it is more specific. */
 const PRECEDENCE: readonly (Code | 'proven')[] = [
   'secret/private-key',
   'secret/token',
-  // Any proven match, whatever its code. It outranks every question, so that no answer can clear it.
+  // This entry is for any proven match, whatever its code. It outranks every question, so that an answer cannot clear
+  // it.
   'proven',
   'secret/unopened-container',
   'secret/jwt',
@@ -39,10 +43,10 @@ const PRECEDENCE: readonly (Code | 'proven')[] = [
   'identity/shell-prompt',
 ];
 
-/** Lower is better. Errors come before warnings, and a match with a message of its own before one without. */
+/** The match with the lower rank wins. Errors beat warnings, and a match with its own message beats one without. */
 function rank({ code, severity, message, proven, marked }: Match): number {
   const index = PRECEDENCE.indexOf(proven ? 'proven' : code);
-  // A provider's name says more than the name that the value is given under.
+  // "Possibly a Fireworks key" tells the author more than "a secret is given as a literal value".
   const lead = marked && message ? 1.5 : 0;
   const isVague = code === 'identity/private-term' || code === 'identity/builder' || isRepeat({ code });
   return (
@@ -52,7 +56,7 @@ function rank({ code, severity, message, proven, marked }: Match): number {
   );
 }
 
-/** Joins matches that overlap. The joined one covers both, so that no waiver or mask leaves a part out. */
+/** Joins matches that overlap. The joined match covers all of them, so that no waiver or mask leaves a part out. */
 export function mergeOverlaps<T extends Match>(matches: readonly T[]): T[] {
   const joined: T[] = [];
   for (const match of matches.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
@@ -69,7 +73,7 @@ export function mergeOverlaps<T extends Match>(matches: readonly T[]): T[] {
   return joined;
 }
 
-/** The joined match, with the one part of it that the bytes show as they stand. */
+/** Sets `part` on each joined match of which exactly one smaller piece was found without decoding. */
 function withParts(joined: readonly Match[], matches: readonly Match[]): Match[] {
   const written = mergeOverlaps(matches.filter(({ asWritten }) => asWritten));
   let next = 0;
@@ -81,7 +85,7 @@ function withParts(joined: readonly Match[], matches: readonly Match[]): Match[]
   });
 }
 
-/** A repeat says nothing new where an error of the same kind covers it, or opens it. */
+/** Drops a repeat if another match of the same kind (secret or identity) covers it or starts at the same offset. */
 function withoutCoveredRepeats(matches: readonly Match[]): Match[] {
   const reached = new Map<string | undefined, Range>();
   const inOrder = matches.toSorted((a, b) => a.start - b.start || Number(isRepeat(a)) - Number(isRepeat(b)));
@@ -93,13 +97,17 @@ function withoutCoveredRepeats(matches: readonly Match[]): Match[] {
   });
 }
 
-/** Local matches are kept apart: if they changed the others, the waivers that ship would depend on the machine. */
+/**
+ * Merges overlapping matches, but keeps those of local knowledge apart. If they could widen other matches, the waivers
+ * in an archive would depend on the machine that built it.
+ */
 function mergeWithinKinds(matches: Match[]): Match[] {
   if (matches.length < 2) return matches;
   const groups = groupBy(matches, ({ code }) => (CATALOGUE[code].local || CATALOGUE[code].invisible ? code : ''));
   return withoutCoveredRepeats([...groups.values()].flatMap((group) => withParts(mergeOverlaps(group), group)));
 }
 
+/** Builds the engine from the common rules and the rules for this context's private terms and credentials. */
 export function createEngine(context: ScrubContext): Engine {
   common ??= new Prefilter(commonRules(), longRunRule.check);
   const { values, words } = localRules(context);

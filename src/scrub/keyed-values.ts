@@ -10,15 +10,18 @@ const QUOTED = /(\\?["'`])((?:(?!\1)(?:[^\\\r\n]|\\.)){4,200})\1/y;
 const BARE = /[^\s"'`#=|>&*!([{][^\r\n]{3,199}?(?= +#|[ \t]*$)/my;
 const BLOCK = /[|>][+-]?\r?\n +(?=\S)/y;
 const OPENS_LINE = /(?:^|\n)\ufeff?[ \t>*#+-]*(?:export |set )?["']?$/;
-/** Masking must not be a way to hide a command, an address or a sentence from a reviewer. */
+/**
+ * Values that look like a command, a URL or a sentence are not masked, or an author could hide them from a reviewer.
+ */
 const MORE_THAN_A_VALUE = /\$[{(A-Z_]|^\$|\{\w*\}|<\w.*>|`|:\/\/|\s[|&;>/-]|[;:.]\s|^[~.]*\/|(?:\S+\s+){8}/;
 const EXPRESSION = /^(?:await |new )?[\w.]+[([]|^[a-z_]+(?:\.[a-z_]+)+$|[,;{\\]$/i;
 const isKeyword = wordList('true false null none string number boolean optional required write read');
 const VARIABLE_NAME = /^[A-Z]+(?:_[A-Z\d]+)+$|^[a-z_]+_(?:token|key|secret|password)$/;
 
 /**
- * The literal values of keys that name a secret. The scrub needs evidence before it reports one, as a false alarm stops a
- * release. Hiding one costs little, so where a file's text is shown the key is enough.
+ * Finds the literal values of keys that name a secret, such as `password: otter`, for masking. The scrub needs more
+ * evidence before it reports a value, because a false alarm stops a release. Masking one by mistake costs little, so
+ * here the key's name is enough.
  */
 export function keyedValues(text: string, path: string): Span[] {
   const spans: Span[] = [];
@@ -38,7 +41,7 @@ function valueAt(text: string, at: number, mayBeBare: boolean): [start: number, 
   if (quote && quoted) return [at + quote.length, quoted];
   const start = at + (matchAt(BLOCK, text, at)?.[0].length ?? 0);
   const bare = mayBeBare ? matchAt(BARE, text, start)?.[0] : undefined;
-  // A token has no spaces, so this is a sentence.
+  // A token has no spaces, so this is a sentence about a token.
   if (bare?.includes(' ') && /token\W*$/i.test(text.slice(Math.max(0, at - 50), at))) return undefined;
   return bare === undefined || EXPRESSION.test(bare) ? undefined : [start, bare];
 }

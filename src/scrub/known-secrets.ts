@@ -14,10 +14,13 @@ import { Quota } from './quota.js';
 const MOST_MATCHES = 50_000;
 const SHORTEST = 6;
 const LONGEST = 4096;
-/** Masked wherever it stands, such a value would blot out ordinary prose and code. */
+/** A plain word is not masked everywhere, because that would hide ordinary prose and code. */
 const PLAIN_WORD = /^[A-Za-z][a-z]*$/;
 
-/** The value of each secret in these files, inside containers and encodings too. Incomplete past `most` of them. */
+/**
+ * The value of each secret in these files, including those inside containers and encoded data. If there are more than
+ * `most`, the list is cut and `complete` is false.
+ */
 export function secretsIn(
   files: Iterable<PackFile>,
   context: ScrubContext,
@@ -38,7 +41,7 @@ export function secretsIn(
   return { values: [...values], complete: true };
 }
 
-/** What the scrub may pass, and yet no text that is shown should repeat. */
+/** Values that the scrub may not report, but that should still be masked in any text that is shown. */
 export function likelySecrets(file: PackFile): string[] {
   const text = file.bytes.subarray(0, 8192).includes(0) ? '' : textOf(file.bytes);
   const keyed = keyedValues(text, file.path).map(({ start, end }) => text.slice(start, end));

@@ -8,16 +8,19 @@ const RUN = /[\w+/-]+/y;
 const NOT_HEX = /[^\da-f]/i;
 const PADDING = /={0,2}/y;
 const BASE64_LINE = /\r?\n[ \t]*[A-Za-z\d+/]+={0,2}(?=\r?\n|["'<]|$)/y;
-/** Lines of these widths are data even where they do not decode to text, as in a certificate. */
+/** Base64 lines of these widths are treated as wrapped data even if they do not decode to text, as in a certificate. */
 const WRAP_WIDTHS = [60, 64, 70, 72, 76, 80];
-/** Narrower lines are joined by `narrowLines`, since one of them is too short to show that it is data. */
+/** Narrower lines are joined by `narrowLines`, because one such line is too short to be recognised as data. */
 const NARROWEST_WRAP = 32;
-/** A longer line is usually all of its data, and a word on the next line is no part of it. */
+/** A longer line usually holds all of its data, so a word on the next line is not taken as a continuation. */
 const WIDEST_USUAL_WRAP = 200;
-/** Data of this length is scanned whatever it holds; shorter data only if it decodes to text. */
+/** A run of this length is always decoded and scanned. A shorter one is scanned only if it decodes to text. */
 const BLOB = 256;
 
-/** In base64 of ASCII, each group of four starts with one of these; w to 8 start other UTF-8, H gzip, / a byte order mark, A a NUL. */
+/**
+ * A quick test before decoding. Each group of four in base64 starts with a character that shows what it encodes: C to f
+ * for ASCII, w to 8 for other UTF-8, H for gzip, / for a byte order mark and A for a NUL.
+ */
 const MAY_ENCODE_TEXT = /^(?:[AC-Za-fw-z0-8/][\w+/-]{3}){2}|^[2-7][\da-fA-F][02-7]|^iVBOR|^UEsDB|^[\w+/]{40,}={0,2}$/;
 
 /** For each ASCII character: 1 for a digit, 2 for a capital, 3 for a small letter and 0 for any other. */
@@ -25,7 +28,10 @@ const KINDS = Uint8Array.from({ length: 128 }, (_, code) =>
   isDigit(code) ? 1 : isUpper(code) ? 2 : isLetter(code) ? 3 : 0,
 );
 
-/** Words and paths seldom switch between capitals, small letters and digits; tokens and encoded data do all the time. */
+/**
+ * Whether the range switches often between capitals, small letters and digits. Tokens and encoded data do, whereas
+ * words and paths seldom do.
+ */
 export function mixesCharacterKinds(text: string, start: number, end: number): boolean {
   let switches = 0;
   let previous = 0;
@@ -38,12 +44,12 @@ export function mixesCharacterKinds(text: string, start: number, end: number): b
   return false;
 }
 
-/** Follows base64 that is wrapped over lines, as MIME, PEM and the base64 command write it. */
+/** Where base64 ends if it is wrapped over several lines, as MIME, PEM and the base64 command write it. */
 function endOfWrapped(text: string, start: number, end: number): number {
   let last = end;
   for (let next = endOf(BASE64_LINE, text, last); next !== -1; next = endOf(BASE64_LINE, text, last)) {
     const { length } = text.slice(last, next).replace(/^\s*|=+$/g, '');
-    // A longer line is something else, and is judged for itself.
+    // A line that is longer than the first is not a continuation, and is checked separately.
     if (length > end - start) break;
     if (
       last === end &&
@@ -60,13 +66,13 @@ function endOfWrapped(text: string, start: number, end: number): number {
 }
 
 function isReadable(bytes: Buffer): boolean {
-  // A NUL after each letter is UTF-16, which PowerShell's -EncodedCommand takes.
+  // A NUL after each letter means UTF-16, which PowerShell's -EncodedCommand takes.
   return /^(?:[\t\n\r -~]|[\xc2-\xf4][\x80-\xbf]{1,3}){12}|^(?:\xff\xfe)?(?:[\t\n\r -~]\0){8}|^\x1f\x8b\x08|^PK\x03\x04/.test(
     bytes.toString('latin1', 0, 48),
   );
 }
 
-/** Whether a line of base64 is whole groups of four, and the shorter line after it decodes to text too. */
+/** Whether a line of base64 consists of whole groups of four, and the shorter line after it also decodes to text. */
 function continuesText(text: string, start: number, end: number, next: number): boolean {
   return (end - start) % 4 === 0 && isReadable(decodeRun(text.slice(end, next), 'base64'));
 }
@@ -79,17 +85,19 @@ export function decodeRun(run: string, encoding: Encoding): Buffer {
   return Buffer.from(encoding === 'hex' ? run.replace(/\s/g, '') : run, encoding);
 }
 
-/** Ids and paths are the common case, and a few characters show that they are not encoded text. */
+/**
+ * Whether the run starts as encoded text or a picture. Most runs are ids and paths, which a few characters rule out.
+ */
 function startsAsData(run: string, encoding: Encoding): boolean {
   if (!MAY_ENCODE_TEXT.test(run)) return false;
   const bytes = decodeRun(run.slice(0, 96), encoding);
   return isReadable(bytes) || isPicture(bytes);
 }
 
-/** A line break between a short run of base64 and a line that holds nothing else. */
+/** A line break between a short run of base64 and a line that holds only another such run. */
 const NARROW_BREAK =
   /\n(?<=[A-Za-z\d+/]{4}\r?\n)(?=[ \t]*([A-Za-z\d+/]{4,31})={0,2}(?:[\r\n"'<]|$))(?<=(?<![\w+/])([A-Za-z\d+/]{4,31})(\r?\n))/g;
-/** Enough of the narrowest lines to show whether they are data. */
+/** This many characters of narrow lines are enough to tell whether they are encoded data. */
 const NARROW_SAMPLE = 256;
 
 /** Joins base64 or hex that is wrapped in narrow lines. */
@@ -119,9 +127,9 @@ function checkDataOrToken(scan: Scan, start: number, end: number): number {
   const wrappedEnd = mayWrap && end - start >= NARROWEST_WRAP ? endOfWrapped(text, start, end) : end;
   const paddedEnd = endOf(PADDING, text, wrappedEnd);
   if (isData || paddedEnd - start >= BLOB) scan.decoded(start, paddedEnd, encoding);
-  // Decoding as hex stops at the first other character, and base64 of many zero bytes starts as hex does.
+  // Decoding as hex stops at the first non-hex character, and base64 of many zero bytes starts like hex, so try both.
   if (encoding === 'hex' && NOT_HEX.test(text.slice(start, end))) scan.decoded(start, paddedEnd, 'base64');
-  // A word on the next line does not make a token the first line of data.
+  // A token that is followed by a word on the next line is still a token, and not the first line of wrapped data.
   if (!isData && /^(?:\s+[A-Z]?[a-z]+)?$/.test(text.slice(end, wrappedEnd)))
     checkUnknownToken(scan, start, endOf(PADDING, text, end));
   return paddedEnd;
@@ -138,7 +146,11 @@ function checkLongRun(scan: Scan, at: number): number {
   return checkDataOrToken(scan, at, end);
 }
 
-/** It has no triggers: the prefilter calls it at each long run of the characters that tokens and base64 are made of. */
+/**
+ * Checks each long run of the characters that tokens and base64 are made of. The run may be encoded data, which is
+ * decoded and scanned, or a token of an unknown provider. This rule has no triggers: the prefilter calls it at the
+ * start of every such run.
+ */
 export const longRunRule: DocumentedRule = {
   source: 'https://www.rfc-editor.org/rfc/rfc4648, and the form that most tokens share',
   hits: [...UNMARKED_EXAMPLES.hits, 'Send qv_live_«a32» along.', '«a64»⏎Thanks', 'Discord user 41«d16»'],

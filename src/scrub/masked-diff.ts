@@ -5,26 +5,30 @@ import { textOf } from '../core/text.js';
 import { unwantedPart } from '../core/unwanted.js';
 import { redactor } from './redactor.js';
 
-// Finding the shortest patch costs about the square of its length, so each file and each comparison has a budget.
+// Finding the shortest diff takes time quadratic in the number of edits, so each file has a limit on edits, and all
+// files together have a budget.
 const MOST_EDITS = 2000;
 const FEWEST_EDITS = 50;
 const BUDGET = 20_000_000;
 
 export type NoPatch = 'binary' | 'too large' | 'private' | 'line endings only' | 'masked values only';
 
-/** One file before and after a change; a side on which it is absent is left out. */
+/** One file before and after a change. `before` is absent for an added file, and `after` for a removed one. */
 export interface Sides {
   path: string;
   before?: Buffer | undefined;
   after?: Buffer | undefined;
 }
 
-/** The hunks of a unified diff, or why there are none. */
+/** The hunks of a unified diff, or the reason why no diff is shown. */
 export type MaskedDiff = StructuredPatchHunk[] | NoPatch;
 
 const NOTHING = Buffer.alloc(0);
 
-/** Each text is masked whole before it is compared, because a hunk may lack the lines that give a secret away. */
+/**
+ * Makes a diff of each file with its secrets and identities masked. Each side is masked whole before the comparison,
+ * because a hunk may lack the lines by which a secret is recognised.
+ */
 export function maskedDiffs(files: readonly Sides[], contextLines: number): MaskedDiff[] {
   const current = redactor();
   const pairs = files.map(({ path, before = NOTHING, after = NOTHING }) => ({ path, sides: [before, after] as const }));
@@ -41,12 +45,15 @@ export function maskedDiffs(files: readonly Sides[], contextLines: number): Mask
     const options = { context: contextLines, maxEditLength, stripTrailingCr: contextLines === 0 };
     const hunks = structuredPatch('', '', before, after, '', '', options)?.hunks;
     budget -= (hunks ? editCount(hunks) : maxEditLength) ** 2;
-    // Past the budget, one hunk replaces the whole text.
+    // If the diff was too costly to find, one hunk replaces the whole text.
     return hunks ?? [replacement(before, after)];
   });
 }
 
-/** Narrow masks are for the new side alone. A line that is gone keeps its whole mask, as nobody has answered for it. */
+/**
+ * Masks both sides. Narrow masks (see narrow-masks.ts) apply only to lines of the new side. A removed line keeps its
+ * full mask, because the author has not answered any question about it.
+ */
 function maskedSides(path: string, old: string, next: string): [before: string, after: string] {
   const current = redactor();
   const before = current.withMasks(false, () => current.mask(old, path));
@@ -91,7 +98,7 @@ export function hunkText({ oldStart, oldLines, newStart, newLines, lines }: Stru
   return `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@\n${lines.join('\n')}\n`;
 }
 
-/** The lines that a hunk removes and adds, each led by its sign. */
+/** The lines that a hunk removes and adds, each starting with its - or + sign. */
 export function changedLines({ lines }: StructuredPatchHunk): string[] {
   return lines.filter((line) => /^[+-]/.test(line)).map((line) => line.replace(/\r$/, ''));
 }

@@ -3,23 +3,24 @@ import { matchAt } from '../core/text.js';
 import { randomness } from './randomness.js';
 import { isRepeat, type Span, wordsOf } from './rule.js';
 
-/** Too short for a sentence, and without the characters that make a command or an address. */
+/** A value that is too short to be a sentence, and lacks the characters that a command or a URL needs. */
 const SHORT_VALUE = /^[\w!#$%&*+=?@^~-]{1,24}$/;
 const MOST_WORDS = 2;
 const RUN = /[A-Za-z\d]{6,}/g;
-/** The rest of a host's or a file's name. */
+/** The rest of a host name or file name, up to its ending. */
 const REST_OF_NAME = /[\w.-]{0,250}\.[a-z]{2,24}(?![\w-])/y;
 const IN_URL = /:\/\/\S*$/;
 const LONGEST_URL = 300;
 
 /**
- * What may stay masked of a span where the reader must see all that a text tells an agent. An author can make any words
- * into a secret and answer for it, so only a short password and the random parts of a longer value are hidden.
+ * The parts of a span that stay masked for a reviewer, who must see everything that a text tells an agent. An author
+ * could write instructions as if they were a password and answer the question about it. So only a short password, or
+ * the random parts of a longer value, are hidden.
  */
 export function narrowed(text: string, span: Span): Span[] {
   const value = text.slice(span.start, span.end);
   if (CATALOGUE[span.code].leak !== 'secret' || isEncodedText(value)) return [];
-  // The value is known from another place. Here it may be any word.
+  // A copy was matched only because it equals a value from another place, so here it may be an ordinary word.
   const isCopy = span.code === 'secret/known-credential' || isRepeat(span);
   const parts = !isCopy && isShortPassword(value) ? [span] : randomParts(value, span);
   return parts.filter(({ start, end }) => {
@@ -38,7 +39,7 @@ function randomParts(value: string, span: Span): Span[] {
     .map(({ 0: run, index }) => ({ ...span, start: span.start + index, end: span.start + index + run.length }));
 }
 
-/** Encoded words look random, and a shell or an agent can decode them. */
+/** Whether the value is base64 or hex of readable text. That looks random, but a shell or an agent can decode it. */
 function isEncodedText(value: string): boolean {
   return (['base64', 'hex'] as const).some((encoding) =>
     /^(?=.*(?:\s|:\/\/))[\s!-~]{12,}$/s.test(Buffer.from(value, encoding).toString('latin1')),

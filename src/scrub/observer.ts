@@ -4,37 +4,43 @@ import type { Engine } from './engine.js';
 import type { Match, Range } from './rule.js';
 import { LONGEST_OPENING, wholeValues } from './whole-values.js';
 
-/** A secret or an identity as its reader gets it. */
+/** A secret or an identity that a scan found. */
 export interface FoundValue {
   code: Code;
   value: string;
-  /** What a waiver of its finding holds. */
+  /** The digest that a waiver of the value's finding records. */
   digest: string;
 }
 
 export interface Observations {
   values: FoundValue[];
-  /** What was read that the file's own bytes do not show, one character for each byte. Absent if it is too much to keep. */
+  /**
+   * The decoded and extracted text that the file's raw bytes do not show, with one character for each byte. It is
+   * undefined if there was too much to keep.
+   */
   otherText: string | undefined;
 }
 
 const LONGEST_VALUE = 4096;
-/** A private key is longer, and is known by its lines. */
+/** A match may be longer than one value: a private key is remembered line by line. */
 const LONGEST_MATCH = 64 * 1024;
-/** Of other text, a file keeps no more than its own size, within these bounds. */
+/** The limit on `otherText` is the file's own size, kept within these bounds. */
 const OTHER_TEXT = { least: 4096, most: MIB };
 
-/** Any line of a key gives part of it away; its BEGIN and END lines do not. */
+/** Splits a key into its lines of data. Each of them leaks part of the key, whereas its BEGIN and END lines do not. */
 function linesOf(value: string): string[] {
   const lines = value.split(/\s*\n\s*/).filter((line) => line === value || /^\S{16,}$/.test(line));
   return lines.filter((line) => line.length <= LONGEST_VALUE);
 }
 
-/** The whole of the value that a match opens, if more of its line belongs to it. Its repeats must be replaced whole too. */
+/**
+ * The whole value, if the match covers only its start and the rest is on the same line. Otherwise "". Repeats of the
+ * value must be replaced whole too.
+ */
 function widened(bytes: Buffer, match: Match): string {
   const before = bytes.toString('utf8', Math.max(0, match.start - LONGEST_OPENING), match.start);
   const head = before + bytes.toString('utf8', match.start, match.end);
-  // One more line shows whether the value goes on there.
+  // One more line is included, to see whether the value continues there.
   const text =
     head +
     bytes
@@ -46,12 +52,15 @@ function widened(bytes: Buffer, match: Match): string {
   return end > head.length && !whole.includes('\n') ? whole : '';
 }
 
-/** Version 0.1 took the digits of a percent escape for the start of the name after it, and its waivers hold them. */
+/** Version 0.1 read the digits of a percent escape as the start of the name after it, so its waivers include them. */
 function withEscapeDigits(bytes: Buffer, { start, end }: Range): Range | undefined {
   return bytes[start - 3] === 0x25 ? { start: start - 2, end } : undefined;
 }
 
-/** Notes what an engine sees of one file at a time, through all its containers and encodings. */
+/**
+ * Wraps an engine, and records the values that it finds and the decoded text that it reads, for one file at a time. The
+ * search for repeats and the redactor need these, and findings do not carry them.
+ */
 export class Observer {
   #source: Buffer | undefined;
   #values: FoundValue[] = [];
@@ -69,7 +78,7 @@ export class Observer {
     };
   };
 
-  /** Runs the scan of a file. */
+  /** Runs the scan of one file, and adds what was recorded to its result. */
   observe<Scan>(source: Buffer, scan: () => Scan): Scan & Observations {
     this.#source = source;
     this.#values = [];
@@ -79,7 +88,10 @@ export class Observer {
     return { ...scan(), values: this.#values, otherText: this.#room < 0 ? undefined : this.#texts.join('\n') };
   }
 
-  /** A finding of the last file, which a waiver of the part that shows without decoding covers too. */
+  /**
+   * Adds `partDigest` to a finding of the file that was scanned last. A waiver of the part of the value that is visible
+   * without decoding then covers the finding too.
+   */
   withPartDigest(found: RawFinding): RawFinding {
     const partDigest = this.#partDigests.get(found.digest);
     return partDigest === undefined ? found : { ...found, partDigest };

@@ -2,8 +2,9 @@ import { pairBits } from './randomness.js';
 import type { Range, Rule, Scan } from './rule.js';
 
 /**
- * Bytes are folded to 64 symbols, so that three in a row index one table. Symbol 0 is any ASCII not listed, 2 stands for
- * 2 to 9, and the bytes past ASCII share the symbols that are left.
+ * Each byte is mapped to one of 64 symbols, so that three bytes in a row (a "gram") form an index into one table.
+ * Symbol 0 is any ASCII character that is not listed, "2" represents the digits 2 to 9, and the bytes beyond ASCII
+ * share the remaining symbols.
  */
 const ALPHABET = '\0abcdefghijklmnopqrstuvwxyz012-_/+ .\\:@%~"(!=$';
 const LAST_IN_RUN = ALPHABET.indexOf('+');
@@ -13,10 +14,10 @@ const RARE_ENOUGH = 18;
 const IN_RUN = 0x40;
 const GRAM_MASK = (1 << 18) - 1;
 const GRAM_AND_BEFORE = (1 << 21) - 1;
-/** The shortest run of token characters that wakes the rule for long runs. */
+/** The shortest run of token characters that triggers the rule for long runs. */
 const LONG_RUN = 16;
 const BLOCK = 8192;
-/** Stands for the rule for long runs, among the numbers of the others. */
+/** The number of the rule for long runs, which is not in the list of rules. */
 const RUNS = -1;
 
 const FOLDED = Uint8Array.from({ length: 256 }, (_, byte) => (byte >= 65 && byte <= 90 ? byte + 32 : byte));
@@ -28,9 +29,9 @@ const SYMBOLS = FOLDED.map((byte) => {
 
 interface Trigger {
   literal: string;
-  /** Where its three indexed bytes start. */
+  /** The offset in the literal of the gram by which it is indexed. */
   anchor: number;
-  /** The symbol of the third of them, or -1 for a trigger of two bytes. */
+  /** The gram's third symbol, or -1 for a trigger of two bytes. */
   third: number;
   rule: number;
 }
@@ -47,7 +48,10 @@ function surprise(first: number, second: number): number {
   return a === b ? 2 : pairBits(a, b);
 }
 
-/** A trigger is looked up by the last three of the four bytes of it that text holds least often. */
+/**
+ * The offset of the gram by which a trigger is indexed: the last three of its rarest four consecutive bytes. A rare
+ * gram causes few false hits.
+ */
 function rarestGram(literal: string): number {
   let best = 0;
   let bestBits = 0;
@@ -65,15 +69,17 @@ function rarestGram(literal: string): number {
 }
 
 /**
- * For each gram, which symbols may stand before it: one bit for every eighth symbol. That spares most looks at a word
- * that only shares three letters with a trigger. All prefilters share it, since a constant table is quicker to read.
+ * For each gram, a bit mask of the symbols that may come before it, modulo 8. Zero means that no trigger has the gram.
+ * The mask rules out most words that only share three letters with a trigger. All prefilters share this table, because
+ * a constant table is faster to read.
  */
 const GRAMS = new Uint8Array(GRAM_MASK + 1);
 const ANY_BEFORE = 0xff;
 
 /**
- * The one loop that touches every byte. It notes where a known gram ends, and as a complement where a run becomes long.
- * It is kept small and free of calls so that it is compiled early.
+ * The only loop that reads every byte. It writes to `hits` the offset at which each known gram ends, and the bitwise
+ * complement of the offset at which a run becomes long. It returns the number of hits. The loop is small and calls
+ * nothing, so that the JavaScript engine optimises it early.
  */
 function sweep(bytes: Uint8Array, from: number, to: number, hits: Int32Array): number {
   let gram = 0;
@@ -90,7 +96,7 @@ function sweep(bytes: Uint8Array, from: number, to: number, hits: Int32Array): n
   return count;
 }
 
-/** A rule may start a scan of what it decodes, so each run in progress has a list of its own. */
+/** A pool of buffers for hits. A rule may start a nested scan of data that it decodes, so each scan needs its own. */
 const spareHits: Int32Array[] = [];
 
 function holds(bytes: Uint8Array, start: number, literal: string): boolean {
@@ -101,14 +107,17 @@ function holds(bytes: Uint8Array, start: number, literal: string): boolean {
   return true;
 }
 
-/** Finds every rule's triggers in one pass, and wakes the rules there. */
+/**
+ * Finds the triggers of all rules in one pass over a text, and calls each rule only where one of its triggers appears.
+ * This is much faster than running hundreds of patterns over the whole text.
+ */
 export class Prefilter {
-  /** By the first two symbols of the gram. */
+  /** The triggers, indexed by the first two symbols of their gram. */
   readonly #triggers: (Trigger[] | undefined)[];
   readonly #rules: readonly Rule[];
   readonly #onLongRun: Rule['check'];
 
-  /** The rules of `base` come first, and are not indexed again. */
+  /** Extends `base`, if given, without indexing its rules again. */
   constructor(rules: readonly Rule[], onLongRun: Rule['check'], base?: Prefilter) {
     const inherited = base ? base.#rules : [];
     this.#triggers = base ? base.#triggers.map((list) => list?.slice()) : new Array(1 << 12);
@@ -119,20 +128,20 @@ export class Prefilter {
     });
   }
 
-  /** Wakes the rules in these ranges, which are in order. */
+  /** Calls the rules at each trigger in these ranges, which must be in order. */
   run(bytes: Uint8Array, ranges: readonly Range[], scan: Scan, stopped: () => boolean): void {
     const resume = new Map<number, number>();
     const hits = spareHits.pop() ?? new Int32Array(2 * (BLOCK + LONG_RUN));
     for (const { start, end } of ranges) {
       const to = Math.min(bytes.length, end + 2);
       for (let from = start; from < to && !stopped(); from += BLOCK) {
-        // Each block starts early, to catch the grams and runs that cross into it.
+        // Each block overlaps the one before, to catch the grams and runs that cross the boundary.
         const count = sweep(bytes, Math.max(start, from - LONG_RUN), Math.min(to, from + BLOCK), hits);
         this.#dispatch(bytes, hits, count, from, scan, resume);
       }
     }
     spareHits.push(hits);
-    // A short trigger at the very end has no third byte to complete its gram.
+    // A two-byte trigger at the very end of the text has no third byte to complete its gram.
     if (ranges.at(-1)?.end === bytes.length) this.#wake(bytes, bytes.length - 2, scan, resume);
   }
 

@@ -1,8 +1,11 @@
 import type { Severity } from '../core/finding.js';
 
-/** Bounds the matches that are kept for one file. Warnings are counted apart, so that they never crowd out an error. */
+/**
+ * Limits the matches that are kept for one file. Warnings are counted separately, so that they never crowd out an
+ * error.
+ */
 export class Quota {
-  /** The worst severity of the matches that found no room. */
+  /** The worst severity among the matches that were dropped. */
   dropped: Severity | undefined;
   readonly #limit: number;
   #errors: number;
@@ -24,7 +27,7 @@ export class Quota {
     if (this.dropped !== 'error') this.dropped = severity;
   }
 
-  /** Another of the same size, for matches that may yet be discarded. */
+  /** A new quota of the same size, for matches that may still be discarded. */
   fresh(): Quota {
     return new Quota(this.#limit);
   }

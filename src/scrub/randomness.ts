@@ -6,29 +6,29 @@ const DIGIT = 2;
 const SEPARATOR = 3;
 const SYMBOL = 4;
 
-/** Levels of `randomness`. Each bit doubles the odds that a value was drawn rather than typed. */
+/** Thresholds for `randomness`. Each bit doubles the odds that a value was generated and not typed by a person. */
 export const BITS = {
-  /** Several ordinary words. */
+  /** The score of several ordinary words. */
   plainWords: -10,
-  /** An ordinary word or two. */
+  /** The score of one or two ordinary words. */
   words: -6,
-  /** Enough to outweigh one sign of a sample, such as the word "test". */
+  /** Enough to outweigh one sign that a value is a sample, such as the word "test" in it. */
   likely: 8,
-  /** Enough where a prefix or a place already suggests a secret. */
+  /** Enough if a prefix or the value's position already suggests a secret. */
   drawn: 10,
-  /** Enough to look at a string that nothing points to. */
+  /** Enough to examine a string that has no such prefix or position. */
   suspect: 12,
-  /** More than the abbreviations in an identifier reach. */
+  /** More than an identifier with abbreviations scores. */
   unlikeAName: 14,
-  /** Enough against a syntax that suggests a variable, or with only a distant word for support. */
+  /** Enough even if the syntax suggests a variable, or if only a distant word suggests a secret. */
   strong: 20,
-  /** Enough with no support at all; nearly every draw of 32 letters and digits reaches it. */
+  /** Enough with no other evidence. Nearly every random string of 32 letters and digits reaches it. */
   alone: 32,
-  /** Enough even in the form of a member access. */
+  /** Enough even if the value looks like a member access, such as `config.value`. */
   certain: 40,
 } as const;
 
-/** A longer value is judged by this much of it. */
+/** Only this many characters of a value are scored. */
 const SAMPLE = 160;
 
 function kindOf(code: number): number {
@@ -38,14 +38,14 @@ function kindOf(code: number): number {
   return code === 45 || code === 95 || code === 46 || code === 32 ? SEPARATOR : SYMBOL;
 }
 
-/** The bits needed to say that a person typed this character next, in words, numbers and punctuation. */
+/** How surprising the character at `at` is, in bits, if a person typed the value as words, numbers and punctuation. */
 function typedBits(value: string, at: number): number {
   const code = value.charCodeAt(at);
   const kind = kindOf(code);
   const before = at > 0 ? kindOf(value.charCodeAt(at - 1)) : SEPARATOR;
   const lastLetter = before <= UPPER ? value.charCodeAt(at - 1) & 31 : 0;
   const wordEnd = lastLetter === 0 ? 0 : pairBits(lastLetter, 0);
-  // People type years and short counts; a longer number is as surprising as any other draw.
+  // People type years and short counts, so the digits of a longer number are more surprising.
   if (kind === DIGIT && before === DIGIT) return at > 2 && isDigit(value.charCodeAt(at - 3)) ? 4.5 : 3.7;
   if (kind === DIGIT) return wordEnd + 5.5;
   if (kind > DIGIT) return wordEnd + (kind === SEPARATOR ? 1 : 7);
@@ -57,7 +57,7 @@ function typedBits(value: string, at: number): number {
   return pairBits(lastLetter, code & 31);
 }
 
-/** Whether the three characters here stand earlier too. */
+/** Whether the three characters at this offset also appear earlier in the text. */
 function standsEarlier(text: string, at: number): boolean {
   const first = text.charAt(at);
   for (let earlier = text.indexOf(first); earlier < at; earlier = text.indexOf(first, earlier + 1))
@@ -65,7 +65,7 @@ function standsEarlier(text: string, at: number): boolean {
   return false;
 }
 
-/** Marks each character that goes on with a pattern: xxxx, 1234, 9876, a1b2c3, or a repeat of something earlier. */
+/** Marks each character that continues a pattern: xxxx, 1234, 9876, a1b2c3, or a repeat of an earlier part. */
 function patterned(value: string): boolean[] {
   const folded = value.toLowerCase();
   const last = [0, 0];
@@ -82,7 +82,7 @@ function patterned(value: string): boolean[] {
   return marks;
 }
 
-/** The bits in one character drawn at random from the smallest common alphabet that holds the value. */
+/** The bits in one random character from the smallest common alphabet (digits, hex and so on) that fits the value. */
 function drawnBits(value: string): number {
   if (/^[\d._ -]*$/.test(value)) return 3.3;
   if (/^(?:[\da-f-]*|[\dA-F-]*)$/.test(value)) return 4;
@@ -91,10 +91,13 @@ function drawnBits(value: string): number {
   return /^[\w+/=.-]*$/.test(value) ? 6 : 6.3;
 }
 
-/** People switch once or twice in a password, and a draw does all the time: each further switch adds this much. */
+/**
+ * People switch between kinds of character once or twice in a password, whereas a random string does so constantly.
+ * Each switch after the second adds this many bits.
+ */
 const BITS_PER_SWITCH = 2;
 
-/** How often a stretch goes between letters and digits, or from a small letter to a capital that starts no word. */
+/** How often the value switches between kinds of character, not counting separators or a capital that starts a word. */
 function switchesIn(value: string): number {
   let switches = 0;
   for (let at = 1; at < value.length; at++) {
@@ -112,20 +115,22 @@ function evidence(value: string): number {
   let bits = BITS_PER_SWITCH * Math.max(0, switchesIn(value) - 2);
   for (let at = 0; at < value.length; at++) {
     const typed = typedBits(value, at);
-    // One step of a pattern is chance; the second and third are not.
+    // One step of a pattern may be chance, but a second or third step suggests typing.
     if (at > 0 && marks[at] && marks[at - 1]) bits += Math.min(typed, at > 1 && marks[at - 2] ? 1 : 3) - drawn;
     else bits += typed - drawn;
   }
   return bits;
 }
 
-/** Short words with separators are a name, however odd its abbreviations: AWS_KMS_KEY, gpt-oss-120, S3/GCS. */
+/** Short words with separators are a name, however odd its abbreviations are: AWS_KMS_KEY, gpt-oss-120, S3/GCS. */
 const NAME =
   /^(?:(?:[A-Za-z][a-z]{0,11}|[A-Z]{2,12})\d{0,2}|\d{1,4})(?:[_./-](?:(?:[A-Za-z][a-z]{0,11}|[A-Z]{2,12})\d{0,2}|\d{1,4}))+$/;
 
 /**
- * The evidence, in bits, that a value was drawn at random rather than typed by a person; negative for words and
- * dummies. Entropy cannot tell these apart at the length of a password. A random part counts whatever words surround it.
+ * The evidence, in bits, that a value was generated at random and not typed by a person. It compares how likely the
+ * value is as typed English with how likely it is as random characters, and is negative for words and dummies. Plain
+ * entropy cannot tell the two apart in a value as short as a password. If one part of the value is random, the words
+ * around that part do not lower the score.
  */
 export function randomness(value: string): number {
   const sample = value.slice(value.startsWith('0x') ? 2 : 0, SAMPLE);
@@ -137,13 +142,13 @@ export function randomness(value: string): number {
   return best;
 }
 
-/** Whether most of a value is counting or repeating, as in the ids and numbers that writers make up. */
+/** Whether most of a value counts or repeats, such as 12345678 or abababab. Made-up ids and numbers usually do. */
 export function isPatterned(value: string, share = 0.66): boolean {
   const sample = value.slice(0, SAMPLE).replace(/[^A-Za-z\d]/g, '');
   return patterned(sample).filter(Boolean).length >= (sample.length - 1) * share;
 }
 
-/** Whether encoded data runs up to this offset, so that a short marker here is a chance spelling. */
+/** Whether this offset is in the middle of encoded data, where a short token prefix can appear by chance. */
 export function isInsideData(text: string, start: number): boolean {
   const before = text.slice(Math.max(0, start - 32), start);
   const joined =

@@ -11,17 +11,21 @@ import { createScanner, type Scanner, type Span } from './scanner.js';
 import { wholeValues } from './whole-values.js';
 
 const MOST_SECRETS = 5000;
-/** Past this many words to look for, it is quicker to scrub every file than to search them. */
+/** With more words than this to look for, scrubbing every file is faster than searching the files for the words. */
 const MOST_SUSPECTS = 500;
 const LONGEST_REMEMBERED = 500;
-/** Under these keys a result holds words of our own, which a private term such as "error" must not spoil. */
+/** These keys of a result hold our own fixed words, which stay unmasked even if a private term is "error". */
 const OWN_KEY = /^(?:code|severity|kind|status|type|verdict|basis|change|action|origin|via|noPatch|suggestedBump)$/;
 const OWN_WORDS = /^[a-z][a-z/ -]{0,40}\d{0,3}$/;
-/** A word that may be a secret which only some other file gives away. */
+/** A word of letters and digits that could be a secret, although only a scan of some file would show that. */
 export const SECRET_LIKE = /(?<![a-z\d])(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{10,}/gi;
 const MIXED_CASE = /(?<![A-Za-z])(?=(?:[A-Z]*[a-z]+(?=[A-Z])){3})[A-Za-z]{10,}/g;
 
-/** Learns every secret and private term of a run, and masks them in whatever leaves it. */
+/**
+ * Masks secrets, identities and private terms in everything that an operation returns, prints or throws. It learns them
+ * as the operation reads private lists and files, so a secret that is recognised in one file is also masked where it
+ * appears without context.
+ */
 export class Redactor {
   #context: ScrubContext = NO_CONTEXT;
   #scanner: Scanner | undefined;
@@ -40,7 +44,10 @@ export class Redactor {
     return this;
   }
 
-  /** Files that the run has read. Unless they are scrubbed anyway, they are searched only if the output may repeat them. */
+  /**
+   * Registers files that the operation has read. If the scrub does not scan them, they are searched for secrets only
+   * when the output may repeat one.
+   */
   watch(files: readonly PackFile[]): void {
     for (const file of files) {
       this.#unscanned.add(file);
@@ -48,7 +55,7 @@ export class Redactor {
     }
   }
 
-  /** For copies of files that have been scanned, which can hold no other secret. */
+  /** Forgets copies of files that have been scanned, because a copy holds no new secret. */
   unwatch(copies: readonly PackFile[]): void {
     for (const file of copies) {
       this.#unscanned.delete(file);
@@ -56,7 +63,7 @@ export class Redactor {
     }
   }
 
-  /** Takes the scrub's word for whether a file holds a secret. */
+  /** Records the scrub's result for a file, so that only files with a secret are searched again for its value. */
   scanned(file: PackFile, holdsSecret: boolean): void {
     this.#unscanned.delete(file);
     this.#unshown.add(file);
@@ -64,8 +71,8 @@ export class Redactor {
   }
 
   /**
-   * Call it before any file's text is shown. A secret is often known by its key or its file alone, so each one in these
-   * files, and in all that the run has read, is then masked wherever it stands.
+   * Call this before showing any file's text. A secret is often recognisable only by its key or its file, so this
+   * learns the secrets in `files` and in every file that the operation has read, and masks them from then on.
    */
   prepareToShow(files: readonly PackFile[] = []): void {
     this.#learn([...files, ...this.#unscanned]);
@@ -74,19 +81,21 @@ export class Redactor {
     this.#knowSecrets(values.slice(0, MOST_SECRETS), values.length <= MOST_SECRETS);
   }
 
-  /** All that it knows, and so all that its masks depend on. */
+  /** Everything that the redactor has learnt. Its masks depend on nothing else. */
   get context(): ScrubContext {
     this.#current();
     return this.#context;
   }
 
-  /** False when there were too many secrets to look for. No file's text may then be shown. */
+  /** False if there were too many secrets to learn. No file's text may then be shown. */
   get complete(): boolean {
     this.#current();
     return this.#complete;
   }
 
-  /** The secrets and identities in a text, each with the whole of its value. A file's text is given with its path. */
+  /**
+   * The secrets and identities in a text, each widened to its whole value. Pass `path` if the text is a file's content.
+   */
   spans(text: string, path = '.'): Span[] {
     const spans = this.#current().findSpans(text, path);
     const leaks = spans.filter((span) => CATALOGUE[span.code].leak);
@@ -98,7 +107,9 @@ export class Redactor {
     );
   }
 
-  /** Runs `work`, which must not be asynchronous, with masks that are `narrowed` or not. Private names stay hidden in both. */
+  /**
+   * Runs `work`, which must be synchronous, with narrow or full masks (see narrow-masks.ts). Both hide private names.
+   */
   withMasks<T>(isNarrow: boolean, work: () => T): T {
     const was = this.#isNarrow;
     this.#isNarrow = isNarrow;
@@ -113,7 +124,9 @@ export class Redactor {
     return this.#isNarrow;
   }
 
-  /** A span that overlaps a private name has taken it in, and may have another code. */
+  /**
+   * A span that overlapped a private name was merged with it, and may have another code, so its text is scanned again.
+   */
   #holdsPrivateName(value: string): boolean {
     const { terms, projects, identities } = this.#context.local;
     if (terms.length + projects.length + identities.length === 0) return false;
@@ -121,7 +134,10 @@ export class Redactor {
     return findings.some(({ code }) => CATALOGUE[code].local && CATALOGUE[code].leak === 'identity');
   }
 
-  /** Mask a text whole before cutting it: one line of a private key is not known for what it is. */
+  /**
+   * Replaces secrets and identities with "***". Mask a text before cutting it, because a single line of a private key
+   * is not recognised.
+   */
   mask(text: string, path = '.'): string {
     this.#current();
     const remember = path === '.' && !this.#isNarrow && text.length <= LONGEST_REMEMBERED;
@@ -130,23 +146,30 @@ export class Redactor {
     return masked;
   }
 
-  /** Masks secrets and the private list's terms, and leaves identities that are only known by their shape. */
+  /** Masks secrets and the private list's terms, but not other identities such as e-mail addresses. */
   maskSecrets(text: string): string {
     return withLabels(text, this.spans(text).filter(isSecretOrListed));
   }
 
-  /** Lets a text pass `redact` as it is: one that holds nothing of the input, or that was masked with its file's path. */
+  /**
+   * Exempts a text from `redact`. Use it for a text that contains no input, or that has been masked with its file's
+   * path.
+   */
   clear(text: string): string {
     this.#cleared.add(text);
     return text;
   }
 
-  /** For what the caller gave or must use whole, such as a signer's address. */
+  /**
+   * Masks only secrets and private terms in a text that the caller supplied or needs whole, such as a signer's address.
+   */
   allow(text: string): string {
     return this.clear(this.maskSecrets(text));
   }
 
-  /** A path on disk that the caller will use. If the working folder's name is private, it is given from there. */
+  /**
+   * Masks a path that the caller will use. If a folder in it has a private name, the relative path is given instead.
+   */
   location(path: string): string {
     return this.allow(this.maskSecrets(path) === path ? path : relative('.', path) || '.');
   }
@@ -194,12 +217,12 @@ export class Redactor {
   }
 }
 
-/** What stays masked even where an identity is shown. */
+/** Whether a span is a secret or is on the private list. These stay masked even where identities are shown. */
 export function isSecretOrListed({ code }: Pick<Span, 'code'>): boolean {
   return CATALOGUE[code].leak === 'secret' || CATALOGUE[code].listed === true;
 }
 
-/** Puts a label in the place of each line of each span. Line breaks stay, so that line numbers hold. */
+/** Replaces each line of each span with a label. Line breaks are kept, so that line numbers do not change. */
 export function withLabels(text: string, spans: readonly Span[], labelOf = (_index: number): string => '***'): string {
   const parts = spans.map(({ start, end }, index) => {
     const before = text.slice(spans[index - 1]?.end ?? 0, start);

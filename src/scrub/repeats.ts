@@ -13,11 +13,11 @@ interface Observed extends Observations {
   findings: RawFinding[];
 }
 
-/** A shorter value stands in other places by chance. */
+/** A shorter value would appear in other places by chance. */
 const SHORTEST = { secret: 8, identity: 5 };
-/** Past this many, the files block in so many places that more would tell nobody anything. */
+/** Only this many values are searched for. Each already blocks the release, so more would add nothing. */
 const MOST_VALUES = 5000;
-/** Past this many words to look for, it is quicker to scrub every file than to search them. */
+/** With more words than this to look for, scrubbing every file is faster than searching the files for the words. */
 const MOST_CLUES = 500;
 
 function isDistinctive({ code, value }: FoundValue): boolean {
@@ -27,8 +27,8 @@ function isDistinctive({ code, value }: FoundValue): boolean {
 }
 
 /**
- * The values that block a file. Local knowledge is looked for everywhere already. So a repeat is only ever reported beside
- * another error, and never changes what ships.
+ * The values to search every file for: those of findings that have no waiver. Local knowledge is left out, since every
+ * file is searched for it anyway. A repeat therefore always accompanies another error, and never changes what ships.
  */
 export function givenValues(scans: readonly Observed[], waivers: readonly Waiver[]): GivenValue[] {
   const waiverOf = waiverLookup(waivers);
@@ -40,7 +40,7 @@ export function givenValues(scans: readonly Observed[], waivers: readonly Waiver
     const openByCode = new Map(findings.filter((found) => !waiverOf(found)).map((found) => [found.code, found]));
     for (const found of values) {
       const { code, value } = found;
-      // A value inside encoded data has no finding of its own: the finding is of the data.
+      // A value inside encoded data has no finding of its own, so the finding for that data is looked up by code.
       const original = byDigest.get(found.digest) ?? openByCode.get(code);
       if (!original?.digest || waiverOf(original) || CATALOGUE[code].local) continue;
       if (!given.has(value) && given.size < MOST_VALUES && isDistinctive(found))
@@ -50,13 +50,13 @@ export function givenValues(scans: readonly Observed[], waivers: readonly Waiver
   return [...given.values()];
 }
 
-/** The longest run of plain letters and digits, which every spelling of a value shows once it is decoded. */
+/** The value's longest run of ASCII letters and digits, which any decoded copy of the value must contain. */
 function clueOf({ value }: GivenValue): string {
   const runs = value.match(/[A-Za-z\d]{1,16}/g) ?? [];
   return runs.reduce((longest, run) => (run.length > longest.length ? run : longest), '');
 }
 
-/** A quick test that spares most files a second scan. */
+/** Makes a quick test for whether a file may contain one of the values. Most files fail it, and need no second scan. */
 export function mayRepeat(values: readonly GivenValue[]): (file: PackFile, seen?: Observations) => boolean {
   if (values.length === 0) return () => false;
   const clues = new Set(values.map(clueOf));

@@ -6,34 +6,34 @@ export interface Range {
   end: number;
 }
 
-/** The value to replace, as offsets into the text. */
+/** A value that was found, as offsets into the text. */
 export interface Span extends Range {
   code: Code;
   severity: Severity;
-  /** The value has a provider's form, so it is no question although its code often is. */
+  /** The value has a provider's exact format, so it is an error even if its code is usually a question. */
   proven?: boolean | undefined;
 }
 
 export interface Match extends Span {
-  /** More exact than the catalogue's summary. It never holds input. */
+  /** Replaces the summary of the finding's code with something more exact. It never contains input. */
   message?: string | undefined;
-  /** The value as its reader gets it, where the source spells it otherwise. One character for each byte. */
+  /** The decoded value, if the source has it escaped or encoded. It has one character for each byte. */
   plain?: string | undefined;
-  /** It has a provider's marker, as a proven token does, although it is only a question. */
+  /** The value has a provider's prefix, like a proven token, but is only a question. */
   marked?: boolean;
-  /** It was found in the bytes as they stand. */
+  /** The value was found in the raw bytes, without decoding. */
   asWritten?: boolean;
-  /** The part of it that the rules find with no reader's help. */
+  /** The part of the value that the rules find without decoding. */
   part?: Range;
-  /** It covers encoded data that holds the value. */
+  /** The range covers encoded data that contains the value. */
   encoded?: boolean | undefined;
-  /** Every value in that data, since one answer covers them all. */
+  /** Every value in that encoded data, since one answer covers them all. */
   inside?: readonly Pick<Match, 'code' | 'plain'>[] | undefined;
-  /** The digest of the finding whose value it repeats. */
+  /** For a repeat, the digest of the finding that first reported the value. */
   repeatOf?: string | undefined;
 }
 
-/** What a rule may say of a match, beyond its code and place. */
+/** What a rule may add to a match, besides its code and range. */
 export type Detail = Partial<Pick<Match, 'message' | 'severity' | 'proven' | 'marked' | 'repeatOf'>>;
 
 export function isRepeat({ code }: { code: Code }): boolean {
@@ -42,44 +42,45 @@ export function isRepeat({ code }: { code: Code }): boolean {
 
 export type Encoding = 'base64' | 'hex';
 
-/** One piece of text under the rules: a file's, or a stretch of it with its escapes decoded. */
+/** The text that a rule examines, and the way to report on it. It is a whole file, or a decoded stretch of one. */
 export interface Scan {
-  /** One character for each byte, so that offsets are byte offsets and no file needs decoding. */
+  /** Has one character for each byte, so that offsets are byte offsets and no file needs decoding. */
   readonly text: string;
   readonly path: string;
-  /** The text is the strings of a binary file, where short matches arise by chance. */
+  /** The text consists of the strings of a binary file, where short matches arise by chance. */
   readonly binary: boolean;
   report(code: Code, start: number, end: number, detail?: Detail): void;
-  /** Hands over a stretch of the text, to be decoded and scanned in its turn. */
+  /** Asks for a range of the text to be decoded from base64 or hex, and then scanned too. */
   decoded(start: number, end: number, encoding: Encoding): void;
 }
 
+/** One check of the scrub. The prefilter calls `check` wherever one of the triggers appears. */
 export interface Rule {
-  /** Literals that wake the rule, in any letter case. */
+  /** Literal strings that trigger the rule, in any letter case. */
   readonly triggers: readonly string[];
   /**
-   * Looks at the trigger that starts at `at`. To keep time linear it either reads a bounded stretch, or returns the
-   * offset before which it need not be woken again.
+   * Examines the trigger that starts at `at`. To keep the scan linear, it must either read a bounded number of
+   * characters, or return the offset before which it need not be called again.
    */
   check(scan: Scan, at: number, trigger: string): number | undefined;
 }
 
 /**
- * A text, or a file's name and its text. «a20» stands for 20 random characters, ⏎ for a line break and «» for nothing, so
- * that no source file holds a token or an address. scripts/evaluate-scrub/recipes.ts has the whole notation.
+ * A text, or a file's name and its text. «a20» means 20 random characters, ⏎ a line break and «» nothing, so that no
+ * source file contains a token or an address. scripts/evaluate-scrub/recipes.ts describes the whole notation.
  */
 export type Example = string | readonly [path: string, text: string];
 
-/** A rule of every scan, with the examples that test/scrub/rules.test.ts runs. */
+/** A built-in rule, with its source and examples. test/scrub/rules.test.ts runs the examples. */
 export interface DocumentedRule extends Rule {
-  /** Where the form that it looks for is laid down. */
+  /** Where the format that the rule looks for is defined. */
   readonly source: string;
   readonly hits: readonly Example[];
-  /** Near misses, in which no rule may find anything. */
+  /** Similar but harmless texts, in which no rule may find anything. */
   readonly misses: readonly Example[];
 }
 
-/** Text as rules see it: one character for each byte of its UTF-8. */
+/** Converts text to the form that rules see: one character for each byte of its UTF-8. */
 export function asBytes(text: string): string {
   return Buffer.from(text).toString('latin1');
 }
@@ -90,10 +91,10 @@ export function endOf(sticky: RegExp, text: string, at: number): number {
   return sticky.test(text) ? sticky.lastIndex : -1;
 }
 
-/** As it appears in a scan's text, which has one character for each byte. */
+/** The UTF-8 byte order mark as it appears in a scan's text. */
 export const BOM = '\xef\xbb\xbf';
 
-/** What stands before an offset on its line, up to `limit` characters. */
+/** The text before an offset on the same line, up to `limit` characters. */
 export function lineBefore(text: string, at: number, limit: number): string {
   const window = text.slice(Math.max(at - limit, at < limit + 3 && text.startsWith(BOM) ? 3 : 0), at);
   return window.slice(window.lastIndexOf('\n') + 1);
@@ -125,7 +126,9 @@ export function startsWord(text: string, at: number): boolean {
   return !isAlphanumeric(text.charCodeAt(at - 1));
 }
 
-/** Steps back over letters, digits and the given punctuation, at most `limit` characters. */
+/**
+ * Where the word before `at` starts. It steps back over letters, digits and `punctuation`, at most `limit` characters.
+ */
 export function wordStart(text: string, at: number, punctuation: string, limit: number): number {
   const floor = Math.max(0, at - limit);
   let start = at;
@@ -143,7 +146,7 @@ export function wordsOf(name: string): string[] {
   return (name.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? []).map((word) => word.toLowerCase());
 }
 
-/** A test for membership of a list of words, which is split only when first needed. */
+/** Makes a test for whether a word is in a list. The list is split on first use, which keeps start-up fast. */
 export function wordList(list: string): (word: string) => boolean {
   let listed: Set<string> | undefined;
   return (word) => {

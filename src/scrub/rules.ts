@@ -17,7 +17,7 @@ import { jwtRule, tokenRules } from './secrets/tokens.js';
 import { urlRules } from './secrets/urls.js';
 import { unicodeRule } from './unicode.js';
 
-/** The rules that are the same for every scan, apart from the one for long runs, which has no triggers. */
+/** The built-in rules that every scan uses. The rule for long runs is not among them, because it has no triggers. */
 export function commonRules(): DocumentedRule[] {
   const secrets = [
     tokenRules(),

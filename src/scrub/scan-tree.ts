@@ -20,19 +20,19 @@ import { createScanner } from './scanner.js';
 
 export interface ScannedFile extends FileScan {
   path: string;
-  /** Of the very bytes that were scanned. */
+  /** The hash of exactly the bytes that were scanned. */
   sha256: string;
 }
 
 type ObservedFile = ScannedFile & Observations;
 
-/** Files, and what is known where they lie. */
+/** A set of files, with the context (such as the private list) that applies to them. */
 interface Scope {
   tree: FileTree;
   context: ScrubContext;
 }
 
-/** About as much as can be scanned while PDF.js loads. */
+/** About as many bytes as can be scanned while PDF.js loads. */
 const FEW_BYTES = 2 * MIB;
 
 export const SCAN_TASK: Task<ScrubContext, PackFile, ObservedFile> = { name: 'scan', prepare: fileScanner };
@@ -57,10 +57,13 @@ export function withOfferedAddresses(context: ScrubContext, files: readonly Pack
   return { ...context, authors: [...context.authors, ...offeredAddresses(files)] };
 }
 
-/** A login in more paths than this is the name of the product, as in /home/postgres. Masking it would hide every place. */
+/**
+ * A login that appears in more file paths than this is probably the product's name, as in /home/postgres. Masking it
+ * would make the paths of findings unreadable.
+ */
 const MOST_MASKED_PATHS = 10;
 
-/** What blocks wherever it appears is masked wherever it appears. */
+/** Teaches the redactor the values that are searched for as repeats, so that they are masked everywhere too. */
 export function knowRepeated(given: GivenValue[], files: readonly { path: string }[] = []): void {
   if (given.length === 0) return;
   const byWord = indexBy(files, ({ path }) => new Set(path.toLowerCase().split(/[^a-z\d]+/)));
@@ -73,7 +76,9 @@ function sizeWithoutPdfs(files: readonly PackFile[]): number {
   return files.reduce((sum, { bytes }) => sum + (isPdf(bytes) ? 0 : bytes.length), 0);
 }
 
-/** Always from this thread, so that PDF.js is loaded once and a later scan finds the text in this thread's cache. */
+/**
+ * PDFs are always scanned from this thread, so that PDF.js is loaded once and later scans can use this thread's cache.
+ */
 async function scanPdfs(files: Iterable<PackFile>, context: ScrubContext): Promise<ObservedFile[]> {
   const scan = fileScanner(context);
   const scans: ObservedFile[] = [];
@@ -85,13 +90,13 @@ async function scanPdfs(files: Iterable<PackFile>, context: ScrubContext): Promi
 }
 
 function startFiles(files: readonly PackFile[], context: ScrubContext): () => Promise<Map<string, ObservedFile>> {
-  // Largest first, so that no thread is left alone with a large file at the end.
+  // The largest files go first, so that no thread is still busy with a large file after the others have finished.
   const largestFirst = files.toSorted((a, b) => b.bytes.length - a.bytes.length);
   const pdfs = new Set(largestFirst.filter(({ bytes }) => isPdf(bytes)));
   const others = largestFirst.filter((file) => !pdfs.has(file));
   const job = startJob(SCAN_TASK, context, others);
   return async () => {
-    // A few files are scanned while PDF.js loads. Many are left to the other threads while it reads.
+    // If there are few other files, scan them while PDF.js loads. Otherwise the other threads scan them while it reads.
     const early = pdfs.size === 0 || sizeWithoutPdfs(others) < FEW_BYTES ? await job.finish() : undefined;
     const ofPdfs = await scanPdfs(pdfs, context).catch((error) => {
       job.cancel();
@@ -113,13 +118,15 @@ function startScope({ tree, context: given }: Scope): () => Promise<ScannedScope
   return async () => ({ tree, context, scans: await finish() });
 }
 
-/** Looks again at the few files that may repeat a value which another place gives away. */
+/**
+ * Scans again the few files that may repeat a value that was found elsewhere, and adds the repeats to their findings.
+ */
 async function addRepeats(scopes: readonly ScannedScope[], waivers: readonly Waiver[]): Promise<void> {
   const inOrder = scopes.flatMap(({ tree, scans }) => tree.files.map(({ path }) => scans.get(path) as ObservedFile));
   const repeated = givenValues(inOrder, waivers);
   if (repeated.length === 0) return;
   knowRepeated(repeated, inOrder);
-  // The text of the PDFs is cached by now.
+  // The text of the PDFs is cached by now, so PDF.js is no longer needed.
   await releasePdfReader();
   const mayHold = mayRepeat(repeated);
   for (const { tree, context, scans } of scopes) {
@@ -142,8 +149,9 @@ function resultsOf({ tree, scans }: ScannedScope): ScannedFile[] {
 }
 
 /**
- * Starts scrubbing and hashing on the threads; the returned function joins in and gives one result a file, in order.
- * Where a verdict is wanted, give the waivers: a value that none of them covers is then looked for in every file.
+ * Starts scrubbing and hashing the files on worker threads. The returned function helps to finish the work, and gives
+ * one result for each file, in order. If `waivers` is given, each value that no waiver covers is also searched for in
+ * every other file.
  */
 export function startScan(
   tree: FileTree,
@@ -162,7 +170,7 @@ export function scanTree(tree: FileTree, context: ScrubContext, waivers?: readon
   return startScan(tree, context, waivers)();
 }
 
-/** For a target whose folders have private lists of their own. */
+/** Scans several sets of files as one, for a target whose folders have private lists of their own. */
 export async function scanScopes(scopes: readonly Scope[], waivers: readonly Waiver[]): Promise<ScannedFile[]> {
   const scanned: ScannedScope[] = [];
   for (const scope of scopes) scanned.push(await startScope(scope)());

@@ -14,13 +14,13 @@ export type { Span };
 export interface Scanner {
   /** Scans a file's name and content. */
   scanFile(file: PackFile): FileScan;
-  /** In order, never overlapping. */
+  /** The secrets, identities and hidden characters in a text. The spans are in order and never overlap. */
   findSpans(text: string, path: string): Span[];
   /** Whether a text holds no secret and no identity. */
   isClean(text: string): boolean;
 }
 
-/** A file's scan stops at this many matches, and the file then blocks whatever is waived. */
+/** The scan of a file stops after this many matches. The file then blocks the release, whatever is waived. */
 const MOST_MATCHES = 5000;
 
 function findingOf(leak: Leak, path: string): RawFinding {
@@ -71,6 +71,7 @@ function findSpans(engine: Engine, text: string, path: string): Span[] {
   }));
 }
 
+/** The entry point for scanning one file or text. `watch` may wrap the engine, which is built on first use. */
 export function createScanner(context: ScrubContext, watch = (engine: Engine): Engine => engine): Scanner {
   let built: Engine | undefined;
   const engine = () => {
@@ -84,5 +85,5 @@ export function createScanner(context: ScrubContext, watch = (engine: Engine): E
   };
 }
 
-/** Knows what is a secret or an identity on any machine: for input that belongs to no pack, and so has no private list. */
+/** A scanner without local knowledge, for input that belongs to no pack and so has no private list. */
 export const generalScanner: Scanner = createScanner(NO_CONTEXT);

@@ -1,4 +1,4 @@
-/** Shorter runs of printable bytes are mostly chance. */
+/** Shorter runs of printable bytes mostly arise by chance. */
 const SHORTEST = 6;
 
 const PRINTABLE = new Uint8Array(256).fill(1, 0x20, 0x7f).fill(1, 9, 11).fill(1, 13, 14);
@@ -12,7 +12,7 @@ function sequenceAt(bytes: Uint8Array, at: number): number {
   return length;
 }
 
-/** A growing buffer of strings, each on its own line. */
+/** A growing buffer of strings, one on each line. */
 class Lines {
   bytes = Buffer.allocUnsafe(4096);
   length = 0;
@@ -25,7 +25,10 @@ class Lines {
   }
 }
 
-/** Any run of the shortest length covers one of the probes, which are three bytes wide so that few pass by chance. */
+/**
+ * Finds three printable bytes in a row. Testing every fourth offset is enough to land inside any run of `SHORTEST`
+ * bytes, and few random bytes pass a test of three.
+ */
 function nextProbe(bytes: Uint8Array, from: number): number {
   for (let at = from; at < bytes.length - 2; at += SHORTEST - 2) {
     const pair = (PRINTABLE[bytes[at] as number] as number) & (PRINTABLE[bytes[at + 1] as number] as number);
@@ -49,7 +52,7 @@ function addNarrow(bytes: Uint8Array, lines: Lines): void {
   }
 }
 
-/** ASCII in UTF-16 of either byte order: printable bytes with a NUL between each two. */
+/** Adds ASCII strings that are stored as UTF-16 of either byte order: printable bytes that alternate with NULs. */
 function addWide(bytes: Uint8Array, lines: Lines): void {
   for (let probe = 0; probe < bytes.length - 2; probe += 2 * SHORTEST - 3) {
     if (bytes[probe] !== 0 && bytes[probe + 1] !== 0) continue;
@@ -70,7 +73,7 @@ function linesOf(bytes: Uint8Array, ...readers: (typeof addWide)[]): Buffer {
   return lines.bytes.subarray(0, lines.length);
 }
 
-/** The readable strings of a binary file, one a line. */
+/** The readable strings of a binary file, one on each line, much as the `strings` command gives them. */
 export const stringsOf = (bytes: Uint8Array): Buffer => linesOf(bytes, addNarrow, addWide);
 export const narrowStringsOf = (bytes: Uint8Array): Buffer => linesOf(bytes, addNarrow);
 export const wideStringsOf = (bytes: Uint8Array): Buffer => linesOf(bytes, addWide);

@@ -10,57 +10,65 @@ export interface TextJob {
   path: string;
   binary: boolean;
   quota: Quota;
-  /** Scans decoded data, and returns what it holds. */
+  /** Decodes and scans base64 or hex, and returns the leaks in it. */
   scanDecoded(encoded: string, encoding: Encoding): (Detail & Pick<Match, 'code' | 'severity' | 'plain' | 'inside'>)[];
-  /** Is told each piece of decoded text that the rules are run on. */
+  /** Called with each piece of decoded text that the rules are run on. */
   onReading?: (text: string) => void;
 }
 
-/** A text as one reader gets it: the source itself, or a stretch of another view. */
+/** A text that the rules are run on: either the source itself, or a decoded stretch of another view. */
 interface View {
   bytes: Buffer;
   text: string;
   isSource: boolean;
-  /** Where it may show what the text that it was made from did not. */
+  /** The ranges in which decoding may have revealed something that the parent view did not show. */
   changed: readonly Range[];
   toSource(range: Range): Range;
   admits(match: Match): boolean;
-  /** Whether encoded data here is yet to be decoded. */
+  /**
+   * Whether base64 or hex in this range still has to be decoded. It does not if the parent view showed it unchanged.
+   */
   decodes(range: Range): boolean;
-  /** Whether encoded data here goes on past the end of the view. */
+  /** Whether encoded data in this range continues past the end of the view. */
   cuts(range: Range): boolean;
 }
 
-/** A token with a provider's marker is read through escapes and line breaks in the same way, proven or not. */
+/** A token with a provider's prefix is treated alike across escapes and line breaks, whether or not it is proven. */
 function codeByForm({ code, marked }: Match): Match['code'] {
   return marked ? 'secret/token' : code;
 }
 
-/** A match that starts inside an escape, as the address in `\nada@…` does, or is a piece of data cut off by one. */
+/**
+ * Whether a match in undecoded text is an artefact of an escape. It may start inside the escape, as the address in
+ * `\nada@…` does, or be a piece of encoded data that an escape cut off.
+ */
 function isMisread(match: Match, stretch: Stretch): boolean {
   const { start, end } = match;
   const code = codeByForm(match);
-  // These are evidence wherever they start, and the backslash may be that of a Windows path.
+  // These matches are reliable wherever they start, and the backslash may belong to a Windows path.
   if (code === 'secret/token' || CATALOGUE[code].local || CATALOGUE[code].invisible) return false;
-  // In `-U login%password` the percent sign starts no escape.
+  // In `-U login%password` the percent sign does not start an escape.
   if (code === 'secret/literal' && stretch.editAt(start)?.start === start - 1) return false;
   if ((stretch.editAt(start)?.start ?? start) < start || (stretch.editAt(end)?.start ?? end) < end) return true;
   if (code !== 'secret/unknown-token' && code !== 'secret/unopened-container') return false;
   return [start - 1, end].some((offset) => /^[/+\r\n]$/.test(stretch.editAt(offset)?.text ?? ''));
 }
 
-/** A short word and the line break before it. */
+/** The length of a short word together with the line break before it. */
 const NEXT_WORD = 5;
 
-/** Two tokens on two lines are not one that is wrapped, nor are a whole token and the word after it. */
+/**
+ * Whether a match across a line break only joins things that were complete already: two tokens on two lines, or a whole
+ * token and the next word.
+ */
 function swallows({ start, end }: Range, code: Match['code'], known: readonly Match[]): boolean {
   const last = known[lastAtOrBefore(known.length, (index) => (known[index] as Match).start, end - 1)];
-  // Most of a token is a near miss, and the rest of it on the next line makes it proof.
+  // The first line alone was a near miss, and with the rest on the next line it is a proven token.
   if (code === 'secret/token' && last?.code === 'secret/unknown-token' && last.start === start) return false;
   return last !== undefined && (last.start > start || (last.end > start && end - last.end <= NEXT_WORD));
 }
 
-/** Encoded data that is cut off by an escape may go on after it. */
+/** Extends a range over the line break after it, because encoded data may continue after an escaped line break. */
 function withNextEscape(text: string, { start, end }: Range): Range {
   return { start, end: /^\r?\n[\w+/]/.test(text.slice(end, end + 3)) ? end + 1 : end };
 }
@@ -81,10 +89,15 @@ function viewOf(stretch: Stretch, parent: View, { counts, isGuess }: Reading, kn
   };
 }
 
-/** A value that needs two readings, such as a wrapped token with an escape, has an edit of each within this distance. */
+/**
+ * A value that needs two decodings, such as a wrapped token with an escape, has an edit of each within this distance.
+ */
 const NEIGHBOURHOOD = 64;
 
-/** The parent of a decoded view was read in the same ways, so only those that find an edit near a change can add to it. */
+/**
+ * The readings to apply to a view. The parent of a decoded view has been read in the same ways, so a reading can add
+ * something only if it finds an edit near a part that changed.
+ */
 function furtherReadings({ bytes, text, isSource, changed }: View, readings: Readings): readonly Reading[] {
   if (isSource) return PLAIN_LINE.test(text) ? [] : readings(bytes);
   let [near, reached] = ['', 0];
@@ -101,11 +114,14 @@ function skipped({ start, end }: Range, reason: string): Match {
   return { code: 'secret/unopened-container', severity: 'error', start, end, message };
 }
 
-/** The scan of one text, as it stands and in each way that it can be read. */
+/**
+ * Runs the rules on one text, first as it is written and then on each decoded reading of it (see readers/readings.ts).
+ * Matches in decoded text are mapped back to offsets in the source.
+ */
 export class TextScan {
   readonly #job: TextJob;
   readonly #isExcused: (scan: Scan, match: Match) => boolean;
-  /** By what and where they are in the source, since several readings may show the same one. */
+  /** Keyed by code and range in the source, because several readings may find the same match. */
   readonly #matches = new Map<string, Match>();
 
   constructor(job: TextJob, isExcused: (scan: Scan, match: Match) => boolean) {
@@ -129,7 +145,9 @@ export class TextScan {
     return [...this.#matches.values()];
   }
 
-  /** Keeps what was found in a view, unless a reading corrects it, and goes on to those readings. */
+  /**
+   * Runs the rules on a view and, recursively, on its readings. A match is dropped if a reading shows it to be misread.
+   */
   #read(view: View, rules: Prefilter, readings: Readings): void {
     const found = this.#match(view, rules);
     const misread = new Set<Match>();
@@ -168,7 +186,7 @@ export class TextScan {
     });
   }
 
-  /** In order, as offsets into the view. */
+  /** The matches in a view, in order, as offsets into the view. */
   #match(view: View, rules: Prefilter): Match[] {
     const { path, binary, quota, scanDecoded, onReading } = this.#job;
     const room = quota.fresh();

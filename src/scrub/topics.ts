@@ -3,17 +3,18 @@ import type { Code, Topic } from '../core/finding.js';
 import { MAIL_PROVIDER } from './identities/domains.js';
 import type { Match } from './rule.js';
 
+/** A group of values that are likely to have the same answer, and so share one question. */
 interface Group {
-  /** What the values that have one answer share. */
+  /** What the values have in common, such as their domain. */
   key: string;
-  /** How the question says so, at the author's terminal and, if that differs, elsewhere. */
+  /** How the question names the group at the author's terminal. `masked` replaces it in output that may be public. */
   words: string;
   masked?: string;
-  /** Writers seldom make up such a value, so it is never joined with those that they do. */
+  /** Writers seldom make up such a value, so it never shares a question with values that are often made up. */
   isIssued?: boolean;
 }
 
-/** A kind of value that only the author can judge. */
+/** A kind of value that only the author can judge: what a question calls it, and how its values are grouped. */
 interface Kind {
   noun: readonly [one: string, many: string];
   group(value: string, path: string): Group;
@@ -32,17 +33,19 @@ const byDomain: Kind['group'] = (value, path) => {
   return { key: domain, words: ` at ${domain}`, masked: ` at ${domain.replace(/(?<=^.).*\./, '***.')}` };
 };
 
-/** A tailnet's address or name, a tunnel, or the name that a computer was given. */
+/** A personal machine: a Tailscale address or name, a tunnel, or a computer's default name. */
 const OWN_MACHINE =
   /^100\.(?:6[4-9]|[7-9]\d|1[01]\d|12[0-7])\.|\.(?:ts\.net|ngrok[\w.-]*|trycloudflare\.com|duckdns\.org|sslip\.io|nip\.io)$|macbook|-i?mac|-mbp|^(?:desk|lap)top-/;
 
-/** The first two numbers of an address, or the last two labels of a name. One person's machines have one answer. */
+/**
+ * Groups by the first two numbers of an address, or the last two labels of a name. Personal machines form one group.
+ */
 const byNetwork: Kind['group'] = (value) => {
   if (OWN_MACHINE.test(value)) return { key: '', words: '', isIssued: true };
   return { key: /^\d+\.\d+(?=\.\d)/.exec(value)?.[0] ?? value.split('.').slice(-2).join('.'), words: '' };
 };
 
-/** A link to a document is as often a handout, whereas these lead into one organisation's own site. */
+/** These sites belong to one organisation. A link to a document on another site is often meant to be shared. */
 const OWN_SITE = /\.(?:atlassian\.net|slack\.com|sharepoint\.com)$|^linear\.app$/;
 
 const bySite: Kind['group'] = (value) => {
@@ -57,7 +60,7 @@ const PASSWORD: Kind = { noun: ['password', 'passwords'], group: together };
 const MIXED: Kind = { noun: ['block of encoded data', 'blocks of encoded data'], group: byFile };
 const LOGIN: Kind = { noun: ['login', 'logins'], group: byLogin };
 
-/** Every finding of the scrub that is not listed here is a proven leak, or a fault in reading. */
+/** The codes that become questions. Every other finding of the scrub is a proven leak or a failure to read a file. */
 const KINDS: Partial<Record<Code, Kind>> = {
   'secret/unknown-token': SECRET,
   'secret/jwt': SECRET,
@@ -92,8 +95,9 @@ function isSecret(kind: Kind): boolean {
 }
 
 /**
- * Many questions of one kind become one. That comes soonest in tests, examples and manuals, whose values are nearly all
- * made up or someone else's, and latest for issued values, which are nearly all real wherever they appear.
+ * The broader question that replaces this one once there are `from` like it. The threshold is lowest in tests, examples
+ * and manuals, whose values are nearly all made up or someone else's. It is highest for values that writers seldom make
+ * up.
  */
 function widerTopic(kind: Kind, { isIssued }: Group, path: string): Topic['wider'] {
   if (isIssued) return { ...worded('\0issued', kind.noun, ''), from: 6 };
@@ -103,11 +107,11 @@ function widerTopic(kind: Kind, { isIssued }: Group, path: string): Topic['wider
   return { ...worded('\0samples', noun, ' in tests, examples and manuals'), from: 3 };
 }
 
-/** The question that a value joins, or undefined if its code is never a question. */
+/** The topic of the question that a value belongs to, or undefined if its code is never a question. */
 export function topicOf(code: Code, value: string, path: string, inside: Match['inside'] = []): Topic | undefined {
   const own = KINDS[code];
   if (own === undefined) return undefined;
-  // Encoded data is one finding, so a question about its first value would settle the others unseen.
+  // Encoded data is one finding. A question about only its first value would let the answer clear the others unseen.
   const isMixed = !isSecret(own) && inside.some((other) => KINDS[other.code] && other.plain !== value);
   const kind = isMixed ? MIXED : own;
   const group = kind.group(value.toLowerCase(), path);

@@ -2,10 +2,10 @@ import { isInstructions, isScriptOrConfig, isToolOutput } from '../core/file-rol
 import { textOf } from '../core/text.js';
 import { type DocumentedRule, endOf, type Scan } from './rule.js';
 
-// The patterns for bytes spell out UTF-8, since rules see one character for each byte.
-/** U+202A to U+202E, and U+2066 to U+2069. */
+// The patterns match UTF-8 bytes, because rules see one character for each byte.
+/** The direction controls: U+202A to U+202E, and U+2066 to U+2069. */
 const BIDI = /(?:\xe2\x80[\xaa-\xae]|\xe2\x81[\xa6-\xa9]){1,4096}/y;
-/** Tags (U+E0000 on), and variation selectors, of which a long run can carry bytes in the same way. */
+/** Tag characters (from U+E0000), and long runs of variation selectors. Both can carry hidden text. */
 const TAGS =
   /(?:\xf3\xa0[\x80\x81][\x80-\xbf]){1,65536}|(?:\xf3\xa0[\x84-\x87][\x80-\xbf]|\xef\xb8[\x80-\x8f]){4,65536}/y;
 /** U+200B to U+200F, U+2060 to U+2064, the byte order mark, the soft hyphen, and three blank fillers. */
@@ -15,9 +15,9 @@ export const INVISIBLE =
 /** The flags of England, Scotland and Wales are a black flag and a short region code in tags. */
 const REGION_FLAG = /^\u{1f3f4}[\u{e0061}-\u{e007a}]{2}[\u{e0030}-\u{e0039}\u{e0061}-\u{e007a}]{1,3}\u{e007f}$/u;
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
-/** Latin, Greek and Cyrillic, which never need a joiner. */
+/** Latin, Greek and Cyrillic letters, which never need a zero-width joiner between them. */
 const PLAIN_LETTER = /[\w\u00c0-\u024f\u0370-\u052f]/;
-/** So many invisible characters in a row are a message, wherever they stand. */
+/** This many invisible characters in a row may encode a message, so they are reported even outside a word. */
 const HIDDEN_MESSAGE = 8;
 
 function decode(text: string, start: number, end: number): string {
@@ -29,13 +29,13 @@ function named(characters: string): string {
   return `U+${characters.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}`;
 }
 
-/** Embeddings and isolates are how right-to-left text is written; overrides are not. */
+/** Right-to-left text needs embeddings and isolates, so those pass beside it. Overrides never pass. */
 function checkBidi({ text, path, report }: Scan, start: number, end: number): void {
   const controls = decode(text, start, end);
   if (!/[\u202d\u202e]/.test(controls) && RIGHT_TO_LEFT.test(decode(text, start - 80, end + 80))) return;
-  // In a bundle, which nobody reads, one may bound a range of characters in a pattern.
+  // In a generated bundle, which nobody reads, a single control may be one end of a character range in a pattern.
   if (isToolOutput(path) && controls.length === 1 && (text[end] === '-' || text[start - 1] === '-')) return;
-  // These only end what another control began, and that one is reported.
+  // These two only close what another control opened, and that control is reported as the error.
   const severity = /^[\u202c\u2069]+$/.test(controls) ? 'warning' : 'error';
   report('unicode/bidi-control', start, end, {
     message: `${named(controls)} reorders the text that readers see`,
@@ -46,16 +46,16 @@ function checkBidi({ text, path, report }: Scan, start: number, end: number): vo
 function checkInvisible({ text, path, report }: Scan, start: number, end: number): void {
   const run = decode(text, start, end);
   const [before, after] = [decode(text, start - 4, start).slice(-1), decode(text, end, end + 4).charAt(0)];
-  // The n of an escaped line break is no letter.
+  // The n of an escaped line break is not a letter.
   const inWord = PLAIN_LETTER.test(before) && !text.startsWith('\\n', start - 2) && PLAIN_LETTER.test(after);
   if (!inWord && run.length < HIDDEN_MESSAGE) return;
   const message = inWord
     ? `invisible ${named(run)} inside a word`
     : `a run of invisible characters, from ${named(run)}`;
-  // Web pages leave these in what is copied from them: one character over and over, which spells nothing, and a place
-  // to break a long name in camel case.
+  // Text that is copied from web pages often has harmless leftovers: one character repeated, which cannot encode
+  // anything, or a zero-width space that lets a long camel-case name wrap.
   const isResidue = new Set(run).size === 1 && (!inWord || /^[a-z]\u200b+[A-Z]$/.test(before + run + after));
-  // A soft hyphen is how long words are typeset, so it matters only where it may be in a name in code.
+  // Typesetting puts soft hyphens in long words, so one matters only inside a name in code.
   const isHarmless = /^\xad{1,2}$/.test(run)
     ? !isScriptOrConfig(path) || path.endsWith('.json') || !/^\w\w$/.test(before + after)
     : isResidue && !isScriptOrConfig(path) && !isInstructions(path);
@@ -96,7 +96,7 @@ export const unicodeRule: DocumentedRule = {
     for (const [pattern, check] of CHECKS) {
       const end = endOf(pattern, scan.text, at);
       if (end === -1) continue;
-      // In a binary file a few bytes spell one of these by chance; a long run does not.
+      // In a binary file, a few bytes form one of these characters by chance, so only a long run counts.
       if (!scan.binary || end - at >= 16) check(scan, at, end);
       return end;
     }

@@ -12,7 +12,7 @@ export function unreadFiles(scans: readonly { path: string; unread: UnreadPart[]
   return scans.filter(({ unread }) => unread.length > 0).map(({ path, unread }) => ({ path, parts: unread }));
 }
 
-/** "pixels in 3 files, scanned pages in 1 file" */
+/** Summarises unread content, for example as "pixels in 3 files, scanned pages in 1 file". */
 export function describeUnread(files: readonly UnreadFile[]): string {
   const byPart = groupBy(files.flatMap(({ parts }) => parts).sort(), (part) => part);
   return [...byPart].map(([part, all]) => `${part} in ${plural(all.length, 'file')}`).join(', ');

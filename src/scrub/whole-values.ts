@@ -7,14 +7,17 @@ import { wrappedLines } from './readers/wrapped-lines.js';
 import { endOf, type Span } from './rule.js';
 
 export const LONGEST_OPENING = 120;
-/** Enough of a token on each side of a line break to judge it. */
+/** This many characters on each side of a line break are enough to tell whether it cuts a token. */
 const AROUND_BREAK = 48;
 const REST_OF_WORD = /(?<=[A-Za-z\d])[A-Za-z\d][\w-]*/y;
 const REST_OF_TOKEN = /(?:[\w+/-]|%2[BF]|\\\/){1,4096}={0,2}/iy;
-/** Code wraps a string by closing it and opening another, and a table's cell with a tag. */
+/** Code wraps a long string by closing it and opening another, and a table's cell wraps with <br>. */
 const JOIN = /(["']) ?[+\\]?\r?\n[ \t]{0,40}(?:\+ )?\1|<br ?\/?>(?=\w)/y;
 
-/** The spans, which must be in order, each widened to the whole of the value that it opens. */
+/**
+ * Widens each span to the whole value that it starts. A rule may match only the start of a secret, and masking or
+ * replacing just that would leave the rest visible. The spans must be in order.
+ */
 export function wholeValues(text: string, spans: readonly Span[]): Span[] {
   return spans.map((span, index) => {
     const nextStart = spans[index + 1]?.start ?? text.length;
@@ -23,11 +26,12 @@ export function wholeValues(text: string, spans: readonly Span[]): Span[] {
 }
 
 /**
- * A passphrase may be known by its first word alone, so a secret that opens a value takes the rest with it. The
- * review page narrows these again once nothing is open, so that an answer is no way to hide words from a reviewer.
+ * Widens a secret to the end of its quoted string, setting or cell, because a rule may match only the first word of a
+ * passphrase. The review page narrows these masks again once every question is answered, so that an author cannot use
+ * them to hide words from a reviewer.
  */
 function wholeValue(text: string, span: Span, nextStart: number): Span {
-  // A value that was known beforehand is whole already, and may have been learnt from a mere warning.
+  // A value that was known beforehand is whole already, and may have been learnt from what was only a warning.
   if (CATALOGUE[span.code].local) return span;
   if (span.severity !== 'error' || CATALOGUE[span.code].leak !== 'secret') return span;
   const before = text.slice(Math.max(0, span.start - LONGEST_OPENING), span.start);
@@ -37,12 +41,12 @@ function wholeValue(text: string, span: Span, nextStart: number): Span {
   return { ...span, end: span.end + known + drawnPieces(after, known) };
 }
 
-/** A character or an escape at which a rule stops reading, then a word that names no setting. */
+/** A character or an escape at which a rule stops reading, followed by a word that is not the name of a setting. */
 const NEXT_PIECE =
   /(?:\\[nrt]|%20|'(?:"'"|\\')?'|[ "'`\\;,]|[^\0-\x7f])([A-Za-z\d]{6,200})(?!\w|[=:][^=\s]|: )(?:[!#-&*+\-.?@^~]+\w+)*={0,2}/y;
 const MOST_PIECES = 16;
 
-/** How far the value goes on where no syntax says so: as long as the words that follow look drawn too. */
+/** How much further the value continues when no syntax marks its end: for as long as the next words look random too. */
 function drawnPieces(text: string, from: number): number {
   let end = from;
   for (let count = 0; count < MOST_PIECES; count++) {
@@ -53,7 +57,7 @@ function drawnPieces(text: string, from: number): number {
   return end - from;
 }
 
-/** The length of the line break that opens `after`, however it is spelt, if it cuts a token in two. */
+/** The length of the line break at the start of `after`, escaped or not, if that break cuts a token in two. */
 function wrapLength(before: string, after: string): number | undefined {
   const join = matchAt(JOIN, after, 0)?.[0].length ?? 0;
   const lineBreak = wrappedLines(before + (join > 0 ? `\n${after.slice(join)}` : after), before.length);
@@ -67,7 +71,7 @@ function wrapLength(before: string, after: string): number | undefined {
   return length;
 }
 
-/** A rule may know a secret by its start. This takes in the rest of its word, on however many lines it is wrapped. */
+/** Widens a secret to the end of its word, following the word across lines if it is wrapped. */
 export function wholeToken(text: string, span: Span, nextStart: number): Span {
   if (span.severity !== 'error' || CATALOGUE[span.code].leak !== 'secret' || CATALOGUE[span.code].local) return span;
   let end = Math.max(span.end, endOf(REST_OF_WORD, text, span.end));
@@ -80,10 +84,10 @@ export function wholeToken(text: string, span: Span, nextStart: number): Span {
   }
 }
 
-/** What ends a bare value though its line goes on: a comment, another setting or another command. */
+/** What ends an unquoted value before the end of its line: a comment, another setting or another command. */
 const NEXT = String.raw`\s[#;]|\s?(?:&&|\|)\s|;\s|(?:\\n|[\s&;,]{1,3})[A-Za-z_][\w. -]{0,40}=[^=\s]`;
 const REST_OF_LINE = new RegExp(String.raw`^(?:(?!${NEXT}).){0,4096}[\p{L}\d]`, 'u');
-/** In a shell a command may follow, so a word after a space goes along only if it looks drawn. */
+/** In a shell, a command may follow a variable, so a word after a space is included only if it looks random. */
 const REST_OF_VARIABLE = new RegExp(
   String.raw`^(?:(?:(?!${NEXT})\S){0,4096}[\p{L}\d])?(?: (?=\w{0,99}\d)(?=\w{0,99}[A-Z])\w+(?!\S)){0,8}`,
   'u',
@@ -91,7 +95,7 @@ const REST_OF_VARIABLE = new RegExp(
 
 /** A sentence that names a password, up to where its value starts. */
 const IN_SENTENCE = /(?:pass(?:word|phrase|code|wd)|pwd)s?\b[^\n=|]{0,80} $/i;
-/** Up to the next space, unless a string, a tag or an escaped line ends first. */
+/** Reads up to the next space, unless a quote, a tag or an escaped line break comes first. */
 const REST_IN_SENTENCE = /^(?:(?!\\[nrt]|<\/?\w+ ?\/?>|["'`]\W)[!-~\xa1-\u052f]){0,200}(?<![<\\])[A-Za-z\d\xc0-\u052f]/;
 const GOES_ON =
   /^[!#$%&*@^~+=]* (?!(?:a[nst]?|and|but|by|for|from|i[fns]|now|o[nr]|of|since|so|the|then|to|today|until|when|which|with)\b)[A-Za-z\d]/;
@@ -102,7 +106,10 @@ export function mayGoOn(text: string, { start, end }: Span): boolean {
   return restOfValue(before) === REST_IN_SENTENCE && GOES_ON.test(text.slice(end, end + 40));
 }
 
-/** By how the value opens: with a quote, after a key or a flag, in an element, a cell or a sentence, or as a YAML block. */
+/**
+ * The pattern for the rest of a value, chosen by what comes before it: a quote, a key, a flag, an XML tag, a table's
+ * bar, a sentence or the start of a YAML block.
+ */
 function restOfValue(before: string): RegExp | undefined {
   const quote = /(?:[:=] ?|\s--?[\w-]+ |["'], ?|[\w|] )(\\?"|')(?:[\w.@-]+:)?$/.exec(before)?.[1];
   if (quote === '"') return /^(?:[^"\\\r\n]|\\.){0,4096}/;

@@ -1,9 +1,9 @@
 import { MIB } from '../../core/limits.js';
 
-/** No string runs across it, in UTF-16 either. */
+/** Two NULs separate the pieces, so that no string runs from one into the next, even in UTF-16. */
 const GAP = Buffer.alloc(2);
 
-/** Joins the many small pieces that lie between a file's members, so that they are scanned a MiB at a time. */
+/** Collects the many small pieces between a container's members, such as headers, and scans them a MiB at a time. */
 export class Framing {
   readonly #scan: (bytes: Buffer) => void;
   #pieces: Buffer[] = [];

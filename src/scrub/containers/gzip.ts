@@ -1,7 +1,7 @@
 import { FIXED_HEADER, gzipHeaderEnd, inflateStart, isGzip, TRAILER } from '../../archive/inflate.js';
 import { type Allowance, DAMAGED, type Member, SHORTEST_CONTAINER } from './member.js';
 
-/** Several gzip streams in a row are one file. */
+/** Unpacks a gzip file. Several gzip streams in a row form one file (RFC 1952, section 2.2). */
 export function* gzipMembers(bytes: Buffer, allowance: Allowance): Generator<Member> {
   const parts: Buffer[] = [];
   let rest = bytes;
@@ -10,7 +10,7 @@ export function* gzipMembers(bytes: Buffer, allowance: Allowance): Generator<Mem
     const data = start === 0 ? DAMAGED : allowance.inflate(rest.subarray(start));
     if ('kind' in data) {
       yield data;
-      // An excerpt may pass although it is cut short, so as much as is there is read.
+      // A short excerpt is allowed to be incomplete, so the part that is there must be scanned.
       if (start > 0 && rest.length < SHORTEST_CONTAINER) parts.push(inflateStart(rest.subarray(start)));
       break;
     }

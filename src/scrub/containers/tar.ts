@@ -7,8 +7,8 @@ function field(header: Buffer, start: number, length: number): string {
 }
 
 /**
- * Every byte goes to some member, so a tar that other readers would split differently hides nothing. Long names and
- * extended headers are read as the files that they look like.
+ * Splits a tar file so that every byte is in some member. Nothing stays hidden, even if other programs would split the
+ * file differently. Long names and extended headers are scanned as ordinary files.
  */
 export function* tarMembers(bytes: Buffer): Generator<Member> {
   let at = 0;

@@ -11,7 +11,7 @@ interface Entry {
   end: number;
 }
 
-/** As much of the central directory as holds together, in the order of the data. */
+/** The entries of the central directory up to the first damaged one, sorted by the offset of their data. */
 function entriesOf(bytes: Buffer): { entries: Entry[]; isWhole: boolean } {
   const entries: Entry[] = [];
   let isWhole = true;
@@ -37,13 +37,15 @@ function unpack({ name, flags, method }: Entry, data: Buffer, allowance: Allowan
   ];
 }
 
+/** Unpacks each file of a zip, and also yields the bytes between them. It reads as much of a damaged zip as it can. */
 export function* zipMembers(bytes: Buffer, allowance: Allowance): Generator<Member> {
   const { entries, isWhole } = entriesOf(bytes);
   let at = 0;
   if (!isWhole) yield DAMAGED;
   for (const entry of entries) {
     const framing = bytes.subarray(at, entry.start);
-    // Entries that share data multiply it, and one that the directory leaves out would go unread.
+    // Overlapping entries could unpack the same data many times, and an entry that is not in the directory would go
+    // unread.
     const isUnlisted = framing.indexOf(SIGNATURE.local) !== framing.lastIndexOf(SIGNATURE.local);
     if (entry.start < at || entry.end > bytes.length || isUnlisted) yield DAMAGED;
     if (entry.start < at) break;

@@ -3,14 +3,14 @@ import type { Member } from '../containers/member.js';
 import { isUnmodified, type ScrubContext } from '../context.js';
 import { wordList } from '../rule.js';
 
-/** What programs and unnamed accounts write where the author goes. */
+/** Words that programs and unnamed accounts write into a document's author field. */
 const isDefaultWord =
   wordList(`a admin administrator adobe an anon anonymous apache author authors autor auteur benutzer
   by calc canva chatgpt claude creator default dell docx editor excel exceljs figma first generated google guest hp
   impress jspdf last lenovo libreoffice matplotlib microsoft n name named none null office openai openoffice openpyxl
   owner pandoc pc poi powerpoint pptx pptxgenjs python reportlab reviewer root sheetjs submission system the un unknown
   unspecified user usuario utilisateur windows word wps writer xlsxwriter your 作者 用户 微软用户 ユーザー 사용자`);
-/** The template of python-pptx carries its maker's name into every deck. */
+/** The default template of python-pptx has its maker's name as the author, so every deck made with it does. */
 const TEMPLATE_AUTHOR = 'Steve Canny';
 
 function wordsIn(name: string): string[] {
@@ -19,14 +19,18 @@ function wordsIn(name: string): string[] {
   return plain.toLowerCase().match(/\p{L}+/gu) ?? [];
 }
 
-/** The value of a property that names who wrote a document. */
+/**
+ * Makes a member from a document's author field. A default such as "Microsoft Office User" is treated as ordinary text.
+ */
 export function author(name: string, place: string): Member {
   const text = name.trim();
   const isPerson = text !== TEMPLATE_AUTHOR && !wordsIn(text).every(isDefaultWord);
   return { kind: isPerson ? 'author' : 'text', place, text };
 }
 
-/** Each of "Byron, Ada; C. Babbage" must be made of the words and initials of one author. */
+/**
+ * Whether each name in a list such as "Byron, Ada; C. Babbage" consists of the words or initials of one listed author.
+ */
 function areListed(names: string, authors: readonly string[]): boolean {
   const listed = authors.map(wordsIn);
   const isIn = (own: string[], word: string): boolean => own.some((each) => each === word || each[0] === word);

@@ -7,7 +7,10 @@ export function isCompressed(format: Format): boolean {
   return COMPRESSED.includes(format);
 }
 
-/** Bytes that may be anything, or a piece of it. They are searched for strings, and opened only if those would show nothing. */
+/**
+ * A member for bytes of unknown and perhaps incomplete content. Compressed formats are opened, and anything else is
+ * searched for strings.
+ */
 export function blobMember(name: string, bytes: Buffer): Member {
   return isCompressed(formatOf(bytes)) ? { kind: 'file', name, bytes } : { kind: 'framing', bytes };
 }

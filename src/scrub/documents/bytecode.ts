@@ -1,7 +1,7 @@
 import { type Allowance, DAMAGED, type Member, TOO_LARGE } from '../containers/member.js';
 import { metadataText } from './metadata.js';
 
-// The layout is that of CPython's Python/marshal.c. Versions go by the number that starts the file.
+// The first magic number of each Python version. The file's layout is defined in CPython's Python/marshal.c.
 const VERSION = { '3.7': 3392, '3.8': 3400, '3.11': 3450, '3.13': 3550, '3.14': 3600 } as const;
 const IS_REFERRED_TO = 0x80;
 const FIXED_SIZES: Readonly<Record<string, number>> = { N: 0, F: 0, T: 0, S: 0, '.': 0, i: 4, g: 8, y: 16 };
@@ -11,7 +11,7 @@ type Item = string | Buffer | Item[] | undefined;
 
 class Damaged extends Error {}
 
-/** Reads the objects of a .pyc, and keeps what each piece of code says. */
+/** Parses the objects of a .pyc file, and collects the strings and constants of each code object. */
 class Marshal {
   readonly members: Member[] = [];
   readonly #referred: Item[] = [];
@@ -82,7 +82,7 @@ class Marshal {
     );
   }
 
-  /** A constant that is loaded and at once stored under a name: `PASSWORD = "..."`. */
+  /** Finds constants that are loaded and immediately stored under a name, and rebuilds them as `PASSWORD = "..."`. */
   #assignments(code: Buffer, constants: Item[], names: Item[], place: string): void {
     if (!this.#allowance.spend(code.length)) return;
     const [load, store] =
@@ -97,7 +97,7 @@ class Marshal {
     }
   }
 
-  /** Each object once, however often it is referred to. */
+  /** Adds each object as a member once, however often it is referred to. */
   #tell(items: Item[], place: string): void {
     for (const item of items) {
       if (item === undefined || this.#told.has(item)) continue;

@@ -11,7 +11,10 @@ function checksum(font: DataView, start: number, end: number): number {
   return sum;
 }
 
-/** Searches all but the glyph tables. One that fails its checksum was not written by a font program, and is searched too. */
+/**
+ * Searches a font for strings, except in its glyph tables. A glyph table with a wrong checksum was not written by a
+ * font program, so it is searched too.
+ */
 export function* fontMembers(bytes: Buffer): Generator<Member> {
   yield { kind: 'unread', part: 'font data' };
   const font = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);

@@ -4,7 +4,8 @@ import { narrowStringsOf } from '../strings.js';
 import { author } from './authors.js';
 import { exifMembers, iptcMembers, metadataText, xmpMembers } from './metadata.js';
 
-// Each reader skips only what it knows for pixels or sound. From where a file stops making sense, all is searched.
+// Readers for the metadata of pictures, sound and video. Each skips only the parts that it recognises as pixels or
+// sound. If a file is malformed, everything from that point on is searched for strings.
 
 const EXIF_MARK = 'Exif\0\0';
 
@@ -12,7 +13,7 @@ function framing(bytes: Buffer): Member {
   return { kind: 'framing', bytes };
 }
 
-/** What follows a picture's end is a file of its own: a second picture, a video, a note. */
+/** Bytes after the end of a picture are scanned as a separate file. They may be a second picture, a video or a note. */
 function trailer(bytes: Buffer): Member[] {
   return bytes.length > 0 ? [{ kind: 'file', name: '', bytes }] : [];
 }
@@ -27,7 +28,7 @@ function* pngText(type: string, data: Buffer, allowance: Allowance): Generator<M
   const keyEnd = data.indexOf(0);
   const key = data.toString('latin1', 0, Math.max(keyEnd, 0));
   let start = keyEnd + (type === 'zTXt' ? 2 : 1);
-  // A language and a translated key come first.
+  // In an iTXt chunk, a language tag and a translated key come before the text.
   if (type === 'iTXt') start = data.indexOf(0, data.indexOf(0, keyEnd + 3) + 1) + 1;
   yield framing(data.subarray(0, start));
   const isCompressed = type === 'zTXt' || (type === 'iTXt' && data[keyEnd + 1] === 1);
@@ -42,11 +43,11 @@ function* pngText(type: string, data: Buffer, allowance: Allowance): Generator<M
   else yield { kind: 'text', place, text: `${key}: ${text}` };
 }
 
-/** ImageMagick and GIMP keep a picture's metadata as a name, a length and lines of hex. */
+/** ImageMagick and GIMP store a picture's metadata in a text chunk as a name, a length and lines of hex. */
 function* rawProfile(key: string, text: string, allowance: Allowance): Generator<Member> {
   const hex = text.replace(/^\s*\S+\s+\d+|\s/g, '');
   const data = Buffer.from(hex, 'hex');
-  // Decoding stops at the first character that is not hex.
+  // Decoding stops at the first character that is not hex, so in that case the text is searched as well.
   if (2 * data.length < hex.length) yield framing(Buffer.from(text));
   if (/(?:exif|APP1)$/.test(key)) yield* exif(data, allowance);
   else if (key.endsWith('xmp')) yield* xmpMembers(metadataText(data));
@@ -72,7 +73,7 @@ export function* pngMembers(bytes: Buffer, allowance: Allowance): Generator<Memb
 const MARKER = { end: 0xd9, scan: 0xda, app1: 0xe1, app13: 0xed, comment: 0xfe } as const;
 const XMP_MARK = 'http://ns.adobe.com/xap/1.0/\0';
 
-/** Inside a scan, 0xff is followed by zero or by a restart marker. */
+/** The end of a JPEG's compressed pixels. Within them, 0xff is always followed by zero or by a restart marker. */
 function endOfScan(bytes: Buffer, start: number): number {
   for (let at = bytes.indexOf(0xff, start); at !== -1; at = bytes.indexOf(0xff, at + 1)) {
     const next = bytes[at + 1] ?? 0;
@@ -110,7 +111,7 @@ function paletteSize(flags = 0): number {
   return flags & 0x80 ? 6 << (flags & 7) : 0;
 }
 
-/** Walks a chain of blocks that each start with their length, and gives its end. */
+/** Follows a GIF's chain of blocks, each of which starts with its length, and returns the offset after the last. */
 function endOfBlocks(bytes: Buffer, start: number, blocks?: Buffer[]): number {
   let at = start;
   for (let size = bytes[at]; size; size = bytes[at]) {
@@ -134,7 +135,7 @@ export function* gifMembers(bytes: Buffer): Generator<Member> {
   yield* bytes[at] === GIF.end ? trailer(bytes.subarray(at + 1)) : [framing(bytes.subarray(at))];
 }
 
-/** XMP is stored unbroken, so that its own letters serve as the lengths of its blocks. */
+/** A GIF stores XMP as plain text that is not split into blocks, so it is read from the raw bytes. */
 function gifExtension(whole: Buffer, joined: Buffer): Iterable<Member> {
   if (whole[1] === GIF.comment) return [{ kind: 'text', place: 'in its comment', text: metadataText(joined) }];
   return whole.toString('latin1', 3, 11) === 'XMP Data'
@@ -144,7 +145,7 @@ function gifExtension(whole: Buffer, joined: Buffer): Iterable<Member> {
 
 const RIFF_SAMPLES = ['VP8 ', 'VP8L', 'ALPH', 'ANMF', 'data'];
 
-/** WebP, WAV and AVI. */
+/** Reads the RIFF formats: WebP, WAV and AVI. */
 export function* riffMembers(bytes: Buffer, allowance: Allowance): Generator<Member> {
   yield bytes.toString('latin1', 8, 12) === 'WEBP' ? PIXELS : { kind: 'unread', part: 'sound or video' };
   let at = 12;
@@ -161,10 +162,12 @@ export function* riffMembers(bytes: Buffer, allowance: Allowance): Generator<Mem
 }
 
 const TIFF_STARTS = ['MM\0*\0\0\0\x08', 'II*\0\x08\0\0\0'];
-/** Latitude and longitude by ISO 6709, as phones write them into a video. */
+/** Latitude and longitude in the format of ISO 6709, as phones write them into a video. */
 const VIDEO_POSITION = /[+-]\d\d\.\d{3,}[+-]\d{3}\.\d{3,10}/g;
 
-/** TIFF, HEIC, video and the like, whose metadata is found by its own signature. All of the file is searched. */
+/**
+ * Reads TIFF, HEIC, video and similar files. Metadata is found by its signature, and the whole file is searched too.
+ */
 export function* mediaMembers(bytes: Buffer, part: UnreadPart, allowance: Allowance): Generator<Member> {
   yield { kind: 'unread', part };
   const isTiff = /^(?:II\*\0|MM\0\*)/.test(bytes.toString('latin1', 0, 4));
@@ -178,7 +181,9 @@ function* offsetsOf(bytes: Buffer, mark: string): Generator<number> {
   for (let at = bytes.indexOf(needle); at !== -1; at = bytes.indexOf(needle, at + needle.length)) yield at;
 }
 
-/** A file may hold several pictures, and an editor may add new metadata and leave the old. */
+/**
+ * Finds every block of metadata, since a file may hold several pictures and an editor may leave old metadata behind.
+ */
 function* embeddedMetadata(bytes: Buffer, allowance: Allowance): Generator<Member> {
   for (const start of TIFF_STARTS)
     for (const at of offsetsOf(bytes, start)) yield* exifMembers(bytes.subarray(at), allowance);
@@ -190,7 +195,10 @@ function* embeddedMetadata(bytes: Buffer, allowance: Allowance): Generator<Membe
   yield* videoPositions(bytes);
 }
 
-/** QuickTime lists its keys first and their values after them, so a cover picture may lie between the two. */
+/**
+ * QuickTime stores all keys before all values, with perhaps a cover picture between, so the rest of the file is
+ * searched.
+ */
 function* videoPositions(bytes: Buffer): Generator<Member> {
   for (const key of ['\xa9xyz', 'location.ISO6709']) {
     const at = bytes.indexOf(key, 0, 'latin1');

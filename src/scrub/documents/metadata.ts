@@ -3,7 +3,7 @@ import { decodeText } from '../../core/text.js';
 import { type Allowance, type Member, TOO_LARGE } from '../containers/member.js';
 import { author } from './authors.js';
 
-// Tags and types are those of TIFF 6.0 and Exif 2.32.
+// Readers for Exif, XMP and IPTC metadata. The tags and types are defined in TIFF 6.0 and Exif 2.32.
 const SUB_DIRECTORY = { exif: 0x8769, gps: 0x8825 };
 const [LATITUDE, LONGITUDE, XMP, IPTC, USER_COMMENT] = [2, 4, 0x2bc, 0x83bb, 0x9286];
 const AUTHOR_TAGS = [0x13b, 0x9c9d, 0xa430];
@@ -20,7 +20,10 @@ const ASCII = 2;
 const TYPE_SIZES = [0, 1, 1, 2, 4, 8, 1, 1, 2, 4, 8, 4, 8, 4];
 const ENTRY = 12;
 
-/** Metadata is meant to be UTF-8 or Latin-1, and programs write either in both places. */
+/**
+ * Decodes metadata as UTF-8 if it is valid, and otherwise as Windows-1252. Programs write either, whatever the
+ * standard.
+ */
 export function metadataText(bytes: Buffer): string {
   return (isUtf8(bytes) ? bytes.toString() : decodeText(bytes, 'windows-1252')).replace(/\0+/g, '\n');
 }
@@ -61,11 +64,11 @@ function fieldText({ tag, type, data }: Field, isLittle: boolean): string | unde
   if (tag !== USER_COMMENT) return type === ASCII ? metadataText(data) : undefined;
   const comment = data.subarray(8);
   if (data.toString('latin1', 0, 7) !== 'UNICODE') return metadataText(comment);
-  // Writers disagree on the byte order, which a first letter in ASCII gives away.
+  // Programs disagree on the byte order, but an ASCII first letter shows which was used.
   return wideText(comment, comment[0] !== 0 && (comment[1] === 0 || isLittle));
 }
 
-/** A camera with no fix writes zeros. */
+/** A camera without a GPS signal writes zeros. */
 function isCoordinate({ data }: Field): boolean {
   return data.some((byte, at) => byte !== 0 && at % 8 < 4);
 }
@@ -75,7 +78,7 @@ export function* exifMembers(tiff: Buffer, allowance: Allowance): Generator<Memb
   let position = '';
   for (const field of fieldsOf(tiff, isLittle)) {
     const { tag, data, isGps } = field;
-    // Fields may share their data, and so multiply it.
+    // Many fields may point at the same data, so each counts against the allowance.
     if (!allowance.spend(ENTRY + data.length)) return yield TOO_LARGE;
     if (isGps && (tag === LATITUDE || tag === LONGITUDE) && isCoordinate(field)) position += data.toString('hex');
     if (tag === XMP) yield* xmpMembers(metadataText(data));
@@ -87,7 +90,7 @@ export function* exifMembers(tiff: Buffer, allowance: Allowance): Generator<Memb
   if (position) yield { kind: 'position', place: 'in its Exif data', text: position };
 }
 
-/** Ids of documents and edits, thumbnails and depth maps: random, and no text. */
+/** Parts of XMP that look random but are harmless: the ids of documents and edits, thumbnails and depth maps. */
 const XMP_DATA =
   /(?:ID|:image|:Data|Digest|HasExtendedXMP)(?:=["']|>)[^"'<]*|<\?xpacket[^<>]*>|(?:xmp\.[di]id|uuid|adobe:docid:\w{1,20}):[\w-]+/g;
 
@@ -109,7 +112,7 @@ export function* iptcMembers(bytes: Buffer): Generator<Member> {
   const place = 'in its IPTC data';
   for (let at = bytes.indexOf(IPTC_RECORD); at !== -1 && at + 5 <= bytes.length; ) {
     const end = at + 5 + bytes.readUInt16BE(at + 3);
-    // A thumbnail beside the records may hold the same two bytes.
+    // A thumbnail near the records may contain the same two bytes by chance, so binary data is skipped.
     const text = end <= bytes.length ? metadataText(bytes.subarray(at + 5, end)) : '';
     if (!/[\x01-\x08]/.test(text))
       yield bytes[at + 2] === BY_LINE ? author(text, place) : { kind: 'text', place, text };

@@ -2,7 +2,7 @@ import { type Allowance, ENCRYPTED, type Member, TOO_LARGE } from '../containers
 import { author } from './authors.js';
 import { rowText } from './rows.js';
 
-// Entities are left as they are: the engine reads them in any text.
+// XML entities are not decoded in this file, because the engine decodes them in any text.
 const PROSE = /^(?:(?:word|ppt|xl|visio)\/.+|(?:[^/]+\/)?(?:content|styles))\.xml$/;
 const PROPERTIES = /^(?:docProps\/\w+|meta)\.xml$/;
 const WORKBOOK = /^xl\/(?:worksheets\/[^/]+\.xml|sharedStrings\.xml|workbook\.xml|_rels\/workbook\.xml\.rels)$/;
@@ -20,7 +20,10 @@ const PLACES: readonly [RegExp, string][] = [
   [/^word\/(header|footer|footnote|endnote).*$/, 'among its $1s'],
 ];
 
-/** A paragraph a line. Editors cut text into runs wherever its format changes, often in the middle of a key. */
+/**
+ * The text of the XML, with one paragraph on each line. Editors split text into runs wherever its formatting changes,
+ * often in the middle of a key, so the runs must be joined.
+ */
 function paragraphs(xml: string): string {
   return xml
     .replace(BREAK, '\n')
@@ -29,7 +32,7 @@ function paragraphs(xml: string): string {
     .replace(/<[^<>]*>/g, '');
 }
 
-/** The attributes and content of each element of a name that does not nest. */
+/** The attributes and content of each element with this name. Such elements must not be nested. */
 function* elements(xml: string, name: string): Generator<{ attributes: string; content: string }> {
   let open: RegExpExecArray | undefined;
   for (const tag of xml.matchAll(new RegExp(`<(/?)(?:x:)?${name}(?=[\\s/>])([^<>]*)>`, 'g'))) {
@@ -55,7 +58,7 @@ function* properties(xml: string): Generator<Member> {
   }
 }
 
-/** The names that users see, by the file name of each sheet's part. */
+/** Maps the file name of each sheet to the name that users see on its tab. */
 function sheetNames(parts: ReadonlyMap<string, string>): Map<string | undefined, string | undefined> {
   const pairs = (part: string, name: string, key: string, value: string): [string | undefined, string | undefined][] =>
     [...elements(parts.get(part) ?? '', name)].map(({ attributes }) => [
@@ -67,7 +70,7 @@ function sheetNames(parts: ReadonlyMap<string, string>): Map<string | undefined,
   return new Map(targets.map(([id, target]) => [target?.split('/').at(-1), names.get(id)]));
 }
 
-/** Cells by their column's letters. */
+/** The text of each cell of a row, with its column's letters. */
 function cellsOf(row: string, shared: readonly string[]): [column: string, text: string][] {
   return [...elements(row, 'c')].map(({ attributes, content }, index) => {
     const text = paragraphs(content.replace(/<\/f>/, '\n'));
@@ -86,7 +89,7 @@ function* workbook(parts: ReadonlyMap<string, string>, allowance: Allowance): Ge
     for (const { attributes, content } of elements(xml, 'row')) {
       const cells = cellsOf(content, shared);
       const values = cells.map(([, text]) => text);
-      // Each cell may repeat one long string.
+      // Every cell may refer to the same long string, so each counts against the allowance.
       if (!allowance.spend(values.reduce((sum, text) => sum + text.length, 0))) return yield TOO_LARGE;
       for (const text of values) unused.delete(text);
       const place = `in sheet ${(names.get(file) ?? file).slice(0, 80)}, row ${Number(attribute(attributes, 'r')) || '?'}`;
@@ -125,7 +128,10 @@ function* partText(name: string, xml: string): Generator<Member> {
   yield { kind: 'text', place: known ? name.replace(...known) : `in ${name}`, text: paragraphs(xml) };
 }
 
-/** Adds to a zip's members what an Office or OpenDocument file shows. Its XML is still read as it is. */
+/**
+ * Passes on a zip's members, and adds the text and authors if it is an Office or OpenDocument file. The raw XML is
+ * still scanned too.
+ */
 export function* withOfficeText(members: Iterable<Member>, allowance: Allowance): Generator<Member> {
   const sheets = new Map<string, string>();
   const authors = new Set<string>();

@@ -1,5 +1,5 @@
-// Libraries that remove a page, or replace its content, often write the old objects into the new file all the same.
-// Only the document's fonts tell which letters those hold, so they are made into pages for PDF.js to read.
+// Libraries that remove a page, or replace its content, often still write the old objects into the new file. Their text
+// can only be decoded with the document's fonts, so this file turns these leftovers into pages for PDF.js to read.
 
 const OBJECT_START = /(?<!\d)(\d{1,9})\s+0\s+obj\b/g;
 const REFERENCE = /(?:\/([^\s/()<>[\]]{1,127})\s+)?(?<!\d)(\d{1,9})\s+0\s+R\b/g;
@@ -11,18 +11,18 @@ export function lastObjectIn(text: string): string | undefined {
   return Array.from(text.matchAll(OBJECT_START)).at(-1)?.[1];
 }
 
-/** Collects a PDF's objects, and tells which pages and content are no longer part of the document. */
+/** Collects a PDF's objects, and finds the pages and content that are no longer part of the document. */
 export class Leftovers {
   readonly #pages = new Set<string>();
   readonly #kids = new Set<string>();
   readonly #referenced = new Set<string>();
-  /** The object that each name was last given to. */
+  /** For each resource name, such as a font's, the number of the object that it last referred to. */
   readonly #named = new Map<string, string>();
-  /** The fonts that each stream of content uses. */
+  /** The fonts that each content stream uses, by the stream's object number. */
   readonly #contents = new Map<string, Set<string>>();
   #highest = 0;
 
-  /** For the text between streams. */
+  /** Adds the objects in the text between two streams. */
   addObjects(text: string): void {
     const [beforeFirst = '', ...parts] = text.split(OBJECT_START);
     this.#addObject('0', beforeFirst);
@@ -44,7 +44,9 @@ export class Leftovers {
     this.#contents.set(number, fonts);
   }
 
-  /** The file with one more revision, whose pages are the leftovers. Undefined if there are none. */
+  /**
+   * A copy of the file with an added revision whose pages are the leftovers, or undefined if there are no leftovers.
+   */
   asDocument(bytes: Buffer): Buffer | undefined {
     const removed = [...this.#pages].filter((page) => !this.#kids.has(page));
     const unused = [...this.#contents].filter(
@@ -73,7 +75,7 @@ export class Leftovers {
       for (const [, , kid = ''] of kids.matchAll(REFERENCE)) this.#kids.add(kid);
   }
 
-  /** PDF.js leaves out text beyond the edge of a page, so this one is as large as any can be. */
+  /** PDF.js leaves out text beyond the edge of a page, so this page has the largest size allowed. */
   #pageFor(content: string, fonts: Set<string>): string {
     const known = [...fonts].filter((name) => this.#named.has(name));
     const resources = known.map((name) => `/${name} ${this.#named.get(name)} 0 R`).join('');

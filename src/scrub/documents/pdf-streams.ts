@@ -5,14 +5,17 @@ import type { Range } from '../rule.js';
 import { fontsUsed, textOfContent } from './pdf-content.js';
 import { type Leftovers, lastObjectIn } from './pdf-leftovers.js';
 
-// The syntax is that of ISO 32000-1, section 7.3.8.
+// Reads a PDF's raw streams without PDF.js, to find data that no page shows. ISO 32000-1 defines them in section 7.3.8.
 
 const IMAGE = /\/Subtype\s*\/Image/;
 const FONT_OR_INDEX = /\/Length[123]\b|\/Subtype\s*\/(?:Type1C|CIDFontType0C|OpenType)|\/Type\s*\/XRef/;
-/** PDF.js holds several copies of a stream, so a small file with a larger one than this would pass the bound on memory. */
+/** PDF.js keeps several copies of a stream, so a longer one could make even a small file exceed the memory limit. */
 const LONGEST_STREAM = 16 * MIB;
 
-/** Few streams grow by more. Room that is never written to takes no memory, whereas joining pieces doubles it. */
+/**
+ * Few streams grow by more than this factor. Reserving that much is free until it is written to, whereas joining pieces
+ * afterwards doubles the memory.
+ */
 const USUAL_GROWTH = 32;
 
 /** The data of the first stream at or after an offset, and the dictionary that describes it. */
@@ -29,12 +32,12 @@ function nextStream(bytes: Buffer, from: number): (Range & { dictionary: string 
   return undefined;
 }
 
-/** An XFA form keeps what was typed into it as XML, which PDF.js does not show as text. */
+/** An XFA form stores what was typed into it as XML, which PDF.js does not return as text. */
 function isFormData(data: Buffer): boolean {
   return /^\s*</.test(data.toString('latin1', 0, 16)) && data.includes('<xfa:datasets');
 }
 
-/** Five characters give four bytes, and "z" four zeros (section 7.4.3). ReportLab writes its streams so. */
+/** Decodes ASCII85, which ReportLab uses. Five characters give four bytes, and "z" gives four zeros (section 7.4.3). */
 function fromAscii85(data: Buffer): Buffer {
   const digits = data
     .toString('latin1')
@@ -52,12 +55,12 @@ function fromAscii85(data: Buffer): Buffer {
 interface Stream {
   number: string | undefined;
   dictionary: string;
-  /** From the start of its data to the end of the file. */
+  /** The bytes from the start of the stream's data to the end of the file. */
   rest: Buffer;
   size: number;
 }
 
-/** Nothing here tells whether a page shows this stream, so all are searched. */
+/** We cannot tell here whether a page shows this stream, so every stream is searched. */
 function* decodedMembers({ number, dictionary }: Stream, bytes: Buffer, leftovers: Leftovers): Generator<Member> {
   const holdsObjects = dictionary.includes('/ObjStm');
   if (holdsObjects) leftovers.addObjectStream(dictionary, bytes.toString('latin1'));
@@ -68,7 +71,7 @@ function* decodedMembers({ number, dictionary }: Stream, bytes: Buffer, leftover
   yield { kind: 'stream', bytes: fonts.size > 0 ? textOfContent(bytes) : bytes };
 }
 
-/** Returns how many bytes it used, as deflated data may hold the word that ends a stream. */
+/** Decodes one stream. It returns how many bytes it used, because deflated data may contain the word "endstream". */
 function* streamMembers(stream: Stream, allowance: Allowance, leftovers: Leftovers): Generator<Member, number> {
   const { dictionary, rest, size } = stream;
   const [, ascii85, filter] = /\/Filter\s*\[?\s*(\/ASCII85Decode\s*)?(?:\/(\w+Decode))?/.exec(dictionary) ?? [];
@@ -80,7 +83,7 @@ function* streamMembers(stream: Stream, allowance: Allowance, leftovers: Leftove
   if (filter === undefined) yield* decodedMembers(stream, data, leftovers);
   if (filter !== 'FlateDecode') return size;
   const most = Math.max(LONGEST_STREAM, 3 * size);
-  // PDF.js passes over a damaged stream in silence, and sets no limit on a large one.
+  // PDF.js silently skips a damaged stream, and has no limit on a large one, so both are detected here.
   const inflated = allowance.inflateZlib(ascii85 ? data : rest, {
     most,
     expected: Math.min(most, USUAL_GROWTH * size),
@@ -89,7 +92,10 @@ function* streamMembers(stream: Stream, allowance: Allowance, leftovers: Leftove
   return 'used' in inflated && !ascii85 ? inflated.used : size;
 }
 
-/** The file's own bytes: its streams, and everything between them. It adds to `between` each range of the latter. */
+/**
+ * Yields the file's streams and the bytes between them. It also adds the range of each gap between streams to
+ * `between`.
+ */
 export function* storedMembers(
   bytes: Buffer,
   allowance: Allowance,

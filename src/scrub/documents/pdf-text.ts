@@ -5,7 +5,7 @@ import { author } from './authors.js';
 import { xmpMembers } from './metadata.js';
 import type { PdfRequest } from './pdf-thread.js';
 
-// Only the PDF thread imports this file, and with it PDF.js.
+// Extracts the text of a PDF with PDF.js. Only the PDF thread imports this file, so other threads never load PDF.js.
 
 type Document = Awaited<ReturnType<typeof getDocument>['promise']>;
 type Page = Awaited<ReturnType<Document['getPage']>>;
@@ -41,7 +41,9 @@ function attached({ filename, content }: Attachment): Member[] {
   return [...passage("in an attachment's name", filename), ...file];
 }
 
-/** Pieces on one baseline belong together; PDF.js has put spaces where they lie apart. */
+/**
+ * Joins the pieces of text on one baseline into a line. PDF.js has already put spaces between pieces that lie apart.
+ */
 async function pageText(page: Page): Promise<string> {
   let [text, baseline, atLineStart] = ['', 0, true];
   for (const item of (await page.getTextContent()).items) {
@@ -72,7 +74,7 @@ async function pageMembers(page: Page, hasPictures: boolean): Promise<Member[]> 
   const notes: Annotation[] = await page.getAnnotations({ intent: 'any' });
   const members = [...passage(place, text), ...notes.flatMap((note) => annotationMembers(note, place))];
   if (text.trim() === '' && hasPictures) members.push({ kind: 'unread', part: 'scanned pages' });
-  // A font with no table of its letters gives their numbers.
+  // If a font does not map its glyphs to letters, PDF.js returns glyph numbers, which look like control characters.
   if ((text.match(/[\0-\x08\x0e-\x1f\ufffd]/g)?.length ?? 0) > text.length / 10) members.push(UNKNOWN_ENCODING);
   page.cleanup();
   return members;
@@ -103,14 +105,14 @@ function faultOf(error: unknown): Member[] {
   return [(error as Error).name === 'PasswordException' ? ENCRYPTED : DAMAGED];
 }
 
-/** By default PDF.js drops the rest of a page at an error, and says nothing. */
+/** By default, PDF.js silently drops the rest of a page after an error. */
 const OPTIONS = { stopAtErrors: true, verbosity: 0 };
 const SAFELY = { isEvalSupported: false, useWorkerFetch: false, useSystemFonts: false, useWasm: false };
 
 async function readRevision(data: Uint8Array, report: ReportProgress): Promise<Member[]> {
   const members: Member[][] = [];
   const hasPictures = Buffer.from(data.buffer).includes('/Image');
-  /** PDF.js asks here for the character maps and standard fonts that a document leaves out. */
+  /** PDF.js calls this for character maps and standard fonts that the document does not embed. We do not ship them. */
   class BinaryDataFactory {
     fetch({ kind }: { kind: string }): Promise<never> {
       if (kind === 'cMapUrl') members.push([UNKNOWN_ENCODING]);
@@ -134,12 +136,12 @@ async function readRevision(data: Uint8Array, report: ReportProgress): Promise<M
   return members.flat();
 }
 
-/** What several revisions share is given once. */
+/** Reads each requested revision of a PDF. Content that several revisions share is returned once. */
 export async function readPdf({ data, ends }: PdfRequest, report: ReportProgress): Promise<Member[]> {
   const members: Member[] = [];
   const known = new Set<string>();
   for (const [index, end] of ends.entries()) {
-    // PDF.js takes over the memory that it is given, so each of several revisions needs a copy.
+    // PDF.js takes ownership of the buffer that it is given, so each revision needs its own copy.
     const own = new Uint8Array(data.buffer, 0, end);
     const isWhole = ends.length === 1 && end === data.length;
     const shown = await readRevision(isWhole ? own : own.slice(), (done) => report((index + done) / ends.length));

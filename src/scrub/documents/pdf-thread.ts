@@ -3,7 +3,8 @@ import { MIB } from '../../core/limits.js';
 import { isolated, startIsolated, stopIsolated } from '../../host/isolated.js';
 import type { Member } from '../containers/member.js';
 
-// PDF.js sets no limits of its own, so it runs on a thread that can be stopped.
+// Runs PDF.js and caches its results. PDF.js has no limits on time or memory, so it runs on a thread that can be
+// stopped.
 
 /** A PDF, and where each revision that should be read ends. */
 export interface PdfRequest {
@@ -12,7 +13,7 @@ export interface PdfRequest {
 }
 
 const THREAD = 'pdf-worker';
-/** For opening a document, and for each page. A refusal must come within 5 s, start-up included. */
+/** The time for opening a document, and for each page. With start-up, a slow PDF is then refused within 5 seconds. */
 const STEP_MS = 3500;
 const STEP_BYTES = 96 * MIB;
 /** PDF.js reads a MiB of dense text in about three seconds of processor time. */
@@ -20,12 +21,15 @@ const MS_PER_MIB = 8000;
 
 let bytesRead = 0;
 
-/** Lets PDF.js load while other work goes on. */
+/** Starts loading PDF.js, so that other work can go on meanwhile. */
 export function expectPdfs(): void {
   startIsolated(THREAD);
 }
 
-/** After long documents, PDF.js holds about 100 MiB. After short ones it is kept, since loading it again costs more. */
+/**
+ * Stops the PDF thread after long documents, when it holds about 100 MiB. After short ones, loading it again would cost
+ * more than keeping it.
+ */
 export async function releasePdfReader(): Promise<void> {
   if (bytesRead < MIB) return;
   bytesRead = 0;
@@ -50,7 +54,7 @@ function extract(bytes: Buffer, ends: readonly number[]): Member[] | undefined {
   return members?.map((member) => ('bytes' in member ? { ...member, bytes: Buffer.from(member.bytes) } : member));
 }
 
-/** Past this size, the oldest results are dropped, and are extracted again if they are needed. */
+/** When the cache exceeds this size, the oldest results are dropped. They are extracted again if they are needed. */
 const MOST_CACHED = 32 * MIB;
 const ENTRY_BYTES = 1024;
 const cache = new Map<string, { members: Member[] | undefined; size: number }>();
@@ -68,8 +72,9 @@ function remember(key: string, members: Member[] | undefined): void {
 }
 
 /**
- * What PDF.js shows of these revisions, or undefined if it passes a limit. A build's second pass and the search for
- * repeats read a file again, so the result is cached by the file's hash. The rules still run on it each time.
+ * The content that PDF.js extracts from these revisions, or undefined if it exceeds a limit. A build's second pass and
+ * the search for repeats read a file again, so the result is cached by the file's hash. The rules still run on it each
+ * time.
  */
 export function shownMembers(bytes: Buffer, ends: readonly number[]): Member[] | undefined {
   const key = `${sha256(bytes)} ${ends.length} ${ends[0]}`;
