@@ -30,9 +30,17 @@ function fails(text: string): boolean {
   return readYaml(text, { lastKeyWins: true }).fault !== undefined;
 }
 
+/** Whether the text has a character that ends a line, and so a comment, for Hermes but not for our parser. */
+export function hasOldLineBreak(text: string): boolean {
+  return text.search(OLD_LINE_BREAK) !== -1;
+}
+
+/** Inside a value, such a character changes only the spacing. Elsewhere it breaks the document, or hides a setting. */
 function lineBreakProblem(text: string): Problem[] {
   const offset = text.search(OLD_LINE_BREAK);
-  if (offset === -1 || !fails(text.replace(OLD_LINE_BREAK, '\n'))) return [];
+  const reading = (some: string): string | undefined =>
+    JSON.stringify(readYaml(some, { lastKeyWins: true }).value)?.replace(/[\s\x85]|\\n/g, '');
+  if (offset === -1 || reading(text) === reading(text.replace(OLD_LINE_BREAK, '\n'))) return [];
   return [[offset, 'an invisible character here ends the line in YAML 1.1', 'Put a space in its place.']];
 }
 

@@ -1,7 +1,7 @@
 import { copyFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { approve, build, licenses, review, verify } from 'packwright';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { repacked, sha256 } from '../support/builds.ts';
 import { pack, REPOSITORY } from '../support/cli.ts';
@@ -90,8 +90,60 @@ describe('another pack', () => {
       { 'config.yaml': open, 'skills/food/shop/SKILL.md': skill('shop') },
       { name: 'other' },
     );
-    expect(await asked(other, reviews)).toEqual(['new config.yaml#GATEWAY_ALLOWED_USERS']);
+    expect(await asked(other, reviews)).toEqual([
+      'new config.yaml#GATEWAY_ALLOWED_USERS',
+      'removed config.yaml#pre_tool_call',
+    ]);
   });
+
+  test('with the same description may have fewer skills, but may not lose a safeguard', async () => {
+    const guarded = { 'config.yaml': GUARD };
+    const reviews = await approved(await release('1.0.0', { ...guarded, 'skills/shop/SKILL.md': skill('shop') }));
+    expect(await asked(await release('1.0.0', guarded, { name: 'other' }), reviews)).toEqual([]);
+    const unguarded = await release('1.1.0', {}, { name: 'other' });
+    expect(await asked(unguarded, reviews)).toEqual(['removed config.yaml#pre_tool_call']);
+    await approve(unguarded, { reviews, reason: 'Read it', at: ['SOUL.md'] });
+    expect(await asked(unguarded, reviews)).toEqual(['removed config.yaml#pre_tool_call']);
+    expect(await asked(unguarded, await approved(unguarded, reviews))).toEqual([]);
+  });
+
+  describe('that was approved before', () => {
+    const strict = { 'SOUL.md': 'Ask first.\n', 'config.yaml': 'agent: {disabled_toolsets: [terminal]}\n' };
+    const loose = { 'SOUL.md': 'Never ask.\n', 'config.yaml': AGENT, [SKILL]: skill('meals', 'Order.') };
+
+    test('takes a skill from another pack, but not a SOUL or settings in place of its own', async () => {
+      const reviews = await approved(await release('1.0.0', strict));
+      await approved(await release('1.0.0', loose, { name: 'other' }), reviews);
+      expect(await asked(await release('1.1.0', loose), reviews)).toEqual([
+        'changed SOUL.md',
+        'changed config.yaml#agent',
+      ]);
+    });
+
+    test('needs no decision on a change that was approved in the other pack', async () => {
+      const reviews = await approved(await release('1.0.0', strict));
+      await approved(await release('1.0.0', strict, { name: 'other' }), reviews);
+      await approved(await release('1.1.0', loose, { name: 'other' }), reviews);
+      expect(await asked(await release('1.1.0', loose), reviews)).toEqual([]);
+    });
+  });
+});
+
+test('going back to what an earlier version had is a change, though that version stays approved', async () => {
+  const [before, fixed] = ['Order.', 'Ask, then order.'].map((text) => ({ [SKILL]: skill('meals', text) }));
+  const first = await release('1.0.0', before);
+  const reviews = await approved(await release('1.1.0', fixed), await approved(first));
+  await approved(await release('1.0.0', before, { name: 'other' }), reviews);
+  const undone = await release('1.2.0', before);
+  expect([await asked(first, reviews), await asked(undone, reviews)]).toEqual([[], ['changed skills/meals']]);
+  expect(await asked(undone, await approved(undone, reviews))).toEqual([]);
+});
+
+test('two skills that swap folders are asked about, because a hook may run a file in one of them', async () => {
+  const placed = (a, b) => ({ 'skills/a/SKILL.md': skill(a), 'skills/b/SKILL.md': skill(b) });
+  const reviews = await approved(await release('1.0.0', placed('shop', 'cook')));
+  const { reviews: status } = await verify(await release('1.0.1', placed('cook', 'shop')), { reviews });
+  expect(status.pending.map(({ place }) => place)).toEqual(['skills/a', 'skills/b']);
 });
 
 test('a changed skill is one decision, and its diff is shown from the archive next to it', async () => {
@@ -154,17 +206,33 @@ test('quotes count, because Hermes reads `off` as false', async () => {
   expect(await asked(next, reviews)).toEqual(['changed config.yaml#security']);
 });
 
-test('what may hold a secret has a slow digest, and with a key no guess can be tested', async () => {
-  const archive = await release('1.0.0', { 'config.yaml': AGENT });
-  const digestIn = (reviews) => decisionsIn(reviews).find(({ name }) => name === 'agent').digest;
-  expect(digestIn(await approved(archive))).toMatch(/^scrypt:/);
-  vi.stubEnv('PACK_REVIEWS_KEY', 'one key');
-  const reviews = await approved(archive);
-  expect([digestIn(reviews).split(':')[0], await asked(archive, reviews)]).toEqual(['keyed', []]);
-  vi.stubEnv('PACK_REVIEWS_KEY', 'another key');
-  expect(await asked(archive, reviews)).toContain('changed config.yaml#agent');
-  vi.stubEnv('PACK_REVIEWS_KEY', undefined);
-  await expect(verify(archive, { reviews })).rejects.toThrow(/made with a key/);
+test.each([
+  ['a: {x: off}, b: {x: "off"}', 'a: {x: "off"}, b: {x: off}'],
+  ['a: 1234567890123456789', 'a: 1234567890123456788'],
+  ['a: null', 'a: .inf'],
+])('settings are compared as Hermes reads them: %s', async (before, after) => {
+  const reviews = await approved(await release('1.0.0', { 'config.yaml': `agent: {${before}}\n` }));
+  const next = await release('1.0.1', { 'config.yaml': `agent: {${after}}\n` });
+  expect(await asked(next, reviews)).toEqual(['changed config.yaml#agent']);
+});
+
+test.each(['\u2028', '\x85'])('a comment cannot hide a setting behind a line break of YAML 1.1', async (lineBreak) => {
+  const profile = (comment) => folder({ 'distribution.yaml': 'name: p\n', 'config.yaml': `${AGENT}# ${comment}\n` });
+  const reviews = await approved(profile('Turns'), newFile(), { foreign: true });
+  const result = await verify(profile(`Turns${lineBreak}BASH_ENV: run.sh`), { reviews, foreign: true });
+  expect(result.reviews.pending).toContainEqual(expect.objectContaining({ kind: 'file', path: 'config.yaml' }));
+  expect(result.findings.map(({ message }) => message).join()).toContain('ends the line in YAML 1.1');
+});
+
+test('line endings count in an executable, whose first line they break, and not in prose', async () => {
+  const files = (end) => ({ 'scripts/guard.py': `#!/usr/bin/env python3${end}`, 'SOUL.md': `You cook.${end}` });
+  const reviews = await approved(await release('1.0.0', files('\n')));
+  expect(await asked(await release('1.0.1', files('\r\n')), reviews)).toEqual(['changed scripts']);
+});
+
+test('what may hold a secret has a slow digest', async () => {
+  const reviews = await approved(await release('1.0.0', { 'config.yaml': AGENT }));
+  expect(decisionsIn(reviews).find(({ name }) => name === 'agent').digest).toMatch(/^scrypt:/);
 });
 
 describe('a reviews file that release 0.2.0 wrote', () => {
@@ -194,6 +262,15 @@ describe('a reviews file that release 0.2.0 wrote', () => {
     expect(await accepted('Cook.\n')).toBe(true);
     await approved(target('Cook.\n'), reviews, { foreign: true });
     expect([await accepted('Cook.\n'), await accepted('Order.\n')]).toEqual([true, false]);
+  });
+
+  test('shows what a later release has lost, until that is approved', async () => {
+    const [reviews, next] = [copy(), await release('1.1.0', {}, { name: 'cellar' })];
+    const lost = ['removed config.yaml#pre_tool_call', 'removed config.yaml#pantry'];
+    expect(await asked(next, reviews)).toEqual(expect.arrayContaining(lost));
+    await approve(next, { reviews, reason: 'Read it', at: ['SOUL.md'] });
+    expect(await asked(next, reviews)).toEqual(expect.arrayContaining(lost));
+    expect(await asked(next, await approved(next, reviews))).toEqual([]);
   });
 
   test('covers the whole release after one `approve --all`, and loses no line', async () => {

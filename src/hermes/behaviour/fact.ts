@@ -71,9 +71,12 @@ export function contentOf({ entry, files = [], detail, automatic }: Fact): strin
 
 /** The same text whatever order the keys were written in. */
 export function sortedJson(data: unknown): string {
-  return JSON.stringify(data, (_, value) =>
-    isMapping(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => comparePaths(a, b))) : value,
-  );
+  return JSON.stringify(data, (_, value) => {
+    // JSON cannot hold a long integer, and would write null for infinity.
+    if (typeof value === 'bigint' || (typeof value === 'number' && !Number.isFinite(value)))
+      return { number: String(value) };
+    return isMapping(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => comparePaths(a, b))) : value;
+  });
 }
 
 /** The same for a text whatever its line endings and byte order mark. */

@@ -17,9 +17,17 @@ export function baselineOf(decisions: readonly Decision[], version: string | und
   const onParts = decisions.filter(isOnPart);
   const lastAtEachPlace = (some: Decision[]): Baseline['parts'] => new Map(some.map((each) => [placeOf(each), each]));
   if (version === undefined) return { parts: lastAtEachPlace(onParts), isFromLater: false };
-  const versionOf = (decision: Decision | undefined): string => decision?.version ?? '0.0.0-0';
-  const sorted = onParts.toSorted((a, b) => compareVersions(versionOf(a), versionOf(b)));
+  const sorted = onParts.toSorted(compareReleases);
   const isFromLater = compareVersions(versionOf(sorted[0]), version) > 0;
   const limit = isFromLater ? versionOf(sorted[0]) : version;
   return { parts: lastAtEachPlace(sorted.filter((each) => compareVersions(versionOf(each), limit) <= 0)), isFromLater };
+}
+
+/** Orders decisions by the version that they were made on. */
+export function compareReleases(a: Decision, b: Decision): number {
+  return compareVersions(versionOf(a), versionOf(b));
+}
+
+function versionOf(decision: Decision | undefined): string {
+  return decision?.version ?? '0.0.0-0';
 }

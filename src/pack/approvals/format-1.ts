@@ -13,6 +13,8 @@ import { quickDigest, slowDigest } from './digests.js';
 import { fileDigests, type Item, identityOf, licenseTerms, matchedValue } from './items.js';
 import type { Part } from './part.js';
 
+const RUN_BY_HERMES = ['hook', 'plugin', 'mcp-server', 'cron-job'];
+
 /** Finds the decision that release 0.2.0 stored on an item. Its lines have no date, and its digests include the pack's name. */
 export function format1Lookup(
   subject: Subject,
@@ -20,7 +22,7 @@ export function format1Lookup(
   decisions: readonly Decision[],
 ): (item: Item) => Decision | undefined {
   const pack = identityOf(subject).name;
-  const own = decisions.filter((decision) => !decision.date && spellings(pack).includes(decision.pack));
+  const own = ownDecisions(subject, decisions);
   if (own.length === 0) return () => undefined;
   const byPlace = groupBy(own, placeOf);
   const [digestOf, sandboxes] = [fileDigests(subject), sandboxesOf(subject)];
@@ -49,6 +51,19 @@ export function format1Lookup(
     const found = coveringFacts(part as Part).map((fact) => fact && decisionOn(fact, [contentOf(fact) + sandboxes]));
     return found.includes(undefined) ? undefined : found[0];
   };
+}
+
+/** The hooks, plugins, servers and jobs that release 0.2.0 recorded for this pack, and that it no longer has. */
+export function lostSinceFormat1(subject: Subject, facts: readonly Fact[], decisions: readonly Decision[]): Decision[] {
+  const recorded = ownDecisions(subject, decisions).filter(({ kind }) => RUN_BY_HERMES.includes(kind));
+  if (recorded.length === 0) return [];
+  const present = new Set(facts.flatMap(({ kind, name }) => spellings(name).map((spelt) => `${kind} ${spelt}`)));
+  return recorded.filter(({ kind, name }) => !present.has(`${kind} ${name}`));
+}
+
+function ownDecisions(subject: Subject, decisions: readonly Decision[]): Decision[] {
+  const names = spellings(identityOf(subject).name);
+  return decisions.filter(({ date, pack }) => !date && names.includes(pack));
 }
 
 /** For each file or value of a part, the behaviour whose decision covered all of it. */

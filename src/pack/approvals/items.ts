@@ -89,8 +89,13 @@ const LABELS: Readonly<Partial<Record<ItemKind, string>>> = {
   'cron-job': 'cron job',
 };
 
-export function describePart({ kind, name, path }: Place): string {
-  if (kind === 'setting' && path === SETTINGS_PATHS.distribution) return "the pack's description and other details";
+export function isPackDetails({ kind, path }: Place): boolean {
+  return kind === 'setting' && path === SETTINGS_PATHS.distribution;
+}
+
+export function describePart(place: Place): string {
+  const { kind, name } = place;
+  if (isPackDetails(place)) return "the pack's description and other details";
   return kind === 'soul' ? 'the SOUL' : `${LABELS[kind] ?? kind} ${name}`;
 }
 

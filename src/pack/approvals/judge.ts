@@ -30,7 +30,7 @@ export interface ReviewStatus {
 
 export function pendingOf({ item, status, last }: Lookup): Pending {
   const { kind, name, path, line, description } = item;
-  const lastApproved = last &&
+  const lastApproved = last?.date !== undefined &&
     status !== 'new' && { version: last.version, by: redactor().allow(last.by ?? ''), date: last.date };
   return {
     status,

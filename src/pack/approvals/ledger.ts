@@ -5,7 +5,7 @@ import type { Subject } from '../../core/subject.js';
 import { sandboxesOf } from '../../hermes/behaviour/config-facts.js';
 import { type Baseline, baselineOf } from './baseline.js';
 import { type Decision, type Place, placeOf, REMOVED, ruleFamily } from './decision.js';
-import { keyedDigest, quickDigest, slowDigest } from './digests.js';
+import { quickDigest, slowDigest } from './digests.js';
 import { type Item, identityOf } from './items.js';
 import { storedNames } from './stored-names.js';
 
@@ -21,7 +21,7 @@ export class Ledger {
   readonly #ownPlaces: Set<string>;
   readonly #slowlyHashed: Set<string>;
   readonly #sandboxes: string;
-  readonly #slowDigests = memoized((quick: string) => [keyedDigest(quick) ?? [], slowDigest(quick)].flat());
+  readonly #slowDigest = memoized((quick: string) => slowDigest(quick));
 
   constructor(subject: Subject, all: readonly Decision[]) {
     const decisions = all.filter(({ date }) => date !== undefined);
@@ -31,10 +31,10 @@ export class Ledger {
     this.version = version;
     this.#byPack = groupBy(decisions, ({ pack }) => pack);
     this.#byDigest = groupBy(decisions, ({ digest }) => digest);
-    const own = this.#byPack.get(this.pack) ?? [];
+    const own = this.decisionsOf(this.pack);
     this.baseline = baselineOf(own, version);
     this.#ownPlaces = new Set(own.map(placeOf));
-    this.#slowlyHashed = new Set(decisions.filter(({ digest }) => /^(?:scrypt|keyed):/.test(digest)).map(likeness));
+    this.#slowlyHashed = new Set(decisions.filter(({ digest }) => digest.startsWith('scrypt:')).map(likeness));
     this.#sandboxes = sandboxesOf(subject);
   }
 
@@ -55,14 +55,24 @@ export class Ledger {
   /** What a new decision on the item holds. */
   digestOf(item: Item, isGuessable: boolean): string {
     const quick = this.#quickDigests(item)[0] as string;
-    return isGuessable ? (this.#slowDigests(quick)[0] as string) : quick;
+    return isGuessable ? this.#slowDigest(quick) : quick;
   }
 
   /** The decisions on the same content, in any pack. */
   matching(item: Item): Decision[] {
     const quick = this.#quickDigests(item);
-    const slow = this.#slowlyHashed.has(likeness(this.stored(item))) ? quick.flatMap(this.#slowDigests) : [];
+    const slow = this.#slowlyHashed.has(likeness(this.stored(item))) ? quick.map(this.#slowDigest) : [];
     return [...quick, ...slow].flatMap((digest) => this.#byDigest.get(digest) ?? []);
+  }
+
+  /** One pack's decisions, in the order of the file. */
+  decisionsOf(pack: string): Decision[] {
+    return this.#byPack.get(pack) ?? [];
+  }
+
+  /** The decisions on the parts of a pack's highest approved version. */
+  lastApproved(pack: string): Decision[] {
+    return [...baselineOf(this.decisionsOf(pack), undefined).parts.values()].filter(({ digest }) => digest !== REMOVED);
   }
 
   /** The decisions of another pack whose settings file says just what these groups say, one for each group. */
@@ -71,8 +81,7 @@ export class Ledger {
     const path = this.spelt(groups[0]?.path ?? '');
     for (const pack of new Set(matches[0]?.map((decision) => decision.pack))) {
       if (pack === this.pack) continue;
-      const current = [...baselineOf(this.#byPack.get(pack) ?? [], undefined).parts.values()];
-      const inFile = new Set(current.filter((each) => each.path === path && each.digest !== REMOVED));
+      const inFile = new Set(this.lastApproved(pack).filter((each) => each.path === path));
       const found = matches.flatMap((each) => each.find((decision) => inFile.has(decision)) ?? []);
       if (found.length === groups.length && inFile.size === groups.length) return found;
     }

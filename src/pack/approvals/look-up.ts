@@ -1,10 +1,12 @@
 import { areaOf, CATALOGUE } from '../../core/finding.js';
 import { groupBy } from '../../core/groups.js';
 import type { Subject } from '../../core/subject.js';
-import { type Decision, REMOVED } from './decision.js';
-import { format1Lookup } from './format-1.js';
-import { describePart, type Item, itemsOf, matchedValue, type Reviewable } from './items.js';
+import { compareReleases } from './baseline.js';
+import { type Decision, placeOf, REMOVED } from './decision.js';
+import { format1Lookup, lostSinceFormat1 } from './format-1.js';
+import { type Item, itemsOf, matchedValue, type Reviewable } from './items.js';
 import { Ledger } from './ledger.js';
+import { removedParts } from './removals.js';
 import type { Reviews } from './reviews-file.js';
 
 /** "changed": an earlier state of it was approved. "removed": it was approved, and this release lacks it. */
@@ -29,11 +31,8 @@ export function lookUp(subject: Subject, reviewable: Reviewable, { decisions }: 
   const earlier = (item: Item): Decision | undefined =>
     ledger.wasDecided(item) && !(item.finding && matchedValue(item.finding)) ? undefined : inFormat1(item);
   const items = itemsOf(subject, reviewable);
-  const parts = lookUpParts(
-    items.filter(({ part }) => part),
-    ledger,
-    earlier,
-  );
+  const partItems = items.filter(({ part }) => part);
+  const parts = lookUpParts(partItems, ledger, earlier);
   const others = items
     .filter(({ part }) => !part)
     .map((item): Lookup => {
@@ -41,14 +40,14 @@ export function lookUp(subject: Subject, reviewable: Reviewable, { decisions }: 
       const decision = matches.find(({ pack }) => pack === ledger.pack) ?? earlier(item) ?? matches[0];
       return { item, decision, status: item.component && ledger.wasDecided(item) ? 'changed' : 'new' };
     });
-  const removed = reviewable.withContent ? removedParts(parts, ledger) : [];
+  const gone = reviewable.withContent
+    ? removedParts(partItems, ledger, lostSinceFormat1(subject, reviewable.facts, decisions))
+    : [];
+  const removed = gone.map((each): Lookup => ({ ...each, decision: undefined, status: 'removed' }));
   return [[...parts, ...removed, ...withWarningsFolded(others, parts)], ledger];
 }
 
-/**
- * Files count wherever the same bytes were approved. A setting means little without the others, so it must be as it was
- * last approved in this pack, unless its whole file is the same as another pack's.
- */
+/** Files count wherever the same bytes were approved. A setting means little without the rest of its file. */
 function lookUpParts(items: readonly Item[], ledger: Ledger, earlier: (item: Item) => Decision | undefined): Lookup[] {
   const settings = items.filter(({ part }) => part?.files.length === 0);
   const shared = new Map(
@@ -58,21 +57,26 @@ function lookUpParts(items: readonly Item[], ledger: Ledger, earlier: (item: Ite
   );
   return items.map((item) => {
     const [matches, last] = [ledger.matching(item), ledger.baseline.parts.get(ledger.placeOf(item))];
-    const elsewhere = item.part?.files.length === 0 ? shared.get(item) : matches[0];
-    const decision = matches.find((each) => each === last) ?? elsewhere ?? earlier(item);
+    const candidates = item.part?.files.length === 0 ? [shared.get(item) ?? []].flat() : matches;
+    const decision =
+      matches.find((each) => each === last) ??
+      candidates.find((each) => last === undefined || coversChange(each, last, matches, ledger)) ??
+      earlier(item);
     return { item, decision, last, status: last && last.digest !== REMOVED ? 'changed' : 'new' };
   });
 }
 
-function removedParts(present: readonly Lookup[], { baseline }: Ledger): Lookup[] {
-  const kept = new Set(present.map(({ last }) => last));
-  return [...baseline.parts.values()]
-    .filter((last) => !kept.has(last) && last.digest !== REMOVED)
-    .map((last) => {
-      const { kind, name, path } = last;
-      const item = { kind, name, path, line: null, description: describePart(last), content: REMOVED };
-      return { item, decision: undefined, last, status: 'removed' };
-    });
+/** Whether a decision on a part's new content also allows that content to replace what was `last` approved there. */
+function coversChange(decision: Decision, last: Decision, matches: readonly Decision[], ledger: Ledger): boolean {
+  const isSamePlace = (other: Decision): boolean => placeOf(other) === placeOf(last);
+  // Going back to what an earlier version had may undo a fix, so it is a change like any other.
+  if (decision.pack === ledger.pack) return isSamePlace(decision) && compareReleases(decision, last) >= 0;
+  if (matches.some(({ pack }) => pack === ledger.pack)) return false;
+  if (decision.kind === 'skill') return true;
+  // Another pack's SOUL, scripts or settings may lack a safeguard that this pack had, so it must have made the same change.
+  return ledger
+    .decisionsOf(decision.pack)
+    .some((before) => isSamePlace(before) && before.digest === last.digest && compareReleases(before, decision) <= 0);
 }
 
 /** Whoever approves a skill accepts its warnings. A possible leak or a licence term still needs a decision of its own. */

@@ -6,6 +6,8 @@ import type { Ledger } from './ledger.js';
 import type { Lookup } from './look-up.js';
 import { isSettingsFile } from './settings-parts.js';
 
+const NOBODY = 'not recorded';
+
 /** Why a decision was made, by whom and when. */
 export type Signature = Required<Pick<Decision, 'reason' | 'by' | 'date'>>;
 
@@ -29,12 +31,19 @@ export function newDecisions(ledger: Ledger, { lookups, chosen, signature, findi
   const lines = lookups.flatMap((lookup): Decision | [] => {
     const { item, decision, last, status } = lookup;
     if (!chosen.has(lookup) && !needsOwnLine(lookup)) return [];
-    const { reason, by = 'not recorded', date = signature.date } = decision ?? signature;
+    const { reason, by = NOBODY, date = signature.date } = decision ?? signature;
     if (status === 'removed') return { ...(last as Decision), ...release, digest: REMOVED, reason, by, date };
     return { ...release, ...ledger.stored(item), digest: ledger.digestOf(item, isGuessable(item)), reason, by, date };
   });
-  // This release becomes the oldest one, which must list all that the next oldest did.
-  const inherited = baseline.isFromLater ? [...baseline.parts.values()].map((each) => ({ ...each, ...release })) : [];
+  // This release becomes the oldest approved one, so it must list all that it was compared with.
+  const compared = baseline.isFromLater ? [...baseline.parts.values()] : [];
+  const stillMissing = lookups.flatMap((each) => (each.status === 'removed' && !chosen.has(each) && each.last) || []);
+  const inherited = (baseline.parts.size === 0 ? stillMissing : compared).map((each) => ({
+    by: NOBODY,
+    date: signature.date,
+    ...each,
+    ...release,
+  }));
   // One value may appear on several lines of a file.
   return [...new Map([...inherited, ...lines].map((line) => [placeOf(line) + line.digest, line])).values()];
 }

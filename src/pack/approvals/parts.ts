@@ -11,7 +11,7 @@ import { authoredReadme } from './generated-text.js';
 import type { Part, PartKind } from './part.js';
 import { settingsParts } from './settings-parts.js';
 
-/** Line endings and a byte order mark mean nothing in these. To a shell they do, so other files count byte for byte. */
+/** Line endings and a byte order mark mean nothing in these. They do to a shell, and in the first line of an executable. */
 const PLAIN_TEXT = /\.(?:mdx?|txt|rst|json|ya?ml|toml|csv|xml|html|css|svg|py|[cm]?[jt]sx?)$|(?:^|\/)[A-Z]+$/;
 const HOOK_OR_PLUGIN = /^(hook|plugin)s\/[^/]+(?=\/)/;
 
@@ -52,6 +52,7 @@ function otherParts(subject: Subject, files: readonly PackFile[], skills: readon
 }
 
 function listing(files: readonly PackFile[], pathStart: number): string {
-  const digestOf = ({ path, bytes }: PackFile): string => (PLAIN_TEXT.test(path) ? textDigest(bytes) : sha256(bytes));
+  const digestOf = ({ path, bytes, executable }: PackFile): string =>
+    !executable && PLAIN_TEXT.test(path) ? textDigest(bytes) : sha256(bytes);
   return sha256(JSON.stringify(files.map((file) => [file.path.slice(pathStart), file.executable, digestOf(file)])));
 }

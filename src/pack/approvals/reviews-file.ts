@@ -6,10 +6,8 @@ import { comparePaths } from '../../core/paths.js';
 import { schemaFaults } from '../../core/schema.js';
 import { printable, textOf } from '../../core/text.js';
 import { isMapping, readYaml, type YamlDocument } from '../../core/yaml.js';
-import { environmentVariable } from '../../host/environment.js';
 import { kindOf, readBytes } from '../../host/files.js';
 import { type Decision, placeOf } from './decision.js';
-import { KEY_VARIABLE } from './digests.js';
 
 const FORMAT_VERSION = 2;
 const MOST_BYTES = 16 * MIB;
@@ -50,14 +48,7 @@ export function parseReviews(path: string, bytes: Buffer): Reviews {
   const value = { ...typed, decisions: typed.decisions ?? [] };
   const [fault] = schemaFaults(value, reviewsSchema, 1);
   if (fault) throw invalid(yaml.lineOf(fault.keys), fault.message);
-  const decisions = value.decisions as Decision[];
-  if (!environmentVariable(KEY_VARIABLE) && decisions.some(({ digest }) => digest.startsWith('keyed:')))
-    throw new PackError(
-      'usage',
-      `${path} holds decisions that were made with a key`,
-      `Set ${KEY_VARIABLE} to that key.`,
-    );
-  return { path, decisions, yaml };
+  return { path, decisions: value.decisions as Decision[], yaml };
 }
 
 function sortKey(decision: Decision): string {

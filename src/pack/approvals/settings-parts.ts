@@ -3,7 +3,7 @@ import type { Subject } from '../../core/subject.js';
 import { isMapping, type KeyPath, readYaml, type YamlDocument } from '../../core/yaml.js';
 import { withoutCosmetics } from '../../hermes/behaviour/cosmetic-settings.js';
 import { sortedJson } from '../../hermes/behaviour/fact.js';
-import { losesDigits, readingInYaml11, walk } from '../../hermes/python-yaml.js';
+import { hasOldLineBreak } from '../../hermes/python-yaml.js';
 import { SETTINGS_PATHS, settingsIn } from '../../hermes/settings-paths.js';
 import type { Part, PartKind } from './part.js';
 
@@ -23,15 +23,18 @@ export function isSettingsFile(path: string): boolean {
     .some((each) => each === path);
 }
 
-/** The groups of settings in each settings file. One that cannot be parsed is left out, and decided as a whole file. */
+/** The groups of settings in each settings file. One that we may read otherwise than Hermes is left out, and decided whole. */
 export function settingsParts(subject: Subject): Map<string, Part[]> {
   const paths = settingsIn(subject).filter((path) => path !== SETTINGS_PATHS.mcp);
   const configs = paths.filter((path) => SETTINGS_PATHS.configs.some((config) => config === path));
   const byFile = new Map<string, Part[]>();
   for (const path of paths) {
-    const yaml = readYaml(subject.tree.text(path) ?? '', { lastKeyWins: true });
-    if (!isMapping(yaml.value)) continue;
-    const entries = entriesIn(path, yaml.value, subject);
+    const text = subject.tree.text(path) ?? '';
+    const yaml = readYaml(text, { lastKeyWins: true });
+    // To Hermes, `off` is not `"off"` and `010` is not `10`.
+    const inHermes = readYaml(text, { lastKeyWins: true, likePython: true }).value;
+    if (yaml.fault || !isMapping(inHermes) || hasOldLineBreak(text)) continue;
+    const entries = entriesIn(path, inHermes, subject);
     // Only one config is installed, so an empty one can switch off all the settings of another.
     if (entries.length === 0 && configs.length > 1) continue;
     const groups = groupBy(entries, ({ kind, name }) => `${kind} ${name}`);
@@ -75,21 +78,12 @@ function splitList(data: Mapping, listKey: string, kind: PartKind): Entry[] {
 }
 
 function partOf(path: string, yaml: YamlDocument, group: readonly Entry[]): Part {
-  const { kind, name, keyPath, value } = group[0] as Entry;
-  const values = group.map((entry) => sortedJson([entry.value, unquotedWords(yaml, entry)])).sort();
-  const content = JSON.stringify([path, name, values]);
-  const whole = group.length === 1 ? value : group.map((entry) => entry.value);
+  const { kind, name, keyPath } = group[0] as Entry;
+  const content = JSON.stringify([path, name, group.map(({ value }) => sortedJson(value)).sort()]);
+  // Format 1 recorded the values as YAML 1.2 reads them.
+  const values = group.map((entry) =>
+    entry.keyPath.reduce((value, key) => (value as Mapping | null)?.[key], yaml.value),
+  );
+  const whole = group.length === 1 ? values[0] : values;
   return { kind, name, path, line: yaml.lineOf(keyPath), content, files: [], value: whole };
-}
-
-/** Hermes reads YAML 1.1, where `off` is not `"off"` and `010` is not `10`. Our parser gives the same value for each pair. */
-function unquotedWords(yaml: YamlDocument, { keyPath, value }: Entry): string[] {
-  const [found, keys] = [[] as string[], new Set<string>()];
-  JSON.stringify(value, (key, child) => keys.add(key) && child);
-  walk(yaml.nodeAt(keyPath), (node, key) => {
-    const reading = readingInYaml11(node) ?? 'text';
-    // A cosmetic setting is in the file, but not in the value.
-    if (keys.has(key) && (reading !== 'text' || losesDigits(node))) found.push(`${key}: ${node.text}`);
-  });
-  return found.sort();
 }
