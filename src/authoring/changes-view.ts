@@ -14,6 +14,7 @@ export interface ShownChange {
   diff: string[];
 }
 
+/** Turns file changes into diffs that are safe to print. Both fix commands and `sync` show their changes this way. */
 export function showChanges(changes: readonly FileChange[]): ShownChange[] {
   const diffs = maskedDiffs(changes, 0);
   return changes.map(({ path, before, after, renamedTo }, index) => ({
@@ -26,7 +27,10 @@ export function showChanges(changes: readonly FileChange[]): ShownChange[] {
 
 const LONGEST_LINE = 240;
 
-/** A long line is cut to the part where it leaves its counterpart. It is masked by then, so no secret is cut. */
+/**
+ * Cuts a long line down to the part where it starts to differ from its old or new version. The line is already masked,
+ * so the cut cannot expose part of a secret.
+ */
 function excerpt(line: string, counterpart = ''): string {
   if (line.length <= LONGEST_LINE) return line;
   let shared = 0;
@@ -73,13 +77,13 @@ export function originalsLine(originals: string | null): string[] {
   return originals === null ? [] : [`the originals are in ${originals}`];
 }
 
-/** A few names in a line, or all of them. */
+/** Lists the first few names on one line, or all of them with --verbose. */
 export function someOf(names: readonly string[], verbose: boolean, most = 5): string {
   if (verbose || names.length <= most) return names.join(', ');
   return `${names.slice(0, most).join(', ')} and ${names.length - most} more (--verbose shows all)`;
 }
 
-/** A command's view, after the changes that its --fix made or would make. */
+/** Adds the changes that --fix made, or would make, to the top of a command's text output. */
 export function withChanges(
   view: View,
   { changes, written, originals }: { changes: ShownChange[]; written: boolean; originals: string | null },

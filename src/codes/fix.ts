@@ -8,7 +8,7 @@ export const codes = defineCodes('source', {
   },
   'source/repeat-left': {
     severity: 'warning',
-    summary: 'a login is replaced in home paths but stays here, because it also names a public account',
-    hint: 'The scrub cannot find it here once the paths are gone. If the account is private too, remove it by hand.',
+    summary: 'a login was replaced in home paths but is left here, because it is also the name of a public account',
+    hint: 'The scrub recognised the login from the home paths, so later scrubs will not report it here. If you do not want to publish the account name, remove it by hand.',
   },
 });

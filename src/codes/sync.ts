@@ -4,7 +4,7 @@ export const codes = defineCodes('source', {
   'source/old-sync-state': {
     severity: 'note',
     summary:
-      'an earlier version of pack wrote this file, and its digests can confirm a guess at a value that you removed',
+      'an earlier version of pack wrote this file with unencrypted digests, which let anyone test guesses at a value that you removed from the pack',
     hint: 'Run `pack sync` or `pack scrub --fix`, which encrypt the digests, and commit the file.',
     reading: true,
   },
@@ -18,13 +18,13 @@ export const codes = defineCodes('source', {
   'source/sync-key-missing': {
     severity: 'note',
     summary:
-      'the key to this file is neither on this machine nor recoverable from this profile, so each difference is a conflict',
-    hint: "Copy the folder sync-keys from pack's state folder on the machine that synced before, or settle the conflicts once with --keep and --take.",
+      'the key that decrypts this file is not on this machine and cannot be recovered from this profile, so every file that differs counts as a conflict',
+    hint: "Copy the folder sync-keys from pack's state folder on the machine that synced before, or resolve the conflicts once with --keep and --take.",
     reading: true,
   },
   'source/sync-not-copied': {
     severity: 'warning',
-    summary: "the profile's version differs, and was not copied because the pack has this folder at a pin",
+    summary: "the profile's version differs, but was not copied because this folder is pinned to an upstream version",
     hint: 'To ship your edit, say what you changed with `modified` in the vendor entry, then sync again.',
     reading: true,
   },

@@ -13,41 +13,44 @@ import { isLikelyPrivate, isListedWording, isPersonsHome, type Place } from './p
 
 export interface FixChoices {
   waivers: readonly Waiver[];
-  /** Hidden characters that are only warnings are deleted too. */
+  /** Also delete the hidden characters that are only warnings. */
   strict: boolean;
-  /** The digests of the only values to replace, which the author has called private. */
+  /** If set, only the values with these digests are replaced. The author has said that they are private. */
   only?: ReadonlySet<string> | undefined;
   isEditable(file: PackFile): boolean;
   canRename?(file: PackFile): boolean;
   /** For a sync: the text of each file that the pack has now, by its path. */
   inPack?: ReadonlyMap<string, string>;
-  /** Other texts, whose placeholders stand for other values. */
+  /** More texts whose placeholders are already in use, and must not be given to other values. */
   reserved?: readonly string[];
 }
 
-/** What a fix would make of one file. */
+/** The result of trying the fix on one file, in memory. */
 export interface Trial {
   file: PackFile;
   fixed: FixedFile;
   isEditable: boolean;
-  /** What the scrub finds in it now. */
+  /** What the scrub finds in the file before the fix. */
   places: (Place & { value: string })[];
-  /** The findings that it would then have. */
+  /** The findings that the file would still have after the fix. */
   remaining: RawFinding[];
 }
 
 const ACCOUNT_URL = /(?:git(?:hub|lab)\.com|githubusercontent\.com|huggingface\.co)[/:]$/;
 
-/** Listed wording and hidden characters are found wherever they stay, so they need not go all at once. */
-function isValue(code: Code): boolean {
+/**
+ * Whether a finding's value must be replaced everywhere or nowhere. Private terms and hidden characters need not be,
+ * because the scrub still finds each one that remains.
+ */
+function isAllOrNothing(code: Code): boolean {
   return !isListedWording(code) && !CATALOGUE[code].invisible;
 }
 
-/** Maps the digest of each spelling of a value to that of its first. */
+/** One value can be written in several ways, each with its own digest. This maps each digest to the first one seen. */
 function firstSpellings(scans: readonly Observations[]): Map<string, string> {
   const [byValue, first] = [new Map<string, string>(), new Map<string, string>()];
   for (const { code, value, digest } of scans.flatMap(({ values }) => values)) {
-    // Two private keys may share a line.
+    // Two different private keys can have a line in common, so they are never treated as one value.
     if (code === 'secret/private-key') continue;
     const key = CATALOGUE[code].leak === 'identity' ? value.toLowerCase() : value;
     const known = byValue.get(key);
@@ -57,19 +60,22 @@ function firstSpellings(scans: readonly Observations[]): Map<string, string> {
   return first;
 }
 
-/** Which values a fix replaces. A value is known by its digest. */
+/** Decides which values a fix replaces. Values are identified by their digests. */
 export class ValueChoice {
-  /** Chosen values that stay everywhere, each with the trial in whose file it could not be replaced. */
-  readonly givenUp = new Map<string, { trial: Trial; hides?: true }>();
+  /**
+   * Values that were chosen but must be left everywhere, each with the trial of the file where it could not be
+   * replaced. `hides` means that replacing it would have hidden another finding.
+   */
+  readonly leftEverywhere = new Map<string, { trial: Trial; hides?: true }>();
   readonly #choices: FixChoices;
   readonly #repeated: readonly GivenValue[];
   readonly #first: Map<string, string>;
   readonly #chosen = new Set<string>();
-  /** Proven private, or called so by the author. */
+  /** Values that are proven to be private, or that the author said are private. */
   readonly #certain = new Set<string>();
-  /** Logins that also name an account on a code host. */
+  /** Logins that are also the name of an account on a code host. */
   readonly #accounts = new Set<string>();
-  /** Logins that are a person's. Any other that has such an account may be a product's. */
+  /** Logins that clearly belong to a person. Any other login with such an account may be the name of a product. */
   readonly #people = new Set<string>();
 
   constructor(choices: FixChoices, repeated: readonly GivenValue[], scans: readonly Observations[]) {
@@ -83,18 +89,22 @@ export class ValueChoice {
     return this.#first.get(digest) ?? digest;
   }
 
-  /** The value is replaced even if it might be public. */
-  callPrivate({ digest }: Place): void {
+  /** Marks a value as private, so that it is replaced even though it might be public. */
+  markPrivate({ digest }: Place): void {
     this.#certain.add(this.valueOf(digest));
   }
 
-  /** Call it twice for every file before the first trial, since a place is chosen if it holds a chosen secret. */
+  /**
+   * Chooses values from one file. Call it for all files, and then for all files again, before the first trial. The
+   * second pass is needed because a value is also chosen if it contains a secret that was chosen in a later file.
+   */
   consider(places: readonly Place[], text: string, path: string, isEditable: boolean): void {
     const { only } = this.#choices;
     const isWaived = this.#waiverTest(path);
     for (const place of places) {
       const value = this.valueOf(place.digest);
-      if (!only && place.isLooseLogin && ACCOUNT_URL.test(lineBefore(text, place.start, 24))) this.#accounts.add(value);
+      if (!only && place.isLoginOutsidePath && ACCOUNT_URL.test(lineBefore(text, place.start, 24)))
+        this.#accounts.add(value);
       if (isPersonsHome(place, text)) this.#people.add(value);
       if (!isEditable || !hasPlaceholder(place.code) || isWaived(place)) continue;
       const held = this.valueOf(place.holds);
@@ -113,42 +123,48 @@ export class ValueChoice {
     const isWaived = this.#waiverTest(path);
     return (place) => {
       const value = this.valueOf(place.digest);
-      if (!hasPlaceholder(place.code) || isWaived(place) || this.givenUp.has(value)) return false;
-      if ((place.severity !== 'error' && !strict) || (place.isLooseLogin && this.isPublished(place.digest)))
+      if (!hasPlaceholder(place.code) || isWaived(place) || this.leftEverywhere.has(value)) return false;
+      if ((place.severity !== 'error' && !strict) || (place.isLoginOutsidePath && this.isPublicAccount(place.digest)))
         return false;
-      // An edit can uncover a finding that was not there to choose.
+      // One edit can reveal a finding that did not exist when the values were chosen. It is replaced if it is proven.
       return this.#chosen.has(value) || (!only && !place.doubtful);
     };
   }
 
-  /** Whether the value is replaced in home paths alone. */
-  isPublished(digest: string | undefined): boolean {
+  /** Whether the value is a person's login that is also a public account name. It is replaced in home paths only. */
+  isPublicAccount(digest: string | undefined): boolean {
     const value = this.valueOf(digest);
     return this.#accounts.has(value) && this.#people.has(value) && this.#isReplaced(value);
   }
 
-  /** Those whose repeats must not reach the pack. */
+  /** The values whose repeats must not be copied into the pack. */
   privateValues(): GivenValue[] {
-    return this.#repeated.filter(({ digest }) => this.#chosen.has(this.valueOf(digest)) && !this.isPublished(digest));
+    return this.#repeated.filter(
+      ({ digest }) => this.#chosen.has(this.valueOf(digest)) && !this.isPublicAccount(digest),
+    );
   }
 
-  /** A value is replaced in all its places or in none. */
-  giveUpWhatStays(trials: readonly Trial[]): void {
+  /**
+   * Leaves a value everywhere if a trial could not replace it in some place, or if replacing it hides another value.
+   */
+  leaveValuesThatRemain(trials: readonly Trial[]): void {
     const staying = trials.flatMap((trial) =>
       trial.remaining
-        .filter(({ code, repeatOf }) => isValue(code) && !(repeatOf && this.isPublished(repeatOf)))
+        .filter(({ code, repeatOf }) => isAllOrNothing(code) && !(repeatOf && this.isPublicAccount(repeatOf)))
         .map(({ digest, repeatOf }) => [this.valueOf(repeatOf ?? digest), trial] as const),
     );
     const hiding = this.#hidingOthers(trials).flatMap((trial) =>
       trial.fixed.edits.flatMap(({ place }) => (place ? [[this.valueOf(place.digest), trial] as const] : [])),
     );
-    for (const [value, trial] of staying) if (this.#isReplaced(value)) this.givenUp.set(value, { trial });
-    for (const [value, trial] of hiding) if (this.#isReplaced(value)) this.givenUp.set(value, { trial, hides: true });
+    for (const [value, trial] of staying) if (this.#isReplaced(value)) this.leftEverywhere.set(value, { trial });
+    for (const [value, trial] of hiding)
+      if (this.#isReplaced(value)) this.leftEverywhere.set(value, { trial, hides: true });
   }
 
   /**
-   * The trials after which the scrub would miss a value that stays. An edit can take away what gave a neighbour away, or
-   * swallow a second value, such as the login in a URL, whose repeats nothing would then find.
+   * Finds the trials after which the scrub would miss a value that is still there. An edit can remove the context that
+   * identified a nearby value. It can also remove a second value, such as the login in a URL, after which the scrub
+   * could no longer find the repeats of that second value.
    */
   #hidingOthers(trials: readonly Trial[]): Trial[] {
     const remaining = trials.flatMap((trial) => trial.remaining);
@@ -160,24 +176,26 @@ export class ValueChoice {
     return trials.filter(({ file, fixed, places }) => {
       if (fixed.bytes === file.bytes) return false;
       const lost = places.filter(
-        ({ code, digest, repeats }) => isValue(code) && repeats === undefined && isLost(digest),
+        ({ code, digest, repeats }) => isAllOrNothing(code) && repeats === undefined && isLost(digest),
       );
       return sources.has(file.path) || lost.some(({ value }) => fixed.bytes.includes(value));
     });
   }
 
   #isReplaced(value: string): boolean {
-    return this.#chosen.has(value) && !this.givenUp.has(value);
+    return this.#chosen.has(value) && !this.leftEverywhere.has(value);
   }
 
-  /** The recipe's words are waived under the names of the files that they end up in. */
+  /**
+   * Text from pack.yaml is copied into generated files, and its waivers name those files. So any path matches for it.
+   */
   #waiverTest(path: string): (place: Place) => boolean {
     const anywhere = baseName(path) === RECIPE_FILE;
     const waivers = this.#choices.waivers.filter(
       (waiver) => (anywhere && !isAnswer(waiver)) || coversPath(waiver, path),
     );
     const byDigest = groupBy(waivers, ({ digest }): string | undefined => digest);
-    // An answer covers questions only, not a value that has since gone on the private list.
+    // An answer only covers a question. It does not cover a value that has since been put on the private list.
     return ({ digest, doubtful }) => byDigest.get(digest)?.some((waiver) => doubtful || !isAnswer(waiver)) === true;
   }
 }

@@ -3,24 +3,27 @@ import type { Range } from './edits.js';
 import { placeholdersIn, type Replacement } from './placeholders.js';
 import type { Place } from './places.js';
 
-const REACH = 24;
+const CONTEXT_LENGTH = 24;
 
-/** Groups ordered ranges by the few characters on each side, up to the next range or the end of the line. */
+/**
+ * Groups sorted ranges by the few characters on each side of them, stopping at the next range or the end of the line.
+ */
 function bySurroundings<T extends Range>(text: string, ranges: readonly T[]): Map<string, T[]> {
   const indexOf = new Map(ranges.map((range, at) => [range, at]));
   return groupBy(ranges, (range) => {
     const at = indexOf.get(range) as number;
-    const before = text.slice(Math.max(ranges[at - 1]?.end ?? 0, range.start - 2 * REACH), range.start);
-    const after = text.slice(range.end, Math.min(ranges[at + 1]?.start ?? Infinity, range.end + REACH));
-    // The placeholder of a link is known without its scheme.
-    const head = before.replace(/^.*\n|https:\/\/$/gs, '').slice(-REACH);
+    const before = text.slice(Math.max(ranges[at - 1]?.end ?? 0, range.start - 2 * CONTEXT_LENGTH), range.start);
+    const after = text.slice(range.end, Math.min(ranges[at + 1]?.start ?? Infinity, range.end + CONTEXT_LENGTH));
+    // The range of a link's placeholder does not include "https://", so the scheme is ignored on both sides.
+    const head = before.replace(/^.*\n|https:\/\/$/gs, '').slice(-CONTEXT_LENGTH);
     return `${head}\n${after.replace(/[\r\n].*/s, '')}`;
   });
 }
 
 /**
- * The places of a text that have a placeholder in an earlier copy of it. Nothing records which value got which, since a
- * record would confirm a guess at the value, so they are matched by the text around them.
+ * Finds the values in `text` that were replaced in `copy`, the pack's earlier copy of the same file. They are matched
+ * by the text around them. There is no record of which value got which placeholder, because such a record would let
+ * someone test guesses at the value.
  */
 export function replacedEarlier(text: string, places: readonly Place[], copy: string): (Place & Replacement)[] {
   const inCopy = bySurroundings(copy, placeholdersIn(copy));

@@ -18,14 +18,17 @@ import { writableHolders } from '../../vendor/operations/workspace.js';
 
 const DECLARING_FILES = [RECIPE_FILE, SHARED_SKILL_FILE, MANIFEST_PATH];
 
-/** A licence or notice below the root. */
+/** A licence or notice below the pack's root, which is assumed to be a third party's and is never edited. */
 export function isOthersNotice(path: string): boolean {
   return folderOf(path) !== '' && LEGAL_FILE.test(baseName(path));
 }
 
-/** The folder of each shared skill that is the author's to edit, by its path in the pack. A live profile is only read. */
+/**
+ * The folders of the shared skills that a fix may edit, keyed by their paths in the pack. A skill that lies in a live
+ * profile is never edited.
+ */
 export function editableSharedSkills({ source, findings }: Target): OutsideFolders {
-  // A skill's recipe says which of its files are a third party's, so nothing is edited while it has a fault.
+  // A skill's pack.skill.yaml says which of its files are third-party work. If it is invalid, no file is edited.
   const isKnown = (prefix: string): boolean =>
     !findings.some(({ code, path }) => code === 'source/invalid-recipe' && isUnder(path, prefix));
   const skills = source ? writableHolders(source).filter(({ prefix }) => prefix !== '' && isKnown(prefix)) : [];
@@ -35,8 +38,8 @@ export function editableSharedSkills({ source, findings }: Target): OutsideFolde
 }
 
 /**
- * The user's own files as they lie on disk: nothing generated or vendored unmodified. Those of the `shared` skills have
- * their paths in the pack.
+ * The files that a fix may edit, read from disk. Generated files and unmodified vendored files are not among them. The
+ * files of the `shared` skills are given the paths that they have in the pack.
  */
 export function editableFiles(target: Target, shared: OutsideFolders = new Map()): PackFile[] {
   const isPack = target.kind === 'pack';
@@ -44,30 +47,36 @@ export function editableFiles(target: Target, shared: OutsideFolders = new Map()
     ? shippedFromDisk(target, shared)
     : target.tree.files.filter(({ path }) => !unwantedPart(`./${path}`));
   const verbatim = target.record?.vendored.filter(({ modified }) => modified === undefined) ?? [];
-  const closed = isPack ? verbatim.map(({ path }) => path) : closedFolders(target);
-  return files.filter(({ path }) => !isOthersNotice(path) && !closed.some((folder) => isUnder(path, folder)));
+  const offLimits = isPack ? verbatim.map(({ path }) => path) : protectedFolders(target);
+  return files.filter(({ path }) => !isOthersNotice(path) && !offLimits.some((folder) => isUnder(path, folder)));
 }
 
 function shippedFromDisk({ root, tree }: Target, shared: OutsideFolders): PackFile[] {
   const ships = (path: string): boolean => tree.get(path) !== undefined || tree.under(path).length > 0;
   const own = readFolder(root, { wanted: ({ path }) => ships(layoutPath(path)) && !shared.has(path) }).files;
-  // In a repository that is one skill, a file may ship both at the top and in the skill.
+  // If the repository itself is the skill, one file may ship both at the top and inside the skill. It is listed once.
   const taken = new Set(own.map(({ path }) => resolve(root, path)));
   const ofSkills = [...shared].flatMap(([prefix, folder]) =>
     readFolder(folder, {
       wanted: ({ path }) => ships(joinPath(prefix, path)) && !taken.has(resolve(folder, path)),
     }).files.map((file) => ({ ...file, path: joinPath(prefix, file.path) })),
   );
-  // Read by its name, as it may be a link.
+  // pack.yaml is read separately, because it may be a symbolic link.
   const recipe = { path: RECIPE_FILE, bytes: readBytes(join(root, RECIPE_FILE)), executable: false };
   return [...own, ...ofSkills, recipe].sort((a, b) => comparePaths(a.path, b.path));
 }
 
-/** A plain folder may hold packs, lie inside one, or hold the originals of an earlier fix. */
-function closedFolders({ root, tree }: Target): string[] {
+/**
+ * The folders that a fix of a plain folder must not edit: the unmodified vendored folders of any pack inside or around
+ * it, and the folder of originals that earlier fixes saved.
+ */
+function protectedFolders({ root, tree }: Target): string[] {
   const inside = tree.files.filter(({ path }) => DECLARING_FILES.includes(baseName(path)));
-  const holders = new Set([...inside.map(({ path }) => resolve(root, folderOf(path))), ...ancestors(resolve(root))]);
-  return [originalsFolder(), ...[...holders].flatMap(unmodifiedIn)].map((folder) => {
+  const packFolders = new Set([
+    ...inside.map(({ path }) => resolve(root, folderOf(path))),
+    ...ancestors(resolve(root)),
+  ]);
+  return [originalsFolder(), ...[...packFolders].flatMap(unmodifiedIn)].map((folder) => {
     const path = relative(root, folder).split(sep).join('/');
     return /^(?:\.\.(?:\/|$))+$/.test(path) ? '' : path;
   });
@@ -77,11 +86,11 @@ function ancestors(folder: string): string[] {
   return dirname(folder) === folder ? [] : [dirname(folder), ...ancestors(dirname(folder))];
 }
 
-function unmodifiedIn(holder: string): string[] {
+function unmodifiedIn(packFolder: string): string[] {
   return DECLARING_FILES.flatMap((name) => {
-    const bytes = readIfPresent(join(holder, name));
+    const bytes = readIfPresent(join(packFolder, name));
     const declared = bytes && readYaml(textOf(bytes)).value;
     const entries = isMapping(declared) ? [declared.vendor ?? declared.vendored].flat().filter(isMapping) : [];
-    return entries.filter(({ modified }) => !modified).map(({ path }) => join(holder, String(path)));
+    return entries.filter(({ modified }) => !modified).map(({ path }) => join(packFolder, String(path)));
   });
 }

@@ -3,12 +3,15 @@ export interface Range {
   end: number;
 }
 
-/** New text for a range. Lists of edits are in order, and never overlap. */
+/** New text for a range. A list of edits is always sorted by position, and its edits never overlap. */
 export interface Edit extends Range {
   text: string;
 }
 
-/** Applies the edits to the whole text, or to the one part of it that holds them. */
+/**
+ * Applies the edits and returns the whole text. If `part` is given, only that part is returned, and it must contain all
+ * the edits.
+ */
 export function applyEdits(text: string, edits: readonly Edit[], part: Range = { start: 0, end: text.length }): string {
   let result = '';
   let copied = part.start;
@@ -19,7 +22,9 @@ export function applyEdits(text: string, edits: readonly Edit[], part: Range = {
   return result + text.slice(copied, part.end);
 }
 
-/** Of two that overlap, the one that starts first stays, then the longer, then the one listed first. */
+/**
+ * Sorts the ranges and drops overlaps. The range that starts first wins, then the longer, then the one listed first.
+ */
 export function withoutOverlaps<T extends Range>(ranges: readonly T[]): T[] {
   let reached = 0;
   return ranges
@@ -31,7 +36,7 @@ export function withoutOverlaps<T extends Range>(ranges: readonly T[]): T[] {
     });
 }
 
-/** Finds the first of these ordered ranges to end after an offset. Ask with rising offsets. */
+/** Returns a function that finds the first of these sorted ranges to end after an offset. Offsets must not decrease. */
 export function rangeCursor<T extends Range>(ranges: readonly T[]): (offset: number) => T | undefined {
   let next = 0;
   return (offset) => {

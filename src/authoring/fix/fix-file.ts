@@ -17,13 +17,13 @@ import { applyKeepingSyntax } from './syntax.js';
 
 export interface FixRules {
   rewriter: Rewriter;
-  /** Every finding in a text. A rewrite never cuts into one, which would leave the rest of it unrecognisable. */
+  /** Finds every finding in a text. A rewrite never covers only part of one, or the scrub would miss the rest. */
   findSpans(text: string): Place[];
   /** Which findings get a placeholder. */
   replaces(place: Place, value: string): boolean;
-  /** Shared by all the files of a fix. Without it, the file numbers its own. */
+  /** Shared by all the files of a fix. If absent, the file's placeholders are numbered on their own. */
   placeholders?: Placeholders;
-  /** Names that stay somewhere else, and so must stay here. */
+  /** Names that could not be changed in another file, and so must not change in this one. */
   keptNames?: KeptNames;
   /** Limits the edits to some parts of a text. */
   within?: (text: string) => (edit: Edit) => boolean;
@@ -33,21 +33,24 @@ export interface FixTools {
   scanner: Scanner;
   rewriter: Rewriter;
   waivers: readonly Waiver[];
-  /** From `toolsForEverywhere`, since what may be replaced in one file depends on all the others. */
+  /** Comes from `planFixAcrossFiles`, because what may be replaced in one file depends on all the others. */
   rulesFor?: (path: string) => FixRules;
 }
 
-/** Without a plan for all the files, only the rewrites apply. */
+/** The rules for one file. If no plan was made across all the files, only the rewrites apply. */
 export function fixRules(path: string, { rulesFor, scanner, rewriter }: FixTools): FixRules {
   return rulesFor?.(path) ?? { rewriter, findSpans: (text) => scanner.findSpans(text, path), replaces: () => false };
 }
 
-/** Without its list, a fix would put placeholders where rewrites belong. */
+/**
+ * False if the target or its private list cannot be read. Without the list, a fix would put placeholders where the
+ * author wants rewrites.
+ */
 export function canBeRewritten({ readable, findings }: Target): boolean {
   return readable && !findings.some(({ code }) => CATALOGUE[code].listUnusable);
 }
 
-/** An edit, which was made unless it has an obstacle. */
+/** A proposed edit with its verdict. It is applied unless it has an obstacle. */
 export type JudgedEdit = Proposal & Verdict;
 
 export interface FixedFile {
@@ -59,7 +62,7 @@ export interface FixedFile {
   refused?: true;
 }
 
-// One finding can hide another, and a rewrite can itself be a finding.
+// A file is scanned again after its edits, because one finding can hide another and a rewrite can create one.
 const MOST_ROUNDS = 3;
 const PASSWORDS: readonly Code[] = ['secret/literal', 'secret/weak-password', 'secret/url-password'];
 
@@ -67,7 +70,7 @@ export function isEditableText(bytes: Buffer): boolean {
   return isUtf8(bytes) && !bytes.includes(0);
 }
 
-/** Changes nothing but the values: a BOM, line endings and layout stay. */
+/** Applies the rewrites and placeholders to one file. Its byte order mark, line endings and layout are preserved. */
 export function fixFile(path: string, bytes: Buffer, rules: FixRules): FixedFile {
   if (!isEditableText(bytes)) return { bytes, replaced: [], edits: [] };
   const original = textOf(bytes);
@@ -95,7 +98,7 @@ export function fixFile(path: string, bytes: Buffer, rules: FixRules): FixedFile
 
 type Draft = Proposal & { obstacle?: Obstacle };
 
-/** A name that cannot change in one place changes in none. */
+/** Decides which edits are safe. If a name cannot be changed in one place, it is not changed in any. */
 function judgedEdits(
   path: string,
   text: string,
@@ -121,7 +124,7 @@ function proposals(text: string, rules: FixRules, placeholders: Placeholders, re
     return rewritten === undefined ? [] : { start, end, text: rewritten };
   });
   const rewrites = rewriting ? notCuttingInto(places, rules.rewriter.edits(text)) : [];
-  // A term that has a rewrite waits for its author where that does not fit. It gets no placeholder instead.
+  // If a term has a rewrite that does not fit here, it is left for the author to edit. It gets no placeholder.
   const chosen = wholePlaces(text, places).filter((place, index) => {
     const found = places[index] as Place;
     const isRewritten =
@@ -145,7 +148,10 @@ function proposals(text: string, rules: FixRules, placeholders: Placeholders, re
     .filter(rules.within?.(text) ?? (() => true));
 }
 
-/** A token is complete as it stands, but the words after a password may be the rest of it. A repeat is whole already. */
+/**
+ * Extends each place to the whole value. A token ends where its characters end, but the words after a password may be
+ * the rest of it. A repeat already covers the whole value.
+ */
 function wholePlaces(text: string, places: readonly Place[]): Place[] {
   const whole = wholeValues(text, places);
   return places.map((place, index) => {
@@ -155,7 +161,7 @@ function wholePlaces(text: string, places: readonly Place[]): Place[] {
   });
 }
 
-/** The first word of a password may have been taken for a token. */
+/** The scrub may have reported the first word of a password as an unknown token. */
 function isPassword(text: string, { code, start }: Span): boolean {
   return code === 'secret/unknown-token' ? followsPasswordName(text, start) : PASSWORDS.includes(code);
 }

@@ -23,35 +23,38 @@ import { type ShownChange, showChanges } from '../changes-view.js';
 import { editedUnits } from '../sync/entries.js';
 import { readSyncState, type SyncState, shortDigest } from '../sync/state.js';
 import { editableFiles, editableSharedSkills } from './editable-files.js';
-import { toolsForEverywhere } from './everywhere.js';
 import { canBeRewritten } from './fix-file.js';
+import { planFixAcrossFiles } from './plan-fix.js';
 import { renamedPath } from './renames.js';
 import { createRewriter } from './rewrites.js';
 
 export interface FixOptions extends ScrubOptions {
   /** Shows the changes and writes nothing. */
   dryRun?: boolean;
-  /** @internal The digests of findings. Only their values and the repeats of those are replaced. */
+  /** @internal The digests of findings. If set, only those values and their repeats are replaced. */
   only?: ReadonlySet<string>;
 }
 
-/** The findings are those that remain. */
+/** The result of `scrub --fix`. Its findings are those that remain after the fix. */
 export interface FixResult extends ScrubResult {
   changes: ShownChange[];
   written: boolean;
-  /** The folder that holds the files as they were. */
+  /** The folder where copies of the original files were saved. */
   originals: string | null;
 }
 
 interface Fix extends FileChange {
   before: Buffer;
   after: Buffer;
-  /** The pack or folder whose rules applied. */
+  /** The pack or folder whose private list was applied. */
   folder: string;
   hasPlaceholders: boolean;
 }
 
-/** `pack scrub --fix`: edits the source, after copying each original to a folder outside it. */
+/**
+ * `pack scrub --fix`: replaces private values in the source with placeholders, and applies the private list's rewrites.
+ * It first saves a copy of each original file in a folder outside the source.
+ */
 export async function scrubFix(path: string, options: FixOptions = {}): Promise<FixResult> {
   const run = (): Promise<FixResult> => fixTarget(path, options);
   const pack = findPack(path);
@@ -67,7 +70,7 @@ async function fixTarget(path: string, options: FixOptions): Promise<FixResult> 
   if (!options.dryRun) refuseSample(target.source);
   const parts = [target, (await openRest(target, options)) ?? []].flat();
   const plans = parts.every(canBeRewritten) ? parts.map((part) => planFixes(part, options)) : [];
-  // Both may have pack.yaml, and the pack's own plan for it comes last.
+  // The plans for the pack and for the rest of its repository may both edit pack.yaml. The pack's plan wins.
   const fixes = [...new Map(plans.toReversed().flatMap((plan) => plan.fixes.map((fix) => [fix.path, fix]))).values()];
   const findings = plans.flatMap((plan) => plan.findings);
   const written = fixes.length > 0 && !options.dryRun;
@@ -80,7 +83,7 @@ async function fixTarget(path: string, options: FixOptions): Promise<FixResult> 
   return { ...remaining, changes, written, originals };
 }
 
-/** A pack or a plain folder is one; a workspace has one for each pack and list. */
+/** A pack or a plain folder is a single scope. A workspace has one scope for each pack and each private list. */
 function scopesOf(target: Target): Pick<Scope, 'folder' | 'tree' | 'context' | 'rewrite'>[] {
   return target.scopes ?? [{ ...target, folder: '' }];
 }
@@ -98,11 +101,11 @@ function planFixes(target: Target, { strict = false, only }: FixOptions): { fixe
     files: target.source ? sourceFiles(tree, [...onDisk.keys()]) : tree.files,
   }));
   const isEditable = (file: PackFile): boolean => onDisk.has(file);
-  // Each pack.yaml that shares a skill names its folder, so that cannot be renamed.
+  // A shared skill's folder cannot be renamed, because every pack.yaml that shares the skill refers to it by name.
   const fixedFolders = [...shared.keys()].filter((prefix) => scopes[0]?.rewriter.path(prefix) !== prefix);
   const canRename = (file: PackFile): boolean =>
     !target.partial && onDisk.has(file) && !fixedFolders.some((prefix) => isUnder(file.path, prefix));
-  const plan = toolsForEverywhere(scopes, { waivers: target.waivers, strict, only, isEditable, canRename });
+  const plan = planFixAcrossFiles(scopes, { waivers: target.waivers, strict, only, isEditable, canRename });
   const fixes = scopes.flatMap(({ files, folder, rewriter }) =>
     files.filter(isEditable).flatMap((file): Fix[] => {
       const [path, before] = [onDisk.get(file) as string, file.bytes];
@@ -116,13 +119,16 @@ function planFixes(target: Target, { strict = false, only }: FixOptions): { fixe
   return { fixes, findings: plan.findings };
 }
 
-/** The author's files, and what else ships. The files that a build writes at the root only repeat the recipe. */
+/**
+ * The author's files and the other files that ship. Files that a build generates at the root are skipped, because they
+ * only repeat what pack.yaml says.
+ */
 function sourceFiles(shipped: FileTree, own: readonly PackFile[]): PackFile[] {
   const paths = new Set(own.map(({ path }) => path));
   return [...own, ...shipped.files.filter(({ path }) => !paths.has(path) && folderOf(path) !== '')];
 }
 
-/** The sync state of each pack in which something is fixed, or whose state is in the old format. */
+/** The sync states to write: those of packs with a fixed file, and those that are still in the old format. */
 function statesAfter(target: Target, fixes: readonly Fix[]): [folder: string, SyncState][] {
   const byFolder = groupBy(fixes, ({ folder }) => folder);
   return scopesOf(target).flatMap(({ folder }): [string, SyncState][] => {
@@ -130,7 +136,7 @@ function statesAfter(target: Target, fixes: readonly Fix[]): [folder: string, Sy
     const isAffected = isPack(root) && (own.length > 0 || checkSyncState(root).length > 0);
     const state = isAffected ? readSyncState(root) : undefined;
     if (!state) return [];
-    for (const fix of own) noteFix(state, fix);
+    for (const fix of own) recordFix(state, fix);
     return [[folder, state]];
   });
 }
@@ -141,8 +147,8 @@ function writeFixes(target: Target, fixes: readonly Fix[], states: [string, Sync
   return applyChanges(target.root, [...changes, ...saved], editableSharedSkills(target));
 }
 
-/** `pack sync` can repeat a fix, so it must not take one for an edit by hand. */
-function noteFix(state: SyncState, { path, before, after, renamedTo = path, folder, hasPlaceholders }: Fix): void {
+/** Records a fix in the sync state, so that `pack sync` applies the fix again and does not see it as a manual edit. */
+function recordFix(state: SyncState, { path, before, after, renamedTo = path, folder, hasPlaceholders }: Fix): void {
   const file = (at: string, bytes: Buffer): PackFile => ({
     path: posix.relative(folder, at),
     bytes,

@@ -1,6 +1,9 @@
 const fold = (name: string): string => name.toLowerCase().replace(/[-_]/g, '');
 
-/** Names that a fix leaves as they are. Programs respell a name, as when `--out-dir` sets `out_dir`, so spellings count as one. */
+/**
+ * Names that a fix must not change. Letter case, "-" and "_" are ignored, because programs convert between such
+ * spellings, as when the flag `--out-dir` sets the variable `out_dir`.
+ */
 export class KeptNames {
   readonly #names = new Set<string>();
 

@@ -4,7 +4,9 @@ import { SKILL_FILE } from '../../core/skills.js';
 import { isNotReliedOn, rootedPaths, SKILL_DIR, skillPrefix } from '../../hermes/running/rooted-paths.js';
 import { applyEdits, type Range } from './edits.js';
 
-/** What a fix puts in place of a login, or what an author does. */
+/**
+ * Whether a login is a placeholder: one that a fix writes, such as `user2`, or an author's, such as `$USER` or `<you>`.
+ */
 export function isPlaceholderLogin(login: string): boolean {
   return /^(?:user|redacted)\d*$|^[$<{]/i.test(login);
 }
@@ -22,7 +24,10 @@ export function withSkillDir(text: string, ranges: readonly Range[]): string {
   );
 }
 
-/** With a placeholder for its login, a home path leads nowhere. One to the skill's own folder can be made to work. */
+/**
+ * A home path no longer works once its login is a placeholder. If the path leads to the skill's own folder, this makes
+ * it work again by starting it with ${HERMES_SKILL_DIR}.
+ */
 export function withoutOwnHomePaths(path: string, text: string): string {
   if (baseName(path) !== SKILL_FILE) return text;
   const names = [baseName(folderOf(path)), readFrontMatter(text, { lastKeyWins: true }).data?.name];

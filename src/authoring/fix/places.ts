@@ -10,19 +10,19 @@ import { columnHeading } from '../../scrub/secrets/labels.js';
 import { topicOf } from '../../scrub/topics.js';
 import { unescaped } from './unescaped.js';
 
-/** Where a value appears in a text. A repeat has the code of the finding that it repeats. */
+/** One place where a found value appears in a text. A repeat has the code of the finding that it repeats. */
 export interface Place extends Span {
-  /** Of the finding that gave the value away. */
+  /** The digest of the finding that first identified the value. */
   digest?: string;
   /** For a repeat, the value as it was first found. */
   repeats?: string;
-  /** The digest of another secret that it overlaps a repeat of. */
+  /** If a repeat of another secret lies in this place, the digest of that secret. */
   holds?: string | undefined;
-  /** It repeats a login outside a home path. */
-  isLooseLogin?: boolean;
+  /** The place repeats a login outside a home path. */
+  isLoginOutsidePath?: boolean;
   /** Nothing here proves that the value is private. */
   doubtful?: boolean;
-  /** It covers base64 or hex, which may hold more than the value. */
+  /** The place is base64 or hex text, which may hold more than the value. */
   encoded?: boolean;
 }
 
@@ -32,7 +32,7 @@ const isLogin = ({ code, value }: GivenValue): boolean =>
   code === 'identity/home-path' || (code === 'identity/shell-prompt' && !value.includes('@'));
 const compare = (a: Position, b: Position): number => a.line - b.line || a.column - b.column;
 
-/** The findings that start in each of these ordered spans. */
+/** For each of these sorted spans, the findings that start inside it. */
 function findingsIn(text: string, spans: readonly Span[], findings: readonly RawFinding[]): RawFinding[][] {
   const placed = findings.filter((found): found is RawFinding & Position => found.line !== null).sort(compare);
   const positionOf = locator(text);
@@ -48,7 +48,7 @@ function findingsIn(text: string, spans: readonly Span[], findings: readonly Raw
   });
 }
 
-/** Finds the places in a text, in order and never overlapping. */
+/** Returns a function that finds the places in a text. They are sorted and never overlap. */
 export function placeFinder(context: ScrubContext): (text: string, path: string) => Place[] {
   const [scanner, scanFile] = [createScanner(context), fileScanner(context)];
   const given = new Map(context.repeated?.toReversed().map((each) => [each.digest, each]));
@@ -59,11 +59,11 @@ export function placeFinder(context: ScrubContext): (text: string, path: string)
     const readable = new Set(values.map(({ digest }) => digest));
     const own = findingsIn(text, spans, findings);
     return spans.map((merged, index) => {
-      // A value with a hidden character inside may come under that character's code.
+      // If a value has a hidden character inside it, the span may have that character's code. The value's code is used.
       const leak = CATALOGUE[merged.code].invisible && own[index]?.find(({ code }) => CATALOGUE[code].leak);
       const span = leak ? { ...merged, code: leak.code, severity: leak.severity } : merged;
       const value = text.slice(span.start, span.end);
-      // A scan lists only so many findings of one file.
+      // A scan limits the number of findings for one file, so a span may have no finding.
       const listed = own[index]?.find(({ code }) => code === span.code);
       const { digest = digestOf(value), repeatOf = '' } = listed ?? {};
       const first = given.get(repeatOf);
@@ -73,7 +73,7 @@ export function placeFinder(context: ScrubContext): (text: string, path: string)
         ...span,
         digest,
         ...(first && { code: first.code, digest: first.digest, repeats: first.value }),
-        isLooseLogin: first !== undefined && isLogin(first) && !follows(HOME_FOLDER, text, span.start),
+        isLoginOutsidePath: first !== undefined && isLogin(first) && !follows(HOME_FOLDER, text, span.start),
         holds: own[index]?.find(({ code }) => code === 'secret/repeated')?.repeatOf,
         doubtful: isQuestion && !isKnown,
         encoded: listed !== undefined && !readable.has(digest) && ENCODED.test(value),
@@ -82,20 +82,23 @@ export function placeFinder(context: ScrubContext): (text: string, path: string)
   };
 }
 
-/** These are found by their wording wherever they appear, so each place can be edited by itself. */
+/** Whether the scrub finds this by looking up a known word. If so, each place can be edited independently. */
 export function isListedWording(code: Code): boolean {
   return code === 'identity/private-term' || code === 'identity/private-project' || code === 'identity/builder';
 }
 
-const REACH = 400;
+const CONTEXT_LENGTH = 400;
 
-/** Whether what comes before an offset matches, as it is written or with its escapes read. */
+/** Whether the text before `start` matches the pattern, either as written or with its escapes decoded. */
 function follows(pattern: RegExp, text: string, start: number): boolean {
-  const before = text.slice(Math.max(0, start - REACH), start);
+  const before = text.slice(Math.max(0, start - CONTEXT_LENGTH), start);
   return pattern.test(before) || pattern.test(unescaped(before));
 }
 
-/** The name comes earlier in its line or heads its column. In `curl -u login:password`, the flag is the name. */
+/**
+ * Whether the value is labelled as a password, earlier in its line or in the heading of its table column. The flag in
+ * `curl -u login:password` counts as such a label.
+ */
 export function followsPasswordName(text: string, start: number): boolean {
   const before = lineBefore(text, start, 80);
   return (
@@ -107,11 +110,17 @@ export function followsPasswordName(text: string, start: number): boolean {
 const USERS_FOLDER = /users[/\\-]{1,4}$/i;
 const HOME_FOLDER = /(?:users|home\d?)[/\\-]{1,4}$/i;
 
-/** Whoever has one of these is let in, so hardly anybody publishes one on purpose. */
+/** Each of these gives access to whoever has it, so they are almost never published on purpose. */
 const CREDENTIALS: readonly Code[] = ['secret/url-password', 'secret/webhook-url', 'secret/jwt'];
-/** A bare "key" is as often an id, as in `sortKey`. A placeholder of an earlier fix is no name. */
+/**
+ * Names for a secret. "key" alone does not count, because it often means an id, as in `sortKey`. Nor does the "SECRET"
+ * in a placeholder from an earlier fix.
+ */
 const SECRETS_NAME = String.raw`(?:(?:api|access|private|signing|encryption|subscription|licen[sc]e|master)[ -]?|_)key|secret(?![_\d]*_HERE)|token|credential|authorization|bearer|cookie`;
-/** At most two words such as "is" or "Bearer" come between. A variable's default follows a comma. */
+/**
+ * Matches a secret's name just before a value. Up to two words such as "is" or "Bearer" may come between them, or the
+ * comma in `getenv("API_KEY", "default")`.
+ */
 const AFTER_NAME = new RegExp(
   String.raw`(?:${SECRETS_NAME})[\w-]{0,20}(?:[^\w,{]{1,24}(?:[a-z]{1,8}[^\w,{]{1,4}){0,2}|["'], ?["'])$`,
   'i',
@@ -123,12 +132,15 @@ function isCredential({ code, start }: Place, text: string): boolean {
   return followsPasswordName(text, start) || follows(AFTER_NAME, text, start);
 }
 
-/** Linux gives services home folders too, whereas macOS and Windows keep `Users` for people. */
+/** A path under `Users` (macOS and Windows) is taken to be a person's. One under `/home` may belong to a service. */
 export function isPersonsHome({ code, start }: Place, text: string): boolean {
   return code === 'identity/home-path' && follows(USERS_FOLDER, text, start);
 }
 
-/** The few questions that a fix may answer for the author. The value of any other may well be public. */
+/**
+ * Whether a fix may replace an unproven value without asking: a credential outside tests and examples, or a login that
+ * looks like a person's. Any other unproven value may well be public, so it stays a question.
+ */
 export function isLikelyPrivate(place: Place, text: string, path: string): boolean {
   const { code, start, end, repeats } = place;
   if (repeats !== undefined) return false;

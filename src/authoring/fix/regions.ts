@@ -5,12 +5,12 @@ import { type Code, isScript, scriptCode, withoutComments } from '../../hermes/b
 import { type Range, rangeCursor } from './edits.js';
 
 /**
- * What kind of text lies at some place, which decides what may be written there. "data" is JSON or YAML, where any
- * wording can be quoted. A "word" is unquoted, as in a shell command, and a space would split it.
+ * The kind of text at some offset, which decides what a fix may write there. "data" is JSON or YAML, where any wording
+ * can be quoted. "word" is unquoted text, as in a shell command, which a space would split in two.
  */
 export type Region = 'prose' | 'data' | 'comment' | 'string' | 'word' | 'code';
 
-/** Ask with rising offsets. */
+/** Gives the region at an offset. Offsets must not decrease from one call to the next. */
 export type RegionAt = (offset: number) => Region;
 
 export type Format = 'json' | 'yaml' | 'toml' | 'markdown';
@@ -23,7 +23,7 @@ export function formatOf(path: string): Format | undefined {
   return isMarkdown(name) ? 'markdown' : undefined;
 }
 
-/** The file as a program, if it is one. */
+/** The file's code, or undefined if the file is not a script. */
 export function programIn(path: string, text: string): Code | undefined {
   if (!isScript({ path, bytes: Buffer.from(text.slice(0, 8)), executable: false })) return undefined;
   const code = scriptCode(path, text);
@@ -31,7 +31,7 @@ export function programIn(path: string, text: string): Code | undefined {
   return hasSlashComments ? { ...code, language: 'javascript' } : code;
 }
 
-// The closing quote is optional so that a search never fails far from where it began.
+// The closing quote is optional, so that an unclosed string still matches and the search stays linear in time.
 const quoted = (quote: string, stop = '\\n'): string =>
   String.raw`${quote}[^${quote}\\${stop}]*(?:\\[^][^${quote}\\${stop}]*)*(${quote})?`;
 const ON_ONE_LINE = `${quoted('"')}|${quoted("'")}`;
@@ -41,7 +41,7 @@ const STRINGS: Partial<Record<Code['language'], string>> = {
   shell: String.raw`\\.|${quoted('"')}|'[^'\n]*(')?`,
 };
 
-/** The closed strings of code that has no comments. */
+/** The ranges of the string literals that have a closing quote. The code must have had its comments removed. */
 export function stringsIn({ language, text }: Code): Range[] {
   const strings: Range[] = [];
   for (const match of text.matchAll(new RegExp(STRINGS[language] ?? ON_ONE_LINE, 'g')))
@@ -49,8 +49,8 @@ export function stringsIn({ language, text }: Code): Range[] {
   return strings;
 }
 
-const REACH = 200;
-/** `$name`, `${name}`, `$(command)` or `{name}`, but not an object in JSON. */
+const CONTEXT_LENGTH = 200;
+/** Matches the start of `$name`, `${name}`, `$(command)` or `{name}` inside a string, but not of a JSON object. */
 const INTERPOLATION = /\$\w*$|\$\([^)]*$|\{(?!\s*\\?["'])[^}]*$/;
 const SHELL_NAME = { before: /\$\{?[#!]?\w*$/, after: /^\w*(?:\+?=|\[| ?\(\))/ };
 
@@ -60,11 +60,11 @@ function regionsOfCode(code: Code): RegionAt {
   return (inFile) => {
     const offset = inFile - code.start;
     if (bare.text[offset] !== code.text[offset]) return 'comment';
-    const before = (floor: number): string => bare.text.slice(Math.max(floor, offset - REACH), offset);
+    const before = (floor: number): string => bare.text.slice(Math.max(floor, offset - CONTEXT_LENGTH), offset);
     const { start = Infinity } = stringAfter(offset) ?? {};
     if (start < offset) return INTERPOLATION.test(before(start)) ? 'code' : 'string';
     if (code.language !== 'shell') return 'code';
-    const after = bare.text.slice(offset, offset + REACH);
+    const after = bare.text.slice(offset, offset + CONTEXT_LENGTH);
     return SHELL_NAME.before.test(before(0)) || SHELL_NAME.after.test(after) ? 'code' : 'word';
   };
 }
@@ -87,12 +87,12 @@ function regionsOfMarkdown(text: string): RegionAt {
   };
 }
 
-/** Punctuation has a meaning in these, as it has in a string. */
+/** Punctuation is syntax in these files, so they are treated like the inside of a string. */
 const MARKUP_OR_TABLE = /\.(?:html?|xml|plist|svg|css|tex|[ct]sv)$/i;
 
 export function regionsOf(path: string, text: string): RegionAt {
   const [format, program] = [formatOf(path), programIn(path, text)];
-  // A notebook's code lies in JSON strings, where it cannot be told from prose.
+  // A notebook's code is stored in JSON strings, where it cannot be told from prose. All of it is treated as code.
   if (program) return format ? () => 'code' : regionsOfCode(program);
   if (format === 'markdown') return regionsOfMarkdown(text);
   if (format === 'json' || format === 'yaml') return () => 'data';

@@ -3,7 +3,7 @@ import { RECIPE_FILE } from '../../core/recipe.js';
 import type { KeptNames } from './kept-names.js';
 import type { Rewriter } from './rewrites.js';
 
-/** The path with its names below the folder rewritten, apart from those that something else still uses. */
+/** Applies the rewrites to each name in the path below `folder`, except for names that something else depends on. */
 export function renamedPath(path: string, folder: string, rewriter: Rewriter, keptNames: KeptNames): string {
   const isKept = (name: string): boolean => [name, ...name.split('.')].some((part) => keptNames.has(part));
   const depth = lineage(folder).length;
@@ -15,12 +15,12 @@ export function renamedPath(path: string, folder: string, rewriter: Rewriter, ke
 
 export interface Move {
   path: string;
-  /** Where the rewrites would put it. */
+  /** The path that the rewrites would give the file. */
   wanted: string;
   canMove: boolean;
 }
 
-/** The names of the files and folders that stay as they are, and that links must therefore go on using. */
+/** The names of the files and folders that will not be renamed. Links to them must not be rewritten either. */
 export function namesThatStay(moves: readonly Move[]): string[] {
   const owners = new Map(moves.flatMap(({ path }) => lineage(path).map((part) => [foldPath(part), part])));
   return moves.flatMap(({ path, wanted, canMove }) => {

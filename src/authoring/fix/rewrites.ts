@@ -2,18 +2,18 @@ import { groupBy } from '../../core/groups.js';
 import { plainLetters } from '../../scrub/readers/typesetting.js';
 import { applyEdits, type Edit } from './edits.js';
 
-/** The private `rewrite` map, ready to apply. */
+/** Applies the `rewrite` entries of the private list, such as `Ravensgate: the company`, to text and to paths. */
 export interface Rewriter {
   edits(text: string): Edit[];
-  /** The rewrite of a term that the scrub found in some other spelling, as in "RavensgateClient". */
+  /** The rewrite for a term that the scrub found in another spelling, such as inside "RavensgateClient". */
   respelled(found: string): string | undefined;
-  /** The path with each of its names rewritten, so that links which were rewritten still lead to it. */
+  /** Rewrites each name in a path, so that a rewritten link still leads to the file. */
   path(path: string): string;
 }
 
 interface Phrase {
   from: string;
-  /** Absent for wording that is matched only to be kept. */
+  /** Absent for a phrase that is matched only to protect it from being rewritten. */
   to?: string;
   pattern?: RegExp;
 }
@@ -21,7 +21,7 @@ interface Phrase {
 const TOKEN = /[\p{L}\p{N}]+|\S/gu;
 const JOINED_BEFORE = /[\p{L}\p{N}][-_./@]$|[/\\]$/u;
 const JOINED_AFTER = /^[-_./@][\p{L}\p{N}]|^[/\\]/u;
-const JOINT = String.raw`(?:[ \t]{1,8}|[ \t]?\r?\n[ \t]{0,16}|[-_.])`;
+const SEPARATOR = String.raw`(?:[ \t]{1,8}|[ \t]?\r?\n[ \t]{0,16}|[-_.])`;
 
 const letters = (text: string): string =>
   plainLetters(text)
@@ -29,13 +29,16 @@ const letters = (text: string): string =>
     .replace(/[^\p{L}\p{N}]/gu, '');
 const slug = (text: string): string => text.replace(/[^\p{L}\p{N}_.-]+/gu, '-').replace(/^-|-$/g, '');
 
-/** Whole words in any letter case. A phrase may wrap onto the next line, or be joined into a name. */
+/** Matches whole words in any letter case. The words may be on two lines, or joined by "-", "_" or ".". */
 function patternOf(phrase: string): RegExp {
-  const words = phrase.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&').replace(/\s+/g, JOINT);
+  const words = phrase.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&').replace(/\s+/g, SEPARATOR);
   return new RegExp(/[\p{L}\p{N}]$/u.test(phrase) ? String.raw`${words}(?![\p{L}\p{N}])` : words, 'iuy');
 }
 
-/** "ravensgate-deploy" and "RAVENSGATE_URL" stay one name each, in their own letter case. */
+/**
+ * Adapts a replacement to the text that it replaces, so that "ravensgate-deploy" and "RAVENSGATE_URL" each remain a
+ * single name in the same letter case.
+ */
 function fitted(from: string, to: string, found: string, joined: boolean): string {
   const words = joined && /^[\p{L}\p{N} ]+$/u.test(to) ? slug(to) : to;
   if (found === from && !joined) return words;
@@ -43,13 +46,13 @@ function fitted(from: string, to: string, found: string, joined: boolean): strin
   return found !== from && found === found.toUpperCase() ? words.toUpperCase().replace(/-/g, '_') : words;
 }
 
-/** By their first word, so that the time does not grow with the number of rewrites; the longest comes first. */
+/** Groups the phrases by first word, longest first, so that search time does not grow with the number of rewrites. */
 function indexed(phrases: readonly Phrase[]): Map<string, Phrase[]> {
   const longestFirst = phrases.toSorted((a, b) => b.from.length - a.from.length);
   return groupBy(longestFirst, ({ from }) => from.match(TOKEN)?.[0].toLowerCase() ?? '');
 }
 
-/** Of two that differ in case alone, the one that is spelled as the text is. */
+/** The first phrase that matches at `start`. If two differ only in letter case, the exact match is preferred. */
 function matchAt(text: string, start: number, phrases: readonly Phrase[]): [Phrase, string] | undefined {
   for (const phrase of phrases) {
     phrase.pattern ??= patternOf(phrase.from);
@@ -80,7 +83,7 @@ function editsOf(text: string, index: ReadonlyMap<string, Phrase[]>, isName: boo
 
 export function createRewriter(rewrite: Readonly<Record<string, string>>): Rewriter {
   const phrases = Object.entries(rewrite).map(([from, to]) => ({ from, to: to.replace(/\s+/g, ' ') }));
-  // A replacement that repeats its own wording is kept, so that a second run changes nothing.
+  // A replacement that contains the phrase it replaces is protected, so that running the fix again changes nothing.
   const repeating = phrases.filter(({ from, to }) => to.toLowerCase().includes(from.toLowerCase()));
   const index = indexed([...phrases, ...repeating.map(({ to }) => ({ from: to }))]);
   const byLetters = new Map(phrases.map((phrase) => [letters(phrase.from), phrase]));
@@ -92,8 +95,8 @@ export function createRewriter(rewrite: Readonly<Record<string, string>>): Rewri
     edits: (text) => editsOf(text, index, false),
     respelled(found) {
       const phrase = byLetters.get(letters(found));
-      const joint = /[\s._-]/.exec(found)?.[0].replace(/\s/, ' ') ?? '';
-      return phrase && fitted(phrase.from, phrase.to, found, false).replaceAll(' ', joint);
+      const separator = /[\s._-]/.exec(found)?.[0].replace(/\s/, ' ') ?? '';
+      return phrase && fitted(phrase.from, phrase.to, found, false).replaceAll(' ', separator);
     },
     path: (path) => path.split('/').map(renamed).join('/'),
   };

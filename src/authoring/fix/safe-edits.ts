@@ -8,50 +8,53 @@ import type { Edit } from './edits.js';
 import { followsPasswordName, isListedWording, type Place } from './places.js';
 import { programIn, type Region, regionsOf } from './regions.js';
 
-/** Why an edit is not known to keep the meaning. */
+/** The reason why an edit is not known to be safe. notices.ts has the explanation that users see for each. */
 export type Obstacle = 'address' | 'credit' | 'encoded' | 'in-use' | 'name' | 'no-placeholder' | 'unknown-end';
 
-/** A placeholder has the place that it is for, and a rewrite has none. */
+/** An edit that a fix wants to make. `place` is set for a placeholder, and absent for a rewrite. */
 export interface Proposal extends Edit {
   place?: Place;
 }
 
 export interface Verdict {
   obstacle: Obstacle | undefined;
-  /** The name that the edit changes, without and with its dotted parts. Empty for a word in a sentence. */
+  /** The name that the edit changes, first without and then with its dotted parts. Empty for a word in a sentence. */
   names: string[];
-  /** It changes what a script does. */
-  isInUse: boolean;
+  /** The edit is in a script's code, so it changes what the script does. */
+  isInScriptCode: boolean;
 }
 
-/** An edit in its line. */
-interface Spot {
+/** An edit, with the text before and after it in its line. */
+interface EditInLine {
   region: Region;
-  /** It lies in a script, outside the comments. */
-  isInUse: boolean;
+  /** The edit is in a script, outside its comments. */
+  isInScriptCode: boolean;
   before: string;
   found: string;
   after: string;
   replacement: string;
 }
 
-const REACH = 160;
+const CONTEXT_LENGTH = 160;
 const NAME = { before: /[\p{L}\p{N}_-]*$/u, after: /^[\p{L}\p{N}_-]*/u };
 const DOTTED = { before: /[\p{L}\p{N}_.-]*$/u, after: /^(?:\.?[\p{L}\p{N}_-])*/u };
 
-function widened({ before, after }: Spot, middle: string, by: typeof NAME): string {
+/** Extends `middle` on both sides to the whole name that the edit is part of. */
+function widened({ before, after }: EditInLine, middle: string, by: typeof NAME): string {
   return (by.before.exec(before)?.[0] ?? '') + middle + (by.after.exec(after)?.[0] ?? '');
 }
 
-/** Nothing joins it to a longer name, a path, a flag or an address. */
-function isAlone({ before, after }: Spot): boolean {
+/** Whether the text is a word by itself, and not part of a longer name, a path, a flag or an address. */
+function isAlone({ before, after }: EditInLine): boolean {
   return !/[\w/\\@~$]$|\w[-.]$|(?:^|[^\w.-])(?:--?|\.)$/.test(before) && !/^[\w/\\@]|^[-.]\w/.test(after);
 }
 
-/** Outside prose, only a capital or a space shows that it is wording and not a name. */
-function isInSentence(spot: Spot): boolean {
-  const { region, before, found, after } = spot;
-  if (!isAlone(spot) || region === 'code') return false;
+/**
+ * Whether the text is a word in a sentence. Outside prose, it needs a capital or a space to tell it from an identifier.
+ */
+function isInSentence(edit: EditInLine): boolean {
+  const { region, before, found, after } = edit;
+  if (!isAlone(edit) || region === 'code') return false;
   if (region === 'prose' || region === 'comment' || /\s/.test(found)) return true;
   const hasNeighbour = /[\p{L},.] $/u.test(before) || (/["'>]$/.test(before) && /^(?:'s|,)? \p{L}/u.test(after));
   return region !== 'word' && hasNeighbour && !/^[a-z\d]/.test(found);
@@ -59,12 +62,12 @@ function isInSentence(spot: Spot): boolean {
 
 const FILE_NAME = /\.(?:md|txt|json|ya?ml|toml|csv|html?|py|sh|[cm]?[jt]s|png|jpe?g|svg|pdf|docx|xlsx)$/i;
 const IN_URL = /(?:(?<!file):\/\/|\w\.[a-z]{2,24}[:/])[^\s"'`<>()[\]]*$/i;
-const HAS_JOINT = /\w[./@]\w/;
+const LOOKS_LIKE_ADDRESS = /\w[./@]\w/;
 
-/** A new domain, account or package would be one that anybody could register. */
-function isInAddress(spot: Spot): boolean {
-  const { before, found, after } = spot;
-  const dotted = widened(spot, found, DOTTED);
+/** Whether the text is part of a domain, an account or a package name. Anybody could register the changed name. */
+function isInAddress(edit: EditInLine): boolean {
+  const { before, found, after } = edit;
+  const dotted = widened(edit, found, DOTTED);
   if (IN_URL.test(before) || /@[\w.-]*$/.test(before) || /^[\w.+-]*@/.test(after)) return true;
   if (dotted !== found && /\.[a-z]{2,24}$/i.test(dotted) && !FILE_NAME.test(dotted)) return true;
   const command = (before + found + after).split('`').find((part) => part.includes(found)) ?? '';
@@ -74,61 +77,66 @@ function isInAddress(spot: Spot): boolean {
 const USUAL_FOLDER =
   /^(?:skills|scripts|references|assets|templates|examples|docs|hooks|agents|commands|config|plugins|workflows)$/;
 
-/** "owner/repo" names an account on a code host or a hub, unless a usual folder or an extension shows it to be a path. */
-function isRepository({ before, found, after }: Spot): boolean {
+/**
+ * Text such as "owner/repo" is taken to name a repository, unless a common folder name or an extension shows a path.
+ */
+function isRepository({ before, found, after }: EditInLine): boolean {
   const whole = (/[\w./\\~$}-]*$/.exec(before)?.[0] ?? '') + found + (/^(?:\.?[\w/-])*/.exec(after)?.[0] ?? '');
   const parts = /^(\w[\w-]*)\/(\w[\w.-]*)$/.exec(whole)?.slice(1);
   return parts !== undefined && !FILE_NAME.test(whole) && !parts.some((part) => USUAL_FOLDER.test(part));
 }
 
-/** The author's rewrite gives one whole address for another. */
-function rewritesAddress({ found, after, replacement }: Spot): boolean {
-  return HAS_JOINT.test(found) && HAS_JOINT.test(replacement) && !/^\.?[\w-]/.test(after);
+/** Whether the author's rewrite replaces one whole address with another, as `ravensgate.io: example.com` does. */
+function rewritesAddress({ found, after, replacement }: EditInLine): boolean {
+  return LOOKS_LIKE_ADDRESS.test(found) && LOOKS_LIKE_ADDRESS.test(replacement) && !/^\.?[\w-]/.test(after);
 }
 
-/** Whether the new wording is read as the old was: one name for one name, and words only where words were. */
-function fitsRegion(spot: Spot): boolean {
-  const { region, isInUse, before, found, after, replacement } = spot;
+/** Whether the replacement fits the syntax here: a name must stay a single name, and words may only replace words. */
+function fitsRegion(edit: EditInLine): boolean {
+  const { region, isInScriptCode, before, found, after, replacement } = edit;
   const isPlain = region === 'prose' || region === 'data' || /^[\p{L}\p{N}][\p{L}\p{N} _.@/-]*$/u.test(replacement);
-  if (isInSentence(spot)) return isPlain;
+  if (isInSentence(edit)) return isPlain;
   const isWholeScalar = /(?:^|["'[,:]|- )\s*$/.test(before) && /^\s*(?:$|["'\],:#])/.test(after);
   if (region === 'data' && isWholeScalar) return true;
   if (!isPlain || /\s/.test(replacement)) return false;
-  const name = widened(spot, found, NAME);
+  const name = widened(edit, found, NAME);
   const isVariable = /^[A-Z\d]+(?:_[A-Z\d]+)+$/.test(name) && /^[A-Z]\w*$/.test(replacement);
-  // Any other name in code may belong to a library or to the language.
+  // Only names like ENV_VARIABLE are changed in code. Any other may belong to a library or to the language.
   if (isVariable || region === 'code') return isVariable;
-  const isPath = /[/\\]$/.test(before) || /^[\w-]*[./\\]\w/.test(after) || rewritesAddress(spot);
+  const isPath = /[/\\]$/.test(before) || /^[\w-]*[./\\]\w/.test(after) || rewritesAddress(edit);
   if (isPath || region === 'prose') return true;
-  // In a script, a name that is no path may be a key or an argument that another program expects.
-  return !isInUse && (name.includes('-') || !replacement.includes('-'));
+  // In a script, a name that is not a path may be a key or an argument that another program expects.
+  return !isInScriptCode && (name.includes('-') || !replacement.includes('-'));
 }
 
-function wordingObstacle(spot: Spot): Obstacle | undefined {
-  if (spot.region === 'code' && !fitsRegion(spot)) return 'name';
-  if (isInAddress(spot) && !rewritesAddress(spot)) return 'address';
-  return fitsRegion(spot) && (!isRepository(spot) || rewritesAddress(spot)) ? undefined : 'name';
+function wordingObstacle(edit: EditInLine): Obstacle | undefined {
+  if (edit.region === 'code' && !fitsRegion(edit)) return 'name';
+  if (isInAddress(edit) && !rewritesAddress(edit)) return 'address';
+  return fitsRegion(edit) && (!isRepository(edit) || rewritesAddress(edit)) ? undefined : 'name';
 }
 
 const CREDIT = /copyright|©|\(c\)|\b(?:authors?|maintainers?|(?:created|made|written) by)\b/i;
 
-/** Until the author says otherwise, a login outside a path may be the name of a product or a public account. */
-function isMention(spot: Spot, { repeats }: Place): boolean {
-  return spot.found === repeats && isAlone(spot) && (spot.region === 'prose' || spot.region === 'comment');
+/**
+ * Whether a login appears as a plain word in prose or a comment. Anywhere else it may be the name of a product or a
+ * public account, so it is only replaced once the author says that it is private.
+ */
+function isMention(edit: EditInLine, { repeats }: Place): boolean {
+  return edit.found === repeats && isAlone(edit) && (edit.region === 'prose' || edit.region === 'comment');
 }
 
-function valueObstacle(spot: Spot, place: Place, file: JudgedFile): Obstacle | undefined {
-  const { region, isInUse, found, after, replacement } = spot;
-  if (CATALOGUE[place.code].invisible) return isInUse ? 'in-use' : undefined;
+function valueObstacle(edit: EditInLine, place: Place, file: JudgedFile): Obstacle | undefined {
+  const { region, isInScriptCode, found, after, replacement } = edit;
+  if (CATALOGUE[place.code].invisible) return isInScriptCode ? 'in-use' : undefined;
   const isName = (text: string): boolean => /^[A-Za-z_]\w*$/.test(text);
   if (region === 'code' && isSourceCode(file.path) && !(isName(replacement) && /^[A-Za-z_]/.test(found))) return 'name';
-  // A reserved address is no network of that size.
+  // An address range such as 10.1.2.0/24 is left, because a single reserved address cannot replace a network.
   if (/^[\d.]+$/.test(replacement) && /^\/\d{1,2}\b/.test(after)) return 'no-placeholder';
-  // The rest of a longer host name would follow the placeholder, and make it somebody else's.
+  // If the value is the start of a longer host name, the placeholder plus the rest could be somebody else's host.
   if (replacement.includes('.')) return /^[-.]?\w/.test(after) ? 'address' : undefined;
-  // Scripts carry the public keys of services that they call. Passwords are never meant for everyone.
+  // A key in a script may be the public key of a service that the script calls. A password is never public.
   const mayBePublic = place.doubtful && (place.code === 'secret/jwt' || place.code === 'secret/literal');
-  return isInUse && mayBePublic && !followsPasswordName(file.text, place.start) ? 'in-use' : undefined;
+  return isInScriptCode && mayBePublic && !followsPasswordName(file.text, place.start) ? 'in-use' : undefined;
 }
 
 interface JudgedFile {
@@ -136,41 +144,41 @@ interface JudgedFile {
   text: string;
 }
 
-function obstacleTo(spot: Spot, place: Place | undefined, file: JudgedFile): Obstacle | undefined {
-  if (!place) return wordingObstacle(spot);
-  if (!isListedWording(place.code) && !place.isLooseLogin) return valueObstacle(spot, place, file);
-  if (LEGAL_FILE.test(baseName(file.path)) || CREDIT.test(spot.before)) return 'credit';
-  const isMisplaced = spot.region === 'code' || (place.doubtful && !isMention(spot, place));
-  return wordingObstacle(spot) ?? (isMisplaced ? 'name' : undefined);
+function obstacleTo(edit: EditInLine, place: Place | undefined, file: JudgedFile): Obstacle | undefined {
+  if (!place) return wordingObstacle(edit);
+  if (!isListedWording(place.code) && !place.isLoginOutsidePath) return valueObstacle(edit, place, file);
+  if (LEGAL_FILE.test(baseName(file.path)) || CREDIT.test(edit.before)) return 'credit';
+  const isMisplaced = edit.region === 'code' || (place.doubtful && !isMention(edit, place));
+  return wordingObstacle(edit) ?? (isMisplaced ? 'name' : undefined);
 }
 
-/** In a script, two names that became one would be one variable or one key. */
-function mergeTest(text: string): (spot: Spot) => boolean {
+/** Tests whether an edit would make two names in a script equal, which would merge two variables or two keys. */
+function mergeTest(text: string): (edit: EditInLine) => boolean {
   let present: Set<string> | undefined;
   const sources = new Map<string, string | undefined>();
-  return (spot) => {
+  return (edit) => {
     present ??= new Set(text.match(/[\p{L}\p{N}_-]+/gu));
-    const [from, to] = [widened(spot, spot.found, NAME), widened(spot, spot.replacement, NAME)];
+    const [from, to] = [widened(edit, edit.found, NAME), widened(edit, edit.replacement, NAME)];
     if (!sources.has(to)) sources.set(to, present.has(to) ? undefined : from);
     return sources.get(to) !== from;
   };
 }
 
-/** Judges the edits of one text, which must come in order. */
+/** Returns a function that decides whether an edit to this text is safe. Pass it the edits in order of position. */
 export function editJudge(path: string, text: string): (proposal: Proposal) => Verdict {
   const isScript = programIn(path, text) !== undefined;
   const [regionAt, merges] = [regionsOf(path, text), mergeTest(text)];
   return ({ start, end, text: replacement, place }) => {
-    const [before, after] = [lineBefore(text, start, REACH), lineAfter(text, end, REACH)];
+    const [before, after] = [lineBefore(text, start, CONTEXT_LENGTH), lineAfter(text, end, CONTEXT_LENGTH)];
     const region = regionAt(start);
-    const isInUse = isScript && region !== 'comment';
-    const spot = { region, isInUse, before, found: text.slice(start, end), after, replacement };
-    const obstacle = obstacleTo(spot, place, { path, text });
-    const isName = (!place || isListedWording(place.code)) && obstacle !== 'address' && !isInSentence(spot);
+    const isInScriptCode = isScript && region !== 'comment';
+    const edit = { region, isInScriptCode, before, found: text.slice(start, end), after, replacement };
+    const obstacle = obstacleTo(edit, place, { path, text });
+    const isName = (!place || isListedWording(place.code)) && obstacle !== 'address' && !isInSentence(edit);
     return {
-      obstacle: obstacle ?? (isName && isInUse && merges(spot) ? 'name' : undefined),
-      names: isName ? [widened(spot, spot.found, NAME), widened(spot, spot.found, DOTTED)] : [],
-      isInUse,
+      obstacle: obstacle ?? (isName && isInScriptCode && merges(edit) ? 'name' : undefined),
+      names: isName ? [widened(edit, edit.found, NAME), widened(edit, edit.found, DOTTED)] : [],
+      isInScriptCode,
     };
   };
 }

@@ -14,25 +14,25 @@ interface Scalar extends Range {
 }
 
 interface Syntax {
-  /** The structure without the values, which no edit may change. Undefined if the text does not parse. */
+  /** A summary of the structure without the values. No edit may change it. Undefined if the text does not parse. */
   outline(text: string): string | undefined;
   scalars(text: string): Scalar[];
 }
 
 const parseJson = (text: string): unknown => attempt(() => JSON.parse(text));
 
-/** The size of each list and mapping. Two keys that became one show as a smaller mapping. */
+/** Lists the size of each list and mapping. If an edit merges two keys, a mapping becomes smaller. */
 function outlineOf(data: unknown): string | undefined {
   if (data === undefined) return undefined;
   const sizes: string[] = [];
-  // Aliases in YAML can lead to one collection many times.
+  // A set is used because YAML aliases can refer to the same collection many times.
   const collections = new Set<unknown>([[data]]);
   for (const collection of collections) {
     const members = Object.values(collection as object);
     sizes.push(`${Array.isArray(collection) ? '[' : '{'}${members.length}`);
     for (const member of members) if (typeof member === 'object' && member !== null) collections.add(member);
   }
-  // Keys that are numbers are listed first, so an edit may change the order.
+  // The sizes are sorted because JavaScript lists numeric keys first, so editing a key may change the order.
   return sizes.sort().join('');
 }
 
@@ -59,7 +59,7 @@ const YAML_SYNTAX: Syntax = {
   outline(text) {
     const { fault, value } = readYaml(text, { lastKeyWins: true });
     if (!fault) return outlineOf(value ?? null);
-    // Several documents, or a tag of some other tool, can be parsed but not loaded.
+    // A file with several documents, or with another tool's tags, cannot be loaded. Its scalars can still be counted.
     const scalars = scalarRanges(text);
     return scalars && `${scalars.length} scalars`;
   },
@@ -85,7 +85,7 @@ const SYNTAXES: Record<Format, Syntax> = {
   toml: { outline: (text) => outlineOf(attempt(() => parseToml(text))), scalars: () => [] },
 };
 
-/** The brackets, separators and unpaired quotes that lie outside a script's strings and comments. */
+/** The brackets, separators and unpaired quotes of a script, outside its strings and comments. */
 function outlineOfScript(path: string, text: string): string | undefined {
   const program = programIn(path, text);
   if (!program || program.language === 'other') return undefined;
@@ -102,7 +102,7 @@ function syntaxOf(path: string): Syntax {
   return format ? SYNTAXES[format] : { outline: (text) => outlineOfScript(path, text), scalars: () => [] };
 }
 
-/** The scalar with its edits made, escaped or newly quoted as its place demands. */
+/** Applies the edits to one scalar, and adds the escapes or quotes that the new text needs. */
 function editedScalar(text: string, scalar: Scalar, edits: readonly Edit[]): string {
   const escaped = (escapeText: (raw: string) => string): string =>
     applyEdits(
@@ -128,12 +128,15 @@ function fittedToScalars(text: string, edits: readonly Edit[], scalars: readonly
     const scalar = scalarAfter(edit.start);
     return scalar && scalar.start <= edit.start && edit.end <= scalar.end ? scalar : edit;
   });
-  return Array.from(groups, ([holder, held]) =>
-    'quoting' in holder ? { ...holder, text: editedScalar(text, holder, held) } : holder,
+  return Array.from(groups, ([container, inside]) =>
+    'quoting' in container ? { ...container, text: editedScalar(text, container, inside) } : container,
   );
 }
 
-/** Undefined if the edits would change the structure of a file that parses now. */
+/**
+ * Applies the edits, quoting them where JSON or YAML needs it. Returns undefined if they would change the structure of
+ * a file that parsed before.
+ */
 export function applyKeepingSyntax(text: string, path: string, edits: readonly Edit[]): string | undefined {
   const { outline, scalars } = syntaxOf(path);
   const [edited, before] = [applyEdits(text, fittedToScalars(text, edits, scalars(text))), outline(text)];

@@ -13,7 +13,7 @@ import { listOf } from '../../hermes/runtime.js';
 import { idOf, type Job, paused, readJobs, skillsOf } from '../../release/install/jobs.js';
 import { JOBS, type Profile } from './read-profile.js';
 
-/** Undefined for a file that is not a list of jobs. */
+/** Parses a jobs file. Returns undefined if it is not a list of jobs. */
 export function jobsIn(bytes: Buffer | undefined): Job[] | undefined {
   return attempt(() => readJobs(bytes, JOBS).jobs);
 }
@@ -24,13 +24,16 @@ export function jobsFile(jobs: readonly Job[]): PackFile {
 
 const ABSOLUTE_SCRIPTS_FOLDER = /^(?:[~/]|[a-z]:).*?[\\/]scripts[\\/]/i;
 
-/** A job as anyone can run it: paused, with no history, chat or folder of its owner's, and its keys in one order. */
+/**
+ * Makes a cron job fit to share: it is paused, and loses its run history and its owner's chat ids and working folder.
+ * The keys are sorted so that two copies of a job can be compared.
+ */
 export function portableJob(job: Job): Job {
   const { id, name, workdir: _, ...rest } = paused(idOf(job), job);
   const targets = listOf(job.deliver).flatMap((each) => String(each ?? '').split(','));
   const fields = Object.entries({
     ...rest,
-    // Without an id, a platform's name means the operator's own home channel.
+    // Given a platform with no chat id, Hermes delivers to the operator's own home channel (cron/scheduler.py).
     deliver: [...new Set(targets.map((target) => target.replace(/:.*/s, '').trim()))].join() || 'local',
     script: typeof job.script === 'string' && job.script.replace(ABSOLUTE_SCRIPTS_FOLDER, ''),
     repeat: valueAt(job.repeat, 'times') && rest.repeat,
@@ -41,7 +44,10 @@ export function portableJob(job: Job): Job {
   return { id, name: wholeWords(name, job.prompt) || id, ...Object.fromEntries(fields), enabled: false };
 }
 
-/** Hermes names a job by the first 50 characters of its prompt, and no scan would know half of a password. */
+/**
+ * Removes a word that was cut in half at the end of a job's name. Hermes names a job after the first 50 characters of
+ * its prompt (cron/jobs.py), and the scrub would not recognise half of a password.
+ */
 function wholeWords(name: unknown, prompt: unknown): unknown {
   if (typeof name !== 'string' || typeof prompt !== 'string' || [...name].length !== 50) return name;
   const isCut = prompt.startsWith(name) && /\S/.test(prompt.charAt(name.length));
@@ -56,10 +62,10 @@ export interface ChosenJobs {
 
 const UNREADABLE = {
   message: "the profile's file is not a JSON list of jobs, so no job was copied",
-  hint: 'Mend it in the profile, then run `pack sync`.',
+  hint: 'Correct the file in the profile, then run `pack sync`.',
 };
 
-/** The profile's jobs that suit a pack which lacks the `missing` skills. */
+/** Chooses the jobs to copy. A job is left out if it runs only once, or needs one of the skills in `missing`. */
 export function chooseJobs({ tree }: Profile, missing: readonly ProfileSkill[]): ChosenJobs {
   const all = jobsIn(tree.get(JOBS)?.bytes);
   const names = new Set(missing.flatMap(({ name, folder }) => [name, posix.basename(folder)]));
@@ -80,7 +86,10 @@ export function chooseJobs({ tree }: Profile, missing: readonly ProfileSkill[]):
   };
 }
 
-/** The files of scripts/ that a job runs, or that a prompt or one of the `texts` gives the path of, with their modules. */
+/**
+ * Finds the files in scripts/ that a job runs, or whose path appears in a job's prompt or in one of `texts`. The Python
+ * modules that they import are included.
+ */
 export function namedScripts(tree: FileTree, jobs: readonly Job[], texts: readonly PackFile[]): PackFile[] {
   const prose = [...jobs.map(({ prompt }) => String(prompt)), ...texts.map(({ bytes }) => textOf(bytes))];
   const paths = new Set([
@@ -95,7 +104,7 @@ export function namedScripts(tree: FileTree, jobs: readonly Job[], texts: readon
   return scripts.filter((file) => needed.has(file));
 }
 
-/** The scripts, and the Python modules and packages among `all` that they import, directly or not. */
+/** Returns `scripts` and every Python module or package in `all` that they import, directly or indirectly. */
 function withModules(scripts: readonly PackFile[], all: readonly PackFile[]): Set<PackFile> {
   const isPython = ({ path }: PackFile): boolean => path.endsWith('.py');
   const names = all.filter(isPython).flatMap((file) => lineage(file.path.slice(0, -3)).map((name) => ({ name, file })));
@@ -112,7 +121,7 @@ function withModules(scripts: readonly PackFile[], all: readonly PackFile[]): Se
   return needed;
 }
 
-/** The first part of each name that Python code imports. */
+/** The top-level name of each module that the Python code imports, such as `os` for `import os.path`. */
 function importsOf(code: string): string[] {
   const statements = code.matchAll(/^[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., \t]+))/gm);
   return [...statements].flatMap(
@@ -120,10 +129,10 @@ function importsOf(code: string): string[] {
   );
 }
 
-/** What a hook writes beside its code as it runs. */
+/** Logs and databases that a hook may write next to its code while it runs. */
 const HOOK_OUTPUT = /\.(?:log(?:\.\d+)?|jsonl|ndjson|db|sqlite3?)(?:-wal|-shm)?$/i;
 
-/** The files of each hook, by its folder. */
+/** The files of each hook, keyed by its folder. A hook is a folder with a HOOK.yaml (Hermes's gateway/hooks.py). */
 export function hooksIn(tree: FileTree): Map<string, PackFile[]> {
   const files = tree.under('hooks').filter(({ path }) => !unwantedPart(path) && !HOOK_OUTPUT.test(path));
   const folders = groupBy(files, ({ path }) => path.split('/', 2).join('/'));

@@ -10,24 +10,29 @@ import { CONFIG, JOBS, type Profile } from './read-profile.js';
 
 export const EDITED = 'edited for this agent';
 
-/** Hermes puts its bundled skills into every profile anyway. */
+/**
+ * An unchanged bundled skill is not worth copying, because Hermes installs it in every profile (tools/skills_sync.py).
+ */
 export function isWorthSharing({ origin }: ProfileSkill): boolean {
   return !origin?.bundled || origin.changed === true;
 }
 
 /** The skills that `--skill` names, by name, folder or category. */
 export function namedSkills(skills: readonly ProfileSkill[], names: readonly string[]): ProfileSkill[] {
-  const answersTo = (typed: string, { name, folder }: ProfileSkill): boolean => {
+  const isNamedBy = (typed: string, { name, folder }: ProfileSkill): boolean => {
     const path = `skills/${typed.replace(/^skills\/|\/$/g, '')}/`;
     return typed === name || typed === baseName(folder) || `${folder}/`.startsWith(path);
   };
-  const unknown = names.find((typed) => !skills.some((skill) => answersTo(typed, skill)));
-  if (unknown === undefined) return skills.filter((skill) => names.some((typed) => answersTo(typed, skill)));
+  const unknown = names.find((typed) => !skills.some((skill) => isNamedBy(typed, skill)));
+  if (unknown === undefined) return skills.filter((skill) => names.some((typed) => isNamedBy(typed, skill)));
   const known = skills.map(({ name }) => name);
   throw new PackError('usage', `the profile has no skill named "${unknown}"${didYouMean(unknown, known)}`);
 }
 
-/** A vendor entry with no licence and no copyright holder, which blocks the build until the author has looked them up. */
+/**
+ * Starts a `vendor` entry for a third-party skill. It has no licence and no copyright holder, so it blocks the build
+ * until the author has looked them up.
+ */
 export function provenanceStub(path: string, origin: SkillOrigin, edited: boolean): VendorReference {
   const source = origin.from === 'hermes' ? HERMES_SOURCE : origin.identifier;
   const isModified = edited || origin.changed !== false;
@@ -42,7 +47,9 @@ export function provenanceStub(path: string, origin: SkillOrigin, edited: boolea
 const BUNDLED_REASON = 'bundled with Hermes, and unchanged';
 const CATEGORY_REASON = 'bundled or unused category';
 
-/** All of the profile that was not copied, by its outermost folder, each with its reason. */
+/**
+ * Lists everything in the profile that was not copied, with the reason. A folder that is left out whole is listed once.
+ */
 export function leftBehind(profile: Profile, copied: ReadonlySet<string>, chosen: readonly ProfileSkill[]): LeftOut[] {
   const skipped = profile.skills.filter((skill) => !chosen.includes(skill));
   const reasons = new Map(skipped.map((skill) => [`${skill.folder}/`, skillReason(skill)]));
@@ -58,7 +65,9 @@ export function leftBehind(profile: Profile, copied: ReadonlySet<string>, chosen
 
 function skillReason(skill: ProfileSkill): string {
   if (isWorthSharing(skill)) return 'not chosen';
-  return skill.origin?.changed === false ? BUNDLED_REASON : 'bundled with Hermes; if you changed it, --skill takes it';
+  return skill.origin?.changed === false
+    ? BUNDLED_REASON
+    : 'bundled with Hermes; if you changed it, add it with --skill';
 }
 
 function outermost(path: string): [path: string, reason: string] {

@@ -20,20 +20,23 @@ export const TEMPLATE_PATH = 'config/config.template.yaml';
 
 export interface ConfigTemplate {
   text: string;
-  /** Every variable that it uses. */
+  /** Every environment variable that the template refers to. */
   variables: EnvRequirement[];
   leftOut: LeftOut[];
 }
 
 const HEADING = '# Copy this file to config.yaml in your profile, and set each variable in the .env beside it.\n\n';
-// What the owner has seen or approved is no setting for anyone else.
+// These keys record what the profile's owner has already seen or approved, so they must not reach other users.
 const STATE_KEYS = ['onboarding', 'command_allowlist', 'hooks_auto_accept'];
 const HOME_FOLDER = /(?<![^\s"'=:])(?:\/home\/[\w.-]+|\/Users\/[\w.-]+|[A-Za-z]:\\Users\\[\w. -]+)(?=[\\/]|$)/g;
 const SET_BY_THE_SYSTEM = /^(?:HOME|USER|PATH|PWD|SHELL|LANG|TMPDIR|TEMP|USERPROFILE|(?:LOCAL)?APPDATA|HERMES_HOME)$/;
 
 /**
- * Turns the profile's config into a template. `envNames` gives the name that its .env has for a value.
- * A variable of the `earlier` template keeps its place, or one server would be handed the secret set for another.
+ * Turns the profile's config.yaml into a template that can be shared, with a `${VARIABLE}` for each private value.
+ *
+ * `envNames` maps a value to the variable that holds it in the profile's .env. `earlier` is the template that the pack
+ * has now. Each of its variables stays with the same setting, because otherwise one server could be sent the secret
+ * that a user had set for another.
  */
 export function configTemplate(
   config: Document,
@@ -46,7 +49,7 @@ export function configTemplate(
   const variables = new Variables(envNames, scanner, settingsOf(earlier?.contents));
   for (const setting of settings) variables.noteUses(setting);
   for (const setting of settings) {
-    const value = generalised(setting, scanner, variables);
+    const value = withVariables(setting, scanner, variables);
     if (value !== setting.node.value) Object.assign(setting.node, { value, type: undefined });
   }
   return {
@@ -68,7 +71,10 @@ function spansAfter(context: string, value: string, scanner: Scanner): Span[] {
     .filter(({ start }) => start >= 0);
 }
 
-/** Hermes expands no variables in keys, so an entry whose key is an id or an address has to go. */
+/**
+ * Removes the owner's state, and each entry whose key is a private id or address. Such a key cannot become a variable,
+ * because Hermes only expands variables in values (`_expand_env_vars` in hermes_cli/config.py).
+ */
 function dropEntries(config: Document, scanner: Scanner): LeftOut[] {
   const leftOut: LeftOut[] = [];
   const isId = (key: string): boolean =>
@@ -88,7 +94,7 @@ function dropEntries(config: Document, scanner: Scanner): LeftOut[] {
   return leftOut;
 }
 
-function generalised(setting: Setting, scanner: Scanner, variables: Variables): string {
+function withVariables(setting: Setting, scanner: Scanner, variables: Variables): string {
   const value = setting.node.value.replace(HOME_FOLDER, (home) =>
     home.startsWith('/') ? '${HOME}' : '${USERPROFILE}',
   );
@@ -96,11 +102,11 @@ function generalised(setting: Setting, scanner: Scanner, variables: Variables): 
     const scheme = /^(?:Bearer|Basic|Token) /.exec(value)?.[0] ?? '';
     return scheme + variables.reference(setting, value.slice(scheme.length));
   }
-  // The key, or the command that an argument belongs to, helps the scanner to judge the value.
+  // The scanner judges a value better if it also sees the key, or the command line that the argument is part of.
   const byKey = spansAfter(`${setting.keys.at(-1)}: `, value, scanner);
   const spans = byKey.length === 0 && setting.commandLine ? spansAfter(setting.commandLine, value, scanner) : byKey;
   if (spans.length > 0 && !/\s|\$\{|^-|^\w+=/.test(value)) return variables.reference(setting, value);
-  // In prose, who is named is for the author to reword; it stays among the findings.
+  // In a sentence, only secrets become variables. A person's name stays a finding, for the author to reword.
   const secrets = spans.filter(({ code }) => CATALOGUE[code].leak === 'secret' || !/\s/.test(value));
   return applyEdits(
     value,
@@ -111,23 +117,26 @@ function generalised(setting: Setting, scanner: Scanner, variables: Variables): 
   );
 }
 
-/** In "--token=x" or "PGPASSWORD=x", the word before the value says more than the setting's own key. */
+/** In "--token=x" or "PGPASSWORD=x", the word before the value makes a better variable name than the setting's key. */
 function namedInline(setting: Setting, before: string): Setting {
   const name = /(\w[\w-]*)(?:=|: (?:\w+ )?)$/.exec(before.slice(-80))?.[1] ?? '';
   return isSecretKey(name) ? { ...setting, keys: [...setting.keys.slice(0, -1), name] } : setting;
 }
 
-/** Those that a user must set. */
+/** The `${VARIABLES}` in a text that a user has to set. Those that the system sets, such as HOME, are left out. */
 export function variablesIn(text: string): string[] {
   const names = Array.from(text.matchAll(/\$\{(?:env:)?([A-Za-z_]\w*)\}/g), ([, name = '']) => name);
   return names.filter((name) => !SET_BY_THE_SYSTEM.test(name));
 }
 
-function placeOf({ keys }: Setting): string {
+function keyPathOf({ keys }: Setting): string {
   return JSON.stringify(keys);
 }
 
-/** Names a variable after its place, or as the profile's .env does. */
+/**
+ * Names and collects a template's variables. A secret keeps the name that it has in the profile's .env. Any other name
+ * is made from the setting's keys.
+ */
 class Variables {
   readonly #byName = new Map<string, EnvRequirement>();
   readonly #byValue: Map<string, string>;
@@ -136,7 +145,7 @@ class Variables {
   readonly #reserved: Set<string>;
 
   constructor(envNames: ReadonlyMap<string, string>, scanner: Scanner, earlier: readonly Setting[]) {
-    const places = [...groupBy(earlier, placeOf)];
+    const places = [...groupBy(earlier, keyPathOf)];
     this.#earlier = new Map(
       places.map(([place, some]) => [place, some.flatMap(({ node }) => variablesIn(node.value))]),
     );
@@ -157,7 +166,7 @@ class Variables {
   }
 
   reference(setting: Setting, value: string): string {
-    // Two settings may hold one id or host by chance; one secret, never.
+    // Only secrets share a variable. Two settings may hold the same id or host by chance, but not the same secret.
     const known = holdsSecret(setting) ? this.#byValue.get(value) : undefined;
     const name = known ?? this.#unusedName(setting);
     this.#byValue.set(value, name);
@@ -175,7 +184,7 @@ class Variables {
   }
 
   #unusedName(setting: Setting): string {
-    const earlier = this.#earlier.get(placeOf(setting))?.find((name) => !this.#byName.has(name));
+    const earlier = this.#earlier.get(keyPathOf(setting))?.find((name) => !this.#byName.has(name));
     if (earlier) return earlier;
     const keys = this.#publicKeys(setting).filter(
       (key) => !/^(?:mcp_servers|env|headers|args|extra|platforms)$/.test(key),

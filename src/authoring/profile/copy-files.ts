@@ -16,7 +16,7 @@ export interface CopiedFiles {
 const REPLACED = {
   severity: 'warning',
   message: 'a credential of the profile was here, and the copy has a placeholder',
-  hint: 'Have it read from the environment, in the profile too.',
+  hint: 'Change the file to read the value from an environment variable, both in the pack and in the profile.',
 } as const;
 const WITHHELD = {
   severity: 'warning',
@@ -24,7 +24,10 @@ const WITHHELD = {
   hint: 'If the agent needs the file, take the credential out of it and run `pack sync`.',
 } as const;
 
-/** Byte for byte, but for the profile's credentials. Each file is noted in `state`. */
+/**
+ * Copies files unchanged, except that the profile's credentials are replaced with placeholders. A file is not copied if
+ * a credential in it cannot be replaced. Each file is recorded in `state` for later syncs.
+ */
 export function copyFiles(
   sources: readonly PackFile[],
   scanner: Scanner,
@@ -63,11 +66,15 @@ function credentialFindings(file: PackFile, scanner: Scanner): RawFinding[] {
   return scanner.scanFile(file).findings.filter(({ code }) => code === 'secret/known-credential');
 }
 
+/** Rules that apply the private list's rewrites and insert no placeholders. */
 export function rewritesOnly(path: string, scanner: Scanner, rewriter: Rewriter): FixRules {
   return { rewriter, findSpans: (text) => scanner.findSpans(text, path), replaces: () => false };
 }
 
-/** The copy has no .env, so no later scrub could know these values: they must not reach it. */
+/**
+ * Replaces the profile's credentials in a file. This has to happen during the copy: the pack has no .env, so a scrub on
+ * another machine could not recognise these values.
+ */
 export function withoutCredentials(file: PackFile, rules: FixRules, credentials: readonly string[]): PackFile {
   const replaces: FixRules['replaces'] = ({ code }, value) =>
     code === 'secret/known-credential' || credentials.some((credential) => value.includes(credential));

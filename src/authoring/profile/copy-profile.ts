@@ -24,7 +24,7 @@ import { ownersNames, profileCredentials, recoverySecrets } from './profile-know
 import { type ProfileTerms, profileTerms, settingIn } from './profile-terms.js';
 import { ABOUT, CONFIG, DISTRIBUTION, type Profile, readProfile, SOUL } from './read-profile.js';
 
-/** What `pack init --from` adds to a starter. */
+/** What `pack init --from` adds to the starter files of a new pack. */
 export interface ProfileCopy {
   files: PackFile[];
   skills: ProfileSkill[];
@@ -36,11 +36,14 @@ export interface ProfileCopy {
   findings: RawFinding[];
   credentials: string[];
   scanner: Scanner;
-  /** Call it once the pack exists, so that later builds know the profile's credentials too. */
+  /** Records where the profile is, so that later builds can look for its credentials. Call it once the pack exists. */
   rememberFor(pack: string): void;
 }
 
-/** `published` is the pack's name and authors, which must not become private terms. */
+/**
+ * Prepares the files of a new pack from a Hermes profile, and writes none of them. `published` holds the pack's name
+ * and authors, which are meant to be public and so must not go on the private list.
+ */
 export async function copyProfile(
   from: string,
   skillNames: readonly string[],
@@ -50,7 +53,11 @@ export async function copyProfile(
   const skills =
     skillNames.length > 0 ? namedSkills(profile.skills, skillNames) : profile.skills.filter(isWorthSharing);
   const legal = profileTerms(profile, skills);
-  const content = [...ownSoul(profile), ...skills.flatMap(({ files }) => files), ...categoryNotes(profile, skills)];
+  const content = [
+    ...ownSoul(profile),
+    ...skills.flatMap(({ files }) => files),
+    ...categoryDescriptions(profile, skills),
+  ];
   const automation = automationOf(profile, skills);
   const sources = [...content, ...automation.files, ...legal.files];
   const credentials = await profileCredentials(profile);
@@ -61,7 +68,7 @@ export async function copyProfile(
   const state = new SyncState(recoverySecrets(profile));
   const { copies, findings } = copyFiles(sources, scanner, credentials, state);
   const settings = copySettings(profile, scanner);
-  noteServers(state, settings);
+  recordServers(state, settings);
   const variables = [...neededVariables(profile, copies, scanner), ...settings.env];
   const isEdited = (folder: string): boolean => findings.some(({ path }) => isUnder(path, folder));
   return {
@@ -81,14 +88,20 @@ export async function copyProfile(
       ...automation.leftOut,
       ...settings.leftOut,
     ],
-    findings: [...profile.findings, ...findings, ...automation.findings, ...settings.findings, ...cautions(profile)],
+    findings: [
+      ...profile.findings,
+      ...findings,
+      ...automation.findings,
+      ...settings.findings,
+      ...profileWarnings(profile),
+    ],
     credentials,
     scanner,
     rememberFor: (pack) => void (profile.folder && rememberSourceProfile(pack, profile.folder)),
   };
 }
 
-/** The jobs and hooks, and the scripts that they or the config name. */
+/** The jobs and hooks to copy, and the scripts that they or the config refer to. */
 function automationOf(
   profile: Profile,
   chosen: readonly ProfileSkill[],
@@ -104,7 +117,7 @@ function automationOf(
   return { files: [...(jobs.length > 0 ? [jobsFile(jobs)] : []), ...hooks, ...scripts], leftOut, findings };
 }
 
-function noteServers(state: SyncState, { template, serverDigests }: CopiedSettings): void {
+function recordServers(state: SyncState, { template, serverDigests }: CopiedSettings): void {
   state.set(SERVERS_SYNCED.path, SERVERS_SYNCED.entry);
   for (const { path, bytes } of (template && entriesOf(template.path, template.bytes)) ?? [])
     state.set(path, { profile: serverDigests.get(path) ?? shortDigest(bytes), pack: shortDigest(bytes) });
@@ -115,8 +128,8 @@ function ownSoul({ tree }: Profile): PackFile[] {
   return soul && textOf(soul.bytes).trim() !== '' ? [soul] : [];
 }
 
-/** The DESCRIPTION.md of a category, unless Hermes made the category. */
-function categoryNotes({ tree, skills }: Profile, chosen: readonly ProfileSkill[]): PackFile[] {
+/** The DESCRIPTION.md of each category that has a chosen skill, except for categories that come with Hermes. */
+function categoryDescriptions({ tree, skills }: Profile, chosen: readonly ProfileSkill[]): PackFile[] {
   const bundled = skills.filter(({ origin }) => origin?.bundled);
   const holds = (category: string, some: readonly ProfileSkill[]): boolean =>
     some.some(({ folder }) => isUnder(folder, category));
@@ -128,6 +141,7 @@ function categoryNotes({ tree, skills }: Profile, chosen: readonly ProfileSkill[
     );
 }
 
+/** The first entries for the private list: names and logins found in the profile and on this machine. */
 async function startingTerms(
   profile: Profile,
   skills: readonly ProfileSkill[],
@@ -144,23 +158,25 @@ function privateList(terms: readonly string[]): PackFile {
   return textFile(PRIVATE_FILE, render('starter/private.yaml', { terms: stringify({ terms }).trimEnd() }));
 }
 
-/** The profile's own, if nothing in it is private. */
+/** The profile's description, unless something in it is private. */
 function descriptionOf(profile: Profile, { isClean }: Scanner): string | undefined {
   const description = settingIn(profile, ABOUT, 'description') ?? settingIn(profile, DISTRIBUTION, 'description');
   return description && isClean(description) ? description : undefined;
 }
 
-// Hermes writes one such paragraph into every new profile.
-const STOCK_SOUL = /^You are Hermes Agent\b.{0,80}Nous Research.*\s*$/;
-const STOCK = {
+// Hermes writes this paragraph into every new profile (hermes_cli/default_soul.py).
+const DEFAULT_SOUL = /^You are Hermes Agent\b.{0,80}Nous Research.*\s*$/;
+const DEFAULT_SOUL_WORDING = {
   message: "the profile's SOUL is still the one that Hermes gives every profile",
   hint: 'Write one that says what this agent is for.',
 };
 
-function cautions(profile: Profile): RawFinding[] {
+function profileWarnings(profile: Profile): RawFinding[] {
   return [
     ...(ownSoul(profile).length === 0 ? [finding('source/profile-no-soul', SOUL)] : []),
-    ...(STOCK_SOUL.test(profile.tree.text(SOUL) ?? '') ? [finding('source/profile-no-soul', SOUL, STOCK)] : []),
+    ...(DEFAULT_SOUL.test(profile.tree.text(SOUL) ?? '')
+      ? [finding('source/profile-no-soul', SOUL, DEFAULT_SOUL_WORDING)]
+      : []),
     ...(profile.tree.get(DISTRIBUTION) ? [finding('source/profile-installed', '')] : []),
   ];
 }

@@ -16,17 +16,20 @@ export interface CopiedSettings {
   template: PackFile | undefined;
   /** The variables that the template uses. */
   env: EnvRequirement[];
-  /** By entry. No new secret or private term changes one, nor the number that a variable gets. */
+  /**
+   * A digest of each MCP server, keyed by its entry path, for telling whether the server changed in the profile. It
+   * does not depend on the known credentials, the private list or the number at the end of a variable's name.
+   */
   serverDigests: Map<string, string>;
   leftOut: LeftOut[];
   findings: RawFinding[];
 }
 
-/** `earlier` is the pack's template, if it has one. */
+/** Makes the config template from the profile's config.yaml. `earlier` is the pack's current template, if any. */
 export function copySettings(profile: Profile, scanner: Scanner, earlier = ''): CopiedSettings {
   const text = profile.tree.text(CONFIG) ?? '';
-  const [config, again] = [parseConfig(text), parseConfig(text)];
-  if (!config || !again)
+  const [config, secondCopy] = [parseConfig(text), parseConfig(text)];
+  if (!config || !secondCopy)
     return { template: undefined, env: [], serverDigests: new Map(), leftOut: [], findings: configFaults(text) };
   const variables = profileVariables(profile).filter(([name]) => scanner.isClean(name));
   const template = configTemplate(
@@ -35,7 +38,7 @@ export function copySettings(profile: Profile, scanner: Scanner, earlier = ''): 
     new Map(variables.map(([name, value]) => [value, name])),
     parseConfig(earlier),
   );
-  const servers = entriesOf(TEMPLATE_PATH, Buffer.from(configTemplate(again, generalScanner, new Map()).text));
+  const servers = entriesOf(TEMPLATE_PATH, Buffer.from(configTemplate(secondCopy, generalScanner, new Map()).text));
   return {
     template: textFile(TEMPLATE_PATH, template.text),
     env: template.variables,
@@ -52,7 +55,7 @@ function configFaults(text: string): RawFinding[] {
   return value === undefined && !fault ? [] : [finding('source/profile-config', CONFIG, { line: fault?.line })];
 }
 
-/** The profile's variables that the model's provider or one of the files needs. */
+/** The variables from the profile that the pack needs: the model provider's API key, and any that `files` mention. */
 export function neededVariables(profile: Profile, files: readonly PackFile[], scanner: Scanner): EnvRequirement[] {
   const provider = valueAt(settingsIn(profile.tree.get(CONFIG)?.bytes), 'model', 'provider');
   const providerKey = `${String(provider ?? '').toUpperCase()}_API_KEY`;

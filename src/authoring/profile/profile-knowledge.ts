@@ -18,7 +18,10 @@ import { CONFIG, MEMORIES, type Profile } from './read-profile.js';
 
 const SHORTEST_ISSUED_KEY = 32;
 
-/** Every secret of the profile, from its credential stores and its settings files. The run's redactor learns them. */
+/**
+ * Collects every secret in the profile's credential stores and settings files. They are also given to the redactor, so
+ * that no output of this run shows them.
+ */
 export async function profileCredentials({ stores, settings }: Profile): Promise<string[]> {
   const credentials = [...new Set([...stores.flatMap(credentialValues), ...(await settingsSecrets(settings))])];
   redactor().know(withCredentials(NO_CONTEXT, credentials));
@@ -26,8 +29,9 @@ export async function profileCredentials({ stores, settings }: Profile): Promise
 }
 
 /**
- * Values that seldom change, that the holder of the profile has, and that nobody can guess: what tells its folder from
- * every other, and its long random API keys. Each can recover the key of the sync state on a machine that lacks it.
+ * Secrets from which the key of the sync state can be recovered on a machine that does not have it. They seldom change,
+ * cannot be guessed, and are available to whoever has the profile: the identity of the profile's folder on disk, and
+ * its long random API keys.
  */
 export function recoverySecrets(profile: Profile): string[] {
   const issued = profileVariables(profile)
@@ -37,7 +41,7 @@ export function recoverySecrets(profile: Profile): string[] {
   return [...new Set([...(identity ? [identity] : []), ...issued.filter(looksRandom)])];
 }
 
-/** The variables that the profile's stores set, as name and value. */
+/** The environment variables that the profile's credential stores set, as pairs of name and value. */
 export function profileVariables({ stores }: Profile): Pair[] {
   return stores.flatMap(storePairs).filter(([name, value]) => /^[A-Z][A-Z\d_]+$/.test(name) && value !== '');
 }
@@ -48,7 +52,7 @@ const OWNERS_NAME = new RegExp(
   'gmu',
 );
 
-/** A start for the private list: the owner's name as the memories give it, and the logins in home paths. */
+/** Suggests terms for the private list: the owner's name as the agent's memories give it, and logins in home paths. */
 export function ownersNames({ tree }: Profile, copied: readonly PackFile[]): string[] {
   const memories = MEMORIES.flatMap((path) => tree.get(path) ?? []);
   const names = memories.flatMap(({ bytes }) =>
@@ -60,7 +64,7 @@ export function ownersNames({ tree }: Profile, copied: readonly PackFile[]): str
   return [...[...names, ...parts, ...logins].filter(isDistinctiveName), ...parts.filter(isUsedAsName(texts))];
 }
 
-/** "Rose" or "Sarah" could be anyone, but not where the owner's files have it and never in lower case. */
+/** A common name such as "Rose" counts only if the owner's files contain it, and never contain it in lower case. */
 function isUsedAsName(texts: readonly string[]): (word: string) => boolean {
   const words = new Set(texts.flatMap((text) => text.match(/\p{L}{3,}/gu) ?? []));
   return (word) => words.has(word) && !words.has(word.toLowerCase());

@@ -8,32 +8,35 @@ import { holdersIn } from '../../pack/recipe/distribution.js';
 import { readTerms } from '../../vendor/terms.js';
 import { DISTRIBUTION, isLegalFile, type Profile } from './read-profile.js';
 
-/** The terms that a profile came with, as a cloned repository or an installed distribution does. */
+/** The licence terms that a profile already has, for example because it was cloned or installed from a distribution. */
 export interface ProfileTerms {
-  /** The licences and notices above the chosen skills. */
+  /** The licence and notice files in the folders that contain the chosen skills. */
   files: PackFile[];
   license: string | undefined;
   holders: string[];
-  /** A copied text names the holders, so they stay named whoever the pack's authors are. */
+  /** A copied licence text names the copyright holders, so they remain named whoever the pack's authors are. */
   holdersInText: boolean;
 }
 
-/** For terms that are only named. An unlisted text is left undeclared, so that it blocks until someone has read it. */
+/**
+ * The id for a licence that the profile names without a valid SPDX id and without a text. If there is a text that is
+ * not recognised, no licence is declared, so that the build is blocked until someone has read it.
+ */
 const UNLISTED = 'LicenseRef-Upstream';
 
 export function profileTerms(profile: Profile, skills: readonly ProfileSkill[]): ProfileTerms {
   const isAbove = (folder: string): boolean => folder === '' || skills.some((skill) => isUnder(skill.folder, folder));
   const files = profile.tree.files.filter(({ path }) => isLegalFile(path) && isAbove(licensedFolder(path)));
   const atRoot = files.filter(({ path }) => folderOf(path) === '');
-  const stated = settingIn(profile, DISTRIBUTION, 'license');
-  const declared = stated && normalizeLicense(stated);
+  const named = settingIn(profile, DISTRIBUTION, 'license');
+  const declared = named && normalizeLicense(named);
   const { license, copyright } = readTerms(new Map(atRoot.map(({ path, bytes }) => [path, bytes])), declared);
   const hasText = files.some(({ path }) => licensedFolder(path) === '' && !/^notice/i.test(path));
   const holders = holdersIn(copyright);
   const author = settingIn(profile, DISTRIBUTION, 'author');
   return {
     files,
-    license: license ?? declared ?? (stated && !hasText ? UNLISTED : undefined),
+    license: license ?? declared ?? (named && !hasText ? UNLISTED : undefined),
     holders: holders.length === 0 && author ? [author] : holders,
     holdersInText: holders.length > 0,
   };

@@ -20,15 +20,15 @@ import { isSettingsFile, type SettingsFile, settingsFilesIn } from '../../scrub/
 import { credentialStoresIn, isPublicByDesign, storeText, storeTexts } from '../../scrub/local/stores.js';
 
 export interface Profile {
-  /** What may be copied, and what is only consulted. */
+  /** The files that were read: those that may be copied, and those that are only read for information. */
   tree: FileTree;
   skills: ProfileSkill[];
-  /** Every other file and folder; a folder's path ends with "/". */
+  /** The paths of the files and folders that were not read. A folder's path ends with "/". */
   unopened: string[];
   /** The text of each credential store. */
   stores: string[];
   settings: SettingsFile[];
-  /** Absent for an export. */
+  /** The profile's folder. Absent if the profile was read from an export. */
   folder?: string;
   findings: RawFinding[];
 }
@@ -43,11 +43,11 @@ const CONTENT_FOLDERS = ['skills', 'hooks', 'scripts'];
 export const DISTRIBUTION = 'distribution.yaml';
 export const ABOUT = 'profile.yaml';
 export const MEMORIES = ['memories/USER.md', 'memories/MEMORY.md', 'USER.md', 'MEMORY.md'];
-const CONSULTED = [SOUL, CONFIG, JOBS, ABOUT, DISTRIBUTION, BUNDLED_RECORD, ...INSTALLER_LOCKS, ...MEMORIES];
+const FILES_READ = [SOUL, CONFIG, JOBS, ABOUT, DISTRIBUTION, BUNDLED_RECORD, ...INSTALLER_LOCKS, ...MEMORIES];
 const WHAT_TO_GIVE =
   "Give a profile's name, its folder (~/.hermes/profiles/NAME), or what `hermes profile export` wrote.";
 
-/** Reads a profile by its folder, its export or its name, and writes nothing. */
+/** Reads a Hermes profile, given its folder, its export or its name. It never writes to the profile. */
 export async function readProfile(from: string): Promise<Profile> {
   const place = locateProfile(from);
   const contents = kindOf(place) === 'folder' ? fromFolder(place) : await fromExport(place);
@@ -61,7 +61,7 @@ export async function readProfile(from: string): Promise<Profile> {
       WHAT_TO_GIVE,
     );
   const skills = profileSkills(tree);
-  // What an unchanged third-party skill holds is its maker's sample.
+  // Settings files in an unchanged third-party skill hold that skill's sample values, and not the owner's credentials.
   const untouched = new Set(skills.filter(({ origin }) => origin?.changed === false).map(({ folder }) => folder));
   const settings = contents.settings.filter(({ path }) => !lineage(path).some((folder) => untouched.has(folder)));
   return { ...contents, skills, settings };
@@ -85,11 +85,12 @@ export function isContent(path: string): boolean {
 }
 
 function isWanted({ path, name, kind }: FolderEntry): boolean {
-  if (CONTENT_FOLDERS.includes(path) || path === 'LICENSES' || CONSULTED.includes(path)) return true;
+  if (CONTENT_FOLDERS.includes(path) || path === 'LICENSES' || FILES_READ.includes(path)) return true;
   if (kind !== 'folder' && licensedFolder(path) === '' && isLegalFile(path)) return true;
-  if (kind === 'folder' && CONSULTED.some((file) => isUnder(file, path))) return true;
+  if (kind === 'folder' && FILES_READ.some((file) => isUnder(file, path))) return true;
   if (!isContent(path) || isUnder(path, folderOf(HUB_LOCK))) return false;
-  // Hermes's hash of a skill covers its bytecode; other caches can be huge.
+  // Bytecode is read because Hermes's hash of a skill includes it (`_dir_hash` in tools/skills_sync.py). Other caches
+  // are skipped, since they can be huge.
   return kind === 'file' || name === '__pycache__' || !unwantedEntry(name, kind === 'folder', false);
 }
 
@@ -119,7 +120,7 @@ function fromFolder(root: string): Contents {
   };
 }
 
-/** An export keeps its links, which would fail a pack; here they are only left out. */
+/** Reads what `hermes profile export` wrote. Symbolic links, which are errors in a pack's archive, are only skipped. */
 async function fromExport(file: string): Promise<Contents> {
   const { tree, readable, findings } = refuseOversize(sizeOf(file)) ?? (await readArchive(readBytes(file)));
   if (!readable)

@@ -6,13 +6,13 @@ import { withCredentials } from '../../scrub/context.js';
 
 export interface CopyReview extends CommonOptions {
   privateFile?: string | undefined;
-  /** The profile's, which the pack itself cannot know. */
+  /** The profile's credentials, which cannot be learned from the pack. */
   credentials: readonly string[];
-  /** From making the copy. */
+  /** The findings that arose while copying. */
   findings: readonly RawFinding[];
 }
 
-/** What a build of the pack would find now. */
+/** Runs a build's checks on a pack that `init` or `sync` has just written, so that the author sees what would block. */
 export async function reviewCopy(
   root: string,
   { privateFile, credentials, findings, strict }: CopyReview,

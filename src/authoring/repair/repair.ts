@@ -23,18 +23,21 @@ export interface CheckFixOptions extends CheckOptions {
   dryRun?: boolean;
 }
 
-/** The findings are those that remain. */
+/** The result of `check --fix`. Its findings are those that remain after the repairs. */
 export interface CheckFixResult extends CheckResult {
   changes: ShownChange[];
   written: boolean;
-  /** The folder that holds the files as they were. */
+  /** The folder where copies of the original files were saved. */
   originals: string | null;
 }
 
-/** One repair can uncover the next: a key's type is judged only once the YAML parses. */
+/** One repair can reveal another fault. For example, the type of a value is only checked once the YAML parses. */
 const ROUNDS = 3;
 
-/** `pack check --fix`: repairs what has one right answer, after copying each original to a folder outside the source. */
+/**
+ * `pack check --fix`: repairs the faults that have exactly one correct fix. It first saves a copy of each original file
+ * in a folder outside the source.
+ */
 export async function checkFix(input: Input, options: CheckFixOptions = {}): Promise<CheckFixResult> {
   const changes: FileChange[] = [];
   const originals: (string | null)[] = [];
@@ -54,6 +57,7 @@ export async function checkFix(input: Input, options: CheckFixOptions = {}): Pro
   };
 }
 
+/** Plans the repairs for the target. In a workspace, each pack is opened and repaired as a pack of its own. */
 async function planWithMembers(target: Target, options: CheckOptions): Promise<FileChange[]> {
   const folders = new Set(memberFolders(target));
   const members = await openMembers(target, [...folders], { with: options.with });

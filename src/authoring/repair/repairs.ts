@@ -17,7 +17,7 @@ const BOM = '\ufeff';
 const withoutBom: Repair = (text) => (text.startsWith(BOM) ? text.slice(1) : text);
 const withUnixLines: Repair = (text) => text.replaceAll('\r\n', '\n');
 
-/** The findings that have one right answer. Each repair leaves alone what it is not sure of. */
+/** The repair for each finding that has exactly one correct fix. A repair that is unsure returns the text unchanged. */
 const REPAIRS: Partial<Record<Code, Repair>> = {
   'skill/byte-order-mark': withoutBom,
   'soul/blocked-character': withoutBom,
@@ -33,14 +33,14 @@ const REPAIRS: Partial<Record<Code, Repair>> = {
   'checkout/bom-script': withoutBom,
 };
 
-/** The file after the repairs for these findings of its own. */
+/** Returns a file's bytes after applying the repair for each of its findings. */
 export function repaired(bytes: Buffer, findings: readonly Finding[]): Buffer {
   const repairs = [...new Set(findings.map(({ code }) => code))].flatMap((code) => REPAIRS[code] ?? []);
   if (repairs.length === 0 || !isUtf8(bytes)) return bytes;
   return Buffer.from(repairs.reduce((text, repair) => repair(text), bytes.toString()));
 }
 
-/** The repair sees plain lines, and the file keeps its own. */
+/** Runs a repair on text with no byte order mark and with Unix line endings, then restores the file's own. */
 function inYaml(repair: Repair): Repair {
   return (text) => {
     const plain = withUnixLines(withoutBom(text));
@@ -61,7 +61,10 @@ function inFrontMatter(repair: Repair): Repair {
   };
 }
 
-/** As text, these hide the skill. Hermes ignores its other lists when they are text, so the skill works as it is. */
+/**
+ * If one of these is a string instead of a list, Hermes takes each letter for a required tool and hides the skill
+ * (agent/prompt_builder.py). Other lists are not repaired, because the skill works even when they are strings.
+ */
 const LIST_OF_NAMES = /^metadata\.hermes\.requires_tool(?:set)?s$/;
 const TEXT_FIELD = /^(?:name|description)$/;
 
@@ -71,7 +74,8 @@ const skillValue: ScalarRepair = (node, path) => {
     return /^[\w-]+(?:, *[\w-]+)*$/.test(text) && isText(text) ? `[${text}]` : undefined;
   if (TEXT_FIELD.test(path.join('.')))
     return isText(text) || plainValue(text, '1.2') === null ? undefined : `"${text}"`;
-  // "yes" and "off" may be meant as booleans; a version or a time of day is not meant as a number.
+  // Only text that starts with a digit, such as a version or a time of day, is quoted. The author may have meant "yes"
+  // or "off" as a boolean.
   return misreading(node, String(path.at(-1))) && /^\d/.test(text) ? `"${text}"` : undefined;
 };
 
@@ -79,7 +83,10 @@ function isText(typed: string): boolean {
   return typeof plainValue(typed, '1.1') === 'string' && typeof plainValue(typed, '1.2') === 'string';
 }
 
-/** These only describe a skill. Any other key, once it is spelt right, could hide it, allow tools or ask for set-up. */
+/**
+ * Keys that only describe a skill. Correcting the spelling of any other key could change what the skill does: it might
+ * hide the skill, allow tools or ask the user for set-up.
+ */
 const DESCRIPTIVE_KEYS = words('name description license compatibility version author tags related_skills category');
 
 function withKeysRespelt(yaml: string): string {
@@ -89,22 +96,25 @@ function withKeysRespelt(yaml: string): string {
     () => undefined,
     ({ text = '' }, path) => {
       if (path.length > 0 || KNOWN_KEYS.includes(text)) return undefined;
-      const meant = DESCRIPTIVE_KEYS.find((key) => !taken.has(key) && isSlip(text, key));
+      const meant = DESCRIPTIVE_KEYS.find((key) => !taken.has(key) && isTypo(text, key));
       if (meant) taken.add(meant);
       return meant;
     },
   );
 }
 
-/** Another case or separator, two letters swapped, or one letter off. A plural is another word, often another tool's key. */
-function isSlip(typed: string, key: string): boolean {
+/**
+ * Whether `typed` differs from `key` only in letter case or separator, by two swapped letters, or by one letter. A
+ * plural does not count, because it is often a real key of another tool.
+ */
+function isTypo(typed: string, key: string): boolean {
   const [a, b] = [typed, key].map((word) => word.toLowerCase().replaceAll('_', '-')) as [string, string];
   const letters = (word: string): string => [...word].sort().join('');
   if (a === `${b}s` || b === `${a}s`) return false;
   return a === b || (b.length >= 6 && distance(a, b) === 1) || (distance(a, b) === 2 && letters(a) === letters(b));
 }
 
-/** Hermes wants text in a server's arguments, variables and headers. */
+/** Quotes numbers and booleans in an MCP server's arguments, variables and headers, which must be strings. */
 const serverValue: ScalarRepair = ({ text = '' }, [top, , key, item]) =>
   top === 'mcp_servers' &&
   /^(?:args|env|headers)$/.test(String(key)) &&
@@ -114,7 +124,9 @@ const serverValue: ScalarRepair = ({ text = '' }, [top, , key, item]) =>
     ? `"${text}"`
     : undefined;
 
-/** The edits are kept only if they change nothing but an `args` that was null. */
+/**
+ * Writes `args: []` for each MCP server whose `args` is null. If the edit would change anything else, it is dropped.
+ */
 function withEmptyArgs(yaml: string): string {
   const read = (text: string): YamlDocument => readYaml(text, { lastKeyWins: true });
   const [original, lines] = [read(yaml), yaml.split('\n')];
@@ -132,9 +144,13 @@ function withEmptyArgs(yaml: string): string {
 const NULL_ARGS = /\bargs:(?: +(?:null|Null|NULL|~))?(?= *(?:$|[,}])| +#)/;
 const JSON_SCALAR = /"(?:[^"\\]|\\.)*"|(-?\d[\d.eE+-]*)/g;
 
-/** The same id for the same job on every machine, in the form of Hermes's own. */
+/**
+ * Gives each job without an id one of 12 hex digits, like those that Hermes makes (cron/jobs.py). The id is a digest of
+ * the job, so the repair gives the same result on every machine.
+ */
 function withJobIds(text: string): string {
-  // A chat's id has more digits than a number here can hold, so such numbers pass through as marked text.
+  // A chat id can have more digits than a JavaScript number holds. To keep such numbers exact, they are turned into
+  // marked strings before parsing, and turned back afterwards.
   const mark = sha256(text);
   const marked = withoutBom(text).replace(JSON_SCALAR, (token, number) =>
     number && String(Number(number)) !== number ? `"${mark}${number}"` : token,

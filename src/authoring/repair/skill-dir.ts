@@ -13,7 +13,11 @@ import { isPlaceholderLogin, withSkillDir } from '../fix/own-folder.js';
 
 type FileRepair = (path: string, bytes: Buffer, findings: readonly RawFinding[]) => Buffer;
 
-/** Writes ${HERMES_SKILL_DIR} where a SKILL.md reaches for a file of its own skill by a path that fails in a profile. */
+/**
+ * Repairs a SKILL.md that refers to a file of its own skill by a path that does not exist in a profile, such as
+ * `~/.hermes/skills/meals/run.py`. The path is made to start with ${HERMES_SKILL_DIR}. Nothing is repaired if the
+ * config sets `skills.template_vars: false`, since Hermes then leaves the variable as it is (agent/skill_commands.py).
+ */
 export function skillDirRepair(subject: Subject): FileRepair {
   if (configsIn(subject).some(({ data }) => valueAt(data, ['skills', 'template_vars']) === false))
     return (_, bytes) => bytes;
@@ -35,14 +39,15 @@ export function skillDirRepair(subject: Subject): FileRepair {
 function ownFolderRange({ typed, destination }: PathFault): { start: number; end: number }[] {
   const { kind, name, start, root, rest } = typed;
   const length = destination?.ownFolderLength;
-  // A login must stay for the scrub, which finds its repeats only while the home path gives it away.
+  // A path with a login is left for `scrub --fix`. The scrub needs the home path to recognise the login elsewhere.
   const hasLogin = kind !== 'variable' && name !== undefined && !isPlaceholderLogin(name);
-  // The folders above a skill may differ in a profile, and a quote that closes the root must not be swallowed.
+  // A path with ".." is left, because the folders above a skill may differ in a profile. So is a path where the
+  // replacement would remove a closing quote.
   const isUnsure = rest.includes('/..') || (rest.startsWith('"') && length !== root.length);
   return length === undefined || hasLogin || isUnsure ? [] : [{ start, end: start + length }];
 }
 
-/** A skill in another agent's plugin or folder has to go on working there. */
+/** Whether the skill lies in another agent's plugin or hidden folder, where it still needs that agent's variables. */
 function isAlsoForOtherHosts({ tree }: Subject, { folder }: Skill): boolean {
   const isPlugin = (above: string): boolean =>
     ['.claude-plugin', '.codex-plugin', '.cursor-plugin'].some((name) => tree.under(joinPath(above, name)).length > 0);

@@ -70,7 +70,9 @@ function syncView(result: SyncResult, pack: string, verbose: boolean): View {
       ),
       ...originalsLine(originals),
       ...(kept.length > 0 ? [`edited in the pack, and kept: ${someOf(kept, verbose)}`] : []),
-      ...(available.length > 0 ? [`in the profile only (--skill NAME adds one): ${someOf(available, verbose)}`] : []),
+      ...(available.length > 0
+        ? [`skills in the profile only (--skill NAME adds one): ${someOf(available, verbose)}`]
+        : []),
       ...driftLines(result.drift, verbose),
     ],
     next,

@@ -11,7 +11,10 @@ import { SERVERS, settingsIn } from './entries.js';
 import type { Sides } from './pair-automation.js';
 import type { SyncRules } from './plan-sync.js';
 
-/** A difference that a sync reports and leaves. It names no value, since the profile's may be a secret. */
+/**
+ * A difference between pack and profile that a sync reports but does not change. It never includes the value, because
+ * the profile's value may be a secret.
+ */
 export interface Drift {
   kind: 'setting' | 'variable';
   name: string;
@@ -33,7 +36,10 @@ export function driftedSettings({ ours, configPath, settings: { template } }: Si
   }));
 }
 
-/** Variables of the profile that the pack's `files` use undeclared, and required ones that the profile does without. */
+/**
+ * Finds the profile's variables that the pack's `files` use but pack.yaml does not declare, and the variables that
+ * pack.yaml requires but the profile does not set.
+ */
 export function driftedVariables(
   { profile, settings }: Sides,
   declared: readonly EnvRequirement[],
@@ -44,7 +50,7 @@ export function driftedVariables(
   const undeclared = neededVariables(profile, files, scanner).filter(({ name }) => !names.has(name));
   const set = [...profileVariables(profile).map(([name]) => name), ...settings.env.map(({ name }) => name)];
   const known = new Set([...set, ...set.map(rewriter.path)]);
-  // An export has no .env, so it tells nothing of what is unset.
+  // An export has no .env, so it cannot show that a variable is not set.
   const hasEnv = profile.unopened.includes('.env') || profile.tree.get('.env');
   const unset = hasEnv ? declared.filter(({ name, required }) => required !== false && !known.has(name)) : [];
   return [
@@ -53,7 +59,7 @@ export function driftedVariables(
   ];
 }
 
-/** The variables that stand in for the secrets of the servers that now arrive. */
+/** The variables to add to pack.yaml, because the MCP servers that this sync copies use them in place of secrets. */
 export function newVariables(
   { settings }: Sides,
   declared: readonly EnvRequirement[],

@@ -8,12 +8,12 @@ import { idOf, type Job } from '../../release/install/jobs.js';
 import { jobsFile, jobsIn, portableJob } from '../profile/automation.js';
 import { JOBS } from '../profile/read-profile.js';
 
-// Each job and each MCP server is synced as if it were a file, "cron/jobs.json#ID" or "config.yaml#NAME",
-// so that an edit to one never conflicts with an edit to another.
+// Each cron job and each MCP server is an "entry", which is synced as if it were a file named "cron/jobs.json#ID" or
+// "config.yaml#NAME". That way, an edit to one entry never conflicts with an edit to another in the same file.
 export const LIST_FILES: readonly string[] = [JOBS, ...SETTINGS_PATHS.configs];
 export const SERVERS = 'mcp_servers';
 
-/** The file that holds an entry; any other path is its own. */
+/** The file that holds an entry. The path of an ordinary file is returned unchanged. */
 export function fileOf(path: string): string {
   return LIST_FILES.find((file) => path.startsWith(`${file}#`)) ?? path;
 }
@@ -22,14 +22,14 @@ export function keyOf(path: string): string {
   return path.slice(fileOf(path).length + 1);
 }
 
-/** Undefined for text that is not a mapping. */
+/** Parses a YAML settings file. Returns undefined if it is not a mapping. */
 export function settingsIn(bytes: Buffer | undefined): Mapping | undefined {
   const { value, fault } = readYaml(bytes ? textOf(bytes) : '', { lastKeyWins: true });
   const settings = value ?? {};
   return !fault && isMapping(settings) ? settings : undefined;
 }
 
-/** The jobs or servers of one of the LIST_FILES, whatever its layout. Undefined if it does not parse. */
+/** Splits one of the LIST_FILES into entries, each in a fixed JSON layout. Returns undefined if it does not parse. */
 export function entriesOf(path: string, bytes: Buffer | undefined): PackFile[] | undefined {
   const entry = (key: string, data: unknown): PackFile =>
     textFile(`${path}#${key}`, `${JSON.stringify(data, null, 2)}\n`);
@@ -38,7 +38,9 @@ export function entriesOf(path: string, bytes: Buffer | undefined): PackFile[] |
   return settings && entriesAt(settings, SERVERS).map(([name, server]) => entry(name, { [name]: server }));
 }
 
-/** What is synced of a file before and after an edit to its values: each of its entries, or else the whole. */
+/**
+ * Pairs the versions from before and after an edit: entry by entry for one of the LIST_FILES, or else the whole file.
+ */
 export function editedUnits(before: PackFile, after: PackFile): [before: PackFile, after: PackFile][] {
   if (!LIST_FILES.includes(before.path)) return [[before, after]];
   const [was = [], now = []] = [before, after].map(({ bytes }) => entriesOf(before.path, bytes));

@@ -11,9 +11,10 @@ import { type FilePair, pairFiles } from './pair-files.js';
 import { isNamedIn, type SyncRules } from './plan-sync.js';
 import { SERVERS_SYNCED } from './state.js';
 
+/** The two sides of a sync. Throughout this folder, "ours" is the pack and "theirs" is the profile. */
 export interface Sides {
   ours: FileTree;
-  /** The pack's config or template, whether or not it has one yet. */
+  /** The path of the pack's config or config template. The file may not exist yet. */
   configPath: string;
   profile: Profile;
   settings: CopiedSettings;
@@ -23,7 +24,7 @@ export interface Sides {
 
 const HOOK_GONE = { message: 'the profile no longer has this hook, and the pack keeps it' };
 
-/** The jobs, MCP servers, hooks and scripts of both sides. */
+/** Matches the pack's jobs, MCP servers, hooks and scripts with those of the profile. */
 export function pairAutomation(sides: Sides, rules: SyncRules): { pairs: FilePair[]; notes: RawFinding[] } {
   const { ours, profile } = sides;
   const { pairs: jobs, findings } = pairJobs(sides, rules);
@@ -39,12 +40,12 @@ export function pairAutomation(sides: Sides, rules: SyncRules): { pairs: FilePai
   };
 }
 
-/** What was deleted in the pack brings nothing along. */
-function isDropped({ path, ours, fallback }: FilePair, { state, take }: SyncRules): boolean {
+/** Whether the author deleted this from the pack. If so, it stays out, and so do the scripts that only it uses. */
+function wasDeletedFromPack({ path, ours, fallback }: FilePair, { state, take }: SyncRules): boolean {
   return !ours && (state.get(path) !== undefined || fallback === 'keep') && !isNamedIn(take, path);
 }
 
-/** None while the pack's file does not parse, which its checks report. */
+/** Returns no pairs if the pack's file does not parse. The pack's own checks report that fault. */
 function pairEntries(ours: FileTree, file: string, theirs: readonly PackFile[], { rewriter }: SyncRules): FilePair[] {
   const entries = entriesOf(file, ours.get(file)?.bytes);
   if (!entries) return [];
@@ -63,17 +64,17 @@ function pairJobs({ ours, profile, missing }: Sides, rules: SyncRules): { pairs:
   const { jobs, findings } = chooseJobs(profile, []);
   if (!profile.tree.get(JOBS) || findings.length > 0) return { pairs: [], findings };
   const suited = new Set(chooseJobs(profile, missing).jobs.map(idOf));
-  // Hermes deletes a job that has run its number of times, which is no edit.
-  const runsOut = ({ bytes }: PackFile): boolean => Boolean(valueAt(JSON.parse(String(bytes)), 'repeat', 'times'));
+  // Hermes deletes a job once it has run the set number of times (cron/jobs.py). The pack keeps such a job.
+  const hasRunLimit = ({ bytes }: PackFile): boolean => Boolean(valueAt(JSON.parse(String(bytes)), 'repeat', 'times'));
   const pairs = pairEntries(ours, JOBS, entriesOf(JOBS, jobsFile(jobs).bytes) ?? [], rules).filter((pair) =>
-    pair.ours ? pair.theirs || !runsOut(pair.ours) : suited.has(keyOf(pair.theirs?.path ?? '')),
+    pair.ours ? pair.theirs || !hasRunLimit(pair.ours) : suited.has(keyOf(pair.theirs?.path ?? '')),
   );
   return { pairs, findings };
 }
 
 function pairServers({ ours, configPath, settings }: Sides, rules: SyncRules): FilePair[] {
   if (!settings.template) return [];
-  // With no record of the servers, a difference is taken for the author's own work on the template.
+  // If the state has no record of the servers yet, a difference is assumed to be the author's edit of the template.
   const isFirst = ours.get(configPath) !== undefined && !rules.state.get(SERVERS_SYNCED.path);
   rules.state.set(SERVERS_SYNCED.path, SERVERS_SYNCED.entry);
   const theirs = entriesOf(settings.template.path, settings.template.bytes) ?? [];
@@ -87,13 +88,13 @@ function pairServers({ ours, configPath, settings }: Sides, rules: SyncRules): F
 function pairHook(ours: FileTree, [from, files]: [string, PackFile[]], rules: SyncRules): FilePair[] {
   const folder = ours.under(from).length > 0 ? from : rules.rewriter.path(from);
   const path = `${folder}/HOOK.yaml`;
-  if (isDropped({ path, ours: ours.get(path), theirs: undefined }, rules)) return [];
+  if (wasDeletedFromPack({ path, ours: ours.get(path), theirs: undefined }, rules)) return [];
   return pairFiles(ours, { skill: { folder: from, files }, folder }, rules.rewriter.path);
 }
 
-/** Those that the other pairs name, and those that were synced before. */
+/** Pairs the scripts that a synced job, hook or server refers to, and the scripts that were synced before. */
 function pairScripts({ ours, profile }: Sides, others: readonly FilePair[], rules: SyncRules): FilePair[] {
-  const users = others.flatMap((pair) => (pair.theirs && !isDropped(pair, rules) ? pair.theirs : []));
+  const users = others.flatMap((pair) => (pair.theirs && !wasDeletedFromPack(pair, rules) ? pair.theirs : []));
   const jobs = users.flatMap(({ path, bytes }) => (fileOf(path) === JOBS && jobsIn(Buffer.from(`[${bytes}]`))) || []);
   const named = new Set(namedScripts(profile.tree, jobs, users));
   const files = profile.tree.under('scripts');

@@ -18,31 +18,34 @@ export interface SkillPair {
   isNew: boolean;
 }
 
-/** One path of the pack, with the file that each side has for it. */
+/** A path in the pack, with the pack's file (`ours`) and the profile's file (`theirs`) for that path. */
 export interface FilePair {
   path: string;
   ours: PackFile | undefined;
   theirs: PackFile | undefined;
-  /** Tells whether the profile's has changed, where its bytes could not. */
+  /** Used instead of a digest of the bytes to tell whether the profile's side has changed. MCP servers need it. */
   digest?: string | undefined;
-  /** The side that wins unless the user chooses. */
+  /** The side that wins a conflict unless the user passes --keep or --take. */
   fallback?: 'keep';
 }
 
-/** The files that are synced, as they lie on disk, excluded files too. A shared skill's have their paths in the pack. */
+/**
+ * Reads the pack's side of a sync from disk, including files that the pack excludes from its archive. The files of a
+ * shared skill are given the paths that they have in the pack.
+ */
 export function readOurs(root: string, shared: readonly PinHolder[], shipped: FileTree): FileTree {
   const isWanted = ({ name, kind }: FolderEntry): boolean => !unwantedEntry(name, kind === 'folder', false);
   const isSynced = (entry: FolderEntry): boolean =>
     [SOUL, ...LIST_FILES].some((file) => file === entry.path || isUnder(file, entry.path)) ||
     (isContent(entry.path) && isWanted(entry) && !shared.some(({ prefix }) => prefix === entry.path));
-  // In a repository that is one skill, the rest of the repository is no part of that skill.
+  // If the repository itself is the skill, only the files that ship belong to the skill.
   const isOfSkill = ({ root: folder, prefix }: PinHolder, entry: FolderEntry): boolean => {
     const path = joinPath(prefix, entry.path);
     return resolve(folder) === resolve(root) ? Boolean(shipped.get(path) ?? shipped.under(path)[0]) : isWanted(entry);
   };
   return new FileTree([
     ...filesOf(root, '', isSynced),
-    ...shared.flatMap((holder) => filesOf(holder.root, holder.prefix, (entry) => isOfSkill(holder, entry))),
+    ...shared.flatMap((skill) => filesOf(skill.root, skill.prefix, (entry) => isOfSkill(skill, entry))),
   ]);
 }
 
@@ -52,7 +55,7 @@ function filesOf(root: string, prefix: string, wanted: (entry: FolderEntry) => b
   return files.map((file) => ({ ...file, path: joinPath(prefix, file.path) }));
 }
 
-/** The chosen skills are those that the pack has, found by folder or else by name, and those now named. */
+/** Matches each of the pack's skills with one in the profile, by folder or else by name, and adds those in `named`. */
 export function pairSkills(
   ours: FileTree,
   theirs: readonly ProfileSkill[],
@@ -74,6 +77,7 @@ export function pairSkills(
     .map((skill) => ({ skill, folder: folders.get(skill) ?? rewriter.path(skill.folder), isNew: !folders.has(skill) }));
 }
 
+/** Matches the files of one folder in the profile with those in the pack, where a rewrite may have renamed them. */
 export function pairFiles(
   ours: FileTree,
   { skill, folder }: { skill: { folder: string; files: readonly PackFile[] }; folder: string },
@@ -84,7 +88,12 @@ export function pairFiles(
     const inside = file.path.slice(skill.folder.length + 1);
     const [same, renamed] = [`${folder}/${inside}`, `${folder}/${rename(inside)}`];
     const path = ours.get(same) || theirs.has(renamed) ? same : renamed;
-    if (theirs.has(path)) throw new PackError('conflict', 'the private rewrites give two files the same name');
+    if (theirs.has(path))
+      throw new PackError(
+        'conflict',
+        'the private rewrites give two files the same name',
+        'Rename one of the files in the profile, or change the `rewrite` entries in the private list.',
+      );
     theirs.set(path, file);
   }
   const paths = new Set([...theirs.keys(), ...ours.under(folder).map(({ path }) => path)]);

@@ -13,11 +13,13 @@ import { type SyncState, shortDigest } from './state.js';
 import type { SyncEntry } from './state-file.js';
 
 export interface SyncRules extends FixTools {
-  /** Updated as the plan is made; the caller saves it. */
+  /** Planning updates this state, and the caller saves it. */
   state: SyncState;
   /** Third-party folders, whose files are copied byte for byte. */
   unmodified: readonly string[];
-  /** Skills that the pack gains now, so that an earlier deletion no longer counts. */
+  /**
+   * The folders of the skills that this sync adds. Their files are copied even if they were once deleted from the pack.
+   */
   added: readonly string[];
   credentials: readonly string[];
   keep: readonly string[];
@@ -27,21 +29,22 @@ export interface SyncRules extends FixTools {
 
 export interface SyncPlan {
   changes: FileChange[];
-  /** For each file edited on both sides, what taking the profile's would do. */
+  /** For each file that was edited on both sides, the change that taking the profile's version would make. */
   conflicts: FileChange[];
-  /** Edited in the pack, and left so. */
+  /** The files that were edited in the pack and stay as they are. */
   kept: string[];
-  /** Any of these stops the whole sync. */
+  /** Findings that stop the whole sync. */
   blockers: RawFinding[];
 }
 
 const HINTS = {
-  credential: 'Have it read the value from the environment, or pass --fix to copy it with a placeholder.',
+  credential: 'Change the file to read the value from the environment, or pass --fix to copy it with a placeholder.',
   repeat: 'Remove it in the profile, or pass --fix.',
   notReplaced:
-    "No placeholder can take its place safely. Remove it in the profile, or keep the pack's file with --keep.",
+    "The value cannot be replaced safely with a placeholder. Remove it in the profile, or keep the pack's file with --keep.",
 };
 
+/** Decides for each pair whether to take the profile's version, keep the pack's, or report a conflict. */
 export function planSync(pairs: readonly FilePair[], rules: SyncRules): SyncPlan {
   const plan: SyncPlan = { changes: [], conflicts: [], kept: [], blockers: [] };
   for (const pair of pairs) {
@@ -54,16 +57,17 @@ export function planSync(pairs: readonly FilePair[], rules: SyncRules): SyncPlan
     if (action === 'conflict') plan.conflicts.push(change);
     if (action !== 'take') continue;
     plan.changes.push(change);
-    if (bytes) plan.blockers.push(...heldBack(pair, bytes, rules.fix || entry?.fixed === true, rules));
+    if (bytes) plan.blockers.push(...blockingLeaks(pair, bytes, rules.fix || entry?.fixed === true, rules));
   }
   return plan;
 }
 
 /**
- * Nothing in the pack would give credentials and repeats away, so no later scrub could find them. Where the author expects
- * placeholders, a new token or key that got none is held back too.
+ * Finds the values that must not be copied into the pack. These are the profile's credentials and repeats of private
+ * values, since a later scrub of the pack alone could not recognise them. In a file that is meant to get placeholders,
+ * a new token or key that could not be replaced stops the sync too.
  */
-function heldBack(file: FilePair, bytes: Buffer, isFixed: boolean, { scanner, waivers }: SyncRules): RawFinding[] {
+function blockingLeaks(file: FilePair, bytes: Buffer, isFixed: boolean, { scanner, waivers }: SyncRules): RawFinding[] {
   const path = fileOf(file.path);
   const scan = (content: Buffer): RawFinding[] =>
     scanner.scanFile({ path, bytes: content, executable: false }).findings;
@@ -73,7 +77,7 @@ function heldBack(file: FilePair, bytes: Buffer, isFixed: boolean, { scanner, wa
     CATALOGUE[found.code].leak === 'secret' && !found.topic && !known.has(found.digest) && !waiverOf(found);
   return scan(bytes).flatMap((found) => {
     const { code } = found;
-    // An entry's lines are not those of its file.
+    // The line numbers within a job or server entry do not match those of its file, so none is given.
     const { line, column } = path === file.path ? found : { line: null, column: null };
     const isCredential = code === 'secret/known-credential';
     if (!(isCredential || isRepeat(found) || (isFixed && isNewSecret(found)))) return [];
@@ -83,12 +87,15 @@ function heldBack(file: FilePair, bytes: Buffer, isFixed: boolean, { scanner, wa
   });
 }
 
-/** Naming a file names each of its entries. */
+/** Whether a --keep or --take path covers this path. Naming a file also covers each job or server in it. */
 export function isNamedIn(typed: readonly string[], path: string): boolean {
   return typed.some((name) => name === path || pathTest(name)(fileOf(path)));
 }
 
-/** Matches neither side. Without it, a locked state would bring back a file that was deleted in the pack. */
+/**
+ * Used when the state cannot be decrypted. It matches neither side, so every difference becomes a conflict. Otherwise a
+ * file that was deleted from the pack would look new, and would be copied again.
+ */
 const UNKNOWN: SyncEntry = { profile: 'unknown', pack: 'unknown' };
 
 function contextOf({ path, ours, theirs, fallback }: FilePair, rules: SyncRules): FileContext {
@@ -107,7 +114,7 @@ function prepared(path: string, bytes: Buffer, wasFixed: boolean, rules: SyncRul
   if (!rules.fix && !wasFixed) return { bytes: fixFile(path, bytes, plain).bytes, fixed: false };
   const fixing = fixRules(path, rules);
   const { bytes: edited, replaced } = fixFile(path, bytes, fixing);
-  // A waiver may have spared a sample that is in fact a credential.
+  // A waiver keeps a value from being replaced. A real credential is replaced even if it was waived as a sample.
   const safe = withoutCredentials(
     { path, bytes: edited, executable: false },
     { ...fixing, ...plain },
@@ -117,32 +124,33 @@ function prepared(path: string, bytes: Buffer, wasFixed: boolean, rules: SyncRul
 }
 
 function conflict({ path, before, after }: FileChange, wasSynced: boolean): RawFinding {
-  const told = (message: string): RawFinding => finding('source/sync-conflict', path, { message });
-  if (!wasSynced) return told('the two sides differ, and no earlier sync tells which is newer');
-  if (!before) return told('the file was deleted in the pack, and edited in the profile');
+  const conflictWith = (message: string): RawFinding => finding('source/sync-conflict', path, { message });
+  if (!wasSynced)
+    return conflictWith('the two sides differ, and there is no record of an earlier sync to show which is newer');
+  if (!before) return conflictWith('the file was deleted in the pack, and edited in the profile');
   return after
     ? finding('source/sync-conflict', path)
-    : told('the file was deleted in the profile, and edited in the pack');
+    : conflictWith('the file was deleted in the profile, and edited in the pack');
 }
 
 export interface Decision {
-  /** "take" makes the pack's file what `bytes` is; "keep" leaves an edit made in the pack alone. */
+  /** "take" writes `bytes` to the pack's file. "keep" leaves an edit that was made in the pack. */
   action: 'same' | 'take' | 'keep' | 'conflict';
-  /** The profile's file as the pack would have it; absent if the profile has none. */
+  /** The profile's file as it would be written to the pack. Absent if the profile has no such file. */
   bytes: Buffer | undefined;
-  /** What to remember of it. */
+  /** What the sync state should record for this file. */
   entry: SyncEntry | undefined;
 }
 
 export interface FileContext {
   last: SyncEntry | undefined;
-  /** The side that the user has chosen, should both have changed. */
+  /** The side that the user chose with --keep or --take. */
   choice: 'keep' | 'take' | undefined;
-  /** Applies the rewrites, and any placeholders; `fixed` asks for them in each later version too. */
+  /** Applies the rewrites and any placeholders. If `fixed` is true, later versions of the file get placeholders too. */
   prepare(bytes: Buffer): { bytes: Buffer; fixed: boolean };
 }
 
-/** A three-way comparison in which digests stand in for the common ancestor. */
+/** A three-way comparison. The digests recorded at the last sync take the place of the common ancestor. */
 export function decide({ ours, theirs, digest }: FilePair, { last, choice, prepare }: FileContext): Decision {
   const [oursNow, theirsNow] = [shortDigest(ours?.bytes), digest ?? shortDigest(theirs?.bytes)];
   const weEdited = oursNow !== (last?.pack ?? '');
@@ -150,7 +158,7 @@ export function decide({ ours, theirs, digest }: FilePair, { last, choice, prepa
   const profileIsUnchanged = !theyEdited && choice !== 'take';
   if (profileIsUnchanged && (weEdited || !ours))
     return { action: weEdited && theirs ? 'keep' : 'same', bytes: ours?.bytes, entry: last };
-  // Where neither side has moved, only a new rewrite can change the pack's copy.
+  // If neither side has changed, the pack's own copy is prepared again, because a new rewrite may apply to it.
   const source = profileIsUnchanged ? ours : theirs;
   const { bytes, fixed = false } = source ? prepare(source.bytes) : {};
   const entry = bytes && { profile: theirsNow, pack: shortDigest(bytes), ...(fixed && { fixed }) };

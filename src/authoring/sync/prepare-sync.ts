@@ -11,8 +11,8 @@ import type { PackSource, Target } from '../../pack/open/open.js';
 import { pathInPack, pathTest } from '../../pack/typed-path.js';
 import { type ScrubContext, withCredentials } from '../../scrub/context.js';
 import { createScanner } from '../../scrub/scanner.js';
-import { toolsForEverywhere } from '../fix/everywhere.js';
 import { type FixTools, isEditableText } from '../fix/fix-file.js';
+import { planFixAcrossFiles } from '../fix/plan-fix.js';
 import { createRewriter } from '../fix/rewrites.js';
 import { isWorthSharing, namedSkills } from '../profile/choose-skills.js';
 import { TEMPLATE_PATH } from '../profile/config-template.js';
@@ -31,9 +31,9 @@ import { openSyncState, type SyncState, shortDigest } from './state.js';
 export interface SyncChoices {
   /** Skills of the profile to add to the pack. */
   skill?: string[];
-  /** Files or folders whose version in the pack is kept. */
+  /** Files or folders for which the pack's version is kept. */
   keep?: string[];
-  /** Files or folders whose version in the profile is taken. */
+  /** Files or folders for which the profile's version is taken. */
   take?: string[];
   /** Puts placeholders into what is copied, as `pack scrub --fix` does. */
   fix?: boolean;
@@ -47,7 +47,7 @@ export interface Preparation {
   notes: RawFinding[];
 }
 
-/** Decides everything, and writes nothing. */
+/** Works out everything that a sync would change or report, without writing anything. */
 export async function prepareSync(
   target: Target,
   { recipe, holders }: PackSource,
@@ -108,7 +108,7 @@ function filesAfter(ours: FileTree, changes: readonly FileChange[]): PackFile[] 
   return [...ours.files.filter(({ path }) => !changed.has(path)), ...written];
 }
 
-/** Where placeholders go in, a value that one file gives away is known in all. */
+/** Plans the placeholders for all files together, so that a value found in one file is also replaced in the others. */
 function toolsForSync(
   pairs: readonly FilePair[],
   ours: FileTree,
@@ -123,7 +123,7 @@ function toolsForSync(
       state.get(path)?.profile === (digest ?? shortDigest(theirs?.bytes)) ? [] : path,
     ),
   );
-  // Unchanged files come first, since they show best which value has which placeholder.
+  // Unchanged files come first, because they show most reliably which placeholder each value got earlier.
   const ordered = fixed.toSorted((a, b) => Number(changed.has(a.path)) - Number(changed.has(b.path)));
   const copied = new Set(ordered.flatMap(({ path, theirs }) => (theirs ? { ...theirs, path } : [])));
   const units = ours.files.flatMap((file) =>
@@ -134,7 +134,7 @@ function toolsForSync(
   const inPack = new Map(units.flatMap(({ path, bytes }) => (isEditableText(bytes) ? [[path, textOf(bytes)]] : [])));
   const reserved = [...inPack].flatMap(([path, text]) => (changed.has(path) ? [] : text));
   const isEditable = (file: PackFile): boolean => copied.has(file);
-  return toolsForEverywhere([scope], { waivers, strict: false, isEditable, inPack, reserved }).tools[0] ?? {};
+  return planFixAcrossFiles([scope], { waivers, strict: false, isEditable, inPack, reserved }).tools[0] ?? {};
 }
 
 function soulPair(ours: FileTree, { tree }: Profile, recipe: Recipe): FilePair[] {
@@ -142,7 +142,10 @@ function soulPair(ours: FileTree, { tree }: Profile, recipe: Recipe): FilePair[]
   return theirs && tree.text(SOUL)?.trim() && !recipe.soul ? [{ path: SOUL, ours: ours.get(SOUL), theirs }] : [];
 }
 
-/** A file that has become a link in the profile was not read, which is not the same as deleted. */
+/**
+ * Drops the pairs whose file in the profile could not be read, such as a symbolic link, since they would look deleted.
+ * It also refuses a --keep or --take path that matches no pair.
+ */
 function syncable(pairs: readonly FilePair[], { findings }: Profile, { keep, take }: SyncRules): FilePair[] {
   const unread = findings.filter(({ code }) => code === 'source/profile-not-read').map(({ path }) => pathTest(path));
   const readable = pairs.filter(({ path }) => !unread.some((covers) => covers(path)));
@@ -152,13 +155,18 @@ function syncable(pairs: readonly FilePair[], { findings }: Profile, { keep, tak
   throw new PackError('usage', `${unknown} is not among the files that are synced`, 'Give its path within the pack.');
 }
 
-/** Not those whose folder the pack fills in another way, as from the cache. */
+/**
+ * The profile's skills that --skill could add. A skill is not offered if the pack already gets that folder in another
+ * way, such as from the vendor cache.
+ */
 function availableSkills({ skills }: Profile, pairs: readonly SkillPair[], { tree }: Target): Profile['skills'] {
   const paired = new Set(pairs.map(({ skill }) => skill));
   return skills.filter((skill) => isWorthSharing(skill) && !paired.has(skill) && tree.under(skill.folder).length === 0);
 }
 
-/** They stay: the wrong profile, given by mistake, must not empty a pack. */
+/**
+ * Reports the skills that the profile no longer has. They stay, so that naming the wrong profile cannot empty a pack.
+ */
 function goneSkills(ours: FileTree, pairedOrShared: readonly string[], state: SyncState): RawFinding[] {
   const paired = new Set(pairedOrShared);
   return profileSkills(ours)

@@ -12,11 +12,14 @@ import { EDITED, provenanceStub } from '../profile/choose-skills.js';
 import type { SkillPair } from './pair-files.js';
 
 export interface SyncProvenance {
-  /** Folders that `pack vendor` keeps at a pin, which a sync leaves alone. */
+  /** Folders that `pack vendor` pins to an upstream version. A sync does not write to them. */
   pinned: string[];
-  /** Third-party folders that are still as their makers wrote them. */
+  /** Third-party folders that nobody has edited. */
   unmodified: string[];
-  /** The recipes, with these variables, a stub for each of these skills that needs one, and no false "unmodified". */
+  /**
+   * The edits that keep pack.yaml and each pack.skill.yaml true after the sync. They declare the variables in `env`,
+   * start a `vendor` entry for each new third-party skill, and add `modified` to the entry of each edited one.
+   */
   recipeChanges(changedSkills: readonly SkillPair[], env: readonly EnvRequirement[]): FileChange[];
 }
 
@@ -25,10 +28,11 @@ interface Declared {
   holder: PinHolder;
   index: number;
   reference: VendorReference;
-  /** In the pack. */
+  /** The entry's folder, as a path in the pack. */
   folder: string;
 }
 
+/** Works out which synced skills are third-party work, and how their `vendor` entries have to change. */
 export function syncProvenance(holders: readonly PinHolder[], pairs: readonly SkillPair[]): SyncProvenance {
   const declared = holders.flatMap(declaredBy);
   const untouched = declared.filter(({ reference }) => reference.modified === undefined);

@@ -15,7 +15,7 @@ import { type SyncState, shortDigest } from './state.js';
 
 export interface SkillSides {
   ours: FileTree;
-  /** What the pack ships, which includes pinned files that are only in the cache. */
+  /** The files that the pack ships, including pinned files that exist only in the vendor cache. */
   shipped: FileTree;
   holders: readonly PinHolder[];
   provenance: SyncProvenance;
@@ -26,34 +26,40 @@ const COMES_WITH_TOOL = {
   hint: 'To ship your version, take the skill out of `shared` in pack.yaml, and add it with --skill.',
 };
 
-/** The files of the pack's own and shared skills. One that must not be written is reported if the profile has edited it. */
+/**
+ * Pairs the files of the pack's own and shared skills with the profile's. A sync must not write to a pinned skill or to
+ * one that comes with the tool, so an edit to one of those in the profile is only reported.
+ */
 export function pairSkillFiles(
   skills: readonly SkillPair[],
   { ours, shipped, holders, provenance }: SkillSides,
   { rewriter, state }: SyncRules,
 ): { pairs: FilePair[]; notes: RawFinding[] } {
   const writable = writableHolders({ holders: [...holders], sample: false });
-  const ofTool = holders.filter((holder) => !writable.includes(holder)).map(({ prefix }) => prefix);
+  const builtIn = holders.filter((holder) => !writable.includes(holder)).map(({ prefix }) => prefix);
   const shared = new Set(holders.slice(1).map(({ prefix }) => prefix));
   const recipes = new Set(
     [...shared].flatMap((prefix) => [`${prefix}/${SHARED_SKILL_FILE}`, `${prefix}/${LOCK_FILE}`]),
   );
   const isIn = (folders: readonly string[], path: string): boolean => folders.some((folder) => isUnder(path, folder));
-  const isFixed = ({ path }: FilePair): boolean => isIn(ofTool, path) || isIn(provenance.pinned, path);
+  const isReadOnly = ({ path }: FilePair): boolean => isIn(builtIn, path) || isIn(provenance.pinned, path);
   const all = skills.flatMap((pair) => {
     const files = pairFiles(ours, pair, provenance.unmodified.includes(pair.folder) ? String : rewriter.path);
     if (shared.has(pair.folder)) followMove(state, pair, files);
     return files.filter(({ path }) => !recipes.has(path));
   });
   return {
-    pairs: all.filter((pair) => !isFixed(pair)),
+    pairs: all.filter((pair) => !isReadOnly(pair)),
     notes: all
-      .filter((pair) => isFixed(pair) && isEditedInProfile(pair, shipped.get(pair.path) ?? pair.ours, state))
-      .map(({ path }) => finding('source/sync-not-copied', path, isIn(ofTool, path) ? COMES_WITH_TOOL : {})),
+      .filter((pair) => isReadOnly(pair) && isEditedInProfile(pair, shipped.get(pair.path) ?? pair.ours, state))
+      .map(({ path }) => finding('source/sync-not-copied', path, isIn(builtIn, path) ? COMES_WITH_TOOL : {})),
   };
 }
 
-/** A skill loses its category when it is moved out of the pack and shared, and the state still has its earlier paths. */
+/**
+ * Moves a skill's entries in the sync state to its new path. When a skill is moved out of the pack and shared, its path
+ * loses the category: `skills/food/meals` becomes `skills/meals`.
+ */
 function followMove(state: SyncState, { skill, folder }: SkillPair, files: readonly FilePair[]): void {
   for (const { path } of files) {
     const earlier = skill.folder + path.slice(folder.length);
@@ -64,7 +70,7 @@ function followMove(state: SyncState, { skill, folder }: SkillPair, files: reado
   }
 }
 
-/** A profile that only lags behind a newer pin has edited nothing. */
+/** A profile that still has the version from before the pin was updated does not count as edited. */
 function isEditedInProfile({ path, theirs }: FilePair, ours: PackFile | undefined, state: SyncState): boolean {
   if (!theirs) return false;
   const digest = shortDigest(theirs.bytes);
@@ -75,7 +81,7 @@ function isEditedInProfile({ path, theirs }: FilePair, ours: PackFile | undefine
   return false;
 }
 
-/** What reading the profile found, less each link to a shared skill, which leaves nothing to copy. */
+/** The findings from reading the profile, except for links to a shared skill, where there is nothing to copy. */
 export function profileFindings({ findings, folder }: Profile, holders: readonly PinHolder[]): RawFinding[] {
   const shared = holders.slice(1).map(({ root }) => realPath(root));
   const isShared = ({ path }: RawFinding): boolean =>

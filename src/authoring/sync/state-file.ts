@@ -7,20 +7,20 @@ import type { Field, KeyReference } from './state-key.js';
 const FORMAT = 2;
 const DIGEST = /^(?:[\da-f]{24})?$/;
 
-/** One file as the two sides last agreed on it. */
+/** What one file held on each side at the last sync. */
 export interface SyncEntry {
   /** The digest of the profile's file. */
   profile: string;
-  /** The digest of what was made of it for the pack. */
+  /** The digest of the file as it was written to the pack, after rewrites and placeholders. */
   pack: string;
-  /** `pack scrub --fix` put placeholders in, so each later version gets them too. */
+  /** The file was given placeholders, so each later version of it gets them too. */
   fixed?: true;
 }
 
-/** By the digest of each path. */
+/** Keyed by the digest of each path. */
 export type Entries = Record<string, SyncEntry>;
 
-/** The entries that one key encrypts. Authors who sync from profiles of their own have one each. */
+/** The entries that are encrypted with one key. If several authors sync from their own profiles, each has a section. */
 export interface Section extends KeyReference {
   files: Entries;
 }
@@ -31,6 +31,7 @@ export interface StateFile {
   plain?: Entries;
 }
 
+/** Parses .pack-sync.json, in the current format or in format 1. */
 export function parseStateFile(bytes: Buffer): StateFile {
   const { formatVersion, files, sections } = Object(attempt(() => JSON.parse(textOf(bytes))));
   if (typeof formatVersion === 'number' && formatVersion > FORMAT)
@@ -40,7 +41,7 @@ export function parseStateFile(bytes: Buffer): StateFile {
   return { sections: [], plain: converted(files, (digest) => (DIGEST.test(digest) ? digest : undefined)) };
 }
 
-/** Applies `convert` to every digest. It returns undefined for one that is damaged. */
+/** Applies `convert` to every digest. If `convert` returns undefined, the file is reported as damaged. */
 export function converted(entries: Entries, convert: (digest: string, field: Field) => string | undefined): Entries {
   const checked = (digest: string, field: Field): string => {
     const result = convert(digest, field);
@@ -55,7 +56,7 @@ export function converted(entries: Entries, convert: (digest: string, field: Fie
   );
 }
 
-/** A line a file, in a fixed order, so that git can merge it. */
+/** Writes one line for each file, in sorted order, so that git can merge changes. */
 export function formatStateFile(sections: readonly Section[]): string {
   const texts = sections.map(({ id, recovery, files }) => {
     const lines = Object.entries(files).map(([path, entry]) => `    "${path}": ${JSON.stringify(entry)}`);
@@ -80,6 +81,6 @@ function damaged(): PackError {
   return new PackError(
     'invalid-input',
     `${SYNC_FILE} is damaged`,
-    'Restore it from git, or delete it: `pack sync` then asks about each file that differs.',
+    'Restore it from git, or delete it: `pack sync` then reports each file that differs as a conflict.',
   );
 }

@@ -4,24 +4,24 @@ import { attempt } from '../../core/errors.js';
 import { readSyncKey, saveSyncKey } from '../../host/sync-memory.js';
 
 const KEY_BYTES = 16;
-/** Each digest is one block, so no chaining is needed, and an unchanged digest gives an unchanged line in git. */
+/** ECB is enough because each digest fits in one block. An unchanged digest also gives an unchanged line in git. */
 const CIPHER = 'aes-128-ecb';
-/** Fills a digest of 12 bytes up to a block. It differs by field, so that equal digests do not look equal. */
+/** Pads a 12-byte digest to a full block. Each field has its own padding, so equal digests encrypt differently. */
 const PADDING = { path: '00000001', profile: '00000002', pack: '00000003' };
 const MOST_RECOVERY_COPIES = 4;
 
 export type Field = keyof typeof PADDING;
 
-/** What the committed file says about its key. */
+/** What the committed state file records about its key. */
 export interface KeyReference {
   id: string;
-  /** Copies of the key, each encrypted with a value that only the holder of the profile has. */
+  /** Copies of the key, each encrypted with a secret that only the profile's owner has. See `recoverySecrets`. */
   recovery: string[];
 }
 
 /**
- * Encrypts the digests of the sync state. The state is committed, and a plain digest of a file would let anyone test
- * guesses at a password or a name that was taken out of it. A slow digest would only delay that.
+ * Encrypts the digests of the sync state. The state is committed, and with a plain digest of a file anyone could test
+ * guesses at a password or a name that was removed from that file. A slow hash would only make that take longer.
  */
 export class StateKey {
   readonly id: string;
@@ -36,12 +36,12 @@ export class StateKey {
     this.#decipher = createDecipheriv(CIPHER, bytes, null).setAutoPadding(false);
   }
 
-  /** The empty digest, of a file that does not exist, stays empty. */
+  /** An empty digest means that the file does not exist, and it stays empty. */
   encrypt(digest: string, field: Field): string {
     return digest && this.#cipher.update(Buffer.from(digest + PADDING[field], 'hex')).toString('hex');
   }
 
-  /** Undefined if this key did not encrypt it. */
+  /** Returns undefined if the text was not encrypted with this key. */
   decrypt(text: string, field: Field): string | undefined {
     if (!/^[\da-f]{32}$/.test(text)) return text === '' ? '' : undefined;
     const block = this.#decipher.update(Buffer.from(text, 'hex')).toString('hex');
@@ -54,7 +54,7 @@ export class StateKey {
       .map((secret) => xor(this.#bytes, padFor(secret, this.id)).toString('hex'));
   }
 
-  /** A home folder that cannot be written to is no fault while the profile can recover the key. */
+  /** Saves the key on this machine. A failure to write is ignored if the key can be recovered from the profile. */
   save(isRecoverable: boolean): void {
     if (savedKey(this.id)) return;
     if (isRecoverable) attempt(() => saveSyncKey(this.id, this.#bytes));

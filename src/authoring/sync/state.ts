@@ -8,19 +8,22 @@ import type { FileChange } from '../../host/writer/writer.js';
 import { converted, formatStateFile, parseStateFile, type Section, type SyncEntry } from './state-file.js';
 import { recoveredKey, StateKey, savedKey } from './state-key.js';
 
-/** Marks a state that records the MCP servers, which release 0.1.0 did not. */
+/** An entry that marks a state in which MCP servers are recorded. Release 0.1.0 did not record them. */
 export const SERVERS_SYNCED = { path: '#mcp_servers', entry: { profile: '', pack: '' } };
 
-/** Empty for a file that does not exist. */
+/** Returns an empty string for a file that does not exist. */
 export function shortDigest(data: Buffer | string | undefined): string {
   return data === undefined ? '' : sha256(data).slice(0, 24);
 }
 
-/** What the pack and the profile held at the last sync. It keeps digests only, of paths too, and writes them encrypted. */
+/**
+ * What the pack and the profile held at the last sync, as stored in .pack-sync.json. Both the contents and the paths
+ * are kept only as digests, and the digests are encrypted in the file.
+ */
 export class SyncState {
-  /** The file has entries, and none of them can be decrypted here. */
+  /** The file has entries, but no key for them is available on this machine. */
   readonly isLocked: boolean;
-  /** The file is in format 1, which writing it replaces. */
+  /** The file is in the unencrypted format 1. Writing it converts it to the current format. */
   readonly isPlain: boolean;
   readonly #entries: Map<string, SyncEntry>;
   readonly #key: StateKey;
@@ -28,7 +31,7 @@ export class SyncState {
   readonly #secrets: readonly string[];
   readonly #asRead: Buffer | undefined;
 
-  /** `secrets` are those of `recoverySecrets`, where the profile is at hand. */
+  /** `secrets` come from `recoverySecrets`. A command that has no profile passes none. */
   constructor(secrets: readonly string[] = [], asRead?: Buffer) {
     const { sections, plain } = asRead ? parseStateFile(asRead) : { sections: [], plain: undefined };
     const key = findKey(sections, secrets);
@@ -52,12 +55,12 @@ export class SyncState {
     else this.#entries.delete(shortDigest(path));
   }
 
-  /** What to tell the author once the change from `toChange` is written. */
+  /** The findings to show after the change from `toChange` has been written. */
   notices(folder = ''): RawFinding[] {
     return this.isPlain ? [finding('source/sync-state-migrated', joinPath(folder, SYNC_FILE))] : [];
   }
 
-  /** Saves the key, so call it only to write the file. */
+  /** The change that writes the state file. This also saves the key, so call it only if the change will be applied. */
   toChange(): FileChange & { after: Buffer } {
     const key = this.#key;
     const earlier = this.#sections.find(({ id }) => id === key.id)?.recovery ?? [];
@@ -70,7 +73,7 @@ export class SyncState {
   }
 }
 
-/** A saved key comes first, as recovering one is slow. */
+/** Tries the keys saved on this machine first, because recovering a key is slow. */
 function findKey(sections: readonly Section[], secrets: readonly string[]): StateKey | undefined {
   const [saved] = sections.flatMap(({ id }) => savedKey(id) ?? []);
   return sections.reduce<StateKey | undefined>((found, section) => found ?? recoveredKey(section, secrets), saved);
@@ -80,7 +83,10 @@ export function openSyncState(root: string, secrets: readonly string[]): SyncSta
   return new SyncState(secrets, readIfPresent(join(root, SYNC_FILE)));
 }
 
-/** For a command that has no profile. Undefined where the pack has no state, or its key is not on this machine. */
+/**
+ * Opens the state for a command that has no profile. Returns undefined if the pack has no state, or if its key is not
+ * on this machine.
+ */
 export function readSyncState(root: string): SyncState | undefined {
   const bytes = readIfPresent(join(root, SYNC_FILE));
   const state = bytes && new SyncState([], bytes);

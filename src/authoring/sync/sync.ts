@@ -26,21 +26,21 @@ export interface SyncOptions extends SyncChoices, CommonOptions {
   privateFile?: string;
 }
 
-/** After a sync, the findings are what a build would report; after one that stopped, why it did. */
+/** After a sync, the findings are those that a build would report. If the sync stopped, they say why. */
 export interface SyncResult extends Outcome {
   status: 'updated' | 'up-to-date' | 'dry-run' | 'stopped';
   changes: ShownChange[];
-  /** For each file edited on both sides, what taking the profile's would change. */
+  /** For each file that was edited on both sides, the change that taking the profile's version would make. */
   conflicts: ShownChange[];
-  /** Files edited in the pack, which stay as they are. */
+  /** The files that were edited in the pack and stay as they are. */
   kept: string[];
-  /** The shared skills among the changes, each with its folder on disk. Other packs may ship them too. */
+  /** The shared skills that changed, each with its folder on disk. Other packs may ship them too. */
   shared: { path: string; folder: string }[];
-  /** The profile's other skills, which `skill` can add. */
+  /** The profile's skills that are not in the pack. The `skill` option adds them. */
   available: string[];
-  /** Settings and variables that differ between the two, which a sync leaves as they are. */
+  /** Settings and variables that differ between the pack and the profile. A sync only reports them. */
   drift: Drift[];
-  /** The folder that holds the replaced files as they were. */
+  /** The folder where copies of the replaced files were saved. */
   originals: string | null;
 }
 
@@ -55,7 +55,7 @@ const NOTHING_DONE = {
   originals: null,
 } satisfies Partial<SyncResult>;
 
-/** Brings a pack up to date with a Hermes profile. After one conflict or credential, no file is written. */
+/** Brings a pack up to date with a Hermes profile. If any file has a conflict or a credential, nothing is written. */
 export async function sync(pack: string, options: SyncOptions): Promise<SyncResult> {
   const location = locatePack(pack);
   refuseSample(location);

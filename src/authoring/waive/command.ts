@@ -4,7 +4,7 @@ import { groupBy } from '../../core/groups.js';
 import { placed } from '../../core/paths.js';
 import { plural, shellWord } from '../../core/text.js';
 import { firstLines, type View } from '../../core/view.js';
-import { locateSite } from './survey.js';
+import { locateScope } from './survey.js';
 import { type WaiveOptions, type WaiveResult, waive } from './waive.js';
 
 type Flags = CommonFlags & WaiveOptions;
@@ -23,11 +23,16 @@ export const commands: Command[] = [
     ],
     flags: [
       flag('--question <id...>', 'answer these questions', { repeatable: true }),
-      flag('--reason <text>', 'why; without it, the questions are asked at a terminal, and otherwise only listed'),
-      flag('--rule <code>', 'only findings with this code, or of this area', { repeatable: true }),
+      flag(
+        '--reason <text>',
+        'why the findings are acceptable; without it, the questions are asked at a terminal and only listed elsewhere',
+      ),
+      flag('--rule <code>', 'only findings with this code, or with this prefix, such as identity', {
+        repeatable: true,
+      }),
       flag('--all', 'waive every finding that matches; with no place or rule, answer every question'),
       flag('--prune', 'remove the answers and waivers that match nothing'),
-      flag('--staged', 'take the questions of `scrub --staged`'),
+      flag('--staged', 'answer the questions that `scrub --staged` asks'),
       flag('--dry-run', 'show what would change, and write nothing'),
       PRIVATE_FLAG,
       WITH_FLAG,
@@ -36,11 +41,11 @@ export const commands: Command[] = [
       const { terminal, format, reason, rule, all, prune, dryRun } = flags;
       const asks =
         terminal && format === 'text' && reason === undefined && !(at.length > 0 || rule || all || prune || dryRun);
-      const files = asks ? await (await import('./dialogue.js')).goThrough(target, flags, terminal) : [];
+      const files = asks ? await (await import('./dialogue.js')).askQuestions(target, flags, terminal) : [];
       const result = await waive(target, { ...flags, at, ...(asks && { question: [] }) });
       return reply({ ...result, files: [...files, ...result.files] }, (shown) => ({
         ...(prune ? pruneView : waiveView)(shown, target, flags),
-        // Its own next step says how to answer.
+        // The general advice on answering questions is dropped, because this command's next step says how to answer.
         advice: [],
       }));
     },
@@ -91,10 +96,10 @@ function waiveView(result: WaiveResult, target: string, flags: Flags): View {
     const next = needsAll ? 'to waive all of these, pass --all in place of --dry-run' : WITHOUT_DRY_RUN;
     return { verdict: 'Nothing was written', details: [...(wrote ? [wrote] : []), ...details], next };
   }
-  return { verdict: wrote ?? idleVerdict(result, flags), details, next: nextStep(result, target, flags) };
+  return { verdict: wrote ?? verdictIfNothingWritten(result, flags), details, next: nextStep(result, target, flags) };
 }
 
-function idleVerdict({ findings, left }: WaiveResult, { question }: Flags): string {
+function verdictIfNothingWritten({ findings, left }: WaiveResult, { question }: Flags): string {
   if (findings.length > 0) return 'Nothing was waived';
   if (question) return 'That is answered already';
   return left.errors > 0 ? 'There is no question to answer' : 'There is nothing to waive';
@@ -118,7 +123,7 @@ function nextStep({ findings, questions, files, left }: WaiveResult, target: str
   if (left.questions + left.errors > 0 && (files.length > 0 || flags.reason !== undefined))
     return `\`${command('waive')}\` shows what else can be answered or waived`;
   if (files.length === 0) return undefined;
-  return locateSite(target).pack && !flags.staged
+  return locateScope(target).pack && !flags.staged
     ? command('build')
     : `commit ${files[0]?.path} with the files that it covers`;
 }

@@ -5,33 +5,33 @@ import { keyOfValue, questionOf } from '../../core/questions.js';
 import { plural } from '../../core/text.js';
 import { redactor } from '../../scrub/redactor.js';
 import { scrubFix } from '../fix/fix.js';
+import { entriesFor, owningSource } from './entry-files.js';
 import { type Excerpt, excerptsOf } from './excerpts.js';
-import { fileEntries, owningSource } from './homes.js';
 import { addPrivateTerms } from './private-terms.js';
 import { filesOf, type WaiveResult } from './result.js';
 import { allQuestions, type OpenQuestion, ofQuestions, valuesOf } from './select.js';
 import { addEntries } from './store.js';
-import { locateSite, type Site, survey } from './survey.js';
+import { locateScope, survey, type WaiveScope } from './survey.js';
 import { checkedReason, type WaiveOptions } from './waive.js';
 
 const VALUES_SHOWN = 5;
 
-/** Asks the open questions one by one, and writes each answer at once. Returns what it wrote. */
-export async function goThrough(
+/** Asks the open questions one by one at a terminal, and saves each answer at once. Returns the files that it wrote. */
+export async function askQuestions(
   target: string,
   options: WaiveOptions,
   terminal: Terminal,
 ): Promise<WaiveResult['files']> {
-  const site = locateSite(target);
-  const dialogue = new Dialogue(site, options, terminal);
-  if (!site.pack?.sample) await dialogue.run();
+  const scope = locateScope(target);
+  const dialogue = new Dialogue(scope, options, terminal);
+  if (!scope.pack?.sample) await dialogue.run();
   return dialogue.files;
 }
 
-/** What follows a choice. After the files have changed, the questions must be worked out again. */
+/** What to do after a choice. "changed" means that files were edited, so the questions must be worked out again. */
 type Step = 'next' | 'changed' | 'again' | 'quit';
 
-interface Offer {
+interface MenuItem {
   key: string;
   label: string;
   take(): Step | Promise<Step>;
@@ -39,11 +39,11 @@ interface Offer {
 
 class Dialogue {
   readonly files: WaiveResult['files'] = [];
-  /** The values that were asked about, each with the folder that it was asked for. */
+  /** The values that have been asked about, each together with the folder that the question was for. */
   readonly #asked = new Set<string>();
 
   constructor(
-    private readonly site: Site,
+    private readonly scope: WaiveScope,
     private readonly options: WaiveOptions,
     private readonly terminal: Terminal,
   ) {}
@@ -65,7 +65,7 @@ class Dialogue {
   }
 
   async #questions(ids?: readonly string[]): Promise<OpenQuestion[]> {
-    const parts = await survey(this.site, this.options);
+    const parts = await survey(this.scope, this.options);
     if (parts.some(({ findings }) => findings.some(({ code }) => code === 'source/invalid-answers'))) return [];
     const named = ids && new Set(ofQuestions(parts, ids).map(({ found }) => found));
     const seen = new Set(this.#asked);
@@ -95,7 +95,7 @@ class Dialogue {
     };
     for (;;) {
       const hidden = excerpts.length - shown;
-      const offers = [
+      const menu = [
         ...(hidden > 0
           ? [
               {
@@ -105,14 +105,14 @@ class Dialogue {
               },
             ]
           : []),
-        ...this.#offers(question, excerpts),
+        ...this.#menu(question, excerpts),
       ];
-      const step = await this.#choose(offers);
+      const step = await this.#choose(menu);
       if (step !== 'again') return step;
     }
   }
 
-  #offers(question: OpenQuestion, excerpts: readonly (() => Excerpt)[]): Offer[] {
+  #menu(question: OpenQuestion, excerpts: readonly (() => Excerpt)[]): MenuItem[] {
     const findings = question.open.map(({ found }) => found);
     const isScrub = areaOf((findings[0] as RawFinding).code) === 'scrub';
     const isIdentity = findings.every(({ code }) => CATALOGUE[code].leak === 'identity');
@@ -132,13 +132,13 @@ class Dialogue {
     ];
   }
 
-  /** Enter alone decides nothing. An offer that cannot be taken says why, and the question stays. */
-  async #choose(offers: readonly Offer[]): Promise<Step> {
-    this.terminal.show(['', ...offers.map(({ key, label }) => `  ${key}  ${label}`)]);
-    const typed = await this.terminal.read(`Your choice (${offers.map(({ key }) => key).join(', ')}) [l]: `);
+  /** Pressing Enter means "decide later". If a choice fails, the reason is shown and the question is asked again. */
+  async #choose(menu: readonly MenuItem[]): Promise<Step> {
+    this.terminal.show(['', ...menu.map(({ key, label }) => `  ${key}  ${label}`)]);
+    const typed = await this.terminal.read(`Your choice (${menu.map(({ key }) => key).join(', ')}) [l]: `);
     if (typed === undefined) return 'quit';
     try {
-      return (await offers.find(({ key }) => key === (typed.trim().toLowerCase() || 'l'))?.take()) ?? 'again';
+      return (await menu.find(({ key }) => key === (typed.trim().toLowerCase() || 'l'))?.take()) ?? 'again';
     } catch (error) {
       if (!(error instanceof PackError)) throw error;
       this.terminal.show(
@@ -151,7 +151,7 @@ class Dialogue {
   async #answer({ open }: OpenQuestion, usual: string): Promise<Step> {
     const typed = await this.terminal.read(`Reason, which is published [${usual}]: `);
     if (typed === undefined) return 'quit';
-    const files = filesOf(this.site, await addEntries(fileEntries(open, checkedReason(typed.trim() || usual), false)));
+    const files = filesOf(this.scope, await addEntries(entriesFor(open, checkedReason(typed.trim() || usual), false)));
     this.files.push(...files);
     this.terminal.show(files.map(({ path }) => redactor().maskSecrets(`Saved in ${path}.`)));
     return 'next';
@@ -160,9 +160,13 @@ class Dialogue {
   async #replace({ open }: OpenQuestion): Promise<Step> {
     const { privateFile, with: chosen } = this.options;
     const only = valuesOf(open);
-    const { changes, originals } = await scrubFix(this.site.typed, { privateFile, with: chosen, only });
+    const { changes, originals } = await scrubFix(this.scope.typed, { privateFile, with: chosen, only });
     if (changes.length === 0)
-      throw new PackError('usage', 'no placeholder can be put there safely', 'Edit those places by hand.');
+      throw new PackError(
+        'usage',
+        'these values cannot be replaced safely with placeholders',
+        'Edit those places by hand.',
+      );
     const isSecret = open.some(({ found }) => CATALOGUE[found.code].leak === 'secret');
     this.terminal.show([
       redactor().maskSecrets(`Changed ${plural(changes.length, 'file')}. The originals are in ${originals}.`),
@@ -173,14 +177,18 @@ class Dialogue {
 
   async #list(excerpts: readonly (() => Excerpt)[]): Promise<Step> {
     const terms = excerpts.flatMap((excerpt) => excerpt().term ?? []);
-    const list = await addPrivateTerms(owningSource(this.site.root) ?? this.site.root, terms, this.options.privateFile);
+    const list = await addPrivateTerms(
+      owningSource(this.scope.root) ?? this.scope.root,
+      terms,
+      this.options.privateFile,
+    );
     this.terminal.show([
       redactor().maskSecrets(
         `Put ${plural(terms.length, 'value')} on ${list}, which is neither committed nor shipped.`,
       ),
       'Each is now an error wherever it appears. Remove it by hand, or with `pack scrub --fix`.',
       ...(terms.length < excerpts.length
-        ? ['The others are encoded, are too long for the list, or hold a secret.']
+        ? ['The other values were not added, because they are encoded, are too long for the list, or hold a secret.']
         : []),
     ]);
     return 'changed';

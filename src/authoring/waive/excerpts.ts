@@ -13,23 +13,23 @@ import { leaksInName, type Span } from '../../scrub/scanner.js';
 import { topicOf } from '../../scrub/topics.js';
 import type { OpenQuestion } from './select.js';
 
-// The one place that shows what the scrub found. What it returns is for the author's terminal alone.
+// This is the only code that shows the values that the scrub found. Its output must go only to the author's terminal.
 
 /** One value of a question, and the first place that holds it. */
 export interface Excerpt {
-  /** The value, if it is an identity that a private list can hold. */
+  /** The value, if it is an identity that can be put on the private list. */
   term: string | undefined;
   lines: string[];
 }
 
 const LONGEST_TERM = 200;
 const LONGEST_SHOWN = 400;
-/** Of a line, this many characters are shown on each side of the value. */
+/** The number of characters of the line that are shown on each side of the value. */
 const AROUND = 50;
-/** The start of a secret shorter than this would be too much of it. */
+/** No part of a secret shorter than this is shown, because even its start would give too much away. */
 const SHORT_SECRET = 12;
 
-/** Each is worked out when it is called, as most values of a large question are never looked at. */
+/** One excerpt for each value of a question. They are lazy, because most values of a large question are never shown. */
 export function excerptsOf({ part, open }: OpenQuestion): (() => Excerpt)[] {
   const { tree, context } = part.target;
   const engine = createEngine(context);
@@ -67,7 +67,7 @@ function decodedLines(inside: NonNullable<Leak['inside']>): string[] {
   return [...values].map(([plain = '', code]) => `    ${shownValue(code, Buffer.from(plain, 'latin1').toString())}`);
 }
 
-/** A secret or a private term may be part of an identity, as in a link. */
+/** Shows an identity in full, except for any secret or private term inside it, such as a token in a link. */
 function inFull(value: string): string {
   const text = redactor().maskSecrets(value).replace(/\s+/g, ' ').trim();
   return text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}...` : text;
@@ -81,19 +81,19 @@ function inPart(value: string): string {
 }
 
 interface ReadFile {
-  /** By digest. */
+  /** The found values, keyed by digest. */
   values: Map<string, { value: string; inside?: Leak['inside'] }>;
-  /** The part of a finding's line around it, with every secret and private term masked. */
+  /** The text around a finding in its line, with every secret and private term masked. */
   lineAt(found: RawFinding, length: number): string | undefined;
 }
 
-/** Findings keep only a digest, so the file is scanned again for the values. */
+/** Scans the file again to get the values, because a finding only keeps a digest. */
 function readFile(file: PackFile, engine: Engine): ReadFile {
   const { path, bytes } = file;
   const scan = new ContentScan(engine, bytes.length, new Quota(Number.POSITIVE_INFINITY));
   const inName = leaksInName(scan, path);
   const { leaks } = scan.read(bytes, path);
-  // Notes about a person are found as a whole file.
+  // For a file of notes about a person, the finding's value is the whole file.
   const found: Pick<Leak, 'value' | 'waivedAs' | 'inside'>[] = [{ value: bytes }, ...inName, ...leaks];
   const texts = found.filter(({ value }) => isUtf8(value));
   const values = new Map(
@@ -120,7 +120,7 @@ function readFile(file: PackFile, engine: Engine): ReadFile {
 
 interface ShownText {
   text: string;
-  /** The offset of each line. */
+  /** The offset at which each line starts. */
   starts: number[];
   hidden: Pick<Span, 'start' | 'end'>[];
 }

@@ -13,19 +13,27 @@ import { parsePrivateList } from '../../scrub/local/private-syntax.js';
 
 const NEW_LIST = '# Terms that must never be published. Do not commit this file.\n';
 
-/** Adds terms to the list that was named, or else to the folder's own, and has git ignore it. Returns the list's path. */
+/**
+ * Adds terms to the private list that the user named, or else to the one in `root`, and makes git ignore the list.
+ * Returns the list's path.
+ */
 export async function addPrivateTerms(root: string, terms: readonly string[], privateFile?: string): Promise<string> {
   const named = privateFile ?? environmentVariable('PACK_PRIVATE_FILE');
   const location = resolve(named ?? join(root, listFolder(root).find(isPrivateListName) ?? PRIVATE_FILE));
   const [folder, name, shown] = [dirname(location), basename(location), pathFrom('.', location)];
-  if (kindOf(location) === 'other') throw new PackError('usage', 'the private list is a pipe, so nothing can be added');
+  if (kindOf(location) === 'other')
+    throw new PackError(
+      'usage',
+      'the private list is a pipe, so nothing can be added',
+      'Give the path of a regular file, or add the values by hand.',
+    );
   if (await isTrackedByGit(location))
     throw new PackError(
       'conflict',
       `${shown} is tracked by git, so nothing was added`,
       'Run `git rm --cached` on it first.',
     );
-  // A list that is kept elsewhere on purpose needs no .gitignore.
+  // A list that the user keeps outside any repository needs no .gitignore.
   const mayBeCommitted = named === undefined || nearestGitEntry(folder) !== undefined;
   await editing(folder, () => {
     const before = readIfPresent(location);
@@ -42,7 +50,10 @@ export async function addPrivateTerms(root: string, terms: readonly string[], pr
   return shown;
 }
 
-/** A list may be typed in many loose ways. The edit is kept only if the list then holds all that it held, and the terms. */
+/**
+ * A list can be written in many loose forms, so the edit is checked by parsing it. Returns undefined unless the result
+ * holds exactly the old entries and the new terms.
+ */
 function withTerms(before: Buffer, terms: readonly string[]): Buffer | undefined {
   const text = before.toString();
   const { list: old = { terms: [], projects: [], rewrite: [] }, faults } = parsePrivateList(text);
@@ -59,7 +70,7 @@ function ignoring(folder: string, name: string): FileChange[] {
   const lines = text.split(/\r?\n/);
   const patterns = [pattern, pattern.slice(1), ...(name === PRIVATE_FILE ? ['pack.private.*'] : [])];
   const last = lines.findLastIndex((line) => patterns.includes(line));
-  // A later line with "!" may take the file back in.
+  // A later line that starts with "!" may cancel the pattern (gitignore(5)), so the pattern is then added again.
   if (last !== -1 && !lines.slice(last).some((line) => /^!(?!\.env)/.test(line))) return [];
   const newline = text.includes('\r\n') ? '\r\n' : '\n';
   const added = Buffer.from(`${/[^\n]$/.test(text) ? newline : ''}${pattern}${newline}`);

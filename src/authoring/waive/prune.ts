@@ -15,13 +15,16 @@ import { optionalNames } from '../../pack/open/source.js';
 import { loadRecipe } from '../../pack/recipe/recipe.js';
 import { build } from '../../release/build/build.js';
 import { scrubTarget } from '../../scrub/operations/scrub.js';
-import { isKeptWith } from './homes.js';
-import { type Judged, judgedBy, type Site, type SurveyOptions, survey } from './survey.js';
+import { isCommittedWith } from './entry-files.js';
+import { collectFindings, type ScannedPart, type SurveyOptions, survey, type WaiveScope } from './survey.js';
 
-/** The entries of the site's own files that no command, and no `--with` choice, has a use for. */
-export async function staleEntries(site: Site, { privateFile }: SurveyOptions): Promise<Origin[]> {
-  const scans = site.pack ? await packScans(site.root, { privateFile }) : await folderScans(site, { privateFile });
-  // A distribution that cannot be built is a plain folder, with nothing generated for an entry to cover.
+/**
+ * Finds the answers and waivers that match no finding of any command, with or without the optional references. Only
+ * entries in the target's own files are returned.
+ */
+export async function staleEntries(scope: WaiveScope, { privateFile }: SurveyOptions): Promise<Origin[]> {
+  const scans = scope.pack ? await packScans(scope.root, { privateFile }) : await folderScans(scope, { privateFile });
+  // A distribution that cannot be built is treated as a plain folder, since it has no generated files to cover.
   const unbuilt = scans.filter(
     ({ target }) => target.kind === 'pack' && !target.readable && isDistribution(target.root),
   );
@@ -37,52 +40,55 @@ export async function staleEntries(site: Site, { privateFile }: SurveyOptions): 
     ),
   );
   const isOwn = ({ location }: Origin): boolean =>
-    isInside(site.root, location) || (site.pack !== undefined && isKeptWith(site.root, dirname(location)));
+    isInside(scope.root, location) || (scope.pack !== undefined && isCommittedWith(scope.root, dirname(location)));
   return known.flatMap(({ origin }) => (origin && !used.has(keyOf(origin)) && isOwn(origin) ? origin : []));
 }
 
-async function folderScans(site: Site, options: SurveyOptions): Promise<Judged[]> {
-  const parts = await survey(site, options);
+async function folderScans(scope: WaiveScope, options: SurveyOptions): Promise<ScannedPart[]> {
+  const parts = await survey(scope, options);
   const recipes = parts[0]?.target.tree.files.filter(({ path }) =>
     [RECIPE_FILE, DISTRIBUTION_PATH].includes(baseName(path)),
   );
-  const folders = new Set(recipes?.map(({ path }) => join(site.root, folderOf(path))));
+  const folders = new Set(recipes?.map(({ path }) => join(scope.root, folderOf(path))));
   for (const folder of folders)
     if (isDistribution(folder) ? hasAnswers(folder) : isOurRecipe(folder))
       parts.push(...(await builds(folder, options)));
   return parts;
 }
 
-/** Other tools have a pack.yaml too. One of ours that is broken must still stop a prune. */
+/** Other tools also have a file named pack.yaml. A broken one with answers beside it is ours, and must stop a prune. */
 function isOurRecipe(folder: string): boolean {
   return hasAnswers(folder) || loadRecipe(folder).value !== undefined;
 }
 
-/** A commit hook, or a scan of the folder above, also asks about the files that the pack does not ship. */
-async function packScans(root: string, options: SurveyOptions): Promise<Judged[]> {
+/**
+ * Scans what a pack ships and also its other files, since a commit hook or a scan of the parent folder asks about
+ * those.
+ */
+async function packScans(root: string, options: SurveyOptions): Promise<ScannedPart[]> {
   const parts = await builds(root, options);
-  for (const holder of parts[0]?.target.source?.holders ?? []) {
-    const target = await openFolder(holder.root, {
+  for (const { root: folder } of parts[0]?.target.source?.holders ?? []) {
+    const target = await openFolder(folder, {
       ...options,
       wanted: ({ name, kind }) => unwantedEntry(name, kind === 'folder', false) !== 'junk',
     });
     const licenses = runChecks(target, { trustAuthorPolicy: true }, ['license']);
-    parts.push(...(await judgedBy(root, options, (watched) => scrubTarget(target, watched, licenses))));
+    parts.push(...(await collectFindings(root, options, (watched) => scrubTarget(target, watched, licenses))));
   }
   return parts;
 }
 
-/** With no optional reference, and with all of them. */
-async function builds(root: string, options: SurveyOptions): Promise<Judged[]> {
-  const buildWith = (chosen: string[]): Promise<Judged[]> =>
-    judgedBy(root, { ...options, with: chosen }, (watched) => build(root, { ...watched, dryRun: true }));
+/** Runs a dry build without any optional vendored reference, and another with all of them. */
+async function builds(root: string, options: SurveyOptions): Promise<ScannedPart[]> {
+  const buildWith = (chosen: string[]): Promise<ScannedPart[]> =>
+    collectFindings(root, { ...options, with: chosen }, (watched) => build(root, { ...watched, dryRun: true }));
   const plain = await buildWith([]);
   const optional = optionalNames(plain[0]?.target.source?.holders ?? []);
   return optional.length === 0 ? plain : plain.concat(await buildWith(optional));
 }
 
-/** What was not read may hold the value of an entry that looks stale. */
-function expectWhole({ target, findings }: Judged): void {
+/** Throws if something could not be read, because an entry that looks stale may be for a value in the unread part. */
+function expectWhole({ target, findings }: ScannedPart): void {
   const faults = [...target.findings, ...findings.filter(({ code }) => code === 'secret/too-many-findings')];
   const fault = faults.find(({ severity, digest }) => severity === 'error' && digest === undefined);
   if (!fault) return;

@@ -5,35 +5,35 @@ import { groupQuestions, type QuestionGroup } from '../../core/questions.js';
 import { didYouMean } from '../../core/suggest.js';
 import { waiverLookup } from '../../core/waivers.js';
 import { atPlace } from '../../pack/typed-path.js';
-import type { Judged } from './survey.js';
+import type { ScannedPart } from './survey.js';
 
-/** A finding that nothing covers yet. */
-export interface Open {
-  part: Judged;
+/** A finding that no answer or waiver covers yet. */
+export interface OpenFinding {
+  part: ScannedPart;
   found: RawFinding;
 }
 
 export interface OpenQuestion {
-  part: Judged;
+  part: ScannedPart;
   group: QuestionGroup;
-  open: Open[];
+  open: OpenFinding[];
 }
 
-/** Each once, although a Hermes distribution is judged both as a folder and as a pack. */
-export function openFindings(parts: readonly Judged[]): Open[] {
+/** Lists each open finding once, even though a Hermes distribution is scanned both as a folder and as a pack. */
+export function openFindings(parts: readonly ScannedPart[]): OpenFinding[] {
   const seen = new Set<string>();
-  const isNew = ({ within }: Judged, { code, path, line, column, message, digest }: RawFinding): boolean =>
+  const isNew = ({ within }: ScannedPart, { code, path, line, column, message, digest }: RawFinding): boolean =>
     seen.size < seen.add([code, placed(within, path), line, column, message, digest].join('\0')).size;
   return parts.flatMap((part) => {
     const waiverOf = waiverLookup(part.target.waivers);
-    // A folder may be scrubbed although it holds no skill.
+    // A plain folder can be scrubbed even if it holds no skill, so that finding is dropped.
     const findings = part.findings.filter(({ code }) => code !== 'skill/none-found' || part.target.kind === 'pack');
     return findings.filter((found) => !waiverOf(found) && isNew(part, found)).map((found) => ({ part, found }));
   });
 }
 
-/** Answered ones too, with nothing open. */
-export function allQuestions(parts: readonly Judged[]): OpenQuestion[] {
+/** Every question, including the answered ones, whose `open` list is empty. */
+export function allQuestions(parts: readonly ScannedPart[]): OpenQuestion[] {
   return parts.flatMap((part) => {
     const waiverOf = waiverLookup(part.target.waivers);
     return groupQuestions(part.findings).map((group) => ({
@@ -44,12 +44,12 @@ export function allQuestions(parts: readonly Judged[]): OpenQuestion[] {
   });
 }
 
-export function valuesOf(open: readonly Open[]): Set<string> {
+export function valuesOf(open: readonly OpenFinding[]): Set<string> {
   return new Set(open.flatMap(({ found }) => found.digest ?? []));
 }
 
-/** The open findings of these questions. One that is answered already has none, so a command can be repeated. */
-export function ofQuestions(parts: readonly Judged[], ids: readonly string[]): Open[] {
+/** The open findings of the questions with these ids. An answered question has none, so a command can be run twice. */
+export function ofQuestions(parts: readonly ScannedPart[], ids: readonly string[]): OpenFinding[] {
   const questions = allQuestions(parts);
   return [...new Set(ids)].flatMap((id) => {
     const named = questions.filter(({ group }) => group.id === id);
@@ -70,23 +70,23 @@ export function ofQuestions(parts: readonly Judged[], ids: readonly string[]): O
   });
 }
 
-/** The findings at these places and of these rules. With neither, all that can be waived. */
-export function ofPlaces(open: readonly Open[], at: readonly string[], rules: readonly string[]): Open[] {
-  const isRuled = rules.length === 0 ? ({ severity }: RawFinding) => severity !== 'note' : ofRules(rules);
-  const ruled = open.filter(({ found }) => isRuled(found));
-  if (at.length === 0) return rules.length === 0 ? ruled.filter(isWaivable) : waivable(ruled, 'of that rule');
+/** The findings at these places that have these codes. If neither is given, every finding that can be waived. */
+export function ofPlaces(open: readonly OpenFinding[], at: readonly string[], rules: readonly string[]): OpenFinding[] {
+  const matchesRule = rules.length === 0 ? ({ severity }: RawFinding) => severity !== 'note' : ofRules(rules);
+  const withCode = open.filter(({ found }) => matchesRule(found));
+  if (at.length === 0) return rules.length === 0 ? withCode.filter(isWaivable) : waivable(withCode, 'with that code');
   return at.flatMap((place) => {
     const isAt = atPlace(place);
-    const there = ruled.filter(({ part, found }) => isAt({ ...found, path: placed(part.within, found.path) }));
+    const there = withCode.filter(({ part, found }) => isAt({ ...found, path: placed(part.within, found.path) }));
     return waivable(there, `at ${place}`);
   });
 }
 
-function isWaivable({ found }: Open): boolean {
+function isWaivable({ found }: OpenFinding): boolean {
   return found.digest !== undefined;
 }
 
-function waivable(matching: readonly Open[], where: string): Open[] {
+function waivable(matching: readonly OpenFinding[], where: string): OpenFinding[] {
   const first = matching[0]?.found;
   if (!first)
     throw new PackError(

@@ -12,15 +12,15 @@ import { formatAnswers, parseAnswers } from '../../pack/answers/file.js';
 import { pathFrom } from '../../pack/open/places.js';
 import { loadRecipe, loadSharedSkillRecipe } from '../../pack/recipe/recipe.js';
 import { settingsBytes } from '../../pack/recipe/settings.js';
-import type { Filed } from './homes.js';
+import type { EntryInFile } from './entry-files.js';
 
-/** What was changed in one file. */
+/** The entries that were added to or removed from one file. */
 export interface Edited {
   location: string;
   entries: StoredWaiver[];
 }
 
-/** A recipe or an answers file as it is now. */
+/** A file that stores answers or waivers: pack.yaml, pack.skill.yaml or pack.answers.yaml. */
 interface Store {
   before: Buffer | undefined;
   entries: readonly StoredWaiver[];
@@ -28,17 +28,17 @@ interface Store {
   textWithout(removed: ReadonlySet<StoredWaiver>): string;
 }
 
-/** Adds what the files do not hold yet. */
-export function addEntries(filed: readonly Filed[], dryRun = false): Promise<Edited[]> {
-  return editEach(filed, dryRun, (store, wanted) => {
+/** Writes each entry to its file, unless the file already has it. */
+export function addEntries(toStore: readonly EntryInFile[], dryRun = false): Promise<Edited[]> {
+  return editEach(toStore, dryRun, (store, wanted) => {
     const known = new Set(store.entries.map(entryKey));
     const entries = wanted.filter((entry) => known.size < known.add(entryKey(entry)).size);
     return { entries, text: store.textWith(entries) };
   });
 }
 
-export function removeEntries(filed: readonly Filed[], dryRun = false): Promise<Edited[]> {
-  return editEach(filed, dryRun, (store, unwanted) => {
+export function removeEntries(toStore: readonly EntryInFile[], dryRun = false): Promise<Edited[]> {
+  return editEach(toStore, dryRun, (store, unwanted) => {
     const keys = new Set(unwanted.map(entryKey));
     const entries = store.entries.filter((entry) => keys.has(entryKey(entry)));
     return { entries, text: store.textWithout(new Set(entries)), keepOriginal: true };
@@ -47,14 +47,14 @@ export function removeEntries(filed: readonly Filed[], dryRun = false): Promise<
 
 type Edit = (store: Store, named: StoredWaiver[]) => { entries: StoredWaiver[]; text: string; keepOriginal?: boolean };
 
-/** Every file is tried before any is written, so that a refusal changes nothing. */
-async function editEach(filed: readonly Filed[], dryRun: boolean, edit: Edit): Promise<Edited[]> {
-  const files = [...groupBy(filed, ({ location }) => location)].map(([location, own]) => {
+/** Plans the edit of every file before writing any, so that nothing changes if one edit is refused. */
+async function editEach(toStore: readonly EntryInFile[], dryRun: boolean, edit: Edit): Promise<Edited[]> {
+  const files = [...groupBy(toStore, ({ location }) => location)].map(([location, own]) => {
     const named = own.map(({ entry }) => entry);
     return { location, plan: () => planEdit(location, named, edit) };
   });
   const edited = files.map(({ location, plan }) => ({ location, entries: plan().entries }));
-  // Another run may have written meanwhile, so the file is read again under its folder's lock.
+  // Another run may have written the file in the meantime, so it is read again while its folder is locked.
   for (const [index, { location, plan }] of dryRun ? [] : files.entries())
     await editing(dirname(location), async () => {
       const { entries, change } = plan();

@@ -17,70 +17,78 @@ import { build } from '../../release/build/build.js';
 import { scrub } from '../../scrub/operations/scrub.js';
 
 export interface SurveyOptions extends CommonOptions {
-  /** The private list, where it is not in a usual place. */
+  /** The path of the private list, if it is not in one of the usual places. */
   privateFile?: string;
   /** The optional vendored references to include. */
   with?: string[];
-  /** Takes the questions of `scrub --staged`. */
+  /** Use the questions that `scrub --staged` asks. */
   staged?: boolean;
 }
 
-/** What `waive` was pointed at. */
-export interface Site {
+/** The pack, folder or file that `waive` was run on. */
+export interface WaiveScope {
   typed: string;
-  /** The folder that its paths are given from. */
+  /** The folder that the paths of findings are relative to. */
   root: string;
   pack?: PackLocation;
 }
 
-/** A target with all its findings, the waived ones included. A workspace has one for itself and one for each pack. */
-export interface Judged {
+/**
+ * A scanned target with all its findings, including waived ones. A workspace has one for itself and one for each pack.
+ */
+export interface ScannedPart {
   target: Target;
-  /** Its folder in the site; empty for the site itself. */
+  /** The target's folder, relative to the scope's root. Empty for the root itself. */
   within: string;
   findings: RawFinding[];
 }
 
-export function locateSite(typed: string): Site {
+export function locateScope(typed: string): WaiveScope {
   const kind = kindOf(typed);
   if (isGitUrl(urlIfBare(typed)))
-    throw new PackError('usage', 'a git URL cannot be answered for', 'Clone it, then answer in the clone.');
+    throw new PackError('usage', 'answers cannot be saved in a git URL', 'Clone it, then answer in the clone.');
   if (kind === 'other' || (kind === 'file' && isArchiveFile(typed)))
-    throw new PackError('usage', 'an archive cannot be answered for', 'Answer in its source, then build again.');
+    throw new PackError('usage', 'answers cannot be saved in an archive', 'Answer in its source, then build again.');
   if (kind === 'file' && basename(typed) !== RECIPE_FILE) return { typed, root: commonFolder([typed]) };
   if (kind === 'folder' && !findPack(typed)) return { typed, root: typed };
   const pack = locatePack(typed);
   return { typed, root: pack.root, pack };
 }
 
-/** Runs the very commands that ask questions about the site, so that each question has the id that they show. */
-export function survey({ typed, root, pack }: Site, options: SurveyOptions): Promise<Judged[]> {
-  return judgedBy(options.staged ? undefined : root, options, async (watched) => {
-    if (options.staged) return scrub(pack?.root ?? typed, { ...watched, staged: true });
-    // Of a pack too, since a build does not read the files of its repository that do not ship.
-    await scrub(typed, watched);
+/**
+ * Collects the findings by running the same operations as the commands that ask questions, so that each question has
+ * the id that those commands print.
+ */
+export function survey({ typed, root, pack }: WaiveScope, options: SurveyOptions): Promise<ScannedPart[]> {
+  return collectFindings(options.staged ? undefined : root, options, async (observed) => {
+    if (options.staged) return scrub(pack?.root ?? typed, { ...observed, staged: true });
+    // A pack is scrubbed as well as built, because a build does not read the files in its repository that do not ship.
+    await scrub(typed, observed);
     if (!pack) {
-      await licenses(typed, { ...watched, inventory: false });
-      await check(typed, watched);
+      await licenses(typed, { ...observed, inventory: false });
+      await check(typed, observed);
     }
-    return (pack || isDistribution(typed)) && build(typed, { ...watched, dryRun: true });
+    return (pack || isDistribution(typed)) && build(typed, { ...observed, dryRun: true });
   });
 }
 
-/** Collects what some operations judge. Without a `root`, the first target's is taken. */
-export async function judgedBy(
+/**
+ * Runs some operations and collects the findings of each target that they check. Folders are given relative to `root`,
+ * or to the first target if there is no `root`.
+ */
+export async function collectFindings(
   root: string | undefined,
   { privateFile, with: chosen }: SurveyOptions,
   run: (options: JudgeOptions & SurveyOptions) => Promise<unknown>,
-): Promise<Judged[]> {
-  const seen: Omit<Judged, 'within'>[] = [];
+): Promise<ScannedPart[]> {
+  const seen: Omit<ScannedPart, 'within'>[] = [];
   await run({
     privateFile,
     with: chosen,
     onJudge: (target, findings) => seen.push({ target, findings: [...findings] }),
   });
   return [...groupBy(seen, ({ target }) => `${target.kind} ${resolve(target.root)}`).values()].map((same) => {
-    const { target } = same[0] as Judged;
+    const { target } = same[0] as ScannedPart;
     const within = pathFrom(root ?? seen[0]?.target.root ?? '.', target.root);
     return { target, within, findings: distinct(same.flatMap(({ findings }) => findings)) };
   });

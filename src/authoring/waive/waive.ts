@@ -8,45 +8,48 @@ import { refuseSample } from '../../pack/locate.js';
 import { pathFrom } from '../../pack/open/places.js';
 import { pathInPack } from '../../pack/typed-path.js';
 import { redactor } from '../../scrub/redactor.js';
-import { fileEntries, isAnswered, owningSource } from './homes.js';
+import { entriesFor, getsAnswer, owningSource } from './entry-files.js';
 import { staleEntries } from './prune.js';
 import { filesOf, resultOf, type WaiveResult } from './result.js';
-import { type Open, ofPlaces, ofQuestions, openFindings } from './select.js';
+import { type OpenFinding, ofPlaces, ofQuestions, openFindings } from './select.js';
 import { addEntries, removeEntries } from './store.js';
-import { type Judged, locateSite, type Site, type SurveyOptions, survey } from './survey.js';
+import { locateScope, type ScannedPart, type SurveyOptions, survey, type WaiveScope } from './survey.js';
 
 export type { WaiveResult };
 
 export interface WaiveOptions extends SurveyOptions {
-  /** Why the findings are acceptable. It is published. Without one, they are only listed. */
+  /** Why the findings are acceptable. The reason is published. Without a reason, the findings are only listed. */
   reason?: string;
   /** The ids of the questions to answer. */
   question?: string[];
-  /** Each is a folder, a file, `file:line` or `file:line:column`, as findings name them. */
+  /** The places of the findings to waive. Each is a folder, a file, `file:line` or `file:line:column`. */
   at?: string[];
-  /** Finding codes, or areas such as `identity`. */
+  /** Finding codes, or prefixes such as `identity`. */
   rule?: string[];
-  /** Allows more than one finding. With no `at` or `rule`, it answers every question and waives no error. */
+  /** Allows waiving more than one finding. With no `at` or `rule`, it answers every question and waives no error. */
   all?: boolean;
   /** Removes the answers and waivers that match nothing, and adds none. */
   prune?: boolean;
   dryRun?: boolean;
 }
 
-/** Writes straight into the files: a digest of a short secret could be cracked, so none is ever shown. */
+/**
+ * `pack waive`: records answers to questions and waivers for other findings. It writes them to their files itself and
+ * never prints a digest for the user to paste, because the digest of a short secret could be cracked.
+ */
 export async function waive(target: string, options: WaiveOptions = {}): Promise<WaiveResult> {
-  const site = locateSite(target);
-  checkChoices(site, options);
-  const run = (): Promise<WaiveResult> => (options.prune ? prune(site, options) : waiveIn(site, options));
-  if (options.dryRun || (options.reason === undefined && !options.prune) || site.pack?.sample) return run();
-  return editing(owningSource(site.root) ?? site.root, run);
+  const scope = locateScope(target);
+  checkChoices(scope, options);
+  const run = (): Promise<WaiveResult> => (options.prune ? prune(scope, options) : waiveIn(scope, options));
+  if (options.dryRun || (options.reason === undefined && !options.prune) || scope.pack?.sample) return run();
+  return editing(owningSource(scope.root) ?? scope.root, run);
 }
 
-function checkChoices({ typed, pack }: Site, options: WaiveOptions): void {
+function checkChoices({ typed, pack }: WaiveScope, options: WaiveOptions): void {
   const { question = [], at = [], rule = [], all, reason, staged } = options;
   const selects = at.length + rule.length > 0 || all === true;
   if (question.length > 0 && selects)
-    throw new PackError('usage', '--question cannot go with a place, --rule or --all');
+    throw new PackError('usage', '--question cannot be combined with a place, --rule or --all');
   if (options.prune && (selects || question.length > 0 || reason !== undefined))
     throw new PackError('usage', '--prune only removes, so it takes no question, place, rule or reason');
   if (options.prune && (staged || (!pack && kindOf(typed) === 'file')))
@@ -57,46 +60,46 @@ function checkChoices({ typed, pack }: Site, options: WaiveOptions): void {
     );
 }
 
-async function prune(site: Site, options: WaiveOptions): Promise<WaiveResult> {
-  if (!options.dryRun) refuseSample(site.pack);
-  const edited = await removeEntries(await staleEntries(site, options), options.dryRun);
+async function prune(scope: WaiveScope, options: WaiveOptions): Promise<WaiveResult> {
+  if (!options.dryRun) refuseSample(scope.pack);
+  const edited = await removeEntries(await staleEntries(scope, options), options.dryRun);
   const stale = edited.flatMap(({ location, entries }) =>
-    entries.map(({ rule, path = null, reason }) => ({ file: pathFrom(site.root, location), rule, path, reason })),
+    entries.map(({ rule, path = null, reason }) => ({ file: pathFrom(scope.root, location), rule, path, reason })),
   );
   const left = { errors: 0, questions: 0 };
-  return { ...conclude([]), written: 0, files: filesOf(site, edited), stale, remaining: 0, left };
+  return { ...conclude([]), written: 0, files: filesOf(scope, edited), stale, remaining: 0, left };
 }
 
-async function waiveIn(site: Site, options: WaiveOptions): Promise<WaiveResult> {
-  const parts = await survey(site, options);
+async function waiveIn(scope: WaiveScope, options: WaiveOptions): Promise<WaiveResult> {
+  const parts = await survey(scope, options);
   const open = openFindings(parts);
   const faults = open.filter(({ found }) => !parts[0]?.target.readable || found.code === 'source/invalid-answers');
   const { selected, byPlace } =
-    faults.length > 0 ? { selected: [], byPlace: false } : select(site, parts, open, options);
+    faults.length > 0 ? { selected: [], byPlace: false } : select(scope, parts, open, options);
   const reason = options.reason === undefined ? undefined : checkedReason(options.reason);
   if (reason === undefined || selected.length === 0)
-    return resultOf(site, open, [...faults, ...selected], new Map(), [], options);
+    return resultOf(scope, open, [...faults, ...selected], new Map(), [], options);
 
-  const filed = fileEntries(selected, reason, byPlace);
-  expectFew(new Set(filed.map(({ entry }) => entryKey(entry))).size, options);
-  if (!options.dryRun) refuseSample(site.pack);
-  const edited = await addEntries(filed, options.dryRun);
+  const toStore = entriesFor(selected, reason, byPlace);
+  refuseUnintendedMatches(new Set(toStore.map(({ entry }) => entryKey(entry))).size, options);
+  if (!options.dryRun) refuseSample(scope.pack);
+  const edited = await addEntries(toStore, options.dryRun);
   const added = new Map(parts.map(({ within }): [string, Waiver[]] => [within, []]));
   for (const each of selected) {
     const { code: rule, path, digest = '' } = each.found;
-    added.get(each.part.within)?.push({ rule, digest, reason, ...(!isAnswered(each, byPlace) && { path }) });
+    added.get(each.part.within)?.push({ rule, digest, reason, ...(!getsAnswer(each, byPlace) && { path }) });
   }
-  return resultOf(site, open, undefined, added, edited, options);
+  return resultOf(scope, open, undefined, added, edited, options);
 }
 
 function select(
-  site: Site,
-  parts: readonly Judged[],
-  open: readonly Open[],
+  scope: WaiveScope,
+  parts: readonly ScannedPart[],
+  open: readonly OpenFinding[],
   { question = [], at = [], rule = [], all, reason }: WaiveOptions,
-): { selected: Open[]; byPlace: boolean } {
+): { selected: OpenFinding[]; byPlace: boolean } {
   if (question.length > 0) return { selected: ofQuestions(parts, question), byPlace: false };
-  const root = parts[0]?.target.root ?? site.root;
+  const root = parts[0]?.target.root ?? scope.root;
   const matching = ofPlaces(
     open,
     at.map((place) => pathInPack(root, place)),
@@ -115,12 +118,12 @@ export function checkedReason(typed: string): string {
     throw new PackError(
       'usage',
       'the reason holds a secret or a private detail',
-      'It is published with the files, so word it without that.',
+      'The reason is published with the files, so write it without that value.',
     );
   return reason;
 }
 
-function expectFew(count: number, { all, dryRun, question = [], at = [] }: WaiveOptions): void {
+function refuseUnintendedMatches(count: number, { all, dryRun, question = [], at = [] }: WaiveOptions): void {
   if (all || dryRun || question.length > 0 || count <= Math.max(1, at.length)) return;
   throw new PackError(
     'usage',

@@ -21,55 +21,61 @@ import { isLikelyPrivate, placeFinder } from './places.js';
 import { namesThatStay, renamedPath } from './renames.js';
 import type { Rewriter } from './rewrites.js';
 
-/** Files that share a private list. Their paths are those that waivers name. */
+/** Files to which the same private list applies. They have the paths that waivers use for them. */
 export interface FixScope {
   files: readonly PackFile[];
   context: ScrubContext;
   rewriter: Rewriter;
-  /** Its own name is never rewritten. */
+  /** The folder that holds the files. Its own name is never rewritten. */
   folder?: string;
 }
 
 export interface FixPlan {
   /** One for each scope. */
   tools: FixTools[];
-  /** The editable files that the fix has something to do in. */
+  /** The result for each editable file that has a finding or wording to rewrite. */
   fixed: Map<PackFile, FixedFile>;
-  /** The names that no file or folder may lose. */
+  /** Names that must not change, so no file or folder with one of them is renamed. */
   keptNames: KeptNames;
   findings: RawFinding[];
 }
 
-interface Reader extends FixScope {
+interface ScannedScope extends FixScope {
   scan(file: PackFile): RawFinding[];
   findPlaces: ReturnType<typeof placeFinder>;
 }
 
-/** A file that holds a finding, a repeat or wording to rewrite. */
-interface Suspect {
+/** A file that may need edits, because it holds a finding, a repeat of a found value, or wording to rewrite. */
+interface Candidate {
   file: PackFile;
-  reader: Reader;
-  /** Empty unless it is UTF-8. */
+  reader: ScannedScope;
+  /** Empty if the file is not UTF-8 text. */
   text: string;
 }
 
 /**
- * Plans a fix of all the files together. It tries the edits out, and gives up each value and each name that would
- * stay somewhere, since a repeat is found only while the place that gives it away is there.
+ * Plans a fix of all the files together, so that each value is replaced everywhere or nowhere. This matters because the
+ * scrub finds the repeats of a value only from the place that identifies it. For example, once `/home/ada` is replaced,
+ * a remaining `ada` elsewhere would go unreported.
+ *
+ * The edits are tried in memory. Any value or name that would remain somewhere is excluded, and the trial is repeated.
  */
-export function toolsForEverywhere(scopes: readonly FixScope[], choices: FixChoices): FixPlan {
-  const { readers, suspects, choice, texts, earlier } = survey(scopes, choices);
+export function planFixAcrossFiles(scopes: readonly FixScope[], choices: FixChoices): FixPlan {
+  const { readers, candidates, choice, texts, earlier } = scanAll(scopes, choices);
   const keptNames = new KeptNames();
   for (;;) {
     keepNamesOfFiles(scopes, choices, keptNames);
     const placeholders = createPlaceholders(texts, earlier);
-    const rulesOf = (reader: Reader, path: string): FixRules => rules(reader, path, choice, placeholders, keptNames);
-    const trials = suspects.map((suspect) => trial(suspect, rulesOf(suspect.reader, suspect.file.path), choices));
-    const before = keptNames.size + choice.givenUp.size;
+    const rulesOf = (reader: ScannedScope, path: string): FixRules =>
+      rules(reader, path, choice, placeholders, keptNames);
+    const trials = candidates.map((candidate) =>
+      trial(candidate, rulesOf(candidate.reader, candidate.file.path), choices),
+    );
+    const before = keptNames.size + choice.leftEverywhere.size;
     for (const each of trials) keepNamesLeft(each, keptNames);
-    choice.giveUpWhatStays(trials);
-    // Each trial can only leave more alone, so this ends. Real files need two or three.
-    if (keptNames.size + choice.givenUp.size > before) continue;
+    choice.leaveValuesThatRemain(trials);
+    // Each round can only exclude more, so the loop ends. Real files need two or three rounds.
+    if (keptNames.size + choice.leftEverywhere.size > before) continue;
     const tools = readers.map((reader): FixTools => {
       const scanner = createScanner({ ...reader.context, repeated: choice.privateValues() });
       return {
@@ -84,55 +90,56 @@ export function toolsForEverywhere(scopes: readonly FixScope[], choices: FixChoi
   }
 }
 
-function survey(scopes: readonly FixScope[], choices: FixChoices) {
+/** Scans every file once, to find the files that may need edits and to choose the values to replace. */
+function scanAll(scopes: readonly FixScope[], choices: FixChoices) {
   const contexts = scopes.map(({ context, files }) => withOfferedAddresses(context, files));
   const scans = scopes.map(({ files }, index) => files.map(fileScanner(contexts[index] as ScrubContext)));
   const repeated = givenValues(scans.flat(), choices.waivers);
   knowRepeated(repeated);
   const mayHold = mayRepeat(repeated);
-  const readers = scopes.map((scope, index) => readerOf(scope, { ...(contexts[index] as ScrubContext), repeated }));
+  const readers = scopes.map((scope, index) => withScanner(scope, { ...(contexts[index] as ScrubContext), repeated }));
   const texts = [...(choices.reserved ?? [])];
-  const suspects = readers.flatMap((reader, index) =>
-    reader.files.flatMap((file, at): Suspect[] => {
+  const candidates = readers.flatMap((reader, index) =>
+    reader.files.flatMap((file, at): Candidate[] => {
       const text = isEditableText(file.bytes) ? textOf(file.bytes) : '';
       const [scan, rewrites] = [scans[index]?.[at], reader.rewriter.edits(text)];
-      // A rewrite may itself write what looks like a placeholder.
+      // A rewrite may produce text that looks like a placeholder, so the rewritten text is reserved too.
       texts.push(file.path, text, ...(rewrites.length > 0 ? [applyEdits(text, rewrites)] : []));
       return rewrites.length > 0 || scan?.findings.length || mayHold(file, scan) ? [{ file, reader, text }] : [];
     }),
   );
   const choice = new ValueChoice(choices, repeated, scans.flat());
-  const earlier = choices.inPack ? followPack(suspects, choices.inPack, choice) : [];
-  for (const { file, reader, text } of [...suspects, ...suspects])
+  const earlier = choices.inPack ? followPack(candidates, choices.inPack, choice) : [];
+  for (const { file, reader, text } of [...candidates, ...candidates])
     choice.consider(reader.findPlaces(text, file.path), text, file.path, choices.isEditable(file));
-  return { readers, suspects, choice, texts, earlier };
+  return { readers, candidates, choice, texts, earlier };
 }
 
 /**
- * A sync must not bring back a value that was replaced in the pack, nor write a secret there that the pack does not hold
- * yet, even one that a script may need.
+ * For a sync, marks two more kinds of value as private: a value that was already replaced in the pack, so that it does
+ * not come back, and a secret that is new to the pack, even if a script may need it.
  */
 function followPack(
-  suspects: readonly Suspect[],
+  candidates: readonly Candidate[],
   inPack: ReadonlyMap<string, string>,
   choice: ValueChoice,
 ): Replacement[] {
   const all = [...inPack.values()].join('\n');
   const isInPack = memoized((value) => all.includes(value));
-  return suspects.flatMap(({ file: { path }, reader, text }) => {
+  return candidates.flatMap(({ file: { path }, reader, text }) => {
     const places = reader.findPlaces(text, path);
     const earlier = replacedEarlier(text, places, inPack.get(path) ?? '');
     const secrets = places.filter(
       (place) => CATALOGUE[place.code].leak === 'secret' && isLikelyPrivate(place, text, path),
     );
     for (const place of [...earlier, ...secrets])
-      if (!isInPack(text.slice(place.start, place.end))) choice.callPrivate(place);
+      if (!isInPack(text.slice(place.start, place.end))) choice.markPrivate(place);
     return earlier;
   });
 }
 
-/** Most files come out of every trial the same, so each version is scanned once. */
-function readerOf(scope: FixScope, context: ScrubContext): Reader {
+/** Caches the scans by content, because most files are the same in every round of trials. */
+function withScanner(scope: FixScope, context: ScrubContext): ScannedScope {
   const [scanner, findPlaces] = [createScanner(context), placeFinder(context)];
   const places = new Map<string, ReturnType<typeof findPlaces>>();
   const scans = new Map<string, RawFinding[]>();
@@ -146,7 +153,7 @@ function readerOf(scope: FixScope, context: ScrubContext): Reader {
   };
 }
 
-// The rest of the recipe holds names and addresses that only their owner can choose.
+// Only these keys of pack.yaml are edited. The others hold names and addresses that only the author can choose.
 const PROSE_KEYS = ['description', 'soul', 'env'];
 
 function inProse(recipeText: string): (edit: { start: number }) => boolean {
@@ -155,7 +162,7 @@ function inProse(recipeText: string): (edit: { start: number }) => boolean {
 }
 
 function rules(
-  { rewriter, findPlaces }: Reader,
+  { rewriter, findPlaces }: ScannedScope,
   path: string,
   choice: ValueChoice,
   placeholders: Placeholders,
@@ -169,7 +176,7 @@ function rules(
   };
 }
 
-function trial({ file, reader, text }: Suspect, rules: FixRules, choices: FixChoices): Trial {
+function trial({ file, reader, text }: Candidate, rules: FixRules, choices: FixChoices): Trial {
   const [fixed, isEditable] = [fixFile(file.path, file.bytes, rules), choices.isEditable(file)];
   const places = reader
     .findPlaces(text, file.path)
