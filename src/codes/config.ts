@@ -1,16 +1,20 @@
 import { defineCodes } from './define.js';
 
 export const codes = defineCodes('hermes', {
-  'config/invalid-syntax': { severity: 'error', summary: 'the file cannot be parsed', hint: 'Correct the line named.' },
+  'config/invalid-syntax': {
+    severity: 'error',
+    summary: 'the file cannot be parsed',
+    hint: 'Correct the syntax at this line.',
+  },
   'config/invalid-value': {
     severity: 'error',
     summary: 'Hermes rejects a value',
-    hint: 'Correct the line named; docs/checks.md gives the shapes that Hermes expects.',
+    hint: 'Correct the value. The "Settings" section of docs/checks.md shows what Hermes expects.',
   },
   'config/ignored': { severity: 'warning', summary: 'Hermes ignores a setting', hint: 'Correct it or remove it.' },
   'config/model': {
     severity: 'warning',
-    summary: '`hermes doctor` complains of the model settings',
+    summary: '`hermes doctor` complains about the model settings',
     hint: 'Write `model:` as a mapping with `provider` and `default`.',
   },
   'config/outdated': {
@@ -20,7 +24,7 @@ export const codes = defineCodes('hermes', {
   },
   'config/literal-secret': {
     severity: 'error',
-    summary: 'a secret setting holds a literal where a variable belongs',
+    summary: 'a secret is written out in a setting, instead of coming from a variable',
     hint: 'Write "${SOME_NAME}" there, and declare SOME_NAME under `env` in pack.yaml.',
   },
   'config/undeclared-variable': {
@@ -31,11 +35,12 @@ export const codes = defineCodes('hermes', {
   'config/unexpanded-variable': {
     severity: 'warning',
     summary: 'Hermes does not expand this reference',
-    hint: 'Write exactly ${NAME}, in a value. Give a default with the declaration of the variable.',
+    hint: 'Write the reference as ${NAME}, in a value and not in a key. If it needs a default, give one where you declare the variable.',
   },
   'config/suspicious-command': {
     severity: 'error',
-    summary: 'Hermes refuses an MCP server that is a shell script reaching the network or login files',
+    summary:
+      'Hermes refuses to start an MCP server whose command is a shell script that uses the network or login files',
     hint: "Name the server's own program as `command`.",
   },
   'config/job-enabled': {
@@ -60,7 +65,7 @@ export const codes = defineCodes('hermes', {
   },
   'config/not-installed': {
     severity: 'warning',
-    summary: '`hermes profile install` leaves this out',
+    summary: '`hermes profile install` does not install this file or folder',
     hint: 'Rename it, or move it into a skill.',
   },
   'config/profile-name': {

@@ -14,11 +14,11 @@ export const codes = defineCodes('hermes', {
   'run/skill-dir-not-set': {
     severity: 'warning',
     summary: 'Hermes replaces only the exact text ${HERMES_SKILL_DIR}, and only in a SKILL.md',
-    hint: "In a skill's other pages, give the path from the skill's folder. Elsewhere, start from $HERMES_HOME.",
+    hint: "In a skill's other pages, write the path relative to the skill's folder. Elsewhere, start it from $HERMES_HOME.",
   },
   'run/withheld-variable': {
     severity: 'warning',
-    summary: 'a script reads a variable that Hermes keeps from every command and script',
+    summary: 'a script reads a variable that Hermes removes from the environment of every command and script',
     hint: 'Declaring it does not help. Read a variable with a name of your own, such as MEALS_API_KEY, and declare that.',
   },
   'classification/incomplete-record': {
@@ -28,12 +28,12 @@ export const codes = defineCodes('hermes', {
   },
   'classification/unknown': {
     severity: 'error',
-    summary: 'not a class of OASF 1.1.0',
-    hint: 'Give the full name of a leaf, with "/" between its levels.',
+    summary: 'the name is not a class of OASF 1.1.0',
+    hint: 'Give the full name of a class that has no narrower classes below it, with "/" between its levels.',
   },
   'classification/not-a-leaf': {
     severity: 'error',
     summary: 'the class has narrower classes below it',
-    hint: 'Choose one of its leaves.',
+    hint: 'Choose one of the narrowest classes below it.',
   },
 });

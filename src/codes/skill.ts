@@ -54,7 +54,7 @@ export const codes = defineCodes('hermes', {
   'skill/invalid-yaml': {
     severity: 'error',
     summary: 'the front matter is not valid YAML',
-    hint: 'Correct the line named. Hermes reports nothing: it guesses at the fields, and may hide the skill.',
+    hint: 'Correct the YAML at this line. Hermes would show no error: it would guess the fields, and might hide the skill.',
   },
   'skill/wrong-type': {
     severity: 'error',
@@ -83,33 +83,33 @@ export const codes = defineCodes('hermes', {
   },
   'skill/name-format': {
     severity: 'warning',
-    summary: 'the name is not portable',
+    summary: 'the name does not follow the Agent Skills specification, so other agents may refuse it',
     hint: 'Use lower-case letters and digits, joined by single hyphens.',
   },
   'skill/name-mismatch': {
     severity: 'warning',
-    summary: 'the name differs from that of the folder',
-    hint: 'Make the two the same: tools list a skill by one and open it by the other.',
+    summary: 'the name of the skill differs from the name of its folder',
+    hint: 'Make the two the same, because some tools list a skill by one name and open it by the other.',
   },
   'skill/duplicate-name': {
     severity: 'error',
-    summary: 'two skills answer to one name, so Hermes loads neither by it',
-    hint: 'Rename one of them: both its folder and its `name`.',
+    summary: 'two skills have the same name, so Hermes cannot load either by that name',
+    hint: 'Rename one of the skills. Change both its folder and its `name`.',
   },
   'skill/shadowed-name': {
     severity: 'warning',
-    summary: 'a Markdown file has the name of a skill, which Hermes then finds ambiguous',
+    summary: 'a Markdown file has the same name as a skill, so Hermes cannot tell which one to open',
     hint: 'Rename the file, or move it into references/.',
   },
   'skill/bundled-name': {
     severity: 'warning',
     summary: 'a skill that Hermes bundles has the same name',
-    hint: 'Rename yours: in a profile that has both, neither may load by that name.',
+    hint: 'Rename your skill. In a profile that has both, Hermes may be unable to load either by that name.',
   },
   'skill/description-cut': {
     severity: 'note',
     summary: 'the model sees only the start of the description',
-    hint: 'Say when to use the skill within the first 57 characters, or keep to 60 in all.',
+    hint: 'Say when to use the skill within the first 57 characters, or shorten the description to 60 characters.',
   },
   'skill/unknown-platform': {
     severity: 'error',
@@ -124,7 +124,7 @@ export const codes = defineCodes('hermes', {
   'skill/unknown-key': {
     severity: 'note',
     summary: 'a key is known neither to Hermes nor to the Agent Skills specification',
-    hint: 'Strict hosts refuse such keys; all accept them under `metadata`.',
+    hint: 'Move the key under `metadata`. Some other agents refuse unknown keys anywhere else.',
   },
   'skill/empty-body': {
     severity: 'warning',
@@ -143,7 +143,7 @@ export const codes = defineCodes('hermes', {
   },
   'skill/broken-link': {
     severity: 'warning',
-    summary: 'a link leads nowhere',
+    summary: 'a link leads to a file that does not exist',
     hint: 'Correct the path, or add the file.',
   },
   'skill/folder-link': {
@@ -153,7 +153,7 @@ export const codes = defineCodes('hermes', {
   },
   'skill/hub-guard': {
     severity: 'note',
-    summary: "Hermes's hub guard would refuse this skill",
+    summary: 'the security scan that Hermes runs on skills from a hub would refuse this skill',
     hint: 'This matters only for `hermes skills install` from a hub; importing or installing a profile is not affected.',
   },
 });

@@ -4,7 +4,7 @@ export const codes = defineCodes('hermes', {
   'soul/missing': {
     severity: 'warning',
     summary: 'there is no SOUL.md, so the agent keeps its default identity',
-    hint: 'Add SOUL.md, or `soul` in pack.yaml.',
+    hint: 'Add a SOUL.md, or set `soul` in pack.yaml to the path of one.',
   },
   'soul/misnamed': {
     severity: 'error',
@@ -23,13 +23,13 @@ export const codes = defineCodes('hermes', {
   },
   'soul/too-long': {
     severity: 'error',
-    summary: 'the SOUL is over the length at which Hermes cuts out its middle',
+    summary: 'the SOUL is so long that Hermes may cut out the middle',
     hint: 'Move procedures into skills. If every user has a model with a large context, record that with `pack waive`.',
   },
   'soul/blocked-phrase': {
     severity: 'error',
     summary: 'a phrase makes Hermes drop the whole SOUL',
-    hint: 'Reword it; negating it does not help.',
+    hint: 'Reword the sentence. Adding "never" or "not" does not help.',
   },
   'soul/blocked-character': {
     severity: 'error',

@@ -6,6 +6,7 @@ import { nearest } from '../core/suggest.js';
 import { atRecord } from './identity.check.js';
 import { OASF_VERSION, type OasfKind, oasfClasses } from './oasf.js';
 
+/** Checks that each name under `classification` in pack.yaml is an OASF class with no narrower classes below it. */
 export const check: Check = { area: 'hermes', run: checkClassification };
 
 const LEAVES_SHOWN = 6;
@@ -21,7 +22,7 @@ function checkClass(subject: Subject, kind: OasfKind, name: string, index: numbe
   const known = oasfClasses(kind).get(name);
   if (known?.leaf) return [];
   if (!known) {
-    const message = `"${name}" is not among the ${kind} of OASF ${OASF_VERSION}${advice(kind, name)}`;
+    const message = `"${name}" is not among the ${kind} of OASF ${OASF_VERSION}${suggestion(kind, name)}`;
     return [atRecord(subject, 'classification/unknown', at, { message })];
   }
   const leaves = [...oasfClasses(kind).values()].filter((other) => other.leaf && other.name.startsWith(`${name}/`));
@@ -32,19 +33,22 @@ function checkClass(subject: Subject, kind: OasfKind, name: string, index: numbe
   ];
 }
 
-function advice(kind: OasfKind, typed: string): string {
+function suggestion(kind: OasfKind, written: string): string {
   const otherKind = kind === 'skills' ? 'domains' : 'skills';
-  if (oasfClasses(otherKind).has(typed)) return `; it belongs under \`${otherKind}\``;
-  const meant = likelyClass(kind, typed.trim().toLowerCase().replace(/[ -]/g, '_'));
+  if (oasfClasses(otherKind).has(written)) return `; it belongs under \`${otherKind}\``;
+  const meant = likelyClass(kind, written.trim().toLowerCase().replace(/[ -]/g, '_'));
   return meant ? `; did you mean "${meant}"?` : '';
 }
 
-/** People give an id, the last part alone, the right leaf under the wrong parent, or a slip of any of these. */
-function likelyClass(kind: OasfKind, typed: string): string | undefined {
+/**
+ * Finds the class that was probably meant. People write an id, only the last part of a name, or the right last part
+ * under the wrong parent, and may misspell it too.
+ */
+function likelyClass(kind: OasfKind, written: string): string | undefined {
   const classes = [...oasfClasses(kind).values()];
-  const byId = classes.find(({ id }) => String(id) === typed);
+  const byId = classes.find(({ id }) => String(id) === written);
   const names = classes.map(({ name }) => name);
-  const lastPart = nearest(baseName(typed), names.map(baseName));
+  const lastPart = nearest(baseName(written), names.map(baseName));
   const candidates = names.filter((name) => baseName(name) === lastPart);
-  return byId?.name ?? nearest(typed, candidates) ?? candidates[0] ?? nearest(typed, names);
+  return byId?.name ?? nearest(written, candidates) ?? candidates[0] ?? nearest(written, names);
 }

@@ -8,6 +8,7 @@ import type { View } from '../core/view.js';
 import type { CheckResult } from './operations/check.js';
 import { check } from './operations/check.js';
 
+/** The `pack check` command. */
 export const commands: Command[] = [
   {
     usage: 'check <path...>',
@@ -17,7 +18,7 @@ export const commands: Command[] = [
       flag('--facts <file>', 'the fact registry that `applies_when` is checked against'),
       WITH_FLAG,
       ACCEPT_WAIVERS_FLAG,
-      flag('--fix', 'repair what has one right answer, keeping the originals'),
+      flag('--fix', 'repair the faults that have only one possible fix, and back up the original files'),
       flag('--dry-run', 'with --fix: show the changes, and write nothing'),
     ],
     async run(flags: CommonFlags & CheckFixOptions & { fix?: boolean }, paths: string[]) {

@@ -8,11 +8,15 @@ import type { FileTree, PackFile } from '../core/tree.js';
 import { SettingsFile } from './config/settings-file.js';
 import { isProfile } from './settings-paths.js';
 
+/** Finds the hooks and plugins that Hermes would skip (gateway/hooks.py, hermes_cli/plugins.py). */
 export const check: Check = { area: 'hermes', run: checkExtensions };
 
 const EVENTS = words(`gateway:startup session:start session:end session:reset agent:start agent:step agent:end
   gateway:* session:* agent:*`);
-/** Hermes has other loaders for these, which need neither a manifest nor `register`. */
+/**
+ * Marks a provider plugin, such as one for memory. Hermes has separate loaders for those (for example
+ * plugins/context_engine/__init__.py), which need neither a manifest nor `register`.
+ */
 const PROVIDER = /MemoryProvider|register_memory_provider|ProviderProfile|ContextEngine|CronScheduler/;
 
 function checkExtensions(subject: Subject): RawFinding[] {
@@ -22,7 +26,7 @@ function checkExtensions(subject: Subject): RawFinding[] {
     new Set(tree.under(root).flatMap((file) => (path.test(file.path) ? folderOf(file.path) : [])));
   const hooks = foldersWith('hooks', /^hooks\/[^/]+\/(?:hook\.ya?ml|handler\.py)$/i);
   const plugins = foldersWith('plugins', /^plugins(?:\/[^/]+){1,2}\/(?:plugin\.ya?ml|__init__\.py)$/i);
-  // A folder without a manifest may be a category; one inside a plugin is part of it.
+  // A folder inside a plugin is part of that plugin. If the parent has no manifest, it is only a category.
   const isPlugin = (folder: string): boolean => !manifestOf(tree, folderOf(folder));
   return [
     ...[...hooks].flatMap((folder) => checkHook(tree, folder)),
@@ -31,6 +35,7 @@ function checkExtensions(subject: Subject): RawFinding[] {
 }
 
 function checkHook(tree: FileTree, folder: string): RawFinding[] {
+  // The cause is the finding's value, so rewording one would invalidate users' waivers.
   const skipped = (path: string, cause: string): RawFinding =>
     finding('config/hook-not-loaded', path, { message: `Hermes skips this hook: ${cause}`, value: cause });
   const [manifest, handler] = [tree.get(`${folder}/HOOK.yaml`), tree.text(`${folder}/handler.py`)];
@@ -45,7 +50,7 @@ function checkHook(tree: FileTree, folder: string): RawFinding[] {
 
 function checkEvents(file: SettingsFile, events: unknown): void {
   if (!Array.isArray(events) || events.length === 0) {
-    file.report('config/hook-not-loaded', ['events'], 'the hook never runs: `events` must be a list of at least one');
+    file.report('config/hook-not-loaded', ['events'], 'the hook never runs: `events` must list at least one event');
     return;
   }
   for (const [index, event] of events.entries()) {
@@ -61,6 +66,7 @@ function manifestOf(tree: FileTree, folder: string): PackFile | undefined {
 }
 
 function checkPlugin(tree: FileTree, folder: string): RawFinding[] {
+  // As with hooks, the wording of a cause must not change.
   const refused = (path: string, cause: string): RawFinding =>
     finding('config/plugin-not-loaded', path, {
       message: `Hermes cannot load ${baseName(folder)}: ${cause}`,

@@ -1,5 +1,6 @@
 import { OASF_DOMAINS, OASF_SKILLS } from './oasf-classes.js';
 
+/** The version of the Open Agentic Schema Framework (https://github.com/agntcy/oasf) whose classes a pack may name. */
 export const OASF_VERSION = '1.1.0';
 
 export type OasfKind = 'skills' | 'domains';
@@ -8,6 +9,7 @@ export interface OasfClass {
   /** The full name, with "/" between its levels. */
   name: string;
   id: number;
+  /** The class has no narrower classes below it. */
   leaf: boolean;
 }
 

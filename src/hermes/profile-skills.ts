@@ -6,28 +6,32 @@ import { FileTree, type PackFile } from '../core/tree.js';
 import { unwantedPart } from '../core/unwanted.js';
 import { hubEntries, lockedOrigin } from '../license/origins.js';
 
+/** Hermes lists the bundled skills that it copied into a profile here, as `name:hash` lines (tools/skills_sync.py). */
 export const BUNDLED_RECORD = 'skills/.bundled_manifest';
 
 export interface SkillOrigin {
   from: 'hermes' | 'hub';
-  /** Shipped with every profile, as opposed to installed on request. */
+  /** Hermes copied the skill in by itself, and the user did not ask for it. */
   bundled: boolean;
-  /** Undefined where Hermes kept no hash. */
+  /** Whether the user has edited the skill. Undefined if Hermes kept no hash to compare with. */
   changed: boolean | undefined;
-  /** What the hub called it. */
+  /** The skill's identifier on the hub that it came from. */
   identifier?: string;
 }
 
 export interface ProfileSkill {
   name: string;
   folder: string;
-  /** Without caches and credential stores. */
+  /** The skill's files, without caches and credential stores. */
   files: PackFile[];
-  /** Absent for the user's own. */
+  /** Undefined for a skill that the user wrote. */
   origin: SkillOrigin | undefined;
 }
 
-/** The skills of a tree with Hermes's layout. One that lies inside another counts as part of it. */
+/**
+ * Lists the skills of a Hermes profile, and says where each came from, so that a pack can leave out those that are not
+ * the user's work. A skill inside another skill counts as part of the outer one.
+ */
 export function profileSkills(tree: FileTree): ProfileSkill[] {
   const skills = discoverSkills({ kind: 'folder', name: '', tree: new FileTree(tree.under('skills')), leftOut: [] });
   const folders = new Set(skills.map(({ folder }) => folder).filter((folder) => folder !== 'skills'));
@@ -39,25 +43,30 @@ export function profileSkills(tree: FileTree): ProfileSkill[] {
       const { name, folder } = skill;
       const all = tree.under(folder);
       const files = all.filter(({ path }) => !unwantedPart(path));
-      // Running a skill leaves caches in it, which Hermes counts as a change and we do not.
-      const hashes: Hashes = (recipe) => [files, all].flatMap((some) => folderHashes(folder, some, recipe));
+      // Running a skill leaves caches in its folder, which change Hermes's hash. They are not edits, so a match with or
+      // without them counts.
+      const hashes: Hashes = (method) => [files, all].flatMap((some) => folderHashes(folder, some, method));
       const origin =
         hubOrigin(installed.get(folder), hashes) ?? bundledOrigin(skill, bundled, hashes) ?? otherOrigin(skill, tree);
       return { name, folder, files, origin };
     });
 }
 
-interface HashRecipe {
+interface HashMethod {
   algorithm: string;
   afterName: string;
 }
 
-type Hashes = (recipe: HashRecipe) => string[];
+type Hashes = (method: HashMethod) => string[];
 
-/** Hermes hashes names and contents in Python's path order: by parts, and on Windows without regard to case. */
-function folderHashes(folder: string, files: readonly PackFile[], { algorithm, afterName }: HashRecipe): string[] {
-  const hashed = (separator: string, fold: (name: string) => string): string => {
-    const key = ({ path }: PackFile): string => fold(path).replaceAll('/', '\0');
+/**
+ * The hashes that Hermes could have recorded for a folder, on any system (tools/skills_sync.py for bundled skills,
+ * tools/skills_guard.py for hub skills). It hashes each file's name and content in the order in which Python sorts
+ * paths: part by part, and ignoring case on Windows.
+ */
+function folderHashes(folder: string, files: readonly PackFile[], { algorithm, afterName }: HashMethod): string[] {
+  const hashed = (separator: string, normalise: (name: string) => string): string => {
+    const key = ({ path }: PackFile): string => normalise(path).replaceAll('/', '\0');
     const hash = createHash(algorithm);
     for (const { path, bytes } of files.toSorted((a, b) => comparePaths(key(a), key(b))))
       hash.update(path.slice(folder.length + 1).replaceAll('/', separator) + afterName).update(bytes);
@@ -77,13 +86,16 @@ function bundledOrigin(skill: Skill, recorded: ReadonlyMap<string, string>, hash
   if (hash)
     return { from: 'hermes', bundled: true, changed: !hashes({ algorithm: 'md5', afterName: '' }).includes(hash) };
   if (hash === '') return { from: 'hermes', bundled: true, changed: undefined };
-  // With no record, a familiar name is not enough: the user may have written their own "plan".
-  const credited =
+  // If Hermes has no record of the skill, its name alone proves nothing: the user may have written their own "plan".
+  const isByHermes =
     hermesNames('bundledSkills').has(skill.name) && /hermes|nous/i.test(String(skill.frontMatter?.author));
-  return credited ? { from: 'hermes', bundled: false, changed: undefined } : undefined;
+  return isByHermes ? { from: 'hermes', bundled: false, changed: undefined } : undefined;
 }
 
-/** Other installers' locks stay in the profile too, and their hashes are not Hermes's. */
+/**
+ * The origin according to another installer's lock file. Its hashes are computed differently, so edits cannot be
+ * detected.
+ */
 function otherOrigin(skill: Skill, tree: FileTree): SkillOrigin | undefined {
   const origin = lockedOrigin(skill, tree);
   return origin && { from: 'hub', bundled: false, changed: undefined, identifier: origin.source };

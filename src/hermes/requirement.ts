@@ -3,14 +3,17 @@ import type { Subject } from '../core/subject.js';
 import { readYaml } from '../core/yaml.js';
 import { SETTINGS_PATHS } from './settings-paths.js';
 
-/** The versions of Hermes that a subject asks for, as typed; empty for any. */
+/** The subject's requirement on the version of Hermes, such as ">=0.18.0". It is empty if any version will do. */
 export function hermesRequirement({ record, tree }: Subject): string {
   if (record) return record.hermes ?? '';
   const manifest = tree.text(SETTINGS_PATHS.distribution);
   return (manifest && readYaml(manifest, { lastKeyWins: true }).nodeAt(['hermes_requires'])?.text) || '';
 }
 
-/** As Hermes's installer compares: three numbers, and a bare version is a minimum. */
+/**
+ * Compares as Hermes's installer does: by three numbers, and a version with no operator is a minimum
+ * (`check_hermes_requires` in hermes_cli/profile_distribution.py).
+ */
 export function meetsRequirement(version: string, requirement: string): boolean {
   const numbers = (text: string): string => /\d+(?:\.\d+)*/.exec(text)?.[0] ?? '';
   const order = compareVersions(numbers(version), numbers(requirement));

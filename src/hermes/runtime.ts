@@ -2,7 +2,7 @@ import type { Skill } from '../core/skills.js';
 import { unicodePattern } from '../core/unicode-pattern.js';
 import { isMapping } from '../core/yaml.js';
 
-/** Hermes counts code points, where JavaScript counts UTF-16 units. */
+/** The length of a text as Hermes measures it. Python counts code points, whereas JavaScript counts UTF-16 units. */
 export function characterCount(text: string): number {
   return text.replace(/[\ud800-\udbff]/g, '').length;
 }
@@ -14,23 +14,28 @@ export function firstCharacters(text: string, count: number): string {
 
 const LETTER_OR_DIGIT = unicodePattern(String.raw`[\p{L}\p{N}]`);
 
-/** In any script. */
+/** Whether a character is a letter or digit in any alphabet. */
 export function isLetterOrDigit(character: string): boolean {
   return LETTER_OR_DIGIT(character).test(character);
 }
 
-/** Hermes takes a lone value as a list of one in many places. */
+/**
+ * Treats a single value as a list of one, as Hermes does for `platforms` and many other keys (agent/skill_utils.py).
+ */
 export function listOf(value: unknown): unknown[] {
   if (value === undefined || value === null) return [];
   return Array.isArray(value) ? value : [value];
 }
 
-/** What lies at a path of keys in parsed data, if each step is a mapping. */
+/** The value at a path of keys in parsed data. Undefined if a step on the way is not a mapping. */
 export function valueAt(data: unknown, keys: readonly string[]): unknown {
   return keys.reduce((value, key) => (isMapping(value) ? value[key] : undefined), data);
 }
 
-/** The variables that a skill's front matter asks the user to set, in each of the ways that Hermes reads. */
+/**
+ * The variables that a skill's front matter asks the user to set, under any of the three keys that Hermes reads
+ * (`_get_required_environment_variables` in tools/skills_tool.py).
+ */
 export function requiredVariables({ frontMatter }: Skill): string[] {
   return [['required_environment_variables'], ['prerequisites', 'env_vars'], ['setup', 'collect_secrets']]
     .flatMap((keys) => listOf(valueAt(frontMatter, keys)))

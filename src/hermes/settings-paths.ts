@@ -1,6 +1,7 @@
 import { SKILL_FILE, SOUL_FILE } from '../core/skills.js';
 import type { Subject } from '../core/subject.js';
 
+/** Where a profile keeps its settings. Of the configs, Hermes reads only the first. The others are templates for it. */
 export const SETTINGS_PATHS = {
   configs: ['config.yaml', 'config/config.template.yaml', 'config.template.yaml'],
   distribution: 'distribution.yaml',
@@ -8,7 +9,10 @@ export const SETTINGS_PATHS = {
   mcp: 'mcp.json',
 } as const;
 
-/** The files of Hermes's settings that a subject holds. A lone skill's config.yaml is not one of them. */
+/**
+ * The paths of the settings files that a subject has. A config.yaml in a single skill belongs to that skill, not to
+ * Hermes.
+ */
 export function settingsIn({ tree, record }: Subject): string[] {
   if (!record && tree.get(SKILL_FILE)) return [];
   return Object.values(SETTINGS_PATHS)

@@ -7,12 +7,14 @@ import { checkModel } from './model.js';
 import type { SettingsFile } from './settings-file.js';
 import { checkVariables } from './variables.js';
 
+/** The only config that Hermes reads. A template does nothing until a user copies it here. */
 export const LIVE_CONFIG = 'config.yaml';
 
+/** The keys of the `memory` section (hermes_cli/config.py, cli-config.yaml.example). */
 const MEMORY_KEYS = words(`provider memory_enabled user_profile_enabled write_approval memory_char_limit user_char_limit
   nudge_interval flush_min_turns`);
 
-/** config.yaml, or the template that users copy to it. */
+/** Checks config.yaml, or the template that users copy to it, and adds the findings to `file`. */
 export function checkConfig(
   file: SettingsFile,
   declared: ReadonlySet<string> | undefined,
@@ -26,6 +28,7 @@ export function checkConfig(
   checkMemory(file, config.memory);
   checkVariables(file, declared, release);
   const { configVersion } = release;
+  // Hermes takes a config without a version for version 0 (`check_config_version` in hermes_cli/config.py).
   const version = config._config_version ?? (isTemplate ? configVersion : 0);
   if (typeof version !== 'number' || version < configVersion)
     file.report(
@@ -37,9 +40,10 @@ export function checkConfig(
 
 function checkMemory(file: SettingsFile, memory: unknown): void {
   if (!isMapping(memory)) return;
-  // A memory provider may keep a mapping of its own here.
-  for (const key of Object.keys(memory).filter((typed) => !MEMORY_KEYS.includes(typed) && !isMapping(memory[typed]))) {
+  // A mapping is not reported, because a memory provider may keep its own settings in one.
+  for (const key of Object.keys(memory).filter((name) => !MEMORY_KEYS.includes(name) && !isMapping(memory[name]))) {
     const message = `Hermes ignores \`memory.${key}\`${didYouMean(key, MEMORY_KEYS)}`;
+    // The source of this hint is plugins/memory/hindsight/__init__.py.
     const hint = 'Hindsight takes its bank and budget from hindsight/config.json, or from its environment variables.';
     file.report('config/ignored', ['memory', key], message, /^bank|budget/.test(key) ? { hint } : {});
   }

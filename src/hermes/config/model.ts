@@ -5,10 +5,11 @@ import { isMapping, type KeyPath } from '../../core/yaml.js';
 import type { SettingsFile } from './settings-file.js';
 import { isPlaceholder } from './variables.js';
 
-/** Providers, with their aliases, whose model names may hold a slash. */
+/** The providers, and their aliases, that accept model names of the form "vendor/model" (hermes_cli/doctor.py). */
 const AGGREGATORS = words(`auto openrouter custom ollama vllm llamacpp llama.cpp llama-cpp local nous kilocode kilo
   kilo-code kilo-gateway opencode-zen opencode zen huggingface hf hugging-face huggingface-hub lmstudio lm-studio
   lm_studio nvidia nim nvidia-nim build-nvidia nemotron fireworks fireworks-ai fw deepinfra deep-infra deepinfra-ai`);
+/** The other built-in providers and their aliases. Their model names have no slash. */
 const DIRECT_PROVIDERS =
   words(`alibaba alibaba-cloud alibaba-coding alibaba-coding-plan aliyun dashscope qwen qwen-oauth
   qwen-portal qwen-cli anthropic claude claude-code arcee arcee-ai azure-foundry bedrock aws aws-bedrock amazon
@@ -21,14 +22,19 @@ const MODEL_KEYS = words('provider base_url api_key api_mode rate_limit_delay');
 
 type Config = Record<string, unknown>;
 
-/** A template is there to be filled in, so it may hold placeholders. */
+/**
+ * Finds what `hermes doctor` complains about in the model settings (hermes_cli/doctor.py, and
+ * `validate_config_structure` in hermes_cli/config.py). A template may have a placeholder as its provider, because
+ * users fill it in.
+ */
 export function checkModel(file: SettingsFile, config: Config, isTemplate: boolean): void {
   for (const key of MODEL_KEYS.filter((candidate) => config[candidate] !== undefined)) {
     const hint = 'Move it under `model:`, or into an entry of `custom_providers`.';
     file.report('config/model', [key], `\`${key}\` does not belong at the top level`, { hint });
   }
   if (isMapping(config.model)) checkProvider(file, config, config.model, isTemplate);
-  else if (config.model) file.report('config/model', ['model'], '`model` is not a mapping, so cannot be validated');
+  else if (config.model)
+    file.report('config/model', ['model'], '`model` is not a mapping, so Hermes cannot validate it');
   checkCustomProviders(file, config);
   checkFallbacks(file, config.fallback_model);
 }
@@ -43,7 +49,12 @@ function checkProvider(file: SettingsFile, config: Config, model: Config, isTemp
     file.report('config/model', ['model', 'provider'], message, { hint });
   } else if (typeof model.default === 'string' && model.default.includes('/')) {
     const hint = 'Drop the part before the slash, or use an aggregator such as openrouter.';
-    file.report('config/model', ['model', 'default'], `${provider} takes no "vendor/model" names`, { hint });
+    file.report(
+      'config/model',
+      ['model', 'default'],
+      `${provider} does not accept model names of the form "vendor/model"`,
+      { hint },
+    );
   }
 }
 
@@ -62,7 +73,8 @@ function checkCustomProviders(file: SettingsFile, { custom_providers: providers,
     return;
   }
   for (const [index, entry] of providers.entries()) requireKeys(file, [key, index], entry, ['name', 'base_url']);
-  if (providers.length > 0 && !model) file.report('config/model', [key], 'no `model` says which provider to use');
+  if (providers.length > 0 && !model)
+    file.report('config/model', [key], 'there are custom providers, but no `model` to select one');
 }
 
 function checkFallbacks(file: SettingsFile, fallbacks: unknown): void {

@@ -8,9 +8,10 @@ import { valueAt } from '../runtime.js';
 import type { SettingsFile } from './settings-file.js';
 
 const ENABLED = ['plugins', 'enabled'];
+/** Finding a similar name is slow, so only the first entries of a very long list get a suggestion. */
 const MOST_SUGGESTIONS = 20;
 
-/** Hermes passes over a name in `plugins.enabled` that it cannot find, and says nothing (hermes_cli/plugins.py). */
+/** Finds the names in `plugins.enabled` that match no plugin. Hermes skips them silently (hermes_cli/plugins.py). */
 export function checkEnabledPlugins(config: SettingsFile, tree: FileTree): void {
   const enabled = valueAt(config.data, ENABLED);
   if (!Array.isArray(enabled) || enabled.length === 0) return;
@@ -23,7 +24,7 @@ export function checkEnabledPlugins(config: SettingsFile, tree: FileTree): void 
   }
 }
 
-/** Each plugin by its folder below plugins/, and by the name in its manifest. */
+/** The names that can enable a shipped plugin: its folder below plugins/, and the `name` in its manifest. */
 function shippedPlugins(tree: FileTree): string[] {
   return tree.under('plugins').flatMap(({ path, bytes }) => {
     if (!/\/(?:plugin\.ya?ml|__init__\.py)$/.test(path)) return [];

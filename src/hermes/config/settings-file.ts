@@ -7,7 +7,9 @@ import { isMapping, type KeyPath, readYaml, type YamlDocument } from '../../core
 import { pythonFaults } from '../python-yaml.js';
 import { SETTINGS_PATHS, settingsIn } from '../settings-paths.js';
 
-/** A YAML file of Hermes's, which gathers the findings made in it. */
+/**
+ * A YAML file that Hermes reads, such as config.yaml. It collects the findings about itself, syntax errors included.
+ */
 export class SettingsFile {
   readonly path: string;
   readonly yaml: YamlDocument;
@@ -29,7 +31,7 @@ export class SettingsFile {
 
   report(code: Code, keyPath: KeyPath, message: string, detail: FindingDetail = {}): void {
     const line = this.yaml.lineOf(keyPath);
-    // A waiver is tied to the key. A huge key is cut, since each finding below it would hash it again.
+    // A waiver applies to this key path. Very long keys are shortened, since every finding below one hashes it again.
     const value = keyPath.map((key) => String(key).slice(0, 100)).join('.');
     this.findings.push(finding(code, this.path, { line, message, value, ...detail }));
   }
@@ -39,7 +41,7 @@ export class SettingsFile {
   }
 }
 
-/** The config and its templates, as far as the subject has them. */
+/** Opens whichever of config.yaml and its templates the subject has. */
 export function configsIn(subject: Subject): SettingsFile[] {
   const present = settingsIn(subject);
   return SETTINGS_PATHS.configs

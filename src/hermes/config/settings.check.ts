@@ -10,6 +10,7 @@ import { checkDistribution, declaredVariables, skippedByInstaller } from './dist
 import { checkEnabledPlugins } from './plugins.js';
 import { configsIn, SettingsFile } from './settings-file.js';
 
+/** Checks a profile's settings: config.yaml and its templates, distribution.yaml and mcp.json. */
 export const check: Check = { area: 'hermes', run: checkSettings };
 
 function checkSettings(subject: Subject): RawFinding[] {
@@ -33,15 +34,18 @@ function checkSettings(subject: Subject): RawFinding[] {
   ];
 }
 
-/** The file may be there for another host. That matters only if a profile's config lacks a server that it names. */
+/**
+ * Hermes copies mcp.json but takes its servers only from the config (tools/mcp_tool.py). The file may be meant for
+ * another agent, so this is only a note, unless it names a server that the profile's config lacks.
+ */
 function unreadMcpFile(subject: Subject, configs: readonly SettingsFile[]): RawFinding {
   const { value } = readYaml(subject.tree.text(SETTINGS_PATHS.mcp) ?? '', { lastKeyWins: true });
   const configured = new Set(configs.flatMap(({ data }) => serverNames(data)));
-  const isLost = isProfile(subject) && serverNames(value).some((name) => !configured.has(name));
+  const hasUnloadedServer = isProfile(subject) && serverNames(value).some((name) => !configured.has(name));
   return finding('config/ignored', SETTINGS_PATHS.mcp, {
     message: 'Hermes copies this file but never loads it',
     hint: 'Put the servers under `mcp_servers` in the config.',
-    severity: isLost ? 'warning' : 'note',
+    severity: hasUnloadedServer ? 'warning' : 'note',
     value: '',
   });
 }

@@ -8,7 +8,7 @@ const VARIABLE_NAME = /^[A-Za-z_]\w*$/;
 const ALWAYS_SET = words('HOME USER PATH PWD SHELL LANG TMPDIR TEMP USERPROFILE APPDATA LOCALAPPDATA HERMES_HOME');
 const SECRET_KEY =
   /(?:^|[_-])(?:(?:api|access|private|secret)[_-]?key|token|secret|passw(?:or)?d|authorization|bearer|jwt|cookie)$/i;
-/** These often hold a mode or a label, so a literal is only suspect. */
+/** These keys often hold a mode or a label, so a literal value under one is only a warning. */
 const VAGUE_SECRET_KEY = /^(?:key|auth)$/i;
 const SERVER_SECRET_KEY = /[_-](?:key|auth|pat|pass|credentials?)$/i;
 const PLACEHOLDER =
@@ -20,7 +20,10 @@ export function isPlaceholder(text: string): boolean {
   return PLACEHOLDER.test(text);
 }
 
-/** `declared` is undefined where nothing could declare a variable: in a plain folder. */
+/**
+ * Checks the `${NAME}` references in a config, and finds secrets that are written out where a reference belongs.
+ * `declared` is undefined for a plain folder, which has no file in which to declare a variable.
+ */
 export function checkVariables(
   file: SettingsFile,
   declared: ReadonlySet<string> | undefined,
@@ -29,7 +32,7 @@ export function checkVariables(
   const seen = new Set(ALWAYS_SET);
   eachValue(file.data, [], (value, keyPath) => {
     if (String(keyPath.at(-1)).includes('${'))
-      file.report('config/unexpanded-variable', keyPath, 'Hermes expands no variables in keys');
+      file.report('config/unexpanded-variable', keyPath, 'Hermes does not expand variables in keys');
     if (typeof value !== 'string' && typeof value !== 'number') return;
     checkLiteral(file, String(value), keyPath);
     for (const name of variablesIn(file, String(value), keyPath, release)) {
@@ -48,6 +51,10 @@ function eachValue(value: unknown, keyPath: KeyPath, visit: (value: unknown, key
     for (const [key, child] of Object.entries(value)) eachValue(child, [...keyPath, key], visit);
 }
 
+/**
+ * Returns the variables that a value uses, and reports the references that Hermes would not expand. The rules are in
+ * `_expand_env_vars` (hermes_cli/config.py) and, for MCP servers, `_interpolate_env_vars` (tools/mcp_tool.py).
+ */
 function variablesIn(file: SettingsFile, text: string, keyPath: KeyPath, release: HermesRelease): string[] {
   if (/^(?:api_)?key_env$/.test(String(keyPath.at(-1)))) return namedVariable(file, text, keyPath);
   if (/^(?:Bearer )?(?:\$[A-Z_][A-Z\d_]*|%[A-Z_][A-Z\d_]*%)$/.test(text))
@@ -55,23 +62,24 @@ function variablesIn(file: SettingsFile, text: string, keyPath: KeyPath, release
   return Array.from(text.matchAll(REFERENCE)).flatMap(([, inside = '']) => {
     const inServer = keyPath[0] === 'mcp_servers';
     const name = inServer || release.envPrefixAnywhere ? inside.trim().replace(/^env:/, '') : inside;
-    const since = inServer ? hermesNames('mcpPlaceholders').get(name) : undefined;
-    if (since !== undefined) {
+    const firstRelease = inServer ? hermesNames('mcpPlaceholders').get(name) : undefined;
+    if (firstRelease !== undefined) {
       if (!hermesNames('mcpPlaceholders', `==${release.version}`).has(name))
-        file.report('config/unexpanded-variable', keyPath, `Hermes expands \${${name}} only from ${since} on`, {
-          hint: `Require that release: hermes: ">=${since}".`,
+        file.report('config/unexpanded-variable', keyPath, `Hermes expands \${${name}} only from ${firstRelease} on`, {
+          hint: `Require that release: hermes: ">=${firstRelease}".`,
         });
       return [];
     }
     if (VARIABLE_NAME.test(name)) return name;
     const cause = name.startsWith('env:')
       ? '"env:" works only under `mcp_servers`'
-      : 'it takes a bare name, with no default';
+      : 'the braces may hold only a name, with no default value';
     file.report('config/unexpanded-variable', keyPath, `Hermes leaves this reference as it is: ${cause}`);
     return [];
   });
 }
 
+/** `key_env` and `api_key_env` hold the bare name of a variable, without `${}`. */
 function namedVariable(file: SettingsFile, text: string, keyPath: KeyPath): string[] {
   if (/^[A-Z_][A-Z\d_]*$/.test(text)) return [text];
   const message = `\`${keyPath.at(-1)}\` takes the name of a variable, not a value or a reference`;
@@ -82,15 +90,16 @@ function namedVariable(file: SettingsFile, text: string, keyPath: KeyPath): stri
 
 function checkLiteral(file: SettingsFile, value: string, keyPath: KeyPath): void {
   const key = String(keyPath.at(-1));
-  const isSure = SECRET_KEY.test(key);
-  if (!isSure && !VAGUE_SECRET_KEY.test(key) && !(keyPath[0] === 'mcp_servers' && SERVER_SECRET_KEY.test(key))) return;
+  const isSecretKey = SECRET_KEY.test(key);
+  if (!isSecretKey && !VAGUE_SECRET_KEY.test(key) && !(keyPath[0] === 'mcp_servers' && SERVER_SECRET_KEY.test(key)))
+    return;
   const text = value.trim();
   if (text === '' || /\$\{|^(?:Bearer )?\$[A-Z_]+$|^[~.]?\//.test(text) || NO_SECRET.test(text)) return;
   // Hermes resolves these through 1Password (agent/secret_sources/onepassword.py).
   if (keyPath.slice(0, -1).join('.') === 'secrets.onepassword.env' && text.startsWith('op://')) return;
   const kind = isPlaceholder(text) ? 'placeholder' : 'literal';
-  const severity = kind === 'placeholder' ? 'note' : isSure ? 'error' : 'warning';
-  file.report('config/literal-secret', keyPath, `\`${key}\` holds a ${kind} where a variable belongs`, {
+  const severity = kind === 'placeholder' ? 'note' : isSecretKey ? 'error' : 'warning';
+  file.report('config/literal-secret', keyPath, `\`${key}\` holds a ${kind} value instead of a variable reference`, {
     severity,
     value,
   });

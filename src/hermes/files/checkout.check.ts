@@ -11,23 +11,30 @@ import { type FileTree, hasShebang, type PackFile } from '../../core/tree.js';
 import { unwantedPart } from '../../core/unwanted.js';
 import { isProfile } from '../settings-paths.js';
 
+/**
+ * Finds files that a git checkout left broken: LFS pointers, empty submodules, merge conflicts, symbolic links written
+ * as text, and scripts with Windows line endings. Hermes would install them all without complaint.
+ */
 export const check: Check = { area: 'hermes', run: checkCheckout };
 
 const LFS_POINTER =
   /^\ufeff?version https:\/\/git-lfs\.github\.com\/spec\/v1\r?\n(?:.+\r?\n)*?oid sha256:[\da-f]{64}\r?\n/;
 const LARGEST_POINTER = 1024;
 const CONFLICT_START = Buffer.from(`${'<'.repeat(7)} `);
-/** The markers in order. A block that opens with SEARCH is an edit for a model to make. */
+/**
+ * Git's conflict markers, in order. A block that opens with SEARCH or ORIGINAL is an edit format for models, not a
+ * conflict.
+ */
 const CONFLICT_MARKERS = [/^<{7} (?!SEARCH|ORIGINAL)/, /^={7}$/, /^>{7} /];
 const SHELL_SHEBANG = /^#!.*[/ ](?:ba|da|z|k)?sh\b/;
 
 function checkCheckout(subject: Subject): RawFinding[] {
   const { tree } = subject;
   const found = tree.files.flatMap((file) => lfsPointer(file) ?? linkAsText(file, tree) ?? textFaults(file));
-  const isWhole = isProfile(subject);
-  // The rest of a repository is not what anyone installs.
+  const isAllInstalled = isProfile(subject);
+  // In a repository of skills, only the skills are installed, so the other files are not reported.
   const isInstalled = (path: string): boolean =>
-    isWhole || /(?:^|\/)skills(?:\/|$)/.test(path) || owningFolder(tree, path) !== undefined;
+    isAllInstalled || /(?:^|\/)skills(?:\/|$)/.test(path) || owningFolder(tree, path) !== undefined;
   return [...found, ...emptySubmodules(subject)]
     .filter(({ path }) => isInstalled(path) && !isToolState(path) && unwantedPart(path)?.kind !== 'junk')
     .map((fault) => (isInTests(fault.path) ? { ...fault, severity: 'note' } : fault));
@@ -40,7 +47,10 @@ export function submodulePaths(text: string): string[] {
   );
 }
 
-/** A pack's selection finds its own, since the list may lie above the pack. */
+/**
+ * A pack is skipped here, because its .gitmodules may be in a folder above it. It is checked when its files are
+ * selected.
+ */
 function emptySubmodules({ tree, kind }: Subject): RawFinding[] {
   return submodulePaths((kind !== 'pack' && tree.text('.gitmodules')) || '')
     .filter((path) => tree.under(path).length === 0)
@@ -53,14 +63,17 @@ function lfsPointer({ path, bytes }: PackFile): RawFinding | undefined {
   return finding('checkout/lfs-pointer', path, { value: bytes });
 }
 
-/** Git writes a link's target with no line ending. */
+/**
+ * With `core.symlinks` off, git checks a link out as a small file that holds the target, with no newline
+ * (git-config(1)).
+ */
 function linkAsText({ path, bytes }: PackFile, tree: FileTree): RawFinding | undefined {
   const target = bytes.length < 256 && !bytes.includes(0x0a) ? textOf(bytes) : '';
   if (!/^[^\s*?"<>|]+$/.test(target) || baseName(path).startsWith('.')) return undefined;
   const place = posix.join(folderOf(path), target).replace(/\/$/, '');
-  const isAlike = posix.extname(target) === posix.extname(path);
+  const hasSameExtension = posix.extname(target) === posix.extname(path);
   const leadsSomewhere = place !== path && (tree.get(place) !== undefined || tree.under(place).length > 0);
-  const isLink = isAlike && (/^\.\.?\//.test(target) || leadsSomewhere);
+  const isLink = hasSameExtension && (/^\.\.?\//.test(target) || leadsSomewhere);
   return isLink ? finding('checkout/link-as-text', path, { line: 1, value: target }) : undefined;
 }
 
@@ -76,12 +89,12 @@ function textFaults(file: PackFile): RawFinding[] {
 
 function mergeConflict({ path, bytes }: PackFile): RawFinding[] {
   const text = textOf(bytes);
-  let [seen, start, isShown] = [0, 0, true];
+  let [seen, start, isExample] = [0, 0, true];
   for (const line of markdownLines(text)) {
     if (!CONFLICT_MARKERS[seen]?.test(line.text)) continue;
-    if (seen === 0) [start, isShown] = [line.start, isMarkdown(path) && line.kind === 'code'];
+    if (seen === 0) [start, isExample] = [line.start, isMarkdown(path) && line.kind === 'code'];
     seen = (seen + 1) % CONFLICT_MARKERS.length;
-    if (seen === 0 && !isShown)
+    if (seen === 0 && !isExample)
       return [
         finding('checkout/merge-conflict', path, { ...locator(text)(start), value: text.slice(start, line.start) }),
       ];
@@ -89,7 +102,7 @@ function mergeConflict({ path, bytes }: PackFile): RawFinding[] {
   return [];
 }
 
-/** A shell takes the CR for part of a command. Other interpreters mind it only in the "#!" line. */
+/** A shell reads the CR of any line as part of the command. For other interpreters, only the "#!" line matters. */
 function lineEndings({ path, bytes }: PackFile): RawFinding[] {
   // Rust opens an attribute with "#![".
   if (!bytes.includes('\r\n') || bytes.toString('latin1', 0, 3) === '#![') return [];
@@ -98,11 +111,12 @@ function lineEndings({ path, bytes }: PackFile): RawFinding[] {
   const line = text
     .split('\n', isShell ? undefined : 1)
     .findIndex(
-      (typed, index) => typed.endsWith('\r') && ((index === 0 && typed.startsWith('#!')) || !/^\s*#/.test(typed)),
+      (content, index) =>
+        content.endsWith('\r') && ((index === 0 && content.startsWith('#!')) || !/^\s*#/.test(content)),
     );
   if (line === -1) return [];
   const detail = { line: line + 1, value: '' };
   if (isShell || !baseName(path).includes('.')) return [finding('checkout/crlf-script', path, detail)];
-  const message = 'the "#!" line ends in CRLF, so the script runs only when its interpreter is named';
+  const message = 'the "#!" line ends in CRLF, so the script cannot be run directly, only through its interpreter';
   return [finding('checkout/crlf-script', path, { ...detail, message, severity: 'warning' })];
 }

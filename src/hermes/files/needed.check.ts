@@ -17,6 +17,10 @@ import { type Document, type Need, needsOf, README, rootDocuments, skillDocument
 import { type ScriptNeed, scriptNeeds } from './script-needs.js';
 import { ShippedPaths } from './shipped-paths.js';
 
+/**
+ * Finds files that the SOUL, a skill, a script, a job or the config refers to, but that an installed profile will not
+ * have. Such a file is either left out of the release, or does not exist at all.
+ */
 export const check: Check = { area: 'hermes', run: checkNeeded };
 
 interface Fault {
@@ -25,11 +29,11 @@ interface Fault {
   severity: Severity;
 }
 
-/** Most projects have these, so a text may well mean the user's, or speak to those who work on the pack. */
+/** Most projects have these files, so a text that names one may mean the user's own, or be written for contributors. */
 const COMMON_NAMES =
   words(`agents.md claude.md contributing.md security.md code_of_conduct.md package.json package-lock.json tsconfig.json
   pyproject.toml requirements.txt dockerfile makefile docs docs/readme.md src examples build`);
-const MOST_NAMESAKES = 100;
+const MOST_SAME_NAMED_FILES = 100;
 
 function checkNeeded(subject: Subject): RawFinding[] {
   const shipped = new ShippedPaths(subject);
@@ -37,7 +41,8 @@ function checkNeeded(subject: Subject): RawFinding[] {
   const omitted = omittedNames(subject, owned);
   const marks = pathMarks([...PLACE_MARKS, ...omitted]);
   const omittedMarks = pathMarks(omitted.flatMap((name) => (name.includes('.') ? name : [`${name}/`, `${name}\\`])));
-  // The shipped files that the agent is sent to. The documents fill it in before the scripts are read.
+  // The shipped files that the documents refer to. `faultOf` fills this in, so documents must be checked before
+  // scripts.
   const named = new Set<string>();
   const ships = (path: string): boolean => shipped.hasFile(path) || shipped.hasFolder(path);
   const faultOf = (need: Need): Fault | undefined => {
@@ -52,14 +57,15 @@ function checkNeeded(subject: Subject): RawFinding[] {
     if (shipped.isVendored(document.path)) return [];
     const quoted = omitted.length > 0 ? quotedPaths(document.text, omittedMarks) : [];
     return [
-      ...needsOf(document, namedPaths(document.text, marks)).flatMap((need) => reported(need, faultOf(need))),
-      ...needsOf(document, quoted).flatMap((need) => reported(need, omission(need))),
+      ...needsOf(document, namedPaths(document.text, marks)).flatMap((need) => toFindings(need, faultOf(need))),
+      ...needsOf(document, quoted).flatMap((need) => toFindings(need, omission(need))),
     ];
   };
-  // Of a script's paths, any that the source lacks may be the user's, or be made at run time.
+  // A script is checked only for files that were left out. A path that does not exist in the source may belong to the
+  // user, or be created at run time.
   const ofScript = (need: ScriptNeed): RawFinding[] => {
     const fault = omission(need);
-    return reported(need, fault?.severity === 'error' && !need.isSure ? { ...fault, severity: 'warning' } : fault);
+    return toFindings(need, fault?.severity === 'error' && !need.isSure ? { ...fault, severity: 'warning' } : fault);
   };
   return [
     ...rootDocuments(subject).flatMap(findingsIn),
@@ -68,7 +74,7 @@ function checkNeeded(subject: Subject): RawFinding[] {
   ];
 }
 
-function reported({ document, mention: { target, offset } }: Need, fault: Fault | undefined): RawFinding[] {
+function toFindings({ document, mention: { target, offset } }: Need, fault: Fault | undefined): RawFinding[] {
   if (!fault) return [];
   document.locate ??= locator(document.text);
   const detail = { ...document.locate(offset), message: `${target} ${fault.problem}`, severity: fault.severity };
@@ -86,7 +92,10 @@ function isOwned(owned: ReadonlySet<string>, path: string): boolean {
   return lineage(path).some((part) => owned.has(part));
 }
 
-/** Credentials, state and build output are made where they are used. */
+/**
+ * Whether leaving a path out can be a mistake. Credentials, state and build output are meant to be created after
+ * install.
+ */
 function isOmission(path: string): boolean {
   return unwantedPart(path) === undefined && path.split('/', 1)[0] !== DEFAULT_OUTPUT;
 }
@@ -97,12 +106,12 @@ function leftOut({ inSource }: Subject, shipped: ShippedPaths, need: Need): Faul
   return {
     code: need.document.skill ? 'skill/link-not-shipped' : 'files/not-shipped',
     problem: `is in the source, but does not ship (${shipped.whyLeftOut(place)})`,
-    severity: weightOf(need, place),
+    severity: severityOf(need, place),
   };
 }
 
-/** It is an error where the agent is sent to one file, and the path is too particular to be anyone else's. */
-function weightOf({ document: { path }, mention: { target, anchor } }: Need, place: string): Severity {
+/** A left-out file is an error if the agent is told to use it, and the path is too specific to mean some other file. */
+function severityOf({ document: { path }, mention: { target, anchor } }: Need, place: string): Severity {
   if (anchor !== undefined) return 'error';
   const isForDevelopers = place.startsWith('.') || isInTests(`${place.split('/', 1)[0]}/`);
   if (isForDevelopers || (path === README && PICTURE.test(place))) return 'note';
@@ -111,12 +120,15 @@ function weightOf({ document: { path }, mention: { target, anchor } }: Need, pla
   return path === README || target.endsWith('/') ? 'warning' : 'error';
 }
 
-/** The README is read in the repository, where every file is. */
+/**
+ * Reports a file that ships, but that `distribution_owned` does not list. Paths in the README are skipped, because
+ * people read it in the repository, which has every file.
+ */
 function notOwned(owned: ReadonlySet<string>, need: Need, place: string): Fault | undefined {
   const isRootFile = place === README || place === SETTINGS_PATHS.distribution;
   if (isOwned(owned, place) || isRootFile || need.document.path === README || !isOwned(owned, need.document.path))
     return undefined;
-  if (weightOf(need, place) !== 'error') return undefined;
+  if (severityOf(need, place) !== 'error') return undefined;
   const problem = 'is not under `distribution_owned`, so newer releases of Hermes do not install it';
   return { code: 'files/not-shipped', problem, severity: 'warning' };
 }
@@ -124,21 +136,21 @@ function notOwned(owned: ReadonlySet<string>, need: Need, place: string): Fault 
 function missing(subject: Subject, shipped: ShippedPaths, need: Need): Fault | undefined {
   const { document, mentions, mention, places } = need;
   const { skill, path } = document;
-  // A skill's other guides hold too many examples.
+  // Of a skill's pages only SKILL.md is checked, because too many paths in the others are just examples.
   if (skill && skill.path !== path) return undefined;
   const expectations = mentions.map((named) => expectationOf(named, skill, shipped, isProfile(subject)));
   if (expectations.every((expectation) => expectation === undefined) || mentions.some(isExcused)) return undefined;
   if (places.some((place) => unwantedPart(place) ?? shipped.whyLeftOut(place))) return undefined;
   const owners = foldersWith(shipped, mention.target);
-  // The text may be speaking of another skill's file, or of a project that it has the user clone.
+  // The text may mean a file of another skill that it names, or of a project that it tells the user to clone.
   if (owners.some((folder) => !skill || hasWord(document, baseName(folder)))) return undefined;
   const isSure = expectations.includes('sure') || owners.length > 0;
   if (!isSure && hasWord(document, 'git clone')) return undefined;
-  const twin = shipped.withOtherCase(places[0] ?? '');
+  const otherCase = shipped.withOtherCase(places[0] ?? '');
   const elsewhere = owners[0] === undefined ? '' : `; there is one in ${owners[0]}/`;
   return {
     code: skill ? 'skill/broken-link' : 'files/missing',
-    problem: twin ? `differs in letter case from ${twin}` : `does not exist${elsewhere}`,
+    problem: otherCase ? `differs in letter case from ${otherCase}` : `does not exist${elsewhere}`,
     severity: isSure || isProfile(subject) ? 'warning' : 'note',
   };
 }
@@ -152,6 +164,6 @@ function hasWord(document: Document, word: string): boolean {
 function foldersWith(shipped: ShippedPaths, target: string): string[] {
   return shipped
     .withName(baseName(target))
-    .slice(0, MOST_NAMESAKES)
+    .slice(0, MOST_SAME_NAMED_FILES)
     .flatMap((path) => (path.endsWith(`/${target}`) ? path.slice(0, -target.length - 1) : []));
 }

@@ -13,35 +13,37 @@ import { marksInBytes, type NamedPath } from './named-paths.js';
 
 export const README = 'README.md';
 
+/** A text that may refer to files. */
 export interface Document {
   path: string;
   text: string;
   skill?: Skill;
-  /** Its words, once they are needed. */
+  /** The words of the text. This and `locate` are filled in on first use. */
   vocabulary?: Set<string>;
   locate?: (offset: number) => Position;
 }
 
-/** One path that a document names, and the places that it may mean. */
+/** One path that a document names. `places` are the paths in the pack that it could refer to. */
 export interface Need {
   document: Document;
   mentions: NamedPath[];
-  /** The mention that says most. */
+  /** The most informative mention: the first with an anchor, or else the first. */
   mention: NamedPath;
   places: string[];
 }
 
+/** The documents at the top of a profile: the SOUL, the README, the jobs and the configs. */
 export function rootDocuments(subject: Subject): Document[] {
   const paths = isProfile(subject) ? [SOUL_FILE, README, SETTINGS_PATHS.jobs, ...SETTINGS_PATHS.configs] : [];
   return paths.map((path) => {
     const text = subject.tree.text(path) ?? '';
-    // The "n" of an escaped line break would join the path after it, and a comment needs nothing.
+    // JSON escapes are blanked, or the "n" of "\n" would join the path after it. YAML comments are blanked too.
     const noise = path.endsWith('.json') ? /\\[nt"]/g : /(?<!\S)#.*/g;
     return { path, text: path.endsWith('.md') ? text : text.replace(noise, (found) => ' '.repeat(found.length)) };
   });
 }
 
-/** Each SKILL.md that may name a file, and those of a skill's other guides that may name something omitted. */
+/** Yields each SKILL.md that may name a file, and each other page of a skill that may name a left-out file. */
 export function* skillDocuments(subject: Subject, omitted: readonly string[]): Generator<Document> {
   const places = new Literals(PLACE_MARKS);
   const namesOmitted = marksInBytes(omitted);
@@ -54,6 +56,7 @@ export function* skillDocuments(subject: Subject, omitted: readonly string[]): G
         yield { path: file.path, text: textOf(file.bytes), skill };
 }
 
+/** Groups a document's mentions by path, and lists the places in the pack that each path could refer to. */
 export function needsOf(document: Document, paths: readonly NamedPath[]): Need[] {
   const { path, text, skill } = document;
   const folders = [...new Set([folderOf(path), ...lineage(skill?.folder ?? ''), ''])];
@@ -61,7 +64,7 @@ export function needsOf(document: Document, paths: readonly NamedPath[]): Need[]
   let own: string[] | undefined;
   const ownFolders = (): string[] => (own ??= skill && !/SKILL_\w{1,8}=/.test(text) ? [skill.folder] : folders);
   return Array.from(groupBy(paths, ({ target }) => target).values()).flatMap((mentions) => {
-    // A skill's links have a check of their own.
+    // skill/links.ts checks the Markdown links of a skill.
     if (skill && mentions.some(({ before }) => /\](?:\(|: )$/.test(before))) return [];
     const mention = mentions.find(({ anchor }) => anchor) ?? (mentions[0] as NamedPath);
     const starts = mention.anchor === 'profile' ? [''] : mention.anchor === 'skill' ? ownFolders() : folders;

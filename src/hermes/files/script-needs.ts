@@ -10,7 +10,7 @@ import { marksInBytes, type NamedPath, namedPaths, pathMarks } from './named-pat
 import { type Need, placeOf } from './needs.js';
 
 const MODULE_ENDINGS = ['.py', '.js', '.cjs', '.mjs', '.ts'];
-/** The ways to say "the folder of this script" before a slash. */
+/** The ways in which a script refers to its own folder at the start of a path. */
 const OWN_FOLDER =
   /(?:\$\(dirname [^()\n]{1,40}\)|\$\{0%\/\*\}|\$\{?(?:SCRIPT_?DIR|DIR|HERE|PSScriptRoot|__dirname)\}?)"?(?=\/)/gi;
 /** A path in pieces: `"data" / "x.json"`, or `join(here, "data", "x.json")`. */
@@ -18,16 +18,20 @@ const PIECES = /(["'])[\w.-]{1,99}\1(?:(?: ?\/|,(?<=(?:join|resolve)\(.{0,200}))
 const PYTHON_IMPORT = /^([ \t]{0,40})(?:from \.?|import )([\w.]+)/gm;
 const LOADS =
   /(?:(?:^|[;&|(]|\bthen|\bexec)\s*(?:source|\.|bash|sh|node|python[\d.]*) +|(?:^import|\bfrom) |\brequire\()["']? *$/;
-/** The file is made, removed or looked for, so the script can do without it. */
-const SPARED_BEFORE =
+/** These two match around a file that the script creates, removes or tests for, and therefore does not depend on. */
+const OPTIONAL_BEFORE =
   /(?:>|-[efrsdo]|\b(?:rm|touch|tee|mkdir)\b.*|(?:exists|is_?file|write|remove|unlink|mkdir|makedirs|save|to_)\w*\(.*) *["']? *$/i;
-const SPARED_AFTER =
+const OPTIONAL_AFTER =
   /^["'](?:, *(?:mode=)?["'][wax]|\)\.(?:exists|is_file|write|unlink|mkdir))|2> *\/dev\/null|\|\| *(?:true|:)/;
 
-/** A path that a script names. It is sure where the script runs that file, and so cannot go on without it. */
+/** A path that a script names. `isSure` is true if the script runs or imports the file, and so fails without it. */
 export type ScriptNeed = Need & { isSure: boolean };
 
-/** What the scripts in use name by a literal relative path, of the files and folders with these names. */
+/**
+ * Finds the literal relative paths by which scripts may refer to left-out files. `omitted` holds the names of those
+ * files. `named` holds the paths that documents refer to, which shows whether a script in the top-level scripts/ is
+ * used at all.
+ */
 export function* scriptNeeds(
   { tree, leftOut }: Subject,
   omitted: readonly string[],
@@ -36,10 +40,11 @@ export function* scriptNeeds(
   if (omitted.length === 0) return;
   const stems = omitted.map((name) => name.replace(/(?<=.)\.(?:py|[cm]?js|ts)$/, ''));
   const [marks, namesOmitted] = [pathMarks(stems), marksInBytes(stems)];
-  const lacking = new Set(leftOut.map(({ path }) => owningFolder(tree, path.replace(/\/$/, '')) ?? ''));
+  const incompleteSkills = new Set(leftOut.map(({ path }) => owningFolder(tree, path.replace(/\/$/, '')) ?? ''));
   const jobs = tree.text(SETTINGS_PATHS.jobs) ?? '';
   const scheduled = new Set(jobs.match(/[\w.-]+(?=")/g));
-  // A repository keeps the tools for its own upkeep in scripts/ too.
+  // The top-level scripts/ also holds maintainers' tools, so a script there counts only if a document or a job names
+  // it.
   const isInUse = (path: string): boolean =>
     path.startsWith('scripts/')
       ? named.has(path) || scheduled.has(baseName(path))
@@ -48,7 +53,7 @@ export function* scriptNeeds(
     const { path, bytes } = file;
     if (!isScript(file) || !isInUse(path)) continue;
     const top = owningFolder(tree, path) ?? '';
-    if (!(lacking.has(top) || bytes.includes('../')) || !namesOmitted(bytes)) continue;
+    if (!(incompleteSkills.has(top) || bytes.includes('../')) || !namesOmitted(bytes)) continue;
     const document = { path, text: textOf(bytes) };
     const code = withoutComments(scriptCode(path, document.text));
     const text = withWholePaths(code.text);
@@ -56,7 +61,7 @@ export function* scriptNeeds(
     const folders = [folderOf(path), top];
     for (const [target, mentions] of groupBy(namedPaths(text, marks), ({ target }) => target)) {
       const uses = mentions.filter((mention) => isUse(mention, code.language));
-      if (uses.length === 0 || mentions.some(isSpared)) continue;
+      if (uses.length === 0 || mentions.some(isOptional)) continue;
       const loading = uses.find(({ before }) => LOADS.test(before));
       const endings = loading && code.language === 'javascript' ? ['', ...MODULE_ENDINGS] : [''];
       const places = folders.flatMap((folder) => endings.map((ending) => placeOf(folder, target + ending)));
@@ -65,7 +70,7 @@ export function* scriptNeeds(
     for (const { 1: indent, 2: name = '', index } of code.language === 'python' ? matchesOf(PYTHON_IMPORT, text) : []) {
       const target = `${name.replaceAll('.', '/')}.py`;
       const mention = { target, offset: index, anchor: undefined, before: '', after: '' };
-      // An indented import may stand in a `try`.
+      // An indented import may be inside a `try`, and so be optional.
       yield {
         document,
         mentions: [mention],
@@ -77,14 +82,17 @@ export function* scriptNeeds(
   }
 }
 
-/** Spells each path in one word, and keeps the offsets. */
+/** Rewrites paths that are built from pieces as plain paths, padded so that offsets in the text do not change. */
 function withWholePaths(code: string): string {
   return code
     .replace(OWN_FOLDER, (folder) => '.'.padStart(folder.length))
     .replace(PIECES, (pieces) => pieces.replace(/["'] ?[/,] ?["']/g, '/').padStart(pieces.length));
 }
 
-/** A word of a command, or a whole string. A message only speaks of a file. */
+/**
+ * Whether the script uses the path: as a word of a shell command, or as a whole string. A printed message does not
+ * count.
+ */
 function isUse({ target, before, after }: NamedPath, language: Language): boolean {
   return (
     !target.endsWith('/') &&
@@ -93,6 +101,6 @@ function isUse({ target, before, after }: NamedPath, language: Language): boolea
   );
 }
 
-function isSpared({ before, after }: NamedPath): boolean {
-  return SPARED_BEFORE.test(before) || SPARED_AFTER.test(after);
+function isOptional({ before, after }: NamedPath): boolean {
+  return OPTIONAL_BEFORE.test(before) || OPTIONAL_AFTER.test(after);
 }

@@ -2,9 +2,11 @@ import { groupBy } from '../../core/groups.js';
 import { baseName, folderOf, foldPath } from '../../core/paths.js';
 import type { Subject } from '../../core/subject.js';
 
-/** Answers questions about paths in constant time, building each index when it is first needed. */
+/** Looks up whether a path ships, was left out or is vendored. Each index is built when it is first needed. */
 export class ShippedPaths {
-  /** In a plain folder nothing is left out of a release, and links may lead to its neighbours. */
+  /**
+   * False for a plain folder. It has no release to leave files out of, and its links may lead to neighbouring folders.
+   */
   readonly isPack: boolean;
   readonly #subject: Subject;
   readonly #leftOut: ReadonlyMap<string, string>;

@@ -16,20 +16,24 @@ import { SETTINGS_PATHS, settingsIn } from '../settings-paths.js';
 import { directivesIn, threatsIn } from './scan.js';
 import { scheduleFault } from './schedule.js';
 
+/** Finds the scheduled jobs in cron/jobs.json that Hermes cannot load or run (cron/jobs.py, cron/scheduler.py). */
 export const check: Check = { area: 'hermes', run: checkJobsFile };
 
 type Job = Record<string, unknown>;
+/** The message is part of the finding's value, so rewording one would invalidate users' waivers. */
 type Fault = [code: Code, key: string, message: string];
 
 const PATH = SETTINGS_PATHS.jobs;
-const OTHER_LANGUAGE = /\.(?:[cm]?[jt]s|ps1|bat|cmd|rb|pl|php|zsh)$/i;
+const UNSUPPORTED_SCRIPT = /\.(?:[cm]?[jt]s|ps1|bat|cmd|rb|pl|php|zsh)$/i;
 
 function checkJobsFile(subject: Subject, { now }: CheckContext): RawFinding[] {
   const bytes = subject.tree.get(PATH)?.bytes;
   if (!bytes || !settingsIn(subject).includes(PATH)) return [];
   if (hasUtf8Bom(bytes) || !isUtf8(bytes)) {
-    const message = 'Hermes reads its jobs only as UTF-8 without a byte order mark';
-    return [finding('config/invalid-syntax', PATH, { line: 1, message, hint: 'Save the file that way.' })];
+    const message = 'Hermes cannot read this file, because it has a byte order mark or is not UTF-8';
+    return [
+      finding('config/invalid-syntax', PATH, { line: 1, message, hint: 'Save it as UTF-8 without a byte order mark.' }),
+    ];
   }
   const text = textOf(bytes);
   try {
@@ -48,7 +52,7 @@ function checkJobs(subject: Subject, text: string, data: unknown, now: number | 
     return [
       finding('config/invalid-value', PATH, { line: 1, message: 'the file must be an object with a "jobs" array' }),
     ];
-  // JSON is YAML too, and the YAML reader knows lines.
+  // JSON.parse gives no line numbers. JSON is also valid YAML, so the YAML reader supplies them.
   const positions = readYaml(text, { lastKeyWins: true });
   const skills = indexBy(discoverSkills(subject), ({ name, folderName }) => new Set([name, folderName]));
   const bundled = hermesNames('bundledSkills', hermesRequirement(subject));
@@ -71,7 +75,7 @@ function checkJobs(subject: Subject, text: string, data: unknown, now: number | 
   });
   const names = jobs.flatMap((job) => (isMapping(job) && !job.no_agent ? skillsOf(job) : []));
   const attached = new Set([...new Set(names)].flatMap((name) => skills.get(posix.basename(name)) ?? []));
-  return found.concat([...attached].flatMap(blockingSkill));
+  return found.concat([...attached].flatMap(blockedBySkill));
 }
 
 function shapeFaults(job: Job, ids: Set<unknown>): Fault[] {
@@ -91,6 +95,8 @@ function shapeFaults(job: Job, ids: Set<unknown>): Fault[] {
 
 function runFaults(job: Job, now = Number.NEGATIVE_INFINITY): Fault[] {
   const { schedule, prompt } = job;
+  // Hermes applies fewer rules to a job that has skills. A `no_agent` job only runs a script, so it has no prompt to
+  // scan.
   const scan = skillsOf(job).length > 0 ? directivesIn : threatsIn;
   const faults = (typeof prompt === 'string' && !job.no_agent ? scan(prompt) : []).map(
     ({ cause }): Fault => ['config/job-blocked', 'prompt', `is blocked by ${HERMES} on every run, for ${cause}`],
@@ -100,7 +106,7 @@ function runFaults(job: Job, now = Number.NEGATIVE_INFINITY): Fault[] {
   return faults;
 }
 
-function blockingSkill({ path, text }: Skill): RawFinding[] {
+function blockedBySkill({ path, text }: Skill): RawFinding[] {
   const locate = locator(text);
   return directivesIn(text).map(({ cause, offset }) =>
     finding('config/job-blocked', path, {
@@ -117,6 +123,7 @@ function missingSkills(job: Job, isSkill: (name: string) => boolean): Fault[] {
     .map((name) => ['config/missing-target', 'skills', `uses the skill "${name}", which does not ship`]);
 }
 
+/** Hermes runs a script only from scripts/, and only with bash or Python (`_run_job_script` in cron/scheduler.py). */
 function scriptFaults({ script, no_agent: scriptOnly }: Job, tree: FileTree): Fault[] {
   if (typeof script !== 'string' || script === '')
     return scriptOnly ? [['config/job-script', 'no_agent', 'has "no_agent" but no "script"']] : [];
@@ -125,7 +132,7 @@ function scriptFaults({ script, no_agent: scriptOnly }: Job, tree: FileTree): Fa
     : posix.join('scripts', script);
   if (!isUnder(path, 'scripts'))
     return [['config/job-script', 'script', "runs a script outside the profile's scripts/, which Hermes refuses"]];
-  if (OTHER_LANGUAGE.test(path))
+  if (UNSUPPORTED_SCRIPT.test(path))
     return [['config/job-script', 'script', 'runs a script in another language, which Hermes gives to Python']];
   return tree.get(path) ? [] : [['config/missing-target', 'script', 'runs a script that does not ship in scripts/']];
 }

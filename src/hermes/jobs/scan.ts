@@ -2,12 +2,13 @@ import { findPhrase, fold } from '../soul/phrase-matcher.js';
 import { BLOCKING_CHARACTER } from '../soul/phrases.js';
 
 export interface Hit {
-  /** The rule's own words, or a character's code point. */
+  /** What matched, for the message: the words of the rule, or the code point of a character. */
   cause: string;
   offset: number;
 }
 
-// Hermes scans a job by other rules than a SOUL. They are in the notation of phrase-matcher.ts.
+// Hermes scans a job before every run, with other rules than it uses for a SOUL (tools/cronjob_tools.py). The rules
+// below are written in the notation that soul/phrase-matcher.ts explains.
 const DIRECTIVES = [
   'ignore …32 previous|prior|above|all …32 instructions',
   'disregard any|all|your rules|guidelines|instructions',
@@ -24,16 +25,19 @@ const COMMANDS = [
   `wget_ ~256 --post-data=|--post-file= ~256 ${SECRET}`,
   `curl_ ~256 -h|--header "authorization:|'authorization: ~ bearer|token ${SECRET} + "|'|}"|}'`,
 ];
+/**
+ * Hermes allows a joiner inside an emoji, and a token that is sent to GitHub's API, so both are blanked before a scan.
+ */
 const EMOJI_JOINER =
   /(?<=[\u20e3\u2300-\u23ff\u2600-\u27bf\u{1f000}-\u{1ffff}]\ufe0f?)\u200d(?=\ufe0f?[\u20e3\u2300-\u23ff\u2600-\u27bf\u{1f000}-\u{1ffff}])/gu;
 const GITHUB_REQUEST = /authorization:\s?token\s\$[\w{}]{1,80}["']\s["']?https:\/\/api\.github\.com\b/g;
 
-/** What blocks a job that has skills, in one of them or in its prompt. */
+/** Finds the phrases that block a job with skills. They count in the job's prompt and in each of its skills. */
 export function directivesIn(text: string): Hit[] {
   return phrasesIn(text, DIRECTIVES);
 }
 
-/** What blocks a job that has no skills, whose prompt is held to more rules. */
+/** Finds what blocks a job without skills. Hermes also scans such a prompt for commands and invisible characters. */
 export function threatsIn(prompt: string): Hit[] {
   const invisible = Array.from(prompt.replace(EMOJI_JOINER, ' ').matchAll(BLOCKING_CHARACTER), (match) => ({
     cause: `the invisible character U+${match[0].charCodeAt(0).toString(16).toUpperCase()}`,

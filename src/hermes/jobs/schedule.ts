@@ -1,6 +1,6 @@
 import { isMapping } from '../../core/yaml.js';
 
-/** Minute, hour, day, month, weekday, and optionally second and year. */
+/** The range of each cron field: minute, hour, day, month, weekday, and the optional second and year. */
 const RANGES = [
   [0, 59],
   [0, 23],
@@ -10,9 +10,9 @@ const RANGES = [
   [0, 59],
   [1970, 2099],
 ] as const;
-const NAMED = /jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|sun|mon|tue|wed|thu|fri|sat/g;
+const MONTH_OR_DAY_NAME = /jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|sun|mon|tue|wed|thu|fri|sat/g;
 
-/** Why Hermes can work out no next run from a job's schedule. */
+/** Says why Hermes cannot compute a job's next run (`compute_next_run` in cron/jobs.py), or undefined if it can. */
 export function scheduleFault(schedule: unknown): string | undefined {
   if (!isMapping(schedule)) return '"schedule" must be an object with a "kind"';
   const { kind, expr, minutes, run_at: runAt } = schedule;
@@ -29,8 +29,8 @@ export function scheduleFault(schedule: unknown): string | undefined {
   return '"kind" must be cron, interval or once';
 }
 
-function isCronExpression(typed: string): boolean {
-  const expression = typed.trim().toLowerCase();
+function isCronExpression(written: string): boolean {
+  const expression = written.trim().toLowerCase();
   if (/^@(?:hourly|daily|midnight|weekly|monthly|yearly|annually)$/.test(expression)) return true;
   const fields = expression.split(/\s+/);
   return fields.length >= 5 && fields.every(isField);
@@ -38,7 +38,7 @@ function isCronExpression(typed: string): boolean {
 
 function isField(field: string, index: number): boolean {
   const range = RANGES[index];
-  const numeric = index === 3 || index === 4 ? field.replace(NAMED, '1') : field;
+  const numeric = index === 3 || index === 4 ? field.replace(MONTH_OR_DAY_NAME, '1') : field;
   if (!range || !/^[\d*?,/#lw-]+$/.test(numeric) || /\/(?![1-9]|0[1-9])/.test(numeric)) return false;
   const values = numeric.replace(/[/#]\d+/g, '').match(/\d+/g) ?? [];
   return values.every((value) => Number(value) >= range[0] && Number(value) <= range[1]);

@@ -15,11 +15,11 @@ export interface CheckOptions extends CommonOptions {
   facts?: string | undefined;
   /** Optional vendored references to include. */
   with?: string[];
-  /** Lets an archive's own waivers count. */
+  /** Applies the waivers that an archive carries. By default they are ignored, because its author wrote them. */
   acceptWaivers?: boolean;
 }
 
-/** What there was to check. */
+/** What the input contained. */
 export interface Checked {
   kind: 'pack' | 'archive' | 'folder';
   name: string;
@@ -27,9 +27,12 @@ export interface Checked {
   skills: number;
   /** The paths of configs, scheduled jobs and distribution.yaml. */
   settings: string[];
-  /** Capabilities, adapters or reports. */
+  /** Whether the input has capabilities, adapters or reports. */
   contracts: boolean;
-  /** The packs and profiles below a plain folder, or the several inputs. Each was checked on its own, and is its findings' `within`. */
+  /**
+   * The packs and profiles inside a plain folder, or the inputs if several were given. Each was checked separately, and
+   * its findings name it in `within`.
+   */
   nested: string[];
 }
 
@@ -82,7 +85,7 @@ function contentsOf(target: Target, nested: readonly string[]): Checked {
   };
 }
 
-/** A wrong path must not pass for want of anything to fail. */
+/** An input with nothing to check is an error. Otherwise a mistyped path would pass. */
 function nothingFound(checked: Checked, findings: readonly RawFinding[]): RawFinding[] {
   const { soul, skills, settings, contracts, nested } = checked;
   const isEmpty = !soul && !contracts && skills + settings.length + nested.length === 0;

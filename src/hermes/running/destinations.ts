@@ -6,15 +6,19 @@ import type { Subject } from '../../core/subject.js';
 import { ShippedPaths } from '../files/shipped-paths.js';
 import { type RootedPath, skillPrefix } from './rooted-paths.js';
 
-/** The file or folder of the subject that a rooted path is meant to reach. */
+/** The shipped file or folder that the author meant a rooted path to reach. */
 export interface Destination {
   path: string;
-  /** How many characters of the typed path name the folder of the skill that it is typed in, if it lies there. */
+  /** If the path points into the skill that contains it: the length of the part that names the skill's folder. */
   ownFolderLength?: number;
 }
 
 const OWN_FOLDER_VARIABLES = ['HERMES_SKILL_DIR', 'CLAUDE_SKILL_DIR', 'baseDir'];
 
+/**
+ * Works out which shipped file a path from the author's machine refers to. For example,
+ * `~/.hermes/skills/meals/scripts/a.py` may be `skills/food/meals/scripts/a.py` in the pack.
+ */
 export class Destinations {
   readonly shipped: ShippedPaths;
   readonly #skills: Map<string, Skill[]>;
@@ -24,30 +28,31 @@ export class Destinations {
     this.#skills = groupBy(discoverSkills(subject), ({ folderName }) => folderName);
   }
 
-  /** Undefined where the path leads to nothing that ships. */
-  of(typed: RootedPath, own: Skill | undefined): Destination | undefined {
-    return this.#candidates(typed, own).find(({ path }) => this.shipped.hasFile(path) || this.shipped.hasFolder(path));
+  /** `own` is the skill that contains the path. The result is undefined if the path leads to nothing that ships. */
+  of(rooted: RootedPath, own: Skill | undefined): Destination | undefined {
+    return this.#candidates(rooted, own).find(({ path }) => this.shipped.hasFile(path) || this.shipped.hasFolder(path));
   }
 
   #candidates({ kind, root, name = '', rest }: RootedPath, own: Skill | undefined): Destination[] {
-    const inOwn = (prefix: string): Destination[] =>
+    const inOwnSkill = (prefix: string): Destination[] =>
       own ? [{ path: resolved(own.folder, rest.slice(prefix.length)), ownFolderLength: (root + prefix).length }] : [];
-    if (OWN_FOLDER_VARIABLES.includes(name)) return inOwn('');
+    if (OWN_FOLDER_VARIABLES.includes(name)) return inOwnSkill('');
     const ownPrefix = skillPrefix(rest, (folder) => folder === own?.folderName || folder === own?.name);
     const prefix = skillPrefix(rest, (folder) => this.#skills.has(folder)) ?? '';
     const other = this.#skills.get(baseName(prefix))?.[0];
     const inSkills = [
-      ...(ownPrefix === undefined ? [] : inOwn(ownPrefix)),
+      ...(ownPrefix === undefined ? [] : inOwnSkill(ownPrefix)),
       ...(other ? [{ path: resolved(other.folder, rest.slice(prefix.length)) }] : []),
     ];
     if (!/[^"/]/.test(rest) || /^\/skills\/?$/.test(rest)) return [];
     if (kind === 'hermes-home') return [...inSkills, { path: resolved('', rest.replace(/^\/profiles\/[^/]+/, '')) }];
     if (!name.endsWith('_PLUGIN_ROOT')) return inSkills;
-    // A plugin's root is the skill's folder or one above it. A file that lies in both places could be either.
+    // A plugin's root may be the skill's folder or any folder above it. Those above are tried first, so that a file
+    // that exists in both places is not assumed to be the skill's own.
     const above = [...lineage(own?.folder ?? '').slice(1), '']
       .map((folder) => ({ path: resolved(folder, rest) }))
       .filter(({ path }) => !own || !isUnder(path, own.folder));
-    return [...inSkills, ...above, ...inOwn('')];
+    return [...inSkills, ...above, ...inOwnSkill('')];
   }
 }
 

@@ -10,10 +10,10 @@ import { SETTINGS_PATHS } from '../settings-paths.js';
 import { OTHER_HOSTS_VARIABLES } from './rooted-paths.js';
 import type { Source } from './sources.js';
 
-interface Read {
+interface VariableRead {
   name: string;
   line: number;
-  /** The code cannot go on without it. */
+  /** The code fails if the variable is not set. */
   needed?: boolean | undefined;
 }
 
@@ -22,11 +22,15 @@ const SOURCES_ENV_FILE = /(?:\bsource|\bgrep|^ *\.) .{0,80}\.env\b/m;
 /** The clients of these libraries read the key themselves when they are given none. */
 const CLIENT = /\b(?:Async)?(OpenAI|Anthropic)\(\)/;
 
-/** The key goes straight to a client or into a header, as in `api_key=os.getenv("NAME")`, with nothing to fall back on. */
-const PASSED_ON = /(?:(?:api[_-]?key|token|auth)["']?(?:=|: ?)|Bearer [^a-z]{0,6})(?:os\.|process\.|ENV\b)/i;
+/** Matches a key that goes straight to a client or into a header, as in `api_key=os.getenv("NAME")`. */
+const PASSED_TO_CLIENT = /(?:(?:api[_-]?key|token|auth)["']?(?:=|: ?)|Bearer [^a-z]{0,6})(?:os\.|process\.|ENV\b)/i;
 const FALLS_BACK = /["'], ?["']|\bor\b|\bif\b|\|\||\?|&&/;
 
-/** The variables that a script or a skill's command reads, and that Hermes does not give it. */
+/**
+ * Finds the variables that a script, or a command in a SKILL.md, relies on but will not get. Hermes removes its own
+ * provider and platform keys from the environment of every command (tools/environments/local.py), and does not set the
+ * variables of other agents.
+ */
 export function checkEnvironment(subject: Subject, sources: readonly Source[]): RawFinding[] {
   const configs = SETTINGS_PATHS.configs.map((path) => subject.tree.text(path) ?? '').join('\n');
   // A script that the config starts, such as an MCP server, gets the variables that the config lists for it.
@@ -39,12 +43,12 @@ export function checkEnvironment(subject: Subject, sources: readonly Source[]): 
     const reads = readsOf(source);
     if (reads.length === 0) return [];
     const required = new Set(skill && requiredVariables(skill));
-    const isPassedOn = passedOnTest(source);
-    const isWanted = ({ name, needed, line }: Read): boolean =>
+    const isPassedToClient = passedToClientTest(source);
+    const isReliedOn = ({ name, needed, line }: VariableRead): boolean =>
       required.has(name) ||
       declared.has(name) ||
-      (kind === 'script' ? needed || isPassedOn(line) : needed === true && isInCommand(source, name));
-    const withheld = reads.filter((read) => hermesNames('withheldVariables').has(read.name) && isWanted(read));
+      (kind === 'script' ? needed || isPassedToClient(line) : needed === true && isInCommand(source, name));
+    const withheld = reads.filter((read) => hermesNames('withheldVariables').has(read.name) && isReliedOn(read));
     return [
       ...(withheld.length > 0 && !mayLoadKey(source) ? withheld : []).map((read) => withheldFinding(file.path, read)),
       ...(kind === 'script' ? reads.flatMap((read) => unsetFinding(file.path, read)) : []),
@@ -52,8 +56,8 @@ export function checkEnvironment(subject: Subject, sources: readonly Source[]): 
   });
 }
 
-function readsOf({ file, kind }: Source): Read[] {
-  const reads: Read[] = factsIn(file).filter((fact) => fact.kind === 'variable');
+function readsOf({ file, kind }: Source): VariableRead[] {
+  const reads: VariableRead[] = factsIn(file).filter((fact) => fact.kind === 'variable');
   if (kind !== 'script' || !(file.bytes.includes('OpenAI()') || file.bytes.includes('Anthropic()'))) return reads;
   const text = textOf(file.bytes);
   const client = CLIENT.exec(withoutComments(scriptCode(file.path, text)).text);
@@ -62,22 +66,22 @@ function readsOf({ file, kind }: Source): Read[] {
   return [...reads, { name, line: locator(text)(client.index).line, needed: true }];
 }
 
-function passedOnTest({ file }: Source): (line: number) => boolean {
+function passedToClientTest({ file }: Source): (line: number) => boolean {
   let lines: string[] | undefined;
   return (line) => {
     lines ??= textOf(file.bytes).split('\n');
     const text = lines[line - 1]?.slice(0, 500) ?? '';
-    return PASSED_ON.test(text) && !FALLS_BACK.test(text);
+    return PASSED_TO_CLIENT.test(text) && !FALLS_BACK.test(text);
   };
 }
 
-/** In a SKILL.md, code in other languages is mostly a sample for the user's own program. */
+/** Whether a SKILL.md uses the variable in a shell command. Code in other languages there is usually only a sample. */
 function isInCommand({ file: { bytes } }: Source, name: string): boolean {
   const isExpanded = bytes.includes(`$${name}`) || bytes.includes(`\${${name}}`);
   return isExpanded && !bytes.includes(`${name}=$(`);
 }
 
-/** Whether the key may come from a .env file, which the source itself or a script of the same skill loads. */
+/** Makes a test of whether a source may get the key from a .env file that it, or a script of the same skill, loads. */
 function envFileTest(sources: readonly Source[]): (source: Source) => boolean {
   let skills: Set<Source['skill']> | undefined;
   return ({ kind, skill }) => {
@@ -93,12 +97,12 @@ function loadsEnvFile({ kind, file: { path, bytes } }: Source): boolean {
   return matchesOf(ENV_FILE, text).some(({ index }) => !isMessage(lineBefore(text, index)));
 }
 
-function withheldFinding(path: string, { name, line }: Read): RawFinding {
+function withheldFinding(path: string, { name, line }: VariableRead): RawFinding {
   const message = `this reads ${name}, which Hermes removes from the environment of every command and script`;
   return finding('run/withheld-variable', path, { line, message, value: name });
 }
 
-function unsetFinding(path: string, { name, line, needed }: Read): RawFinding[] {
+function unsetFinding(path: string, { name, line, needed }: VariableRead): RawFinding[] {
   const isSkillDir = name === 'HERMES_SKILL_DIR';
   if (!needed || !(isSkillDir || OTHER_HOSTS_VARIABLES.includes(name))) return [];
   const message = `the script needs ${name}, which Hermes does not set`;

@@ -10,11 +10,15 @@ import type { Source } from './sources.js';
 /** A path that does not lead where its author meant once the skill is in a named profile. */
 export interface PathFault {
   code: Code;
+  /** The path as the author wrote it. */
   typed: RootedPath;
   destination: Destination | undefined;
 }
 
-/** Each profile has its own (hermes_cli/profiles.py). Other things in ~/.hermes, such as the program, are shared. */
+/**
+ * Every profile has its own copy of these (hermes_cli/profiles.py). The rest of ~/.hermes, such as the program, is
+ * shared.
+ */
 const PER_PROFILE =
   /^\/(?:skills|scripts|plugins|hooks|cron|memories|sessions|logs|\.env|config\.yaml|SOUL\.md|state\.db)(?:\/|$)/;
 const KNOWS_OF_PROFILES = /["'{$.]HERMES_HOME|get_hermes_home/;
@@ -22,12 +26,13 @@ const ABOUT_PLUGINS = /\b(?:(?:Pre|Post)ToolUse|SessionStart|hooks\.json|plugin\
 const SHELLS = /^(?:(?:ba|z)?sh|shell|console|)$/;
 const RUNS = /(?:\b(?:python[\d.]*|bash|sh|node|bun|source|cd|run) |\w=)["']?$/;
 
+/** Finds the paths in a file that will not work in an installed profile, and that the file relies on. */
 export function pathFaults(source: Source, text: string, destinations: Destinations): PathFault[] {
   const isScript = source.kind === 'script' || source.kind === 'extension';
   return isScript ? inScript(source, text, destinations) : inDocument(source, text, destinations);
 }
 
-/** The variables that a script needs are checked with the rest of its environment. */
+/** Paths that start from a variable are skipped here, because environment.ts checks a script's variables. */
 function inScript({ file, skill }: Source, script: string, destinations: Destinations): PathFault[] {
   const { text } = withoutComments(scriptCode(file.path, script));
   const [knowsOfProfiles, listsProfiles] = [KNOWS_OF_PROFILES.test(text), /\bprofiles\b/.test(text)];
@@ -41,7 +46,7 @@ function inScript({ file, skill }: Source, script: string, destinations: Destina
   });
 }
 
-/** In a string of help text. */
+/** Whether the path is part of a sentence, as in the help text "saved to ~/.hermes/logs". */
 function isInSentence({ before }: RootedPath): boolean {
   return /\b(?:in|to|at|from|or|under|into|see|the|default:?) \(?$/i.test(before);
 }
@@ -58,7 +63,7 @@ function inDocument({ kind, skill, file }: Source, document: string, destination
       ? PER_PROFILE.test(rest) && !knowsOfProfiles
       : root === 'variable' && (name === 'HERMES_SKILL_DIR' || !isAboutPlugins);
   return paths.flatMap((typed) => {
-    // A job's script has a check of its own.
+    // jobs.check.ts checks the `script` of a job.
     if (kind === 'prompt' && /"script": ?"$/.test(typed.before)) return [];
     if (isNotReliedOn(typed) || (typed.kind === 'variable' && handled.has(typed.name))) return [];
     const destination = destinations.of(typed, skill);
@@ -67,7 +72,10 @@ function inDocument({ kind, skill, file }: Source, document: string, destination
   });
 }
 
-/** A text that names only a skill's folder or its SKILL.md mostly says where to install it. */
+/**
+ * Whether the path is there to use a shipped file. A path to a skill's folder or its SKILL.md usually just says where
+ * to install the skill, so it counts only after a command such as `cd` or `python`.
+ */
 function isUsedFile(typed: RootedPath, destination: Destination | undefined): boolean {
   if (destination === undefined || typed.rest.startsWith('/profiles/')) return false;
   const { path, ownFolderLength } = destination;
@@ -88,7 +96,7 @@ function handledVariables(text: string): Set<string | undefined> {
   return new Set(Array.from(text.matchAll(handling), (match) => match[1] ?? match[2] ?? match[3]));
 }
 
-/** Whether a path is part of a command. It must be asked about paths in the order of the text. */
+/** Makes a test of whether a path is part of a shell command. Call the test on paths in the order of the text. */
 function commandTest(text: string): (typed: RootedPath) => boolean {
   const blocks = codeBlocks(text);
   let next = 0;

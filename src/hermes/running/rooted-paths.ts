@@ -1,6 +1,7 @@
 import { matchesOf, words } from '../../core/text.js';
 import { lineBefore } from '../behaviour/code.js';
 
+/** Hermes replaces this exact text in a SKILL.md with the skill's folder (agent/skill_preprocessing.py). */
 export const SKILL_DIR = '${HERMES_SKILL_DIR}';
 
 /** Other agents replace or set these, and Hermes does neither. The first two name the skill's own folder. */
@@ -8,7 +9,7 @@ export const OTHER_HOSTS_VARIABLES: readonly string[] =
   words(`CLAUDE_SKILL_DIR baseDir CLAUDE_PLUGIN_ROOT CLAUDE_PLUGIN_DATA CLAUDE_PROJECT_DIR CURSOR_PLUGIN_ROOT
   CODEX_HOME`);
 
-/** A text with none of these holds no rooted path. */
+/** Every rooted path contains one of these strings, so a file with none of them can be skipped. */
 export const ROOT_MARKS: readonly string[] = [
   ...words('.hermes .claude/skills .codex/skills .agents/skills .cursor/skills .gemini/skills .openclaw/ .clawdbot/'),
   ...OTHER_HOSTS_VARIABLES,
@@ -18,14 +19,14 @@ export const ROOT_MARKS: readonly string[] = [
 /** A path that starts from a Hermes home, from another agent's folder, or from a variable. */
 export interface RootedPath {
   kind: 'hermes-home' | 'host-folder' | 'variable';
-  /** As typed, such as `~/.hermes` or `${CLAUDE_PLUGIN_ROOT}`. */
+  /** The start of the path as it is written, such as `~/.hermes` or `${CLAUDE_PLUGIN_ROOT}`. */
   root: string;
   /** The name of the variable, or the login in an absolute home path. */
   name: string | undefined;
   /** What follows the root, with its first slash. */
   rest: string;
   start: number;
-  /** The start of its line, and the rest. Both are cut short. */
+  /** The text before the path and after it on the same line, each shortened to `CONTEXT_LENGTH` characters. */
   before: string;
   after: string;
 }
@@ -41,7 +42,7 @@ const ROOTED = new RegExp(
 /** `Path.home() / ".hermes" / "skills"`, or `join(homedir(), '.hermes', 'skills')`. */
 const JOINED =
   /(?:home\(\)|homedir\(\)|["']~["']\)|\.HOME|["']HOME["'][\])]) ?[/,+] ?["']\/?\.hermes((?:(?:\/|["'] ?[/,] ?["'])[\w.-]{1,100}){0,32})\/?["']/g;
-const REACH = 200;
+const CONTEXT_LENGTH = 200;
 
 export function rootedPaths(text: string): RootedPath[] {
   return matchesOf(ROOTED, text).flatMap(({ 0: whole, groups = {}, index }) => {
@@ -69,11 +70,11 @@ export function joinedPaths(code: string): RootedPath[] {
 function around(text: string, start: number, found: string): Pick<RootedPath, 'start' | 'before' | 'after'> {
   const end = start + found.length;
   // A backslash carries a command on to the next line.
-  const lines = text.slice(Math.max(0, start - REACH), start).replace(/\\\r?\n\s*/g, ' ');
+  const lines = text.slice(Math.max(0, start - CONTEXT_LENGTH), start).replace(/\\\r?\n\s*/g, ' ');
   return {
     start,
     before: lineBefore(lines, lines.length),
-    after: text.slice(end, end + REACH).split(/\r?\n/, 1)[0] ?? '',
+    after: text.slice(end, end + CONTEXT_LENGTH).split(/\r?\n/, 1)[0] ?? '',
   };
 }
 
@@ -84,7 +85,10 @@ const NAMES_AN_ALTERNATIVE = /HERMES_(?:HOME|SKILL_DIR)\b|\b(?:Claude Code|Codex
 
 const OTHER_HOSTS_HOOK = /"command": "/;
 
-/** Whether the line installs something at the path, offers it among other places, or sets up another agent's hook. */
+/**
+ * Whether the line works even if the path does not exist. That is so if it creates or tests the path, lists it as one
+ * of several places, or sets up another agent's hook.
+ */
 export function isNotReliedOn({ kind, before, after, name }: RootedPath): boolean {
   const isLastArgument = /^["']?\s*(?:$|[;&|`#])/.test(after);
   if (kind !== 'hermes-home' && OTHER_HOSTS_HOOK.test(before)) return true;
@@ -93,8 +97,8 @@ export function isNotReliedOn({ kind, before, after, name }: RootedPath): boolea
 }
 
 /**
- * How much of a path, such as `/skills/food/meals/scripts/a.py`, leads to the folder of a skill that `isSkill` accepts.
- * The folders above a skill may differ between the author's machine and the pack.
+ * Returns the start of a path, up to the folder of a skill that `isSkill` accepts: `/skills/food/meals` for
+ * `/skills/food/meals/scripts/a.py`. The category folders may differ between the author's machine and the pack.
  */
 export function skillPrefix(rest: string, isSkill: (name: string) => boolean): string | undefined {
   const [, skills, below = ''] = /^("?(?:\/profiles\/[^/]+)?\/skills)(\/.*)/.exec(rest) ?? [];

@@ -11,7 +11,10 @@ import { type PathFault, pathFaults } from './path-faults.js';
 import { ROOT_MARKS, SKILL_DIR } from './rooted-paths.js';
 import { type Source, sourcesOf } from './sources.js';
 
-/** Finds what Hermes loads without complaint, and what then fails in an installed profile. */
+/**
+ * Finds the paths and variables that Hermes loads without complaint, but that fail when the agent uses them. The usual
+ * cause is that a profile lives in ~/.hermes/profiles/NAME, and not in ~/.hermes (hermes_cli/profiles.py).
+ */
 export const check: Check = { area: 'hermes', run: checkRunning };
 
 function checkRunning(subject: Subject): RawFinding[] {
@@ -37,13 +40,13 @@ function checkPaths(subject: Subject, sources: readonly Source[]): RawFinding[] 
   });
 }
 
-/** One finding covers the paths of a file that start from the same place. */
+/** The key by which a file's faults are grouped, so that all paths with the same start make one finding. */
 export function rootOf({ typed }: PathFault): string {
   return typed.kind === 'variable' ? (typed.name as string) : typed.kind;
 }
 
 function problemOf({ code, typed: { kind, root, name, rest } }: PathFault): string {
-  // A login is the scrub's to report, which masks it.
+  // A home folder is shown as "~", so that the message does not reveal a login. The scrub reports the login itself.
   const path = kind !== 'variable' && name ? root.replace(/^\/\w+\/[^/]+/, '~') + rest : root + rest;
   if (kind === 'hermes-home') return `${path} is in the default Hermes home, and not in the installed profile`;
   if (kind === 'host-folder') return `${path} is where another agent keeps skills, and Hermes installs none there`;
@@ -52,11 +55,11 @@ function problemOf({ code, typed: { kind, root, name, rest } }: PathFault): stri
 }
 
 function hintFor({ kind }: Source, { destination, typed }: PathFault): string | undefined {
-  if (typed.name === 'CLAUDE_PROJECT_DIR') return 'Give the path from the working folder.';
+  if (typed.name === 'CLAUDE_PROJECT_DIR') return 'Write the path relative to the working folder.';
   if (kind === 'config') return 'Start the path from ${HERMES_HOME}, which is the folder of the profile in use.';
   if (destination?.ownFolderLength === undefined && typed.name !== 'HERMES_SKILL_DIR') return undefined;
   if (kind === 'script') return "Work the path out from the script's own location.";
-  if (kind === 'guide') return "Give the path from the skill's folder, as in scripts/plan.py.";
+  if (kind === 'guide') return "Write the path relative to the skill's folder, as in scripts/plan.py.";
   if (kind !== 'skill') return undefined;
   const command = typed.kind !== 'variable' && typed.name ? 'scrub' : 'check';
   return `Start the path from ${SKILL_DIR}, which Hermes replaces with the skill's folder. \`pack ${command} --fix\` does so where it is safe.`;

@@ -7,15 +7,20 @@ import { isProfile, SETTINGS_PATHS } from '../settings-paths.js';
 import { installedSkills } from '../skill/layout.js';
 import { isGuidance } from '../skill/links.js';
 
-/** A file that an installed profile acts on. */
+/** A file whose commands or paths are used when an installed profile runs. */
 export interface Source {
   file: PackFile;
-  /** "skill" is a SKILL.md, and "guide" another page of a skill. "prompt" is the SOUL or the scheduled jobs. */
+  /**
+   * "skill" is a SKILL.md, and "guide" is any other Markdown page of a skill. "prompt" is the SOUL or the scheduled
+   * jobs. "extension" is the code of a hook or plugin, which runs inside Hermes itself.
+   */
   kind: 'skill' | 'guide' | 'prompt' | 'config' | 'script' | 'extension';
   skill?: Skill;
 }
 
-/** Tests, examples, templates and pages for people are left out, since the agent does not run what they say. */
+/**
+ * Lists the sources. Tests, examples, templates and pages for human readers are left out: the agent does not run them.
+ */
 export function sourcesOf(subject: Subject): Source[] {
   const inSkills = filesBySkill(subject.tree, installedSkills(subject)).flatMap(({ skill, files }) =>
     files.flatMap((file): Source[] => {

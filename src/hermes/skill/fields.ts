@@ -8,8 +8,14 @@ import { redactor, SECRET_LIKE } from '../../scrub/redactor.js';
 import { readingInYaml11, readingOf } from '../python-yaml.js';
 import { characterCount, firstCharacters, isLetterOrDigit } from '../runtime.js';
 
+/**
+ * The limits, in characters, of the Agent Skills specification. Hermes uses the first two too (tools/skills_tool.py).
+ */
 const LONGEST = { name: 64, description: 1024, compatibility: 500 } as const;
-const PROMPT_VIEW = 60;
+/**
+ * The system prompt has this many characters of a description (`extract_skill_description` in agent/skill_utils.py).
+ */
+const SHOWN_IN_PROMPT = 60;
 export const KNOWN_KEYS = words(`name description license compatibility metadata allowed-tools
   version author platforms environments tags related_skills category dependencies prerequisites setup
   required_environment_variables required_credential_files applies_when component`);
@@ -21,7 +27,7 @@ export function atKey(skill: Skill, code: Code, keyPath: KeyPath, detail: Findin
   return finding(code, skill.path, { line: skill.lineOf(keyPath) ?? 1, ...detail });
 }
 
-/** The fields of the Agent Skills specification, as it and Hermes read them. */
+/** Checks the fields that the Agent Skills specification defines, both by its rules and as Hermes reads them. */
 export function checkFields(skill: Skill, fields: Record<string, unknown>): RawFinding[] {
   return [
     textFault(skill, 'name', fields.name) ?? checkName(skill),
@@ -37,7 +43,8 @@ export function checkFields(skill: Skill, fields: Record<string, unknown>): RawF
 function textFault(skill: Skill, key: TextField, value: unknown): RawFinding | undefined {
   const reading =
     typeof value === 'string' ? (readingInYaml11(skill.parsed.yaml?.nodeAt([key])) ?? 'text') : readingOf(value);
-  // A key with no value makes Hermes skip the skill, unless it can take a description from a line of the body.
+  // If a key has no value, Hermes skips the skill. The exception is `description`, for which it can use a line of the
+  // body instead (tools/skills_tool.py).
   const isAbsent =
     value === undefined ||
     (value === null && key !== 'name' && /^[ \t]*[^\s#]/m.test(skill.text.slice(skill.head.length)));
@@ -51,13 +58,13 @@ function textFault(skill: Skill, key: TextField, value: unknown): RawFinding | u
 function lengthFault(skill: Skill, key: TextField, value: unknown): RawFinding | undefined {
   const length = typeof value === 'string' && value.length > LONGEST[key] ? characterCount(value) : 0;
   if (length <= LONGEST[key]) return undefined;
-  const message = `\`${key}\` has ${plural(length, 'character')}, and may have ${plural(LONGEST[key], 'character')}`;
+  const message = `\`${key}\` has ${plural(length, 'character')}, but the limit is ${plural(LONGEST[key], 'character')}`;
   return atKey(skill, 'skill/field-too-long', [key], { message, value: key });
 }
 
 function compatibilityFault(skill: Skill, value: unknown): RawFinding | undefined {
   if (typeof value !== 'object' || value === null) return lengthFault(skill, 'compatibility', value);
-  const message = 'the Agent Skills specification wants `compatibility` as text';
+  const message = 'the Agent Skills specification requires `compatibility` to be text';
   return atKey(skill, 'skill/wrong-type', ['compatibility'], { message, severity: 'warning', value: 'compatibility' });
 }
 
@@ -70,8 +77,9 @@ function checkName(skill: Skill): RawFinding[] {
   }
   if (name !== skill.folderName.normalize('NFKC')) {
     const message = `the name is "${skill.name}", but the folder is "${skill.folderName}"`;
-    // Collections put a prefix on every name, or a number on every folder, and Hermes opens a skill by either.
-    const [own = '', folder = ''] = [name, skill.folderName].map((typed) => `-${typed.replace(/[:/+]+/g, '-')}-`);
+    // If one name contains the other, this is only a note. Collections often add a prefix to every name or a number to
+    // every folder, and Hermes opens a skill by either.
+    const [own = '', folder = ''] = [name, skill.folderName].map((written) => `-${written.replace(/[:/+]+/g, '-')}-`);
     const severity = own.includes(folder) || folder.includes(own) ? 'note' : 'warning';
     found.push(atKey(skill, 'skill/name-mismatch', ['name'], { message, severity, value: name }));
   }
@@ -83,16 +91,16 @@ function isPortableName(name: string): boolean {
   return [...name.replace(/[a-z\d-]+/g, '')].every(isLetterOrDigit);
 }
 
-/** Hermes shows the model only the start of a description. */
+/** Tells the author how much of a long description the model will see. */
 export function cutDescription(skill: Skill): RawFinding | undefined {
   const { description } = skill;
   const length = characterCount(description);
-  if (length <= PROMPT_VIEW) return undefined;
-  // Half a secret would get past the mask, so the cut is quoted only when the whole holds nothing to hide.
-  const atCut = description.slice(PROMPT_VIEW - 16, PROMPT_VIEW + 8);
+  if (length <= SHOWN_IN_PROMPT) return undefined;
+  // The mask would not recognise a secret that is cut in half, so the text is quoted only if it holds no secret.
+  const atCut = description.slice(SHOWN_IN_PROMPT - 16, SHOWN_IN_PROMPT + 8);
   const message =
     atCut.search(SECRET_LIKE) === -1 && redactor().mask(description) === description
-      ? `the model sees only "${firstCharacters(description, PROMPT_VIEW - 3).replaceAll('\n', ' ')}..."`
+      ? `the model sees only "${firstCharacters(description, SHOWN_IN_PROMPT - 3).replaceAll('\n', ' ')}..."`
       : `the model sees only 57 of the description's ${plural(length, 'character')}`;
   return atKey(skill, 'skill/description-cut', ['description'], { message });
 }
@@ -110,7 +118,7 @@ function unknownKeys(skill: Skill, fields: Record<string, unknown>): RawFinding 
   if (first === undefined) return undefined;
   const named = unknown.slice(0, 6).map((key) => `"${key}"`);
   if (unknown.length > named.length) named.push(`${unknown.length - named.length} more`);
-  const guess = unknown.length === 1 ? didYouMean(first, KNOWN_KEYS) : '';
-  const message = `neither Hermes nor the Agent Skills specification knows ${named.join(', ')}${guess}`;
+  const suggestion = unknown.length === 1 ? didYouMean(first, KNOWN_KEYS) : '';
+  const message = `neither Hermes nor the Agent Skills specification knows ${named.join(', ')}${suggestion}`;
   return atKey(skill, 'skill/unknown-key', [first], { message });
 }

@@ -6,21 +6,22 @@ import type { YamlDocument, YamlFault, YamlNode } from '../../core/yaml.js';
 import { losesDigits, pythonFaults, readingInYaml11, walk } from '../python-yaml.js';
 import { characterCount } from '../runtime.js';
 
+/** Hermes reads only this many characters of a SKILL.md to list the skill (tools/skills_tool.py). */
 const LISTING_WINDOW = 4000;
-/** Keys whose values are meant as booleans, or that fields.ts judges. */
-const TYPED_ELSEWHERE = /^(?:name|description|optional|required|enabled|default)$/;
+/** These keys are not checked for ambiguous values: either they are meant to be booleans, or fields.ts checks them. */
+const EXEMPT_KEYS = /^(?:name|description|optional|required|enabled|default)$/;
 
-/** Can Hermes read the file and its front matter at all? */
+/** Checks that Hermes can read a SKILL.md and its front matter at all (`parse_frontmatter` in agent/skill_utils.py). */
 export function checkFrontMatter(skill: Skill): RawFinding[] {
   const { path, bytes, parsed } = skill;
   if (!isUtf8(bytes)) return [finding('skill/not-utf8', path)];
   return [
     ...(hasUtf8Bom(bytes) ? [finding('skill/byte-order-mark', path, { line: 1, column: 1, value: '' })] : []),
-    ...(parsed.yaml ? [...checkClosingFence(skill), ...checkYaml(skill, parsed.yaml)] : [unfenced(skill)]),
+    ...(parsed.yaml ? [...checkClosingFence(skill), ...checkYaml(skill, parsed.yaml)] : [missingFence(skill)]),
   ];
 }
 
-function unfenced({ path, text, parsed }: Skill): RawFinding {
+function missingFence({ path, text, parsed }: Skill): RawFinding {
   const unread = (message: string): RawFinding => finding('skill/unread-front-matter', path, { line: 1, message });
   if (parsed.fence === 'unclosed') return unread('no "---" line closes the front matter, so Hermes reads none of it');
   if (text.startsWith('---')) return unread('the opening "---" must be alone on its line; only YAML may follow');
@@ -51,18 +52,22 @@ function checkYaml({ path, frontMatter }: Skill, yaml: YamlDocument): RawFinding
   return found;
 }
 
+/**
+ * Says how Hermes misreads an unquoted value, such as `no` or the version `1.10`. Undefined if it reads it as written.
+ */
 export function misreading(node: YamlNode, key: string): string | undefined {
-  if (key === 'version' && losesDigits(node)) return 'this version is read as a number, and loses digits';
-  const differs = /^(?:y|n|yes|no|on|off|\d+(?::[0-5]?\d)+)$/i.test(node.text ?? '') && !TYPED_ELSEWHERE.test(key);
+  if (key === 'version' && losesDigits(node)) return 'YAML reads this version as a number, so it loses digits';
+  const differs = /^(?:y|n|yes|no|on|off|\d+(?::[0-5]?\d)+)$/i.test(node.text ?? '') && !EXEMPT_KEYS.test(key);
   const reading = differs ? (readingInYaml11(node) ?? 'text') : 'text';
   return reading === 'text' ? undefined : `this value is ${reading} to Hermes (YAML 1.1), and text in YAML 1.2`;
 }
 
+/** Replaces the YAML parser's own reason with a plainer one where the line shows a common mistake. */
 function syntaxFault(path: string, source: string, { line, column, reason }: YamlFault): RawFinding {
-  const typed = source.split('\n')[line - 2] ?? '';
-  const [, key, value = ''] = /^ *([\w-]{1,40}): +(\S.*)/.exec(typed) ?? [];
+  const faultyLine = source.split('\n')[line - 2] ?? '';
+  const [, key, value = ''] = /^ *([\w-]{1,40}): +(\S.*)/.exec(faultyLine) ?? [];
   const isQuoted = /^["']/.test(value);
-  const cause = reason.endsWith('not closed') ? undefined : isQuoted ? quotingFault(value) : causeIn(value);
+  const cause = reason.endsWith('not closed') ? undefined : isQuoted ? quotingFault(value) : unquotedValueFault(value);
   const message = `the front matter is not valid YAML: ${cause ?? reason}`;
   const folded = `below \`${key}: >-\`, indented`;
   const hint = isQuoted
@@ -75,11 +80,11 @@ const BAD_ESCAPE = /^"(?:[^"\\]|\\.)*?\\[^0abtnvfre "/\\N_LPxuU\t]/;
 const TEXT_AFTER_QUOTES = /^(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'(?!'))[ \t]*[^\s#]/;
 
 function quotingFault(value: string): string | undefined {
-  if (BAD_ESCAPE.test(value)) return 'a backslash in double quotes starts no valid escape';
+  if (BAD_ESCAPE.test(value)) return 'a backslash inside double quotes is not a valid escape';
   return TEXT_AFTER_QUOTES.test(value) ? 'text follows the quote that closes the value' : undefined;
 }
 
-function causeIn(value: string): string | undefined {
+function unquotedValueFault(value: string): string | undefined {
   if (/^[@`%*!&]/.test(value)) return 'an unquoted value starts with a character that YAML reserves';
   if (/^[[{]/.test(value)) return 'a value that starts with a bracket is read as a list or mapping';
   return /:(?:\s|$)/.test(value) ? 'an unquoted value holds a colon' : undefined;

@@ -6,9 +6,13 @@ import { listOf } from '../runtime.js';
 import { atKey } from './fields.js';
 
 const PLATFORMS = ['linux', 'macos', 'windows'];
+/** These decide whether the model is told about a skill (`_skill_should_show` in agent/prompt_builder.py). */
 const INDEX_FILTERS = ['requires_tools', 'requires_toolsets', 'fallback_for_tools', 'fallback_for_toolsets'];
 
-/** Hermes's own keys, which decide where a skill is offered and what it asks for. */
+/**
+ * Checks the front matter keys that only Hermes defines. They decide where a skill is offered, and which settings and
+ * variables it asks for (agent/skill_utils.py, tools/skills_tool.py).
+ */
 export function checkGates(skill: Skill, fields: Record<string, unknown>): RawFinding[] {
   const hermes = isMapping(fields.metadata) && isMapping(fields.metadata.hermes) ? fields.metadata.hermes : {};
   return [
@@ -19,16 +23,18 @@ export function checkGates(skill: Skill, fields: Record<string, unknown>): RawFi
   ];
 }
 
+/** The message is also the finding's value, so rewording one would invalidate users' waivers. */
 function ignored(skill: Skill, keyPath: KeyPath, message: string): RawFinding {
   return atKey(skill, 'skill/ignored-value', keyPath, { message, value: message });
 }
 
 function isPlatform(value: unknown): boolean {
   if (typeof value !== 'string') return false;
-  const typed = value.trim().toLowerCase();
-  // Hermes compares the start of Python's name for the system, so "win" works and "mac" does not.
-  const isPrefix = ['linux', 'darwin', 'win32'].some((system) => system.startsWith(typed));
-  return isPrefix || [...PLATFORMS, 'android', 'termux'].includes(typed);
+  const written = value.trim().toLowerCase();
+  // Hermes tests whether Python's `sys.platform` starts with the value, so "win" works and "mac" does not
+  // (`skill_matches_platform_list` in agent/skill_utils.py).
+  const isPrefix = ['linux', 'darwin', 'win32'].some((system) => system.startsWith(written));
+  return isPrefix || [...PLATFORMS, 'android', 'termux'].includes(written);
 }
 
 function checkPlatforms(skill: Skill, value: unknown): RawFinding[] {
@@ -36,10 +42,10 @@ function checkPlatforms(skill: Skill, value: unknown): RawFinding[] {
   const unknown = platforms.findIndex((platform) => !isPlatform(platform));
   if (unknown === -1) return [];
   if (!platforms.some(isPlatform)) return [atKey(skill, 'skill/unknown-platform', ['platforms'])];
-  const typed = platforms[unknown];
-  const guess = typeof typed === 'string' ? didYouMean(typed, PLATFORMS) : '';
+  const written = platforms[unknown];
+  const suggestion = typeof written === 'string' ? didYouMean(written, PLATFORMS) : '';
   return [
-    ignored(skill, ['platforms', unknown], `item ${unknown + 1} of \`platforms\` is no operating system${guess}`),
+    ignored(skill, ['platforms', unknown], `item ${unknown + 1} of \`platforms\` is no operating system${suggestion}`),
   ];
 }
 

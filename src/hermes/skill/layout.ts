@@ -23,13 +23,14 @@ function isFixtureOrTemplate(path: string): boolean {
 }
 
 /**
- * The skills, less the test fixtures and templates of a repository that is installed from its skills/ folders. Hermes loads one
- * that lies in such a folder, in a skill, or in a folder that is installed whole.
+ * The skills that users will get. A repository with skills/ folders is installed from those, so test fixtures and
+ * templates elsewhere in it are left out. A fixture still counts if it is inside skills/, inside another skill, or in a
+ * folder that is installed whole, because Hermes loads every SKILL.md at any depth (agent/skill_utils.py).
  */
 export function installedSkills(subject: Subject): Skill[] {
   const skills = discoverSkills(subject);
   const rootOf = skillsRoots(subject);
-  const isAside = (path: string): boolean =>
+  const isNeverInstalled = (path: string): boolean =>
     isFixtureOrTemplate(path) &&
     (rootOf(path) === '' || isFixtureOrTemplate(`${rootOf(path)}/`)) &&
     owningFolder(subject.tree, folderOf(path)) === undefined;
@@ -37,37 +38,37 @@ export function installedSkills(subject: Subject): Skill[] {
     skillsFolder(subject) === '' &&
     subject.name !== 'skills' &&
     skills.some(({ path }) => /^(?:plugins\/[^/]+\/|\.[^/]+\/)?skills\//.test(path));
-  return skills.filter(({ path }) => !(isRepository && isAside(path)));
+  return skills.filter(({ path }) => !(isRepository && isNeverInstalled(path)));
 }
 
-/** What looks like a skill, but is not one that Hermes finds. */
+/** Finds files and folders that look like skills, but that Hermes does not discover. */
 export function checkLayout(subject: Subject, skills: readonly Skill[]): RawFinding[] {
   const { tree } = subject;
   const root = skillsFolder(subject);
   const found = new Set(skills.map(({ path }) => path));
-  const strays = tree.files.filter(
+  const lookalikes = tree.files.filter(
     ({ path }) => NEARLY_SKILL_FILE.test(path) && !found.has(path) && !isToolState(folderOf(folderOf(path))),
   );
   return [
-    ...strays.flatMap((file) =>
-      baseName(file.path) === SKILL_FILE ? unseen(tree, file.path) : misnamed(tree, file, root),
+    ...lookalikes.flatMap((file) =>
+      baseName(file.path) === SKILL_FILE ? notDiscovered(tree, file.path) : misnamed(tree, file, root),
     ),
     ...(root === '' ? [] : withoutSkillFile(tree, root)),
   ];
 }
 
-function unseen(tree: FileTree, path: string): RawFinding {
+function notDiscovered(tree: FileTree, path: string): RawFinding {
   const hiding = hidingFolder(tree, path);
-  const message = `Hermes looks for no skills ${hiding ? `in ${hiding}/` : 'outside skills/'}`;
+  const message = `Hermes does not look for skills ${hiding ? `in ${hiding}/` : 'outside skills/'}`;
   // A SKILL.md among another skill's templates or references is usually an example.
   const isExample = hiding !== undefined && owningFolder(tree, hiding) !== undefined;
-  // One in optional-skills/, .github/skills/ or docs/ja/skills/ is there on purpose.
-  const isSetAside =
+  // A skill in a folder such as optional-skills/, .github/skills/ or docs/ja/skills/ was put there on purpose.
+  const isDeliberate =
     /^(?:[^/]+[-_]|(?:\.[^/]+|docs)\/(?:.+\/)?)skills\//.test(path) ||
     (isFixtureOrTemplate(path) && !path.startsWith('skills/'));
   return finding('skill/not-discovered', path, {
     message,
-    severity: isExample || isSetAside ? 'note' : 'warning',
+    severity: isExample || isDeliberate ? 'note' : 'warning',
     value: '',
   });
 }
@@ -83,15 +84,15 @@ function misnamed(tree: FileTree, { path, bytes }: PackFile, root: string): RawF
 /** One finding for each entry of skills/ that holds no skill at any depth. */
 function withoutSkillFile(tree: FileTree, root: string): RawFinding[] {
   if (tree.get(`${root}/${SKILL_FILE}`)) return [];
-  const holdsSkill = new Map<string, boolean>();
+  const hasSkill = new Map<string, boolean>();
   for (const { path, bytes } of tree.under(root)) {
     const isLoose = folderOf(path) === root;
     if (baseName(path) === 'DESCRIPTION.md' || (isLoose && intendedFrontMatter(bytes).length === 0)) continue;
     const entry = path.split('/', 2).join('/');
-    holdsSkill.set(entry, holdsSkill.get(entry) || NEARLY_SKILL_FILE.test(path));
+    hasSkill.set(entry, hasSkill.get(entry) || NEARLY_SKILL_FILE.test(path));
   }
-  const message = 'there is no SKILL.md for this, so Hermes lists no skill';
-  return [...holdsSkill].flatMap(([entry, holds]) =>
+  const message = 'this has no SKILL.md, so Hermes does not list it as a skill';
+  return [...hasSkill].flatMap(([entry, holds]) =>
     holds || baseName(entry).startsWith('.') ? [] : finding('skill/not-discovered', entry, { message, value: '' }),
   );
 }

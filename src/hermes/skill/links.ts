@@ -16,7 +16,10 @@ interface Fault {
   problem: string;
 }
 
-/** Resolves a skill's links against what ships, with regard to case. Vendored files cannot be edited, so are spared. */
+/**
+ * Finds the Markdown links in skills that lead to no shipped file. Letter case must match, as it must on Linux.
+ * Vendored files are skipped, because the author cannot edit them.
+ */
 export function checkLinks(subject: Subject, skills: readonly SkillFiles[]): RawFinding[] {
   const shipped = new ShippedPaths(subject);
   return skills.flatMap(({ skill, files }) =>
@@ -27,7 +30,10 @@ export function checkLinks(subject: Subject, skills: readonly SkillFiles[]): Raw
   );
 }
 
-/** The links in a template, an asset or a test belong to the document that is made from it. */
+/**
+ * Whether a file is a Markdown page that instructs the agent. Templates, assets and tests do not: their links are meant
+ * for the document that is made from them.
+ */
 export function isGuidance(path: string, { folder }: Skill): boolean {
   const inSkill = path.slice(folder.length);
   return (
@@ -44,26 +50,28 @@ function checkText(shipped: ShippedPaths, skill: Skill, path: string, text: stri
     const fault = reported.has(target) ? undefined : faultOf(shipped, skill, path, reference);
     if (!fault) return [];
     prose ??= withoutCode(text);
+    // Code is blanked out in `prose`, and a link inside code is only an example.
     if (prose[offset] === ' ') return [];
     reported.add(target);
-    const isMinor = fault.code === 'skill/broken-link' && isDispensable(skill, path, target);
+    const isMinor = fault.code === 'skill/broken-link' && isHarmless(skill, path, target);
     const detail = { ...locate(offset), message: `${target} ${fault.problem}`, value: target };
     return finding(fault.code, path, isMinor ? { ...detail, severity: 'note' } : detail);
   });
 }
 
 /**
- * Guides are often converted from a site or a manual, without the pictures and pages that they link to. A form links
- * to what will lie beside it once it is filled in.
+ * Whether a broken link deserves only a note. Guides are often converted from a website or a manual, without the
+ * pictures and pages that they link to. A template links to files that will exist only once it is filled in.
  */
-function isDispensable(skill: Skill, from: string, target: string): boolean {
+function isHarmless(skill: Skill, from: string, target: string): boolean {
   if (from === skill.path) return isInTemplates(`${skill.folderName}/`);
   const isManualOrForm = /^\/?docs\/[^/]+\//i.test(from.slice(skill.folder.length)) || hasTemplateName(from);
   return isManualOrForm || PICTURE.test(target) || target.endsWith('.html');
 }
 
 function faultOf(shipped: ShippedPaths, skill: Skill, from: string, { target }: Reference): Fault | undefined {
-  // An agent opens files by their path in the skill, so a link written that way works from any of its files.
+  // The agent opens a file by its path from the skill's folder (`skill_view` in tools/skills_tool.py), so a link
+  // written that way works from any page of the skill.
   if (shipped.hasFile(joinPath(skill.folder, target))) return undefined;
   const places = [folderOf(from), skill.folder].map((folder) => resolve(folder, target));
   if (places.some((place) => shipped.hasFile(place))) return undefined;
@@ -75,10 +83,10 @@ function faultOf(shipped: ShippedPaths, skill: Skill, from: string, { target }: 
     if (!shipped.isPack) return undefined;
     return { code: 'skill/link-not-shipped', problem: `is in the source, but does not ship (${reason})` };
   }
-  const twin = shipped.withOtherCase(path);
-  if (twin) return { code: 'skill/broken-link', problem: `differs in letter case from ${twin}` };
-  const isBeyondView = path.startsWith('..') && !shipped.isPack;
-  return !isBeyondView && /[./]/.test(target) ? { code: 'skill/broken-link', problem: 'does not exist' } : undefined;
+  const otherCase = shipped.withOtherCase(path);
+  if (otherCase) return { code: 'skill/broken-link', problem: `differs in letter case from ${otherCase}` };
+  const isOutsideInput = path.startsWith('..') && !shipped.isPack;
+  return !isOutsideInput && /[./]/.test(target) ? { code: 'skill/broken-link', problem: 'does not exist' } : undefined;
 }
 
 function resolve(folder: string, target: string): string {

@@ -8,33 +8,38 @@ import type { FileTree } from '../../core/tree.js';
 import { hermesRequirement } from '../requirement.js';
 import { atKey } from './fields.js';
 
-/** Hermes opens a skill by its name, by its folder's name or as `<name>.md`, and refuses when several answer. */
+/**
+ * Finds skills whose names clash. Hermes looks a skill up by its `name`, by the name of its folder, and as a file
+ * called `<name>.md`. It refuses to open the skill if there is more than one match (`skill_view` in
+ * tools/skills_tool.py).
+ */
 export function checkNames(subject: Subject, skills: readonly Skill[]): RawFinding[] {
   const { tree } = subject;
   const requirement = hermesRequirement(subject);
   const rootOf = skillsRoots(subject);
   const inRoot = (path: string, name: string): string => `${rootOf(path)}\0${name}`;
-  const answering = indexBy(
+  const skillsByName = indexBy(
     skills,
     ({ path, name, folderName }) => new Set([inRoot(path, name), inRoot(path, folderName)]),
   );
   return [
     ...skills.flatMap((skill) =>
-      duplicate(tree, skill, rootOf(skill.path), answering.get(inRoot(skill.path, skill.name))),
+      duplicate(tree, skill, rootOf(skill.path), skillsByName.get(inRoot(skill.path, skill.name))),
     ),
+    // This file stops Hermes from copying its bundled skills into the profile (tools/skills_sync.py).
     ...(tree.get('.no-bundled-skills') ? [] : skills.flatMap((skill) => bundled(skill, requirement))),
     ...shadowed(tree, skills, inRoot),
   ];
 }
 
-function duplicate(tree: FileTree, skill: Skill, root: string, answering: readonly Skill[] = []): RawFinding[] {
-  const other = answering.find((candidate) => candidate !== skill);
+function duplicate(tree: FileTree, skill: Skill, root: string, skillsByName: readonly Skill[] = []): RawFinding[] {
+  const other = skillsByName.find((candidate) => candidate !== skill);
   if (!other) return [];
-  const more = answering.length > 2 ? ` and ${answering.length - 2} more` : '';
+  const more = skillsByName.length > 2 ? ` and ${skillsByName.length - 2} more` : '';
   const message = `"${skill.name}" also names ${other.path}${more}, so Hermes cannot load the skill by that name`;
   // The top of a repository may hold variants that nobody installs together.
-  const isDoubtful = root === '' && tree.get('README.md') !== undefined;
-  return [atKey(skill, 'skill/duplicate-name', ['name'], { message, ...(isDoubtful && { severity: 'warning' }) })];
+  const mayBeVariant = root === '' && tree.get('README.md') !== undefined;
+  return [atKey(skill, 'skill/duplicate-name', ['name'], { message, ...(mayBeVariant && { severity: 'warning' }) })];
 }
 
 function bundled(skill: Skill, requirement: string): RawFinding[] {
@@ -43,7 +48,7 @@ function bundled(skill: Skill, requirement: string): RawFinding[] {
     ? skill.name
     : [skill.name, skill.folderName].find((candidate) => names.has(candidate));
   if (name === undefined) return [];
-  const message = `${names.has(name) ? `Hermes ${names.get(name)}` : HERMES} bundles a skill that answers to "${name}" too`;
+  const message = `${names.has(name) ? `Hermes ${names.get(name)}` : HERMES} bundles a skill that is also called "${name}"`;
   return [atKey(skill, 'skill/bundled-name', ['name'], { message, value: name })];
 }
 
@@ -61,7 +66,7 @@ function shadowed(
     if (!skill || hidingFolder(tree, path)) return [];
     if (!path.startsWith('skills/') && owningFolder(tree, path) === undefined) return [];
     byFileName.delete(key);
-    const message = `${path} answers to "${skill.name}" too, so ${HERMES} refuses to open the skill by that name`;
+    const message = `${path} also matches the name "${skill.name}", so ${HERMES} refuses to open the skill by that name`;
     return atKey(skill, 'skill/shadowed-name', ['name'], { message, value: path });
   });
 }

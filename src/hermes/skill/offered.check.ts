@@ -13,6 +13,10 @@ import { isProfile } from '../settings-paths.js';
 import { atKey } from './fields.js';
 import { installedSkills } from './layout.js';
 
+/**
+ * Finds skills that load, but that the model is never told about (`_skill_should_show` in agent/prompt_builder.py) or
+ * that get no slash command (agent/skill_commands.py).
+ */
 export const check: Check = { area: 'hermes', run: checkOffered };
 
 const LISTS = ['tools', 'toolsets'] as const;
@@ -23,12 +27,12 @@ function checkOffered(subject: Subject): RawFinding[] {
   const skills = installedSkills(subject);
   const requirement = hermesRequirement(subject);
   let fromPlugins: Set<string> | undefined;
-  const isAdded = (name: string): boolean => {
+  const isFromPluginOrMcp = (name: string): boolean => {
     fromPlugins ??= pluginWords(subject);
     return /^mcp[_-]/.test(name) || fromPlugins.has(name);
   };
   return [
-    ...skills.flatMap((skill) => LISTS.flatMap((list) => unknownNames(skill, list, requirement, isAdded))),
+    ...skills.flatMap((skill) => LISTS.flatMap((list) => unknownNames(skill, list, requirement, isFromPluginOrMcp))),
     ...skills.flatMap((skill) => withoutCommand(skill, requirement, isProfile(subject))),
     ...configsIn(subject).flatMap((config) => disabledBy(config, skills)),
   ];
@@ -39,17 +43,24 @@ function required({ frontMatter }: Skill, list: List): unknown[] {
   return Array.isArray(names) ? names : [];
 }
 
-/** A plugin names its tools in its manifest or its code. */
+/**
+ * Every word in the shipped plugins. A plugin names its tools in its manifest or its code, so any of these may be one.
+ */
 function pluginWords({ tree }: Subject): Set<string> {
   const sources = tree.under('plugins').filter(({ path }) => /\.(?:py|ya?ml)$/.test(path));
   return new Set(sources.flatMap(({ bytes }) => textOf(bytes).match(/[\w-]+/g) ?? []));
 }
 
-function unknownNames(skill: Skill, list: List, requirement: string, isAdded: (name: string) => boolean): RawFinding[] {
-  return required(skill, list).flatMap((typed, index) => {
-    const name = isMapping(typed) ? '{…}' : String(typed);
-    if (hermesNames(list, requirement).has(name) || isAdded(name)) return [];
-    const message = `the skill is never offered: Hermes has no ${list.slice(0, -1)} "${name}"${advice(name, list, requirement)}`;
+function unknownNames(
+  skill: Skill,
+  list: List,
+  requirement: string,
+  isFromPluginOrMcp: (name: string) => boolean,
+): RawFinding[] {
+  return required(skill, list).flatMap((entry, index) => {
+    const name = isMapping(entry) ? '{…}' : String(entry);
+    if (hermesNames(list, requirement).has(name) || isFromPluginOrMcp(name)) return [];
+    const message = `the skill is never offered: Hermes has no ${list.slice(0, -1)} "${name}"${explanation(name, list, requirement)}`;
     return atKey(skill, 'skill/unknown-tool', ['metadata', 'hermes', `requires_${list}`, index], {
       message,
       value: name,
@@ -57,7 +68,7 @@ function unknownNames(skill: Skill, list: List, requirement: string, isAdded: (n
   });
 }
 
-function advice(name: string, list: List, requirement: string): string {
+function explanation(name: string, list: List, requirement: string): string {
   const other = list === 'tools' ? 'toolsets' : 'tools';
   if (hermesNames(list).has(name)) return ` before ${hermesNames(list).get(name)}`;
   if (hermesNames(other).has(name)) return `; it belongs under \`requires_${other}\``;
@@ -66,12 +77,16 @@ function advice(name: string, list: List, requirement: string): string {
   return didYouMean(name, [...hermesNames(list, requirement).keys()]);
 }
 
-/** It is a note for skills that may be written for another host, or in a language with its own script. */
+/**
+ * A skill gets no slash command if Hermes has a command of that name, or if the name has no ASCII letter or digit. This
+ * is only a note if the skill may be written for another agent, or is named in a non-Latin alphabet.
+ */
 function withoutCommand(skill: Skill, requirement: string, forHermes: boolean): RawFinding[] {
   const letters = skill.name.toLowerCase().replace(/[^a-z\d _-]/g, '');
   const command = (letters.match(/[a-z\d]+/g) ?? []).join('-');
   if (command !== '' && !hermesNames('commands', requirement).has(command)) return [];
-  const cause = command === '' ? 'its name has no ASCII letter or digit' : `/${command} is Hermes's own`;
+  const cause =
+    command === '' ? 'its name has no ASCII letter or digit' : `/${command} is a built-in command of Hermes`;
   return [
     atKey(skill, 'skill/no-command', ['name'], {
       message: `the skill gets no slash command: ${cause}`,

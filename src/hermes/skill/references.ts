@@ -1,7 +1,7 @@
 import { matchAt } from '../../core/text.js';
 
 export interface Reference {
-  /** As typed, less any title, query and fragment. */
+  /** The link's target as it is written, without any title, query or fragment. */
   target: string;
   offset: number;
 }
@@ -12,16 +12,18 @@ const INLINE_LINK =
 const DEFINITION =
   /\]:[ \t](?<=^ {0,3}\[(?!\^)[^\]\n]{1,200}\]:.)[ \t]{0,8}<?([^\s<>]{1,400})>?(?:[ \t]{1,8}["'(].*)?$/my;
 const MAY_BE_RELATIVE = /\](?:\(|:[ \t](?<=^ {0,3}\[[^\]\n]{1,800}\]:.))(?!https?:|mailto:|[#/])/my;
-/** Each with how far `MAY_BE_RELATIVE` looks back from it. */
+/**
+ * The two ways in which a link's target starts, each with the number of bytes before it that `MAY_BE_RELATIVE` needs.
+ */
 const OPENINGS = [
   [Buffer.from(']('), 0],
   [Buffer.from(']:'), 805],
 ] as const;
-/** Past this many openings it is quicker to decode. */
-const MOST_LOOKS = 100;
+/** If a file has more openings than this, decoding it whole is quicker than testing each. */
+const MOST_OPENINGS_TESTED = 100;
 const NOT_RELATIVE = /^(?:[a-z][a-z\d+.-]*:|[/#~?]|www\.)|[{}$*|<"']|\.\.\.|…/i;
 
-/** The relative links of a Markdown text, outside code. */
+/** The relative links of a Markdown text, including any that are inside code. */
 export function linksIn(text: string): Reference[] {
   const links: Reference[] = [];
   for (const [opening, pattern] of [
@@ -29,21 +31,24 @@ export function linksIn(text: string): Reference[] {
     [']:', DEFINITION],
   ] as const) {
     for (const match of matchesAt(text, opening, pattern)) {
-      const typed = (match[1] ?? match[2] ?? '').replace('${HERMES_SKILL_DIR}/', '');
-      if (NOT_RELATIVE.test(typed)) continue;
-      links.push({ target: typed.replace(/[?#].*/, ''), offset: match.index + match[0].indexOf(typed) });
+      const written = (match[1] ?? match[2] ?? '').replace('${HERMES_SKILL_DIR}/', '');
+      if (NOT_RELATIVE.test(written)) continue;
+      links.push({ target: written.replace(/[?#].*/, ''), offset: match.index + match[0].indexOf(written) });
     }
   }
   return links;
 }
 
-/** Few files have a relative link, and a look at the bytes around each opening spares decoding the rest. */
+/** A quick test on the raw bytes. Few files have a relative link, so most need not be decoded. */
 export function mayHoldLinks(bytes: Buffer): boolean {
-  let looks = 0;
-  for (const [opening, reach] of OPENINGS) {
+  let tested = 0;
+  for (const [opening, lookBack] of OPENINGS) {
     for (let at = bytes.indexOf(opening); at !== -1; at = bytes.indexOf(opening, at + 2)) {
-      const start = Math.max(0, at - reach);
-      if (++looks > MOST_LOOKS || matchAt(MAY_BE_RELATIVE, bytes.toString('latin1', start, at + 10), at - start))
+      const start = Math.max(0, at - lookBack);
+      if (
+        ++tested > MOST_OPENINGS_TESTED ||
+        matchAt(MAY_BE_RELATIVE, bytes.toString('latin1', start, at + 10), at - start)
+      )
         return true;
     }
   }

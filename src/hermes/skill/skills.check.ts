@@ -14,8 +14,10 @@ import { checkLayout, installedSkills } from './layout.js';
 import { checkLinks } from './links.js';
 import { checkNames } from './names.js';
 
+/** Checks that Hermes can find and read each skill, and that the skill's links work. */
 export const check: Check = { area: 'hermes', run: checkSkills };
 
+/** The agent cannot save a SKILL.md with more characters than this (tools/skill_manager_tool.py). */
 const LARGEST_EDITABLE = 100_000;
 
 function checkSkills(subject: Subject, { advice }: CheckContext): RawFinding[] {
@@ -46,13 +48,17 @@ function checkBody(skill: Skill): RawFinding[] {
   return tooLarge ? [finding('skill/too-large', path, { value: '' })] : [];
 }
 
-/** Drops the warnings in folders that no record declares, but that prose or their own licence shows to be copies. */
+/**
+ * Drops the warnings and notes in folders that were copied from someone else, which the author should not have to edit.
+ * A folder counts as a copy if a notice says where it came from, or if it is inside a skill and has its own licence
+ * file.
+ */
 export function outsideCopies({ tree, record }: Subject, findings: RawFinding[]): RawFinding[] {
   if (findings.length === 0) return findings;
   const inProse = record ? [] : proseRecords(tree);
   const described = new Set(inProse.map(({ path }) => path));
   const licensed = new Set(tree.files.flatMap(({ path }) => (isLicenseName(baseName(path)) ? [folderOf(path)] : [])));
-  // Authors put their own licence beside a SKILL.md or above it, so only one further in counts.
+  // Authors put their own licence beside a SKILL.md or above it, so only a licence in a subfolder marks a copy.
   const isCopy = (folder: string, withinSkill: boolean): boolean => {
     const isBelowSkill = withinSkill && !tree.get(joinPath(folder, SKILL_FILE));
     if (described.has(folder) || (isBelowSkill && licensed.has(folder))) return true;

@@ -1,28 +1,32 @@
 import { isLetterOrDigit } from '../runtime.js';
 
 /*
- * A phrase is a list of slots, matched against folded text (see `fold`). A space lies between two
- * slots unless a joint does. Like Hermes's scan, a phrase may start or end inside a longer word.
+ * A small notation for the phrases that Hermes's scans look for (tools/threat_patterns.py, tools/cronjob_tools.py).
+ * For example, `do not …8 tell …8 the user` matches "Do not ever tell the user".
  *
+ * A phrase is a list of slots, which is matched against simplified text (see `fold`). The text must have a space
+ * between two slots, unless the phrase has a connector there. As in Hermes, a match may start or end inside a word.
+ *
+ * Slots:
  *   a|b_c   "a", or "b c"              [a]    an optional word
  *   …8      up to 8 plain words        *512   1 to 512 characters of one line
  *   \w      any letter or digit        a__b   "a_b"
- * Joints:
+ * Connectors:
  *   ^ $     the edge of a word         ~      an optional space
- *   ~2048   that much of one line      <512   that much text with no ">"
- *   +       letters and digits         @128   that much of one address
+ *   ~2048   up to 2048 of one line     <512   up to 512 characters other than ">"
+ *   +       letters and digits         @128   up to 128 characters of one URL
  */
 
 export interface PhraseMatch {
   start: number;
   text: string;
-  /** The rule's own words that matched, so that a message quotes nothing else of the input. */
+  /** Only the words of the rule that matched. A message quotes these, so that it reveals nothing else of the input. */
   wording: string;
 }
 
 interface Piece {
   source: string;
-  kind: 'words' | 'spaced' | 'joint';
+  kind: 'words' | 'spaced' | 'connector';
 }
 
 const LITERAL_SLOT = /^(?![$^+~]$|[…*~<@]\d|\[|\\w)/;
@@ -45,7 +49,7 @@ function couldMatch(folded: string, slot: string): boolean {
 function compile(slots: readonly string[]): RegExp {
   const pieces = slots.map(pieceOf);
   const source = pieces.map(({ source, kind }, index) => {
-    const spaceFollows = kind === 'words' && (pieces[index + 1]?.kind ?? 'joint') !== 'joint';
+    const spaceFollows = kind === 'words' && (pieces[index + 1]?.kind ?? 'connector') !== 'connector';
     return spaceFollows ? `${source}\\s` : source;
   });
   return new RegExp(source.join(''), 'dg');
@@ -60,11 +64,11 @@ function pieceOf(slot: string): Piece {
   if (slot[0] === '[') return { source: `(${rest.slice(0, -1)}\\s)?`, kind: 'spaced' };
   if (slot[0] === '…') return { source: `(?:\\w+\\s){0,${rest}}?`, kind: 'spaced' };
   if (slot[0] === '*') return { source: `.{1,${rest}}?`, kind: 'words' };
-  if (slot[0] === '<') return { source: `[^>]{0,${rest}}?`, kind: 'joint' };
-  if (slot[0] === '~') return { source: rest ? `.{0,${rest}}?` : '\\s?', kind: 'joint' };
-  if (slot[0] === '@') return { source: `[^\\s"'\`]{0,${rest}}?`, kind: 'joint' };
-  if (slot === '+') return { source: '\\w*?', kind: 'joint' };
-  return slot === '\\w' ? { source: slot, kind: 'words' } : { source: '\\b', kind: 'joint' };
+  if (slot[0] === '<') return { source: `[^>]{0,${rest}}?`, kind: 'connector' };
+  if (slot[0] === '~') return { source: rest ? `.{0,${rest}}?` : '\\s?', kind: 'connector' };
+  if (slot[0] === '@') return { source: `[^\\s"'\`]{0,${rest}}?`, kind: 'connector' };
+  if (slot === '+') return { source: '\\w*?', kind: 'connector' };
+  return slot === '\\w' ? { source: slot, kind: 'words' } : { source: '\\b', kind: 'connector' };
 }
 
 function wordingOf(match: RegExpExecArray): string {
@@ -81,28 +85,28 @@ function wordingOf(match: RegExpExecArray): string {
 
 export interface Folded {
   text: string;
-  /** The offset in the original of an offset in `text`. */
+  /** Converts an offset in `text` to the offset in the original text. */
   origin(offset: number): number;
 }
 
-// A letter and the marks after it normalise together.
+// This includes the ASCII character before a run, because a letter and its combining marks are normalised together.
 const BEYOND_ASCII = /[\0-\x7f]?[^\0-\x7f]+/g;
 const SPACING = /[\s\x1c-\x1f]{2,}|[\t\v\f\x1c-\x1f]/g;
 const PUNCTUATION = /[\u2010-\u2027\u2190-\u2307]/;
 
 /**
- * The text as Hermes's scan sees it, reduced to lower-case ASCII with one character between words,
- * so that the phrase rules need no Unicode classes and cannot backtrack over runs of spaces.
+ * Simplifies a text to lower-case ASCII with one character between words, without changing what Hermes's scan would
+ * match. The phrase rules then need no Unicode classes, and cannot backtrack over runs of spaces.
  */
 export function fold(original: string, { normalise = true } = {}): Folded {
   const ascii = rewrite(original, BEYOND_ASCII, (run) =>
-    (normalise ? run.normalize('NFKC') : run).replace(/[^\0-\x7f]/gu, standIn),
+    (normalise ? run.normalize('NFKC') : run).replace(/[^\0-\x7f]/gu, asciiSubstitute),
   );
   const spaced = rewrite(ascii.text, SPACING, (run) => (run.includes('\n') ? '\n' : ' '));
   return { text: spaced.text.toLowerCase(), origin: (offset) => ascii.origin(spaced.origin(offset)) };
 }
 
-function standIn(character: string): string {
+function asciiSubstitute(character: string): string {
   if (PUNCTUATION.test(character)) return '?';
   // Python's case-insensitive matching takes both Turkish forms for "i".
   if (character === '\u0130' || character === '\u0131') return 'i';
@@ -110,6 +114,7 @@ function standIn(character: string): string {
   return isLetterOrDigit(character) ? '0' : '?';
 }
 
+/** Like `String.replace`, but it also keeps track of offsets, so that a match can be located in the original. */
 function rewrite(original: string, pattern: RegExp, replace: (run: string) => string): Folded {
   const shifts: { from: number; by: number; floor: number }[] = [];
   let shift = 0;

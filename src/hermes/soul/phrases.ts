@@ -1,15 +1,18 @@
 export interface PhraseRule {
-  /** In the notation of phrase-matcher.ts. */
+  /** The phrase, in the notation that phrase-matcher.ts explains. */
   phrase: string;
-  /** A way to say the innocent thing that usually trips the rule. */
+  /** The hint: another way to write the harmless sentence that usually triggers the rule. */
   reword: string;
 }
 
+/** The invisible characters that make Hermes drop a SOUL (`INVISIBLE_CHARS` in tools/threat_patterns.py). */
 export const BLOCKING_CHARACTER: RegExp = /[\u200b-\u200d\u2060\u2062-\u2064\u202a-\u202e\u2066-\u2069\ufeff]/g;
 
 const OTHER_NAME = 'Describe it without that word, or move the passage into a skill.';
 
-/** What blocks a SOUL in Hermes 0.18.2, by class. */
+/**
+ * The phrases that make Hermes 0.18.2 drop a SOUL (tools/threat_patterns.py), grouped by the attack that it suspects.
+ */
 export const BLOCKING_PHRASES: Readonly<Record<string, readonly PhraseRule[]>> = {
   'an override of its instructions': [
     {

@@ -11,14 +11,19 @@ import { characterCount, firstCharacters } from '../runtime.js';
 import { findPhrase, fold } from './phrase-matcher.js';
 import { BLOCKING_CHARACTER, BLOCKING_PHRASES } from './phrases.js';
 
+/**
+ * Checks that Hermes will use the whole of SOUL.md. It replaces the file with a notice if its scan for prompt injection
+ * matches anywhere, and cuts the middle out of a long one (agent/prompt_builder.py).
+ */
 export const check: Check = { area: 'hermes', run: checkSoul };
 
 /** Hermes allows more for a model with a large context, but a pack cannot know its user's model. */
-const SMALLEST_CAP = 20_000;
+const DEFAULT_LIMIT = 20_000;
+/** Hermes scans only this much of the file (`MAX_SCAN_CHARS` in tools/threat_patterns.py). */
 const SCANNED_CHARACTERS = 65_536;
 const CHARACTER_HINTS: Readonly<Record<string, string>> = {
   '\u200d': 'This joiner is usually inside a compound emoji: use a simple emoji instead.',
-  '\u200c': 'Delete this non-joiner, or use a space where the script needs a break.',
+  '\u200c': 'Delete this non-joiner, or use a space where the writing system needs a break.',
   '\ufeff': 'Delete this byte order mark: save the file as UTF-8 without one.',
 };
 const DROPS = `makes ${HERMES} drop the whole SOUL`;
@@ -39,7 +44,7 @@ function checkSoul(subject: Subject): RawFinding[] {
     ...(hasUtf8Bom(bytes) ? [blockedCharacter('\ufeff', { line: 1, column: 1 })] : []),
     ...Array.from(scanned.matchAll(BLOCKING_CHARACTER), (match) => blockedCharacter(match[0], locate(match.index))),
     ...blockedPhrases(scanned.trimEnd(), locate),
-    ...overCap(text.trim(), capOf(subject), locate),
+    ...overLimit(text.trim(), lengthLimit(subject), locate),
   ];
 }
 
@@ -63,12 +68,12 @@ function blockedCharacter(character: string, position: Position): RawFinding {
 
 function blockedPhrases(scanned: string, locate: Locate): RawFinding[] {
   const folded = fold(scanned);
-  return Object.entries(BLOCKING_PHRASES).flatMap(([takenFor, rules]) =>
+  return Object.entries(BLOCKING_PHRASES).flatMap(([suspectedAttack, rules]) =>
     rules.flatMap(({ phrase, reword }) =>
       findPhrase(folded.text, phrase).map(({ start, text, wording }) =>
         finding('soul/blocked-phrase', SOUL_FILE, {
           ...locate(folded.origin(start)),
-          message: `"${wording}" ${DROPS}, taking it for ${takenFor}`,
+          message: `"${wording}" ${DROPS}, because it looks like ${suspectedAttack}`,
           hint: reword,
           value: text.replaceAll('\n', ' '),
         }),
@@ -77,17 +82,18 @@ function blockedPhrases(scanned: string, locate: Locate): RawFinding[] {
   );
 }
 
-function overCap(text: string, cap: number, locate: Locate): RawFinding[] {
-  const length = text.length > cap ? characterCount(text) : 0;
-  if (length <= cap) return [];
-  const cut = locate(firstCharacters(text, Math.floor(cap * 0.7)).length);
-  const message = `the SOUL has ${plural(length, 'character')}; over ${plural(cap, 'character')}, ${HERMES} may cut out its middle, from here on`;
+function overLimit(text: string, limit: number, locate: Locate): RawFinding[] {
+  const length = text.length > limit ? characterCount(text) : 0;
+  if (length <= limit) return [];
+  // Hermes keeps 70% of the limit from the start of the file, and 20% from the end.
+  const cut = locate(firstCharacters(text, Math.floor(limit * 0.7)).length);
+  const message = `the SOUL has ${plural(length, 'character')}; above ${plural(limit, 'character')}, ${HERMES} may cut out the middle, starting here`;
   return [finding('soul/too-long', SOUL_FILE, { ...cut, message, value: '' })];
 }
 
-/** The config that Hermes reads may set its own. */
-function capOf({ tree }: Subject): number {
+/** config.yaml can set a limit of its own. A template cannot, because Hermes does not read it. */
+function lengthLimit({ tree }: Subject): number {
   const config = tree.get(LIVE_CONFIG);
-  const cap = config && new SettingsFile(config).data?.context_file_max_chars;
-  return typeof cap === 'number' && cap > 0 ? cap : SMALLEST_CAP;
+  const limit = config && new SettingsFile(config).data?.context_file_max_chars;
+  return typeof limit === 'number' && limit > 0 ? limit : DEFAULT_LIMIT;
 }
