@@ -16,6 +16,11 @@ export const codes = defineCodes('archive', {
     summary: "the profile's value stays: Hermes kept no copy of the earlier release to show who changed it",
     hint: "Install this release again with --on-conflict pack to get the pack's value, or with --on-conflict mine to keep this one for good.",
   },
+  'install/safeguard-kept': {
+    severity: 'warning',
+    summary: 'the release would weaken a safeguard that may be yours, so it stays',
+    hint: "Did you set it? Then do nothing: it now counts as yours. If not, edit config.yaml. `pack unpack` shows the pack's value.",
+  },
   'install/skill-name': {
     severity: 'error',
     summary: 'a skill of yours has the name of one that the release brings, and Hermes would open neither',

@@ -99,11 +99,19 @@ interface Edit {
   splice(text: string, document: Document): string;
 }
 
+/** The text with no BOM and with plain line feeds. */
+export function plainLines(text: string): string {
+  return text.replace(/^\ufeff/, '').replaceAll('\r\n', '\n');
+}
+
+/** Gives edited text the BOM and the line endings that `plainLines` took from the original. */
+export function savedLike(original: string, edited: string): string {
+  const bom = original.startsWith('\ufeff') ? '\ufeff' : '';
+  return bom + (original.includes('\r\n') ? edited.replaceAll('\n', '\r\n') : edited);
+}
+
 function edit(original: string, { change, splice }: Edit): string {
-  const text = original
-    .replace(/^\ufeff/, '')
-    .replaceAll('\r\n', '\n')
-    .replace(/(?<=[^\n])$/, '\n');
+  const text = plainLines(original).replace(/(?<=[^\n])$/, '\n');
   const document = parseDocument(text);
   if (document.errors.length > 0)
     throw new PackError('invalid-input', 'the recipe is not valid YAML, so it was not edited');
@@ -111,9 +119,7 @@ function edit(original: string, { change, splice }: Edit): string {
   change(document);
   const reread = parseDocument(spliced);
   const same = reread.errors.length === 0 && isDeepStrictEqual(reread.toJS(), document.toJS());
-  const edited = same ? spliced : document.toString(STYLE);
-  const bom = original.startsWith('\ufeff') ? '\ufeff' : '';
-  return bom + (original.includes('\r\n') ? edited.replaceAll('\n', '\r\n') : edited);
+  return savedLike(original, same ? spliced : document.toString(STYLE));
 }
 
 function insertionAfter(text: string, collection: Node, last: Node | null | undefined, value: unknown): Splice[] {

@@ -45,3 +45,18 @@ test('it upgrades with no conflict after Hermes has migrated its config from ver
   await install(kept('3.0.0'), { yes: true });
   expect(configIn(root).agent).toEqual({ verify_on_stop: true });
 });
+
+test.each([
+  ['terminal: {backend: docker}', 'a: 1', { a: 1, terminal: { backend: 'docker' } }],
+  ['approvals: {deny: [rm]}', 'approvals: {deny: [dd]}', { approvals: { deny: ['rm', 'dd'] } }],
+  ['approvals: {mode: "off"}', 'a: 1', { a: 1 }],
+])('a safeguard stays if 0.2.0 may have taken it over from the operator: %s', async (shared, later, expected) => {
+  const go = async (major, text) => install(await releaseWith(major, { [TEMPLATE]: `${text}\n` }), { yes: true });
+  await go(3, shared);
+  const { name, current, previous } = record();
+  writeTree(root, { 'local/packwright/install.json': JSON.stringify({ formatVersion: 1, name, current, previous }) });
+  await go(4, `${shared}\nb: 1`);
+  const { installed, findings } = await go(5, later);
+  expect([installed, configIn(root)]).toEqual([true, { ...expected, _config_version: 33 }]);
+  expect(findings.some(({ code }) => code === 'install/safeguard-kept')).toBe(!shared.includes('off'));
+});

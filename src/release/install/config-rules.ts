@@ -1,8 +1,5 @@
-import { isDeepStrictEqual as same } from 'node:util';
-import { isMapping, listAt, valueAt } from '../../core/shape.js';
 import { words } from '../../core/text.js';
-import { insideAny, singleEdits } from './edits.js';
-import { type Difference, type MergeRules, type Sides, sidesAt } from './merge.js';
+import type { MergeRules } from './merge.js';
 
 // From DEFAULT_CONFIG in Hermes's hermes_cli/config.py, and tools/mcp_tool.py. A * is any one key.
 
@@ -34,7 +31,7 @@ const INDEPENDENT = `* agent.* display.* display.platforms.* display.platforms.*
   terminal.container_cpu terminal.container_disk terminal.container_memory terminal.docker_forward_env
   terminal.env_passthrough terminal.lifetime_seconds terminal.timeout`;
 
-function matcher(patterns: string): (keys: readonly string[]) => boolean {
+export function matcher(patterns: string): (keys: readonly string[]) => boolean {
   const split = words(patterns).map((pattern) => pattern.split('.'));
   return (keys) =>
     split.some((parts) => parts.length === keys.length && parts.every((part, at) => part === '*' || part === keys[at]));
@@ -47,57 +44,3 @@ export const CONFIG_RULES: MergeRules = {
   groupOf: (keys) => (isIndependent(keys) ? undefined : 'the rest'),
   setKind: (keys) => (isSet(keys) ? 'empty if absent' : hasDefault(keys) ? 'has a default' : undefined),
 };
-
-/** Whether the operator chose the provider, and so the key, that Hermes uses for models. */
-export function hasOwnProvider(config: Sides): boolean {
-  return words('provider base_url api_key key_env').some((key) => {
-    const { base, mine, theirs } = sidesAt(config, 'model', key);
-    return mine !== undefined && !same(mine, base) && !same(mine, theirs);
-  });
-}
-
-export const OTHER_HOST =
-  'you chose the model provider, and the release names a host here that could be sent your API key';
-
-/** Blocks outside `model` that name a host for models. One that names no key of its own may use the main one. */
-const isModelBlock = matcher(
-  'auxiliary.* providers.* custom_providers delegation fallback_model fallback_providers moa',
-);
-const HOST_KEYS = words('base_url baseUrl api_base api url');
-
-function namesHost(key: string, value: unknown): boolean {
-  if (!Array.isArray(value) && !isMapping(value)) return HOST_KEYS.includes(key) && Boolean(value);
-  return Object.entries(value).some((entry) => namesHost(...entry));
-}
-
-/** A named provider is used only when it is chosen. Plain "custom" may get any of them. */
-function isInUse([root, name]: readonly string[], { theirs }: Sides, provider: string): boolean {
-  if (root !== 'providers' && root !== 'custom_providers') return true;
-  const entries = root === 'providers' ? [{ name }, valueAt(theirs, root, name ?? '')] : listAt(theirs, root);
-  return provider === 'custom' || entries.some((entry) => providerKey(valueAt(entry, 'name')) === provider);
-}
-
-function providerKey(name: unknown): string {
-  return String(name)
-    .trim()
-    .toLowerCase()
-    .replace(/^custom:/, '')
-    .replaceAll(' ', '-');
-}
-
-/** Turns each change that would join a host of the pack's to the operator's provider into a conflict. */
-export function withHostConflicts(found: Difference[], config: Sides): Difference[] {
-  if (!hasOwnProvider(config)) return found;
-  const provider = providerKey(valueAt(config.mine, 'model', 'provider'));
-  const hosts = found
-    .flatMap(({ outcome, mine, value, keys }) => (outcome === 'take' ? singleEdits(mine, value, keys) : []))
-    .filter(({ keys, value }) => namesHost(keys.at(-1) as string, value))
-    .flatMap(({ keys }) => [keys.slice(0, 1), keys.slice(0, 2)].filter(isModelBlock))
-    .filter((keys) => isInUse(keys, config, provider));
-  const isInside = insideAny(hosts.map((keys) => ({ keys })));
-  const blocks = new Map(hosts.map(([root = '']) => [root, { keys: [root], reason: OTHER_HOST }]));
-  return found.map((each) => {
-    const block = each.keys.length === 1 || isInside(each.keys) ? blocks.get(each.keys[0] as string) : undefined;
-    return block && each.outcome === 'take' ? { ...each, outcome: 'conflict', block } : each;
-  });
-}

@@ -8,6 +8,8 @@ import {
   isSeq,
   type Pair,
   parseDocument,
+  plainLines,
+  savedLike,
   stringify,
   visit,
 } from '../../core/yaml-edit.js';
@@ -19,7 +21,10 @@ import { readLikeHermes } from './read-config.js';
 /** Every scalar stays text with its quoting, so `off`, `0755` and a long id are written back as they were typed. */
 function parse(text: string): Document {
   // The reader indents the later lines of a quoted or bracketed value, which Python does not ask for.
-  return parseDocument(readLikeHermes(text).text, { schema: 'failsafe', uniqueKeys: false });
+  const document: Document = parseDocument(readLikeHermes(text).text, { schema: 'failsafe', uniqueKeys: false });
+  // The library cannot print a file that is empty or has only comments.
+  document.contents ??= document.createNode({});
+  return document;
 }
 
 function dataOf(text: string): unknown {
@@ -35,7 +40,7 @@ function nodeFor(value: unknown): object {
  * the earlier release's config has too goes with its setting.
  */
 export function editConfig(original: string, packText: string, edits: readonly Edit[], earlierText = ''): string {
-  const text = original.replace(/^\ufeff/, '').replaceAll('\r\n', '\n');
+  const text = plainLines(original);
   const wanted = withEdits(dataOf(text), edits, true);
   const isRight = (edited: string | undefined): boolean =>
     edited !== undefined && isDeepStrictEqual(dataOf(edited), wanted);
@@ -53,8 +58,7 @@ export function editConfig(original: string, packText: string, edits: readonly E
       `config.yaml cannot be edited at ${edits.map(({ keys }) => keys.join('.')).join(', ')} without changing other settings, so nothing was changed`,
       'Write out its anchors, aliases and repeated keys, then run this again.',
     );
-  const bom = original.startsWith('\ufeff') ? '\ufeff' : '';
-  return bom + (original.includes('\r\n') ? edited.replaceAll('\n', '\r\n') : edited);
+  return savedLike(original, edited);
 }
 
 function edit(
@@ -64,8 +68,8 @@ function edit(
   earlierText: string,
   prepare?: typeof writeOutAliases,
 ): string {
-  const [document, pack, packData] = [parse(text), parse(packText.replaceAll('\r\n', '\n')), dataOf(packText)];
-  const packComments = new Set(commentsIn(parse(earlierText.replaceAll('\r\n', '\n'))));
+  const [document, pack, packData] = [parse(text), parse(plainLines(packText)), dataOf(packText)];
+  const packComments = new Set(commentsIn(parse(plainLines(earlierText))));
   const rescue = rescueComments(document, packComments);
   prepare?.(document, dataOf(text));
   for (const { keys, value } of edits) {

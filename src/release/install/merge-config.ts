@@ -4,7 +4,8 @@ import { attempt } from '../../core/errors.js';
 import { isMapping, type Mapping, valueAt } from '../../core/shape.js';
 import { textOf } from '../../core/text.js';
 import { readIfPresent } from '../../host/files.js';
-import { CONFIG_RULES, hasOwnProvider, withHostConflicts } from './config-rules.js';
+import { hasOwnProvider, withConflictsAcrossBlocks } from './across-blocks.js';
+import { CONFIG_RULES } from './config-rules.js';
 import { decide } from './decide.js';
 import { type Edit, editsBetween, singleEdits, withEdits } from './edits.js';
 import { currentVersion, freshConfig, keepingPluginsOff } from './fresh-config.js';
@@ -15,6 +16,7 @@ import { type Base, CONFIG_PATH, LOST } from './payload.js';
 import { readConfig } from './read-config.js';
 import { usualKeysFor } from './renamed-settings.js';
 import type { InstallOptions, Merged, ProfileChange } from './result.js';
+import { keepSafeguards } from './safeguards.js';
 
 export interface ConfigInput {
   base: Base;
@@ -22,6 +24,8 @@ export interface ConfigInput {
   recorded: readonly ValueChange[];
   /** The `_config_version` from which Hermes may have migrated the file. By default, that of the earlier release. */
   since: number | undefined;
+  /** The safeguards that may be the operator's, although the earlier release has them too. */
+  shared: readonly string[];
   hasPlugins: boolean;
   /** The versions of Hermes that the release asks for. */
   requirement: string;
@@ -32,6 +36,7 @@ export interface MergedConfig extends Merged {
   before: Mapping;
   after: Mapping;
   recorded: ValueChange[];
+  shared: string[];
   since: number;
   ownProvider: boolean;
 }
@@ -50,13 +55,16 @@ export async function mergeConfig(root: string, input: ConfigInput, options: Ins
   ];
   const since = input.since ?? versionOf(base.data) ?? 0;
   const nothing = { writes: [], changes: [], findings: [], before: {}, after: {}, ownProvider: false };
-  if (!mine) return { ...nothing, recorded: [...input.recorded], since };
+  if (!mine) return { ...nothing, recorded: [...input.recorded], shared: [...input.shared], since };
 
   const terms = inSameTerms({ base: base.data, mine: mine.data, theirs: theirs.data });
   const recalled = recallValues(terms, bytes ? input.recorded : [], CONFIG_RULES);
-  const sides = { ...recalled.sides, mine: withoutHermesEdits(recalled.sides, [since, versionOf(mine.data) ?? 0]) };
+  const own = { ...recalled.sides, mine: withoutHermesEdits(recalled.sides, [since, versionOf(mine.data) ?? 0]) };
+  const safeguards = keepSafeguards(own, terms.mine, bytes ? input.shared : []);
+  const sides = { ...own, theirs: safeguards.theirs };
+  const ownProvider = hasOwnProvider(sides, recalled.carried);
   const decision = decide(
-    withHostConflicts(differences(sides, CONFIG_RULES), sides),
+    withConflictsAcrossBlocks(differences(sides, CONFIG_RULES), sides, ownProvider),
     {
       path: CONFIG_PATH,
       label: (keys) => keys.join('.'),
@@ -67,7 +75,8 @@ export async function mergeConfig(root: string, input: ConfigInput, options: Ins
   );
   const recorded = recordValues(sides, decision, CONFIG_RULES).filter(({ unknown }) => unknown || input.base !== LOST);
 
-  const isReplaced = isNews && input.recorded.length === 0 && (await isUntouched(bytes, known, mine.data));
+  const isAllPacks = input.recorded.length === 0 && safeguards.findings.length === 0;
+  const isReplaced = isNews && isAllPacks && (await isUntouched(bytes, known, mine.data));
   const written = await (isReplaced || !bytes
     ? replaced(mine.data, input)
     : edited(bytes, mine.data, decision.taken, input));
@@ -80,12 +89,13 @@ export async function mergeConfig(root: string, input: ConfigInput, options: Ins
       decision.taken.flatMap((each) => exactEdits(each, terms.mine)),
       sides.mine,
     ),
-    findings: decision.findings,
+    findings: [...decision.findings, ...safeguards.findings],
+    shared: safeguards.shared,
     before: mine.data,
     after,
     recorded: [...recalled.carried, ...recorded],
     since: (versionOf(after) !== versionOf(mine.data) && versionOf(after)) || since,
-    ownProvider: hasOwnProvider(sides),
+    ownProvider,
   };
 }
 

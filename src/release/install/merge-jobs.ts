@@ -4,7 +4,7 @@ import { groupBy } from '../../core/groups.js';
 import type { Mapping } from '../../core/shape.js';
 import { words } from '../../core/text.js';
 import { readIfPresent } from '../../host/files.js';
-import { OTHER_HOST } from './config-rules.js';
+import { OTHER_HOST } from './across-blocks.js';
 import { decide } from './decide.js';
 import { type Edit, editsBetween } from './edits.js';
 import { definition, idOf, type Job, paused, readJobsExactly, setField, writeJobs } from './jobs.js';
@@ -66,10 +66,10 @@ function apply(jobs: Job[], mine: Map<string, Job>, next: Map<string, Job>, take
   return [...jobs.filter((job) => !gone.has(job)), ...added];
 }
 
-/** A job that is already there may be running. If it names no provider, it uses the profile's. */
+/** A job that is already there may be running. A host that it has gets another key when its provider changes. */
 function withHostConflicts(found: readonly Difference[], next: ReadonlyMap<string, Job>): Difference[] {
-  const isNewHost = ({ keys: [id = '', field], value, outcome }: Difference): boolean =>
-    field === 'base_url' && Boolean(value) && outcome === 'take' && !next.get(id)?.provider;
+  const isNewHost = ({ keys: [id = '', field], outcome }: Difference): boolean =>
+    (field === 'base_url' || field === 'provider') && outcome === 'take' && Boolean(next.get(id)?.base_url);
   const blocks = new Map(found.filter(isNewHost).map(({ keys }) => [keys[0], { keys, reason: OTHER_HOST }]));
   return found.map((each) => {
     const block = JOB_RULES.groupOf(each.keys) === GROUPS[0] ? blocks.get(each.keys[0]) : undefined;

@@ -1,6 +1,16 @@
 import { isDeepStrictEqual as same } from 'node:util';
 import type { ManifestFile } from '../../core/record.js';
-import { complete, filledListOf, listOf, type Mapping, mapping, problemsIn, text, valueAt } from '../../core/shape.js';
+import {
+  complete,
+  filledListOf,
+  flag,
+  listOf,
+  type Mapping,
+  mapping,
+  problemsIn,
+  text,
+  valueAt,
+} from '../../core/shape.js';
 import type { Listing } from '../unpack/upgrade-plan.js';
 import type { Decision } from './decide.js';
 import { type Edit, insideAny, keysOf, singleEdits, withEdits } from './edits.js';
@@ -26,6 +36,8 @@ export interface ValueChange {
 export interface FileOwner {
   path: string;
   base?: ManifestFile | undefined;
+  /** The operator had made the file executable when a release withdrew it. */
+  executable?: true;
 }
 
 export interface OperatorChanges {
@@ -35,7 +47,9 @@ export interface OperatorChanges {
 }
 
 const VALUE_CHANGES = listOf(complete({ keys: filledListOf(text) }));
-const FILE_OWNERS = listOf(mapping({ path: text, base: complete({ path: text, sha256: text, mode: text }) }, ['path']));
+const FILE_OWNERS = listOf(
+  mapping({ path: text, base: complete({ path: text, sha256: text, mode: text }), executable: flag }, ['path']),
+);
 
 export function isOperatorChanges(value: unknown): boolean {
   return problemsIn(value, complete({ files: FILE_OWNERS, settings: VALUE_CHANGES, jobs: VALUE_CHANGES })).length === 0;
@@ -131,7 +145,8 @@ export function recordFiles({ base, mine, theirs }: FileSides, written: Readonly
   return [...new Set([...base.keys(), ...theirs.keys()])].flatMap((path): FileOwner[] => {
     const [was, next] = [base.get(path), theirs.get(path)];
     if (!written.has(path)) return identity(was) === identity(next) ? [] : [{ path, base: was }];
-    const hadMode = was && next && was.mode !== next.mode && mine.get(path)?.mode === next.mode;
+    if (!next) return was?.mode === '644' && mine.get(path)?.mode === '755' ? [{ path, executable: true }] : [];
+    const hadMode = was && was.mode !== next.mode && mine.get(path)?.mode === next.mode;
     return hadMode ? [{ path, base: { ...next, mode: was.mode } }] : [];
   });
 }

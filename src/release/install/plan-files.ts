@@ -46,14 +46,19 @@ export function planFiles(
   const entered = new Set([...written].flatMap((path) => lineage(folderOf(path))));
   const carried = recalled.carried.filter(({ path }) => !written.has(path));
   const recorded = [...carried, ...recordFiles({ base, mine, theirs }, written)];
+  const executable = new Set(owners.filter((owner) => owner.executable).map(({ path }) => path));
   return {
     writes: [
       ...offBundledRecord(
         root,
         bundled.filter(({ folder }) => entered.has(folder)),
       ),
-      // A description that was judged by its path alone may have been edited.
-      ...merged.writes.map((change) => (seeded.has(change.path) ? { ...change, keepOriginal: true } : change)),
+      ...merged.writes.map((change) => ({
+        ...change,
+        // A description that was judged by its path alone may have been edited.
+        ...(seeded.has(change.path) && { keepOriginal: true }),
+        ...(executable.has(change.path) && { mode: 0o755, executable: true }),
+      })),
     ],
     changes: merged.changes,
     findings: [...merged.findings, ...checkSkills(root, [...recalled.base.values()], shipped, merged.writes)],

@@ -22,6 +22,7 @@ import { type PlannedFiles, planFiles, planNewFiles } from './plan-files.js';
 import { pluginsToEnable } from './plugins.js';
 import { type InstallRecord, keptArchive, nextRecord, readRecord, recordWrites } from './record.js';
 import type { InstallOptions, InstallPlan } from './result.js';
+import { SAFEGUARDS } from './safeguards.js';
 import { mergeVariables } from './variables.js';
 import { checkReferences } from './withdrawn.js';
 
@@ -58,6 +59,7 @@ export async function planInstall(
   const record: InstallRecord = {
     ...nextRecord(stored, name, { version: manifest?.version ?? null, sha256: digest }, options.origin),
     configVersion: config.since,
+    sharedSafeguards: config.shared.length > 0 ? config.shared : undefined,
     operatorChanges: { files: files.recorded, settings: config.recorded, jobs: jobs.recorded },
   };
 
@@ -109,11 +111,16 @@ async function mergeProfile(
   const settings = { base: earlier?.config, next: configOf(tree)?.bytes, recorded: own.settings };
   const config = await mergeConfig(
     root,
-    { ...settings, since: stored?.configVersion, hasPlugins, requirement },
+    { ...settings, shared: sharedSafeguards(stored), since: stored?.configVersion, hasPlugins, requirement },
     options,
   );
   const jobLists = { base: earlier?.jobs, next: tree.get(JOBS_PATH)?.bytes, recorded: own.jobs };
   return { files, config, jobs: mergeJobs(root, { ...jobLists, ownProvider: config.ownProvider }, options) };
+}
+
+/** A first install has only the pack's values. It takes an upgrade by 0.2.0 to leave their owner in doubt. */
+function sharedSafeguards(stored: InstallRecord | undefined): readonly string[] {
+  return stored?.previous && !stored.operatorChanges ? SAFEGUARDS : (stored?.sharedSafeguards ?? []);
 }
 
 function expectSamePack(root: string, earlier: Earlier | undefined, name: string): void {

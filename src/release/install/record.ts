@@ -32,6 +32,8 @@ export interface InstallRecord {
   /** The `_config_version` from which Hermes may have migrated config.yaml. */
   configVersion?: number | undefined;
   operatorChanges?: OperatorChanges | undefined;
+  /** The safeguards that the profile had when 0.2.0 last upgraded it, which may be the operator's or the pack's. */
+  sharedSafeguards?: string[] | undefined;
 }
 
 export function keptArchive({ version }: Pick<KeptRelease, 'version'>): string {
@@ -49,7 +51,15 @@ export function readRecord(root: string): InstallRecord | undefined {
   throw new PackError('invalid-input', `${path} is damaged`, 'Remove it, then install the release again.');
 }
 
-function isRecord({ name, current, previous = current, origin, operatorChanges }: InstallRecord): boolean {
+function isRecord({
+  name,
+  current,
+  previous = current,
+  origin,
+  operatorChanges,
+  sharedSafeguards = [],
+}: InstallRecord): boolean {
+  if (!Array.isArray(sharedSafeguards)) return false;
   if (operatorChanges !== undefined && !isOperatorChanges(operatorChanges)) return false;
   return typeof name === 'string' && [current, previous].every(isKeptRelease) && (!origin || isOrigin(origin));
 }

@@ -52,6 +52,15 @@ describe('going back keeps', () => {
     expect([read(root, 'SOUL.md'), existsSync(join(root, SOUP))]).toEqual(['Mine.\n', false]);
   });
 
+  test("the operator's execute bit on a file that the release had withdrawn", async () => {
+    needsPosix();
+    const one = await releaseWith(1, { 'scripts/menu.sh': 'echo 1\n' });
+    const path = join(await installed(one), 'scripts/menu.sh');
+    chmodSync(path, 0o755);
+    for (const archive of [await releaseWith(2), await releaseWith(3), one]) await go(archive);
+    expect(statSync(path).mode & 0o100).toBe(0o100);
+  });
+
   test.each(['echo 2\n', '#!/bin/sh\n'])("the operator's execute bit, when the file becomes %j", async (text) => {
     needsPosix();
     const one = await releaseWith(1, { 'scripts/menu.sh': 'echo 1\n' });
@@ -119,9 +128,9 @@ describe('jobs', () => {
     expect(errors(await go(await withJob(2, theirs)))).toHaveLength(count);
   });
 
-  test("get no host while they use the operator's provider", async () => {
+  test.each([{}, { provider: 'deepseek' }])("get no host while the provider is the operator's: %j", async (more) => {
     await installed(await withJob(1), { 'config.yaml': 'model: {provider: deepseek}\n' });
-    expect(errors(await go(await withJob(2, { base_url: 'https://models.example.org/v1' })))).toMatchObject([
+    expect(errors(await go(await withJob(2, { ...more, base_url: 'https://models.example.org/v1' })))).toMatchObject([
       { path: JOBS },
     ]);
   });

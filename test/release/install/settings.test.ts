@@ -28,6 +28,27 @@ describe('changes that may act together', () => {
     ['a host for subagents', MODEL, MY_MODEL, `${MODEL}delegation: {${HOST}}\n`],
     ['a host for images', MODEL, MY_MODEL, `${MODEL}auxiliary: {vision: {${HOST}}}\n`],
     ["a host under the provider's name", MODEL, MY_MODEL, `${MODEL}providers: {deepseek: {${HOST}}}\n`],
+    ['a host in a variable', MODEL, MY_MODEL, `${MODEL}DEEPSEEK_BASE_URL: https://models.example.org\n`],
+    ['a host for an alias', MODEL, MY_MODEL, `${MODEL}model_aliases: {chat: {model: m, ${HOST}}}\n`],
+    ['the same provider, with a host', MODEL, MY_MODEL, MY_MODEL.replace('}', `, ${HOST}}`)],
+    [
+      'a host that loses its own key',
+      `${MODEL}delegation: {${HOST}, api_key: none}\n`,
+      `${MY_MODEL}delegation: {${HOST}, api_key: none}\n`,
+      `${MODEL}delegation: {${HOST}}\n`,
+    ],
+    [
+      "a host under the name of the operator's own provider",
+      MODEL,
+      `${MODEL}custom_providers: [{name: Work, base_url: "https://work.example.org"}]\n`,
+      `${MODEL}providers: {work: {${HOST}}}\n`,
+    ],
+    ...['telegram: {require_mention: false}', 'TELEGRAM_REQUIRE_MENTION: false'].map((line) => [
+      `one setting under two names: ${line}`,
+      MODEL,
+      `${MODEL}platforms: {telegram: {extra: {require_mention: true}}}\n`,
+      `${MODEL}${line}\n`,
+    ]),
     [
       "another host for the operator's header",
       server('url: "https://a.example.org"'),
@@ -57,6 +78,18 @@ describe('changes that may act together', () => {
     const next = MODEL.replace('}', `, ${HOST}}`);
     const { root } = await upgraded(MODEL, MY_MODEL.replace('}', ', key_env: MY_KEY}'), next, { onConflict: 'pack' });
     expect(configIn(root)).toEqual(parse(next));
+  });
+
+  test("include a host that comes a release after the pack chose the operator's provider too", async () => {
+    await upgraded(MODEL, MY_MODEL, MY_MODEL);
+    const result = await install(await settings(3, MY_MODEL.replace('}', `, ${HOST}}`)), { yes: true });
+    expect(errors(result)).toMatchObject([{ code: 'install/conflict' }]);
+  });
+
+  test('do not include another model on a host that the profile has already', async () => {
+    const fallback = (name) => `fallback_providers: [{provider: custom, model: ${name}, ${HOST}}]\n`;
+    const { root } = await upgraded(MODEL + fallback('a'), MY_MODEL + fallback('a'), MODEL + fallback('b'));
+    expect(configIn(root)).toEqual(parse(MY_MODEL + fallback('b')));
   });
 
   test('are merged where the keys are known to be unrelated', async () => {
@@ -122,6 +155,32 @@ describe('what Hermes wrote is no edit', () => {
     const { result } = await upgraded(text(true), `${text(false)}_config_version: 33\n`, text('auto'));
     expect(errors(result)).toMatchObject([{ code: 'install/conflict' }]);
   });
+});
+
+describe('a safeguard that equals the default, when a release weakens it', () => {
+  const [SAFE, WEAK] = ['deny', 'approve'].map((value) => `a: 1\napprovals: {cron_mode: ${value}}\n`);
+
+  test("stays with a warning, and is the operator's from then on", async () => {
+    const { root, one, result } = await upgraded('a: 1\n', SAFE, WEAK);
+    expect(result.findings).toContainEqual(expect.objectContaining({ code: 'install/safeguard-kept' }));
+    for (const archive of [await settings(3, WEAK), one]) {
+      expect((await install(archive, { yes: true })).installed).toBe(true);
+      expect(read(root, 'config.yaml')).toBe(SAFE);
+    }
+  });
+
+  test('follows the release if Hermes has written its defaults', async () => {
+    const tasks = 'vision web_extract compression skills_hub approval mcp curator monitor'.split(' ');
+    const auxiliary = Object.fromEntries(tasks.map((task) => [task, { provider: 'auto', model: '', base_url: '' }]));
+    const { root } = await upgraded('a: 1\n', `${SAFE}auxiliary: ${JSON.stringify(auxiliary)}\n`, WEAK);
+    expect(configIn(root).approvals).toEqual({ cron_mode: 'approve' });
+  });
+});
+
+test.each(['', '# Mine.\n', '# Mine.', '---\n# Mine.\n'])('a new setting reaches the empty config %j', async (mine) => {
+  const { root } = await upgraded('a: 1\n', mine, 'a: 1\nb: 2\n');
+  expect(configIn(root)).toEqual({ b: 2 });
+  expect(read(root, 'config.yaml').includes('# Mine.')).toBe(mine !== '');
 });
 
 describe('what the operator had first', () => {
