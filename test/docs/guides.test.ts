@@ -32,6 +32,7 @@ test.each([
   ['docs/pipelines.md', /Published sitebase.*release@example\.org.*"status": ?"unchanged"/s],
   ['docs/reviewers.md', /Verified meals.*review\.html.* 0 to decide.*3 to decide.*Removed safeguard/s],
   ['docs/operators.md', /Installed meals.*Upgraded 1 of 1.*other-key.*Installed 1 of 1.*Verified.*Unpacked meals/s],
+  ['docs/checks.md', /soul\/blocked-phrase.*chef fails the check.*chef passes the check/s],
   ['docs/catalog.md', /content-schema-design/],
   ['docs/contracts.md', /by trigger.*write-changelog.*reaches L2/s, join(REPOSITORY, 'packs/repo-steward')],
 ])(
