@@ -230,6 +230,12 @@ test('line endings count in an executable, whose first line they break, and not 
   expect(await asked(await release('1.0.1', files('\r\n')), reviews)).toEqual(['changed scripts']);
 });
 
+test('a byte order mark counts where it hides the front matter of a skill', async () => {
+  const reviews = await approved(await release('1.0.0', { [SKILL]: skill('meals') }));
+  const next = await release('1.0.1', { [SKILL]: `\ufeff${skill('meals')}` });
+  expect(await asked(next, reviews)).toEqual(['changed skills/meals']);
+});
+
 test('what may hold a secret has a slow digest', async () => {
   const reviews = await approved(await release('1.0.0', { 'config.yaml': AGENT }));
   expect(decisionsIn(reviews).find(({ name }) => name === 'agent').digest).toMatch(/^scrypt:/);

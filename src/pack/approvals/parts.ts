@@ -2,8 +2,9 @@ import { sha256 } from '../../core/bytes.js';
 import { groupBy } from '../../core/groups.js';
 import { baseName, comparePaths, folderOf, lineage } from '../../core/paths.js';
 import { MANIFEST_PATH } from '../../core/record.js';
-import { discoverSkills, filesBySkill, type SkillFiles, SOUL_FILE } from '../../core/skills.js';
+import { discoverSkills, filesBySkill, SKILL_FILE, type SkillFiles, SOUL_FILE } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
+import { hasUtf8Bom } from '../../core/text.js';
 import type { PackFile } from '../../core/tree.js';
 import { textDigest } from '../../hermes/behaviour/fact.js';
 import { isProfile } from '../../hermes/settings-paths.js';
@@ -52,7 +53,11 @@ function otherParts(subject: Subject, files: readonly PackFile[], skills: readon
 }
 
 function listing(files: readonly PackFile[], pathStart: number): string {
-  const digestOf = ({ path, bytes, executable }: PackFile): string =>
-    !executable && PLAIN_TEXT.test(path) ? textDigest(bytes) : sha256(bytes);
   return sha256(JSON.stringify(files.map((file) => [file.path.slice(pathStart), file.executable, digestOf(file)])));
+}
+
+function digestOf({ path, bytes, executable }: PackFile): string {
+  // The mark makes Hermes ignore a skill's front matter, or the whole SOUL.
+  const markCounts = hasUtf8Bom(bytes) && [SKILL_FILE, SOUL_FILE].includes(baseName(path));
+  return executable || markCounts || !PLAIN_TEXT.test(path) ? sha256(bytes) : textDigest(bytes);
 }
