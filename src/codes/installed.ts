@@ -3,13 +3,13 @@ import { defineCodes } from './define.js';
 export const codes = defineCodes('archive', {
   'install/unsigned': {
     severity: 'error',
-    summary: "the profile's releases are signed, and this one is not",
-    hint: 'Anyone could have made it. If its publisher confirms that they no longer sign, pass --accept-unsigned.',
+    summary: 'the installed release is signed, but this release is not',
+    hint: 'Anyone could have made this release. If the publisher confirms that they no longer sign, pass --accept-unsigned.',
   },
   'install/other-key': {
     severity: 'error',
     summary: 'the release is not signed with the key that the profile remembers',
-    hint: "Ask the publisher for their key's fingerprint. If the release is signed with that key, pass it to --accept-key.",
+    hint: "Ask the publisher for their key's fingerprint. If the release is signed with that key, pass the fingerprint to --accept-key.",
   },
   'install/withdrawn': {
     severity: 'error',
@@ -18,7 +18,7 @@ export const codes = defineCodes('archive', {
   },
   'install/no-source': {
     severity: 'warning',
-    summary: 'the profile has no source to get releases from',
+    summary: 'the profile does not record where its releases come from',
     hint: 'Run `pack install` once with the git URL of the pack. The profile remembers it.',
   },
   'install/failed': {

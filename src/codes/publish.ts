@@ -8,7 +8,7 @@ export const codes = defineCodes('archive', {
   },
   'publish/older-version': {
     severity: 'error',
-    summary: 'the branch holds a later version, and its users would be moved back',
+    summary: 'the branch holds a later version, so publishing this one would downgrade its users',
     hint: 'Raise `version`, or publish this one to another branch with --branch.',
   },
   'publish/unsigned-withdrawal': {
@@ -28,7 +28,7 @@ export const codes = defineCodes('archive', {
   },
   'publish/signature-left': {
     severity: 'warning',
-    summary: 'the signature is not published, as it could not be checked from a clone',
+    summary: 'the signature is left out of the published release, because nobody could check it against a clone',
     hint: 'Publish the archive as `pack build --sign` wrote it.',
   },
 });

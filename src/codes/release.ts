@@ -6,7 +6,7 @@ export const codes = defineCodes('archive', {
   'manifest/missing': {
     severity: 'error',
     summary: 'the archive has no MANIFEST.json, so nothing says what it should hold',
-    hint: 'Pin it with --sha256 or --change-note, or pass --foreign for an archive that another tool made. If this is a repository of sources, clone it and run `pack build` on it.',
+    hint: 'Give its expected hash with --sha256 or --change-note, or pass --foreign if another tool made the archive. If this is a repository of sources, clone it and run `pack build` on it.',
   },
   'manifest/invalid': { severity: 'error', summary: 'MANIFEST.json is not a valid manifest', hint: ALTERED },
   'manifest/newer-format': {
@@ -22,28 +22,28 @@ export const codes = defineCodes('archive', {
   'manifest/unlisted-file': { severity: 'error', summary: 'the manifest does not list this file', hint: ALTERED },
   'manifest/changed-file': {
     severity: 'error',
-    summary: "the file's sha256 or size is not the manifest's",
+    summary: "the file's sha256 or size does not match the manifest",
     hint: ALTERED,
   },
   'manifest/changed-mode': {
     severity: 'error',
-    summary: "the file's executable bit is not the manifest's",
+    summary: "the file's executable bit does not match the manifest",
     hint: ALTERED,
   },
   'manifest/wrong-folder': {
     severity: 'error',
-    summary: "the top folder, which names the profile, is not the manifest's name",
+    summary: "the archive's top folder, which names the profile, does not match the name in the manifest",
     hint: ALTERED,
   },
   'manifest/contradicted': {
     severity: 'error',
-    summary: "distribution.yaml or the README's record does not say what the manifest does",
+    summary: 'distribution.yaml or the README disagrees with the manifest',
     hint: ALTERED,
   },
   'manifest/sha256': {
     severity: 'error',
     summary: "the archive's sha256 is not the one given",
-    hint: 'This is not the archive that was pinned. Get it again, or check the pin.',
+    hint: 'This is not the archive that you expected. Download it again, or check the hash that you gave.',
   },
   'manifest/change-note': {
     severity: 'error',
@@ -52,8 +52,8 @@ export const codes = defineCodes('archive', {
   },
   'manifest/recompressed': {
     severity: 'warning',
-    summary: "same content, recompressed: the changeNote's content digest matches, but its sha256 does not",
-    hint: 'Get the original archive where a pin or a signature must hold.',
+    summary: 'the archive was recompressed: its content matches the changeNote, but its sha256 does not',
+    hint: 'The files are intact. To check a sha256 or a signature, you need the original archive.',
   },
   'manifest/passes-differ': {
     severity: 'error',
@@ -73,7 +73,7 @@ export const codes = defineCodes('archive', {
   'release/withdrawn': {
     severity: 'error',
     summary: 'the publisher has withdrawn this version',
-    hint: 'Use another version. Without a tag after "#", the URL gives the last good release, if there is one.',
+    hint: 'Use another version. To get the last good release, if there is one, give the URL without the "#" part.',
   },
   'release/unproven-withdrawal': {
     severity: 'warning',
@@ -92,18 +92,18 @@ export const codes = defineCodes('archive', {
   },
   'signature/missing': {
     severity: 'error',
-    summary: 'signers were given, but no signature lies beside the archive',
-    hint: "Put the author's .sig file beside it, under the archive's name plus .sig.",
+    summary: 'a signers file was given, but there is no signature beside the archive',
+    hint: 'Get the signature from the author, and save it beside the archive as NAME-VERSION.tgz.sig.',
   },
   'signature/invalid': {
     severity: 'error',
-    summary: 'the signature was not made for these bytes as a pack',
+    summary: 'the signature does not match this archive, or was not made by `pack`',
     hint: 'Do not use this archive. Download it and its .sig file again.',
   },
   'signature/unknown-signer': {
     severity: 'error',
-    summary: 'the signature is sound, but the signers file does not allow its key',
-    hint: 'Add the key only if its owner confirms it. A listed key may have expired, or be limited to other namespaces.',
+    summary: 'the signature is valid, but the signers file does not allow its key',
+    hint: 'Add the key only if its owner confirms it. If the file lists the key already, check whether its line has expired or allows only other namespaces.',
   },
   'archive/local-change': {
     severity: 'error',

@@ -20,31 +20,36 @@ export type Release = Target & { record: PackRecord };
 export interface EarlierRelease {
   version: string;
   withdrawn?: boolean;
-  /** Undefined if it turns out to be another pack's, or is withdrawn and has been deleted. */
+  /**
+   * Gives undefined if the archive turns out to belong to another pack, or if the release was withdrawn and deleted.
+   */
   open(): Promise<Release | undefined>;
 }
 
 export interface EarlierReleases {
-  /** With the highest version first. */
+  /** Sorted with the highest version first. */
   all: EarlierRelease[];
-  /** The user named this one release, so it is the one to compare with, whatever its version. */
+  /** Set if `--previous` named a single release. The pack is then compared with it, whatever its version. */
   named?: Release;
 }
 
-/** Lends one pack's earlier releases to some work. They can be opened only until that work ends. */
+/** Calls `work` with the earlier releases of one pack. They can be opened only until `work` has finished. */
 export type Previous = <T>(pack: string, work: (releases: EarlierReleases) => Promise<T>) => Promise<T>;
 
-/** Reads what `--previous` names: a release, a folder of archives or a git remote. Packs share one fetch of a remote. */
+/**
+ * Opens what the user gave to `--previous` (one release, a folder of archives or a git remote) while `work` runs. A
+ * remote is fetched once for all packs, unless its address contains `{name}` and so differs for each pack.
+ */
 export async function withPrevious<T>(
   typed: string | undefined,
   work: (previous?: Previous) => Promise<T>,
 ): Promise<T> {
   if (typed === undefined) return work();
-  if (addressOfPack(typed, '') === typed) return withPlace(typed, work);
-  return work((pack, use) => withPlace(addressOfPack(typed, pack), (previous) => previous(pack, use)));
+  if (addressOfPack(typed, '') === typed) return withReleasesAt(typed, work);
+  return work((pack, use) => withReleasesAt(addressOfPack(typed, pack), (previous) => previous(pack, use)));
 }
 
-async function withPlace<T>(typed: string, work: (previous: Previous) => Promise<T>): Promise<T> {
+async function withReleasesAt<T>(typed: string, work: (previous: Previous) => Promise<T>): Promise<T> {
   const url = await remoteUrl(typed);
   if (url === undefined)
     return work(async (pack, use) => use(holdsArchives(typed) ? inFolder(typed, pack) : await oneRelease(typed, pack)));
@@ -55,12 +60,15 @@ async function withPlace<T>(typed: string, work: (previous: Previous) => Promise
   });
 }
 
-/** Whether `--previous` names a place with many releases, among which the right one must be found. */
+/** Whether `--previous` names a folder or remote with many releases, rather than one release. */
 export async function holdsReleases(typed: string): Promise<boolean> {
   return addressOfPack(typed, '') !== typed || holdsArchives(typed) || (await remoteUrl(typed)) !== undefined;
 }
 
-/** `--previous` takes whatever `--to` takes. A URL with "#" names one release, not the remote. */
+/**
+ * The URL of the remote that `--previous` names, in any form that `--to` takes. A URL with "#" is not a remote here,
+ * because it names one release.
+ */
 async function remoteUrl(typed: string): Promise<string | undefined> {
   const url = urlIfBare(typed);
   if (isGitUrl(url)) return splitUrl(url).ref === undefined ? url : undefined;
@@ -100,7 +108,7 @@ function inFolder(folder: string, pack: string): EarlierReleases {
     .filter((file) => file.startsWith(`${pack}-`) && file.endsWith('.tgz'))
     .map((file) => ({
       version: file.slice(pack.length + 1, -'.tgz'.length),
-      // Another pack's name may start with ours, so only the manifest can tell.
+      // Another pack's name may start with this one's, as "demo-2" starts with "demo", so check the manifest.
       open: once(async () => {
         const release = asRelease(await openRelease(join(folder, file)));
         return release.record.name === pack ? release : undefined;
@@ -136,12 +144,12 @@ export async function openFirst(releases: readonly EarlierRelease[]): Promise<Re
   return undefined;
 }
 
-/** The releases that operators of this version may have had: none withdrawn, and no prerelease for a stable one. */
+/** The releases worth comparing `version` with: not withdrawn, and not a prerelease unless `version` is one too. */
 export function goodReleases(all: readonly EarlierRelease[], version: string): EarlierRelease[] {
   return all.filter((each) => !each.withdrawn && (isPrerelease(version) || !isPrerelease(each.version)));
 }
 
-/** The release that a version follows. */
+/** The release that the user named, or else the highest good release below `version`. */
 export async function releaseBefore({ all, named }: EarlierReleases, version: string): Promise<Release | undefined> {
   return named ?? openFirst(goodReleases(all, version).filter((each) => compareVersions(each.version, version) < 0));
 }
@@ -150,7 +158,10 @@ export function releasesOfVersion({ all }: EarlierReleases, version: string): Ea
   return all.filter((each) => compareVersions(each.version, version) === 0);
 }
 
-/** For a review: the release before this one, or that of the same version if the pack has changed since. */
+/**
+ * The release that a review compares `next` with. If `next` differs from the published release of its own version, that
+ * release is used. Otherwise it is the release before.
+ */
 export async function lastRelease(typed: string, next: Target, privateFile?: string): Promise<Release | undefined> {
   const { record } = next;
   if (record === undefined) return undefined;

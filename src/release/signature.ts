@@ -8,7 +8,9 @@ import { sshKeygen } from '../host/programs.js';
 import { writeCacheFile } from '../host/writer/writer.js';
 
 export interface SignatureCheck {
-  /** The principal that the signers file gives for the key. Present only for a good signature. */
+  /**
+   * The name that the signers file gives the key (a "principal" in ssh-keygen(1)). Set only if the signature is valid.
+   */
   signer?: string;
   findings: RawFinding[];
 }
@@ -23,10 +25,15 @@ export interface Signer {
   options?: string | undefined;
 }
 
-/** Keeps a signature made for a commit or another file from passing as a pack's. */
+/**
+ * Signing under our own namespace means that a signature made for a git commit or another file is not valid for a pack.
+ */
 const NAMESPACE = 'packwright';
 
-/** A detached, armoured signature. The key may be a private key, or the public half of one that ssh-agent holds. */
+/**
+ * Signs with `ssh-keygen -Y sign`, and returns the text of the `.sig` file. `keyPath` is a private key, or the public
+ * half of a key that is loaded in ssh-agent.
+ */
 export async function signArchive(bytes: Buffer, keyPath: string): Promise<Buffer> {
   if (kindOf(keyPath) === 'missing') throw new PackError('not-found', `no such key: ${keyPath}`);
   const { status, stdout, stderr } = await sshKeygen('sign', ['-n', NAMESPACE, '-f', resolve(keyPath)], bytes);
@@ -38,7 +45,10 @@ export async function signArchive(bytes: Buffer, keyPath: string): Promise<Buffe
   );
 }
 
-/** Checks the bytes that were read, so that the file cannot be swapped in between. */
+/**
+ * Checks that a key in the signers file signed these bytes. It takes bytes rather than a path, so that nobody can swap
+ * the archive between this check and its use.
+ */
 export async function checkSignature(
   bytes: Buffer,
   signature: Buffer | undefined,
@@ -49,9 +59,9 @@ export async function checkSignature(
   return asFile(signature, (path) => findSigner(bytes, path, signersPath));
 }
 
-/** Whether the signature was made for these bytes, by anyone. */
+/** Whether the signature is valid for these bytes, no matter whose key made it. */
 export function isSignatureOf(bytes: Buffer, signature: Buffer): Promise<boolean> {
-  return asFile(signature, (path) => fits(bytes, path));
+  return asFile(signature, (path) => matchesBytes(bytes, path));
 }
 
 /** ssh-keygen takes a signature only from a file. */
@@ -63,7 +73,7 @@ function asFile<T>(signature: Buffer, use: (path: string) => Promise<T>): Promis
   });
 }
 
-async function fits(bytes: Buffer, signaturePath: string): Promise<boolean> {
+async function matchesBytes(bytes: Buffer, signaturePath: string): Promise<boolean> {
   return (await sshKeygen('check-novalidate', ['-n', NAMESPACE, '-s', signaturePath], bytes)).status === 0;
 }
 
@@ -76,10 +86,13 @@ async function findSigner(bytes: Buffer, signaturePath: string, signersPath: str
     const verified = await sshKeygen('verify', ['-n', NAMESPACE, '-I', signer, ...signature, ...signers], bytes);
     if (verified.status === 0) return { signer, findings: [] };
   }
-  return failed((await fits(bytes, signaturePath)) ? 'signature/unknown-signer' : 'signature/invalid');
+  return failed((await matchesBytes(bytes, signaturePath)) ? 'signature/unknown-signer' : 'signature/invalid');
 }
 
-/** `find-principals` stops at a key's first line, which may be for another namespace. These are only names to try. */
+/**
+ * Every name that the signers file gives the signature's key. `ssh-keygen -Y find-principals` stops at the key's first
+ * line, which may be for another namespace. The caller still has to verify the signature under each name.
+ */
 function principalsOfKey(signers: string, signature: string): string[] {
   return linesWithKey(signers, signature)
     .flatMap(({ name = '' }) => name.split(','))
@@ -89,7 +102,7 @@ function principalsOfKey(signers: string, signature: string): string[] {
 /** The format is in ssh-keygen(1), under ALLOWED SIGNERS. */
 const SIGNERS_LINE = /^\s*(?:"([^"]+)"|([^#\s]\S*))\s+(?:((?:[^\s"]|"[^"]*")+)\s+)??([\w@.-]+)\s+(AAAA[\w+/=]+)/;
 
-/** The lines whose key appears in the signature, as the signer's own or as the authority of their certificate. */
+/** The lines whose key appears in the signature, as the signing key or as the authority that certified that key. */
 function linesWithKey(signers: string, signature: string): Signer[] {
   const signed = unarmoured(signature);
   return signers.split('\n').flatMap((line) => {
@@ -103,7 +116,7 @@ function unarmoured(signature: string): Buffer {
   return Buffer.from(signature.replace(/^-----.*/gm, ''), 'base64');
 }
 
-/** The line of a signers file under which `checkSignature` found this name. */
+/** The line of the signers file that allowed this signature, given the name that `checkSignature` returned. */
 export async function listedSigner(
   bytes: Buffer,
   signature: Buffer,
@@ -125,10 +138,13 @@ export function isSignedBy(bytes: Buffer, signature: Buffer, signer: Signer): Pr
   });
 }
 
-/** The key follows six magic bytes and a version: https://github.com/openssh/openssh-portable/blob/master/PROTOCOL.sshsig */
+/**
+ * In a signature, the key follows six magic bytes and a four-byte version:
+ * https://github.com/openssh/openssh-portable/blob/master/PROTOCOL.sshsig
+ */
 const KEY_OFFSET = 10;
 
-/** The public key that a signature names. This alone does not show that the signature is good. */
+/** The public key that a signature claims to be made with. This does not check that the signature is valid. */
 export function keyOf(signature: Buffer): string | undefined {
   const field = (bytes: Buffer, at: number): Buffer => bytes.subarray(at + 4, at + 4 + bytes.readUInt32BE(at));
   return attempt(() => {
@@ -138,7 +154,7 @@ export function keyOf(signature: Buffer): string | undefined {
   });
 }
 
-/** As `ssh-keygen -l` prints it. */
+/** The key's fingerprint, as `ssh-keygen -l` prints it. */
 export function fingerprintOf({ key }: Signer): string {
   const digest = Buffer.from(sha256(Buffer.from(key.slice(key.indexOf(' ') + 1), 'base64')), 'hex');
   return `SHA256:${digest.toString('base64').replace(/=+$/, '')}`;
@@ -148,10 +164,10 @@ function failed(code: Code): SignatureCheck {
   return { findings: [finding(code, '')] };
 }
 
-/** A bare public key is the usual slip, and ssh-keygen would only say that nobody matched. */
+/** People often give a key file in place of a signers file. ssh-keygen would then say only that no signer matched. */
 function checkSignersFile(path: string): void {
   if (kindOf(path) === 'other')
-    throw new PackError('usage', `${path} must be a file, because ssh-keygen reads it twice`);
+    throw new PackError('usage', `${path} must be a file, not a pipe or a device, because ssh-keygen reads it twice`);
   if (/^(?:(?:sk-)?(?:ssh|ecdsa)-\S+ AAAA|-----BEGIN )/.test(readText(path)))
     throw new PackError(
       'invalid-input',

@@ -23,9 +23,9 @@ export function listWorkspace({ previous = '' }: { previous?: string } = {}): Wo
   });
   if (packs.length === 0)
     throw new PackError('not-found', 'there is no pack under packs/', 'Start one with `pack init <name>`.');
-  const twin = packs.find(({ name }, index) => packs.findIndex((other) => other.name === name) !== index);
-  if (twin)
-    throw new PackError('conflict', `two packs under packs/ are named ${twin.name}`, 'Give each its own `name`.');
+  const duplicate = packs.find(({ name }, index) => packs.findIndex((other) => other.name === name) !== index);
+  if (duplicate)
+    throw new PackError('conflict', `two packs under packs/ are named ${duplicate.name}`, 'Give each its own `name`.');
   const url = urlIfBare(previous);
   const isOneRelease = kindOf(previous) === 'file' || (isGitUrl(url) && splitUrl(url).ref !== undefined);
   if (packs.length > 1 && isOneRelease && !previous.includes('{name}'))
@@ -33,11 +33,14 @@ export function listWorkspace({ previous = '' }: { previous?: string } = {}): Wo
   return packs;
 }
 
-/** One outcome for the packs. A misnamed recipe must not drop a pack from a release unnoticed, so it is reported. */
+/**
+ * Combines the outcomes of all packs. It also reports each folder under `packs/` that has no pack.yaml, so that a
+ * misspelt file name cannot drop a pack from a release unnoticed.
+ */
 export function workspaceOutcome(packs: readonly (Outcome & { folder: string })[], { strict }: CommonOptions): Outcome {
-  const passedOver = conclude([finding('source/not-a-pack', '')], { strict });
+  const notAPack = conclude([finding('source/not-a-pack', '')], { strict });
   return combine([
     ...packs.map((result) => [result.folder, result] as const),
-    ...unfinishedPacks().map((folder) => [folder, passedOver] as const),
+    ...unfinishedPacks().map((folder) => [folder, notAPack] as const),
   ]);
 }

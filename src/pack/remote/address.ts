@@ -6,7 +6,7 @@ import { kindOf } from '../../host/files.js';
 import { type RemoteSettings, runGit } from '../../vendor/fetch/git-repository.js';
 import { publicAddress } from '../../vendor/sources.js';
 
-// A mistyped "notes.md:12" must not be taken for a host, so the scp form needs a login or a final ".git".
+// A mistyped "notes.md:12" must not be taken for a host, so the short form "host:path" needs a login or a final ".git".
 const GIT_URL = /^(?:(?:https?|ssh|git|file):\/\/|[\w.-]+@[\w.-]+:|[\w.-]{2,}:[^#]*\.git(?:#|$))/i;
 
 export function isGitUrl(typed: string): boolean {
@@ -18,7 +18,10 @@ export function isBareRepository(folder: string): boolean {
   return kindOf(join(folder, 'HEAD')) === 'file' && has('objects') && has('refs');
 }
 
-/** A bare repository has only compressed objects as its files, so its path, with any "#" part, is read as its URL. */
+/**
+ * Turns the path of a bare repository into its file: URL, keeping any "#" part. Such a folder holds only git's
+ * compressed objects, so it must be read through git. Any other input is returned as it is.
+ */
 export function urlIfBare(typed: string): string {
   if (isBareRepository(typed)) return pathToFileURL(typed).href;
   const { address, ref } = splitUrl(typed);
@@ -30,12 +33,12 @@ export function splitUrl(url: string): { address: string; ref: string | undefine
   return { address, ref: ref.join('#') || undefined };
 }
 
-/** `{name}` in an address stands for the pack's name, so that one address can give each pack a repository. */
+/** Replaces `{name}` with the pack's name, so that one address can give each pack a repository of its own. */
 export function addressOfPack(typed: string, name: string): string {
   return typed.replaceAll('{name}', name);
 }
 
-/** The address of a remote that the working folder's repository defines. Global git settings are not read. */
+/** The address of a remote, such as "origin", of the repository in the working folder. Global settings are not read. */
 export async function namedRemote(name: string): Promise<string | undefined> {
   for (const key of ['pushurl', 'url']) {
     const { stdout } = await runGit(['config', '--local', '--includes', '-z', '--get-all', `remote.${name}.${key}`]);
@@ -46,7 +49,7 @@ export async function namedRemote(name: string): Promise<string | undefined> {
   return undefined;
 }
 
-/** Takes a URL, a repository on disk, or the name of a remote. */
+/** The address to push to, from what the user typed: a URL, a repository on disk, or the name of a remote. */
 export async function addressOf(typed: string): Promise<string> {
   if (isGitUrl(typed)) {
     if (splitUrl(typed).ref === undefined) return typed;
@@ -60,8 +63,9 @@ export async function addressOf(typed: string): Promise<string> {
 }
 
 /**
- * Settings under which git reads from and pushes to this very repository. The user's `insteadOf` and `pushInsteadOf`
- * rules are followed only where they change how it is reached, such as from https to ssh, or by adding a token.
+ * Git settings that make both fetches and pushes go to this exact repository. The user's `insteadOf` and
+ * `pushInsteadOf` rules are followed only if they keep the host and path, as when they change https to ssh or add a
+ * token.
  */
 export async function fixedRoute(address: string): Promise<RemoteSettings> {
   const rules = await rewriteRules();
@@ -71,8 +75,9 @@ export async function fixedRoute(address: string): Promise<RemoteSettings> {
 }
 
 /**
- * Git rewrites a URL once, by the longest rule that fits, and ignores `pushInsteadOf` where there is a `pushurl`
- * (git-config(1), url.<base>.insteadOf). So an alias that only our own rule fits keeps every other rule out.
+ * Git rewrites a URL once, by the longest rule that matches, and ignores `pushInsteadOf` if there is a `pushurl`
+ * (git-config(1), url.<base>.insteadOf). So the remote gets a made-up address that only our own rule matches, and none
+ * of the user's rules can apply.
  */
 function fixedUrl(remote: string, key: string, url: string): string[] {
   // The key of a `-c key=value` setting cannot hold "=".

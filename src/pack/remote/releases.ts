@@ -8,7 +8,7 @@ import { Remote } from './remote.js';
 import { type ParsedTag, parseTags, type ReleaseId, withdrawalTag } from './tags.js';
 import { parseWithdrawal, taggedWithdrawal, WITHDRAWAL_PATH, type Withdrawal } from './withdrawal.js';
 
-/** What a commit says that it holds. Nothing here is verified. */
+/** The release that a commit claims to hold, read from its manifest or withdrawal notice. Nothing here is verified. */
 export interface CommitLabel extends ReleaseId {
   /** Undefined for the notice that is left on a branch when its only release is withdrawn. */
   manifestBytes: Buffer | undefined;
@@ -18,7 +18,7 @@ export interface CommitLabel extends ReleaseId {
 
 export interface RemoteRelease extends CommitLabel {
   commit: string;
-  /** Undefined for a release that is only the tip of a branch. */
+  /** Undefined for a release that has no tag, and was found at the tip of a branch. */
   tag: string | undefined;
   withdrawal: Withdrawal | undefined;
 }
@@ -26,16 +26,16 @@ export interface RemoteRelease extends CommitLabel {
 export interface RemoteBranch {
   name: string;
   commit: string;
-  /** Undefined where it holds something other than a pack's release. */
+  /** The release at the branch's tip. Undefined if the branch holds something else, such as source code. */
   holds: CommitLabel | undefined;
 }
 
 export interface RemoteReleases {
   defaultBranch: string;
   branches: RemoteBranch[];
-  /** Of every pack, with the highest version first. Prereleases and withdrawn releases are among them. */
+  /** The releases of all packs, highest version first, including prereleases and withdrawn releases. */
   releases: RemoteRelease[];
-  /** A withdrawal outlasts its release, if the publisher deletes that. */
+  /** Listed separately, because a withdrawal remains even if the publisher deletes the release. */
   withdrawals: Withdrawal[];
 }
 
@@ -69,7 +69,10 @@ export async function readReleases(remote: Remote): Promise<RemoteReleases> {
   return { defaultBranch: remote.defaultBranch, branches, releases: newestFirst([...releases.values()]), withdrawals };
 }
 
-/** The branch that has a pack's stable releases: the default branch, the one of its name, or else the only one. */
+/**
+ * The branch with a pack's stable releases. Of the branches that hold the pack, this is the default branch, or else the
+ * one named after the pack, or else the only one with a stable release.
+ */
 export function branchOf(pack: string, { defaultBranch, branches }: RemoteReleases): RemoteBranch | undefined {
   const own = branches.filter(({ holds }) => holds?.name === pack);
   const stable = own.filter(({ holds }) => holds && !isPrerelease(holds.version));
@@ -81,7 +84,7 @@ export function isSameRelease(a: ReleaseId | undefined, b: ReleaseId): boolean {
   return a?.name === b.name && a.version === b.version;
 }
 
-/** Costs nothing more than the list of refs, unless the pack has a withdrawal. */
+/** The withdrawals of one pack. Nothing is fetched unless the list of tags shows that there is one. */
 export async function withdrawalsOf(remote: Remote, pack: string): Promise<Withdrawal[]> {
   const tags = parseTags(remote.refs).filter(({ isWithdrawal, name }) => isWithdrawal && name === pack);
   return withdrawalsIn(

@@ -4,12 +4,18 @@ import { fetchCommit, listTree, readBlobs } from '../../vendor/fetch/git.js';
 import { type RemoteSettings, ScratchRepository } from '../../vendor/fetch/git-repository.js';
 import { chosenWithinLimits, type Snapshot, type UpstreamEntry } from '../../vendor/fetch/upstream.js';
 
-/** A git remote that is being read, with its refs as they were when it was opened. */
+/**
+ * Reads a git remote through a temporary local repository. Its refs are listed once, when it is opened, and commits are
+ * fetched only when they are needed.
+ */
 export class Remote {
   readonly repository: ScratchRepository;
   /** Branches, tags and HEAD, each with its commit. */
   readonly refs: ReadonlyMap<string, string>;
-  /** The branch that `git clone`, and so Hermes, takes. It may not exist yet. */
+  /**
+   * The branch that `git clone` checks out, and so the one that Hermes installs (`_git_clone` in
+   * hermes_cli/profile_distribution.py). It may not exist yet.
+   */
   readonly defaultBranch: string;
   readonly #fetched = new Set<string>();
 
@@ -34,12 +40,12 @@ export class Remote {
     if (wanted.length === 0) return;
     const { repository } = this;
     const shallow = ['fetch', '--quiet', '--depth=1', '--no-tags', '--stdin', repository.remote];
-    // A plain web server or an old git server gives only whole histories.
+    // A plain web server or an old git server refuses a shallow fetch, so fall back to fetching everything.
     if ((await repository.run(shallow, lines(wanted))).status !== 0) await repository.fetchBranchesAndTags();
     for (const commit of wanted) this.#fetched.add(commit);
   }
 
-  /** Every commit that these lead to, the newest first. */
+  /** These commits and all their ancestors, newest first. */
   async history(commits: readonly string[]): Promise<string[]> {
     const { repository } = this;
     if (commits.length === 0) return [];
@@ -61,7 +67,7 @@ export class Remote {
     return { pin, listing, files };
   }
 
-  /** The id of a fetched commit's files, and its message. */
+  /** The tree id and the message of a commit that has been fetched. */
   async describeCommit(commit: string): Promise<{ tree: string; message: string }> {
     const object = textOf(await this.repository.read(['cat-file', 'commit', commit]));
     return { tree: /^tree (\w+)/.exec(object)?.[1] ?? commit, message: object.slice(object.indexOf('\n\n') + 2) };
@@ -89,7 +95,7 @@ function lines(items: readonly string[]): string {
 interface Listing {
   refs: Map<string, string>;
   defaultBranch: string;
-  /** An object id of the length that the remote uses. */
+  /** An object id from the remote. Its length shows whether the remote uses SHA-1 or SHA-256. */
   sampleId: string;
 }
 
@@ -100,9 +106,9 @@ interface Listing {
 async function listRemote(repository: ScratchRepository): Promise<Listing> {
   const ask = ['-c', 'protocol.version=2', 'ls-remote', '--symref', repository.remote];
   const traced = await repository.run(ask, undefined, { GIT_TRACE_PACKET: '2' });
-  // After a failure, the plain command gives git's complaint without the trace around it.
+  // After a failure, run the command again without the trace, so that the error shows only git's own message.
   const listed = textOf(traced.status === 0 ? traced.stdout : await repository.read(ask));
-  // An annotated tag's commit follows it, as "name^{}".
+  // An annotated tag is followed by a row "name^{}" with its commit, which replaces the tag's own id in the map.
   const rows = listed.matchAll(/^([0-9a-f]+)\t([^^\n]+)/gm);
   const refs = new Map(Array.from(rows, ([, id = '', name = '']) => [name, id]));
   const named = /^ref: refs\/heads\/(.*)\tHEAD$/m.exec(listed);

@@ -4,12 +4,14 @@ export interface ReleaseId {
   version: string;
 }
 
-/** For the pack on the remote's default branch. Up to 0.2.0, every release was tagged so. */
+/**
+ * The tag for the pack on the remote's default branch. Up to version 0.2.0, this tool used this form for every pack.
+ */
 export function plainTag({ version }: Pick<ReleaseId, 'version'>): string {
   return `v${version}`;
 }
 
-/** For a pack that shares the remote with other packs, or with source code that has tags of its own. */
+/** The tag for a pack that shares the remote with other packs, or with source code that has tags of its own. */
 export function namedTag({ name, version }: ReleaseId): string {
   return `pack/${name}/v${version}`;
 }
@@ -29,7 +31,9 @@ export interface ParsedTag {
 
 const TAG = /^refs\/tags\/((?:pack\/([^/]+)\/(withdrawn\/)?)?v(\d[^/]*))$/;
 
-/** The tags that are named like ours. Only the commit can tell whether a plain one is a release. */
+/**
+ * The tags whose names have one of the forms above. A plain tag may also mark source code, so read its commit to know.
+ */
 export function parseTags(refs: ReadonlyMap<string, string>): ParsedTag[] {
   return [...refs].flatMap(([ref, commit]) => {
     const [, tag, name, withdrawn, version = ''] = TAG.exec(ref) ?? [];

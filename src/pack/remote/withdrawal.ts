@@ -10,7 +10,7 @@ const FORMAT = 1;
 export const LONGEST_REASON = 2000;
 
 export interface Withdrawal extends ReleaseId {
-  /** The publisher's words. */
+  /** The reason that the publisher gave. */
   reason: string;
   /** The stored record, which is what `signature` signs. */
   bytes: Buffer;
@@ -29,8 +29,9 @@ export function parseWithdrawal(bytes: Buffer | undefined, signature: Buffer | u
 }
 
 /**
- * The tag alone withdraws a version, even when its record is damaged or comes from a later tool. A record that names
- * another version is not used, so that its signature cannot be passed off as one for this version.
+ * The withdrawal that a tag announces. The tag is enough to withdraw the version, even if the record in its commit is
+ * damaged or has a newer format. A record that names another version is ignored, so that nobody can reuse its signature
+ * for this version.
  */
 export function taggedWithdrawal({ name, version }: ReleaseId, record: Withdrawal | undefined): Withdrawal {
   if (record?.name === name && record.version === version) return record;

@@ -4,14 +4,14 @@ import { optionalNames } from '../../pack/open/source.js';
 import { loadHolders } from '../../pack/shared-skills.js';
 import { withPrevious } from '../earlier-releases.js';
 import { listWorkspace, workspaceOutcome } from '../workspace.js';
-import { buildAfter } from './build.js';
+import { buildWithPrevious } from './build.js';
 import type { BuildOptions, BuildResult } from './result.js';
 
 export interface BuildAllResult extends Outcome {
   packs: (BuildResult & { folder: string })[];
 }
 
-/** Builds every pack under `packs/`. One that fails does not stop the others. */
+/** Builds every pack under `packs/`. A pack that fails does not stop the others. */
 export async function buildAll(options: BuildOptions = {}): Promise<BuildAllResult> {
   const plans = listWorkspace(options).map(({ folder, recipe }) => ({
     folder,
@@ -24,7 +24,7 @@ export async function buildAll(options: BuildOptions = {}): Promise<BuildAllResu
   await withPrevious(options.previous, async (previous) => {
     for (const { folder, optional } of plans) {
       const chosen = options.with?.filter((name) => optional.includes(name));
-      packs.push({ ...(await buildAfter(previous, folder, { ...options, with: chosen })), folder });
+      packs.push({ ...(await buildWithPrevious(previous, folder, { ...options, with: chosen })), folder });
     }
   });
   return { ...workspaceOutcome(packs, options), packs };

@@ -19,13 +19,16 @@ import type { Draft } from './result.js';
 import { type BuildOptions, type BuildResult, resultOf, verdictOn } from './result.js';
 import { secondPass } from './second-pass.js';
 
-/** Builds a pack, given by folder or name. Nothing reaches the output folder unless every step passes. */
+/**
+ * Builds the archive of a pack, given by its folder or its name. The files are checked and scrubbed, compressed into a
+ * temporary file, and then read back and scrubbed again. Nothing reaches the output folder unless every step passes.
+ */
 export function build(pack: string, options: BuildOptions = {}): Promise<BuildResult> {
-  return withPrevious(options.previous, (previous) => buildAfter(previous, pack, options));
+  return withPrevious(options.previous, (previous) => buildWithPrevious(previous, pack, options));
 }
 
-/** The same, with the earlier releases at hand, so that the packs of a workspace can share them. */
-export async function buildAfter(
+/** Like `build`, but takes earlier releases that are already open, so that `buildAll` fetches a remote only once. */
+export async function buildWithPrevious(
   previous: Previous | undefined,
   pack: string,
   options: BuildOptions,
@@ -39,7 +42,7 @@ export async function buildAfter(
   await step('checking, and scrubbing the source');
   expectWork(target.tree.totalBytes, { heavy: !options.dryRun });
   const finishScan = startScan(target.tree, target.context, target.waivers);
-  // In memory only: nothing is written before the first pass is clean.
+  // Compression runs during the scrub to save time. It stays in memory, so nothing is written before the scrub passes.
   const compression = options.dryRun ? undefined : startCompressing(target.record.name, target.tree);
   try {
     const draft = await draftPack(target, target.record, finishScan, options, previous);
@@ -52,7 +55,7 @@ export async function buildAfter(
 
 async function release(draft: Draft, compression: Compression, options: BuildOptions): Promise<BuildResult> {
   await step('writing the archive');
-  // The pieces stay inside the callback, so that their memory is free again for the second pass.
+  // Only the callback refers to the compressed pieces, so their memory can be freed before the second pass.
   const { temporary, sha256 } = await compression
     .finish(draft.tree)
     .then(({ pieces, sha256 }) => ({ temporary: stageFile(draft.path, pieces), sha256 }));

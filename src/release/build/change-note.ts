@@ -7,16 +7,16 @@ import { thirdPartyWording } from '../../pack/assemble/third-party.js';
 import type { Coverage, UnreadPart } from '../../scrub/context.js';
 import { describeUnread, unreadFiles } from '../../scrub/unread.js';
 import { changelogEntry } from './changelog.js';
-import type { Succession } from './previous.js';
+import type { PreviousComparison } from './previous.js';
 
 export interface NoteFacts {
   pins: { sha256: string; bytes: number; files: number; contentDigest: string };
   manifest: Omit<Manifest, 'files' | 'formatVersion' | 'tool'>;
   changelog: string | undefined;
-  comparison: Succession['comparison'];
+  comparison: PreviousComparison['comparison'];
   coverage: readonly { path: string; coverage: Coverage; unread: UnreadPart[] }[];
   privateListUsed: boolean;
-  /** Waivers that rest on the private list or the builder's machine, and so do not ship. */
+  /** How many waivers are for a match of the private list or of the builder's own details. Those waivers never ship. */
   localWaivers: number;
 }
 
@@ -27,12 +27,15 @@ interface Line {
   rank: number;
 }
 
-/** The note, as much of its prose as fits; the pins are never dropped, so the result may still be too long. */
+/**
+ * Writes the changeNote: the release notes that go beside an archive. If the pack limits the note's length, the least
+ * important lines are dropped. The archive's name, size and hashes always stay, so the result may still be too long.
+ */
 export function changeNote(facts: NoteFacts): string {
   const lines = [...summaryLines(facts), ...changeLines(facts), ...thirdPartyLines(facts), ...hygieneLines(facts)];
   const limit = facts.manifest.limits?.changeNoteChars ?? Number.POSITIVE_INFINITY;
   const byRank = lines.toSorted((a, b) => b.rank - a.rank);
-  const keeping = (count: number): string => {
+  const noteWithBest = (count: number): string => {
     const kept = new Set(byRank.slice(0, count));
     return renderNote(
       facts,
@@ -40,15 +43,15 @@ export function changeNote(facts: NoteFacts): string {
       count < lines.length,
     );
   };
-  const whole = keeping(lines.length);
+  const whole = noteWithBest(lines.length);
   if (whole.length <= limit) return whole;
   let [fitting, tooMany] = [0, lines.length];
   while (tooMany - fitting > 1) {
     const middle = (fitting + tooMany) >> 1;
-    if (keeping(middle).length <= limit) fitting = middle;
+    if (noteWithBest(middle).length <= limit) fitting = middle;
     else tooMany = middle;
   }
-  return keeping(fitting).length <= limit ? keeping(fitting) : renderNote(facts, [], false);
+  return noteWithBest(fitting).length <= limit ? noteWithBest(fitting) : renderNote(facts, [], false);
 }
 
 function renderNote({ manifest, pins }: NoteFacts, lines: readonly Line[], shortened: boolean): string {
@@ -81,7 +84,7 @@ function changeLines({ changelog = '', comparison, manifest }: NoteFacts): Line[
   ];
 }
 
-/** Lists keep their shape; all else is shown as typed. */
+/** Keeps a line's heading or list marker, and escapes the rest so that it is not read as Markdown. */
 function changelogLine(line: string): string {
   const heading = /^#+\s(.*)/.exec(line)?.[1];
   if (heading !== undefined) return `### ${markdownText(heading)}`;
@@ -119,6 +122,6 @@ function hygieneLines({ coverage, manifest, privateListUsed, localWaivers, pins 
       ? [`Waived: ${plural(localWaivers, 'match', 'matches')} of the private list or the builder's own details.`]
       : []),
   ];
-  // One line, so that shortening never keeps the claim and drops its limits.
+  // These count as one line, so that a shortened note never says what was scanned without saying what was not.
   return ranked('Hygiene', 3, [lines.map((line) => `- ${line}`).join('\n')]);
 }

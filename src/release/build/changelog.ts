@@ -21,7 +21,7 @@ export function changelogEntry(changelog: string, version: string): string[] {
 
 const UNDERLINE = /^(?:={3,}|-{3,}) *$/;
 
-/** Marked with "#" or underlined. In a code block, "#" starts a comment. */
+/** Finds headings of both kinds: those that start with "#", and underlined ones. Code blocks are skipped. */
 function headingsOf(lines: readonly MarkdownLine[]): Heading[] {
   return lines.flatMap(({ text: line, kind }, index) => {
     if (kind !== 'prose') return [];

@@ -18,13 +18,16 @@ import type { BuildOptions, BuildResult } from './result.js';
 export const commands: Command[] = [
   {
     usage: 'build [pack]',
-    description: 'build an archive, its checksum and its changeNote',
+    description: 'check a pack, then write its archive, its checksum and its changeNote (the release notes)',
     examples: ['build sitebase', 'build ./distribution', 'build --all --previous git@example.org:you/packs.git'],
     flags: [
       flag('--all', 'build every pack under packs/'),
       flag('--out <dir>', 'the output folder', { default: DEFAULT_OUTPUT }),
       WITH_FLAG,
-      flag('--previous <archive|dir|remote>', 'compare with the last release'),
+      flag(
+        '--previous <archive|dir|remote>',
+        'the last release, to compare with for the changeNote and the version check',
+      ),
       flag('--sign <key>', 'sign with this SSH key'),
       PRIVATE_FLAG,
       flag('--dry-run', 'list and check what would ship, and write nothing'),
@@ -62,7 +65,7 @@ function buildView(result: BuildResult, listFiles: boolean): View {
     ['sha256', archive.sha256],
     [
       'scrub',
-      `source and archive, hashes equal; ${result.privateListUsed ? 'private list applied' : 'no private list'}`,
+      `the source and the archive both passed, hashes equal; ${result.privateListUsed ? 'private list applied' : 'no private list'}`,
     ],
     ...(result.unread.length > 0 ? [['not read', describeUnread(result.unread)]] : []),
     ...thirdParty,
@@ -70,23 +73,26 @@ function buildView(result: BuildResult, listFiles: boolean): View {
     ...(result.signature ? [['signature', result.signature]] : []),
     ...(result.status ? [['release', result.status]] : []),
     ...(result.replaced
-      ? [['replaced', `different bytes of this version (sha256 ${result.replaced.slice(0, 12)})`]]
+      ? [['replaced', `an earlier build of this version with different bytes (sha256 ${result.replaced.slice(0, 12)})`]]
       : []),
   ];
   return {
     body,
     verdict: `Built ${title}`,
     details: columns(rows),
-    next: `\`pack publish ${shellWord(archive.path)} --to <git remote>${result.waived.some(needsTrust) ? ' --accept-waivers' : ''}\`, or upload it with its changeNote`,
+    next: `\`pack publish ${shellWord(archive.path)} --to <git remote>${result.waived.some(needsAcceptWaivers) ? ' --accept-waivers' : ''}\`, or upload it with its changeNote`,
   };
 }
 
-/** The author's answers to the scrub count for everyone. */
-function needsTrust({ code, question }: Finding): boolean {
+/** Whether a waived finding needs `--accept-waivers`. An answer to one of the scrub's questions does not. */
+function needsAcceptWaivers({ code, question }: Finding): boolean {
   return question === undefined || areaOf(code) !== 'scrub';
 }
 
-/** Nobody expects the recipe, a cache, an excluded file or the repository's own dot files to ship. */
+/**
+ * Whether the author might have expected this file to ship. Nobody expects that of pack.yaml, a cache, a file that they
+ * excluded or the repository's own dot files, so those are listed only with `--verbose` or `--dry-run`.
+ */
 function maySurprise({ path, reason }: LeftOut): boolean {
   if (reason === OUTSIDE_LAYOUT) return !path.startsWith('.') && path !== `${DEFAULT_OUTPUT}/`;
   if (reason === IGNORED) return /\/./.test(path);
@@ -114,7 +120,7 @@ function leftOutLines({ leftOut }: BuildResult, all: boolean): string[] {
 function olderLines({ olderArchive }: BuildResult): string[] {
   return olderArchive === undefined
     ? []
-    : [`${olderArchive} is still there from an earlier build; it is not this source`];
+    : [`${olderArchive} is still there from an earlier build; it may not match your source`];
 }
 
 function buildAllView({ ok, packs }: BuildAllResult, all: boolean): View {

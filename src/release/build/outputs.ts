@@ -14,7 +14,7 @@ import { signArchive } from '../signature.js';
 import { changeNote, type NoteFacts } from './change-note.js';
 import type { ArchiveSummary, BuildResult, Draft } from './result.js';
 
-/** The change note is published too, so it is scrubbed like any file. */
+/** Returns the changeNote's text and the findings in it. The note is published too, so it is scrubbed like any file. */
 export async function writeChangeNote(
   { target, record, waivers, findings: known, previous }: Draft,
   pins: NoteFacts['pins'],
@@ -33,18 +33,24 @@ export async function writeChangeNote(
   });
   const name = companionsOf(archiveName(record)).changeNote;
   const scans = await scanTree(new FileTree([textFile(name, text)]), target.context);
-  // The note only repeats what ships, so a value waived there is waived here.
+  // The note only repeats text from the pack's files, so a value that is waived in a file is also waived in the note.
   const waivedValues = new Set(waived.map(({ digest }) => digest));
   const { limits } = record;
   const findings = [
     ...scans.flatMap((scan) => scan.findings).filter(({ digest }) => !waivedValues.has(digest)),
     ...overLimit('', 'the archive', pins.bytes, limits?.archiveBytes, 'byte'),
-    ...overLimit('', 'the changeNote, with only its pins,', text.length, limits?.changeNoteChars, 'character'),
+    ...overLimit(
+      '',
+      'the changeNote, shortened as far as it can be,',
+      text.length,
+      limits?.changeNoteChars,
+      'character',
+    ),
   ];
   return { text, findings };
 }
 
-/** Adds the files that lie beside the staged archive, and renames all of them into place. */
+/** Moves the temporary archive to its final path, and writes its checksum, changeNote and signature beside it. */
 export async function placeOutputs(
   archive: ArchiveSummary,
   temporary: string,
@@ -64,7 +70,8 @@ export async function placeOutputs(
     refuseToReplace(changeNote, 'change note');
     const older = kindOf(archive.path) === 'file' ? sha256OfFile(archive.path) : undefined;
     const isSame = older === archive.sha256;
-    // In this order an archive is always there, and never beside the companions of other bytes.
+    // The old checksum, note and signature are removed first. A reader then always finds an archive, and never finds
+    // one beside the checksum, note or signature of another build.
     await applyChanges(folder, [
       ...(isSame ? [] : [signature, checksum, changeNote].map((path) => outputChange(path))),
       outputChange(archive.path, { staged: temporary }),

@@ -16,19 +16,19 @@ import {
 
 export type ReleaseStatus = 'new' | 'changed' | 'unchanged';
 
-export interface Succession {
+export interface PreviousComparison {
   status: ReleaseStatus;
-  /** For the changeNote. */
+  /** What changed since the earlier release, as the changeNote lists it. */
   comparison: { version: string; lines: string[]; behaviour: string[] } | undefined;
   findings: RawFinding[];
 }
 
-/** Compares a pack with its last release. */
+/** Compares a pack with its last release, and reports an error if the content changed but the version did not go up. */
 export async function compareWithPrevious(
   releases: EarlierReleases,
   target: Target,
   record: PackRecord,
-): Promise<Succession> {
+): Promise<PreviousComparison> {
   const earlier = await releaseBefore(releases, record.version);
   const same = await openFirst(releasesOfVersion(releases, record.version));
   const latest = same ?? earlier ?? (await openFirst(goodReleases(releases.all, record.version)));
@@ -37,18 +37,21 @@ export async function compareWithPrevious(
   const reused = changes.authoredContentChanged && compareVersions(record.version, latest.record.version) <= 0;
   const message = `the content differs from the released ${latest.record.version}, so the version must be higher than that`;
   const hint = `Raise \`version\` with \`pack bump\`, or in ${RECIPE_FILE}; the changes suggest a ${changes.suggestedBump} release.`;
-  // The note compares with the release before this version, so that a rebuild of a released version keeps its note.
+  // The changeNote compares with the release before this version, so rebuilding a released version gives the same note.
   const baseline = earlier ?? latest;
   return {
     status: changes.files.length === 0 && !changes.authoredContentChanged ? 'unchanged' : 'changed',
-    comparison: noted(baseline.record.version, baseline === latest ? changes : compareSubjects(baseline, target)),
+    comparison: forChangeNote(
+      baseline.record.version,
+      baseline === latest ? changes : compareSubjects(baseline, target),
+    ),
     findings: reused
       ? [finding('manifest/version-reused', RECIPE_FILE, { message, hint, line: target.recipeLine?.(['version']) })]
       : [],
   };
 }
 
-function noted(version: string, changes: Changes): Succession['comparison'] {
+function forChangeNote(version: string, changes: Changes): PreviousComparison['comparison'] {
   const [lines, behaviour] = redactor().redact([
     describeContent(changes),
     describeBehaviourChanges(changes.behaviour),

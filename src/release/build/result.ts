@@ -15,7 +15,7 @@ import type { Target } from '../../pack/open/target.js';
 import type { SealedPack } from '../../pack/seal.js';
 import { redactor } from '../../scrub/redactor.js';
 import type { UnreadFile } from '../../scrub/unread.js';
-import type { ReleaseStatus, Succession } from './previous.js';
+import type { PreviousComparison, ReleaseStatus } from './previous.js';
 
 export interface BuildOptions extends CommonOptions {
   /** The output folder; `dist` by default. */
@@ -26,7 +26,7 @@ export interface BuildOptions extends CommonOptions {
   previous?: string;
   /** An SSH key to sign the archive with. */
   sign?: string;
-  /** The private list, where it is not in a usual place. */
+  /** The path of the private list, if it is not in one of the usual places. */
   privateFile?: string;
   /** Selects and checks the files, and writes nothing. */
   dryRun?: boolean;
@@ -55,19 +55,19 @@ export interface BuildResult extends Outcome {
   privateListUsed: boolean;
   /** Files with parts that the scrub cannot read, such as pixels. */
   unread: UnreadFile[];
-  /** What the pack will do, as far as reading it can tell. */
+  /** What the pack will do once it is installed, as far as its files show. */
   behaviour: Behaviour[];
-  /** Given with `previous`. */
+  /** How the pack compares with its last release. Present only if the `previous` option was given. */
   status?: ReleaseStatus;
-  /** The path of the signature, where one was written. */
+  /** The path of the signature, if one was written. */
   signature?: string;
-  /** The sha256 of different bytes that lay at the archive's path. */
+  /** If the build overwrote an archive with different bytes, the sha256 of that archive. */
   replaced?: string;
-  /** After a failure, an archive of this version from an earlier build that is still there. */
+  /** After a failure, the path of an archive of this version that an earlier build left in the output folder. */
   olderArchive?: string;
 }
 
-/** The result so far, with the findings of the steps that followed the draft. */
+/** The build's result so far: the draft's own findings, plus those of the `later` steps. */
 export function verdictOn(draft: Draft, later: readonly RawFinding[], options: BuildOptions): BuildResult {
   const { target, tree, findings, path, previous } = draft;
   const result = resultOf(target, tree, findings.concat(later), options);
@@ -75,7 +75,7 @@ export function verdictOn(draft: Draft, later: readonly RawFinding[], options: B
   return { ...result, unread: draft.unread, status: previous?.status, olderArchive };
 }
 
-/** A distribution has no recipe, so what is said of one belongs to its own file. */
+/** A Hermes distribution has no pack.yaml, so a finding about pack.yaml is moved to its distribution.yaml. */
 export function placedInSource({ root }: Target, findings: readonly RawFinding[]): RawFinding[] {
   const isImplied = ({ path }: RawFinding): boolean => path === RECIPE_FILE && isDistribution(root);
   return findings.map((found) => (isImplied(found) ? { ...found, path: DISTRIBUTION_PATH } : found));
@@ -112,5 +112,5 @@ export interface Draft extends SealedPack {
   record: PackRecord;
   /** Where its archive would go. */
   path: string;
-  previous: Succession | undefined;
+  previous: PreviousComparison | undefined;
 }

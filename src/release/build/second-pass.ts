@@ -17,10 +17,13 @@ const DIFFERENCE_WORDS = {
   missing: 'the file was scrubbed, but is not in the archive',
   extra: 'the file is in the archive, but was not scrubbed',
   content: 'the file in the archive is not the one that was scrubbed',
-  mode: 'the file has another mode in the archive',
+  mode: 'the file has other permissions in the archive than it had when it was scrubbed',
 } as const;
 
-/** Reads the archive back from disk as a stranger would, and scrubs it afresh. Only the comparison uses the first pass. */
+/**
+ * Reads the archive back from disk and scrubs it again, to prove that the bytes that ship are the bytes that were
+ * scanned. The scan reuses nothing from the first pass. The hashes of the two passes are then compared.
+ */
 export async function secondPass(
   path: string,
   { context, waivers }: Pick<Target, 'context' | 'waivers'>,

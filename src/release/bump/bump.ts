@@ -16,9 +16,9 @@ import { listWorkspace, workspaceOutcome } from '../workspace.js';
 import { LEVELS, type Level, type NextVersion, nextVersion, raised } from './next-version.js';
 
 export interface BumpOptions extends CommonOptions {
-  /** By default, the level that the changes since `previous` suggest. */
+  /** Which part of the version to raise. By default, the part that the changes since `previous` suggest. */
   level?: Level;
-  /** The last release, a folder of releases, or a git remote. A pack that has not changed since keeps its version. */
+  /** The last release, a folder of releases, or a git remote. A pack that is unchanged since then keeps its version. */
   previous?: string;
   /** Shows the new version, and writes nothing. */
   dryRun?: boolean;
@@ -44,7 +44,7 @@ interface Plan {
   change?: FileChange;
 }
 
-/** Raises `version` in a pack's recipe, and changes nothing else in that file. */
+/** Raises `version` in a pack's pack.yaml or distribution.yaml, and changes nothing else in that file. */
 export async function bump(pack: string, options: BumpOptions = {}): Promise<BumpResult> {
   checkOptions(options);
   const location = locateSource(pack);
@@ -75,7 +75,7 @@ function checkOptions({ level, previous }: BumpOptions): void {
     throw new PackError('usage', `"${level}" is not a level`, 'Give major, minor or patch.');
   if (level !== undefined || previous !== undefined) return;
   const hint = 'Give major, minor or patch, or give --previous the last release or the git remote that has it.';
-  throw new PackError('usage', 'there is nothing to tell how far the version should go up', hint);
+  throw new PackError('usage', 'bump needs a level or --previous to choose the next version', hint);
 }
 
 async function write({ folder, result, change }: Plan, { dryRun }: BumpOptions): Promise<BumpResult> {
@@ -96,7 +96,7 @@ async function plan(location: PackLocation, previous: Previous | undefined, opti
     const versions = { ...next, status: next?.status ?? null, from, to: next?.to ?? from };
     return { folder: location.root, result: { ...outcome, name: target.name, ...versions, written: false } };
   };
-  // A skill that could not be read would look as if it had been removed.
+  // Stop at errors in reading the source: a skill that could not be read would look as if it had been removed.
   const faults = conclude(target.findings, target).ok ? [] : target.findings.filter((found) => hasErrors([found]));
   if (from === null || (previous && faults.length > 0)) return planned(faults);
 

@@ -9,11 +9,11 @@ import { LEVELS, type Level } from './next-version.js';
 export const commands: Command[] = [
   {
     usage: 'bump [pack] [level]',
-    description: 'raise the version by a major, minor or patch step, or by the step that the changes suggest',
+    description: 'raise the version by the level that you name (major, minor or patch), or that the changes suggest',
     examples: ['bump helper minor', 'bump --all --previous git@example.org:you/packs.git'],
     flags: [
-      flag('--all', 'every pack under packs/; with --previous, those that changed'),
-      flag('--previous <archive|dir|remote>', 'compare with the last release'),
+      flag('--all', 'raise every pack under packs/; with --previous, only those that changed'),
+      flag('--previous <archive|dir|remote>', 'the last release, to compare with and to count the new version from'),
       flag('--dry-run', 'show the new version, and write nothing'),
     ],
     async run(flags: CommonFlags & BumpOptions & { all?: boolean }, first?: string, second?: string) {
@@ -40,7 +40,7 @@ function explanation({ status, level, reasons = [], previous }: BumpResult): str
     withdrawn: 'withdrawn, and nothing changed since',
     kept: 'the version is high enough already',
     new: 'not released yet',
-    behind: `behind ${previous}`,
+    behind: `behind ${previous}, which is released already`,
   }[status];
 }
 
@@ -51,7 +51,7 @@ function versions({ from, to }: BumpResult): string {
 function nextStep(packs: readonly BumpResult[], ok: boolean): string | undefined {
   if (!ok || !packs.some(({ status }) => status === 'raised')) return undefined;
   return packs.some(({ written }) => written)
-    ? 'build, with the same --previous if you gave one'
+    ? 'run `pack build`, with the same --previous if you gave one'
     : 'run this again without --dry-run';
 }
 

@@ -10,14 +10,14 @@ export type Level = (typeof LEVELS)[number];
 export interface NextVersion {
   /**
    * - `raised`: the version was raised.
-   * - `unchanged`: the content is that of a release.
-   * - `withdrawn`: the content is that of a withdrawn release, which must not go out again under a new number.
+   * - `unchanged`: the pack has the same content as its release.
+   * - `withdrawn`: the pack has the same content as a withdrawn release, which must not go out under a new number.
    * - `kept`: the version is high enough already.
    * - `new`: the pack has no release yet.
    * - `behind`: there is a release with a higher version than the source has.
    */
   status: 'raised' | 'unchanged' | 'withdrawn' | 'kept' | 'new' | 'behind';
-  /** Undefined where the version is not one that can be raised. */
+  /** Undefined if the version is not of the form major.minor.patch, and so cannot be raised. */
   to: string | undefined;
   /** The version of the release that the pack was compared with. */
   previous?: string;
@@ -26,29 +26,33 @@ export interface NextVersion {
   reasons?: string[];
 }
 
-/** "1.2" counts as 1.2.0. A date or a version of four numbers has no next version that could be known. */
+/** The next version at this level, taking "1.2" as 1.2.0. Undefined for a date or a version of four numbers. */
 export function raised(version: string, level: Level | 'prerelease'): string | undefined {
   const whole = version.replace(/^\d+$/, '$&.0').replace(/^\d+\.\d+(?=$|[-+])/, '$&.0');
   return increment(whole, level) ?? undefined;
 }
 
-/** The version follows from the last release, not from the source's own, so a second run changes nothing. */
+/**
+ * Chooses a pack's next version. It is counted from the last release, not from the version in the source, so running
+ * `bump` twice does not raise it twice. `source` opens the pack with a given set of optional vendored references.
+ */
 export async function nextVersion(
   source: (chosen: string[]) => Promise<Target>,
   current: string,
   releases: EarlierReleases,
-  asked: Level | undefined,
+  requested: Level | undefined,
 ): Promise<NextVersion> {
   const stay = (status: NextVersion['status'], previous?: string): NextVersion => ({ status, to: current, previous });
   const own = releasesOfVersion(releases, current);
   const same = await openFirst(own);
-  const endsPrerelease = asked !== undefined && isPrerelease(current);
+  const endsPrerelease = requested !== undefined && isPrerelease(current);
   if (same && !endsPrerelease && !compareSubjects(same, await source(same.record.with)).authoredContentChanged)
     return stay(own.some(({ withdrawn }) => withdrawn) ? 'withdrawn' : 'unchanged', current);
-  if (endsPrerelease) return { status: 'raised', to: unused(raised(current, asked), releases), level: asked };
+  if (endsPrerelease)
+    return { status: 'raised', to: firstUnused(raised(current, requested), releases), level: requested };
   if (isPrerelease(current)) {
     if (own.length === 0) return stay('kept');
-    return { status: 'raised', to: unused(current, releases), previous: current, level: 'prerelease' };
+    return { status: 'raised', to: firstUnused(current, releases), previous: current, level: 'prerelease' };
   }
 
   const last = releases.named ?? (await openFirst(goodReleases(releases.all, current)));
@@ -57,15 +61,18 @@ export async function nextVersion(
   if (compareVersions(current, previous) < 0) return stay('behind', previous);
   const changes = last && compareSubjects(last, await source(last.record.with));
   const suggested = LEVELS.find((level) => level === changes?.suggestedBump);
-  const level = asked ?? suggested ?? 'patch';
-  const least = raised(previous, level);
-  const to = unused(least && compareVersions(current, least) > 0 ? current : least, releases);
+  const level = requested ?? suggested ?? 'patch';
+  const minimum = raised(previous, level);
+  const to = firstUnused(minimum && compareVersions(current, minimum) > 0 ? current : minimum, releases);
   if (to === current) return stay('kept', previous);
-  return { status: 'raised', to, previous, level, reasons: asked ? [] : changes?.bumpReasons };
+  return { status: 'raised', to, previous, level, reasons: requested ? [] : changes?.bumpReasons };
 }
 
-/** Operators who have a withdrawn release must see its successor as an upgrade, so the version goes above that too. */
-function unused(version: string | undefined, { all }: EarlierReleases): string | undefined {
+/**
+ * Raises a version until no release has it. It must also be above every withdrawn release, so that operators who
+ * installed one of those see the new release as an upgrade.
+ */
+function firstUnused(version: string | undefined, { all }: EarlierReleases): string | undefined {
   if (version === undefined) return undefined;
   const isPreview = isPrerelease(version);
   const series = (each: string): string => (isPrerelease(each) ? each.replace(/\d+$/, '') : '');
@@ -75,5 +82,5 @@ function unused(version: string | undefined, { all }: EarlierReleases): string |
       compareVersions(each.version, version) >= 0 &&
       (isPreview || each.withdrawn || each.version === version),
   );
-  return highest ? unused(raised(highest.version, isPreview ? 'prerelease' : 'patch'), { all }) : version;
+  return highest ? firstUnused(raised(highest.version, isPreview ? 'prerelease' : 'patch'), { all }) : version;
 }

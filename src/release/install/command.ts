@@ -10,14 +10,14 @@ import { CONFLICT_CHOICES } from './result.js';
 import { askingAtTerminal, installView, type ViewFlags } from './view.js';
 
 const SHARED_FLAGS = [
-  flag('--yes', 'do not ask'),
+  flag('--yes', 'go ahead without asking'),
   flag('--dry-run', 'show what would change, and write nothing'),
-  flag('--on-conflict <side>', 'whose change stays where you and the pack both made one', {
+  flag('--on-conflict <side>', 'which change to keep if you and the pack both changed the same thing', {
     choices: CONFLICT_CHOICES,
   }),
-  flag('--any-hermes', 'install although the pack asks for another version of Hermes'),
+  flag('--any-hermes', 'install even if the pack asks for another version of Hermes'),
   flag('--accept-key <fingerprint>', 'require this signing key, and remember it in place of the earlier one'),
-  flag('--accept-unsigned', 'take an unsigned release in place of a signed one, and forget the key'),
+  flag('--accept-unsigned', 'let an unsigned release replace a signed one, and forget the signing key'),
 ];
 const FOR_ONE_RELEASE = /^--(?:sha256|change-note|source) /;
 
@@ -51,15 +51,15 @@ export const commands: Command[] = [
     usage: 'list',
     description: 'show the installed packs, each with its version, source and signer',
     examples: ['list', 'list --save packs.lock'],
-    flags: [flag('--save <file>', 'write a lock file of them, for `pack install --from`')],
+    flags: [flag('--save <file>', 'write a lock file of the installed packs, for `pack install --from`')],
     run: async (flags: CommonFlags & ListOptions) => reply(await list(flags), (result) => listView(result, flags)),
   },
   {
     usage: 'upgrade [name...]',
-    description: 'upgrade installed packs from the source and under the signing key that each profile remembers',
+    description: 'upgrade installed packs, using the source and the signing key that each profile remembers',
     examples: ['upgrade --dry-run', 'upgrade sitebase'],
     flags: [
-      flag('--prerelease', 'take a prerelease too, if that is the highest version'),
+      flag('--prerelease', 'also upgrade to a prerelease, if that is the highest version'),
       ...SHARED_FLAGS,
       ...VERIFY_FLAGS.filter((each) => !FOR_ONE_RELEASE.test(each.flag)),
     ],

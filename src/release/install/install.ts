@@ -28,7 +28,10 @@ export interface Wanted {
   version?: string | null | undefined;
   /** The key that a lock file gives. */
   signer?: Signer | undefined;
-  /** What to remember in place of the target, which names one release. */
+  /**
+   * The source for the profile to remember. It is needed because the target names one release, not where they come
+   * from.
+   */
   source?: Source | undefined;
 }
 
@@ -66,7 +69,8 @@ export async function installRelease(target: string, options: InstallOptions, wa
     planAndWrite(root, verified, await nextOrigin(root, target, verified, { ...wanted, confirmed }, options), options);
   if (kindOf(root) !== 'folder') return work();
   if (options.yes && !options.dryRun) return editing(root, work);
-  // No lock is held while a person reads. The writer refuses a file that has changed since it was compared.
+  // Do not lock the profile while the operator reads the plan. If a file changes meanwhile, the writer refuses to write
+  // it.
   await undoInterrupted(root);
   return work();
 }
@@ -79,7 +83,9 @@ export function expectValidOptions({ onConflict = 'stop', acceptKey, acceptUnsig
   expectFingerprint(acceptKey);
 }
 
-/** No signature covers a tag or a file's name, so an old release could be offered under the number of a new one. */
+/**
+ * A signature does not cover a tag or a file name, so someone could offer an old release under a new version's name.
+ */
 function expectVersion({ archive, result }: Verification, { version }: Wanted): void {
   if (version === undefined || version === (archive.manifest?.version ?? null)) return;
   const message = `${result.archive.path} should be version ${version}, but it holds ${result.version}`;
@@ -90,8 +96,8 @@ function profileRoot(typed: string): string {
   if (isProfileName(typed)) return resolve(hermesRoot(), 'profiles', typed.trim().toLowerCase());
   throw new PackError(
     'usage',
-    `Hermes takes no profile named "${typed}"`,
-    'Give --name up to 64 letters, digits, "-" and "_", and no word that Hermes reserves, such as "default".',
+    `Hermes does not allow a profile named "${typed}"`,
+    'Choose another name with --name. It may have up to 64 letters, digits, "-" and "_", and must not be a word that Hermes reserves, such as "default".',
   );
 }
 
@@ -102,7 +108,7 @@ async function planAndWrite(
   options: InstallOptions,
 ): Promise<InstallResult> {
   const { archive, result: verdict } = verified;
-  // A release that is not trusted is not merged, so that no hint about a conflict invites the operator to go on.
+  // Stop before merging an untrusted release, so that no hint about a conflict encourages the operator to go on.
   if (next.findings.length > 0) return { ...withFindings(verdict, next.findings), ...NO_PLAN };
   await step('comparing with the profile');
   const planned = await planInstall(root, archive, verdict.archive.sha256, { ...options, origin: next.origin });
@@ -119,15 +125,15 @@ async function planAndWrite(
   if (!result.ok) return result;
   if (options.dryRun) return { ...result, installed: writes.length === 0 };
   if (writes.length > 0 && !options.yes) {
-    expectJobsAtRest(root, plan.profile, writes);
+    expectSafeToWriteJobs(root, plan.profile, writes);
     if (!(await options.confirm?.(redactor().redact(result))))
       return withFindings(result, [finding('install/not-confirmed', '')]);
   }
-  expectJobsAtRest(root, plan.profile, writes);
+  expectSafeToWriteJobs(root, plan.profile, writes);
   return { ...result, installed: true, originals: await writeProfile(root, writes) };
 }
 
-/** Returns the folder of the originals, if any were kept. */
+/** Returns the folder with backup copies of the replaced files, if any were made. */
 async function writeProfile(root: string, writes: readonly FileChange[]): Promise<string | null> {
   await step('writing the profile');
   const originals = kindOf(root) === 'folder' ? await applyChanges(root, writes) : await createFolder(root, writes);
@@ -135,8 +141,11 @@ async function writeProfile(root: string, writes: readonly FileChange[]): Promis
   return originals ?? null;
 }
 
-/** Hermes guards its jobs with flock(2), which Node cannot take. Without it, a job's run could be lost or repeated. */
-function expectJobsAtRest(root: string, name: string, writes: readonly FileChange[]): void {
+/**
+ * Refuses to change the cron jobs while the gateway runs. Hermes locks their file with flock(2) (cron/jobs.py), which
+ * Node cannot do, and writing without the lock could make a job miss a run or run twice.
+ */
+function expectSafeToWriteJobs(root: string, name: string, writes: readonly FileChange[]): void {
   if (!writes.some(({ path }) => path === JOBS_PATH) || !isGatewayRunning(root)) return;
   throw new PackError(
     'locked',

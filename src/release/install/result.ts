@@ -9,14 +9,14 @@ export interface InstallOptions extends VerifyOptions {
   name?: string;
   /** Installs without asking. With neither this nor `confirm`, nothing is written. */
   yes?: boolean;
-  /** Is shown the plan, and says whether to go ahead. */
+  /** Is called with the plan before anything is written, and returns whether to go ahead. */
   confirm?: (plan: InstallResult) => boolean | Promise<boolean>;
   dryRun?: boolean;
-  /** Whose change stays where both the operator and the pack made one. By default the upgrade stops. */
+  /** Which change to keep if the operator and the pack both changed the same thing. By default the upgrade stops. */
   onConflict?: (typeof CONFLICT_CHOICES)[number];
-  /** Puts back the pack's files that were edited or removed. Settings and jobs stay. */
+  /** Puts back the pack's files that were edited or removed. It does not change settings or jobs. */
   restore?: boolean;
-  /** Installs although the Hermes on this machine is not a version that the pack asks for. */
+  /** Installs even if the Hermes on this machine is not a version that the pack asks for. */
   anyHermes?: boolean;
   /** The fingerprint of the key that the release must be signed with. It replaces the key that the profile remembers. */
   acceptKey?: string;
@@ -34,7 +34,7 @@ export interface ProfileChange {
 export interface InstallPlan {
   profile: string;
   path: string;
-  /** "take-over" is the first install over a profile that Hermes made from the pack. */
+  /** "take-over" is the first `pack install` into a profile that Hermes's own installer made from the pack. */
   action: 'install' | 'upgrade' | 'downgrade' | 'reinstall' | 'take-over' | 'none';
   /** The version that the profile held. */
   from: string | null;
@@ -44,7 +44,7 @@ export interface InstallPlan {
   /** The Hermes versions that the pack asks for. */
   hermes: string | null;
   gatewayRunning: boolean;
-  /** The kept archive of the release before. Install it to go back. */
+  /** The path of the profile's saved archive of the previous release. Install that archive to go back. */
   previous: string | null;
 }
 
@@ -66,11 +66,11 @@ export interface InstallResult extends VerifyResult {
   plan: InstallPlan | null;
   /** What the profile remembers after this release. Null when the release did not verify. */
   origin: ShownOrigin | null;
-  /** What it remembered before. Null for a new profile. */
+  /** What the profile remembered before this release. Null for a new profile. */
   earlierOrigin: ShownOrigin | null;
   /** The publisher's changeNote, when this release replaces another. No signature covers it. */
   changeNote: string | null;
-  /** How the behaviour differs from the installed release's, a line for each change. Null when there is none to compare. */
+  /** One line for each change in behaviour since the installed release. Null if there is no release to compare with. */
   behaviourChanges: string[] | null;
   /** The release's plugins that do nothing until the operator enables them. */
   pluginsToEnable: string[];
@@ -80,7 +80,7 @@ export interface InstallResult extends VerifyResult {
   originals: string | null;
 }
 
-/** What one part of a profile needs. */
+/** The result of merging one part of a profile, such as its files, its settings or its jobs. */
 export interface Merged {
   writes: FileChange[];
   changes: ProfileChange[];

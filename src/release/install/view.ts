@@ -2,7 +2,7 @@ import type { CommonFlags } from '../../core/command.js';
 import { plural, shellWord } from '../../core/text.js';
 import { columns, firstLines, type View } from '../../core/view.js';
 import { behaviourRows } from '../../hermes/behaviour/summary.js';
-import { newsIn } from '../installed/change-note.js';
+import { whatChangedIn } from '../installed/change-note.js';
 import { answerRows, listRows, verifyView } from '../verify/command.js';
 import type { InstallOptions, InstallPlan, InstallResult } from './result.js';
 
@@ -17,7 +17,10 @@ const VERBS: Record<InstallPlan['action'], [planned: string, done: string]> = {
 
 export type ViewFlags = CommonFlags & InstallOptions;
 
-/** Shows the plan at the terminal and asks. `wasShown` tells which profiles' plans need not be printed again. */
+/**
+ * Makes the `confirm` callback that prints a plan and asks at the terminal. `wasShown` collects the profiles whose
+ * plans it printed, so that the final report does not repeat them.
+ */
 export function askingAtTerminal(flags: ViewFlags): { confirm: InstallOptions['confirm']; wasShown: Set<unknown> } {
   const wasShown = new Set<unknown>();
   const confirm = async (result: InstallResult): Promise<boolean> => {
@@ -51,13 +54,16 @@ export function installView(result: InstallResult, flags: ViewFlags): View {
 
 const NOTE_LINES_SHOWN = 40;
 
-/** What the release does and changes. The operator has agreed to what the installed release does, so that is not repeated. */
+/**
+ * The rows that show what the release does and changes. For an upgrade, they list only the behaviour that changed,
+ * because the operator has already accepted the rest.
+ */
 export function planRows(
   { plan, changeNote, behaviour, behaviourChanges }: InstallResult,
   verbose: boolean,
 ): string[][] {
   if (plan === null || plan.action === 'none') return [];
-  const note = verbose ? (changeNote?.trim().split(/\r?\n/) ?? []) : newsIn(changeNote ?? '');
+  const note = verbose ? (changeNote?.trim().split(/\r?\n/) ?? []) : whatChangedIn(changeNote ?? '');
   const changes = behaviourChanges?.length === 0 ? ['no change'] : (behaviourChanges ?? []);
   return [
     ...listRows('changeNote', firstLines(note, verbose, NOTE_LINES_SHOWN), true),
@@ -77,12 +83,12 @@ export function detailRows(result: InstallResult, flags: ViewFlags): string[][] 
   return [
     ['profile', plan.path],
     ...originRows(result),
-    ['rests on', result.restsOn],
+    ['checked against', result.restsOn],
     ...answerRows(result),
     ...(plan.hermes ? [['needs', `Hermes ${plan.hermes}`]] : []),
     ...listRows('to set in .env', plan.variablesToSet.map(variableLine), true),
     ...listRows('to enable a plugin', installed ? result.pluginsToEnable.map(enabling) : [], true),
-    ...listRows('as you left it', [...kept], flags.verbose),
+    ...listRows('kept as you left it', [...kept], flags.verbose),
     ...(originals ? [['your originals', originals]] : []),
     ...(back ? [['to go back', back]] : []),
     ...(plan.gatewayRunning && !installed ? [['gateway', 'running; it must be stopped if a job changes']] : []),
@@ -132,7 +138,7 @@ export function nextStep({ action, profile, changes, variablesToSet, gatewayRunn
     action === 'install' && `choose a model with \`hermes -p ${profile} model\``,
     changes.some(({ kind, action }) => kind === 'job' && action === 'add') &&
       `start a paused job with \`hermes -p ${profile} cron resume <name>\``,
-    gatewayRunning && action !== 'none' ? `hermes -p ${profile} gateway restart` : `hermes -p ${profile} chat`,
+    `run \`hermes -p ${profile} ${gatewayRunning && action !== 'none' ? 'gateway restart' : 'chat'}\``,
   ];
   return steps.filter(Boolean).join('; ');
 }

@@ -5,7 +5,10 @@ import { kindOf, readWithin } from '../../host/files.js';
 import type { OpenedRelease } from '../../pack/open/release.js';
 import type { VerifyOptions } from '../verify/result.js';
 
-/** The one that the operator gave, else the published commit's message or the file beside the archive. */
+/**
+ * The release's changeNote: the file given to `--change-note`, or else the commit message or the file beside the
+ * archive.
+ */
 export function changeNoteOf(archive: OpenedRelease, { changeNote }: VerifyOptions): string | null {
   if (changeNote === undefined && archive.remote) return archive.changeNote ?? null;
   const path = changeNote ?? companionsOf(archive.root).changeNote;
@@ -13,13 +16,13 @@ export function changeNoteOf(archive: OpenedRelease, { changeNote }: VerifyOptio
   return bytes ? decodeText(bytes) : null;
 }
 
-/** What `build` writes into every changeNote, whatever has changed. See src/release/build/change-note.ts. */
+/** The parts that src/release/build/change-note.ts writes into every changeNote, whatever has changed. */
 const ROUTINE_SECTION = /^## (?:About|Third-party content|Hygiene)\n/;
 const ROUTINE_LINE =
   /^(?:# \S+ \S+$|- (?:Archive|sha256|Size|File count|Content digest \(.*\)): |No earlier archive was compared)/;
 
-/** The lines of a changeNote that tell what is new. Prose that the publisher wrote is kept whole. */
-export function newsIn(changeNote: string): string[] {
+/** The lines of a changeNote that say what changed. Text that the publisher wrote is never dropped. */
+export function whatChangedIn(changeNote: string): string[] {
   return changeNote
     .replaceAll('\r\n', '\n')
     .split(/^(?=## )/m)

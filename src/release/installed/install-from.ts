@@ -15,9 +15,9 @@ export interface RestoredPack {
   name: string;
   profile: string;
   version: string | null;
-  /** "available" is an install in a dry run, and "current" a profile that has the release already. */
+  /** "available": a dry run found that it can be installed. "current": the profile has this release already. */
   status: 'installed' | 'available' | 'current' | 'no-source' | 'refused' | 'failed';
-  /** What `install` gave. */
+  /** The result of installing this pack. Null if no install was tried, or if it could not run. */
   install: InstallResult | null;
 }
 
@@ -41,7 +41,7 @@ export async function installFrom(file: string, options: InstallFromOptions = {}
   const misplaced = Object.entries(FOR_ONE_RELEASE).find(([key]) => Reflect.get(options, key));
   if (misplaced) {
     const hint = 'Install that pack by its own URL or archive first.';
-    throw new PackError('usage', `${misplaced[1]} is about one release, so it cannot go with --from`, hint);
+    throw new PackError('usage', `${misplaced[1]} applies to one release, so it cannot be used with --from`, hint);
   }
   expectValidOptions(options);
   const all: Restored[] = [];
@@ -79,7 +79,7 @@ async function isInstalled({ profile, name, version, sha256 }: LockedPack): Prom
 async function installLocked(locked: LockedPack, source: string, options: InstallFromOptions): Promise<InstallResult> {
   const { profile, version, sha256, branch, signer } = locked;
   const target = await targetOf(source, locked);
-  // Someone may have typed a token into the lock file's URL.
+  // Someone may have typed a token into the lock file's URL, and the profile must not store it.
   const remembered = { source: isAbsolute(target) ? target : storableAddress(source), branch };
   const pinned = { ...options, name: profile, sha256: sha256 ?? '' };
   return installRelease(target, pinned, { version, signer, source: remembered });

@@ -21,7 +21,7 @@ export interface ListedPack {
   /** The signer's name, or the fingerprint of a key that has none. Null for an unsigned pack. */
   signer: string | null;
   fingerprint: string | null;
-  /** Of the release's archive. Null for a profile that Hermes made. */
+  /** The sha256 of the release's archive. Null for a profile that Hermes installed. */
   sha256: string | null;
 }
 
@@ -31,20 +31,21 @@ export interface ListResult extends Outcome {
   saved: string | null;
 }
 
-/** The packs in the profiles of this Hermes home. It uses no network. */
+/** Lists the packs that are installed in the profiles of this Hermes home. It does not use the network. */
 export async function list(options: ListOptions = {}): Promise<ListResult> {
   const profiles = await readProfiles();
   const packs = profiles.filter((each) => 'root' in each);
   const outcome = combine(
-    profiles.map((each) => [each.profile, conclude('root' in each ? remarksOn(each) : [each.failure], options)]),
+    profiles.map((each) => [each.profile, conclude('root' in each ? warningsFor(each) : [each.failure], options)]),
   );
-  // A lock file that silently lacks a pack would be found out only when it is needed.
+  // If a profile could not be read, save nothing. The user would notice the missing pack only when restoring from the
+  // file.
   const path = outcome.ok ? options.save : undefined;
   if (path !== undefined) await saveLockFile(path, packs);
   return { ...outcome, packs: packs.map(listed), saved: path === undefined ? null : redactor().location(path) };
 }
 
-function remarksOn(pack: InstalledPack): RawFinding[] {
+function warningsFor(pack: InstalledPack): RawFinding[] {
   const sourceless = 'no source is recorded, so neither `pack upgrade` nor a lock file can fetch this pack';
   return [
     ...(pack.origin.source === null ? [noSource(pack, sourceless)] : []),

@@ -54,6 +54,9 @@ const LOCK_SHAPE = mapping(
   ['formatVersion', 'packs'],
 );
 
+/**
+ * Writes the lock file of `pack list --save`, from which `pack install --from` installs the same releases elsewhere.
+ */
 export async function saveLockFile(path: string, installed: readonly InstalledPack[]): Promise<void> {
   const folder = dirname(resolve(path));
   const before = kindOf(path) === 'missing' ? undefined : readBytes(path);
@@ -78,14 +81,16 @@ function expectKnownFormat(path: string, value: unknown): void {
     throw new PackError('newer-format', `${path} was written by a newer version of pack`, 'Upgrade packwright.');
 }
 
-/** An archive below the lock file's folder is named from there, so that the folder can be copied to another machine. */
+/**
+ * Gives an archive inside the lock file's folder a relative path, so that the folder can be copied to another machine.
+ */
 function portable(source: string, folder: string): string {
   if (!isAbsolute(source)) return source;
   const inside = slashed(relative(folder, source));
   return inside.startsWith('../') || isAbsolute(inside) ? source : `./${inside}`;
 }
 
-/** The file is JSON. It is read as YAML, which includes JSON, because that reader gives the line of each value. */
+/** Reads and validates a lock file. It is JSON, but the YAML reader is used because it gives errors a line number. */
 export function readLockFile(path: string): LockedPack[] {
   const hint = 'Correct it, or write it again with `pack list --save`.';
   const invalid = (line: number | null, message: string): PackError =>

@@ -6,7 +6,7 @@ import type { InstallOptions, InstallResult, ShownOrigin } from '../install/resu
 import type { Signer } from '../signature.js';
 import type { Verification } from '../verify/verify.js';
 import { checkSigner, rememberedSigner, showSigner } from './signer.js';
-import { nextSource, type Source, showSource, stillUsed } from './source.js';
+import { fileToRemember, nextSource, type Source, showSource } from './source.js';
 import { toRemember } from './withdrawn.js';
 
 export interface NextOrigin {
@@ -14,7 +14,7 @@ export interface NextOrigin {
   shown: Pick<InstallResult, 'origin' | 'earlierOrigin'>;
   /** False when the release before this one is withdrawn. */
   canGoBack: boolean;
-  /** Why the profile must not take this release. */
+  /** The reasons to refuse this release, such as a changed signing key or a withdrawal. */
   findings: RawFinding[];
 }
 
@@ -24,7 +24,10 @@ interface Known {
   source?: Source | undefined;
 }
 
-/** Holds a release against what the profile remembers, and gives what it is to remember afterwards. */
+/**
+ * A profile's "origin" is what it remembers about its releases: their source, their signing key and the withdrawn
+ * versions. This checks a new release against the origin, and returns the origin to store once it is installed.
+ */
 export async function nextOrigin(
   root: string,
   target: string,
@@ -46,8 +49,8 @@ export async function nextOrigin(
     ...(known.source ?? nextSource(root, target, record, { version, sha256: verified.result.archive.sha256 })),
     signer,
     withdrawn: toRemember(withdrawn),
-    reviews: stillUsed(options.reviews, record?.origin?.reviews),
-    policy: stillUsed(options.policy, record?.origin?.policy),
+    reviews: fileToRemember(options.reviews, record?.origin?.reviews),
+    policy: fileToRemember(options.policy, record?.origin?.policy),
   };
   const before = record?.current.version === version ? record.previous : record?.current;
   const withdrawal = isInstalledAlready ? undefined : withdrawalOf(withdrawn, version);

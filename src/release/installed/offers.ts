@@ -17,19 +17,19 @@ import { publicAddress } from '../../vendor/sources.js';
 import { manifestIn } from '../install/payload.js';
 import type { InstalledPack } from './profiles.js';
 
-/** A release that a source says it has. Nothing about it is verified yet. */
+/** A release that a source offers for install. Nothing about it is verified yet. */
 export interface Offer {
   version: string;
-  /** What `install` opens. */
+  /** The URL or path to pass to `install`. */
   target: string;
-  /** The branch that the operator named holds this very release. */
+  /** Whether this release is the current one on the branch that the operator installed from, as in `URL#next`. */
   isOnNamedBranch?: boolean;
 }
 
 export interface Offers {
   /** The highest version first. None of them is withdrawn. */
   offers: Offer[];
-  /** Undefined for a source on disk, which cannot tell. */
+  /** Undefined for an archive or a folder, because only a git remote records withdrawals. */
   withdrawals: Withdrawal[] | undefined;
 }
 
@@ -39,7 +39,7 @@ export async function offersFor(pack: InstalledPack, source: string): Promise<Of
   await step(`looking for releases of ${pack.profile}`);
   const listed = await listReleases(source);
   const tip = followedBranch(listed, pack, source)?.holds?.version ?? '0';
-  // A version above the branch's own belongs to another branch. A prerelease is on none.
+  // A version above the one at the branch's tip belongs to another branch. A prerelease may be on no branch at all.
   const offers = listed.releases
     .filter(({ name, withdrawal }) => name === pack.name && !withdrawal)
     .filter(({ version }) => isPrerelease(version) || compareVersions(version, tip) <= 0)
@@ -81,11 +81,12 @@ function followedBranch(
 async function offersOnDisk(pack: InstalledPack, source: string): Promise<Offer[]> {
   const version = await versionAt(source, pack);
   const own = version === undefined ? [] : [{ version, target: source }];
-  // Anyone may put a file into a downloads folder. Only the key can tell that it is the same publisher's.
+  // Anyone may put a file into a downloads folder, so other archives beside the source count only if the profile
+  // remembers a key to check them with.
   return pack.origin.signer && kindOf(source) !== 'folder' ? [...own, ...archivesIn(dirname(source), pack.name)] : own;
 }
 
-/** An archive may be replaced under its name, and a clone may be pulled. */
+/** The version that is at the path now. The archive may have been replaced since the install, or the clone updated. */
 async function versionAt(path: string, { name, version, sha256 }: InstalledPack): Promise<string | undefined> {
   const kind = kindOf(path);
   if (kind !== 'file' && kind !== 'folder') return undefined;
@@ -103,13 +104,13 @@ function archivesIn(folder: string, name: string): Offer[] {
   });
 }
 
-/** Where to get one version. The digest decides whether it is the right release. */
+/** The URL or path of one version at a source. The caller checks by its sha256 that it is the right release. */
 export async function targetOf(source: string, release: { name: string; version: string | null }): Promise<string> {
   const { name, version } = release;
   if (version === null) return source;
   if (isAbsolute(source)) {
     const beside = join(dirname(source), archiveName({ name, version }));
-    // After going back, the source still names the later archive.
+    // After a downgrade, the recorded source is still the archive of the later version.
     const isOtherVersion = archivesIn(dirname(source), name).some(
       ({ target }) => target === source && target !== beside,
     );

@@ -18,7 +18,7 @@ export interface InstalledPack {
   root: string;
   name: string;
   version: string | null;
-  /** Null for a profile that Hermes made, which keeps no archive. */
+  /** Null for a profile that Hermes installed, because Hermes keeps no archive. */
   sha256: string | null;
   origin: Origin;
 }
@@ -28,7 +28,7 @@ export interface UnreadableProfile {
   failure: RawFinding;
 }
 
-/** In the order of their names. A profile that holds no pack is left out. */
+/** The profiles in this Hermes home that hold a pack, sorted by name. */
 export async function readProfiles(): Promise<(InstalledPack | UnreadableProfile)[]> {
   const folder = resolve(hermesRoot(), 'profiles');
   const profiles: (InstalledPack | UnreadableProfile)[] = [];
@@ -62,7 +62,7 @@ async function readProfile(profile: string, root: string): Promise<InstalledPack
 const NO_LOGIN =
   'Check that the source can be reached. No password or token is remembered, so a private one needs an SSH key or a git credential helper.';
 
-/** Turns one pack's exception into a finding, so that the other packs go on. */
+/** Turns one pack's exception into a finding, so that the command can go on with the other packs. */
 export async function failureOf(thrown: unknown): Promise<RawFinding> {
   await stopIfAborted();
   const { code, message, hint = code === 'fetch-failed' ? NO_LOGIN : undefined } = asPackError(thrown);

@@ -14,15 +14,17 @@ import type { Verification } from '../verify/verify.js';
 /** The key that a profile's next release must be signed with. */
 export async function rememberedSigner(root: string, record: InstallRecord | undefined): Promise<Signer | undefined> {
   if (record?.origin) return record.origin.signer;
-  // Hermes copies a published signature into the profile, and `publish` has checked that one.
+  // Hermes installed this profile, and copied the signature in with the other files (`_copy_dist_payload` in
+  // hermes_cli/profile_distribution.py). `publish` checked that signature before it pushed it.
   if (!record) return unconfirmed(readIfPresent(join(root, SIGNATURE_PATH)));
-  // Version 0.2.0 recorded no key, but kept whatever signature lay beside the archive.
+  // Version 0.2.0 of this tool recorded no key, but it kept any signature that was beside the archive.
   const kept = join(root, keptArchive(record.current));
   const signature = readIfPresent(companionsOf(kept).signature);
   const bytes = signature && readIfPresent(kept);
   return bytes && signerOfBytes(bytes, signature);
 }
 
+/** The key in a signature, as a signer without a name: nobody has confirmed whose key it is. */
 function unconfirmed(signature: Buffer | undefined): Signer | undefined {
   const key = signature && keyOf(signature);
   return key === undefined ? undefined : { key };
@@ -42,7 +44,10 @@ export function expectFingerprint(typed: string | undefined): void {
   throw new PackError('usage', "--accept-key takes a key's fingerprint", hint);
 }
 
-/** The release's signer, if it is one of these confirmed ones or has the fingerprint that the operator typed. */
+/**
+ * The release's signer, if the operator has confirmed the key: either it is one of the `candidates` that has a name, or
+ * its fingerprint was given to `--accept-key`.
+ */
 export async function confirmedSigner(
   archive: ArchiveTarget,
   candidates: readonly (Signer | undefined)[],
@@ -58,16 +63,17 @@ export async function confirmedSigner(
 }
 
 export interface Expectations {
-  /** The profile's key, and the digest of the release that it has. */
+  /** The key that the profile remembers. */
   remembered: Signer | undefined;
+  /** The sha256 of the installed release. */
   installedDigest: string | undefined;
   /** The key that a lock file gives. */
   locked: Signer | undefined;
-  /** From `confirmedSigner`. */
+  /** The result of `confirmedSigner`. */
   confirmed: Signer | undefined;
 }
 
-/** The key to remember after this release, or why the release is refused. */
+/** Checks that a release is signed with the expected key. Returns the key to remember, and any reasons to refuse it. */
 export async function checkSigner(
   verified: Verification,
   expected: Expectations,
@@ -80,7 +86,7 @@ export async function checkSigner(
   if (pinned !== undefined && (!signer || fingerprintOf(signer) !== pinned))
     return { signer, findings: [notPinnedKey(signer, pinned)] };
   if (!remembered || isOverruled) return { signer, findings: [] };
-  // The very bytes that the profile has are still signed, wherever this copy comes from.
+  // A copy of the installed release needs no signature of its own, because these exact bytes were signed before.
   if (!signatureOf(verified.archive) && verified.result.archive.sha256 === installedDigest)
     return { signer: remembered, findings: [] };
   return { signer, findings: refusals(verified.archive, signer, remembered) };
@@ -96,7 +102,8 @@ async function releaseSigner(
     return (await listedSigner(archive.bytes, signature, signers, result.signer)) ?? unconfirmed(signature);
   if (confirmed) return confirmed;
   return signerOfBytes(archive.bytes, signature).catch((error) => {
-    // Someone who has asked for no signature can install without OpenSSH.
+    // OpenSSH is required only if a key is expected. Without one, a release can be installed with its signature
+    // unchecked.
     if (remembered || locked || asPackError(error).code !== 'missing-program') throw error;
     return undefined;
   });
@@ -105,26 +112,29 @@ async function releaseSigner(
 function refusals(archive: ArchiveTarget, signer: Signer | undefined, remembered: Signer): RawFinding[] {
   const known = `the profile's releases are signed with ${fingerprintOf(remembered)}`;
   if (!signer && signatureOf(archive)) return [finding('signature/invalid', '')];
-  if (!signer) return [finding('install/unsigned', '', { message: shown(`${known}, and this one is not signed`) })];
+  if (!signer) return [finding('install/unsigned', '', { message: shown(`${known}, but this release is not signed`) })];
   if (signer.key !== remembered.key)
     return [
-      finding('install/other-key', '', { message: shown(`${known}, and this one with ${fingerprintOf(signer)}`) }),
+      finding('install/other-key', '', {
+        message: shown(`${known}, but this release is signed with ${fingerprintOf(signer)}`),
+      }),
     ];
   if (signer.name !== undefined || remembered.name === undefined) return [];
-  const message = 'the key is the one that the profile remembers, but its time in the signers file has run out';
+  const message =
+    'the key is the one that the profile remembers, but it has expired under the dates that the signers file gave it';
   const hint = 'If the key is still in use, pass --signers with a file that allows it.';
   return [finding('signature/unknown-signer', '', { message, hint })];
 }
 
 function notPinnedKey(signer: Signer | undefined, pinned: string): RawFinding {
-  const actual = signer ? `is signed with ${fingerprintOf(signer)}` : 'has no good signature';
+  const actual = signer ? `is signed with ${fingerprintOf(signer)}` : 'has no valid signature';
   return finding(signer ? 'install/other-key' : 'install/unsigned', '', {
     message: shown(`the release should be signed with ${pinned}, but it ${actual}`),
     hint: 'Do not install it. Check with the publisher that the key you were given is theirs.',
   });
 }
 
-/** A fingerprint is public, although it looks like a secret. */
+/** Keeps a fingerprint from being masked in the output. It looks like a secret, but it is public. */
 function shown(text: string): string {
   return redactor().clear(text);
 }

@@ -10,10 +10,10 @@ import { type InstallRecord, type KeptRelease, RECORD_PATH } from '../install/re
 
 export type Source = Pick<Origin, 'source' | 'branch'>;
 
-/** SSH has no password in its addresses, and needs the login to connect. */
+/** An SSH address keeps its login: SSH needs the login to connect, and such an address holds no password. */
 const SSH_ADDRESS = /^(?:ssh:\/\/)?[\w.-]+@/i;
 
-/** An address that may be stored and shown. Null if a secret would still be in it, as in the path. */
+/** The address without its password or token. Null if it would still contain a secret, for example in its path. */
 export function storableAddress(address: string): string | null {
   const stored = SSH_ADDRESS.test(address) ? address : publicAddress(address);
   const spans = redactor().spans(stored);
@@ -34,7 +34,8 @@ export function nextSource(root: string, target: string, record: InstallRecord |
     if (!namesOneRelease(ref, next.version)) return { source, branch: ref };
     return source === earlier.source ? earlier : { source, branch: undefined };
   }
-  // Going back, or repairing a profile from a copy of its release, says nothing about where new releases appear.
+  // Downgrading to the profile's saved archive, or repairing the profile from a copy of its release, says nothing about
+  // where new releases appear. The earlier source stays.
   const isKept = realLocation(dirname(target)) === realLocation(dirname(join(root, RECORD_PATH)));
   if (isKept || (next.sha256 === record?.current.sha256 && isStillThere(earlier.source))) return earlier;
   return { source: resolve(target), branch: undefined };
@@ -48,8 +49,11 @@ function isStillThere(source: string | null | undefined): boolean {
   return typeof source === 'string' && (!isAbsolute(source) || kindOf(source) !== 'missing');
 }
 
-/** A reviews file or a policy is remembered until another is given, or a release is installed after it was deleted. */
-export function stillUsed(given: string | undefined, earlier: string | undefined): string | undefined {
+/**
+ * The path of the reviews file or policy that the profile should remember: the one given for this install, or else the
+ * earlier one if that file still exists.
+ */
+export function fileToRemember(given: string | undefined, earlier: string | undefined): string | undefined {
   if (given !== undefined) return resolve(given);
   return isStillThere(earlier) ? earlier : undefined;
 }

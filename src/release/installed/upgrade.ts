@@ -16,7 +16,7 @@ import { rememberWithdrawals, reportWithdrawal } from './withdrawn.js';
 export type SharedOptions = Omit<InstallOptions, 'name' | 'sha256' | 'changeNote' | 'source' | 'restore'>;
 
 export interface UpgradeOptions extends SharedOptions {
-  /** Takes a prerelease too, if that is the highest version. */
+  /** Also upgrades to a prerelease, if that is the highest version. */
   prerelease?: boolean;
 }
 
@@ -24,17 +24,21 @@ export interface UpgradedPack {
   name: string;
   profile: string;
   from: string | null;
-  /** The release that was installed or tried. It equals `from` when there is nothing newer, and is null when that is not known. */
+  /**
+   * The version that was installed or tried. It equals `from` if nothing is newer, and is null if that is not known.
+   */
   to: string | null;
   /**
-   * "available" is an upgrade in a dry run. "withdrawn" means that the installed release is, and that none is newer.
-   * "refused" has findings about the release, and "failed" one about why it could not be read or written.
+   * - `available`: a dry run found that the pack can be upgraded.
+   * - `withdrawn`: the installed release is withdrawn, and there is no newer one.
+   * - `refused`: the new release did not pass; the findings say why.
+   * - `failed`: the source or the profile could not be read or written.
    */
   status: 'upgraded' | 'available' | 'current' | 'withdrawn' | 'no-source' | 'refused' | 'failed';
   source: string | null;
   /** The publisher's reason, if `from` is withdrawn. */
   withdrawn: string | null;
-  /** What `install` gave for `to`, with its changeNote and the changes in behaviour. */
+  /** The result of installing `to`, which includes its changeNote and the changes in behaviour. */
   install: InstallResult | null;
 }
 
@@ -44,7 +48,10 @@ export interface UpgradeResult extends Outcome {
 
 type Upgraded = [pack: UpgradedPack, outcome: Outcome];
 
-/** Upgrades the named profiles or packs, or all of them, each from its own source and under its own key. */
+/**
+ * Upgrades the named profiles or packs, or all of them. Each uses the source and signing key that its profile
+ * remembers.
+ */
 export async function upgrade(
   names: string | readonly string[] = [],
   options: UpgradeOptions = {},
@@ -63,7 +70,9 @@ export async function upgrade(
 
 type Profile = InstalledPack | UnreadableProfile;
 
-/** A profile's name comes before a pack's, so that each of two profiles of one pack can be named alone. */
+/**
+ * A name is matched against profiles first, then packs. If two profiles hold one pack, each can then be named alone.
+ */
 function chosen(profiles: readonly Profile[], names: readonly string[]): readonly Profile[] {
   const picked = names.flatMap((typed) => {
     const name = typed.trim().toLowerCase();
@@ -74,7 +83,11 @@ function chosen(profiles: readonly Profile[], names: readonly string[]): readonl
       name,
       profiles.map(({ profile }) => profile),
     );
-    throw new PackError('not-found', `no such pack is installed: ${typed}${suggestion}`, '`pack list` shows them.');
+    throw new PackError(
+      'not-found',
+      `no such pack is installed: ${typed}${suggestion}`,
+      'Run `pack list` to see the installed packs.',
+    );
   });
   return names.length === 0 ? profiles : [...new Set(picked)];
 }
@@ -95,31 +108,32 @@ function unchanged(pack: Profile): UpgradedPack {
 }
 
 async function upgradeOne(pack: InstalledPack, isNamed: boolean, options: UpgradeOptions): Promise<Upgraded> {
-  let news: News = { withdrawn: null, findings: [] };
+  let atSource: SourceStatus = { withdrawn: null, findings: [] };
   const ended = (status: UpgradedPack['status'], to: string | null, ...more: RawFinding[]): Upgraded => [
-    { ...unchanged(pack), to, status, withdrawn: news.withdrawn },
-    conclude([...news.findings, ...more], options),
+    { ...unchanged(pack), to, status, withdrawn: atSource.withdrawn },
+    conclude([...atSource.findings, ...more], options),
   ];
   try {
-    news = await lookForNews(pack, options);
-    const { newer, withdrawn, whyUnknown } = news;
+    atSource = await checkSource(pack, options);
+    const { newer, withdrawn, whyUnknown } = atSource;
     if (whyUnknown)
       return ended('no-source', null, { ...noSource(pack, whyUnknown), severity: isNamed ? 'error' : 'warning' });
     if (!newer) return ended(withdrawn === null ? 'current' : 'withdrawn', pack.version);
     const install = await installOffer(pack, newer, options);
     const status = install.installed ? 'upgraded' : install.ok ? 'available' : 'refused';
-    // Without the options, so that `--strict` does not fail the upgrade that leaves a withdrawn release.
+    // `options` is not passed, so that under `--strict` the warning about a withdrawn release does not fail the upgrade
+    // away from it.
     return [
       { ...unchanged(pack), to: newer.version, status, withdrawn, install },
-      withFindings(install, news.findings),
+      withFindings(install, atSource.findings),
     ];
   } catch (error) {
-    return ended('failed', news.newer?.version ?? null, await failureOf(error));
+    return ended('failed', atSource.newer?.version ?? null, await failureOf(error));
   }
 }
 
-/** What a pack's source says. */
-interface News {
+/** What was found at a pack's source: a newer release, or a withdrawal of the installed one. */
+interface SourceStatus {
   newer?: Offer | undefined;
   withdrawn: string | null;
   /** Why the source cannot tell whether there is a newer release. */
@@ -127,12 +141,12 @@ interface News {
   findings: RawFinding[];
 }
 
-async function lookForNews(pack: InstalledPack, { prerelease, dryRun }: UpgradeOptions): Promise<News> {
+async function checkSource(pack: InstalledPack, { prerelease, dryRun }: UpgradeOptions): Promise<SourceStatus> {
   const { source, signer } = pack.origin;
-  const unknown = (whyUnknown: string): News => ({ withdrawn: null, whyUnknown, findings: [] });
+  const unknown = (whyUnknown: string): SourceStatus => ({ withdrawn: null, whyUnknown, findings: [] });
   if (source === null) return unknown('no source is recorded, so there is nowhere to look for a newer release');
   const { offers, withdrawals } = await offersFor(pack, source);
-  // A tester who installed a prerelease from a branch such as `next` has asked for the ones that follow it there.
+  // Someone who installed a prerelease from a branch such as `next` wants the later prereleases on that branch too.
   const isTester = isPrerelease(pack.version ?? '');
   const highest = offers.find(
     ({ version, isOnNamedBranch }) => prerelease || !isPrerelease(version) || (isTester && isOnNamedBranch),

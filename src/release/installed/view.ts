@@ -6,7 +6,7 @@ import type { InstallFromResult, RestoredPack } from './install-from.js';
 import type { ListOptions, ListResult } from './list.js';
 import type { UpgradedPack, UpgradeResult } from './upgrade.js';
 
-const NONE_INSTALLED = { verdict: 'No packs are installed', next: 'pack install ARCHIVE_OR_URL' };
+const NONE_INSTALLED = { verdict: 'No packs are installed', next: 'install one with `pack install ARCHIVE_OR_URL`' };
 const SEE_THE_HINTS = 'see the hints above, then run this again';
 
 export function listView({ ok, packs, saved }: ListResult, { save }: ListOptions): View {
@@ -15,7 +15,9 @@ export function listView({ ok, packs, saved }: ListResult, { save }: ListOptions
     return [profile, name, version ?? '', signer ?? 'not signed', source ?? 'none'];
   });
   const notSaved = save === undefined ? '' : '; no lock file was written';
-  const usual = saved ? `on another machine, pack install --from ${shellWord(saved)}` : 'pack upgrade --dry-run';
+  const usual = saved
+    ? `on another machine, run \`pack install --from ${shellWord(saved)}\``
+    : 'look for newer releases with `pack upgrade --dry-run`';
   return {
     body: rows.length > 0 ? columns([['PROFILE', 'PACK', 'VERSION', 'SIGNER', 'SOURCE'], ...rows]) : [],
     verdict: saved

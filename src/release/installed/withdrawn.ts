@@ -15,7 +15,10 @@ export function toRemember(withdrawals: readonly WithdrawnVersion[]): WithdrawnV
   return withdrawals.length === 0 ? undefined : withdrawals.map(({ version, reason }) => ({ version, reason }));
 }
 
-/** So that `list` can tell without the network, and `install` refuses the archive that the profile keeps. */
+/**
+ * Saves the withdrawals in the install record. `list` can then warn without the network, and `install` can refuse the
+ * profile's saved copy of a withdrawn release.
+ */
 export async function rememberWithdrawals(
   { root, origin }: InstalledPack,
   withdrawals: readonly WithdrawnVersion[],
@@ -25,7 +28,10 @@ export async function rememberWithdrawals(
   await editing(root, () => saveOrigin(root, { ...(readRecord(root)?.origin ?? origin), withdrawn }));
 }
 
-/** Going back may undo what a release has set up, so `upgrade` gives the command and leaves the choice to the operator. */
+/**
+ * The finding for an installed release that was withdrawn. A downgrade may undo what the release has set up, so the
+ * hint gives the command and leaves the choice to the operator.
+ */
 export async function reportWithdrawal(
   { profile, origin }: InstalledPack,
   withdrawal: Withdrawal,
@@ -33,10 +39,9 @@ export async function reportWithdrawal(
   lastGood: Offer | undefined,
 ): Promise<RawFinding> {
   const { bytes, signature } = withdrawal;
-  const isVouchedFor =
-    !origin.signer || (signature !== undefined && (await isSignedBy(bytes, signature, origin.signer)));
+  const isTrusted = !origin.signer || (signature !== undefined && (await isSignedBy(bytes, signature, origin.signer)));
   const found = withdrawnFinding(withdrawal);
-  const message = found.message + (isVouchedFor ? '' : " (the withdrawal is not signed with the profile's key)");
+  const message = found.message + (isTrusted ? '' : " (the withdrawal is not signed with the profile's key)");
   if (newer) return { ...found, message, severity: 'warning', hint: `Version ${newer.version} replaces it.` };
   const hint = lastGood
     ? `No later release is out. To go back to ${lastGood.version}, run: pack install ${shellWord(lastGood.target)} --name ${profile}`

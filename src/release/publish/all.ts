@@ -46,7 +46,7 @@ export async function publishAll(options: PublishAllOptions): Promise<PublishAll
   const addresses = [...new Set(items.map(({ address }) => address))];
   const shared = addresses.length < items.length;
   if (shared && options.branch !== undefined && !options.branch.includes('{name}'))
-    throw new PackError('usage', 'several packs cannot have one branch', 'Put {name} in --branch, or leave it out.');
+    throw new PackError('usage', 'several packs cannot share one branch', 'Put {name} in --branch, or leave it out.');
   if (!finish().ok) return finish();
 
   return useDestinations(addresses, new Map(), async (destinations) => {
@@ -71,7 +71,7 @@ async function pushEach(items: readonly Item[], destinations: Destinations, { dr
   }
 }
 
-/** A push that fails cannot take back those to other remotes, so the error says which releases are out. */
+/** If a push fails, earlier pushes to other remotes cannot be undone, so the error lists what was published. */
 function withProgress(error: PackError, failed: readonly Item[], pushed: readonly Item[]): PackError {
   const names = (items: readonly Item[]): string =>
     items.map(({ result }) => `${result.name} ${result.version}`).join(', ');
@@ -107,16 +107,19 @@ async function prepare(item: Item, destinations: Destinations, shared: boolean, 
   const { remote, listing } = destination;
   const branch = options.branch && addressOfPack(options.branch, release.manifest.name);
   const first = await prepareDelivery(remote, listing, release, { branch, shared });
-  const delivery = Array.isArray(first) ? ((await skipped(remote, listing, release, item.address)) ?? first) : first;
+  const delivery = Array.isArray(first)
+    ? ((await skipIfUnchanged(remote, listing, release, item.address)) ?? first)
+    : first;
   if (Array.isArray(delivery)) item.result = withFindings(item.result, delivery, options);
   else item.delivery = delivery;
 }
 
 /**
- * A pack that nobody changed must not hold up the others. Its archive still differs from the published one after an
- * upgrade of this tool, and its version may have been withdrawn.
+ * Skips a pack whose source is unchanged since it was published, so that it does not block the other packs. Such a pack
+ * can be refused for two reasons: a newer version of this tool built different bytes, or its version was withdrawn.
+ * Returns undefined if the pack did change.
  */
-async function skipped(
+async function skipIfUnchanged(
   remote: Remote,
   { releases, branches, defaultBranch }: RemoteReleases,
   { manifest, subject }: Release,
@@ -127,7 +130,7 @@ async function skipped(
   const old = await openOnRemote(remote, address, published);
   if (compareSubjects(old, subject).authoredContentChanged || `${old.record.with}` !== `${manifest.with}`)
     return undefined;
-  const hint = 'It was skipped. Put the fault right, and `pack bump` will give it a new version.';
+  const hint = 'The pack was skipped. Fix the problem, then run `pack bump` to give it a new version.';
   if (published.withdrawal) return [{ ...withdrawnFinding(published.withdrawal, hint), severity: 'warning' }];
   const branch = branches.find(({ holds }) => isSameRelease(holds, manifest))?.name ?? null;
   const { tag, commit, signature } = published;

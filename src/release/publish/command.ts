@@ -8,9 +8,13 @@ import { type PublishAllOptions, type PublishAllResult, publishAll } from './all
 import { type Published, type PublishOptions, type PublishResult, publish } from './publish.js';
 import { type WithdrawOptions, type WithdrawResult, withdraw } from './withdraw.js';
 
-const TO_FLAG = flag('--to <remote>', "a git URL, a bare repository or a remote's name; {name} stands for the pack", {
-  required: true,
-});
+const TO_FLAG = flag(
+  '--to <remote>',
+  "a git URL, a bare repository or a remote's name; {name} becomes the pack's name",
+  {
+    required: true,
+  },
+);
 const DRY_RUN_FLAG = flag('--dry-run', 'check everything, and push nothing');
 const AFTER_DRY_RUN = 'run this again without --dry-run';
 
@@ -42,15 +46,17 @@ export const commands: Command[] = [
   },
   {
     usage: 'withdraw <version>',
-    description: 'call a published release back, so that it no longer installs; this erases nothing',
+    description: 'mark a published release as withdrawn, so that it no longer installs; its files are not erased',
     examples: ['withdraw 1.1.0 --to git@example.org:you/helper.git --reason "The backup job deletes files"'],
     flags: [
       TO_FLAG,
-      flag('--reason <text>', 'why; everyone who can read the remote sees it', { required: true }),
-      flag('--pack <name>', 'the pack, where several on the remote have this version'),
-      flag('--branch <name>', 'name the pack by its branch instead', { conflicts: ['pack'] }),
+      flag('--reason <text>', 'why the release is withdrawn; everyone who can read the remote sees this', {
+        required: true,
+      }),
+      flag('--pack <name>', 'the pack to withdraw, if several packs on the remote have this version'),
+      flag('--branch <name>', 'withdraw the pack that is on this branch, in place of --pack', { conflicts: ['pack'] }),
       flag('--sign <key>', "sign with this SSH key; needed if the pack's releases are signed"),
-      flag('--signers <file>', 'an allowed-signers file that lists the key, if it has signed no release'),
+      flag('--signers <file>', 'a signers file that lists the --sign key; needed if that key has signed no release'),
       PRIVATE_FLAG,
       DRY_RUN_FLAG,
     ],
@@ -133,7 +139,7 @@ function withdrawView({ withdrawn, name, version }: WithdrawResult): View {
         ['remote', remote],
         ['reason', reason],
         ['tag', `${tag}${signed ? ', with the signature' : ''}`],
-        ...(moves.length > 0 ? moves : [['branch', 'none holds this version, so none moves']]),
+        ...(moves.length > 0 ? moves : [['branch', 'no branch holds this version, so no branch changes']]),
       ]),
       "Withdrawing erases nothing: the release's files stay in the remote's history and in every copy.",
     ],

@@ -10,8 +10,8 @@ import { hashList } from '../../scrub/scan-tree.js';
 import type { ScratchRepository } from '../../vendor/fetch/git-repository.js';
 
 /**
- * The files of a commit that we could have written: one whole release, or the notice of a withdrawal. Undefined if
- * anyone has added or changed a file, since a new commit would throw their work away.
+ * The files of a commit, if they are exactly what this tool writes: one whole release, or the notice of a withdrawal.
+ * Undefined if anyone has added or changed a file, since a new commit on top would discard their work.
  */
 export async function untouchedFiles(remote: Remote, commit: string): Promise<PackFile[] | undefined> {
   const { listing, files: blobs } = await remote.snapshot(commit);
@@ -35,7 +35,9 @@ export interface NewCommit {
   parent: string | undefined;
 }
 
-/** Straight into git's store, so that no filter, hook or setting of the user's has a say in the bytes. */
+/**
+ * Writes the commit with `git fast-import`, so that none of the user's filters, hooks or settings can change the bytes.
+ */
 export async function writeCommit(repository: ScratchRepository, commit: NewCommit): Promise<string> {
   const { files, message, authors, parent } = commit;
   const seconds = Math.floor(currentTime().getTime() / 1000);
@@ -53,7 +55,10 @@ export async function writeCommit(repository: ScratchRepository, commit: NewComm
   return textOf(await repository.read(['rev-parse', 'refs/release'])).trim();
 }
 
-/** Git has room for one name and one address. */
+/**
+ * The committer of a release. A commit has one name and one address, so the names are joined and the first address is
+ * used.
+ */
 function identityOf(authors: readonly string[]): string {
   const names = authors.map((author) =>
     author
@@ -67,7 +72,10 @@ function identityOf(authors: readonly string[]): string {
 
 const CONVERSIONS = ['text', 'eol', 'filter', 'ident', 'working-tree-encoding'];
 
-/** The files that a .gitattributes in the pack would have git change at checkout, on some system. */
+/**
+ * The files that git would change at checkout on some system, for example to CRLF, because of a .gitattributes in the
+ * pack. A clone with changed files would no longer match its manifest.
+ */
 export async function convertedFiles(
   repository: ScratchRepository,
   commit: string,

@@ -19,7 +19,9 @@ export interface Release {
   signature: Buffer | undefined;
 }
 
-/** A release's commit, and the refs that a push must move to it. With none, it is published already. */
+/**
+ * Where a release's commit goes on the remote. If `refspecs` is empty, it is published already and nothing is pushed.
+ */
 export interface Delivery {
   branch: string | null;
   tag: string;
@@ -29,7 +31,7 @@ export interface Delivery {
   refspecs: string[];
 }
 
-/** Writes the release's commit into the scratch repository, or says why the remote must not take it. */
+/** Writes the release's commit into the temporary repository, ready to push, or returns why it cannot be published. */
 export async function prepareDelivery(
   remote: Remote,
   listing: RemoteReleases,
@@ -70,13 +72,15 @@ async function refusal(
     return finding('publish/foreign-branch', '', { message });
   }
   const withdrawal = withdrawals.find((each) => isSameRelease(each, manifest));
-  if (withdrawal) return withdrawnFinding(withdrawal, 'Put the fault right, and raise the version with `pack bump`.');
+  if (withdrawal) return withdrawnFinding(withdrawal, 'Fix the problem, then raise the version with `pack bump`.');
 
   // The manifest lists every other file's hash, so equal manifests mean equal releases.
-  const twins = [...releases, ...(tip?.holds ? [tip.holds] : [])].filter(
+  const sameVersion = [...releases, ...(tip?.holds ? [tip.holds] : [])].filter(
     (other) => other.name === name && compareVersions(other.version, version) === 0,
   );
-  const differs = twins.some(({ manifestBytes }) => !manifestBytes?.equals(tree.get(MANIFEST_PATH)?.bytes as Buffer));
+  const differs = sameVersion.some(
+    ({ manifestBytes }) => !manifestBytes?.equals(tree.get(MANIFEST_PATH)?.bytes as Buffer),
+  );
   const tagged = remote.refs.get(`refs/tags/${tag}`);
   const isTagTaken =
     tagged !== undefined &&

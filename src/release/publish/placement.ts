@@ -6,7 +6,7 @@ import { namedTag, plainTag, type ReleaseId } from '../../pack/remote/tags.js';
 export interface BranchChoice {
   /** The branch that the user named. */
   branch?: string | undefined;
-  /** Other packs go to this remote in the same run. */
+  /** True if other packs are published to this remote in the same run. */
   shared?: boolean;
 }
 
@@ -20,6 +20,9 @@ export interface Placement {
   tag: string;
 }
 
+/**
+ * Chooses the branch and the tag for a release. docs/pipelines.md gives the rules, under "How a remote is laid out".
+ */
 export function placeRelease(
   release: ReleaseId,
   listing: RemoteReleases,
@@ -37,12 +40,15 @@ export function placeRelease(
   return { branch, tip, movesBranch, tag: tagFor(release, branch, listing, refs) };
 }
 
-/** The branch that holds the pack already. A new pack gets the default branch, or one of its own name if it shares. */
+/**
+ * The branch that holds the pack already. A new pack gets the default branch, or, if it shares the remote with other
+ * packs, a branch named after it.
+ */
 function usualBranch(pack: string, listing: RemoteReleases, shared: boolean): string {
   return branchOf(pack, listing)?.name ?? (shared ? pack : listing.defaultBranch);
 }
 
-/** `v1.0.0` belongs to whatever the default branch holds. Every other pack has its name in its tags. */
+/** Plain tags such as `v1.0.0` are for the pack on the default branch. Every other pack has its name in its tags. */
 function tagFor(
   release: ReleaseId,
   branch: string,
@@ -61,7 +67,10 @@ function tagFor(
   return ownsDefault && isFree && !hasNamedTags ? plainTag(release) : namedTag(release);
 }
 
-/** Operators of a branch must never be moved back. A prerelease is no such limit for a stable release. */
+/**
+ * Refuses a version below the one on the branch, because the branch's users would be downgraded. If the branch holds a
+ * prerelease and the new release is stable, it only has to be as high as the last stable release.
+ */
 export function olderVersionFault(
   release: ReleaseId,
   { branch, tip }: Placement,
@@ -73,5 +82,7 @@ export function olderVersionFault(
     ? releases.find(({ name, version, withdrawal }) => name === release.name && !isPrerelease(version) && !withdrawal)
     : held;
   if (!limit || compareVersions(release.version, limit.version) >= 0) return undefined;
-  return finding('publish/older-version', '', { message: `the branch ${branch} has had ${limit.version} already` });
+  return finding('publish/older-version', '', {
+    message: `the later version ${limit.version} was already published to the branch ${branch}`,
+  });
 }

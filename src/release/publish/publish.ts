@@ -24,15 +24,15 @@ export interface PublishOptions extends VerifyOptions, PushOptions {
 
 export interface Published {
   status: 'published' | 'unchanged' | 'dry-run';
-  /** Without its login or token. */
+  /** The remote's address, without any login or token. */
   remote: string;
   /** Null for a prerelease, which gets only a tag. */
   branch: string | null;
-  /** The branch is the one that Hermes's own installer clones. */
+  /** Whether the branch is the remote's default branch, the only one that Hermes's own installer clones. */
   isDefaultBranch: boolean;
   tag: string;
   commit: string;
-  /** The signature is in the commit, so a clone can be verified with `--signers`. */
+  /** Whether the commit contains the signature, so that a clone can be verified with `--signers`. */
   signed: boolean;
 }
 
@@ -56,7 +56,7 @@ export async function publish(path: string, options: PublishOptions): Promise<Pu
 
 export interface CheckedRelease {
   result: PublishResult;
-  /** Undefined unless it passed. */
+  /** Undefined unless the archive passed every check. */
   release?: Release;
 }
 
@@ -71,7 +71,7 @@ export async function checkRelease(path: string, options: PublishOptions): Promi
   return result.ok ? { result, release } : { result };
 }
 
-/** The result of a release that the remote has now. */
+/** The result for a release that was pushed, was on the remote already, or would be pushed in a dry run. */
 export function delivered(
   { result, release }: CheckedRelease,
   { refspecs, ...place }: Delivery,
@@ -96,18 +96,23 @@ async function gatherRelease(
   const note = textOf(readIfPresent(notePath) ?? Buffer.alloc(0));
   const pins = `${manifest.name} ${manifest.version}\n\n${archiveName(manifest)} sha256 ${result.archive.sha256}\n`;
   const message = note.trim() === '' ? pins : note;
-  // The note may have been edited since the build. A value that verify let pass in the files passes here.
+  // The note may have been edited since the build, so it is scrubbed again. A value that `verify` accepted in the
+  // pack's files is accepted in the note too.
   const passed = new Set(inspection.findings.map(({ digest }) => digest));
   const scans = await scanTree(new FileTree([textFile(basename(notePath), message)]), archive.context);
   const leaks = scans.flatMap(({ findings }) => findings).filter(({ digest }) => !passed.has(digest));
 
   const signature = archive.signature ?? readIfPresent(beside.signature);
-  // One that an earlier build left would make every clone fail its check, for good.
+  // A signature left over from an earlier build would make every clone fail to verify, and could never be replaced.
   if (signature && isSignature(signature) && !(await isSignatureOf(archive.bytes, signature)))
     leaks.push(finding('signature/invalid', '', { hint: 'Build again with --sign, or remove the .sig file.' }));
-  const canTravel =
+  // A clone is verified by compressing its files again, so the signature is of use only if that gives the same bytes.
+  const canPublishSignature =
     signature === undefined ||
     (isSignature(signature) && (await compressTree(manifest.name, tree)).sha256 === result.archive.sha256);
-  const findings = canTravel ? leaks : [...leaks, finding('publish/signature-left', '')];
-  return { release: { manifest, subject: archive, message, signature: canTravel ? signature : undefined }, findings };
+  const findings = canPublishSignature ? leaks : [...leaks, finding('publish/signature-left', '')];
+  return {
+    release: { manifest, subject: archive, message, signature: canPublishSignature ? signature : undefined },
+    findings,
+  };
 }

@@ -9,7 +9,7 @@ import { withoutPrivateParts } from '../../vendor/fetch/upstream.js';
 import { publicAddress } from '../../vendor/sources.js';
 
 export interface PushOptions {
-  /** A git URL, a repository on disk, or the name of a remote. `{name}` stands for the pack's name. */
+  /** A git URL, a repository on disk, or the name of a remote. `{name}` is replaced by the pack's name. */
   to: string;
   /** Checks everything, and pushes nothing. */
   dryRun?: boolean;
@@ -20,12 +20,12 @@ export async function destinationOf(to: string | undefined): Promise<string> {
   return addressOf(to);
 }
 
-/** Without its login or token. */
+/** The address as it may be printed, without any login or token. */
 export function shownAddress(address: string): string {
   return redactor().location(publicAddress(address));
 }
 
-/** Opens a remote to push to. What is read there and where the push goes are the same repository. */
+/** Opens a remote to push to. The user's git settings cannot send the push to another repository than the one read. */
 export async function useDestination<T>(address: string, work: (remote: Remote) => Promise<T>): Promise<T> {
   await step('reading the remote');
   return Remote.use(address, work, await fixedRoute(address));
@@ -37,7 +37,7 @@ export async function refName(kind: 'heads' | 'tags', name: string): Promise<str
   throw new PackError('usage', `git does not allow "${name}" as the name of a ${kind === 'tags' ? 'tag' : 'branch'}`);
 }
 
-/** Moves every ref or none, and never by force. */
+/** Pushes atomically, so that either every ref moves or none does. It never forces a push. */
 export async function push(repository: ScratchRepository, refspecs: readonly string[], dryRun = false): Promise<void> {
   await step('pushing');
   // A push option in the user's settings can make a server do more, such as open a merge request.
@@ -49,9 +49,9 @@ export async function push(repository: ScratchRepository, refspecs: readonly str
 
 function pushError(name: string, report: string, stderr: string): PackError {
   const fromRemote = Array.from(stderr.matchAll(/^remote: ?(.*)/gm), ([, line = '']) => line.trimEnd());
-  const said = `${report}\n${stderr}`;
+  const output = `${report}\n${stderr}`;
   const isDeclined = /hook declined\)$/m.test(report);
-  if (!isDeclined && /\.lock': File exists/.test(said))
+  if (!isDeclined && /\.lock': File exists/.test(output))
     return new PackError(
       'locked',
       `a branch or tag of ${name} is locked, so nothing was pushed there`,
@@ -59,11 +59,15 @@ function pushError(name: string, report: string, stderr: string): PackError {
     );
   if (
     !isDeclined &&
-    /\((?:fetch first|non-fast-forward|already exists)\)|cannot lock ref(?!.*cannot create)/.test(said)
+    /\((?:fetch first|non-fast-forward|already exists)\)|cannot lock ref(?!.*cannot create)/.test(output)
   )
-    return new PackError('conflict', `${name} changed meanwhile, so nothing was pushed there`, 'Run this again.');
+    return new PackError(
+      'conflict',
+      `${name} changed meanwhile (someone else pushed to it), so nothing was pushed there`,
+      'Run this again.',
+    );
   const cause = /^(?:fatal|ssh): (.*\S)/m.exec(stderr)?.[1] ?? /rejected\] \((?!atomic)(.*)\)/.exec(report)?.[1];
   const message = `could not push to ${name}: ${withoutPrivateParts(cause ?? 'git was interrupted')}`;
   const quoted = fromRemote.filter(Boolean).map((line) => `remote: ${line}`);
-  return new PackError('program-failed', [message, ...quoted].join('\n'), 'Put that right, then run this again.');
+  return new PackError('program-failed', [message, ...quoted].join('\n'), 'Fix the cause, then run this again.');
 }

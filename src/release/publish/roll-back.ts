@@ -7,14 +7,15 @@ import { type NewCommit, untouchedFiles, writeCommit } from './commits.js';
 
 export interface Restored {
   branch: string;
-  /** Null where the branch had no good release. It then holds only the notice of the withdrawal. */
+  /** The version that the branch went back to. Null if it had no good release, and holds only the withdrawal notice. */
   version: string | null;
   commit: string;
 }
 
 /**
- * For each branch that holds the release, writes a commit on top of it with the last good release's files. A branch
- * that was edited by hand since goes back too: Hermes would still install it, and the edits stay in its history.
+ * Takes each branch that holds a withdrawn release back to its last good release, by a new commit. A branch that was
+ * edited by hand goes back too, because Hermes would otherwise still install the withdrawn release from it. The edits
+ * stay in the branch's history.
  */
 export async function rollBack(
   remote: Remote,
@@ -33,7 +34,7 @@ export async function rollBack(
   return restored;
 }
 
-/** Only what this branch has held counts. A release that went to another branch was not meant for its operators. */
+/** Looks only in this branch's history, because a release on another branch was not meant for this branch's users. */
 async function lastGoodRelease(
   remote: Remote,
   { withdrawals, defaultBranch }: RemoteReleases,

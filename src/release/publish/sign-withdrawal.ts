@@ -10,7 +10,10 @@ export interface SigningOptions {
   signers?: string;
 }
 
-/** A withdrawal cannot be signed later, so one that operators could not trust is refused before it is pushed. */
+/**
+ * Signs a withdrawal. A signature cannot be added after the push, so this refuses a withdrawal that operators could not
+ * trust: an unsigned one for a signed pack, or one that is signed with a key they do not know.
+ */
 export async function signWithdrawal(
   record: Buffer,
   { name }: ReleaseId,

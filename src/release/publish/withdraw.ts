@@ -17,23 +17,23 @@ import { type Restored, rollBack } from './roll-back.js';
 import { type SigningOptions, signWithdrawal } from './sign-withdrawal.js';
 
 export interface WithdrawOptions extends CommonOptions, PushOptions, SigningOptions {
-  /** Why. Everyone who can read the remote sees it, so it is scrubbed first. */
+  /** Why the release is withdrawn. Everyone who can read the remote sees this text, so it is scrubbed first. */
   reason: string;
-  /** The pack's name, where several packs on the remote have this version. */
+  /** The pack's name. It is needed if several packs on the remote have this version. */
   pack?: string;
-  /** Names the pack by its branch instead. */
+  /** Chooses the pack that is on this branch, in place of `pack`. */
   branch?: string;
-  /** A private list to scrub the reason against, where it is not in a usual place. */
+  /** The path of the private list to scrub the reason with, if it is not in one of the usual places. */
   privateFile?: string;
 }
 
 export interface Withdrawn {
   status: 'withdrawn' | 'unchanged' | 'dry-run';
-  /** Without its login or token. */
+  /** The remote's address, without any login or token. */
   remote: string;
   /** The tag that records the withdrawal. */
   tag: string;
-  /** That of the first withdrawal, if the version was withdrawn before. */
+  /** If the version was withdrawn before, this is the reason that was given then. */
   reason: string;
   signed: boolean;
   /** Each branch that held the release, with the version that it holds now. */
@@ -47,13 +47,16 @@ export interface WithdrawResult extends Outcome {
   withdrawn: Withdrawn | null;
 }
 
-/** Marks a published version as withdrawn, and takes its branch back by a new commit. Nothing is erased or forced. */
+/**
+ * Marks a published version as withdrawn with a tag, and adds a commit that takes its branch back to the last good
+ * release. Nothing is erased, and no push is forced.
+ */
 export async function withdraw(version: string, options: WithdrawOptions): Promise<WithdrawResult> {
   const reason = options.reason?.trim() ?? '';
   if (reason === '' || reason.length > LONGEST_REASON)
     throw new PackError('usage', `say why with --reason, in at most ${LONGEST_REASON} characters`);
   const to = options.to && options.pack ? addressOfPack(options.to, options.pack) : options.to;
-  if (to?.includes('{name}')) throw new PackError('usage', '--to holds {name}, so name the pack with --pack');
+  if (to?.includes('{name}')) throw new PackError('usage', '--to contains {name}, so name the pack with --pack');
   const address = await destinationOf(to);
   return useDestination(address, async (remote) => {
     const listing = await readReleases(remote);
@@ -112,7 +115,7 @@ async function withdrawRelease(
   return { status, tag, reason, signed: signing.signature !== undefined, branches: moves };
 }
 
-/** A reason such as "it names our client X" would publish the name once more. */
+/** The reason is published, so one such as "it names our client X" would leak the name a second time. */
 async function scrubReason(reason: string, release: RemoteRelease, options: WithdrawOptions): Promise<RawFinding[]> {
   const { context, findings } = await publisherHygiene(release.name, {
     privateFile: options.privateFile,

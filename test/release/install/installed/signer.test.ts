@@ -45,7 +45,7 @@ test('a new key is taken by its fingerprint, and the old one is then refused', a
   await install(first, { yes, signers: ours.signers });
   const refused = pack(['install', foreign, '--yes']);
   expect(refused.status).toBe(1);
-  expect(refused.stdout).toContain(`${ours.fingerprint}, and this one with ${theirs.fingerprint}`);
+  expect(refused.stdout).toContain(`${ours.fingerprint}, but this release is signed with ${theirs.fingerprint}`);
   expect((await install(foreign, { yes, acceptKey: ours.fingerprint })).ok).toBe(false);
 
   const { stdout } = pack(['install', foreign, '--yes', '--accept-key', theirs.fingerprint]);
