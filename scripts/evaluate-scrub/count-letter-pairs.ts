@@ -18,7 +18,7 @@ for (const [word, count] of countWords(process.argv[2] ?? '.')) {
   const letters = [0, ...Array.from(word, (letter) => letter.charCodeAt(0) - 96), 0];
   for (let at = 1; at < letters.length; at++) {
     const row = rows[letters[at - 1] as number] as number[];
-    // The root keeps "the" and "and" from drowning out the rest of the language.
+    // The square root keeps common words such as "the" and "and" from outweighing the rest of the language.
     row[letters[at] as number] = (row[letters[at] as number] as number) + Math.sqrt(count);
   }
 }

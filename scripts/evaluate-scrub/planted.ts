@@ -1,5 +1,5 @@
-// Usage: tsx scripts/evaluate-scrub/planted.ts [CLI]. Plants each line of cases/planted.txt in each of its places, and
-// counts those that hold the release.
+// Usage: tsx scripts/evaluate-scrub/planted.ts [CLI]. Puts each leak of cases/planted.txt into each kind of place that
+// the file lists, and counts how many block the release.
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -11,7 +11,9 @@ const [cli = 'dist/lib/cli/main.cjs'] = process.argv.slice(2);
 const cases = readCases('planted', 'planted');
 const lines = cases.filter(({ label }) => label !== 'place');
 
-/** One run has one place, so that a value which is found in one place is not then known in the others. */
+/**
+ * Each place gets its own run, so that a value that is found in one place is not then caught as a repeat in the others.
+ */
 function missedIn(place: Case): Case[] {
   const [path = '', template = ''] = place.text.split('\t');
   const folder = mkdtempSync(join(tmpdir(), 'planted-'));

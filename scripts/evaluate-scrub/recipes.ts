@@ -5,7 +5,7 @@ export type Label = 'secret' | 'identity' | 'harmless' | 'place';
 
 export interface Case {
   label: Label;
-  /** The line as the set has it, before its recipes are drawn. */
+  /** The line as it is written in the set, before random values are filled in. */
   recipe: string;
   text: string;
 }
@@ -27,7 +27,7 @@ const ALPHABETS: Readonly<Record<string, string>> = {
   x: 'x',
 };
 
-/** What a provider with no prefix of its own may issue. */
+/** Typical formats of a key from a provider that uses no prefix. */
 const OPAQUE = [
   '«a20»',
   '«a32»',
@@ -51,8 +51,9 @@ function draw(seed: string, alphabet: string, length: number): string {
 }
 
 /**
- * «a20» is 20 characters of the alphabet "a", «uuid» a UUID, «key» any opaque value, ‹text› that text in base64, and ⏎ a line break. «» is
- * nothing: it splits a marker, so that the sets themselves hold nothing that a scanner would stop.
+ * Fills in a recipe with random values. «a20» is 20 characters of the alphabet "a", «uuid» a UUID, «key» any key
+ * without a prefix, ‹text› that text in base64, and ⏎ a line break. «» is removed: it splits a token's prefix or an
+ * address, so that no scanner finds anything in the sets themselves.
  */
 export function expand(recipe: string, seed: string): string {
   return recipe

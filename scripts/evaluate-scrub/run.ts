@@ -1,4 +1,5 @@
-// Usage: tsx scripts/evaluate-scrub/run.ts [set] [draws]. Scores the built CLI, and each peer that is on PATH.
+// Usage: tsx scripts/evaluate-scrub/run.ts [set] [draws]. Scores the built CLI, and each other scanner that is on PATH,
+// on a set of labelled lines. Each draw fills the lines with new random values.
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';

@@ -62,13 +62,13 @@ export async function learnListsAround(places: readonly unknown[], { privateFile
 /**
  * Masks every string in an error. Node and libraries attach paths, arguments, input and nested errors under any key.
  */
-function maskInPlace(holder: object, redactor: Redactor, seen: Set<unknown>): void {
-  seen.add(holder);
-  for (const key of Object.getOwnPropertyNames(holder)) {
-    const value: unknown = Reflect.get(holder, key);
-    if (holder instanceof Error && OWN_FIELDS.includes(key)) continue;
-    if (typeof value === 'string') Reflect.set(holder, key, redactor.redact(value));
-    else if (ArrayBuffer.isView(value)) Reflect.set(holder, key, undefined);
+function maskInPlace(target: object, redactor: Redactor, seen: Set<unknown>): void {
+  seen.add(target);
+  for (const key of Object.getOwnPropertyNames(target)) {
+    const value: unknown = Reflect.get(target, key);
+    if (target instanceof Error && OWN_FIELDS.includes(key)) continue;
+    if (typeof value === 'string') Reflect.set(target, key, redactor.redact(value));
+    else if (ArrayBuffer.isView(value)) Reflect.set(target, key, undefined);
     else if (typeof value === 'object' && value !== null && !seen.has(value)) maskInPlace(value, redactor, seen);
   }
 }

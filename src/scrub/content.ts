@@ -71,7 +71,7 @@ function unopened({ cause, reason }: Unreadable, what = 'container'): Omit<Leak,
   return { code: 'secret/unopened-container', severity: 'error', message, cause };
 }
 
-function placed({ line: _, column: __, ...leak }: Leak, place: string): Leak {
+function withPlace({ line: _, column: __, ...leak }: Leak, place: string): Leak {
   return place === '' ? leak : { ...leak, message: `${leak.message}, ${place}` };
 }
 
@@ -86,7 +86,7 @@ function keyOf({ code, value }: Leak): string {
   return `${code} ${value.toString('latin1')}`;
 }
 
-const KNOWN_BY_FORM: readonly Code[] = [
+const FIXED_FORMAT_CODES: readonly Code[] = [
   'secret/token',
   'secret/private-key',
   'secret/jwt',
@@ -98,7 +98,7 @@ const KNOWN_BY_FORM: readonly Code[] = [
  * Whether a match cannot be chance: it has a recognisable format, or equals a value that the builder's machine knows.
  */
 function isCertain({ code, marked }: Pick<Match, 'code' | 'marked'>): boolean {
-  return marked === true || KNOWN_BY_FORM.includes(code) || CATALOGUE[code].local === true;
+  return marked === true || FIXED_FORMAT_CODES.includes(code) || CATALOGUE[code].local === true;
 }
 
 /**
@@ -194,7 +194,7 @@ export class ContentScan {
   #members(bytes: Buffer, reader: Reader, path: string, depth: number): Leak[] {
     const isFlat = reader.coverage === 'binary';
     const inner = isFlat ? depth : depth + 1;
-    const [told, raw, inStreams]: [Leak[][], Leak[][], Leak[][]] = [[], [], []];
+    const [inText, raw, inStreams]: [Leak[][], Leak[][], Leak[][]] = [[], [], []];
     const framing = new Framing((joined) => raw.push(this.#strings(joined, path, inner)));
     // Programs write the same author into several kinds of metadata, and one finding is enough.
     const names = new Set<string>();
@@ -207,7 +207,7 @@ export class ContentScan {
       else if (member.kind === 'framing') framing.add(member.bytes);
       else if (member.kind === 'stream') inStreams.push(this.#stream(member.bytes, path, inner));
       else if (member.kind === 'file') raw.push(this.#member(member.name, member.bytes, path, inner));
-      else if (member.kind === 'text' || isNew(member.text)) told.push(this.#passage(member, path, inner));
+      else if (member.kind === 'text' || isNew(member.text)) inText.push(this.#passage(member, path, inner));
     }
     framing.flush();
     if (fault) {
@@ -216,10 +216,10 @@ export class ContentScan {
     }
     // A value that was found in extracted text, with a page or row, is not reported again for the raw bytes that store
     // it.
-    const known = new Set(told.flat().map(keyOf));
-    const leaks = told.flat().concat(raw.flat().filter((leak) => known.size === 0 || !known.has(keyOf(leak))));
+    const known = new Set(inText.flat().map(keyOf));
+    const leaks = inText.flat().concat(raw.flat().filter((leak) => known.size === 0 || !known.has(keyOf(leak))));
     if (inStreams.some(({ length }) => length > 0)) return leaks.concat(inStreams.flat().filter(notAmong(leaks)));
-    return reader.isPacked && leaks.length > 0 ? this.#tiedToStrings(leaks, bytes, path, inner) : leaks;
+    return reader.isPacked && leaks.length > 0 ? this.#withWaiverValues(leaks, bytes, path, inner) : leaks;
   }
 
   #stream(bytes: Buffer, path: string, depth: number): Leak[] {
@@ -232,14 +232,14 @@ export class ContentScan {
       .filter(
         ({ code, cause }) => cause !== 'damage' && code !== 'identity/document-author' && code !== 'identity/position',
       )
-      .map((leak) => placed(leak, 'in data that no page shows'));
+      .map((leak) => withPlace(leak, 'in data that no page shows'));
   }
 
   /**
    * Keeps stored waivers working. They record a value as it appears among the file's raw strings, where the bytes of
    * neighbouring values are attached to it.
    */
-  #tiedToStrings(leaks: Leak[], bytes: Buffer, path: string, depth: number): Leak[] {
+  #withWaiverValues(leaks: Leak[], bytes: Buffer, path: string, depth: number): Leak[] {
     const strings = new ContentScan(this.#engine, bytes.length, new Quota(MOST_WAIVED)).#strings(bytes, path, depth);
     const exact = new Set(strings.map(keyOf));
     return leaks.map((leak, index) => {
@@ -257,12 +257,12 @@ export class ContentScan {
       const { severity, summary } = CATALOGUE[code];
       if (this.#quota.admits(severity)) leaks.push({ code, severity, message: summary, value });
     }
-    return leaks.map((leak) => placed(leak, place));
+    return leaks.map((leak) => withPlace(leak, place));
   }
 
   #member(name: string, bytes: Buffer, path: string, depth: number): Leak[] {
     return this.read(bytes, name === '' ? path : `${path}/${name}`, depth).leaks.map((leak) =>
-      placed(leak, [name && `in ${name}`, leak.line && `at line ${leak.line}`].filter(Boolean).join(' ')),
+      withPlace(leak, [name && `in ${name}`, leak.line && `at line ${leak.line}`].filter(Boolean).join(' ')),
     );
   }
 }

@@ -5,7 +5,7 @@ import { attributionTest } from './identities/attribution.js';
 import { localRules } from './local/rules.js';
 import { longRunRule, narrowLines } from './long-runs.js';
 import { Prefilter } from './prefilter.js';
-import { isTooLongToTry, wordsToSpell } from './readers/legacy-encodings.js';
+import { isTooLongToTry, wordsForLegacyEncodings } from './readers/legacy-encodings.js';
 import { type Readings, readingsFor } from './readers/readings.js';
 import { isRepeat, type Match, type Range } from './rule.js';
 import { commonRules } from './rules.js';
@@ -118,13 +118,13 @@ export function createEngine(context: ScrubContext): Engine {
   );
   const narrow = { decoders: [narrowLines], rules, counts: () => true, isGuess: false, next: () => [] };
   const allReadings: Readings = (bytes) => readings(bytes).concat(narrow);
-  const hasWordsToSpell = wordsToSpell(context.local).length > 0;
+  const searchesLegacyEncodings = wordsForLegacyEncodings(context.local).length > 0;
   const isAttribution = attributionTest(context);
   return (bytes, job) => {
     const { counts } = job;
     const isExcused: typeof isAttribution = (scan, match) => counts?.(match) === false || isAttribution(scan, match);
     const matches = new TextScan(job, isExcused).run(bytes, rules, allReadings);
-    if (hasWordsToSpell && !counts && !job.binary && isTooLongToTry(bytes))
+    if (searchesLegacyEncodings && !counts && !job.binary && isTooLongToTry(bytes))
       matches.push({ code: 'identity/unknown-encoding', severity: 'error', start: 0, end: bytes.length });
     return mergeWithinKinds(matches);
   };

@@ -109,8 +109,8 @@ export class Observer {
     const digest = digestOf(bytes.subarray(start, end));
     if (part) this.#partDigests.set(digest, digestOf(bytes.subarray(part.start, part.end)));
     if (encoded || end - start > LONGEST_MATCH) return;
-    const spellings = [bytes.toString('utf8', start, end), Buffer.from(plain ?? '', 'latin1').toString()];
-    if (leak === 'secret') spellings.push(widened(bytes, match));
-    for (const value of spellings.filter(Boolean).flatMap(linesOf)) this.#values.push({ code, value, digest });
+    const forms = [bytes.toString('utf8', start, end), Buffer.from(plain ?? '', 'latin1').toString()];
+    if (leak === 'secret') forms.push(widened(bytes, match));
+    for (const value of forms.filter(Boolean).flatMap(linesOf)) this.#values.push({ code, value, digest });
   }
 }

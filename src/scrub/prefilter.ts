@@ -97,9 +97,9 @@ function sweep(bytes: Uint8Array, from: number, to: number, hits: Int32Array): n
 }
 
 /** A pool of buffers for hits. A rule may start a nested scan of data that it decodes, so each scan needs its own. */
-const spareHits: Int32Array[] = [];
+const hitBuffers: Int32Array[] = [];
 
-function holds(bytes: Uint8Array, start: number, literal: string): boolean {
+function matchesAt(bytes: Uint8Array, start: number, literal: string): boolean {
   if (start < 0 || start + literal.length > bytes.length) return false;
   for (let at = 0; at < literal.length; at++) {
     if (FOLDED[bytes[start + at] as number] !== FOLDED[literal.charCodeAt(at)]) return false;
@@ -131,7 +131,7 @@ export class Prefilter {
   /** Calls the rules at each trigger in these ranges, which must be in order. */
   run(bytes: Uint8Array, ranges: readonly Range[], scan: Scan, stopped: () => boolean): void {
     const resume = new Map<number, number>();
-    const hits = spareHits.pop() ?? new Int32Array(2 * (BLOCK + LONG_RUN));
+    const hits = hitBuffers.pop() ?? new Int32Array(2 * (BLOCK + LONG_RUN));
     for (const { start, end } of ranges) {
       const to = Math.min(bytes.length, end + 2);
       for (let from = start; from < to && !stopped(); from += BLOCK) {
@@ -140,9 +140,9 @@ export class Prefilter {
         this.#dispatch(bytes, hits, count, from, scan, resume);
       }
     }
-    spareHits.push(hits);
+    hitBuffers.push(hits);
     // A two-byte trigger at the very end of the text has no third byte to complete its gram.
-    if (ranges.at(-1)?.end === bytes.length) this.#wake(bytes, bytes.length - 2, scan, resume);
+    if (ranges.at(-1)?.end === bytes.length) this.#callRules(bytes, bytes.length - 2, scan, resume);
   }
 
   #dispatch(
@@ -155,7 +155,7 @@ export class Prefilter {
   ): void {
     for (let index = 0; index < count; index++) {
       const hit = hits[index] as number;
-      if (hit >= from) this.#wake(bytes, hit - 2, scan, resume);
+      if (hit >= from) this.#callRules(bytes, hit - 2, scan, resume);
       else if (~hit >= from && ~hit >= (resume.get(RUNS) ?? 0)) {
         resume.set(RUNS, this.#onLongRun(scan, ~hit + 1 - LONG_RUN, '') ?? 0);
       }
@@ -178,7 +178,7 @@ export class Prefilter {
     }
   }
 
-  #wake(bytes: Uint8Array, gramStart: number, scan: Scan, resume: Map<number, number>): void {
+  #callRules(bytes: Uint8Array, gramStart: number, scan: Scan, resume: Map<number, number>): void {
     if (gramStart < 0) return;
     const triggers =
       this.#triggers[(symbolOf(bytes[gramStart] as number) << 6) | symbolOf(bytes[gramStart + 1] as number)];
@@ -188,7 +188,7 @@ export class Prefilter {
       const { literal, anchor, third, rule } = triggers[index] as Trigger;
       if (third !== next && third !== -1) continue;
       const start = gramStart - anchor;
-      if (!holds(bytes, start, literal) || start < (resume.get(rule) ?? 0)) continue;
+      if (!matchesAt(bytes, start, literal) || start < (resume.get(rule) ?? 0)) continue;
       const after = (this.#rules[rule] as Rule).check(scan, start, literal);
       if (after !== undefined) resume.set(rule, after);
     }

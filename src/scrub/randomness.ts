@@ -15,7 +15,7 @@ export const BITS = {
   /** Enough to outweigh one sign that a value is a sample, such as the word "test" in it. */
   likely: 8,
   /** Enough if a prefix or the value's position already suggests a secret. */
-  drawn: 10,
+  probable: 10,
   /** Enough to examine a string that has no such prefix or position. */
   suspect: 12,
   /** More than an identifier with abbreviations scores. */
@@ -58,7 +58,7 @@ function typedBits(value: string, at: number): number {
 }
 
 /** Whether the three characters at this offset also appear earlier in the text. */
-function standsEarlier(text: string, at: number): boolean {
+function appearsEarlier(text: string, at: number): boolean {
   const first = text.charAt(at);
   for (let earlier = text.indexOf(first); earlier < at; earlier = text.indexOf(first, earlier + 1))
     if (text[earlier + 1] === text[at + 1] && text[earlier + 2] === text[at + 2]) return true;
@@ -66,7 +66,7 @@ function standsEarlier(text: string, at: number): boolean {
 }
 
 /** Marks each character that continues a pattern: xxxx, 1234, 9876, a1b2c3, or a repeat of an earlier part. */
-function patterned(value: string): boolean[] {
+function patternMarks(value: string): boolean[] {
   const folded = value.toLowerCase();
   const last = [0, 0];
   const marks: boolean[] = [];
@@ -76,14 +76,14 @@ function patterned(value: string): boolean[] {
     const step = code - (last[group] as number);
     const adjacent = at > 0 && folded.charCodeAt(at - 1) === last[group];
     const counts = step === 1 || (group === 0 && step === -9) || (adjacent && (step === 0 || step === -1));
-    marks.push(counts || (at > 3 && standsEarlier(folded, at - 2)));
+    marks.push(counts || (at > 3 && appearsEarlier(folded, at - 2)));
     if (kindOf(code) <= DIGIT) last[group] = code;
   }
   return marks;
 }
 
 /** The bits in one random character from the smallest common alphabet (digits, hex and so on) that fits the value. */
-function drawnBits(value: string): number {
+function randomBitsPerCharacter(value: string): number {
   if (/^[\d._ -]*$/.test(value)) return 3.3;
   if (/^(?:[\da-f-]*|[\dA-F-]*)$/.test(value)) return 4;
   if (/^(?:[a-z._ -]*|[A-Z._ -]*)$/.test(value)) return 4.7;
@@ -110,14 +110,14 @@ function switchesIn(value: string): number {
 }
 
 function evidence(value: string): number {
-  const marks = patterned(value);
-  const drawn = drawnBits(value);
+  const marks = patternMarks(value);
+  const random = randomBitsPerCharacter(value);
   let bits = BITS_PER_SWITCH * Math.max(0, switchesIn(value) - 2);
   for (let at = 0; at < value.length; at++) {
     const typed = typedBits(value, at);
     // One step of a pattern may be chance, but a second or third step suggests typing.
-    if (at > 0 && marks[at] && marks[at - 1]) bits += Math.min(typed, at > 1 && marks[at - 2] ? 1 : 3) - drawn;
-    else bits += typed - drawn;
+    if (at > 0 && marks[at] && marks[at - 1]) bits += Math.min(typed, at > 1 && marks[at - 2] ? 1 : 3) - random;
+    else bits += typed - random;
   }
   return bits;
 }
@@ -145,7 +145,7 @@ export function randomness(value: string): number {
 /** Whether most of a value counts or repeats, such as 12345678 or abababab. Made-up ids and numbers usually do. */
 export function isPatterned(value: string, share = 0.66): boolean {
   const sample = value.slice(0, SAMPLE).replace(/[^A-Za-z\d]/g, '');
-  return patterned(sample).filter(Boolean).length >= (sample.length - 1) * share;
+  return patternMarks(sample).filter(Boolean).length >= (sample.length - 1) * share;
 }
 
 /** Whether this offset is in the middle of encoded data, where a short token prefix can appear by chance. */
@@ -153,7 +153,7 @@ export function isInsideData(text: string, start: number): boolean {
   const before = text.slice(Math.max(0, start - 32), start);
   const joined =
     /[\w+/]{20}\r?\n$/.test(before) && /^[\w+/]{60}/.test(text.slice(start, start + 60)) ? before.trimEnd() : before;
-  return /^[\w+/-]{30,}$/.test(joined.replace(/\r?\n(?!$)/, '')) && randomness(joined) > BITS.drawn;
+  return /^[\w+/-]{30,}$/.test(joined.replace(/\r?\n(?!$)/, '')) && randomness(joined) > BITS.probable;
 }
 
 /**

@@ -31,11 +31,11 @@ export class Redactor {
   #scanner: Scanner | undefined;
   #complete = true;
   #isNarrow = false;
-  readonly #unshown = new Set<PackFile>();
+  readonly #notPreparedToShow = new Set<PackFile>();
   readonly #unscanned = new Set<PackFile>();
-  readonly #unlearnt = new Set<PackFile>();
+  readonly #withSecretsToLearn = new Set<PackFile>();
   readonly #masked = new Map<string, string>();
-  readonly #cleared = new Set<string>();
+  readonly #exempt = new Set<string>();
 
   know(context: ScrubContext): this {
     this.#context = joinContexts(this.#context, context);
@@ -51,7 +51,7 @@ export class Redactor {
   watch(files: readonly PackFile[]): void {
     for (const file of files) {
       this.#unscanned.add(file);
-      this.#unshown.add(file);
+      this.#notPreparedToShow.add(file);
     }
   }
 
@@ -59,15 +59,15 @@ export class Redactor {
   unwatch(copies: readonly PackFile[]): void {
     for (const file of copies) {
       this.#unscanned.delete(file);
-      this.#unshown.delete(file);
+      this.#notPreparedToShow.delete(file);
     }
   }
 
   /** Records the scrub's result for a file, so that only files with a secret are searched again for its value. */
   scanned(file: PackFile, holdsSecret: boolean): void {
     this.#unscanned.delete(file);
-    this.#unshown.add(file);
-    if (holdsSecret) this.#unlearnt.add(file);
+    this.#notPreparedToShow.add(file);
+    if (holdsSecret) this.#withSecretsToLearn.add(file);
   }
 
   /**
@@ -76,8 +76,8 @@ export class Redactor {
    */
   prepareToShow(files: readonly PackFile[] = []): void {
     this.#learn([...files, ...this.#unscanned]);
-    const values = [...new Set([...this.#unshown].flatMap(likelySecrets))];
-    this.#unshown.clear();
+    const values = [...new Set([...this.#notPreparedToShow].flatMap(likelySecrets))];
+    this.#notPreparedToShow.clear();
     this.#knowSecrets(values.slice(0, MOST_SECRETS), values.length <= MOST_SECRETS);
   }
 
@@ -156,7 +156,7 @@ export class Redactor {
    * path.
    */
   clear(text: string): string {
-    this.#cleared.add(text);
+    this.#exempt.add(text);
     return text;
   }
 
@@ -179,7 +179,7 @@ export class Redactor {
     this.#learnRepeated(data);
     const copy = (value: unknown, key: string): unknown => {
       if (typeof value === 'string')
-        return this.#cleared.has(value) || (OWN_KEY.test(key) && OWN_WORDS.test(value)) ? value : this.mask(value);
+        return this.#exempt.has(value) || (OWN_KEY.test(key) && OWN_WORDS.test(value)) ? value : this.mask(value);
       if (Array.isArray(value)) return value.map((item) => copy(item, key));
       if (typeof value !== 'object' || value === null) return value;
       return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, copy(item, name)]));
@@ -207,9 +207,9 @@ export class Redactor {
   }
 
   #current(): Scanner {
-    if (this.#unlearnt.size > 0) {
-      const { values, complete } = secretsIn(this.#unlearnt, this.#context, MOST_SECRETS);
-      this.#unlearnt.clear();
+    if (this.#withSecretsToLearn.size > 0) {
+      const { values, complete } = secretsIn(this.#withSecretsToLearn, this.#context, MOST_SECRETS);
+      this.#withSecretsToLearn.clear();
       this.#knowSecrets(values, complete);
     }
     this.#scanner ??= createScanner(this.#context);

@@ -18,7 +18,7 @@ const SHORTEST = { secret: 8, identity: 5 };
 /** Only this many values are searched for. Each already blocks the release, so more would add nothing. */
 const MOST_VALUES = 5000;
 /** With more words than this to look for, scrubbing every file is faster than searching the files for the words. */
-const MOST_CLUES = 500;
+const MOST_SEARCH_WORDS = 500;
 
 function isDistinctive({ code, value }: FoundValue): boolean {
   const isSecret = CATALOGUE[code].leak === 'secret';
@@ -51,7 +51,7 @@ export function givenValues(scans: readonly Observed[], waivers: readonly Waiver
 }
 
 /** The value's longest run of ASCII letters and digits, which any decoded copy of the value must contain. */
-function clueOf({ value }: GivenValue): string {
+function searchWordOf({ value }: GivenValue): string {
   const runs = value.match(/[A-Za-z\d]{1,16}/g) ?? [];
   return runs.reduce((longest, run) => (run.length > longest.length ? run : longest), '');
 }
@@ -59,8 +59,8 @@ function clueOf({ value }: GivenValue): string {
 /** Makes a quick test for whether a file may contain one of the values. Most files fail it, and need no second scan. */
 export function mayRepeat(values: readonly GivenValue[]): (file: PackFile, seen?: Observations) => boolean {
   if (values.length === 0) return () => false;
-  const clues = new Set(values.map(clueOf));
-  const anyClue = clues.size > MOST_CLUES ? /^/ : new RegExp([...clues].join('|'), 'i');
+  const searchWords = new Set(values.map(searchWordOf));
+  const anySearchWord = searchWords.size > MOST_SEARCH_WORDS ? /^/ : new RegExp([...searchWords].join('|'), 'i');
   return ({ bytes }, seen) =>
-    seen?.otherText === undefined || anyClue.test(seen.otherText) || anyClue.test(bytes.toString('latin1'));
+    seen?.otherText === undefined || anySearchWord.test(seen.otherText) || anySearchWord.test(bytes.toString('latin1'));
 }

@@ -61,7 +61,7 @@ const NEXT_WORD = 5;
  * Whether a match across a line break only joins things that were complete already: two tokens on two lines, or a whole
  * token and the next word.
  */
-function swallows({ start, end }: Range, code: Match['code'], known: readonly Match[]): boolean {
+function joinsCompleteMatches({ start, end }: Range, code: Match['code'], known: readonly Match[]): boolean {
   const last = known[lastAtOrBefore(known.length, (index) => (known[index] as Match).start, end - 1)];
   // The first line alone was a near miss, and with the rest on the next line it is a proven token.
   if (code === 'secret/token' && last?.code === 'secret/unknown-token' && last.start === start) return false;
@@ -76,7 +76,7 @@ function withNextEscape(text: string, { start, end }: Range): Range {
 function viewOf(stretch: Stretch, parent: View, { counts, isGuess }: Reading, known: readonly Match[]): View {
   const isNew = (match: Match): boolean =>
     stretch.isEdited(match) &&
-    (CATALOGUE[match.code].local === true || !swallows(stretch.toSource(match), match.code, known));
+    (CATALOGUE[match.code].local === true || !joinsCompleteMatches(stretch.toSource(match), match.code, known));
   return {
     bytes: Buffer.from(stretch.text, 'latin1'),
     text: stretch.text,

@@ -11,7 +11,7 @@ interface Group {
   words: string;
   masked?: string;
   /** Writers seldom make up such a value, so it never shares a question with values that are often made up. */
-  isIssued?: boolean;
+  isSeldomMadeUp?: boolean;
 }
 
 /** A kind of value that only the author can judge: what a question calls it, and how its values are grouped. */
@@ -23,12 +23,12 @@ interface Kind {
 const byFile: Kind['group'] = (_, path) => ({ key: path, words: ` in ${path}` });
 const together: Kind['group'] = () => ({ key: '', words: '' });
 
-const byLogin: Kind['group'] = (value) => ({ key: value.replace(/@.*/s, ''), words: '', isIssued: true });
+const byLogin: Kind['group'] = (value) => ({ key: value.replace(/@.*/s, ''), words: '', isSeldomMadeUp: true });
 
 const byDomain: Kind['group'] = (value, path) => {
   const domain = /@([a-z\d.-]+)$/.exec(value)?.[1];
   if (domain === undefined) return byFile(value, path);
-  if (MAIL_PROVIDER.test(domain)) return { key: value, words: ` at ${domain}`, isIssued: true };
+  if (MAIL_PROVIDER.test(domain)) return { key: value, words: ` at ${domain}`, isSeldomMadeUp: true };
   // A client's domain is itself a leak, and a pipeline's log may be public.
   return { key: domain, words: ` at ${domain}`, masked: ` at ${domain.replace(/(?<=^.).*\./, '***.')}` };
 };
@@ -41,7 +41,7 @@ const OWN_MACHINE =
  * Groups by the first two numbers of an address, or the last two labels of a name. Personal machines form one group.
  */
 const byNetwork: Kind['group'] = (value) => {
-  if (OWN_MACHINE.test(value)) return { key: '', words: '', isIssued: true };
+  if (OWN_MACHINE.test(value)) return { key: '', words: '', isSeldomMadeUp: true };
   return { key: /^\d+\.\d+(?=\.\d)/.exec(value)?.[0] ?? value.split('.').slice(-2).join('.'), words: '' };
 };
 
@@ -50,7 +50,7 @@ const OWN_SITE = /\.(?:atlassian\.net|slack\.com|sharepoint\.com)$|^linear\.app$
 
 const bySite: Kind['group'] = (value) => {
   const site = /^(?:https?:\/\/)?([^/]*)/.exec(value)?.[1] ?? '';
-  return OWN_SITE.test(site) ? { key: '', words: '', isIssued: true } : { key: site, words: '' };
+  return OWN_SITE.test(site) ? { key: '', words: '', isSeldomMadeUp: true } : { key: site, words: '' };
 };
 
 const byPrefix: Kind['group'] = (value) => ({ key: value.replace(/-\d+$/, ''), words: '' });
@@ -73,7 +73,7 @@ const KINDS: Partial<Record<Code, Kind>> = {
   'identity/email': { noun: ['address', 'addresses'], group: byDomain },
   'identity/phone': { noun: ['phone number', 'phone numbers'], group: together },
   'identity/private-host': { noun: ['private host', 'private hosts'], group: byNetwork },
-  'identity/chat-id': { noun: ['chat id', 'chat ids'], group: () => ({ key: '', words: '', isIssued: true }) },
+  'identity/chat-id': { noun: ['chat id', 'chat ids'], group: () => ({ key: '', words: '', isSeldomMadeUp: true }) },
   'identity/private-link': { noun: ['link into a workspace', 'links into a workspace'], group: bySite },
   'identity/task-reference': { noun: ['ticket', 'tickets'], group: byPrefix },
   'identity/bank-account': { noun: ['bank account', 'bank accounts'], group: together },
@@ -82,7 +82,7 @@ const KINDS: Partial<Record<Code, Kind>> = {
   'identity/owner-notes': { noun: ['page of notes about a person', 'pages of notes about a person'], group: together },
 };
 
-function worded(key: string, [one, many]: Kind['noun'], words: string): Topic {
+function topicWithWording(key: string, [one, many]: Kind['noun'], words: string): Topic {
   return {
     key: `${one}\0${key}`,
     one: `Is this ${one}${words} public or made up?`,
@@ -99,12 +99,12 @@ function isSecret(kind: Kind): boolean {
  * and manuals, whose values are nearly all made up or someone else's. It is highest for values that writers seldom make
  * up.
  */
-function widerTopic(kind: Kind, { isIssued }: Group, path: string): Topic['wider'] {
-  if (isIssued) return { ...worded('\0issued', kind.noun, ''), from: 6 };
+function widerTopic(kind: Kind, { isSeldomMadeUp }: Group, path: string): Topic['wider'] {
+  if (isSeldomMadeUp) return { ...topicWithWording('\0issued', kind.noun, ''), from: 6 };
   if (!isTestOrExample(path) && !isManual(path) && !isTemplate(path))
-    return { ...worded('\0all', kind.noun, ''), from: 4 };
+    return { ...topicWithWording('\0all', kind.noun, ''), from: 4 };
   const noun = isSecret(kind) ? SECRET.noun : (['name, address or id', 'names, addresses and ids'] as const);
-  return { ...worded('\0samples', noun, ' in tests, examples and manuals'), from: 3 };
+  return { ...topicWithWording('\0samples', noun, ' in tests, examples and manuals'), from: 3 };
 }
 
 /** The topic of the question that a value belongs to, or undefined if its code is never a question. */
@@ -117,5 +117,5 @@ export function topicOf(code: Code, value: string, path: string, inside: Match['
   const group = kind.group(value.toLowerCase(), path);
   const { key, words, masked = words } = group;
   const wider = widerTopic(kind, group, path);
-  return { ...worded(key, kind.noun, masked), unmasked: worded(key, kind.noun, words), wider };
+  return { ...topicWithWording(key, kind.noun, masked), unmasked: topicWithWording(key, kind.noun, words), wider };
 }

@@ -38,7 +38,7 @@ function wholeValue(text: string, span: Span, nextStart: number): Span {
   const after = text.slice(span.end, nextStart);
   const rest = restOfValue(before)?.exec(after)?.[0] ?? '';
   const known = rest.trimEnd().length;
-  return { ...span, end: span.end + known + drawnPieces(after, known) };
+  return { ...span, end: span.end + known + randomPiecesLength(after, known) };
 }
 
 /** A character or an escape at which a rule stops reading, followed by a word that is not the name of a setting. */
@@ -47,7 +47,7 @@ const NEXT_PIECE =
 const MOST_PIECES = 16;
 
 /** How much further the value continues when no syntax marks its end: for as long as the next words look random too. */
-function drawnPieces(text: string, from: number): number {
+function randomPiecesLength(text: string, from: number): number {
   let end = from;
   for (let count = 0; count < MOST_PIECES; count++) {
     const [piece, word = ''] = matchAt(NEXT_PIECE, text, end) ?? [];

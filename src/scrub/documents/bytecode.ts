@@ -15,7 +15,7 @@ class Damaged extends Error {}
 class Marshal {
   readonly members: Member[] = [];
   readonly #referred: Item[] = [];
-  readonly #told = new Set<Item>();
+  readonly #added = new Set<Item>();
   readonly #bytes: Buffer;
   readonly #version: number;
   readonly #allowance: Allowance;
@@ -76,7 +76,7 @@ class Marshal {
     const place = typeof name === 'string' ? `in the code of ${name.slice(0, 80)}` : '';
     if (Buffer.isBuffer(code) && Array.isArray(constants) && Array.isArray(names))
       this.#assignments(code, constants, names, place);
-    this.#tell(
+    this.#addMembers(
       fields.slice(1).filter((field) => !Buffer.isBuffer(field)),
       place,
     );
@@ -92,16 +92,16 @@ class Marshal {
       const [value, name] = [constants[code[at + 1] as number], names[code[at + 3] as number]];
       if (typeof value !== 'string' || typeof name !== 'string' || /["\n]/.test(value)) continue;
       if (!this.#allowance.spend(name.length + value.length)) return;
-      this.#told.add(value);
+      this.#added.add(value);
       this.members.push({ kind: 'text', place, text: `${name} = "${value}"` });
     }
   }
 
   /** Adds each object as a member once, however often it is referred to. */
-  #tell(items: Item[], place: string): void {
+  #addMembers(items: Item[], place: string): void {
     for (const item of items) {
-      if (item === undefined || this.#told.has(item)) continue;
-      this.#told.add(item);
+      if (item === undefined || this.#added.has(item)) continue;
+      this.#added.add(item);
       if (typeof item === 'string') this.members.push({ kind: 'text', place, text: item });
       else if (Array.isArray(item)) for (const inner of item) items.push(inner);
       else this.members.push({ kind: 'framing', bytes: item });

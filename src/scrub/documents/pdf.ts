@@ -11,15 +11,17 @@ const SLOW_LEFTOVERS = unreadable('limit', `reading its removed pages takes too 
 const DAMAGED_REVISIONS = unreadable('damage', `its earlier revisions cannot all be opened ${SAVE_AS}`);
 
 const END_OF_REVISION = /startxref\s+(\d+)\s*%%EOF/g;
-/** Word ends each file with an update that changes no object (ISO 32000-1, section 7.5.8.4). */
+/**
+ * Word ends each file with an update that changes no object (ISO 32000-1, section 7.5.8.4), and so is not a revision.
+ */
 const EMPTY_UPDATE = /^\s*xref\s+0 0\s+trailer\s*<<.*\/XRefStm/s;
 
 /**
- * An edit that is saved in place leaves the earlier document in the file, with what the edit removed (ISO 32000-1,
- * section 7.5.6). Gives where each of those ends, the latest first.
+ * The offset at which each earlier revision ends, the latest first. Saving an edit in place appends it to the file, so
+ * the earlier document remains, including whatever the edit removed (ISO 32000-1, section 7.5.6).
  */
 function earlierEnds(bytes: Buffer, between: readonly Range[]): number[] {
-  // A file that is laid out for the web has one such mark before the end of its first page, which ends no revision.
+  // A linearized PDF has an extra %%EOF before the end of its first page, which is not the end of a revision.
   const firstPageEnd = Number(/\/Linearized[^>]*\/E\s+(\d+)/.exec(bytes.toString('latin1', 0, 1024))?.[1] ?? 0);
   const ends = between.flatMap(({ start, end }) =>
     [...bytes.toString('latin1', start, end).matchAll(END_OF_REVISION)]
@@ -33,8 +35,11 @@ function earlierEnds(bytes: Buffer, between: readonly Range[]): number[] {
   return ends.filter((end, index) => (index > 0 || end > firstPageEnd) && isChanged(end, index)).reverse();
 }
 
-/** One file may hold many PDFs. After the first that passes a limit no more are tried, so the refusal comes quickly. */
-function within(allowance: Allowance, members: Member[] | undefined, refusal: Member): Member[] {
+/**
+ * Returns the members if they fit in the allowance, and otherwise an error. A failure uses up the allowance, so an
+ * archive of many slow PDFs is refused after the first.
+ */
+function withinAllowance(allowance: Allowance, members: Member[] | undefined, refusal: Member): Member[] {
   if (allowance.spend(members ? sizeOf(members) : Infinity)) return members ?? [];
   return [members ? TOO_LARGE : refusal];
 }
@@ -48,7 +53,9 @@ function* earlierMembers(members: readonly Member[], current: readonly Member[])
   }
 }
 
-/** What the leftovers refer to may be gone, so damage is no fault. Their streams are searched in any case. */
+/**
+ * Leftovers may refer to objects that are gone, so damage is not reported. Their raw streams are searched in any case.
+ */
 function* leftoverMembers(members: readonly Member[], shown: readonly Member[]): Generator<Member> {
   const known = new Set(shown.map(contentOf));
   for (const member of members) {
@@ -58,6 +65,10 @@ function* leftoverMembers(members: readonly Member[], shown: readonly Member[]):
   }
 }
 
+/**
+ * Reads a PDF in four steps: its raw streams, the current document, its earlier revisions, and any removed pages that
+ * are still in the file.
+ */
 export function* pdfMembers(bytes: Buffer, allowance: Allowance): Generator<Member> {
   const between: Range[] = [];
   const leftovers = new Leftovers();
@@ -68,17 +79,17 @@ export function* pdfMembers(bytes: Buffer, allowance: Allowance): Generator<Memb
   }
   if (fault === TOO_LARGE || !allowance.spend(0)) return yield TOO_LARGE;
   const shown = shownMembers(bytes, [bytes.length]);
-  // A damaged stream has used up the allowance.
+  // A damaged stream has used up the allowance, so nothing further can be read.
   if (fault) return yield* [...(shown ?? []), DAMAGED];
-  const current = within(allowance, shown, TOO_SLOW);
+  const current = withinAllowance(allowance, shown, TOO_SLOW);
   yield* current;
   if (current.some(({ kind }) => kind === 'unreadable')) return;
   const ends = earlierEnds(bytes, between);
-  const earlier = ends.length > 0 ? within(allowance, shownMembers(bytes, ends), SLOW_REVISIONS) : [];
+  const earlier = ends.length > 0 ? withinAllowance(allowance, shownMembers(bytes, ends), SLOW_REVISIONS) : [];
   yield* earlierMembers(earlier, current);
   const rest = allowance.spend(0) ? leftovers.asDocument(bytes) : undefined;
   if (rest)
-    yield* leftoverMembers(within(allowance, shownMembers(rest, [rest.length]), SLOW_LEFTOVERS), [
+    yield* leftoverMembers(withinAllowance(allowance, shownMembers(rest, [rest.length]), SLOW_LEFTOVERS), [
       ...current,
       ...earlier,
     ]);

@@ -11,25 +11,29 @@ import { withOfficeText } from './office.js';
 import { pdfMembers } from './pdf.js';
 import { sqliteMembers } from './sqlite.js';
 
+/** Splits a file of one binary format into members for the scan. */
 export interface Reader {
   coverage: Coverage;
   members(bytes: Buffer, allowance: Allowance): Iterable<Member>;
-  /** Values lie side by side in the file, with nothing between them. */
+  /** The format stores values side by side with no separator, so its raw strings run together. */
   isPacked?: boolean;
 }
 
 const OLE = '\xd0\xcf\x11\xe0';
 
-/** An Office document with a password is no zip, but a compound file that holds one encrypted. */
+/**
+ * Reads a file of no known format. An Office document with a password ends up here, because it is an OLE compound file
+ * that contains the encrypted zip.
+ */
 function* binaryMembers(bytes: Buffer): Generator<Member> {
-  // Given the encoding itself, Node's search may never end.
+  // The name is passed as a Buffer, because Node's search may never end when it is given a string and 'utf16le'.
   if (bytes.toString('latin1', 0, 4) === OLE && bytes.includes(Buffer.from('EncryptedPackage', 'utf16le')))
     yield ENCRYPTED;
   yield { kind: 'unread', part: 'binary data' };
   yield { kind: 'framing', bytes };
 }
 
-/** For each format that is not text. */
+/** The reader for each format that is not text. */
 export const READERS: Record<BinaryFormat, Reader> = {
   zip: {
     coverage: 'container',

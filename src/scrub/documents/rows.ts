@@ -7,8 +7,8 @@ function isLabel(text: string | undefined): text is string {
 }
 
 /**
- * A row of a table as a person reads it: each value under its column's name. In a table of settings, the cell before
- * it names it.
+ * Writes a table's row as "column: value" lines, so that the rules see which name each value has. If the previous cell
+ * names a secret, as in a table of settings, that name is used instead of the column's.
  */
 export function rowText(cells: readonly (string | undefined)[], columns: readonly (string | undefined)[]): string {
   const lines = cells.flatMap((cell, index) => {

@@ -1,14 +1,15 @@
 import { isLetter } from '../rule.js';
 
-// The layout is that of https://www.sqlite.org/fileformat2.html.
+// Parses SQLite's records, and recovers deleted ones from free space. The layout is defined in
+// https://www.sqlite.org/fileformat2.html.
 
-/** Text and blobs are bytes, whose encoding is the database's. Nulls and fractions are left out. */
+/** A column's value. Text is in the database's encoding. Nulls and floating-point numbers are undefined. */
 export type Value = { bytes: Buffer; isText: boolean } | bigint | undefined;
 
 const NUMBER_SIZES = [0, 1, 2, 3, 4, 6, 8, 8, 0, 0, 0, 0];
-/** A record with more columns than this is not looked for in free space. */
+/** A deleted record with more columns than this is not recovered. */
 const MOST_CARVED_COLUMNS = 100;
-/** The longest text whose type takes one byte. */
+/** The longest text whose type code fits in one byte. */
 const LONGEST_SHORT_TEXT = 57;
 
 export function varint(bytes: Buffer, start: number): [value: number, end: number] {
@@ -25,7 +26,7 @@ function sizeOf(type: number): number {
   return NUMBER_SIZES[type] ?? Math.floor((type - 12) / 2);
 }
 
-/** The values whose types lie from `start` to `end`, and whose bytes begin at `body`. */
+/** The values whose type codes lie from `start` to `end`, and whose data begins at `body`. */
 function valuesOf(bytes: Buffer, start: number, end: number, body: number): Value[] {
   const values: Value[] = [];
   for (let [at, from] = [start, body]; at < end; ) {
@@ -40,7 +41,7 @@ function valuesOf(bytes: Buffer, start: number, end: number, body: number): Valu
   return values;
 }
 
-/** Undefined unless the header accounts for exactly the record's bytes. */
+/** The values of a record, or undefined if the sizes in its header do not add up to exactly the record's length. */
 export function recordValues(record: Buffer, mostColumns = 32_767): Value[] | undefined {
   const [headerEnd, start] = varint(record, 0);
   let [at, size] = [start, headerEnd];
@@ -51,8 +52,8 @@ export function recordValues(record: Buffer, mostColumns = 32_767): Value[] | un
   return at === headerEnd && size === record.length ? valuesOf(record, start, headerEnd, headerEnd) : undefined;
 }
 
-/** A deleted cell that is still whole: a length, a row id unless it is of an index, and a record with something in it. */
-function wholeCell(space: Buffer, start: number, end: number): { values: Value[]; end: number } | undefined {
+/** Parses a deleted cell that is intact: a length, a row id (except in an index), and a record with some text in it. */
+function intactCell(space: Buffer, start: number, end: number): { values: Value[]; end: number } | undefined {
   const [size, afterSize] = varint(space, start);
   if (size < 8) return undefined;
   for (const at of [varint(space, afterSize)[1], afterSize]) {
@@ -65,10 +66,11 @@ function wholeCell(space: Buffer, start: number, end: number): { values: Value[]
 }
 
 /**
- * A deleted cell whose first four bytes were overwritten. Its types begin just after them, and the right reading is
- * the one that fills the cell. Where the first type is lost too, its value is what the others leave over.
+ * Parses a deleted cell whose first four bytes SQLite has overwritten. Its type codes begin shortly after those, and
+ * the right starting point is the one at which the values fill the cell exactly. If the first type code was overwritten
+ * too, the first value is whatever the others leave over.
  */
-function beheadedCell(cell: Buffer): Value[] | undefined {
+function overwrittenCell(cell: Buffer): Value[] | undefined {
   let partial: Value[] | undefined;
   for (let start = 4; start < 8; start++) {
     for (let [at, size] = [start, 0]; at - start < MOST_CARVED_COLUMNS; ) {
@@ -84,7 +86,10 @@ function beheadedCell(cell: Buffer): Value[] | undefined {
   return partial;
 }
 
-/** Where a page was rebuilt, a freed cell's size leads nowhere. Its types must then account for every byte. */
+/**
+ * Whether a freed cell lies exactly between `start` and `end`. After a page is rebuilt, the size stored in a freed cell
+ * is out of date, so the sizes of its values must add up instead.
+ */
 function fillsSpace(space: Buffer, start: number, end: number): boolean {
   if (start < 0 || (space[start] as number) >= 0x20 || (space[start + 2] as number) >= 0x20) return false;
   let [at, size] = [start + 4, 0];
@@ -95,23 +100,26 @@ function fillsSpace(space: Buffer, start: number, end: number): boolean {
   return at + size === end && size >= 8 && space.readUInt16BE(start + 2) >= end - start;
 }
 
-/** The deleted records in free space, and the bytes between them. Read backwards, as each cell ends where one begins. */
+/**
+ * Recovers the deleted records in free space, and also yields the bytes between them. It works backwards, because each
+ * cell ends where the next begins.
+ */
 export function* carve(space: Buffer): Generator<Value[] | Buffer> {
   const starts = new Set([space.length]);
   let end = space.length;
-  // A first type of zero fits from the next byte too.
+  // If the first type code is zero, the cell also seems to start one byte later, so the earlier start is preferred.
   const isStale = (at: number): boolean => fillsSpace(space, at, end) && !fillsSpace(space, at - 1, end);
   for (let at = end - 8; at >= 0; at--) {
     const blockSize = space.readUInt16BE(at + 2);
     if (blockSize === 0 && space[at] === 0) continue;
-    const whole = wholeCell(space, at, end);
+    const whole = intactCell(space, at, end);
     const isFreed = blockSize >= end - at && end - at >= 8 && starts.has(at + blockSize);
-    const values = whole?.values ?? (isFreed || isStale(at) ? beheadedCell(space.subarray(at, end)) : undefined);
+    const values = whole?.values ?? (isFreed || isStale(at) ? overwrittenCell(space.subarray(at, end)) : undefined);
     if (values === undefined) continue;
-    // The header of a whole cell may look like that of a freed one.
-    if (!whole && [1, 2, 3, 4].some((back) => at >= back && wholeCell(space, at - back, end)?.end === end)) continue;
+    // The header of an intact cell may look like the header of a freed one.
+    if (!whole && [1, 2, 3, 4].some((back) => at >= back && intactCell(space, at - back, end)?.end === end)) continue;
     yield values;
-    // The strings of a cell that was guessed at are searched too, in case the guess cut a value.
+    // The raw bytes of a reconstructed cell are searched too, in case the reconstruction cut a value.
     yield space.subarray(whole?.end ?? at, end);
     starts.add(at).add(whole?.end ?? at);
     end = at;

@@ -6,7 +6,8 @@ import { metadataText, wideText } from './metadata.js';
 import { rowText } from './rows.js';
 import { carve, recordValues, type Value, varint } from './sqlite-records.js';
 
-// SQLite itself shows no deleted row, and would run the views and virtual tables of a stranger's file.
+// Reads a SQLite file page by page. We do not use SQLite itself, because it does not show deleted rows, and it would
+// run the views and virtual tables of an untrusted file.
 
 const FILE_HEADER = 100;
 const PAGE = { innerIndex: 2, innerTable: 5, leafIndex: 10, leafTable: 13 } as const;
@@ -21,7 +22,7 @@ interface Row {
 
 class Database {
   isDamaged = false;
-  /** What lies on live pages and belongs to no row. */
+  /** The bytes on pages in use that belong to no row. */
   readonly #gaps: Buffer[] = [];
   readonly #visited = new Set<number>();
   readonly #bytes: Buffer;
@@ -42,14 +43,14 @@ class Database {
     }
   }
 
-  /** Call it last: it gives every byte that no row accounted for. */
+  /** Yields every byte that belongs to no row. Call it after all rows have been read. */
   *freeSpace(): Generator<Buffer> {
     yield* this.#gaps;
     for (let at = 0; at < this.#bytes.length; at += this.#pageSize)
       if (!this.#visited.has(at / this.#pageSize + 1)) yield this.#bytes.subarray(at, at + this.#pageSize);
   }
 
-  /** No page is given twice, so that a loop in the file ends. */
+  /** A page is never returned twice, so that a cycle in a damaged file cannot loop forever. */
   #page(number: number): Buffer | undefined {
     const end = number * this.#pageSize;
     if (number < 1 || end > this.#bytes.length || this.#visited.has(number)) return this.#damaged();
@@ -87,7 +88,7 @@ class Database {
     yield* rows.reverse();
   }
 
-  /** Adds the cell's row, and gives the cell's end. */
+  /** Adds the cell's row to `rows`, and returns the offset at which the cell ends. */
   #cell(page: Buffer, start: number, type: number, rows: Row[]): number {
     const [size, afterSize] = varint(page, start);
     const [id, at] = type === PAGE.leafTable ? varint(page, afterSize) : [undefined, afterSize];
@@ -134,7 +135,7 @@ function columnsOf(sql: string): string[] {
   return names.filter((name) => !CONSTRAINT.test(name));
 }
 
-/** A blob that is not text is read as a file of its own. */
+/** A value as text, or undefined for a binary blob, which the caller scans as a separate file. */
 function cellOf(value: Value, encoding: number | undefined): string | undefined {
   if (typeof value !== 'object') return value?.toString();
   const { bytes, isText } = value;
@@ -169,7 +170,7 @@ function* deletedMembers(spaces: Iterable<Buffer>, encoding?: number): Generator
 }
 
 export function* sqliteMembers(bytes: Buffer, allowance: Allowance): Generator<Member> {
-  // A write-ahead log holds loose pages.
+  // A write-ahead log has pages but no tree to walk, so all of it is searched like free space.
   if (bytes[0] !== 0x53) return yield* deletedMembers([bytes]);
   const database = databaseIn(bytes);
   if (database === undefined) return yield* [DAMAGED, { kind: 'framing', bytes }];
@@ -185,7 +186,7 @@ export function* sqliteMembers(bytes: Buffer, allowance: Allowance): Generator<M
   if (database.isDamaged) yield DAMAGED;
 }
 
-/** From a row of the schema. */
+/** The table or index that a row of sqlite_schema describes. */
 function treeOf([kind, name = '', , root, sql = '']: (string | undefined)[]): {
   name: string;
   root: number;

@@ -4,9 +4,9 @@ import { isPatterned } from '../randomness.js';
 import { type DocumentedRule, lineAfter, lineBefore, type Scan, wordList, wordStart } from '../rule.js';
 import { isTopDomain, MAIL_PROVIDER } from './domains.js';
 import { isPublicAddress } from './ip-addresses.js';
-import { isExampleDomain, isMadeUpNumber, isStockName } from './placeholders.js';
+import { isExampleDomain, isGenericName, isMadeUpNumber } from './placeholders.js';
 
-/** Something of the form login@host. */
+/** Text of the form login@host. It may be an e-mail address, a shell prompt, an ssh target or a chat id. */
 interface Address {
   start: number;
   end: number;
@@ -16,7 +16,7 @@ interface Address {
 
 const HOST = /[A-Za-z\d][A-Za-z\d-]{0,62}(?:\.[A-Za-z\d][A-Za-z\d-]{0,62}){0,8}/y;
 
-/** These end a file's name more often than a domain's. */
+/** These are top-level domains, but far more often the ending of a file's name. */
 const isFileEnding = wordList('md py sh rs mk zip mov');
 const isMachineLogin = wordList(
   'git hg donotreply do-not-reply mailer-daemon notifications action actions github-actions',
@@ -25,8 +25,9 @@ const isPlaceholderLogin = wordList(`user username you yourname youremail name e
   john.doe jane.doe johndoe janedoe jdoe first.last recipient sender zhangsan lisi honggildong gildong gildong.hong
   taro.yamada fulano`);
 
-/** The address shows how addresses are formed, or nobody reads its mail. */
-const NOBODYS_ADDRESS = /^(?:my|your)[._-]|(?:first|last|sur|nick|user)_?name|^[x._-]+@|\.{3}@|^.@.\.|no[_-]?reply.*@/i;
+/** An address that only shows the format, or a no-reply mailbox. */
+const IMPERSONAL_ADDRESS =
+  /^(?:my|your)[._-]|(?:first|last|sur|nick|user)_?name|^[x._-]+@|\.{3}@|^.@.\.|no[_-]?reply.*@/i;
 
 function isMailDomain(host: string): boolean {
   const ending = host.slice(host.lastIndexOf('.') + 1);
@@ -37,11 +38,11 @@ function isMailDomain(host: string): boolean {
 function isPlaceholderAddress({ login, host }: Address): boolean {
   const name = login.toLowerCase().replace(/\+.*/, '');
   if (isMachineLogin(name) || isPlaceholderLogin(name.replace(/\d{0,3}$/, ''))) return true;
-  if (NOBODYS_ADDRESS.test(`${name}@${host}`) || /[A-Z]{2}_[A-Z]/.test(login)) return true;
-  // These give each customer a subdomain.
-  if (/\.(?:gserviceaccount|onmicrosoft)\.com$/.test(host)) return isStockName(host.split('.')[0] as string);
+  if (IMPERSONAL_ADDRESS.test(`${name}@${host}`) || /[A-Z]{2}_[A-Z]/.test(login)) return true;
+  // These services give each customer a subdomain, so it is the subdomain that identifies someone.
+  if (/\.(?:gserviceaccount|onmicrosoft)\.com$/.test(host)) return isGenericName(host.split('.')[0] as string);
   if (!MAIL_PROVIDER.test(host) || host.includes('example')) return isExampleDomain(host);
-  return /^\d+$/.test(name) ? name.length < 5 || isMadeUpNumber(name) : isStockName(name);
+  return /^\d+$/.test(name) ? name.length < 5 || isMadeUpNumber(name) : isGenericName(name);
 }
 
 function checkEmail({ binary, text, report }: Scan, address: Address): void {
@@ -57,12 +58,12 @@ const PROMPT_END =
 const REMOTE_COMMAND =
   /\b(?:ssh|scp|sftp|rsync|mosh|autossh|ssh-copy-id|ssh-rsa|ssh-ed25519)(?= |:\/)[^|;]*[ /]$|\bAAAA\S+ $|[A-Za-z\d+/=]{40} $/;
 
-function isStockMachine(host: string): boolean {
+function isGenericMachine(host: string): boolean {
   const address = /^(?:ec2-)?(\d+[.-]\d+[.-]\d+[.-]\d+)(?:$|\.[\w.-]+\.amazonaws\.com$)/.exec(host)?.[1];
-  return address ? !isPublicAddress(address.replaceAll('-', '.')) : isStockName(host) || isExampleDomain(host);
+  return address ? !isPublicAddress(address.replaceAll('-', '.')) : isGenericName(host) || isExampleDomain(host);
 }
 
-/** Returns whether the address is a login on a machine rather than a mailbox. */
+/** Reports a shell prompt or an ssh target. Returns whether the text is one of those, and so not an e-mail address. */
 function checkLogin(scan: Scan, { start, end, login, host }: Address): boolean {
   const { text, path, binary } = scan;
   if (binary && !text.startsWith(':~', end)) return false;
@@ -76,14 +77,14 @@ function checkLogin(scan: Scan, { start, end, login, host }: Address): boolean {
     /^(?:latest|next|main|npm|v?\d+(?:\.\d+){0,2}|[\da-f]{12})$/.test(host)
   )
     return true;
-  if (!isStockName(login) || !isStockMachine(host)) scan.report('identity/shell-prompt', start, end);
+  if (!isGenericName(login) || !isGenericMachine(host)) scan.report('identity/shell-prompt', start, end);
   return true;
 }
 
-/** These take options, not people, as their ssh logins. */
+/** The part before these hosts is an option or an algorithm, and not a person's login. */
 const TUNNEL_SERVICE = /\b(?:pinggy\.io|serveo\.net|localhost\.run|ngrok-agent\.com|openssh\.com|libssh\.org)$/;
 const FILE_NAMED_AFTER = /(?<=\.(?:com|org|net|io|dev|edu|uk|de))\.(?:md|txt|json|ya?ml|csv|eml|vcf|pdf|png|jpg|asc)$/;
-/** U+327F, which Kali's prompt has in place of the at sign. */
+/** U+327F, which Kali Linux's prompt has in place of the at sign. */
 const KALI_AT = '\xe3\x89\xbf';
 const CHAT_HOST = /^(?:s\.whatsapp\.net|[cg]\.us|lid|thread\.(?:v2|tacv2|skype)|chatroom)$/;
 const MATRIX_ID = /[@!]([\w.=-]{2,60}):([a-z\d-]{2,60}(?:\.[a-z\d-]{1,60}){0,4}\.([a-z]{2,10}))(?![\w(-])/y;
@@ -91,7 +92,7 @@ const MATRIX_ID = /[@!]([\w.=-]{2,60}):([a-z\d-]{2,60}(?:\.[a-z\d-]{1,60}){0,4}\
 function checkMatrixId({ text, report, binary }: Scan, at: number): undefined {
   const [whole, name, server, ending] = matchAt(MATRIX_ID, text, at) ?? [];
   if (!whole || !name || !server || !ending || binary || !isTopDomain(ending)) return;
-  if (isExampleDomain(server) || isStockName(name) || isPatterned(name) || /room/i.test(name)) return;
+  if (isExampleDomain(server) || isGenericName(name) || isPatterned(name) || /room/i.test(name)) return;
   report('identity/chat-id', at, at + whole.length, { message: 'the id of a Matrix user or room' });
 }
 
@@ -118,10 +119,11 @@ const atSignRule: DocumentedRule = {
     let start = wordStart(text, at, '._+-', 64);
     while (start < at && '._+-'.includes(text.charAt(start))) start++;
     if (start === at) return checkMatrixId(scan, at);
-    // A file may be named after an address.
+    // A file may be named after an address, so a file ending is not part of the host.
     const host = matchAt(HOST, text, at + trigger.length)?.[0].replace(FILE_NAMED_AFTER, '');
     if (!host || (text[start - 1] === '\\' && at - start < 3) || TUNNEL_SERVICE.test(host)) return;
-    // TeX has at signs in its macros' names, and a pattern escapes the dots of a host.
+    // TeX has at signs in the names of its macros, and a regular expression escapes the dots of a host. Neither is an
+    // address.
     if (text[start - 1] === '@' && !host.includes('.')) return;
     if (text.startsWith('\\.', at + trigger.length + host.length)) return;
     if (scan.binary && (at - start < 3 || !/^[a-z][a-z\d-]{3}/.test(host))) return;

@@ -2,7 +2,7 @@ import { matchAt, words } from '../../core/text.js';
 import { asBytes, type DocumentedRule, lineBefore, startsWord } from '../rule.js';
 import { isMadeUpNumber } from './placeholders.js';
 
-/** Each country that has IBANs, with their length. */
+/** Each country that uses IBANs, with the length of its IBANs. */
 const LENGTHS = `AD24 AE23 AL28 AT20 AZ28 BA20 BE16 BG22 BH22 BR29 BY28 CH21 CR22 CY28 CZ24 DE22 DK18 DO28 EE20 EG29 ES24
   FI18 FO18 FR27 GB22 GE22 GI23 GL18 GR27 GT28 HR21 HU28 IE22 IL23 IQ23 IS26 IT27 JO30 KW30 KZ20 LB28 LC32 LI21 LT20 LU20
   LV21 LY25 MC27 MD24 ME22 MK19 MN20 MR27 MT31 MU30 NI28 NL18 NO15 OM23 PK24 PL28 PS29 PT25 QA29 RO24 RS22 RU33 SA24 SC31
@@ -10,7 +10,7 @@ const LENGTHS = `AD24 AE23 AL28 AT20 AZ28 BA20 BE16 BG22 BH22 BR29 BY28 CH21 CR2
 /** Web pages and word processors put no-break spaces between the groups. */
 const GAP = String.raw`(?:[ -]|\xc2\xa0|\xe2\x80\xaf)?`;
 const IBAN = new RegExp(String.raw`[A-Z]{2}\d\d(?:${GAP}[A-Z\d]){11,30}`, 'iy');
-/** How the samples start that the registry and banks publish, and that manuals copy. */
+/** The beginnings of the sample IBANs that the registry and banks publish, and that manuals copy. */
 const SAMPLE =
   /^(?:DE89370400440532|GB29NWBK6016|GB82WEST|GB33BUKB2020|FR14200410100505|NL91ABNA04171|ES9121000418450|BE68539007547|NO9386011117|CH93007620116|AT61190430023|IT60X0542811)/;
 
@@ -33,13 +33,13 @@ const ibanRule: DocumentedRule = {
   triggers: words(LENGTHS).flatMap((entry) => [...'0123456789'].map((digit) => entry.slice(0, 2) + digit)),
   check({ text, binary, report }, at, trigger) {
     const written = startsWord(text, at) && !binary ? matchAt(IBAN, text, at)?.[0] : undefined;
-    // Ids and digests in small letters may have the right check digits by chance.
+    // A lower-case id or digest may have valid check digits by chance, so it needs the word "IBAN" before it.
     if (written === undefined || (/^[a-z]/.test(written) && !/iban/i.test(lineBefore(text, at, 24)))) return;
     const entry = LENGTHS.indexOf(trigger.slice(0, 2));
     const number = new RegExp(`^(?:${GAP}\\w){${LENGTHS.slice(entry + 2, entry + 4)}}`).exec(written)?.[0] ?? '';
     const [iban, end] = [number.replace(/\W/g, '').toUpperCase(), at + number.length];
     if (iban === '' || /\w/.test(text.charAt(end)) || !hasValidCheckDigits(iban)) return;
-    // Banks pad a short account number with zeros.
+    // Banks pad a short account number with zeros, which must not make it look made up.
     if (!SAMPLE.test(iban) && !isMadeUpNumber(iban.slice(4).replace(/0{4,}/g, '0')))
       report('identity/bank-account', at, end);
     return end;
@@ -48,7 +48,9 @@ const ibanRule: DocumentedRule = {
 
 const NUMBER_AFTER_LABEL = /["'*]{0,2}(?: is| ?[:=#|]|\xef\xbc\x9a)?[ *"'`]{0,4}(\d(?:[ .-]?\d){6,24})(?![\w-])/y;
 
-/** Outside the IBAN countries an account is a plain number, so it counts only where it is called one. */
+/**
+ * An account number that is not an IBAN is just digits, so it is reported only after a label such as "account number".
+ */
 const labelledRule: DocumentedRule = {
   source: 'the labels of invoices and payment forms',
   hits: ['Account number: 48«»271936', '银行卡号：6222 «»0217 4839 1650 274'],

@@ -15,7 +15,7 @@ function isMadeUpSlackId(id: string): boolean {
   );
 }
 
-/** Slack's ids have started with a letter and a zero for years, which no word does. */
+/** Slack's ids start with a capital letter and a zero, which no word does. */
 const slackRule: DocumentedRule = {
   source: "the ids in Slack's links and mentions",
   hits: ['Post in C«»07KQ2M9XWD.', 'Ask <@U«»07K1234QWD>.'],
@@ -27,7 +27,7 @@ const slackRule: DocumentedRule = {
     const id = startsWord(text, at) ? matchAt(SLACK_ID, text, at)?.[0] : undefined;
     if (!id || binary || isMadeUpSlackId(id) || isInsideData(text, at)) return;
     const before = lineBefore(text, at, 60);
-    // Hex and plain numbers of this length are colours, part numbers and concept ids, unless the line says otherwise.
+    // Hex or digits of this length are usually a colour or a part number, unless the line mentions a chat.
     const isDistinctive = /[G-Z]/.test(id.slice(1)) && id.length !== 10 && !/[\w+/-][+-]$/.test(before);
     if (isDistinctive || (CHAT_WORD.test(before) && !before.endsWith('0x')))
       scan.report('identity/chat-id', at, at + id.length, { message: 'the id of a Slack channel, user or workspace' });
@@ -35,7 +35,10 @@ const slackRule: DocumentedRule = {
   },
 };
 
-/** Discord's ids are long numbers, as are timestamps and the ids of public posts, so the line must say what it is. */
+/**
+ * Checks for a Discord id, or "snowflake". Timestamps and the ids of public posts are long numbers too, so the line
+ * must have a word such as "discord" or "channel".
+ */
 export function checkSnowflake(scan: Scan, start: number, end: number): void {
   const { text } = scan;
   const id = text.slice(start, end);
@@ -45,7 +48,7 @@ export function checkSnowflake(scan: Scan, start: number, end: number): void {
   }
 }
 
-/** A cheap test that spares prose the exact ones. */
+/** A quick test that rules out most prose before the slower patterns run. */
 const DIGITS_NEARBY = /\D{0,64}\d[\dA-Z]{2}/y;
 const NAMED_ID =
   /[a-z]{4,8}(?:[\w -]{0,24}?|": ?\{ ?"id)["'`*]{0,3}(?: is |[ \t]?[:=|][ \t*]{0,3}| |:\r?\n[ \t]{0,20}- )["'`[]{0,2}(?:telegram:|discord:)?(-?\d{7,19}|[CDGUW][A-Z\d]{8,10})(?![\w-]|\.\d)/iy;
@@ -88,8 +91,8 @@ const opaqueIdRule: DocumentedRule = {
   triggers: ['home_channel', 'allowed_users', 'home_room', 'chat_id', 'chatid', 'channel_id', 'channelid'],
   check(scan, at) {
     const [whole, id] = matchAt(OPAQUE_ID, scan.text, at) ?? [];
-    // YouTube's channels, which are public, start with UC.
-    if (whole && id && !id.startsWith('UC') && !isPatterned(id) && randomness(id) > BITS.drawn)
+    // The ids of YouTube channels start with UC, and are public.
+    if (whole && id && !id.startsWith('UC') && !isPatterned(id) && randomness(id) > BITS.probable)
       scan.report('identity/chat-id', at + whole.length - id.length, at + whole.length);
     return undefined;
   },

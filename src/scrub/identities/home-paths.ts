@@ -1,11 +1,14 @@
 import { matchAt } from '../../core/text.js';
 import { isPatterned } from '../randomness.js';
 import { type DocumentedRule, lineBefore, type Scan } from '../rule.js';
-import { isStockName } from './placeholders.js';
+import { isGenericName } from './placeholders.js';
 
 const SLASH = String.raw`(?:\/|\\{1,2})`;
 const LOGIN = String.raw`(?:\w|[\xc3-\xe1\xe3-\xed][\x80-\xbf]{1,2})(?:[\w.-]|[\xc3-\xe1\xe3-\xed][\x80-\xbf]{1,2}){0,40}`;
-/** A name with spaces counts only if the path goes on after it, or it is two capitalised words. */
+/**
+ * A home folder and its login. A login with spaces counts only if a backslash follows it, or it is two capitalised
+ * words.
+ */
 const HOME = new RegExp(
   `(?:[Uu]sers|USERS|home\\d?|Settings|media)${SLASH}(${LOGIN}(?: ${LOGIN}){1,2}(?=\\\\)|[A-Z][a-z]+(?: |\\\\ )[A-Z][a-z]+|${LOGIN})(${SLASH})?`,
   'y',
@@ -14,7 +17,9 @@ const DRIVE = new RegExp(
   String.raw`(?:(?<![A-Za-z])[A-Za-z][:$]|\/(?:mnt\/|cygdrive\/)?[a-z]|%\w+%)${SLASH}{1,2}(?:Documents and )?$`,
   'i',
 );
-/** The folder must be at the root of a file system, or under a place where those are mounted. */
+/**
+ * What must come before "home" or "Users": the root of a file system, or a folder in which file systems are mounted.
+ */
 const ROOT = new RegExp(
   String.raw`(?:^|[^\w/\\.}\])~*%-]|(?:^|\s)\*\*|:\/{2,3}|(?:^|\s)-[A-Za-z]|:-|file:(?:${SLASH}){2}|(?:sftp|ssh|vscode):\/\/[^\s/]+|\/(?:var|usr|srv|opt|local|export|mnt|nfs\d?|data|run|gpfs|lustre|scratch|cluster|net\/\w+|mnt\/\w+|host_mnt|System\/Volumes\/Data|Volumes\/[^/]+)|\\wsl[^\\]*\\+[\w.-]+)${SLASH}$`,
 );
@@ -27,7 +32,7 @@ function isHomeFolder(folder: string, before: string): boolean {
     return /^media\/[a-z]+\/$/.test(folder) && /(?:^|[\s"'`=])\/run\/$|(?:^|\s)\/$/.test(before);
   if (!folder.startsWith('home') && DRIVE.test(before)) return true;
   if (folder.startsWith('Users') && SHARE_OR_CLIMB.test(before)) return true;
-  // A route such as /users/42 is in lower case, or follows an HTTP method.
+  // A web route such as /users/42 is not a home folder. It is in lower case, or follows an HTTP method.
   return (
     /^(?:Users|home)/.test(folder) &&
     ROOT.test(before) &&
@@ -35,13 +40,13 @@ function isHomeFolder(folder: string, before: string): boolean {
   );
 }
 
-/** The John Does of Korea, China and Japan, and "user name" there and in Russia. */
-const FOREIGN_NOBODY =
+/** Placeholder names like John Doe from Korea, China and Japan, and words for "user name" there and in Russia. */
+const FOREIGN_PLACEHOLDER =
   /^(?:홍길동|사용자|내이름|张三|李四|用户|你的|使用者|山田太郎|ユーザー?|あなた|пользователь|имя)/i;
 
-function isNobody(login: string): boolean {
-  if (FOREIGN_NOBODY.test(Buffer.from(login, 'latin1').toString())) return true;
-  return (isStockName(login) || /[_-]user\d*$/.test(login)) && !/[^ -~]/.test(login);
+function isGenericLogin(login: string): boolean {
+  if (FOREIGN_PLACEHOLDER.test(Buffer.from(login, 'latin1').toString())) return true;
+  return (isGenericName(login) || /[_-]user\d*$/.test(login)) && !/[^ -~]/.test(login);
 }
 
 function reportLogin(scan: Scan, start: number, login: string): void {
@@ -50,7 +55,7 @@ function reportLogin(scan: Scan, start: number, login: string): void {
     /^(?:[A-Z_]{2,}_[A-Z_]+|\d+|_.*|[\da-f-]{36})$|\.(?:md|html?|[jt]sx?|py|png|json|txt|csv|log|vue|css|php)$/.test(
       name,
     );
-  if (name.length < (scan.binary ? 3 : 2) || isPlaceholder || isNobody(name)) return;
+  if (name.length < (scan.binary ? 3 : 2) || isPlaceholder || isGenericLogin(name)) return;
   scan.report('identity/home-path', start, start + name.length);
 }
 
@@ -61,7 +66,7 @@ const homeRule: DocumentedRule = {
   triggers: ['users/', 'users\\', 'home/', 'home\\', 'home1/', 'home2/', 'Settings\\', 'media/'],
   check(scan, at) {
     const [whole, login, slash = ''] = matchAt(HOME, scan.text, at) ?? [];
-    if (!whole || !login || isNobody(login) || !isHomeFolder(whole, lineBefore(scan.text, at, 60))) return;
+    if (!whole || !login || isGenericLogin(login) || !isHomeFolder(whole, lineBefore(scan.text, at, 60))) return;
     reportLogin(scan, at + whole.length - slash.length - login.length, login);
     return undefined;
   },
@@ -124,7 +129,7 @@ const ownerRule: DocumentedRule = {
   triggers: ['drwx', '-rw-', '-rwx', 'uid=', 'arn:aws:iam::'],
   check(scan, at, trigger) {
     const [whole, login] = matchAt(OWNER, scan.text, trigger.includes('rw') ? at + 1 : at) ?? [];
-    if (!whole || !login || isNobody(login) || whole.includes('123456789')) return;
+    if (!whole || !login || isGenericLogin(login) || whole.includes('123456789')) return;
     const end = OWNER.lastIndex;
     const message = "a command's output names someone's login";
     scan.report('identity/shell-prompt', end - login.length, end, { message });

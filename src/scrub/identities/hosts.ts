@@ -3,12 +3,12 @@ import { matchAt } from '../../core/text.js';
 import { isPatterned } from '../randomness.js';
 import { type DocumentedRule, isDigit, lineBefore, wordStart } from '../rule.js';
 import { isTopDomain } from './domains.js';
-import { isExampleDomain, isStockName } from './placeholders.js';
+import { isExampleDomain, isGenericName } from './placeholders.js';
 
-/** Endings that only a private network, a tunnel or one customer's server has. */
+/** Endings that always mean a private network, a tunnel or one customer's server. */
 const CERTAIN_ENDINGS = `.ts.net .tailscale.net .home.arpa .fritz.box .ngrok.io .ngrok.app .ngrok.dev .ngrok-free.app
   .ngrok-free.dev .trycloudflare.com .duckdns.org .synology.me .rds.amazonaws.com .mongodb.net`.split(/\s+/);
-/** These also end the names of files, packages and members, so they need more to go on. */
+/** These endings also appear in the names of files, packages and members, so they need more evidence. */
 const LIKELY_ENDINGS = [
   '.internal',
   '.local',
@@ -22,12 +22,12 @@ const LIKELY_ENDINGS = [
 ];
 const HOST_CONTEXT =
   /(?:\/\/|@|\b(?:ssh|ping|curl|nslookup|dig|telnet|at|on|to|from|via|is|-h) |(?:host|hostname|server|address|addr|endpoint|url|proxy|registry|broker|domain)s?["']?(?: ?[:=] ?| ))["'`]?$/i;
-/** A package that is named after a domain in reverse, or a member of an object. */
+/** A package name that is a reversed domain, such as com.example, or a member of an object. */
 const CODE_NAME = /^(?:com|org|net|io|java|jdk|sun|kotlin|google|exports|module|this|self)\./;
 const QUALIFIED_NAME = /^[a-z]+(?:\.[a-z]{3,}){1,3}$/;
 const IMPORT = /^\s*(?:from|import|package|using) $/;
 
-function isStockHost(name: string): boolean {
+function isGenericHost(name: string): boolean {
   if (
     /(?:^|\.)(?:cluster|clusterset|svc)$|(?:^|\.)(?:env|settings|config|compose|this|self|ya?ml|json|toml|conf|mark|status)$/.test(
       name,
@@ -36,10 +36,13 @@ function isStockHost(name: string): boolean {
     return true;
   if (/\d{1,3}-\d{1,3}-\d/.test(name)) return isPatterned(name);
   const own = name.replace(/\b(?:us|eu|ap)-[a-z]+-\d\b|\bcompute\b/g, '').split('.');
-  return isStockName(name) || own.every((label) => isStockName(label) || isPatterned(label.replace(/^tail/, '')));
+  return isGenericName(name) || own.every((label) => isGenericName(label) || isPatterned(label.replace(/^tail/, '')));
 }
 
-/** Files and settings end in .local and .home too often for a sentence to tell. */
+/**
+ * Whether prose names a host. The endings .local, .home and .private do not count, as files and settings often have
+ * them.
+ */
 function isNamedInProse(before: string, name: string, ending: string): boolean {
   const isProse =
     /(?:^|[a-z]{2}:? )`?$/.test(before) && !/\b(?:return|if|in|not|and|or|await|const|let) $/.test(before);
@@ -62,7 +65,7 @@ const endingRule: DocumentedRule = {
     if (!/^[A-Za-z\d]/.test(name) || text[start - 1] === '_' || /^(?:[\w(-]|\.\w)/.test(text.slice(end, end + 2)))
       return;
     // `Error.Internal` is a member of a type.
-    if (isStockHost(name) || /^\.[A-Z][a-z]/.test(text.slice(at, end))) return;
+    if (isGenericHost(name) || /^\.[A-Z][a-z]/.test(text.slice(at, end))) return;
     const hasPort = text[end] === ':' && isDigit(text.charCodeAt(end + 1));
     const looksLikeHost = ending !== '.home' && /[a-z]-[a-z\d]|[a-z]\d/i.test(name) && text[start - 1] !== '/';
     const isQualified =
@@ -71,7 +74,7 @@ const endingRule: DocumentedRule = {
       !CODE_NAME.test(name) &&
       !/[(.=/]/.test(text.charAt(start - 1));
     const before = lineBefore(text, start, 24);
-    // The sections and symbols of a program are dotted names too.
+    // Binaries and generated files are full of dotted symbol names, so there only a URL counts.
     if ((binary || isToolOutput(path)) && LIKELY_ENDINGS.includes(ending) && !before.endsWith('//')) return;
     const isHost = isQualified || HOST_CONTEXT.test(before) || isNamedInProse(before, name, ending);
     if (CERTAIN_ENDINGS.includes(ending) || hasPort || looksLikeHost || (isHost && !IMPORT.test(before)))
@@ -81,7 +84,7 @@ const endingRule: DocumentedRule = {
 };
 
 const REST_OF_HOST = /[a-z]+((?:\.[a-z\d-]{2,63}){1,4})\.([a-z]{2,24})(?![\w(-]|\.\w)/iy;
-/** Code has these endings seldom, and so a name that has one is a host wherever it stands. */
+/** Code seldom has these endings, so a name with one of them is a host wherever it appears. */
 const USUAL_ENDING = /^(?:com|net|org|io|dev|co|ai|cloud|de|uk)$/;
 
 const zoneRule: DocumentedRule = {
@@ -107,7 +110,7 @@ const zoneRule: DocumentedRule = {
     if (rest === undefined || !isTopDomain(ending) || isExampleDomain(`${owner}.${ending}`)) return;
     const start = wordStart(text, at, '.-', 120);
     const before = lineBefore(text, start, 24);
-    // Code has capitals too, so a name that has any must stand where a host does.
+    // A dotted name with capitals is usually code, so it counts only directly after "//" or "@".
     if (!text.startsWith(rest, at) && !/(?:\/\/|@)$/.test(before)) return;
     const isInProse = !isSourceCode(path) && start < at && !CODE_NAME.test(text.slice(start, at));
     if (IMPORT.test(before) || !(USUAL_ENDING.test(ending) || HOST_CONTEXT.test(before) || isInProse)) return;
@@ -127,7 +130,7 @@ const unknownEndingRule: DocumentedRule = {
   check({ text, binary, report }, at) {
     const [whole, host = '', ending = ''] = matchAt(HOST_OF_URL, text, at) ?? [];
     if (!whole || binary || isTopDomain(ending) || !NETWORK_SCHEME.test(lineBefore(text, at, 12))) return;
-    // A cluster's services, Tor and samples have endings that are the same for everyone, and a file is no host.
+    // The endings of Kubernetes services, Tor and samples identify no private network, and a file name is not a host.
     if (
       /^(?:svc|onion|tld|png|jpg|html|json)$/.test(ending) ||
       isExampleDomain(host) ||
@@ -151,7 +154,7 @@ const defaultNameRule: DocumentedRule = {
     const start = wordStart(text, at, '', 24);
     const name = matchAt(DEFAULT_NAME, text, start)?.[0];
     const own = name?.replace(/s-.*|^[A-Z]+-/, '') ?? '';
-    if (name && !isStockName(own) && !isPatterned(own))
+    if (name && !isGenericName(own) && !isPatterned(own))
       report('identity/private-host', start, start + name.length, { message: "the name of someone's computer" });
     return undefined;
   },

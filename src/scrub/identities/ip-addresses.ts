@@ -8,7 +8,7 @@ function isPrivate([a, b]: Octets): boolean {
   return a === 10 || (a === 172 && b >= 16 && b < 32) || (a === 192 && b === 168) || (a === 100 && b >= 64 && b < 128);
 }
 
-/** An address on the internet that is not one of those kept for documentation, nor made up. */
+/** Whether an address is a real one on the internet: not private, not reserved for documentation, and not made up. */
 export function isPublicAddress(address: string): boolean {
   const octets = address.split('.').map(Number) as Octets;
   if (octets.length !== 4 || isPrivate(octets) || isPatterned(address)) return false;
@@ -21,21 +21,23 @@ function isRound(octet: number): boolean {
   );
 }
 
-/** The addresses of tutorials and of tools' defaults: a first subnet, or round numbers throughout. */
-function isStockAddress([a, b, c, d]: Octets): boolean {
-  const isStockNetwork = a === 192 || isRound(b) || (a === 172 && (b <= 20 || b === 31)) || [64, 96, 244].includes(b);
-  // A whole network is no machine.
+/**
+ * Whether an address is typical of tutorials and tools' defaults: it is in a first subnet, or has only round numbers.
+ */
+function isSampleAddress([a, b, c, d]: Octets): boolean {
+  const isSampleNetwork = a === 192 || isRound(b) || (a === 172 && (b <= 20 || b === 31)) || [64, 96, 244].includes(b);
+  // The address of a whole network does not identify a machine.
   if (d === 0 || d === 255) return true;
-  if (!isStockNetwork) return c === 0 && d <= 2;
+  if (!isSampleNetwork) return c === 0 && d <= 2;
   const isFirstSubnet = c <= 2 && (a !== 10 || b <= 1);
   return isFirstSubnet ? d <= 60 || isRound(d) : (isRound(c) || [49, 56, 64, 65, 122].includes(c)) && isRound(d);
 }
 
-/** With dots, or with dashes as the first part of a name. */
+/** An IPv4 address with dots, or with dashes as the first label of a host name. */
 const ADDRESS = /(?<![\w.])\d{2,3}(?:(?:\.\d{1,3}){3}(?!\w|\.\d|-[A-Za-z.])|(?:-\d{1,3}){3}(?=\.[a-z\d-]+\.[a-z]))/y;
 const VERSION_CONTEXT =
   /(?:version|release|build|firmware|section|driver|sdk|cudnn|tensorrt|oracle|[=~<>]=|\w-)[\s"':=`*]{0,4}$/i;
-/** Drawing commands pack numbers so tightly that four of them can read as an address. */
+/** SVG path data packs numbers so tightly that four of them can look like an address. */
 const PATH_DATA = /[\d.][a-zA-Z ,-]?[\d.]*\.\d+[ ,-]$|[\d.]-$/;
 
 const privateRule: DocumentedRule = {
@@ -48,7 +50,7 @@ const privateRule: DocumentedRule = {
     if (!match) return;
     const parts = match[0].split(/[.-]/);
     const octets = parts.map(Number) as Octets;
-    if (parts.some((part) => Number(part) > 255 || /^0\d/.test(part)) || !isPrivate(octets) || isStockAddress(octets))
+    if (parts.some((part) => Number(part) > 255 || /^0\d/.test(part)) || !isPrivate(octets) || isSampleAddress(octets))
       return;
     const before = lineBefore(text, at, 24);
     if (VERSION_CONTEXT.test(before) || (PATH_DATA.test(before) && !/\d+\.\d+\.\d+\.\d+/.test(before))) return;
@@ -57,7 +59,7 @@ const privateRule: DocumentedRule = {
   },
 };
 
-/** The address in a name, with dots or dashes or in hex. A name that spells an IPv6 address has none. */
+/** The IPv4 address that a host name contains, with dots, with dashes or in hex. Undefined for an IPv6 address. */
 function addressIn(name: string): Octets | undefined {
   const hex = /(?<![^.-])[\da-f]{8}$/i.exec(name)?.[0];
   const parts = hex
@@ -66,7 +68,7 @@ function addressIn(name: string): Octets | undefined {
   return parts?.map(Number) as Octets | undefined;
 }
 
-/** These services answer with the address that a name spells, so the name points at one machine, public or private. */
+/** These DNS services resolve a name to the address that it contains, so the name identifies one machine. */
 const spelledAddressRule: DocumentedRule = {
   source: 'the name formats of sslip.io, nip.io and EC2',
   hits: ['https://crm.1«»0-57-113-29.sslip.io', 'app-5f«»d8a3c7.nip.io', 'fd«h2»-«h4»--1f.sslip.io'],
@@ -85,10 +87,10 @@ const spelledAddressRule: DocumentedRule = {
     const start = wordStart(text, at, '.-', 120);
     const name = text.slice(start, at);
     const octets = addressIn(name.replace(/\.[\da-f]{32}$/, ''));
-    const isSomeones = octets
-      ? isPublicAddress(octets.join('.')) || (isPrivate(octets) && !isStockAddress(octets))
+    const isRealMachine = octets
+      ? isPublicAddress(octets.join('.')) || (isPrivate(octets) && !isSampleAddress(octets))
       : /(?<![^.])(?!2001-db8)[\da-f]{4}(?:-[\da-f]{0,4}){2,7}$/i.test(name);
-    if (isSomeones)
+    if (isRealMachine)
       report('identity/private-host', start, at + service.length, { message: "a name spells a machine's address" });
     return undefined;
   },
@@ -103,7 +105,7 @@ const uniqueLocalRule: DocumentedRule = {
   triggers: [...'0123456789abcdef'].map((digit) => `fd${digit}`),
   check({ text, report }, at) {
     const end = text[at + 4] === ':' ? endOf(UNIQUE_LOCAL, text, at) : -1;
-    // Every tailnet has its resolver at ::53.
+    // Every Tailscale network has its DNS resolver at ::53, so that address identifies nobody.
     if (end !== -1 && !text.endsWith('::53', end) && !isPatterned(text.slice(at + 2, at + 14)))
       report('identity/private-host', at, end);
     return undefined;

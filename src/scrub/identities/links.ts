@@ -1,9 +1,12 @@
 import { matchAt } from '../../core/text.js';
 import { isPatterned } from '../randomness.js';
 import { type DocumentedRule, endOf, lineBefore, type Scan, wordList, wordStart } from '../rule.js';
-import { isExampleDomain, isMadeUpNumber, isStockName } from './placeholders.js';
+import { isExampleDomain, isGenericName, isMadeUpNumber } from './placeholders.js';
 
-/** Services that give each customer a subdomain, with the paths that lead inside where the rest is public. */
+/**
+ * Services that give each customer a subdomain. If a service also has public pages, the pattern matches its private
+ * paths.
+ */
 const WORKSPACES: Readonly<Record<string, RegExp | undefined>> = {
   '.atlassian.net': undefined,
   '.slack.com': undefined,
@@ -37,14 +40,16 @@ const WORKSPACES: Readonly<Record<string, RegExp | undefined>> = {
   '.pagerduty.com': /\/incidents\/\w/y,
 };
 
-/** The vendor's own subdomains. */
+/** Subdomains that belong to the service itself, and not to a customer. */
 const isVendorSite = wordList(
   'api app hooks files join status docs developer developers support help community www wss edgeapi mcp a slack',
 );
 
 const FEISHU_DOCUMENT = /(?:wiki|docx?|docs|base|sheets|minutes|drive\/folder)\/(\w{16,40})/y;
 
-/** Services with one host. The group is the part that names a workspace or a document. */
+/**
+ * Services that use one host for all customers. Each pattern captures the part that names a workspace or a document.
+ */
 const DOCUMENTS: Readonly<Record<string, RegExp>> = {
   'linear.app/': /([\w-]{2,60})\/(?:issue|project|team|document|view)\//y,
   'notion.so/': /(?:[\w%-]{1,120}\/)?(?:[\w%-]{0,160}-)?([\da-f]{32})/y,
@@ -89,7 +94,7 @@ const DOCUMENTS: Readonly<Record<string, RegExp>> = {
   'coda.io/d/': /[\w-]{0,80}_d([\w-]{10})/y,
 };
 
-/** The public spreadsheet of Google's own tutorials. */
+/** The id of the public spreadsheet in Google's own tutorials. */
 const GOOGLE_SAMPLE = '1BxiMVs0XRA5nF';
 const REST_OF_LINK = /(?:[/?#][^\s"'`<>)\]|\\]{0,600}(?<![.,;:]))?/y;
 
@@ -113,7 +118,7 @@ const workspaceRule: DocumentedRule = {
       return;
     if (
       isVendorSite(name.replace(/-(?:primary|backup)$/, '')) ||
-      isStockName(name.replace(/-my$/, '')) ||
+      isGenericName(name.replace(/-my$/, '')) ||
       text[start - 1] === '_'
     )
       return;
@@ -128,7 +133,7 @@ function isSampleDocument(name: string): boolean {
     isPatterned(name) ||
     name.startsWith(GOOGLE_SAMPLE) ||
     /^[A-Z_]+_ID$|^[a-z]+(?:_[a-z]+){2,}$/.test(name) ||
-    (!/\d/.test(name) && isStockName(name))
+    (!/\d/.test(name) && isGenericName(name))
   );
 }
 
@@ -147,7 +152,7 @@ const documentRule: DocumentedRule = {
   },
 };
 
-/** Trackers and wikis that an organisation hosts itself, known by their names or by their paths. */
+/** Trackers and wikis that an organisation hosts itself, recognised by their host names or their paths. */
 const SELF_HOSTED =
   /:\/\/((?:jira|confluence|intranet|youtrack|redmine|mattermost)\.[a-z\d.-]{4,80}|[a-z\d.-]{4,80}(?=(?::\d+)?\/(?:browse\/[A-Z]{2,10}-\d|display\/[A-Z]{2,10}\/|spaces\/[A-Z]{2,10}\/pages\/|pages\/viewpage))|git(?:lab)?\.[a-z\d-]{2,60}\.[a-z.]{2,20}(?=\/\S{1,120}?\/(?:issues|merge_requests)\/\d))/y;
 const OPEN_TRACKER =

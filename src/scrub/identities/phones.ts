@@ -4,7 +4,10 @@ import { isMadeUpNumber } from './placeholders.js';
 
 const INTERNATIONAL =
   /(?<![\w+/)\]])\+[1-9]\d{0,2}[ -]?(?:\(\d{1,4}\)[ .-]?)?\d{1,12}(?:[ -]\d{2,8}){0,4}(?![\w+/=]|[.,]\d)/y;
-/** North America's numbers have eleven digits. With ten, a number needs spaces to be told from a timestamp or a sum. */
+/**
+ * The digits of a complete number with its country code. Ten digits could be a timestamp or a sum, so shorter numbers
+ * count only if they are written with spaces.
+ */
 const COMPLETE = /^1[2-9]\d{9}$|^[2-9]\d{10,12}$/;
 const SHORT_AND_SPACED = /^\+(?:4[57]|65|35[24]) (?:\d ?){7,8}$/;
 
@@ -21,11 +24,14 @@ const internationalRule: DocumentedRule = {
   },
 };
 
-/** From the end of a label to a number as North America, China, or a country that dials 0 first writes it. */
+/**
+ * Matches from the end of a label to a number in the national format of North America, China, or a country that dials 0
+ * first.
+ */
 const NATIONAL =
   /(?:[_ ]?(?:number|no\.?)|\xe5\x8f\xb7(?:\xe7\xa0\x81)?|\xeb\xb2\x88\xed\x98\xb8)?(?: at| on| is|["']?[:=]|\xef\xbc\x9a)?[ *"']{0,4}(\(\d{3}\) ?\d{3}[ .-]\d{4}|\d{3}[.-]\d{3}[.-]\d{4}|1[3-9]\d{9}|0[1-9]\d{0,3}(?:[ -]?\d){7,9})(?![\w-])/iy;
 
-/** Without a country code, a number counts only where it is called one. */
+/** A number without a country code is reported only after a label such as "phone". */
 const nationalRule: DocumentedRule = {
   source: 'the national formats of ITU-T E.123',
   hits: ['Phone: (617) 49«»2-7381', '手机：139«»27483916', 'Tel. 0171 58«»29034'],

@@ -1,16 +1,16 @@
 import { isPatterned } from '../randomness.js';
 import { wordList, wordsOf } from '../rule.js';
 
-/** Any one of these makes a name a placeholder. */
+/** Any one of these words makes a name a placeholder. */
 const isPlaceholderWord = wordList(`your you example examples sample placeholder acme contoso fabrikam northwind foo baz
   xyz dummy fake someone somebody username mycompany subdomain doe redacted evil attacker victim malicious`);
 
-/** The people of tutorials. */
-const isStockPerson =
+/** The names that tutorials give to people. */
+const isSamplePerson =
   wordList(`alice bob carol charlie dave eve mallory john jane joe jdoe jsmith smith me name first last
   zhangsan lisi wangwu xiaoming taro hanako honggildong gildong fulano firstname lastname flastname person user users other another new old test tester demo guest anonymous nobody u x y a b c j`);
 
-/** Accounts that images, clouds and services create. */
+/** Accounts that container images, clouds and services create. */
 const isServiceAccount =
   wordList(`root admin administrator node runner runneradmin ubuntu debian centos fedora alpine ec
   azureuser opc pi vagrant docker app appuser www data web git gitlab jenkins circleci travis ci build builder deploy
@@ -23,7 +23,7 @@ const isServiceAccount =
   sftp sshd system sudo sysadmin superuser devops analyst researcher engineer student teacher employee owner member
   dependabot assistant openclaw codex gemini copilot minecraft plex steam oai wsl linux mac windows vsts usr`);
 
-/** What hosts, workspaces and routes are called when they stand for any such thing. */
+/** Generic words that samples use as the names of hosts, workspaces and routes. */
 const isCommonNoun =
   wordList(`my our some bar abc company org organization domain tenant workspace unknown target host hostname server machine computer laptop desktop pc box vm remote local localhost lan home
   internal intranet corp private prod production staging stage qa uat db database sql cache queue api backend frontend
@@ -37,41 +37,51 @@ const isCommonNoun =
   broker mqtt sensor camera controller outlet newspaper publication competitor manufacturer supplier prospect hospital
   clinic bank firm empresa ejemplo exemplo dominio correo usuario cliente beispiel exemple arpa truststore pki pihole portainer`);
 
-function isStockWord(word: string): boolean {
-  return isStockPerson(word) || isServiceAccount(word) || isCommonNoun(word) || isPlaceholderWord(word);
+function isGenericWord(word: string): boolean {
+  return isSamplePerson(word) || isServiceAccount(word) || isCommonNoun(word) || isPlaceholderWord(word);
 }
 
-function isStockCompound(word: string): boolean {
-  if (isStockWord(word) || isServiceAccount(word.replace(/s$/, '')) || /^(?:your|example|acme)/.test(word)) return true;
+function isGenericCompound(word: string): boolean {
+  if (isGenericWord(word) || isServiceAccount(word.replace(/s$/, '')) || /^(?:your|example|acme)/.test(word))
+    return true;
   for (let cut = 2; cut < word.length - 1; cut++) {
-    if (isStockWord(word.slice(0, cut)) && isStockWord(word.slice(cut))) return true;
+    if (isGenericWord(word.slice(0, cut)) && isGenericWord(word.slice(cut))) return true;
   }
   return false;
 }
 
-/** Whether a login, host, domain or workspace stands for anyone's, and so identifies nobody. */
-export function isStockName(name: string): boolean {
+/**
+ * Whether a login, host, domain or workspace has a generic name, such as "deploy" or "my-server", and identifies
+ * nobody.
+ */
+export function isGenericName(name: string): boolean {
   const words = wordsOf(name);
-  return words.some(isPlaceholderWord) || words.every((word) => /^x+$/.test(word) || isStockCompound(word));
+  return words.some(isPlaceholderWord) || words.every((word) => /^x+$/.test(word) || isGenericCompound(word));
 }
 
-/** These are stock words too, but each is the name of a real domain with mailboxes. */
+/** These are generic words too, but each is also a real domain with mailboxes. */
 const REAL_DOMAIN = /\b(?:google|claude|docker|ubuntu|debian|apache|oracle|gitlab|python|redis|me|mac)$/;
 
-/** Reserved for documentation by RFC 2606, or plainly standing for any domain. */
+/** Whether a domain is reserved for documentation by RFC 2606, or is plainly a placeholder. */
 export function isExampleDomain(host: string): boolean {
   if (/(?:^|\.)(?:example|test|invalid|localhost)$/i.test(host)) return true;
   const name = host.replace(/(?:\.(?:co|com|ac|org))?\.\w+$/, '');
-  return !REAL_DOMAIN.test(name) && isStockName(name.slice(name.lastIndexOf('.') + 1));
+  return !REAL_DOMAIN.test(name) && isGenericName(name.slice(name.lastIndexOf('.') + 1));
 }
 
-/** Kept for fiction: 555 in North America, and 7700 900 and 7946 0 in Britain. Toll-free and service numbers are public. */
-const NOBODYS_NUMBER =
+/**
+ * Numbers reserved for fiction (555 in North America, 7700 900 and 7946 0 in Britain), and public toll-free or service
+ * numbers.
+ */
+const FICTIONAL_OR_PUBLIC_NUMBER =
   /^1?(?:\d{3}555\d{4}|555\d{7})$|^1?8(?:00|88|77|66)\d{7}$|^(?:44|0)(?:7700900|2079460)|^(?:86)?13800138000$/;
-/** One real number in a million has a run this long, whereas one in fifteen thousand holds 12345. */
+/**
+ * Seven digits that count or repeat. Only one real number in a million has such a run, whereas one in fifteen thousand
+ * contains 12345.
+ */
 const COUNTING = /1234567|2345678|3456789|9876543|8765432|7654321|(\d)\1{6}/;
 
 export function isMadeUpNumber(number: string): boolean {
   const digits = number.replace(/\D/g, '');
-  return NOBODYS_NUMBER.test(digits) || COUNTING.test(digits) || isPatterned(number, 0.85);
+  return FICTIONAL_OR_PUBLIC_NUMBER.test(digits) || COUNTING.test(digits) || isPatterned(number, 0.85);
 }

@@ -1,22 +1,28 @@
 import { matchAt } from '../../core/text.js';
 import { type DocumentedRule, isUpper, lineAfter, lineBefore, wordList, wordStart } from '../rule.js';
 
-/** Standards, licences, advisories, models, and the keys that samples and specifications number their items with. */
-const isNoProject =
+/**
+ * Prefixes that look like a project's key but are not: standards, licences, advisories, models, and the keys that
+ * samples and specifications use.
+ */
+const isNotAProjectKey =
   wordList(`UTF UCS ISO IEC IEEE RFC BCP STD PEP JEP JSR KEP KIP EIP ERC BIP SEP SHA MD AES DES RSA ECDSA
   CRC HMAC PKCS FIPS NIST SP SOC PCI DSS TLS SSL HTTP ECMA ES ANSI ASCII CP EN DIN WCAG CVE CWE CAPEC GHSA OWASP RUSTSEC
   PYSEC USN DSA RHSA MS KB GPL LGPL AGPL MPL EPL BSD MIT CC BY SA NC ND OFL EUPL CDDL GPT GLM FP INT ARM USB RS UTC GMT COVID
   MIL IPC JEDEC UL AS BS JIS ASHRAE CFR SOP WI NFPA ASTM ASME IRS FAR SAE ITU ETSI OSHA RTX GTX ICD ORA TS ERR ERROR PROJ PROJECT ABC XYZ XXX FOO BAR TICKET ISSUE TASK JIRA KEY BUG STORY EPIC FEAT FEATURE TEAM TEST DEMO
   EXAMPLE ID REQ FR NFR US TC AC ADR PR GH STEP PHASE TOP SEV TIER INV ORD SKU PO`);
 
-/** One letter and a number, as in P1-11, is a priority or a phase. */
+/** A ticket's key and number. One letter with a number, as in P1-11, is a priority or a phase and does not match. */
 const REFERENCE = /(?![A-Z]\d+-)[A-Z][A-Z\d]{1,9}-[1-9]\d{0,5}(?!\w|\.\d|-\d|-[A-Z]\b)/y;
 const TICKET_BEFORE =
   /(?:\b(?:tickets?|jira|linear|issues?|story|epic|task|bug|incident|fix(?:e[sd])?|close[sd]|resolve[sd]|refs?|see|per|until|track(?:ed|ing)(?: this)? (?:in|as|under|by)|blocked (?:by|on)|filed (?:as|under)|workaround for|follow-up (?:in|to|from))\b(?: (?:id|key|number|is))?|\b(?:TODO|FIXME|HACK))[\s:#([*`"'=]{1,4}$/i;
 const TICKET_AFTER =
   /^[`*)\]]{0,2} (?:ticket|in Jira|in Linear|lands|ships|is (?:fixed|resolved|closed|merged|done))\b/i;
 
-/** Letters, a dash and digits name many things, so a key that is on no list counts only where the text calls it a ticket. */
+/**
+ * Many things are named with letters, a dash and digits. So unless its project is on the private list, such a name is
+ * reported only where the text calls it a ticket.
+ */
 export const ticketRule: DocumentedRule = {
   source: 'the issue keys of Jira and Linear',
   hits: ['Tracked in P«»AY-2817.'],
@@ -29,7 +35,7 @@ export const ticketRule: DocumentedRule = {
     const reference = matchAt(REFERENCE, text, start)?.[0];
     if (
       !reference ||
-      isNoProject(text.slice(start, at)) ||
+      isNotAProjectKey(text.slice(start, at)) ||
       /-(?:\d|42|100|101|123|1234|12345|456|789|5678|9999?)$/.test(reference)
     )
       return;

@@ -5,7 +5,7 @@ import { hostNames, loginNames, variables } from '../../host/environment.js';
 import { configuredGitIdentity } from '../../host/git-queries.js';
 
 // Accounts, roles and machines that many people share.
-const STOCK_WORDS = new Set(
+const GENERIC_WORDS = new Set(
   words(`a action actions admin administrator agent ai air alpine anon anonymous anthropic app apprunner appuser appveyor
   arch archlinux assistant author authors automation azure azureuser bar bitbucket bitnami bot box build buildbot builder
   buildkit buildkite buildkitsandbox centos ci circleci claude cloud cloudshell code coder codespace codespaces codex
@@ -19,7 +19,7 @@ const STOCK_WORDS = new Set(
   web win windows work worker workstation wsl www data you your`),
 );
 
-// Given names that samples use; the dictionary lacks them.
+// Given names that samples often use, and that our English dictionary lacks.
 const SAMPLE_NAMES = new Set(
   words(`aaron adam ahmed alex alexander alice amanda amir andrea andreas andrew andy angela anne anthony brian carlos charles
   chris christian christopher claire daniel dave david diana diego elena elizabeth emily eric erik ethan fatima felix
@@ -36,28 +36,28 @@ function wordsOf(name: string): string[] {
   return name.toLowerCase().match(WORD(name)) ?? [];
 }
 
-function isStock(name: string): boolean {
-  return name.length < SHORTEST || wordsOf(name).every((word) => STOCK_WORDS.has(word));
+function isGeneric(name: string): boolean {
+  return name.length < SHORTEST || wordsOf(name).every((word) => GENERIC_WORDS.has(word));
 }
 
 function isOrdinary(word: string): boolean {
-  return STOCK_WORDS.has(word) || SAMPLE_NAMES.has(word) || isEnglishWord(word);
+  return GENERIC_WORDS.has(word) || SAMPLE_NAMES.has(word) || isEnglishWord(word);
 }
 
-/** "Mark Baker" and "mark42" name someone, though "mark" and "baker" do not. */
+/** Whether a name is unusual enough to search for. "Mark Baker" and "mark42" identify someone, but "mark" does not. */
 export function isDistinctiveName(name: string): boolean {
-  return !isStock(name) && !(/^[a-z]+$/i.test(name) && isOrdinary(name.toLowerCase()));
+  return !isGeneric(name) && !(/^[a-z]+$/i.test(name) && isOrdinary(name.toLowerCase()));
 }
 
-/** Machines are often named after their job, as in "code-review" or "api-01". */
+/** A host name of ordinary words, such as "code-review" or "api-01", describes a job and identifies nobody. */
 function isDistinctiveHost(label: string): boolean {
-  return !isStock(label) && !wordsOf(label).every((word) => word.length < SHORTEST || isOrdinary(word));
+  return !isGeneric(label) && !wordsOf(label).every((word) => word.length < SHORTEST || isOrdinary(word));
 }
 
 function isDistinctiveAddress(address: string): boolean {
   const [mailbox = '', domain = ''] = address.split('@');
-  const anyonesDomain = /(?:^|\.)(?:example|test|invalid|local|localhost|localdomain|github|gitlab|anthropic)\b/i;
-  return !(wordsOf(mailbox).every((word) => STOCK_WORDS.has(word)) && anyonesDomain.test(domain));
+  const sharedDomain = /(?:^|\.)(?:example|test|invalid|local|localhost|localdomain|github|gitlab|anthropic)\b/i;
+  return !(wordsOf(mailbox).every((word) => GENERIC_WORDS.has(word)) && sharedDomain.test(domain));
 }
 
 async function gitIdentity(folder: string | undefined): Promise<string[]> {
@@ -67,7 +67,7 @@ async function gitIdentity(folder: string | undefined): Promise<string[]> {
     .filter((value) => (value.includes('@') ? isDistinctiveAddress(value) : isDistinctiveName(value)));
 }
 
-/** This user's login, host name and git identity, less those that could be anyone's. */
+/** The user's login, host name and git identity, except those that are too common to identify anyone. */
 export async function builderIdentities(folder: string | undefined): Promise<string[]> {
   const git = gitIdentity(folder);
   const logins = [...new Set(loginNames())].filter(isDistinctiveName);

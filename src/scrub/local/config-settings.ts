@@ -3,15 +3,21 @@ import { type Document, isMap, isScalar, isSeq, parseDocument, type Scalar, visi
 import { holdsRandomPart } from '../secrets/urls.js';
 import { isPlaceholder, isSecretKey } from './credentials.js';
 
+/** One value in a YAML or JSON settings file, with the keys that lead to it. */
 export interface Setting {
-  /** Mapping keys only. In a list of arguments, the flag before the value comes last. */
+  /**
+   * The mapping keys from the root to the value. For a value in a list of arguments, the flag before it is added last.
+   */
   keys: string[];
   node: Scalar<string>;
-  /** For an argument of a server, the command line up to it. */
+  /** For an argument of a server, the command line up to that argument. */
   commandLine?: string;
 }
 
-/** Every value as it was typed, and no comments, where old keys and notes to oneself linger. */
+/**
+ * Parses settings, keeping each value as the text that was typed. Comments are dropped, because they often contain old
+ * keys and private notes.
+ */
 export function parseConfig(text: string): Document | undefined {
   if (!isMapping(readYaml(text, { lastKeyWins: true }).value)) return undefined;
   const document = parseDocument(text, { schema: 'failsafe', uniqueKeys: false, logLevel: 'silent' });
@@ -39,7 +45,7 @@ export function settingsOf(node: unknown, keys: string[] = []): Setting[] {
   });
 }
 
-/** A flag says what its value is within this many arguments of the command. */
+/** Only this many arguments are used as the context of a value. */
 const MOST_ARGUMENTS = 40;
 
 function asArguments(command: string, settings: readonly Setting[]): Setting[] {
@@ -52,7 +58,10 @@ const PERSONAL_KEY =
   /(?:^|_)(?:home_channel(?:_name)?|allow_from|(?:allowed|admin|free_response|ignored)_(?:users|channels|chats|rooms|roles)|(?:chat|channel|user|guild|team|owner|account|project|tenant|room|thread)_ids?|ssh_host|username|user|email|phone|account)$/i;
 const PUBLIC_HEADER = /^(?:accept|content-type|user-agent|mcp-protocol-version)$/i;
 
-/** What a server is handed in its environment or headers, whatever the name. */
+/**
+ * Whether the setting is passed to a server in its environment or headers. Such a value may be secret whatever its
+ * name.
+ */
 export function isServerInput({ keys }: Setting): boolean {
   return /^(?:\w+_)?(?:env|headers)$/.test(keys.at(-2) ?? '') && !PUBLIC_HEADER.test(keys.at(-1) ?? '');
 }
@@ -64,12 +73,12 @@ export function holdsSecret({ keys, node: { value } }: Setting): boolean {
   return isSecretKey(key) && !isShortcut && !isName;
 }
 
-/** A random part in the address of an MCP server is a key or an account, whatever the host. */
+/** Whether an MCP server's URL has a random part. On any host, such a part is a key or an account. */
 export function hasKeyInAddress({ keys, node: { value } }: Setting): boolean {
   return keys[0] === 'mcp_servers' && /^(?:https?|wss?):\/\/[^\s$]+$/.test(value) && holdsRandomPart(value);
 }
 
-/** The value is one that each user must supply, judged by where it stands. */
+/** Whether each user must supply their own value for this setting, as with a secret or a chat id. */
 export function isUsersOwn(setting: Setting): boolean {
   const { value } = setting.node;
   if (SWITCH.test(value) || /^(?:\w+ )?\$\{[^}]*\}$/.test(value)) return false;

@@ -27,13 +27,15 @@ export function snakeCase(key: string): string {
     .toLowerCase();
 }
 
-/** The name says that its value is a secret, and not where one is kept or how long it lasts. */
+/**
+ * Whether a key names a secret itself, such as API_TOKEN, and not a fact about one, such as TOKEN_FILE or TOKEN_TTL.
+ */
 export function isSecretKey(key: string): boolean {
   const name = snakeCase(key.slice(-200));
   return SECRET_KEY.test(name) && !SETTING_KEY.test(name);
 }
 
-/** The name can only be that of a secret, unlike "key" or "auth". */
+/** Whether a key can only name a secret. "password" can, whereas "key" and "auth" have other meanings too. */
 export function namesSecretOnly(key: string): boolean {
   return SECRET_ONLY_KEY.test(snakeCase(key.slice(-200)));
 }
@@ -47,7 +49,7 @@ export function looksRandom(value: string): boolean {
   return value.length >= 16 && (value.match(/\d[A-Za-z]|[a-z][A-Z]/g)?.length ?? 0) >= 3 && !/\s/.test(value);
 }
 
-/** A store also holds settings, such as a model's name, which a skill may well repeat. */
+/** A credential store also holds ordinary settings, such as a model's name, which a skill is free to repeat. */
 function isCredential(key: string, value: string): boolean {
   if (value.length < SHORTEST_SECRET || isPlaceholder(value) || LOCATION.test(value)) return false;
   if (isSecretKey(key)) return /\d/.test(value) || isDistinctiveName(value);
@@ -57,7 +59,7 @@ function isCredential(key: string, value: string): boolean {
   return looksRandom(value) || isPassphrase;
 }
 
-/** The password, as written and as typed, and any random part of the path or query. */
+/** A URL's password, both encoded and decoded, and any random part of its login, path or query. */
 function secretsInUrl(value: string): string[] {
   const url = /^[a-z][a-z\d+.:-]{0,30}:\/\/(?:([^/\s]*)@)?[^/?\s]*(\S*)/i.exec(value);
   if (!url) return [];
@@ -67,7 +69,7 @@ function secretsInUrl(value: string): string[] {
   return [...named, ...[login, ...rest.split(/[/?&=#]/)].filter(looksRandom)];
 }
 
-/** What must not reappear, of one key and its value. */
+/** The parts of one setting's value that are credentials, and so must not appear in a pack. */
 export function credentialsIn([key, whole]: Pair): string[] {
   const value = whole.replace(/^(?:Bearer|Basic|Token) +/i, '').trim();
   if (value.includes('\n')) return value.split('\n').flatMap((line) => credentialsIn(['', line]));
@@ -81,7 +83,7 @@ export function credentialsIn([key, whole]: Pair): string[] {
 }
 
 function jsonPairs(text: string): Pair[] {
-  // Read as tokens, not parsed: a backup is often cut short, and its values still count.
+  // The strings are matched instead of parsing the JSON, because a truncated backup still holds credentials.
   const pairs: Pair[] = [];
   let key = '';
   for (const [, raw = '', colon] of text.matchAll(/"((?:[^"\\\n]|\\.)*)"?(\s*:)?/g)) {
@@ -97,7 +99,7 @@ function unquoted(value: string): string {
   return value.replace(/\s#.*/, '').trim();
 }
 
-/** Covers dotenv, INI, TOML, YAML, .npmrc, .netrc, .pgpass, .git-credentials and PEM. */
+/** Reads one line of dotenv, INI, TOML, YAML, .npmrc, .netrc, .pgpass, .git-credentials or PEM. */
 function linePairs(typed: string): Pair[] {
   // A line that was commented out often holds the previous key, which may still work.
   const line = typed.trim().replace(/^(?:[#;]+\s*|- )?(?:(?:export|set)\s+)?/, '');

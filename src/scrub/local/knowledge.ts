@@ -10,12 +10,15 @@ import { loadPrivateLists } from './private-list.js';
 export interface KnowledgeSources {
   /** The pack or folder on disk; absent for an archive. */
   root?: string | undefined;
-  /** More folders whose private lists apply. */
+  /** Further folders whose private lists apply. */
   otherRoots?: readonly string[];
   privateFile?: string | undefined;
-  /** It is an error to have no private list. */
+  /** Whether a missing private list is an error. */
   required?: boolean;
-  /** Adds this user's login, host name and git identity, and the credentials of the profile that `root` is a skill of. */
+  /**
+   * Also loads the user's login, host name and git identity. If `root` is a skill in a Hermes profile, it loads that
+   * profile's credentials too.
+   */
   builder?: boolean;
 }
 
@@ -26,7 +29,9 @@ export interface LoadedKnowledge {
   findings: RawFinding[];
 }
 
-/** The run's redactor learns it too. */
+/**
+ * Loads the private lists, identities and credentials that apply to a folder, and teaches them to the run's redactor.
+ */
 export async function loadLocalKnowledge(sources: KnowledgeSources): Promise<LoadedKnowledge> {
   const [loaded, identities] = await Promise.all([
     loadPrivateLists([sources.root ?? [], sources.otherRoots ?? []].flat(), sources.privateFile),
@@ -46,7 +51,7 @@ export async function loadLocalKnowledge(sources: KnowledgeSources): Promise<Loa
   return { local, rewrite, listUsed: lists.length > 0 && isWhole, findings };
 }
 
-/** Wording that has a rewrite must not ship as it is, unless the replacement itself repeats it. */
+/** Wording that has a rewrite counts as a private term too, unless one of the replacements contains it. */
 function rewrittenTerms(rewrite: Record<string, string>): string[] {
   const replacements = Object.values(rewrite).join('\n').toLowerCase();
   return Object.keys(rewrite).filter((from) => !replacements.includes(from.toLowerCase()));

@@ -4,7 +4,7 @@ import { kindOf, realPath } from '../../host/files.js';
 import { type SettingsFile, settingsFilesIn } from './settings-files.js';
 import { credentialStoresIn, readCredentials } from './stores.js';
 
-/** Only a profile that is in use has one of these. */
+/** Files and folders that a Hermes profile has only once it is in use. */
 const SIGNS_OF_USE = ['.env', 'auth.json', 'state.db', 'sessions', 'memories'];
 
 function hasAny(folder: string, names: readonly string[]): boolean {
@@ -15,13 +15,16 @@ export function isLiveProfile(folder: string): boolean {
   return hasAny(folder, ['SOUL.md', 'config.yaml']) && hasAny(folder, SIGNS_OF_USE);
 }
 
-/** A profile that was never run may still have been given keys. Another pack's settings are published. */
+/**
+ * Also true for a profile that was never run, which may still have been given keys. A pack or a distribution does not
+ * count, because its settings are published.
+ */
 export function mayBeProfile(folder: string): boolean {
   const isPublished = hasAny(folder, [RECIPE_FILE, 'distribution.yaml']);
   return hasAny(folder, SIGNS_OF_USE) || (!isPublished && hasAny(folder, ['SOUL.md', 'config.yaml']));
 }
 
-/** The profile among whose skills a folder lies, also when the folder is reached through a link. */
+/** The profile in whose skills/ folder this folder lies, also when the folder is reached through a link. */
 export function profileAround(folder: string, isProfile: (folder: string) => boolean): string | undefined {
   if (kindOf(folder) !== 'folder') return undefined;
   for (let each = realPath(folder); dirname(each) !== each; each = dirname(each))
@@ -30,15 +33,15 @@ export function profileAround(folder: string, isProfile: (folder: string) => boo
 }
 
 /**
- * The values in a profile's credential stores, and the secrets in its settings files. A skill's settings are left out,
- * since only a full reading of the profile tells whether they are a third party's samples.
+ * The values in a profile's credential stores, and the secrets in its settings files. Settings files inside skills are
+ * left out, because it takes a full reading of the profile to tell whether they are a third party's samples.
  */
 export async function readProfileCredentials(root: string, isSkipped?: (path: string) => boolean): Promise<string[]> {
   const files = settingsFilesIn(root, isSkipped).filter(({ path, isStore }) => isStore || !path.startsWith('skills/'));
   return [...readCredentials(credentialStoresIn(root)), ...(await settingsSecrets(files))];
 }
 
-/** Most runs meet no profile, and need not load the parser that this takes. */
+/** The secrets in settings files. The parser is imported only here, because most runs involve no profile. */
 export async function settingsSecrets(files: readonly SettingsFile[]): Promise<string[]> {
   if (files.length === 0) return [];
   const { settingsCredentials } = await import('./settings-credentials.js');

@@ -1,6 +1,7 @@
-// People type a list as they would in a letter. What has one meaning is read; what has two is refused.
+// Reads the entries of a private list that was typed informally, with bullets, commas or remarks. Anything with one
+// clear meaning is accepted, and anything ambiguous is refused.
 
-/** A dash, a bullet, a checkbox or a number before an entry. "-100123" is a chat's id. */
+/** A dash, a bullet, a checkbox or a number before an entry. The dash in "-100123" is part of a chat id. */
 const MARKER =
   /^(?:[-–—‐−](?!\d)|[*+>](?=\s)|[•·●○◦▪■□‣⁃・►▶→✓\uf0b7]|\(?\d{1,3}[.)、）](?![\d-])(?! \d)|[a-z][.)](?=\s))\s*(?:\[[ x]\]\s+)?/;
 const KEY_LINE = /^[\w"']+\s*:(?:\s+(.*))?$/;
@@ -8,13 +9,16 @@ const LIST_KEY = /^["']?(?:term|project)s?["']?\s*:/i;
 const SEPARATOR = /(?<!\d),|,(?!\d{3}(?!\d))|[;，、；\t\n]|(?<=[”’»」])\s+(?=[“‘«「])/;
 const COMPANY_FORM = /^(?:inc|ltd|llc|llp|plc|co|corp|gmbh|ag|s\.?a|b\.?v|jr|sr|ph\.?d|etc)\.?$/i;
 const QUOTED = /^(?:["“”„«「『][^"“”«»」』]*["“”»」』]|['‘’‚].*['‘’])$/;
-/** In small letters it says what the entry is. With a capital it may be a second name. */
+/**
+ * A remark in parentheses, such as "(our client)". It must be in lower case, because with a capital it may be a second
+ * name.
+ */
 const REMARK = /(?<=\S)\s?\([\p{Ll} ,'’/-]{1,100}\)/gu;
-const TWO_MEANINGS = /[^\s\d+]\s?[(（【[]|^[^(]*\)|\s(?:[-–—/|=]|[-=]>|→|--)\s|\s\/\/|[—：“”„«»「」]|\*/;
-/** Deeper than any key that someone has indented. */
+const AMBIGUOUS_ENTRY = /[^\s\d+]\s?[(（【[]|^[^(]*\)|\s(?:[-–—/|=]|[-=]>|→|--)\s|\s\/\/|[—：“”„«»「」]|\*/;
+/** Entries are indented this far, which is deeper than anyone indents a key. */
 const DEEP_INDENT = 8;
 
-/** Gives each line under `terms:` and `projects:` the dash that YAML wants. Line numbers stay. */
+/** Gives each line under `terms:` and `projects:` the dash that YAML needs. Line numbers do not change. */
 export function withDashes(text: string): string {
   let state: 'start' | 'entries' | 'other' = 'start';
   const lines = text.split('\n').map((line) => {
@@ -23,7 +27,7 @@ export function withDashes(text: string): string {
     const key = KEY_LINE.exec(typed);
     if (key && (LIST_KEY.test(typed) || /^rewrites?\s*:/i.test(typed))) {
       state = LIST_KEY.test(typed) && /^(?:#|$)/.test(key[1] ?? '') ? 'entries' : 'other';
-      // A folded block would join its lines into one entry.
+      // A folded block (">") would join its lines into one entry, so it becomes a literal block ("|").
       return LIST_KEY.test(typed) ? line.replace(/(?<=:\s{1,9})>(?=[+-]?\s*$)/, '|') : line;
     }
     if (state === 'start') state = MARKER.test(typed) ? 'entries' : 'other';
@@ -37,12 +41,12 @@ export function withoutQuotes(text: string): string {
   return QUOTED.test(text) ? text.slice(1, -1).trim() : text;
 }
 
-/** The entries in a text without YAML's quotes, or undefined if it could be meant in two ways. */
+/** Splits a text that is not in YAML quotes into entries. Returns undefined if the text is ambiguous. */
 export function entriesIn(typed: string): string[] | undefined {
   const lines = typed.split('\n').map((line) => line.trim().replace(MARKER, '').replace(REMARK, ''));
   const parts = lines.flatMap((line) => (QUOTED.test(line) && !/[’']\s*,/.test(line) ? line : line.split(SEPARATOR)));
   const entries = parts
     .map((part) => withoutQuotes(part.trim().replace(/^(?:and|or) /, '')))
     .filter((entry, index) => entry !== '' && !(index > 0 && COMPANY_FORM.test(entry)));
-  return entries.some((entry) => TWO_MEANINGS.test(entry.replace(/-\*$/, ''))) ? undefined : entries;
+  return entries.some((entry) => AMBIGUOUS_ENTRY.test(entry.replace(/-\*$/, ''))) ? undefined : entries;
 }

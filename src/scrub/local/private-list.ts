@@ -19,10 +19,11 @@ export interface LoadedList {
 
 interface ListFile {
   location: string;
-  /** How a finding names it, since its real path may be private too. */
+  /** The name under which findings refer to the file, since its real path may be private too. */
   label: string;
 }
 
+/** Finds and parses every private list that applies: those around `roots`, PACK_PRIVATE_FILE and `--private`. */
 export function loadPrivateLists(roots: readonly string[], privateFile: string | undefined): Promise<LoadedList[]> {
   return Promise.all(listFiles(roots, privateFile).map(load));
 }
@@ -32,7 +33,7 @@ export function privateListsIn(root: string, privateFile: string | undefined): s
   return listFiles([root], privateFile).map(({ location }) => relative(root, location).split(sep).join('/'));
 }
 
-/** The most general comes first, so that a nearer rewrite overrides it. */
+/** The most general list comes first, so that a rewrite in a nearer list overrides it. */
 function listFiles(roots: readonly string[], privateFile: string | undefined): ListFile[] {
   const files = [
     ...roots.flatMap((root) => listsAround(resolve(root))),
@@ -45,11 +46,11 @@ function listFiles(roots: readonly string[], privateFile: string | undefined): L
 function named(path: string | undefined, label: string): ListFile[] {
   if (path === undefined) return [];
   if (['file', 'other'].includes(kindOf(path))) return [{ location: resolve(path), label }];
-  // The value is not shown: a pipeline may have put the list itself there.
+  // The value is not shown, because a pipeline may have put the list's content there instead of its path.
   throw new PackError('not-found', `${label} does not name a file`, 'Give the path of the private list.');
 }
 
-/** In the folder, in the pack that holds it, and beside the packs/ folder that holds that. */
+/** The lists in the folder itself, in any pack that contains it, and beside any packs/ folder that contains it. */
 function listsAround(root: string): ListFile[] {
   let found = listsIn(root, '');
   for (let folder = root, up = '../'; dirname(folder) !== folder; folder = dirname(folder), up += '../') {
@@ -69,7 +70,7 @@ function listsIn(folder: string, prefix: string): ListFile[] {
 
 const piped = new Map<string, string>();
 
-/** A pipe can be read once, and --fix and sync look at the pack twice. */
+/** The text of a pipe is cached, because a pipe can be read only once, and --fix and sync open the pack twice. */
 function listText(location: string): string {
   const text = piped.get(location) ?? decodeText(readBytes(location));
   if (kindOf(location) === 'other') piped.set(location, text);

@@ -9,14 +9,14 @@ export interface PrivateList {
   rewrite: [from: string, to: string][];
 }
 
-/** A fault is told by its line and kind alone: any word of the file may be private. */
+/** A mistake in a private list. The message never quotes the file, since any word in it may be private. */
 export interface ListFault {
   line: number;
   message: string;
 }
 
 export interface ParsedList {
-  /** Absent for a file with nothing in it, which is what an unset CI secret leaves behind. */
+  /** Undefined for an empty file, which is what a pipeline writes when its secret is not set. */
   list: PrivateList | undefined;
   faults: ListFault[];
 }
@@ -29,11 +29,12 @@ interface Source {
 }
 
 const KEYS = ['terms', 'projects', 'rewrite'];
-// `- #ops-room` is a comment to YAML, and was meant as an entry.
+// YAML reads `- #ops-room` as a comment, although it was meant as an entry.
 const LOST_ENTRY = /^[ \t]*(?:-|terms?:)[ \t]+#\w/gim;
-const TWO_MEANINGS =
+const AMBIGUOUS_ENTRY =
   'an entry of the private list may be several, or hold a remark; write one a line, remarks after " #", or put it in straight quotes';
 
+/** Parses a private list. It accepts informal layouts, and reports a fault for anything that might lose a term. */
 export function parsePrivateList(typed: string): ParsedList {
   const spaced = withPlainNewlines(typed).replace(/[\u00a0\u3000]/g, ' ');
   const text = withDashes(spaced.replace(/^[ \t]+/gm, (indent) => indent.replaceAll('\t', '  ')));
@@ -78,7 +79,9 @@ function itemsOf(node: YamlNode): YamlNode[] {
   return items.filter((item) => !isBlank(item));
 }
 
-/** A list, or one text with commas or line breaks between the entries. An item in YAML's quotes stays as typed. */
+/**
+ * Reads a YAML list, or one text with commas or line breaks between entries. A quoted item is kept exactly as typed.
+ */
 function entries(node: YamlNode, source: Source): string[] {
   return itemsOf(node).flatMap(({ text, decorated, start, plainEnd }) => {
     if (text === undefined || decorated) {
@@ -86,15 +89,15 @@ function entries(node: YamlNode, source: Source): string[] {
       return [];
     }
     if (node.kind === 'sequence' && plainEnd === undefined && !text.includes('\n')) return text.trim() || [];
-    // YAML joins the lines of a plain text with spaces.
+    // YAML joins the lines of an unquoted text with spaces, so the lines are taken from the source instead.
     const typed = plainEnd === undefined ? text : source.text.slice(start, plainEnd);
     const found = entriesIn(node.kind === 'sequence' || plainEnd === undefined ? typed : typed.replace(/^[^:]*:/, ''));
-    if (found === undefined) source.complain(start, TWO_MEANINGS);
+    if (found === undefined) source.complain(start, AMBIGUOUS_ENTRY);
     return found ?? [];
   });
 }
 
-/** People give a project as "QHV", "QHV-" or "QHV-123". A key has no space in it. */
+/** People write a project's key as "QHV", "QHV-" or "QHV-123". Keys contain no spaces, so a space separates two. */
 function projectKeys(typed: string): string[] {
   return typed.split(/\s+/).map((key) => key.replace(/(?<=.)-(?:\d*|\*)$/, ''));
 }

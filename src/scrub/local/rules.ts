@@ -16,7 +16,9 @@ function projectRule(key: string): Rule {
   };
 }
 
-/** The same value inside longer base64, where it may start at any of three offsets. */
+/**
+ * How the value appears inside longer base64. There are three forms, one for each offset within a group of three bytes.
+ */
 function base64Forms(value: string): string[] {
   if (value.length < 12) return [];
   return [0, 1, 2].map((shift) =>
@@ -28,7 +30,8 @@ function base64Forms(value: string): string[] {
 
 function secretRule(code: Code, value: string, detail?: Detail): Rule {
   const plain = Buffer.from(value).toString();
-  // A value that itself holds an escape is decoded one step too far when another is wrapped around it.
+  // If the value itself contains an escape, decoding an escaped copy would go one step too far, so its escaped forms
+  // are searched for directly.
   const escaped = /[%&\\]/.test(plain) ? [JSON.stringify(plain).slice(1, -1), encodeURIComponent(plain)] : [];
   return {
     triggers: value === '' ? [] : [...new Set([plain, ...escaped, ...base64Forms(plain)].map(asBytes))],
@@ -61,9 +64,12 @@ function repeatRule(given: GivenValue): Rule {
     : identityRule(given.value, detail);
 }
 
-/** Rules for what only the builder knows, or this run. Those for `words` are run on typeset text too. */
+/**
+ * Makes the rules for the context's credentials, repeats and private names. The `words` rules are also run on text
+ * whose accents and typesetting have been removed.
+ */
 export function localRules({ local, authors, repeated = [] }: ScrubContext): { values: Rule[]; words: Rule[] } {
-  // A name that `authors` gives is published on purpose.
+  // A name that appears in `authors` is published on purpose.
   const credited = authors.join('\n').toLowerCase();
   const isCredited = (identity: string): boolean => credited.includes(identity.toLowerCase());
   const given = repeated.filter(({ code, value }) => CATALOGUE[code].leak === 'secret' || !isCredited(value));

@@ -22,24 +22,33 @@ import {
 import { isSecretFile, type SettingsFile } from './settings-files.js';
 
 const CONFIG = 'config.yaml';
-// "--token=x", "PGPASSWORD=x" or "Authorization: Bearer x", within an argument or a command.
+// Matches "--token=x", "PGPASSWORD=x" or "Authorization: Bearer x" within an argument or a command.
 const INLINE_PAIR = /(?<![\w-])([\w-]{1,64})(?:=|: (?:(?:Bearer|Basic|Token) )?)([^\s'"&]+)/g;
-/** `password = "x"` in a TOML inline table or JSON5, `password="x"` or `<password>x<` in XML. */
+/** Matches `password = "x"` in a TOML inline table or JSON5, and `password="x"` or `<password>x<` in XML. */
 const QUOTED_PAIR = /(?<![\w-])([\w-]{1,64})["']?(?:[ ]?[:=][ ]?(?:"([^"\n]+)"|'([^'\n]+)')|>([^<\n]+)<\/)/g;
-/** The name of a variable, an expression, what sops has encrypted, a range of versions, or a file's path. */
+/**
+ * Values that are not the secret itself: a variable's name, an expression, ciphertext from sops, a version range or a
+ * path.
+ */
 const NOT_THE_VALUE =
   /^[A-Z]+(?:_[A-Z\d]+)+$|^[${\\]|^process\.env\.|^ENC\[|^[<>=~^]=?\d+\.\d|\/[\w.-]{1,99}\.[a-z]{2,4}$/;
-/** The name of a public key, of an id, of a switch, or of something about a secret, such as the header that carries it. */
+/** Keys that name a public key, an id, a switch, or something about a secret, such as the header that carries it. */
 const NOT_A_SECRETS_NAME =
   /(?:^|_)(?:public|publishable|site|cache|idempotency|project|folder|job|partition|sort|primary|object)_?key$|^(?:show|hide|require|reset|forgot|confirm|remember)_|_(?:ids?|address|store|header|field|selector|hint|placeholder)$/;
-/** A label such as "Database password", a name such as X-Auth-Token, a version, or the address of a coin's contract. */
+/**
+ * Harmless values: a label such as "Database password", a name such as X-Auth-Token, a version, or a blockchain
+ * address.
+ */
 const NAMES_SOMETHING =
   /^[A-Z][a-z ]* password:?$|^[A-Za-z-]{1,24}(?:Token|Credentials?|Key)$|^v\d+\.\d+\.\d|^0x[\da-fA-F]{40}$/;
 const SHORTEST_UNDER_VAGUE_NAME = 20;
-/** The parser that keeps the nesting is slow, and a larger file is still read by its lines. */
+/** The YAML parser is slow, so a larger file is only read line by line. */
 const LARGEST_PARSED = 64 * 1024;
 
-/** The secrets among a file's settings. Unlike in a credential store, a value counts only where its place says so. */
+/**
+ * The secrets in a settings file. Unlike in a credential store, a value counts only if its key or its format suggests a
+ * secret.
+ */
 export function settingsCredentials(file: SettingsFile): string[] {
   if (file.isStore) return credentialValues(file.text);
   return (file.path === CONFIG ? configPairs(file.text) : otherPairs(file)).flatMap(credentialsIn);
@@ -48,21 +57,23 @@ export function settingsCredentials(file: SettingsFile): string[] {
 function configPairs(text: string): Pair[] {
   return [
     ...settingsOf(parseConfig(text)?.contents).flatMap(secretPairs),
-    // Lines too, for keys in comments and for a config that does not parse.
+    // The file is also read line by line, to find keys in comments and in a config that does not parse.
     ...storePairs(text).filter(([key, value]) => isSecretKey(key) && /\d/.test(value)),
     ...foundPairs(text, CONFIG),
   ];
 }
 
-/** Nothing is known of the program that reads this file, so `"key": "bank_id"` must not pass for a secret. */
+/**
+ * Reads the settings of an unknown program. The test is stricter, so that `"key": "bank_id"` is not taken for a secret.
+ */
 function otherPairs({ path, text }: SettingsFile): Pair[] {
   const settings = text.length <= LARGEST_PARSED ? settingsOf(parseConfig(text)?.contents) : [];
   const quoted = Array.from(text.matchAll(QUOTED_PAIR), ([, key = '', ...values]): Pair => [key, values.join('')]);
   const whole: Pair[] =
     isSecretFile(path) && /^\S+\s*$/.test(text) ? [[baseName(path).replace(/\.txt$/i, ''), text.trim()]] : [];
-  const stated = [...storePairs(text), ...quoted, ...whole].filter(([key]) => isSecretKey(key));
+  const underSecretKey = [...storePairs(text), ...quoted, ...whole].filter(([key]) => isSecretKey(key));
   const found = foundPairs(text, path).filter(([, value]) => /\d/.test(value));
-  return [...settings.flatMap(secretPairs), ...stated, ...found].filter(isPlainlySecret);
+  return [...settings.flatMap(secretPairs), ...underSecretKey, ...found].filter(isPlainlySecret);
 }
 
 function isPlainlySecret([key, value]: Pair): boolean {
@@ -70,10 +81,10 @@ function isPlainlySecret([key, value]: Pair): boolean {
   if (NOT_THE_VALUE.test(bare) || NAMES_SOMETHING.test(bare) || NOT_A_SECRETS_NAME.test(snakeCase(key))) return false;
   if (/pass(?:word|wd|phrase)$/i.test(key) || bare.includes('PRIVATE KEY-----')) return true;
   if (/\s/.test(bare)) return false;
-  // A token may also be a word of a grammar or a design, such as "rounded_box".
+  // A "token" may also be a name in a grammar or a design system, such as "rounded_box".
   if (namesSecretOnly(key)) return !/^[a-z_-]{1,19}$/.test(bare);
   const isToken = bare.length >= SHORTEST_UNDER_VAGUE_NAME && (key === 'url' || /^[\w+/.-]+=*$/.test(bare));
-  // Words with a year in them are a name.
+  // Digits suggest a secret, unless they are a year or a date.
   return isToken && (looksRandom(bare) || /\d{3}/.test(bare.replace(/(?<!\d)20\d\d(?:\d{4})?(?!\d)/g, '')));
 }
 
@@ -86,7 +97,10 @@ function secretPairs(setting: Setting): Pair[] {
   return [...whole, ...passed, ...address, ...inline.filter(([key]) => isSecretKey(key))];
 }
 
-/** What the scrub finds by its shape alone. The secret of a webhook is one part of its path, and may be repeated alone. */
+/**
+ * The secrets that the scrub's own rules find. Each part of a path is added too, because a webhook's secret may be
+ * copied without the rest of its URL.
+ */
 function foundPairs(text: string, path: string): Pair[] {
   const spans = generalScanner.findSpans(text, path).filter(({ code }) => CATALOGUE[code].leak === 'secret');
   return spans.flatMap(({ start, end }): Pair[] => {

@@ -7,11 +7,11 @@ import { fileSource, kindOf, listFolder, realLocation, realPath } from '../../ho
 import { isSecretKey } from './credentials.js';
 import { storeText, storeTexts } from './stores.js';
 
-/** A file that may hold a credential among its other settings. Its path is from the profile's root. */
+/** A file that may hold a credential among its other settings. Its path is relative to the profile. */
 export interface SettingsFile {
   path: string;
   text: string;
-  /** It is a credential store, such as a plugin's own .env, so every value counts. */
+  /** The file is a credential store, such as a plugin's own .env, so a value counts whatever its key is. */
   isStore?: boolean;
 }
 
@@ -20,41 +20,49 @@ const SETTINGS_FORMAT = /\.(?:json[c5]?|ya?ml|toml|ini|cfg|conf|cnf|config|prope
 const SETTINGS_NAME =
   /(?:^|[._-])(?:config(?:uration)?|conf|cfg|settings?|secrets?|cred(?:ential)?s|auth|local)(?:$|[._-])/i;
 const WITHOUT_FORMAT = /^\.?[\w-]+(?:\.(?:txt|key|token|secret))?$/i;
-/** These describe or translate settings, so "password" is followed by a label. */
+/** These files describe or translate settings, so what follows "password" in them is a label and not a secret. */
 const DESCRIPTIONS =
   /(?:^|[/._-])(?:schemas?|locales?|i18n|l10n|lang|translations?|openapi|swagger|lock|cache)(?:$|[/._-])/i;
-/** Folders of Hermes's state in which programs keep settings too. The rest hold chats, logs, source or other profiles. */
+/**
+ * Folders of Hermes's state that may also hold programs' settings. The others hold chats, logs, source or other
+ * profiles.
+ */
 const STATE_WITH_SETTINGS = ['home', 'backups', 'workspace'];
 
-/** Jobs are copied and scanned like any text. The others hold a plugin's CI and build output. */
+/**
+ * Cron jobs are copied into a pack and scanned like any text. The other folders hold a plugin's CI and build output.
+ */
 const NO_SETTINGS = /^cron$|(?:^|\/)\.(?:github|gitlab|next)$/;
 
-function maySettingsLieIn(folder: string): boolean {
+function mayHoldSettings(folder: string): boolean {
   if (STATE_WITH_SETTINGS.includes(folder)) return true;
   const isUnwanted = unwantedEntry(baseName(folder), true, !folder.includes('/')) !== undefined;
   return !isUnwanted && !NO_SETTINGS.test(folder);
 }
 
-/** Judged by its form and not by a list of names, since any plugin or memory provider may bring a file of its own. */
+/**
+ * Whether a path looks like a settings file. There is no fixed list, because any plugin or memory provider may add its
+ * own.
+ */
 export function isSettingsFile(path: string): boolean {
   const name = baseName(path);
-  const isNamedSo = SETTINGS_NAME.test(name);
+  const hasSettingsName = SETTINGS_NAME.test(name);
   const hasFormat = SETTINGS_FORMAT.test(name);
-  if (!hasFormat && !(WITHOUT_FORMAT.test(name) && (isNamedSo || isSecretFile(path)))) return false;
-  if (!lineage(folderOf(path)).every(maySettingsLieIn)) return false;
-  // Most files of a skill are data or samples.
-  if (`/${path}`.includes('/skills/') && hasFormat && !isNamedSo) return false;
+  if (!hasFormat && !(WITHOUT_FORMAT.test(name) && (hasSettingsName || isSecretFile(path)))) return false;
+  if (!lineage(folderOf(path)).every(mayHoldSettings)) return false;
+  // Most JSON and YAML files in a skill are data or samples, so there the name must suggest settings.
+  if (`/${path}`.includes('/skills/') && hasFormat && !hasSettingsName) return false;
   return !isSample(path);
 }
 
 function isSample(path: string): boolean {
-  // A plugin may have any name, so only what lies inside it tells a file's role.
+  // A plugin may have any name, such as "examples", so only the path inside it decides a file's role.
   const inner = path.replace(/^(?:plugins\/)?[^/]+\//, '');
   const roles = [isTestOrExample, isTemplate, isPlaceholderCopy, isManual, isToolOutput];
   return roles.some((hasRole) => hasRole(inner)) || DESCRIPTIONS.test(inner);
 }
 
-/** A file such as `api_key.txt`, which holds the value alone. */
+/** Whether a file is named like `api_key.txt`, and so holds nothing but the secret. */
 export function isSecretFile(path: string): boolean {
   return WITHOUT_FORMAT.test(baseName(path)) && isSecretKey(baseName(path).replace(/\.txt$/i, ''));
 }
@@ -62,7 +70,8 @@ export function isSecretFile(path: string): boolean {
 /** The settings files of a profile. Links are followed, since people keep their settings in a repository elsewhere. */
 export function settingsFilesIn(root: string, isSkipped: (path: string) => boolean = () => false): SettingsFile[] {
   const isNew = firstVisits(root);
-  // A container may have written a folder that this user cannot read. The author cannot have copied from that either.
+  // A folder that this user cannot read, such as one that a container wrote, is skipped. The author cannot have copied
+  // a secret from it either.
   const filesIn = (folder: string): SettingsFile[] =>
     listFolder(join(root, folder)).flatMap((name) => attempt(() => filesAt(joinPath(folder, name))) ?? []);
   const filesAt = (path: string): SettingsFile[] => {
@@ -71,13 +80,15 @@ export function settingsFilesIn(root: string, isSkipped: (path: string) => boole
     if (kind !== 'missing' && isInnerStore(path, kind === 'folder'))
       return storeTexts(location).map((text) => ({ path, text, isStore: true }));
     if (kind === 'folder')
-      return maySettingsLieIn(path) && !isClonedProject(root, path) && isNew(path) ? filesIn(path) : [];
+      return mayHoldSettings(path) && !isClonedProject(root, path) && isNew(path) ? filesIn(path) : [];
     return kind === 'file' && isSettingsFile(path) ? [{ path, text: storeText(fileSource(location)) }] : [];
   };
   return filesIn('');
 }
 
-/** Tells whether to walk a folder. A link is followed only to a folder that has not been walked, so that a loop ends. */
+/**
+ * Makes a test for whether to enter a folder. A link is followed only to a folder not yet visited, so that cycles end.
+ */
 function firstVisits(root: string): (folder: string) => boolean {
   const top = realLocation(root);
   const seen = new Set([top]);
@@ -87,12 +98,12 @@ function firstVisits(root: string): (folder: string) => boolean {
   };
 }
 
-/** Those at the top are known to `credentialStoresIn`. */
+/** Whether this is a credential store below the top level. `credentialStoresIn` finds those at the top. */
 function isInnerStore(path: string, isFolder: boolean): boolean {
   return path.includes('/') && unwantedEntry(baseName(path), isFolder, false) === 'credential-store' && !isSample(path);
 }
 
-/** The agent works on it, and it is not the agent's own. */
+/** A cloned repository is something that the agent works on, so its settings are not the agent's own. */
 function isClonedProject(root: string, folder: string): boolean {
   return /^(?:home|workspace)\//.test(folder) && kindOf(join(root, folder, '.git')) !== 'missing';
 }

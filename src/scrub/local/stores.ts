@@ -9,19 +9,22 @@ import { credentialValues } from './credentials.js';
 
 /** A larger file is mostly data, so only the values under a secret's name are taken from it. */
 const LARGEST_WHOLE = MIB;
-/** Deeper inside a folder such as .azure lie caches and programs, so the same goes for their files. */
+/** The same applies to files deeper than this in a folder such as .azure, which are mostly caches and programs. */
 const DEEPEST_WHOLE = 3;
-/** Longer than any setting that is looked for. */
+/** The pieces of a large file overlap by this much, which is longer than any setting that is looked for. */
 const OVERLAP = 16 * 1024;
-/** It starts a line or is a key of its own, unlike a name inside a text that the file holds. */
+/** A secret's name that starts a line or is a key. A mention in the middle of a longer text does not match. */
 const SECRET_NAME = String.raw`(?:pass|pwd|secret|token|key|auth|credential)[\w-]{0,32}(?=["']?[ \t]{0,9}[:=>])(?<=(?:^|["'{,<])[ \t-]{0,64}([\w.-]{3,64}))`;
 const VALUE = String.raw`["']?[ \t]{0,9}[:=>][ \t]{0,9}(?:"([^"\n]{6,8192})"|'([^'\n]{6,8192})'|((?:Bearer )?[^\s"',<{[]{6,8192}))`;
 const NAMED_SECRET = new RegExp(String.raw`${SECRET_NAME}${VALUE}|://[^\s/:@"']{0,99}:([^\s/@"']{6,200})@`, 'gim');
-/** The home folder of the agent's own programs, and Hermes's copies from before an update. */
-const HOLD_STORES = ['home', 'backups'];
+/**
+ * Folders with stores of their own: the home folder of the agent's programs, and Hermes's backups from before an
+ * update.
+ */
+const FOLDERS_WITH_STORES = ['home', 'backups'];
 
-/** The disk paths of the stores at the top of a profile or a pack, and at the places below it where Hermes keeps one. */
-export function credentialStoresIn(root: string, within = HOLD_STORES): string[] {
+/** The paths of the credential stores at the top of a profile or pack, and in the subfolders where Hermes keeps one. */
+export function credentialStoresIn(root: string, within = FOLDERS_WITH_STORES): string[] {
   const names = listFolder(root);
   const nested = [...hermesNames('credentialStores').keys(), ...NESTED_STORES]
     .filter((path) => path.includes('/') && names.includes(path.slice(0, path.indexOf('/'))))
@@ -34,16 +37,16 @@ export function credentialStoresIn(root: string, within = HOLD_STORES): string[]
   return [...names.filter(isStore).map((name) => join(root, name)), ...nested, ...inner];
 }
 
-/** Kept among credentials, but a pack may repeat what it holds. */
+/** Files such as public keys lie among credentials, but a pack is free to repeat their content. */
 export function isPublicByDesign(path: string): boolean {
   return /(?:known_hosts(?:\.old)?|authorized_keys|\.pub)$/.test(path);
 }
 
-/** The settings that have a secret's name, one a line. It reads a piece at a time, so a file may be of any size. */
+/** The settings that have a secret's name, one on each line. The file is read in pieces, so it may be of any size. */
 function namedSecrets(source: ByteSource): string {
   const lines = new Set<string>();
   for (let at = 0; at < source.length; at += MIB) {
-    // Without its NULs, UTF-16 reads as ASCII.
+    // Removing the NULs turns UTF-16 into ASCII.
     const piece = source
       .subarray(Math.max(0, at - OVERLAP), at + MIB)
       .toString()
@@ -56,14 +59,16 @@ function namedSecrets(source: ByteSource): string {
   return [...lines].join('\n');
 }
 
-/** Nothing for a binary file, such as a browser's cache, whose noise would pass for credentials. */
+/**
+ * The text of a store. A binary file, such as a browser's cache, gives "", as its noise would be taken for credentials.
+ */
 export function storeText(source: ByteSource, isWhole = source.length <= LARGEST_WHOLE): string {
   const text = decodeText(source.subarray(0, isWhole ? source.length : 4096));
   if (text.slice(0, 512).includes('\0')) return '';
   return isWhole ? text : namedSecrets(source);
 }
 
-/** The text of a store, or of each file in a folder of them. A link is followed: .env often is one. */
+/** The text of a store, or of each file in a folder of stores. Links are followed, because .env is often a link. */
 export function storeTexts(location: string, depth = 0, seen = new Set<string>()): string[] {
   const kind = kindOf(location);
   if (kind === 'file') return [storeText(fileSource(location), depth > DEEPEST_WHOLE ? false : undefined)];

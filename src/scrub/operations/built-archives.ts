@@ -9,26 +9,30 @@ import { isBuiltArchive } from '../../pack/outputs.js';
 import { scanTree } from '../scan-tree.js';
 
 /**
- * A folder of packs often holds their archives too. As one file, such an archive is read without its manifest, which has
- * the author's answers and says whose addresses are meant to be public. This drops what `verify` would not ask about.
+ * Drops the findings in built archives that `verify` would not report. A folder of packs often holds their archives
+ * too. The scrub reads each as a plain container and ignores its manifest, which has the author's answers and says
+ * whose addresses are public.
  */
-export async function withoutSettledInArchives(target: Target, findings: readonly RawFinding[]): Promise<RawFinding[]> {
+export async function withoutAnsweredInArchives(
+  target: Target,
+  findings: readonly RawFinding[],
+): Promise<RawFinding[]> {
   if (target.kind !== 'folder') return [...findings];
   const isOpen = openTest(target.waivers, true);
-  const settled = new Set<RawFinding>();
+  const answered = new Set<RawFinding>();
   for (const [path, own] of groupBy(findings.filter(isOpen), ({ path }) => path)) {
     const file = target.tree.get(path);
-    const isSettled = file && isBuiltArchive(file.bytes) ? await settledTest(file, target) : undefined;
-    for (const found of own) if (isSettled?.(found)) settled.add(found);
+    const isAnswered = file && isBuiltArchive(file.bytes) ? await answeredTest(file, target) : undefined;
+    for (const found of own) if (isAnswered?.(found)) answered.add(found);
   }
-  return findings.filter((found) => !settled.has(found));
+  return findings.filter((found) => !answered.has(found));
 }
 
-async function settledTest(file: PackFile, target: Target): Promise<((found: RawFinding) => boolean) | undefined> {
+async function answeredTest(file: PackFile, target: Target): Promise<((found: RawFinding) => boolean) | undefined> {
   const { tree, readable, headerText, findings: damage } = await readArchive(file.bytes);
   const { manifest } = readManifest(tree);
   if (!readable || damage.length > 0 || headerText !== '' || manifest === undefined) return undefined;
-  // An archive cannot vouch for itself, so a waiver counts only if a pack in the folder has it too.
+  // Anyone can write a waiver into an archive, so one counts only if a pack in the folder has it too.
   const trusted = new Set(target.waivers.map(keyOf));
   const waived = manifest.waivers.filter((waiver) => trusted.has(keyOf(waiver)));
   const waivers = [...waived, ...(manifest.answers ?? [])];

@@ -10,9 +10,9 @@ export type HistoryRead =
   | {
       read: 'all-releases';
       commits: number;
-      /** Oldest first. `ok` is false for a release that has something which blocks. */
+      /** Oldest first. `ok` is false for a release with a finding that blocks. */
       releases: { name: string; version: string; ref: string; withdrawn: boolean; ok: boolean }[];
-      /** They hold no release, and were not read. */
+      /** Branches that hold no release, and so were not read. */
       otherBranches: string[];
     };
 
@@ -34,7 +34,10 @@ export async function scrubHistory<Result extends { ok: boolean }>(
   return { parts, history: { read: 'all-releases', commits: parts.length, releases, otherBranches } };
 }
 
-/** A changeNote repeats parts of its release, so a value that has a waiver there is judged there alone. */
+/**
+ * A release's commit message is its changeNote, which repeats parts of the release. A value that has a waiver in the
+ * release is not reported again for the message.
+ */
 async function scrubMessage({ message, target }: PastCommit): Promise<RawFinding[]> {
   const waived = new Set(target.waivers.map(({ digest }) => digest));
   const scans = await scanTree(new FileTree([textFile('(commit message)', message)]), target.context);

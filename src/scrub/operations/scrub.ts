@@ -14,15 +14,15 @@ import { addManifest } from '../../pack/seal.js';
 import type { Coverage } from '../context.js';
 import { type ScannedFile, scanScopes } from '../scan-tree.js';
 import { type UnreadFile, unreadFiles } from '../unread.js';
-import { withoutSettledInArchives } from './built-archives.js';
+import { withoutAnsweredInArchives } from './built-archives.js';
 import { type HistoryRead, scrubHistory } from './published.js';
 
 export interface ScrubOptions extends CommonOptions {
-  /** A private list, besides any in the pack or beside `packs/`. */
+  /** The path of a private list to use in addition to any in the pack or beside `packs/`. */
   privateFile?: string;
   /** The optional vendored references to include. */
   with?: string[];
-  /** Lets an archive's own waivers count. */
+  /** Accepts the waivers that an archive records. */
   acceptWaivers?: boolean;
   /** Reads what git has staged under the given paths, or all of it for an empty list. */
   staged?: boolean;
@@ -36,15 +36,15 @@ export interface ScrubResult extends Outcome {
   sample: boolean;
   files: number;
   bytes: number;
-  /** How many of the files are in a pack's repository, but do not ship. */
+  /** How many of the scanned files are in the pack's repository, but do not ship. */
   unshippedFiles?: number;
-  /** A private list applied to every file. */
+  /** Whether a private list applied to every file. */
   privateListUsed: boolean;
-  /** Where lists applied to some files only: the folders that had none. */
+  /** If private lists applied to some files only, the folders that had none. */
   withoutPrivateList?: string[];
   /** The number of text files, and the paths of those that were read in any other way. */
   coverage: { text: number } & Record<Exclude<Coverage, 'text'>, string[]>;
-  /** Files with parts that no reader turns into text, such as pixels. */
+  /** Files with parts that cannot be read as text, such as pixels. */
   unread: UnreadFile[];
   /** What was not scanned, and why. */
   leftOut: LeftOut[];
@@ -52,7 +52,10 @@ export interface ScrubResult extends Outcome {
   history?: HistoryRead;
 }
 
-/** Hygiene alone: on what a pack ships and what its repository tracks, on every file of another folder or a git URL, on files, or on an archive. */
+/**
+ * Looks for secrets, identities and hidden Unicode, and runs no other checks. For a pack, it scans what ships and
+ * whatever else the pack's git repository tracks. For any other folder, file, archive or git URL, it scans every file.
+ */
 export async function scrub(input: Input, options: ScrubOptions = {}): Promise<ScrubResult> {
   if (options.staged) return scrubTarget(await openStaged([input].flat(), opening(options)), options);
   if (options.allReleases) return scrubAllReleases([input].flat(), options);
@@ -80,7 +83,7 @@ export function openForScrub(path: string, options: ScrubOptions): Promise<Targe
   return openTarget(path, opening(options));
 }
 
-/** The rest of a pack's repository, which is as public as what ships. */
+/** Opens the files of a pack's repository that do not ship. They become just as public when the repository does. */
 export function openRest(target: Target, options: ScrubOptions): Promise<Target | undefined> {
   return openUnshipped(target, opening(options));
 }
@@ -115,13 +118,16 @@ function joinResults(parts: readonly [string | undefined, ScrubResult][]): Scrub
   };
 }
 
-/** A list counts as used only where one applied to every file. */
+/** `privateListUsed` is true only if a list applied to every file. */
 function listUse(someList: boolean, unlisted: string[]): Pick<ScrubResult, 'privateListUsed' | 'withoutPrivateList'> {
   if (someList && unlisted.length > 0) return { privateListUsed: false, withoutPrivateList: unlisted };
   return { privateListUsed: someList };
 }
 
-/** The rest of a repository is judged apart, so that a question about what ships has the same id as in a build. */
+/**
+ * Scrubs one input. The rest of its repository is scrubbed separately, so that a question about what ships has the same
+ * id as it has in a build.
+ */
 export async function scrubTarget(
   target: Target,
   options: ScrubOptions,
@@ -144,7 +150,7 @@ async function scrubFiles(target: Target, options: ScrubOptions, more: RawFindin
   const { tree, scans } = await scanAll(target);
   const found = [
     ...target.findings.filter(({ code }) => !target.readable || areaOf(code) === 'scrub' || CATALOGUE[code].reading),
-    ...(await withoutSettledInArchives(
+    ...(await withoutAnsweredInArchives(
       target,
       scans.flatMap((scan) => scan.findings),
     )),
@@ -163,7 +169,7 @@ async function scrubFiles(target: Target, options: ScrubOptions, more: RawFindin
   };
 }
 
-/** A pack's source ships a manifest too. */
+/** Scans the target's files. For a pack's source, it also scans the manifest that a build would add. */
 async function scanAll(target: Target): Promise<{ tree: FileTree; scans: ScannedFile[] }> {
   const { tree, source, record, scopes = [target] } = target;
   const scans = await scanScopes(scopes, target.waivers);

@@ -4,8 +4,9 @@ import { INVISIBLE } from '../unicode.js';
 import { type Decoder, decoder } from './stretches.js';
 
 /**
- * The last alternative is no escape. It takes the rest of its word along, so that `C:\Users\nina` keeps its n. A `\n` in
- * a value that HTML quotes waits for the next level, since it may be two characters of a password.
+ * A backslash escape. The last alternative matches a backslash that is not an escape, with the rest of its word, so
+ * that `C:\Users\nina` keeps its n. A `\n` in a value that is quoted with HTML entities is left for the next level of
+ * decoding, since it may be two characters of a password.
  */
 const BACKSLASH =
   /\\(?:u[dD][89abAB][\da-fA-F]{2}\\u[\da-fA-F]{4}|u[\da-fA-F]{4}|u\{[\da-fA-F]{1,5}\}|U000[\da-fA-F]{5}|x[\da-fA-F]{2}|[0-3][0-7]{2}|e(?=\[)|[nrt](?<!&(?:quot|apos|#0?3[49]|#x2[27]);[^\s\\]{1,128}..)|["'/\\_ @:=+&#!.-]|[A-Za-z][\w\\.$-]{0,256})/y;
@@ -32,37 +33,42 @@ function entity(found: string): string | undefined {
 }
 
 /**
- * Colours and cursor moves. A log that was pasted keeps only the part from the bracket on, and JSON spells the escape
- * character alone in another way, so each half also goes by itself.
+ * A terminal's codes for colours and cursor moves. The escape character and the part from the bracket on are also
+ * matched separately, because a pasted log keeps only the latter, and JSON escapes only the former.
  */
 const TERMINAL_CODE = /\x1b(?:\[[\d;:?]{0,40}[A-Za-z]|\(B)?/y;
 const PASTED_COLOUR = /(?:\^\[)?\[(?:[0134]|[349]\d|0[01])(?:;\d{1,3}){0,8}m(?!\]|s\]|in\])/y;
 
-/** Tags that a browser shows as nothing. In a path, `<u>` is a placeholder for a user. */
+/** Tags that take no room in a browser, and so may split a value. In a path, `<u>` is a placeholder for a user. */
 const INLINE_TAGS =
   /(?<!\\|(?:Users|home)\/)(?:<\/?(?:wbr|span|b|i|u|em|strong|mark|font|small|ins|tspan)(?: [^<>\n]*|\/)?>|<!-- ?-->){1,8}/y;
 const EMPHASIS = /(?<=\w)\*\*(?=\w)/y;
 
-/** The tags inside a value. They outlast its replacement, so that each still has its partner. */
+/** The tags inside a value. They are kept when the value is replaced, so that opening and closing tags still match. */
 export function inlineTagsIn(value: string): string {
   return value.match(new RegExp(INLINE_TAGS, 'g'))?.join('') ?? '';
 }
 
-/** A notebook starts a new string for each line. */
+/** A Jupyter notebook stores each line as a separate JSON string. */
 const NEXT_STRING = /\\n",\r?\n[ \t]*"/y;
-/** YAML folds a long string at a space or beside an escape. */
+/** YAML wraps a long quoted string with a backslash, at a space or beside an escape. */
 const FOLD = /(?<=\\x\w\w|\\u\w{4})\\\r?\n *|\\\r?\n *(?=\\[ xuU])/y;
-/** CSV doubles the quote that opens a value. */
+/** CSV doubles a quote inside a cell, such as the one that opens a value. */
 const DOUBLED_QUOTE = /(?<=[:=] ?)""(?=[^\s",;)\]}\\])/y;
 
-/** Mail spells an equals sign, a space and UTF-8 in hex, and ends a wrapped line with an equals sign. */
+/**
+ * Quoted-printable mail writes "=", spaces and UTF-8 in hex, and ends a wrapped line with "=" (RFC 2045, section 6.7).
+ */
 export const quotedPrintable: Decoder = decoder(
   '=',
   /=(?:\r?\n|3D|20|09|[C-F][\dA-F](?==)|(?<==[\dA-F]{2}(?:=\r?\n)?=)[89AB][\dA-F])/y,
   (found) => Buffer.from(found.slice(1), 'hex').toString('latin1'),
 );
 
-/** Whatever stands for other characters, or for none. */
+/**
+ * The decoders for escapes, entities and markup. Each replaces its match with the characters that it means, or removes
+ * it.
+ */
 export const ESCAPES: readonly Decoder[] = [
   decoder('\\n",', NEXT_STRING, () => '\n'),
   decoder('\\', FOLD),

@@ -5,8 +5,9 @@ import { asBytes } from '../rule.js';
 import { type Decoder, decoder } from './stretches.js';
 
 /**
- * By the script that they can spell. A file does not say which it is in, and a guess from a few bytes is often wrong, so
- * each is tried. The East Asian ones have their own quotes and wide letters for Latin too.
+ * The legacy encodings for each script. A file does not say which it uses, and a guess from a few bytes is often wrong,
+ * so each is tried. Some East Asian encodings are listed under Latin, because they have their own quotes and full-width
+ * Latin letters.
  */
 const ENCODINGS: Readonly<Record<string, string>> = {
   Latin: 'windows-1252 windows-1250 windows-1254 windows-1257 iso-8859-2 macintosh shift_jis gb18030 euc-kr',
@@ -20,10 +21,10 @@ const ENCODINGS: Readonly<Record<string, string>> = {
   Katakana: 'shift_jis euc-jp',
   Hangul: 'euc-kr',
 };
-/** Trying every encoding on this many bytes beyond ASCII takes about a second. */
+/** Trying every encoding on this many non-ASCII bytes takes about a second. */
 const MOST_UNKNOWN_BYTES = 256 * 1024;
 
-/** The later bytes of a character may be ASCII letters and digits. */
+/** A run of non-ASCII text. In multi-byte encodings, the later bytes of a character may be ASCII letters and digits. */
 const WORD = /[\x80-\xff][\d@-~\x80-\xff]*/g;
 const ISO_2022_RUN = /\x1b\$[@B][!-~]{2,}(?:\x1b\([BJ])?/y;
 
@@ -40,12 +41,14 @@ function legacyDecoder(encoding: string): Decoder {
   };
 }
 
-/** What is searched for in other encodings. A login in ASCII reads the same in all of them. */
-export function wordsToSpell({ terms, identities }: LocalKnowledge): string[] {
+/**
+ * The terms and names to search for in legacy encodings. An ASCII login is the same in all of them, so it is left out.
+ */
+export function wordsForLegacyEncodings({ terms, identities }: LocalKnowledge): string[] {
   return [...terms, ...identities.filter((name) => /[^ -~]/.test(name))];
 }
 
-/** Whether these bytes are not UTF-8, and too many to try each other encoding on. */
+/** Whether these bytes are not UTF-8, and are too many to try each legacy encoding on. */
 export function isTooLongToTry(bytes: Buffer): boolean {
   if (bytes.length <= MOST_UNKNOWN_BYTES || isUtf8(bytes)) return false;
   let count = 0;
@@ -59,9 +62,11 @@ function decodersFor(terms: readonly string[]): Decoder[] {
   return [...new Set(fitting.flatMap(([, names]) => words(names)))].map(legacyDecoder);
 }
 
-/** One decoder for each encoding, other than UTF-8, in which some bytes may spell one of these terms. */
+/**
+ * Makes a function that gives a decoder for each encoding, other than UTF-8, in which a text may contain these terms.
+ */
 export function otherEncodings(terms: readonly string[]): (bytes: Buffer) => readonly Decoder[] {
-  // Japanese mail is valid UTF-8 as well.
+  // ISO-2022-JP, which Japanese mail uses, is also valid UTF-8, so it needs a test of its own.
   const iso2022 = decoder('\x1b$', ISO_2022_RUN, decoding('iso-2022-jp'));
   let legacy: Decoder[] | undefined;
   return (bytes) => {

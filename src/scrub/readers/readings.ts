@@ -2,35 +2,47 @@ import { CATALOGUE, type Code } from '../../core/finding.js';
 import type { LocalKnowledge } from '../context.js';
 import type { Prefilter } from '../prefilter.js';
 import { ESCAPES, quotedPrintable } from './escapes.js';
-import { otherEncodings, wordsToSpell } from './legacy-encodings.js';
+import { otherEncodings, wordsForLegacyEncodings } from './legacy-encodings.js';
 import type { Decoder } from './stretches.js';
 import { typesetting } from './typesetting.js';
 import { wrappedLines } from './wrapped-lines.js';
 
-/** One way to read a text, and the rules that are run on what it gives. */
+/**
+ * One way to decode a text, such as undoing its escapes or joining its wrapped lines, and the rules that are run on the
+ * result.
+ */
 export interface Reading {
   rules: Prefilter;
-  /** Whether a match counts when it is seen only in this way. */
+  /** Whether a match with this code counts when only this reading finds it. */
   counts(code: Code): boolean;
-  /** The reading may be a wrong guess, so it never overrules the source, and is not searched for encoded data. */
+  /**
+   * The reading may be wrong. It therefore never overrules a match in the source, and is not searched for encoded data.
+   */
   isGuess: boolean;
-  /** It lies past the last level that is read, so whatever it would decode holds the release. */
+  /** The reading is past the limit on nesting, so anything that it would decode is reported as not scanned. */
   isTooDeep?: boolean;
-  /** The ways to read what it gives. */
+  /** The readings to apply to the result of this one. */
   next: Readings;
   decoders: readonly Decoder[];
 }
 
-/** The ways in which these bytes may be read. */
+/** Gives the readings to apply to these bytes. */
 export type Readings = (bytes: Buffer) => readonly Reading[];
 
-/** No decoder finds anything in such a text. Most names and messages are one, and a run scans thousands. */
+/**
+ * No decoder can change a text like this. Testing for it saves time on the thousands of names and messages in a run.
+ */
 export const PLAIN_LINE: RegExp = /^[\w ./,:;()'"`-]*$/;
 
-/** JSON in a URL in JSON in a page is four. Each level costs another look at the stretch. */
+/**
+ * The most levels of escapes. JSON in a URL in JSON in a page has four, and each level costs another scan of the
+ * stretch.
+ */
 const DEEPEST_ESCAPES = 12;
-/** Any two lines of ids or data look random when joined, so only a value with a form of its own counts. */
-const KNOWN_BY_FORM: readonly Code[] = [
+/**
+ * Any two lines of ids or data look random when joined, so across a line break only values with a fixed format count.
+ */
+const FIXED_FORMAT_CODES: readonly Code[] = [
   'secret/token',
   'secret/jwt',
   'secret/webhook-url',
@@ -49,10 +61,13 @@ interface Words {
 
 const NONE: Readings = () => [];
 
-/** Only private terms and names are written in more than ASCII, so only their rules are run on these. */
+/**
+ * The readings that undo typesetting and legacy encodings. Only private terms and names can contain non-ASCII letters,
+ * so only their rules are run on these.
+ */
 function wordReadings({ rules, local }: Words): Readings {
   const { terms, projects, identities } = local;
-  const encodingsOf = otherEncodings(wordsToSpell(local));
+  const encodingsOf = otherEncodings(wordsForLegacyEncodings(local));
   const typesettingOf = typesetting([...terms, ...projects, ...identities]);
   const guess = (decoders: readonly Decoder[], next: Readings): Reading => ({
     decoders,
@@ -66,12 +81,12 @@ function wordReadings({ rules, local }: Words): Readings {
   return (bytes) => typeset(bytes).concat(encodingsOf(bytes).map((encoding) => guess([encoding], escaped)));
 }
 
-/** The ways to read any text, besides as it stands. */
+/** All the readings that are applied to a text, in addition to scanning it as it is written. */
 export function readingsFor(rules: Prefilter, words: Words | undefined): Readings {
-  const isKnownByForm = (code: Code): boolean => KNOWN_BY_FORM.includes(code);
-  const wrapped = { decoders: [wrappedLines], rules, counts: isKnownByForm, isGuess: true, next: NONE };
+  const hasFixedFormat = (code: Code): boolean => FIXED_FORMAT_CODES.includes(code);
+  const wrapped = { decoders: [wrappedLines], rules, counts: hasFixedFormat, isGuess: true, next: NONE };
   const ofWords = words ? wordReadings(words) : NONE;
-  // An invisible character that is written as an escape is there for all to see.
+  // An invisible character that is written as an escape is visible to readers, so it is not reported.
   const counts = (code: Code): boolean => !CATALOGUE[code].invisible;
   const within = (depth: number): Readings => {
     const next = depth > 0 ? within(depth - 1) : NONE;

@@ -1,7 +1,7 @@
 import { MIB } from '../../core/limits.js';
 import type { Range } from '../rule.js';
 
-/** What a reader gets in place of a range of the text. Both are one character for each byte. */
+/** Replaces a range of the source with its decoded text. Both have one character for each byte. */
 export interface Edit extends Range {
   text: string;
 }
@@ -9,21 +9,27 @@ export interface Edit extends Range {
 /** Finds the first edit of its kind at or after an offset. */
 export type Decoder = (text: string, from: number) => Edit | undefined;
 
-/** A stretch carries this much along on both sides: the rest of a long value, and what rules read around it. */
+/**
+ * A stretch includes this much text on each side of its edits, for the rest of a long value and the context that rules
+ * read.
+ */
 const CONTEXT = 4096;
-/** How far along its line an edit can matter: a key's name before it, or its value after. */
+/** How far along its line an edit can affect a match, such as a key's name before it or a value after it. */
 const REACH = 160;
-/** How far it can matter across a line break: the rest of a name, or the key above a value. */
+/** How far an edit can affect a match across a line break, such as the rest of a name or the key above a value. */
 const REACH_ACROSS = 40;
-/** Bounds the memory of a file that is escapes from end to end. Such stretches overlap by their context. */
+/** Limits the size of a stretch, so that a file full of escapes does not fill the memory. Such stretches overlap. */
 const USUAL_LIMIT = { length: 8 * MIB, edits: 250_000 };
-/** Encoded data can only be decoded whole, so a stretch goes on to its end, up to these bounds. */
+/** Base64 and hex can only be decoded whole, so inside them a stretch may grow to these larger limits. */
 const LIMIT_IN_DATA = { length: 32 * MIB, edits: 500_000 };
-/** What is no part of base64 or hex, even where that is wrapped over lines. */
+/** A character that cannot be part of base64 or hex, even if that is wrapped over lines. */
 const NOT_DATA = /[^\w+/=\r\n-]/;
 const IN_DATA = Uint8Array.from({ length: 256 }, (_, byte) => Number(!NOT_DATA.test(String.fromCharCode(byte))));
 
-/** A decoder for what starts with `lead`, which is quick to search for. `decode` may decline a match. */
+/**
+ * Makes a decoder that searches for `lead`, which is fast, and then tries `sticky` there. `decode` gives the
+ * replacement for a match, or undefined to skip it.
+ */
 export function decoder(
   lead: string,
   sticky: RegExp,
@@ -41,10 +47,10 @@ export function decoder(
   };
 }
 
-/** Lies far past the end of any text. */
+/** Means that there are no more edits. It lies far past the end of any text, so it sorts last. */
 const NO_EDIT: Edit = { start: 2 ** 30 - 1, end: 2 ** 30 - 1, text: '' };
 
-/** The next edit of any decoder, from the one that each has pending. It overlaps none before it. */
+/** The earliest edit of any decoder at or after `reached`. `pending` caches each decoder's next edit. */
 function nextEdit(text: string, decoders: readonly Decoder[], pending: Edit[], reached: number): Edit {
   let first = NO_EDIT;
   for (let index = 0; index < pending.length; index++) {
@@ -55,7 +61,7 @@ function nextEdit(text: string, decoders: readonly Decoder[], pending: Edit[], r
   return first;
 }
 
-/** The index of the last of these rising offsets that is at most `offset`, or -1. */
+/** A binary search for the index of the last of these rising offsets that is at most `offset`, or -1. */
 export function lastAtOrBefore(count: number, offsetAt: (index: number) => number, offset: number): number {
   let [low, high] = [-1, count - 1];
   while (low < high) {
@@ -73,12 +79,12 @@ function nextBreak(text: string, from: number): number {
   return end === -1 ? text.length : end;
 }
 
-/** A part of a text as its reader gets it, with the way back to the source. */
+/** A decoded part of a text, which can map its offsets back to the source. */
 export class Stretch {
   readonly text: string;
-  /** Where it ends in the source. */
+  /** Where the stretch ends in the source. */
   readonly sourceEnd: number;
-  /** A limit ended it inside encoded data. */
+  /** A limit on size ended the stretch in the middle of encoded data. */
   readonly #isCut: boolean;
   readonly #origin: number;
   readonly #edits: readonly Edit[];
@@ -102,22 +108,24 @@ export class Stretch {
     this.#edits = edits;
   }
 
-  /** The source's range for one of the stretch. It never cuts an escape in two. */
+  /** Maps a range of the stretch to the source. The result never cuts an escape in two. */
   toSource({ start, end }: Range): Range {
     return { start: this.#sourceOf(start).start, end: this.#sourceOf(end - 1).end };
   }
 
-  /** The source's range for its first edit. */
+  /** The range of the first edit in the source. */
   get firstEdit(): Range {
     return this.#edits[0] as Edit;
   }
 
-  /** Whether this range is encoded data that goes on past the stretch, and is too long for the next stretch to hold whole. */
+  /**
+   * Whether this range is encoded data that continues past the stretch, and is too long to be whole in the next one.
+   */
   cutsData({ start, end }: Range): boolean {
     return this.#isCut && end - start > CONTEXT / 8 && end >= (this.#places.at(-1) as number);
   }
 
-  /** The edit that holds this offset of the source. */
+  /** The edit that covers this offset of the source. */
   editAt(offset: number): Edit | undefined {
     const edits = this.#edits;
     const edit = edits[lastAtOrBefore(edits.length, (index) => (edits[index] as Edit).start, offset)];
@@ -130,7 +138,7 @@ export class Stretch {
     return index !== -1 && (this.#places[index] as number) + (this.#edits[index] as Edit).text.length >= start;
   }
 
-  /** The ranges in which rules may see something that the source did not show: whole words near an edit. */
+  /** The ranges in which rules may find something that the source did not show: the whole words near each edit. */
   changedRanges(): Range[] {
     const { text } = this;
     const ranges: Range[] = [];
@@ -168,8 +176,8 @@ export class Stretch {
 }
 
 /**
- * Decodes only the parts of a text in which a decoder finds something, each with the edits that lie close together. It
- * stops when `visit` returns false.
+ * Decodes only the parts of a text in which a decoder finds something. Edits that lie close together form one stretch.
+ * It stops when `visit` returns false.
  */
 export function forEachStretch(text: string, decoders: readonly Decoder[], visit: (stretch: Stretch) => boolean): void {
   const pending: Edit[] = [];
@@ -187,12 +195,13 @@ export function forEachStretch(text: string, decoders: readonly Decoder[], visit
     );
     if (!visit(new Stretch(text, range, group, isCut))) return;
     floor = reached;
-    // A full group's last edits start the next one too, so that no value is cut in both.
+    // If the group ended because it was full, its last edits also start the next group, so that every value is whole in
+    // one of them.
     group = edit.start - reached > 2 * CONTEXT ? [] : group.filter((each) => each.start > reached - CONTEXT);
   }
 }
 
-/** Adds edits from the first on, and returns the one that lies too far off or finds no room. */
+/** Adds edits to the group, starting with `first`. Returns the first edit that is too far away or does not fit. */
 function fillGroup(text: string, decoders: readonly Decoder[], pending: Edit[], group: Edit[], first: Edit): Edit {
   for (let edit = first; ; ) {
     const reached = edit.end;
@@ -212,7 +221,10 @@ function isDataUpTo(text: string, from: number, edit: Edit): boolean {
   return edit !== NO_EDIT && !NOT_DATA.test(text.slice(from, edit.start)) && !NOT_DATA.test(edit.text);
 }
 
-/** Adds the context on both sides, and all of any encoded data that goes on beyond it, up to the neighbouring edits. */
+/**
+ * Extends a range by the context on both sides, and to the ends of any encoded data there, but within `room` for the
+ * data.
+ */
 function withContext(text: string, edited: Range, room: Range): Range {
   let { start, end } = edited;
   const last = Math.min(room.end, text.length);

@@ -4,7 +4,7 @@ import { unicodePattern } from '../../core/unicode-pattern.js';
 import { asBytes } from '../rule.js';
 import { type Decoder, decoder } from './stretches.js';
 
-/** Letters that Unicode does not take apart, and what people type for them. */
+/** Letters that Unicode does not decompose, and the plain letters that people type instead. */
 const PLAIN_LETTERS: Readonly<Record<string, string>> = {
   ...{ ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ð: 'd', þ: 'th', ħ: 'h', ı: 'i' },
   ...{ ς: 'σ', ʼ: "'", ʻ: "'", ʹ: "'" },
@@ -16,11 +16,14 @@ const ACCENTS = /[\u0300-\u036f]|[\u05b0-\u05bd]|[\u064b-\u0652]|[\ufe00-\ufe0f]
 function plainCharacter(character: string): string {
   const small = character.toLowerCase();
   const plain = PLAIN_LETTERS[small] ?? small;
-  // Rules ignore the case of ASCII, but need it to see where a word starts.
+  // Rules ignore the case of ASCII letters, but they need it to see where a camel-case word starts.
   return character === small || plain > '\x7f' ? plain : plain.toUpperCase();
 }
 
-/** Letters and digits without their accents, width, ligatures and, beyond ASCII, case. */
+/**
+ * Removes accents, full-width forms and ligatures from letters and digits. Letters that stay non-ASCII are put in lower
+ * case.
+ */
 export function plainLetters(text: string): string {
   return text
     .replace(LETTERS(text), (letters) => letters.normalize('NFKD'))
@@ -29,23 +32,27 @@ export function plainLetters(text: string): string {
     .normalize('NFC');
 }
 
-// In UTF-8. Symbols, Han and whole Hangul syllables have one form.
+// The UTF-8 of characters that may have a plainer form. Symbols, Han and whole Hangul syllables have none.
 const BASE = String.raw`[\xc2-\xe1\xe3\xef][\x80-\xbf]{1,2}|\xe2[\x84\x85][\x80-\xbf]|\xf0\x9d[\x80-\xbf]{2}`;
 const MARK = String.raw`[\xcc\xcd][\x80-\xbf]|\xe3\x82[\x99\x9a]|\xef\xbe[\x9e\x9f]|\xe1[\x85-\x87][\x80-\xbf]`;
-/** Small Russian letters, kana, East Asian full stops and the selector after an emoji fill whole files, and change no word. */
+/**
+ * Characters to skip for speed, because they are plain already and can fill whole files: small Russian letters, kana,
+ * East Asian punctuation and the selector after an emoji.
+ */
 const ALREADY_PLAIN = String.raw`\xd0[\xb0-\xb8\xba-\xbf]|\xd1[\x80-\x8f]|\xe3(?:\x80[\x80-\xb7]|\x81.|\x82[\x80-\x96\xa1-\xbf]|\x83[\x80-\xbe])|(?:\xe2|\xf0\x9f)..\xef\xb8\x8f`;
-/** A character with the marks that go with it. */
+/** A character with its combining marks. */
 const CHARACTER = new RegExp(`(?:${BASE})(?![\\x80-\\xbf])(?:(?:${MARK}){1,8}|(?<!${ALREADY_PLAIN}))`, 'g');
-/** These may join the words of any term, or make it part of a longer word. */
+/** These characters matter to every term, since they may join its words or make it part of a longer word. */
 const NEAR_ANY_TERM = /^$|[\w .+*/#>'"`-]/;
 
-/** Leaves alone what could be no part of these terms, such as the wide commas of Chinese. */
+/** A decoder that makes letters plain. It skips characters that cannot affect these terms, such as Chinese commas. */
 function letters(terms: readonly string[]): Decoder {
-  const spelt = new Set(plainLetters(terms.join('')));
+  const termLetters = new Set(plainLetters(terms.join('')));
   const plainBytes = memoized((found) => {
     const character = Buffer.from(found, 'latin1').toString();
     const plain = character.includes('\ufffd') ? character : plainLetters(character);
-    const matters = plain !== character && (NEAR_ANY_TERM.test(plain) || [...plain].some((each) => spelt.has(each)));
+    const matters =
+      plain !== character && (NEAR_ANY_TERM.test(plain) || [...plain].some((each) => termLetters.has(each)));
     return matters ? asBytes(plain) : undefined;
   });
   return (text, from) => {
@@ -53,7 +60,7 @@ function letters(terms: readonly string[]): Decoder {
     for (let found = CHARACTER.exec(text); found; found = CHARACTER.exec(text)) {
       const plain = plainBytes(found[0]);
       if (plain === undefined) continue;
-      // A lone accent is part of the letter before it.
+      // A combining accent belongs to the letter before it, so the edit covers both.
       const base = plain === '' && found.index > from ? text.charAt(found.index - 1) : '';
       return { start: found.index - base.length, end: CHARACTER.lastIndex, text: base + plain };
     }
@@ -68,14 +75,20 @@ const LINE_BREAKS = [
   decoder('<br', /<br ?\/?>/y, () => ' '),
 ];
 const RTF_OPENING = '{\\rtf';
-/** RTF spells a letter by its number in the Western code page, or in Unicode with a stand-in after it. */
+/**
+ * RTF writes a letter as its number in the Western code page, or as its Unicode number followed by a fallback
+ * character.
+ */
 const rtfLetter = decoder('\\', /\\(?:'[\da-f]{2}|u\d{3,5} ?(?:\\'[\da-f]{2}|\?)?)/iy, (found) => {
   const code = found[1] === "'" ? Number.parseInt(found.slice(2), 16) : Number.parseInt(found.slice(2), 10);
-  // Among these are the code page's quotes and dashes.
+  // This range of the code page includes its quotes and dashes, which all separate words.
   return code >= 0x80 && code < 0xa0 ? "'" : asBytes(plainLetters(String.fromCharCode(code)));
 });
 
-/** For a text, the decoders that give the words of these terms as they would be typed in plain letters. */
+/**
+ * Makes a function that gives the decoders which undo a text's accents, hyphenation and RTF escapes, so that these
+ * terms match however they are typeset.
+ */
 export function typesetting(terms: readonly string[]): (bytes: Buffer) => readonly Decoder[] {
   const withLetters = [letters(terms), ...LINE_BREAKS];
   return (bytes) => {

@@ -3,13 +3,13 @@ import { randomness } from '../randomness.js';
 import { endOf } from '../rule.js';
 import type { Decoder } from './stretches.js';
 
-/** No token is shorter. */
+/** No provider's token is shorter than this. */
 const SHORTEST_TOKEN = 16;
-/** This much on each side of a break shows whether a token crosses it. */
+/** This many characters on each side of a line break are enough to tell whether a token crosses it. */
 const SAMPLE = 48;
 /** A line may be indented, and marked as a quotation or a comment. */
 const MARGIN = /[ \t]*(?:(?:>|#|\/\/) ){0,8}/y;
-/** A key, an item of a list or a call starts a line of its own. */
+/** A line that starts with a key, a list item, a flag or a call does not continue the line before. */
 const OWN_LINE = /[\w.-]{1,64}(?::\s|: ?["']|\(|=[^=\s]| =)|[-+/.]+\s|--[a-z-]|\d{1,3}\.\s/y;
 const WORDS = /^(?:[A-Z]?[a-z]+|[A-Z]+|[_./-])+$/;
 
@@ -19,7 +19,10 @@ const IN_TOKEN = Uint8Array.from({ length: 256 }, (_, code) => Number(TOKEN.test
 const LINE_END = String.raw`(?: {1,2}|[\\=])?\r?\n`;
 const PIECE = `${TOKEN.source}{0,${SAMPLE}}`;
 const CHANGE_OF_KIND = String.raw`(?:[a-z][A-Z\d]|[A-Z]\d|\d[A-Za-z])`;
-/** A break between token characters, with more than a plain word on one side. Few lines end so, and only they are looked at. */
+/**
+ * A line break between token characters, where at least one side is not a plain word. Only these few breaks are
+ * examined.
+ */
 const POSSIBLE_CUT = new RegExp(
   String.raw`\n(?<=${TOKEN.source}${LINE_END})(?=${MARGIN.source}${TOKEN.source})` +
     `(?:(?<=${CHANGE_OF_KIND}${PIECE}${LINE_END})|(?=${MARGIN.source}${PIECE}${CHANGE_OF_KIND}))`,
@@ -32,7 +35,7 @@ function isRestOfToken(before: string, after: string): boolean {
   return after.length <= 3 || !WORDS.test(after.slice(0, 12)) || randomness(after) > 0;
 }
 
-/** How many token characters stand in a row from here, in this direction. */
+/** How many token characters follow one another from this offset, forwards or backwards. */
 function pieceLength(text: string, from: number, step: 1 | -1): number {
   const most = Math.min(SAMPLE, step === 1 ? text.length - from : from + 1);
   let length = 0;
@@ -40,7 +43,9 @@ function pieceLength(text: string, from: number, step: 1 | -1): number {
   return length;
 }
 
-/** Where the text of a line ends. A shell goes on after a backslash, mail after an equals sign. */
+/**
+ * Where a line's text ends, without trailing spaces or a continuation mark: a shell's backslash or mail's equals sign.
+ */
 function endOfLine(text: string, newline: number): number {
   const end = text.charCodeAt(newline - 1) === 13 ? newline - 1 : newline;
   const last = text.charCodeAt(end - 1);
@@ -48,7 +53,7 @@ function endOfLine(text: string, newline: number): number {
   return last === 92 || last === 61 ? end - 1 : end;
 }
 
-/** Takes out a line break that cuts a token in two, as a terminal, a mail program or a shell's backslash does. */
+/** Removes a line break that cuts a token in two, as happens in a terminal, in mail or after a shell's backslash. */
 export const wrappedLines: Decoder = (text, from) => {
   for (POSSIBLE_CUT.lastIndex = from; POSSIBLE_CUT.test(text); ) {
     const at = POSSIBLE_CUT.lastIndex - 1;

@@ -1,6 +1,6 @@
 import type { TokenShape } from './token-shapes.js';
 
-/** Providers that packs seldom use. They are known by their markers alone, which keeps the tables short. */
+/** Providers that packs seldom use. Only their prefixes are listed, which keeps the tables short. */
 const MARKERS = `Adafruit: aio_, Adobe: p8e-, AI71: ai71-api-, Aikido: AIK_SECRET_ AIK_CI_, Amazon MWS: amzn.mws.,
 AppSweep: gs_appsweep_, Arcjet: ajkey_, Asaas: aact_, Axiom: xaat- xapt-, Block Protocol: b10ck5.,
 Branch: key_live_ key_test_, Builder.io: bpk-, Cal.com: cal_live_, Canva: cnvca, Cfx.re: cfxk_,
@@ -24,9 +24,9 @@ function markerRow(entry: string): TokenShape {
   return [`a key of ${provider}`, prefixes, '«a32»', 'Kingfisher', 'U{20,}'];
 }
 
-/** These prove no leak, so each is a question. */
+/** Token formats that do not prove a leak, so each match becomes a question. */
 export const ASKED_TOKENS: readonly TokenShape[] = [
-  // The marker is short or common, or several providers use it.
+  // The prefix is short or common, or several providers use it.
   ['a Fireworks key', 'fw_ fw- fpk_', '«a32»', 'Hermes', 'A{20,}'],
   ['a Voyage key', 'pa-', '«u43»', 'Kingfisher', 'U{40,}'],
   ['a Firecrawl key', 'fc-', '«h32»', 'Kingfisher', 'A{24,}'],
@@ -54,7 +54,7 @@ export const ASKED_TOKENS: readonly TokenShape[] = [
   ['a Square token', 'EAAA', '«u60»', 'CredSweeper'],
   ['a MiniMax key', 'MINIMAX-', '«L8»-«L8»-«L8»-«L8»', 'Kingfisher'],
   ['a Zoho token', '1000.', '«h32».«h32»', 'Kingfisher'],
-  // Only the marker is confirmed, and the length is not.
+  // A source confirms the prefix, but not the length.
   ['a Kimi key', 'sk-kimi-', '«a60»', 'Hermes, auth.py', 'U{24,}'],
   ['an Alibaba Model Studio key', 'sk-sp-', '«a24+»', 'aliyun/alibabacloud-aiops-skills'],
   ['a fal key', 'fal_', '«a32»', 'Hermes', 'U{20,}'],
@@ -64,7 +64,7 @@ export const ASKED_TOKENS: readonly TokenShape[] = [
   ['a ByteRover key', 'brv_', '«a32»', 'Hermes', 'A{16,}'],
   ['a Hindsight key', 'hsk- hsk_', '«a32»', 'Hermes', '\\w{24,}'],
   ['a Honcho key', 'hch-', 'at-«a40»', 'Hermes, Honcho plugin', 'U{24,}'],
-  // Neither the provider nor a scanner confirms the form.
+  // Neither the provider nor another scanner confirms the format.
   ['an Upstage key', 'up_', '«a29»', 'unconfirmed', 'A{26,}'],
   ['a ModelScope token', 'ms-', '«uuid»', 'unconfirmed', 'H{8}-[\\da-f-]{27}'],
   ['a NAVER CLOVA Studio key', 'nv-', '«a36»', 'unconfirmed', 'A{32,}'],
@@ -80,7 +80,7 @@ export const ASKED_TOKENS: readonly TokenShape[] = [
   ['an Aiven password', 'AVNS_', '«u19»', 'unconfirmed', 'U{16,}'],
   ['a Brevo SMTP key', 'xsmtpsib-', '«h64»-«a16»', 'unconfirmed', 'U{60,}'],
   ['a Linear OAuth token', 'lin_oauth_', '«a40»', 'unconfirmed', 'A{32,}'],
-  // The provider issues it for web pages, apps, signed links or manuals, at least some of the time.
+  // These are at least sometimes meant to be public, in web pages, apps, signed links or manuals.
   ['an X token', 'AAAAAAAAAAAAAAAAAAAAA', 'M«a40»%3D«a50»', 'CredSweeper', '[B-Za-z\\d%][\\w%]{20,60}%[\\w%]{40,90}'],
   ['a temporary AWS access key id', 'ASIA', '«L16»', 'gitleaks', '[A-Z\\d]{16}'],
   ['a Plaid sandbox token', 'access-sandbox-', '«uuid»', 'gitleaks'],

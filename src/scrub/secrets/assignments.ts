@@ -5,7 +5,7 @@ import { type KeyKind, kindOfKey } from './key-names.js';
 import { isListedDigest } from './labels.js';
 import { type Binding, judgeValue, readValue, SIGN_OF_A_VALUE } from './values.js';
 
-/** A trigger counts where its word ends: "password" and "keys" do, "passed" and "keyboard" do not. */
+/** A trigger counts only at the end of a word: "password" and "keys" count, but "passed" and "keyboard" do not. */
 const REST_OF_WORD = /(?<=[=:])|(?:word|wd|phrase|code|wort|ential|orization|ion|ionid|id)?s?(?![a-z])/y;
 const REST_OF_NAME = /[\w-]{0,64}(?:\.\w[\w-]{0,32}){0,3}/y;
 
@@ -18,7 +18,10 @@ const QUOTE = String.raw`(?=["'\x60])`;
 const WRAPPER = String.raw`(?:(?:new )?(?:[\w.:[\]<>]{0,40}[([]\s{0,40}(?:(?:default|value) ?[=:] ?)?|[bruLN@$]|[br]{2})${QUOTE})?`;
 const TYPE = String.raw`(?:\??: ?[\w&'.<>[\]| ]{1,30}?| (?:string|text|[Aa]s \w{1,12})|\[\d{0,4}\])`;
 
-/** Each syntax leads from the end of a name to the start of its value. The first that yields a secret ends the search. */
+/**
+ * Each pattern matches from the end of a name to the start of its value. The first that yields a secret ends the
+ * search.
+ */
 const SYNTAXES: readonly (readonly [Binding, string])[] = [
   // KEY=v, key: v, "key" => "v", key := v, key <- v, **Key:** v, ${KEY:-v}, key = ${OTHER:-v}
   [
@@ -48,12 +51,12 @@ const SYNTAXES: readonly (readonly [Binding, string])[] = [
     'explicit',
     String.raw`(?:"?(?: [\w:]{1,20}="[^"\n]{0,80}"){0,3}>|<\/\w{1,12}>\s{0,40}<(?:string|value|td)>)\s{0,40}(?:<!\[CDATA\[|(?=[^<\n]{1,2048}\s{0,40}<\/))`,
   ],
-  // A fallback after reading the environment.
+  // A default value after reading an environment variable.
   [
     'explicit',
     String.raw`${CLOSE}\)?${GAP}(?:\?\?|\|\||\?:|or|\.(?:unwrap_or|orElse|getOrElse)\(|, ?default ?=|\| ?default\(|\{)\s{0,40}${QUOTE}`,
   ],
-  // A browser's script that types into a field.
+  // A browser automation script that types into a field.
   ['loose', String.raw`${CLOSE}\)\.(?:send_?[kK]eys|fill|type)\(${QUOTE}`],
   // set("KEY", "v"), setPassword("v")
   ['loose', String.raw`(?:["']?,\s{0,40}|\(\s{0,40})${WRAPPER}${QUOTE}`],
@@ -68,27 +71,32 @@ const SYNTAXES: readonly (readonly [Binding, string])[] = [
 
 const PATTERNS = SYNTAXES.map(([binding, source]) => ({ binding, syntax: new RegExp(source, 'y') }));
 
-/** Most names are mere words in prose, with nothing like a secret on their line, or just below if their line ends. */
+/**
+ * A quick test that something like a secret follows the name, on its line or just below. Most names are only words in
+ * prose.
+ */
 const VALUE_NEARBY = new RegExp(
   String.raw`(?:[^\n]{0,100}?|[^\n]{0,16}\n[^]{0,64}?|" \{[^}]{0,300}?)(?:${SIGN_OF_A_VALUE})`,
   'y',
 );
 
-/** A password of plain words follows its name at once. */
+/** A password of plain words counts only if it directly follows its name. */
 const WORDS_NEARBY = /(?: is| was)?[^\n\w]{1,8}(?:\w{1,8} = )?(?:["']|[A-Za-z]{2,30}[-_]\w|(?<=["'])[A-Za-z])/y;
 
 function isFlagOrStatement(text: string, start: number, end: number): boolean {
   return text.startsWith('--', start) || (text.startsWith('PASSWORD', start) && text[end + 1] === "'");
 }
 
-/** A lone "key" most often indexes a list, a map or a cache, with a UUID or with words and a digest. */
+/**
+ * A bare "key" is usually the index of a list, a map or a cache, if its value is a UUID or words followed by a digest.
+ */
 const INDEX_KEY =
   /(?:[kK]ey|session)["']?[ ]?[:=>] ?["'{]{0,2}(?:\w{0,12}[\da-f]{8}-[\da-f]{4}-|(?:[a-z][a-z\d]{1,15}[:/-]){1,8}[\da-f]{16})/y;
 
-/** In a query, a sentence, a cookie or a block of credentials it is a credential after all. */
+/** In a URL's query, a sentence, a cookie or a block of credentials, such a key is a credential after all. */
 const KEY_OF_SERVICE = /(?:[?&]|\b(?:the|your|my|our|cookie:) |(?:auth|api|credential|secret)\w*["']?:[\s{]+["']?)$/i;
 
-/** As in {"type": "api_key", "key": ...}. */
+/** A neighbouring field that says what the key is, as in {"type": "api_key", "key": ...}. */
 const TYPED_AS_SECRET = /(?:type|kind|auth|mode|scheme)["']?[ ]?[:=] ?["']?(?:api(?:[_-]?key)?|token|bearer|secret)\b/i;
 /** The fields of one small object lie within this many characters of each other. */
 const SIBLING_REACH = 200;
@@ -110,7 +118,10 @@ function isIndex(text: string, start: number): boolean {
   return endOf(INDEX_KEY, text, start) !== -1 && !isKeyOfService(text, start);
 }
 
-/** The second argument of a read of the environment is the variable's value, though it holds a space as a label does. */
+/**
+ * Whether the value is the default in a call such as `getenv("KEY", "two words")`. Its space would otherwise make it
+ * look like a label.
+ */
 function isSpacedDefault(text: string, start: number, value: string): boolean {
   return (
     value.includes(' ') && /env\w{0,20}(?:\.(?:get|fetch|setdefault))?\(\s*["']$/i.test(lineBefore(text, start, 60))
@@ -127,7 +138,10 @@ function judgeAssignment(scan: Scan, start: number, end: number, kind: KeyKind):
   }
 }
 
-/** Prose and tables write "API key" where code writes api_key, so the word before a name belongs to it. */
+/**
+ * The name, with the word before it if the name is just "key" or "token". Prose writes "API key" where code writes
+ * api_key.
+ */
 function withQualifier(text: string, start: number, end: number): string {
   const isLoneWord = end - start <= 6 && text[start - 1] === ' ' && /^(?:key|token)s?$/i.test(text.slice(start, end));
   return text.slice(isLoneWord ? wordStart(text, start - 1, '', 16) : start, end);
@@ -140,7 +154,10 @@ function judgeSpacedGroups(scan: Scan, end: number, kind: KeyKind): void {
   if (whole && text) judgeValue(scan, { start: end + whole.length - text.length, text, quoted: true }, kind, 'loose');
 }
 
-/** A token or signature in the address of a picture or document opens that file alone, and is there for readers to load it. */
+/**
+ * A token or signature in the URL of a picture or document gives access to that one file, and is there so that readers
+ * can load it.
+ */
 const MEDIA_QUERY =
   /\.(?:png|jpe?g|gif|svg|webp|avif|ico|mp[34]|webm|mov|pdf|hwpx?|docx|xlsx|pptx)\?[^\s"'<>]*$|alt(?:=|%3D)media\S{1,7}$/i;
 
@@ -150,6 +167,10 @@ export function isMediaParameter(text: string, start: number, name: string): boo
   );
 }
 
+/**
+ * Finds a literal value that is given to a secret's name, in any common syntax. key-names.ts judges the name, and
+ * values.ts judges the value.
+ */
 export const assignmentRule: DocumentedRule = {
   source: 'the ways in which languages and file formats give a value to a name',
   hits: [

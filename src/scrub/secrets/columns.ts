@@ -3,14 +3,17 @@ import { asBytes, type DocumentedRule, lineBefore } from '../rule.js';
 import { judgeValue } from './values.js';
 
 const LONGEST_HEADER = 200;
-/** From a column's name to the first row: in Markdown past the line of dashes. */
+/** Matches from a column's name to the first row. In Markdown, that includes the line of dashes. */
 const REST_OF_HEADER =
   /[^\s|,"*]{0,12}["* ]{0,40}(?:\|[^\n]{0,200}\n *\|[ :|-]{3,400}\r?\n|(?:[,\t][^\n]{0,200})?\r?\n)/y;
-/** A line of dashes belongs to the next table. */
+/** One row. A line of dashes means that the next table has begun. */
 const ROW = /(?! *\|[ :|-]{3,400}\r?\n)[^\n]{1,2000}(?:\n|$)/y;
 const CELL = /^([ "`]*)(.*?)[ "`\r\n]*$/s;
 
-/** A table's column of passwords, which are too short and too full of symbols to be known by their looks alone. */
+/**
+ * Checks each cell in a table's column of passwords. They are too short and too varied to be recognised without the
+ * heading.
+ */
 export const passwordColumnRule: DocumentedRule = {
   source: 'the tables of Markdown and CSV',
   hits: ['| Box | Password |⏎|---|---|⏎| b | `«a6»7#«a7»` |', ['a.csv', 'user,password⏎admin,«a6»7!«a7»']],

@@ -5,14 +5,22 @@ import { isMediaParameter } from './assignments.js';
 import type { KeyKind } from './key-names.js';
 import { type Binding, judgeValue, readValue, UNLIKE_A_WORD } from './values.js';
 
-/** A place where a password stands with no name: what wakes the rule, and a pattern from there to the password. */
+/**
+ * A place where a password appears without a secret's name, such as `curl -u login:password`: the rule's triggers, and
+ * a pattern from a trigger to the password.
+ */
 type Position = readonly [triggers: string[], lead: RegExp, binding: Binding, kind?: KeyKind];
 
-/** "Password" in other languages, and the codes that stand in for one. */
+/** "Password" in other languages, and words for the access codes that serve as one. */
 const FOREIGN_PASSWORDS = `密码,密碼,口令,授权码,授權碼,密钥,令牌,パスワード,暗証番号,비밀번호,패스워드,пароль,Пароль,senha,contraseña,kennwort,wachtwoord,mot de passe,hasło,şifre,mật khẩu,kata sandi`;
-/** "Key", "secret" and "token". These have everyday meanings too, so the value must show more. */
+/**
+ * "Key", "secret" and "token" in other languages. They have everyday meanings too, so the value must look more random.
+ */
 const FOREIGN_KEYS = `秘钥,密鑰,金鑰,私钥,凭证,憑證,權杖,キー,トークン,シークレット,秘密鍵,인증키,비밀키,서비스키,API 키,API키,토큰,시크릿,ключ,Ключ,токен,Токен,секрет,clave,chave,segredo,secreto,schlüssel,clé,jeton`;
-/** From such a name to its value: a colon, an equals sign, a table's bar, or "is" in Chinese, Japanese or Korean. */
+/**
+ * Matches from such a name to its value: a colon, an equals sign, a table's bar, or "is" in Chinese, Japanese or
+ * Korean.
+ */
 const FOREIGN_LEAD = new RegExp(
   asBytes(`[^\\n:=]{4,30}?["'*]{0,2} ?(?:[:=|]|：|(?:是|为|為|は|는|은)(?= ?["'\\x60]?\\w))\\**[ \\t]{0,4}(?:「)?`),
   'y',
@@ -61,11 +69,13 @@ const POSITIONS: readonly Position[] = [
   ],
 ];
 
-/** A flag of one letter takes anything, so it counts only in a command that names a user, or locks a file. */
+/**
+ * A one-letter flag can mean anything, so it counts only in a command that names a user or is known to take a password.
+ */
 const TAKES_PASSWORD =
   /\s(?:-[uUD]|--?user\w*)\b|\b(?:login|(?:un)?(?:zip|rar)|7z[az]?|openssl|security|https?(?= )|\w*sql\w*|redis\S*|mongo\w*|ldap\w+|ipmitool)\b/;
 
-/** The command, with the lines that it is continued from. */
+/** The command around this offset, including earlier lines that end in a backslash. */
 function commandAround(text: string, at: number): string {
   const before = text.slice(Math.max(0, at - 200), at).replace(/\\\r?\n/g, ' ');
   return before.slice(before.lastIndexOf('\n') + 1) + lineAfter(text, at, 120);
@@ -78,10 +88,10 @@ function checkPosition(scan: Scan, at: number, trigger: string, [, lead, binding
   if (isMediaParameter(scan.text, at + 1, trigger.slice(1, -1))) return;
   const isBareFlag = trigger === ' -a ' || (binding === 'loose' && trigger[1] === '-');
   const letters = value.text.replace(/[!#%&@^]/g, '');
-  const isDrawn = /^[A-Za-z\d]+$/.test(letters) && randomness(letters) > BITS.strong;
-  if (isBareFlag && !isDrawn && !TAKES_PASSWORD.test(commandAround(scan.text, at))) return;
+  const looksRandom = /^[A-Za-z\d]+$/.test(letters) && randomness(letters) > BITS.strong;
+  if (isBareFlag && !looksRandom && !TAKES_PASSWORD.test(commandAround(scan.text, at))) return;
   const text = /^(?:sqlplus|oracle)/.test(trigger) ? (value.text.split('@')[0] as string) : value.text;
-  // Prose says "identified by" too.
+  // Prose says "identified by" too, so what follows it is not assumed to be an argument.
   judgeValue(scan, { ...value, text, isArgument: trigger !== 'identified ' }, kind, binding);
 }
 

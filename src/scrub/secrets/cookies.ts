@@ -2,20 +2,23 @@ import { matchAt } from '../../core/text.js';
 import type { DocumentedRule, Scan } from '../rule.js';
 import { judgeValue } from './values.js';
 
-/** A header's line, or the object or list under a "cookies" key. Browsers keep about 4 KB of cookies for a site. */
+/**
+ * The rest of a Cookie header, or the object or list under a "cookies" key. Browsers keep about 4 KB of cookies for a
+ * site.
+ */
 const JAR = /cookies?(?:_?(?:jar|str|string|header))?["']?(?: ?[:=] ?| (?=["']))(?:[{[][^\]}]{1,4096}|[^\n]{1,4096})/iy;
 const COOKIE = /(?<![\w.-])([\w.-]{1,64})(?:=|["']?: ?["']?)([\w%+/.:|~*-]{16,}={0,2})/g;
-/** Analytics and consent cookies open no account, and the other names are a cookie's attributes. */
-const OPENS_NOTHING = /^(?:_g|_fbp|_hj|Hm_|ajs_|Optanon|https?$|domain$|path$|expires$|name$|url$)/i;
+/** Analytics and consent cookies give no access to an account, and the other names here are a cookie's attributes. */
+const HARMLESS_NAME = /^(?:_g|_fbp|_hj|Hm_|ajs_|Optanon|https?$|domain$|path$|expires$|name$|url$)/i;
 /** A row of the cookies.txt that curl and browsers write, from its second flag on. */
 const ROW = /\t(?:TRUE|FALSE)\t\d{1,18}\t([\w.-]{1,64})\t(\S{16,})/y;
 
 function judgeCookie(scan: Scan, name: string, text: string, end: number): void {
-  if (!OPENS_NOTHING.test(name))
+  if (!HARMLESS_NAME.test(name))
     judgeValue(scan, { start: end - text.length, text, quoted: true }, 'possible', 'explicit');
 }
 
-/** Sites name their session cookies as they like, so any random value in a jar counts. */
+/** Session cookies have no standard name, so any random value among a site's cookies is reported. */
 const jarRule: DocumentedRule = {
   source: 'https://www.rfc-editor.org/rfc/rfc6265#section-4.2',
   hits: ['Cookie: lang=en; shop_u=«h32»'],

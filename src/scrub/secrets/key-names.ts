@@ -1,7 +1,10 @@
 import { memoized } from '../../core/memoized.js';
 import { wordList, wordsOf } from '../rule.js';
 
-/** What a name says of its value. A "possible" secret, such as a bare `key`, needs a long random value to count. */
+/**
+ * What a key's name says about its value. A "possible" secret, such as a bare `key`, counts only with a long random
+ * value.
+ */
 export type KeyKind = 'password' | 'secret' | 'possible';
 
 const PASSWORD =
@@ -11,25 +14,28 @@ const SECRET =
 const POSSIBLE =
   /keys?$|^(?:salt|pepper|cookies?|session|sessionid|sessid|phpsessid|jsessionid|sid|sig|hmac|seed|sas|dsn)$/;
 
-/** Before "key", these make it a secret. */
+/** Before "key", these words make it a secret. */
 const isSecretQualifier =
   wordList(`api app application access secret private priv auth master license licence sign signing
   encryption encrypt decryption crypto aes hmac account shared preshared subscription service admin client consumer session
   deploy webhook recovery server write ingest integration routing bot developer root functions`);
 
-/** Before "key" or "token", these make it an identifier or something published. */
+/** Before "key" or "token", these words make it an identifier or something public. */
 const isPublicQualifier =
   wordList(`public pub publishable idempotency idempotence page next prev continuation pagination cursor resume delta
   cancel cancellation design color style stop eos bos pad unk mask sep cls start end input output quote sell buy from to
   file folder doc document spreadsheet sheet node parent image max min num total recv xsec authenticity`);
 
-/** Before "key" these make it an index, whereas a project's or a job's token is a credential. */
+/**
+ * Before "key", these words make it an index. They do not apply to "token", since a project's or job's token is a
+ * credential.
+ */
 const isIndexQualifier =
   wordList(`site cache partition sort range primary foreign unique row object bucket sync dedup dedupe lock translation
   message issue project lookup index hash host gpg pgp signer item field column react query shard entity record event job
   task group thread asset blob wiki component img media resource socket experiment interaction template font`);
 
-/** As the last word, these say that the value only describes or points to a secret. */
+/** As the last word of a name, these mean that the value only describes or refers to a secret. */
 const isDescription =
   wordList(`id ids name names url uri endpoint path file filename dir hash hashed digest sha checksum
   fingerprint thumbprint type kind length len size count limit env var variable ref arn label prefix suffix pattern regex
@@ -50,6 +56,7 @@ function kindOfWord(words: readonly string[], index: number): KeyKind | undefine
   return POSSIBLE.test(word) && !/^(?:pub|public|site|cache|host|hot|mon|tur)key/.test(word) ? 'possible' : undefined;
 }
 
+/** Classifies a name such as DB_PASSWORD or apiKey. Returns undefined if the name does not suggest a secret. */
 export const kindOfKey: (name: string) => KeyKind | undefined = memoized(kindOfName);
 
 function kindOfName(name: string): KeyKind | undefined {
@@ -64,7 +71,7 @@ function kindOfName(name: string): KeyKind | undefined {
     return undefined;
   const kind = kindOfWord(words, last);
   if (kind) return kind;
-  // As in API_KEY_STAGING or password_for_admin.
+  // The word for a secret may come earlier in the name, as in API_KEY_STAGING or password_for_admin.
   for (let index = last - 1; index >= 0; index--) {
     const inner = kindOfWord(words, index);
     if (inner === 'password' || inner === 'secret')

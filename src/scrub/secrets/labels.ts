@@ -1,10 +1,13 @@
 import { endOf, lineAfter, lineBefore, wordList, wordsOf } from '../rule.js';
 import { kindOfKey } from './key-names.js';
 
-/** What the words around a random string call it. It is "near" a secret when other words stand between. */
+/**
+ * What the words around a random string call it. "near-secret" means that a secret's name is near, but not directly
+ * before it.
+ */
 export type Label = 'secret' | 'near-secret' | 'id' | undefined;
 
-/** Words that introduce a random string as an identifier, a digest or something else that is published. */
+/** Words that introduce a random string as an identifier, a digest or something else that is public. */
 export const isIdWord =
   wordList(`id ids uuid guid ulid cuid nanoid cid sid sha md blake hash hashes digest checksum integrity
   sum commit rev revision ref etag nonce fingerprint thumbprint signature sig pin pinned address addr wallet mint program
@@ -14,10 +17,10 @@ export const isIdWord =
   seed snapshot kid sitekey signingkey verifier device`);
 
 const isConnective = wordList('is was are be to now here below follows as still currently value the with');
-/** These are as often about something else as they are names of secrets. */
+/** These words mean something else as often as they name a secret. */
 const isVague = wordList('session salt sas auth pass pat cookie cookies dsn');
 
-/** Services whose keys are plain hex or a UUID, so that only the name beside one tells what it is. */
+/** Services whose keys are plain hex or a UUID, so that only the service's name beside a key identifies it. */
 const isService =
   wordList(`algolia algoliasearch assemblyai azure cloudflare cohere datadog deepgram elevenlabs exa fal heroku
   mailgun mistral newsapi openai openweather openweathermap pinecone postmark serpapi serper together twilio wandb`);
@@ -25,7 +28,7 @@ const isService =
 const takesSecret = wordList(`client sign hmac fernet cipher cipheriv encrypt decrypt auth authenticate authorize login
   credential credentials bot api sdk github gitlab jira notion slack stripe sendgrid telegram discord`);
 
-/** Whether the text ends at a string argument of such a call. */
+/** Whether the text ends at the start of a string argument to such a call. */
 function isSecretArgument(before: string): boolean {
   const callee = /([\w.]{3,40})\((?:[^()]*, ?)?b?["']$/.exec(before)?.[1];
   const words = wordsOf(callee ?? '').filter((word) => !/^(?:new|init|create)$/.test(word));
@@ -41,16 +44,16 @@ function labelOf(words: readonly string[]): Label {
     if (!isVague(word) && kindOfKey(word) !== undefined) {
       const kind = kindOfKey(`${words[index - 1] ?? ''}_${word}`);
       if (kind === undefined) return 'id';
-      const isStated = between === 0 || /^(?:is|was|now|below|follows)$/.test(words.at(-1) as string);
-      if (!isStated && between > 6) return undefined;
-      return isStated && (kind !== 'possible' || index < words.length - 1) ? 'secret' : 'near-secret';
+      const isIntroduced = between === 0 || /^(?:is|was|now|below|follows)$/.test(words.at(-1) as string);
+      if (!isIntroduced && between > 6) return undefined;
+      return isIntroduced && (kind !== 'possible' || index < words.length - 1) ? 'secret' : 'near-secret';
     }
     if (!isConnective(word)) between++;
   }
   return undefined;
 }
 
-/** The heading of the column that a cell of a Markdown or CSV table is in, when it is within reach. */
+/** The heading of the column in which a cell of a Markdown or CSV table lies, or "" if it is too far above. */
 export function columnHeading(text: string, start: number): string {
   const row = lineBefore(text, start, 400);
   const mark = row.startsWith('|') ? '|' : ',';
@@ -65,7 +68,7 @@ function labelOfColumn(heading: string): Label {
   return kindOfKey(heading) ? 'secret' : labelOf(wordsOf(heading).slice(-1));
 }
 
-/** Whether the value is an entry of a block such as `secrets:` or `"api_keys": {`, whose entries have names of any kind. */
+/** Whether the value is an entry in a block such as `secrets:` or `"api_keys": {`, whose entries may have any name. */
 function isInSecretBlock(text: string, start: number): boolean {
   const lines = text.slice(Math.max(0, start - 600), start).split('\n');
   const indent = /^([ \t]+)(?:- |["']?[\w.-]+["']?:)?[ "']*$/.exec(lines.pop() as string)?.[1];
@@ -83,18 +86,22 @@ const LISTED_DIGEST = new RegExp(
   'y',
 );
 
-/** One of many rows of name:md5, as in Hermes's list of its bundled skills, where a name may be github-auth. */
+/**
+ * Whether the value is in a list of name:md5 rows, such as Hermes's .bundled_manifest (tools/skills_sync.py). A name
+ * there, such as github-auth, may look like a secret's.
+ */
 export function isListedDigest(text: string, start: number): boolean {
   return text[start - 1] === ':' && endOf(LISTED_DIGEST, text, start) !== -1;
 }
 
+/** Decides from the surrounding words whether a random string is a secret or an id. Undefined if they do not say. */
 export function labelAround(text: string, start: number, end: number): Label {
   if (isListedDigest(text, start)) return 'id';
   const line = lineBefore(text, start, 120);
   if (isSecretArgument(line)) return 'secret';
-  // .NET's digest of a public key.
+  // In .NET, this is the digest of a public key.
   if (/publicKeyToken\W{1,4}$/i.test(line)) return 'id';
-  // A key such as "value" leaves the naming to the line above.
+  // A key such as "value" says nothing, so the name is looked for on the line above.
   const before = /[A-Za-z]/.test(line.replace(/\b(?:content|value)\b/, ''))
     ? line
     : text.slice(Math.max(0, start - 80), start);

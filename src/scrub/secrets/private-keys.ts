@@ -3,11 +3,13 @@ import { BITS, randomness } from '../randomness.js';
 import { type DocumentedRule, endOf, lineBefore } from '../rule.js';
 
 const LONGEST_KEY = 16_384;
-/** Headers, line breaks, escapes, quotes and comment marks may stand between the armour and the first line of data. */
+/**
+ * Headers, line breaks, escapes, quotes and comment marks may come between the BEGIN line and the first line of data.
+ */
 const FIRST_DATA = /(?: BLOCK)? ?-{3,5}(?:(?!-{4})[^<{]){0,240}?([A-Za-z\d+/]{32,80})/y;
 const DATA_LINES = /(?:[A-Za-z\d+/=]{1,4096}\r?\n[ \t]{0,40}){0,200}(?:[A-Za-z\d+/=]{16,4096})?/y;
 
-/** A key counts only with its data: the armour alone is how code and documentation talk about keys. */
+/** A key is reported only if it has data. Code and documentation often mention the BEGIN and END lines alone. */
 const armouredKeyRule: DocumentedRule = {
   source: 'https://www.rfc-editor.org/rfc/rfc7468#section-10',
   hits: ['-----BEGIN PRIVATE«» KEY-----⏎«b64»⏎-----END PRIVATE KEY-----'],
@@ -22,7 +24,7 @@ const armouredKeyRule: DocumentedRule = {
     const isCutShort = /^(?:\.\.\.|\xe2\x80\xa6)/.test(
       text.slice(dataStart + data.length, dataStart + data.length + 3),
     );
-    if (randomness(data) < BITS.drawn && !data.startsWith('b3BlbnNzaC1rZXk')) return;
+    if (randomness(data) < BITS.probable && !data.startsWith('b3BlbnNzaC1rZXk')) return;
     if (isCutShort && data.length < 64) return;
     const closing = /-{3,5} ?END [A-Z\d ]{1,40}-{3,5}/.exec(text.slice(dataStart, dataStart + LONGEST_KEY));
     const end = closing ? dataStart + closing.index + closing[0].length : endOf(DATA_LINES, text, dataStart);
@@ -45,14 +47,18 @@ const otherKeyRule: DocumentedRule = {
     const [whole, data] = matchAt(OTHER_KEYS[trigger] as RegExp, text, at) ?? [];
     if (!whole || !data) return;
     const start = at + whole.lastIndexOf(data);
-    if (randomness(data.slice(0, 64)) > BITS.drawn) report('secret/private-key', start, start + data.trimEnd().length);
+    if (randomness(data.slice(0, 64)) > BITS.probable)
+      report('secret/private-key', start, start + data.trimEnd().length);
     return at + whole.length;
   },
 };
 
 const RECOVERY_WORDS = /[\w ]{4,20}?["'*]{0,2} ?[:=(][ *]{0,3}["'`]?((?:[a-z]{3,8} ){11,23}[a-z]{3,8})(?![\w ,])/y;
 
-/** A wallet's recovery phrase. Samples repeat one word, and sentences have words that the standard list leaves out. */
+/**
+ * Finds a wallet's recovery phrase. Samples repeat one word, and sentences have words such as "the" that BIP 39's list
+ * lacks.
+ */
 const recoveryPhraseRule: DocumentedRule = {
   source: 'BIP 39',
   hits: ['mnemonic: «»otter plum harbor lantern maple river orbit cabin velvet candle meadow copper'],

@@ -1,6 +1,9 @@
 import type { TokenShape } from './token-shapes.js';
 
-/** A marker that is one provider's own, before a confirmed form of a secret. Anything else goes in asked-tokens.ts. */
+/**
+ * Token formats that prove a leak: the prefix belongs to one provider, a source confirms the format, and the token is
+ * always secret. Any other format belongs in asked-tokens.ts.
+ */
 export const PROVEN_TOKENS: readonly TokenShape[] = [
   // Models
   ['an Anthropic key', 'sk-ant-', '«w3+»«d2»-«u90+»', 'gitleaks', 'U{24,}'],

@@ -1,13 +1,14 @@
 /**
- * - `prefixes` and `forms` are separated by spaces. A form is what the provider issues after the prefix, in the notation
- *   of an `Example`, where «a20+» also allows more than 20. The rule's hits are drawn from the forms, and its near
- *   misses are the same with a dummy for each random part.
+ * One row of a table of token formats. tokens.ts makes a rule from each row.
+ * - `prefixes` and `forms` are lists separated by spaces. A form is what the provider issues after the prefix, in the
+ *   notation of an `Example`, where «a20+» means 20 characters or more. The rule's test examples are generated from the
+ *   forms, and its near misses have a dummy in place of each random part.
  * - `source` is where the form was read: a provider's site or repository, Hermes (agent/redact.py), or the rules of
  *   gitleaks, Kingfisher, Betterleaks, TruffleHog or CredSweeper.
- * - `body` is a pattern for all that is worth a question after the prefix. It decides where a finding ends, and so
- *   which stored waivers match. Before a count in braces, A is a letter or digit, H a hex digit, U a base64url character
- *   and B a base64 character. If it is left out, the forms serve.
- * - `lead` is what comes before a marker that is not at the start.
+ * - `body` is a looser pattern for what follows the prefix. A value that matches it but no form becomes a question. It
+ *   decides where a finding ends, so changing it can break stored waivers. Before a count in braces, A is a letter or
+ *   digit, H a hex digit, U a base64url character and B a base64 character. By default it is made from the forms.
+ * - `lead` is the part that comes first, for a token whose "prefix" is in the middle or at the end.
  */
 export type TokenShape = readonly [
   name: string,
@@ -18,7 +19,10 @@ export type TokenShape = readonly [
   lead?: readonly [pattern: string, example: string],
 ];
 
-/** Private keys without their armour, known by how their encoding starts. A form is long enough to hold the secret. */
+/**
+ * Private keys without BEGIN and END lines, recognised by how their encoding starts. Each form is long enough to
+ * include the secret part.
+ */
 export const PRIVATE_KEYS: readonly TokenShape[] = [
   ['an age identity', 'AGE-SECRET-KEY-1 AGE-SECRET-KEY-PQ-1', '«L58»', 'Kingfisher', 'A{50,}'],
   [
@@ -40,7 +44,7 @@ export const CHAT_IDS: readonly TokenShape[] = [
   ['the id of a Google Chat space', '/AA', '«a9»', 'Hermes, Google Chat plugin', 'U{9}', ['spaces', 'spaces']],
 ];
 
-/** Tokens with no marker at all, looked for at the start of each long run. Each is a question. */
+/** Tokens with no prefix, which are looked for at the start of each long run. Each match becomes a question. */
 export const UNMARKED_SHAPES: readonly (readonly [name: string, form: string, source: string, pattern: RegExp])[] = [
   ['a Discord bot token', 'M«a25».«u6».«u38»', 'CredSweeper', /[MNO][\w-]{22,27}\.[\w-]{6}\.[\w-]{27,40}/y],
   ['a Bitwarden token', '0.«uuid».«a30»:«a22»==', 'unconfirmed', /(?<=0\.)[\da-f-]{36}\.[A-Za-z\d]{30}:[\w+/]{22}==/y],

@@ -7,7 +7,7 @@ import { PROVEN_TOKENS } from './proven-tokens.js';
 import { CHAT_IDS, PRIVATE_KEYS, type TokenShape, UNMARKED_SHAPES } from './token-shapes.js';
 import { isDocumentedSample } from './values.js';
 
-/** Each table, with the code of a value in the exact form and the code of one that only comes near it. */
+/** Each table, with the code for a value in the exact format and the code for a value that only comes close to it. */
 const TABLES: readonly (readonly [readonly TokenShape[], exact: Code, near: Code])[] = [
   [PROVEN_TOKENS, 'secret/token', 'secret/unknown-token'],
   [ASKED_TOKENS, 'secret/unknown-token', 'secret/unknown-token'],
@@ -21,29 +21,34 @@ const CLASSES: Readonly<Record<string, string>> = {
   U: '[\\w-]',
   B: '[A-Za-z\\d+/=]',
 };
-/** The alphabets of a form. */
+/** The character class for each letter in the notation of a form. */
 const ALPHABETS = { a: 'A', b: 'B', u: 'U', h: 'H', H: 'H', l: '[a-z\\d]', L: '[A-Z\\d]', w: '[a-z]', d: '\\d' };
-/** A prefix in prose or in a name has no such body after it, and then its own pattern is never compiled. */
+/**
+ * A quick test that something like a token follows the prefix. It avoids compiling a rule's pattern for prose and
+ * names.
+ */
 const BODY_FOLLOWS = /(?=[!-~]{12})[a-z_.+/-]{0,24}[A-Z\d]|[a-z]{20}/y;
-/** A pattern reads this far, which keeps time linear. The rest of a longer token is taken without being judged. */
+/** A pattern reads at most this far, which keeps the scan linear. The rest of a longer token is included unchecked. */
 const LONGEST_TOKEN = 4096;
 const REST_OF_TOKEN = /[\w+/=-]*/y;
 
-/** Writers put these in the tokens that they make up. A real token that holds one by chance is still asked about. */
+/**
+ * Writers put these in the tokens that they make up. A token that has one is still a question, since it may be real.
+ */
 const MADE_UP = /example|sample|dummy|fake|x{5}|0{8}|12345|abcdef/i;
 
 function expand(pattern: string): string {
   return pattern.replace(/[AHUB](?=\{)/g, (name) => CLASSES[name] as string).replaceAll(',}', `,${LONGEST_TOKEN}}`);
 }
 
-/** The forms as one pattern, in the notation of a body. */
+/** Converts the forms into one pattern, in the notation of a `body`. */
 function patternOf(forms: string): string {
   return `(?:${forms.replaceAll(' ', '|').replace(/[.$]/g, '\\$&')})`
     .replaceAll('«uuid»', '[\\da-f-]{36}')
     .replace(/«(\w)(\d+)(\+?)»/g, (_, name: 'a', count, more) => `${ALPHABETS[name]}{${count}${more && ','}}`);
 }
 
-/** Lets each form end a quarter early, or go on for longer. */
+/** Lets the last part of each form be up to a quarter shorter, or any amount longer. */
 function loosened(forms: string): string {
   return forms.replace(/(\d+)\+?»(?= |$)/g, (_, count) => `${Math.ceil(count * 0.75)}+»`);
 }
@@ -54,17 +59,17 @@ function withDummies(example: string): string {
     .replace(/«(\w)(\d+)»/g, (_, name, count) => (/[dhH]/.test(name) ? '0' : 'X').repeat(count));
 }
 
-/** The prefix is strong evidence already, so the body need only not be plainly typed by a person. */
-function isDrawn(body: string): boolean {
+/** The prefix is strong evidence already, so the rest passes unless a person plainly typed it. */
+function looksRandom(body: string): boolean {
   return !isPatterned(body) && randomness(body) > (/\d/.test(body) ? -2 : 4);
 }
 
-/** A long prefix counts in the middle of a word too. */
+/** A prefix must start a word, unless it has four or more characters and ends in "_" or "-". */
 function mayStart(text: string, start: number, prefix: string): boolean {
   return startsWord(text, start) || (prefix.length >= 4 && /[_-]$/.test(prefix));
 }
 
-/** Encoded data spells a short prefix by chance, and any prefix in the middle of a word. */
+/** Inside encoded data, a short prefix occurs by chance, and so does any prefix that does not start a word. */
 function isChance(text: string, start: number, prefix: string): boolean {
   const isMarked = startsWord(text, start) && (prefix.length > 4 || /[_.-]/.test(prefix));
   return !isMarked && isInsideData(text, start);
@@ -77,13 +82,15 @@ function endsWord(text: string, start: number, prefix: string): boolean {
 
 let allPrefixes: string[] | undefined;
 
-/** Whether another row has a longer prefix that stands here, as sk-ant- does beside sk-. */
-function isClaimed(text: string, at: number, prefix: string): boolean {
+/** Whether another row has a longer prefix that matches here, as sk-ant- does where sk- matches. */
+function hasLongerPrefix(text: string, at: number, prefix: string): boolean {
   allPrefixes ??= TABLES.flatMap(([shapes]) => shapes.flatMap((shape) => shape[1].split(' ')));
   return allPrefixes.some((other) => other.length > prefix.length && text.startsWith(other, at));
 }
 
-/** Every scan makes hundreds of these, so patterns and examples are made only when they are needed. */
+/**
+ * The rule for one row of a table. There are hundreds, so patterns and examples are built only when they are needed.
+ */
 class ShapeRule implements DocumentedRule {
   readonly triggers: readonly string[];
   readonly source: string;
@@ -124,18 +131,19 @@ class ShapeRule implements DocumentedRule {
     if (before === undefined) return;
     const rest = text.slice(restStart, end).replace(/\.+$/, '');
     const random = rest.length < before.length ? before : rest;
-    if (!isDrawn(random) || isDocumentedSample(before + prefix + rest)) return end - 40;
+    if (!looksRandom(random) || isDocumentedSample(before + prefix + rest)) return end - 40;
     const tokenEnd = rest.length < LONGEST_TOKEN ? restStart + rest.length : endOf(REST_OF_TOKEN, text, end);
     const [name, , forms] = this.#shape;
-    // In a binary file, the next field may follow with nothing between.
+    // In a binary file, the next field may follow the token with no separator.
     const form = new RegExp(`^${expand(patternOf(forms))}${binary ? '' : '$'}`);
     const isDoubtful = MADE_UP.test(random) || isPatterned(random, 0.55) || (!lead && endsWord(text, at, prefix));
     const code = form.test(rest) && !isDoubtful ? this.#exact : this.#near;
     const marked = code === 'secret/unknown-token';
     const message = marked ? `possibly ${name}` : name;
-    // The rule for long runs asks about what follows such a prefix, and a stored waiver of that must still match.
+    // The rule for long runs reports only what follows such a prefix. Start there too, so that stored waivers still
+    // match.
     const start = this.#exact === this.#near && /[.:]$/.test(prefix) ? restStart : at - before.length;
-    report(code, start, tokenEnd, { message: isClaimed(text, at, prefix) ? undefined : message, marked });
+    report(code, start, tokenEnd, { message: hasLongerPrefix(text, at, prefix) ? undefined : message, marked });
     return Math.max(end, tokenEnd);
   }
 
@@ -150,7 +158,7 @@ export function tokenRules(): DocumentedRule[] {
   return TABLES.flatMap(([shapes, exact, near]) => shapes.map((shape) => new ShapeRule(shape, exact, near)));
 }
 
-/** For the rule for long runs, which calls `checkUnmarkedShapes`. */
+/** The examples for `checkUnmarkedShapes`. They are tested with the rule for long runs, which calls it. */
 export const UNMARKED_EXAMPLES: Pick<DocumentedRule, 'hits' | 'misses'> = {
   hits: UNMARKED_SHAPES.map(([, form]) => form),
   misses: ['M«x25».«x6».«x38»', '«h32».json'],
@@ -159,7 +167,7 @@ export const UNMARKED_EXAMPLES: Pick<DocumentedRule, 'hits' | 'misses'> = {
 export function checkUnmarkedShapes({ text, report }: Scan, start: number): void {
   for (const [name, , , pattern] of UNMARKED_SHAPES) {
     const token = matchAt(pattern, text, start)?.[0];
-    if (token && isDrawn(token.slice(-16)))
+    if (token && looksRandom(token.slice(-16)))
       report('secret/unknown-token', start, start + token.length, { message: `possibly ${name}`, marked: true });
   }
 }
@@ -180,7 +188,7 @@ export const jwtRule: DocumentedRule = {
     if (!token || !signature) return endOf(/[\w-]{0,2000}/y, text, at);
     const claims = Buffer.from(token.split('.')[1] as string, 'base64url').toString('latin1');
     const isPublic = text.startsWith('pk.', at - 3) || SAMPLE_CLAIMS.test(claims);
-    if (!isPublic && isDrawn(signature)) report('secret/jwt', at, at + token.length);
+    if (!isPublic && looksRandom(signature)) report('secret/jwt', at, at + token.length);
     return at + token.length;
   },
 };

@@ -4,8 +4,8 @@ import { type DocumentedRule, lineBefore } from '../rule.js';
 import { isDocumentedSample, judgeValue } from './values.js';
 
 /**
- * People paste logins and passwords unescaped, so a login may be an address, and a password may hold "/", "#" or "@". A
- * port followed by a path is not a password.
+ * The login and password of a URL. People paste them unescaped, so a login may be an e-mail address, and a password may
+ * contain "/", "#" or "@". A port followed by a path is not a password.
  */
 const USER_INFO =
   /:\/\/([^\s/:@"'<>`]{0,256}(?:@[\w.-]{1,253}(?=:[^\s/@"'`]{1,256}@))?)(?::(?!\d{2,5}[/?`])((?:[^\s"'`]|\b'\b|`(?=[\w!#$%&*^@])){1,256}))?@(?=[\w[${<]|\/)/y;
@@ -23,7 +23,7 @@ const userInfoRule: DocumentedRule = {
     const [whole, user, password = ''] = matchAt(USER_INFO, scan.text, at) ?? [];
     if (whole === undefined || user === undefined) return;
     const start = at + whole.length - 1 - (password === '' ? 0 : password.length + 1) - user.length;
-    // The greedy match may have run on to an address later in the URL or the line.
+    // The greedy match may have run on to an e-mail address later in the URL or the line.
     const text = password.replace(/@[\w-]+(?:\.[\w-]+)*(?::\d+)?[/?,].*$/, '');
     const value = { start: start + user.length + 1, text, quoted: true };
     if (judgeValue(scan, value, 'password', 'explicit', 'secret/url-password')) return;
@@ -45,7 +45,7 @@ const dsnRule: DocumentedRule = {
   },
 };
 
-/** What stands before the secret part of a URL that is itself the credential. */
+/** What comes before the secret part of a URL that is itself a credential. */
 const WEBHOOK_PATHS = [
   'hooks.slack.com/services/',
   'hooks.slack.com/workflows/',
@@ -71,13 +71,17 @@ const WEBHOOK_PATHS = [
   'api.day.app/',
   'hook.dooray.com/services/',
 ];
-/** These are credentials that a provider issued. On another host, such a path may hold the id of a hook. */
+/**
+ * These providers' webhook URLs are always credentials. On another host, such a path may hold only the id of a hook.
+ */
 const PROVIDERS_HOOK =
   /(?:hooks\.(?:slack|zapier)\.com\/[a-z/]+|discord(?:app)?\.com\/api\/webhooks\/|\/webhookb2\/|\/bot\/v2\/hook\/)$/;
 const REST_OF_PATH = /[\w@/-]{12,400}/y;
 
 export function holdsRandomPart(path: string): boolean {
-  return path.split(/[/?&=]/).some((part) => part.length >= 16 && !isPatterned(part) && randomness(part) > BITS.drawn);
+  return path
+    .split(/[/?&=]/)
+    .some((part) => part.length >= 16 && !isPatterned(part) && randomness(part) > BITS.probable);
 }
 
 const webhookRule: DocumentedRule = {

@@ -10,19 +10,19 @@ export interface Value {
   start: number;
   text: string;
   quoted: boolean;
-  /** It is one argument of a command, so it is whole whatever follows it. */
+  /** The value is one argument of a command, so it is complete whatever follows it. */
   isArgument?: boolean;
 }
 
-/** How sure the syntax is that a value follows: `key = value` is, while `password value` may be prose. */
+/** How certain the syntax is that a value follows. `key = value` is explicit, whereas `password value` may be prose. */
 export type Binding = 'explicit' | 'loose';
 
 const QUOTED = /(["'`])(?:\1\1)?((?:(?!\1)(?:[^\\\r\n]|\\.)){1,2048})\1/y;
-/** A value that HTML quotes is judged once it is decoded. */
+/** An unquoted value. One that is quoted with HTML entities does not match, and is checked once it is decoded. */
 const BARE = /(?!&(?:quot|apos|#0?3[49]|#x2[27]);)["'`]?([!#-&(-[\]-_a-~]{1,200})/y;
-/** What is left of an unquoted value that is longer than judging it needs. */
+/** The rest of an unquoted value that is longer than `BARE` reads. */
 const REST_OF_LONG_VALUE = /[\w+/=%.~-]*/y;
-/** The scheme of an Authorization header is not part of the secret. */
+/** The scheme of an Authorization header, which is not part of the secret. */
 const SCHEME = /^(?:Bearer|Basic|Token|Bot|Api-?Key|Key|OAuth|SSWS|Splunk|GenieKey|Client-ID|DeepL-Auth-Key) +/i;
 
 export function readValue(text: string, at: number): Value | undefined {
@@ -39,7 +39,7 @@ export function readValue(text: string, at: number): Value | undefined {
   return { start: start + bare[0].length - value.length, text: withoutTrailer(value), quoted: false };
 }
 
-/** Cuts what follows an unquoted value: the next parameter, a closing tag or the punctuation of a sentence. */
+/** Removes what follows an unquoted value: the next parameter, a closing tag or the punctuation of a sentence. */
 function withoutTrailer(value: string): string {
   const next = value.search(/[&;,](?:amp;)?[A-Za-z_][a-z_]{2,}[\w-]*(?:[=:]|$)|<\/|\]\]>/);
   let end = next === -1 ? value.length : next;
@@ -47,15 +47,22 @@ function withoutTrailer(value: string): string {
   return value.slice(0, end);
 }
 
-/** The UUIDs that every tutorial copies, and the samples of AWS, Telegram, one-time passwords and local blockchains. */
-const STOCK_SAMPLE =
+/**
+ * The UUIDs that tutorials copy, and the published samples of AWS, Telegram, one-time passwords and local blockchains.
+ */
+const WELL_KNOWN_SAMPLE =
   /^(?:550e8400-e29b|123e4567-e89b|3fa85f64-5717|f47ac10b-58cc|6ba7b81\d-9dad|(?:\d+:)?ABC-DEF1234gh|JBSWY3DPEHPK|wJalrXUtnFEMI|0xac0974bec39a)/;
 
-/** Where a token must be base64, writers encode a few words. AWS ends the keys in its manuals with EXAMPLE. */
+/**
+ * Whether a value is a sample from documentation: a well-known one, a few words in base64, or an AWS key ending in
+ * EXAMPLE.
+ */
 export function isDocumentedSample(value: string): boolean {
   const body = /^[a-z]{2,8}_([A-Za-z\d]{14,80}={0,2})$/.exec(value)?.[1];
   if (body && /^[a-z]+(?:[_ -][a-z\d]+)+$/.test(Buffer.from(body, 'base64').toString('latin1'))) return true;
-  return STOCK_SAMPLE.test(value) || ((value.length === 20 || value.length === 40) && /EXAMPLE(?:KEY)?$/.test(value));
+  return (
+    WELL_KNOWN_SAMPLE.test(value) || ((value.length === 20 || value.length === 40) && /EXAMPLE(?:KEY)?$/.test(value))
+  );
 }
 
 const INTERPOLATION =
@@ -65,19 +72,22 @@ const VARIABLE = /^(?:[$@:]|\$env:)(?:[A-Z_][A-Z\d_]*|[a-z_][a-z\d_]*)$|^%\w+%$|
 const ELIDED = /\.\.\.|\xe2\x80[\xa6\xa2]|\*{3}|[xX]{6}$/;
 const LOCATION =
   /^(?:[a-z][a-z\d+.-]{1,20}:\/\/|(?:~|\.{1,2}|[A-Z]:)[/\\]|\/[a-z][a-z_.-]+\/|(?:arn|urn|data|env|file|vault|ssm|keyring):|projects\/|(?:[a-z]{2,}:){3})|\.(?:json|pem|key|txt|ya?ml|png|jpe?g|pdf|csv|md|js|ts|py|html|com)$|^[\w.+-]+@[a-z\d.-]+\.[a-z]{2,}$/;
-/** Hashes, ciphertext, public keys, addresses on a blockchain; and JWTs, which their own rule judges by the signature. */
+/**
+ * Values that are safe to publish: hashes, ciphertext, public keys and blockchain addresses. JWTs are here too, because
+ * they have their own rule.
+ */
 const PUBLISHED =
   /^(?:\$(?:2[abxy]|argon2\w*|[156y]|apr1|pbkdf2[\w-]*|scrypt)\$|pbkdf2[_:]|sha\d+[:-]|SHA256:|ENC[[(]|ssh-|ecdsa-|AAAA[BCE]\d[A-Za-z]{4}|eyJ[\w-]+\.eyJ|eyJ(?:hbGci|0eXAi)|MII...CC|MIIBIjANBg|MIGfMA0GCS|MFkwEwYHKo|age1|pk[_.-]|phc_|sb_publishable_|(?:\w+\()?0x[\da-fA-F]{38,42}$)/;
-/** DNA, chemical formulas, Markdown links, colour codes and escaped words are as random as any key. */
+/** DNA, chemical formulas, Markdown links, colour codes and escaped words, which all look as random as a key. */
 const NOTATION =
   /^[\^X]?[ACGTUN]{8,}[$X]?(?:;|$)|(?:\[\w[^[\]]{0,12}\][^[]{0,8}){3}|\]\(http|^\\(?:033|e|x1b)\[|^(?:\\u[\dA-Fa-f]{4})+$/;
-/** A call, an index, a member, a list or a struct, as far as an unquoted value shows it. */
+/** An unquoted value that starts like code: a call, an index, a member access, a list or a struct. */
 const CODE =
   /^[!&*(]*[A-Za-z_$][\w$]*(?:(?:\??\.|->|::)[A-Za-z_$][\w$]*)*(?:[([]|\{$)|^[A-Za-z_$][\w$]*(?:\??\.|->|::)[A-Za-z_$]{2}/;
 
 /**
- * The evidence, in bits, at which a value counts as random; and the length below which it never does. The less the name
- * and the syntax say, the more the value must.
+ * The `randomness` above which a value counts as random, and the shortest value that can count. Both are low after
+ * `password =`, and high after a vague name such as `key` in prose.
  */
 const THRESHOLDS: Readonly<Record<KeyKind, Readonly<Record<Binding, readonly [bits: number, length: number]>>>> = {
   password: { explicit: [2, 8], loose: [7, 8] },
@@ -85,13 +95,13 @@ const THRESHOLDS: Readonly<Record<KeyKind, Readonly<Record<Binding, readonly [bi
   possible: { explicit: [12, 16], loose: [20, 24] },
 };
 
-/** Groups of four, as app passwords and recovery keys are printed. */
+/** Groups of four characters, the way that app passwords and recovery keys are printed. */
 const GROUPED = /^[a-z]{4}(?:-[a-z]{4}){3}$|^[A-Za-z\d]{4}(?: [A-Za-z\d]{4}){3,15}$/;
 
 const KEYBOARD_WALK =
   /qwerty(?:uiop)?|asdf(?:gh(?:jkl)?)?|zxcv(?:bnm?)?|1qaz|2wsx|3edc|1q2w3e|abc123|(?:xyz|def|ghi)(?:123|456|789)/gi;
 
-/** P@ssw0rd and s3cr3t are words, with letters swapped for digits. */
+/** Whether a value is ordinary words with some letters swapped for digits, such as P@ssw0rd or s3cr3t. */
 function isDisguisedWords(text: string): boolean {
   const plain = undisguised(text);
   if (/pass|secret|token|admin|secure|strong|troub/i.test(plain)) return randomness(plain) < BITS.likely;
@@ -103,7 +113,10 @@ function isDisguisedWords(text: string): boolean {
   );
 }
 
-/** What a URL, Basic authentication or a Kubernetes secret encodes, since even a dummy looks random once encoded. */
+/**
+ * Decodes a value from a URL, Basic authentication or a Kubernetes secret, because even a dummy looks random once
+ * encoded.
+ */
 function decodedText(text: string): string | undefined {
   if (/^(?:[\w.~-]*%[2-7][\dA-F])+[\w.~-]*$/.test(text)) return decodeURIComponent(text);
   if (text.length % 4 !== 0 || !/^[A-Za-z\d+/]{6,}={0,2}$/.test(text)) return undefined;
@@ -113,11 +126,13 @@ function decodedText(text: string): string | undefined {
 
 const MOST_PASSPHRASE_WORDS = 6;
 
-/** A password may hold spaces or letters beyond ASCII. So may a label or a prompt, which has no random part. */
+/**
+ * A value with spaces or non-ASCII letters may be a password or only a label. It counts if one of its words is random.
+ */
 function hasRandomPart(password: string): boolean {
   const parts = password.split(' ').map((part) => part.replace(/[^!-~]/g, ''));
   const isRandomPart = (text: string): boolean =>
-    /\d/.test(text) && !isNoLiteral(text) && isRandom({ start: 0, text, quoted: false }, 'password', 'loose');
+    /\d/.test(text) && !isNotALiteral(text) && isRandom({ start: 0, text, quoted: false }, 'password', 'loose');
   return parts.length <= MOST_PASSPHRASE_WORDS && parts.some(isRandomPart);
 }
 
@@ -130,7 +145,7 @@ function isRandom({ text, quoted }: Value, kind: KeyKind, binding: Binding): boo
   if (kind === 'possible' && binding === 'loose' && /^(?:[\da-f]{40}|[\da-f]{64})$/.test(text)) return false;
   const hasSymbols = /[^\w+/=.:~|%-]/.test(text);
   if (hasSymbols && kind === 'possible' && !quoted) return false;
-  // Punctuation is as surprising in code as in a password, so it is the letters and digits that must convince.
+  // Code has as much punctuation as a password does, so the letters and digits alone must look random.
   const isCode = !quoted && CODE.test(text);
   if (isCode && /^[a-z_]{3,}(?:\.[a-z_]{3}\w*)+$/.test(text) && randomness(text) < BITS.certain) return false;
   if (
@@ -144,23 +159,33 @@ function isRandom({ text, quoted }: Value, kind: KeyKind, binding: Binding): boo
 
 const GROUPS_OF_FOUR = '(?:[a-z]{4}[ -]){3}';
 const HYPHENATED = String.raw`[A-Za-z]{3,12}-[A-Za-z\d]{2,12}-[A-Za-z\d]{2}`;
-/** A line that holds a value worth judging has one of these. It has no anchor or lookbehind, which would double its cost. */
+/**
+ * A pattern that every line with a possible secret matches. It has no anchor or lookbehind, which would double its
+ * cost.
+ */
 export const SIGN_OF_A_VALUE: string = String.raw`[a-z][\dA-Z]|\d(?:[A-Za-z]|\d{5})|[A-Z](?:\d|[A-Z]{13})|[a-z]{14}|\w[!#$%&*@^]\w|[=:"][ "]?${GROUPS_OF_FOUR}|[=:] ?["']?${HYPHENATED}`;
-/** The same test of a value by itself. It is cheap, and spares prose the others. */
+/** The same test for a value by itself. It is quick, and rules out most prose before the slower tests. */
 export const UNLIKE_A_WORD: RegExp = new RegExp(`${SIGN_OF_A_VALUE}|^(?:${GROUPS_OF_FOUR}|${HYPHENATED})`);
 
-/** What may follow a whole value: the end of its line or cell, a comment, the next argument, a closing tag, or a quote around it all. */
+/**
+ * What may follow a complete value: the end of its line or cell, a comment, the next argument, a closing tag or a
+ * quote.
+ */
 const VALUE_END = /[ \t]{0,80}(?:[\r\n#|`"';&@\\]|<\/|-{1,2}\w|$)/y;
-/** A sentence that gives a password, unlike one that only goes on after the word. */
-const STATED = / (?:is|was|now):? [`"'*]{0,2}$/;
-/** A test's verdict, or a pass in the sense of a round of work. */
+/** The end of "the password is", which introduces a value. Other sentences only continue after the word "password". */
+const INTRODUCES_VALUE = / (?:is|was|now):? [`"'*]{0,2}$/;
+/** "PASS" as a test's result, or "pass" in the sense of a round of work. */
 const OTHER_PASS = /(?:(?<![A-Z_-])PASS|[a-z] [Pp]ass|pre-pass): `?$/;
-/** Words alone are no password after "pass", which has many meanings, or as the key in `row["…"]` or `form.get("…")`. */
+/**
+ * Plain words are not a password after "pass", which has many meanings, or as the key in `row["…"]` or `form.get("…")`.
+ */
 const NAMES_SOMETHING = /(?<![A-Z_])[Pp]ass\W{1,8}$|(?:\w\[|\.get\()["']$/;
 
 const IDENTIFIER = /^[A-Za-z_$][\w$]*$/;
 
-/** A bare word in source code, or one that ends an item of an object or a call, is a variable unless it is plainly drawn. */
+/**
+ * Whether an unquoted word is a variable: it is named like a secret, or is in source code, and is not plainly random.
+ */
 function isIdentifier({ text, path }: Scan, value: Value): boolean {
   if (value.quoted || !IDENTIFIER.test(value.text) || /["'`]/.test(text.charAt(value.start - 1))) return false;
   if (namesASecret(value.text) && randomness(value.text) < BITS.strong) return true;
@@ -169,13 +194,16 @@ function isIdentifier({ text, path }: Scan, value: Value): boolean {
   return isInCode && randomness(value.text) < (/\d/.test(value.text) ? BITS.unlikeAName : BITS.alone);
 }
 
-/** In a minified program, whatever has no quotes is code. It shows in the file's name, or in a short name that code follows. */
+/**
+ * In minified code, an unquoted value is always code. Such code is recognised by its file's name, or by a short name
+ * followed by more code.
+ */
 function isMinifiedCode({ path }: Scan, value: Value): boolean {
   if (value.quoted || !(isSourceCode(path) || path.endsWith('.html'))) return false;
   return isToolOutput(path) || /^[\w$-]{1,4}[;,(){}].*[({=]/.test(value.text);
 }
 
-function isNoLiteral(text: string): boolean {
+function isNotALiteral(text: string): boolean {
   return (
     (VARIABLE.test(text) && randomness(text.replace(/\W/g, '')) < BITS.strong) ||
     INTERPOLATION.test(text) ||
@@ -187,7 +215,10 @@ function isNoLiteral(text: string): boolean {
   );
 }
 
-/** Judges a value as a whole, whatever else is on its line, and reports it if it is a secret. */
+/**
+ * Reports a value that follows a secret's name if it looks random, or like a password that a person chose. Returns
+ * whether it reported the value.
+ */
 export function judgeValue(
   scan: Scan,
   value: Value,
@@ -196,7 +227,8 @@ export function judgeValue(
   code: Code = 'secret/literal',
 ): boolean {
   const mayBeWords = binding === 'explicit' && kind !== 'possible';
-  if (value.text.length < 6 || !(mayBeWords || UNLIKE_A_WORD.test(value.text)) || isNoLiteral(value.text)) return false;
+  if (value.text.length < 6 || !(mayBeWords || UNLIKE_A_WORD.test(value.text)) || isNotALiteral(value.text))
+    return false;
   if (isIdentifier(scan, value) || isMinifiedCode(scan, value)) return false;
   const judgedEnd = value.start + value.text.length;
   const plain = decodedText(value.text);
@@ -207,12 +239,12 @@ export function judgeValue(
     return true;
   }
   const before = lineBefore(scan.text, value.start, 16);
-  const isStated = kind === 'password' && STATED.test(before);
-  if ((binding === 'loose' && !isStated) || scan.binary || (!judged.quoted && CODE.test(judged.text))) return false;
+  const isIntroduced = kind === 'password' && INTRODUCES_VALUE.test(before);
+  if ((binding === 'loose' && !isIntroduced) || scan.binary || (!judged.quoted && CODE.test(judged.text))) return false;
   if (OTHER_PASS.test(before) || isDocumentedSample(value.text)) return false;
   const isWhole = binding === 'explicit' && (value.isArgument || endOf(VALUE_END, scan.text, judgedEnd) !== -1);
   const spelling = NAMES_SOMETHING.test(before) ? 'partial' : value.quoted ? 'quoted' : isWhole ? 'whole' : 'partial';
-  // People make up a shared secret as they do a password, whereas a token or key is issued.
+  // People choose a shared secret as they choose a password, whereas a provider issues a token or key.
   const isShared = kind === 'secret' && /[_-]secret\W{1,6}$|SECRET\W{1,6}$/.test(before);
   if (!isHandMade(judged.text, isShared ? 'password' : kind, spelling, isConfigTemplate(scan.path))) return false;
   scan.report('secret/weak-password', value.start, judgedEnd);
