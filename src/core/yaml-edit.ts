@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Document, isMap, isScalar, isSeq, type Node, parseDocument, stringify } from 'yaml';
 import { PackError } from './errors.js';
+import { plainLines, savedLike } from './line-endings.js';
 
 // The `yaml` library keeps comments but is slow to load, so code that only reads must not import this file.
 export { type Document, isMap, isScalar, isSeq, type Pair, parseDocument, type Scalar, stringify, visit } from 'yaml';
@@ -97,17 +98,6 @@ interface Edit {
   change(document: Document): void;
   /** The same edit on the text, which touches no other line. It is used only if it means the same. */
   splice(text: string, document: Document): string;
-}
-
-/** The text with no BOM and with plain line feeds. */
-export function plainLines(text: string): string {
-  return text.replace(/^\ufeff/, '').replaceAll('\r\n', '\n');
-}
-
-/** Gives edited text the BOM and the line endings that `plainLines` took from the original. */
-export function savedLike(original: string, edited: string): string {
-  const bom = original.startsWith('\ufeff') ? '\ufeff' : '';
-  return bom + (original.includes('\r\n') ? edited.replaceAll('\n', '\r\n') : edited);
 }
 
 function edit(original: string, { change, splice }: Edit): string {

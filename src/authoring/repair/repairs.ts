@@ -4,6 +4,7 @@ import { sha256 } from '../../core/bytes.js';
 import { attempt } from '../../core/errors.js';
 import type { Code, Finding } from '../../core/finding.js';
 import { findFrontMatter } from '../../core/front-matter.js';
+import { plainLines, savedLike } from '../../core/line-endings.js';
 import { words } from '../../core/text.js';
 import { isMapping, plainValue, readYaml, type YamlDocument } from '../../core/yaml.js';
 import { valueAt } from '../../hermes/runtime.js';
@@ -43,10 +44,9 @@ export function repaired(bytes: Buffer, findings: readonly Finding[]): Buffer {
 /** Runs a repair on text with no byte order mark and with Unix line endings, then restores the file's own. */
 function inYaml(repair: Repair): Repair {
   return (text) => {
-    const plain = withUnixLines(withoutBom(text));
+    const plain = plainLines(text);
     const edited = repair(plain);
-    if (edited === plain) return text;
-    return (text.startsWith(BOM) ? BOM : '') + (text.includes('\r\n') ? edited.replaceAll('\n', '\r\n') : edited);
+    return edited === plain ? text : savedLike(text, edited);
   };
 }
 

@@ -2,6 +2,7 @@ import { HERMES } from '../../core/hermes-facts.js';
 import { didYouMean } from '../../core/suggest.js';
 import { words } from '../../core/text.js';
 import { isMapping, type KeyPath } from '../../core/yaml.js';
+import { definedProviders, providerKey } from './provider-names.js';
 import type { SettingsFile } from './settings-file.js';
 import { isPlaceholder } from './variables.js';
 
@@ -42,7 +43,7 @@ export function checkModel(file: SettingsFile, config: Config, isTemplate: boole
 function checkProvider(file: SettingsFile, config: Config, model: Config, isTemplate: boolean): void {
   const provider = typeof model.provider === 'string' ? model.provider.trim().toLowerCase() : '';
   if (provider === '' || provider.includes('${') || (isTemplate && isPlaceholder(provider))) return;
-  if (AGGREGATORS.includes(provider) || ownProviders(config).includes(provider.replace(/^custom:/, ''))) return;
+  if (AGGREGATORS.includes(provider) || definedProviders(config).includes(providerKey(provider))) return;
   if (!DIRECT_PROVIDERS.includes(provider)) {
     const message = `${HERMES} knows no such provider${didYouMean(provider, [...AGGREGATORS, ...DIRECT_PROVIDERS])}`;
     const hint = 'Name a built-in provider, or define yours under `custom_providers`.';
@@ -56,13 +57,6 @@ function checkProvider(file: SettingsFile, config: Config, model: Config, isTemp
       { hint },
     );
   }
-}
-
-function ownProviders({ providers, custom_providers: custom }: Config): string[] {
-  const listed = Array.isArray(custom) ? custom.filter(isMapping).map(({ name }) => name) : [];
-  return [...Object.keys(isMapping(providers) ? providers : {}), ...listed].flatMap((name) =>
-    typeof name === 'string' ? name.trim().toLowerCase().replaceAll(' ', '-') : [],
-  );
 }
 
 function checkCustomProviders(file: SettingsFile, { custom_providers: providers, model }: Config): void {

@@ -1,5 +1,5 @@
 import { hermesNames } from '../../core/hermes-facts.js';
-import { folderOf } from '../../core/paths.js';
+import { baseName, folderOf } from '../../core/paths.js';
 import { didYouMean } from '../../core/suggest.js';
 import { textOf } from '../../core/text.js';
 import type { FileTree } from '../../core/tree.js';
@@ -24,11 +24,15 @@ export function checkEnabledPlugins(config: SettingsFile, tree: FileTree): void 
   }
 }
 
-/** The names that can enable a shipped plugin: its folder below plugins/, and the `name` in its manifest. */
 function shippedPlugins(tree: FileTree): string[] {
   return tree.under('plugins').flatMap(({ path, bytes }) => {
-    if (!/\/(?:plugin\.ya?ml|__init__\.py)$/.test(path)) return [];
-    const name = path.endsWith('.py') || valueAt(readYaml(textOf(bytes), { lastKeyWins: true }).value, ['name']);
-    return [folderOf(path).slice('plugins/'.length), ...(typeof name === 'string' ? [name] : [])];
+    if (baseName(path) === '__init__.py') return folderOf(path).slice('plugins/'.length);
+    return /\/plugin\.ya?ml$/.test(path) ? pluginNames(path, bytes) : [];
   });
+}
+
+/** The names that can enable a plugin: the one in its manifest, then its folder below plugins/. */
+export function pluginNames(path: string, manifest: Buffer): string[] {
+  const name = valueAt(readYaml(textOf(manifest), { lastKeyWins: true }).value, ['name']);
+  return [typeof name === 'string' ? name : baseName(folderOf(path)), folderOf(path).slice('plugins/'.length)];
 }

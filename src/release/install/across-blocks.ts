@@ -1,8 +1,9 @@
 import { isDeepStrictEqual as same } from 'node:util';
-import { isMapping, listAt, valueAt } from '../../core/shape.js';
+import { isMapping, valueAt } from '../../core/shape.js';
 import { words } from '../../core/text.js';
+import { definedProviders, providerKey } from '../../hermes/config/provider-names.js';
 import { matcher } from './config-rules.js';
-import { type Edit, insideAny, keysOf, singleEdits, withEdits } from './edits.js';
+import { type Edit, insideAny, singleEdits, withEdits } from './edits.js';
 import { type Difference, type Sides, sidesAt } from './merge.js';
 
 // Top-level blocks are merged separately. These are the changes to one block that act on a choice made in another.
@@ -62,7 +63,8 @@ function newHosts(edits: readonly Edit[], config: Sides, ownProvider: boolean): 
   // A named provider is used only when it is chosen. Plain "custom" may get any of them.
   const isInUse = (keys: string[]): boolean =>
     keys[0] === 'providers' || keys[0] === 'custom_providers'
-      ? chosen.has('custom') || namesAt(merged, keys).some((name) => chosen.has(name))
+      ? chosen.has('custom') ||
+        definedProviders(withEdits({}, [{ keys, value: valueAt(merged, ...keys) }])).some((name) => chosen.has(name))
       : ownProvider;
   const blocks = edits.flatMap(({ keys }) => [keys.slice(0, 1), keys.slice(0, 2)].filter(isModelBlock));
   const variables = edits.filter(({ keys, value }) => keys.length === 1 && value && HOST_VARIABLE.test(keys.join()));
@@ -88,24 +90,7 @@ function endpointsIn(block: unknown): string[] {
 function providersIn(config: unknown): string[] {
   const blocks = words(MODEL_BLOCKS).map((pattern) => valueAt(config, pattern.replace('.*', '')));
   const used = mappingsIn(blocks).map((entry) => valueAt(entry, 'provider') || 'auto');
-  const defined = [['custom_providers'], ...keysOf(valueAt(config, 'providers')).map((name) => ['providers', name])];
-  return [...used.map(providerKey), ...defined.flatMap((keys) => namesAt(config, keys))].filter(
-    (name) => name !== 'auto',
-  );
-}
-
-/** The names by which the entries at `providers.NAME` or at `custom_providers` can be chosen. */
-function namesAt(config: unknown, [root = '', name]: readonly string[]): string[] {
-  const entries = name === undefined ? listAt(config, root) : [{ name }, valueAt(config, root, name)];
-  return entries.flatMap((entry) => valueAt(entry, 'name') ?? []).map(providerKey);
-}
-
-function providerKey(name: unknown): string {
-  return String(name)
-    .trim()
-    .toLowerCase()
-    .replace(/^custom:/, '')
-    .replaceAll(' ', '-');
+  return [...used.map(providerKey), ...definedProviders(config)].filter((name) => name !== 'auto');
 }
 
 /**

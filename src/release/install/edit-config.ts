@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { attempt, PackError } from '../../core/errors.js';
+import { plainLines, savedLike } from '../../core/line-endings.js';
 import { isMapping, valueAt } from '../../core/shape.js';
 import {
   type Document,
@@ -8,8 +9,6 @@ import {
   isSeq,
   type Pair,
   parseDocument,
-  plainLines,
-  savedLike,
   stringify,
   visit,
 } from '../../core/yaml-edit.js';

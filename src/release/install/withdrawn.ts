@@ -5,13 +5,15 @@ import { baseName, folderOf } from '../../core/paths.js';
 import { isMapping, type Mapping, valueAt } from '../../core/shape.js';
 import { discoverSkills, SKILL_FILE } from '../../core/skills.js';
 import { FileTree, type PackFile } from '../../core/tree.js';
+import { pluginNames } from '../../hermes/config/plugins.js';
+import { definedProviders, providerKey } from '../../hermes/config/provider-names.js';
 import { readIfPresent } from '../../host/files.js';
 import { keysOf } from './edits.js';
 import { skillsOf } from './jobs.js';
 import type { MergedConfig } from './merge-config.js';
 import type { MergedJobs } from './merge-jobs.js';
 import { CONFIG_PATH, JOBS_PATH } from './payload.js';
-import { PLUGIN_MANIFEST, pluginNames } from './plugins.js';
+import { PLUGIN_MANIFEST } from './plugins.js';
 import type { ProfileChange } from './result.js';
 
 type Kind = 'file' | 'skill' | 'plugin' | 'skin' | 'MCP server' | 'provider' | 'personality' | 'job';
@@ -82,10 +84,9 @@ function namesInFiles(files: readonly PackFile[]): Names {
 }
 
 function namesInConfig(config: Mapping): Names {
-  const listed = Array.isArray(config.custom_providers) ? config.custom_providers : [];
   return {
     'MCP server': keysOf(config.mcp_servers),
-    provider: [...keysOf(config.providers), ...listed.map((entry) => String(valueAt(entry, 'name')).toLowerCase())],
+    provider: definedProviders(config),
     personality: keysOf(config.personalities, valueAt(config, 'agent', 'personalities')),
   };
 }
@@ -96,8 +97,11 @@ function referencesIn(value: unknown, gone: ReadonlySet<string>, key = ''): { ke
   if (isMapping(value))
     return Object.entries(value).flatMap(([name, inner]) => referencesIn(inner, gone, key ? `${key}.${name}` : name));
   if (typeof value !== 'string') return [];
-  const spellings = [value, baseName(value), value.replace(/^(?:custom:|mcp-)/, '')];
-  const named = NAMING.flatMap(([keys, kind]) => (keys.test(key) ? spellings.map((name) => `${kind} ${name}`) : []));
+  const spellings = [value, baseName(value), value.replace(/^mcp-/, '')];
+  const namesOf = (kind: Kind): string[] => (kind === 'provider' ? [providerKey(value)] : spellings);
+  const named = NAMING.flatMap(([keys, kind]) =>
+    keys.test(key) ? namesOf(kind).map((name) => `${kind} ${name}`) : [],
+  );
   const found = [...named, ...pathsIn(value).map((path) => `file ${path}`)].filter((label) => gone.has(label));
   return [...new Set(found)].map((label) => ({ key, label }));
 }
