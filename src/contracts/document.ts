@@ -4,19 +4,21 @@ import { isMapping, type KeyPath, type Problem, sentence } from '../core/shape.j
 import { didYouMean } from '../core/suggest.js';
 import { byteSize, locator, type Position } from '../core/text.js';
 import { readYaml, type YamlDocument } from '../core/yaml.js';
+import { jsonFaultOffset } from './json-fault.js';
 
-/** The most that is read as one JSON document. */
+/** The size limit for one JSON document. */
 export const LARGEST_JSON: number = 4 * MIB;
 
-/** A file whose fields can be pointed at. */
+/** A file in which the line of a field can be looked up, so that a finding can point at it. */
 export interface Source {
   path: string;
   lineOf(at: KeyPath): number | null;
 }
 
+/** A parsed JSON or YAML file. */
 export interface Document extends Source {
   value: unknown;
-  /** Set, with no value, when the text could not be read. */
+  /** The reason why the text could not be parsed. If this is set, `value` is undefined. */
   fault?: Position & { message: string };
 }
 
@@ -35,7 +37,7 @@ export function problemFindings(code: Code, source: Source, problems: readonly P
   ];
 }
 
-/** A YAML file whose root is a mapping; an empty file is an empty one. */
+/** Parses a YAML file whose top level must be a mapping. An empty file counts as an empty mapping. */
 export function yamlMapping(path: string, text: string): Document {
   const yaml = readYaml(text);
   const source = { path, lineOf: (at: KeyPath) => yaml.lineOf(at) };
@@ -45,7 +47,7 @@ export function yamlMapping(path: string, text: string): Document {
 }
 
 export function jsonDocument(path: string, text: string): Document {
-  // JSON is YAML too, and that reader knows positions. Only a finding needs one.
+  // JSON.parse gives no line numbers. JSON is also valid YAML, so the YAML reader finds them when a finding needs one.
   let yaml: YamlDocument | undefined;
   const lineOf = (at: KeyPath): number | null => {
     yaml ??= readYaml(text, { lastKeyWins: true });
@@ -63,7 +65,7 @@ export function jsonDocument(path: string, text: string): Document {
   }
 }
 
-/** A mapping in JSON or in YAML, by the file's name. */
+/** Parses a mapping as JSON if the file's name ends in .json, and otherwise as YAML. */
 export function dataMapping(path: string, text: string): Document {
   return /\.json$/i.test(path) ? mappingOnly(jsonDocument(path, text)) : yamlMapping(path, text);
 }
@@ -73,34 +75,11 @@ function mappingOnly(document: Document): Document {
   return { ...document, value: undefined, fault: { line: 1, column: 1, message: 'the top level must be a mapping' } };
 }
 
-/** Node gives no position for some syntax errors, so this finds the longest start that is merely unfinished. */
-function jsonFaultOffset(text: string): number {
-  let low = 0;
-  let high = text.trimEnd().length;
-  while (low < high) {
-    const middle = (low + high + 1) >> 1;
-    if (couldContinue(text.slice(0, middle))) low = middle;
-    else high = middle - 1;
-  }
-  return low;
-}
-
-function couldContinue(start: string): boolean {
-  try {
-    JSON.parse(start);
-    return true;
-  } catch (error) {
-    const { message } = error as Error;
-    const position = / JSON at position (\d+)(?: \(.*\))?$/.exec(message)?.[1];
-    return position === undefined ? message.startsWith('Unexpected end') : Number(position) >= start.length;
-  }
-}
-
 const MOST_LISTED = 12;
-// A search is made for each fault, so it must not grow with the input.
+// A suggestion is searched for at every fault, so the search is limited to keep the total time linear.
 const MOST_SEARCHED = { words: 300, characters: 6000 };
 
-/** The end of a message: the few choices there are, or the nearest of many. */
+/** Returns the end of a message about an unknown word: all the choices if there are few, or else the closest one. */
 export function choices(typed: string, known: ReadonlySet<string> | ReadonlyMap<string, unknown>): string {
   if (known.size === 0 || known.size > MOST_SEARCHED.words) return '';
   const words = [...known.keys()];
