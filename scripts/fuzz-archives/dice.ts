@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 
-/** Choices that depend only on a label, so that any one case can be made again. */
+/** A random number generator that is seeded with a label, so that any test case can be reproduced. */
 export class Dice {
   #pool: Buffer;
   #at = 0;

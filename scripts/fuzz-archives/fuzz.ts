@@ -15,7 +15,7 @@ export const CASES: Readonly<Record<FuzzFormat, (seed: string, index: number) =>
   zip: mutatedZip,
 };
 
-/** The tools besides Python. */
+/** The extractors that our reader is compared with. Python is compared too, but lists a whole batch in one run. */
 const TOOLS: Readonly<Record<FuzzFormat, Record<string, (file: string) => Listing>>> = {
   tgz: { 'GNU tar': gnuTarListing },
   zip: {
@@ -27,10 +27,10 @@ const TOOLS: Readonly<Record<FuzzFormat, Record<string, (file: string) => Listin
 
 export interface FuzzReport {
   accepted: number;
-  /** How many cases each code refused first. */
+  /** For each finding code, the number of cases in which it was the first error. */
   refused: Record<string, number>;
   slowestMs: number;
-  /** Crashes, and accepted archives that another tool lists differently. */
+  /** The cases in which our reader crashed, or accepted an archive that another tool extracts differently. */
   failures: { index: number; problem: string }[];
 }
 
@@ -42,6 +42,10 @@ interface Accepted {
 
 const BATCH = 1000;
 
+/**
+ * Generates `count` altered archives and reads each with our reader. For every archive that the reader accepts, it
+ * checks that the other extractors produce exactly the same files.
+ */
 export async function fuzz(seed: string, count: number, format: FuzzFormat = 'tgz'): Promise<FuzzReport> {
   const report: FuzzReport = { accepted: 0, refused: {}, slowestMs: 0, failures: [] };
   const scratch = mkdtempSync(join(tmpdir(), 'pack-fuzz-'));
@@ -98,11 +102,11 @@ function crossCheck(accepted: readonly Accepted[], format: FuzzFormat, report: F
   }
 }
 
-/** What a tool is known to get wrong in sound zips. */
+/** Whether the difference is a known fault of the other tool, which it shows even on a valid zip. */
 function isKnownQuirk(tool: string, ours: Listing, theirs: Listing, file: string): boolean {
   const agreeOn = (view: (line: string) => string): boolean =>
     String(ours.split('\n').map(view).sort()) === String(theirs.split('\n').map(view).sort());
-  // bsdtar composes accents. From a pipe it goes by the local headers, which hold no modes.
+  // bsdtar normalises accented letters. From a pipe it reads only the local headers, which hold no permissions.
   if (tool === 'bsdtar') return agreeOn((line) => line.normalize());
   if (tool === 'piped bsdtar') return agreeOn((line) => line.normalize().replace(/,true,(?="\w+"\]$)/, ',false,'));
   if (tool !== 'unzip') return false;
@@ -112,7 +116,7 @@ function isKnownQuirk(tool: string, ours: Listing, theirs: Listing, file: string
   const hasUnicodePath = ({ extra }: ZipHeader): boolean => extraFields(extra).some(({ id }) => id === 0x7075);
   if (theirs.includes('overlapped components'))
     return records.some(({ local, central }) => local.flags & FLAG.descriptor && [local, central].some(hasUnicodePath));
-  // unzip takes a name from Windows for code page 850, even one that is marked as UTF-8.
+  // unzip decodes a name from Windows as code page 850, even if the name is marked as UTF-8.
   if (!records.some(({ system, central }) => system === 0 && !isAscii(central.name))) return false;
   return theirs.includes('mismatching "local" filename') || agreeOn((line) => line.replace(/^\[".*",(?="-",)/, ''));
 }

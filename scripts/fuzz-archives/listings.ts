@@ -5,7 +5,7 @@ import { decodeName } from '../../src/archive/entry.js';
 import type { ArchiveContents } from '../../src/archive/read.js';
 import { sha256 } from '../../src/core/bytes.js';
 
-/** A line for each entry that is not a folder, in path order; or why the tool gave none. */
+/** What a tool extracted, as text that can be compared: one sorted line for each file, or else the tool's error. */
 export type Listing = string;
 
 interface Listed {
@@ -23,7 +23,7 @@ function listing(entries: readonly Listed[]): Listing {
   return lines.sort().join('\n');
 }
 
-/** Keeps a leading or final slash, which changes what an extractor does. */
+/** Removes "." and repeated slashes. A leading or final slash stays, because it changes what an extractor does. */
 function plainPath(path: string): string {
   return path.replace(/^(?:\.\/+)+/, '').replace(/\/(?:\.?\/)+/g, '/');
 }
@@ -41,7 +41,7 @@ export function ourListing({ top, tree }: ArchiveContents): Listing {
 
 const GNU_LINE = /^(\S)(\S{9})\S? \S+ +(\d+) [^"]+"(.*)"$/;
 
-/** One run gives both: the list on stderr, and every file's content on stdout. */
+/** A single run of tar prints the list of entries on stderr, and the content of every file on stdout. */
 export function gnuTarListing(file: string): Listing {
   const args = [
     '-xvvOzf',
@@ -74,7 +74,7 @@ function unquote(quoted: string): string {
   return Buffer.from(bytes, 'latin1').toString();
 }
 
-/** What a shell command extracts from the zip "$1" into an empty folder. */
+/** Runs a shell command that extracts the zip "$1" in an empty folder, and lists the result. */
 export function extractedListing(command: string, file: string): Listing {
   const cwd = `${file}.out`;
   mkdirSync(cwd);
@@ -88,7 +88,7 @@ export function extractedListing(command: string, file: string): Listing {
   }
 }
 
-/** Paths are Latin-1 until they are listed, since a tool may write a name that is not UTF-8. */
+/** Paths are handled as raw bytes (Latin-1), because a tool may write a name that is not valid UTF-8. */
 function onDisk(root: string, path: string): Listed[] {
   const full = Buffer.concat([Buffer.from(`${root}/`), Buffer.from(path, 'latin1')]);
   const stats = lstatSync(full);
@@ -101,7 +101,7 @@ const PYTHON_LISTER = `
 import hashlib, json, sys, tarfile, zipfile
 
 def describe_zipped(archive, member):
-    # The reader warns that Python garbles unmarked names.
+    # Undo Python's garbling of names without the UTF-8 flag, since our reader already warns about those.
     name = member.filename if member.flag_bits & 0x800 else member.filename.encode("cp437").decode()
     executable = member.create_system == 3 and bool(member.external_attr >> 16 & 0o111)
     digest = hashlib.sha256(archive.read(member)).hexdigest()

@@ -22,11 +22,11 @@ const COMMON: readonly Entry[] = [
   { name: 'demo/SOUL.md', content: 'You plan meals.\n' },
   { name: 'demo/empty' },
   { name: 'demo/run.sh', mode: octal(0o755, 8), content: '#!/bin/sh\n' },
-  // A reader that loses its place finds an entry in this file's content.
+  // This file's content is itself a tar entry, so a reader that misjudges its size would find an extra file.
   { name: 'demo/inner.tar', content: entryBytes({ name: 'demo/smuggled', content: 'x' }) },
 ];
 
-/** Sound archives in the ustar, GNU and pax formats. */
+/** The valid archives from which each case starts, in the ustar, GNU and pax formats. */
 const STARTS: readonly (readonly Entry[])[] = [
   [...COMMON, { prefix: LONG.slice(0, 59), name: LONG.slice(60), content: 'a' }, { name: ACCENTED, content: 'b' }],
   [...COMMON, longNameEntry(LONG), { name: LONG, content: 'a' }].map((entry) => ({ ...entry, magic: GNU_MAGIC })),
@@ -102,7 +102,7 @@ function withField(entry: Entry, dice: Dice): Entry {
   return { ...entry, [field]: dice.pick(VALUES[field] ?? NUMBERS) };
 }
 
-/** One byte of a header is changed, and the checksum follows. */
+/** Changes one byte of a header. The checksum is computed afterwards, so it stays valid. */
 function withHeaderByte(entry: Entry, dice: Dice): Entry {
   const field = dice.pick(Object.keys(FIELDS) as Field[]);
   const [start, length] = FIELDS[field];
@@ -116,7 +116,7 @@ export function withByte(bytes: Buffer, dice: Dice): Buffer {
   return copy;
 }
 
-/** Each gives what takes one entry's place. */
+/** Each mutation returns the entries that replace one entry. */
 const ENTRY_MUTATIONS: readonly ((entry: Entry, dice: Dice) => Entry[])[] = [
   (entry, dice) => [withField(entry, dice)],
   (entry, dice) => [withField(withField(entry, dice), dice)],
@@ -145,7 +145,10 @@ export const BYTE_MUTATIONS: readonly ((bytes: Buffer, dice: Dice) => Buffer)[] 
 
 const LAYERS = ['tar', 'gzip', ...Array<string>(6).fill('entries')];
 
-/** Case number `index` of a seed: a sound archive with up to three changes to its entries, its tar or its gzip. */
+/**
+ * Makes case number `index` for a seed: a valid .tgz with up to three changes to its entries, its tar bytes or its gzip
+ * bytes.
+ */
 export function mutatedArchive(seed: string, index: number): Buffer {
   const dice = new Dice(`${seed} ${index}`);
   const layers = Array.from({ length: dice.pick([1, 1, 2, 3]) }, () => dice.pick(LAYERS));

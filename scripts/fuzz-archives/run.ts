@@ -1,4 +1,5 @@
-// npx tsx scripts/fuzz-archives/run.ts [--zip] [--seed TEXT] [--count N] [--save INDEX]
+// Compares our archive reader with other extractors on altered archives. --save writes one case to a file instead.
+// Usage: npx tsx scripts/fuzz-archives/run.ts [--zip] [--seed TEXT] [--count N] [--save INDEX]
 import { writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { CASES, fuzz } from './fuzz.js';

@@ -1,5 +1,6 @@
-/** Writes tar entries field by field, sound or not. Text is Latin-1, one character a byte. */
+/** Writes tar entries field by field, so that tests can make invalid ones. Text is raw bytes, held as Latin-1. */
 
+/** The offset and length of each field in a tar header. */
 export const FIELDS = {
   name: [0, 100],
   mode: [100, 8],
@@ -29,7 +30,7 @@ export function octal(value: number, width: number): string {
   return value.toString(8).padStart(width - 1, '0');
 }
 
-/** A text's UTF-8 bytes, as a field takes them. */
+/** Encodes text as UTF-8, and returns the bytes as the Latin-1 string that a field takes. */
 export function utf8(text: string): string {
   return Buffer.from(text).toString('latin1');
 }

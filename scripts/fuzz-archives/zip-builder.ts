@@ -1,6 +1,6 @@
 import { crc32, deflateRawSync } from 'node:zlib';
 
-/** Any of these may be set to a lie. Text is Latin-1, one character a byte. */
+/** The fields of a zip header. A test may give any of them a false value. Text is raw bytes, held as Latin-1. */
 export interface ZipFields {
   name: string;
   version: number;
@@ -15,7 +15,7 @@ export interface ZipFields {
 export interface ZipEntry extends Partial<ZipFields> {
   name: string;
   content?: string | Buffer;
-  /** What is written in place of the compressed content. */
+  /** Bytes to write instead of the compressed content. */
   data?: Buffer;
   system?: number;
   mode?: number;
@@ -23,10 +23,10 @@ export interface ZipEntry extends Partial<ZipFields> {
   comment?: string;
   descriptor?: 'signed' | 'unsigned';
   zip64?: boolean;
-  /** Fields that only the local header has. */
+  /** Values that are written to the local header only, so that it disagrees with the central directory. */
   local?: Partial<ZipFields>;
   offset?: number;
-  /** Bytes after the entry. */
+  /** Stray bytes to write after the entry. */
   gap?: string;
   only?: 'local' | 'central';
 }
@@ -39,7 +39,7 @@ export interface ZipEnd {
 
 const ALL_ONES = 0xffffffff;
 
-/** Little-endian numbers of one width. */
+/** Encodes each value as a little-endian number of `width` bytes. */
 export function numbers(width: number, ...values: readonly number[]): Buffer {
   const bytes = Buffer.alloc(width * values.length);
   for (const [index, value] of values.entries()) bytes.writeUIntLE(value, index * width, Math.min(width, 6));
@@ -59,7 +59,7 @@ export function unicodePath(name: string, unicodeName: string): Buffer {
   return extraField(0x7075, '\x01', numbers(4, crc32(joined(name))), unicodeName);
 }
 
-/** The fields that both headers have, and the name and extra fields that end them. */
+/** Encodes what local and central headers have in common: the fixed fields, and then the name and extra fields. */
 function header(fields: ZipFields, zip64: boolean | undefined): [Buffer, Buffer] {
   const { name, version, flags, method, crc, compressedSize, size } = fields;
   const extra = joined(zip64 ? extraField(1, numbers(8, size, compressedSize)) : '', fields.extra);
@@ -87,6 +87,7 @@ function records(entry: ZipEntry, offset: number): { local: Buffer; central: Buf
   };
 }
 
+/** Writes a zip exactly as described, whether or not the result is valid. */
 export function zipBytes(entries: readonly ZipEntry[], end: ZipEnd = {}): Buffer {
   const [locals, centrals]: [Buffer[], Buffer[]] = [[], []];
   let offset = 0;

@@ -12,7 +12,7 @@ const FILES: readonly ZipEntry[] = [
   { name: 'demo/empty' },
 ];
 
-/** The habits of different writers. */
+/** Each style imitates how some real program writes zips. */
 const STYLES: readonly ((entry: ZipEntry) => ZipEntry)[] = [
   (entry) => entry,
   (entry) => ({ ...entry, name: entry.name.replace(/^demo\/(?=.)/, '') }),
@@ -81,7 +81,7 @@ const ZIP_MUTATIONS: typeof BYTE_MUTATIONS = [
   (bytes, dice) => Buffer.concat([dice.pick([Buffer.from('#!/bin/sh\n'), zipBytes([]), decoy(dice)]), bytes]),
 ];
 
-/** Case number `index` of a seed: a sound zip with up to three changes to its entries or its bytes. */
+/** Makes case number `index` for a seed: a valid zip with up to three changes to its entries or its bytes. */
 export function mutatedZip(seed: string, index: number): Buffer {
   const dice = new Dice(`zip ${seed} ${index}`);
   const changesBytes = Array.from({ length: dice.pick([1, 1, 2, 3]) }, () => dice.below(3) === 0);

@@ -1,6 +1,8 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { sha256 } from '../../src/core/bytes.js';
 
+// A step of the build. It prepares the SPDX licence texts for matching, and writes them to dist/lib/data/licenses.
+
 const OUT = 'dist/lib/data/licenses';
 const STAMP = `${OUT}/inputs.sha256`;
 

@@ -5,10 +5,13 @@ import { type FingerprintParts, fingerprintOf, fingerprintProblems } from '../..
 import { sentence } from '../../src/core/shape.js';
 import { printable, textOf } from '../../src/core/text.js';
 
+// The source of validate.mjs, the stand-alone script in the agent-reporting skill. render.ts bundles it with the same
+// code that `pack report validate` runs, so an agent can check its reports without installing `pack`.
+
 const USAGE = `usage: node validate.mjs [--level L0|L1|L2|L3|L4] <report.json>...
        node validate.mjs --fingerprint <category> <agent> <message>`;
 
-/** Undefined, which no JSON text gives, stands for a syntax error. */
+/** Returns undefined for a syntax error. No valid JSON parses to undefined. */
 function readReport(path: string): unknown {
   const source = textOf(readFileSync(path));
   try {

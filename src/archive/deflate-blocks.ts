@@ -1,17 +1,18 @@
-// libdeflate always ends its stream, and has no flush. To join its streams we walk their blocks (RFC 1951), as zlib's
-// gzjoin does, to find the "final" bit and the last bit in use.
+// An archive is compressed in chunks, which must then be joined into one deflate stream. libdeflate always marks its
+// last block as final, and has no way to flush instead. So this file walks the blocks of a stream (RFC 1951, section
+// 3.2) to find the "final" bit and the last bit in use, as zlib's examples/gzjoin.c does.
 
 const STORED = 0;
 const FIXED = 1;
 const END_OF_BLOCK = 256;
 const CODE_LENGTH_ORDER = [16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15];
 const EMPTY_STORED_LENGTHS = [0, 0, 0xff, 0xff];
-// Room for the empty block, and for a 32-bit read at the last byte.
-const SLACK = 8;
+// These spare bytes leave room for the empty block that is appended, and for a 32-bit read at the last byte.
+const SPARE_BYTES = 8;
 
-/** The same data as non-final blocks that end on a byte boundary, so that another stream can follow. */
-export function leftOpen(stream: Uint8Array): Uint8Array {
-  const open = new Uint8Array(stream.length + SLACK);
+/** Rewrites a deflate stream so that another can follow it: no block is final, and it ends on a byte boundary. */
+export function withoutFinalBlock(stream: Uint8Array): Uint8Array {
+  const open = new Uint8Array(stream.length + SPARE_BYTES);
   open.set(stream);
   const bits = new BitReader(open);
   let start: number;
@@ -22,7 +23,7 @@ export function leftOpen(stream: Uint8Array): Uint8Array {
     skipBlock(bits);
   } while (!final);
   open[start >> 3] = (open[start >> 3] as number) & ~(1 << (start & 7));
-  // An empty stored block: three zero bits, padding, then its lengths.
+  // An empty stored block reaches the byte boundary. It is three zero bits, padding, and then its two length fields.
   const end = (bits.position + 3 + 7) >> 3;
   open.set(EMPTY_STORED_LENGTHS, end);
   return open.subarray(0, end + EMPTY_STORED_LENGTHS.length);
@@ -61,6 +62,7 @@ function skipBlock(bits: BitReader): void {
   bits.position = skipSymbols(bits.view, bits.position, literalTable, distanceTable);
 }
 
+/** Returns the bit position just after the block's end-of-block symbol. */
 function skipSymbols(view: DataView, start: number, literals: Uint16Array, distances: Uint16Array): number {
   const literalMask = literals.length - 1;
   const distanceMask = distances.length - 1;
@@ -74,10 +76,12 @@ function skipSymbols(view: DataView, start: number, literals: Uint16Array, dista
   }
 }
 
+/** The code lengths of the fixed Huffman codes, for literals and for distances (RFC 1951, section 3.2.6). */
 function fixedLengths(): [Uint8Array, Uint8Array] {
   return [new Uint8Array(288).fill(8).fill(9, 144, 256).fill(7, 256, 280), new Uint8Array(32).fill(5)];
 }
 
+/** Reads the code lengths that a dynamic block declares, for literals and for distances (RFC 1951, section 3.2.7). */
 function dynamicLengths(bits: BitReader): [Uint8Array, Uint8Array] {
   const literalCount = bits.read(5) + 257;
   const lengths = new Uint8Array(literalCount + bits.read(5) + 1);
@@ -96,11 +100,15 @@ function dynamicLengths(bits: BitReader): [Uint8Array, Uint8Array] {
   return [lengths.subarray(0, literalCount), lengths.subarray(literalCount)];
 }
 
-/** Maps the next bits to a symbol (above bit 5) and the number of bits that it takes up, extra bits included. */
+/**
+ * Builds a lookup table for a Huffman code, indexed by the next bits of the stream. The low 5 bits of an entry say how
+ * many bits the symbol takes up, including its extra bits. The higher bits are the symbol.
+ */
 function decodingTable(lengths: Uint8Array, extraBits: (symbol: number) => number): Uint16Array {
   const longest = Math.max(...lengths);
   const table = new Uint16Array(1 << longest);
-  // Codes are counted in the order that their bits are read, so each shorter table is half of the next.
+  // Codes are incremented with their bits reversed, which is the order in which they are read. The table for each code
+  // length can therefore start as two copies of the table for the length before.
   let code = 0;
   for (let length = 1; length <= longest; length++) {
     table.copyWithin(1 << (length - 1), 0, 1 << (length - 1));

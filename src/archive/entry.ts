@@ -4,33 +4,36 @@ import { LIMITS } from '../core/limits.js';
 import { byteSize, plural } from '../core/text.js';
 import { Refusal } from './refusal.js';
 
+/** Why an entry is refused. Without a `message`, the finding uses the summary of its code. */
 export interface Fault {
   code: Code;
   message?: string;
 }
 
-/** A file or folder of an archive in any format. */
+/** A file or folder in a tar or zip archive. */
 export interface Entry {
-  /** Latin-1, one character a byte. */
+  /** The raw bytes of the name, held as a Latin-1 string with one character for each byte. See `decodeName`. */
   name: string;
   isFolder: boolean;
   mode: number;
   content: Buffer;
-  /** What only the format's own reader can tell, such as that this is a link. */
+  /** A fault that only the tar or zip reader can detect, such as that the entry is a link. */
   fault: Fault | undefined;
 }
 
-/** Gives the memory for one file's content. */
+/** Returns a buffer in which to store one file's content. */
 export type Allocator = (size: number) => Buffer;
 
 export const FILE_TYPE = { mask: 0o170000, file: 0o100000, folder: 0o40000, link: 0o120000 } as const;
+/** Hermes imports only files and folders (`_safe_extract_profile_archive` in hermes_cli/profiles.py). */
 export const SYMBOLIC_LINK: Fault = {
   code: 'archive/link',
-  message: 'a symbolic link, which Hermes refuses to import',
+  message: 'the entry is a symbolic link, which Hermes refuses to import',
 };
 
 const LONGEST_PATH = 4096;
 
+/** Decodes the raw bytes of an entry's name as UTF-8. */
 export function decodeName(latin1: string): string {
   return isAscii(latin1) ? latin1 : Buffer.from(latin1, 'latin1').toString();
 }
@@ -43,7 +46,7 @@ export function isUtf8Name(latin1: string): boolean {
   return isAscii(latin1) || isUtf8(Buffer.from(latin1, 'latin1'));
 }
 
-/** Applies the limits to what headers declare, before any content is inflated. */
+/** Enforces the limits on the number and size of entries. It uses the sizes in the headers, before decompression. */
 export class EntryCounter {
   readonly #used = { file: 0, folder: 0, bytes: 0 };
 
@@ -60,19 +63,22 @@ export class EntryCounter {
   }
 }
 
-/** Why an entry must not be extracted, judged on its own. */
+/** Returns the reason, if any, why this entry must not be extracted. `checkNames` finds clashes between entries. */
 export function entryFault(entry: Entry): Fault | undefined {
   return pathFault(entry.name) ?? entry.fault ?? kindFault(entry);
 }
 
-/** Extractors keep a file's permissions, while the manifest records only whether it runs. */
+/**
+ * Whether anyone may write to the file, or its owner may not read it. This deserves a warning because extractors keep a
+ * file's permissions, while the manifest records only whether the file is executable.
+ */
 export function hasOddMode({ mode }: Entry): boolean {
   return (mode & 0o402) !== 0o400;
 }
 
 function pathFault(name: string): Fault | undefined {
   if (/^(?:\/|(?:\.\/)*[a-z]:)/i.test(name)) return { code: 'archive/absolute-path' };
-  // Windows drops the spaces of ".. ".
+  // Windows drops spaces from the end of a name, so ".. " also means the parent folder.
   if (/(?:^|\/)\.\. *(?:\/|$)/.test(name)) return { code: 'archive/parent-path' };
   if (!isUtf8Name(name)) return { code: 'archive/name-encoding' };
   return undefined;
@@ -81,7 +87,7 @@ function pathFault(name: string): Fault | undefined {
 function kindFault({ name, isFolder, mode }: Entry): Fault | undefined {
   if (!isFolder && /(?:^|\/)\.?$/.test(name))
     return { code: 'archive/bad-header', message: 'a file has the name of a folder' };
-  // Folders inherit setgid from a shared parent, and on a folder it grants nothing.
+  // Setgid is allowed on a folder, because it grants no rights there and is often inherited from a shared parent.
   if (mode & (isFolder ? 0o5000 : 0o7000)) return { code: 'archive/setuid' };
   const type = mode & ~0o7777;
   if (type !== 0 && type !== (isFolder ? FILE_TYPE.folder : FILE_TYPE.file))

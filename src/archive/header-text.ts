@@ -7,13 +7,16 @@ import type { TarHeader } from './tar-header.js';
 const MOST_TEXT = 16 * MIB;
 const MOST_EXTENSION_BYTES = 64 * MIB;
 const LONGEST_EXTENSION = MIB;
-const NOBODY_IN_PARTICULAR = new Set(['', 'root', 'wheel', 'staff', 'users', 'nobody', 'nogroup']);
+const GENERIC_OWNERS = new Set(['', 'root', 'wheel', 'staff', 'users', 'nobody', 'nogroup']);
 
 function tooMuchText(): Refusal {
   return new Refusal('archive/limit', 'the headers carry too much text');
 }
 
-/** Gathers what headers say beyond names and sizes. No extractor shows it, yet it is published with the rest. */
+/**
+ * Collects the text in an archive's headers, such as owner names, comments and extended attributes, so that the scrub
+ * can scan it. Extractors do not show this text, but it is published along with the files.
+ */
 export class HeaderText {
   readonly #lines = new Set<string>();
   readonly #codes = new Set<'archive/owner-names' | 'archive/extended-attributes'>();
@@ -27,7 +30,7 @@ export class HeaderText {
     this.#lines.add(line);
   }
 
-  /** The text among binary data, be it UTF-8 or UTF-16. */
+  /** Adds each run of UTF-8 or UTF-16 text in binary data, if the run is at least `shortest` bytes long. */
   addBytes(bytes: Buffer, shortest = 1): void {
     if (bytes.length > MOST_TEXT) throw tooMuchText();
     const raw = bytes.toString('latin1');
@@ -36,6 +39,7 @@ export class HeaderText {
       if (run.length >= shortest) this.add(run.replaceAll('\0', ''));
   }
 
+  /** Refuses the archive if one extension header is too large, or all of them together are. */
   countExtension(size: number): void {
     this.#extensionBytes += size;
     if (size > LONGEST_EXTENSION || this.#extensionBytes > MOST_EXTENSION_BYTES)
@@ -56,7 +60,7 @@ export class HeaderText {
   }
 
   #addOwner(name: string): void {
-    if (NOBODY_IN_PARTICULAR.has(name)) return;
+    if (GENERIC_OWNERS.has(name)) return;
     this.#codes.add('archive/owner-names');
     this.add(name);
   }

@@ -3,14 +3,14 @@ import { type ByteSource, slicesOf } from '../core/bytes.js';
 import { MIB } from '../core/limits.js';
 import { endsAt, Refusal } from './refusal.js';
 
-// The layout is that of RFC 1952.
+// The layout of a gzip file is defined in RFC 1952, section 2.3.
 export const FIXED_HEADER = 10;
 export const TRAILER = 8;
 const FLAG = { headerCrc: 2, extra: 4, name: 8, comment: 16, reserved: 0xe0 } as const;
 const LONGEST_NAME = 4096;
 
 export interface GzipHeader {
-  /** The original file name, which Python and gzip itself record. */
+  /** The name of the file that was compressed. Python and the gzip program both record it. */
   name: string;
   length: number;
 }
@@ -19,6 +19,7 @@ export function isGzip(bytes: Buffer): boolean {
   return bytes[0] === 0x1f && bytes[1] === 0x8b;
 }
 
+/** Reads the gzip header. It refuses a comment or an extra field, since data could be hidden there. */
 export function readGzipHeader(source: ByteSource): GzipHeader {
   const bytes = source.subarray(0, 2 * LONGEST_NAME);
   if (bytes.length < FIXED_HEADER + TRAILER) throw new Refusal('archive/truncated');
@@ -29,7 +30,7 @@ export function readGzipHeader(source: ByteSource): GzipHeader {
   const length = gzipHeaderEnd(bytes);
   if (length === 0 && bytes.length <= LONGEST_NAME) throw new Refusal('archive/truncated');
   if (length === 0 || length > LONGEST_NAME)
-    throw new Refusal('archive/hidden-data', 'the name in the gzip header is too long to be one');
+    throw new Refusal('archive/hidden-data', 'the file name in the gzip header is too long to be a real name');
   if (length > bytes.length) throw new Refusal('archive/truncated');
   if (flags & FLAG.headerCrc && bytes.readUInt16LE(length - 2) !== (crc32(bytes.subarray(0, length - 2)) & 0xffff))
     throw new Refusal('archive/corrupt', 'the gzip header is damaged');
@@ -37,7 +38,7 @@ export function readGzipHeader(source: ByteSource): GzipHeader {
   return { name: bytes.toString('latin1', FIXED_HEADER, nameEnd), length };
 }
 
-/** Where the data starts, or 0 if the header never ends. */
+/** Returns the offset at which the compressed data starts, or 0 if the header has no end. */
 export function gzipHeaderEnd(bytes: Buffer): number {
   if (bytes.length < FIXED_HEADER + 2) return 0;
   const flags = bytes.readUInt8(3);
@@ -47,8 +48,9 @@ export function gzipHeaderEnd(bytes: Buffer): number {
 }
 
 /**
- * Hands over the one gzip member piece by piece, and gives its length. Node's gunzip cannot do this job: it reads on
- * into further members without saying so.
+ * Decompresses one gzip member, passes each piece of output to `take`, and returns the total length. It refuses a file
+ * in which anything follows that member. Node's gunzip cannot be used here, because it silently continues into further
+ * members.
  */
 export async function inflateMember(bytes: ByteSource, start: number, take: (piece: Buffer) => void): Promise<number> {
   let crc = 0;
@@ -63,8 +65,10 @@ export async function inflateMember(bytes: ByteSource, start: number, take: (pie
   return length;
 }
 
+/** Decompresses the deflate stream at `start`, and returns the number of compressed bytes that it took up. */
 function inflate(bytes: ByteSource, start: number, take: (piece: Buffer) => void): Promise<number> {
-  // Starting zlib's thread takes longer than inflating a small archive. The stream below says what is wrong with a bad one.
+  // A small archive is decompressed in one call, which is quicker than starting zlib's thread. If that call fails, the
+  // streaming code below runs and reports the exact fault.
   const whole = bytes.length < MIB / 8 ? inflateAtMost(bytes.subarray(start, bytes.length), MIB) : 'too-large';
   if (typeof whole !== 'string') {
     take(whole.bytes);
@@ -76,14 +80,16 @@ function inflate(bytes: ByteSource, start: number, take: (piece: Buffer) => void
       reject(error);
       inflater.destroy();
     };
-    // Deferred, so that zlib is at work on the next piece meanwhile. The outcome waits for the last one.
+    // `take` is deferred so that zlib can work on the next piece in the meantime. The handlers below use
+    // `setImmediate`, so the promise settles only after the last piece has been taken.
     inflater.on('data', (piece: Buffer) => Promise.resolve(piece).then(take).catch(stop));
     inflater.on('error', ({ code }: NodeJS.ErrnoException) =>
       setImmediate(reject, new Refusal(code === 'Z_BUF_ERROR' ? 'archive/truncated' : 'archive/corrupt')),
     );
     inflater.on('end', () => setImmediate(resolve, inflater.bytesWritten));
     const slices = slicesOf(bytes, start);
-    // zlib stops taking bytes where the member ends.
+    // zlib stops consuming bytes at the end of the member, so feeding stops once it has consumed fewer than it was
+    // given.
     const feed = (fed: number): void => {
       const slice = inflater.bytesWritten === fed ? slices.next().value : undefined;
       if (slice)
@@ -118,11 +124,14 @@ function checkNothingFollows(bytes: ByteSource, end: number): void {
 
 export interface Inflated {
   bytes: Buffer;
-  /** How many bytes of the input the stream took. */
+  /** The number of input bytes that the deflate stream took up. */
   used: number;
 }
 
-/** Output up to the expected size is made in one piece, and is not copied. */
+/**
+ * Decompresses a deflate stream whose output may be at most `limit` bytes. If the size is known, pass it as `expected`:
+ * the output is then written to a single buffer and needs no copying.
+ */
 export function inflateAtMost(data: Buffer, limit: number, expected?: number): Inflated | 'too-large' | 'damaged' {
   const chunkSize = expected === undefined ? constants.Z_DEFAULT_CHUNK : expected + constants.Z_MIN_CHUNK;
   try {
@@ -134,7 +143,10 @@ export function inflateAtMost(data: Buffer, limit: number, expected?: number): I
   }
 }
 
-/** As much as a stream that is cut short gives, or nothing if it is damaged. It sets no limit, so the stream must be short. */
+/**
+ * Decompresses as much as possible of a deflate stream that has been cut short. Returns an empty buffer if the stream
+ * is damaged. The output has no limit, so the caller must pass only a short stream.
+ */
 export function inflateStart(data: Buffer): Buffer {
   try {
     return inflateRawSync(data, { finishFlush: constants.Z_SYNC_FLUSH });

@@ -10,43 +10,50 @@ export interface Layout {
   findings: RawFinding[];
 }
 
-interface Placed {
+/** An entry with its name split into parts. */
+interface SplitEntry {
   entry: Entry;
   fault: Fault | undefined;
-  /** The name as the archive spells it. */
-  spelled: string;
-  /** Its first part and the rest, without "." and empty parts. */
+  /** The name exactly as the archive has it. */
+  fullName: string;
+  /** `first` is the first part of the path, and `rest` is the remainder. Empty parts and "." are dropped from both. */
   first: string;
   rest: string;
 }
 
-/** Turns entries into files, and says what is wrong with the others. Paths start below the top folder, if there is one. */
+/**
+ * Builds a file tree from an archive's entries, with a finding for each entry that is not acceptable. If the archive
+ * has a top folder, paths in the tree are relative to it.
+ *
+ * `needsTop` is set for a tar archive, because Hermes demands exactly one top folder (`import_profile` in
+ * hermes_cli/profiles.py). A zip may have its files at the root.
+ */
 export function layOut(entries: readonly Entry[], needsTop: boolean): Layout {
-  const placed = entries.map(place);
-  if (needsTop) return belowTop(placed);
-  const named = placed.filter(({ fault, first }) => fault || first !== '');
-  const sound = named.filter(({ fault }) => !fault);
-  const hasTop = sound.every((item) => item.first === sound[0]?.first && !isLooseFile(item));
+  const split = entries.map(splitEntry);
+  if (needsTop) return belowTop(split);
+  const named = split.filter(({ fault, first }) => fault || first !== '');
+  const valid = named.filter(({ fault }) => !fault);
+  const hasTop = valid.every((item) => item.first === valid[0]?.first && !isLooseFile(item));
   return hasTop ? belowTop(named) : atRoot(named);
 }
 
-function belowTop(placed: readonly Placed[]): Layout {
-  const top = chooseTop(placed.filter(({ fault, first }) => !fault && first !== '' && !isAppleDouble(first)));
-  const inside = placed.filter((item) => !item.fault && item.first === top);
-  const topFindings = top === undefined ? withoutTop(placed) : [...besideTop(placed, top), ...checkNames([top])];
+function belowTop(split: readonly SplitEntry[]): Layout {
+  const top = chooseTop(split.filter(({ fault, first }) => !fault && first !== '' && !isAppleDouble(first)));
+  const inside = split.filter((item) => !item.fault && item.first === top);
+  const topFindings = top === undefined ? withoutTop(split) : [...besideTop(split, top), ...checkNames([top])];
   if (inside.some(isLooseFile)) topFindings.push(finding('archive/file-over-folder', ''));
-  return { top, ...filesOf(inside, [...placed.flatMap((item) => faultFinding(item, top)), ...topFindings]) };
+  return { top, ...filesOf(inside, [...split.flatMap((item) => faultFinding(item, top)), ...topFindings]) };
 }
 
-function atRoot(placed: readonly Placed[]): Layout {
-  const inside = placed
+function atRoot(split: readonly SplitEntry[]): Layout {
+  const inside = split
     .filter(({ fault }) => !fault)
     .map((item) => ({ ...item, rest: item.rest === '' ? item.first : `${item.first}/${item.rest}` }));
-  const faults = placed.flatMap((item) => faultFinding(item, undefined));
+  const faults = split.flatMap((item) => faultFinding(item, undefined));
   return { top: undefined, ...filesOf(inside, faults) };
 }
 
-function filesOf(inside: readonly Placed[], faults: readonly RawFinding[]): Omit<Layout, 'top'> {
+function filesOf(inside: readonly SplitEntry[], faults: readonly RawFinding[]): Omit<Layout, 'top'> {
   const below = inside.filter(({ rest }) => rest !== '');
   const files = below.filter(({ entry }) => !entry.isFolder);
   const findings = [
@@ -61,36 +68,35 @@ function filesOf(inside: readonly Placed[], faults: readonly RawFinding[]): Omit
   return { tree, findings };
 }
 
-function place(entry: Entry): Placed {
-  const spelled = decodeName(entry.name);
-  const [first = '', ...rest] = spelled.split('/').filter((part) => part !== '' && part !== '.');
-  return { entry, fault: entryFault(entry), spelled, first, rest: rest.join('/') };
+function splitEntry(entry: Entry): SplitEntry {
+  const fullName = decodeName(entry.name);
+  const [first = '', ...rest] = fullName.split('/').filter((part) => part !== '' && part !== '.');
+  return { entry, fault: entryFault(entry), fullName, first, rest: rest.join('/') };
 }
 
-function isLooseFile({ entry, rest }: Placed): boolean {
+/** Whether the entry is a file at the root of the archive, outside any folder. */
+function isLooseFile({ entry, rest }: SplitEntry): boolean {
   return rest === '' && !entry.isFolder;
 }
 
-/** Of several folders the one that looks like the pack, so that the others are the ones reported. */
-function chooseTop(sound: readonly Placed[]): string | undefined {
-  const marked = sound.find(({ rest }) => rest === MANIFEST_PATH) ?? sound.find(({ rest }) => rest === 'SOUL.md');
-  return (marked ?? (sound.some(isLooseFile) ? undefined : sound[0]))?.first;
+/** If there are several top folders, picks the one that looks like a pack, so that the findings name the others. */
+function chooseTop(valid: readonly SplitEntry[]): string | undefined {
+  const marked = valid.find(({ rest }) => rest === MANIFEST_PATH) ?? valid.find(({ rest }) => rest === 'SOUL.md');
+  return (marked ?? (valid.some(isLooseFile) ? undefined : valid[0]))?.first;
 }
 
-function faultFinding({ fault, spelled, first, rest }: Placed, top: string | undefined): RawFinding[] {
+function faultFinding({ fault, fullName, first, rest }: SplitEntry, top: string | undefined): RawFinding[] {
   if (fault === undefined) return [];
-  const isInside = first === top && !spelled.startsWith('/');
-  return [finding(fault.code, isInside ? rest : spelled, { message: fault.message })];
+  const isInside = first === top && !fullName.startsWith('/');
+  return [finding(fault.code, isInside ? rest : fullName, { message: fault.message })];
 }
 
-function withoutTop(placed: readonly Placed[]): RawFinding[] {
-  return placed.some((item) => !item.fault && isLooseFile(item)) ? [finding('archive/no-top-folder', '')] : [];
+function withoutTop(split: readonly SplitEntry[]): RawFinding[] {
+  return split.some((item) => !item.fault && isLooseFile(item)) ? [finding('archive/no-top-folder', '')] : [];
 }
 
-function besideTop(placed: readonly Placed[], top: string): RawFinding[] {
-  const strays = new Map(
-    placed.filter(({ fault, first }) => !fault && first !== top).map((item) => [item.first, item]),
-  );
+function besideTop(split: readonly SplitEntry[], top: string): RawFinding[] {
+  const strays = new Map(split.filter(({ fault, first }) => !fault && first !== top).map((item) => [item.first, item]));
   return [...strays].map(([name, item]) => {
     if (name === '')
       return finding('archive/no-top-folder', '', { message: 'the archive has a "./" entry, which Hermes refuses' });

@@ -2,10 +2,10 @@ import { type Code, finding, type RawFinding } from '../core/finding.js';
 import { LIMITS } from '../core/limits.js';
 import { foldPath } from '../core/paths.js';
 
-// The least that Linux, macOS and Windows all allow.
+// A name or path within these lengths, in bytes, is meant to fit on Linux, macOS and Windows alike.
 const LONGEST_NAME = 255;
 const LONGEST_PATH = 1024;
-// Deep paths that share nothing would otherwise make 32 folders for each file.
+// Bounds the memory used. Without it, deep paths with no folder in common could add 32 folders for each file.
 const MOST_NAMES = 4 * LIMITS.files;
 
 const NAME_RULES: readonly (readonly [Code, RegExp])[] = [
@@ -16,13 +16,16 @@ const NAME_RULES: readonly (readonly [Code, RegExp])[] = [
 
 interface Node {
   name: string;
-  /** Present for a folder, by folded name. */
+  /** The contents of a folder, keyed by `foldName`. A file has none. */
   children?: Map<string, Node>;
-  /** Whether a path ends here, and does not only pass through. */
+  /** True if the archive has an entry for this name. False for a folder that only appears in longer paths. */
   listed: boolean;
 }
 
-/** Names that extractors or file systems would treat differently. A path that ends with "/" is a folder. */
+/**
+ * Reports the names that some extractor or file system would refuse, change, or confuse with another name. A path that
+ * ends with "/" is a folder.
+ */
 export function checkNames(paths: readonly string[]): RawFinding[] {
   const names = new NameTree();
   for (const path of paths) {
@@ -79,7 +82,10 @@ class NameTree {
   }
 }
 
-/** macOS skips these invisible characters when it compares names; Windows drops a final dot, space or stream name. */
+/**
+ * Returns a key that is equal for two names if macOS or Windows would treat them as one file. Both ignore letter case.
+ * macOS also ignores the invisible characters below, and Windows drops a final dot, space or `::$DATA`.
+ */
 function foldName(name: string): string {
   if (/^[\w.-]*\w$/.test(name)) return name.toLowerCase();
   const folded = foldPath(name.replace(/[\u200c-\u200f\u206a-\u206f\ufeff]/g, '')).replace(/::\$data$/, '');
@@ -96,12 +102,13 @@ function clashWith(
 ): { code: Code; message?: string } | undefined {
   if (node.name !== name) {
     if (node.name.normalize('NFC') === name.normalize('NFC')) return { code: 'archive/unicode-twin' };
-    return { code: 'archive/case-twin', message: `on macOS or Windows this name and "${node.name}" are one` };
+    return { code: 'archive/case-twin', message: `on macOS or Windows this name and "${node.name}" are the same file` };
   }
   if (isFolder !== (node.children !== undefined)) return { code: 'archive/file-over-folder' };
   return listed && node.listed ? { code: 'archive/duplicate' } : undefined;
 }
 
+/** Whether this is one of the names under which macOS stores a file's attributes in an archive. */
 export function isAppleDouble(name: string): boolean {
   return name.startsWith('._') || name === '__MACOSX';
 }

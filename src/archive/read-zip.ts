@@ -26,7 +26,10 @@ export interface ZipContents {
   findings: RawFinding[];
 }
 
-/** Some tools walk the local headers and others the central directory, so both must tell of the same bytes. */
+/**
+ * Reads a zip strictly. A zip describes each entry twice: in a local header before its data, and in the central
+ * directory at the end. Some tools read the first and others the second, so the two must agree.
+ */
 export function readZip(bytes: ByteSource, allocate: Allocator): ZipContents {
   const headerText = new HeaderText();
   const directory = findDirectory(bytes);
@@ -53,7 +56,7 @@ function checkEnds(bytes: ByteSource, { archiveEnd, shift, isConsistent }: ZipDi
   if (hasTarChecksum(bytes.subarray(0, BLOCK))) throw conflict('this is a zip to some tools and a tar to others');
 }
 
-/** In the order of their data. */
+/** Returns the zip's records, with their headers checked, in the order in which their data appears. */
 function checkedRecords(bytes: ByteSource, directory: ZipDirectory, text: HeaderText): ZipRecord[] {
   const counter = new EntryCounter();
   const records: ZipRecord[] = [];
@@ -68,7 +71,7 @@ function checkedRecords(bytes: ByteSource, directory: ZipDirectory, text: Header
   return records.sort((a, b) => a.offset - b.offset);
 }
 
-/** Each byte before the central directory belongs to exactly one entry. */
+/** Checks that each byte before the central directory belongs to exactly one entry, so that nothing can hide there. */
 function checkCoverage(bytes: ByteSource, records: readonly ZipRecord[], directoryStart: number): void {
   const unlisted = new Refusal('archive/hidden-data', 'the zip has bytes that belong to none of its entries');
   if ((records[0]?.offset ?? directoryStart) > 0) throw unlisted;
@@ -83,11 +86,12 @@ function checkCoverage(bytes: ByteSource, records: readonly ZipRecord[], directo
   }
 }
 
+/** Whether `bytes` is exactly a data descriptor, which repeats the entry's checksum and sizes after its data. */
 function isDescriptorOf({ central, local }: ZipRecord, bytes: Buffer): boolean {
   const isWide = extraFields(local.extra).some(({ id }) => id === ZIP64_FIELD);
   const isSigned = bytes.toString('latin1', 0, 4) === SIGNATURE.descriptor;
   const fields = bytes.subarray(isSigned ? 4 : 0);
-  // Only the signature shows a streaming tool where stored data ends.
+  // Uncompressed data has no end marker, so a tool that reads the zip as a stream needs the signature to find its end.
   if (fields.length !== (isWide ? 20 : 12) || (!isSigned && central.method === METHOD.stored)) return false;
   const size = (index: number): number =>
     isWide ? readUInt64(fields, 4 + 8 * index) : fields.readUInt32LE(4 + 4 * index);
@@ -104,13 +108,19 @@ function contentOf(bytes: ByteSource, { central, start, end }: ZipRecord, alloca
     throw new Refusal('archive/corrupt', 'the content does not match its size or checksum', path);
   if (result.used < data.length) throw new Refusal('archive/hidden-data', 'bytes follow the compressed data', path);
   if (isStored && central.flags & FLAG.descriptor && holdsOwnDescriptor(data))
-    throw conflict('the content holds a data descriptor, where a streaming tool would end it', path);
+    throw conflict(
+      'the content holds a data descriptor, so a tool that reads the zip as a stream would cut the file short',
+      path,
+    );
   const content = allocate(central.size);
   result.bytes.copy(content);
   return content;
 }
 
-/** The signature alone proves nothing, since the content may be a zip itself. */
+/**
+ * Whether uncompressed content holds something that a streaming tool would take for the end of this entry. The
+ * signature alone is not enough, because the file may itself be a zip. The checksum or size after it must match too.
+ */
 function holdsOwnDescriptor(data: Buffer): boolean {
   const next = (from: number): number => data.indexOf(SIGNATURE.descriptor, from, 'latin1');
   let [crc, summed] = [0, 0];
@@ -124,7 +134,10 @@ function holdsOwnDescriptor(data: Buffer): boolean {
 
 const APPLE_DOUBLE = '\x00\x05\x16\x07';
 
-/** Finder keeps attributes under `__MACOSX/`. One attribute, decmpfs, can stand in for a file's content. */
+/**
+ * Whether the entry only holds attributes that the macOS Finder stored under `__MACOSX/`. An entry with the
+ * `com.apple.decmpfs` attribute does not count, because that attribute can replace the content of a file.
+ */
 function isFinderData(entry: Entry): boolean {
   const { name, isFolder, content } = entry;
   if (!name.startsWith('__MACOSX/') || name.includes('\\') || entryFault(entry)) return false;
@@ -132,7 +145,10 @@ function isFinderData(entry: Entry): boolean {
   return isFolder || (isAttributes && !content.includes('com.apple.decmpfs'));
 }
 
-/** Finder and Info-ZIP may leave UTF-8 unmarked. Beside marked names, a garbled one could take another's place. */
+/**
+ * Finder and Info-ZIP may write UTF-8 names without setting the UTF-8 flag, and some tools then garble those names.
+ * That is a warning, unless other names do have the flag: a garbled name could then collide with one of them.
+ */
 function unmarkedNames(records: readonly ZipRecord[]): RawFinding[] {
   const beyondAscii = records.filter(({ central }) => !isAscii(central.name) && isUtf8Name(central.name));
   const unmarked = beyondAscii.filter(({ central }) => !(central.flags & FLAG.utf8));

@@ -13,36 +13,41 @@ import { BLOCK, hasTarMagic } from './tar-header.js';
 import { TarStream } from './tar-stream.js';
 import { SIGNATURE } from './zip-records.js';
 
-/** Hermes imports only `tgz`. A `.skill` file is a `zip`. */
+/** Hermes imports only `tgz` (hermes_cli/profiles.py). A `.skill` file is a `zip`. */
 export type ArchiveFormat = 'tgz' | 'tar' | 'zip';
 
 export interface ArchiveContents {
-  /** Undefined when the file is none of them, or too large to look at. */
+  /** Undefined if the file is in none of these formats, or is too large to be read. */
   format: ArchiveFormat | undefined;
-  /** A zip may have no top folder, and its files are then taken from its root. */
+  /** The name of the top folder. It is undefined for a zip that has its files at the root. */
   top: string | undefined;
-  /** The files lie in memory that worker threads share. */
+  /** The files. Their bytes are in shared memory, so worker threads can read them without a copy. */
   tree: FileTree;
-  /** The sha256 of the uncompressed tar, which survives recompression. For a zip, that of the file. */
+  /**
+   * The SHA-256 of the uncompressed tar, which stays the same if it is compressed again. For a zip, that of the file.
+   */
   tarDigest: () => string;
-  /** Text in the headers that no extractor shows, for the scrub to scan under `HEADERS_PATH`. */
+  /** Text from the headers, which no extractor shows. The scrub scans it, and reports it under `HEADERS_PATH`. */
   headerText: string;
   findings: RawFinding[];
-  /** False when nothing else can be judged. */
+  /** False if the archive could not be read well enough for any other check to run. */
   readable: boolean;
 }
 
 export const HEADERS_PATH = '(archive headers)';
 
-/** The content limit, plus room for the headers and padding of the most files allowed. */
+/** The limit on the content, plus room for the headers and padding of the largest number of files allowed. */
 const LARGEST_ARCHIVE = LIMITS.totalBytes + 64 * MIB;
-/** From here on, the archive and its content together could pass 1 GiB before a limit is met. */
-const SURVEYED_FIRST = 256 * MIB;
+/**
+ * An archive above this size is first read once without keeping its content, to check the limits. Otherwise the archive
+ * and its content together could take over 1 GiB of memory before a limit was reached.
+ */
+const TWO_PASS_SIZE = 256 * MIB;
 
-/** How much of a file `archiveFormat` needs. */
+/** The number of bytes that `archiveFormat` needs from the start of a file. */
 export const FORMAT_BYTES: number = BLOCK;
 
-/** Tells the format from the first bytes of a file. It does not say that the rest is sound. */
+/** Identifies the format from the first bytes of a file. The rest of the file may still be damaged. */
 export function archiveFormat(bytes: ByteSource): ArchiveFormat | undefined {
   const start = bytes.subarray(0, FORMAT_BYTES);
   const signature = start.toString('latin1', 0, 4);
@@ -51,12 +56,16 @@ export function archiveFormat(bytes: ByteSource): ArchiveFormat | undefined {
   return hasTarMagic(start) ? 'tar' : undefined;
 }
 
-/** Accepts only what every extractor reads alike. Faults in the bytes are findings, never exceptions. */
+/**
+ * Reads a .tgz, .tar or .zip archive into memory. It accepts only what all common extractors would read in the same
+ * way, so the files that we check are the files that a user gets. scripts/fuzz-archives tests that against GNU tar,
+ * bsdtar, unzip and Python. A damaged or unsafe archive gives findings, never an exception.
+ */
 export async function readArchive(bytes: ByteSource): Promise<ArchiveContents> {
   const format = archiveFormat(bytes);
   if (format === undefined) return refused(notAnArchive(bytes));
   try {
-    if (bytes.length > SURVEYED_FIRST) await READERS[format](bytes, scratchSpace());
+    if (bytes.length > TWO_PASS_SIZE) await READERS[format](bytes, scratchSpace());
     const { entries, headerText, findings: remarks = [], digest } = await READERS[format](bytes, sharedAllocator());
     const { top, tree, findings } = layOut(entries, format !== 'zip');
     return {
@@ -74,14 +83,14 @@ export async function readArchive(bytes: ByteSource): Promise<ArchiveContents> {
   }
 }
 
-/** The verdict on a file that is too large to be worth loading. */
+/** Returns the result for a file that is too large to load, or undefined if its size is acceptable. */
 export function refuseOversize(size: number): ArchiveContents | undefined {
   if (size <= LARGEST_ARCHIVE) return undefined;
   return refused(new Refusal('archive/limit', `the archive is over ${byteSize(LARGEST_ARCHIVE)}`));
 }
 
 function refused({ finding }: Refusal, format?: ArchiveFormat): ArchiveContents {
-  // Paths are given below the top folder, but a refused zip may have had none.
+  // Findings give paths relative to the top folder. A zip may have no top folder, so its paths are left whole.
   const path = format === 'zip' ? finding.path : finding.path.replace(/^(?:\.\/)*[^/]+\/(?=.)/s, '');
   const nothing = { top: undefined, tree: new FileTree(), tarDigest: () => '', headerText: '' };
   return { format, ...nothing, findings: [{ ...finding, path }], readable: false };
@@ -130,7 +139,7 @@ function readTar(bytes: ByteSource, allocate: Allocator): Entries {
   return stream;
 }
 
-/** Every file overwrites the one before. */
+/** An allocator that reuses one buffer for every file, for a pass that does not keep the content. */
 function scratchSpace(): Allocator {
   const space = Buffer.allocUnsafe(LIMITS.fileBytes);
   return (size) => space.subarray(0, size);

@@ -1,7 +1,7 @@
 import type { ByteSource } from '../core/bytes.js';
 import { type Code, finding, type RawFinding } from '../core/finding.js';
 
-/** A fault past which the archive cannot be followed. */
+/** Thrown at a fault after which the rest of an archive cannot be read. `readArchive` turns it into a finding. */
 export class Refusal extends Error {
   readonly code: Code;
   readonly detail: string | undefined;
@@ -34,7 +34,10 @@ export function isZero(bytes: Buffer, start = 0, end: number = bytes.length): bo
   return true;
 }
 
-/** Whether nothing follows but the zeros with which bsdtar fills its last record when it writes to a pipe. */
+/**
+ * Whether the archive ends at `end`. Zeros may follow up to a multiple of 10,240 bytes, because bsdtar pads its output
+ * like that when it writes to a pipe.
+ */
 export function endsAt(bytes: ByteSource, end: number): boolean {
   const rest = bytes.subarray(end, end + TAPE_RECORD);
   return rest.length === 0 || (bytes.length % TAPE_RECORD === 0 && rest.length < TAPE_RECORD && isZero(rest));

@@ -1,9 +1,13 @@
 import { conflict, Refusal } from './refusal.js';
 import type { TarHeader } from './tar-header.js';
 
-/** What a pax or GNU extension header says, by pax keyword. Values are Latin-1, like a header's fields. */
+/**
+ * The values in a pax or GNU extension header, keyed by pax keyword. Such a header comes before a tar entry, and holds
+ * what does not fit in the entry's own header, such as a long path. Values are raw bytes, held as Latin-1.
+ */
 export type Extension = ReadonlyMap<string, string>;
 
+/** The type flags of a pax header, a global pax header, a GNU long name and a GNU long link target. */
 export const EXTENSION_TYPES: ReadonlySet<string> = new Set(['x', 'g', 'L', 'K']);
 
 const TIME = /^-?\d{1,12}(?:\.\d{1,20})?$/;
@@ -11,7 +15,10 @@ const ID = /^\d{1,10}$/;
 const COUNT = /^\d{1,20}$/;
 const TEXT = /^[^\0]*$/;
 
-/** Any other keyword may change what some extractor writes, as the sparse-file ones do. */
+/**
+ * The pax keywords that we accept, with the form of their values. Other keywords are refused, apart from attributes,
+ * because they may change what some extractor writes. The keywords for sparse files are an example.
+ */
 const VALUE_FORMS: ReadonlyMap<string, RegExp> = new Map([
   ...['atime', 'ctime', 'mtime', 'LIBARCHIVE.creationtime'].map((key) => [key, TIME] as const),
   ...['uid', 'gid'].map((key) => [key, ID] as const),
@@ -76,7 +83,10 @@ function checkedValue(key: string, value: string): string {
 
 const FITS_A_HEADER = /^[ -~]{0,99}$/;
 
-/** An extension may only say what the header has no room for. */
+/**
+ * Checks that an extension header does not contradict the entry's own header. Tools differ on which of the two they
+ * believe, so an extension may only add what the header has no room for.
+ */
 export function checkAgreement(header: TarHeader, extension: Extension): void {
   const size = extension.get('size');
   if (size !== undefined && Number(size) !== header.size)

@@ -2,7 +2,7 @@ import { isZero, Refusal } from './refusal.js';
 
 export const BLOCK = 512;
 
-/** Text fields are Latin-1, one character a byte, until the entry's final name is known. */
+/** The fields of a tar header. Text is kept as raw bytes, held as Latin-1, until the entry's full name is known. */
 export interface TarHeader {
   name: string;
   type: string;
@@ -23,21 +23,21 @@ export function hasTarMagic(block: Buffer): boolean {
   return [USTAR_MAGIC, GNU_MAGIC].includes(block.toString('latin1', 257, 265));
 }
 
-/** Enough for some tools to take the block for a tar header. */
+/** Whether the block has a valid tar checksum. Some tools need no more than that to treat it as a tar header. */
 export function hasTarChecksum(block: Buffer): boolean {
   return Number.parseInt(block.toString('latin1', CHECKSUM.start, CHECKSUM.end), 8) === checksumOf(block);
 }
 
-/** Every byte of the block must have one meaning, the same in every extractor. */
+/** Parses a 512-byte tar header. It refuses a header with bytes that extractors would ignore or read differently. */
 export function parseHeader(block: Buffer): TarHeader {
   const raw = block.toString('latin1');
   if (!hasTarMagic(block)) throw malformed('is not in the ustar, pax or GNU format');
   if (octal(raw.slice(CHECKSUM.start, CHECKSUM.end)) !== checksumOf(block)) throw malformed('fails its checksum');
   checkUnusedNumbers(raw);
   const type = raw.charAt(156);
-  // A sparse entry keeps its map where others keep a prefix; it is refused for its type.
+  // A sparse entry stores its map in the place of the name prefix. Such an entry is refused later, for its type.
   const prefix = type === 'S' ? '' : prefixOf(block, raw);
-  // Read afresh, because a slice would keep the whole block's text alive for each entry.
+  // The name is decoded again, because a slice of `raw` would keep all 512 characters in memory for each entry.
   const name = text(block.toString('latin1', 0, 100));
   return {
     name: prefix === '' ? name : `${prefix}/${name}`,
@@ -76,17 +76,23 @@ function text(field: string): string {
   return end === -1 ? field : field.slice(0, end);
 }
 
-/** GNU's binary form is for sizes of 8 GiB and more, and older tools misread it. */
+/**
+ * GNU tar writes sizes of 8 GiB and more in binary. Such a size is returned as infinity, so that the size limit refuses
+ * it. A small size in binary is refused as malformed, because older tools misread it.
+ */
 function sizeOf(field: string): number {
   if (field.startsWith('\x80') && !field.startsWith('\x80\0\0\0\0\0\0\0')) return Number.POSITIVE_INFINITY;
   return octal(field);
 }
 
-// GNU's binary form, for large ids and for times before 1970.
+// GNU tar writes large user and group ids, and times before 1970, in binary instead of octal.
 const BINARY_ID = /^\x80\0{3}/;
 const BINARY_TIME = /^(?:\x80\0{6}|\xff{7})/;
 
-/** Python ends its listing, without an error, at a header with a bad number in any field. */
+/**
+ * Checks the numeric fields that we have no use for. If any number in a header is malformed, Python stops listing the
+ * archive there and reports no error (`TarFile.next` in Lib/tarfile.py).
+ */
 function checkUnusedNumbers(raw: string): void {
   for (const id of [raw.slice(108, 116), raw.slice(116, 124)]) if (!BINARY_ID.test(id)) octal(id);
   if (!BINARY_TIME.test(raw.slice(136, 148))) octal(raw.slice(136, 148));
@@ -94,11 +100,12 @@ function checkUnusedNumbers(raw: string): void {
   octal(raw.slice(337, 345));
 }
 
-// star and node-tar keep two more times at the end of a short prefix.
+// The star and node-tar programs store the access and change times in the last bytes of the prefix field.
 const TIMES_AFTER_PREFIX = /^\0[0-7]{10}[0-7 ][ \0][0-7]{10}[0-7 ][ \0]$/;
 
 function prefixOf(block: Buffer, raw: string): string {
-  // In a GNU header Python reads a prefix where GNU tar reads none, so that space must be empty.
+  // A GNU header has no prefix field, but Python still reads one (`TarInfo.frombuf` in Lib/tarfile.py), so those bytes
+  // must be zero.
   const end = raw.startsWith(GNU_MAGIC, 257) ? 345 : 500;
   if (!isZero(block, end)) throw unusedSpace();
   return text(raw.slice(345, TIMES_AFTER_PREFIX.test(raw.slice(475, 500)) ? 475 : end));

@@ -6,13 +6,16 @@ import { conflict, isZero, Refusal } from './refusal.js';
 import { checkAgreement, EXTENSION_TYPES, type Extension, parseExtension } from './tar-extensions.js';
 import { BLOCK, hasTarMagic, parseHeader, type TarHeader } from './tar-header.js';
 
-/** A step of the parser: it yields each buffer that it needs filled from the stream. */
+/** A step of the parser. It yields an empty buffer whenever it needs input, and resumes once `write` has filled it. */
 type Reading<Result> = Generator<Buffer, Result>;
 
 const MOST_END_PADDING = 16 * MIB;
 const NO_EXTENSION: Extension = new Map();
 
-/** Splits a tar stream into entries. Each limit is applied to a header, before the content is inflated. */
+/**
+ * Splits a tar stream into entries as its bytes arrive. The limits are checked at each header, so an oversized file is
+ * refused before its content is decompressed.
+ */
 export class TarStream {
   readonly entries: Entry[] = [];
   readonly headerText: HeaderText = new HeaderText();
@@ -72,7 +75,8 @@ export class TarStream {
   }
 
   *#extension(header: TarHeader, pending: Extension | undefined): Reading<Extension | undefined> {
-    // GNU tar writes a long link target and a long name one after the other; the link is refused later.
+    // GNU tar writes two extension headers for a link with a long target and a long name. They are allowed here, so
+    // that the entry is refused later with the clearer reason that it is a link.
     const followsLinkTarget = header.type === 'L' && pending?.size === 1 && pending.has('linkpath');
     if (pending && !followsLinkTarget) throw conflict('one entry has several extension headers');
     this.headerText.countExtension(BLOCK + header.size);
@@ -83,15 +87,15 @@ export class TarStream {
     return header.type === 'g' ? undefined : new Map([...(pending ?? []), ...extension]);
   }
 
-  *#entry(own: TarHeader, extension: Extension): Reading<void> {
-    const name = extension.get('path') ?? own.name;
-    const isFolder = own.type === '5';
-    this.#counter.add(name, isFolder, Math.max(own.size, Number(extension.get('size') ?? 0)));
-    checkAgreement(own, extension);
-    checkFraming(own);
-    if (!name.startsWith(own.name)) this.headerText.add(own.name);
-    const content = yield* this.#content(this.#allocate(own.size));
-    this.entries.push({ name, isFolder, mode: own.mode, content, fault: typeFault(own, extension) });
+  *#entry(header: TarHeader, extension: Extension): Reading<void> {
+    const name = extension.get('path') ?? header.name;
+    const isFolder = header.type === '5';
+    this.#counter.add(name, isFolder, Math.max(header.size, Number(extension.get('size') ?? 0)));
+    checkAgreement(header, extension);
+    checkFraming(header);
+    if (!name.startsWith(header.name)) this.headerText.add(header.name);
+    const content = yield* this.#content(this.#allocate(header.size));
+    this.entries.push({ name, isFolder, mode: header.mode, content, fault: typeFault(header, extension) });
   }
 
   *#content(space: Buffer): Reading<Buffer> {
@@ -115,12 +119,12 @@ function notTar(): Refusal {
 }
 
 const TYPE_FAULTS: ReadonlyMap<string, Fault> = new Map([
-  ['1', { code: 'archive/link', message: 'a hard link, which Hermes refuses to import' }],
+  ['1', { code: 'archive/link', message: 'the entry is a hard link, which Hermes refuses to import' }],
   ['2', SYMBOLIC_LINK],
   ['3', { code: 'archive/device' }],
   ['4', { code: 'archive/device' }],
   ['6', { code: 'archive/device' }],
-  ['S', { code: 'archive/unsupported-entry', message: 'a sparse file, which tools read differently' }],
+  ['S', { code: 'archive/unsupported-entry', message: 'the entry is a sparse file, which tools read differently' }],
 ]);
 
 function typeFault({ type, linkName }: TarHeader, extension: Extension): Fault | undefined {
@@ -132,7 +136,10 @@ function typeFault({ type, linkName }: TarHeader, extension: Extension): Fault |
   return undefined;
 }
 
-/** Some tools skip the content of such an entry, and others read the next header from it. */
+/**
+ * Refuses an entry if tools would disagree about where the next header starts. For example, if a folder claims to have
+ * content, some tools skip that content and others read it as the next header.
+ */
 function checkFraming({ type, size, name }: TarHeader): void {
   if (size > 0 && '123456'.includes(type))
     throw new Refusal('archive/bad-header', 'a folder, link or device claims to have content');

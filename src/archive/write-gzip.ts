@@ -1,15 +1,15 @@
 import { isUtf8 } from 'node:buffer';
 import { crc32 } from 'node:zlib';
 import { deflate } from 'libdeflate';
-import { leftOpen } from './deflate-blocks.js';
+import { withoutFinalBlock } from './deflate-blocks.js';
 
-// A fixed size makes the bytes independent of how many threads share the work.
+// Chunks have a fixed size, so the archive has the same bytes however many threads compress it.
 const CHUNK_BYTES = 512 * 1024;
-// Deflate, no flags, no time, unknown operating system.
+// A gzip header (RFC 1952) for deflate data, with no flags, no time and "unknown" as the operating system.
 const HEADER = Uint8Array.of(0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff);
 const EMPTY_FINAL_BLOCK = Uint8Array.of(3, 0);
 
-/** Cuts a stream into chunks that are deflated apart. */
+/** Cuts a stream into chunks. Each chunk is compressed on its own by `deflateChunk`, so threads can share the work. */
 export function gzipChunks(pieces: readonly Uint8Array[]): Uint8Array[][] {
   const chunks: Uint8Array[][] = [];
   let room = 0;
@@ -28,6 +28,7 @@ export function gzipChunks(pieces: readonly Uint8Array[]): Uint8Array[][] {
   return chunks;
 }
 
+/** The last 8 bytes of a gzip file: the CRC-32 and the length of the uncompressed data. */
 export function gzipTrailer(pieces: readonly Uint8Array[]): Uint8Array {
   const trailer = Buffer.alloc(8);
   trailer.writeUInt32LE(pieces.reduce((sum, piece) => crc32(piece, sum), 0));
@@ -38,6 +39,7 @@ export function gzipTrailer(pieces: readonly Uint8Array[]): Uint8Array {
   return trailer;
 }
 
+/** Joins the compressed chunks into the pieces of one gzip file. */
 export function gzipMember(deflated: readonly Uint8Array[], trailer: Uint8Array): Uint8Array[] {
   return [HEADER, ...deflated, EMPTY_FINAL_BLOCK, trailer];
 }
@@ -49,13 +51,16 @@ const STORED_PROBE_HEADER = Buffer.alloc(5);
 STORED_PROBE_HEADER.writeUInt16LE(PROBE_BYTES, 1);
 STORED_PROBE_HEADER.writeUInt16LE(0xffff - PROBE_BYTES, 3);
 
-/** Deflate blocks that end on a byte boundary and are not final, so that chunks can be joined. */
+/**
+ * Compresses one chunk into deflate blocks that another chunk can follow. Parts that already look compressed, such as
+ * images, are stored as they are.
+ */
 export function deflateChunk(pieces: readonly Uint8Array[]): Uint8Array {
   const data = joined(pieces);
   const output: Uint8Array[] = [];
   let pending = 0;
   const deflateUpTo = (end: number): void => {
-    if (end > pending) output.push(leftOpen(deflate(data.subarray(pending, end), LEVEL)));
+    if (end > pending) output.push(withoutFinalBlock(deflate(data.subarray(pending, end), LEVEL)));
   };
   for (let at = 0; at + PROBE_BYTES <= data.length; at += PROBE_BYTES) {
     const probe = data.subarray(at, at + PROBE_BYTES);
@@ -70,7 +75,10 @@ export function deflateChunk(pieces: readonly Uint8Array[]): Uint8Array {
 
 let scratch = Buffer.alloc(0);
 
-/** Valid until the next call. A fresh buffer for each chunk would pile up faster than it is collected. */
+/**
+ * Joins the pieces in a reused buffer, so the result is valid only until the next call. New buffers for each chunk
+ * would pile up faster than the garbage collector frees them.
+ */
 function joined(pieces: readonly Uint8Array[]): Buffer {
   const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
   if (scratch.length < length) scratch = Buffer.allocUnsafe(length);
@@ -84,7 +92,7 @@ function joined(pieces: readonly Uint8Array[]): Buffer {
 
 const counts = new Uint16Array(256);
 
-/** Media and archives use all byte values about equally, and deflating them costs time for nothing. */
+/** Compressed data uses all byte values about equally often. Compressing it again takes time and saves nothing. */
 function looksCompressed(probe: Uint8Array): boolean {
   if (isUtf8(probe.subarray(0, 256))) return false;
   counts.fill(0);
@@ -95,6 +103,6 @@ function looksCompressed(probe: Uint8Array): boolean {
     equalPairs += counts[byte] as number;
     counts[byte] = (counts[byte] as number) + 1;
   }
-  // In random bytes one pair in 256 is equal; allow up to one in 220.
+  // In random data, one pair of bytes in 256 is equal. Up to one in 220 still counts as random.
   return equalPairs * 220 < (samples * (samples - 1)) / 2;
 }

@@ -6,7 +6,7 @@ import { BLOCK } from './tar-header.js';
 
 export const END_OF_TAR: Buffer = Buffer.alloc(2 * BLOCK);
 
-/** Tar entries as a list of pieces, so that no file is copied. */
+/** Writes files as tar entries, with a fixed owner and time. The result is a list of pieces, so no file is copied. */
 export function tarEntries(top: string, files: readonly PackFile[]): Buffer[] {
   const headers = Buffer.alloc(files.length * BLOCK);
   const pieces = files.flatMap((file, index) => [

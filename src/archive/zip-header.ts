@@ -3,24 +3,35 @@ import type { HeaderText } from './header-text.js';
 import { conflict, Refusal } from './refusal.js';
 import { extraFields, FLAG, METHOD, ZIP64_FIELD, type ZipHeader, type ZipRecord } from './zip-records.js';
 
+// The numbers below come from the zip specification, PKWARE's APPNOTE. Many of the rules refuse what unzip, bsdtar and
+// Python extract differently; `scripts/fuzz-archives/run.ts --zip` compares them with this reader.
+
 const UNIX = 3;
-// MS-DOS, the two numbers in use for NTFS, VFAT and macOS. Tools read other systems' names and modes differently.
+// The systems that an entry may come from: Unix, MS-DOS, NTFS (which has two numbers), VFAT and macOS. Tools disagree
+// about the names and modes of entries from any other system.
 const SYSTEMS = [UNIX, 0, 10, 11, 14, 19];
 const DOS = { volumeLabel: 0x08, folder: 0x10 } as const;
 // unzip skips an entry that needs a later version of the format.
 const NEWEST_VERSION = 46;
 const [UNICODE_PATH, UNICODE_COMMENT, PKWARE_UNIX, TIMES] = [0x7075, 0x6375, 0x000d, 0x5455];
-// A version and a checksum come before the text of a Unicode field.
+// In a Unicode path or comment field, the text starts after a 1-byte version and a 4-byte checksum.
 const UNICODE_TEXT = 5;
 const PKWARE_LINK_TARGET = 12;
-/** Fields from which some tools take a name, type or method: an encoding, ASi, libarchive, classic Mac OS, AES. */
+/**
+ * Extra fields from which only some tools take an entry's name, type or compression method. They are the fields for a
+ * name encoding, ASi Unix, libarchive, classic Mac OS (four of them) and AES.
+ */
 const OVERRIDING_FIELDS = [0x0008, 0x756e, 0x6c78, 0x07c8, 0x2605, 0x2705, 0x334d, 0x9901];
 
-/** Sizes, times and ids. Their bytes spell short words by chance, so only long runs count as text. */
+/**
+ * Extra fields that hold sizes, times and ids. Their bytes can form short words by chance, so only long runs are text.
+ */
 const NUMERIC_FIELDS = [ZIP64_FIELD, 0x000a, PKWARE_UNIX, TIMES, 0x5855, 0x7855, 0x7875];
-const LONGER_THAN_NUMBERS = 14;
+const SHORTEST_TEXT_RUN = 14;
 
-/** Refuses an entry that tools could read differently, and passes its comment and extra fields on as text. */
+/**
+ * Refuses an entry that tools could read differently. Its comment and extra fields are added to `text` for the scrub.
+ */
 export function checkHeaders(record: ZipRecord, text: HeaderText): void {
   const { central, local } = record;
   const path = decodeName(central.name);
@@ -47,12 +58,13 @@ function unsupportedFeature({
     return 'is compressed with something other than deflate';
   if (flags & ~(FLAG.level | FLAG.descriptor | FLAG.utf8) || central.versionNeeded > NEWEST_VERSION)
     return 'needs a zip feature that only some tools have';
-  if (internalAttributes > 0b11) return 'has an internal attribute for which unzip drops its mode';
+  if (internalAttributes > 0b11) return 'has an internal attribute that makes unzip ignore its permissions';
   if (disk !== 0) return 'lies in another part of a split zip';
   if (!SYSTEMS.includes(system) || !SYSTEMS.includes(central.systemNeeded))
     return 'was made on a system whose names and modes tools read differently';
   if (attributes & DOS.volumeLabel) return 'is a volume label, which only some tools extract';
-  if (/;\d*$/.test(central.name)) return 'has a name that ends like a VMS version, which unzip cuts off';
+  // See the option -V in unzip(1).
+  if (/;\d*$/.test(central.name)) return 'has a name that ends like a VMS version (";1"), which unzip cuts off';
   return undefined;
 }
 
@@ -76,7 +88,7 @@ function checkExtraFields({ name, extra }: ZipHeader, path: string, text: Header
       throw new Refusal('archive/unsupported-entry', 'an extra field changes the entry for only some tools', path);
     if (id === UNICODE_PATH && data.toString('latin1', UNICODE_TEXT) !== name)
       throw conflict('a Unicode path field gives the entry a second name', path);
-    if (NUMERIC_FIELDS.includes(id)) text.addBytes(data, LONGER_THAN_NUMBERS);
+    if (NUMERIC_FIELDS.includes(id)) text.addBytes(data, SHORTEST_TEXT_RUN);
     else if (id !== UNICODE_PATH) text.addBytes(id === UNICODE_COMMENT ? data.subarray(UNICODE_TEXT) : data);
   }
 }
@@ -88,11 +100,12 @@ export function isFolderRecord({ central }: ZipRecord): boolean {
 export function zipEntry(record: ZipRecord, content: Buffer): Entry {
   const { central, system, attributes } = record;
   const isFolder = isFolderRecord(record);
-  const stated = attributes >>> 16;
-  // Other systems have no permissions to give, though some tools still take a type and setuid from these bits.
-  const mode = system === UNIX && stated !== 0 ? stated : (stated & ~0o777) | 0o644;
+  const declaredMode = attributes >>> 16;
+  // Only an entry from Unix has permissions. The type and setuid bits are kept for any system, since some tools use
+  // them.
+  const mode = system === UNIX && declaredMode !== 0 ? declaredMode : (declaredMode & ~0o777) | 0o644;
   const fault = typeFault(record, isFolder);
-  // Every tool takes a final slash for a folder, even where the mode says "file".
+  // Every tool treats a name that ends in "/" as a folder, even if the mode says that it is a file.
   return { name: central.name, isFolder, mode: isFolder ? mode & 0o7777 : mode, content, fault };
 }
 
@@ -103,7 +116,7 @@ function typeFault({ central, system, attributes }: ZipRecord, isFolder: boolean
   if (isFolder && central.size > 0) return { code: 'archive/bad-header', message: 'a folder claims to have content' };
   if (!isFolder && attributes & DOS.folder)
     return { code: 'archive/bad-header', message: 'the entry is a file to some tools and a folder to others' };
-  // unzip applies such a mode from Windows, unless it lets the owner run the file.
+  // unzip applies the mode of an entry from Windows if only the group or others may execute it. Other tools do not.
   if (!isFolder && system !== UNIX && (attributes >>> 16) & 0o11 && !((attributes >>> 16) & 0o100))
     return { code: 'archive/bad-header', message: 'only some tools would make the file executable' };
   return undefined;

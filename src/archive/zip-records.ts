@@ -1,7 +1,8 @@
 import type { ByteSource } from '../core/bytes.js';
 import { conflict, Refusal } from './refusal.js';
 
-// The records of PKWARE's APPNOTE, section 4.3. This file only finds them; its callers decide what they accept.
+// This file finds the records of a zip, as PKWARE's APPNOTE defines them in section 4.3. It leaves the decision about
+// what is acceptable to its callers: the archive reader is strict, and the scrub is lenient.
 export const SIGNATURE = {
   local: 'PK\x03\x04',
   central: 'PK\x01\x02',
@@ -22,7 +23,7 @@ export interface ExtraField {
   data: Buffer;
 }
 
-/** What the local header and the central directory both say of an entry. */
+/** The fields that an entry has twice: in its local header, and in the central directory. */
 export interface ZipHeader {
   versionNeeded: number;
   systemNeeded: number;
@@ -31,7 +32,7 @@ export interface ZipHeader {
   crc: number;
   compressedSize: number;
   size: number;
-  /** Latin-1, one character a byte. */
+  /** The raw bytes of the name, held as a Latin-1 string with one character for each byte. */
   name: string;
   extra: Buffer;
 }
@@ -44,7 +45,7 @@ export interface ZipRecord {
   internalAttributes: number;
   disk: number;
   comment: Buffer;
-  /** Where the local header starts, and where the data starts and ends. */
+  /** `offset` is where the local header starts. The entry's data runs from `start` to `end`. */
   offset: number;
   start: number;
   end: number;
@@ -54,12 +55,12 @@ export interface ZipDirectory {
   start: number;
   end: number;
   count: number;
-  /** The length of a program or other data before the archive, which its offsets do not count. */
+  /** The length of any data in front of the zip, such as a self-extractor. The zip's own offsets do not include it. */
   shift: number;
-  /** Whether the end records agree with each other, and describe an archive of one part. */
+  /** Whether the end records agree with each other, and the zip is not split into several files. */
   isConsistent: boolean;
   comment: Buffer;
-  /** Where the comment should end, and the archive with it. */
+  /** The offset at which the zip's comment ends. Nothing should follow it. */
   archiveEnd: number;
 }
 
@@ -76,7 +77,7 @@ export function readUInt64(bytes: Buffer, at: number): number {
   return Number(bytes.readBigUInt64LE(at));
 }
 
-/** Looks for the end record among the last `reach` bytes. */
+/** Finds the central directory through the end record, which is searched for in the last `reach` bytes. */
 export function findDirectory(bytes: ByteSource, reach: number = LENGTH.end + MOST_16): ZipDirectory {
   const from = Math.max(0, bytes.length - reach);
   const at = from + bytes.subarray(from, bytes.length).lastIndexOf(SIGNATURE.end, undefined, 'latin1');
@@ -101,7 +102,10 @@ export function findDirectory(bytes: ByteSource, reach: number = LENGTH.end + MO
   };
 }
 
-/** Some tools follow the locator to this record, and others expect it just before the locator. */
+/**
+ * Reads the zip64 end record. Some tools find it through the offset in the locator, and others expect it directly
+ * before the locator. `isLocated` says whether both ways lead to the same record.
+ */
 function zip64End(bytes: ByteSource, end: number): { start: number; values: number[]; isLocated: boolean } | undefined {
   const locator = recordAt(bytes, end - LENGTH.locator, 'locator');
   if (!locator) return undefined;
@@ -116,7 +120,7 @@ function zip64End(bytes: ByteSource, end: number): { start: number; values: numb
   };
 }
 
-/** One at a time, so that a caller can stop at a limit. */
+/** Yields the entries in the central directory one at a time, so that the caller can stop when a limit is reached. */
 export function* zipRecords(bytes: ByteSource, directory: ZipDirectory): Generator<ZipRecord> {
   let localBytes = 0;
   for (let at = directory.start; at < directory.end; ) {
@@ -129,7 +133,7 @@ export function* zipRecords(bytes: ByteSource, directory: ZipDirectory): Generat
     const localFixed = recordAt(bytes, offset, 'local');
     if (!localFixed) throw conflict('the central directory lists an entry where none starts');
     const { header: local, end: start } = readHeader(bytes, localFixed.subarray(4), offset + LENGTH.local);
-    // Entries that share one long header would have it read over and over.
+    // If many entries pointed at one long header, reading it again for each of them would take quadratic time.
     localBytes += start - offset;
     if (localBytes > bytes.length) throw conflict('the entries overlap');
     yield {
@@ -147,9 +151,10 @@ export function* zipRecords(bytes: ByteSource, directory: ZipDirectory): Generat
   }
 }
 
+/** Replaces a 32-bit number with its 64-bit value from the zip64 field, if it has one. */
 type Widen = (value: number) => number;
 
-/** From "version needed" on, both kinds of header have the same fields. */
+/** Reads the fields that local and central headers have in common. `fields` starts at "version needed". */
 function readHeader(
   bytes: ByteSource,
   fields: Buffer,
@@ -173,7 +178,10 @@ function readHeader(
   return { header, end, widen };
 }
 
-/** A number of all ones stands for the next value of the zip64 field: the size, the compressed size, the offset. */
+/**
+ * A 32-bit field of 0xffffffff means that the real value is the next one in the zip64 field. The values come in a fixed
+ * order, so the result must be called in that order: size, compressed size, offset.
+ */
 function zip64Values(extra: Buffer): Widen {
   let at = 0;
   return (value) => {
@@ -184,7 +192,7 @@ function zip64Values(extra: Buffer): Widen {
   };
 }
 
-/** Stops at a field that does not fit. */
+/** Splits a header's extra data into fields. It stops at a field that runs past the end of the data. */
 export function extraFields(extra: Buffer): ExtraField[] {
   const fields: ExtraField[] = [];
   for (let at = 0; at + 4 <= extra.length; ) {

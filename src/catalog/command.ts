@@ -20,13 +20,16 @@ const DB_FLAG = flag('--db <file>', 'the catalog (default: $PACK_CATALOG, else c
 export const commands: CommandGroup[] = [
   {
     usage: 'catalog',
-    description: 'index components, and find the one for a task',
+    description: 'index skills, agents and other components, and search them by task',
     commands: [
       {
         usage: 'index <path...>',
         description: 'read packs, archives and folders into the catalog',
         examples: ['catalog index sitebase ./skills'],
-        flags: [DB_FLAG, flag('--prune', 'forget every source that is not named here; recorded usage stays')],
+        flags: [
+          DB_FLAG,
+          flag('--prune', 'remove every source that is not named in this command, but keep recorded usage'),
+        ],
         run: async (flags: Flags, paths: string[]) =>
           reply(await indexCatalog(paths, flags), (result) => indexView(result, flags)),
       },
@@ -46,8 +49,8 @@ export const commands: CommandGroup[] = [
           flag('--domain <name>', 'only components for this domain'),
           flag('--model <name>', 'only components for this model'),
           flag('--capability <phrase>', 'only components with this among their capabilities'),
-          flag('--match <expression>', 'only components that match an FTS5 expression'),
-          flag('--stdin', 'read a query a line, and write a JSON object a line'),
+          flag('--match <expression>', 'only components that match this SQLite FTS5 expression'),
+          flag('--stdin', 'read one query from each line of stdin, and answer each with a line of JSON'),
         ],
         run: runSearch,
       },
@@ -60,22 +63,22 @@ export const commands: CommandGroup[] = [
       },
       {
         usage: 'related <id>',
-        description: 'show what works with a component',
+        description: "show a component's dependencies, alternatives and other relationships",
         examples: ['catalog related website-data-layer'],
         flags: [DB_FLAG],
         run: async (flags: Flags, id: string) => reply(await relatedComponents(id, flags), relatedView),
       },
       {
         usage: 'record [id]',
-        description: 'store how a use went; ranking learns from it',
+        description: 'record whether a component did its job, which improves later searches',
         examples: ['catalog record website-data-layer --success --task "add a blog"'],
         flags: [
           DB_FLAG,
-          flag('--success', 'it did the job', { conflicts: ['failure'] }),
-          flag('--failure', 'it did not'),
-          flag('--task <text>', 'what it was used for'),
-          flag('--duration <ms>', 'how long it took', { parse: amount }),
-          flag('--stdin', 'read lines of {"id", "task", "success"}', {
+          flag('--success', 'the component did the job', { conflicts: ['failure'] }),
+          flag('--failure', 'the component did not do the job'),
+          flag('--task <text>', 'what the component was used for'),
+          flag('--duration <ms>', 'how long the task took, in milliseconds', { parse: amount }),
+          flag('--stdin', 'read one use from each line of stdin, as JSON with "id", "task" and "success"', {
             conflicts: ['success', 'failure', 'task', 'duration'],
           }),
         ],
@@ -85,7 +88,10 @@ export const commands: CommandGroup[] = [
         usage: 'stats [id]',
         description: 'show what the catalog holds and what has worked before',
         examples: ['catalog stats'],
-        flags: [DB_FLAG, flag('--task <text>', 'only the components that fit this task, the best success rate first')],
+        flags: [
+          DB_FLAG,
+          flag('--task <text>', 'only the components that fit this task, with the best success rate first'),
+        ],
         run: async (flags: Flags, id?: string) =>
           reply(await catalogStats({ ...flags, id }), (result) => statsView(result, flags.verbose)),
       },
@@ -102,7 +108,7 @@ async function runSearch(flags: Flags & SearchOptions, words: string[]): Promise
   const query = words.join(' ');
   if (!flags.stdin) return reply(await searchCatalog(query, flags), (result) => searchView(result, query, flags));
   if (words.length > 0) throw new PackError('usage', 'give a query or --stdin, not both');
-  // A bad filter or a missing catalog is reported before any input is awaited.
+  // This call reports a bad filter or a missing catalog at once, instead of after the first line of input.
   await searcher(flags);
   for await (const queries of inputLines()) {
     const search = await searcher(flags);

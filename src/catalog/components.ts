@@ -23,7 +23,7 @@ interface SourcedComponent {
   source: ResolvedSource;
 }
 
-/** Derives the components, their search text and each source's findings from the stored files. */
+/** Rebuilds the components, their search text and each source's findings from the drafts in the `files` table. */
 export function rebuildComponents(db: Connection): IndexChanges {
   const sources = resolveSources(db);
   const entries = withIds(withoutDuplicates(sources));
@@ -44,7 +44,7 @@ function resolveSources(db: Connection): ResolvedSource[] {
   });
 }
 
-/** The first of each type and id stays. A second copy that says the same is no fault. */
+/** Keeps the first component with each type and id. A later one is reported, unless its record is identical. */
 function withoutDuplicates(sources: readonly ResolvedSource[]): SourcedComponent[] {
   const first = new Map<string, SourcedComponent>();
   for (const source of sources) {
@@ -54,7 +54,7 @@ function withoutDuplicates(sources: readonly ResolvedSource[]): SourcedComponent
       if (kept === undefined) first.set(`${type}:${id}`, { component, source });
       else if (JSON.stringify(kept.component.record) !== JSON.stringify(record)) {
         const other = kept.source === source ? path : `${path} in ${source.name}`;
-        const message = `${other} also has the id "${id}", and is not offered`;
+        const message = `${other} also has the id "${id}", so the catalog leaves that one out`;
         kept.source.findings.push(finding('component/duplicate-id', kept.component.path, { message }));
       }
     }
@@ -62,7 +62,9 @@ function withoutDuplicates(sources: readonly ResolvedSource[]): SourcedComponent
   return [...first.values()];
 }
 
-/** A skill's id is always its name; a command of the same name becomes `command:name`. */
+/**
+ * Gives each component a unique id. A skill keeps its name, and a command with the same name becomes `command:name`.
+ */
 function withIds(entries: readonly SourcedComponent[]): Map<string, SourcedComponent> {
   const precedence = ({ component: { type } }: SourcedComponent): number =>
     type === 'skill' ? -1 : COMPONENT_TYPES.indexOf(type);

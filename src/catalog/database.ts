@@ -11,7 +11,10 @@ import { renewLocks, withLock } from '../host/lock.js';
 import { makeFolder } from '../host/writer/disk.js';
 import { APPLICATION_ID, SCHEMA, SCHEMA_VERSION } from './schema.js';
 
-/** Each part is random, so it names one state of one catalog. `usage` changes whenever `components` does. */
+/**
+ * Random tokens that identify the state of a catalog, so that a copy in memory can be checked. `components` changes
+ * when indexing changes anything. `usage` changes then too, and also when a use is recorded.
+ */
 export type Revision = Record<'components' | 'usage', string>;
 
 /** An open catalog, inside one transaction. */
@@ -35,19 +38,19 @@ export class Connection {
     this.rows(sql, values);
   }
 
-  /** Tells readers in any process which part of their copy is out of date. */
+  /** Changes the revision, so that readers in every process can tell which part of their copy is out of date. */
   touch(changed: keyof Revision): void {
     const components = changed === 'usage' ? 'substr(token, 1, 32)' : 'hex(randomblob(16))';
     this.run(`UPDATE revision SET token = ${components} || hex(randomblob(16))`);
   }
 
-  /** Rolls back whatever was not committed. */
+  /** Closes the database, and rolls back anything that was not committed. */
   close(): void {
     for (const statement of this.#statements.values()) {
       try {
         statement.finalize();
       } catch {
-        // Finalizing repeats the statement's last error, which has been thrown already.
+        // `finalize` throws the statement's last error again, and the caller has already received that error.
       }
     }
     this.database.close();
@@ -56,14 +59,17 @@ export class Connection {
 
 interface Access {
   path: string;
-  /** Makes the catalog if there is none. */
+  /** Whether to create the catalog if it does not exist. */
   create?: boolean;
 }
 
 /**
- * Runs `work` as one transaction, alone. The SQLite build locks with a folder that a kill leaves behind, and takes its
- * own lock for a live writer's, so it never rolls back a hot journal. Hence a lock of our own that knows its owner,
- * and a write-ahead log, whose recovery asks no such question.
+ * Opens the catalog and runs `work` as one transaction, while no other process has access.
+ *
+ * node-sqlite3-wasm does not recover from a killed process by itself. It locks the database by creating a folder, which
+ * stays behind after a kill. It also mistakes its own lock for that of a running writer, so it never rolls back the
+ * journal of an interrupted write. We therefore take our own lock, which records the process that owns it, and use a
+ * write-ahead log, which SQLite recovers without checking for another writer.
  */
 export async function transact<T>({ path, create = false }: Access, work: (db: Connection) => T): Promise<T> {
   const file = locate(path, create);
@@ -71,6 +77,7 @@ export async function transact<T>({ path, create = false }: Access, work: (db: C
   try {
     return await withLock(`${file}.turn`, () => {
       refuseOtherDatabases(file, path);
+      // We hold the real lock, so SQLite's lock folder can only be left over from a killed process.
       remove(`${file}.lock`);
       const database = new sqlite.Database(file);
       const db = new Connection(database);
@@ -92,8 +99,8 @@ export async function transact<T>({ path, create = false }: Access, work: (db: C
 }
 
 /**
- * Equal stamps mean that nothing was committed in between, which is far quicker to tell than taking the lock. A commit is
- * in the log until it is in the file, so they are looked at in that order.
+ * Returns a stamp that changes at every commit. Comparing stamps is much quicker than taking the lock. The result is
+ * undefined while a write-ahead log exists. The log is checked first, because a commit reaches it before the file.
  */
 export function catalogStamp(path: string): string | undefined {
   const file = locate(path, false);
@@ -103,7 +110,8 @@ export function catalogStamp(path: string): string | undefined {
 function locate(path: string, create: boolean): string {
   const kind = kindOf(path);
   if (kind === 'file') return realPath(path);
-  if (kind !== 'missing') throw new PackError('usage', `${path} is not a file, so it cannot be a catalog`);
+  if (kind !== 'missing')
+    throw new PackError('usage', `${path} is not a file, so it cannot be a catalog`, 'Name a file with --db.');
   if (!create) throw noCatalog(path);
   makeFolder(dirname(path));
   return join(realPath(dirname(path)), basename(path));
@@ -125,7 +133,11 @@ function notOurs(path: string): PackError {
   );
 }
 
-/** Judged from the header, as opening another program's database would already change it. */
+/**
+ * Refuses a file that is not our catalog, or that is too new. It reads only SQLite's 100-byte header, because merely
+ * opening another program's database could change it. The header has the schema cookie at offset 40, `user_version` at
+ * 60 and `application_id` at 68.
+ */
 function refuseOtherDatabases(file: string, path: string): void {
   const header = kindOf(file) === 'file' ? readPart(file, 100) : Buffer.alloc(0);
   if (header.length === 0) return;
@@ -143,26 +155,26 @@ function refuseNewer(version: number, path: string): void {
   if (version <= SCHEMA_VERSION) return;
   throw new PackError(
     'newer-format',
-    `${path} has schema version ${version}, and this pack reads up to version ${SCHEMA_VERSION}`,
+    `${path} has schema version ${version}, and this version of pack reads up to version ${SCHEMA_VERSION}`,
     'Upgrade packwright. The catalog was left as it is.',
   );
 }
 
 function begin(database: Database, db: Connection, { path, create }: Access): void {
-  // With no shared memory in this build, the log needs exclusive mode.
+  // This build of SQLite has no shared memory, and a write-ahead log then works only in exclusive mode.
   database.exec('PRAGMA locking_mode = EXCLUSIVE');
   const version = db.value<number>('PRAGMA user_version') ?? 0;
   refuseNewer(version, path);
   if (version === 0 && db.value('SELECT count(*) FROM sqlite_schema') !== 0) throw notOurs(path);
   if (version === 0 && !create) throw noCatalog(path);
-  // The switch writes one page. Made from OFF, it leaves no rollback journal for a kill to strand.
+  // Switching to WAL writes one page. The journal is turned off first, so that a kill cannot leave a journal behind.
   if (db.value('PRAGMA journal_mode') !== 'wal') database.exec('PRAGMA journal_mode = OFF; PRAGMA journal_mode = WAL');
   database.exec('BEGIN');
   if (version === 0) database.exec(SCHEMA);
 }
 
 export interface CatalogOptions extends CommonOptions {
-  /** The database file: else PACK_CATALOG, else `catalog.db` in the working folder. */
+  /** The path of the database. The default is $PACK_CATALOG, or else `catalog.db` in the working folder. */
   db?: string;
 }
 
@@ -170,7 +182,7 @@ export function catalogPath({ db }: CatalogOptions): string {
   return db ?? environmentVariable('PACK_CATALOG') ?? 'catalog.db';
 }
 
-/** Makes the finding for ids that are not in the catalog. Only the first few get a suggestion, which is slow. */
+/** Returns a function that makes the finding for an unknown id. Suggestions are slow, so only the first 20 get one. */
 export function unknownIds(db: Connection): (id: string, line?: number) => RawFinding {
   let suggestionsLeft = 20;
   let known: string[] | undefined;

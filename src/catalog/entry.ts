@@ -4,7 +4,7 @@ import { splitNegatives } from './prose.js';
 
 type Identity = NonNullable<ComponentRecord['component']>;
 
-/** What every answer says of a component. */
+/** The fields of a component that every search result includes. */
 export interface CatalogSummary {
   id: string;
   type: ComponentType;
@@ -13,11 +13,11 @@ export interface CatalogSummary {
   status: NonNullable<Identity['status']>;
   /** The pack, archive or folder that it was indexed from. */
   source: string;
-  /** Its file, within the source. */
+  /** The path of the component's file within that source. */
   path: string;
 }
 
-/** A component with its whole record, whether declared or taken from its prose. */
+/** A component with its whole record, including the fields that were inferred from its prose. */
 export interface CatalogEntry
   extends CatalogSummary,
     Pick<Identity, 'version' | 'category' | 'subcategory'>,
@@ -39,7 +39,9 @@ export function summaryOf({ id, type, name, description, status, source, path }:
 export const SEARCH_COLUMNS = ['name', 'description', 'capabilities', 'keywords', 'use_when'] as const;
 export type SearchText = Record<(typeof SEARCH_COLUMNS)[number], string>;
 
-/** The text that may attract a match, which `avoid_when` is never part of. */
+/**
+ * The text that a search is matched against. `avoid_when` is left out, because a match there should not raise a score.
+ */
 export function searchText(entry: CatalogEntry): SearchText {
   const { capabilities = {}, triggers = {}, use_cases = [] } = entry;
   const lines = (...parts: (string | string[] | undefined)[]): string => parts.flat().filter(Boolean).join('\n');

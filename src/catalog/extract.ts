@@ -7,11 +7,12 @@ import { isMapping, type KeyPath, readYaml } from '../core/yaml.js';
 import { isLetterOrDigit } from '../hermes/runtime.js';
 import { firstParagraph, openingComment, readGuidance, splitNegatives } from './prose.js';
 
+/** Replaces the secrets and private values in a text. */
 export type Mask = (text: string) => string;
 
 const LONGEST_TEXT = 2000;
 
-/** All that one file says of a component, masked, so that the catalog never holds a secret. */
+/** Extracts everything that one file says about a component. All text is masked before the catalog stores it. */
 export function extract(file: ComponentFile, mask: Mask): Draft {
   const content = readLeniently(file);
   const draft = draftOf(file, content);
@@ -31,9 +32,9 @@ function readLeniently(file: ComponentFile): Content {
     : content;
 }
 
-/** Ordinary front matter and prose, put in a record's shape; whatever does not fit is dropped. */
+/** Infers a record from ordinary front matter and prose. Values that a record does not allow are dropped. */
 function infer({ path }: ComponentFile, { data = {}, body }: Content): ComponentRecord {
-  const field = (...keys: string[]): unknown => keyed(data, keys)?.value;
+  const field = (...keys: string[]): unknown => findField(data, keys)?.value;
   const isProse = /\.md$/i.test(path) || isYamlName(path);
   const given = field('description', 'summary');
   const description = typeof given === 'string' ? given : isProse ? firstParagraph(body) : openingComment(body);
@@ -47,30 +48,32 @@ function infer({ path }: ComponentFile, { data = {}, body }: Content): Component
       category: field('category') ?? /(?:^|\/)skills\/([^/]+)\/[^/]+\/./.exec(path)?.[1],
     },
     capabilities: {
-      primary: some(items(field('capabilities')), guidance.capabilities),
-      tags: some(commaList(field('tags'))),
-      domains: some(commaList(field('domains', 'domain'))),
+      primary: joinLists(items(field('capabilities')), guidance.capabilities),
+      tags: joinLists(commaList(field('tags'))),
+      domains: joinLists(commaList(field('domains', 'domain'))),
     },
     triggers: {
-      use_when: some(items(field('use_when', 'when_to_use')), guidance.useWhen),
-      avoid_when: some(items(field('avoid_when')), splitNegatives(description).negative, guidance.avoidWhen),
-      keywords: some(commaList(field('keywords')), items(field('triggers'))),
+      use_when: joinLists(items(field('use_when', 'when_to_use')), guidance.useWhen),
+      avoid_when: joinLists(items(field('avoid_when')), splitNegatives(description).negative, guidance.avoidWhen),
+      keywords: joinLists(commaList(field('keywords')), items(field('triggers'))),
       complexity: field('complexity'),
     },
     quality: { maturity: field('maturity'), confidence: field('confidence') },
-    agent_extensions: { model: field('model'), tools: some(commaList(field('tools', 'allowed-tools'))) },
-    command_extensions: { syntax: field('argument-hint'), aliases: some(commaList(field('aliases'))) },
+    agent_extensions: { model: field('model'), tools: joinLists(commaList(field('tools', 'allowed-tools'))) },
+    command_extensions: { syntax: field('argument-hint'), aliases: joinLists(commaList(field('aliases'))) },
   };
   return readRecord(loose, false).record;
 }
 
-/** Hosts keep the same keys at the top, under `metadata` or under `metadata.hermes`. */
-function keyed(data: Record<string, unknown>, keys: string[]): { at: KeyPath; value: unknown } | undefined {
+/**
+ * Finds the first of `keys` in front matter. Authors put them at the top, under `metadata` or under `metadata.hermes`.
+ */
+function findField(data: Record<string, unknown>, keys: string[]): { at: KeyPath; value: unknown } | undefined {
   for (const parents of [[], ['metadata'], ['metadata', 'hermes']]) {
-    const holder = parents.reduce<unknown>((value, key) => (isMapping(value) ? value[key] : undefined), data);
-    if (!isMapping(holder)) continue;
-    const key = keys.find((each) => (holder[each] ?? '') !== '');
-    if (key !== undefined) return { at: [...parents, key], value: holder[key] };
+    const parent = parents.reduce<unknown>((value, key) => (isMapping(value) ? value[key] : undefined), data);
+    if (!isMapping(parent)) continue;
+    const key = keys.find((each) => (parent[each] ?? '') !== '');
+    if (key !== undefined) return { at: [...parents, key], value: parent[key] };
   }
   return undefined;
 }
@@ -83,13 +86,14 @@ function commaList(value: unknown): string[] {
   return typeof value === 'string' ? value.split(',').map((item) => item.trim()) : items(value);
 }
 
-function some(...lists: string[][]): string[] | undefined {
+/** Joins lists without repeats. Returns undefined if they are all empty, so that the field is left out. */
+function joinLists(...lists: string[][]): string[] | undefined {
   const all = new Set(lists.flat());
   return all.size > 0 ? [...all] : undefined;
 }
 
 function relatedSkills(path: string, { data = {}, yaml }: Content): Link[] {
-  const related = keyed(data, ['related_skills']);
+  const related = findField(data, ['related_skills']);
   if (related === undefined) return [];
   const line = yaml?.lineOf(related.at) ?? null;
   return commaList(related.value)
@@ -97,6 +101,7 @@ function relatedSkills(path: string, { data = {}, yaml }: Content): Link[] {
     .map((id) => ({ relation: 'complements', id, path, line, declared: false }));
 }
 
+/** Masks and shortens every string in a value. */
 function cleaned(value: unknown, mask: Mask): unknown {
   if (typeof value === 'string') return shortened(mask(value)).replaceAll('\0', ' ');
   if (Array.isArray(value)) return value.map((item) => cleaned(item, mask));
@@ -104,7 +109,7 @@ function cleaned(value: unknown, mask: Mask): unknown {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [maskedKey(key, mask), cleaned(item, mask)]));
 }
 
-// The record's own keys are short and plain; only a free-form value, such as a default, can bring others.
+// A record's own keys are short plain words and need no masking. Other keys come from free-form values like `default`.
 function maskedKey(key: string, mask: Mask): string {
   return /^[a-z_]{1,24}$/i.test(key) ? key : mask(key);
 }
@@ -117,8 +122,9 @@ const LONGEST_BROKEN_YAML = 64 * 1024;
 const ENTRY_START = /^(?=[\w-]+:(?:\s|$))/m;
 
 /**
- * Front matter that is not YAML, read a top-level key at a time. The usual fault is a colon or a quote in a description,
- * which should cost a skill neither its name nor its words, so an entry that does not parse is taken as text.
+ * Reads invalid front matter one top-level key at a time. The usual fault is an unquoted colon or a stray quote in the
+ * description, and the skill should still be found by its name and description. So an entry that is not valid YAML is
+ * taken as plain text.
  */
 function readKeyByKey(frontMatter: string): Record<string, unknown> {
   const entries = frontMatter.length > LONGEST_BROKEN_YAML ? [] : frontMatter.split(ENTRY_START);

@@ -4,15 +4,18 @@ import { installedPath } from '../host/installation.js';
 import { type Bag, lengthOf, type Sparse, sumOf } from './sparse.js';
 import { stem } from './words.js';
 
-/** On the table's scale of 1 to 9, a word says more about itself than any word that defines it. */
+/** The words in a definition have weights from 1 to 9. The word itself weighs more than any of them. */
 const OWN_WEIGHT = 11;
 const CLOSE_WEIGHT = 7;
 
-/** See scripts/generate/word-meanings.ts. */
+/** A table of related words, which scripts/generate/word-meanings.ts makes from WordNet. */
 interface Dictionary {
-  /** Sorted. A stem's place is its number. */
+  /** All word stems, sorted. A stem's index in this list is its number. */
   stems: string[];
-  /** First where each stem's definition starts, and where the last ends. A definition is of `number * 16 + weight`. */
+  /**
+   * Starts with the offset of each stem's definition, and the offset at which the last one ends. The definitions
+   * follow. Each item of a definition is `number * 16 + weight`, for one defining stem.
+   */
   table: Uint32Array;
 }
 
@@ -37,7 +40,7 @@ function numberOf(stem: string): number | undefined {
   return stems[low] === stem ? low : undefined;
 }
 
-/** The stems that WordNet defines a stem with, and their weights. */
+/** Returns the numbers and weights of the stems in WordNet's definition of a stem. */
 function definitionOf(number: number | undefined): { keys: number[]; weights: number[] } {
   const { table } = dictionary();
   const [keys, weights]: [number[], number[]] = [[], []];
@@ -53,7 +56,7 @@ export function isDefined(stem: string): boolean {
   return definitionOf(numberOf(stem)).keys.length > 0;
 }
 
-/** The few stems at the heart of a word's definition, which are mostly its synonyms. */
+/** Returns the stems with the highest weights in a definition. These are mostly synonyms. */
 function closeStems(stem: string): string[] {
   const { keys, weights } = definitionOf(numberOf(stem));
   return keys
@@ -66,15 +69,18 @@ function withUnitLength({ keys, weights }: Sparse): Sparse {
   return { keys, weights: weights.map((weight) => weight / length) };
 }
 
-/** Texts that share no word still come out close if their words are defined alike, as "rain" and "weather" are. */
+/**
+ * Compares texts by meaning. A text becomes a vector of its words and of the words that define them. So two texts with
+ * no word in common are still close if their words have similar definitions, as "rain" and "weather" do.
+ */
 export class Meanings {
   readonly #ofStem = new Map<string, Sparse>();
-  /** A place for each stem of the dictionary, then for each other one that was met. */
+  /** Scratch space for `sumOf`, with one slot for each stem in the dictionary and for each other stem seen so far. */
   #sums: number[] | undefined;
-  /** Scratch space, all zero between calls. */
+  /** Scratch space for `closeness`. It is all zero between calls. */
   #query = new Float64Array();
 
-  /** A vector of length 1. */
+  /** Returns the meaning of a text as a vector of length 1. */
   of(stems: Bag): Sparse {
     this.#sums ??= new Array(dictionary().stems.length).fill(0);
     const sums = this.#sums;
@@ -91,6 +97,7 @@ export class Meanings {
     return vector;
   }
 
+  /** Returns the cosine similarity of the query to each of the other vectors. */
   closeness(query: Sparse, others: readonly Sparse[]): number[] {
     const count = this.#sums?.length ?? 0;
     if (this.#query.length < count) this.#query = new Float64Array(2 * count);
@@ -109,16 +116,17 @@ export class Meanings {
 }
 
 /**
- * Tells whether a word all but matches one of a query's. A few letter triples in common are chance; a synonym, a word
- * within a word, a shared start or a slip is not.
+ * Returns a test for whether a word nearly matches a word of the query. Sharing a few trigrams can be chance, so the
+ * test demands more: a synonym, one word inside the other, the same first five letters, or a small typing mistake.
  */
 export function nearTest(queryWords: readonly string[]): (word: string) => boolean {
   const synonyms = new Set(queryWords.flatMap((word) => closeStems(stem(word))));
   const long = [...new Set(queryWords)].filter((word) => word.length >= 4);
-  return (word) => synonyms.has(stem(word)) || (word.length >= 4 && long.some((other) => isSpeltAlike(word, other)));
+  return (word) =>
+    synonyms.has(stem(word)) || (word.length >= 4 && long.some((other) => hasSimilarSpelling(word, other)));
 }
 
-function isSpeltAlike(a: string, b: string): boolean {
+function hasSimilarSpelling(a: string, b: string): boolean {
   if (a.includes(b) || b.includes(a)) return true;
   if (a[0] !== b[0] || Math.min(a.length, b.length) < 5) return false;
   return a.startsWith(b.slice(0, 5)) || distance(a, b) <= (a.length < 8 ? 1 : 2);

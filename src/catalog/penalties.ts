@@ -7,16 +7,18 @@ type Stems = ReadonlySet<string>;
 /** A match's score is multiplied by `factor`, which is at most 1. */
 interface Penalty {
   factor: number;
-  /** The `avoid_when` condition that the query meets best. */
+  /** The `avoid_when` condition that is most like the query. */
   avoid?: string | undefined;
 }
 
 const AVOID_PENALTY = 0.85;
 const NEGATION = /\b(?:no|not|without|never)\b|n['’]t\b/i;
-// "(use X)" and "; use X instead" name the alternative, and are no part of the condition.
+// Text such as "(use X)" or "; use X instead" names an alternative, and is not part of the condition.
 const ALTERNATIVE = /(?:[(;,.:—–→]|\s-+>?)\s?(?:use|see|prefer|try)\b[^)]*\)?/gi;
 
-/** What counts against one component: its author's `avoid_when`, and failures at similar tasks. */
+/**
+ * Lowers a component's score if the query resembles one of its `avoid_when` conditions, or a task at which it failed.
+ */
 export class Penalties {
   readonly #conditions: { text: string; stems: Stems }[];
   readonly #failed: Stems[];
@@ -43,8 +45,9 @@ export class Penalties {
 }
 
 /**
- * Words that the component also uses of itself do not tell its cases apart: for a PDF reader, "scanned PDFs" turns on
- * "scanned". If none is left the whole condition counts, unless it only denies them, as "no PDF is involved" would.
+ * Returns the stems that make an `avoid_when` condition apply. Words that are also in the component's own description
+ * are dropped: for a PDF reader, the condition "scanned PDFs" depends only on "scanned". If no word is left, all of
+ * them count, unless the condition is a negation such as "no PDF is involved".
  */
 function distinctiveStems(condition: string, own: Stems): Stems {
   const all = stemsOf(condition.replace(ALTERNATIVE, ' '));
@@ -62,7 +65,7 @@ function cosine(a: Stems, b: Stems): number {
   return shared(a, b) / Math.sqrt(a.size * b.size || 1);
 }
 
-/** How many of these tasks are the query, counting each by how alike it is. */
+/** Counts the tasks that resemble the query. An identical task counts as 1, and a partly similar one as a fraction. */
 function similarCount(query: Stems, tasks: readonly Stems[]): number {
   return tasks.reduce((sum, task) => sum + cosine(query, task) ** 2, 0);
 }

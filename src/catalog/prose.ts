@@ -25,6 +25,7 @@ function topicOf(label: string): Topic | undefined {
   return CAPABILITIES.test(words) ? 'capabilities' : undefined;
 }
 
+/** Removes Markdown links, emphasis and quote marks from a line. */
 function plain(line: string): string {
   return line
     .replace(/\]\([^()\s]{0,300}\)|[*`[]|^>/g, '')
@@ -33,12 +34,12 @@ function plain(line: string): string {
 }
 
 interface Block {
-  /** 0 for a paragraph or list item. */
+  /** The level of a heading, or 0 for a paragraph or list item. */
   level: number;
   text: string;
 }
 
-/** Headings, paragraphs and list items; code, tables and HTML are passed over. */
+/** Yields the headings, paragraphs and list items of a page. Code, tables and HTML are skipped. */
 function* blocks(markdown: string): Generator<Block> {
   let open = '';
   for (const { text, kind } of markdownLines(markdown)) {
@@ -60,6 +61,7 @@ export function firstParagraph(markdown: string): string {
   return '';
 }
 
+/** Collects the items under headings such as "When to use", "When not to use" and "Capabilities". */
 export function readGuidance(markdown: string): Guidance {
   const guidance: Guidance = { useWhen: [], avoidWhen: [], capabilities: [] };
   let section: { level: number; topic: Topic } | undefined;
@@ -73,20 +75,23 @@ export function readGuidance(markdown: string): Guidance {
     } else if (topic !== undefined) {
       const line = plain(text);
       if (line.endsWith(':')) topic = topicOf(line) ?? topic;
-      else file(line, topic, guidance);
+      else addGuidance(line, topic, guidance);
     }
   }
   return guidance;
 }
 
-function file(line: string, topic: Topic, guidance: Guidance): void {
+function addGuidance(line: string, topic: Topic, guidance: Guidance): void {
   const { positive, negative } = splitNegatives(line);
   const add = (items: string[], item: string): unknown => item !== '' && items.length < MOST_ITEMS && items.push(item);
   add(guidance[topic], positive);
   for (const item of negative) add(guidance.avoidWhen, item);
 }
 
-/** Takes sentences such as "Do not use for PDFs." out of a text, where they would attract what they mean to repel. */
+/**
+ * Separates sentences such as "Do not use for PDFs." from the rest of a text. If they stayed in the search text, a
+ * search for "PDFs" would find the very component that should not be used.
+ */
 export function splitNegatives(text: string): { positive: string; negative: string[] } {
   const sentences = text.split(/(?<=[.!?;])\s+/);
   const negative = sentences.filter((sentence) => NEGATIVE.test(sentence));
@@ -100,7 +105,7 @@ export function splitNegatives(text: string): { positive: string; negative: stri
 const COMMENT_MARK = /^(?:#+|\/\/+|\/\*+|\*+(?!\/))/;
 const DIRECTIVE = /^#!|coding[:=]|SPDX-|shellcheck|eslint|copyright|^set -|^['"]use strict/i;
 
-/** The first paragraph of a script's docstring or opening comment. */
+/** Returns the first paragraph of a script's docstring or opening comment. */
 export function openingComment(source: string): string {
   const lines = source
     .split('\n', 60)

@@ -8,7 +8,7 @@ import { type History, NO_HISTORY } from './usage.js';
 import { contentWords, stemsOf } from './words.js';
 
 export interface SearchHit extends CatalogSummary {
-  /** Comparable within one answer only. */
+  /** Higher is better. Scores can be compared only within the results of one search. */
   score: number;
   /** The `avoid_when` condition that lowered the score. */
   avoid?: string;
@@ -18,7 +18,7 @@ export interface SearchHit extends CatalogSummary {
 
 interface Candidate extends History {
   entry: CatalogEntry;
-  /** The factor that status and success rate put on any score. */
+  /** The factor by which the component's status and success rate multiply every score. */
   prior: number;
   penalties?: Penalties;
 }
@@ -27,13 +27,16 @@ const DEPRECATED_PRIOR = 0.5;
 const BEST_PRIOR = 1.25;
 const LONGEST_QUERY = 10_000;
 
-/** The components, in the order that breaks ties, and their words. */
+/** The components, sorted in the order that breaks ties, and the index of their words. */
 export interface Indexed {
   entries: readonly CatalogEntry[];
   corpus: Corpus;
 }
 
-/** The catalog in memory, at one revision. */
+/**
+ * Ranks components for a query, from one revision of the catalog held in memory. A score is the relevance of the text
+ * (relevance.ts), multiplied by a factor for status and success rate, and then by any penalty (penalties.ts).
+ */
 export class Ranker {
   readonly #candidates: Candidate[];
   readonly #relevance: Relevance;
@@ -55,7 +58,7 @@ export class Ranker {
     const stems = stemsOf(query);
     const hits: SearchHit[] = [];
     for (const { index, score } of this.#matches(query, accepts)) {
-      // A penalty only lowers a score, so nothing further down can enter a full list.
+      // Matches come best first and a penalty only lowers a score, so no later match can enter a full list.
       if (score <= (hits[limit - 1]?.score ?? -1)) break;
       const hit = hitOf(this.#candidates[index] as Candidate, score, stems);
       hits.splice(hits.findLastIndex((better) => better.score >= hit.score) + 1, 0, hit);
@@ -63,7 +66,9 @@ export class Ranker {
     return hits.slice(0, limit).map((hit) => ({ ...hit, score: Number(hit.score.toFixed(4)) }));
   }
 
-  /** Every component that passes the filters, the best track record first. */
+  /**
+   * Lists the components that pass the filters, starting with the best success rate. It is used when there is no query.
+   */
   list(accepts: (entry: CatalogEntry) => boolean, limit: number): SearchHit[] {
     return this.#candidates
       .filter(({ entry }) => accepts(entry))
@@ -81,7 +86,7 @@ export class Ranker {
     const best = matches.reduce((most, { score }) => Math.max(most, score), 0);
     for (const match of matches) {
       const { entry, prior } = this.#candidates[match.index] as Candidate;
-      // An id typed out whole comes first, whatever the track records.
+      // If the query is exactly a component's id, that component comes first whatever its success rate.
       match.score = entry.id === query ? (match.score + best) * BEST_PRIOR : match.score * prior;
     }
     return matches.sort((a, b) => b.score - a.score || a.index - b.index);
@@ -97,7 +102,10 @@ export function indexEntries(unordered: readonly CatalogEntry[], stored?: Invert
   return { entries, corpus: new Corpus(entries, stored) };
 }
 
-/** From 0.75 to 1.25 by success rate, which starts at a half so that one outcome moves it little. */
+/**
+ * Returns a factor from 0.75 to 1.25 by success rate, halved for a deprecated component. The rate is computed as if two
+ * successes and two failures had already been recorded, so that a single outcome changes it only a little.
+ */
 function priorOf({ status }: CatalogEntry, { successes, failures }: History): number {
   return (
     (0.75 + (0.5 * (successes + 2)) / (successes + failures + 4)) * (status === 'deprecated' ? DEPRECATED_PRIOR : 1)

@@ -5,48 +5,52 @@ import { Descriptions, DOCUMENT_DAMPING, type InvertedIndex, QUERY_DAMPING, Vect
 import { contentWords, stem, trigrams } from './words.js';
 
 export interface Match {
-  /** The component's place in the corpus. */
+  /** The component's index in the corpus. */
   index: number;
   score: number;
 }
 
+// A score adds three similarities: by word stems (weight 1), by trigrams and by meaning.
 const TRIGRAM_SHARE = 0.8;
 const MEANING_SHARE = 1.4;
-/** A long text's meaning is that of its weightiest stems. */
+/** The meaning of a long text is computed from only this many of its stems, those with the highest weights. */
 const MEANING_STEMS = 80;
-/** A text grown by tasks is longer, which lowers its cosine with any one query. */
+/**
+ * Adding tasks makes a text longer, which lowers its cosine similarity to any one query. This factor makes up for it.
+ */
 const TASK_GAIN = 1.5;
-/** A request tends to name its subject first and its details after. */
+/** Later words of a query weigh less, because a request tends to name its subject first and the details afterwards. */
 const FADE_PER_WORD = 0.1;
-/** Meanings and near words are slow to compare, so only this many of the best by spelling get that. */
+/** Comparing meanings and near matches is slow, so it is done only for this many of the best matches by spelling. */
 const SHORTLIST = 30;
 
 /**
- * How well each component's words fit a query. A component that has been used is scored twice, as its author describes
- * it and with its successful tasks added, and keeps the better score: success at one thing never hides it from another.
+ * Scores how well each component's text fits a query. A component with recorded successes is scored twice: once on its
+ * description alone, and once with the text of those tasks added. It gets the better of the two scores, so success at
+ * one kind of task never makes it harder to find for another.
  */
 export class Relevance {
   readonly #corpus: Corpus;
-  /** The documents are first each component as described, then these: those that have tasks, with them. */
-  readonly #grown: Bag[] = [];
-  /** For each component, its document with tasks; its own place if it has none. */
-  readonly #fullest: number[];
+  /** The descriptions with tasks added. As documents, they are numbered after all the plain descriptions. */
+  readonly #extended: Bag[] = [];
+  /** For each component, the number of its document with tasks, or of its plain description if it has no tasks. */
+  readonly #taskDocument: number[];
   readonly #stems: VectorSpace;
   readonly #trigrams: VectorSpace;
   readonly #meaningByDocument: Sparse[] = [];
 
-  /** `successes` has the tasks that each component succeeded at. */
+  /** `successes` lists, for each component, the tasks at which it succeeded. */
   constructor(corpus: Corpus, successes: readonly (readonly string[])[]) {
     this.#corpus = corpus;
-    this.#fullest = successes.map((tasks, index) =>
-      tasks.length === 0 ? index : successes.length + this.#grown.push(corpus.grown(index, tasks)) - 1,
+    this.#taskDocument = successes.map((tasks, index) =>
+      tasks.length === 0 ? index : successes.length + this.#extended.push(corpus.extended(index, tasks)) - 1,
     );
     const from = successes.flatMap((tasks, index) => (tasks.length === 0 ? [] : corpus.described(index)));
-    this.#stems = new VectorSpace(corpus.stems, this.#grown, from);
-    this.#trigrams = new VectorSpace(corpus.trigrams, this.#grown, from);
+    this.#stems = new VectorSpace(corpus.stems, this.#extended, from);
+    this.#trigrams = new VectorSpace(corpus.trigrams, this.#extended, from);
   }
 
-  /** Those among the candidates that have a word of the query, or one near it, in no order. */
+  /** Scores the candidates that have a word of the query, or a near match for one. The result is not sorted. */
   matches(words: readonly string[], candidates: readonly number[]): Match[] {
     const query = new Map<string, number>();
     for (const [place, word] of words.entries()) addTo(query, word, 1 / (1 + FADE_PER_WORD * place));
@@ -54,7 +58,7 @@ export class Relevance {
     const scores = this.#trigrams
       .similarities(query)
       .map((byTrigram, document) => (byStem[document] as number) + TRIGRAM_SHARE * byTrigram);
-    const sharesStem = (index: number): boolean => (byStem[this.#fullest[index] as number] as number) > 0;
+    const sharesStem = (index: number): boolean => (byStem[this.#taskDocument[index] as number] as number) > 0;
 
     const isNear = nearTest(words);
     const best = this.#best(candidates, scores);
@@ -67,8 +71,8 @@ export class Relevance {
   }
 
   #better(index: number, scores: Float64Array): number {
-    const fullest = this.#fullest[index] as number;
-    return Math.max(scores[index] as number, fullest === index ? 0 : TASK_GAIN * (scores[fullest] as number));
+    const taskDocument = this.#taskDocument[index] as number;
+    return Math.max(scores[index] as number, taskDocument === index ? 0 : TASK_GAIN * (scores[taskDocument] as number));
   }
 
   #best(candidates: readonly number[], scores: Float64Array): number[] {
@@ -83,15 +87,15 @@ export class Relevance {
   }
 
   #wordsOf(index: number): string[] {
-    return [...this.#bag(this.#fullest[index] as number).keys()];
+    return [...this.#bag(this.#taskDocument[index] as number).keys()];
   }
 
   #bag(document: number): Bag {
-    return this.#grown[document - this.#fullest.length] ?? this.#corpus.described(document);
+    return this.#extended[document - this.#taskDocument.length] ?? this.#corpus.described(document);
   }
 
   #addMeanings(query: Bag, components: readonly number[], scores: Float64Array): void {
-    const documents = [...new Set(components.flatMap((index) => [index, this.#fullest[index] as number]))];
+    const documents = [...new Set(components.flatMap((index) => [index, this.#taskDocument[index] as number]))];
     const meanings = documents.map((document) => {
       this.#meaningByDocument[document] ??= this.#meaning(this.#bag(document), DOCUMENT_DAMPING);
       return this.#meaningByDocument[document];
@@ -101,7 +105,10 @@ export class Relevance {
       (scores[document] as number) += MEANING_SHARE * (closeness[at] as number);
   }
 
-  /** A stem that neither the catalog nor the dictionary has can match nothing, and is not worth remembering. */
+  /**
+   * Returns the meaning vector of a text. A stem that is in neither the catalog nor the dictionary is dropped, because
+   * it can match nothing and would only fill the cache.
+   */
   #meaning(words: Bag, damping: number): Sparse {
     const stems = new Map<string, number>();
     for (const [word, weight] of words) addTo(stems, stem(word), weight);
@@ -125,13 +132,13 @@ const USUAL_TASK_WORDS = 11;
 
 export type InvertedIndexes = Record<'stems' | 'trigrams', InvertedIndex>;
 
-/** The components' words. Indexing them is the slow part of ranking, so the catalog stores its indexes. */
+/** The words of all components. Indexing them is the slow part of a search, so the catalog stores the indexes. */
 export class Corpus {
   readonly stems: Descriptions;
   readonly trigrams: Descriptions;
   readonly meanings = new Meanings();
   readonly #described: Bag[] = [];
-  readonly #grown = new Map<number, { tasks: readonly string[]; bag: Bag }>();
+  readonly #extended = new Map<number, { tasks: readonly string[]; bag: Bag }>();
 
   constructor(
     private readonly entries: readonly CatalogEntry[],
@@ -155,12 +162,15 @@ export class Corpus {
     return this.#described[index];
   }
 
-  /** A component's words with those of its tasks: the same bag, for as long as the tasks are the same. */
-  grown(index: number, tasks: readonly string[]): Bag {
-    const last = this.#grown.get(index);
+  /**
+   * Returns a component's words together with those of its tasks. While the tasks are unchanged it returns the same
+   * object, which lets `Descriptions` reuse the vector.
+   */
+  extended(index: number, tasks: readonly string[]): Bag {
+    const last = this.#extended.get(index);
     if (last?.tasks.length === tasks.length && last.tasks.every((task, at) => task === tasks[at])) return last.bag;
     const bag = withTasks(this.described(index), tasks);
-    this.#grown.set(index, { tasks, bag });
+    this.#extended.set(index, { tasks, bag });
     return bag;
   }
 }
@@ -176,7 +186,7 @@ function withTasks(described: Bag, tasks: readonly string[]): Bag {
   const bag = new Map(described);
   for (const task of tasks) {
     const words = new Set(contentWords(task));
-    // Each word of a long task says less about why it succeeded.
+    // Words of a long task weigh less, because each of them says less about why the component succeeded.
     for (const word of words) addTo(bag, word, Math.sqrt(USUAL_TASK_WORDS / (words.size + 1)));
   }
   return bag;

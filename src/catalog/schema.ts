@@ -1,8 +1,11 @@
-/** "pack" in ASCII; marks the file as ours in SQLite's header. */
+/** "pack" in ASCII. It is stored in SQLite's header to mark the file as our catalog. */
 export const APPLICATION_ID = 0x7061636b;
 export const SCHEMA_VERSION = 1;
 
-/** `usage` is the user's own data. Indexing never writes to it, and every other table can be rebuilt. */
+/**
+ * The tables of a catalog. `files` caches what each source file says, and `components`, `relationships` and
+ * `component_search` are derived from it. Only `usage` cannot be rebuilt by indexing, and indexing never writes to it.
+ */
 export const SCHEMA = `
 PRAGMA application_id = ${APPLICATION_ID};
 PRAGMA user_version = ${SCHEMA_VERSION};

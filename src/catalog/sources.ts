@@ -8,15 +8,15 @@ import { extract } from './extract.js';
 /** A pack, archive or folder, as read for indexing. */
 export interface Source {
   location: string;
-  /** The pack's name, for an archive: one version's archive takes the place of another's. */
+  /** For an archive, the name of its pack. Indexing one version of a pack replaces the archive of any other version. */
   archiveOf: string | undefined;
   files: readonly ComponentFile[];
   mask: Mask;
-  /** Differs when the mask does. */
+  /** Changes when the values to be masked change, so that the files are then extracted again. */
   maskDigest: string;
 }
 
-/** Brings the stored files of these sources up to date, and says whether anything changed. */
+/** Updates the stored files of these sources, and returns whether anything changed. */
 export function storeSources(db: Connection, sources: readonly Source[], prune: boolean): boolean {
   const before = db.value('SELECT total_changes()');
   const locations = sources.map(({ location }) => location);
@@ -32,7 +32,7 @@ export function storeSources(db: Connection, sources: readonly Source[], prune: 
   return db.value('SELECT total_changes()') !== before;
 }
 
-/** Where two sources have one id, that of the highest rank is offered. */
+/** Gives a source the highest rank. If two sources have a component with the same id, the higher rank wins. */
 function putFirst(db: Connection, { location, mask }: Source): void {
   db.run(
     `INSERT INTO sources (location, name, rank) VALUES (?, ?, (SELECT coalesce(max(rank), 0) + 1 FROM sources))

@@ -1,7 +1,7 @@
-/** Words with their weights. */
+/** A bag of words: each word of a text with its weight, in no particular order. */
 export type Bag = ReadonlyMap<string, number>;
 
-/** Numbered features and their weights, as parallel lists. */
+/** A sparse vector. `keys` holds the numbers of the features that are not zero, and `weights` holds their values. */
 export interface Sparse {
   keys: readonly number[];
   weights: readonly number[];
@@ -15,7 +15,7 @@ export function lengthOf(weights: readonly number[]): number {
   return Math.sqrt(weights.reduce((sum, weight) => sum + weight * weight, 0));
 }
 
-/** The weighted sum of the words' vectors. `sums` is scratch space, which is all zero before and after. */
+/** Returns the weighted sum of the words' vectors. `sums` is scratch space, which is all zero before and after. */
 export function sumOf(bag: Bag, vectorOf: (word: string) => Sparse, sums: number[]): Sparse {
   const met: number[] = [];
   bag.forEach((weight, word) => {
@@ -31,7 +31,7 @@ export function sumOf(bag: Bag, vectorOf: (word: string) => Sparse, sums: number
   return vector;
 }
 
-/** Breaks words into features, and numbers those as they are met. */
+/** Breaks words into features, such as stems or trigrams, and gives each new feature the next number. */
 export class Features {
   readonly #ids = new Map<string, number>();
   readonly #ofWord = new Map<string, Sparse>();
@@ -44,7 +44,7 @@ export class Features {
     for (let at = 0; at < known.length; at++) this.#number(known[at] as string);
   }
 
-  /** In the order of their numbers. */
+  /** The features, in the order of their numbers. */
   get names(): string[] {
     return [...this.#ids.keys()];
   }
@@ -75,10 +75,10 @@ export class Features {
   }
 }
 
-/** An inverted index: for each feature, the vectors that have it. */
+/** An inverted index: for each feature, the vectors that have it (`owners`) and its weight in each (`weights`). */
 export interface Postings {
   vectorCount: number;
-  /** A feature's entries run from its start to the next feature's. */
+  /** The entries for feature `n` run from `starts[n]` up to `starts[n + 1]`. */
   starts: Uint32Array;
   owners: Uint32Array;
   weights: Float32Array;
@@ -89,7 +89,7 @@ export function postingsOf(vectors: readonly Sparse[], featureCount: number): Po
   let total = 0;
   for (let id = 0; id < starts.length; id++) starts[id] = total += starts[id] as number;
   const [owners, weights] = [new Uint32Array(total), new Float32Array(total)];
-  // Each run is filled from its end, which leaves its start behind.
+  // At this point `starts` holds the end of each run. Filling a run backwards moves that value to the run's start.
   vectors.forEach((vector, owner) => {
     for (let at = 0; at < vector.keys.length; at++) {
       const slot = --(starts[vector.keys[at] as number] as number);
@@ -112,7 +112,7 @@ export function productsWith(query: ReadonlyMap<number, number>, postings: Posti
   return products;
 }
 
-/** The length of each vector, with each feature scaled. */
+/** Returns the length of each vector after every feature has been multiplied by its scale. */
 export function lengthsOf({ vectorCount, starts, owners, weights }: Postings, scales: Float64Array): Float64Array {
   const squares = new Float64Array(vectorCount);
   for (let id = 0, at = 0; at < owners.length; id++) {
@@ -126,7 +126,7 @@ export function lengthsOf({ vectorCount, starts, owners, weights }: Postings, sc
   return squares.map(Math.sqrt);
 }
 
-/** For each feature, how many of the vectors have it. */
+/** Counts, for each feature, the vectors that have it. */
 export function frequencies(vectors: readonly Sparse[], featureCount: number): Uint32Array {
   const counts = new Uint32Array(featureCount);
   for (const { keys } of vectors) for (let at = 0; at < keys.length; at++) (counts[keys[at] as number] as number)++;

@@ -4,7 +4,10 @@ import { indexEntries, readEntries } from './ranker.js';
 import type { InvertedIndexes } from './relevance.js';
 import { revisionOf, type Tables, tablesOf } from './tables.js';
 
-/** A catalog may lack this table, and a program that does not know it leaves it out of date. Search then indexes in memory. */
+/**
+ * A cache of the search indexes. A catalog made by an older version lacks this table, and an older version does not
+ * update it. In both cases search builds the indexes in memory instead.
+ */
 const TABLE = `CREATE TABLE IF NOT EXISTS word_indexes (
   kind TEXT PRIMARY KEY,
   stamp TEXT NOT NULL,
@@ -21,7 +24,7 @@ interface Row extends Record<'starts' | 'owners' | 'weights', Uint8Array> {
   features: string;
 }
 
-/** Another version may cut or weigh words otherwise. */
+/** The stamp includes the version of `pack`, because another version may split or weigh words differently. */
 function stampOf(tables: Tables): string {
   return `${TOOL.version} ${revisionOf(tables).components}`;
 }

@@ -2,7 +2,7 @@ import type { Connection, Revision } from './database.js';
 
 type Table = 'revision' | 'components' | 'usage' | 'word_indexes';
 
-/** Some columns of every row, oldest first. A table that the catalog lacks has no rows. */
+/** Reads the given columns of every row in a table, oldest row first. A missing table gives no rows. */
 export type Tables = <Row>(table: Table, columns: readonly (keyof Row & string)[]) => Row[];
 
 export function tablesOf(db: Connection): Tables {

@@ -6,9 +6,9 @@ import type { Tables } from './tables.js';
 export interface Usage {
   id: string;
   success: boolean;
-  /** What it was used for, in plain language. */
+  /** The task that the component was used for, in plain language. */
   task?: string | undefined;
-  /** In milliseconds. */
+  /** How long the task took, in milliseconds. */
   duration?: number | undefined;
 }
 
@@ -32,7 +32,7 @@ export const UNUSED: UsageSummary = {
 
 export type Tasks = Record<'succeeded' | 'failed', string[]>;
 
-/** What ranking knows of a component's use. The tasks are the latest first. */
+/** The recorded uses of one component, as ranking needs them. The latest task comes first in each list. */
 export interface History extends Tasks {
   successes: number;
   failures: number;
@@ -40,11 +40,14 @@ export interface History extends Tasks {
 
 export const NO_HISTORY: History = { successes: 0, failures: 0, succeeded: [], failed: [] };
 
-/** Ranking reads this many of a component's latest successes, and of its failures; all are kept. */
+/** Ranking reads only this many of a component's latest successes, and as many failures. The catalog keeps them all. */
 const TASKS_RANKED = 200;
 const TASK_LENGTH_RANKED = 2000;
 
-/** False if there is no such component. Usage is filed under type and own id, which no re-indexing changes. */
+/**
+ * Stores one use, and returns false if the id is unknown. The use is stored under the component's type and its own id,
+ * because the id in the catalog can change: `deploy` becomes `command:deploy` if a skill takes that name.
+ */
 export function storeUsage(db: Connection, { id, success, task, duration }: Usage): boolean {
   db.run(
     'INSERT INTO usage (type, own_id, success, task, duration_ms) SELECT type, own_id, ?, ?, ? FROM components WHERE id = ?',
@@ -62,13 +65,18 @@ export function usageById(db: Connection): Map<string, UsageSummary> {
   return new Map(rows.map(({ id, ...summary }) => [id, summary]));
 }
 
-type Filed = Record<'type' | 'own_id', string>;
+type UsageKey = Record<'type' | 'own_id', string>;
 
 export function historyById(tables: Tables): Map<string, History> {
-  const uses = tables<Filed & { success: number; task: string | null }>('usage', ['type', 'own_id', 'success', 'task']);
-  const keyOf = (row: Filed): string => `${row.type}:${row.own_id}`;
+  const uses = tables<UsageKey & { success: number; task: string | null }>('usage', [
+    'type',
+    'own_id',
+    'success',
+    'task',
+  ]);
+  const keyOf = (row: UsageKey): string => `${row.type}:${row.own_id}`;
   const byKey = groupBy(uses.reverse(), keyOf);
-  const components = uses.length > 0 ? tables<Filed & { id: string }>('components', ['id', 'type', 'own_id']) : [];
+  const components = uses.length > 0 ? tables<UsageKey & { id: string }>('components', ['id', 'type', 'own_id']) : [];
   const latestTasks = (some: typeof uses): string[] =>
     some
       .flatMap(({ task }) => task ?? [])

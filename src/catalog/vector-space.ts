@@ -10,18 +10,21 @@ import {
   type Sparse,
 } from './sparse.js';
 
-/** A word's tenth use says less than its first. */
+/** Weights are raised to these powers, so that each repeat of a word adds less than the one before. */
 export const DOCUMENT_DAMPING = 0.65;
 export const QUERY_DAMPING = 0.5;
-/** A plain cosine favours short texts, so a length is drawn this far towards the mean. */
+/** Cosine similarity favours short texts, so each text's length is moved towards the mean by this fraction. */
 const LENGTH_PIVOT = 0.1;
 
-/** Descriptions as plain data, which the catalog stores. */
+/** `Descriptions` as plain data, in the form that the catalog stores. */
 export interface InvertedIndex extends Postings {
   features: readonly string[];
 }
 
-/** The descriptions, over one kind of feature: all of a vector space that recording a use leaves as it was. */
+/**
+ * The components' descriptions, indexed by one kind of feature: stems or trigrams. This is the part of a `VectorSpace`
+ * that does not change when a use is recorded, so it can be stored and reused.
+ */
 export class Descriptions {
   readonly features: Features;
   readonly postings: Postings;
@@ -30,7 +33,7 @@ export class Descriptions {
   constructor(
     source: InvertedIndex | Bag[],
     featuresOf: (word: string) => string[],
-    /** The power of inverse document frequency. */
+    /** The power to which inverse document frequency is raised. A higher value favours rare features more. */
     readonly rarity: number,
   ) {
     const known = Array.isArray(source) ? [] : source.features;
@@ -53,7 +56,10 @@ export class Descriptions {
   }
 }
 
-/** TF-IDF cosine similarity. Its documents are the descriptions, and then those that were grown from them. */
+/**
+ * Scores documents against a query by TF-IDF cosine similarity. The documents are the plain descriptions, followed by
+ * the descriptions that have recorded tasks added.
+ */
 export class VectorSpace {
   readonly #features: Features;
   readonly #frequencies: Int32Array;
@@ -62,10 +68,13 @@ export class VectorSpace {
   readonly #groups: Postings[];
   readonly #lengths: number[];
 
-  /** In the frequencies, the `grown` documents take the place of the descriptions that they were grown `from`. */
-  constructor(descriptions: Descriptions, grown: readonly Bag[], from: readonly Bag[]) {
+  /**
+   * `extended` holds the descriptions with tasks added, and `from` holds the same descriptions without them. Document
+   * frequencies count only the extended form, so that no component is counted twice.
+   */
+  constructor(descriptions: Descriptions, extended: readonly Bag[], from: readonly Bag[]) {
     this.#features = descriptions.features;
-    this.#groups = [descriptions.postings, descriptions.index(grown)];
+    this.#groups = [descriptions.postings, descriptions.index(extended)];
     this.#population = descriptions.postings.vectorCount;
     const replaced = from.map((bag) => descriptions.vector(bag));
     const counts = new Int32Array(frequencies(replaced, this.#features.count)).map((count) => -count);
@@ -77,7 +86,7 @@ export class VectorSpace {
     this.#lengths = this.#groups.flatMap((group) => pivoted([...lengthsOf(group, this.#rarities)]));
   }
 
-  /** How many documents have it. */
+  /** The number of documents that have this feature. */
   frequency(feature: string): number {
     return this.#frequencies[this.#features.idOf(feature) ?? -1] ?? 0;
   }
@@ -86,7 +95,7 @@ export class VectorSpace {
     return this.#inverse(this.frequency(feature) || 1);
   }
 
-  /** One score for each document. */
+  /** Returns one score for each document. */
   similarities(words: Bag): Float64Array {
     const query = this.#query(words);
     const scores = new Float64Array(this.#lengths.length);
@@ -101,7 +110,9 @@ export class VectorSpace {
     return Math.log((this.#population + 1) / (frequency + 0.5));
   }
 
-  /** Rarity is applied twice, as the postings hold none. */
+  /**
+   * Builds the query vector. Rarity is applied twice, once for each side, because the stored weights do not include it.
+   */
   #query(words: Bag): Map<number, number> {
     const query = new Map<number, number>();
     for (const [word, weight] of words) {

@@ -16,7 +16,9 @@ function command(words: string, { db }: CatalogOptions): string {
   return `pack catalog ${words}${db === undefined ? '' : ` --db ${shellWord(db)}`}`;
 }
 
-/** The catalog holds only masked text, so cutting it exposes nothing. */
+/**
+ * Shortening text before it is masked could expose part of a secret. This is safe, as the catalog stores masked text.
+ */
 function oneLine(text: string): string {
   const line = text.replace(/\s+/g, ' ').trim();
   return line.length <= LINE_WIDTH ? line : `${line.slice(0, LINE_WIDTH - 1)}…`;
@@ -122,7 +124,7 @@ export function statsView(stats: StatsResult, verbose: boolean): View {
   const shown = verbose ? stats.usage : stats.usage.slice(0, USAGE_ROWS);
   const more = stats.usage.length - shown.length;
   const types = Object.entries(stats.types).flatMap(([type, count]) => (count > 0 ? plural(count, type) : []));
-  const orphaned = stats.orphaned > 0 ? `, ${stats.orphaned} of components that are not indexed now` : '';
+  const orphaned = stats.orphaned > 0 ? `, ${stats.orphaned} for components that are no longer indexed` : '';
   return {
     body: [
       ...columns(shown.map((row) => [row.id, ...usageCells(row)])),
@@ -131,7 +133,7 @@ export function statsView(stats: StatsResult, verbose: boolean): View {
     verdict: `The catalog holds ${plural(stats.components, 'component')} from ${plural(stats.sources.length, 'source')}`,
     details: [
       types.join(', '),
-      `${plural(stats.relationships, 'relationship')}, ${stats.dangling} dangling`,
+      `${plural(stats.relationships, 'relationship')}, ${stats.dangling} to components that are not indexed`,
       `${plural(stats.recorded, 'recorded use')}${orphaned}`,
       `schema version ${stats.schemaVersion}`,
     ].filter(Boolean),

@@ -12,7 +12,7 @@ const FUNCTION_WORDS = `a about above across after again against all almost alon
   this those though through throughout thus to together too toward towards under unless until up upon us ve very via was
   wasn we well were weren what whatever when whenever where whereas wherever whether which while who whom whose why will
   with within without won would wouldn yet you your yours yourself`;
-// These frame a request or an offer, whatever it is about.
+// These words appear in requests and descriptions on any subject, so they do not help to tell components apart.
 const REQUEST_WORDS = `please kindly thanks thank hi hello hey help helps assist need needs needed want wants wanted like
   wish looking trying able give get gets provide provides providing let lets tell know use used uses using`;
 const STOP_WORDS = new Set(`${FUNCTION_WORDS} ${REQUEST_WORDS}`.split(/\s+/));
@@ -21,7 +21,7 @@ const UNSPACED_RUN = unicodePattern(String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=K
 const WORD = unicodePattern(String.raw`[\p{L}\p{N}\p{M}]{1,64}(?:(?:\+\+|#)(?![\p{L}\p{N}]))?`, 'g');
 const CASE_CHANGE = unicodePattern(String.raw`(?<=[\p{Ll}])(?=[\p{Lu}])|(?<=[\p{Lu}])(?=[\p{Lu}][\p{Ll}]{2})`);
 
-/** Accents go, and scripts written without spaces become overlapping pairs of characters. */
+/** Removes accents. Text in a script without spaces, such as Chinese, is split into overlapping pairs of characters. */
 function folded(text: string): string {
   if (!/[^\0-\x7f]/.test(text)) return text;
   const bare = text.normalize('NFKD').replace(/[\u0300-\u036f]/g, '');
@@ -33,7 +33,10 @@ function pieces(characters: readonly string[], size: number): string[] {
   return starts.map((_, at) => characters.slice(at, at + size).join(''));
 }
 
-/** The words that say what a text is about; all of them, if none does. "GitHub" gives github, git and hub. */
+/**
+ * Splits a text into lower-case words, and drops stop words such as "the" unless nothing else would remain. A word in
+ * mixed case also gives its parts: "GitHub" gives github, git and hub.
+ */
 export function contentWords(text: string): string[] {
   const words: string[] = [];
   const plain = folded(text);
@@ -47,7 +50,10 @@ export function contentWords(text: string): string[] {
   return distinctive.length > 0 ? distinctive : words;
 }
 
-/** Porter2 keeps the plural of a word with no vowel, such as "PDFs". */
+/**
+ * Returns a word's stem. The Porter2 stemmer leaves the "s" on a plural with no vowel, such as "pdfs", so this removes
+ * it.
+ */
 export function stem(word: string): string {
   return /^[b-df-hj-np-tv-xz]{3,}s$/.test(word) ? word.slice(0, -1) : porterStem(word);
 }
@@ -56,7 +62,10 @@ export function stemsOf(text: string): Set<string> {
   return new Set(contentWords(text).map((word) => stem(word)));
 }
 
-/** Letter triples join what a stemmer cannot: slips, run-together words, "crypto" and "cryptocurrency". */
+/**
+ * Splits a word into runs of three letters. These match what stems cannot: typing mistakes, words that are run
+ * together, and pairs such as "crypto" and "cryptocurrency".
+ */
 export function trigrams(word: string): string[] {
   return pieces(['<', ...word, '>'], 3);
 }

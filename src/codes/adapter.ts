@@ -4,32 +4,32 @@ export const codes = defineCodes('contracts', {
   'adapter/invalid': {
     severity: 'error',
     summary: "an adapter's front matter does not fit the adapter schema",
-    hint: 'Correct the field named; docs/contracts.md lists them all.',
+    hint: 'Correct the field that the message names. docs/contracts.md lists all the fields.',
   },
   'adapter/invalid-regex': {
     severity: 'error',
     summary: 'a pattern is not a valid regular expression',
-    hint: 'Correct the pattern. In single quotes YAML keeps each backslash as it is.',
+    hint: 'Correct the pattern. Put it in single quotes, so that YAML keeps each backslash as it is.',
   },
   'adapter/doubtful-regex': {
     severity: 'note',
     summary: 'a pattern is valid, but probably does not match what it is meant to',
-    hint: 'In single quotes YAML keeps each backslash, so write one, not two.',
+    hint: 'Write one backslash instead of two. Inside single quotes, YAML keeps each backslash as it is.',
   },
   'adapter/unknown-field': {
     severity: 'warning',
-    summary: 'an adapter has a field that the schema does not',
+    summary: 'an adapter has a field that is not part of the adapter format',
     hint: 'Correct its name, or start it with "x-" to mark it as your own.',
   },
   'adapter/no-language': {
     severity: 'warning',
-    summary: "the adapter names no language, so its file's name stands in",
-    hint: 'Add `language`.',
+    summary: 'the adapter names no language, so the name of its file is used as the language',
+    hint: 'Add `language` under `adapter:` in the front matter.',
   },
   'adapter/duplicate-language': {
     severity: 'error',
-    summary: 'two adapters in one folder are for one language',
-    hint: 'Merge them, or give one another `language`.',
+    summary: 'two adapters in one folder are for the same language',
+    hint: 'Merge them, or change the `language` of one of them.',
   },
   'adapter/slow-regex': {
     severity: 'warning',
@@ -38,7 +38,7 @@ export const codes = defineCodes('contracts', {
   },
   'adapter/ignored-override': {
     severity: 'warning',
-    summary: "a project's override is malformed and was passed over",
-    hint: 'Correct the file; until then the commands come from the next source.',
+    summary: "the project's adapter.json or validate.json is malformed, so it was ignored",
+    hint: 'Correct the file. Until then, commands come from the other sources, such as the adapter or the Makefile.',
   },
 });

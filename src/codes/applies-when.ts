@@ -3,28 +3,28 @@ import { defineCodes } from './define.js';
 export const codes = defineCodes('contracts', {
   'applies-when/invalid': {
     severity: 'error',
-    summary: 'applies_when is not a valid predicate',
+    summary: 'applies_when is not a valid condition',
     hint: 'Give profile_facts, workflow_phase or temporal_trigger, or else `always: true`; see docs/contracts.md.',
   },
   'applies-when/unknown-fact': {
     severity: 'error',
-    summary: 'a predicate names a fact that the registry does not have',
+    summary: 'applies_when names a fact that is not in the fact registry',
     hint: 'Correct the name, or add the fact to the registry.',
   },
   'applies-when/wrong-match': {
     severity: 'error',
-    summary: 'the match does not suit the kind of fact',
+    summary: 'this `match` cannot be used with this kind of fact',
     hint: 'Use is_true or is_false on a boolean, contains on a collection, and equals on anything else.',
   },
   'applies-when/unknown-value': {
     severity: 'error',
-    summary: 'a value is not among those listed for its fact, phase or trigger',
-    hint: 'Correct it (letter case counts), or add it to the registry.',
+    summary: 'applies_when names a value, phase or trigger that the pack does not declare',
+    hint: 'Correct it (letter case counts). Or declare it: a value in the fact registry, and a phase or trigger under `contracts` in pack.yaml.',
   },
   'applies-when/missing': {
     severity: 'error',
     summary: 'the skill has no applies_when, and the pack demands one on every skill',
-    hint: 'Say when the skill applies; a helper that always does takes `applies_when: {always: true}`.',
+    hint: 'Add applies_when to the front matter. If the skill always applies, write `applies_when: {always: true}`.',
   },
   'applies-when/unloadable': {
     severity: 'error',
@@ -39,7 +39,7 @@ export const codes = defineCodes('contracts', {
   'applies-when/no-registry': {
     severity: 'note',
     summary: 'there is no fact registry, so the names and values of facts were not checked',
-    hint: 'Name one with `contracts.facts` in pack.yaml, or with --facts.',
+    hint: 'To have them checked, list the facts in a file, and name it with `contracts.facts` in pack.yaml or with --facts.',
   },
   'applies-when/profile': {
     severity: 'warning',

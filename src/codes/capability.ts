@@ -9,7 +9,7 @@ export const codes = defineCodes('contracts', {
   'capability/invalid-yaml': {
     severity: 'error',
     summary: 'the file is not a valid YAML mapping',
-    hint: 'Correct the line named. A key may appear only once in a mapping.',
+    hint: 'Correct the YAML at this line. A key may appear only once in a mapping.',
   },
   'capability/missing-group': {
     severity: 'error',
@@ -19,7 +19,7 @@ export const codes = defineCodes('contracts', {
   'capability/empty-group': {
     severity: 'warning',
     summary: 'a group holds no numbered entries (V3)',
-    hint: 'Write the entries as a mapping with the keys 1, 2, 3; a list is never read.',
+    hint: 'Write the entries as a mapping with the keys 1, 2, 3. Entries in a list are ignored.',
   },
   'capability/entry-key': {
     severity: 'error',
@@ -29,27 +29,27 @@ export const codes = defineCodes('contracts', {
   'capability/invalid-entry': {
     severity: 'error',
     summary: 'an entry lacks a field, or has a value that the contract does not allow (V4)',
-    hint: 'By default each entry has an id and a description, and each trigger a priority: high, medium or low.',
+    hint: 'Add or correct the field. By default each entry needs an id and a description, and each trigger also needs a priority: high, medium or low.',
   },
   'capability/field-type': {
     severity: 'warning',
-    summary: 'a field of an entry is not of the type that its readers expect (V4)',
+    summary: 'a field of an entry has the wrong type (V4)',
     hint: 'Write true or false for a flag (yes and no are text here), and a list of text for patterns.',
   },
   'capability/duplicate-id': {
     severity: 'error',
-    summary: 'two entries of a group have one id (V4)',
+    summary: 'two entries of a group have the same id (V4)',
     hint: 'Give the newer entry an id that has never been used.',
   },
   'capability/wrong-prefix': {
     severity: 'warning',
-    summary: "an id is not its group's prefix and a number (V4)",
-    hint: 'Rename it, unless something already refers to it.',
+    summary: "an id does not consist of its group's prefix and a number, such as T1 (V4)",
+    hint: 'Change the id, unless something already refers to it.',
   },
   'capability/hidden-entry': {
     severity: 'error',
     summary: 'an entry is replaced by one with the same key in a later schema file',
-    hint: 'Groups merge by key across files. Renumber one of the two, or delete the hidden one.',
+    hint: 'Entries from all schema files are merged by key. Renumber one of the two, or delete the one that is replaced.',
   },
   'capability/deprecation': {
     severity: 'warning',
@@ -58,8 +58,8 @@ export const codes = defineCodes('contracts', {
   },
   'capability/deprecation-cycle': {
     severity: 'warning',
-    summary: 'replacements lead in a circle and never reach a current entry (V5)',
-    hint: 'Point one of them at an entry that is not deprecated.',
+    summary: 'deprecated entries replace each other in a circle, so none leads to a current entry (V5)',
+    hint: 'Set replaced_by in one of them to an entry that is not deprecated.',
   },
   'capability/invalid-contract': {
     severity: 'error',
@@ -69,12 +69,12 @@ export const codes = defineCodes('contracts', {
   'capability/unportable-contract': {
     severity: 'warning',
     summary: "the contract renames instructions.md, which the format's own validator refuses",
-    hint: 'Keep that name, unless only this tool reads the contract.',
+    hint: 'Keep the name instructions.md, unless `pack` is the only program that reads the contract.',
   },
   'capability/unknown-alias-target': {
     severity: 'warning',
     summary: 'a route alias can never be reached, or leads to no capability',
-    hint: "Make `capability` a folder's name, and `alias` a word that is no other capability's name.",
+    hint: "Set `capability` to the name of a folder under capabilities/, and choose an `alias` that is not another capability's name.",
   },
   'capability/unknown-primitive': {
     severity: 'error',
@@ -83,13 +83,13 @@ export const codes = defineCodes('contracts', {
   },
   'capability/no-protocol': {
     severity: 'note',
-    summary: 'there is no protocol.yaml, so references to its primitives were not checked',
+    summary: 'there is no protocol.yaml, so fields that take their values from it were not checked',
     hint: 'Put protocol.yaml beside the capabilities folder, and check a folder that holds both.',
   },
   'capability/no-route': {
     severity: 'error',
     summary: 'the text matches no name, alias or trigger, and there is no fallback',
-    hint: 'Add a pattern for it, or mark one trigger with `fallback: true`.',
+    hint: 'Add a phrase from the text to the `patterns` of a trigger, or mark one trigger with `fallback: true`.',
   },
   'capability/ambiguous-route': {
     severity: 'warning',

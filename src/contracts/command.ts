@@ -16,13 +16,16 @@ import { detectView, fingerprintsView, reportsView, routeView, selectView } from
 export const commands: (Command | CommandGroup)[] = [
   {
     usage: 'select <path>',
-    description: 'list the skills whose applies_when holds',
+    description: 'list the skills whose applies_when condition is met',
     examples: ['select repo-steward --profile facts.yaml'],
     flags: [
-      flag('--profile <file>', 'the facts, as a JSON or YAML mapping', { required: true }),
-      flag('--facts <file>', "a fact registry or JSON Schema, in place of the pack's own"),
+      flag('--profile <file>', 'a JSON or YAML file with the facts to test the conditions against', { required: true }),
+      flag('--facts <file>', "a fact registry or JSON Schema to use instead of the pack's own"),
       flag('--phase <phase>', 'the current workflow phase'),
-      flag('--trigger <trigger>', 'an active temporal trigger', { repeatable: true, key: 'triggers' }),
+      flag('--trigger <trigger>', 'an event that is in effect now, for conditions with temporal_trigger', {
+        repeatable: true,
+        key: 'triggers',
+      }),
     ],
     run: async (flags: CommonFlags & SelectOptions, path: string) =>
       reply(await selectSkills(path, flags), (result) => selectView(result, flags.verbose)),
@@ -46,7 +49,7 @@ export const commands: (Command | CommandGroup)[] = [
     commands: [
       {
         usage: 'detect <project>',
-        description: "give a project's language, package manager and commands; run none",
+        description: "show a project's language, package manager and commands, without running them",
         examples: ['adapter detect . --adapters repo-steward'],
         flags: [flag('--adapters <dir>', 'a folder, pack or archive that holds adapter files', { required: true })],
         run: async (flags: CommonFlags & DetectOptions, project: string) =>
@@ -60,10 +63,10 @@ export const commands: (Command | CommandGroup)[] = [
     commands: [
       {
         usage: 'validate <file...>',
-        description: 'check agent reports (ARP), and state the level that they reach',
+        description: 'check agent reports against the AgentMinds Reporting Profile, and show their level',
         examples: ['report validate report.json --level L2'],
         flags: [
-          flag('--level <level>', 'the level to demand, L0 to L4', {
+          flag('--level <level>', 'the level that each report must reach, L0 to L4', {
             parse: (typed) => typed.toUpperCase(),
             default: 'L0',
           }),
@@ -74,12 +77,12 @@ export const commands: (Command | CommandGroup)[] = [
       },
       {
         usage: 'fingerprint [words...]',
-        description: 'give the fingerprint of a warning, or of each one in a report',
+        description: 'compute the fingerprint of one warning, or of every warning in a report',
         examples: ['report fingerprint security scanner "weak cipher"', 'report fingerprint report.json'],
         flags: [
           flag('--category <category>', "the warning's category, in place of the first argument"),
-          flag('--agent <name>', "the agent's name, in place of the second"),
-          flag('--message <text>', "the warning's message, in place of the third"),
+          flag('--agent <name>', "the agent's name, in place of the second argument"),
+          flag('--message <text>', "the warning's message, in place of the third argument"),
         ],
         run: runFingerprint,
       },
@@ -96,10 +99,10 @@ async function runFingerprint(flags: CommonFlags & Partial<FingerprintParts>, wo
     throw new PackError(
       'usage',
       'report fingerprint takes <category> <agent> <message> | <report.json>',
-      'Put the message in quotes.',
+      'Give those three values, or one report file. Put a message of several words in quotes.',
     );
   const fingerprint = reportFingerprint({ category, agent, message });
-  // As text it is the bare digest, for use in a script.
+  // In text format only the fingerprint is printed, so that a script can capture it.
   const bare = flags.format === 'text' ? `${fingerprint}\n` : undefined;
   return reply(
     { ...conclude([]), fingerprint },

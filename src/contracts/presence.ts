@@ -5,7 +5,7 @@ import { capabilityFolders } from './capability/discover.js';
 import { declaresComponents } from './component/component.check.js';
 import { reportCandidates } from './report/report.check.js';
 
-/** Is there a contract here for the checks to judge, predicates aside? */
+/** Whether the subject has a component record, report, capability or adapter. `applies_when` is not considered. */
 export function carriesContracts(subject: Subject): boolean {
   const { tree } = subject;
   return (

@@ -22,19 +22,19 @@ export function selectView({ ok, skills, decisions }: SelectResult, verbose: boo
 }
 
 export function routeView({ candidates, topic }: RouteResult): View {
-  const [match, ...rivals] = candidates;
+  const [match, ...others] = candidates;
   if (match === undefined) return { verdict: 'No capability matches' };
-  if (rivals.length > 0) {
-    const details = columns(candidates.map((each) => [each.capability, grounds(each)]));
+  if (others.length > 0) {
+    const details = columns(candidates.map((each) => [each.capability, matchReason(each)]));
     return { verdict: `${candidates.length} capabilities compete`, details };
   }
   return {
-    verdict: `${match.capability}, ${grounds(match)}`,
+    verdict: `${match.capability}, ${matchReason(match)}`,
     details: [...(match.via === 'name' && topic !== '' ? [`topic: ${topic}`] : []), `read: ${match.instructions}`],
   };
 }
 
-function grounds({ via, trigger, priority, pattern }: RouteMatch): string {
+function matchReason({ via, trigger, priority, pattern }: RouteMatch): string {
   if (via === 'trigger') return `by trigger ${trigger} "${pattern}" (${priority} priority)`;
   return via === 'fallback' ? 'as the fallback' : `by ${via}`;
 }

@@ -134,7 +134,7 @@ describe('a file that is not a current catalog is refused and left alone', () =>
     [
       'a newer schema',
       (db) => sql(db, 'PRAGMA user_version = 2'),
-      /schema version 2, and this pack reads up to version 1/,
+      /schema version 2, and this version of pack reads up to version 1/,
     ],
     ['text', (db) => writeFileSync(db, 'my notes\n'), /is not a pack catalog/],
     ["another program's database", (db) => [rmSync(db), sql(db, 'CREATE TABLE mine (a)')], /is not a pack catalog/],

@@ -9,12 +9,12 @@ import { updateStoredIndexes } from '../stored-indexes.js';
 import { type ReadSource, readSource } from './read-source.js';
 
 export interface IndexOptions extends CatalogOptions {
-  /** Forgets every source that is not named in this call. Recorded usage stays. */
+  /** Removes every source that is not named in this call from the catalog. Recorded usage is kept. */
   prune?: boolean;
 }
 
 export interface IndexResult extends Outcome, IndexChanges {
-  /** Components of the whole catalog, as are the other counts. */
+  /** The number of components. Like the other counts, it covers the whole catalog and not only the sources named. */
   components: number;
   unchanged: number;
 }
@@ -39,7 +39,7 @@ export async function indexCatalog(
   return { ...outcome, ...counts };
 }
 
-/** The first of each place, and of each pack's archives. */
+/** Keeps only the first source for each location, and only the first archive of each pack. */
 function distinct(sources: readonly Source[]): Source[] {
   const seen = new Set<string>();
   return sources.filter(({ location, archiveOf }) => {

@@ -14,12 +14,13 @@ import { Redactor } from '../../scrub/redactor.js';
 import type { Source } from '../sources.js';
 
 export interface ReadSource {
-  /** Undefined when it could not be read whole; the catalog then keeps what it had from there. */
+  /** Undefined if the source could not be read completely. The catalog then keeps what it already had from there. */
   source: Source | undefined;
   findings: RawFinding[];
   locate: Locator;
 }
 
+/** Opens a pack, archive or folder, and picks out the files that the catalog indexes. */
 export async function readSource(path: string): Promise<ReadSource> {
   const rootName = basename(kindOf(path) === 'folder' ? realPath(path) : resolve(path, '..'));
   const target = await openTarget(path, { whole: true, wanted: (entry) => mayBeComponent(entry, rootName) });
@@ -31,29 +32,32 @@ export async function readSource(path: string): Promise<ReadSource> {
   if (!readable || hasErrors(findings)) return { source: undefined, findings, locate };
   const archiveOf = kind === 'archive' ? record?.name : undefined;
   const context = scopes.length > 1 ? scopes.map((scope) => scope.context).reduce(joinContexts) : target.context;
-  // Its own redactor, so that what is stored for a source does not depend on the others of this run.
+  // Each source has its own redactor, so what is stored for it does not depend on the other sources in this run.
   const own = new Redactor().know(context);
   own.prepareToShow(tree.files);
   const mask = (text: string): string => own.mask(text);
   const maskDigest = sha256(JSON.stringify(own.context)).slice(0, 8);
-  // A file that stands alone must not take the place of its folder.
+  // A single file is stored under its own path, so that indexing it does not replace the entry for its whole folder.
   const location = remote ? root : realPath(target.partial ? path : root);
   return { source: { location, archiveOf, files: filesOf(tree, name), mask, maskDigest }, findings, locate };
 }
 
-/** A folder's media and references are not read, so they cost nothing. */
+/** Decides which entries of a folder to read. Files that cannot be components, such as images, are never opened. */
 function mayBeComponent({ path, name, kind }: FolderEntry, rootName: string): boolean {
   if (unwantedEntry(name, kind === 'folder', false)) return false;
   return kind === 'folder' || kind === 'link' || isCandidate(path, rootName);
 }
 
-/** A limit, or a link that may lead to a component. */
+/** Whether a finding means that a component may have been missed, as when a limit was reached or a link was skipped. */
 function isMissed({ code, path }: RawFinding, rootName: string): boolean {
   if (code === 'source/not-read') return isCandidate(path, rootName) || !baseName(path).includes('.');
   return code !== 'source/invalid-private-list' && code !== 'source/private-list-tracked';
 }
 
-/** Whether it may be published is for `verify` and `build` to say; an archive from elsewhere has no manifest. */
+/**
+ * Whether a finding means that the source could not be read properly. Leaks do not count, because `verify` and `build`
+ * judge those. Nor does a missing manifest, because archives made by other tools have none.
+ */
 function isReadingFault({ code, severity }: RawFinding): boolean {
   return severity === 'error' && code !== 'manifest/missing' && !CATALOGUE[code].leak;
 }

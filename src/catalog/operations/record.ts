@@ -20,7 +20,10 @@ interface Stored {
   findings: RawFinding[];
 }
 
-/** Stores every valid use in one transaction; each other is a finding, whose line is its place in the list. */
+/**
+ * Stores all the valid uses in one transaction. Each invalid use gives a finding, whose line is its position in the
+ * list.
+ */
 export async function recordUsage(
   usage: Usage | readonly Usage[],
   options: CatalogOptions = {},
@@ -32,9 +35,12 @@ export async function recordUsage(
   return { ...conclude(findings, options), recorded };
 }
 
-/** Commits each batch of JSON lines as it arrives, so that a feed which never ends loses nothing to a kill. */
+/**
+ * Stores uses from lines of JSON. Each batch is committed as it arrives, so a long-running feed loses nothing if
+ * killed.
+ */
 export async function recordLines(batches: AsyncIterable<string[]>, options: CatalogOptions): Promise<RecordResult> {
-  // Storing nothing shows at once whether the catalog can be used.
+  // Storing an empty batch reports a missing or unusable catalog at once, instead of after the first line of input.
   const stored = [await store([], options)];
   let line = 0;
   for await (const batch of batches) {
@@ -67,9 +73,9 @@ function store(submitted: readonly Submitted[], options: CatalogOptions): Promis
   });
 }
 
-/** A use, or what is wrong with it. */
+/** Returns the use, or a message that says what is wrong with it. */
 function readUsage(value: unknown): Usage | string {
-  if (!isMapping(value)) return 'it is not a JSON object';
+  if (!isMapping(value)) return 'the line is not a JSON object';
   const { id, success } = value;
   const [task, duration] = [value.task ?? undefined, value.duration ?? undefined];
   if (typeof id !== 'string') return '"id" must be text';

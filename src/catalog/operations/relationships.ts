@@ -5,18 +5,19 @@ import { type CatalogOptions, type Connection, catalogPath, transact, unknownIds
 import type { CatalogEntry } from '../entry.js';
 import { UNUSED, type UsageSummary, usageById } from '../usage.js';
 
-/** How another component stands to the one asked about. */
+/** How another component is related to the one that was asked about. */
 export interface Relationship {
   id: string;
   relation: Relation | 'required_by';
-  /** Null when it is not in the catalog. */
+  /** Null if the other component is not in the catalog. */
   type: ComponentType | null;
   note: string | null;
   required: boolean | null;
-  /** The component whose record says so. */
+  /** The id of the component whose record declares this relationship. */
   declaredBy: string;
 }
 
+/** Each relation as the other component sees it: if A depends on B, then B is required by A. */
 const SEEN_FROM_TARGET: Readonly<Record<Relation, Relationship['relation']>> = {
   depends_on: 'required_by',
   invokes: 'invoked_by',
@@ -28,7 +29,7 @@ const ORDER = ['depends_on', 'required_by', 'invokes', 'invoked_by', 'complement
 
 type Row = Omit<Relationship, 'relation' | 'required'> & { relation: Relation; required: number | null };
 
-/** Those that it declares and those that others declare about it, each once. */
+/** Returns the relationships that a component declares, and those that others declare to it, without repeats. */
 function relationshipsOf(db: Connection, id: string): Relationship[] {
   const rows = db.rows<Row>(
     `SELECT other AS id, relation, type, note, required, source_id AS declaredBy
@@ -50,7 +51,7 @@ export interface RelatedResult extends Outcome {
   related: Relationship[];
 }
 
-/** What works with a component, in both directions. */
+/** Lists a component's relationships, whichever of the two components declared them. */
 export async function relatedComponents(id: string, options: CatalogOptions = {}): Promise<RelatedResult> {
   const { related, findings } = await transact({ path: catalogPath(options) }, (db) => {
     const path = db.value<string>("SELECT entry ->> 'path' FROM components WHERE id = ?", [id]);
@@ -67,7 +68,7 @@ function dangling({ id }: Relationship, path: string): RawFinding {
 
 export interface ComparedComponent extends CatalogEntry {
   usage: UsageSummary;
-  /** What its record says about the others in this comparison. */
+  /** The relationships that this component declares to the others in the comparison. */
   towards: Relationship[];
 }
 
@@ -75,7 +76,7 @@ export interface CompareResult extends Outcome {
   components: ComparedComponent[];
 }
 
-/** The records of several components side by side: when to use which. */
+/** Returns the records and usage of several components, to help choose between them. */
 export async function compareComponents(ids: readonly string[], options: CatalogOptions = {}): Promise<CompareResult> {
   const { components, findings } = await transact({ path: catalogPath(options) }, (db) => lookUp(db, ids));
   return { ...conclude(findings, options), components };

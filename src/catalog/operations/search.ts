@@ -9,12 +9,12 @@ import { revisionOf, type Tables, tablesOf } from '../tables.js';
 import { historyById } from '../usage.js';
 
 export interface SearchOptions extends CatalogOptions, SearchFilters {
-  /** The most results to give; 10 by default. */
+  /** The largest number of results to return. The default is 10. */
   limit?: number;
 }
 
 export interface SearchResult extends Outcome {
-  /** Best first. */
+  /** The matching components, best first. */
   results: SearchHit[];
 }
 
@@ -24,13 +24,17 @@ interface Snapshot {
   ranker: Ranker;
 }
 
+/** The catalog as it was last read. Further searches in this process reuse it until the catalog changes. */
 let latest: Snapshot | undefined;
 
+/** Finds the components that fit a task described in plain language. */
 export async function searchCatalog(query: string, options: SearchOptions = {}): Promise<SearchResult> {
   return (await searcher(options))(query);
 }
 
-/** Answers any number of queries from the catalog as it is now, without holding up its writers. */
+/**
+ * Returns a function that answers queries from a copy of the catalog in memory, so searching does not block writers.
+ */
 export async function searcher(options: SearchOptions): Promise<(query: string) => SearchResult> {
   const { limit = 10 } = options;
   if (!Number.isInteger(limit) || limit < 1)
@@ -59,7 +63,10 @@ async function current(path: string, expressions: readonly string[]): Promise<{ 
   return { ranker: latest.ranker, fullText };
 }
 
-/** Reads only what has changed. The slow part is returned, to be done after the transaction. */
+/**
+ * Reads only what has changed since the `held` snapshot. Building the ranker is slow, so it is returned as a function
+ * for the caller to run after the lock is released.
+ */
 function readChanges(tables: Tables, held: Snapshot | undefined): () => Ranker {
   const revision = revisionOf(tables);
   if (held?.revision.usage === revision.usage) return () => held.ranker;

@@ -8,9 +8,9 @@ import { type UsageSummary, usageById } from '../usage.js';
 import { searchCatalog } from './search.js';
 
 export interface StatsOptions extends CatalogOptions {
-  /** Only this component's usage. */
+  /** Limits `usage` to this component. */
   id?: string;
-  /** Only the usage of components that fit this task, the best success rate first. */
+  /** Limits `usage` to the components that fit this task, and sorts them by success rate. */
   task?: string;
 }
 
@@ -21,17 +21,17 @@ interface Totals {
   sources: string[];
   relationships: number;
   dangling: number;
-  /** Every recorded use, and how many are of components that are not indexed now. */
+  /** `recorded` counts all recorded uses. `orphaned` counts those whose component is no longer in the catalog. */
   recorded: number;
   orphaned: number;
 }
 
 export interface StatsResult extends Outcome, Totals {
-  /** The most used first. */
+  /** The usage of each component, starting with the most used. */
   usage: (UsageSummary & { id: string })[];
 }
 
-/** What the catalog holds, and what has worked before. */
+/** Returns the totals of the catalog, and how often each component has succeeded. */
 export async function catalogStats(options: StatsOptions = {}): Promise<StatsResult> {
   const { id, task } = options;
   const { findings, usages, ...totals } = await transact({ path: catalogPath(options) }, (db) => ({

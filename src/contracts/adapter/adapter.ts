@@ -11,7 +11,7 @@ export interface Adapter {
   path: string;
   language: string;
   displayName: string;
-  /** It stands in when no other adapter matches. */
+  /** True for the generic adapter, which is used when no other adapter matches. */
   isFallback: boolean;
   files: string[];
   contentPatterns: { file: string; pattern: string }[];
@@ -21,7 +21,7 @@ export interface Adapter {
   defaultManager: string | undefined;
 }
 
-/** From data that has passed `adapterProblems`. */
+/** Converts data in which `adapterProblems` found no error. */
 export function adapterFrom(path: string, data: unknown, defaultLanguage: string): Adapter {
   const textAt = (...keys: string[]): string | undefined => (valueAt(data, ...keys) ?? undefined) as string | undefined;
   const language = textAt('language') ?? defaultLanguage;

@@ -5,18 +5,22 @@ import { compileRegex } from './regex.js';
 
 export interface Candidate {
   adapter: Adapter;
-  /** The detection files that the project has. */
+  /** The files in the project that match the adapter's `detection.files`. */
   files: string[];
   contentMatches: boolean;
 }
 
 /**
- * The order in which the adapter format's own detector settles a tie. Other languages follow by file name, unless
- * their content matches: Kotlin's adapter then wins over Java's.
+ * The order in which the adapter format's original detector breaks a tie in confidence. Adapters for other languages
+ * come after these, in order of file name. But such an adapter comes first if one of its content patterns matches, so
+ * that an adapter for Kotlin can win over the one for Java.
  */
 const TIE_ORDER = ['go', 'typescript', 'python', 'java', 'rust'];
 
-/** The adapters whose files the project has, best first. Content patterns settle ties and never exclude one. */
+/**
+ * Returns the adapters whose detection files are in the project, best first. Content patterns only break ties. They
+ * never exclude an adapter, because several published adapters have patterns that fail to match.
+ */
 export function rankAdapters(
   adapters: readonly Adapter[],
   project: Project,
@@ -52,6 +56,7 @@ function tiePlace({ adapter, contentMatches }: Candidate): number {
 
 const MOST_FILES_READ = 20;
 
+/** Searches a project with an adapter's globs and patterns, under a time limit. */
 class Finder {
   constructor(
     private readonly project: Project,
@@ -83,7 +88,7 @@ class Finder {
       try {
         return work();
       } catch {
-        // The engine refuses a pattern that is too large only when it first runs.
+        // The regex engine rejects an oversized pattern when it first runs, not when it is compiled.
         return undefined;
       }
     });
@@ -92,14 +97,14 @@ class Finder {
   }
 }
 
-/** The folder being looked at. Paths are relative, with "/". */
+/** The project whose language is being detected. Paths are relative, and use "/". */
 export interface Project {
   has(path: string): boolean;
-  /** Undefined unless it is a regular file. Of a large file, the start. */
+  /** The text of a file, or only its start if the file is large. Undefined for anything but a regular file. */
   text(path: string): string | undefined;
-  /** The files at the top, or with `deep` those below it too, nearest first and up to a limit. */
+  /** The files in the top folder. With `deep`, also those in subfolders, shallowest first and up to a limit. */
   paths(deep: boolean): string[];
 }
 
-/** Runs work that an adapter's patterns could make endless; undefined when time ran out. */
+/** Runs work that a bad pattern in an adapter could make endless. Returns undefined if the time runs out. */
 export type TimeLimit = <T>(work: () => T) => T | undefined;

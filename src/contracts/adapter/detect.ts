@@ -5,10 +5,10 @@ import { type Adapter, COMMAND_NAMES, GENERIC } from './adapter.js';
 import type { Project, TimeLimit } from './choose.js';
 import { rankAdapters } from './choose.js';
 import {
+  type CommandSet,
   documentedIn,
   IGNORED,
   makefileTargets,
-  type Offer,
   settingsFiles,
   validationSteps,
 } from './project-commands.js';
@@ -18,7 +18,7 @@ export type CommandSource = 'override' | 'adapter' | 'generic';
 export interface DetectedCommand {
   command: string;
   source: CommandSource;
-  /** The file that gave it: an adapter, or one of the project's. */
+  /** The file that the command came from: an adapter, or a file in the project. */
   from: string;
 }
 
@@ -26,17 +26,21 @@ export interface Detection {
   language: string;
   displayName: string;
   confidence: number;
-  /** The adapter's file; null when nothing matched and there is no generic adapter. */
+  /** The path of the chosen adapter. Null if no adapter matched and there is no generic one. */
   adapter: string | null;
   packageManager: string | null;
-  /** The lock file that named the manager; null for the adapter's default. */
+  /** The lock file that identified the package manager. Null if the adapter's default was used. */
   lockfile: string | null;
-  /** `install`, the seven standard commands and any other step of the project's own; null where no source has one. */
+  /** `install`, the seven standard commands, and any steps that the project adds. Null if a command was not found. */
   commands: Record<string, DetectedCommand | null>;
-  /** Every adapter that matched, best first, with the files that it found. */
+  /** Every adapter that matched, best first, with the project files that made it match. */
   candidates: { language: string; confidence: number; files: string[]; contentMatches: boolean }[];
 }
 
+/**
+ * Chooses the adapter for a project, and works out its commands. The project's own settings come first, then the
+ * adapter's commands, and last whatever the Makefile, the README or the generic adapter provides.
+ */
 export function detect(
   adapters: readonly Adapter[],
   project: Project,
@@ -50,12 +54,16 @@ export function detect(
   const adapter = matched ?? fallback;
   const lock = adapter?.lockfiles.find(({ lockfile }) => project.has(lockfile));
   const packageManager = lock?.manager ?? adapter?.defaultManager ?? null;
-  const chain: [CommandSource, Offer[]][] = [
-    ['override', [...steps.offers, ...documentedIn(project, 'docs/DEVELOPMENT.md', 'DEVELOPMENT.md')]],
-    [own.adapter ? 'override' : 'adapter', offerOf(matched, packageManager)],
+  const chain: [CommandSource, CommandSet[]][] = [
+    ['override', [...steps.commandSets, ...documentedIn(project, 'docs/DEVELOPMENT.md', 'DEVELOPMENT.md')]],
+    [own.adapter ? 'override' : 'adapter', commandsOfAdapter(matched, packageManager)],
     [
       'generic',
-      [...makefileTargets(project), ...documentedIn(project, 'README.md'), ...offerOf(fallback, packageManager)],
+      [
+        ...makefileTargets(project),
+        ...documentedIn(project, 'README.md'),
+        ...commandsOfAdapter(fallback, packageManager),
+      ],
     ],
   ];
   const detection: Detection = {
@@ -75,14 +83,14 @@ export function detect(
   return { detection, findings: [own.findings, ranking.findings, steps.findings].flat() };
 }
 
-/** A project may keep a whole adapter of its own, with or without the `adapter` key around it. */
+/** Reads the project's own adapter.json, if it has one. Its fields may be at the top level or under `adapter`. */
 function projectAdapter(project: Project): { adapter?: Adapter | undefined; findings: RawFinding[] } {
   const readings = settingsFiles(project, 'adapter.json').map((file) => {
     if (file.fault) return { findings: [finding(IGNORED, file.path, file.fault)] };
     const at = valueAt(file.value, 'adapter') === undefined ? [] : ['adapter'];
     const { adapter, findings } = readAdapter(file, valueAt(file.value, ...at), at);
-    const passedOver = ({ path, line, message }: RawFinding): RawFinding => finding(IGNORED, path, { line, message });
-    return { adapter, findings: adapter ? findings : findings.map(passedOver) };
+    const asIgnored = ({ path, line, message }: RawFinding): RawFinding => finding(IGNORED, path, { line, message });
+    return { adapter, findings: adapter ? findings : findings.map(asIgnored) };
   });
   return {
     adapter: readings.find(({ adapter }) => adapter)?.adapter,
@@ -92,8 +100,8 @@ function projectAdapter(project: Project): { adapter?: Adapter | undefined; find
 
 const PLACEHOLDER = /(?<!\$)\{(?:pkg_)?manager\}/g;
 
-/** A command that needs a package manager is left out when there is none. */
-function offerOf(adapter: Adapter | undefined, manager: string | null): Offer[] {
+/** Fills the package manager into an adapter's commands. If there is none, commands that need one are left out. */
+function commandsOfAdapter(adapter: Adapter | undefined, manager: string | null): CommandSet[] {
   if (!adapter) return [];
   const usable = [...adapter.commands].filter(([, command]) => manager !== null || command.search(PLACEHOLDER) === -1);
   const commands = new Map(usable.map(([name, command]) => [name, command.replace(PLACEHOLDER, () => manager ?? '')]));
@@ -101,10 +109,10 @@ function offerOf(adapter: Adapter | undefined, manager: string | null): Offer[] 
 }
 
 /** Each command comes from the first file in the chain that has it. */
-function resolveCommands(chain: readonly [CommandSource, Offer[]][]): Detection['commands'] {
+function resolveCommands(chain: readonly [CommandSource, CommandSet[]][]): Detection['commands'] {
   const resolved = new Map<string, DetectedCommand | null>(['install', ...COMMAND_NAMES].map((name) => [name, null]));
-  for (const [source, offers] of chain) {
-    for (const { from, commands } of offers) {
+  for (const [source, commandSets] of chain) {
+    for (const { from, commands } of commandSets) {
       for (const [name, command] of commands) resolved.set(name, resolved.get(name) ?? { command, source, from });
     }
   }

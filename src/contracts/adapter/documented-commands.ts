@@ -1,7 +1,9 @@
 import { markdownLines } from '../../core/markdown.js';
 import type { CommandName } from './adapter.js';
 
-/** Earlier rows win, so "Running the tests" is about tests and "Architecture lint" is not plain lint. */
+/**
+ * The labels that identify each command. The first match wins, so "Architecture lint" is `lint_arch` and not `lint`.
+ */
 const LABELS: readonly [CommandName, RegExp][] = [
   ['lint_arch', /\blint[-_: ]arch|\barchitectur(?:e|al) lint/],
   ['test', /\btest(?:s|ing)?\b/],
@@ -12,6 +14,7 @@ const LABELS: readonly [CommandName, RegExp][] = [
   ['start', /^(?:run(?:ning)?|start(?:ing)?|serve)(?: the)?(?: it| locally| app| application| server)?$/],
 ];
 
+/** Words that identify a command that has no label, as "test" does in `npm test`. */
 const WORDS: ReadonlyMap<string, CommandName> = new Map<string, CommandName>([
   ['lint-arch', 'lint_arch'],
   ['lint_arch', 'lint_arch'],
@@ -30,40 +33,44 @@ const WORDS: ReadonlyMap<string, CommandName> = new Map<string, CommandName>([
 ]);
 
 const SHELLS = ['', 'sh', 'bash', 'shell', 'zsh', 'console'];
+/** Commands that only set things up, such as `cd app` or `npm install`. */
 const PREPARATION =
   /^(?:cd|cp|git|mkdir|export|source|curl|wget|sudo|docker)\s|^(?:\S+\s+){1,3}(?:install|ci|add)(?:\s|$)/;
 
 interface Mention {
-  /** The heading, comment or table cell just before it. */
+  /** The heading, comment or table cell just before the command. */
   label: string;
   command: string;
 }
 
-/** The commands that a page of Markdown documents. One under a label beats one known only by its words. */
+/**
+ * Finds the commands for building, testing and so on in a Markdown page. A command with a label, such as the heading
+ * "Testing", is preferred to one that is recognised only by its own words.
+ */
 export function documentedCommands(markdown: string): Map<string, string> {
   const labelled = new Map<string, string>();
-  const worded = new Map<string, string>();
+  const unlabelled = new Map<string, string>();
   for (const { label, command } of mentions(markdown)) {
-    const byLabel = jobOfLabel(label);
-    const job = byLabel ?? jobOfCommand(command);
-    const found = byLabel ? labelled : worded;
-    if (job && !found.has(job)) found.set(job, command);
+    const byLabel = nameFromLabel(label);
+    const name = byLabel ?? nameFromWords(command);
+    const found = byLabel ? labelled : unlabelled;
+    if (name && !found.has(name)) found.set(name, command);
   }
-  return new Map([...worded, ...labelled]);
+  return new Map([...unlabelled, ...labelled]);
 }
 
-/** "Build and test" labels neither. */
-function jobOfLabel(label: string): CommandName | undefined {
+/** Returns the command that a label names. A label that joins two, such as "Build and test", names neither. */
+function nameFromLabel(label: string): CommandName | undefined {
   const words = label
     .toLowerCase()
     .replace(/[^a-z_:&/-]+/g, ' ')
     .replace(/: *$/, '')
     .trim();
-  const jobs = LABELS.filter(([, pattern]) => pattern.test(words));
-  return jobs.length > 1 && /\band\b|[&/]/.test(words) ? undefined : jobs[0]?.[0];
+  const matches = LABELS.filter(([, pattern]) => pattern.test(words));
+  return matches.length > 1 && /\band\b|[&/]/.test(words) ? undefined : matches[0]?.[0];
 }
 
-function jobOfCommand(command: string): CommandName | undefined {
+function nameFromWords(command: string): CommandName | undefined {
   return command
     .split(/\s+/, 4)
     .map((word) => WORDS.get(word))
@@ -78,7 +85,7 @@ function* mentions(markdown: string): Generator<Mention> {
   for (const { text, kind, language = '' } of markdownLines(markdown.replace(LINE_CONTINUATION, ''))) {
     if (kind === 'fence' || !SHELLS.includes(language) || text.length > LONGEST_LINE) continue;
     const line = text.trim();
-    if (line.startsWith('#')) label = kind === 'prose' || jobOfLabel(line) ? line : label;
+    if (line.startsWith('#')) label = kind === 'prose' || nameFromLabel(line) ? line : label;
     else if (kind === 'prose') yield* inlineMention(line);
     else if (isCommand(line, language)) {
       yield {
@@ -98,8 +105,10 @@ function isCommand(line: string, language: string): boolean {
   return /^(?:\$ )?[\w./]/.test(line) && !(PREPARATION.test(line.replace(/^\$ /, '')) && !line.includes('&&'));
 }
 
-/** As in "| Test | `make check` |" and "- Test: `make check`". */
+/**
+ * Finds a labelled command in a table row or list item, such as "| Test | `make check` |" or "- Test: `make check`".
+ */
 function inlineMention(line: string): Mention[] {
   const [, label = '', command] = /^[|*-]?([^`|:]{1,40})[|:][* ]*`([^`]+)`/.exec(line) ?? [];
-  return command && jobOfLabel(label) ? [{ label, command }] : [];
+  return command && nameFromLabel(label) ? [{ label, command }] : [];
 }

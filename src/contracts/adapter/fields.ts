@@ -50,6 +50,7 @@ export function isInsideProject(path: string): boolean {
   return path !== '' && !/^\/|^[A-Za-z]:|[\\\0]/.test(path) && !path.split('/').includes('..');
 }
 
+/** The fields that an adapter may have. docs/contracts.md lists them for authors. */
 export const SECTIONS: Record<string, Shape> = {
   language: filledText,
   display_name: text,
@@ -88,7 +89,7 @@ export const SECTIONS: Record<string, Shape> = {
   }),
   linter: fields({ template_section: text, script_extension: text, run_command: text }),
   naming: fields({ file_pattern: regex, test_pattern: regex, directory_style: text }),
-  // Other CI systems may stand beside this one.
+  // Settings for other CI systems are allowed here, and are not checked.
   ci: mapping({ github_actions: orNull(fields({ image: text, setup_steps: texts, cache_paths: texts })) }),
 };
 

@@ -6,15 +6,15 @@ import type { Project } from './choose.js';
 import { documentedCommands } from './documented-commands.js';
 import { isInsideProject } from './fields.js';
 
-/** The commands that one file offers, by name. */
-export interface Offer {
+/** The commands that one file provides, by name. */
+export interface CommandSet {
   from: string;
   commands: ReadonlyMap<string, string>;
 }
 
 export const IGNORED = 'adapter/ignored-override';
 
-/** The project's own settings files of one name, in the order in which they count. */
+/** Reads the project's settings files with this name. The file that takes precedence comes first. */
 export function settingsFiles(project: Project, name: string): Document[] {
   return ['.harness/config', 'harness/config'].flatMap((folder) => {
     const text = project.text(`${folder}/${name}`);
@@ -37,18 +37,21 @@ const step = mapping(
   ['name', 'command'],
 );
 
-export function validationSteps(project: Project): { offers: Offer[]; findings: RawFinding[] } {
+/** Reads the commands in the project's validate.json. A malformed file gives findings and no commands. */
+export function validationSteps(project: Project): { commandSets: CommandSet[]; findings: RawFinding[] } {
   const files = settingsFiles(project, 'validate.json').map((file) => ({
     file,
     faults: file.fault
       ? [finding(IGNORED, file.path, file.fault)]
       : problemFindings(IGNORED, file, problemsIn(file.value, complete({ steps: listOf(step) }))),
   }));
-  const offers = files.filter(({ faults }) => faults.length === 0).map(({ file }) => offerOfSteps(file, project));
-  return { offers, findings: files.flatMap(({ faults }) => faults) };
+  const commandSets = files
+    .filter(({ faults }) => faults.length === 0)
+    .map(({ file }) => commandsOfSteps(file, project));
+  return { commandSets, findings: files.flatMap(({ faults }) => faults) };
 }
 
-function offerOfSteps({ path, value }: Document, project: Project): Offer {
+function commandsOfSteps({ path, value }: Document, project: Project): CommandSet {
   const commands = new Map<string, string>();
   for (const { name, command, skip_if_missing: needed } of listAt(value, 'steps') as Step[]) {
     const key = name.toLowerCase().replace(/^lint[-: ]arch$/, 'lint_arch');
@@ -57,10 +60,11 @@ function offerOfSteps({ path, value }: Document, project: Project): Offer {
   return { from: path, commands };
 }
 
-export function documentedIn(project: Project, ...paths: string[]): Offer[] {
+export function documentedIn(project: Project, ...paths: string[]): CommandSet[] {
   return paths.map((from) => ({ from, commands: documentedCommands(project.text(from) ?? '') }));
 }
 
+/** The Makefile targets that usually run each command, in order of preference. */
 const TARGETS: Readonly<Record<CommandName, readonly string[]>> = {
   build: ['build', 'compile'],
   test: ['test', 'check'],
@@ -71,8 +75,8 @@ const TARGETS: Readonly<Record<CommandName, readonly string[]>> = {
   dev: ['dev', 'watch'],
 };
 
-export function makefileTargets(project: Project): Offer[] {
-  // Listed, not probed: where names ignore case, a probe finds every spelling.
+export function makefileTargets(project: Project): CommandSet[] {
+  // The folder is listed to get the real name. On a file system that ignores case, all three names would seem to exist.
   const names = project.paths(false);
   const from = ['GNUmakefile', 'makefile', 'Makefile'].find((name) => names.includes(name)) ?? 'Makefile';
   const rules = (project.text(from) ?? '').match(/^[^\s:=#][^\n:=#]*(?=::?(?![:=]))/gm) ?? [];

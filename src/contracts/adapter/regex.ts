@@ -1,4 +1,7 @@
-/** Adapters are written for Python as well, so its spellings of named groups and leading flags are taken too. */
+/**
+ * Compiles a pattern from an adapter. Adapters are also read by Python programs, so this accepts Python's syntax for
+ * named groups, `(?P<name>...)`, and for leading flags, such as `(?i)`.
+ */
 export function compileRegex(pattern: string): RegExp {
   const [opening = '', flags = ''] = /^\(\?([aimsu]+)\)/.exec(pattern) ?? [];
   const source = pattern
@@ -14,7 +17,7 @@ export function compileRegex(pattern: string): RegExp {
   );
 }
 
-/** Why a pattern does not compile, without the pattern itself. Compiling runs nothing. */
+/** Returns the reason why a pattern does not compile, without quoting the pattern. The pattern is not run. */
 export function regexFault(pattern: string): string | undefined {
   try {
     compileRegex(pattern);
@@ -25,7 +28,9 @@ export function regexFault(pattern: string): string | undefined {
   }
 }
 
-/** `\\[` asks for a backslash in the text and then opens a class: a YAML quoting slip nearly every time. */
+/**
+ * `\\[` matches a real backslash and then opens a character class. It is nearly always a YAML quoting mistake for `\[`.
+ */
 export function hasDoubledBackslash(pattern: string): boolean {
   return /(?<!\\)\\\\[[.$]/.test(pattern);
 }

@@ -7,13 +7,17 @@ import { readPredicates } from './read.js';
 
 export const check: Check = { area: 'contracts', run: checkAppliesWhen };
 
-/** A predicate, or a registry, says that a router will load the skill, and a router forgives less than Hermes. */
+/**
+ * Checks each skill's `applies_when`. A skill that has one, or is in a pack with a fact registry, is meant to be loaded
+ * by a router: a program that picks skills by their conditions. So this also checks that the skill's file meets the
+ * rules of the format's own loader (https://github.com/nevenincs/cadrumo), which is stricter than Hermes.
+ */
 function checkAppliesWhen(subject: Subject, context: CheckContext): RawFinding[] {
   const { findings, vocabulary, skills } = readPredicates(subject, { ...context, skills: discoverSkills(subject) });
   const routed = skills.filter(({ predicate }) => vocabulary.registry || predicate !== 'absent');
   return findings.concat(
     routed.flatMap(({ skill }) => checkLoadable(skill)),
-    // Outside a pack, a skill's folder is wherever it was put.
+    // Folder names are checked only in a pack. Elsewhere, a user may have copied the skill to a folder with any name.
     subject.record ? routed.flatMap(({ skill }) => checkFolderName(skill)) : [],
   );
 }
@@ -21,7 +25,7 @@ function checkAppliesWhen(subject: Subject, context: CheckContext): RawFinding[]
 function checkLoadable({ path, bytes, head, parsed, frontMatter }: Skill): RawFinding[] {
   const lacking = ['name', 'description'].filter((key) => typeof frontMatter?.[key] !== 'string');
   const messages = [
-    ...(hasUtf8Bom(bytes) ? ['a byte order mark stands before the front matter'] : []),
+    ...(hasUtf8Bom(bytes) ? ['the file has a byte order mark before its front matter'] : []),
     ...(parsed.yaml && !head.endsWith('\n') ? ['no line break follows the front matter'] : []),
     ...(lacking.length > 0 ? [`the front matter gives no ${lacking.join(' and no ')}`] : []),
   ];
@@ -30,7 +34,8 @@ function checkLoadable({ path, bytes, head, parsed, frontMatter }: Skill): RawFi
 
 function checkFolderName({ path, name, folderName, frontMatter, lineOf }: Skill): RawFinding[] {
   if (name === folderName || frontMatter?.applies_when == null) return [];
-  const message = "a router refuses a skill whose name is not its folder's";
+  const message =
+    "the skill's name differs from its folder's name, so a router that reads applies_when would refuse it";
   const detail = { line: lineOf(['name']), message, hint: 'Rename the folder, or change `name`.', value: name };
   return [finding('applies-when/unloadable', path, detail)];
 }

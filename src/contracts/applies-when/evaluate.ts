@@ -1,6 +1,7 @@
 import { isMapping, valueAt } from '../../core/shape.js';
 import type { FactTest, Match, Predicate } from './predicate.js';
 
+/** What a predicate is tested against: the user's facts, the current phase and the active triggers. */
 export interface Situation {
   profile: unknown;
   phase: string | undefined;
@@ -9,26 +10,29 @@ export interface Situation {
 
 export interface Verdict {
   holds: boolean;
-  /** Never quotes the profile, which may be personal. */
+  /** These never quote a value from the profile, because it may be personal. */
   reasons: string[];
 }
 
-/** Every declared axis must hold. The reasons are the conditions that decided it. */
+/**
+ * Tests a predicate. Its facts, its phase and its trigger must all hold, where it has them. The reasons list the
+ * conditions that decided the result.
+ */
 export function evaluate(predicate: Predicate, situation: Situation): Verdict {
   if (predicate.always) return { holds: true, reasons: ['it always applies'] };
   const { facts, mode, phase, trigger } = predicate;
-  const axes: Verdict[] = [];
+  const conditions: Verdict[] = [];
   if (facts.length > 0)
-    axes.push(
+    conditions.push(
       combine(
         mode,
         facts.map((test) => testFact(test, situation.profile)),
       ),
     );
-  if (phase !== undefined) axes.push(verdict(situation.phase === phase, 'the phase', ['is', 'is not'], phase));
+  if (phase !== undefined) conditions.push(verdict(situation.phase === phase, 'the phase', ['is', 'is not'], phase));
   if (trigger !== undefined)
-    axes.push(verdict(situation.triggers.includes(trigger), trigger, ['is', 'is not'], 'triggered'));
-  return combine('all', axes);
+    conditions.push(verdict(situation.triggers.includes(trigger), trigger, ['is', 'is not'], 'triggered'));
+  return combine('all', conditions);
 }
 
 function combine(mode: Predicate['mode'], parts: readonly Verdict[]): Verdict {
@@ -61,12 +65,12 @@ function testFact({ fact, match, values }: FactTest, profile: unknown): Verdict 
   return verdict(holds, fact, TESTS[match].verbs, values.join(' or '));
 }
 
-/** `a.b` is a key with a dot in it, or else `b` inside `a`. */
+/** Looks up a fact. The name `a.b` means the key "a.b" if there is one, and otherwise the key `b` inside `a`. */
 function factValue(profile: unknown, fact: string): unknown {
   return valueAt(profile, fact) ?? fact.split('.').reduce((value, key) => valueAt(value, key), profile);
 }
 
-/** False, zero and empty text are answers, so they count. */
+/** False, zero and the empty string count as present. Null, an empty list and an empty mapping do not. */
 function isPresent(value: unknown): boolean {
   if (Array.isArray(value) || isMapping(value)) return Object.keys(value).length > 0;
   return value !== undefined && value !== null;

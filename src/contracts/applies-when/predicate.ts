@@ -24,6 +24,7 @@ export interface FactTest {
   values: string[];
 }
 
+/** A parsed `applies_when`: the condition under which a skill applies. */
 export interface Predicate {
   always: boolean;
   facts: FactTest[];
@@ -34,12 +35,15 @@ export interface Predicate {
 
 export const ROOT = 'applies_when';
 
+/** A mapping that allows no keys other than those in `fields`. */
 function closed(fields: Record<string, Shape>, required: string[] = []): Shape {
   const message = `is not a known key; the keys are ${Object.keys(fields).join(', ')}`;
   return mapping(fields, required, refused(message));
 }
 
-/** Besides true and false, the spellings that the contract's own Python model takes for them. */
+/**
+ * Reads a boolean. It accepts the same spellings as the format's Python model (https://github.com/nevenincs/cadrumo).
+ */
 function truthOf(value: unknown): boolean | undefined {
   const word = typeof value === 'object' ? '' : String(value).toLowerCase();
   if (['true', '1', 'yes', 'on', 't', 'y'].includes(word)) return true;
@@ -59,7 +63,7 @@ const shape = closed({
   always: rule('true or false', (value) => truthOf(value) !== undefined),
 });
 
-/** The predicate, if it has the right form, and what is wrong with it whatever the vocabulary. */
+/** Parses an `applies_when`. It reports only faults of form; `checkVocabulary` checks the names and values used. */
 export function parsePredicate(value: unknown): { predicate?: Predicate; problems: Problem[] } {
   const problems = problemsIn(value, shape, [ROOT]);
   if (problems.length > 0) return { problems };
@@ -70,17 +74,17 @@ export function parsePredicate(value: unknown): { predicate?: Predicate; problem
     phase: (valueAt(value, 'workflow_phase') ?? undefined) as string | undefined,
     trigger: (valueAt(value, 'temporal_trigger') ?? undefined) as string | undefined,
   };
-  return { predicate, problems: axisProblems(predicate).concat(predicate.facts.flatMap(valueCountProblems)) };
+  return { predicate, problems: conditionProblems(predicate).concat(predicate.facts.flatMap(valueCountProblems)) };
 }
 
-function axisProblems({ always, facts, mode, phase, trigger }: Predicate): Problem[] {
-  const gated = facts.length > 0 || phase !== undefined || trigger !== undefined;
+function conditionProblems({ always, facts, mode, phase, trigger }: Predicate): Problem[] {
+  const hasCondition = facts.length > 0 || phase !== undefined || trigger !== undefined;
   const problems: Problem[] = [];
-  if (always && gated)
-    problems.push({ at: [ROOT, 'always'], message: 'cannot be true beside facts, a phase or a trigger' });
-  if (!always && !gated) problems.push({ at: [ROOT], message: 'states no condition' });
+  if (always && hasCondition)
+    problems.push({ at: [ROOT, 'always'], message: 'cannot be true together with facts, a phase or a trigger' });
+  if (!always && !hasCondition) problems.push({ at: [ROOT], message: 'states no condition' });
   if (mode === 'any' && facts.length === 0)
-    problems.push({ at: [ROOT, 'profile_match'], message: 'cannot be any without profile_facts' });
+    problems.push({ at: [ROOT, 'profile_match'], message: 'cannot be "any" without profile_facts' });
   return problems;
 }
 

@@ -12,14 +12,14 @@ export interface ContractOptions extends Omit<CheckContext, 'trustAuthorPolicy'>
   skills: readonly Skill[];
 }
 
-export interface GatedSkill {
+export interface SkillWithPredicate {
   skill: Skill;
   predicate: Predicate | 'absent' | 'invalid';
   findings: RawFinding[];
 }
 
 export interface Predicates {
-  skills: GatedSkill[];
+  skills: SkillWithPredicate[];
   vocabulary: Vocabulary;
   findings: RawFinding[];
 }
@@ -28,7 +28,7 @@ export function usesAppliesWhen({ record }: Subject, { skills, facts }: Contract
   return Boolean(facts ?? record?.contracts) || skills.some(({ frontMatter }) => frontMatter?.applies_when != null);
 }
 
-/** Each skill's predicate, checked against the pack's facts, phases and triggers. */
+/** Reads each skill's `applies_when`, and checks it against the facts, phases and triggers that the pack declares. */
 export function readPredicates(subject: Subject, options: ContractOptions): Predicates {
   const { phases = DEFAULT_PHASES, triggers = DEFAULT_TRIGGERS } = subject.record?.contracts ?? options.words ?? {};
   const coverage = subject.record?.contracts?.coverage === true;
@@ -57,10 +57,10 @@ function registryOf(
   };
 }
 
-function readSkill(skill: Skill, vocabulary: Vocabulary, coverage: boolean): GatedSkill {
+function readSkill(skill: Skill, vocabulary: Vocabulary, coverage: boolean): SkillWithPredicate {
   const value = skill.frontMatter?.[ROOT] ?? null;
   if (value === null) {
-    // A shared skill is not the author's to edit, so this one can be waived.
+    // The `value` lets this finding be waived, because an author cannot edit a shared skill to add the condition.
     const findings = coverage ? [finding('applies-when/missing', skill.path, { value: skill.name })] : [];
     return { skill, predicate: 'absent', findings };
   }
@@ -72,7 +72,7 @@ function readSkill(skill: Skill, vocabulary: Vocabulary, coverage: boolean): Gat
   return { skill, predicate: predicate && !hasErrors(findings) ? predicate : 'invalid', findings };
 }
 
-// Text in YAML 1.2, but a flag, a date or a number to the YAML 1.1 that Python reads.
+// Unquoted values that are text in YAML 1.2, but a boolean, date or number in YAML 1.1, which Python reads.
 const NOT_TEXT_IN_PYTHON =
   /^(?:[Yy]es|YES|[Nn]o|NO|[Oo]n|ON|[Oo]ff|OFF|\d{4}-\d\d-\d\d(?:[Tt ]\d\d?:\d\d:\d\d.*)?|[-+]?(?:0b[01_]+|[1-9][\d_]*(?::[0-5]?\d)*(?:\.[\d_]*)?))$/;
 

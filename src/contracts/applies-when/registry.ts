@@ -27,7 +27,10 @@ const declaredFact: Shape = (value, at, report) =>
     ? report({ at: [...at, 'values'], message: 'must list the values of an enum_scalar' })
     : declaration(value, at, report);
 
-/** Reads a mapping of names to `{kind, values}`, or a JSON Schema of the profile, in JSON or YAML. */
+/**
+ * Reads a fact registry, which lists the facts that a predicate may test. The file is JSON or YAML. It holds either a
+ * mapping from each fact's name to `{kind, values}`, or a JSON Schema of the profile.
+ */
 export function readRegistry(path: string, source: string): { registry?: Registry; findings: RawFinding[] } {
   const document = dataMapping(path, source);
   if (document.fault) return { findings: [finding(CODE, path, document.fault)] };

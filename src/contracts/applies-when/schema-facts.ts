@@ -1,19 +1,23 @@
 import { entriesAt, isMapping, listAt, type Mapping, valueAt } from '../../core/shape.js';
 import type { Fact, Registry } from './vocabulary.js';
 
+/** Thrown when a JSON Schema cannot be used as a fact registry. */
 export class SchemaRefusal extends Error {}
 
-// References can loop, and can multiply a small schema without end.
+// A `$ref` can form a loop, or make a small schema expand enormously, so the work is limited.
 const MOST_STEPS = 100_000;
 const MOST_DEPTH = 32;
 
-/** In a plain registry every value is a mapping with a `kind`, even for facts named `type` or `properties`. */
+/**
+ * Tells a JSON Schema from a plain registry. In a plain registry every value is a mapping with a `kind`, even if a fact
+ * happens to be named `type` or `properties`.
+ */
 export function isJsonSchema(value: unknown): boolean {
   if (['$schema', '$ref', 'type'].some((key) => typeof valueAt(value, key) === 'string')) return true;
   return isMapping(valueAt(value, 'properties')) && typeof valueAt(value, 'properties', 'kind') !== 'string';
 }
 
-/** Each property is a fact; the properties of a nested object become `outer.inner`, one level down. */
+/** Makes a fact of each property in a schema. Properties of a nested object are named `outer.inner`, one level deep. */
 export function factsFromSchema(schema: unknown): Registry {
   const reader = new SchemaReader(schema);
   const facts = reader.properties(schema).flatMap(([name, property]): [string, Fact][] => {
@@ -50,7 +54,7 @@ class SchemaReader {
     return types.filter((type) => type !== 'null');
   }
 
-  /** Undefined as soon as one alternative takes any value. */
+  /** Returns the values that the alternatives allow, or undefined if one of them allows any value. */
   #values(forms: Mapping[]): Set<string> | undefined {
     const lists = forms.filter((form) => !isWrapper(form)).map((form) => this.#listed(form));
     return lists.length > 0 && lists.every((list) => list.length > 0) ? new Set(lists.flat().map(String)) : undefined;
@@ -62,7 +66,7 @@ class SchemaReader {
     return values.filter((value) => typeof value !== 'object');
   }
 
-  /** A schema and all that it refers to or combines, less the alternatives that only allow null. */
+  /** Returns a schema with all the schemas that it refers to or combines. Those that allow only null are left out. */
   #forms(schema: unknown, depth = 0): Mapping[] {
     this.#spend(1);
     if (depth > MOST_DEPTH) throw new SchemaRefusal("the schema's references loop, or nest too deep");
@@ -77,19 +81,20 @@ class SchemaReader {
     const [start, ...steps] = reference.split('/', MOST_DEPTH);
     const keys = steps.map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
     const target = start === '#' ? valueAt(this.root, ...keys) : undefined;
-    if (target === undefined) throw new SchemaRefusal('a $ref does not lead to a part of this file');
+    if (target === undefined)
+      throw new SchemaRefusal('a $ref points outside this file, or to a part that does not exist');
     return target;
   }
 
   #spend(steps: number): void {
     this.#steps += steps;
-    if (this.#steps > MOST_STEPS) throw new SchemaRefusal('the schema expands too far');
+    if (this.#steps > MOST_STEPS) throw new SchemaRefusal('the schema is too large once its references are expanded');
   }
 }
 
 const COMBINERS = ['anyOf', 'oneOf', 'allOf'];
 
-/** It lists no values itself, and leaves them to its parts. */
+/** Whether a schema lists no values itself, and only refers to other schemas or combines them. */
 function isWrapper(form: Mapping): boolean {
   return !('enum' in form || 'const' in form) && ['$ref', ...COMBINERS].some((key) => key in form);
 }

@@ -5,20 +5,21 @@ import { type FactTest, type Match, type Predicate, ROOT } from './predicate.js'
 
 export interface Fact {
   kind: 'bool' | 'scalar' | 'collection';
-  /** Absent when any value will do. */
+  /** The allowed values. Undefined if any value is allowed. */
   values?: ReadonlySet<string> | undefined;
 }
 
 export type Registry = ReadonlyMap<string, Fact>;
 
-/** The words that a predicate may use. */
+/** The facts, phases and triggers that a predicate may name. */
 export interface Vocabulary {
-  /** Undefined where there is no usable registry. */
+  /** Undefined if the pack has no registry, or it cannot be read. */
   registry: Registry | undefined;
   phases: ReadonlySet<string>;
   triggers: ReadonlySet<string>;
 }
 
+/** The default phases and triggers are those of https://github.com/nevenincs/cadrumo, where the format comes from. */
 export const DEFAULT_PHASES: readonly string[] = [
   'onboarding',
   'ledger_upkeep',
@@ -56,6 +57,7 @@ interface Fault {
   message: string;
 }
 
+/** Reports each fact, value, phase or trigger that a predicate names but the pack does not declare. */
 export function checkVocabulary(skill: Source, predicate: Predicate, vocabulary: Vocabulary): RawFinding[] {
   const { registry, phases, triggers } = vocabulary;
   const faults = [
@@ -93,7 +95,10 @@ function unlisted(
   return [{ code: 'applies-when/unknown-value', at, message: `is not ${what}${choices(word, known)}` }];
 }
 
-/** Where a profile departs from the registry, so that a slip in it cannot quietly change the selection. */
+/**
+ * Checks a profile against the registry, so that a typing mistake in it cannot silently change which skills are
+ * selected.
+ */
 export function profileProblems(profile: unknown, registry: Registry): Problem[] {
   const groups = new Set([...registry.keys()].flatMap(groupsAbove));
   const visit = (value: unknown, at: string[]): Problem[] => {
@@ -108,6 +113,7 @@ export function profileProblems(profile: unknown, registry: Registry): Problem[]
   return visit(profile, []);
 }
 
+/** The groups that contain a nested fact. For `a.b.c` they are `a` and `a.b`. */
 function groupsAbove(name: string): string[] {
   const steps = name.split('.', 8);
   return steps.slice(1).map((_, index) => steps.slice(0, index + 1).join('.'));

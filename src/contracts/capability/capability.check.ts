@@ -11,6 +11,10 @@ import { capabilityFolders } from './discover.js';
 import { checkPrimitive, primitiveReferences } from './primitives.js';
 import { type ContractInUse, RuleFiles } from './rule-files.js';
 
+/**
+ * One task that an agent can be routed to: a folder with instructions.md and YAML schema files. The format is from
+ * https://github.com/jgabor/agentera, whose rules are numbered V1 to V6.
+ */
 export interface Capability {
   name: string;
   folder: string;
@@ -23,13 +27,17 @@ export const check: Check = {
   run: (subject, { above }) => readCapabilities(subject, above).findings,
 };
 
-/** Every capability in the subject, with all that is wrong with them and with their contracts. */
+/**
+ * Reads and validates every capability in the subject, and the contracts that they follow. `above` holds contract and
+ * protocol files that were found outside the subject, in a parent folder.
+ */
 export function readCapabilities(
   subject: Subject,
   above: readonly PackFile[] = [],
 ): { capabilities: Capability[]; findings: RawFinding[] } {
   const { tree } = subject;
   const ruleFiles = new RuleFiles(tree, above);
+  // Reading a contract validates it, so this covers contracts that no capability uses.
   for (const { path } of tree.files) if (baseName(path) === CONTRACT_FILE) ruleFiles.contractFor(folderOf(path));
   const capabilities = capabilityFolders(subject).map((folder): Capability => {
     const rules = ruleFiles.contractFor(folder);
@@ -53,7 +61,7 @@ function checkPrimitives({ folder, files, rules }: Capability, ruleFiles: RuleFi
 }
 
 function checkAliases(capabilities: readonly Capability[]): RawFinding[] {
-  // One capability, given alone, says nothing of its neighbours.
+  // If a single capability was given, the others are not in view, so aliases to them cannot be checked.
   if (capabilities[0]?.folder === '') return [];
   const names = new Set(capabilities.map(({ name }) => name.toLowerCase()));
   return [...new Set(capabilities.map(({ rules }) => rules))].flatMap(({ contract, file }) =>
@@ -67,5 +75,7 @@ function checkAliases(capabilities: readonly Capability[]): RawFinding[] {
 
 function aliasFault(alias: string, target: string, names: ReadonlySet<string>): string | undefined {
   if (!names.has(target)) return 'leads to no capability';
-  return alias !== target && names.has(alias) ? "is never reached, as it is another capability's name" : undefined;
+  return alias !== target && names.has(alias)
+    ? 'is never reached, because it is also the name of another capability'
+    : undefined;
 }

@@ -8,7 +8,7 @@ import type { Contract } from './contract.js';
 import { checkEntries } from './entries.js';
 import { mergeGroup } from './groups.js';
 
-/** The schema files of one capability, in the order in which they merge. */
+/** Reads the schema files of one capability, in the order in which they are merged. */
 export function schemaFiles(tree: FileTree, folder: string, contract: Contract): Document[] {
   const schemas = joinPath(folder, contract.schemaFolder);
   return tree
@@ -17,7 +17,7 @@ export function schemaFiles(tree: FileTree, folder: string, contract: Contract):
     .map(({ path, bytes }) => yamlMapping(path, textOf(bytes)));
 }
 
-/** Checks one capability against its contract: the format's rules V1 to V5. */
+/** Checks one capability against its contract. These are the rules V1 to V5 of the capability format. */
 export function checkCapability(
   tree: FileTree,
   folder: string,
@@ -26,7 +26,7 @@ export function checkCapability(
 ): RawFinding[] {
   const structure = checkStructure(tree, folder, files.length, contract);
   const faults = files.flatMap(({ path, fault }) => (fault ? [finding('capability/invalid-yaml', path, fault)] : []));
-  // With a file missing or unreadable, an absent group is that same fault again.
+  // If a schema file is missing or unreadable, reporting its groups as missing would only repeat that fault.
   const missing = files.length === 0 || faults.length > 0 ? [] : missingGroups(folder, files, contract);
   return [structure, faults, missing, checkGroups(files, contract)].flat();
 }

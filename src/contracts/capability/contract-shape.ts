@@ -19,14 +19,14 @@ import {
   wholeNumberFrom,
 } from '../../core/shape.js';
 
-// Every entry is tested against every rule, and findings repeat the rule's words, so both are bounded.
+// Every entry is tested against every rule, and findings quote the rules, so their number and length are limited.
 const MOST_RULES = 64;
 const LONGEST_WORD = 100;
 
 const isShort = (value: unknown): boolean => typeof value !== 'object' && String(value).length <= LONGEST_WORD;
 const word = textRule(`1 to ${LONGEST_WORD} characters`, (value) => value !== '' && isShort(value));
 
-function few(shape: Shape): Shape {
+function boundedSize(shape: Shape): Shape {
   return (value, at, report) =>
     typeof value === 'object' && Object.keys(value ?? {}).length > MOST_RULES
       ? report({ at, message: `may hold ${MOST_RULES} items at most` })
@@ -34,11 +34,14 @@ function few(shape: Shape): Shape {
 }
 
 const mustBeTrue = oneOf(true);
-const names = few(listOf(word));
-const someNames = few(filledListOf(word));
-const each = (shape: Shape): Shape => few(mapping({}, [], shape));
+const names = boundedSize(listOf(word));
+const someNames = boundedSize(filledListOf(word));
+const each = (shape: Shape): Shape => boundedSize(mapping({}, [], shape));
 const requiredField = mapping({ type: text, required: mustBeTrue }, ['required']);
-const fieldRule = mapping({ required: flag, allowed_values: few(filledListOf(rule('a short, plain value', isShort))) });
+const fieldRule = mapping({
+  required: flag,
+  allowed_values: boundedSize(filledListOf(rule('a short, plain value', isShort))),
+});
 const priorityRule = complete({ required: mustBeTrue, allowed_values: someNames });
 const noOtherList = refused('repeats what instruction_file and schemas_directory say');
 
@@ -56,7 +59,7 @@ const contract = complete({
   GROUP_PREFIXES: each(word),
   DIRECTORY_REQUIREMENTS: mapping({ ...directory, required_files: noOtherList }, Object.keys(directory)),
   ENTRY_SCHEMA: complete({
-    fields: few(
+    fields: boundedSize(
       mapping(
         { id: requiredField, description: requiredField },
         ['id', 'description'],
@@ -76,7 +79,7 @@ const contract = complete({
     }),
   }),
   FIELD_RULES: mapping(
-    { TRIGGERS: few(mapping({ priority: priorityRule }, ['priority'], fieldRule)) },
+    { TRIGGERS: boundedSize(mapping({ priority: priorityRule }, ['priority'], fieldRule)) },
     ['TRIGGERS'],
     each(fieldRule),
   ),
@@ -94,7 +97,7 @@ const contract = complete({
 
 export const ALIASES_AT: readonly string[] = ['ROUTE_ALIASES', 'primary_aliases'];
 
-/** What keeps a contract from being used at all. */
+/** Returns the faults that make a capability_schema_contract.yaml unusable. */
 export function contractProblems(value: unknown): Problem[] {
   const problems = problemsIn(value, contract);
   if (problems.length > 0) return problems;

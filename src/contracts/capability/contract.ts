@@ -21,6 +21,7 @@ export interface DeprecationRules {
   severity: Severity;
 }
 
+/** The rules that capabilities must follow, as read from a capability_schema_contract.yaml. */
 export interface Contract {
   instructionFile: string;
   schemaFolder: string;
@@ -29,15 +30,15 @@ export interface Contract {
   groups: GroupRules[];
   fieldTypes: Map<string, unknown>;
   deprecation: DeprecationRules;
-  /** From a field's name to the protocol groups that hold its values. */
+  /** Maps the name of a field to the groups in protocol.yaml that list its allowed values. */
   primitiveFields: Map<string, string[]>;
   routePrefix: string;
   aliases: { alias: string; capability: string }[];
-  /** Most urgent first. */
+  /** The priorities that a trigger may have, highest first. */
   priorities: string[];
 }
 
-/** The rules in a contract file that has no `contractProblems`. */
+/** Converts the data of a contract file in which `contractProblems` found no fault. */
 export function contractFrom(data: unknown): Contract {
   const directory = (...keys: string[]): string => String(valueAt(data, 'DIRECTORY_REQUIREMENTS', ...keys));
   const textsAt = (root: unknown, ...keys: string[]): string[] => listAt(root, ...keys) as string[];

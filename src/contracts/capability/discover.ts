@@ -7,7 +7,9 @@ import { CONTRACT_FILE } from './contract.js';
 const TOOL_FOLDER = /(?:^|\/)(?:\.[^/]*|node_modules|__pycache__)(?:\/|$)/;
 const GROUP_HEADING = /^(?:TRIGGERS|ARTIFACTS|VALIDATION|EXIT_CONDITIONS):/m;
 
-/** The folders that are capabilities, valid or not. The empty string is the subject itself. */
+/**
+ * Finds the folders that are meant as capabilities, whether or not they are valid. "" means the subject's own folder.
+ */
 export function capabilityFolders(subject: Subject): string[] {
   const { tree } = subject;
   const folders = [...collections(tree)].flatMap(([folder, members]) => capabilitiesAmong(tree, folder, members));
@@ -16,17 +18,19 @@ export function capabilityFolders(subject: Subject): string[] {
   const topFolders = subfolders(tree);
   if (subject.name.toLowerCase() === 'capabilities') return capabilitiesAmong(tree, '', topFolders);
   return topFolders.some((folder) => declaresGroups(tree, folder))
-    ? topFolders.filter((folder) => hasParts(tree, folder))
+    ? topFolders.filter((folder) => hasCapabilityFiles(tree, folder))
     : [];
 }
 
-/** A capability that has lost its schemas, given alone. */
+/** Whether the folder holds only instructions.md and perhaps schemas/, as a capability with broken schemas would. */
 function isBareInstructions(tree: FileTree): boolean {
   const isLeftOver = ({ path }: PackFile): boolean => path === 'instructions.md' || isUnder(path, 'schemas');
   return tree.get('instructions.md') !== undefined && tree.files.every(isLeftOver);
 }
 
-/** Each folder named capabilities, with the folders directly under it. Of one directly in another, the inner. */
+/**
+ * Maps each folder named "capabilities" to its subfolders. Of `capabilities/capabilities`, only the inner one counts.
+ */
 function collections(tree: FileTree): Map<string, Set<string>> {
   const found = new Map<string, Set<string>>();
   for (const { path } of tree.files) {
@@ -45,13 +49,17 @@ function subfolders(tree: FileTree): string[] {
   return [...new Set(names)].filter((name) => !TOOL_FOLDER.test(name));
 }
 
-/** "Capabilities" is an ordinary word: inside a skill, or as a category of skills, the name alone proves nothing. */
+/**
+ * Returns the members of a folder named "capabilities" that really are capabilities. The name alone is not enough,
+ * because a skill or a category of skills may use that word too. The folder must be at the top of the pack, or be next
+ * to a contract file, or have a member with a capability's files.
+ */
 function capabilitiesAmong(tree: FileTree, collection: string, members: Iterable<string>): string[] {
-  const candidates = [...members].filter((folder) => hasParts(tree, folder) || !holdsSkill(tree, folder));
+  const candidates = [...members].filter((folder) => hasCapabilityFiles(tree, folder) || !holdsSkill(tree, folder));
   const parent = folderOf(collection);
   const atTop = parent === '' && !tree.get('SKILL.md') && !tree.get(joinPath(collection, 'SKILL.md'));
   const meant =
-    atTop || tree.get(joinPath(parent, CONTRACT_FILE)) || candidates.some((folder) => hasParts(tree, folder));
+    atTop || tree.get(joinPath(parent, CONTRACT_FILE)) || candidates.some((folder) => hasCapabilityFiles(tree, folder));
   return meant ? candidates : [];
 }
 
@@ -59,7 +67,7 @@ function holdsSkill(tree: FileTree, folder: string): boolean {
   return tree.under(folder).some(({ path }) => baseName(path) === 'SKILL.md');
 }
 
-function hasParts(tree: FileTree, folder: string): boolean {
+function hasCapabilityFiles(tree: FileTree, folder: string): boolean {
   if (declaresGroups(tree, folder)) return true;
   return tree.get(joinPath(folder, 'instructions.md')) !== undefined && !tree.get(joinPath(folder, 'SKILL.md'));
 }

@@ -3,7 +3,7 @@ import { flag, isMapping, mapping, oneOf, problemsIn, rule, type Shape, text, va
 import type { Contract, DeprecationRules, GroupRules } from './contract.js';
 import { type Entry, entryFinding, isNumbered } from './groups.js';
 
-/** Checks the merged entries of one group: the format's rules V3 to V5. */
+/** Checks the merged entries of one group. These are the rules V3 to V5 of the capability format. */
 export function checkEntries(entries: readonly Entry[], group: GroupRules, contract: Contract): RawFinding[] {
   const mappings = entries.filter(({ value }) => isMapping(value));
   return [
@@ -54,7 +54,7 @@ const TYPES = new Map<unknown, Shape>([
   ['mapping', mapping({})],
 ]);
 
-/** The fields that routing reads, which no contract declares. */
+/** The types of the trigger fields that routing reads. Contracts do not declare these fields. */
 const TRIGGER_FIELDS = new Map<string, Shape>([
   [
     'patterns',
@@ -92,7 +92,7 @@ export function isDeprecated({ value }: Entry, rules: DeprecationRules): boolean
   return valueAt(value, rules.markerField) === rules.markerValue;
 }
 
-/** Each deprecated entry leads, within its group, to one that is current. */
+/** Checks that the replacements of each deprecated entry lead to a current entry in the same group. */
 export function checkDeprecations(entries: readonly Entry[], rules: DeprecationRules): RawFinding[] {
   const { replacementField, severity } = rules;
   const byId = new Map(entries.map((entry) => [valueAt(entry.value, rules.targetField), entry]));
@@ -112,7 +112,7 @@ export function checkDeprecations(entries: readonly Entry[], rules: DeprecationR
   return findings.concat(circles);
 }
 
-/** One entry of each cycle. Every entry is visited once. */
+/** Returns one entry from each cycle of replacements. Each entry is visited only once. */
 function cycleStarts(successors: ReadonlyMap<Entry, Entry>): Entry[] {
   const reachedFrom = new Map<Entry, Entry>();
   return [...successors.keys()].flatMap((start) => {

@@ -3,7 +3,7 @@ import { baseName } from '../../core/paths.js';
 import { entriesAt, isMapping, sentence, valueAt } from '../../core/shape.js';
 import type { Document } from '../document.js';
 
-/** One numbered item of a group, and the file that holds it. */
+/** One numbered item in a group such as TRIGGERS, with the schema file that holds it. */
 export interface Entry {
   file: Document;
   group: string;
@@ -19,7 +19,7 @@ export function isNumbered({ key }: Entry): boolean {
   return /^\d+$/.test(key) && Number(key) >= 1;
 }
 
-/** A finding on an entry, or on one of its fields. */
+/** Makes a finding that points at an entry, or at one of its fields. */
 export function entryFinding(
   code: Code,
   entry: Entry,
@@ -31,7 +31,7 @@ export function entryFinding(
   return finding(code, entry.file.path, { ...detail, line: entry.file.lineOf(at), message: sentence({ at, message }) });
 }
 
-/** A group across all the files, in which a later file's entry replaces an earlier one with its key. */
+/** Merges one group across all schema files. If two entries have the same key, the one in the later file wins. */
 export function mergeGroup(files: readonly Document[], group: string): { entries: Entry[]; findings: RawFinding[] } {
   const merged = new Map<string, Entry>();
   const findings: RawFinding[] = [];

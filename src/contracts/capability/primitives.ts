@@ -4,7 +4,7 @@ import type { Document } from '../document.js';
 import type { Contract } from './contract.js';
 import { type Entry, entriesOf, entryFinding, isNumbered } from './groups.js';
 
-/** The values that each group of a protocol.yaml defines. */
+/** The values that each group in a protocol.yaml defines. The capability format calls these values "primitives". */
 export type Protocol = ReadonlyMap<string, ReadonlySet<unknown>>;
 
 export interface PrimitiveReference {
@@ -21,7 +21,7 @@ export function protocolFrom(file: Document): Protocol {
   return new Map(entriesAt(file.value).map(([group]) => [group, new Set(valuesIn(group))]));
 }
 
-/** They may sit in any group of a file, required or not. */
+/** Finds the fields whose values must come from protocol.yaml. It looks in every group, not only the required ones. */
 export function primitiveReferences(file: Document, contract: Contract): PrimitiveReference[] {
   const entries = entriesAt(file.value).flatMap(([group]) => entriesOf(file, group).filter(isNumbered));
   return entries.flatMap((entry) =>

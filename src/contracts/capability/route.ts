@@ -9,20 +9,22 @@ export interface RouteMatch {
   /** The path of the file that the agent should read next. */
   instructions: string;
   via: 'name' | 'alias' | 'trigger' | 'fallback';
-  /** The trigger's id, its priority and the pattern that matched; null for a name or an alias. */
+  /** The id and priority of the trigger that matched, and its pattern. All are null for a match by name or alias. */
   trigger: string | null;
   priority: string | null;
   pattern: string | null;
 }
 
 export interface Route {
-  /** The best matches: one, or none, or several that are equally good. */
+  /** The best match. The list is empty if nothing matched, and has several items if they are equally good. */
   best: RouteMatch[];
-  /** What the request is about, without the prefix and the name that it began with. */
+  /** The request, without the route prefix or capability name that it began with. */
   topic: string;
 }
 
-/** Tries a canonical name, then an alias, then triggers by priority, then the fallback. */
+/**
+ * Finds the capability for a request. It tries a capability's name, then an alias, then triggers, then the fallback.
+ */
 export function route(capabilities: readonly Capability[], text: string): Route {
   const request = withoutPrefix(text.trim().normalize('NFC'), capabilities);
   const [, firstWord = '', rest = ''] = /^(\S*)\s*(.*)$/s.exec(request) ?? [];
@@ -71,18 +73,20 @@ function matchOf(
   };
 }
 
-// Scripts written without spaces are matched character by character.
+// In scripts that have no spaces between words, such as Chinese and Thai, each character counts as a word.
 const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}\p{M}])+/gu;
 
-/** Words with a space on each side, so that one phrase includes another only as whole words. */
+/** Normalises text to lower-case words with a space on each side, so that `includes` matches only whole words. */
 function phrase(text: string): string {
   return ` ${(text.normalize('NFC').toLowerCase().replace(/['’]/g, '').match(WORD) ?? []).join(' ')} `;
 }
 
 interface Ranked {
   match: RouteMatch;
-  /** Compared item by item; lower is better. */
+  /**
+   * The sort key, in which lower is better: 1 for a fallback, then the priority, then minus the length of the phrase.
+   */
   rank: number[];
 }
 
@@ -113,7 +117,7 @@ function compareRanks(a: Ranked, b: Ranked): number {
   return a.rank.map((item, index) => item - (b.rank[index] ?? 0)).find((difference) => difference !== 0) ?? 0;
 }
 
-/** Those that share the top rank, one for each capability. */
+/** Returns the matches that share the best rank, with at most one for each capability. */
 function bestOf(matches: Ranked[]): RouteMatch[] {
   const sorted = matches.toSorted(compareRanks);
   const best = new Map<string, RouteMatch>();

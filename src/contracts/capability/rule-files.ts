@@ -12,7 +12,7 @@ import { type Protocol, protocolFrom } from './primitives.js';
 
 export interface ContractInUse {
   contract: Contract;
-  /** Absent for the default contract. */
+  /** The file that the contract came from. Undefined for the default contract. */
   file?: Document;
 }
 
@@ -24,7 +24,10 @@ function defaultContract(): ContractInUse {
   return builtIn;
 }
 
-/** Finds the contract and the protocol nearest to a capability. Each file is read, and its faults noted, once. */
+/**
+ * Finds the contract and the protocol.yaml that apply to a capability: those in its folder or the nearest parent. Each
+ * file is read once, and its faults are added to `findings` once.
+ */
 export class RuleFiles {
   readonly findings: RawFinding[][] = [];
   readonly #contracts = new Map<PackFile, ContractInUse>();
@@ -35,7 +38,7 @@ export class RuleFiles {
     private readonly above: readonly PackFile[],
   ) {}
 
-  /** A contract too broken to use gives way to the default, so that one run still shows every fault. */
+  /** If the contract is too broken to use, the default is returned, so that the capabilities can still be checked. */
   contractFor(folder: string): ContractInUse {
     const file = this.#nearest(folder, CONTRACT_FILE);
     if (!file) return defaultContract();
@@ -60,7 +63,10 @@ export class RuleFiles {
       : this.#nearest(folderOf(folder), name);
   }
 
-  /** The format's rule V6. The contract's own entries name no primitives, whatever their fields are called. */
+  /**
+   * Reads a contract and checks it against its own rules (rule V6). Its entries are not checked against protocol.yaml,
+   * because a field such as `severity` has a different meaning in a contract.
+   */
   #readContract(file: Document): ContractInUse {
     const faults = file.fault
       ? [finding('capability/invalid-contract', file.path, file.fault)]

@@ -5,13 +5,16 @@ import { type ComponentFile, componentFiles, mentionsRecord } from './files.js';
 import { recordPlace } from './record.js';
 import { checkRecords } from './resolve.js';
 
-/** Judges the declared records alone; the other components are only there to be named by them. */
+/**
+ * Validates the component records that a pack declares. A record describes a skill, agent or other component for the
+ * catalog (see docs/catalog.md). Components without a record are read only so that records can refer to them.
+ */
 export const check: Check = {
   area: 'contracts',
   run: (subject) => (declaresComponents(subject) ? checkRecords(filesOf(subject), subject.tree) : []),
 };
 
-/** Few packs do, and this spares parsing every agent and command. */
+/** A quick test for any record. Most packs have none, and their agents and commands then need not be parsed. */
 export function declaresComponents(subject: Subject): boolean {
   return (
     discoverSkills(subject).some(({ frontMatter }) => recordPlace(frontMatter)) ||

@@ -4,9 +4,9 @@ import type { ComponentType } from './record.js';
 
 /** A file that is a component, or that may hold the record of one. */
 export interface ComponentFile extends PackFile {
-  /** What its place makes it; undefined for a record file. */
+  /** The type that the file's location implies, such as "agent" under agents/. Undefined for a separate record file. */
   type: ComponentType | undefined;
-  /** Its id, unless it declares one. */
+  /** The file's name without its extension, or a skill's folder name. This is the id unless the file declares one. */
   stem: string;
 }
 
@@ -19,7 +19,7 @@ const FOLDERS = new Map<string, { type: ComponentType; names: RegExp }>([
   ['workflows', { type: 'workflow', names: /\.(?:md|ya?ml)$/i }],
 ]);
 const NOT_A_COMPONENT = /^(?:_|readme\.|changelog\.|licen[cs]e\.)/i;
-/** An application's `src/hooks/` holds React hooks and the like. */
+/** JavaScript and TypeScript under `src/` is application code. For example, `src/hooks/` holds React hooks. */
 const PROGRAM_SOURCE = /(?:^|\/)src\/(?:[^/]+\/)*[^/]+\.[cm]?[jt]s$/;
 export const RECORD_NAME = /(?:^|[./])component\.(?:ya?ml|json)$/i;
 const DECLARATION = /\bcomponent["']?[ \t]{0,8}:/;
@@ -28,7 +28,10 @@ export function isYamlName(path: string): boolean {
   return /\.ya?ml$/i.test(path) || RECORD_NAME.test(path);
 }
 
-/** The type of the nearest folder that takes such a file. The root counts for the files directly in it. */
+/**
+ * Returns a file's type from the nearest enclosing folder that takes such files, such as agents/ for Markdown. For a
+ * file directly in the root, the root's own name is used.
+ */
 export function typeByPlace(path: string, rootName: string): ComponentType | undefined {
   const name = baseName(path);
   if (NOT_A_COMPONENT.test(name) || RECORD_NAME.test(name) || PROGRAM_SOURCE.test(path)) return undefined;
@@ -40,7 +43,10 @@ export function mentionsRecord({ bytes }: PackFile): boolean {
   return bytes.includes('component') && DECLARATION.test(bytes.toString());
 }
 
-/** A skill's scripts and examples are parts of that skill, so only a record beside its SKILL.md counts there. */
+/**
+ * Picks out the components and record files. A skill's scripts and examples belong to that skill and are not components
+ * themselves, so inside a skill's folder only SKILL.md and a record next to it count.
+ */
 export function componentFiles(
   files: readonly PackFile[],
   skillPaths: readonly string[],

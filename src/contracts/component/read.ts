@@ -31,6 +31,7 @@ export function readContent({ path, bytes }: ComponentFile): Content {
   return { yaml, data: isMapping(yaml.value) ? yaml.value : undefined, body: '' };
 }
 
+/** Reads the record that one file declares, if any. `resolveDrafts` later joins the files of each component. */
 export function draftOf(file: ComponentFile, { yaml, data }: Content): Draft {
   const { path, type } = file;
   const draft: Draft = { path, own: type && { type, id: ownId(file, data) }, line: null, links: [], findings: [] };
@@ -48,7 +49,7 @@ export function draftOf(file: ComponentFile, { yaml, data }: Content): Draft {
     finding(kind === 'unknown' ? 'component/unknown-field' : 'component/invalid-record', path, {
       line: lineOf(at),
       message: sentence({ at, message }),
-      // Keys that may be meant for another tool never block a build.
+      // If it is not certain that this is a record, the keys may be for another tool, so they must not block a build.
       ...(!isCertain(place, path) && { severity: 'warning' }),
     }),
   );
@@ -61,7 +62,7 @@ function ownId({ type, stem }: ComponentFile, data: Content['data']): string {
   return type === 'agent' && /^\S+$/.test(name) ? name : stem;
 }
 
-/** `component` is a common key, so it takes a second sign to be sure that it opens a record. */
+/** Other tools also use the key `component`. This looks for a second sign that the data is a component record. */
 function isCertain({ data }: RecordPlace, path: string): boolean {
   const { component } = data;
   if (!isMapping(component)) return false;
@@ -84,6 +85,7 @@ function linksOf(record: ComponentRecord, path: string, lineOf: (at: KeyPath) =>
   );
 }
 
+/** A relationship from one component to another, with the place where it is written. */
 export interface Link {
   relation: Relation;
   id: string;
@@ -91,17 +93,17 @@ export interface Link {
   required?: boolean | undefined;
   path: string;
   line: number | null;
-  /** False when it was taken from ordinary front matter. */
+  /** True if the link is in a record. False if it was taken from `related_skills` in ordinary front matter. */
   declared: boolean;
 }
 
-/** What one file says, as plain data, so that the catalog can keep it until the file changes. */
+/** What one file says about a component. It is plain data, so the catalog can store it until the file changes. */
 export interface Draft {
   path: string;
-  /** What the file is by its place and name; absent for a record file. */
+  /** The type and id that follow from the file's location and name. Undefined for a separate record file. */
   own?: { type: ComponentType; id: string } | undefined;
   declared?: ComponentRecord | undefined;
-  /** What front matter and prose give; a declared field takes its place. */
+  /** The fields inferred from ordinary front matter and prose. A field in `declared` overrides the same field here. */
   inferred?: ComponentRecord | undefined;
   /** The line of the record's `component` key. */
   line: number | null;

@@ -25,13 +25,13 @@ export const RELATIONS = ['depends_on', 'invokes', 'invoked_by', 'alternatives',
 export type ComponentType = (typeof COMPONENT_TYPES)[number];
 export type Relation = (typeof RELATIONS)[number];
 
-/** YAML reads `version: 1.2` as a number, though it is meant as text. */
+/** Text, which may be written as a number: YAML reads `version: 1.2` as a number although it is meant as text. */
 const text: Shape<string> = (value, at, report) => {
   const typed = typeof value === 'string' || typeof value === 'number' ? String(value).trim() : '';
   return filledText(typed, at, report);
 };
 
-/** In any letter case. */
+/** One of the choices, in any letter case. */
 function oneOf<const T extends string>(choices: readonly T[]): Shape<T> {
   const choice = rule<T>(`one of ${choices.join(', ')}`, (value) => choices.includes(value as T));
   return (value, at, report) => choice(typeof value === 'string' ? value.toLowerCase() : value, at, report);
@@ -50,7 +50,7 @@ function fields<S extends Record<string, Shape>>(shapes: S): Shape<Fields<S>> {
   );
 }
 
-/** A mapping that must have `key`, for which that one value may also stand. */
+/** A mapping that must have `key`. A plain string is short for that key alone: `deploy` means `{id: deploy}`. */
 function named<Key extends string, S extends Record<string, Shape>>(
   key: Key,
   shapes: S,
@@ -69,6 +69,7 @@ const amount = numberBetween(0, Infinity);
 const ports = oneOrMore(named('name', { type: text, description: text, default: anything }));
 const links = oneOrMore(named('id', { role: text, required: flag, difference: text, relationship: text, notes: text }));
 
+/** The sections of a component record. docs/catalog.md lists them for authors. */
 const SECTIONS = {
   component: fields({
     id: text,
@@ -130,24 +131,27 @@ const SECTIONS = {
 
 const record = fields(SECTIONS);
 
-/** A record as its author may write it: every part is optional. */
+/** A component record as its author writes it. Every part is optional. */
 export type ComponentRecord = NonNullable<ShapeOf<typeof record>>;
 
 const SECTION_NAMES: readonly string[] = Object.keys(SECTIONS);
 
-/** Front matter has keys of its own beside the record's sections; `shared` passes over those. */
+/**
+ * Validates a record, and returns its valid fields. Set `inFrontMatter` if the record shares its mapping with other
+ * keys, such as `name`, so that those are not reported as unknown.
+ */
 export function readRecord(
   data: Record<string, unknown>,
-  shared: boolean,
+  inFrontMatter: boolean,
 ): { record: ComponentRecord; problems: Problem[] } {
   const problems: Problem[] = [];
-  const sections = shared ? Object.fromEntries(SECTION_NAMES.map((name) => [name, data[name]])) : data;
+  const sections = inFrontMatter ? Object.fromEntries(SECTION_NAMES.map((name) => [name, data[name]])) : data;
   return { record: record(sections, [], (problem) => problems.push(problem)) ?? {}, problems };
 }
 
 const TYPE_SUFFIX = new RegExp(` (?:${COMPONENT_TYPES.join('|')})$`, 'i');
 
-/** Relationships also name a component as "/deploy command" or "deploy skill". */
+/** Returns the id in a reference. Authors also write "/deploy command" or "deploy skill" for the id "deploy". */
 export function referencedId(reference: string): string {
   return reference.replace(TYPE_SUFFIX, '').replace(/^\//, '');
 }
@@ -163,7 +167,7 @@ export interface RecordPlace {
   data: Record<string, unknown>;
 }
 
-/** Where front matter keeps a record: at its top, or under `metadata` for hosts that allow no other keys. */
+/** Finds a record in front matter: at the top level, or under `metadata` for agents that allow no unknown keys. */
 export function recordPlace(data: Record<string, unknown> | undefined): RecordPlace | undefined {
   if (data === undefined) return undefined;
   if (isMapping(data.component) || hasRecordFields(data)) return { at: [], data };
@@ -172,7 +176,7 @@ export function recordPlace(data: Record<string, unknown> | undefined): RecordPl
   return isMapping(metadata.component) || hasRecordFields(metadata) ? { at: ['metadata'], data: metadata } : undefined;
 }
 
-/** Other tools also use keys such as `triggers`; these fields are the record's own. */
+/** Whether the data has fields that only a record has. A section name is not enough: other tools use `triggers` too. */
 export function hasRecordFields(data: Record<string, unknown>): boolean {
   return Object.entries(DISTINCTIVE_FIELDS).some(([name, fields]) => {
     const section = data[name];

@@ -8,7 +8,7 @@ import type { Draft, Link } from './read.js';
 import { draftOf, readContent } from './read.js';
 import type { ComponentRecord, ComponentType } from './record.js';
 
-/** A component's own file and its records, joined. */
+/** A component, with everything from its own file and from its record files merged. */
 export interface Resolved {
   id: string;
   type: ComponentType;
@@ -18,8 +18,10 @@ export interface Resolved {
   links: Link[];
 }
 
+/** The drafts that describe one component. Its own file, if it has one, comes first. */
 type Group = [Draft, ...Draft[]];
 
+/** Joins each record file to the component that it describes. */
 export function resolveDrafts(drafts: readonly Draft[]): { components: Resolved[]; findings: RawFinding[] } {
   const groups = groupByComponent(drafts);
   return {
@@ -31,7 +33,7 @@ export function resolveDrafts(drafts: readonly Draft[]): { components: Resolved[
 export function checkRecords(files: readonly ComponentFile[], tree: FileTree): RawFinding[] {
   const drafts = files.map((file) => draftOf(file, readContent(file)));
   const { components, findings } = resolveDrafts(drafts);
-  const missing = drafts.filter((draft) => draft.declared?.component?.path && !namesSomething(draft, tree));
+  const missing = drafts.filter((draft) => draft.declared?.component?.path && !namedPathExists(draft, tree));
   return [
     ...findings,
     ...missing.map(({ path, line }) => finding('component/missing-file', path, { line })),
@@ -40,6 +42,7 @@ export function checkRecords(files: readonly ComponentFile[], tree: FileTree): R
   ];
 }
 
+/** Reports each relationship to an id that is not in `known`. */
 export function danglingLinks(components: readonly Resolved[], known: ReadonlySet<string>): RawFinding[] {
   return components
     .flatMap(({ links }) => links)
@@ -65,19 +68,22 @@ function duplicateIds(components: readonly Resolved[]): RawFinding[] {
   });
 }
 
-/** A record's `path` may start at the top of the pack or at the record's own folder. */
+/** The two meanings that a record's `path` may have: relative to the top of the pack, or to the record's own folder. */
 function namedPaths({ path, declared }: Draft): string[] {
   const named = declared?.component?.path;
   if (named === undefined) return [];
   return [named, joinPath(folderOf(path), named)].map((each) => posix.normalize(each).replace(/\/$/, ''));
 }
 
-function namesSomething(draft: Draft, tree: FileTree): boolean {
+function namedPathExists(draft: Draft, tree: FileTree): boolean {
   const isItself = draft.own && draft.path.endsWith(`/${namedPaths(draft)[0]}`);
   return isItself || namedPaths(draft).some((path) => path === '.' || tree.get(path) || tree.under(path).length > 0);
 }
 
-/** A record file joins the component that it names, else the one beside it, else the one with its id. */
+/**
+ * Assigns each record file to a component. It tries the component that the record's `path` names, then the file with
+ * the same name, then the component with the same id, and last the skill in the same folder.
+ */
 function groupByComponent(drafts: readonly Draft[]): Group[] {
   const groups = drafts.filter(({ own }) => own).map((draft): Group => [draft]);
   const byKey = new Map<string, Group>();
@@ -119,7 +125,7 @@ function identityFaults(group: Group): RawFinding[] {
   return group.flatMap(({ path, line, declared, findings }) => {
     const { id, type } = declared?.component ?? {};
     if (own === undefined && !(id && type) && !findings.some(({ severity }) => severity === 'error')) {
-      const message = 'a record with no component beside it must give component.id and component.type';
+      const message = 'the record has no component file next to it, so it must give component.id and component.type';
       return [finding('component/invalid-record', path, { line, message })];
     }
     if (own?.type !== 'skill' || ((id ?? own.id) === own.id && (type ?? own.type) === own.type)) return [];

@@ -10,7 +10,7 @@ import { type Detection, detect } from '../adapter/detect.js';
 import { judgeUse } from './inputs.js';
 
 export interface DetectOptions extends CommonOptions {
-  /** One adapter file, or a folder, pack or archive that holds them at any depth. */
+  /** The path of one adapter file, or of a folder, pack or archive that holds adapters at any depth. */
   adapters: string;
 }
 
@@ -19,9 +19,10 @@ export interface DetectResult extends Outcome, Detection {}
 const PATTERN_MS = 500;
 const ALL_PATTERNS_MS = 2000;
 
-/** Tells a project's language, package manager and commands from a set of adapters. It runs none of the commands. */
+/** Detects a project's language, package manager and commands with a set of adapters. It runs none of the commands. */
 export async function detectAdapter(project: string, options: DetectOptions): Promise<DetectResult> {
-  if (kindOf(project) !== 'folder') throw new PackError('not-found', `no such folder: ${project}`);
+  if (kindOf(project) !== 'folder')
+    throw new PackError('not-found', `no such folder: ${project}`, 'Give the top folder of the project.');
   const target = await openTarget(options.adapters, { whole: true });
   const { count, adapters, findings } = readAdapters(target, adapterCandidates(target.tree));
   if (target.readable && count === 0)
@@ -35,7 +36,7 @@ export async function detectAdapter(project: string, options: DetectOptions): Pr
   return { ...judgeUse(target, faults, options), ...withMaskedKeys(detected.detection) };
 }
 
-/** The project names its own steps, so those keys are input too. */
+/** The names of commands can come from the project's validate.json, so they are masked like any other user text. */
 function withMaskedKeys(detection: Detection): Detection {
   const commands = Object.entries(detection.commands).map(([name, command]) => [redactor().mask(name), command]);
   return { ...detection, commands: Object.fromEntries(commands) };

@@ -7,7 +7,7 @@ import { type FingerprintParts, fingerprintOf, fingerprintProblems } from '../re
 import { readInput } from './inputs.js';
 
 export interface FingerprintsResult extends Outcome {
-  /** One for each of the report's warnings, in order; null for one that lacks a part. */
+  /** One fingerprint for each warning in the report, in order. Null if the warning lacks a part that is needed. */
   fingerprints: (string | null)[];
 }
 
@@ -18,13 +18,13 @@ export function reportFingerprint(parts: FingerprintParts): string {
   return fingerprintOf(parts);
 }
 
-/** The fingerprint that each warning in a report file should have. The file is not changed. */
+/** Computes the fingerprint that each warning in a report file should have. The file is not changed. */
 export async function fingerprintWarnings(path: string): Promise<FingerprintsResult> {
   const report = jsonDocument(path, readInput(path));
   const warnings = listAt(report.value, 'report', 'warnings').map((warning, index) => {
     const [category, message] = [valueAt(warning, 'category'), valueAt(warning, 'message')];
     const parts = { category, agent: valueAt(report.value, 'agent'), message } as FingerprintParts;
-    const problems = fingerprintProblems(parts).map((problem) => placed(problem, index));
+    const problems = fingerprintProblems(parts).map((problem) => locatedInReport(problem, index));
     return { fingerprint: problems.length === 0 ? fingerprintOf(parts) : null, problems };
   });
   const noBody = valueAt(report.value, 'report') === undefined ? [{ at: ['report'], message: 'is missing' }] : [];
@@ -38,6 +38,7 @@ export async function fingerprintWarnings(path: string): Promise<FingerprintsRes
   };
 }
 
-function placed({ at, message }: Problem, index: number): Problem {
+/** Points a problem at its place in the report. `agent` is at the top level, and the other parts are in the warning. */
+function locatedInReport({ at, message }: Problem, index: number): Problem {
   return { at: at[0] === 'agent' ? at : ['report', 'warnings', index, ...at], message };
 }

@@ -15,26 +15,29 @@ import { type ContractOptions, usesAppliesWhen } from '../applies-when/read.js';
 import { CONTRACT_FILE, PROTOCOL_FILE } from '../capability/contract.js';
 import { type Document, dataMapping, LARGEST_JSON } from '../document.js';
 
-/** A report, a profile or a schema named on the command line. */
+/** Reads a report, profile or schema that was named on the command line. */
 export function readInput(path: string): string {
   if (kindOf(path) === 'file' && sizeOf(path) > LARGEST_JSON)
-    throw new PackError('limit', `${path} is over ${byteSize(LARGEST_JSON)}`);
+    throw new PackError('limit', `${path} is over ${byteSize(LARGEST_JSON)}`, 'Give a smaller file.');
   return readText(path);
 }
 
-/** A JSON or YAML mapping without which the command cannot run. */
+/** Reads a JSON or YAML mapping that the command cannot run without, so a fault in it is thrown. */
 export function readMappingFile(path: string): Document {
   const document = dataMapping(path, readInput(path));
   if (document.fault) throw new PackError('invalid-input', `${path}:${document.fault.line}: ${document.fault.message}`);
   return document;
 }
 
-/** Of what was noticed while reading the target, only errors bear on a command that uses its contracts. */
+/**
+ * Gives the outcome of a command that uses a pack's contracts. Warnings from opening the pack are irrelevant to such a
+ * command, so only its errors are added to `findings`.
+ */
 export function judgeUse(target: Target, findings: readonly RawFinding[], options: CommonOptions): Outcome {
   return judge(target, [...target.findings.filter(({ severity }) => severity === 'error'), ...findings], options);
 }
 
-/** What the contracts of a target are judged by, where that lies outside it. */
+/** Gathers what the contract checks need from outside the target: a --facts file, and settings in parent folders. */
 export function contractOptions(target: Target, factsPath: string | undefined): ContractOptions {
   const given = factsPath === undefined ? {} : { facts: { path: factsPath, text: readInput(factsPath) } };
   const options = { skills: discoverSkills(target), above: ruleFilesAbove(target), ...given };
@@ -42,7 +45,10 @@ export function contractOptions(target: Target, factsPath: string | undefined): 
   return { ...(inherits && enclosingVocabulary(resolve(target.root))), ...options };
 }
 
-/** A capabilities folder, or one capability, given alone is still under the contract and protocol beside it. */
+/**
+ * If the target is a capabilities folder or one capability, reads the contract and protocol.yaml from the folder that
+ * holds capabilities/. They still apply, although they are outside the target.
+ */
 export function ruleFilesAbove({ kind, root, remote }: Target): PackFile[] {
   const depth = ['.', '..'].findIndex((step) => basename(resolve(root, step)).toLowerCase() === 'capabilities');
   if (kind !== 'folder' || remote || depth === -1) return [];
@@ -53,7 +59,7 @@ export function ruleFilesAbove({ kind, root, remote }: Target): PackFile[] {
   });
 }
 
-/** A skill given alone still uses the phases, triggers and facts of the pack that it lies in. */
+/** If the target is a skill inside a pack's source folder, reads the phases, triggers and facts of that pack. */
 function enclosingVocabulary(folder: string): Pick<ContractOptions, 'words' | 'facts'> {
   const root = nearestWith(RECIPE_FILE, dirname(folder));
   if (root === undefined) return {};

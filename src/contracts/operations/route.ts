@@ -6,7 +6,7 @@ import { readCapabilities } from '../capability/capability.check.js';
 import { type RouteMatch, route } from '../capability/route.js';
 import { judgeUse, ruleFilesAbove } from './inputs.js';
 
-/** The fields of the match are null when there is none, or when `candidates` holds several. */
+/** The fields of the match are null if nothing matched, or if several `candidates` matched equally well. */
 export type RouteResult = Outcome & { [Key in keyof RouteMatch]: RouteMatch[Key] | null } & {
   topic: string;
   candidates: RouteMatch[];
@@ -22,7 +22,7 @@ export async function routeCapability(path: string, text: string, options: Commo
     throw new PackError(
       'not-found',
       `${path} holds no capabilities`,
-      'Each folder directly under capabilities/ is one.',
+      'Give a pack or folder that has capabilities/NAME/instructions.md.',
     );
   const { best, topic } = route(capabilities, text);
   const faults = findings.filter(({ severity }) => severity !== 'note');

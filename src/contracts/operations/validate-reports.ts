@@ -9,14 +9,14 @@ import { checkReport } from '../report/report.check.js';
 import { readInput, readMappingFile } from './inputs.js';
 
 export interface ValidateReportsOptions extends CommonOptions {
-  /** The level that each report must reach; L0, any valid report, by default. */
+  /** The level that each report must reach. The default is L0, which any valid report reaches. */
   level?: ReportLevel | undefined;
   /** The path of a JSON Schema that each report must satisfy as well. */
   schema?: string | undefined;
 }
 
 export interface ValidateReportsResult extends Outcome {
-  /** The level that all the reports reach; null if one is invalid. */
+  /** The highest level that all the reports reach. Null if one of them is invalid. */
   level: ReportLevel | null;
   reports: { path: string; level: ReportLevel | null }[];
 }
@@ -25,7 +25,7 @@ type SchemaCheck = (report: Document) => RawFinding[];
 
 const SCHEMA_MS = 4000;
 
-/** Checks agent reports against ARP, and states the conformance level that each reaches. */
+/** Checks agent reports against the AgentMinds Reporting Profile (ARP), and gives the level that each one reaches. */
 export async function validateReports(
   paths: readonly string[],
   options: ValidateReportsOptions = {},
@@ -56,12 +56,13 @@ function validateFile(
 ): { path: string; level: ReportLevel | null; findings: RawFinding[] } {
   const report = jsonDocument(path, readInput(path));
   const { level, findings } = checkReport(report, wanted);
-  const said = new Set(findings.map(({ message }) => message));
+  // The built-in rules and the user's schema often find the same fault. The same line is not printed twice.
+  const reported = new Set(findings.map(({ message }) => message));
   const faults = report.fault ? [] : checkSchema(report);
   return {
     path,
     level: faults.length > 0 ? null : level,
-    findings: findings.concat(faults.filter(({ message }) => !said.has(message))),
+    findings: findings.concat(faults.filter(({ message }) => !reported.has(message))),
   };
 }
 
@@ -77,6 +78,7 @@ async function schemaCheck(path: string): Promise<SchemaCheck> {
     );
 }
 
+/** Runs work on a user's schema under a time limit, because its patterns could take very long to match. */
 function usingSchema<T>(path: string, work: () => T): T {
   let result: T | undefined;
   try {
@@ -93,7 +95,7 @@ function usingSchema<T>(path: string, work: () => T): T {
     throw new PackError(
       'limit',
       `${path} took too long to apply`,
-      'Look for a pattern with nested repeats, such as (a+)+.',
+      'Look in the schema for a pattern with nested repeats, such as (a+)+, and simplify it.',
     );
   return result;
 }

@@ -2,16 +2,17 @@ import { listAt, missingFields, type Problem, problemsIn, valueAt } from '../../
 import { envelope } from './fields.js';
 
 export interface Assessment {
-  /** The highest level met; null for an invalid report. */
+  /** The highest level that the report reaches. Null if the report is invalid. */
   level: ReportLevel | null;
-  /** Fields of the wrong form, and those that every report needs. */
+  /** Fields that have the wrong form, and missing fields that every report needs. */
   invalid: Problem[];
-  /** What stands between the report and the level asked for. */
+  /** What the report still needs in order to reach the level that was asked for. */
   lacking: Problem[];
-  /** Valid, but probably not what the sender meant. */
+  /** Things that are valid, but probably not what the sender meant. */
   doubts: Problem[];
 }
 
+/** Validates a report, and works out which conformance level it reaches. */
 export function assessReport(report: unknown, wanted: ReportLevel): Assessment {
   const invalid = problemsIn(report, envelope);
   const gaps = REPORT_LEVELS.map((level) =>
@@ -30,7 +31,7 @@ export function assessReport(report: unknown, wanted: ReportLevel): Assessment {
 const WARNINGS = ['report', 'warnings'];
 const PATTERNS = ['memory', 'learned_patterns'];
 
-/** What each level asks for beyond the one before it. */
+/** For each level, finds what a report lacks of the things that this level adds to the one before. */
 const GAPS: Record<ReportLevel, (report: unknown) => Problem[]> = {
   L0: () => [],
   L1: (report) => missingInEach(report, WARNINGS, ['severity', 'category', 'status']),
@@ -43,7 +44,7 @@ const GAPS: Record<ReportLevel, (report: unknown) => Problem[]> = {
     describesItself(report) ? [] : [{ at: ['telemetry'], message: 'or project_info.skills must hold something' }],
 };
 
-/** Bounds the work on a report with very many faults. */
+/** Finds the missing fields in each item of a list. It stops at about 1,000 problems, to limit the work. */
 function missingInEach(report: unknown, list: string[], fields: string[]): Problem[] {
   const problems: Problem[] = [];
   for (const [index, item] of listAt(report, ...list).entries()) {
@@ -78,5 +79,5 @@ function reversedTimes(report: unknown): Problem[] {
 
 export type ReportLevel = 'L0' | 'L1' | 'L2' | 'L3' | 'L4';
 
-/** ARP's conformance levels. Each includes all those before it. */
+/** The conformance levels of the AgentMinds Reporting Profile. Each level includes all those before it. */
 export const REPORT_LEVELS: readonly ReportLevel[] = ['L0', 'L1', 'L2', 'L3', 'L4'];

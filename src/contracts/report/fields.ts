@@ -202,7 +202,10 @@ const project = part({
   tech_stack: mapping({ mcp_server_exposed: flag, mcp_clients_consumed: texts }),
 });
 
-/** The fields of the AgentMinds Reporting Profile (ARP) 1.2.1, with the one that 1.3.0 adds. */
+/**
+ * The fields of a report in the AgentMinds Reporting Profile (ARP) 1.2.1, and the one field that 1.3.0 adds. See
+ * https://github.com/agentmindsdev/profile.
+ */
 export const envelope: Shape = part(
   {
     agent: agentName,

@@ -13,12 +13,13 @@ export function fingerprintProblems(parts: object): Problem[] {
   return problemsIn({ ...parts }, complete({ category, agent: agentName, message: filledText }));
 }
 
-/** The same problem gets the same fingerprint in every report, however its message is punctuated. */
+/** Hashes a warning so that it can be recognised in later reports, whatever the case and punctuation of its message. */
 export function fingerprintOf(parts: FingerprintParts): string {
   return sha256(`${parts.category}:${parts.agent}:${slugOf(parts.message)}`);
 }
 
-// Latin text keeps a-z and 0-9 alone. Other scripts keep their letters, or all their messages would be one.
+// Of Latin text, only a-z and 0-9 are kept. Letters of other scripts are kept too, because otherwise all messages in
+// Russian or Chinese would have the same fingerprint.
 const WORD = /(?:[a-z0-9]|[^\p{sc=Latin}\p{sc=Common}\p{sc=Inherited}\p{P}\p{S}\p{Z}\p{C}])+/gu;
 
 function slugOf(message: string): string {

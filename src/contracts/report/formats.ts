@@ -5,7 +5,7 @@ const INSTANT = /^(\d{4}-\d\d-\d\d)T([01]\d|2[0-3]):([0-5]\d):([0-5]\d|60)(?:\.\
 function isInstant(value: string): boolean {
   const [, day, hour, minute, second, zone] = INSTANT.exec(value) ?? [];
   if (day === undefined || !isCalendarDay(day)) return false;
-  // A leap second ends a day in UTC, and comes at no other time.
+  // A leap second is valid only in the last minute of a UTC day.
   return second !== '60' || new Date(`${day}T${hour}:${minute}:00${zone}`).toISOString().includes('T23:59');
 }
 

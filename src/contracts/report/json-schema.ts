@@ -6,9 +6,11 @@ import { isMapping, type Mapping, type Problem, valueAt } from '../../core/shape
 
 const OPTIONS: Options = { allErrors: true, strict: false, logger: false, ownProperties: true };
 
-/** Throws if the schema is not one. Nothing is fetched, so its references must stay inside it. */
+/**
+ * Compiles a user's JSON Schema, and throws if it is invalid. Nothing is fetched, so each `$ref` must stay inside it.
+ */
 export function compileSchema(schema: Mapping): (value: unknown) => Problem[] {
-  // An asynchronous validator would return a promise, which reads as a pass.
+  // With `$async`, the validator would return a promise, which would be mistaken for a pass.
   const { $schema, $async: _, ...rules } = schema;
   const ajv = engineFor(String($schema));
   formats.default(ajv);
@@ -34,7 +36,7 @@ function shown(value: unknown): string {
   return isMapping(value) ? JSON.stringify(value) : String(value);
 }
 
-/** A JSON Pointer does not tell a list position from a key; the data does. */
+/** Splits a JSON Pointer into keys. The pointer does not say whether "0" is an index or a key, so the data decides. */
 function keysOf(pointer: string, root: unknown): (string | number)[] {
   let parent = root;
   return pointer

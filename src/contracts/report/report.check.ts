@@ -7,6 +7,7 @@ import { type Document, jsonDocument, problemFindings } from '../document.js';
 import type { ReportLevel } from './assess.js';
 import { assessReport, statesVersion } from './assess.js';
 
+/** Validates the agent reports that a pack contains, such as examples. They are recognised by their version key. */
 export const check: Check = { area: 'contracts', run: ({ tree }) => checkCarriedReports(reportCandidates(tree)) };
 
 export function reportCandidates(tree: FileTree): PackFile[] {
@@ -29,7 +30,10 @@ export function checkReport(
   return { level, findings: findings.flat() };
 }
 
-/** A pack may carry a broken report on purpose, as a fixture or a form to fill in, so these can be waived. */
+/**
+ * A pack may contain a broken report on purpose, as a test file or a form to fill in, so these findings can be waived.
+ * The message is the finding's value, so rewording any message about a report would break users' stored waivers.
+ */
 function checkCarriedReports(candidates: readonly PackFile[]): RawFinding[] {
   return candidates.flatMap(({ path, bytes }) => {
     const document = jsonDocument(path, textOf(bytes));
@@ -40,7 +44,7 @@ function checkCarriedReports(candidates: readonly PackFile[]): RawFinding[] {
   });
 }
 
-/** A collector's description of itself states a version too, but has neither of these. */
+/** A server that collects reports describes itself in a file with the same version key, but no `agent` or `report`. */
 function isReport(value: unknown): boolean {
   return statesVersion(value) && ['agent', 'report'].some((key) => valueAt(value, key) !== undefined);
 }

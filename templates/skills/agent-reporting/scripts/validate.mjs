@@ -295,7 +295,10 @@ const project = part({
     mcp_clients_consumed: texts
   })
 });
-/** The fields of the AgentMinds Reporting Profile (ARP) 1.2.1, with the one that 1.3.0 adds. */
+/**
+* The fields of a report in the AgentMinds Reporting Profile (ARP) 1.2.1, and the one field that 1.3.0 adds. See
+* https://github.com/agentmindsdev/profile.
+*/
 const envelope = part({
   agent: agentName,
   report: body,
@@ -319,6 +322,7 @@ const envelope = part({
   project_info: project
 }, ["agent", "report"]);
 
+/** Validates a report, and works out which conformance level it reaches. */
 function assessReport(report, wanted) {
   const invalid = problemsIn(report, envelope);
   const gaps = REPORT_LEVELS.map((level) => GAPS[level](report).map(({ at, message }) => ({
@@ -336,7 +340,7 @@ function assessReport(report, wanted) {
 }
 const WARNINGS = ["report", "warnings"];
 const PATTERNS = ["memory", "learned_patterns"];
-/** What each level asks for beyond the one before it. */
+/** For each level, finds what a report lacks of the things that this level adds to the one before. */
 const GAPS = {
   L0: () => [],
   L1: (report) => missingInEach(report, WARNINGS, [
@@ -359,7 +363,7 @@ const GAPS = {
     message: "or project_info.skills must hold something"
   }]
 };
-/** Bounds the work on a report with very many faults. */
+/** Finds the missing fields in each item of a list. It stops at about 1,000 problems, to limit the work. */
 function missingInEach(report, list, fields) {
   const problems = [];
   for (const [index, item] of listAt(report, ...list).entries()) if (problems.length < 1e3) problems.push(...missingFields(item, fields, [...list, index]));
@@ -392,7 +396,7 @@ function reversedTimes(report) {
     message: "is earlier than first_seen"
   }] : []));
 }
-/** ARP's conformance levels. Each includes all those before it. */
+/** The conformance levels of the AgentMinds Reporting Profile. Each level includes all those before it. */
 const REPORT_LEVELS = [
   "L0",
   "L1",
@@ -412,7 +416,7 @@ function fingerprintProblems(parts) {
     message: filledText
   }));
 }
-/** The same problem gets the same fingerprint in every report, however its message is punctuated. */
+/** Hashes a warning so that it can be recognised in later reports, whatever the case and punctuation of its message. */
 function fingerprintOf(parts) {
   return sha256(`${parts.category}:${parts.agent}:${slugOf(parts.message)}`);
 }
@@ -434,7 +438,7 @@ function printable(text) {
 
 const USAGE = `usage: node validate.mjs [--level L0|L1|L2|L3|L4] <report.json>...
        node validate.mjs --fingerprint <category> <agent> <message>`;
-/** Undefined, which no JSON text gives, stands for a syntax error. */
+/** Returns undefined for a syntax error. No valid JSON parses to undefined. */
 function readReport(path) {
   const source = textOf(readFileSync(path));
   try {
