@@ -30,7 +30,7 @@ Letter case in keys, \`licence\`, \`v1.0.0\`, one value in place of a list and d
 understood. What is ambiguous or unknown gets an error with its line.
 
 \`npm run docs\` generates this page from [the schema](../schemas/pack.schema.json), which \`pack init\` points your editor
-at. \`[]\` marks the entries of a list. [Authors](authors.md#what-ships) explains globs and shared skills.
+at. \`[]\` marks the entries of a list. [What ships](what-ships.md) explains globs and shared skills.
 `;
 
 function rows({ properties = {}, required = [] }: Schema, prefix: string): string[][] {

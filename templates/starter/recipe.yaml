@@ -2,10 +2,10 @@
 name: {{name}}
 version: 0.1.0
 description: {{description}}
-# The terms on which others get your own SOUL and skills, as an SPDX id.
+# The licence of the SOUL and skills that you wrote, as an SPDX id.
 license: {{license}}
 authors: {{authors}}
 {{#fromProfile}}
-# A build without pack.private.yaml fails. In CI, name a copy of it in PACK_PRIVATE_FILE.
+# A build without pack.private.yaml fails. In CI, set PACK_PRIVATE_FILE to the path of a copy.
 private: required
 {{/fromProfile}}

@@ -27,8 +27,11 @@ function follow(page, cwd) {
 
 test.each([
   ['README.md', /secret\/token.*question q816413.*Built meals.*Published meals.*Installed meals/s],
-  ['docs/authors.md', /Built meals/],
-  ['docs/syncing.md', /Created packs\/chef.*Built chef.*up to date/s],
+  [
+    'docs/authors.md',
+    /invalid-yaml.*Wrote the answer.*private-term.*Built meals 0.1.0.*0.1.0 -> 0.1.1.*Compared with 0.1.0/s,
+  ],
+  ['docs/syncing.md', /Created packs\/chef.*Built chef 0.1.0.*up to date.*Built chef 0.1.1/s],
   ['docs/pipelines.md', /Published sitebase.*release@example\.org.*"status": ?"unchanged"/s],
   ['docs/reviewers.md', /Verified meals.*review\.html.* 0 to decide.*3 to decide.*Removed safeguard/s],
   ['docs/operators.md', /Installed meals.*Upgraded 1 of 1.*other-key.*Installed 1 of 1.*Verified.*Unpacked meals/s],

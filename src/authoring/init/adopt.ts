@@ -19,23 +19,26 @@ import { foldersAbove } from '../../pack/terms/inherited.js';
 
 export interface Adoption {
   name: string;
-  /** The pack.yaml, and a SOUL where there is none. */
+  /** The new pack.yaml, and a starter SOUL.md if a repository of skills has none. */
   files: PackFile[];
 }
 
-const HEADER = '# `repository` leaves out what only the repository needs, such as .github.\n';
+const HEADER = '# `repository: true` leaves out the files that only the repository needs, such as .github.\n';
 const FROM_DISTRIBUTION =
-  '# A build writes its distribution.yaml from this file, and no longer reads the one beside it.\n';
+  '# A build generates distribution.yaml from this file. It does not read the distribution.yaml in this folder.\n';
 
-/** The files that make a pack of a Hermes distribution or a repository of skills. Undefined if it is neither. */
+/**
+ * Prepares the files that turn an existing Hermes distribution or repository of skills into a pack. `given` holds the
+ * keys of pack.yaml that the user set. Returns undefined if the folder is neither.
+ */
 export async function adopt(root: string, given: Record<string, unknown>): Promise<Adoption | undefined> {
   const fromDistribution = isDistribution(root);
   const found = fromDistribution ? distributionKeys(root) : await collectionKeys(root);
   if (found === undefined) return undefined;
   const keys = { ...found, ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) };
-  const stated = Object.entries(keys).filter(([, value]) => [value ?? []].flat().length > 0);
+  const nonEmpty = Object.entries(keys).filter(([, value]) => [value ?? []].flat().length > 0);
   const recipe =
-    (fromDistribution ? FROM_DISTRIBUTION : '') + HEADER + stringify(Object.fromEntries(stated), { lineWidth: 0 });
+    (fromDistribution ? FROM_DISTRIBUTION : '') + HEADER + stringify(Object.fromEntries(nonEmpty), { lineWidth: 0 });
   const needsSoul = !fromDistribution && !listFolder(root).some((name) => /^soul\.md$/i.test(name));
   const soul = needsSoul ? [textFile(SOUL_FILE, render('starter/SOUL.md', {}))] : [];
   return { name: String(found.name), files: [textFile(RECIPE_FILE, recipe), ...soul] };
@@ -55,31 +58,34 @@ async function collectionKeys(root: string): Promise<Record<string, unknown> | u
     authors: holders.length > 0 ? holders : [`The ${name} authors`],
     repository: true,
     shared: elsewhere.map((folder) => `./${folder}`),
-    exclude: elsewhere.includes('') ? ofRootSkill(root) : ofOtherHosts(elsewhere),
+    exclude: elsewhere.includes('') ? rootSkillExcludes(root) : foldersThatWouldShipTwice(elsewhere),
   };
 }
 
-/** A plugin or a skill in a larger repository is under the licence at that repository's top. */
+/** Finds the nearest licence. A plugin or a skill inside a larger repository may only have the one at the top. */
 function nearestTerms(root: string): ReturnType<typeof rootTerms> {
-  const stated = [root, ...foldersAbove({ root }, root)].map((folder) => rootTerms(folder));
-  return stated.find(({ license }) => license !== undefined) ?? rootTerms(root);
+  const termsByFolder = [root, ...foldersAbove({ root }, root)].map((folder) => rootTerms(folder));
+  return termsByFolder.find(({ license }) => license !== undefined) ?? rootTerms(root);
 }
 
-/** Such a folder is another host's, and its skills would ship twice. */
-function ofOtherHosts(folders: readonly string[]): string[] {
+/** The top-level folders, such as `plugins/`, whose skills are listed under `shared` and would otherwise ship twice. */
+function foldersThatWouldShipTwice(folders: readonly string[]): string[] {
   return [...new Set(folders.filter(inLayout).map((folder) => `/${folder.split('/')[0]}`))];
 }
 
-/** Where the root is one skill, its scripts and settings are that skill's. Hermes would take them for the agent's. */
-function ofRootSkill(root: string): string[] {
-  const isAgents = (name: string): boolean =>
+/**
+ * If the repository is one skill, its scripts and settings belong to that skill. They are excluded from the top of the
+ * pack, where Hermes would treat them as the agent's own.
+ */
+function rootSkillExcludes(root: string): string[] {
+  const shipsAtTop = (name: string): boolean =>
     inLayout(name) && !LEGAL_FILE.test(name) && !/\.md$|^(?:licenses|skills)$/i.test(name);
   return listFolder(root)
-    .filter(isAgents)
+    .filter(shipsAtTop)
     .map((name) => `/${name}`);
 }
 
-/** The outermost folders that hold a skill, less those that git ignores. */
+/** The outermost folders that hold a skill, except those that git ignores. */
 async function skillFolders(root: string): Promise<string[]> {
   const { files } = readFolder(root, {
     wanted: ({ name, kind }) => (kind === 'folder' ? !unwantedEntry(name, true, false) : name === SKILL_FILE),
@@ -92,7 +98,10 @@ async function skillFolders(root: string): Promise<string[]> {
   return folders.filter((folder) => folder === '' || owningFolder(tree, folder) === undefined);
 }
 
-/** A SKILL.md at the root may only list the skills under skills/, or be a copy of one. Hermes would find them twice. */
+/**
+ * Whether the SKILL.md at the root only lists the skills under skills/, or is a copy of one of them. If it were shipped
+ * as a skill too, Hermes would find those skills twice.
+ */
 function isIndex(tree: FileTree): boolean {
   const text = tree.text(SKILL_FILE) ?? '';
   const name = readFrontMatter(text, { lastKeyWins: true }).data?.name;
@@ -103,14 +112,17 @@ function isIndex(tree: FileTree): boolean {
   );
 }
 
-/** Repositories mirror their skills for each host, in folders such as .claude/. */
+/**
+ * Picks one folder for each skill name. Repositories often hold a copy of a skill for each agent, in folders such as
+ * .claude/, so the shallowest folder that is not hidden is preferred.
+ */
 function oncePerName(folders: readonly string[]): string[] {
   const rank = (folder: string): number => folder.split('/').length + (/(?:^|\/)\./.test(folder) ? 100 : 0);
   const copies = [...groupBy(folders, baseName).values()];
   return copies.map((same) => same.toSorted((a, b) => rank(a) - rank(b))[0] as string);
 }
 
-/** The nearest name that Hermes takes for a profile. */
+/** Turns a name into the closest one that Hermes accepts for a profile. */
 export function profileNameFor(typed: string): string {
   const plain = typed
     .toLowerCase()

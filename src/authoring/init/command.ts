@@ -19,7 +19,7 @@ export const commands: Command[] = [
     examples: ['init helper', 'init helper --from default', 'init ./repository'],
     flags: [
       FROM_FLAG,
-      flag('--skill <name>', 'take only this skill or category of the profile', { repeatable: true }),
+      flag('--skill <name>', 'copy only this skill or category of the profile', { repeatable: true }),
       flag('--description <text>', 'what the agent does'),
       flag('--license <id>', "the licence of your own content (default: the profile's, else MIT)"),
       flag('--author <name>', 'an author, as it is to be published', { repeatable: true }),
@@ -64,13 +64,14 @@ function copyView(result: InitResult, verbose: boolean): View {
     details: [
       'check the description, licence and authors in pack.yaml',
       'add the names of people, clients and projects to pack.private.yaml: no rule can guess them',
-      ...(files.includes(JOBS) ? [`read ${JOBS}, and delete the jobs that are yours alone`] : []),
+      ...(files.includes(JOBS) ? [`read ${JOBS}, and delete the jobs that are only useful to you`] : []),
       ...(variables.length > 0 ? [`users will be asked for ${someOf(variables, verbose, 12)}`] : []),
     ],
     next: stepsToBuild(result, result.pack),
   };
 }
 
+/** The "Next:" line after `init` or `sync`: the steps that remain before the pack can be built. */
 export function stepsToBuild({ findings, questions }: Outcome, typedPack: string): string {
   const pack = shellWord(typedPack);
   const errors = findings.filter(isError);

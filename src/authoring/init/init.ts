@@ -22,35 +22,39 @@ import { starterFiles } from './starter-files.js';
 export interface InitOptions extends CommonOptions {
   /** A Hermes profile: its name, its folder or its export. */
   from?: string;
-  /** Takes only these of the profile's skills. */
+  /** Copies only these of the profile's skills. */
   skill?: string[];
   description?: string;
-  /** An SPDX expression; if absent, the profile's own, else MIT. */
+  /** An SPDX licence expression. The default is the profile's own licence, or MIT if it has none. */
   license?: string;
   author?: string[];
 }
 
-/** The findings are what a build would report now. */
+/** The findings are those that a build of the new pack would report. */
 export interface InitResult extends Outcome, Inventory {
   name: string;
   folder: string;
-  /** What to give other commands as `<pack>`. */
+  /** The argument that other commands take as `<pack>` to find this pack. */
   pack: string;
-  /** The folder was there already, and only gained its pack.yaml. */
+  /** The folder already existed, and was made into a pack by adding a pack.yaml. */
   adopted?: true;
 }
 
 interface Inventory {
   files: string[];
-  /** The skills that were copied, and whose they are. */
+  /** The skills that were copied, and where each one came from. */
   skills: { path: string; origin: 'own' | 'hermes' | 'hub' }[];
   /** The environment variables that pack.yaml declares. */
   variables: string[];
-  /** What stays in the profile, and why. */
+  /** What was not copied from the profile, and why. */
   leftOut: LeftOut[];
 }
 
-/** Starts a pack, empty or from a Hermes profile, in `packs/<name>`; given a path, in that folder. A distribution or a folder of skills gains a pack.yaml. */
+/**
+ * `pack init`: creates a pack, either from the starter files or from a Hermes profile. A name creates `packs/<name>`,
+ * and a path creates that folder. If the folder exists and is a distribution or holds skills, a pack.yaml is added to
+ * it.
+ */
 export async function init(nameOrFolder: string, options: InitOptions = {}): Promise<InitResult> {
   const { from, skill, description, author = [], strict } = options;
   if (from === undefined && skill) throw new PackError('usage', '--skill chooses from a profile, so it needs --from');
@@ -88,7 +92,10 @@ async function adoptInPlace(root: string, { name, files }: Adoption, { strict }:
   return { ...outcome, name, folder, pack: folder, adopted: true, ...inventory(files, undefined) };
 }
 
-/** The holders that a profile came with are never replaced: its licence names them, or else the authors do. */
+/**
+ * The copyright holders that a profile came with are never dropped. They are listed among the authors, unless the user
+ * gave authors and a copied licence text already names the holders.
+ */
 function authorsOf(name: string, given: readonly string[], legal: ProfileTerms | undefined): string[] {
   const inherited = given.length > 0 && legal?.holdersInText ? [] : (legal?.holders ?? []);
   const authors = [...new Set([...inherited, ...given])];
@@ -117,12 +124,12 @@ function newFile({ path, bytes, executable }: PackFile): FileChange {
 
 const WORKSPACE = 'packs';
 
-/** A folder that does not exist yet, and that other commands will find by what was typed. */
+/** Chooses the new pack's folder. It must not exist yet, and other commands must find it by the name that was typed. */
 export function placeFor(typed: string): { name: string; folder: string } {
   const isPath = /[\\/]|^\.\.?$/.test(typed);
   const name = isPath ? basename(resolve(typed)) : typed;
   const folder = isPath || basename(workingFolder()) === WORKSPACE ? typed : join(WORKSPACE, name);
-  // A pack in ./<name> would be found first, and built instead of the new one.
+  // Commands look in ./<name> first, so a pack there would be built instead of the new one.
   const taken = entryAt(folder) ? folder : isPack(typed) ? typed : undefined;
   if (taken)
     throw new PackError(
@@ -139,7 +146,7 @@ function badName(name: string): PackError {
     'usage',
     profileNameFor(name) === `${name}-agent`
       ? `Hermes reserves the name "${name}"`
-      : 'a name is 1 to 64 of a-z, 0-9, "_" and "-", starting with a letter or digit',
+      : 'a name must have 1 to 64 characters from a-z, 0-9, "_" and "-", and start with a letter or digit',
     `Try ${profileNameFor(name)}.`,
   );
 }

@@ -18,13 +18,14 @@ export interface Identity {
 const SCHEMA = 'schemas/pack.schema.json';
 const SCHEMA_COPY = '.pack.schema.json';
 
+/** The files of a new pack, from templates/starter. A pack that is copied from a profile gets no sample skill. */
 export function starterFiles(folder: string, identity: Identity, copy: ProfileCopy | undefined): PackFile[] {
   const starter = (template: string, path = template): PackFile => textFile(path, render(`starter/${template}`, {}));
   const installedSchema = schemaInProject(folder);
   return [
     textFile(RECIPE_FILE, recipe(identity, installedSchema ?? `./${SCHEMA_COPY}`, copy)),
     starter('SOUL.md'),
-    // npm leaves a file with this name out of a package.
+    // The template has no leading dot, because npm leaves files named .gitignore out of a package.
     starter('gitignore', '.gitignore'),
     starter('gitattributes', '.gitattributes'),
     ...(copy ? [] : [starter('first-task.md', 'skills/first-task/SKILL.md')]),
@@ -63,7 +64,10 @@ function yamlValue(value: unknown): string {
   }).trimEnd();
 }
 
-/** The project's own install stays current. A global one would put a machine's path into pack.yaml. */
+/**
+ * The path of the pack.yaml schema in the project's own node_modules, which is updated with the tool. A global install
+ * is not used, because its path would only be valid on this machine.
+ */
 function schemaInProject(folder: string): string | undefined {
   const schema = resolve('node_modules/packwright', SCHEMA);
   const isInProject = !relative('.', dirname(resolve(folder))).startsWith('..');
