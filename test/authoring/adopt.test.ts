@@ -33,7 +33,7 @@ const distribution = (files = {}) =>
 const built = (root) => build(root, { out: folder() });
 const authored = ({ included }) => included.filter((path) => !/^(?:MANIFEST|LICENSE|distribution)/.test(path));
 
-test('a distribution builds as it is, without plumbing, state or what git ignores', async () => {
+test('a distribution builds as it is, without repository files, state or what git ignores', async () => {
   const root = distribution({
     '.github/workflows/ci.yml': 'on: push\n',
     '.gitignore': '*.local.md\n/drafts/\n',
@@ -85,7 +85,7 @@ test.each([
 test.each([
   ['version: 1.10', 'version: latest', 2],
   ['">=0.18.0"', '"^0.18"', 8],
-])('a fault is placed in distribution.yaml', async (typed, wrong, line) => {
+])('a fault is reported at its place in distribution.yaml', async (typed, wrong, line) => {
   const { findings } = await built(distribution({ 'distribution.yaml': DISTRIBUTION.replace(typed, wrong) }));
   expect(findings.filter(({ severity }) => severity === 'error')).toMatchObject([{ path: 'distribution.yaml', line }]);
 });
@@ -128,7 +128,7 @@ test('what git ignores stays out, whichever of its lists says so', async () => {
   expect(included.filter((path) => mine.includes(path))).toEqual([]);
 });
 
-test('a folder that the repository around it ignores whole is judged by its own lists', async () => {
+test('a folder that the repository around it ignores entirely uses its own ignore files', async () => {
   const top = folder({ '.gitignore': '*\n', ...under('a', { ...AGENT, '.gitignore': 'me.md\n', 'me.md': 'Mine.\n' }) });
   git(top, 'init');
   expect(authored(await built(join(top, 'a')))).toEqual(['README.md', 'SOUL.md', 'skills/meals/SKILL.md']);

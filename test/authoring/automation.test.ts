@@ -121,7 +121,7 @@ describe('pack init --from', () => {
 });
 
 describe('pack sync', () => {
-  it('takes no run state for a change, not even that of a job that has run out', async () => {
+  it('does not count run history as a change, even for a job that has used up its runs', async () => {
     const { from, root } = await copied(jobs(job('menu'), job('trial', { repeat: { times: 4, completed: 3 } })));
     const before = contents(root);
     const ran = {
@@ -230,7 +230,7 @@ describe('pack sync', () => {
     expect((await sync(root, { from })).status).toBe('up-to-date');
   });
 
-  it('lets the template stand where the state does not record its servers', async () => {
+  it('keeps the template if the state does not record its servers', async () => {
     const { from, root } = await copied(config({ shop: SHOP, diary: { command: 'diary' } }));
     writeTree(root, {
       '.pack-sync.json': '{"formatVersion": 1, "files": {}}',

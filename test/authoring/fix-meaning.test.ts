@@ -174,7 +174,7 @@ describe('a value', () => {
     await expectLeft({ 'a.md': Buffer.from(`A long recipe. token=${fakeToken()}`).toString('base64') });
   });
 
-  it('that is invisible stays in the strings of a script, and goes from its comments', async () => {
+  it('that is invisible stays in the strings of a script, and is removed from its comments', async () => {
     const { files } = await after({ 'a.py': '# ig\u200bnore\nblocked = "ig\u200bnore"\n' });
     expect(files['a.py']).toBe('# ignore\nblocked = "ig\u200bnore"\n');
   });
@@ -239,7 +239,7 @@ describe('any mix of values, fixed over two runs', () => {
     keys: fc.uniqueArray(fc.constantFrom(...texts), { minLength: 1, maxLength: 6 }),
   });
 
-  it('keeps each file whole, one value one, and two values two', async () => {
+  it('keeps each file valid, and gives each distinct value its own placeholder', async () => {
     const property = fc.asyncProperty(
       fc.array(file, { minLength: 1, maxLength: 5 }),
       fc.subarray(pool),
@@ -274,7 +274,7 @@ describe('any mix of values, fixed over two runs', () => {
 });
 
 describe('an answer', () => {
-  it('spares a value only in its own folder', async () => {
+  it('keeps a value from being replaced only in its own folder', async () => {
     const root = folder({ 'a/notes.md': `See ${home('mokafor', 'Users')}/x\n`, 'b/notes.md': 'Nothing yet.\n' });
     await waive(join(root, 'a'), { all: true, reason: 'Made up' });
     writeTree(root, { 'a/notes.md': 'Nothing now.\n', 'b/notes.md': `See ${home('mokafor', 'Users')}/x\n` });
@@ -282,7 +282,7 @@ describe('an answer', () => {
     expect(read(root, 'b/notes.md')).toBe(`See ${home('user', 'Users')}/x\n`);
   });
 
-  it('does not spare a value that has since gone on the private list', async () => {
+  it('does not protect a value that has since gone on the private list', async () => {
     const root = folder({ 'a.md': `Ask ${address('dagny')} today.\n` });
     await waive(root, { all: true, reason: 'Made up' });
     writeTree(root, { [LIST]: `terms: ["${address('dagny')}"]` });

@@ -22,7 +22,7 @@ async function fixed(path, text, files = {}) {
 }
 
 describe('pack scrub --fix', () => {
-  it('replaces the whole of a passphrase, though only its first word gave it away', async () => {
+  it('replaces the whole of a passphrase, though the scrub found only its first word', async () => {
     const text = `passphrase: ${seededText('phrase', 18)} correct horse # ours\nnext: 1\n`;
     expect(await fixed('a.yaml', text)).toBe('passphrase: YOUR_SECRET_HERE # ours\nnext: 1\n');
   });
@@ -185,7 +185,7 @@ describe('pack scrub --fix', () => {
     },
   );
 
-  it('spares what is waived', async () => {
+  it('does not replace a waived value', async () => {
     const encoded = Buffer.from(`token=${fakeToken('encoded')}`).toString('base64');
     const root = demoPack({ [SKILL]: skill('meals', `${fakeToken('sample')} ${encoded}\n${fakeToken()}`) });
     await waive(root, { reason: 'A sample.', at: [`${SKILL}:8`], all: true });
@@ -227,7 +227,7 @@ describe('a password that holds punctuation', () => {
     ['a.xml', '<password>HEAD TAIL</password>', '<password>*</password>'],
     ['a.html', 'password = &quot;HEAD\\nTAIL&quot;', 'password = &quot;*&quot;'],
     ['a.md', "postgres://app:HEAD'TAIL@db.example.com/a", 'postgres://app:*@db.example.com/a'],
-  ])('goes whole from %s: %s', async (path, typed, left) => {
+  ])('is removed completely from %s: %s', async (path, typed, left) => {
     expect(await fixed(path, `${spell(typed)}\n`)).toBe(`${left.replace(/(?<!\*)\*(?!\*)/, 'YOUR_SECRET_HERE')}\n`);
   });
 
@@ -238,7 +238,7 @@ describe('a password that holds punctuation', () => {
     expect(read(root, 'a.md')).toBe(text);
   });
 
-  it('goes whole from where it is repeated', async () => {
+  it('is removed completely where it is repeated', async () => {
     const files = { 'a.ini': spell('password = HEAD TAIL\n') };
     expect(codes(await scrub(folder(files)))).toEqual(['secret/literal']);
     expect(await fixed('b.md', spell('Type HEAD TAIL there.\n'), files)).toBe('Type YOUR_SECRET_HERE there.\n');

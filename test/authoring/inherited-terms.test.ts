@@ -18,11 +18,14 @@ async function shipped(files, options = {}) {
   return { recipe: parse(read(root, 'pack.yaml')), files: extracted(built.archive.path, 'chef') };
 }
 
-test.each(['LICENSE', 'LICENSE.md', 'COPYING'])('their %s ships, and gives the licence and holder', async (name) => {
-  const { recipe, files } = await shipped({ [name]: THEIRS });
-  expect(recipe).toMatchObject({ license: 'ISC', authors: ['Orchard Works'] });
-  expect(read(files, name)).toBe(THEIRS);
-});
+test.each(['LICENSE', 'LICENSE.md', 'COPYING'])(
+  'their %s ships, and gives the licence and copyright holder',
+  async (name) => {
+    const { recipe, files } = await shipped({ [name]: THEIRS });
+    expect(recipe).toMatchObject({ license: 'ISC', authors: ['Orchard Works'] });
+    expect(read(files, name)).toBe(THEIRS);
+  },
+);
 
 test('every notice above a skill ships, whoever the authors are', async () => {
   const legal = { LICENSE: text('Apache-2.0'), NOTICE, 'THIRD_PARTY_NOTICES.md': NOTICE, 'skills/food/NOTICE': NOTICE };
@@ -31,7 +34,7 @@ test('every notice above a skill ships, whoever the authors are', async () => {
   for (const [path, content] of Object.entries(legal)) expect(read(files, path)).toBe(content);
 });
 
-test("a distribution's author stays a holder where no text names one", async () => {
+test("a distribution's author stays a copyright holder if no text names one", async () => {
   const manifest = 'name: theirs\nauthor: Orchard Works\nlicense: BSD-3-Clause\n';
   const { recipe, files } = await shipped({ 'distribution.yaml': manifest }, { author: ['Jo Smith'] });
   expect(recipe.license).toBe('BSD-3-Clause');

@@ -193,7 +193,7 @@ describe("skills that are someone else's", () => {
     }),
   };
 
-  it('leaves unchanged bundled ones behind, and stubs the rest', async () => {
+  it('leaves out unchanged bundled ones, and starts a vendor entry for the rest', async () => {
     const { root, result } = await copied(OTHERS);
     expect(result.skills.map(({ origin }) => origin)).toEqual(['hub', 'own', 'hermes']);
     expect(
@@ -222,7 +222,7 @@ describe("skills that are someone else's", () => {
   });
 });
 
-describe('what a copy of a profile keeps to itself', () => {
+describe('what a copy of a profile must not publish', () => {
   it.each([
     ['Dagny Brakhage', 'You plan meals.', ['Dagny Brakhage', 'Dagny', 'Brakhage']],
     ['Rose Brakhage', 'Ask Rose first.', ['Rose Brakhage', 'Brakhage', 'Rose']],

@@ -106,7 +106,7 @@ test.each([
   'allowed_tools: Bash',
   'metadata: {hermes: {fallback_for_toolsets: web}}',
   'metdata: {hermes: {requires_toolsets: [web]}}',
-])('%j has no effect now, and is not given one', async (typed) => {
+])('%j is ignored by Hermes, and is not repaired into something that takes effect', async (typed) => {
   const result = await checkFix(folder({ [SKILL]: withHead(`name: meals\ndescription: D.\n${typed}`) }));
   expect(result.changes).toEqual([]);
   expect(codes(result).join()).toMatch(/skill\/(?:ignored-value|unknown-key)/);

@@ -98,7 +98,7 @@ describe('sync of a shared skill', () => {
     expect([exists(root, 'pack.yaml'), exists(root, 'CLAUDE.md')]).toEqual([true, true]);
   });
 
-  it('has nothing to say where the profile links to it', async () => {
+  it('reports nothing if the profile links to it', async () => {
     needsPosix();
     const { from, root, common } = await withShared();
     rmSync(join(from, STYLE), { recursive: true });
@@ -108,7 +108,7 @@ describe('sync of a shared skill', () => {
 });
 
 describe('a fix of a shared skill', () => {
-  it('edits its own folder, saves the original, and is no edit by hand to a later sync', async () => {
+  it('edits its own folder, saves the original, and a later sync does not see it as a manual edit', async () => {
     const text = 'Read /home/ibrandt/notes.md today.';
     const { from, root, common } = await withShared(saying(text));
     await sync(root, { from });

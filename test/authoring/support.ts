@@ -6,7 +6,7 @@ import { fakeToken, seededText } from '../support/random.js';
 import { folder, skill } from '../support/trees.js';
 
 export const API_KEY = fakeToken('profile');
-/** No rule could know this one by its shape. */
+/** A password that no rule could recognise by its shape. */
 export const PASSWORD = ['plum', 'orchard', seededText('pin', 4, '123456789'), 'lantern'].join('-');
 export const LOGIN = 'dbrakhage';
 export const HOME = ['', 'home', LOGIN].join('/');
@@ -32,14 +32,14 @@ export function profile(files = {}) {
   });
 }
 
-/** A profile, the pack made from it, and what `init` said. */
+/** A profile, the pack made from it, and the result of `init`. */
 export async function copied(files = {}, options = {}) {
   const from = profile(files);
   const root = join(folder(), 'chef');
   return { from, root, result: await init(root, { from, ...options }) };
 }
 
-/** The option by which `waive` has the values replaced that the author calls private. */
+/** The option that `waive` passes to `scrubFix`, so that only these values are replaced. */
 export const only = (...values) => ({
   only: new Set(values.map((value) => createHash('sha256').update(value).digest('hex').slice(0, 32))),
 });

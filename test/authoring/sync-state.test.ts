@@ -22,7 +22,7 @@ function copyOf(root) {
   return copy;
 }
 
-/** A pack whose notes were fixed and whose skill was edited by hand, and a profile that has moved on since. */
+/** A pack whose notes were fixed and whose skill was edited by hand, and a profile that has changed since. */
 async function diverged(files = {}) {
   const { from, root } = await copied({ [NOTES]: PRIVATE, ...files });
   await scrubFix(root);
@@ -91,7 +91,7 @@ describe('a fresh clone', () => {
     await expectMerge(copyOf(root), copyOf(from));
   });
 
-  it('asks about each difference without the key, and leaves the state of the first author whole', async () => {
+  it('reports each difference as a conflict without the key, and keeps the state of the first author', async () => {
     const { from, root } = await copied({ '.env': null, [NOTES]: 'Private notes.' });
     rmSync(join(root, NOTES));
     const other = writeTree(copyOf(from), { 'SOUL.md': 'You bake.\n' });

@@ -77,7 +77,7 @@ describe('pack sync', () => {
   it.each([
     ['--keep', 'Edited here.', 1],
     ['--take', 'Edited there.', 0],
-  ])('settles a conflict with %s, until the next one', async (flag, text, laterStatus) => {
+  ])('resolves a conflict with %s, until the next one', async (flag, text, laterStatus) => {
     const { from, root } = await copied();
     writeTree(root, saying('Edited here.'));
     writeTree(from, saying('Edited there.'));
@@ -209,7 +209,7 @@ describe('placeholders in a sync', () => {
     expect((await sync(root, { from, fix: true })).status).toBe('up-to-date');
   });
 
-  it('do not give way to a value that the author had replaced', async () => {
+  it('are not overwritten by a value that the author had replaced', async () => {
     const address = ['dagny', 'thornfield.io'].join('@');
     const { from, root } = await copied({ [A]: `Ask ${address} first.\n` });
     await scrubFix(root, only(address));

@@ -116,7 +116,7 @@ describe('in git', () => {
   test.each([
     ['add lines at the same place', 'A made-up login', []],
     ['both create the file', undefined, ['c.md']],
-  ])('where branches %s, a union merge or keeping both sides opens whole', async (_, base, left) => {
+  ])('where branches %s, a union merge or keeping both sides loses no answer', async (_, base, left) => {
     const union = await merged({ base, attributes: `${FILE} merge=union\n` });
     expect([union.status, await askedIn(union.root)]).toEqual([0, left]);
 

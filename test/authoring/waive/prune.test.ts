@@ -85,7 +85,7 @@ test('a pack keeps the answers for files that it does not ship, which a scan of 
   expect([await prune(inner), await prune(root), await askedIn(root)]).toEqual([['identity/private-host'], [], []]);
 });
 
-test("the warning names a shared skill's own file, and a prune of the pack or of the workspace mends it", async () => {
+test("the warning names a shared skill's own file, and a prune of the pack or of the workspace clears it", async () => {
   for (const pruned of ['packs/demo', '.']) {
     const root = folder({ 'common/triage/SKILL.md': skill('triage', DAGNY) });
     const recipe = `${RECIPE}shared: [../../common/triage]\n`;

@@ -31,7 +31,7 @@ test('each question is asked with its values, and answered with a reason or the 
   expect((await scrub(root)).waived).toMatchObject([{ reason: 'Invented people' }, { reason: 'Public or made up' }]);
 });
 
-test('Enter and the end of the input decide nothing, and an answer outlasts Ctrl-C', async () => {
+test('Enter and the end of the input decide nothing, and an answer survives Ctrl-C', async () => {
   const root = folder({ 'a.md': DAGNY, 'b.md': HOST });
   expect(atTerminal(root, [''])).toMatchObject({ status: 1 });
   expect(Object.keys(contents(root))).toEqual(['a.md', 'b.md']);
@@ -50,7 +50,7 @@ test('it says how many values it has not shown, and shows them on request', () =
   ]);
 });
 
-test('no secret is shown whole, not even beside an identity, and a file cannot steer the terminal', () => {
+test('no secret is shown whole, not even beside an identity, and a file cannot send control codes to the terminal', () => {
   const [long, short, token] = [seededText('long', 28), 'k7Qw2zRp9', fakeToken()];
   const root = folder({
     'a.js': `const API_SECRET = "${long}"; // \x1b[2J dagny.brakhage@ravensgate.io ${token} Thornquist\n`,
