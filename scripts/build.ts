@@ -1,7 +1,7 @@
 import { chmodSync, rmSync, writeFileSync } from 'node:fs';
 import { build, type InputOption, type OutputOptions, type Plugin, type RolldownOutput } from 'rolldown';
+import { CLI_ENTRIES, WHOLE_PAGES } from './bundling.js';
 import { bundledPackages, noticesFor, refuseUndeclared } from './notices.js';
-import { WHOLE_PAGES } from './patches.js';
 
 const CLI = 'dist/lib/cli';
 const LIBRARY = 'dist/lib/api';
@@ -53,7 +53,7 @@ await import('./generate/license-index.js');
 await import('./generate/word-meanings.js');
 const bundles = await Promise.all([
   bundle('src/index.ts', { dir: LIBRARY, format: 'esm' }),
-  bundleForCli(['src/cli/main.ts', 'src/cli/worker.ts', 'src/cli/pdf-worker.ts']),
+  bundleForCli(CLI_ENTRIES),
   bundleForPage('templates/review/page.js'),
 ]);
 chmodSync(`${CLI}/main.cjs`, 0o755);

@@ -20,7 +20,7 @@ const LAYERS = [
   ['commands'],
   ['index.ts', 'cli'],
 ];
-const PURE_MODULES = /^node:(?:async_hooks|buffer|crypto|path|querystring|url|util|vm|zlib|events|stream)(?:\/|$)/;
+const PURE_MODULES = /^node:(?:async_hooks|buffer|crypto|path|querystring|url|util|zlib|events|stream)(?:\/|$)/;
 const MAY_DO_IO = new Set(['host', 'catalog', 'cli']);
 /** Libraries and files that only the files named may import. */
 const IMPORTERS = new Map([

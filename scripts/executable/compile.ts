@@ -1,6 +1,6 @@
 // The part of the executable's build that runs under Bun, in the folder that build.ts has staged.
 import { readFileSync } from 'node:fs';
-import { type Patch, replacing, WHOLE_PAGES } from '../patches.js';
+import { CLI_ENTRIES, type Patch, replacing, WHOLE_PAGES } from '../bundling.js';
 import type { CompileOptions } from './build.js';
 
 interface PluginBuilder {
@@ -42,7 +42,7 @@ function setup(builder: PluginBuilder): void {
 const { outfile, bytecode, assets, target, runtime }: CompileOptions = JSON.parse(process.argv[2] as string);
 
 await Bun.build({
-  entrypoints: ['main', 'worker', 'pdf-worker'].map((name) => `src/cli/${name}.ts`),
+  entrypoints: CLI_ENTRIES,
   root: '.',
   format: 'esm',
   splitting: true,

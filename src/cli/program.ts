@@ -6,6 +6,7 @@ import { printable } from '../core/text.js';
 import { TOOL } from '../core/tool.js';
 import { readBytes } from '../host/files.js';
 import { installedPath } from '../host/installation.js';
+import { hasStuckThread } from '../host/isolated.js';
 import { learnListsAround, runOperation } from '../scrub/boundary.js';
 import { withRedactor } from '../scrub/redactor.js';
 import { FEATURES } from './commands.js';
@@ -35,6 +36,8 @@ export async function run(args: readonly string[]): Promise<void> {
   }
   await program.parseAsync(args, { from: 'user' }).catch(fail);
   if (misuse) await explainMisuse(misuse, args);
+  // The process would wait for that thread, so it is ended once all output has been written.
+  if (hasStuckThread()) process.stderr.write('', () => process.stdout.write('', () => process.exit()));
 }
 
 /** Ends the parsing, as `--version` does. */

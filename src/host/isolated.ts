@@ -23,6 +23,7 @@ const LONGEST_START_MS = 60_000;
 const SMALL_HEAP = { maxYoungGenerationSizeMb: 8, maxOldGenerationSizeMb: 768 };
 
 const threads = new Map<string, Thread>();
+let stopping = 0;
 
 /** Starts the named thread unless it runs already. It does not wait, so the thread loads while the caller works on. */
 export function startIsolated(name: string): Thread {
@@ -70,8 +71,14 @@ export function isolated<Answer>(name: string, question: unknown, limits: Limits
     Atomics.wait(state, SLOT.replies, replies, POLL_MS);
     if (Atomics.load(state, SLOT.replies) !== replies) return receiveMessageOnPort(port)?.message;
   } while (watchdog.allows(Atomics.load(state, SLOT.steps), Atomics.load(state, SLOT.done) / MILLION));
-  void stopIsolated(name);
+  stopping++;
+  void stopIsolated(name).then(() => stopping--);
   return undefined;
+}
+
+/** Whether a thread that passed a limit still runs. Bun cannot stop one in the middle of a regular expression. */
+export function hasStuckThread(): boolean {
+  return stopping > 0;
 }
 
 /** Ends a step of the work, and says what share of the whole is done, from 0 to 1. */

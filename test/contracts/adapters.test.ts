@@ -166,11 +166,15 @@ describe('detect', () => {
 
   test('an endless regex is stopped, and no command is run or left unmasked', () => {
     const slow = zig({
-      detection: { files: ['build.zig'], content_patterns: [{ file: 'build.zig', pattern: '(a+)+$' }] },
+      detection: { files: ['build.zig'], content_patterns: [{ file: 'build.zig', pattern: '(a{1,500})\\1\\1[bc]' }] },
       commands: { build: `touch ran; echo ${fakeToken()}` },
     });
-    const project = folder({ 'build.zig': `${'a'.repeat(80)}!` });
-    const result = packJson(['adapter', 'detect', '.', '--adapters', folder({ 'zig.md': slow })], { cwd: project });
+    const project = folder({ 'build.zig': `${'a'.repeat(900_000)}!b` });
+    // The timeout only ends a run that hangs.
+    const result = packJson(['adapter', 'detect', '.', '--adapters', folder({ 'zig.md': slow })], {
+      cwd: project,
+      timeout: 60_000,
+    });
     expect(result).toMatchObject({ status: 0, language: 'zig', findings: [{ code: 'adapter/slow-regex' }] });
     expect(JSON.stringify(result)).not.toContain(fakeToken());
     expect(existsSync(join(project, 'ran'))).toBe(false);

@@ -1,7 +1,7 @@
-import picomatch from 'picomatch';
 import { finding, type RawFinding } from '../../core/finding.js';
+import type { PatternReply } from '../pattern-jobs.js';
+import type { PatternRunner } from '../pattern-thread.js';
 import type { Adapter } from './adapter.js';
-import { compileRegex } from './regex.js';
 
 export interface Candidate {
   adapter: Adapter;
@@ -24,11 +24,11 @@ const TIE_ORDER = ['go', 'typescript', 'python', 'java', 'rust'];
 export function rankAdapters(
   adapters: readonly Adapter[],
   project: Project,
-  limit: TimeLimit,
+  run: PatternRunner,
 ): { candidates: Candidate[]; findings: RawFinding[] } {
   const findings: RawFinding[] = [];
   const candidates = adapters.flatMap((adapter): Candidate[] => {
-    const finder = new Finder(project, limit, (field) =>
+    const finder = new Finder(project, run, (field) =>
       findings.push(
         finding('adapter/slow-regex', adapter.path, {
           message: `${field} took too long to run, and counts as no match`,
@@ -60,19 +60,14 @@ const MOST_FILES_READ = 20;
 class Finder {
   constructor(
     private readonly project: Project,
-    private readonly limit: TimeLimit,
+    private readonly run: PatternRunner,
     private readonly onTimeout: (field: string) => void,
   ) {}
 
   files(glob: string, field: string): string[] {
     if (!/[*?[{]/.test(glob)) return this.project.has(glob) ? [glob] : [];
     const paths = this.project.paths(glob.includes('/'));
-    return (
-      this.#timed(field, () => {
-        const matches = picomatch(glob, { dot: true });
-        return paths.filter((path) => matches(path));
-      }) ?? []
-    );
+    return this.#outputOf(field, this.run('glob', { glob, paths })) ?? [];
   }
 
   contains(glob: string, pattern: string, field: string): boolean {
@@ -80,20 +75,14 @@ class Finder {
       .slice(0, MOST_FILES_READ)
       .flatMap((path) => this.project.text(path) ?? []);
     if (texts.length === 0) return false;
-    return this.#timed(field, () => texts.some((text) => compileRegex(pattern).test(text))) ?? false;
+    return this.#outputOf(field, this.run('regex', { pattern, texts })) ?? false;
   }
 
-  #timed<T>(field: string, work: () => T): T | undefined {
-    const result = this.limit(() => {
-      try {
-        return work();
-      } catch {
-        // The regex engine rejects an oversized pattern when it first runs, not when it is compiled.
-        return undefined;
-      }
-    });
-    if (result === undefined) this.onTimeout(field);
-    return result;
+  /** An error means that the pattern is too large, which the engine finds out only when it first runs. */
+  #outputOf<Output>(field: string, reply: PatternReply<Output> | undefined): Output | undefined {
+    if (reply && 'output' in reply) return reply.output;
+    this.onTimeout(field);
+    return undefined;
   }
 }
 
@@ -105,6 +94,3 @@ export interface Project {
   /** The files in the top folder. With `deep`, also those in subfolders, shallowest first and up to a limit. */
   paths(deep: boolean): string[];
 }
-
-/** Runs work that a bad pattern in an adapter could make endless. Returns undefined if the time runs out. */
-export type TimeLimit = <T>(work: () => T) => T | undefined;

@@ -1,9 +1,9 @@
 import { finding, type RawFinding } from '../../core/finding.js';
 import { valueAt } from '../../core/shape.js';
+import type { PatternRunner } from '../pattern-thread.js';
 import { readAdapter } from './adapter.check.js';
 import { type Adapter, COMMAND_NAMES, GENERIC } from './adapter.js';
-import type { Project, TimeLimit } from './choose.js';
-import { rankAdapters } from './choose.js';
+import { type Project, rankAdapters } from './choose.js';
 import {
   type CommandSet,
   documentedIn,
@@ -44,10 +44,10 @@ export interface Detection {
 export function detect(
   adapters: readonly Adapter[],
   project: Project,
-  limit: TimeLimit,
+  run: PatternRunner,
 ): { detection: Detection; findings: RawFinding[] } {
   const own = projectAdapter(project);
-  const ranking = rankAdapters(adapters, project, limit);
+  const ranking = rankAdapters(adapters, project, run);
   const steps = validationSteps(project);
   const fallback = adapters.find(({ isFallback }) => isFallback);
   const matched = own.adapter ?? ranking.candidates[0]?.adapter;

@@ -2,11 +2,11 @@ import { PackError } from '../../core/errors.js';
 import type { CommonOptions, Outcome } from '../../core/outcome.js';
 import { kindOf } from '../../host/files.js';
 import { ProjectFolder } from '../../host/project-folder.js';
-import { timeLimit } from '../../host/time-limit.js';
 import { openTarget } from '../../pack/open/open.js';
 import { redactor } from '../../scrub/redactor.js';
 import { adapterCandidates, readAdapters } from '../adapter/adapter.check.js';
 import { type Detection, detect } from '../adapter/detect.js';
+import { patternRunner } from '../pattern-thread.js';
 import { judgeUse } from './inputs.js';
 
 export interface DetectOptions extends CommonOptions {
@@ -31,7 +31,7 @@ export async function detectAdapter(project: string, options: DetectOptions): Pr
       `${options.adapters} holds no adapters`,
       'An adapter is a .md file with `adapter:` in its front matter.',
     );
-  const detected = detect(adapters, new ProjectFolder(project), timeLimit(PATTERN_MS, ALL_PATTERNS_MS));
+  const detected = detect(adapters, new ProjectFolder(project), patternRunner(PATTERN_MS, ALL_PATTERNS_MS));
   const faults = findings.concat(detected.findings).filter(({ severity }) => severity !== 'note');
   return { ...judgeUse(target, faults, options), ...withMaskedKeys(detected.detection) };
 }

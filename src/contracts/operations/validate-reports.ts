@@ -1,9 +1,9 @@
 import { PackError } from '../../core/errors.js';
 import type { RawFinding } from '../../core/finding.js';
 import { type CommonOptions, conclude, type Outcome } from '../../core/outcome.js';
-import type { Mapping } from '../../core/shape.js';
-import { timeLimit } from '../../host/time-limit.js';
+import type { Problem } from '../../core/shape.js';
 import { type Document, jsonDocument, problemFindings } from '../document.js';
+import { patternRunner } from '../pattern-thread.js';
 import { REPORT_LEVELS, type ReportLevel } from '../report/assess.js';
 import { checkReport } from '../report/report.check.js';
 import { readInput, readMappingFile } from './inputs.js';
@@ -34,7 +34,7 @@ export async function validateReports(
   if (!REPORT_LEVELS.includes(wanted))
     throw new PackError('usage', `the level must be one of ${REPORT_LEVELS.join(', ')}`);
   if (paths.length === 0) throw new PackError('usage', 'no report was given');
-  const checkSchema = options.schema === undefined ? () => [] : await schemaCheck(options.schema);
+  const checkSchema = options.schema === undefined ? () => [] : schemaCheck(options.schema);
   const checked = paths.map((path) => validateFile(path, wanted, checkSchema));
   const reports = checked.map(({ path, level }) => ({ path, level }));
   const levels = new Set(reports.map(({ level }) => level));
@@ -66,36 +66,20 @@ function validateFile(
   };
 }
 
-async function schemaCheck(path: string): Promise<SchemaCheck> {
-  const schema = readMappingFile(path).value as Mapping;
-  const { compileSchema } = await import('../report/json-schema.js');
-  const validate = usingSchema(path, () => compileSchema(schema));
-  return (report) =>
-    problemFindings(
-      'report/schema',
-      report,
-      usingSchema(path, () => validate(report.value)),
-    );
-}
-
-/** Runs work on a user's schema under a time limit, because its patterns could take very long to match. */
-function usingSchema<T>(path: string, work: () => T): T {
-  let result: T | undefined;
-  try {
-    result = timeLimit(SCHEMA_MS)(work);
-  } catch (error) {
-    throw new PackError(
-      'invalid-input',
-      `${path} is not a usable JSON Schema: ${(error as Error).message}`,
-      undefined,
-      error,
-    );
-  }
-  if (result === undefined)
-    throw new PackError(
-      'limit',
-      `${path} took too long to apply`,
-      'Look in the schema for a pattern with nested repeats, such as (a+)+, and simplify it.',
-    );
-  return result;
+function schemaCheck(path: string): SchemaCheck {
+  const schema = JSON.stringify(readMappingFile(path).value);
+  const problemsOf = (value: unknown): Problem[] => {
+    const reply = patternRunner(SCHEMA_MS)('schema', { schema, value });
+    if (reply === undefined)
+      throw new PackError(
+        'limit',
+        `${path} took too long to apply`,
+        'Look in the schema for a pattern with nested repeats, such as (a+)+, and simplify it.',
+      );
+    if ('error' in reply) throw new PackError('invalid-input', `${path} is not a usable JSON Schema: ${reply.error}`);
+    return reply.output;
+  };
+  // A broken schema is reported even if no report can be read.
+  problemsOf({});
+  return (report) => problemFindings('report/schema', report, problemsOf(report.value));
 }

@@ -1,3 +1,10 @@
+// What the npm package's bundle and the executable's have in common.
+
+/** The CLI, and the script of each kind of thread. */
+export const CLI_ENTRIES: string[] = ['main', 'worker', 'pdf-worker', 'pattern-worker'].map(
+  (name) => `src/cli/${name}.ts`,
+);
+
 /** A change to a library's code, made while it is bundled. */
 export interface Patch {
   file: RegExp;
