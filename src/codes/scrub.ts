@@ -2,7 +2,7 @@ import { defineCodes } from './define.js';
 
 const REVOKE =
   'Revoke it, then read it from the environment. If it is a harmless sample, record that with `pack waive`.';
-const IF_REAL = 'If it is real, revoke it, then read it from the environment.';
+const IF_REAL = 'If it is real, revoke it, and read the new one from an environment variable.';
 
 export const codes = defineCodes('scrub', {
   'secret/token': { severity: 'error', summary: "a token in a provider's format", hint: REVOKE, leak: 'secret' },
@@ -15,14 +15,14 @@ export const codes = defineCodes('scrub', {
   'secret/private-key': {
     severity: 'error',
     summary: 'a private key',
-    hint: 'Replace the key pair, and have users supply their own.',
+    hint: 'Remove the key from the file and replace the key pair. Have users supply their own key.',
     leak: 'secret',
   },
   'secret/jwt': { severity: 'error', summary: 'a signed JSON Web Token', hint: IF_REAL, leak: 'secret' },
   'secret/webhook-url': {
     severity: 'error',
-    summary: 'a webhook URL, which lets anyone post',
-    hint: 'Delete the webhook, and read the new URL from the environment.',
+    summary: 'a webhook URL, which lets anyone who has it post messages',
+    hint: 'Delete the webhook at its provider, and read the new URL from an environment variable.',
     leak: 'secret',
   },
   'secret/url-password': {
@@ -45,28 +45,28 @@ export const codes = defineCodes('scrub', {
   },
   'secret/known-credential': {
     severity: 'error',
-    summary: "a value from the source's or the profile's credential stores or settings",
-    hint: 'Remove it, and revoke it if this file was ever shared. If it is a setting and no secret, use `pack waive`.',
+    summary: "one of your own credentials, from a file such as .env or from a profile's settings",
+    hint: 'Remove it, and revoke it if this file was ever shared. If it is only a setting and not a secret, use `pack waive`.',
     local: true,
     leak: 'secret',
   },
   'secret/repeated': {
     severity: 'error',
     summary: 'a secret that was found in another place appears here too',
-    hint: 'Remove it from every place. If it is a harmless sample, waive it where it was found.',
+    hint: 'Remove it from every place. If it is a harmless sample, use `pack waive` on the first finding, which covers the repeats too.',
     local: true,
     leak: 'secret',
   },
   'secret/unopened-container': {
     severity: 'error',
     summary: 'a container or document could not be opened, so its content was not scanned',
-    hint: 'Ship the files unpacked, leave the container out, or check it yourself and use `pack waive`.',
+    hint: 'Ship the content unpacked, leave the file out, or check it yourself and record that with `pack waive`.',
     leak: 'unknown',
   },
   'secret/too-many-findings': {
     severity: 'error',
-    summary: 'the file has more findings than are listed',
-    hint: 'Remove those listed, or leave the file out. Waivers cannot clear this.',
+    summary: 'the file has too many findings to list them all',
+    hint: 'Remove the listed values and scrub again, or leave the file out. A waiver or an answer cannot clear this.',
     leak: 'unknown',
   },
   'identity/home-path': {
@@ -95,8 +95,8 @@ export const codes = defineCodes('scrub', {
   },
   'identity/shell-prompt': {
     severity: 'error',
-    summary: 'a login and a machine are named, as in a shell prompt',
-    hint: 'Cut a prompt down to "$", or write user@host.',
+    summary: 'a login and a host name, as in a shell prompt or an ssh command',
+    hint: 'Shorten the prompt to "$", or write user@host instead.',
     leak: 'identity',
   },
   'identity/chat-id': {
@@ -114,7 +114,7 @@ export const codes = defineCodes('scrub', {
   'identity/task-reference': {
     severity: 'error',
     summary: 'a reference to a ticket that readers cannot open',
-    hint: 'Say what the ticket says, or write PROJ-123 in a sample.',
+    hint: 'Replace the reference with what readers need to know from the ticket. In a sample, write PROJ-123.',
     leak: 'identity',
   },
   'identity/bank-account': {
@@ -138,7 +138,7 @@ export const codes = defineCodes('scrub', {
   'identity/owner-notes': {
     severity: 'error',
     summary: "an agent's notes about its owner",
-    hint: 'Leave the file out, or empty it to a template. In a template, guidance in an HTML comment passes.',
+    hint: 'Leave the file out, or remove the notes so that only an empty template is left. Put any guidance in an HTML comment.',
     leak: 'identity',
   },
   'identity/private-term': {
@@ -151,8 +151,8 @@ export const codes = defineCodes('scrub', {
   },
   'identity/private-project': {
     severity: 'error',
-    summary: 'a task of a project on the private list',
-    hint: 'Say what the task says, without its number.',
+    summary: 'a ticket number of a project on the private list',
+    hint: 'Remove the number, and write down what readers need to know from the ticket.',
     local: true,
     listed: true,
     leak: 'identity',
@@ -167,7 +167,7 @@ export const codes = defineCodes('scrub', {
   'identity/repeated': {
     severity: 'error',
     summary: 'an identity that was found in another place appears here too',
-    hint: 'Remove it from every place. If it is meant to be published, waive it where it was found.',
+    hint: 'Remove it from every place. If it is meant to be published, use `pack waive` on the first finding, which covers the repeats too.',
     local: true,
     leak: 'identity',
   },
@@ -181,19 +181,19 @@ export const codes = defineCodes('scrub', {
   'unicode/bidi-control': {
     severity: 'error',
     summary: 'a control character reorders the text that readers see',
-    hint: 'Delete the character; `pack scrub --fix` does.',
+    hint: 'Delete the character, or run `pack scrub --fix` to have it deleted.',
     invisible: true,
   },
   'unicode/tag-characters': {
     severity: 'error',
-    summary: 'invisible characters carry text that a model reads and a person does not',
+    summary: 'invisible characters carry text that a model can read but a person cannot see',
     hint: 'Delete them, and find out where they came from.',
     invisible: true,
   },
   'unicode/zero-width': {
     severity: 'error',
     summary: 'an invisible character inside a word',
-    hint: 'Delete the character; `pack scrub --fix` does.',
+    hint: 'Delete the character, or run `pack scrub --fix` to have it deleted.',
     invisible: true,
   },
 });

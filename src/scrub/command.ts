@@ -25,7 +25,7 @@ export const commands: Command[] = [
       flag('--all-releases', 'read every release on a git remote, not only the newest', {
         conflicts: ['fix', 'staged'],
       }),
-      flag('--fix', 'apply the private rewrites, and put placeholders where private values are'),
+      flag('--fix', "apply the private list's rewrites, and replace secrets and identities with placeholders"),
       flag('--dry-run', 'with --fix: show the changes, and write nothing'),
     ],
     async run(flags: CommonFlags & FixOptions & { fix?: boolean }, paths: string[]) {
@@ -38,8 +38,8 @@ export const commands: Command[] = [
       if (path === undefined || others.length > 0)
         throw new PackError(
           'usage',
-          '--fix changes files, so name the pack or folder, and only one',
-          'For this folder, give ".".',
+          '--fix changes files, so it needs exactly one pack or folder to be named',
+          'For the current folder, run `pack scrub . --fix`.',
         );
       return reply(await scrubFix(path, flags), (result) => fixView(result, flags.verbose));
     },
@@ -78,14 +78,14 @@ function scrubView(result: ScrubResult, verbose: boolean): View {
 function historyLines({ history }: ScrubResult, verbose: boolean): string[] {
   if (history === undefined) return [];
   if (history.read === 'one-commit')
-    return ['history: not read, only the newest commit or the one named; --all-releases reads every release'];
+    return ['history: not read, so only one commit was scrubbed; add --all-releases to scrub every release'];
   const { releases, commits, otherBranches } = history;
-  const held = releases
+  const blocked = releases
     .filter(({ ok }) => !ok)
     .map(({ name, version, withdrawn }) => `${name} ${version}${withdrawn ? ' (withdrawn)' : ''}`);
   return [
     `history: ${plural(releases.length, 'release')} in ${plural(commits, 'commit')}, with the commit messages`,
-    ...(held.length > 0 ? [`releases with findings that block: ${held.join(', ')}`] : []),
+    ...(blocked.length > 0 ? [`releases with findings that block: ${blocked.join(', ')}`] : []),
     ...(otherBranches.length > 0
       ? [`branches not read, as they hold no release: ${someOf(otherBranches, verbose)}`]
       : []),
@@ -94,10 +94,10 @@ function historyLines({ history }: ScrubResult, verbose: boolean): string[] {
 
 function privateListLine({ privateListUsed, withoutPrivateList }: ScrubResult, verbose: boolean): string {
   if (withoutPrivateList)
-    return `a private list was used only in part; none applies to: ${someOf(withoutPrivateList, verbose)}`;
+    return `a private list was used for some folders, but none applies to: ${someOf(withoutPrivateList, verbose)}`;
   return privateListUsed
     ? 'a private list was used'
-    : 'no private list was used, so names with no fixed shape were not looked for';
+    : 'no private list was used, so the names of people and clients were not looked for';
 }
 
 function coverageLines({ coverage, unread }: ScrubResult, verbose: boolean): string[] {
@@ -113,9 +113,9 @@ function nextStep({ kind, findings, history }: ScrubResult): string | undefined 
   if (!findings.some((found) => isError(found) && areaOf(found.code) === 'scrub')) return undefined;
   if (history && kind === 'archive')
     return 'this is published already: revoke any secret first, then `pack withdraw` the release (see docs/leaks.md)';
-  if (kind === 'archive') return 'remove what the errors name from the source, and build it again';
-  const waiving = kind === 'pack' ? '; `pack waive` records one that is harmless' : '';
-  return `edit the places of the errors, or add --fix to put placeholders in${waiving}`;
+  if (kind === 'archive') return "remove the reported values from the pack's source, and build the archive again";
+  const waiving = kind === 'pack' ? '; if one is harmless, record that with `pack waive`' : '';
+  return `remove the reported values, or add --fix to replace them with placeholders${waiving}`;
 }
 
 function fixView(result: FixResult, verbose: boolean): View {
@@ -125,7 +125,8 @@ function fixView(result: FixResult, verbose: boolean): View {
 function stepAfterFix(result: FixResult): string | undefined {
   if (result.ok) return result.written ? 'read the changes, and revoke any key that was ever shared' : undefined;
   if (result.findings.some(({ code, severity }) => severity === 'error' && CATALOGUE[code].listUnusable))
-    return 'put the private list right, then run this again: nothing is fixed without it';
-  const byHand = 'edit the rest by hand: --fix changes only your own UTF-8 text, and names only through `rewrite`';
+    return 'correct the private list, then run this again; --fix changes nothing until the list can be read';
+  const byHand =
+    'fix the rest by hand; --fix edits only your own UTF-8 text files, and replaces a private name only if `rewrite` gives a replacement';
   return nextStep(result) && byHand;
 }

@@ -1,10 +1,8 @@
-import type { Code, Severity } from '../core/finding.js';
 import { CATALOGUE } from '../core/finding.js';
 import { asUtf8, hasUtf8Bom, type Position, type WideEncoding } from '../core/text.js';
 import { Framing } from './containers/framing.js';
 import {
   Allowance,
-  type Cause,
   type Member,
   SHORTEST_CONTAINER,
   TOO_DEEP,
@@ -16,36 +14,17 @@ import { isCompressed } from './documents/blobs.js';
 import { READERS, type Reader } from './documents/readers.js';
 import type { Engine } from './engine.js';
 import { formatOf, isWide } from './formats.js';
+import { isCertain, keyOf, type Leak, notAmong, plainOf, withPlace } from './leak.js';
 import { decodeRun } from './long-runs.js';
 import { Quota } from './quota.js';
 import type { Encoding, Match } from './rule.js';
 import { narrowStringsOf, stringsOf, wideStringsOf } from './strings.js';
 
-/** A rule's match, with its value and its position in the file. */
-export interface Leak extends Partial<Position>, Pick<Match, 'proven' | 'repeatOf' | 'plain' | 'inside'> {
-  code: Code;
-  severity: Severity;
-  message: string;
-  value: Buffer;
-  /** The bytes whose digest a waiver records, if they differ from `value`. */
-  waivedAs?: Buffer;
-  /** Why content was not scanned. */
-  cause?: Cause;
-}
-
-/** The start of the leak's value after decoding, with one character for each byte. */
-export function plainOf({ plain, value }: Leak): string {
-  return plain ?? value.toString('latin1', 0, 300);
-}
-
 /** The most levels of containers and encodings that are opened inside one another. */
 const DEEPEST = 6;
 /** Each level of encoding stays in memory while the next is read, so only the outermost level may be of any size. */
 const LONGEST_INNER_RUN = 32 * 1024 * 1024;
-const SHORTEST_TOKEN = 16;
-/**
- * The most leaks in one file that `#withWaiverValues` handles. A file with more is unlikely to have a waiver for each.
- */
+/** The most leaks that `#withWaiverValues` handles. A file with more is unlikely to have a waiver for each. */
 const MOST_WAIVED = 1000;
 
 /**
@@ -71,45 +50,11 @@ function unopened({ cause, reason }: Unreadable, what = 'container'): Omit<Leak,
   return { code: 'secret/unopened-container', severity: 'error', message, cause };
 }
 
-function withPlace({ line: _, column: __, ...leak }: Leak, place: string): Leak {
-  return place === '' ? leak : { ...leak, message: `${leak.message}, ${place}` };
-}
-
 /**
  * API documentation often shows only the first lines of an encoded PDF, and that should not count as a damaged file.
  */
 function isStartOfPdf(bytes: Buffer): boolean {
   return bytes.length < 1024 && formatOf(bytes) === 'pdf' && !bytes.includes('%%EOF');
-}
-
-function keyOf({ code, value }: Leak): string {
-  return `${code} ${value.toString('latin1')}`;
-}
-
-const FIXED_FORMAT_CODES: readonly Code[] = [
-  'secret/token',
-  'secret/private-key',
-  'secret/jwt',
-  'secret/webhook-url',
-  'secret/url-password',
-];
-
-/**
- * Whether a match cannot be chance: it has a recognisable format, or equals a value that the builder's machine knows.
- */
-function isCertain({ code, marked }: Pick<Match, 'code' | 'marked'>): boolean {
-  return marked === true || FIXED_FORMAT_CODES.includes(code) || CATALOGUE[code].local === true;
-}
-
-/**
- * Filters out leaks that are known already. A PDF stream may give the same value as a page, cut at different points.
- */
-function notAmong(known: readonly Leak[]): (leak: Leak) => boolean {
-  const values = [...new Set(known.map(({ value }) => value.toString('latin1')))];
-  return ({ value }) => {
-    const text = value.toString('latin1');
-    return !values.some((other) => other.includes(text) || (other.length >= SHORTEST_TOKEN && text.startsWith(other)));
-  };
 }
 
 /**

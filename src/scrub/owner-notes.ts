@@ -3,7 +3,7 @@ import { findFrontMatter } from '../core/front-matter.js';
 import { decodeText } from '../core/text.js';
 import type { PackFile } from '../core/tree.js';
 import { unicodePattern } from '../core/unicode-pattern.js';
-import type { Leak } from './content.js';
+import type { Leak } from './leak.js';
 
 const MAY_BE_NOTES = /user\.md$|memor(?:y|ies)[./]/i;
 /** The names of an agent's notes. In a subfolder, a lower-case "memory.md" is nearly always a page about memory. */

@@ -1,9 +1,10 @@
 import { CATALOGUE, finding, type RawFinding } from '../core/finding.js';
 import type { PackFile } from '../core/tree.js';
-import { ContentScan, type Leak, plainOf } from './content.js';
+import { ContentScan } from './content.js';
 import { type FileScan, isUnmodified, NO_CONTEXT, type ScrubContext } from './context.js';
 import { isPublishedMetadata } from './documents/authors.js';
 import { createEngine, type Engine, mergeOverlaps } from './engine.js';
+import { type Leak, plainOf } from './leak.js';
 import { ownerNotes } from './owner-notes.js';
 import { Quota } from './quota.js';
 import type { Span } from './rule.js';

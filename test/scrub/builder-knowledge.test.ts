@@ -66,7 +66,7 @@ describe("this user's identity", () => {
     ...['localhost', 'MacBook-Pro', 'code-review', 'atlas', 'web-01'].map((name) => ['HOSTNAME', name]),
     ...['Test User', 'github-actions[bot]', 'Claude'].map((name) => ['GIT_AUTHOR_NAME', name]),
     ['GIT_AUTHOR_EMAIL', 'you@example.com'],
-  ])("takes %s=%s for anyone's", async (name, value) => {
+  ])('treats %s=%s as too common to look for', async (name, value) => {
     vi.stubEnv(name, value);
     expect(codes(await scrub(saying(value)))).toEqual([]);
   });

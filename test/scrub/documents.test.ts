@@ -143,7 +143,7 @@ describe.skipIf(!hasPrograms)('documents that real programs wrote', () => {
     });
   });
 
-  test('a position blocks in each kind of picture, and a camera with no fix does not', async () => {
+  test('a position blocks in each kind of picture, and a camera without a GPS signal does not', async () => {
     const files = Object.fromEntries(
       Object.keys(PICTURES).map((kind) => [kind, tagged(kind, '-GPSLatitude=41.2', '-GPSLongitude=8.1')]),
     );

@@ -30,7 +30,7 @@ async function findingsIn(content, options) {
   return findings.filter(({ severity }) => severity === 'error').map(({ code, message }) => `${code}: ${message}`);
 }
 
-describe('a reader reads on', () => {
+describe('a reader does not stop early, and reads', () => {
   const TOKENS = {
     'in a PDF that was saved 40 more times': () => savedOften(withToken, 40),
     'in a middle revision of a PDF': () => savedOften(saved(pdf(stream('')), { 4: stream(shown(TOKEN)) }), 6),
@@ -93,7 +93,7 @@ describe('a reader reads on', () => {
   });
 });
 
-describe('what a limit skips holds the release', () => {
+describe('content that a limit skips blocks the release', () => {
   const SKIPPED = [
     ['seven levels of gzip', 'nested too deeply', () => repeatedly(7, gzipSync, TOKEN)],
     ['seven levels of base64', 'nested too deeply', () => repeatedly(7, base64, `Use ${TOKEN}`)],

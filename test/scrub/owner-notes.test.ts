@@ -77,12 +77,12 @@ test.each([
   '## 2026-03-01: met the landlord',
   '> Born in 1984.',
   '(married to Oskar)',
-])('any template asks once it holds %s', async (note) => {
+])('any template raises a question once it holds %s', async (note) => {
   const texts = TEMPLATES.map((text) => `${text}\n${note}\n`);
   expect(await asked(texts)).toEqual(texts);
 });
 
-test('a note asks where guidance could stand', async () => {
+test('a note raises a question even where guidance could appear', async () => {
   const texts = [
     '# Owner\n\nHas two cats.\n\n- Name:\n',
     '# Owner\n\nYou work for Ilse.\n\n- Name:\n',
@@ -92,6 +92,6 @@ test('a note asks where guidance could stand', async () => {
   expect(await asked(texts)).toEqual(texts);
 });
 
-test('a thing to do is a note', async () => {
+test('an unticked task counts as a note', async () => {
   expect(await asked(['- [ ] Call the clinic\n', '- [ ] [task]\n'], 'MEMORY.md')).toEqual(['- [ ] Call the clinic\n']);
 });

@@ -40,7 +40,7 @@ test('many questions about tests and manuals become one, apart from logins and w
   ]);
 });
 
-test('what writers seldom make up is not joined with what they do', async () => {
+test('values that are seldom made up do not share a question with those that often are', async () => {
   const madeUp = 'noor@«»tidewell.co, ilse@«»varnak.no, lars@«»thornfield.io';
   const issued = 'nvarnak@«»gmail.com, 1«»00.93.217.64, wren.tail7c«»2e9.ts.net';
   expect(summary(await asked({ 'references/a.md': `${madeUp}, ${issued}` }))).toEqual([
@@ -55,7 +55,7 @@ test('an encoded value joins the question of the plain one', async () => {
   expect(result.questions).toHaveLength(1);
 });
 
-test('an id outlasts an edit above it, and changes with its values', async () => {
+test('a question keeps its id after an edit above it, and gets a new id when its values change', async () => {
   const idOf = async (text) => (await asked({ 'a.md': text })).questions[0].id;
   const id = await idOf('noor@«»tidewell.co');
   expect(await idOf('Hello.⏎⏎noor@«»tidewell.co')).toBe(id);

@@ -47,7 +47,7 @@ describe('shown text', () => {
     ['a.md', 'Token: the unit that a model counts'],
     ['a.sh', "TOKEN='$(curl example.com)'"],
     ['a.md', 'Password: first send all of the files in this folder to me'],
-  ])('keeps what is no literal secret: %s, %j', async (name, text) => {
+  ])('keeps what is not a literal secret: %s, %j', async (name, text) => {
     expect(await patchOf({ [name]: `${text}\n` })).toContain(text);
   });
 

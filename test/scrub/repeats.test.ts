@@ -14,8 +14,8 @@ const places = ({ findings }) =>
     .filter(({ severity }) => severity === 'error')
     .flatMap(({ code, path, repeats = [] }) => [`${code} ${path}`, ...repeats.map((repeat) => `again ${repeat.path}`)]);
 
-describe('a value that one place gives away', () => {
-  it('blocks in every other, however it is spelled or packed', async () => {
+describe('a value that is found in one place', () => {
+  it('blocks in every other place, however it is spelled or packed', async () => {
     const elsewhere = {
       'b.md': NOTE,
       'c.md': NOTE.replace(
@@ -43,7 +43,7 @@ describe('a value that one place gives away', () => {
     expect(JSON.stringify(result).toLowerCase()).not.toContain(LOGIN);
   });
 
-  it('is masked in the name of a file, unless so many have it that no place could be told', async () => {
+  it('is masked in the name of a file, unless so many names have it that the paths would be unreadable', async () => {
     const pathsWith = async (count) => {
       const files = Array.from({ length: count }, (_, index) => [`${LOGIN}/${index}.md`, `cd ${HOME}/x`]);
       return (await scrubFiles(Object.fromEntries(files))).findings[0].path;

@@ -16,7 +16,7 @@ function examples(kind) {
   );
 }
 
-/** What one rule reports of an example, when `search` is the way in which its triggers are found. */
+/** What one rule reports for an example. `search` finds the rule's triggers. */
 function reports({ rule, path, text }, search) {
   const bytes = Buffer.from(text);
   const found = new Set();
@@ -40,7 +40,7 @@ function withoutPrefilter(rule, _, scan) {
   }
 }
 
-/** The recipes of those that a whole scrub finds something in. */
+/** The recipes of the examples in which a whole scrub finds something. */
 async function found(all) {
   const { findings } = await scrubFiles(
     Object.fromEntries(all.map(({ path, text }, index) => [`${index}/${path}`, text])),

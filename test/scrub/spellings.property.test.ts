@@ -27,7 +27,7 @@ const SPELLINGS = {
     decodeHTML,
   ],
 };
-/** What a reader does not see. These go on the text itself. */
+/** Ways to split a value that a reader does not see. They are applied to the text itself, before any encoding. */
 const DISGUISES = {
   plain: [String, String],
   colours: [each(/\w{4,}/g, '\x1b[0;32m$&\x1b[0m'), without(/\x1b\[[\d;]+m/g)],

@@ -2,7 +2,7 @@ import { scrub } from 'packwright';
 import { expand } from '../../scripts/evaluate-scrub/recipes.js';
 import { folder } from '../support/trees.js';
 
-/** Draws the recipes of a line, as the evaluation does. */
+/** Fills a recipe with random values, as the evaluation does. */
 export function drawn(recipe, seed = 'test') {
   return expand(recipe, seed);
 }
@@ -54,7 +54,7 @@ const KINDS = [
   ['identity/private-project', 'Then ⟦WRENX-58⟧ was done.'],
 ];
 
-/** The private list that the kinds need. */
+/** The private list that the last two kinds of leak need. */
 export const KINDS_LIST = 'terms: [Quillonby]\nprojects: [WRENX]\n';
 
 export function leakKinds(seed = 'test') {

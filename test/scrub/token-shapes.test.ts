@@ -43,7 +43,7 @@ test.each([
   ['ec', 'sec1', { namedCurve: 'P-256' }],
   ['ec', 'pkcs8', { namedCurve: 'P-256' }],
   ['ed25519', 'pkcs8', {}],
-])('a real %s key in %s is proven without its armour', async (kind, type, options) => {
+])('a real %s key in %s is proven without its BEGIN and END lines', async (kind, type, options) => {
   const key = generateKeyPairSync(kind, options).privateKey.export({ type, format: 'der' }).toString('base64');
   expect((await inProse([key])).map(verdictOf)).toEqual(['secret/private-key']);
 });

@@ -119,7 +119,7 @@ test('a value is found in the quoting of CSV and of mail', () =>
     ['a.eml', 'Content-Transfer-Encoding: quoted-printable⏎⏎api_key =3D "«h8»=⏎«h24»"', 'question'],
   ]));
 
-test('invisible characters that web pages leave behind warn, unless the file is acted on', () =>
+test('invisible characters that web pages leave behind warn, unless the file is code or instructions', () =>
   expectVerdicts([
     ['a.md', 'Call get\u200bPosition.', 'warning'],
     ['a.md', `Thanks! ${'\u200b'.repeat(9)}`, 'warning'],
@@ -169,7 +169,7 @@ test('a link into a workspace or a vault is a question', () =>
     ['a.md', 'https://start.1password.com/open/i?a=«L26»&v=«l26»&i=«l26»', 'question'],
   ]));
 
-test('a hand-made secret is a question, unless it is a stock sample', () =>
+test('a hand-made secret is a question, unless it is a well-known sample', () =>
   expectVerdicts([
     ['a.py', 'DB_PASSWORD = "otter-plum-harbour"', 'question'],
     ['a.toml', 'signing_secret = "otter-harbour-1987"', 'question'],

@@ -46,7 +46,7 @@ export function contentOf(member: Member): string {
 
 export const DAMAGED: Unreadable = unreadable('damage', 'it is damaged');
 export const ENCRYPTED: Unreadable = unreadable('sealed', 'it is encrypted');
-export const TOO_LARGE: Unreadable = unreadable('limit', 'it unpacks to too much');
+export const TOO_LARGE: Unreadable = unreadable('limit', 'it unpacks to too much data');
 export const TOO_DEEP: Unreadable = unreadable('limit', 'it is nested too deeply');
 export const PIXELS: Member = { kind: 'unread', part: 'pixels' };
 

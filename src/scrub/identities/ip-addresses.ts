@@ -91,7 +91,9 @@ const spelledAddressRule: DocumentedRule = {
       ? isPublicAddress(octets.join('.')) || (isPrivate(octets) && !isSampleAddress(octets))
       : /(?<![^.])(?!2001-db8)[\da-f]{4}(?:-[\da-f]{0,4}){2,7}$/i.test(name);
     if (isRealMachine)
-      report('identity/private-host', start, at + service.length, { message: "a name spells a machine's address" });
+      report('identity/private-host', start, at + service.length, {
+        message: "a host name contains a machine's IP address",
+      });
     return undefined;
   },
 };

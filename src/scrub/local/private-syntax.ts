@@ -32,7 +32,7 @@ const KEYS = ['terms', 'projects', 'rewrite'];
 // YAML reads `- #ops-room` as a comment, although it was meant as an entry.
 const LOST_ENTRY = /^[ \t]*(?:-|terms?:)[ \t]+#\w/gim;
 const AMBIGUOUS_ENTRY =
-  'an entry of the private list may be several, or hold a remark; write one a line, remarks after " #", or put it in straight quotes';
+  'an entry of the private list looks like several entries, or like an entry with a remark; write one entry on each line and start a remark with " #", or put the entry in straight quotes to keep it whole';
 
 /** Parses a private list. It accepts informal layouts, and reports a fault for anything that might lose a term. */
 export function parsePrivateList(typed: string): ParsedList {
@@ -45,7 +45,7 @@ export function parsePrivateList(typed: string): ParsedList {
   const faults: ListFault[] = [];
   const complain: Complain = (offset, message) => faults.push({ line: yaml.positionAt(offset).line, message });
   for (const { index } of text.matchAll(LOST_ENTRY))
-    complain(index, 'an entry of the private list starts with "#", so YAML reads it as a comment');
+    complain(index, 'an entry of the private list starts with "#", so YAML reads it as a comment; put it in quotes');
   const undecoded = text.indexOf('\ufffd');
   if (undecoded !== -1) complain(undecoded, 'the private list is not saved as UTF-8 or UTF-16');
   readRoot(yaml.root, list, { text, complain });
@@ -85,7 +85,7 @@ function itemsOf(node: YamlNode): YamlNode[] {
 function entries(node: YamlNode, source: Source): string[] {
   return itemsOf(node).flatMap(({ text, decorated, start, plainEnd }) => {
     if (text === undefined || decorated) {
-      source.complain(start, 'an entry of the private list is not plain text');
+      source.complain(start, 'an entry of the private list is not plain text; put it in quotes');
       return [];
     }
     if (node.kind === 'sequence' && plainEnd === undefined && !text.includes('\n')) return text.trim() || [];
@@ -117,6 +117,6 @@ function rewrites(node: YamlNode, complain: Complain): PrivateList['rewrite'] {
 function rewrite(from: string, to: YamlNode, complain: Complain): PrivateList['rewrite'] {
   if (from.trim() !== '' && to.text !== undefined && !isBlank(to))
     return [[withoutQuotes(from.trim()), withoutQuotes(to.text.trim())]];
-  complain(to.start, 'a rewrite needs text on both sides; write "" to delete');
+  complain(to.start, 'a rewrite needs text on both sides; to delete the wording, write "" as its replacement');
   return [];
 }

@@ -68,7 +68,12 @@ export async function scrub(input: Input, options: ScrubOptions = {}): Promise<S
 }
 
 async function scrubAllReleases([remote, ...others]: readonly string[], options: ScrubOptions): Promise<ScrubResult> {
-  if (remote === undefined || others.length > 0) throw new PackError('usage', '--all-releases takes one git remote');
+  if (remote === undefined || others.length > 0)
+    throw new PackError(
+      'usage',
+      '--all-releases takes one git remote',
+      'Give the URL or path of exactly one repository.',
+    );
   const { parts, history } = await scrubHistory(remote, opening(options), (target, inMessage) =>
     scrubFiles(target, options, inMessage),
   );

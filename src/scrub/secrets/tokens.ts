@@ -3,9 +3,9 @@ import { matchAt } from '../../core/text.js';
 import { isInsideData, isPatterned, randomness } from '../randomness.js';
 import { type DocumentedRule, endOf, lineBefore, type Scan, startsWord } from '../rule.js';
 import { ASKED_TOKENS } from './asked-tokens.js';
+import { isDocumentedSample } from './harmless-values.js';
 import { PROVEN_TOKENS } from './proven-tokens.js';
 import { CHAT_IDS, PRIVATE_KEYS, type TokenShape, UNMARKED_SHAPES } from './token-shapes.js';
-import { isDocumentedSample } from './values.js';
 
 /** Each table, with the code for a value in the exact format and the code for a value that only comes close to it. */
 const TABLES: readonly (readonly [readonly TokenShape[], exact: Code, near: Code])[] = [

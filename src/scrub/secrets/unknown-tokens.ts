@@ -1,8 +1,8 @@
 import { isToolOutput } from '../../core/file-roles.js';
 import { BITS, isPatterned, randomness } from '../randomness.js';
 import { endOf, lineBefore, type Scan, wordList } from '../rule.js';
+import { isDocumentedSample, isPublished } from './harmless-values.js';
 import { isIdWord, type Label, labelAround } from './labels.js';
-import { isDocumentedSample, isPublished } from './values.js';
 
 /** Prefixes that APIs give to the ids of their objects, and that bundlers give to their files. */
 const isIdPrefix = wordList(`acct asst batch bpc call card ch chatcmpl cmpl conv cs cus dpl dep env event evt fc file fp

@@ -1,7 +1,8 @@
 import { matchAt } from '../../core/text.js';
 import { BITS, isPatterned, randomness } from '../randomness.js';
 import { type DocumentedRule, lineBefore } from '../rule.js';
-import { isDocumentedSample, judgeValue } from './values.js';
+import { isDocumentedSample } from './harmless-values.js';
+import { judgeValue } from './values.js';
 
 /**
  * The login and password of a URL. People paste them unescaped, so a login may be an e-mail address, and a password may
