@@ -110,7 +110,10 @@ function coverageLines({ coverage, unread }: ScrubResult, verbose: boolean): str
 }
 
 function nextStep({ kind, findings, history }: ScrubResult): string | undefined {
-  if (!findings.some((found) => isError(found) && areaOf(found.code) === 'scrub')) return undefined;
+  const errors = findings.filter((found) => isError(found) && areaOf(found.code) === 'scrub');
+  if (errors.length === 0) return undefined;
+  if (errors.every(({ code }) => CATALOGUE[code].leak === 'unknown'))
+    return 'some content was not scanned in full; follow the hint under each error';
   if (history && kind === 'archive')
     return 'this is published already: revoke any secret first, then `pack withdraw` the release (see docs/leaks.md)';
   if (kind === 'archive') return "remove the reported values from the pack's source, and build the archive again";
