@@ -36,6 +36,7 @@ test.each([
   ['docs/reviewers.md', /Verified meals.*review\.html.* 0 to decide.*3 to decide.*Removed safeguard/s],
   ['docs/operators.md', /Installed meals.*Upgraded 1 of 1.*other-key.*Installed 1 of 1.*Verified.*Unpacked meals/s],
   ['docs/checks.md', /soul\/blocked-phrase.*chef fails the check.*chef passes the check/s],
+  ['docs/hygiene.md', /q596887.*1 other place: todo\.md.*qc38a7b.*2 questions/s],
   ['docs/catalog.md', /content-schema-design/],
   ['docs/contracts.md', /by trigger.*write-changelog.*reaches L2/s, join(REPOSITORY, 'packs/repo-steward')],
 ])(
