@@ -26,7 +26,10 @@ export function currentId(id: string, list: SpdxList): string {
   return successor in list ? successor : id;
 }
 
-/** Lines of `key<TAB>id`. An id wins a key over a name. */
+/**
+ * Builds the table that maps a licence's id, name or alias to its id, as lines of `key<TAB>id`. If an id and a name
+ * have the same key, the id is kept.
+ */
 export function nameTable(list: SpdxList): string {
   const rows = new Map<string, string>();
   const add = (key: string, id: string): unknown => rows.has(key) || rows.set(key, id);

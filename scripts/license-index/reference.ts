@@ -1,6 +1,6 @@
 import type { Candidate } from '../../src/license/matching/candidates.js';
 import { opensCopyright, sentencesOf } from '../../src/license/matching/sentences.js';
-import { isPlainTerm, mayBeTerm } from '../../src/license/matching/term-words.js';
+import { isCertainTerm, mayBeTerm } from '../../src/license/matching/term-words.js';
 import { isCapitalised, isYear, plain, type Word, wordsOf } from '../../src/license/matching/words.js';
 import { noticesOf, variantsOf } from './wordings.js';
 
@@ -17,7 +17,10 @@ const APPENDIX =
 
 const PLACEHOLDER = /<[^<>\n]{2,90}>|\[[^[\]\n]{2,60}\]|\{[^{}\n]{2,60}\}/g;
 
-/** Each names a party between two fixed wordings. */
+/**
+ * Each pattern matches the place between two fixed phrases where a project fills in its own name, as in "provided by
+ * NAME as is".
+ */
 const SLOTS: readonly RegExp[] = [
   /(?<= (?:event|circumstances) (?:shall|will) )(?:\S+ ){1,16}?(?=be (?:held )?liable)/g,
   /(?<= provided by )(?:\S+ ){1,16}?(?=as is)/g,
@@ -28,6 +31,10 @@ const SLOTS: readonly RegExp[] = [
   /(?<= )the university of california /g,
 ];
 
+/**
+ * Prepares one text of the SPDX list for comparison. It separates the terms, which every copy must have, from the title
+ * and the appendix, which a copy may leave out.
+ */
 export function referenceOf(id: string, name: string, text: string): Omit<Candidate, 'id' | 'osiApproved' | 'twins'> {
   const words = wordsOf(text);
   const sentences = sentencesOf(words);
@@ -46,7 +53,7 @@ export function referenceOf(id: string, name: string, text: string): Omit<Candid
     slots: [...partySlots(body), ...runsOf(body, blanks)],
     passages: [...new Set([...passages, ...[...noticesOf(id).map(wordsOf), ...titles, wordsOf(id)].map(plain)])],
     variants: variantsOf(id),
-    // A word of a term in a name, such as "No" or "Only", passes only within the whole name.
+    // A word such as "No" or "Only" could set a term, so it is accepted only as part of the licence's whole name.
     name: titles
       .flat()
       .filter((word) => !/^(?:no|non|not|only|use|for)$/.test(word.text))
@@ -63,8 +70,9 @@ export function referenceOf(id: string, name: string, text: string): Omit<Candid
 const WORKS = ['library', 'software', 'project', 'work', 'code', 'program', 'package', 'product', 'skill'];
 
 /**
- * The FSF's current editions of its older licences have a web address for its office, and another sample signer.
- * Projects name their own kind of work in Apache's notice.
+ * Gives a passage with its common variations. The Free Software Foundation's current editions of its older licences
+ * have a web address in place of the postal one, and another name in the sample signature. In Apache's notice, projects
+ * replace "this file" with "this library" or the like.
  */
 function reprinted(passage: string): string[] {
   return [
@@ -95,11 +103,11 @@ function isHeading(sentence: readonly Word[], next: readonly Word[] | undefined)
 
 function isBinding(word: Word): boolean {
   return isCapitalised(word)
-    ? isPlainTerm(word) && word.text !== 'reserved'
+    ? isCertainTerm(word) && word.text !== 'reserved'
     : mayBeTerm(word) && !/^(?:for|to|reserved)$/.test(word.text);
 }
 
-/** A few capitalised words that end their line, with no comma and no verb that binds. */
+/** A section title is a few capitalised words that end their line and have no verb such as "shall". */
 function isSectionTitle(sentence: readonly Word[], next: readonly Word[] | undefined): boolean {
   const isTitled = sentence.every(
     (word) => word.soft || isCapitalised(word) || /^(?:of|and|to|for|the|on|with|\d+)$/.test(word.text),
@@ -110,7 +118,7 @@ function isSectionTitle(sentence: readonly Word[], next: readonly Word[] | undef
 }
 
 function appendixStart(id: string, sentences: readonly Word[][]): number {
-  // The list appends the whole GPL to the LGPL, which projects ship as two files.
+  // The SPDX list appends the whole GPL to the LGPL, but projects ship them as two files.
   const [pattern, from] = id.startsWith('LGPL-3')
     ? [/^gnu general public license version 3 29/, 5]
     : [APPENDIX, sentences.length * 0.6];
@@ -145,7 +153,7 @@ function partySlots(body: readonly Word[]): [number, number][] {
   );
 }
 
-/** The sentence, and the parts that stay when its placeholders are filled in. */
+/** Gives the whole sentence, and also its parts that remain the same when the placeholders are filled in. */
 function passagesOf(sentence: readonly Word[], blanks: ReadonlySet<Word>): string[] {
   const firm = sentence.filter((word) => !word.soft);
   const fixed = runsOf(firm, new Set(firm.filter((word) => !blanks.has(word))));

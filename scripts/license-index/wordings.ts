@@ -1,6 +1,6 @@
-// What the licences' stewards publish beside the texts that the SPDX list has. Each "|" parts two passages, and a copy
-// may keep any of them. See https://creativecommons.org/licenses/by/4.0/deed.en, https://www.gnu.org/licenses/gpl-howto.html
-// and https://openfontlicense.org.
+// Passages that a licence's publisher recommends, but that the SPDX list's text lacks. A "|" separates two passages,
+// and a licence file may contain any of them. See https://creativecommons.org/licenses/by/4.0/deed.en,
+// https://www.gnu.org/licenses/gpl-howto.html and https://openfontlicense.org.
 const NOTICES: readonly [ids: RegExp, passages: string][] = [
   [
     /./,
@@ -86,12 +86,15 @@ const NOTICES: readonly [ids: RegExp, passages: string][] = [
   ],
 ];
 
-/** The passages that may stand beside a licence without adding to it. */
+/** The passages that may appear beside a licence without adding a term to it. */
 export function noticesOf(id: string): string[] {
   return NOTICES.flatMap(([ids, passages]) => (ids.test(id) ? passages.split('|') : []));
 }
 
-/** Wordings that circulate under one name: the ids, then `word before: listed words > found words`. */
+/**
+ * Small changes of wording that are common and still count as the same licence. Each row has a pattern for the ids, and
+ * then `word before: listed words > found words`.
+ */
 const VARIANTS: readonly [RegExp, string][] = [
   [/^ISC$|^0BSD$/, 'and: or > '],
   [/^MIT$/, 'notice:  > including the next paragraph'],

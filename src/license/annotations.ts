@@ -5,12 +5,12 @@ import { LIMITS } from '../core/limits.js';
 import { baseName, folderOf, lineage } from '../core/paths.js';
 import { decodeText, locator, withPlainNewlines } from '../core/text.js';
 import type { PackFile } from '../core/tree.js';
-import { type Claim, claim, isMild } from './claims.js';
+import { type Claim, claim, isPermissiveClaim } from './claims.js';
 import { conjunction } from './expression.js';
 import { annotatedFolder } from './file-names.js';
 import { piecesOf } from './restrictions.js';
 
-/** What annotations say of a file. */
+/** The licence and the copyright holder that a REUSE annotation gives to a file. */
 export interface Terms {
   precedence: string;
   license: string;
@@ -20,18 +20,21 @@ export interface Terms {
 /** One table of a REUSE.toml, or one paragraph of a dep5 file. See https://reuse.software/spec-3.3/. */
 interface Annotation extends Terms {
   covers(path: string): boolean;
-  /** Where it is written. */
+  /** The file in which the annotation is written. */
   path: string;
   line: number | null;
 }
 
-/** The REUSE.toml and dep5 files of one project. */
+/**
+ * The REUSE.toml and dep5 files of one project. REUSE is a convention for stating the licence of each file, and these
+ * files do so for many paths at once.
+ */
 export class Annotations {
   readonly faults: RawFinding[] = [];
-  /** A folder may have both kinds of file. */
+  /** For each folder, one list of annotations per file, since a folder may have both a REUSE.toml and a dep5. */
   readonly #byFolder = new Map<string, Annotation[][]>();
 
-  /** `from` is the path that the file had in its project. */
+  /** Reads one such file. `from` is the path that it had in its original project. */
   add({ path, bytes }: PackFile, from: string): void {
     const folder = annotatedFolder(from);
     if (folder === undefined) return;
@@ -48,17 +51,17 @@ export class Annotations {
     }
   }
 
-  /** What the annotations and a file's own header say together. */
+  /** Combines the annotations that cover a file with `own`, which is the claim in the file's own header. */
   claimFor(about: string, from: string, own: Claim | undefined): Claim | undefined {
     if (this.#byFolder.size === 0) return own;
     const counted = this.#counted(from, own !== undefined);
     const [first] = counted;
     if (first === undefined) return own;
     // An override cannot hide stricter terms that the file itself states.
-    const kept = own && (!counted.some(isOverride) || !isMild(own)) ? [own] : [];
+    const kept = own && (!counted.some(isOverride) || !isPermissiveClaim(own)) ? [own] : [];
     const typed = conjunction([
       ...counted.map(({ license }) => license),
-      ...kept.map((said) => said.expression ?? said.typed),
+      ...kept.map((header) => header.expression ?? header.typed),
     ]);
     return {
       ...claim('annotation', about, first.path, typed, first.line),
@@ -66,7 +69,7 @@ export class Annotations {
     };
   }
 
-  /** The one annotation that says of a file what all of them do. */
+  /** Merges all the annotations that cover a file into one that has the same effect. */
   over(from: string): Terms | undefined {
     const counted = this.#counted(from, false);
     const [first] = counted;
@@ -84,9 +87,10 @@ export class Annotations {
       });
     });
     const override = found.findLastIndex(isOverride);
-    const open = found.slice(Math.max(override, 0));
-    const closest = hasHeader || override !== -1 ? undefined : open.find(({ precedence }) => precedence === 'closest');
-    return open.filter((annotation) => annotation.precedence !== 'closest' || annotation === closest);
+    const applicable = found.slice(Math.max(override, 0));
+    const closest =
+      hasHeader || override !== -1 ? undefined : applicable.find(({ precedence }) => precedence === 'closest');
+    return applicable.filter((annotation) => annotation.precedence !== 'closest' || annotation === closest);
   }
 }
 
@@ -129,7 +133,10 @@ function fromDep5(text: string, path: string): Annotation[] {
   });
 }
 
-/** These are not a shell's globs: brackets are plain, `**` needs no slash beside it, and in dep5 `*` crosses folders. */
+/**
+ * Compiles REUSE's path patterns. They differ from a shell's: brackets have no special meaning, `**` needs no slash
+ * beside it, and in dep5 `*` also matches "/".
+ */
 function matcher(globs: readonly string[], isDep5: boolean): (path: string) => boolean {
   const translated = (token: string): string => {
     if (token.startsWith('*'))

@@ -12,13 +12,13 @@ const DEEPEST_ARCHIVE = 4;
 const TAR_NAME = /\.(?:tar|tgz|tar\.gz|crate|gem)$/i;
 const ZIP_NAME = /\.(?:zip|whl|egg|[jwea]ar|skill|mcpb|vsix|nupkg)$/i;
 const METADATA = /^__MACOSX\/|(?:^|\/)(?:\._|PaxHeaders?(?:\.\d+)?\/)|\/$/;
-/** The parts of an Office document, pictures and compiled code, none of which has a header. */
-const HEADLESS = /^(?:word|ppt|xl|docProps)\/.*\.(?:xml|rels)$|\.(?:png|jpe?g|gif|class|pyc|so|dll|npy)$/;
+/** The parts of an Office document, pictures and compiled code. These have no licence header, so they are not read. */
+const WITHOUT_HEADER = /^(?:word|ppt|xl|docProps)\/.*\.(?:xml|rels)$|\.(?:png|jpe?g|gif|class|pyc|so|dll|npy)$/;
 
-/** A file in an archive, by its path there. */
+/** A file inside an archive. Its path is relative to the archive. */
 export interface Member {
   path: string;
-  /** Undefined if it cannot be read. The scrub says why. */
+  /** Undefined if the file cannot be read. The scrub reports the reason. */
   bytes: Buffer | undefined;
 }
 
@@ -52,11 +52,11 @@ function* inZip(bytes: Buffer, allowance: Allowance): Generator<Member> {
   try {
     for (const { central, start, end } of zipRecords(bytes, findDirectory(bytes))) {
       const path = decodeName(central.name);
-      if (METADATA.test(path) || HEADLESS.test(path)) continue;
+      if (METADATA.test(path) || WITHOUT_HEADER.test(path)) continue;
       const data = bytes.subarray(start, end);
       if (central.method === METHOD.stored) yield { path, bytes: data };
       else {
-        // A licence is read even when other files have used up the allowance.
+        // A licence file is read even when other files have used up the limit on decompressed bytes.
         const isLicense = LICENSE_LIKE.test(baseName(path)) && !isArchiveName(path);
         const short = isLicense ? inflateAtMost(data, LONGEST_TERMS) : 'too-large';
         const content = short === 'too-large' ? allowance.inflate(data) : short;
@@ -75,7 +75,7 @@ function* inTar(bytes: Buffer, allowance: Allowance): Generator<Member> {
   for (const member of tarMembers(tar.bytes)) {
     if (member.kind !== 'file') continue;
     const path = longName ?? member.name;
-    // GNU and pax put a name of over 100 bytes into a member before its file.
+    // The GNU and pax formats store a name of over 100 bytes in an extra member just before the file.
     const naming = member.name === '././@LongLink' ? /^([^\0]+)/ : /^(?:\d+ [\w.]+=.*\n)*?\d+ path=(.+)/;
     longName = naming.exec(member.bytes.toString('utf8', 0, 1024))?.[1];
     // Links and folders have no content.

@@ -14,18 +14,21 @@ import { isPermissive, traitsOf } from './traits.js';
 /** A statement, outside any licence file, of what the licence of a folder or file is. */
 export interface Claim {
   by: 'record' | 'skill' | 'distribution' | 'package' | 'header' | 'annotation' | 'data';
-  /** The folder or file that it is about. */
+  /** The folder or file whose licence is stated. */
   about: string;
-  /** Where it is made. */
+  /** The file that makes the statement. */
   path: string;
   line: number | null;
   typed: string;
-  /** Undefined when the words name no one licence. */
+  /** The claim as an SPDX expression. Undefined if the typed words do not identify a licence. */
   expression: string | undefined;
   copyright?: string | undefined;
-  /** Whom a package.json names. */
+  /** The `author` of a package.json. */
   author?: string | undefined;
-  /** It may be the author's own mark, or a sentence about someone else's work. */
+  /**
+   * The words may not be terms at all. They may be the author's mark on a private package, or describe someone else's
+   * work.
+   */
   isDoubtful?: boolean;
 }
 
@@ -37,8 +40,8 @@ export function isAboutFile({ by }: Claim): boolean {
   return by === 'header' || by === 'annotation' || by === 'data';
 }
 
-/** Whether it names licences that ask for no more than credit. */
-export function isMild({ expression }: Claim): boolean {
+/** Whether the claim names only permissive licences, which require no more than credit. */
+export function isPermissiveClaim({ expression }: Claim): boolean {
   return expression !== undefined && idsOf(expression).every(isPermissive);
 }
 
@@ -56,7 +59,7 @@ function expressionOf(typed: string): string | undefined {
 
 const LICENSE_KEY = /^licen[cs]es?$/i;
 
-/** The words of a mapping's `license`, however it is spelled, and whether it is text, a list or a mapping. */
+/** The text of a mapping's `license` key, in any spelling. The value may be a string, a list or a mapping. */
 function licenseField(mapping: unknown): string | undefined {
   if (!isMapping(mapping)) return undefined;
   const value = mapping[Object.keys(mapping).find((key) => LICENSE_KEY.test(key)) ?? 'license'];
@@ -66,7 +69,9 @@ function licenseField(mapping: unknown): string | undefined {
   return words.length === 0 ? undefined : words.join(Array.isArray(value) ? ' AND ' : ', ');
 }
 
-/** What a SKILL.md says at the top of its front matter, and under `metadata`. Front matter that is broken still speaks. */
+/**
+ * The claims in a SKILL.md's front matter, at the top level and under `metadata`. Invalid front matter is searched too.
+ */
 export function skillClaims(file: PackFile, frontMatter: Record<string, unknown> | undefined): Claim[] {
   const fields = frontMatter
     ? [licenseField(frontMatter), licenseField(frontMatter.metadata)]
@@ -74,20 +79,20 @@ export function skillClaims(file: PackFile, frontMatter: Record<string, unknown>
   return [...new Set(fields)].flatMap((field) => (field === undefined ? [] : fieldClaim('skill', file, field)));
 }
 
-/** The same, of one that has not been parsed. */
+/** Like `skillClaims`, for a SKILL.md whose front matter has not been parsed yet. */
 export function unparsedSkillClaims(file: PackFile): Claim[] {
   return skillClaims(file, readFrontMatter(decodeText(file.bytes), { lastKeyWins: true }).data);
 }
 
-/** "Acme Proprietary": in so few words, that one needs no sentence around it. */
-const SOMEONES_OWN = /^(?!no[nt]\b)(?:[\w.]+ ){0,3}proprietary(?: licen[cs]e)?(?:\W*$|\. )/i;
+/** Matches a short field such as "Acme Proprietary", where the word "proprietary" can only mean the licence. */
+const SHORT_PROPRIETARY = /^(?!no[nt]\b)(?:[\w.]+ ){0,3}proprietary(?: licen[cs]e)?(?:\W*$|\. )/i;
 
 export function forbiddenByClaim({ typed }: Claim): Restriction[] {
-  const isClosed = grantsNothing(typed) || SOMEONES_OWN.test(typed);
+  const isClosed = grantsNothing(typed) || SHORT_PROPRIETARY.test(typed);
   return isClosed ? [{ code: 'license/no-redistribution', offset: 0 }] : restrictionsIn(typed);
 }
 
-/** Whether a field grants nothing. "UNLICENSED" is npm's word for that. */
+/** Whether a field grants no rights. npm uses "UNLICENSED" for that (see "license" in `npm help package.json`). */
 export function grantsNothing(typed: string): boolean {
   return /^\W*(?:all rights reserved|unlicensed)\W*$/i.test(typed);
 }
@@ -137,7 +142,7 @@ function manifestClaim(about: string, path: string, typed: string): Claim | unde
 const LARGEST_PACKAGE_FILE = 1024 * 1024;
 const PACKAGE_FILE = /(?:^|\/)(?:package|\.[\w]+-plugin\/plugin)\.json$/;
 
-/** From npm's manifest, or that of an agent's plugin. */
+/** Reads the claim in npm's package.json, or in the plugin.json of an agent's plugin. */
 function packageClaim({ path, bytes }: PackFile): Claim | undefined {
   if (bytes.length > LARGEST_PACKAGE_FILE) return undefined;
   const manifest = jsonOf(textOf(bytes));
@@ -156,7 +161,10 @@ function packageClaim({ path, bytes }: PackFile): Claim | undefined {
 const READ_ELSEWHERE = /(?:^|\/)(?:pack\.yaml|package-lock\.json)$/;
 const YAML_LICENSE = /^["']?licen[cs]es?["']?:.*(?:\r?\n(?!---)[ -].*){0,20}/im;
 
-/** The `license` at the top level of a data file, where it asks for more than credit. Deeper ones describe other things. */
+/**
+ * Reads the top-level `license` of a data file, unless it is permissive. A `license` key deeper in the file describes
+ * something else, such as an item of a list.
+ */
 function dataClaim(file: PackFile): Claim | undefined {
   const { path, bytes } = file;
   const [, isYaml, isToml] = DATA_FILE.exec(path) ?? [];
@@ -168,10 +176,10 @@ function dataClaim(file: PackFile): Claim | undefined {
       ? yamlLicense(text)
       : licenseField(jsonOf(text));
   const found: Claim | undefined = typed ? { ...fieldClaim('data', file, typed), about: path } : undefined;
-  return found && isSpecific(found) && !isMild(found) ? found : undefined;
+  return found && isSpecific(found) && !isPermissiveClaim(found) ? found : undefined;
 }
 
-/** Parsing the one key is quicker, and works in a file of several documents, or a broken one. */
+/** Parses only the `license` key. That is quicker, and it works in an invalid file or one with several documents. */
 function yamlLicense(text: string): string | undefined {
   const entry = YAML_LICENSE.exec(text)?.[0];
   if (entry === undefined) return undefined;
@@ -179,7 +187,7 @@ function yamlLicense(text: string): string | undefined {
   return fault ? /:[ \t]*(\S.*)/.exec(entry)?.[1] : licenseField(value);
 }
 
-/** Files that people edit have comments and commas to spare. */
+/** Parses JSON, allowing the comments and trailing commas that hand-edited files often have. */
 function jsonOf(text: string): unknown {
   return (
     attempt(() => JSON.parse(text)) ??

@@ -22,7 +22,10 @@ export interface Component {
   /** The listed licence that an altered text comes closest to. */
   resembles: string | null;
   licenseFiles: string[];
-  /** Words that the listed text lacks, harmless or not. Copyright lines and titles are left out. */
+  /**
+   * The words that the licence file adds to the listed text, whether harmless or not, except copyright lines and
+   * titles.
+   */
   added: string[];
   removed: string[];
   copyright: string | null;
@@ -30,13 +33,16 @@ export interface Component {
   sourceType: SourceType | null;
   ref: string | null;
   pin: string | null;
-  /** False only for the bytes of a fetched pin; null where nothing was compared and no change is declared. */
+  /**
+   * False if the files match a pin that was fetched from upstream. Null if nothing was compared and no change is
+   * declared.
+   */
   modified: boolean | null;
   obligations: string[];
   verdict: Verdict;
-  /** From `licenses`: the file's sha256, or that of the folder's list of hashes. */
+  /** The file's sha256, or for a folder that of its files' list of hashes. Only `licenses` sets it. */
   sha256?: string;
-  /** From `licenses`: the terms, where they are not those of a listed licence. */
+  /** The text of the terms, if they are not those of a listed licence. Only `licenses` sets it. */
   unlistedText?: string;
 }
 
@@ -45,10 +51,10 @@ export interface LicensesResult extends Outcome {
   /** Null for a plain folder and for an archive without a manifest. */
   version: string | null;
   released: string | null;
-  /** Empty where no record names them. */
+  /** Empty if there is no pack.yaml or manifest to name them. */
   authors: string[];
   components: Component[];
-  /** Where several inputs were given: the verdict on each. */
+  /** The verdict on each input, if several were given. */
   inputs?: InputVerdict[];
 }
 
@@ -57,7 +63,7 @@ export interface InputVerdict {
   ok: boolean;
   /** Such as "ok" or "failed". */
   verdict: string;
-  /** What holds it, such as "2 errors, 1 to decide". Empty when it passes. */
+  /** What stops the input from passing, such as "2 errors, 1 to decide". Empty when it passes. */
   holding: string;
   licenses: string[];
 }
@@ -83,7 +89,7 @@ export function pinLabel({ pin, ref }: Component): string {
   return [pin, ref !== null && ref !== pin && `(labelled ${ref})`].filter(Boolean).join(' ');
 }
 
-/** What the licence file holds beyond, or lacks of, the listed text. */
+/** The words that the licence file adds to the listed text, and those that it lacks. */
 export function differences({ added, removed }: Component): [string, string][] {
   return [
     ...added.map((words): [string, string] => ['added', words]),
@@ -102,7 +108,7 @@ const COLUMNS: readonly [string, (component: Component) => string][] = [
   ['Verdict', ({ verdict }) => verdict],
 ];
 
-/** A page to publish beside a pack. */
+/** Formats the result as a Markdown page to publish beside a pack. */
 export function markdownDocument({ name, version, components, findings, waived }: LicensesResult): string {
   const row = (cells: string[]): string => `| ${cells.join(' | ')} |`;
   const changes = components.flatMap((component) =>

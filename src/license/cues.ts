@@ -1,14 +1,19 @@
 import { isAscii } from 'node:buffer';
 import { Literals } from '../core/literals.js';
 
-/** No statement of terms is without one of these, in whatever case and however it is wrapped. Few other files have any. */
+/**
+ * Every statement of terms that we recognise contains one of these phrases, and few other files do. Searching for them
+ * first lets us skip most files.
+ */
 const CUE =
   /(?<!\w[ -]|[a-z])(?:licen[cs]|lizenz|proprietary)|licen[cs]e(?:d|-id)|\b(?:under|by|subject\W+to|without)\W+(?:\w+\W+){0,8}licen[cs]e|copyright|\(c\) (?:19|20)|rights\W+reserved|confidential|non\W*commercial|commercial(?:ly|\W+(?:use|purpose))|redistribut|\b(?:not|or)\W+(?:(?:for|to|be)\W+){0,2}distribut|(?:released|distributed)\W+under|(?:personal|educational|academic)\W+(?:use|purposes)|proh?ibid|prohibited|unauthori[sz]ed\W+(?:cop|use|repro|distr)|without\W+(?:\w+\W+){0,5}(?:permission|consent)|permission\W+(?:is\W+hereby|to\W+use)|terms of use/i;
-/** A part of each cue. Finding these is many times as fast, and leaves few places to look at. */
+/**
+ * Each phrase in `CUE` contains one of these strings. They are much faster to find, so `CUE` is tried only near them.
+ */
 const FRAGMENTS =
   'licens|licenc|lizenz|copyright|(c) 19|(c) 20|reserved|proprietary|confidential|commercial|distribut|released|personal|educational|academic|prohibi|proibid|unauthori|permission|consent|terms of';
 const REACH = 80;
-/** The same in Chinese, Japanese and Korean. */
+/** The cues in Chinese, Japanese and Korean. */
 const CJK_CUES =
   '©|商用|商业|商業|转载|轉載|転載|再配布|版权|版權|许可证|许可协议|开源协议|ライセンス|라이선스|재배포|상업';
 
@@ -19,7 +24,7 @@ function casesOf(word: string): string[] {
   return [word, word.toUpperCase(), ...[/^\w/, /\b\w/g].map((at) => word.replace(at, (first) => first.toUpperCase()))];
 }
 
-/** Whether some UTF-8 may state terms. */
+/** A quick test of whether UTF-8 text may state terms, and so is worth parsing. */
 export function hasCue(bytes: Buffer): boolean {
   fragments ??= new Literals(FRAGMENTS.split('|').flatMap(casesOf));
   for (const { offset } of fragments.findAll(bytes)) {

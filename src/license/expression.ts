@@ -10,7 +10,10 @@ const LONGEST = 1000;
 const MOST_CHOICES = 64;
 const REFERENCE = /^LicenseRef-[A-Za-z0-9.-]+$/;
 
-/** The SPDX spelling of what someone typed (`mit`, `Apache 2.0`, `mit or isc`). "BSD" and "GPL" name no one licence. */
+/**
+ * Turns what someone typed (`mit`, `Apache 2.0`, `mit or isc`) into an SPDX expression. Gives undefined for words such
+ * as "BSD" or "GPL", which could mean several licences.
+ */
 export const normalizeLicense: (typed: string) => string | undefined = memoized((typed) => {
   if (typed.length > LONGEST) return undefined;
   const whole = listedId(typed);
@@ -22,7 +25,7 @@ export const normalizeLicense: (typed: string) => string | undefined = memoized(
   return /^\([^()]*\)$/.test(expression) ? expression.slice(1, -1) : expression;
 });
 
-/** The parser takes only exact ids, so each token is spelt as the list has it first. */
+/** The parser accepts only exact ids, so each token is first corrected to the SPDX list's spelling. */
 function spelling(token: string, previous: string | undefined): string | undefined {
   if (/^(?:[()]|and|or|with)$/i.test(token)) return token.toUpperCase();
   if (previous?.toUpperCase() === 'WITH') return exceptionId(token);
@@ -34,15 +37,15 @@ function laterVersions(token: string): string | undefined {
   return id && `${id}+`;
 }
 
-/** Every licence that a normalised expression names, without exceptions. */
+/** The ids of the licences in a normalised expression. Exceptions, which follow WITH, are left out. */
 export const idsOf: (expression: string) => readonly string[] = memoized((expression) => [
   ...new Set(choicesOf(expression).flat()),
 ]);
 
-/** The choices of a normalised expression. None if it is malformed, or offers too many. */
+/** The ways to satisfy a normalised expression. There are none if it is malformed or offers too many. */
 export function choicesOf(expression: string): Choices {
   if (expression === '') return [];
-  // Most are one id, which saves loading the parser.
+  // Most expressions are a single id, and those do not need the parser.
   if (isListed(expression)) return [[expression]];
   const tree = attempt(() => parseExpression(expression));
   return tree ? expand(tree) : [];
@@ -57,19 +60,23 @@ function expand(node: Info): Choices {
   return left.flatMap((first) => right.map((second) => [...first, ...second]));
 }
 
-/** The expression that needs every one of these. */
+/** Joins expressions with AND. */
 export function conjunction(expressions: readonly string[]): string {
   const distinct = [...new Set(expressions)];
   return distinct.map((part) => (distinct.length > 1 && part.includes(' OR ') ? `(${part})` : part)).join(' AND ');
 }
 
-/** A licence's text cannot say whether later versions apply or a font name is reserved, so these count as one. */
+/**
+ * The id without a suffix such as "-or-later" or "-RFN" (reserved font name). Ids that differ only in such a suffix
+ * have the same text, so we treat them as one licence.
+ */
 export function family(id: string): string {
   return id
     .replace(/-(?:only|or-later)$|-(?:no-)?RFN$|-no-copyleft-exception$/, '')
     .replace(/-(?:no-)?invariants$/, '');
 }
 
+/** Whether the expression includes this licence, or another of the same family. */
 export function names(expression: string, id: string): boolean {
   return idsOf(expression).some((named) => family(named) === family(id));
 }

@@ -9,7 +9,10 @@ import type { Parts } from './parts.js';
 
 type Copied = Pick<VendoredRecord, 'path' | 'files'>;
 
-/** What each file's header, its sidecar and the annotations over it say. Restrictions and faults go to `parts`. */
+/**
+ * Collects the licence that each file claims through its header, its `.license` sidecar or a REUSE annotation. Headers
+ * that forbid something, and annotations that cannot be read, are added to `parts`.
+ */
 export function fileClaims(
   tree: FileTree,
   vendored: readonly Copied[],
@@ -43,12 +46,12 @@ export function fileClaims(
     if (skipped.has(file)) continue;
     const { path } = file;
     const [beside, within] = isNoticeName(baseName(path)) ? [] : [claimIn(sidecars.get(file)), claimIn(file)];
-    const stated = beside ?? within;
+    const headerClaim = beside ?? within;
     const origin = origins.get(path);
     const found = (origin?.annotations ?? own).claimFor(
       path,
       origin?.from ?? path,
-      stated && { ...stated, about: path },
+      headerClaim && { ...headerClaim, about: path },
     );
     if (found) claims.push(found);
   }
@@ -57,7 +60,7 @@ export function fileClaims(
   return claims;
 }
 
-/** Upstream's annotations name its files by the paths that they had there. */
+/** Maps each vendored file to its upstream path, because upstream's annotations refer to files by those paths. */
 function originsOf(records: readonly Copied[]): Map<string, { from: string; annotations: Annotations }> {
   return new Map(
     records

@@ -13,7 +13,7 @@ const NOT_PROSE =
 const NOTICE = new RegExp(`^notices?${TEXT}`, 'i');
 const OF_OTHERS = /(?:third|3rd)[-_.]?party/i;
 
-/** A name that holds the licence of its folder or of a font beside it, such as LICENSE.txt, LICENSE-MIT or Lora-OFL.txt. */
+/** Whether the name alone shows that this is a licence file, such as LICENSE.txt, LICENSE-MIT or Lora-OFL.txt. */
 export function isLicenseName(name: string): boolean {
   return (
     PLAIN.test(name) ||
@@ -23,17 +23,22 @@ export function isLicenseName(name: string): boolean {
   );
 }
 
-/** Also names such as license-guide.md, where only the text can tell. */
+/** Also accepts names such as license-guide.md, where only the content can show whether it is a licence. */
 export function mayBeLicenseName(name: string): boolean {
   return QUALIFIED.test(name) && !NOT_PROSE.test(name) && !OF_OTHERS.test(name);
 }
 
-/** A name that holds terms as often as it holds a glossary or a list of authors. */
+/**
+ * Names such as TERMS.md or COPYRIGHT. Such a file may hold terms, but may as well be a glossary or a list of authors.
+ */
 export function isTermsName(name: string): boolean {
   return TERMS.test(name);
 }
 
-/** A document that may be the terms of its folder, or only be about some: "Acme Terms of Use.txt", legal.md. */
+/**
+ * Names such as "Acme Terms of Use.txt" or legal.md. Such a file may hold the terms of its folder, or only discuss
+ * terms.
+ */
 export function mayBeTermsName(name: string): boolean {
   return TERMS_OR_TOPIC.test(name) && /^[^.]+$|\.(?:txt|md|rst|rtf|html?)$/i.test(name) && !OF_OTHERS.test(name);
 }
@@ -51,10 +56,12 @@ export function annotatedFolder(path: string): string | undefined {
   return at === -1 ? undefined : path.slice(0, at);
 }
 
-/** Holds the header of the file that it is named after. */
+/**
+ * In the REUSE convention, `logo.png.license` holds the licence header of `logo.png`. We call such a file a sidecar.
+ */
 export const SIDECAR = '.license';
 
-/** Part of what a REUSE project says of its files. */
+/** Whether the file is one of those in which a REUSE project states its licences. */
 export function isReusePath(path: string): boolean {
   return path.endsWith(SIDECAR) || isPooled(path) || annotatedFolder(path) !== undefined;
 }

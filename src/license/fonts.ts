@@ -13,7 +13,7 @@ function familyKey(path: string): string {
   return `${folderOf(path)}/${name.split(/[-_.[]/, 1)[0]?.toLowerCase()}`;
 }
 
-/** Gives each font the licence file that is named after it, and returns the files that are left. */
+/** Makes each font that has a licence file named after it a part of its own. Returns the other licence files. */
 export function pairFonts(parts: Parts, fonts: readonly PackFile[], licenses: readonly PackFile[]): PackFile[] {
   const byFamily = new Map(licenses.map((file) => [familyKey(file.path), file]));
   const paired = new Set<PackFile>();
@@ -29,7 +29,10 @@ export function pairFonts(parts: Parts, fonts: readonly PackFile[], licenses: re
   return left.filter((file) => !isForFont(file));
 }
 
-/** A font with no licence file of its own is judged by what it says of itself, unless its folder's licence covers that. */
+/**
+ * Reads the licence embedded in a font that has no licence file of its own. The font becomes a part, unless the licence
+ * of its folder already covers it.
+ */
 export function readFont(parts: Parts, font: PackFile, identify: Identify): void {
   if (parts.at(font.path)) return;
   const { copyright, license = '', licenseUrl = '' } = fontNames(font.bytes);
@@ -48,7 +51,10 @@ function isCovered(parts: Parts, path: string, own: string | undefined, isSilent
   return own !== undefined && names(licenseOf(nearest) ?? '', own);
 }
 
-/** What a font says of itself in its OpenType `name` table. */
+/**
+ * The entries that we read from a font's `name` table. See
+ * https://learn.microsoft.com/typography/opentype/otspec182/name.
+ */
 interface FontNames {
   copyright?: string;
   license?: string;
@@ -59,7 +65,7 @@ const NAME_IDS: Readonly<Record<number, keyof FontNames>> = { 0: 'copyright', 13
 const MACINTOSH = 1;
 const MOST_RECORDS = 2000;
 
-/** Reads TrueType, OpenType, WOFF and WOFF2. A damaged font says nothing. */
+/** Reads TrueType, OpenType, WOFF and WOFF2. A damaged font gives no entries. */
 function fontNames(font: Buffer): FontNames {
   try {
     const table = nameTable(font);
@@ -98,7 +104,9 @@ const WOFF2_TAG = { name: 5, glyf: 10, loca: 11, spelledOut: 63 };
 // Real fonts shrink to about a third, so this refuses only a decompression bomb.
 const MOST_EXPANSION = 30;
 
-/** The tables lie end to end in one Brotli stream, after a directory of variable-length entries. */
+/**
+ * In WOFF2, a directory of variable-length entries is followed by one Brotli stream that holds all the tables in order.
+ */
 function woff2Table(font: Buffer): Buffer | undefined {
   const cursor = { at: 48 };
   let offset = 0;

@@ -18,7 +18,7 @@ import { isListed } from './spdx-list.js';
 /** What a file says of its own terms. */
 export interface Header {
   path: string;
-  /** Its name inside the archive at `path`. */
+  /** The file's name inside the archive at `path`, if it is in one. */
   member?: string;
   claim?: Claim | undefined;
   copyright?: string | undefined;
@@ -31,35 +31,38 @@ const SKILL_KEY = '\nlicense:';
 
 const PROSE = /\.(?:md|mdx|markdown|txt|rst|adoc|license)$|(?:^|\/)readme$/i;
 
-/** The one word that is a statement by itself is none in a list or a subheading, unless "License" introduces it. */
+/**
+ * Matches "Proprietary" as a list item or a subheading. There it is not a statement of terms, unless it follows
+ * "License".
+ */
 const LISTED_WORD = /^(?<!licen[cs]e\W{0,8})[ \t]{0,16}(?:[-*+]|\d+[.)]|#{2,6}) \W{0,2}proprietary[*_.\r ]{0,8}$/gim;
 
-/** Reads the top of a file, and the end of a document. */
+/** Finds the licence, the copyright line and any bans at the top of a file, and also at the end of a document. */
 export function readHeader(file: PackFile): Header | undefined {
   const { path } = file;
   const name = baseName(path);
   const bytes = asUtf8(file.bytes);
   const isProse = PROSE.test(path);
-  // These speak for what lies beside them. Any other page may describe someone else's work.
+  // A README or SKILL.md describes its own folder. Any other page may describe someone else's work.
   const isFrontPage = isReadme(path) || /^SKILL\.md$/i.test(name);
   const tailBytes = isFrontPage ? HEAD_BYTES : PAGE_TAIL_BYTES;
   const readsTail = isProse && bytes.length > HEAD_BYTES && hasCue(bytes.subarray(-tailBytes));
   const head = bytes.subarray(0, HEAD_BYTES);
-  // A skill's `license` speaks for its whole folder, and is read with its front matter.
+  // A skill's `license` key applies to its whole folder, so `skillClaims` reads it and it is skipped here.
   const key = name === SKILL_FILE ? head.indexOf(SKILL_KEY) : -1;
   const pieces = key === -1 ? [head] : [head.subarray(0, key), head.subarray(key + SKILL_KEY.length)];
   if ((!isProse && head.includes(0)) || !(readsTail || pieces.some(hasCue))) return undefined;
   const text = textOf(readsTail ? bytes : head);
-  const said = isProse
+  const readable = isProse
     ? ownProse(name === SKILL_FILE ? text.replace(/^licen[cs]e:.*/im, blank) : text, tailBytes)
     : openingComments(text);
-  const own = said.replace(LISTED_WORD, blank);
+  const own = readable.replace(LISTED_WORD, blank);
   const opening = isFrontPage || !readsTail ? own : own.slice(0, textOf(head).length);
-  // A REUSE sidecar is all tags, which are read as such.
+  // A REUSE sidecar holds only tags, so it has no closing sentences to read.
   const hasEnd = isProse && !path.endsWith(SIDECAR) && (readsTail || bytes.length <= HEAD_BYTES);
   const isForm = isProse && (hasTemplateName(path) || /licen[cs]e[-_]templates?\//i.test(path));
-  const stated = isForm ? [] : [...statementsIn(opening, isProse), ...(hasEnd ? closingStatements(own) : [])];
-  const statements = [...new Map(stated.map((piece) => [piece.start, piece])).values()];
+  const sentences = isForm ? [] : [...statementsIn(opening, isProse), ...(hasEnd ? closingStatements(own) : [])];
+  const statements = [...new Map(sentences.map((piece) => [piece.start, piece])).values()];
   const positionAt = locator(text);
   const copyright = copyrightIn(own.slice(0, HEAD_BYTES));
   const licensed =
@@ -70,12 +73,12 @@ export function readHeader(file: PackFile): Header | undefined {
     restrictionsIn(words).map(({ code, offset, isDoubtful }) => ({
       code,
       words: words.replace(/\s+/g, ' ').trim(),
-      // Under the tag of a listed licence, comments go on to describe the code.
+      // In code that names a listed licence, the rest of the comment often describes the code and sets no terms.
       isDoubtful:
         isDoubtful ||
         (isProse
-          ? !isOwnNotice(own, start) && !(isFrontPage && speaksForItself(words))
-          : isListed(licensed?.text ?? '') && !speaksForItself(words) && !/this (?:file|software)/i.test(words)),
+          ? !isOwnNotice(own, start) && !(isFrontPage && isAboutItself(words))
+          : isListed(licensed?.text ?? '') && !isAboutItself(words) && !/this (?:file|software)/i.test(words)),
       ...positionAt(start + offset),
     })),
   );
@@ -94,14 +97,17 @@ function isOwnNotice(own: string, at: number): boolean {
   return isLicenseKey(own, at) || NOTICE.test(own.slice(Math.max(0, at - NOTICE_REACH), at + NOTICE_REACH));
 }
 
-/** "You may not share this skill" is the page's own ban, whereas "Tidecast is non-commercial" may describe a tool. */
-function speaksForItself(words: string): boolean {
+/**
+ * Whether a sentence is about the page's own content. "You may not share this skill" is, whereas "Tidecast is
+ * non-commercial" may describe a tool.
+ */
+function isAboutItself(words: string): boolean {
   const sentence = words.replace(OPENING_MARKS, '').replace(/\s+/g, ' ');
   const isOfOthers = /\b(?:models?|weights|data(?:sets?)?|APIs?|third)\b/i.test(sentence);
   return !isOfOthers && [ITSELF, ADDRESSED, BARE_TERMS].some((wording) => wording.test(sentence));
 }
 
-/** Keeps offsets and lines true. */
+/** Replaces text with spaces, so that later offsets and line numbers do not change. */
 function blank(text: string): string {
   return text.replace(/[^\n]+/g, (line) => ' '.repeat(line.length));
 }
@@ -110,7 +116,10 @@ function blank(text: string): string {
 const SHOWN =
   /^(?: {0,3}\||(?: {4}|\t)\s*(?:[#/]|SPDX)).*|`[^`\n]+`|(?<!^[Ll]icen[cs]e: )"[^"\n]{12,}"|“[^”\n]{12,}”|「[^」\n]+」/gm;
 
-/** A document less its middle, and less what it only shows or quotes. */
+/**
+ * Blanks out the middle of a document, and also its code blocks, tables and quotations, which may show other people's
+ * terms.
+ */
 function ownProse(text: string, tailBytes: number): string {
   let [own, end] = ['', 0];
   const middle = { start: HEAD_BYTES, end: text.length - tailBytes };
@@ -128,7 +137,7 @@ const PROLOGUE = String.raw`<(?:\?|!doctype)[^\n>]*>?|<(?:svg|html|head)\b[^<>]*
 const OPENING = new RegExp(String.raw`\s+|${PROLOGUE}|(${COMMENT})`, 'giy');
 const COMMENT_MARKS = /^[ \t]*(?:[#/*;%!=-]+|<!--|<#|\{[-#]|::|REM |r?"""|'+)|(?:\*\/|-->|#>|"""|''')[ \t]*$/gm;
 
-/** The comments before the first line of code, without their marks. */
+/** Keeps the comments before the first line of code, and blanks out comment markers such as "#". */
 function openingComments(text: string): string {
   return [...text.matchAll(OPENING)]
     .map(([all, comment]) => comment?.replace(COMMENT_MARKS, blank) ?? blank(all))
@@ -141,7 +150,7 @@ const TEMPLATE = /\{\{|\[(?:your |company|year|name)|<(?:year|name|company)/i;
 const HEADING = /^\s*(?:#|\w.*\r?\n[=~-]{3,}\r?\n)/;
 const TERMS_HEADING =
   /^\s*(?:#{1,6}|(?=\w.{0,40}\r?\n[=~-]{3}))[^\w\n]{0,6}(?:(?:licen[cs](?:e|ing|ia)|licença|lizenz|copyright|terms of use)(?: (?:and|&) \w+)?\W*|.{0,4}(?:许可|許可|授权|协议|版权|ライセンス|라이선스).{0,6})$/im;
-// The repeated group captures, so that V8 does not spend milliseconds on unrolling it.
+// The repeated group is a capturing one, because V8 otherwise spends milliseconds on unrolling it.
 const ITSELF =
   /^(?:(?:note|notice|warning|important|licen[cs]e)\W+)?(?:(?:the )?(?:use|contents?|unauthori[sz]ed [\w ,]{4,60}) of )?(?:this|these) ([\w-]+ ){0,2}?(?:files?|scripts?|software|code|program|library|module|work|document|documentation|guide|materials?|content|page|reference|article|notes|data|dataset|skills?|project|repo(?:sitory)?|pack(?:age)?|plugins?|template|form)\b|^(?:本|此)\s?(?:项目|仓库|技能|文|指南|资料|資料|ドキュメント|作品|软件|skill|スキル|リポジトリ|ソフトウェア)|^この(?:文書|資料|ドキュメント)|^(?:이|본) (?:스킬|프로젝트|문서|저장소|자료|가이드)/i;
 /** "Do not share this file" may be advice about secrets, and "for internal use only" may mark a private function. */
@@ -155,8 +164,8 @@ const OPENING_MARKS = /^[\0-/:-?[-`{-\xbf\u2000-\u3020\ud800-\uffff]+/;
 const PARAGRAPH_END = /(?<=\n[ \t\r]{0,80}\n)|(?<=\n)(?= {0,3}(?:#{1,6}|[-*+]|\d+\.) |[\w-]+: )/;
 
 /**
- * The sentences that speak of the file's own terms: those beside a copyright notice or under a heading such as
- * "License", and those whose subject is the file. A document that only discusses licences has none.
+ * The sentences that state the file's own terms: those beside a copyright notice or under a heading such as "License",
+ * and those whose subject is the file. A document that only discusses licences has none.
  */
 function statementsIn(own: string, isProse: boolean): Piece[] {
   const paragraphs = piecesOf(own, isProse ? PARAGRAPH_END : /(?<=\n[ \t\r]{0,80}\n)/).filter(
@@ -170,27 +179,29 @@ function statementsIn(own: string, isProse: boolean): Piece[] {
     const isNotice = isUnderHeading || NOTICE.test(text);
     const isNearNotice =
       !isProse || NOTICE.test(paragraphs[at - 1]?.text ?? '') || /^\s*<!--/.test(text) || isLicenseKey(own, start);
-    const speaks = (sentence: string): boolean =>
+    const isStatement = (sentence: string): boolean =>
       isNotice ||
       BARE_TERMS.test(sentence) ||
       (!isProse && sentence.split(/\n\W*/).some((line) => BARE_TERMS.test(line))) ||
       (LEGAL.test(sentence) &&
         (isCredited || ITSELF.test(sentence.replace(/\s+/g, ' ')) || (isNearNotice && ADDRESSED.test(sentence))));
     return piecesOf(text).flatMap((sentence) =>
-      speaks(sentence.text.replace(OPENING_MARKS, '')) ? [{ ...sentence, start: start + sentence.start }] : [],
+      isStatement(sentence.text.replace(OPENING_MARKS, '')) ? [{ ...sentence, start: start + sentence.start }] : [],
     );
   });
 }
 
-/** Before a heading or a rule. A longer row of marks straight under a line makes that a heading. */
+/**
+ * Matches before a heading or a horizontal rule. A longer row of dashes directly under a line is a heading's underline.
+ */
 const SECTION_START =
   /(?<=\n)(?=#{1,6} |---\r?\n|(?:Licen[cs]|Copyright).{0,20}\r?\n[=~-]{4})|(?<=\n\r?\n)(?=(?:-{3,}|\*{3,}|_{3,})[ \t\r]*\n)/;
 const FOOTER = /^(?:-{3}|\*{3}|_{3})|\n\W{0,9}(?:last )?updated\W{0,3}:/i;
 const CLOSING_END = new RegExp(String.raw`${PARAGRAPH_END.source}|${SENTENCE_END.source}|(?<=\n)(?=[*_])|(?<= [|·•] )`);
 
 /**
- * What a document's last lines may say of the document: a sentence whose subject it is, terms in a footer, and all that
- * stands beside a copyright notice or in a last section such as "License".
+ * The statements of terms in a document's last lines: a sentence about the document itself, terms in a footer, and
+ * everything beside a copyright notice or in a final section such as "License".
  */
 function closingStatements(own: string): Piece[] {
   const from = Math.max(0, own.length - PAGE_TAIL_BYTES, (findFrontMatter(own)?.bodyOffset ?? 0) - 1);
@@ -201,20 +212,20 @@ function closingStatements(own: string): Piece[] {
     const wordings = isLast && FOOTER.test(section.text) ? [ITSELF, ADDRESSED, BARE_TERMS] : [ITSELF];
     return piecesOf(section.text, CLOSING_END).flatMap(({ text, start }) => {
       const sentence = text.replace(OPENING_MARKS, '').replace(/\s+/g, ' ');
-      const speaks = isNotice || (LEGAL.test(sentence) && wordings.some((wording) => wording.test(sentence)));
-      return sentence !== '' && speaks ? { text, start: from + section.start + start } : [];
+      const isStatement = isNotice || (LEGAL.test(sentence) && wordings.some((wording) => wording.test(sentence)));
+      return sentence !== '' && isStatement ? { text, start: from + section.start + start } : [];
     });
   });
 }
 
-/** The `license` of a document's front matter. */
+/** Whether the `license` key of a document's front matter starts at this offset. */
 function isLicenseKey(own: string, at: number): boolean {
   return /^licen[cs]e:/i.test(own.slice(at, at + 8)) && at < (findFrontMatter(own)?.end ?? 0);
 }
 
 const TAG = /^[ \t#/*;%!<{(.=+]{0,40}(?:--|-#)?[ \t]*(?:REM )?SPDX-Licen[cs]e-Identifier:[ \t]*([\w.+() -]{1,200})/gim;
 
-/** A tag counts on a line of its own. One that is quoted, or in a code block, is an example. */
+/** Reads SPDX-License-Identifier tags. A tag counts only on a line of its own, since a quoted one is an example. */
 function taggedLicense(text: string): Piece | undefined {
   const tags = /spdx-/i.test(text) ? [...text.slice(0, codeBlocks(text)[0]?.start).matchAll(TAG)] : [];
   const typed = tags.map(([, expression = '']) => expression.replace(/[ -]+$/, '')).filter(Boolean);
@@ -236,15 +247,15 @@ function statedLicense(statements: readonly Piece[]): Piece | undefined {
   return undefined;
 }
 
-/** The files of one project often open alike. */
+/** The result is cached, because the files of one project often have the same header. */
 const identifyQuoted = memoized((text) => identifyLicense(text));
 
-/** The short licences go into a header whole. */
+/** Identifies a short licence, such as MIT or BSD, whose whole text is in the header. */
 function quotedLicense(own: string): Piece | undefined {
   const start = own.search(/Permission (?:is hereby granted|to use, copy)|Redistribution and use in/);
   const reading = start === -1 ? undefined : identifyQuoted(own);
   if (!reading?.resembles) return reading?.license ? { text: reading.license, start } : undefined;
-  // A header also describes its file, and may be cut short, so only a replaced word or a duty counts as a change.
+  // A header may also describe its file, or be cut short. So only a replaced word or an added duty counts as a change.
   const isReworded = reading.removed.some((words) => words.length < 60) && reading.terms.length > 0;
   const isAltered = isReworded || reading.terms.some((words) => ADDED_DUTY.test(words));
   return { text: isAltered ? `LicenseRef-altered-${idsOf(reading.resembles)[0]}` : reading.resembles, start };

@@ -13,24 +13,24 @@ import { isListed } from './spdx-list.js';
 
 /** What a licence file says. */
 export interface Identification {
-  /** An SPDX expression; null unless the text holds the terms of listed licences, or a notice of them, and no other. */
+  /** An SPDX expression. Null unless the text holds only listed licences, or notices of them, with no other terms. */
   license: string | null;
   basis: 'text' | 'notice' | 'altered text' | 'unknown text';
-  /** What an altered text would be without its changes. */
+  /** The licence that an altered text would be without its changes. */
   resembles: string | null;
   /** Other ids whose terms are the same, word for word. */
   twins: string[];
   copyright: string | null;
-  /** Words that the listed text lacks, harmless or not, less titles and copyright lines. */
+  /** The words that were added to the listed text, whether harmless or not, except titles and copyright lines. */
   added: string[];
   removed: string[];
-  /** Those of the added words that are, or may be, terms. */
+  /** The added words that set a term, or may do so. */
   terms: string[];
-  /** Those that look like a name or a credit, which only a reader can confirm. */
+  /** The added words that look like a name or a credit, which only a person can confirm. */
   credits: string[];
   /** The line of the first change to the terms, or else of the first of the `credits`. */
   line: number | null;
-  /** The licences that a rider gives for other paths. */
+  /** The licences that the file's rider, which is its list of other people's folders, gives for those folders. */
   riderLicenses: string[];
 }
 
@@ -46,8 +46,9 @@ const LONGEST_NOTICE = 600;
 const NEAR_ENOUGH = 100;
 
 /**
- * Identifies a text against the SPDX list. `expected` is a declared expression: it is tried first and settles
- * what no text can, such as "or later", but it never makes a different text pass.
+ * Identifies a text by comparing it word for word with the SPDX list. `expected` is the licence that was declared for
+ * it. That licence is tried first, and it decides what the text cannot show, such as "or later". It never makes a
+ * different text pass.
  */
 export function identifyLicense(text: string, expected?: string): Identification {
   return identify(text, expected, new Set());
@@ -60,10 +61,10 @@ function identify(text: string, expected: string | undefined, holders: ReadonlyS
   return (text.length <= LONGEST_TEXT && bestReading(input)) || unknown(words);
 }
 
-/** The likely licences are tried first, then a notice, then the whole list. */
+/** Tries the likely licences first, then tests for a short notice, and only then searches the whole SPDX list. */
 function bestReading(input: Input): Identification | undefined {
   const likely = [...input.declared, ...likelyIds(input.text)];
-  // An altered text is tried against several lists, which are often the same.
+  // For an altered text, the lists of ids below are often the same, so the result is cached.
   const tryList = memoized((ids) => fromBodies(input, ids.split(' ').filter(Boolean)));
   const against = (ids: string[]): Identification | undefined => tryList([...new Set([...likely, ...ids])].join(' '));
   const quick = against([]);
@@ -79,7 +80,7 @@ function bestReading(input: Input): Identification | undefined {
   return [quick, best, notice].filter((found) => found !== undefined).sort((a, b) => distance(a) - distance(b))[0];
 }
 
-/** Projects put this in place of the Apache text, beside the full text of another licence. */
+/** Some licence files have this notice in place of the Apache text, beside the full text of another licence. */
 const APACHE_NOTICE = 'licensed under the apache license version 2.0 the license';
 
 function fromBodies(input: Input, ids: readonly string[]): Identification | undefined {
@@ -95,12 +96,12 @@ function fromBodies(input: Input, ids: readonly string[]): Identification | unde
 }
 
 function fromNotice(input: Input): Identification | undefined {
-  const stated = statedExpression(input.text);
-  const statedIds = idsOf(stated ?? '');
-  const others = licensesNamed(input.text).filter((id) => !statedIds.some((named) => family(named) === family(id)));
-  const ids = [...statedIds, ...others];
+  const tagged = statedExpression(input.text);
+  const taggedIds = idsOf(tagged ?? '');
+  const others = licensesNamed(input.text).filter((id) => !taggedIds.some((named) => family(named) === family(id)));
+  const ids = [...taggedIds, ...others];
   if (ids.length === 0 || !ids.every(isListed)) return undefined;
-  const expression = conjunction([...(stated ? [stated] : []), ...others.map((id) => asDeclared(id, input))]);
+  const expression = conjunction([...(tagged ? [tagged] : []), ...others.map((id) => asDeclared(id, input))]);
   return identificationOf(input, expression, ids.map(candidate), []);
 }
 
@@ -112,7 +113,7 @@ function gapsOf({ words }: Input, bodies: readonly Body[]): Word[][] {
   return [0, ...bodies.map((body) => body.end)].map((start, at) => words.slice(start, bodies[at]?.start));
 }
 
-/** A text with no bodies is a notice. */
+/** Builds the result from the licence texts that were found. If `bodies` is empty, the text is only a notice. */
 function identificationOf(input: Input, expression: string, listed: Candidate[], bodies: Body[]): Identification {
   const { text, words, holders } = input;
   const sentences = gapsOf(input, bodies).flatMap((gap) => judgeAdded(gap, listed, holders));
@@ -138,7 +139,7 @@ function identificationOf(input: Input, expression: string, listed: Candidate[],
   };
 }
 
-// A line of a key, cut from its armour, would get past the mask.
+// The redactor would not recognise one line of a private key without its BEGIN line, so such runs are hidden here.
 const KEY_LIKE = /(?<![\w+/])(?=[\w+/]{0,40}\d)(?=[\w+/]{0,40}[A-Z])[\w+/]{40,}/g;
 
 function shown(runs: readonly (readonly Word[])[]): string[] {
@@ -160,7 +161,7 @@ function unknown(words: readonly Word[]): Identification {
 
 const LONGEST_POINTER = 400;
 
-/** Whether a text does no more than send its reader to a licence file above it. */
+/** Whether a text only refers its reader to a licence file in a parent folder. */
 export function onlyPoints(text: string): boolean {
   if (text.length > LONGEST_POINTER || !/\.\.\/|\b(?:root|top|parent|main|repo(?:sitory)?)\b/i.test(text)) return false;
   const sentences = judgeAdded(wordsOf(text), ['MIT', ...licensesNamed(text)].map(candidate), new Set());
@@ -170,8 +171,9 @@ export function onlyPoints(text: string): boolean {
 export type Identify = typeof identifyLicense;
 
 /**
- * Hundreds of folders often carry one and the same text. `named` are the holders on the pack's record: each is a name
- * whatever its words, short of a plain restriction, which a record must not be able to hide.
+ * Makes an `identifyLicense` with a cache, since hundreds of folders often have the same text. `named` are the
+ * copyright holders in the pack's record. Each is accepted as a name, unless it plainly forbids something: a record
+ * must not be able to hide a restriction by calling it a name.
  */
 export function cachedIdentifier(named: readonly string[]): Identify {
   const holders = holderKeys(named.filter((name) => restrictionsIn(`by ${name}`).length === 0));

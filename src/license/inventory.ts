@@ -4,7 +4,10 @@ import type { Subject } from '../core/subject.js';
 import type { Component } from './component.js';
 import { digestOf } from './provenance-files.js';
 
-/** Adds what a bill of materials needs of a component, and no check does. */
+/**
+ * Adds the checksum and any unlisted licence text to a component. A bill of materials needs them, but the checks do
+ * not.
+ */
 export function withInventory(component: Component, subject: Subject): Component {
   const { license, declared, licenseFiles, basis } = component;
   const isUnlisted = (license === null && basis !== 'none') || `${license} ${declared}`.includes('LicenseRef-');
@@ -16,13 +19,16 @@ export function withInventory(component: Component, subject: Subject): Component
   };
 }
 
-/** Terms inside a font or a PDF are not the file's bytes. */
+/** The file's text. A font or a PDF gives none, because its bytes are not the readable terms. */
 function textAt({ tree }: Subject, path: string): string | undefined {
   const text = tree.text(path);
   return text?.includes('\0') || text?.startsWith('%PDF') ? undefined : text;
 }
 
-/** A file's own, or that of the lines that `sha256sum` prints for a folder's files. Only an archive has a manifest. */
+/**
+ * A file's sha256, or for a folder the sha256 of the lines that `sha256sum` prints for its files. The manifest is left
+ * out, so that a source folder and its archive agree.
+ */
 function checksumOf({ path }: Component, { tree, record }: Subject): string {
   const file = tree.get(path);
   if (file) return digestOf(file);

@@ -12,12 +12,14 @@ import { restrictionsIn } from './restrictions.js';
 
 export const LICENSE_LIKE: RegExp = /licen|lizenz|copy|ofl|eula|terms|tos\b|legal|agreement|bedingungen|[^\0-\x7f]/i;
 export const LONGEST_TERMS = 100_000;
-/** Terms bind their reader to this very work; a guide or a form to fill in does not. */
+/** Real terms address the reader or refer to this work. A guide about licensing usually does neither. */
 const BINDS =
   /\byou (?:may|must|shall|can) ?not\b|\b(?:this|these) (?:software|skills?|files|materials|package|scripts?)\b|all rights reserved|本(?:项目|技能|软件|ソフト|スキル)/i;
 const FORM = /\{\{|\[(?:[A-Z][A-Z_ ]{3,}|(?:Your|Company|Insert|Party|Client) [\w ]+)\](?!\()|_{6}/;
 
-/** By its name alone where that is plain, else by its text too. */
+/**
+ * Whether a file is a licence file. A name such as LICENSE is enough. For a name such as legal.md, the text decides.
+ */
 export function holdsLicense({ path, bytes }: PackFile, identify: Identify): boolean {
   if (!LICENSE_LIKE.test(path) || path.endsWith(SIDECAR)) return false;
   const name = baseName(path);
@@ -26,12 +28,12 @@ export function holdsLicense({ path, bytes }: PackFile, identify: Identify): boo
   const text = decodeText(bytes);
   if (mayBeLicenseName(name) && identify(text).basis === 'text') return true;
   const isAgreement = !isTemplate(path) && !isExample(path) && !FORM.test(text) && BINDS.test(text.slice(0, 1024));
-  // Among a skill's references, terms.md is often a glossary. At the top it is not, in any letter case.
+  // Among a skill's references, terms.md is often a glossary. At the top of the pack it counts as TERMS.md.
   const isTerms = isTermsName(name) || isTermsName(path.replace(/^[^.]+/, (stem) => stem.toUpperCase()));
   return (isTerms || isAgreement) && restrictionsIn(text).length > 0;
 }
 
-/** A file that sends its reader to the licence above it, and names no other licence or holder, adds nothing. */
+/** Drops each licence file that only refers to a licence in a parent folder, and names no other licence or holder. */
 export function withoutPointers(licenses: readonly PackFile[], identify: Identify): PackFile[] {
   const pointers = new Set(licenses.filter(({ bytes }) => bytes.length < 1024 && onlyPoints(decodeText(bytes))));
   const texts = groupBy(

@@ -23,10 +23,13 @@ export interface LicenseReview {
   unrecorded: Unrecorded[];
 }
 
-// Commands that list the components ask again after the check has run.
+// The review is cached, because commands that list the components need it again after the check has run.
 const reviews = new WeakMap<Subject, { context: CheckContext; review: LicenseReview }>();
 
-/** Whose is each part of the subject, under what terms, and may it be passed on? */
+/**
+ * Runs all the licence checks. It finds who owns each part of the subject, under what terms, and whether it may be
+ * redistributed.
+ */
 export function reviewLicenses(subject: Subject, context: CheckContext): LicenseReview {
   const known = reviews.get(subject);
   const { reviewerPolicy, trustAuthorPolicy } = context;
@@ -57,7 +60,7 @@ function reviewFiles(subject: Subject, { reviewerPolicy, trustAuthorPolicy }: Ch
     ...checkNotices(input),
     ...checkStatements(input),
   ];
-  // Many files may be under one text.
+  // Several parts may share one licence file, and would repeat its findings.
   const findings = [...new Map(found.map((one) => [JSON.stringify(one), one])).values()];
   const stateOf = vendorStates(
     ordered.flatMap(({ record }) => record ?? []),

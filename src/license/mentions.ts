@@ -3,7 +3,10 @@ import { listedId } from './spdx-list.js';
 
 const CC_ELEMENTS = String.raw`((?:[ -]?(?:non-?commercial|no-?deriv(?:ative)?s|share-?alike|nc|nd|sa)\b){0,2})`;
 
-/** Ways to name a licence other than by its id, each after the words that make it worth compiling and before the id that it means. `$1` is its first group. */
+/**
+ * The ways in which people name a licence. Each row has keywords for a quick first test, the pattern, and the id that a
+ * match means. In the id, `$1` is the pattern's first group.
+ */
 const WORDINGS: readonly [string, RegExp, string | ((match: string[]) => string)][] = [
   ['creativecommons', /creativecommons\.org\/licenses\/([a-z-]{2,8})\/(\d\.\d)/gi, 'CC-$1-$2'],
   ['zero|cc0', /creativecommons\.org\/publicdomain\/zero|\bCC0\b/gi, 'CC0-1.0'],
@@ -19,7 +22,7 @@ const WORDINGS: readonly [string, RegExp, string | ((match: string[]) => string)
   ],
   ['mozilla', /\bmozilla public licen[cs]e,? (?:version |v\.? ?)?(\d\.\d)/gi, 'MPL-$1'],
   ['font|ofl', /\b(?:open font licen[cs]e|OFL),? (?:version |v\.? ?)?(\d\.\d)/gi, 'OFL-$1'],
-  // An address alone has no version, and leads to the current one.
+  // An address alone gives no version, so we take it to mean the current one.
   [
     'sil.org|openfont',
     /^(?:https?:\/\/)?(?:www\.)?(?:scripts\.sil\.org\/\S{0,80}OFL|openfontlicense\.org)(?:\/\S{0,60}| web)?$/gi,

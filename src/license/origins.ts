@@ -6,14 +6,17 @@ import { textOf } from '../core/text.js';
 import type { FileTree } from '../core/tree.js';
 import { isMapping } from '../core/yaml.js';
 
-/** Where a skill came from, as an installer or its front matter says. All of it is a stranger's text. */
+/** Where a skill came from, according to an installer or the skill's front matter. None of this text can be trusted. */
 export interface Origin {
-  /** An installer wrote it down, the skill names its upstream, or it has a link that may mean that. */
+  /**
+   * How we know: an installer recorded it, the skill names its upstream, or the skill has a link that may be its
+   * upstream.
+   */
   evidence: 'installer' | 'upstream' | 'link';
-  /** The file that says so. */
+  /** The file that gives the origin. */
   path: string;
   line?: number | null;
-  /** An address where there is one, else words. */
+  /** An address if there is one, and otherwise a description. */
   source: string;
   ref?: string | undefined;
 }
@@ -25,7 +28,7 @@ export const HERMES_SOURCE = 'https://github.com/NousResearch/hermes-agent';
 export const HUB_LOCK = 'skills/.hub/lock.json';
 const CLAWHUB_FOLDERS = ['.clawhub', '.clawdhub'];
 
-/** The locks that list skills by name: those of the `skills` CLI, for a project and for a user, and ClawHub's. */
+/** The lock files that list skills by name: the `skills` CLI's project lock and user lock, and ClawHub's lock. */
 const NAME_LOCKS: readonly (readonly [path: string, describe: (entry: Entry, name: string) => Described])[] = [
   ['skills-lock.json', fromSkillsCli],
   ['.skill-lock.json', fromSkillsCli],
@@ -34,15 +37,15 @@ const NAME_LOCKS: readonly (readonly [path: string, describe: (entry: Entry, nam
   ),
 ];
 
-/** These lie at the top of a profile or a project, where they do not ship. */
+/** Installers keep these files at the top of a profile or a project. They never ship. */
 export const INSTALLER_LOCKS: readonly string[] = [HUB_LOCK, ...NAME_LOCKS.map(([path]) => path)];
 
-/** What the skill's own files say of it, else what a lock above it says. */
+/** Finds a skill's origin in its own files, or in an installer's lock file in a folder above it. */
 export function originOf(skill: Skill, tree: FileTree, locks: FileTree): Origin | undefined {
   return fromGhSkill(skill) ?? lockedOrigin(skill, locks) ?? fromSidecar(skill, tree) ?? fromFrontMatter(skill);
 }
 
-/** Whether a lock or a sidecar may be there. Most trees have none, which saves asking for every skill. */
+/** Whether the tree may hold a file that an installer wrote. Most hold none, which saves a search for every skill. */
 export const hasInstallerFiles: (tree: FileTree) => boolean = memoizedFor(({ files }) =>
   files.some(({ path }) => path.endsWith('.json') && /(?:\/lock|skills?-lock|origin|_meta)\.json$/.test(path)),
 );
@@ -84,7 +87,10 @@ const hubIndexes = memoizedFor((installed: Entry) =>
   }),
 );
 
-/** What Hermes's hub installed into the profile at `root`, by the skill's folder. */
+/**
+ * The skills that Hermes's hub installed into the profile at `root`, by folder. See `HubLockFile` in Hermes's
+ * tools/skills_hub.py.
+ */
 export function hubEntries(tree: FileTree, root = ''): ReadonlyMap<string, Entry> {
   const { installed } = jsonIn(tree, joinPath(root, HUB_LOCK)) ?? {};
   return isMapping(installed) ? hubIndexes(installed)(root) : new Map();
@@ -140,7 +146,7 @@ const UPSTREAM_KEY =
 // `homepage` and `repository` mostly name the tool that a skill is about, or the author's own.
 const LINK_KEY = /^(?:(?:skill[-_])?source(?:[-_](?:url|repo))?|origin|based[-_]on)$/i;
 
-/** The fields that may name an origin: at the top, in `metadata`, and one level below that. */
+/** Finds the keys that may name an origin: at the top level, in `metadata`, and one level below that. */
 function originFields(mapping: unknown, above: readonly string[]): [keys: string[], value: unknown][] {
   if (!isMapping(mapping)) return [];
   const keys = Object.keys(mapping);
@@ -167,17 +173,17 @@ function fromFrontMatter({ frontMatter, path, lineOf }: Skill): Origin | undefin
 
 const ON_FORGE =
   /^(?:https?:\/\/)?(?:www\.)?((?:github|gitlab)\.com|codeberg\.org|bitbucket\.org)\/([\w.-]+)\/([\w.-]+)(?:(?:\/-)?\/(?:tree|blob)\/([^/?#\s]+))?(?:[/?#]\S*)?$/i;
-// Hermes's other hubs put their own name where GitHub has the owner.
+// A hub id has the form `owner/name/path`. The excluded prefixes are the names of other hubs, and not GitHub owners.
 const ON_GITHUB = /^(?:skills[-.]sh\/)?(?!(?:official|lobehub|browse-sh|clawhub)\/)([\w-]+)\/([\w.-]+)(?:\/\S*)?$/;
 
-/** The repository that a forge's page, or a hub's `owner/name/path`, belongs to. */
+/** The repository that a page on a git host, or a hub's `owner/name/path`, belongs to. */
 export function repositoryOf(text: string): { source: string; ref?: string | undefined; owner: string } | undefined {
   const short = ON_GITHUB.exec(text);
   const [, host, owner, name, ref] = ON_FORGE.exec(text) ?? (short ? ['', 'github.com', short[1], short[2]] : []);
   return owner && name ? { source: `https://${host}/${owner}/${name.replace(/\.git$/, '')}`, ref, owner } : undefined;
 }
 
-/** One line of sensible length, since it may be shown and written to pack.yaml. */
+/** Accepts only one line of sensible length, because the value may be shown and written to pack.yaml. */
 function textIn(value: unknown): string | undefined {
   return typeof value === 'string' && /^\P{Cc}{1,500}$/u.test(value.trim()) ? value.trim() : undefined;
 }

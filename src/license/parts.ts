@@ -16,13 +16,16 @@ import { obligationsOf } from './traits.js';
 /** A licence file, or the licence that a font carries inside it. */
 export interface Evidence {
   path: string;
-  /** Its name inside the archive at `path`. */
+  /** The licence file's name inside the archive at `path`, if it is in one. */
   member?: string;
   text: string;
   reading: Identification;
 }
 
-/** A component, with all that was found about it, before it is judged. */
+/**
+ * A folder or file with terms of its own, and all that was found about it. Once judged, it is reported as a
+ * `Component`.
+ */
 export interface Part {
   /** The root is the empty string. */
   path: string;
@@ -30,20 +33,21 @@ export interface Part {
   record?: VendoredRecord;
   files: PackFile[];
   evidence: Evidence[];
-  /** The texts in LICENSES/ that only the files which name them are under. */
+  /** The texts in the part's LICENSES/ folder. Each applies only to the files that name it. */
   pool?: PackFile[];
-  /** The first one that names a licence is the declaration. */
+  /** The first claim that identifies a licence is called the part's declaration. */
   claims: Claim[];
-  /** From a font or a header, where no licence file names the holder. */
+  /** The holder that a font or a header names. It is used if no licence file names one. */
   copyright?: string | undefined;
 }
 
+/** All the parts of one pack or folder, by path. `survey` fills it, and the checks read it. */
 export class Parts {
   readonly #byPath = new Map<string, Part>();
   readonly root: Part = this.open('', 'root');
-  /** The headers that forbid something, and what the files in archives say of themselves. */
+  /** The headers that forbid something, and the headers of all files inside archives. */
   readonly headers: Header[] = [];
-  /** What could not be read. */
+  /** Findings about files that could not be read. */
   readonly faults: RawFinding[] = [];
 
   get all(): Part[] {
@@ -54,7 +58,7 @@ export class Parts {
     return this.#byPath.get(path);
   }
 
-  /** The part at this path, made if there is none. */
+  /** Gives the part at this path, and creates it if there is none. */
   open(path: string, kind: Part['kind']): Part {
     const part = this.at(path) ?? { path, kind, files: [], evidence: [], claims: [] };
     this.#byPath.set(path, part);
@@ -69,7 +73,9 @@ export class Parts {
     return part ? [part, ...this.above(folder)] : this.above(folder);
   }
 
-  /** A README may speak of any part in its folder. */
+  /**
+   * The parts that this file may describe. A README may describe any part in its folder, and other files describe none.
+   */
   describedBy(path: string): Part[] {
     const folder = folderOf(path);
     const parts = isReadme(path) ? this.all : [];
@@ -86,25 +92,28 @@ export function declarationOf({ claims }: Part): string | undefined {
   return claims.find(({ expression }) => expression !== undefined)?.expression;
 }
 
-/** The name under which a policy can allow the part's unlisted terms. */
+/** The part's declared `LicenseRef-` id, by which a policy can allow terms that are not on the SPDX list. */
 export function referenceOf(part: Part): string | undefined {
   return declarationOf(part)?.match(/^LicenseRef-.*/)?.[0];
 }
 
-/** The REUSE convention keeps a folder's licences in LICENSES/ below it. */
+/** The folder that a licence file applies to. A file in LICENSES/ applies to the parent, as in the REUSE convention. */
 export function licensedFolder(path: string): string {
   const folder = folderOf(path);
   return baseName(folder) === 'LICENSES' ? folderOf(folder) : folder;
 }
 
-/** The texts decide. A declaration stands in only where there is none, and says how several texts combine. */
+/**
+ * The part's licence according to its texts. The declaration is used only if there is no text, or to say whether
+ * several texts are joined by AND or OR.
+ */
 export function licenseOf(part: Part): string | null {
   const declared = declarationOf(part);
   if (part.evidence.length === 0) return declared ?? null;
   const found = part.evidence.flatMap(({ reading }) => reading.license ?? []);
   if (found.length < part.evidence.length) return null;
   const texts = found.flatMap((expression) => (expression.includes(' OR ') ? expression : idsOf(expression)));
-  // The LGPL is a supplement to the GPL, so the FSF has both texts shipped.
+  // The LGPL is a supplement to the GPL, so an LGPL project ships both texts. That does not put it under the GPL.
   const isBase = (id: string): boolean =>
     id.startsWith('GPL-') &&
     texts.some((other) => other.startsWith(`L${id.slice(0, 5)}`)) &&
@@ -115,8 +124,8 @@ export function licenseOf(part: Part): string | null {
 }
 
 export function copyrightOf(part: Part): string | null {
-  const stated = new Set(part.evidence.flatMap(({ reading }) => reading.copyright ?? []));
-  return [...stated].join('; ') || (part.record?.copyright ?? part.copyright ?? null);
+  const lines = new Set(part.evidence.flatMap(({ reading }) => reading.copyright ?? []));
+  return [...lines].join('; ') || (part.record?.copyright ?? part.copyright ?? null);
 }
 
 const WORST_FIRST: readonly Basis[] = ['unknown text', 'altered text', 'text', 'notice'];
@@ -157,7 +166,9 @@ export interface CheckInput {
   policies: Policies;
 }
 
-/** Where a finding about a part's licence points: at its text, else at the file that declares it from within. */
+/**
+ * The path for a finding about a part's licence: its licence file, or else the file inside it that claims a licence.
+ */
 export function placeOf(part: Part): string {
   return part.evidence[0]?.path ?? part.claims.find(({ by }) => by !== 'record')?.path ?? part.path;
 }

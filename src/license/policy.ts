@@ -3,6 +3,9 @@ import type { LicensePolicy } from '../core/record.js';
 import { choicesOf, family, normalizeLicense } from './expression.js';
 import { COPYLEFT_DUTIES, traitsOf } from './traits.js';
 
+/**
+ * The author's and the reviewer's licence policies. Both adjust the default policy, and either can refuse a licence.
+ */
 export interface Policies {
   author: LicensePolicy;
   reviewer: LicensePolicy;
@@ -16,19 +19,19 @@ export interface Objection {
   hint?: string;
 }
 
-const MILD: ReadonlySet<Code> = new Set(['license/copyleft', 'license/uncommon']);
+const NON_BLOCKING: ReadonlySet<Code> = new Set(['license/copyleft', 'license/uncommon']);
 
-/** What the policies hold against the most acceptable of the choices that an expression offers. */
+/** The policies' objections to an expression. If it offers a choice with OR, the most acceptable choice is judged. */
 export function objectionsTo(expression: string, modified: boolean, policies: Policies): Objection[] {
   const weight = (objections: Objection[]): number =>
-    objections.reduce((sum, { code }) => sum + (MILD.has(code) ? 1 : 1000), 0);
+    objections.reduce((sum, { code }) => sum + (NON_BLOCKING.has(code) ? 1 : 1000), 0);
   const choices = choicesOf(expression).map((ids) => ids.flatMap((id) => objectionsToOne(id, modified, policies)));
   return choices.sort((a, b) => weight(a) - weight(b))[0] ?? [];
 }
 
 /** Whether the objection stops a release. */
-export function isGrave({ code }: Pick<Objection, 'code'>): boolean {
-  return !MILD.has(code);
+export function isBlocking({ code }: Pick<Objection, 'code'>): boolean {
+  return !NON_BLOCKING.has(code);
 }
 
 /** Whether a policy refuses this outright, so that no waiver or answer can lift it. */
@@ -36,9 +39,12 @@ export function isRefused(code: Code, { reviewer }: Policies): boolean {
   return code === 'license/denied' || (code === 'license/non-commercial' && reviewer.nonCommercial === 'deny');
 }
 
-/** Only what stops a release is asked about, and what a policy refuses outright can be neither waived nor answered. */
+/**
+ * Turns an objection into a finding. A note or a warning is never a question, and neither is a policy's outright
+ * refusal. They get no value either, so they cannot be waived.
+ */
 export function findingOf(objection: Objection, path: string, policies: Policies, detail: FindingDetail): RawFinding {
-  const isFinal = isRefused(objection.code, policies) || !isGrave(objection);
+  const isFinal = isRefused(objection.code, policies) || !isBlocking(objection);
   return finding(objection.code, path, {
     ...detail,
     ...objection,
@@ -46,7 +52,7 @@ export function findingOf(objection: Objection, path: string, policies: Policies
   });
 }
 
-/** Content with no known licence is on nobody's list. */
+/** A policy with an `only` list also refuses content that has no known licence. */
 export function objectionToNone({ reviewer, author }: Policies): Objection[] {
   const owner = reviewer.only ? 'the reviewer' : author.only && 'the pack';
   const message = `the policy of ${owner} accepts only the licences that it lists, and this has none of them`;
@@ -58,7 +64,7 @@ function objectionsToOne(id: string, modified: boolean, policies: Policies): Obj
   if (denial) return [denial];
   return defaultObjections(id, modified).flatMap((objection) => {
     if (objection.code === 'license/copyleft') return [objection];
-    return unlessLoosened(objection, id, policies);
+    return unlessAllowed(objection, id, policies);
   });
 }
 
@@ -89,13 +95,13 @@ function denialBy(policy: LicensePolicy, id: string, owner: string): Objection |
   return isDenied ? { code: 'license/non-commercial', message: `${id} forbids commercial use` } : undefined;
 }
 
-/** Drops an objection of the default policy if someone whose word counts has accepted it. */
-export function unlessLoosened(objection: Objection, id: string | undefined, policies: Policies): Objection[] {
-  const loosens = (policy: LicensePolicy): boolean =>
+/** Drops an objection of the default policy if the reviewer's policy, or a trusted author's, allows the licence. */
+export function unlessAllowed(objection: Objection, id: string | undefined, policies: Policies): Objection[] {
+  const allows = (policy: LicensePolicy): boolean =>
     (id !== undefined && lists(policy.allow, id)) ||
     (objection.code === 'license/non-commercial' && policy.nonCommercial === 'allow');
-  if (loosens(policies.reviewer)) return [];
-  if (!loosens(policies.author) || isRefused(objection.code, policies)) return [objection];
+  if (allows(policies.reviewer)) return [];
+  if (!allows(policies.author) || isRefused(objection.code, policies)) return [objection];
   if (policies.trustAuthor) return [];
   const message = `${objection.message} (allowed by the pack's own policy)`;
   return [{ ...objection, message, hint: 'If you agree with the author, pass --accept-waivers.' }];

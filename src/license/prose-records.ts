@@ -20,7 +20,10 @@ const LABELS = [
   `[\\da-f]{40}\\x60?,? \\(${VERSION}`,
 ];
 
-/** The third-party folders of an archive that has no manifest, from its LICENSE's rider and its README's pack record. */
+/**
+ * Reads the records of third-party folders from the prose of LICENSE and README. This is for an archive that has no
+ * manifest, such as one that another tool built.
+ */
 export function proseRecords(tree: FileTree): VendoredRecord[] {
   const rider = passages(tree, proseOf(tree, 'LICENSE')).filter(
     ({ text }) => /©|\(c\)|copyright|vendored/i.test(text) || licensesNamed(text).length > 0,
@@ -29,14 +32,14 @@ export function proseRecords(tree: FileTree): VendoredRecord[] {
   const readme = passages(tree, proseOf(tree, 'README')).filter(
     ({ path, text }) => inRider.has(path) || isRecord(text),
   );
-  const said = new Map<string, string[]>();
-  for (const { path, text } of [...readme, ...rider]) append(said, path, text);
-  return [...said].map(([path, texts]) =>
+  const textsByFolder = new Map<string, string[]>();
+  for (const { path, text } of [...readme, ...rider]) append(textsByFolder, path, text);
+  return [...textsByFolder].map(([path, texts]) =>
     recordOf(path, texts.sort((a, b) => Number(isRecord(b)) - Number(isRecord(a))).join('; ')),
   );
 }
 
-/** The licence that a pack record gives for the pack's own content. */
+/** The licence that the README's "Pack record" section gives for the pack's own content. */
 export function proseLicense(tree: FileTree): string | undefined {
   const record = proseOf(tree, 'README')
     .split(/^[#* ]{0,8}Pack record/im)
@@ -62,7 +65,10 @@ interface Passage {
   text: string;
 }
 
-/** What each paragraph or list item says about a folder, up to where it turns to another. */
+/**
+ * Splits prose into passages that are each about one folder. A passage ends with its paragraph, or where another folder
+ * is named.
+ */
 function passages(tree: FileTree, prose: string): Passage[] {
   const found: Passage[] = [];
   for (const item of prose.split(/\n(?= ?(?:[-*•+|]|\d\.) |[ \t]{0,9}\n|#)/)) {

@@ -16,12 +16,15 @@ export function isNoticePath(path: string): boolean {
   return isNoticeName(baseName(path)) || FURTHER_NOTICE.test(baseName(path));
 }
 
-/** A licence or notice, which travels with the material and which no adapter may alter. */
+/**
+ * Whether the file is a licence or a notice. Such a file must ship unchanged, even in a folder that is declared
+ * `modified`.
+ */
 export function isLegalPath(path: string): boolean {
   return isLicensePath(path) || isNoticePath(path) || isReusePath(path) || isTermsName(baseName(path));
 }
 
-/** A vendored folder's files by their path within it, less those of any vendored folder nested in it. */
+/** A vendored folder's files by their path within it, except those of another vendored folder nested in it. */
 export function ownFiles(tree: FileTree, folder: string, folders: ReadonlySet<string>): Map<string, PackFile> {
   const ownerOf = (path: string): string => {
     const parent = folderOf(path);
@@ -33,7 +36,7 @@ export function ownFiles(tree: FileTree, folder: string, folders: ReadonlySet<st
 
 const digestOfBytes = memoizedFor((bytes: Buffer) => sha256(bytes));
 
-/** The scrub and the checks all ask about the same file. */
+/** A file's sha256. It is cached, because the scrub and several checks need it. */
 export function digestOf({ bytes }: Pick<PackFile, 'bytes'>): string {
   return digestOfBytes(bytes);
 }
@@ -41,7 +44,10 @@ export function digestOf({ bytes }: Pick<PackFile, 'bytes'>): string {
 /** The `from` of a licence file that the author supplied because upstream has none. */
 export const SUPPLIED = '(supplied)';
 
-/** The paths of the files that have the bytes of a fetched pin. A record's hashes are only of what the author had. */
+/**
+ * The paths of the files that match a pin which was fetched from upstream. An entry of type `record` has none, because
+ * its hashes show only what the author had.
+ */
 export function pinnedPaths(
   { path, type, files }: Pick<VendoredRecord, 'path' | 'type' | 'files'>,
   tree: FileTree,
@@ -56,13 +62,16 @@ export const NOT_COMPARED = 'recorded, not compared';
 
 export type VendorState = 'unmodified' | 'modified' | typeof NOT_COMPARED;
 
-/** True of any archive that verifies, since a file that differs from its pin is an error that cannot be waived. */
+/**
+ * The state that the record claims. It is true of any archive that verifies, since a file that differs from its pin is
+ * an error that cannot be waived.
+ */
 export function declaredState({ type, modified }: VendoredRecord): VendorState {
   if (modified !== undefined) return 'modified';
   return type === 'record' ? NOT_COMPARED : 'unmodified';
 }
 
-/** Gives the state of each record's folder as its files are now. */
+/** Makes a function that gives the actual state of a record's folder, by comparing its files with the record. */
 export function vendorStates(
   records: readonly VendoredRecord[],
   tree: FileTree,
@@ -73,7 +82,7 @@ export function vendorStates(
     pinned.filter((record) => compareWithRecord(record, ownFiles(tree, record.path, folders)).length > 0),
   );
   return (record) => {
-    // A record in prose lists no files, so there is nothing to compare short of `verify --upstream`.
+    // A record that was read from prose lists no files, so only `verify --upstream` can compare it.
     if (record.files.length === 0 && record.modified === undefined) return NOT_COMPARED;
     return edited.has(record) ? 'modified' : declaredState(record);
   };
@@ -85,7 +94,10 @@ export function digestsBeforeCheckout(bytes: Buffer): string[] {
   return [lf, lf.replaceAll('\n', '\r\n')].map((text) => sha256(Buffer.from(text, 'latin1')));
 }
 
-/** Compares a folder with its record both ways. In adapted material only licences and notices must match. */
+/**
+ * Reports the files that were changed, removed or added since the record was made. In a folder that is declared
+ * `modified`, only licences and notices must match.
+ */
 export function compareWithRecord(record: VendoredRecord, files: ReadonlyMap<string, PackFile>): RawFinding[] {
   const adapted = record.modified !== undefined;
   const listed = new Set(record.files.map(({ path }) => path));

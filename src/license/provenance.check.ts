@@ -19,7 +19,10 @@ const NEEDED = {
 } as const;
 const PLACEHOLDER = /^\s*(?:(?:todo|tbd|fixme)\b.*|unknown|\?+|\.\.\.|<[^<>]*>)?\s*$/i;
 
-/** Is each record whole, is each pin fixed, and do the files match it? The same on a folder and an archive. */
+/**
+ * Checks that each vendored folder has a complete record and a full pin, and that its files match the record. It works
+ * the same on a source folder and on an archive.
+ */
 function checkProvenance({ tree, record: pack }: Subject): RawFinding[] {
   const records = pack?.vendored ?? [];
   const folders = new Set(records.map(({ path }) => path));

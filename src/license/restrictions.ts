@@ -18,7 +18,10 @@ const FORBIDDEN_CJK = '(?:禁止|严禁|嚴禁|不得|不可|不允许|不允許
 const FORBIDDEN_AFTER = '(?:禁止|禁じ|禁ず|不可|できません|お断り|ご遠慮|금지|불가|할 수 없)';
 const FORBIDDEN_LATIN = '(?:pro(?:h)?ibid[ao]s?|vedad[ao]s?|interdite?s?|verboten|untersagt|запрещ\\S*)';
 
-/** Each is matched against one sentence in lower case, with single spaces for its punctuation. */
+/**
+ * The wordings of bans, in English and in other languages. Each is matched against one sentence in lower case, whose
+ * punctuation has been replaced by single spaces.
+ */
 const WORDINGS: readonly [Restriction['code'], english: string, other: string][] = [
   [
     'license/no-redistribution',
@@ -32,7 +35,9 @@ const WORDINGS: readonly [Restriction['code'], english: string, other: string][]
   ],
 ];
 
-/** "Not without the original source file" and "not except in compliance with the License" say how to pass a work on. */
+/**
+ * "Not without the original source file" and "not except in compliance with the License" are conditions, and not bans.
+ */
 const CONDITION =
   /distributed? (?:this file )?(?:alone|(?:a )?modified|without (?:the|its|this) (?:original|source|copyright|notice))|except (?:in compliance with (?:one of )?the licen|according to those terms)/;
 
@@ -57,17 +62,22 @@ export function piecesOf(text: string, boundary: RegExp = SENTENCE_END): Piece[]
   });
 }
 
-/** A semicolon before an item of a list does not end what "You may not" began. */
+/** The end of a clause. A semicolon before a list item is not one, because "You may not" still applies to the item. */
 const CLAUSE_END = /;(?!\s*(?:[(\n*-]|or |and |\w\)))| (?:—|–|--) |\b(?:because|but|so|since|then|whereas|while)\b/i;
 const ASIDE = /\([^()]{4,}\)/g;
 
-/** The clauses in plain words. What stands in brackets is one, and the sentence is read without it. */
+/**
+ * Splits a sentence into clauses of lower-case words. Text in brackets is taken out and becomes a clause of its own.
+ */
 function clausesIn(sentence: string): string[] {
   const clauses = [sentence.replace(ASIDE, ' '), ...(sentence.match(ASIDE) ?? [])].flatMap((s) => s.split(CLAUSE_END));
   return clauses.map((clause) => ` ${clause.match(WORD)?.join(' ').toLowerCase()} `);
 }
 
-/** Names what unlisted terms forbid, where they say so plainly, the gravest first. Finding nothing proves nothing. */
+/**
+ * Finds plain bans on redistribution or commercial use in a text, the most serious first. An empty result does not
+ * prove that the text allows these things.
+ */
 export function restrictionsIn(text: string): Restriction[] {
   const sentences = piecesOf(text).map(({ text: sentence, start }) => {
     const words = [...sentence.matchAll(WORD)];
@@ -81,7 +91,7 @@ export function restrictionsIn(text: string): Restriction[] {
       if (!match || CONDITION.test(plain)) return [];
       const before = plain.slice(1, match.index).split(' ');
       const offset = start + (words[before.length - 1]?.index ?? 0) + (before.at(-1)?.length ?? 0);
-      // An act in one clause and a refusal in another may have nothing to do with each other.
+      // If "copy" is in one clause and "may not" in another, the two may be unrelated.
       return { code, offset, ...(!clausesIn(sentence).some(banIn) && { isDoubtful: true }) };
     });
     return bans.find(({ isDoubtful }) => !isDoubtful) ?? bans[0] ?? [];

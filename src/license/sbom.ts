@@ -7,14 +7,14 @@ import { traitsOf } from './traits.js';
 const UNSTATED = 'NOASSERTION';
 const DOCUMENT = 'SPDXRef-DOCUMENT';
 
-/** A component with the NTIA's minimum elements. */
+/** A component with the name, version and supplier that a software bill of materials (SBOM) needs for each entry. */
 interface Item extends Component {
   name: string;
   version: string | undefined;
   supplier: string | undefined;
 }
 
-/** The pack first. What has no record of its own comes from the pack's authors, at the pack's version. */
+/** Lists the pack first. A component that has no record of its own gets the pack's authors and version. */
 function itemsOf({ name, version, authors, components }: LicensesResult): Item[] {
   const root = components[0]?.kind === 'root' ? components[0] : undefined;
   const publisher = authors.join(', ') || (root && holderOf(root));
@@ -30,7 +30,7 @@ function holderOf(component: Component): string | undefined {
   return holderLabel(component).replace(/(?<=^|; )(?:\d{4}(?: ?[-–] ?(?:\d{2,4}|present))?[, ]+)+/gi, '') || undefined;
 }
 
-/** Content that nobody gave a version is known by its bytes. */
+/** Content that has no version is identified by its hash. */
 function digestVersion({ sha256: digest }: Component): string | undefined {
   return digest && `sha256:${digest.slice(0, 12)}`;
 }
@@ -89,15 +89,18 @@ function locationOf(component: Component): string {
   return `${address.startsWith('git:') ? '' : 'git+'}${address}@${encodeURIComponent(component.pin ?? '')}`;
 }
 
-/** Unlisted terms that nobody named get a name from their text, so that the document can hold it. */
+/**
+ * The declared licence. Unlisted terms with no id get one made from their hash, so that the document can include their
+ * text.
+ */
 function declaredIn({ license, declared, unlistedText }: Component): string | null {
-  const stated = declared ?? license;
-  return unlistedText === undefined || stated?.includes('LicenseRef-')
-    ? stated
+  const expression = declared ?? license;
+  return unlistedText === undefined || expression?.includes('LicenseRef-')
+    ? expression
     : `LicenseRef-${sha256(unlistedText).slice(0, 12)}`;
 }
 
-/** The format wants one entry for every LicenseRef that an expression uses. */
+/** SPDX requires one entry for every LicenseRef that an expression uses. */
 function referencesIn(components: readonly Component[]): object[] | undefined {
   const texts = new Map<string, Set<string>>();
   for (const component of components) {
@@ -160,7 +163,10 @@ function entryOf(component: Item, index: number): object {
   };
 }
 
-/** The schema lists the ids of its own day, so a rare one goes as an expression, which it does not restrict. */
+/**
+ * CycloneDX's schema accepts only the ids that existed when it was published. A rare id is therefore written as an
+ * expression, which the schema does not restrict.
+ */
 function licensesOf(component: Component): object[] | undefined {
   const { license, basis, unlistedText } = component;
   if (unlistedText !== undefined)
@@ -198,7 +204,7 @@ function packageUrl({ kind, source, sourceType, pin, ref }: Component): string |
     : undefined;
 }
 
-/** For git this is the commit, because a label proves nothing. */
+/** The version of a vendored component. For git it is the commit, because a tag or a branch can move. */
 function versionOf({ source, ref, pin, sourceType }: Component): string | undefined {
   return (sourceType === 'git' ? pin : (/^npm:.+@(.+)$/.exec(source ?? '')?.[1] ?? ref)) ?? undefined;
 }

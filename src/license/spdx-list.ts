@@ -4,7 +4,10 @@ import { readLicenseData, readListedLicense } from '../host/installation.js';
 
 let table: string | undefined;
 
-/** Lines of `key<TAB>id`. Searching the text is quicker than building a map for the few look-ups of a run. */
+/**
+ * Looks a key up in the table of `key<TAB>id` lines. A run needs few look-ups, so searching the text is quicker than
+ * building a map.
+ */
 function lookUp(key: string): string | undefined {
   table ??= textOf(readLicenseData('names.tsv'));
   const start = table.indexOf(`\n${key}\t`);

@@ -1,6 +1,6 @@
 import { baseName, folderOf } from '../core/paths.js';
 import type { PackFile } from '../core/tree.js';
-import { type Claim, grantsNothing, isMild, keyClaim } from './claims.js';
+import { type Claim, grantsNothing, isPermissiveClaim, keyClaim } from './claims.js';
 import { idsOf, names } from './expression.js';
 import {
   annotatedFolder,
@@ -18,20 +18,23 @@ import { identifyLicense } from './identify.js';
 import { holdsLicense } from './license-files.js';
 import { licensedFolder } from './parts.js';
 
-/** The files that state the terms of other files, and so must travel with those. */
+/** The manifests whose `license` key applies to their whole folder. */
 
 const PACKAGE_MANIFEST = /(?:^|\/)(?:package\.json|\.\w+-plugin\/plugin\.json|pyproject\.toml|Cargo\.toml)$/;
 
-/** A README or a page of credits speaks of what lies beside it. So does a translation, such as README.zh-CN.md. */
+/** A README or a page of credits describes its folder. So does a translation, such as README.zh-CN.md. */
 const ABOUT_ITS_FOLDER =
   /^(?:readme|credits|attributions?|acknowledge?ments|disclaimer|(?:third|3rd)[-_]?party)(?:(?:[._-][\w-]+)?\.(?:mdx?|markdown|txt|rst|adoc))?$/i;
 
-/** A folder whose files speak for the folder that it lies in. */
+/** Whether the files in a folder of this name state the terms of its parent folder. */
 export function isStatingFolder(name: string): boolean {
   return /^(?:\.reuse|LICENSES|\.\w+-plugin)$/.test(name);
 }
 
-/** The folder or file that a file of this path may speak for. Undefined if its name shows that it speaks for no other. */
+/**
+ * The folder or file whose terms this file may state, judging by its path. A build uses this to ship such files with
+ * the content that they apply to. Undefined if the file cannot state another's terms.
+ */
 export function spokenFor(path: string): string | undefined {
   if (path.endsWith(SIDECAR)) return path.slice(0, -SIDECAR.length);
   if (PACKAGE_MANIFEST.test(path)) return path.replace(PACKAGE_MANIFEST, '');
@@ -44,8 +47,8 @@ export function spokenFor(path: string): string | undefined {
 }
 
 /**
- * Whether such a file does state terms. A page such as a README, or a package's manifest, counts only if it asks for more
- * than the declared licence.
+ * Whether a file that may state terms really does. A README or a package's manifest counts only if it requires more
+ * than the declared licence does.
  */
 export function statesTerms(file: PackFile, declared: string): boolean {
   const { path } = file;
@@ -62,6 +65,6 @@ export function statesTerms(file: PackFile, declared: string): boolean {
 }
 
 function asksForMore(claim: Claim, declared: string): boolean {
-  if (isMild(claim)) return false;
+  if (isPermissiveClaim(claim)) return false;
   return claim.expression === undefined || !idsOf(claim.expression).every((id) => names(declared, id));
 }

@@ -7,19 +7,29 @@ import { asUtf8 } from '../core/text.js';
 import { FileTree, type PackFile } from '../core/tree.js';
 import { hasInstallerFiles } from './origins.js';
 
-/** A key that may give a licence or an origin, or YAML that could spell one otherwise: an escape, a tag, an anchor or a `?`. */
+/**
+ * Matches a key that may give a licence or an origin. It also matches YAML syntax that could hide such a key: an
+ * escape, a tag, an anchor or a `?`.
+ */
 const KEY_PART =
   /(?:licen|source|origin|upstream|from|[-_](?:on|repo))[\w-]{0,30}["']?\s*:|\\|![!<]|%TAG|&\S|(?<!\w)\?\s/i;
 
 interface Stating {
-  /** At least the skills that have a licence or an origin. Parsing all the others would take longer than the checks. */
+  /** Every skill that has a licence or an origin, and possibly others. */
   skills: Skill[];
-  /** The same of those that Hermes would not find, which ship under their terms all the same. A form has none. */
+  /**
+   * The SKILL.md files with such a key that Hermes would not load. They still ship, so their terms count. Templates and
+   * examples are left out.
+   */
   hidden: PackFile[];
 }
 
 const found = new WeakMap<FileTree, WeakRef<Stating>>();
 
+/**
+ * Finds the skills whose front matter may give a licence or an origin. Parsing every skill would take longer than the
+ * licence checks themselves.
+ */
 export function statingSkills(subject: Subject): Stating {
   const stating = found.get(subject.tree)?.deref() ?? readStating(subject);
   found.set(subject.tree, new WeakRef(stating));
@@ -31,7 +41,7 @@ function readStating(subject: Subject): Stating {
   const all = new Set(skillFiles(subject));
   const files = tree.files.filter((file) => (all.has(file) || isHiddenSkill(file.path)) && mayState(file));
   const stating = files.filter((file) => all.has(file));
-  // The whole list is shared with the other checks, so it is the cheaper one unless few are needed.
+  // The list of all skills is cached for the other checks, so using it is cheaper unless we need only a few.
   const needsAll = stating.length * 4 > all.size || hasInstallerFiles(tree) || hasInstallerFiles(installerLocks);
   return {
     skills: discoverSkills(needsAll ? subject : { ...subject, tree: new FileTree(stating) }),

@@ -11,7 +11,7 @@ import {
   claim,
   grantsNothing,
   isAboutFile,
-  isMild,
+  isPermissiveClaim,
   keyClaim,
   skillClaims,
   unparsedSkillClaims,
@@ -29,13 +29,17 @@ import { proseLicense, proseRecords } from './prose-records.js';
 import { restrictionsIn } from './restrictions.js';
 import { statingSkills } from './stating-skills.js';
 
-/** Finds every part of a subject that has terms of its own, and reads what says so. */
+/**
+ * The first step of the licence checks. It finds every folder and file that has terms of its own, and gathers the
+ * licence texts and claims about each.
+ */
 export function survey(subject: Subject): Parts {
   const { tree, record } = subject;
   const parts = new Parts();
   const authors = record ? [...record.authors, printable(record.authors.join(', ')), record.name] : [subject.name];
   const identify = cachedIdentifier(authors);
-  // A vendored holder was read from its own licence file, so it can explain our rider but not that file.
+  // A vendored folder's holder is accepted as a name only in the pack's own licence file. It was read from that
+  // folder's licence file, so accepting it there would prove nothing.
   const vendors = record?.vendored.flatMap(({ copyright }) => copyright ?? []) ?? [];
   const identifyRoot = cachedIdentifier([...authors, ...vendors]);
   addRecords(parts, subject);
@@ -49,11 +53,11 @@ export function survey(subject: Subject): Parts {
     const holders = parts.root.files.flatMap(({ bytes }) => identifyRoot(decodeText(bytes)).copyright ?? []);
     return isHeldBy(author, [...authors, ...holders]);
   };
-  const fields = fieldClaims(subject).flatMap((found) => unlessOwnMark(found, parts, isOwn));
+  const fields = fieldClaims(subject).flatMap((found) => unlessOwnUnlicensed(found, parts, isOwn));
   const claims = [...fields, ...fileClaims(tree, record?.vendored ?? [], new Set(licenses), parts)];
   const loose = claims.filter((found) => parts.at(found.about)?.claims.push(found) === undefined);
   for (const part of parts.all) {
-    setPoolAside(part, claims, subject);
+    separateSharedTexts(part, claims, subject);
     readFiles(part, part === parts.root ? identifyRoot : identify);
   }
   for (const found of loose.sort((a, b) => comparePaths(a.about, b.about))) place(parts, found, identify);
@@ -63,7 +67,7 @@ export function survey(subject: Subject): Parts {
   return parts;
 }
 
-/** An archive is passed on by itself, so one that no licence covers must be named. */
+/** Makes a part of each archive that no licence covers, because an archive can be redistributed by itself. */
 function addUnlicensedArchives(parts: Parts, files: readonly PackFile[]): void {
   const isLicensed = (part: Part): boolean => part.evidence.length + part.claims.length > 0;
   for (const { path } of files)
@@ -74,10 +78,10 @@ const OF_OTHERS =
   /(?:^|\/)(?:node_modules|bower_components|_?vendor(?:ed|s)?|(?:third|3rd)[-_]?party|external|deps)\//i;
 
 /**
- * Authors mark their own package UNLICENSED to keep it off npm, and their licence file still speaks for it. Unless it
- * lies among other people's work, whose it is remains in doubt.
+ * Authors mark their own package UNLICENSED to keep it off npm, while their licence file still applies to it. So that
+ * claim is dropped for the author's own package, and kept for one in a third-party folder. Any other is doubtful.
  */
-function unlessOwnMark(found: Claim, parts: Parts, isOwn: (author: string) => boolean): Claim[] {
+function unlessOwnUnlicensed(found: Claim, parts: Parts, isOwn: (author: string) => boolean): Claim[] {
   const { by, typed, path, author } = found;
   const isMark = by === 'package' ? grantsNothing(typed) : by === 'data' && /^unlicensed$/i.test(typed);
   if (!isMark || OF_OTHERS.test(path) || parts.recordOver(path)) return [found];
@@ -105,15 +109,18 @@ function fieldClaims(subject: Subject): Claim[] {
     ...hidden.flatMap(unparsedSkillClaims),
   ];
   const ofManifests = tree.files.flatMap((file) => keyClaim(file) ?? []);
-  // A build writes the record's licence into the distribution.yaml.
+  // A build copies the pack's licence into distribution.yaml, so that copy is not a separate claim.
   return [
     ...ofSkills,
     ...ofManifests.filter(({ path, typed }) => path !== 'distribution.yaml' || typed !== record?.license),
   ];
 }
 
-/** A text in LICENSES/ applies to the files that name it. One that none names applies to those that name nothing. */
-function setPoolAside(part: Part, claims: readonly Claim[], { tree }: Subject): void {
+/**
+ * Separates the texts in LICENSES/ from the part's own licence files. Each text applies to the files that name it. A
+ * text that no file names applies to the files that name no licence.
+ */
+function separateSharedTexts(part: Part, claims: readonly Claim[], { tree }: Subject): void {
   const pool = part.files.filter(({ path }) => isPooled(path));
   const within =
     pool.length === 0 ? [] : claims.filter((found) => isAboutFile(found) && isUnder(found.about, part.path));
@@ -152,7 +159,9 @@ function readFiles(part: Part, identify: Identify): void {
   }
 }
 
-/** A claim with no licence file beside it makes a part only if it says something new. */
+/**
+ * Makes a part for a claim that has no licence file beside it, unless the claim only repeats the licence of its folder.
+ */
 function place(parts: Parts, found: Claim, identify: Identify): void {
   const above = parts.above(found.about);
   const [around = parts.root] = above;
@@ -164,12 +173,12 @@ function place(parts: Parts, found: Claim, identify: Identify): void {
     (part) => licenseOf(part) ?? declarationOf(part) ?? '',
   );
   if (!pool && ids.length > 0 && ids.every((id) => described.some((license) => names(license, id)))) return;
-  // A README beside a text that we refuse only says so again.
+  // If the licence file is not recognised, it is already reported, and the README beside it adds nothing.
   const isBesideRefused = around.evidence.some(({ reading }) => reading.license === null);
   if (isBesideRefused && parts.describedBy(found.about).includes(around)) return;
-  // `npm init` writes a licence into every package.json, so a mild one inside a licensed folder says little.
+  // `npm init` writes a licence into every package.json, so a permissive one inside a licensed folder is ignored.
   const isInstalled = /(?:^|\/)node_modules\/(?:@[^/]+\/)?[^/]+$/.test(found.about);
-  if (found.by === 'package' && inherited && isMild(found) && !isInstalled) return;
+  if (found.by === 'package' && inherited && isPermissiveClaim(found) && !isInstalled) return;
   if (found.by === 'header' && !found.expression && restrictionsIn(found.typed).length === 0) return;
   const part = parts.open(found.about, isAboutFile(found) ? 'file' : 'folder');
   part.claims.push(found);
@@ -182,7 +191,10 @@ function place(parts: Parts, found: Claim, identify: Identify): void {
 
 const MOST_IN_AN_ARCHIVE = 200;
 
-/** An archive is one part. A licence file or an inner archive that cannot be read counts as unknown terms. */
+/**
+ * Reads the terms inside an archive, which counts as one part. A licence file or an inner archive that cannot be read
+ * counts as unknown terms.
+ */
 function readArchive(parts: Parts, archive: PackFile, identify: Identify, isOwn: (author: string) => boolean): void {
   const { path } = archive;
   for (const { path: member, bytes = Buffer.alloc(0) } of membersOf(archive.bytes)) {

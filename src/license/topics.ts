@@ -3,23 +3,26 @@ import { words } from '../core/text.js';
 import type { Evidence } from './parts.js';
 import type { Objection } from './policy.js';
 
-/** Findings that ask in the same words, about the same thing, are one question. */
+/** Makes the topic of a licence question. Findings with the same wording and the same `about` become one question. */
 export function topic(one: string, about = ''): Topic {
   return { key: `${one}\n${about}`, one };
 }
 
-/** For a ban or a licence that a file mentions, but that may not be the file's own. */
-export function aboutWords(said: string): Topic {
-  return topic(`May you pass this on, although it says ${quoted([said])}?`, said);
+/** The question about a ban or a licence that a file mentions, but that may not apply to that file. */
+export function questionAboutWords(mention: string): Topic {
+  return topic(`May you pass this on, although it says ${quoted([mention])}?`, mention);
 }
 
-/** The same changes in fifty copies of a licence are one question, whoever holds each copy. */
+/**
+ * Describes how a text differs from the listed licence. The same changes in fifty copies make one question, even if the
+ * copies have different holders.
+ */
 export function differenceOf({ path, member = path, text, reading }: Evidence): Objection & { topic?: Topic } {
   const { license, resembles, removed } = reading;
   if (reading.basis === 'unknown text') {
     const asked = { key: words(text).join(' '), one: `Do the terms in ${member} let you pass this on?` };
     const message = 'the text is not that of a listed licence';
-    // An answer about a text that could not be read would cover every other such text.
+    // An unreadable text is empty, so an answer about it would cover every other unreadable text. It gets no question.
     return { code: 'license/unknown', message, ...(text && { topic: asked }) };
   }
   const added = [...reading.terms, ...reading.credits];

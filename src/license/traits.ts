@@ -1,17 +1,17 @@
 import { candidate } from './matching/candidates.js';
 import { isListed } from './spdx-list.js';
 
-/** What a listed licence asks and withholds. This is a summary for policy, not legal advice. */
+/** What a listed licence requires and forbids. This is a summary for the policy, and not legal advice. */
 interface Traits {
   attribution: boolean;
-  /** The licence's own text has to travel with the work; for Creative Commons a link will do. */
-  textTravels: boolean;
+  /** The licence's text must ship with the work. For Creative Commons a link is enough. */
+  requiresText: boolean;
   copyleft: 'work' | 'network' | 'files' | 'adaptations' | undefined;
   nonCommercial: boolean;
   noDerivatives: boolean;
-  /** Withholds some field of use, as source-available and ethical licences do. */
+  /** The licence forbids some kinds of use, as source-available and ethical licences do. */
   limitsUse: boolean;
-  /** False where none of these traits was looked into, so that the text has to be read. */
+  /** False if we have not classified the licence, so that a person has to read it. */
   known: boolean;
 }
 
@@ -38,7 +38,7 @@ export function traitsOf(id: string): Traits {
   const isClassified = !attribution || copyleft !== undefined || nonCommercial || limitsUse || WELL_KNOWN.test(id);
   return {
     attribution,
-    textTravels: attribution && !id.startsWith('CC-'),
+    requiresText: attribution && !id.startsWith('CC-'),
     copyleft,
     nonCommercial,
     noDerivatives: /^CC-BY-(?:NC-)?ND/.test(id),
@@ -47,7 +47,7 @@ export function traitsOf(id: string): Traits {
   };
 }
 
-/** Whether it asks for no more than credit. */
+/** Whether the licence requires no more than credit. */
 export function isPermissive(id: string): boolean {
   const { known, copyleft, nonCommercial, noDerivatives, limitsUse } = traitsOf(id);
   return known && !(copyleft || nonCommercial || noDerivatives || limitsUse);
@@ -65,7 +65,7 @@ export function obligationsOf(id: string): string[] {
   if (!isListed(id)) return [];
   const traits = traitsOf(id);
   const duties = [
-    traits.textTravels && 'keep the copyright notice and the licence text',
+    traits.requiresText && 'keep the copyright notice and the licence text',
     id.startsWith('CC-BY') && 'credit the holder, link to the licence and say what was changed',
     id === 'Apache-2.0' && 'keep any NOTICE file and mark changed files',
     id.startsWith('OFL') &&

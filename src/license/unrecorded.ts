@@ -7,14 +7,14 @@ import { type CheckInput, copyrightOf, licenseOf, type Part, placeOf } from './p
 import { statingSkills } from './stating-skills.js';
 import { topic } from './topics.js';
 
-/** Someone else's content that no record covers: a licence of its own says so, or an origin, or both. */
+/** Third-party content that has no provenance record. We know it by its own licence (`part`), its `origin`, or both. */
 export interface Unrecorded {
   path: string;
   part?: Part | undefined;
   origin?: Origin | undefined;
 }
 
-/** The outermost only, since its record will cover what it holds. */
+/** Finds such content. Only the outermost folder is listed, since its record will cover everything inside it. */
 export function findUnrecorded(input: CheckInput): Unrecorded[] {
   const { subject, parts } = input;
   const found = new Map<string, Unrecorded>();
@@ -37,11 +37,11 @@ export function isDoubtful({ part, origin }: Unrecorded): boolean {
   return part === undefined && origin?.evidence === 'link';
 }
 
-/** Shorter than this, a name turns up inside unrelated logins. */
+/** A name shorter than this would match inside unrelated logins. */
 const SHORTEST_NAME = 4;
 const WORD = unicodePattern(String.raw`[\p{L}\d]+`, 'g');
 
-/** Whether the repository is the authors' own. A mere link gets the benefit of any likeness. */
+/** Whether the repository belongs to the pack's authors. If the only evidence is a link, a similar name is enough. */
 function isOwn({ source, evidence }: Origin, authors: readonly string[], packName: string): boolean {
   const wordsIn = (text: string): string[] => text.toLowerCase().match(WORD(text)) ?? [];
   const login = wordsIn(repositoryOf(source)?.owner ?? '').join('');
@@ -58,7 +58,8 @@ function isOwn({ source, evidence }: Origin, authors: readonly string[], packNam
 
 export function checkRecorded(unrecorded: readonly Unrecorded[], input: CheckInput): RawFinding[] {
   const { subject, parts } = input;
-  // A plain folder keeps no records. There it matters only that the root's licence is not an installed skill's.
+  // A plain folder has no records. There we report only installed skills with no licence, which the root's would seem
+  // to cover.
   const isPlain = !subject.record && subject.kind !== 'archive';
   const isBare = ({ path, origin }: Unrecorded): boolean => origin?.evidence === 'installer' && !parts.at(path);
   const asked = { severity: 'warning', hint: 'Ask the author where it came from, and under which licence.' } as const;
@@ -82,10 +83,10 @@ const SAYS: Readonly<Record<Origin['evidence'], string>> = {
 export function unrecordedFinding(unrecorded: Unrecorded): RawFinding {
   const { path, part, origin } = unrecorded;
   if (origin === undefined || part !== undefined) return licensedFinding(part as Part);
-  const witness = origin.evidence === 'installer' ? `, as ${origin.path} says,` : '';
+  const accordingTo = origin.evidence === 'installer' ? `, as ${origin.path} says,` : '';
   const skillFile = `${path}/SKILL.md`;
   return finding('license/unrecorded', skillFile, {
-    message: `${path} ${SAYS[origin.evidence]} ${origin.source}${witness} and has no provenance record`,
+    message: `${path} ${SAYS[origin.evidence]} ${origin.source}${accordingTo} and has no provenance record`,
     line: origin.path === skillFile ? origin.line : undefined,
     value: `${path} ${origin.source}`,
     ...(isDoubtful(unrecorded) && { severity: 'warning' }),
@@ -97,7 +98,8 @@ function licensedFinding(part: Part): RawFinding {
   const message = `${part.path} has its own licence${copyright === null ? '' : ` (${copyright})`} and no provenance record`;
   const asked = topic(`Is the content under ${copyright === null ? placeOf(part) : `"${copyright}"`} your own work?`);
   const value = (id: string | null | undefined): string => `${part.path} ${id} ${copyright}`;
-  // A stored waiver may come from a version that took the text for altered where this one does not, or the reverse.
+  // Another version of pack may have judged differently whether the text is altered. Its waivers match this second
+  // digest.
   const partDigest = digestOf(value(license ? null : part.evidence[0]?.reading.resembles));
   return {
     ...finding('license/unrecorded', placeOf(part), { message, value: value(license), topic: asked }),

@@ -8,10 +8,10 @@ import { isHeldBy } from '../matching/holders.js';
 import { type CheckInput, copyrightOf, declarationOf, licenseOf, type Part, placeOf } from '../parts.js';
 import { traitsOf } from '../traits.js';
 
-/** Licences whose one condition is a copyright line or a credit, which cannot be met without a holder. */
+/** These licences require a copyright line or a credit, so they cannot be met unless a copyright holder is known. */
 const NAMES_HOLDER = /^(?:CC-BY|MIT$|BSD-|ISC$|X11|OFL)/;
 
-/** Is recorded work credited? */
+/** Reports a vendored folder whose licence requires credit, if no copyright holder is named for it. */
 export function checkCredit(part: Part): RawFinding[] {
   if (!part.record) return [];
   const demanding = idsOf(licenseOf(part) ?? '').filter((id) => traitsOf(id).attribution);
@@ -21,10 +21,10 @@ export function checkCredit(part: Part): RawFinding[] {
   return [finding('license/no-attribution', placeOf(part), { message, severity, value: message })];
 }
 
-/** Whether a part that no record covers has a licence text of someone else's. */
+/** Whether a part has no provenance record, although its licence file shows that it is someone else's work. */
 export function isOthersWork(part: Part, { subject, parts }: CheckInput): boolean {
   if (part.kind === 'root' || part.evidence.length === 0 || parts.recordOver(part.path)) return false;
-  // A text from LICENSES/ says nothing of whose the file is.
+  // Many files share one text in LICENSES/, so that text does not show who owns this file.
   if (part.claims.some(isAboutFile)) return false;
   const copyright = copyrightOf(part);
   const license = licenseOf(part);
@@ -40,7 +40,7 @@ export function isOthersWork(part: Part, { subject, parts }: CheckInput): boolea
   return !isOwn;
 }
 
-/** Does every NOTICE and licence file that belongs with the content still travel with it? */
+/** Reports NOTICE and licence files that are left out although the content that they apply to ships. */
 export function checkNotices(input: CheckInput): RawFinding[] {
   return [...dropped(input), ...input.parts.all.flatMap((part) => referredNotice(part, input.subject.tree))];
 }
@@ -61,7 +61,7 @@ function dropped({ subject: { tree, leftOut }, parts }: CheckInput): RawFinding[
     );
 }
 
-/** The Apache Software Foundation's header says that its work comes with a NOTICE. */
+/** Reports a vendored Apache folder that has no NOTICE file, although a header in it says "see the NOTICE file". */
 function referredNotice(part: Part, tree: FileTree): RawFinding[] {
   if (!part.record || !licenseOf(part)?.includes('Apache')) return [];
   const files = tree.under(part.path);

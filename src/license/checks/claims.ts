@@ -3,8 +3,8 @@ import { baseName, folderOf } from '../../core/paths.js';
 import { type Claim, forbiddenByClaim } from '../claims.js';
 import { idsOf, names } from '../expression.js';
 import { type CheckInput, licenseOf, type Part, placeOf } from '../parts.js';
-import { findingOf, isGrave, objectionsTo, objectionToNone, unlessLoosened } from '../policy.js';
-import { aboutWords, topic } from '../topics.js';
+import { findingOf, isBlocking, objectionsTo, objectionToNone, unlessAllowed } from '../policy.js';
+import { questionAboutWords, topic } from '../topics.js';
 import { isPermissive, traitsOf } from '../traits.js';
 
 const CLAIM_SOURCES: Readonly<Record<Claim['by'], string>> = {
@@ -21,7 +21,10 @@ function sourceOf({ by, path }: Claim): string {
   return by === 'package' ? baseName(path) : CLAIM_SOURCES[by];
 }
 
-/** Do the declaration, the text, a skill's field and the headers agree, and is there a text at all? */
+/**
+ * Checks that all claims about a part's licence agree with its licence text, and that the part has a licence text at
+ * all.
+ */
 export function checkClaims(part: Part, input: CheckInput): RawFinding[] {
   const compared = part.claims.flatMap((claim) =>
     claim.expression ? compare(claim, claim.expression, part, input) : checkFreeText(claim, part, input),
@@ -40,22 +43,28 @@ function compare(claim: Claim, claimed: string, part: Part, input: CheckInput): 
   const [path, line] = claim.by === 'record' ? [placeOf(part), null] : [claim.path, claim.line];
   const detail = { message, line, value: message };
   if (isIncidental) return [finding('license/differs', path, detail)];
-  // Where several texts include the one that is claimed, each may be meant for a part of the folder.
+  // If the claimed licence is one of several texts, each text may cover a different part of the folder, so we ask.
   const isDoubtful = claim.isDoubtful || idsOf(license).some((id) => names(claimed, id));
   const asked = isDoubtful ? topic(`Is it right to declare ${claimed} where ${source} ${license}?`) : undefined;
   return [finding('license/contradiction', path, { ...detail, topic: asked })];
 }
 
-/** Permissive texts of bundled code may follow the one that is claimed. */
+/**
+ * Whether a claim agrees with the texts. A licence file may add the permissive licences of bundled code to the claimed
+ * one.
+ */
 function agrees(claimed: string, license: string): boolean {
   const ids = idsOf(license);
-  // The old FreeBSD wording, with its line on whose views these are, commonly goes by the plain id.
+  // People commonly call the old FreeBSD wording plain BSD-2-Clause. It only adds a line about the authors' views.
   const plainIds = ids.map((id) => id.replace(/^(BSD-2-Clause)-(?:Views|FreeBSD|NetBSD)$/, '$1'));
   const isClaimed = (id: string): boolean => names(claimed, id);
   return [...ids, ...plainIds].some(isClaimed) && ids.every((id) => isClaimed(id) || isPermissive(id));
 }
 
-/** An author may license one file or skill differently. In someone else's folder, stricter terms contradict the record. */
+/**
+ * Compares a claim that has no licence text with the licence of the folder around it. An author may license one file or
+ * skill differently, so that only warns. In a vendored folder, stricter terms contradict the record.
+ */
 function compareWithEnclosing(
   claim: Claim,
   claimed: string,
@@ -66,22 +75,27 @@ function compareWithEnclosing(
   const inherited = around && licenseOf(around);
   if (!inherited || inherited === claimed || claim.by === 'record' || claim.by === 'package') return [];
   const record = parts.recordOver(part.path);
-  // The policy's refusal is the finding to act on.
-  if (objectionsTo(claimed, record?.modified !== undefined, policies).some(isGrave)) return [];
+  // If the policy refuses the claimed licence, that error is enough.
+  if (objectionsTo(claimed, record?.modified !== undefined, policies).some(isBlocking)) return [];
   if (record && idsOf(claimed).every((id) => names(record.license ?? '', id))) return [];
   const message = `${CLAIM_SOURCES[claim.by]} says ${claimed}, within ${inherited} content and with no text of its own`;
   const detail = { message, line: claim.line, value: message };
   if (record === undefined || idsOf(claimed).every(isPermissive))
     return [finding('license/differs', claim.path, detail)];
-  const asked = claim.isDoubtful ? aboutWords(claimed) : undefined;
+  const asked = claim.isDoubtful ? questionAboutWords(claimed) : undefined;
   return [finding('license/contradiction', claim.path, { ...detail, topic: asked })];
 }
 
-/** The name of a file, and not the last word of a title. */
+/**
+ * Matches the name of a licence file, as in "see LICENSE.txt", but not the last word of a title such as "MIT LICENSE".
+ */
 const POINTER =
   /\b(?:LICEN[CS]E|COPYING)\.\w+|(?<![A-Z]{3} )\b(?:LICEN[CS]E|COPYING)\b(?! [A-Z]{2})|(?<=^SEE )LICEN[CS]E/;
 
-/** A claim that is no SPDX expression: a refusal, a pointer to a file, or a name too vague to compare. */
+/**
+ * Checks a claim that is not an SPDX expression. It may forbid something, point to a licence file, or be too vague to
+ * compare.
+ */
 function checkFreeText(claim: Claim, part: Part, { subject, parts, policies }: CheckInput): RawFinding[] {
   const { by, typed, path, line } = claim;
   const detail = { line, value: typed };
@@ -93,8 +107,8 @@ function checkFreeText(claim: Claim, part: Part, { subject, parts, policies }: C
       .flatMap(({ code, offset, isDoubtful = claim.isDoubtful }) => {
         const message = `${sourceOf(claim)} says: ${finding(code, path).message}`;
         const column = at === -1 ? null : at + offset + 1;
-        const place = { ...detail, column, topic: isDoubtful ? aboutWords(typed) : undefined };
-        return unlessLoosened({ code, message }, undefined, policies).map((ban) =>
+        const place = { ...detail, column, topic: isDoubtful ? questionAboutWords(typed) : undefined };
+        return unlessAllowed({ code, message }, undefined, policies).map((ban) =>
           findingOf(ban, path, policies, place),
         );
       })
@@ -115,7 +129,7 @@ function checkFreeText(claim: Claim, part: Part, { subject, parts, policies }: C
 
 function checkPresence(part: Part, { parts, subject, policies }: CheckInput): RawFinding[] {
   const license = licenseOf(part);
-  const needsText = idsOf(license ?? '').some((id) => traitsOf(id).textTravels);
+  const needsText = idsOf(license ?? '').some((id) => traitsOf(id).requiresText);
   if (part.evidence.length > 0) {
     if (license === null || part.evidence.some(({ reading }) => reading.basis === 'text')) return [];
     const isOnlyAddress = part.kind === 'font' && part.evidence.every(({ text }) => !/\s/.test(text));

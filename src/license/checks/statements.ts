@@ -10,16 +10,16 @@ import { isNoticeName } from '../file-names.js';
 import type { Header } from '../headers.js';
 import { isHeldBy } from '../matching/holders.js';
 import { type CheckInput, copyrightOf, licenseOf, type Part, referenceOf } from '../parts.js';
-import { findingOf, isRefused, objectionsTo, unlessLoosened } from '../policy.js';
+import { findingOf, isRefused, objectionsTo, unlessAllowed } from '../policy.js';
 import { restrictionsIn } from '../restrictions.js';
-import { aboutWords } from '../topics.js';
+import { questionAboutWords } from '../topics.js';
 import { traitsOf } from '../traits.js';
 import { forbiddenBy, inArchive } from './terms.js';
 
 /** A longer NOTICE quotes whole licences, whose ordinary clauses would read as restrictions. */
 const LONGEST_OWN_NOTICE = 4096;
 
-/** Does a header or a NOTICE forbid something that the licence over it does not? */
+/** Reports a file header or a NOTICE that forbids something which the licence of its folder allows. */
 export function checkStatements(input: CheckInput): RawFinding[] {
   const notices = input.subject.tree.files.filter(
     ({ path, bytes }) => /notice/i.test(path) && isNoticeName(baseName(path)) && bytes.length <= LONGEST_OWN_NOTICE,
@@ -27,7 +27,7 @@ export function checkStatements(input: CheckInput): RawFinding[] {
   const found = [...input.parts.headers, ...notices.map(asHeader)].flatMap((header) =>
     checkHeader(header, input).map((one) => ({ one, member: header.member })),
   );
-  // The files of one archive often open alike.
+  // The files in one archive often have the same header, so they are reported together.
   const groups = groupBy(found, ({ one, member }) => (member ? `${one.path} ${one.message} ${one.digest}` : one));
   return [...groups.values()].map((alike) => {
     const { one, member } = alike[0] as (typeof found)[number];
@@ -45,23 +45,23 @@ function asHeader({ path, bytes }: PackFile): Header {
 const forbiddenIn = memoizedFor((part: Part): Code[] => {
   const isNonCommercial = idsOf(licenseOf(part) ?? '').some((id) => traitsOf(id).nonCommercial);
   const fields = part.claims.filter(({ expression }) => expression === undefined);
-  const stated = [
+  const banned = [
     ...part.evidence.flatMap(forbiddenBy),
     ...fields.flatMap((field) => (grantsNothing(field.typed) ? [] : forbiddenByClaim(field))),
   ];
-  return [...stated.map(({ code }) => code), ...(isNonCommercial ? (['license/non-commercial'] as const) : [])];
+  return [...banned.map(({ code }) => code), ...(isNonCommercial ? (['license/non-commercial'] as const) : [])];
 });
 
 function checkHeader(header: Header, { subject, parts, policies }: CheckInput): RawFinding[] {
   const { path, copyright } = header;
-  // A loose file with a licence of its own is a part, and is judged as one.
+  // Outside an archive, a file that names its own licence is a part, and `checkTerms` judges that licence.
   const claim = header.member === undefined ? undefined : header.claim;
   const claimed =
     claim && !claim.expression
       ? forbiddenByClaim(claim).map((ban) => ({ ...ban, words: claim.typed, line: 0, column: 0 }))
       : [];
   const part = parts.at(path) ?? parts.above(path)[0] ?? parts.root;
-  // Another holder's words are a cause of their own, even under a licence that says the same.
+  // A ban by a different copyright holder is reported separately, even if the folder's licence has the same ban.
   const isSameHolder =
     copyright === undefined || isHeldBy(copyright, [copyrightOf(part) ?? '', ...(subject.record?.authors ?? [])]);
   const known = [...(isSameHolder ? [part] : []), ...parts.describedBy(path)].flatMap(forbiddenIn);
@@ -74,17 +74,17 @@ function checkHeader(header: Header, { subject, parts, policies }: CheckInput): 
   const bans = [...header.restrictions, ...claimed].filter(
     (ban) => isNew(ban) && !objections.some(({ code }) => code === ban.code),
   );
-  // One finding for a file: what is proven comes before what is in doubt, and then the gravest.
+  // Only one ban is reported for a file. A certain one comes before a doubtful one, and then the most serious.
   const rank = (ban: (typeof bans)[number]): number =>
     (ban.isDoubtful ? 2 : 0) + Number(ban.code !== 'license/no-redistribution');
-  const stated = bans
+  const banned = bans
     .sort((a, b) => rank(a) - rank(b))
     .flatMap(({ code, words, line, column, isDoubtful }) => {
-      const detail = { line, column, value: words, topic: isDoubtful ? aboutWords(words) : undefined };
-      const open = unlessLoosened({ code, message: finding(code, path).message }, reference, policies);
+      const detail = { line, column, value: words, topic: isDoubtful ? questionAboutWords(words) : undefined };
+      const open = unlessAllowed({ code, message: finding(code, path).message }, reference, policies);
       return open.map((ban) => findingOf(ban, path, policies, detail));
     })
     .filter(({ code }, at) => at === 0 || isRefused(code, policies));
-  const asked = claim?.isDoubtful ? { value: `${path} ${expression}`, topic: aboutWords(expression) } : {};
-  return [...objections.map((objection) => findingOf(objection, path, policies, asked)), ...stated];
+  const asked = claim?.isDoubtful ? { value: `${path} ${expression}`, topic: questionAboutWords(expression) } : {};
+  return [...objections.map((objection) => findingOf(objection, path, policies, asked)), ...banned];
 }

@@ -4,21 +4,21 @@ import { locator } from '../../core/text.js';
 import { idsOf, names } from '../expression.js';
 import { isFontName } from '../file-names.js';
 import { type CheckInput, declarationOf, type Evidence, licenseOf, type Part, placeOf, referenceOf } from '../parts.js';
-import { findingOf, isRefused, objectionsTo, objectionToNone, unlessLoosened } from '../policy.js';
+import { findingOf, isRefused, objectionsTo, objectionToNone, unlessAllowed } from '../policy.js';
 import { isLegalPath } from '../provenance-files.js';
 import { type Restriction, restrictionsIn } from '../restrictions.js';
-import { aboutWords, differenceOf, topic } from '../topics.js';
+import { differenceOf, questionAboutWords, topic } from '../topics.js';
 import { isPermissive } from '../traits.js';
 
-/** Are the terms known, and does the policy accept them? */
+/** Checks that a part's licence texts are recognised, and that the policy accepts them. */
 export function checkTerms(part: Part, input: CheckInput): RawFinding[] {
   const ofPolicy = checkPolicy(part, input);
   const ofTexts = part.evidence.flatMap((one) => [...checkRider(one, input), ...checkText(one, part, input)]);
   // How a text differs from a licence matters only once the policy accepts that licence.
   const refusals = ofPolicy.filter(({ severity, topic }) => severity === 'error' && !topic);
-  const isMoot = ({ code }: RawFinding): boolean =>
+  const isRedundant = ({ code }: RawFinding): boolean =>
     refusals.some((refusal) => [refusal.code, 'license/altered-text', 'license/extra-text'].includes(code));
-  return [...ofTexts.filter((found) => !isMoot(found)), ...ofPolicy];
+  return [...ofTexts.filter((found) => !isRedundant(found)), ...ofPolicy];
 }
 
 function checkPolicy(part: Part, input: CheckInput): RawFinding[] {
@@ -32,24 +32,27 @@ function checkPolicy(part: Part, input: CheckInput): RawFinding[] {
       : [license, ...declaredOnly(part, license, input)].flatMap((terms) => objectionsTo(terms, modified, policies));
   const line = part.evidence.length === 0 ? part.claims.find(({ by }) => by !== 'record')?.line : null;
   const isDoubtful = part.evidence.length > 0 ? part.evidence.every(mayBeAboutOthers) : part.claims[0]?.isDoubtful;
-  // What an altered text forbids is waived as that text, whichever licence it is taken to resemble.
+  // The value is the altered text itself, so that a waiver still applies if we later match it to another licence.
   const value = altered?.text.replaceAll('\r', '') ?? (isDoubtful ? `${placeOf(part)} ${license}` : undefined);
-  const detail = { line, value, topic: isDoubtful ? aboutWords(license ?? '') : undefined };
+  const detail = { line, value, topic: isDoubtful ? questionAboutWords(license ?? '') : undefined };
   return objections.map((objection) => findingOf(objection, placeOf(part), policies, detail));
 }
 
-/** A file such as legal.md may be the terms of its folder, or only a page about some. */
+/** A file such as legal.md may hold the terms of its folder, or may only discuss someone else's terms. */
 function mayBeAboutOthers({ path, member = path }: Evidence): boolean {
   return !(isLegalPath(member) || isFontName(member));
 }
 
-/** A collection may have no licence at its top because each of its skills has one. */
+/** Whether any file depends on this part's licence. A collection needs none at its top if each skill has its own. */
 function hasOwnContent(part: Part, { subject, parts }: CheckInput): boolean {
   if (part.kind !== 'root' || part.evidence.length > 0) return true;
   return subject.tree.files.some(({ path }) => !parts.at(path) && parts.above(path)[0] === part);
 }
 
-/** The second half of "MIT AND CC-BY-NC-4.0", where only the first has a text and no file within answers for it. */
+/**
+ * The declared licences that have no text, and that no part inside this one uses. An example is the second half of "MIT
+ * AND CC-BY-NC-4.0" when only the MIT text is there. The policy must still judge them.
+ */
 function declaredOnly(part: Part, license: string, { parts }: CheckInput): string[] {
   const declared = declarationOf(part) ?? '';
   if (!declared.includes(' AND ') || declared.includes(' OR ')) return [];
@@ -58,7 +61,10 @@ function declaredOnly(part: Part, license: string, { parts }: CheckInput): strin
   return idsOf(declared).filter((id) => !isShown(id));
 }
 
-/** One finding for a text, the gravest. A reviewer's refusal cannot be waived, so it is always given. */
+/**
+ * Gives the most serious finding about a licence text. A refusal by a policy cannot be waived, so it is always given as
+ * well.
+ */
 function checkText(evidence: Evidence, part: Part, { policies }: CheckInput): RawFinding[] {
   const { path, member, text, reading } = evidence;
   if (reading.license !== null && reading.credits.length === 0) return [];
@@ -70,10 +76,10 @@ function checkText(evidence: Evidence, part: Part, { policies }: CheckInput): Ra
     ...locator(text)(offset),
     topic: isDoubtful || mayBeAboutOthers(evidence) ? difference.topic : undefined,
   }));
-  // An author who declares terms of their own has made the choice already.
+  // An author who declares a LicenseRef for the pack has chosen these terms on purpose, so this only warns.
   const ownChoice = part.kind === 'root' && reference ? { severity: 'warning' as const, topic: undefined } : {};
   return [...bans, { ...difference, line: reading.line, ...ownChoice }]
-    .flatMap((fault) => unlessLoosened(fault, reference, policies))
+    .flatMap((fault) => unlessAllowed(fault, reference, policies))
     .filter(({ code }, at) => at === 0 || isRefused(code, policies))
     .map((fault) => findingOf(fault, path, policies, { value: text.replaceAll('\r', '') }))
     .map((found) => (member ? inArchive(found, `${member} in this archive, line ${found.line ?? 1}`) : found));
@@ -83,7 +89,10 @@ export function inArchive(found: RawFinding, place: string): RawFinding {
   return { ...found, line: null, column: null, message: `${place}: ${found.message}` };
 }
 
-/** In an altered text only the added words count: a licence's own clauses may read as restrictions. */
+/**
+ * What a licence text forbids. In an altered text only the added words are searched, because a licence's ordinary
+ * clauses can look like restrictions.
+ */
 export function forbiddenBy({ text, reading }: Evidence): Restriction[] {
   if (reading.basis === 'unknown text') return restrictionsIn(text);
   const added = [...reading.terms, ...reading.credits].join('. ');
@@ -94,7 +103,10 @@ export function forbiddenBy({ text, reading }: Evidence): Restriction[] {
   });
 }
 
-/** A rider may not put content under stricter terms than any component shows. */
+/**
+ * A rider is the list of other people's folders at the end of a licence file. This reports a rider that names a
+ * restrictive licence which no part of the pack has.
+ */
 function checkRider({ path, reading }: Evidence, { parts, policies }: CheckInput): RawFinding[] {
   const isShown = (id: string): boolean =>
     parts.all.some((part) => names(declarationOf(part) ?? licenseOf(part) ?? '', id));

@@ -13,10 +13,13 @@ interface Review {
   findings: RawFinding[];
 }
 
-/** Past this number the files are judged together, since each review reads the whole pack. */
+/** If more files than this are left out, they are judged together, because each review reads the whole pack. */
 const MOST_JUDGED_ALONE = 4;
 
-/** Leaving a statement out does not undo it. Would the pack be under other terms, or someone else's, if it shipped? */
+/**
+ * Leaving out a file that states terms does not cancel those terms. This reviews the pack again with each such file put
+ * back, and reports the file if a licence or a copyright holder would then be different.
+ */
 export function checkWithheld(
   { tree, record, withheldTerms = [] }: Subject,
   shipped: Review,
@@ -29,10 +32,10 @@ export function checkWithheld(
   const groups = files.length > MOST_JUDGED_ALONE ? [files] : files.map((file) => [file]);
   return groups.flatMap((group) => {
     const change = changeIn(shipped, review(tree.with(group)), record?.authors ?? []);
-    const speaker = group.length > 1 ? `one of the ${group.length} statements that are left out` : 'it';
+    const stating = group.length > 1 ? `one of the ${group.length} statements that are left out` : 'it';
     return (change === undefined ? [] : group).map(({ path, bytes }) =>
       finding('license/notice-dropped', path, {
-        message: `${baseName(path)} is left out, but ${speaker} speaks of what ships: ${change}`,
+        message: `${baseName(path)} is left out, but ${stating} speaks of what ships: ${change}`,
         hint: 'Ship the file, by taking it out of `exclude` or .gitignore, or leave out what it speaks of.',
         value: decodeText(bytes).replaceAll('\r', ''),
       }),
@@ -41,8 +44,9 @@ export function checkWithheld(
 }
 
 /**
- * A repository's own licence may or may not be meant for a pack in one of its folders, so where they differ the author is
- * asked. Another holder is no such difference: the repository is often a company's, and the pack names people.
+ * Asks the author if the repository around the pack states other terms than pack.yaml does, since they may or may not
+ * apply to the pack. A different copyright holder is not asked about, because the repository often names a company
+ * where the pack names people.
  */
 export function checkTermsAbove(subject: Subject, review: (subject: Subject) => Review): RawFinding[] {
   const { termsAbove = [], record, name, recipeLine } = subject;
@@ -51,14 +55,14 @@ export function checkTermsAbove(subject: Subject, review: (subject: Subject) => 
   const alone = review({ kind: 'pack', name, tree, record: { ...record, vendored: [] }, leftOut: [] });
   const fault = alone.findings.find(({ severity }) => severity === 'error');
   if (fault === undefined) return [];
-  const speaker = tree.get(fault.path) ? fault.path : tree.files.map(({ path }) => path).join(', ');
+  const stating = tree.get(fault.path) ? fault.path : tree.files.map(({ path }) => path).join(', ');
   return [
     finding('license/notice-dropped', RECIPE_FILE, {
       line: recipeLine?.(['license']),
-      message: `${speaker} lies above the pack and does not ship, but may give it other terms: ${fault.message}`,
+      message: `${stating} lies above the pack and does not ship, but may give it other terms: ${fault.message}`,
       hint: 'If those terms apply, copy the file into the pack and correct `license`. If not, say so with `pack waive`, or give the pack a LICENSE of its own.',
       value: [record.license, fault.code, fault.digest ?? fault.message].join('\n'),
-      topic: topic(`Is the pack under ${record.license}, whatever ${speaker} in a folder above it says?`),
+      topic: topic(`Is the pack under ${record.license}, whatever ${stating} in a folder above it says?`),
     }),
   ];
 }

@@ -4,20 +4,20 @@ import { type Candidate, candidate } from './candidates.js';
 import { recordedHolders } from './holders.js';
 import { type Clause, clausesOf, isName } from './names.js';
 import { opensCopyright, sentencesOf } from './sentences.js';
-import { isPlainTerm, mayBeTerm } from './term-words.js';
+import { isCertainTerm, mayBeTerm } from './term-words.js';
 import { chunksOf, isCapitalised, isYear, plain, splitBefore, typed, type Word, wordSet } from './words.js';
 
-/** A sentence outside the terms of a listed licence. */
+/** A sentence in a licence file that is outside the terms of the listed licence. */
 export interface Added {
   words: Word[];
   /**
-   * Titles, notices and copyright lines are expected. A credit passes too, and is shown. What is in doubt looks like a
-   * name or a credit but is not proven to be one. Everything else may be a term.
+   * Titles, notices and copyright lines are "expected". A "credit" is accepted too, and is shown to the user. A "doubt"
+   * looks like a name or a credit, but we cannot prove that. Everything else may be a "term".
    */
   kind: 'expected' | 'credit' | 'doubt' | 'term';
 }
 
-/** All that a title, a notice or a credit needs besides names. No term can be built from these. */
+/** The words that a title, a notice or a credit needs besides names. No term can be written with these alone. */
 const PLAIN = wordSet(`the this these its their and or of in on at by from as is are was under here below following
   license licenses licensed released distributed published see please full legal text notice information
   version spdx identifier copyright copyrights filecopyrighttext © present name names owner holder holders aka dba
@@ -26,7 +26,10 @@ const PLAIN = wordSet(`the this these its their and or of in on at by from as is
   based derived derivative borrowed taken copied bundled listed adapted ported forked fork inspired written created
   developed maintained translated designed built contributed credits acknowledgments
   suggested recommended attribution citation format cite`);
-/** A rider also says that the licence covers the pack's own content, and that other people's is licensed separately. */
+/**
+ * A rider is the list of other people's folders that a build adds to a licence file. These two sets hold the words of
+ * its introduction, which says that the licence covers only the pack's own content.
+ */
 const OF_OWN = wordSet(
   'terms above covers apply to for own everything content soul readme config template skills that ship with it',
 );
@@ -36,12 +39,15 @@ const OF_OTHERS = wordSet(
 
 const CREDIT =
   /\b(?:(?:based|built) on|developed at|(?:derived|adapted|ported|forked|borrowed|taken|copied|code|contributions) from|(?:fork|port|derivative work) of|(?:inspired|written|created|developed|maintained|translated|designed|built|contributed|contributions|icons|logo|photos?|images|illustrations|artwork) by|thanks to|(?:licensed|released|distributed) under) |\bcontributors (?:are )?listed |^(?:original )?(?:authors?|source|project|credits|acknowledgments) |reserved font name/;
-/** "Software based on this code is licensed under…" has the words of a credit, but speaks of works yet to be made. */
+/** "Software based on this code is licensed under…" looks like a credit, but it sets a term for future works. */
 const OF_LATER_WORK = /\b(?:(?:based|built) on|(?:derived|adapted|ported|forked) from|(?:fork|work) of) th(?:is|ese) /;
 const POINTER = /^(?:(?:the|full|complete|license|text|details|more|for|see|is|available|at) )+@ $/;
 const SUGGESTED_CREDIT = /^(?:(?:suggested|recommended) (?:attribution|citation)|cite as) /;
 
-/** Judges the words before, between or after the terms of these licences. `holders` are names whatever they mean. */
+/**
+ * Classifies each sentence before, between or after the terms of these licences. The names in `holders` are always
+ * accepted as names.
+ */
 export function judgeAdded(
   words: readonly Word[],
   listed: readonly Candidate[],
@@ -55,20 +61,20 @@ export function judgeAdded(
     const scope = new Set(isRider ? scopeOf(sentence) : []);
     const fresh = sentence.filter((word) => !(known.has(word) || scope.has(word)));
     const kind = kindOf(sentence, fresh, listed);
-    // Only the record can say whether a copy is unmodified, so a rider's claim of that is not shown.
+    // Only the record can say whether a copy is unmodified, so that word of a rider is not shown.
     const shown = sentence.filter((word) => !(scope.has(word) && word.text === 'unmodified'));
     return { words: shown, kind: kind === 'expected' && scope.size > 0 ? 'credit' : kind };
   });
 }
 
-/** An entry of a rider opens with the path that it is about, in a code span. */
+/** Whether a sentence is an entry of a rider. An entry starts with a path in backticks. */
 function isEntry([first, ...rest]: readonly Word[]): boolean {
   return first?.gap.includes('`') === true && rest.some(({ gap }) => gap.includes('`'));
 }
 
 const STATE = /^(?:(?:vendored |copied |not )?(?:un)?modified|recorded|not compared)$/;
 
-/** The words with which a rider says what is under which licence, and how each copy was made. */
+/** The words of a rider that only say which content has which licence, and whether a copy was modified. */
 function scopeOf(sentence: readonly Word[]): Word[] {
   if (isEntry(sentence)) {
     const clauses = splitBefore(sentence, ({ gap, text }) => gap.includes(',') || text === 'see');
@@ -83,12 +89,12 @@ function kindOf(sentence: Word[], fresh: readonly Word[], listed: readonly Candi
   const text = `${plain(sentence)} `;
   const named = licensesNamed(fresh.length > 0 ? typed(sentence) : '');
   if (POINTER.test(text) && listed.some(({ id }) => family(id) === family(named[0] ?? ''))) return 'expected';
-  const open = openWords(sentence, fresh, [...listed, ...named.map(candidate)]);
+  const open = unexplainedWords(sentence, fresh, [...listed, ...named.map(candidate)]);
   const clauses = clausesOf(sentence, new Set(open));
-  const hasTerm = clauses.some(({ words, isAnnounced }) => !isAnnounced && words.some(mayBeTerm));
+  const hasTerm = clauses.some(({ words, expectsName }) => !expectsName && words.some(mayBeTerm));
   if (
     hasTerm ||
-    [...open, ...sentence.filter(({ text }) => /^[@\d]/.test(text))].some(isPlainTerm) ||
+    [...open, ...sentence.filter(({ text }) => /^[@\d]/.test(text))].some(isCertainTerm) ||
     OF_LATER_WORK.test(text)
   )
     return 'term';
@@ -102,7 +108,7 @@ function kindOf(sentence: Word[], fresh: readonly Word[], listed: readonly Candi
     if (open.length === 0 && !fresh.some(isYear)) return 'expected';
     return open.every(isCapitalised) || chunksOf(open).length === 1 ? 'doubt' : 'term';
   }
-  // An entry describes its folder in any words, up to the holder.
+  // An entry of a rider may describe its folder in any words before it names the copyright holder.
   const described = new Set(sentence.slice(0, isEntry(sentence) ? mark + 1 : 0));
   const passes = (clause: Clause, at: number): boolean =>
     described.has(clause.words[0] as Word) ||
@@ -113,34 +119,37 @@ function kindOf(sentence: Word[], fresh: readonly Word[], listed: readonly Candi
 const INSTITUTION = /^(?:Cent(?:er|re)|Institute|Association|Society)$/;
 const INITIAL_OR_VERSION = /^(?:[a-z]|v\d+|v?\d+(?:\.\d+)+)$/;
 
-/** Those that are not plain, nor a year, a path, or part of the name of one of the licences. */
-function openWords(sentence: readonly Word[], fresh: readonly Word[], licenses: readonly Candidate[]): Word[] {
+/**
+ * The words that still need an explanation: those that are not harmless words, years, paths or part of a licence's
+ * name.
+ */
+function unexplainedWords(sentence: readonly Word[], fresh: readonly Word[], licenses: readonly Candidate[]): Word[] {
   const paths = new Set(chunksOf(sentence).filter(isPath).flat());
   const isOfName = (word: Word): boolean => licenses.some(({ name }) => name.includes(word.text));
   const isPlain = (word: Word): boolean => word.soft || PLAIN.has(word.text) || INITIAL_OR_VERSION.test(word.text);
-  const joints = jointsOf(sentence);
+  const joints = harmlessUsesOfFor(sentence);
   return fresh.filter(
     (word) => !(isPlain(word) || isYear(word) || paths.has(word) || isOfName(word) || joints.has(word)),
   );
 }
 
-/** The "for" of "Center for Tide Studies" limits nothing, and nor does the end of "Thanks to Ada for the icons". */
-function jointsOf(sentence: readonly Word[]): Set<Word> {
+/** Finds a "for" that sets no limit, as in "Center for Tide Studies" or "Thanks to Ada for the icons". */
+function harmlessUsesOfFor(sentence: readonly Word[]): Set<Word> {
   const thanksFor = /^(?:\S+ )?thanks to .* for the \S+$/.test(plain(sentence)) && !mayBeTerm(sentence.at(-1) as Word);
   const ofName = sentence.filter(({ text }, at) => text === 'for' && INSTITUTION.test(sentence[at - 1]?.raw ?? ''));
   return new Set(thanksFor ? sentence.slice(-3) : ofName);
 }
 
-/** A path in a code span, or a file or domain with no word of a term in it. */
+/** Whether these words are a path in backticks, or a file or domain name that contains no word of a term. */
 function isPath(chunk: readonly Word[], at: number, all: readonly Word[][]): boolean {
   const gaps = [...chunk.slice(1), ...(all[at + 1]?.slice(0, 1) ?? [])].map(({ gap }) => gap);
   if (chunk.some(({ text }) => text === 'terms' || text === 'eula') && at > 0) return false;
   if (chunk[0]?.gap.includes('`')) return gaps.some((gap) => /^[./]/.test(gap));
   const last = chunk.at(-1) as Word;
-  return last.gap === '.' && !isCapitalised(last) && !chunk.some(isPlainTerm);
+  return last.gap === '.' && !isCapitalised(last) && !chunk.some(isCertainTerm);
 }
 
-/** The words that are part of one of these passages, wherever sentences, lines and hyphens break it. */
+/** The words that belong to one of these passages, ignoring sentence ends, line breaks and hyphens. */
 function coveredBy(words: readonly Word[], passages: readonly string[]): Word[] {
   const firm = words.filter((word) => !word.soft);
   let text = '';

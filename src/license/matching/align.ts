@@ -32,7 +32,10 @@ const ANCHOR = 3;
 const LONGEST_INSERTION = 400;
 const LONGEST_SLOT = 24;
 
-/** Walks both texts from a point where they agree. The result is always true, though not always the shortest. */
+/**
+ * Compares a listed licence with a text, word by word, from a point where they agree. The list of differences is always
+ * correct, but it may not be the shortest possible.
+ */
 export function align(reference: Listed, found: Found, from: number, start: number): Alignment {
   const [listed, texts] = [reference.body, found.texts];
   const hunks: Hunk[] = from > 0 ? [{ from: 0, to: from, start, end: start }] : [];
@@ -59,7 +62,9 @@ function listNumber({ soft }: Listed, { words }: Found, from: number, start: num
   return soft.includes(from) ? { from, to: from + 1, start, end: words[start]?.soft ? start + 1 : start } : undefined;
 }
 
-/** A party's name runs up to the words that follow its slot, or to the full stop where none do. */
+/**
+ * Skips a name that was filled in. It ends at the words that follow its slot, or at the full stop if the slot is last.
+ */
 function restOfSlot({ body, slots }: Listed, { words, texts }: Found, from: number, start: number): Hunk | undefined {
   let to = slots.find((slot) => slot[0] <= from && from < slot[1])?.[1];
   if (to === undefined) return undefined;
@@ -87,7 +92,7 @@ function nextInStep(listed: Words, found: Words, from: number, start: number): H
   return best;
 }
 
-/** Too few words are left for an anchor, or the text stops short. */
+/** Handles the last difference, where too few words are left to get back in step or the text ends early. */
 function ending(listed: Words, found: Words, from: number, start: number): Hunk {
   const to = listed.length - 1;
   const last = to - from < ANCHOR ? found.slice(start, start + 12).indexOf(listed[to] as string) : -1;
@@ -109,7 +114,7 @@ export function nextOpening(listed: Words, found: Words, from: number): number {
   return at;
 }
 
-/** For a text whose opening words were changed: from the first long run that both share. */
+/** Aligns a text whose opening words were changed, starting from the first long run of words that both texts share. */
 export function alignFromWithin(listed: Listed, found: Found): Alignment | undefined {
   const [{ body }, { texts }] = [listed, found];
   for (let start = 0; start < texts.length; start++) {

@@ -9,13 +9,13 @@ export interface Body extends Alignment {
   changes: Hunk[];
 }
 
-/** Keeps the time linear for a text that opens a licence again and again. */
+/** Limits the work, so that the time stays linear for a text that repeats a licence's opening words many times. */
 const MOST_FALSE_STARTS = 30;
 const MOST_ALONE = 3;
 
 /**
- * Ways to read a text: as one intact licence, whose appendix may quote others, and last as the best series of
- * licences that do not overlap. Of equals, the earlier candidate wins.
+ * Gives the possible readings of a text, in the order to try them. First come single unaltered licences, whose appendix
+ * may quote others. Last comes the best series of licences that do not overlap. In a tie, the earlier candidate wins.
  */
 export function readings(candidates: readonly Candidate[], found: Found): Body[][] {
   const ranked = candidates.flatMap((listed) => occurrences(listed, found)).sort((a, b) => score(b) - score(a));
@@ -53,7 +53,9 @@ function occurrences(listed: Candidate, found: Found): Body[] {
 
 const LONGEST_NAME = 16;
 
-/** Numbering, spacing, a heading, a known variant or a party's name does not change the terms. */
+/**
+ * Whether a difference leaves the terms unchanged: numbering, spacing, a heading, a known variant or a party's name.
+ */
 function isHarmless(hunk: Hunk, listed: Candidate, found: Found): boolean {
   const removed = listed.body.slice(hunk.from, hunk.to).filter((_, at) => !listed.soft.includes(hunk.from + at));
   const added = found.words.slice(hunk.start, hunk.end).filter((word) => !word.soft);
@@ -73,7 +75,7 @@ function isHarmless(hunk: Hunk, listed: Candidate, found: Found): boolean {
 const HEADING = wordSet(`terms and conditions of preamble definitions section license grant permission notice copyright
   disclaimer warranty liability limitation end`);
 
-/** Markdown copies drop the listed headings, or add plain ones of their own. */
+/** Copies in Markdown often drop the listed headings, or add simple ones of their own. */
 function isOtherHeading({ from, to, end }: Hunk, added: readonly Word[], listed: Candidate, found: Found): boolean {
   const isHeading = (at: number): boolean => listed.headings.includes(at) || listed.soft.includes(at);
   const isMarked = /\n *(?:#|\*\*)/.test(added[0]?.gap ?? '\n#') && found.words[end]?.gap.includes('\n') !== false;

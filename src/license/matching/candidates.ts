@@ -2,33 +2,35 @@ import { memoized } from '../../core/memoized.js';
 import { textOf } from '../../core/text.js';
 import { readLicenseData } from '../../host/installation.js';
 
-/** A listed licence, prepared for comparison when the tool is built. */
+/** A licence of the SPDX list, as scripts/license-index prepares it for comparison when the tool is built. */
 export interface Candidate {
   id: string;
   osiApproved: boolean;
   /** Other ids with the very same terms. */
   twins: string[];
-  /** The terms, which must all be there. */
+  /** The words of the terms. A copy must have them all. */
   body: string[];
   /** Indexes of the body's list numbers and addresses. */
   soft: number[];
   /** Indexes of the words in its headings. */
   headings: number[];
-  /** Ranges of the body that name a party, which each user of the licence fills in. */
+  /** The ranges of the body where each user of the licence fills in a name. */
   slots: [number, number][];
-  /** What may stand beside it: its title, introduction and appendix, its standard notice and its deed. */
+  /** The text that may appear beside the terms: the title, introduction, appendix, standard notice and summary. */
   passages: string[];
-  /** Other wordings that go by its name, each as `word before: listed words > found words`. */
+  /** Other accepted wordings, each as `word before: listed words > found words`. */
   variants: string[];
   /** The words of its id and name. */
   name: string[];
-  /** The words of its own copyright lines, which say nothing of who holds a work that uses it. */
+  /**
+   * The words of the copyright lines on the licence text itself. They do not name the holder of a work that uses it.
+   */
   notices: string[];
 }
 
 export const candidate: (id: string) => Candidate = memoized((id) => JSON.parse(textOf(readLicenseData(`${id}.json`))));
 
-/** Most licence files are one of these, and trying it first saves reading the index. */
+/** Most licence files are one of these. Trying them first saves reading the index of all licences. */
 const KEY_PHRASES: readonly [string, string][] = [
   ['Apache-2.0', 'Grant of Patent License'],
   ['OFL-1.1', 'SIL OPEN FONT LICENSE'],
@@ -40,14 +42,17 @@ export function likelyIds(text: string): string[] {
   return KEY_PHRASES.filter(([, phrase]) => text.includes(phrase)).map(([id]) => id);
 }
 
-/** How many runs of words stand for each licence in the index. */
+/** The index has a sample of each licence, called its sketch. This is the number of runs of words in a sketch. */
 export const SKETCH_SIZE = 32;
 const LEAST_SHARED = SKETCH_SIZE * 0.4;
 const MOST_CANDIDATES = 40;
 
 let index: { ids: string[]; sketches: Int32Array } | undefined;
 
-/** The listed licences of which every sampled run, or many of them, occur in the text. */
+/**
+ * Finds the listed licences that are worth comparing with a text. `all` have many of their sampled runs in the text,
+ * and `whole` have every one.
+ */
 export function similarIds(words: readonly string[]): { whole: string[]; all: string[] } {
   index ??= {
     ids: textOf(readLicenseData('sketches.ids')).split('\n'),
@@ -76,7 +81,7 @@ function hashOf(text: string): number {
   return hash;
 }
 
-/** A small integer for each run of four words. */
+/** Hashes each run of four consecutive words to a small integer. */
 export function runHashes(words: readonly string[]): Set<number> {
   const hashes = words.map(hashOf);
   const runs = new Set<number>();

@@ -7,10 +7,12 @@ const FILLER = wordSet(`copyright c © spdx filecopyrighttext by the and of all 
 const BLANK = /^(?:year|yyyy|name|fullname|owner|holders?|dates|your|here|organization)$/;
 const LONGEST_LINE = 60;
 
-/** The copyright lines among these sentences, less blank forms and the lines of the licences' own authors. */
+/**
+ * The copyright lines among these sentences, except unfilled templates and the copyright on the licence text itself.
+ */
 export function copyrightOf(sentences: readonly Word[][], listed: readonly Candidate[] = []): string | null {
   const lines = sentences.flatMap((sentence) => {
-    // A holder named in the middle of a sentence is someone else's, as in a rider's list.
+    // A holder in the middle of a sentence owns something else, such as a folder in a list of third-party content.
     const opens = (word: Word, at: number): boolean => (at === 0 || word.text !== '©') && opensCopyright(sentence, at);
     const start = sentence.slice(0, 5).findIndex(opens);
     const line = start === -1 || sentence.length > LONGEST_LINE ? [] : sentence.slice(start);
@@ -38,7 +40,7 @@ export function isHeldBy(copyright: string, known: readonly string[]): boolean {
 const MARK = /^(?:copyright|c|©)$/;
 const LONGEST_HOLDER = 400;
 
-/** What follows each copyright mark, up to the next one and less the years. */
+/** The words after each copyright mark, up to the next mark and without the years. */
 function afterMarks(words: readonly Word[]): Word[][] {
   const runs = splitBefore(words, ({ text }) => MARK.test(text));
   return runs.flatMap(([mark, ...run]) => (MARK.test(mark?.text ?? '') ? [run.filter((word) => !isYear(word))] : []));
@@ -48,7 +50,7 @@ export function holderKeys(holders: readonly string[]): Set<string> {
   return new Set(holders.flatMap((holder) => afterMarks(wordsOf(`© ${holder}`)).map(plain)));
 }
 
-/** The words of the holders on record, where they follow a copyright mark. */
+/** Finds the names of the recorded holders where they follow a copyright mark. */
 export function recordedHolders(words: readonly Word[], keys: ReadonlySet<string>): Word[] {
   return afterMarks(keys.size > 0 ? words : []).flatMap((run) => {
     const last = run.slice(0, LONGEST_HOLDER).findLastIndex((_, at) => keys.has(plain(run.slice(0, at + 1))));

@@ -18,7 +18,7 @@ export function opensCopyright(words: readonly Word[], at: number): boolean {
   return word.raw === 'Copyright' && !AFTER_MENTION.test(next.text);
 }
 
-/** Sentences, with each heading, list item and copyright line as one of its own. */
+/** Splits words into sentences. Each heading, list item and copyright line counts as a sentence. */
 export function sentencesOf(words: readonly Word[]): Word[][] {
   return splitBefore(words, (_, at, sentence) => opensSentence(words, at, opensCopyright(words, at - sentence.length)));
 }

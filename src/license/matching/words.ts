@@ -1,6 +1,9 @@
 import { matchAt, words as splitWords } from '../../core/text.js';
 
-/** A word as licences are compared: without case, punctuation, Markdown or wrapping. */
+/**
+ * A word of a licence text. `text` is the form that is compared, which ignores case, punctuation, Markdown and line
+ * wrapping.
+ */
 export interface Word {
   text: string;
   /** As it was typed. */
@@ -8,7 +11,7 @@ export interface Word {
   start: number;
   /** The punctuation and space before it. */
   gap: string;
-  /** List numbers and web or mail addresses, which may differ without changing the terms. */
+  /** True for list numbers and for web or mail addresses, which may differ without changing the terms. */
   soft: boolean;
 }
 
@@ -67,7 +70,7 @@ export function wordsOf(markup: string): Word[] {
   return words;
 }
 
-/** Blanks out tags and entities, so that offsets stay true. */
+/** Replaces tags and entities with spaces, so that offsets do not change. */
 function withoutHtml(text: string): string {
   const blank = (tag: string): string => ' '.repeat(tag.length);
   const untagged = /<(?:[/!]|br)/i.test(text) ? text.replace(TAG, blank).replace(LINTER_SWITCH, blank) : text;
@@ -84,7 +87,7 @@ export function plain(words: readonly Word[]): string {
   return words.map((word) => word.text).join(' ');
 }
 
-/** The words as they were typed, on one line, with the brackets that the last one left open. */
+/** The words as they were typed, on one line. Brackets that are still open at the end are closed. */
 export function typed(words: readonly Word[]): string {
   const text = words.map((word, index) => (index === 0 ? '' : word.gap) + word.raw).join('');
   const closers: string[] = [];
@@ -100,7 +103,7 @@ export function chunksOf(words: readonly Word[]): Word[][] {
   return splitBefore(words, ({ gap }) => /\s/.test(gap));
 }
 
-/** Starts a new run at each word that passes the test, which is also given the run so far. */
+/** Splits the words into runs, starting a new run at each word for which `opens` is true. */
 export function splitBefore(words: readonly Word[], opens: (word: Word, at: number, run: Word[]) => boolean): Word[][] {
   const runs: Word[][] = [];
   for (const [at, word] of words.entries()) {

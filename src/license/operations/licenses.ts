@@ -24,11 +24,11 @@ import { reviewLicenses, withVerdicts } from '../licenses.check.js';
 export interface LicensesOptions extends CommonOptions {
   /** A file with the reviewer's own policy. */
   policy?: string;
-  /** The reviewer's decisions, from `approve`. A licence or a finding that they do not cover blocks. */
+  /** A reviews file from `approve`. A licence or a finding that its decisions do not cover makes the result fail. */
   reviews?: string;
   /** The optional vendored references of a pack to include. */
   with?: string[];
-  /** Lets an archive's own waivers, and its loosening of the policy, count. */
+  /** Trusts an archive's own waivers, and the licences that its own policy allows. */
   acceptWaivers?: boolean;
   /** False leaves out each component's `sha256` and `unlistedText`, which saves hashing every file. */
   inventory?: boolean;
@@ -36,7 +36,10 @@ export interface LicensesOptions extends CommonOptions {
 
 type Reviewed = readonly [within: string | undefined, result: LicensesResult];
 
-/** The licence and provenance of each component of packs, archives, folders, files or git URLs. */
+/**
+ * Reports the licence and the provenance of each component. The input may be packs, archives, folders, files or git
+ * URLs.
+ */
 export async function licenses(input: Input, options: LicensesOptions = {}): Promise<LicensesResult> {
   const policy = {
     reviewerPolicy: options.policy === undefined ? undefined : readPolicy(options.policy),
@@ -54,7 +57,10 @@ function verdictOn([path = '.', result]: Reviewed): InputVerdict {
   return { path, ok: result.ok, ...shortVerdict(result), licenses: [...new Set(result.components.map(licenseLabel))] };
 }
 
-/** Each pack of a workspace is judged by its own recipe, each release as an archive, and the other files as a plain folder. */
+/**
+ * Reviews a folder that may contain packs and releases. Each pack is judged by its own pack.yaml, each release as an
+ * archive, and the remaining files as a plain folder.
+ */
 async function reviewWithPacks(target: Target, policy: Policy, options: LicensesOptions): Promise<LicensesResult> {
   const folders = memberFolders(target).filter((folder) => !target.remote && isPack(join(target.root, folder)));
   const releases = releasesIn(target);
@@ -73,7 +79,10 @@ async function reviewWithPacks(target: Target, policy: Policy, options: Licenses
   return joinResults(target.name, parts);
 }
 
-/** In a folder that has nothing else, every archive. Among other files, only those that `build` wrote. */
+/**
+ * The archives to review separately. If the folder holds only archives, that is all of them. Otherwise it is those that
+ * `build` wrote.
+ */
 function releasesIn({ kind, remote, tree }: Target): string[] {
   const archives = kind === 'folder' && !remote ? tree.files.filter(({ path }) => ARCHIVE_NAME.test(path)) : [];
   const ofArchives = new Set(archives.flatMap(({ path }) => withCompanions(path)));
@@ -102,14 +111,14 @@ function joinResults(name: string, parts: readonly Reviewed[]): LicensesResult {
   return { ...combine(parts), name, version: null, released: null, authors: [], components };
 }
 
-/** What the reviewer brings. */
+/** The reviewer's policy and decisions. */
 interface Policy extends Pick<CheckContext, 'reviewerPolicy'> {
   reviews: Reviews | undefined;
 }
 
 function reviewTarget(target: Target, { reviewerPolicy, reviews }: Policy, options: LicensesOptions): LicensesResult {
   const context = { reviewerPolicy, trustAuthorPolicy: target.waiversCount || options.acceptWaivers === true };
-  // Leaks are the scrub's to report.
+  // Leaks are left to `pack scrub`.
   const faults = target.findings.filter(({ code }) => areaOf(code) !== 'scrub');
   const findings = faults.concat(target.readable ? runChecks(target, context, ['license']) : []);
   const components = target.readable ? reviewLicenses(target, context).components : [];
@@ -128,7 +137,7 @@ function reviewTarget(target: Target, { reviewerPolicy, reviews }: Policy, optio
   };
 }
 
-/** A private list may name MIT, the institute; the licence keeps its id. */
+/** Stops licence ids from being masked in the output. A private list may name MIT the institute, for example. */
 function keepIds({ license, declared, resembles }: Component): void {
   for (const id of [license, declared, resembles]) if (id && !id.includes('LicenseRef-')) redactor().clear(id);
 }
