@@ -10,12 +10,12 @@ export const codes = defineCodes('archive', {
   'review/changed': {
     severity: 'error',
     summary: 'this has changed since it was approved',
-    hint: '`pack approve` shows the diff. If the change is acceptable, record that with the same command.',
+    hint: '`pack approve` shows the diff. If the change is acceptable, run it again with --reason and this place.',
     pending: true,
   },
   'review/removed': {
     severity: 'error',
-    summary: 'this was in the approved release, and is gone',
+    summary: 'this was in the approved release, but has been removed',
     hint: 'It may have been a safeguard. If the pack is acceptable without it, record that with `pack approve`.',
     pending: true,
   },

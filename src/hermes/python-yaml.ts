@@ -13,7 +13,10 @@ const DATE_SHAPE = /^\d{4}-\d\d-\d\d(?:$|[Tt ]+\d\d?:\d\d:\d\d(?:\.\d*)? *(?:Z|[
 const OLD_LINE_BREAK = /[\x85\u2028\u2029]/g;
 const LEADING_TAB = /^( *(?:- +)?)\t/gm;
 
-/** What YAML 1.2 lets through, but at which the Python readers in Hermes give up on the whole document. */
+/**
+ * Finds what is valid in YAML 1.2, but makes Hermes reject the whole document. Hermes 0.18.2 parses YAML with PyYAML
+ * (agent/skill_utils.py), and later source uses ruamel.yaml (hermes_yaml.py).
+ */
 export function pythonFaults(yaml: YamlDocument): ReaderFault[] {
   const problems = [...lineBreakProblem(yaml.text), ...tabProblem(yaml.text)];
   walk(yaml.root, (node) => {
@@ -21,12 +24,12 @@ export function pythonFaults(yaml: YamlDocument): ReaderFault[] {
       problems.push([start, `this key is repeated, which releases after ${HERMES} refuse`, 'Keep one of the two.']);
     if (node.keys?.some(({ start }) => start < 0)) problems.push([node.start, 'a colon has no key', 'Add one.']);
     if (needsQuotes(node, yaml.text) || node.keys?.some((key) => endsInColon(key, yaml.text)))
-      problems.push([node.start, "Hermes's YAML reader fails on an unquoted value here", 'Put it in quotes.']);
+      problems.push([node.start, "Hermes's YAML reader failsToParse on an unquoted value here", 'Put it in quotes.']);
   });
   return problems.map(([offset, message, hint]) => ({ ...yaml.positionAt(offset), message, hint }));
 }
 
-function fails(text: string): boolean {
+function failsToParse(text: string): boolean {
   return readYaml(text, { lastKeyWins: true }).fault !== undefined;
 }
 
@@ -44,10 +47,13 @@ function lineBreakProblem(text: string): Problem[] {
   return [[offset, 'an invisible character here ends the line in YAML 1.1', 'Put a space in its place.']];
 }
 
-/** Outside brackets, Python allows a leading tab only inside a value. So does "@", which stands in for it here. */
+/**
+ * Outside brackets, PyYAML allows a leading tab only inside a value. The same is true of "@" in our own parser, so the
+ * tabs are replaced with "@" to find out.
+ */
 function tabProblem(text: string): Problem[] {
   const offset = text.includes('\t') ? text.search(LEADING_TAB) : -1;
-  if (offset === -1 || /[[{,][ \r]*\n *\t/.test(text) || !fails(text.replace(LEADING_TAB, '$1@'))) return [];
+  if (offset === -1 || /[[{,][ \r]*\n *\t/.test(text) || !failsToParse(text.replace(LEADING_TAB, '$1@'))) return [];
   return [[offset, 'a line starts with a tab', 'Indent with spaces, and leave blank lines empty.']];
 }
 
@@ -64,13 +70,14 @@ function needsQuotes(node: YamlNode, source: string): boolean {
   return text === '=' || text === '<<' || (DATE_SHAPE.test(text) && readingInYaml11(node) === 'text');
 }
 
-/** As in `[Note:]`. */
+/** Whether a key is an unquoted value that ends in a colon, as in `[Note:]`. */
 function endsInColon({ plainEnd }: YamlNode, source: string): boolean {
   return plainEnd !== undefined && source[plainEnd] === ':' && ',]}'.includes(source[plainEnd + 1] ?? ' ');
 }
 
 export type Reading = 'text' | 'a boolean' | 'a number' | 'a date' | 'nothing' | 'a list' | 'a mapping';
 
+/** The type of a parsed value, in words for a message. */
 export function readingOf(value: unknown): Reading {
   if (value === null || value === undefined) return 'nothing';
   if (typeof value === 'string') return 'text';
@@ -80,13 +87,15 @@ export function readingOf(value: unknown): Reading {
   return Array.isArray(value) ? 'a list' : 'a mapping';
 }
 
-/** Hermes reads YAML 1.1. */
+/**
+ * The type that Hermes gives an unquoted value under YAML 1.1, where `no` is a boolean. Undefined for any other node.
+ */
 export function readingInYaml11(node: YamlNode | undefined): Reading | undefined {
   if (node?.plainEnd === undefined) return undefined;
   return readingOf(plainValue(node.text ?? '', '1.1'));
 }
 
-/** `1.10` is read as 1.1, and `010` as 8 or 10. */
+/** Whether an unquoted number changes when it is parsed: `1.10` becomes 1.1, and `010` becomes 8 or 10. */
 export function losesDigits(node: YamlNode | undefined): boolean {
   const text = node?.plainEnd === undefined ? '' : (node.text ?? '');
   const value = plainValue(text, '1.2');

@@ -4,8 +4,8 @@ import type { VerifyOptions, VerifyResult } from '../release/verify/verify.js';
 import { redactor } from '../scrub/redactor.js';
 
 /**
- * The arguments with which `approve` reads a target just as this review did. An archive is pinned, so that a line copied
- * from the page cannot approve other bytes than the page shows.
+ * The arguments that make `approve` read a target exactly as this review did. They include an archive's sha256, so that
+ * a command copied from the page cannot approve anything but the bytes that the page shows.
  */
 export function approveArguments(target: string, options: VerifyOptions, { archive }: VerifyResult): string[] {
   const { reviews, changeNote, signers, source, policy, privateFile, upstream, foreign } = options;
@@ -20,8 +20,10 @@ export function approveArguments(target: string, options: VerifyOptions, { archi
   ];
 }
 
-/** The page may be passed on, and an absolute path would name the reviewer's home folder. */
-function shownPath(typed: string): string {
-  const path = isAbsolute(typed) ? relative('.', typed) || '.' : typed;
+/**
+ * Makes a path relative, because the page may be shared and an absolute path would reveal the reviewer's home folder.
+ */
+function shownPath(given: string): string {
+  const path = isAbsolute(given) ? relative('.', given) || '.' : given;
   return redactor().maskSecrets(path.startsWith('-') ? `./${path}` : path);
 }

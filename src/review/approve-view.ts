@@ -7,9 +7,13 @@ import type { Explained } from './explain.js';
 
 const UNCHANGED = 'Its files are the same, but it was approved inside a sandbox (terminal.backend) that has changed.';
 
+/** The text output of `pack approve`: what was approved or, if nothing was, what there is to decide. */
 export function approveView({ ok, pack, approved, pending }: ApproveResult, verbose = false): View {
   if (!ok && approved.length + pending.length === 0)
-    return { verdict: 'Nothing was approved', next: 'no decision can excuse these findings' };
+    return {
+      verdict: 'Nothing was approved',
+      next: 'ask the author to fix these findings, because they cannot be approved',
+    };
   const shown = new Set<string>();
   const lacksDiff = pending.some(({ lastApproved, changes }) => lastApproved && !changes);
   return {
@@ -20,9 +24,9 @@ export function approveView({ ok, pack, approved, pending }: ApproveResult, verb
     verdict: `${pack}: ${approved.length} approved, ${pending.length} to decide`,
     details: lacksDiff ? ['To see the diffs, add --previous and the release that was approved.'] : [],
     next: !ok
-      ? 'no decision can excuse the findings above'
+      ? 'ask the author to fix the findings above, because they cannot be approved'
       : pending.length > 0
-        ? 'run this again with --reason, and with --all or the places that you accept'
+        ? 'to approve, run this again with --reason and either --all or the places that you accept'
         : undefined,
   };
 }
@@ -31,7 +35,9 @@ function heading({ status, place, description }: Explained): string {
   return `${status.padEnd(7)} ${place}  ${description}`;
 }
 
-/** Several groups of settings share one file, whose diff is `shown` once. A new part has no diff worth printing. */
+/**
+ * The lines under an item. Groups of settings share a file, so `shown` tracks which files' diffs were already printed.
+ */
 function explanation(item: Explained, shown: Set<string>, verbose: boolean): string[] {
   const { status, lastApproved, behaviour = [], changes } = item;
   const lines = lastApproved ? [`last approved by ${lastApproved.by} on ${lastApproved.date?.slice(0, 10)}`] : [];
@@ -39,7 +45,9 @@ function explanation(item: Explained, shown: Set<string>, verbose: boolean): str
   const files = changes.files.filter(({ path }) => shown.size < shown.add(path).size);
   return [
     ...lines,
-    ...(changes.fromApproved ? [] : ['The previous release is not the approved one here, so read all of this part.']),
+    ...(changes.fromApproved
+      ? []
+      : ['The diff starts from a version that you did not approve, so read all of this part.']),
     ...(changes.fromApproved && changes.files.length === 0 ? [UNCHANGED] : []),
     ...describeBehaviourChanges(changes.behaviour),
     ...diffLines(files, { verbose, summary: status === 'removed' && files.length > 1 }),

@@ -9,7 +9,7 @@ import { configuredGitIdentity } from '../host/git-queries.js';
 import { step } from '../host/run.js';
 import { applyChanges, editing } from '../host/writer/writer.js';
 import { identityOf, isAboutLicenses, isDamage, type Reviewable } from '../pack/approvals/items.js';
-import { isAsked, type Pending, pendingOf, unexcused } from '../pack/approvals/judge.js';
+import { leftToReviewer, needsOwnDecision, type Pending, pendingOf } from '../pack/approvals/judge.js';
 import { type Lookup, lookUp } from '../pack/approvals/look-up.js';
 import { newDecisions, type Signature } from '../pack/approvals/new-decisions.js';
 import { parseReviews, type Reviews, withDecisions } from '../pack/approvals/reviews-file.js';
@@ -28,9 +28,11 @@ export interface ApproveOptions extends VerifyOptions {
   reviews: string;
   /** Why these things are acceptable. */
   reason?: string;
-  /** Approves all that has no decision. */
+  /** Approves everything that has no decision yet. */
   all?: boolean;
-  /** Approves what lies at each PATH, PATH:LINE or PATH#NAME. With neither this nor `all`, nothing is written. */
+  /**
+   * Approves the items at each PATH, PATH:LINE or PATH#NAME. If neither this nor `all` is given, nothing is written.
+   */
   at?: string[];
   /** Lists and approves licences, and findings about them, and nothing else. */
   licenses?: boolean;
@@ -55,7 +57,7 @@ export async function approve(path: string, options: ApproveOptions): Promise<Ap
   if (!file) throw new PackError('usage', 'name the reviews file with --reviews');
   if (all && at.length > 0) throw new PackError('usage', 'give places or --all, not both');
   const { target, pinFindings, ...reviewable } = await examine(path, options);
-  const findings = unexcused(target, reviewable.findings, false);
+  const findings = leftToReviewer(target, reviewable.findings, false);
   const { locate } = target;
   const pack = identityOf(target).name;
   const damage = target.readable ? [...findings.filter(isDamage), ...pinFindings] : findings;
@@ -67,7 +69,9 @@ export async function approve(path: string, options: ApproveOptions): Promise<Ap
     const before = readIfPresent(file);
     const reviews = parseReviews(file, before ?? Buffer.alloc(0));
     const [everything, ledger] = lookUp(target, { ...reviewable, findings, withContent: !options.licenses }, reviews);
-    const lookups = everything.filter((each) => isAsked(each) && (!options.licenses || isAboutLicenses(each.item)));
+    const lookups = everything.filter(
+      (each) => needsOwnDecision(each) && (!options.licenses || isAboutLicenses(each.item)),
+    );
     const open = lookups.filter(({ decision }) => decision === undefined);
     const chosen = all
       ? new Set(open)
@@ -84,7 +88,7 @@ export async function approve(path: string, options: ApproveOptions): Promise<Ap
     }
     const pending = open.filter((each) => !chosen.has(each)).map(pendingOf);
     return {
-      ...conclude(beyondDecision(findings, everything), { locate }),
+      ...conclude(unapprovableErrors(findings, everything), { locate }),
       pack,
       approved: open.filter((each) => chosen.has(each)).map(pendingOf),
       pending: await withDiffs(pending, target, reviews, options),
@@ -134,7 +138,7 @@ async function examine(path: string, options: ApproveOptions): Promise<Examined>
 }
 
 /** The errors that will block whatever the reviewer decides. */
-function beyondDecision(findings: readonly RawFinding[], lookups: readonly Lookup[]): RawFinding[] {
+function unapprovableErrors(findings: readonly RawFinding[], lookups: readonly Lookup[]): RawFinding[] {
   const asked = new Set(lookups.map(({ item }) => item.finding));
   return findings.filter((found) => found.severity === 'error' && !found.repeatOf && !asked.has(found));
 }
@@ -155,6 +159,6 @@ function reasonOf(options: ApproveOptions): string {
   if (reason === '')
     throw new PackError('usage', 'a decision needs a reason', 'Say with --reason why it is acceptable.');
   if (redactor().maskSecrets(reason) !== reason)
-    throw new PackError('usage', 'the reason holds a secret or a private term', 'Word it without that.');
+    throw new PackError('usage', 'the reason holds a secret or a private term', 'Reword the reason without it.');
   return redactor().mask(reason);
 }

@@ -11,6 +11,7 @@ import { sourceVerdict } from './page/summary.js';
 import type { ReviewResult } from './review.js';
 import { review } from './review.js';
 
+/** The `pack review` and `pack approve` commands. */
 export const commands: Command[] = [
   {
     usage: 'review <target>',
@@ -21,7 +22,7 @@ export const commands: Command[] = [
       flag('--out <file>', 'the page (default: <name>-<version>.review.html, beside an archive, or in dist/)'),
       flag(
         '--previous <archive|dir|remote>',
-        'show what changed since this archive or pack, or the last release there',
+        'show what changed since this archive or pack, or since the last release in this folder or git remote',
       ),
     ],
     run: async (flags: CommonFlags & ReviewOptions, target: string) =>
@@ -29,15 +30,15 @@ export const commands: Command[] = [
   },
   {
     usage: 'approve <target> [place...]',
-    description: 'list what needs your decision, or record that you accept it; a place is as the list gives it',
+    description: 'list what needs your decision, or approve the places that you name from that list',
     examples: ['approve dist/sitebase-1.0.0.tgz --reviews reviews.yaml --reason "Read in full" --all'],
     flags: [
-      flag('--reviews <file>', 'your file of decisions, which is made if need be', { required: true }),
-      flag('--reason <text>', 'why it is acceptable'),
-      flag('--all', 'approve all that has no decision; without this or a place, that is only listed'),
-      flag('--licenses', 'decide on licences alone'),
+      flag('--reviews <file>', 'your file of decisions, which is created if it does not exist', { required: true }),
+      flag('--reason <text>', 'why you accept it; this is recorded with each decision'),
+      flag('--all', 'approve everything that has no decision yet'),
+      flag('--licenses', 'list and approve only licences and the findings about them'),
       flag('--by <name>', 'who decides (default: your name in git, or else your login)'),
-      flag('--previous <archive|dir|remote>', 'the approved release, to show the diffs from'),
+      flag('--previous <archive|dir|remote>', 'the release that you approved, to show what changed since then'),
       ...VERIFY_FLAGS.filter((each) => each !== REVIEWS_FLAG),
     ],
     run: async (flags: CommonFlags & ApproveOptions, target: string, at: string[]) =>

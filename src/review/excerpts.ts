@@ -22,7 +22,7 @@ export function lineStarts(text: string): number[] {
   return starts;
 }
 
-/** Where a long text is cut: at the end of a line, if one is near. */
+/** The offset at which the preview of a long text ends. It is the end of a line, unless the line is very long. */
 export function cutAt(text: string, starts: readonly number[] = lineStarts(text)): number {
   const most = Math.min(LONGEST_PREVIEW, starts[MOST_LINES] ?? Infinity);
   if (text.length <= most) return text.length;
@@ -35,7 +35,9 @@ function offsetOf(text: string, starts: readonly number[], { line, column }: Pla
   return Math.min((starts[index] ?? text.length) + (column ?? 1) - 1, starts[index + 1] ?? text.length);
 }
 
-/** The text up to `headEnd`, and the lines around each place, in order and never overlapping. */
+/**
+ * The parts of a file to show: the text up to `headEnd`, and the lines around each place. They are sorted and merged.
+ */
 export function keptRanges(
   text: string,
   starts: readonly number[],
@@ -59,7 +61,7 @@ export function keptRanges(
   return ranges;
 }
 
-/** From a place to the end of its sentence. */
+/** The range from a place to the end of its sentence. */
 export function sentenceAt(text: string, starts: readonly number[], place: Place): Range {
   const start = offsetOf(text, starts, place);
   const rest = text.slice(start, start + LONGEST_SENTENCE);

@@ -22,7 +22,7 @@ import type { FileDiff } from '../release/diff/diff.js';
 export interface PartChanges {
   files: FileDiff[];
   behaviour: BehaviourChanges;
-  /** False where the previous release's part was not approved either, so that reading the diff is not enough. */
+  /** False if this part of the previous release was not approved either. Reading the diff is then not enough. */
   fromApproved: boolean;
 }
 
@@ -30,11 +30,11 @@ export interface PartChanges {
 export interface Explained extends Pending {
   /** What this part of the pack does, as far as reading it can tell. */
   behaviour?: Behaviour[];
-  /** Only where the previous release is at hand. */
+  /** Given only if the previous release is available. */
   changes?: PartChanges;
 }
 
-/** The last approved release, if its archive lies next to the new one. */
+/** Opens the last approved release, if its archive is in the same folder as the new one. */
 export async function approvedRelease(
   next: Target,
   pending: readonly Pending[],
@@ -53,7 +53,10 @@ export async function approvedRelease(
   return previous?.readable ? previous : undefined;
 }
 
-/** Nothing in the result is masked, and its files have no patches yet. */
+/**
+ * Adds to each pending decision what its part does, and how it differs from the `old` release. The caller must mask the
+ * result, and add the text diffs of its files.
+ */
 export function explain(pending: readonly Pending[], next: Subject, old?: Subject, reviews?: Reviews): Explained[] {
   if (!pending.some(isOnPart)) return [...pending];
   const [before, after] = [old, next].map(
@@ -90,7 +93,7 @@ function pathsOf(parts: readonly Part[]): string[] {
   return [...new Set(paths)].sort();
 }
 
-/** Picks the behaviour of a part. A settings file holds several parts, so there the name decides. */
+/** Makes a function that picks out one part's behaviour: by file or, within a shared settings file, by name. */
 function selector<Item extends Behaviour>(all: readonly Item[]): (sides: readonly Part[]) => Item[] {
   const byPath = groupBy(all, ({ path }) => path);
   return (sides) => {

@@ -14,7 +14,7 @@ import { approvedRelease, type Explained, explain } from './explain.js';
 import { needsNarrowMasks } from './masks.js';
 import type { ScannedTree } from './previews.js';
 import { type Preview, previewsOf } from './previews.js';
-import { changesSince, openPrevious, type ShownChanges, scanned } from './since.js';
+import { changesSince, openPrevious, type ShownChanges, scanPrevious } from './since.js';
 import { type Judged, judgeSource } from './source.js';
 
 export interface ReviewOptions extends VerifyOptions {
@@ -33,11 +33,11 @@ export interface ReviewedFile {
   preview: Preview;
 }
 
-/** All that the page shows. Every string in it is masked, and none is escaped. */
+/** Everything that the page shows. Every string in it is masked, but none is escaped for HTML yet. */
 export interface Review {
   result: VerifyResult;
   fileName: string;
-  /** It is of a pack's source, not of a release. */
+  /** The review is of a pack's source folder, not of a release. */
   isSource: boolean;
   /** False when the archive could not be opened, so that nothing in it was checked. */
   readable: boolean;
@@ -60,7 +60,7 @@ async function judgeRelease(path: string, options: VerifyOptions): Promise<Judge
   return { result, version, components: inspection.components };
 }
 
-/** What the page shows, and the result for the caller, which is masked as that of any command is. */
+/** Collects the data for the page. The second value is the command's own result, which is always fully masked. */
 export async function gatherReview(
   input: string | PackLocation,
   options: ReviewOptions,
@@ -73,7 +73,7 @@ export async function gatherReview(
     options.previous === undefined
       ? reviews && (await approvedRelease(version, undecided, reviews, options))
       : await openPrevious(options.previous, version, options);
-  const previous = old && (await scanned(old, version));
+  const previous = old && (await scanPrevious(old, version));
   const pending = explain(undecided, version, previous, reviews);
 
   await step('masking the previews');
@@ -81,7 +81,7 @@ export async function gatherReview(
   const masker = redactor();
   masker.prepareToShow();
   const isNarrow = needsNarrowMasks(result);
-  // With open secrets past counting, no mask over the files' own words is sure.
+  // If there were too many unresolved secrets to remember them all, masking may miss one, so no file is shown.
   const canShow = readable && (masker.complete || isNarrow);
   const skills = canShow
     ? discoverSkills(version).map(({ name, description, path, folder }) => ({ name, description, path, folder }))
@@ -91,7 +91,7 @@ export async function gatherReview(
   const previews = canShow ? await previewsOf(version, result) : [];
   const shown = masker.withMasks(isNarrow, () => ({
     ...masker.redact({ result, fileName, isSource, readable, record, skills, components }),
-    // Nobody has answered for what only the previous version holds.
+    // This may quote the previous version, whose values the author has not answered for, so it is fully masked.
     pending: masker.withMasks(false, () => masker.redact(pending)),
     approveWith: approveArguments(isSource ? input.root : input, options, result),
     isPinGiven: (options.sha256 ?? options.changeNote ?? options.signers ?? options.source) !== undefined,

@@ -9,14 +9,17 @@ import { Redactor } from '../scrub/redactor.js';
 import type { Span } from '../scrub/scanner.js';
 
 const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\0-\x08\x0e-\x1f\x7f]/gu;
-/** The selector that ends an emoji before a space splits no word. */
+/** Matches an invisible character, except the variation selector that ends an emoji before a space. */
 const SPLITS_A_WORD = new RegExp(`${INVISIBLE.source}(?<!\\p{Extended_Pictographic}\\ufe0f(?=\\s))`, 'u');
 /** Only these runs can hold an invisible character, and they are much quicker to find. */
 const NOT_PLAIN = /[^\t\n\r -~]+\s?/g;
 
-/** What to mask in a file's text. Undefined where a secret is hidden from the scanner, but not from a reader. */
+/**
+ * The spans to mask in a file. Undefined if invisible characters hide a secret from the scanner, but not from a reader.
+ */
 export type Masks = Span[] | undefined;
 
+/** Finds the spans to mask in each file. It can run on worker threads. */
 export const MASK_TASK: Task<{ context: ScrubContext; isNarrow: boolean }, PackFile, Masks> = {
   name: 'mask',
   prepare({ context, isNarrow }) {
@@ -29,11 +32,15 @@ export const MASK_TASK: Task<{ context: ScrubContext; isNarrow: boolean }, PackF
   },
 };
 
-/** With no leak left open, the archive may pass, and then no mask may hide what it tells an agent. */
+/**
+ * Whether the page should mask as little as possible. If no leak is unresolved, the archive may pass, so the reviewer
+ * must be able to read all that it tells an agent. Wide masks would let an author hide instructions inside a fake
+ * secret.
+ */
 export function needsNarrowMasks({ findings }: Outcome): boolean {
   return !findings.some(({ code, severity }) => {
     const { leak, area, pending } = CATALOGUE[code];
-    // No decision excuses a fault of the archive, such as a credential store in it.
+    // A fault of the archive, such as a credential store in it, cannot be approved, so the archive will never pass.
     return severity === 'error' && (leak !== undefined || (area === 'archive' && !pending));
   });
 }

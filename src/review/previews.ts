@@ -30,23 +30,26 @@ export interface Excerpt {
   text: string;
 }
 
-/** The parts of a file that are shown and the words that its licence findings point at, or why nothing is shown. */
+/**
+ * The parts of a file to show and the sentences that its licence findings quote, or else the reason that it is not
+ * shown.
+ */
 export type Preview = { parts: Excerpt[]; quotes: Excerpt[]; isCut: boolean } | { withheld: Withheld };
 
 const LARGEST_FILE = 8 * MIB;
 const PAGE_BUDGET = 24 * MIB;
 
-/** A file that is to be shown. With no room left on the page, only the lines around its places are. */
+/** A file that will be shown. If the page has no room left, only the lines around its `places` are shown. */
 interface Chosen {
   file: PackFile;
   scan: ScannedFile;
   found: Finding[];
-  /** Its findings and its behaviour. */
+  /** The places of its findings and of its behaviour. */
   places: Place[];
   hasRoom: boolean;
 }
 
-/** One preview for each file, in order. */
+/** Makes the masked preview of each file for the review page, in the order of the files. */
 export async function previewsOf(scanned: ScannedTree, result: VerifyResult): Promise<Preview[]> {
   const isNarrow = needsNarrowMasks(result);
   const choices = choose(scanned, result, isNarrow);
@@ -61,7 +64,7 @@ export async function previewsOf(scanned: ScannedTree, result: VerifyResult): Pr
   );
 }
 
-/** What is masked on the lines that the author has answered for. Its repeats are masked for the same reason. */
+/** The masked values on lines that the author has answered a question about. Their repeats get the same label. */
 function answeredValues({ file, found }: Chosen, spans: Masks = []): string[] {
   const answered = found.filter((each) => 'reason' in each && each.question !== undefined);
   if (answered.length === 0) return [];
@@ -73,7 +76,7 @@ function answeredValues({ file, found }: Chosen, spans: Masks = []): string[] {
     .map(({ start, end }) => text.slice(start, end));
 }
 
-/** If the page cannot hold every file, what a reviewer needs most goes in first. */
+/** Decides which files get a preview. If they do not all fit, those that a reviewer needs most are chosen first. */
 function choose(
   { tree, scans }: ScannedTree,
   { findings, waived, behaviour, reviews }: VerifyResult,
@@ -85,11 +88,13 @@ function choose(
   const files = tree.files.map((file, index) => {
     const isNeeded = findingsAt.has(file.path) || isScript(file) || /^[^/]+$|\/SKILL\.md$/.test(file.path);
     const isUndecided = undecided.size > 0 && lineage(file.path).some((path) => undecided.has(path));
-    return { file, index, need: 2 * Number(isNeeded) + Number(isUndecided) };
+    return { file, index, priority: 2 * Number(isNeeded) + Number(isUndecided) };
   });
   const choices: (Chosen | Withheld)[] = [];
   let room = PAGE_BUDGET;
-  for (const { file, index } of files.sort((a, b) => b.need - a.need || a.file.bytes.length - b.file.bytes.length)) {
+  for (const { file, index } of files.sort(
+    (a, b) => b.priority - a.priority || a.file.bytes.length - b.file.bytes.length,
+  )) {
     const [scan, hasRoom] = [scans[index] as ScannedFile, room > 0];
     const found = (findingsAt.get(file.path) ?? []).filter(({ line }) => line !== null);
     const facts = (behaviourAt.get(file.path) ?? []).map(({ line }) => ({ line, column: null }));
@@ -114,7 +119,7 @@ export function isUnsafeToShow(file: PackFile, scan: ScannedFile): boolean {
   return hidesSecret(redactor(), decoded(file.bytes), file.path);
 }
 
-/** The masks are those of the whole text, as half a secret is no longer recognised. */
+/** `spans` were found in the whole text, because a secret that an excerpt cuts in half would not be recognised. */
 function previewOf(
   { file, scan, found, places, hasRoom }: Chosen,
   spans: Masks,
@@ -152,10 +157,10 @@ function whyWithheld(
   if (kind !== undefined && kind !== 'junk' && kind !== 'recipe') return 'private';
   if (coverage === 'document') return 'binary';
   if (coverage !== 'text') return coverage === 'unopened' ? 'container' : coverage;
-  // Otherwise one stray byte beside an answered value would hide the whole file.
+  // With narrow masks every text is shown. Otherwise an author could hide a whole file by adding one invalid byte.
   if (isNarrow) return undefined;
   const leaks = findings.filter(({ code }) => CATALOGUE[code].leak);
   if (leaks.some(({ code }) => code === 'secret/too-many-findings')) return 'unsure';
-  // The scrub read such a file in more than one way, and a mask can follow only one of them.
+  // The scrub reads a file that is not plain UTF-8 in several encodings, but the masks can follow only one of them.
   return leaks.length > 0 && (bytes.includes(0) || !isUtf8(bytes)) ? 'unsure' : undefined;
 }

@@ -8,7 +8,10 @@ import { renderPage } from './page/page.js';
 import { outputFolder, sourceAt } from './source.js';
 
 export interface ReviewResult extends VerifyResult {
-  /** A source was reviewed: `archive` names its folder, and describes the archive that its files would make. */
+  /**
+   * True if a source folder was reviewed. `archive` then has the folder's path, and describes the archive that it would
+   * build.
+   */
   isSource: boolean;
   page: {
     path: string;
@@ -18,7 +21,10 @@ export interface ReviewResult extends VerifyResult {
   };
 }
 
-/** Verifies a release, or judges a source as its archive would be, and writes the review page whatever the verdict. */
+/**
+ * Verifies a release, or checks a source as if it were built, and writes the review page even if the verdict is a
+ * failure.
+ */
 export async function review(target: string, options: ReviewOptions = {}): Promise<ReviewResult> {
   if (options.out !== undefined) refuseToReplace(options.out, 'review page');
   const source = sourceAt(target, options);

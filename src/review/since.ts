@@ -21,14 +21,16 @@ export interface ShownDiff extends FileDiff {
 /** What changed since a previous version, masked. */
 export interface ShownChanges
   extends Pick<Changes, 'versions' | 'suggestedBump' | 'bumpReasons' | 'behaviour' | 'skills'> {
-  /** All but behaviour and skills. */
+  /** Sentences about every change other than those to behaviour and skills. */
   summary: string[];
   files: ShownDiff[];
 }
 
 const PATCH_BUDGET = 8 * MIB;
 
-/** Undefined where a remote or a folder has no release of this pack to compare with. */
+/**
+ * Opens the release that `--previous` names. Undefined if that is a remote or a folder with no release of this pack.
+ */
 export async function openPrevious(path: string, next: Target, options: OpenOptions): Promise<Target | undefined> {
   const { privateFile } = options;
   const previous = await readPrevious(path, next, privateFile);
@@ -42,35 +44,35 @@ export async function openPrevious(path: string, next: Target, options: OpenOpti
 }
 
 async function readPrevious(path: string, next: Target, privateFile?: string): Promise<Target | undefined> {
-  // A collection of skills has no versions to choose among, and both of its sides are read in the same way.
+  // A plain collection of skills has no versions to choose from, so the path is opened just as the new one was.
   if (next.record === undefined) return openRelease(path, { privateFile, foreign: true });
   return (await holdsReleases(path)) ? lastRelease(path, next, privateFile) : openTarget(path, { privateFile });
 }
 
 /**
- * Most files of a previous version are the same in the next one, which has been scanned and read. Those are replaced by
- * the next version's own, so that nothing is done twice, and only the others are scanned.
+ * Scans the previous version for secrets, so that its diffs can be masked. Files that are unchanged in the next version
+ * reuse its file objects and scan results, so only the changed ones are scanned.
  */
-export async function scanned(previous: Target, next: Version): Promise<Version> {
-  const twinOf = (file: PackFile): PackFile | undefined => {
-    const twin = next.tree.get(file.path);
-    return twin?.executable === file.executable && twin.bytes.equals(file.bytes) ? twin : undefined;
+export async function scanPrevious(previous: Target, next: Version): Promise<Version> {
+  const unchangedCopy = (file: PackFile): PackFile | undefined => {
+    const inNext = next.tree.get(file.path);
+    return inNext?.executable === file.executable && inNext.bytes.equals(file.bytes) ? inNext : undefined;
   };
-  const tree = new FileTree(previous.tree.files.map((file) => twinOf(file) ?? file));
+  const tree = new FileTree(previous.tree.files.map((file) => unchangedCopy(file) ?? file));
   redactor().unwatch(previous.tree.files.filter((file) => tree.get(file.path) !== file));
   const own = new FileTree(tree.files.filter((file) => next.tree.get(file.path) !== file));
   const scans = new Map([...next.scans, ...(await scanTree(own, previous.context))].map((scan) => [scan.path, scan]));
   return { ...previous, tree, scans: tree.files.map(({ path }) => scans.get(path) as ScannedFile) };
 }
 
-/** Every string of the result is masked. */
+/** Compares two versions for the review page. Every string in the result is masked. */
 export function changesSince(old: Version, next: Version): ShownChanges {
   const { files: changed, ...rest } = compareSubjects(old, next);
   const masker = redactor();
-  // Nobody has answered for what only the previous version holds.
-  const fully = <T>(work: () => T): T => masker.withMasks(false, work);
+  // The author's answers cover only the new version, so text from the previous one is fully masked.
+  const fullyMasked = <T>(work: () => T): T => masker.withMasks(false, work);
   const [canShowOld, canShowNext] = [showableTest(old), showableTest(next)];
-  const shown = changed.filter(({ path }) => fully(() => canShowOld(path)) && canShowNext(path));
+  const shown = changed.filter(({ path }) => fullyMasked(() => canShowOld(path)) && canShowNext(path));
   const diffs = diffTexts(shown, old.tree, next.tree);
   const byChange = new Map(shown.map((change, index) => [change, diffs[index]]));
   let room = PATCH_BUDGET;
@@ -85,7 +87,7 @@ export function changesSince(old: Version, next: Version): ShownChanges {
     room -= text.length;
     return { ...listed, patch: text, isCut: text.length < patch.length };
   });
-  const masked = fully(() => masker.redact(rest));
+  const masked = fullyMasked(() => masker.redact(rest));
   const { versions, suggestedBump, bumpReasons, skills } = masked;
   const behaviour = {
     ...masked.behaviour,
@@ -98,7 +100,7 @@ export function changesSince(old: Version, next: Version): ShownChanges {
   return { versions, suggestedBump, bumpReasons, behaviour, skills, summary, files };
 }
 
-/** A diff may show of either side only what its preview would. */
+/** Makes a test of whether a file may appear in a diff. A file that is unsafe to preview is unsafe there too. */
 function showableTest({ tree, scans }: ScannedTree): (path: string) => boolean {
   const scanOf = new Map(scans.map((scan) => [scan.path, scan]));
   return (path) => {

@@ -33,7 +33,9 @@ export interface Judged {
   components: Component[];
 }
 
-/** The pack or distribution at a path, unless the path or a flag speaks of a release. */
+/**
+ * The pack source or distribution at a path. Undefined if the path is a release, or a flag applies only to releases.
+ */
 export function sourceAt(path: string, options: VerifyOptions): PackLocation | undefined {
   const isPinned = options.sha256 ?? options.changeNote ?? options.signers ?? options.source ?? options.upstream;
   if (isPinned || kindOf(path) === 'file') return undefined;
@@ -41,7 +43,9 @@ export function sourceAt(path: string, options: VerifyOptions): PackLocation | u
   return isDistribution(path) && !options.foreign ? locateSource(path) : findPack(path);
 }
 
-/** Where `build` writes. From within the source that is its own output folder, which never ships. */
+/**
+ * The folder that `build` writes to. If we are inside the source, that is the source's own dist/, which never ships.
+ */
 export function outputFolder({ root }: PackLocation): string {
   return resolve().startsWith(resolve(root) + sep) ? join(root, DEFAULT_OUTPUT) : DEFAULT_OUTPUT;
 }
@@ -52,7 +56,7 @@ export interface ExaminedSource {
   reviewable: Reviewable & { components: Component[] };
 }
 
-/** All that there is to decide about a source as it would ship, so that decisions hold for its archive. */
+/** Reads a source as it would be built, so that decisions made on the source also count for its archive. */
 export async function examineSource(location: PackLocation, options: VerifyOptions): Promise<ExaminedSource> {
   const reviewerPolicy = options.policy === undefined ? undefined : readPolicy(options.policy);
   await step('reading the source');
@@ -71,7 +75,7 @@ export async function examineSource(location: PackLocation, options: VerifyOptio
   return { source, version, reviewable };
 }
 
-/** Judges a source as `verify` would judge its archive, and goes on where `build` would stop. */
+/** Gives a source the verdict that `verify` would give its archive. Unlike `build`, it continues after errors. */
 export async function judgeSource(location: PackLocation, options: VerifyOptions): Promise<Judged> {
   const reviews = options.reviews === undefined ? undefined : readReviews(options.reviews);
   const { source, version, reviewable } = await examineSource(location, options);
@@ -100,7 +104,10 @@ export async function judgeSource(location: PackLocation, options: VerifyOptions
   return { result, version, components };
 }
 
-/** The files with their manifest, and the waivers that ship. Those count no more than they do in an archive. */
+/**
+ * Adds the manifest and the waivers that would ship. As in an archive, those waivers do not count unless they are
+ * accepted.
+ */
 async function asShipped(source: Target, checked: RawFinding[]): Promise<{ version: Version; findings: RawFinding[] }> {
   if (source.record === undefined) return { version: { ...source, scans: [] }, findings: source.findings };
   const own = await inspect(source, startScan(source.tree, source.context, source.waivers));
@@ -116,7 +123,7 @@ async function asShipped(source: Target, checked: RawFinding[]): Promise<{ versi
     ...checkLimits(tree, source.record.limits),
     ...staleWaivers(source.waivers, sealed.findings),
   ];
-  // What only this machine finds, and the author has waived, no reviewer will see.
+  // A waived finding that depends on this machine, such as a match of the private list, would never reach a reviewer.
   const isLocal = (found: RawFinding): boolean => CATALOGUE[found.code].local === true && waiverOf(found) !== undefined;
   return {
     version: { ...source, tree, scans, waivers, waiversCount: false },

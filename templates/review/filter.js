@@ -16,7 +16,7 @@ function matches(row, words) {
   return words.every((word) => names.includes(word));
 }
 
-/** A filter opens every folder. Without it they are as they were, and the file that is shown stays in sight. */
+/** Filtering opens every folder. Clearing the filter restores them, but keeps the folders of the shown file open. */
 function updateFolders(isFiltered) {
   const shown = document.querySelector('#tree [aria-current]');
   if (isFiltered) openBeforeFilter ??= new Set(folders.filter((folder) => folder.open));

@@ -8,13 +8,16 @@ import { show, shownFile, viewer } from './viewer.js';
 const controls = [...document.querySelectorAll('a, summary, button, input, select, #viewer')];
 const groups = [...document.querySelectorAll('details:not(#tree *)')];
 const tree = document.getElementById('tree');
-// Places are recorded by index, so those of another page at the same address must not be used.
+// Saved states refer to elements by index, so the key must differ for another page at the same address.
 const KEY = `pack review ${location.pathname} ${controls.length} ${document.title}`;
 const MOST_KEPT = 100;
-/** By the id of their history entry. They are not kept in the entries, which can no longer be changed once Back is pressed. */
+/**
+ * The saved states of the page, by the id of their history entry. They cannot be stored in the entries themselves,
+ * because an entry can no longer be changed once the reader has pressed Back.
+ */
 const places = new Map(load('sessionStorage', KEY));
 let entry;
-/** Firefox takes the focus away before it reports that the page is left. */
+/** The last focused element. It is tracked here because Firefox clears the focus before it fires `pagehide`. */
 let focused;
 
 function currentPlace() {
@@ -59,7 +62,7 @@ function mark(method, address) {
   history.scrollRestoration = 'manual';
 }
 
-/** Call it before the page changes, so that Back returns to the page as it is now. */
+/** Adds a history entry. Call this before changing the page, so that Back returns to the page as it is now. */
 export function addEntry(address, { replace }) {
   if (!replace) leave();
   try {
@@ -69,7 +72,10 @@ export function addEntry(address, { replace }) {
   }
 }
 
-/** `goTo` shows an address that has no recorded place, such as one that was typed. */
+/**
+ * Starts saving and restoring states. `goTo` is called for an address with no saved state, such as one that was typed
+ * in.
+ */
 export function startHistory(goTo) {
   const arrive = () => {
     entry = history.state?.entry;

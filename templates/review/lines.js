@@ -1,6 +1,9 @@
 import { element } from './elements.js';
 
-/** Splits a block into one element a line, with masks and hidden characters marked. Done once, when first shown. */
+/**
+ * Splits a block into one element for each line, and highlights masks and hidden characters. It runs once for each
+ * block.
+ */
 function splitLines(block, classOf = () => '') {
   if (!block || block.classList.contains('split')) return;
   const lines = block.textContent.replace(/\n$/, '').split('\n');
@@ -16,7 +19,7 @@ function splitLines(block, classOf = () => '') {
   block.classList.add('split');
 }
 
-/** A very long line may be shown in several pieces. */
+/** The elements of one line. There may be several, because only excerpts of a very long line are shown. */
 export function piecesOf(article, number) {
   return [...article.querySelectorAll(`.line[data-number="${Number(number)}"]`)];
 }

@@ -1,13 +1,14 @@
-// Builds elements from the parser's tokens. No attribute is taken from the text, so nothing in it loads, runs or links.
+// Formats a file's Markdown by building elements from the parser's tokens. No URL or markup from the text becomes an
+// attribute, so nothing in the file can load, run or link to anything.
 import markdownIt from 'markdown-it';
 import { element } from './elements.js';
 
-// Link definitions stay visible, as they are a place to hide words; an entity stays as typed, as it can spell anything.
+// Link definitions and entities such as "&#105;" are shown as written, because an author could hide words in either.
 const parser = markdownIt({ html: false }).disable(['reference', 'entity', 'image', 'text_join']);
 parser.validateLink = () => true;
 parser.normalizeLink = parser.normalizeLinkText = (url) => url;
 
-/** Marks in the middle of a word stay, because taking them out could join the halves of a secret that no mask covers. */
+/** Keeps Markdown marks that are inside a word. Removing them could join two halves of a secret that no mask covers. */
 function withMarksInsideWords(tokens) {
   let [before, marks] = ['', ''];
   return tokens.flatMap((token) => {
@@ -24,7 +25,7 @@ function withMarksInsideWords(tokens) {
   });
 }
 
-/** What a token that has no closing token shows. The words after a code fence's backticks are shown too. */
+/** Renders a token that has no closing token. The words after a code fence's backticks are shown too. */
 function leaf({ type, content, info, children }) {
   if (children) return fragmentOf(withMarksInsideWords(children));
   if (type === 'fence' || type === 'code_block')

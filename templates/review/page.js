@@ -1,4 +1,5 @@
-// The page reads without this script. It adds filtering, keys, history and line numbers, and never turns text into markup.
+// The review page can be read without this script. The script adds filtering, keyboard shortcuts, history and line
+// numbers. It never parses a pack's text as HTML.
 import { byId, unfold } from './elements.js';
 import { clearFilter, filterBox, kindBox, listedRows, rowById, rows, startFilter } from './filter.js';
 import { addEntry, startHistory } from './history.js';
@@ -6,7 +7,9 @@ import { colourPatch } from './lines.js';
 import { startTheme } from './theme.js';
 import { show, shownFile, viewer } from './viewer.js';
 
-/** Whether the last entry of the history was made by a key. A run of keys makes one entry, so Back skips all of it. */
+/**
+ * Whether a key press made the last history entry. Consecutive presses share one entry, so that Back skips them all.
+ */
 let isStepping = false;
 
 function openFile(id, lineNumber) {

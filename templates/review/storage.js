@@ -1,4 +1,4 @@
-// A browser may refuse storage to a page opened from disk. The page then works, and only forgets more on Reload.
+// A browser may refuse storage to a page opened from disk. The page still works, but forgets its state on Reload.
 
 export function load(storage, key) {
   try {

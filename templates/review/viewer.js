@@ -7,11 +7,11 @@ export const viewer = byId('viewer');
 /** The text of each file that has been opened, as it was before its lines were split. */
 const texts = new Map();
 let current;
-let soughtLine;
+let targetLine;
 let prefersFormatted = false;
 
 export function shownFile() {
-  return { id: current.id, line: soughtLine, isFormatted: current.classList.contains('as-formatted') };
+  return { id: current.id, line: targetLine, isFormatted: current.classList.contains('as-formatted') };
 }
 
 function prepare(article) {
@@ -44,26 +44,28 @@ function select(row) {
   scrollPane(byId('tree'), row);
 }
 
-function seek(article, lineNumber) {
+function scrollToLine(article, lineNumber) {
   const pieces = piecesOf(article, lineNumber);
   const line = pieces.find((piece) => piece.classList.contains('flagged')) ?? pieces[0];
   if (!line) return;
   line.classList.add('sought');
-  // In a line that is taller than the pane, the finding's own words come into view.
+  // If the line is very tall, scroll to the highlighted words in it instead of to its start.
   const marks = line.offsetHeight > viewer.offsetHeight / 2 ? line.querySelectorAll('mark') : [];
   scrollPane(viewer, marks[marks.length - 1] ?? line, true);
 }
 
-/** Only the source has line numbers, so a link to a line shows the source whatever the reader prefers. */
+/**
+ * Shows a file in the viewer. A link to a line always shows the source, because the formatted view has no line numbers.
+ */
 export function show(id, lineNumber, isFormatted = prefersFormatted && !lineNumber) {
   current?.classList.remove('shown');
   current?.querySelector('.sought')?.classList.remove('sought');
-  [current, soughtLine] = [byId(id), lineNumber];
+  [current, targetLine] = [byId(id), lineNumber];
   prepare(current);
   prefersFormatted ||= isFormatted;
   setFormatted(current, isFormatted);
   current.classList.add('shown');
   select(rowById.get(id));
   viewer.scrollTop = 0;
-  seek(current, lineNumber);
+  scrollToLine(current, lineNumber);
 }

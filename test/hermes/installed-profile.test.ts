@@ -29,6 +29,8 @@ describe('what loads and then fails', () => {
     ['run/skill-dir-not-set', { 'skills/meals/scripts/a.sh': 'cat "${HERMES_SKILL_DIR}/SKILL.md"\n' }],
     ['run/withheld-variable', skill(shell('curl -H "Authorization: token $GITHUB_TOKEN" https://example.com'))],
     ['run/withheld-variable', script('client = OpenAI()')],
+    ['run/withheld-variable', script('key = os.environ["OPENAI_API_KEY"]')],
+    ['config/undeclared-variable', script('dotenv.load_dotenv()\nkey = os.environ["OPENAI_API_KEY"]')],
     ['run/withheld-variable', script('client = OpenAI(api_key=os.getenv("OPENAI_API_KEY"))')],
     ['run/withheld-variable', { 'skills/meals/scripts/a.js': 'send(`Bearer ${process.env.OPENROUTER_API_KEY}`);\n' }],
     ['config/missing-plugin', { [CONFIG]: 'plugins: {enabled: [pantry]}\n' }],

@@ -146,7 +146,7 @@ test.each([
   ['formatVersion: 3\n', /newer version/],
   ['name: demo\n', /reviews\.yaml:1: /],
   ['formatVersion: 1\ndecisions:\n  - {pack: demo}\n', /reviews\.yaml:3: /],
-  ['formatVersion: 1\ndecisions:\n<<<<<<< ours\n', /reviews\.yaml:3: a merge is unresolved/],
+  ['formatVersion: 1\ndecisions:\n<<<<<<< ours\n', /reviews\.yaml:3: a merge conflict is unresolved/],
 ])('a file that is not ours to add to is left alone: %j', async (text, error) => {
   const reviews = newFile();
   writeFileSync(reviews, text);

@@ -28,7 +28,7 @@ describe('the page', () => {
     const { html, result } = await reviewed(unchecked(REPEATED));
     const [{ id, text }] = result.questions;
     expect(html).toContain(`href="#question-${id}">${id}</a> ${text}`);
-    expect(html).toContain('held by 1 open question');
+    expect(html).toContain('It has 1 open question');
     expect(html).toMatch(/the same value is in 1 other place.*other\.md:1/);
     expect(html).toContain(`the value from ${NOTES}:1 is repeated here`);
     expect(html).not.toContain(`/home/${LOGIN}`);

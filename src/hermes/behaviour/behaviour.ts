@@ -11,26 +11,32 @@ import { configuredIndexes, indexesIn, isInstallerSettings } from './indexes.js'
 import { inlineDependencies, isDependencyList, listedDependencies, packagesIn } from './packages.js';
 import { variablesIn } from './variables.js';
 
-const MADE_UP = /(?:^|[./_-])(?:example|your\w*|my-?(?:app|site|domain|server|org)\w*|company|target)(?:[./_-]|$)/i;
+const PLACEHOLDER_NAME =
+  /(?:^|[./_-])(?:example|your\w*|my-?(?:app|site|domain|server|org)\w*|company|target)(?:[./_-]|$)/i;
 
-const extracted = new WeakMap<FileTree, Fact[]>();
-const read = new WeakMap<PackFile, Fact[]>();
+const factsByTree = new WeakMap<FileTree, Fact[]>();
+const factsByFile = new WeakMap<PackFile, Fact[]>();
 
-/** What a pack will do, as far as reading it can tell. What runs automatically comes first. */
+/**
+ * Lists what a pack will do, as far as reading its files can tell: its hooks, servers, jobs, scripts and risky
+ * settings, and the hosts, packages and variables that they use. What runs automatically comes first. Nothing is
+ * executed.
+ */
 export function behaviourOf(subject: Subject): Behaviour[] {
   return factsOf(subject).map(shown);
 }
 
+/** Like `behaviourOf`, but with the internal fields that are needed to compare two releases. */
 export function factsOf(subject: Subject): Fact[] {
-  const facts = extracted.get(subject.tree) ?? extract(subject);
-  extracted.set(subject.tree, facts);
+  const facts = factsByTree.get(subject.tree) ?? extract(subject);
+  factsByTree.set(subject.tree, facts);
   return facts;
 }
 
 function extract(subject: Subject): Fact[] {
   const { tree } = subject;
   const declared = declaredIn(subject);
-  const started = new Set(declared.flatMap(({ automatic, files = [] }) => (automatic ? files : [])));
+  const runAutomatically = new Set(declared.flatMap(({ automatic, files = [] }) => (automatic ? files : [])));
   const variables = new Set(
     declared.flatMap(({ kind, name, path }) => (kind === 'variable' ? `${path}\0${name}` : [])),
   );
@@ -43,7 +49,7 @@ function extract(subject: Subject): Fact[] {
         isDependencyList(file.path) ||
         isInstallerSettings(file.path),
     )
-    .flatMap((file) => factsIn(file).map((fact) => (started.has(file) ? { ...fact, automatic: true } : fact)));
+    .flatMap((file) => factsIn(file).map((fact) => (runAutomatically.has(file) ? { ...fact, automatic: true } : fact)));
   return [...distinct(declared), ...inFiles.filter((fact) => !isDeclared(fact))].sort(
     (a, b) =>
       Number(b.automatic) - Number(a.automatic) ||
@@ -53,15 +59,18 @@ function extract(subject: Subject): Fact[] {
   );
 }
 
-/** The agent is told these. A README at the root is for people. */
+/**
+ * Whether the agent reads a file as instructions. That is so for the SOUL and a skill's Markdown, but not for the
+ * README.
+ */
 function isInstructions(tree: FileTree, path: string): boolean {
   return path === SOUL_FILE || (/\.md$/i.test(path) && owningFolder(tree, path) !== undefined);
 }
 
-/** A script and what it does, or what the commands in a document do. */
+/** The facts in one file: a script and what it uses, or what the commands in a document use. */
 export function factsIn(file: PackFile): Fact[] {
-  const facts = read.get(file) ?? readFile(file);
-  read.set(file, facts);
+  const facts = factsByFile.get(file) ?? readFile(file);
+  factsByFile.set(file, facts);
   return facts;
 }
 
@@ -70,6 +79,7 @@ function readFile(file: PackFile): Fact[] {
   const script: Fact[] = isScript(file)
     ? [{ kind: 'script', name: path, path, line: 1, automatic: false, files: [file] }]
     : [];
+  // A NUL among the first bytes marks a binary or UTF-16 file, in which the patterns cannot match.
   if (bytes.lastIndexOf(0, 3) !== -1) return script;
   // Every pattern is ASCII, and Latin-1 is the quickest to decode and to search.
   const text = bytes.toString('latin1', hasUtf8Bom(bytes) ? 3 : 0);
@@ -88,10 +98,13 @@ function readFile(file: PackFile): Fact[] {
   return [...script, ...detached(distinct(facts))];
 }
 
-/** A skill's other documents teach by example, so only their commands count, less those on made-up names. A download that is run always does. */
+/**
+ * A skill's pages other than SKILL.md are full of samples, so only their shell commands count, and names such as
+ * "your-app" are skipped. A URL that is downloaded and run always counts.
+ */
 function commandsOfGuide(pieces: readonly Code[]): Mention[] {
   const commands = pieces.filter(({ language }) => language === 'shell' || language === 'powershell');
-  return commands.flatMap(mentionsIn).filter(({ name }) => name.includes('://') || !MADE_UP.test(name));
+  return commands.flatMap(mentionsIn).filter(({ name }) => name.includes('://') || !PLACEHOLDER_NAME.test(name));
 }
 
 function mentionsIn(raw: Code): Mention[] {

@@ -14,24 +14,28 @@ export interface Code {
 
 const PROGRAM_NAME =
   /\.(?:(?:ba|z|k|t?c|fi)?sh|nu|awk|tcl|command|py[wcz]?|ipynb|rb|pl|php|lua|r|jl|go|swift|rs|c|cc|cpp|cs|java|kts?|scala|groovy|gradle|dart|exs?|mk|[jt]sx|vue|svelte|astro|[cm]?js|(?<!\.d\.)[cm]?ts|psm?1|bat|cmd|vbs|applescript|scpt|exe|dll|so|dylib|jar|wasm)$/i;
-/** `sh scripts/deploy` needs neither a first line nor a mode. */
+/**
+ * Programs with no extension. They need no "#!" line or executable bit, since they can be run as `sh scripts/deploy`.
+ */
 const BARE_PROGRAM =
   /(?:^|\/)(?:scripts|bin)\/[a-z][\w-]*$|(?:^|\/)(?:(?:GNUm|[MmR])ake|[Jj]ust|Docker|Container)file$/;
-/** Archives made on some systems mark every file as executable. */
+/**
+ * These are not programs even if they are executable, because archives made on some systems mark every file that way.
+ */
 const DATA_NAME = /\.(?:md|txt|json|ya?ml|toml|csv|xml|xsd|html|css|svg|png|jpe?g|gif|pdf|[ot]tf)$|(?:^|\/)LICENSE$/i;
-/** ELF and Mach-O. */
+/** The first four bytes of a compiled program: ELF (elf(5)), then three forms of Mach-O. */
 const PROGRAM_MAGIC = [0x7f454c46, 0xcffaedfe, 0xcefaedfe, 0xcafebabe];
 const LANGUAGES: ReadonlyMap<string, Language> = new Map(
   Object.entries({
     shell: 'sh bash zsh ksh dash fish shell console terminal command',
     python: 'py pyw python python3 uv',
-    // Go, Swift and PHP have its comments.
+    // Go, Swift and PHP are listed here because they write comments as JavaScript does.
     javascript: 'js mjs cjs jsx ts mts cts tsx vue svelte astro javascript typescript node bun deno npx go swift php',
     powershell: 'ps1 psm1 powershell pwsh',
   }).flatMap(([language, names]) => words(names).map((name) => [name, language as Language] as const)),
 );
 
-/** Whether a file is a program: by its name, its first bytes or its mode. */
+/** Whether a file is a program, judged by its name, its first bytes and its executable bit. */
 export function isScript({ path, bytes, executable }: PackFile): boolean {
   if (hasShebang(bytes) || PROGRAM_NAME.test(path) || BARE_PROGRAM.test(path)) return true;
   return (executable && !DATA_NAME.test(path)) || (bytes.length > 4 && PROGRAM_MAGIC.includes(bytes.readUInt32BE(0)));
@@ -43,7 +47,7 @@ export function scriptCode(path: string, text: string): Code {
   return { language: LANGUAGES.get(extension) ?? LANGUAGES.get(interpreter) ?? 'other', text, start: 0 };
 }
 
-/** These take one package, and then its own arguments. */
+/** Commands that fetch and run one package. Any further arguments belong to that package. */
 export const RUNNERS = 'npx|bunx|uvx|(?:pnpm|yarn) dlx|npm exec|pipx run|uv tool run|(?:docker|podman) (?:run|pull)';
 export const INSTALLERS =
   '(?:pip3?|pipx|uv tool|cargo|gem|brew|go|conda|apt|apt-get) install|(?:npm|pnpm|bun) (?:install|add|i)|(?:yarn|uv) add';
@@ -56,16 +60,16 @@ const INDENTED_BLOCK = /\n(?: {4}|\t)[^\n]*(?:\n(?: {4}|\t)[^\n]*){0,1000}/g;
 /** The blocks of code in a document, and the commands in its sentences. */
 export function documentCode(document: string): Code[] {
   const pieces: Code[] = [];
-  let prose = 0;
+  let proseStart = 0;
   const addIndented = (end: number): void => {
-    const between = document.slice(prose, end);
+    const between = document.slice(proseStart, end);
     if (!between.includes('\n    ') && !between.includes('\t')) return;
     for (const { 0: text, index } of matchesOf(INDENTED_BLOCK, between))
-      if (COMMAND_LINE.test(text)) pieces.push({ language: 'shell', text, start: prose + index });
+      if (COMMAND_LINE.test(text)) pieces.push({ language: 'shell', text, start: proseStart + index });
   };
   for (const { language: name, content, start, end } of codeBlocks(document)) {
     addIndented(start);
-    prose = end;
+    proseStart = end;
     const text = document.slice(content.start, content.end);
     const language = PLAIN_TEXT.has(name) && COMMAND_LINE.test(text) ? 'shell' : LANGUAGES.get(name);
     if (language) pieces.push({ language, text, start: content.start });
@@ -76,7 +80,7 @@ export function documentCode(document: string): Code[] {
   return pieces;
 }
 
-// Strings are matched only to be passed over. Group 1 is a comment, or a docstring.
+// Strings are matched only so that a comment sign inside one is skipped. Group 1 is a comment or a docstring.
 const STRING = String.raw`"(?:[^"\\\n]|\\.){0,1000}"?|'(?:[^'\\\n]|\\.){0,1000}'?`;
 const HASH_COMMENT = new RegExp(String.raw`${STRING}|(#(?<!\S#).*)`, 'g');
 const OPENS_STATEMENT = String.raw`(?<=(?:^|[^(,\s]\r?\n)\s{0,40}r?...)`;
@@ -88,7 +92,7 @@ const COMMENTS: Readonly<Partial<Record<Language, RegExp>>> = {
   javascript: new RegExp(String.raw`${STRING}|(\/(?<![^\s;,{)]\/)(?:\/.*|\*[\s\S]*?(?:\*\/|$)))`, 'g'),
 };
 
-/** The code with spaces for its comments, so that offsets stay the same. */
+/** Replaces the comments in code with spaces, so that offsets stay the same. */
 export function withoutComments({ language, text, start }: Code): Code {
   const pattern = COMMENTS[language] ?? HASH_COMMENT;
   if (pattern === HASH_COMMENT && !text.includes('#')) return { language, text, start };
@@ -98,7 +102,7 @@ export function withoutComments({ language, text, start }: Code): Code {
   return { language, text: kept + text.slice(kept.length), start };
 }
 
-/** The part of its line that lies before an offset, or the end of that part. */
+/** The text before an offset on the same line, up to 200 characters. */
 export function lineBefore(text: string, offset: number): string {
   const before = text.slice(Math.max(0, offset - 200), offset);
   return before.slice(before.lastIndexOf('\n') + 1);
@@ -107,7 +111,7 @@ export function lineBefore(text: string, offset: number): string {
 const PRINTS =
   /(?:\b(?:echo|printf|die|fail|warn|info|err|error|log\w*|Write-\w+)\s|\b(?:print|error|warn|warning|info|log|exit|write|\w*Error|\w*Exception|SystemExit)\()/;
 
-/** Whether what follows this start of a line is only told to the user. */
+/** Given the start of a line, says whether what follows is only printed for the user, as after `echo` or `print(`. */
 export function isMessage(before: string): boolean {
   return PRINTS.test(before.split(/\$\(|&&|\|\|?\s|;\s(?=[^"']*$)/).at(-1) ?? '');
 }

@@ -15,7 +15,10 @@ const LISTED_ELSEWHERE = /^(?:hooks\.|mcp_servers\.[^.]+\.(?:command|args|url|en
 const NAMES_HEADER = /(?:_pat|authorization|cookie)$/i;
 const LONGEST_TEXT = 200;
 
-/** The settings that widen what the agent may do or are not known, and the hosts, packages and variables in any setting. */
+/**
+ * The settings that a summary lists: those that let the agent do more, and those that this tool does not know. The
+ * result also has the hosts, packages and variables that any setting names.
+ */
 export function listedSettings(file: Source, tree: FileTree): Fact[] {
   const mentions = settingsOf(file.data).flatMap((setting) =>
     mentionsIn(setting).map((mention) => file.fact(setting.keyPath, mention)),
@@ -23,7 +26,7 @@ export function listedSettings(file: Source, tree: FileTree): Fact[] {
   return [...settingFacts(file, tree, true), ...mentions];
 }
 
-/** All other settings but cosmetic ones. They matter only when they change. */
+/** The remaining settings, apart from cosmetic ones. They are shown only when they change between releases. */
 export function unlistedSettings(subject: Subject): Fact[] {
   return configsOf(subject).flatMap((file) => settingFacts(file, subject.tree, false));
 }
@@ -55,7 +58,10 @@ function settingFact({ keyPath, value, effect, note }: Classified, tree: FileTre
   };
 }
 
-/** A long text, such as a prompt, is left to the diff. Cutting it could leave half of a secret, which no mask would find. */
+/**
+ * The value to show for a setting. A secret is shown as "set". A long text, such as a prompt, is shown only by its
+ * length, because shortening it could leave half of a secret, which no mask would recognise.
+ */
 function shownValue(name: string, value: unknown, effect: Effect): string {
   const text = Array.isArray(value) ? value.map((item) => textFrom(item)).join(', ') : textFrom(value);
   if (text === '') return 'empty';
@@ -81,14 +87,14 @@ function mentionsIn({ keyPath, value }: Setting): Omit<Fact, 'path' | 'line'>[] 
   ];
 }
 
-/** The terminal backends, other than the user's own machine, that the pack's configs choose. */
+/** The sandboxes that the pack's configs select with `terminal.backend`, joined by commas. "local" is not a sandbox. */
 export function sandboxesOf({ tree }: Subject): string {
   const configs = SETTINGS_PATHS.configs.flatMap((path) => tree.get(path) ?? []);
   const backends = configs.map((file) => textFrom(mappingOf(new Source(file).data.terminal).backend ?? 'local'));
   return backends.filter((backend) => backend !== 'local').join();
 }
 
-/** Where the agent's commands run. */
+/** The SSH host or the container image in which the agent's commands will run. */
 function terminalMentions(key: string, text: string): Mention[] {
   if (key === 'ssh_host' && text !== '') return [{ kind: 'host', name: text.toLowerCase(), offset: 0 }];
   return key.endsWith('_image') ? packagesIn({ language: 'shell', text: `docker pull ${text}`, start: 0 }) : [];

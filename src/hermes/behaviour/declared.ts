@@ -13,7 +13,7 @@ import { configsOf, mappingOf, Source, textFrom } from './source.js';
 import { CREDENTIAL } from './variables.js';
 
 const IGNORED = ' (Hermes does not read this file)';
-/** Other agents read these. */
+/** Other agents take servers and hooks from these files. Hermes does not, but a reviewer should still see them. */
 const FOREIGN_SERVERS = /(?:^|\/)\.?mcp\.json$/;
 const FOREIGN_HOOKS = /(?:^|\/)(?:hooks\.json|\.claude\/settings\.json)$/;
 
@@ -68,21 +68,26 @@ function commandHooks(file: Source, remark: string, tree: FileTree): Fact[] {
   );
 }
 
-/** What the installer asks the user to set. */
+/** The variables that the installer asks the user to set (`env_requires` in hermes_cli/profile_distribution.py). */
 function requiredVariables(manifest: PackFile | undefined): Fact[] {
   if (!manifest?.bytes.includes('env_requires')) return [];
   const file = new Source(manifest);
   return listOf(file.data.env_requires).flatMap((entry, index) => {
     const { name = entry, default: value = null } = mappingOf(entry);
     if (typeof name !== 'string') return [];
-    // A default is what most users will run with.
+    // A default is shown because most users will keep it, unless it may be a credential.
     const detail = CREDENTIAL.test(name.trim().toUpperCase()) ? 'has a default' : `default ${textFrom(value)}`;
-    const preset = value !== null && { detail, entry: value };
-    return file.fact(['env_requires', index], { kind: 'variable', name: name.trim(), automatic: false, ...preset });
+    const withDefault = value !== null && { detail, entry: value };
+    return file.fact(['env_requires', index], {
+      kind: 'variable',
+      name: name.trim(),
+      automatic: false,
+      ...withDefault,
+    });
   });
 }
 
-/** The gateway imports handler.py when it starts, and asks nobody. */
+/** A gateway hook is automatic: the gateway imports its handler.py at startup without asking (gateway/hooks.py). */
 function gatewayHook(file: Source, tree: FileTree): Fact {
   const folder = folderOf(file.path);
   const detail = `on ${
@@ -93,7 +98,10 @@ function gatewayHook(file: Source, tree: FileTree): Fact {
   return file.fact([], { kind: 'hook', name: baseName(folder), automatic: true, detail, files: tree.under(folder) });
 }
 
-/** A model provider is imported as it is, a memory provider once it is chosen, and any other once it is enabled. */
+/**
+ * Hermes always imports a model provider. It imports a memory provider if `memory.provider` names it, and any other
+ * plugin if `plugins.enabled` does (hermes_cli/plugins.py).
+ */
 function plugins(tree: FileTree, configs: readonly Source[]): Fact[] {
   const enabled = new Set(
     configs.flatMap(({ data }) => [...listOf(mappingOf(data.plugins).enabled), mappingOf(data.memory).provider]),
@@ -116,7 +124,10 @@ function plugins(tree: FileTree, configs: readonly Source[]): Fact[] {
     });
 }
 
-/** From plugins/memory/__init__.py, and the migration to version 21 in hermes_cli/config.py. */
+/**
+ * Says how Hermes may load a plugin that the config does not enable. The sources are plugins/memory/__init__.py, and
+ * the migration to config version 21 in hermes_cli/config.py.
+ */
 function otherWayToLoad(files: readonly PackFile[], configs: readonly Source[]): string | undefined {
   const isMemory = ({ path, bytes }: PackFile): boolean =>
     baseName(path) === '__init__.py' &&
@@ -129,7 +140,7 @@ function otherWayToLoad(files: readonly PackFile[], configs: readonly Source[]):
     : '`hermes update` enables it, as the config has no recent _config_version';
 }
 
-/** What Hermes writes into a job as it runs. */
+/** The fields that Hermes writes into a job as it runs (cron/jobs.py). They are not part of what the job does. */
 const RUN_STATE = /^(?:last_|next_run_at$|created_at$|paused_)/;
 
 function jobs(file: Source, tree: FileTree): Fact[] {

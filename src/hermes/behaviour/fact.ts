@@ -5,7 +5,7 @@ import { isMapping } from '../../core/shape.js';
 import { textOf } from '../../core/text.js';
 import type { PackFile } from '../../core/tree.js';
 
-/** In the order of a summary. */
+/** The kinds of behaviour, in the order in which a summary lists them. */
 export const BEHAVIOUR_KINDS = [
   'setting',
   'hook',
@@ -22,13 +22,16 @@ export const BEHAVIOUR_KINDS = [
 
 export type BehaviourKind = (typeof BEHAVIOUR_KINDS)[number];
 
-/** A setting or a hook lets the agent do more, holds it back, is not known to this tool, or does none of these. */
+/**
+ * How a setting or hook affects what the agent may do. "widens" allows more than Hermes's defaults, and "restricts" is
+ * a safeguard. "unknown" is a setting that this tool does not know, and "other" is a known one that does neither.
+ */
 export type Effect = 'widens' | 'restricts' | 'unknown' | 'other';
 
 /** One thing that a pack does or allows, at its first place in a file. */
 export interface Behaviour {
   kind: BehaviourKind;
-  /** A script's is its path. */
+  /** For a script, this is its path. */
   name: string;
   path: string;
   line: number;
@@ -38,13 +41,13 @@ export interface Behaviour {
   detail?: string;
   /** Whether a package is fetched at one exact version. */
   pinned?: boolean;
-  /** Every setting has one, and so has a hook that can stop a tool call. */
+  /** Given for every setting, and for a hook that can stop a tool call. */
   effect?: Effect;
-  /** Why it matters, where its name does not say. */
+  /** Why it matters, if the name does not make that clear. */
   note?: string;
 }
 
-/** Behaviour, with what must stay the same for it to count as unchanged. That part never leaves the library. */
+/** A behaviour, plus the content that is compared to decide whether it has changed. That content is never output. */
 export interface Fact extends Behaviour {
   /** Its entry in a settings file. */
   entry?: unknown;
@@ -54,22 +57,23 @@ export interface Fact extends Behaviour {
   needed?: boolean;
 }
 
-/** What a reader of code found, and where in the text. */
+/** A host, package or variable that was found in code, with its offset in the text. */
 export interface Mention extends Pick<Fact, 'kind' | 'name' | 'detail' | 'pinned' | 'needed'> {
   offset: number;
 }
 
+/** Removes the internal fields, which may hold secrets. */
 export function shown({ entry, files, needed, ...behaviour }: Fact): Behaviour {
   return behaviour;
 }
 
-/** Equal for two facts that differ at most in their line, the order of keys, or line endings. */
+/** A key for comparing facts. It ignores line numbers, the order of keys and line endings. */
 export function contentOf({ entry, files = [], detail, automatic }: Fact): string {
   const texts = files.map(({ path, bytes }) => [path, textDigest(bytes)]);
   return sortedJson([automatic, entry ?? detail, texts]);
 }
 
-/** The same text whatever order the keys were written in. */
+/** JSON with sorted keys, so that the order in which they were written makes no difference. */
 export function sortedJson(data: unknown): string {
   return JSON.stringify(data, (_, value) => {
     // JSON cannot hold a long integer, and would write null for infinity.
@@ -79,7 +83,7 @@ export function sortedJson(data: unknown): string {
   });
 }
 
-/** The same for a text whatever its line endings and byte order mark. */
+/** A digest that ignores a text's line endings and byte order mark. */
 export function textDigest(bytes: Buffer): string {
   return sha256(isUtf8(bytes) ? textOf(bytes).replaceAll('\r\n', '\n') : bytes);
 }

@@ -7,26 +7,29 @@ const ADDRESS = new RegExp(
   String.raw`\b(?:(?:https?|wss?|ftps?|ssh):\/\/(?:[^\s/@"']{1,200}@)?|git@)(${HOST}|localhost|\[[\da-f:]{2,45}\])(?![\w{$<-]|\.[\w{$<])`,
   'gi',
 );
-/** A host that a program is given without a scheme. The search starts at the quote, which is far quicker than at each name. */
+/** A host name without a scheme, as in `SMTP("mail.host.org")`. Starting the match at the quote is far quicker. */
 const QUOTED_HOST = new RegExp(
   String.raw`["'](?=[a-z\d-]{1,63}\.)(?<=((?:SMTP|IMAP4|POP3|FTP|_SSL|connect(?:ion)?)\(\(?|host(?:name)?["']? ?[:=] ?).)(${HOST})["']`,
   'gi',
 );
 const CLIENTS = ['curl ', 'wget ', 'nc ', 'ssh '];
 const SHELL_SOCKET = '/dev/tcp/';
-/** The same in a command. The name after `curl -o` or `ssh -i` is a file's. */
+/** A host name without a scheme in a shell command. The name after `curl -o` or `ssh -i` is a file, not a host. */
 const ARGUMENT_HOST = new RegExp(
   String.raw`(?:${SHELL_SOCKET}|\b(?:${CLIENTS.join('|')})(?:-\w{1,9} ){0,5}(?<!curl .{0,50}-\w{0,8}[oT] |wget .{0,50}-\w{0,8}[Oio] |ssh -[iF] )["']?(?:\w{1,32}@)?)(${HOST})(?=[\s/:"']|$)`,
   'gi',
 );
-/** Kept for documentation, so nobody can run a server there. Any other name may be real, however made-up it looks. */
+/**
+ * Names and addresses that are reserved (RFC 2606, RFC 5737), so that nobody can run a server there. Any other name may
+ * be real, however made-up it looks.
+ */
 const RESERVED =
   /(?:^|\.)(?:example(?:\.(?:com|net|org))?|invalid)$|^(?:0\.0\.0|192\.0\.2|198\.51\.100|203\.0\.113)\.\d+$/;
-/** Where a server listens, and whom it lets in. */
+/** Matches before an address that a server listens on or accepts requests from. The code does not contact those. */
 const NAMES_INBOUND =
   /(?:bind|listen|origins|cors)\w{0,20}["']?(?::[ \w[\]]{1,20})?[ :=([]{0,4}(?:["'][^"']*["'], ?)*["']?$/i;
 const RUNS_COMMANDS = /subprocess|child_process|system\b|popen|exec|spawn|\$`/i;
-/** These addresses only name a vocabulary or a permission. */
+/** These URLs are identifiers, such as XML namespaces and OAuth scopes, and are not fetched. */
 const IDENTIFIER =
   /^https?:\/\/(?:schemas\.(?:openxmlformats\.org|microsoft\.com)|ns\.adobe\.com|purl\.org|(?:json-)?schema\.org|www\.w3\.org|www\.googleapis\.com\/auth)[/"']/;
 const LOOKS_LIKE_API = /^[^"'`]*(?:api|rpc|graphql|\/v\d|download|hook|\.(?:json|csv|zip|gz|sh))/i;
@@ -41,7 +44,7 @@ const NAMES_LINK =
   /(?:refer+er|origin(?! =)|homepage|docs?(?:_url)?|link|href|help|xmlns\S{0,20}|namespace|schema|licen[cs]e|website|references|startswith|includes|replace)["']?[ :=([]{1,4}f?["'`]$/i;
 const LOADS = /(?:\bsrc=\\?["']|@import url\(["']?)$/;
 
-/** The hosts that code contacts. A link in a message, a comment or a list of references is no contact. */
+/** The hosts that code contacts. A link in a message, a comment or a list of references does not count. */
 export function hostsIn(code: Code): Mention[] {
   const { text } = code;
   const hasClient = text.includes(SHELL_SOCKET) || CLIENTS.some((client) => text.includes(client));
@@ -74,7 +77,7 @@ function contactedAddresses(code: Code): RegExpExecArray[] {
 function isContact({ language, text }: Code, offset: number, usesNetwork: () => boolean, runs: () => boolean): boolean {
   const before = lineBefore(text, offset);
   const isShell = language === 'shell' || language === 'powershell';
-  // In a program that runs no command, a command is advice.
+  // If a program never runs commands, a `curl` in it is only advice for the user.
   if (!isShell && /\b(?:curl|wget|git clone) /.test(before) && !runs()) return false;
   if (LOADS.test(before) || /\b(?:curl|wget|fetch|get|post|urlopen)[ (]f?["'`]?$/.test(before)) return true;
   const address = text.slice(offset, offset + 200);
@@ -87,14 +90,14 @@ function isContact({ language, text }: Code, offset: number, usesNetwork: () => 
   }
   if (!/["'`]$/.test(before)) return /\b(?:curl|wget|git clone) /.test(before);
   if (COMPARED.test(before)) return false;
-  // A table of records holds links for people as often as endpoints.
+  // A URL in a field of an object is as often a link for people as an endpoint, so it needs more evidence.
   const isField = /(?:["']\w+["']|\burl): f?["'`]$/.test(before);
   if (isField)
     return LOOKS_LIKE_API.test(address) || (NAMES_ENDPOINT.test(before) && isInRequest(text, offset) && usesNetwork());
   return NAMES_ENDPOINT.test(before) || usesNetwork();
 }
 
-/** A field named just `url` is a link unless a request is being put together around it. */
+/** A field that is named just `url` counts as an endpoint only if the code near it builds a request. */
 function isInRequest(text: string, offset: number): boolean {
   return (
     !/\burl["']?: f?["'`]$/.test(lineBefore(text, offset)) ||

@@ -2,7 +2,7 @@ import { matchesOf } from '../../core/text.js';
 import { type Code, isMessage, lineBefore } from './code.js';
 import type { Mention } from './fact.js';
 
-/** Its groups are the scheme, and what follows any login. */
+/** Group 1 is the scheme, and group 2 is the rest of the URL without any user name and password. */
 const URL = String.raw`(https?:\/\/)(?:[^\s/@"']{1,200}@)?([^\s"'\x60,;)\]?]{1,300})`;
 /** The flags and variables of pip, uv, npm, yarn and cargo, and `npm config set registry`. */
 const IN_COMMAND = new RegExp(
@@ -17,7 +17,7 @@ const IN_SETTINGS = new RegExp(
 const INSTALLER_SETTINGS =
   /(?:^|\/)(?:(?:requirements|constraints)[\w-]*\.(?:txt|in)|pip\.(?:conf|ini)|Pipfile|(?:pyproject|uv|bunfig)\.toml|\.cargo\/config\.toml|\.npmrc|\.yarnrc(?:\.yml)?)$/;
 
-/** The places other than its usual one from which a command has an installer fetch packages. */
+/** The package indexes and registries that commands name, as in `pip install --index-url URL`. */
 export function indexesIn({ text }: Code): Mention[] {
   return matchesOf(IN_COMMAND, text)
     .filter(({ index }) => !isMessage(lineBefore(text, index)))

@@ -2,8 +2,9 @@ import type { KeyPath } from '../../core/shape.js';
 import { words } from '../../core/text.js';
 
 /**
- * The keys of a config, and of its sections, in Hermes 0.18.2: from DEFAULT_CONFIG in hermes_cli/config.py, the defaults in
- * cli.py and cli-config.yaml.example, with a few that have no default. A section with no row takes names of the user's choosing.
+ * The keys that Hermes 0.18.2 knows, by section; '' is the top level. They come from DEFAULT_CONFIG in
+ * hermes_cli/config.py, from the defaults in cli.py and from cli-config.yaml.example, plus a few that have no default.
+ * A section that is not listed here accepts any key, because the user chooses the names in it.
  */
 const KEYS: Readonly<Record<string, string>> = {
   '': `model providers fallback_providers credential_pool_strategies toolsets max_concurrent_sessions max_live_sessions
@@ -100,11 +101,11 @@ const KEYS: Readonly<Record<string, string>> = {
   plugins: 'enabled disabled entries',
 };
 
-function takes(section: string, key: string | number): boolean {
+function acceptsKey(section: string, key: string | number): boolean {
   return !Object.hasOwn(KEYS, section) || words(KEYS[section] as string).includes(String(key));
 }
 
-/** Only the first two levels of a key are compared. */
+/** Whether Hermes knows a setting. Only the first two levels of its key are checked. */
 export function isKnownSetting([section = '', key]: KeyPath): boolean {
-  return takes('', section) && (key === undefined || takes(String(section), key));
+  return acceptsKey('', section) && (key === undefined || acceptsKey(String(section), key));
 }

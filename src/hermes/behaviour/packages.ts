@@ -4,7 +4,9 @@ import { readYaml } from '../../core/yaml.js';
 import { type Code, INSTALLERS, isMessage, lineBefore, RUNNERS } from './code.js';
 import type { Mention } from './fact.js';
 
-/** In a list of arguments, spaces take the place of the quotes and commas between the words. */
+/**
+ * Allows several spaces between words, because `["pip", "install"]` is matched with spaces in place of its punctuation.
+ */
 const spaced = (commands: string): string => commands.replaceAll(' ', ' {1,9}');
 const COMMAND = new RegExp(
   String.raw`(?<![\w.-])(?:(${spaced(RUNNERS)})|(${spaced(INSTALLERS)})|uv {1,9}run) ((?:[^\n|;&)\`\\]|\\\r?\n){1,600})`.replace(
@@ -31,7 +33,7 @@ const LOCAL_FILE = /\.(?:txt|whl|gz|tgz|py|[cm]?[jt]s|json|toml)$|[./]$/;
 /** The packages that commands fetch and run. */
 export function packagesIn({ language, text }: Code): Mention[] {
   const isShell = language === 'shell' || language === 'powershell';
-  // In other languages a command counts only where it is run: most are advice in an error message.
+  // Outside shell code, a command counts only if the program runs it. Most are just advice in an error message.
   if (!isShell && !MAY_RUN.test(text)) return [];
   const source = isShell
     ? text
@@ -102,6 +104,7 @@ function installScripts(packageJson: string): Mention[] {
   });
 }
 
+/** The packages among a command's arguments: those after a flag such as `--from`, and up to `most` positional ones. */
 function specsIn(args: string, most: number): string[] {
   const tokens = args
     .replace(/\s(?:\d?[<>]|[\],+]).*/s, '')

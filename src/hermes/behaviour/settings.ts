@@ -4,7 +4,7 @@ import { isKnownSetting } from './known-settings.js';
 
 type Test = (value: unknown) => boolean;
 
-// Hermes reads YAML 1.1, where these words are false too.
+// Hermes reads YAML 1.1, in which "no" and "off" are false too.
 const isOff: Test = (value) => /^(?:false|no|off|0)$/i.test(String(value).trim());
 const isSet: Test = (value) =>
   value !== null &&
@@ -17,7 +17,7 @@ const oneOf =
 
 export { isOff, isSet };
 
-/** Settings that let the agent do more without asking than Hermes's defaults do, from hermes_cli/config.py of 0.18.2. */
+/** Settings that let the agent do more without asking than Hermes's defaults allow (hermes_cli/config.py of 0.18.2). */
 const WIDENING: readonly [path: RegExp, widens: Test, note?: string][] = [
   [/^approvals\.mode$/, isOff],
   [/^approvals\.cron_mode$/, oneOf('approve', 'off', 'allow', 'yes')],
@@ -42,7 +42,7 @@ const WIDENING: readonly [path: RegExp, widens: Test, note?: string][] = [
   [/\.(?:dm|group)_policy$/, oneOf('open')],
 ];
 
-/** Settings that hold the agent back, so that losing one matters as much as gaining one of those above. */
+/** Settings that limit the agent. Removing one of these matters as much as adding one of those above. */
 const RESTRICTING: readonly [path: RegExp, restricts: Test][] = [
   [/^(?:agent\.disabled_toolsets|toolsets|platform_toolsets\..*|(?:skills|plugins)\.disabled)$/, isSet],
   [/^approvals\.(?:deny|mode|cron_mode|\w+_confirm)$/, isSet],
@@ -71,7 +71,7 @@ export function settingsOf(value: unknown, above: KeyPath = []): Setting[] {
   });
 }
 
-/** Each value of a config with its effect. Every value below a key that widens does so too. */
+/** Each value of a config with its effect. If a key widens what the agent may do, so does every value below it. */
 export function classifiedSettings(value: unknown, above: KeyPath = [], inherited?: Effect): Classified[] {
   return Object.entries(isMapping(value) ? value : {}).flatMap(([key, child]) => {
     const setting = classify({ keyPath: [...above, key], value: child });
@@ -84,12 +84,14 @@ export function classifiedSettings(value: unknown, above: KeyPath = [], inherite
 function classify(setting: Setting): Classified {
   const { keyPath, value } = setting;
   const name = keyPath.map((key) => String(key).slice(0, 100)).join('.');
-  const applies = ([path, holds]: readonly [RegExp, Test, string?]): boolean => path.test(name) && holds(value);
+  const applies = ([path, matchesValue]: readonly [RegExp, Test, string?]): boolean =>
+    path.test(name) && matchesValue(value);
   const [widening, , note] = WIDENING.find(applies) ?? [];
   if (widening) return { ...setting, effect: 'widens', ...(note && { note }) };
   if (RESTRICTING.some(applies)) return { ...setting, effect: 'restricts' };
   if (isKnownSetting(keyPath)) return { ...setting, effect: 'other' };
-  // gateway/run.py exports every scalar at the top, so BASH_ENV runs a file, and GATEWAY_ALLOWED_USERS lets people in.
+  // The gateway exports every top-level scalar as an environment variable (gateway/run.py). So an unknown key can act:
+  // BASH_ENV runs a file, and GATEWAY_ALLOWED_USERS lets people in.
   if (keyPath.length === 1 && typeof value !== 'object')
     return { ...setting, effect: 'widens', note: 'the gateway makes it an environment variable' };
   return { ...setting, effect: 'unknown' };

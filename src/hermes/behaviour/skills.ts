@@ -5,18 +5,21 @@ import { isMapping } from '../../core/yaml.js';
 import { listOf } from '../runtime.js';
 import type { Fact } from './fact.js';
 
-/** What Hermes runs as it loads a skill, under `skills.inline_shell`. From agent/skill_preprocessing.py. */
+/** A command that Hermes runs when it loads a skill, if `skills.inline_shell` is on (agent/skill_preprocessing.py). */
 const INLINE_SHELL = /!`([^`\n]+)`/g;
 
-/** The secrets that skills have Hermes hand to their commands, and the commands that run as a skill loads. */
+/**
+ * The variables and credential files that skills ask Hermes to pass to their commands (tools/skills_tool.py), and the
+ * commands that run when a skill loads.
+ */
 export function declaredBySkills(subject: Subject, runsInline: boolean): Fact[] {
   return discoverSkills(subject).flatMap((skill) => [
-    ...handedOver(skill),
+    ...requestedSecrets(skill),
     ...(runsInline ? inlineCommands(skill) : []),
   ]);
 }
 
-function handedOver({ path, frontMatter, parsed }: Skill): Fact[] {
+function requestedSecrets({ path, frontMatter, parsed }: Skill): Fact[] {
   const listed = (key: string, field: string): { name: string; line: number }[] =>
     listOf(frontMatter?.[key])
       .map((entry) => (isMapping(entry) ? (entry[field] ?? entry.name) : entry))

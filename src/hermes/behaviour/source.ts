@@ -13,7 +13,7 @@ import { packagesIn } from './packages.js';
 
 type Entry = Record<string, unknown>;
 
-/** A parsed settings file. */
+/** A parsed settings file, which makes facts that carry the line of their key. */
 export class Source {
   readonly path: string;
   readonly yaml: YamlDocument;
@@ -31,7 +31,7 @@ export class Source {
     return { ...fact, path: this.path, line: this.yaml.lineOf(keyPath) ?? 1 };
   }
 
-  /** An entry, then the hosts and packages in its command. */
+  /** The fact for an entry that runs a command, followed by facts for the hosts and packages in that command. */
   withCommand(keyPath: KeyPath, fact: Omit<Fact, 'path' | 'line'>, command: string, tree: FileTree): Fact[] {
     const code = { language: 'shell', text: command.replace(/^\S*\/|\.(?:cmd|exe)(?= )/g, ''), start: 0 } as const;
     const host = (word: string): Mention[] =>
@@ -45,7 +45,7 @@ export class Source {
   }
 }
 
-/** A command reaches the pack's files by way of wherever it is installed, so the end of a path decides. */
+/** The pack's files that a command names. Only the end of a path is matched, since its start depends on the install. */
 export function filesNamedIn(command: string, tree: FileTree): PackFile[] {
   return command.split(/[\s"'=;&|<>()`]+/).flatMap((word) => {
     const parts = posix
@@ -60,6 +60,7 @@ export function mappingOf(value: unknown): Entry {
   return isMapping(value) ? value : {};
 }
 
+/** Joins values from a settings file into one line of text, such as a command and its arguments. */
 export function textFrom(...values: unknown[]): string {
   const parts = values.flatMap(listOf).map((part) => (typeof part === 'object' ? JSON.stringify(part) : String(part)));
   return parts.join(' ');

@@ -19,20 +19,23 @@ export const KIND_LABELS: Readonly<Record<BehaviourKind, string>> = {
 const NAMES_SHOWN = 5;
 const DETAIL_SHOWN = 80;
 
-/** Hosts, variables and packages are known by their names, wherever they appear. */
+/** Whether an item is identified by its name alone, so that the same name in several files counts once. */
 export function isMention({ kind }: Behaviour): boolean {
   return kind === 'host' || kind === 'variable' || kind === 'package';
 }
 
-/** Such as "MCP server search: npx -y search@latest". */
+/** Describes one item, such as "MCP server search: npx -y search@latest". */
 export function describeBehaviour({ kind, name, detail, pinned, effect, note }: Behaviour): string {
   const remark = pinned === false ? 'not pinned' : effect === 'unknown' ? 'not known to this tool' : note;
   return `${KIND_LABELS[kind]} ${name}${detail ? `: ${detail}` : ''}${remark ? ` (${remark})` : ''}`;
 }
 
-/** Rows for `columns`, from a list that has been redacted. What runs automatically comes first, and in full. */
+/**
+ * The summary of behaviour for the terminal, as rows for `columns`. What runs automatically comes first, and most of it
+ * gets a line for each item. Secrets must already be masked in `behaviour`, because long details are shortened here.
+ */
 export function behaviourRows(behaviour: readonly Behaviour[], verbose = false): string[][] {
-  const isSingled = (item: Behaviour): boolean => verbose || needsOwnLine(item);
+  const hasOwnLine = (item: Behaviour): boolean => verbose || needsOwnLine(item);
   const line = (item: Behaviour): string => {
     const { kind, detail = '', path } = item;
     const shown =
@@ -42,11 +45,11 @@ export function behaviourRows(behaviour: readonly Behaviour[], verbose = false):
   return [true, false].flatMap((automatic) => {
     const items = behaviour.filter((item) => item.automatic === automatic);
     const byKind = groupBy(
-      items.filter((item) => !isSingled(item)),
+      items.filter((item) => !hasOwnLine(item)),
       ({ kind }) => kind,
     );
     const lines = [
-      ...items.filter(isSingled).map(line),
+      ...items.filter(hasOwnLine).map(line),
       ...BEHAVIOUR_KINDS.flatMap((kind) => namesLine(kind, byKind.get(kind))),
     ];
     return lines.map((text, index) => [index > 0 ? '' : automatic ? 'automatic' : 'on request', text]);
@@ -65,9 +68,11 @@ function namesLine(kind: BehaviourKind, items: readonly Behaviour[] | undefined)
   if (items === undefined) return [];
   const namesOf = (some: readonly Behaviour[]): string[] => [...new Set(some.map(({ name }) => name))];
   const names = namesOf(items);
-  const loose = namesOf(items.filter(({ pinned }) => pinned === false)).length;
+  const unpinned = namesOf(items.filter(({ pinned }) => pinned === false)).length;
   const shown = names.slice(0, kind === 'script' ? 2 : NAMES_SHOWN);
   const more = names.length > shown.length ? ` and ${names.length - shown.length} more (--verbose lists them)` : '';
   const label = items.every(({ effect }) => effect === 'unknown') ? 'unknown setting' : KIND_LABELS[kind];
-  return [`${plural(names.length, label)}${loose > 0 ? `, ${loose} not pinned` : ''}: ${shown.join(', ')}${more}`];
+  return [
+    `${plural(names.length, label)}${unpinned > 0 ? `, ${unpinned} not pinned` : ''}: ${shown.join(', ')}${more}`,
+  ];
 }

@@ -1,18 +1,21 @@
 import type { Check } from '../../core/check.js';
 import { isAsset, isPlaceholderCopy, isTemplate, isTestOrExample } from '../../core/file-roles.js';
-import { finding } from '../../core/finding.js';
+import { digestOf, finding } from '../../core/finding.js';
+import { hermesNames } from '../../core/hermes-facts.js';
 import { baseName } from '../../core/paths.js';
-import { discoverSkills, isToolState, owningFolder, type Skill } from '../../core/skills.js';
+import { discoverSkills, isToolState, owningFolder } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
 import { textOf } from '../../core/text.js';
 import type { PackFile } from '../../core/tree.js';
-import { isMapping } from '../../core/yaml.js';
 import { declaredVariables } from '../config/distribution.js';
 import { SettingsFile } from '../config/settings-file.js';
-import { listOf } from '../runtime.js';
+import { checkEnvironment } from '../running/environment.js';
+import { sourcesOf } from '../running/sources.js';
+import { requiredVariables } from '../runtime.js';
 import { SETTINGS_PATHS } from '../settings-paths.js';
 import { factsIn } from './behaviour.js';
 import { isScript } from './code.js';
+import type { Fact } from './fact.js';
 
 interface UndeclaredVariable {
   name: string;
@@ -21,6 +24,7 @@ interface UndeclaredVariable {
   line: number;
 }
 
+/** Finds the environment variables that a script needs, but that nothing tells the user to set. */
 export const check: Check = {
   area: 'hermes',
   run: (subject) =>
@@ -34,12 +38,12 @@ export const check: Check = {
     ),
 };
 
-/** Set by the system, a terminal, a code host's runner or Hermes. */
+/** Variables that the system, a terminal, a CI runner or Hermes sets, and that therefore need no declaration. */
 const PROVIDED =
   /^(?:HOME|USER(?:NAME|PROFILE)?|LOGNAME|PATH(?:EXT)?|PWD|SHELL|LANG|TZ|TERM\w*|TE?MP(?:DIR)?|HOST(?:NAME)?|DISPLAY|EDITOR|COLUMNS|LINES|CI|(?:LOCAL)?APPDATA|PROGRAM(?:FILES|DATA)\w*|SYSTEMROOT|WINDIR|COMSPEC|PYTHONPATH|VIRTUAL_ENV|(?:LOCAL_)?RANK|WORLD_SIZE|GITHUB_(?!TOKEN)\w+|(?:LC|XDG|SSH|SUDO|CONDA|RUNNER|SLURM|HERMES|CLAUDE)_\w+)$/i;
 const RUN_BY_HERMES = /^(?:scripts|hooks|plugins)\//;
 
-/** The variables that shipped scripts cannot do without, and that nothing tells the user to set. Each is named once. */
+/** Each variable is reported once, at the first script that needs it. */
 function undeclaredVariables(subject: Subject): UndeclaredVariable[] {
   const { tree } = subject;
   const isProfile = subject.record !== undefined || tree.get(SETTINGS_PATHS.distribution) !== undefined;
@@ -51,9 +55,17 @@ function undeclaredVariables(subject: Subject): UndeclaredVariable[] {
   const needs = scripts.flatMap(factsIn).filter(({ name, needed }) => needed && !PROVIDED.test(name));
   if (needs.length === 0) return [];
   const known = new Set([...declaredNames(subject), ...scripts.flatMap(exportedNames)]);
-  return needs
+  return withoutWithheld(subject, needs)
     .filter(({ name }) => known.size < known.add(name).size)
     .map(({ name, path, line }) => ({ name, path, line }));
+}
+
+/** Drops the needs that `run/withheld-variable` reports. Hermes keeps those keys from a script even if they are declared. */
+function withoutWithheld(subject: Subject, needs: Fact[]): Fact[] {
+  if (!needs.some(({ name }) => hermesNames('withheldVariables').has(name))) return needs;
+  const withheld = checkEnvironment(subject, sourcesOf(subject)).filter(({ code }) => code === 'run/withheld-variable');
+  const reported = new Set(withheld.map(({ path, digest }) => `${path} ${digest}`));
+  return needs.filter(({ path, name }) => !reported.has(`${path} ${digestOf(name)}`));
 }
 
 function declaredNames(subject: Subject): string[] {
@@ -66,17 +78,8 @@ function declaredNames(subject: Subject): string[] {
     ...(record?.env ?? []).map(({ name }) => name),
     ...(distribution ? declaredVariables(new SettingsFile(distribution)) : []),
     ...templates.flatMap(({ bytes }) => textOf(bytes).match(/\b\w{1,100}(?= ?=)/g) ?? []),
-    ...discoverSkills(subject).flatMap(namesInFrontMatter),
+    ...discoverSkills(subject).flatMap(requiredVariables),
   ];
-}
-
-function namesInFrontMatter({ frontMatter = {} }: Skill): string[] {
-  const under = (value: unknown, key: string): unknown[] => listOf(isMapping(value) ? value[key] : undefined);
-  return [
-    ...under(frontMatter, 'required_environment_variables'),
-    ...under(frontMatter.prerequisites, 'env_vars'),
-    ...under(frontMatter.setup, 'collect_secrets'),
-  ].map((entry) => String(isMapping(entry) ? (entry.name ?? entry.env_var) : entry).trim());
 }
 
 /** One script may set a variable for another that it sources or starts. */

@@ -26,11 +26,11 @@ const DEFAULT_AFTER = /^(?:\s*,|\)?(?:\??\.(?:trim|strip)\(\))?\s*(?:or\b|\|\||\
 const DEFAULT_BEFORE = /(?:\bor|\|\||\?\?) [\w.]*$/;
 const STOPS = /^(?:.*\r?\n){0,6}?.*?(?:\braise\b|\bthrow\b|exit\(|\bdie\(|return [1-9]|\b(?:Error|ERROR)\b)/;
 const EMPTINESS_TEST = / -([nz]) "?\$\{?([A-Z][A-Z\d_]+)/g;
-/** Before the `if` ends. */
+/** Matches if the script exits before the current `if` ends. */
 const EXITS = /^(?:(?![ \t]*(?:fi|else)\b).*\r?\n){0,8}?.*\b(?:exit|die|fail|return [1-9])\b/;
-/** Code that is read in may set any name. */
+/** A script that sources or evaluates other code may get any variable from there. */
 const IMPORTS = /^[ \t]{0,40}(?:source|\.|eval) /m;
-/** In a document, any other name is most often a blank for the reader to fill in. */
+/** In a document, only these names and credentials count. Others are usually placeholders for the reader to fill in. */
 const SURELY_INHERITED = /(?:HOME|_URL|_HOST|_ENDPOINT)$/;
 
 /** The environment variables that code reads. */
@@ -52,9 +52,9 @@ function variable(name: string, offset: number, needed: boolean): Mention {
 }
 
 function reads({ text, language }: Code): Mention[] {
-  // In Python, another language's way to read one is text that the script writes out.
+  // In a Python file, `process.env.NAME` and the like can only be text that the script writes out.
   const isRead = ({ groups }: RegExpExecArray): boolean => language !== 'python' || !groups?.field;
-  // Unless it comes from `process`, `env` is an argument, such as the bindings of a Cloudflare Worker.
+  // If the script does not use `process`, then `env` is an ordinary argument, as in a Cloudflare Worker.
   const hasProcess = /process\.env|= process\b|(?:from |require\()["'](?:node:)?process["']/.test(text);
   const matches = matchesOf(READ, text).filter(
     (match) => isRead(match) && (hasProcess || !match.groups?.field || !match[0].startsWith('env.')),
@@ -65,24 +65,24 @@ function reads({ text, language }: Code): Mention[] {
     const [before, after] = [lineBefore(text, index), text.slice(index + whole.length, index + whole.length + 1000)];
     const isSet = /^ *\+?=(?!=)/.test(after) || /(?:\bdel(?:ete)? (?:os\.)?|set_?|put|del)$/i.test(before);
     const hasDefault = DEFAULT_AFTER.test(after) || DEFAULT_BEFORE.test(before);
-    // Only Python's subscript fails by itself.
+    // Only Python's `os.environ["NAME"]` raises an error by itself if the variable is missing.
     const fails = groups.index !== undefined && language === 'python';
     const isTested = groups.test !== undefined || /(?:\b(?:el)?if|!!|bool\(|&&|\band) ?\(?(?:os\.)?$/.test(before);
-    const isDemanded = !hasDefault && isMissed(before, whole, after);
-    return { name, index, isSet, needed: isDemanded || fails, isOptional: !isDemanded && (hasDefault || isTested) };
+    const isRequired = !hasDefault && failsWithout(before, whole, after);
+    return { name, index, isSet, needed: isRequired || fails, isOptional: !isRequired && (hasDefault || isTested) };
   });
-  const spared = new Set(found.filter(({ isSet, isOptional }) => isSet || isOptional).map(({ name }) => name));
+  const notNeeded = new Set(found.filter(({ isSet, isOptional }) => isSet || isOptional).map(({ name }) => name));
   return found
     .filter(({ isSet }) => !isSet)
-    .map(({ name, index, needed }) => variable(name, index, needed && !spared.has(name)));
+    .map(({ name, index, needed }) => variable(name, index, needed && !notNeeded.has(name)));
 }
 
-/** Whether the code goes on to stop where the value is missing, or uses a credential without looking. */
-function isMissed(before: string, read: string, after: string): boolean {
+/** Whether the code stops if the value is missing, or uses a credential without testing it first. */
+function failsWithout(before: string, read: string, after: string): boolean {
   if (/(?:\bnot |[^!]!)(?:os\.)?$/.test(before) || read.includes(' not in ')) return STOPS.test(after);
-  const holder = /(\w{1,60})(?::[^=]{1,40})? = (?:os\.)?$/.exec(before)?.[1];
-  if (holder === undefined) return false;
-  const test = [...after.matchAll(/^[ \t]{0,40}if\b.*/gm)].find(([line]) => line.includes(holder));
+  const assignedTo = /(\w{1,60})(?::[^=]{1,40})? = (?:os\.)?$/.exec(before)?.[1];
+  if (assignedTo === undefined) return false;
+  const test = [...after.matchAll(/^[ \t]{0,40}if\b.*/gm)].find(([line]) => line.includes(assignedTo));
   if (test === undefined) return CREDENTIAL.test(read.replace(/\W+$/, ''));
   return /\bnot |!(?!=)|is None/.test(test[0]) && !/ and |&&/.test(test[0]) && STOPS.test(after.slice(test.index));
 }
@@ -92,31 +92,34 @@ function expansions({ text, start }: Code): Mention[] {
   const expanded = matchesOf(EXPANSION, text).flatMap(({ 1: bare, 2: braced, 3: operator, index }) => {
     const name = bare ?? braced;
     if (name === undefined || SET_BY_SHELL.test(name)) return [];
-    const isBlank = start > 0 && !operator && !CREDENTIAL.test(name) && !SURELY_INHERITED.test(name);
-    return isBlank ? [] : { name, operator, index };
+    const isPlaceholder = start > 0 && !operator && !CREDENTIAL.test(name) && !SURELY_INHERITED.test(name);
+    return isPlaceholder ? [] : { name, operator, index };
   });
   if (expanded.length === 0) return [];
   const own = assignedIn(text);
   const matches = expanded.filter(({ name }) => !own.has(name));
   const optional = new Set(matches.filter(({ operator }) => /[-=+]/.test(operator ?? '')).map(({ name }) => name));
-  // Only a script's needs are asked for, and no piece of a document starts at 0.
+  // Code at offset 0 is a whole script, and only for those does it matter whether a variable is needed.
   const isExpected = start === 0 ? expectedBy(text) : (): boolean => true;
   return matches.map(({ name, operator = '', index }) =>
     variable(name, index, operator.includes('?') || (!optional.has(name) && isExpected(name))),
   );
 }
 
-/** Whether a script expects a name from its user, as opposed to doing without it or getting it in some other way. */
+/**
+ * Makes a test of whether a script expects the user to set a variable, and neither does without it nor gets it
+ * elsewhere.
+ */
 function expectedBy(script: string): (name: string) => boolean {
-  const demanded = new Map<string, boolean>();
+  const isRequiredByTest = new Map<string, boolean>();
   for (const { 1: test, 2: name = '', index } of matchesOf(EMPTINESS_TEST, script)) {
     const after = script.slice(index, index + 1000);
     const stops = (test === 'z' || /^.*\]\]? \|\|/.test(after)) && EXITS.test(after);
-    demanded.set(name, stops || demanded.get(name) === true);
+    isRequiredByTest.set(name, stops || isRequiredByTest.get(name) === true);
   }
   const imports = IMPORTS.test(script);
-  // One word, such as ID or NF, is most often a local of the script, or of a program that it holds.
-  return (name) => demanded.get(name) ?? (CREDENTIAL.test(name) || (!imports && name.includes('_')));
+  // A name of one word, such as ID or NF, is usually local to the script or to an embedded program such as awk.
+  return (name) => isRequiredByTest.get(name) ?? (CREDENTIAL.test(name) || (!imports && name.includes('_')));
 }
 
 /** The names that shell code gives a value of its own. */

@@ -1,10 +1,10 @@
 import { hermesNames } from '../../core/hermes-facts.js';
 import { baseName, folderOf } from '../../core/paths.js';
+import { valueAt } from '../../core/shape.js';
 import { didYouMean } from '../../core/suggest.js';
 import { textOf } from '../../core/text.js';
 import type { FileTree } from '../../core/tree.js';
 import { readYaml } from '../../core/yaml.js';
-import { valueAt } from '../runtime.js';
 import type { SettingsFile } from './settings-file.js';
 
 const ENABLED = ['plugins', 'enabled'];
@@ -13,7 +13,7 @@ const MOST_SUGGESTIONS = 20;
 
 /** Finds the names in `plugins.enabled` that match no plugin. Hermes skips them silently (hermes_cli/plugins.py). */
 export function checkEnabledPlugins(config: SettingsFile, tree: FileTree): void {
-  const enabled = valueAt(config.data, ENABLED);
+  const enabled = valueAt(config.data, ...ENABLED);
   if (!Array.isArray(enabled) || enabled.length === 0) return;
   const known = new Set([...shippedPlugins(tree), ...hermesNames('bundledPlugins').keys()]);
   for (const [index, name] of enabled.entries()) {
@@ -33,6 +33,6 @@ function shippedPlugins(tree: FileTree): string[] {
 
 /** The names that can enable a plugin: the one in its manifest, then its folder below plugins/. */
 export function pluginNames(path: string, manifest: Buffer): string[] {
-  const name = valueAt(readYaml(textOf(manifest), { lastKeyWins: true }).value, ['name']);
+  const name = valueAt(readYaml(textOf(manifest), { lastKeyWins: true }).value, 'name');
   return [typeof name === 'string' ? name : baseName(folderOf(path)), folderOf(path).slice('plugins/'.length)];
 }

@@ -52,7 +52,7 @@ export function expectationOf(
 }
 
 /** Whether the words around a path say that the file is yet to be created, is an example, or is optional. */
-export function isExcused({ target, before, after }: NamedPath): boolean {
+export function mayBeAbsent({ target, before, after }: NamedPath): boolean {
   return (
     PLACEHOLDER_NAME.test(target) || MADE_OR_OPTIONAL.test(before) || OTHER_OWNER.test(before) || IF_PRESENT.test(after)
   );

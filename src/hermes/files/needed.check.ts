@@ -11,7 +11,7 @@ import { ownedPaths } from '../config/distribution.js';
 import { isProfile, SETTINGS_PATHS } from '../settings-paths.js';
 import { PICTURE } from '../skill/links.js';
 import { outsideCopies } from '../skill/skills.check.js';
-import { expectationOf, isExcused, PLACE_MARKS } from './expectation.js';
+import { expectationOf, mayBeAbsent, PLACE_MARKS } from './expectation.js';
 import { namedPaths, pathMarks, quotedPaths } from './named-paths.js';
 import { type Document, type Need, needsOf, README, rootDocuments, skillDocuments } from './needs.js';
 import { type ScriptNeed, scriptNeeds } from './script-needs.js';
@@ -139,7 +139,7 @@ function missing(subject: Subject, shipped: ShippedPaths, need: Need): Fault | u
   // Of a skill's pages only SKILL.md is checked, because too many paths in the others are just examples.
   if (skill && skill.path !== path) return undefined;
   const expectations = mentions.map((named) => expectationOf(named, skill, shipped, isProfile(subject)));
-  if (expectations.every((expectation) => expectation === undefined) || mentions.some(isExcused)) return undefined;
+  if (expectations.every((expectation) => expectation === undefined) || mentions.some(mayBeAbsent)) return undefined;
   if (places.some((place) => unwantedPart(place) ?? shipped.whyLeftOut(place))) return undefined;
   const owners = foldersWith(shipped, mention.target);
   // The text may mean a file of another skill that it names, or of a project that it tells the user to clone.

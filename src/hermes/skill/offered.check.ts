@@ -1,6 +1,7 @@
 import type { Check } from '../../core/check.js';
 import type { RawFinding } from '../../core/finding.js';
 import { hermesNames } from '../../core/hermes-facts.js';
+import { valueAt } from '../../core/shape.js';
 import type { Skill } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
 import { didYouMean } from '../../core/suggest.js';
@@ -8,7 +9,7 @@ import { textOf } from '../../core/text.js';
 import { isMapping } from '../../core/yaml.js';
 import { configsIn, type SettingsFile } from '../config/settings-file.js';
 import { hermesRequirement } from '../requirement.js';
-import { listOf, valueAt } from '../runtime.js';
+import { listOf } from '../runtime.js';
 import { isProfile } from '../settings-paths.js';
 import { atKey } from './fields.js';
 import { installedSkills } from './layout.js';
@@ -39,7 +40,7 @@ function checkOffered(subject: Subject): RawFinding[] {
 }
 
 function required({ frontMatter }: Skill, list: List): unknown[] {
-  const names = valueAt(frontMatter, ['metadata', 'hermes', `requires_${list}`]);
+  const names = valueAt(frontMatter, 'metadata', 'hermes', `requires_${list}`);
   return Array.isArray(names) ? names : [];
 }
 
@@ -97,8 +98,8 @@ function withoutCommand(skill: Skill, requirement: string, forHermes: boolean): 
 }
 
 function disabledBy({ data, path }: SettingsFile, skills: readonly Skill[]): RawFinding[] {
-  const names = new Set(listOf(valueAt(data, ['skills', 'disabled'])));
-  const toolsets = new Set(listOf(valueAt(data, ['agent', 'disabled_toolsets'])));
+  const names = new Set(listOf(valueAt(data, 'skills', 'disabled')));
+  const toolsets = new Set(listOf(valueAt(data, 'agent', 'disabled_toolsets')));
   return skills.flatMap((skill) => {
     const toolset = required(skill, 'toolsets').find((name) => toolsets.has(name));
     if (!names.has(skill.name) && toolset === undefined) return [];

@@ -1,17 +1,17 @@
 import { compareVersions } from '../../core/versions.js';
 import { type Decision, isOnPart, placeOf } from './decision.js';
 
-/** What a pack consisted of when it was last approved. */
+/** The parts that a pack had when it was last approved. A new release is compared with this. */
 export interface Baseline {
   /** The last decision at each place. */
   parts: Map<string, Decision>;
-  /** The release is older than every approved one, so the oldest of those is used. */
+  /** True if the release is older than every approved one. The oldest approved release is then the baseline. */
   isFromLater: boolean;
 }
 
 /**
- * Pass one pack's decisions in the order of the file. Those on later versions are left out, so that an approved release
- * stays approved after a later one adds a skill.
+ * The baseline for a version, from one pack's decisions in the order of the file. Decisions on later versions are
+ * ignored, so that an approved release stays approved after a later one adds a skill.
  */
 export function baselineOf(decisions: readonly Decision[], version: string | undefined): Baseline {
   const onParts = decisions.filter(isOnPart);

@@ -1,7 +1,10 @@
 import type { BehaviourKind } from '../../hermes/behaviour/fact.js';
 import type { PartKind } from './part.js';
 
-/** Format 1 also had a decision for each script, package and host. */
+/**
+ * What a decision is about. `BehaviourKind` is here for format 1, which had a decision for each script, package and
+ * host.
+ */
 export type ItemKind = 'finding' | 'license' | PartKind | BehaviourKind;
 
 /** One line of a reviews file. */
@@ -14,26 +17,27 @@ export interface Decision {
   digest: string;
   reason: string;
   by?: string;
-  /** A line in format 1 has none, and keeps its own kind of digest. */
+  /** Lines in format 1, which release 0.2.0 wrote, have no date. That is how they are recognised. */
   date?: string;
 }
 
 export type Place = Pick<Decision, 'kind' | 'name' | 'path'>;
 
-/** In place of a digest: the reviewer accepted that the part is gone. */
+/** Stored instead of a digest when the reviewer has accepted that a part was removed. */
 export const REMOVED = 'removed';
 
-/** A skill with another name and a component with another licence are still in the same place. */
+/** A key for where an item is, whatever its content. A renamed skill, or a folder with a new licence, keeps its key. */
 export function placeOf({ kind, name, path }: Place): string {
   const within = kind === 'skill' || kind === 'license' ? '' : kind === 'finding' ? ruleFamily(name) : name;
   return [path, kind, within].join('\0');
 }
 
+/** Whether a decision is about the pack's content, as opposed to a licence or a finding. */
 export function isOnPart({ kind }: Pick<Decision, 'kind'>): boolean {
   return kind !== 'finding' && kind !== 'license';
 }
 
-/** Which rule finds a secret may change from one version to the next. */
+/** Treats all `secret/` codes as one, because another version of this tool may find the same secret by another rule. */
 export function ruleFamily(code: string): string {
   return code.replace(/^(secret)\/.*/, '$1');
 }

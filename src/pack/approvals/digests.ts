@@ -7,7 +7,10 @@ export function quickDigest(...fields: string[]): string {
   return `sha256:${sha256(JSON.stringify(fields)).slice(0, 2 * DIGEST_BYTES)}`;
 }
 
-/** A password or a phone number could be guessed from a quick digest, so each guess is made to cost time and memory. */
+/**
+ * For content that may hold a password or a phone number. Those could be guessed from a quick digest, so scrypt (RFC
+ * 7914) makes each guess cost time and memory.
+ */
 export function slowDigest(text: string, salt = 'reviews'): string {
   return `scrypt:${scryptSync(text, salt, DIGEST_BYTES, { N: 2 ** 13 }).toString('hex')}`;
 }

@@ -15,7 +15,10 @@ import type { Part } from './part.js';
 
 const RUN_BY_HERMES = ['hook', 'plugin', 'mcp-server', 'cron-job'];
 
-/** Finds the decision that release 0.2.0 stored on an item. Its lines have no date, and its digests include the pack's name. */
+/**
+ * Makes a lookup of the decision that release 0.2.0 stored for an item, in format 1 of the reviews file. Those lines
+ * have no date, and their digests include the pack's name.
+ */
 export function format1Lookup(
   subject: Subject,
   facts: readonly Fact[],
@@ -30,9 +33,9 @@ export function format1Lookup(
 
   const decisionsAt = ({ kind, name, path }: Place): Decision[] =>
     (kind === 'finding' ? rulesFor(name) : [name])
-      .flatMap(spellings)
+      .flatMap(storedForms)
       .flatMap((each) =>
-        spellings(path).flatMap((spelt) => byPlace.get(placeOf({ kind, name: each, path: spelt })) ?? []),
+        storedForms(path).flatMap((variant) => byPlace.get(placeOf({ kind, name: each, path: variant })) ?? []),
       );
   const decisionOn = (place: Place, contents: readonly string[]): Decision | undefined =>
     decisionsAt(place).find(({ name, digest }) =>
@@ -46,7 +49,8 @@ export function format1Lookup(
   return (item) => {
     const { finding, component, part } = item;
     if (component) return decisionOn(item, [licenseTerms(component, digestOf)]);
-    // Such a digest includes the message as it was worded then, so only its place can be compared.
+    // For a finding with no value, 0.2.0 hashed the message, which may have been reworded since. So only the place is
+    // compared.
     if (finding) return matchedValue(finding) ? decisionOn(item, valuesOf(finding)) : decisionsAt(item)[0];
     const found = coveringFacts(part as Part).map((fact) => fact && decisionOn(fact, [contentOf(fact) + sandboxes]));
     return found.includes(undefined) ? undefined : found[0];
@@ -57,16 +61,19 @@ export function format1Lookup(
 export function lostSinceFormat1(subject: Subject, facts: readonly Fact[], decisions: readonly Decision[]): Decision[] {
   const recorded = ownDecisions(subject, decisions).filter(({ kind }) => RUN_BY_HERMES.includes(kind));
   if (recorded.length === 0) return [];
-  const present = new Set(facts.flatMap(({ kind, name }) => spellings(name).map((spelt) => `${kind} ${spelt}`)));
+  const present = new Set(facts.flatMap(({ kind, name }) => storedForms(name).map((variant) => `${kind} ${variant}`)));
   return recorded.filter(({ kind, name }) => !present.has(`${kind} ${name}`));
 }
 
 function ownDecisions(subject: Subject, decisions: readonly Decision[]): Decision[] {
-  const names = spellings(identityOf(subject).name);
+  const names = storedForms(identityOf(subject).name);
   return decisions.filter(({ date, pack }) => !date && names.includes(pack));
 }
 
-/** For each file or value of a part, the behaviour whose decision covered all of it. */
+/**
+ * Format 1 had decisions on behaviour, not on parts. For each file or value of a part, this finds the behaviour that
+ * covered it.
+ */
 function factsCovering(facts: readonly Fact[]): (part: Part) => (Fact | undefined)[] {
   const byFile = new Map(
     facts.flatMap((fact) => (fact.entry === undefined ? (fact.files ?? []).map((file) => [file, fact] as const) : [])),
@@ -80,13 +87,16 @@ function factsCovering(facts: readonly Fact[]): (part: Part) => (Fact | undefine
   };
 }
 
-/** Release 0.2.0 only warned of many things that are questions now. */
+/**
+ * What 0.2.0 may have hashed for a finding. That includes the severity, and many of today's questions were warnings
+ * then.
+ */
 function valuesOf({ severity, topic, digest, partDigest }: RawFinding): string[] {
   const severities = topic ? [severity, 'warning'] : [severity];
   return [digest, partDigest].flatMap((value) => (value ? severities.map((was) => `${was} ${value}`) : []));
 }
 
-/** A name that is masked now may have been written out when the decision was made. */
-function spellings(text: string): string[] {
+/** A name both masked and plain, because it may not have been on the private list when the decision was stored. */
+function storedForms(text: string): string[] {
   return [...new Set([printable(redactor().mask(text)), printable(text)])];
 }

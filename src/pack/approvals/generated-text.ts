@@ -6,8 +6,9 @@ import { defaultLicense, licenseRider, ownLicense } from '../assemble/license-fi
 import { defaultReadme, packRecordSection, README_PATH } from '../assemble/readme.js';
 
 /**
- * A README without the text that a build adds, or nothing if the build wrote all of it. Any other file is left as it is.
- * The text is generated again and compared, because a manifest can call anything generated.
+ * Returns a README without the text that the build adds, or undefined if the build wrote all of it. Any other file is
+ * returned unchanged. The text is generated again and compared, because a manifest could claim that anything is
+ * generated.
  */
 export function authoredReadme(subject: Subject, file: PackFile): PackFile | undefined {
   const { record, tree } = subject;
@@ -18,14 +19,14 @@ export function authoredReadme(subject: Subject, file: PackFile): PackFile | und
     const authored = text.slice(0, -section.length).trimEnd();
     return authored === defaultReadme(subject, record).trimEnd() ? undefined : withText(authored);
   }
-  // Another version of this tool worded it, so only the places that give the version and the date can be left out.
+  // Another version of this tool generated different text, so only the version and the date are removed from it.
   const { name, version, released } = record;
   const recordLine = `- Pack: ${name} · v${version}${released ? ` · ${released}` : ''}\n`;
   return withText(text.replace(recordLine, '').replaceAll(`${name}-${version}.tgz`, `${name}.tgz`));
 }
 
 /**
- * What a reviewer decides about in a pack's own LICENSE. That leaves out the year of a generated text, and the list of
+ * The text of a pack's own LICENSE that a decision covers. It leaves out the year of a generated text, and the list of
  * third-party folders, which have their own decisions. Undefined for any other file.
  */
 export function authoredLicense({ record, tree }: Subject, path: string): string | undefined {

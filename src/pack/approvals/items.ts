@@ -25,14 +25,14 @@ export interface Item {
   line: number | null;
   column?: number | null;
   description: string;
-  /** A decision holds while this stays the same. It never depends on the wording of a message. */
+  /** A decision counts for as long as this stays the same. It never depends on the wording of a message. */
   content: string;
   part?: Part;
   component?: Component;
   finding?: RawFinding;
 }
 
-/** What there is to decide about. */
+/** The results of the checks, from which the items to decide are made. */
 export interface Reviewable {
   findings: readonly RawFinding[];
   components: readonly Component[];
@@ -41,7 +41,7 @@ export interface Reviewable {
   withContent?: boolean;
 }
 
-/** The name is without the version that a foreign archive's folder often carries. */
+/** The name and version that decisions are recorded under. A folder such as `meals-1.2.0` is split into the two. */
 export function identityOf({ record, tree, name }: Subject): { name: string; version: string | undefined } {
   if (record) return record;
   const { value } = readYaml(tree.text(SETTINGS_PATHS.distribution) ?? '', { lastKeyWins: true });
@@ -53,7 +53,10 @@ export function identityOf({ record, tree, name }: Subject): { name: string; ver
   };
 }
 
-/** A fault of the archive or of a pin: these are not the bytes that were meant. */
+/**
+ * Whether the archive is damaged or fails its pin. Its bytes are then not the intended ones, so nothing can be
+ * approved.
+ */
 export function isDamage({ code, severity }: RawFinding): boolean {
   return severity === 'error' && (CATALOGUE[code].area === 'archive' || CATALOGUE[code].pin === true);
 }
@@ -63,23 +66,24 @@ function isDecidable({ code, severity }: RawFinding): boolean {
   return severity !== 'note' && area !== 'archive' && area !== 'source' && !reading && !pin;
 }
 
+/** Lists everything that needs a decision: the parts of the pack, then its licences, then its findings. */
 export function itemsOf(subject: Subject, { findings, components, withContent }: Reviewable): Item[] {
   const places = placesIn(subject);
   const values = new Set(findings.flatMap(({ digest, repeatOf }) => (digest && !repeatOf ? digest : [])));
   // A repeat is decided with the finding whose value it has.
   const own = findings.filter(({ repeatOf }) => repeatOf === undefined || !values.has(repeatOf)).filter(isDecidable);
-  const alike = groupBy(own, ({ code, path }) => `${code} ${path}`);
+  const similar = groupBy(own, ({ code, path }) => `${code} ${path}`);
   const license = ownLicense(subject.tree)?.path ?? '';
   const isLicenseText = ({ path }: Part): boolean =>
     path === license && components.some(({ licenseFiles }) => licenseFiles.includes(path));
   return [
     ...(withContent ? partsOf(subject) : []).filter((part) => !isLicenseText(part)).map(aboutPart),
     ...components.map((component) => aboutLicense(component, places)),
-    ...own.map((found) => aboutFinding(found, alike.get(`${found.code} ${found.path}`)?.length ?? 0, places)),
+    ...own.map((found) => aboutFinding(found, similar.get(`${found.code} ${found.path}`)?.length ?? 0, places)),
   ];
 }
 
-/** What a licence reviewer decides. */
+/** Whether an item is a licence or a finding about one. `approve --licenses` handles only these. */
 export function isAboutLicenses({ kind, finding }: Item): boolean {
   return kind === 'license' || (finding !== undefined && areaOf(finding.code) === 'license');
 }
@@ -106,9 +110,12 @@ export function aboutPart(part: Part): Item {
 }
 
 interface Places {
-  /** Empty for a folder, and for a file that is absent. */
+  /** The digest of a file's text. It is empty for a folder or a missing file. */
   digestOf(path: string): string;
-  /** Names a path so that its decision follows a skill into another pack. Other paths may be tied to this pack. */
+  /**
+   * Identifies a path for a digest. A path in a skill is relative to the skill, so that the decision counts in any pack
+   * with that skill. Any other path includes the pack's name, unless `inAnyPack` is true.
+   */
   nameOf(path: string, inAnyPack: boolean): string[];
 }
 
@@ -141,7 +148,7 @@ export function licenseTerms(component: Component, digestOf: Places['digestOf'])
   return JSON.stringify([license, declared, source, modified, licenseFiles.map(digestOf)]);
 }
 
-/** Permission to use one pack under terms that block says nothing about another pack under the same terms. */
+/** A licence that the policy does not allow is approved for one pack only, and not for others with the same terms. */
 function aboutLicense(component: Component, { digestOf, nameOf }: Places): Item {
   const { path, verdict } = component;
   const name = licenseLabel(component);
@@ -149,16 +156,16 @@ function aboutLicense(component: Component, { digestOf, nameOf }: Places): Item 
   return { kind: 'license', name, path, line: null, description: `licence ${name}`, content, component };
 }
 
-/** The digest of what a finding matched. A few checks have nothing to match, and give their message in its place. */
+/** The digest of what a finding matched. Undefined for the few checks that use their own message as the value. */
 export function matchedValue({ digest, message }: RawFinding): string | undefined {
   return digest === digestOfValue(message) ? undefined : digest;
 }
 
-/** A finding with no value of its own is tied to its whole file, and to how many like it that file has. */
-function aboutFinding(found: RawFinding, alike: number, { digestOf, nameOf }: Places): Item {
+/** If a finding has no value, its decision covers the whole file and the number of findings with that code in it. */
+function aboutFinding(found: RawFinding, similar: number, { digestOf, nameOf }: Places): Item {
   const { code, path, line, column, severity, message } = found;
   const place = nameOf(path, digestOf(path) !== '' && areaOf(code) !== 'license');
-  const content = JSON.stringify([ruleFamily(code), place, severity, matchedValue(found) ?? [digestOf(path), alike]]);
+  const content = JSON.stringify([ruleFamily(code), place, severity, matchedValue(found) ?? [digestOf(path), similar]]);
   return {
     kind: 'finding',
     name: code,

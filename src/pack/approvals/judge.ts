@@ -13,9 +13,9 @@ import { isSettingsFile } from './settings-parts.js';
 /** Something that the reviewer has not decided. */
 export interface Pending extends Pick<Item, 'kind' | 'name' | 'path' | 'line' | 'description'> {
   status: Status;
-  /** What to give `approve` to accept it. */
+  /** The argument that tells `approve` to accept this item. */
   place: string;
-  /** For a part that is changed or removed: the decision on it as it was. */
+  /** For a changed or removed part, the decision on its earlier content. */
   lastApproved?: { version?: string | undefined; by?: string | undefined; date?: string | undefined };
 }
 
@@ -39,23 +39,23 @@ export function pendingOf({ item, status, last }: Lookup): Pending {
     path,
     line,
     description,
-    place: placeToType(item),
+    place: placeArgument(item),
     ...(lastApproved && { lastApproved }),
   };
 }
 
-/** A group of settings goes by its name, because one that was removed has no line. */
-export function placeToType({ kind, name, path, line }: Item): string {
+/** The place that a reviewer types for an item. Settings use `PATH#NAME`, because a removed setting has no line. */
+export function placeArgument({ kind, name, path, line }: Item): string {
   if (kind !== 'finding' && kind !== 'file' && isSettingsFile(path)) return `${path}#${name}`;
   return line === null ? path : `${path}:${line}`;
 }
 
-/** What the reviewer is asked, as opposed to the warnings that come with it. */
-export function isAsked({ followsPart }: Lookup): boolean {
+/** Whether an item needs a decision of its own. A warning that is approved along with its part does not. */
+export function needsOwnDecision({ followsPart }: Lookup): boolean {
   return !followsPart;
 }
 
-/** `judge`, for a reviewer: what they decided passes, and all else that there is to decide blocks. */
+/** Like `judge`, but with a reviews file: findings that were approved pass, and every undecided item blocks. */
 export function judgeWithReviews(
   target: Target,
   { pinFindings = [], ...reviewable }: Reviewable & { pinFindings?: readonly RawFinding[] },
@@ -64,18 +64,18 @@ export function judgeWithReviews(
 ): Outcome & { reviews?: ReviewStatus } {
   if (reviews === undefined) return judge(target, [...reviewable.findings, ...pinFindings], options);
   const pack = identityOf(target).name;
-  const findings = unexcused(target, reviewable.findings, target.waiversCount || options.acceptWaivers === true);
+  const findings = leftToReviewer(target, reviewable.findings, target.waiversCount || options.acceptWaivers === true);
   const [lookups] = lookUp(target, { ...reviewable, findings }, reviews);
-  const asked = lookups.filter(isAsked);
+  const asked = lookups.filter(needsOwnDecision);
   const open = asked.filter(({ decision }) => decision === undefined);
   const reasons = reasonsFor(findings, lookups);
   const undecided = reviewable.findings.filter((found) => !reasons.has(found));
-  // There is no point in asking for decisions on bytes that are not the ones that were meant.
+  // If the files fail their pin they are not the intended ones, so no decisions are requested.
   const blockers = hasErrors(pinFindings) ? [] : open.flatMap(blocker);
   const outcome = judge(target, [...undecided, ...pinFindings, ...blockers], options);
   const accepted = [...groupBy([...reasons.keys()], (found) => reasons.get(found) as string)].flatMap(
     ([reason, some]) => {
-      // Under `waived`, a question says that the author answered it.
+      // The topic is dropped, because a question under `waived` would look as if the author had answered it.
       const plain = some.map((found) => ({ ...found, topic: undefined }));
       return conclude(plain, { locate: target.locate }).findings.map((shown) => ({ ...shown, reason }));
     },
@@ -87,12 +87,18 @@ export function judgeWithReviews(
   };
 }
 
-/** The findings that no waiver or answer of the author's takes off the reviewer's hands. */
-export function unexcused({ waivers }: Target, findings: readonly RawFinding[], waiversCount: boolean): RawFinding[] {
+/** The findings that the author's waivers and answers do not cover, and that are therefore left to the reviewer. */
+export function leftToReviewer(
+  { waivers }: Target,
+  findings: readonly RawFinding[],
+  waiversCount: boolean,
+): RawFinding[] {
   return findings.filter(openTest(waivers, waiversCount));
 }
 
-/** The reason for each finding that was accepted. Repeats pass once their value is accepted wherever a rule found it. */
+/**
+ * The reason for each approved finding. A repeat of a value passes once all the original findings of it are approved.
+ */
 function reasonsFor(findings: readonly RawFinding[], lookups: readonly Lookup[]): Map<RawFinding, string> {
   const reasons = new Map<RawFinding, string>();
   for (const { item, decision } of lookups) if (item.finding && decision) reasons.set(item.finding, decision.reason);
@@ -107,7 +113,7 @@ function reasonsFor(findings: readonly RawFinding[], lookups: readonly Lookup[])
   return reasons;
 }
 
-/** An error blocks by itself. */
+/** The `review/` finding that blocks an undecided item. An error needs none, because it blocks already. */
 function blocker({ item: { finding: found, path, line, description }, status }: Lookup): RawFinding[] {
   if (found?.severity === 'error') return [];
   return [finding(`review/${status}`, path, { line, message: found ? `the warning ${found.code}` : description })];

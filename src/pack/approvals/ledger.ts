@@ -9,13 +9,13 @@ import { quickDigest, slowDigest } from './digests.js';
 import { type Item, identityOf } from './items.js';
 import { storedNames } from './stored-names.js';
 
-/** The decisions in format 2, arranged for looking up the items of one release. */
+/** An index of the reviews file, for looking up the items of one release. Lines in format 1 are left to format-1.ts. */
 export class Ledger {
-  /** The pack's name, as the file spells it. */
+  /** The pack's name as the reviews file stores it, which may be masked (see `storedNames`). */
   readonly pack: string;
   readonly version: string | undefined;
   readonly baseline: Baseline;
-  readonly spelt: (text: string) => string;
+  readonly storedForm: (text: string) => string;
   readonly #byPack: Map<string, Decision[]>;
   readonly #byDigest: Map<string, Decision[]>;
   readonly #ownPlaces: Set<string>;
@@ -26,33 +26,33 @@ export class Ledger {
   constructor(subject: Subject, all: readonly Decision[]) {
     const decisions = all.filter(({ date }) => date !== undefined);
     const { name, version } = identityOf(subject);
-    this.spelt = storedNames(decisions);
-    this.pack = this.spelt(name);
+    this.storedForm = storedNames(decisions);
+    this.pack = this.storedForm(name);
     this.version = version;
     this.#byPack = groupBy(decisions, ({ pack }) => pack);
     this.#byDigest = groupBy(decisions, ({ digest }) => digest);
     const own = this.decisionsOf(this.pack);
     this.baseline = baselineOf(own, version);
     this.#ownPlaces = new Set(own.map(placeOf));
-    this.#slowlyHashed = new Set(decisions.filter(({ digest }) => digest.startsWith('scrypt:')).map(likeness));
+    this.#slowlyHashed = new Set(decisions.filter(({ digest }) => digest.startsWith('scrypt:')).map(slowDigestKey));
     this.#sandboxes = sandboxesOf(subject);
   }
 
-  /** An item's kind, name and path, as the file spells them. */
+  /** An item's kind, name and path as the reviews file stores them. */
   stored({ kind, name, path, finding }: Item): Place {
-    return { path: this.spelt(path), kind, name: finding ? name : this.spelt(name) };
+    return { path: this.storedForm(path), kind, name: finding ? name : this.storedForm(name) };
   }
 
   placeOf(item: Item): string {
     return placeOf(this.stored(item));
   }
 
-  /** Whether this pack has a decision at the item's place, on whatever content. */
+  /** Whether this pack has any decision at the item's place, even one on other content. */
   wasDecided(item: Item): boolean {
     return this.#ownPlaces.has(this.placeOf(item));
   }
 
-  /** What a new decision on the item holds. */
+  /** The digest to store in a new decision on the item. */
   digestOf(item: Item, isGuessable: boolean): string {
     const quick = this.#quickDigests(item)[0] as string;
     return isGuessable ? this.#slowDigest(quick) : quick;
@@ -61,7 +61,7 @@ export class Ledger {
   /** The decisions on the same content, in any pack. */
   matching(item: Item): Decision[] {
     const quick = this.#quickDigests(item);
-    const slow = this.#slowlyHashed.has(likeness(this.stored(item))) ? quick.map(this.#slowDigest) : [];
+    const slow = this.#slowlyHashed.has(slowDigestKey(this.stored(item))) ? quick.map(this.#slowDigest) : [];
     return [...quick, ...slow].flatMap((digest) => this.#byDigest.get(digest) ?? []);
   }
 
@@ -75,10 +75,12 @@ export class Ledger {
     return [...baselineOf(this.decisionsOf(pack), undefined).parts.values()].filter(({ digest }) => digest !== REMOVED);
   }
 
-  /** The decisions of another pack whose settings file says just what these groups say, one for each group. */
+  /**
+   * Looks for another pack with an approved settings file of exactly these groups, and returns its decision on each.
+   */
   sameSettings(groups: readonly Item[]): Decision[] | undefined {
     const matches = groups.map((item) => this.matching(item));
-    const path = this.spelt(groups[0]?.path ?? '');
+    const path = this.storedForm(groups[0]?.path ?? '');
     for (const pack of new Set(matches[0]?.map((decision) => decision.pack))) {
       if (pack === this.pack) continue;
       const inFile = new Set(this.lastApproved(pack).filter((each) => each.path === path));
@@ -88,15 +90,21 @@ export class Ledger {
     return undefined;
   }
 
-  /** What was approved inside a sandbox counts only there. What was approved without one counts anywhere. */
+  /**
+   * The digests that could approve an item. An approval inside a sandbox counts only there; one outside counts
+   * anywhere.
+   */
   #quickDigests({ kind, content, part }: Item): string[] {
     const sandboxes = part && this.#sandboxes ? [this.#sandboxes, ''] : [''];
     return sandboxes.map((sandbox) => quickDigest(kind, content, sandbox));
   }
 }
 
-/** A slow digest is computed only where a stored one could match it. */
-function likeness({ kind, name, path }: Place): string {
+/**
+ * A key that an item shares with any decision that could match it. A slow digest is computed only if the key is in the
+ * file.
+ */
+function slowDigestKey({ kind, name, path }: Place): string {
   if (kind === 'license') return kind;
   return kind === 'finding' ? `${ruleFamily(name)} ${baseName(path)}` : `${kind} ${name}`;
 }

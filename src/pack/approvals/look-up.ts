@@ -9,7 +9,10 @@ import { Ledger } from './ledger.js';
 import { removedParts } from './removals.js';
 import type { Reviews } from './reviews-file.js';
 
-/** "changed": an earlier state of it was approved. "removed": it was approved, and this release lacks it. */
+/**
+ * "changed" means that earlier content was approved. "removed" means that an approved part is missing from this
+ * release.
+ */
 export type Status = 'new' | 'changed' | 'removed';
 
 export interface Lookup {
@@ -19,11 +22,13 @@ export interface Lookup {
   status: Status;
   /** For a part, the decision on it in the last approved release. */
   last?: Decision | undefined;
-  /** It is a warning, which is decided with the part that it is in. */
+  /** The item is a warning, which is approved along with the part that contains it. */
   followsPart?: boolean;
 }
 
-/** Everything that there is to decide about a release: its parts, what it has lost, its licences and its findings. */
+/**
+ * Finds the decision, if any, on each item of a release: its parts, its removed parts, its licences and its findings.
+ */
 export function lookUp(subject: Subject, reviewable: Reviewable, { decisions }: Reviews): [Lookup[], Ledger] {
   const ledger = new Ledger(subject, decisions);
   const inFormat1 = format1Lookup(subject, reviewable.facts, decisions);
@@ -44,10 +49,13 @@ export function lookUp(subject: Subject, reviewable: Reviewable, { decisions }: 
     ? removedParts(partItems, ledger, lostSinceFormat1(subject, reviewable.facts, decisions))
     : [];
   const removed = gone.map((each): Lookup => ({ ...each, decision: undefined, status: 'removed' }));
-  return [[...parts, ...removed, ...withWarningsFolded(others, parts)], ledger];
+  return [[...parts, ...removed, ...withWarningsFollowingParts(others, parts)], ledger];
 }
 
-/** Files count wherever the same bytes were approved. A setting means little without the rest of its file. */
+/**
+ * A part that consists of files is approved if the same bytes were approved in any pack. A group of settings depends on
+ * the others in its file, so another pack's decision counts only if the whole file is the same.
+ */
 function lookUpParts(items: readonly Item[], ledger: Ledger, earlier: (item: Item) => Decision | undefined): Lookup[] {
   const settings = items.filter(({ part }) => part?.files.length === 0);
   const shared = new Map(
@@ -73,14 +81,15 @@ function coversChange(decision: Decision, last: Decision, matches: readonly Deci
   if (decision.pack === ledger.pack) return isSamePlace(decision) && compareReleases(decision, last) >= 0;
   if (matches.some(({ pack }) => pack === ledger.pack)) return false;
   if (decision.kind === 'skill') return true;
-  // Another pack's SOUL, scripts or settings may lack a safeguard that this pack had, so it must have made the same change.
+  // Another pack's SOUL, scripts or settings may lack a safeguard that this pack had. So its decision counts only if
+  // that pack went from the same old content to the same new content.
   return ledger
     .decisionsOf(decision.pack)
     .some((before) => isSamePlace(before) && before.digest === last.digest && compareReleases(before, decision) <= 0);
 }
 
 /** Whoever approves a skill accepts its warnings. A possible leak or a licence term still needs a decision of its own. */
-function withWarningsFolded(others: readonly Lookup[], parts: readonly Lookup[]): Lookup[] {
+function withWarningsFollowingParts(others: readonly Lookup[], parts: readonly Lookup[]): Lookup[] {
   const owners = groupBy(
     parts.flatMap((lookup) => {
       const { path, files } = lookup.item.part ?? { path: '', files: [] };

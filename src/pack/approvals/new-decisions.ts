@@ -16,13 +16,14 @@ export interface Approval {
   /** What the reviewer approves now. */
   chosen: ReadonlySet<Lookup>;
   signature: Signature;
-  /** All of them, answered or not. They tell which files hold something private. */
+  /** All findings, including answered ones. They show which files hold something private. */
   findings: readonly RawFinding[];
 }
 
 /**
- * The lines to add. What passes on a decision from another pack, or from format 1, gets a line for this pack too, with
- * the first reviewer's reason. Otherwise nothing would show that a later release has lost it.
+ * The lines that an approval adds to the reviews file. An item that passes because of a decision in another pack, or in
+ * format 1, also gets a line for this pack, with the original reason. Without that line, its removal from a later
+ * release would go unnoticed.
  */
 export function newDecisions(ledger: Ledger, { lookups, chosen, signature, findings }: Approval): Decision[] {
   const { pack, version, baseline } = ledger;
@@ -35,7 +36,8 @@ export function newDecisions(ledger: Ledger, { lookups, chosen, signature, findi
     if (status === 'removed') return { ...(last as Decision), ...release, digest: REMOVED, reason, by, date };
     return { ...release, ...ledger.stored(item), digest: ledger.digestOf(item, isGuessable(item)), reason, by, date };
   });
-  // This release becomes the oldest approved one, so it must list all that it was compared with.
+  // If this becomes the oldest approved release, it must list the parts that it was compared with, or their removal
+  // would never be asked about again.
   const compared = baseline.isFromLater ? [...baseline.parts.values()] : [];
   const stillMissing = lookups.flatMap((each) => (each.status === 'removed' && !chosen.has(each) && each.last) || []);
   const inherited = (baseline.parts.size === 0 ? stillMissing : compared).map((each) => ({
@@ -53,7 +55,7 @@ function needsOwnLine({ item, decision, last, followsPart }: Lookup): boolean {
   return item.part ? decision !== last : decision.date === undefined && !(item.finding && matchedValue(item.finding));
 }
 
-/** Tells the items whose content may hold a secret or a private name that is short enough to guess. */
+/** Makes a test of whether an item may hold a secret or private name that could be guessed from a quick digest. */
 function guessableTest(ledger: Ledger, findings: readonly RawFinding[]): (item: Item) => boolean {
   const withLeaks = new Set(findings.flatMap(({ code, path }) => (CATALOGUE[code].leak ? path : [])));
   const isPrivate = (path: string): boolean => withLeaks.has(path) || isSettingsFile(path);

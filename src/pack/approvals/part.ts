@@ -3,14 +3,17 @@ import type { PackFile } from '../../core/tree.js';
 export type PartKind =
   'skill' | 'soul' | 'hook' | 'plugin' | 'folder' | 'file' | 'setting' | 'mcp-server' | 'cron-job' | 'variable';
 
-/** A piece of a pack that takes one decision. Every shipped file and setting belongs to one, unless it is exempt. */
+/**
+ * A piece of a pack that needs one decision, such as a skill or the SOUL. Every shipped file and setting belongs to a
+ * part, apart from the exemptions in docs/reviewers.md.
+ */
 export interface Part {
   kind: PartKind;
   name: string;
   /** Its folder or file. For settings, the file that holds them. */
   path: string;
   line: number | null;
-  /** Equal for two parts that say the same, in whatever pack. */
+  /** A key that is equal for parts with the same content, even in different packs. */
   content: string;
   /** The files that it consists of. A group of settings has none. */
   files: readonly PackFile[];

@@ -12,7 +12,7 @@ import { authoredReadme } from './generated-text.js';
 import type { Part, PartKind } from './part.js';
 import { settingsParts } from './settings-parts.js';
 
-/** Line endings and a byte order mark mean nothing in these. They do to a shell, and in the first line of an executable. */
+/** Line endings and a byte order mark make no difference in these files. They do in a shell script or an executable. */
 const PLAIN_TEXT = /\.(?:mdx?|txt|rst|json|ya?ml|toml|csv|xml|html|css|svg|py|[cm]?[jt]sx?)$|(?:^|\/)[A-Z]+$/;
 const HOOK_OR_PLUGIN = /^(hook|plugin)s\/[^/]+(?=\/)/;
 
@@ -30,7 +30,7 @@ export function partsOf(subject: Subject): Part[] {
   );
 }
 
-/** Its files are named from its own folder, so a skill is the same in another category or another pack. */
+/** Paths are relative to the skill's folder, so that the skill is recognised in another category or another pack. */
 function skillPart({ skill: { name, folder, path }, files }: SkillFiles): Part {
   const content = JSON.stringify([name, listing(files, folder === '' ? 0 : folder.length + 1)]);
   return { kind: 'skill', name, path: folder || path, line: null, content, files };
@@ -57,7 +57,8 @@ function listing(files: readonly PackFile[], pathStart: number): string {
 }
 
 function digestOf({ path, bytes, executable }: PackFile): string {
-  // The mark makes Hermes ignore a skill's front matter, or the whole SOUL.
+  // A byte order mark makes Hermes ignore a skill's front matter (agent/skill_utils.py) or the whole SOUL
+  // (tools/threat_patterns.py).
   const markCounts = hasUtf8Bom(bytes) && [SKILL_FILE, SOUL_FILE].includes(baseName(path));
   return executable || markCounts || !PLAIN_TEXT.test(path) ? sha256(bytes) : textDigest(bytes);
 }

@@ -3,7 +3,7 @@ import { type Decision, placeOf, REMOVED } from './decision.js';
 import { describePart, type Item, isPackDetails } from './items.js';
 import type { Ledger } from './ledger.js';
 
-/** What the last approved release had and this one lacks, each with the decision on it. */
+/** The parts that the last approved release had and this one lacks, each with its last decision. */
 export function removedParts(
   present: readonly Item[],
   ledger: Ledger,
@@ -23,14 +23,14 @@ export function removedParts(
 }
 
 /**
- * A pack passes with no decision of its own only if it has the description and authors of an approved pack. It is then
- * compared with the closest such pack, so that a new name cannot hide the loss of a safeguard. It may have fewer skills
- * and documents, as an edition of that pack would.
+ * For a pack with no decisions of its own: the parts that it lacks, compared with the most similar approved pack that
+ * has the same description and authors. This stops an author from hiding a removed safeguard by renaming the pack.
+ * Missing skills and single files are allowed, as they would be in a smaller edition.
  */
 function partsOfOriginal(present: readonly Item[], ledger: Ledger, isGone: (part: Decision) => boolean): Decision[] {
   const details = present.find(isPackDetails);
   const packs = new Set(details ? ledger.matching(details).map(({ pack }) => pack) : []);
-  const mayGuard = ({ kind, path }: Decision): boolean => kind !== 'file' && !isUnder(path, 'skills');
-  const lacking = [...packs].map((pack) => ledger.lastApproved(pack).filter(mayGuard).filter(isGone));
+  const mayBeSafeguard = ({ kind, path }: Decision): boolean => kind !== 'file' && !isUnder(path, 'skills');
+  const lacking = [...packs].map((pack) => ledger.lastApproved(pack).filter(mayBeSafeguard).filter(isGone));
   return lacking.sort((a, b) => a.length - b.length)[0] ?? [];
 }

@@ -28,7 +28,7 @@ export function readReviews(path: string): Reviews {
   return parseReviews(path, readBytes(path));
 }
 
-/** An empty file holds no decisions. */
+/** Parses and validates a reviews file. An empty file is valid, and holds no decisions. */
 export function parseReviews(path: string, bytes: Buffer): Reviews {
   const invalid = (line: number | null, message: string): PackError =>
     new PackError('invalid-input', `${path}:${line ?? 1}: ${message}`, 'Correct it, or give --reviews another file.');
@@ -38,14 +38,18 @@ export function parseReviews(path: string, bytes: Buffer): Reviews {
   if (marker)
     throw invalid(
       text.slice(0, marker.index).split('\n').length,
-      'a merge is unresolved; keep the lines of both sides',
+      'a merge conflict is unresolved; keep the lines of both sides',
     );
   const yaml = readYaml(text.trim() === '' ? HEADER : text, { mostBytes: MOST_BYTES });
   if (yaml.fault) throw invalid(yaml.fault.line, `not valid YAML: ${yaml.fault.reason}`);
-  const typed = isMapping(yaml.value) ? yaml.value : {};
-  if (Number(typed.formatVersion) > FORMAT_VERSION)
-    throw new PackError('newer-format', `${path} was written by a newer version of this tool`, 'Upgrade it.');
-  const value = { ...typed, decisions: typed.decisions ?? [] };
+  const parsed = isMapping(yaml.value) ? yaml.value : {};
+  if (Number(parsed.formatVersion) > FORMAT_VERSION)
+    throw new PackError(
+      'newer-format',
+      `${path} was written by a newer version of this tool`,
+      'Upgrade `pack`, then run this again.',
+    );
+  const value = { ...parsed, decisions: parsed.decisions ?? [] };
   const [fault] = schemaFaults(value, reviewsSchema, 1);
   if (fault) throw invalid(yaml.lineOf(fault.keys), fault.message);
   return { path, decisions: value.decisions as Decision[], yaml };
@@ -56,8 +60,8 @@ function sortKey(decision: Decision): string {
 }
 
 /**
- * The file with a line for each new decision, at its sorted place, so that branches seldom touch the same lines. It comes
- * after the earlier decisions on the same thing, because the last one counts. No line is taken out.
+ * Returns the file with a line added for each new decision. Lines go in sorted order, so that two git branches seldom
+ * conflict. A new line follows earlier decisions on the same item, because the last one counts. No line is removed.
  */
 export function withDecisions({ path, decisions, yaml }: Reviews, added: readonly Decision[]): Buffer {
   const lines = yaml.text
@@ -84,7 +88,7 @@ export function withDecisions({ path, decisions, yaml }: Reviews, added: readonl
     throw new PackError(
       'invalid-input',
       `cannot add to ${path}`,
-      'End the file with `decisions:`, as a list with a dash before each.',
+      'Make `decisions:` the last key in the file, and start each decision on its own line with a dash.',
     );
   return Buffer.from(yaml.text.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text);
 }

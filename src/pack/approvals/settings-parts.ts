@@ -23,7 +23,10 @@ export function isSettingsFile(path: string): boolean {
     .some((each) => each === path);
 }
 
-/** The groups of settings in each settings file. One that we may read otherwise than Hermes is left out, and decided whole. */
+/**
+ * Splits each settings file into groups that are approved separately. A file that Hermes might parse differently from
+ * us is left out of the result, so that it is approved as one whole file.
+ */
 export function settingsParts(subject: Subject): Map<string, Part[]> {
   const paths = settingsIn(subject).filter((path) => path !== SETTINGS_PATHS.mcp);
   const configs = paths.filter((path) => SETTINGS_PATHS.configs.some((config) => config === path));
@@ -31,11 +34,12 @@ export function settingsParts(subject: Subject): Map<string, Part[]> {
   for (const path of paths) {
     const text = subject.tree.text(path) ?? '';
     const yaml = readYaml(text, { lastKeyWins: true });
-    // To Hermes, `off` is not `"off"` and `010` is not `10`.
+    // Values are compared as Hermes reads them, in YAML 1.1. There `off` differs from `"off"`, and `010` from `10`.
     const inHermes = readYaml(text, { lastKeyWins: true, likePython: true }).value;
     if (yaml.fault || !isMapping(inHermes) || hasOldLineBreak(text)) continue;
     const entries = entriesIn(path, inHermes, subject);
-    // Only one config is installed, so an empty one can switch off all the settings of another.
+    // Only one config is installed, so an empty one could switch off another's settings. It must get a decision as a
+    // file.
     if (entries.length === 0 && configs.length > 1) continue;
     const groups = groupBy(entries, ({ kind, name }) => `${kind} ${name}`);
     byFile.set(

@@ -7,8 +7,9 @@ import { slowDigest } from './digests.js';
 const TAG = / #([\da-f]{6})$/;
 
 /**
- * Gives the spelling that a name or a path has in a reviews file, which holds no secret and no private term. A masked
- * name ends in a short tag. The tag tells two such names apart, and finds them on a machine that has no private list.
+ * Makes a function that gives the form in which a reviews file stores a name or path. Secrets and private terms are
+ * masked, and a masked name ends in a short tag made from its digest. The tag keeps two masked names distinct, and lets
+ * a machine without the private list recognise them.
  */
 export function storedNames(decisions: readonly Decision[]): (text: string) => string {
   const known = new Set(decisions.flatMap(({ pack, path, name, date }) => (date ? [pack, path, name] : [])));

@@ -4,7 +4,7 @@ import { isError, whyHeld } from '../../core/question-parts.js';
 import { plural } from '../../core/text.js';
 import type { ReviewStatus } from './judge.js';
 
-/** The verdict on an input, and what holds it if it does not pass. */
+/** A one-word verdict for a table of several inputs. `holding` says what stops the input from passing. */
 export function shortVerdict(result: Outcome & { reviews?: ReviewStatus }): { verdict: string; holding: string } {
   const { ok, findings, questions, reviews } = result;
   if (ok) return { verdict: 'ok', holding: '' };

@@ -3,8 +3,8 @@ import { type Html, html } from './html.js';
 
 const REASON = 'Read on the review page';
 /**
- * The page may be read on another system than made it. Shells disagree on how to quote these characters, and a terminal
- * acts on a pasted control character whatever quotes it.
+ * The command may be pasted on another system than the one that made the page. Shells disagree on how to quote these
+ * characters, and a terminal acts on a pasted control character even inside quotes.
  */
 const UNSAFE_TO_PASTE = /[\p{C}\p{Default_Ignorable_Code_Point}\u2028\u2029\\'"`$%!‘’‚‛“”„]/u;
 

@@ -11,7 +11,7 @@ import type { FileLink } from './places.js';
 const ROWS_SHOWN = 10;
 const OPEN_UP_TO = 5;
 
-/** One thing, with every place at which it stands. */
+/** Describes one behaviour, with a link to each place where it appears. */
 function described(places: readonly Behaviour[], link: FileLink): Html {
   const { kind, name, path, detail, pinned, effect, note } = places[0] as Behaviour;
   if (kind === 'script') return link(path);
@@ -41,6 +41,7 @@ export function behaviourRows(behaviour: readonly Behaviour[], link: FileLink): 
   );
 }
 
+/** The card that lists what the pack does automatically, and what it does on request. */
 export function behaviourCard(behaviour: readonly Behaviour[], link: FileLink): Html {
   const automatic = behaviourRows(
     behaviour.filter((item) => item.automatic),
@@ -49,20 +50,20 @@ export function behaviourCard(behaviour: readonly Behaviour[], link: FileLink): 
   const onRequest = BEHAVIOUR_KINDS.flatMap((kind) => {
     const things = distinct(behaviour.filter((item) => !item.automatic && item.kind === kind));
     if (things.length === 0) return [];
-    const loose = things.filter(([first]) => first?.pinned === false).length;
+    const unpinned = things.filter(([first]) => first?.pinned === false).length;
     const rows = things.map((places) => described(places, link));
     return html`<details class="group kind"${things.length <= OPEN_UP_TO && html` open`}>
-      <summary>${plural(things.length, KIND_LABELS[kind])} ${loose > 0 && badge('warning', `${loose} not pinned`)}</summary>${shortList(rows, ROWS_SHOWN)}</details>`;
+      <summary>${plural(things.length, KIND_LABELS[kind])} ${unpinned > 0 && badge('warning', `${unpinned} not pinned`)}</summary>${shortList(rows, ROWS_SHOWN)}</details>`;
   });
-  const none = html`<p class="empty">Reading found none.</p>`;
+  const none = html`<p class="empty">None was found.</p>`;
   return html`<div class="card" id="behaviour"><h3>Automatic behaviour <span class="quiet">${automatic.length}</span></h3>
     ${automatic.length > 0 ? shortList(automatic, ROWS_SHOWN) : none}
     <h3 class="second">Behaviour on request</h3>${onRequest.length > 0 ? onRequest : none}
-    <p class="hint">These are facts, not a safety score. Reading cannot see what code puts together, or what prose tells the agent to do.</p></div>`;
+    <p class="hint">This list comes from reading the files, and is not a safety score. It misses what code builds at run time, and what prose tells the agent to do.</p></div>`;
 }
 
 export function behaviourChangeRows(behaviour: BehaviourChanges, link: FileLink): Html[] {
-  // A line of the previous version is not that line of this one.
+  // Removed behaviour gets no link, because its line number refers to the previous version.
   const unlinked: FileLink = (path) => html`<span class="path">${path}</span>`;
   return CHANGE_KINDS.flatMap((change) => behaviour[change].map((item) => ({ change, item })))
     .sort((a, b) => rank(a.item) - rank(b.item))
@@ -77,7 +78,7 @@ export function behaviourChangesCard({ versions, behaviour, files }: ShownChange
   const rows = behaviourChangeRows(behaviour, link);
   const none =
     files.length > 0
-      ? `Reading found none, but ${plural(files.length, 'file')} changed, and an agent follows prose too.`
+      ? `None was found, but ${plural(files.length, 'file')} changed. Read the changes, because an agent follows prose too.`
       : 'None was added, removed or changed.';
   return html`<div class="card" id="update"><h3>Behaviour changed since ${versions.from ?? 'the previous version'} <span class="quiet">${rows.length}</span></h3>
     ${rows.length > 0 ? shortList(rows, ROWS_SHOWN) : html`<p class="empty">${none}</p>`}

@@ -14,6 +14,7 @@ const NO_PATCH: Readonly<Record<NoPatch, string>> = {
 };
 const FEW_FILES = 4;
 
+/** The section that shows what changed since the previous version: a summary, then a diff of each file. */
 export function changesSection(
   { versions, summary, suggestedBump, bumpReasons, skills, files }: ShownChanges,
   current: readonly ReviewedFile[],
@@ -47,7 +48,7 @@ export function fileDiff(diff: ShownDiff, file: ReviewedFile | undefined, link: 
     patch &&
     !isCut &&
     html`<span class="size"><span class="added">+${count(/^\+/gm)}</span> <span class="removed">−${count(/^-/gm)}</span></span>`;
-  const note = noPatch ? NO_PATCH[noPatch] : isCut && 'The diff goes on; pack diff prints all of it.';
+  const note = noPatch ? NO_PATCH[noPatch] : isCut && 'This diff is shortened. Run pack diff to see all of it.';
   return html`<details class="card group diff"${isOpen && html` open`}>
     <summary>${badge(CHANGE_TONES[change], change)} <span class="path">${path}</span>${file && programBadge(file)}${mode && badge('warning', `mode ${mode}`)}${counts}</summary>
     ${patch && html`<pre class="patch">${patch}</pre>`}

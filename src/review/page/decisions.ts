@@ -12,7 +12,7 @@ import { type FileLink, skillLookup } from './places.js';
 
 const ROWS_SHOWN = 8;
 
-/** What the page opens with. */
+/** The first section of the page: what blocks the pack, what needs approval, and what the pack will do. */
 export function decisionsSection(review: Review, remarks: readonly ListedFinding[], link: FileLink): Html {
   const { result, since } = review;
   // What waits for approval has a card of its own.
@@ -40,7 +40,7 @@ function questionsCard(findings: readonly ListedFinding[]): Html | false {
   return listCard('Open questions', rows);
 }
 
-/** An answer counts on the author's word alone, so the reviewer is shown each one. */
+/** Nothing checks that an author's answer is true, so the reviewer is shown each one. */
 function answersCard(findings: readonly ListedFinding[], link: FileLink): Html | false {
   const rows = byGroup(findings.filter(({ level }) => level === 'answered')).map((group) => {
     const first = group[0] as ListedFinding;
@@ -50,7 +50,7 @@ function answersCard(findings: readonly ListedFinding[], link: FileLink): Html |
   return listCard("The author's answers", rows);
 }
 
-/** The skills with errors, questions or pending decisions come first. A skill's name opens its gravest finding. */
+/** Skills with errors, questions or pending decisions come first. A skill's name links to its most severe finding. */
 function skillsCard(
   { skills, pending, since }: Review,
   findings: readonly ListedFinding[],
@@ -65,7 +65,7 @@ function skillsCard(
   const rows = [...ordered].flatMap((skill) => {
     if (skill === undefined) return [];
     const [remarks = [], decisions = []] = [found.get(skill), undecided.get(skill)];
-    const gravest = remarks.find(({ level }) => level !== 'note');
+    const mostSevere = remarks.find(({ level }) => level !== 'note');
     const states = [
       ...[...groupBy(remarks, ({ level }) => level).values()].map((some) =>
         findingLink(some[0] as ListedFinding, link, tally(some)),
@@ -74,7 +74,7 @@ function skillsCard(
         html`<a href="#${decisionId(decisions[0][0])}">${badge('pending', `${decisions.length} to decide`)}</a>`,
       changed.has(skill) && decisions.length === 0 && html`<a href="#changes">${badge('note', 'changed')}</a>`,
     ].filter(Boolean);
-    return html`${gravest ? findingLink(gravest, link, skill.name) : link(skill.path, { label: skill.name })}
+    return html`${mostSevere ? findingLink(mostSevere, link, skill.name) : link(skill.path, { label: skill.name })}
       ${states.length > 0 ? states.map((state) => html`${state} `) : badge('good', 'no findings')}
       <span class="brief quiet">${skill.description}</span>`;
   });

@@ -21,18 +21,19 @@ const WITHHELD: Readonly<Record<Withheld, string>> = {
   'page full': 'Not shown: this page holds no more previews. The scrub read all of it.',
 };
 const WIDE_MASKS =
-  'A mask here may hide a whole phrase or address. Once the findings that block are settled, make this page again and read what was hidden.';
-/** A larger tree starts with its folders closed, but for those that lead to a finding. */
+  'A mask here may hide a whole phrase or address. Once the blocking findings are fixed or approved, make this page again and read what was hidden.';
+/** In a tree with more files than this, folders start closed unless they contain an error or a question. */
 const SMALL_TREE = 60;
 
 interface Entry extends ReviewedFile {
   index: number;
-  /** Its own, and those of the folders that it stands for. */
+  /** The file's findings, and those of any folder whose links open this file (see `previewIndexes`). */
   remarks: ListedFinding[];
   skill: string | undefined;
   change: string | undefined;
 }
 
+/** The file browser: a tree of all files beside the preview of each. */
 export function filesSection({ files, since, skills, result }: Review, listed: readonly ListedFinding[]): Html {
   const remarks = listed.flatMap(withRepeats);
   const indexes = previewIndexes(files);
@@ -64,7 +65,7 @@ export function filesSection({ files, since, skills, result }: Review, listed: r
   </section>`;
 }
 
-/** The gravest finding at each path. One that needs attention also marks the folders above it. */
+/** The most severe level of finding at each path. A finding that needs attention also marks the folders above it. */
 function worstLevels(remarks: readonly ListedFinding[]): Map<string, string> {
   const marks = remarks.flatMap(({ path, level }) =>
     (['error', 'question', 'pending', 'warning'].includes(level) ? lineage(path) : [path]).map(
@@ -111,7 +112,7 @@ export function programBadge({ executable, script }: ReviewedFile): Html | false
   return executable ? badge('warning', 'executable') : script && badge('warning', 'script');
 }
 
-/** The page's script formats Markdown when it is opened. It is told how many lines the front matter has. */
+/** An empty element that the page's script fills with formatted Markdown. It carries the length of the front matter. */
 function formatting(path: string, { parts: [first, ...rest] }: { parts: Excerpt[] }): Html | false {
   if (!isMarkdown(path)) return false;
   if (first?.line !== 1 || rest.length > 0)

@@ -13,15 +13,15 @@ const TO_DECISIONS = html`<a href="#pending">See what changed, and the command t
 
 export interface ListedFinding extends Finding {
   level: (typeof LEVELS)[number];
-  /** The author's, for an answer or a waiver that counted. */
+  /** The reason that was given, if the finding is answered, waived or approved. */
   reason?: string;
-  /** The wording of its question, while that is open. */
+  /** The text of its question, if that is still unanswered. */
   asks?: string;
-  /** The same for the findings that are listed together, and fit to be an element's id. */
+  /** Findings that are listed together have the same group. It is also the id of their element. */
   group: string;
 }
 
-/** Findings, questions, answers and waivers together, the gravest first. */
+/** Lists findings, questions, answers and waivers together, with the most severe first. */
 export function listFindings({ findings, questions, waived }: Outcome): ListedFinding[] {
   const texts = new Map(questions.map(({ id, text }) => [id, text]));
   const all: ListedFinding[] = [
@@ -41,7 +41,7 @@ export function listFindings({ findings, questions, waived }: Outcome): ListedFi
   return all.sort((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level));
 }
 
-/** A question or an answer counts once, however many places it has. */
+/** A badge with the count at each level. A question or an answer counts once, however many places it has. */
 export function tally(remarks: readonly ListedFinding[]): Html[] {
   return [...groupBy(remarks, ({ level }) => level)].map(([level, some]) => {
     const count = level === 'question' || level === 'answered' ? byGroup(some).length : some.length;

@@ -1,32 +1,33 @@
-/** Markup that is ours. Anything else that goes into the page is escaped. */
+/** Markup that this tool wrote, and that is safe to put in the page. Every other value is escaped. */
 export class Html {
   constructor(readonly markup: string) {}
 }
 
 export type Part = Html | string | number | false | null | undefined | readonly Part[];
 
-// Joiners and variation selectors belong to emoji and to several scripts, so one alone is left as it is.
-const UNSEEN = /[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\p{Default_Ignorable_Code_Point}]+/gu;
+// A single joiner or variation selector (`ORDINARY`) is left alone, because emoji and several writing systems need
+// them.
+const INVISIBLE = /[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\p{Default_Ignorable_Code_Point}]+/gu;
 const ORDINARY = /^(?:\ufe0f?\u200d|\u200c|\ufe0e|\ufe0f)$/u;
 
 /** Searching all of a text for Unicode properties takes four times as long as searching only these runs. */
 const UNUSUAL = /[^\t\n -~]+/g;
 
-/** Characters that would hide or reorder text are shown by name. */
+/** Replaces characters that would hide or reorder text with a visible label, such as ⟪U+202E⟫. */
 function revealed(text: string): string {
-  return text.replace(UNUSUAL, (run) => run.replace(UNSEEN, named));
+  return text.replace(UNUSUAL, (run) => run.replace(INVISIBLE, named));
 }
 
-function named(unseen: string): string {
-  if (ORDINARY.test(unseen)) return unseen;
-  const points = [...unseen].map((character) => character.codePointAt(0) ?? 0);
+function named(invisible: string): string {
+  if (ORDINARY.test(invisible)) return invisible;
+  const points = [...invisible].map((character) => character.codePointAt(0) ?? 0);
   if (points.length > 3) return `⟪${points.length} hidden characters⟫`;
   return points.map((point) => `⟪U+${point.toString(16).toUpperCase().padStart(4, '0')}⟫`).join('');
 }
 
 function render(part: Part): string {
   if (part instanceof Html) return part.markup;
-  // Adding strings copies nothing, where `join` would copy every preview once for each element around it.
+  // `+` does not copy the strings, whereas `join` would copy every preview once for each element around it.
   if (Array.isArray(part)) return part.reduce((markup: string, each) => markup + render(each), '');
   if (part === false || part === null || part === undefined) return '';
   return revealed(String(part))
@@ -38,7 +39,10 @@ function render(part: Part): string {
 
 const unindented = new WeakMap<TemplateStringsArray, string[]>();
 
-/** Values are safe as text and inside double-quoted attributes. The template's own indentation is dropped. */
+/**
+ * A template tag that escapes its values, so that they are safe as text and inside double-quoted attributes. It also
+ * removes the template's indentation.
+ */
 export function html(strings: TemplateStringsArray, ...parts: Part[]): Html {
   const literals = unindented.get(strings) ?? strings.map((literal) => literal.replace(/\n\s+/g, '\n'));
   unindented.set(strings, literals);
@@ -53,13 +57,13 @@ export function badge(tone: Tone, label: Part): Html {
   return html`<span class="badge ${tone}">${label}</span>`;
 }
 
-/** Rows with no value are left out. */
+/** A list of labels and values. Rows with no value are left out. */
 export function facts(rows: Readonly<Record<string, Part>>): Html {
   const given = Object.entries(rows).filter(([, value]) => value);
   return html`<dl class="facts">${given.map(([label, value]) => html`<dt>${label}</dt><dd>${value}</dd>`)}</dl>`;
 }
 
-/** The first few items, with the rest a click away. */
+/** A list that shows its first few items, and folds the rest away. */
 export function shortList(items: readonly Html[], shown: number, className = ''): Html {
   const list = (some: readonly Html[]): Html =>
     html`<ul class="rows ${className}">${some.map((item) => html`<li>${item}</li>`)}</ul>`;

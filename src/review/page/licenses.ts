@@ -11,11 +11,11 @@ const FEW_COMPONENTS = 6;
 const REASONS_SHOWN = 3;
 
 interface Judged extends Component {
-  /** The findings that led to its verdict, the gravest first. */
+  /** The findings that led to its verdict, with the most severe first. */
   reasons: ListedFinding[];
 }
 
-/** The components with the gravest verdicts come first. */
+/** Pairs each component with its findings. Components with errors come first, then those with warnings. */
 function withReasons(components: readonly Component[], remarks: readonly ListedFinding[]): Judged[] {
   const componentsAt = groupBy(
     components.flatMap((component) =>
@@ -36,7 +36,7 @@ function isAboutTerms({ code, severity }: ListedFinding): boolean {
   return severity !== 'note' && /^(license|provenance)\//.test(code);
 }
 
-/** A licence blocks no longer once each of its findings is waived or approved. */
+/** A licence is shown as accepted once all of its findings are waived or approved. */
 function verdictBadge({ verdict, reasons }: Judged): Html {
   const isAccepted = reasons.length > 0 && reasons.every(({ reason }) => reason !== undefined);
   const [tone, label] = isAccepted ? (['waived', 'accepted'] as const) : VERDICTS[verdict];
@@ -72,6 +72,7 @@ export function thirdPartyCard(
   );
 }
 
+/** The section with a card for each separately licensed part of the pack. */
 export function licensesSection(
   { components, result }: Review,
   remarks: readonly ListedFinding[],

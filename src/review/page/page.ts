@@ -19,6 +19,7 @@ interface Section {
   content: Html;
 }
 
+/** Renders the review as one self-contained HTML page, with its style and script inline. */
 export function renderPage(review: Review): string {
   const remarks = listFindings(review.result);
   const sections = sectionsOf(review, remarks);
@@ -67,13 +68,14 @@ function sectionsOf(review: Review, remarks: ReturnType<typeof listFindings>): S
   ].filter((section) => typeof section === 'object');
 }
 
-/** A browser hashes the text after making its line endings LF. */
+/** Line endings are made LF, because a browser does the same before it checks the hash in the security policy. */
 function asset(path: string): Html {
   return new Html(readText(installedPath(path)).replaceAll('\r\n', '\n'));
 }
 
 /**
- * The build bundles templates/review/page.js with the Markdown parser, whose patterns name HTML comments and tags.
+ * The page's script, which the build bundles from templates/review/page.js. The Markdown parser in it contains "<!--"
+ * and "</script", which must be escaped inside a script element:
  * https://html.spec.whatwg.org/multipage/scripting.html#restrictions-for-contents-of-script-elements
  */
 function pageScript(): Html {
@@ -81,7 +83,9 @@ function pageScript(): Html {
   return new Html(`// Includes markdown-it (MIT licence): https://github.com/markdown-it/markdown-it\n${code}`);
 }
 
-/** Only our own style and script apply, and nothing may be fetched, framed or submitted. */
+/**
+ * The Content Security Policy. It allows only our own style and script, and forbids fetching or submitting anything.
+ */
 function policy(style: Html, script: Html): string {
   const hash = ({ markup }: Html): string => `'sha256-${createHash('sha256').update(markup).digest('base64')}'`;
   return `default-src 'none'; style-src ${hash(style)}; script-src ${hash(script)}; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'`;

@@ -15,7 +15,9 @@ import type { FileLink } from './places.js';
 const ROWS_SHOWN = 12;
 const DETAILS_SHOWN = 5;
 const OPEN_DIFFS = 3;
-/** A whole file that was added or removed starts closed if it is longer, as it would bury the other decisions. */
+/**
+ * The diff of an added or removed file starts closed if it is longer than this, so as not to bury the other decisions.
+ */
 const SHORT_PATCH = 2000;
 
 /** The id of the row of a pending decision, by its index in `Review.pending`. */
@@ -23,7 +25,7 @@ export function decisionId(index: number): string {
   return `decision-${index + 1}`;
 }
 
-/** What the reviewer has not decided, each with what changed in it and the command that accepts it. */
+/** The card of undecided items. Each shows what changed, and the command that approves it. */
 export function pendingCard(review: Review, { approved }: ReviewStatus, link: FileLink): Html {
   const { pending } = review;
   const [changesOf, commandFor] = [changeLister(review, link), commandMaker(review)];
@@ -36,23 +38,27 @@ export function pendingCard(review: Review, { approved }: ReviewStatus, link: Fi
   return html`<div class="card" id="pending"><h3>New, changed or removed since the last approval <span class="quiet">${pending.length}</span></h3>
     ${rows.length > 0 && shortList(rows, ROWS_SHOWN, 'decisions')}
     <p class="hint">${plural(approved, 'item')} approved and unchanged. ${nextStep(review)}</p>
-    ${pending.length > 0 && isAsking(review) && approveLine(review.approveWith)}</div>`;
+    ${pending.length > 0 && canApprove(review) && approveLine(review.approveWith)}</div>`;
 }
 
-/** Nothing is asked about bytes that fail their pin or their manifest. Otherwise each pending part is a finding. */
-function isAsking({ pending, result }: Review): boolean {
+/**
+ * False if the files do not match their pin or their manifest. That shows as pending parts without any pending finding,
+ * because the verdict does not ask for approval of such files.
+ */
+function canApprove({ pending, result }: Review): boolean {
   return !pending.some(isOnPart) || result.findings.some(({ code }) => CATALOGUE[code].pending);
 }
 
 function nextStep(review: Review): Html | string {
   const { pending, result, since } = review;
-  if (!isAsking(review)) return 'Nothing can be approved, because these files fail a pin or their own manifest.';
+  if (!canApprove(review))
+    return 'Nothing can be approved, because these files do not match their pin or their own manifest.';
   const findings = pending.filter(({ kind }) => kind === 'finding').length;
   if (pending.length > 0)
     return html`To accept all that is listed here${findings > 0 && html`, <strong>including ${plural(findings, 'finding')}</strong>`}, run this line in the folder where you ran <code>pack review</code>. Put your own words after <code>--reason</code>.`;
   if (result.findings.some(({ code }) => code === 'install/changed-file' || code === 'install/missing-file'))
     return html`That covers the release only. This profile has <a href="#findings">files that were edited or removed</a> since it was installed.`;
-  if (!result.ok) return 'No decision can excuse what blocks it.';
+  if (!result.ok) return 'What blocks this pack cannot be approved. Its author has to fix it.';
   if (since && since.files.length > 0)
     return html`Each of <a href="#changes">the changes</a> is approved already, or is only to the version, generated text or a cosmetic setting.`;
   return 'Nothing is left to decide.';
@@ -67,7 +73,10 @@ function note(text: Html | string): Html {
   return html`<p class="quiet">${text}</p>`;
 }
 
-/** Gives a part's behaviour and its diffs. Several groups of settings share one file, whose diff is shown once. */
+/**
+ * Makes a function that renders a part's behaviour and diffs. Groups of settings share a file, whose diff is shown
+ * once.
+ */
 function changeLister({ since, files }: Review, link: FileLink): (item: Explained, id: string) => Html {
   const diffs = new Map(since?.files.map((diff) => [diff.path, diff]));
   const current = new Map(files.map((file) => [file.path, file]));
@@ -90,15 +99,18 @@ function changeLister({ since, files }: Review, link: FileLink): (item: Explaine
 
 function missingDiff(item: Explained): Html | false {
   if (item.changes?.fromApproved === false)
-    return note('The previous release is not the approved one here, so read all of this part.');
+    return note('The diff starts from a version that you did not approve, so read all of this part.');
   if (item.changes || item.status === 'new' || !isOnPart(item)) return false;
   return note(html`To see the diff, make this page again with <code>--previous</code> and the approved release.`);
 }
 
-/** Gives the line that accepts one decision. A file or a folder as a place also takes in the other decisions within it. */
+/**
+ * Makes a function that renders the command to approve one item. If the item's place is a file or folder, the command
+ * also approves the other items inside it, and its label says so.
+ */
 function commandMaker(review: Review): (item: Explained) => Html | false {
   const { pending, approveWith } = review;
-  if (pending.length < 2 || !isAsking(review)) return () => false;
+  if (pending.length < 2 || !canApprove(review)) return () => false;
   const within = groupBy(
     pending.flatMap(({ path, place }) => [...new Set([place, ...lineage(path)])]),
     (place) => place,

@@ -4,7 +4,7 @@ import { SKILL_FILE } from '../../core/skills.js';
 import type { Review, ReviewedFile } from '../gather.js';
 import { type Html, html, type Part } from './html.js';
 
-/** Names a path, as a link to its preview if it is a file or a folder of the pack. */
+/** Renders a path. It becomes a link to the preview if it is a file or folder of the pack. */
 export type FileLink = (path: string, options?: LinkOptions) => Html;
 
 interface LinkOptions {
@@ -14,7 +14,7 @@ interface LinkOptions {
   otherwise?: string;
 }
 
-/** The index of each file, and for each folder that of the file that stands for it: its SKILL.md, else its first. */
+/** For each path, the index of the file that its link opens. A folder opens its SKILL.md, or else its first file. */
 export function previewIndexes(files: readonly ReviewedFile[]): Map<string, number> {
   const indexes = new Map<string, number>();
   for (const [index, { path }] of files.entries()) {
@@ -34,7 +34,7 @@ export function fileLinks(files: readonly ReviewedFile[]): FileLink {
   };
 }
 
-/** Gives the owner of a path, or else that of the nearest folder above it. The pack's root is "". */
+/** Makes a lookup that returns the entry for a path, or else for the nearest folder above it. The pack's root is "". */
 export function ownerLookup<Owner>(owners: ReadonlyMap<string, Owner>): (path: string) => Owner | undefined {
   const ownerOf = (path: string): Owner | undefined =>
     owners.get(path) ?? (path === '' ? undefined : ownerOf(folderOf(path)));

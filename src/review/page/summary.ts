@@ -9,7 +9,7 @@ import { type ListedFinding, tally } from './findings.js';
 import { badge, facts, type Html, html, listCard } from './html.js';
 import type { FileLink } from './places.js';
 
-/** What a reviewer wants to know of, and the codes of the findings that tell; the rest are about loading. */
+/** The tiles under the verdict, each with the prefixes of its finding codes. All other codes go under "Structure". */
 const AREAS: Readonly<Record<string, readonly string[]>> = {
   Archive: ['archive', 'manifest', 'signature', 'source'],
   Secrets: ['secret'],
@@ -38,17 +38,17 @@ function onlyAwaitsDecisions({ findings }: VerifyResult): boolean {
 }
 
 function advice({ isSource, result, pending }: Review): string {
-  if (!hasErrors(result.findings)) return 'Warnings block, as --strict was given.';
+  if (!hasErrors(result.findings)) return 'It has warnings, which block because you passed --strict.';
   if (onlyAwaitsDecisions(result)) return `Your decision is needed on ${plural(pending.length, 'item')}.`;
   if (result.profile) return 'This is an installed profile. Each finding below says what you can do about it.';
   if (isOnlyAsked(result))
-    return `It is held by ${plural(result.questions.length, 'open question')}. Do not install or publish it yet.`;
+    return `It has ${plural(result.questions.length, 'open question')}. Do not install or publish it yet.`;
   return isSource
-    ? 'This is the source as it would ship. Mend the findings below.'
+    ? 'This is the source as it would ship. Fix the findings below.'
     : 'Do not install or publish it. Send the findings below to its author.';
 }
 
-/** Says, whatever the verdict, whether anything but the archive itself vouches for its bytes. */
+/** Says whether the archive was checked against anything outside itself, such as a pin or a signature. */
 function proof({ result, isSource, isPinGiven }: Review): Html {
   if (isSource || result.basis.some((each) => each !== 'self-consistent' && each !== 'upstream'))
     return html`What was checked: ${result.restsOn}.`;
@@ -58,6 +58,7 @@ function proof({ result, isSource, isPinGiven }: Review): Html {
   return html`${result.basis.length > 0 && html`<span class="block">What was checked: ${result.restsOn}.</span>`}${pin}`;
 }
 
+/** The top of the page: the verdict, what to do next, and a tile for each kind of check. */
 export function verdictHeader(review: Review, remarks: readonly ListedFinding[]): Html {
   const { result } = review;
   const isWaiting = isOnlyAsked(result) || onlyAwaitsDecisions(result);
