@@ -10,7 +10,7 @@ export const codes = defineCodes('archive', {
   'review/changed': {
     severity: 'error',
     summary: 'this has changed since it was approved',
-    hint: '`pack approve` shows the diff. If the change is acceptable, run it again with --reason and this place.',
+    hint: '`pack approve` shows the diff. If the change is acceptable, run it again with --reason and the place that it lists.',
     pending: true,
   },
   'review/removed': {
