@@ -1,28 +1,34 @@
 export type Severity = 'error' | 'warning' | 'note';
 
-/** What a check is about. `check`, `scrub` and `licenses` each select by it; `build` and `verify` take all. */
+/**
+ * What a check is about. `check`, `scrub` and `licenses` each run only some areas, while `build` and `verify` run them
+ * all.
+ */
 export type Area = 'source' | 'archive' | 'hermes' | 'contracts' | 'license' | 'scrub';
 
+/**
+ * The definition of one finding code. The optional flags let other code select findings without listing their codes.
+ */
 export interface CatalogueEntry {
   readonly area: Area;
   readonly severity: Severity;
-  /** The fault, in lower case. It is the message unless the finding brings a more exact one. */
+  /** What is wrong, in lower case. It is used as the message unless the finding has a more specific one. */
   readonly summary: string;
   /** What to do about it. */
   readonly hint: string;
-  /** What the finding gives away. "unknown": something may leak, and the scrub could not say what. */
+  /** What kind of value would leak. "unknown" means that the scrub could not read something, so anything might. */
   readonly leak?: 'secret' | 'identity' | 'unknown';
-  /** It marks characters that a reader does not see. */
+  /** The finding is about characters that a reader cannot see. */
   readonly invisible?: true;
-  /** Found only with the private list or this machine's own knowledge, so its waivers never ship. */
+  /** The finding depends on the private list or on this machine, so its waivers never ship. */
   readonly local?: true;
-  /** It matches an entry of the private list. */
+  /** The finding is a match with an entry of the private list. */
   readonly listed?: true;
-  /** A fault in reading the input, which may have kept something from the scrub. */
+  /** The finding is about reading the input, so the scrub may not have seen every file. */
   readonly reading?: true;
   /** Files differ from their pin, which no reviewer's decision can excuse. */
   readonly pin?: true;
-  /** It only says that a reviewer's decision is wanted. */
+  /** The finding only says that something needs a reviewer's decision. */
   readonly pending?: true;
   /** The private list cannot be applied in full. */
   readonly listUnusable?: true;

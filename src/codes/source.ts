@@ -3,8 +3,8 @@ import { defineCodes } from './define.js';
 export const codes = defineCodes('source', {
   'source/invalid-recipe': {
     severity: 'error',
-    summary: 'pack.yaml is not a valid recipe',
-    hint: 'Correct the line named; docs/pack-yaml.md lists every key.',
+    summary: 'pack.yaml is not valid',
+    hint: 'Correct this line. docs/pack-yaml.md explains every key.',
     reading: true,
   },
   'source/not-a-pack': {
@@ -15,32 +15,32 @@ export const codes = defineCodes('source', {
   },
   'source/limit': {
     severity: 'error',
-    summary: 'the input is past a limit',
+    summary: 'the input exceeds a limit on size, depth or number of files',
     hint: 'Leave large or numerous files out with `exclude` in pack.yaml, or split the pack.',
     reading: true,
   },
   'source/link': {
     severity: 'error',
     summary: 'a symbolic link cannot ship, and its target was not read',
-    hint: 'Put a copy in its place, name the folder under `shared`, or add the path to `exclude`.',
+    hint: 'Replace the link with a copy, or add its path to `exclude` in pack.yaml. If it points to a skill, list that folder under `shared`.',
     reading: true,
   },
   'source/special-file': {
     severity: 'error',
     summary: 'a pipe, socket or device cannot ship',
-    hint: 'Remove it, or add the path to `exclude`.',
+    hint: 'Remove it, or add its path to `exclude` in pack.yaml.',
     reading: true,
   },
   'source/not-read': {
     severity: 'note',
     summary: 'a link or special file was not read',
-    hint: 'Run the command on its target to cover that too.',
+    hint: 'If it is a link, run the command on the path that it points to as well.',
     reading: true,
   },
   'source/credential-store': {
     severity: 'warning',
     summary: 'a credential store was left out',
-    hint: 'Keep it outside the pack, or add the path to `exclude` to say that you know. If it is no such thing, rename it.',
+    hint: 'Move it out of the pack, or add its path to `exclude` in pack.yaml to silence this warning. If it holds no credentials and should ship, rename it.',
     reading: true,
   },
   'source/reserved-name': {
@@ -51,8 +51,8 @@ export const codes = defineCodes('source', {
   },
   'source/conflict': {
     severity: 'error',
-    summary: 'two parts of the source give the same file',
-    hint: 'Keep one of them.',
+    summary: 'two files in the source would have the same path in the archive',
+    hint: 'Remove or rename one of them.',
     reading: true,
   },
   'source/shared-skill': {
@@ -80,26 +80,26 @@ export const codes = defineCodes('source', {
   },
   'source/second-record': {
     severity: 'warning',
-    summary: 'the README already has a "Pack record", and the build adds the checked one after it',
+    summary: 'the README already has a "Pack record" section, and the build adds its own after it',
     hint: 'Remove that section from the source README.',
     reading: true,
   },
   'source/stale-waiver': {
     severity: 'warning',
     summary: 'a waiver or an answer matches no finding, and does not ship',
-    hint: 'Run `pack waive <target> --prune` to remove what is stale.',
+    hint: 'Run `pack waive <target> --prune` to remove the entries that are no longer needed.',
     reading: true,
   },
   'source/invalid-answers': {
     severity: 'error',
     summary: 'pack.answers.yaml cannot be read, so none of its answers count',
-    hint: 'Mend the line or delete it. An entry looks like `- {rule: CODE, digest: HEX, reason: "why"}`.',
+    hint: 'Correct the line or delete it. An entry looks like `- {rule: CODE, digest: HEX, reason: "why"}`.',
     reading: true,
   },
   'source/invalid-private-list': {
     severity: 'error',
     summary: 'the private list cannot be read',
-    hint: 'It takes `terms: [...]`, `projects: [...]` and `rewrite: {from: to}`. Put quotes around text with # : @ or *.',
+    hint: 'Correct the file. It takes `terms: [...]`, `projects: [...]` and `rewrite: {from: to}`. Put quotes around text with # : @ or *.',
     reading: true,
     listUnusable: true,
   },
@@ -131,20 +131,20 @@ export const codes = defineCodes('source', {
   },
   'source/not-fixed': {
     severity: 'warning',
-    summary: 'an edit was not made, because it could change the meaning or the structure',
+    summary: 'this was not fixed automatically, because the edit could change the meaning or the structure of the file',
     hint: 'Edit it by hand.',
     reading: true,
   },
   'source/profile-not-read': {
     severity: 'warning',
     summary: 'a link or special file in the profile was not read',
-    hint: 'Copy in what it points to, or name a linked skill under `shared` in pack.yaml.',
+    hint: 'Copy what it points to into the pack. If it is a linked skill, you can instead list its folder under `shared` in pack.yaml.',
     reading: true,
   },
   'source/export-without-credentials': {
     severity: 'warning',
     summary: "the export holds no .env, so the profile's passwords could not be looked for in what was copied",
-    hint: "Keys with a known shape are found anyway. To cover the rest, give the profile's folder to `pack sync`.",
+    hint: "Keys in a known format are still found. To search for the other passwords too, run `pack sync` with the profile's folder.",
     reading: true,
   },
   'source/profile-no-soul': {
@@ -156,7 +156,7 @@ export const codes = defineCodes('source', {
   'source/profile-config': {
     severity: 'warning',
     summary: "the profile's config.yaml is not a valid YAML mapping, so no template was made",
-    hint: 'Write config/config.template.yaml by hand. Keys in that config.yaml may not be known to the scrub.',
+    hint: 'Write config/config.template.yaml by hand. The scrub may not recognise API keys from that config.yaml, so check that none was copied.',
     reading: true,
   },
   'source/profile-installed': {

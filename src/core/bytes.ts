@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { MIB } from './limits.js';
 
-/** Bytes that need not all be in memory at once. A Buffer is one. */
+/** Bytes that can be read in pieces, so that they need not all be in memory. A Buffer also fits this interface. */
 export interface ByteSource {
   readonly length: number;
-  /** Shorter than asked where the bytes end. */
+  /** Returns fewer bytes than requested if `end` lies past the end of the data. */
   subarray(start: number, end: number): Buffer;
 }
 

@@ -1,23 +1,24 @@
 import type { CommonOptions, Outcome } from './outcome.js';
 import type { View } from './view.js';
 
+/** A command-line option, described as data so that the parser, the help and the manual all come from it. */
 export interface Flag {
   /** As in the help, such as `--out <dir>`. */
   flag: string;
   description: string;
-  /** The library's name for the option, where that is not the flag's own in camel case. */
+  /** The option's name in the library, if that is not simply the flag's name in camel case. */
   key?: string;
   default?: string;
   choices?: readonly string[];
   /** It may be given several times, and is read as a list. */
   repeatable?: true;
   required?: true;
-  /** The keys of flags that it cannot go with. */
+  /** The keys of the flags that cannot be combined with this one. */
   conflicts?: string[];
   parse?(typed: string): unknown;
 }
 
-/** A person's terminal. What is shown there is made safe to print, but is not masked. */
+/** The terminal of an interactive run. Control characters are escaped in what it shows, but secrets are not masked. */
 export interface Terminal {
   show(lines: readonly string[]): void;
   /** The next line that is typed, or undefined at the end of the input. */
@@ -28,19 +29,19 @@ export interface Terminal {
 export interface CommonFlags extends CommonOptions {
   format: string;
   verbose: boolean;
-  /** Prints a result as one line of JSON. False once nobody is reading. */
+  /** Prints a result as one line of JSON. Resolves to false once the reader has closed the output. */
   printLine(result: Outcome): Promise<boolean>;
-  /** Shows a redacted result and asks a question of yes or no. Undefined where there is no terminal to ask at. */
+  /** Shows a redacted result and asks a yes-or-no question. Undefined when there is no terminal. */
   ask: ((result: Outcome, view: View, question: string) => Promise<boolean>) | undefined;
   /** Undefined unless the input and all the output are at a terminal. */
   terminal: Terminal | undefined;
 }
 
-/** A result and the ways to show it. They are given the result only after it has been redacted. */
+/** A command's result, with the functions that display it. They receive the result after it has been redacted. */
 export interface Reply<Result extends Outcome = Outcome> {
   result: Result;
   view(result: Result): View;
-  /** Printed in place of the usual format, unless it gives undefined. */
+  /** A whole document to print instead of the usual output. If it returns undefined, the usual output is printed. */
   document?(result: Result): string | undefined;
 }
 
@@ -52,6 +53,7 @@ export function reply<Result extends Outcome>(
   return { result, view, document };
 }
 
+/** One subcommand of the CLI. Each feature defines its own, and `cli/commands.ts` lists them. */
 export interface Command {
   /** Its name and arguments, such as `build [pack]`. */
   usage: string;
@@ -60,9 +62,9 @@ export interface Command {
   examples: string[];
   alias?: string;
   flags?: Flag[];
-  /** Values of `--format` beyond the usual four. */
+  /** The values of `--format` that it accepts besides text, json, sarif and github. */
   formats?: string[];
-  /** Its targets are releases, in which no question can be answered. */
+  /** The command reads finished releases, so its output must not suggest answering questions with `pack waive`. */
   takesReleases?: true;
   run(flags: never, ...args: never[]): Promise<Reply | undefined>;
 }
@@ -77,23 +79,30 @@ export function flag(name: string, description: string, more: Omit<Flag, 'flag' 
   return { flag: name, description, ...more };
 }
 
-/** The flags of every command. `formats` are its own values of `--format`. */
+/** The flags that every command takes. `formats` are the command's extra values of `--format`. */
 export function commonFlags(formats: readonly string[] = []): Flag[] {
   const choices = ['text', 'json', 'sarif', 'github', ...formats];
   return [
     flag('--format <format>', 'output format', { choices, default: 'text' }),
-    flag('--strict', 'warnings block too'),
+    flag('--strict', 'fail on warnings as well as on errors'),
     flag('--verbose', 'show every finding and file'),
   ];
 }
 
-export const WITH_FLAG = flag('--with <name>', "include a pack's optional vendored reference", { repeatable: true });
-export const POLICY_FLAG = flag('--policy <file>', 'your own licence policy');
-export const ACCEPT_WAIVERS_FLAG = flag('--accept-waivers', "let an archive's own waivers and licence policy count");
-export const PRIVATE_FLAG = flag('--private <file>', 'a private list, whose terms are looked for and never shown', {
+export const WITH_FLAG = flag(
+  '--with <name>',
+  'include the vendored files that pack.yaml marks as `optional` under this name',
+  { repeatable: true },
+);
+export const POLICY_FLAG = flag('--policy <file>', 'a YAML file that says which licences you accept');
+export const ACCEPT_WAIVERS_FLAG = flag(
+  '--accept-waivers',
+  "trust the waivers and the licence policy that the archive's author wrote",
+);
+export const PRIVATE_FLAG = flag('--private <file>', 'a private list: names to search for, which are never printed', {
   key: 'privateFile',
 });
 export const REVIEWS_FLAG = flag(
   '--reviews <file>',
-  'your decisions from `pack approve`; anything new or changed blocks',
+  'your reviews file from `pack approve`; fail on anything that is new or changed since you approved',
 );

@@ -1,4 +1,7 @@
-/** Stable names for why an operation could not run. A refusal by the system keeps Node's own code, such as `EACCES`. */
+/**
+ * Stable names for why an operation could not run. An error from the operating system keeps Node's code, such as
+ * `EACCES`.
+ */
 export type ErrorCode =
   | 'usage'
   | 'not-found'
@@ -14,7 +17,7 @@ export type ErrorCode =
   | 'internal'
   | `E${string}`;
 
-/** The operation could not run (exit 2). Faults in the input are findings instead. */
+/** Thrown when an operation cannot run at all (exit status 2). A fault in the checked files is a finding instead. */
 export class PackError extends Error {
   override name = 'PackError';
   readonly code: ErrorCode;
@@ -33,7 +36,7 @@ export function asPackError(error: unknown): PackError {
   return new PackError(syscall && code ? (code as ErrorCode) : 'internal', message ?? String(error), undefined, error);
 }
 
-/** Undefined where the action throws: for a failure whose cause makes no difference to the caller. */
+/** Runs an action, and returns undefined if it throws. Use it only where the cause of a failure does not matter. */
 export function attempt<T>(action: () => T): T | undefined {
   try {
     return action();

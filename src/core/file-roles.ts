@@ -1,6 +1,9 @@
 import { baseName } from './paths.js';
 
-/** What a file is for, as its path tells. Each role is defined here once, and a caller combines those that it needs. */
+/**
+ * This file tells from a path what a file is for: a test, an example, a template and so on. Each role is defined once
+ * here, so that all the rules agree about it.
+ */
 
 const SOURCE_CODE = /\.(?:py|[cm]?[jt]sx?|vue|go|rs|rb|java|kt|swift|php|cs|c|cpp|h)$/i;
 const SCRIPT_OR_CONFIG =
@@ -19,17 +22,17 @@ const TOOL_OUTPUT =
   /(?:[.-]lock(?:\.json|\.ya?ml)?|shrinkwrap\.json|go\.sum|\.min\.(?:m?js|css)|\.(?:js|css)\.map|\.yarn\/(?:releases|plugins)\/.*)(?:\.gz)?$/i;
 const FOR_READERS =
   /(?:^|\/)(?:readme|contributing|code.of.conduct|security|support|governance|funding|sponsors|privacy)(?:[._-][\w-]{2,7})?(?:\.(?:md|rst|txt))?$/i;
-/** In small letters these name a skill's page on that topic. */
+/** In lower case, a name such as `security.md` is a skill's page on that topic, and not the project's policy. */
 const TOPIC = /(?:^|\/)(?:security|support|governance|funding|privacy)[^/]*$/;
 const MANIFEST =
   /(?:^|\/)(?:marketplace|plugin|package|manifest|distribution|[\w-]+-(?:extension|metadata))\.(?:json|ya?ml)$/i;
 
-/** A language in which a string has quotes, so that a bare word is an identifier. */
+/** Code in a language whose strings need quotes, so that an unquoted word is an identifier and not a value. */
 export function isSourceCode(path: string): boolean {
   return SOURCE_CODE.test(path);
 }
 
-/** A program runs or reads it, so its values are in use. */
+/** A file that a program runs or reads, so that the values in it are really used. */
 export function isScriptOrConfig(path: string): boolean {
   return SOURCE_CODE.test(path) || SCRIPT_OR_CONFIG.test(path);
 }
@@ -39,7 +42,7 @@ export function isConfigTemplate(path: string): boolean {
   return path.endsWith('ml') && /^(?:config\/)?config(?:\.template)?\.ya?ml$/.test(path);
 }
 
-/** The pages that an agent is given to act on, whereas it only looks things up in the others. */
+/** The pages that an agent follows as instructions. It reads the other pages only for reference. */
 export function isInstructions(path: string): boolean {
   return /(?:^|\/)(?:SOUL|SKILL|AGENTS|CLAUDE|USER|MEMORY|TOOLS)\.md$/i.test(path);
 }
@@ -48,17 +51,20 @@ export function isMarkdown(path: string): boolean {
   return MARKDOWN.test(path);
 }
 
-/** A skill may be called "test" or "examples" after its topic, so its folder gives its SKILL.md no role. */
+/**
+ * Drops the skill's own folder from the path of a SKILL.md. A skill about testing may be called "test" without being
+ * one.
+ */
 function withoutSkillName(path: string): string {
   return path.replace(SKILL_IN_ITS_FOLDER, '');
 }
 
-/** In a folder of tests or of their data. */
+/** Whether the file is in a folder of tests or test data. */
 export function isInTests(path: string): boolean {
   return TEST_FOLDER.test(withoutSkillName(path));
 }
 
-/** By its folder or its name. A page such as `test-plan.md` is only about tests. */
+/** Whether the folder or the name marks a test. A page such as `test-plan.md` is about tests, and is not one. */
 function isTest(path: string): boolean {
   return isInTests(path) || (TEST_NAME.test(path) && !isMarkdown(path));
 }
@@ -67,7 +73,7 @@ export function isExample(path: string): boolean {
   return EXAMPLE.test(withoutSkillName(path));
 }
 
-/** Their data is mostly made up. */
+/** The data in tests and examples is mostly made up. */
 export function isTestOrExample(path: string): boolean {
   return isTest(path) || isExample(path);
 }
@@ -80,17 +86,20 @@ export function hasTemplateName(path: string): boolean {
   return TEMPLATE_NAME.test(path);
 }
 
-/** Something else is made from it. */
+/** A file from which other files are generated. */
 export function isTemplate(path: string): boolean {
   return isInTemplates(path) || hasTemplateName(path);
 }
 
-/** It ships in place of the real file, as `.env.example` does. Narrower than an example: `sample.p12` holds a real key. */
+/**
+ * A file that ships in place of the real one, such as `.env.example`. Not every example counts: `sample.p12` holds a
+ * real key.
+ */
 export function isPlaceholderCopy(path: string): boolean {
   return PLACEHOLDER_COPY.test(baseName(path));
 }
 
-/** What a skill copies into its output, and does not run or read. */
+/** A file that a skill copies into its output, and does not run or read. */
 export function isAsset(path: string): boolean {
   return /(?:^|\/)assets\//.test(path);
 }
@@ -105,12 +114,12 @@ export function isToolOutput(path: string): boolean {
   return TOOL_OUTPUT.test(path);
 }
 
-/** The pages in which a project addresses the public. */
+/** The pages in which a project addresses the public, such as README.md and CONTRIBUTING.md. */
 export function isForReaders(path: string): boolean {
   return FOR_READERS.test(path) && !TOPIC.test(path);
 }
 
-/** Unlike the other pages for readers, it also says what the agent does, and for whom. */
+/** Unlike the other public pages, a README also says what the agent does and for whom. */
 export function isReadme(path: string): boolean {
   return /(?:^|\/)readme[^/]*$/i.test(path);
 }

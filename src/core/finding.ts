@@ -5,12 +5,13 @@ import { sha256 } from './bytes.js';
 export { CATALOGUE, type Code, type Severity };
 
 export interface Occurrence {
-  /** Relative to the pack or folder, with "/"; "." is the whole of it. */
+  /** Relative to the pack or folder, with "/" as the separator. "." means the whole pack or folder. */
   path: string;
   line: number | null;
   column: number | null;
 }
 
+/** One thing that a check reports. It never contains a secret that was matched. */
 export interface Finding extends Occurrence {
   code: Code;
   severity: Severity;
@@ -18,46 +19,57 @@ export interface Finding extends Occurrence {
   hint: string;
   /** The id of the question that it belongs to. */
   question?: string;
-  /** The other places that hold its value, although no rule would find it there. */
+  /** Other places where the same value appears, in a context where no rule would have found it. */
   repeats?: Occurrence[];
   /** The pack's folder or the archive, where one run covers several. */
   within?: string;
 }
 
-/** A file or folder on disk. It is not `exact` where it only stands for a path, as an archive does for its members. */
+/**
+ * A file or folder on disk. `exact` is false if it only contains the finding's file, as an archive contains its
+ * members.
+ */
 export interface Place {
   location: string;
   exact: boolean;
 }
 
-/** The places of a finding's path that exist, best first. */
+/** Returns the places on disk that correspond to a finding's path, best match first. */
 export type Locator = (path: string) => Place[];
 
-/** A judged finding holds its target's `Locator` under this key, which no JSON or redacted copy has. */
+/**
+ * The key under which a finding carries its `Locator`. It is a symbol, so that JSON and redacted copies leave it out.
+ */
 export const LOCATOR: unique symbol = Symbol('locator');
 
 export type Located = Finding & { [LOCATOR]?: Locator };
 
-/** What a finding asks. Findings with the same key have one answer, and so make one question. */
+/** The question that a finding raises. Findings whose topics have the same key are asked about together. */
 export interface Topic {
-  /** It may hold a private value, so it is never shown. */
+  /** The key may contain a private value, so it is never shown. */
   key: string;
   /** The question about one value. */
   one: string;
-  /** The question about several. Its first "#" is replaced by their number. */
+  /** The question about several values. Its first "#" is replaced by their number. */
   many?: string;
-  /** The same question for the author's own terminal, where it may name what its values share. */
+  /** The wording for the author's own terminal, which may name what the values have in common. */
   unmasked?: Topic;
-  /** The question that it joins when at least `from` topics would, such as one about everything in tests. */
+  /**
+   * A broader question, such as one about all values in tests. It replaces its narrow topics once there are `from` of
+   * them.
+   */
   wider?: Topic & { from: number };
 }
 
-/** A finding before waivers apply. It can be waived only if it has a digest, which never leaves the library. */
+/** A finding before waivers are applied. It can be waived only if it has a digest, which results never include. */
 export interface RawFinding extends Finding {
   digest?: string;
-  /** Of the part of the value that shows without decoding, for a waiver that was written for that part. */
+  /**
+   * The digest of the part of the value that is readable without decoding. A stored waiver may have this digest
+   * instead.
+   */
   partDigest?: string;
-  /** It makes the finding a question, which must be an error and have a digest. */
+  /** A topic makes the finding a question. Such a finding must be an error and must have a digest. */
   topic?: Topic;
   /** The digest of the finding whose value this one repeats. */
   repeatOf?: string;
@@ -69,7 +81,7 @@ export interface FindingDetail {
   message?: string;
   hint?: string;
   severity?: Severity;
-  /** What was matched. Giving it makes the finding waivable; only its digest is kept. */
+  /** What was matched. A finding can be waived only if this is given. Only its digest is kept. */
   value?: string | Uint8Array;
   topic?: Topic | undefined;
   repeatOf?: string | undefined;
@@ -77,6 +89,7 @@ export interface FindingDetail {
 
 const DIGEST_LENGTH = 32;
 
+/** Makes a finding. The catalogue entry of its code supplies whatever `detail` leaves out. */
 export function finding(code: Code, path: string, detail: FindingDetail = {}): RawFinding {
   const entry = CATALOGUE[code];
   return {
@@ -93,7 +106,7 @@ export function finding(code: Code, path: string, detail: FindingDetail = {}): R
   };
 }
 
-/** What a waiver holds in place of the value. */
+/** The digest that a waiver stores, so that it does not have to store the value. */
 export function digestOf(value: string | Uint8Array): string {
   return sha256(value).slice(0, DIGEST_LENGTH);
 }
@@ -107,12 +120,15 @@ export function hasErrors(findings: readonly Finding[]): boolean {
   return findings.some(({ severity }) => severity === 'error');
 }
 
-/** Undefined for a rule that this version does not know, as a waiver may name. */
+/** Returns undefined for a rule that this version does not know. A stored waiver can name such a rule. */
 export function areaOf(rule: string): Area | undefined {
   return CATALOGUE[rule as Code]?.area;
 }
 
-/** What one answer covers. A login that may be published is still no password that may be, so the kinds are kept apart. */
+/**
+ * The key that matches an answer to findings. It includes the kind of leak, because an answer that allows a value as a
+ * login must not also allow it as a password.
+ */
 export function answerKey(rule: string, digest: string | undefined): string {
   return `${CATALOGUE[rule as Code]?.leak ?? areaOf(rule)}\0${digest}`;
 }

@@ -2,18 +2,18 @@ import { detached, hasUtf8Bom } from './text.js';
 import { isMapping, readYaml, type YamlDocument, type YamlOptions } from './yaml.js';
 
 export interface FrontMatter {
-  /** "unclosed": an opening fence that nothing closes. */
+  /** The fence is the `---` line. "unclosed" means that there is an opening fence but no closing one. */
   fence: 'absent' | 'unclosed' | 'closed';
-  /** Present when the fence is closed; its positions are those of the whole file. */
+  /** Present when the fence is closed. Its line numbers count from the start of the file. */
   yaml: YamlDocument | undefined;
   /** Undefined unless the YAML is a valid mapping, or is empty. */
   data: Record<string, unknown> | undefined;
-  /** The text after the closing fence, or all of it. */
+  /** The text after the closing fence, or the whole text if there is no front matter. */
   body: string;
   bodyOffset: number;
 }
 
-// Nothing but a comment may follow the opening dashes, so `---js` opens no front matter and no code.
+// Only a comment may follow the opening dashes. So `---js` does not open front matter, and is never run as code.
 const OPENING_FENCE = /^---(?:[ \t]+#[^\n]*|[ \t\r]*)\n/;
 const CLOSING_FENCE = /\n---[ \t\r]*(?:\n|$)/;
 
@@ -24,7 +24,7 @@ export interface FrontMatterSpan {
   bodyOffset: number;
 }
 
-/** Finds front matter that a whole-line fence closes, without parsing it. */
+/** Finds the front matter without parsing it. The closing fence must be a line of its own. */
 export function findFrontMatter(text: string): FrontMatterSpan | undefined {
   const start = OPENING_FENCE.exec(text)?.[0].length;
   if (start === undefined) return undefined;
@@ -32,7 +32,7 @@ export function findFrontMatter(text: string): FrontMatterSpan | undefined {
   return closing ? { start, end: closing.index + 1, bodyOffset: closing.index + closing[0].length } : undefined;
 }
 
-/** Splits a Markdown text at its first whole-line closing fence. */
+/** Splits a Markdown text into its front matter, which is parsed, and its body. */
 export function readFrontMatter(text: string, options: YamlOptions = {}): FrontMatter {
   const span = findFrontMatter(text);
   if (!span) {
@@ -52,8 +52,9 @@ export function readFrontMatter(text: string, options: YamlOptions = {}): FrontM
 }
 
 /**
- * The start of a UTF-8 file that its author meant as front matter, fences included, found without decoding the file. White
- * space may come before it, and if nothing closes it, it is the whole file. Empty where the file does not open with dashes.
+ * Returns the bytes that the author probably meant as front matter, fences included, without decoding the UTF-8 file.
+ * This is more lenient than `findFrontMatter`: white space may come first, and without a closing fence the whole file
+ * is returned. The result is empty if the file does not start with dashes.
  */
 export function intendedFrontMatter(bytes: Buffer): Buffer {
   let opening = hasUtf8Bom(bytes) ? 3 : 0;

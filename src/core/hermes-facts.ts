@@ -1,29 +1,30 @@
 import { MEASURED_RELEASE } from './hermes-release.js';
 import { words } from './text.js';
 
+/** The lists of names that are recorded for each Hermes release. */
 export type HermesList =
   | 'bundledSkills'
-  /** The folders of bundled skills whose name is not their folder's. */
+  /** The folder names of those bundled skills whose folder is not named after the skill. */
   | 'bundledFolders'
-  /** Each by its folder below plugins/, and by the name in its manifest. */
+  /** Each plugin is listed twice: by its folder below plugins/, and by the name in its manifest. */
   | 'bundledPlugins'
   /** Hermes removes these from the environment of the commands and scripts that it starts. */
   | 'withheldVariables'
   | 'tools'
-  /** Those that a tool belongs to. Only these satisfy a skill's `requires_toolsets`. */
+  /** The toolsets that tools belong to. Only these satisfy a skill's `requires_toolsets`. */
   | 'toolsets'
-  /** Further names that a config or a job may switch on. */
+  /** Other toolset names that a config or a cron job may enable. */
   | 'toolsetGroups'
   /** Slash commands and their aliases. */
   | 'commands'
-  /** Files and folders, from a profile's root, in lower case. */
+  /** The files and folders that hold credentials, relative to a profile's root and in lower case. */
   | 'credentialStores'
   /** What `${...}` may hold in an MCP entry, besides a variable. */
   | 'mcpPlaceholders'
-  /** Front matter keys beyond those of the first row. */
+  /** Front matter keys that were added after the oldest release in `RELEASES`. */
   | 'skillKeys';
 
-/** Each list holds the names that the release adds. A row stands for every version up to the next row. */
+/** What one Hermes release adds to each list. An entry applies to every version up to the next entry. */
 export interface HermesRelease extends Partial<Record<HermesList, string>> {
   version: string;
   configVersion: number;
@@ -36,7 +37,8 @@ export const HERMES = `Hermes ${MEASURED_RELEASE.version}`;
 
 const RELEASES: readonly HermesRelease[] = [
   MEASURED_RELEASE,
-  // Read, not run: from merged pull requests, and from a fork's toolsets.py and hermes_cli/profiles.py.
+  // We have not run this release. Its facts come from merged pull requests of
+  // https://github.com/NousResearch/hermes-agent, and from a fork's toolsets.py and hermes_cli/profiles.py.
   {
     version: '0.21',
     configVersion: 44,
@@ -62,42 +64,46 @@ const RELEASES: readonly HermesRelease[] = [
   },
 ];
 
-/** The oldest release that a `hermes` requirement admits. What a pack relies on must work there. */
+/** The oldest release that a `hermes` requirement allows. Whatever a pack relies on must work in that release. */
 export function oldestRelease(requirement = ''): HermesRelease {
-  return RELEASES[admittedRows(requirement).first] as HermesRelease;
+  return RELEASES[allowedReleases(requirement).first] as HermesRelease;
 }
 
-const gathered = new Map<string, ReadonlyMap<string, string>>();
+const namesCache = new Map<string, ReadonlyMap<string, string>>();
 
 /**
- * The names that any release admitted by a `hermes` requirement has, each with the version that first had it.
- * With no requirement, those of every release.
+ * The names in a list, over all the releases that a `hermes` requirement allows. Each name maps to the version that
+ * introduced it. Without a requirement, every release counts.
  */
 export function hermesNames(list: HermesList, requirement = ''): ReadonlyMap<string, string> {
-  const { last } = admittedRows(requirement);
+  const { last } = allowedReleases(requirement);
   const key = `${list} ${last}`;
   const names =
-    gathered.get(key) ??
+    namesCache.get(key) ??
     new Map(
       RELEASES.slice(0, last + 1).flatMap(({ version, [list]: added }) =>
         added ? words(added).map((name) => [name, version] as const) : [],
       ),
     );
-  gathered.set(key, names);
+  namesCache.set(key, names);
   return names;
 }
 
-/** Hermes reads one comparison, with ">=" for none. Anything else admits every row. */
-function admittedRows(requirement: string): { first: number; last: number } {
+/**
+ * The first and last index in `RELEASES` that a requirement allows. Hermes reads a single comparison, and a bare
+ * version means ">=" (hermes_cli/profile_distribution.py). A requirement that cannot be parsed allows every release.
+ */
+function allowedReleases(requirement: string): { first: number; last: number } {
   const all = { first: 0, last: RELEASES.length - 1 };
-  const [, operator = '>=', asked] = /^([<>]=?|==)?\s*v?(\d[\d.]*)/.exec(requirement.trim()) ?? [];
-  if (asked === undefined) return all;
+  const [, operator = '>=', required] = /^([<>]=?|==)?\s*v?(\d[\d.]*)/.exec(requirement.trim()) ?? [];
+  if (required === undefined) return all;
   const row = RELEASES.findLastIndex(
-    ({ version }, index) => index === 0 || compareVersions(version, asked) < (operator === '<' ? 0 : 1),
+    ({ version }, index) => index === 0 || compareVersions(version, required) < (operator === '<' ? 0 : 1),
   );
   return { first: operator.startsWith('<') ? 0 : row, last: operator.startsWith('>') ? all.last : row };
 }
 
+/** Compares Hermes versions, which are up to three plain numbers. For the versions of packs, see versions.ts. */
 export function compareVersions(a: string, b: string): number {
   const [left, right] = [a.split('.'), b.split('.')];
   const differences = [0, 1, 2].map((index) => Number(left[index] ?? 0) - Number(right[index] ?? 0));

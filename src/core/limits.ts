@@ -1,6 +1,6 @@
 export const MIB: number = 1024 * 1024;
 
-/** Input past any of these is refused, in a folder and in an archive alike. */
+/** A folder or an archive that exceeds any of these limits is refused. */
 export const LIMITS: Readonly<Record<'totalBytes' | 'fileBytes' | 'files' | 'depth' | 'yamlBytes', number>> = {
   totalBytes: 512 * MIB,
   fileBytes: 128 * MIB,

@@ -7,15 +7,16 @@ export interface Occurrence {
 
 interface Sample {
   literal: string;
-  /** Where in the literal the three bytes lie. */
+  /** The offset of the three sampled bytes within the literal. */
   shift: number;
 }
 
 const SAMPLE_BYTES = 3;
 
 /**
- * Finds a few ASCII literals in bytes, several times faster than a pattern and without decoding. It samples three bytes
- * at steps so short that no literal fits between them. So the longer the shortest one is, the quicker it goes.
+ * Searches bytes for a few ASCII strings, without decoding and several times faster than a regular expression. It looks
+ * at three bytes, then skips ahead by a step that is too short to jump over any of the strings. The longer the shortest
+ * string is, the longer the step and the faster the search.
  */
 export class Literals {
   readonly #step: number;
@@ -25,7 +26,7 @@ export class Literals {
   constructor(literals: readonly string[]) {
     this.#step = Math.min(...literals.map(({ length }) => length)) - SAMPLE_BYTES + 1;
     if (this.#step < 1) throw new RangeError('a literal is too short to sample');
-    // The largest shift comes first, since its literal starts first.
+    // The largest shift comes first, because it gives the match that starts earliest.
     for (let shift = this.#step - 1; shift >= 0; shift--) {
       for (const literal of new Set(literals)) {
         const hash = hashAt(Buffer.from(literal), shift);
@@ -35,25 +36,25 @@ export class Literals {
     }
   }
 
-  /** In order, without overlaps. */
+  /** Every match in order, without overlaps. */
   *findAll(bytes: Uint8Array): Generator<Occurrence> {
     for (let found = this.find(bytes); found; found = this.find(bytes, found.offset + found.literal.length))
       yield found;
   }
 
-  /** The first that starts at `from` or later. */
+  /** The first match that starts at `from` or later. */
   find(bytes: Uint8Array, from = 0): Occurrence | undefined {
     const step = this.#step;
     for (let at = from + step - 1; ; at += step) {
       at = nextSample(bytes, at, step, this.#isSample);
       if (at === -1) return undefined;
       for (const { literal, shift } of this.#samples.get(hashAt(bytes, at)) as Sample[])
-        if (standsAt(bytes, at - shift, literal)) return { literal, offset: at - shift };
+        if (matchesAt(bytes, at - shift, literal)) return { literal, offset: at - shift };
     }
   }
 }
 
-/** The hot loop stands alone, so that it is optimised early and once. */
+/** This hot loop is a function of its own, so that the JavaScript engine optimises it early and only once. */
 function nextSample(bytes: Uint8Array, from: number, step: number, isSample: Uint8Array): number {
   const last = bytes.length - SAMPLE_BYTES;
   for (let at = from; at <= last; at += step) if (isSample[hashAt(bytes, at)] === 1) return at;
@@ -64,7 +65,7 @@ function hashAt(bytes: Uint8Array, at: number): number {
   return (((bytes[at] as number) << 10) ^ ((bytes[at + 1] as number) << 5) ^ (bytes[at + 2] as number)) & 0xffff;
 }
 
-function standsAt(bytes: Uint8Array, offset: number, literal: string): boolean {
+function matchesAt(bytes: Uint8Array, offset: number, literal: string): boolean {
   if (offset + literal.length > bytes.length) return false;
   for (let at = 0; at < literal.length; at++) if (bytes[offset + at] !== literal.charCodeAt(at)) return false;
   return true;

@@ -5,7 +5,7 @@ export interface Span {
   end: number;
 }
 
-/** From the start of the opening fence's line to the end of the closing one's, or of the text if none closes it. */
+/** A fenced code block. Its span includes both fence lines. An unclosed block runs to the end of the text. */
 export interface CodeBlock extends Span {
   /** The first word after the opening fence, in lower case; "" if there is none. */
   language: string;
@@ -18,11 +18,12 @@ export interface MarkdownLine {
   text: string;
   start: number;
   kind: 'prose' | 'fence' | 'code';
-  /** Of the block that a fence or code line is in. */
+  /** The language of the enclosing block, for a fence or a line of code. */
   language?: string;
 }
 
-// Any indentation counts, since a block may lie in a list or a quotation. It may also open on an item's own line.
+// A fence may have any indentation, because a block can be inside a list or a quotation. It may also follow a list
+// marker.
 const OPENING =
   /(?<=^([ \t>]*(?:(?:[-*+]|\d{1,9}[.)]) {1,4})?))(`{3,}(?=[^`\n]*$)|~{3,})[^\S\n\r\u2028\u2029]*([\w+#-]*).*/my;
 const CLOSING = /(?<=^([ \t>]*))(`+|~+)[^\S\n\r\u2028\u2029]*$/my;
@@ -32,7 +33,7 @@ const CODE_SPAN_OR_COMMENT = /``(?:[^`\n]|`(?!`)){1,400}``|`[^`\n]+`|<!--[^<>]*-
 /** The fenced blocks, in order. As in CommonMark, only a bare fence at least as long as the opening one closes it. */
 export function codeBlocks(text: string): CodeBlock[] {
   const blocks: CodeBlock[] = [];
-  // `indexOf` passes over a text many times faster than a pattern does.
+  // `indexOf` searches a text many times faster than a regular expression does.
   let ticks = text.indexOf('```');
   let tildes = text.indexOf('~~~');
   while (ticks !== -1 || tildes !== -1) {
@@ -78,8 +79,8 @@ export function* markdownLines(markdown: string): Generator<MarkdownLine> {
   const blocks = codeBlocks(markdown);
   let next = 0;
   let start = 0;
-  for (const typed of markdown.split('\n')) {
-    const text = typed.endsWith('\r') ? typed.slice(0, -1) : typed;
+  for (const line of markdown.split('\n')) {
+    const text = line.endsWith('\r') ? line.slice(0, -1) : line;
     while ((blocks[next]?.end ?? Infinity) < start) next++;
     const block = blocks[next];
     if (block === undefined || start < block.start) yield { text, start, kind: 'prose' };
@@ -87,11 +88,11 @@ export function* markdownLines(markdown: string): Generator<MarkdownLine> {
       const isCode = start >= block.content.start && start < block.content.end;
       yield { text, start, kind: isCode ? 'code' : 'fence', language: block.language };
     }
-    start += typed.length + 1;
+    start += line.length + 1;
   }
 }
 
-/** The text with its code blocks, code spans and comments turned to spaces, so that offsets stay the same. */
+/** Replaces code blocks, code spans and HTML comments with spaces, so that offsets in the text stay valid. */
 export function withoutCode(text: string): string {
   return withoutCodeBlocks(text).replace(CODE_SPAN_OR_COMMENT, (code) => ' '.repeat(code.length));
 }

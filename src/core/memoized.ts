@@ -3,19 +3,19 @@ import { detached } from './text.js';
 const MOST_REMEMBERED = 20_000;
 const LONGEST_KEY = 4096;
 
-/** Remembers the answers of a pure function, up to a bound on their memory. */
-export function memoized<Answer>(compute: (key: string) => Answer): (key: string) => Answer {
-  const answers = new Map<string, Answer>();
+/** Caches the results of a pure function. The cache is bounded, so that a large input cannot fill the memory. */
+export function memoized<Result>(compute: (key: string) => Result): (key: string) => Result {
+  const results = new Map<string, Result>();
   return (key) => {
-    if (answers.has(key)) return answers.get(key) as Answer;
-    const answer = compute(key);
-    if (answers.size < MOST_REMEMBERED && key.length <= LONGEST_KEY) answers.set(detached(key), answer);
-    return answer;
+    if (results.has(key)) return results.get(key) as Result;
+    const result = compute(key);
+    if (results.size < MOST_REMEMBERED && key.length <= LONGEST_KEY) results.set(detached(key), result);
+    return result;
   };
 }
 
-/** Remembers the answer for each object, as long as that object lives. */
-export function memoizedFor<Key extends object, Answer>(compute: (key: Key) => Answer): (key: Key) => Answer {
-  const answers = new WeakMap<Key, Answer>();
-  return (key) => (answers.has(key) ? answers : answers.set(key, compute(key))).get(key) as Answer;
+/** Caches the result for each object until that object is garbage-collected. */
+export function memoizedFor<Key extends object, Result>(compute: (key: Key) => Result): (key: Key) => Result {
+  const results = new WeakMap<Key, Result>();
+  return (key) => (results.has(key) ? results : results.set(key, compute(key))).get(key) as Result;
 }

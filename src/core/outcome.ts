@@ -8,33 +8,39 @@ export interface WaivedFinding extends Finding {
   reason: string;
 }
 
-/** What every operation returns, with additions of its own. */
+/** The part of the result that all operations share. Each operation adds fields of its own. */
 export interface Outcome {
   ok: boolean;
   findings: Finding[];
-  /** The errors that only a person can decide, in groups that have one answer each. */
+  /** The errors that only a person can decide, grouped so that each group takes one answer. */
   questions: Question[];
-  /** Those that have a `question` were answered. */
+  /** The findings that a waiver or an answer covers. An entry that has a `question` was answered. */
   waived: WaivedFinding[];
 }
 
 export interface CommonOptions {
-  /** Warnings block too. */
+  /** Fail on warnings as well as on errors. */
   strict?: boolean;
   /** Stops the operation, which then rejects with the code `aborted`. A write that has begun is finished. */
   signal?: AbortSignal;
-  /** Told the name of each step as it starts. */
+  /** Called with the name of each step as it starts. */
   onStep?: (step: string) => void;
 }
 
 export interface Judgement extends CommonOptions {
   waivers?: readonly Waiver[];
-  /** False for a stranger's archive: each waiver then shows as the finding that it hides. Answers to the scrub still count. */
+  /**
+   * False for someone else's archive, whose waived findings are then reported again. The author's answers to the
+   * scrub's questions still count.
+   */
   waiversCount?: boolean;
   locate?: Locator;
 }
 
-/** The one way from raw findings to a result: waived, free of digests and in a stable order. */
+/**
+ * Turns raw findings into a result: applies the waivers and answers, groups the questions, drops the digests and sorts.
+ * Every operation uses it, so that they all judge findings alike.
+ */
 export function conclude(raw: readonly RawFinding[], judgement: Judgement = {}): Outcome {
   const { waivers = [], waiversCount = true, strict = false, locate } = judgement;
   const waiverOf = waiverLookup(waivers);
@@ -43,12 +49,15 @@ export function conclude(raw: readonly RawFinding[], judgement: Judgement = {}):
   const groups = groupQuestions(all);
   const ids = new Map(groups.flatMap(({ id, findings }) => findings.map((found) => [found, id] as const)));
   const findings = withRepeatsFolded(all.filter(isOpen)).map(([found, repeats]) => {
-    const [own, waiver] = [shown(found, ids.get(found), repeats, locate), waiverOf(found)];
+    const [own, waiver] = [publicFinding(found, ids.get(found), repeats, locate), waiverOf(found)];
     return waiver ? withRefusedWaiver(own, waiver.reason) : own;
   });
   const waived = all
     .filter((found) => !isOpen(found))
-    .map((found) => ({ ...shown(found, ids.get(found), [], locate), reason: (waiverOf(found) as Waiver).reason }));
+    .map((found) => ({
+      ...publicFinding(found, ids.get(found), [], locate),
+      reason: (waiverOf(found) as Waiver).reason,
+    }));
   const questions = groups.flatMap((group) => {
     const open = group.findings.filter(isOpen);
     return open.length > 0 ? [questionOf(group, open)] : [];
@@ -60,7 +69,7 @@ export function passes(findings: readonly Pick<Finding, 'severity'>[], strict: b
   return !findings.some(({ severity }) => severity === 'error' || (strict && severity === 'warning'));
 }
 
-function shown(
+function publicFinding(
   found: Located,
   question: string | undefined,
   repeats: readonly Occurrence[],
@@ -75,7 +84,10 @@ function shown(
   };
 }
 
-/** Each finding with the repeats of its value, which count under the first finding of that value and are not listed. */
+/**
+ * Pairs each finding with the repeats of its value. A repeat is listed under the first finding of that value, not
+ * separately.
+ */
 function withRepeatsFolded(findings: readonly RawFinding[]): [RawFinding, RawFinding[]][] {
   const originals = findings.filter(({ digest, repeatOf }) => digest && !repeatOf);
   const first = new Map(originals.toReversed().map((found) => [found.digest, found]));
@@ -91,7 +103,7 @@ function withRefusedWaiver(found: Finding, reason: string): Finding {
   };
 }
 
-/** In order, and each once. */
+/** Sorts findings and removes duplicates. */
 export function distinct(findings: readonly RawFinding[]): RawFinding[] {
   return findings.toSorted(compareFindings).filter((found, index, sorted) => {
     const previous = sorted[index - 1];
@@ -111,7 +123,7 @@ function compareFindings(a: RawFinding, b: RawFinding): number {
   );
 }
 
-/** One outcome for several packs or archives; each finding names its own in `within`. */
+/** Merges the outcomes of several packs or archives. Each finding's `within` says which one it came from. */
 export function combine(parts: readonly (readonly [within: string | undefined, outcome: Outcome])[]): Outcome {
   const named = <Found extends { within?: string }>(all: Found[], within: string | undefined): Found[] =>
     within === undefined
@@ -125,7 +137,7 @@ export function combine(parts: readonly (readonly [within: string | undefined, o
   };
 }
 
-/** An outcome with the findings of a later step among its own. */
+/** Adds the findings of a later step to an outcome, and updates `ok`. */
 export function withFindings<Result extends Outcome>(
   result: Result,
   later: readonly RawFinding[],

@@ -1,9 +1,10 @@
-/** Orders by UTF-8 bytes, whatever the locale. */
+/** Orders paths by their UTF-8 bytes, so that the order does not depend on the locale. */
 export function comparePaths(a: string, b: string): number {
   const length = Math.min(a.length, b.length);
   let at = 0;
   while (at < length && a.charCodeAt(at) === b.charCodeAt(at)) at++;
-  // UTF-16 code units are in the order of the bytes, except for surrogates, which code points put right.
+  // UTF-16 code units sort like UTF-8 bytes except for surrogate pairs, so the first difference is compared as a code
+  // point.
   return Math.sign(at === length ? a.length - b.length : (a.codePointAt(at) as number) - (b.codePointAt(at) as number));
 }
 
@@ -11,7 +12,7 @@ export function baseName(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
 }
 
-/** The root's folder is the empty string. */
+/** The folder that contains a path. For a path at the root, it is the empty string. */
 export function folderOf(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf('/')));
 }
@@ -20,7 +21,7 @@ export function joinPath(folder: string, name: string): string {
   return folder === '' ? name : `${folder}/${name}`;
 }
 
-/** A result's path, where "." is the whole, given from the folder above. */
+/** Prefixes a finding's path with a folder. The path "." becomes the folder itself. */
 export function placed(folder: string, path: string): string {
   return path === '.' ? folder || path : joinPath(folder.replace(/\/$/, ''), path);
 }
@@ -29,7 +30,7 @@ export function isUnder(path: string, folder: string): boolean {
   return folder === '' || (path.startsWith(folder) && path[folder.length] === '/');
 }
 
-/** Two names with one folded form are one file on macOS or Windows. */
+/** Normalises letter case and Unicode. Two paths with the same result are the same file on macOS or Windows. */
 export function foldPath(path: string): string {
   return /^[ -~]*$/.test(path)
     ? path.toLowerCase()

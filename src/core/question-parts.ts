@@ -3,17 +3,17 @@ import { groupBy } from './groups.js';
 import type { Outcome, WaivedFinding } from './outcome.js';
 import type { Question } from './questions.js';
 
-/** An error that is no question, so that no answer clears it. */
+/** Whether a finding is an error that is not part of a question, so that no answer can clear it. */
 export function isError({ severity, question }: Finding): boolean {
   return severity === 'error' && question === undefined;
 }
 
-/** Questions hold the verdict, and no error does. */
+/** Whether open questions are the only errors in an outcome. */
 export function isOnlyAsked({ findings, questions }: Outcome): boolean {
   return questions.length > 0 && !findings.some(isError);
 }
 
-/** What a table of several runs says of one that did not pass. */
+/** The status that a table of several packs or archives shows for one that did not pass. */
 export function whyHeld(outcome: Outcome): string {
   return isOnlyAsked(outcome) ? 'waiting for answers' : 'failed';
 }
@@ -35,7 +35,7 @@ export function findingsByQuestion<Found extends Finding>({
   return questions.map((question) => [question, byKey.get(keyOf(question.within, question.id)) ?? []]);
 }
 
-/** The findings that each answer covers: those of one question that have the same reason. */
+/** Groups answered findings by their answer, which means by question and reason. */
 export function answersOf<Found extends WaivedFinding>(waived: readonly Found[]): [Found, ...Found[]][] {
   const answered = waived.filter(({ question }) => question !== undefined);
   const groups = groupBy(answered, ({ within, question, reason }) => `${keyOf(within, question)}\0${reason}`);

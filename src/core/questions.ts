@@ -2,7 +2,7 @@ import { sha256 } from './bytes.js';
 import { answerKey, type Code, type Occurrence, type RawFinding, type Topic } from './finding.js';
 import { groupBy } from './groups.js';
 
-/** Something that only a person can decide. It holds the release until it is answered, as an error does. */
+/** Something that only a person can decide. Like an error, it blocks the release, until it is answered. */
 export interface Question {
   /** What `pack waive --question` takes. It changes when the question's values do. */
   id: string;
@@ -24,8 +24,8 @@ export interface QuestionGroup {
 const ID_LENGTH = 6;
 
 /**
- * Sorts findings into questions. Pass them in order, answered ones included, so that answering one question changes no
- * other's id.
+ * Groups findings into questions. Pass the findings sorted, and include those already answered, so that answering one
+ * question does not change the id of another.
  */
 export function groupQuestions(findings: readonly RawFinding[]): QuestionGroup[] {
   const asked = findings.filter(({ topic }) => topic !== undefined);
@@ -51,7 +51,7 @@ export function keyOfValue({ code, digest }: RawFinding): string {
   return answerKey(code, digest);
 }
 
-/** Of several topics, the one that is slowest to join a wider question. */
+/** Picks the topic that is least readily merged into a broader question. */
 function topicOfAll(findings: readonly Pick<RawFinding, 'topic'>[]): Topic {
   const threshold = ({ wider }: Topic): number => wider?.from ?? Number.POSITIVE_INFINITY;
   return findings
@@ -60,8 +60,9 @@ function topicOfAll(findings: readonly Pick<RawFinding, 'topic'>[]): Topic {
 }
 
 /**
- * An old id must not answer for a new value. But ids appear in public logs, where a digest of the values would confirm a
- * guess, so an id has only one byte of that digest.
+ * Makes a question's id. The id should change when the values do, so that an old id cannot answer for a new value. But
+ * ids appear in public logs, where a full digest would let someone confirm a guessed value. So the id depends on only
+ * one byte of the values' digest.
  */
 function newId(group: readonly RawFinding[], taken: Set<string>): string {
   const { code, path } = group[0] as RawFinding;

@@ -1,5 +1,8 @@
 export const MANIFEST_PATH = 'MANIFEST.json';
-/** The newest format. It adds `answers`, so a manifest that has none is written in format 1, which older tools read. */
+/**
+ * The newest manifest format. Format 2 adds `answers`. A manifest without answers is written in format 1, so that older
+ * versions of pack can read it.
+ */
 export const MANIFEST_FORMAT = 2;
 
 export interface EnvRequirement {
@@ -32,7 +35,7 @@ export interface PlatformLimits {
   changeNoteChars?: number;
 }
 
-/** "record" is material with no upstream that can be fetched. */
+/** Where vendored files come from. "record" means that their origin is only written down, and cannot be fetched. */
 export type SourceType = 'git' | 'npm' | 'https' | 'record';
 
 export interface VendoredFile {
@@ -46,7 +49,7 @@ export interface VendoredRecord {
   path: string;
   type: SourceType;
   source?: string;
-  /** The version label, which proves nothing. */
+  /** The tag or version as the author wrote it. It can be moved upstream, so only `pin` identifies the content. */
   ref?: string;
   /** A full commit, an npm integrity string or the sha256 of a download. */
   pin?: string;
@@ -73,7 +76,7 @@ export interface Declarations {
   limits?: PlatformLimits;
 }
 
-/** Only what may ship, in the manifest's order. */
+/** Copies only the fields that may ship, in the order in which the manifest lists them. */
 export function declarationsOf(recipe: Declarations): Declarations {
   const { name, version, description, license, authors, released, hermes, env } = recipe;
   const { classification, policy, contracts, limits } = recipe;
@@ -95,7 +98,7 @@ export interface PackRecord extends Declarations {
   generated?: GeneratedPart[];
 }
 
-/** A waiver or an answer, as a file holds it. */
+/** A waiver or an answer, in the form in which it is saved. */
 export interface StoredWaiver {
   rule: string;
   /** An answer to a question has no path, because it covers its value wherever that appears. */

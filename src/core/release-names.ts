@@ -19,5 +19,8 @@ export function companionsOf(archivePath: string): CompanionPaths {
   };
 }
 
-/** The time of every archive entry. It is after 1980, so that a zip can hold it too. */
+/**
+ * The modification time of every archive entry. It is fixed so that builds are reproducible, and is after 1980, the
+ * earliest year that a zip can store.
+ */
 export const ARCHIVE_TIME: Date = new Date('2000-01-01T00:00:00Z');

@@ -42,11 +42,14 @@ const TYPES: Readonly<Record<string, [words: string, holds: (value: unknown) => 
   boolean: ['true or false', (value) => typeof value === 'boolean'],
 };
 
-/** Checks a value against one of our own schemas. Faults are worded from its descriptions, and never quote a value. */
+/**
+ * Validates a value against one of the files in schemas/. Messages use the schema's descriptions, and never quote the
+ * value, which may be a secret.
+ */
 export function schemaFaults(value: unknown, schema: Schema, most = Infinity): SchemaFault[] {
   const faults: SchemaFault[] = [];
   shapeOf(schema)(value, [], (problem) => {
-    if (faults.length < most) faults.push(worded(problem));
+    if (faults.length < most) faults.push(toFault(problem));
   });
   return faults;
 }
@@ -91,7 +94,9 @@ function typeShape(types: readonly string[]): Shape {
   return rule(words, (value) => types.some((type) => TYPES[type]?.[1](value)));
 }
 
-/** A keyword says nothing about values of other types. */
+/**
+ * Applies a shape only to values of one type. In JSON Schema, a keyword such as `minLength` ignores the other types.
+ */
 function only(type: string, shape: Shape): Shape {
   return (value, at, report) => (TYPES[type]?.[1](value) ? shape(value, at, report) : undefined);
 }
@@ -110,7 +115,7 @@ function objectShape({ properties = {}, required, additionalProperties }: Schema
   return mapping(Object.fromEntries(fields), required, additionalProperties === false ? unknown : undefined);
 }
 
-function worded(problem: Problem | UnknownKey): SchemaFault {
+function toFault(problem: Problem | UnknownKey): SchemaFault {
   const keys = problem.at.map(String);
   const name = keys.length === 0 ? 'the file' : `"${keys.join('.')}"`;
   if ('known' in problem)

@@ -3,13 +3,16 @@ export type KeyPath = readonly (string | number)[];
 
 export interface Problem {
   at: KeyPath;
-  /** Continues the field's name ("must be text"), and never quotes its value. */
+  /** The words that follow the field's name, such as "must be text". They never quote the value. */
   message: string;
   /** Absent for a value of the wrong form. */
   kind?: 'missing' | 'unknown';
 }
 
-/** Returns as much of a value as fits and reports the rest, so that one bad field never hides the others. */
+/**
+ * A validator for parsed YAML or JSON. It returns the valid part of a value and reports the rest, so that one bad field
+ * does not hide the others. The functions in this file build larger shapes from smaller ones.
+ */
 export type Shape<T = unknown, P extends Problem = Problem> = (
   value: unknown,
   at: KeyPath,
@@ -34,18 +37,18 @@ export function isMapping(value: unknown): value is Mapping {
   return typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 }
 
-/** What lies at the end of a path of own keys, if anything does. */
+/** The value at a path of keys, or undefined. Inherited properties such as `constructor` are ignored. */
 export function valueAt(root: unknown, ...keys: string[]): unknown {
   return keys.reduce((value, key) => (isMapping(value) && Object.hasOwn(value, key) ? value[key] : undefined), root);
 }
 
-/** The list at the end of a path; anything else counts as an empty one. */
+/** The list at a path of keys. If the value there is not a list, the result is empty. */
 export function listAt(root: unknown, ...keys: string[]): unknown[] {
   const value = valueAt(root, ...keys);
   return Array.isArray(value) ? value : [];
 }
 
-/** The fields of the mapping at the end of a path; anything else has none. */
+/** The entries of the mapping at a path of keys. If the value there is not a mapping, the result is empty. */
 export function entriesAt(root: unknown, ...keys: string[]): [string, unknown][] {
   const value = valueAt(root, ...keys);
   return isMapping(value) ? Object.entries(value) : [];
@@ -64,12 +67,12 @@ export function sentence(problem: Problem): string {
   return `${fieldName(problem.at)} ${problem.message}`;
 }
 
-/** Fits no value. */
+/** A shape that rejects every value with this message. */
 export function refused(message: string): Shape<never> {
   return (_, at, report) => void report({ at, message });
 }
 
-/** The second shape sees only what the first lets through. */
+/** Applies the second shape to the value that the first one accepted. */
 export function andThen<T>(first: Shape, second: Shape<T>): Shape<T> {
   return (value, at, report) => {
     const passed = first(value, at, report);
@@ -125,7 +128,10 @@ export function filledListOf<T>(item: Shape<T>): Shape<T[]> {
       : list(value, at, report);
 }
 
-/** Keys that `fields` does not list are left out of the result. They are free, unless `others` is given. */
+/**
+ * A mapping with known fields. Other keys are left out of the result. They are allowed, unless the shape `others`
+ * rejects them.
+ */
 export function mapping<S extends Record<string, Shape>>(
   fields: S,
   required: readonly string[] = [],
@@ -150,7 +156,10 @@ export function complete<S extends Record<string, Shape>>(fields: S): Shape<Fiel
   return mapping(fields, Object.keys(fields));
 }
 
-/** A mapping that people write: an optional field may be null, and names that start with `x-` are their own. */
+/**
+ * A mapping in a hand-written file. An optional field may be null. An unknown key is an error, unless it starts with
+ * `x-`.
+ */
 export function section<S extends Record<string, Shape>>(
   fields: S,
   required: readonly string[],

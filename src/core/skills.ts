@@ -12,10 +12,10 @@ export const SKILL_FILE = 'SKILL.md';
 export interface Skill {
   /** The path of its SKILL.md. */
   path: string;
-  /** Empty when the whole subject is this skill. */
+  /** Empty if the folder being checked is itself this skill. */
   folder: string;
   folderName: string;
-  /** From the front matter, else the folder's. */
+  /** The name in the front matter, or else the folder's name. */
   name: string;
   /** Empty when there is none. */
   description: string;
@@ -27,18 +27,20 @@ export interface Skill {
   bytes: Buffer;
   /** The whole file, with LF line endings. It is decoded on each use. */
   readonly text: string;
-  /** The start of `text`, to the end of the closing fence's line. Empty where there is none. */
+  /** The start of `text`, through the line of the closing fence. Empty if there is no front matter. */
   head: string;
   parsed: Pick<FrontMatter, 'fence' | 'yaml'>;
 }
 
+/** Folders that Hermes does not search for skills. See agent/skill_utils.py in Hermes. */
 const SKIPPED_ANYWHERE = new Set(
   words(`.git .github .hub .archive .venv venv node_modules site-packages __pycache__
   .tox .nox .pytest_cache .mypy_cache .ruff_cache .curator_backups .locks`),
 );
 const SUPPORT_FOLDERS = new Set(['references', 'templates', 'assets', 'scripts']);
 
-// Parsed YAML takes many times its size, and few steps need them once the checks have run.
+// Parsed YAML takes a lot of memory, and few steps need the skills after the checks, so the cache lets them be
+// collected.
 const discovered = new WeakMap<FileTree, WeakRef<Skill[]>>();
 
 /** The skills that Hermes would find, in path order. */
@@ -49,7 +51,7 @@ export function discoverSkills(subject: Subject): Skill[] {
   return skills;
 }
 
-/** Their SKILL.md files, unparsed. */
+/** The SKILL.md files of those skills, without parsing them. */
 export function skillFiles(subject: Subject): PackFile[] {
   return subject.tree
     .under(skillsFolder(subject))
@@ -64,7 +66,11 @@ export function skillsFolder({ record, tree }: Subject): string {
   return tree.get('SOUL.md') && !tree.get(SKILL_FILE) && tree.under('skills').length > 0 ? 'skills' : '';
 }
 
-/** Gives the folder that is installed as one set with a path. A repository may have several, often with copies of each other's. */
+/**
+ * Returns a function that gives the root of the skill collection that a path belongs to. A repository may hold several
+ * collections, such as `skills/` and `.claude/skills/`, which are installed separately and often hold copies of the
+ * same skills.
+ */
 export function skillsRoots(subject: Subject): (path: string) => string {
   const only = skillsFolder(subject);
   const isRoot = (folder: string): boolean =>
@@ -101,7 +107,7 @@ function plainText(bytes: Buffer): string {
 
 const BODY_SAMPLE = 100;
 
-/** Few steps need more of a skill than its front matter. */
+/** Decodes only the front matter and the start of the body if that is enough, because few steps need the rest. */
 function readStart(bytes: Buffer): [start: string, parsed: FrontMatter] {
   const read = (text: string): [string, FrontMatter] => [text, readFrontMatter(text, { lastKeyWins: true })];
   const end = bytes.indexOf('\n', intendedFrontMatter(bytes).length + BODY_SAMPLE) + 1 || bytes.length;
@@ -135,7 +141,7 @@ function readSkill({ path, bytes }: PackFile, rootName: string): Skill {
 
 export interface SkillFiles {
   skill: Skill;
-  /** Its SKILL.md and supporting files, less those of skills nested in it. */
+  /** The skill's SKILL.md and supporting files, without the files of skills nested inside it. */
   files: PackFile[];
 }
 

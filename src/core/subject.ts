@@ -8,7 +8,9 @@ export interface LeftOut {
   reason: string;
 }
 
-/** What the checks look at. */
+/**
+ * The input of the checks: the files of a pack's source, an archive or a plain folder, and what is known about them.
+ */
 export interface Subject {
   kind: 'pack' | 'archive' | 'folder';
   /** The folder's own name, or the archive's top folder. */
@@ -17,16 +19,22 @@ export interface Subject {
   tree: FileTree;
   /** Absent for a plain folder and for an archive without a manifest. */
   record?: PackRecord | undefined;
-  /** Where pack.yaml gives each part of the record; only a pack's source has it. */
+  /** Finds the line in pack.yaml for a field of `record`. It is set only for a pack's source. */
   recipeLine?: LineFinder;
-  /** The locks of skill installers in a pack's source, those that do not ship included. */
+  /** The lock files that skill installers left in a pack's source, including those that do not ship. */
   installerLocks?: FileTree;
-  /** The files that state the terms of what ships, and that pack.yaml excludes or git ignores. */
+  /** Licence files that apply to shipped files, but are themselves excluded by pack.yaml or ignored by git. */
   withheldTerms?: readonly PackFile[];
-  /** The licence files and other statements in the folders above a pack, each by its path from its own folder. */
+  /**
+   * Licence files and other licence statements in the folders above a pack. Each path is relative to the file's own
+   * folder.
+   */
   termsAbove?: readonly PackFile[];
   /** What lies in the source but does not ship. */
   leftOut: readonly LeftOut[];
-  /** Whether a path names something in a pack's source. Folders that are left out are not read, so only this can tell. */
+  /**
+   * Whether a path exists in a pack's source. `leftOut` cannot tell, because it does not list the files inside a
+   * folder.
+   */
   inSource?: (path: string) => boolean;
 }

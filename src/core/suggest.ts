@@ -1,6 +1,6 @@
 import { closest, distance } from 'fastest-levenshtein';
 
-/** The known word that `typed` is most likely a slip for. */
+/** The known word of which `typed` is most likely a misspelling, if any is close enough. */
 export function nearest(typed: string, known: readonly string[]): string | undefined {
   if (known.length === 0 || typed.length > 200) return undefined;
   const best = closest(typed.toLowerCase(), known);

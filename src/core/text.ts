@@ -5,7 +5,7 @@ export const WIDE_ENCODINGS = ['utf-16le', 'utf-16be', 'utf-32le', 'utf-32be'] a
 
 export type WideEncoding = (typeof WIDE_ENCODINGS)[number];
 
-/** A BOM, or else the NULs that pad eight ASCII characters. The first that fits applies. */
+/** How each encoding starts: with a BOM, or with eight ASCII characters padded with NULs. The first match wins. */
 const WIDE_STARTS: readonly [WideEncoding, RegExp][] = [
   ['utf-32le', /^(?:\xff\xfe\0\0(?:..[\0-\x02]\0){4}|(?:[\t\n\r -~]\0{3}){8})/s],
   ['utf-32be', /^(?:\0\0\xfe\xff(?:\0[\0-\x02]..){4}|(?:\0{3}[\t\n\r -~]){8})/s],
@@ -13,7 +13,7 @@ const WIDE_STARTS: readonly [WideEncoding, RegExp][] = [
   ['utf-16be', /^(?:\xfe\xff|(?:\0[\t\n\r -~]){8})/],
 ];
 
-/** UTF-16 or UTF-32, if the first bytes show it. Windows PowerShell and Notepad save as UTF-16. */
+/** Detects UTF-16 or UTF-32 from the first bytes. Windows PowerShell and Notepad can save files as UTF-16. */
 export function wideEncodingOf(bytes: Buffer): WideEncoding | undefined {
   if (bytes[0] && bytes[1] && bytes[0] < 0xfe) return undefined;
   const head = bytes.toString('latin1', 0, 32);
@@ -33,8 +33,8 @@ export function textOf(bytes: Uint8Array): string {
 }
 
 /**
- * The text that an editor would show, without its BOM. The encoding is UTF-32 or any that `TextDecoder` knows. Use `textOf`
- * for a file that Hermes or git reads as UTF-8, or a check would pass what they cannot read.
+ * Decodes text as an editor would, and drops the BOM. The encoding may be UTF-32 or any that `TextDecoder` knows. For a
+ * file that Hermes or git reads as UTF-8, use `textOf` instead, or a check would accept a file that they cannot read.
  */
 export function decodeText(bytes: Buffer, encoding: string = wideEncodingOf(bytes) ?? 'utf-8'): string {
   if (encoding === 'utf-8') return textOf(bytes);
@@ -48,7 +48,7 @@ export function decodeText(bytes: Buffer, encoding: string = wideEncodingOf(byte
   return text + decoder.decode();
 }
 
-/** For code that searches bytes. What is not UTF-16 or UTF-32 is returned as it is. */
+/** Converts UTF-16 or UTF-32 to UTF-8, for code that searches bytes. Any other input is returned unchanged. */
 export function asUtf8(bytes: Buffer, encoding: WideEncoding | undefined = wideEncodingOf(bytes)): Buffer {
   return encoding ? Buffer.from(decodeText(bytes, encoding)) : bytes;
 }
@@ -65,12 +65,14 @@ function utf32AsUtf8(bytes: Buffer, isLittleEndian: boolean): Buffer {
   return converted.subarray(0, length);
 }
 
-/** A copy of plain data whose strings stand alone. A slice of a text keeps all of that text in memory. */
+/**
+ * Copies plain data together with its strings. A substring keeps its whole parent text in memory, and a copy does not.
+ */
 export function detached<Data>(data: Data): Data {
   return structuredClone(data);
 }
 
-/** Python reads every kind of line ending as one character. */
+/** Converts CRLF and CR to LF, as Python does when it reads a text file. */
 export function withPlainNewlines(text: string): string {
   return text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
 }
@@ -80,7 +82,7 @@ export interface Position {
   column: number;
 }
 
-/** Maps offsets to 1-based positions. Lines are indexed once, and only as far as is asked. */
+/** Maps offsets to 1-based positions. Each line is indexed once, and only up to the highest offset requested. */
 export function locator(text: string): (offset: number) => Position {
   const starts = [0];
   let indexed = 0;
@@ -100,18 +102,21 @@ export function locator(text: string): (offset: number) => Position {
   };
 }
 
-/** A table of names, typed with spaces and line breaks between them. */
+/** Splits a list of names that is written with spaces and line breaks between them. */
 export function words(list: string): string[] {
   return list.trim().split(/\s+/);
 }
 
-/** The match of a sticky pattern that starts exactly here. */
+/** Matches a sticky pattern at exactly this offset. */
 export function matchAt(sticky: RegExp, text: string, at: number): RegExpExecArray | null {
   sticky.lastIndex = at;
   return sticky.exec(text);
 }
 
-/** The matches of a global pattern that cannot match nothing. `matchAll` copies its pattern, which costs more than a short search. */
+/**
+ * All matches of a global pattern, which must never match the empty string. This is faster than `matchAll` on short
+ * texts, because `matchAll` copies the pattern.
+ */
 export function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
   const matches: RegExpExecArray[] = [];
   pattern.lastIndex = 0;
@@ -131,12 +136,15 @@ export function byteSize(bytes: number): string {
 const UNPRINTABLE =
   /[\x00-\x08\x0a-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu;
 
-/** One line that cannot move the cursor, recolour a terminal or reorder what is shown. */
+/**
+ * Escapes control and direction characters, so that the text cannot move the cursor, change colours or reorder the
+ * output.
+ */
 export function printable(text: string): string {
   return text.replace(UNPRINTABLE, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
 }
 
-/** One line that Markdown shows as it was typed. */
+/** Escapes text so that Markdown shows it literally, on one line. */
 export function markdownText(text: string): string {
   return printable(text.replace(/\s+/g, ' ').trim())
     .replace(/[\\`*[\]|~]|^[#+=-]|(?<![^\W_])_|_(?![^\W_])/g, '\\$&')
@@ -145,7 +153,7 @@ export function markdownText(text: string): string {
     .replaceAll('>', '&gt;');
 }
 
-/** A Markdown code span that the text cannot close. */
+/** Wraps text in a Markdown code span. The fence is longer than any run of backticks in the text. */
 export function markdownCode(text: string): string {
   const longestRun = (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0);
   const fence = '`'.repeat(longestRun + 1);
@@ -153,13 +161,16 @@ export function markdownCode(text: string): string {
   return fence + padding + printable(text) + padding + fence;
 }
 
-/** One word for a command that we suggest the user runs. */
+/** Quotes text as one shell argument, for a command that we suggest to the user. */
 export function shellWord(text: string, onWindows: boolean = sep === '\\'): string {
   if (onWindows) return windowsWord(text);
   return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 }
 
-/** cmd.exe, PowerShell and Git Bash all take double quotes. What would expand in them is quoted for PowerShell. */
+/**
+ * Double quotes work in cmd.exe, PowerShell and Git Bash. Text that would be expanded inside them gets PowerShell's
+ * single quotes.
+ */
 function windowsWord(text: string): string {
   if (/^[\w+=:./-]+$/.test(text)) return text;
   if (/["“”„$`]/.test(text)) return `'${text.replace(/['‘’‚‛]/g, '$&$&')}'`;

@@ -3,7 +3,7 @@ import { comparePaths, isUnder } from './paths.js';
 import { textOf } from './text.js';
 
 export interface PackFile {
-  /** Relative, with "/", without an archive's top folder. */
+  /** A relative path with "/" as the separator. An archive's top folder is not part of it. */
   readonly path: string;
   readonly bytes: Buffer;
   readonly executable: boolean;
@@ -11,12 +11,14 @@ export interface PackFile {
   readonly location?: string | undefined;
 }
 
-/** Files in byte order. Every check reads one of these, whether it came from a folder or an archive. */
+/**
+ * A set of files in memory, sorted by path. Checks read a tree, so they work the same on a folder and on an archive.
+ */
 export class FileTree {
   readonly files: readonly PackFile[];
   readonly #byPath: ReadonlyMap<string, PackFile>;
 
-  /** Of two files with one path, the later one stays. */
+  /** If two files have the same path, the later one is kept. */
   constructor(files: Iterable<PackFile> = []) {
     const byPath = new Map<string, PackFile>();
     for (const file of files) byPath.set(file.path, file);
@@ -71,8 +73,9 @@ export function textFile(path: string, text: string): PackFile {
 }
 
 /**
- * Hands out memory that worker threads can read without a copy. Its slabs grow with the content, so that a small pack
- * gives the garbage collector no reason to run. Files start on a word boundary, where V8 copies much faster.
+ * Allocates buffers in shared memory, which worker threads can read without a copy. The slabs start small and grow, so
+ * that a small pack does not trigger garbage collection. Each buffer starts at a multiple of 8 bytes, where V8 copies
+ * much faster.
  */
 export function sharedAllocator(): (size: number) => Buffer {
   let slab = new SharedArrayBuffer(0);

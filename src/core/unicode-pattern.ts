@@ -1,4 +1,4 @@
-/** What each property holds of ASCII. */
+/** The ASCII characters that have each Unicode property. */
 const IN_ASCII: Readonly<Record<string, string>> = {
   L: 'A-Za-z',
   Lu: 'A-Z',
@@ -10,21 +10,22 @@ const IN_ASCII: Readonly<Record<string, string>> = {
 const BEYOND_ASCII = /[^\0-\x7f]/;
 
 /**
- * A pattern with Unicode properties, each inside brackets, for the text that it will be run on. V8 takes up to milliseconds
- * to read one, even as a literal that never runs. So it is made on first need, and cut down for a text in ASCII.
+ * Returns a function that gives the right compiled pattern for a text. V8 can take milliseconds to parse a pattern with
+ * Unicode properties, even one that never runs. So the pattern is compiled on first use, and an ASCII text gets a
+ * cheaper version without the properties. Each `\p{...}` in `source` must be inside square brackets.
  */
 export function unicodePattern(source: string, flags = ''): (text: string) => RegExp {
-  let whole: RegExp | undefined;
-  let cut: RegExp | undefined;
+  let full: RegExp | undefined;
+  let asciiOnly: RegExp | undefined;
   return (text) => {
     if (BEYOND_ASCII.test(text)) {
-      whole ??= new RegExp(source, `${flags}u`);
-      return whole;
+      full ??= new RegExp(source, `${flags}u`);
+      return full;
     }
-    cut ??= new RegExp(
+    asciiOnly ??= new RegExp(
       source.replace(/\\p\{([\w=]+)\}/g, (property, name) => IN_ASCII[name] ?? property),
       `${flags}u`,
     );
-    return cut;
+    return asciiOnly;
   };
 }

@@ -5,6 +5,7 @@ import { baseName, lineage } from './paths.js';
 import { ANSWERS_FILE, LOCK_FILE, PRIVATE_FILE, RECIPE_FILE, SHARED_SKILL_FILE, SYNC_FILE } from './recipe.js';
 import { words } from './text.js';
 
+/** The kinds of file that never ship, whatever pack.yaml says. This file recognises them by their names. */
 export type UnwantedKind = 'credential-store' | 'private-list' | 'junk' | 'runtime-state' | 'recipe';
 
 export const UNWANTED_REASONS: Readonly<Record<UnwantedKind, string>> = {
@@ -15,7 +16,7 @@ export const UNWANTED_REASONS: Readonly<Record<UnwantedKind, string>> = {
   recipe: 'build input',
 };
 
-/** Lies in a folder while a command edits it. */
+/** The lock that a command creates inside a folder while it edits that folder. */
 export const LOCK_FOLDER = '.pack-lock';
 
 /** The name of a file or folder that is being written, or that a killed run left behind. */
@@ -23,7 +24,7 @@ export function isTemporary(name: string): boolean {
   return name.endsWith('.tmp') && /^\..+\.\d+-[0-9a-f]{1,8}\.tmp$/s.test(name);
 }
 
-/** Also the lock that release 0.1.0 put beside an archive. */
+/** Whether a name is one of pack's own locks or temporary files. Version 0.1.0 named an archive's lock `*.tgz.turn`. */
 export function isWritersOwn(name: string): boolean {
   return name.startsWith('.') && (name === LOCK_FOLDER || name.endsWith('.tgz.turn') || isTemporary(name));
 }
@@ -39,9 +40,9 @@ const JUNK_FILE =
   /^(?:\._.*|\.ds_store|thumbs\.db|desktop\.ini|\.git|\.coverage|\.eslintcache|\.\w+_history|\.#.*|#.*#|~\$.*|\.bundled_manifest|\.usage\.json(?:\.lock)?|\.curator_state|icon\r)$|(?:\.py[co]|\.orig|\.rej|\.sw[op]|~|:zone\.identifier)$/;
 
 const CREDENTIAL_FOLDERS = nameSet('.ssh .aws .gnupg .kube .azure .envs .secrets mcp-tokens');
-/** Stores that only their folder tells from other files, at any depth. */
+/** Credential stores that can be recognised only together with their parent folder. They count at any depth. */
 export const NESTED_STORES = ['.config/gh', '.config/gcloud', '.docker/config.json'];
-/** Hermes copies its config, keys included, before it migrates or repairs it. */
+/** Hermes backs up its config, API keys included, before it migrates or repairs it (hermes_cli/config.py). */
 const CONFIG_COPY = /^config\.yaml\.(?:bak|corrupt)/;
 const PRIVATE_LIST = /^\.?pack[._ -]private(?:(?:\.ya?ml){1,2}(?:\.txt)?|\.txt)$|^pack\.private$/i;
 const JSON_STORE = String.raw`(?:auth|\.?credentials|token|honcho|\.anthropic_oauth|google_(?:token|oauth|client_secret)|client_secret[\w.-]*)\.json`;
@@ -49,7 +50,7 @@ const CREDENTIAL_FILE = new RegExp(
   `^(?:${[
     String.raw`\.env(?:[._ -].*)?|.+\.env|\.envrc|[._]netrc|\.pgpass|\.npmrc|\.pypirc|\.git-credentials|\.htpasswd`,
     String.raw`\.dev\.vars|\.secrets|.+\.tfstate`,
-    // Backups are named freely: auth.json.pre-update is as much a store as auth.json.bak.
+    // A backup can have any suffix, such as auth.json.pre-update or auth.json.bak, and still holds the credentials.
     `${JSON_STORE}(?:[._ -](?!md$|schema|j2$|jinja2?$).*)?`,
     String.raw`auth\.lock|id_(?:rsa|dsa|ecdsa|ed25519)|.+\.(?:p12|pfx|jks|kdbx)`,
   ].join('|')})$`,
@@ -58,7 +59,8 @@ const BACKUP_WORDS = String.raw`bak|backup|old|orig|save|tmp|copy|corrupt|\(\d+\
 const BACKUP_MARK = new RegExp(`^(?:${BACKUP_WORDS})?$`);
 const ANY_BACKUP_MARK = new RegExp(`~|[._ -](?:${BACKUP_WORDS})?(?![^._ -])`);
 
-// Hermes keeps its state under these names, at a profile's root only.
+// Hermes keeps its state under these names at a profile's root (see USER_OWNED_EXCLUDE in
+// hermes_cli/profile_distribution.py for most of them). Deeper in a pack they are ordinary names.
 const ROOT_STATE = nameSet(`.hermes_history .update_check .worktrees .hermes-runtime active_profile audio_cache backups
   browser_screenshots cache checkpoints document_cache errors.log gateway.pid gateway_state.json hermes-agent
   hermes_state.db home image_cache installs locks logs memories plans processes.json profiles response_store.db
@@ -66,14 +68,17 @@ const ROOT_STATE = nameSet(`.hermes_history .update_check .worktrees .hermes-run
   workspace`);
 const RECIPE_FILES = new Set([RECIPE_FILE, LOCK_FILE, SHARED_SKILL_FILE, SYNC_FILE]);
 
-/** "auth.json.2027-01-01.bak" is "auth.json". Words are dropped one by one, as a pattern for this would backtrack. */
+/**
+ * Turns "auth.json.2027-01-01.bak" into "auth.json". It drops one word at a time, because a single pattern would
+ * backtrack.
+ */
 function withoutFinalMarks(name: string): string {
   const parts = name.replaceAll('~', '').split(/(?=[._ -])/);
   while (parts.length > 1 && BACKUP_MARK.test(parts.at(-1)?.slice(1) ?? '')) parts.pop();
   return parts.join('');
 }
 
-/** Also "auth copy 2.json". */
+/** Also removes marks before the extension, so that "auth copy 2.json" becomes "auth.json". */
 function withoutBackupMarks(name: string): string {
   if (!ANY_BACKUP_MARK.test(name)) return name;
   const plain = withoutFinalMarks(name);
@@ -81,14 +86,17 @@ function withoutBackupMarks(name: string): string {
   return dot > 0 ? withoutFinalMarks(plain.slice(0, dot)) + plain.slice(dot) : plain;
 }
 
-/** As file managers and editors spell it: in any letter case, or with .txt added. */
+/** Recognises the private list even if a file manager or an editor changed its letter case or added .txt. */
 export function isPrivateListName(name: string): boolean {
   return PRIVATE_LIST.test(name);
 }
 
 let storeNames: Set<string> | undefined;
 
-/** A name such as slack_tokens.json is Hermes's wherever it lies; "proxy" only at a profile's root. */
+/**
+ * A distinctive name such as slack_tokens.json counts in any folder. A common one such as "proxy" counts only at the
+ * root.
+ */
 function isHermesStore(name: string, atRoot: boolean): boolean {
   const stores = hermesNames('credentialStores');
   storeNames ??= new Set([...stores.keys()].map(baseName).filter((each) => each.includes('_') && each.includes('.')));
@@ -97,7 +105,7 @@ function isHermesStore(name: string, atRoot: boolean): boolean {
   return storeNames.has(plain) || (atRoot && (stores.has(plain) || CONFIG_COPY.test(name)));
 }
 
-/** Whether a file or folder is a store by where it lies, its path being from a profile's root. */
+/** Whether a path, relative to a profile's root, is a known credential store such as `matrix/store` or `.config/gh`. */
 export function isStorePath(typed: string): boolean {
   const path = typed.toLowerCase();
   if (!path.includes('/')) return false;
@@ -144,7 +152,10 @@ export function unwantedPart(path: string): { path: string; kind: UnwantedKind }
   return undefined;
 }
 
-/** Also inside a folder that is unwanted for another reason, such as home/ or cache/. */
+/**
+ * Whether a path is in a credential store, even one inside a folder that is left out for another reason, such as
+ * cache/.
+ */
 export function isInStore(path: string): boolean {
   return lineage(path).some(
     (part) =>

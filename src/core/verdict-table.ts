@@ -24,7 +24,7 @@ export function verdictTable(rows: readonly VerdictRow[]): string[] {
   return [...(folder === '' ? [] : [`in ${shortened(folder, WIDTH)}`]), ...columns(cells)];
 }
 
-/** With its final slash. */
+/** The deepest folder that contains all the paths, with its trailing slash. */
 function sharedFolder(paths: readonly string[]): string {
   const parent = (path: string): string => path.replace(/[^\\/]*[\\/]?$/, '');
   let folder = parent(paths[0] ?? '');
@@ -32,7 +32,7 @@ function sharedFolder(paths: readonly string[]): string {
   return folder;
 }
 
-/** The middle goes, because a name starts with the pack and ends with its version. */
+/** Cuts out the middle, because an archive's name starts with the pack's name and ends with its version. */
 function shortened(text: string, most: number): string {
   const half = Math.floor((most - 3) / 2);
   return text.length <= most ? text : `${text.slice(0, half)}...${text.slice(-half)}`;

@@ -1,6 +1,8 @@
 import coerce from 'semver/functions/coerce.js';
 
-/** Semantic order where both versions allow it, and the order of their text otherwise. */
+/**
+ * Compares by semantic versioning where possible. Otherwise it compares the text, treating runs of digits as numbers.
+ */
 export function compareVersions(a: string, b: string): number {
   const [left, right] = [a, b].map((version) => coerce(version, { includePrerelease: true, loose: true }));
   const numeric = (version: string): string =>

@@ -5,9 +5,12 @@ export interface View {
   /** One line, shown after the findings. */
   verdict: string;
   details?: readonly string[];
-  /** The next step. A failed run that gives none gets a general one. */
+  /** What the user should do next. If a failed run sets none, a general suggestion is shown. */
   next?: string | undefined;
-  /** The arguments with which `pack waive` finds the open questions, if the target as typed will not do. Null for a release. */
+  /**
+   * The arguments to suggest for `pack waive`, if the target that the user typed would not work there. Null for a
+   * release, whose questions cannot be answered.
+   */
   answerIn?: readonly string[] | null | undefined;
   /** Lines below the next step. Without them, a run with open questions says how to answer those. */
   advice?: readonly string[];

@@ -16,7 +16,7 @@ export interface Origin {
   entry: StoredWaiver;
 }
 
-/** A waiver or an answer as it applies to one target, with paths given from that target's root. */
+/** A waiver or an answer, prepared for one target. Its paths are relative to that target's root. */
 export interface Waiver extends StoredWaiver {
   /** An answer covers only this folder. Without one, it covers the whole target. */
   under?: string;
@@ -25,6 +25,7 @@ export interface Waiver extends StoredWaiver {
   reachesFurther?: boolean;
 }
 
+/** Drops the fields that exist only during a run, leaving what is saved in a file. */
 export function stored({ under: _, origin: __, reachesFurther: ___, ...entry }: Waiver): StoredWaiver {
   return entry;
 }
@@ -38,7 +39,7 @@ export function coversPath({ path, under = '' }: Waiver, file: string): boolean 
   return path === undefined ? file === under || isUnder(file, under) : file === path;
 }
 
-/** The same waiver, with its path given from another folder. */
+/** Returns a copy of the waiver with its path converted by `move`, for example to be relative to another folder. */
 export function movedWaiver(waiver: Waiver, move: (path: string) => string): Waiver {
   return waiver.path === undefined ? waiver : { ...waiver, path: move(waiver.path) };
 }
@@ -46,7 +47,10 @@ export function movedWaiver(waiver: Waiver, move: (path: string) => string): Wai
 /** The rules that judge a licence text. Each has the whole text as its value. */
 const OF_LICENSE_TEXT = /^license\/(?:altered-text|extra-text|unknown|no-redistribution|non-commercial)$/;
 
-/** Which rule finds a secret, or objects to a licence text, may change from one version to the next. */
+/**
+ * The key that matches a waiver to a finding. The rules for secrets share a key, and so do those for licence texts,
+ * because a later version of pack may report the same value under another rule.
+ */
 function keyOf(rule: string, path: string | undefined, digest: string | undefined): string {
   if (path === undefined) return answerKey(rule, digest);
   if (OF_LICENSE_TEXT.test(rule)) return `license text\0${path}\0${digest}`;
@@ -60,7 +64,10 @@ export function entryKey({ rule, path, digest }: StoredWaiver): string {
 
 const IDENTITY_RULES = Object.keys(CATALOGUE).filter((rule) => rule.startsWith('identity/') && !isLocal({ rule }));
 
-/** Up to 0.2.0, a password inside an identity was reported as that identity, and stored waivers and reviews name it so. */
+/**
+ * The rules under which a finding may have been waived. Up to 0.2.0, a password inside an identity was reported as that
+ * identity, and stored waivers and reviews still use that rule.
+ */
 export function rulesFor(code: string): string[] {
   return code === 'secret/weak-password' ? [...IDENTITY_RULES, code] : [code];
 }
@@ -78,7 +85,10 @@ function covering(waivers: readonly Waiver[]): (found: RawFinding) => Waiver[] {
   };
 }
 
-/** Waivers follow the value, not its line, so an edit above keeps one and a new value does not. */
+/**
+ * Returns a function that finds a finding's waiver. It matches the value and not the line, so a waiver survives edits
+ * elsewhere in the file, and does not cover a new value.
+ */
 export function waiverLookup(waivers: readonly Waiver[]): (found: RawFinding) => Waiver | undefined {
   const waiversOf = covering(waivers);
   return (found) => waiversOf(found).at(-1);
@@ -89,18 +99,27 @@ function isForAuthor({ code, topic }: RawFinding): boolean {
   return topic !== undefined && areaOf(code) === 'scrub';
 }
 
-/** Tells the findings that no waiver or answer settles. */
+/**
+ * Returns a function that says whether a finding is still open, which means that no accepted waiver or answer covers
+ * it.
+ */
 export function openTest(waivers: readonly Waiver[], waiversCount: boolean): (found: RawFinding) => boolean {
   const waiverOf = waiverLookup(waivers);
   return (found) => !(waiverOf(found) && (waiversCount || isForAuthor(found)));
 }
 
-/** Its rule finds what only this machine knows, so it may match on another. */
+/**
+ * Whether the rule depends on this machine, for example on its login name. Such a waiver may be needed on another
+ * machine.
+ */
 export function isLocal({ rule }: Pick<Waiver, 'rule'>): boolean {
   return CATALOGUE[rule as Code]?.local === true;
 }
 
-/** Those that matched, less any that depend on the builder's machine: these must not change the bytes. */
+/**
+ * The waivers that go into the manifest: those that match a finding. Machine-dependent ones are left out, so that every
+ * machine builds the same bytes.
+ */
 export function shippedWaivers(waivers: readonly Waiver[], findings: readonly RawFinding[]): Waiver[] {
   const used = new Set(findings.map(waiverLookup(waivers)));
   return waivers.filter((waiver) => used.has(waiver) && !isLocal(waiver));
@@ -111,7 +130,7 @@ export function usedOrigins(waivers: readonly Waiver[], findings: readonly RawFi
   return new Set(findings.flatMap(covering(waivers)).flatMap(({ origin }) => origin ?? []));
 }
 
-/** Pass only the waivers whose rules ran. An answers file gets one warning, however many of its entries are stale. */
+/** Warns of waivers that match no finding. Pass only those whose rules ran. An answers file gets one warning in all. */
 export function staleWaivers(waivers: readonly Waiver[], findings: readonly RawFinding[]): RawFinding[] {
   const needed = usedOrigins(waivers, findings);
   for (const waiver of waivers)

@@ -8,7 +8,10 @@ export { type Document, isMap, isScalar, isSeq, type Pair, parseDocument, type S
 
 const STYLE = { lineWidth: 0, flowCollectionPadding: false } as const;
 
-/** Adds items to a top-level list, making the list if need be. Comments, layout, BOM and line endings stay. */
+/**
+ * Adds items to a top-level list, and creates the list if it is missing. Comments, layout, BOM and line endings are
+ * kept.
+ */
 export function appendToList(yamlText: string, key: string, items: readonly unknown[]): string {
   if (items.length === 0) return yamlText;
   return edit(yamlText, {
@@ -33,7 +36,7 @@ export function appendToList(yamlText: string, key: string, items: readonly unkn
   });
 }
 
-/** Removes items from a top-level list, by their index, and the list once it is empty. */
+/** Removes items from a top-level list by index. If none is left, the list's key is removed too. */
 export function removeFromList(yamlText: string, key: string, indexes: readonly number[]): string {
   if (indexes.length === 0) return yamlText;
   const removed = new Set(indexes);
@@ -96,7 +99,10 @@ function withSplices(text: string, splices: readonly Splice[]): string {
 interface Edit {
   /** The edit on the parsed document, which keeps comments but may move spaces. */
   change(document: Document): void;
-  /** The same edit on the text, which touches no other line. It is used only if it means the same. */
+  /**
+   * The same edit on the raw text, which leaves all other lines untouched. It is used only if it gives the same data as
+   * `change`.
+   */
   splice(text: string, document: Document): string;
 }
 
@@ -104,7 +110,11 @@ function edit(original: string, { change, splice }: Edit): string {
   const text = plainLines(original).replace(/(?<=[^\n])$/, '\n');
   const document = parseDocument(text);
   if (document.errors.length > 0)
-    throw new PackError('invalid-input', 'the recipe is not valid YAML, so it was not edited');
+    throw new PackError(
+      'invalid-input',
+      'the file to edit is not valid YAML, so it was not edited',
+      'Run `pack check` to see the line with the fault, correct it, and try again.',
+    );
   const spliced = splice(text, document);
   change(document);
   const reread = parseDocument(spliced);

@@ -9,7 +9,7 @@ import {
 } from 'js-yaml';
 import { LIMITS } from './limits.js';
 
-// The parsing half of yaml.ts, which alone imports this file.
+// This file turns YAML text into parser events and a syntax tree. Only yaml.ts imports it.
 
 /** A value as it was typed, before any schema gave it a type. */
 export interface YamlNode {
@@ -22,7 +22,7 @@ export interface YamlNode {
   plainEnd?: number;
   /** It has an anchor or a tag, or is written in brackets or braces. */
   decorated?: boolean;
-  /** By key as typed, or by index. Of a repeated key, the last. */
+  /** The children by key as written, or by list index. If a key is repeated, the last one is kept. */
   children?: Map<string, YamlNode>;
   /** The keys of a mapping in order, repeats included. */
   keys?: YamlNode[];
@@ -31,9 +31,9 @@ export interface YamlNode {
 type NodeEvent = Exclude<Event, { type: typeof EVENT_ID.POP | typeof EVENT_ID.DOCUMENT }>;
 
 const PADDING = ' '.repeat(32);
-/** No value runs past one, for PyYAML either. */
+/** A `---` or `...` line ends a document, so no value can continue past it, even in PyYAML. */
 const DOCUMENT_MARKER = /^\n(?:---|\.{3})(?!\S)/;
-/** Each repair costs two more parses, so their total size is bounded. */
+/** Each repair costs two more parses, so the total amount of text that is parsed again is limited. */
 const REPAIR_BUDGET = 2 * LIMITS.yamlBytes;
 
 function parseStrictly(text: string): Event[] | YAMLException {
@@ -46,8 +46,9 @@ function parseStrictly(text: string): Event[] | YAMLException {
 }
 
 /**
- * YAML 1.2 wants each later line of a quoted or bracketed value indented, even a lone closing bracket. PyYAML does not.
- * Such indentation means nothing, so it is added where the parser stops inside an unfinished value and that helps.
+ * Parses YAML as leniently as PyYAML, which Hermes uses. YAML 1.2 requires the continuation lines of a quoted or
+ * bracketed value to be indented, even a lone closing bracket, and PyYAML does not. So when the parser stops inside
+ * such a value, the line is indented and the text is parsed again. The added indentation does not change the value.
  */
 export function parseLikePython(text: string): { source: string; events: Event[] } {
   let source = text;
@@ -67,7 +68,7 @@ export function parseLikePython(text: string): { source: string; events: Event[]
   }
   if (Array.isArray(parsed)) return { source, events: parsed };
   if (firstRepair === undefined) throw parsed;
-  // The repairs did not help, so the value had run on past its own line by mistake.
+  // Indenting did not help, so the real fault is an unclosed quote or bracket before the first line that was indented.
   const position = Math.max(0, text.slice(0, firstRepair).trimEnd().length - 1);
   throw new YAMLException('a quote or bracket is not closed', { buffer: '', position, line: 0, column: 0 });
 }
@@ -87,14 +88,14 @@ export function nodeTree(source: string, events: readonly Event[]): YamlNode | u
   const read = (): YamlNode => {
     const node = nodeOf(source, events[next++] as NodeEvent);
     if (!node.children) return node;
-    while (!atEnd()) adopt(node, node.keys && read(), read());
+    while (!atEnd()) addChild(node, node.keys && read(), read());
     next++;
     return node;
   };
   return atEnd() ? undefined : read();
 }
 
-function adopt(parent: YamlNode, key: YamlNode | undefined, child: YamlNode): void {
+function addChild(parent: YamlNode, key: YamlNode | undefined, child: YamlNode): void {
   if (key) {
     parent.keys?.push(key);
     child.start = key.start;
@@ -117,7 +118,7 @@ function nodeOf(source: string, event: NodeEvent): YamlNode {
     : { kind: 'sequence', start: event.start, decorated, children: new Map() };
 }
 
-/** Roughly the characters that the data would take with every alias written out; infinite if one loops. */
+/** Estimates the size in characters with every alias written out. It is infinite if an alias refers to itself. */
 export function expandedSize(source: string, events: readonly Event[]): number {
   const anchored = new Map<string, { size: number }>();
   const open: { sizeBefore: number; node: { size: number } }[] = [];

@@ -20,7 +20,7 @@ export { isMapping, type KeyPath } from './shape.js';
 export { scalarRanges, type YamlNode } from './yaml-syntax.js';
 
 export interface YamlFault extends Position {
-  /** Quotes nothing of the input. */
+  /** The reason never quotes the input, which may contain a secret. */
   reason: string;
 }
 
@@ -33,7 +33,7 @@ export interface YamlOptions {
   allText?: boolean;
   /** Scalars get the types that PyYAML gives them: `off` is false, and a long integer is a bigint. */
   likePython?: boolean;
-  /** For a file of the user's own, which may be larger than a pack's. */
+  /** A higher size limit, for the user's own files, which may be larger than a pack's. */
   mostBytes?: number;
 }
 
@@ -54,17 +54,20 @@ const INTEGER: ScalarTagDefinition = {
 
 const PYTHON_SCHEMA = YAML11_SCHEMA.withTags(BOOLEAN, INTEGER);
 const DEFAULT_SCHEMA = CORE_SCHEMA.withTags(mergeTag);
-/** Text copied from a web page has these as indentation, or after a key or a dash. */
+/** Text copied from a web page often has no-break spaces as indentation, or after a key or a dash. */
 const NO_BREAK_SPACE = /\u00a0(?<=^ {0,80}(?:-|[\w.-]{1,80}:)?.)/m;
 const MAX_ALIASES = 1000;
 const MAX_EXPANDED_SIZE = 4 * LIMITS.yamlBytes;
 
-/** One YAML document as plain data: no tag runs code, and aliases can neither loop nor multiply it without bound. */
+/**
+ * One YAML document, parsed into plain data with line numbers. It is safe on untrusted input: tags run no code, and the
+ * expansion of aliases is limited.
+ */
 export class YamlDocument {
   /** Undefined for an empty or faulty document. */
   readonly value: unknown;
   readonly fault: YamlFault | undefined;
-  /** What the offsets of nodes refer to. It has the lines of the text given, though some may be indented further. */
+  /** The text that node offsets refer to. It has the same lines as the input, but the parser may have indented some. */
   text: string;
   readonly #firstLine: number;
   #locate: ((offset: number) => Position) | undefined;
@@ -80,10 +83,10 @@ export class YamlDocument {
       if (!(error instanceof YAMLException)) throw error;
       const lastCharacter = Math.max(0, this.text.trimEnd().length - 1);
       const offset = Math.min(error.mark?.position ?? 0, lastCharacter);
-      const unseen = this.text.search(NO_BREAK_SPACE);
+      const noBreakSpace = this.text.search(NO_BREAK_SPACE);
       this.fault =
-        unseen !== -1 && this.positionAt(unseen).line <= this.positionAt(offset).line
-          ? { ...this.positionAt(unseen), reason: 'a no-break space stands where a plain one belongs' }
+        noBreakSpace !== -1 && this.positionAt(noBreakSpace).line <= this.positionAt(offset).line
+          ? { ...this.positionAt(noBreakSpace), reason: 'there is a no-break space where an ordinary space is needed' }
           : { ...this.positionAt(offset), reason: withoutInput(error.reason) };
     }
   }
@@ -100,7 +103,7 @@ export class YamlDocument {
     return node;
   }
 
-  /** The line of a key or list item, else that of its nearest ancestor. */
+  /** The line of a key or list item. For a missing key, it is the line of the nearest parent. */
   lineOf(keyPath: KeyPath): number | null {
     if (keyPath.length === 0) return null;
     const node = this.nodeAt(keyPath);
@@ -138,7 +141,7 @@ export function plainValue(text: string, version: '1.1' | '1.2'): unknown {
   return (version === '1.1' ? YAML11_SCHEMA : CORE_SCHEMA).resolveImplicitScalarTag(text).value;
 }
 
-/** The parser names the tag or alias at fault, which may be an unquoted password. */
+/** Removes the tag or alias that the parser quotes in its message, because it may really be an unquoted password. */
 function withoutInput(reason: string): string {
   return reason.replace(/ (?:!<|"(?![:,\]}-]"))[\s\S]*|(?<=characters):[\s\S]*/, '');
 }

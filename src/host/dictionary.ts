@@ -8,7 +8,10 @@ let list: ByteSource | undefined;
 
 export const isEnglishWord: (lowerCaseWord: string) => boolean = memoized(isListed);
 
-/** Bisects the sorted list on disk: reading its 270,000 lines would cost more than the checks of a small pack. */
+/**
+ * Does a binary search of the sorted word list on disk. Reading all 270,000 lines would take longer than checking a
+ * small pack.
+ */
 function isListed(lowerCaseWord: string): boolean {
   list ??= fileSource(dependencyPath('word-list', 'words.txt'));
   let [low, high] = [0, list.length];
@@ -21,6 +24,6 @@ function isListed(lowerCaseWord: string): boolean {
     if (word <= lowerCaseWord) low = middle;
     else high = middle;
   }
-  // The margins cover the few words that are listed out of order.
+  // The search includes a margin on both sides, because a few words in the list are out of order.
   return list.subarray(Math.max(0, low - WINDOW), low + 2 * WINDOW).includes(`\n${lowerCaseWord}\n`);
 }

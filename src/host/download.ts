@@ -11,11 +11,13 @@ const MOST_REDIRECTS = 5;
 export interface Download {
   status: number;
   contentType: string;
-  /** Undefined when it is longer than the limit. */
+  /** Undefined if the body is larger than the limit. */
   bytes: Buffer | undefined;
 }
 
-/** One GET. A login in the URL is sent to that origin alone, and a redirect may not leave https. */
+/**
+ * Makes a GET request and follows redirects, but only to https. A login in the URL is sent only to that URL's origin.
+ */
 export async function download(url: URL, byteLimit: number, redirects = 0): Promise<Download> {
   const response = await request(url);
   const { statusCode: status = 0, headers } = response;
@@ -43,7 +45,7 @@ async function request(url: URL): Promise<IncomingMessage> {
     const timer = setTimeout(() => sent.destroy(new Error('it takes over ten minutes')), TIME_LIMIT_MS).unref();
     sent.on('close', () => clearTimeout(timer));
     sent.on('timeout', () => sent.destroy(new Error('the server stopped answering')));
-    // A proxy's refusal would otherwise pass for the server's answer.
+    // Without this, a proxy's refusal would be mistaken for the server's response.
     sent.on('proxyConnect', ({ statusCode }) => {
       if (statusCode !== 200) reject(new Error(`the proxy answers ${statusCode}`));
     });
@@ -68,7 +70,10 @@ const DECODERS = new Map([
   ['br', brotliDecompressSync],
 ]);
 
-/** Object stores send a file as it was uploaded, whichever encoding was asked for. Undefined past the limit. */
+/**
+ * Undoes a Content-Encoding. We ask for none, but object stores send a file in the encoding in which it was uploaded.
+ * Returns undefined if the result is larger than the limit.
+ */
 function decoded(body: Buffer, header: string, url: URL, maxOutputLength: number): Buffer | undefined {
   const codings = (header.toLowerCase().match(/[^\s,]+/g) ?? []).filter((coding) => coding !== 'identity');
   let bytes = body;
@@ -82,7 +87,8 @@ function decoded(body: Buffer, header: string, url: URL, maxOutputLength: number
       throw new Error(`its ${coding} Content-Encoding is damaged`, { cause });
     }
   }
-  // Some servers give a .tgz's own compression as its encoding; its published checksum is of the compressed file.
+  // Some servers report a .tgz file's own compression as its encoding. Keep it compressed, since that is what its
+  // checksum covers.
   return /\.t?gz$/i.test(url.pathname) && isGzip(body) && !isGzip(bytes) ? body : bytes;
 }
 
@@ -90,11 +96,14 @@ function isGzip(bytes: Buffer): boolean {
   return bytes[0] === 0x1f && bytes[1] === 0x8b;
 }
 
-/** Node ignores HTTPS_PROXY, ALL_PROXY and NO_PROXY, which git and npm obey. Undefined means a direct connection. */
+/**
+ * Node ignores HTTPS_PROXY, ALL_PROXY and NO_PROXY, so they are applied here, as git and npm apply them. Returns
+ * undefined for a direct connection.
+ */
 export async function proxyAgentFor(url: URL, timeout: number): Promise<Agent | undefined> {
   const found = getProxyForUrl(url.href);
   if (found === '') return undefined;
-  // The library puts "https://" before a bare host:port, where curl and git take it for an http proxy.
+  // proxy-from-env puts "https://" before a bare host:port, whereas curl and git treat that as an http proxy.
   const proxy = Object.values(process.env).includes(found) ? found : found.replace(/^https:/, 'http:');
   if (!/^https?:/i.test(proxy) || !URL.canParse(proxy))
     throw new Error('HTTPS_PROXY or ALL_PROXY is not the address of an http or https proxy');

@@ -25,7 +25,7 @@ export function variables(...names: string[]): string[] {
   return names.flatMap((name) => environmentVariable(name) ?? []);
 }
 
-/** Every name that this user is logged in under. */
+/** Every login name that the system or the environment gives for the current user. */
 export function loginNames(): string[] {
   const homes = variables('HOME', 'USERPROFILE').map(
     (home) => /[\\/](?:home|Users)[\\/]([^\\/]+)[\\/]?$/.exec(home)?.[1],
@@ -38,11 +38,14 @@ export function hostNames(): string[] {
   return [hostname(), ...variables('HOSTNAME', 'COMPUTERNAME')];
 }
 
-/** Where Hermes keeps its default profile, and the others under profiles/. */
+/**
+ * The folder of Hermes's default profile, which has the other profiles under profiles/. See hermes_constants.py in
+ * Hermes.
+ */
 export function hermesRoot(): string {
   const home = environmentVariable('HERMES_HOME');
   if (home !== undefined) return basename(dirname(home)) === 'profiles' ? dirname(dirname(home)) : home;
-  // WSL may pass LOCALAPPDATA on, and Hermes ignores it there.
+  // LOCALAPPDATA can be set under WSL too, but Hermes uses it only on Windows.
   if (process.platform !== 'win32') return join(homedir(), '.hermes');
   return join(environmentVariable('LOCALAPPDATA') ?? join(homedir(), 'AppData', 'Local'), 'hermes');
 }
@@ -51,12 +54,16 @@ export function currentTime(): Date {
   return new Date();
 }
 
-/** The RFC 3339 time for a format that demands one. It never comes from the clock. */
+/** An RFC 3339 time for formats that require one. It never comes from the clock, so that the output is reproducible. */
 export function documentTime(released?: string): string {
   if (released !== undefined) return `${released}T00:00:00Z`;
   const epoch = environmentVariable('SOURCE_DATE_EPOCH');
   if (epoch !== undefined && !/^\d{1,11}$/.test(epoch))
-    throw new PackError('usage', 'SOURCE_DATE_EPOCH is not a number of seconds');
+    throw new PackError(
+      'usage',
+      'SOURCE_DATE_EPOCH is not a number of seconds',
+      'Set it to the seconds since 1970, or unset it.',
+    );
   const time = epoch === undefined ? ARCHIVE_TIME : new Date(Number(epoch) * 1000);
   return time.toISOString().replace('.000', '');
 }
@@ -66,7 +73,10 @@ export function cacheFolder(): string {
   return resolve(environmentVariable('PACK_CACHE_DIR') ?? join(base ?? join(homedir(), '.cache'), 'packwright'));
 }
 
-/** Outside every repository and pack, and not in a cache, which the system may empty. */
+/**
+ * Where users' files are backed up before an edit. It is outside any repository, and not a cache, which the system may
+ * empty.
+ */
 export function originalsFolder(): string {
   const base = environmentVariable('XDG_STATE_HOME') ?? environmentVariable('LOCALAPPDATA');
   const state = environmentVariable('PACK_STATE_DIR') ?? join(base ?? join(homedir(), '.local', 'state'), 'packwright');

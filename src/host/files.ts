@@ -32,7 +32,10 @@ export function kindOf(path: string): PathKind {
   }
 }
 
-/** For a path that a text names: one that the disk cannot hold or show is not there. */
+/**
+ * Whether a path exists under a root. It never throws, so the path may come from any text, even one that is no valid
+ * file name.
+ */
 export function existsIn(root: string, path: string): boolean {
   return existsSync(join(root, path));
 }
@@ -52,7 +55,7 @@ export function readBytes(path: string): Buffer {
   return readFileSync(path);
 }
 
-/** Undefined for a file that is over the limit, which is then never loaded. */
+/** Reads a file, or returns undefined without reading it if it is larger than `limit`. */
 export function readWithin(path: string, limit: number): Buffer | undefined {
   expectFile(path);
   return sizeOf(path) > limit ? undefined : readFileSync(path);
@@ -71,7 +74,10 @@ export function listFolder(path: string): string[] {
   return kindOf(path) === 'folder' ? readdirSync(resolve(path)).sort() : [];
 }
 
-/** The path is made absolute, here and above, because the Windows executable cannot list `a/b` under Wine. */
+/**
+ * The path is made absolute, as in `listFolder`, because under Wine the Windows executable cannot list a relative
+ * `a/b`.
+ */
 export function folderEntries(path: string): Dirent[] {
   return readdirSync(resolve(path), { withFileTypes: true });
 }
@@ -80,7 +86,7 @@ export function remove(path: string): void {
   rmSync(resolve(path), { recursive: true, force: true });
 }
 
-/** The one name of a file or folder, whatever links lead to it. */
+/** The absolute path of an existing file or folder, with every link resolved. */
 export function realPath(path: string): string {
   return isEmbedded(path) ? resolve(path) : realpathSync.native(path);
 }
@@ -102,14 +108,14 @@ export function readPart(path: string, length: number, position = 0): Buffer {
   }
 }
 
-/** A file that is read only where it is looked at. */
+/** Gives access to a file without loading it: only the ranges that are requested are read. */
 export function fileSource(path: string): ByteSource {
   if (isEmbedded(path)) return readFileSync(path);
   const length = sizeOf(path);
   return { length, subarray: (start, end) => readPart(path, Math.max(0, Math.min(end, length) - start), start) };
 }
 
-/** Reads through one buffer, so that a large file adds nothing to the peak of memory. */
+/** Hashes a file through one small buffer, so that a large file does not raise peak memory. */
 export function sha256OfFile(path: string): string {
   const descriptor = openSync(path, 'r');
   function* pieces(): Generator<Buffer> {
@@ -124,7 +130,7 @@ export function sha256OfFile(path: string): string {
   }
 }
 
-/** Lends an empty private folder, and removes it afterwards. */
+/** Runs `use` with an empty private folder, and removes the folder afterwards. */
 export async function withScratchFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
   const folder = mkdtempSync(join(tmpdir(), 'pack-fetch-'));
   try {
@@ -134,10 +140,16 @@ export async function withScratchFolder<T>(use: (folder: string) => Promise<T>):
   }
 }
 
-/** Two writes this close together may get one time: kernels stamp by the tick, and some file systems by whole seconds. */
+/**
+ * Two writes this close together may get the same timestamp, because kernels count in ticks and some file systems in
+ * whole seconds.
+ */
 const TICK_MS = { fine: 50, coarse: 3000 };
 
-/** Text that any later write to the file will change. There is none while the last write is too fresh to promise that. */
+/**
+ * Returns a string that changes whenever the file is written. It is undefined if the last write is so recent that
+ * another write could still get the same timestamp.
+ */
 export function fileStamp(path: string): string | undefined {
   const now = Date.now();
   try {

@@ -10,7 +10,7 @@ export function fingerprint(root: string, path: string): ManifestFile {
   return { path, size, mode: mode & 0o111 ? '755' : '644', sha256: sha256OfFile(location) };
 }
 
-/** Paths are in NFC, and names on the disk may not be. */
+/** Finds a name as it is stored on disk. Our paths are in Unicode NFC, but names on disk may be in another form. */
 function asSpelledOnDisk(folder: string, name: string): string {
   return join(folder, listFolder(folder).find((item) => item.normalize('NFC') === name) ?? name);
 }

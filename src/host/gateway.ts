@@ -4,7 +4,10 @@ import { listAt, valueAt } from '../core/shape.js';
 import { readText } from './files.js';
 import { isRunning, isSameProcess } from './lock.js';
 
-/** Whether a Hermes gateway serves this profile: its own, or the default profile's on behalf of several. */
+/**
+ * Whether a Hermes gateway is serving this profile. It may be the profile's own, or the default profile's shared one.
+ * See gateway/status.py in Hermes for the state files.
+ */
 export function isGatewayRunning(profile: string): boolean {
   const read = (...path: string[]): unknown => attempt(() => JSON.parse(readText(join(profile, ...path))));
   const shared = read('../..', 'gateway_state.json');
@@ -12,7 +15,10 @@ export function isGatewayRunning(profile: string): boolean {
   return [read('gateway.pid'), read('gateway_state.json'), servesThis ? shared : undefined].some(isLive);
 }
 
-/** A record outlives a crash, and its pid may be another process's by now. Early releases wrote only the pid. */
+/**
+ * A state file survives a crash, and its pid may have been reused, so the start time is compared too. Early Hermes
+ * releases wrote only the pid.
+ */
 function isLive(record: unknown): boolean {
   const pid = Number(valueAt(record, 'pid') ?? record);
   const started = valueAt(record, 'start_time');

@@ -6,16 +6,17 @@ import { kindOf, readText } from './files.js';
 import { runProgram } from './programs.js';
 
 /**
- * A partial clone fetches what it lacks, through programs that its own configuration may name. Git before 2.45 does not
- * know the first variable, so the second allows it no protocol. See git(1).
+ * Environment variables that keep git off the network. A partial clone fetches missing objects on demand, using
+ * programs that the repository's own configuration can name. The first variable turns that off. Git before 2.45 does
+ * not know it, so the second forbids every protocol. See git(1).
  */
 export const OFFLINE = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none' };
 
-/** What git prints, or nothing where it is not installed, finds no repository or has no answer. */
+/** Returns git's output, or "" if git is not installed, finds no repository or fails. */
 async function askGit(folder: string | undefined, args: string[]): Promise<string> {
   // A repository's own configuration may name a file-system monitor, which git would execute.
-  const asked = runProgram('git', ['-c', 'core.fsmonitor=', ...args], { cwd: folder, env: OFFLINE, timeoutMs: 5000 });
-  const result = await asked.catch(() => undefined);
+  const running = runProgram('git', ['-c', 'core.fsmonitor=', ...args], { cwd: folder, env: OFFLINE, timeoutMs: 5000 });
+  const result = await running.catch(() => undefined);
   return result?.status === 0 ? textOf(result.stdout) : '';
 }
 
@@ -33,7 +34,10 @@ export async function isTrackedByGit(path: string): Promise<boolean> {
 const IDENTITY_SECTION = /^[ \t]*\[(?:user|author|committer)\]([\s\S]*?)(?=^[ \t]*\[|(?![\s\S]))/gim;
 const IDENTITY_SETTING = /^[ \t]*(?:name|email)[ \t]*=(.*)/gim;
 
-/** The names and addresses configured for this user and this folder. Starting git takes 8 ms, so plain files are read here. */
+/**
+ * The names and e-mail addresses that git is configured with here. Starting git takes 8 ms, so simple config files are
+ * parsed directly.
+ */
 export async function configuredGitIdentity(folder: string | undefined): Promise<string[]> {
   const repository = nearestGitEntry(resolve(folder ?? '.'));
   const text = configFiles(repository).map(readableText).join('\n');
@@ -50,7 +54,7 @@ export async function configuredGitIdentity(folder: string | undefined): Promise
   return settings.split('\0').flatMap((setting) => setting.split('\n')[1] ?? []);
 }
 
-/** A container's user may be shut out of the home folder that HOME names. */
+/** Returns "" for an unreadable file. In a container, the user may have no access to the folder that HOME names. */
 function readableText(file: string): string {
   try {
     return readText(file);
@@ -61,7 +65,7 @@ function readableText(file: string): string {
 
 const EXCLUDES_SETTING = /^[ \t]*excludesFile[ \t]*=[ \t]*"?([^"\r\n]*[^"\s])/gim;
 
-/** The ignore lists that only this machine has. The last one decides. See gitignore(5). */
+/** The ignore files that exist only on this machine. A later one overrides an earlier one. See gitignore(5). */
 export function localIgnoreLists(top: string): string[] {
   const config = configFiles(join(top, '.git')).map(readableText).join('\n');
   const named = [...config.matchAll(EXCLUDES_SETTING)].at(-1)?.[1]?.replace(/^~(?=\/)/, homedir);

@@ -10,8 +10,8 @@ export interface InstalledHermes {
 }
 
 /**
- * The Hermes on PATH, else the one where its installer puts it. The version is read from its source, since
- * `hermes --version` looks for updates on the network.
+ * Finds the Hermes on PATH, or else the one in its installer's default folder. The version is read from Hermes's
+ * source, because `hermes --version` checks for updates over the network.
  */
 export function installedHermes(): InstalledHermes | undefined {
   for (const path of attempt(codeOnPath) ?? [join(hermesRoot(), 'hermes-agent')]) {
@@ -39,7 +39,10 @@ function textAt(...path: string[]): string {
   return attempt(() => readText(join(...path))) ?? '';
 }
 
-/** Where the code of the `hermes` command may lie: in a checkout that holds its environment, or in that environment. */
+/**
+ * The folders that may hold the code of the `hermes` command: a checkout that contains its Python environment, or that
+ * environment's site-packages.
+ */
 function codeOnPath(): string[] | undefined {
   const name = process.platform === 'win32' ? 'hermes.exe' : 'hermes';
   const folders = (environmentVariable('PATH') ?? '').split(delimiter).filter(isAbsolute);

@@ -4,7 +4,10 @@ import { textOf } from '../core/text.js';
 
 const LONGEST_LINE = 4 * MIB;
 
-/** The lines of standard input, in batches of whatever has arrived, so that a program can converse through a pipe. */
+/**
+ * Yields the lines of standard input as soon as they arrive, so that another program can send a request and wait for
+ * the reply.
+ */
 export async function* inputLines(): AsyncGenerator<string[]> {
   let rest: Buffer = Buffer.alloc(0);
   for await (const chunk of process.stdin) {

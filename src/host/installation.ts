@@ -20,7 +20,10 @@ export function installedPath(...parts: string[]): string {
   return join(PACKAGE_ROOT, ...parts);
 }
 
-/** A file inside an executable of bytecode can be listed and read whole, but not opened, and no link leads to it. */
+/**
+ * Whether a path is inside the bytecode executable. Such a file can be listed and read whole, but `open` and `realpath`
+ * fail on it.
+ */
 export function isEmbedded(path: string): boolean {
   return IS_EXECUTABLE && COMPILED === 'bytecode' && path.startsWith(PACKAGE_ROOT);
 }

@@ -30,12 +30,13 @@ const TICKET = /^[1-9]\d*-[0-9a-f]+-\d*-[0-9a-f]+(?:-\d*)?$/;
 const held = new AsyncLocalStorage<ReadonlyMap<string, { ticket: string; renewed: number }>>();
 
 /**
- * Runs `work` while no other operation holds this lock. Each contender puts a ticket in the folder and then lists it,
- * and goes ahead only if its ticket is the one live ticket: of two that overlap, at least one sees the other. A ticket
- * is never reused, so clearing a dead one cannot release a live holder.
+ * Runs `work` while holding a lock, which is a folder. Each process that wants the lock writes a ticket file into the
+ * folder and then lists the folder. It proceeds only if no other live ticket is there, and otherwise withdraws and
+ * tries again. If two processes overlap, at least one sees the other. Ticket names are never reused, so removing a dead
+ * process's ticket cannot release someone else's lock.
  */
 export async function withLock<T>(folder: string, work: () => T | Promise<T>): Promise<T> {
-  const patience = 1000 * (Number(environmentVariable('PACK_LOCK_WAIT')) || DEFAULT_WAIT_SECONDS);
+  const waitLimitMs = 1000 * (Number(environmentVariable('PACK_LOCK_WAIT')) || DEFAULT_WAIT_SECONDS);
   const firstSeen = new Map<string, number>();
   for (let round = 1; ; round++) {
     const { machine, started, namespace } = ownIdentity();
@@ -49,9 +50,9 @@ export async function withLock<T>(folder: string, work: () => T | Promise<T>): P
       attempt(() => rmSync(join(folder, ticket)));
       attempt(() => rmdirSync(folder));
     }
-    // The wait is for one holder, so a long queue that moves never times out.
+    // The time limit applies to each lock holder separately, so a long queue does not time out as long as it moves.
     if (!firstSeen.has(rival)) firstSeen.set(rival, Date.now());
-    if (Date.now() - (firstSeen.get(rival) as number) > patience) throw stillHeld(folder, rival);
+    if (Date.now() - (firstSeen.get(rival) as number) > waitLimitMs) throw stillHeld(folder, rival);
     await new Promise((resume) => setTimeout(resume, Math.random() * Math.min(LONGEST_PAUSE_MS, 3 * round)));
     await stopIfAborted();
   }
@@ -67,12 +68,19 @@ async function holding<T>(folder: string, ticket: string, work: () => T | Promis
   }
 }
 
-/** Shows other machines that the holder lives. A long synchronous loop must call it, as no timer fires there. */
+/**
+ * Touches our tickets, to show other machines that this process is alive. A long synchronous loop must call this,
+ * because the renewal timer cannot fire during it.
+ */
 export function renewLocks(): void {
   for (const [folder, lock] of held.getStore() ?? []) {
     if (Date.now() - lock.renewed < RENEW_MS) continue;
     if (!succeeds('ENOENT', () => writeFileSync(join(folder, lock.ticket), '.', { flag: 'r+' })))
-      throw new PackError('locked', `another process has taken over ${folder}`, 'Try again.');
+      throw new PackError(
+        'locked',
+        `another process has taken over the lock ${folder}`,
+        'Run the command again when that process has finished.',
+      );
     lock.renewed = Date.now();
   }
 }
@@ -82,10 +90,10 @@ export function isOwnLock(path: string): boolean {
   return basename(path) === LOCK_FOLDER && held.getStore()?.has(join(realPath(dirname(path)), LOCK_FOLDER)) === true;
 }
 
-/** False when the last holder removed the folder in between. */
+/** Returns false if the previous lock holder removed the folder before the ticket could be written. */
 function placeTicket(folder: string, ticket: string): boolean {
   if (succeeds('EEXIST', () => mkdirSync(folder))) {
-    // Whoever may write beside the lock must be able to clear it.
+    // The lock gets its parent's permissions, so that anyone who may edit the parent can clear a stale lock.
     const { mode, uid, gid } = statSync(dirname(folder));
     attempt(() => chmodSync(folder, mode & 0o777));
     attempt(() => chownSync(folder, uid, gid));
@@ -104,14 +112,14 @@ function liveRival(folder: string, own: string): string | undefined {
   return undefined;
 }
 
-/** A pid means nothing on another machine or in another container. */
+/** Whether a ticket comes from this machine and container. Only then can its pid be checked. */
 function isLocal(ticket: string): boolean {
   const own = ownIdentity();
   const [, machine, , , namespace = own.namespace] = ticket.split('-');
   return machine === own.machine && namespace === own.namespace;
 }
 
-/** Our own fresh ticket gives the time, so both times come from the file system's clock. */
+/** Compares with our own new ticket instead of the local clock, so that both times come from the file system. */
 function isRenewed(folder: string, ticket: string, own: string): boolean {
   const written = (name: string): number => statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   return written(own) - written(ticket) < EXPIRY_MS;
@@ -147,7 +155,10 @@ function ownIdentity(): NonNullable<typeof identity> {
   return identity;
 }
 
-/** Linux tells a process from a zombie, and from a later one with its pid; elsewhere this is empty. */
+/**
+ * A process's start time, which distinguishes it from a later process with the same pid. It is "ended" for a zombie,
+ * and empty on systems without /proc. See proc(5).
+ */
 function startOf(pid: number): string {
   const stat = attempt(() => readFileSync(`/proc/${pid}/stat`, 'utf8')) ?? '';
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');

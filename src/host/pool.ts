@@ -4,15 +4,16 @@ import { MIB } from '../core/limits.js';
 import { IS_EXECUTABLE, threadScript } from './installation.js';
 import { runSignal, stopIfAborted } from './run.js';
 
-// Below this, a thread takes longer to start than the work takes.
+// Below this size, starting a thread takes longer than doing the work.
 const WORTH_THREADS = 2 * MIB;
-// On Node, V8's compiler fills the second core and each thread compiles its own code, so one scan must be long to gain.
+// With Node on two cores, V8's compiler already uses the second core and each thread compiles its own code. So a thread
+// pays off only for a long scan.
 const WORTH_SECOND_CORE = 16 * MIB;
 
 export interface RunningJob<Result> {
-  /** Joins in on this thread, and gives the results in the items' order. */
+  /** Does the remaining work on this thread too, and returns the results in the order of the items. */
   finish(): Promise<Result[]>;
-  /** Drops what no thread has begun. */
+  /** Skips the items that no thread has started. */
   cancel(): void;
 }
 
@@ -28,8 +29,8 @@ let callersWaiting = 0;
 const listeners = new Map<number, Listener>();
 
 /**
- * Starts the threads as soon as the input proves large, so that they boot while it is still being read. `heavy` work is
- * much more than one scan of these bytes.
+ * Starts the worker threads once the input is known to be large, so that they boot while it is still being read. Set
+ * `heavy` if the work costs much more than one scan of these bytes.
  */
 export function expectWork(bytes: number, { heavy = false } = {}): void {
   if (workers !== undefined || bytes < WORTH_THREADS) return;
@@ -100,12 +101,15 @@ function collector<Result>(count: number): { listener: Listener; results: Promis
     };
     listener = { receive, fail: reject };
   });
-  // A thread may fail before anyone waits; `finish` reports it.
+  // A thread may fail before `finish` is called. This avoids an unhandled rejection, and `finish` reports the error.
   results.catch(() => {});
   return { listener, results };
 }
 
-/** Work that any thread can do. `prepare` turns a job's context into a function of one item; both are plain data. */
+/**
+ * Work that any thread can do. `prepare` turns a job's context into a function that processes one item. The context and
+ * the items are sent between threads, so they must be plain data.
+ */
 export interface Task<Context = never, Item = never, Result = unknown> {
   /** Its key in the worker's list of tasks. */
   name: string;
@@ -121,11 +125,15 @@ interface Job {
   cursor: Int32Array;
 }
 
+/** The results that one thread produced, each with the index of its item. */
 type Share = [index: number, result: unknown][];
 
 const TURN_MS = 50;
 
-/** Does items until none is left. Every thread runs this, the main one too, so a late worker delays nothing. */
+/**
+ * Claims and processes items until none is left. The main thread runs this too, so a worker that starts late delays
+ * nothing.
+ */
 async function takeShare(task: Task, { context, items, cursor }: Job): Promise<Share> {
   const run = task.prepare(context as never);
   const share: Share = [];
@@ -140,11 +148,11 @@ async function takeShare(task: Task, { context, items, cursor }: Job): Promise<S
   return share;
 }
 
-/** A worker thread's whole life: it takes its share of each job that the main thread announces. */
+/** The main function of a worker thread. It takes part in each job that the main thread sends. */
 export function serveTasks(tasks: Readonly<Record<string, () => Promise<Task>>>): void {
   parentPort?.on('message', async (job: Job) => {
     const share = await takeShare(await (tasks[job.task] as () => Promise<Task>)(), job);
-    // Bytes change hands without a copy. Small ones lie in a pool that other buffers share.
+    // Buffers are transferred without a copy, except small ones, whose memory Node shares with other buffers.
     const moved = share.flatMap(([, result]) =>
       result instanceof Uint8Array && result.length === result.buffer.byteLength ? [result.buffer as ArrayBuffer] : [],
     );
@@ -154,7 +162,7 @@ export function serveTasks(tasks: Readonly<Record<string, () => Promise<Task>>>)
 
 const MOST_THREADS = 7;
 
-/** One thread for each spare core. None keeps the process alive until it is `ref`ed. */
+/** Starts one thread for each spare core. They do not keep the process alive until `ref` is called on them. */
 function startThreads(spareCores: number): Worker[] {
   return Array.from({ length: Math.min(spareCores, MOST_THREADS) }, () => {
     const worker = new Worker(threadScript('worker'), {

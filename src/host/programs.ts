@@ -28,10 +28,11 @@ export function runProgram(
 ): Promise<ProgramResult> {
   const { cwd, input, env, timeoutMs } = options;
   return new Promise((resolve, reject) => {
-    // Given a bare name, Windows looks in the working folder first, which may be a stranger's pack.
+    // Given a bare name, Windows searches the working folder first, and an untrusted pack could have put a program
+    // there.
     const file = process.platform === 'win32' && !isAbsolute(program) ? onPath(program, `${program}.exe`) : program;
     const child = spawn(file, args, { cwd, signal: runSignal(), env: { ...process.env, ...env } });
-    // Unlike spawn's own time limit, this one does not hold the process when the program is missing.
+    // The `timeout` option of spawn would keep the process alive when the program is missing, so we use our own timer.
     const timer = timeoutMs === undefined ? undefined : setTimeout(() => child.kill(), timeoutMs).unref();
     child.on('exit', () => clearTimeout(timer));
     const stdout: Buffer[] = [];
@@ -42,7 +43,8 @@ export function runProgram(
     child.on('close', (status) =>
       resolve({ status, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString() }),
     );
-    // A program may exit without reading its input; its status tells the story.
+    // A program may exit without reading its input. The write error is ignored, because the exit status reports any
+    // failure.
     child.stdin.on('error', () => {}).end(input);
   });
 }
@@ -65,7 +67,8 @@ const TIME_LIMIT_MS = 10 * 60_000;
 export async function runNpm(args: readonly string[]): Promise<ProgramResult> {
   const options = { timeoutMs: TIME_LIMIT_MS };
   if (process.platform !== 'win32') return runProgram('npm', args, options);
-  // There npm is a batch file, which only a shell can start. Its script lies beside Node, or else beside it.
+  // On Windows npm is a batch file, which needs a shell. So we run its script with Node. The script is beside node.exe
+  // or beside the batch file.
   const script = 'node_modules/npm/bin/npm-cli.js';
   const node = IS_EXECUTABLE ? onPath('npm', 'node.exe') : process.execPath;
   const own = join(dirname(node), script);

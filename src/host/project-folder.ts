@@ -8,7 +8,7 @@ import { folderEntries, kindOf } from './files.js';
 const MOST_PATHS = 10_000;
 const NOT_THE_PROJECTS_OWN = /^(?:\.|node_modules$|vendor$|target$|venv$)/;
 
-/** A folder of any size, of which only what is asked for is read. */
+/** Reads a user's project on demand, so that it can be of any size. Only the first MiB of a file is read. */
 export class ProjectFolder {
   readonly #listings = new Map<boolean, string[]>();
 
@@ -49,7 +49,7 @@ export class ProjectFolder {
     return paths;
   }
 
-  /** A working project often holds a folder that a container wrote and that this user may not read. */
+  /** Skips unreadable subfolders. A project often has one that a container wrote as another user. */
   #entries(folder: string): Dirent[] {
     try {
       return folderEntries(join(this.root, folder)).sort((a, b) => comparePaths(a.name, b.name));

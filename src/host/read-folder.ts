@@ -17,20 +17,20 @@ export interface FolderEntry {
 
 export interface FolderContents {
   files: PackFile[];
-  /** Links and special files that were wanted; neither is ever opened. */
+  /** The links and special files among the wanted entries. They are never opened. */
   unread: FolderEntry[];
-  /** Set when a limit or a name that is not text stopped the walk; `files` is then empty. */
+  /** Set if a limit was exceeded or a name is not UTF-8. `files` is then empty. */
   refusal?: RawFinding;
 }
 
 export interface ReadOptions {
-  /** Decides on each entry; an unwanted folder is not entered. */
+  /** Called for each entry. If it returns false, a file is not read and a folder is not entered. */
   wanted?: (entry: FolderEntry) => boolean;
-  /** What other folders of the same pack have used of the limits. */
+  /** Files already read from other folders of the same pack. They count towards the limits. */
   alreadyRead?: readonly PackFile[];
-  /** Told the bytes read so far, after each file. */
+  /** Called after each file with the total number of bytes read. */
   onProgress?: (bytes: number) => void;
-  /** A file is executable by its mode, not by its first line. */
+  /** If true, a file's mode says whether it is executable. Otherwise a `#!` first line does. */
   modes?: boolean;
 }
 
@@ -54,7 +54,7 @@ export function readFolder(root: string, options: ReadOptions = {}): FolderConte
   });
 }
 
-/** The same for files that are named one by one. */
+/** Like `readFolder`, but for a given list of files. */
 export function readFiles(found: readonly Found[], options: ReadOptions = {}): FolderContents {
   return orRefusal(() => {
     checkCount(found.length);
@@ -106,7 +106,7 @@ function walk(
   return { found, unread };
 }
 
-// The walk saw a regular file; these flags hold even if it has been swapped since.
+// If the file was replaced after it was listed, these flags keep us from following a link or blocking on a pipe.
 const OPEN_FLAGS = constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0) | (constants.O_NONBLOCK ?? 0);
 
 function readAll(found: readonly Found[], { onProgress, modes, alreadyRead = [] }: ReadOptions): PackFile[] {

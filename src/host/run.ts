@@ -3,7 +3,10 @@ import type { CommonOptions } from '../core/outcome.js';
 
 const runs = new AsyncLocalStorage<CommonOptions>();
 
-/** Makes an operation's signal and listener known to all that it calls, so that none has to pass them on. */
+/**
+ * Makes an operation's abort signal and step listener available to everything it calls, so that they need not be passed
+ * along.
+ */
 export function withRun<T>({ signal, onStep }: CommonOptions, work: () => T): T {
   return runs.run({ signal, onStep }, work);
 }
@@ -12,7 +15,10 @@ export function runSignal(): AbortSignal | undefined {
   return runs.getStore()?.signal;
 }
 
-/** Throws if the caller has aborted. It gives the event loop a turn first, as no signal fires without one. */
+/**
+ * Throws if the caller has aborted. It yields to the event loop first, because an abort cannot be delivered during
+ * synchronous code.
+ */
 export async function stopIfAborted(): Promise<void> {
   const signal = runSignal();
   if (signal === undefined) return;
@@ -20,7 +26,7 @@ export async function stopIfAborted(): Promise<void> {
   signal.throwIfAborted();
 }
 
-/** Tells the caller which step begins. */
+/** Reports the start of a step to the caller's `onStep`, and stops if the caller has aborted. */
 export function step(name: string): Promise<void> {
   runs.getStore()?.onStep?.(name);
   return stopIfAborted();

@@ -7,7 +7,8 @@ import { kindOf, readIfPresent, realPath } from './files.js';
 import { withTemporary, writeNew } from './writer/disk.js';
 import { writeCacheFile } from './writer/writer.js';
 
-// What this machine remembers of `init --from` and `sync`. None of it may go into a repository.
+// This file stores what `init --from` and `sync` must remember but must keep out of any repository: the keys for sync
+// digests, and the paths of source profiles. They go in the user's state folder.
 const KEYS = 'sync-keys';
 const PROFILES = 'source-profiles';
 
@@ -15,7 +16,7 @@ function placeOf(folder: string, name: string): string {
   return join(dirname(originalsFolder()), folder, name);
 }
 
-/** Only this user can read it. */
+/** Saves a file that only this user can read. */
 function save(folder: string, name: string, text: string): void {
   const [path, ignore] = [placeOf(folder, name), placeOf(folder, '.gitignore')];
   // Some people keep their whole home folder in git.
@@ -38,7 +39,10 @@ export function sourceProfiles(folder: string): string[] {
   return saved?.formatVersion === 1 && Array.isArray(saved.profiles) ? saved.profiles.map(String) : [];
 }
 
-/** A home folder that cannot be written to is no reason to fail the copy, which was checked against the profile. */
+/**
+ * Records where a folder was copied from. A failure to save is ignored, because the copy itself was already checked
+ * against the profile.
+ */
 export function rememberSourceProfile(folder: string, profile: string): void {
   const earlier = sourceProfiles(folder);
   if (earlier.includes(realPath(profile))) return;
@@ -47,8 +51,8 @@ export function rememberSourceProfile(folder: string, profile: string): void {
 }
 
 /**
- * A folder's inode and its creation time to the nanosecond, which git and archives do not carry.
- * Undefined on a disk that keeps only a coarse time, which could be guessed.
+ * A value that only this copy of a folder has: its inode and its creation time in nanoseconds. Neither survives git or
+ * an archive. It is undefined if the disk stores only a coarse time, which someone could guess.
  */
 export function folderIdentity(folder: string): string | undefined {
   const { ino, birthtimeNs } = statSync(folder, { bigint: true });

@@ -15,25 +15,30 @@ interface Usage {
   bytes: number;
 }
 
-/** Keeps a refusal under 1 GiB, however many steps came before it. */
+/** Work is stopped at this total growth, so that the process stays under 1 GiB however many steps there were. */
 const MOST_GROWTH = 640 * MIB;
 /** About what the tool takes before it has read any input. */
 const IDLE_BYTES = 128 * MIB;
-/** A thread that has died uses no processor time, so the clock ends the wait after this many times the limit. */
-const PATIENCE = 15;
+/**
+ * A dead thread uses no processor time, so the wait also ends when the wall clock reaches this multiple of the limit.
+ */
+const WALL_CLOCK_FACTOR = 15;
 
 function usage(): Usage {
   const { user, system } = process.cpuUsage();
   return { clockMs: performance.now(), processorMs: (user + system) / 1000, bytes: process.memoryUsage.rss() };
 }
 
-/** Time counts only while the process runs, so that a busy machine changes no verdict. */
+/** Counts only the time during which the process ran, so that a busy machine does not change the result. */
 function msBetween(earlier: Usage, later: Usage): number {
   const waited = later.clockMs - earlier.clockMs;
-  return Math.max(Math.min(waited, later.processorMs - earlier.processorMs), waited / PATIENCE);
+  return Math.max(Math.min(waited, later.processorMs - earlier.processorMs), waited / WALL_CLOCK_FACTOR);
 }
 
-/** Holds another thread's work to its limits. It measures the process, which Node and Bun report in the same way. */
+/**
+ * Checks that another thread's work stays within limits on time and memory. It measures the whole process, because Node
+ * and Bun report that in the same way.
+ */
 export class Watchdog {
   readonly #limits: Limits;
   readonly #start = usage();
@@ -54,8 +59,9 @@ export class Watchdog {
   }
 
   /**
-   * Work that is too slow to end in time is stopped as soon as that shows, which is after the time of one step. If it is
-   * fast enough then, it gets twice the time, so that a small change of pace does not cause a late refusal.
+   * After the time allowed for one step, this estimates from the progress whether the work can finish in time, so that
+   * hopeless work is stopped early. Work that is on schedule then gets twice the time, so that a small slowdown does
+   * not make it fail near the end.
    */
   #isOnTime(now: Usage, done: number): boolean {
     const { totalMs, stepMs } = this.#limits;
@@ -66,7 +72,7 @@ export class Watchdog {
     return this.#wasFastEnough && msBetween(this.#stepStart, now) <= stepMs;
   }
 
-  /** Other threads may scan the input meanwhile, which takes up to twice its size again. */
+  /** Leaves room for other threads, which may be scanning the input and can need twice its size. */
   #fitsMemory({ bytes }: Usage): boolean {
     const forOthers = 2 * Math.max(0, this.#start.bytes - IDLE_BYTES);
     const fitsStep = bytes - this.#stepStart.bytes <= this.#limits.stepBytes + forOthers;

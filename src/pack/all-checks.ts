@@ -19,7 +19,7 @@ import { check as soul } from '../hermes/soul/soul.check.js';
 import { check as licenses } from '../license/licenses.check.js';
 import { check as provenance } from '../license/provenance.check.js';
 
-/** Every check but the scrub, which runs on threads of its own. A new check is added here. */
+/** Every check except the scrub, which runs on its own threads. Add a new check here. */
 export const CHECKS: readonly Check[] = [
   adapter,
   appliesWhen,

@@ -16,20 +16,23 @@ export interface Inspection {
   scans: ScannedFile[];
 }
 
-/** Runs the table's checks of these areas, or all of them. */
+/** Runs the checks that belong to these areas, or all checks if no areas are given. */
 export function runChecks(subject: Subject, context: CheckContext, areas?: readonly Area[]): RawFinding[] {
   const timed = { ...context, advice: areas?.includes('hermes') === true, now: currentTime().getTime() };
   return CHECKS.filter(({ area }) => areas?.includes(area) ?? true).flatMap(({ run }) => run(subject, timed));
 }
 
-/** Every check, for a pack's source and an archive alike. The scrub, from `startScan`, runs on other threads meanwhile. */
+/**
+ * Runs every check on a pack's source or an archive. Meanwhile the scrub, begun by `startScan`, runs on other threads.
+ */
 export async function inspect(
   subject: Subject,
   finishScan: () => Promise<ScannedFile[]>,
   context: CheckContext = { trustAuthorPolicy: true },
 ): Promise<Inspection> {
   const findings = runChecks(subject, context);
-  // Every caller lists the behaviour next, and now it costs no waiting.
+  // Every caller needs the pack's behaviour next. Computing and caching it here uses time that would be spent waiting
+  // for the scrub.
   factsOf(subject);
   const scans = await finishScan();
   return { findings: findings.concat(scans.flatMap((scan) => scan.findings)), scans };
@@ -37,11 +40,17 @@ export async function inspect(
 
 export interface JudgeOptions extends CommonOptions {
   acceptWaivers?: boolean;
-  /** Told what each verdict is made from. That is how `waive` sees the very questions that another command shows. */
+  /**
+   * Called with the raw findings behind each verdict. `waive` uses it to see exactly the questions that another command
+   * shows.
+   */
   onJudge?: ((target: Target, findings: readonly RawFinding[]) => void) | undefined;
 }
 
-/** The verdict on a target. Its waivers in the `areas` that were checked are reported if nothing needs them. */
+/**
+ * Applies a target's waivers to its findings and gives the verdict. It also warns of unused waivers in the `areas` that
+ * were checked.
+ */
 export function judge(
   target: Target,
   findings: readonly RawFinding[],

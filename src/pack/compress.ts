@@ -12,7 +12,8 @@ const EVENTS = ['uncaughtException', 'unhandledRejection'];
 export const DEFLATE_TASK: Task<undefined, readonly Uint8Array[], Uint8Array> = { name: 'deflate', prepare: deflater };
 
 function deflater(): (chunk: readonly Uint8Array[]) => Uint8Array {
-  // On first use libdeflate adds handlers that rethrow; a program that embeds us must not inherit them.
+  // On first use, libdeflate adds process-wide error handlers. They are removed, so that they do not affect a program
+  // that uses this library.
   const emitter: NodeJS.EventEmitter = process;
   const before = EVENTS.map((event) => emitter.listenerCount(event));
   deflateChunk([Uint8Array.of(0)]);
@@ -28,7 +29,7 @@ export interface Compressed {
 }
 
 export interface Compression {
-  /** Takes the same tree, now with its manifest. The bytes are a function of the name and that tree alone. */
+  /** Takes the same tree with its manifest added. The archive's bytes depend only on the name and that tree. */
   finish(sealed: FileTree): Promise<Compressed>;
   cancel(): void;
 }
@@ -37,7 +38,10 @@ function followsManifest({ path }: PackFile): boolean {
   return comparePaths(path, MANIFEST_PATH) > 0;
 }
 
-/** Nearly every file sorts after the manifest, so the threads can deflate those while the manifest is still unknown. */
+/**
+ * Starts compressing an archive before its manifest exists. This works because nearly every file sorts after
+ * MANIFEST.json.
+ */
 export function startCompressing(name: string, tree: FileTree): Compression {
   const tail = [...tarEntries(name, tree.files.filter(followsManifest)), END_OF_TAR];
   const deflatingTail = startJob(DEFLATE_TASK, undefined, gzipChunks(tail));

@@ -17,14 +17,17 @@ export interface Content extends WithTerms {
 }
 
 export interface Gathering {
-  /** The optional vendored references to include. */
+  /** The names of the optional vendored references to include. */
   chosen: string[];
-  /** One for each holder. */
+  /** The git status of the pack's folder and of each shared skill, in the order of `holders`. */
   git: readonly GitStatus[];
   scrubbing?: boolean | undefined;
 }
 
-/** The pack's own files, its shared skills and the vendored references of both, by their paths in the pack. */
+/**
+ * Collects the pack's own files, its shared skills and the vendored files of both, under the paths that they have in
+ * the pack.
+ */
 export async function gatherContent(
   recipe: Recipe,
   holders: readonly PinHolder[],
@@ -78,7 +81,8 @@ async function withReferences(holder: PinHolder, selection: WithTerms, chosen: s
 
 function conflicts(files: readonly PackFile[]): RawFinding[] {
   const seen = new Set<string>();
-  const message = 'two files would ship under this name: from a shared skill and the pack, or in two spellings';
+  const message =
+    'two files would ship under this name: either a shared skill and the pack both have it, or two names differ only in letter case or Unicode form';
   return files
     .filter(({ path }) => seen.size === seen.add(path).size)
     .map(({ path }) => finding('source/conflict', path, { message }));

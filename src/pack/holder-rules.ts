@@ -23,14 +23,17 @@ interface Pack {
 export const PLUMBING = 'repository plumbing';
 export const NOT_NEEDED = 'the skill does not refer to it; `include` ships it';
 
-/** Git has no say in what comes with the tool, wherever that is installed. */
+/**
+ * The git status of each source folder. Samples and skills that come with pack ignore git, since pack itself may be
+ * installed in an ignored folder.
+ */
 export async function gitStatusOfHolders(holders: readonly PinHolder[], isSample: boolean): Promise<GitStatus[]> {
   const own = isSample ? [] : holders.filter(({ root }) => !isInside(installedPath('templates'), root));
   const statuses = await gitStatusOf(own.map(({ root }) => root));
   return holders.map((holder) => statuses[own.indexOf(holder)] ?? NOT_IN_GIT);
 }
 
-/** How the files of the pack's own folder, or of one shared skill, are selected. */
+/** Builds the rules that decide which files ship from one source folder: the pack's own, or a shared skill's. */
 export function holderRules(holder: PinHolder, pack: Pack, git: GitStatus): SelectionRules {
   const { recipe, holders, globs } = pack;
   const within = placeInPack(holders, holder);
@@ -43,18 +46,23 @@ export function holderRules(holder: PinHolder, pack: Pack, git: GitStatus): Sele
     const found = git.ignored(entry);
     return found && !isNamed(entry, found) ? found : undefined;
   };
-  const further = holder.prefix === '' ? ofPack(pack) : within === '' ? ofRootSkill(holder, pack, ignored) : undefined;
+  const furtherExclusions =
+    holder.prefix === ''
+      ? packExclusions(pack)
+      : within === ''
+        ? rootSkillExclusions(holder, pack, ignored)
+        : undefined;
   const isAtTop = holder.prefix === '' || within === '';
   const leavesOut = (entry: FolderEntry): string | undefined =>
     recipe.repository && isAtTop && isPlumbing(entry.path) && !(within === '' && /^(?:bin|local)\b/.test(entry.path))
       ? PLUMBING
-      : further?.(entry);
+      : furtherExclusions?.(entry);
   return { prefix: holder.prefix, globs, declared, within, ignored, leavesOut, notCheckedOut: git.notCheckedOut };
 }
 
 /**
- * Whether pack.yaml or pack.lock names what git ignores. A wide glob such as `data/**` does not name the one file in
- * that folder which was meant to stay private.
+ * Returns a test for whether pack.yaml or pack.lock explicitly names a file that git ignores, so that it ships anyway.
+ * A wide glob such as `data/**` is not enough, because one ignored file in that folder may be meant to stay private.
  */
 function namingTest(
   holder: PinHolder,
@@ -63,7 +71,8 @@ function namingTest(
 ): (entry: FolderEntry, ignored: Ignored) => boolean {
   let pinned: Set<string> | undefined;
   const impliedIn = memoized(impliedIncludes);
-  // A README that mentions a private file puts it among these, and the author never chose them.
+  // These globs are derived from what the README mentions, which could be a private file. The author did not choose
+  // them.
   const isImplied = (glob: string): boolean =>
     recipe.repository === true && impliedIn(holders[0]?.root ?? '').includes(glob);
   return ({ path, kind }, ignored) => {
@@ -75,21 +84,28 @@ function namingTest(
   };
 }
 
-/** These are upstream's bytes, which the build would otherwise fetch again. */
+/**
+ * The vendored files that pack.lock pins. They are the upstream's bytes, so the build would fetch them again if they
+ * were left out.
+ */
 function pinnedFiles(holder: PinHolder): string[] {
   if (holder.references.length === 0) return [];
   const fetched = lockedEntries(holder).filter(({ type }) => type !== 'record');
   return fetched.flatMap(({ path, files }) => files.map((file) => joinPath(path, file.path)));
 }
 
-/** An `include` for a file of a shared skill must not put a second copy of it at the top of the pack. */
-function ofPack({ holders, globs }: Pack): (entry: FolderEntry) => string | undefined {
+/**
+ * Leaves a shared skill's folder out of the pack's own files. Otherwise an `include` for one of its files would ship
+ * that file twice.
+ */
+function packExclusions({ holders, globs }: Pack): (entry: FolderEntry) => string | undefined {
   const skills = new Map(holders.map((holder) => [placeInPack(holders, holder), holder.prefix]));
   return ({ path }) =>
     skills.has(path) && !inLayout(path) && !globs.matches('include', path) ? `ships as ${skills.get(path)}` : undefined;
 }
 
-function ofRootSkill(
+/** For a skill at the root of the pack's folder, leaves out the files that the skill does not need. */
+function rootSkillExclusions(
   { root, prefix, references }: PinHolder,
   { globs, recipe }: Pack,
   ignored: (entry: FolderEntry) => Ignored | undefined,

@@ -9,7 +9,10 @@ const ROOT_NAMES =
 const BY_LOWER_CASE = new Map(ROOT_NAMES.map((name) => [name.toLowerCase(), name]));
 export const LEGAL_FILE = /^(licen[sc]e|copying|notice)([-.][\w.-]+)?$/i;
 
-/** The name under which a root entry ships, whatever its letter case on disk; undefined outside the layout. */
+/**
+ * The standard name under which a root entry ships, whatever its letter case on disk. Undefined if it is not part of
+ * the layout.
+ */
 function layoutName(typed: string): string | undefined {
   const legal = LEGAL_FILE.exec(typed);
   return legal ? `${legal[1]?.toUpperCase()}${legal[2] ?? ''}` : BY_LOWER_CASE.get(typed.toLowerCase());
@@ -19,7 +22,8 @@ export function layoutPath(path: string): string {
   return path.replace(/^[^/]+/, (name) => layoutName(name) ?? name);
 }
 
-// Hermes keeps job output and locks beside the job list.
+// Whether a path ships by default. Of cron/, only jobs.json does, because Hermes keeps job output and locks there too
+// (cron/jobs.py).
 export function inLayout(path: string): boolean {
   const [first = '', second] = path.split('/', 2);
   const name = layoutName(first);

@@ -13,15 +13,15 @@ interface Selected {
 }
 
 export interface Absent {
-  /** For the checks: what is missing from each place in the pack. */
+  /** For the checks: the files that are missing, by their paths in the built pack. */
   inPack: LeftOut[];
-  /** For the author: what ships under no path at all, by its path in the pack's folder. */
+  /** For the author: the files that do not ship at all, by their paths in the source folder. */
   inSource: LeftOut[];
 }
 
 /**
- * A shared skill inside the pack's folder is selected twice, once as part of that folder and once as the skill, and a file
- * is left out only if neither ships it.
+ * Works out which files were really left out. A shared skill inside the pack's folder goes through selection twice, as
+ * part of that folder and as a skill. A file counts as left out only if neither selection ships it.
  */
 export function absentFiles(holders: readonly PinHolder[], { files, leftOut }: Selected): Absent {
   const places = new Map(holders.map((holder) => [holder, placeInPack(holders, holder)]));
@@ -38,16 +38,20 @@ export function absentFiles(holders: readonly PinHolder[], { files, leftOut }: S
   );
   const isOfSkill = ({ path }: LeftOut): boolean => holderOf(holders, path)[0].prefix !== '';
   const [ofSkills, own] = [leftOut.filter(isOfSkill), leftOut.filter((entry) => !isOfSkill(entry))];
-  // Where both give a reason, the skill's comes last and is kept.
+  // If both selections give a reason, the skill's reason comes last and wins.
   const moved = ofSkills.map(({ path, reason }) => ({ path: sourcePath(path), reason }));
   const inSource = withoutShipped(root, own.concat(moved), shipped);
-  // A skill that mentions one of these means its user's file, or it would have shipped.
+  // If the skill mentions a file that was left out as not needed, it means a file in its user's project, so nothing is
+  // missing.
   const missed = ofSkills.filter(({ reason }) => reason !== NOT_NEEDED && reason !== PLUMBING);
   const inPack = withoutShipped(root, own, shipped).concat(missed);
   return { inPack: inPack.sort((a, b) => comparePaths(a.path, b.path)), inSource };
 }
 
-/** Drops the entries for files that ship after all, and lists a folder of which something ships by what does not. */
+/**
+ * Drops the entries for files that ship after all. If part of a listed folder ships, the folder is replaced by the
+ * parts that do not.
+ */
 export function withoutShipped(root: string, entries: readonly LeftOut[], shipped: readonly string[]): LeftOut[] {
   const bare = (path: string): string => path.replace(/\/$/, '');
   const reasons = new Map(entries.map(({ path, reason }) => [bare(path), reason]));

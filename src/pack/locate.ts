@@ -12,9 +12,9 @@ const MISNAMED = /^pack\.ya?ml(?:\.txt)?$/i;
 
 export interface PackLocation {
   root: string;
-  /** It ships with the tool, so nothing may be written to it. */
+  /** The pack is a sample that comes with the tool, so nothing may be written to it. */
   sample: boolean;
-  /** It has a distribution.yaml in place of a recipe. */
+  /** The folder has a distribution.yaml and no pack.yaml. */
   distribution?: boolean;
 }
 
@@ -41,7 +41,7 @@ export function workspacePacks(): string[] {
   return packNamesIn(WORKSPACE).map((name) => `${WORKSPACE}/${name}`);
 }
 
-/** Folders under `packs/` that look like a pack, but have no recipe by its right name. */
+/** Folders under `packs/` that look like a pack, but whose pack.yaml is missing or misnamed. */
 export function unfinishedPacks(): string[] {
   return listFolder(WORKSPACE)
     .map((name) => `${WORKSPACE}/${name}`)
@@ -50,7 +50,10 @@ export function unfinishedPacks(): string[] {
     );
 }
 
-/** Samples count only where there is no workspace, so that one never stands in for a user's own pack. */
+/**
+ * Where packs are looked up by name. The samples are used only if there is no `packs/` folder, so that a sample is
+ * never mistaken for the user's own pack.
+ */
 function namedPacks(): { folder: string; sample: boolean } {
   const sample = kindOf(WORKSPACE) !== 'folder';
   return { folder: sample ? installedPath(WORKSPACE) : WORKSPACE, sample };
@@ -64,7 +67,7 @@ export function findPack(nameOrFolder: string): PackLocation | undefined {
   return { root: join(folder, name), sample };
 }
 
-/** A pack, or a Hermes distribution as it is. */
+/** Finds a pack, or a Hermes distribution that has no pack.yaml. */
 export function locateSource(nameOrFolder: string): PackLocation {
   return isDistribution(nameOrFolder)
     ? { root: nameOrFolder, sample: false, distribution: true }
@@ -98,12 +101,12 @@ export function refuseSample(location: { sample: boolean } | undefined): void {
   if (!location?.sample) return;
   throw new PackError(
     'conflict',
-    'this pack is a sample that ships with the tool',
+    'this pack is a sample that ships with the tool, so it cannot be changed',
     'Start your own with `pack init <name>`.',
   );
 }
 
-/** The recipe with its BOM, if it has one, so that an edit gives it back. */
+/** The text of pack.yaml with any BOM kept, so that an edit preserves it. */
 export function recipeAsTyped(root: string): string {
   return readBytes(join(root, RECIPE_FILE)).toString();
 }

@@ -17,22 +17,26 @@ export function manifestFile(record: PackRecord, files: ManifestFile[], shipped:
   return textFile(MANIFEST_PATH, `${[JSON.stringify(head, null, 2).slice(0, -2), ...lists].join(',\n')}\n}\n`);
 }
 
-/** An answer ships without its folder. The build has seen to it that the value is answered wherever it appears. */
+/**
+ * The waivers and answers for the manifest. An answer's folder is dropped, because the build has already checked that
+ * its value is answered wherever it appears.
+ */
 export function manifestWaivers(shipped: readonly Waiver[]): Required<Pick<Manifest, 'waivers' | 'answers'>> {
   const entries = shipped.map(stored);
   const answers = new Map(entries.filter(isAnswer).map((answer) => [JSON.stringify(answer), answer]));
   return { waivers: entries.filter((entry) => !isAnswer(entry)), answers: [...answers.values()].sort(compareEntries) };
 }
 
-/** One line an item keeps a large manifest readable and its diffs short. */
+/** Writes one item per line, which keeps a large manifest readable and its diffs short. */
 function longList(key: keyof Manifest, items: readonly object[]): string {
   return `  "${key}": [\n${items.map((item) => `    ${JSON.stringify(item)}`).join(',\n')}\n  ]`;
 }
 
-// A file takes five values, and four more if it is vendored; the rest is room for the recipe and its waivers.
+// A file takes five JSON values, and four more if it is vendored. The rest is room for the declarations and the
+// waivers.
 const MOST_VALUES = LIMITS.files * 16;
 
-/** No manifest and no findings means that the archive has none. */
+/** Reads and validates the manifest. If the tree has none, the result has neither a manifest nor findings. */
 export function readManifest(tree: FileTree): { manifest?: Manifest; findings: RawFinding[] } {
   const text = tree.text(MANIFEST_PATH);
   if (text === undefined) return { findings: [] };
@@ -42,12 +46,12 @@ export function readManifest(tree: FileTree): { manifest?: Manifest; findings: R
   if (parsed === undefined) return { findings: [invalid('the manifest is not valid JSON')] };
   if (Number(parsed?.formatVersion) > MANIFEST_FORMAT)
     return { findings: [finding('manifest/newer-format', MANIFEST_PATH)] };
-  // A stranger's manifest could hold millions of faults.
+  // Only the first fault is reported, because an untrusted manifest could have millions.
   const [fault] = schemaFaults(parsed, manifestSchema, 1);
   return fault ? { findings: [invalid(fault.message)] } : { manifest: parsed as Manifest, findings: [] };
 }
 
-/** Parsed, a file of "[[],[]," takes many times its size in memory. */
+/** Counts values before parsing, because JSON such as "[[],[],...]" takes many times its size in memory. */
 function hasTooManyValues(text: string): boolean {
   const opening = /[,[{]/g;
   let count = 0;
@@ -64,7 +68,7 @@ export interface FileDifference {
   kind: 'missing' | 'extra' | 'content' | 'mode';
 }
 
-/** Both directions: what `actual` lacks, adds or holds otherwise. */
+/** Lists the files that `actual` lacks, adds or has changed. */
 export function fileDifferences(expected: readonly ManifestFile[], actual: readonly ManifestFile[]): FileDifference[] {
   const unseen = new Map(actual.map((file) => [file.path, file]));
   const differences: FileDifference[] = [];

@@ -3,7 +3,10 @@ import { finding, type RawFinding } from '../core/finding.js';
 import { SYNC_FILE } from '../core/recipe.js';
 import { kindOf, readPart } from '../host/files.js';
 
-/** An author who no longer syncs would not hear of it otherwise. Every release has written the version first. */
+/**
+ * Warns of a sync state file in the old format, so that an author who no longer runs `sync` also hears of it. The
+ * format version is always at the start of the file.
+ */
 export function checkSyncState(root: string): RawFinding[] {
   const location = join(root, SYNC_FILE);
   const isOld = kindOf(location) === 'file' && /"formatVersion":\s*1\b/.test(String(readPart(location, 64)));

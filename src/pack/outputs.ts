@@ -13,10 +13,10 @@ const head = (file: ByteSource, length = HEAD_BYTES): Buffer => file.subarray(0,
 const startsWith = (file: ByteSource, text: string): boolean => head(file, text.length).toString('latin1') === text;
 const holds = (file: ByteSource, text: string): boolean => head(file, file.length).includes(text);
 
-/** How each thing that the tool writes is known by its content, whatever its name. */
+/** Recognises each kind of file that pack writes by its content, so that the name does not matter. */
 const IS_OUTPUT = {
   archive: (file) => startsWith(file, '\x1f\x8b') && firstEntryTime(file) === ARCHIVE_TIME.getTime(),
-  // The time and date of the first entry are ARCHIVE_TIME, as a zip spells it.
+  // The bytes at offset 10 are the first entry's time and date, which in our zips are ARCHIVE_TIME.
   'skill zip': (file) =>
     startsWith(file, 'PK\x03\x04') && file.subarray(10, 14).toString('hex') === '00002128' && holds(file, '/SKILL.md'),
   'review page': (file) => startsWith(file, '<!doctype html>') && holds(file, '>Made by packwright '),
@@ -25,7 +25,7 @@ const IS_OUTPUT = {
   checksum: (file) => /^[0-9a-f]{64}\b/.test(head(file).toString()),
 } satisfies Record<string, (file: ByteSource) => boolean>;
 
-/** Of the first four kinds. Nearly every file starts otherwise. */
+/** The first byte of an archive, a zip, a review page and an OASF record. Testing it quickly rules out most files. */
 const FIRST_BYTES = [...Buffer.from('\x1fP<{')];
 
 type OutputKind = keyof typeof IS_OUTPUT;
@@ -37,7 +37,10 @@ function firstEntryTime(file: ByteSource): number {
   return 1000 * Number.parseInt(tar?.toString('latin1', 136, 148) ?? '', 8);
 }
 
-/** An output may replace only an empty file, or an earlier output of its kind. */
+/**
+ * Throws unless the path is free, an empty file, or an earlier output of the same kind. So a mistyped `--out` destroys
+ * nothing.
+ */
 export function refuseToReplace(path: string, kind: OutputKind): void {
   const found = kindOf(path);
   if (found === 'missing') return;
@@ -62,7 +65,7 @@ export async function writeOutputs(kind: OutputKind, files: readonly { path: str
   if (files[0]) await applyChanges(dirname(files[0].path), changes);
 }
 
-/** The paths at which an `--out` inside a pack has put something, or may have. */
+/** Finds the outputs of earlier runs among a pack's files, and the companion files that may lie beside them. */
 export function outputsAmong(files: readonly PackFile[]): Set<string> {
   const kinds = ['skill zip', 'review page', 'OASF record'] as const;
   return new Set(

@@ -14,14 +14,14 @@ import { type FolderEntry, readFolder } from '../host/read-folder.js';
 import { LEGAL_FILE } from './layout.js';
 
 /**
- * A repository that is one skill also holds plans, tests and notes for its developers. The skill needs the folders that
- * skills usually have, and whatever its own files refer to.
+ * This file decides what ships when a repository's root is itself one skill. Such a repository also holds plans, tests
+ * and notes for its developers. The skill gets the folders that skills usually have, and the files that it refers to.
  */
 
 /** The folders that skills usually have, and what the root of a pack would ship. */
 const USUAL =
   /^(?:(?:scripts|references?|assets|templates|agents|bin|commands|config|hooks|workflows|LICENSES)\/|(?:SKILL\.md|config\.yaml|mcp\.json|\.env\.(?:example|template)|requirements\.txt|_meta\.json|\.clawd?hub\/origin\.json)$)/i;
-/** Most projects have these, so a skill that mentions one mostly means that of its user. */
+/** Most projects have these files, so a skill that mentions one usually means the file in its user's project. */
 const OF_ANY_PROJECT =
   /^(?:(?:agents|claude|gemini|readme|changelog|contributing|security|code_of_conduct|soul|todo|roadmap)\.md|package(?:-lock)?\.json|pyproject\.toml|tsconfig\.json|makefile|dockerfile|docs?|(?:docs?|\.[\w-]+)\/(?:plans?|specs?)|src|tests?|build|dist|skills|\.[^/]*|\.(?:claude|github|vscode|cursor)\/.*)$/i;
 const DEPENDENCIES: readonly (readonly [script: RegExp, manifests: string[]])[] = [
@@ -53,7 +53,7 @@ export function neededByRootSkill(root: string, { name, mayShip, isIncluded }: R
     const text = entries.get(path) === 'file' ? textAt(join(root, path)) : '';
     for (const place of placesNamedIn(path, text)) {
       if (!filesAt.has(place) || followed.size === followed.add(place).size) continue;
-      // Code imports its neighbours in ways that no path shows.
+      // A script can import its neighbours in ways that we do not detect, so its whole folder ships.
       const whole =
         isCode(place) && !isTestOrExample(place) && !/^docs?\//i.test(place) ? folderOf(place) || place : place;
       for (const file of filesAt.get(whole) ?? []) needed.add(file);
@@ -62,9 +62,13 @@ export function neededByRootSkill(root: string, { name, mayShip, isIncluded }: R
   return new Set([...needed].flatMap(lineage));
 }
 
-/** A clone's folder can have any name, and the archive must not depend on it. So the skill's own name is its folder's. */
+/**
+ * The folder name under which a root skill ships. It comes from the skill's own name, because a clone's folder can have
+ * any name and the archive must not depend on it.
+ */
 export function rootSkillName(root: string, recipe: Recipe): string {
-  // Up to 0.2.0 the folder gave the name, and pack.yaml may have paths with it.
+  // Up to 0.2.0 the clone's folder gave the name. If paths in pack.yaml use that name, it is kept so that they still
+  // match.
   const folder = basename(resolve(root)).normalize('NFC');
   const paths = [
     recipe.include,
@@ -77,7 +81,7 @@ export function rootSkillName(root: string, recipe: Recipe): string {
   return typeof name === 'string' && /^\w[\w-]{0,63}$/.test(name) ? name : recipe.name;
 }
 
-/** Lists the files without reading one. */
+/** Lists the files without reading any. */
 function entriesIn(root: string, mayShip: RootSkillRules['mayShip']): Map<string, FolderEntry['kind']> {
   const entries = new Map<string, FolderEntry['kind']>();
   readFolder(root, {
@@ -92,8 +96,8 @@ function entriesIn(root: string, mayShip: RootSkillRules['mayShip']): Map<string
 }
 
 /**
- * The folders of further skills. Those under skills/ ship as the pack's own. Repositories also mirror their skills for
- * each host, in a hidden folder or under the same name.
+ * The folders of other skills that ship inside the root skill. This omits skills under skills/, which ship separately,
+ * and the copies that repositories keep for other agents, in a hidden folder or under the same name.
  */
 function innerSkills(paths: readonly string[], name: string): Set<string> {
   const folders = paths.filter((path) => path.endsWith(`/${SKILL_FILE}`)).map(folderOf);
@@ -113,7 +117,7 @@ function isCode(path: string): boolean {
   return /\.(?:py|[cm]?[jt]s|rb|(?:ba|z)?sh|ps1)$/.test(path);
 }
 
-/** The paths from the skill's top that a file may mean. Most of them do not exist. */
+/** The paths, relative to the skill's root, that a file might refer to. Most of these candidates do not exist. */
 function placesNamedIn(path: string, text: string): string[] {
   // A legal text, or a list of packages, refers to nothing that the agent uses.
   if (LEGAL_FILE.test(path) || /lock(?:\.json)?$/.test(path)) return [];
@@ -131,21 +135,22 @@ function placesNamedIn(path: string, text: string): string[] {
 
 interface Mention {
   target: string;
-  /** It can only mean the skill's own file. */
+  /** The mention can only mean a file of the skill, and not one of its user's project. */
   isSure: boolean;
 }
 
 const LINK = /\](?:\(|: )<?([^()<>\n]{1,240}?)>?(?: "[^"\n]{0,200}")?(?:\)|$)/gm;
 const QUOTED = /(["'`])([^"'`\n]{1,240})\1/g;
 const WORD = /[^\s"'`()[\],;|=:，。、：；（）「」]{1,240}/g;
-/** A variable or placeholder for the skill's folder, or the place where a host installs it. */
+/** Matches a variable or placeholder for the skill's folder, or the path at which an agent installs the skill. */
 const OWN_FOLDER = /^.*?(?:(?:skill|base|plugin|script)[_-]?(?:dir|root|path)[}>]*|\/skills\/[^/]+)\//i;
 
 function mentionsIn(text: string, isScript: boolean): Mention[] {
   const links = Array.from(text.matchAll(LINK), ([, link = '']) => attempt(() => decodeURI(link)) ?? link);
   const quoted = Array.from(text.matchAll(QUOTED), ([, , inner = '']) => inner);
   const words = (text.match(WORD) ?? []).map((word) => word.replace(/^[*@]+|(?<=\w)[.*!?]+$/g, ''));
-  // In prose, "data" is a word and "data/" a folder. A script joins a path from bare names.
+  // In prose, "data" is just a word and only "data/" is a folder. In a script, a quoted bare name may be part of a
+  // path.
   const paths = [
     ...quoted.filter((each) => isScript || /[./]/.test(each)),
     ...words.filter((each) => /[./]/.test(each)),
@@ -156,7 +161,8 @@ function mentionsIn(text: string, isScript: boolean): Mention[] {
 function mentionOf(typed: string, isLink: boolean): Mention {
   const path = typed.replaceAll('\\', '/').replace(/#.*/, '').normalize('NFC');
   const own = path.replace(OWN_FOLDER, '');
-  // After any other variable, the rest may still be the skill's. A pattern stands for its folder.
+  // Any other leading variable is dropped, since the rest may still be a path in the skill. A glob counts as its whole
+  // folder.
   const target = own.replace(/^(?:\$\w*|.*?[}>])?\//, '').replace(/\/[^/]*[*{<$].*/, '/');
   return { target, isSure: isLink || own !== path || path.startsWith('../') };
 }

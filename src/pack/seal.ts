@@ -11,9 +11,9 @@ import { manifestFile } from './manifest.js';
 import type { Target } from './open/target.js';
 
 export interface SealedPack {
-  /** All that ships, the manifest included. */
+  /** Every file that ships, including the manifest. */
   tree: FileTree;
-  /** The first scrub pass's hash of each of those files. */
+  /** The hash of each of those files, as the scrub read it. */
   hashes: ManifestFile[];
   unread: UnreadFile[];
   waivers: Waiver[];
@@ -39,12 +39,12 @@ export async function sealPack(
 }
 
 export interface WithManifest {
-  /** All that ships, the manifest included. */
+  /** Every file that ships, including the manifest. */
   tree: FileTree;
   scans: ScannedFile[];
-  /** Those that ship. */
+  /** The waivers that the manifest lists. */
   waivers: Waiver[];
-  /** The findings given, and the manifest's own. */
+  /** The findings that were passed in, plus those in the manifest itself. */
   findings: RawFinding[];
 }
 
@@ -62,7 +62,8 @@ export async function addManifest(
     return { tree: target.tree.with(manifest.files), scans: scanned.scans.concat(scans), waivers, findings };
   };
   const first = await withWaivers(shippedWaivers(target.waivers, scanned.findings));
-  // A waiver may be for the manifest itself.
+  // A waiver may cover a finding in the manifest itself. The manifest must then be written again to include that
+  // waiver.
   const waivers = shippedWaivers(target.waivers, first.findings);
   return waivers.length === first.waivers.length ? first : withWaivers(waivers);
 }
@@ -82,7 +83,10 @@ export function overLimit(
   ];
 }
 
-/** The receiving platform's limits, and our own once shared, vendored and generated files are counted. */
+/**
+ * Checks the finished pack against the `limits` in pack.yaml and our own, with shared, vendored and generated files
+ * counted.
+ */
 export function checkLimits(tree: FileTree, limits: PlatformLimits = {}): RawFinding[] {
   return [
     ...overLimit('', 'the pack', tree.files.length, Math.min(limits.files ?? LIMITS.files, LIMITS.files), 'file'),

@@ -21,12 +21,19 @@ export interface SourcePlace {
   path: string;
 }
 
+/**
+ * The `include`, `exclude` and `executable` globs of pack.yaml. They record which of them matched, so that unused ones
+ * can be reported.
+ */
 export interface Globs {
-  /** A file of a shared skill inside the pack's folder has a second path, the one that it has there. */
+  /**
+   * A file of a shared skill inside the pack's folder has two paths, in the built pack and in the source. A glob may
+   * match either.
+   */
   matches(key: GlobKey, path: string, inSource?: SourcePlace): boolean;
   /**
-   * The `include` globs that start with the path of a file or folder, and match `path` or may match below it. `path` is
-   * that same path or lies under it.
+   * The `include` globs that explicitly name the file or folder `named`, by starting with its path, and that match
+   * `path` or could match below it. `path` is `named` itself or lies under it.
    */
   naming(named: string, path: string, isFolder: boolean): string[];
   /** Whether an `include` glob could match below this folder. */
@@ -38,13 +45,17 @@ export interface Globs {
 
 function compile(key: GlobKey, typed: string): Glob {
   const trimmed = typed.normalize('NFC').replaceAll('\\', '/').replace(/\/$/, '');
-  // As in .gitignore, a bare name matches at any depth; `include` is always anchored, so that it ships no surprise.
+  // As in .gitignore, a bare name matches at any depth. `include` is the exception, so that it never ships an
+  // unexpected file.
   const pattern = key === 'include' || trimmed.includes('/') ? trimmed.replace(/^\.?\//, '') : `**/${trimmed}`;
   const test = picomatch([pattern, `${pattern}/**`], { dot: true, nocase: true, nonegate: true, windows: false });
   return { key, typed, base: picomatch.scan(pattern).base.toLowerCase(), test, used: false };
 }
 
-/** `init` keeps a skill's own folders from the top of the pack with globs such as `/plugins`. These spare the skill. */
+/**
+ * `init` writes globs such as `/plugins` to keep a skill's folders from also shipping at the pack's root. Those globs
+ * must not remove the folders from the skill itself.
+ */
 function matchesInSource({ key, typed, test }: Glob, { skill, path }: SourcePlace): boolean {
   const isForTop =
     skill === '' ? key === 'exclude' && /^\/[^/]+$/.test(typed) && inLayout(typed.slice(1)) : test(skill);
@@ -85,7 +96,7 @@ export function compileGlobs(recipe: Pick<Recipe, GlobKey | 'lineOf'>): Globs {
           finding('source/unmatched-glob', RECIPE_FILE, {
             message: `${key} glob "${typed}" matches nothing that may ship`,
             line: recipe.lineOf([key, recipe[key].indexOf(typed)]),
-            // A clean checkout rightly lacks what is excluded.
+            // It is normal for an excluded file to be absent from a clean checkout.
             severity: key === 'exclude' ? 'note' : 'warning',
           }),
         ),

@@ -21,18 +21,24 @@ export interface Selection {
   /** Relative to the folder that was read. */
   files: PackFile[];
   leftOut: LeftOut[];
-  /** Disk paths, so that their values can be looked for in what ships. */
+  /** The paths on disk of the credential stores, so that the scrub can search the shipped files for their values. */
   credentialStores: string[];
   findings: RawFinding[];
-  /** A finding says why nothing could be read. */
+  /** True if the folder could not be read. A finding says why. */
   refused?: boolean;
 }
 
 export interface SelectionRules {
-  /** Where the folder lands in the pack; empty for the pack itself, whose root has a layout. */
+  /**
+   * The folder's path in the built pack. It is empty for the pack's own folder, where only the standard layout ships by
+   * default.
+   */
   prefix: string;
   globs: Globs;
-  /** Paths that pack.yaml names, which ship wherever they lie. */
+  /**
+   * Paths that pack.yaml names as vendored folders or as the fact registry. They ship even if they are outside the
+   * layout.
+   */
   declared: readonly string[];
   /** Where a shared skill lies in the pack's folder, if it does. */
   within?: string | undefined;
@@ -40,7 +46,7 @@ export interface SelectionRules {
   ignored?: (entry: FolderEntry) => Ignored | undefined;
   /** The files of the folder that a sparse checkout lacks. */
   notCheckedOut?: readonly string[];
-  /** A further reason to leave out a path of the folder. */
+  /** Returns another reason to leave out a path, if there is one. */
   leavesOut?: (entry: FolderEntry) => string | undefined;
   /** The pack's files from other folders, which count toward the limits. */
   alreadyRead?: readonly PackFile[];
@@ -53,16 +59,16 @@ export const IGNORED = 'ignored by git';
 export const OUTSIDE_LAYOUT = 'outside the pack layout; `include` ships it';
 const BUILD_OUTPUT = 'build output';
 const WITHOUT_GIT = {
-  message: 'a rule tells git to ignore this, and git could not be asked whether it is tracked all the same',
-  hint: 'Install git and see that `git status` works here. Or decide in pack.yaml: name it under `exclude` or `include`.',
+  message: 'a git ignore rule matches this, and git could not be run to find out whether it is tracked anyway',
+  hint: 'Install git and check that `git status` works here. Or list the path under `exclude` or `include` in pack.yaml.',
 };
 const GENERATED = /^(?:manifest\.json|distribution\.yaml)$/i;
 
-/** Reads what ships from one folder, and gives the reason for all that does not. */
+/** Reads the files that ship from one folder, and records why each of the others is left out. */
 export function selectFiles(root: string, rules: SelectionRules): Selection {
   const selection: Selection = { files: [], leftOut: [], credentialStores: [], findings: [] };
 
-  // Some lie inside folders that selection never enters.
+  // Stores are searched for separately, because some are inside folders that the selection never enters.
   if (rules.prefix === '') selection.credentialStores.push(...credentialStoresIn(root));
   const declared = new Set(rules.declared);
   const leadsToDeclared = new Set(rules.declared.flatMap(lineage));
@@ -71,11 +77,13 @@ export function selectFiles(root: string, rules: SelectionRules): Selection {
 
   const emptyFolders = new Set<string>();
 
-  const doubted = new Set<string>();
+  const reportedIgnores = new Set<string>();
 
-  /** It would ship but for a rule that may not hold on the next machine, so the author must decide. */
-  function inDoubt({ path, by }: Ignored): string {
-    if (doubted.size < doubted.add(path).size)
+  /**
+   * The file is ignored by a rule that another machine may not have, so builds could differ. The author must decide.
+   */
+  function reportUncertainIgnore({ path, by }: Ignored): string {
+    if (reportedIgnores.size < reportedIgnores.add(path).size)
       selection.findings.push(
         finding('source/ignored-by-git', joinPath(rules.prefix, path), by === 'unknown' ? WITHOUT_GIT : {}),
       );
@@ -98,15 +106,19 @@ export function selectFiles(root: string, rules: SelectionRules): Selection {
       : ignored?.by === 'gitignore' && excluded !== EXCLUDED
         ? IGNORED
         : excluded;
-    // This only notes that the glob has a use, since a skill ships whole.
+    // The result is unused, because a skill ships whole. The call only marks the glob as used.
     if (!certain && rules.within) rules.globs.matches('include', path, { skill: rules.within, path: entry.path });
-    const reason = certain ?? layoutReason(path, entry, rules.globs, isDeclared) ?? (ignored && inDoubt(ignored));
+    const reason =
+      certain ?? layoutReason(path, entry, rules.globs, isDeclared) ?? (ignored && reportUncertainIgnore(ignored));
     if (reason) selection.leftOut.push({ path: entry.kind === 'folder' ? `${path}/` : path, reason });
     else if (entry.kind === 'folder') emptyFolders.add(entry.path);
     return reason === undefined;
   }
 
-  /** What a file says cannot be known without it, so one that might ship or state terms counts. */
+  /**
+   * Whether a file that the sparse checkout lacks could affect the build: it might ship, or it might state licence
+   * terms.
+   */
   function mayBeNeeded(path: string): boolean {
     if (spokenFor(path) === '') return true;
     const inPack = joinPath(rules.prefix, path);
@@ -137,7 +149,7 @@ export function selectFiles(root: string, rules: SelectionRules): Selection {
   return selection;
 }
 
-/** The path is given from the folder that is read. */
+/** Whether `exclude` matches a path, which is relative to the folder being read. */
 export function isExcluded(path: string, { globs, prefix, within }: SelectionRules): boolean {
   return globs.matches('exclude', joinPath(prefix, path), within === undefined ? undefined : { skill: within, path });
 }
@@ -155,7 +167,7 @@ function submodulesAmong(root: string, folders: ReadonlySet<string>): string[] {
   }
 }
 
-/** An output ships only where pack.yaml names it, or names the vendored folder that holds it. */
+/** An output of an earlier run ships only if pack.yaml names it, or names the vendored folder that holds it. */
 function isAskedFor(path: string, { globs, declared }: SelectionRules): boolean {
   return globs.spellsOut(path.toLowerCase()) || declared.some((named) => isUnder(path, named));
 }
@@ -166,7 +178,7 @@ function unwantedKind({ path, name, kind }: FolderEntry, prefix: string): Unwant
   const asFile = (): UnwantedKind | undefined => unwantedEntry(name, false, atTop);
   const asFolder = (): UnwantedKind | undefined => unwantedEntry(name, true, atTop && prefix === '');
   const found = kind === 'folder' ? asFolder() : (asFile() ?? (kind === 'link' ? asFolder() : undefined));
-  // A shared skill's top holds its own recipe and lock, but no profile state.
+  // A shared skill's root is not a profile's root, so a name such as `logs` there is not Hermes's state.
   return found === 'runtime-state' && prefix !== '' ? undefined : found;
 }
 
@@ -176,7 +188,7 @@ function layoutReason(
   globs: Globs,
   isDeclared: (path: string) => boolean,
 ): string | undefined {
-  // Under `include: ["**"]`, each build would otherwise ship the one before it.
+  // Without this, `include: ["**"]` would make each build ship the previous one.
   if (path === DEFAULT_OUTPUT && !globs.spellsOut(path) && globs.reachesInto(path)) return BUILD_OUTPUT;
   if (globs.matches('include', path) || inLayout(path)) return undefined;
   if (isDeclared(path)) return undefined;

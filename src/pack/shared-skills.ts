@@ -26,14 +26,14 @@ export interface PinHolders {
 
 const OWN_SKILLS = 'templates/skills';
 
-/** The folders that a pack is made from, each with the pins, waivers and answers that it brings. */
+/** Loads the folders that a pack is built from, with the vendored references, waivers and answers of each. */
 export function loadHolders(root: string, recipe: Recipe): PinHolders {
   const { holders, waivers, findings } = loadRecipes(root, recipe);
   const answers = packAnswers(holders, holderFolders(holders));
   return { holders, waivers: waivers.concat(answers.waivers), findings: findings.concat(answers.findings) };
 }
 
-/** The same without the answers files. */
+/** Like `loadHolders`, but does not read the answers files. */
 export function loadRecipes(root: string, recipe: Recipe): PinHolders {
   const references = recipe.vendor.filter(({ path }) => path !== '.');
   const pack: PinHolder = { root, prefix: '', recipeFile: RECIPE_FILE, references };
@@ -68,9 +68,9 @@ function wholePackEntries({ vendor, lineOf }: Recipe): RawFinding[] {
 }
 
 /**
- * Adds the credentials of each profile that the pack's files come from: one that the pack or a shared skill was copied
- * from, one that a shared skill lies in, and the pack's own folder if that is a profile in use. The pack's own settings
- * ship, so the scrub's rules judge those.
+ * Adds the credentials of related Hermes profiles to what the scrub searches for. A profile is related if the pack or a
+ * shared skill was copied from it, if a shared skill lies inside it, or if it is the pack's own folder. In that last
+ * case the files that ship are not read as credential stores, because the scrub's ordinary rules check them.
  */
 export async function withProfiles(hygiene: Hygiene, holders: readonly PinHolder[]): Promise<Hygiene> {
   const [pack, ...shared] = holders;

@@ -3,14 +3,20 @@ import { isUnder } from '../core/paths.js';
 import { redactor } from '../scrub/redactor.js';
 import { isInside } from './open/places.js';
 
-/** Tests paths against a file or folder that the user named, either as it is on disk or masked, as it was shown. */
+/**
+ * Returns a test for whether a path is at or under one that the user typed. The user may type the real path, or the
+ * masked one from our output.
+ */
 export function pathTest(typed: string): (path: string) => boolean {
   const named = posix.normalize(typed.normalize('NFC').replaceAll('\\', '/')).replace(/\/$/, '');
   const isAt = (path: string): boolean => named === '.' || path === named || isUnder(path, named);
   return (path) => isAt(path) || isAt(redactor().mask(path));
 }
 
-/** Paths are relative to the pack, but a shell completes them from the working folder, so one that leads in counts too. */
+/**
+ * Makes a typed path relative to the pack. Shells complete paths from the working folder, so `packs/a/SOUL.md` is
+ * accepted as well as `SOUL.md`.
+ */
 export function pathInPack(root: string, typed: string): string {
   const leadsIn = isInside(root, typed) && (isAbsolute(typed) || !isInside(root, '.'));
   return leadsIn ? relative(root, typed) || '.' : typed;

@@ -13,11 +13,11 @@ const UNWANTED_CODES: Readonly<Record<UnwantedKind, Code>> = {
   recipe: 'archive/junk',
 };
 
-/** What a build would have left out, found in an archive made some other way. */
+/** Reports the files that a build would have left out, in an archive that was made some other way. */
 export function checkUnwanted(tree: FileTree): RawFinding[] {
   const kinds = new Map<string, UnwantedKind>();
   for (const { path } of tree.files) for (const part of unwantedParts(path)) kinds.set(part.path, part.kind);
-  // A repository that is installed as it is keeps its answers among its files.
+  // A repository that is installed directly contains its answers file, and that is no fault.
   return [...kinds].flatMap(([path, kind]) => (baseName(path) === ANSWERS_FILE ? [] : unwantedFinding(path, kind)));
 }
 

@@ -28,19 +28,19 @@ export function temporaryName(path: string): string {
   return join(dirname(path), `.${basename(path).slice(0, 60)}.${process.pid}-${randomBytes(4).toString('hex')}.tmp`);
 }
 
-/** What lies at a path, without following a link there. */
+/** The stats of a path without following a link, or undefined if nothing is there. */
 export function entryAt(path: string): Stats | undefined {
   return attempt(() => lstatSync(path, { throwIfNoEntry: false }));
 }
 
-/** What root makes in a user's folder belongs to that user. */
+/** When running as root, the user who should own new files in a folder: the folder's owner. Otherwise undefined. */
 export function ownerOfNew(folder: string): Owner | undefined {
   if (process.getuid?.() !== 0) return undefined;
   const stats = attempt(() => statSync(folder, { throwIfNoEntry: false }));
   return stats ? (stats.uid === 0 ? undefined : stats) : ownerOfNew(dirname(folder));
 }
 
-/** Only root may give a file away; others may still keep its group. */
+/** Only root may change a file's owner. Other users can set only its group. */
 export function setOwner(path: string, owner: Owner | undefined): void {
   if (owner) attempt(() => chownSync(path, process.getuid?.() === 0 ? owner.uid : -1, owner.gid));
 }
@@ -89,7 +89,7 @@ export function copy(from: string, to: string): void {
   utimesSync(to, stats.atimeMs / 1000, stats.mtimeMs / 1000);
 }
 
-/** The file arrives whole, also on another file system, to which a link or a mount may lead. */
+/** Moves a file atomically, even if a link or a mount puts the destination on another file system. */
 export function move(from: string, to: string): void {
   try {
     rename(from, to);
@@ -100,7 +100,7 @@ export function move(from: string, to: string): void {
   }
 }
 
-/** Has `fill` make a file or folder under a hidden name, and renames that to `path`. */
+/** Calls `fill` to create a file or folder under a temporary name, and then renames it to `path`. */
 export function withTemporary(path: string, fill: (temporary: string) => void): void {
   makeFolder(dirname(path));
   const temporary = temporaryName(path);
@@ -112,7 +112,7 @@ export function withTemporary(path: string, fill: (temporary: string) => void): 
   }
 }
 
-/** Removes a folder if it is empty, then each one above that this leaves empty, until one of `kept`. */
+/** Removes a folder if it is empty, and then each parent that becomes empty. It stops at any folder in `kept`. */
 export function removeEmptyFolders(folder: string, kept: ReadonlySet<string>): void {
   if (kept.has(folder)) return;
   try {
@@ -123,7 +123,7 @@ export function removeEmptyFolders(folder: string, kept: ReadonlySet<string>): v
   removeEmptyFolders(dirname(folder), kept);
 }
 
-/** Fails on the first file, so it can lose nothing. */
+/** Removes a tree of empty folders. It throws if it meets a file, so no data can be lost. */
 export function removeEmptyTree(folder: string): void {
   if (!entryAt(folder)?.isDirectory()) return;
   for (const name of listFolder(folder)) removeEmptyTree(join(folder, name));

@@ -12,38 +12,41 @@ export interface FileChange {
   path: string;
   /** The file as it was read; absent for a new one. */
   before?: Buffer | undefined;
-  /** In place of `before`, for a file that may be large. */
+  /** A hash to compare with instead of `before`, for a file that may be large. */
   beforeSha256?: string | undefined;
   /** Absent for a file that is removed. */
   after?: Buffer | undefined;
-  /** In place of `after`: a file that `stageFile` wrote. */
+  /** The path of a file from `stageFile`, to use instead of `after`. */
   staged?: string;
   renamedTo?: string | undefined;
-  /** For a new file, less the umask. Any other keeps its own. */
+  /** The mode of a new file, before the umask is applied. An existing file keeps its mode. */
   mode?: number | undefined;
   /** Sets or clears the execute bits of a file that exists. */
   executable?: boolean | undefined;
-  /** In place of `before`: any file at the path is replaced. */
+  /** Replace whatever file is at the path, without comparing it with `before`. */
   overwrite?: boolean;
   /** If the path is a link, its target is edited, wherever that lies. */
   followLink?: boolean;
-  /** The old file is the user's work, so a copy goes to the originals. */
+  /** The old file is the user's own work, so it is backed up in the originals folder. */
   keepOriginal?: boolean;
 }
 
-/** Folders of a plan that lie elsewhere on the disk, as a pack's shared skills do: the location of each, by its path. */
+/** Maps a folder in the plan to its real location, for folders outside the root, such as a pack's shared skills. */
 export type OutsideFolders = ReadonlyMap<string, string>;
 
 /** A file to remove or to write, and where on the disk. */
 export interface Placed {
   change: FileChange;
   location: string;
-  /** The file that goes, or whose mode and owner the new one takes. */
+  /** The existing file that is removed or replaced. A replacement inherits its mode and owner. */
   old: Stats | undefined;
   action: 'remove' | 'create' | 'replace';
 }
 
-/** Checks every place of a plan, and returns its steps. Removals come first, as a folder may take a file's name. */
+/**
+ * Checks that every change can be made, and resolves it to a location on disk. Removals come first, because a new
+ * folder may take the name of a removed file.
+ */
 export function placeChanges(root: string, changes: readonly FileChange[], outside?: OutsideFolders): Placed[] {
   const places = new Places(root, outside);
   const isWrite = ({ after, staged }: FileChange): boolean => (after ?? staged) !== undefined;
@@ -52,12 +55,15 @@ export function placeChanges(root: string, changes: readonly FileChange[], outsi
   return removals.concat(changes.filter(isWrite).map((change) => places.write(change, oldFiles.get(change.path))));
 }
 
-/** Looks at each folder once, however many files it holds. */
+/** Resolves and checks the paths of one plan. It caches folders, so that each is examined only once. */
 class Places {
   readonly #folders = new Map<string, string>();
   readonly #spellings = new Map<string, Map<string, string>>();
   readonly #writable = new Set<string>();
-  /** By folded path and inode: a disk that ignores letter case shows a removed file under other names too. */
+  /**
+   * The files that the plan removes, by inode and case-folded path. On a case-insensitive disk, one file has several
+   * names.
+   */
   readonly #removed = new Set<string>();
 
   constructor(root: string, outside: OutsideFolders = new Map()) {
@@ -91,7 +97,7 @@ class Places {
     if (['', '.', '..'].includes(name)) throw new PackError('internal', `${path} is not a path within a folder`);
     const folder = this.#folder(folderOf(path));
     if (!/[^ -~]/.test(name)) return join(folder, name);
-    // Paths are in NFC, and names on the disk may not be.
+    // Our paths are in Unicode NFC, but names on disk may be in another form.
     if (!this.#spellings.has(folder))
       this.#spellings.set(folder, new Map(listFolder(folder).map((item) => [item.normalize('NFC'), item])));
     return join(folder, this.#spellings.get(folder)?.get(name) ?? name);
@@ -145,6 +151,14 @@ function expectAsRead(change: FileChange, location: string, there: Stats | undef
 
 function inTheWay(path: string, stats: Stats | undefined): PackError {
   return stats?.isSymbolicLink()
-    ? new PackError('conflict', `${path} is a symbolic link, so nothing was changed`, 'Use a real file or folder.')
-    : new PackError('conflict', `something else lies at ${path}, so nothing was changed`, 'Move it out of the way.');
+    ? new PackError(
+        'conflict',
+        `${path} is a symbolic link, so nothing was changed`,
+        'Replace the link with a real file or folder.',
+      )
+    : new PackError(
+        'conflict',
+        `another file or folder is already at ${path}, so nothing was changed`,
+        'Move it away and run the command again.',
+      );
 }

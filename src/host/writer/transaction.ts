@@ -27,24 +27,28 @@ const JOURNAL = 'journal.json';
 
 interface Journal {
   formatVersion: number;
-  /** The stamp of a file beside it. A journal that came with a download must not direct any write. */
+  /**
+   * The inode and time of a file in the staging folder. They prove that the journal was written here, so that one from
+   * a download cannot make us write files.
+   */
   origin: Stamp;
   steps: Step[];
 }
 
 interface Step {
-  /** From the root. */
+  /** Relative to the root. */
   path: string;
   action: Placed['action'];
-  /** Of the file that is written, to tell it from a later edit. */
+  /** The size and time of the file that we write, so that a later edit by the user can be recognised. */
   stamp?: Stamp;
 }
 
 type Stamp = [size: number, mtimeMs: number];
 
 /**
- * Writes each new file into a staging folder, then a journal, then renames the files into place. Removing the journal
- * commits. Until then the folder also holds every old file, so a failure or the next run can put all of them back.
+ * Applies changes so that all or none take effect. It writes the new files into a staging folder, then writes a
+ * journal, and then renames the files into place. Removing the journal commits the change. Until then the staging
+ * folder keeps every old file, so that they can be restored after a failure, or by the next run after a crash.
  */
 export async function runTransaction(root: string, placed: readonly Placed[], beforeCommit: () => void): Promise<void> {
   const staging = temporaryName(join(root, STAGING));
@@ -80,7 +84,7 @@ function stage(root: string, { change, location, old, action }: Placed, fresh: s
   else writeNew(fresh, [change.after as Buffer], change.mode, location);
   setOwner(fresh, old ?? ownerOfNew(dirname(location)));
   if (old) attempt(() => chmodSync(fresh, modeAfter(old.mode & 0o777, change.executable)));
-  // The old file stays in place until the rename. Not every disk has hard links.
+  // The old file must stay in place until the rename, so its backup is a hard link, or a copy on a disk without links.
   if (action === 'replace' && !attempt(() => linkSync(location, backup) ?? true)) copy(location, backup);
   const { size, mtimeMs } = statSync(fresh);
   return { path, action, stamp: [size, mtimeMs] };
@@ -111,7 +115,7 @@ function moveIn(file: string, location: string): void {
   move(file, location);
 }
 
-/** Undoes an uncommitted transaction, and removes its folder. It may be killed and run again. */
+/** Undoes an uncommitted transaction, and removes its staging folder. It is safe to interrupt this and run it again. */
 function rollBack(root: string, staging: string): void {
   const journal = join(staging, JOURNAL);
   if (existsSync(journal)) {
@@ -133,7 +137,7 @@ function readJournal(staging: string): Journal {
   );
 }
 
-/** A file that the user has edited since stays as it is. */
+/** Undoes one step, unless the user has edited the file since. */
 function undo(root: string, { path, action, stamp }: Step, fresh: string, backup: string): void {
   renewLocks();
   const location = resolve(root, path);
@@ -146,12 +150,12 @@ function undo(root: string, { path, action, stamp }: Step, fresh: string, backup
     moveIn(backup, location);
 }
 
-/** Release 0.1.0 staged under the second name. */
+/** Version 0.1.0 named its staging folders "unpacking". */
 function isStaging(name: string): boolean {
   return isTemporary(name) && [STAGING, 'unpacking'].includes(name.split('.')[1] as string);
 }
 
-/** The staging folders in a root. Under its lock, each is a killed run's. */
+/** The staging folders in a root. While we hold the root's lock, any that exist were left by an interrupted run. */
 export function stagingFolders(root: string): string[] {
   return listFolder(root)
     .filter(isStaging)
@@ -163,7 +167,7 @@ export function recover(root: string): void {
   removeAbandoned(root);
 }
 
-/** Removes the temporaries of processes that have ended. */
+/** Removes the temporary files of processes that have ended. */
 export function removeAbandoned(folder: string): void {
   for (const name of listFolder(folder)) {
     const isOrphan = isTemporary(name) && !isRunning(Number.parseInt(name.split('.').at(-2) as string, 10));

@@ -13,8 +13,8 @@ import { recover, removeAbandoned, runTransaction, stagingFolders } from './tran
 export type { FileChange };
 
 /**
- * Locks a folder around the reading, planning and applying of a change, after undoing what a killed run left half done.
- * It may be nested. A folder that cannot be written to needs no lock.
+ * Runs `work` with a folder locked, so that nothing changes between reading it and writing to it. It first rolls back
+ * any change that an interrupted run left unfinished. Calls may be nested. A read-only folder is not locked.
  */
 export async function editing<T>(folder: string, work: () => T | Promise<T>): Promise<T> {
   const root = realPath(folder);
@@ -26,12 +26,12 @@ export async function editing<T>(folder: string, work: () => T | Promise<T>): Pr
   });
 }
 
-/** For a reader, which must not take half a change for the folder's content. */
+/** Rolls back an interrupted change. Call it before reading a folder, so that half a change is never read. */
 export async function undoInterrupted(folder: string): Promise<void> {
   if (stagingFolders(folder).length > 0) await editing(folder, () => undefined);
 }
 
-/** Applies all of a plan or none of it. Returns the folder of the originals, if any were kept. */
+/** Applies all of a plan or none of it. Returns the folder with the backed-up originals, or null if there are none. */
 export async function applyChanges(
   folder: string,
   plan: readonly FileChange[],
@@ -55,14 +55,17 @@ function changesNothing({ before, after, renamedTo, executable }: FileChange): b
   return after !== undefined && before?.equals(after) === true && (renamedTo ?? executable) === undefined;
 }
 
-/** A new folder appears whole or not at all. It fails if files have appeared under that name. */
+/** Creates a folder with its files atomically. It fails if a folder with files already has that name. */
 export async function createFolder(folder: string, files: readonly FileChange[]): Promise<void> {
   await stopIfAborted();
   removeAbandoned(dirname(folder));
   withTemporary(folder, (temporary) => writeFiles(temporary, files));
 }
 
-/** Writes a file that is to be read back before a plan names it as `staged`. The caller removes it if none does. */
+/**
+ * Writes a temporary file, so that it can be verified before a plan uses it as `staged`. If no plan does, the caller
+ * must remove it.
+ */
 export function stageFile(path: string, pieces: readonly Uint8Array[]): string {
   makeFolder(dirname(path));
   const temporary = temporaryName(path);
@@ -70,7 +73,7 @@ export function stageFile(path: string, pieces: readonly Uint8Array[]): string {
   return temporary;
 }
 
-/** For the tool's own cache, where the last writer may win: readers see a whole file, and nothing is locked. */
+/** Writes a cache file atomically, without a lock. If two processes write it at once, the last one wins. */
 export function writeCacheFile(path: string, data: Uint8Array | string): void {
   withTemporary(path, (temporary) => writeNew(temporary, [data], undefined, path));
 }
@@ -84,7 +87,10 @@ function writeFiles(root: string, files: readonly FileChange[]): void {
   }
 }
 
-/** Copies them into a new folder that only this user can read, and returns it as it may be shown. */
+/**
+ * Backs up the files marked `keepOriginal` in a new private folder. Returns its path, with the home folder shortened to
+ * "~".
+ */
 function keepOriginals(placed: readonly Placed[]): string | null {
   const kept = placed.filter(
     ({ change, action }) => change.keepOriginal && action !== 'create' && (change.before ?? change.beforeSha256),
