@@ -27,6 +27,8 @@ export interface Schema {
 export interface SchemaFault {
   /** The keys and indexes that lead to the fault. */
   keys: string[];
+  /** For a required key that is absent: its name. `keys` then leads to the mapping that lacks it. */
+  missingKey?: string;
   message: string;
 }
 
@@ -120,5 +122,6 @@ function toFault(problem: Problem | UnknownKey): SchemaFault {
   const name = keys.length === 0 ? 'the file' : `"${keys.join('.')}"`;
   if ('known' in problem)
     return { keys, message: `unknown key ${name}${didYouMean(keys.at(-1) ?? '', problem.known)}` };
-  return { keys: problem.kind === 'missing' ? keys.slice(0, -1) : keys, message: `${name} ${problem.message}` };
+  const message = `${name} ${problem.message}`;
+  return problem.kind === 'missing' ? { keys: keys.slice(0, -1), missingKey: keys.at(-1), message } : { keys, message };
 }

@@ -66,7 +66,7 @@ describe('sync of a shared skill', () => {
     const { from, root, common } = await withShared();
     writeTree(root, { 'skills/food/meals/data': 'Mine.' });
     writeTree(from, { ...saying('Be brief.'), 'skills/food/meals/data/a.md': 'B' });
-    await expect(sync(root, { from })).rejects.toThrow('something else lies');
+    await expect(sync(root, { from })).rejects.toThrow('another file or folder is already at');
     expect(read(common, 'SKILL.md')).toContain('Be clear.');
   });
 

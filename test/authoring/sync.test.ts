@@ -150,7 +150,7 @@ describe('pack sync', () => {
     const { from, root } = await copied();
     const before = contents(writeTree(root, { 'skills/food/meals/data': 'Mine.' }));
     writeTree(from, { 'SOUL.md': 'You bake.\n', 'skills/food/meals/data/a.md': 'B' });
-    await expect(sync(root, { from })).rejects.toThrow('something else lies');
+    await expect(sync(root, { from })).rejects.toThrow('another file or folder is already at');
     expect(contents(root)).toEqual(before);
   });
 

@@ -114,9 +114,9 @@ describe('a plan', () => {
 
   test.each([
     ['a.md', 'edited meanwhile'],
-    ['new', 'something else lies at new'],
-    ['case.md', 'something else lies at case.md'],
-    ['dir/mine.md', 'something else lies at dir'],
+    ['new', 'another file or folder is already at new'],
+    ['case.md', 'another file or folder is already at case.md'],
+    ['dir/mine.md', 'another file or folder is already at dir'],
   ])('changes nothing when %s was written after it was made', async (path, message) => {
     if (path === 'case.md') needsDistinctNames(path, 'Case.md');
     const root = folder({ ...OLD, [path]: 'mine' });

@@ -11,10 +11,11 @@ import { plainValue, readYaml } from '../../core/yaml.js';
 const FORMAT = answersSchema.properties.formatVersion.const;
 const HEADER = '# Written by `pack waive`. If a merge conflicts here, keep the lines of both sides.';
 
+/** The content of a pack.answers.yaml. The format has one entry per line, so that git can merge it. */
 export interface AnswersFile {
   /** Sorted, so that the order of the lines never changes a build. */
   entries: StoredWaiver[];
-  /** The comments above the list, and those on each entry. */
+  /** The user's comments by the entry that they belong to. Those above the list are under the key `undefined`. */
   comments: Map<StoredWaiver | undefined, string[]>;
 }
 
@@ -29,7 +30,7 @@ const FORMAT_LINE = /^formatVersion:\s+["']?([^\s"']*)/;
 const LIST_LINE = /^(?:answers:(?:\s+\[\s*\])?|---)\s*(?:#|$)/;
 const COMMENT = /^\s*(#.*)|^(?:formatVersion:[^#]*|answers:[^#"']*|.*\}\s+)(#[^"}]*)$/;
 
-/** Pass undefined for a file that is too large to read. */
+/** Parses an answers file. Pass undefined for a file that is too large to read, to get the fault for that. */
 export function parseAnswers(bytes: Buffer | undefined): AnswersFile | AnswersFault {
   if (bytes === undefined || bytes.length > LIMITS.yamlBytes) {
     const hint = 'Move some of its lines to a file of the same name in the folder that holds their values.';
@@ -50,13 +51,16 @@ function formatFault(lines: readonly string[]): AnswersFault | undefined {
   const versions = lines.map((text) => FORMAT_LINE.exec(text)?.[1]);
   const line = versions.findIndex((version) => version !== undefined && version !== String(FORMAT)) + 1;
   if (Number(versions[line - 1]) > FORMAT)
-    return { line, message: 'the file has a newer format than this version reads', hint: 'Upgrade the tool.' };
+    return { line, message: 'the file has a newer format than this version reads', hint: 'Upgrade pack.' };
   if (line > 0) return { line, message: `"formatVersion" must be ${FORMAT}` };
-  const isStated = versions.some(Boolean) || lines.every((text) => /^\s*(?:#|$)/.test(text));
-  return isStated ? undefined : { line: 1, message: `the line "formatVersion: ${FORMAT}" is missing` };
+  const hasVersionOrIsEmpty = versions.some(Boolean) || lines.every((text) => /^\s*(?:#|$)/.test(text));
+  return hasVersionOrIsEmpty ? undefined : { line: 1, message: `the line "formatVersion: ${FORMAT}" is missing` };
 }
 
-/** A merge of two new files has the top-level keys twice, which YAML forbids. So the entries are read without them. */
+/**
+ * Parses the entries without the top-level keys. If two branches each add the file, their merge has those keys twice,
+ * which YAML forbids.
+ */
 function parseEntries(lines: readonly string[]): AnswersFile | AnswersFault {
   const body = lines.map((text) => (FORMAT_LINE.test(text) || LIST_LINE.test(text) ? '' : text));
   const document = readYaml(`answers:\n${body.join('\n')}`, { allText: true, firstLine: 0 });
@@ -87,7 +91,7 @@ function commentsOn(
   return new Map([...groupBy(found, ({ entry }) => entry)].map(([entry, all]) => [entry, all.map(({ text }) => text)]));
 }
 
-/** By reason first, so that one answer's lines stay together and a merge sees one block. */
+/** Sorts by reason first, so that the lines of one answer stay together and git merges them as one block. */
 export function compareEntries(a: StoredWaiver, b: StoredWaiver): number {
   return (
     comparePaths(a.reason, b.reason) ||
@@ -97,7 +101,7 @@ export function compareEntries(a: StoredWaiver, b: StoredWaiver): number {
   );
 }
 
-/** One entry a line, each once. */
+/** Writes an answers file with one entry per line and no duplicates. */
 export function formatAnswers({ entries, comments }: AnswersFile): string {
   const rows = [...groupBy(entries.toSorted(compareEntries), entryLine)].flatMap(([line, copies]) => [
     ...new Set(copies.flatMap((entry) => comments.get(entry) ?? []).map((comment) => `  ${comment}`)),
@@ -111,12 +115,12 @@ function entryLine({ rule, digest, reason, path }: StoredWaiver): string {
   return `  - {rule: ${word(rule)}, digest: ${word(digest)}, reason: ${quoted(reason)}${place}}`;
 }
 
-/** Other readers of YAML would take a digest that has only digits for a number. */
+/** Quotes a word only if needed. Other YAML parsers would read an all-digit digest as a number. */
 function word(text: string): string {
   return /^\w[\w/-]*$/.test(text) && plainValue(text, '1.2') === text ? text : quoted(text);
 }
 
-/** JSON leaves some characters as they are that YAML does not allow, or takes for a line break. */
+/** JSON quoting, plus escapes for the characters that YAML forbids or treats as line breaks. */
 function quoted(text: string): string {
   return JSON.stringify(text).replace(
     /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g,

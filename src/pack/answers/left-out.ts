@@ -8,7 +8,10 @@ import type { Waiver } from '../../core/waivers.js';
 import { holderOf } from '../open/places.js';
 import { type Answers, holderFolders, packAnswers } from './load.js';
 
-/** The answers files deeper in a pack, which its selection met. An upstream cannot answer for the pack that vendors it. */
+/**
+ * Loads the answers files in a pack's subfolders. Those in vendored folders are ignored, because an upstream cannot
+ * answer for the pack.
+ */
 export function innerAnswers(
   holders: readonly PinHolder[],
   leftOut: readonly LeftOut[],
@@ -27,7 +30,10 @@ export function innerAnswers(
 
 const OUR_OWN = ['.gitignore', '.gitattributes', '.pack.schema.json', 'distribution.yaml', `${DEFAULT_OUTPUT}/`];
 
-/** Marks the waivers that may be for what this build leaves out. A commit hook or a `--with` choice reads those files. */
+/**
+ * Marks the waivers that may apply to files that this build leaves out, so that they are not reported as stale. A
+ * commit hook, or a build with `--with`, can still need them.
+ */
 export function withReach(waivers: readonly Waiver[], leftOut: readonly LeftOut[]): Waiver[] {
   const unwanted = Object.values(UNWANTED_REASONS);
   const unread = new Set(

@@ -13,16 +13,16 @@ import { parseAnswers } from './file.js';
 
 export interface Answers {
   waivers: Waiver[];
-  /** The faults of files that could not be read. Nothing in such a file counts. */
+  /** The faults of the files that could not be parsed. No answer in such a file counts. */
   findings: RawFinding[];
 }
 
-/** An answers file, and what its folder is in the target. */
+/** An answers file, and how its folder maps to paths in the target. */
 interface Source extends Omit<Origin, 'entry'> {
   bytes: Buffer | undefined;
   /** The target's folders that it covers. */
   covers: string[];
-  /** The target's paths for a path of the file's own folder. */
+  /** Converts a path relative to the answers file into the matching paths in the target. */
   pathsOf(path: string): string[];
   reachesFurther?: boolean;
 }
@@ -51,19 +51,21 @@ function onDisk(folder: string): Pick<Source, 'location' | 'bytes'> {
   return { location, bytes: settingsBytes(location) };
 }
 
-/** A folder and those above it, up to the top of its repository: what lies beyond is not in a clone. */
+/** A folder and its parents, up to the top of its repository. Anything higher would not be in a clone. */
 export function foldersUp(folder: string): string[] {
   const full = resolve(folder);
   const isTop = dirname(full) === full || kindOf(join(full, '.git')) !== 'missing';
   return isTop ? [full] : [full, ...foldersUp(dirname(full))];
 }
 
-/** A build reads this folder's answers, and also has generated and vendored files for them to cover. */
+/**
+ * Whether a build reads this folder's answers. They may then be for generated or vendored files that only a build has.
+ */
 export function isBuiltFrom(folder: string): boolean {
   return isPack(folder) || isDistribution(folder) || kindOf(join(folder, SHARED_SKILL_FILE)) === 'file';
 }
 
-/** For a plain folder: the answers above it, and those in the `inner` folders. */
+/** Loads the answers for a plain folder: from the folder itself, its parents, and the given `inner` folders. */
 export function folderAnswers(root: string, inner: readonly string[]): Answers {
   const folders = new Set([...foldersUp(root).reverse(), ...inner.toSorted().map((path) => resolve(root, path))]);
   return answersOf(
@@ -77,7 +79,7 @@ export function folderAnswers(root: string, inner: readonly string[]): Answers {
   );
 }
 
-/** For files that are not on disk, such as a commit's. */
+/** Loads the answers files in a tree that is not on disk, such as a git commit. */
 export function treeAnswers(tree: FileTree): Answers {
   const files = tree.files.filter(({ path }) => baseName(path) === ANSWERS_FILE);
   return answersOf(
@@ -92,7 +94,10 @@ export function treeAnswers(tree: FileTree): Answers {
   );
 }
 
-/** The folders whose answers a pack has before its files are read: its own, its shared skills' and any between. */
+/**
+ * The folders whose answers are loaded before a pack's files are read: the pack's, each shared skill's, and those
+ * between the two.
+ */
 export function holderFolders(holders: readonly PinHolder[]): string[] {
   const pack = holders[0]?.root ?? '.';
   const between = (root: string): string[] =>
@@ -100,7 +105,10 @@ export function holderFolders(holders: readonly PinHolder[]): string[] {
   return [...new Set(holders.flatMap(({ root }) => [root, ...between(root)]).map((folder) => resolve(folder)))];
 }
 
-/** For a pack, where a file may ship under another path than it has on disk. The pack's own answers cover all of it. */
+/**
+ * Loads answers for a pack, converting paths on disk to the paths that ship. The answers at the pack's root cover the
+ * whole pack.
+ */
 export function packAnswers(holders: readonly PinHolder[], folders: readonly string[]): Answers {
   const shippedAs = (location: string, among: readonly PinHolder[]): string[] =>
     among

@@ -3,12 +3,16 @@ import { render } from './render.js';
 
 export const DISTRIBUTION_PATH = 'distribution.yaml';
 
-/** A JSON string is a YAML string too, once the characters that YAML 1.1 refuses or folds are escaped. */
+/**
+ * Quotes text for YAML. A JSON string is valid YAML once the characters that YAML 1.1 forbids or treats as line breaks
+ * are escaped.
+ */
 function quoted(text: string | undefined): string | false {
   const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   return text !== undefined && JSON.stringify(text).replace(/[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g, escaped);
 }
 
+/** Writes the distribution.yaml that Hermes's installer reads (hermes_cli/profile_distribution.py). */
 export function distributionFile(record: PackRecord): string {
   return render('distribution.yaml', {
     name: quoted(record.name),

@@ -19,7 +19,10 @@ export interface Generated extends Written {
   parts: GeneratedPart[];
 }
 
-/** The SOUL, README, LICENSE, REUSE.toml and distribution.yaml as they ship. The author's own bytes are only ever added to. */
+/**
+ * Produces the SOUL, README, LICENSE, REUSE.toml and distribution.yaml that ship. If the author wrote one of these
+ * files, the build only appends to it.
+ */
 export function generatedFiles(
   authored: Subject,
   record: PackRecord,
@@ -38,7 +41,7 @@ export function generatedFiles(
   ];
   return {
     files: [...files, ...renderedSoul.files],
-    // A SOUL from pack.yaml is still the author's own words.
+    // The SOUL is not listed as generated, because even one rendered from pack.yaml is the author's own words.
     parts: files.map(({ path }) => ({ path, authoredBytes: authored.tree.get(path)?.bytes.length ?? 0 })),
     findings: [license, readme, reuse, renderedSoul].flatMap(({ findings }) => findings),
   };

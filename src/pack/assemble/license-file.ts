@@ -7,22 +7,26 @@ import { render } from './render.js';
 import { thirdPartyWording } from './third-party.js';
 
 const HEADING_LENGTH = 400;
-// Only a line with blanks to fill in is the author's; the GPL's own copyright line is not.
+// Matches a copyright line with placeholders to fill in. A complete line, such as the GPL's own, must not be replaced.
 const BLANK_COPYRIGHT = /^ *Copyright\b.*(?:<[^>:]+>|\[[^\]]+\]|\b(?:YEAR|yyyy)\b).*$/m;
 
-/** The file that holds the pack's own terms, and takes the rider. */
+/** The pack's own licence file. The build appends the rider to it, which is a section that lists the vendored files. */
 export function ownLicense(tree: FileTree): PackFile | undefined {
   return tree.files.find(({ path }) => /^(?:LICEN[SC]E|COPYING)(?:\.md|\.txt)?$/i.test(path));
 }
 
-/** For a pack that has no LICENSE of its own; undefined unless the SPDX list has the text of all that it names. */
+/**
+ * Generates a LICENSE for a pack that has none. Returns undefined unless the SPDX list has the text of every licence
+ * named.
+ */
 export function defaultLicense({ license, authors, released }: PackRecord): PackFile | undefined {
   const ids = license.includes(' WITH ') ? [] : idsOf(license);
   const texts = ids.map(licenseText).filter((text) => text !== undefined);
   if (texts.length === 0 || texts.length < ids.length) return undefined;
   const year = released === undefined ? '' : `${released.slice(0, 4)} `;
   const copyright = `Copyright (c) ${year}${printable(authors.join(', '))}`;
-  // The texts alone cannot say whether one of them applies or all.
+  // With several licences, the texts alone do not say whether all apply or the user may choose, so the expression goes
+  // first.
   const heading = ids.length > 1 ? [`SPDX-License-Identifier: ${license}\n`] : [];
   return textFile('LICENSE', [...heading, ...texts.map((text) => withHolder(text, copyright))].join('\n'));
 }

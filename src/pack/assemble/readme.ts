@@ -14,7 +14,7 @@ export function recordOffsets(readme: string): number[] {
   return [...readme.matchAll(/^#{1,6} +Pack record[ \t]*$/gim)].map(({ index }) => index);
 }
 
-/** For a pack that has no README of its own. */
+/** Generates a README for a pack that has none. */
 export function defaultReadme(subject: Subject, record: PackRecord): string {
   const skills = skillFiles(subject).map(({ path }) => markdownCode(`${folderOf(path)}/`));
   return render('README.md', {
@@ -33,6 +33,7 @@ export function defaultReadme(subject: Subject, record: PackRecord): string {
   });
 }
 
+/** The "Pack record" section that the build appends to the README. It repeats what the manifest declares. */
 export function packRecordSection(record: PackRecord, licenseFile = 'LICENSE*', wording = thirdPartyWording): string {
   const classification = (['skills', 'domains'] as const)
     .map((kind) => ({ kind, names: (record.classification?.[kind] ?? []).map(markdownCode).join(', ') }))

@@ -1,6 +1,9 @@
-/** The pattern format of https://git-scm.com/docs/gitignore. Like git, it compares bytes. */
+/**
+ * This file implements the pattern format of https://git-scm.com/docs/gitignore, for when git cannot be run. Like git,
+ * it compares bytes.
+ */
 
-/** Any number of characters in a name, or of folders in a path. */
+/** A wildcard for any number of characters in a name, or any number of folders in a path. */
 const ANY = Symbol('any');
 type Pattern<Item> = (typeof ANY | ((item: Item) => boolean))[];
 
@@ -8,21 +11,21 @@ interface Rule {
   isNegated: boolean;
   isForFolders: boolean;
   names: Pattern<string>;
-  /** Every path that it matches holds this, which is far quicker to look for. */
+  /** A substring of every path that the rule matches. Looking for it first is much faster than matching. */
   literal: string;
 }
 
 /** True if the last rule that matches ignores the path, false if it is a negation, and undefined if none matches. */
 export type IgnoreList = (path: string, isFolder: boolean) => boolean | undefined;
 
-/** The rules that match the path `spared` are passed over. */
-export function parseGitignore(bytes: Buffer, spared?: string): IgnoreList {
+/** Parses a .gitignore. If `mustKeep` is given, the rules that would match that path are dropped. */
+export function parseGitignore(bytes: Buffer, mustKeep?: string): IgnoreList {
   const lines = bytes
     .toString('latin1')
     .replace(/^\xef\xbb\xbf/, '')
     .split(/\r?\n/);
   const all = lines.filter((line) => /^[^#]/.test(line)).map(ruleOf);
-  const rules = spared === undefined ? all : all.filter(({ names }) => !matches(names, asBytes(spared).split('/')));
+  const rules = mustKeep === undefined ? all : all.filter(({ names }) => !matches(names, asBytes(mustKeep).split('/')));
   return (path, isFolder) => {
     const bytewise = asBytes(path);
     const rule = rules.findLast(
@@ -68,7 +71,7 @@ function nameTest(glob: string): (name: string) => boolean {
   const pattern = (glob.match(TOKEN) ?? []).map((token): Pattern<string>[number] => {
     if (token === '*') return ANY;
     if (token === '?') return () => true;
-    // An open bracket or a last backslash makes the pattern invalid, and so it never matches.
+    // An unclosed bracket or a trailing backslash makes the pattern invalid, so it never matches.
     if (token === '[' || token === '\\') return () => false;
     return token.startsWith('[') ? classTest(token) : (character) => character === token.at(-1);
   });
@@ -100,7 +103,10 @@ function classTest(token: string): (character: string) => boolean {
   return (character) => has(character) !== isNegated;
 }
 
-/** It only ever goes back to the last wildcard, so no pattern takes exponential time as a regular expression could. */
+/**
+ * Matches a wildcard pattern. It backtracks only to the last wildcard, so unlike a regular expression it cannot take
+ * exponential time.
+ */
 function matches<Item>(pattern: Pattern<Item>, items: ArrayLike<Item>): boolean {
   let next = 0;
   let wildcard = -1;

@@ -10,13 +10,13 @@ import { pathFrom } from '../open/places.js';
 
 /** The files of a checkout that git does not ignore, by their paths from its top. */
 export class GitListing {
-  /** Has the folders too. One counts as tracked if anything in it is. */
+  /** Includes folders. A folder counts as tracked if any file in it is. */
   readonly #isTracked = new Map<string, boolean>();
   #trackedSpellings: Map<string, string> | undefined;
   readonly #namesIn: (folder: string) => Set<string>;
   /** The tracked files that a sparse checkout has not put on disk. */
   readonly notCheckedOut: string[] = [];
-  /** The submodules and clones inside it. Where git cannot be asked about one, it has no listing. */
+  /** The submodules and other clones inside this checkout. The value is undefined if git could not list one. */
   readonly nested = new Map<string, GitListing | undefined>();
 
   constructor(top: string) {
@@ -31,7 +31,7 @@ export class GitListing {
     }
   }
 
-  /** Whether it has this file, or something in this folder. */
+  /** Whether the listing has this file, or any file in this folder. */
   has(path: string): boolean {
     return this.#isTracked.has(path) || this.#tracksInOtherCase(path);
   }
@@ -41,8 +41,8 @@ export class GitListing {
   }
 
   /**
-   * Where the disk ignores letter case, git keeps a name as it was added even after its case has changed. That goes for
-   * Linux too, in a folder that is mounted from macOS or Windows.
+   * On a case-insensitive disk, git keeps the name under which a file was added, even after a rename changes its case.
+   * This also happens on Linux, in a folder mounted from macOS or Windows.
    */
   #tracksInOtherCase(path: string): boolean {
     this.#trackedSpellings ??= new Map(
@@ -67,8 +67,8 @@ const SKIPPED_TAG = 'S';
 const SUBMODULE_MODE = '160000';
 
 /**
- * Asks git, in one process, about these folders of the checkout at `top`. Each nested checkout takes one more.
- * Undefined where git is not installed or cannot read the repository.
+ * Lists these folders of the checkout at `top`. It runs git once, and once more for each nested checkout. Returns
+ * undefined if git is not installed or cannot read the repository.
  */
 export async function listCheckout(top: string, folders: readonly string[]): Promise<GitListing | undefined> {
   const output = await listFiles(top, folders);

@@ -10,7 +10,10 @@ export function checkSparse(root: string, absent: readonly string[], prefix = ''
   return [...new Set(outermost)].map((path) => finding('source/not-checked-out', joinPath(prefix, path)));
 }
 
-/** The same for the top of a repository that is no pack. Git is not started for a clone that was never sparse. */
+/**
+ * Like `checkSparse`, for the root of a repository that is not a pack. It does not run git if the clone was never
+ * sparse.
+ */
 export async function checkSparseFolder(root: string): Promise<RawFinding[]> {
   // In a worktree or a submodule, .git is a file that points to the settings.
   if (!['.git', '.git/info/sparse-checkout'].some((path) => kindOf(join(root, path)) === 'file')) return [];

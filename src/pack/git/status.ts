@@ -15,18 +15,18 @@ export interface Ignored {
   /** The outermost path that is ignored: this one, or a folder above it. */
   path: string;
   /**
-   * A .gitignore file is the same in every clone. A "local rule" lies in .git/info/exclude or in the user's own list.
-   * "unknown" is a rule in a repository that git could not be asked about, so the file may be tracked in spite of it.
+   * Where the rule comes from. "gitignore" is the same in every clone. "local rule" is .git/info/exclude or the user's
+   * global ignore file. "unknown" means that git could not be run, so the file may be tracked despite the rule.
    */
   by: 'gitignore' | 'local rule' | 'unknown';
 }
 
 type Entry = Pick<FolderEntry, 'path' | 'kind'>;
 
-/** What git makes of the files of one folder, by their paths from that folder. */
+/** Which files in a folder git tracks or ignores. Paths are relative to that folder. */
 export interface GitStatus {
   ignored(entry: Entry): Ignored | undefined;
-  /** Where git cannot be asked, this is true of all that no rule ignores. */
+  /** If git cannot be run, every path that no rule ignores counts as tracked. */
   tracks(path: string): boolean;
   /** The tracked files that a sparse checkout has not put on disk. */
   notCheckedOut: readonly string[];
@@ -35,8 +35,8 @@ export interface GitStatus {
 export const NOT_IN_GIT: GitStatus = { ignored: () => undefined, tracks: () => false, notCheckedOut: [] };
 
 /**
- * The status of each folder, with one git process for each repository. Outside a repository none is started, and the
- * .gitignore files count from the first folder down, so that a copy of the source leaves out what its checkout does.
+ * The git status of each folder, using one git process per repository. Outside a repository, git is not run, but the
+ * .gitignore files in and below the first folder still apply. So a copy of the source builds the same as its checkout.
  */
 export async function gitStatusOf(typed: readonly string[]): Promise<GitStatus[]> {
   const folders = typed.map(realPath);
@@ -50,17 +50,17 @@ export async function gitStatusOf(typed: readonly string[]): Promise<GitStatus[]
   return folders.map((folder) => statuses.get(folder) as GitStatus);
 }
 
-/** The same for a whole tree, which can also say that nothing in a folder is wanted. */
+/** The status of a whole tree, which can also tell whether a folder is ignored completely. */
 interface TreeStatus extends GitStatus {
-  disowns(folder: string): boolean;
+  ignoresWhole(folder: string): boolean;
 }
 
 function statusWithin(whole: TreeStatus, base: string, folder: string): GitStatus {
   const within = pathFrom(base, folder);
   if (within === '') return whole;
   if (!isInside(base, folder)) return byGitignore(folder);
-  if (!whole.disowns(within)) return narrowed(whole, within);
-  // The rules of a project are not meant for the packages that it has installed.
+  if (!whole.ignoresWhole(within)) return narrowed(whole, within);
+  // A project's ignore rules are not meant for the packages that it has installed.
   if (within.split('/').includes('node_modules')) return byGitignore(folder);
   return narrowed(byGitignore(base, { wanted: within }), within);
 }
@@ -78,24 +78,24 @@ function narrowed(whole: GitStatus, within: string): GitStatus {
 }
 
 interface MoreRules {
-  /** Further lists for the top folder, which the .gitignore files override. */
+  /** Extra ignore files for the top folder. The .gitignore files override them. */
   lists?: readonly string[];
   /**
-   * A folder that is built although it is ignored as a whole, such as a scratch folder. A rule above it such as `*.csv`
-   * still counts. One such as `*`, which would leave it no skill, does not.
+   * A folder that the user is building although git ignores all of it, such as a scratch folder. A parent's rule such
+   * as `*.csv` still applies inside it. A rule such as `*`, which would ignore even its SKILL.md, does not.
    */
   wanted?: string;
 }
 
-/** By the .gitignore files alone. */
+/** Works out the status from ignore files alone, without running git. */
 function byGitignore(top: string, { lists = [], wanted = '' }: MoreRules = {}): TreeStatus {
-  const listAt = (file: string, spared?: string) => {
+  const listAt = (file: string, mustKeep?: string) => {
     const bytes = readIfPresent(file);
-    return bytes && parseGitignore(bytes, spared);
+    return bytes && parseGitignore(bytes, mustKeep);
   };
-  const sparedIn = (folder: string): string | undefined =>
+  const mustKeepIn = (folder: string): string | undefined =>
     wanted !== '' && isUnder(wanted, folder) ? posix.relative(`/${folder}`, `/${wanted}/${SKILL_FILE}`) : undefined;
-  const listIn = memoized((folder) => listAt(join(top, folder, '.gitignore'), sparedIn(folder)));
+  const listIn = memoized((folder) => listAt(join(top, folder, '.gitignore'), mustKeepIn(folder)));
   const further = lists.map((file) => listAt(file));
   const matches = (path: string, isFolder: boolean): boolean => {
     for (const folder of [...lineage(folderOf(path)), '']) {
@@ -109,7 +109,7 @@ function byGitignore(top: string, { lists = [], wanted = '' }: MoreRules = {}): 
   const ofFolder = memoized((folder): string | undefined => outermost(folder, true));
   return {
     ...NOT_IN_GIT,
-    disowns: (folder) => ofFolder(folder) !== undefined,
+    ignoresWhole: (folder) => ofFolder(folder) !== undefined,
     ignored(entry) {
       const path = entry.kind === 'folder' ? ofFolder(entry.path) : outermost(entry.path, false);
       return path === undefined ? undefined : { path, by: 'gitignore' };
@@ -124,13 +124,14 @@ function inCheckout(top: string, listing: GitListing | undefined): TreeStatus {
   const checkoutOf = (path: string): string | undefined =>
     nested.size === 0 ? undefined : lineage(folderOf(path)).find((folder) => nested.has(folder));
   let local: TreeStatus | undefined;
-  // Git has decided. The lists only show whether its rule is for this file or for a folder above it.
+  // Git has already said that the file is ignored. The local lists are read only to tell whether the rule names the
+  // file or a parent.
   const byLocalRule = (entry: Entry): Ignored => {
     local ??= byGitignore(top, { lists: localIgnoreLists(top) });
     return { path: local.ignored(entry)?.path ?? entry.path, by: 'local rule' };
   };
   return {
-    disowns: (folder) => !listing.has(folder),
+    ignoresWhole: (folder) => !listing.has(folder),
     notCheckedOut: listing.notCheckedOut,
     tracks(path) {
       const at = checkoutOf(path);
@@ -143,7 +144,8 @@ function inCheckout(top: string, listing: GitListing | undefined): TreeStatus {
         return inner && { ...inner, path: joinPath(at, inner.path) };
       }
       if (listing.has(entry.path)) return undefined;
-      // Git lists no folder, pipe or socket, so its silence says nothing about one.
+      // Git never lists folders, pipes or sockets, so their absence from the listing does not mean that they are
+      // ignored.
       const isLocal = entry.kind === 'file' || entry.kind === 'link';
       return shared.ignored(entry) ?? (isLocal ? byLocalRule(entry) : undefined);
     },

@@ -25,18 +25,22 @@ import { folderLocator } from './places.js';
 import { type Hygiene, loadHygiene, type OpenOptions, type Target, withRecord } from './target.js';
 
 export interface ArchiveTarget extends Target {
-  /** The file as it was read, once; every pin and signature is checked against these bytes. */
+  /** The archive's bytes. The file is read only once, so every pin and signature is checked against the same bytes. */
   bytes: Buffer;
   manifest: Manifest | undefined;
-  /** One that came with the files. An archive's lies beside it. */
+  /** The signature of a release that was read from a folder or from git. An archive's signature is a separate file. */
   signature?: Buffer | undefined;
   contentDigest: ArchiveContents['tarDigest'];
 }
 
+/** The typical compression ratio, used to estimate the unpacked size. */
 const USUAL_RATIO = 3;
 export const ARCHIVE_NAME: RegExp = /\.(?:tgz|tar\.gz|tar|zip|skill)$/i;
 
-/** A download may have lost its name. A .docx is a zip too, and a .gz may hold one log, but each is one file to its owner. */
+/**
+ * Recognises an archive by its name, or by its content if a download lost the name. A .docx or a .gz is treated as one
+ * file, although it is compressed.
+ */
 export function isArchiveFile(path: string): boolean {
   if (ARCHIVE_NAME.test(path)) return true;
   const format = archiveFormat(readPart(path, FORMAT_BYTES));
@@ -53,7 +57,7 @@ export async function openArchive(path: string, options: OpenOptions = {}): Prom
   const bytes = oversize ? Buffer.alloc(0) : readBytes(path);
   const { top, tree, readable, headerText, tarDigest, findings: damage } = oversize ?? (await readArchive(bytes));
   const release = withManifest(tree, hygiene);
-  // No file holds the top folder's name or the headers' text, so no scrub of the tree would see them.
+  // The top folder's name and the text in the tar headers are not in any file, so they are scrubbed separately.
   const outsideFiles = textFile(
     HEADERS_PATH,
     `${top === release.manifest?.name ? '' : (top ?? '')}\n${headerText}`.trim(),
@@ -71,7 +75,10 @@ export async function openArchive(path: string, options: OpenOptions = {}): Prom
   };
 }
 
-/** The files of a release that is not in an archive, judged as an archive's. It has no bytes until it is packed. */
+/**
+ * Makes a target from a release in a folder or a commit, so that it is checked like an archive. `bytes` is empty until
+ * it is repacked.
+ */
 export function releaseTarget(root: string, name: string, contents: FolderContents, hygiene: Hygiene): ArchiveTarget {
   const { unread, refusal } = contents;
   const { files, signature } = withoutBranchFiles(contents.files);
@@ -115,7 +122,7 @@ function withManifest(stored: FileTree, hygiene: Hygiene): Release {
   };
 }
 
-/** macOS may store "é" as "e" and an accent. The file is still the one that the manifest lists. */
+/** macOS may store "é" as "e" plus an accent. Such a file is renamed to the form that the manifest lists. */
 function withListedNames(tree: FileTree, manifest: Manifest | undefined): { tree: FileTree; findings: RawFinding[] } {
   const missing = new Set(manifest?.files.map(({ path }) => path).filter((path) => tree.get(path) === undefined));
   const findings: RawFinding[] = [];

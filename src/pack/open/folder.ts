@@ -14,12 +14,12 @@ import { folderLocator, pathFrom } from './places.js';
 import { isScopeMark, withScopes } from './scopes.js';
 import { type Hygiene, loadHygiene, type OpenOptions, type Target, withStores } from './target.js';
 
-/** Every file but `.git`, or those that the `wanted` option picks. */
+/** Opens a plain folder. It reads every file except `.git`, or only those that the `wanted` option accepts. */
 export async function openFolder(root: string, options: OpenOptions): Promise<Target> {
   const { privateFile, wanted } = options;
   const hygiene = await loadHygiene({ root, privateFile, builder: wanted === undefined });
   const leftOut: LeftOut[] = [];
-  // Elsewhere than in a profile, a folder such as proxy/ is not Hermes's.
+  // A folder such as proxy/ is a Hermes credential store only in a profile, which is recognised by its SOUL.md.
   const stores = kindOf(join(root, 'SOUL.md')) === 'file' ? credentialStoresIn(resolve(root)) : [];
   const marked = new Set<string>();
   const contents = readFolder(root, {
@@ -39,7 +39,7 @@ export async function openFolder(root: string, options: OpenOptions): Promise<Ta
   return withScopes({ ...target, leftOut, findings }, [...marked], options);
 }
 
-/** These files alone, by their paths from a folder above them all. */
+/** Opens only these files. Their paths are relative to `root`, which must contain them all. */
 export async function openFiles(root: string, files: Iterable<string>, options: OpenOptions): Promise<Target> {
   const hygiene = await loadHygiene({ root, privateFile: options.privateFile, builder: true });
   const named = Array.from(files, (file) => ({ path: pathFrom(root, file), location: realPath(file), file }));
@@ -48,7 +48,9 @@ export async function openFiles(root: string, files: Iterable<string>, options: 
   return chosenFiles(root, contents, hygiene, options);
 }
 
-/** Some of a folder's files, under the rules of the packs that they lie in. */
+/**
+ * Makes a target from some of a folder's files. Each gets the private lists and waivers of the pack that it lies in.
+ */
 export function chosenFiles(
   root: string,
   contents: FolderContents,

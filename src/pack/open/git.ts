@@ -17,7 +17,7 @@ import { ARCHIVE_NAME, type ArchiveTarget, releaseTarget } from './archive.js';
 import { folderTarget } from './folder.js';
 import { type Hygiene, loadHygiene, type OpenOptions, type Target } from './target.js';
 
-/** Without its login or token. */
+/** The URL without its login or token. */
 export function publicUrl(url: string): string {
   const { address, ref } = splitUrl(url);
   return publicAddress(address) + (ref === undefined ? '' : `#${ref}`);
@@ -33,7 +33,10 @@ export async function openGitUrl(url: string, options: OpenOptions): Promise<Tar
   return commitTarget(url, await atUrl(url, readCommit), hygiene);
 }
 
-/** A commit with a manifest is a release, and any other a plain folder. Neither can vouch for itself. */
+/**
+ * Makes a target from a commit: a release if it has a manifest, otherwise a plain folder. Its own waivers are not
+ * trusted in either case.
+ */
 export function commitTarget(url: string, contents: FolderContents, hygiene: Hygiene): Target {
   if (contents.files.some(({ path }) => path === MANIFEST_PATH)) return remoteRelease(url, contents, hygiene);
   const files = contents.files.map((file) => ({ ...file, executable: hasShebang(file.bytes) }));
@@ -56,7 +59,10 @@ export async function atUrl<T>(url: string, work: (remote: Remote, commit: strin
   return Remote.use(address, (remote) => work(remote, commitAt(remote, ref)));
 }
 
-/** "v1.2.0" also finds `pack/NAME/v1.2.0`. Where a withdrawn release was deleted, it finds the withdrawal. */
+/**
+ * Resolves a ref. "v1.2.0" also matches the tag `pack/NAME/v1.2.0`. If a withdrawn release's tag was deleted, it
+ * matches the withdrawal.
+ */
 function commitAt({ repository, refs }: Remote, ref: string): string {
   const tags = lookUpRef(refs, ref) === undefined ? parseTags(refs) : [];
   const meant = tags.filter(({ name = '', version }) =>
@@ -100,7 +106,7 @@ function contentsOf({ listing, files }: Snapshot): FolderContents {
   return contents;
 }
 
-/** Git can store trees that no folder can hold. */
+/** Git can store paths that are unsafe or impossible on disk, such as ".." or the same name twice. */
 function refusalOf(listing: readonly UpstreamEntry[]): FolderContents['refusal'] {
   const seen = new Set<string>();
   for (const { path } of listing) {

@@ -17,13 +17,14 @@ export interface PastCommit {
   release: { name: string; version: string; withdrawn: boolean } | undefined;
   /** For a release, its changeNote. */
   message: string;
-  /** It has no files where an earlier commit has the very same ones, as after a withdrawal. */
+  /** Has no files if an earlier commit had exactly the same ones, as happens after a withdrawal. */
   target: Target;
 }
 
 /**
- * Opens, one at a time and oldest first, every commit that a release tag, a withdrawal or a pack's branch leads to.
- * A release whose tag was deleted is still in its branch's history. Returns the other branches, which are not read.
+ * Visits every commit reachable from a release tag, a withdrawal or a pack's branch, oldest first. This includes a
+ * release whose tag was deleted, since it is still in its branch's history. Returns the names of the other branches,
+ * which are not read.
  */
 export async function eachPastCommit(
   typed: string,
@@ -51,7 +52,7 @@ export async function eachPastCommit(
     }
     const history = (await remote.history(starts)).toReversed();
     const labels = await readLabels(remote, history);
-    // Without its files, a target still says who the authors are and what they have answered.
+    // Targets are remembered without their files, to save memory. They still give the authors and the answers.
     const seen = new Map<string, Target>();
     for (const commit of history) {
       const ref = tags.find((each) => each.commit === commit)?.tag ?? commit.slice(0, 12);

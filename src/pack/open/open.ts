@@ -19,7 +19,7 @@ export type Input = string | readonly string[];
 
 /** Reads a pack (by name or folder), any other folder, a file, an archive or a git URL. */
 export async function openTarget(typed: string, options: OpenOptions = {}): Promise<Target> {
-  const path = standsFor(typed, options);
+  const path = pathToOpen(typed, options);
   if (isGitUrl(path)) return openGitUrl(path, options);
   if (isPlainFile(path)) return openFiles(options.scrubbing ? commonFolder([path]) : dirname(path), [path], options);
   const kind = kindOf(path);
@@ -30,9 +30,12 @@ export async function openTarget(typed: string, options: OpenOptions = {}): Prom
   return openFolder(path, options);
 }
 
-/** Opens each input once, in turn, so that a caller need hold only one. For a scrub, the plain files are one target. */
+/**
+ * Opens the inputs one at a time, so that only one is in memory. For a scrub, all the individual files become one
+ * target.
+ */
 export async function* openEach(input: Input, options: OpenOptions = {}): AsyncGenerator<Part> {
-  const named = [input].flat().map((typed) => standsFor(typed, options));
+  const named = [input].flat().map((typed) => pathToOpen(typed, options));
   const paths = [...new Map(named.map((path) => [resolve(path), path])).values()];
   if (paths.length === 0) throw new PackError('usage', 'name a pack, folder, file, archive or git URL');
   const files = new Set(options.scrubbing ? paths.filter(isPlainFile) : []);
@@ -54,18 +57,21 @@ function isPlainFile(path: string): boolean {
   return kindOf(path) === 'file' && !isArchiveFile(path);
 }
 
-const LEADS_ITS_FOLDER =
+const MAIN_FILE_OF_FOLDER =
   /\/(?:(?:SKILL|SOUL|instructions)\.md|(?:capability_schema_contract|protocol|distribution)\.yaml)$/;
 const ONE_FOLDER_DOWN = /\/(?:schemas\/[^/]+\.ya?ml|cron\/jobs\.json)$/;
-const STANDS_ALONE = /\.(?:json|ya?ml)$|\/adapters\/.*\.md$/i;
+const CHECKED_ALONE = /\.(?:json|ya?ml)$|\/adapters\/.*\.md$/i;
 
-/** Editors and commit hooks pass the file that changed. A recipe always stands for its pack. */
-function standsFor(path: string, { whole }: OpenOptions): string {
+/**
+ * Works out what to open for a path. Editors and commit hooks pass the file that changed, so a pack.yaml opens its
+ * pack, and with `whole` a file of a skill opens the skill.
+ */
+function pathToOpen(path: string, { whole }: OpenOptions): string {
   if (kindOf(path) !== 'file') return urlIfBare(path);
   if (basename(path) === RECIPE_FILE) return dirname(path);
   if (!whole || isArchiveFile(path)) return path;
   const full = slashed(resolve(path));
-  if (LEADS_ITS_FOLDER.test(full)) return join(path, '..');
+  if (MAIN_FILE_OF_FOLDER.test(full)) return join(path, '..');
   if (ONE_FOLDER_DOWN.test(full)) return join(path, '../..');
-  return STANDS_ALONE.test(full) ? path : (nearestWith(SKILL_FILE, dirname(path)) ?? path);
+  return CHECKED_ALONE.test(full) ? path : (nearestWith(SKILL_FILE, dirname(path)) ?? path);
 }

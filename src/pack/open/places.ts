@@ -10,7 +10,7 @@ export function slashed(path: string): string {
   return path.replaceAll(sep, '/');
 }
 
-/** A path on disk as a tree that is read from `root` would name it. */
+/** Converts a location on disk to the path that it has in a tree read from `root`. */
 export function pathFrom(root: string, location: string): string {
   return slashed(relative(root, location)).normalize('NFC');
 }
@@ -29,7 +29,10 @@ export function commonFolder(files: readonly string[]): string {
   return folder;
 }
 
-/** The shared skill that a pack's path lies in, else the pack itself, and the rest of that path. */
+/**
+ * The source folder that a path in the pack comes from (a shared skill, or else the pack itself), and the path within
+ * it.
+ */
 export function holderOf(holders: readonly PinHolder[], path: string): [holder: PinHolder, rest: string] {
   const holder = holders.findLast(({ prefix }) => path === prefix || isUnder(path, prefix)) as PinHolder;
   return [holder, path.slice(holder.prefix.length).replace(/^\//, '')];
@@ -41,7 +44,7 @@ export function placeInPack(holders: readonly PinHolder[], { root, prefix }: Pin
   return prefix !== '' && isInside(pack, root) ? pathFrom(pack, root) : undefined;
 }
 
-/** What does not exist is placed at the nearest folder that does. */
+/** Locates findings in a plain folder. A path that does not exist is located at its nearest existing parent. */
 export function folderLocator(root: string, tree?: FileTree): Locator {
   return (path) => {
     const candidates = [tree && readFrom(tree, path), ...lineage(path).map((part) => join(root, part))];
@@ -50,7 +53,10 @@ export function folderLocator(root: string, tree?: FileTree): Locator {
   };
 }
 
-/** What the build generates, or takes from outside the checkout, is placed at the recipe that asks for it. */
+/**
+ * Locates findings in a pack. A generated or fetched file is not on disk, so it is located at the pack.yaml that asks
+ * for it.
+ */
 export function packLocator(root: string, holders: readonly PinHolder[] = [], tree?: FileTree): Locator {
   return (path) => {
     const [holder, rest] = holders.length > 0 ? holderOf(holders, path) : [{ root, recipeFile: RECIPE_FILE }, path];
@@ -63,7 +69,10 @@ export function packLocator(root: string, holders: readonly PinHolder[] = [], tr
   };
 }
 
-/** The name on disk may differ from the tree's in letter case or Unicode form. */
+/**
+ * The location from which a file or folder was read. Its name on disk may differ from its path in letter case or
+ * Unicode form.
+ */
 function readFrom(tree: FileTree, path: string): string | undefined {
   const file = tree.get(path) ?? tree.under(path).find(({ location }) => location);
   const steps = file?.path.slice(path.length).replace(/[^/]+/g, '..') ?? '';

@@ -3,7 +3,10 @@ import { isPack, workspacePacks } from '../locate.js';
 import { loadRecipe } from '../recipe/recipe.js';
 import { type Hygiene, loadHygiene } from './target.js';
 
-/** For text about a published pack: the private lists of the working folder, and of the pack's source if that is here. */
+/**
+ * Loads the private lists for scrubbing text about a published pack: those of the working folder, and those of the
+ * pack's source if it is here.
+ */
 export function publisherHygiene(
   pack: string | undefined,
   sources: Pick<KnowledgeSources, 'privateFile' | 'builder'>,

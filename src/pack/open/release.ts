@@ -22,14 +22,14 @@ import { atUrl, readCommit, remoteRelease, repositoryName } from './git.js';
 import { type Hygiene, loadHygiene, type OpenOptions } from './target.js';
 
 export interface ReleaseOptions extends OpenOptions {
-  /** A folder needs no manifest. */
+  /** Accept a folder that has no manifest. */
   foreign?: boolean | undefined;
 }
 
 export interface OpenedRelease extends ArchiveTarget {
   /** For a git URL: the commit that was read. */
   commit?: string;
-  /** For a git URL: the remote has withdrawn this version. The findings then hold `release/withdrawn`. */
+  /** For a git URL: set if the remote has withdrawn this version. The findings then include `release/withdrawn`. */
   withdrawal?: Withdrawal;
   /** For a git URL: every version of this pack that the remote has withdrawn. */
   withdrawals?: Withdrawal[];
@@ -38,8 +38,8 @@ export interface OpenedRelease extends ArchiveTarget {
 }
 
 /**
- * An archive, or the files of one in a folder or at a git URL. An archive is a function of its files, so those are
- * packed again in memory, and have the sha256 of the archive that they came from.
+ * Opens a release from an archive, an unpacked folder or a git URL. The last two are packed again in memory. Packing is
+ * reproducible, so they get the same sha256 as the original archive.
  */
 export async function openRelease(typed: string, options: ReleaseOptions = {}): Promise<OpenedRelease> {
   const path = urlIfBare(typed);
@@ -51,7 +51,10 @@ export async function openRelease(typed: string, options: ReleaseOptions = {}): 
   return repacked(releaseTarget(path, basename(resolve(path)), readUnpacked(path), hygiene));
 }
 
-/** A withdrawal belongs to the pack's name and version, so it holds whichever branch, tag or commit led here. */
+/**
+ * Opens a release at a git URL. Withdrawals are looked up by the pack's name and version, so they apply whichever
+ * branch, tag or commit was named.
+ */
 function openPublished(url: string, hygiene: Hygiene, { foreign }: ReleaseOptions): Promise<OpenedRelease> {
   return atUrl(url, async (remote, wanted) => {
     const { commit, ...contents } = await readCommit(remote, wanted);
@@ -70,7 +73,10 @@ function openPublished(url: string, hygiene: Hygiene, { foreign }: ReleaseOption
   });
 }
 
-/** On a remote that packs share with source code, the default branch and the plain tags are the source's. */
+/**
+ * Explains where the releases are, if the remote also holds source code. Its default branch and plain tags then belong
+ * to that code.
+ */
 async function releasesElsewhere(remote: Remote): Promise<RawFinding | undefined> {
   if (parseTags(remote.refs).every(({ name }) => name === undefined)) return undefined;
   const branches = (await readReleases(remote)).branches.filter(({ holds }) => holds?.manifestBytes);
@@ -85,7 +91,10 @@ function withdrawn(target: OpenedRelease, withdrawal: Withdrawal): OpenedRelease
   return { ...target, withdrawal, findings: [withdrawnFinding(withdrawal), ...target.findings] };
 }
 
-/** After a withdrawal, the branch's commit has the release's files, but only the tagged commit has its changeNote. */
+/**
+ * Prefers the tagged commit's message. After a withdrawal, the branch's commit has the release's files but not its
+ * changeNote.
+ */
 async function changeNoteOf(remote: Remote, release: ReleaseId, commit: string): Promise<string> {
   const tagged = [namedTag(release), plainTag(release)].map((tag) => remote.refs.get(`refs/tags/${tag}`)).find(Boolean);
   const label = tagged && tagged !== commit ? (await readLabels(remote, [tagged])).get(tagged)?.label : undefined;
@@ -101,9 +110,9 @@ function notARelease(folder: string): PackError {
   return new PackError('usage', `${folder} is a folder, not an archive`, hint);
 }
 
-/** A release that was read as files, with the bytes of its archive. */
+/** Packs a release that was read as files, to get the bytes of its archive. */
 export async function repacked(target: OpenedRelease): Promise<OpenedRelease> {
-  // A name that an archive must not have may be one that it cannot have.
+  // A name that is too long may not fit in a tar header, so packing is not attempted.
   if (!target.readable || target.findings.some(({ code }) => code === 'archive/long-name'))
     return { ...target, readable: false };
   const { name, tree } = target;
@@ -122,7 +131,10 @@ function readUnpacked(root: string): FolderContents {
   return { ...contents, files: contents.files.map((file) => ({ ...file, executable: executable.has(file.path) })) };
 }
 
-/** The start of the name of a file that is written beside a release, and never into it. */
+/**
+ * The base name for an output about a release, such as its review page. The output goes beside the release, never
+ * inside it.
+ */
 export function releaseStem(typed: string): string {
   const path = urlIfBare(typed);
   if (isGitUrl(path)) return repositoryName(path);

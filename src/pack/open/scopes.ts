@@ -21,7 +21,7 @@ import { loadRecipes, recipeWaivers } from '../shared-skills.js';
 import { holderOf, isInside, pathFrom } from './places.js';
 import { type Hygiene, loadHygiene, type OpenOptions, type Scope, type Target, withStores } from './target.js';
 
-/** A folder with one of these has rules of its own for the files below it. */
+/** Whether a file gives its folder its own rules, such as answers or a private list, for the files below it. */
 export function isScopeMark(name: string): boolean {
   return name === ANSWERS_FILE || setsHygiene(name);
 }
@@ -30,19 +30,19 @@ function setsHygiene(name: string): boolean {
   return name === RECIPE_FILE || name === SHARED_SKILL_FILE || isPrivateListName(name);
 }
 
-/** One folder's rules, with every path given from the target's root. */
+/** The private lists and waivers of one folder. All paths are relative to the target's root. */
 interface Rules extends Hygiene {
   /** The folder itself, and the skills that it shares. */
   covers: string[];
   waivers: Waiver[];
   lists: string[];
-  /** On disk: the skills that it shares from outside its folder. */
+  /** The locations on disk of the skills that it shares from outside its folder. */
   sharedSkills: string[];
 }
 
 /**
- * Gives each file of a plain folder the private lists and waivers of the packs that it lies in or is shared by, and the
- * answers of the folders above it.
+ * Applies the rules of any packs in or above a plain folder. Each file gets the private lists and waivers of the packs
+ * that contain or share it, and the answers of its parent folders.
  */
 export async function withScopes(target: Target, marked: readonly string[], options: OpenOptions): Promise<Target> {
   const { root } = target;
@@ -118,7 +118,7 @@ async function rulesOf(folder: string, { root, tree }: Target, options: OpenOpti
       .filter(({ path }) => kindOf(join(folder, path)) === 'file')
       .map((found) => ({ ...found, path: fromHere(found.path) })),
     covers: holders.map((holder) => covered(holder.root)),
-    // Only a build has all the files that a recipe's waivers may be for.
+    // These waivers may be for files that only a build has, so they must not be reported as stale here.
     waivers: waivers.map((each) =>
       movedWaiver({ ...each, reachesFurther: true }, (path) => pathFrom(root, onDisk(path))),
     ),
@@ -133,7 +133,10 @@ function sharedSkillAt(root: string): { holders: PinHolder[]; waivers: Waiver[] 
   return { holders: [holder], waivers: recipeWaivers(holder, waivers) };
 }
 
-/** Where the source keeps what ships under a path. The generated files repeat the recipe. */
+/**
+ * Maps a path in the built pack to its location in the source. A generated file maps to pack.yaml, whose content it
+ * repeats.
+ */
 function diskPaths(holders: readonly PinHolder[]): (path: string) => string {
   const names = new Map(listFolder(holders[0]?.root ?? '').map((name) => [layoutPath(name), name]));
   names.set(MANIFEST_PATH, RECIPE_FILE).set(DISTRIBUTION_PATH, RECIPE_FILE);

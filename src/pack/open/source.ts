@@ -29,7 +29,7 @@ import { checkUnwanted } from '../unwanted.js';
 import { holderOf, packLocator } from './places.js';
 import { type Hygiene, loadHygiene, type OpenOptions, type Target, withRecord, withStores } from './target.js';
 
-/** Reads a pack's source and assembles all that ships but the manifest. */
+/** Reads a pack's source, and assembles everything that ships except the manifest. */
 export async function openPack(
   { root, sample, distribution }: PackLocation,
   options: OpenOptions = {},
@@ -66,7 +66,7 @@ export async function openPack(
   const known = await withProfiles(withStores(lists, content.credentialStores), holders);
   const { findings: privateFaults, ...hygiene } = withRecord(known, record, tree);
   const pinnedFiles = hygiene.context.pinnedFiles.concat(awaitingPins(holders, record.vendored, tree));
-  // Selection has judged every other name; vendored files may come from the cache.
+  // Selection has already checked the other files' names, but vendored files may come from the cache and bypass it.
   const vendored = new FileTree(record.vendored.flatMap(({ path }) => tree.under(path)));
   const nameFaults = [...checkNames(tree.files.map(({ path }) => path)), ...checkUnwanted(vendored)];
   const inner = innerAnswers(
@@ -104,7 +104,10 @@ function existsInHolder(holders: readonly PinHolder[], path: string): boolean {
   return existsIn(root, rest);
 }
 
-/** Those at the source's top, which do not ship, and any that ship further down. */
+/**
+ * The lock files of skill installers: those at the source's root, which do not ship, and any shipped ones in
+ * subfolders.
+ */
 function installerLocks(root: string, shipped: readonly PackFile[]): FileTree {
   const present = INSTALLER_LOCKS.filter((path) => kindOf(join(root, path)) === 'file');
   return new FileTree([
@@ -133,12 +136,12 @@ export function optionalNames(holders: readonly PinHolder[]): string[] {
 
 function chosenReferences(
   holders: readonly PinHolder[],
-  { with: asked = [], ignoreUnknownChoices }: OpenOptions,
+  { with: requested = [], ignoreUnknownChoices }: OpenOptions,
 ): string[] {
   const known = optionalNames(holders);
-  const unknown = asked.find((name) => !known.includes(name));
+  const unknown = requested.find((name) => !known.includes(name));
   if (unknown === undefined || ignoreUnknownChoices)
-    return [...new Set(known)].filter((name) => asked.includes(name)).sort(comparePaths);
+    return [...new Set(known)].filter((name) => requested.includes(name)).sort(comparePaths);
   throw new PackError(
     'usage',
     `the pack has no optional reference named "${unknown}"${didYouMean(unknown, known)}`,

@@ -12,16 +12,20 @@ import { checkUnwanted } from '../unwanted.js';
 import { chosenFiles } from './folder.js';
 import { loadHygiene, type OpenOptions, type Target } from './target.js';
 
-// Old mode, new mode, old id, new id, status and path. A submodule has no content here.
+// An entry of `git diff --raw`: old mode, new mode, old id, new id, status and path. Submodules (mode 160000) are
+// skipped. See git-diff(1).
 const STAGED_ENTRY = /:\d+ (?!160000)\d+ \w+ (\w+) \w+\0([^\0]+)\0/g;
 const NEVER_COMMITTED: readonly Code[] = ['archive/credential-store', 'archive/private-list'];
 
-/** What the next commit adds or changes under these paths, as it is in git's index and not on disk. */
+/**
+ * Opens the files that the next commit adds or changes under these paths. They are read from git's index, not from
+ * disk.
+ */
 export async function openStaged(paths: readonly string[], options: OpenOptions): Promise<Target> {
   const root = relative('.', textOf(await git(['rev-parse', '--show-toplevel'])).trimEnd()) || '.';
   const hygiene = await loadHygiene({ root, privateFile: options.privateFile, builder: true });
   const contents = await readStaged(paths);
-  // A scrub passes over the private list in use, but a commit would publish it.
+  // A scrub normally skips the private list, but committing it would publish it, so here it is an error.
   const published = checkUnwanted(new FileTree(contents.files))
     .filter(({ code }) => NEVER_COMMITTED.includes(code))
     .map((found) => ({ ...found, hint: 'Unstage it with `git rm --cached`, and add it to .gitignore.' }));
@@ -48,7 +52,9 @@ async function readStaged(paths: readonly string[]): Promise<FolderContents> {
   return { files, unread: [] };
 }
 
-/** With the caller's environment, since a commit hook is told of its index through that. */
+/**
+ * Runs git with the caller's environment, because git tells a commit hook which index to use through GIT_INDEX_FILE.
+ */
 async function git(args: readonly string[], input?: string): Promise<Buffer> {
   const { status, stdout, stderr } = await runProgram('git', ['-c', 'core.fsmonitor=', ...args], { input });
   if (status === 0) return stdout;

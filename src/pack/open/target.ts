@@ -16,39 +16,43 @@ import type { GitStatus } from '../git/status.js';
 export interface OpenOptions {
   /** The optional vendored references to include. */
   with?: string[];
-  /** A name in `with` that the pack lacks is passed over, not refused. */
+  /** Ignore a name in `with` that the pack does not have, instead of failing. */
   ignoreUnknownChoices?: boolean;
-  /** The private list, where it is not in a usual place. */
+  /** The path of a private list that is not in one of the usual places. */
   privateFile?: string;
   /** The caller will scrub the files: threads start early, and `private: required` applies. */
   scrubbing?: boolean;
-  /** A file that is part of a skill, a capability or a profile stands for that whole. */
+  /** Given one file of a skill, a capability or a profile, open that whole skill, capability or profile. */
   whole?: boolean;
-  /** Reads only these entries of a plain folder, and nothing about this user. */
+  /** Read only these entries of a plain folder, and do not load this user's login, host name or git identity. */
   wanted?: (entry: FolderEntry) => boolean;
 }
 
 export interface PackSource {
   root: string;
-  /** It ships with the tool, so nothing may be written to it. */
+  /** The pack is a sample that comes with the tool, so nothing may be written to it. */
   sample: boolean;
   recipe: Recipe;
   holders: PinHolder[];
-  /** Of the pack's own folder. */
+  /** The git status of the pack's own folder. */
   git: GitStatus;
   /**
-   * What ships under no path, as the author knows it: by its path in the pack's folder. The checks have the subject's own
-   * list, which tells what is missing from each place in the pack.
+   * The files that do not ship at all, by their paths in the source folder, for showing to the author. The checks use
+   * `Subject.leftOut` instead, which has paths in the built pack.
    */
   leftOut: LeftOut[];
 }
 
+/** What the scrub knows besides the files: the private lists, this machine's identities and any known credentials. */
 export interface Hygiene {
   context: ScrubContext;
   privateListUsed: boolean;
   /** The private list's `rewrite` map. */
   rewrite: Record<string, string>;
-  /** From reading the lists, and in a target from reading all of it. */
+  /**
+   * The faults met while reading the private lists. In a `Target`, they also include the faults met while reading its
+   * files.
+   */
   findings: RawFinding[];
 }
 
@@ -58,23 +62,23 @@ export interface Scope extends Omit<Hygiene, 'findings'> {
   tree: FileTree;
 }
 
-/** A subject as it was read, with what is needed to judge it. */
+/** An opened input: the files to check, with the waivers and private lists needed to reach a verdict. */
 export interface Target extends Subject, Hygiene {
-  /** Its place on disk, or its URL. */
+  /** Its location on disk, or its URL. */
   root: string;
   /** It was read from a git URL, so none of it is on disk. */
   remote?: boolean;
   /** It holds only the files that were named, not the rest of their folders. */
   partial?: boolean;
   locate: Locator;
-  /** Every file of a plain folder on disk is in one of these. */
+  /** For a plain folder on disk: its files, grouped by the private lists that apply to them. */
   scopes?: Scope[];
-  /** On disk: the skills that the packs in a plain folder share from outside their own folders. */
+  /** The locations on disk of the skills that packs in this folder share from outside their own folders. */
   sharedSkills?: string[];
-  /** False when `findings` say why nothing else can be judged. */
+  /** False if the input could not be read. `findings` says why, and no checks run. */
   readable: boolean;
   waivers: Waiver[];
-  /** An archive cannot vouch for itself. */
+  /** Whether its waivers are trusted. Those of an archive or a remote are not, unless the user accepts them. */
   waiversCount: boolean;
   source?: PackSource;
 }
@@ -85,13 +89,16 @@ export interface Part {
   target: Target;
 }
 
-/** Call this before any file is read, so that an error on the way is masked. */
+/**
+ * Loads the private lists and this machine's identities. Call it before reading any file, so that private names are
+ * masked even in an error message.
+ */
 export async function loadHygiene(places: KnowledgeSources): Promise<Hygiene> {
   const { local, listUsed, rewrite, findings } = await loadLocalKnowledge(places);
   return { context: { ...NO_CONTEXT, local }, privateListUsed: listUsed, rewrite, findings };
 }
 
-/** Adds the values in the credential stores that the walk met. */
+/** Adds the values from these credential stores to what the scrub searches for. */
 export function withStores(hygiene: Hygiene, stores: readonly string[]): Hygiene {
   if (stores.length === 0) return hygiene;
   const context = withCredentials(hygiene.context, readCredentials(stores));
@@ -99,7 +106,7 @@ export function withStores(hygiene: Hygiene, stores: readonly string[]): Hygiene
   return { ...hygiene, context };
 }
 
-/** Adds the names and files that a pack publishes on purpose. */
+/** Tells the scrub what a pack publishes on purpose: its authors' names and its pinned vendored files. */
 export function withRecord(hygiene: Hygiene, record: PackRecord | undefined, tree: FileTree): Hygiene {
   const pinnedFiles = record?.vendored.flatMap((vendored) => pinnedPaths(vendored, tree)) ?? [];
   const context = { ...hygiene.context, authors: record?.authors ?? [], pinnedFiles };

@@ -14,8 +14,8 @@ import type { OpenOptions, PackSource, Target } from './target.js';
 const bare = ({ path }: LeftOut): string => path.replace(/\/$/, '');
 
 /**
- * The files in a pack's folder that its repository publishes although the pack does not ship them, as a plain folder.
- * Its `leftOut` is what neither has. Undefined if there are no such files.
+ * Opens, as a plain folder, the files that the pack does not ship but its git repository still publishes. The result's
+ * `leftOut` lists what is published in neither way. Returns undefined if there are no such files.
  */
 export async function openUnshipped(pack: Target, options: OpenOptions): Promise<Target | undefined> {
   const { source, root } = pack;
@@ -36,7 +36,7 @@ export async function openUnshipped(pack: Target, options: OpenOptions): Promise
   const target = await chosenFiles(root, contents, { context, privateListUsed, rewrite, findings }, options);
   return {
     ...target,
-    // The pack has reported the faults of its own lists and answers.
+    // The pack's own run has already reported the faults in its private lists and answers.
     findings: target.findings.filter(
       (found) => !pack.findings.some(({ code, path }) => code === found.code && path === found.path),
     ),
@@ -48,7 +48,10 @@ export async function openUnshipped(pack: Target, options: OpenOptions): Promise
   };
 }
 
-/** What git tracks is public. In a repository's own pack, so is what the next `git add` would take, state apart. */
+/**
+ * Whether the repository publishes a file. A tracked file always counts. If the pack is the repository's root, so does
+ * any file that `git add` would take, except build output and tool state.
+ */
 function isPublished(entry: FolderEntry, { git, recipe }: PackSource): boolean {
   if (git.tracks(entry.path)) return true;
   const path = entry.kind === 'folder' ? `${entry.path}/` : entry.path;

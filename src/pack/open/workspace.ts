@@ -8,7 +8,7 @@ import { loadRecipe } from '../recipe/recipe.js';
 import { openTarget } from './open.js';
 import type { OpenOptions, Target } from './target.js';
 
-/** A pack or profile below a plain folder: an agent with a SOUL and names of its own. */
+/** A pack or profile inside a plain folder. It is a separate agent, so it is checked on its own. */
 export interface Member {
   folder: string;
   target: Target;
@@ -30,7 +30,7 @@ export function memberFolders({ kind, tree, root, remote }: Target): string[] {
   return [...folders].filter((folder) => !lineage(folderOf(folder)).some((outer) => folders.has(outer)));
 }
 
-/** Each as it would be opened if it were named alone. */
+/** Opens each member as if the user had named it alone. */
 export async function openMembers(whole: Target, folders: readonly string[], options: OpenOptions): Promise<Member[]> {
   const members: Member[] = [];
   for (const folder of folders) {
@@ -54,7 +54,7 @@ function subfolder(whole: Target, folder: string): Target {
   return { ...whole, name: basename(folder), tree: new FileTree(files), findings: [], waivers };
 }
 
-/** A target without some of its files and the findings on them. */
+/** A copy of a target without the files that `isGone` matches, and without their findings. */
 export function without(target: Target, isGone: (path: string) => boolean): Target {
   const tree = new FileTree(target.tree.files.filter(({ path }) => !isGone(path)));
   const waivers = target.waivers.map((waiver) => ({ ...waiver, reachesFurther: true }));

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { finding } from '../../core/finding.js';
 import type { Recipe } from '../../core/recipe.js';
+import type { SchemaFault } from '../../core/schema.js';
 import { SOUL_FILE } from '../../core/skills.js';
 import { isMapping, readYaml, type YamlDocument } from '../../core/yaml.js';
 import { kindOf, listFolder, readIfPresent, readText } from '../../host/files.js';
@@ -12,14 +13,18 @@ import { inLayout, LEGAL_FILE } from '../layout.js';
 import { recipeFrom } from './recipe.js';
 import type { Settings } from './settings.js';
 
-const THEIR_KEYS: Readonly<Record<string, string>> = {
+/** The key in distribution.yaml for each key of pack.yaml that is named differently. */
+const DISTRIBUTION_KEYS: Readonly<Record<string, string>> = {
   authors: 'author',
   hermes: 'hermes_requires',
   env: 'env_requires',
   include: 'distribution_owned',
 };
 
-/** The recipe that a Hermes distribution implies. Its faults are placed in distribution.yaml. */
+/**
+ * Derives a recipe from a Hermes distribution that has no pack.yaml. Faults are reported at their lines in
+ * distribution.yaml.
+ */
 export function loadDistribution(root: string): Settings<Recipe> {
   const yaml = distributionYaml(root);
   if (yaml.fault) {
@@ -27,18 +32,21 @@ export function loadDistribution(root: string): Settings<Recipe> {
     return { findings: [finding('source/invalid-recipe', DISTRIBUTION_PATH, detail)] };
   }
   const keys = distributionKeys(root);
-  const lineOf: Recipe['lineOf'] = ([key = '']) => yaml.lineOf([THEIR_KEYS[key] ?? key]) ?? 1;
-  // One key a line, so that a fault's line tells its key.
+  const lineOf: Recipe['lineOf'] = ([key = '']) => yaml.lineOf([DISTRIBUTION_KEYS[key] ?? key]) ?? 1;
+  // The recipe is written with one key per line, so that the line of a fault identifies its key.
   const text = Object.entries(keys).map(([key, value]) => `${key}: ${JSON.stringify(value ?? '')}\n`);
-  const { value, findings } = recipeFrom(DISTRIBUTION_PATH, Buffer.from(text.join('')));
+  const { value, findings } = recipeFrom(DISTRIBUTION_PATH, Buffer.from(text.join('')), hintFor);
   const placed = findings.map((found) => {
     const key = Object.keys(keys)[(found.line ?? 1) - 1] ?? '';
-    const hint = /\blicense\b/.test(found.message)
-      ? 'Give an SPDX id there, such as `license: MIT`, or add a LICENSE file.'
-      : 'Correct it there, or write a pack.yaml with `pack init <folder>`.';
-    return { ...found, hint, column: null, line: lineOf([key]) };
+    return { ...found, column: null, line: lineOf([key]) };
   });
   return { value: value && { ...value, lineOf }, findings: placed };
+}
+
+function hintFor({ keys, missingKey }: SchemaFault): string {
+  return (keys[0] ?? missingKey) === 'license'
+    ? 'Give an SPDX id there, such as `license: MIT`, or add a LICENSE file.'
+    : 'Correct it there, or write a pack.yaml with `pack init <folder>`.';
 }
 
 function distributionYaml(root: string): YamlDocument {
@@ -50,15 +58,15 @@ export function distributionKeys(root: string): Record<string, unknown> {
   const { value } = distributionYaml(root);
   const own = isMapping(value) ? value : {};
   const name = textIn(own.name)?.toLowerCase();
-  const stated = textIn(own.license);
-  const terms = rootTerms(root, stated && normalizeLicense(stated));
+  const declared = textIn(own.license);
+  const terms = rootTerms(root, declared && normalizeLicense(declared));
   const author = [own.author].flat().flatMap((each) => textIn(isMapping(each) ? each.name : each) ?? []);
   return {
     name,
-    // Hermes's own default.
+    // 0.1.0 is Hermes's own default (hermes_cli/profile_distribution.py).
     version: textIn(own.version)?.replace(/^v(?=\d)/, '') ?? '0.1.0',
     description: textIn(own.description) ?? `The ${name} agent.`,
-    license: stated && normalizeLicense(stated) ? stated : (terms.license ?? stated),
+    license: declared && normalizeLicense(declared) ? declared : (terms.license ?? declared),
     authors: [author, terms.holders].find((names) => names.length > 0) ?? [`The ${name} authors`],
     hermes: textIn(own.hermes_requires),
     env: Array.isArray(own.env_requires) ? own.env_requires.map(variableOf) : undefined,
@@ -69,7 +77,7 @@ export function distributionKeys(root: string): Record<string, unknown> {
 
 const YEARS = /^(?:\d{4}(?: ?[-–] ?(?:\d{2,4}|present))?[, ]*)+/i;
 
-/** What the licence files at a folder's root say. */
+/** The licence and the copyright holders, according to the licence files at a folder's root. */
 export function rootTerms(root: string, declared?: string): { license: string | undefined; holders: string[] } {
   const files = listFolder(root).flatMap((name) => {
     const bytes = LEGAL_FILE.test(name) ? readIfPresent(join(root, name)) : undefined;
@@ -101,7 +109,10 @@ export function impliedIncludes(root: string): string[] {
   return includesOf(root, isMapping(value) ? value.distribution_owned : undefined);
 }
 
-/** Later releases of Hermes copy only what `distribution_owned` lists. The pack layout, and what it names, ships in any case. */
+/**
+ * The `include` globs for a distribution. Later Hermes releases copy only what `distribution_owned` lists, so that list
+ * is followed. The standard layout always ships, and so do the root files that it mentions.
+ */
 function includesOf(root: string, owned: unknown): string[] {
   const listed = [owned].flat().flatMap((path) => textIn(path)?.replace(/^\.?\/|\/$/g, '') ?? []);
   if (listed.length === 0) return ['**'];
@@ -111,7 +122,10 @@ function includesOf(root: string, owned: unknown): string[] {
     .map((path) => path.replace(/[*?[\]{}()!+@]/g, '[$&]'));
 }
 
-/** A README also names folders that only developers need, so of what it names only the files count. */
+/**
+ * The root entries that the SOUL, config, cron jobs or README mention. For the README only files count, because it also
+ * mentions folders that only developers need.
+ */
 function namedAtRoot(root: string): string[] {
   const wordsIn = (...paths: string[]): Set<string> =>
     new Set(

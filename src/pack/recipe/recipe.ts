@@ -6,7 +6,7 @@ import { joinPath } from '../../core/paths.js';
 import { RECIPE_FILE, type Recipe, SHARED_SKILL_FILE, type SharedSkillRecipe } from '../../core/recipe.js';
 import type { LicensePolicy } from '../../core/record.js';
 import { kindOf } from '../../host/files.js';
-import { readSettings, type Settings, settingsBytes } from './settings.js';
+import { readSettings, type Settings, type SettingsFormat, settingsBytes } from './settings.js';
 import { respellPolicy, respellRecipe } from './spellings.js';
 
 const EMPTY_LISTS = { env: [], shared: [], include: [], exclude: [], executable: [], vendor: [], waivers: [] };
@@ -15,13 +15,19 @@ export function loadRecipe(root: string): Settings<Recipe> {
   return recipeFrom(RECIPE_FILE, settingsBytes(join(root, RECIPE_FILE)));
 }
 
-export function recipeFrom(path: string, bytes: Buffer | undefined): Settings<Recipe> {
-  const format = { schema: packSchema, respell: respellRecipe };
+export function recipeFrom(
+  path: string,
+  bytes: Buffer | undefined,
+  hintFor?: SettingsFormat['hintFor'],
+): Settings<Recipe> {
+  const format = { schema: packSchema, respell: respellRecipe, hintFor };
   const { value, lineOf, findings } = readSettings<Recipe>(path, bytes, format);
   return { value: value && lineOf && { ...EMPTY_LISTS, ...value, lineOf }, findings };
 }
 
-/** A shared skill needs no such file unless it brings references or waivers. */
+/**
+ * Loads a shared skill's pack.skill.yaml. The file is optional: it is needed only for vendored references or waivers.
+ */
 export function loadSharedSkillRecipe(root: string, prefix: string): Settings<SharedSkillRecipe> {
   const location = join(root, SHARED_SKILL_FILE);
   const bytes = kindOf(location) === 'file' ? settingsBytes(location) : Buffer.alloc(0);
@@ -39,7 +45,7 @@ export function readPolicy(path: string): LicensePolicy {
   const format = { schema: packSchema.definitions.policy, respell: respellPolicy };
   const { value, findings } = readSettings<LicensePolicy>(path, settingsBytes(path), format);
   if (value && Object.keys(value).length > 0) return value;
-  // An empty file is more likely a failed download than a wish for the default policy.
+  // An empty file is refused, because it is more likely a failed download than a request for the default policy.
   const faults = value ? [{ line: 1, message: 'the policy is empty' }] : findings;
   throw new PackError(
     'invalid-input',

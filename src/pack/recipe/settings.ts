@@ -17,8 +17,10 @@ export interface Settings<T> {
 
 export interface SettingsFormat {
   schema: Schema;
-  /** Rewrites other spellings in place, before validation, and returns those that are unclear. */
+  /** Normalises alternative spellings of values in place, before validation. Returns a fault for each ambiguous one. */
   respell?: (value: Record<string, unknown>) => SchemaFault[];
+  /** Returns the hint for a fault, in place of the general one. */
+  hintFor?: (fault: SchemaFault) => string;
 }
 
 const QUOTING_HINT = 'Put quotes around a value that holds ": " or starts with one of > | * & ! % @ `.';
@@ -28,7 +30,10 @@ export function settingsBytes(location: string): Buffer | undefined {
   return readWithin(location, LIMITS.yamlBytes);
 }
 
-/** Reads one of our own YAML files, forgiving other spellings, and checks it against its schema. */
+/**
+ * Reads one of our YAML files and validates it against its schema. Other spellings, such as `licence` or `yes`, are
+ * accepted.
+ */
 export function readSettings<T>(path: string, bytes: Buffer | undefined, format: SettingsFormat): Settings<T> {
   const invalid = (detail: FindingDetail): RawFinding => finding('source/invalid-recipe', path, detail);
   if (bytes === undefined)
@@ -44,7 +49,9 @@ export function readSettings<T>(path: string, bytes: Buffer | undefined, format:
   if (isMapping(value)) faults.push(...(format.respell?.(value) ?? []));
   const reported = new Set(faults.map(({ keys }) => keys.join('/')));
   const all = faults.concat(schemaFaults(value, format.schema).filter(({ keys }) => !reported.has(keys.join('/'))));
-  const findings = all.map(({ keys, message }) => invalid({ ...positionOf(document, keys), message }));
+  const findings = all.map((fault) =>
+    invalid({ ...positionOf(document, fault.keys), message: fault.message, hint: format.hintFor?.(fault) }),
+  );
   if (findings.length > 0) return { findings };
   return { value: value as T, lineOf: (keys) => positionOf(document, keys.map(String)).line, findings };
 }
@@ -68,13 +75,16 @@ const BOOLEANS = new Map([
   ...['false', 'no', 'off'].map((word) => [word, false] as const),
 ]);
 
-/** One spelling for keys that differ only in letter case, separators or dialect. */
+/** Normalises a key, so that letter case, separators and spellings such as `licence` make no difference. */
 function normalizeKey(key: string): string {
   const plain = key.toLowerCase().replace(/[-_ ]/g, '');
   return OTHER_SPELLINGS.get(plain) ?? plain;
 }
 
-/** Gives all-text YAML the keys and types of its schema. What does not fit is left for validation to report. */
+/**
+ * Converts YAML that was parsed as text into the keys and types of its schema. Anything that does not fit is left for
+ * validation to report.
+ */
 function applySchema(typed: unknown, schema: Schema): { value: unknown; faults: SchemaFault[] } {
   const faults: SchemaFault[] = [];
 

@@ -61,7 +61,7 @@ function respellDate(recipe: Mapping): SchemaFault[] {
 
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 
-/** Each ISO date that a typed date can mean: none, one, or two where day and month could be swapped. */
+/** The ISO dates that a typed date could mean. There are two if day and month could be swapped, as in 3/4/2027. */
 export function possibleDates(typed: string): string[] {
   const parts = typed
     .replace(/[T ]\d{1,2}:\d\d.*$/, '')

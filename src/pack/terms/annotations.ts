@@ -21,8 +21,9 @@ export interface CarriedAnnotations {
 }
 
 /**
- * A REUSE.toml or dep5 in a folder above a pack or a shared skill names files by paths that they do not have in the
- * archive. This says the same again by their new paths, where it is more than the pack's own licence and authors.
+ * Keeps the licence annotations from folders above a pack or a shared skill. A REUSE.toml or dep5 there uses paths that
+ * the files do not have in the archive, so its entries are rewritten with the new paths. An entry that only repeats the
+ * pack's own licence and authors is omitted.
  */
 export function carriedAnnotations(
   recipe: Recipe,
@@ -38,7 +39,7 @@ export function carriedAnnotations(
     const [holder, rest] = holderOf(holders, path);
     const source = sources.get(holder);
     const terms = source?.annotations.over(joinPath(source.within, rest));
-    return terms && isNews(terms, atTop.over(path), recipe) ? { path, terms } : [];
+    return terms && addsInformation(terms, atTop.over(path), recipe) ? { path, terms } : [];
   });
   const tables = annotationTables(carried);
   return {
@@ -49,7 +50,10 @@ export function carriedAnnotations(
 
 const HEADING = '# Added by the build: what the source says of these files, by the paths that they have in the pack.\n';
 
-/** With the path of the holder from the outermost of those folders. The pack's own are added, as they share one file. */
+/**
+ * The annotations from the folders above a pack or shared skill, and its path from the outermost of those folders. For
+ * the pack, its own annotations are included, because all end up in one REUSE.toml.
+ */
 function annotationsAbove(holder: PinHolder, pack: string): { annotations: Annotations; within: string } | undefined {
   const above = foldersAbove(holder, pack);
   const [top, outer] = [above.at(-1), above.flatMap(annotationFilesIn)];
@@ -60,7 +64,7 @@ function annotationsAbove(holder: PinHolder, pack: string): { annotations: Annot
   return { annotations, within: pathFrom(top, holder.root) };
 }
 
-/** By their places on disk. */
+/** The annotation files in a folder. Each `path` is a location on disk. */
 function annotationFilesIn(folder: string): PackFile[] {
   return ANNOTATION_FILES.flatMap((name) => {
     const bytes = readIfPresent(join(folder, name));
@@ -68,12 +72,13 @@ function annotationFilesIn(folder: string): PackFile[] {
   });
 }
 
-function isNews(terms: Terms, said: Terms | undefined, { license, authors }: Recipe): boolean {
-  if (said) return JSON.stringify(said) !== JSON.stringify(terms);
+/** Whether these terms differ from what the archive would already say about the file. */
+function addsInformation(terms: Terms, existing: Terms | undefined, { license, authors }: Recipe): boolean {
+  if (existing) return JSON.stringify(existing) !== JSON.stringify(terms);
   return normalizeLicense(terms.license) !== normalizeLicense(license) || !isHeldBy(terms.copyright, authors);
 }
 
-/** The tables of a REUSE.toml that gives these files these terms. */
+/** The `[[annotations]]` tables for a REUSE.toml that assigns each file its terms. */
 export function annotationTables(files: readonly { path: string; terms: Terms }[]): string[] {
   return [...groupBy(files, ({ terms }) => JSON.stringify(terms)).values()].map(tableFor);
 }

@@ -12,8 +12,8 @@ import { isInside } from '../open/places.js';
 import { candidatesAt, readOnly } from './left-out.js';
 
 /**
- * The folders above a pack or a shared skill that belong to its project, nearest first. They end at the top of its
- * repository or of its installed package. Without either, they end at the first folder that also holds the pack.
+ * The parent folders that belong to the same project as a pack or shared skill, nearest first. They end at the top of
+ * its repository or installed package. If it is in neither, they end at the first folder that also contains the pack.
  */
 export function foldersAbove({ root }: Pick<PinHolder, 'root'>, pack: string): string[] {
   if (isInside(installedPath('templates'), root) || isInside(installedPath('packs'), root)) return [];
@@ -35,15 +35,15 @@ interface Shipped {
 }
 
 /**
- * A shared skill leaves behind the folders above it, such as a plugin's or another repository's, and their licence is
- * still its own. So the nearest one ships inside the skill. The folders that hold the pack are the pack's own project,
- * for which pack.yaml speaks.
+ * The licence files that shared skills inherit. A skill ships without its parent folders, such as a plugin's or another
+ * repository's, but their licence still applies to it. So the nearest licence is copied into the skill. Folders that
+ * also contain the pack are skipped, because pack.yaml declares their licence.
  */
 export function inheritedTerms(
   [pack, ...skills]: readonly PinHolder[],
   { files, vendored, license }: Shipped,
 ): PackFile[] {
-  // A skill that is recorded whole has its licence in the record.
+  // A skill that is vendored as a whole already has its licence in the vendored record.
   const unrecorded = skills.filter(({ prefix }) => !vendored.some(({ path }) => isUnder(`${prefix}/`, path)));
   if (pack === undefined || unrecorded.length === 0) return [];
   const shipped = new FileTree(files);
@@ -57,7 +57,7 @@ function termsAbove(skill: PinHolder, pack: string, shipped: FileTree, declared:
   for (const file of nearestStatements(folders, declared)) {
     const own = joinPath(skill.prefix, file.path);
     if ([own, file.path].some((path) => shipped.get(path)?.bytes.equals(file.bytes))) continue;
-    // A project's README must not pass for the skill's.
+    // The project's README is renamed, so that it is not mistaken for the skill's own.
     const path = joinPath(skill.prefix, file.path.replace(/^readme/i, '$&-project'));
     if (!inherited.has(path) && !shipped.get(path)) inherited.set(path, { ...file, path });
   }
@@ -65,8 +65,9 @@ function termsAbove(skill: PinHolder, pack: string, shipped: FileTree, declared:
 }
 
 /**
- * What the folders that hold the pack say, if the pack or a shared skill beside it has no licence file of its own. They
- * may be about the rest of the repository, so they are compared with pack.yaml and not copied.
+ * The licence statements in the folders above the pack. They matter if the pack, or a shared skill beside it, has no
+ * licence file of its own. They may be about other parts of the repository, so they are only compared with pack.yaml,
+ * not copied.
  */
 export function termsAbovePack(holders: readonly PinHolder[], shipped: FileTree, declared: string): PackFile[] {
   const root = holders[0]?.root ?? '.';
@@ -82,7 +83,7 @@ function hasLicense(shipped: FileTree, folder: string): boolean {
   return shipped.under(folder).some(({ path }) => folderOf(path) === folder && isLicenseName(baseName(path)));
 }
 
-/** Those of each folder in turn, up to the first that has a licence file. */
+/** Collects the licence statements of each folder in turn, and stops after the first folder with a licence file. */
 function nearestStatements(folders: readonly string[], declared: string): PackFile[] {
   const found: PackFile[] = [];
   for (const folder of folders) {
@@ -92,7 +93,10 @@ function nearestStatements(folders: readonly string[], declared: string): PackFi
   return found;
 }
 
-/** What a REUSE project says goes by path, so it is carried in another way. */
+/**
+ * The licence statements in one folder. REUSE files are skipped, because they refer to paths and annotations.ts handles
+ * them.
+ */
 function statementsIn(folder: string, declared: string): PackFile[] {
   const paths = listFolder(folder)
     .flatMap((name) => candidatesAt(folder, kindOf(join(folder, name)) === 'folder' ? `${name}/` : name))

@@ -11,18 +11,25 @@ import { withoutShipped } from '../left-out.js';
 import { EXCLUDED, IGNORED, isExcluded, OUTSIDE_LAYOUT, type Selection, type SelectionRules } from '../select.js';
 
 export interface WithTerms extends Selection {
-  /** The statements that the author keeps out, by their paths in the pack. They count all the same. */
+  /**
+   * The licence statements that the author excluded, by their paths in the pack. The licence check still takes them
+   * into account.
+   */
   withheld: PackFile[];
 }
 
-const OPEN_TO_DOUBT = [OUTSIDE_LAYOUT, NOT_NEEDED, EXCLUDED, IGNORED];
+/** A file left out for one of these reasons may still state the licence of a file that ships. */
+const MAY_STATE_TERMS = [OUTSIDE_LAYOUT, NOT_NEEDED, EXCLUDED, IGNORED];
 
-/** A file that states the terms of what ships goes with it, unless the author has said that it must not. */
+/**
+ * Adds the files that state the licence of what ships, such as a NOTICE outside the layout, unless pack.yaml excludes
+ * them or git ignores them.
+ */
 export function withItsTerms(root: string, selection: Selection, rules: SelectionRules, declared: string): WithTerms {
   const start = rules.prefix === '' ? 0 : rules.prefix.length + 1;
   const leftOut = selection.leftOut.map(({ path, reason }) => ({ path: path.slice(start), reason }));
   const named = leftOut
-    .filter(({ reason }) => OPEN_TO_DOUBT.includes(reason))
+    .filter(({ reason }) => MAY_STATE_TERMS.includes(reason))
     .flatMap(({ path }) => candidatesAt(root, path));
   if (named.length === 0) return { ...selection, withheld: [] };
   const ships = new Set(['', ...selection.files.flatMap(({ path }) => lineage(path))]);
@@ -55,14 +62,17 @@ export function withItsTerms(root: string, selection: Selection, rules: Selectio
   };
 }
 
-/** The paths that may hold a statement, of one file or in one folder. A folder's path ends with "/". */
+/**
+ * The paths that may hold a licence statement: the given file, or the files in the given folder. A folder's path ends
+ * with "/".
+ */
 export function candidatesAt(root: string, path: string): string[] {
   const isFolder = path.endsWith('/');
   const names = isFolder && isStatingFolder(baseName(path.slice(0, -1))) ? listFolder(join(root, path)) : [];
   return (isFolder ? names.map((name) => path + name) : [path]).filter((each) => spokenFor(each) !== undefined);
 }
 
-/** Reads these files as a selection does: within the limits, and never through a link. */
+/** Reads only these files, within the size limits and without following links. */
 export function readOnly(root: string, paths: readonly string[]): FolderContents {
   const [files, leading] = [new Set(paths), new Set(paths.flatMap((path) => lineage(path).slice(1)))];
   return readFolder(root, { wanted: ({ path, kind }) => (kind === 'folder' ? leading : files).has(path) });
