@@ -4,6 +4,6 @@ export const codes = defineCodes('hermes', {
   'skill/not-exportable': {
     severity: 'error',
     summary: 'the skill cannot be exported in this form',
-    hint: "Fix it in the pack's source, or choose the other skills with --skill.",
+    hint: "Fix it in the pack's source and build again, or export only the other skills with --skill.",
   },
 });

@@ -81,7 +81,7 @@ test('while decisions are pending, it says whether a pin was checked', async () 
     return [await page.locator('#proof').innerText(), await page.locator('.command').count()];
   };
   expect(await shown(undefined)).toEqual([expect.stringContaining('No pin or signature was checked'), 1]);
-  expect(await shown((await verify(next)).archive.sha256)).toEqual([expect.stringContaining('pinned by sha256'), 1]);
+  expect(await shown((await verify(next)).archive.sha256)).toEqual([expect.stringContaining('the expected sha256'), 1]);
   expect(await shown('0'.repeat(64))).toEqual([expect.stringContaining('does not vouch for these files'), 0]);
 });
 

@@ -10,7 +10,7 @@ export type Bump = 'none' | 'patch' | 'minor' | 'major';
 export interface FileChange {
   path: string;
   change: Change;
-  /** The new mode, where it changed. */
+  /** The new mode, if it changed. */
   mode?: '644' | '755';
 }
 
@@ -24,7 +24,7 @@ export interface ValueChange extends ItemChange {
   to: string | null;
 }
 
-/** Plain data. Its strings come from the packs and are not masked. */
+/** The differences between two versions of a pack. The strings come from the packs, so mask them before printing. */
 export interface Changes {
   versions: { from: string | null; to: string | null };
   /** Every file but the manifest, which only repeats the rest. */
@@ -38,7 +38,7 @@ export interface Changes {
   vendored: ValueChange[];
   /** By folder; "." is the pack itself. */
   licenses: ValueChange[];
-  /** Other declarations of pack.yaml. */
+  /** Changes to other keys of pack.yaml, such as `description`. */
   settings: ValueChange[];
   /** False when only the version, generated text or `--with` choices differ. */
   authoredContentChanged: boolean;
@@ -49,19 +49,19 @@ export interface Changes {
 export const CHANGE_KINDS: readonly Change[] = ['added', 'removed', 'changed'];
 const NAMES_SHOWN = 12;
 
-/** Plain text, a line for each kind of change; none when nothing differs. The caller escapes it for its medium. */
+/** The changes as plain text, one line for each kind. The caller must escape the lines for Markdown or HTML. */
 export function describeChanges(changes: Changes): string[] {
   return [...describeBehaviourChanges(changes.behaviour), ...describeContent(changes)];
 }
 
-/** Each server, hook, plugin, job and setting has a line of its own, and these come first. */
+/** Each server, hook, plugin, job and setting gets a line of its own. Scripts, hosts and the like follow as lists. */
 export function describeBehaviourChanges(behaviour: BehaviourChanges): string[] {
-  const isSummed = (item: BehaviourChange): boolean => item.kind === 'script' || isMention(item);
+  const isListedTogether = (item: BehaviourChange): boolean => item.kind === 'script' || isMention(item);
   const declared = CHANGE_KINDS.flatMap((change) =>
-    behaviour[change].filter((item) => !isSummed(item)).map((item) => describeChange(change, item)),
+    behaviour[change].filter((item) => !isListedTogether(item)).map((item) => describeChange(change, item)),
   );
   const listed = CHANGE_KINDS.flatMap((change) =>
-    [...groupBy(behaviour[change].filter(isSummed), ({ kind }) => kind)].flatMap(([kind, items]) =>
+    [...groupBy(behaviour[change].filter(isListedTogether), ({ kind }) => kind)].flatMap(([kind, items]) =>
       listLine(
         `${change === 'added' ? 'New' : capitalised(change)} ${KIND_LABELS[kind]}s${kind === 'variable' ? ' read' : ''}`,
         items.map(({ name, detail, pinned }) =>
@@ -90,7 +90,7 @@ function capitalised(word: string): string {
   return word.charAt(0).toUpperCase() + word.slice(1);
 }
 
-/** All but behaviour. */
+/** The lines for every change that is not one of behaviour. */
 export function describeContent(changes: Changes): string[] {
   return [
     ...(changes.soul ? [`SOUL.md ${changes.soul}`] : []),
@@ -162,11 +162,15 @@ function losesSkill(skills: readonly ItemChange[]): boolean {
   return skills.some(({ name, change }) => change === 'removed' && !added.has(baseName(name)));
 }
 
+/** Reads the values that `variableText` in compare-records.ts makes, which start with "required" or "optional". */
 function isNewlyRequired({ from, to }: ValueChange): boolean {
   return to?.startsWith('required') === true && !from?.startsWith('required');
 }
 
-/** An edit to a script that runs on request, or to an ordinary setting, may be a mere fix. Any other changes what the user agreed to. */
+/**
+ * Whether the pack does something that its users have not agreed to. An edit to a script that runs only on request, or
+ * to an ordinary setting, may be just a fix, so it does not count.
+ */
 function gainsBehaviour({ added, changed }: BehaviourChanges): boolean {
   return (
     added.some(({ kind }) => kind !== 'script') ||

@@ -6,7 +6,7 @@ import { type Behaviour, contentOf, type Fact, shown } from '../../hermes/behavi
 import { isMention } from '../../hermes/behaviour/summary.js';
 
 export interface BehaviourChange extends Behaviour {
-  /** Of what changed: its earlier detail, where that differs. */
+  /** For a changed item: its earlier `detail`, if that was different. */
   was?: string;
 }
 
@@ -17,28 +17,31 @@ export interface BehaviourChanges {
 }
 
 /**
- * What one version does that the other does not, with every setting that was changed or removed. A host, a variable or a package is new
- * only if no file of the old version had it. A moved line is no change.
+ * Compares what two versions do, including every setting that was changed or removed. A host, a variable or a package
+ * is new only if no file of the old version had it. A line that only moved is not a change.
  */
 export function compareBehaviour(old: Subject, next: Subject): BehaviourChanges {
   const [before, after] = [byIdentity(old, next), byIdentity(next, old)];
   const changes: BehaviourChanges = { added: [], removed: [], changed: [] };
   for (const key of new Set([...after.keys(), ...before.keys()])) {
     const [earlier, later] = [byContent(before.get(key)), byContent(after.get(key))];
-    const [gone, come] = [onlyIn(earlier, later), onlyIn(later, earlier)];
-    for (const [index, item] of come.entries()) {
+    const [gone, arrived] = [onlyIn(earlier, later), onlyIn(later, earlier)];
+    for (const [index, item] of arrived.entries()) {
       const replaced = gone[index];
       if (replaced === undefined && item.kind === 'setting' && !isListed(item)) continue;
       if (replaced === undefined) changes.added.push(item);
       else if (replaced.effect === 'restricts' && item.effect === 'other') changes.removed.push(replaced);
       else changes.changed.push({ ...item, ...(replaced.detail !== item.detail && { was: replaced.detail }) });
     }
-    for (const item of gone.slice(come.length)) changes.removed.push(item);
+    for (const item of gone.slice(arrived.length)) changes.removed.push(item);
   }
   return changes;
 }
 
-/** The settings of an MCP server that only one side has say nothing that the server's own line does not. */
+/**
+ * Groups one version's facts so that they can be paired with the other's. If only this version has an MCP server, its
+ * settings are left out, because the line about the server already covers them.
+ */
 function byIdentity(subject: Subject, other: Subject): Map<string, Fact[]> {
   const shared = new Set(factsOf(other).flatMap(({ kind, name }) => (kind === 'mcp-server' ? name : [])));
   const settings = unlistedSettings(subject).filter(

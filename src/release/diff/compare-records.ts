@@ -17,7 +17,9 @@ const SETTINGS = [
   'limits',
 ] as const;
 
-/** What two packs declare differently. A side with no record declares nothing. */
+/**
+ * Compares what two versions declare in pack.yaml or the manifest. A plain folder has neither, and declares nothing.
+ */
 export function compareRecords(old: PackRecord | undefined, next: PackRecord | undefined): RecordChanges {
   const compare = (itemsOf: (record: PackRecord) => Items) =>
     valueChanges(old ? itemsOf(old) : [], next ? itemsOf(next) : []);

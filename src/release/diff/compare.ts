@@ -11,6 +11,9 @@ export type { Changes } from './changes.js';
 
 const SUPPORT_FILE = /\/(?:references|templates|assets|scripts)\/.*/;
 
+/**
+ * Compares two versions of a pack: their files, skills, declarations and behaviour. It also suggests a version bump.
+ */
 export function compareSubjects(old: Subject, next: Subject): Changes {
   const files = fileChanges(old, next);
   const declared = compareRecords(old.record, next.record);
@@ -46,7 +49,10 @@ function hasScript({ tree }: Subject, path: string): boolean {
   return file !== undefined && isScript(file);
 }
 
-/** Generated text follows the version and the tool, and an optional reference follows `--with`. */
+/**
+ * Returns a test of whether the author made a change. Generated text changes with the version and the tool, and an
+ * optional reference comes and goes with `--with`, so neither counts.
+ */
 function isAuthored(old: Subject, next: Subject): (file: FileChange) => boolean {
   const optional = [...chosenOnlyIn(old.record, next.record), ...chosenOnlyIn(next.record, old.record)];
   return ({ path, mode }) => {
@@ -67,7 +73,7 @@ function chosenOnlyIn(record: PackRecord | undefined, other: PackRecord | undefi
   return record.vendored.map(({ path }) => path).filter((path) => !shared.has(path));
 }
 
-/** A SKILL.md among another skill's support files is only a file. */
+/** The folders that are skills. A SKILL.md under another skill's `references/` or the like is just a file. */
 function skillFolders({ tree }: Subject): Set<string> {
   const paths = tree.files.map(({ path }) => path).filter((path) => path.endsWith('/SKILL.md'));
   return new Set(

@@ -17,7 +17,7 @@ import { compareSubjects } from './compare.js';
 export interface DiffOptions extends CommonOptions {
   /** The optional vendored references to include, on each side that is a pack. */
   with?: string[];
-  /** The private list, where it is not in a usual place. */
+  /** The path of the private list, if it is not in one of the usual places. */
   privateFile?: string;
 }
 
@@ -35,7 +35,9 @@ export interface DiffResult extends Outcome {
   summary: string[];
 }
 
-/** What changed between two archives, packs or folders. A difference is not a finding; a damaged side is. */
+/**
+ * What changed between two archives, packs or folders. Differences are not findings. Only errors in reading a side are.
+ */
 export async function diff(oldPath: string, newPath: string, options: DiffOptions = {}): Promise<DiffResult> {
   const opening = { with: options.with, privateFile: options.privateFile };
   const [old, next] = [await openSide(oldPath, opening), await openSide(newPath, opening)];

@@ -6,7 +6,10 @@ import type { DiffResult } from './diff.js';
 const ITEMS_SHOWN = 100;
 const ITEM_LENGTH = 200;
 
-/** For a pull request. All that comes from a pack is in code spans, where it can neither link nor mention anyone. */
+/**
+ * The diff as a comment for a pull request. All text from a pack is in code spans, so it cannot make a link or mention
+ * a user.
+ */
 export function markdownDiff({ changes, findings }: DiffResult): string {
   if (changes === null)
     return `## Could not compare\n\n${list(findings.map(({ message }) => code(message))).join('\n')}\n`;

@@ -26,7 +26,7 @@ function heading({ path, change, mode, noPatch }: FileDiff): string {
   return `${change.padEnd(7)} ${path}${remarks.length > 0 ? ` (${remarks.join('; ')})` : ''}`;
 }
 
-/** Indented, so that no line of a file can pass for a heading or the verdict. */
+/** The lines are indented, so that no line of a file can be mistaken for one of our headings or for the verdict. */
 function patchLines({ patch }: FileDiff, verbose = false): string[] {
   if (patch === undefined) return [];
   const lines = patch.split('\n').slice(0, -1);

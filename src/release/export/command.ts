@@ -9,20 +9,20 @@ import { EXPORT_FORMS, exportArchive } from './export.js';
 export const commands: Command[] = [
   {
     usage: 'export <archive>',
-    description: 'verify an archive, then write it in another form',
+    description: 'verify an archive, then write it as skill zips, as a site, or as an OASF record',
     examples: [
       'export dist/sitebase-1.0.0.tgz --as skills',
       'export dist/sitebase-1.0.0.tgz --as well-known --out site',
     ],
     flags: [
       ...VERIFY_FLAGS,
-      flag('--as <form>', "a zip for each skill, a site's .well-known/ folder, or the OASF record", {
+      flag('--as <form>', "what to write: a zip for each skill, a site's .well-known/ folder, or an OASF record", {
         choices: EXPORT_FORMS,
         required: true,
       }),
       flag(
         '--out <path>',
-        "the folder of the zips or the site (default: under dist/), or the record's file (default: stdout)",
+        'the folder for the zips or the site (default: under dist/), or the file for the record (default: stdout)',
       ),
       flag('--skill <name>', 'export only this skill', { repeatable: true }),
     ],
@@ -55,8 +55,8 @@ function exportView({ ok, exported, restsOn }: ExportResult, { as, verbose }: Co
   }[as];
   return {
     body: firstLines(columns(rows), verbose),
-    verdict: ok ? `Exported ${what}` : `Exported only ${what}; those above were refused`,
-    details: [restsOn],
+    verdict: ok ? `Exported ${what}` : `Exported only ${what}; the skills with errors above were refused`,
+    details: [`checked against ${restsOn}`],
     next:
       as === 'well-known'
         ? 'serve the folder as the root of a site; then try `hermes skills search URL --source well-known` or `npx skills add URL`'

@@ -12,10 +12,10 @@ const SCHEMA = 'https://schemas.agentskills.io/discovery/0.2.0/schema.json';
 
 interface DiscoveryEntry extends SiteEntry {
   type: 'skill-md' | 'archive';
-  /** Relative to the index, so that the site also works below a path. */
+  /** Relative to the index, so that the site also works when it is not at the root of its host. */
   url: string;
   digest: string;
-  /** Ours: someone else's skill, which each export copies again from the index that Hermes reads. */
+  /** Our own key, not the RFC's. It marks someone else's skill, which each export copies from Hermes's index. */
   copied?: true;
 }
 
@@ -24,7 +24,8 @@ export interface SiteSkill extends SiteEntry {
 }
 
 /**
- * The `skills` CLI reads Hermes's index only where this one is missing. So the skills that others have listed there
+ * Lists this pack's skills in the site's discovery index. The `skills` CLI (https://github.com/vercel-labs/skills)
+ * falls back to the index that Hermes reads only if this one is missing. So other people's skills from that index
  * (`neighbours`) are listed here too, or writing this index would hide them.
  */
 export function updateDiscoveryIndex(
@@ -52,7 +53,7 @@ function urlOf(name: string, type: DiscoveryEntry['type']): string {
   return type === 'archive' ? `${name}.zip` : `${name}/${SKILL_FILE}`;
 }
 
-/** An index may have been edited, so only an address that an export would have written is followed. */
+/** The file of an entry. Someone may have edited the index, so only a URL that an export would write is trusted. */
 function placeOf({ name, type, url }: DiscoveryEntry): string[] {
   return isSpecifiedName(name) && url === urlOf(name, type) ? [`${FOLDER}/${url}`] : [];
 }

@@ -25,9 +25,9 @@ export const EXPORT_FORMS = ['skills', 'well-known', 'oasf'] as const;
 export interface ExportOptions extends VerifyOptions {
   as: (typeof EXPORT_FORMS)[number];
   /**
-   * For skills, the folder of the zips; `dist/<name>-<version>-skills` unless given.
-   * For well-known, the site's root; `dist/<name>-<version>-site` unless given.
-   * For OASF, a file or an existing folder; without it the record is only returned.
+   * For `skills`, the folder for the zips. The default is `dist/<name>-<version>-skills`.
+   * For `well-known`, the site's root. The default is `dist/<name>-<version>-site`.
+   * For `oasf`, a file or an existing folder. By default the record is returned and not written.
    */
   out?: string;
   /** Exports only the skills with these names. */
@@ -38,7 +38,7 @@ export interface ExportedFile {
   path: string;
   sha256: string;
   bytes: number;
-  /** The licence files that a skill's zip gained. */
+  /** The licence files that were added to a skill's zip. */
   licenses?: string[];
 }
 
@@ -55,14 +55,14 @@ export async function exportArchive(path: string, options: ExportOptions): Promi
   return { skills: exportZips, 'well-known': exportSite, oasf: exportRecord }[options.as](verification, options);
 }
 
-/** Each zip stands alone, so a skill that is refused does not hold back the others. */
+/** The zips are independent, so a skill that is refused does not stop the others from being written. */
 async function exportZips(verification: Verification, options: ExportOptions): Promise<ExportResult> {
   const out = outputFolder(verification, options, 'skills');
   const bundles = withDistinctNames(bundlesOf(verification, options).map(portable));
   const passes = (findings: RawFinding[]): boolean => conclude(findings, options).ok;
-  const sound = bundles.filter(({ findings }) => passes(findings));
-  const nameFaults = checkNames(sound.map(({ name }) => `${name}.zip`));
-  const outputs = (passes(nameFaults) ? sound : []).map(({ name, tree, added }) => ({
+  const accepted = bundles.filter(({ findings }) => passes(findings));
+  const nameFaults = checkNames(accepted.map(({ name }) => `${name}.zip`));
+  const outputs = (passes(nameFaults) ? accepted : []).map(({ name, tree, added }) => ({
     path: join(out, `${name}.zip`),
     data: Buffer.from(zipTree(name, tree)),
     licenses: added,

@@ -1,8 +1,9 @@
 import { isMapping, plainValue, type YamlNode } from '../../core/yaml.js';
 
-// `metadata` is "a map from string keys to string values": https://agentskills.io/specification#metadata-field
+// In the Agent Skills specification, `metadata` is "a map from string keys to string values":
+// https://agentskills.io/specification#metadata-field
 
-/** A nested key joins its parents with dots, as in `hermes.tags`. A list becomes JSON, so that nothing is lost. */
+/** Flattens fields to strings. Nested keys are joined with dots, as in `hermes.tags`, and a list becomes JSON. */
 export function stringEntries(fields: object, prefix = ''): [key: string, value: string][] {
   return Object.entries(fields).flatMap(([key, value]) => {
     if (isMapping(value)) return stringEntries(value, `${prefix}${key}.`);
@@ -10,7 +11,9 @@ export function stringEntries(fields: object, prefix = ''): [key: string, value:
   });
 }
 
-/** Whether every reader takes a mapping's keys and values for strings. `yes` and `2026-01-31` are not, in YAML 1.1. */
+/**
+ * Whether all keys and values are strings in both YAML 1.1 and 1.2. In 1.1, `yes` is a boolean and `2026-01-31` a date.
+ */
 export function holdsOnlyStrings({ kind, keys = [], children }: YamlNode): boolean {
   return kind === 'mapping' && [...keys, ...(children?.values() ?? [])].every(isString);
 }

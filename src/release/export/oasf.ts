@@ -20,7 +20,7 @@ export interface OasfRecord {
   annotations: Record<string, string>;
 }
 
-/** OASF allows no other keys, so the licence and the archive's hash are annotations. */
+/** Makes a pack's record. OASF has no keys for the licence and the archive's hash, so they go under `annotations`. */
 export function oasfRecord(manifest: Manifest, archiveSha256: string): OasfRecord {
   const { name, version, description, authors, license, released } = manifest;
   const domains = references('domains', manifest);

@@ -8,7 +8,7 @@ import { readIfPresent } from '../../host/files.js';
 export interface SiteEntry {
   name: string;
   description: string;
-  /** Ours, so that a later export knows what it may replace. Readers ignore it. */
+  /** Our own key, which other programs ignore. It tells a later export which entries it may replace. */
   pack?: string;
 }
 
@@ -28,7 +28,7 @@ export interface SiteUpdate {
 
 const INDEX_NAME = 'index.json';
 
-/** Gives `empty` if the site has no such index. One with another `$schema` is in a format that we cannot extend. */
+/** Reads one of a site's indexes, or returns `empty` if there is none. An index in an unknown format is an error. */
 export function readIndex<Entry extends SiteEntry>(
   site: string,
   folder: string,
@@ -39,7 +39,7 @@ export function readIndex<Entry extends SiteEntry>(
   const index = bytes ? attempt(() => JSON.parse(textOf(bytes))) : empty;
   if (Array.isArray(index?.skills) && index.skills.every(isMapping) && index.$schema === empty.$schema) return index;
   const hint = 'Move that file away, or give --out another folder.';
-  throw new PackError('conflict', `${path} is not an index of skills in the format that belongs there`, hint);
+  throw new PackError('conflict', `${path} is not an index of skills in the format that this tool writes there`, hint);
 }
 
 export function refuseTakenNames(folder: string, others: readonly SiteEntry[], own: readonly { name: string }[]): void {

@@ -7,6 +7,7 @@ import { FileTree, type PackFile } from '../../core/tree.js';
 import type { Component } from '../../license/component.js';
 import { termsLookup } from './terms.js';
 
+/** One skill's files, taken out of the pack so that the skill can be used by itself. */
 export interface SkillBundle {
   skill: Skill;
   /** The name of its zip and its folder. */
@@ -19,7 +20,7 @@ export interface SkillBundle {
 
 const PLAIN_NAME = /^[a-z0-9][\w.-]{0,63}$/i;
 
-/** Gives a function that takes a skill out of its pack, together with the terms that it was under there. */
+/** Returns a function that takes a skill out of its pack, together with the licence files that apply to it. */
 export function skillBundler(pack: FileTree, components: readonly Component[]): (skill: Skill) => SkillBundle {
   const termsOf = termsLookup(pack, components);
   return (skill) => {
@@ -36,7 +37,7 @@ export function skillBundler(pack: FileTree, components: readonly Component[]): 
   };
 }
 
-/** Beside SKILL.md under its own name if that is free, and never in place of one of the skill's files. */
+/** Puts each licence file beside SKILL.md. If the skill has a file of that name, "pack-" is put before the name. */
 function placeTerms(terms: readonly PackFile[], own: readonly PackFile[]): PackFile[] {
   const taken = new Set(own.flatMap(({ path }) => lineage(foldPath(path))));
   return terms.map((file) => {

@@ -9,7 +9,7 @@ import { annotatedFolder, isNoticeName, isOthersNoticeName, isTermsName } from '
 import { licenseText } from '../../license/spdx-list.js';
 import { annotationTables, REUSE_PATH } from '../../pack/terms/annotations.js';
 
-/** Gives a function that finds the licence and notice files which a skill is under but does not hold. */
+/** Returns a function that finds the licence and notice files that apply to a skill but are outside its folder. */
 export function termsLookup(pack: FileTree, components: readonly Component[]): (skill: Skill) => PackFile[] {
   const at = index(components, (part) => [placeOf(part)]);
   const within = index(components, (part) => lineage(placeOf(part)));
@@ -19,10 +19,10 @@ export function termsLookup(pack: FileTree, components: readonly Component[]): (
   for (const file of annotating) annotations.add(file, file.path);
   return (skill) => {
     const folders = [...lineage(skill.folder), ''];
-    // The nearest licence text governs, and nothing above it does.
+    // Go up from the skill to the nearest folder with a licence text. Licences above that folder do not apply.
     const governed = folders.slice(0, folders.findIndex((folder) => at(folder).some(hasText)) + 1);
     const parts = [...governed.flatMap(at), ...within(skill.folder)];
-    // The rider of the pack's own LICENSE gives the credits for third-party material.
+    // The credits for vendored files are in the pack's own LICENSE, so a skill with such files needs that file too.
     const credits = [...folders.flatMap(at), ...parts].some(({ kind }) => kind === 'vendored') ? at('') : [];
     const texts = [...parts, ...credits]
       .flatMap(({ licenseFiles }) => licenseFiles)
@@ -33,7 +33,11 @@ export function termsLookup(pack: FileTree, components: readonly Component[]): (
     const isAnnotatedAbove = annotating.some(
       ({ path }) => isUnder(skill.folder, annotatedFolder(path) as string) && !isUnder(path, skill.folder),
     );
-    return [...outside, ...onlyDeclared(skill, parts), ...(isAnnotatedAbove ? restated(skill, pack, annotations) : [])];
+    return [
+      ...outside,
+      ...missingLicenseTexts(skill, parts),
+      ...(isAnnotatedAbove ? annotationsFor(skill, pack, annotations) : []),
+    ];
   };
 }
 
@@ -41,8 +45,11 @@ function isNotice(name: string): boolean {
   return isNoticeName(name) || isOthersNoticeName(name) || isTermsName(name);
 }
 
-/** An annotation may be a file's only credit. It names the file by its path in the pack, so it is written again. */
-function restated({ folder }: Skill, pack: FileTree, annotations: Annotations): PackFile[] {
+/**
+ * Writes a REUSE.toml for the skill alone. The pack's REUSE annotations may be a file's only copyright notice, and they
+ * cannot be copied as they are, because their paths start above the skill's folder.
+ */
+function annotationsFor({ folder }: Skill, pack: FileTree, annotations: Annotations): PackFile[] {
   const tables = annotationTables(
     pack.under(folder).flatMap(({ path }) => {
       const terms = annotations.over(path);
@@ -65,8 +72,8 @@ function index<Item>(items: readonly Item[], keysOf: (item: Item) => string[]): 
   return (key) => byKey.get(key) ?? [];
 }
 
-/** The listed text of each licence that is named, but whose text would not otherwise be in the zip. */
-function onlyDeclared({ frontMatter }: Skill, parts: readonly Component[]): PackFile[] {
+/** The standard SPDX text of each licence that the skill names, but whose text would not otherwise be in the zip. */
+function missingLicenseTexts({ frontMatter }: Skill, parts: readonly Component[]): PackFile[] {
   const idsIn = (some: readonly Component[]) => some.flatMap(({ license }) => idsOf(license ?? ''));
   const field = typeof frontMatter?.license === 'string' ? normalizeLicense(frontMatter.license) : undefined;
   const present = new Set(idsIn(parts.filter(hasText)));

@@ -9,7 +9,8 @@ import { isSpecifiedName } from './portable.js';
 import { indexFile, readIndex, refuseTakenNames, type SiteEntry, type SiteUpdate } from './site-index.js';
 import type { SkillBundle } from './skill.js';
 
-// Hermes reads version 0.1.0 of the discovery RFC, which lists each file (tools/skills_hub.py).
+// Hermes reads the index of version 0.1.0 of the discovery RFC, which lists every file of a skill (tools/skills_hub.py
+// in Hermes). The newer index is written by discovery.ts.
 const FOLDER = '.well-known/skills';
 const INDEX_FORMAT = 1;
 
@@ -60,13 +61,13 @@ function placeOf(name: string, path: string): string {
   return `${FOLDER}/${name}/${path}`;
 }
 
-/** An index may have been edited, so a path that leads out of its skill's folder is not followed. */
+/** The files of an entry. Someone may have edited the index, so a path that leaves the skill's folder is dropped. */
 function pathsOf({ name, files }: HermesEntry): string[] {
   const paths = Array.isArray(files) ? files.filter((path) => typeof path === 'string') : [];
   return paths.filter((path) => !/\\|\/\.{0,2}(?:\/|$)/.test(placeOf(name, path)));
 }
 
-/** Someone else's skill, if the `skills` CLI could have installed it from this folder. */
+/** Reads someone else's skill from the site. Returns nothing if the `skills` CLI could not have installed it anyway. */
 function readSkill(site: string, entry: HermesEntry): SiteSkill[] {
   const { name, description } = entry;
   if (!isSpecifiedName(name) || typeof description !== 'string') return [];

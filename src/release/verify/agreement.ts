@@ -10,7 +10,10 @@ import { ownLicense } from '../../pack/assemble/license-file.js';
 import { packRecordSection, README_PATH, recordOffsets } from '../../pack/assemble/readme.js';
 import { type ThirdPartyWording, thirdPartyWording } from '../../pack/assemble/third-party.js';
 
-/** The checks judge the manifest, but Hermes reads distribution.yaml and people the README, so all three must agree. */
+/**
+ * Checks that distribution.yaml and the README say the same as the manifest. `verify` checks the manifest, but Hermes
+ * reads distribution.yaml and people read the README, so a difference could hide something from the checks.
+ */
 export function checkAgreement(manifest: Manifest, tree: FileTree): RawFinding[] {
   return [...checkDistribution(manifest, tree.text(DISTRIBUTION_PATH) ?? ''), ...checkReadme(manifest, tree)];
 }
@@ -25,13 +28,13 @@ function checkDistribution(manifest: Manifest, shipped: string): RawFinding[] {
   return differing.length === 0 ? [] : [finding('manifest/contradicted', DISTRIBUTION_PATH, { message })];
 }
 
-/** Release 0.1.0 wrote "unmodified" wherever the author had not said otherwise. */
-function firstWording(record: VendoredRecord): ThirdPartyWording {
+/** How version 0.1.0 of this tool described vendored files: "unmodified", unless the author had said otherwise. */
+function wordingOfFirstRelease(record: VendoredRecord): ThirdPartyWording {
   return { ...thirdPartyWording(record), state: record.modified === undefined ? 'unmodified' : 'modified' };
 }
 
-function overstated({ vendored }: Manifest): RawFinding[] {
-  const message = 'it was recorded, not compared with an upstream, whatever the README and LICENSE say of it';
+function notComparedNotes({ vendored }: Manifest): RawFinding[] {
+  const message = 'this folder was recorded, not compared with an upstream, whatever the README and LICENSE say of it';
   return vendored
     .filter((record) => declaredState(record) === NOT_COMPARED)
     .map(({ path }) => finding('provenance/not-compared', path, { message, severity: 'note' }));
@@ -48,10 +51,10 @@ function checkReadme(manifest: Manifest, tree: FileTree): RawFinding[] {
   const isWorded = (wording: typeof thirdPartyWording): boolean =>
     start !== undefined && readme.startsWith(packRecordSection(manifest, ownLicense(tree)?.path, wording), start);
   if (isWorded(thirdPartyWording)) return [];
-  if (manifest.tool.version === '0.1.0' && isWorded(firstWording)) return overstated(manifest);
-  const message = `the "Pack record" is ${start === undefined ? 'missing' : 'not the one that the manifest gives'}`;
+  if (manifest.tool.version === '0.1.0' && isWorded(wordingOfFirstRelease)) return notComparedNotes(manifest);
+  const message = `the README's "Pack record" section ${start === undefined ? 'is missing' : 'does not match the manifest'}`;
   if (manifest.tool.version === TOOL.version && start !== undefined)
     return [finding('manifest/contradicted', README_PATH, { message })];
-  const hint = 'Go by MANIFEST.json. Another version of the tool may word the record otherwise.';
+  const hint = 'Rely on MANIFEST.json. Another version of this tool may have worded that section differently.';
   return [finding('manifest/contradicted', README_PATH, { message, hint, severity: 'warning' })];
 }

@@ -10,7 +10,7 @@ export function verifyAllView({ ok, archives }: VerifyAllResult): View {
   const hasFailed = rows.some(({ verdict }) => verdict === 'failed');
   const next = hasFailed
     ? 'do not install or publish those that failed'
-    : 'verify one that is not ok by itself, to see what to do';
+    : 'run `pack verify` on each one that is not ok, one at a time, to see what to do';
   return {
     verdict: `Verified ${archives.filter((result) => result.ok).length} of ${plural(archives.length, 'archive')}`,
     details: verdictTable(rows),
@@ -28,5 +28,5 @@ function rowOf(result: VerifyResult): VerdictRow {
 
 function proofOf({ basis, signer, upstream = [] }: VerifyResult): string {
   const pins = basis.filter((each) => each !== 'self-consistent');
-  return pins.length === 0 ? 'no pin or signature' : describeBasis(pins, signer, upstream);
+  return pins.length === 0 ? 'no pin or signature' : `checked against ${describeBasis(pins, signer, upstream)}`;
 }

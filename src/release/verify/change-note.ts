@@ -5,15 +5,16 @@ export interface ArchiveFacts {
   bytes: number;
   files: number;
   contentDigest: () => string;
-  /** Prose may quote these too; they are not claims about the archive. */
+  /** The hashes of the files inside. A note may quote one of these without claiming that it is the archive's hash. */
   fileHashes: () => ReadonlySet<string>;
 }
 
+/** What a changeNote says about its archive. A note may be free prose, so these are found by patterns. */
 interface Claims {
   hashes: string[];
-  /** Those that the prose does not give to an earlier release. */
+  /** The hashes that the note does not attribute to an earlier release. */
   current: string[];
-  /** Only our own notes label it. */
+  /** Set only for a note that this tool wrote, because only those label the content digest. */
   contentDigest: string | undefined;
   sizes: number[];
   counts: number[];
@@ -30,7 +31,8 @@ const COUNT = new RegExp(
   String.raw`${NUMBER}[*\x60]{0,2} files?\b(?! (?:were |was )?(?:changed|added|removed|edited|updated))|\b(?:file[ _]?count${LABEL_END}|files(?=[*" ]{0,3}[:=|])${LABEL_END})${NUMBER}`,
   'gi',
 );
-// Our own notes open with their pins, so nothing in their prose is taken for one.
+// A note that this tool wrote opens with a list of the archive's details. Only that list is read, so that a hash or a
+// number in the prose below is not mistaken for one of them.
 const OWN_PINS = /^- Archive: .*\r?\n(?:- .*\r?\n?){4}/m;
 const EARLIER_RELEASE =
   /\b(?:replac(?:es|ing)|supersed(?:es|ing)|previous(?:ly)?|prior|earlier|former(?:ly)?|old(?:er)?|was)\b/i;
@@ -41,7 +43,7 @@ function numbers(text: string, pattern: RegExp): number[] {
   return [...text.matchAll(pattern)].map(([, before, after]) => Number((before ?? after ?? '').replace(/\D/g, '')));
 }
 
-/** "Replaces 1.0.0 (sha256 ...)" quotes a hash without pinning it. */
+/** Whether the hash at `offset` is said to be another release's, as in "Replaces 1.0.0 (sha256 ...)". */
 function isOfEarlierRelease(text: string, offset: number): boolean {
   const clause =
     text
@@ -57,7 +59,7 @@ function claimsOf(note: string): Claims {
   const quoted = [...text.matchAll(HASH)];
   const distinct = (some: typeof quoted): string[] => [...new Set(some.map(([hash]) => hash.toLowerCase()))];
   const hashes = distinct(quoted);
-  // A lone hash is the note's pin, whatever words come before it.
+  // If the note has only one hash, that is the archive's, whatever words come before it.
   const isPlain = text === own || hashes.length === 1;
   return {
     hashes,
@@ -68,7 +70,10 @@ function claimsOf(note: string): Claims {
   };
 }
 
-/** A note that the user gave must pin these very bytes. One that merely lies beside the archive must not contradict it. */
+/**
+ * Compares a changeNote with the archive. A note that was `given` with `--change-note` must state this archive's
+ * sha256. A note that was only found beside the archive need not, but it must not contradict the archive.
+ */
 export function checkChangeNote(note: string, name: string, archive: ArchiveFacts, given: boolean): RawFinding[] {
   const claims = withoutFileHashes(claimsOf(note), archive);
   const mismatch = (message: string): RawFinding => finding('manifest/change-note', name, { message });
@@ -96,9 +101,11 @@ function wrongFigures({ sizes, counts }: Claims, { bytes, files }: ArchiveFacts)
 }
 
 function pinFaults({ hashes, current, sizes, contentDigest }: Claims, archive: ArchiveFacts): string[] {
-  if (hashes.length === 0) return ['the changeNote states no sha256, so it pins nothing'];
+  if (hashes.length === 0) return ['the changeNote states no sha256, so it cannot identify the archive'];
   if (contentDigest !== undefined && contentDigest !== archive.contentDigest())
     return ['the changeNote states another content digest'];
   const isPinned = current[0] === archive.sha256 || (current.includes(archive.sha256) && sizes[0] === archive.bytes);
-  return isPinned ? [] : ["the changeNote states several hashes, and this archive's may be that of another release"];
+  return isPinned
+    ? []
+    : ['the changeNote states several hashes, and the one that matches may be meant for another release'];
 }

@@ -19,8 +19,8 @@ import { verify, verifyAll } from './verify.js';
 export const VERIFY_FLAGS = [
   flag('--sha256 <hex>', 'the sha256 that the archive must have'),
   flag('--change-note <file>', 'a changeNote that must describe the archive'),
-  flag('--signers <file>', 'an OpenSSH allowed-signers file; needs the .sig beside the archive'),
-  flag('--source <pack>', 'rebuild this pack and compare'),
+  flag('--signers <file>', 'check the signature against this OpenSSH allowed-signers file'),
+  flag('--source <pack>', 'rebuild this pack, and check that it gives the same archive'),
   flag('--upstream', 'compare vendored files with their upstream (uses the network)'),
   flag('--foreign', 'accept an archive that has no manifest'),
   POLICY_FLAG,
@@ -40,7 +40,7 @@ export const commands: Command[] = [
       if (paths.length > 1) return reply(await verifyAll(paths, flags), verifyAllView);
       return reply(await verify(paths[0], flags), (result) => {
         const view = verifyView(result, flags.verbose);
-        // Without them, install would refuse a waived finding, or take bytes that no pin covers.
+        // Without the same flags, `install` would refuse a waived finding, or would install without checking the pin.
         const { sha256, changeNote, signers, source, foreign, policy, reviews, acceptWaivers } = flags;
         const repeats =
           result.ok &&
@@ -70,7 +70,7 @@ export function verifyView(result: VerifyResult, verbose = false): View {
     ...(reviews ? [['reviews', `${reviews.approved} approved, ${reviews.pending.length} to decide`]] : []),
     ...(ok ? trustRows(result.takenOnTrust) : []),
     ...(ok ? recordedRows(result.notCompared) : []),
-    ...(ok ? [['rests on', result.restsOn]] : []),
+    ...(ok ? [['checked against', result.restsOn]] : []),
   ];
   return {
     verdict: `${ok ? 'Verified' : 'Not verified:'} ${name === null ? archive.path : `${name} ${version}`}`,
@@ -83,10 +83,10 @@ function nextStep({ ok, archive, profile, reviews, findings }: VerifyResult): st
   const isDamaged = findings.some((found) => isDamage(found) && !CATALOGUE[found.code].pending);
   if (!ok && !isDamaged && reviews?.pending.length) return DECIDE;
   if (!profile && findings.some(({ code }) => code === 'release/withdrawn')) return 'use another version';
-  if (!profile) return ok ? `pack install ${shellWord(archive.path)}` : REFUSE;
+  if (!profile) return ok ? `run \`pack install ${shellWord(archive.path)}\`` : REFUSE;
   if (profile.changed.length + profile.missing.length === 0) return undefined;
   const release = archive.path === profile.path ? '<release>' : shellWord(archive.path);
-  return `your own edits can stay; to undo them, run pack install ${release} --name ${shellWord(basename(profile.path))} --restore`;
+  return `your own edits can stay; to undo them, run \`pack install ${release} --name ${shellWord(basename(profile.path))} --restore\``;
 }
 
 function profileRows({ path, added, settings, notCompared }: ProfileDrift, verbose: boolean): string[][] {
@@ -98,7 +98,7 @@ function profileRows({ path, added, settings, notCompared }: ProfileDrift, verbo
   ];
 }
 
-/** The verdict relies on these, and nobody has checked them. */
+/** Counts the questions that the author answered. The verdict relies on those answers, and nobody has checked them. */
 export function answerRows({ waived }: Outcome): string[][] {
   const { length } = answersOf(waived);
   return length > 0 ? [['answered', `by the author: ${plural(length, 'question')}, listed above`]] : [];
@@ -115,7 +115,7 @@ export function listRows(label: string, items: readonly string[], verbose: boole
 
 function trustRows(folders: readonly string[]): string[][] {
   if (folders.length === 0) return [];
-  const claim = "with files said to be upstream's, so not scrubbed for identities (--upstream compares)";
+  const claim = "of vendored files, not scrubbed for identities; --upstream checks that they are upstream's";
   return [['on trust', `${plural(folders.length, 'folder')} ${claim}`], ...folders.map((folder) => ['', `${folder}/`])];
 }
 

@@ -14,13 +14,14 @@ import type { Basis, VerifyOptions } from './result.js';
 import { compareWithSource } from './source.js';
 import type { UpstreamProof } from './upstream.js';
 
+/** The result of one check of where an archive comes from, such as of its sha256 or its signature. */
 export interface Proof {
-  /** What held. */
+  /** The checks that passed. */
   basis: Basis[];
   findings: RawFinding[];
   signer?: string | undefined;
   upstream?: UpstreamProof[];
-  /** The folders whose every file is upstream's. */
+  /** The vendored folders in which every file is identical to upstream's. */
   proven?: string[];
 }
 
@@ -28,7 +29,10 @@ function proofOf(basis: Basis, findings: RawFinding[]): Proof {
   return { basis: hasErrors(findings) ? [] : [basis], findings };
 }
 
-/** Checks each pin that the user gave, and a changeNote that lies beside the archive. */
+/**
+ * Checks the archive against each thing that the user gave (a sha256, a changeNote, a signers file or the source), and
+ * against a changeNote that is beside the archive.
+ */
 export async function checkPins(archive: OpenedRelease, digest: string, options: VerifyOptions): Promise<Proof[]> {
   const beside = companionsOf(archive.root);
   const facts = factsOf(archive, digest);
@@ -44,7 +48,7 @@ export async function checkPins(archive: OpenedRelease, digest: string, options:
       proofOf('change-note', checkChangeNote(readText(options.changeNote), basename(options.changeNote), facts, true)),
     );
   }
-  proofs.push({ basis: [], findings: checkNeighbour(beside.changeNote, facts) });
+  proofs.push({ basis: [], findings: checkNoteBeside(beside.changeNote, facts) });
   if (options.signers !== undefined) {
     const signature = archive.signature ?? readIfPresent(beside.signature);
     const { signer, findings } = await checkSignature(archive.bytes, signature, options.signers);
@@ -59,14 +63,14 @@ export async function checkPins(archive: OpenedRelease, digest: string, options:
   return proofs;
 }
 
-function checkNeighbour(path: string, facts: ArchiveFacts): RawFinding[] {
+function checkNoteBeside(path: string, facts: ArchiveFacts): RawFinding[] {
   if (kindOf(path) !== 'file') return [];
   const bytes = readWithin(path, LIMITS.fileBytes);
   if (bytes) return checkChangeNote(textOf(bytes), basename(path), facts, false);
-  return [finding('manifest/change-note', basename(path), { message: 'the changeNote is too large to be one' })];
+  return [finding('manifest/change-note', basename(path), { message: 'the changeNote is too large to read' })];
 }
 
-/** Takes a hash as tools print it: any letter case, after "sha256:", or before a file name. */
+/** Accepts a hash as tools print it: in either letter case, after "sha256:", or followed by a file name. */
 function typedHash(typed: string): string {
   const hash = /^(?:sha-?256[:=-] *)?([0-9a-f]{64})(?:\s.*)?$/i.exec(typed.trim())?.[1];
   if (hash === undefined) throw new PackError('usage', '--sha256 takes 64 hexadecimal digits');

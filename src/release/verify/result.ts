@@ -8,9 +8,9 @@ import type { UpstreamProof } from './upstream.js';
 export interface VerifyOptions extends CommonOptions {
   /** The sha256 that the archive must have. */
   sha256?: string;
-  /** The path of a changeNote that must describe the archive; free prose will do. */
+  /** The path of a changeNote that must state the archive's sha256. It may be free prose. */
   changeNote?: string;
-  /** An OpenSSH allowed-signers file; the signature must lie beside the archive. */
+  /** An OpenSSH allowed-signers file. The signature must be beside the archive, or in the published commit. */
   signers?: string;
   /** A pack that must rebuild to this archive. */
   source?: string;
@@ -20,15 +20,20 @@ export interface VerifyOptions extends CommonOptions {
   foreign?: boolean;
   /** The reviewer's own licence policy file. */
   policy?: string;
-  /** The reviewer's decisions, from `approve`. What they do not cover blocks. */
+  /**
+   * The file of the reviewer's decisions, from `approve`. Anything in the release that they do not cover is an error.
+   */
   reviews?: string;
-  /** Lets the archive's own waivers and policy count. */
+  /** Trusts the author's waivers and licence policy, which are in the archive. */
   acceptWaivers?: boolean;
   /** A private list to scrub against. */
   privateFile?: string;
 }
 
-/** What a verdict can rest on. Only what the user gave, and what then held, is listed. */
+/**
+ * What an archive was checked against. "self-consistent" means that it matches its own manifest. Each of the others is
+ * listed only if the user asked for that check and it passed.
+ */
 export type Basis = 'self-consistent' | 'sha256' | 'change-note' | 'signature' | 'source' | 'upstream';
 
 export interface VerifyResult extends Outcome {
@@ -37,20 +42,23 @@ export interface VerifyResult extends Outcome {
   name: string | null;
   version: string | null;
   basis: Basis[];
-  /** The basis as one line of prose. */
+  /** `basis` in words, for people to read. */
   restsOn: string;
   signer?: string;
   /** With the `upstream` option: each vendored folder, and what the comparison showed. */
   upstream?: UpstreamProof[];
-  /** Folders with files that only the manifest calls upstream's, where names and paths are not findings. */
+  /**
+   * Vendored folders that were not scrubbed for identities, because the manifest says that their files are upstream's.
+   * Only the `upstream` option can confirm that.
+   */
   takenOnTrust: string[];
   /** Third-party folders with no pin, which were recorded and never compared with an upstream. */
   notCompared: string[];
   /** Files with parts that the scrub cannot read, such as pixels. */
   unread: UnreadFile[];
-  /** Their paths alone. */
+  /** The paths of the files in `unread`. */
   notDecoded: string[];
-  /** What the pack will do, as far as reading it can tell. */
+  /** What the pack will do once it is installed, as far as its files show. */
   behaviour: Behaviour[];
   /** With the `reviews` option: what is approved, and what is new since. */
   reviews?: ReviewStatus;
@@ -60,38 +68,39 @@ export interface VerifyResult extends Outcome {
 
 export interface ProfileDrift {
   path: string;
-  /** The pack's files that were edited, and those that are gone. */
+  /** The pack's files that were edited. */
   changed: string[];
+  /** The pack's files that were removed. */
   missing: string[];
   /** The operator's own files, by name. None of them is read or checked. */
   added: string[];
-  /** Settings and jobs that are not as the pack has them, such as `config.yaml: model.default`. No value is given. */
+  /** Settings and jobs that differ from the pack's, such as `config.yaml: model.default`. Values are never included. */
   settings: string[];
-  /** Files that Hermes rewrites, where the profile holds no copy of the release to compare them with. */
+  /** Files that Hermes rewrites, and that could not be compared because the profile has no copy of the release. */
   notCompared: string[];
 }
 
-/** The one line that says what a verdict rests on. */
+/** Words the basis so that it can follow "checked against". */
 export function describeBasis(
   basis: readonly Basis[],
   signer: string | undefined,
   upstream: readonly UpstreamProof[],
 ): string {
   const words: Record<Basis, string> = {
-    'self-consistent': 'self-consistent',
-    sha256: 'pinned by sha256',
-    'change-note': 'pinned by changeNote',
-    signature: `signed by ${signer}`,
-    source: 'rebuilt from source',
-    upstream: `compared with upstream${reservations(upstream)}`,
+    'self-consistent': 'its own manifest',
+    sha256: 'the expected sha256',
+    'change-note': 'the given changeNote',
+    signature: `the signature of ${signer}`,
+    source: 'an archive rebuilt from source',
+    upstream: `the upstream of its vendored files${upstreamCaveats(upstream)}`,
   };
-  if (basis.length === 0) return 'the content checks only; nothing vouches for these bytes';
+  if (basis.length === 0) return 'the content rules only; nothing vouches for these bytes';
   if (basis.length === 1 && basis[0] === 'self-consistent')
-    return 'self-consistent only; nothing outside the archive vouches for it';
+    return 'its own manifest (self-consistent only); nothing outside the archive vouches for it';
   return basis.map((ground) => words[ground]).join(', ');
 }
 
-function reservations(folders: readonly UpstreamProof[]): string {
+function upstreamCaveats(folders: readonly UpstreamProof[]): string {
   const identical = folders.filter(({ status }) => status === 'identical').length;
   const caveats = [
     ...(identical < folders.length ? [`${identical} of ${folders.length} folders`] : []),

@@ -11,10 +11,10 @@ import { sealPack } from '../../pack/seal.js';
 import { hashList } from '../../scrub/scan-tree.js';
 
 const DIFFERENCE_WORDS = {
-  missing: 'the source gives this file, but the archive lacks it',
-  extra: 'the archive has this file, but the source does not give it',
-  content: 'the source gives other content for this file',
-  mode: 'the source gives another mode for this file',
+  missing: 'a build of the source has this file, but the archive lacks it',
+  extra: 'the archive has this file, but a build of the source does not',
+  content: 'this file has other content in a build of the source',
+  mode: 'this file has other permissions in a build of the source',
 } as const;
 
 /** Rebuilds the pack in memory, with the archive's own `--with` choices, and explains any difference. */
@@ -40,7 +40,7 @@ export async function compareWithSource(archive: ArchiveTarget, digest: string, 
 
   const builtWith = archive.manifest?.tool.version ?? TOOL.version;
   const toolMessage = `the archive was built by version ${builtWith} of the tool, and this is ${TOOL.version}`;
-  // The manifest follows from the other files, so it is named only when it alone differs.
+  // The manifest changes whenever another file does, so it is reported only if nothing else differs.
   const causes = differences.filter(
     ({ path }) => path !== MANIFEST_PATH || (differences.length === 1 && builtWith === TOOL.version),
   );

@@ -18,7 +18,7 @@ export interface UpstreamProof {
   files: number;
   /** "identical": every file is upstream's at the pin, and its licence and notices are there. */
   status: 'identical' | 'failed' | 'not compared';
-  /** Upstream's tags do not bear the label out. */
+  /** Whether upstream's tags contradict the label. */
   wrongLabel: boolean;
 }
 
@@ -29,14 +29,17 @@ export interface UpstreamComparison {
   findings: RawFinding[];
 }
 
-const ADAPTED = 'it is declared as modified, so only its pin, licence and notices were compared';
+const ADAPTED = 'this folder is declared as modified, so only its pin, licence and notices were compared';
 const NOTHING_RECORDED = {
   message: 'no third-party folder is recorded',
   hint: 'There was nothing to compare with upstream.',
   severity: 'note',
 } as const;
 
-/** Compares each vendored folder with upstream: from the manifest's records, else from those in prose. */
+/**
+ * Compares each vendored folder with its upstream. The folders are those in the manifest or, if there is no manifest,
+ * those that the pack's own text files credit to an upstream.
+ */
 export async function compareWithUpstream(subject: Subject): Promise<UpstreamComparison> {
   const records = subject.record?.vendored ?? proseRecords(subject.tree);
   if (records.length === 0)
@@ -55,7 +58,7 @@ export async function compareWithUpstream(subject: Subject): Promise<UpstreamCom
   };
 }
 
-/** The files of the proven folders, where no manifest lists them. */
+/** For an archive with no manifest: the files of the folders that were found to be identical to upstream. */
 export function provenFiles({ record, tree }: Subject, proven: readonly string[]): string[] {
   if (record || proven.length === 0) return [];
   const folders = new Set(proseRecords(tree).map(({ path }) => path));
@@ -67,7 +70,11 @@ async function compareFolder(record: VendoredRecord, shipped: ReadonlyMap<string
   if (shipped.size === 0)
     return [finding('provenance/missing-file', path, { message: 'the recorded folder is not there' })];
   if (record.type === 'record')
-    return [finding('provenance/not-compared', path, { message: 'its record names no upstream that can be fetched' })];
+    return [
+      finding('provenance/not-compared', path, {
+        message: 'the record of this folder names no upstream that can be fetched',
+      }),
+    ];
   const adapted = finding('provenance/not-compared', path, { message: ADAPTED, severity: 'note' });
   return [
     ...(record.files.length > 0 ? compareWithRecord(record, shipped) : []),

@@ -32,10 +32,10 @@ export type { VerifyOptions, VerifyResult };
 
 export interface Verification {
   result: VerifyResult;
-  /** The very bytes and files that were judged, for commands that go on to use them. */
+  /** The exact bytes and files that were checked. A command that goes on to use the release must use these. */
   archive: ArchiveTarget;
   inspection: Reviewed;
-  /** From the manifest and from each pin that was given. */
+  /** The findings from checking the manifest, and each pin that was given. */
   pinFindings: RawFinding[];
 }
 
@@ -43,7 +43,7 @@ interface Reviewed extends Inspection {
   components: Component[];
 }
 
-/** Checks what the caller knows about a release once it has been read, such as the key that a profile remembers. */
+/** Lets the caller add checks of its own once the release is read, such as against the key that a profile remembers. */
 export type MorePins = (archive: ArchiveTarget) => Promise<Proof[]>;
 
 const NOT_INSPECTED: Reviewed = { findings: [], scans: [], components: [] };
@@ -53,10 +53,14 @@ export async function verify(path: string, options: VerifyOptions = {}): Promise
   return (await verifyArchive(path, options)).result;
 }
 
-/** For a command that passes the release on. A profile's files are no whole release once Hermes has used them. */
+/**
+ * Verifies for a command that installs, publishes or exports the release. An installed profile is refused, because
+ * Hermes has changed its files and it holds the operator's own data.
+ */
 export async function verifyRelease(path: string, options: VerifyOptions = {}, more?: MorePins): Promise<Verification> {
   if (!isInstalledProfile(path)) return verifyArchive(path, options, more);
-  const hint = 'Give the archive or git URL that it came from. `pack init <name> --from <profile>` makes a pack of it.';
+  const hint =
+    'Give the archive or git URL that it came from. To make a new pack from it, run `pack init <name> --from <profile>`.';
   throw new PackError('usage', `${path} is an installed profile, not a release`, hint);
 }
 
@@ -80,7 +84,7 @@ export async function verifyArchive(path: string, options: VerifyOptions = {}, m
   }
 
   await step('checking and scrubbing');
-  // An address in a file that is proven to be upstream's is not the author's leak, manifest or not.
+  // An address in a file that is identical to upstream's is public already, so it is not a leak.
   const proven = proofs.flatMap((proof) => proof.proven ?? []);
   const pinnedFiles = archive.context.pinnedFiles.concat(provenFiles(archive, proven));
   const context = { reviewerPolicy, trustAuthorPolicy: trustsAuthor(proofs, options) };
@@ -98,12 +102,12 @@ async function upstreamProof(archive: ArchiveTarget): Promise<Proof> {
   return { basis: proven.length > 0 ? ['upstream'] : [], findings, upstream: folders, proven };
 }
 
-function held(proofs: readonly Proof[]): Basis[] {
+function passedChecks(proofs: readonly Proof[]): Basis[] {
   return proofs.flatMap(({ basis }) => basis);
 }
 
 function trustsAuthor(proofs: readonly Proof[], { acceptWaivers }: VerifyOptions): boolean {
-  return acceptWaivers === true || held(proofs).some((basis) => basis === 'signature' || basis === 'source');
+  return acceptWaivers === true || passedChecks(proofs).some((basis) => basis === 'signature' || basis === 'source');
 }
 
 function checkManifest(
@@ -113,9 +117,9 @@ function checkManifest(
   { foreign }: VerifyOptions,
 ): Proof {
   if (manifest === undefined) {
-    // Upstream speaks for the vendored folders alone.
+    // A comparison with upstream covers only the vendored folders, so it cannot replace the manifest.
     const excused =
-      foreign || held(pins).some((basis) => basis !== 'upstream') || tree.get(MANIFEST_PATH) !== undefined;
+      foreign || passedChecks(pins).some((basis) => basis !== 'upstream') || tree.get(MANIFEST_PATH) !== undefined;
     return { basis: [], findings: excused ? [] : [finding('manifest/missing', MANIFEST_PATH)] };
   }
   const altered = checkAgainstManifest(manifest, name, hashList(tree, scans));
@@ -144,7 +148,7 @@ function verdict(
     facts: archive.readable ? factsOf(archive) : [],
     withContent: true,
   };
-  const basis = held(proofs);
+  const basis = passedChecks(proofs);
   const signer = proofs.flatMap((proof) => (proof.signer ? current.allow(proof.signer) : []))[0];
   const upstream = proofs.find((proof) => proof.upstream)?.upstream;
   const proven = new Set(proofs.flatMap((proof) => proof.proven ?? []));
@@ -187,7 +191,7 @@ export interface VerifyAllResult extends Outcome {
   archives: VerifyResult[];
 }
 
-// While one archive is checked, the others inflate or are scrubbed on other threads. More would only cost memory.
+// While one archive is checked, others are decompressed or scrubbed on other threads. More at once only costs memory.
 const AT_ONCE = 3;
 
 /** Verifies several archives side by side; the results keep the order of the paths. */
@@ -202,9 +206,9 @@ export async function verifyAll(paths: readonly string[], options: VerifyOptions
   expectWork(paths.reduce((sum, path) => sum + (kindOf(path) === 'file' ? sizeOf(path) : 0), 0));
   const archives: VerifyResult[] = [];
   const waiting = paths.entries();
-  const lane = async (): Promise<void> => {
+  const worker = async (): Promise<void> => {
     for (const [index, path] of waiting) archives[index] = await verify(path, options);
   };
-  await Promise.all(Array.from({ length: AT_ONCE }, lane));
+  await Promise.all(Array.from({ length: AT_ONCE }, worker));
   return { ...combine(archives.map((result) => [result.archive.path, result])), archives };
 }

@@ -64,7 +64,7 @@ describe("the pack's Hermes requirement", () => {
 
 test('verify passes its flags on to install', async () => {
   const { stdout } = pack(['verify', await release({}), '--accept-waivers']);
-  expect(stdout).toMatch(/Next: pack install .*, with the same flags\n/);
+  expect(stdout).toMatch(/Next: run `pack install .*`, with the same flags\n/);
 });
 
 test('what is not yet a release is refused with the next step', async () => {
