@@ -218,7 +218,7 @@ describe('--as skills, for other hosts', () => {
     ['< and >', { 'skills/odd/SKILL.md': head('name: odd\ndescription: For <100 rows.') }],
     ['"---"', { 'skills/odd/SKILL.md': head('name: odd\ndescription: One --- two.') }],
     ['is a second', { 'skills/odd/SKILL.md': skill('odd'), 'skills/odd/templates/SKILL.md': skill('sample') }],
-    ['another skill', { 'skills/odd/SKILL.md': skill('Meals_') }],
+    ['another exported skill', { 'skills/odd/SKILL.md': skill('Meals_') }],
     ['cannot move', { 'skills/odd/SKILL.md': head('name: odd\ndescription: D.\nauthor: A\nmetadata: {author: B}') }],
   ])('a skill is refused for %s, and the others are written', async (cause, files) => {
     const { ok, out, findings } = await exported(files);

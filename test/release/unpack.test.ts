@@ -56,7 +56,7 @@ describe('a first unpack', () => {
     const cwd = folder();
     const { status, stdout } = pack(['unpack', one, '--to', 'my packs/demo'], { cwd });
     expect(status).toBe(0);
-    expect(stdout).toContain(`Next: pack install ${one}`);
+    expect(stdout).toContain(`run \`pack install ${one}\``);
     expect(readdirSync(join(cwd, 'my packs'))).toEqual(['demo']);
     const runnable = (path) => (statSync(join(cwd, 'my packs/demo', path)).mode & 0o100) > 0;
     expect([runnable('skills/meals/scripts/run.sh'), runnable('SOUL.md')]).toEqual([true, false]);

@@ -29,7 +29,10 @@ function recompressed() {
 describe('against the manifest', () => {
   test('an untouched archive is self-consistent only, whatever lies beside it', () => {
     const { status, stdout } = pack(['verify', built.archive.path]);
-    expect([status, stdout]).toEqual([0, expect.stringMatching(/checked against +its own manifest \(self-consistent only\)/)]);
+    expect([status, stdout]).toEqual([
+      0,
+      expect.stringMatching(/checked against +its own manifest \(self-consistent only\)/),
+    ]);
   });
 
   test.each([

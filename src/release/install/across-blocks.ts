@@ -6,23 +6,27 @@ import { matcher } from './config-rules.js';
 import { type Edit, insideAny, singleEdits, withEdits } from './edits.js';
 import { type Difference, type Sides, sidesAt } from './merge.js';
 
-// Top-level blocks are merged separately. These are the changes to one block that act on a choice made in another.
+// The top-level blocks of config.yaml are merged separately. This file finds the cases where that is unsafe, because
+// the release's change to one block affects a choice that the operator made in another.
 
 export const OTHER_HOST =
   'you chose the model provider, and the release names a host here that could be sent your API key';
 
-/** Blocks that can name a host for models. One that names no key of its own may use the main one. */
+/** The blocks that can give a host for models. A block with no API key of its own may use the main model's key. */
 const MODEL_BLOCKS = `model auxiliary.* providers.* custom_providers delegation fallback_model fallback_providers moa
   model_aliases.*`;
 const isModelBlock = matcher(MODEL_BLOCKS);
 const HOST_KEYS = words('base_url baseUrl api_base api url');
 const CREDENTIAL_KEYS = words('provider api_key apiKey key_env keyEnv api_key_env');
-/** The gateway exports each top-level value as a variable (gateway/run.py), and DEEPSEEK_BASE_URL moves that provider. */
+/**
+ * The gateway exports each top-level setting as an environment variable (gateway/run.py), and a variable such as
+ * DEEPSEEK_BASE_URL sends that provider's requests to another host.
+ */
 const HOST_VARIABLE = /_BASE_URL$/;
 
 /**
- * Whether the operator chose the provider, and so the key, that Hermes uses for models. The choice is still theirs when
- * a release makes it too: `recorded` lists such places.
+ * Whether the operator chose the model provider, and with it the API key that Hermes sends. The choice stays theirs
+ * even if a release later made the same one. `recorded` lists the settings where that happened.
  */
 export function hasOwnProvider(config: Sides, recorded: readonly Pick<Edit, 'keys'>[]): boolean {
   const isRecorded = insideAny(recorded);
@@ -32,7 +36,7 @@ export function hasOwnProvider(config: Sides, recorded: readonly Pick<Edit, 'key
   });
 }
 
-/** Turns each change into a conflict that would act on a choice of the operator's under another key. */
+/** Turns a change into a conflict if it would affect a choice that the operator made under another key. */
 export function withConflictsAcrossBlocks(found: Difference[], config: Sides, ownProvider: boolean): Difference[] {
   const edits = found.flatMap(({ outcome, mine, value, keys }) =>
     outcome === 'take' ? singleEdits(mine, value, keys) : [],
@@ -60,7 +64,7 @@ function newHosts(edits: readonly Edit[], config: Sides, ownProvider: boolean): 
     const known = new Set(endpointsIn(valueAt(config.mine, ...keys)));
     return endpointsIn(valueAt(merged, ...keys)).some((endpoint) => !known.has(endpoint));
   };
-  // A named provider is used only when it is chosen. Plain "custom" may get any of them.
+  // A named provider is used only if it is chosen. The provider "custom" may resolve to any named provider.
   const isInUse = (keys: string[]): boolean =>
     keys[0] === 'providers' || keys[0] === 'custom_providers'
       ? chosen.has('custom') ||
@@ -79,7 +83,10 @@ function mappingsIn(value: unknown): unknown[] {
   return isMapping(value) ? [value, ...Object.values(value).flatMap(mappingsIn)] : [];
 }
 
-/** Each host with what decides its key. A host that loses its own key gets the main one, so it counts as new. */
+/**
+ * Each host in a block, with the settings that choose its API key. A host that loses its own key is sent the main one,
+ * so it then counts as a new endpoint.
+ */
 function endpointsIn(block: unknown): string[] {
   return mappingsIn(block)
     .filter((entry) => HOST_KEYS.some((key) => valueAt(entry, key)))
@@ -94,8 +101,9 @@ function providersIn(config: unknown): string[] {
 }
 
 /**
- * Hermes reads `telegram.allowed_chats` also under `platforms` and `gateway.platforms`, and as the variable
- * TELEGRAM_ALLOWED_CHATS (`load_gateway_config` in gateway/config.py). One of them overrides the others.
+ * One name for all the spellings of a setting. Hermes reads `telegram.allowed_chats` also under `platforms` and
+ * `gateway.platforms`, and as TELEGRAM_ALLOWED_CHATS (`load_gateway_config` in gateway/config.py), and one of these
+ * overrides the others.
  */
 function settingAt(keys: readonly string[]): string {
   return keys

@@ -11,8 +11,8 @@ import { CONFIG_PATH, JOBS_PATH } from './payload.js';
 import { ENV_EXAMPLE_PATH } from './variables.js';
 
 /**
- * The files that a profile has beyond a release's, wherever a pack may put its own. None is opened. Secrets, memories,
- * sessions, caches and the skills that Hermes bundles are not even named.
+ * Lists the files that the operator added to a profile, in the folders where a pack can have files. No file is opened.
+ * Secrets, memories, sessions, caches and Hermes's bundled skills are not listed.
  */
 export function listAdditions(root: string, shipped: ReadonlySet<string>): string[] {
   const roots = new Set(['plugins', ...[...shipped].map((path) => path.split('/', 1)[0])]);
@@ -23,7 +23,7 @@ export function listAdditions(root: string, shipped: ReadonlySet<string>): strin
     'DESCRIPTION.md',
   ]);
   const shippedFolders = new Set([...shipped].flatMap((path) => lineage(folderOf(path))));
-  // A bundled skill lies in skills/ or in a category. The same name inside one of the pack's skills is an addition.
+  // A bundled skill is in skills/ or in a category. A folder of that name inside one of the pack's skills is not one.
   const isBundled = (path: string): boolean =>
     hasBundled &&
     path.startsWith('skills/') &&

@@ -15,8 +15,9 @@ export function commentsIn(root: unknown): string[] {
 }
 
 /**
- * Notes the comments of each top-level block. The function that it returns puts back those that an edit has removed
- * with their setting: above their block, or at the end of the file if the block is gone. The pack's own are let go.
+ * Keeps the operator's comments when their setting is removed. Call this before an edit, and the returned function
+ * after it. Each lost comment is put above its top-level block, or at the end of the file if the block is gone.
+ * Comments that came from the pack (`packs`) are not kept.
  */
 export function rescueComments(document: Document, packs: ReadonlySet<string>): () => void {
   const pairs = (): Pair[] => (isMap(document.contents) ? document.contents.items : []);

@@ -1,17 +1,18 @@
 import { words } from '../../core/text.js';
 import type { MergeRules } from './merge.js';
 
-// From DEFAULT_CONFIG in Hermes's hermes_cli/config.py, and tools/mcp_tool.py. A * is any one key.
+// The rules for merging config.yaml. The keys are from DEFAULT_CONFIG in Hermes's hermes_cli/config.py, and from
+// tools/mcp_tool.py. A * matches any one key.
 
-/** Lists that Hermes only searches for a name, and takes for empty when they are absent. */
+/** Lists that are sets: Hermes only checks whether a name is in them, and treats a missing list as empty. */
 const SETS = `agent.disabled_toolsets approvals.deny command_allowlist plugins.disabled plugins.enabled
   security.acked_advisories security.website_blocklist.domains skills.disabled skills.platform_disabled.*
   terminal.docker_forward_env terminal.env_passthrough mcp_servers.*.tools.exclude`;
 
-/** The same, but without the list Hermes allows more, not less. So both releases must have had it. */
+/** Sets for which a missing list allows more, not less. They are merged as sets only if both releases have the list. */
 const SETS_WITH_DEFAULT = 'toolsets platform_toolsets.* mcp_servers.*.tools.include';
 
-/** Keys whose meaning depends on no other key of their block. All other keys of a block are merged as one. */
+/** Keys whose meaning depends on no other key of their block. The other keys of a block are merged as one value. */
 const INDEPENDENT = `* agent.* display.* display.platforms.* display.platforms.*.* onboarding.* tool_output.* logging.*
   approvals.timeout approvals.deny approvals.mcp_reload_confirm approvals.destructive_slash_confirm
   auxiliary.* auxiliary.*.timeout

@@ -8,18 +8,18 @@ export interface Place {
   /** Names the place in a message. No value is ever quoted, since the operator's may be a secret. */
   label(keys: readonly string[]): string;
   line?(keys: readonly string[]): number | null;
-  /** Where no copy of the earlier release shows which side made a change. */
+  /** The places for which it is not known which side made a change, because there is no copy of the earlier release. */
   unknown: 'everywhere' | readonly { keys: readonly string[] }[];
 }
 
 export interface Decision {
   taken: Difference[];
-  /** Differences of unknown origin, for which the operator has not chosen a side. */
+  /** Differences where it is not known which side made the change, and the operator has not chosen a side. */
   undecided: Difference[];
   findings: RawFinding[];
 }
 
-/** Which differences are applied, and what is said of the others. */
+/** Chooses which differences to apply, following `onConflict`, and makes a finding for each of the others. */
 export function decide(found: readonly Difference[], place: Place, { onConflict = 'stop' }: InstallOptions): Decision {
   const isTaken = ({ outcome }: Difference): boolean =>
     outcome === 'take' || (outcome === 'conflict' && onConflict === 'pack');
@@ -36,19 +36,22 @@ export function decide(found: readonly Difference[], place: Place, { onConflict 
       return say('install/kept', 'the pack changed it, but you removed it, so it stays out');
     if (onConflict === 'mine') return say('install/kept', `${reasonFor(each)}; yours stays`);
     if (!unknown.has(subjectOf(each))) return say('install/conflict', reasonFor(each));
-    return say('install/unknown-origin', "the profile's value stays, and the pack's differs");
+    return say(
+      'install/unknown-origin',
+      "the pack has another value, and it is not known whether you changed yours, so the profile's value stays",
+    );
   };
   const findings = [...new Map(left.map((each) => [subjectOf(each), each])).values()].map(report);
   return { taken: found.filter(isTaken), undecided, findings };
 }
 
-/** What one finding is about. */
+/** What a finding is reported on: the difference itself, or the block of related keys that it belongs to. */
 function subjectOf(difference: Difference): { keys: string[] } {
   return difference.block ?? difference;
 }
 
 function reasonFor({ block, theirs }: Difference): string {
   return (
-    block?.reason ?? `you changed it, and the release ${theirs === undefined ? 'withdraws it' : 'gives another value'}`
+    block?.reason ?? `you changed it, and the release ${theirs === undefined ? 'removes it' : 'gives another value'}`
   );
 }

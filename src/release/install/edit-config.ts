@@ -17,9 +17,10 @@ import { type Edit, withEdits } from './edits.js';
 import { inOriginalLayout } from './original-layout.js';
 import { readLikeHermes } from './read-config.js';
 
-/** Every scalar stays text with its quoting, so `off`, `0755` and a long id are written back as they were typed. */
+/** Parses every scalar as text with its quoting, so `off`, `0755` and a long id are written back as they were typed. */
 function parse(text: string): Document {
-  // The reader indents the later lines of a quoted or bracketed value, which Python does not ask for.
+  // Python accepts a quoted or bracketed value whose later lines are not indented, and the YAML library does not.
+  // `readLikeHermes` returns the text with those lines indented.
   const document: Document = parseDocument(readLikeHermes(text).text, { schema: 'failsafe', uniqueKeys: false });
   // The library cannot print a file that is empty or has only comments.
   document.contents ??= document.createNode({});
@@ -35,8 +36,9 @@ function nodeFor(value: unknown): object {
 }
 
 /**
- * Applies the pack's changes to the operator's file, whose comments, order, BOM and line endings stay. A comment that
- * the earlier release's config has too goes with its setting.
+ * Applies the pack's changes to the operator's config.yaml, keeping its comments, order, BOM and line endings. A
+ * comment that came from the earlier release is removed with its setting. The result is parsed again, and an edit that
+ * would change any other value is refused.
  */
 export function editConfig(original: string, packText: string, edits: readonly Edit[], earlierText = ''): string {
   const text = plainLines(original);
@@ -49,13 +51,14 @@ export function editConfig(original: string, packText: string, edits: readonly E
         edited === undefined ? [] : [inOriginalLayout(text, print(parse(text), text), edited), edited],
       )
       .find(isRight);
-  // An edit to an anchor, or through an alias, would change other keys too. If the aliases are the pack's, they can go.
+  // An edit to a YAML anchor, or through an alias, would change other keys too. If the aliases came from the pack, they
+  // may be replaced by their values. The operator's own may not.
   const edited = tryEditing() ?? (usesAnchors(parse(earlierText).contents) ? tryEditing(writeOutAliases) : undefined);
   if (edited === undefined)
     throw new PackError(
       'conflict',
       `config.yaml cannot be edited at ${edits.map(({ keys }) => keys.join('.')).join(', ')} without changing other settings, so nothing was changed`,
-      'Write out its anchors, aliases and repeated keys, then run this again.',
+      'Replace its YAML aliases (*name) by their values and remove any repeated keys, then run this again.',
     );
   return savedLike(original, edited);
 }
@@ -80,7 +83,7 @@ function edit(
   return print(document, text);
 }
 
-/** In the style of the original text. */
+/** Prints the document with the indentation that the original text uses. */
 function print(document: Document, text: string): string {
   // Hermes writes a list's dashes under its key, and people mostly indent them.
   const indentSeq = !/^( *)[^\s#-][^\n]*:\n\1- /m.test(text);
@@ -141,7 +144,7 @@ function usesAnchors(root: unknown): boolean {
   return found;
 }
 
-/** Writes each top-level block that has an anchor or an alias anew from its values. */
+/** Rewrites each top-level block that has an anchor or an alias from its plain values. */
 function writeOutAliases(document: Document, data: unknown): void {
   if (!isMap(document.contents) || !isMapping(data)) return;
   for (const pair of document.contents.items as Pair[])

@@ -7,25 +7,25 @@ import { VERSION_KEY, versionOf } from './hermes-edits.js';
 import { readConfig, readLikeHermes } from './read-config.js';
 import { RENAMES } from './renamed-settings.js';
 
-// Hermes takes a config with no version for version 0. `hermes update` then runs every migration on it, which enables
-// all plugins in the profile and changes other settings (`migrate_config` in hermes_cli/config.py).
+// Hermes treats a config with no `_config_version` as version 0. `hermes update` then runs every migration on it, which
+// enables all plugins in the profile and changes other settings (`migrate_config` in hermes_cli/config.py).
 
-/** The migration that enables the plugins, unless the config has a list of them. */
+/** The config version whose migration enables every plugin, unless the config has `plugins.enabled`. */
 const PLUGINS_OPT_IN = 21;
 
-/** The version at which the Hermes on this machine has nothing to migrate. */
+/** The config version at which the Hermes on this machine has nothing to migrate. */
 export function currentVersion(requirement: string): number {
   const hermes = installedHermes();
   return Math.max((hermes && configVersionOf(hermes)) ?? 0, oldestRelease(requirement).configVersion);
 }
 
-/** The pack's config as a profile gets it. `current` is the version of one that states none. */
+/** The pack's config as it is written to a new profile. If it has no `_config_version`, it gets `current`. */
 export async function freshConfig(shipped: Buffer | undefined, current: number): Promise<Buffer> {
   const { data } = readConfig(shipped, "the release's config");
-  const stated = versionOf(data);
-  const version = stated === undefined ? current : Math.max(stated, oldestRelease().configVersion);
-  // An old config skips the migrations, so the settings that they would have moved are moved here.
-  const renames = RENAMES.filter((rename) => rename.version > (stated ?? version));
+  const shippedVersion = versionOf(data);
+  const version = shippedVersion === undefined ? current : Math.max(shippedVersion, oldestRelease().configVersion);
+  // Raising an old config's version skips Hermes's migrations, so the settings that they would move are moved here.
+  const renames = RENAMES.filter((rename) => rename.version > (shippedVersion ?? version));
   const renamed = renames.reduce((config, { edits }) => withEdits(config, edits(config)), data);
   const wanted = { ...renamed, [VERSION_KEY]: version };
   const text = shipped?.toString() ?? '';
@@ -38,11 +38,11 @@ export async function freshConfig(shipped: Buffer | undefined, current: number):
   return Buffer.from(editConfig(text, text, editsBetween(data, wanted)));
 }
 
-/** What a config that is already in the profile needs, so that Hermes does not enable a plugin of the pack's. */
+/** The edits that an existing config needs, so that Hermes's migration does not enable the pack's plugins. */
 export function keepingPluginsOff(config: Mapping, current: () => number): Edit[] {
   const version = versionOf(config);
   if ((version ?? 0) >= PLUGINS_OPT_IN || valueAt(config, 'plugins', 'enabled') !== undefined) return [];
-  // A config that an old Hermes wrote still needs its other migrations.
+  // A config that has an old version still needs its other migrations, so it gets an empty list and keeps its version.
   return [
     version === undefined ? { keys: [VERSION_KEY], value: current() } : { keys: ['plugins', 'enabled'], value: [] },
   ];

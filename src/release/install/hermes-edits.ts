@@ -5,9 +5,9 @@ import { DEFAULT_SETTINGS } from './hermes-defaults.js';
 import { type Sides, sidesAt } from './merge.js';
 import { RENAMES, withUsualKeys } from './renamed-settings.js';
 
-// What Hermes itself wrote into config.yaml is not the operator's edit.
+// Hermes rewrites config.yaml by itself. This file tells those changes from the operator's, so they cause no conflict.
 
-/** Hermes raises this as it migrates the file, so only the profile's own number is true of it. */
+/** Hermes raises this number as it migrates the file, so it is never merged: the profile's own value stays. */
 export const VERSION_KEY = '_config_version';
 
 export function versionOf(config: Mapping): number | undefined {
@@ -17,8 +17,8 @@ export function versionOf(config: Mapping): number | undefined {
 
 export type ConfigSides = Record<keyof Sides, Mapping>;
 
-/** The three configs with the same key for the same setting, and without the version. */
-export function inSameTerms(given: ConfigSides): ConfigSides {
+/** Makes the three configs comparable: each setting gets the same key in all of them, and the version is removed. */
+export function comparable(given: ConfigSides): ConfigSides {
   const usual = (config: Mapping): Mapping =>
     withUsualKeys(withEdits(config, [{ keys: [VERSION_KEY], value: undefined }]));
   const mine = usual(given.mine);
@@ -31,8 +31,9 @@ export function inSameTerms(given: ConfigSides): ConfigSides {
 }
 
 /**
- * The steps of `migrate_config` that replace a value: the config version, the key, the new value, and the values that it
- * replaces (any, if none is listed). Those after 33 were read in a fork's copy of the migrations, and not run.
+ * The steps of `migrate_config` (hermes_cli/config.py) that replace a value: the config version, the key, the new
+ * value, and the old values that it replaces (any value, if none is listed). The steps after version 33 were read from
+ * a fork of Hermes, and have not been run.
  */
 const RESETS: readonly (readonly [version: number, key: string, value: unknown, replaces?: unknown[]])[] = [
   [4, 'display.tool_progress', 'all', [undefined]],
@@ -46,10 +47,10 @@ const RESETS: readonly (readonly [version: number, key: string, value: unknown, 
   [40, 'model_catalog.ttl_hours', undefined, [1, 24]],
 ];
 
-/** Hermes takes false for "off" in these, since YAML 1.1 turns one into the other (tools/approval.py, cli.py). */
+/** Hermes reads false as "off" in these settings, since YAML 1.1 parses `off` as false (tools/approval.py, cli.py). */
 const OFF_AS_FALSE = ['approvals.mode', 'display.tool_progress'];
 
-/** The migrations that may have run on the profile: those after the first version, up to the second. */
+/** The migrations that may have run on the profile: those after version `from`, up to and including `to`. */
 export type Migrated = readonly [from: number, to: number];
 
 /** The profile's config as it would be if only the operator had edited it. */
@@ -58,7 +59,7 @@ export function withoutHermesEdits(sides: Sides, migrated: Migrated): Mapping {
     const { base, mine, theirs } = sidesAt(sides, ...keys);
     const respelled = [base, theirs].find((other) => isRespelling(keys, mine, other));
     if (respelled !== undefined) return [{ keys, value: respelled }];
-    // If the release brings this very value, it is no conflict, and the profile had it first.
+    // If the new release adds this same value, leave it. It is no conflict, and it is recorded as the operator's.
     if (base === undefined && same(mine, theirs)) return [];
     const isHermes = same(orDefault(keys, base), orDefault(keys, mine)) || isReset(keys, base, mine, migrated);
     return isHermes ? [{ keys, value: base }] : [];
@@ -70,7 +71,7 @@ function isRespelling(keys: readonly string[], ...values: unknown[]): boolean {
   return OFF_AS_FALSE.includes(keys.join('.')) && values.every((value) => value === 'off' || value === false);
 }
 
-/** Some releases of Hermes write their defaults into the file, and others take them out. */
+/** The value, or Hermes's default if there is none. Some releases of Hermes write defaults, and others remove them. */
 function orDefault(keys: string[], value: unknown): unknown {
   const standard = valueAt(DEFAULT_SETTINGS, ...keys);
   const isBlock = isMapping(standard) || (standard === undefined && keys.length === 1);

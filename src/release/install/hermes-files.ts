@@ -36,8 +36,11 @@ export function bundledSkillsAt(root: string, paths: readonly string[]): Profile
   });
 }
 
-/** Hermes never copies a recorded skill again. Off the record, its own comes back once the pack's is gone. */
-export function offBundledRecord(root: string, skills: readonly ProfileSkill[]): FileChange[] {
+/**
+ * Removes these skills from Hermes's record of bundled skills. Hermes never copies a recorded skill again, so this lets
+ * its own version come back if the pack's is removed later.
+ */
+export function removeFromBundledRecord(root: string, skills: readonly ProfileSkill[]): FileChange[] {
   const before = skills.length > 0 ? readIfPresent(join(root, BUNDLED_RECORD)) : undefined;
   if (!before) return [];
   const names = new Set(skills.flatMap(({ name, folder }) => [name, baseName(folder)]));
@@ -57,14 +60,15 @@ function isKnownCopy(path: string, sha256: string | undefined): boolean {
   return Object.hasOwn(SEEDED_FILES, path) && sha256?.startsWith(SEEDED_FILES[path] as string) === true;
 }
 
-/** Hermes keeps no hash of a description, and another release of Hermes may have other texts. */
+/** Whether a DESCRIPTION.md is Hermes's own. Hermes keeps no hash of these, and their texts differ between releases. */
 function isHermesDescription(root: string, { path, sha256 }: ManifestFile): boolean {
   if (kindOf(join(root, BUNDLED_RECORD)) !== 'file') return false;
   const hashIn = (folder: string, file: string): string | undefined => attempt(() => sha256OfFile(join(folder, file)));
   const hermes = installedHermes();
   const original = hermes && hashIn(hermes.path, path);
   if (original) return original === sha256;
-  // If the other descriptions are the known texts, this one was edited. If none is, only the path can decide.
+  // If other descriptions in the profile match the known texts, this one was edited. If none matches, the profile is
+  // from an unknown release of Hermes, and only the path can decide.
   const known = Object.keys(SEEDED_FILES).filter((each) => baseName(each) === DESCRIPTION);
   return known.includes(path) && !known.some((each) => isKnownCopy(each, hashIn(root, each)));
 }

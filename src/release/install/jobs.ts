@@ -16,7 +16,8 @@ export interface JobsFile {
 
 /**
  * The fields that say what a job does and when: those of `create_job` in Hermes's cron/jobs.py, and those that later
- * releases list in cron/job_definition.py. Any other field is state that Hermes keeps, of which each release adds more.
+ * releases list in cron/job_definition.py. Any other field is run state. Hermes keeps adding such fields, so they
+ * cannot be listed.
  */
 const DEFINITION =
   words(`name prompt skills script no_agent context_from workdir enabled_toolsets model provider base_url
@@ -27,16 +28,19 @@ export function readJobs(bytes: Buffer | undefined, path: string, prepare = (tex
   const data: unknown = bytes ? attempt(() => JSON.parse(prepare(textOf(bytes)))) : [];
   const jobs = isMapping(data) ? (data.jobs ?? []) : data;
   if (Array.isArray(jobs) && jobs.every(isMapping)) return { jobs, rest: isMapping(data) ? data : {} };
-  throw new PackError('invalid-input', `${path} is not a JSON list of jobs`, 'Mend the file, then run this again.');
+  throw new PackError('invalid-input', `${path} is not a JSON list of jobs`, 'Fix the file, then run this again.');
 }
 
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 const KEPT_NUMBER = /"\\u0000(-?\d[\d.eE+-]*)"/g;
 
-/** JavaScript would round a 19-digit chat id. So a long number is held as marked text until `writeJobs` puts it back. */
+/**
+ * Reads jobs without losing digits. JavaScript would round a 19-digit chat id, so each long number is turned into a
+ * marked string, which `writeJobs` turns back.
+ */
 export function readJobsExactly(bytes: Buffer | undefined, path: string): JobsFile {
   if (bytes && !isUtf8(bytes))
-    throw new PackError('invalid-input', `${path} is not UTF-8`, 'Mend the file, then run this again.');
+    throw new PackError('invalid-input', `${path} is not UTF-8`, 'Fix the file, then run this again.');
   const marked = (token: string): string => (token.startsWith('"') || token.length < 16 ? token : `"\\u0000${token}"`);
   return readJobs(bytes, path, (text) => text.replace(STRING_OR_NUMBER, marked));
 }
@@ -45,7 +49,10 @@ export function writeJobs({ jobs, rest }: JobsFile): Buffer {
   return Buffer.from(`${JSON.stringify({ ...rest, jobs }, null, 2).replace(KEPT_NUMBER, '$1')}\n`);
 }
 
-/** Hermes can neither pause nor resume a job that has no id, so it gets one that the next release will get too. */
+/**
+ * Hermes cannot pause or resume a job with no id. Such a job gets an id made from its name, so it is the same in every
+ * release.
+ */
 export function idOf(job: Job): string {
   return job.id ? String(job.id) : sha256(String(job.name ?? job.prompt ?? job.script)).slice(0, 12);
 }
@@ -62,14 +69,14 @@ export function definition(job: Job): Mapping {
     skills: skillsOf(job),
     schedule: JSON.stringify(timing),
     repeat: valueAt(job.repeat, 'times'),
-    // Hermes's default.
+    // "local" is Hermes's default, so it counts as not set.
     deliver: job.deliver !== 'local' && job.deliver,
   };
   const isSet = (key: string): boolean => Boolean(fields[key]) && !isDeepStrictEqual(fields[key], []);
   return Object.fromEntries(DEFINITION.filter(isSet).map((key) => [key, fields[key]]));
 }
 
-/** A job as it arrives in a profile: with no state, and not yet running. */
+/** A job as it is added to a profile: paused, and without any run state. */
 export function paused(id: string, job: Job): Job {
   const fields = Object.entries(job).filter(([key]) => key === 'id' || DEFINITION.includes(key));
   const arriving: Job = { ...Object.fromEntries(fields), id, skills: skillsOf(job), enabled: false, state: 'paused' };
@@ -78,7 +85,7 @@ export function paused(id: string, job: Job): Job {
   return arriving;
 }
 
-/** Changes one field of a job's definition, and those that Hermes derives from it. */
+/** Changes one field of a job's definition, and the fields that Hermes derives from it. */
 export function setField(job: Job, key: string, value: unknown, shipped: Job): void {
   // With no next run, Hermes works one out from the new schedule.
   if (key === 'schedule')

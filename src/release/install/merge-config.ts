@@ -9,7 +9,7 @@ import { CONFIG_RULES } from './config-rules.js';
 import { decide } from './decide.js';
 import { type Edit, editsBetween, singleEdits, withEdits } from './edits.js';
 import { currentVersion, freshConfig, keepingPluginsOff } from './fresh-config.js';
-import { inSameTerms, type Migrated, VERSION_KEY, versionOf, withoutHermesEdits } from './hermes-edits.js';
+import { comparable, type Migrated, VERSION_KEY, versionOf, withoutHermesEdits } from './hermes-edits.js';
 import { actionOf, type Difference, differences } from './merge.js';
 import { recallValues, recordValues, type ValueChange } from './operator-changes.js';
 import { type Base, CONFIG_PATH, LOST } from './payload.js';
@@ -24,7 +24,7 @@ export interface ConfigInput {
   recorded: readonly ValueChange[];
   /** The `_config_version` from which Hermes may have migrated the file. By default, that of the earlier release. */
   since: number | undefined;
-  /** The safeguards that may be the operator's, although the earlier release has them too. */
+  /** The safeguards that the earlier release has, but that the operator may have set first. See safeguards.ts. */
   shared: readonly string[];
   hasPlugins: boolean;
   /** The versions of Hermes that the release asks for. */
@@ -41,14 +41,17 @@ export interface MergedConfig extends Merged {
   ownProvider: boolean;
 }
 
-/** Brings the pack's changes to its settings into the operator's config.yaml. */
+/**
+ * Merges the pack's changes to its settings into the operator's config.yaml. It plans the write, and does not make it.
+ */
 export async function mergeConfig(root: string, input: ConfigInput, options: InstallOptions): Promise<MergedConfig> {
   const path = join(root, CONFIG_PATH);
   const bytes = readIfPresent(path);
   const known = input.base === LOST || !bytes ? undefined : input.base;
-  const isNews = input.base === LOST || !(known && input.next ? known.equals(input.next) : known === input.next);
+  const releaseChangesConfig =
+    input.base === LOST || !(known && input.next ? known.equals(input.next) : known === input.next);
   // A broken file stops the upgrade only if the release has something to change in it.
-  const mine = isNews ? readConfig(bytes, path) : attempt(() => readConfig(bytes, path));
+  const mine = releaseChangesConfig ? readConfig(bytes, path) : attempt(() => readConfig(bytes, path));
   const [base, theirs] = [
     readConfig(known, "the earlier release's config"),
     readConfig(input.next, "the release's config"),
@@ -57,10 +60,10 @@ export async function mergeConfig(root: string, input: ConfigInput, options: Ins
   const nothing = { writes: [], changes: [], findings: [], before: {}, after: {}, ownProvider: false };
   if (!mine) return { ...nothing, recorded: [...input.recorded], shared: [...input.shared], since };
 
-  const terms = inSameTerms({ base: base.data, mine: mine.data, theirs: theirs.data });
-  const recalled = recallValues(terms, bytes ? input.recorded : [], CONFIG_RULES);
+  const configs = comparable({ base: base.data, mine: mine.data, theirs: theirs.data });
+  const recalled = recallValues(configs, bytes ? input.recorded : [], CONFIG_RULES);
   const own = { ...recalled.sides, mine: withoutHermesEdits(recalled.sides, [since, versionOf(mine.data) ?? 0]) };
-  const safeguards = keepSafeguards(own, terms.mine, bytes ? input.shared : []);
+  const safeguards = keepSafeguards(own, configs.mine, bytes ? input.shared : []);
   const sides = { ...own, theirs: safeguards.theirs };
   const ownProvider = hasOwnProvider(sides, recalled.carried);
   const decision = decide(
@@ -76,7 +79,7 @@ export async function mergeConfig(root: string, input: ConfigInput, options: Ins
   const recorded = recordValues(sides, decision, CONFIG_RULES).filter(({ unknown }) => unknown || input.base !== LOST);
 
   const isAllPacks = input.recorded.length === 0 && safeguards.findings.length === 0;
-  const isReplaced = isNews && isAllPacks && (await isUntouched(bytes, known, mine.data));
+  const isReplaced = releaseChangesConfig && isAllPacks && (await isUntouched(bytes, known, mine.data));
   const written = await (isReplaced || !bytes
     ? replaced(mine.data, input)
     : edited(bytes, mine.data, decision.taken, input));
@@ -86,7 +89,7 @@ export async function mergeConfig(root: string, input: ConfigInput, options: Ins
   return {
     writes: isSame ? [] : [write],
     changes: changesOf(
-      decision.taken.flatMap((each) => exactEdits(each, terms.mine)),
+      decision.taken.flatMap((each) => exactEdits(each, configs.mine)),
       sides.mine,
     ),
     findings: [...decision.findings, ...safeguards.findings],
@@ -99,7 +102,9 @@ export async function mergeConfig(root: string, input: ConfigInput, options: Ins
   };
 }
 
-/** Such a file is replaced whole, so that the pack's new comments arrive too. */
+/**
+ * Whether config.yaml is still as it was installed. It is then replaced whole, so that it gets the pack's new comments.
+ */
 async function isUntouched(bytes: Buffer | undefined, shipped: Buffer | undefined, config: Mapping): Promise<boolean> {
   if (!bytes || shipped?.equals(bytes)) return true;
   const version = versionOf(config);
@@ -116,7 +121,7 @@ async function edited(
   taken: readonly Difference[],
   input: ConfigInput,
 ): Promise<Buffer> {
-  // Value by value, so that a default which the operator or Hermes wrote into the same block stays.
+  // Edit value by value, so that a default which the operator or Hermes wrote into the same block is kept.
   const changing = taken.flatMap(({ keys, mine, value }) => singleEdits(mine, value, keys));
   const merged = withEdits(config, [...usualKeysFor(config, changing), ...changing]);
   const guard = input.hasPlugins ? keepingPluginsOff(merged, () => currentVersion(input.requirement)) : [];
@@ -127,7 +132,7 @@ async function edited(
   return Buffer.from(editConfig(bytes.toString(), next, edits, earlier));
 }
 
-/** A block does not come or go whole if Hermes has written its defaults into it. */
+/** A block is not reported as added or removed whole if Hermes has written its defaults into it. */
 function exactEdits({ keys, mine, value }: Difference, config: Mapping): Edit[] {
   return isDeepStrictEqual(valueAt(config, ...keys), mine) ? [{ keys, value }] : singleEdits(mine, value, keys);
 }
@@ -141,12 +146,12 @@ function changesOf(edits: readonly Edit[], config: unknown): ProfileChange[] {
   });
 }
 
-/** The keys at which the operator made the profile's settings differ from the pack's. */
+/** The keys of the settings that the operator has changed from the pack's. */
 export function changedSettings(root: string, shipped: Buffer | undefined, since: number | undefined): string[] {
   const path = join(root, CONFIG_PATH);
   const [base, mine] = [readConfig(shipped, "the release's config").data, readConfig(readIfPresent(path), path).data];
   const migrated: Migrated = [since ?? versionOf(base) ?? 0, versionOf(mine) ?? 0];
-  const sides = inSameTerms({ base, mine, theirs: base });
+  const sides = comparable({ base, mine, theirs: base });
   return settingChanges(sides.base, withoutHermesEdits(sides, migrated)).map(({ name }) => name);
 }
 

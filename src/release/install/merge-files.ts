@@ -18,15 +18,21 @@ import {
 import type { InstallOptions, Merged, ProfileChange } from './result.js';
 import { ENV_EXAMPLE_PATH } from './variables.js';
 
-/** Installers write these, so they never conflict. Hermes adds a `source` to the first, which is what lets it update. */
-export const INSTALLERS_OWN: readonly string[] = [DISTRIBUTION_PATH, ENV_EXAMPLE_PATH, MANIFEST_PATH];
+/**
+ * Installers write these files, so they never count as the operator's edits. For example, Hermes adds a `source` to
+ * distribution.yaml (hermes_cli/profile_distribution.py).
+ */
+export const INSTALLER_FILES: readonly string[] = [DISTRIBUTION_PATH, ENV_EXAMPLE_PATH, MANIFEST_PATH];
 
-/** Files that make their folder one thing, which is of no use in part. */
+/** A folder with one of these files is an "entry": a skill, a hook or a plugin, which works only as a whole. */
 const ENTRY_FILES = [SKILL_FILE, 'HOOK.yaml', 'plugin.yaml', 'plugin.yml'];
 
-const LEFT_BEHIND = 'it is yours and stays, but the release withdraws or moves what it belongs to';
+const LEFT_BEHIND = 'this file of yours stays, but the release removes or moves what it belongs to';
 
-/** The three-way plan of `unpack --replace`, for a folder that Hermes loads: nothing may be left half there. */
+/**
+ * Merges a release's files into a profile. It builds on the three-way plan of `unpack --replace`, and adds one rule: a
+ * skill, hook or plugin is never left half there, because Hermes would still load it.
+ */
 export function mergeFiles(
   earlier: Listing,
   present: Present,
@@ -37,23 +43,23 @@ export function mergeFiles(
   const removed = restore ? new Set<string>() : removedByOperator(earlier, present, shipped, moved);
   const next = new FileTree(shipped.files.filter(({ path }) => !isWithin(path, removed)));
   const first = planUpgrade(earlier, present, next);
-  const withdrawn = first.kept.filter((path) => present.files.has(path) && !shipped.get(path));
-  const clashing = [...first.blocked.filter(({ changed }) => changed).map(({ obstacle }) => obstacle), ...withdrawn];
-  const replaceable = new Set([...INSTALLERS_OWN, ...(restore ? first.kept : onConflict === 'pack' ? clashing : [])]);
+  const dropped = first.kept.filter((path) => present.files.has(path) && !shipped.get(path));
+  const clashing = [...first.blocked.filter(({ changed }) => changed).map(({ obstacle }) => obstacle), ...dropped];
+  const replaceable = new Set([...INSTALLER_FILES, ...(restore ? first.kept : onConflict === 'pack' ? clashing : [])]);
 
   // To replace an edited file, the plan is made as if the earlier release had shipped it.
   const replaced = listingOf(first.kept.flatMap((path) => (replaceable.has(path) && present.files.get(path)) || []));
   const assumed = new Map([...earlier, ...(restore ? present.files : replaced)]);
   const plan = planUpgrade(assumed, present, next);
-  const staying = withdrawn.filter((path) => !replaceable.has(path));
-  const whole = withdrawnEntries(earlier, shipped, staying);
+  const staying = dropped.filter((path) => !replaceable.has(path));
+  const whole = removedEntries(earlier, shipped, staying);
   const remove = plan.remove.filter((path) => !isWithin(path, whole));
-  // What stays at its old place must not arrive at its new one too.
-  const doubles = new Set([...moved].flatMap(([from, to]) => (whole.has(from) ? to : [])));
-  const write = plan.write.filter(({ path }) => !isWithin(path, doubles));
-  const blocked = [...plan.blocked, ...withdrawnBehindLinks(earlier, present, shipped)];
+  // A skill, hook or plugin that stays in its old folder must not be written to its new folder as well.
+  const duplicates = new Set([...moved].flatMap(([from, to]) => (whole.has(from) ? to : [])));
+  const write = plan.write.filter(({ path }) => !isWithin(path, duplicates));
+  const blocked = [...plan.blocked, ...removedBehindLinks(earlier, present, shipped)];
   const added = present.others.filter((path) => !unwantedPart(path) && !unwantedPart(`${path}/x`));
-  const emptied = withdrawnEntries(earlier, shipped, added.map(folderOf));
+  const emptied = removedEntries(earlier, shipped, added.map(folderOf));
   const leftBehind = added.filter((path) => isWithin(path, emptied) && !isWithin(path, whole));
   const writes = fileChanges({ write, remove }, restore ? assumed : earlier, present);
   return {
@@ -63,7 +69,7 @@ export function mergeFiles(
       ...[...removed].map((path) => finding('install/kept', path, { message: 'you removed it, so it stays out' })),
       ...leftBehind.map((path) => finding('install/kept', path, { message: LEFT_BEHIND })),
       ...blocked.map((each) => blockedFinding(each, present, onConflict === 'mine')),
-      ...staying.map((path) => clash(path, 'you changed it, and the release withdraws it', onConflict === 'mine')),
+      ...staying.map((path) => clash(path, 'you changed it, and the release removes it', onConflict === 'mine')),
     ],
   };
 }
@@ -95,8 +101,10 @@ function movedEntries(earlier: Listing, next: FileTree): Map<string, string> {
   );
 }
 
-/** No link is followed, so Hermes would go on loading these. */
-function withdrawnBehindLinks(earlier: Listing, present: Present, next: FileTree): Blocked[] {
+/**
+ * Files that the release removes, but that are behind a link. Links are not followed, so Hermes would still load them.
+ */
+function removedBehindLinks(earlier: Listing, present: Present, next: FileTree): Blocked[] {
   const links = new Set(present.links);
   return [...earlier.keys()].flatMap((path) => {
     const obstacle = next.get(path) ? undefined : lineage(path).find((part) => links.has(part));
@@ -104,7 +112,10 @@ function withdrawnBehindLinks(earlier: Listing, present: Present, next: FileTree
   });
 }
 
-/** A skill, hook or plugin that the operator removed stays out. So does a single file, until the pack changes it. */
+/**
+ * What the operator removed, and so is not installed again: a whole skill, hook or plugin, or a single file for as long
+ * as the pack does not change it.
+ */
 function removedByOperator(
   earlier: Listing,
   present: Present,
@@ -124,14 +135,14 @@ function removedByOperator(
   );
   const files = [...earlier.values()].filter(({ path, sha256 }) => {
     const file = next.get(path);
-    if (!file || !isGone(path) || isWithin(path, folders) || INSTALLERS_OWN.includes(path)) return false;
+    if (!file || !isGone(path) || isWithin(path, folders) || INSTALLER_FILES.includes(path)) return false;
     return manifestEntry(file).sha256 === sha256;
   });
   return new Set([...folders, ...files.map(({ path }) => path)]);
 }
 
-/** The folders of the withdrawn skills, hooks and plugins in which one of these paths stays. */
-function withdrawnEntries(earlier: Listing, next: FileTree, staying: readonly string[]): Set<string> {
+/** The folders of the skills, hooks and plugins that the release removes, but in which one of these paths stays. */
+function removedEntries(earlier: Listing, next: FileTree, staying: readonly string[]): Set<string> {
   const above = new Set(staying.flatMap(lineage));
   return new Set(
     entryFiles(earlier.values()).flatMap((path) =>
@@ -151,8 +162,14 @@ function blockedFinding({ path, obstacle, changed }: Blocked, present: Present, 
   if (present.files.get(obstacle))
     return clash(obstacle, 'you changed it, and the release has other content', keepsMine);
   const [message, remedy] = present.links.includes(obstacle)
-    ? ['it is a link, which is not followed, and the release changes files there', 'Put what it leads to in its place']
-    : [`it lies where the release puts ${path === obstacle ? 'a file' : 'its files'}`, 'Move it out of the way'];
+    ? [
+        'it is a link, which is not followed, and the release changes files there',
+        'Replace the link with a copy of its target',
+      ]
+    : [
+        `it is in the place where the release puts ${path === obstacle ? 'a file' : 'its files'}`,
+        'Move it out of the way',
+      ];
   const found = clash(obstacle, message, keepsMine);
   return keepsMine ? found : { ...found, hint: `${remedy}, then run this again.` };
 }

@@ -13,7 +13,9 @@ import { recallValues, recordValues, type ValueChange } from './operator-changes
 import { type Base, JOBS_PATH, LOST } from './payload.js';
 import type { InstallOptions, Merged, ProfileChange } from './result.js';
 
-/** Fields that act together. A prompt is written for the output of its script, and a key goes to its provider's host. */
+/**
+ * Fields that depend on each other, and so are merged as one. For example, a prompt is written for its script's output.
+ */
 const GROUPS = [
   'model provider base_url reasoning_effort',
   'prompt script no_agent context_from monitor_script monitor_url',
@@ -35,13 +37,13 @@ function shippedJobs(bytes: Buffer | undefined): Map<string, Job> {
   return byId(readJobsExactly(bytes, `the release's ${JOBS_PATH}`).jobs);
 }
 
-/** A job that Hermes imported with no id has since been given a random one, and is known by its name. */
+/** The profile's jobs by id. If a shipped job had no id, Hermes has given it a random one, so it is matched by name. */
 function profileJobs(jobs: readonly Job[], shipped: readonly Map<string, Job>[]): Map<string, Job> {
   const mine = byId(jobs);
   const byName = new Map(jobs.map((job) => [job.name, job]));
   for (const [id, { id: given, name }] of shipped.flatMap((each) => [...each])) {
-    const twin = given || !name || mine.has(id) ? undefined : byName.get(name);
-    if (twin && mine.delete(idOf(twin))) mine.set(id, twin);
+    const sameName = given || !name || mine.has(id) ? undefined : byName.get(name);
+    if (sameName && mine.delete(idOf(sameName))) mine.set(id, sameName);
   }
   return mine;
 }
@@ -66,7 +68,10 @@ function apply(jobs: Job[], mine: Map<string, Job>, next: Map<string, Job>, take
   return [...jobs.filter((job) => !gone.has(job)), ...added];
 }
 
-/** A job that is already there may be running. A host that it has gets another key when its provider changes. */
+/**
+ * Makes a new host for an existing job a conflict, because the job may be running and would send the operator's API key
+ * there. A new provider counts too, because the job's host would then be sent another key.
+ */
 function withHostConflicts(found: readonly Difference[], next: ReadonlyMap<string, Job>): Difference[] {
   const isNewHost = ({ keys: [id = '', field], outcome }: Difference): boolean =>
     (field === 'base_url' || field === 'provider') && outcome === 'take' && Boolean(next.get(id)?.base_url);
@@ -87,12 +92,12 @@ export interface JobsInput {
 
 export interface MergedJobs extends Merged {
   jobs: Job[];
-  /** The ids of the jobs that go. */
-  withdrawn: string[];
+  /** The ids of the jobs that the upgrade removes. */
+  removed: string[];
   recorded: ValueChange[];
 }
 
-/** Brings the pack's changes to its jobs into the profile's list. New jobs arrive paused; run state stays. */
+/** Merges the pack's changes to its jobs into the profile's list. New jobs are added paused, and run state is kept. */
 export function mergeJobs(root: string, input: JobsInput, options: InstallOptions): MergedJobs {
   const path = join(root, JOBS_PATH);
   const before = readIfPresent(path);
@@ -101,7 +106,7 @@ export function mergeJobs(root: string, input: JobsInput, options: InstallOption
   const [earlier, next] = [shippedJobs(input.base === LOST ? undefined : input.base), shippedJobs(input.next)];
   const mine = profileJobs(jobs, [earlier, next]);
   const found = { base: definitions(earlier), mine: definitions(mine), theirs: definitions(next) };
-  // A job that is in both is compared field by field, so that its run state stays whoever wins.
+  // A job that both sides have is compared field by field, so that its run state is kept whichever side wins.
   if (isLost) for (const id of next.keys()) if (mine.has(id)) found.base[id] = {};
   const { sides, carried } = recallValues(found, input.recorded, JOB_RULES);
 
@@ -116,7 +121,7 @@ export function mergeJobs(root: string, input: JobsInput, options: InstallOption
   );
   const { taken, findings } = decision;
   for (const id of isLost ? [...mine.keys()].filter((each) => !next.has(each)) : []) {
-    const message = `${label([id])} stays: it is yours, or one that the release withdraws`;
+    const message = `${label([id])} stays, because it is not known whether it is yours or one that the release removes`;
     findings.push(finding('install/unknown-origin', JOBS_PATH, { message, hint: 'Remove it if it is not yours.' }));
   }
 
@@ -128,7 +133,7 @@ export function mergeJobs(root: string, input: JobsInput, options: InstallOption
     changes: changed.map(({ id, action }) => ({ action, kind: 'job', name: nameOf(id) })),
     findings,
     jobs: merged,
-    withdrawn: changed.filter(({ action }) => action === 'remove').map(({ id }) => id),
+    removed: changed.filter(({ action }) => action === 'remove').map(({ id }) => id),
     recorded: [...carried, ...recordValues(sides, decision, JOB_RULES).filter((change) => change.unknown || !isLost)],
   };
 }
@@ -148,7 +153,7 @@ function changesOf(edits: readonly Edit[], from: Mapping): (Omit<ChangedJob, 'na
   }));
 }
 
-/** The jobs that the profile adds, lacks or has otherwise. Run state does not count. */
+/** The jobs that the operator added, removed or changed. Run state does not count. */
 export function changedJobs(root: string, shipped: Buffer | undefined): ChangedJob[] {
   const path = join(root, JOBS_PATH);
   const pack = shippedJobs(shipped);

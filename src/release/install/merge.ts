@@ -3,27 +3,35 @@ import { groupBy } from '../../core/groups.js';
 import { isMapping, valueAt } from '../../core/shape.js';
 import { type Edit, editsBetween, isMappingOrEmpty, keysOf } from './edits.js';
 
-/** One place in the earlier release, the profile and the new release. Undefined is absent. */
+/**
+ * One value in the earlier release (`base`), the profile (`mine`) and the new release (`theirs`). Undefined means
+ * absent.
+ */
 export interface Sides {
   base: unknown;
   mine: unknown;
   theirs: unknown;
 }
 
-/** A place where the profile does not have the pack's change yet. `value` is what it holds once that is taken. */
+/**
+ * A place where the profile does not have the pack's change yet. `value` is what it will hold if the change is applied.
+ */
 export interface Difference extends Sides, Edit {
-  /** "removed": the operator took out what the pack now changes. */
+  /** "take": the change can be applied. "removed": the operator removed what the pack now changes. */
   outcome: 'take' | 'conflict' | 'removed';
-  /** Shared by the places of one conflict, where the two sides changed different keys that may act together. */
+  /**
+   * Set if the two sides changed different keys that depend on each other. Those keys share one `block`, and one
+   * finding.
+   */
   block?: { keys: string[]; reason: string };
 }
 
 export interface MergeRules {
-  /** An entry, such as a server, comes and goes whole: half of one would not run. */
+  /** Whether the value is added or removed only as a whole, like an MCP server, of which half would not run. */
   isEntry(keys: readonly string[]): boolean;
-  /** The keys of a block that share a group may depend on each other. A key that depends on no other has none. */
+  /** Keys of a block that may depend on each other have the same group. An independent key has none. */
   groupOf(keys: readonly string[]): string | undefined;
-  /** For a list whose order means nothing: what Hermes does without it. Any other list is one value. */
+  /** For a list that is a set: what Hermes does if the list is missing. Any other list is merged as one value. */
   setKind(keys: readonly string[]): 'empty if absent' | 'has a default' | undefined;
 }
 
@@ -43,7 +51,7 @@ export function differences(sides: Sides, rules: MergeRules, keys: string[] = []
   if (mine === undefined) return one('removed');
   const merged = mergedSet(sides, rules, keys);
   if (merged) return same(merged, mine) ? [] : one('take', merged);
-  // A setting that the operator chose is still theirs when the pack stops giving one.
+  // If the pack drops a setting that the operator has changed, the operator's value stays.
   return theirs === undefined && !rules.isEntry(keys) ? [] : one('conflict');
 }
 
@@ -65,17 +73,19 @@ function inBlock(sides: Sides, rules: MergeRules, keys: string[]): Difference[] 
   });
 }
 
-/** Keys that may act together end up as one side had them. A mix of the two is something that nobody chose. */
+/**
+ * Keys that depend on each other must all come from one side. A mix of the two would be something that nobody chose.
+ */
 function asOneGroup(found: Difference[], sides: Sides, keys: string[], names: readonly string[]): Difference[] {
   const where = (test: (inner: Sides) => boolean): string[] => names.filter((name) => test(sidesAt(sides, name)));
   const yours = where(({ base, mine, theirs }) => !same(mine, base) && !same(mine, theirs));
   const packs = where(({ base, mine, theirs }) => !same(theirs, base) && !same(theirs, mine));
   if (yours.length === 0 || found.every(({ outcome }) => outcome === 'removed')) return found;
-  // With one key in question, the comparison of that key has already decided.
+  // If only one key differs, the comparison of that key has already decided.
   if (new Set([...yours, ...packs]).size === 1) return found;
   if (where(({ mine }) => mine !== undefined).length === 0)
     return found.map((each) => ({ ...each, outcome: 'removed' }));
-  const reason = `you changed ${yours.join(', ')} and the release changes ${packs.join(', ')}, which may act together`;
+  const reason = `you changed ${yours.join(', ')} and the release changes ${packs.join(', ')}, which may affect each other`;
   const block = { keys, reason };
   return names
     .flatMap((name) => replacing(sidesAt(sides, name), [...keys, name], 'conflict'))
@@ -105,7 +115,7 @@ function mergedSet(sides: Sides, rules: MergeRules, keys: readonly string[]): st
   const { base, mine, theirs } = sets;
   const staying = [...mine].filter((item) => theirs.has(item) || !base.has(item));
   const merged = [...new Set([...staying, ...[...theirs].filter((item) => !base.has(item))])];
-  // Hermes takes an empty list of a server's tools for all of them, which neither side asked for.
+  // Hermes reads an empty list of a server's tools as "all tools", which neither side asked for.
   return merged.length === 0 && rules.setKind(keys) === 'has a default' ? undefined : merged;
 }
 

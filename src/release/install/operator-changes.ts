@@ -21,22 +21,22 @@ import { type MergeRules, type Sides, setsAt, sidesAt } from './merge.js';
 // So for each place where the profile did not follow a release, the install record holds what the pack had there before.
 // It never holds a value of the operator's, which may be a secret.
 
-/** A setting, or a field of a job, that is the operator's. */
+/** A setting, or a field of a job, that the operator changed. */
 export interface ValueChange {
   keys: string[];
   /** What the pack had when the operator made the change. Absent if it had nothing. */
   base?: unknown;
-  /** What the pack had then in all the keys that act together with this one. */
+  /** What the pack had at that time in all the keys of this one's group (see `MergeRules.groupOf`). */
   group?: Mapping | undefined;
   /** The profile differed here when it was taken over, and nothing shows which side had made the change. */
   unknown?: true;
 }
 
-/** A file that is the operator's, or that they removed. */
+/** A file that the operator added, changed or removed. */
 export interface FileOwner {
   path: string;
   base?: ManifestFile | undefined;
-  /** The operator had made the file executable when a release withdrew it. */
+  /** The operator had made the file executable before a release removed it. */
   executable?: true;
 }
 
@@ -55,7 +55,10 @@ export function isOperatorChanges(value: unknown): boolean {
   return problemsIn(value, complete({ files: FILE_OWNERS, settings: VALUE_CHANGES, jobs: VALUE_CHANGES })).length === 0;
 }
 
-/** Puts the recorded values into the base wherever the new release changes it. The other records are carried over. */
+/**
+ * Applies the record to a merge. Wherever the new release changes a recorded place, the recorded value replaces the
+ * base, so that the operator's change shows as a change again. The other records are `carried` to the next upgrade.
+ */
 export function recallValues(
   sides: Sides,
   recorded: readonly ValueChange[],
@@ -67,7 +70,8 @@ export function recallValues(
     const here = sidesAt(sides, ...keys);
     const isAsInstalled = same(here.mine, here.base);
     if (!unknown && same(here.base, here.theirs)) carried.push(change);
-    // The release is back at what the operator made the change to. So the rest of the group follows it with no conflict.
+    // The new release has the same values that the operator started from. So their value stays, and the rest of the
+    // group follows the release without a conflict.
     else if (isAsInstalled && group && same(group, groupAround(sides.theirs, keys, rules)))
       inTheirs.push({ keys, value: here.base });
     else if (unknown ? !isAsInstalled : !isUndone(here, change.base))
@@ -79,7 +83,7 @@ export function recallValues(
   };
 }
 
-/** The keys that act together with a place, and their values. Undefined for a place that depends on no other. */
+/** The keys in the same group as a place, with their values. Undefined for an independent key. */
 function groupAround(data: unknown, keys: readonly string[], rules: MergeRules): Mapping | undefined {
   const depth = keys.findIndex((_, index) => rules.groupOf(keys.slice(0, index + 1)) !== undefined);
   if (depth === -1) return undefined;
@@ -88,12 +92,15 @@ function groupAround(data: unknown, keys: readonly string[], rules: MergeRules):
   return Object.fromEntries(names.map((name) => [name, valueAt(data, ...above, name)]));
 }
 
-/** A profile that has the recorded value would look untouched, although it differs from the installed release. */
+/**
+ * Whether the operator has gone back to the recorded value. With that value as the base, the profile would look
+ * unedited, although it differs from the installed release.
+ */
 function isUndone({ mine, theirs }: Sides, recorded: unknown): boolean {
   return same(mine, recorded) && !same(theirs, recorded);
 }
 
-/** Each item of a set has its own owner. An item that the operator has added or removed again since is left out. */
+/** The base of a set, item by item. The record is ignored for an item that the operator has added or removed since. */
 function recalledSet({ base, mine }: Sides, change: ValueChange, rules: MergeRules): string[] | undefined {
   const sets = change.base ? setsAt({ base, mine, theirs: change.base }, rules, change.keys) : undefined;
   if (!sets) return undefined;
@@ -102,7 +109,9 @@ function recalledSet({ base, mine }: Sides, change: ValueChange, rules: MergeRul
   return [...new Set([...sets.base, ...sets.theirs])].filter(isCounted);
 }
 
-/** The places that the release changes, and where the profile keeps what the operator had. */
+/**
+ * What to record after a merge: each place that the release changes, but where the profile keeps the operator's value.
+ */
 export function recordValues(sides: Sides, { taken, undecided }: Decision, rules: MergeRules): ValueChange[] {
   const [isTaken, isUndecided] = [insideAny(taken), insideAny(undecided)];
   const isReplaced = insideAny(taken.filter(({ outcome }) => outcome === 'conflict'));
@@ -127,7 +136,7 @@ function identity(file: ManifestFile | undefined): string | undefined {
   return file && `${file.sha256} ${file.mode}`;
 }
 
-/** As `recallValues`, for files. */
+/** Like `recallValues`, for files. */
 export function recallFiles(sides: FileSides, recorded: readonly FileOwner[]): { base: Listing; carried: FileOwner[] } {
   const [recalled, carried]: [Map<string, ManifestFile>, FileOwner[]] = [new Map(sides.base), []];
   for (const change of recorded) {
@@ -140,7 +149,9 @@ export function recallFiles(sides: FileSides, recorded: readonly FileOwner[]): {
   return { base: recalled, carried };
 }
 
-/** As `recordValues`, for files. Of a file that is written, only the execute bit can be the operator's. */
+/**
+ * Like `recordValues`, for files. If a file is overwritten, only its execute bit can still be the operator's change.
+ */
 export function recordFiles({ base, mine, theirs }: FileSides, written: ReadonlySet<string>): FileOwner[] {
   return [...new Set([...base.keys(), ...theirs.keys()])].flatMap((path): FileOwner[] => {
     const [was, next] = [base.get(path), theirs.get(path)];

@@ -10,7 +10,7 @@ export interface Origin {
   branch?: string | undefined;
   /** The key that every later release must be signed with. */
   signer?: Signer | undefined;
-  /** As the source listed them when it was last read. */
+  /** The withdrawn versions, as of the last time that the source was read. */
   withdrawn?: WithdrawnVersion[] | undefined;
   /** The absolute paths of the operator's reviews file and licence policy, which `upgrade` applies again. */
   reviews?: string | undefined;
@@ -22,7 +22,7 @@ export interface WithdrawnVersion {
   reason: string;
 }
 
-/** The three parts become one line of an allowed-signers file, so none of them may start another. */
+/** The three parts are joined into one line of an allowed-signers file, so none may contain a line break. */
 export const signerShape: Shape = mapping(
   {
     key: textRule('a public SSH key, such as "ssh-ed25519 AAAA..."', (key) => /^[\w@.-]+ AAAA[\w+/=]+$/.test(key)),

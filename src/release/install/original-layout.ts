@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
 
-/** Comparing takes time that grows with the square of this. */
+/** The limit on differing lines. The time that a comparison takes grows with the square of their number. */
 const MOST_DIFFERENCES = 2000;
 
 /** Lines of the original, and how many lines the YAML library prints for them. */
@@ -10,9 +10,9 @@ interface Piece {
 }
 
 /**
- * The YAML library indents comments and evens out spaces all over a file. This gives the original text with only the
- * edited lines replaced. `unedited` is what the library prints when nothing is edited. The caller must check the result,
- * since new lines may not fit the original's indentation.
+ * Returns the original text with only the edited lines replaced, because the YAML library changes indentation and
+ * spaces all over a file when it prints it. `unedited` is what the library prints when nothing is edited. The caller
+ * must check the result, since new lines may not fit the original's indentation.
  */
 export function inOriginalLayout(original: string, unedited: string, edited: string): string | undefined {
   const [typed, printed, wanted] = [original.split('\n'), unedited.split('\n'), edited.split('\n')];

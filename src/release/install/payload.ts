@@ -34,7 +34,7 @@ export type Base = Buffer | typeof LOST | undefined;
 export interface Earlier {
   name: string;
   version: string | null;
-  /** Those that are copied as they are. */
+  /** The files that were copied into the profile as they are, as opposed to merged. */
   files: ManifestFile[];
   config: Base;
   jobs: Base;
@@ -43,7 +43,10 @@ export interface Earlier {
   behaviourChanges: string[] | null;
 }
 
-/** False for what is merged, and for what Hermes's own installer leaves out. */
+/**
+ * Whether a file is copied into the profile. Settings and jobs are merged instead, and what Hermes's own installer
+ * leaves out is left out here too.
+ */
 export function isCopied(path: string): boolean {
   const root = path.split('/', 1)[0] as string;
   return (
@@ -55,7 +58,8 @@ export function isCopied(path: string): boolean {
 export function copiedFiles({ tree, manifest }: ArchiveTarget): FileTree {
   const copied = tree.files.filter(({ path }) => isCopied(path));
   const distribution = tree.text(DISTRIBUTION_PATH);
-  // `hermes profile update` replaces whole folders, and refuses a profile that names no source.
+  // `hermes profile update` would replace whole folders, and so delete the operator's files. It refuses a profile with
+  // no `source` (`update_distribution` in hermes_cli/profile_distribution.py), so that key is removed.
   const sourceless = distribution?.replace(/^["']?source["']?[ \t]*:.*\n?(?:[ \t]+.*\n?)*/m, '') ?? '';
   const edited = distribution && sourceless !== distribution ? [textFile(DISTRIBUTION_PATH, sourceless)] : [];
   return new FileTree([...copied, ...edited, ...envExample(tree, manifest?.env ?? [])]);
@@ -71,7 +75,7 @@ export function manifestIn(root: string): Manifest | undefined {
   return readManifest(new FileTree(bytes && [{ path: MANIFEST_PATH, bytes, executable: false }])).manifest;
 }
 
-/** From the kept archive, or else from the manifest that Hermes copied into the profile. */
+/** Reads the installed release from the profile's saved archive, or else from the manifest that Hermes copied there. */
 export async function readEarlier(
   root: string,
   record: InstallRecord | undefined,
@@ -110,7 +114,8 @@ function fromManifest(root: string, next: FileTree): Earlier | undefined {
   const { name, version, files, env } = manifest;
   const source = valueAt(readYaml(String(readIfPresent(join(root, DISTRIBUTION_PATH)) ?? '')).value, 'source');
   const folders = typeof source === 'string' && isAbsolute(source) ? [root, source] : [root];
-  // The manifest has only hashes. The profile, the folder that Hermes installed from or the new release may have the bytes.
+  // The manifest has only hashes. Look for the bytes in the profile, in the folder that Hermes installed from, and in
+  // the new release.
   const recover = (paths: readonly string[]): Base => {
     const entry = paths.map((wanted) => files.find(({ path }) => path === wanted)).find(Boolean);
     if (!entry) return undefined;
@@ -131,7 +136,10 @@ function fromManifest(root: string, next: FileTree): Earlier | undefined {
   };
 }
 
-/** Hermes never reads a template. If config.yaml was not copied from it, the settings that it lacks were not removed. */
+/**
+ * The base for a pack that has a config template, which Hermes never reads. Only if config.yaml was copied from the
+ * template do the settings that it lacks count as removed by the operator.
+ */
 function templateBase(root: string, template: Base): Base {
   const own = readIfPresent(join(root, CONFIG_PATH));
   if (!own || !template || template === LOST) return template;

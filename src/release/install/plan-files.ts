@@ -2,8 +2,8 @@ import { folderOf, lineage } from '../../core/paths.js';
 import { MANIFEST_PATH } from '../../core/record.js';
 import type { FileTree } from '../../core/tree.js';
 import { type Listing, listingOf, manifestEntry, type Present, readPresent } from '../unpack/upgrade-plan.js';
-import { bundledSkillsAt, offBundledRecord, seededFiles } from './hermes-files.js';
-import { INSTALLERS_OWN, mergeFiles } from './merge-files.js';
+import { bundledSkillsAt, removeFromBundledRecord, seededFiles } from './hermes-files.js';
+import { INSTALLER_FILES, mergeFiles } from './merge-files.js';
 import { type FileOwner, recallFiles, recordFiles } from './operator-changes.js';
 import type { InstallOptions, Merged } from './result.js';
 import { checkSkills } from './skills.js';
@@ -17,7 +17,7 @@ export function planNewFiles(shipped: FileTree): PlannedFiles {
   return { ...mergeFiles(new Map(), { files: new Map(), others: [], links: [] }, shipped, {}), recorded: [] };
 }
 
-/** Works out whose each file is (the pack's, Hermes's or the operator's), and merges the release's files on that basis. */
+/** Works out who owns each file (the pack, Hermes or the operator), and then merges the release's files. */
 export function planFiles(
   root: string,
   earlier: Listing,
@@ -49,24 +49,26 @@ export function planFiles(
   const executable = new Set(owners.filter((owner) => owner.executable).map(({ path }) => path));
   return {
     writes: [
-      ...offBundledRecord(
+      ...removeFromBundledRecord(
         root,
         bundled.filter(({ folder }) => entered.has(folder)),
       ),
       ...merged.writes.map((change) => ({
         ...change,
-        // A description that was judged by its path alone may have been edited.
+        // A DESCRIPTION.md may have been taken for Hermes's by its path alone, so save a copy in case it was edited.
         ...(seeded.has(change.path) && { keepOriginal: true }),
         ...(executable.has(change.path) && { mode: 0o755, executable: true }),
       })),
     ],
     changes: merged.changes,
     findings: [...merged.findings, ...checkSkills(root, [...recalled.base.values()], shipped, merged.writes)],
-    recorded: recorded.filter(({ path }) => !INSTALLERS_OWN.includes(path)),
+    recorded: recorded.filter(({ path }) => !INSTALLER_FILES.includes(path)),
   };
 }
 
-/** A file that the operator had first, and that the release withdraws, is from now on like any other of theirs. */
+/**
+ * If the operator had a file before the pack did, and the release removes it, it becomes an ordinary file of theirs.
+ */
 function onlyKnown(present: Present, base: Listing, theirs: Listing): Present {
   const isKnown = (path: string): boolean => base.has(path) || theirs.has(path) || path === MANIFEST_PATH;
   const files = listingOf([...present.files.values()].filter(({ path }) => isKnown(path)));

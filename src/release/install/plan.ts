@@ -13,7 +13,7 @@ import { DISTRIBUTION_PATH } from '../../pack/assemble/distribution.js';
 import type { ArchiveTarget } from '../../pack/open/archive.js';
 import { redactor } from '../../scrub/redactor.js';
 import { listingOf } from '../unpack/upgrade-plan.js';
-import { isLeftOfDeleted } from './deleted-marker.js';
+import { isLeftoverOfDeletedProfile } from './deleted-marker.js';
 import { type MergedConfig, mergeConfig } from './merge-config.js';
 import { type MergedJobs, mergeJobs } from './merge-jobs.js';
 import type { Origin } from './origin.js';
@@ -21,13 +21,13 @@ import { configOf, copiedFiles, type Earlier, JOBS_PATH, readEarlier } from './p
 import { type PlannedFiles, planFiles, planNewFiles } from './plan-files.js';
 import { pluginsToEnable } from './plugins.js';
 import { type InstallRecord, keptArchive, nextRecord, readRecord, recordWrites } from './record.js';
+import { checkReferences } from './references.js';
 import type { InstallOptions, InstallPlan } from './result.js';
 import { SAFEGUARDS } from './safeguards.js';
 import { mergeVariables } from './variables.js';
-import { checkReferences } from './withdrawn.js';
 
 export interface PlanOptions extends InstallOptions {
-  /** Is written to the install record with everything else. Without it, the recorded origin stays. */
+  /** The origin to save in the install record. Without it, the recorded origin stays. */
   origin?: Origin | undefined;
 }
 
@@ -89,8 +89,9 @@ export async function planInstall(
 interface Releases {
   stored: InstallRecord | undefined;
   earlier: Earlier | undefined;
-  /** The new release's files, and those of them that a profile gets as they are. */
+  /** All the files of the new release. */
   tree: FileTree;
+  /** The files of the new release that are copied into the profile as they are. */
   shipped: FileTree;
   requirement: string;
 }
@@ -101,7 +102,7 @@ async function mergeProfile(
   options: InstallOptions,
 ): Promise<{ files: PlannedFiles; config: MergedConfig; jobs: MergedJobs }> {
   const own = (earlier && stored?.operatorChanges) ?? { files: [], settings: [], jobs: [] };
-  // Hermes's installer moves this one, which is not the operator's doing.
+  // Hermes's installer renames .env.template (hermes_cli/profile_distribution.py), so the operator did not remove it.
   const earlierFiles = earlier?.files.filter(({ path }) => stored || path !== '.env.template');
   const files = earlierFiles
     ? planFiles(root, listingOf(earlierFiles), shipped, own.files, options)
@@ -118,7 +119,7 @@ async function mergeProfile(
   return { files, config, jobs: mergeJobs(root, { ...jobLists, ownProvider: config.ownProvider }, options) };
 }
 
-/** A first install has only the pack's values. It takes an upgrade by 0.2.0 to leave their owner in doubt. */
+/** The safeguards whose owner is not known. That happens only if version 0.2.0 of this tool upgraded the profile. */
 function sharedSafeguards(stored: InstallRecord | undefined): readonly string[] {
   return stored?.previous && !stored.operatorChanges ? SAFEGUARDS : (stored?.sharedSafeguards ?? []);
 }
@@ -127,7 +128,7 @@ function expectSamePack(root: string, earlier: Earlier | undefined, name: string
   const hint = 'Give --name to install under another name.';
   if (earlier && earlier.name !== name)
     throw new PackError('conflict', `the profile at ${root} holds another pack, ${earlier.name}`, hint);
-  const isFree = kindOf(root) !== 'file' && (listFolder(root).every(isWritersOwn) || isLeftOfDeleted(root));
+  const isFree = kindOf(root) !== 'file' && (listFolder(root).every(isWritersOwn) || isLeftoverOfDeletedProfile(root));
   if (!earlier && !isFree)
     throw new PackError('conflict', `${root} exists, and has no manifest to tell a pack's files from yours`, hint);
 }

@@ -13,7 +13,7 @@ export function readLikeHermes(text: string): YamlDocument {
 export function readConfig(bytes: Buffer | undefined, path: string): { yaml: YamlDocument; data: Mapping } {
   const yaml = readLikeHermes(bytes ? textOf(bytes) : '');
   const data = yaml.value ?? {};
-  const hint = 'Mend the file, then run this again.';
+  const hint = 'Fix the file, then run this again.';
   if (bytes && !isUtf8(bytes)) throw new PackError('invalid-input', `${path} is not UTF-8`, hint);
   if (yaml.fault)
     throw new PackError('invalid-input', `${path}:${yaml.fault.line} is not valid YAML: ${yaml.fault.reason}`, hint);

@@ -10,18 +10,22 @@ import type { ArchiveTarget } from '../../pack/open/archive.js';
 import { isOperatorChanges, type OperatorChanges } from './operator-changes.js';
 import { isOrigin, type Origin } from './origin.js';
 
-/** Hermes leaves `local/` to the user: it loads nothing from there, and no update touches it. */
+/** Hermes loads nothing from `local/`, and its updates leave that folder alone (hermes_cli/profile_distribution.py). */
 const FOLDER = 'local/packwright';
 export const RECORD_PATH: string = `${FOLDER}/install.json`;
-/** Format 1 has only the name and the releases. Version 0.2.0 must refuse a later record, as it would drop the rest. */
+/**
+ * Format 1 has only the name and the releases. The number was raised so that version 0.2.0 of this tool refuses a newer
+ * record, because it would drop the other keys when it rewrote the file.
+ */
 const FORMAT = 2;
 
-/** A release whose archive the profile keeps: the base of the next merge, and what a signature is checked against. */
+/** A release whose archive is saved in the profile, as the base of the next merge and for checking its signature. */
 export interface KeptRelease {
   version: string | null;
   sha256: string;
 }
 
+/** What `pack install` remembers about a profile. It is stored at `RECORD_PATH`. */
 export interface InstallRecord {
   formatVersion: number;
   name: string;
@@ -32,7 +36,10 @@ export interface InstallRecord {
   /** The `_config_version` from which Hermes may have migrated config.yaml. */
   configVersion?: number | undefined;
   operatorChanges?: OperatorChanges | undefined;
-  /** The safeguards that the profile had when 0.2.0 last upgraded it, which may be the operator's or the pack's. */
+  /**
+   * The safeguards that were set when 0.2.0 last upgraded the profile. Either the operator or the pack may have set
+   * them.
+   */
   sharedSafeguards?: string[] | undefined;
 }
 
@@ -82,7 +89,7 @@ export function nextRecord(
   return { formatVersion: FORMAT, name, current, previous, origin };
 }
 
-/** Keeps the new archive with its signature, and drops the one before last. */
+/** Saves the record, and the new archive with its signature. Only the current and the previous archive are kept. */
 export function recordWrites(
   root: string,
   earlier: InstallRecord | undefined,
@@ -98,14 +105,16 @@ export function recordWrites(
   return [
     ...(isDropped ? [oldest, companionsOf(oldest).signature].flatMap((each) => put(root, each)) : []),
     ...kept,
-    // The same bytes from a place with no signature are still signed.
+    // If the same archive is installed again from a place with no signature, the saved signature stays.
     ...(given || kept.length > 0 ? put(root, companionsOf(path).signature, given) : []),
-    ...(changesProfile || !earlier || saysMore(record, earlier) ? put(root, RECORD_PATH, recordBytes(record)) : []),
+    ...(changesProfile || !earlier || recordChanged(record, earlier)
+      ? put(root, RECORD_PATH, recordBytes(record))
+      : []),
   ];
 }
 
-/** Installing the same release again is no change, although a record of format 1 lacks some keys. */
-function saysMore(record: InstallRecord, earlier: InstallRecord): boolean {
+/** Whether the record needs to be written. Reinstalling the same release does not rewrite a record of format 1. */
+function recordChanged(record: InstallRecord, earlier: InstallRecord): boolean {
   const facts = ({ current, previous, origin, operatorChanges }: InstallRecord): string =>
     asJson([
       current,

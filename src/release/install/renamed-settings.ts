@@ -19,7 +19,10 @@ function moved(config: Mapping, to: string, ...from: string[]): Edit[] {
   return [...(value ? [set(to, value)] : []), ...present.map((path) => set(path, undefined))];
 }
 
-/** Other spellings that Hermes accepts on every load, and replaces when it saves (`_normalize_root_model_keys`). */
+/**
+ * Moves settings to their usual keys. Hermes accepts these other spellings, and replaces them when it saves
+ * (`_normalize_root_model_keys`).
+ */
 export function withUsualKeys(given: Mapping): Mapping {
   const config = given.model && typeof given.model === 'string' ? { ...given, model: { default: given.model } } : given;
   return withEdits(config, [
@@ -31,7 +34,9 @@ export function withUsualKeys(given: Mapping): Mapping {
   ]);
 }
 
-/** The edits of `withUsualKeys` for the blocks that are about to change, so that no other spelling is left to count. */
+/**
+ * The edits of `withUsualKeys` for the blocks that are about to change, so that no old spelling overrides the change.
+ */
 export function usualKeysFor(config: Mapping, changing: readonly Edit[]): Edit[] {
   const blocks = new Set(changing.map(({ keys }) => keys[0]));
   const blockOf = ([root]: readonly string[]): string => (root === 'agent' || root === 'max_turns' ? 'agent' : 'model');

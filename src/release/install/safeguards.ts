@@ -7,11 +7,12 @@ import { DEFAULT_SETTINGS } from './hermes-defaults.js';
 import { type Sides, sidesAt } from './merge.js';
 import { CONFIG_PATH } from './payload.js';
 
-// In two cases nothing proves whose a value is: it equals Hermes's default, or the profile and the pack both had it
-// when 0.2.0 upgraded the profile. A conflict would stop operators who changed nothing, so such a value follows the
-// release. But if it protects the operator and the release would weaken it, it stays, and the operator is asked.
+// In two cases it is not known whether the operator set a value: it equals Hermes's default, or the profile and the
+// pack both had it when version 0.2.0 of this tool upgraded the profile. A conflict would stop operators who changed
+// nothing, so such a value normally follows the release. The exception is a "safeguard", a setting that protects the
+// operator. If the release would weaken one, it stays, with a warning.
 
-/** Settings with their values from the weakest up. Any other value is stronger still. From hermes_cli/config.py. */
+/** Each safeguard's weak values, weakest first. Any value that is not listed is stronger. From hermes_cli/config.py. */
 const WEAKEST_FIRST: Readonly<Record<string, readonly unknown[]>> = {
   'approvals.mode': ['off', 'smart'],
   'approvals.cron_mode': ['approve'],
@@ -38,10 +39,12 @@ const DENY_LISTS = words('agent.disabled_toolsets approvals.deny security.websit
 
 export const SAFEGUARDS: readonly string[] = [...Object.keys(WEAKEST_FIRST), ...DENY_LISTS];
 
-/** A Hermes that writes its defaults writes hundreds. */
+/**
+ * When Hermes writes its defaults into the file, it writes hundreds. A few defaults were probably typed by a person.
+ */
 const MOST_TYPED_DEFAULTS = 20;
 
-const TYPED = "this is Hermes's default, which you seem to have typed";
+const TYPED = "you seem to have typed this value, although it is Hermes's default";
 const SHARED = 'pack 0.2.0 did not record whether you had this before the pack did';
 
 export interface KeptSafeguards {
@@ -52,7 +55,10 @@ export interface KeptSafeguards {
   shared: string[];
 }
 
-/** `written` is the profile's config with its defaults, and `shared` names the safeguards that 0.2.0 left in doubt. */
+/**
+ * Holds back the changes that would weaken a safeguard which may be the operator's. `written` is the profile's config
+ * including any defaults in it, and `shared` names the safeguards whose owner 0.2.0 did not record.
+ */
 export function keepSafeguards(sides: Sides, written: unknown, shared: readonly string[]): KeptSafeguards {
   const isDefault = ({ keys, value }: Edit): boolean =>
     value !== undefined && same(value, valueAt(DEFAULT_SETTINGS, ...keys));

@@ -10,7 +10,10 @@ import { listFolder, readIfPresent, realPath } from '../../host/files.js';
 import type { FileChange } from '../../host/writer/writer.js';
 import { manifestEntry } from '../unpack/upgrade-plan.js';
 
-/** Hermes finds a skill by name wherever it lies, which a merge by path does not see. */
+/**
+ * Finds name clashes between the operator's skills and the pack's, and skills of the pack that the operator moved.
+ * Hermes finds a skill by name in any folder (`skill_view` in tools/skills_tool.py), so a merge by path misses these.
+ */
 export function checkSkills(
   root: string,
   earlier: readonly ManifestFile[],
@@ -40,26 +43,26 @@ export function checkSkills(
   ];
 }
 
-/** A skill is listed by its name, and answers to its folder's name too. */
+/** Hermes finds a skill both by its name and by its folder's name, so either can clash. */
 function clashing(others: readonly Skill[], arriving: readonly Skill[]): Skill[] {
   const names = new Set(arriving.map(({ name }) => name));
   const folders = new Set(arriving.map(({ folderName }) => folderName));
   return others.filter(({ name, folderName }) => names.has(name) || names.has(folderName) || folders.has(name));
 }
 
-/** The folders in which the new release adds, changes or withdraws a file. */
+/** The folders in which the new release adds, changes or removes a file. */
 function touchedFolders(earlier: readonly ManifestFile[], shipped: FileTree): Set<string> {
   const hashes = new Map(earlier.map(({ path, sha256: hash }) => [path, hash]));
   const differing = shipped.under('skills').filter((file) => hashes.get(file.path) !== manifestEntry(file).sha256);
-  const withdrawn = earlier.filter(({ path }) => path.startsWith('skills/') && !shipped.get(path));
-  return new Set([...differing, ...withdrawn].flatMap(({ path }) => lineage(folderOf(path))));
+  const dropped = earlier.filter(({ path }) => path.startsWith('skills/') && !shipped.get(path));
+  return new Set([...differing, ...dropped].flatMap(({ path }) => lineage(folderOf(path))));
 }
 
 function skillsIn(tree: FileTree): Skill[] {
   return discoverSkills({ kind: 'folder', name: '', tree: new FileTree(tree.under('skills')), leftOut: [] });
 }
 
-/** Each SKILL.md, through links as Hermes reads them, and the record of which ones it bundles. */
+/** Reads each SKILL.md in the profile, following links as Hermes does, and Hermes's record of its bundled skills. */
 function readSkillFiles(root: string): FileTree {
   const read = (path: string): PackFile[] => {
     const bytes = attempt(() => readIfPresent(join(root, path)));

@@ -10,7 +10,7 @@ const ENV_PATH = '.env';
 /** Where Hermes's own installer puts a pack's template. */
 export const ENV_EXAMPLE_PATH = '.env.EXAMPLE';
 
-/** All of it is comments, so that it sets nothing until the operator does. */
+/** A .env file with every line commented out, so that it sets nothing until the operator edits it. */
 function template(env: readonly EnvRequirement[]): string {
   const blocks = env.map(({ name, description, required, default: value = '' }) =>
     [`${required === false ? 'Optional' : 'Required'}. ${description ?? ''}`, `${name}=${value}`]
@@ -20,7 +20,7 @@ function template(env: readonly EnvRequirement[]): string {
   return ["# This profile's secrets. To set a variable, remove the # before its name.\n", ...blocks].join('\n');
 }
 
-/** None beside a shipped .env.example, which is the same file on macOS and Windows. */
+/** The profile's .env.EXAMPLE. None is made if the pack ships .env.example, the same file on macOS and Windows. */
 export function envExample(tree: FileTree, env: readonly EnvRequirement[]): PackFile[] {
   if (tree.get('.env.example') || tree.get(ENV_EXAMPLE_PATH)) return [];
   const shipped = tree.get('.env.template');
@@ -28,7 +28,10 @@ export function envExample(tree: FileTree, env: readonly EnvRequirement[]): Pack
   return env.length > 0 ? [textFile(ENV_EXAMPLE_PATH, template(env))] : [];
 }
 
-/** An existing .env is never written to, and nothing but the names that it sets leaves this function. */
+/**
+ * Finds the variables that the operator still has to set. An existing .env is never written to, and its values never
+ * leave this function.
+ */
 export function mergeVariables(
   root: string,
   earlier: readonly EnvRequirement[] | undefined,
@@ -40,7 +43,8 @@ export function mergeVariables(
     return these.filter(({ name }) => !names.has(name)).map(({ name }) => ({ action, kind: 'variable', name }));
   };
   return {
-    // Hermes gives a profile that has no .env a copy of the default profile's secrets.
+    // Always create a .env, because Hermes gives a profile without one a copy of the default profile's secrets
+    // (`backfill_profile_envs` in hermes_cli/profiles.py).
     writes: earlier ? [] : [{ path: ENV_PATH, after: Buffer.from(template(next)), mode: 0o600 }],
     changes: [...only('add'), ...only('remove', earlier ?? [], next)],
     findings: [],

@@ -33,7 +33,10 @@ export interface InstalledProfile {
   findings: RawFinding[];
 }
 
-/** It goes by the folder's place too, so that a download cannot have its extra files taken for an operator's. */
+/**
+ * Whether a folder is an installed profile. Its location counts as well as its files. Otherwise a download could pose
+ * as a profile, and its extra files would be taken for the operator's and go unchecked.
+ */
 export function isInstalledProfile(path: string): boolean {
   const has = (name: string): boolean => kindOf(join(path, name)) !== 'missing';
   if (kindOf(path) !== 'folder' || !(has(RECORD_PATH) || has(MANIFEST_PATH))) return false;
@@ -42,7 +45,10 @@ export function isInstalledProfile(path: string): boolean {
   return parents.some((parent) => basename(parent) === 'profiles') && [RECORD_PATH, 'sessions', '.env'].some(has);
 }
 
-/** Only the release is scrubbed. A file that the operator wrote or edited may hold their secrets, and is only named. */
+/**
+ * Opens the release that a profile has, and compares the profile with it. Only the release is scrubbed. A file that the
+ * operator wrote or edited may hold their secrets, so it is only listed by name.
+ */
 export async function openProfile(path: string, options: ReleaseOptions): Promise<InstalledProfile> {
   const root = resolve(path);
   await undoInterrupted(root);
@@ -50,7 +56,7 @@ export async function openProfile(path: string, options: ReleaseOptions): Promis
   return record ? withKeptArchive(root, record, options) : withManifestAlone(root, options);
 }
 
-/** The fields of a job that say what runs, where the others say when and for whom. */
+/** The fields of a job that say what runs. The others say when it runs and where its output goes. */
 const WHAT_RUNS = ['prompt', 'script', 'skills'];
 const STARTS_A_PROGRAM = /^(?:hooks(?:\.|$)|mcp_servers\..+\.(?:command|args|url)$)/;
 
@@ -78,10 +84,14 @@ async function withKeptArchive(
   const findings = jobs.flatMap(({ name, fields }) =>
     fields
       .filter((field) => WHAT_RUNS.includes(field))
-      .map((field) => finding('install/changed-job', JOBS_PATH, { message: `job "${name}" has another ${field}` })),
+      .map((field) =>
+        finding('install/changed-job', JOBS_PATH, {
+          message: `job "${name}" differs from the release in its ${field}`,
+        }),
+      ),
   );
   for (const key of keys.filter((each) => STARTS_A_PROGRAM.test(each)))
-    findings.push(finding('install/changed-setting', CONFIG_PATH, { message: `${key} is not the release's` }));
+    findings.push(finding('install/changed-setting', CONFIG_PATH, { message: `${key} differs from the release` }));
   findings.push(...withdrawalWarnings(record.origin, record.current.version));
   return { archive, drift: { ...drift, settings }, findings };
 }
@@ -153,13 +163,16 @@ function compareFiles(
   };
 }
 
-/** Pins and signatures speak for the release, and so for a profile only while its files are the release's. */
+/**
+ * Adds a profile's differences to its release's result. A pin or a signature covers only the release, so if a file was
+ * edited or removed, the result no longer claims to be checked against it.
+ */
 export function withDrift(release: VerifyResult, installed: InstalledProfile, options: VerifyOptions): VerifyResult {
   const { drift } = installed;
   const added = new Set(drift.added);
   const missing = (path: string): RawFinding => {
-    const standIn = lineage(path).find((part) => added.has(part));
-    const detail = standIn ? { message: `it was not compared: ${standIn} is a link or file of yours` } : {};
+    const obstacle = lineage(path).find((part) => added.has(part));
+    const detail = obstacle ? { message: `it was not compared: ${obstacle} is a link or file of yours` } : {};
     return finding('install/missing-file', path, detail);
   };
   const drifted = [

@@ -13,7 +13,7 @@ export const commands: Command[] = [
     examples: ['unpack dist/sitebase-1.0.0.tgz --to sitebase'],
     flags: [
       ...VERIFY_FLAGS,
-      flag('--to <dir>', 'the folder that becomes the pack', { required: true }),
+      flag('--to <dir>', 'the folder to extract the files into', { required: true }),
       flag('--replace', 'upgrade an earlier unpack, keeping what you changed or added'),
     ],
     takesReleases: true,
@@ -29,7 +29,7 @@ function unpackView({ unpacked, name, version, restsOn }: UnpackResult): View {
   return {
     body: [...removed.map((file) => `removed    ${file}`), ...kept.map((file) => `kept yours ${file}`)],
     verdict: replaced === null ? `Unpacked ${pack} into ${path}` : `Replaced ${replaced} with ${pack} in ${path}`,
-    details: [counts, restsOn],
-    next,
+    details: [counts, `checked against ${restsOn}`],
+    next: `to install it into Hermes, run \`${next}\``,
   };
 }

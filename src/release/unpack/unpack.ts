@@ -14,7 +14,7 @@ import { type VerifyOptions, type VerifyResult, verifyRelease } from '../verify/
 import { fileChanges, listingOf, newFile, planUpgrade, readPresent } from './upgrade-plan.js';
 
 export interface UnpackOptions extends VerifyOptions {
-  /** The folder that becomes the pack: it must be absent or empty, unless `replace` is set. */
+  /** The folder to extract the files into. It must be empty or not exist, unless `replace` is set. */
   to: string;
   /** Upgrades an earlier unpack of the same pack, keeping every file that the user changed or added. */
   replace?: boolean;
@@ -37,7 +37,7 @@ export interface UnpackResult extends VerifyResult {
   unpacked: Unpacked | null;
 }
 
-/** Verifies an archive, then writes the very files that were judged. */
+/** Verifies an archive, then writes the same bytes that were verified into a folder. */
 export async function unpack(path: string, options: UnpackOptions): Promise<UnpackResult> {
   if (!options.to) throw new PackError('usage', 'name the folder to unpack into with --to');
   const root = resolve(options.to);

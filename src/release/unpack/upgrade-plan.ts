@@ -12,13 +12,13 @@ import type { FileChange } from '../../host/writer/writer.js';
 /** Files by path. Only their hashes are held, so that a large pack is not in memory twice. */
 export type Listing = ReadonlyMap<string, ManifestFile>;
 
-/** What lies in the folder of an earlier version. */
+/** What is in the folder that is being upgraded. */
 export interface Present {
-  /** The regular files that either version names. */
+  /** The regular files that are in the earlier or the new version. */
   files: Listing;
-  /** Everything else, unread: other files, links, and folders that neither version enters. */
+  /** Everything else, which is not read: other files, links, and folders in which neither version has a file. */
   others: readonly string[];
-  /** Those of the others that are links. */
+  /** The paths in `others` that are links. */
   links: readonly string[];
 }
 
@@ -34,9 +34,9 @@ export interface UpgradePlan {
 /** A file of the new version that cannot be written. */
 export interface Blocked {
   path: string;
-  /** The user's entry that is in its way. */
+  /** The user's file, folder or link that is in the way. */
   obstacle: string;
-  /** False where both versions have the same file, so that the user misses nothing. */
+  /** False if the file is the same in both versions, so that the user misses no change. */
   changed: boolean;
 }
 
@@ -73,7 +73,7 @@ export function newFile({ path, bytes, executable }: PackFile): FileChange {
   return { path, after: bytes, mode: executable ? 0o755 : 0o644, executable };
 }
 
-/** The plan as the writer takes it. A file keeps the user's execute bits, unless the new version changes its own. */
+/** Turns the plan into writes. A file keeps the user's execute bit, unless the new version changes that bit. */
 export function fileChanges(
   { write, remove }: Pick<UpgradePlan, 'write' | 'remove'>,
   earlier: Listing,
@@ -118,7 +118,9 @@ function manifestLast(files: readonly PackFile[]): PackFile[] {
   return files.toSorted((a, b) => Number(a.path === MANIFEST_PATH) - Number(b.path === MANIFEST_PATH));
 }
 
-/** Finds the user's entry that lies at a path, above it or below it, on a disk that ignores letter case too. */
+/**
+ * Returns a function that finds the user's file at, above or below a path. Letter case is ignored, as some disks do.
+ */
 function obstacles(kept: ReadonlySet<string>): (path: string) => string | undefined {
   const at = new Map([...kept].map((path) => [foldPath(path), path]));
   const above = new Map([...kept].flatMap((path) => lineage(foldPath(path)).map((folder) => [folder, path] as const)));

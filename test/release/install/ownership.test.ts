@@ -151,7 +151,7 @@ test('what refers to something withdrawn is named', async () => {
   });
   editJobs(root, (jobs) => jobs.push(job('mine', { context_from: ['weekly'], script: 'guard.sh', skills: ['meals'] })));
   const warnings = (await go(await releaseWith(2))).findings.filter(({ code }) => code.endsWith('needs-withdrawn'));
-  expect(warnings.map(({ message }) => message.replace(', which the release withdraws', '')).sort()).toEqual([
+  expect(warnings.map(({ message }) => message.replace(', which the release removes', '')).sort()).toEqual([
     'hooks.pre_tool_call.command names the file scripts/guard.sh',
     'job "mine" uses the file scripts/guard.sh',
     'job "mine" uses the job weekly',

@@ -74,6 +74,6 @@ test.each(['skills', 'skills/soup'])('a withdrawal behind the link %s is a confl
   const { installed: done, findings } = await upgrade(withdraws);
   expect(done).toBe(false);
   expect(findings).toContainEqual(
-    expect.objectContaining({ code: 'install/conflict', path, hint: expect.stringContaining('in its place') }),
+    expect.objectContaining({ code: 'install/conflict', path, hint: expect.stringContaining('Replace the link') }),
   );
 });

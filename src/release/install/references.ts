@@ -19,7 +19,7 @@ import type { ProfileChange } from './result.js';
 type Kind = 'file' | 'skill' | 'plugin' | 'skin' | 'MCP server' | 'provider' | 'personality' | 'job';
 type Names = Partial<Record<Kind, readonly string[]>>;
 
-/** The settings and job fields whose values name something, and what they name. Any value may hold a file's path. */
+/** The settings and job fields whose values refer to something by name, and the kind of thing that each refers to. */
 const NAMING: readonly (readonly [key: RegExp, kind: Kind])[] = [
   [/^(?:plugins\.enabled|memory\.provider|context\.engine)$/, 'plugin'],
   [/^(?:toolsets|platform_toolsets\..+|enabled_toolsets)$/, 'MCP server'],
@@ -30,7 +30,7 @@ const NAMING: readonly (readonly [key: RegExp, kind: Kind])[] = [
   [/^context_from$/, 'job'],
 ];
 
-/** Warns of each job and setting that stays, and that refers to something which the release takes away. */
+/** Warns about each job and setting that would still refer to something that the release removes. */
 export function checkReferences(
   root: string,
   shipped: FileTree,
@@ -41,7 +41,7 @@ export function checkReferences(
   const leaving = removed.map((path) => {
     return { path, bytes: (isNamed(path) && readIfPresent(join(root, path))) || Buffer.alloc(0), executable: false };
   });
-  const had = { ...namesInFiles(leaving), ...namesInConfig(config.before), job: jobs.withdrawn };
+  const had = { ...namesInFiles(leaving), ...namesInConfig(config.before), job: jobs.removed };
   const has = { ...(removed.length > 0 && namesInFiles(shipped.files)), ...namesInConfig(config.after) };
   const staying = new Set(labels(has));
   const gone = new Set(labels(had).filter((label) => !staying.has(label)));
@@ -55,12 +55,12 @@ export function checkReferences(
       gone,
     );
     return [...new Set(used.map(({ label }) => label))].map((label) => {
-      const message = `job "${job.name ?? job.id}" uses the ${label}, which the release withdraws`;
+      const message = `job "${job.name ?? job.id}" uses the ${label}, which the release removes`;
       return finding('install/job-needs-withdrawn', JOBS_PATH, { message });
     });
   });
   const inConfig = referencesIn(config.after, gone).map(({ key, label }) => {
-    const message = `${key} names the ${label}, which the release withdraws`;
+    const message = `${key} names the ${label}, which the release removes`;
     return finding('install/setting-needs-withdrawn', CONFIG_PATH, { message });
   });
   return [...inJobs, ...inConfig];
@@ -106,7 +106,7 @@ function referencesIn(value: unknown, gone: ReadonlySet<string>, key = ''): { ke
   return [...new Set(found)].map((label) => ({ key, label }));
 }
 
-/** A path may start with the profile's own, as in `$HERMES_HOME/scripts/guard.sh`, so each of its endings counts. */
+/** Every file path that a text may refer to. In `$HERMES_HOME/scripts/guard.sh`, that includes `scripts/guard.sh`. */
 function pathsIn(text: string): string[] {
   return text.split(/[\s"'`=,;:()]+/).flatMap((word) => {
     const parts = word.replace(/\.$/, '').split(/[\\/]/).slice(-LIMITS.depth);
