@@ -56,7 +56,7 @@ test.each([
   expect(await changesTo(files)).toMatchObject({ suggestedBump: bump, authoredContentChanged: bump !== 'none' });
 });
 
-test("the author's own text counts, wherever it stands", async () => {
+test("the author's own text counts, wherever it is", async () => {
   const base = { LICENSE: 'Terms.\n\n---\n\nMore terms.\n', 'README.md': 'Get demo-1.0.0.tgz.\n' };
   expect((await changesTo({ LICENSE: base.LICENSE.replace('More', 'Other') }, base)).suggestedBump).toBe('patch');
   expect((await changesTo({ 'pack.yaml': RECIPE.replace('1.0.0', '1.0.1') }, base)).suggestedBump).toBe('none');

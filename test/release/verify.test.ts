@@ -185,7 +185,7 @@ describe('pins', () => {
     expect([result.ok, result.basis.includes('change-note')]).toEqual([holds, holds]);
   });
 
-  test('a wrong changeNote beside the archive fails it unasked', async () => {
+  test('a wrong changeNote beside the archive fails it, even without --change-note', async () => {
     const other = await builtDemo({ 'SOUL.md': 'You shop.\n' });
     copyFileSync(built.archive.path, other.archive.path);
     expect(codes(await verify(other.archive.path))).toEqual(['manifest/change-note']);

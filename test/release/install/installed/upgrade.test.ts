@@ -92,10 +92,10 @@ test('a withdrawn release is reported, and is then no way back', async () => {
   await published(remote, '1.1.0', { key });
   await upgrade([], { yes });
   await withdraw('1.1.0', { to: remote.url, reason: 'Names a client', sign: key.path });
-  const told = await upgrade([], { yes });
-  expect(told).toMatchObject({ ok: false, packs: [{ status: 'withdrawn', withdrawn: 'Names a client' }] });
-  expect(told.findings[0].message).toBe('the publisher has withdrawn 1.1.0: Names a client');
-  expect(told.findings[0].hint).toContain(`${remote.url}#v1.0.0`);
+  const result = await upgrade([], { yes });
+  expect(result).toMatchObject({ ok: false, packs: [{ status: 'withdrawn', withdrawn: 'Names a client' }] });
+  expect(result.findings[0].message).toBe('the publisher has withdrawn 1.1.0: Names a client');
+  expect(result.findings[0].hint).toContain(`${remote.url}#v1.0.0`);
   for (const offline of [await list(), await verify(profile())]) expect(codes(offline)).toEqual(['install/withdrawn']);
 
   await published(remote, '1.1.1', { key });
