@@ -104,6 +104,7 @@ export type {
   VendorUpdateOptions,
 } from './vendor/operations/result.js';
 
+// `redacted` wraps each operation, so that secrets are masked in its result and in any error that it throws.
 export const approve = redacted(approveOperation);
 export const build = redacted(buildOperation);
 export const buildAll = redacted(buildAllOperation);

@@ -5,11 +5,26 @@ import { table } from './table.js';
 
 const INTRODUCTION = `# Commands
 
-\`npm run docs\` generates this page from the commands' own definitions, as \`pack <command> --help\` prints them.
+This page lists every command and its flags, grouped by who uses it. \`pack <command> --help\` prints the same for one
+command. If you are new to \`pack\`, start with the [authors' guide](authors.md). The [glossary](glossary.md) explains our terms.
 
-Every command takes these flags:
+In a usage line, \`<name>\` is an argument that you must give, \`[name]\` is optional, and \`...\` means that you can give several.
+A flag marked "repeatable" can be given more than once, as in \`--skill meals --skill shopping\`.
 
-${flagTable(commonFlags())}`;
+Every command ends with one of three exit statuses:
+
+| Status | Meaning |
+|---|---|
+| 0 | The command ran, and nothing blocks |
+| 1 | The command ran, and a [finding](findings.md) or an open question blocks |
+| 2 | The command could not run, for example because a flag is wrong or a file is missing |
+
+Every command takes the flags below. For example, \`pack check sitebase --strict --format json\` fails on warnings too, and
+prints the result as JSON.
+
+${flagTable(commonFlags())}
+\`npm run docs\` generates this page from the commands' definitions.
+`;
 
 function meaning({ description, choices, required, repeatable, default: fallback }: Flag): string {
   const notes = [

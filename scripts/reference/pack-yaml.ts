@@ -16,7 +16,8 @@ const TYPE_NAMES: Readonly<Record<string, string>> = { string: 'text', array: 'l
 
 const INTRODUCTION = `# pack.yaml
 
-The recipe of a pack. It never ships. With a \`SOUL.md\` and a skill, this is a complete pack:
+The file \`pack.yaml\` holds the settings of a [pack](glossary.md#pack): its name, its licence and which files it ships. The file
+itself never ships. Five keys are required. Together with a \`SOUL.md\` and a skill, this is a complete pack:
 
 \`\`\`yaml
 name: demo
@@ -26,12 +27,54 @@ license: MIT
 authors: [The Demo authors]
 \`\`\`
 
-Letter case in keys, \`licence\`, \`v1.0.0\`, one value in place of a list and dates such as \`14 March 2027\` are all
-understood. What is ambiguous or unknown gets an error with its line.
+The other keys are optional. This pack also needs an API key, ships a data folder, leaves out its drafts, and refuses copyleft
+licences:
 
-\`npm run docs\` generates this page from [the schema](../schemas/pack.schema.json), which \`pack init\` points your editor
-at. \`[]\` marks the entries of a list. [What ships](what-ships.md) explains globs and shared skills.
+\`\`\`yaml
+name: demo
+version: 1.1.0
+description: Plans meals for a week.
+license: MIT
+authors: [The Demo authors]
+hermes: ">=0.18.0"
+env:
+  - name: GROCER_API_KEY
+    description: The key for ordering groceries.
+include: [data/**]
+exclude: [drafts]
+policy:
+  copyleft: deny
+\`\`\`
+
+[What ships](what-ships.md) explains the standard layout, globs and shared skills. [Vendoring](vendoring.md) explains \`vendor\`,
+[Licences](licenses.md) explains \`policy\`, and [Contracts](contracts.md) explains \`contracts\`.
+
+## Other spellings
+
+\`pack\` accepts the usual variations. Keys may be in any letter case, and \`licence\` means \`license\`. You can write \`v1.0.0\` for
+\`1.0.0\`, a single value instead of a list, and a date such as \`14 March 2027\`.
+
+It does not guess. An unknown key is an error that names its line, and so is an ambiguous value such as the date \`3/4/2027\`.
+
+## Keys
+
+In this table, \`env[].name\` means the key \`name\` in each entry of the list \`env\`. A nested key that is marked as required is
+needed only if you use its parent.
+
+\`npm run docs\` generates the table from [the schema](../schemas/pack.schema.json). \`pack init\` points your editor at the same
+schema, so that it can complete and check the keys.
 `;
+
+/** These keys' descriptions in the schema give only the format, because error messages quote them after "must be". */
+const PURPOSES: Readonly<Record<string, string>> = {
+  name: "the pack's name",
+  version: "this release's version",
+  released: 'the release date',
+  'env[].name': "the variable's name",
+  'vendor[].path': 'the folder in the pack that holds the files',
+  'waivers[].digest': 'identifies the accepted value without revealing it',
+  'contracts.facts': 'the file that lists the facts that skills may test',
+};
 
 function rows({ properties = {}, required = [] }: Schema, prefix: string): string[][] {
   return Object.entries(properties).flatMap(([key, own]) => {
@@ -39,7 +82,7 @@ function rows({ properties = {}, required = [] }: Schema, prefix: string): strin
     const types = [schema.type ?? 'string'].flat().map((type) => TYPE_NAMES[type] ?? type);
     const type = types.join(' or ') + (required.includes(key) ? ', required' : '');
     return [
-      [`\`${prefix}${key}\``, type, schema.description ?? ''],
+      [`\`${prefix}${key}\``, type, [PURPOSES[prefix + key], schema.description].filter(Boolean).join(': ')],
       ...rows(schema, `${prefix}${key}.`),
       ...rows(schema.items ?? {}, `${prefix}${key}[].`),
     ];

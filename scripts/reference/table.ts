@@ -1,4 +1,4 @@
-/** Text between backticks is code already; elsewhere "<" would open a tag. */
+/** Escapes text for a table cell. "<" would open an HTML tag, except between backticks. */
 function cell(text: string): string {
   return text
     .replace(/`[^`]*`|</g, (part) => (part === '<' ? '&lt;' : part))

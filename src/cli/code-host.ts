@@ -17,15 +17,18 @@ import { findPack } from '../pack/locate.js';
 import { isInside, packLocator, slashed } from '../pack/open/places.js';
 import { redactor } from '../scrub/redactor.js';
 
-/** A place as a code host takes it, from the checkout's root. */
-interface Spot extends Occurrence {
-  /** What the place cannot say: a member of an archive, a generated file, an input outside the checkout. */
+/** A location as a code host such as GitHub needs it, with a path from the checkout's root. */
+interface HostLocation extends Occurrence {
+  /**
+   * A prefix for the message, for what the path cannot show: a file inside an archive, a generated file or an input
+   * outside the checkout.
+   */
   inner: string;
 }
 
 interface Placed extends Finding {
-  spot: Spot;
-  repeatSpots: Spot[];
+  spot: HostLocation;
+  repeatLocations: HostLocation[];
   reason?: string;
 }
 
@@ -35,28 +38,39 @@ interface Report {
   question?: Question;
 }
 
-/** Keeps the log small enough to upload. The message gives the whole count. */
+/**
+ * Limits the related locations of one result, so that the SARIF file stays small enough to upload. The message still
+ * gives the full count.
+ */
 const MOST_RELATED = 999;
 const PLACES_NAMED = 10;
 
-/** `raw` is the same outcome as `shown`, before it was redacted. */
+/**
+ * Renders an outcome as SARIF or as GitHub annotations. `shown` is the redacted outcome that is printed. `raw` is the
+ * same before redaction, which is needed to find the files on disk.
+ */
 export function renderForCodeHost(format: string, raw: Outcome, shown: Outcome, argument: string | undefined): string {
-  // A command that opens no target, such as `vendor check`, names its pack first.
+  // A command that opens no target, such as `vendor check`, has findings without a locator. Its first argument names
+  // the pack.
   const pack = argument === undefined ? undefined : findPack(argument);
   const fallback = pack && !pack.sample ? packLocator(pack.root) : () => [];
   const placed = <Found extends Finding>(all: Found[], originals: Located[]): (Found & Placed)[] =>
     all.map((found, index) => {
       const { path, repeats = [], [LOCATOR]: locate = fallback } = originals[index] as Located;
-      const repeatSpots = (found.repeats ?? []).map((repeat, at) =>
-        spotOf(repeat, locate((repeats[at] as Occurrence).path), found.within),
+      const repeatLocations = (found.repeats ?? []).map((repeat, at) =>
+        hostLocationOf(repeat, locate((repeats[at] as Occurrence).path), found.within),
       );
-      return { ...found, spot: spotOf(found, locate(path), found.within), repeatSpots };
+      return { ...found, spot: hostLocationOf(found, locate(path), found.within), repeatLocations };
     });
   const reports = reportsOf(placed(shown.findings, raw.findings), shown.questions);
   return format === 'sarif' ? renderSarif(reports, placed(shown.waived, raw.waived)) : renderAnnotations(reports);
 }
 
-function spotOf({ path, line, column }: Occurrence, places: readonly Place[], within: string | undefined): Spot {
+function hostLocationOf(
+  { path, line, column }: Occurrence,
+  places: readonly Place[],
+  within: string | undefined,
+): HostLocation {
   const place = places.find(({ location }) => isInside('.', location));
   if (place === undefined) return { path, line, column, inner: within ? `${within}: ` : '' };
   const fromRoot = redactor().mask(slashed(relative('.', place.location)) || '.');
@@ -128,14 +142,16 @@ function renderSarif(reports: readonly Report[], waived: readonly Placed[]): str
 
 function relatedLocations({ findings }: Report): object[] {
   const others = findings.slice(1).map(({ spot, message }) => ({ spot, message }));
-  const repeats = findings.flatMap(({ repeatSpots }) => repeatSpots.map((spot) => ({ spot, message: 'a repeat' })));
+  const repeats = findings.flatMap(({ repeatLocations }) =>
+    repeatLocations.map((spot) => ({ spot, message: 'a repeat' })),
+  );
   return [...others, ...repeats]
     .slice(0, MOST_RELATED)
     .map(({ spot, message }, id) => ({ id, ...locationOf(spot), message: { text: plainText(spot.inner + message) } }));
 }
 
-/** Code hosts need a line to show a result, so one about a whole file is put on its first. */
-function locationOf({ path, line, column }: Spot): object {
+/** Code hosts need a line to show a result, so a finding about a whole file is put on line 1. */
+function locationOf({ path, line, column }: HostLocation): object {
   const region = { startLine: line ?? 1, startColumn: column ?? undefined };
   return { physicalLocation: { artifactLocation: { uri: uriOf(path) }, region } };
 }
@@ -150,7 +166,9 @@ function uriOf(path: string): string {
   return Buffer.from(path).toString().split('/').map(encodeURIComponent).join('/');
 }
 
-/** One GitHub Actions annotation for each error, question and warning. The rest asks nothing of a pull request's author. */
+/**
+ * One GitHub Actions annotation for each error, question and warning. Notes are left out, because they need no action.
+ */
 function renderAnnotations(reports: readonly Report[]): string {
   const annotation = (report: Report): string => {
     const [{ spot, code, severity }] = report.findings;

@@ -2,7 +2,10 @@ import type { Command, CommandGroup } from '../core/command.js';
 
 type Loader = () => Promise<{ commands: (Command | CommandGroup)[] }>;
 
-/** Each feature by its user, as the help groups them, and by the names of its commands. A run loads only one. */
+/**
+ * The modules that define commands, grouped by user as in the help. Each key lists its module's command names, so that
+ * a run loads only the module that it needs.
+ */
 export const FEATURES: Readonly<Record<string, Record<string, Loader>>> = {
   Authors: {
     init: () => import('../authoring/init/command.js'),

@@ -13,8 +13,8 @@ import { commonFolder, slashed } from '../pack/open/places.js';
 import { isGitUrl, urlIfBare } from '../pack/remote/address.js';
 import { redactor } from '../scrub/redactor.js';
 
-/** The parts of a command line that decide which questions are asked. */
-interface Typed {
+/** The parts of a command line that affect which questions are asked, and so must be repeated for `pack waive`. */
+interface CommandLine {
   /** Undefined for a command that takes only releases. */
   targets: string[] | undefined;
   with?: string[];
@@ -23,7 +23,10 @@ interface Typed {
   verbose: boolean;
 }
 
-/** Makes a reply say how its questions are answered. A command's first argument is its target. */
+/**
+ * Adds to a reply the `pack waive` commands that answer its questions. `first` is the command's first argument, its
+ * target.
+ */
 export function withAdvice(reply: Reply, command: Command, flags: CommonFlags, first?: string | string[]): Reply {
   const typed = { ...flags, targets: command.takesReleases ? undefined : [first ?? []].flat() };
   return { ...reply, view: (shown) => advised(reply.view(shown), reply.result, typed) };
@@ -37,8 +40,8 @@ const IF_PRIVATE = 'If a value is private, replace it in every place. If it is a
 const IF_A_TERM = 'If the words of a licence set a term that you cannot meet, leave that material out.';
 const REASON = '--reason "why it may be published"';
 
-/** `outcome` has not been redacted, since a command with a masked path in it cannot be copied. */
-function advised(view: View, { questions }: Outcome, typed: Typed): View {
+/** Takes the unredacted outcome, because a suggested command would not work with a masked path in it. */
+function advised(view: View, { questions }: Outcome, typed: CommandLine): View {
   if (view.advice) return view;
   const commandOf = (question: Question): string | undefined => {
     const words = view.answerIn === undefined ? argumentsFor(question, typed) : view.answerIn;
@@ -57,7 +60,7 @@ function advised(view: View, { questions }: Outcome, typed: Typed): View {
   const advice = [
     'To go through the questions at a terminal:',
     ...firstLines([...commands], typed.verbose, 5),
-    ...(isWidened(typed)
+    ...(needsWholeFolder(typed)
       ? ['Without a terminal, that lists them, with the command that answers one.']
       : ['To answer one by its id:', `  ${first.command} --question ${first.own[0]?.id} ${REASON}`]),
     ...(areas.has('scrub') ? [IF_PRIVATE] : []),
@@ -67,21 +70,24 @@ function advised(view: View, { questions }: Outcome, typed: Typed): View {
   return { ...view, advice: advice.map((line) => redactor().maskSecrets(line)) };
 }
 
-/** What `pack waive` must be given to find the question, or null if it cannot. */
-function argumentsFor({ within }: Question, typed: Typed): string[] | null {
+/** The arguments with which `pack waive` finds this question. Null if it cannot be answered here, as in a release. */
+function argumentsFor({ within }: Question, typed: CommandLine): string[] | null {
   const { targets } = typed;
   if (targets === undefined) return null;
   const [first = '.'] = targets;
   if (targets.length === 1 && isRelease(first)) return null;
   const target = within === undefined ? first : targets.length === 1 ? slashed(join(first, within)) : within;
   if (typed.staged) return [targets.length > 1 ? '.' : first, '--staged'];
-  if (within === undefined && isWidened(typed)) return [commonFolder(looseFiles(typed))];
+  if (within === undefined && needsWholeFolder(typed)) return [commonFolder(looseFiles(typed))];
   if (isRelease(target)) return null;
   return [target, ...(typed.with ?? []).flatMap((name) => ['--with', name])];
 }
 
-/** `pack waive` takes one path. In the folder of several files a question may have more values, and so another id. */
-function isWidened(typed: Typed): boolean {
+/**
+ * Whether `pack waive`, which takes one path, must be given the whole folder of several files. A question may have more
+ * values there, and so a different id.
+ */
+function needsWholeFolder(typed: CommandLine): boolean {
   return (typed.targets?.length ?? 0) > 1 && (typed.staged === true || looseFiles(typed).length > 0);
 }
 
@@ -89,6 +95,6 @@ function isRelease(target: string): boolean {
   return isGitUrl(urlIfBare(target)) || (kindOf(target) === 'file' && isArchiveFile(target));
 }
 
-function looseFiles({ targets = [] }: Typed): string[] {
+function looseFiles({ targets = [] }: CommandLine): string[] {
   return targets.filter((path) => kindOf(path) === 'file' && !isRelease(path) && basename(path) !== RECIPE_FILE);
 }

@@ -15,7 +15,7 @@ export function present(reply: Reply, { format, verbose, strict }: CommonFlags, 
   clearStep();
   process.exitCode = result.ok ? 0 : 1;
   if (document !== undefined) {
-    // The document is the output, so what must not go unsaid goes beside it.
+    // The document takes stdout, so warnings, errors and waivers go to stderr, where the user still sees them.
     if (result.waived.length > 0 || result.findings.some(({ severity }) => severity !== 'note'))
       process.stderr.write(renderText(result, { verdict: view().verdict }, { color: false, verbose, strict }));
     process.stdout.write(document);
@@ -28,7 +28,9 @@ export function present(reply: Reply, { format, verbose, strict }: CommonFlags, 
     );
 }
 
-/** The next step may repeat the command's arguments, which are not part of the result. */
+/**
+ * Masks the suggested next step, because it may repeat command-line arguments that were not redacted with the result.
+ */
 function masked(view: View): View {
   return { ...view, next: view.next && redactor().maskSecrets(view.next) };
 }
@@ -38,7 +40,7 @@ export function printLine(result: Outcome): Promise<boolean> {
   return new Promise((resolve) => process.stdout.write(line, (error) => resolve(!error)));
 }
 
-/** On stderr, so that the output keeps its format. */
+/** Shows a result and asks for confirmation. It writes to stderr, so that stdout keeps the chosen format. */
 export async function askAtTerminal(result: Outcome, view: View, question: string): Promise<boolean> {
   clearStep();
   const shown = renderText(result, view, { color: !process.env.NO_COLOR, verbose: false });
@@ -65,17 +67,17 @@ export const TERMINAL: Terminal = {
   },
 };
 
-/** The process cannot end while it listens for more input. */
+/** Stops reading standard input, which would otherwise keep the process alive. */
 export async function stopReading(): Promise<void> {
   await typed?.return(undefined);
 }
 
 const CLEAR_LINE = '\r\x1b[K';
-// Quick work stays silent.
+// Steps are shown only after this time, so that a quick run prints no progress.
 const QUIET_SECONDS = 0.25;
 let shown = false;
 
-/** Names the current step on a terminal's stderr. */
+/** Shows the current step on stderr, if that is a terminal. */
 export function showStep(step: string): void {
   if (process.uptime() < QUIET_SECONDS || !process.stderr.isTTY) return;
   process.stderr.write(`${CLEAR_LINE}${step}...`);

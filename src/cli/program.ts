@@ -40,13 +40,16 @@ export async function run(args: readonly string[]): Promise<void> {
   if (hasStuckThread()) process.stderr.write('', () => process.stdout.write('', () => process.exit()));
 }
 
-/** Ends the parsing, as `--version` does. */
+/** Prints the notices, and then throws to stop parsing, as commander does for `--version`. */
 function printNotices(): never {
   process.stdout.write(readBytes(installedPath('dist/lib/THIRD-PARTY-NOTICES.txt')));
   throw new CommanderError(0, 'notices', '');
 }
 
-/** The parser's complaint repeats what was typed, before any operation has read the private lists. */
+/**
+ * Prints a usage error. It may quote a private name that the user typed, so the private lists are loaded first to mask
+ * it.
+ */
 function explainMisuse(complaint: string, args: readonly string[]): Promise<void> {
   const words = args.flatMap((word) => word.split(/(?<=^--private)=/));
   const privateFile = words.find((_, index) => words[index - 1] === '--private');
@@ -103,5 +106,5 @@ function fail(thrown: unknown): void {
   if (process.env.PACK_DEBUG) console.error(error);
 }
 
-// A reader such as `head` may leave early; the verdict still stands.
+// A reader such as `head` may close the pipe early. That is not an error, and must not change the exit status.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => error.code === 'EPIPE' || fail(error));

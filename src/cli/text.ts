@@ -8,7 +8,10 @@ import { firstLines } from '../core/view.js';
 
 export interface TextOptions {
   color: boolean;
-  /** Shows every finding. Otherwise what blocks is shown by its cause, and the rest is counted. */
+  /**
+   * Show every finding. Otherwise only the first few of each code are shown, and those that do not block may only be
+   * counted.
+   */
   verbose: boolean;
   strict?: boolean | undefined;
 }
@@ -19,11 +22,12 @@ type Paint = (style: keyof typeof ANSI, text: string) => string;
 const WORST_FIRST: readonly Severity[] = ['error', 'warning', 'note'];
 const PLACES_SHOWN = { blocking: 10, other: 3 } as const;
 const QUESTIONS_SHOWN = 20;
-/** So few findings are quicker to read than to ask for. */
+/** With this many errors and warnings or fewer, all are shown, which saves the user a second run with --verbose. */
 const FEW = 5;
-/** These notes ask for a step that nothing else tells of, so they are shown as warnings are. */
+/** These notes need an action that no other message mentions, so they are shown like warnings. */
 const NOTES_SHOWN: readonly Code[] = ['source/old-sync-state', 'source/sync-key-missing'];
 
+/** Renders the default text output: the command's own lines, the findings, the verdict and the next step. */
 export function renderText(outcome: Outcome, view: View, options: TextOptions): string {
   const paint: Paint = (style, text) => (options.color ? `\x1b[${ANSI[style]}m${text}\x1b[0m` : text);
   const next = view.next ?? generalStep(outcome);
@@ -101,7 +105,7 @@ function heading(group: Group, paint: Paint): string {
   return `${paint(severity, severity)} ${code}${group.length > 1 ? ` (${group.length})` : ''}`;
 }
 
-/** Findings with the same hint stand together, and a hint that was `given` above is not given again. */
+/** Groups findings by hint and prints each hint once. `given` holds the hints that were already printed. */
 function findingLines(
   all: readonly Finding[],
   most: number,
@@ -125,7 +129,7 @@ function findingLines(
   return [...lines, `  and ${hidden.length} more${repeated} (--verbose shows all)`];
 }
 
-/** Someone who removed the value only where it was found would ship these. */
+/** Lists the repeats of a value, since someone who removed it only where it was found would still ship them. */
 function repeatLines(repeats: readonly Occurrence[], verbose: boolean): string[] {
   if (repeats.length === 0) return [];
   return [`    the same value is in ${plural(repeats.length, 'other place')}: ${somePlaces(repeats, verbose)}`];

@@ -1,8 +1,10 @@
+// A worker thread of the pool in host/pool.ts. It scans, masks and compresses files.
+
 import { serveTasks } from '../host/pool.js';
 import { NO_CONTEXT } from '../scrub/context.js';
 import { SCAN_TASK } from '../scrub/scan-tree.js';
 
-// Every caller scans first, so the scanner is loaded and built while the main thread is still reading.
+// Every operation scans first, so the scanner is warmed up while the main thread is still reading files.
 SCAN_TASK.prepare(NO_CONTEXT)({ path: 'empty', bytes: Buffer.alloc(0), executable: false });
 
 serveTasks({

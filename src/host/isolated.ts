@@ -5,13 +5,13 @@ import { type Limits, Watchdog } from './watchdog.js';
 
 interface Channel {
   port: MessagePort;
-  /** Shared memory, which the caller can read while it blocks. `SLOT` names its places. */
+  /** Shared memory, which the caller can read while it is blocked. `SLOT` gives the meaning of each index. */
   state: Int32Array;
 }
 
 type Thread = Channel & { worker: Worker };
 
-/** `replies` is 1 once the thread has started, and rises with each answer. `done` is in millionths of the work. */
+/** `replies` is 1 once the thread has started, and rises with each reply. `done` is in millionths of the work. */
 const SLOT = { replies: 0, steps: 1, done: 2 } as const;
 const MILLION = 1e6;
 const POLL_MS = 10;
@@ -25,7 +25,9 @@ const SMALL_HEAP = { maxYoungGenerationSizeMb: 8, maxOldGenerationSizeMb: 768 };
 const threads = new Map<string, Thread>();
 let stopping = 0;
 
-/** Starts the named thread unless it runs already. It does not wait, so the thread loads while the caller works on. */
+/**
+ * Starts the named worker thread unless it is already running. It does not wait, so the thread loads in the background.
+ */
 export function startIsolated(name: string): Thread {
   const running = threads.get(name);
   if (running) return running;
@@ -44,7 +46,7 @@ export function startIsolated(name: string): Thread {
   return thread;
 }
 
-/** Frees the named thread's memory. The next question starts it again. */
+/** Stops the named thread to free its memory. The next request starts it again. */
 export async function stopIsolated(name: string): Promise<void> {
   const thread = threads.get(name);
   threads.delete(name);
@@ -56,17 +58,24 @@ export async function stopIsolated(name: string): Promise<void> {
 function readyThread(name: string): Thread {
   const thread = startIsolated(name);
   if (Atomics.wait(thread.state, SLOT.replies, 0, LONGEST_START_MS) === 'timed-out')
-    throw new PackError('internal', `the thread ${name} did not start`, 'Install the tool again.');
+    throw new PackError(
+      'internal',
+      `the thread ${name} did not start`,
+      'Reinstall pack, because one of its files may be missing.',
+    );
   return thread;
 }
 
-/** Has the named thread answer a question, and waits. Past a limit the thread is stopped and the answer is undefined. */
-export function isolated<Answer>(name: string, question: unknown, limits: Limits): Answer | undefined {
+/**
+ * Sends a request to the named thread and blocks until it replies. This is for work that untrusted input could make
+ * endless, such as reading a PDF. If the work exceeds a limit, the thread is stopped and the result is undefined.
+ */
+export function isolated<Response>(name: string, request: unknown, limits: Limits): Response | undefined {
   const { port, state } = readyThread(name);
   const replies = Atomics.load(state, SLOT.replies);
   const watchdog = new Watchdog(limits);
   Atomics.store(state, SLOT.done, 0);
-  port.postMessage(question);
+  port.postMessage(request);
   do {
     Atomics.wait(state, SLOT.replies, replies, POLL_MS);
     if (Atomics.load(state, SLOT.replies) !== replies) return receiveMessageOnPort(port)?.message;
@@ -76,7 +85,9 @@ export function isolated<Answer>(name: string, question: unknown, limits: Limits
   return undefined;
 }
 
-/** Whether a thread that passed a limit still runs. Bun cannot stop one in the middle of a regular expression. */
+/**
+ * Whether a thread that exceeded a limit is still running. Bun cannot stop one in the middle of a regular expression.
+ */
 export function hasStuckThread(): boolean {
   return stopping > 0;
 }
@@ -84,10 +95,8 @@ export function hasStuckThread(): boolean {
 /** Ends a step of the work, and says what share of the whole is done, from 0 to 1. */
 export type ReportProgress = (done: number) => void;
 
-/** The main function of such a thread. */
-export function serveIsolated<Question>(
-  answer: (question: Question, report: ReportProgress) => Promise<unknown>,
-): void {
+/** The main function of an isolated thread. It replies to each request with the result of `respond`. */
+export function serveIsolated<Request>(respond: (request: Request, report: ReportProgress) => Promise<unknown>): void {
   const { port, state } = workerData as Channel;
   const notify = (): void => {
     Atomics.add(state, SLOT.replies, 1);
@@ -97,10 +106,10 @@ export function serveIsolated<Question>(
     Atomics.store(state, SLOT.done, done * MILLION);
     Atomics.add(state, SLOT.steps, 1);
   };
-  // A library's stray promise must not end the thread while someone waits for it.
+  // An unhandled rejection inside a library must not end the thread while the caller is waiting for it.
   process.on('unhandledRejection', () => {});
-  port.on('message', async (question: Question) => {
-    port.postMessage(await answer(question, report));
+  port.on('message', async (request: Request) => {
+    port.postMessage(await respond(request, report));
     notify();
   });
   notify();
