@@ -3,23 +3,23 @@ import { defineCodes } from './define.js';
 export const codes = defineCodes('license', {
   'license/no-redistribution': {
     severity: 'error',
-    summary: 'the terms forbid passing this on',
-    hint: 'Remove it from the pack. If the holder has given you leave, waive this and say so in the reason.',
+    summary: 'the terms forbid redistribution',
+    hint: 'Remove it from the pack. If the copyright holder has given you permission, run `pack waive` and give that as the reason.',
   },
   'license/non-commercial': {
     severity: 'error',
     summary: 'the terms forbid commercial use',
-    hint: 'Remove it, or accept such terms with `policy: {nonCommercial: allow}`.',
+    hint: 'Remove the content, or accept such terms with `policy: {nonCommercial: allow}` in pack.yaml.',
   },
   'license/no-derivatives': {
     severity: 'error',
-    summary: 'the terms forbid passing on a changed version',
+    summary: 'the terms forbid redistributing a changed version',
     hint: 'Ship the original unmodified, or remove it.',
   },
   'license/limited-use': {
     severity: 'error',
-    summary: 'the licence withholds some uses',
-    hint: 'Read it, then remove the content or name the licence under `policy: {allow: [...]}`.',
+    summary: 'the licence forbids some kinds of use',
+    hint: 'Read the licence. Then remove the content, or accept the licence with `policy: {allow: [ID]}` in pack.yaml.',
   },
   'license/denied': {
     severity: 'error',
@@ -28,18 +28,18 @@ export const codes = defineCodes('license', {
   },
   'license/altered-text': {
     severity: 'error',
-    summary: 'the text differs from the listed licence that it resembles',
-    hint: 'Restore the listed text. If the words are meant and acceptable, answer the question with `pack waive`.',
+    summary: 'the licence text differs from the standard text that it resembles',
+    hint: 'Restore the standard text. If the changes are intended and acceptable, answer the question with `pack waive`.',
   },
   'license/extra-text': {
     severity: 'error',
-    summary: 'the licence file has words beside the listed text that look like a name or a credit',
-    hint: 'Read them. If they set no term, answer the question with `pack waive`, or move your own credits to a NOTICE file.',
+    summary: 'the licence file adds words to the standard text, and they look like a name or a credit',
+    hint: 'Read the added words. If they set no condition, answer the question with `pack waive`, or move your own credits to a NOTICE file.',
   },
   'license/unknown': {
     severity: 'error',
-    summary: 'the text is not that of a listed licence',
-    hint: 'Read it. If its terms are acceptable, answer the question with `pack waive`.',
+    summary: 'the licence text is not on the SPDX list',
+    hint: 'Read the text. If its terms are acceptable, answer the question with `pack waive`.',
   },
   'license/missing': {
     severity: 'error',
@@ -48,22 +48,22 @@ export const codes = defineCodes('license', {
   },
   'license/unlicensed': {
     severity: 'warning',
-    summary: 'there is no licence file at the top, so nothing licenses the content that has none of its own',
-    hint: 'Add a LICENSE.',
+    summary: 'there is no licence file in the top folder, so only content with a licence of its own is licensed',
+    hint: 'Add a LICENSE file to the top folder.',
   },
   'license/contradiction': {
     severity: 'error',
-    summary: 'a declared licence is not the one that the text gives',
+    summary: 'the declared licence does not match the licence text',
     hint: 'Correct the declaration, or ship the right text.',
   },
   'license/differs': {
     severity: 'warning',
     summary: 'a file or skill names another licence than the content around it',
-    hint: "Correct it, or put that licence's text beside it.",
+    hint: "Correct the name. If it is right, put that licence's text beside the file or skill.",
   },
   'license/vague': {
     severity: 'warning',
-    summary: "the skill's license field names no one licence",
+    summary: "the skill's license field does not identify a specific licence",
     hint: 'Use an SPDX id such as MIT, or put the text in a LICENSE file beside the skill.',
   },
   'license/invalid-id': {
@@ -73,32 +73,32 @@ export const codes = defineCodes('license', {
   },
   'license/notice-dropped': {
     severity: 'error',
-    summary: 'a NOTICE or licence file does not travel with its content',
+    summary: 'a NOTICE or licence file is left out, although the content that it applies to ships',
     hint: 'Ship the file with the rest of its folder.',
   },
   'license/no-attribution': {
     severity: 'error',
-    summary: 'the licence asks for credit, but no holder is named',
+    summary: 'the licence requires credit, but no copyright holder is named',
     hint: "Add `copyright` to its entry under `vendor` in pack.yaml, and keep upstream's copyright line.",
   },
   'license/unrecorded': {
     severity: 'error',
     summary: "someone else's content has no provenance record",
-    hint: 'Run `pack vendor record <pack> [--source URL]`, which records all of these at once. If it is your own, name its holder under `authors`.',
+    hint: 'Run `pack vendor record <pack> [--source URL]`, which records all of these at once. If the content is your own, add its copyright holder to `authors` in pack.yaml.',
   },
   'license/copyleft': {
     severity: 'note',
     summary: 'the licence is copyleft',
-    hint: 'Meet the obligation, or refuse such licences with `policy: {copyleft: deny}`.',
+    hint: 'Meet the obligation, or refuse such licences with `policy: {copyleft: deny}` in pack.yaml.',
   },
   'license/uncommon': {
     severity: 'warning',
-    summary: 'the policy does not know the terms of this licence',
-    hint: 'Read it, then name it under `policy: {allow: [...]}`.',
+    summary: 'the licence is uncommon, and pack does not know what it requires',
+    hint: 'Read the licence. If it is acceptable, add `policy: {allow: [ID]}` to pack.yaml.',
   },
   'license/notice-only': {
     severity: 'note',
-    summary: 'this is a notice, not the full text',
-    hint: 'A notice is enough for Creative Commons; most software licences ask for their full text.',
+    summary: 'the file names a licence, but does not have its full text',
+    hint: 'Add the full text, which most software licences require. For Creative Commons a notice is enough.',
   },
 });

@@ -7,12 +7,12 @@ export const codes = defineCodes('license', {
   'provenance/incomplete-record': {
     severity: 'error',
     summary: 'a vendor entry lacks its source, licence or copyright holder',
-    hint: 'Run `pack vendor record <pack>`, or fill in the keys named under `vendor` in pack.yaml.',
+    hint: 'Run `pack vendor record <pack>`, or fill in the missing keys under `vendor` in pack.yaml.',
   },
   'provenance/unreadable-origins': {
     severity: 'warning',
-    summary: "an installer's lock is not valid JSON, so the skills that it lists are taken for your own",
-    hint: 'Repair the file, or remove it and name those skills to `pack vendor record <pack> <folder>`.',
+    summary: "an installer's lock is not valid JSON, so the skills that it lists are treated as your own work",
+    hint: 'Repair the file, or remove it and record each of those skills with `pack vendor record <pack> <folder>`.',
   },
   'provenance/duplicate-record': {
     severity: 'error',
@@ -83,7 +83,7 @@ export const codes = defineCodes('license', {
   'provenance/upstream-differs': {
     severity: 'error',
     summary: 'a file is not what upstream holds at the pin',
-    hint: "The record does not describe these bytes. Do not rely on them as upstream's.",
+    hint: "Do not treat the file as upstream's. If the pack is yours, check the source and the ref in its vendor entry.",
     reading: true,
   },
   'provenance/unknown-commit': {
@@ -98,32 +98,32 @@ export const codes = defineCodes('license', {
   },
   'provenance/not-compared': {
     severity: 'warning',
-    summary: 'a folder could not be proven against upstream',
-    hint: "Its record is the author's word; compare it yourself if you rely on it.",
+    summary: 'a folder could not be compared with its upstream',
+    hint: 'Only the author vouches for its record. If you rely on the folder, compare it with its source yourself.',
   },
   'provenance/outdated': {
     severity: 'warning',
-    summary: 'upstream has moved on since the pin',
+    summary: 'upstream has a newer version than the pinned one',
     hint: '`pack vendor update <pack> --dry-run` shows what changed.',
   },
   'provenance/license-changed': {
     severity: 'error',
     summary: "upstream's licence has changed, so the reference was not updated",
-    hint: 'Read the new terms, then accept them by naming them with --license.',
+    hint: 'Read the new terms, then accept them with `pack vendor update <pack> <folder> --license ID`.',
   },
   'provenance/local-changes': {
     severity: 'error',
-    summary: 'this file is a change of your own, so the folder was not replaced',
-    hint: 'Run `pack vendor update <pack> --force`, which sets your version aside, then make your changes again.',
+    summary: 'you changed or added this file, so the folder was not replaced',
+    hint: 'Run `pack vendor update <pack> --force`, which keeps a backup of your version, then make your changes again.',
   },
   'provenance/supplied-license': {
     severity: 'note',
-    summary: 'upstream has no licence file, so this text was supplied for the declared licence',
-    hint: 'Make sure that upstream really grants it.',
+    summary: 'upstream has no licence file, so this one was added for the declared licence',
+    hint: 'Make sure that upstream really offers its files under that licence.',
   },
   'provenance/not-taken': {
     severity: 'note',
     summary: 'an upstream file was not taken',
-    hint: 'If it is needed, take its target or a renamed copy with --file FROM:TO.',
+    hint: 'If you need it, take it under another name with --file FROM:TO. For a link, take the file that it points to.',
   },
 });

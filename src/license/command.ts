@@ -49,7 +49,11 @@ function licensesView(result: LicensesResult, verbose: boolean): View {
       : isOnlyAsked(result)
         ? `${name}: ${count}, waiting for answers`
         : `${name}: ${refused > 0 ? `${refused} of ${count} refused` : 'not accepted'}`,
-    details: isPinned ? ['Each source and pin is as recorded; `pack verify --upstream` compares the bytes.'] : [],
+    details: isPinned
+      ? [
+          'Sources and pins are shown as recorded. To compare the files with their upstream, run `pack verify --upstream`.',
+        ]
+      : [],
   };
 }
 

@@ -75,11 +75,11 @@ function defaultObjections(id: string, modified: boolean): Objection[] {
     noDerivatives &&
       modified && {
         code: 'license/no-derivatives',
-        message: `${id} forbids passing on a changed version, and this is modified`,
+        message: `${id} forbids redistributing a changed version, and this copy is modified`,
       },
-    limitsUse && { code: 'license/limited-use', message: `${id} withholds some uses` },
+    limitsUse && { code: 'license/limited-use', message: `${id} forbids some kinds of use` },
     copyleft && { code: 'license/copyleft', message: `${id} is copyleft: ${COPYLEFT_DUTIES[copyleft]}` },
-    !known && { code: 'license/uncommon', message: `the terms of ${id} have not been sorted into the policy` },
+    !known && { code: 'license/uncommon', message: `${id} is uncommon, and pack does not know what it requires` },
   ];
   return objections.filter((objection) => typeof objection === 'object');
 }

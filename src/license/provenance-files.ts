@@ -124,6 +124,6 @@ function compareFile(record: VendoredRecord, name: string, expected: string, fil
 
 function adviceFor(record: VendoredRecord, name: string): { hint?: string } {
   if (record.type === 'record')
-    return { hint: 'Put the file back, or record it anew with `pack vendor update <pack> <folder>`.' };
+    return { hint: 'Put the file back, or record the folder again with `pack vendor update <pack> <folder>`.' };
   return isLegalPath(name) ? { hint: "Put upstream's file back: a licence or notice must ship as it is." } : {};
 }

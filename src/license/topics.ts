@@ -21,7 +21,7 @@ export function differenceOf({ path, member = path, text, reading }: Evidence): 
   const { license, resembles, removed } = reading;
   if (reading.basis === 'unknown text') {
     const asked = { key: words(text).join(' '), one: `Do the terms in ${member} let you pass this on?` };
-    const message = 'the text is not that of a listed licence';
+    const message = 'the licence text is not on the SPDX list';
     // An unreadable text is empty, so an answer about it would cover every other unreadable text. It gets no question.
     return { code: 'license/unknown', message, ...(text && { topic: asked }) };
   }

@@ -99,7 +99,7 @@ test("a skill's link opens its first error, and a blocked licence says why", asy
   for (const section of ['#decide', '#licences'])
     expect(
       await page.locator(`${section} li:has(.badge:text-is("blocks"))`, { hasText: 'skills/closed' }).innerText(),
-    ).toMatch('LICENSE:3 the terms forbid passing this on');
+    ).toMatch('LICENSE:3 the terms forbid redistribution');
   await page.locator('#decide').getByRole('link', { name: 'skills/closed', exact: true }).click();
   expect(await sought()).toBe('You may not redistribute this.');
 });

@@ -7,6 +7,7 @@ import { findingOf, isBlocking, objectionsTo, objectionToNone, unlessAllowed } f
 import { questionAboutWords, topic } from '../topics.js';
 import { isPermissive, traitsOf } from '../traits.js';
 
+/** These words are part of findings' values, whose digests are in stored waivers, so they must not change. */
 const CLAIM_SOURCES: Readonly<Record<Claim['by'], string>> = {
   record: 'the record',
   skill: "the skill's license field",
@@ -37,6 +38,7 @@ function compare(claim: Claim, claimed: string, part: Part, input: CheckInput): 
   const license = licenseOf(part);
   if (license === null || agrees(claimed, license)) return [];
   const source = part.evidence.length > 0 ? 'the text is' : 'the declared licence is';
+  // Stored waivers hold the digest of this exact text. To reword the message, keep this text as the value.
   const message = `${sourceOf(claim)} says ${claimed}, but ${source} ${license}`;
   const isIncidental =
     claim.by === 'package' && !part.record && idsOf(`${claimed} AND (${license})`).every(isPermissive);
@@ -78,8 +80,10 @@ function compareWithEnclosing(
   // If the policy refuses the claimed licence, that error is enough.
   if (objectionsTo(claimed, record?.modified !== undefined, policies).some(isBlocking)) return [];
   if (record && idsOf(claimed).every((id) => names(record.license ?? '', id))) return [];
-  const message = `${CLAIM_SOURCES[claim.by]} says ${claimed}, within ${inherited} content and with no text of its own`;
-  const detail = { message, line: claim.line, value: message };
+  const message = `${CLAIM_SOURCES[claim.by]} says ${claimed}, but the content around it is under ${inherited}, and no licence file comes with it`;
+  // Stored waivers hold the digest of this exact text, so it must not change.
+  const value = `${CLAIM_SOURCES[claim.by]} says ${claimed}, within ${inherited} content and with no text of its own`;
+  const detail = { message, line: claim.line, value };
   if (record === undefined || idsOf(claimed).every(isPermissive))
     return [finding('license/differs', claim.path, detail)];
   const asked = claim.isDoubtful ? questionAboutWords(claimed) : undefined;
@@ -119,7 +123,9 @@ function checkFreeText(claim: Claim, part: Part, { subject, parts, policies }: C
   const pointed = POINTER.exec(typed.replace(/\bhttps?:\S+/g, ''))?.[0];
   if (part.evidence.length > 0) return [];
   if (pointed === undefined)
-    return [finding('license/vague', path, { ...detail, message: `${sourceOf(claim)} names no one licence` })];
+    return [
+      finding('license/vague', path, { ...detail, message: `${sourceOf(claim)} does not identify a specific licence` }),
+    ];
   // "LICENSE" may mean LICENSE.md, but "LICENSE.txt" is one file.
   const isMeant = (file: string): boolean => baseName(file) === pointed || baseName(file).startsWith(`${pointed}.`);
   const isAbove = parts.above(part.path).some(({ evidence }) => evidence.some((file) => isMeant(file.path)));
@@ -136,20 +142,20 @@ function checkPresence(part: Part, { parts, subject, policies }: CheckInput): Ra
     const severity = needsText && (part.record || isOnlyAddress) ? 'warning' : 'note';
     const message = isOnlyAddress
       ? `the font only points to ${license}, whose text is missing`
-      : `a notice of ${license}, not the full text`;
+      : `the file names ${license}, but does not have its full text`;
     return [finding('license/notice-only', placeOf(part), { message, severity, value: license })];
   }
   if (license === null && objectionToNone(policies).length > 0) return [];
   if (part.kind === 'root') return [finding('license/unlicensed', '', { value: '' })];
   if (part.kind === 'file' && part.claims.length === 0) {
-    const message = 'the archive has no licence file, and none lies above it';
+    const message = 'the archive has no licence file, and no folder above it has one';
     return [finding('license/unlicensed', part.path, { message, value: part.path })];
   }
   if (part.kind === 'font') {
     // A theme's or a skill's licence may well cover its own icon font.
     const isCovered = parts.above(part.path).some((above) => above !== parts.root && above.evidence.length > 0);
     const asked = topic(
-      `May you pass on the fonts in ${folderOf(part.path) || 'the top folder'} that have no licence?`,
+      `May you redistribute the fonts in ${folderOf(part.path) || 'the top folder'} that have no licence?`,
     );
     const message = 'the font has no licence, in it or beside it';
     const detail = isCovered ? { severity: 'warning' as const } : { topic: asked };

@@ -114,7 +114,7 @@ function checkRider({ path, reading }: Evidence, { parts, policies }: CheckInput
     .filter((id) => !isPermissive(id) && !isShown(id))
     .flatMap((id) => [
       finding('license/contradiction', path, {
-        message: `the rider puts some content under ${id}, which no record declares`,
+        message: `the licence file puts some content under ${id}, but no vendor entry declares that licence`,
         value: id,
         topic: topic(`Is it right that some content is under ${id}, as the licence file says?`),
       }),

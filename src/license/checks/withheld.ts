@@ -32,11 +32,11 @@ export function checkWithheld(
   const groups = files.length > MOST_JUDGED_ALONE ? [files] : files.map((file) => [file]);
   return groups.flatMap((group) => {
     const change = changeIn(shipped, review(tree.with(group)), record?.authors ?? []);
-    const stating = group.length > 1 ? `one of the ${group.length} statements that are left out` : 'it';
+    const stating = group.length > 1 ? `one of the ${group.length} files that are left out` : 'it';
     return (change === undefined ? [] : group).map(({ path, bytes }) =>
       finding('license/notice-dropped', path, {
-        message: `${baseName(path)} is left out, but ${stating} speaks of what ships: ${change}`,
-        hint: 'Ship the file, by taking it out of `exclude` or .gitignore, or leave out what it speaks of.',
+        message: `${baseName(path)} is left out, but ${stating} states terms for files that ship: ${change}`,
+        hint: 'Ship the file, by taking it out of `exclude` or .gitignore, or also leave out the files that it applies to.',
         value: decodeText(bytes).replaceAll('\r', ''),
       }),
     );
@@ -59,10 +59,11 @@ export function checkTermsAbove(subject: Subject, review: (subject: Subject) => 
   return [
     finding('license/notice-dropped', RECIPE_FILE, {
       line: recipeLine?.(['license']),
-      message: `${stating} lies above the pack and does not ship, but may give it other terms: ${fault.message}`,
+      message: `${stating} is in a folder above the pack and does not ship, but its terms may apply to the pack: ${fault.message}`,
       hint: 'If those terms apply, copy the file into the pack and correct `license`. If not, say so with `pack waive`, or give the pack a LICENSE of its own.',
+      // Only an invalid id or a policy's refusal has no digest. Rewording those messages would void stored answers.
       value: [record.license, fault.code, fault.digest ?? fault.message].join('\n'),
-      topic: topic(`Is the pack under ${record.license}, whatever ${stating} in a folder above it says?`),
+      topic: topic(`Is the pack under ${record.license}, although ${stating} in a folder above it states other terms?`),
     }),
   ];
 }

@@ -1,0 +1,42 @@
+import { codeBlocks } from '../core/markdown.js';
+
+/** A file states its terms near its start or its end, so only this much of each is read. */
+export const HEAD_BYTES = 3072;
+export const PAGE_TAIL_BYTES = 1024;
+
+/** Replaces text with spaces, so that later offsets and line numbers do not change. */
+export function blank(text: string): string {
+  return text.replace(/[^\n]+/g, (line) => ' '.repeat(line.length));
+}
+
+/** Tables, indented code, code spans and quotations. */
+const SHOWN =
+  /^(?: {0,3}\||(?: {4}|\t)\s*(?:[#/]|SPDX)).*|`[^`\n]+`|(?<!^[Ll]icen[cs]e: )"[^"\n]{12,}"|“[^”\n]{12,}”|「[^」\n]+」/gm;
+
+/**
+ * Blanks out the middle of a document, and also its code blocks, tables and quotations, which may show other people's
+ * terms.
+ */
+export function ownProse(text: string, tailBytes: number): string {
+  let [own, end] = ['', 0];
+  const middle = { start: HEAD_BYTES, end: text.length - tailBytes };
+  for (const hidden of [...codeBlocks(text), middle].sort((a, b) => a.start - b.start)) {
+    const from = Math.max(end, hidden.start);
+    if (hidden.end <= from) continue;
+    own += `${text.slice(end, from)}${'\n'.repeat(Math.min(2, hidden.end - from)).padEnd(hidden.end - from)}`;
+    end = hidden.end;
+  }
+  return (own + text.slice(end)).replace(SHOWN, blank);
+}
+
+const COMMENT = String.raw`\/\*[^]*?(?:\*\/|$)|<!--[^]*?(?:-->|$)|<#[^]*?(?:#>|$)|--\[\[[^]*?(?:\]\]|$)|=begin[^]*?(?:=end|$)|\{[-#][^]*?(?:[-#]\}|$)|r?"""[^]*?(?:"""|$)|r?'''[^]*?(?:'''|$)|(?:#|\/\/|;|%|--|::|REM |')[^\n]*`;
+const PROLOGUE = String.raw`<(?:\?|!doctype)[^\n>]*>?|<(?:svg|html|head)\b[^<>]*>|(?:#!|["']use |package |import |using |from \S+ import |(?:const|let|var) [^\n=]{1,80}= ?require|set -|@echo )[^\n]*`;
+const OPENING = new RegExp(String.raw`\s+|${PROLOGUE}|(${COMMENT})`, 'giy');
+const COMMENT_MARKS = /^[ \t]*(?:[#/*;%!=-]+|<!--|<#|\{[-#]|::|REM |r?"""|'+)|(?:\*\/|-->|#>|"""|''')[ \t]*$/gm;
+
+/** Keeps the comments before the first line of code, and blanks out comment markers such as "#". */
+export function openingComments(text: string): string {
+  return [...text.matchAll(OPENING)]
+    .map(([all, comment]) => comment?.replace(COMMENT_MARKS, blank) ?? blank(all))
+    .join('');
+}
