@@ -37,6 +37,8 @@ test.each([
   ['docs/operators.md', /Installed meals.*Upgraded 1 of 1.*other-key.*Installed 1 of 1.*Verified.*Unpacked meals/s],
   ['docs/checks.md', /soul\/blocked-phrase.*chef fails the check.*chef passes the check/s],
   ['docs/hygiene.md', /q596887.*1 other place: todo\.md.*qc38a7b.*2 questions/s],
+  ['docs/licenses.md', /license\/non-commercial.*adds "Valid until 2030"/s],
+  ['docs/vendoring.md', /Built demo 0\.1\.0.*outdated: v1\.3\.0.*license-changed.*Verified demo 0\.2\.0/s],
   ['docs/catalog.md', /content-schema-design/],
   ['docs/contracts.md', /by trigger.*write-changelog.*reaches L2/s, join(REPOSITORY, 'packs/repo-steward')],
 ])(
