@@ -1,3 +1,4 @@
+import { valueAt } from '../core/shape.js';
 import type { Skill } from '../core/skills.js';
 import { unicodePattern } from '../core/unicode-pattern.js';
 import { isMapping } from '../core/yaml.js';
@@ -27,17 +28,12 @@ export function listOf(value: unknown): unknown[] {
   return Array.isArray(value) ? value : [value];
 }
 
-/** The value at a path of keys in parsed data. Undefined if a step on the way is not a mapping. */
-export function valueAt(data: unknown, keys: readonly string[]): unknown {
-  return keys.reduce((value, key) => (isMapping(value) ? value[key] : undefined), data);
-}
-
 /**
  * The variables that a skill's front matter asks the user to set, under any of the three keys that Hermes reads
  * (`_get_required_environment_variables` in tools/skills_tool.py).
  */
 export function requiredVariables({ frontMatter }: Skill): string[] {
   return [['required_environment_variables'], ['prerequisites', 'env_vars'], ['setup', 'collect_secrets']]
-    .flatMap((keys) => listOf(valueAt(frontMatter, keys)))
+    .flatMap((keys) => listOf(valueAt(frontMatter, ...keys)))
     .map((entry) => String(isMapping(entry) ? (entry.name ?? entry.env_var) : entry).trim());
 }

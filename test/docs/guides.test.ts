@@ -25,6 +25,25 @@ function follow(page, cwd) {
   return spawnSync('sh', ['-ec', script], { cwd: cwd ?? home, env, encoding: 'utf8' });
 }
 
+/** The lines that a page shows as the output of a shell example, directly below it. A line with "..." is cut short. */
+function quotedOutput(page) {
+  const blocks = readFileSync(join(REPOSITORY, page), 'utf8').matchAll(
+    /^```sh\n(?!npm ci)(?:(?!```).*\n)*```\n\n```text\n((?:(?!```).*\n)*)/gm,
+  );
+  return [...blocks].flatMap(([, text]) => text.split('\n')).filter((line) => !line.includes('...'));
+}
+
+/** A line without what differs from run to run: full paths, keys, hashes, dates and sizes. */
+function comparable(line) {
+  return line
+    .replace(
+      /(?<![\w.])(?:file:\/\/|~)?\/[\w.-]+\/[^\s`'),]*|SHA256:\S{43}|\b[\da-f]{7,}\b|\d{4}-\d\d-\d\d[\w:.-]*|[\d.]+ (?:KiB|B)\b/g,
+      '*',
+    )
+    .replace(/\s+/g, ' ')
+    .trim();
+}
+
 test.each([
   ['README.md', /secret\/token.*question q816413.*Built meals.*Published meals.*Installed meals/s],
   [
@@ -48,6 +67,8 @@ test.each([
     const { status, stdout, stderr } = follow(page, cwd);
     expect(status, stdout + stderr).toBe(0);
     expect(stdout).toMatch(output);
+    const printed = new Set((stdout + stderr).split('\n').map(comparable));
+    expect(quotedOutput(page).filter((line) => !printed.has(comparable(line)))).toEqual([]);
   },
   60_000,
 );

@@ -5,9 +5,9 @@ import { attempt } from '../../core/errors.js';
 import type { Code, Finding } from '../../core/finding.js';
 import { findFrontMatter } from '../../core/front-matter.js';
 import { plainLines, savedLike } from '../../core/line-endings.js';
+import { valueAt } from '../../core/shape.js';
 import { words } from '../../core/text.js';
 import { isMapping, plainValue, readYaml, type YamlDocument } from '../../core/yaml.js';
-import { valueAt } from '../../hermes/runtime.js';
 import { KNOWN_KEYS } from '../../hermes/skill/fields.js';
 import { misreading } from '../../hermes/skill/front-matter.js';
 import { type ScalarRepair, withScalars, withValuesQuoted } from './yaml.js';
@@ -130,7 +130,7 @@ const serverValue: ScalarRepair = ({ text = '' }, [top, , key, item]) =>
 function withEmptyArgs(yaml: string): string {
   const read = (text: string): YamlDocument => readYaml(text, { lastKeyWins: true });
   const [original, lines] = [read(yaml), yaml.split('\n')];
-  for (const [name, server] of Object.entries(valueAt(original.value, ['mcp_servers']) ?? {})) {
+  for (const [name, server] of Object.entries(valueAt(original.value, 'mcp_servers') ?? {})) {
     if (!isMapping(server) || server.args !== null) continue;
     const index = (original.lineOf(['mcp_servers', name, 'args']) ?? 0) - 1;
     lines[index] = lines[index]?.replace(NULL_ARGS, 'args: []') ?? '';

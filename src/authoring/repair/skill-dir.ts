@@ -1,13 +1,13 @@
 import { isUtf8 } from 'node:buffer';
 import { digestOf, type RawFinding } from '../../core/finding.js';
 import { baseName, joinPath, lineage } from '../../core/paths.js';
+import { valueAt } from '../../core/shape.js';
 import { discoverSkills, type Skill } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
 import { configsIn } from '../../hermes/config/settings-file.js';
 import { Destinations } from '../../hermes/running/destinations.js';
 import { type PathFault, pathFaults } from '../../hermes/running/path-faults.js';
 import { rootOf } from '../../hermes/running/running.check.js';
-import { valueAt } from '../../hermes/runtime.js';
 import { isProfile } from '../../hermes/settings-paths.js';
 import { isPlaceholderLogin, withSkillDir } from '../fix/own-folder.js';
 
@@ -19,7 +19,7 @@ type FileRepair = (path: string, bytes: Buffer, findings: readonly RawFinding[])
  * config sets `skills.template_vars: false`, since Hermes then leaves the variable as it is (agent/skill_commands.py).
  */
 export function skillDirRepair(subject: Subject): FileRepair {
-  if (configsIn(subject).some(({ data }) => valueAt(data, ['skills', 'template_vars']) === false))
+  if (configsIn(subject).some(({ data }) => valueAt(data, 'skills', 'template_vars') === false))
     return (_, bytes) => bytes;
   const skills = new Map(discoverSkills(subject).map((skill) => [skill.path, skill]));
   const destinations = new Destinations(subject);
