@@ -14,6 +14,7 @@ export interface Schema {
   const?: unknown;
   enum?: string[];
   minimum?: number;
+  maximum?: number;
   minLength?: number;
   pattern?: string;
   items?: Schema;
@@ -66,7 +67,7 @@ export function resolved(schema: Schema): Schema {
 }
 
 function shapeOf(schema: Schema): Shape {
-  const { type, enum: choices, minimum, minLength, pattern, description, items, minItems, maxItems } = schema;
+  const { type, enum: choices, minimum, maximum, minLength, pattern, description, items, minItems, maxItems } = schema;
   const matcher = pattern === undefined ? undefined : new RegExp(pattern, 'u');
   const shapes = [
     schema.$ref !== undefined && shapeOf(resolved(schema)),
@@ -75,6 +76,7 @@ function shapeOf(schema: Schema): Shape {
     choices && rule(`one of ${choices.join(', ')}`, (value) => choices.includes(value as string)),
     ...(schema.allOf ?? []).map(shapeOf),
     minimum !== undefined && rule(`>= ${minimum}`, (value) => typeof value !== 'number' || value >= minimum),
+    maximum !== undefined && rule(`<= ${maximum}`, (value) => typeof value !== 'number' || value <= maximum),
     minLength && only('string', length('must not be empty', minLength, Infinity)),
     matcher &&
       only(

@@ -36,6 +36,9 @@ const DOCUMENT_MARKER = /^\n(?:---|\.{3})(?!\S)/;
 /** Each repair costs two more parses, so the total amount of text that is parsed again is limited. */
 const REPAIR_BUDGET = 2 * LIMITS.yamlBytes;
 
+/** A quoted or bracketed value that never ends. */
+export class UnclosedValue extends YAMLException {}
+
 function parseStrictly(text: string): Event[] | YAMLException {
   try {
     return parseEvents(text, {});
@@ -70,7 +73,7 @@ export function parseLikePython(text: string): { source: string; events: Event[]
   if (firstRepair === undefined) throw parsed;
   // Indenting did not help, so the real fault is an unclosed quote or bracket before the first line that was indented.
   const position = Math.max(0, text.slice(0, firstRepair).trimEnd().length - 1);
-  throw new YAMLException('a quote or bracket is not closed', { buffer: '', position, line: 0, column: 0 });
+  throw new UnclosedValue('a quote or bracket is not closed', { buffer: '', position, line: 0, column: 0 });
 }
 
 function indentedAt(source: string, offset: number): string {

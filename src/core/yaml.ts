@@ -14,7 +14,7 @@ import {
 import { LIMITS, MIB } from './limits.js';
 import type { KeyPath } from './shape.js';
 import { locator, type Position } from './text.js';
-import { expandedSize, nodeTree, parseLikePython, type YamlNode } from './yaml-syntax.js';
+import { expandedSize, nodeTree, parseLikePython, UnclosedValue, type YamlNode } from './yaml-syntax.js';
 
 export { isMapping, type KeyPath } from './shape.js';
 export { scalarRanges, type YamlNode } from './yaml-syntax.js';
@@ -22,6 +22,8 @@ export { scalarRanges, type YamlNode } from './yaml-syntax.js';
 export interface YamlFault extends Position {
   /** The reason never quotes the input, which may contain a secret. */
   reason: string;
+  /** Set if the fault is a quote or bracket that is never closed. */
+  isUnclosed?: true;
 }
 
 export interface YamlOptions {
@@ -87,7 +89,11 @@ export class YamlDocument {
       this.fault =
         noBreakSpace !== -1 && this.positionAt(noBreakSpace).line <= this.positionAt(offset).line
           ? { ...this.positionAt(noBreakSpace), reason: 'there is a no-break space where an ordinary space is needed' }
-          : { ...this.positionAt(offset), reason: withoutInput(error.reason) };
+          : {
+              ...this.positionAt(offset),
+              reason: withoutInput(error.reason),
+              ...(error instanceof UnclosedValue && { isUnclosed: true }),
+            };
     }
   }
 

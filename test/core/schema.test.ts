@@ -8,7 +8,8 @@ const SCHEMAS = readdirSync('schemas').map((name) => [name, JSON.parse(readFileS
 const ajv = new Ajv({ allErrors: true, allowUnionTypes: true, logger: false });
 for (const [name, schema] of SCHEMAS) ajv.addSchema(schema, name);
 
-const KEYWORDS = `$schema title description definitions $ref allOf type const enum minimum minLength pattern items
+const KEYWORDS =
+  `$schema title description definitions $ref allOf type const enum minimum maximum minLength pattern items
   minItems maxItems properties required additionalProperties`.split(/\s+/);
 
 function partsOf(schema) {

@@ -63,11 +63,11 @@ export function misreading(node: YamlNode, key: string): string | undefined {
 }
 
 /** Replaces the YAML parser's own reason with a plainer one where the line shows a common mistake. */
-function syntaxFault(path: string, source: string, { line, column, reason }: YamlFault): RawFinding {
+function syntaxFault(path: string, source: string, { line, column, reason, isUnclosed }: YamlFault): RawFinding {
   const faultyLine = source.split('\n')[line - 2] ?? '';
   const [, key, value = ''] = /^ *([\w-]{1,40}): +(\S.*)/.exec(faultyLine) ?? [];
   const isQuoted = /^["']/.test(value);
-  const cause = reason.endsWith('not closed') ? undefined : isQuoted ? quotingFault(value) : unquotedValueFault(value);
+  const cause = isUnclosed ? undefined : isQuoted ? quotingFault(value) : unquotedValueFault(value);
   const message = `the front matter is not valid YAML: ${cause ?? reason}`;
   const folded = `below \`${key}: >-\`, indented`;
   const hint = isQuoted
