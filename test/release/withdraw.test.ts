@@ -113,7 +113,7 @@ test('a scrub of the remote says when it read only the newest, and can read what
   git(to, 'tag', '-d', 'v1.1.0');
   const privateFile = join(folder({ list: 'terms: [Ravensgate, Oakhurst]\n' }), 'list');
   const newest = pack(['scrub', urlOf(to), '--private', privateFile]);
-  expect([newest.status, newest.stdout]).toEqual([0, expect.stringContaining('only the newest commit')]);
+  expect([newest.status, newest.stdout]).toEqual([0, expect.stringContaining('only one commit was scrubbed')]);
 
   const all = await scrub(urlOf(to), { privateFile, allReleases: true });
   expect(all.findings.map(({ within, path }) => `${within} ${path}`).sort()).toEqual([

@@ -107,8 +107,8 @@ function hygieneLines({ coverage, manifest, privateListUsed, localWaivers, pins 
   const lines = [
     `Two scrub passes, over the source and over the archive as read back, each scanned all ${pins.files} files for secrets, identities and hidden Unicode. Their per-file sha256 lists are equal.`,
     privateListUsed
-      ? 'A private term list was applied.'
-      : 'No private term list was supplied, so names with no fixed shape were not looked for.',
+      ? 'A private list was used.'
+      : 'No private list was used, so the scrub did not look for the names of people or clients.',
     ...(unread ? [`Not read: ${unread}.`] : []),
     ...covered('unopened').map((path) => `Not scanned inside: ${markdownText(path)}.`),
     ...[...groupBy(manifest.answers ?? [], ({ reason }) => reason)].map(([reason, answers]) => {
