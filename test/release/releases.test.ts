@@ -72,8 +72,8 @@ describe('the changeNote', () => {
   test('claims a private list only when there was one, and the archive does not tell', async () => {
     const without = await builtDemo();
     const listed = await builtDemo({ 'pack.private.yaml': 'terms: [Brackenfold]\n' });
-    expect(without.changeNote).toContain('No private term list');
-    expect(listed.changeNote).toContain('A private term list was applied');
+    expect(without.changeNote).toContain('No private list was used');
+    expect(listed.changeNote).toContain('A private list was used');
     expect(listed.archive.sha256).toBe(without.archive.sha256);
   });
 
