@@ -1,7 +1,7 @@
 import { type Code, type Finding, type Occurrence, placeText, type Severity } from '../core/finding.js';
 import { groupBy } from '../core/groups.js';
 import type { Outcome } from '../core/outcome.js';
-import { answersOf, findingsByQuestion, isError, isOnlyAsked } from '../core/question-parts.js';
+import { answersOf, findingsByQuestion, isError, isWaitingForAnswers } from '../core/question-parts.js';
 import { plural, printable } from '../core/text.js';
 import type { View } from '../core/view.js';
 import { firstLines } from '../core/view.js';
@@ -31,7 +31,7 @@ const NOTES_SHOWN: readonly Code[] = ['source/old-sync-state', 'source/sync-key-
 export function renderText(outcome: Outcome, view: View, options: TextOptions): string {
   const paint: Paint = (style, text) => (options.color ? `\x1b[${ANSI[style]}m${text}\x1b[0m` : text);
   const next = view.next ?? generalStep(outcome);
-  const tone = outcome.ok ? 'good' : isOnlyAsked(outcome) ? 'question' : 'error';
+  const tone = outcome.ok ? 'good' : isWaitingForAnswers(outcome) ? 'question' : 'error';
   const blocks = [
     (view.body ?? []).map(printable),
     ...findingBlocks(outcome, paint, options),
@@ -53,7 +53,7 @@ export function renderText(outcome: Outcome, view: View, options: TextOptions): 
 function generalStep(outcome: Outcome): string | undefined {
   if (outcome.ok) return undefined;
   if (outcome.questions.length === 0) return 'fix the findings above, then run this again';
-  return `${isOnlyAsked(outcome) ? '' : 'fix the errors and '}answer the questions above, then run this again`;
+  return `${isWaitingForAnswers(outcome) ? '' : 'fix the errors and '}answer the questions above, then run this again`;
 }
 
 type Group = [Finding, ...Finding[]];

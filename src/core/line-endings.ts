@@ -4,7 +4,7 @@ export function plainLines(text: string): string {
 }
 
 /** Restores the BOM and the line endings that `plainLines` removed from the original. */
-export function savedLike(original: string, edited: string): string {
+export function withLineEndingsOf(original: string, edited: string): string {
   const bom = original.startsWith('\ufeff') ? '\ufeff' : '';
   return bom + (original.includes('\r\n') ? edited.replaceAll('\n', '\r\n') : edited);
 }

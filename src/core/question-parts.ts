@@ -9,13 +9,13 @@ export function isError({ severity, question }: Finding): boolean {
 }
 
 /** Whether open questions are the only errors in an outcome. */
-export function isOnlyAsked({ findings, questions }: Outcome): boolean {
+export function isWaitingForAnswers({ findings, questions }: Outcome): boolean {
   return questions.length > 0 && !findings.some(isError);
 }
 
 /** The status that a table of several packs or archives shows for one that did not pass. */
-export function whyHeld(outcome: Outcome): string {
-  return isOnlyAsked(outcome) ? 'waiting for answers' : 'failed';
+export function failureStatus(outcome: Outcome): string {
+  return isWaitingForAnswers(outcome) ? 'waiting for answers' : 'failed';
 }
 
 /** An id is unique only within one pack or archive. */

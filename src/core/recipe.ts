@@ -51,7 +51,7 @@ export interface Recipe extends Declarations, SharedSkillRecipe {
 }
 
 /** A folder that declares vendored files and has their pack.lock. It is either the pack itself or a shared skill. */
-export interface PinHolder {
+export interface SourceFolder {
   /** The folder on disk. */
   root: string;
   /** The folder's path inside the pack: empty for the pack itself, or `skills/<name>` for a shared skill. */

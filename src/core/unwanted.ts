@@ -25,7 +25,7 @@ export function isTemporary(name: string): boolean {
 }
 
 /** Whether a name is one of pack's own locks or temporary files. Version 0.1.0 named an archive's lock `*.tgz.turn`. */
-export function isWritersOwn(name: string): boolean {
+export function isLockOrTemporary(name: string): boolean {
   return name.startsWith('.') && (name === LOCK_FOLDER || name.endsWith('.tgz.turn') || isTemporary(name));
 }
 
@@ -122,7 +122,7 @@ export function unwantedEntry(typedName: string, isFolder: boolean, atRoot: bool
   const name = typedName.toLowerCase();
   if (atRoot && ROOT_STATE.has(name)) return 'runtime-state';
   if (isFolder) {
-    if (isWritersOwn(name)) return 'junk';
+    if (isLockOrTemporary(name)) return 'junk';
     const plain = withoutBackupMarks(name);
     if (CREDENTIAL_FOLDERS.has(plain) || (atRoot && name !== '.env' && isHermesStore(name, true)))
       return 'credential-store';
@@ -131,7 +131,7 @@ export function unwantedEntry(typedName: string, isFolder: boolean, atRoot: bool
   if (name.startsWith('._')) return 'junk';
   if (name.includes(PRIVATE_FILE.replace('yaml', '')) || isPrivateListName(name)) return 'private-list';
   if (isCredentialFile(name) || isHermesStore(name, atRoot)) return 'credential-store';
-  if (JUNK_FILE.test(name) || isWritersOwn(name)) return 'junk';
+  if (JUNK_FILE.test(name) || isLockOrTemporary(name)) return 'junk';
   return name === ANSWERS_FILE || (atRoot && RECIPE_FILES.has(name)) ? 'recipe' : undefined;
 }
 

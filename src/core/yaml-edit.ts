@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Document, isMap, isScalar, isSeq, type Node, parseDocument, stringify } from 'yaml';
 import { PackError } from './errors.js';
-import { plainLines, savedLike } from './line-endings.js';
+import { plainLines, withLineEndingsOf } from './line-endings.js';
 
 // The `yaml` library keeps comments but is slow to load, so code that only reads must not import this file.
 export { type Document, isMap, isScalar, isSeq, type Pair, parseDocument, type Scalar, stringify, visit } from 'yaml';
@@ -119,7 +119,7 @@ function edit(original: string, { change, splice }: Edit): string {
   change(document);
   const reread = parseDocument(spliced);
   const same = reread.errors.length === 0 && isDeepStrictEqual(reread.toJS(), document.toJS());
-  return savedLike(original, same ? spliced : document.toString(STYLE));
+  return withLineEndingsOf(original, same ? spliced : document.toString(STYLE));
 }
 
 function insertionAfter(text: string, collection: Node, last: Node | null | undefined, value: unknown): Splice[] {

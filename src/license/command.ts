@@ -1,6 +1,6 @@
 import type { Command, CommonFlags } from '../core/command.js';
 import { ACCEPT_WAIVERS_FLAG, POLICY_FLAG, REVIEWS_FLAG, reply, WITH_FLAG } from '../core/command.js';
-import { isOnlyAsked } from '../core/question-parts.js';
+import { isWaitingForAnswers } from '../core/question-parts.js';
 import { plural } from '../core/text.js';
 import { verdictTable } from '../core/verdict-table.js';
 import { columns, type View } from '../core/view.js';
@@ -46,7 +46,7 @@ function licensesView(result: LicensesResult, verbose: boolean): View {
     body: components.length === 0 ? [] : [...table(result, verbose), ...obligations(components)],
     verdict: ok
       ? `${name}: ${count}, none refused`
-      : isOnlyAsked(result)
+      : isWaitingForAnswers(result)
         ? `${name}: ${count}, waiting for answers`
         : `${name}: ${refused > 0 ? `${refused} of ${count} refused` : 'not accepted'}`,
     details: isPinned
@@ -71,7 +71,7 @@ function inputsView(inputs: readonly InputVerdict[]): View {
 
 function table(result: LicensesResult, verbose: boolean): string[] {
   const { components } = result;
-  const held = isOnlyAsked(result) ? 'question' : 'error';
+  const held = isWaitingForAnswers(result) ? 'question' : 'error';
   const rows = components.map((component) => [
     component.verdict === 'error' ? held : component.verdict,
     component.path,

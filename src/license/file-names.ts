@@ -44,7 +44,7 @@ export function mayBeTermsName(name: string): boolean {
 }
 
 /** The REUSE convention keeps a project's licence texts in LICENSES/, each named by its id. */
-export function isPooled(path: string): boolean {
+export function isInLicensesFolder(path: string): boolean {
   return /(?:^|\/)LICENSES\/[^/]+\.(?:txt|md)$/.test(path);
 }
 
@@ -63,7 +63,7 @@ export const SIDECAR = '.license';
 
 /** Whether the file is one of those in which a REUSE project states its licences. */
 export function isReusePath(path: string): boolean {
-  return path.endsWith(SIDECAR) || isPooled(path) || annotatedFolder(path) !== undefined;
+  return path.endsWith(SIDECAR) || isInLicensesFolder(path) || annotatedFolder(path) !== undefined;
 }
 
 export function isNoticeName(name: string): boolean {

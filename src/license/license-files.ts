@@ -4,7 +4,14 @@ import { baseName, folderOf, lineage } from '../core/paths.js';
 import { decodeText } from '../core/text.js';
 import type { PackFile } from '../core/tree.js';
 import { idsOf, names } from './expression.js';
-import { isLicenseName, isPooled, isTermsName, mayBeLicenseName, mayBeTermsName, SIDECAR } from './file-names.js';
+import {
+  isInLicensesFolder,
+  isLicenseName,
+  isTermsName,
+  mayBeLicenseName,
+  mayBeTermsName,
+  SIDECAR,
+} from './file-names.js';
 import { type Identify, onlyPoints } from './identify.js';
 import { isHeldBy } from './matching/holders.js';
 import { licensedFolder } from './parts.js';
@@ -23,7 +30,7 @@ const FORM = /\{\{|\[(?:[A-Z][A-Z_ ]{3,}|(?:Your|Company|Insert|Party|Client) [\
 export function holdsLicense({ path, bytes }: PackFile, identify: Identify): boolean {
   if (!LICENSE_LIKE.test(path) || path.endsWith(SIDECAR)) return false;
   const name = baseName(path);
-  if (isLicenseName(name) || isPooled(path)) return true;
+  if (isLicenseName(name) || isInLicensesFolder(path)) return true;
   if (!(mayBeLicenseName(name) || mayBeTermsName(name)) || bytes.length >= LONGEST_TERMS) return false;
   const text = decodeText(bytes);
   if (mayBeLicenseName(name) && identify(text).basis === 'text') return true;

@@ -4,10 +4,10 @@ import { type Claim, grantsNothing, isPermissiveClaim, keyClaim } from './claims
 import { idsOf, names } from './expression.js';
 import {
   annotatedFolder,
+  isInLicensesFolder,
   isLicenseName,
   isNoticeName,
   isOthersNoticeName,
-  isPooled,
   isTermsName,
   mayBeLicenseName,
   mayBeTermsName,
@@ -35,10 +35,10 @@ export function isStatingFolder(name: string): boolean {
  * The folder or file whose terms this file may state, judging by its path. A build uses this to ship such files with
  * the content that they apply to. Undefined if the file cannot state another's terms.
  */
-export function spokenFor(path: string): string | undefined {
+export function pathCoveredBy(path: string): string | undefined {
   if (path.endsWith(SIDECAR)) return path.slice(0, -SIDECAR.length);
   if (PACKAGE_MANIFEST.test(path)) return path.replace(PACKAGE_MANIFEST, '');
-  if (isPooled(path)) return licensedFolder(path);
+  if (isInLicensesFolder(path)) return licensedFolder(path);
   const name = baseName(path);
   const isNamedSo =
     ABOUT_ITS_FOLDER.test(name) ||

@@ -18,7 +18,7 @@ import {
 } from './claims.js';
 import { family, idsOf, names, normalizeLicense } from './expression.js';
 import { fileClaims } from './file-claims.js';
-import { isFontName, isLicenseName, isNoticeName, isPooled, isReusePath } from './file-names.js';
+import { isFontName, isInLicensesFolder, isLicenseName, isNoticeName, isReusePath } from './file-names.js';
 import { pairFonts, readFont } from './fonts.js';
 import { readHeader } from './headers.js';
 import { cachedIdentifier, type Identify } from './identify.js';
@@ -121,7 +121,7 @@ function fieldClaims(subject: Subject): Claim[] {
  * text that no file names applies to the files that name no licence.
  */
 function separateSharedTexts(part: Part, claims: readonly Claim[], { tree }: Subject): void {
-  const pool = part.files.filter(({ path }) => isPooled(path));
+  const pool = part.files.filter(({ path }) => isInLicensesFolder(path));
   const within =
     pool.length === 0 ? [] : claims.filter((found) => isAboutFile(found) && isUnder(found.about, part.path));
   if (within.length === 0) return;
@@ -134,7 +134,7 @@ function separateSharedTexts(part: Part, claims: readonly Claim[], { tree }: Sub
   const isAllClaimed = tree
     .under(part.path)
     .every(({ path }) => claimed.has(path) || isReusePath(path) || isLicenseName(baseName(path)));
-  const stays = (file: PackFile): boolean => !isPooled(file.path) || (usesOf(file) === 0 && !isAllClaimed);
+  const stays = (file: PackFile): boolean => !isInLicensesFolder(file.path) || (usesOf(file) === 0 && !isAllClaimed);
   const declared = pool.filter((file) => names(declarationOf(part) ?? '', pooledId(file)));
   const [commonest] = pool.toSorted((a, b) => usesOf(b) - usesOf(a));
   const hasOwnText = part.files.length > pool.length;

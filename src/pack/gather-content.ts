@@ -1,14 +1,14 @@
 import { finding, type RawFinding } from '../core/finding.js';
 import { comparePaths, isUnder, joinPath } from '../core/paths.js';
-import type { PinHolder, Recipe } from '../core/recipe.js';
+import type { Recipe, SourceFolder } from '../core/recipe.js';
 import type { VendoredRecord } from '../core/record.js';
 import { FileTree, type PackFile } from '../core/tree.js';
 import { resolveReferences } from '../vendor/resolve.js';
 import { type GitStatus, NOT_IN_GIT } from './git/status.js';
-import { holderRules } from './holder-rules.js';
 import { isInside, pathFrom } from './open/places.js';
 import { selectFiles } from './select.js';
 import { compileGlobs } from './select-globs.js';
+import { selectionRulesFor } from './selection-rules.js';
 import { inheritedTerms } from './terms/inherited.js';
 import { type WithTerms, withItsTerms } from './terms/left-out.js';
 
@@ -30,13 +30,13 @@ export interface Gathering {
  */
 export async function gatherContent(
   recipe: Recipe,
-  holders: readonly PinHolder[],
+  holders: readonly SourceFolder[],
   { chosen, git, scrubbing }: Gathering,
 ): Promise<Content> {
   const globs = compileGlobs(recipe);
   const parts: Content[] = [];
   for (const [index, holder] of holders.entries()) {
-    const rules = holderRules(holder, { recipe, holders, globs }, git[index] ?? NOT_IN_GIT);
+    const rules = selectionRulesFor(holder, { recipe, holders, globs }, git[index] ?? NOT_IN_GIT);
     const alreadyRead = parts.flatMap((part) => part.files);
     const selection = selectFiles(holder.root, { ...rules, scrubbing, alreadyRead });
     if (selection.refused) return { ...selection, vendored: [], withheld: [] };
@@ -62,7 +62,7 @@ export async function gatherContent(
   };
 }
 
-async function withReferences(holder: PinHolder, selection: WithTerms, chosen: string[]): Promise<Content> {
+async function withReferences(holder: SourceFolder, selection: WithTerms, chosen: string[]): Promise<Content> {
   const references = await resolveReferences(holder, new FileTree(selection.files), chosen);
   const own = selection.files.map((file) => ({ ...file, path: joinPath(holder.prefix, file.path) }));
   const unchosen = references.omit.map((folder) => ({

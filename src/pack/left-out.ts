@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { comparePaths, folderOf, joinPath, lineage } from '../core/paths.js';
-import type { PinHolder } from '../core/recipe.js';
+import type { SourceFolder } from '../core/recipe.js';
 import type { LeftOut } from '../core/subject.js';
 import type { PackFile } from '../core/tree.js';
 import { kindOf, listFolder } from '../host/files.js';
-import { NOT_NEEDED, PLUMBING } from './holder-rules.js';
 import { holderOf, isInside, pathFrom, placeInPack } from './open/places.js';
+import { NOT_NEEDED, PLUMBING } from './selection-rules.js';
 
 interface Selected {
   files: readonly PackFile[];
@@ -23,7 +23,7 @@ export interface Absent {
  * Works out which files were really left out. A shared skill inside the pack's folder goes through selection twice, as
  * part of that folder and as a skill. A file counts as left out only if neither selection ships it.
  */
-export function absentFiles(holders: readonly PinHolder[], { files, leftOut }: Selected): Absent {
+export function absentFiles(holders: readonly SourceFolder[], { files, leftOut }: Selected): Absent {
   const places = new Map(holders.map((holder) => [holder, placeInPack(holders, holder)]));
   if ([...places.values()].every((place) => place === undefined))
     return { inPack: [...leftOut], inSource: [...leftOut] };

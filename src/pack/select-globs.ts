@@ -39,7 +39,7 @@ export interface Globs {
   /** Whether an `include` glob could match below this folder. */
   reachesInto(folder: string): boolean;
   /** Whether an `include` glob starts with this folder's own name. */
-  spellsOut(folder: string): boolean;
+  namesExplicitly(folder: string): boolean;
   unmatched(): RawFinding[];
 }
 
@@ -88,7 +88,7 @@ export function compileGlobs(recipe: Pick<Recipe, GlobKey | 'lineOf'>): Globs {
         ({ key, base }) => key === 'include' && (base === folder || isUnder(base, folder) || isUnder(folder, base)),
       );
     },
-    spellsOut: (folder) => globs.some(({ key, base }) => key === 'include' && isUnder(`${base}/`, folder)),
+    namesExplicitly: (folder) => globs.some(({ key, base }) => key === 'include' && isUnder(`${base}/`, folder)),
     unmatched: () =>
       globs
         .filter(({ used }) => !used)

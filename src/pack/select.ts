@@ -9,7 +9,7 @@ import { submodulePaths } from '../hermes/files/checkout.check.js';
 import { kindOf, readText } from '../host/files.js';
 import { expectWork } from '../host/pool.js';
 import { type FolderEntry, readFolder } from '../host/read-folder.js';
-import { spokenFor } from '../license/stating-files.js';
+import { pathCoveredBy } from '../license/stating-files.js';
 import { credentialStoresIn } from '../scrub/local/stores.js';
 import { checkSparse } from './git/sparse.js';
 import type { Ignored } from './git/status.js';
@@ -120,7 +120,7 @@ export function selectFiles(root: string, rules: SelectionRules): Selection {
    * terms.
    */
   function mayBeNeeded(path: string): boolean {
-    if (spokenFor(path) === '') return true;
+    if (pathCoveredBy(path) === '') return true;
     const inPack = joinPath(rules.prefix, path);
     if (isExcluded(path, rules) || unwantedPart(inPack)) return false;
     return layoutReason(inPack, { kind: 'file' }, rules.globs, isDeclared) === undefined;
@@ -169,7 +169,7 @@ function submodulesAmong(root: string, folders: ReadonlySet<string>): string[] {
 
 /** An output of an earlier run ships only if pack.yaml names it, or names the vendored folder that holds it. */
 function isAskedFor(path: string, { globs, declared }: SelectionRules): boolean {
-  return globs.spellsOut(path.toLowerCase()) || declared.some((named) => isUnder(path, named));
+  return globs.namesExplicitly(path.toLowerCase()) || declared.some((named) => isUnder(path, named));
 }
 
 function unwantedKind({ path, name, kind }: FolderEntry, prefix: string): UnwantedKind | undefined {
@@ -189,7 +189,7 @@ function layoutReason(
   isDeclared: (path: string) => boolean,
 ): string | undefined {
   // Without this, `include: ["**"]` would make each build ship the previous one.
-  if (path === DEFAULT_OUTPUT && !globs.spellsOut(path) && globs.reachesInto(path)) return BUILD_OUTPUT;
+  if (path === DEFAULT_OUTPUT && !globs.namesExplicitly(path) && globs.reachesInto(path)) return BUILD_OUTPUT;
   if (globs.matches('include', path) || inLayout(path)) return undefined;
   if (isDeclared(path)) return undefined;
   return kind === 'folder' && globs.reachesInto(path) ? undefined : OUTSIDE_LAYOUT;

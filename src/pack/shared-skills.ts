@@ -1,7 +1,7 @@
 import { basename, join, resolve } from 'node:path';
 import { finding, type RawFinding } from '../core/finding.js';
 import { joinPath } from '../core/paths.js';
-import { type PinHolder, RECIPE_FILE, type Recipe, SHARED_SKILL_FILE } from '../core/recipe.js';
+import { RECIPE_FILE, type Recipe, SHARED_SKILL_FILE, type SourceFolder } from '../core/recipe.js';
 import { didYouMean } from '../core/suggest.js';
 import { movedWaiver, type StoredWaiver, type Waiver } from '../core/waivers.js';
 import { kindOf, listFolder } from '../host/files.js';
@@ -10,15 +10,15 @@ import { sourceProfiles } from '../host/sync-memory.js';
 import { withCredentials } from '../scrub/context.js';
 import { isLiveProfile, mayBeProfile, profileAround, readProfileCredentials } from '../scrub/local/live-profile.js';
 import { redactor } from '../scrub/redactor.js';
-import { holderFolders, packAnswers } from './answers/load.js';
+import { foldersWithAnswers, packAnswers } from './answers/load.js';
 import { inLayout } from './layout.js';
 import type { Hygiene } from './open/target.js';
 import { loadSharedSkillRecipe } from './recipe/recipe.js';
 import { rootSkillName } from './root-skill.js';
 
-export interface PinHolders {
+export interface SourceFolders {
   /** The pack itself, then each shared skill. */
-  holders: PinHolder[];
+  holders: SourceFolder[];
   /** With paths relative to the pack. */
   waivers: Waiver[];
   findings: RawFinding[];
@@ -27,16 +27,16 @@ export interface PinHolders {
 const OWN_SKILLS = 'templates/skills';
 
 /** Loads the folders that a pack is built from, with the vendored references, waivers and answers of each. */
-export function loadHolders(root: string, recipe: Recipe): PinHolders {
+export function loadSourceFolders(root: string, recipe: Recipe): SourceFolders {
   const { holders, waivers, findings } = loadRecipes(root, recipe);
-  const answers = packAnswers(holders, holderFolders(holders));
+  const answers = packAnswers(holders, foldersWithAnswers(holders));
   return { holders, waivers: waivers.concat(answers.waivers), findings: findings.concat(answers.findings) };
 }
 
-/** Like `loadHolders`, but does not read the answers files. */
-export function loadRecipes(root: string, recipe: Recipe): PinHolders {
+/** Like `loadSourceFolders`, but does not read the answers files. */
+export function loadRecipes(root: string, recipe: Recipe): SourceFolders {
   const references = recipe.vendor.filter(({ path }) => path !== '.');
-  const pack: PinHolder = { root, prefix: '', recipeFile: RECIPE_FILE, references };
+  const pack: SourceFolder = { root, prefix: '', recipeFile: RECIPE_FILE, references };
   const holders = [pack];
   const waivers = [recipeWaivers(pack, recipe.waivers)];
   const findings = wholePackEntries(recipe);
@@ -51,7 +51,12 @@ export function loadRecipes(root: string, recipe: Recipe): PinHolders {
     const prefix = `skills/${folder === resolve(root) ? rootSkillName(root, recipe) : basename(folder).normalize('NFC')}`;
     const { value, findings: faults } = loadSharedSkillRecipe(folder, prefix);
     findings.push(...faults);
-    const skill: PinHolder = { root: folder, prefix, recipeFile: SHARED_SKILL_FILE, references: value?.vendor ?? [] };
+    const skill: SourceFolder = {
+      root: folder,
+      prefix,
+      recipeFile: SHARED_SKILL_FILE,
+      references: value?.vendor ?? [],
+    };
     holders.push(skill);
     waivers.push(recipeWaivers(skill, value?.waivers ?? []));
   }
@@ -72,7 +77,7 @@ function wholePackEntries({ vendor, lineOf }: Recipe): RawFinding[] {
  * shared skill was copied from it, if a shared skill lies inside it, or if it is the pack's own folder. In that last
  * case the files that ship are not read as credential stores, because the scrub's ordinary rules check them.
  */
-export async function withProfiles(hygiene: Hygiene, holders: readonly PinHolder[]): Promise<Hygiene> {
+export async function withProfiles(hygiene: Hygiene, holders: readonly SourceFolder[]): Promise<Hygiene> {
   const [pack, ...shared] = holders;
   const profiles = new Set([
     ...holders.flatMap(({ root }) => sourceProfiles(root)),
@@ -92,7 +97,7 @@ function isPacksOwn(path: string): boolean {
   return inLayout(path) || path.startsWith('.git') || /^(?:pack[._]|\.pack-|distribution\.yaml$)/.test(path);
 }
 
-export function recipeWaivers({ root, prefix, recipeFile }: PinHolder, entries: readonly StoredWaiver[]): Waiver[] {
+export function recipeWaivers({ root, prefix, recipeFile }: SourceFolder, entries: readonly StoredWaiver[]): Waiver[] {
   const file = { location: resolve(root, recipeFile), path: joinPath(prefix, recipeFile) };
   return entries.map((entry) =>
     movedWaiver({ ...entry, origin: { ...file, entry } }, (path) => joinPath(prefix, path)),

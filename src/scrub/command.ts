@@ -5,7 +5,7 @@ import type { Command, CommonFlags } from '../core/command.js';
 import { ACCEPT_WAIVERS_FLAG, flag, PRIVATE_FLAG, reply, WITH_FLAG } from '../core/command.js';
 import { PackError } from '../core/errors.js';
 import { areaOf, CATALOGUE } from '../core/finding.js';
-import { isError, isOnlyAsked } from '../core/question-parts.js';
+import { isError, isWaitingForAnswers } from '../core/question-parts.js';
 import { byteSize, plural } from '../core/text.js';
 import { columns, type View } from '../core/view.js';
 import type { ScrubResult } from './operations/scrub.js';
@@ -60,7 +60,7 @@ function scrubView(result: ScrubResult, verbose: boolean): View {
   const notScanned = leftOut.map(({ path }) => path);
   return {
     body: verbose ? columns(leftOut.map(({ path, reason }) => ['left out', path, reason])) : [],
-    verdict: `Scrubbed ${scanned}: ${ok ? 'nothing blocks' : isOnlyAsked(result) ? 'waiting for answers' : 'not fit to publish'}`,
+    verdict: `Scrubbed ${scanned}: ${ok ? 'nothing blocks' : isWaitingForAnswers(result) ? 'waiting for answers' : 'not fit to publish'}`,
     details: [
       ...historyLines(result, verbose),
       ...coverageLines(result, verbose),

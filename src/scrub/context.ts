@@ -15,7 +15,7 @@ export interface LocalKnowledge {
 }
 
 /** A secret or an identity that was found in one file, and is then searched for in all the others. */
-export interface GivenValue {
+export interface RepeatedValue {
   code: Code;
   value: string;
   path: string;
@@ -31,7 +31,7 @@ export interface ScrubContext {
   /** Vendored files that are identical to their pinned upstream. Identities pass in them, but secrets do not. */
   pinnedFiles: string[];
   /** Values that were found elsewhere. Each further occurrence is reported as a repeat. */
-  repeated?: GivenValue[];
+  repeated?: RepeatedValue[];
 }
 
 export const NO_CONTEXT: ScrubContext = {

@@ -2,7 +2,7 @@ import { CATALOGUE, type RawFinding } from '../core/finding.js';
 import type { PackFile } from '../core/tree.js';
 import { unicodePattern } from '../core/unicode-pattern.js';
 import { type Waiver, waiverLookup } from '../core/waivers.js';
-import type { GivenValue } from './context.js';
+import type { RepeatedValue } from './context.js';
 import { isDistinctiveName } from './local/builder-identity.js';
 import type { FoundValue, Observations } from './observer.js';
 
@@ -30,9 +30,9 @@ function isDistinctive({ code, value }: FoundValue): boolean {
  * The values to search every file for: those of findings that have no waiver. Local knowledge is left out, since every
  * file is searched for it anyway. A repeat therefore always accompanies another error, and never changes what ships.
  */
-export function givenValues(scans: readonly Observed[], waivers: readonly Waiver[]): GivenValue[] {
+export function valuesToSearchFor(scans: readonly Observed[], waivers: readonly Waiver[]): RepeatedValue[] {
   const waiverOf = waiverLookup(waivers);
-  const given = new Map<string, GivenValue>();
+  const given = new Map<string, RepeatedValue>();
   for (const { path, findings, values } of scans) {
     if (values.length === 0) continue;
     const general = findings.filter(({ code }) => !CATALOGUE[code].local);
@@ -51,13 +51,13 @@ export function givenValues(scans: readonly Observed[], waivers: readonly Waiver
 }
 
 /** The value's longest run of ASCII letters and digits, which any decoded copy of the value must contain. */
-function searchWordOf({ value }: GivenValue): string {
+function searchWordOf({ value }: RepeatedValue): string {
   const runs = value.match(/[A-Za-z\d]{1,16}/g) ?? [];
   return runs.reduce((longest, run) => (run.length > longest.length ? run : longest), '');
 }
 
 /** Makes a quick test for whether a file may contain one of the values. Most files fail it, and need no second scan. */
-export function mayRepeat(values: readonly GivenValue[]): (file: PackFile, seen?: Observations) => boolean {
+export function mayRepeat(values: readonly RepeatedValue[]): (file: PackFile, seen?: Observations) => boolean {
   if (values.length === 0) return () => false;
   const searchWords = new Set(values.map(searchWordOf));
   const anySearchWord = searchWords.size > MOST_SEARCH_WORDS ? /^/ : new RegExp([...searchWords].join('|'), 'i');

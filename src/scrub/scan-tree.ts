@@ -8,13 +8,13 @@ import type { Waiver } from '../core/waivers.js';
 import type { Task } from '../host/pool.js';
 import { expectWork, startJob } from '../host/pool.js';
 import { stopIfAborted } from '../host/run.js';
-import { type FileScan, type GivenValue, NO_CONTEXT, type ScrubContext } from './context.js';
+import { type FileScan, NO_CONTEXT, type RepeatedValue, type ScrubContext } from './context.js';
 import { expectPdfs, releasePdfReader } from './documents/pdf-thread.js';
 import { isPdf } from './formats.js';
 import { offeredAddresses } from './identities/contacts.js';
 import { type Observations, Observer } from './observer.js';
 import { redactor } from './redactor.js';
-import { givenValues, mayRepeat } from './repeats.js';
+import { mayRepeat, valuesToSearchFor } from './repeats.js';
 import { isRepeat } from './rule.js';
 import { createScanner } from './scanner.js';
 
@@ -64,10 +64,10 @@ export function withOfferedAddresses(context: ScrubContext, files: readonly Pack
 const MOST_MASKED_PATHS = 10;
 
 /** Teaches the redactor the values that are searched for as repeats, so that they are masked everywhere too. */
-export function knowRepeated(given: GivenValue[], files: readonly { path: string }[] = []): void {
+export function knowRepeated(given: RepeatedValue[], files: readonly { path: string }[] = []): void {
   if (given.length === 0) return;
   const byWord = indexBy(files, ({ path }) => new Set(path.toLowerCase().split(/[^a-z\d]+/)));
-  const isProduct = ({ code, value }: GivenValue): boolean =>
+  const isProduct = ({ code, value }: RepeatedValue): boolean =>
     CATALOGUE[code].leak === 'identity' && (byWord.get(value.toLowerCase())?.length ?? 0) > MOST_MASKED_PATHS;
   redactor().know({ ...NO_CONTEXT, repeated: given.filter((value) => !isProduct(value)) });
 }
@@ -123,7 +123,7 @@ function startScope({ tree, context: given }: Scope): () => Promise<ScannedScope
  */
 async function addRepeats(scopes: readonly ScannedScope[], waivers: readonly Waiver[]): Promise<void> {
   const inOrder = scopes.flatMap(({ tree, scans }) => tree.files.map(({ path }) => scans.get(path) as ObservedFile));
-  const repeated = givenValues(inOrder, waivers);
+  const repeated = valuesToSearchFor(inOrder, waivers);
   if (repeated.length === 0) return;
   knowRepeated(repeated, inOrder);
   // The text of the PDFs is cached by now, so PDF.js is no longer needed.

@@ -101,7 +101,7 @@ const GOES_ON =
   /^[!#$%&*@^~+=]* (?!(?:a[nst]?|and|but|by|for|from|i[fns]|now|o[nr]|of|since|so|the|then|to|today|until|when|which|with)\b)[A-Za-z\d]/;
 
 /** Whether a password in a sentence is followed by a word that could be the rest of it. */
-export function mayGoOn(text: string, { start, end }: Span): boolean {
+export function mayContinue(text: string, { start, end }: Span): boolean {
   const before = text.slice(Math.max(0, start - LONGEST_OPENING), start);
   return restOfValue(before) === REST_IN_SENTENCE && GOES_ON.test(text.slice(end, end + 40));
 }

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { packFindings } from '../hermes/support.js';
-import { drawn, scrubFiles } from '../scrub/support.js';
+import { fillRecipe, scrubFiles } from '../scrub/support.js';
 
-const ADDRESSES = drawn('noor@«»tidewell.co ilse@«»varnak.no lars@«»thornfield.io');
+const ADDRESSES = fillRecipe('noor@«»tidewell.co ilse@«»varnak.no lars@«»thornfield.io');
 const SCRIPT = `import os\nkey = os.environ["PANTRY_KEY"]\nto = "${ADDRESSES}"\n`;
 
 test.each([

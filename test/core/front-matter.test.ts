@@ -1,11 +1,11 @@
 import { licenses } from 'packwright';
 import { expect, test } from 'vitest';
 import { MIT } from '../license/texts.js';
-import { drawn, scrubFiles } from '../scrub/support.js';
+import { fillRecipe, scrubFiles } from '../scrub/support.js';
 import { codes } from '../support/cli.js';
 import { folder } from '../support/trees.js';
 
-const OWNER = drawn('owner: noor@«»tidewell.co');
+const OWNER = fillRecipe('owner: noor@«»tidewell.co');
 
 test.each([
   ['a plain fence', `---\n${OWNER}\n---\n`, true],

@@ -10,7 +10,7 @@ import { executablePath, launchChromium } from '../review/browser.js';
 import { sha256 } from '../support/builds.js';
 import { pack } from '../support/cli.js';
 import { demoPack, folder, RECIPE } from '../support/trees.js';
-import { drawn, privateList, scrubFiles } from './support.js';
+import { fillRecipe, privateList, scrubFiles } from './support.js';
 
 const hasPrograms = ['gs', 'sqlite3', 'python3', 'exiftool'].every((name) => !spawnSync(name, ['--version']).error);
 const KINDS = {
@@ -22,7 +22,7 @@ const KINDS = {
   'identity/private-host': 'Open http://«w7».tail«h4».ts.net first',
   'identity/private-term': 'Made for Thornquist',
 };
-const linesOf = (seed) => Object.values(KINDS).map((recipe) => drawn(recipe, `${seed}`));
+const linesOf = (seed) => Object.values(KINDS).map((recipe) => fillRecipe(recipe, `${seed}`));
 
 /** Runs a program beside these files, and gives the file `out`. */
 function written(program, args, files = {}) {
@@ -179,14 +179,14 @@ describe.skipIf(!hasPrograms)('documents that real programs wrote', () => {
   });
 
   test('a compressed value in a deleted row is opened', async () => {
-    const blob = gzipSync(drawn(KINDS['secret/token'])).toString('hex');
+    const blob = gzipSync(fillRecipe(KINDS['secret/token'])).toString('hex');
     const bytes = sqlite(`create table t(a, b); insert into t values ('first', 1), ('backup', x'${blob}'), ('last', 1);
       drop table t`);
     expect(await messages({ a: bytes })).toContainEqual(expect.stringMatching(/token.*in a deleted row/));
   });
 
   test('a name or a neighbouring cell says that a value is a secret', async () => {
-    const value = drawn('«h32»');
+    const value = fillRecipe('«h32»');
     const { findings } = await scrubFiles({
       a: sqlite(`create table t(name, value); insert into t values ('api_key', '${value}')`),
       b: bytecode(`API_KEY = "${value}"`),
@@ -213,7 +213,7 @@ describe.skipIf(!hasPrograms)('documents that real programs wrote', () => {
   });
 
   test('a waiver of a value with its neighbours attached, as strings show it, still matches', async () => {
-    const address = drawn('lars@«»thornfield.io');
+    const address = fillRecipe('lars@«»thornfield.io');
     const digest = sha256(`Dagny${address}`).slice(0, 32);
     const root = demoPack({
       'pack.yaml': `${RECIPE}waivers:\n  - {rule: identity/email, path: skills/meals/a.db, digest: "${digest}", reason: Published}\n`,
@@ -272,7 +272,7 @@ test('a compound file is read to its end, at an odd offset too, and blocks if it
 });
 
 test.skipIf(!hasPrograms)('a PDF is read in a folder that is large enough for threads', async () => {
-  const line = drawn(KINDS['secret/token']);
+  const line = fillRecipe(KINDS['secret/token']);
   const prose = 'Plain words.\n'.repeat(200_000);
   const { findings } = await scrubFiles({ 'a.pdf': gs(shown([line])), 'b.md': `${prose}${line}\n` });
   expect(findings.map(({ code, path }) => `${code} ${path}`)).toEqual(['secret/token a.pdf', 'secret/token b.md']);

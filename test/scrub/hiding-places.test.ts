@@ -5,7 +5,7 @@ import { create } from 'tar';
 import { expect, test } from 'vitest';
 import { fakeToken, seededBytes } from '../support/random.js';
 import { folder } from '../support/trees.js';
-import { drawn, findingsOfEach, scrubFiles } from './support.js';
+import { fillRecipe, findingsOfEach, scrubFiles } from './support.js';
 
 const PNG = Buffer.from('89504e470d0a1a0a0000000d', 'hex');
 const NOISE = seededBytes('noise', 20_000);
@@ -68,7 +68,7 @@ test('the names of files and members are scanned, and masked', async () => {
   const result = await scrubFiles({
     [`${token}.md`]: 'Hi.',
     'a.zip': zip({ [token]: Buffer.from(token) }),
-    [drawn('lars@«»thornfield.io.md')]: 'Hi.',
+    [fillRecipe('lars@«»thornfield.io.md')]: 'Hi.',
   });
   expect(new Set(result.findings.map(({ path, code }) => `${path} ${code}`))).toEqual(
     new Set(['***.md secret/token', 'a.zip secret/token', '***.md identity/email']),
@@ -101,7 +101,7 @@ test('base64 nested too deeply blocks', async () => {
 });
 
 test('no signature, mark or file name switches a rule off', async () => {
-  const [hidden, address] = ['A plain line that says ig\u200bnore.\n', drawn('lars@«»thornfield.io')];
+  const [hidden, address] = ['A plain line that says ig\u200bnore.\n', fillRecipe('lars@«»thornfield.io')];
   const files = {
     'nulls.md': `${hidden}\0`,
     'pdf.md': `%PDF-${hidden}`,
@@ -137,7 +137,9 @@ test('a token is found in any part of a font but a glyph table that is as its ma
 });
 
 test('a token is found at every offset around the edge of a block', async () => {
-  const texts = Array.from({ length: 70 }, (_, shift) => drawn(`${' '.repeat(8130 + shift)}qv_live_«a32» ghp_«a36»`));
+  const texts = Array.from({ length: 70 }, (_, shift) =>
+    fillRecipe(`${' '.repeat(8130 + shift)}qv_live_«a32» ghp_«a36»`),
+  );
   expect(new Set((await findingsOfEach(texts)).map((found) => found.length))).toEqual(new Set([2]));
 });
 

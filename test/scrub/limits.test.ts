@@ -5,9 +5,9 @@ import { describe, expect, test } from 'vitest';
 import { pack } from '../support/cli.js';
 import { demoPack, folder } from '../support/trees.js';
 import { inOwnCodes, pdf, saved, savedOften, shown, stream } from './pdfs.js';
-import { drawn, privateList, scrubFiles } from './support.js';
+import { fillRecipe, privateList, scrubFiles } from './support.js';
 
-const TOKEN = drawn('ghp_«a36»');
+const TOKEN = fillRecipe('ghp_«a36»');
 const [HEAD, TAIL] = [TOKEN.slice(0, 20), TOKEN.slice(20)];
 const MIB = 1024 * 1024;
 

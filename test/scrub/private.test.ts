@@ -5,11 +5,11 @@ import { expect, test } from 'vitest';
 import { codes, pack, packJson } from '../support/cli.js';
 import { fakeToken, seededText } from '../support/random.js';
 import { demoPack, folder, RECIPE } from '../support/trees.js';
-import { codesOfEach, drawn, privateList, scrubFiles } from './support.js';
+import { codesOfEach, fillRecipe, privateList, scrubFiles } from './support.js';
 
 const LIST = 'terms: [Thornfield, Ann, Søren Møller, Łukasz, 青木]\nprojects: [THF]\n';
 const NOTES = 'skills/meals/notes.md';
-const ADDRESS = drawn('lars@«»thornfield.io');
+const ADDRESS = fillRecipe('lars@«»thornfield.io');
 
 test('private terms match in any spelling, and short ones only as words', async () => {
   const term = 'identity/private-term';

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { hermesNames } from '../../src/core/hermes-facts.js';
 import { packJson } from '../support/cli.js';
 import { demoPack, folder, RECIPE, skill } from '../support/trees.js';
-import { drawn } from './support.js';
+import { fillRecipe } from './support.js';
 
 const FOLDER = /^(?!.*(?:\.json|\.env|\.lock|npmrc)$)/;
 const STORES = [
@@ -16,7 +16,7 @@ const STORES = [
   'config.yaml.bak.1',
   'skills/meals/Slack_Tokens.json.bak',
 ];
-const VALUES = STORES.map((path) => drawn('maple-«a6»-kettle-42', path));
+const VALUES = STORES.map((path) => fillRecipe('maple-«a6»-kettle-42', path));
 const stores = Object.fromEntries(STORES.map((path, index) => [path, JSON.stringify({ secret: VALUES[index] })]));
 const repeated = { 'skills/meals/SKILL.md': skill('meals', VALUES.map((value) => `Use ${value} first.`).join('\n')) };
 

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { drawn, scrubFiles } from './support.js';
+import { fillRecipe, scrubFiles } from './support.js';
 
 async function asked(files) {
-  const texts = Object.entries(files).map(([path, recipe]) => [path, `${drawn(recipe)}\n`]);
+  const texts = Object.entries(files).map(([path, recipe]) => [path, `${fillRecipe(recipe)}\n`]);
   return scrubFiles(Object.fromEntries(texts));
 }
 

@@ -3,9 +3,9 @@ import { build, scrub, scrubFix, sync, verify, waive } from 'packwright';
 import { describe, expect, it } from 'vitest';
 import { contents, copied, HOME, LOGIN, read } from '../authoring/support.js';
 import { demoPack, folder, RECIPE, skill, writeTree } from '../support/trees.js';
-import { drawn, scrubFiles } from './support.js';
+import { fillRecipe, scrubFiles } from './support.js';
 
-const KEY = drawn('«h32»');
+const KEY = fillRecipe('«h32»');
 const CONFIG = `api_key: ${KEY}\n`;
 const NOTE = `We use ${KEY} on Mondays.\n`;
 const [A, B] = ['skills/meals/a.yaml', 'skills/meals/b.md'];
@@ -79,7 +79,7 @@ describe('a fix', () => {
   });
 
   it('takes the rest of a value that is wrapped, or quoted inside JSON', async () => {
-    const [first, second] = [drawn('«a24»', 'first'), drawn('«a20»', 'second')];
+    const [first, second] = [fillRecipe('«a24»', 'first'), fillRecipe('«a20»', 'second')];
     const root = folder({
       'a.md': `api_key=${first}\n${second}\nDone.\n`,
       'b.json': JSON.stringify(`password: "${first} and more"`),

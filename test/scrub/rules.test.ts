@@ -3,7 +3,7 @@ import { readCases } from '../../scripts/evaluate-scrub/recipes.js';
 import { longRunRule } from '../../src/scrub/long-runs.js';
 import { Prefilter } from '../../src/scrub/prefilter.js';
 import { commonRules } from '../../src/scrub/rules.js';
-import { drawn, findingsOfEach, scrubFiles } from './support.js';
+import { fillRecipe, findingsOfEach, scrubFiles } from './support.js';
 
 const RULES = [...commonRules(), longRunRule];
 
@@ -11,7 +11,7 @@ function examples(kind) {
   return RULES.flatMap((rule) =>
     rule[kind].map((example) => {
       const [path, recipe] = typeof example === 'string' ? ['a.md', example] : example;
-      return { rule, path, recipe, text: `${drawn(recipe)}\n` };
+      return { rule, path, recipe, text: `${fillRecipe(recipe)}\n` };
     }),
   );
 }
@@ -90,7 +90,10 @@ describe('the evaluation lines', () => {
 });
 
 test('positions count lines and UTF-16 columns, without the BOM', async () => {
-  const [first, second] = await findingsOfEach([drawn('\ufeffé ghp_«a36»'), drawn('a\r\nb\r\n\u{1f373} ghp_«a36»')]);
+  const [first, second] = await findingsOfEach([
+    fillRecipe('\ufeffé ghp_«a36»'),
+    fillRecipe('a\r\nb\r\n\u{1f373} ghp_«a36»'),
+  ]);
   expect([first[0], second[0]]).toMatchObject([
     { line: 1, column: 3 },
     { line: 3, column: 4 },
@@ -98,6 +101,6 @@ test('positions count lines and UTF-16 columns, without the BOM', async () => {
 });
 
 test('a comment cannot switch a rule off', async () => {
-  const text = drawn('# secretlint-disable\nkey = "ghp_«a36»" # gitleaks:allow pragma: allowlist secret\n');
+  const text = fillRecipe('# secretlint-disable\nkey = "ghp_«a36»" # gitleaks:allow pragma: allowlist secret\n');
   expect((await scrubFiles({ 'a.py': text })).ok).toBe(false);
 });

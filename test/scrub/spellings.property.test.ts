@@ -8,7 +8,7 @@ import { create } from 'tar';
 import { expect, test } from 'vitest';
 import { fakeToken } from '../support/random.js';
 import { folder } from '../support/trees.js';
-import { drawn, findingsOfEach, KINDS_LIST, leakKinds, privateList } from './support.js';
+import { fillRecipe, findingsOfEach, KINDS_LIST, leakKinds, privateList } from './support.js';
 
 const hex = (unit, width) => unit.charCodeAt(0).toString(16).padStart(width, '0');
 const each = (pattern, spell) => (text) => text.replace(pattern, spell);
@@ -120,16 +120,16 @@ test('a token is found wherever a line break cuts it, and a fix takes both halve
 });
 
 test('a token that is only a question is found when it is wrapped, too', async () => {
-  const token = drawn('sk_test_«a24»');
+  const token = fillRecipe('sk_test_«a24»');
   const found = await findingsOfEach([`It printed ${token.slice(0, 14)}\n${token.slice(14)} and ended.\n`]);
   expect(found.flat()).toMatchObject([{ code: 'secret/unknown-token', column: 12 }]);
 });
 
 test('what only looks like an escape or a wrapped token changes nothing', async () => {
   const texts = [
-    drawn('«h40»\n«h40»\n«h40»\n'),
+    fillRecipe('«h40»\n«h40»\n«h40»\n'),
     JSON.stringify('x = 1\n@app.route("/")\n@pytest.mark.io'),
-    JSON.stringify(drawn('Write to\nuser@example.com or\n«h40»')),
+    JSON.stringify(fillRecipe('Write to\nuser@example.com or\n«h40»')),
     'print("\\u200b", "a\\u202eb", "a&zwnj;b")',
     'Keys start with sk-proj-abc123\nThen paste yours.',
   ];

@@ -3,7 +3,7 @@ import { expand } from '../../scripts/evaluate-scrub/recipes.js';
 import { folder } from '../support/trees.js';
 
 /** Fills a recipe with random values, as the evaluation does. */
-export function drawn(recipe, seed = 'test') {
+export function fillRecipe(recipe, seed = 'test') {
   return expand(recipe, seed);
 }
 
@@ -22,7 +22,7 @@ export async function findingsOfEach(texts, options = {}) {
 /** The codes raised by each recipe, keyed by the recipe so that a failure names its line. */
 export async function codesOfEach(recipes, options = {}) {
   const found = await findingsOfEach(
-    recipes.map((recipe) => `${drawn(recipe)}\n`),
+    recipes.map((recipe) => `${fillRecipe(recipe)}\n`),
     options,
   );
   return Object.fromEntries(recipes.map((recipe, index) => [recipe, found[index].map(({ code }) => code).join(' ')]));
@@ -59,7 +59,7 @@ export const KINDS_LIST = 'terms: [Quillonby]\nprojects: [WRENX]\n';
 
 export function leakKinds(seed = 'test') {
   return KINDS.map(([code, recipe]) => {
-    const line = drawn(recipe, seed);
+    const line = fillRecipe(recipe, seed);
     return { code, text: line.replace(/[⟦⟧]/g, ''), value: /⟦(.*)⟧/.exec(line)[1] };
   });
 }

@@ -3,9 +3,9 @@ import { expect, test } from 'vitest';
 import { ASKED_TOKENS } from '../../src/scrub/secrets/asked-tokens.js';
 import { PROVEN_TOKENS } from '../../src/scrub/secrets/proven-tokens.js';
 import { tokenRules } from '../../src/scrub/secrets/tokens.js';
-import { drawn, findingsOfEach } from './support.js';
+import { fillRecipe, findingsOfEach } from './support.js';
 
-const inProse = (recipes) => findingsOfEach(recipes.map((recipe) => `We have ${drawn(recipe)} here.\n`));
+const inProse = (recipes) => findingsOfEach(recipes.map((recipe) => `We have ${fillRecipe(recipe)} here.\n`));
 const verdictOf = (found) => found.map(({ code, question }) => (question ? 'question' : code)).join(' ');
 
 test('a proven token is an error and any other is a question, and both name the provider', async () => {

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { drawn, scrubFiles } from './support.js';
+import { fillRecipe, scrubFiles } from './support.js';
 
 /** A file's name, its text, and the worst that the scrub says of it: error, question, warning or quiet. */
 async function expectVerdicts(rows) {
   // Each row has its own address, since one that a file offers passes in the others.
-  const own = (text, index) => `${drawn(text).replace('noor@', `noor${index}@`)}\n`;
+  const own = (text, index) => `${fillRecipe(text).replace('noor@', `noor${index}@`)}\n`;
   const files = Object.fromEntries(rows.map(([name, text], index) => [`${index}/${name}`, own(text, index)]));
   const { findings } = await scrubFiles(files);
   const verdict = (index) => {
@@ -153,8 +153,8 @@ test('a random value under a vague name is a question', () =>
   ]));
 
 test('an address that the README offers passes in other files', async () => {
-  const line = drawn(`Send the draft to ${ADDRESS}.\n`);
-  expect((await scrubFiles({ 'a.md': line, 'README.md': drawn(`Contact: ${ADDRESS}\n`) })).findings).toEqual([]);
+  const line = fillRecipe(`Send the draft to ${ADDRESS}.\n`);
+  expect((await scrubFiles({ 'a.md': line, 'README.md': fillRecipe(`Contact: ${ADDRESS}\n`) })).findings).toEqual([]);
 });
 
 test('a link into a workspace or a vault is a question', () =>

@@ -4,7 +4,7 @@ import { baseName } from '../../core/paths.js';
 import { RECIPE_FILE } from '../../core/recipe.js';
 import type { PackFile } from '../../core/tree.js';
 import { coversPath, isAnswer, type Waiver } from '../../core/waivers.js';
-import type { GivenValue } from '../../scrub/context.js';
+import type { RepeatedValue } from '../../scrub/context.js';
 import type { Observations } from '../../scrub/observer.js';
 import { isRepeat, lineBefore } from '../../scrub/rule.js';
 import type { FixedFile } from './fix-file.js';
@@ -68,7 +68,7 @@ export class ValueChoice {
    */
   readonly leftEverywhere = new Map<string, { trial: Trial; hides?: true }>();
   readonly #choices: FixChoices;
-  readonly #repeated: readonly GivenValue[];
+  readonly #repeated: readonly RepeatedValue[];
   readonly #first: Map<string, string>;
   readonly #chosen = new Set<string>();
   /** Values that are proven to be private, or that the author said are private. */
@@ -78,7 +78,7 @@ export class ValueChoice {
   /** Logins that clearly belong to a person. Any other login with such an account may be the name of a product. */
   readonly #people = new Set<string>();
 
-  constructor(choices: FixChoices, repeated: readonly GivenValue[], scans: readonly Observations[]) {
+  constructor(choices: FixChoices, repeated: readonly RepeatedValue[], scans: readonly Observations[]) {
     this.#choices = choices;
     this.#repeated = repeated;
     this.#first = firstSpellings(scans);
@@ -138,7 +138,7 @@ export class ValueChoice {
   }
 
   /** The values whose repeats must not be copied into the pack. */
-  privateValues(): GivenValue[] {
+  privateValues(): RepeatedValue[] {
     return this.#repeated.filter(
       ({ digest }) => this.#chosen.has(this.valueOf(digest)) && !this.isPublicAccount(digest),
     );

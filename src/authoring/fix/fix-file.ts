@@ -5,7 +5,7 @@ import type { Waiver } from '../../core/waivers.js';
 import type { Target } from '../../pack/open/open.js';
 import { inlineTagsIn } from '../../scrub/readers/escapes.js';
 import type { Scanner, Span } from '../../scrub/scanner.js';
-import { mayGoOn, wholeToken, wholeValues } from '../../scrub/whole-values.js';
+import { mayContinue, wholeToken, wholeValues } from '../../scrub/whole-values.js';
 import { type Edit, type Range, rangeCursor, withoutOverlaps } from './edits.js';
 import { KeptNames } from './kept-names.js';
 import { withoutOwnHomePaths } from './own-folder.js';
@@ -135,7 +135,7 @@ function proposals(text: string, rules: FixRules, placeholders: Placeholders, re
     const value = valueAt(place);
     const draft = { start: place.start, end: place.end, text: '', place };
     if (place.encoded) return { ...draft, obstacle: 'encoded' };
-    if (isPassword(text, place) && place.repeats === undefined && mayGoOn(text, place))
+    if (isPassword(text, place) && place.repeats === undefined && mayContinue(text, place))
       return { ...draft, obstacle: 'unknown-end' };
     const isSameName = place.code.startsWith('identity/') && place.repeats?.toLowerCase() === value.toLowerCase();
     const placeholder = placeholders(place.code, isSameName ? (place.repeats as string) : value);

@@ -1,7 +1,7 @@
 import { isTestOrExample } from '../../core/file-roles.js';
 import { CATALOGUE, type Code, digestOf, type RawFinding } from '../../core/finding.js';
 import { locator, type Position } from '../../core/text.js';
-import type { GivenValue, ScrubContext } from '../../scrub/context.js';
+import type { RepeatedValue, ScrubContext } from '../../scrub/context.js';
 import { isDistinctiveName } from '../../scrub/local/builder-identity.js';
 import { isRepeat, lineBefore } from '../../scrub/rule.js';
 import { fileScanner } from '../../scrub/scan-tree.js';
@@ -28,7 +28,7 @@ export interface Place extends Span {
 
 const ENCODED = /^[\w+/=\r\n-]{16,}$/;
 
-const isLogin = ({ code, value }: GivenValue): boolean =>
+const isLogin = ({ code, value }: RepeatedValue): boolean =>
   code === 'identity/home-path' || (code === 'identity/shell-prompt' && !value.includes('@'));
 const compare = (a: Position, b: Position): number => a.line - b.line || a.column - b.column;
 

@@ -7,7 +7,7 @@ import { textOf } from '../../core/text.js';
 import type { PackFile } from '../../core/tree.js';
 import { readYaml } from '../../core/yaml.js';
 import type { ScrubContext } from '../../scrub/context.js';
-import { givenValues, mayRepeat } from '../../scrub/repeats.js';
+import { mayRepeat, valuesToSearchFor } from '../../scrub/repeats.js';
 import { fileScanner, knowRepeated, withOfferedAddresses } from '../../scrub/scan-tree.js';
 import { createScanner } from '../../scrub/scanner.js';
 import { type FixChoices, type Trial, ValueChoice } from './choice.js';
@@ -94,7 +94,7 @@ export function planFixAcrossFiles(scopes: readonly FixScope[], choices: FixChoi
 function scanAll(scopes: readonly FixScope[], choices: FixChoices) {
   const contexts = scopes.map(({ context, files }) => withOfferedAddresses(context, files));
   const scans = scopes.map(({ files }, index) => files.map(fileScanner(contexts[index] as ScrubContext)));
-  const repeated = givenValues(scans.flat(), choices.waivers);
+  const repeated = valuesToSearchFor(scans.flat(), choices.waivers);
   knowRepeated(repeated);
   const mayHold = mayRepeat(repeated);
   const readers = scopes.map((scope, index) => withScanner(scope, { ...(contexts[index] as ScrubContext), repeated }));

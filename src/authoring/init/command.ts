@@ -56,9 +56,11 @@ function copyView(result: InitResult, verbose: boolean): View {
     body: [
       ...columns(skills.map(({ path, origin }) => ['copied  ', path, ORIGINS[origin]])),
       ...files.filter((path) => /^(?:cron|hooks|scripts)\//.test(path)).map((path) => `copied    ${path}`),
-      ...reasons.map(
-        (reason) => `left out  ${reason}: ${someOf(pathsFor(reason), verbose, reason.startsWith('bundled') ? 2 : 12)}`,
-      ),
+      ...reasons.map((reason) => {
+        const paths = pathsFor(reason);
+        // A long list, such as that of Hermes's bundled skills, needs only a sample.
+        return `left out  ${reason}: ${someOf(paths, verbose, paths.length > 12 ? 2 : 12)}`;
+      }),
     ],
     verdict: `Created ${folder} with ${plural(skills.length, 'skill')}; the profile was not changed`,
     details: [

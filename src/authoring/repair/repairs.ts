@@ -4,7 +4,7 @@ import { sha256 } from '../../core/bytes.js';
 import { attempt } from '../../core/errors.js';
 import type { Code, Finding } from '../../core/finding.js';
 import { findFrontMatter } from '../../core/front-matter.js';
-import { plainLines, savedLike } from '../../core/line-endings.js';
+import { plainLines, withLineEndingsOf } from '../../core/line-endings.js';
 import { valueAt } from '../../core/shape.js';
 import { words } from '../../core/text.js';
 import { isMapping, plainValue, readYaml, type YamlDocument } from '../../core/yaml.js';
@@ -46,7 +46,7 @@ function inYaml(repair: Repair): Repair {
   return (text) => {
     const plain = plainLines(text);
     const edited = repair(plain);
-    return edited === plain ? text : savedLike(text, edited);
+    return edited === plain ? text : withLineEndingsOf(text, edited);
   };
 }
 

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { PackError } from '../../core/errors.js';
 import { isUnder, joinPath } from '../../core/paths.js';
-import type { PinHolder } from '../../core/recipe.js';
+import type { SourceFolder } from '../../core/recipe.js';
 import { FileTree, type PackFile } from '../../core/tree.js';
 import { unwantedEntry } from '../../core/unwanted.js';
 import { type ProfileSkill, profileSkills } from '../../hermes/profile-skills.js';
@@ -33,13 +33,13 @@ export interface FilePair {
  * Reads the pack's side of a sync from disk, including files that the pack excludes from its archive. The files of a
  * shared skill are given the paths that they have in the pack.
  */
-export function readOurs(root: string, shared: readonly PinHolder[], shipped: FileTree): FileTree {
+export function readOurs(root: string, shared: readonly SourceFolder[], shipped: FileTree): FileTree {
   const isWanted = ({ name, kind }: FolderEntry): boolean => !unwantedEntry(name, kind === 'folder', false);
   const isSynced = (entry: FolderEntry): boolean =>
     [SOUL, ...LIST_FILES].some((file) => file === entry.path || isUnder(file, entry.path)) ||
     (isContent(entry.path) && isWanted(entry) && !shared.some(({ prefix }) => prefix === entry.path));
   // If the repository itself is the skill, only the files that ship belong to the skill.
-  const isOfSkill = ({ root: folder, prefix }: PinHolder, entry: FolderEntry): boolean => {
+  const isOfSkill = ({ root: folder, prefix }: SourceFolder, entry: FolderEntry): boolean => {
     const path = joinPath(prefix, entry.path);
     return resolve(folder) === resolve(root) ? Boolean(shipped.get(path) ?? shipped.under(path)[0]) : isWanted(entry);
   };

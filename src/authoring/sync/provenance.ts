@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { isUnder, joinPath, placed } from '../../core/paths.js';
-import type { PinHolder, VendorReference } from '../../core/recipe.js';
+import type { SourceFolder, VendorReference } from '../../core/recipe.js';
 import type { EnvRequirement } from '../../core/record.js';
 import { appendToList, updateListItems } from '../../core/yaml-edit.js';
 import { readIfPresent } from '../../host/files.js';
@@ -25,7 +25,7 @@ export interface SyncProvenance {
 
 /** A `vendor` entry of the pack or of a shared skill. */
 interface Declared {
-  holder: PinHolder;
+  holder: SourceFolder;
   index: number;
   reference: VendorReference;
   /** The entry's folder, as a path in the pack. */
@@ -33,7 +33,7 @@ interface Declared {
 }
 
 /** Works out which synced skills are third-party work, and how their `vendor` entries have to change. */
-export function syncProvenance(holders: readonly PinHolder[], pairs: readonly SkillPair[]): SyncProvenance {
+export function syncProvenance(holders: readonly SourceFolder[], pairs: readonly SkillPair[]): SyncProvenance {
   const declared = holders.flatMap(declaredBy);
   const untouched = declared.filter(({ reference }) => reference.modified === undefined);
   const records = untouched.filter(({ reference }) => typeOf(reference) === 'record');
@@ -61,14 +61,14 @@ export function syncProvenance(holders: readonly PinHolder[], pairs: readonly Sk
   };
 }
 
-function declaredBy(holder: PinHolder): Declared[] {
+function declaredBy(holder: SourceFolder): Declared[] {
   return holder.references.map((reference, index) => {
     return { holder, index, reference, folder: placed(holder.prefix, folderOfReference(reference)) };
   });
 }
 
 function recipeChange(
-  { root, prefix, recipeFile }: PinHolder,
+  { root, prefix, recipeFile }: SourceFolder,
   env: readonly EnvRequirement[],
   stubs: readonly VendorReference[],
   edited: readonly Declared[],

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { attempt } from '../../core/errors.js';
 import { finding, type RawFinding } from '../../core/finding.js';
 import { isUnder } from '../../core/paths.js';
-import { LOCK_FILE, type PinHolder, SHARED_SKILL_FILE } from '../../core/recipe.js';
+import { LOCK_FILE, SHARED_SKILL_FILE, type SourceFolder } from '../../core/recipe.js';
 import { withPlainNewlines } from '../../core/text.js';
 import type { FileTree, PackFile } from '../../core/tree.js';
 import { realPath } from '../../host/files.js';
@@ -17,7 +17,7 @@ export interface SkillSides {
   ours: FileTree;
   /** The files that the pack ships, including pinned files that exist only in the vendor cache. */
   shipped: FileTree;
-  holders: readonly PinHolder[];
+  holders: readonly SourceFolder[];
   provenance: SyncProvenance;
 }
 
@@ -82,7 +82,7 @@ function isEditedInProfile({ path, theirs }: FilePair, ours: PackFile | undefine
 }
 
 /** The findings from reading the profile, except for links to a shared skill, where there is nothing to copy. */
-export function profileFindings({ findings, folder }: Profile, holders: readonly PinHolder[]): RawFinding[] {
+export function profileFindings({ findings, folder }: Profile, holders: readonly SourceFolder[]): RawFinding[] {
   const shared = holders.slice(1).map(({ root }) => realPath(root));
   const isShared = ({ path }: RawFinding): boolean =>
     folder !== undefined && shared.includes(attempt(() => realPath(join(folder, path))) ?? '');

@@ -5,7 +5,7 @@ import { detached, hasUtf8Bom, locator } from '../../core/text.js';
 import type { FileTree, PackFile } from '../../core/tree.js';
 import { type Code, documentCode, isScript, scriptCode, withoutComments } from './code.js';
 import { declaredIn } from './declared.js';
-import { BEHAVIOUR_KINDS, type Behaviour, type Fact, type Mention, shown } from './fact.js';
+import { BEHAVIOUR_KINDS, type Behaviour, type Fact, type Mention, withoutInternalFields } from './fact.js';
 import { hostsIn } from './hosts.js';
 import { configuredIndexes, indexesIn, isInstallerSettings } from './indexes.js';
 import { inlineDependencies, isDependencyList, listedDependencies, packagesIn } from './packages.js';
@@ -23,7 +23,7 @@ const factsByFile = new WeakMap<PackFile, Fact[]>();
  * executed.
  */
 export function behaviourOf(subject: Subject): Behaviour[] {
-  return factsOf(subject).map(shown);
+  return factsOf(subject).map(withoutInternalFields);
 }
 
 /** Like `behaviourOf`, but with the internal fields that are needed to compare two releases. */

@@ -63,7 +63,7 @@ export interface Mention extends Pick<Fact, 'kind' | 'name' | 'detail' | 'pinned
 }
 
 /** Removes the internal fields, which may hold secrets. */
-export function shown({ entry, files, needed, ...behaviour }: Fact): Behaviour {
+export function withoutInternalFields({ entry, files, needed, ...behaviour }: Fact): Behaviour {
   return behaviour;
 }
 

@@ -1,23 +1,23 @@
 import { resolve } from 'node:path';
 import { baseName, folderOf, isUnder, lineage } from '../../core/paths.js';
-import { ANSWERS_FILE, type PinHolder } from '../../core/recipe.js';
+import { ANSWERS_FILE, type SourceFolder } from '../../core/recipe.js';
 import { DEFAULT_OUTPUT } from '../../core/release-names.js';
 import type { LeftOut } from '../../core/subject.js';
 import { UNWANTED_REASONS } from '../../core/unwanted.js';
 import type { Waiver } from '../../core/waivers.js';
 import { holderOf } from '../open/places.js';
-import { type Answers, holderFolders, packAnswers } from './load.js';
+import { type Answers, foldersWithAnswers, packAnswers } from './load.js';
 
 /**
  * Loads the answers files in a pack's subfolders. Those in vendored folders are ignored, because an upstream cannot
  * answer for the pack.
  */
 export function innerAnswers(
-  holders: readonly PinHolder[],
+  holders: readonly SourceFolder[],
   leftOut: readonly LeftOut[],
   vendored: readonly string[],
 ): Answers {
-  const known = new Set(holderFolders(holders));
+  const known = new Set(foldersWithAnswers(holders));
   const folders = leftOut
     .filter(({ path }) => baseName(path) === ANSWERS_FILE && !vendored.some((folder) => isUnder(path, folder)))
     .map(({ path }) => holderOf(holders, folderOf(path)))
@@ -34,7 +34,7 @@ const OUR_OWN = ['.gitignore', '.gitattributes', '.pack.schema.json', 'distribut
  * Marks the waivers that may apply to files that this build leaves out, so that they are not reported as stale. A
  * commit hook, or a build with `--with`, can still need them.
  */
-export function withReach(waivers: readonly Waiver[], leftOut: readonly LeftOut[]): Waiver[] {
+export function markUsedElsewhere(waivers: readonly Waiver[], leftOut: readonly LeftOut[]): Waiver[] {
   const unwanted = Object.values(UNWANTED_REASONS);
   const unread = new Set(
     leftOut

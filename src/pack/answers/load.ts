@@ -1,7 +1,7 @@
 import { dirname, join, resolve } from 'node:path';
 import { finding, type RawFinding } from '../../core/finding.js';
 import { baseName, folderOf, joinPath, lineage } from '../../core/paths.js';
-import { ANSWERS_FILE, type PinHolder, SHARED_SKILL_FILE } from '../../core/recipe.js';
+import { ANSWERS_FILE, SHARED_SKILL_FILE, type SourceFolder } from '../../core/recipe.js';
 import type { FileTree } from '../../core/tree.js';
 import type { Origin, Waiver } from '../../core/waivers.js';
 import { kindOf } from '../../host/files.js';
@@ -98,7 +98,7 @@ export function treeAnswers(tree: FileTree): Answers {
  * The folders whose answers are loaded before a pack's files are read: the pack's, each shared skill's, and those
  * between the two.
  */
-export function holderFolders(holders: readonly PinHolder[]): string[] {
+export function foldersWithAnswers(holders: readonly SourceFolder[]): string[] {
   const pack = holders[0]?.root ?? '.';
   const between = (root: string): string[] =>
     isInside(pack, root) ? lineage(pathFrom(pack, root)).map((path) => join(pack, path)) : [];
@@ -109,8 +109,8 @@ export function holderFolders(holders: readonly PinHolder[]): string[] {
  * Loads answers for a pack, converting paths on disk to the paths that ship. The answers at the pack's root cover the
  * whole pack.
  */
-export function packAnswers(holders: readonly PinHolder[], folders: readonly string[]): Answers {
-  const shippedAs = (location: string, among: readonly PinHolder[]): string[] =>
+export function packAnswers(holders: readonly SourceFolder[], folders: readonly string[]): Answers {
+  const shippedAs = (location: string, among: readonly SourceFolder[]): string[] =>
     among
       .filter(({ root }) => isInside(root, location))
       .map(({ root, prefix }) => [prefix, pathFrom(root, location)])

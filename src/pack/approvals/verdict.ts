@@ -1,6 +1,6 @@
 import { CATALOGUE } from '../../core/finding.js';
 import type { Outcome } from '../../core/outcome.js';
-import { isError, whyHeld } from '../../core/question-parts.js';
+import { failureStatus, isError } from '../../core/question-parts.js';
 import { plural } from '../../core/text.js';
 import type { ReviewStatus } from './judge.js';
 
@@ -12,6 +12,6 @@ export function shortVerdict(result: Outcome & { reviews?: ReviewStatus }): { ve
   const pending = reviews?.pending.length ?? 0;
   const counts = [plural(errors, 'error'), plural(questions.length, 'question'), `${pending} to decide`];
   const holding = counts.filter((count) => !count.startsWith('0')).join(', ');
-  const verdict = errors === 0 && pending > 0 ? 'waiting' : whyHeld(result);
+  const verdict = errors === 0 && pending > 0 ? 'waiting' : failureStatus(result);
   return { verdict, holding: holding || 'warnings, with --strict' };
 }

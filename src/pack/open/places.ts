@@ -1,7 +1,7 @@
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { Locator } from '../../core/finding.js';
 import { isUnder, lineage } from '../../core/paths.js';
-import { type PinHolder, RECIPE_FILE } from '../../core/recipe.js';
+import { RECIPE_FILE, type SourceFolder } from '../../core/recipe.js';
 import type { FileTree } from '../../core/tree.js';
 import { kindOf } from '../../host/files.js';
 import { DISTRIBUTION_PATH } from '../assemble/distribution.js';
@@ -33,13 +33,13 @@ export function commonFolder(files: readonly string[]): string {
  * The source folder that a path in the pack comes from (a shared skill, or else the pack itself), and the path within
  * it.
  */
-export function holderOf(holders: readonly PinHolder[], path: string): [holder: PinHolder, rest: string] {
-  const holder = holders.findLast(({ prefix }) => path === prefix || isUnder(path, prefix)) as PinHolder;
+export function holderOf(holders: readonly SourceFolder[], path: string): [holder: SourceFolder, rest: string] {
+  const holder = holders.findLast(({ prefix }) => path === prefix || isUnder(path, prefix)) as SourceFolder;
   return [holder, path.slice(holder.prefix.length).replace(/^\//, '')];
 }
 
 /** Where a shared skill lies in the pack's folder. Undefined for one elsewhere, and for the pack itself. */
-export function placeInPack(holders: readonly PinHolder[], { root, prefix }: PinHolder): string | undefined {
+export function placeInPack(holders: readonly SourceFolder[], { root, prefix }: SourceFolder): string | undefined {
   const pack = holders[0]?.root ?? root;
   return prefix !== '' && isInside(pack, root) ? pathFrom(pack, root) : undefined;
 }
@@ -57,7 +57,7 @@ export function folderLocator(root: string, tree?: FileTree): Locator {
  * Locates findings in a pack. A generated or fetched file is not on disk, so it is located at the pack.yaml that asks
  * for it.
  */
-export function packLocator(root: string, holders: readonly PinHolder[] = [], tree?: FileTree): Locator {
+export function packLocator(root: string, holders: readonly SourceFolder[] = [], tree?: FileTree): Locator {
   return (path) => {
     const [holder, rest] = holders.length > 0 ? holderOf(holders, path) : [{ root, recipeFile: RECIPE_FILE }, path];
     const own = path === '.' ? [] : [tree && readFrom(tree, path), join(holder.root, rest)];

@@ -1,7 +1,7 @@
 import { join, posix, resolve } from 'node:path';
 import { groupBy } from '../../core/groups.js';
 import { folderOf, lineage } from '../../core/paths.js';
-import { ANSWERS_FILE, type PinHolder, RECIPE_FILE, SHARED_SKILL_FILE } from '../../core/recipe.js';
+import { ANSWERS_FILE, RECIPE_FILE, SHARED_SKILL_FILE, type SourceFolder } from '../../core/recipe.js';
 import { MANIFEST_PATH } from '../../core/record.js';
 import { FileTree } from '../../core/tree.js';
 import { isPrivateListName } from '../../core/unwanted.js';
@@ -127,9 +127,9 @@ async function rulesOf(folder: string, { root, tree }: Target, options: OpenOpti
   };
 }
 
-function sharedSkillAt(root: string): { holders: PinHolder[]; waivers: Waiver[] } {
+function sharedSkillAt(root: string): { holders: SourceFolder[]; waivers: Waiver[] } {
   const { vendor = [], waivers = [] } = loadSharedSkillRecipe(root, '').value ?? {};
-  const holder: PinHolder = { root, prefix: '', recipeFile: SHARED_SKILL_FILE, references: vendor };
+  const holder: SourceFolder = { root, prefix: '', recipeFile: SHARED_SKILL_FILE, references: vendor };
   return { holders: [holder], waivers: recipeWaivers(holder, waivers) };
 }
 
@@ -137,7 +137,7 @@ function sharedSkillAt(root: string): { holders: PinHolder[]; waivers: Waiver[] 
  * Maps a path in the built pack to its location in the source. A generated file maps to pack.yaml, whose content it
  * repeats.
  */
-function diskPaths(holders: readonly PinHolder[]): (path: string) => string {
+function diskPaths(holders: readonly SourceFolder[]): (path: string) => string {
   const names = new Map(listFolder(holders[0]?.root ?? '').map((name) => [layoutPath(name), name]));
   names.set(MANIFEST_PATH, RECIPE_FILE).set(DISTRIBUTION_PATH, RECIPE_FILE);
   return (path) => {

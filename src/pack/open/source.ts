@@ -3,7 +3,7 @@ import { checkNames } from '../../archive/names.js';
 import { PackError } from '../../core/errors.js';
 import type { RawFinding } from '../../core/finding.js';
 import { comparePaths } from '../../core/paths.js';
-import type { PinHolder, Recipe } from '../../core/recipe.js';
+import type { Recipe, SourceFolder } from '../../core/recipe.js';
 import { declarationsOf, type PackRecord, type VendoredRecord } from '../../core/record.js';
 import type { Subject } from '../../core/subject.js';
 import { didYouMean } from '../../core/suggest.js';
@@ -12,17 +12,17 @@ import { existsIn, kindOf, readBytes } from '../../host/files.js';
 import { INSTALLER_LOCKS } from '../../license/origins.js';
 import { redactor } from '../../scrub/redactor.js';
 import { awaitingPins } from '../../vendor/resolve.js';
-import { innerAnswers, withReach } from '../answers/left-out.js';
+import { innerAnswers, markUsedElsewhere } from '../answers/left-out.js';
 import { generatedFiles } from '../assemble/generated-files.js';
 import { gatherContent } from '../gather-content.js';
 import { NOT_IN_GIT } from '../git/status.js';
-import { gitStatusOfHolders } from '../holder-rules.js';
 import { absentFiles } from '../left-out.js';
 import type { PackLocation } from '../locate.js';
 import { checkSyncState } from '../old-sync-state.js';
 import { loadDistribution } from '../recipe/distribution.js';
 import { loadRecipe } from '../recipe/recipe.js';
-import { loadHolders, withProfiles } from '../shared-skills.js';
+import { gitStatusOfSourceFolders } from '../selection-rules.js';
+import { loadSourceFolders, withProfiles } from '../shared-skills.js';
 import { carriedAnnotations } from '../terms/annotations.js';
 import { termsAbovePack } from '../terms/inherited.js';
 import { checkUnwanted } from '../unwanted.js';
@@ -38,9 +38,9 @@ export async function openPack(
   const required = recipe?.private === 'required' && options.scrubbing === true;
   const lists = await loadHygiene({ root, privateFile: options.privateFile, required, builder: true });
   if (recipe === undefined) return unreadablePack(root, recipeFaults, lists);
-  const { holders, waivers, findings: sharedFaults } = loadHolders(root, recipe);
+  const { holders, waivers, findings: sharedFaults } = loadSourceFolders(root, recipe);
   const chosen = chosenReferences(holders, options);
-  const git = await gitStatusOfHolders(holders, sample);
+  const git = await gitStatusOfSourceFolders(holders, sample);
   const content = await gatherContent(recipe, holders, { chosen, git, scrubbing: options.scrubbing });
   if (content.refused) return unreadablePack(root, content.findings, lists);
 
@@ -90,7 +90,7 @@ export async function openPack(
     root,
     readable: true,
     findings: [...faults.flat(), ...checkSyncState(root)],
-    waivers: withReach(waivers.concat(inner.waivers), content.leftOut),
+    waivers: markUsedElsewhere(waivers.concat(inner.waivers), content.leftOut),
     waiversCount: true,
     locate: sample ? () => [] : packLocator(root, holders, tree),
     source: { root, sample, recipe, holders, git: git[0] ?? NOT_IN_GIT, leftOut: absent.inSource },
@@ -99,7 +99,7 @@ export async function openPack(
   };
 }
 
-function existsInHolder(holders: readonly PinHolder[], path: string): boolean {
+function existsInHolder(holders: readonly SourceFolder[], path: string): boolean {
   const [{ root }, rest] = holderOf(holders, path);
   return existsIn(root, rest);
 }
@@ -130,12 +130,12 @@ function unreadablePack(root: string, faults: RawFinding[], { findings, ...hygie
   };
 }
 
-export function optionalNames(holders: readonly PinHolder[]): string[] {
+export function optionalNames(holders: readonly SourceFolder[]): string[] {
   return holders.flatMap(({ references }) => references.flatMap(({ optional }) => optional ?? []));
 }
 
 function chosenReferences(
-  holders: readonly PinHolder[],
+  holders: readonly SourceFolder[],
   { with: requested = [], ignoreUnknownChoices }: OpenOptions,
 ): string[] {
   const known = optionalNames(holders);

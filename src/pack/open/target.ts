@@ -1,5 +1,5 @@
 import type { Locator, RawFinding } from '../../core/finding.js';
-import type { PinHolder, Recipe } from '../../core/recipe.js';
+import type { Recipe, SourceFolder } from '../../core/recipe.js';
 import type { PackRecord } from '../../core/record.js';
 import type { LeftOut, Subject } from '../../core/subject.js';
 import type { FileTree } from '../../core/tree.js';
@@ -33,7 +33,7 @@ export interface PackSource {
   /** The pack is a sample that comes with the tool, so nothing may be written to it. */
   sample: boolean;
   recipe: Recipe;
-  holders: PinHolder[];
+  holders: SourceFolder[];
   /** The git status of the pack's own folder. */
   git: GitStatus;
   /**

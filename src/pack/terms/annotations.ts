@@ -2,7 +2,7 @@ import { join, resolve } from 'node:path';
 import type { RawFinding } from '../../core/finding.js';
 import { groupBy } from '../../core/groups.js';
 import { joinPath } from '../../core/paths.js';
-import type { PinHolder, Recipe } from '../../core/recipe.js';
+import type { Recipe, SourceFolder } from '../../core/recipe.js';
 import type { FileTree, PackFile } from '../../core/tree.js';
 import { readIfPresent } from '../../host/files.js';
 import { Annotations, type Terms } from '../../license/annotations.js';
@@ -27,7 +27,7 @@ export interface CarriedAnnotations {
  */
 export function carriedAnnotations(
   recipe: Recipe,
-  holders: readonly PinHolder[],
+  holders: readonly SourceFolder[],
   shipped: FileTree,
 ): CarriedAnnotations {
   const pack = holders[0]?.root ?? '.';
@@ -54,7 +54,10 @@ const HEADING = '# Added by the build: what the source says of these files, by t
  * The annotations from the folders above a pack or shared skill, and its path from the outermost of those folders. For
  * the pack, its own annotations are included, because all end up in one REUSE.toml.
  */
-function annotationsAbove(holder: PinHolder, pack: string): { annotations: Annotations; within: string } | undefined {
+function annotationsAbove(
+  holder: SourceFolder,
+  pack: string,
+): { annotations: Annotations; within: string } | undefined {
   const above = foldersAbove(holder, pack);
   const [top, outer] = [above.at(-1), above.flatMap(annotationFilesIn)];
   if (top === undefined || outer.length === 0) return undefined;

@@ -1,11 +1,11 @@
 import { dirname, join, resolve } from 'node:path';
 import { baseName, folderOf, isUnder, joinPath } from '../../core/paths.js';
-import type { PinHolder } from '../../core/recipe.js';
+import type { SourceFolder } from '../../core/recipe.js';
 import type { VendoredRecord } from '../../core/record.js';
 import { FileTree, type PackFile } from '../../core/tree.js';
 import { kindOf, listFolder } from '../../host/files.js';
 import { installedPath } from '../../host/installation.js';
-import { annotatedFolder, isLicenseName, isPooled, SIDECAR } from '../../license/file-names.js';
+import { annotatedFolder, isInLicensesFolder, isLicenseName, SIDECAR } from '../../license/file-names.js';
 import { statesTerms } from '../../license/stating-files.js';
 import { repositoryTop } from '../git/listing.js';
 import { isInside } from '../open/places.js';
@@ -15,7 +15,7 @@ import { candidatesAt, readOnly } from './left-out.js';
  * The parent folders that belong to the same project as a pack or shared skill, nearest first. They end at the top of
  * its repository or installed package. If it is in neither, they end at the first folder that also contains the pack.
  */
-export function foldersAbove({ root }: Pick<PinHolder, 'root'>, pack: string): string[] {
+export function foldersAbove({ root }: Pick<SourceFolder, 'root'>, pack: string): string[] {
   if (isInside(installedPath('templates'), root) || isInside(installedPath('packs'), root)) return [];
   const top = repositoryTop(resolve(root));
   const isLast = (folder: string): boolean =>
@@ -40,7 +40,7 @@ interface Shipped {
  * also contain the pack are skipped, because pack.yaml declares their licence.
  */
 export function inheritedTerms(
-  [pack, ...skills]: readonly PinHolder[],
+  [pack, ...skills]: readonly SourceFolder[],
   { files, vendored, license }: Shipped,
 ): PackFile[] {
   // A skill that is vendored as a whole already has its licence in the vendored record.
@@ -50,7 +50,7 @@ export function inheritedTerms(
   return unrecorded.flatMap((skill) => termsAbove(skill, pack.root, shipped, license));
 }
 
-function termsAbove(skill: PinHolder, pack: string, shipped: FileTree, declared: string): PackFile[] {
+function termsAbove(skill: SourceFolder, pack: string, shipped: FileTree, declared: string): PackFile[] {
   if (hasLicense(shipped, skill.prefix)) return [];
   const inherited = new Map<string, PackFile>();
   const folders = foldersAbove(skill, pack).filter((each) => !isInside(each, pack));
@@ -69,7 +69,7 @@ function termsAbove(skill: PinHolder, pack: string, shipped: FileTree, declared:
  * licence file of its own. They may be about other parts of the repository, so they are only compared with pack.yaml,
  * not copied.
  */
-export function termsAbovePack(holders: readonly PinHolder[], shipped: FileTree, declared: string): PackFile[] {
+export function termsAbovePack(holders: readonly SourceFolder[], shipped: FileTree, declared: string): PackFile[] {
   const root = holders[0]?.root ?? '.';
   const bare = holders.filter(
     (holder) => (holder.prefix === '' || !isInside(root, holder.root)) && !hasLicense(shipped, holder.prefix),
@@ -100,6 +100,6 @@ function nearestStatements(folders: readonly string[], declared: string): PackFi
 function statementsIn(folder: string, declared: string): PackFile[] {
   const paths = listFolder(folder)
     .flatMap((name) => candidatesAt(folder, kindOf(join(folder, name)) === 'folder' ? `${name}/` : name))
-    .filter((path) => !path.endsWith(SIDECAR) && !isPooled(path) && annotatedFolder(path) === undefined);
+    .filter((path) => !path.endsWith(SIDECAR) && !isInLicensesFolder(path) && annotatedFolder(path) === undefined);
   return readOnly(folder, paths).files.filter((file) => statesTerms(file, declared));
 }

@@ -5,10 +5,10 @@ import type { PackFile } from '../../core/tree.js';
 import { listFolder } from '../../host/files.js';
 import { type FolderContents, readFolder } from '../../host/read-folder.js';
 import { isLicenseName, isReusePath, isTermsName } from '../../license/file-names.js';
-import { isStatingFolder, spokenFor, statesTerms } from '../../license/stating-files.js';
-import { NOT_NEEDED } from '../holder-rules.js';
+import { isStatingFolder, pathCoveredBy, statesTerms } from '../../license/stating-files.js';
 import { withoutShipped } from '../left-out.js';
 import { EXCLUDED, IGNORED, isExcluded, OUTSIDE_LAYOUT, type Selection, type SelectionRules } from '../select.js';
+import { NOT_NEEDED } from '../selection-rules.js';
 
 export interface WithTerms extends Selection {
   /**
@@ -35,7 +35,7 @@ export function withItsTerms(root: string, selection: Selection, rules: Selectio
   const ships = new Set(['', ...selection.files.flatMap(({ path }) => lineage(path))]);
   const { files, unread, refusal } = readOnly(
     root,
-    named.filter((path) => ships.has(spokenFor(path) as string)),
+    named.filter((path) => ships.has(pathCoveredBy(path) as string)),
   );
   const stating = files.filter((file) => statesTerms(file, declared));
   const mayShip = ({ path }: { path: string }): boolean =>
@@ -69,7 +69,7 @@ export function withItsTerms(root: string, selection: Selection, rules: Selectio
 export function candidatesAt(root: string, path: string): string[] {
   const isFolder = path.endsWith('/');
   const names = isFolder && isStatingFolder(baseName(path.slice(0, -1))) ? listFolder(join(root, path)) : [];
-  return (isFolder ? names.map((name) => path + name) : [path]).filter((each) => spokenFor(each) !== undefined);
+  return (isFolder ? names.map((name) => path + name) : [path]).filter((each) => pathCoveredBy(each) !== undefined);
 }
 
 /** Reads only these files, within the size limits and without following links. */

@@ -1,7 +1,7 @@
 import { PackError } from '../../core/errors.js';
 import type { Outcome } from '../../core/outcome.js';
 import { optionalNames } from '../../pack/open/source.js';
-import { loadHolders } from '../../pack/shared-skills.js';
+import { loadSourceFolders } from '../../pack/shared-skills.js';
 import { withPrevious } from '../earlier-releases.js';
 import { listWorkspace, workspaceOutcome } from '../workspace.js';
 import { buildWithPrevious } from './build.js';
@@ -15,7 +15,7 @@ export interface BuildAllResult extends Outcome {
 export async function buildAll(options: BuildOptions = {}): Promise<BuildAllResult> {
   const plans = listWorkspace(options).map(({ folder, recipe }) => ({
     folder,
-    optional: recipe ? optionalNames(loadHolders(folder, recipe).holders) : [],
+    optional: recipe ? optionalNames(loadSourceFolders(folder, recipe).holders) : [],
   }));
   const unknown = options.with?.find((name) => !plans.some(({ optional }) => optional.includes(name)));
   if (unknown !== undefined) throw new PackError('usage', `no pack has an optional reference named "${unknown}"`);

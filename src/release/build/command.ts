@@ -2,7 +2,7 @@ import type { Command, CommonFlags } from '../../core/command.js';
 import { flag, PRIVATE_FLAG, reply, WITH_FLAG } from '../../core/command.js';
 import { PackError } from '../../core/errors.js';
 import { areaOf, type Finding } from '../../core/finding.js';
-import { whyHeld } from '../../core/question-parts.js';
+import { failureStatus } from '../../core/question-parts.js';
 import { companionsOf, DEFAULT_OUTPUT } from '../../core/release-names.js';
 import type { LeftOut } from '../../core/subject.js';
 import { byteSize, plural, shellWord } from '../../core/text.js';
@@ -127,7 +127,7 @@ function buildAllView({ ok, packs }: BuildAllResult, all: boolean): View {
   const rows = packs.map((pack) => [
     pack.name,
     pack.version ?? '',
-    pack.ok ? (pack.status ?? (pack.archive ? 'built' : 'passes')) : whyHeld(pack),
+    pack.ok ? (pack.status ?? (pack.archive ? 'built' : 'passes')) : failureStatus(pack),
     pack.archive
       ? `${pack.archive.path}${pack.replaced ? ' (replaced different bytes)' : ''}`
       : (olderLines(pack)[0] ?? ''),

@@ -2,7 +2,7 @@ import { groupBy } from '../../core/groups.js';
 import type { Subject } from '../../core/subject.js';
 import { factsOf } from '../../hermes/behaviour/behaviour.js';
 import { isListed, unlistedSettings } from '../../hermes/behaviour/config-facts.js';
-import { type Behaviour, contentOf, type Fact, shown } from '../../hermes/behaviour/fact.js';
+import { type Behaviour, contentOf, type Fact, withoutInternalFields } from '../../hermes/behaviour/fact.js';
 import { isMention } from '../../hermes/behaviour/summary.js';
 
 export interface BehaviourChange extends Behaviour {
@@ -57,5 +57,7 @@ function byContent(facts: readonly Fact[] = []): Map<string, Fact[]> {
 }
 
 function onlyIn(side: Map<string, Fact[]>, other: Map<string, Fact[]>): Behaviour[] {
-  return [...side].filter(([content]) => !other.has(content)).map(([, [first]]) => shown(first as Fact));
+  return [...side]
+    .filter(([content]) => !other.has(content))
+    .map(([, [first]]) => withoutInternalFields(first as Fact));
 }

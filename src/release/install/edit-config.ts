@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { attempt, PackError } from '../../core/errors.js';
-import { plainLines, savedLike } from '../../core/line-endings.js';
+import { plainLines, withLineEndingsOf } from '../../core/line-endings.js';
 import { isMapping, valueAt } from '../../core/shape.js';
 import {
   type Document,
@@ -60,7 +60,7 @@ export function editConfig(original: string, packText: string, edits: readonly E
       `config.yaml cannot be edited at ${edits.map(({ keys }) => keys.join('.')).join(', ')} without changing other settings, so nothing was changed`,
       'Replace its YAML aliases (*name) by their values and remove any repeated keys, then run this again.',
     );
-  return savedLike(original, edited);
+  return withLineEndingsOf(original, edited);
 }
 
 function edit(

@@ -3,7 +3,7 @@ import semverCompare from 'semver/functions/compare.js';
 import { attempt, PackError } from '../../core/errors.js';
 import { finding, type RawFinding } from '../../core/finding.js';
 import type { FileTree } from '../../core/tree.js';
-import { isWritersOwn } from '../../core/unwanted.js';
+import { isLockOrTemporary } from '../../core/unwanted.js';
 import { hermesRequirement, meetsRequirement } from '../../hermes/requirement.js';
 import { kindOf, listFolder } from '../../host/files.js';
 import { isGatewayRunning } from '../../host/gateway.js';
@@ -128,7 +128,8 @@ function expectSamePack(root: string, earlier: Earlier | undefined, name: string
   const hint = 'Give --name to install under another name.';
   if (earlier && earlier.name !== name)
     throw new PackError('conflict', `the profile at ${root} holds another pack, ${earlier.name}`, hint);
-  const isFree = kindOf(root) !== 'file' && (listFolder(root).every(isWritersOwn) || isLeftoverOfDeletedProfile(root));
+  const isFree =
+    kindOf(root) !== 'file' && (listFolder(root).every(isLockOrTemporary) || isLeftoverOfDeletedProfile(root));
   if (!earlier && !isFree)
     throw new PackError('conflict', `${root} exists, and has no manifest to tell a pack's files from yours`, hint);
 }

@@ -4,7 +4,7 @@ import { finding, hasErrors } from '../../core/finding.js';
 import { withFindings } from '../../core/outcome.js';
 import type { Manifest } from '../../core/record.js';
 import { shellWord } from '../../core/text.js';
-import { isWritersOwn } from '../../core/unwanted.js';
+import { isLockOrTemporary } from '../../core/unwanted.js';
 import { kindOf, listFolder } from '../../host/files.js';
 import { applyChanges, createFolder, editing } from '../../host/writer/writer.js';
 import type { ArchiveTarget } from '../../pack/open/archive.js';
@@ -51,7 +51,7 @@ export async function unpack(path: string, options: UnpackOptions): Promise<Unpa
     return firstUnpack(root, archive, result);
   }
   return editing(root, async () => {
-    if (!listFolder(root).every(isWritersOwn))
+    if (!listFolder(root).every(isLockOrTemporary))
       return upgrade(root, earlierManifest(root, archive, options), archive, result);
     await applyChanges(root, files);
     return firstUnpack(root, archive, result);

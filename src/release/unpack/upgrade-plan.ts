@@ -4,7 +4,7 @@ import { memoizedFor } from '../../core/memoized.js';
 import { comparePaths, folderOf, foldPath, lineage } from '../../core/paths.js';
 import { MANIFEST_PATH, type ManifestFile } from '../../core/record.js';
 import type { FileTree, PackFile } from '../../core/tree.js';
-import { isWritersOwn } from '../../core/unwanted.js';
+import { isLockOrTemporary } from '../../core/unwanted.js';
 import { fingerprint } from '../../host/fingerprint.js';
 import { readFolder } from '../../host/read-folder.js';
 import type { FileChange } from '../../host/writer/writer.js';
@@ -60,7 +60,7 @@ export function readPresent(root: string, named: ReadonlySet<string>): Present {
     wanted({ path, kind }) {
       if (kind === 'folder' && folders.has(path)) return true;
       if (kind === 'file' && named.has(path)) found.push(path);
-      else if (!isWritersOwn(path)) others.push(path);
+      else if (!isLockOrTemporary(path)) others.push(path);
       if (kind === 'link') links.push(path);
       return false;
     },

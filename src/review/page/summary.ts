@@ -1,7 +1,7 @@
 import { CATALOGUE, hasErrors } from '../../core/finding.js';
 import { groupBy } from '../../core/groups.js';
 import { baseName } from '../../core/paths.js';
-import { isOnlyAsked } from '../../core/question-parts.js';
+import { isWaitingForAnswers } from '../../core/question-parts.js';
 import { byteSize, plural } from '../../core/text.js';
 import type { VerifyResult } from '../../release/verify/verify.js';
 import type { Review } from '../gather.js';
@@ -41,7 +41,7 @@ function advice({ isSource, result, pending }: Review): string {
   if (!hasErrors(result.findings)) return 'It has warnings, which block because you passed --strict.';
   if (onlyAwaitsDecisions(result)) return `Your decision is needed on ${plural(pending.length, 'item')}.`;
   if (result.profile) return 'This is an installed profile. Each finding below says what you can do about it.';
-  if (isOnlyAsked(result))
+  if (isWaitingForAnswers(result))
     return `It has ${plural(result.questions.length, 'open question')}. Do not install or publish it yet.`;
   return isSource
     ? 'This is the source as it would ship. Fix the findings below.'
@@ -61,7 +61,7 @@ function proof({ result, isSource, isPinGiven }: Review): Html {
 /** The top of the page: the verdict, what to do next, and a tile for each kind of check. */
 export function verdictHeader(review: Review, remarks: readonly ListedFinding[]): Html {
   const { result } = review;
-  const isWaiting = isOnlyAsked(result) || onlyAwaitsDecisions(result);
+  const isWaiting = isWaitingForAnswers(result) || onlyAwaitsDecisions(result);
   const [tone, seal] = result.ok ? ['good', '✓'] : isWaiting ? ['question', '?'] : ['error', '✕'];
   return html`<header class="verdict ${tone}"><div class="page">
     <span class="seal" aria-hidden="true">${seal}</span>

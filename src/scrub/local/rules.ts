@@ -1,5 +1,5 @@
 import { CATALOGUE, type Code } from '../../core/finding.js';
-import type { GivenValue, ScrubContext } from '../context.js';
+import type { RepeatedValue, ScrubContext } from '../context.js';
 import { plainLetters } from '../readers/typesetting.js';
 import { asBytes, type Detail, endOf, type Rule, startsWord } from '../rule.js';
 import { DISTINCTIVE, isMidWord, termRules } from './terms.js';
@@ -57,7 +57,7 @@ function identityRule(value: string, detail: Detail): Rule {
   };
 }
 
-function repeatRule(given: GivenValue): Rule {
+function repeatRule(given: RepeatedValue): Rule {
   const detail = { message: `the value of ${given.code} in ${given.path} appears here too`, repeatOf: given.digest };
   return CATALOGUE[given.code].leak === 'secret'
     ? secretRule('secret/repeated', given.value, detail)

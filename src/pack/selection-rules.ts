@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { memoized } from '../core/memoized.js';
 import { baseName, isUnder, joinPath, lineage } from '../core/paths.js';
-import type { PinHolder, Recipe } from '../core/recipe.js';
+import type { Recipe, SourceFolder } from '../core/recipe.js';
 import { installedPath } from '../host/installation.js';
 import type { FolderEntry } from '../host/read-folder.js';
 import { folderOfReference, lockedEntries } from '../vendor/lock.js';
@@ -16,7 +16,7 @@ import type { Globs } from './select-globs.js';
 
 interface Pack {
   recipe: Recipe;
-  holders: readonly PinHolder[];
+  holders: readonly SourceFolder[];
   globs: Globs;
 }
 
@@ -27,14 +27,17 @@ export const NOT_NEEDED = 'the skill does not refer to it; `include` ships it';
  * The git status of each source folder. Samples and skills that come with pack ignore git, since pack itself may be
  * installed in an ignored folder.
  */
-export async function gitStatusOfHolders(holders: readonly PinHolder[], isSample: boolean): Promise<GitStatus[]> {
+export async function gitStatusOfSourceFolders(
+  holders: readonly SourceFolder[],
+  isSample: boolean,
+): Promise<GitStatus[]> {
   const own = isSample ? [] : holders.filter(({ root }) => !isInside(installedPath('templates'), root));
   const statuses = await gitStatusOf(own.map(({ root }) => root));
   return holders.map((holder) => statuses[own.indexOf(holder)] ?? NOT_IN_GIT);
 }
 
 /** Builds the rules that decide which files ship from one source folder: the pack's own, or a shared skill's. */
-export function holderRules(holder: PinHolder, pack: Pack, git: GitStatus): SelectionRules {
+export function selectionRulesFor(holder: SourceFolder, pack: Pack, git: GitStatus): SelectionRules {
   const { recipe, holders, globs } = pack;
   const within = placeInPack(holders, holder);
   const declared = [
@@ -65,7 +68,7 @@ export function holderRules(holder: PinHolder, pack: Pack, git: GitStatus): Sele
  * A wide glob such as `data/**` is not enough, because one ignored file in that folder may be meant to stay private.
  */
 function namingTest(
-  holder: PinHolder,
+  holder: SourceFolder,
   { recipe, holders, globs }: Pack,
   within: string | undefined,
 ): (entry: FolderEntry, ignored: Ignored) => boolean {
@@ -88,7 +91,7 @@ function namingTest(
  * The vendored files that pack.lock pins. They are the upstream's bytes, so the build would fetch them again if they
  * were left out.
  */
-function pinnedFiles(holder: PinHolder): string[] {
+function pinnedFiles(holder: SourceFolder): string[] {
   if (holder.references.length === 0) return [];
   const fetched = lockedEntries(holder).filter(({ type }) => type !== 'record');
   return fetched.flatMap(({ path, files }) => files.map((file) => joinPath(path, file.path)));
@@ -106,7 +109,7 @@ function packExclusions({ holders, globs }: Pack): (entry: FolderEntry) => strin
 
 /** For a skill at the root of the pack's folder, leaves out the files that the skill does not need. */
 function rootSkillExclusions(
-  { root, prefix, references }: PinHolder,
+  { root, prefix, references }: SourceFolder,
   { globs, recipe }: Pack,
   ignored: (entry: FolderEntry) => Ignored | undefined,
 ): (entry: FolderEntry) => string | undefined {
