@@ -19,7 +19,7 @@ export interface Content extends WithTerms {
 export interface Gathering {
   /** The names of the optional vendored references to include. */
   chosen: string[];
-  /** The git status of the pack's folder and of each shared skill, in the order of `holders`. */
+  /** The git status of the pack's folder and of each shared skill, in the order of `sourceFolders`. */
   git: readonly GitStatus[];
   scrubbing?: boolean | undefined;
 }
@@ -30,25 +30,27 @@ export interface Gathering {
  */
 export async function gatherContent(
   recipe: Recipe,
-  holders: readonly SourceFolder[],
+  sourceFolders: readonly SourceFolder[],
   { chosen, git, scrubbing }: Gathering,
 ): Promise<Content> {
   const globs = compileGlobs(recipe);
   const parts: Content[] = [];
-  for (const [index, holder] of holders.entries()) {
-    const rules = selectionRulesFor(holder, { recipe, holders, globs }, git[index] ?? NOT_IN_GIT);
+  for (const [index, sourceFolder] of sourceFolders.entries()) {
+    const rules = selectionRulesFor(sourceFolder, { recipe, sourceFolders, globs }, git[index] ?? NOT_IN_GIT);
     const alreadyRead = parts.flatMap((part) => part.files);
-    const selection = selectFiles(holder.root, { ...rules, scrubbing, alreadyRead });
+    const selection = selectFiles(sourceFolder.root, { ...rules, scrubbing, alreadyRead });
     if (selection.refused) return { ...selection, vendored: [], withheld: [] };
-    parts.push(await withReferences(holder, withItsTerms(holder.root, selection, rules, recipe.license), chosen));
+    parts.push(
+      await withReferences(sourceFolder, withItsTerms(sourceFolder.root, selection, rules, recipe.license), chosen),
+    );
   }
   const files = parts
     .flatMap((part) => part.files)
     .map((file) => (globs.matches('executable', file.path) ? { ...file, executable: true } : file));
   const vendored = parts.flatMap((part) => part.vendored);
-  const inherited = inheritedTerms(holders, { files, vendored, license: recipe.license });
+  const inherited = inheritedTerms(sourceFolders, { files, vendored, license: recipe.license });
   const isWithheld = ({ path, location = '' }: PackFile): boolean => {
-    const pack = holders[0]?.root ?? '';
+    const pack = sourceFolders[0]?.root ?? '';
     const isIgnored = isInside(pack, location) && git[0]?.ignored({ path: pathFrom(pack, location), kind: 'file' });
     return globs.matches('exclude', path) || Boolean(isIgnored);
   };
@@ -62,9 +64,9 @@ export async function gatherContent(
   };
 }
 
-async function withReferences(holder: SourceFolder, selection: WithTerms, chosen: string[]): Promise<Content> {
-  const references = await resolveReferences(holder, new FileTree(selection.files), chosen);
-  const own = selection.files.map((file) => ({ ...file, path: joinPath(holder.prefix, file.path) }));
+async function withReferences(sourceFolder: SourceFolder, selection: WithTerms, chosen: string[]): Promise<Content> {
+  const references = await resolveReferences(sourceFolder, new FileTree(selection.files), chosen);
+  const own = selection.files.map((file) => ({ ...file, path: joinPath(sourceFolder.prefix, file.path) }));
   const unchosen = references.omit.map((folder) => ({
     path: `${folder}/`,
     reason: 'optional reference; `--with` ships it',

@@ -4,7 +4,7 @@ import type { SourceFolder } from '../core/recipe.js';
 import type { LeftOut } from '../core/subject.js';
 import type { PackFile } from '../core/tree.js';
 import { kindOf, listFolder } from '../host/files.js';
-import { holderOf, isInside, pathFrom, placeInPack } from './open/places.js';
+import { isInside, pathFrom, placeInPack, sourceFolderOf } from './open/places.js';
 import { NOT_NEEDED, PLUMBING } from './selection-rules.js';
 
 interface Selected {
@@ -23,20 +23,20 @@ export interface Absent {
  * Works out which files were really left out. A shared skill inside the pack's folder goes through selection twice, as
  * part of that folder and as a skill. A file counts as left out only if neither selection ships it.
  */
-export function absentFiles(holders: readonly SourceFolder[], { files, leftOut }: Selected): Absent {
-  const places = new Map(holders.map((holder) => [holder, placeInPack(holders, holder)]));
+export function absentFiles(sourceFolders: readonly SourceFolder[], { files, leftOut }: Selected): Absent {
+  const places = new Map(sourceFolders.map((sourceFolder) => [sourceFolder, placeInPack(sourceFolders, sourceFolder)]));
   if ([...places.values()].every((place) => place === undefined))
     return { inPack: [...leftOut], inSource: [...leftOut] };
-  const root = holders[0]?.root ?? '';
+  const root = sourceFolders[0]?.root ?? '';
   const sourcePath = (path: string): string => {
-    const [holder, rest] = holderOf(holders, path);
-    const within = places.get(holder);
+    const [sourceFolder, rest] = sourceFolderOf(sourceFolders, path);
+    const within = places.get(sourceFolder);
     return within === undefined ? path : joinPath(within, rest);
   };
   const shipped = files.map(({ path, location }) =>
     location && isInside(root, location) ? pathFrom(root, location) : sourcePath(path),
   );
-  const isOfSkill = ({ path }: LeftOut): boolean => holderOf(holders, path)[0].prefix !== '';
+  const isOfSkill = ({ path }: LeftOut): boolean => sourceFolderOf(sourceFolders, path)[0].prefix !== '';
   const [ofSkills, own] = [leftOut.filter(isOfSkill), leftOut.filter((entry) => !isOfSkill(entry))];
   // If both selections give a reason, the skill's reason comes last and wins.
   const moved = ofSkills.map(({ path, reason }) => ({ path: sourcePath(path), reason }));

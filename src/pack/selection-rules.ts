@@ -16,7 +16,7 @@ import type { Globs } from './select-globs.js';
 
 interface Pack {
   recipe: Recipe;
-  holders: readonly SourceFolder[];
+  sourceFolders: readonly SourceFolder[];
   globs: Globs;
 }
 
@@ -28,39 +28,39 @@ export const NOT_NEEDED = 'the skill does not refer to it; `include` ships it';
  * installed in an ignored folder.
  */
 export async function gitStatusOfSourceFolders(
-  holders: readonly SourceFolder[],
+  sourceFolders: readonly SourceFolder[],
   isSample: boolean,
 ): Promise<GitStatus[]> {
-  const own = isSample ? [] : holders.filter(({ root }) => !isInside(installedPath('templates'), root));
+  const own = isSample ? [] : sourceFolders.filter(({ root }) => !isInside(installedPath('templates'), root));
   const statuses = await gitStatusOf(own.map(({ root }) => root));
-  return holders.map((holder) => statuses[own.indexOf(holder)] ?? NOT_IN_GIT);
+  return sourceFolders.map((sourceFolder) => statuses[own.indexOf(sourceFolder)] ?? NOT_IN_GIT);
 }
 
 /** Builds the rules that decide which files ship from one source folder: the pack's own, or a shared skill's. */
-export function selectionRulesFor(holder: SourceFolder, pack: Pack, git: GitStatus): SelectionRules {
-  const { recipe, holders, globs } = pack;
-  const within = placeInPack(holders, holder);
+export function selectionRulesFor(sourceFolder: SourceFolder, pack: Pack, git: GitStatus): SelectionRules {
+  const { recipe, sourceFolders, globs } = pack;
+  const within = placeInPack(sourceFolders, sourceFolder);
   const declared = [
     ...recipe.vendor.map(({ path }) => path),
     ...(recipe.contracts?.facts ? [recipe.contracts.facts] : []),
   ];
-  const isNamed = namingTest(holder, pack, within);
+  const isNamed = namingTest(sourceFolder, pack, within);
   const ignored = (entry: FolderEntry): Ignored | undefined => {
     const found = git.ignored(entry);
     return found && !isNamed(entry, found) ? found : undefined;
   };
   const furtherExclusions =
-    holder.prefix === ''
+    sourceFolder.prefix === ''
       ? packExclusions(pack)
       : within === ''
-        ? rootSkillExclusions(holder, pack, ignored)
+        ? rootSkillExclusions(sourceFolder, pack, ignored)
         : undefined;
-  const isAtTop = holder.prefix === '' || within === '';
+  const isAtTop = sourceFolder.prefix === '' || within === '';
   const leavesOut = (entry: FolderEntry): string | undefined =>
     recipe.repository && isAtTop && isPlumbing(entry.path) && !(within === '' && /^(?:bin|local)\b/.test(entry.path))
       ? PLUMBING
       : furtherExclusions?.(entry);
-  return { prefix: holder.prefix, globs, declared, within, ignored, leavesOut, notCheckedOut: git.notCheckedOut };
+  return { prefix: sourceFolder.prefix, globs, declared, within, ignored, leavesOut, notCheckedOut: git.notCheckedOut };
 }
 
 /**
@@ -68,8 +68,8 @@ export function selectionRulesFor(holder: SourceFolder, pack: Pack, git: GitStat
  * A wide glob such as `data/**` is not enough, because one ignored file in that folder may be meant to stay private.
  */
 function namingTest(
-  holder: SourceFolder,
-  { recipe, holders, globs }: Pack,
+  sourceFolder: SourceFolder,
+  { recipe, sourceFolders, globs }: Pack,
   within: string | undefined,
 ): (entry: FolderEntry, ignored: Ignored) => boolean {
   let pinned: Set<string> | undefined;
@@ -77,12 +77,12 @@ function namingTest(
   // These globs are derived from what the README mentions, which could be a private file. The author did not choose
   // them.
   const isImplied = (glob: string): boolean =>
-    recipe.repository === true && impliedIn(holders[0]?.root ?? '').includes(glob);
+    recipe.repository === true && impliedIn(sourceFolders[0]?.root ?? '').includes(glob);
   return ({ path, kind }, ignored) => {
-    const naming = [holder.prefix, ...(within === undefined ? [] : [within])].flatMap((folder) =>
+    const naming = [sourceFolder.prefix, ...(within === undefined ? [] : [within])].flatMap((folder) =>
       globs.naming(joinPath(folder, ignored.path), joinPath(folder, path), kind === 'folder'),
     );
-    pinned ??= new Set(pinnedFiles(holder).flatMap(lineage));
+    pinned ??= new Set(pinnedFiles(sourceFolder).flatMap(lineage));
     return pinned.has(path) || !naming.every(isImplied);
   };
 }
@@ -91,9 +91,9 @@ function namingTest(
  * The vendored files that pack.lock pins. They are the upstream's bytes, so the build would fetch them again if they
  * were left out.
  */
-function pinnedFiles(holder: SourceFolder): string[] {
-  if (holder.references.length === 0) return [];
-  const fetched = lockedEntries(holder).filter(({ type }) => type !== 'record');
+function pinnedFiles(sourceFolder: SourceFolder): string[] {
+  if (sourceFolder.references.length === 0) return [];
+  const fetched = lockedEntries(sourceFolder).filter(({ type }) => type !== 'record');
   return fetched.flatMap(({ path, files }) => files.map((file) => joinPath(path, file.path)));
 }
 
@@ -101,8 +101,10 @@ function pinnedFiles(holder: SourceFolder): string[] {
  * Leaves a shared skill's folder out of the pack's own files. Otherwise an `include` for one of its files would ship
  * that file twice.
  */
-function packExclusions({ holders, globs }: Pack): (entry: FolderEntry) => string | undefined {
-  const skills = new Map(holders.map((holder) => [placeInPack(holders, holder), holder.prefix]));
+function packExclusions({ sourceFolders, globs }: Pack): (entry: FolderEntry) => string | undefined {
+  const skills = new Map(
+    sourceFolders.map((sourceFolder) => [placeInPack(sourceFolders, sourceFolder), sourceFolder.prefix]),
+  );
   return ({ path }) =>
     skills.has(path) && !inLayout(path) && !globs.matches('include', path) ? `ships as ${skills.get(path)}` : undefined;
 }

@@ -18,7 +18,7 @@ import { rootSkillName } from './root-skill.js';
 
 export interface SourceFolders {
   /** The pack itself, then each shared skill. */
-  holders: SourceFolder[];
+  sourceFolders: SourceFolder[];
   /** With paths relative to the pack. */
   waivers: Waiver[];
   findings: RawFinding[];
@@ -28,16 +28,16 @@ const OWN_SKILLS = 'templates/skills';
 
 /** Loads the folders that a pack is built from, with the vendored references, waivers and answers of each. */
 export function loadSourceFolders(root: string, recipe: Recipe): SourceFolders {
-  const { holders, waivers, findings } = loadRecipes(root, recipe);
-  const answers = packAnswers(holders, foldersWithAnswers(holders));
-  return { holders, waivers: waivers.concat(answers.waivers), findings: findings.concat(answers.findings) };
+  const { sourceFolders, waivers, findings } = loadRecipes(root, recipe);
+  const answers = packAnswers(sourceFolders, foldersWithAnswers(sourceFolders));
+  return { sourceFolders, waivers: waivers.concat(answers.waivers), findings: findings.concat(answers.findings) };
 }
 
 /** Like `loadSourceFolders`, but does not read the answers files. */
 export function loadRecipes(root: string, recipe: Recipe): SourceFolders {
   const references = recipe.vendor.filter(({ path }) => path !== '.');
   const pack: SourceFolder = { root, prefix: '', recipeFile: RECIPE_FILE, references };
-  const holders = [pack];
+  const sourceFolders = [pack];
   const waivers = [recipeWaivers(pack, recipe.waivers)];
   const findings = wholePackEntries(recipe);
   for (const [index, typed] of recipe.shared.entries()) {
@@ -57,10 +57,10 @@ export function loadRecipes(root: string, recipe: Recipe): SourceFolders {
       recipeFile: SHARED_SKILL_FILE,
       references: value?.vendor ?? [],
     };
-    holders.push(skill);
+    sourceFolders.push(skill);
     waivers.push(recipeWaivers(skill, value?.waivers ?? []));
   }
-  return { holders, waivers: waivers.flat(), findings };
+  return { sourceFolders, waivers: waivers.flat(), findings };
 }
 
 function wholePackEntries({ vendor, lineOf }: Recipe): RawFinding[] {
@@ -77,10 +77,10 @@ function wholePackEntries({ vendor, lineOf }: Recipe): RawFinding[] {
  * shared skill was copied from it, if a shared skill lies inside it, or if it is the pack's own folder. In that last
  * case the files that ship are not read as credential stores, because the scrub's ordinary rules check them.
  */
-export async function withProfiles(hygiene: Hygiene, holders: readonly SourceFolder[]): Promise<Hygiene> {
-  const [pack, ...shared] = holders;
+export async function withProfiles(hygiene: Hygiene, sourceFolders: readonly SourceFolder[]): Promise<Hygiene> {
+  const [pack, ...shared] = sourceFolders;
   const profiles = new Set([
-    ...holders.flatMap(({ root }) => sourceProfiles(root)),
+    ...sourceFolders.flatMap(({ root }) => sourceProfiles(root)),
     ...shared.flatMap(({ root }) => profileAround(root, mayBeProfile) ?? []),
   ]);
   const own = pack && isLiveProfile(pack.root) ? [readProfileCredentials(pack.root, isPacksOwn)] : [];

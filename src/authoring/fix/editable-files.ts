@@ -14,7 +14,7 @@ import { LEGAL_FILE, layoutPath } from '../../pack/layout.js';
 import type { Target } from '../../pack/open/open.js';
 import { isInside } from '../../pack/open/places.js';
 import { isLiveProfile, profileAround } from '../../scrub/local/live-profile.js';
-import { writableHolders } from '../../vendor/operations/workspace.js';
+import { writableSourceFolders } from '../../vendor/operations/workspace.js';
 
 const DECLARING_FILES = [RECIPE_FILE, SHARED_SKILL_FILE, MANIFEST_PATH];
 
@@ -31,7 +31,7 @@ export function editableSharedSkills({ source, findings }: Target): OutsideFolde
   // A skill's pack.skill.yaml says which of its files are third-party work. If it is invalid, no file is edited.
   const isKnown = (prefix: string): boolean =>
     !findings.some(({ code, path }) => code === 'source/invalid-recipe' && isUnder(path, prefix));
-  const skills = source ? writableHolders(source).filter(({ prefix }) => prefix !== '' && isKnown(prefix)) : [];
+  const skills = source ? writableSourceFolders(source).filter(({ prefix }) => prefix !== '' && isKnown(prefix)) : [];
   const isEditable = (folder: string): boolean =>
     isWritable(folder) && (isInside(source?.root ?? '', folder) || !profileAround(folder, isLiveProfile));
   return new Map(skills.flatMap(({ prefix, root }) => (isEditable(root) ? [[prefix, root]] : [])));

@@ -50,16 +50,16 @@ export interface Preparation {
 /** Works out everything that a sync would change or report, without writing anything. */
 export async function prepareSync(
   target: Target,
-  { recipe, holders }: PackSource,
+  { recipe, sourceFolders }: PackSource,
   profile: Profile,
   options: SyncChoices,
 ): Promise<Preparation> {
   const { skill: names = [], fix = false } = options;
   const inPack = (paths: readonly string[] = []): string[] => paths.map((path) => pathInPack(target.root, path));
-  const ours = readOurs(target.root, holders.slice(1), target.tree);
+  const ours = readOurs(target.root, sourceFolders.slice(1), target.tree);
   const rewriter = createRewriter(target.rewrite);
   const skills = pairSkills(ours, profile.skills, namedSkills(profile.skills, names), rewriter);
-  const provenance = syncProvenance(holders, skills);
+  const provenance = syncProvenance(sourceFolders, skills);
   const credentials = await profileCredentials(profile);
   const context = withCredentials(target.context, credentials);
   const plain: SyncRules = {
@@ -75,7 +75,7 @@ export async function prepareSync(
   const settings = copySettings(profile, plain.scanner, ours.text(configPath));
   const sides: Sides = { ours, profile, configPath, settings, missing: available };
   const automation = pairAutomation(sides, plain);
-  const skillFiles = pairSkillFiles(skills, { ours, shipped: target.tree, holders, provenance }, plain);
+  const skillFiles = pairSkillFiles(skills, { ours, shipped: target.tree, sourceFolders, provenance }, plain);
   const pairs = [...soulPair(ours, profile, recipe), ...skillFiles.pairs, ...automation.pairs];
   const rules = { ...plain, ...toolsForSync(pairs, ours, context, plain) };
   const plan = planSync(syncable(pairs, profile, rules), rules);
@@ -93,11 +93,15 @@ export async function prepareSync(
       ...driftedVariables(sides, [...recipe.env, ...env], filesAfter(ours, files), rules),
     ],
     notes: [
-      ...profileFindings(profile, holders),
+      ...profileFindings(profile, sourceFolders),
       ...settings.findings,
       ...automation.notes,
       ...skillFiles.notes,
-      ...goneSkills(ours, [...skills.map(({ folder }) => folder), ...holders.map(({ prefix }) => prefix)], rules.state),
+      ...goneSkills(
+        ours,
+        [...skills.map(({ folder }) => folder), ...sourceFolders.map(({ prefix }) => prefix)],
+        rules.state,
+      ),
     ],
   };
 }

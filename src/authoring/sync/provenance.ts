@@ -5,7 +5,7 @@ import type { EnvRequirement } from '../../core/record.js';
 import { appendToList, updateListItems } from '../../core/yaml-edit.js';
 import { readIfPresent } from '../../host/files.js';
 import type { FileChange } from '../../host/writer/writer.js';
-import { holderOf } from '../../pack/open/places.js';
+import { sourceFolderOf } from '../../pack/open/places.js';
 import { folderOfReference, WHOLE_SKILL } from '../../vendor/lock.js';
 import { typeOf } from '../../vendor/sources.js';
 import { EDITED, provenanceStub } from '../profile/choose-skills.js';
@@ -25,7 +25,7 @@ export interface SyncProvenance {
 
 /** A `vendor` entry of the pack or of a shared skill. */
 interface Declared {
-  holder: SourceFolder;
+  sourceFolder: SourceFolder;
   index: number;
   reference: VendorReference;
   /** The entry's folder, as a path in the pack. */
@@ -33,8 +33,8 @@ interface Declared {
 }
 
 /** Works out which synced skills are third-party work, and how their `vendor` entries have to change. */
-export function syncProvenance(holders: readonly SourceFolder[], pairs: readonly SkillPair[]): SyncProvenance {
-  const declared = holders.flatMap(declaredBy);
+export function syncProvenance(sourceFolders: readonly SourceFolder[], pairs: readonly SkillPair[]): SyncProvenance {
+  const declared = sourceFolders.flatMap(declaredBy);
   const untouched = declared.filter(({ reference }) => reference.modified === undefined);
   const records = untouched.filter(({ reference }) => typeOf(reference) === 'record');
   const stubOf = ({ folder, skill: { origin } }: SkillPair): VendorReference[] =>
@@ -50,20 +50,22 @@ export function syncProvenance(holders: readonly SourceFolder[], pairs: readonly
       ...pairs.flatMap(stubOf).flatMap(({ path, modified }) => (modified === undefined ? path : [])),
     ],
     recipeChanges: (changedSkills, env) =>
-      holders.flatMap((holder) => {
-        const edited = records.filter((record) => record.holder === holder && isEditedIn(changedSkills, record));
+      sourceFolders.flatMap((sourceFolder) => {
+        const edited = records.filter(
+          (record) => record.sourceFolder === sourceFolder && isEditedIn(changedSkills, record),
+        );
         const stubs = changedSkills.flatMap(stubOf).flatMap((stub) => {
-          const [owner, path] = holderOf(holders, stub.path);
-          return owner === holder ? { ...stub, path: path || WHOLE_SKILL } : [];
+          const [owner, path] = sourceFolderOf(sourceFolders, stub.path);
+          return owner === sourceFolder ? { ...stub, path: path || WHOLE_SKILL } : [];
         });
-        return recipeChange(holder, holder.prefix === '' ? env : [], stubs, edited);
+        return recipeChange(sourceFolder, sourceFolder.prefix === '' ? env : [], stubs, edited);
       }),
   };
 }
 
-function declaredBy(holder: SourceFolder): Declared[] {
-  return holder.references.map((reference, index) => {
-    return { holder, index, reference, folder: placed(holder.prefix, folderOfReference(reference)) };
+function declaredBy(sourceFolder: SourceFolder): Declared[] {
+  return sourceFolder.references.map((reference, index) => {
+    return { sourceFolder, index, reference, folder: placed(sourceFolder.prefix, folderOfReference(reference)) };
   });
 }
 

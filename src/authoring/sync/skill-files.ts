@@ -6,7 +6,7 @@ import { LOCK_FILE, SHARED_SKILL_FILE, type SourceFolder } from '../../core/reci
 import { withPlainNewlines } from '../../core/text.js';
 import type { FileTree, PackFile } from '../../core/tree.js';
 import { realPath } from '../../host/files.js';
-import { writableHolders } from '../../vendor/operations/workspace.js';
+import { writableSourceFolders } from '../../vendor/operations/workspace.js';
 import type { Profile } from '../profile/read-profile.js';
 import { type FilePair, pairFiles, type SkillPair } from './pair-files.js';
 import type { SyncRules } from './plan-sync.js';
@@ -17,7 +17,7 @@ export interface SkillSides {
   ours: FileTree;
   /** The files that the pack ships, including pinned files that exist only in the vendor cache. */
   shipped: FileTree;
-  holders: readonly SourceFolder[];
+  sourceFolders: readonly SourceFolder[];
   provenance: SyncProvenance;
 }
 
@@ -32,12 +32,12 @@ const COMES_WITH_TOOL = {
  */
 export function pairSkillFiles(
   skills: readonly SkillPair[],
-  { ours, shipped, holders, provenance }: SkillSides,
+  { ours, shipped, sourceFolders, provenance }: SkillSides,
   { rewriter, state }: SyncRules,
 ): { pairs: FilePair[]; notes: RawFinding[] } {
-  const writable = writableHolders({ holders: [...holders], sample: false });
-  const builtIn = holders.filter((holder) => !writable.includes(holder)).map(({ prefix }) => prefix);
-  const shared = new Set(holders.slice(1).map(({ prefix }) => prefix));
+  const writable = writableSourceFolders({ sourceFolders: [...sourceFolders], sample: false });
+  const builtIn = sourceFolders.filter((sourceFolder) => !writable.includes(sourceFolder)).map(({ prefix }) => prefix);
+  const shared = new Set(sourceFolders.slice(1).map(({ prefix }) => prefix));
   const recipes = new Set(
     [...shared].flatMap((prefix) => [`${prefix}/${SHARED_SKILL_FILE}`, `${prefix}/${LOCK_FILE}`]),
   );
@@ -82,8 +82,8 @@ function isEditedInProfile({ path, theirs }: FilePair, ours: PackFile | undefine
 }
 
 /** The findings from reading the profile, except for links to a shared skill, where there is nothing to copy. */
-export function profileFindings({ findings, folder }: Profile, holders: readonly SourceFolder[]): RawFinding[] {
-  const shared = holders.slice(1).map(({ root }) => realPath(root));
+export function profileFindings({ findings, folder }: Profile, sourceFolders: readonly SourceFolder[]): RawFinding[] {
+  const shared = sourceFolders.slice(1).map(({ root }) => realPath(root));
   const isShared = ({ path }: RawFinding): boolean =>
     folder !== undefined && shared.includes(attempt(() => realPath(join(folder, path))) ?? '');
   return findings.filter((found) => found.code !== 'source/profile-not-read' || !isShared(found));

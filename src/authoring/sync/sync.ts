@@ -10,7 +10,7 @@ import { checkSyncState } from '../../pack/old-sync-state.js';
 import { pathFrom } from '../../pack/open/places.js';
 import { openPack } from '../../pack/open/source.js';
 import { redactor } from '../../scrub/redactor.js';
-import { writableHolders } from '../../vendor/operations/workspace.js';
+import { writableSourceFolders } from '../../vendor/operations/workspace.js';
 import { type ShownChange, showChanges } from '../changes-view.js';
 import { canBeRewritten } from '../fix/fix-file.js';
 import { type Profile, readProfile } from '../profile/read-profile.js';
@@ -71,12 +71,12 @@ async function syncPack(location: PackLocation, profile: Profile, options: SyncO
   const { plan, rules, available, drift, notes } = await prepareSync(target, target.source, profile, options);
   const { credentials, state } = rules;
   const status = statusOf(plan, options);
-  const shared = new Map(target.source.holders.slice(1).map(({ prefix, root }) => [prefix, root]));
+  const shared = new Map(target.source.sourceFolders.slice(1).map(({ prefix, root }) => [prefix, root]));
   const isWritten = status !== 'stopped' && !options.dryRun;
   const changes = plan.changes.map((change) => ({ ...change, keepOriginal: true }));
   const originals = isWritten ? await applyChanges(target.root, [...changes, state.toChange()], shared) : null;
   if (isWritten && profile.folder)
-    for (const { root } of writableHolders(target.source)) rememberSourceProfile(root, profile.folder);
+    for (const { root } of writableSourceFolders(target.source)) rememberSourceProfile(root, profile.folder);
   const aboutState = isWritten
     ? state.notices()
     : state.isLocked

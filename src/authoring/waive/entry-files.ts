@@ -7,7 +7,7 @@ import { nearestGitEntry } from '../../host/git-queries.js';
 import { installedPath } from '../../host/installation.js';
 import { foldersUp, hasAnswers, isBuiltFrom } from '../../pack/answers/load.js';
 import { isDistribution, isPack } from '../../pack/locate.js';
-import { holderOf, isInside, pathFrom } from '../../pack/open/places.js';
+import { isInside, pathFrom, sourceFolderOf } from '../../pack/open/places.js';
 import type { Target } from '../../pack/open/target.js';
 import type { OpenFinding } from './select.js';
 
@@ -39,7 +39,7 @@ function answersFolderFinder({ root, source, sharedSkills = [], partial }: Targe
     const answersFolderOf = memoized((skill) =>
       resolve(isInside(root, skill) || !isCommittedWith(root, skill) ? root : skill),
     );
-    return (path) => answersFolderOf(holderOf(source.holders, path)[0].root);
+    return (path) => answersFolderOf(sourceFolderOf(source.sourceFolders, path)[0].root);
   }
   const answersFolderOf = memoized((folder) => {
     const above = foldersUp(folder);
@@ -51,7 +51,7 @@ function answersFolderFinder({ root, source, sharedSkills = [], partial }: Targe
 }
 
 function onDisk({ root, source }: Target, path: string): string {
-  const [owner, rest] = source ? holderOf(source.holders, path) : [{ root }, path];
+  const [owner, rest] = source ? sourceFolderOf(source.sourceFolders, path) : [{ root }, path];
   return resolve(owner.root, rest);
 }
 

@@ -67,7 +67,7 @@ function isOurRecipe(folder: string): boolean {
  */
 async function packScans(root: string, options: SurveyOptions): Promise<ScannedPart[]> {
   const parts = await builds(root, options);
-  for (const { root: folder } of parts[0]?.target.source?.holders ?? []) {
+  for (const { root: folder } of parts[0]?.target.source?.sourceFolders ?? []) {
     const target = await openFolder(folder, {
       ...options,
       wanted: ({ name, kind }) => unwantedEntry(name, kind === 'folder', false) !== 'junk',
@@ -83,7 +83,7 @@ async function builds(root: string, options: SurveyOptions): Promise<ScannedPart
   const buildWith = (chosen: string[]): Promise<ScannedPart[]> =>
     collectFindings(root, { ...options, with: chosen }, (watched) => build(root, { ...watched, dryRun: true }));
   const plain = await buildWith([]);
-  const optional = optionalNames(plain[0]?.target.source?.holders ?? []);
+  const optional = optionalNames(plain[0]?.target.source?.sourceFolders ?? []);
   return optional.length === 0 ? plain : plain.concat(await buildWith(optional));
 }
 

@@ -5,7 +5,7 @@ import { DEFAULT_OUTPUT } from '../../core/release-names.js';
 import type { LeftOut } from '../../core/subject.js';
 import { UNWANTED_REASONS } from '../../core/unwanted.js';
 import type { Waiver } from '../../core/waivers.js';
-import { holderOf } from '../open/places.js';
+import { sourceFolderOf } from '../open/places.js';
 import { type Answers, foldersWithAnswers, packAnswers } from './load.js';
 
 /**
@@ -13,17 +13,17 @@ import { type Answers, foldersWithAnswers, packAnswers } from './load.js';
  * answer for the pack.
  */
 export function innerAnswers(
-  holders: readonly SourceFolder[],
+  sourceFolders: readonly SourceFolder[],
   leftOut: readonly LeftOut[],
   vendored: readonly string[],
 ): Answers {
-  const known = new Set(foldersWithAnswers(holders));
+  const known = new Set(foldersWithAnswers(sourceFolders));
   const folders = leftOut
     .filter(({ path }) => baseName(path) === ANSWERS_FILE && !vendored.some((folder) => isUnder(path, folder)))
-    .map(({ path }) => holderOf(holders, folderOf(path)))
+    .map(({ path }) => sourceFolderOf(sourceFolders, folderOf(path)))
     .map(([{ root }, rest]) => resolve(root, rest));
   return packAnswers(
-    holders,
+    sourceFolders,
     [...new Set(folders)].filter((folder) => !known.has(folder)),
   );
 }

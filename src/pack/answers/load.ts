@@ -98,18 +98,18 @@ export function treeAnswers(tree: FileTree): Answers {
  * The folders whose answers are loaded before a pack's files are read: the pack's, each shared skill's, and those
  * between the two.
  */
-export function foldersWithAnswers(holders: readonly SourceFolder[]): string[] {
-  const pack = holders[0]?.root ?? '.';
+export function foldersWithAnswers(sourceFolders: readonly SourceFolder[]): string[] {
+  const pack = sourceFolders[0]?.root ?? '.';
   const between = (root: string): string[] =>
     isInside(pack, root) ? lineage(pathFrom(pack, root)).map((path) => join(pack, path)) : [];
-  return [...new Set(holders.flatMap(({ root }) => [root, ...between(root)]).map((folder) => resolve(folder)))];
+  return [...new Set(sourceFolders.flatMap(({ root }) => [root, ...between(root)]).map((folder) => resolve(folder)))];
 }
 
 /**
  * Loads answers for a pack, converting paths on disk to the paths that ship. The answers at the pack's root cover the
  * whole pack.
  */
-export function packAnswers(holders: readonly SourceFolder[], folders: readonly string[]): Answers {
+export function packAnswers(sourceFolders: readonly SourceFolder[], folders: readonly string[]): Answers {
   const shippedAs = (location: string, among: readonly SourceFolder[]): string[] =>
     among
       .filter(({ root }) => isInside(root, location))
@@ -119,13 +119,13 @@ export function packAnswers(holders: readonly SourceFolder[], folders: readonly 
       );
   return answersOf(
     folders.filter(hasAnswers).map((folder) => {
-      const own = shippedAs(folder, holders);
-      const below = holders.filter(({ root, prefix }) => prefix !== '' && isInside(folder, root));
+      const own = shippedAs(folder, sourceFolders);
+      const below = sourceFolders.filter(({ root, prefix }) => prefix !== '' && isInside(folder, root));
       return {
         ...onDisk(folder),
         path: joinPath(own[0] ?? '', ANSWERS_FILE),
         covers: own[0] === '' ? [''] : [...new Set([...own, ...below.map(({ prefix }) => prefix)])],
-        pathsOf: (path) => shippedAs(join(folder, path), holders).map((shipped) => shipped || '.'),
+        pathsOf: (path) => shippedAs(join(folder, path), sourceFolders).map((shipped) => shipped || '.'),
       };
     }),
   );

@@ -33,14 +33,20 @@ export function commonFolder(files: readonly string[]): string {
  * The source folder that a path in the pack comes from (a shared skill, or else the pack itself), and the path within
  * it.
  */
-export function holderOf(holders: readonly SourceFolder[], path: string): [holder: SourceFolder, rest: string] {
-  const holder = holders.findLast(({ prefix }) => path === prefix || isUnder(path, prefix)) as SourceFolder;
-  return [holder, path.slice(holder.prefix.length).replace(/^\//, '')];
+export function sourceFolderOf(
+  sourceFolders: readonly SourceFolder[],
+  path: string,
+): [sourceFolder: SourceFolder, rest: string] {
+  const sourceFolder = sourceFolders.findLast(({ prefix }) => path === prefix || isUnder(path, prefix)) as SourceFolder;
+  return [sourceFolder, path.slice(sourceFolder.prefix.length).replace(/^\//, '')];
 }
 
 /** Where a shared skill lies in the pack's folder. Undefined for one elsewhere, and for the pack itself. */
-export function placeInPack(holders: readonly SourceFolder[], { root, prefix }: SourceFolder): string | undefined {
-  const pack = holders[0]?.root ?? root;
+export function placeInPack(
+  sourceFolders: readonly SourceFolder[],
+  { root, prefix }: SourceFolder,
+): string | undefined {
+  const pack = sourceFolders[0]?.root ?? root;
   return prefix !== '' && isInside(pack, root) ? pathFrom(pack, root) : undefined;
 }
 
@@ -57,11 +63,16 @@ export function folderLocator(root: string, tree?: FileTree): Locator {
  * Locates findings in a pack. A generated or fetched file is not on disk, so it is located at the pack.yaml that asks
  * for it.
  */
-export function packLocator(root: string, holders: readonly SourceFolder[] = [], tree?: FileTree): Locator {
+export function packLocator(root: string, sourceFolders: readonly SourceFolder[] = [], tree?: FileTree): Locator {
   return (path) => {
-    const [holder, rest] = holders.length > 0 ? holderOf(holders, path) : [{ root, recipeFile: RECIPE_FILE }, path];
-    const own = path === '.' ? [] : [tree && readFrom(tree, path), join(holder.root, rest)];
-    const recipes = [join(holder.root, holder.recipeFile), join(root, RECIPE_FILE), join(root, DISTRIBUTION_PATH)];
+    const [sourceFolder, rest] =
+      sourceFolders.length > 0 ? sourceFolderOf(sourceFolders, path) : [{ root, recipeFile: RECIPE_FILE }, path];
+    const own = path === '.' ? [] : [tree && readFrom(tree, path), join(sourceFolder.root, rest)];
+    const recipes = [
+      join(sourceFolder.root, sourceFolder.recipeFile),
+      join(root, RECIPE_FILE),
+      join(root, DISTRIBUTION_PATH),
+    ];
     return [
       ...own.flatMap((location) => (location ? [{ location, exact: true }] : [])),
       ...recipes.map((location) => ({ location, exact: false })),

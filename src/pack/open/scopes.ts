@@ -18,7 +18,7 @@ import { layoutPath } from '../layout.js';
 import { isPack, nearestWith } from '../locate.js';
 import { loadRecipe, loadSharedSkillRecipe } from '../recipe/recipe.js';
 import { loadRecipes, recipeWaivers } from '../shared-skills.js';
-import { holderOf, isInside, pathFrom } from './places.js';
+import { isInside, pathFrom, sourceFolderOf } from './places.js';
 import { type Hygiene, loadHygiene, type OpenOptions, type Scope, type Target, withStores } from './target.js';
 
 /** Whether a file gives its folder its own rules, such as answers or a private list, for the files below it. */
@@ -94,18 +94,19 @@ function scopesOf(target: Target, rules: readonly Rules[]): Scope[] {
 async function rulesOf(folder: string, { root, tree }: Target, options: OpenOptions): Promise<Rules> {
   const { privateFile, scrubbing } = options;
   const recipe = isPack(folder) ? loadRecipe(folder).value : undefined;
-  const { holders, waivers } = recipe ? loadRecipes(folder, recipe) : sharedSkillAt(folder);
+  const { sourceFolders, waivers } = recipe ? loadRecipes(folder, recipe) : sharedSkillAt(folder);
   const required = recipe?.private === 'required' && scrubbing === true;
   const listed = await loadHygiene({ root: folder, privateFile, required });
   const hygiene = withStores(listed, recipe && scrubbing ? credentialStoresIn(folder) : []);
 
-  const onDisk = diskPaths(holders);
+  const onDisk = diskPaths(sourceFolders);
   const fromHere = (path: string): string => pathFrom(root, join(folder, path));
   const covered = (location: string): string => (isInside(location, root) ? '' : pathFrom(root, location));
-  const pinnedFiles = holders.flatMap((holder) =>
-    lockedEntries(holder).flatMap((entry) => {
+  const pinnedFiles = sourceFolders.flatMap((sourceFolder) =>
+    lockedEntries(sourceFolder).flatMap((entry) => {
       // The scanned folder may lie inside the vendored one.
-      const fromRoot = (path: string): string => pathFrom(root, onDisk(posix.join(holder.prefix, entry.path, path)));
+      const fromRoot = (path: string): string =>
+        pathFrom(root, onDisk(posix.join(sourceFolder.prefix, entry.path, path)));
       const files = entry.files.map((file) => ({ ...file, path: fromRoot(file.path) }));
       return pinnedPaths({ ...entry, path: '', files }, tree);
     }),
@@ -117,31 +118,33 @@ async function rulesOf(folder: string, { root, tree }: Target, options: OpenOpti
     findings: hygiene.findings
       .filter(({ path }) => kindOf(join(folder, path)) === 'file')
       .map((found) => ({ ...found, path: fromHere(found.path) })),
-    covers: holders.map((holder) => covered(holder.root)),
+    covers: sourceFolders.map((sourceFolder) => covered(sourceFolder.root)),
     // These waivers may be for files that only a build has, so they must not be reported as stale here.
     waivers: waivers.map((each) =>
       movedWaiver({ ...each, reachesFurther: true }, (path) => pathFrom(root, onDisk(path))),
     ),
-    sharedSkills: holders.map((holder) => resolve(holder.root)).filter((skill) => !isInside(folder, skill)),
+    sharedSkills: sourceFolders
+      .map((sourceFolder) => resolve(sourceFolder.root))
+      .filter((skill) => !isInside(folder, skill)),
     lists: hygiene.privateListUsed ? privateListsIn(folder, privateFile).map(fromHere) : [],
   };
 }
 
-function sharedSkillAt(root: string): { holders: SourceFolder[]; waivers: Waiver[] } {
+function sharedSkillAt(root: string): { sourceFolders: SourceFolder[]; waivers: Waiver[] } {
   const { vendor = [], waivers = [] } = loadSharedSkillRecipe(root, '').value ?? {};
-  const holder: SourceFolder = { root, prefix: '', recipeFile: SHARED_SKILL_FILE, references: vendor };
-  return { holders: [holder], waivers: recipeWaivers(holder, waivers) };
+  const sourceFolder: SourceFolder = { root, prefix: '', recipeFile: SHARED_SKILL_FILE, references: vendor };
+  return { sourceFolders: [sourceFolder], waivers: recipeWaivers(sourceFolder, waivers) };
 }
 
 /**
  * Maps a path in the built pack to its location in the source. A generated file maps to pack.yaml, whose content it
  * repeats.
  */
-function diskPaths(holders: readonly SourceFolder[]): (path: string) => string {
-  const names = new Map(listFolder(holders[0]?.root ?? '').map((name) => [layoutPath(name), name]));
+function diskPaths(sourceFolders: readonly SourceFolder[]): (path: string) => string {
+  const names = new Map(listFolder(sourceFolders[0]?.root ?? '').map((name) => [layoutPath(name), name]));
   names.set(MANIFEST_PATH, RECIPE_FILE).set(DISTRIBUTION_PATH, RECIPE_FILE);
   return (path) => {
-    const [{ root, prefix }, rest] = holderOf(holders, path);
+    const [{ root, prefix }, rest] = sourceFolderOf(sourceFolders, path);
     return join(root, prefix === '' ? rest.replace(/^[^/]+/, (name) => names.get(name) ?? name) : rest);
   };
 }

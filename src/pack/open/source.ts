@@ -26,7 +26,7 @@ import { loadSourceFolders, withProfiles } from '../shared-skills.js';
 import { carriedAnnotations } from '../terms/annotations.js';
 import { termsAbovePack } from '../terms/inherited.js';
 import { checkUnwanted } from '../unwanted.js';
-import { holderOf, packLocator } from './places.js';
+import { packLocator, sourceFolderOf } from './places.js';
 import { type Hygiene, loadHygiene, type OpenOptions, type Target, withRecord, withStores } from './target.js';
 
 /** Reads a pack's source, and assembles everything that ships except the manifest. */
@@ -38,13 +38,13 @@ export async function openPack(
   const required = recipe?.private === 'required' && options.scrubbing === true;
   const lists = await loadHygiene({ root, privateFile: options.privateFile, required, builder: true });
   if (recipe === undefined) return unreadablePack(root, recipeFaults, lists);
-  const { holders, waivers, findings: sharedFaults } = loadSourceFolders(root, recipe);
-  const chosen = chosenReferences(holders, options);
-  const git = await gitStatusOfSourceFolders(holders, sample);
-  const content = await gatherContent(recipe, holders, { chosen, git, scrubbing: options.scrubbing });
+  const { sourceFolders, waivers, findings: sharedFaults } = loadSourceFolders(root, recipe);
+  const chosen = chosenReferences(sourceFolders, options);
+  const git = await gitStatusOfSourceFolders(sourceFolders, sample);
+  const content = await gatherContent(recipe, sourceFolders, { chosen, git, scrubbing: options.scrubbing });
   if (content.refused) return unreadablePack(root, content.findings, lists);
 
-  const absent = absentFiles(holders, content);
+  const absent = absentFiles(sourceFolders, content);
   const record = recordOf(recipe, chosen, content.vendored);
   const own = new FileTree(content.files);
   const authored: Subject = {
@@ -55,22 +55,22 @@ export async function openPack(
     recipeLine: recipe.lineOf,
     leftOut: absent.inPack,
     withheldTerms: content.withheld,
-    termsAbove: termsAbovePack(holders, own, recipe.license),
+    termsAbove: termsAbovePack(sourceFolders, own, recipe.license),
     installerLocks: installerLocks(root, content.files),
-    inSource: (path) => existsInHolder(holders, path),
+    inSource: (path) => existsInSourceFolder(sourceFolders, path),
   };
-  const annotations = carriedAnnotations(recipe, holders, authored.tree);
+  const annotations = carriedAnnotations(recipe, sourceFolders, authored.tree);
   const generated = generatedFiles(authored, record, recipe.soul, annotations.section);
   const tree = authored.tree.with(generated.files);
   redactor().watch(tree.files);
-  const known = await withProfiles(withStores(lists, content.credentialStores), holders);
+  const known = await withProfiles(withStores(lists, content.credentialStores), sourceFolders);
   const { findings: privateFaults, ...hygiene } = withRecord(known, record, tree);
-  const pinnedFiles = hygiene.context.pinnedFiles.concat(awaitingPins(holders, record.vendored, tree));
+  const pinnedFiles = hygiene.context.pinnedFiles.concat(awaitingPins(sourceFolders, record.vendored, tree));
   // Selection has already checked the other files' names, but vendored files may come from the cache and bypass it.
   const vendored = new FileTree(record.vendored.flatMap(({ path }) => tree.under(path)));
   const nameFaults = [...checkNames(tree.files.map(({ path }) => path)), ...checkUnwanted(vendored)];
   const inner = innerAnswers(
-    holders,
+    sourceFolders,
     content.leftOut,
     record.vendored.map(({ path }) => path),
   );
@@ -92,15 +92,15 @@ export async function openPack(
     findings: [...faults.flat(), ...checkSyncState(root)],
     waivers: markUsedElsewhere(waivers.concat(inner.waivers), content.leftOut),
     waiversCount: true,
-    locate: sample ? () => [] : packLocator(root, holders, tree),
-    source: { root, sample, recipe, holders, git: git[0] ?? NOT_IN_GIT, leftOut: absent.inSource },
+    locate: sample ? () => [] : packLocator(root, sourceFolders, tree),
+    source: { root, sample, recipe, sourceFolders, git: git[0] ?? NOT_IN_GIT, leftOut: absent.inSource },
     ...hygiene,
     context: { ...hygiene.context, pinnedFiles },
   };
 }
 
-function existsInHolder(holders: readonly SourceFolder[], path: string): boolean {
-  const [{ root }, rest] = holderOf(holders, path);
+function existsInSourceFolder(sourceFolders: readonly SourceFolder[], path: string): boolean {
+  const [{ root }, rest] = sourceFolderOf(sourceFolders, path);
   return existsIn(root, rest);
 }
 
@@ -130,15 +130,15 @@ function unreadablePack(root: string, faults: RawFinding[], { findings, ...hygie
   };
 }
 
-export function optionalNames(holders: readonly SourceFolder[]): string[] {
-  return holders.flatMap(({ references }) => references.flatMap(({ optional }) => optional ?? []));
+export function optionalNames(sourceFolders: readonly SourceFolder[]): string[] {
+  return sourceFolders.flatMap(({ references }) => references.flatMap(({ optional }) => optional ?? []));
 }
 
 function chosenReferences(
-  holders: readonly SourceFolder[],
+  sourceFolders: readonly SourceFolder[],
   { with: requested = [], ignoreUnknownChoices }: OpenOptions,
 ): string[] {
-  const known = optionalNames(holders);
+  const known = optionalNames(sourceFolders);
   const unknown = requested.find((name) => !known.includes(name));
   if (unknown === undefined || ignoreUnknownChoices)
     return [...new Set(known)].filter((name) => requested.includes(name)).sort(comparePaths);

@@ -33,7 +33,7 @@ export interface PackSource {
   /** The pack is a sample that comes with the tool, so nothing may be written to it. */
   sample: boolean;
   recipe: Recipe;
-  holders: SourceFolder[];
+  sourceFolders: SourceFolder[];
   /** The git status of the pack's own folder. */
   git: GitStatus;
   /**

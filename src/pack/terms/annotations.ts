@@ -8,7 +8,7 @@ import { readIfPresent } from '../../host/files.js';
 import { Annotations, type Terms } from '../../license/annotations.js';
 import { normalizeLicense } from '../../license/expression.js';
 import { isHeldBy } from '../../license/matching/holders.js';
-import { holderOf, pathFrom } from '../open/places.js';
+import { pathFrom, sourceFolderOf } from '../open/places.js';
 import { foldersAbove } from './inherited.js';
 
 export const REUSE_PATH = 'REUSE.toml';
@@ -27,17 +27,17 @@ export interface CarriedAnnotations {
  */
 export function carriedAnnotations(
   recipe: Recipe,
-  holders: readonly SourceFolder[],
+  sourceFolders: readonly SourceFolder[],
   shipped: FileTree,
 ): CarriedAnnotations {
-  const pack = holders[0]?.root ?? '.';
-  const sources = new Map(holders.map((holder) => [holder, annotationsAbove(holder, pack)]));
+  const pack = sourceFolders[0]?.root ?? '.';
+  const sources = new Map(sourceFolders.map((sourceFolder) => [sourceFolder, annotationsAbove(sourceFolder, pack)]));
   if ([...sources.values()].every((source) => source === undefined)) return { section: undefined, findings: [] };
   const atTop = new Annotations();
   for (const file of ANNOTATION_FILES.flatMap((path) => shipped.get(path) ?? [])) atTop.add(file, file.path);
   const carried = shipped.files.flatMap(({ path }) => {
-    const [holder, rest] = holderOf(holders, path);
-    const source = sources.get(holder);
+    const [sourceFolder, rest] = sourceFolderOf(sourceFolders, path);
+    const source = sources.get(sourceFolder);
     const terms = source?.annotations.over(joinPath(source.within, rest));
     return terms && addsInformation(terms, atTop.over(path), recipe) ? { path, terms } : [];
   });
@@ -55,16 +55,16 @@ const HEADING = '# Added by the build: what the source says of these files, by t
  * the pack, its own annotations are included, because all end up in one REUSE.toml.
  */
 function annotationsAbove(
-  holder: SourceFolder,
+  sourceFolder: SourceFolder,
   pack: string,
 ): { annotations: Annotations; within: string } | undefined {
-  const above = foldersAbove(holder, pack);
+  const above = foldersAbove(sourceFolder, pack);
   const [top, outer] = [above.at(-1), above.flatMap(annotationFilesIn)];
   if (top === undefined || outer.length === 0) return undefined;
   const annotations = new Annotations();
-  for (const file of holder.prefix === '' ? outer.concat(annotationFilesIn(resolve(pack))) : outer)
+  for (const file of sourceFolder.prefix === '' ? outer.concat(annotationFilesIn(resolve(pack))) : outer)
     annotations.add({ ...file, path: pathFrom(pack, file.path) }, pathFrom(top, file.path));
-  return { annotations, within: pathFrom(top, holder.root) };
+  return { annotations, within: pathFrom(top, sourceFolder.root) };
 }
 
 /** The annotation files in a folder. Each `path` is a location on disk. */

@@ -69,12 +69,17 @@ function termsAbove(skill: SourceFolder, pack: string, shipped: FileTree, declar
  * licence file of its own. They may be about other parts of the repository, so they are only compared with pack.yaml,
  * not copied.
  */
-export function termsAbovePack(holders: readonly SourceFolder[], shipped: FileTree, declared: string): PackFile[] {
-  const root = holders[0]?.root ?? '.';
-  const bare = holders.filter(
-    (holder) => (holder.prefix === '' || !isInside(root, holder.root)) && !hasLicense(shipped, holder.prefix),
+export function termsAbovePack(
+  sourceFolders: readonly SourceFolder[],
+  shipped: FileTree,
+  declared: string,
+): PackFile[] {
+  const root = sourceFolders[0]?.root ?? '.';
+  const bare = sourceFolders.filter(
+    (sourceFolder) =>
+      (sourceFolder.prefix === '' || !isInside(root, sourceFolder.root)) && !hasLicense(shipped, sourceFolder.prefix),
   );
-  const reached = new Set(bare.flatMap((holder) => foldersAbove(holder, root)));
+  const reached = new Set(bare.flatMap((sourceFolder) => foldersAbove(sourceFolder, root)));
   const folders = foldersAbove({ root }, root).filter((folder) => reached.has(folder));
   return nearestStatements(folders, declared);
 }

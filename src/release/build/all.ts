@@ -15,7 +15,7 @@ export interface BuildAllResult extends Outcome {
 export async function buildAll(options: BuildOptions = {}): Promise<BuildAllResult> {
   const plans = listWorkspace(options).map(({ folder, recipe }) => ({
     folder,
-    optional: recipe ? optionalNames(loadSourceFolders(folder, recipe).holders) : [],
+    optional: recipe ? optionalNames(loadSourceFolders(folder, recipe).sourceFolders) : [],
   }));
   const unknown = options.with?.find((name) => !plans.some(({ optional }) => optional.includes(name)));
   if (unknown !== undefined) throw new PackError('usage', `no pack has an optional reference named "${unknown}"`);

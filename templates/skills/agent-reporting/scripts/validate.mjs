@@ -16,11 +16,11 @@ function problemsIn(value, shape, at = []) {
 function isMapping(value) {
   return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 }
-/** What lies at the end of a path of own keys, if anything does. */
+/** The value at a path of keys, or undefined. Inherited properties such as `constructor` are ignored. */
 function valueAt(root, ...keys) {
   return keys.reduce((value, key) => isMapping(value) && Object.hasOwn(value, key) ? value[key] : void 0, root);
 }
-/** The list at the end of a path; anything else counts as an empty one. */
+/** The list at a path of keys. If the value there is not a list, the result is empty. */
 function listAt(root, ...keys) {
   const value = valueAt(root, ...keys);
   return Array.isArray(value) ? value : [];
@@ -62,7 +62,10 @@ function listOf(item) {
     message: "must be a list"
   });
 }
-/** Keys that `fields` does not list are left out of the result. They are free, unless `others` is given. */
+/**
+* A mapping with known fields. Other keys are left out of the result. They are allowed, unless the shape `others`
+* rejects them.
+*/
 function mapping(fields, required = [], others) {
   return (value, at, report) => {
     if (!isMapping(value)) return void report({
@@ -431,7 +434,10 @@ function textOf(bytes) {
   return utf8.decode(bytes);
 }
 const UNPRINTABLE = /[\x00-\x08\x0a-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu;
-/** One line that cannot move the cursor, recolour a terminal or reorder what is shown. */
+/**
+* Escapes control and direction characters, so that the text cannot move the cursor, change colours or reorder the
+* output.
+*/
 function printable(text) {
   return text.replace(UNPRINTABLE, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
 }
