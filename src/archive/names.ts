@@ -53,15 +53,15 @@ class NameTree {
     let siblings = this.#root;
     for (let index = 0; index < parts.length; index++) {
       const name = parts[index] as string;
-      const listed = index === parts.length - 1;
+      const isLast = index === parts.length - 1;
       const key = foldName(name);
-      const node = siblings.get(key) ?? this.#create(parts.slice(0, index + 1), isFolder || !listed);
-      const clash = clashWith(node, name, isFolder || !listed, listed);
+      const node = siblings.get(key) ?? this.#create(parts.slice(0, index + 1), isFolder || !isLast);
+      const clash = clashWith(node, name, isFolder || !isLast, isLast);
       if (clash) {
         this.#report(clash.code, parts.slice(0, index + 1), clash.message);
         return;
       }
-      node.listed ||= listed;
+      node.listed ||= isLast;
       siblings.set(key, node);
       siblings = node.children ?? siblings;
     }

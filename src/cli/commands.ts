@@ -3,8 +3,8 @@ import type { Command, CommandGroup } from '../core/command.js';
 type Loader = () => Promise<{ commands: (Command | CommandGroup)[] }>;
 
 /**
- * The modules that define commands, grouped by user as in the help. Each key lists its module's command names, so that
- * a run loads only the module that it needs.
+ * The modules that define commands, under the headings of the help. Each inner key lists its module's command names,
+ * so that a run loads only the module that it needs.
  */
 export const FEATURES: Readonly<Record<string, Record<string, Loader>>> = {
   Authors: {

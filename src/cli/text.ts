@@ -65,16 +65,18 @@ function groups(findings: readonly Finding[]): Group[] {
 
 function findingBlocks(outcome: Outcome, paint: Paint, { verbose, strict }: TextOptions): string[][] {
   const { findings } = outcome;
-  const blocks = ({ severity }: Finding): boolean =>
+  const isBlocking = ({ severity }: Finding): boolean =>
     severity === 'error' || (strict === true && severity === 'warning');
   const isFew = findings.filter(({ severity }) => severity !== 'note').length <= FEW;
-  const showsWarnings = isFew || !findings.some(blocks);
+  const showsWarnings = isFew || !findings.some(isBlocking);
   const isShown = ([first]: Group): boolean =>
-    verbose || blocks(first) || ((first.severity === 'warning' || NOTES_SHOWN.includes(first.code)) && showsWarnings);
+    verbose ||
+    isBlocking(first) ||
+    ((first.severity === 'warning' || NOTES_SHOWN.includes(first.code)) && showsWarnings);
   const all = groups(findings.filter(({ question }) => question === undefined));
   const counted = all.filter((group) => !isShown(group)).map((group) => `  ${heading(group, paint)}`);
   const block = (group: Group): string[] => {
-    const most = verbose || isFew ? Infinity : PLACES_SHOWN[blocks(group[0]) ? 'blocking' : 'other'];
+    const most = verbose || isFew ? Infinity : PLACES_SHOWN[isBlocking(group[0]) ? 'blocking' : 'other'];
     return [heading(group, paint), ...findingLines(group, most, paint, verbose)];
   };
   return [
@@ -88,12 +90,13 @@ function findingBlocks(outcome: Outcome, paint: Paint, { verbose, strict }: Text
 function questionBlocks(outcome: Outcome, paint: Paint, verbose: boolean): string[][] {
   const all = findingsByQuestion(outcome);
   const shown = verbose ? all : all.slice(0, QUESTIONS_SHOWN);
-  const given = new Set<string>();
+  const printedHints = new Set<string>();
   const blocks = shown.map(([{ id, code, text }, findings]) => {
+    // A single extra place is shown, since "and 1 more" would take a line too.
     const most = verbose || findings.length === PLACES_SHOWN.other + 1 ? Infinity : PLACES_SHOWN.other;
     return [
       `${paint('question', 'question')} ${printable(`${id}  ${text} (${code})`)}`,
-      ...findingLines(findings, most, paint, verbose, given),
+      ...findingLines(findings, most, paint, verbose, printedHints),
     ];
   });
   const left = all.length - shown.length;
@@ -105,13 +108,13 @@ function heading(group: Group, paint: Paint): string {
   return `${paint(severity, severity)} ${code}${group.length > 1 ? ` (${group.length})` : ''}`;
 }
 
-/** Groups findings by hint and prints each hint once. `given` holds the hints that were already printed. */
+/** Groups findings by hint and prints each hint once. It adds each hint to `printedHints`, and skips those in it. */
 function findingLines(
   all: readonly Finding[],
   most: number,
   paint: Paint,
   verbose: boolean,
-  given = new Set<string>(),
+  printedHints = new Set<string>(),
 ): string[] {
   const [shown, hidden] = [all.slice(0, most), all.slice(most)];
   const lines = [...groupBy(shown, ({ hint }) => hint)].flatMap(([hint, findings]) => [
@@ -119,7 +122,7 @@ function findingLines(
       `  ${printable(`${place(found)}  ${found.message}`)}`,
       ...repeatLines(found.repeats ?? [], verbose),
     ]),
-    ...(given.size < given.add(hint).size ? hint.split('\n') : []).map((line) =>
+    ...(printedHints.size < printedHints.add(hint).size ? hint.split('\n') : []).map((line) =>
       paint('dim', `    ${printable(line)}`),
     ),
   ]);

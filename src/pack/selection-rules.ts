@@ -20,12 +20,13 @@ interface Pack {
   globs: Globs;
 }
 
+// These are reasons for leaving a file out, as the author sees them.
 export const PLUMBING = 'repository plumbing';
 export const NOT_NEEDED = 'the skill does not refer to it; `include` ships it';
 
 /**
- * The git status of each source folder. Samples and skills that come with pack ignore git, since pack itself may be
- * installed in an ignored folder.
+ * The git status of each source folder. Git is not asked about the samples and skills that come with this tool, since
+ * the tool may be installed in a folder that git ignores.
  */
 export async function gitStatusOfSourceFolders(
   sourceFolders: readonly SourceFolder[],
@@ -44,11 +45,13 @@ export function selectionRulesFor(sourceFolder: SourceFolder, pack: Pack, git: G
     ...recipe.vendor.map(({ path }) => path),
     ...(recipe.contracts?.facts ? [recipe.contracts.facts] : []),
   ];
-  const isNamed = namingTest(sourceFolder, pack, within);
+  const isNamed = explicitNameTest(sourceFolder, pack, within);
   const ignored = (entry: FolderEntry): Ignored | undefined => {
     const found = git.ignored(entry);
     return found && !isNamed(entry, found) ? found : undefined;
   };
+  // An empty `prefix` means the pack's own folder. An empty `within` means a skill whose SKILL.md is at the root of
+  // that folder.
   const furtherExclusions =
     sourceFolder.prefix === ''
       ? packExclusions(pack)
@@ -56,6 +59,7 @@ export function selectionRulesFor(sourceFolder: SourceFolder, pack: Pack, git: G
         ? rootSkillExclusions(sourceFolder, pack, ignored)
         : undefined;
   const isAtTop = sourceFolder.prefix === '' || within === '';
+  // For a skill at the root, bin/ and local/ may be the skill's own folders, so they do not count as plumbing.
   const leavesOut = (entry: FolderEntry): string | undefined =>
     recipe.repository && isAtTop && isPlumbing(entry.path) && !(within === '' && /^(?:bin|local)\b/.test(entry.path))
       ? PLUMBING
@@ -67,23 +71,23 @@ export function selectionRulesFor(sourceFolder: SourceFolder, pack: Pack, git: G
  * Returns a test for whether pack.yaml or pack.lock explicitly names a file that git ignores, so that it ships anyway.
  * A wide glob such as `data/**` is not enough, because one ignored file in that folder may be meant to stay private.
  */
-function namingTest(
+function explicitNameTest(
   sourceFolder: SourceFolder,
   { recipe, sourceFolders, globs }: Pack,
   within: string | undefined,
 ): (entry: FolderEntry, ignored: Ignored) => boolean {
   let pinned: Set<string> | undefined;
   const impliedIn = memoized(impliedIncludes);
-  // These globs are derived from what the README mentions, which could be a private file. The author did not choose
-  // them.
+  // An implied glob does not count, because the author did not write it. It comes from a path that the README
+  // mentions, which could be a private file.
   const isImplied = (glob: string): boolean =>
     recipe.repository === true && impliedIn(sourceFolders[0]?.root ?? '').includes(glob);
   return ({ path, kind }, ignored) => {
-    const naming = [sourceFolder.prefix, ...(within === undefined ? [] : [within])].flatMap((folder) =>
+    const namingGlobs = [sourceFolder.prefix, ...(within === undefined ? [] : [within])].flatMap((folder) =>
       globs.naming(joinPath(folder, ignored.path), joinPath(folder, path), kind === 'folder'),
     );
     pinned ??= new Set(pinnedFiles(sourceFolder).flatMap(lineage));
-    return pinned.has(path) || !naming.every(isImplied);
+    return pinned.has(path) || !namingGlobs.every(isImplied);
   };
 }
 

@@ -40,12 +40,18 @@ export function pairAutomation(sides: Sides, rules: SyncRules): { pairs: FilePai
   };
 }
 
-/** Whether the author deleted this from the pack. If so, it stays out, and so do the scripts that only it uses. */
+/**
+ * Whether the author deleted this from the pack: the pack lacks it, and either it was synced before or the pack's side
+ * wins by default. If so, it stays out, and so do the scripts that only it uses.
+ */
 function wasDeletedFromPack({ path, ours, fallback }: FilePair, { state, take }: SyncRules): boolean {
   return !ours && (state.get(path) !== undefined || fallback === 'keep') && !isNamedIn(take, path);
 }
 
-/** Returns no pairs if the pack's file does not parse. The pack's own checks report that fault. */
+/**
+ * Pairs the jobs or MCP servers in one file, each as if it were a file of its own named `file#key`. Returns no pairs if
+ * the pack's file does not parse. The pack's own checks report that fault.
+ */
 function pairEntries(ours: FileTree, file: string, theirs: readonly PackFile[], { rewriter }: SyncRules): FilePair[] {
   const entries = entriesOf(file, ours.get(file)?.bytes);
   if (!entries) return [];
@@ -63,18 +69,18 @@ function pairEntries(ours: FileTree, file: string, theirs: readonly PackFile[], 
 function pairJobs({ ours, profile, missing }: Sides, rules: SyncRules): { pairs: FilePair[]; findings: RawFinding[] } {
   const { jobs, findings } = chooseJobs(profile, []);
   if (!profile.tree.get(JOBS) || findings.length > 0) return { pairs: [], findings };
-  const suited = new Set(chooseJobs(profile, missing).jobs.map(idOf));
+  const idsWithSkillsInPack = new Set(chooseJobs(profile, missing).jobs.map(idOf));
   // Hermes deletes a job once it has run the set number of times (cron/jobs.py). The pack keeps such a job.
   const hasRunLimit = ({ bytes }: PackFile): boolean => Boolean(valueAt(JSON.parse(String(bytes)), 'repeat', 'times'));
   const pairs = pairEntries(ours, JOBS, entriesOf(JOBS, jobsFile(jobs).bytes) ?? [], rules).filter((pair) =>
-    pair.ours ? pair.theirs || !hasRunLimit(pair.ours) : suited.has(keyOf(pair.theirs?.path ?? '')),
+    pair.ours ? pair.theirs || !hasRunLimit(pair.ours) : idsWithSkillsInPack.has(keyOf(pair.theirs?.path ?? '')),
   );
   return { pairs, findings };
 }
 
 function pairServers({ ours, configPath, settings }: Sides, rules: SyncRules): FilePair[] {
   if (!settings.template) return [];
-  // If the state has no record of the servers yet, a difference is assumed to be the author's edit of the template.
+  // If no earlier sync has recorded the servers, a difference is assumed to be the author's edit of the template.
   const isFirst = ours.get(configPath) !== undefined && !rules.state.get(SERVERS_SYNCED.path);
   rules.state.set(SERVERS_SYNCED.path, SERVERS_SYNCED.entry);
   const theirs = entriesOf(settings.template.path, settings.template.bytes) ?? [];
@@ -94,9 +100,11 @@ function pairHook(ours: FileTree, [from, files]: [string, PackFile[]], rules: Sy
 
 /** Pairs the scripts that a synced job, hook or server refers to, and the scripts that were synced before. */
 function pairScripts({ ours, profile }: Sides, others: readonly FilePair[], rules: SyncRules): FilePair[] {
-  const users = others.flatMap((pair) => (pair.theirs && !wasDeletedFromPack(pair, rules) ? pair.theirs : []));
-  const jobs = users.flatMap(({ path, bytes }) => (fileOf(path) === JOBS && jobsIn(Buffer.from(`[${bytes}]`))) || []);
-  const named = new Set(namedScripts(profile.tree, jobs, users));
+  const referrers = others.flatMap((pair) => (pair.theirs && !wasDeletedFromPack(pair, rules) ? pair.theirs : []));
+  const jobs = referrers.flatMap(
+    ({ path, bytes }) => (fileOf(path) === JOBS && jobsIn(Buffer.from(`[${bytes}]`))) || [],
+  );
+  const named = new Set(namedScripts(profile.tree, jobs, referrers));
   const files = profile.tree.under('scripts');
   if (files.length === 0 && !profile.tree.get(JOBS)) return [];
   const pairs = pairFiles(ours, { skill: { folder: 'scripts', files }, folder: 'scripts' }, rules.rewriter.path);

@@ -24,24 +24,29 @@ import { collectFindings, type ScannedPart, type SurveyOptions, survey, type Wai
  */
 export async function staleEntries(scope: WaiveScope, { privateFile }: SurveyOptions): Promise<Origin[]> {
   const scans = scope.pack ? await packScans(scope.root, { privateFile }) : await folderScans(scope, { privateFile });
-  // A distribution that cannot be built is treated as a plain folder, since it has no generated files to cover.
+  // A distribution that cannot be built is judged as a plain folder. It generates no files, so no answer can be
+  // needed for one.
   const unbuilt = scans.filter(
     ({ target }) => target.kind === 'pack' && !target.readable && isDistribution(target.root),
   );
-  const asPlain = new Set<string | undefined>(unbuilt.map(({ target }) => resolve(target.root, ANSWERS_FILE)));
+  const answerFilesOfUnbuilt = new Set<string | undefined>(
+    unbuilt.map(({ target }) => resolve(target.root, ANSWERS_FILE)),
+  );
   const parts = scans.filter((part) => !unbuilt.includes(part));
   for (const part of parts) expectWhole(part);
   const keyOf = ({ location, entry }: Origin): string => `${location}\0${entryKey(entry)}`;
   const used = new Set(parts.flatMap(({ target, findings }) => [...usedOrigins(target.waivers, findings)].map(keyOf)));
-  const known = parts.flatMap(({ target }) =>
+  // An entry is kept if another machine may need it. In a plain folder, so is one that also covers unread files.
+  const candidates = parts.flatMap(({ target }) =>
     target.waivers.filter(
       (waiver) =>
-        !isLocal(waiver) && (target.kind === 'pack' || !waiver.reachesFurther || asPlain.has(waiver.origin?.location)),
+        !isLocal(waiver) &&
+        (target.kind === 'pack' || !waiver.reachesFurther || answerFilesOfUnbuilt.has(waiver.origin?.location)),
     ),
   );
   const isOwn = ({ location }: Origin): boolean =>
     isInside(scope.root, location) || (scope.pack !== undefined && isCommittedWith(scope.root, dirname(location)));
-  return known.flatMap(({ origin }) => (origin && !used.has(keyOf(origin)) && isOwn(origin) ? origin : []));
+  return candidates.flatMap(({ origin }) => (origin && !used.has(keyOf(origin)) && isOwn(origin) ? origin : []));
 }
 
 async function folderScans(scope: WaiveScope, options: SurveyOptions): Promise<ScannedPart[]> {
@@ -56,7 +61,10 @@ async function folderScans(scope: WaiveScope, options: SurveyOptions): Promise<S
   return parts;
 }
 
-/** Other tools also have a file named pack.yaml. A broken one with answers beside it is ours, and must stop a prune. */
+/**
+ * Other tools also have a file named pack.yaml, so one that does not load is skipped. If it has answers beside it, it
+ * is ours all the same, and its failed build stops the prune before those answers are taken for stale.
+ */
 function isOurRecipe(folder: string): boolean {
   return hasAnswers(folder) || loadRecipe(folder).value !== undefined;
 }

@@ -22,6 +22,7 @@ export interface OpenQuestion {
 /** Lists each open finding once, even though a Hermes distribution is scanned both as a folder and as a pack. */
 export function openFindings(parts: readonly ScannedPart[]): OpenFinding[] {
   const seen = new Set<string>();
+  // The set grows only if it did not hold this finding yet.
   const isNew = ({ within }: ScannedPart, { code, path, line, column, message, digest }: RawFinding): boolean =>
     seen.size < seen.add([code, placed(within, path), line, column, message, digest].join('\0')).size;
   return parts.flatMap((part) => {
@@ -44,6 +45,7 @@ export function allQuestions(parts: readonly ScannedPart[]): OpenQuestion[] {
   });
 }
 
+/** The distinct values that these findings are about, as digests. */
 export function valuesOf(open: readonly OpenFinding[]): Set<string> {
   return new Set(open.flatMap(({ found }) => found.digest ?? []));
 }
@@ -74,11 +76,12 @@ export function ofQuestions(parts: readonly ScannedPart[], ids: readonly string[
 export function ofPlaces(open: readonly OpenFinding[], at: readonly string[], rules: readonly string[]): OpenFinding[] {
   const matchesRule = rules.length === 0 ? ({ severity }: RawFinding) => severity !== 'note' : ofRules(rules);
   const withCode = open.filter(({ found }) => matchesRule(found));
-  if (at.length === 0) return rules.length === 0 ? withCode.filter(isWaivable) : waivable(withCode, 'with that code');
+  if (at.length === 0)
+    return rules.length === 0 ? withCode.filter(isWaivable) : expectWaivable(withCode, 'with that code');
   return at.flatMap((place) => {
     const isAt = atPlace(place);
     const there = withCode.filter(({ part, found }) => isAt({ ...found, path: placed(part.within, found.path) }));
-    return waivable(there, `at ${place}`);
+    return expectWaivable(there, `at ${place}`);
   });
 }
 
@@ -86,7 +89,8 @@ function isWaivable({ found }: OpenFinding): boolean {
   return found.digest !== undefined;
 }
 
-function waivable(matching: readonly OpenFinding[], where: string): OpenFinding[] {
+/** Returns the findings that can be waived, and throws if there are none. */
+function expectWaivable(matching: readonly OpenFinding[], where: string): OpenFinding[] {
   const first = matching[0]?.found;
   if (!first)
     throw new PackError(

@@ -97,18 +97,18 @@ function triggerMatches(capability: Capability, words: string): Ranked[] {
   );
   return triggers.flatMap((trigger) => {
     const place = priorities.indexOf(valueAt(trigger.value, 'priority') as string);
-    const urgency = place === -1 ? priorities.length : place;
+    const priorityRank = place === -1 ? priorities.length : place;
     const patterns = listAt(trigger.value, 'patterns').filter((pattern) => typeof pattern === 'string');
     const matches = patterns.flatMap((pattern): Ranked[] => {
       const wanted = phrase(pattern);
       if (wanted.trim() === '' || !words.includes(wanted)) return [];
       return [
-        { match: matchOf(capability, 'trigger', trigger, pattern), rank: [0, urgency, -wanted.split(' ').length] },
+        { match: matchOf(capability, 'trigger', trigger, pattern), rank: [0, priorityRank, -wanted.split(' ').length] },
       ];
     });
     const catchesAll = valueAt(trigger.value, 'fallback') === true || patterns.includes('*');
     return catchesAll
-      ? [...matches, { match: matchOf(capability, 'fallback', trigger), rank: [1, urgency, 0] }]
+      ? [...matches, { match: matchOf(capability, 'fallback', trigger), rank: [1, priorityRank, 0] }]
       : matches;
   });
 }

@@ -35,6 +35,7 @@ export class RuleFiles {
 
   constructor(
     private readonly tree: FileTree,
+    /** The contract and protocol files in the folders above the tree's root, nearest first. */
     private readonly above: readonly PackFile[],
   ) {}
 
@@ -64,8 +65,8 @@ export class RuleFiles {
   }
 
   /**
-   * Reads a contract and checks it against its own rules (rule V6). Its entries are not checked against protocol.yaml,
-   * because a field such as `severity` has a different meaning in a contract.
+   * Reads a contract and checks it against its own rules, as rule V6 of the default contract requires. Its entries are
+   * not checked against protocol.yaml, because a field such as `severity` has a different meaning in a contract.
    */
   #readContract(file: Document): ContractInUse {
     const faults = file.fault

@@ -26,15 +26,15 @@ type List = (typeof LISTS)[number];
 
 function checkOffered(subject: Subject): RawFinding[] {
   const skills = installedSkills(subject);
-  const requirement = hermesRequirement(subject);
+  const versionRange = hermesRequirement(subject);
   let fromPlugins: Set<string> | undefined;
   const isFromPluginOrMcp = (name: string): boolean => {
     fromPlugins ??= pluginWords(subject);
     return /^mcp[_-]/.test(name) || fromPlugins.has(name);
   };
   return [
-    ...skills.flatMap((skill) => LISTS.flatMap((list) => unknownNames(skill, list, requirement, isFromPluginOrMcp))),
-    ...skills.flatMap((skill) => withoutCommand(skill, requirement, isProfile(subject))),
+    ...skills.flatMap((skill) => LISTS.flatMap((list) => unknownNames(skill, list, versionRange, isFromPluginOrMcp))),
+    ...skills.flatMap((skill) => withoutCommand(skill, versionRange, isProfile(subject))),
     ...configsIn(subject).flatMap((config) => disabledBy(config, skills)),
   ];
 }
@@ -55,13 +55,13 @@ function pluginWords({ tree }: Subject): Set<string> {
 function unknownNames(
   skill: Skill,
   list: List,
-  requirement: string,
+  versionRange: string,
   isFromPluginOrMcp: (name: string) => boolean,
 ): RawFinding[] {
   return required(skill, list).flatMap((entry, index) => {
     const name = isMapping(entry) ? '{…}' : String(entry);
-    if (hermesNames(list, requirement).has(name) || isFromPluginOrMcp(name)) return [];
-    const message = `the skill is never offered: Hermes has no ${list.slice(0, -1)} "${name}"${explanation(name, list, requirement)}`;
+    if (hermesNames(list, versionRange).has(name) || isFromPluginOrMcp(name)) return [];
+    const message = `the skill is never offered: Hermes has no ${list.slice(0, -1)} "${name}"${explanation(name, list, versionRange)}`;
     return atKey(skill, 'skill/unknown-tool', ['metadata', 'hermes', `requires_${list}`, index], {
       message,
       value: name,
@@ -69,23 +69,23 @@ function unknownNames(
   });
 }
 
-function explanation(name: string, list: List, requirement: string): string {
+function explanation(name: string, list: List, versionRange: string): string {
   const other = list === 'tools' ? 'toolsets' : 'tools';
   if (hermesNames(list).has(name)) return ` before ${hermesNames(list).get(name)}`;
   if (hermesNames(other).has(name)) return `; it belongs under \`requires_${other}\``;
   if (list === 'toolsets' && hermesNames('toolsetGroups').has(name))
     return ', only a group of that name, which does not count here';
-  return didYouMean(name, [...hermesNames(list, requirement).keys()]);
+  return didYouMean(name, [...hermesNames(list, versionRange).keys()]);
 }
 
 /**
  * A skill gets no slash command if Hermes has a command of that name, or if the name has no ASCII letter or digit. This
  * is only a note if the skill may be written for another agent, or is named in a non-Latin alphabet.
  */
-function withoutCommand(skill: Skill, requirement: string, forHermes: boolean): RawFinding[] {
+function withoutCommand(skill: Skill, versionRange: string, forHermes: boolean): RawFinding[] {
   const letters = skill.name.toLowerCase().replace(/[^a-z\d _-]/g, '');
   const command = (letters.match(/[a-z\d]+/g) ?? []).join('-');
-  if (command !== '' && !hermesNames('commands', requirement).has(command)) return [];
+  if (command !== '' && !hermesNames('commands', versionRange).has(command)) return [];
   const cause =
     command === '' ? 'its name has no ASCII letter or digit' : `/${command} is a built-in command of Hermes`;
   return [

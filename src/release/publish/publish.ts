@@ -80,9 +80,14 @@ export function delivered(
 ): PublishResult {
   const message = 'the version was published without a signature, and a published commit is never changed';
   const unsigned = release?.signature && !place.signed;
-  const late = unsigned ? [finding('publish/signature-left', '', { message, hint: 'Sign the next version.' })] : [];
+  const signatureFindings = unsigned
+    ? [finding('publish/signature-left', '', { message, hint: 'Sign the next version.' })]
+    : [];
   const status = refspecs.length === 0 ? 'unchanged' : options.dryRun ? 'dry-run' : 'published';
-  return { ...withFindings(result, late, options), published: { status, remote: shownAddress(address), ...place } };
+  return {
+    ...withFindings(result, signatureFindings, options),
+    published: { status, remote: shownAddress(address), ...place },
+  };
 }
 
 async function gatherRelease(
@@ -94,23 +99,23 @@ async function gatherRelease(
   const beside = companionsOf(archive.root);
   const notePath = options.changeNote ?? beside.changeNote;
   const note = textOf(readIfPresent(notePath) ?? Buffer.alloc(0));
-  const pins = `${manifest.name} ${manifest.version}\n\n${archiveName(manifest)} sha256 ${result.archive.sha256}\n`;
-  const message = note.trim() === '' ? pins : note;
+  const defaultMessage = `${manifest.name} ${manifest.version}\n\n${archiveName(manifest)} sha256 ${result.archive.sha256}\n`;
+  const message = note.trim() === '' ? defaultMessage : note;
   // The note may have been edited since the build, so it is scrubbed again. A value that `verify` accepted in the
   // pack's files is accepted in the note too.
   const passed = new Set(inspection.findings.map(({ digest }) => digest));
   const scans = await scanTree(new FileTree([textFile(basename(notePath), message)]), archive.context);
-  const leaks = scans.flatMap(({ findings }) => findings).filter(({ digest }) => !passed.has(digest));
+  const problems = scans.flatMap(({ findings }) => findings).filter(({ digest }) => !passed.has(digest));
 
   const signature = archive.signature ?? readIfPresent(beside.signature);
   // A signature left over from an earlier build would make every clone fail to verify, and could never be replaced.
   if (signature && isSignature(signature) && !(await isSignatureOf(archive.bytes, signature)))
-    leaks.push(finding('signature/invalid', '', { hint: 'Build again with --sign, or remove the .sig file.' }));
+    problems.push(finding('signature/invalid', '', { hint: 'Build again with --sign, or remove the .sig file.' }));
   // A clone is verified by compressing its files again, so the signature is of use only if that gives the same bytes.
   const canPublishSignature =
     signature === undefined ||
     (isSignature(signature) && (await compressTree(manifest.name, tree)).sha256 === result.archive.sha256);
-  const findings = canPublishSignature ? leaks : [...leaks, finding('publish/signature-left', '')];
+  const findings = canPublishSignature ? problems : [...problems, finding('publish/signature-left', '')];
   return {
     release: { manifest, subject: archive, message, signature: canPublishSignature ? signature : undefined },
     findings,

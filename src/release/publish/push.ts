@@ -25,7 +25,7 @@ export function shownAddress(address: string): string {
   return redactor().location(publicAddress(address));
 }
 
-/** Opens a remote to push to. The user's git settings cannot send the push to another repository than the one read. */
+/** Opens a remote to push to. Reads and pushes go to the same repository, whatever the user's git settings say. */
 export async function useDestination<T>(address: string, work: (remote: Remote) => Promise<T>): Promise<T> {
   await step('reading the remote');
   return Remote.use(address, work, await fixedRoute(address));

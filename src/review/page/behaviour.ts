@@ -9,7 +9,7 @@ import { badge, CHANGE_TONES, type Html, html, shortList } from './html.js';
 import type { FileLink } from './places.js';
 
 const ROWS_SHOWN = 10;
-const OPEN_UP_TO = 5;
+const MOST_ROWS_EXPANDED = 5;
 
 /** Describes one behaviour, with a link to each place where it appears. */
 function described(places: readonly Behaviour[], link: FileLink): Html {
@@ -25,7 +25,8 @@ function kindLabel({ kind }: Behaviour): Html {
   return html`<span class="quiet">${KIND_LABELS[kind]}</span>`;
 }
 
-function distinct(items: readonly Behaviour[]): Behaviour[][] {
+/** Makes one group for each row. A host, variable or package gets one row, however many files name it. */
+function groupRepeats(items: readonly Behaviour[]): Behaviour[][] {
   const key = (item: Behaviour): unknown => (isMention(item) ? [item.kind, item.name, item.detail].join('\0') : item);
   return [...groupBy(items, key).values()];
 }
@@ -36,7 +37,7 @@ function rank({ automatic, kind }: Behaviour): number {
 }
 
 export function behaviourRows(behaviour: readonly Behaviour[], link: FileLink): Html[] {
-  return distinct(behaviour.toSorted((a, b) => rank(a) - rank(b))).map(
+  return groupRepeats(behaviour.toSorted((a, b) => rank(a) - rank(b))).map(
     (places) => html`${kindLabel(places[0] as Behaviour)} ${described(places, link)}`,
   );
 }
@@ -48,11 +49,11 @@ export function behaviourCard(behaviour: readonly Behaviour[], link: FileLink): 
     link,
   );
   const onRequest = BEHAVIOUR_KINDS.flatMap((kind) => {
-    const things = distinct(behaviour.filter((item) => !item.automatic && item.kind === kind));
+    const things = groupRepeats(behaviour.filter((item) => !item.automatic && item.kind === kind));
     if (things.length === 0) return [];
     const unpinned = things.filter(([first]) => first?.pinned === false).length;
     const rows = things.map((places) => described(places, link));
-    return html`<details class="group kind"${things.length <= OPEN_UP_TO && html` open`}>
+    return html`<details class="group kind"${things.length <= MOST_ROWS_EXPANDED && html` open`}>
       <summary>${plural(things.length, KIND_LABELS[kind])} ${unpinned > 0 && badge('warning', `${unpinned} not pinned`)}</summary>${shortList(rows, ROWS_SHOWN)}</details>`;
   });
   const none = html`<p class="empty">None was found.</p>`;

@@ -4,6 +4,7 @@ import { plainLetters } from '../readers/typesetting.js';
 import { asBytes, type Detail, endOf, type Rule, startsWord } from '../rule.js';
 import { DISTINCTIVE, isMidWord, termRules } from './terms.js';
 
+/** Finds ticket numbers such as ACME-123, given the project's key from the private list. */
 function projectRule(key: string): Rule {
   const prefix = asBytes(plainLetters(key).replace(/-$/, ''));
   return {
@@ -21,6 +22,7 @@ function projectRule(key: string): Rule {
  */
 function base64Forms(value: string): string[] {
   if (value.length < 12) return [];
+  // The groups of four characters at the ends are cut off where they may depend on the bytes around the value.
   return [0, 1, 2].map((shift) =>
     Buffer.from(' '.repeat(shift) + value)
       .toString('base64')
@@ -29,9 +31,10 @@ function base64Forms(value: string): string[] {
 }
 
 function secretRule(code: Code, value: string, detail?: Detail): Rule {
+  // The round trip through UTF-8 replaces lone surrogates, on which `encodeURIComponent` would throw.
   const plain = Buffer.from(value).toString();
-  // If the value itself contains an escape, decoding an escaped copy would go one step too far, so its escaped forms
-  // are searched for directly.
+  // The scrub decodes escapes before it searches, which would also alter a value that itself contains one, such as
+  // "%41". The escaped forms of such a value are therefore searched for directly.
   const escaped = /[%&\\]/.test(plain) ? [JSON.stringify(plain).slice(1, -1), encodeURIComponent(plain)] : [];
   return {
     triggers: value === '' ? [] : [...new Set([plain, ...escaped, ...base64Forms(plain)].map(asBytes))],

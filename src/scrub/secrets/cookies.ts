@@ -10,13 +10,15 @@ const JAR = /cookies?(?:_?(?:jar|str|string|header))?["']?(?: ?[:=] ?| (?=["']))
 const COOKIE = /(?<![\w.-])([\w.-]{1,64})(?:=|["']?: ?["']?)([\w%+/.:|~*-]{16,}={0,2})/g;
 /** Analytics and consent cookies give no access to an account, and the other names here are a cookie's attributes. */
 const HARMLESS_NAME = /^(?:_g|_fbp|_hj|Hm_|ajs_|Optanon|https?$|domain$|path$|expires$|name$|url$)/i;
-/** A row of the cookies.txt that curl and browsers write, from its second flag on. */
+/** The last four columns of a row in curl's cookies.txt: the secure flag, the expiry time, the name and the value. */
 const ROW = /\t(?:TRUE|FALSE)\t\d{1,18}\t([\w.-]{1,64})\t(\S{16,})/y;
 
 function judgeCookie(scan: Scan, name: string, text: string, end: number): void {
   if (!HARMLESS_NAME.test(name))
     judgeValue(scan, { start: end - text.length, text, quoted: true }, 'possible', 'explicit');
 }
+
+// In the examples below, «h32» stands for 32 random hex digits, and «x32» for a placeholder of that length.
 
 /** Session cookies have no standard name, so any random value among a site's cookies is reported. */
 const jarRule: DocumentedRule = {
