@@ -1,5 +1,5 @@
 import { type Code, type Finding, type Occurrence, placeText, type Severity } from '../core/finding.js';
-import { groupBy } from '../core/groups.js';
+import { addIfNew, groupBy } from '../core/groups.js';
 import type { Outcome } from '../core/outcome.js';
 import { answersOf, findingsByQuestion, isError, isWaitingForAnswers } from '../core/question-parts.js';
 import { plural, printable } from '../core/text.js';
@@ -122,9 +122,7 @@ function findingLines(
       `  ${printable(`${place(found)}  ${found.message}`)}`,
       ...repeatLines(found.repeats ?? [], verbose),
     ]),
-    ...(printedHints.size < printedHints.add(hint).size ? hint.split('\n') : []).map((line) =>
-      paint('dim', `    ${printable(line)}`),
-    ),
+    ...(addIfNew(printedHints, hint) ? hint.split('\n') : []).map((line) => paint('dim', `    ${printable(line)}`)),
   ]);
   if (hidden.length === 0) return lines;
   const repeats = hidden.reduce((sum, found) => sum + (found.repeats?.length ?? 0), 0);

@@ -16,3 +16,10 @@ export function indexBy<Key, Item>(items: Iterable<Item>, keysOf: (item: Item) =
   for (const item of items) for (const key of keysOf(item)) append(lists, key, item);
   return lists;
 }
+
+/** Adds an item to a set, and tells whether the set lacked it. */
+export function addIfNew<Item>(set: Set<Item>, item: Item): boolean {
+  const isNew = !set.has(item);
+  set.add(item);
+  return isNew;
+}

@@ -1,6 +1,6 @@
 import { sha256 } from './bytes.js';
 import { answerKey, type Code, type Occurrence, type RawFinding, type Topic } from './finding.js';
-import { groupBy } from './groups.js';
+import { addIfNew, groupBy } from './groups.js';
 
 /** Something that only a person can decide. Like an error, it blocks the release, until it is answered. */
 export interface Question {
@@ -70,7 +70,7 @@ function newId(group: readonly RawFinding[], taken: Set<string>): string {
   const checkByte = sha256(digests.join('')).slice(0, 2);
   for (let attempt = 0; ; attempt++) {
     const id = `q${sha256([code, path, digests.length, checkByte, attempt].join('\0')).slice(0, ID_LENGTH)}`;
-    if (taken.size < taken.add(id).size) return id;
+    if (addIfNew(taken, id)) return id;
   }
 }
 

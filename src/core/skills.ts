@@ -1,4 +1,5 @@
 import { type FrontMatter, intendedFrontMatter, readFrontMatter } from './front-matter.js';
+import { addIfNew } from './groups.js';
 import { baseName, folderOf, joinPath, lineage } from './paths.js';
 import type { Subject } from './subject.js';
 import { textOf, withPlainNewlines, words } from './text.js';
@@ -151,6 +152,6 @@ export function filesBySkill(tree: FileTree, skills: readonly Skill[]): SkillFil
     .toSorted((a, b) => b.folder.length - a.folder.length)
     .map((skill) => ({
       skill,
-      files: tree.under(skill.folder).filter((file) => claimed.size < claimed.add(file).size),
+      files: tree.under(skill.folder).filter((file) => addIfNew(claimed, file)),
     }));
 }

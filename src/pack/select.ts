@@ -1,5 +1,6 @@
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { finding, type RawFinding } from '../core/finding.js';
+import { addIfNew } from '../core/groups.js';
 import { folderOf, isUnder, joinPath, lineage } from '../core/paths.js';
 import { DEFAULT_OUTPUT } from '../core/release-names.js';
 import type { LeftOut } from '../core/subject.js';
@@ -83,7 +84,7 @@ export function selectFiles(root: string, rules: SelectionRules): Selection {
    * The file is ignored by a rule that another machine may not have, so builds could differ. The author must decide.
    */
   function reportUncertainIgnore({ path, by }: Ignored): string {
-    if (reportedIgnores.size < reportedIgnores.add(path).size)
+    if (addIfNew(reportedIgnores, path))
       selection.findings.push(
         finding('source/ignored-by-git', joinPath(rules.prefix, path), by === 'unknown' ? WITHOUT_GIT : {}),
       );

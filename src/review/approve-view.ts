@@ -1,3 +1,4 @@
+import { addIfNew } from '../core/groups.js';
 import { columns, type View } from '../core/view.js';
 import { behaviourRows } from '../hermes/behaviour/summary.js';
 import { describeBehaviourChanges } from '../release/diff/changes.js';
@@ -42,7 +43,7 @@ function explanation(item: Explained, shown: Set<string>, verbose: boolean): str
   const { status, lastApproved, behaviour = [], changes } = item;
   const lines = lastApproved ? [`last approved by ${lastApproved.by} on ${lastApproved.date?.slice(0, 10)}`] : [];
   if (status === 'new' || changes === undefined) return [...lines, ...columns(behaviourRows(behaviour, verbose))];
-  const files = changes.files.filter(({ path }) => shown.size < shown.add(path).size);
+  const files = changes.files.filter(({ path }) => addIfNew(shown, path));
   return [
     ...lines,
     ...(changes.fromApproved

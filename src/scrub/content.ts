@@ -1,4 +1,5 @@
 import { CATALOGUE } from '../core/finding.js';
+import { addIfNew } from '../core/groups.js';
 import { asUtf8, hasUtf8Bom, type Position, type WideEncoding } from '../core/text.js';
 import { Framing } from './containers/framing.js';
 import {
@@ -143,7 +144,7 @@ export class ContentScan {
     const framing = new Framing((joined) => raw.push(this.#strings(joined, path, inner)));
     // Programs write the same author into several kinds of metadata, and one finding is enough.
     const names = new Set<string>();
-    const isNew = (name: string): boolean => names.size < names.add(name).size;
+    const isNew = (name: string): boolean => addIfNew(names, name);
     let fault: Unreadable | undefined;
     for (const member of depth >= DEEPEST && !isFlat ? [TOO_DEEP] : reader.members(bytes, this.#allowance)) {
       if (this.#quota.dropped === 'error') break;

@@ -1,6 +1,7 @@
 import type { Terminal } from '../../core/command.js';
 import { PackError } from '../../core/errors.js';
 import { areaOf, CATALOGUE, type RawFinding } from '../../core/finding.js';
+import { addIfNew } from '../../core/groups.js';
 import { keyOfValue, questionOf } from '../../core/questions.js';
 import { plural } from '../../core/text.js';
 import { redactor } from '../../scrub/redactor.js';
@@ -71,7 +72,7 @@ class Dialogue {
     const seen = new Set(this.#asked);
     return allQuestions(parts)
       .filter(({ open }) => open.some(({ found }) => named?.has(found) ?? true))
-      .filter((question) => this.#keysOf(question).filter((key) => seen.size < seen.add(key).size).length > 0);
+      .filter((question) => this.#keysOf(question).filter((key) => addIfNew(seen, key)).length > 0);
   }
 
   async #ask(question: OpenQuestion, title: string): Promise<Step> {

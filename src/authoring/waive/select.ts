@@ -1,5 +1,6 @@
 import { PackError } from '../../core/errors.js';
 import { CATALOGUE, type RawFinding } from '../../core/finding.js';
+import { addIfNew } from '../../core/groups.js';
 import { placed } from '../../core/paths.js';
 import { groupQuestions, type QuestionGroup } from '../../core/questions.js';
 import { didYouMean } from '../../core/suggest.js';
@@ -24,7 +25,7 @@ export function openFindings(parts: readonly ScannedPart[]): OpenFinding[] {
   const seen = new Set<string>();
   // The set grows only if it did not hold this finding yet.
   const isNew = ({ within }: ScannedPart, { code, path, line, column, message, digest }: RawFinding): boolean =>
-    seen.size < seen.add([code, placed(within, path), line, column, message, digest].join('\0')).size;
+    addIfNew(seen, [code, placed(within, path), line, column, message, digest].join('\0'));
   return parts.flatMap((part) => {
     const waiverOf = waiverLookup(part.target.waivers);
     // A plain folder can be scrubbed even if it holds no skill, so that finding is dropped.

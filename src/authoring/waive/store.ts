@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
 import { PackError } from '../../core/errors.js';
-import { groupBy } from '../../core/groups.js';
+import { addIfNew, groupBy } from '../../core/groups.js';
 import { LIMITS } from '../../core/limits.js';
 import { ANSWERS_FILE, RECIPE_FILE } from '../../core/recipe.js';
 import { byteSize } from '../../core/text.js';
@@ -32,7 +32,7 @@ interface Store {
 export function addEntries(toStore: readonly EntryInFile[], dryRun = false): Promise<Edited[]> {
   return editEach(toStore, dryRun, (store, wanted) => {
     const known = new Set(store.entries.map(entryKey));
-    const entries = wanted.filter((entry) => known.size < known.add(entryKey(entry)).size);
+    const entries = wanted.filter((entry) => addIfNew(known, entryKey(entry)));
     return { entries, text: store.textWith(entries) };
   });
 }

@@ -1,6 +1,7 @@
 import type { Check } from '../../core/check.js';
 import { isAsset, isPlaceholderCopy, isTemplate, isTestOrExample } from '../../core/file-roles.js';
 import { digestOf, finding } from '../../core/finding.js';
+import { addIfNew } from '../../core/groups.js';
 import { hermesNames } from '../../core/hermes-facts.js';
 import { baseName } from '../../core/paths.js';
 import { discoverSkills, isToolState, owningFolder } from '../../core/skills.js';
@@ -56,7 +57,7 @@ function undeclaredVariables(subject: Subject): UndeclaredVariable[] {
   if (needs.length === 0) return [];
   const known = new Set([...declaredNames(subject), ...scripts.flatMap(exportedNames)]);
   return withoutWithheld(subject, needs)
-    .filter(({ name }) => known.size < known.add(name).size)
+    .filter(({ name }) => addIfNew(known, name))
     .map(({ name, path, line }) => ({ name, path, line }));
 }
 

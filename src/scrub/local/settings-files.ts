@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { attempt } from '../../core/errors.js';
 import { isManual, isPlaceholderCopy, isTemplate, isTestOrExample, isToolOutput } from '../../core/file-roles.js';
+import { addIfNew } from '../../core/groups.js';
 import { baseName, folderOf, joinPath, lineage } from '../../core/paths.js';
 import { unwantedEntry } from '../../core/unwanted.js';
 import { fileSource, kindOf, listFolder, realLocation, realPath } from '../../host/files.js';
@@ -94,7 +95,7 @@ function firstVisits(root: string): (folder: string) => boolean {
   const seen = new Set([top]);
   return (folder) => {
     const real = realPath(join(root, folder));
-    return seen.size < seen.add(real).size || real === join(top, folder);
+    return addIfNew(seen, real) || real === join(top, folder);
   };
 }
 
