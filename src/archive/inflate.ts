@@ -147,7 +147,7 @@ export function inflateAtMost(data: Buffer, limit: number, expected?: number): I
  * Decompresses as much as possible of a deflate stream that has been cut short. Returns an empty buffer if the stream
  * is damaged. The output has no limit, so the caller must pass only a short stream.
  */
-export function inflateStart(data: Buffer): Buffer {
+export function inflateTruncated(data: Buffer): Buffer {
   try {
     return inflateRawSync(data, { finishFlush: constants.Z_SYNC_FLUSH });
   } catch {

@@ -11,14 +11,17 @@ interface Channel {
 
 type Thread = Channel & { worker: Worker };
 
-/** `replies` is 1 once the thread has started, and rises with each reply. `done` is in millionths of the work. */
+/**
+ * `replies` is 1 once the thread has started, and rises with each reply. `steps` counts the reports of progress, and
+ * `done` is the finished share of the work, in millionths.
+ */
 const SLOT = { replies: 0, steps: 1, done: 2 } as const;
 const MILLION = 1e6;
 const POLL_MS = 10;
 const LONGEST_START_MS = 60_000;
 /**
- * These only make V8 collect garbage sooner, which saves a third of the memory on a long PDF. The watchdog enforces the
- * limits, since Bun ignores this option.
+ * A small heap makes V8 collect garbage sooner, which saves a third of the memory on a long PDF. Bun ignores these
+ * sizes, so it is the watchdog that limits a thread's memory.
  */
 const SMALL_HEAP = { maxYoungGenerationSizeMb: 8, maxOldGenerationSizeMb: 768 };
 

@@ -14,7 +14,7 @@ import { LEGAL_FILE, layoutPath } from '../../pack/layout.js';
 import type { Target } from '../../pack/open/open.js';
 import { isInside } from '../../pack/open/places.js';
 import { isLiveProfile, profileAround } from '../../scrub/local/live-profile.js';
-import { writableSourceFolders } from '../../vendor/operations/workspace.js';
+import { writableSourceFolders } from '../../vendor/operations/opened-pack.js';
 
 const DECLARING_FILES = [RECIPE_FILE, SHARED_SKILL_FILE, MANIFEST_PATH];
 

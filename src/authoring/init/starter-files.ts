@@ -46,9 +46,9 @@ function recipe(
     authors: yamlValue(authors),
     fromProfile: copy !== undefined,
   });
-  const unusual = copy?.legal.files.map(({ path }) => path).filter((path) => !inLayout(path)) ?? [];
+  const legalFilesToInclude = copy?.legal.files.map(({ path }) => path).filter((path) => !inLayout(path)) ?? [];
   const lists = Object.entries<readonly unknown[]>({
-    include: unusual,
+    include: legalFilesToInclude,
     env: copy?.env ?? [],
     vendor: copy?.vendor ?? [],
   });

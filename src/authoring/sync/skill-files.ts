@@ -6,7 +6,7 @@ import { LOCK_FILE, SHARED_SKILL_FILE, type SourceFolder } from '../../core/reci
 import { withPlainNewlines } from '../../core/text.js';
 import type { FileTree, PackFile } from '../../core/tree.js';
 import { realPath } from '../../host/files.js';
-import { writableSourceFolders } from '../../vendor/operations/workspace.js';
+import { writableSourceFolders } from '../../vendor/operations/opened-pack.js';
 import type { Profile } from '../profile/read-profile.js';
 import { type FilePair, pairFiles, type SkillPair } from './pair-files.js';
 import type { SyncRules } from './plan-sync.js';

@@ -10,7 +10,7 @@ import { checkSyncState } from '../../pack/old-sync-state.js';
 import { pathFrom } from '../../pack/open/places.js';
 import { openPack } from '../../pack/open/source.js';
 import { redactor } from '../../scrub/redactor.js';
-import { writableSourceFolders } from '../../vendor/operations/workspace.js';
+import { writableSourceFolders } from '../../vendor/operations/opened-pack.js';
 import { type ShownChange, showChanges } from '../changes-view.js';
 import { canBeRewritten } from '../fix/fix-file.js';
 import { type Profile, readProfile } from '../profile/read-profile.js';

@@ -21,8 +21,8 @@ interface Stored {
 }
 
 /**
- * Stores all the valid uses in one transaction. Each invalid use gives a finding, whose line is its position in the
- * list.
+ * Records that components were used, and whether each use succeeded. The valid entries are stored in one transaction.
+ * Each invalid one gives a finding, whose line is its position in the list.
  */
 export async function recordUsage(
   usage: Usage | readonly Usage[],

@@ -13,7 +13,7 @@ const VAGUE_SECRET_KEY = /^(?:key|auth)$/i;
 const SERVER_SECRET_KEY = /[_-](?:key|auth|pat|pass|credentials?)$/i;
 const PLACEHOLDER =
   /^(?:<.*>|\[.*\]|\{\{.*\}\})$|(?:^|[^a-z])(?:your|example|placeholder|change[_-]?me|replace|todo|dummy|redacted|x{3})|\.\.\.|\*{3}|…/i;
-const NO_SECRET =
+const HARMLESS_VALUE =
   /^(?:none|null|no|off|yes|on|empty|n\/a|not[_ -]?(?:needed|required)|no-key-required|ollama|lm-?studio|local|oauth2?|basic|bearer|api[_-]?key|token|header)$/i;
 
 export function isPlaceholder(text: string): boolean {
@@ -94,7 +94,8 @@ function checkLiteral(file: SettingsFile, value: string, keyPath: KeyPath): void
   if (!isSecretKey && !VAGUE_SECRET_KEY.test(key) && !(keyPath[0] === 'mcp_servers' && SERVER_SECRET_KEY.test(key)))
     return;
   const text = value.trim();
-  if (text === '' || /\$\{|^(?:Bearer )?\$[A-Z_]+$|^[~.]?\//.test(text) || NO_SECRET.test(text)) return;
+  // A variable reference or a file path says where the secret is, without giving it away.
+  if (text === '' || /\$\{|^(?:Bearer )?\$[A-Z_]+$|^[~.]?\//.test(text) || HARMLESS_VALUE.test(text)) return;
   // Hermes resolves these through 1Password (agent/secret_sources/onepassword.py).
   if (keyPath.slice(0, -1).join('.') === 'secrets.onepassword.env' && text.startsWith('op://')) return;
   const kind = isPlaceholder(text) ? 'placeholder' : 'literal';

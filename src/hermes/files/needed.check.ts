@@ -10,7 +10,7 @@ import { unwantedPart } from '../../core/unwanted.js';
 import { ownedPaths } from '../config/distribution.js';
 import { isProfile, SETTINGS_PATHS } from '../settings-paths.js';
 import { PICTURE } from '../skill/links.js';
-import { outsideCopies } from '../skill/skills.check.js';
+import { dropWarningsInCopies } from '../skill/skills.check.js';
 import { expectationOf, mayBeAbsent, PLACE_MARKS } from './expectation.js';
 import { namedPaths, pathMarks, quotedPaths } from './named-paths.js';
 import { type Document, type Need, needsOf, README, rootDocuments, skillDocuments } from './needs.js';
@@ -69,7 +69,7 @@ function checkNeeded(subject: Subject): RawFinding[] {
   };
   return [
     ...rootDocuments(subject).flatMap(findingsIn),
-    ...outsideCopies(subject, Array.from(skillDocuments(subject, omitted), findingsIn).flat()),
+    ...dropWarningsInCopies(subject, Array.from(skillDocuments(subject, omitted), findingsIn).flat()),
     ...Array.from(scriptNeeds(subject, omitted, named), ofScript).flat(),
   ];
 }

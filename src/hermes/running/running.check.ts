@@ -4,7 +4,7 @@ import { groupBy } from '../../core/groups.js';
 import { Literals } from '../../core/literals.js';
 import type { Subject } from '../../core/subject.js';
 import { locator, plural, textOf } from '../../core/text.js';
-import { outsideCopies } from '../skill/skills.check.js';
+import { dropWarningsInCopies } from '../skill/skills.check.js';
 import { Destinations } from './destinations.js';
 import { checkEnvironment } from './environment.js';
 import { type PathFault, pathFaults } from './path-faults.js';
@@ -19,7 +19,7 @@ export const check: Check = { area: 'hermes', run: checkRunning };
 
 function checkRunning(subject: Subject): RawFinding[] {
   const sources = sourcesOf(subject);
-  return outsideCopies(subject, [...checkPaths(subject, sources), ...checkEnvironment(subject, sources)]);
+  return dropWarningsInCopies(subject, [...checkPaths(subject, sources), ...checkEnvironment(subject, sources)]);
 }
 
 function checkPaths(subject: Subject, sources: readonly Source[]): RawFinding[] {

@@ -27,7 +27,7 @@ function checkSkills(subject: Subject, { advice }: CheckContext): RawFinding[] {
     ...checkLayout(subject, skills),
     ...skills.flatMap(checkSkill),
     ...checkNames(subject, skills),
-    ...outsideCopies(subject, checkLinks(subject, withFiles)),
+    ...dropWarningsInCopies(subject, checkLinks(subject, withFiles)),
     ...(advice ? [...skills.flatMap((skill) => cutDescription(skill) ?? []), ...hubAdvisories(withFiles)] : []),
   ];
 }
@@ -53,8 +53,9 @@ function checkBody(skill: Skill): RawFinding[] {
  * A folder counts as a copy if a notice says where it came from, or if it is inside a skill and has its own licence
  * file.
  */
-export function outsideCopies({ tree, record }: Subject, findings: RawFinding[]): RawFinding[] {
+export function dropWarningsInCopies({ tree, record }: Subject, findings: RawFinding[]): RawFinding[] {
   if (findings.length === 0) return findings;
+  // Without a pack.yaml or a manifest, only the LICENSE and README can say which folders were copied.
   const inProse = record ? [] : proseRecords(tree);
   const described = new Set(inProse.map(({ path }) => path));
   const licensed = new Set(tree.files.flatMap(({ path }) => (isLicenseName(baseName(path)) ? [folderOf(path)] : [])));

@@ -9,11 +9,15 @@ import { quickDigest, slowDigest } from './digests.js';
 import { type Item, identityOf } from './items.js';
 import { storedNames } from './stored-names.js';
 
-/** An index of the reviews file, for looking up the items of one release. Lines in format 1 are left to format-1.ts. */
+/**
+ * An index of the reviews file, for finding the decisions on one release. An "item" is one thing to decide: a part, a
+ * licence or a finding. Its "place" is its kind, name and path. Lines in format 1 are left to format-1.ts.
+ */
 export class Ledger {
   /** The pack's name as the reviews file stores it, which may be masked (see `storedNames`). */
   readonly pack: string;
   readonly version: string | undefined;
+  /** The parts that the pack had when it was last approved. */
   readonly baseline: Baseline;
   readonly storedForm: (text: string) => string;
   readonly #byPack: Map<string, Decision[]>;
@@ -52,7 +56,10 @@ export class Ledger {
     return this.#ownPlaces.has(this.placeOf(item));
   }
 
-  /** The digest to store in a new decision on the item. */
+  /**
+   * The digest to store in a new decision on the item. Content that could be guessed from a quick sha256, such as a
+   * password, gets a slow scrypt digest.
+   */
   digestOf(item: Item, isGuessable: boolean): string {
     const quick = this.#quickDigests(item)[0] as string;
     return isGuessable ? this.#slowDigest(quick) : quick;
@@ -76,7 +83,8 @@ export class Ledger {
   }
 
   /**
-   * Looks for another pack with an approved settings file of exactly these groups, and returns its decision on each.
+   * Looks for another pack whose approved settings file holds these groups of settings and no others. Returns that
+   * pack's decision on each group.
    */
   sameSettings(groups: readonly Item[]): Decision[] | undefined {
     const matches = groups.map((item) => this.matching(item));
@@ -91,8 +99,8 @@ export class Ledger {
   }
 
   /**
-   * The digests that could approve an item. An approval inside a sandbox counts only there; one outside counts
-   * anywhere.
+   * The digests that could approve an item. If a part was approved while the agent's commands ran in a sandbox, such as
+   * Docker, the approval counts only with that sandbox. An approval without a sandbox counts anywhere.
    */
   #quickDigests({ kind, content, part }: Item): string[] {
     const sandboxes = part && this.#sandboxes ? [this.#sandboxes, ''] : [''];

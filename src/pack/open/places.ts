@@ -50,24 +50,25 @@ export function placeInPack(
   return prefix !== '' && isInside(pack, root) ? pathFrom(pack, root) : undefined;
 }
 
-/** Locates findings in a plain folder. A path that does not exist is located at its nearest existing parent. */
+/** Maps a finding's path to its location in a plain folder. A missing path maps to its nearest existing parent. */
 export function folderLocator(root: string, tree?: FileTree): Locator {
   return (path) => {
-    const candidates = [tree && readFrom(tree, path), ...lineage(path).map((part) => join(root, part))];
+    const candidates = [tree && locationOnDisk(tree, path), ...lineage(path).map((part) => join(root, part))];
     const index = candidates.findIndex((location) => location !== undefined && kindOf(location) !== 'missing');
+    // The first two candidates are the path itself, and the rest are its parents.
     return [{ location: candidates[index] ?? root, exact: index === 0 || index === 1 }];
   };
 }
 
 /**
- * Locates findings in a pack. A generated or fetched file is not on disk, so it is located at the pack.yaml that asks
- * for it.
+ * Maps a finding's path to its location in a pack's source. A generated or fetched file is not on disk, so it maps to
+ * the pack.yaml that asks for it.
  */
 export function packLocator(root: string, sourceFolders: readonly SourceFolder[] = [], tree?: FileTree): Locator {
   return (path) => {
     const [sourceFolder, rest] =
       sourceFolders.length > 0 ? sourceFolderOf(sourceFolders, path) : [{ root, recipeFile: RECIPE_FILE }, path];
-    const own = path === '.' ? [] : [tree && readFrom(tree, path), join(sourceFolder.root, rest)];
+    const own = path === '.' ? [] : [tree && locationOnDisk(tree, path), join(sourceFolder.root, rest)];
     const recipes = [
       join(sourceFolder.root, sourceFolder.recipeFile),
       join(root, RECIPE_FILE),
@@ -84,8 +85,9 @@ export function packLocator(root: string, sourceFolders: readonly SourceFolder[]
  * The location from which a file or folder was read. Its name on disk may differ from its path in letter case or
  * Unicode form.
  */
-function readFrom(tree: FileTree, path: string): string | undefined {
+function locationOnDisk(tree: FileTree, path: string): string | undefined {
   const file = tree.get(path) ?? tree.under(path).find(({ location }) => location);
+  // Only files record a location, so a folder's is found by going up from a file inside it.
   const steps = file?.path.slice(path.length).replace(/[^/]+/g, '..') ?? '';
   return file?.location && join(file.location, steps);
 }

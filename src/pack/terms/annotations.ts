@@ -31,28 +31,28 @@ export function carriedAnnotations(
   shipped: FileTree,
 ): CarriedAnnotations {
   const pack = sourceFolders[0]?.root ?? '.';
-  const sources = new Map(sourceFolders.map((sourceFolder) => [sourceFolder, annotationsAbove(sourceFolder, pack)]));
-  if ([...sources.values()].every((source) => source === undefined)) return { section: undefined, findings: [] };
-  const atTop = new Annotations();
-  for (const file of ANNOTATION_FILES.flatMap((path) => shipped.get(path) ?? [])) atTop.add(file, file.path);
+  const inherited = new Map(sourceFolders.map((sourceFolder) => [sourceFolder, annotationsAbove(sourceFolder, pack)]));
+  if ([...inherited.values()].every((above) => above === undefined)) return { section: undefined, findings: [] };
+  const alreadyShipped = new Annotations();
+  for (const file of ANNOTATION_FILES.flatMap((path) => shipped.get(path) ?? [])) alreadyShipped.add(file, file.path);
   const carried = shipped.files.flatMap(({ path }) => {
     const [sourceFolder, rest] = sourceFolderOf(sourceFolders, path);
-    const source = sources.get(sourceFolder);
-    const terms = source?.annotations.over(joinPath(source.within, rest));
-    return terms && addsInformation(terms, atTop.over(path), recipe) ? { path, terms } : [];
+    const above = inherited.get(sourceFolder);
+    const terms = above?.annotations.over(joinPath(above.within, rest));
+    return terms && addsInformation(terms, alreadyShipped.over(path), recipe) ? { path, terms } : [];
   });
   const tables = annotationTables(carried);
   return {
     section: tables.length === 0 ? undefined : [HEADING, ...tables].join('\n'),
-    findings: [...sources.values()].flatMap((source) => source?.annotations.faults ?? []),
+    findings: [...inherited.values()].flatMap((above) => above?.annotations.faults ?? []),
   };
 }
 
 const HEADING = '# Added by the build: what the source says of these files, by the paths that they have in the pack.\n';
 
 /**
- * The annotations from the folders above a pack or shared skill, and its path from the outermost of those folders. For
- * the pack, its own annotations are included, because all end up in one REUSE.toml.
+ * Reads the annotations in the folders above a pack or shared skill. `within` is the path from the outermost of those
+ * folders down to it. The pack's own annotations are read too, because they go into the same REUSE.toml.
  */
 function annotationsAbove(
   sourceFolder: SourceFolder,

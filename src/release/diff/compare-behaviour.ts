@@ -28,8 +28,10 @@ export function compareBehaviour(old: Subject, next: Subject): BehaviourChanges 
     const [gone, arrived] = [onlyIn(earlier, later), onlyIn(later, earlier)];
     for (const [index, item] of arrived.entries()) {
       const replaced = gone[index];
+      // A new setting is reported only if it lets the agent do more, or if its effect is unknown.
       if (replaced === undefined && item.kind === 'setting' && !isListed(item)) continue;
       if (replaced === undefined) changes.added.push(item);
+      // A restriction that gives way to a neutral value is reported as the removal of that restriction.
       else if (replaced.effect === 'restricts' && item.effect === 'other') changes.removed.push(replaced);
       else changes.changed.push({ ...item, ...(replaced.detail !== item.detail && { was: replaced.detail }) });
     }
@@ -52,6 +54,7 @@ function byIdentity(subject: Subject, other: Subject): Map<string, Fact[]> {
   );
 }
 
+/** A host, a variable or a package is only mentioned by a file, so its `detail` is all that there is to compare. */
 function byContent(facts: readonly Fact[] = []): Map<string, Fact[]> {
   return groupBy(facts, (fact) => (isMention(fact) ? (fact.detail ?? '') : contentOf(fact)));
 }

@@ -64,7 +64,7 @@ export interface ShownOrigin {
 export interface InstallResult extends VerifyResult {
   /** Null when the release did not verify. */
   plan: InstallPlan | null;
-  /** What the profile remembers after this release. Null when the release did not verify. */
+  /** What the profile will remember once this release is installed. Null when the release did not verify. */
   origin: ShownOrigin | null;
   /** What the profile remembered before this release. Null for a new profile. */
   earlierOrigin: ShownOrigin | null;

@@ -18,8 +18,11 @@ export interface NextOrigin {
   findings: RawFinding[];
 }
 
+/** What the caller already knows about the release's key and source. */
 interface Known {
+  /** The key that a lock file gives. */
   signer?: Signer | undefined;
+  /** The release's signer, if the operator has confirmed that key. */
   confirmed: Signer | undefined;
   source?: Source | undefined;
 }
@@ -29,14 +32,14 @@ interface Known {
  * versions. This checks a new release against the origin, and returns the origin to store once it is installed.
  */
 export async function nextOrigin(
-  root: string,
+  profileRoot: string,
   target: string,
   verified: Verification,
   known: Known,
   options: InstallOptions,
 ): Promise<NextOrigin> {
-  const record = readRecord(root);
-  const remembered = await rememberedSigner(root, record);
+  const record = readRecord(profileRoot);
+  const remembered = await rememberedSigner(profileRoot, record);
   const installedDigest = record?.current.sha256;
   const expected = { remembered, installedDigest, locked: known.signer, confirmed: known.confirmed };
   const { signer, findings } = await checkSigner(verified, expected, options);
@@ -46,7 +49,7 @@ export async function nextOrigin(
   const version = manifest?.version ?? null;
   const withdrawn = withdrawals ?? record?.origin?.withdrawn ?? [];
   const origin: Origin = {
-    ...(known.source ?? nextSource(root, target, record, { version, sha256: verified.result.archive.sha256 })),
+    ...(known.source ?? nextSource(profileRoot, target, record, { version, sha256: verified.result.archive.sha256 })),
     signer,
     withdrawn: toRemember(withdrawn),
     reviews: fileToRemember(options.reviews, record?.origin?.reviews),

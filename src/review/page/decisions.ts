@@ -13,10 +13,10 @@ import { type FileLink, skillLookup } from './places.js';
 const ROWS_SHOWN = 8;
 
 /** The first section of the page: what blocks the pack, what needs approval, and what the pack will do. */
-export function decisionsSection(review: Review, remarks: readonly ListedFinding[], link: FileLink): Html {
+export function decisionsSection(review: Review, allFindings: readonly ListedFinding[], link: FileLink): Html {
   const { result, since } = review;
-  // What waits for approval has a card of its own.
-  const findings = remarks.filter(({ level }) => level !== 'pending');
+  // Findings that only ask for approval are left out here, because `pendingCard` shows them.
+  const findings = allFindings.filter(({ level }) => level !== 'pending');
   return html`<section id="decide"><h2>What needs a decision</h2>
     ${blockersCard(findings)}${questionsCard(findings)}${answersCard(findings, link)}${result.reviews && pendingCard(review, result.reviews, link)}${since && behaviourChangesCard(since, link)}
     <div class="columns"><div>${behaviourCard(result.behaviour, link)}</div>
@@ -64,14 +64,15 @@ function skillsCard(
   const ordered = new Set([...blocked, ...undecided.keys(), ...changed, ...found.keys(), ...skills]);
   const rows = [...ordered].flatMap((skill) => {
     if (skill === undefined) return [];
-    const [remarks = [], decisions = []] = [found.get(skill), undecided.get(skill)];
-    const mostSevere = remarks.find(({ level }) => level !== 'note');
+    const [inSkill = [], decisions = []] = [found.get(skill), undecided.get(skill)];
+    const mostSevere = inSkill.find(({ level }) => level !== 'note');
+    const firstIndex = decisions[0]?.[0];
     const states = [
-      ...[...groupBy(remarks, ({ level }) => level).values()].map((some) =>
+      ...[...groupBy(inSkill, ({ level }) => level).values()].map((some) =>
         findingLink(some[0] as ListedFinding, link, tally(some)),
       ),
-      decisions[0] &&
-        html`<a href="#${decisionId(decisions[0][0])}">${badge('pending', `${decisions.length} to decide`)}</a>`,
+      firstIndex !== undefined &&
+        html`<a href="#${decisionId(firstIndex)}">${badge('pending', `${decisions.length} to decide`)}</a>`,
       changed.has(skill) && decisions.length === 0 && html`<a href="#changes">${badge('note', 'changed')}</a>`,
     ].filter(Boolean);
     return html`${mostSevere ? findingLink(mostSevere, link, skill.name) : link(skill.path, { label: skill.name })}

@@ -1,4 +1,4 @@
-import { FIXED_HEADER, gzipHeaderEnd, inflateStart, isGzip, TRAILER } from '../../archive/inflate.js';
+import { FIXED_HEADER, gzipHeaderEnd, inflateTruncated, isGzip, TRAILER } from '../../archive/inflate.js';
 import { type Allowance, DAMAGED, type Member, SHORTEST_CONTAINER } from './member.js';
 
 /** Unpacks a gzip file. Several gzip streams in a row form one file (RFC 1952, section 2.2). */
@@ -11,7 +11,7 @@ export function* gzipMembers(bytes: Buffer, allowance: Allowance): Generator<Mem
     if ('kind' in data) {
       yield data;
       // A short excerpt is allowed to be incomplete, so the part that is there must be scanned.
-      if (start > 0 && rest.length < SHORTEST_CONTAINER) parts.push(inflateStart(rest.subarray(start)));
+      if (start > 0 && rest.length < SHORTEST_CONTAINER) parts.push(inflateTruncated(rest.subarray(start)));
       break;
     }
     yield { kind: 'framing', bytes: rest.subarray(FIXED_HEADER, start) };
