@@ -35,6 +35,6 @@ function codesFor(typed: string): Code[] {
   throw new PackError(
     'not-found',
     `there is no finding code "${typed}"${didYouMean(typed, all)}`,
-    'docs/findings.md lists every code.',
+    `To list a group of codes, give its name: ${[...new Set(all.map((code) => code.split('/')[0]))].sort().join(', ')}.`,
   );
 }

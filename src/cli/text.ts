@@ -119,7 +119,7 @@ function findingLines(
   const [shown, hidden] = [all.slice(0, most), all.slice(most)];
   const lines = [...groupBy(shown, ({ hint }) => hint)].flatMap(([hint, findings]) => [
     ...findings.flatMap((found) => [
-      `  ${printable(`${place(found)}  ${found.message}`)}`,
+      `  ${printable([place(found), found.message].filter(Boolean).join('  '))}`,
       ...repeatLines(found.repeats ?? [], verbose),
     ]),
     ...(addIfNew(printedHints, hint) ? hint.split('\n') : []).map((line) => paint('dim', `    ${printable(line)}`)),
@@ -146,16 +146,22 @@ function answeredLines({ waived }: Outcome, paint: Paint, verbose: boolean): str
 function waivedLines({ waived }: Outcome, paint: Paint): string[] {
   return waived
     .filter(({ question }) => question === undefined)
-    .map((found) => `${paint('dim', 'waived')} ${printable(`${found.code} ${place(found)}  ${found.reason}`)}`);
+    .map(
+      (found) => `${paint('dim', 'waived')} ${printable(`${`${found.code} ${place(found)}`.trim()}  ${found.reason}`)}`,
+    );
 }
 
 function somePlaces(places: readonly Occurrence[], verbose: boolean, most: number = PLACES_SHOWN.other): string {
   const shown = verbose ? places : places.slice(0, most);
   const more = places.length - shown.length;
-  return printable(shown.map(place).join(', ')) + (more > 0 ? ` and ${more} more` : '');
+  return (
+    printable(shown.map((each) => place(each) || 'the whole target').join(', ')) + (more > 0 ? ` and ${more} more` : '')
+  );
 }
 
+/** A finding about the whole target has the path ".", which would tell a reader nothing, so it is left out. */
 function place({ within, path, line, column }: Occurrence & { within?: string }): string {
+  if (path === '.') return within ?? '';
   return (within ? `${within}: ` : '') + placeText(path, line, column);
 }
 

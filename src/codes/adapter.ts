@@ -4,7 +4,7 @@ export const codes = defineCodes('contracts', {
   'adapter/invalid': {
     severity: 'error',
     summary: "an adapter's front matter does not fit the adapter schema",
-    hint: 'Correct the field that the message names. docs/contracts.md lists all the fields.',
+    hint: 'Correct the field that the message names.',
   },
   'adapter/invalid-regex': {
     severity: 'error',

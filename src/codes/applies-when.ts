@@ -4,7 +4,7 @@ export const codes = defineCodes('contracts', {
   'applies-when/invalid': {
     severity: 'error',
     summary: 'applies_when is not a valid condition',
-    hint: 'Give profile_facts, workflow_phase or temporal_trigger, or else `always: true`; see docs/contracts.md.',
+    hint: 'Give profile_facts, workflow_phase or temporal_trigger, or else `always: true`.',
   },
   'applies-when/unknown-fact': {
     severity: 'error',

@@ -28,7 +28,7 @@ export const codes = defineCodes('archive', {
   'archive/limit': {
     severity: 'error',
     summary: 'the archive exceeds a limit on size or on the number of files',
-    hint: 'Leave some files out, or split the pack. docs/archive.md lists the limits.',
+    hint: 'Leave some files out, or split the pack.',
     reading: true,
   },
   'archive/data-after-gzip': {

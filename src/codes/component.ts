@@ -4,12 +4,12 @@ export const codes = defineCodes('contracts', {
   'component/invalid-record': {
     severity: 'error',
     summary: 'the component record is not valid',
-    hint: 'Correct the field that the message names. docs/catalog.md lists every field.',
+    hint: 'Correct the field that the message names.',
   },
   'component/unknown-field': {
     severity: 'warning',
     summary: 'the component record has an unknown field, which is ignored',
-    hint: 'Correct the spelling or remove it; docs/catalog.md lists every field.',
+    hint: 'Correct the spelling, or remove the field.',
   },
   'component/id-mismatch': {
     severity: 'error',

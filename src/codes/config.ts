@@ -9,7 +9,7 @@ export const codes = defineCodes('hermes', {
   'config/invalid-value': {
     severity: 'error',
     summary: 'Hermes rejects a value',
-    hint: 'Correct the value. The "Settings" section of docs/checks.md shows what Hermes expects.',
+    hint: 'Correct the value as the message says, or remove the setting.',
   },
   'config/ignored': { severity: 'warning', summary: 'Hermes ignores a setting', hint: 'Correct it or remove it.' },
   'config/model': {

@@ -9,7 +9,7 @@ export const codes = defineCodes('archive', {
   'install/other-key': {
     severity: 'error',
     summary: 'the release is not signed with the key that the profile remembers',
-    hint: "Ask the publisher for their key's fingerprint. If the release is signed with that key, pass the fingerprint to --accept-key.",
+    hint: "Ask the publisher for their key's fingerprint. If the release is signed with that key, pass the fingerprint to --accept-key. To go back to a release that you had before the key changed, pass that release's fingerprint.",
   },
   'install/withdrawn': {
     severity: 'error',

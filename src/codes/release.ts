@@ -88,7 +88,7 @@ export const codes = defineCodes('archive', {
   'release/source-behind': {
     severity: 'error',
     summary: 'a higher version is released already, so this source may lack changes that operators have',
-    hint: 'Pull the latest source. To fix an older line of releases, give --previous its branch or tag: URL#v1.4.0.',
+    hint: 'Pull the latest source, or set a higher version by hand. To fix an older line of releases, give --previous its branch or tag: URL#v1.4.0.',
   },
   'signature/missing': {
     severity: 'error',

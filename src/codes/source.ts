@@ -4,7 +4,7 @@ export const codes = defineCodes('source', {
   'source/invalid-recipe': {
     severity: 'error',
     summary: 'pack.yaml is not valid',
-    hint: 'Correct this line. docs/pack-yaml.md explains every key.',
+    hint: 'Correct this line as the message says, then run this again.',
     reading: true,
   },
   'source/not-a-pack': {

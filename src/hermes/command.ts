@@ -23,10 +23,16 @@ export const commands: Command[] = [
     ],
     async run(flags: CommonFlags & CheckFixOptions & { fix?: boolean }, paths: string[]) {
       if (!flags.fix) return reply(await check(paths, flags), checkView);
-      return reply(await checkFix(paths, flags), (result) => withChanges(checkView(result), result, flags.verbose));
+      return reply(await checkFix(paths, flags), (result) => withChanges(afterFixView(result), result, flags.verbose));
     },
   },
 ];
+
+function afterFixView(result: CheckResult): View {
+  const view = checkView(result);
+  const byHand = 'fix the findings above by hand, because --fix repairs only a fault that has one possible fix';
+  return { ...view, next: view.next ?? (result.ok ? undefined : byHand) };
+}
 
 function checkView({ ok, checked, findings }: CheckResult): View {
   const parts = [

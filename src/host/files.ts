@@ -46,7 +46,12 @@ export function sizeOf(path: string): number {
 
 function expectFile(path: string): void {
   const kind = kindOf(path);
-  if (kind === 'missing') throw new PackError('not-found', `no such file: ${path}`);
+  if (kind === 'missing')
+    throw new PackError(
+      'not-found',
+      `no such file: ${path}`,
+      'Check the path. A relative path starts at the current folder.',
+    );
   if (kind === 'folder') throw new PackError('usage', `${path} is a folder, not a file`);
 }
 

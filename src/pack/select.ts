@@ -57,7 +57,7 @@ export interface SelectionRules {
 
 export const EXCLUDED = 'excluded by pack.yaml';
 export const IGNORED = 'ignored by git';
-export const OUTSIDE_LAYOUT = 'outside the pack layout; `include` ships it';
+export const OUTSIDE_LAYOUT = 'outside the pack layout; to ship it, list it under `include` in pack.yaml';
 const BUILD_OUTPUT = 'build output';
 const WITHOUT_GIT = {
   message: 'a git ignore rule matches this, and git could not be run to find out whether it is tracked anyway',

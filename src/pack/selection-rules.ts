@@ -22,7 +22,7 @@ interface Pack {
 
 // These are reasons for leaving a file out, as the author sees them.
 export const PLUMBING = 'repository plumbing';
-export const NOT_NEEDED = 'the skill does not refer to it; `include` ships it';
+export const NOT_NEEDED = 'the skill does not refer to it; to ship it, list it under `include` in pack.yaml';
 
 /**
  * The git status of each source folder. Git is not asked about the samples and skills that come with this tool, since

@@ -118,6 +118,10 @@ function inFolder(folder: string, pack: string): EarlierReleases {
 }
 
 async function oneRelease(path: string, pack: string): Promise<EarlierReleases> {
+  if (!isGitUrl(path) && kindOf(path) === 'missing') {
+    const hint = 'Give the archive of the last release, a folder of archives, or the git remote that you publish to.';
+    throw new PackError('not-found', `--previous names no file, folder or git remote: ${path}`, hint);
+  }
   const named = asRelease(await (isGitUrl(path) || isPack(path) ? openTarget(path) : openRelease(path)));
   const { name, version } = named.record;
   if (name !== pack) throw new PackError('invalid-input', `${named.root} is a release of ${name}, not of ${pack}`);

@@ -1,11 +1,12 @@
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { sha256 } from '../core/bytes.js';
 import { attempt, PackError } from '../core/errors.js';
 import { type Code, finding, type RawFinding } from '../core/finding.js';
 import { textOf } from '../core/text.js';
-import { kindOf, readText, withScratchFolder } from '../host/files.js';
+import { kindOf, readBytes, readText, withScratchFolder } from '../host/files.js';
 import { sshKeygen } from '../host/programs.js';
 import { writeCacheFile } from '../host/writer/writer.js';
+import { redactor } from '../scrub/redactor.js';
 
 export interface SignatureCheck {
   /**
@@ -86,7 +87,13 @@ async function findSigner(bytes: Buffer, signaturePath: string, signersPath: str
     const verified = await sshKeygen('verify', ['-n', NAMESPACE, '-I', signer, ...signature, ...signers], bytes);
     if (verified.status === 0) return { signer, findings: [] };
   }
-  return failed((await matchesBytes(bytes, signaturePath)) ? 'signature/unknown-signer' : 'signature/invalid');
+  if (!(await matchesBytes(bytes, signaturePath))) return failed('signature/invalid');
+  const key = keyOf(readBytes(signaturePath));
+  // A fingerprint looks like a secret, but it is public.
+  const message =
+    key &&
+    `the signature is valid, but ${basename(signersPath)} does not allow its key, ${redactor().clear(fingerprintOf({ key }))}`;
+  return { findings: [finding('signature/unknown-signer', '', { message })] };
 }
 
 /**

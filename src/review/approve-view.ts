@@ -22,7 +22,7 @@ export function approveView({ ok, pack, approved, pending }: ApproveResult, verb
       approved.length > 0
         ? approved.map(({ place, description }) => `approved ${place}  ${description}`)
         : pending.flatMap((item) => [heading(item), ...explanation(item, shown, verbose).map((line) => `    ${line}`)]),
-    verdict: `${pack}: ${approved.length} approved, ${pending.length} to decide`,
+    verdict: `${pack}: ${approved.length} approved in this run, ${pending.length} to decide`,
     details: lacksDiff ? ['To see the diffs, add --previous and the release that was approved.'] : [],
     next: !ok
       ? 'ask the author to fix the findings above, because they cannot be approved'

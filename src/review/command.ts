@@ -55,6 +55,6 @@ function reviewView(result: ReviewResult, verbose: boolean | undefined): View {
   return {
     verdict: `${sourceVerdict(result.ok)}: ${subject}`,
     details: columns(behaviourRows(result.behaviour, verbose)),
-    next,
+    next: result.questions.length > 0 ? `${next}; before a build, the pack's author must answer the questions` : next,
   };
 }

@@ -64,6 +64,7 @@ function scrubView(result: ScrubResult, verbose: boolean): View {
     details: [
       ...historyLines(result, verbose),
       ...coverageLines(result, verbose),
+      ...(result.generated ? [`of these, the build generates: ${someOf(result.generated, verbose)}`] : []),
       ...(unshippedFiles ? [`in the repository, but not in the pack: ${plural(unshippedFiles, 'file')}`] : []),
       ...(leftOut.length > 0
         ? [`not scanned${kind === 'pack' ? ', as it does not ship' : ''}: ${someOf(notScanned, verbose)}`]
@@ -96,7 +97,7 @@ function privateListLine({ privateListUsed, withoutPrivateList }: ScrubResult, v
   if (withoutPrivateList)
     return `a private list was used for some folders, but none applies to: ${someOf(withoutPrivateList, verbose)}`;
   return privateListUsed
-    ? 'a private list was used'
+    ? 'a private list was used, so the names on it were looked for too'
     : 'no private list was used, so the names of people and clients were not looked for';
 }
 
@@ -115,7 +116,7 @@ function nextStep({ kind, findings, history }: ScrubResult): string | undefined 
   if (errors.every(({ code }) => CATALOGUE[code].leak === 'unknown'))
     return 'some content was not scanned in full; follow the hint under each error';
   if (history && kind === 'archive')
-    return 'this is published already: revoke any secret first, then `pack withdraw` the release (see docs/leaks.md)';
+    return 'this is published already: revoke any secret first, then `pack withdraw` the release';
   if (kind === 'archive') return "remove the reported values from the pack's source, and build the archive again";
   const waiving = kind === 'pack' ? '; if one is harmless, record that with `pack waive`' : '';
   return `remove the reported values, or add --fix to replace them with placeholders${waiving}`;
@@ -126,7 +127,10 @@ function fixView(result: FixResult, verbose: boolean): View {
 }
 
 function stepAfterFix(result: FixResult): string | undefined {
-  if (result.ok) return result.written ? 'read the changes, and revoke any key that was ever shared' : undefined;
+  if (result.ok)
+    return result.written
+      ? 'read the changes; if they removed a real secret that was ever shared, revoke it'
+      : undefined;
   if (result.findings.some(({ code, severity }) => severity === 'error' && CATALOGUE[code].listUnusable))
     return 'correct the private list, then run this again; --fix changes nothing until the list can be read';
   const byHand =

@@ -58,7 +58,7 @@ const byPrefix: Kind['group'] = (value) => ({ key: value.replace(/-\d+$/, ''), w
 const SECRET: Kind = { noun: ['possible secret', 'possible secrets'], group: byFile };
 const PASSWORD: Kind = { noun: ['password', 'passwords'], group: together };
 const MIXED: Kind = { noun: ['block of encoded data', 'blocks of encoded data'], group: byFile };
-const LOGIN: Kind = { noun: ['login', 'logins'], group: byLogin };
+const LOGIN: Kind = { noun: ['user name', 'user names'], group: byLogin };
 
 /** The codes that become questions. Every other finding of the scrub is a proven leak or a failure to read a file. */
 const KINDS: Partial<Record<Code, Kind>> = {
@@ -85,8 +85,8 @@ const KINDS: Partial<Record<Code, Kind>> = {
 function topicWithWording(key: string, [one, many]: Kind['noun'], words: string): Topic {
   return {
     key: `${one}\0${key}`,
-    one: `Is this ${one}${words} public or made up?`,
-    many: `Are these # ${many}${words} public or made up?`,
+    one: `May this ${one}${words} be published, because it is public or made up?`,
+    many: `May these # ${many}${words} be published, because they are public or made up?`,
   };
 }
 

@@ -111,3 +111,22 @@ test('when a later remote rejects its push, the error names the releases that ar
 test('at the root of a workspace, bump asks for a pack or --all', () => {
   expect(pack(['bump', 'minor'], { cwd: workspace().cwd }).stderr).toContain('--all');
 });
+
+test('a prerelease is not raised once its version is published', async () => {
+  const [previous, beta] = [emptyRemote(), edition('2.0.0-beta.1')];
+  for (const version of ['2.0.0-beta.1', '2.0.0']) await publishEdition(previous, version);
+  expect((await bump(beta, { previous })).status).toBe('unchanged');
+  touch(beta);
+  const behind = { ok: false, status: 'behind', previous: '2.0.0', written: false };
+  for (const level of [undefined, 'major']) expect(await bump(beta, { previous, level })).toMatchObject(behind);
+  expect(await bump(edition('2.0.0-rc.1'), { previous })).toMatchObject(behind);
+  await withdraw('2.0.0', { to: previous, reason: 'Broken' });
+  expect(await bump(beta, { previous })).toMatchObject(behind);
+  expect((await bump(beta, { previous, level: 'major' })).to).toBe('2.0.1');
+});
+
+test('the next step is the build command to run, and a wrong --previous is named', () => {
+  const cwd = edition('1.0.0');
+  expect(pack(['bump', '.', 'patch'], { cwd }).stdout).toContain('Next: run `pack build .`\n');
+  expect(pack(['bump', '--previous', 'nope.git'], { cwd }).stderr).toMatch(/--previous names no .*nope\.git/);
+});

@@ -17,11 +17,11 @@ test('values with one answer are one question, which names no value', async () =
     'd.md': 'Fixes P«»AY-2817. Fixes P«»AY-2818.',
   });
   expect(summary(result)).toEqual([
-    ['Are these 2 addresses at t***.co public or made up?', 3],
-    ['Is this address at gmail.com public or made up?', 1],
-    ['Are these 2 private hosts public or made up?', 2],
-    ['Are these 2 logins public or made up?', 2],
-    ['Are these 2 tickets public or made up?', 2],
+    ['May these 2 addresses at t***.co be published, because they are public or made up?', 3],
+    ['May this address at gmail.com be published, because it is public or made up?', 1],
+    ['May these 2 private hosts be published, because they are public or made up?', 2],
+    ['May these 2 user names be published, because they are public or made up?', 2],
+    ['May these 2 tickets be published, because they are public or made up?', 2],
   ]);
   expect(JSON.stringify(result)).not.toMatch(/tidewell|varnak|jansen|PAY-|10\.57/);
   expect(result.findings.every(({ severity, question }) => severity === 'error' && question)).toBe(true);
@@ -34,9 +34,12 @@ test('many questions about tests and manuals become one, apart from logins and w
     'tests/a.py': '# lars@«»thornfield.io on 1«»0.57.113.29',
   });
   expect(summary(result)).toEqual([
-    ['Is this address at t***.co public or made up?', 2],
-    ['Are these 3 names, addresses and ids in tests, examples and manuals public or made up?', 3],
-    ['Is this login public or made up?', 1],
+    ['May this address at t***.co be published, because it is public or made up?', 2],
+    [
+      'May these 3 names, addresses and ids in tests, examples and manuals be published, because they are public or made up?',
+      3,
+    ],
+    ['May this user name be published, because it is public or made up?', 1],
   ]);
 });
 
@@ -44,9 +47,12 @@ test('values that are seldom made up do not share a question with those that oft
   const madeUp = 'noor@«»tidewell.co, ilse@«»varnak.no, lars@«»thornfield.io';
   const issued = 'nvarnak@«»gmail.com, 1«»00.93.217.64, wren.tail7c«»2e9.ts.net';
   expect(summary(await asked({ 'references/a.md': `${madeUp}, ${issued}` }))).toEqual([
-    ['Are these 3 names, addresses and ids in tests, examples and manuals public or made up?', 3],
-    ['Is this address at gmail.com public or made up?', 1],
-    ['Are these 2 private hosts public or made up?', 2],
+    [
+      'May these 3 names, addresses and ids in tests, examples and manuals be published, because they are public or made up?',
+      3,
+    ],
+    ['May this address at gmail.com be published, because it is public or made up?', 1],
+    ['May these 2 private hosts be published, because they are public or made up?', 2],
   ]);
 });
 
@@ -107,8 +113,8 @@ test('encoded data with several values is not asked about as its first value', a
     'b.md': '‹Ask ilse@«»tidewell.co, who works in /home/l«»jansen/b›',
   });
   expect(summary(result)).toEqual([
-    ['Is this address at t***.co public or made up?', 1],
-    ['Is this block of encoded data in b.md public or made up?', 1],
+    ['May this address at t***.co be published, because it is public or made up?', 1],
+    ['May this block of encoded data in b.md be published, because it is public or made up?', 1],
   ]);
 });
 
@@ -116,7 +122,9 @@ test.each([
   'https://«»tidewell.atlassian.net/wiki/spaces/AB/pages/81723?pass«»word=Heron4821x',
   '‹mail ilse@tidewell.co with pass«»word: Heron4821x›',
 ])('a password that overlaps an identity is asked about as a secret: %s', async (text) => {
-  expect(summary(await asked({ 'a.md': text }))).toEqual([['Is this password public or made up?', 1]]);
+  expect(summary(await asked({ 'a.md': text }))).toEqual([
+    ['May this password be published, because it is public or made up?', 1],
+  ]);
 });
 
 test("a question about a provider's token names the provider, even under a secret's name", async () => {

@@ -36,7 +36,10 @@ const ORIGINS = { own: '', hermes: 'from Hermes', hub: 'from a hub' } as const;
 function starterView(result: InitResult): View {
   const { ok, folder, pack, files, adopted } = result;
   if (adopted) {
-    const details = ['check the description, licence and authors in pack.yaml'];
+    const details = [
+      'check the description, licence and authors in pack.yaml',
+      `a build scrubs only what ships; \`pack scrub ${shellWord(pack)}\` also reads the other files of the repository`,
+    ];
     return { verdict: `Wrote ${files.join(' and ')} in ${folder}`, details, next: stepsToBuild(result, pack) };
   }
   return {

@@ -51,7 +51,10 @@ function syncView(result: SyncResult, pack: string, verbose: boolean): View {
   const { status, changes, conflicts, kept, available, originals } = result;
   const count = plural(changes.length, 'file');
   const [verdict, next] = {
-    updated: [`Updated ${count}`, `\`pack bump ${shellWord(pack)}\`, then ${stepsToBuild(result, pack)}`],
+    updated: [
+      `Updated ${count}`,
+      `\`pack bump ${shellWord(pack)} patch\` if you have released this version, then ${stepsToBuild(result, pack)}`,
+    ],
     'up-to-date': ['The pack is up to date', result.ok ? undefined : stepsToBuild(result, pack)],
     'dry-run': [`Would update ${count}`, 'run this again without --dry-run'],
     stopped: ['Stopped; nothing was written', undefined],

@@ -1,5 +1,6 @@
 import type { Command, CommonFlags } from '../../core/command.js';
 import { flag, PRIVATE_FLAG, reply, WITH_FLAG } from '../../core/command.js';
+import { CATALOGUE, type Finding } from '../../core/finding.js';
 import { groupBy } from '../../core/groups.js';
 import { placed } from '../../core/paths.js';
 import { plural, shellWord } from '../../core/text.js';
@@ -41,16 +42,33 @@ export const commands: Command[] = [
       const { terminal, format, reason, rule, all, prune, dryRun } = flags;
       const asks =
         terminal && format === 'text' && reason === undefined && !(at.length > 0 || rule || all || prune || dryRun);
-      const files = asks ? await (await import('./dialogue.js')).askQuestions(target, flags, terminal) : [];
-      const result = await waive(target, { ...flags, at, ...(asks && { question: [] }) });
+      const { files, edits } = asks
+        ? await (await import('./dialogue.js')).askQuestions(target, flags, terminal)
+        : { files: [], edits: [] };
+      const found = await waive(target, { ...flags, at, ...(asks && { question: [] }) });
+      const result = asks ? withoutListedQuestions(found) : found;
       return reply({ ...result, files: [...files, ...result.files] }, (shown) => ({
-        ...(prune ? pruneView : waiveView)(shown, target, flags),
+        ...(prune ? pruneView(shown, flags) : waiveView(shown, target, flags, edits)),
         // The general advice on answering questions is dropped, because this command's next step says how to answer.
         advice: [],
       }));
     },
   },
 ];
+
+function isListed({ code }: Finding): boolean {
+  return CATALOGUE[code].listed === true;
+}
+
+/** Putting a value on the private list settles its question, so only the error about that value is left to show. */
+function withoutListedQuestions(result: WaiveResult): WaiveResult {
+  const placeOf = ({ within, path, line, column }: Finding): string => [within, path, line, column].join('\0');
+  const listed = new Set(result.findings.filter(isListed).map(placeOf));
+  const findings = result.findings.filter((found) => !found.question || !listed.has(placeOf(found)));
+  const questions = result.questions.filter(({ id }) => findings.some(({ question }) => question === id));
+  const settled = result.questions.length - questions.length;
+  return { ...result, findings, questions, left: { ...result.left, questions: result.left.questions - settled } };
+}
 
 function fileLines({ files }: WaiveResult, verb: string, preposition: string): string[] {
   return [...groupBy(files, ({ path }) => path)].map(([path, edits]) => {
@@ -64,7 +82,7 @@ function fileLines({ files }: WaiveResult, verb: string, preposition: string): s
   });
 }
 
-function pruneView(result: WaiveResult, _: string, { dryRun, verbose }: Flags): View {
+function pruneView(result: WaiveResult, { dryRun, verbose }: Flags): View {
   const described = groupBy(
     result.stale,
     ({ file, rule, path, reason }) => `${file}: ${rule}${path ? ` in ${path}` : ''}  ${reason}`,
@@ -77,15 +95,21 @@ function pruneView(result: WaiveResult, _: string, { dryRun, verbose }: Flags): 
   return { body: firstLines(body, verbose), verdict, details, next };
 }
 
-function waiveView(result: WaiveResult, target: string, flags: Flags): View {
+function waiveView(result: WaiveResult, target: string, flags: Flags, edits: readonly string[]): View {
   const { waived, left } = result;
-  const [wrote, ...more] = fileLines(result, flags.dryRun ? 'Would write' : 'Wrote', 'to');
+  const [wrote, ...more] = [...fileLines(result, flags.dryRun ? 'Would write' : 'Wrote', 'to'), ...edits];
+  const lister = locateScope(target).pack
+    ? `\`pack build ${shellWord(target)} --dry-run\` lists`
+    : '`pack scrub`, `pack check` and `pack licenses` list';
   const details = [
     ...more,
     ...(left.questions > result.questions.length
       ? [`${plural(left.questions, 'question is', 'questions are')} still open`]
       : []),
-    ...(left.errors > 0 ? [`${plural(left.errors, 'error')} would still block a release`] : []),
+    ...(left.errors > 0 ? [`${plural(left.errors, 'error')} would still block a release; ${lister} what blocks`] : []),
+    ...(result.questions.length > 0 && flags.reason === undefined && !flags.terminal
+      ? ['The questions are only listed, because asking them one by one needs a terminal.']
+      : []),
     ...(left.errors > 0 && flags.all && waived.every(({ question }) => question)
       ? ['An error is not a question. Fix it, or waive it by its place or with --rule.']
       : []),
@@ -99,8 +123,9 @@ function waiveView(result: WaiveResult, target: string, flags: Flags): View {
   return { verdict: wrote ?? verdictIfNothingWritten(result, flags), details, next: nextStep(result, target, flags) };
 }
 
-function verdictIfNothingWritten({ findings, left }: WaiveResult, { question }: Flags): string {
-  if (findings.length > 0) return 'Nothing was waived';
+function verdictIfNothingWritten({ findings, left }: WaiveResult, { question, reason, terminal }: Flags): string {
+  if (findings.length > 0)
+    return `Nothing was waived${reason === undefined && !terminal ? ', because no --reason was given' : ''}`;
   if (question) return 'That is answered already';
   return left.errors > 0 ? 'There is no question to answer' : 'There is nothing to waive';
 }
@@ -115,6 +140,8 @@ function nextStep({ findings, questions, files, left }: WaiveResult, target: str
     ['pack', name, ...[target, ...choices].map((word) => shellWord(word))].join(' ');
   const [[question], [first]] = [questions, findings];
   if (findings.some(({ code }) => code.startsWith('source/'))) return undefined;
+  if (findings.some(isListed) && !flags.staged)
+    return `remove the private values by hand, or with \`${command('scrub')} --fix\``;
   if (question) return `${command('waive')} --question ${question.id} --reason "why it may be published"`;
   if (first) {
     const place = [placed(first.within ?? '', first.path), first.line, first.column].filter((part) => part !== null);

@@ -17,16 +17,19 @@ import { checkedReason, type WaiveOptions } from './waive.js';
 
 const VALUES_SHOWN = 5;
 
-/** Asks the open questions one by one at a terminal, and saves each answer at once. Returns the files that it wrote. */
-export async function askQuestions(
-  target: string,
-  options: WaiveOptions,
-  terminal: Terminal,
-): Promise<WaiveResult['files']> {
+export interface Decided {
+  /** The files that answers were written to. */
+  files: WaiveResult['files'];
+  /** One line for each choice that marked values as private. */
+  edits: string[];
+}
+
+/** Asks the open questions one by one at a terminal, and saves each answer at once. */
+export async function askQuestions(target: string, options: WaiveOptions, terminal: Terminal): Promise<Decided> {
   const scope = locateScope(target);
   const dialogue = new Dialogue(scope, options, terminal);
   if (!scope.pack?.sample) await dialogue.run();
-  return dialogue.files;
+  return dialogue;
 }
 
 /** What to do after a choice. "changed" means that files were edited, so the questions must be worked out again. */
@@ -40,6 +43,7 @@ interface MenuItem {
 
 class Dialogue {
   readonly files: WaiveResult['files'] = [];
+  readonly edits: string[] = [];
   /** The values that have been asked about, each together with the folder that the question was for. */
   readonly #asked = new Set<string>();
 
@@ -118,15 +122,15 @@ class Dialogue {
     const isScrub = areaOf((findings[0] as RawFinding).code) === 'scrub';
     const isIdentity = findings.every(({ code }) => CATALOGUE[code].leak === 'identity');
     const [label, reason] = isScrub
-      ? ['public or made up', 'Public or made up']
+      ? ['yes, public or made up', 'Public or made up']
       : ['acceptable', 'Read and found acceptable'];
     return [
       { key: 'a', label: `${label}: record that answer`, take: () => this.#answer(question, reason) },
       ...(isScrub && !this.options.staged
-        ? [{ key: 'r', label: 'private: replace with placeholders', take: () => this.#replace(question) }]
+        ? [{ key: 'r', label: 'no, private: replace with placeholders', take: () => this.#replace(question) }]
         : []),
       ...(isIdentity && excerpts.slice(0, VALUES_SHOWN).some((excerpt) => excerpt().term)
-        ? [{ key: 'p', label: 'private: put on the private list', take: () => this.#list(excerpts) }]
+        ? [{ key: 'p', label: 'no, private: put on the private list', take: () => this.#list(excerpts) }]
         : []),
       { key: 'l', label: 'decide later', take: () => 'next' },
       { key: 'q', label: 'quit; the answers so far are saved', take: () => 'quit' },
@@ -168,6 +172,7 @@ class Dialogue {
         'these values cannot be replaced safely with placeholders',
         'Edit those places by hand.',
       );
+    this.edits.push(`Replaced private values in ${plural(changes.length, 'file')}`);
     const isSecret = open.some(({ found }) => CATALOGUE[found.code].leak === 'secret');
     this.terminal.show([
       redactor().maskSecrets(`Changed ${plural(changes.length, 'file')}. The originals are in ${originals}.`),
@@ -183,6 +188,7 @@ class Dialogue {
       terms,
       this.options.privateFile,
     );
+    this.edits.push(`Put ${plural(terms.length, 'value')} on the private list`);
     this.terminal.show([
       redactor().maskSecrets(
         `Put ${plural(terms.length, 'value')} on ${list}, which is neither committed nor shipped.`,

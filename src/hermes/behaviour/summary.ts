@@ -73,6 +73,6 @@ function namesLine(kind: BehaviourKind, items: readonly Behaviour[] | undefined)
   const more = names.length > shown.length ? ` and ${names.length - shown.length} more (--verbose lists them)` : '';
   const label = items.every(({ effect }) => effect === 'unknown') ? 'unknown setting' : KIND_LABELS[kind];
   return [
-    `${plural(names.length, label)}${unpinned > 0 ? `, ${unpinned} not pinned` : ''}: ${shown.join(', ')}${more}`,
+    `${plural(names.length, label)}${unpinned > 0 ? ` (${unpinned} not pinned to a version)` : ''}: ${shown.join(', ')}${more}`,
   ];
 }

@@ -26,7 +26,11 @@ export async function openTarget(typed: string, options: OpenOptions = {}): Prom
   if (kind === 'file' || kind === 'other') return openArchive(path, options);
   const location = findPack(path);
   if (location) return openPack(location, options);
-  if (kind === 'missing') throw new PackError('not-found', `no such folder, archive, file or pack: ${path}`);
+  if (kind === 'missing') {
+    const hint =
+      'Give a path, or the name of a pack in packs/ below the current folder. For the current folder itself, give ".".';
+    throw new PackError('not-found', `no such folder, archive, file or pack: ${path}`, hint);
+  }
   return openFolder(path, options);
 }
 

@@ -9,6 +9,7 @@ import { byteSize, plural, shellWord } from '../../core/text.js';
 import { UNWANTED_REASONS } from '../../core/unwanted.js';
 import { columns, firstLines, type View } from '../../core/view.js';
 import { IGNORED, OUTSIDE_LAYOUT } from '../../pack/select.js';
+import { NOT_NEEDED } from '../../pack/selection-rules.js';
 import { describeUnread } from '../../scrub/unread.js';
 import type { BuildAllResult } from './all.js';
 import { buildAll } from './all.js';
@@ -35,13 +36,20 @@ export const commands: Command[] = [
     async run(flags: CommonFlags & BuildOptions & { all?: boolean }, pack?: string) {
       if (flags.all && pack !== undefined) throw new PackError('usage', 'give a pack or --all, not both');
       if (flags.all) return reply(await buildAll(flags), (result) => buildAllView(result, flags.verbose));
-      return reply(await build(pack ?? '.', flags), (result) => buildView(result, flags.dryRun || flags.verbose));
+      return reply(await build(pack ?? '.', flags), (result) => buildView(result, pack ?? '.', flags));
     },
   },
 ];
 
-function buildView(result: BuildResult, listFiles: boolean): View {
+const STATUS_WORDS = {
+  new: 'the first one; --previous has no earlier release',
+  changed: 'changed since the last release',
+  unchanged: 'unchanged since the last release',
+} as const;
+
+function buildView(result: BuildResult, pack: string, { dryRun, verbose }: CommonFlags & BuildOptions): View {
   const { archive, ok } = result;
+  const listFiles = dryRun || verbose;
   const title = `${result.name}${result.version === null ? '' : ` ${result.version}`}${result.sample ? ', a sample that ships with the tool' : ''}`;
   const body = [
     ...(listFiles
@@ -49,7 +57,12 @@ function buildView(result: BuildResult, listFiles: boolean): View {
       : []),
     ...leftOutLines(result, listFiles),
   ];
-  if (!ok) return { body, verdict: `Not built: ${title}`, details: olderLines(result) };
+  if (!ok)
+    return {
+      body,
+      verdict: dryRun ? `Dry run: ${title} would not be built` : `Not built: ${title}`,
+      details: olderLines(result),
+    };
   if (archive === null)
     return { body, verdict: `Dry run: ${title} passes, and nothing was written`, next: 'build it without --dry-run' };
   const { changeNote } = companionsOf(archive.path);
@@ -65,13 +78,21 @@ function buildView(result: BuildResult, listFiles: boolean): View {
     ['sha256', archive.sha256],
     [
       'scrub',
-      `the source and the archive both passed, hashes equal; ${result.privateListUsed ? 'private list applied' : 'no private list'}`,
+      `the files that ship passed, and so did the finished archive; ${result.privateListUsed ? 'private list applied' : 'no private list'}`,
     ],
+    ...(result.leftOut.some(mayBePushed)
+      ? [
+          [
+            'not scrubbed',
+            `the files that do not ship; before you push them to git, run \`pack scrub ${shellWord(pack)}\``,
+          ],
+        ]
+      : []),
     ...(result.unread.length > 0 ? [['not read', describeUnread(result.unread)]] : []),
     ...thirdParty,
     ['changeNote', changeNote],
     ...(result.signature ? [['signature', result.signature]] : []),
-    ...(result.status ? [['release', result.status]] : []),
+    ...(result.status ? [['release', STATUS_WORDS[result.status]]] : []),
     ...(result.replaced
       ? [['replaced', `an earlier build of this version with different bytes (sha256 ${result.replaced.slice(0, 12)})`]]
       : []),
@@ -80,7 +101,7 @@ function buildView(result: BuildResult, listFiles: boolean): View {
     body,
     verdict: `Built ${title}`,
     details: columns(rows),
-    next: `\`pack publish ${shellWord(archive.path)} --to <git remote>${result.waived.some(needsAcceptWaivers) ? ' --accept-waivers' : ''}\`, or upload it with its changeNote`,
+    next: `${result.status === 'unchanged' ? 'if it is not published yet, ' : ''}\`pack publish ${shellWord(archive.path)} --to <git remote>${result.waived.some(needsAcceptWaivers) ? ' --accept-waivers' : ''}\`, or upload it with its changeNote`,
   };
 }
 
@@ -97,6 +118,11 @@ function maySurprise({ path, reason }: LeftOut): boolean {
   if (reason === OUTSIDE_LAYOUT) return !path.startsWith('.') && path !== `${DEFAULT_OUTPUT}/`;
   if (reason === IGNORED) return /\/./.test(path);
   return reason === UNWANTED_REASONS['runtime-state'] || reason === UNWANTED_REASONS['credential-store'];
+}
+
+/** Whether this is the author's own material, which a push of the source would publish although it does not ship. */
+function mayBePushed(entry: LeftOut): boolean {
+  return entry.reason === NOT_NEEDED || (entry.reason === OUTSIDE_LAYOUT && maySurprise(entry));
 }
 
 function leftOutLines({ leftOut }: BuildResult, all: boolean): string[] {

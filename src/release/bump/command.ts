@@ -1,8 +1,10 @@
 import { type Command, type CommonFlags, flag, reply } from '../../core/command.js';
 import { PackError } from '../../core/errors.js';
-import { plural } from '../../core/text.js';
+import { plural, shellWord } from '../../core/text.js';
 import { columns, type View } from '../../core/view.js';
 import { findPack, isDistribution, workspacePacks } from '../../pack/locate.js';
+import { publicUrl } from '../../pack/open/git.js';
+import { isGitUrl } from '../../pack/remote/address.js';
 import { type BumpAllResult, type BumpOptions, type BumpResult, bump, bumpAll } from './bump.js';
 import { LEVELS, type Level } from './next-version.js';
 
@@ -23,7 +25,9 @@ export const commands: Command[] = [
       if (flags.all && pack !== undefined) throw new PackError('usage', 'give a pack or --all, not both');
       if (!flags.all && isWorkspace(pack ?? '.'))
         throw new PackError('usage', 'name a pack, or give --all for every pack under packs/');
-      return flags.all ? reply(await bumpAll(options), bumpAllView) : reply(await bump(pack ?? '.', options), bumpView);
+      const build = buildCommand(flags.all ? '--all' : pack, flags.previous);
+      if (flags.all) return reply(await bumpAll(options), (result) => bumpAllView(result, build));
+      return reply(await bump(pack ?? '.', options), (result) => bumpView(result, build));
     },
   },
 ];
@@ -48,26 +52,38 @@ function versions({ from, to }: BumpResult): string {
   return from === to ? (from ?? '') : `${from} -> ${to}`;
 }
 
-function nextStep(packs: readonly BumpResult[], ok: boolean): string | undefined {
-  if (!ok || !packs.some(({ status }) => status === 'raised')) return undefined;
-  return packs.some(({ written }) => written)
-    ? 'run `pack build`, with the same --previous if you gave one'
-    : 'run this again without --dry-run';
+function buildCommand(target: string | undefined, previous: string | undefined): string {
+  const words = [
+    target ?? [],
+    previous === undefined ? [] : ['--previous', isGitUrl(previous) ? publicUrl(previous) : previous],
+  ].flat();
+  return ['pack build', ...words.map((word) => shellWord(word))].join(' ');
 }
 
-function bumpView(result: BumpResult): View {
+function nextStep(packs: readonly BumpResult[], ok: boolean, build: string): string | undefined {
+  if (!ok) return undefined;
+  if (packs.some(({ status, written }) => status === 'raised' && !written)) return 'run this again without --dry-run';
+  return packs.some(({ status }) => status === 'raised' || status === 'kept' || status === 'new')
+    ? `run \`${build}\``
+    : undefined;
+}
+
+function bumpView(result: BumpResult, build: string): View {
   const { ok, name, status, written } = result;
   if (!ok) return { verdict: `Not raised: ${name}` };
   const verb = status !== 'raised' ? 'Kept' : written ? 'Raised' : 'Dry run: would raise';
-  return { verdict: `${verb} ${name} ${versions(result)} (${explanation(result)})`, next: nextStep([result], ok) };
+  return {
+    verdict: `${verb} ${name} ${versions(result)} (${explanation(result)})`,
+    next: nextStep([result], ok, build),
+  };
 }
 
-function bumpAllView({ ok, packs }: BumpAllResult): View {
+function bumpAllView({ ok, packs }: BumpAllResult, build: string): View {
   const count = packs.filter(({ status }) => status === 'raised').length;
   const verb = count === 0 || packs.some(({ written }) => written) ? 'Raised' : 'Dry run: would raise';
   return {
     verdict: ok ? `${verb} ${count} of ${plural(packs.length, 'pack')}` : 'No version was raised',
     details: columns(packs.map((pack) => [pack.name, versions(pack), explanation(pack)])),
-    next: nextStep(packs, ok),
+    next: nextStep(packs, ok, build),
   };
 }

@@ -48,6 +48,8 @@ export async function nextVersion(
   const endsPrerelease = requested !== undefined && isPrerelease(current);
   if (same && !endsPrerelease && !compareSubjects(same, await source(same.record.with)).authoredContentChanged)
     return stay(own.some(({ withdrawn }) => withdrawn) ? 'withdrawn' : 'unchanged', current);
+  const stable = isPrerelease(current) ? await stableAbove(current, releases, endsPrerelease) : undefined;
+  if (stable !== undefined) return stay('behind', stable);
   if (endsPrerelease)
     return { status: 'raised', to: firstUnused(raised(current, requested), releases), level: requested };
   if (isPrerelease(current)) {
@@ -66,6 +68,22 @@ export async function nextVersion(
   const to = firstUnused(minimum && compareVersions(current, minimum) > 0 ? current : minimum, releases);
   if (to === current) return stay('kept', previous);
   return { status: 'raised', to, previous, level, reasons: requested ? [] : changes?.bumpReasons };
+}
+
+/**
+ * The stable release that has overtaken a prerelease. A further prerelease would sort below it, so nobody would get it
+ * as an upgrade. A withdrawn release counts only against its own prereleases, and `firstUnused` can step over it when
+ * the prerelease is to become stable.
+ */
+async function stableAbove(
+  current: string,
+  { all }: EarlierReleases,
+  endsPrerelease: boolean,
+): Promise<string | undefined> {
+  const above = all.filter(({ version }) => !isPrerelease(version) && compareVersions(version, current) > 0);
+  const good = await openFirst(above.filter(({ withdrawn }) => !withdrawn));
+  if (good || endsPrerelease) return good?.record.version;
+  return above.find(({ version, withdrawn }) => withdrawn && version === raised(current, 'patch'))?.version;
 }
 
 /**

@@ -64,8 +64,10 @@ export function describeBehaviourChanges(behaviour: BehaviourChanges): string[] 
     [...groupBy(behaviour[change].filter(isListedTogether), ({ kind }) => kind)].flatMap(([kind, items]) =>
       listLine(
         `${change === 'added' ? 'New' : capitalised(change)} ${KIND_LABELS[kind]}s${kind === 'variable' ? ' read' : ''}`,
-        items.map(({ name, detail, pinned }) =>
-          [name, detail, pinned === false && '(not pinned)'].filter(Boolean).join(' '),
+        items.map(({ name, detail, pinned, was }) =>
+          [name, detail, pinned === false && '(not pinned)', kind === 'script' && was && `(was ${was})`]
+            .filter(Boolean)
+            .join(' '),
         ),
       ),
     ),
@@ -127,7 +129,7 @@ function fileLine(files: readonly FileChange[]): string[] {
 type Found = Omit<Changes, 'suggestedBump' | 'bumpReasons'>;
 
 /** From the largest bump to the smallest. */
-const RULES: readonly (readonly [Bump, string, (found: Found) => boolean])[] = [
+const RULES: readonly (readonly [Bump, string | ((found: Found) => string), (found: Found) => boolean])[] = [
   [
     'major',
     'the name changed',
@@ -138,7 +140,7 @@ const RULES: readonly (readonly [Bump, string, (found: Found) => boolean])[] = [
   ['major', 'a licence changed', ({ licenses }) => licenses.some(({ change }) => change === 'changed')],
   ['minor', 'a skill was added', ({ skills }) => skills.some(({ change }) => change === 'added')],
   ['minor', 'a script was added', ({ newScripts }) => newScripts.length > 0],
-  ['minor', 'there is new behaviour', ({ behaviour }) => gainsBehaviour(behaviour)],
+  ['minor', newBehaviourReason, ({ behaviour }) => gainedBehaviour(behaviour).length > 0],
   [
     'minor',
     'a safeguard was removed',
@@ -153,7 +155,15 @@ export function suggestBump(found: Found): Pick<Changes, 'suggestedBump' | 'bump
   if (!found.authoredContentChanged) return { suggestedBump: 'none', bumpReasons: [] };
   const met = RULES.filter(([, , holds]) => holds(found));
   const suggestedBump = met[0]?.[0] ?? 'patch';
-  return { suggestedBump, bumpReasons: met.filter(([bump]) => bump === suggestedBump).map(([, reason]) => reason) };
+  const reasons = met.filter(([bump]) => bump === suggestedBump).map(([, reason]) => reason);
+  return { suggestedBump, bumpReasons: reasons.map((reason) => (typeof reason === 'string' ? reason : reason(found))) };
+}
+
+function newBehaviourReason({ behaviour }: Found): string {
+  const [first, ...others] = gainedBehaviour(behaviour).map(({ kind, name, path }) =>
+    kind === 'script' ? `script ${name}` : `${KIND_LABELS[kind]} ${name} in ${path}`,
+  );
+  return `there is new behaviour: ${first}${others.length > 0 ? `, and ${others.length} more that \`pack diff\` lists` : ''}`;
 }
 
 /** A skill that only moved to another category still loads by its name. */
@@ -168,12 +178,12 @@ function isNewlyRequired({ from, to }: ValueChange): boolean {
 }
 
 /**
- * Whether the pack does something that its users have not agreed to. An edit to a script that runs only on request, or
+ * What the pack does that its users have not agreed to. An edit to a script that runs only on request, or
  * to an ordinary setting, may be just a fix, so it does not count.
  */
-function gainsBehaviour({ added, changed }: BehaviourChanges): boolean {
-  return (
-    added.some(({ kind }) => kind !== 'script') ||
-    changed.some(({ kind, automatic, effect }) => (automatic || kind !== 'script') && effect !== 'other')
-  );
+function gainedBehaviour({ added, changed }: BehaviourChanges): BehaviourChange[] {
+  return [
+    ...added.filter(({ kind }) => kind !== 'script'),
+    ...changed.filter(({ kind, automatic, effect }) => (automatic || kind !== 'script') && effect !== 'other'),
+  ];
 }

@@ -6,7 +6,7 @@ import { type Behaviour, contentOf, type Fact, withoutInternalFields } from '../
 import { isMention } from '../../hermes/behaviour/summary.js';
 
 export interface BehaviourChange extends Behaviour {
-  /** For a changed item: its earlier `detail`, if that was different. */
+  /** For a changed item: its earlier `detail`, or how a script was started, if that was different. */
   was?: string;
 }
 
@@ -33,11 +33,18 @@ export function compareBehaviour(old: Subject, next: Subject): BehaviourChanges 
       if (replaced === undefined) changes.added.push(item);
       // A restriction that gives way to a neutral value is reported as the removal of that restriction.
       else if (replaced.effect === 'restricts' && item.effect === 'other') changes.removed.push(replaced);
-      else changes.changed.push({ ...item, ...(replaced.detail !== item.detail && { was: replaced.detail }) });
+      else changes.changed.push({ ...item, ...earlierState(replaced, item) });
     }
     for (const item of gone.slice(arrived.length)) changes.removed.push(item);
   }
   return changes;
+}
+
+/** A script counts as changed when a hook or job starts or stops running it, even if the file is the same. */
+function earlierState(old: Behaviour, next: Behaviour): Pick<BehaviourChange, 'was'> {
+  if (old.kind === 'script' && old.automatic !== next.automatic)
+    return { was: old.automatic ? 'run automatically, now only on request' : 'run only on request, now automatically' };
+  return old.detail === next.detail ? {} : { was: old.detail };
 }
 
 /**

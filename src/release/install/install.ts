@@ -13,7 +13,7 @@ import { urlIfBare } from '../../pack/remote/address.js';
 import { redactor } from '../../scrub/redactor.js';
 import { changeNoteOf } from '../installed/change-note.js';
 import { type NextOrigin, nextOrigin } from '../installed/next-origin.js';
-import { confirmedSigner, expectFingerprint } from '../installed/signer.js';
+import { confirmedSigner, expectFingerprint, rememberedKeyProof } from '../installed/signer.js';
 import type { Source } from '../installed/source.js';
 import type { Signer } from '../signature.js';
 import { type Verification, verifyRelease } from '../verify/verify.js';
@@ -59,7 +59,8 @@ export async function installRelease(target: string, options: InstallOptions, wa
     const root = attempt(() => profileRoot(options.name ?? archive.name));
     const remembered = root === undefined ? undefined : readRecord(root)?.origin?.signer;
     confirmed = await confirmedSigner(archive, [remembered, wanted.signer], options.acceptKey);
-    return confirmed ? [{ basis: ['signature'], findings: [], signer: confirmed.name }] : [];
+    if (confirmed) return [{ basis: ['signature'], findings: [], signer: confirmed.name }];
+    return remembered ? [await rememberedKeyProof(archive, remembered)] : [];
   });
   if (!verified.result.ok) return { ...verified.result, ...NO_PLAN };
   expectVersion(verified, wanted);

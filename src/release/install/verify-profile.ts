@@ -16,6 +16,7 @@ import { type ArchiveTarget, openArchive, releaseTarget } from '../../pack/open/
 import { type ReleaseOptions, repacked } from '../../pack/open/release.js';
 import { loadHygiene } from '../../pack/open/target.js';
 import { redactor } from '../../scrub/redactor.js';
+import type { Signer } from '../signature.js';
 import { type Listing, listingOf, manifestEntry, readPresent } from '../unpack/upgrade-plan.js';
 import { describeBasis, type ProfileDrift, type VerifyOptions, type VerifyResult } from '../verify/result.js';
 import { listAdditions } from './additions.js';
@@ -29,6 +30,8 @@ import { ENV_EXAMPLE_PATH } from './variables.js';
 /** A profile's release, which is what gets checked, and how the profile differs from it. */
 export interface InstalledProfile {
   archive: ArchiveTarget;
+  /** The signing key that the profile remembers. */
+  signer?: Signer | undefined;
   drift: ProfileDrift;
   findings: RawFinding[];
 }
@@ -93,7 +96,7 @@ async function withKeptArchive(
   for (const key of keys.filter((each) => STARTS_A_PROGRAM.test(each)))
     findings.push(finding('install/changed-setting', CONFIG_PATH, { message: `${key} differs from the release` }));
   findings.push(...withdrawalWarnings(record.origin, record.current.version));
-  return { archive, drift: { ...drift, settings }, findings };
+  return { archive, signer: record.origin?.signer, drift: { ...drift, settings }, findings };
 }
 
 /** A profile that Hermes imported or installed. Its release is put together from the files that are intact. */

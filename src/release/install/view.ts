@@ -3,7 +3,7 @@ import { plural, shellWord } from '../../core/text.js';
 import { columns, firstLines, type View } from '../../core/view.js';
 import { behaviourRows } from '../../hermes/behaviour/summary.js';
 import { whatChangedIn } from '../installed/change-note.js';
-import { answerRows, listRows, verifyView } from '../verify/command.js';
+import { answerRows, listRows, verifyView, warningRows } from '../verify/command.js';
 import type { InstallOptions, InstallPlan, InstallResult } from './result.js';
 
 const VERBS: Record<InstallPlan['action'], [planned: string, done: string]> = {
@@ -14,6 +14,8 @@ const VERBS: Record<InstallPlan['action'], [planned: string, done: string]> = {
   'take-over': ['take over the profile with', 'Took over the profile with'],
   none: ['keep', 'Already installed:'],
 };
+
+export const FOLLOW_THE_HINTS = 'follow the hint under each finding above';
 
 export type ViewFlags = CommonFlags & InstallOptions;
 
@@ -36,7 +38,7 @@ export function installView(result: InstallResult, flags: ViewFlags): View {
   const pack = result.name === null ? (plan?.profile ?? result.archive.path) : `${result.name} ${result.version}`;
   const refused = {
     verdict: `Not installed: ${pack}; nothing was changed`,
-    next: 'see the hints above, then run this again',
+    next: FOLLOW_THE_HINTS,
   };
   if (plan === null)
     return result.findings.some(({ code }) => code.startsWith('install/'))
@@ -64,7 +66,8 @@ export function planRows(
 ): string[][] {
   if (plan === null || plan.action === 'none') return [];
   const note = verbose ? (changeNote?.trim().split(/\r?\n/) ?? []) : whatChangedIn(changeNote ?? '');
-  const changes = behaviourChanges?.length === 0 ? ['no change'] : (behaviourChanges ?? []);
+  const changes =
+    behaviourChanges?.length === 0 ? ['no change found in settings, jobs, hooks or scripts'] : (behaviourChanges ?? []);
   return [
     ...listRows('changeNote', firstLines(note, verbose, NOTE_LINES_SHOWN), true),
     ...listRows('behaviour', changes, true),
@@ -85,6 +88,7 @@ export function detailRows(result: InstallResult, flags: ViewFlags): string[][] 
     ...originRows(result),
     ['checked against', result.restsOn],
     ...answerRows(result),
+    ...warningRows(result),
     ...(plan.hermes ? [['needs', `Hermes ${plan.hermes}`]] : []),
     ...listRows('to set in .env', plan.variablesToSet.map(variableLine), true),
     ...listRows('to enable a plugin', installed ? result.pluginsToEnable.map(enabling) : [], true),

@@ -9,7 +9,13 @@ import { redactor } from '../../scrub/redactor.js';
 import { type InstallRecord, keptArchive } from '../install/record.js';
 import type { InstallOptions, ShownSigner } from '../install/result.js';
 import { fingerprintOf, isSignatureOf, isSignedBy, keyOf, listedSigner, type Signer } from '../signature.js';
-import type { Verification } from '../verify/verify.js';
+import type { Proof } from '../verify/pins.js';
+import type { VerifyResult } from '../verify/result.js';
+
+interface Verified {
+  archive: ArchiveTarget;
+  result: VerifyResult;
+}
 
 /** The key that a profile's next release must be signed with. */
 export async function rememberedSigner(root: string, record: InstallRecord | undefined): Promise<Signer | undefined> {
@@ -62,6 +68,31 @@ export async function confirmedSigner(
   return undefined;
 }
 
+/** Whether a release is signed with the key that a profile remembers. */
+export async function rememberedKeyProof(archive: ArchiveTarget, remembered: Signer): Promise<Proof> {
+  const signature = signatureOf(archive);
+  const hasRememberedKey = signature !== undefined && (await isSignedBy(archive.bytes, signature, remembered));
+  return { basis: [], findings: [], hasRememberedKey };
+}
+
+/**
+ * Checks a profile's copy of its release against the key that the profile remembers. If the signature was not kept, the
+ * key has expired since the install, or OpenSSH is missing, the result claims nothing about the key.
+ */
+export async function checkKeptSignature(archive: ArchiveTarget, remembered: Signer): Promise<Proof> {
+  try {
+    const proof = await rememberedKeyProof(archive, remembered);
+    const signature = signatureOf(archive);
+    if (proof.hasRememberedKey || !signature) return proof;
+    const signer = await signerOfBytes(archive.bytes, signature);
+    const mayHaveExpired = signer !== undefined && remembered.options !== undefined;
+    return { basis: [], findings: mayHaveExpired ? [] : refusals(archive, signer, remembered) };
+  } catch (error) {
+    if (asPackError(error).code !== 'missing-program') throw error;
+    return { basis: [], findings: [] };
+  }
+}
+
 export interface Expectations {
   /** The key that the profile remembers. */
   remembered: Signer | undefined;
@@ -75,7 +106,7 @@ export interface Expectations {
 
 /** Checks that a release is signed with the expected key. Returns the key to remember, and any reasons to refuse it. */
 export async function checkSigner(
-  verified: Verification,
+  verified: Verified,
   expected: Expectations,
   options: InstallOptions,
 ): Promise<{ signer: Signer | undefined; findings: RawFinding[] }> {
@@ -93,7 +124,7 @@ export async function checkSigner(
 }
 
 async function releaseSigner(
-  { archive, result }: Verification,
+  { archive, result }: Verified,
   { remembered, locked, confirmed }: Expectations,
   { signers }: InstallOptions,
 ): Promise<Signer | undefined> {

@@ -1,13 +1,12 @@
 import { plural, shellWord } from '../../core/text.js';
 import { columns, type View } from '../../core/view.js';
 import type { InstallResult } from '../install/result.js';
-import { detailRows, nextStep, planRows, type ViewFlags } from '../install/view.js';
+import { detailRows, FOLLOW_THE_HINTS, nextStep, planRows, type ViewFlags } from '../install/view.js';
 import type { InstallFromResult, RestoredPack } from './install-from.js';
 import type { ListOptions, ListResult } from './list.js';
 import type { UpgradedPack, UpgradeResult } from './upgrade.js';
 
 const NONE_INSTALLED = { verdict: 'No packs are installed', next: 'install one with `pack install ARCHIVE_OR_URL`' };
-const SEE_THE_HINTS = 'see the hints above, then run this again';
 
 export function listView({ ok, packs, saved }: ListResult, { save }: ListOptions): View {
   if (ok && packs.length === 0 && saved === null) return NONE_INSTALLED;
@@ -23,7 +22,7 @@ export function listView({ ok, packs, saved }: ListResult, { save }: ListOptions
     verdict: saved
       ? `Saved ${plural(packs.length, 'pack')} to ${saved}`
       : `${plural(packs.length, 'pack')} installed${notSaved}`,
-    next: ok ? usual : SEE_THE_HINTS,
+    next: ok ? usual : FOLLOW_THE_HINTS,
   };
 }
 
@@ -83,7 +82,7 @@ export function installFromView(
 }
 
 function nextAfter(ok: boolean, packs: readonly { status: string }[]): string | undefined {
-  if (!ok) return SEE_THE_HINTS;
+  if (!ok) return FOLLOW_THE_HINTS;
   return packs.some(({ status }) => status === 'available') ? 'run this again without --dry-run' : undefined;
 }
 

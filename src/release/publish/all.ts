@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { asPackError, PackError } from '../../core/errors.js';
-import type { RawFinding } from '../../core/finding.js';
+import type { Finding, RawFinding } from '../../core/finding.js';
 import { type Outcome, withFindings } from '../../core/outcome.js';
 import { archiveName, DEFAULT_OUTPUT } from '../../core/release-names.js';
 import { kindOf } from '../../host/files.js';
@@ -84,10 +84,19 @@ async function checkPack({ folder, name, recipe }: WorkspacePack, options: Publi
   const address = await destinationOf(options.to && addressOfPack(options.to, name));
   const path = recipe && join(options.from ?? DEFAULT_OUTPUT, archiveName(recipe));
   if (path === undefined || kindOf(path) !== 'file') {
-    const hint = 'Run `pack build --all` first. If you gave it --out, give that folder to --from.';
+    const hint =
+      'Run `pack build --all` until this pack passes: an error or an open question stops its build. If you gave it --out, give that folder to --from.';
     throw new PackError('not-found', `${folder} is not built${path ? `: there is no ${path}` : ''}`, hint);
   }
-  return { ...(await checkRelease(path, { ...options, source: folder })), folder, address };
+  const { result, release } = await checkRelease(path, { ...options, source: folder });
+  return { result: { ...result, findings: result.findings.map(withHintToRebuild) }, release, folder, address };
+}
+
+/** The usual hint is for someone who checks a published release. Here the source is right, and the archive is old. */
+function withHintToRebuild(found: Finding): Finding {
+  const hint =
+    'The archive is out of date. Run `pack build --all` again, after `pack bump` if this version is published already.';
+  return found.code === 'manifest/rebuild-differs' ? { ...found, hint } : found;
 }
 
 function useDestinations<T>(

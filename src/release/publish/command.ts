@@ -146,6 +146,6 @@ function withdrawView({ withdrawn, name, version }: WithdrawResult): View {
     next:
       status === 'dry-run'
         ? AFTER_DRY_RUN
-        : 'if a secret leaked, revoke it now (see docs/leaks.md); then publish a fix under a new version',
+        : 'if a secret leaked, revoke it now, because copies may exist; then publish a fix under a new version',
   };
 }

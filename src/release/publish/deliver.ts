@@ -68,7 +68,7 @@ async function refusal(
 ): Promise<RawFinding | undefined> {
   const { name, version } = manifest;
   if (tip && (tip.holds?.name !== name || !(await untouchedFiles(remote, tip.commit)))) {
-    const message = `the branch ${branch} holds something other than a release of ${name}`;
+    const message = `the branch ${branch} holds something other than a release of the pack ${name}`;
     return finding('publish/foreign-branch', '', { message });
   }
   const withdrawal = withdrawals.find((each) => isSameRelease(each, manifest));

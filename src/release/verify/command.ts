@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import type { Command, CommonFlags } from '../../core/command.js';
 import { ACCEPT_WAIVERS_FLAG, flag, POLICY_FLAG, PRIVATE_FLAG, REVIEWS_FLAG, reply } from '../../core/command.js';
-import { CATALOGUE } from '../../core/finding.js';
+import { areaOf, CATALOGUE } from '../../core/finding.js';
 import type { Outcome } from '../../core/outcome.js';
 import { answersOf } from '../../core/question-parts.js';
 import { byteSize, plural, shellWord } from '../../core/text.js';
@@ -9,6 +9,7 @@ import { columns, type View } from '../../core/view.js';
 import { behaviourRows } from '../../hermes/behaviour/summary.js';
 import { NOT_COMPARED } from '../../license/provenance-files.js';
 import { isDamage } from '../../pack/approvals/items.js';
+import { isGitUrl } from '../../pack/remote/address.js';
 import { describeUnread } from '../../scrub/unread.js';
 import { verifyAllView } from './all-view.js';
 import type { ProfileDrift, VerifyOptions, VerifyResult } from './result.js';
@@ -53,13 +54,18 @@ export const commands: Command[] = [
 ];
 
 const REFUSE = 'do not install or publish it; send these findings to its author';
+const CHECK_THE_KEY =
+  'check that --signers names the right file; if it does, do not use this release until its publisher confirms the key';
 const DECIDE = 'run `pack approve` with the same archive and --reviews, to see what changed and record what you accept';
 
 export function verifyView(result: VerifyResult, verbose = false): View {
   const { ok, archive, name, version, notDecoded, reviews, profile } = result;
   const undecoded = describeUnread(result.unread);
   const rows = [
-    ['archive', `${archive.path}  ${plural(archive.files, 'file')}, ${byteSize(archive.bytes)}`],
+    [
+      isGitUrl(archive.path) ? 'git URL' : 'archive',
+      `${archive.path}  ${plural(archive.files, 'file')}, ${byteSize(archive.bytes)}`,
+    ],
     ['sha256', archive.sha256],
     ...(notDecoded.length > 0 ? [['not read', verbose ? undecoded : `${undecoded} (--verbose lists them)`]] : []),
     ...(verbose ? notDecoded.map((path) => ['', path]) : []),
@@ -67,6 +73,7 @@ export function verifyView(result: VerifyResult, verbose = false): View {
     ...(profile ? profileRows(profile, verbose) : []),
     ...behaviourRows(result.behaviour, verbose),
     ...answerRows(result),
+    ...warningRows(result),
     ...(reviews ? [['reviews', `${reviews.approved} approved, ${reviews.pending.length} to decide`]] : []),
     ...(ok ? trustRows(result.takenOnTrust) : []),
     ...(ok ? recordedRows(result.notCompared) : []),
@@ -83,6 +90,7 @@ function nextStep({ ok, archive, profile, reviews, findings }: VerifyResult): st
   const isDamaged = findings.some((found) => isDamage(found) && !CATALOGUE[found.code].pending);
   if (!ok && !isDamaged && reviews?.pending.length) return DECIDE;
   if (!profile && findings.some(({ code }) => code === 'release/withdrawn')) return 'use another version';
+  if (findings.some(({ code }) => code === 'signature/unknown-signer')) return CHECK_THE_KEY;
   if (!profile) return ok ? `run \`pack install ${shellWord(archive.path)}\`` : REFUSE;
   if (profile.changed.length + profile.missing.length === 0) return undefined;
   const release = archive.path === profile.path ? '<release>' : shellWord(archive.path);
@@ -102,6 +110,12 @@ function profileRows({ path, added, settings, notCompared }: ProfileDrift, verbo
 export function answerRows({ waived }: Outcome): string[][] {
   const { length } = answersOf(waived);
   return length > 0 ? [['answered', `by the author: ${plural(length, 'question')}, listed above`]] : [];
+}
+
+/** The hints under these warnings say how to edit the pack, which is not the job of someone who was given a release. */
+export function warningRows({ findings }: Outcome): string[][] {
+  const isForAuthor = findings.some(({ code, severity }) => severity === 'warning' && areaOf(code) !== 'archive');
+  return isForAuthor ? [['warnings', "those about the pack's own files are for its author to fix"]] : [];
 }
 
 const ROWS_SHOWN = 10;

@@ -20,6 +20,11 @@ export interface Proof {
   basis: Basis[];
   findings: RawFinding[];
   signer?: string | undefined;
+  /**
+   * Whether the key that the profile remembers signed the release. This is not part of `basis`, and
+   * does not make the author's waivers count, because it does not show whose key it is.
+   */
+  hasRememberedKey?: boolean;
   upstream?: UpstreamProof[];
   /** The vendored folders in which every file is identical to upstream's. */
   proven?: string[];

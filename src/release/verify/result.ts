@@ -85,6 +85,7 @@ export function describeBasis(
   basis: readonly Basis[],
   signer: string | undefined,
   upstream: readonly UpstreamProof[],
+  hasRememberedKey = false,
 ): string {
   const words: Record<Basis, string> = {
     'self-consistent': 'its own manifest',
@@ -94,10 +95,13 @@ export function describeBasis(
     source: 'an archive rebuilt from source',
     upstream: `the upstream of its vendored files${upstreamCaveats(upstream)}`,
   };
+  const grounds = basis.map((ground) => words[ground]);
+  if (hasRememberedKey)
+    return `${[...grounds, 'the signing key that the profile remembers'].join(', ')}; --signers also checks whose key that is`;
   if (basis.length === 0) return 'the content rules only; nothing vouches for these bytes';
   if (basis.length === 1 && basis[0] === 'self-consistent')
     return 'its own manifest (self-consistent only); nothing outside the archive vouches for it';
-  return basis.map((ground) => words[ground]).join(', ');
+  return grounds.join(', ');
 }
 
 function upstreamCaveats(folders: readonly UpstreamProof[]): string {

@@ -23,6 +23,7 @@ import { redactor } from '../../scrub/redactor.js';
 import { hashList, startScan } from '../../scrub/scan-tree.js';
 import { unreadFiles } from '../../scrub/unread.js';
 import { isInstalledProfile, openProfile, withDrift } from '../install/verify-profile.js';
+import { checkKeptSignature } from '../installed/signer.js';
 import { checkAgreement } from './agreement.js';
 import { checkPins, type Proof } from './pins.js';
 import { type Basis, describeBasis, type VerifyOptions, type VerifyResult } from './result.js';
@@ -77,6 +78,8 @@ export async function verifyArchive(path: string, options: VerifyOptions = {}, m
   if (!archive.readable) return verdict(archive, digest, NOT_INSPECTED, [], options);
 
   const proofs = [...(await checkPins(archive, digest, options)), ...((await more?.(archive)) ?? [])];
+  if (installed?.signer && options.signers === undefined)
+    proofs.push(await checkKeptSignature(archive, installed.signer));
 
   if (options.upstream) {
     await step('comparing with upstream');
@@ -163,7 +166,14 @@ function verdict(
     name: manifest?.name ?? null,
     version: manifest?.version ?? null,
     basis,
-    restsOn: current.clear(describeBasis(basis, signer, upstream ?? [])),
+    restsOn: current.clear(
+      describeBasis(
+        basis,
+        signer,
+        upstream ?? [],
+        proofs.some((proof) => proof.hasRememberedKey),
+      ),
+    ),
     upstream,
     signer,
     ...thirdPartyFolders(manifest?.vendored ?? [], archive.tree, proven),

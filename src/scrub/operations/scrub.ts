@@ -36,6 +36,8 @@ export interface ScrubResult extends Outcome {
   sample: boolean;
   files: number;
   bytes: number;
+  /** For a pack: the scanned files that a build generates, and that are therefore not in its folder. */
+  generated?: string[];
   /** How many of the scanned files are in the pack's repository, but do not ship. */
   unshippedFiles?: number;
   /** Whether a private list applied to every file. */
@@ -146,7 +148,7 @@ export async function scrubTarget(
     [undefined, own],
     [undefined, others],
   ]);
-  return { ...whole, kind: own.kind, unshippedFiles: others.files, leftOut: others.leftOut };
+  return { ...whole, kind: own.kind, generated: own.generated, unshippedFiles: others.files, leftOut: others.leftOut };
 }
 
 async function scrubFiles(target: Target, options: ScrubOptions, more: RawFinding[] = []): Promise<ScrubResult> {
@@ -167,6 +169,8 @@ async function scrubFiles(target: Target, options: ScrubOptions, more: RawFindin
     sample: target.source?.sample === true,
     files: tree.files.length,
     bytes: tree.totalBytes,
+    ...(target.source &&
+      target.record && { generated: tree.files.flatMap(({ path, location }) => (location ? [] : path)) }),
     ...listUse(target.privateListUsed || unlisted.length < scopes.length, unlisted),
     coverage: coverageOf(scans),
     unread: unreadFiles(scans),

@@ -102,7 +102,9 @@ test('a value that is put on the private list blocks, and the list is neither co
     '.gitignore': 'dist',
   });
   git(root, 'init', '--quiet');
-  atTerminal(root, ['p']);
+  const summary = atTerminal(root, ['p']).screen.split('[l]: p')[1];
+  expect(summary).toMatch(/Put 1 value on the private list.*Next: .*pack scrub \. --fix/s);
+  expect(summary).not.toMatch(/question|Nothing was waived/);
   expect(read(root, 'pack.private.yaml')).toBe('# Ours\nterms: [Thornquist, dagny.brakhage@ravensgate.io]\n');
   git(root, 'add', '--all');
   expect(git(root, 'ls-files')).not.toContain('private');
