@@ -60,6 +60,9 @@ export function pinnedPaths(
 
 export const NOT_COMPARED = 'recorded, not compared';
 
+/** What the generated files say where a record leaves out its copyright holder or its licence. */
+export const UNRECORDED = { copyright: 'unknown', license: 'licence unknown' } as const;
+
 export type VendorState = 'unmodified' | 'modified' | typeof NOT_COMPARED;
 
 /**

@@ -40,7 +40,7 @@ export function checkComplete(record: Pick<VendoredRecord, 'path' | keyof typeof
   if (lacking.length === 0) return [];
   return [
     finding('provenance/incomplete-record', record.path, {
-      message: `its vendor entry has no ${lacking.join(', no ')}`,
+      message: `its vendor entry does not fill in ${lacking.map((key) => `\`${key}\``).join(', ')}`,
       hint: `Run \`pack vendor record <pack>\`, or under \`vendor\` in pack.yaml fill in ${lacking.map((key) => NEEDED[key]).join(', ')}.`,
     }),
   ];

@@ -26,6 +26,7 @@ import { holdsLicense, LONGEST_TERMS, withoutPointers } from './license-files.js
 import { isHeldBy } from './matching/holders.js';
 import { declarationOf, licensedFolder, licenseOf, type Part, Parts } from './parts.js';
 import { proseLicense, proseRecords } from './prose-records.js';
+import { UNRECORDED } from './provenance-files.js';
 import { restrictionsIn } from './restrictions.js';
 import { statingSkills } from './stating-skills.js';
 
@@ -40,7 +41,7 @@ export function survey(subject: Subject): Parts {
   const identify = cachedIdentifier(authors);
   // A vendored folder's holder is accepted as a name only in the pack's own licence file. It was read from that
   // folder's licence file, so accepting it there would prove nothing.
-  const vendors = record?.vendored.flatMap(({ copyright }) => copyright ?? []) ?? [];
+  const vendors = record?.vendored.flatMap(holdersInRider) ?? [];
   const identifyRoot = cachedIdentifier([...authors, ...vendors]);
   addRecords(parts, subject);
   const fonts = tree.files.filter(({ path }) => isFontName(path));
@@ -213,4 +214,13 @@ function readArchive(parts: Parts, archive: PackFile, identify: Identify, isOwn:
       }
     }
   }
+}
+
+/**
+ * The words that the build writes after "©" for a vendored folder. If the record has no licence, they include the words
+ * that say so: the incomplete record is reported already, and nobody should be asked about wording that we generated.
+ */
+function holdersInRider({ copyright, license }: VendoredRecord): string[] {
+  const unlicensed = `${copyright ?? UNRECORDED.copyright}, ${UNRECORDED.license}`;
+  return [copyright ?? [], license === undefined ? unlicensed : []].flat();
 }

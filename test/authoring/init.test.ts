@@ -210,6 +210,20 @@ describe("skills that are someone else's", () => {
     ]);
   });
 
+  it('reports a stub, and asks nothing about the words that a build would generate for it', async () => {
+    const declared = skill('tuned').replace('---\n', '---\nlicense: MIT\n');
+    const { root, result } = await copied({ ...OTHERS, 'skills/tools/tuned/SKILL.md': declared });
+    expect(result.questions).toEqual([]);
+    expect(result.findings.map(({ message }) => message)).toEqual(
+      expect.arrayContaining([
+        'its vendor entry does not fill in `license`, `copyright`',
+        'the declared licence, MIT, requires credit, but the vendor entry names no copyright holder',
+      ]),
+    );
+    writeTree(root, { 'pack.yaml': `${read(root, 'pack.yaml')}    copyright: Copyright (c) 2026 Example Co.\n` });
+    expect(await build(root, { out: folder() })).toMatchObject({ ok: false, questions: [] });
+  });
+
   it('blocks the build until a stub is completed', async () => {
     const { root } = await copied(OTHERS, { skill: ['fetched'] });
     expect(codes(await build(root, { out: folder() }), 'error')).toContain('provenance/incomplete-record');

@@ -17,7 +17,10 @@ export function checkCredit(part: Part): RawFinding[] {
   const demanding = idsOf(licenseOf(part) ?? '').filter((id) => traitsOf(id).attribution);
   if (demanding.length === 0 || copyrightOf(part) !== null) return [];
   const severity = demanding.some((id) => NAMES_HOLDER.test(id)) ? 'error' : 'warning';
-  const message = `${demanding.join(' and ')} requires credit, but neither the licence file nor the record names a copyright holder`;
+  const message =
+    part.evidence.length === 0
+      ? `the declared licence, ${demanding.join(' and ')}, requires credit, but the vendor entry names no copyright holder`
+      : `${demanding.join(' and ')} requires credit, but neither the licence file nor the record names a copyright holder`;
   // Stored waivers hold the digest of this exact text, so it must not change.
   const value = `${demanding.join(' and ')} asks for credit, but neither the text nor the record names a holder`;
   return [finding('license/no-attribution', placeOf(part), { message, severity, value })];
