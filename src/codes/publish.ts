@@ -11,6 +11,12 @@ export const codes = defineCodes('archive', {
     summary: 'the branch holds a later version, so publishing this one would downgrade its users',
     hint: 'Raise `version`, or publish this one to another branch with --branch.',
   },
+  'publish/unsigned-release': {
+    severity: 'warning',
+    summary:
+      "this release is not signed, so `pack upgrade` refuses it for operators who have one of the pack's signed releases",
+    hint: 'Build again with --sign. If this version is published already, run `pack bump` first. If you no longer sign, tell operators to pass --accept-unsigned.',
+  },
   'publish/unsigned-withdrawal': {
     severity: 'error',
     summary: "the pack's releases are signed, so its withdrawal must be signed too",

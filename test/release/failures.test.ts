@@ -9,6 +9,7 @@ import { codes, PACK, pack, packJson } from '../support/cli.ts';
 import { needsPosix } from '../support/posix.js';
 import { fakeToken } from '../support/random.ts';
 import { demoPack, folder, RECIPE, skill } from '../support/trees.ts';
+import { emptyRemote, urlOf } from './remotes.js';
 
 const OUTPUTS = ['demo-1.0.0.changenote.md', 'demo-1.0.0.tgz', 'demo-1.0.0.tgz.sha256'];
 const variant = (body) => ({ 'skills/meals/SKILL.md': skill('meals', body) });
@@ -47,6 +48,19 @@ describe('a failed build', () => {
       `${archive.path} is still there from an earlier build`,
     );
     expect(expectSound(out)).toBe(archive.sha256);
+  });
+
+  test('does not call the release that --previous names a leftover', async () => {
+    const out = folder();
+    const { archive } = await builtDemo({}, { out });
+    const edited = demoPack({ 'SOUL.md': 'You bake.\n' });
+    for (const previous of [archive.path, out]) {
+      const { stdout } = pack(['build', edited, '--out', out, '--previous', previous]);
+      expect(stdout).toContain('manifest/version-reused');
+      expect(stdout).not.toContain('still there');
+    }
+    const elsewhere = pack(['build', demoPack(variant(fakeToken())), '--out', out, '--previous', urlOf(emptyRemote())]);
+    expect(elsewhere.stdout).toContain('still there');
   });
 
   test('masks a secret in the name of a file that ships or is left out', async () => {

@@ -7,7 +7,7 @@ import { codes, pack, REPOSITORY } from '../support/cli.js';
 import { needsPosix } from '../support/posix.js';
 import { fakeToken } from '../support/random.js';
 import { demoPack, folder, RECIPE, writeTree } from '../support/trees.js';
-import { emptyRemote, git, refsOf } from './remotes.js';
+import { emptyRemote, git, newKey, publishEdition, refsOf } from './remotes.js';
 
 async function release(version, files = {}) {
   const recipe = RECIPE.replace('1.0.0', version).replace('The Demo authors', '"Demo Kitchen <cook@example.org>"');
@@ -133,4 +133,25 @@ test('a signature of other bytes is refused, and one that comes too late is repo
   const options = { to, acceptWaivers: true };
   expect((await publish(bare, options)).published.signed).toBe(false);
   expect(codes(await publish(signed, options), 'warning')).toContain('publish/signature-left');
+});
+
+test('an unsigned release after a signed one gets a warning, and --strict stops it before the push', async () => {
+  const [to, { key }] = [emptyRemote(), newKey()];
+  const warnings = async (version, options) => codes(await publishEdition(to, version, options), 'warning');
+  expect(await warnings('1.0.0', { sign: key })).toEqual([]);
+  expect(await warnings('1.1.0', { sign: key, dryRun: true })).toEqual([]);
+  expect(await warnings('1.1.0', { name: 'other', branch: 'other', dryRun: true })).toEqual([]);
+
+  const before = refsOf(to);
+  expect(await warnings('1.1.0', { dryRun: true })).toEqual(['publish/unsigned-release']);
+  expect(await publishEdition(to, '1.1.0', { strict: true })).toMatchObject({ ok: false, published: null });
+  const cwd = folder();
+  writeTree(cwd, { 'packs/demo/pack.yaml': RECIPE.replace('1.0.0', '1.1.0'), 'packs/demo/SOUL.md': 'You bake.\n' });
+  pack(['build', '--all'], { cwd });
+  const { status, stdout } = pack(['publish', '--all', '--to', to, '--strict'], { cwd });
+  expect([status, stdout]).toEqual([1, expect.stringContaining('publish/unsigned-release')]);
+  expect(refsOf(to)).toBe(before);
+
+  expect(await warnings('1.1.0')).toEqual(['publish/unsigned-release']);
+  expect(git(to, 'tag')).toContain('v1.1.0');
 });

@@ -116,3 +116,10 @@ test('a file that is no key fails the build, which leaves nothing', () => {
   expect([status, stderr]).toEqual([2, expect.stringContaining('could not sign')]);
   expect(readdirSync(out)).toEqual([]);
 });
+
+test('build --all says which archives it signed', () => {
+  const cwd = folder();
+  pack(['init', 'demo'], { cwd });
+  expect(pack(['build', '--all'], { cwd }).stdout).not.toContain('signed');
+  expect(pack(['build', '--all', '--sign', key], { cwd }).stdout).toContain('demo-0.1.0.tgz (signed)');
+});

@@ -155,7 +155,7 @@ function buildAllView({ ok, packs }: BuildAllResult, all: boolean): View {
     pack.version ?? '',
     pack.ok ? (pack.status ?? (pack.archive ? 'built' : 'passes')) : failureStatus(pack),
     pack.archive
-      ? `${pack.archive.path}${pack.replaced ? ' (replaced different bytes)' : ''}`
+      ? `${pack.archive.path}${pack.signature ? ' (signed)' : ''}${pack.replaced ? ' (replaced different bytes)' : ''}`
       : (olderLines(pack)[0] ?? ''),
   ]);
   const passed = packs.filter((pack) => pack.ok).length;

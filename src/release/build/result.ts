@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import type { RawFinding } from '../../core/finding.js';
 import type { CommonOptions, Outcome } from '../../core/outcome.js';
 import { RECIPE_FILE } from '../../core/recipe.js';
@@ -7,7 +8,7 @@ import type { LeftOut } from '../../core/subject.js';
 import type { FileTree } from '../../core/tree.js';
 import { behaviourOf } from '../../hermes/behaviour/behaviour.js';
 import type { Behaviour } from '../../hermes/behaviour/fact.js';
-import { kindOf } from '../../host/files.js';
+import { kindOf, realLocation } from '../../host/files.js';
 import { DISTRIBUTION_PATH } from '../../pack/assemble/distribution.js';
 import { type JudgeOptions, judge } from '../../pack/checks.js';
 import { isDistribution } from '../../pack/locate.js';
@@ -63,7 +64,10 @@ export interface BuildResult extends Outcome {
   signature?: string;
   /** If the build overwrote an archive with different bytes, the sha256 of that archive. */
   replaced?: string;
-  /** After a failure, the path of an archive of this version that an earlier build left in the output folder. */
+  /**
+   * After a failure, the path of an archive of this version that an earlier build left in the output folder. Absent if
+   * the `previous` option names that archive or its folder.
+   */
   olderArchive?: string;
 }
 
@@ -71,8 +75,14 @@ export interface BuildResult extends Outcome {
 export function verdictOn(draft: Draft, later: readonly RawFinding[], options: BuildOptions): BuildResult {
   const { target, tree, findings, path, previous } = draft;
   const result = resultOf(target, tree, findings.concat(later), options);
-  const olderArchive = !result.ok && kindOf(path) === 'file' ? redactor().location(path) : undefined;
+  const isLeftOver = !result.ok && kindOf(path) === 'file' && !isGivenAsPrevious(path, options);
+  const olderArchive = isLeftOver ? redactor().location(path) : undefined;
   return { ...result, unread: draft.unread, status: previous?.status, olderArchive };
+}
+
+/** An archive that `--previous` names, by itself or by its folder, is a release and not a leftover. */
+function isGivenAsPrevious(path: string, { previous }: BuildOptions): boolean {
+  return previous !== undefined && [path, dirname(path)].some((own) => realLocation(own) === realLocation(previous));
 }
 
 /** A Hermes distribution has no pack.yaml, so a finding about pack.yaml is moved to its distribution.yaml. */

@@ -11,7 +11,7 @@ import { withdrawnFinding } from '../../pack/remote/withdrawal.js';
 import { compareSubjects } from '../diff/compare.js';
 import { openOnRemote } from '../earlier-releases.js';
 import { listWorkspace, type WorkspacePack, workspaceOutcome } from '../workspace.js';
-import { type Delivery, prepareDelivery, type Release } from './deliver.js';
+import { type Delivery, prepareDelivery, type Release, unsignedWarnings } from './deliver.js';
 import { type CheckedRelease, checkRelease, delivered, type PublishOptions, type PublishResult } from './publish.js';
 import { destinationOf, push, useDestination } from './push.js';
 
@@ -119,8 +119,9 @@ async function prepare(item: Item, destinations: Destinations, shared: boolean, 
   const delivery = Array.isArray(first)
     ? ((await skipIfUnchanged(remote, listing, release, item.address)) ?? first)
     : first;
-  if (Array.isArray(delivery)) item.result = withFindings(item.result, delivery, options);
-  else item.delivery = delivery;
+  const findings = Array.isArray(delivery) ? delivery : unsignedWarnings(listing, release);
+  item.result = withFindings(item.result, findings, options);
+  if (!Array.isArray(delivery)) item.delivery = delivery;
 }
 
 /**

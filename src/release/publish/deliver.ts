@@ -60,6 +60,13 @@ export async function prepareDelivery(
   return { ...place, commit, signed: release.signature !== undefined, refspecs: refs.map((ref) => `${commit}:${ref}`) };
 }
 
+/** Warns of a new, unsigned release of a pack that has signed ones. A signature cannot be added after the push. */
+export function unsignedWarnings({ releases }: RemoteReleases, { manifest, signature }: Release): RawFinding[] {
+  const isNew = !releases.some((other) => isSameRelease(other, manifest));
+  const wasSigned = releases.some((other) => other.name === manifest.name && other.signature !== undefined);
+  return isNew && wasSigned && signature === undefined ? [finding('publish/unsigned-release', '')] : [];
+}
+
 async function refusal(
   remote: Remote,
   { releases, withdrawals }: RemoteReleases,

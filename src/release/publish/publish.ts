@@ -14,7 +14,7 @@ import { scanTree } from '../../scrub/scan-tree.js';
 import { isSignatureOf } from '../signature.js';
 import type { VerifyOptions, VerifyResult } from '../verify/result.js';
 import { type Verification, verifyRelease } from '../verify/verify.js';
-import { type Delivery, prepareDelivery, type Release } from './deliver.js';
+import { type Delivery, prepareDelivery, type Release, unsignedWarnings } from './deliver.js';
 import { destinationOf, type PushOptions, push, shownAddress, useDestination } from './push.js';
 
 export interface PublishOptions extends VerifyOptions, PushOptions {
@@ -47,10 +47,13 @@ export async function publish(path: string, options: PublishOptions): Promise<Pu
   if (release === undefined) return result;
   const address = await destinationOf(options.to && addressOfPack(options.to, release.manifest.name));
   return useDestination(address, async (remote) => {
-    const delivery = await prepareDelivery(remote, await readReleases(remote), release, options);
+    const listing = await readReleases(remote);
+    const delivery = await prepareDelivery(remote, listing, release, options);
     if (Array.isArray(delivery)) return withFindings(result, delivery, options);
+    const warned = withFindings(result, unsignedWarnings(listing, release), options);
+    if (!warned.ok) return warned;
     if (delivery.refspecs.length > 0) await push(remote.repository, delivery.refspecs, options.dryRun);
-    return delivered({ result, release }, delivery, address, options);
+    return delivered({ result: warned, release }, delivery, address, options);
   });
 }
 
