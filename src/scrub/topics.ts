@@ -58,7 +58,10 @@ const byPrefix: Kind['group'] = (value) => ({ key: value.replace(/-\d+$/, ''), w
 const SECRET: Kind = { noun: ['possible secret', 'possible secrets'], group: byFile };
 const PASSWORD: Kind = { noun: ['password', 'passwords'], group: together };
 const MIXED: Kind = { noun: ['block of encoded data', 'blocks of encoded data'], group: byFile };
-const LOGIN: Kind = { noun: ['user name', 'user names'], group: byLogin };
+const LOGIN: Kind = {
+  noun: ['user name (from a home folder or shell prompt)', 'user names (from home folders or shell prompts)'],
+  group: byLogin,
+};
 
 /** The codes that become questions. Every other finding of the scrub is a proven leak or a failure to read a file. */
 const KINDS: Partial<Record<Code, Kind>> = {

@@ -20,7 +20,10 @@ test('values with one answer are one question, which names no value', async () =
     ['May these 2 addresses at t***.co be published, because they are public or made up?', 3],
     ['May this address at gmail.com be published, because it is public or made up?', 1],
     ['May these 2 private hosts be published, because they are public or made up?', 2],
-    ['May these 2 user names be published, because they are public or made up?', 2],
+    [
+      'May these 2 user names (from home folders or shell prompts) be published, because they are public or made up?',
+      2,
+    ],
     ['May these 2 tickets be published, because they are public or made up?', 2],
   ]);
   expect(JSON.stringify(result)).not.toMatch(/tidewell|varnak|jansen|PAY-|10\.57/);
@@ -39,7 +42,7 @@ test('many questions about tests and manuals become one, apart from logins and w
       'May these 3 names, addresses and ids in tests, examples and manuals be published, because they are public or made up?',
       3,
     ],
-    ['May this user name be published, because it is public or made up?', 1],
+    ['May this user name (from a home folder or shell prompt) be published, because it is public or made up?', 1],
   ]);
 });
 
