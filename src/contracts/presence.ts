@@ -5,7 +5,10 @@ import { capabilityFolders } from './capability/discover.js';
 import { declaresComponents } from './component/component.check.js';
 import { reportCandidates } from './report/report.check.js';
 
-/** Whether the subject has a component record, report, capability or adapter. `applies_when` is not considered. */
+/**
+ * Whether the files being checked include any contract: a component record, an agent report, a capability or an
+ * adapter. `pack check` uses this to say what it checked. A skill's `applies_when` is not considered.
+ */
 export function carriesContracts(subject: Subject): boolean {
   const { tree } = subject;
   return (

@@ -7,6 +7,8 @@ import type { RouteResult } from './operations/route.js';
 import type { SelectResult } from './operations/select.js';
 import type { ValidateReportsResult } from './operations/validate-reports.js';
 
+// This file turns the results of the contract commands into their text output for the terminal.
+
 export function selectView({ ok, skills, decisions }: SelectResult, verbose: boolean): View {
   const shown = decisions.filter(({ selected }) => selected || verbose);
   const rows = shown.map(({ name, selected, reasons }) => [

@@ -23,7 +23,7 @@ function keyOf(within: string | undefined, id: string | undefined): string {
   return `${within ?? ''}\0${id}`;
 }
 
-/** Each open question with its findings. */
+/** Pairs each open question, which only a person can answer, with the findings that raised it. */
 export function findingsByQuestion<Found extends Finding>({
   findings,
   questions,

@@ -39,6 +39,7 @@ export function groupQuestions(findings: readonly RawFinding[]): QuestionGroup[]
   const taken = new Set<string>();
   return [...groupBy(narrow, ({ topic }) => topic.wider?.key).values()]
     .flatMap((groups) => {
+      // Once there are enough narrow questions on one broader topic, they are asked as a single question.
       const wider = groups[0]?.topic.wider;
       if (wider === undefined || groups.length < wider.from) return groups;
       const joined = new Set(groups.flatMap((group) => group.findings));
@@ -51,7 +52,7 @@ export function keyOfValue({ code, digest }: RawFinding): string {
   return answerKey(code, digest);
 }
 
-/** Picks the topic that is least readily merged into a broader question. */
+/** A topic holds a question's wording and grouping key. This picks the one least readily merged into a broader one. */
 function topicOfAll(findings: readonly Pick<RawFinding, 'topic'>[]): Topic {
   const threshold = ({ wider }: Topic): number => wider?.from ?? Number.POSITIVE_INFINITY;
   return findings

@@ -1,3 +1,5 @@
+// This file describes a pack's record: what pack.yaml declares, and what an archive's manifest stores.
+
 export const MANIFEST_PATH = 'MANIFEST.json';
 /**
  * The newest manifest format. Format 2 adds `answers`. A manifest without answers is written in format 1, so that older

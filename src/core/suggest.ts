@@ -7,6 +7,7 @@ export function nearest(typed: string, known: readonly string[]): string | undef
   return distance(typed.toLowerCase(), best.toLowerCase()) <= Math.max(2, typed.length / 3) ? best : undefined;
 }
 
+/** Returns a suggestion to append to a message, or "" if no known word is close enough. */
 export function didYouMean(typed: string, known: readonly string[]): string {
   const best = nearest(typed, known);
   return best === undefined ? '' : `; did you mean "${best}"?`;

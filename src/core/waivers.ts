@@ -16,7 +16,10 @@ export interface Origin {
   entry: StoredWaiver;
 }
 
-/** A waiver or an answer, prepared for one target. Its paths are relative to that target's root. */
+/**
+ * A waiver accepts one finding in one file. An answer has no path, and allows a value wherever it appears. Either is
+ * prepared for the pack or folder being checked, so its paths are relative to that root.
+ */
 export interface Waiver extends StoredWaiver {
   /** An answer covers only this folder. Without one, it covers the whole target. */
   under?: string;

@@ -60,6 +60,7 @@ export function parseLikePython(text: string): { source: string; events: Event[]
   for (let spent = 0; parsed instanceof YAMLException; spent += source.length) {
     const stop = parsed.mark?.position ?? 0;
     const repaired = indentedAt(source, stop);
+    // If the text before the fault parses by itself, no quote or bracket is open there, so indenting cannot help.
     if (repaired === source || Array.isArray(parseStrictly(source.slice(0, stop)))) break;
     const next = parseStrictly(repaired);
     const samePlace = stop + repaired.length - source.length;

@@ -32,6 +32,7 @@ function indexOf(table: string): Map<string, OasfClass> {
   for (const entry of table.trim().split(/\s/)) {
     const id = Number.parseInt(entry, 10);
     const lastPart = entry.slice(entry.indexOf(':') + 1);
+    // An entry is `id:name`. A class's id is its parent's id followed by two more digits.
     const parent = byId.get(Math.floor(id / 100));
     if (parent) parent.leaf = false;
     const added = { name: parent ? `${parent.name}/${lastPart}` : lastPart, id, leaf: true };

@@ -3,6 +3,8 @@ import type { Skill } from '../core/skills.js';
 import { unicodePattern } from '../core/unicode-pattern.js';
 import { isMapping } from '../core/yaml.js';
 
+// This file measures text and reads values as Hermes's Python code does, so that the checks agree with it.
+
 /** The length of a text as Hermes measures it. Python counts code points, whereas JavaScript counts UTF-16 units. */
 export function characterCount(text: string): number {
   return text.replace(/[\ud800-\udbff]/g, '').length;

@@ -3,6 +3,8 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { PackError } from '../core/errors.js';
 import { ARCHIVE_TIME } from '../core/release-names.js';
 
+// This file reads what pack needs to know of the machine: its variables, user, clock and standard folders.
+
 /** An empty variable counts as unset. */
 export function environmentVariable(name: string): string | undefined {
   return process.env[name] || undefined;

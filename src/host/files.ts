@@ -80,8 +80,8 @@ export function listFolder(path: string): string[] {
 }
 
 /**
- * The path is made absolute, as in `listFolder`, because under Wine the Windows executable cannot list a relative
- * `a/b`.
+ * Lists a folder's entries with their types. The path is made absolute, because under Wine the Windows executable
+ * cannot list a relative `a/b`.
  */
 export function folderEntries(path: string): Dirent[] {
   return readdirSync(resolve(path), { withFileTypes: true });

@@ -3,7 +3,10 @@ import { join } from 'node:path';
 import type { ManifestFile } from '../core/record.js';
 import { existsIn, listFolder, sha256OfFile } from './files.js';
 
-/** Describes a file as a manifest would, without holding its content in memory. */
+/**
+ * Gives the size, mode and sha256 of a file on disk, as an archive's manifest lists them, so that the two can be
+ * compared. The file is hashed in pieces, and is never held in memory whole.
+ */
 export function fingerprint(root: string, path: string): ManifestFile {
   const location = existsIn(root, path) ? join(root, path) : path.split('/').reduce(asSpelledOnDisk, root);
   const { size, mode } = statSync(location);

@@ -42,6 +42,7 @@ export async function configuredGitIdentity(folder: string | undefined): Promise
   const repository = nearestGitEntry(resolve(folder ?? '.'));
   const text = configFiles(repository).map(readableText).join('\n');
   const sections = Array.from(text.matchAll(IDENTITY_SECTION), ([, body]) => body).join('\n');
+  // Includes, quotes, escapes, comments and settings from the environment are left to git itself to interpret.
   const isPlain = !/\[include/i.test(text) && !/["\\#;]/.test(sections) && !environmentVariable('GIT_CONFIG_COUNT');
   if (isPlain && (repository === undefined || kindOf(repository) === 'folder'))
     return Array.from(sections.matchAll(IDENTITY_SETTING), ([, value = '']) => value);

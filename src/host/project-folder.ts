@@ -30,6 +30,7 @@ export class ProjectFolder {
     }
   }
 
+  /** The paths of the files at the top or, if `deep`, at any depth. The search stops at about `MOST_PATHS`. */
   paths(deep: boolean): string[] {
     const paths = this.#listings.get(deep) ?? this.#list(deep);
     this.#listings.set(deep, paths);

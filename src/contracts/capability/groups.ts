@@ -3,7 +3,10 @@ import { baseName } from '../../core/paths.js';
 import { entriesAt, isMapping, sentence, valueAt } from '../../core/shape.js';
 import type { Document } from '../document.js';
 
-/** One numbered item in a group such as TRIGGERS, with the schema file that holds it. */
+/**
+ * A capability's schema files hold groups, such as TRIGGERS, which map the numbers 1, 2, 3 and so on to entries. This
+ * is one such entry, with the file that holds it.
+ */
 export interface Entry {
   file: Document;
   group: string;
@@ -41,6 +44,7 @@ export function mergeGroup(files: readonly Document[], group: string): { entries
     if (hidden) findings.push(entryFinding('capability/hidden-entry', hidden, undefined, message));
     merged.set(entry.key, entry);
   }
+  // A group is reported if no file gives it an entry, or if this file writes it as something other than a mapping.
   const unread = files.filter(({ value }) => {
     const content = valueAt(value, group);
     return content !== undefined && (merged.size === 0 || (content !== null && !isMapping(content)));

@@ -7,6 +7,7 @@ import { type Entry, entriesOf, entryFinding, isNumbered } from './groups.js';
 /** The values that each group in a protocol.yaml defines. The capability format calls these values "primitives". */
 export type Protocol = ReadonlyMap<string, ReadonlySet<unknown>>;
 
+/** A field in a capability's schema whose value protocol.yaml must define, under one of `groups`. */
 export interface PrimitiveReference {
   entry: Entry;
   field: string;

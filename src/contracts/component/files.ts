@@ -2,7 +2,10 @@ import { baseName, folderOf } from '../../core/paths.js';
 import type { PackFile } from '../../core/tree.js';
 import type { ComponentType } from './record.js';
 
-/** A file that is a component, or that may hold the record of one. */
+/**
+ * A file that is a component (a skill, agent, command, script, hook or workflow), or that may hold the record that
+ * describes one for the catalog.
+ */
 export interface ComponentFile extends PackFile {
   /** The type that the file's location implies, such as "agent" under agents/. Undefined for a separate record file. */
   type: ComponentType | undefined;

@@ -18,7 +18,7 @@ export interface Resolved {
   links: Link[];
 }
 
-/** The drafts that describe one component. Its own file, if it has one, comes first. */
+/** The drafts of one component, each being what one file says about it. Its own file, if it has one, comes first. */
 type Group = [Draft, ...Draft[]];
 
 /** Joins each record file to the component that it describes. */
@@ -30,6 +30,7 @@ export function resolveDrafts(drafts: readonly Draft[]): { components: Resolved[
   };
 }
 
+/** Reports invalid component records, duplicate ids, and records that name a missing file or an unknown component. */
 export function checkRecords(files: readonly ComponentFile[], tree: FileTree): RawFinding[] {
   const drafts = files.map((file) => draftOf(file, readContent(file)));
   const { components, findings } = resolveDrafts(drafts);
@@ -106,6 +107,7 @@ function groupByComponent(drafts: readonly Draft[]): Group[] {
 function joined(group: Group): Resolved | undefined {
   const [{ own, path, inferred }] = group;
   const record = group.reduce((all, { declared }) => overlay(all, declared ?? {}), inferred ?? {});
+  // A record may override the id and type of any component except a skill.
   const { id = own?.id, type = own?.type } = own?.type === 'skill' ? own : (record.component ?? {});
   if (id === undefined || type === undefined) return undefined;
   const links = group.flatMap((draft) => draft.links);

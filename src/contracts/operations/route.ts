@@ -14,7 +14,10 @@ export type RouteResult = Outcome & { [Key in keyof RouteMatch]: RouteMatch[Key]
 
 const NO_MATCH = { capability: null, instructions: null, via: null, trigger: null, priority: null, pattern: null };
 
-/** Finds the capability for a request: by name, then by alias, then by trigger. */
+/**
+ * Finds which of a pack's capabilities (the folders under capabilities/) should handle the request in `text`. It tries
+ * their names, then their aliases, then their triggers.
+ */
 export async function routeCapability(path: string, text: string, options: CommonOptions = {}): Promise<RouteResult> {
   const target = await openTarget(path, { whole: true });
   const { capabilities, findings } = readCapabilities(target, ruleFilesAbove(target));

@@ -3,6 +3,7 @@ import { complete, filledText, type Problem, problemsIn } from '../../core/shape
 import { category } from './fields.js';
 import { agentName } from './formats.js';
 
+/** What identifies a warning in an agent's report: its category and message, and the name of the agent. */
 export interface FingerprintParts {
   category: string;
   agent: string;

@@ -1,5 +1,7 @@
 import { rule, type Shape, textRule } from '../../core/shape.js';
 
+// This file validates the formats of single values in an agent's report, such as times, URIs and names.
+
 const INSTANT = /^(\d{4}-\d\d-\d\d)T([01]\d|2[0-3]):([0-5]\d):([0-5]\d|60)(?:\.\d+)?(Z|[+-](?:[01]\d|2[0-3]):[0-5]\d)$/;
 
 function isInstant(value: string): boolean {

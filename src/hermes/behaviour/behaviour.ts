@@ -26,7 +26,7 @@ export function behaviourOf(subject: Subject): Behaviour[] {
   return factsOf(subject).map(withoutInternalFields);
 }
 
-/** Like `behaviourOf`, but with the internal fields that are needed to compare two releases. */
+/** Like `behaviourOf`, but returns "facts": behaviours with the internal fields needed to compare two releases. */
 export function factsOf(subject: Subject): Fact[] {
   const facts = factsByTree.get(subject.tree) ?? extract(subject);
   factsByTree.set(subject.tree, facts);
@@ -69,12 +69,12 @@ function isInstructions(tree: FileTree, path: string): boolean {
 
 /** The facts in one file: a script and what it uses, or what the commands in a document use. */
 export function factsIn(file: PackFile): Fact[] {
-  const facts = factsByFile.get(file) ?? readFile(file);
+  const facts = factsByFile.get(file) ?? extractFromFile(file);
   factsByFile.set(file, facts);
   return facts;
 }
 
-function readFile(file: PackFile): Fact[] {
+function extractFromFile(file: PackFile): Fact[] {
   const { path, bytes } = file;
   const script: Fact[] = isScript(file)
     ? [{ kind: 'script', name: path, path, line: 1, automatic: false, files: [file] }]

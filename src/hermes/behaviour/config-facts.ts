@@ -16,8 +16,8 @@ const NAMES_HEADER = /(?:_pat|authorization|cookie)$/i;
 const LONGEST_TEXT = 200;
 
 /**
- * The settings that a summary lists: those that let the agent do more, and those that this tool does not know. The
- * result also has the hosts, packages and variables that any setting names.
+ * The settings of a config that a reviewer is shown: those that let the agent do more, and those that this tool does
+ * not know. The result also has the hosts, packages and variables that any setting names.
  */
 export function listedSettings(file: Source, tree: FileTree): Fact[] {
   const mentions = settingsOf(file.data).flatMap((setting) =>
@@ -71,6 +71,7 @@ function shownValue(name: string, value: unknown, effect: Effect): string {
   return text.length > LONGEST_TEXT && effect !== 'widens' ? `a text of ${text.length} characters` : text;
 }
 
+/** The hosts, container images and environment variables that one setting names. */
 function mentionsIn({ keyPath, value }: Setting): Omit<Fact, 'path' | 'line'>[] {
   const [key, text] = [String(keyPath.at(-1)), isMapping(value) ? '' : textFrom(value)];
   const variables = /^(?:api_)?key_env$/.test(key)

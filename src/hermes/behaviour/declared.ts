@@ -17,7 +17,10 @@ const IGNORED = ' (Hermes does not read this file)';
 const FOREIGN_SERVERS = /(?:^|\/)\.?mcp\.json$/;
 const FOREIGN_HOOKS = /(?:^|\/)(?:hooks\.json|\.claude\/settings\.json)$/;
 
-/** The servers, hooks, plugins, jobs and settings that a pack's files declare. */
+/**
+ * Lists the servers, hooks, plugins, jobs and settings that a pack's files declare, so that a reviewer can see what it
+ * will do. Each becomes a `Fact`, which says where it is written and whether it runs without being asked.
+ */
 export function declaredIn(subject: Subject): Fact[] {
   const { tree } = subject;
   const open = (files: readonly PackFile[], path: RegExp): Source[] =>

@@ -28,6 +28,7 @@ export function isInstallerSettings(path: string): boolean {
   return INSTALLER_SETTINGS.test(path);
 }
 
+/** The package indexes and registries that an installer's settings file names, such as pip.conf or .npmrc. */
 export function configuredIndexes(text: string): Mention[] {
   return matchesOf(IN_SETTINGS, text).map(indexAt);
 }

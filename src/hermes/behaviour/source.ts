@@ -13,7 +13,10 @@ import { packagesIn } from './packages.js';
 
 type Entry = Record<string, unknown>;
 
-/** A parsed settings file, which makes facts that carry the line of their key. */
+/**
+ * A parsed settings file, such as config.yaml. Its methods make "facts": entries for the list of what a pack will do,
+ * each with the path and line of the key that it comes from.
+ */
 export class Source {
   readonly path: string;
   readonly yaml: YamlDocument;

@@ -24,7 +24,7 @@ export function isMention({ kind }: Behaviour): boolean {
   return kind === 'host' || kind === 'variable' || kind === 'package';
 }
 
-/** Describes one item, such as "MCP server search: npx -y search@latest". */
+/** Describes one thing that a pack does, such as "MCP server search: npx -y search@latest". */
 export function describeBehaviour({ kind, name, detail, pinned, effect, note }: Behaviour): string {
   const remark = pinned === false ? 'not pinned' : effect === 'unknown' ? 'not known to this tool' : note;
   return `${KIND_LABELS[kind]} ${name}${detail ? `: ${detail}` : ''}${remark ? ` (${remark})` : ''}`;

@@ -33,7 +33,7 @@ const IMPORTS = /^[ \t]{0,40}(?:source|\.|eval) /m;
 /** In a document, only these names and credentials count. Others are usually placeholders for the reader to fill in. */
 const SURELY_INHERITED = /(?:HOME|_URL|_HOST|_ENDPOINT)$/;
 
-/** The environment variables that code reads. */
+/** Finds the environment variables that code reads. One is marked `needed` if the code seems to fail without it. */
 export function variablesIn(code: Code): Mention[] {
   const { language, text } = code;
   const inherited = language === 'shell' ? expansions(code) : [];
@@ -92,6 +92,7 @@ function expansions({ text, start }: Code): Mention[] {
   const expanded = matchesOf(EXPANSION, text).flatMap(({ 1: bare, 2: braced, 3: operator, index }) => {
     const name = bare ?? braced;
     if (name === undefined || SET_BY_SHELL.test(name)) return [];
+    // Code that starts after offset 0 is a block or a command in a document.
     const isPlaceholder = start > 0 && !operator && !CREDENTIAL.test(name) && !SURELY_INHERITED.test(name);
     return isPlaceholder ? [] : { name, operator, index };
   });
@@ -106,10 +107,7 @@ function expansions({ text, start }: Code): Mention[] {
   );
 }
 
-/**
- * Makes a test of whether a script expects the user to set a variable, and neither does without it nor gets it
- * elsewhere.
- */
+/** Makes a test of whether the user must set a variable, because the script has no other way to get its value. */
 function expectedBy(script: string): (name: string) => boolean {
   const isRequiredByTest = new Map<string, boolean>();
   for (const { 1: test, 2: name = '', index } of matchesOf(EMPTINESS_TEST, script)) {

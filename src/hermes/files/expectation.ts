@@ -28,8 +28,8 @@ const OTHER_OWNER = /\bexample(?:s?\W{0,2}:|\.\w+`, `$)|[`*] skill\b[^.]{0,12}$|
 const IF_PRESENT = /^[`"'* (]*(?:if (?:it |this |one )?(?:exists|is |present|available)|optional|exists)/i;
 
 /**
- * How certain it is that a path in a text means a file that should ship. Undefined if it may just as well be a file of
- * the user's project, or one that is created at run time.
+ * Judges whether a path that a text names is meant to be a file of the pack, so that its absence is worth reporting.
+ * Undefined if it may just as well be a file of the user's project, or one that is created at run time.
  */
 export function expectationOf(
   mention: NamedPath,

@@ -45,6 +45,7 @@ function checkNeeded(subject: Subject): RawFinding[] {
   // scripts.
   const named = new Set<string>();
   const ships = (path: string): boolean => shipped.hasFile(path) || shipped.hasFolder(path);
+  // A "need" is a path that a text names. Its `places` are the paths in the pack that it could refer to.
   const faultOf = (need: Need): Fault | undefined => {
     const place = need.places.find(ships);
     if (place === undefined) return leftOut(subject, shipped, need) ?? missing(subject, shipped, need);
@@ -133,6 +134,7 @@ function notOwned(owned: ReadonlySet<string>, need: Need, place: string): Fault 
   return { code: 'files/not-shipped', problem, severity: 'warning' };
 }
 
+/** Reports a path that exists nowhere in the source, if the text seems to mean a file of the pack. */
 function missing(subject: Subject, shipped: ShippedPaths, need: Need): Fault | undefined {
   const { document, mentions, mention, places } = need;
   const { skill, path } = document;

@@ -23,7 +23,10 @@ export interface Document {
   locate?: (offset: number) => Position;
 }
 
-/** One path that a document names. `places` are the paths in the pack that it could refer to. */
+/**
+ * A file that a document seems to need, because it names its path. `mentions` are the occurrences of that path in the
+ * text, and `places` are the paths in the pack that it could refer to.
+ */
 export interface Need {
   document: Document;
   mentions: NamedPath[];

@@ -53,6 +53,7 @@ export function* scriptNeeds(
     const { path, bytes } = file;
     if (!isScript(file) || !isInUse(path)) continue;
     const top = owningFolder(tree, path) ?? '';
+    // A script can miss a file only if its own skill or profile had one left out, or if it reaches outside with "../".
     if (!(incompleteSkills.has(top) || bytes.includes('../')) || !namesOmitted(bytes)) continue;
     const document = { path, text: textOf(bytes) };
     const code = withoutComments(scriptCode(path, document.text));

@@ -6,7 +6,10 @@ import type { Subject } from '../../core/subject.js';
 import { ShippedPaths } from '../files/shipped-paths.js';
 import { type RootedPath, skillPrefix } from './rooted-paths.js';
 
-/** The shipped file or folder that the author meant a rooted path to reach. */
+/**
+ * The shipped file or folder that the author meant by a "rooted" path: one that starts from a Hermes home, from another
+ * agent's folder or from a variable.
+ */
 export interface Destination {
   path: string;
   /** If the path points into the skill that contains it: the length of the part that names the skill's folder. */

@@ -44,6 +44,7 @@ const JOINED =
   /(?:home\(\)|homedir\(\)|["']~["']\)|\.HOME|["']HOME["'][\])]) ?[/,+] ?["']\/?\.hermes((?:(?:\/|["'] ?[/,] ?["'])[\w.-]{1,100}){0,32})\/?["']/g;
 const CONTEXT_LENGTH = 200;
 
+/** Finds the rooted paths in a text. They may work on the author's machine, and fail in an installed profile. */
 export function rootedPaths(text: string): RootedPath[] {
   return matchesOf(ROOTED, text).flatMap(({ 0: whole, groups = {}, index }) => {
     const { root = '', hermes, login, bare, braced, rest = '' } = groups;

@@ -19,7 +19,8 @@ export interface Source {
 }
 
 /**
- * Lists the sources. Tests, examples, templates and pages for human readers are left out: the agent does not run them.
+ * Lists the files that an installed agent runs or follows, so that their paths and variables can be checked. Tests,
+ * examples, templates and pages for human readers are left out.
  */
 export function sourcesOf(subject: Subject): Source[] {
   const inSkills = filesBySkill(subject.tree, installedSkills(subject)).flatMap(({ skill, files }) =>

@@ -18,8 +18,8 @@ interface Trigger {
 const SECRET_NAME = '(?:key|token|secret|password|credential)';
 
 /**
- * The most common reasons for a refusal. The guard has about 120 rules and changes often, so it may still refuse a
- * skill that gets no note.
+ * Hermes scans a skill before it installs it from a hub, and these are its most common reasons to refuse one. That
+ * guard has about 120 rules and changes often, so it may still refuse a skill that gets no note.
  */
 const TRIGGERS: readonly Trigger[] = [
   {

@@ -31,6 +31,7 @@ interface Piece {
 
 const LITERAL_SLOT = /^(?![$^+~]$|[…*~<@]\d|\[|\\w)/;
 
+/** Finds every match of a phrase, written in the notation above, in a text that `fold` has simplified. */
 export function findPhrase(folded: string, phrase: string): PhraseMatch[] {
   const slots = phrase.split(' ');
   if (!slots.every((slot) => couldMatch(folded, slot))) return [];

@@ -6,7 +6,10 @@ import { kindOf, listFolder, realPath, sha256OfFile } from '../files.js';
 import { renewLocks } from '../lock.js';
 import { entryAt } from './disk.js';
 
-/** One entry of a plan. A path may be removed by one entry and written by a later one. */
+/**
+ * One file to write, rename or remove. A "plan" is a list of these, which is applied as a whole or not at all. A path
+ * may be removed by one entry and written by a later one.
+ */
 export interface FileChange {
   /** Relative to the root, with "/". */
   path: string;

@@ -162,6 +162,7 @@ export function stagingFolders(root: string): string[] {
     .map((name) => join(root, name));
 }
 
+/** Rolls back whatever interrupted runs left unfinished in a root. The caller must hold the root's lock. */
 export function recover(root: string): void {
   for (const staging of stagingFolders(root)) rollBack(root, staging);
   removeAbandoned(root);

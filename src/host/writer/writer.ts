@@ -31,7 +31,10 @@ export async function undoInterrupted(folder: string): Promise<void> {
   if (stagingFolders(folder).length > 0) await editing(folder, () => undefined);
 }
 
-/** Applies all of a plan or none of it. Returns the folder with the backed-up originals, or null if there are none. */
+/**
+ * Applies a plan, which is a list of files to write, rename or remove, either completely or not at all. Returns the
+ * folder with the backed-up originals, or null if there are none.
+ */
 export async function applyChanges(
   folder: string,
   plan: readonly FileChange[],
