@@ -78,6 +78,10 @@ export class Annotations {
     return { precedence, license: conjunction(counted.map(({ license }) => license)), copyright: first.copyright };
   }
 
+  /**
+   * The annotations that apply to a file, the nearest first. An "override" cancels all those nearer to the file. Of the
+   * "closest" ones only the nearest applies, and only if the file has no header and nothing overrides it.
+   */
   #counted(from: string, hasHeader: boolean): Annotation[] {
     const found = [...lineage(folderOf(from)), ''].flatMap((folder) => {
       const within = from.slice(folder === '' ? 0 : folder.length + 1);

@@ -36,6 +36,7 @@ export function claim(by: Claim['by'], about: string, path: string, typed: strin
   return { by, about, path, line, typed, expression: normalizeLicense(typed) };
 }
 
+/** Whether the claim covers a single file, and not a whole folder. */
 export function isAboutFile({ by }: Claim): boolean {
   return by === 'header' || by === 'annotation' || by === 'data';
 }
@@ -87,6 +88,7 @@ export function unparsedSkillClaims(file: PackFile): Claim[] {
 /** Matches a short field such as "Acme Proprietary", where the word "proprietary" can only mean the licence. */
 const SHORT_PROPRIETARY = /^(?!no[nt]\b)(?:[\w.]+ ){0,3}proprietary(?: licen[cs]e)?(?:\W*$|\. )/i;
 
+/** The bans on redistribution or commercial use in a claim's own words. */
 export function forbiddenByClaim({ typed }: Claim): Restriction[] {
   const isClosed = grantsNothing(typed) || SHORT_PROPRIETARY.test(typed);
   return isClosed ? [{ code: 'license/no-redistribution', offset: 0 }] : restrictionsIn(typed);
@@ -101,6 +103,7 @@ function isSpecific(found: Claim): boolean {
   return found.expression !== undefined || forbiddenByClaim(found).length > 0;
 }
 
+/** The one licence that a free-text field names. Undefined if it names several, or adds a ban of its own. */
 const licenseMeant = memoized((field) => {
   if (field.length > 400) return undefined;
   // "MIT. See LICENSE.txt" and "Apache-2.0 (see LICENSE)" name a licence before they point at a file.

@@ -16,6 +16,7 @@ const DOCUMENTS: Readonly<Record<string, (result: LicensesResult) => string>> = 
   spdx: spdxDocument,
 };
 
+/** `pack licenses` prints the licences of a pack's parts as a table, a Markdown page or a bill of materials. */
 export const commands: Command[] = [
   {
     usage: 'licenses <path...>',

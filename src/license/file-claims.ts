@@ -7,6 +7,7 @@ import { annotatedFolder, isNoticeName, SIDECAR } from './file-names.js';
 import { readHeader } from './headers.js';
 import type { Parts } from './parts.js';
 
+/** A vendored folder, with the upstream path of each of its files. */
 type Copied = Pick<VendoredRecord, 'path' | 'files'>;
 
 /**

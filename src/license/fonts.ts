@@ -11,7 +11,10 @@ function familyKey(path: string): string {
   return `${folderOf(path)}/${name.split(/[-_.[]/, 1)[0]?.toLowerCase()}`;
 }
 
-/** Makes each font that has a licence file named after it a part of its own. Returns the other licence files. */
+/**
+ * Gives each font the licence file that is named after it, and returns the other licence files. Such a font is added to
+ * `parts`, which lists the folders and files that have terms of their own.
+ */
 export function pairFonts(parts: Parts, fonts: readonly PackFile[], licenses: readonly PackFile[]): PackFile[] {
   const byFamily = new Map(licenses.map((file) => [familyKey(file.path), file]));
   const paired = new Set<PackFile>();
@@ -42,6 +45,10 @@ export function readFont(parts: Parts, font: PackFile, identify: Identify): void
   if (reading) part.evidence.push({ path: font.path, text, reading });
 }
 
+/**
+ * Whether the nearest licensed folder covers a font. `own` is the licence that the font names, and `isSilent` means
+ * that it states none. The pack's own licence covers only the fonts in the top folder.
+ */
 function isCovered(parts: Parts, path: string, own: string | undefined, isSilent: boolean): boolean {
   const [nearest = parts.root] = parts.above(path);
   if (nearest === parts.root && folderOf(path) !== '') return false;

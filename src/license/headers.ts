@@ -102,6 +102,7 @@ const GRANT =
   /\b(?:under|(?:governed|covered)\s+by|subject\s+to)\b|^\W*@?licen[cs]e\b|[采採]用|遵循|ライセンス|라이선스/i;
 const LABEL = /^\W*licen[cs]e\b\W*([^\r\n"']{1,200})/i;
 
+/** The licence that a sentence grants, as in "Released under the MIT License", or that follows a licence heading. */
 function statedLicense(statements: readonly Piece[]): Piece | undefined {
   for (const [at, { text, start }] of statements.entries()) {
     if (!GRANT.test(text) && !TERMS_HEADING.test(text) && !TERMS_HEADING.test(statements[at - 1]?.text ?? '')) continue;
@@ -129,6 +130,7 @@ function quotedLicense(own: string): Piece | undefined {
 
 const ADDED_DUTY = /\b(?:software|you|licensees?) (?:may not|may only|must|shall)\b/i;
 
+/** Reads the `__license__` variable of a Python module. */
 function moduleLicense(text: string): Piece | undefined {
   const match = /^__license__ ?= ?["']([^"'\n]{1,200})/m.exec(text);
   return match?.[1] ? { text: match[1], start: match.index } : undefined;

@@ -83,6 +83,7 @@ function bestReading(input: Input): Identification | undefined {
 /** Some licence files have this notice in place of the Apache text, beside the full text of another licence. */
 const APACHE_NOTICE = 'licensed under the apache license version 2.0 the license';
 
+/** Identifies a text that holds the full terms of one or more of these licences. */
 function fromBodies(input: Input, ids: readonly string[]): Identification | undefined {
   let identified: Identification | undefined;
   for (const bodies of readings(ids.map(candidate), input)) {
@@ -95,6 +96,7 @@ function fromBodies(input: Input, ids: readonly string[]): Identification | unde
   return identified;
 }
 
+/** Identifies a short text that only names its licences. */
 function fromNotice(input: Input): Identification | undefined {
   const tagged = statedExpression(input.text);
   const taggedIds = idsOf(tagged ?? '');
@@ -109,6 +111,7 @@ function asDeclared(id: string, { declared }: Input): string {
   return declared.find((named) => family(named) === family(id)) ?? id;
 }
 
+/** The runs of words before, between and after the licences' own terms. */
 function gapsOf({ words }: Input, bodies: readonly Body[]): Word[][] {
   return [0, ...bodies.map((body) => body.end)].map((start, at) => words.slice(start, bodies[at]?.start));
 }

@@ -29,7 +29,8 @@ const PARAGRAPH_END = /(?<=\n[ \t\r]{0,80}\n)|(?<=\n)(?= {0,3}(?:#{1,6}|[-*+]|\d
 
 /**
  * The sentences that state the file's own terms: those beside a copyright notice or under a heading such as "License",
- * and those whose subject is the file. A document that only discusses licences has none.
+ * and those whose subject is the file. A document that only discusses licences has none. `own` is the file's text, with
+ * its code and quotations blanked out.
  */
 export function statementsIn(own: string, isProse: boolean): Piece[] {
   const paragraphs = piecesOf(own, isProse ? PARAGRAPH_END : /(?<=\n[ \t\r]{0,80}\n)/).filter(

@@ -130,6 +130,7 @@ export function copyrightOf(part: Part): string | null {
 
 const WORST_FIRST: readonly Basis[] = ['unknown text', 'altered text', 'text', 'notice'];
 
+/** Turns a part into its row of the licence report. The verdict stays "ok" until the findings are applied. */
 export function componentRow(part: Part, parts: Parts, stateOf: (record: VendoredRecord) => VendorState): Component {
   const readings = part.evidence.map(({ reading }) => reading);
   const license = licenseOf(part);

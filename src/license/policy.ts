@@ -13,6 +13,7 @@ export interface Policies {
   trustAuthor: boolean;
 }
 
+/** What a policy has against a licence. It becomes a finding once its path is known. */
 export interface Objection {
   code: Code;
   message: string;

@@ -25,6 +25,7 @@ const LABELS = [
  * manifest, such as one that another tool built.
  */
 export function proseRecords(tree: FileTree): VendoredRecord[] {
+  // The rider is the list of third-party folders in a LICENSE.
   const rider = passages(tree, proseOf(tree, 'LICENSE')).filter(
     ({ text }) => /©|\(c\)|copyright|vendored/i.test(text) || licensesNamed(text).length > 0,
   );
@@ -55,6 +56,7 @@ function proseOf(tree: FileTree, name: string): string {
     .replaceAll('\r', '');
 }
 
+/** Whether a passage says that a folder was copied, and gives either its holder or its source and pin. */
 function isRecord(text: string): boolean {
   const isCopy = /vendor|third[- ]party|bundled|upstream|copied|taken from|byte-for-byte/i.test(text);
   return isCopy && (/©/.test(text) || (sourceIn(text) !== undefined && pinIn(text) !== undefined));

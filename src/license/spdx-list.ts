@@ -14,13 +14,14 @@ function lookUp(key: string): string | undefined {
   return start === -1 ? undefined : table.slice(start + key.length + 2, table.indexOf('\n', start + 1));
 }
 
-/** The current id for an id in any letter case or for a licence's full name. */
+/** The current id on the SPDX License List for an id in any letter case, or for a licence's full name. */
 export const listedId: (name: string) => string | undefined = memoized((name) => lookUp(nameKey(name)));
 
 export function isListed(id: string): boolean {
   return listedId(id) === id;
 }
 
+/** The id of a licence exception, which is what follows WITH in an SPDX expression. */
 export function exceptionId(name: string): string | undefined {
   return lookUp(`with ${nameKey(name)}`);
 }

@@ -19,7 +19,6 @@ import { holdsLicense } from './license-files.js';
 import { licensedFolder } from './parts.js';
 
 /** The manifests whose `license` key applies to their whole folder. */
-
 const PACKAGE_MANIFEST = /(?:^|\/)(?:package\.json|\.\w+-plugin\/plugin\.json|pyproject\.toml|Cargo\.toml)$/;
 
 /** A README or a page of credits describes its folder. So does a translation, such as README.zh-CN.md. */

@@ -31,8 +31,8 @@ import { restrictionsIn } from './restrictions.js';
 import { statingSkills } from './stating-skills.js';
 
 /**
- * The first step of the licence checks. It finds every folder and file that has terms of its own, and gathers the
- * licence texts and claims about each.
+ * The first step of the licence checks. It finds every part, which is a folder or file with terms of its own. For each,
+ * it gathers the licence texts (`evidence`) and the `claims`, such as a header or a `license` key that names a licence.
  */
 export function survey(subject: Subject): Parts {
   const { tree, record } = subject;
@@ -56,6 +56,7 @@ export function survey(subject: Subject): Parts {
   };
   const fields = fieldClaims(subject).flatMap((found) => unlessOwnUnlicensed(found, parts, isOwn));
   const claims = [...fields, ...fileClaims(tree, record?.vendored ?? [], new Set(licenses), parts)];
+  // A claim joins the part that it is about. Those about a path that is not yet a part are placed below.
   const loose = claims.filter((found) => parts.at(found.about)?.claims.push(found) === undefined);
   for (const part of parts.all) {
     separateSharedTexts(part, claims, subject);
@@ -90,6 +91,7 @@ function unlessOwnUnlicensed(found: Claim, parts: Parts, isOwn: (author: string)
   return [{ ...found, isDoubtful: true }];
 }
 
+/** Adds the licences that the pack declares for itself and its vendored folders, or else that its prose records. */
 function addRecords(parts: Parts, { record, tree, kind }: Subject): void {
   const path = record ? (kind === 'pack' ? 'pack.yaml' : MANIFEST_PATH) : 'README.md';
   const own = record ? record.license : proseLicense(tree);

@@ -3,7 +3,10 @@ import { words } from '../core/text.js';
 import type { Evidence } from './parts.js';
 import type { Objection } from './policy.js';
 
-/** Makes the topic of a licence question. Findings with the same wording and the same `about` become one question. */
+/**
+ * Makes the topic of a licence question, which is what turns a finding into a question for the author. `one` is the
+ * wording. Findings with the same wording and the same `about` become one question.
+ */
 export function topic(one: string, about = ''): Topic {
   return { key: `${one}\n${about}`, one };
 }

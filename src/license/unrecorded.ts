@@ -33,6 +33,7 @@ export function findUnrecorded(input: CheckInput): Unrecorded[] {
     .sort((a, b) => comparePaths(a.path, b.path));
 }
 
+/** Whether the only sign of third-party content is a link, which may not point to an upstream at all. */
 export function isDoubtful({ part, origin }: Unrecorded): boolean {
   return part === undefined && origin?.evidence === 'link';
 }
@@ -56,6 +57,7 @@ function isOwn({ source, evidence }: Origin, authors: readonly string[], packNam
   return evidence === 'link' && (names.flat().some(resembles) || source.toLowerCase().endsWith(`/${packName}`));
 }
 
+/** Reports third-party content that has no provenance record, and installers' lock files that cannot be read. */
 export function checkRecorded(unrecorded: readonly Unrecorded[], input: CheckInput): RawFinding[] {
   const { subject, parts } = input;
   // A plain folder has no records. There we report only installed skills with no licence, which the root's would seem

@@ -9,6 +9,7 @@ import { expectWork, startJob } from '../host/pool.js';
 
 const EVENTS = ['uncaughtException', 'unhandledRejection'];
 
+/** The work that a pool thread does to compress one chunk of an archive. */
 export const DEFLATE_TASK: Task<undefined, readonly Uint8Array[], Uint8Array> = { name: 'deflate', prepare: deflater };
 
 function deflater(): (chunk: readonly Uint8Array[]) => Uint8Array {
@@ -60,6 +61,7 @@ export function startCompressing(name: string, tree: FileTree): Compression {
   };
 }
 
+/** Makes the .tgz of a tree that has its manifest already. `name` is the archive's top folder. */
 export function compressTree(name: string, tree: FileTree): Promise<Compressed> {
   expectWork(tree.totalBytes, { heavy: true });
   return startCompressing(name, tree).finish(tree);

@@ -18,6 +18,7 @@ function layoutName(typed: string): string | undefined {
   return legal ? `${legal[1]?.toUpperCase()}${legal[2] ?? ''}` : BY_LOWER_CASE.get(typed.toLowerCase());
 }
 
+/** The path under which a file of the source ships, so that `soul.md` becomes `SOUL.md`. */
 export function layoutPath(path: string): string {
   return path.replace(/^[^/]+/, (name) => layoutName(name) ?? name);
 }

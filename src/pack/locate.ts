@@ -59,6 +59,7 @@ function namedPacks(): { folder: string; sample: boolean } {
   return { folder: sample ? installedPath(WORKSPACE) : WORKSPACE, sample };
 }
 
+/** Finds a pack by its folder, or by its name under `packs/` or among the samples. Undefined if there is none. */
 export function findPack(nameOrFolder: string): PackLocation | undefined {
   if (isPack(nameOrFolder)) return { root: nameOrFolder, sample: false };
   const { folder, sample } = namedPacks();
@@ -74,6 +75,7 @@ export function locateSource(nameOrFolder: string): PackLocation {
     : locatePack(nameOrFolder);
 }
 
+/** Like `findPack`, but also accepts the path of a pack.yaml, and throws an error with a hint if there is no pack. */
 export function locatePack(nameOrFolder: string): PackLocation {
   const isRecipe = basename(nameOrFolder) === RECIPE_FILE && kindOf(nameOrFolder) === 'file';
   const location = findPack(isRecipe ? dirname(nameOrFolder) : nameOrFolder);

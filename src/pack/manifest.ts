@@ -9,8 +9,10 @@ import { type FileTree, type PackFile, textFile } from '../core/tree.js';
 import { isAnswer, stored, type Waiver } from '../core/waivers.js';
 import { compareEntries } from './answers/file.js';
 
+/** Writes MANIFEST.json, which lists a release's declarations, its waivers and answers, and the hash of each file. */
 export function manifestFile(record: PackRecord, files: ManifestFile[], shipped: readonly Waiver[]): PackFile {
   const { waivers, answers } = manifestWaivers(shipped);
+  // A manifest with no answers keeps format 1, so that older versions of this tool can read it.
   const formatVersion = answers.length > 0 ? MANIFEST_FORMAT : 1;
   const head: Omit<Manifest, 'files'> = { formatVersion, tool: TOOL, ...record, waivers };
   const lists = [...(answers.length > 0 ? [longList('answers', answers)] : []), longList('files', files)];

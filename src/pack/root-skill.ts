@@ -49,6 +49,7 @@ export function neededByRootSkill(root: string, { name, mayShip, isIncluded }: R
     ),
   );
   const followed = new Set<string>();
+  // The loop also visits the files that it adds, so references are followed to any depth.
   for (const path of needed) {
     const text = entries.get(path) === 'file' ? textAt(join(root, path)) : '';
     for (const place of placesNamedIn(path, text)) {

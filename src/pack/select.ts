@@ -102,6 +102,7 @@ export function selectFiles(root: string, rules: SelectionRules): Selection {
       if (!excluded && !ignored) selection.findings.push(finding('source/credential-store', path));
     }
     if (GENERATED.test(path) && !excluded && !ignored) selection.findings.push(finding('source/reserved-name', path));
+    // These reasons hold on every machine. A local ignore rule does not, so it is tried last, and is reported.
     const certain = unwanted
       ? UNWANTED_REASONS[unwanted]
       : ignored?.by === 'gitignore' && excluded !== EXCLUDED

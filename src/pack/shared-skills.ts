@@ -26,7 +26,10 @@ export interface SourceFolders {
 
 const OWN_SKILLS = 'templates/skills';
 
-/** Loads the folders that a pack is built from, with the vendored references, waivers and answers of each. */
+/**
+ * Loads the folders that a pack is built from, with the vendored references, waivers and answers of each. They are its
+ * own folder, and the skills listed under `shared` in its pack.yaml (the `recipe`).
+ */
 export function loadSourceFolders(root: string, recipe: Recipe): SourceFolders {
   const { sourceFolders, waivers, findings } = loadRecipes(root, recipe);
   const answers = packAnswers(sourceFolders, foldersWithAnswers(sourceFolders));
@@ -97,6 +100,7 @@ function isPacksOwn(path: string): boolean {
   return inLayout(path) || path.startsWith('.git') || /^(?:pack[._]|\.pack-|distribution\.yaml$)/.test(path);
 }
 
+/** The waivers of a pack.yaml or pack.skill.yaml, with their paths changed to those in the built pack. */
 export function recipeWaivers({ root, prefix, recipeFile }: SourceFolder, entries: readonly StoredWaiver[]): Waiver[] {
   const file = { location: resolve(root, recipeFile), path: joinPath(prefix, recipeFile) };
   return entries.map((entry) =>

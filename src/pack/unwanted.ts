@@ -26,6 +26,7 @@ function unwantedParts(path: string): { path: string; kind: UnwantedKind }[] {
   const outer = unwantedPart(path);
   if (outer === undefined) return [];
   if (outer.path === path || outer.kind === 'credential-store') return [outer];
+  // The unwanted folder is renamed "-", which is harmless, so that the search goes on below it.
   const inner = unwantedParts(`-${path.slice(outer.path.length)}`).filter(({ kind }) => isPrivate(kind));
   if (inner.length === 0 && isInStore(path)) return [outer, { path, kind: 'credential-store' }];
   return [outer, ...inner.map((part) => ({ ...part, path: outer.path + part.path.slice(1) }))];

@@ -11,7 +11,10 @@ import { traitsOf } from '../traits.js';
 /** These licences require a copyright line or a credit, so they cannot be met unless a copyright holder is known. */
 const NAMES_HOLDER = /^(?:CC-BY|MIT$|BSD-|ISC$|X11|OFL)/;
 
-/** Reports a vendored folder whose licence requires credit, if no copyright holder is named for it. */
+/**
+ * Reports a vendored folder whose licence requires credit, if no copyright holder is named for it. A `Part` is a folder
+ * or file with terms of its own. Its `evidence` is its licence texts, and only a vendored one has a `record`.
+ */
 export function checkCredit(part: Part): RawFinding[] {
   if (!part.record) return [];
   const demanding = idsOf(licenseOf(part) ?? '').filter((id) => traitsOf(id).attribution);

@@ -23,8 +23,9 @@ function sourceOf({ by, path }: Claim): string {
 }
 
 /**
- * Checks that all claims about a part's licence agree with its licence text, and that the part has a licence text at
- * all.
+ * Checks that all claims about a part's licence agree with its licence texts (its `evidence`), and that it has a text
+ * at all. A part is a folder or file with terms of its own. A claim names its licence outside any licence file, as a
+ * header or a `license` key does.
  */
 export function checkClaims(part: Part, input: CheckInput): RawFinding[] {
   const compared = part.claims.flatMap((claim) =>
@@ -40,6 +41,7 @@ function compare(claim: Claim, claimed: string, part: Part, input: CheckInput): 
   const source = part.evidence.length > 0 ? 'the text is' : 'the declared licence is';
   // Stored waivers hold the digest of this exact text. To reword the message, keep this text as the value.
   const message = `${sourceOf(claim)} says ${claimed}, but ${source} ${license}`;
+  // `npm init` writes a licence into every package.json, so a mismatch among permissive ones is only a difference.
   const isIncidental =
     claim.by === 'package' && !part.record && idsOf(`${claimed} AND (${license})`).every(isPermissive);
   const [path, line] = claim.by === 'record' ? [placeOf(part), null] : [claim.path, claim.line];
@@ -133,6 +135,7 @@ function checkFreeText(claim: Claim, part: Part, { subject, parts, policies }: C
   return isAbove ? [] : [finding('license/missing', path, { ...detail, message })];
 }
 
+/** Reports a part that has no licence text, or only a short notice in place of the full text. */
 function checkPresence(part: Part, { parts, subject, policies }: CheckInput): RawFinding[] {
   const license = licenseOf(part);
   const needsText = idsOf(license ?? '').some((id) => traitsOf(id).requiresText);
@@ -166,7 +169,7 @@ function checkPresence(part: Part, { parts, subject, policies }: CheckInput): Ra
     (license !== null && parts.above(part.path).some((above) => above.record && licenseOf(above) === license))
   )
     return [];
-  // As in a folder of fonts, each with a licence of its own.
+  // A folder needs no licence text if each of its files has one, as in a folder of fonts.
   const licensed = new Set(
     parts.all.flatMap(({ path, files }) => (files.length > 0 ? [path, ...files.map((file) => file.path)] : [])),
   );

@@ -52,6 +52,7 @@ const forbiddenIn = memoizedFor((part: Part): Code[] => {
   return [...banned.map(({ code }) => code), ...(isNonCommercial ? (['license/non-commercial'] as const) : [])];
 });
 
+/** Reports the bans in one header, except those that the licence of its file or folder (its `part`) has already. */
 function checkHeader(header: Header, { subject, parts, policies }: CheckInput): RawFinding[] {
   const { path, copyright } = header;
   // Outside an archive, a file that names its own licence is a part, and `checkTerms` judges that licence.

@@ -10,7 +10,10 @@ import { type Restriction, restrictionsIn } from '../restrictions.js';
 import { differenceOf, questionAboutWords, topic } from '../topics.js';
 import { isPermissive } from '../traits.js';
 
-/** Checks that a part's licence texts are recognised, and that the policy accepts them. */
+/**
+ * Checks that a part's licence texts (its `evidence`) are recognised, and that the policy accepts them. A part is a
+ * folder or file with terms of its own. A finding that has a `topic` is put to the author as a question.
+ */
 export function checkTerms(part: Part, input: CheckInput): RawFinding[] {
   const ofPolicy = checkPolicy(part, input);
   const ofTexts = part.evidence.flatMap((one) => [...checkRider(one, input), ...checkText(one, part, input)]);
@@ -85,6 +88,7 @@ function checkText(evidence: Evidence, part: Part, { policies }: CheckInput): Ra
     .map((found) => (member ? inArchive(found, `${member} in this archive, line ${found.line ?? 1}`) : found));
 }
 
+/** Moves a finding's position into its message, because a line in a packed file is not a line of the archive. */
 export function inArchive(found: RawFinding, place: string): RawFinding {
   return { ...found, line: null, column: null, message: `${place}: ${found.message}` };
 }

@@ -68,6 +68,7 @@ export function checkTermsAbove(subject: Subject, review: (subject: Subject) => 
   ];
 }
 
+/** Describes the first error, licence or copyright holder that only the second review has. */
 function changeIn(before: Review, after: Review, authors: readonly string[]): string | undefined {
   const keyOf = ({ code, path }: RawFinding): string => `${code} ${path}`;
   const known = new Set(before.findings.map(keyOf));

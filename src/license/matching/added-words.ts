@@ -85,6 +85,7 @@ function scopeOf(sentence: readonly Word[]): Word[] {
   return sentence.filter((word) => allowed?.has(word.text));
 }
 
+/** Classifies one sentence. `fresh` are its words that no listed text, known holder or rider wording explains. */
 function kindOf(sentence: Word[], fresh: readonly Word[], listed: readonly Candidate[]): Added['kind'] {
   const text = `${plain(sentence)} `;
   const named = licensesNamed(fresh.length > 0 ? typed(sentence) : '');

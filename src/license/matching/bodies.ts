@@ -6,6 +6,7 @@ import { isCapitalised, LIST_NUMBER, type Word, wordSet } from './words.js';
 /** The terms of one listed licence, found in a text. */
 export interface Body extends Alignment {
   listed: Candidate;
+  /** The differences from the listed text that alter its terms. The other `hunks` are harmless. */
   changes: Hunk[];
 }
 
@@ -27,11 +28,13 @@ export function readings(candidates: readonly Candidate[], found: Found): Body[]
   return chosen.length === 0 ? [] : [...intact.map((body) => [body]), chosen.sort((a, b) => a.start - b.start)];
 }
 
+/** Ranks a match by its equal words. An unaltered licence gets a bonus, and fewer differences break a tie. */
 function score({ equal, changes, hunks }: Body): number {
   const changed = changes.reduce((sum, { from, to, start, end }) => sum + (to - from) + (end - start), 0);
   return (changed === 0 ? equal * 1.2 : equal - changed) - hunks.length / 100;
 }
 
+/** Each place where the text has at least half of this licence's words, in order. */
 function occurrences(listed: Candidate, found: Found): Body[] {
   if (found.words.length * 2 < listed.body.length) return [];
   const bodies: Body[] = [];
@@ -87,6 +90,7 @@ function isOtherHeading({ from, to, end }: Hunk, added: readonly Word[], listed:
 const PARTY = wordSet(`the a an any its his her their this other of or and nor s author authors copyright holder holders
   owner owners contributor contributors project name names organization company above listed inc limited software`);
 
+/** Whether the words that fill a licence's blank for a name are only a name, and set no term. */
 function isParty(added: readonly Word[], removed: readonly string[]): boolean {
   const isVerb = (text: string): boolean => text.startsWith('disclaim');
   if (added.length > LONGEST_NAME || removed.some(isVerb) !== added.some((word) => isVerb(word.text))) return false;

@@ -28,6 +28,7 @@ export interface Candidate {
   notices: string[];
 }
 
+/** Loads the prepared form of the licence with this SPDX id. */
 export const candidate: (id: string) => Candidate = memoized((id) => JSON.parse(textOf(readLicenseData(`${id}.json`))));
 
 /** Most licence files are one of these. Trying them first saves reading the index of all licences. */

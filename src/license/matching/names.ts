@@ -47,6 +47,10 @@ const LEADS_TO_CREDIT = wordSet(`based derived adapted ported forked borrowed ta
 const PARTICIPLE = /\w{4}ed$/;
 const LONGEST_NAME = 7;
 
+/**
+ * Splits a sentence of a licence file into clauses, so that `isName` can tell a holder's name from an added term.
+ * `open` are the words that nothing explains yet, and a clause with none of them is dropped.
+ */
 export function clausesOf(sentence: readonly Word[], open: ReadonlySet<Word>): Clause[] {
   const precedesName = (word: Word | undefined): boolean => BEFORE_NAME.has(word?.text ?? '') || word?.text === 'c';
   // The years between "Copyright" and the holder do not end a clause, whatever their punctuation.

@@ -33,7 +33,10 @@ const FOREIGN_TERMS = wordSet(`nicht kein keine für verboten untersagt uniqueme
 const FOREIGN_PARTS =
   /proh?ibid|interdit|vietat|^bruk$|^intern[aeo]$|gebrauch|gebruik|nutzung|zweck|k?ommer[zs]|komer[cč]|omercial|lucr|использ|(?<!有)限|[禁仅僅须須需勿费費非不用售売专專용]|商[业業]|内部|[保机機]密|[转轉][载載]|分[发發]|付款|금지|상업|비매/;
 
-/** Whether the word sets a term wherever it appears. A price and the address of a page of terms do too. */
+/**
+ * Whether a word that was added to a licence sets a term, that is a condition of use, wherever it appears. A price and
+ * the address of a page of terms do too. A `soft` word is an address or a list number.
+ */
 export function isCertainTerm({ text, raw, gap, soft }: Word): boolean {
   if (soft) return /\/(?:eula|terms|commercial|pricing)\b/i.test(raw);
   const isForeign = FOREIGN_TERMS.has(text) || FOREIGN_PARTS.test(text);

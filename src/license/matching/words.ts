@@ -43,6 +43,7 @@ const SPELLINGS: ReadonlyMap<string, string> = new Map(
   }),
 );
 
+/** Splits a licence text, which may be Markdown or HTML, into words. Every web or mail address compares as "@". */
 export function wordsOf(markup: string): Word[] {
   const text = withoutHtml(markup);
   const hasMail = text.includes('@') || text.includes('dot');
@@ -83,6 +84,7 @@ function isListNumber(word: string, gap: string, next: string): boolean {
   return gap.includes('\n') && LIST_NUMBER.test(word) && (word.includes('.') || /[.)\]\\]/.test(next));
 }
 
+/** The words in the form that is compared, joined by spaces. */
 export function plain(words: readonly Word[]): string {
   return words.map((word) => word.text).join(' ');
 }

@@ -11,6 +11,7 @@ import { isInside, pathFrom } from '../open/places.js';
 import { settingsBytes } from '../recipe/settings.js';
 import { parseAnswers } from './file.js';
 
+/** The answers that `pack waive` saved in pack.answers.yaml files, as waivers for the folder or pack being checked. */
 export interface Answers {
   waivers: Waiver[];
   /** The faults of the files that could not be parsed. No answer in such a file counts. */
@@ -24,6 +25,7 @@ interface Source extends Omit<Origin, 'entry'> {
   covers: string[];
   /** Converts a path relative to the answers file into the matching paths in the target. */
   pathsOf(path: string): string[];
+  /** Its answers may be for files that this run does not read, so an unused one is not reported as stale. */
   reachesFurther?: boolean;
 }
 

@@ -1,9 +1,12 @@
 import { compareVersions } from '../../core/versions.js';
 import { type Decision, isOnPart, placeOf } from './decision.js';
 
-/** The parts that a pack had when it was last approved. A new release is compared with this. */
+/**
+ * The parts, such as skills and settings, that a pack had when a reviewer last approved it. A new release is compared
+ * with this to find what changed or was removed.
+ */
 export interface Baseline {
-  /** The last decision at each place. */
+  /** The last decision on each part, by the key that `placeOf` gives. */
   parts: Map<string, Decision>;
   /** True if the release is older than every approved one. The oldest approved release is then the baseline. */
   isFromLater: boolean;

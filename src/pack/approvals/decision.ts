@@ -7,7 +7,10 @@ import type { PartKind } from './part.js';
  */
 export type ItemKind = 'finding' | 'license' | PartKind | BehaviourKind;
 
-/** One line of a reviews file. */
+/**
+ * A reviewer's approval of one item: a part of a pack, a licence or a finding. It is one line of a reviews file, and
+ * counts only for content with this `digest`.
+ */
 export interface Decision {
   pack: string;
   version?: string;

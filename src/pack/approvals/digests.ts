@@ -3,6 +3,7 @@ import { sha256 } from '../../core/bytes.js';
 
 const DIGEST_BYTES = 16;
 
+/** The digest by which a reviews file identifies approved content that holds nothing private. */
 export function quickDigest(...fields: string[]): string {
   return `sha256:${sha256(JSON.stringify(fields)).slice(0, 2 * DIGEST_BYTES)}`;
 }

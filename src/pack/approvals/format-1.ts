@@ -16,8 +16,9 @@ import type { Part } from './part.js';
 const RUN_BY_HERMES = ['hook', 'plugin', 'mcp-server', 'cron-job'];
 
 /**
- * Makes a lookup of the decision that release 0.2.0 stored for an item, in format 1 of the reviews file. Those lines
- * have no date, and their digests include the pack's name.
+ * Makes a lookup of the reviewer's decision that release 0.2.0 stored for an item (a part of the pack, a licence or a
+ * finding), in format 1 of the reviews file. Those lines have no date, and their digests include the pack's name.
+ * `facts` are what the pack will do, such as the scripts that it runs.
  */
 export function format1Lookup(
   subject: Subject,

@@ -6,9 +6,9 @@ import { defaultLicense, licenseRider, ownLicense } from '../assemble/license-fi
 import { defaultReadme, packRecordSection, README_PATH } from '../assemble/readme.js';
 
 /**
- * Returns a README without the text that the build adds, or undefined if the build wrote all of it. Any other file is
- * returned unchanged. The text is generated again and compared, because a manifest could claim that anything is
- * generated.
+ * Returns a README without the text that the build adds, so that a new version number does not undo its approval.
+ * Undefined if the build wrote all of it. Any other file is returned unchanged. The text is generated again and
+ * compared, because a manifest could claim that anything is generated.
  */
 export function authoredReadme(subject: Subject, file: PackFile): PackFile | undefined {
   const { record, tree } = subject;

@@ -55,7 +55,10 @@ export function needsOwnDecision({ followsPart }: Lookup): boolean {
   return !followsPart;
 }
 
-/** Like `judge`, but with a reviews file: findings that were approved pass, and every undecided item blocks. */
+/**
+ * Gives the verdict on a target. With a reviews file, the findings that the reviewer approved pass, and every undecided
+ * item blocks. An item is a part of the pack (such as a skill), a licence or a finding.
+ */
 export function judgeWithReviews(
   target: Target,
   { pinFindings = [], ...reviewable }: Reviewable & { pinFindings?: readonly RawFinding[] },

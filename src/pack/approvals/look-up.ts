@@ -27,7 +27,8 @@ export interface Lookup {
 }
 
 /**
- * Finds the decision, if any, on each item of a release: its parts, its removed parts, its licences and its findings.
+ * Finds the reviewer's decision, if any, on each item of a release: its parts (such as skills and groups of settings),
+ * its removed parts, its licences and its findings. It also returns the ledger, which indexes the stored decisions.
  */
 export function lookUp(subject: Subject, reviewable: Reviewable, { decisions }: Reviews): [Lookup[], Ledger] {
   const ledger = new Ledger(subject, decisions);

@@ -12,6 +12,7 @@ const NOBODY = 'not recorded';
 export type Signature = Required<Pick<Decision, 'reason' | 'by' | 'date'>>;
 
 export interface Approval {
+  /** Each item of the release (a part, a licence or a finding), with the decision that already covers it, if any. */
   lookups: readonly Lookup[];
   /** What the reviewer approves now. */
   chosen: ReadonlySet<Lookup>;
@@ -50,6 +51,7 @@ export function newDecisions(ledger: Ledger, { lookups, chosen, signature, findi
   return [...new Map([...inherited, ...lines].map((line) => [placeOf(line) + line.digest, line])).values()];
 }
 
+/** Whether an item that passes already must be recorded again, for this pack and in the current format. */
 function needsOwnLine({ item, decision, last, followsPart }: Lookup): boolean {
   if (decision === undefined || followsPart) return false;
   return item.part ? decision !== last : decision.date === undefined && !(item.finding && matchedValue(item.finding));

@@ -16,7 +16,10 @@ import { settingsParts } from './settings-parts.js';
 const PLAIN_TEXT = /\.(?:mdx?|txt|rst|json|ya?ml|toml|csv|xml|html|css|svg|py|[cm]?[jt]sx?)$|(?:^|\/)[A-Z]+$/;
 const HOOK_OR_PLUGIN = /^(hook|plugin)s\/[^/]+(?=\/)/;
 
-/** Divides a pack into the parts that a reviewer decides on, in path order. */
+/**
+ * Divides a pack into the parts that a reviewer approves one by one, in path order: each skill, group of settings, hook
+ * and plugin, the SOUL, and the remaining folders and files.
+ */
 export function partsOf(subject: Subject): Part[] {
   const skills = filesBySkill(subject.tree, discoverSkills(subject));
   const settings = settingsParts(subject);

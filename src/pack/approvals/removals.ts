@@ -3,7 +3,11 @@ import { type Decision, placeOf, REMOVED } from './decision.js';
 import { describePart, type Item, isPackDetails } from './items.js';
 import type { Ledger } from './ledger.js';
 
-/** The parts that the last approved release had and this one lacks, each with its last decision. */
+/**
+ * The parts, such as skills or settings, that the last approved release had and this one lacks, each with its last
+ * decision. A reviewer must approve a removal too, because the part may have been a safeguard. `ledger` holds the
+ * stored decisions, and `sinceFormat1` the lost parts that only the older file format recorded.
+ */
 export function removedParts(
   present: readonly Item[],
   ledger: Ledger,

@@ -16,6 +16,7 @@ formatVersion: ${FORMAT_VERSION}
 decisions:
 `;
 
+/** A parsed reviews file, which holds a reviewer's approvals. `yaml` keeps the text, so that lines can be added. */
 export interface Reviews {
   path: string;
   decisions: Decision[];

@@ -38,6 +38,7 @@ function withHolder(text: string, copyright: string): string {
   return `${filled.replaceAll('\r\n', '\n').trimEnd()}\n`;
 }
 
+/** The section that the build appends to LICENSE to list the vendored folders. Undefined if there are none. */
 export function licenseRider({ vendored }: PackRecord): string | undefined {
   return vendored.length === 0
     ? undefined

@@ -47,6 +47,10 @@ export function isArchiveFile(path: string): boolean {
   return format === 'zip' ? extname(path) === '' : format !== undefined && !/\.gz$/i.test(path);
 }
 
+/**
+ * Reads an archive into memory as a target for the checks. Damage is reported in its findings, and its own waivers are
+ * not trusted. The private lists (`hygiene`) are loaded first, so that private names are masked in any message.
+ */
 export async function openArchive(path: string, options: OpenOptions = {}): Promise<ArchiveTarget> {
   if (kindOf(path) === 'folder')
     throw new PackError('usage', `${path} is a folder, not an archive`, 'Give the .tgz file that `pack build` wrote.');

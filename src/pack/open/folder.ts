@@ -62,6 +62,7 @@ export function chosenFiles(
   return withScopes({ ...folderTarget(root, contents, hygiene), partial: true }, marked, options);
 }
 
+/** Makes the input for the checks from files that were read. `hygiene` holds the private lists for the scrub. */
 export function folderTarget(root: string, { files, unread, refusal }: FolderContents, hygiene: Hygiene): Target {
   redactor().watch(files);
   const tree = new FileTree(files);

@@ -28,6 +28,7 @@ export function repositoryName(url: string): string {
   return /([^/\\:]+?)(?:\/?\.git)?\/?$/.exec(publicAddress(splitUrl(url).address))?.[1] ?? 'repository';
 }
 
+/** Fetches the commit that a git URL names, and opens its files in memory as a target for the checks. */
 export async function openGitUrl(url: string, options: OpenOptions): Promise<Target> {
   const hygiene = await loadHygiene({ privateFile: options.privateFile });
   return commitTarget(url, await atUrl(url, readCommit), hygiene);

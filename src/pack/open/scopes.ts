@@ -42,7 +42,8 @@ interface Rules extends Hygiene {
 
 /**
  * Applies the rules of any packs in or above a plain folder. Each file gets the private lists and waivers of the packs
- * that contain or share it, and the answers of its parent folders.
+ * that contain or share it, and the answers of its parent folders. A scope is a group of files with the same private
+ * lists. `marked` are the folders that hold a file which `isScopeMark` accepts.
  */
 export async function withScopes(target: Target, marked: readonly string[], options: OpenOptions): Promise<Target> {
   const { root } = target;

@@ -130,6 +130,7 @@ function unreadablePack(root: string, faults: RawFinding[], { findings, ...hygie
   };
 }
 
+/** The names that `--with` accepts: those of the optional vendored references of a pack and its shared skills. */
 export function optionalNames(sourceFolders: readonly SourceFolder[]): string[] {
   return sourceFolders.flatMap(({ references }) => references.flatMap(({ optional }) => optional ?? []));
 }

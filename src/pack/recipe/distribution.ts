@@ -22,8 +22,8 @@ const DISTRIBUTION_KEYS: Readonly<Record<string, string>> = {
 };
 
 /**
- * Derives a recipe from a Hermes distribution that has no pack.yaml. Faults are reported at their lines in
- * distribution.yaml.
+ * Derives a recipe, which is what a pack.yaml would say, from a Hermes distribution that has none. Faults are reported
+ * at their lines in distribution.yaml.
  */
 export function loadDistribution(root: string): Settings<Recipe> {
   const yaml = distributionYaml(root);

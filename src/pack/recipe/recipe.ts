@@ -11,6 +11,7 @@ import { respellPolicy, respellRecipe } from './spellings.js';
 
 const EMPTY_LISTS = { env: [], shared: [], include: [], exclude: [], executable: [], vendor: [], waivers: [] };
 
+/** Reads and validates the recipe, which is the pack.yaml in this folder. Faults are returned as findings. */
 export function loadRecipe(root: string): Settings<Recipe> {
   return recipeFrom(RECIPE_FILE, settingsBytes(join(root, RECIPE_FILE)));
 }

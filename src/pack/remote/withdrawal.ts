@@ -9,6 +9,7 @@ export const WITHDRAWAL_PATH = '.pack-withdrawn.json';
 const FORMAT = 1;
 export const LONGEST_REASON = 2000;
 
+/** A publisher's notice that one release is called back. `pack withdraw` commits it to the remote, and tags it. */
 export interface Withdrawal extends ReleaseId {
   /** The reason that the publisher gave. */
   reason: string;

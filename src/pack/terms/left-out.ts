@@ -78,6 +78,7 @@ export function readOnly(root: string, paths: readonly string[]): FolderContents
   return readFolder(root, { wanted: ({ path, kind }) => (kind === 'folder' ? leading : files).has(path) });
 }
 
+/** Whether the name alone shows that a file states terms. A link is never read, so only its name can tell. */
 function isPlainStatement(path: string): boolean {
   return isReusePath(path) || isLicenseName(baseName(path)) || isTermsName(baseName(path));
 }

@@ -45,6 +45,7 @@ export function changeNote(facts: NoteFacts): string {
   };
   const whole = noteWithBest(lines.length);
   if (whole.length <= limit) return whole;
+  // A binary search finds the most lines that fit.
   let [fitting, tooMany] = [0, lines.length];
   while (tooMany - fitting > 1) {
     const middle = (fitting + tooMany) >> 1;

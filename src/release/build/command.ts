@@ -16,6 +16,7 @@ import { buildAll } from './all.js';
 import { build } from './build.js';
 import type { BuildOptions, BuildResult } from './result.js';
 
+/** `pack build` builds one pack or all of them, and prints what was written and what was left out. */
 export const commands: Command[] = [
   {
     usage: 'build [pack]',

@@ -8,6 +8,7 @@ import { isGitUrl } from '../../pack/remote/address.js';
 import { type BumpAllResult, type BumpOptions, type BumpResult, bump, bumpAll } from './bump.js';
 import { LEVELS, type Level } from './next-version.js';
 
+/** `pack bump` raises the version of one pack or all of them, and prints each new version with its reason. */
 export const commands: Command[] = [
   {
     usage: 'bump [pack] [level]',
@@ -19,6 +20,7 @@ export const commands: Command[] = [
       flag('--dry-run', 'show the new version, and write nothing'),
     ],
     async run(flags: CommonFlags & BumpOptions & { all?: boolean }, first?: string, second?: string) {
+      // In `pack bump minor`, the only argument is the level, unless a pack has that name.
       const isLevel = second === undefined && LEVELS.includes(first as Level) && (flags.all || !findPack(first ?? ''));
       const [pack, level] = isLevel ? [undefined, first] : [first, second];
       const options = { ...flags, level: level as Level | undefined };
