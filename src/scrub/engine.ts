@@ -12,8 +12,9 @@ import { commonRules } from './rules.js';
 import { type TextJob, TextScan } from './text-scan.js';
 
 /**
- * Runs every rule on one text, and returns the matches in order. Matches do not overlap, except those of local
- * knowledge and of hidden characters.
+ * Runs every rule for secrets, identities and hidden characters on one text, and returns the matches in order. Matches
+ * do not overlap, except those of hidden characters and of local knowledge, which is what only the builder's machine
+ * knows, such as its private list.
  */
 export type Engine = (bytes: Buffer, job: EngineJob) => Match[];
 
@@ -85,7 +86,10 @@ function withParts(joined: readonly Match[], matches: readonly Match[]): Match[]
   });
 }
 
-/** Drops a repeat if another match of the same kind (secret or identity) covers it or starts at the same offset. */
+/**
+ * A repeat is a copy of a value that was first found elsewhere. It is dropped if another match of the same kind (secret
+ * or identity) covers it or starts at the same offset.
+ */
 function withoutCoveredRepeats(matches: readonly Match[]): Match[] {
   const reached = new Map<string | undefined, Range>();
   const inOrder = matches.toSorted((a, b) => a.start - b.start || Number(isRepeat(a)) - Number(isRepeat(b)));

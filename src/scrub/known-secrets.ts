@@ -18,8 +18,8 @@ const LONGEST = 4096;
 const PLAIN_WORD = /^[A-Za-z][a-z]*$/;
 
 /**
- * The value of each secret in these files, including those inside containers and encoded data. If there are more than
- * `most`, the list is cut and `complete` is false.
+ * Collects the value of each secret in these files, including those inside containers and encoded data, so that output
+ * can mask it. If there are more than `most`, the list is cut and `complete` is false.
  */
 export function secretsIn(
   files: Iterable<PackFile>,

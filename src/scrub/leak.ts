@@ -3,7 +3,7 @@ import type { Position } from '../core/text.js';
 import type { Cause } from './containers/member.js';
 import type { Match } from './rule.js';
 
-/** A rule's match, with its value and its position in the file. */
+/** Something in a file that must not be published, such as a token or an address, with its value and its position. */
 export interface Leak extends Partial<Position>, Pick<Match, 'proven' | 'repeatOf' | 'plain' | 'inside'> {
   code: Code;
   severity: Severity;
@@ -25,6 +25,7 @@ export function withPlace({ line: _, column: __, ...leak }: Leak, place: string)
   return place === '' ? leak : { ...leak, message: `${leak.message}, ${place}` };
 }
 
+/** A key that is the same for two leaks of the same kind and value, wherever they are. */
 export function keyOf({ code, value }: Leak): string {
   return `${code} ${value.toString('latin1')}`;
 }

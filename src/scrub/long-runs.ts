@@ -118,6 +118,7 @@ export const narrowLines: Decoder = (text, from) => {
   return undefined;
 };
 
+/** Has a run scanned as encoded data, judged as a token, or both. Returns where it ends, with any wrapped lines. */
 function checkDataOrToken(scan: Scan, start: number, end: number): number {
   const { text } = scan;
   const head = text.slice(start, Math.min(end, start + BLOB));

@@ -51,8 +51,8 @@ export function maskedDiffs(files: readonly Sides[], contextLines: number): Mask
 }
 
 /**
- * Masks both sides. Narrow masks (see narrow-masks.ts) apply only to lines of the new side. A removed line keeps its
- * full mask, because the author has not answered any question about it.
+ * Masks both sides. Narrow masks, which hide as little as possible from a reviewer, apply only to lines of the new
+ * side. A removed line keeps its full mask, because the author has not answered any question about it.
  */
 function maskedSides(path: string, old: string, next: string): [before: string, after: string] {
   const current = redactor();

@@ -13,9 +13,9 @@ const IN_URL = /:\/\/\S*$/;
 const LONGEST_URL = 300;
 
 /**
- * The parts of a span that stay masked for a reviewer, who must see everything that a text tells an agent. An author
- * could write instructions as if they were a password and answer the question about it. So only a short password, or
- * the random parts of a longer value, are hidden.
+ * Shrinks the mask over a secret or an identity to the parts that stay hidden from a reviewer, who must see everything
+ * that a text tells an agent. An author could disguise instructions as a password, and declare it harmless. So only a
+ * short password, or the random parts of a longer secret, are hidden.
  */
 export function narrowed(text: string, span: Span): Span[] {
   const value = text.slice(span.start, span.end);

@@ -58,8 +58,9 @@ function withEscapeDigits(bytes: Buffer, { start, end }: Range): Range | undefin
 }
 
 /**
- * Wraps an engine, and records the values that it finds and the decoded text that it reads, for one file at a time. The
- * search for repeats and the redactor need these, and findings do not carry them.
+ * Wraps the engine that runs the scrub's rules, and records the values that it finds and the decoded text that it
+ * reads, for one file at a time. Findings do not carry these, but they are needed to search other files for the same
+ * values, and to mask them in output.
  */
 export class Observer {
   #source: Buffer | undefined;

@@ -1,8 +1,8 @@
 import type { Severity } from '../core/finding.js';
 
 /**
- * Limits the matches that are kept for one file. Warnings are counted separately, so that they never crowd out an
- * error.
+ * Limits how many matches the secret scan keeps for one file. Warnings are counted separately, so that they never crowd
+ * out an error.
  */
 export class Quota {
   /** The worst severity among the matches that were dropped. */
@@ -17,6 +17,7 @@ export class Quota {
     this.#warnings = limit;
   }
 
+  /** Counts one match, and returns whether there was still room for it. */
   admits(severity: Severity): boolean {
     if ((severity === 'error' ? this.#errors-- : this.#warnings--) > 0) return true;
     this.drop(severity);

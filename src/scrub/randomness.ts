@@ -191,6 +191,7 @@ const LETTER_PAIRS: readonly string[] = [
   'a5kkk2kkf7kkgkk8kkhhkgfkkcd',
 ];
 
+/** How surprising one letter is after another, in bits. 1 to 26 stand for a to z, and 0 for the edge of a word. */
 export function pairBits(first: number, second: number): number {
   const digit = (LETTER_PAIRS[first] as string).charCodeAt(second);
   return (digit - (digit > 57 ? 87 : 48)) / 2;

@@ -37,6 +37,7 @@ export class Redactor {
   readonly #masked = new Map<string, string>();
   readonly #exempt = new Set<string>();
 
+  /** Adds private terms, credentials and other values to those that are masked. */
   know(context: ScrubContext): this {
     this.#context = joinContexts(this.#context, context);
     this.#scanner = undefined;
@@ -187,6 +188,9 @@ export class Redactor {
     return copy(data, '') as Data;
   }
 
+  /**
+   * Learns the secrets of each unscanned file that shares a secret-like word with the data that is about to be shown.
+   */
   #learnRepeated(data: unknown): void {
     if (this.#unscanned.size === 0) return;
     const text = JSON.stringify(data, (key, value) => (key === 'sha256' ? undefined : value)).replace(/\\./g, ' ');
@@ -206,6 +210,7 @@ export class Redactor {
     if (values.length > 0) this.know(withCredentials(NO_CONTEXT, values));
   }
 
+  /** The scanner for everything known so far. It first learns the secrets of the files that are waiting for that. */
   #current(): Scanner {
     if (this.#withSecretsToLearn.size > 0) {
       const { values, complete } = secretsIn(this.#withSecretsToLearn, this.#context, MOST_SECRETS);
@@ -238,6 +243,7 @@ export function redactor(): Redactor {
   return redactors.getStore() ?? new Redactor();
 }
 
+/** Runs an operation with a new redactor, which `redactor()` returns anywhere inside it. */
 export function withRedactor<T>(work: (current: Redactor) => T): T {
   const current = new Redactor();
   return redactors.run(current, work, current);

@@ -27,8 +27,10 @@ function isDistinctive({ code, value }: FoundValue): boolean {
 }
 
 /**
- * The values to search every file for: those of findings that have no waiver. Local knowledge is left out, since every
- * file is searched for it anyway. A repeat therefore always accompanies another error, and never changes what ships.
+ * Picks the secrets and identities to search every file for, since a copy (a "repeat") may lack the context by which
+ * the original was recognised. They are the values of findings that have no waiver, so a repeat always accompanies
+ * another error, and never changes what ships. Values that the builder's machine knows are left out, since every file
+ * is searched for them anyway.
  */
 export function valuesToSearchFor(scans: readonly Observed[], waivers: readonly Waiver[]): RepeatedValue[] {
   const waiverOf = waiverLookup(waivers);

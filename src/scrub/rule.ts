@@ -14,6 +14,7 @@ export interface Span extends Range {
   proven?: boolean | undefined;
 }
 
+/** What a rule reports: a span, with details of how the value was found. */
 export interface Match extends Span {
   /** Replaces the summary of the finding's code with something more exact. It never contains input. */
   message?: string | undefined;
@@ -36,6 +37,7 @@ export interface Match extends Span {
 /** What a rule may add to a match, besides its code and range. */
 export type Detail = Partial<Pick<Match, 'message' | 'severity' | 'proven' | 'marked' | 'repeatOf'>>;
 
+/** Whether this is a further copy of a value that a rule first found somewhere else. */
 export function isRepeat({ code }: { code: Code }): boolean {
   return code === 'secret/repeated' || code === 'identity/repeated';
 }

@@ -37,6 +37,7 @@ const FEW_BYTES = 2 * MIB;
 
 export const SCAN_TASK: Task<ScrubContext, PackFile, ObservedFile> = { name: 'scan', prepare: fileScanner };
 
+/** Makes the function that scrubs and hashes one file. It runs on the main thread and on worker threads alike. */
 export function fileScanner(context: ScrubContext): (file: PackFile) => ObservedFile {
   const observer = new Observer();
   const scanner = createScanner(context, observer.watch);
@@ -53,6 +54,7 @@ export function fileScanner(context: ScrubContext): (file: PackFile) => Observed
   };
 }
 
+/** Lets the contact addresses that a README or a manifest offers pass in every file. */
 export function withOfferedAddresses(context: ScrubContext, files: readonly PackFile[]): ScrubContext {
   return { ...context, authors: [...context.authors, ...offeredAddresses(files)] };
 }
@@ -166,6 +168,7 @@ export function startScan(
   };
 }
 
+/** Searches every file of a tree for secrets, identities and hidden characters. See `startScan` for `waivers`. */
 export function scanTree(tree: FileTree, context: ScrubContext, waivers?: readonly Waiver[]): Promise<ScannedFile[]> {
   return startScan(tree, context, waivers)();
 }
@@ -178,6 +181,7 @@ export async function scanScopes(scopes: readonly Scope[], waivers: readonly Wai
   return scanned.flatMap(resultsOf);
 }
 
+/** The manifest's list of files, with the hashes of exactly the bytes that were scanned. */
 export function hashList(tree: FileTree, scans: readonly Pick<ScannedFile, 'path' | 'sha256'>[]): ManifestFile[] {
   return scans.map(({ path, sha256 }) => {
     const { bytes, executable } = tree.get(path) as PackFile;

@@ -12,6 +12,7 @@ import { topicOf } from './topics.js';
 
 export type { Span };
 
+/** Finds secrets, identities (details that point to a person or a machine) and hidden characters. */
 export interface Scanner {
   /** Scans a file's name and content. */
   scanFile(file: PackFile): FileScan;
@@ -54,6 +55,7 @@ function scanFile(engine: Engine, context: ScrubContext, file: PackFile): FileSc
   return { findings, coverage, unread: [...scan.unread] };
 }
 
+/** The rules report byte offsets, so this converts them to offsets into the string. */
 function findSpans(engine: Engine, text: string, path: string): Span[] {
   const bytes = Buffer.from(text);
   const matches = new ContentScan(engine, bytes.length, new Quota(Number.POSITIVE_INFINITY)).match(bytes, path);

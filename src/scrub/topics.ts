@@ -110,7 +110,11 @@ function widerTopic(kind: Kind, { isSeldomMadeUp }: Group, path: string): Topic[
   return { ...topicWithWording('\0samples', noun, ' in tests, examples and manuals'), from: 3 };
 }
 
-/** The topic of the question that a value belongs to, or undefined if its code is never a question. */
+/**
+ * Words the question that the author is asked about a value, such as "May this address be published?" Values with the
+ * same topic share one question. Returns undefined for a code that is never a question. `inside` lists the values of a
+ * block of encoded data.
+ */
 export function topicOf(code: Code, value: string, path: string, inside: Match['inside'] = []): Topic | undefined {
   const own = KINDS[code];
   if (own === undefined) return undefined;

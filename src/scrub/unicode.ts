@@ -72,6 +72,10 @@ const CHECKS = [
   [TAGS, checkTags],
 ] as const;
 
+/**
+ * Finds characters that make an agent read something other than what a reviewer sees: direction controls, invisible
+ * characters and tags. Their ordinary uses, as in emoji and right-to-left text, pass.
+ */
 export const unicodeRule: DocumentedRule = {
   source: 'https://www.unicode.org/reports/tr9/ and https://www.unicode.org/reports/tr51/',
   hits: ['admin\u202e txt', 'Hi\u{e0072}\u{e0075}\u{e006e}', 'Hi\u{e0101}\u{e0152}\u{e0133}\u{e0144}', 'ig\u200bnore'],

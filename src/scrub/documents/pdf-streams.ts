@@ -93,8 +93,9 @@ function* streamMembers(stream: Stream, allowance: Allowance, leftovers: Leftove
 }
 
 /**
- * Yields the file's streams and the bytes between them. It also adds the range of each gap between streams to
- * `between`.
+ * Splits a PDF into pieces for the secret scan ("members"): its decoded streams and the bytes between them. It also
+ * adds the range of each gap between streams to `between`, and the objects that it sees to `leftovers`, from which
+ * removed pages are rebuilt.
  */
 export function* storedMembers(
   bytes: Buffer,

@@ -31,6 +31,7 @@ function stringsIn(value: unknown): string[] {
   return (value instanceof Map ? [...value.values()] : Object.values(value)).flatMap(stringsIn);
 }
 
+/** The strings in a value as one piece of text to scan. `place` tells the user where it is, such as "on page 3". */
 function passage(place: string, value: unknown, label?: string): Member[] {
   const text = stringsIn(value).filter(Boolean).join('\n');
   return text === '' ? [] : [{ kind: 'text', place, text: label ? `${label}: ${text}` : text }];
@@ -136,7 +137,10 @@ async function readRevision(data: Uint8Array, report: ReportProgress): Promise<M
   return members.flat();
 }
 
-/** Reads each requested revision of a PDF. Content that several revisions share is returned once. */
+/**
+ * Extracts the text, annotations, properties and attachments of each requested revision of a PDF, as pieces for the
+ * secret scan ("members"). Content that several revisions share is returned once.
+ */
 export async function readPdf({ data, ends }: PdfRequest, report: ReportProgress): Promise<Member[]> {
   const members: Member[] = [];
   const known = new Set<string>();

@@ -36,6 +36,7 @@ export async function releasePdfReader(): Promise<void> {
   await stopIsolated(THREAD);
 }
 
+/** The total length of the text and bytes in these extracted pieces of a document. */
 export function sizeOf(members: readonly Member[]): number {
   return members.reduce(
     (sum, each) => sum + ('text' in each ? each.text : 'bytes' in each ? each.bytes : '').length,

@@ -36,8 +36,8 @@ function earlierEnds(bytes: Buffer, between: readonly Range[]): number[] {
 }
 
 /**
- * Returns the members if they fit in the allowance, and otherwise an error. A failure uses up the allowance, so an
- * archive of many slow PDFs is refused after the first.
+ * Returns the members if they fit in the allowance, which limits how much one file may unpack to, and otherwise an
+ * error. A failure uses up the allowance, so an archive of many slow PDFs is refused after the first.
  */
 function withinAllowance(allowance: Allowance, members: Member[] | undefined, refusal: Member): Member[] {
   if (allowance.spend(members ? sizeOf(members) : Infinity)) return members ?? [];
@@ -54,7 +54,8 @@ function* earlierMembers(members: readonly Member[], current: readonly Member[])
 }
 
 /**
- * Leftovers may refer to objects that are gone, so damage is not reported. Their raw streams are searched in any case.
+ * The text that only removed pages have. Such pages may refer to objects that are gone, so damage is not reported.
+ * Their raw streams are searched in any case.
  */
 function* leftoverMembers(members: readonly Member[], shown: readonly Member[]): Generator<Member> {
   const known = new Set(shown.map(contentOf));
@@ -66,8 +67,8 @@ function* leftoverMembers(members: readonly Member[], shown: readonly Member[]):
 }
 
 /**
- * Reads a PDF in four steps: its raw streams, the current document, its earlier revisions, and any removed pages that
- * are still in the file.
+ * Splits a PDF into pieces for the secret scan ("members"). It reads the raw streams, the current document, its earlier
+ * revisions, and any removed pages that are still in the file.
  */
 export function* pdfMembers(bytes: Buffer, allowance: Allowance): Generator<Member> {
   const between: Range[] = [];

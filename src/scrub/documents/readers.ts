@@ -11,7 +11,7 @@ import { withOfficeText } from './office.js';
 import { pdfMembers } from './pdf.js';
 import { sqliteMembers } from './sqlite.js';
 
-/** Splits a file of one binary format into members for the scan. */
+/** Splits a file of one binary format into pieces for the secret scan ("members"), such as texts and inner files. */
 export interface Reader {
   coverage: Coverage;
   members(bytes: Buffer, allowance: Allowance): Iterable<Member>;

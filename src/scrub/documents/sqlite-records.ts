@@ -12,6 +12,7 @@ const MOST_CARVED_COLUMNS = 100;
 /** The longest text whose type code fits in one byte. */
 const LONGEST_SHORT_TEXT = 57;
 
+/** Reads one of SQLite's variable-length integers, which take one to nine bytes. */
 export function varint(bytes: Buffer, start: number): [value: number, end: number] {
   let value = 0;
   for (let at = start; at < start + 8; at++) {

@@ -20,6 +20,7 @@ interface Row {
   values: Value[];
 }
 
+/** Walks the B-trees of a database, and notes which bytes belong to no row, since deleted rows may survive there. */
 class Database {
   isDamaged = false;
   /** The bytes on pages in use that belong to no row. */
@@ -102,6 +103,7 @@ class Database {
     return overflows ? end + 4 : end;
   }
 
+  /** How many of a record's bytes lie on its own page. The formula is from "B-tree Pages" in SQLite's file format. */
   #localSize(size: number, type: number): number {
     const share = (fraction: number): number => Math.floor(((this.#usable - 12) * fraction) / 255) - 23;
     const most = type === PAGE.leafTable ? this.#usable - 35 : share(64);
@@ -169,6 +171,7 @@ function* deletedMembers(spaces: Iterable<Buffer>, encoding?: number): Generator
     }
 }
 
+/** Yields every row of a database, live or deleted, as text for the secret scan, and each binary blob as a file. */
 export function* sqliteMembers(bytes: Buffer, allowance: Allowance): Generator<Member> {
   // A write-ahead log has pages but no tree to walk, so all of it is searched like free space.
   if (bytes[0] !== 0x53) return yield* deletedMembers([bytes]);

@@ -58,6 +58,7 @@ const PROMPT_END =
 const REMOTE_COMMAND =
   /\b(?:ssh|scp|sftp|rsync|mosh|autossh|ssh-copy-id|ssh-rsa|ssh-ed25519)(?= |:\/)[^|;]*[ /]$|\bAAAA\S+ $|[A-Za-z\d+/=]{40} $/;
 
+/** Whether a host identifies nobody: it has a generic or example name, or an IP address that is not public. */
 function isGenericMachine(host: string): boolean {
   const address = /^(?:ec2-)?(\d+[.-]\d+[.-]\d+[.-]\d+)(?:$|\.[\w.-]+\.amazonaws\.com$)/.exec(host)?.[1];
   return address ? !isPublicAddress(address.replaceAll('-', '.')) : isGenericName(host) || isExampleDomain(host);
@@ -168,4 +169,8 @@ const spelledOutRule: DocumentedRule = {
   },
 };
 
+/**
+ * The rules that find e-mail addresses, the login@host of shell prompts and ssh commands, and chat ids with an at sign.
+ * Placeholders such as user@example.com pass.
+ */
 export const addressRules: readonly DocumentedRule[] = [atSignRule, spelledOutRule, matrixRoomRule];

@@ -68,4 +68,5 @@ const labelledRule: DocumentedRule = {
   },
 };
 
+/** The rules that find bank accounts: IBANs with valid check digits, and other numbers that a label introduces. */
 export const bankAccountRules: readonly DocumentedRule[] = [ibanRule, labelledRule];

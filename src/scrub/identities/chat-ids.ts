@@ -113,4 +113,5 @@ const telegramGroupRule: DocumentedRule = {
   },
 };
 
+/** The rules that find the ids of users, channels and groups in chat services. Ids that look made up pass. */
 export const chatIdRules: readonly DocumentedRule[] = [slackRule, namedIdRule, opaqueIdRule, telegramGroupRule];

@@ -137,6 +137,7 @@ const ownerRule: DocumentedRule = {
   },
 };
 
+/** The rules that find a person's login in a path, such as that of a home folder, or in a command's output. */
 export const homePathRules: readonly DocumentedRule[] = [
   homeRule,
   flattenedRule,

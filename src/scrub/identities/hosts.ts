@@ -54,6 +54,7 @@ function isNamedInProse(before: string, name: string, ending: string): boolean {
   );
 }
 
+/** Finds a host by its ending, such as .internal. An ending that code uses too needs a second sign, such as a port. */
 const endingRule: DocumentedRule = {
   source: 'https://www.rfc-editor.org/rfc/rfc6762#appendix-G, and the domains of tunnels and hosted databases',
   hits: ['http://w«»ren.«»thornfield.internal/', 'The printer is on jansen-nas.«»local:631', 'wren.tail7c«»2e9.ts.net'],
@@ -160,4 +161,5 @@ const defaultNameRule: DocumentedRule = {
   },
 };
 
+/** The rules that find the names of private machines: hosts on internal networks, tunnels and personal computers. */
 export const hostRules: readonly DocumentedRule[] = [endingRule, zoneRule, unknownEndingRule, defaultNameRule];

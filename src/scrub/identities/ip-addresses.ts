@@ -114,4 +114,5 @@ const uniqueLocalRule: DocumentedRule = {
   },
 };
 
+/** The rules that find addresses on private networks, and host names that spell out a machine's IP address. */
 export const ipAddressRules: readonly DocumentedRule[] = [privateRule, spelledAddressRule, uniqueLocalRule];

@@ -172,4 +172,5 @@ const selfHostedRule: DocumentedRule = {
   },
 };
 
+/** The rules that find links into an organisation's own workspaces, documents, chats and issue trackers. */
 export const linkRules: readonly DocumentedRule[] = [workspaceRule, documentRule, selfHostedRule];

@@ -49,4 +49,5 @@ const nationalRule: DocumentedRule = {
   },
 };
 
+/** The rules that find phone numbers. Numbers that are reserved for fiction, or that look made up, pass. */
 export const phoneRules: readonly DocumentedRule[] = [internationalRule, nationalRule];

@@ -81,6 +81,7 @@ const FICTIONAL_OR_PUBLIC_NUMBER =
  */
 const COUNTING = /1234567|2345678|3456789|9876543|8765432|7654321|(\d)\1{6}/;
 
+/** Whether a phone number, account number or id identifies nobody: it is fictional, public, or counts or repeats. */
 export function isMadeUpNumber(number: string): boolean {
   const digits = number.replace(/\D/g, '');
   return FICTIONAL_OR_PUBLIC_NUMBER.test(digits) || COUNTING.test(digits) || isPatterned(number, 0.85);

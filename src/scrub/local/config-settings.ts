@@ -31,6 +31,9 @@ export function textIn(node: unknown): string {
   return isScalar(node) ? String(node.value ?? '') : '';
 }
 
+/**
+ * Flattens a parsed settings file into its non-empty values, so that each can be tested for being secret or personal.
+ */
 export function settingsOf(node: unknown, keys: string[] = []): Setting[] {
   if (isMap(node)) {
     return node.items.flatMap(({ key, value }) => {
@@ -66,6 +69,7 @@ export function isServerInput({ keys }: Setting): boolean {
   return /^(?:\w+_)?(?:env|headers)$/.test(keys.at(-2) ?? '') && !PUBLIC_HEADER.test(keys.at(-1) ?? '');
 }
 
+/** Whether a setting's key names a secret. A keyboard shortcut or a `sort_key` is a "key" too, but not a secret. */
 export function holdsSecret({ keys, node: { value } }: Setting): boolean {
   const key = keys.at(-1) ?? '';
   const isShortcut = /^(?:ctrl|alt|cmd|shift)\+/i.test(value);

@@ -40,6 +40,7 @@ export function namesSecretOnly(key: string): boolean {
   return SECRET_ONLY_KEY.test(snakeCase(key.slice(-200)));
 }
 
+/** Whether a value only stands in for a secret, such as `${TOKEN}`, "your-key" or "changeme". */
 export function isPlaceholder(value: string): boolean {
   if (value.length > 100) return false;
   return REFERENCE.test(value) || DUMMY.test(value) || value.split(/[-_ ]/).every((word) => FILLER_WORD.test(word));
@@ -117,6 +118,7 @@ export function storePairs(text: string): Pair[] {
   return /^\s*(?:\{|\[\s*[{"])/.test(text) ? jsonPairs(text) : text.split(/\r\n?|\n/).flatMap(linePairs);
 }
 
+/** The credentials in the text of a store such as .env. The scrub then searches a pack for these exact values. */
 export function credentialValues(text: string): string[] {
   return storePairs(text).flatMap(credentialsIn);
 }

@@ -22,15 +22,20 @@ export interface KnowledgeSources {
   builder?: boolean;
 }
 
+/** What this machine knows to be private, and any faults in the private lists. */
 export interface LoadedKnowledge {
   local: LocalKnowledge;
+  /** The replacement that the private lists give for each private wording. */
   rewrite: Record<string, string>;
+  /** At least one private list was found, and none is invalid. */
   listUsed: boolean;
   findings: RawFinding[];
 }
 
 /**
- * Loads the private lists, identities and credentials that apply to a folder, and teaches them to the run's redactor.
+ * Loads what only this machine knows to be private: the lists of private names that apply to a folder, the user's
+ * identity and a profile's credentials. The scrub searches for these values, and from here on the run's output masks
+ * them.
  */
 export async function loadLocalKnowledge(sources: KnowledgeSources): Promise<LoadedKnowledge> {
   const [loaded, identities] = await Promise.all([

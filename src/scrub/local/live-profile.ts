@@ -11,13 +11,14 @@ function hasAny(folder: string, names: readonly string[]): boolean {
   return names.some((name) => kindOf(join(folder, name)) !== 'missing');
 }
 
+/** Whether a folder is a Hermes profile that has been used, and so may hold real credentials. */
 export function isLiveProfile(folder: string): boolean {
   return hasAny(folder, ['SOUL.md', 'config.yaml']) && hasAny(folder, SIGNS_OF_USE);
 }
 
 /**
- * Also true for a profile that was never run, which may still have been given keys. A pack or a distribution does not
- * count, because its settings are published.
+ * Like `isLiveProfile`, but also true for a profile that was never run, which may still have been given keys. An unused
+ * pack or distribution does not count, because its settings are published.
  */
 export function mayBeProfile(folder: string): boolean {
   const isPublished = hasAny(folder, [RECIPE_FILE, 'distribution.yaml']);

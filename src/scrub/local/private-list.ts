@@ -23,7 +23,10 @@ interface ListFile {
   label: string;
 }
 
-/** Finds and parses every private list that applies: those around `roots`, PACK_PRIVATE_FILE and `--private`. */
+/**
+ * Finds and parses every private list that applies: those around `roots`, PACK_PRIVATE_FILE and `--private`. A private
+ * list is a file in which an author names what must never be published, such as clients.
+ */
 export function loadPrivateLists(roots: readonly string[], privateFile: string | undefined): Promise<LoadedList[]> {
   return Promise.all(listFiles(roots, privateFile).map(load));
 }

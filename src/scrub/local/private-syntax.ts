@@ -3,6 +3,7 @@ import { withPlainNewlines } from '../../core/text.js';
 import { readYaml, type YamlNode } from '../../core/yaml.js';
 import { entriesIn, withDashes, withoutQuotes } from './private-entries.js';
 
+/** What an author must never publish: names, the project keys of tickets, and wording that has a replacement. */
 export interface PrivateList {
   terms: string[];
   projects: string[];

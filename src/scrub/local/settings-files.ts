@@ -68,7 +68,10 @@ export function isSecretFile(path: string): boolean {
   return WITHOUT_FORMAT.test(baseName(path)) && isSecretKey(baseName(path).replace(/\.txt$/i, ''));
 }
 
-/** The settings files of a profile. Links are followed, since people keep their settings in a repository elsewhere. */
+/**
+ * Reads the settings files of a Hermes profile, so that the credentials in them can be kept out of a pack. Links are
+ * followed, since people keep their settings in a repository elsewhere.
+ */
 export function settingsFilesIn(root: string, isSkipped: (path: string) => boolean = () => false): SettingsFile[] {
   const isNew = firstVisits(root);
   // A folder that this user cannot read, such as one that a container wrote, is skipped. The author cannot have copied

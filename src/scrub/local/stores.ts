@@ -23,7 +23,10 @@ const NAMED_SECRET = new RegExp(String.raw`${SECRET_NAME}${VALUE}|://[^\s/:@"']{
  */
 const FOLDERS_WITH_STORES = ['home', 'backups'];
 
-/** The paths of the credential stores at the top of a profile or pack, and in the subfolders where Hermes keeps one. */
+/**
+ * The paths of the credential stores, such as .env and auth.json, at the top of a profile or pack, and in the
+ * subfolders where Hermes keeps one.
+ */
 export function credentialStoresIn(root: string, within = FOLDERS_WITH_STORES): string[] {
   const names = listFolder(root);
   const nested = [...hermesNames('credentialStores').keys(), ...NESTED_STORES]
@@ -80,6 +83,7 @@ export function storeTexts(location: string, depth = 0, seen = new Set<string>()
     .flatMap((name) => storeTexts(join(location, name), depth + 1, seen));
 }
 
+/** The distinct credentials in the stores at these paths. The scrub then searches a pack for these exact values. */
 export function readCredentials(stores: readonly string[]): string[] {
   return [...new Set([...new Set(stores)].flatMap((store) => storeTexts(store)).flatMap(credentialValues))];
 }

@@ -83,8 +83,9 @@ function plainTermRule(code: Code, plain: string, countsAnywhere: boolean): Rule
 }
 
 /**
- * The rules for one private term or name. They look for it without accents, because readers/typesetting.ts removes the
- * accents from the text too.
+ * Makes the rules that find one private term, such as a client's name, in any letter case and with any punctuation
+ * between its words. They look for it without accents, because readers/typesetting.ts removes the accents from the text
+ * too.
  */
 export function termRules(code: Code, term: string): Rule[] {
   const typed = Buffer.from(term).toString().normalize('NFC').trim();

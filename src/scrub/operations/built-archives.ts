@@ -28,6 +28,10 @@ export async function withoutAnsweredInArchives(
   return findings.filter((found) => !answered.has(found));
 }
 
+/**
+ * Scans an archive with its own manifest, and makes a test for whether its answers or waivers settle a finding. Returns
+ * undefined for an archive that is not an intact release.
+ */
 async function answeredTest(file: PackFile, target: Target): Promise<((found: RawFinding) => boolean) | undefined> {
   const { tree, readable, headerText, findings: damage } = await readArchive(file.bytes);
   const { manifest } = readManifest(tree);

@@ -95,6 +95,7 @@ export function openRest(target: Target, options: ScrubOptions): Promise<Target 
   return openUnshipped(target, opening(options));
 }
 
+/** Adds up several results. Each comes with the name, if any, that is put before its paths. */
 function joinResults(parts: readonly [string | undefined, ScrubResult][]): ScrubResult {
   const sum = (count: (result: ScrubResult) => number): number => parts.reduce((all, [, each]) => all + count(each), 0);
   const paths = (list: (result: ScrubResult) => string[]): string[] =>

@@ -66,8 +66,8 @@ export const quotedPrintable: Decoder = decoder(
 );
 
 /**
- * The decoders for escapes, entities and markup. Each replaces its match with the characters that it means, or removes
- * it.
+ * The decoders for escapes, entities and markup, any of which could hide a secret from the rules. Each replaces its
+ * match with the characters that it means, or removes it.
  */
 export const ESCAPES: readonly Decoder[] = [
   decoder('\\n",', NEXT_STRING, () => '\n'),

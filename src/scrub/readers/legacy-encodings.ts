@@ -63,7 +63,8 @@ function decodersFor(terms: readonly string[]): Decoder[] {
 }
 
 /**
- * Makes a function that gives a decoder for each encoding, other than UTF-8, in which a text may contain these terms.
+ * Lets private terms, such as clients' names, be found in text that is not UTF-8. The returned function gives a decoder
+ * for each encoding in which a file's bytes may contain them.
  */
 export function otherEncodings(terms: readonly string[]): (bytes: Buffer) => readonly Decoder[] {
   // ISO-2022-JP, which Japanese mail uses, is also valid UTF-8, so it needs a test of its own.

@@ -81,7 +81,10 @@ function wordReadings({ rules, local }: Words): Readings {
   return (bytes) => typeset(bytes).concat(encodingsOf(bytes).map((encoding) => guess([encoding], escaped)));
 }
 
-/** All the readings that are applied to a text, in addition to scanning it as it is written. */
+/**
+ * All the ways in which a text is decoded and scanned again, so that an escape, a line break or an accent cannot hide a
+ * value. `words` holds the rules for private terms and names, if there are any.
+ */
 export function readingsFor(rules: Prefilter, words: Words | undefined): Readings {
   const hasFixedFormat = (code: Code): boolean => FIXED_FORMAT_CODES.includes(code);
   const wrapped = { decoders: [wrappedLines], rules, counts: hasFixedFormat, isGuess: true, next: NONE };

@@ -24,7 +24,10 @@ function markerRow(entry: string): TokenShape {
   return [`a key of ${provider}`, prefixes, '«a32»', 'Kingfisher', 'U{20,}'];
 }
 
-/** Token formats that do not prove a leak, so each match becomes a question. */
+/**
+ * Token formats that do not prove a leak, so the author is asked about each match. A row has a name, the prefixes, the
+ * form of the rest («a32» is 32 letters or digits), the source of that form, and often a looser pattern.
+ */
 export const ASKED_TOKENS: readonly TokenShape[] = [
   // The prefix is short or common, or several providers use it.
   ['a Fireworks key', 'fw_ fw- fpk_', '«a32»', 'Hermes', 'A{20,}'],

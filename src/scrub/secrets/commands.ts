@@ -133,4 +133,8 @@ const pipedRule: DocumentedRule = {
   },
 };
 
+/**
+ * The rules that find a password by its position, as in a command's arguments, a login call or a pipe, or after a word
+ * for "password" in another language.
+ */
 export const commandRules: readonly DocumentedRule[] = [positionRule, pipedRule];

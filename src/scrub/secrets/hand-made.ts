@@ -41,6 +41,7 @@ function isPartOfName(word: string): boolean {
   return isFiller(word) || isNameOfSecret(word);
 }
 
+/** Whether a value only shows where a secret goes, such as "your-api-key" or DB_PASSWORD. */
 export function isPlaceholder(value: string): boolean {
   const words = wordsOf(value);
   if (words.some(isPlaceholderWord) || /^(?:[Yy]our|YOUR|example)|^[A-Z]+\d?(?:_[A-Z\d]+)+$|^(.)\1*$/.test(value))

@@ -48,6 +48,7 @@ export function isNotALiteral(text: string): boolean {
   );
 }
 
+/** Whether a value has the form of a hash, ciphertext, a public key or a JWT, and so is not an unknown token. */
 export function isPublished(value: string): boolean {
   return PUBLISHED.test(value);
 }

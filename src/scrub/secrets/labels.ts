@@ -35,6 +35,7 @@ function isSecretArgument(before: string): boolean {
   return takesSecret(words.at(-1) ?? '') || isService(words.at(-1) ?? '');
 }
 
+/** Reads the words before a value backwards. The nearest one that names an id or a secret decides, if it is close. */
 function labelOf(words: readonly string[]): Label {
   let between = 0;
   for (let index = words.length - 1; index >= 0; index--) {

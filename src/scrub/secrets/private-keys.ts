@@ -82,4 +82,5 @@ const recoveryPhraseRule: DocumentedRule = {
   },
 };
 
+/** The rules that find private keys in PEM, PuTTY and JSON Web Key form, and the recovery phrases of wallets. */
 export const privateKeyRules: readonly DocumentedRule[] = [armouredKeyRule, otherKeyRule, recoveryPhraseRule];

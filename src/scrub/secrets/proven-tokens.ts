@@ -2,7 +2,8 @@ import type { TokenShape } from './token-shapes.js';
 
 /**
  * Token formats that prove a leak: the prefix belongs to one provider, a source confirms the format, and the token is
- * always secret. Any other format belongs in asked-tokens.ts.
+ * always secret. Any other format belongs in asked-tokens.ts. A row has a name, the prefixes, the form of the rest
+ * («a32» is 32 letters or digits), the source of that form, and often a looser pattern.
  */
 export const PROVEN_TOKENS: readonly TokenShape[] = [
   // Models

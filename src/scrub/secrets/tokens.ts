@@ -154,6 +154,7 @@ class ShapeRule implements DocumentedRule {
   }
 }
 
+/** Makes one rule for each known format of token, private key or chat id, which finds it by its prefix. */
 export function tokenRules(): DocumentedRule[] {
   return TABLES.flatMap(([shapes, exact, near]) => shapes.map((shape) => new ShapeRule(shape, exact, near)));
 }
@@ -164,6 +165,7 @@ export const UNMARKED_EXAMPLES: Pick<DocumentedRule, 'hits' | 'misses'> = {
   misses: ['M«x25».«x6».«x38»', '«h32».json'],
 };
 
+/** Reports a token that starts here and has a known form but no prefix, such as a Discord bot's. */
 export function checkUnmarkedShapes({ text, report }: Scan, start: number): void {
   for (const [name, , , pattern] of UNMARKED_SHAPES) {
     const token = matchAt(pattern, text, start)?.[0];
@@ -177,6 +179,7 @@ const JWT = /eyJ[\w-]{8,2000}\.[\w-]{8,16000}={0,2}\.([\w-]{16,2000})/y;
 /** The claims of the samples that JWT tutorials and local development stacks publish. */
 const SAMPLE_CLAIMS = /^\{"sub": ?"1234567890"(?:\}|,"iat":1516239022|.*John Doe)|"iss": ?"supabase-demo"/;
 
+/** Finds JSON Web Tokens with a random signature, except well-known samples and Mapbox's public "pk." tokens. */
 export const jwtRule: DocumentedRule = {
   source: 'RFC 7519, section 3',
   hits: ['eyJ«a33».eyJ«a60».«u43»'],

@@ -139,4 +139,5 @@ const serverUrlRule: DocumentedRule = {
   },
 };
 
+/** The rules that find secrets in URLs: a password before the host, or a key in the path of a webhook or a server. */
 export const urlRules: readonly DocumentedRule[] = [userInfoRule, dsnRule, webhookRule, namedUrlRule, serverUrlRule];

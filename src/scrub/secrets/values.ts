@@ -26,6 +26,7 @@ const REST_OF_LONG_VALUE = /[\w+/=%.~-]*/y;
 /** The scheme of an Authorization header, which is not part of the secret. */
 const SCHEME = /^(?:Bearer|Basic|Token|Bot|Api-?Key|Key|OAuth|SSWS|Splunk|GenieKey|Client-ID|DeepL-Auth-Key) +/i;
 
+/** Reads the quoted or bare value that starts at this offset, without a scheme such as "Bearer". */
 export function readValue(text: string, at: number): Value | undefined {
   const quoted = matchAt(QUOTED, text, at);
   if (quoted) {
@@ -103,6 +104,7 @@ function hasRandomPart(password: string): boolean {
   return parts.length <= MOST_PASSPHRASE_WORDS && parts.some(isRandomPart);
 }
 
+/** Whether a value looks generated, by the threshold for its key and syntax. Code, digests and samples do not count. */
 function isRandom({ text, quoted }: Value, kind: KeyKind, binding: Binding): boolean {
   const [bits, length] = THRESHOLDS[kind][binding];
   if (GROUPED.test(text)) return !isPatterned(text) && randomness(text.replace(/\W/g, '')) > bits;
