@@ -6,7 +6,9 @@ import { atPlace, pathTest } from '../pack/typed-path.js';
 import { redactor } from '../scrub/redactor.js';
 
 /**
- * The undecided items at the places that the reviewer named. If a value appears twice in a file, both lines are chosen.
+ * Selects what `pack approve` is to approve: the undecided items at the places (PATH, PATH:LINE or PATH#NAME) that the
+ * reviewer named. An item is a part of the pack, a licence or a finding, and its lookup adds any decision on it. If a
+ * value appears twice in a file, both lines are chosen.
  */
 export function chosenAt(lookups: readonly Lookup[], places: readonly string[]): Set<Lookup> {
   const keyOf = ({ item }: Lookup): string => [item.kind, item.name, item.path, item.content].join('\0');

@@ -143,6 +143,7 @@ function unapprovableErrors(findings: readonly RawFinding[], lookups: readonly L
   return findings.filter((found) => found.severity === 'error' && !found.repeatOf && !asked.has(found));
 }
 
+/** Who decided, when and why. It is saved with each decision, and is not a cryptographic signature. */
 async function signatureOf(options: ApproveOptions): Promise<Signature> {
   const reason = reasonOf(options);
   const by = options.by?.trim() || (await userName());

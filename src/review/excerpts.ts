@@ -36,7 +36,8 @@ function offsetOf(text: string, starts: readonly number[], { line, column }: Pla
 }
 
 /**
- * The parts of a file to show: the text up to `headEnd`, and the lines around each place. They are sorted and merged.
+ * The parts of a file that the review page shows: the text up to `headEnd`, and the lines around each place, such as a
+ * finding's. They are sorted and merged. `starts` has the offset of each line.
  */
 export function keptRanges(
   text: string,

@@ -18,7 +18,7 @@ import { compareSubjects } from '../release/diff/compare.js';
 import type { BehaviourChanges } from '../release/diff/compare-behaviour.js';
 import type { FileDiff } from '../release/diff/diff.js';
 
-/** How one part differs from the previous release. */
+/** How one part of a pack, such as a skill, the SOUL or a group of settings, differs from the previous release. */
 export interface PartChanges {
   files: FileDiff[];
   behaviour: BehaviourChanges;

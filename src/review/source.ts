@@ -27,6 +27,7 @@ import { type ScannedFile, startScan } from '../scrub/scan-tree.js';
 import { unreadFiles } from '../scrub/unread.js';
 import type { Version } from './since.js';
 
+/** A verdict, with the files and the separately licensed parts that it was reached on. */
 export interface Judged {
   result: VerifyResult;
   version: Version;

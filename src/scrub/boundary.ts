@@ -8,9 +8,10 @@ import { type Redactor, withRedactor } from './redactor.js';
 type Options = CommonOptions & { privateFile?: string };
 
 /**
- * Lists are looked for around this many paths only. A commit hook may pass thousands of files, which share their lists.
+ * Private lists are looked for around this many paths only. A commit hook may pass thousands of files, which share
+ * their lists.
  */
-const MOST_PLACES = 8;
+const MOST_PATHS = 8;
 const OWN_FIELDS = ['name', 'code'];
 
 /**
@@ -53,7 +54,7 @@ export function redacted<Operation extends (...args: never[]) => Promise<unknown
  * fail before it reads them, and its output could still repeat a private term.
  */
 export async function learnListsAround(places: readonly unknown[], { privateFile }: Options): Promise<void> {
-  const named = places.filter((place) => typeof place === 'string').slice(0, MOST_PLACES);
+  const named = places.filter((place) => typeof place === 'string').slice(0, MOST_PATHS);
   const roots = ['.', ...named.flatMap((place) => [place, `packs/${place}`])];
   const sources = [...roots.map((root) => ({ root })), ...(privateFile ? [{ privateFile }] : [])];
   await Promise.allSettled(sources.map((source) => loadLocalKnowledge(source)));

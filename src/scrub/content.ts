@@ -59,8 +59,8 @@ function isStartOfPdf(bytes: Buffer): boolean {
 }
 
 /**
- * Scans the content of one file. It detects the format, opens containers, documents and encoded data recursively, and
- * runs the engine on each piece of text that it finds.
+ * Scans the content of one file for secrets and identities. It detects the format, opens containers, documents and
+ * encoded data recursively, and runs the engine, which matches the rules, on each piece of text that it finds.
  */
 export class ContentScan {
   /** The kinds of content in the file that could not be read as text, such as pixels. */
@@ -137,6 +137,7 @@ export class ContentScan {
     return this.#text(asUtf8(bytes, encoding), path, depth).concat(this.#text(narrower, path, depth, true));
   }
 
+  /** Scans each piece, or member, that the reader takes out of a container or document. */
   #members(bytes: Buffer, reader: Reader, path: string, depth: number): Leak[] {
     const isFlat = reader.coverage === 'binary';
     const inner = isFlat ? depth : depth + 1;
@@ -168,6 +169,7 @@ export class ContentScan {
     return reader.isPacked && leaks.length > 0 ? this.#withWaiverValues(leaks, bytes, path, inner) : leaks;
   }
 
+  /** Scans a raw PDF stream. It may be decoded wrongly, so only matches that cannot be chance are kept. */
   #stream(bytes: Buffer, path: string, depth: number): Leak[] {
     const [counts, format] = [this.#counts, formatOf(bytes)];
     this.#counts = isCertain;
@@ -195,6 +197,7 @@ export class ContentScan {
     });
   }
 
+  /** Scans text that a reader extracted. An author's name or a GPS position is a finding in itself. */
   #passage({ kind, place, text }: Extract<Member, { text: string }>, path: string, depth: number): Leak[] {
     const value = Buffer.from(text);
     const leaks = kind === 'position' ? [] : this.#text(value, path, depth);

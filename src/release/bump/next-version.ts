@@ -93,6 +93,7 @@ async function stableAbove(
 function firstUnused(version: string | undefined, { all }: EarlierReleases): string | undefined {
   if (version === undefined) return undefined;
   const isPreview = isPrerelease(version);
+  // The prereleases 1.0.0-rc.1 and 1.0.0-rc.2 are one series, and all stable versions are another.
   const series = (each: string): string => (isPrerelease(each) ? each.replace(/\d+$/, '') : '');
   const highest = all.find(
     (each) =>

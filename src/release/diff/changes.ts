@@ -128,7 +128,7 @@ function fileLine(files: readonly FileChange[]): string[] {
 
 type Found = Omit<Changes, 'suggestedBump' | 'bumpReasons'>;
 
-/** From the largest bump to the smallest. */
+/** Each rule has a bump, its reason and its test. They are sorted from the largest bump to the smallest. */
 const RULES: readonly (readonly [Bump, string | ((found: Found) => string), (found: Found) => boolean])[] = [
   [
     'major',
@@ -151,6 +151,7 @@ const RULES: readonly (readonly [Bump, string | ((found: Found) => string), (fou
   ['minor', 'the Hermes requirement changed', ({ settings }) => settings.some(({ name }) => name === 'hermes')],
 ];
 
+/** Suggests the largest version bump that any change calls for, with the reasons for it. */
 export function suggestBump(found: Found): Pick<Changes, 'suggestedBump' | 'bumpReasons'> {
   if (!found.authoredContentChanged) return { suggestedBump: 'none', bumpReasons: [] };
   const met = RULES.filter(([, , holds]) => holds(found));

@@ -67,6 +67,7 @@ function authoredPart({ tree, record }: Subject, path: string): Buffer | undefin
   return tree.get(path)?.bytes.subarray(0, generated?.authoredBytes);
 }
 
+/** The vendored folders that only `record` has, if it was built with a `--with` choice that `other` lacks. */
 function chosenOnlyIn(record: PackRecord | undefined, other: PackRecord | undefined): string[] {
   if (!record || !other || record.with.every((name) => other.with.includes(name))) return [];
   const shared = new Set(other.vendored.map(({ path }) => path));

@@ -59,6 +59,7 @@ function faultsOf({ findings, locate }: Target, side: string): RawFinding[] {
     .map((found) => ({ ...found, [LOCATOR]: locate, message: `in the ${side} version: ${found.message}` }));
 }
 
+/** Adds to each changed file its masked patch, or the reason that no patch can be shown. */
 export function diffTexts(changes: readonly FileChange[], old: FileTree, next: FileTree): FileDiff[] {
   const sides = changes.map(({ path }) => ({ path, before: old.get(path)?.bytes, after: next.get(path)?.bytes }));
   return maskedDiffs(sides, 3).map((hunks, index) => {

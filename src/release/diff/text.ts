@@ -17,6 +17,7 @@ export interface DiffViewOptions {
   verbose?: boolean;
 }
 
+/** The changed files as lines for the terminal: a heading for each file, and then its patch. */
 export function diffLines(files: readonly FileDiff[], { summary, verbose }: DiffViewOptions): string[] {
   return files.flatMap((file) => [heading(file), ...(summary ? [] : patchLines(file, verbose))]);
 }

@@ -45,7 +45,7 @@ export function updateDiscoveryIndex(
   const skills = [...others, ...listed.map(({ entry }) => entry)];
   return {
     files: [...listed.map(({ file }) => file), indexFile(FOLDER, { ...index, skills })],
-    earlier: index.skills.filter(isReplaced).flatMap(placeOf),
+    earlier: index.skills.filter(isReplaced).flatMap(fileOf),
   };
 }
 
@@ -54,7 +54,7 @@ function urlOf(name: string, type: DiscoveryEntry['type']): string {
 }
 
 /** The file of an entry. Someone may have edited the index, so only a URL that an export would write is trusted. */
-function placeOf({ name, type, url }: DiscoveryEntry): string[] {
+function fileOf({ name, type, url }: DiscoveryEntry): string[] {
   return isSpecifiedName(name) && url === urlOf(name, type) ? [`${FOLDER}/${url}`] : [];
 }
 

@@ -5,6 +5,7 @@ import { type PackFile, textFile } from '../../core/tree.js';
 import { isMapping } from '../../core/yaml.js';
 import { readIfPresent } from '../../host/files.js';
 
+/** One skill in an index.json under a site's `.well-known/` folder, where installers look for skills. */
 export interface SiteEntry {
   name: string;
   description: string;
@@ -42,6 +43,7 @@ export function readIndex<Entry extends SiteEntry>(
   throw new PackError('conflict', `${path} is not an index of skills in the format that this tool writes there`, hint);
 }
 
+/** Throws if a skill that is being exported has the name of one that someone else listed in the index. */
 export function refuseTakenNames(folder: string, others: readonly SiteEntry[], own: readonly { name: string }[]): void {
   const names = new Set(own.map(({ name }) => name));
   const taken = others.find(({ name }) => names.has(name));

@@ -9,10 +9,13 @@ import { annotatedFolder, isNoticeName, isOthersNoticeName, isTermsName } from '
 import { licenseText } from '../../license/spdx-list.js';
 import { annotationTables, REUSE_PATH } from '../../pack/terms/annotations.js';
 
-/** Returns a function that finds the licence and notice files that apply to a skill but are outside its folder. */
+/**
+ * Returns a function that finds the licence and notice files that apply to a skill but are outside its folder.
+ * `components` are the pack's root and each folder or file that has licence terms of its own.
+ */
 export function termsLookup(pack: FileTree, components: readonly Component[]): (skill: Skill) => PackFile[] {
-  const at = index(components, (part) => [placeOf(part)]);
-  const within = index(components, (part) => lineage(placeOf(part)));
+  const at = index(components, (part) => [pathOf(part)]);
+  const within = index(components, (part) => lineage(pathOf(part)));
   const noticesIn = index(pack.files, ({ path }) => (isNotice(baseName(path)) ? [folderOf(path)] : []));
   const annotating = pack.files.filter(({ path }) => annotatedFolder(path) !== undefined);
   const annotations = new Annotations();
@@ -59,7 +62,7 @@ function annotationsFor({ folder }: Skill, pack: FileTree, annotations: Annotati
   return tables.length === 0 ? [] : [textFile(REUSE_PATH, ['version = 1\n', ...tables].join('\n'))];
 }
 
-function placeOf({ path }: Component): string {
+function pathOf({ path }: Component): string {
   return path === '.' ? '' : path;
 }
 

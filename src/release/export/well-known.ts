@@ -32,6 +32,10 @@ export function writeWellKnown(site: string, pack: string, bundles: readonly Ski
   });
 }
 
+/**
+ * Removes what an earlier export wrote and this one does not. Only those earlier files, and the index, which is the
+ * last of `files`, may be overwritten.
+ */
 function changesOf({ files, earlier }: SiteUpdate): { path: string; after?: Buffer; overwrite: boolean }[] {
   const replaceable = new Set([...earlier, ...files.slice(-1).map(({ path }) => path)]);
   const written = new Set(files.map(({ path }) => path));
@@ -47,24 +51,24 @@ function updateHermesIndex(site: string, pack: string, own: SiteSkill[]): SiteUp
   refuseTakenNames(join(site, FOLDER), others, own);
   const entries = own.map(({ tree, ...entry }) => ({ ...entry, files: tree.files.map(({ path }) => path), pack }));
   const files = own.flatMap(({ name, tree }) =>
-    tree.files.map((file) => ({ ...file, path: placeOf(name, file.path) })),
+    tree.files.map((file) => ({ ...file, path: sitePath(name, file.path) })),
   );
   const earlier = index.skills.filter((entry) => entry.pack === pack);
   return {
     files: [...files, indexFile(FOLDER, { ...index, skills: [...others, ...entries] })],
-    earlier: earlier.flatMap((entry) => pathsOf(entry).map((path) => placeOf(entry.name, path))),
+    earlier: earlier.flatMap((entry) => pathsOf(entry).map((path) => sitePath(entry.name, path))),
     others,
   };
 }
 
-function placeOf(name: string, path: string): string {
+function sitePath(name: string, path: string): string {
   return `${FOLDER}/${name}/${path}`;
 }
 
 /** The files of an entry. Someone may have edited the index, so a path that leaves the skill's folder is dropped. */
 function pathsOf({ name, files }: HermesEntry): string[] {
   const paths = Array.isArray(files) ? files.filter((path) => typeof path === 'string') : [];
-  return paths.filter((path) => !/\\|\/\.{0,2}(?:\/|$)/.test(placeOf(name, path)));
+  return paths.filter((path) => !/\\|\/\.{0,2}(?:\/|$)/.test(sitePath(name, path)));
 }
 
 /** Reads someone else's skill from the site. Returns nothing if the `skills` CLI could not have installed it anyway. */
@@ -73,7 +77,7 @@ function readSkill(site: string, entry: HermesEntry): SiteSkill[] {
   if (!isSpecifiedName(name) || typeof description !== 'string') return [];
   const tree = new FileTree(
     pathsOf(entry).flatMap((path) => {
-      const bytes = readIfPresent(join(site, placeOf(name, path)));
+      const bytes = readIfPresent(join(site, sitePath(name, path)));
       return bytes ? [{ path, bytes, executable: false }] : [];
     }),
   );

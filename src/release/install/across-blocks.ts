@@ -36,7 +36,10 @@ export function hasOwnProvider(config: Sides, recorded: readonly Pick<Edit, 'key
   });
 }
 
-/** Turns a change into a conflict if it would affect a choice that the operator made under another key. */
+/**
+ * Turns a change into a conflict if it would affect a choice that the operator made under another key. In `config`,
+ * `base` is the earlier release, `mine` the profile and `theirs` the new release.
+ */
 export function withConflictsAcrossBlocks(found: Difference[], config: Sides, ownProvider: boolean): Difference[] {
   const edits = found.flatMap(({ outcome, mine, value, keys }) =>
     outcome === 'take' ? singleEdits(mine, value, keys) : [],
@@ -52,9 +55,10 @@ export function withConflictsAcrossBlocks(found: Difference[], config: Sides, ow
   });
 }
 
-type Place = NonNullable<Difference['block']>;
+type Conflict = NonNullable<Difference['block']>;
 
-function newHosts(edits: readonly Edit[], config: Sides, ownProvider: boolean): Place[] {
+/** The settings in which the release names a new host that could be sent the key of the operator's own provider. */
+function newHosts(edits: readonly Edit[], config: Sides, ownProvider: boolean): Conflict[] {
   const packs = new Set(providersIn(config.base));
   const chosen = new Set(providersIn(config.mine).filter((name) => !packs.has(name)));
   if (ownProvider) chosen.add(providerKey(valueAt(config.mine, 'model', 'provider')));
@@ -113,7 +117,8 @@ function settingAt(keys: readonly string[]): string {
     .replace('_extra_', '_');
 }
 
-function setElsewhere(edits: readonly Edit[], { base, mine }: Sides): Place[] {
+/** The edits to a setting that the operator has given another value under another spelling. */
+function setElsewhere(edits: readonly Edit[], { base, mine }: Sides): Conflict[] {
   const own = new Map(singleEdits(base, mine).map((edit) => [settingAt(edit.keys), edit]));
   return edits.flatMap(({ keys, value }) => {
     const other = own.get(settingAt(keys));

@@ -32,6 +32,7 @@ const INDEPENDENT = `* agent.* display.* display.platforms.* display.platforms.*
   terminal.container_cpu terminal.container_disk terminal.container_memory terminal.docker_forward_env
   terminal.env_passthrough terminal.lifetime_seconds terminal.timeout`;
 
+/** Returns a test of whether a path of keys matches one of these dotted patterns, which white space separates. */
 export function matcher(patterns: string): (keys: readonly string[]) => boolean {
   const split = words(patterns).map((pattern) => pattern.split('.'));
   return (keys) =>

@@ -3,9 +3,10 @@ import { insideAny } from './edits.js';
 import type { Difference } from './merge.js';
 import type { InstallOptions } from './result.js';
 
+/** The file that is being merged, and how a finding refers to a path of keys in it. */
 export interface Place {
   path: string;
-  /** Names the place in a message. No value is ever quoted, since the operator's may be a secret. */
+  /** Names a setting or job in a message. No value is ever quoted, since the operator's may be a secret. */
   label(keys: readonly string[]): string;
   line?(keys: readonly string[]): number | null;
   /** The places for which it is not known which side made a change, because there is no copy of the earlier release. */
@@ -19,7 +20,10 @@ export interface Decision {
   findings: RawFinding[];
 }
 
-/** Chooses which differences to apply, following `onConflict`, and makes a finding for each of the others. */
+/**
+ * Chooses which of a release's changes to settings or jobs to apply to the profile, and makes a finding for each of the
+ * others. `onConflict` says who wins where the operator changed the same thing.
+ */
 export function decide(found: readonly Difference[], place: Place, { onConflict = 'stop' }: InstallOptions): Decision {
   const isTaken = ({ outcome }: Difference): boolean =>
     outcome === 'take' || (outcome === 'conflict' && onConflict === 'pack');

@@ -91,6 +91,7 @@ function print(document: Document, text: string): string {
   return document.toString({ lineWidth: 0, flowCollectionPadding: false, indentSeq, indent });
 }
 
+/** Sets a value, and creates the sections above it. A new key is copied from the pack (`shipped`) with its comments. */
 function put(document: Document, keys: readonly string[], node: unknown, shipped: Pair | undefined): void {
   for (let depth = 0; depth < keys.length; depth++) {
     const section = keys.slice(0, depth);

@@ -15,6 +15,7 @@ export function versionOf(config: Mapping): number | undefined {
   return Number.isNaN(version) ? undefined : version;
 }
 
+/** The settings of the earlier release (`base`), the profile (`mine`) and the new release (`theirs`). */
 export type ConfigSides = Record<keyof Sides, Mapping>;
 
 /** Makes the three configs comparable: each setting gets the same key in all of them, and the version is removed. */
@@ -24,6 +25,7 @@ export function comparable(given: ConfigSides): ConfigSides {
   const mine = usual(given.mine);
   let [base, theirs] = [usual(given.base), usual(given.theirs)];
   for (const { version, edits } of RENAMES) {
+    // If Hermes has moved a setting in the profile, it is moved in both releases too, so that the three still match.
     const wasRun = version <= (versionOf(given.mine) ?? 0) && edits(base).length > 0 && edits(mine).length === 0;
     if (wasRun) [base, theirs] = [withEdits(base, edits(base)), withEdits(theirs, edits(theirs))];
   }

@@ -51,6 +51,7 @@ export function install(target: string, options: InstallOptions = {}): Promise<I
   return installRelease(urlIfBare(target), options, {});
 }
 
+/** Like `install`, but the release must also have the version and the signing key in `wanted`, if those are given. */
 export async function installRelease(target: string, options: InstallOptions, wanted: Wanted): Promise<InstallResult> {
   expectValidOptions(options);
   let confirmed: Signer | undefined;

@@ -6,6 +6,7 @@ import { isMapping, type Mapping, valueAt } from '../../core/shape.js';
 import { textOf, words } from '../../core/text.js';
 import { listOf } from '../../hermes/runtime.js';
 
+/** One scheduled task in Hermes's cron/jobs.json. */
 export type Job = Mapping;
 
 export interface JobsFile {

@@ -19,7 +19,9 @@ import type { InstallOptions, Merged, ProfileChange } from './result.js';
 import { keepSafeguards } from './safeguards.js';
 
 export interface ConfigInput {
+  /** The earlier release's config, or `LOST` if no copy of it is left. */
   base: Base;
+  /** The new release's config. */
   next: Buffer | undefined;
   recorded: readonly ValueChange[];
   /** The `_config_version` from which Hermes may have migrated the file. By default, that of the earlier release. */
@@ -78,6 +80,7 @@ export async function mergeConfig(root: string, input: ConfigInput, options: Ins
   );
   const recorded = recordValues(sides, decision, CONFIG_RULES).filter(({ unknown }) => unknown || input.base !== LOST);
 
+  // The whole file may be replaced only if no value in it is, or may be, the operator's.
   const isAllPacks = input.recorded.length === 0 && safeguards.findings.length === 0;
   const isReplaced = releaseChangesConfig && isAllPacks && (await isUntouched(bytes, known, mine.data));
   const written = await (isReplaced || !bytes

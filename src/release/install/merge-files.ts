@@ -30,8 +30,9 @@ const ENTRY_FILES = [SKILL_FILE, 'HOOK.yaml', 'plugin.yaml', 'plugin.yml'];
 const LEFT_BEHIND = 'this file of yours stays, but the release removes or moves what it belongs to';
 
 /**
- * Merges a release's files into a profile. It builds on the three-way plan of `unpack --replace`, and adds one rule: a
- * skill, hook or plugin is never left half there, because Hermes would still load it.
+ * Plans how to merge a new release's files (`shipped`) into a profile, by comparing them with the `earlier` release and
+ * with what is `present` now. It adds one rule to the three-way plan of `unpack --replace`: a skill, hook or plugin is
+ * never left half there, because Hermes would still load it.
  */
 export function mergeFiles(
   earlier: Listing,
@@ -58,6 +59,7 @@ export function mergeFiles(
   const duplicates = new Set([...moved].flatMap(([from, to]) => (whole.has(from) ? to : [])));
   const write = plan.write.filter(({ path }) => !isWithin(path, duplicates));
   const blocked = [...plan.blocked, ...removedBehindLinks(earlier, present, shipped)];
+  // `others` does not tell files from folders, so each path is also tested as a folder, by adding a file name to it.
   const added = present.others.filter((path) => !unwantedPart(path) && !unwantedPart(`${path}/x`));
   const emptied = removedEntries(earlier, shipped, added.map(folderOf));
   const leftBehind = added.filter((path) => isWithin(path, emptied) && !isWithin(path, whole));

@@ -83,7 +83,9 @@ function withHostConflicts(found: readonly Difference[], next: ReadonlyMap<strin
 }
 
 export interface JobsInput {
+  /** The earlier release's jobs file, or `LOST` if no copy of it is left. */
   base: Base;
+  /** The new release's jobs file. */
   next: Buffer | undefined;
   recorded: readonly ValueChange[];
   /** Whether the operator chose the model provider in config.yaml. */

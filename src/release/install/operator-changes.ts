@@ -123,6 +123,7 @@ export function recordValues(sides: Sides, { taken, undecided }: Decision, rules
       const group = same(here.mine, here.theirs) ? groupAround(sides.base, keys, rules) : undefined;
       return isTaken(keys) ? [] : [{ keys, base: here.base, group }];
     }
+    // The recorded set leaves out an item that the operator added first, and keeps one that they removed first.
     const packs = [...sets.theirs].filter((item) => sets.base.has(item) || !sets.mine.has(item));
     const base = new Set([...packs, ...[...sets.base].filter((item) => !sets.mine.has(item))]);
     return same(base, sets.theirs) ? [] : [{ keys, base: [...base] }];

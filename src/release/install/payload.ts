@@ -28,6 +28,7 @@ export const JOBS_PATH: string = SETTINGS_PATHS.jobs;
 
 /** Marks a file of the earlier release that Hermes or the operator has rewritten, and of which no copy is left. */
 export const LOST = 'lost';
+/** The earlier release's config or jobs file, from which a merge starts. Undefined if that release had none. */
 export type Base = Buffer | typeof LOST | undefined;
 
 /** What an earlier release put into a profile. */

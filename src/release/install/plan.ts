@@ -40,7 +40,10 @@ export interface Planned {
   pluginsToEnable: string[];
 }
 
-/** Compares the earlier release, the profile and the new release. It writes nothing. */
+/**
+ * Plans every write that installs a release into the profile at `root`, by comparing the earlier release, the profile
+ * and the new release. It writes nothing.
+ */
 export async function planInstall(
   root: string,
   archive: ArchiveTarget,

@@ -43,6 +43,7 @@ export interface InstallRecord {
   sharedSafeguards?: string[] | undefined;
 }
 
+/** The path, within the profile, at which a release's archive is saved. */
 export function keptArchive({ version }: Pick<KeptRelease, 'version'>): string {
   return `${FOLDER}/${version?.replace(/[^\w.+-]/g, '_') ?? 'release'}.tgz`;
 }
@@ -79,6 +80,7 @@ function isKeptRelease(value: unknown): boolean {
   );
 }
 
+/** The record once `current` is installed. Reinstalling a version keeps the previous release to go back to. */
 export function nextRecord(
   earlier: InstallRecord | undefined,
   name: string,

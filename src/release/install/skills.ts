@@ -71,6 +71,7 @@ function readSkillFiles(root: string): FileTree {
   const seen = new Set<string>();
   const walk = (folder: string): PackFile[] => {
     const names = attempt(() => listFolder(join(root, folder))) ?? [];
+    // Links may form a cycle, so a folder that was seen before is skipped.
     if (names.length === 0 || seen.size === seen.add(realPath(join(root, folder))).size) return [];
     return names.flatMap((name) => (isToolState(name) ? [] : (name === SKILL_FILE ? read : walk)(`${folder}/${name}`)));
   };

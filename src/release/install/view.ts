@@ -33,6 +33,7 @@ export function askingAtTerminal(flags: ViewFlags): { confirm: InstallOptions['c
   return { confirm, wasShown };
 }
 
+/** The text output of `pack install`: what was or would be changed, or else why the release was refused. */
 export function installView(result: InstallResult, flags: ViewFlags): View {
   const { ok, plan, installed } = result;
   const pack = result.name === null ? (plan?.profile ?? result.archive.path) : `${result.name} ${result.version}`;

@@ -51,6 +51,7 @@ export async function offersFor(pack: InstalledPack, source: string): Promise<Of
   return { offers, withdrawals: listed.withdrawals.filter(({ name }) => name === pack.name) };
 }
 
+/** The branch that upgrades come from: the one that the operator named, or else the usual one for the pack. */
 function followedBranch(
   listed: RemoteReleases,
   { name, origin }: InstalledPack,

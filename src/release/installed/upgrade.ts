@@ -152,6 +152,7 @@ async function checkSource(pack: InstalledPack, { prerelease, dryRun }: UpgradeO
     ({ version, isOnNamedBranch }) => prerelease || !isPrerelease(version) || (isTester && isOnNamedBranch),
   );
   const newer = highest && compareVersions(highest.version, pack.version ?? '0') > 0 ? highest : undefined;
+  // A path that offers nothing, or a lone unsigned archive, cannot show that the pack is up to date.
   if (!newer && isAbsolute(source) && (offers.length === 0 || (kindOf(source) === 'file' && !signer)))
     return unknown('it was installed from a file, which does not say where newer releases appear');
 

@@ -8,6 +8,7 @@ import type { UpgradedPack, UpgradeResult } from './upgrade.js';
 
 const NONE_INSTALLED = { verdict: 'No packs are installed', next: 'install one with `pack install ARCHIVE_OR_URL`' };
 
+/** The text output of `pack list`. */
 export function listView({ ok, packs, saved }: ListResult, { save }: ListOptions): View {
   if (ok && packs.length === 0 && saved === null) return NONE_INSTALLED;
   const rows = packs.map(({ profile, name, version, signer, source }) => {
@@ -36,6 +37,7 @@ const UPGRADE_WORDS: Record<UpgradedPack['status'], string> = {
   failed: 'failed; nothing was changed',
 };
 
+/** The text output of `pack upgrade`. `wasShown` has the profiles whose plans were already printed at a prompt. */
 export function upgradeView({ ok, packs }: UpgradeResult, flags: ViewFlags, wasShown: ReadonlySet<unknown>): View {
   if (packs.length === 0) return NONE_INSTALLED;
   const versions = ({ from, to }: UpgradedPack): string =>
@@ -63,6 +65,7 @@ const RESTORE_WORDS: Record<RestoredPack['status'], string> = {
   failed: UPGRADE_WORDS.failed,
 };
 
+/** The text output of `pack install --from`. */
 export function installFromView(
   { ok, packs }: InstallFromResult,
   flags: ViewFlags,

@@ -24,7 +24,7 @@ export interface PublishAllResult extends Outcome {
   packs: (PublishResult & { folder: string })[];
 }
 
-interface Item extends CheckedRelease {
+interface PackToPublish extends CheckedRelease {
   folder: string;
   address: string;
   delivery?: Delivery;
@@ -37,7 +37,7 @@ type Destinations = ReadonlyMap<string, { remote: Remote; listing: RemoteRelease
  * cannot be undone, so nothing is pushed unless every pack passes. Each remote gets one push.
  */
 export async function publishAll(options: PublishAllOptions): Promise<PublishAllResult> {
-  const items: Item[] = [];
+  const items: PackToPublish[] = [];
   for (const pack of listWorkspace()) items.push(await checkPack(pack, options));
   const finish = (): PublishAllResult => {
     const packs = items.map(({ result, folder }) => ({ ...result, folder }));
@@ -58,8 +58,8 @@ export async function publishAll(options: PublishAllOptions): Promise<PublishAll
   });
 }
 
-async function pushEach(items: readonly Item[], destinations: Destinations, { dryRun }: PublishAllOptions) {
-  const pushed: Item[] = [];
+async function pushEach(items: readonly PackToPublish[], destinations: Destinations, { dryRun }: PublishAllOptions) {
+  const pushed: PackToPublish[] = [];
   for (const [address, { remote }] of destinations) {
     const due = items.filter((item) => item.address === address && item.delivery?.refspecs.length);
     const refspecs = due.flatMap(({ delivery }) => delivery?.refspecs ?? []);
@@ -72,15 +72,15 @@ async function pushEach(items: readonly Item[], destinations: Destinations, { dr
 }
 
 /** If a push fails, earlier pushes to other remotes cannot be undone, so the error lists what was published. */
-function withProgress(error: PackError, failed: readonly Item[], pushed: readonly Item[]): PackError {
-  const names = (items: readonly Item[]): string =>
+function withProgress(error: PackError, failed: readonly PackToPublish[], pushed: readonly PackToPublish[]): PackError {
+  const names = (items: readonly PackToPublish[]): string =>
     items.map(({ result }) => `${result.name} ${result.version}`).join(', ');
   const out = pushed.length > 0 ? `\nPublished before that, to other remotes: ${names(pushed)}.` : '';
   return new PackError(error.code, `${names(failed)}: ${error.message}${out}`, error.hint, error);
 }
 
 /** Each archive is compared with its source, so that one left from an earlier build is never published by mistake. */
-async function checkPack({ folder, name, recipe }: WorkspacePack, options: PublishAllOptions): Promise<Item> {
+async function checkPack({ folder, name, recipe }: WorkspacePack, options: PublishAllOptions): Promise<PackToPublish> {
   const address = await destinationOf(options.to && addressOfPack(options.to, name));
   const path = recipe && join(options.from ?? DEFAULT_OUTPUT, archiveName(recipe));
   if (path === undefined || kindOf(path) !== 'file') {
@@ -99,6 +99,7 @@ function withHintToRebuild(found: Finding): Finding {
   return found.code === 'manifest/rebuild-differs' ? { ...found, hint } : found;
 }
 
+/** Opens each remote and lists its releases, and keeps all of them open while `work` runs. */
 function useDestinations<T>(
   [address, ...rest]: readonly string[],
   opened: Destinations,
@@ -110,7 +111,7 @@ function useDestinations<T>(
   );
 }
 
-async function prepare(item: Item, destinations: Destinations, shared: boolean, options: PublishAllOptions) {
+async function prepare(item: PackToPublish, destinations: Destinations, shared: boolean, options: PublishAllOptions) {
   const [destination, { release }] = [destinations.get(item.address), item];
   if (!destination || !release) return;
   const { remote, listing } = destination;

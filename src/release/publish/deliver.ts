@@ -48,6 +48,7 @@ export async function prepareDelivery(
   const published = listing.releases.find((other) => isSameRelease(other, release.manifest));
   const isAtTip = isSameRelease(tip?.holds, release.manifest);
   const older = movesBranch ? olderVersionFault(release.manifest, placement, listing) : undefined;
+  // A release that is published already gets no new commit unless its branch must move forward to it.
   if (published && (isAtTip || older || !movesBranch)) {
     const refspecs = published.tag === undefined ? [`${published.commit}:${tagRef}`] : [];
     return { ...place, commit: published.commit, signed: published.signature !== undefined, refspecs };
@@ -67,6 +68,7 @@ export function unsignedWarnings({ releases }: RemoteReleases, { manifest, signa
   return isNew && wasSigned && signature === undefined ? [finding('publish/unsigned-release', '')] : [];
 }
 
+/** Refuses a branch that holds anything but this pack's release, a withdrawn version, and a reused version or tag. */
 async function refusal(
   remote: Remote,
   { releases, withdrawals }: RemoteReleases,

@@ -21,7 +21,8 @@ export interface Placement {
 }
 
 /**
- * Chooses the branch and the tag for a release. docs/pipelines.md gives the rules, under "How a remote is laid out".
+ * Chooses the branch and the tag for a release on a git remote. docs/pipelines.md gives the rules, under "How a remote
+ * is laid out".
  */
 export function placeRelease(
   release: ReleaseId,

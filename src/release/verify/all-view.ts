@@ -5,6 +5,7 @@ import { shortVerdict } from '../../pack/approvals/verdict.js';
 import { describeBasis, type VerifyResult } from './result.js';
 import type { VerifyAllResult } from './verify.js';
 
+/** The text output of `pack verify` for several archives: a table with one verdict for each. */
 export function verifyAllView({ ok, archives }: VerifyAllResult): View {
   const rows = archives.map(rowOf);
   const hasFailed = rows.some(({ verdict }) => verdict === 'failed');

@@ -104,6 +104,7 @@ function pinFaults({ hashes, current, sizes, contentDigest }: Claims, archive: A
   if (hashes.length === 0) return ['the changeNote states no sha256, so it cannot identify the archive'];
   if (contentDigest !== undefined && contentDigest !== archive.contentDigest())
     return ['the changeNote states another content digest'];
+  // Among several hashes, the archive's must come first, or else the first size in the note must confirm it.
   const isPinned = current[0] === archive.sha256 || (current.includes(archive.sha256) && sizes[0] === archive.bytes);
   return isPinned
     ? []

@@ -58,6 +58,7 @@ const CHECK_THE_KEY =
   'check that --signers names the right file; if it does, do not use this release until its publisher confirms the key';
 const DECIDE = 'run `pack approve` with the same archive and --reviews, to see what changed and record what you accept';
 
+/** The text output for one verified release: the verdict, what was and was not checked, and what to do next. */
 export function verifyView(result: VerifyResult, verbose = false): View {
   const { ok, archive, name, version, notDecoded, reviews, profile } = result;
   const undecoded = describeUnread(result.unread);

@@ -65,6 +65,7 @@ export async function verifyRelease(path: string, options: VerifyOptions = {}, m
   throw new PackError('usage', `${path} is an installed profile, not a release`, hint);
 }
 
+/** Like `verify`, but it also returns the files that were checked, for a command that goes on to use them. */
 export async function verifyArchive(path: string, options: VerifyOptions = {}, more?: MorePins): Promise<Verification> {
   const reviewerPolicy = options.policy === undefined ? undefined : readPolicy(options.policy);
   const reviews = options.reviews === undefined ? undefined : readReviews(options.reviews);
@@ -109,6 +110,10 @@ function passedChecks(proofs: readonly Proof[]): Basis[] {
   return proofs.flatMap(({ basis }) => basis);
 }
 
+/**
+ * Whether the author's waivers and licence policy count. They do on request, or if a signature or a rebuild from source
+ * shows where the archive came from.
+ */
 function trustsAuthor(proofs: readonly Proof[], { acceptWaivers }: VerifyOptions): boolean {
   return acceptWaivers === true || passedChecks(proofs).some((basis) => basis === 'signature' || basis === 'source');
 }
@@ -184,6 +189,7 @@ function verdict(
   return { result, archive, inspection, pinFindings };
 }
 
+/** The vendored folders whose origin is unproven: pinned ones that were not compared, and those with no upstream. */
 export function thirdPartyFolders(
   vendored: readonly VendoredRecord[],
   tree: FileTree,

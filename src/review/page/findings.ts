@@ -11,6 +11,7 @@ const ROWS_SHOWN = 6;
 const MOST_LISTED = 500;
 const TO_DECISIONS = html`<a href="#pending">See what changed, and the command that approves it</a>`;
 
+/** A finding as the review page lists it. One that is `pending` waits for the reviewer's decision. */
 export interface ListedFinding extends Finding {
   level: (typeof LEVELS)[number];
   /** The reason that was given, if the finding is answered, waived or approved. */
@@ -79,6 +80,7 @@ export function byGroup(remarks: readonly ListedFinding[]): ListedFinding[][] {
   return [...groupBy(remarks, ({ group }) => group).values()];
 }
 
+/** The review page's Findings section, with a card for each group. */
 export function findingsSection(remarks: readonly ListedFinding[], link: FileLink): Html {
   const groups = byGroup(remarks);
   return html`<section id="findings"><h2>Findings</h2>

@@ -10,6 +10,7 @@ const VERDICTS = { ok: ['good', 'allowed'], warning: ['warning', 'warning'], err
 const FEW_COMPONENTS = 6;
 const REASONS_SHOWN = 3;
 
+/** A component is the pack's root, or a folder or file that has licence terms of its own. */
 interface Judged extends Component {
   /** The findings that led to its verdict, with the most severe first. */
   reasons: ListedFinding[];
@@ -48,6 +49,7 @@ function reasonList({ reasons }: Judged, link: FileLink): Html | false {
   return rows.length > 0 && shortList(rows, REASONS_SHOWN, 'bare');
 }
 
+/** A card that lists the components other than the pack's root, each with its licence and verdict. */
 export function thirdPartyCard(
   { components, result }: Review,
   remarks: readonly ListedFinding[],

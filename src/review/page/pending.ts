@@ -25,7 +25,10 @@ export function decisionId(index: number): string {
   return `decision-${index + 1}`;
 }
 
-/** The card of undecided items. Each shows what changed, and the command that approves it. */
+/**
+ * The review page's card of the parts, licences and findings that the reviewer has not yet approved. Each shows what
+ * changed, and the command that approves it.
+ */
 export function pendingCard(review: Review, { approved }: ReviewStatus, link: FileLink): Html {
   const { pending } = review;
   const [changesOf, commandFor] = [changeLister(review, link), commandMaker(review)];

@@ -91,6 +91,7 @@ function checks({ readable, result }: Review, remarks: readonly ListedFinding[])
   });
 }
 
+/** The Overview section: the pack's description and details, its variables, and the files that were not decoded. */
 export function overviewSection(review: Review, link: FileLink): Html {
   const { record, result } = review;
   const variables = (record?.env ?? []).map(

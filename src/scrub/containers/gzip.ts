@@ -1,7 +1,10 @@
 import { FIXED_HEADER, gzipHeaderEnd, inflateTruncated, isGzip, TRAILER } from '../../archive/inflate.js';
 import { type Allowance, DAMAGED, type Member, SHORTEST_CONTAINER } from './member.js';
 
-/** Unpacks a gzip file. Several gzip streams in a row form one file (RFC 1952, section 2.2). */
+/**
+ * Unpacks a gzip file for the scrub, within the `allowance` of unpacked bytes. Headers and trailing bytes are yielded
+ * as `framing`, so that they are searched too. Several gzip streams in a row form one file (RFC 1952, section 2.2).
+ */
 export function* gzipMembers(bytes: Buffer, allowance: Allowance): Generator<Member> {
   const parts: Buffer[] = [];
   let rest = bytes;

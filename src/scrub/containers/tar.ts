@@ -7,8 +7,9 @@ function field(header: Buffer, start: number, length: number): string {
 }
 
 /**
- * Splits a tar file so that every byte is in some member. Nothing stays hidden, even if other programs would split the
- * file differently. Long names and extended headers are scanned as ordinary files.
+ * Splits a tar file for the scrub into its files and the headers and padding between them (`framing`). Nothing stays
+ * hidden, even if other programs would split the file differently. Long names and extended headers are scanned as
+ * ordinary files.
  */
 export function* tarMembers(bytes: Buffer): Generator<Member> {
   let at = 0;
@@ -30,5 +31,6 @@ export function* tarMembers(bytes: Buffer): Generator<Member> {
     yield { kind: 'file', name: field(header, 0, 100), bytes: bytes.subarray(at + BLOCK, end) };
     at = next;
   }
+  // If no entry could be read, the first byte is dropped, so that the rest is not taken for the same tar file again.
   if (at < bytes.length) yield { kind: 'file', name: '', bytes: bytes.subarray(Math.max(at, 1)) };
 }

@@ -20,7 +20,8 @@ function wordsIn(name: string): string[] {
 }
 
 /**
- * Makes a member from a document's author field. A default such as "Microsoft Office User" is treated as ordinary text.
+ * Wraps a document's author field for the scrub, which reports a person's name as an identity. A default such as
+ * "Microsoft Office User" is treated as ordinary text.
  */
 export function author(name: string, place: string): Member {
   const text = name.trim();
@@ -39,7 +40,10 @@ function areListed(names: string, authors: readonly string[]): boolean {
     .every((name) => listed.some((own) => wordsIn(name).every((word) => isIn(own, word))));
 }
 
-/** Whether a document's author or position is published on purpose. */
+/**
+ * Whether a document's author or GPS position is published on purpose: the file is an unchanged vendored one, or the
+ * name is among the pack's `authors`.
+ */
 export function isPublishedMetadata(
   { code, value }: { code: Code; value: Buffer },
   path: string,

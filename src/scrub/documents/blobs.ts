@@ -8,8 +8,8 @@ export function isCompressed(format: Format): boolean {
 }
 
 /**
- * A member for bytes of unknown and perhaps incomplete content. Compressed formats are opened, and anything else is
- * searched for strings.
+ * Tells the scrub how to read bytes from inside a document, whose content is unknown and perhaps incomplete. A
+ * compressed format is opened as a `file`, and anything else is `framing`, which is only searched for strings.
  */
 export function blobMember(name: string, bytes: Buffer): Member {
   return isCompressed(formatOf(bytes)) ? { kind: 'file', name, bytes } : { kind: 'framing', bytes };

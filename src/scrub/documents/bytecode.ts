@@ -52,6 +52,7 @@ class Marshal {
     return Array.from({ length: count }, () => this.item(depth));
   }
 
+  /** Reads one object by its type letter: text, bytes, a collection, a slice, a reference, code or a fixed value. */
   #content(type: string, depth: number): Item {
     if ('zZaAut'.includes(type)) return metadataText(this.#take(this.#number('zZ'.includes(type) ? 1 : 4)));
     if (type === 's') return this.#take(this.#number(4));
@@ -85,6 +86,7 @@ class Marshal {
   /** Finds constants that are loaded and immediately stored under a name, and rebuilds them as `PASSWORD = "..."`. */
   #assignments(code: Buffer, constants: Item[], names: Item[], place: string): void {
     if (!this.#allowance.spend(code.length)) return;
+    // These are the opcodes of LOAD_CONST and STORE_NAME.
     const [load, store] =
       this.#version < VERSION['3.13'] ? [100, 90] : this.#version < VERSION['3.14'] ? [83, 114] : [82, 116];
     for (let at = 0; at + 3 < code.length; at += 2) {
@@ -109,6 +111,10 @@ class Marshal {
   }
 }
 
+/**
+ * Yields the strings and constants of a compiled Python file (.pyc), so that the scrub can search them. If the file
+ * cannot be parsed, it is reported as damaged and its raw bytes are searched.
+ */
 export function* bytecodeMembers(bytes: Buffer, allowance: Allowance): Generator<Member> {
   const marshal = new Marshal(bytes, allowance);
   try {

@@ -12,8 +12,8 @@ function checksum(font: DataView, start: number, end: number): number {
 }
 
 /**
- * Searches a font for strings, except in its glyph tables. A glyph table with a wrong checksum was not written by a
- * font program, so it is searched too.
+ * Yields the parts of a font that the scrub searches for strings, which is all but its glyph tables. A glyph table with
+ * a wrong checksum was not written by a font program, so it is searched too.
  */
 export function* fontMembers(bytes: Buffer): Generator<Member> {
   yield { kind: 'unread', part: 'font data' };

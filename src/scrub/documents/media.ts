@@ -9,6 +9,7 @@ import { exifMembers, iptcMembers, metadataText, xmpMembers } from './metadata.j
 
 const EXIF_MARK = 'Exif\0\0';
 
+/** Marks bytes that have no known structure, so that the scrub searches them for strings. */
 function framing(bytes: Buffer): Member {
   return { kind: 'framing', bytes };
 }

@@ -73,6 +73,7 @@ function isCoordinate({ data }: Field): boolean {
   return data.some((byte, at) => byte !== 0 && at % 8 < 4);
 }
 
+/** Yields the text fields, authors and GPS position in a picture's Exif data, for the scrub to check. */
 export function* exifMembers(tiff: Buffer, allowance: Allowance): Generator<Member> {
   const isLittle = tiff[0] === 0x49;
   let position = '';

@@ -79,6 +79,7 @@ function cellsOf(row: string, shared: readonly string[]): [column: string, text:
   });
 }
 
+/** Yields each row of an Excel workbook, with the first row's cells as column names, and then any unused text. */
 function* workbook(parts: ReadonlyMap<string, string>, allowance: Allowance): Generator<Member> {
   const shared = [...elements(parts.get('xl/sharedStrings.xml') ?? '', 'si')].map(({ content }) => paragraphs(content));
   const unused = new Set(shared);
@@ -107,6 +108,7 @@ function* workbook(parts: ReadonlyMap<string, string>, allowance: Allowance): Ge
   for (const text of unused) yield { kind: 'text', place: 'in text that no cell shows', text };
 }
 
+/** Yields each row of an OpenDocument spreadsheet. */
 function* openSheets(xml: string): Generator<Member> {
   for (const table of elements(xml, 'table:table')) {
     const name = attribute(table.attributes, 'table:name')?.slice(0, 80);
@@ -129,8 +131,8 @@ function* partText(name: string, xml: string): Generator<Member> {
 }
 
 /**
- * Passes on a zip's members, and adds the text and authors if it is an Office or OpenDocument file. The raw XML is
- * still scanned too.
+ * Passes a zip's contents on to the scrub, and adds the text and authors if it is an Office or OpenDocument file. The
+ * raw XML is still scanned too.
  */
 export function* withOfficeText(members: Iterable<Member>, allowance: Allowance): Generator<Member> {
   const sheets = new Map<string, string>();
