@@ -24,7 +24,7 @@ export function pythonFaults(yaml: YamlDocument): ReaderFault[] {
       problems.push([start, `this key is repeated, which releases after ${HERMES} refuse`, 'Keep one of the two.']);
     if (node.keys?.some(({ start }) => start < 0)) problems.push([node.start, 'a colon has no key', 'Add one.']);
     if (needsQuotes(node, yaml.text) || node.keys?.some((key) => endsInColon(key, yaml.text)))
-      problems.push([node.start, "Hermes's YAML reader failsToParse on an unquoted value here", 'Put it in quotes.']);
+      problems.push([node.start, "Hermes's YAML reader fails on an unquoted value here", 'Put it in quotes.']);
   });
   return problems.map(([offset, message, hint]) => ({ ...yaml.positionAt(offset), message, hint }));
 }
