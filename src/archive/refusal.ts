@@ -19,6 +19,7 @@ export class Refusal extends Error {
   }
 }
 
+/** The refusal for headers that contradict each other, so that tools could extract different files. */
 export function conflict(detail: string, path?: string): Refusal {
   return new Refusal('archive/conflicting-headers', detail, path);
 }

@@ -36,6 +36,7 @@ export function isNumeric(key: string): boolean {
   return [TIME, ID, COUNT].includes(VALUE_FORMS.get(key) as RegExp);
 }
 
+/** Parses the body of an extension header. It refuses anything that extractors could read differently. */
 export function parseExtension(type: string, body: string): Extension {
   if (type === 'L' || type === 'K') return new Map([[type === 'L' ? 'path' : 'linkpath', longName(body)]]);
   const records = paxRecords(body);

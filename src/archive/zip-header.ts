@@ -97,6 +97,7 @@ export function isFolderRecord({ central }: ZipRecord): boolean {
   return central.name.endsWith('/');
 }
 
+/** Converts a zip record to the form that tar entries have too, with its Unix mode and any fault in its type. */
 export function zipEntry(record: ZipRecord, content: Buffer): Entry {
   const { central, system, attributes } = record;
   const isFolder = isFolderRecord(record);

@@ -17,6 +17,10 @@ type RecordFlags = Flags & { success?: true; failure?: true; task?: string; dura
 
 const DB_FLAG = flag('--db <file>', 'the catalog (default: $PACK_CATALOG, else catalog.db)');
 
+/**
+ * `pack catalog` and its subcommands. The catalog is a SQLite file that indexes components, such as skills, agents and
+ * scripts, so that they can be searched by task.
+ */
 export const commands: CommandGroup[] = [
   {
     usage: 'catalog',

@@ -23,7 +23,11 @@ interface SourcedComponent {
   source: ResolvedSource;
 }
 
-/** Rebuilds the components, their search text and each source's findings from the drafts in the `files` table. */
+/**
+ * Rebuilds the catalog's components (skills, agents and so on), their search text and each source's findings. It works
+ * from the drafts in the `files` table. A draft is what one file says about a component, and a source is the pack,
+ * archive or folder that the file came from.
+ */
 export function rebuildComponents(db: Connection): IndexChanges {
   const sources = resolveSources(db);
   const entries = withIds(withoutDuplicates(sources));

@@ -23,6 +23,10 @@ export interface CatalogEntry
     Pick<Identity, 'version' | 'category' | 'subcategory'>,
     Omit<ComponentRecord, 'component'> {}
 
+/**
+ * Turns the record of a component, such as a skill or an agent, into the entry that the catalog stores. It fills in
+ * defaults and drops empty sections.
+ */
 export function entryOf({ type, path, record }: Resolved, id: string, source: string): CatalogEntry {
   const { component = {}, ...sections } = record;
   const { name = id, status = 'operational', version, category, subcategory } = component;

@@ -12,7 +12,10 @@ export type Mask = (text: string) => string;
 
 const LONGEST_TEXT = 2000;
 
-/** Extracts everything that one file says about a component. All text is masked before the catalog stores it. */
+/**
+ * Extracts everything that one file says about a component, such as a skill or an agent: what it declares, and what can
+ * be inferred from its front matter and prose. All text is masked before the catalog stores it.
+ */
 export function extract(file: ComponentFile, mask: Mask): Draft {
   const content = readLeniently(file);
   const draft = draftOf(file, content);

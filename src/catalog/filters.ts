@@ -4,7 +4,7 @@ import { didYouMean } from '../core/suggest.js';
 import type { Connection } from './database.js';
 import type { CatalogEntry } from './entry.js';
 
-/** Every filter that is given must hold. Letter case does not matter. */
+/** The filters of `pack catalog search`. Every filter that is given must hold. Letter case does not matter. */
 export interface SearchFilters {
   type?: string;
   status?: string;
@@ -38,6 +38,7 @@ const FACETS: Readonly<Record<Exclude<keyof SearchFilters, 'capability' | 'match
 
 export type Test = (entry: CatalogEntry) => boolean;
 
+/** One test for each given filter that compares a field of the entry, such as its type or its tags. */
 export function facetTests(filters: SearchFilters): Test[] {
   return Object.entries(FACETS).flatMap(([name, facet]) => {
     const wanted = filters[name as keyof typeof FACETS];
@@ -61,6 +62,7 @@ function facetTest(name: string, { of, choices }: Facet, wanted: string): Test {
   return (entry) => of(entry).some((value) => value?.toLowerCase() === wanted);
 }
 
+/** Runs a SQLite full-text query once, and returns a test for whether an entry was among its matches. */
 export function fullTextTest(db: Connection, expression: string): Test {
   try {
     const sql = 'SELECT id FROM components WHERE number IN (SELECT rowid FROM component_search(?))';

@@ -70,11 +70,13 @@ export class Relevance {
       .map((index) => ({ index, score: this.#better(index, scores) }));
   }
 
+  /** The higher of a component's two scores: without its tasks, and with them. */
   #better(index: number, scores: Float64Array): number {
     const taskDocument = this.#taskDocument[index] as number;
     return Math.max(scores[index] as number, taskDocument === index ? 0 : TASK_GAIN * (scores[taskDocument] as number));
   }
 
+  /** The `SHORTLIST` candidates with the highest scores, best first. */
   #best(candidates: readonly number[], scores: Float64Array): number[] {
     const best: Match[] = [];
     for (const index of candidates) {

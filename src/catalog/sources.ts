@@ -16,7 +16,10 @@ export interface Source {
   maskDigest: string;
 }
 
-/** Updates the stored files of these sources, and returns whether anything changed. */
+/**
+ * Stores in the catalog what each file of these sources says about a component, and returns whether anything changed.
+ * Only changed files are parsed again. With `prune`, all other sources are removed.
+ */
 export function storeSources(db: Connection, sources: readonly Source[], prune: boolean): boolean {
   const before = db.value('SELECT total_changes()');
   const locations = sources.map(({ location }) => location);

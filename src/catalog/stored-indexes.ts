@@ -33,6 +33,7 @@ function isCurrent(tables: Tables): boolean {
   return tables<{ stamp: string }>('word_indexes', ['stamp'])[0]?.stamp === stampOf(tables);
 }
 
+/** Saves the word indexes in the catalog if they are out of date, so that a search need not build them. */
 export function updateStoredIndexes(db: Connection): void {
   const tables = tablesOf(db);
   if (isCurrent(tables)) return;
@@ -44,6 +45,7 @@ export function updateStoredIndexes(db: Connection): void {
   }
 }
 
+/** Returns undefined if the catalog has no saved indexes, or if they are out of date. */
 export function readStoredIndexes(tables: Tables): InvertedIndexes | undefined {
   if (!isCurrent(tables)) return undefined;
   const rows = tables<Row>('word_indexes', ['kind', 'components', 'features', 'starts', 'owners', 'weights']);

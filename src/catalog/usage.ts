@@ -2,7 +2,7 @@ import { groupBy } from '../core/groups.js';
 import type { Connection } from './database.js';
 import type { Tables } from './tables.js';
 
-/** One use of a component. */
+/** One use of a component, such as a skill, as `pack catalog record` reports it. Uses improve later searches. */
 export interface Usage {
   id: string;
   success: boolean;
@@ -67,6 +67,7 @@ export function usageById(db: Connection): Map<string, UsageSummary> {
 
 type UsageKey = Record<'type' | 'own_id', string>;
 
+/** Each used component's successes, failures and latest tasks, keyed by its id in the catalog. */
 export function historyById(tables: Tables): Map<string, History> {
   const uses = tables<UsageKey & { success: number; task: string | null }>('usage', [
     'type',

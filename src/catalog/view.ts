@@ -9,6 +9,8 @@ import type { StatsResult } from './operations/stats.js';
 import type { SearchHit } from './ranker.js';
 import type { UsageSummary } from './usage.js';
 
+// This file words the text output of each `pack catalog` subcommand.
+
 const LINE_WIDTH = 110;
 const USAGE_ROWS = 20;
 
@@ -16,9 +18,7 @@ function command(words: string, { db }: CatalogOptions): string {
   return `pack catalog ${words}${db === undefined ? '' : ` --db ${shellWord(db)}`}`;
 }
 
-/**
- * Shortening text before it is masked could expose part of a secret. This is safe, as the catalog stores masked text.
- */
+/** Cuts text to one line. The catalog stores only masked text, so the cut cannot expose part of a secret. */
 function oneLine(text: string): string {
   const line = text.replace(/\s+/g, ' ').trim();
   return line.length <= LINE_WIDTH ? line : `${line.slice(0, LINE_WIDTH - 1)}…`;

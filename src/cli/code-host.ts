@@ -26,6 +26,7 @@ interface HostLocation extends Occurrence {
   inner: string;
 }
 
+/** A finding with its location in the checkout (`spot`), and the locations where its value is repeated. */
 interface Placed extends Finding {
   spot: HostLocation;
   repeatLocations: HostLocation[];

@@ -29,6 +29,7 @@ export async function run(args: readonly string[]): Promise<void> {
   const features = Object.entries(FEATURES).flatMap(([user, loaders]) =>
     Object.entries(loaders).map(([names, load]) => ({ user, names, load })),
   );
+  // To start quickly, only the code of the named command is loaded. Help and unknown commands need all of it.
   const named = features.filter(({ names }) => names.split(' ').includes(args[0] ?? ''));
   for (const { user, load } of named.length > 0 ? named : features) {
     program.commandsGroup(`${user}:`);
@@ -36,7 +37,7 @@ export async function run(args: readonly string[]): Promise<void> {
   }
   await program.parseAsync(args, { from: 'user' }).catch(fail);
   if (misuse) await explainMisuse(misuse, args);
-  // The process would wait for that thread, so it is ended once all output has been written.
+  // A stuck worker thread would keep the process alive, so the process is ended once all output has been written.
   if (hasStuckThread()) process.stderr.write('', () => process.stdout.write('', () => process.exit()));
 }
 

@@ -60,7 +60,11 @@ function firstSpellings(scans: readonly Observations[]): Map<string, string> {
   return first;
 }
 
-/** Decides which values a fix replaces. Values are identified by their digests. */
+/**
+ * Decides which of the values that the scrub found are replaced with placeholders by `pack scrub --fix`. A value is
+ * known by its digest, and a `Place` is one occurrence of it in a file. A value that cannot be replaced in every place
+ * is left in all of them, because the scrub might no longer find the rest.
+ */
 export class ValueChoice {
   /**
    * Values that were chosen but must be left everywhere, each with the trial of the file where it could not be
@@ -85,6 +89,7 @@ export class ValueChoice {
     for (const digest of choices.only ?? []) this.#certain.add(this.valueOf(digest));
   }
 
+  /** The one digest that stands for all spellings of a value. */
   valueOf(digest = ''): string {
     return this.#first.get(digest) ?? digest;
   }
@@ -114,10 +119,12 @@ export class ValueChoice {
     }
   }
 
+  /** Returns the place, no longer marked as doubtful if its value is known to be private. */
   withCertainty(place: Place): Place {
     return this.#certain.has(this.valueOf(place.digest)) ? { ...place, doubtful: false } : place;
   }
 
+  /** Returns a test for whether a place in this file gets a placeholder. */
   replacesIn(path: string): (place: Place) => boolean {
     const { only, strict } = this.#choices;
     const isWaived = this.#waiverTest(path);
@@ -187,7 +194,8 @@ export class ValueChoice {
   }
 
   /**
-   * Text from pack.yaml is copied into generated files, and its waivers name those files. So any path matches for it.
+   * Returns a test for whether a place in this file is waived. For pack.yaml, a waiver for any path counts, because its
+   * text is copied into generated files, and the waivers name those files.
    */
   #waiverTest(path: string): (place: Place) => boolean {
     const anywhere = baseName(path) === RECIPE_FILE;

@@ -21,9 +21,10 @@ function bySurroundings<T extends Range>(text: string, ranges: readonly T[]): Ma
 }
 
 /**
- * Finds the values in `text` that were replaced in `copy`, the pack's earlier copy of the same file. They are matched
- * by the text around them. There is no record of which value got which placeholder, because such a record would let
- * someone test guesses at the value.
+ * Finds the private values in `text` that already have a placeholder in `copy`, the pack's earlier copy of the same
+ * file, so that a sync can give them the same one again. `places` are the ranges where the scrub found a value. They
+ * are matched by the text around them. There is no record of which value got which placeholder, because such a record
+ * would let someone test guesses at the value.
  */
 export function replacedEarlier(text: string, places: readonly Place[], copy: string): (Place & Replacement)[] {
   const inCopy = bySurroundings(copy, placeholdersIn(copy));

@@ -78,6 +78,7 @@ function protectedFolders({ root, tree }: Target): string[] {
   ]);
   return [originalsFolder(), ...[...packFolders].flatMap(unmodifiedIn)].map((folder) => {
     const path = relative(root, folder).split(sep).join('/');
+    // A protected folder above the root covers every file, so it becomes the empty path.
     return /^(?:\.\.(?:\/|$))+$/.test(path) ? '' : path;
   });
 }
@@ -86,6 +87,7 @@ function ancestors(folder: string): string[] {
   return dirname(folder) === folder ? [] : [dirname(folder), ...ancestors(dirname(folder))];
 }
 
+/** The vendored folders that a pack or shared skill declares without `modified`. */
 function unmodifiedIn(packFolder: string): string[] {
   return DECLARING_FILES.flatMap((name) => {
     const bytes = readIfPresent(join(packFolder, name));

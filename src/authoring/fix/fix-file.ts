@@ -70,7 +70,11 @@ export function isEditableText(bytes: Buffer): boolean {
   return isUtf8(bytes) && !bytes.includes(0);
 }
 
-/** Applies the rewrites and placeholders to one file. Its byte order mark, line endings and layout are preserved. */
+/**
+ * Removes private values from one file's text. It applies the rewrites, which are the author's own replacements from
+ * the private list, and puts placeholders in place of the other values that `rules` selects. The file's byte order
+ * mark, line endings and layout are preserved.
+ */
 export function fixFile(path: string, bytes: Buffer, rules: FixRules): FixedFile {
   if (!isEditableText(bytes)) return { bytes, replaced: [], edits: [] };
   const original = textOf(bytes);
@@ -116,6 +120,7 @@ function judgedEdits(
   );
 }
 
+/** The edits that one round would like to make, before their safety is judged. Only the first round rewrites. */
 function proposals(text: string, rules: FixRules, placeholders: Placeholders, rewriting: boolean): Draft[] {
   const valueAt = ({ start, end }: Range): string => text.slice(start, end);
   const places = rules.findSpans(text);
@@ -166,6 +171,7 @@ function isPassword(text: string, { code, start }: Span): boolean {
   return code === 'secret/unknown-token' ? followsPasswordName(text, start) : PASSWORDS.includes(code);
 }
 
+/** Drops each rewrite that starts or ends inside a finding, because the scrub would miss what is left of it. */
 function notCuttingInto(spans: readonly Span[], rewrites: readonly Edit[]): Edit[] {
   const [firstAfterStart, firstAfterEnd] = [rangeCursor(spans), rangeCursor(spans)];
   const cuts = (span: Span | undefined, offset: number): boolean => span !== undefined && span.start < offset;

@@ -21,6 +21,7 @@ function notFixed(path: string, what: string, reason: keyof typeof REASONS): Raw
   return finding('source/not-fixed', path, { message: `${what}, because here ${REASONS[reason]}`, hint: BY_HAND });
 }
 
+/** One finding for each value that was left in all files because one of its places could not be edited. */
 function leftEverywhere(choice: ValueChoice): RawFinding[] {
   const obstacles = new Map<Trial, Map<string, Obstacle | undefined>>();
   return Array.from(choice.leftEverywhere, ([value, { trial, hides }]) => {
@@ -63,7 +64,10 @@ function inFile({ file: { path }, fixed, isEditable }: Trial): RawFinding[] {
   ];
 }
 
-/** The findings that the diff cannot show: what was not fixed and why, and which scripts may no longer work. */
+/**
+ * Reports what the diff of `pack scrub --fix` cannot show: what was not fixed and why, and which scripts may no longer
+ * work. Each trial is the result of fixing one file in memory, and `choice` says which values were to be replaced.
+ */
 export function notices(trials: readonly Trial[], choice: ValueChoice): RawFinding[] {
   return [...leftEverywhere(choice), ...publicAccounts(trials, choice), ...trials.flatMap(inFile)];
 }

@@ -48,7 +48,10 @@ function findingsIn(text: string, spans: readonly Span[], findings: readonly Raw
   });
 }
 
-/** Returns a function that finds the places in a text. They are sorted and never overlap. */
+/**
+ * Returns a function that finds where a text holds values that the scrub reports, with what a fix needs to know about
+ * each. The places are sorted and never overlap.
+ */
 export function placeFinder(context: ScrubContext): (text: string, path: string) => Place[] {
   const [scanner, scanFile] = [createScanner(context), fileScanner(context)];
   const given = new Map(context.repeated?.toReversed().map((each) => [each.digest, each]));

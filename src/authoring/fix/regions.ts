@@ -90,6 +90,7 @@ function regionsOfMarkdown(text: string): RegionAt {
 /** Punctuation is syntax in these files, so they are treated like the inside of a string. */
 const MARKUP_OR_TABLE = /\.(?:html?|xml|plist|svg|css|tex|[ct]sv)$/i;
 
+/** Tells prose, comments, strings and code apart in a file, so that a fix writes only what is safe in each. */
 export function regionsOf(path: string, text: string): RegionAt {
   const [format, program] = [formatOf(path), programIn(path, text)];
   // A notebook's code is stored in JSON strings, where it cannot be told from prose. All of it is treated as code.

@@ -81,6 +81,7 @@ function editsOf(text: string, index: ReadonlyMap<string, Phrase[]>, isName: boo
   return edits;
 }
 
+/** Builds a rewriter from a map of each private phrase to the wording that replaces it. */
 export function createRewriter(rewrite: Readonly<Record<string, string>>): Rewriter {
   const phrases = Object.entries(rewrite).map(([from, to]) => ({ from, to: to.replace(/\s+/g, ' ') }));
   // A replacement that contains the phrase it replaces is protected, so that running the fix again changes nothing.

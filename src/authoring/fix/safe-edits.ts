@@ -109,6 +109,7 @@ function fitsRegion(edit: EditInLine): boolean {
   return !isInScriptCode && (name.includes('-') || !replacement.includes('-'));
 }
 
+/** Why a name or phrase cannot be reworded here, if there is a reason. */
 function wordingObstacle(edit: EditInLine): Obstacle | undefined {
   if (edit.region === 'code' && !fitsRegion(edit)) return 'name';
   if (isInAddress(edit) && !rewritesAddress(edit)) return 'address';
@@ -125,6 +126,7 @@ function isMention(edit: EditInLine, { repeats }: Place): boolean {
   return edit.found === repeats && isAlone(edit) && (edit.region === 'prose' || edit.region === 'comment');
 }
 
+/** Why a value such as a secret or a host cannot get its placeholder here, if there is a reason. */
 function valueObstacle(edit: EditInLine, place: Place, file: JudgedFile): Obstacle | undefined {
   const { region, isInScriptCode, found, after, replacement } = edit;
   if (CATALOGUE[place.code].invisible) return isInScriptCode ? 'in-use' : undefined;
@@ -144,6 +146,7 @@ interface JudgedFile {
   text: string;
 }
 
+/** Rewrites, known private words and logins outside a path are judged as wording, and the rest as values. */
 function obstacleTo(edit: EditInLine, place: Place | undefined, file: JudgedFile): Obstacle | undefined {
   if (!place) return wordingObstacle(edit);
   if (!isListedWording(place.code) && !place.isLoginOutsidePath) return valueObstacle(edit, place, file);
@@ -164,7 +167,11 @@ function mergeTest(text: string): (edit: EditInLine) => boolean {
   };
 }
 
-/** Returns a function that decides whether an edit to this text is safe. Pass it the edits in order of position. */
+/**
+ * Returns a function that decides whether an edit that removes a private value from this text is safe. An edit is
+ * unsafe if it could break a script, change a credit, or make an address that someone else could own. Pass the function
+ * the edits in order of position.
+ */
 export function editJudge(path: string, text: string): (proposal: Proposal) => Verdict {
   const isScript = programIn(path, text) !== undefined;
   const [regionAt, merges] = [regionsOf(path, text), mergeTest(text)];

@@ -44,6 +44,7 @@ export async function adopt(root: string, given: Record<string, unknown>): Promi
   return { name: String(found.name), files: [textFile(RECIPE_FILE, recipe), ...soul] };
 }
 
+/** The keys of pack.yaml for a repository of skills. Undefined if it has neither a skill nor a SOUL. */
 async function collectionKeys(root: string): Promise<Record<string, unknown> | undefined> {
   const folders = await skillFolders(root);
   if (folders.length === 0 && kindOf(join(root, SOUL_FILE)) !== 'file') return undefined;

@@ -12,6 +12,7 @@ import { init } from './init.js';
 
 export const FROM_FLAG = flag('--from <profile>', 'a Hermes profile: its name, its folder or its export');
 
+/** `pack init`, and the text that it prints for a starter pack or for a copy of a profile. */
 export const commands: Command[] = [
   {
     usage: 'init <name>',

@@ -70,6 +70,7 @@ function skillReason(skill: ProfileSkill): string {
     : 'bundled with Hermes; if you changed it, add it with --skill';
 }
 
+/** The path to list for a file that was left out, which is its folder if all of that is left out, and the reason. */
 function outermost(path: string): [path: string, reason: string] {
   const unwanted = unwantedPart(path);
   if (unwanted) return [unwanted.path + (unwanted.path === path ? '' : '/'), UNWANTED_REASONS[unwanted.kind]];

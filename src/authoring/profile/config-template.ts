@@ -65,6 +65,7 @@ function blockingSpans(text: string, scanner: Scanner): Span[] {
     .filter(({ code, severity }) => severity === 'error' && CATALOGUE[code].leak);
 }
 
+/** The leaks in `value` when it is scanned with `context` in front of it. Offsets are relative to `value`. */
 function spansAfter(context: string, value: string, scanner: Scanner): Span[] {
   return blockingSpans(context + value, scanner)
     .map((span) => ({ ...span, start: span.start - context.length, end: span.end - context.length }))
@@ -94,6 +95,7 @@ function dropEntries(config: Document, scanner: Scanner): LeftOut[] {
   return leftOut;
 }
 
+/** Returns a setting's value with a `${VARIABLE}` in place of each private part, or of the whole value. */
 function withVariables(setting: Setting, scanner: Scanner, variables: Variables): string {
   const value = setting.node.value.replace(HOME_FOLDER, (home) =>
     home.startsWith('/') ? '${HOME}' : '${USERPROFILE}',

@@ -24,6 +24,7 @@ export interface ProfileTerms {
  */
 const UNLISTED = 'LicenseRef-Upstream';
 
+/** Reads a profile's licence and copyright holders, so that a pack that is copied from it keeps them. */
 export function profileTerms(profile: Profile, skills: readonly ProfileSkill[]): ProfileTerms {
   const isAbove = (folder: string): boolean => folder === '' || skills.some((skill) => isUnder(skill.folder, folder));
   const files = profile.tree.files.filter(({ path }) => isLegalFile(path) && isAbove(licensedFolder(path)));
@@ -42,6 +43,7 @@ export function profileTerms(profile: Profile, skills: readonly ProfileSkill[]):
   };
 }
 
+/** The text under a top-level key in one of the profile's YAML files. Undefined if it is blank or is not text. */
 export function settingIn({ tree }: Profile, path: string, key: string): string | undefined {
   const { value } = readYaml(tree.text(path) ?? '');
   const setting = isMapping(value) ? value[key] : undefined;

@@ -67,6 +67,7 @@ export async function readProfile(from: string): Promise<Profile> {
   return { ...contents, skills, settings };
 }
 
+/** Turns `--from` into a path. An existing path wins over a profile's name, unless that path is a pack. */
 export function locateProfile(from: string): string {
   if (kindOf(from) !== 'missing' && !isPack(from)) return from;
   const named = from === 'default' ? hermesRoot() : join(hermesRoot(), 'profiles', from);

@@ -71,6 +71,7 @@ async function planWithMembers(target: Target, options: CheckOptions): Promise<F
   ];
 }
 
+/** Repairs the files in memory, checking them again after each round, and returns the changes to write. */
 function planRepairs(target: Target, shared?: OutsideFolders): FileChange[] {
   if (!target.readable) return [];
   const shippedAs = (path: string): string => (target.source ? layoutPath(path) : path);

@@ -9,6 +9,7 @@ import type { Drift } from './drift.js';
 import type { SyncOptions, SyncResult } from './sync.js';
 import { sync } from './sync.js';
 
+/** `pack sync`, and the text that it prints: the changes, the conflicts, and the differences that it only reports. */
 export const commands: Command[] = [
   {
     usage: 'sync <pack>',

@@ -23,6 +23,9 @@ export interface Drift {
 
 const STATUS = { add: 'profile-only', remove: 'pack-only' } as Record<string, Drift['status']>;
 
+/**
+ * The settings that differ between the pack's config and the profile's. MCP servers are synced, so they are left out.
+ */
 export function driftedSettings({ ours, configPath, settings: { template } }: Sides, rules: SyncRules): Drift[] {
   if (!template) return [];
   const { path, bytes } = template;

@@ -44,7 +44,10 @@ const HINTS = {
     "The value cannot be replaced safely with a placeholder. Remove it in the profile, or keep the pack's file with --keep.",
 };
 
-/** Decides for each pair whether to take the profile's version, keep the pack's, or report a conflict. */
+/**
+ * Plans `pack sync`. Each pair is one file as the pack has it (`ours`) and as the Hermes profile has it (`theirs`). For
+ * each, this decides whether to take the profile's version, keep the pack's, or report a conflict.
+ */
 export function planSync(pairs: readonly FilePair[], rules: SyncRules): SyncPlan {
   const plan: SyncPlan = { changes: [], conflicts: [], kept: [], blockers: [] };
   for (const pair of pairs) {

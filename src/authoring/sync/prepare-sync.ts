@@ -42,12 +42,17 @@ export interface SyncChoices {
 export interface Preparation {
   plan: SyncPlan;
   rules: SyncRules;
+  /** The names of the profile's skills that --skill could add. */
   available: string[];
+  /** Differences in settings and variables, which a sync reports but does not change. */
   drift: Drift[];
   notes: RawFinding[];
 }
 
-/** Works out everything that a sync would change or report, without writing anything. */
+/**
+ * Works out everything that `pack sync` would change or report, without writing anything. It pairs each of the pack's
+ * files (`ours`) with the Hermes profile's version (`theirs`), and plans what to do with each pair.
+ */
 export async function prepareSync(
   target: Target,
   { recipe, sourceFolders }: PackSource,
@@ -56,6 +61,7 @@ export async function prepareSync(
 ): Promise<Preparation> {
   const { skill: names = [], fix = false } = options;
   const inPack = (paths: readonly string[] = []): string[] => paths.map((path) => pathInPack(target.root, path));
+  // The first source folder is the pack itself, and the others are its shared skills.
   const ours = readOurs(target.root, sourceFolders.slice(1), target.tree);
   const rewriter = createRewriter(target.rewrite);
   const skills = pairSkills(ours, profile.skills, namedSkills(profile.skills, names), rewriter);

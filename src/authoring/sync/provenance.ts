@@ -36,6 +36,7 @@ interface Declared {
 export function syncProvenance(sourceFolders: readonly SourceFolder[], pairs: readonly SkillPair[]): SyncProvenance {
   const declared = sourceFolders.flatMap(declaredBy);
   const untouched = declared.filter(({ reference }) => reference.modified === undefined);
+  // An entry of type `record` only says where files came from. Nothing is fetched for it, so a sync may write there.
   const records = untouched.filter(({ reference }) => typeOf(reference) === 'record');
   const stubOf = ({ folder, skill: { origin } }: SkillPair): VendorReference[] =>
     origin && !declared.some((each) => isUnder(`${folder}/`, each.folder))

@@ -67,6 +67,7 @@ export function savedKey(id: string): StateKey | undefined {
   return bytes && idOf(bytes) === id ? new StateKey(bytes) : undefined;
 }
 
+/** Recovers a key that is not saved on this machine, by trying each of the profile's secrets on each recovery copy. */
 export function recoveredKey({ id, recovery }: KeyReference, secrets: readonly string[]): StateKey | undefined {
   for (const secret of secrets) {
     const pad = padFor(secret, id);

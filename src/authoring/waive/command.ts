@@ -12,6 +12,10 @@ type Flags = CommonFlags & WaiveOptions;
 
 const WITHOUT_DRY_RUN = 'run this again without --dry-run';
 
+/**
+ * `pack waive`, and the text that it prints. At a terminal it asks the open questions one by one, unless the flags
+ * already say what to do.
+ */
 export const commands: Command[] = [
   {
     usage: 'waive <target> [place...]',
@@ -56,6 +60,7 @@ export const commands: Command[] = [
   },
 ];
 
+/** Whether the finding is a match with an entry of the private list. */
 function isListed({ code }: Finding): boolean {
   return CATALOGUE[code].listed === true;
 }

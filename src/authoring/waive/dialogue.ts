@@ -24,7 +24,11 @@ export interface Decided {
   edits: string[];
 }
 
-/** Asks the open questions one by one at a terminal, and saves each answer at once. */
+/**
+ * Asks the open questions one by one at a terminal. A question is a group of findings that only the author can settle,
+ * such as whether an address is public. The author can accept its values, replace them with placeholders or put them on
+ * the private list, and each choice is saved at once.
+ */
 export async function askQuestions(target: string, options: WaiveOptions, terminal: Terminal): Promise<Decided> {
   const scope = locateScope(target);
   const dialogue = new Dialogue(scope, options, terminal);

@@ -60,6 +60,7 @@ function onDisk({ root, source }: Target, path: string): string {
  * an answer, unless it was selected by its place in a pack that has a pack.yaml.
  */
 export function getsAnswer({ part, found }: OpenFinding, byPlace: boolean): boolean {
+  // Only a finding that belongs to a question has a topic.
   return found.topic !== undefined && !(byPlace && hasRecipe(part.target));
 }
 

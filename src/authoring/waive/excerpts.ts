@@ -30,7 +30,10 @@ const AROUND = 50;
 /** No part of a secret shorter than this is shown, because even its start would give too much away. */
 const SHORT_SECRET = 12;
 
-/** One excerpt for each value of a question. They are lazy, because most values of a large question are never shown. */
+/**
+ * Shows the author each value that a question asks about, with the line that holds it. Secrets are mostly masked. The
+ * excerpts are lazy, because most values of a large question are never shown.
+ */
 export function excerptsOf({ part, open }: OpenQuestion): (() => Excerpt)[] {
   const { tree, context } = part.target;
   const engine = createEngine(context);

@@ -30,7 +30,11 @@ export function filesOf({ root }: WaiveScope, edited: readonly Edited[]): WaiveR
   });
 }
 
-/** Builds the result. It shows the `listed` findings if given, and otherwise those that the `added` waivers cover. */
+/**
+ * Builds the result of `pack waive`. `open` holds the findings that nothing covered before this run, each with its
+ * part: the pack or folder in which it was found. The result shows the `listed` findings if given, and otherwise those
+ * that the `added` waivers cover.
+ */
 export function resultOf(
   scope: WaiveScope,
   open: readonly OpenFinding[],

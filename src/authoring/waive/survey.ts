@@ -43,6 +43,7 @@ export interface ScannedPart {
   findings: RawFinding[];
 }
 
+/** Works out what the typed target is. It refuses an archive or a git URL, where no answer could be saved. */
 export function locateScope(typed: string): WaiveScope {
   const kind = kindOf(typed);
   if (isGitUrl(urlIfBare(typed)))

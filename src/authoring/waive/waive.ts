@@ -73,6 +73,7 @@ async function prune(scope: WaiveScope, options: WaiveOptions): Promise<WaiveRes
 async function waiveIn(scope: WaiveScope, options: WaiveOptions): Promise<WaiveResult> {
   const parts = await survey(scope, options);
   const open = openFindings(parts);
+  // If the target or its answers file cannot be read, that is reported and nothing is waived.
   const faults = open.filter(({ found }) => !parts[0]?.target.readable || found.code === 'source/invalid-answers');
   const { selected, byPlace } =
     faults.length > 0 ? { selected: [], byPlace: false } : select(scope, parts, open, options);
@@ -92,6 +93,10 @@ async function waiveIn(scope: WaiveScope, options: WaiveOptions): Promise<WaiveR
   return resultOf(scope, open, undefined, added, edited, options);
 }
 
+/**
+ * Picks the findings that the options name. With a reason but no place or rule, only questions are picked, unless there
+ * is just one finding and no --all. `byPlace` asks for a waiver for one file instead of an answer for all files.
+ */
 function select(
   scope: WaiveScope,
   parts: readonly ScannedPart[],

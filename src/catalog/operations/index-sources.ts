@@ -28,6 +28,7 @@ export async function indexCatalog(
   for (const path of [paths].flat()) read.push(await readSource(path));
   if (read.length === 0) throw new PackError('usage', 'name a pack, archive or folder to index');
   const sources = distinct(read.flatMap(({ source }) => source ?? []));
+  // Nothing is pruned if a named source could not be read, because that source would be removed too.
   const prune = options.prune === true && read.every(({ source }) => source);
   const { stored, ...counts } = await transact({ path: catalogPath(options), create: true }, (db) =>
     update(db, sources, prune),

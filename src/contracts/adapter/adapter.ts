@@ -6,7 +6,10 @@ export type CommandName = (typeof COMMAND_NAMES)[number];
 export const GENERIC = 'generic';
 const DEFAULT_CONFIDENCE = 0.5;
 
-/** The parts of an adapter that detection uses. */
+/**
+ * An adapter is a file that says how to recognise, build and test projects in one programming language. These are the
+ * parts of it that are used to detect a project's language and commands.
+ */
 export interface Adapter {
   path: string;
   language: string;

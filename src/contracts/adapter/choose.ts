@@ -18,8 +18,9 @@ export interface Candidate {
 const TIE_ORDER = ['go', 'typescript', 'python', 'java', 'rust'];
 
 /**
- * Returns the adapters whose detection files are in the project, best first. Content patterns only break ties. They
- * never exclude an adapter, because several published adapters have patterns that fail to match.
+ * Ranks the adapters, each of which describes one programming language, by how well they fit a project. It returns
+ * those whose detection files are in the project, best first. Content patterns only break ties. They never exclude an
+ * adapter, because several published adapters have patterns that fail to match.
  */
 export function rankAdapters(
   adapters: readonly Adapter[],

@@ -38,8 +38,9 @@ export interface Detection {
 }
 
 /**
- * Chooses the adapter for a project, and works out its commands. The project's own settings come first, then the
- * adapter's commands, and last whatever the Makefile, the README or the generic adapter provides.
+ * Detects a project's language and its commands for building, testing and so on. An adapter describes one language, and
+ * the one that fits best is chosen. For each command, the project's own settings come first, then the adapter, and last
+ * the Makefile, the README or the generic adapter.
  */
 export function detect(
   adapters: readonly Adapter[],

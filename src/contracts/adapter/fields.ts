@@ -95,6 +95,10 @@ export const SECTIONS: Record<string, Shape> = {
 
 const adapter = fields(SECTIONS);
 
+/**
+ * Validates the fields of an adapter, the file that says how to recognise, build and test projects in one language.
+ * `at` is the path of keys that leads to `data` in that file.
+ */
 export function adapterProblems(data: unknown, at: KeyPath): (Problem & { code: Code })[] {
   return problemsIn(data, adapter, at).map((problem) => ({
     code: problem.kind === 'unknown' ? 'adapter/unknown-field' : 'adapter/invalid',

@@ -6,7 +6,10 @@ import type { Project } from './choose.js';
 import { documentedCommands } from './documented-commands.js';
 import { isInsideProject } from './fields.js';
 
-/** The commands that one file provides, by name. */
+/**
+ * The commands, such as `build` and `test`, that one file provides. This module reads them from a project's own files:
+ * validate.json, Markdown pages and the Makefile.
+ */
 export interface CommandSet {
   from: string;
   commands: ReadonlyMap<string, string>;
@@ -75,6 +78,7 @@ const TARGETS: Readonly<Record<CommandName, readonly string[]>> = {
   dev: ['dev', 'watch'],
 };
 
+/** Finds a `make` command for each of the usual targets that the project's Makefile defines. */
 export function makefileTargets(project: Project): CommandSet[] {
   // The folder is listed to get the real name. On a file system that ignores case, all three names would seem to exist.
   const names = project.paths(false);

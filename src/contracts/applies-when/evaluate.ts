@@ -3,6 +3,7 @@ import type { FactTest, Match, Predicate } from './predicate.js';
 
 /** What a predicate is tested against: the user's facts, the current phase and the active triggers. */
 export interface Situation {
+  /** The facts about the user, as parsed data. This is not a Hermes profile. */
   profile: unknown;
   phase: string | undefined;
   triggers: readonly string[];
@@ -15,8 +16,8 @@ export interface Verdict {
 }
 
 /**
- * Tests a predicate. Its facts, its phase and its trigger must all hold, where it has them. The reasons list the
- * conditions that decided the result.
+ * Tests a skill's `applies_when` condition against a user's situation. Its facts, its phase and its trigger must all
+ * hold, where it has them. The reasons list the conditions that decided the result.
  */
 export function evaluate(predicate: Predicate, situation: Situation): Verdict {
   if (predicate.always) return { holds: true, reasons: ['it always applies'] };

@@ -28,9 +28,13 @@ export function usesAppliesWhen({ record }: Subject, { skills, facts }: Contract
   return Boolean(facts ?? record?.contracts) || skills.some(({ frontMatter }) => frontMatter?.applies_when != null);
 }
 
-/** Reads each skill's `applies_when`, and checks it against the facts, phases and triggers that the pack declares. */
+/**
+ * Reads each skill's predicate: the `applies_when` condition in its front matter, which says when to load the skill.
+ * Each is checked against the facts, phases and triggers that the pack declares.
+ */
 export function readPredicates(subject: Subject, options: ContractOptions): Predicates {
   const { phases = DEFAULT_PHASES, triggers = DEFAULT_TRIGGERS } = subject.record?.contracts ?? options.words ?? {};
+  // With `contracts.coverage` in pack.yaml, a skill that has no `applies_when` is reported.
   const coverage = subject.record?.contracts?.coverage === true;
   const facts = registryOf(subject, options);
   const vocabulary = { registry: facts?.registry, phases: new Set(phases), triggers: new Set(triggers) };

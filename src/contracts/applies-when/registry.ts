@@ -28,8 +28,8 @@ const declaredFact: Shape = (value, at, report) =>
     : declaration(value, at, report);
 
 /**
- * Reads a fact registry, which lists the facts that a predicate may test. The file is JSON or YAML. It holds either a
- * mapping from each fact's name to `{kind, values}`, or a JSON Schema of the profile.
+ * Reads a fact registry, which lists the facts about a user that a skill's `applies_when` condition may test. The file
+ * is JSON or YAML. It holds either a mapping from each fact's name to `{kind, values}`, or a JSON Schema of the facts.
  */
 export function readRegistry(path: string, source: string): { registry?: Registry; findings: RawFinding[] } {
   const document = dataMapping(path, source);

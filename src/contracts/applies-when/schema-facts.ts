@@ -17,7 +17,10 @@ export function isJsonSchema(value: unknown): boolean {
   return isMapping(valueAt(value, 'properties')) && typeof valueAt(value, 'properties', 'kind') !== 'string';
 }
 
-/** Makes a fact of each property in a schema. Properties of a nested object are named `outer.inner`, one level deep. */
+/**
+ * Reads from a JSON Schema the facts about a user that a skill's `applies_when` condition may test. Each property is
+ * one fact. Properties of a nested object are named `outer.inner`, one level deep.
+ */
 export function factsFromSchema(schema: unknown): Registry {
   const reader = new SchemaReader(schema);
   const facts = reader.properties(schema).flatMap(([name, property]): [string, Fact][] => {

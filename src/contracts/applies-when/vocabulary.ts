@@ -9,6 +9,7 @@ export interface Fact {
   values?: ReadonlySet<string> | undefined;
 }
 
+/** The facts about a user that a predicate, which is a skill's `applies_when` condition, may test. */
 export type Registry = ReadonlyMap<string, Fact>;
 
 /** The facts, phases and triggers that a predicate may name. */
@@ -96,8 +97,8 @@ function unlisted(
 }
 
 /**
- * Checks a profile against the registry, so that a typing mistake in it cannot silently change which skills are
- * selected.
+ * Checks a user's facts (`profile`) against the registry, so that a typing mistake in them cannot silently change which
+ * skills are selected.
  */
 export function profileProblems(profile: unknown, registry: Registry): Problem[] {
   const groups = new Set([...registry.keys()].flatMap(groupsAbove));

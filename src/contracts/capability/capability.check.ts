@@ -52,6 +52,7 @@ export function readCapabilities(
   return { capabilities, findings: findings.flat() };
 }
 
+/** Checks the fields whose values must be primitives: the shared values that protocol.yaml lists. */
 function checkPrimitives({ folder, files, rules }: Capability, ruleFiles: RuleFiles): RawFinding[] {
   const protocol = ruleFiles.protocolFor(folder);
   if (protocol === 'absent') return [finding('capability/no-protocol', folderOf(folder))];

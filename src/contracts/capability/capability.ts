@@ -17,7 +17,11 @@ export function schemaFiles(tree: FileTree, folder: string, contract: Contract):
     .map(({ path, bytes }) => yamlMapping(path, textOf(bytes)));
 }
 
-/** Checks one capability against its contract. These are the rules V1 to V5 of the capability format. */
+/**
+ * Checks one capability, a folder with the instructions and YAML schema files for one task. The contract says which
+ * files it needs, and which groups of entries, such as TRIGGERS, its schemas must hold. These are the rules V1 to V5 of
+ * the capability format.
+ */
 export function checkCapability(
   tree: FileTree,
   folder: string,

@@ -97,7 +97,10 @@ const contract = complete({
 
 export const ALIASES_AT: readonly string[] = ['ROUTE_ALIASES', 'primary_aliases'];
 
-/** Returns the faults that make a capability_schema_contract.yaml unusable. */
+/**
+ * Returns the faults that make a capability_schema_contract.yaml unusable. That file sets the rules for a pack's
+ * capabilities, which are folders with the instructions and YAML schemas for one task each.
+ */
 export function contractProblems(value: unknown): Problem[] {
   const problems = problemsIn(value, contract);
   if (problems.length > 0) return problems;

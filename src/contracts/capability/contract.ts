@@ -5,6 +5,9 @@ import { ALIASES_AT } from './contract-shape.js';
 export const CONTRACT_FILE = 'capability_schema_contract.yaml';
 export const PROTOCOL_FILE = 'protocol.yaml';
 
+/**
+ * The rules for one top-level key of a schema file, such as TRIGGERS. `prefix` starts the id of each entry under it.
+ */
 export interface GroupRules {
   name: string;
   prefix: string;
@@ -21,7 +24,10 @@ export interface DeprecationRules {
   severity: Severity;
 }
 
-/** The rules that capabilities must follow, as read from a capability_schema_contract.yaml. */
+/**
+ * The rules that capabilities must follow, as read from a capability_schema_contract.yaml. A capability is a folder
+ * with the instructions and YAML schema files for one task.
+ */
 export interface Contract {
   instructionFile: string;
   schemaFolder: string;

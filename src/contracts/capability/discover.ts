@@ -8,7 +8,8 @@ const TOOL_FOLDER = /(?:^|\/)(?:\.[^/]*|node_modules|__pycache__)(?:\/|$)/;
 const GROUP_HEADING = /^(?:TRIGGERS|ARTIFACTS|VALIDATION|EXIT_CONDITIONS):/m;
 
 /**
- * Finds the folders that are meant as capabilities, whether or not they are valid. "" means the subject's own folder.
+ * Finds the folders that are meant as capabilities, whether or not they are valid. A capability is a folder with
+ * instructions.md and YAML files under schemas/, which describe one task. "" means the folder that is being checked.
  */
 export function capabilityFolders(subject: Subject): string[] {
   const { tree } = subject;

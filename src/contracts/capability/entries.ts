@@ -3,7 +3,10 @@ import { flag, isMapping, mapping, oneOf, problemsIn, rule, type Shape, text, va
 import type { Contract, DeprecationRules, GroupRules } from './contract.js';
 import { type Entry, entryFinding, isNumbered } from './groups.js';
 
-/** Checks the merged entries of one group. These are the rules V3 to V5 of the capability format. */
+/**
+ * Checks the numbered entries of one group, such as TRIGGERS, from all the schema files of a capability. Their keys,
+ * fields, ids and deprecations must follow the contract. These are the rules V3 to V5 of the capability format.
+ */
 export function checkEntries(entries: readonly Entry[], group: GroupRules, contract: Contract): RawFinding[] {
   const mappings = entries.filter(({ value }) => isMapping(value));
   return [
