@@ -4,7 +4,7 @@ export const codes = defineCodes('archive', {
   'install/unsigned': {
     severity: 'error',
     summary: 'the installed release is signed, but this release is not',
-    hint: 'Anyone could have made this release. If the publisher confirms that they no longer sign, pass --accept-unsigned.',
+    hint: 'If you copied an archive, copy its .sig file too. Without a signature, anyone could have made this release. If the publisher confirms that they no longer sign, pass --accept-unsigned.',
   },
   'install/other-key': {
     severity: 'error',

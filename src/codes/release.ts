@@ -92,8 +92,8 @@ export const codes = defineCodes('archive', {
   },
   'signature/missing': {
     severity: 'error',
-    summary: 'a signers file was given, but there is no signature beside the archive',
-    hint: 'Get the signature from the author, and save it beside the archive as NAME-VERSION.tgz.sig.',
+    summary: 'a signers file was given, but no signature was found for this release',
+    hint: 'Get the signature from the author, and save it beside the archive or folder, under the same name with .sig added.',
   },
   'signature/invalid': {
     severity: 'error',

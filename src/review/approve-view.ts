@@ -1,4 +1,5 @@
 import { addIfNew } from '../core/groups.js';
+import { plural } from '../core/text.js';
 import { columns, type View } from '../core/view.js';
 import { behaviourRows } from '../hermes/behaviour/summary.js';
 import { describeBehaviourChanges } from '../release/diff/changes.js';
@@ -9,7 +10,7 @@ import type { Explained } from './explain.js';
 const UNCHANGED = 'Its files are the same, but it was approved inside a sandbox (terminal.backend) that has changed.';
 
 /** The text output of `pack approve`: what was approved or, if nothing was, what there is to decide. */
-export function approveView({ ok, pack, approved, pending }: ApproveResult, verbose = false): View {
+export function approveView({ ok, pack, approved, pending, copied }: ApproveResult, verbose = false): View {
   if (!ok && approved.length + pending.length === 0)
     return {
       verdict: 'Nothing was approved',
@@ -23,7 +24,11 @@ export function approveView({ ok, pack, approved, pending }: ApproveResult, verb
         ? approved.map(({ place, description }) => `approved ${place}  ${description}`)
         : pending.flatMap((item) => [heading(item), ...explanation(item, shown, verbose).map((line) => `    ${line}`)]),
     verdict: `${pack}: ${approved.length} approved in this run, ${pending.length} to decide`,
-    details: lacksDiff ? ['To see the diffs, add --previous and the release that was approved.'] : [],
+    details: [
+      ...(ok && approved.length + pending.length === 0 ? ['Your earlier decisions cover all of it.'] : []),
+      ...(copied ? [`Copied ${plural(copied, 'earlier decision')} to this release, with the original reasons.`] : []),
+      ...(lacksDiff ? ['To see the diffs, add --previous and the release that was approved.'] : []),
+    ],
     next: !ok
       ? 'ask the author to fix the findings above, because they cannot be approved'
       : pending.length > 0

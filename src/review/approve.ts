@@ -49,6 +49,8 @@ export interface ApproveResult extends Outcome {
   approved: Pending[];
   /** What still has no decision. */
   pending: Explained[];
+  /** How many earlier decisions, such as those on another pack, this run copied to this release. */
+  copied?: number;
 }
 
 /** Records a reviewer's decisions on the content, licences and findings of an archive, a pack, a folder or a git URL. */
@@ -86,11 +88,13 @@ export async function approve(path: string, options: ApproveOptions): Promise<Ap
       const after = withDecisions(reviews, decisions);
       await applyChanges(dirname(file), [{ path: basename(file), before, after, followLink: true }]);
     }
+    const copied = decisions.length - chosen.size;
     const pending = open.filter((each) => !chosen.has(each)).map(pendingOf);
     return {
       ...conclude(unapprovableErrors(findings, everything), { locate }),
       pack,
       approved: open.filter((each) => chosen.has(each)).map(pendingOf),
+      ...(copied > 0 && { copied }),
       pending: await withDiffs(pending, target, reviews, options),
     };
   };

@@ -145,3 +145,10 @@ describe('no output shows', () => {
     expect(result).not.toMatch(/quillhaven/i);
   });
 });
+
+test('a script that a hook no longer runs is listed with that reason', () => {
+  const script = { 'scripts/guard.sh': '#!/bin/sh\nexit 0\n' };
+  const hook = 'hooks:\n  pre_tool_call:\n    - command: scripts/guard.sh\n';
+  const { stdout } = pack(['diff', demoPack({ ...script, 'config.yaml': hook }), demoPack(script)]);
+  expect(stdout).toContain('scripts/guard.sh (was run automatically, now only on request)');
+});

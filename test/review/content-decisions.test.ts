@@ -74,7 +74,8 @@ describe('another pack', () => {
     const reviews = await approved(await release('1.0.0', files), newFile(), { by: 'Ada' });
     const other = await release('2.0.0', files, { name: 'other' });
     expect(await asked(other, reviews)).toEqual([]);
-    await approved(other, reviews, { by: 'Bo' });
+    const { copied } = await approve(other, { reviews, all: true, reason: 'The same', by: 'Bo' });
+    expect(copied).toBe(decisionsIn(reviews).filter(({ pack }) => pack === 'other').length);
     expect(new Set(decisionsIn(reviews).map(({ by }) => by))).toEqual(new Set(['Ada']));
     const next = await release('2.1.0', { 'config.yaml': GUARD }, { name: 'other' });
     expect(await asked(next, reviews)).toEqual(['removed skills/shop']);

@@ -25,7 +25,11 @@ export interface Reviews {
 
 export function readReviews(path: string): Reviews {
   if (kindOf(path) === 'missing')
-    throw new PackError('not-found', `no such reviews file: ${path}`, '`pack approve` makes one.');
+    throw new PackError(
+      'not-found',
+      `no such reviews file: ${path}`,
+      'Check the path. For your first review, create an empty file there; `pack approve` adds your decisions to it.',
+    );
   return parseReviews(path, readBytes(path));
 }
 

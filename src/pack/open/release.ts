@@ -106,7 +106,7 @@ function notARelease(folder: string): PackError {
     const hint = `Run \`pack build ${shellWord(folder)}\`, then give the .tgz file that it writes.`;
     return new PackError('usage', `${folder} is a pack's source, not a release`, hint);
   }
-  const hint = `Give the .tgz file that \`pack build\` wrote, or a folder with its ${MANIFEST_PATH}.`;
+  const hint = `Give the .tgz file that \`pack build\` wrote, or a folder with its ${MANIFEST_PATH}. To make a pack of a folder of skills, run \`pack init ${shellWord(folder)}\`.`;
   return new PackError('usage', `${folder} is a folder, not an archive`, hint);
 }
 

@@ -147,7 +147,7 @@ function leftOutLines({ leftOut }: BuildResult, all: boolean): string[] {
 function olderLines({ olderArchive }: BuildResult): string[] {
   return olderArchive === undefined
     ? []
-    : [`${olderArchive} is still there from an earlier build; it may not match your source`];
+    : [`${olderArchive} is still there from an earlier build, and this run did not change it`];
 }
 
 function buildAllView({ ok, packs }: BuildAllResult, all: boolean): View {

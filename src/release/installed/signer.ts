@@ -161,7 +161,9 @@ function notPinnedKey(signer: Signer | undefined, pinned: string): RawFinding {
   const actual = signer ? `is signed with ${fingerprintOf(signer)}` : 'has no valid signature';
   return finding(signer ? 'install/other-key' : 'install/unsigned', '', {
     message: shown(`the release should be signed with ${pinned}, but it ${actual}`),
-    hint: 'Do not install it. Check with the publisher that the key you were given is theirs.',
+    hint: signer
+      ? 'Do not install it. Check with the publisher that the key you were given is theirs.'
+      : 'If you copied an archive, copy its .sig file too. Otherwise do not install it, and tell the publisher.',
   });
 }
 

@@ -92,6 +92,8 @@ function nextStep({ ok, archive, profile, reviews, findings }: VerifyResult): st
   if (!ok && !isDamaged && reviews?.pending.length) return DECIDE;
   if (!profile && findings.some(({ code }) => code === 'release/withdrawn')) return 'use another version';
   if (findings.some(({ code }) => code === 'signature/unknown-signer')) return CHECK_THE_KEY;
+  if (findings.some(({ code }) => code === 'signature/missing'))
+    return 'do not use it until you have its signature; then run this again';
   if (!profile) return ok ? `run \`pack install ${shellWord(archive.path)}\`` : REFUSE;
   if (profile.changed.length + profile.missing.length === 0) return undefined;
   const release = archive.path === profile.path ? '<release>' : shellWord(archive.path);
