@@ -2,7 +2,10 @@ import { isZero, Refusal } from './refusal.js';
 
 export const BLOCK = 512;
 
-/** The fields of a tar header. Text is kept as raw bytes, held as Latin-1, until the entry's full name is known. */
+/**
+ * The fields of a tar header. Each string has one Latin-1 character for each byte, because a name can be decoded only
+ * once all of its parts are known.
+ */
 export interface TarHeader {
   name: string;
   type: string;

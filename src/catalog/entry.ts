@@ -2,7 +2,7 @@ import type { ComponentRecord, ComponentType } from '../contracts/component/reco
 import type { Resolved } from '../contracts/component/resolve.js';
 import { splitNegatives } from './prose.js';
 
-type Identity = NonNullable<ComponentRecord['component']>;
+type ComponentSection = NonNullable<ComponentRecord['component']>;
 
 /** The fields of a component that every search result includes. */
 export interface CatalogSummary {
@@ -10,7 +10,7 @@ export interface CatalogSummary {
   type: ComponentType;
   name: string;
   description: string;
-  status: NonNullable<Identity['status']>;
+  status: NonNullable<ComponentSection['status']>;
   /** The pack, archive or folder that it was indexed from. */
   source: string;
   /** The path of the component's file within that source. */
@@ -20,7 +20,7 @@ export interface CatalogSummary {
 /** A component with its whole record, including the fields that were inferred from its prose. */
 export interface CatalogEntry
   extends CatalogSummary,
-    Pick<Identity, 'version' | 'category' | 'subcategory'>,
+    Pick<ComponentSection, 'version' | 'category' | 'subcategory'>,
     Omit<ComponentRecord, 'component'> {}
 
 /**
@@ -32,8 +32,8 @@ export function entryOf({ type, path, record }: Resolved, id: string, source: st
   const { name = id, status = 'operational', version, category, subcategory } = component;
   const description = component.description ?? record.capabilities?.primary?.join('; ') ?? '';
   const filled = Object.entries(sections).filter(([, section]) => Object.keys(section).length > 0);
-  const identity = { id, type, name, description, status, source, path, version, category, subcategory };
-  return { ...identity, ...Object.fromEntries(filled) };
+  const basics = { id, type, name, description, status, source, path, version, category, subcategory };
+  return { ...basics, ...Object.fromEntries(filled) };
 }
 
 export function summaryOf({ id, type, name, description, status, source, path }: CatalogEntry): CatalogSummary {

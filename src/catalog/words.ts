@@ -25,10 +25,10 @@ const CASE_CHANGE = unicodePattern(String.raw`(?<=[\p{Ll}])(?=[\p{Lu}])|(?<=[\p{
 function folded(text: string): string {
   if (!/[^\0-\x7f]/.test(text)) return text;
   const bare = text.normalize('NFKD').replace(/[\u0300-\u036f]/g, '');
-  return bare.normalize('NFC').replace(UNSPACED_RUN(bare), (run) => ` ${pieces([...run], 2).join(' ')} `);
+  return bare.normalize('NFC').replace(UNSPACED_RUN(bare), (run) => ` ${overlappingRuns([...run], 2).join(' ')} `);
 }
 
-function pieces(characters: readonly string[], size: number): string[] {
+function overlappingRuns(characters: readonly string[], size: number): string[] {
   const starts = characters.slice(0, Math.max(1, characters.length - size + 1));
   return starts.map((_, at) => characters.slice(at, at + size).join(''));
 }
@@ -67,5 +67,5 @@ export function stemsOf(text: string): Set<string> {
  * together, and pairs such as "crypto" and "cryptocurrency".
  */
 export function trigrams(word: string): string[] {
-  return pieces(['<', ...word, '>'], 3);
+  return overlappingRuns(['<', ...word, '>'], 3);
 }

@@ -1,5 +1,9 @@
 import { defineCodes } from './define.js';
 
+/**
+ * The findings about a pack's source. `reading` marks those after which the scrub may not have seen every file, and
+ * `listUnusable` those that keep the private list from being applied in full.
+ */
 export const codes = defineCodes('source', {
   'source/invalid-recipe': {
     severity: 'error',

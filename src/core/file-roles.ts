@@ -14,7 +14,7 @@ const TEST_FOLDER =
 const TEST_NAME = /(?:^|\/)(?:tests?|fixtures?|testdata|mocks?)[._-][^/]*$|(?:[._-]tests?|[._]spec)(?:\.\w+)?$/i;
 const EXAMPLE = /(?:^|\/)_*(?:examples?|samples?)(?:_*\/|[._-][^/]*$)|[._-](?:examples?|samples?)(?:\.\w+)?$/i;
 const TEMPLATE_FOLDER = /(?:^|\/)_?(?:skill[_-])?templates?(?:[_-]skill)?\//i;
-/** A script such as `template_engine.py` only works with templates. */
+/** A script such as `template_engine.py` does not match, because it processes templates and is not one itself. */
 const TEMPLATE_NAME = /(?:^|[/._-])(?:template|tmpl)(?:\.\w+)?$|(?:^|\/)template[_-][^/]*\.(?:md|txt)$/i;
 const PLACEHOLDER_COPY = /[._-](?:example|sample|template|tmpl|dist)(?:\.|$)|^(?:example|sample|template)\.env$/;
 const SKILL_IN_ITS_FOLDER = /(?<=^|\/)[^/]+\/SKILL\.md$/;
@@ -51,10 +51,7 @@ export function isMarkdown(path: string): boolean {
   return MARKDOWN.test(path);
 }
 
-/**
- * Drops the skill's own folder from the path of a SKILL.md. A skill about testing may be called "test" without being
- * one.
- */
+/** Drops the skill's own folder from the path of a SKILL.md, so that a skill named "test" is not taken for a test. */
 function withoutSkillName(path: string): string {
   return path.replace(SKILL_IN_ITS_FOLDER, '');
 }
@@ -124,6 +121,7 @@ export function isReadme(path: string): boolean {
   return /(?:^|\/)readme[^/]*$/i.test(path);
 }
 
+/** A file that describes a package or plugin, such as package.json. This is wider than an archive's manifest. */
 export function isManifest(path: string): boolean {
   return MANIFEST.test(path);
 }

@@ -17,8 +17,8 @@ export interface Origin {
 }
 
 /**
- * A waiver accepts one finding in one file. An answer has no path, and allows a value wherever it appears. Either is
- * prepared for the pack or folder being checked, so its paths are relative to that root.
+ * A waiver accepts one finding in one file. An answer has no path, and allows a value wherever it appears. Paths here
+ * are relative to the pack or folder being checked, wherever the entry was saved.
  */
 export interface Waiver extends StoredWaiver {
   /** An answer covers only this folder. Without one, it covers the whole target. */
@@ -47,8 +47,8 @@ export function movedWaiver(waiver: Waiver, move: (path: string) => string): Wai
   return waiver.path === undefined ? waiver : { ...waiver, path: move(waiver.path) };
 }
 
-/** The rules that judge a licence text. Each has the whole text as its value. */
-const OF_LICENSE_TEXT = /^license\/(?:altered-text|extra-text|unknown|no-redistribution|non-commercial)$/;
+/** The rules that judge a licence text. Their findings carry the digest of the whole text. */
+const LICENSE_TEXT_RULE = /^license\/(?:altered-text|extra-text|unknown|no-redistribution|non-commercial)$/;
 
 /**
  * The key that matches a waiver to a finding. The rules for secrets share a key, and so do those for licence texts,
@@ -56,7 +56,7 @@ const OF_LICENSE_TEXT = /^license\/(?:altered-text|extra-text|unknown|no-redistr
  */
 function keyOf(rule: string, path: string | undefined, digest: string | undefined): string {
   if (path === undefined) return answerKey(rule, digest);
-  if (OF_LICENSE_TEXT.test(rule)) return `license text\0${path}\0${digest}`;
+  if (LICENSE_TEXT_RULE.test(rule)) return `license text\0${path}\0${digest}`;
   return `${rule.startsWith('secret/') && !isLocal({ rule }) ? 'secret' : rule}\0${path}\0${digest}`;
 }
 
@@ -68,8 +68,8 @@ export function entryKey({ rule, path, digest }: StoredWaiver): string {
 const IDENTITY_RULES = Object.keys(CATALOGUE).filter((rule) => rule.startsWith('identity/') && !isLocal({ rule }));
 
 /**
- * The rules under which a finding may have been waived. Up to 0.2.0, a password inside an identity was reported as that
- * identity, and stored waivers and reviews still use that rule.
+ * The rules under which a finding may have been waived. Up to 0.2.0, a weak password that overlapped an identity
+ * finding was reported under the identity's rule, and stored waivers and reviews still use that rule.
  */
 export function rulesFor(code: string): string[] {
   return code === 'secret/weak-password' ? [...IDENTITY_RULES, code] : [code];
@@ -98,17 +98,17 @@ export function waiverLookup(waivers: readonly Waiver[]): (found: RawFinding) =>
 }
 
 /** Nobody but the author knows whether a value is private, so their answer counts even where their waivers do not. */
-function isForAuthor({ code, topic }: RawFinding): boolean {
+function onlyAuthorCanAnswer({ code, topic }: RawFinding): boolean {
   return topic !== undefined && areaOf(code) === 'scrub';
 }
 
 /**
- * Returns a function that says whether a finding is still open, which means that no accepted waiver or answer covers
- * it.
+ * Returns a test of whether a finding is still open, which means that nothing covers it. Unless `trustWaivers` is set,
+ * only the scrub's questions can be covered.
  */
-export function openTest(waivers: readonly Waiver[], waiversCount: boolean): (found: RawFinding) => boolean {
+export function openTest(waivers: readonly Waiver[], trustWaivers: boolean): (found: RawFinding) => boolean {
   const waiverOf = waiverLookup(waivers);
-  return (found) => !(waiverOf(found) && (waiversCount || isForAuthor(found)));
+  return (found) => !(waiverOf(found) && (trustWaivers || onlyAuthorCanAnswer(found)));
 }
 
 /**

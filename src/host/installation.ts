@@ -3,9 +3,13 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
+/**
+ * scripts/executable/compile.ts defines this as the form in which the executable holds its code. Under Node it is not
+ * defined.
+ */
 declare const COMPILED: 'machine code' | 'bytecode' | undefined;
 
-/** Whether this is the native executable, which holds the package's files in a file system of its own. */
+/** Whether this is the executable, which holds the package's files in a file system of its own. */
 export const IS_EXECUTABLE: boolean = typeof COMPILED !== 'undefined';
 
 function findPackageRoot(folder: string): string {
@@ -21,8 +25,8 @@ export function installedPath(...parts: string[]): string {
 }
 
 /**
- * Whether a path is inside the bytecode executable. Such a file can be listed and read whole, but `open` and `realpath`
- * fail on it.
+ * Whether a path is inside an executable that was built as bytecode. Such a file can be listed and read whole, but
+ * `open` and `realpath` fail on it.
  */
 export function isEmbedded(path: string): boolean {
   return IS_EXECUTABLE && COMPILED === 'bytecode' && path.startsWith(PACKAGE_ROOT);

@@ -1,7 +1,8 @@
 import { codeBlocks } from '../core/markdown.js';
 
-/** A file states its terms near its start or its end, so only this much of each is read. */
+/** A file states its licence near its start or its end. This much of the start is read. */
 export const HEAD_BYTES = 3072;
+/** This much of a document's end is read. A front page, such as a README, gets `HEAD_BYTES` there too. */
 export const PAGE_TAIL_BYTES = 1024;
 
 /** Replaces text with spaces, so that later offsets and line numbers do not change. */
@@ -10,12 +11,12 @@ export function blank(text: string): string {
 }
 
 /** Tables, indented code, code spans and quotations. */
-const SHOWN =
+const QUOTED_MATERIAL =
   /^(?: {0,3}\||(?: {4}|\t)\s*(?:[#/]|SPDX)).*|`[^`\n]+`|(?<!^[Ll]icen[cs]e: )"[^"\n]{12,}"|“[^”\n]{12,}”|「[^」\n]+」/gm;
 
 /**
- * Blanks out the middle of a document, and also its code blocks, tables and quotations, which may show other people's
- * terms.
+ * Keeps the parts of a document in which it may state its own licence. The middle is blanked out, and so are code
+ * blocks, tables and quotations, which may show other people's terms.
  */
 export function ownProse(text: string, tailBytes: number): string {
   let [own, end] = ['', 0];
@@ -23,10 +24,11 @@ export function ownProse(text: string, tailBytes: number): string {
   for (const hidden of [...codeBlocks(text), middle].sort((a, b) => a.start - b.start)) {
     const from = Math.max(end, hidden.start);
     if (hidden.end <= from) continue;
+    // The filler has the same length, and starts with an empty line so that the text around it is not read as one.
     own += `${text.slice(end, from)}${'\n'.repeat(Math.min(2, hidden.end - from)).padEnd(hidden.end - from)}`;
     end = hidden.end;
   }
-  return (own + text.slice(end)).replace(SHOWN, blank);
+  return (own + text.slice(end)).replace(QUOTED_MATERIAL, blank);
 }
 
 const COMMENT = String.raw`\/\*[^]*?(?:\*\/|$)|<!--[^]*?(?:-->|$)|<#[^]*?(?:#>|$)|--\[\[[^]*?(?:\]\]|$)|=begin[^]*?(?:=end|$)|\{[-#][^]*?(?:[-#]\}|$)|r?"""[^]*?(?:"""|$)|r?'''[^]*?(?:'''|$)|(?:#|\/\/|;|%|--|::|REM |')[^\n]*`;

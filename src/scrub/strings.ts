@@ -37,6 +37,7 @@ function nextProbe(bytes: Uint8Array, from: number): number {
   return -1;
 }
 
+/** Adds the "narrow" strings, which are stored as ASCII or UTF-8. */
 function addNarrow(bytes: Uint8Array, lines: Lines): void {
   for (let probe = nextProbe(bytes, 0); probe !== -1; probe = nextProbe(bytes, probe)) {
     let start = probe;
@@ -54,6 +55,7 @@ function addNarrow(bytes: Uint8Array, lines: Lines): void {
 
 /** Adds ASCII strings that are stored as UTF-16 of either byte order: printable bytes that alternate with NULs. */
 function addWide(bytes: Uint8Array, lines: Lines): void {
+  // The step is shorter than the shortest string, which spans `2 * SHORTEST - 1` bytes, so a probe lands in each.
   for (let probe = 0; probe < bytes.length - 2; probe += 2 * SHORTEST - 3) {
     if (bytes[probe] !== 0 && bytes[probe + 1] !== 0) continue;
     let start = bytes[probe] === 0 ? probe + 1 : probe;

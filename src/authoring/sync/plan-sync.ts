@@ -46,7 +46,8 @@ const HINTS = {
 
 /**
  * Plans `pack sync`. Each pair is one file as the pack has it (`ours`) and as the Hermes profile has it (`theirs`). For
- * each, this decides whether to take the profile's version, keep the pack's, or report a conflict.
+ * each, this decides whether to take the profile's version, keep the pack's, or report a conflict. Each scheduled job
+ * and MCP server is paired as if it were a file, under a path such as `config.yaml#NAME`.
  */
 export function planSync(pairs: readonly FilePair[], rules: SyncRules): SyncPlan {
   const plan: SyncPlan = { changes: [], conflicts: [], kept: [], blockers: [] };
@@ -66,15 +67,15 @@ export function planSync(pairs: readonly FilePair[], rules: SyncRules): SyncPlan
 }
 
 /**
- * Finds the values that must not be copied into the pack. These are the profile's credentials and repeats of private
- * values, since a later scrub of the pack alone could not recognise them. In a file that is meant to get placeholders,
- * a new token or key that could not be replaced stops the sync too.
+ * Finds the values that must not be copied into the pack. These are the profile's credentials, and copies of a secret
+ * or identity that was recognised somewhere else. A later scrub of the pack alone could not recognise either. In a file
+ * that is meant to get placeholders, a new token or key that could not be replaced stops the sync too.
  */
-function blockingLeaks(file: FilePair, bytes: Buffer, isFixed: boolean, { scanner, waivers }: SyncRules): RawFinding[] {
+function blockingLeaks(file: FilePair, bytes: Buffer, getsPlaceholders: boolean, { scanner, waivers }: SyncRules): RawFinding[] {
   const path = fileOf(file.path);
   const scan = (content: Buffer): RawFinding[] =>
     scanner.scanFile({ path, bytes: content, executable: false }).findings;
-  const known = new Set(isFixed && file.ours ? scan(file.ours.bytes).map(({ digest }) => digest) : []);
+  const known = new Set(getsPlaceholders && file.ours ? scan(file.ours.bytes).map(({ digest }) => digest) : []);
   const waiverOf = waiverLookup(waivers);
   const isNewSecret = (found: RawFinding): boolean =>
     CATALOGUE[found.code].leak === 'secret' && !found.topic && !known.has(found.digest) && !waiverOf(found);
@@ -83,9 +84,9 @@ function blockingLeaks(file: FilePair, bytes: Buffer, isFixed: boolean, { scanne
     // The line numbers within a job or server entry do not match those of its file, so none is given.
     const { line, column } = path === file.path ? found : { line: null, column: null };
     const isCredential = code === 'secret/known-credential';
-    if (!(isCredential || isRepeat(found) || (isFixed && isNewSecret(found)))) return [];
+    if (!(isCredential || isRepeat(found) || (getsPlaceholders && isNewSecret(found)))) return [];
     const message = isCredential ? "the profile's version holds one of its credentials" : found.message;
-    const hint = HINTS[isFixed ? 'notReplaced' : isCredential ? 'credential' : 'repeat'];
+    const hint = HINTS[getsPlaceholders ? 'notReplaced' : isCredential ? 'credential' : 'repeat'];
     return finding(code, file.path, { line, column, message, hint });
   });
 }
@@ -96,8 +97,9 @@ export function isNamedIn(typed: readonly string[], path: string): boolean {
 }
 
 /**
- * Used when the state cannot be decrypted. It matches neither side, so every difference becomes a conflict. Otherwise a
- * file that was deleted from the pack would look new, and would be copied again.
+ * Stands in for a file's record of the last sync when those records cannot be decrypted. It matches neither side, so
+ * every difference becomes a conflict. Otherwise a file that was deleted from the pack would look new, and would be
+ * copied again.
  */
 const UNKNOWN: SyncEntry = { profile: 'unknown', pack: 'unknown' };
 
@@ -112,18 +114,18 @@ function contextOf({ path, ours, theirs, fallback }: FilePair, rules: SyncRules)
   return { last, choice, prepare };
 }
 
-function prepared(path: string, bytes: Buffer, wasFixed: boolean, rules: SyncRules): { bytes: Buffer; fixed: boolean } {
-  const plain = rewritesOnly(path, rules.scanner, rules.rewriter);
-  if (!rules.fix && !wasFixed) return { bytes: fixFile(path, bytes, plain).bytes, fixed: false };
+function prepared(path: string, bytes: Buffer, hadPlaceholders: boolean, rules: SyncRules): { bytes: Buffer; fixed: boolean } {
+  const rewriting = rewritesOnly(path, rules.scanner, rules.rewriter);
+  if (!rules.fix && !hadPlaceholders) return { bytes: fixFile(path, bytes, rewriting).bytes, fixed: false };
   const fixing = fixRules(path, rules);
   const { bytes: edited, replaced } = fixFile(path, bytes, fixing);
   // A waiver keeps a value from being replaced. A real credential is replaced even if it was waived as a sample.
   const safe = withoutCredentials(
     { path, bytes: edited, executable: false },
-    { ...fixing, ...plain },
+    { ...fixing, ...rewriting },
     rules.credentials,
   );
-  return { bytes: safe.bytes, fixed: wasFixed || replaced.length > 0 };
+  return { bytes: safe.bytes, fixed: hadPlaceholders || replaced.length > 0 };
 }
 
 function conflict({ path, before, after }: FileChange, wasSynced: boolean): RawFinding {

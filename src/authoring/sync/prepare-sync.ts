@@ -68,7 +68,7 @@ export async function prepareSync(
   const provenance = syncProvenance(sourceFolders, skills);
   const credentials = await profileCredentials(profile);
   const context = withCredentials(target.context, credentials);
-  const plain: SyncRules = {
+  const baseRules: SyncRules = {
     ...{ rewriter, credentials, keep: inPack(options.keep), take: inPack(options.take), fix, strict: false },
     waivers: target.waivers,
     unmodified: provenance.unmodified,
@@ -78,12 +78,12 @@ export async function prepareSync(
   };
   const available = availableSkills(profile, skills, target);
   const configPath = SETTINGS_PATHS.configs.find((path) => ours.get(path)) ?? TEMPLATE_PATH;
-  const settings = copySettings(profile, plain.scanner, ours.text(configPath));
+  const settings = copySettings(profile, baseRules.scanner, ours.text(configPath));
   const sides: Sides = { ours, profile, configPath, settings, missing: available };
-  const automation = pairAutomation(sides, plain);
-  const skillFiles = pairSkillFiles(skills, { ours, shipped: target.tree, sourceFolders, provenance }, plain);
+  const automation = pairAutomation(sides, baseRules);
+  const skillFiles = pairSkillFiles(skills, { ours, shipped: target.tree, sourceFolders, provenance }, baseRules);
   const pairs = [...soulPair(ours, profile, recipe), ...skillFiles.pairs, ...automation.pairs];
-  const rules = { ...plain, ...toolsForSync(pairs, ours, context, plain) };
+  const rules = { ...baseRules, ...planPlaceholders(pairs, ours, context, baseRules) };
   const plan = planSync(syncable(pairs, profile, rules), rules);
   const files = await joinEntries(plan.changes, (path) => ours.get(path)?.bytes);
   const env = newVariables(sides, recipe.env, files.find(({ path }) => path === configPath)?.after);
@@ -119,29 +119,29 @@ function filesAfter(ours: FileTree, changes: readonly FileChange[]): PackFile[] 
 }
 
 /** Plans the placeholders for all files together, so that a value found in one file is also replaced in the others. */
-function toolsForSync(
+function planPlaceholders(
   pairs: readonly FilePair[],
   ours: FileTree,
   context: ScrubContext,
   rules: SyncRules,
 ): Partial<FixTools> {
   const { fix, state, rewriter, waivers } = rules;
-  const fixed = pairs.filter(({ path }) => fix || state.get(path)?.fixed);
-  if (fixed.length === 0) return {};
+  const toFix = pairs.filter(({ path }) => fix || state.get(path)?.fixed);
+  if (toFix.length === 0) return {};
   const changed = new Set(
-    fixed.flatMap(({ path, theirs, digest }) =>
+    toFix.flatMap(({ path, theirs, digest }) =>
       state.get(path)?.profile === (digest ?? shortDigest(theirs?.bytes)) ? [] : path,
     ),
   );
   // Unchanged files come first, because they show most reliably which placeholder each value got earlier.
-  const ordered = fixed.toSorted((a, b) => Number(changed.has(a.path)) - Number(changed.has(b.path)));
+  const ordered = toFix.toSorted((a, b) => Number(changed.has(a.path)) - Number(changed.has(b.path)));
   const copied = new Set(ordered.flatMap(({ path, theirs }) => (theirs ? { ...theirs, path } : [])));
-  const units = ours.files.flatMap((file) =>
+  const filesAndEntries = ours.files.flatMap((file) =>
     LIST_FILES.includes(file.path) ? (entriesOf(file.path, file.bytes) ?? []) : file,
   );
-  const edited = units.filter(({ path, bytes }) => state.get(path)?.pack !== shortDigest(bytes));
+  const edited = filesAndEntries.filter(({ path, bytes }) => state.get(path)?.pack !== shortDigest(bytes));
   const scope = { files: [...copied, ...edited], context, rewriter };
-  const inPack = new Map(units.flatMap(({ path, bytes }) => (isEditableText(bytes) ? [[path, textOf(bytes)]] : [])));
+  const inPack = new Map(filesAndEntries.flatMap(({ path, bytes }) => (isEditableText(bytes) ? [[path, textOf(bytes)]] : [])));
   const reserved = [...inPack].flatMap(([path, text]) => (changed.has(path) ? [] : text));
   const isEditable = (file: PackFile): boolean => copied.has(file);
   return planFixAcrossFiles([scope], { waivers, strict: false, isEditable, inPack, reserved }).tools[0] ?? {};

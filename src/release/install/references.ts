@@ -37,9 +37,9 @@ export function checkReferences(
   { files, config, jobs }: { files: readonly ProfileChange[]; config: MergedConfig; jobs: MergedJobs },
 ): RawFinding[] {
   const removed = files.filter(({ action }) => action === 'remove').map(({ name }) => name);
-  const isNamed = (path: string): boolean => baseName(path) === SKILL_FILE || PLUGIN_MANIFEST.test(path);
+  const declaresItsName = (path: string): boolean => baseName(path) === SKILL_FILE || PLUGIN_MANIFEST.test(path);
   const leaving = removed.map((path) => {
-    return { path, bytes: (isNamed(path) && readIfPresent(join(root, path))) || Buffer.alloc(0), executable: false };
+    return { path, bytes: (declaresItsName(path) && readIfPresent(join(root, path))) || Buffer.alloc(0), executable: false };
   });
   const had = { ...namesInFiles(leaving), ...namesInConfig(config.before), job: jobs.removed };
   const has = { ...(removed.length > 0 && namesInFiles(shipped.files)), ...namesInConfig(config.after) };
@@ -66,6 +66,7 @@ export function checkReferences(
   return [...inJobs, ...inConfig];
 }
 
+/** Joins each name to its kind, as in "skill deploy". These labels are both compared and shown in messages. */
 function labels(names: Names): string[] {
   return Object.entries(names).flatMap(([kind, list]) => list.map((name) => `${kind} ${name}`));
 }
@@ -91,7 +92,7 @@ function namesInConfig(config: Mapping): Names {
   };
 }
 
-/** The items of a list count as values of the list's key. */
+/** Finds the settings within `value` that refer to a label in `gone`. A list's items are reported under its key. */
 function referencesIn(value: unknown, gone: ReadonlySet<string>, key = ''): { key: string; label: string }[] {
   if (Array.isArray(value)) return value.flatMap((item) => referencesIn(item, gone, key));
   if (isMapping(value))

@@ -14,6 +14,8 @@ const isNotAProjectKey =
 
 /** A ticket's key and number. One letter with a number, as in P1-11, is a priority or a phase and does not match. */
 const REFERENCE = /(?![A-Z]\d+-)[A-Z][A-Z\d]{1,9}-[1-9]\d{0,5}(?!\w|\.\d|-\d|-[A-Z]\b)/y;
+/** Single digits and the numbers that people pick for examples. */
+const SAMPLE_NUMBER = /-(?:\d|42|100|101|123|1234|12345|456|789|5678|9999?)$/;
 const TICKET_BEFORE =
   /(?:\b(?:tickets?|jira|linear|issues?|story|epic|task|bug|incident|fix(?:e[sd])?|close[sd]|resolve[sd]|refs?|see|per|until|track(?:ed|ing)(?: this)? (?:in|as|under|by)|blocked (?:by|on)|filed (?:as|under)|workaround for|follow-up (?:in|to|from))\b(?: (?:id|key|number|is))?|\b(?:TODO|FIXME|HACK))[\s:#([*`"'=]{1,4}$/i;
 const TICKET_AFTER =
@@ -25,6 +27,7 @@ const TICKET_AFTER =
  */
 export const ticketRule: DocumentedRule = {
   source: 'the issue keys of Jira and Linear',
+  // The tests remove «», which keeps the scrub from reporting this file itself.
   hits: ['Tracked in P«»AY-2817.'],
   misses: ['The PAY-2817 is a card reader.', 'Fixes PROJ-123, see RFC-9110.'],
   triggers: [...'123456789'].map((digit) => `-${digit}`),
@@ -36,7 +39,7 @@ export const ticketRule: DocumentedRule = {
     if (
       !reference ||
       isNotAProjectKey(text.slice(start, at)) ||
-      /-(?:\d|42|100|101|123|1234|12345|456|789|5678|9999?)$/.test(reference)
+      SAMPLE_NUMBER.test(reference)
     )
       return;
     const end = start + reference.length;

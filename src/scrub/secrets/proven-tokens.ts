@@ -3,7 +3,8 @@ import type { TokenShape } from './token-shapes.js';
 /**
  * Token formats that prove a leak: the prefix belongs to one provider, a source confirms the format, and the token is
  * always secret. Any other format belongs in asked-tokens.ts. A row has a name, the prefixes, the form of the rest
- * («a32» is 32 letters or digits), the source of that form, and often a looser pattern.
+ * («a32» is 32 letters or digits), and the source of that form. It may add a looser pattern, whose other matches become
+ * questions, and the part that comes before the prefix. `TokenShape` explains the notation.
  */
 export const PROVEN_TOKENS: readonly TokenShape[] = [
   // Models

@@ -129,11 +129,11 @@ function isRandom({ text, quoted }: Value, kind: KeyKind, binding: Binding): boo
 const GROUPS_OF_FOUR = '(?:[a-z]{4}[ -]){3}';
 const HYPHENATED = String.raw`[A-Za-z]{3,12}-[A-Za-z\d]{2,12}-[A-Za-z\d]{2}`;
 /**
- * A pattern that every line with a possible secret matches. It has no anchor or lookbehind, which would double its
- * cost.
+ * Matches what ordinary words lack, such as a digit beside a letter or a capital in the middle. Every line with a
+ * possible secret has such a sign. The pattern has no anchor or lookbehind, which would double its cost.
  */
 export const SIGN_OF_A_VALUE: string = String.raw`[a-z][\dA-Z]|\d(?:[A-Za-z]|\d{5})|[A-Z](?:\d|[A-Z]{13})|[a-z]{14}|\w[!#$%&*@^]\w|[=:"][ "]?${GROUPS_OF_FOUR}|[=:] ?["']?${HYPHENATED}`;
-/** The same test for a value by itself. It is quick, and rules out most prose before the slower tests. */
+/** Looks for `SIGN_OF_A_VALUE` in a value taken out of its line. It is quick, so it rules out most prose first. */
 export const UNLIKE_A_WORD: RegExp = new RegExp(`${SIGN_OF_A_VALUE}|^(?:${GROUPS_OF_FOUR}|${HYPHENATED})`);
 
 /**
@@ -141,19 +141,21 @@ export const UNLIKE_A_WORD: RegExp = new RegExp(`${SIGN_OF_A_VALUE}|^(?:${GROUPS
  * quote.
  */
 const VALUE_END = /[ \t]{0,80}(?:[\r\n#|`"';&@\\]|<\/|-{1,2}\w|$)/y;
-/** The end of "the password is", which introduces a value. Other sentences only continue after the word "password". */
+/** The end of a phrase such as "the password is". In prose, a plain word counts as a password only after one. */
 const INTRODUCES_VALUE = / (?:is|was|now):? [`"'*]{0,2}$/;
 /** "PASS" as a test's result, or "pass" in the sense of a round of work. */
-const OTHER_PASS = /(?:(?<![A-Z_-])PASS|[a-z] [Pp]ass|pre-pass): `?$/;
+const PASS_IN_ANOTHER_SENSE = /(?:(?<![A-Z_-])PASS|[a-z] [Pp]ass|pre-pass): `?$/;
 /**
- * Plain words are not a password after "pass", which has many meanings, or as the key in `row["…"]` or `form.get("…")`.
+ * Text after which plain words are not a password: "pass", which has many meanings, or the start of a lookup such as
+ * `row["` or `form.get("`.
  */
-const NAMES_SOMETHING = /(?<![A-Z_])[Pp]ass\W{1,8}$|(?:\w\[|\.get\()["']$/;
+const BEFORE_HARMLESS_WORDS = /(?<![A-Z_])[Pp]ass\W{1,8}$|(?:\w\[|\.get\()["']$/;
 
 const IDENTIFIER = /^[A-Za-z_$][\w$]*$/;
 
 /**
- * Whether an unquoted word is a variable: it is named like a secret, or is in source code, and is not plainly random.
+ * Whether an unquoted word is a variable. It must either be named like a secret or stand in source code, and in both
+ * cases it must not look random.
  */
 function isIdentifier({ text, path }: Scan, value: Value): boolean {
   if (value.quoted || !IDENTIFIER.test(value.text) || /["'`]/.test(text.charAt(value.start - 1))) return false;
@@ -191,6 +193,7 @@ export function judgeValue(
   const plain = decodedText(value.text);
   const judged = plain === undefined ? value : { ...value, text: plain, quoted: true };
   if (isRandom(judged, plain !== undefined && kind === 'secret' ? 'password' : kind, binding)) {
+    // `BARE` stops at 200 characters, so a value near that length may have been cut short.
     const end = value.text.length > 190 ? endOf(REST_OF_LONG_VALUE, scan.text, judgedEnd) : judgedEnd;
     scan.report(code, value.start, end);
     return true;
@@ -198,9 +201,9 @@ export function judgeValue(
   const before = lineBefore(scan.text, value.start, 16);
   const isIntroduced = kind === 'password' && INTRODUCES_VALUE.test(before);
   if ((binding === 'loose' && !isIntroduced) || scan.binary || (!judged.quoted && CODE.test(judged.text))) return false;
-  if (OTHER_PASS.test(before) || isDocumentedSample(value.text)) return false;
+  if (PASS_IN_ANOTHER_SENSE.test(before) || isDocumentedSample(value.text)) return false;
   const isWhole = binding === 'explicit' && (value.isArgument || endOf(VALUE_END, scan.text, judgedEnd) !== -1);
-  const spelling = NAMES_SOMETHING.test(before) ? 'partial' : value.quoted ? 'quoted' : isWhole ? 'whole' : 'partial';
+  const spelling = BEFORE_HARMLESS_WORDS.test(before) ? 'partial' : value.quoted ? 'quoted' : isWhole ? 'whole' : 'partial';
   // People choose a shared secret as they choose a password, whereas a provider issues a token or key.
   const isShared = kind === 'secret' && /[_-]secret\W{1,6}$|SECRET\W{1,6}$/.test(before);
   if (!isHandMade(judged.text, isShared ? 'password' : kind, spelling, isConfigTemplate(scan.path))) return false;
