@@ -71,7 +71,12 @@ export function planSync(pairs: readonly FilePair[], rules: SyncRules): SyncPlan
  * or identity that was recognised somewhere else. A later scrub of the pack alone could not recognise either. In a file
  * that is meant to get placeholders, a new token or key that could not be replaced stops the sync too.
  */
-function blockingLeaks(file: FilePair, bytes: Buffer, getsPlaceholders: boolean, { scanner, waivers }: SyncRules): RawFinding[] {
+function blockingLeaks(
+  file: FilePair,
+  bytes: Buffer,
+  getsPlaceholders: boolean,
+  { scanner, waivers }: SyncRules,
+): RawFinding[] {
   const path = fileOf(file.path);
   const scan = (content: Buffer): RawFinding[] =>
     scanner.scanFile({ path, bytes: content, executable: false }).findings;
@@ -114,7 +119,12 @@ function contextOf({ path, ours, theirs, fallback }: FilePair, rules: SyncRules)
   return { last, choice, prepare };
 }
 
-function prepared(path: string, bytes: Buffer, hadPlaceholders: boolean, rules: SyncRules): { bytes: Buffer; fixed: boolean } {
+function prepared(
+  path: string,
+  bytes: Buffer,
+  hadPlaceholders: boolean,
+  rules: SyncRules,
+): { bytes: Buffer; fixed: boolean } {
   const rewriting = rewritesOnly(path, rules.scanner, rules.rewriter);
   if (!rules.fix && !hadPlaceholders) return { bytes: fixFile(path, bytes, rewriting).bytes, fixed: false };
   const fixing = fixRules(path, rules);

@@ -141,7 +141,9 @@ function planPlaceholders(
   );
   const edited = filesAndEntries.filter(({ path, bytes }) => state.get(path)?.pack !== shortDigest(bytes));
   const scope = { files: [...copied, ...edited], context, rewriter };
-  const inPack = new Map(filesAndEntries.flatMap(({ path, bytes }) => (isEditableText(bytes) ? [[path, textOf(bytes)]] : [])));
+  const inPack = new Map(
+    filesAndEntries.flatMap(({ path, bytes }) => (isEditableText(bytes) ? [[path, textOf(bytes)]] : [])),
+  );
   const reserved = [...inPack].flatMap(([path, text]) => (changed.has(path) ? [] : text));
   const isEditable = (file: PackFile): boolean => copied.has(file);
   return planFixAcrossFiles([scope], { waivers, strict: false, isEditable, inPack, reserved }).tools[0] ?? {};

@@ -39,7 +39,11 @@ export function checkReferences(
   const removed = files.filter(({ action }) => action === 'remove').map(({ name }) => name);
   const declaresItsName = (path: string): boolean => baseName(path) === SKILL_FILE || PLUGIN_MANIFEST.test(path);
   const leaving = removed.map((path) => {
-    return { path, bytes: (declaresItsName(path) && readIfPresent(join(root, path))) || Buffer.alloc(0), executable: false };
+    return {
+      path,
+      bytes: (declaresItsName(path) && readIfPresent(join(root, path))) || Buffer.alloc(0),
+      executable: false,
+    };
   });
   const had = { ...namesInFiles(leaving), ...namesInConfig(config.before), job: jobs.removed };
   const has = { ...(removed.length > 0 && namesInFiles(shipped.files)), ...namesInConfig(config.after) };

@@ -34,7 +34,8 @@ export function author(name: string, place: string): Member {
  */
 function areListed(names: string, authors: readonly string[]): boolean {
   const listed = authors.map(wordsIn);
-  const isIn = (authorWords: string[], word: string): boolean => authorWords.some((each) => each === word || each[0] === word);
+  const isIn = (authorWords: string[], word: string): boolean =>
+    authorWords.some((each) => each === word || each[0] === word);
   return names
     .split(/[,;] | and | &(?:amp;)? /)
     .every((name) => listed.some((authorWords) => wordsIn(name).every((word) => isIn(authorWords, word))));

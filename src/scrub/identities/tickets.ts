@@ -36,12 +36,7 @@ export const ticketRule: DocumentedRule = {
     if (binary || !(isUpper(text.charCodeAt(at - 1)) || isUpper(text.charCodeAt(at - 2)))) return;
     const start = wordStart(text, at, '_-', 12);
     const reference = matchAt(REFERENCE, text, start)?.[0];
-    if (
-      !reference ||
-      isNotAProjectKey(text.slice(start, at)) ||
-      SAMPLE_NUMBER.test(reference)
-    )
-      return;
+    if (!reference || isNotAProjectKey(text.slice(start, at)) || SAMPLE_NUMBER.test(reference)) return;
     const end = start + reference.length;
     if (TICKET_BEFORE.test(lineBefore(text, start, 40)) || TICKET_AFTER.test(lineAfter(text, end, 20)))
       scan.report('identity/task-reference', start, end);

@@ -203,7 +203,13 @@ export function judgeValue(
   if ((binding === 'loose' && !isIntroduced) || scan.binary || (!judged.quoted && CODE.test(judged.text))) return false;
   if (PASS_IN_ANOTHER_SENSE.test(before) || isDocumentedSample(value.text)) return false;
   const isWhole = binding === 'explicit' && (value.isArgument || endOf(VALUE_END, scan.text, judgedEnd) !== -1);
-  const spelling = BEFORE_HARMLESS_WORDS.test(before) ? 'partial' : value.quoted ? 'quoted' : isWhole ? 'whole' : 'partial';
+  const spelling = BEFORE_HARMLESS_WORDS.test(before)
+    ? 'partial'
+    : value.quoted
+      ? 'quoted'
+      : isWhole
+        ? 'whole'
+        : 'partial';
   // People choose a shared secret as they choose a password, whereas a provider issues a token or key.
   const isShared = kind === 'secret' && /[_-]secret\W{1,6}$|SECRET\W{1,6}$/.test(before);
   if (!isHandMade(judged.text, isShared ? 'password' : kind, spelling, isConfigTemplate(scan.path))) return false;
