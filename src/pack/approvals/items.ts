@@ -153,7 +153,8 @@ function aboutLicense(component: Component, { digestOf, nameOf }: Places): Item 
   const { path, verdict } = component;
   const name = licenseLabel(component);
   const content = JSON.stringify([nameOf(path, verdict === 'ok'), licenseTerms(component, digestOf)]);
-  return { kind: 'license', name, path, line: null, description: `licence ${name}`, content, component };
+  const description = name === 'none' ? 'content with no licence' : `licence ${name}`;
+  return { kind: 'license', name, path, line: null, description, content, component };
 }
 
 /** The digest of what a finding matched. Undefined for the few checks that use their own message as the value. */
