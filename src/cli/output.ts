@@ -15,7 +15,8 @@ export function present(reply: Reply, { format, verbose, strict }: CommonFlags, 
   clearStep();
   process.exitCode = result.ok ? 0 : 1;
   if (document !== undefined) {
-    // The document takes stdout, so warnings, errors and waivers go to stderr, where the user still sees them.
+    // The command prints a document of its own on stdout in place of the usual output. Warnings, errors and waivers go
+    // to stderr, where the user still sees them.
     if (result.waived.length > 0 || result.findings.some(({ severity }) => severity !== 'note'))
       process.stderr.write(renderText(result, { verdict: view().verdict }, { color: false, verbose, strict }));
     process.stdout.write(document);
@@ -35,6 +36,7 @@ function masked(view: View): View {
   return { ...view, next: view.next && redactor().maskSecrets(view.next) };
 }
 
+/** Prints a result as one line of JSON. Resolves to false if the write failed, as it does when the pipe is closed. */
 export function printLine(result: Outcome): Promise<boolean> {
   const line = `${JSON.stringify(redactor().redact(result))}\n`;
   return new Promise((resolve) => process.stdout.write(line, (error) => resolve(!error)));
@@ -75,16 +77,16 @@ export async function stopReading(): Promise<void> {
 const CLEAR_LINE = '\r\x1b[K';
 // Steps are shown only after this time, so that a quick run prints no progress.
 const QUIET_SECONDS = 0.25;
-let shown = false;
+let isStepShown = false;
 
 /** Shows the current step on stderr, if that is a terminal. */
 export function showStep(step: string): void {
   if (process.uptime() < QUIET_SECONDS || !process.stderr.isTTY) return;
   process.stderr.write(`${CLEAR_LINE}${step}...`);
-  shown = true;
+  isStepShown = true;
 }
 
 export function clearStep(): void {
-  if (shown) process.stderr.write(CLEAR_LINE);
-  shown = false;
+  if (isStepShown) process.stderr.write(CLEAR_LINE);
+  isStepShown = false;
 }

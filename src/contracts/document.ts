@@ -76,7 +76,7 @@ function mappingOnly(document: Document): Document {
 }
 
 const MOST_LISTED = 12;
-// A suggestion is searched for at every fault, so the search is limited to keep the total time linear.
+// Each unknown word is compared with every choice, which is slow. Beyond these limits, no suggestion is made.
 const MOST_SEARCHED = { words: 300, characters: 6000 };
 
 /** Returns the end of a message about an unknown word: all the choices if there are few, or else the closest one. */

@@ -15,6 +15,7 @@ const WIDE_STARTS: readonly [WideEncoding, RegExp][] = [
 
 /** Detects UTF-16 or UTF-32 from the first bytes. Windows PowerShell and Notepad can save files as UTF-16. */
 export function wideEncodingOf(bytes: Buffer): WideEncoding | undefined {
+  // Most files are ruled out at once, because wide text has a BOM or a NUL in its first two bytes.
   if (bytes[0] && bytes[1] && bytes[0] < 0xfe) return undefined;
   const head = bytes.toString('latin1', 0, 32);
   return WIDE_STARTS.find(([, start]) => start.test(head))?.[0];

@@ -24,7 +24,8 @@ export interface SourceFolders {
   findings: RawFinding[];
 }
 
-const OWN_SKILLS = 'templates/skills';
+/** The skills that come with this tool. A `shared` entry that is a bare name, and not a path, is looked up here. */
+const BUILT_IN_SKILLS = 'templates/skills';
 
 /**
  * Loads the folders that a pack is built from, with the vendored references, waivers and answers of each. They are its
@@ -42,12 +43,12 @@ export function loadRecipes(root: string, recipe: Recipe): SourceFolders {
   const pack: SourceFolder = { root, prefix: '', recipeFile: RECIPE_FILE, references };
   const sourceFolders = [pack];
   const waivers = [recipeWaivers(pack, recipe.waivers)];
-  const findings = wholePackEntries(recipe);
+  const findings = wholePackVendorFindings(recipe);
   for (const [index, typed] of recipe.shared.entries()) {
     const named = typed.replaceAll('\\', '/');
-    const folder = /^\.|\//.test(named) ? resolve(root, named) : installedPath(OWN_SKILLS, named);
+    const folder = /^\.|\//.test(named) ? resolve(root, named) : installedPath(BUILT_IN_SKILLS, named);
     if (kindOf(join(folder, 'SKILL.md')) !== 'file') {
-      const message = `shared skill "${typed}" was not found${didYouMean(named, listFolder(installedPath(OWN_SKILLS)))}`;
+      const message = `shared skill "${typed}" was not found${didYouMean(named, listFolder(installedPath(BUILT_IN_SKILLS)))}`;
       findings.push(finding('source/shared-skill', RECIPE_FILE, { message, line: recipe.lineOf(['shared', index]) }));
       continue;
     }
@@ -66,7 +67,7 @@ export function loadRecipes(root: string, recipe: Recipe): SourceFolders {
   return { sourceFolders, waivers: waivers.flat(), findings };
 }
 
-function wholePackEntries({ vendor, lineOf }: Recipe): RawFinding[] {
+function wholePackVendorFindings({ vendor, lineOf }: Recipe): RawFinding[] {
   const message = `"." names a whole shared skill in its ${SHARED_SKILL_FILE}; in ${RECIPE_FILE}, name a folder of the pack`;
   return vendor.flatMap(({ path }, index) =>
     path === '.'
@@ -78,7 +79,7 @@ function wholePackEntries({ vendor, lineOf }: Recipe): RawFinding[] {
 /**
  * Adds the credentials of related Hermes profiles to what the scrub searches for. A profile is related if the pack or a
  * shared skill was copied from it, if a shared skill lies inside it, or if it is the pack's own folder. In that last
- * case the files that ship are not read as credential stores, because the scrub's ordinary rules check them.
+ * case, settings files that belong to the pack are skipped, because the scrub's ordinary rules check them.
  */
 export async function withProfiles(hygiene: Hygiene, sourceFolders: readonly SourceFolder[]): Promise<Hygiene> {
   const [pack, ...shared] = sourceFolders;
@@ -86,7 +87,7 @@ export async function withProfiles(hygiene: Hygiene, sourceFolders: readonly Sou
     ...sourceFolders.flatMap(({ root }) => sourceProfiles(root)),
     ...shared.flatMap(({ root }) => profileAround(root, mayBeProfile) ?? []),
   ]);
-  const own = pack && isLiveProfile(pack.root) ? [readProfileCredentials(pack.root, isPacksOwn)] : [];
+  const own = pack && isLiveProfile(pack.root) ? [readProfileCredentials(pack.root, belongsToPack)] : [];
   const credentials = (
     await Promise.all([...own, ...[...profiles].map((root) => readProfileCredentials(root))])
   ).flat();
@@ -96,7 +97,7 @@ export async function withProfiles(hygiene: Hygiene, sourceFolders: readonly Sou
   return { ...hygiene, context };
 }
 
-function isPacksOwn(path: string): boolean {
+function belongsToPack(path: string): boolean {
   return inLayout(path) || path.startsWith('.git') || /^(?:pack[._]|\.pack-|distribution\.yaml$)/.test(path);
 }
 

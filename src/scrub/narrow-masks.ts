@@ -13,16 +13,17 @@ const IN_URL = /:\/\/\S*$/;
 const LONGEST_URL = 300;
 
 /**
- * Shrinks the mask over a secret or an identity to the parts that stay hidden from a reviewer, who must see everything
- * that a text tells an agent. An author could disguise instructions as a password, and declare it harmless. So only a
- * short password, or the random parts of a longer secret, are hidden.
+ * Returns the parts of a match that stay masked when a reviewer reads the text. A reviewer must see everything that the
+ * text tells an agent, and an author could disguise instructions as a password and declare it harmless. So only a short
+ * password, or the random parts of a longer secret, stay masked. For an identity, nothing is returned.
  */
 export function narrowed(text: string, span: Span): Span[] {
   const value = text.slice(span.start, span.end);
   if (CATALOGUE[span.code].leak !== 'secret' || isEncodedText(value)) return [];
-  // A copy was matched only because it equals a value from another place, so here it may be an ordinary word.
+  // Some values match only because they equal a secret found elsewhere. Here, such a copy may be an ordinary word.
   const isCopy = span.code === 'secret/known-credential' || isRepeat(span);
   const parts = !isCopy && isShortPassword(value) ? [span] : randomParts(value, span);
+  // The reviewer must also see the hosts and files that the text names, and a copy in a URL may be part of one.
   return parts.filter(({ start, end }) => {
     if (matchAt(REST_OF_NAME, text, end)) return false;
     return !(isCopy && IN_URL.test(text.slice(Math.max(0, start - LONGEST_URL), start)));

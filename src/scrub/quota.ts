@@ -8,18 +8,18 @@ export class Quota {
   /** The worst severity among the matches that were dropped. */
   dropped: Severity | undefined;
   readonly #limit: number;
-  #errors: number;
-  #warnings: number;
+  #errorsLeft: number;
+  #warningsLeft: number;
 
   constructor(limit: number) {
     this.#limit = limit;
-    this.#errors = limit;
-    this.#warnings = limit;
+    this.#errorsLeft = limit;
+    this.#warningsLeft = limit;
   }
 
   /** Counts one match, and returns whether there was still room for it. */
   admits(severity: Severity): boolean {
-    if ((severity === 'error' ? this.#errors-- : this.#warnings--) > 0) return true;
+    if ((severity === 'error' ? this.#errorsLeft-- : this.#warningsLeft--) > 0) return true;
     this.drop(severity);
     return false;
   }

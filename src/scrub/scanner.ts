@@ -59,22 +59,25 @@ function scanFile(engine: Engine, context: ScrubContext, file: PackFile): FileSc
 function findSpans(engine: Engine, text: string, path: string): Span[] {
   const bytes = Buffer.from(text);
   const matches = new ContentScan(engine, bytes.length, new Quota(Number.POSITIVE_INFINITY)).match(bytes, path);
-  let [byte, unit] = [0, 0];
-  const toUnits = (offset: number) => {
-    unit += bytes.toString('utf8', byte, offset).length;
+  let [byte, stringOffset] = [0, 0];
+  const toStringOffset = (offset: number) => {
+    stringOffset += bytes.toString('utf8', byte, offset).length;
     byte = offset;
-    return unit;
+    return stringOffset;
   };
   return mergeOverlaps(matches).map(({ code, severity, proven, start, end }) => ({
     code,
     severity,
     proven,
-    start: toUnits(start),
-    end: toUnits(end),
+    start: toStringOffset(start),
+    end: toStringOffset(end),
   }));
 }
 
-/** The entry point for scanning one file or text. `watch` may wrap the engine, which is built on first use. */
+/**
+ * The entry point for scanning one file or text. The engine that runs the rules is built on first use. A caller that
+ * needs to observe its work can wrap it with `watch`.
+ */
 export function createScanner(context: ScrubContext, watch = (engine: Engine): Engine => engine): Scanner {
   let built: Engine | undefined;
   const engine = () => {
@@ -88,5 +91,5 @@ export function createScanner(context: ScrubContext, watch = (engine: Engine): E
   };
 }
 
-/** A scanner without local knowledge, for input that belongs to no pack and so has no private list. */
+/** A scanner that knows no private list and no profile's credentials, for input that belongs to no pack. */
 export const generalScanner: Scanner = createScanner(NO_CONTEXT);

@@ -27,6 +27,7 @@ export function formatOf(path: string): Format | undefined {
 export function programIn(path: string, text: string): Code | undefined {
   if (!isScript({ path, bytes: Buffer.from(text.slice(0, 8)), executable: false })) return undefined;
   const code = scriptCode(path, text);
+  // Languages such as Go and C write comments and strings much as JavaScript does, so they are read with its rules.
   const hasSlashComments = code.language === 'other' && isSourceCode(path) && !path.endsWith('.rb');
   return hasSlashComments ? { ...code, language: 'javascript' } : code;
 }
@@ -52,6 +53,7 @@ export function stringsIn({ language, text }: Code): Range[] {
 const CONTEXT_LENGTH = 200;
 /** Matches the start of `$name`, `${name}`, `$(command)` or `{name}` inside a string, but not of a JSON object. */
 const INTERPOLATION = /\$\w*$|\$\([^)]*$|\{(?!\s*\\?["'])[^}]*$/;
+/** Matches the text on either side of the name of a shell variable or function. */
 const SHELL_NAME = { before: /\$\{?[#!]?\w*$/, after: /^\w*(?:\+?=|\[| ?\(\))/ };
 
 function regionsOfCode(code: Code): RegionAt {

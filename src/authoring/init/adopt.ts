@@ -28,8 +28,8 @@ const FROM_DISTRIBUTION =
   '# A build generates distribution.yaml from this file. It does not read the distribution.yaml in this folder.\n';
 
 /**
- * Prepares the files that turn an existing Hermes distribution or repository of skills into a pack. `given` holds the
- * keys of pack.yaml that the user set. Returns undefined if the folder is neither.
+ * Prepares the files that turn an existing Hermes distribution or repository of skills into a pack, or returns
+ * undefined if the folder is neither. `given` holds the keys of pack.yaml that the user set.
  */
 export async function adopt(root: string, given: Record<string, unknown>): Promise<Adoption | undefined> {
   const fromDistribution = isDistribution(root);
@@ -48,7 +48,8 @@ export async function adopt(root: string, given: Record<string, unknown>): Promi
 async function collectionKeys(root: string): Promise<Record<string, unknown> | undefined> {
   const folders = await skillFolders(root);
   if (folders.length === 0 && kindOf(join(root, SOUL_FILE)) !== 'file') return undefined;
-  const elsewhere = folders.some((folder) => isUnder(folder, 'skills')) ? [] : oncePerName(folders);
+  // If there are no skills under skills/, those in other folders are listed under `shared`, so that they ship.
+  const sharedFolders = folders.some((folder) => isUnder(folder, 'skills')) ? [] : oncePerName(folders);
   const name = profileNameFor(basename(resolve(root)));
   const { license = 'MIT', holders } = nearestTerms(root);
   return {
@@ -58,8 +59,8 @@ async function collectionKeys(root: string): Promise<Record<string, unknown> | u
     license,
     authors: holders.length > 0 ? holders : [`The ${name} authors`],
     repository: true,
-    shared: elsewhere.map((folder) => `./${folder}`),
-    exclude: elsewhere.includes('') ? rootSkillExcludes(root) : foldersThatWouldShipTwice(elsewhere),
+    shared: sharedFolders.map((folder) => `./${folder}`),
+    exclude: sharedFolders.includes('') ? rootSkillExcludes(root) : foldersThatWouldShipTwice(sharedFolders),
   };
 }
 
@@ -123,7 +124,7 @@ function oncePerName(folders: readonly string[]): string[] {
   return copies.map((same) => same.toSorted((a, b) => rank(a) - rank(b))[0] as string);
 }
 
-/** Turns a name into the closest one that Hermes accepts for a profile. */
+/** Turns a name into the closest one that Hermes accepts for a profile. The limit is 64 characters, with "-agent". */
 export function profileNameFor(typed: string): string {
   const plain = typed
     .toLowerCase()

@@ -37,29 +37,30 @@ export function syncProvenance(sourceFolders: readonly SourceFolder[], pairs: re
   const declared = sourceFolders.flatMap(declaredBy);
   const untouched = declared.filter(({ reference }) => reference.modified === undefined);
   // An entry of type `record` only says where files came from. Nothing is fetched for it, so a sync may write there.
-  const records = untouched.filter(({ reference }) => typeOf(reference) === 'record');
-  const stubOf = ({ folder, skill: { origin } }: SkillPair): VendorReference[] =>
+  const recordEntries = untouched.filter(({ reference }) => typeOf(reference) === 'record');
+  // A third-party skill that no entry covers gets a new one, which the author has to complete.
+  const newEntryFor = ({ folder, skill: { origin } }: SkillPair): VendorReference[] =>
     origin && !declared.some((each) => isUnder(`${folder}/`, each.folder))
       ? [provenanceStub(folder, origin, false)]
       : [];
   const isEditedIn = (some: readonly SkillPair[], record: Declared): boolean =>
     some.some(({ folder, skill }) => skill.origin?.changed && folder === record.folder);
   return {
-    pinned: untouched.filter((each) => !records.includes(each)).map(({ folder }) => folder),
+    pinned: untouched.filter((each) => !recordEntries.includes(each)).map(({ folder }) => folder),
     unmodified: [
-      ...records.filter((record) => !isEditedIn(pairs, record)).map(({ folder }) => folder),
-      ...pairs.flatMap(stubOf).flatMap(({ path, modified }) => (modified === undefined ? path : [])),
+      ...recordEntries.filter((record) => !isEditedIn(pairs, record)).map(({ folder }) => folder),
+      ...pairs.flatMap(newEntryFor).flatMap(({ path, modified }) => (modified === undefined ? path : [])),
     ],
     recipeChanges: (changedSkills, env) =>
       sourceFolders.flatMap((sourceFolder) => {
-        const edited = records.filter(
+        const edited = recordEntries.filter(
           (record) => record.sourceFolder === sourceFolder && isEditedIn(changedSkills, record),
         );
-        const stubs = changedSkills.flatMap(stubOf).flatMap((stub) => {
-          const [owner, path] = sourceFolderOf(sourceFolders, stub.path);
-          return owner === sourceFolder ? { ...stub, path: path || WHOLE_SKILL } : [];
+        const newEntries = changedSkills.flatMap(newEntryFor).flatMap((entry) => {
+          const [owner, path] = sourceFolderOf(sourceFolders, entry.path);
+          return owner === sourceFolder ? { ...entry, path: path || WHOLE_SKILL } : [];
         });
-        return recipeChange(sourceFolder, sourceFolder.prefix === '' ? env : [], stubs, edited);
+        return recipeChange(sourceFolder, sourceFolder.prefix === '' ? env : [], newEntries, edited);
       }),
   };
 }
@@ -73,13 +74,13 @@ function declaredBy(sourceFolder: SourceFolder): Declared[] {
 function recipeChange(
   { root, prefix, recipeFile }: SourceFolder,
   env: readonly EnvRequirement[],
-  stubs: readonly VendorReference[],
+  newEntries: readonly VendorReference[],
   edited: readonly Declared[],
 ): FileChange[] {
-  if (env.length + stubs.length + edited.length === 0) return [];
+  if (env.length + newEntries.length + edited.length === 0) return [];
   const before = readIfPresent(join(root, recipeFile));
-  // Not textOf: the author's BOM stays.
-  const withNew = appendToList(appendToList(before?.toString() ?? '', 'env', env), 'vendor', stubs);
+  // `toString` keeps the author's BOM, which `textOf` would drop.
+  const withNew = appendToList(appendToList(before?.toString() ?? '', 'env', env), 'vendor', newEntries);
   const after = updateListItems(withNew, 'vendor', new Map(edited.map(({ index }) => [index, { modified: EDITED }])));
   return [{ path: joinPath(prefix, recipeFile), before, after: Buffer.from(after), followLink: true }];
 }

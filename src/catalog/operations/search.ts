@@ -19,7 +19,9 @@ export interface SearchResult extends Outcome {
 }
 
 interface Snapshot {
+  /** Tells which part of the catalog has changed, but can be read only under the lock. */
   revision: Revision;
+  /** Tells only whether the file has changed, but needs no lock. */
   stamp: string | undefined;
   ranker: Ranker;
 }
@@ -27,7 +29,7 @@ interface Snapshot {
 /** The catalog as it was last read. Further searches in this process reuse it until the catalog changes. */
 let latest: Snapshot | undefined;
 
-/** Finds the components that fit a task described in plain language. */
+/** Finds the catalog's components, such as skills, that fit a task described in plain language. */
 export async function searchCatalog(query: string, options: SearchOptions = {}): Promise<SearchResult> {
   return (await searcher(options))(query);
 }
@@ -40,7 +42,7 @@ export async function searcher(options: SearchOptions): Promise<(query: string) 
   if (!Number.isInteger(limit) || limit < 1)
     throw new PackError('usage', 'the limit must be a whole number, 1 or more');
   const facets = facetTests(options);
-  const { ranker, fullText } = await current(catalogPath(options), fullTextExpressions(options));
+  const { ranker, fullText } = await loadRanker(catalogPath(options), fullTextExpressions(options));
   const tests = [...facets, ...fullText];
   const accepts = (entry: CatalogEntry): boolean => tests.every((test) => test(entry));
   return (query) => {
@@ -50,7 +52,7 @@ export async function searcher(options: SearchOptions): Promise<(query: string) 
   };
 }
 
-async function current(path: string, expressions: readonly string[]): Promise<{ ranker: Ranker; fullText: Test[] }> {
+async function loadRanker(path: string, expressions: readonly string[]): Promise<{ ranker: Ranker; fullText: Test[] }> {
   const stamp = catalogStamp(path);
   if (stamp !== undefined && stamp === latest?.stamp && expressions.length === 0)
     return { ranker: latest.ranker, fullText: [] };
@@ -69,6 +71,7 @@ async function current(path: string, expressions: readonly string[]): Promise<{ 
  */
 function readChanges(tables: Tables, held: Snapshot | undefined): () => Ranker {
   const revision = revisionOf(tables);
+  // `usage` changes when the components do too, so if it is the same, nothing has changed.
   if (held?.revision.usage === revision.usage) return () => held.ranker;
   const kept = held?.revision.components === revision.components ? held.ranker.indexed : undefined;
   const history = historyById(tables);

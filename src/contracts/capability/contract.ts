@@ -12,6 +12,7 @@ export interface GroupRules {
   name: string;
   prefix: string;
   required: string[];
+  /** Maps a field to the values that it may have. An empty list allows any value. */
   allowed: Map<string, unknown[]>;
 }
 
@@ -19,6 +20,7 @@ export interface DeprecationRules {
   markerField: string;
   markerValue: unknown;
   replacementField: string;
+  /** The field, such as `id`, by which a deprecated entry refers to the entry that replaces it. */
   targetField: string;
   needsReplacement: boolean;
   severity: Severity;
@@ -38,6 +40,7 @@ export interface Contract {
   deprecation: DeprecationRules;
   /** Maps the name of a field to the groups in protocol.yaml that list its allowed values. */
   primitiveFields: Map<string, string[]>;
+  /** The text that comes before an alias when a request names a capability directly. */
   routePrefix: string;
   aliases: { alias: string; capability: string }[];
   /** The priorities that a trigger may have, highest first. */

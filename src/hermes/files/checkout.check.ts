@@ -48,8 +48,8 @@ export function submodulePaths(text: string): string[] {
 }
 
 /**
- * A pack is skipped here, because its .gitmodules may be in a folder above it. It is checked when its files are
- * selected.
+ * A pack is skipped here, because its .gitmodules may be in a folder above it. The build reports its empty
+ * submodules when it chooses the files that ship (src/pack/select.ts).
  */
 function emptySubmodules({ tree, kind }: Subject): RawFinding[] {
   return submodulePaths((kind !== 'pack' && tree.text('.gitmodules')) || '')
@@ -89,12 +89,12 @@ function textFaults(file: PackFile): RawFinding[] {
 
 function mergeConflict({ path, bytes }: PackFile): RawFinding[] {
   const text = textOf(bytes);
-  let [seen, start, isExample] = [0, 0, true];
+  let [markersSeen, start, isExample] = [0, 0, true];
   for (const line of markdownLines(text)) {
-    if (!CONFLICT_MARKERS[seen]?.test(line.text)) continue;
-    if (seen === 0) [start, isExample] = [line.start, isMarkdown(path) && line.kind === 'code'];
-    seen = (seen + 1) % CONFLICT_MARKERS.length;
-    if (seen === 0 && !isExample)
+    if (!CONFLICT_MARKERS[markersSeen]?.test(line.text)) continue;
+    if (markersSeen === 0) [start, isExample] = [line.start, isMarkdown(path) && line.kind === 'code'];
+    markersSeen = (markersSeen + 1) % CONFLICT_MARKERS.length;
+    if (markersSeen === 0 && !isExample)
       return [
         finding('checkout/merge-conflict', path, { ...locator(text)(start), value: text.slice(start, line.start) }),
       ];

@@ -14,7 +14,10 @@ import { signArchive } from '../signature.js';
 import { changeNote, type NoteFacts } from './change-note.js';
 import type { ArchiveSummary, BuildResult, Draft } from './result.js';
 
-/** Returns the changeNote's text and the findings in it. The note is published too, so it is scrubbed like any file. */
+/**
+ * Composes the changeNote, without saving it. The note is published too, so it is scrubbed like any file. The findings
+ * also say if the note or the archive exceeds the pack's size limits.
+ */
 export async function writeChangeNote(
   { target, record, waivers, findings: known, previous }: Draft,
   pins: NoteFacts['pins'],
@@ -70,8 +73,8 @@ export async function placeOutputs(
     refuseToReplace(changeNote, 'change note');
     const older = kindOf(archive.path) === 'file' ? sha256OfFile(archive.path) : undefined;
     const isSame = older === archive.sha256;
-    // The old checksum, note and signature are removed first. A reader then always finds an archive, and never finds
-    // one beside the checksum, note or signature of another build.
+    // The old checksum, note and signature are removed before the archive is replaced, so that another process never
+    // finds the new archive beside the files of an older build.
     await applyChanges(folder, [
       ...(isSame ? [] : [signature, checksum, changeNote].map((path) => outputChange(path))),
       outputChange(archive.path, { staged: temporary }),

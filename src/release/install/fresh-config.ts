@@ -13,7 +13,10 @@ import { RENAMES } from './renamed-settings.js';
 /** The config version whose migration enables every plugin, unless the config has `plugins.enabled`. */
 const PLUGINS_OPT_IN = 21;
 
-/** The config version at which the Hermes on this machine has nothing to migrate. */
+/**
+ * The config version at which the Hermes on this machine has nothing to migrate. It is at least that of the oldest
+ * Hermes that meets the pack's `requirement`.
+ */
 export function currentVersion(requirement: string): number {
   const hermes = installedHermes();
   return Math.max((hermes && configVersionOf(hermes)) ?? 0, oldestRelease(requirement).configVersion);
@@ -42,7 +45,8 @@ export async function freshConfig(shipped: Buffer | undefined, current: number):
 export function keepingPluginsOff(config: Mapping, current: () => number): Edit[] {
   const version = versionOf(config);
   if ((version ?? 0) >= PLUGINS_OPT_IN || valueAt(config, 'plugins', 'enabled') !== undefined) return [];
-  // A config that has an old version still needs its other migrations, so it gets an empty list and keeps its version.
+  // A config with an old version still needs its other migrations, so it keeps that version and gets an empty
+  // `plugins.enabled`.
   return [
     version === undefined ? { keys: [VERSION_KEY], value: current() } : { keys: ['plugins', 'enabled'], value: [] },
   ];

@@ -9,7 +9,7 @@ import { exifMembers, iptcMembers, metadataText, xmpMembers } from './metadata.j
 
 const EXIF_MARK = 'Exif\0\0';
 
-/** Marks bytes that have no known structure, so that the scrub searches them for strings. */
+/** Framing is whatever surrounds a file's content, such as headers and unknown chunks. It is searched for strings. */
 function framing(bytes: Buffer): Member {
   return { kind: 'framing', bytes };
 }
@@ -136,7 +136,10 @@ export function* gifMembers(bytes: Buffer): Generator<Member> {
   yield* bytes[at] === GIF.end ? trailer(bytes.subarray(at + 1)) : [framing(bytes.subarray(at))];
 }
 
-/** A GIF stores XMP as plain text that is not split into blocks, so it is read from the raw bytes. */
+/**
+ * A GIF stores XMP as plain text that is not split into blocks, so it is read from the raw bytes. It lies between a
+ * header of 14 bytes and a fixed ending of 258.
+ */
 function gifExtension(whole: Buffer, joined: Buffer): Iterable<Member> {
   if (whole[1] === GIF.comment) return [{ kind: 'text', place: 'in its comment', text: metadataText(joined) }];
   return whole.toString('latin1', 3, 11) === 'XMP Data'
@@ -144,7 +147,8 @@ function gifExtension(whole: Buffer, joined: Buffer): Iterable<Member> {
     : [framing(joined)];
 }
 
-const RIFF_SAMPLES = ['VP8 ', 'VP8L', 'ALPH', 'ANMF', 'data'];
+/** The chunks that hold pixels or sound, which are not searched. */
+const RIFF_MEDIA_CHUNKS = ['VP8 ', 'VP8L', 'ALPH', 'ANMF', 'data'];
 
 /** Reads the RIFF formats: WebP, WAV and AVI. */
 export function* riffMembers(bytes: Buffer, allowance: Allowance): Generator<Member> {
@@ -156,7 +160,7 @@ export function* riffMembers(bytes: Buffer, allowance: Allowance): Generator<Mem
     const data = bytes.subarray(at + 8, end);
     if (type === 'EXIF') yield* exif(data, allowance);
     else if (type === 'XMP ') yield* xmpMembers(metadataText(data));
-    else if (!RIFF_SAMPLES.includes(type)) yield framing(data);
+    else if (!RIFF_MEDIA_CHUNKS.includes(type)) yield framing(data);
     at = end + (end & 1);
   }
   yield framing(bytes.subarray(at));
@@ -197,8 +201,8 @@ function* embeddedMetadata(bytes: Buffer, allowance: Allowance): Generator<Membe
 }
 
 /**
- * QuickTime stores all keys before all values, with perhaps a cover picture between, so the rest of the file is
- * searched.
+ * QuickTime stores all keys before all values, with perhaps a cover picture between, so a position is searched
+ * for from its key to the end of the file.
  */
 function* videoPositions(bytes: Buffer): Generator<Member> {
   for (const key of ['\xa9xyz', 'location.ISO6709']) {

@@ -1,7 +1,10 @@
 import { MIB } from '../../core/limits.js';
 import type { Range } from '../rule.js';
 
-/** Replaces a range of the source with its decoded text. Both have one character for each byte. */
+// An escape or a line break can hide a secret from the scrub's rules, but decoding a whole file is slow. So a decoder
+// reports each change as an edit, and only the text around the edits is decoded. Such a decoded part is a stretch.
+
+/** Replaces a range of the source with its decoded text. In both strings, each character stands for one byte. */
 export interface Edit extends Range {
   text: string;
 }
@@ -18,7 +21,10 @@ const CONTEXT = 4096;
 const REACH = 160;
 /** How far an edit can affect a match across a line break, such as the rest of a name or the key above a value. */
 const REACH_ACROSS = 40;
-/** Limits the size of a stretch, so that a file full of escapes does not fill the memory. Such stretches overlap. */
+/**
+ * Limits the size of a stretch, so that a file full of escapes does not fill the memory. A stretch that reaches the
+ * limit overlaps the next one.
+ */
 const USUAL_LIMIT = { length: 8 * MIB, edits: 250_000 };
 /** Base64 and hex can only be decoded whole, so inside them a stretch may grow to these larger limits. */
 const LIMIT_IN_DATA = { length: 32 * MIB, edits: 500_000 };
@@ -119,7 +125,8 @@ export class Stretch {
   }
 
   /**
-   * Whether this range is encoded data that continues past the stretch, and is too long to be whole in the next one.
+   * Whether a size limit cut this range of encoded data short. A short range does not count, because the next stretch
+   * overlaps this one and holds all of it.
    */
   cutsData({ start, end }: Range): boolean {
     return this.#isCut && end - start > CONTEXT / 8 && end >= (this.#places.at(-1) as number);
@@ -144,19 +151,19 @@ export class Stretch {
     const ranges: Range[] = [];
     let lineStart = 0;
     let lineEnd = -1;
-    let floor = 0;
+    let previousEnd = 0;
     for (let index = 0; index < this.#places.length; index++) {
       const place = this.#places[index] as number;
       const after = place + (this.#edits[index] as Edit).text.length;
       if (place > lineEnd && place > 0) lineStart = text.lastIndexOf('\n', place - 1) + 1;
       if (after > lineEnd) lineEnd = nextBreak(text, after);
-      let start = Math.max(floor, Math.min(lineStart, place - REACH_ACROSS), place - REACH);
-      let end = Math.max(floor, Math.min(text.length, Math.max(lineEnd, after + REACH_ACROSS), after + REACH));
-      while (start > floor && IN_WORD[text.charCodeAt(start - 1)] === 1) start--;
+      let start = Math.max(previousEnd, Math.min(lineStart, place - REACH_ACROSS), place - REACH);
+      let end = Math.max(previousEnd, Math.min(text.length, Math.max(lineEnd, after + REACH_ACROSS), after + REACH));
+      while (start > previousEnd && IN_WORD[text.charCodeAt(start - 1)] === 1) start--;
       while (end < text.length && IN_WORD[text.charCodeAt(end)] === 1) end++;
-      if (ranges.length > 0 && start <= floor + 1) (ranges[ranges.length - 1] as Range).end = end;
+      if (ranges.length > 0 && start <= previousEnd + 1) (ranges[ranges.length - 1] as Range).end = end;
       else ranges.push({ start, end });
-      floor = end;
+      previousEnd = end;
     }
     return ranges;
   }
@@ -183,7 +190,7 @@ export function forEachStretch(text: string, decoders: readonly Decoder[], visit
   const pending: Edit[] = [];
   for (let index = 0; index < decoders.length; index++) pending.push((decoders[index] as Decoder)(text, 0) ?? NO_EDIT);
   let group: Edit[] = [];
-  let floor = 0;
+  let previousEnd = 0;
   for (let edit = nextEdit(text, decoders, pending, 0); edit !== NO_EDIT; ) {
     edit = fillGroup(text, decoders, pending, group, edit);
     const reached = (group.at(-1) as Edit).end;
@@ -191,10 +198,10 @@ export function forEachStretch(text: string, decoders: readonly Decoder[], visit
     const range = withContext(
       text,
       { start: (group[0] as Edit).start, end: reached },
-      { start: floor, end: edit.start },
+      { start: previousEnd, end: edit.start },
     );
     if (!visit(new Stretch(text, range, group, isCut))) return;
-    floor = reached;
+    previousEnd = reached;
     // If the group ended because it was full, its last edits also start the next group, so that every value is whole in
     // one of them.
     group = edit.start - reached > 2 * CONTEXT ? [] : group.filter((each) => each.start > reached - CONTEXT);
@@ -222,8 +229,8 @@ function isDataUpTo(text: string, from: number, edit: Edit): boolean {
 }
 
 /**
- * Extends a range by the context on both sides, and to the ends of any encoded data there, but within `room` for the
- * data.
+ * Extends a range by `CONTEXT` on both sides. If base64 or hex runs on beyond that, the range follows it as far as
+ * `room` allows.
  */
 function withContext(text: string, edited: Range, room: Range): Range {
   let { start, end } = edited;

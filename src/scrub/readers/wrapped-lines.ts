@@ -10,7 +10,7 @@ const SAMPLE = 48;
 /** A line may be indented, and marked as a quotation or a comment. */
 const MARGIN = /[ \t]*(?:(?:>|#|\/\/) ){0,8}/y;
 /** A line that starts with a key, a list item, a flag or a call does not continue the line before. */
-const OWN_LINE = /[\w.-]{1,64}(?::\s|: ?["']|\(|=[^=\s]| =)|[-+/.]+\s|--[a-z-]|\d{1,3}\.\s/y;
+const NEW_STATEMENT = /[\w.-]{1,64}(?::\s|: ?["']|\(|=[^=\s]| =)|[-+/.]+\s|--[a-z-]|\d{1,3}\.\s/y;
 const WORDS = /^(?:[A-Z]?[a-z]+|[A-Z]+|[_./-])+$/;
 
 const TOKEN = /[\w+/.-]/;
@@ -18,10 +18,11 @@ const IN_TOKEN = Uint8Array.from({ length: 256 }, (_, code) => Number(TOKEN.test
 
 const LINE_END = String.raw`(?: {1,2}|[\\=])?\r?\n`;
 const PIECE = `${TOKEN.source}{0,${SAMPLE}}`;
+/** Two neighbouring characters that plain words seldom have, such as `aB`, `a1` or `1a`. */
 const CHANGE_OF_KIND = String.raw`(?:[a-z][A-Z\d]|[A-Z]\d|\d[A-Za-z])`;
 /**
- * A line break between token characters, where at least one side is not a plain word. Only these few breaks are
- * examined.
+ * A line break between token characters, where at least one side is not a plain word. All other line breaks are
+ * skipped, which keeps the search fast.
  */
 const POSSIBLE_CUT = new RegExp(
   String.raw`\n(?<=${TOKEN.source}${LINE_END})(?=${MARGIN.source}${TOKEN.source})` +
@@ -65,7 +66,7 @@ export const wrappedLines: Decoder = (text, from) => {
     if (after === 0 || before + after < SHORTEST_TOKEN) continue;
     if (
       isRestOfToken(text.slice(start - before, start), text.slice(end, end + after)) &&
-      endOf(OWN_LINE, text, end) === -1
+      endOf(NEW_STATEMENT, text, end) === -1
     )
       return { start, end, text: '' };
   }
