@@ -123,3 +123,14 @@ test('build --all says which archives it signed', () => {
   expect(pack(['build', '--all'], { cwd }).stdout).not.toContain('signed');
   expect(pack(['build', '--all', '--sign', key], { cwd }).stdout).toContain('demo-0.1.0.tgz (signed)');
 });
+
+test.each(['', '/'])('the signature of the folder "files%s" is asked for, and found, as files.sig', async (ending) => {
+  const to = join(folder(), 'files');
+  expect(pack(['unpack', archive, '--to', to]).status).toBe(0);
+  const check = () => verify(to + ending, { signers: signers(key) });
+  expect((await check()).findings).toMatchObject([
+    { code: 'signature/missing', hint: expect.stringContaining('beside the folder as files.sig.') },
+  ]);
+  ownSignature(to);
+  expect((await check()).basis).toContain('signature');
+});

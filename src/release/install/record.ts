@@ -7,6 +7,7 @@ import { textOf } from '../../core/text.js';
 import { kindOf, readIfPresent, sha256OfFile } from '../../host/files.js';
 import { applyChanges, editing, type FileChange } from '../../host/writer/writer.js';
 import type { ArchiveTarget } from '../../pack/open/archive.js';
+import { signatureOf } from '../signature-file.js';
 import { isOperatorChanges, type OperatorChanges } from './operator-changes.js';
 import { isOrigin, type Origin } from './origin.js';
 
@@ -101,7 +102,7 @@ export function recordWrites(
 ): FileChange[] {
   const path = keptArchive(record.current);
   const kept = put(root, path, archive.bytes, record.current.sha256);
-  const given = archive.signature ?? readIfPresent(companionsOf(archive.root).signature);
+  const given = signatureOf(archive);
   const oldest = earlier?.previous && keptArchive(earlier.previous);
   const isDropped = oldest && oldest !== path && record.previous !== earlier?.previous;
   return [

@@ -9,6 +9,7 @@ import { redactor } from '../../scrub/redactor.js';
 import { type InstallRecord, keptArchive } from '../install/record.js';
 import type { InstallOptions, ShownSigner } from '../install/result.js';
 import { fingerprintOf, isSignatureOf, isSignedBy, keyOf, listedSigner, type Signer } from '../signature.js';
+import { howToAddSignature, signatureOf } from '../signature-file.js';
 import type { Proof } from '../verify/pins.js';
 import type { VerifyResult } from '../verify/result.js';
 
@@ -38,10 +39,6 @@ function unconfirmed(signature: Buffer | undefined): Signer | undefined {
 
 async function signerOfBytes(bytes: Buffer, signature: Buffer | undefined): Promise<Signer | undefined> {
   return signature && (await isSignatureOf(bytes, signature)) ? unconfirmed(signature) : undefined;
-}
-
-function signatureOf(archive: ArchiveTarget): Buffer | undefined {
-  return archive.signature ?? readIfPresent(companionsOf(archive.root).signature);
 }
 
 export function expectFingerprint(typed: string | undefined): void {
@@ -115,7 +112,7 @@ export async function checkSigner(
   const isOverruled = signer ? options.acceptKey !== undefined : options.acceptUnsigned === true;
   const pinned = options.acceptKey ?? (locked && fingerprintOf(locked));
   if (pinned !== undefined && (!signer || fingerprintOf(signer) !== pinned))
-    return { signer, findings: [notPinnedKey(signer, pinned)] };
+    return { signer, findings: [notPinnedKey(verified.archive, signer, pinned)] };
   if (!remembered || isOverruled) return { signer, findings: [] };
   // A copy of the installed release needs no signature of its own, because these exact bytes were signed before.
   if (!signatureOf(verified.archive) && verified.result.archive.sha256 === installedDigest)
@@ -140,10 +137,13 @@ async function releaseSigner(
   });
 }
 
+const IF_NO_LONGER_SIGNED =
+  'Without a signature, anyone could have made this release. If the publisher confirms that they no longer sign, pass --accept-unsigned.';
+
 function refusals(archive: ArchiveTarget, signer: Signer | undefined, remembered: Signer): RawFinding[] {
   const known = `the profile's releases are signed with ${fingerprintOf(remembered)}`;
   if (!signer && signatureOf(archive)) return [finding('signature/invalid', '')];
-  if (!signer) return [finding('install/unsigned', '', { message: shown(`${known}, but this release is not signed`) })];
+  if (!signer) return [unsigned(archive, known, IF_NO_LONGER_SIGNED)];
   if (signer.key !== remembered.key)
     return [
       finding('install/other-key', '', {
@@ -157,13 +157,24 @@ function refusals(archive: ArchiveTarget, signer: Signer | undefined, remembered
   return [finding('signature/unknown-signer', '', { message, hint })];
 }
 
-function notPinnedKey(signer: Signer | undefined, pinned: string): RawFinding {
+/** The usual cause is a .sig file that was not copied with the archive, so the hint offers that remedy first. */
+function unsigned(archive: ArchiveTarget, expected: string, otherwise: string): RawFinding {
+  const remedy = howToAddSignature(archive);
+  return finding('install/unsigned', '', {
+    message: shown(`${expected}, but ${remedy ? "this release's .sig file is missing" : 'this release is not signed'}`),
+    hint: remedy ? `${remedy} ${otherwise}` : otherwise,
+  });
+}
+
+function notPinnedKey(archive: ArchiveTarget, signer: Signer | undefined, pinned: string): RawFinding {
+  const expected = `the release should be signed with ${pinned}`;
+  if (!signatureOf(archive)) return unsigned(archive, expected, 'Do not install it without a signature.');
   const actual = signer ? `is signed with ${fingerprintOf(signer)}` : 'has no valid signature';
   return finding(signer ? 'install/other-key' : 'install/unsigned', '', {
-    message: shown(`the release should be signed with ${pinned}, but it ${actual}`),
+    message: shown(`${expected}, but it ${actual}`),
     hint: signer
       ? 'Do not install it. Check with the publisher that the key you were given is theirs.'
-      : 'If you copied an archive, copy its .sig file too. Otherwise do not install it, and tell the publisher.',
+      : 'Do not install it. Download the release and its signature again, and tell the publisher if this happens again.',
   });
 }
 

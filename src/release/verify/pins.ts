@@ -5,10 +5,11 @@ import { finding, hasErrors, type RawFinding } from '../../core/finding.js';
 import { LIMITS } from '../../core/limits.js';
 import { companionsOf } from '../../core/release-names.js';
 import { textOf } from '../../core/text.js';
-import { kindOf, readIfPresent, readText, readWithin } from '../../host/files.js';
+import { kindOf, readText, readWithin } from '../../host/files.js';
 import type { ArchiveTarget } from '../../pack/open/archive.js';
 import type { OpenedRelease } from '../../pack/open/release.js';
 import { checkSignature } from '../signature.js';
+import { howToAddSignature, signatureOf } from '../signature-file.js';
 import { type ArchiveFacts, checkChangeNote } from './change-note.js';
 import type { Basis, VerifyOptions } from './result.js';
 import { compareWithSource } from './source.js';
@@ -39,7 +40,6 @@ function proofOf(basis: Basis, findings: RawFinding[]): Proof {
  * against a changeNote that is beside the archive.
  */
 export async function checkPins(archive: OpenedRelease, digest: string, options: VerifyOptions): Promise<Proof[]> {
-  const beside = companionsOf(archive.root);
   const facts = factsOf(archive, digest);
   const proofs: Proof[] = [];
   if (options.sha256 !== undefined) {
@@ -53,11 +53,9 @@ export async function checkPins(archive: OpenedRelease, digest: string, options:
       proofOf('change-note', checkChangeNote(readText(options.changeNote), basename(options.changeNote), facts, true)),
     );
   }
-  proofs.push({ basis: [], findings: checkNoteBeside(beside.changeNote, facts) });
+  proofs.push({ basis: [], findings: checkNoteBeside(companionsOf(archive.root).changeNote, facts) });
   if (options.signers !== undefined) {
-    const signature = archive.signature ?? readIfPresent(beside.signature);
-    const { signer, findings } = await checkSignature(archive.bytes, signature, options.signers);
-    proofs.push({ ...proofOf('signature', findings), signer });
+    proofs.push(await signatureProof(archive, options.signers));
     const { withdrawal } = archive;
     if (withdrawal && !(await checkSignature(withdrawal.bytes, withdrawal.signature, options.signers)).signer)
       proofs.push({ basis: [], findings: [finding('release/unproven-withdrawal', '')] });
@@ -66,6 +64,15 @@ export async function checkPins(archive: OpenedRelease, digest: string, options:
     proofs.push(proofOf('source', await compareWithSource(archive, digest, options.source)));
   }
   return proofs;
+}
+
+async function signatureProof(archive: ArchiveTarget, signers: string): Promise<Proof> {
+  const signature = signatureOf(archive);
+  const { signer, findings } = await checkSignature(archive.bytes, signature, signers);
+  if (signature) return { ...proofOf('signature', findings), signer };
+  const message = 'a signers file was given, but no signature was found for this release';
+  const hint = howToAddSignature(archive) ?? 'Ask the publisher for a signed release.';
+  return proofOf('signature', [finding('signature/missing', '', { message, hint })]);
 }
 
 function checkNoteBeside(path: string, facts: ArchiveFacts): RawFinding[] {

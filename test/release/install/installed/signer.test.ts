@@ -110,3 +110,15 @@ test('where the signers file names an authority, any key that it certified for t
   await install(await release('1.2.0', { key: certified('release@example.org') }), { yes });
   expect(edition()).toBe('1.2.0');
 });
+
+test('an archive that was copied without its .sig is refused with the name of that file', async () => {
+  const copy = join(folder(), 'copy.tgz');
+  copyFileSync(second, copy);
+  const hint = async (options) =>
+    (await install(copy, { yes, ...options })).findings.find(({ code }) => code === 'install/unsigned').hint;
+  expect(await hint({ acceptKey: ours.fingerprint })).toMatch(/beside the archive as copy\.tgz\.sig\. Do not install/);
+  await install(first, { yes });
+  expect(await hint()).toMatch(/beside the archive as copy\.tgz\.sig\..*--accept-unsigned/);
+  copyFileSync(`${second}.sig`, `${copy}.sig`);
+  expect((await install(copy, { yes })).installed).toBe(true);
+});
