@@ -150,5 +150,18 @@ test('a script that a hook no longer runs is listed with that reason', () => {
   const script = { 'scripts/guard.sh': '#!/bin/sh\nexit 0\n' };
   const hook = 'hooks:\n  pre_tool_call:\n    - command: scripts/guard.sh\n';
   const { stdout } = pack(['diff', demoPack({ ...script, 'config.yaml': hook }), demoPack(script)]);
-  expect(stdout).toContain('scripts/guard.sh (was run automatically, now only on request)');
+  expect(stdout).toContain('scripts/guard.sh (was run automatically, now only on request; its text is the same)');
+});
+
+test.each([
+  ['exit 0\n', 'is the same'],
+  ['exit 1\n', 'also changed'],
+])('a script that a hook stops running is listed apart, with the text %j that %s', async (text, remark) => {
+  const hook = 'hooks:\n  pre_tool_call: [{command: sh scripts/guard.sh}]\n';
+  const old = demoPack({ 'config.yaml': hook, 'scripts/guard.sh': 'exit 0\n' });
+  const { summary, changes } = await diff(old, demoPack({ 'scripts/guard.sh': text }));
+  expect(summary.filter((line) => /scripts.*: scripts\/guard/i.test(line))).toEqual([
+    `Scripts that start differently: scripts/guard.sh (was run automatically, now only on request; its text ${remark})`,
+  ]);
+  expect(JSON.stringify(changes.behaviour)).not.toMatch(/"(?:files|entry)"/);
 });

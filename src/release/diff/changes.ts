@@ -61,18 +61,25 @@ export function describeBehaviourChanges(behaviour: BehaviourChanges): string[] 
     behaviour[change].filter((item) => !isListedTogether(item)).map((item) => describeChange(change, item)),
   );
   const listed = CHANGE_KINDS.flatMap((change) =>
-    [...groupBy(behaviour[change].filter(isListedTogether), ({ kind }) => kind)].flatMap(([kind, items]) =>
-      listLine(
-        `${change === 'added' ? 'New' : capitalised(change)} ${KIND_LABELS[kind]}s${kind === 'variable' ? ' read' : ''}`,
-        items.map(({ name, detail, pinned, was }) =>
-          [name, detail, pinned === false && '(not pinned)', kind === 'script' && was && `(was ${was})`]
-            .filter(Boolean)
-            .join(' '),
+    [...groupBy(behaviour[change].filter(isListedTogether), (item) => listLabel(change, item))].flatMap(
+      ([label, items]) =>
+        listLine(
+          label,
+          items.map(({ kind, name, detail, pinned, was }) =>
+            [name, detail, pinned === false && '(not pinned)', kind === 'script' && was && `(was ${was})`]
+              .filter(Boolean)
+              .join(' '),
+          ),
         ),
-      ),
     ),
   );
   return [...declared, ...listed];
+}
+
+/** A script has `was` only if a hook or job starts or stops running it. Its file may be the same. */
+function listLabel(change: Change, { kind, was }: BehaviourChange): string {
+  if (kind === 'script' && was) return 'Scripts that start differently';
+  return `${change === 'added' ? 'New' : capitalised(change)} ${KIND_LABELS[kind]}s${kind === 'variable' ? ' read' : ''}`;
 }
 
 /** Such as "Removed safeguard: setting approvals.deny: rm *". */

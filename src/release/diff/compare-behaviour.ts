@@ -30,20 +30,24 @@ export function compareBehaviour(old: Subject, next: Subject): BehaviourChanges 
       const replaced = gone[index];
       // A new setting is reported only if it lets the agent do more, or if its effect is unknown.
       if (replaced === undefined && item.kind === 'setting' && !isListed(item)) continue;
-      if (replaced === undefined) changes.added.push(item);
+      if (replaced === undefined) changes.added.push(withoutInternalFields(item));
       // A restriction that gives way to a neutral value is reported as the removal of that restriction.
-      else if (replaced.effect === 'restricts' && item.effect === 'other') changes.removed.push(replaced);
-      else changes.changed.push({ ...item, ...earlierState(replaced, item) });
+      else if (replaced.effect === 'restricts' && item.effect === 'other')
+        changes.removed.push(withoutInternalFields(replaced));
+      else changes.changed.push({ ...withoutInternalFields(item), ...earlierState(replaced, item) });
     }
-    for (const item of gone.slice(arrived.length)) changes.removed.push(item);
+    for (const item of gone.slice(arrived.length)) changes.removed.push(withoutInternalFields(item));
   }
   return changes;
 }
 
 /** A script counts as changed when a hook or job starts or stops running it, even if the file is the same. */
-function earlierState(old: Behaviour, next: Behaviour): Pick<BehaviourChange, 'was'> {
-  if (old.kind === 'script' && old.automatic !== next.automatic)
-    return { was: old.automatic ? 'run automatically, now only on request' : 'run only on request, now automatically' };
+function earlierState(old: Fact, next: Fact): Pick<BehaviourChange, 'was'> {
+  if (old.kind === 'script' && old.automatic !== next.automatic) {
+    const start = old.automatic ? 'run automatically, now only on request' : 'run only on request, now automatically';
+    const isSameText = contentOf({ ...old, automatic: next.automatic }) === contentOf(next);
+    return { was: `${start}; its text ${isSameText ? 'is the same' : 'also changed'}` };
+  }
   return old.detail === next.detail ? {} : { was: old.detail };
 }
 
@@ -66,8 +70,6 @@ function byContent(facts: readonly Fact[] = []): Map<string, Fact[]> {
   return groupBy(facts, (fact) => (isMention(fact) ? (fact.detail ?? '') : contentOf(fact)));
 }
 
-function onlyIn(side: Map<string, Fact[]>, other: Map<string, Fact[]>): Behaviour[] {
-  return [...side]
-    .filter(([content]) => !other.has(content))
-    .map(([, [first]]) => withoutInternalFields(first as Fact));
+function onlyIn(side: Map<string, Fact[]>, other: Map<string, Fact[]>): Fact[] {
+  return [...side].filter(([content]) => !other.has(content)).map(([, [first]]) => first as Fact);
 }
