@@ -5,7 +5,7 @@ import type { VerifyResult } from '../release/verify/verify.js';
 import { redactor } from '../scrub/redactor.js';
 import { gatherReview, type ReviewOptions } from './gather.js';
 import { renderPage } from './page/page.js';
-import { outputFolder, sourceAt } from './source.js';
+import { outputFolder, refusePlainFolder, sourceAt } from './source.js';
 
 export interface ReviewResult extends VerifyResult {
   /**
@@ -28,6 +28,7 @@ export interface ReviewResult extends VerifyResult {
 export async function review(target: string, options: ReviewOptions = {}): Promise<ReviewResult> {
   if (options.out !== undefined) refuseToReplace(options.out, 'review page');
   const source = sourceAt(target, options);
+  if (!source) refusePlainFolder(target, options);
   const [gathered, result] = await gatherReview(source ?? target, options);
   const { fileName, isSource } = gathered;
   const name = result.name === null ? fileName : `${result.name}-${result.version}`;

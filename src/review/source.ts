@@ -1,6 +1,8 @@
 import { join, resolve, sep } from 'node:path';
 import { sha256 } from '../core/bytes.js';
+import { PackError } from '../core/errors.js';
 import { CATALOGUE, type RawFinding } from '../core/finding.js';
+import { RECIPE_FILE } from '../core/recipe.js';
 import { MANIFEST_PATH } from '../core/record.js';
 import { DEFAULT_OUTPUT } from '../core/release-names.js';
 import { staleWaivers, waiverLookup } from '../core/waivers.js';
@@ -14,7 +16,7 @@ import { judgeWithReviews } from '../pack/approvals/judge.js';
 import { readReviews } from '../pack/approvals/reviews-file.js';
 import { inspect, runChecks } from '../pack/checks.js';
 import { compressTree } from '../pack/compress.js';
-import { findPack, isDistribution, locateSource, type PackLocation } from '../pack/locate.js';
+import { findPack, isDistribution, isPack, locateSource, type PackLocation } from '../pack/locate.js';
 import { openPack } from '../pack/open/source.js';
 import type { Target } from '../pack/open/target.js';
 import { readPolicy } from '../pack/recipe/recipe.js';
@@ -40,8 +42,22 @@ export interface Judged {
 export function sourceAt(path: string, options: VerifyOptions): PackLocation | undefined {
   const isPinned = options.sha256 ?? options.changeNote ?? options.signers ?? options.source ?? options.upstream;
   if (isPinned || kindOf(path) === 'file') return undefined;
-  if (kindOf(join(path, MANIFEST_PATH)) === 'file' || isInstalledProfile(path)) return undefined;
+  if (holdsRelease(path)) return undefined;
   return isDistribution(path) && !options.foreign ? locateSource(path) : findPack(path);
+}
+
+function holdsRelease(folder: string): boolean {
+  return kindOf(join(folder, MANIFEST_PATH)) === 'file' || isInstalledProfile(folder);
+}
+
+/** Refuses a folder that is neither a source nor a release. `verify` does too, but its hint cannot offer a source. */
+export function refusePlainFolder(path: string, { foreign }: VerifyOptions): void {
+  if (foreign || kindOf(path) !== 'folder' || holdsRelease(path) || isPack(path) || isDistribution(path)) return;
+  throw new PackError(
+    'usage',
+    `${path} is neither a pack's source nor a release`,
+    `Give a source folder with its ${RECIPE_FILE}, the .tgz file that \`pack build\` wrote, or a folder with its ${MANIFEST_PATH}. To review a folder of skills as it is, add --foreign.`,
+  );
 }
 
 /**

@@ -193,3 +193,12 @@ test.each([
   const { pending } = await approve(preset('b'), { reviews, foreign: true });
   expect(pending).toMatchObject([{ status: 'changed', behaviour: [{ detail }] }]);
 });
+
+test('the hints for a missing reviews file and for a folder of skills name steps that work', async () => {
+  const [archive, reviews, skills] = [await archiveOf(), newFile(), foreign({})];
+  await expect(review(archive, { reviews })).rejects.toMatchObject({ hint: expect.stringContaining('an empty file') });
+  writeFileSync(reviews, '');
+  expect(asked(await review(archive, { reviews }))).toContain('new skill meals');
+  await expect(review(skills)).rejects.toMatchObject({ hint: expect.stringMatching(/pack\.yaml.*--foreign/) });
+  expect(existsSync((await review(skills, { foreign: true })).page.path)).toBe(true);
+});
