@@ -47,7 +47,7 @@ await Bun.build({
   format: 'esm',
   splitting: true,
   bytecode,
-  define: { COMPILED: JSON.stringify(bytecode ? 'bytecode' : 'machine code') },
+  define: { COMPILED: 'true' },
   plugins: [{ name: 'libraries', setup }],
   compile: {
     outfile,

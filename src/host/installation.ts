@@ -3,11 +3,8 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-/**
- * scripts/executable/compile.ts defines this as the form in which the executable holds its code. Under Node it is not
- * defined.
- */
-declare const COMPILED: 'machine code' | 'bytecode' | undefined;
+/** scripts/executable/compile.ts defines this. Under Node it is not defined. */
+declare const COMPILED: true | undefined;
 
 /** Whether this is the executable, which holds the package's files in a file system of its own. */
 export const IS_EXECUTABLE: boolean = typeof COMPILED !== 'undefined';
@@ -25,11 +22,11 @@ export function installedPath(...parts: string[]): string {
 }
 
 /**
- * Whether a path is inside an executable that was built as bytecode. Such a file can be listed and read whole, but
- * `open` and `realpath` fail on it.
+ * Whether a path is inside the executable. Such a file must be read whole. If the executable holds bytecode, `open` and
+ * `realpath` fail on the file. If it holds machine code, each `open` makes a copy of the whole file.
  */
 export function isEmbedded(path: string): boolean {
-  return IS_EXECUTABLE && COMPILED === 'bytecode' && path.startsWith(PACKAGE_ROOT);
+  return IS_EXECUTABLE && path.startsWith(PACKAGE_ROOT);
 }
 
 /** A file of the licence index that ships with the tool. */
