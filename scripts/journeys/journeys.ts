@@ -142,7 +142,7 @@ await journey('catalog', async () => {
 });
 
 await journey('install by the command that verify suggests, from a path with spaces', async () => {
-  await follow((await pack('verify', resolve(FIRST))).replace(/pack install/, '$& --yes'), /pack (install .+)/);
+  await follow((await pack('verify', resolve(FIRST))).replace(/pack install/, '$& --yes'), /`pack (install .+)`/);
   assert.match(read(INSTALLED, MENU, 'SKILL.md'), /five/);
   await pack('verify', INSTALLED);
 });
