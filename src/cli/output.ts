@@ -7,11 +7,15 @@ import { redactor } from '../scrub/redactor.js';
 import { renderForCodeHost } from './code-host.js';
 import { renderText } from './text.js';
 
-/** Redacts a result, prints it in the chosen format and sets the exit status. */
+/**
+ * Redacts a result, prints it in the chosen format and sets the exit status. `argument` is the command's first
+ * argument, which the SARIF and GitHub formats use to find the pack that the findings' paths belong to.
+ */
 export function present(reply: Reply, { format, verbose, strict }: CommonFlags, argument: string | undefined): void {
   const result = redactor().redact(reply.result);
   const view = (): View => masked(reply.view(result));
   const document = reply.document?.(result);
+  // The progress line is erased first, so that the result does not run into it.
   clearStep();
   process.exitCode = result.ok ? 0 : 1;
   if (document !== undefined) {
@@ -29,9 +33,7 @@ export function present(reply: Reply, { format, verbose, strict }: CommonFlags, 
     );
 }
 
-/**
- * Masks the suggested next step, because it may repeat command-line arguments that were not redacted with the result.
- */
+/** Masks the suggestion of what to do next, which may repeat arguments that were not redacted with the result. */
 function masked(view: View): View {
   return { ...view, next: view.next && redactor().maskSecrets(view.next) };
 }
@@ -75,17 +77,18 @@ export async function stopReading(): Promise<void> {
 }
 
 const CLEAR_LINE = '\r\x1b[K';
-// Steps are shown only after this time, so that a quick run prints no progress.
+// The progress line is shown only after this time, so that a quick run prints none.
 const QUIET_SECONDS = 0.25;
 let isStepShown = false;
 
-/** Shows the current step on stderr, if that is a terminal. */
+/** Shows the current step of the work as a progress line on stderr, if that is a terminal. */
 export function showStep(step: string): void {
   if (process.uptime() < QUIET_SECONDS || !process.stderr.isTTY) return;
   process.stderr.write(`${CLEAR_LINE}${step}...`);
   isStepShown = true;
 }
 
+/** Erases the progress line, if one is shown. */
 export function clearStep(): void {
   if (isStepShown) process.stderr.write(CLEAR_LINE);
   isStepShown = false;

@@ -26,14 +26,14 @@ export function problemFinding(code: Code, source: Source, problem: Problem): Ra
   return finding(code, source.path, { line: source.lineOf(problem.at), message: sentence(problem) });
 }
 
-const MOST_SHOWN = 500;
+const MOST_FINDINGS = 500;
 
 export function problemFindings(code: Code, source: Source, problems: readonly Problem[]): RawFinding[] {
-  const shown = problems.slice(0, MOST_SHOWN).map((problem) => problemFinding(code, source, problem));
+  const shown = problems.slice(0, MOST_FINDINGS).map((problem) => problemFinding(code, source, problem));
   if (shown.length === problems.length) return shown;
   return [
     ...shown,
-    finding(code, source.path, { message: `only the first ${MOST_SHOWN} faults of this kind are listed` }),
+    finding(code, source.path, { message: `only the first ${MOST_FINDINGS} faults of this kind are listed` }),
   ];
 }
 
@@ -75,14 +75,17 @@ function mappingOnly(document: Document): Document {
   return { ...document, value: undefined, fault: { line: 1, column: 1, message: 'the top level must be a mapping' } };
 }
 
-const MOST_LISTED = 12;
+const MOST_CHOICES_LISTED = 12;
 // Each unknown word is compared with every choice, which is slow. Beyond these limits, no suggestion is made.
-const MOST_SEARCHED = { words: 300, characters: 6000 };
+const SUGGESTION_LIMITS = { words: 300, characters: 6000 };
 
-/** Returns the end of a message about an unknown word: all the choices if there are few, or else the closest one. */
+/**
+ * Returns the end of a message about an unknown word: all the choices if there are few, or else the closest one. It is
+ * empty if there are no choices, too many to search, or none that is close.
+ */
 export function choices(typed: string, known: ReadonlySet<string> | ReadonlyMap<string, unknown>): string {
-  if (known.size === 0 || known.size > MOST_SEARCHED.words) return '';
+  if (known.size === 0 || known.size > SUGGESTION_LIMITS.words) return '';
   const words = [...known.keys()];
-  if (words.reduce((sum, word) => sum + word.length, 0) > MOST_SEARCHED.characters) return '';
-  return known.size <= MOST_LISTED ? `; the choices are ${words.join(', ')}` : didYouMean(typed, words);
+  if (words.reduce((sum, word) => sum + word.length, 0) > SUGGESTION_LIMITS.characters) return '';
+  return known.size <= MOST_CHOICES_LISTED ? `; the choices are ${words.join(', ')}` : didYouMean(typed, words);
 }

@@ -44,7 +44,8 @@ export function decodeText(bytes: Buffer, encoding: string = wideEncodingOf(byte
   decoders.set(encoding, decoder);
   const whole = encoding.startsWith('utf-16') ? bytes.subarray(0, bytes.length & ~1) : bytes;
   let text = '';
-  // Node 20 and 22 read Windows-1252 as Latin-1 unless they stream, and refuse very long UTF-16 in one piece.
+  // Streaming in slices avoids two faults of Node 20 and 22. Without streaming, they read Windows-1252 as Latin-1. They
+  // also refuse very long UTF-16 in one piece.
   for (const slice of slicesOf(whole)) text += decoder.decode(slice, { stream: true });
   return text + decoder.decode();
 }
@@ -169,8 +170,8 @@ export function shellWord(text: string, onWindows: boolean = sep === '\\'): stri
 }
 
 /**
- * Double quotes work in cmd.exe, PowerShell and Git Bash. Text that would be expanded inside them gets PowerShell's
- * single quotes.
+ * Prefers double quotes, which work in cmd.exe, PowerShell and Git Bash. Text with a double quote, `$` or a backtick is
+ * not safe in double quotes, so it gets PowerShell's single quotes.
  */
 function windowsWord(text: string): string {
   if (/^[\w+=:./-]+$/.test(text)) return text;

@@ -77,9 +77,10 @@ function wholePackVendorFindings({ vendor, lineOf }: Recipe): RawFinding[] {
 }
 
 /**
- * Adds the credentials of related Hermes profiles to what the scrub searches for. A profile is related if the pack or a
- * shared skill was copied from it, if a shared skill lies inside it, or if it is the pack's own folder. In that last
- * case, settings files that belong to the pack are skipped, because the scrub's ordinary rules check them.
+ * Adds the credentials of related Hermes profiles to `hygiene`, which holds the private values that the scrub searches
+ * for. A profile is related if the pack or a shared skill was copied from it, if a shared skill lies inside it, or if
+ * it is the pack's own folder. In that last case, no credentials are taken from settings files that belong to the pack,
+ * because the scrub's ordinary rules check those files.
  */
 export async function withProfiles(hygiene: Hygiene, sourceFolders: readonly SourceFolder[]): Promise<Hygiene> {
   const [pack, ...shared] = sourceFolders;
@@ -93,6 +94,7 @@ export async function withProfiles(hygiene: Hygiene, sourceFolders: readonly Sou
   ).flat();
   if (credentials.length === 0) return hygiene;
   const context = withCredentials(hygiene.context, credentials);
+  // The whole process shares one redactor, so from now on it masks these credentials in all output.
   redactor().know(context);
   return { ...hygiene, context };
 }

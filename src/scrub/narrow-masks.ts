@@ -15,15 +15,17 @@ const LONGEST_URL = 300;
 /**
  * Returns the parts of a match that stay masked when a reviewer reads the text. A reviewer must see everything that the
  * text tells an agent, and an author could disguise instructions as a password and declare it harmless. So only a short
- * password, or the random parts of a longer secret, stay masked. For an identity, nothing is returned.
+ * password, or the random parts of a longer secret, stay masked. An identity is shown in full.
  */
 export function narrowed(text: string, span: Span): Span[] {
   const value = text.slice(span.start, span.end);
   if (CATALOGUE[span.code].leak !== 'secret' || isEncodedText(value)) return [];
-  // Some values match only because they equal a secret found elsewhere. Here, such a copy may be an ordinary word.
+  // A copy matches only because it equals a secret found elsewhere. At this place in the text it may be an ordinary
+  // word, so only its random parts stay masked, even if it is short.
   const isCopy = span.code === 'secret/known-credential' || isRepeat(span);
   const parts = !isCopy && isShortPassword(value) ? [span] : randomParts(value, span);
-  // The reviewer must also see the hosts and files that the text names, and a copy in a URL may be part of one.
+  // The reviewer must also see the hosts and files that the text names. So a part is shown if it runs on into such a
+  // name, or if it is a copy inside a URL, where it may be a piece of the host or the path.
   return parts.filter(({ start, end }) => {
     if (matchAt(REST_OF_NAME, text, end)) return false;
     return !(isCopy && IN_URL.test(text.slice(Math.max(0, start - LONGEST_URL), start)));
@@ -34,6 +36,7 @@ function isShortPassword(value: string): boolean {
   return SHORT_VALUE.test(value) && wordsOf(value).filter(({ length }) => length > 2).length <= MOST_WORDS;
 }
 
+/** The runs of letters and digits that look random. `randomness` is negative for words and dummies. */
 function randomParts(value: string, span: Span): Span[] {
   return [...value.matchAll(RUN)]
     .filter(([run]) => randomness(run) >= 0)

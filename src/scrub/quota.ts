@@ -28,7 +28,10 @@ export class Quota {
     if (this.dropped !== 'error') this.dropped = severity;
   }
 
-  /** A new quota of the same size, for matches that may still be discarded. */
+  /**
+   * A separate quota of the same size. The scan uses it to cap the candidates that it collects from one reading of a
+   * text, so that those which it later rules out do not use up the file's quota.
+   */
   fresh(): Quota {
     return new Quota(this.#limit);
   }

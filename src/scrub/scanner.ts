@@ -25,6 +25,11 @@ export interface Scanner {
 /** The scan of a file stops after this many matches. The file then blocks the release, whatever is waived. */
 const MOST_MATCHES = 5000;
 
+/**
+ * Turns a leak into a finding. `waivedAs` is the bytes that a waiver identifies it by. The topic, chosen from the
+ * decoded value (`plainOf`), groups it with others into one question. A `proven` leak has a provider's exact format, so
+ * it raises no question and needs no topic.
+ */
 function findingOf(leak: Leak, path: string): RawFinding {
   const { code, value, waivedAs = value, proven, ...detail } = leak;
   const topic = proven ? undefined : topicOf(code, plainOf(leak), path, leak.inside);
@@ -47,6 +52,8 @@ function scanFile(engine: Engine, context: ScrubContext, file: PackFile): FileSc
   const scan = new ContentScan(engine, bytes.length, quota);
   const inName = leaksInName(scan, path);
   const { leaks, coverage } = scan.read(bytes, path);
+  // Owner notes are an agent's notes about its user, such as USER.md. A vendored file that is unmodified since it was
+  // pinned is someone else's published work, so it is not reported as such notes.
   const findings = inName
     .concat(leaks, isUnmodified(path, context) ? [] : ownerNotes(file))
     .filter((leak) => !isPublishedMetadata(leak, path, context))
@@ -87,6 +94,8 @@ export function createScanner(context: ScrubContext, watch = (engine: Engine): E
   return {
     scanFile: (file) => scanFile(engine(), context, file),
     findSpans: (text, path) => findSpans(engine(), text, path),
+    // The text belongs to no file, so "." stands in for its path. The catalogue sets `leak` only for secrets and
+    // identities, so hidden characters do not count here, although the `Leak` type covers them.
     isClean: (text) => !findSpans(engine(), text, '.').some(({ code }) => CATALOGUE[code].leak),
   };
 }

@@ -32,7 +32,8 @@ export function programIn(path: string, text: string): Code | undefined {
   return hasSlashComments ? { ...code, language: 'javascript' } : code;
 }
 
-// The closing quote is optional, so that an unclosed string still matches and the search stays linear in time.
+// Builds the pattern of a string literal, which may not cross an unescaped character in `stop`. The closing quote is
+// optional, so that an unclosed string still matches and the search stays linear in time.
 const quoted = (quote: string, stop = '\\n'): string =>
   String.raw`${quote}[^${quote}\\${stop}]*(?:\\[^][^${quote}\\${stop}]*)*(${quote})?`;
 const ON_ONE_LINE = `${quoted('"')}|${quoted("'")}`;
@@ -51,7 +52,10 @@ export function stringsIn({ language, text }: Code): Range[] {
 }
 
 const CONTEXT_LENGTH = 200;
-/** Matches the start of `$name`, `${name}`, `$(command)` or `{name}` inside a string, but not of a JSON object. */
+/**
+ * Is tested on a string's text before an offset. It matches if that text ends inside `$name`, `${name}`, `$(command)`
+ * or `{name}`, but not for the brace of a JSON object.
+ */
 const INTERPOLATION = /\$\w*$|\$\([^)]*$|\{(?!\s*\\?["'])[^}]*$/;
 /** Matches the text on either side of the name of a shell variable or function. */
 const SHELL_NAME = { before: /\$\{?[#!]?\w*$/, after: /^\w*(?:\+?=|\[| ?\(\))/ };
@@ -59,8 +63,8 @@ const SHELL_NAME = { before: /\$\{?[#!]?\w*$/, after: /^\w*(?:\+?=|\[| ?\(\))/ }
 function regionsOfCode(code: Code): RegionAt {
   const bare = withoutComments(code);
   const stringAfter = rangeCursor(stringsIn(bare));
-  return (inFile) => {
-    const offset = inFile - code.start;
+  return (fileOffset) => {
+    const offset = fileOffset - code.start;
     if (bare.text[offset] !== code.text[offset]) return 'comment';
     const before = (floor: number): string => bare.text.slice(Math.max(floor, offset - CONTEXT_LENGTH), offset);
     const { start = Infinity } = stringAfter(offset) ?? {};

@@ -33,7 +33,7 @@ const FROM_DISTRIBUTION =
  */
 export async function adopt(root: string, given: Record<string, unknown>): Promise<Adoption | undefined> {
   const fromDistribution = isDistribution(root);
-  const found = fromDistribution ? distributionKeys(root) : await collectionKeys(root);
+  const found = fromDistribution ? distributionKeys(root) : await skillRepositoryKeys(root);
   if (found === undefined) return undefined;
   const keys = { ...found, ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) };
   const nonEmpty = Object.entries(keys).filter(([, value]) => [value ?? []].flat().length > 0);
@@ -45,7 +45,7 @@ export async function adopt(root: string, given: Record<string, unknown>): Promi
 }
 
 /** The keys of pack.yaml for a repository of skills. Undefined if it has neither a skill nor a SOUL. */
-async function collectionKeys(root: string): Promise<Record<string, unknown> | undefined> {
+async function skillRepositoryKeys(root: string): Promise<Record<string, unknown> | undefined> {
   const folders = await skillFolders(root);
   if (folders.length === 0 && kindOf(join(root, SOUL_FILE)) !== 'file') return undefined;
   // If there are no skills under skills/, those in other folders are listed under `shared`, so that they ship.
@@ -64,7 +64,10 @@ async function collectionKeys(root: string): Promise<Record<string, unknown> | u
   };
 }
 
-/** Finds the nearest licence. A plugin or a skill inside a larger repository may only have the one at the top. */
+/**
+ * Finds the nearest licence and its copyright holders, which together are the "terms". A plugin or a skill inside a
+ * larger repository may only have those at the top.
+ */
 function nearestTerms(root: string): ReturnType<typeof rootTerms> {
   const termsByFolder = [root, ...foldersAbove({ root }, root)].map((folder) => rootTerms(folder));
   return termsByFolder.find(({ license }) => license !== undefined) ?? rootTerms(root);
@@ -95,6 +98,7 @@ async function skillFolders(root: string): Promise<string[]> {
   if (files.length === 0) return [];
   const [git = NOT_IN_GIT] = await gitStatusOf([root]);
   const tree = new FileTree(files.filter(({ path }) => !git.ignored({ path, kind: 'file' })));
+  // A skill is left out if it lies in a folder that hides it from Hermes, such as one of installed packages.
   const folders = tree.files.filter(({ path }) => !hidingFolder(tree, path)).map(({ path }) => folderOf(path));
   if (isIndex(tree)) return folders.filter((folder) => isUnder(folder, 'skills'));
   return folders.filter((folder) => folder === '' || owningFolder(tree, folder) === undefined);
@@ -124,7 +128,10 @@ function oncePerName(folders: readonly string[]): string[] {
   return copies.map((same) => same.toSorted((a, b) => rank(a) - rank(b))[0] as string);
 }
 
-/** Turns a name into the closest one that Hermes accepts for a profile. The limit is 64 characters, with "-agent". */
+/**
+ * Turns a name into the closest one that Hermes accepts for a profile. If Hermes would refuse the plain form, "-agent"
+ * is added. The name is cut to 58 characters, so that it fits the limit of 64 even with that suffix.
+ */
 export function profileNameFor(typed: string): string {
   const plain = typed
     .toLowerCase()

@@ -32,29 +32,34 @@ interface Declared {
   folder: string;
 }
 
-/** Works out which synced skills are third-party work, and how their `vendor` entries have to change. */
+/**
+ * Works out which synced skills are third-party work, and how their `vendor` entries have to change. Each of `pairs` is
+ * a skill of the profile together with its folder in the pack.
+ */
 export function syncProvenance(sourceFolders: readonly SourceFolder[], pairs: readonly SkillPair[]): SyncProvenance {
   const declared = sourceFolders.flatMap(declaredBy);
-  const untouched = declared.filter(({ reference }) => reference.modified === undefined);
+  // These entries declare no change to their files, although the skill may since have been edited in the profile.
+  const declaredAsOriginal = declared.filter(({ reference }) => reference.modified === undefined);
   // An entry of type `record` only says where files came from. Nothing is fetched for it, so a sync may write there.
-  const recordEntries = untouched.filter(({ reference }) => typeOf(reference) === 'record');
-  // A third-party skill that no entry covers gets a new one, which the author has to complete.
+  const recordEntries = declaredAsOriginal.filter(({ reference }) => typeOf(reference) === 'record');
+  // A third-party skill that no entry covers gets a new one, which the author has to complete. The `false` says that no
+  // edit is known here, so the skill's origin alone decides whether the entry is marked as modified.
   const newEntryFor = ({ folder, skill: { origin } }: SkillPair): VendorReference[] =>
     origin && !declared.some((each) => isUnder(`${folder}/`, each.folder))
       ? [provenanceStub(folder, origin, false)]
       : [];
-  const isEditedIn = (some: readonly SkillPair[], record: Declared): boolean =>
-    some.some(({ folder, skill }) => skill.origin?.changed && folder === record.folder);
+  const isEditedIn = (skills: readonly SkillPair[], entry: Declared): boolean =>
+    skills.some(({ folder, skill }) => skill.origin?.changed && folder === entry.folder);
   return {
-    pinned: untouched.filter((each) => !recordEntries.includes(each)).map(({ folder }) => folder),
+    pinned: declaredAsOriginal.filter((each) => !recordEntries.includes(each)).map(({ folder }) => folder),
     unmodified: [
-      ...recordEntries.filter((record) => !isEditedIn(pairs, record)).map(({ folder }) => folder),
+      ...recordEntries.filter((entry) => !isEditedIn(pairs, entry)).map(({ folder }) => folder),
       ...pairs.flatMap(newEntryFor).flatMap(({ path, modified }) => (modified === undefined ? path : [])),
     ],
     recipeChanges: (changedSkills, env) =>
       sourceFolders.flatMap((sourceFolder) => {
         const edited = recordEntries.filter(
-          (record) => record.sourceFolder === sourceFolder && isEditedIn(changedSkills, record),
+          (entry) => entry.sourceFolder === sourceFolder && isEditedIn(changedSkills, entry),
         );
         const newEntries = changedSkills.flatMap(newEntryFor).flatMap((entry) => {
           const [owner, path] = sourceFolderOf(sourceFolders, entry.path);
@@ -67,6 +72,7 @@ export function syncProvenance(sourceFolders: readonly SourceFolder[], pairs: re
 
 function declaredBy(sourceFolder: SourceFolder): Declared[] {
   return sourceFolder.references.map((reference, index) => {
+    // `placed` joins the paths as `joinPath` does, but takes "." to mean the source folder itself.
     return { sourceFolder, index, reference, folder: placed(sourceFolder.prefix, folderOfReference(reference)) };
   });
 }

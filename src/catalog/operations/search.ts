@@ -19,7 +19,7 @@ export interface SearchResult extends Outcome {
 }
 
 interface Snapshot {
-  /** Tells which part of the catalog has changed, but can be read only under the lock. */
+  /** Tells which part of the catalog has changed, but can be read only while `transact` locks the catalog's file. */
   revision: Revision;
   /** Tells only whether the file has changed, but needs no lock. */
   stamp: string | undefined;
@@ -41,12 +41,13 @@ export async function searcher(options: SearchOptions): Promise<(query: string) 
   const { limit = 10 } = options;
   if (!Number.isInteger(limit) || limit < 1)
     throw new PackError('usage', 'the limit must be a whole number, 1 or more');
-  const facets = facetTests(options);
+  // A `Test` is a filter: a function that tells whether an entry may be in the results.
+  const fieldFilters = facetTests(options);
   const { ranker, fullText } = await loadRanker(catalogPath(options), fullTextExpressions(options));
-  const tests = [...facets, ...fullText];
-  const accepts = (entry: CatalogEntry): boolean => tests.every((test) => test(entry));
+  const filters = [...fieldFilters, ...fullText];
+  const accepts = (entry: CatalogEntry): boolean => filters.every((passes) => passes(entry));
   return (query) => {
-    const isListing = query.trim() === '' && tests.length > 0;
+    const isListing = query.trim() === '' && filters.length > 0;
     const results = isListing ? ranker.list(accepts, limit) : ranker.search(query, accepts, limit);
     return { ok: true, findings: [], questions: [], waived: [], results };
   };
@@ -66,16 +67,17 @@ async function loadRanker(path: string, expressions: readonly string[]): Promise
 }
 
 /**
- * Reads only what has changed since the `held` snapshot. Building the ranker is slow, so it is returned as a function
+ * Reads only what has changed since the `previous` snapshot. Building the ranker is slow, so it is returned as a function
  * for the caller to run after the lock is released.
  */
-function readChanges(tables: Tables, held: Snapshot | undefined): () => Ranker {
+function readChanges(tables: Tables, previous: Snapshot | undefined): () => Ranker {
   const revision = revisionOf(tables);
-  // `usage` changes when the components do too, so if it is the same, nothing has changed.
-  if (held?.revision.usage === revision.usage) return () => held.ranker;
-  const kept = held?.revision.components === revision.components ? held.ranker.indexed : undefined;
+  // A revision has two markers. `components` changes with the components, and `usage` changes both with them and when a
+  // use is recorded. So if `usage` is the same, nothing has changed.
+  if (previous?.revision.usage === revision.usage) return () => previous.ranker;
+  const reusableIndex = previous?.revision.components === revision.components ? previous.ranker.indexed : undefined;
   const history = historyById(tables);
-  if (kept) return () => new Ranker(kept, history);
-  const [entries, stored] = [readEntries(tables), readStoredIndexes(tables)];
-  return () => new Ranker(indexEntries(entries, stored), history);
+  if (reusableIndex) return () => new Ranker(reusableIndex, history);
+  const [entries, indexesOnDisk] = [readEntries(tables), readStoredIndexes(tables)];
+  return () => new Ranker(indexEntries(entries, indexesOnDisk), history);
 }

@@ -2,20 +2,28 @@ import type { Severity } from '../../core/finding.js';
 import { entriesAt, listAt, valueAt } from '../../core/shape.js';
 import { ALIASES_AT } from './contract-shape.js';
 
+// A capability is one job that a pack's agent can do, such as preparing a release. It is a folder under capabilities/
+// with instructions for the agent, and YAML schema files that describe the job in groups of numbered entries. Each
+// entry of the group TRIGGERS is a trigger: it lists phrases that lead a user's request to this capability.
+//
+// A contract says what those folders must hold. This file turns its YAML into typed rules, which `pack` uses to check
+// capabilities and, in `pack capability route`, to pick the one that fits a request.
+
 export const CONTRACT_FILE = 'capability_schema_contract.yaml';
+/** The file that lists the values which capabilities share, such as the names of phases. */
 export const PROTOCOL_FILE = 'protocol.yaml';
 
-/**
- * The rules for one top-level key of a schema file, such as TRIGGERS. `prefix` starts the id of each entry under it.
- */
+/** The rules for one group, which is a top-level key of a schema file, such as TRIGGERS. */
 export interface GroupRules {
   name: string;
+  /** The start of the id of each entry in the group, such as the T of T1. */
   prefix: string;
   required: string[];
   /** Maps a field to the values that it may have. An empty list allows any value. */
   allowed: Map<string, unknown[]>;
 }
 
+/** How an entry is marked as deprecated, and how it names its replacement. */
 export interface DeprecationRules {
   markerField: string;
   markerValue: unknown;
@@ -26,10 +34,7 @@ export interface DeprecationRules {
   severity: Severity;
 }
 
-/**
- * The rules that capabilities must follow, as read from a capability_schema_contract.yaml. A capability is a folder
- * with the instructions and YAML schema files for one task.
- */
+/** The rules that capabilities must follow, as read from a capability_schema_contract.yaml. */
 export interface Contract {
   instructionFile: string;
   schemaFolder: string;
@@ -38,12 +43,16 @@ export interface Contract {
   groups: GroupRules[];
   fieldTypes: Map<string, unknown>;
   deprecation: DeprecationRules;
-  /** Maps the name of a field to the groups in protocol.yaml that list its allowed values. */
+  /**
+   * Maps a field, such as `phase`, to the top-level keys of protocol.yaml, such as PHASES, that list its allowed
+   * values. The contract format calls those shared values "primitives".
+   */
   primitiveFields: Map<string, string[]>;
-  /** The text that comes before an alias when a request names a capability directly. */
+  /** Text that may open a request and is ignored in routing, such as "/steward" in "/steward ship". */
   routePrefix: string;
+  /** An alias, such as "ship", leads to its capability when it is the whole request. */
   aliases: { alias: string; capability: string }[];
-  /** The priorities that a trigger may have, highest first. */
+  /** The priorities that a trigger may have, highest first. If several triggers match, the highest wins. */
   priorities: string[];
 }
 

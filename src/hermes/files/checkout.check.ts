@@ -35,6 +35,7 @@ function checkCheckout(subject: Subject): RawFinding[] {
   // In a repository of skills, only the skills are installed, so the other files are not reported.
   const isInstalled = (path: string): boolean =>
     isAllInstalled || /(?:^|\/)skills(?:\/|$)/.test(path) || owningFolder(tree, path) !== undefined;
+  // Junk is not reported either, nor is the state of development tools, such as installed packages and caches.
   return [...found, ...emptySubmodules(subject)]
     .filter(({ path }) => isInstalled(path) && !isToolState(path) && unwantedPart(path)?.kind !== 'junk')
     .map((fault) => (isInTests(fault.path) ? { ...fault, severity: 'note' } : fault));
@@ -48,8 +49,9 @@ export function submodulePaths(text: string): string[] {
 }
 
 /**
- * A pack is skipped here, because its .gitmodules may be in a folder above it. The build reports its empty
- * submodules when it chooses the files that ship (src/pack/select.ts).
+ * Reports the submodules that have no files in an archive or a plain folder. A pack's source is skipped, because its
+ * .gitmodules may be in a folder above it. The build reports those submodules when it chooses the files that ship
+ * (src/pack/select.ts).
  */
 function emptySubmodules({ tree, kind }: Subject): RawFinding[] {
   return submodulePaths((kind !== 'pack' && tree.text('.gitmodules')) || '')
@@ -116,6 +118,7 @@ function lineEndings({ path, bytes }: PackFile): RawFinding[] {
     );
   if (line === -1) return [];
   const detail = { line: line + 1, value: '' };
+  // A file with no extension is meant to be run directly, which the CR prevents, so it gets an error too.
   if (isShell || !baseName(path).includes('.')) return [finding('checkout/crlf-script', path, detail)];
   const message = 'the "#!" line ends in CRLF, so the script cannot be run directly, only through its interpreter';
   return [finding('checkout/crlf-script', path, { ...detail, message, severity: 'warning' })];

@@ -33,7 +33,11 @@ export function defaultReadme(subject: Subject, record: PackRecord): string {
   });
 }
 
-/** The "Pack record" section that the build appends to the README. It repeats what the manifest declares. */
+/**
+ * The "Pack record" section that the build appends to the README. It repeats what the manifest declares. `licenseFile`
+ * is only shown to the reader, so "LICENSE*" stands in when no file is known. `wording` gives the phrases that describe
+ * each vendored folder.
+ */
 export function packRecordSection(record: PackRecord, licenseFile = 'LICENSE*', wording = thirdPartyWording): string {
   const classification = (['skills', 'domains'] as const)
     .map((kind) => ({ kind, names: (record.classification?.[kind] ?? []).map(markdownCode).join(', ') }))

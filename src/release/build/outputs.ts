@@ -15,16 +15,17 @@ import { changeNote, type NoteFacts } from './change-note.js';
 import type { ArchiveSummary, BuildResult, Draft } from './result.js';
 
 /**
- * Composes the changeNote, without saving it. The note is published too, so it is scrubbed like any file. The findings
- * also say if the note or the archive exceeds the pack's size limits.
+ * Words the changeNote and returns its text, which `placeOutputs` saves later. The note is published too, so it is
+ * scrubbed like any file. The findings also say if the note or the archive exceeds the pack's size limits. `record` is
+ * what the pack declares about itself in its manifest. `pins` holds the archive's digests, size and number of files.
  */
 export async function writeChangeNote(
-  { target, record, waivers, findings: known, previous }: Draft,
+  { target, record, waivers, findings: packFindings, previous }: Draft,
   pins: NoteFacts['pins'],
   coverage: NoteFacts['coverage'],
 ): Promise<{ text: string; findings: RawFinding[] }> {
   const waiverOf = waiverLookup(target.waivers);
-  const waived = known.filter(waiverOf);
+  const waived = packFindings.filter(waiverOf);
   const text = changeNote({
     pins,
     coverage,
@@ -32,6 +33,8 @@ export async function writeChangeNote(
     comparison: previous?.comparison,
     changelog: target.tree.text('CHANGELOG.md'),
     privateListUsed: target.privateListUsed,
+    // `target.waivers` holds all waivers, and `waivers` only those that ship. The others in use are local: they cover
+    // matches of the private list or of the builder's own details, so the note only counts them.
     localWaivers: new Set(waived.map(waiverOf)).size - waivers.length,
   });
   const name = companionsOf(archiveName(record)).changeNote;
@@ -67,7 +70,9 @@ export async function placeOutputs(
   ]);
   if (signingKey !== undefined) companions.set(signature, await signArchive(readBytes(temporary), signingKey));
   const folder = dirname(archive.path);
+  // `editing` locks the folder, so that no other run changes it between the checks and the writes.
   return editing(folder, async () => {
+    // Each call throws only if the path holds something other than an empty file or an earlier output of that kind.
     refuseToReplace(archive.path, 'archive');
     refuseToReplace(checksum, 'checksum');
     refuseToReplace(changeNote, 'change note');

@@ -22,7 +22,10 @@ export function currentVersion(requirement: string): number {
   return Math.max((hermes && configVersionOf(hermes)) ?? 0, oldestRelease(requirement).configVersion);
 }
 
-/** The pack's config as it is written to a new profile. If it has no `_config_version`, it gets `current`. */
+/**
+ * The pack's config as it is written to a new profile. If it has no `_config_version`, it gets `current`. A version
+ * below that of the oldest Hermes release that `pack` knows is raised to that release's.
+ */
 export async function freshConfig(shipped: Buffer | undefined, current: number): Promise<Buffer> {
   const { data } = readConfig(shipped, "the release's config");
   const shippedVersion = versionOf(data);
@@ -38,6 +41,7 @@ export async function freshConfig(shipped: Buffer | undefined, current: number):
   const appended = `${text}${text === '' || text.endsWith('\n') ? '' : newline}${VERSION_KEY}: ${version}${newline}`;
   if (!(VERSION_KEY in data) && isDeepStrictEqual(readLikeHermes(appended).value, wanted)) return Buffer.from(appended);
   const { editConfig } = await import('./edit-config.js');
+  // `editConfig` takes the text to edit and then the pack's text. In a new profile, the two are the same.
   return Buffer.from(editConfig(text, text, editsBetween(data, wanted)));
 }
 

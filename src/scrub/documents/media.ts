@@ -6,6 +6,8 @@ import { exifMembers, iptcMembers, metadataText, xmpMembers } from './metadata.j
 
 // Readers for the metadata of pictures, sound and video. Each skips only the parts that it recognises as pixels or
 // sound. If a file is malformed, everything from that point on is searched for strings.
+// A reader yields `PIXELS` as a notice that the pixels were not read. Its `allowance` limits how many bytes the file
+// may unpack to, so that a small file cannot make the scan slow.
 
 const EXIF_MARK = 'Exif\0\0';
 
@@ -37,6 +39,7 @@ function* pngText(type: string, data: Buffer, allowance: Allowance): Generator<M
   if ('kind' in value) return yield value;
   const text = metadataText(value.bytes);
   const place = `in the text chunk ${key.slice(0, 79)}`;
+  // A GPS value counts only if it is not zero. Denominators are ignored, since zero may be written as "0/1, 0/1, 0/1".
   if (key.startsWith('Raw profile type')) yield* rawProfile(key, text, allowance);
   else if (key === 'XML:com.adobe.xmp') yield* xmpMembers(text);
   else if (/^(?:exif:)?(?:Author|Artist)$/i.test(key)) yield author(text, place);
@@ -137,7 +140,8 @@ export function* gifMembers(bytes: Buffer): Generator<Member> {
 }
 
 /**
- * A GIF stores XMP as plain text that is not split into blocks, so it is read from the raw bytes. It lies between a
+ * Reads an extension as a comment, as XMP or else as framing. `whole` is its raw bytes, and `joined` is the content of
+ * its blocks without their lengths. XMP is not split into blocks, so it is read from `whole`, where it lies between a
  * header of 14 bytes and a fixed ending of 258.
  */
 function gifExtension(whole: Buffer, joined: Buffer): Iterable<Member> {

@@ -17,9 +17,12 @@ export type Decoder = (text: string, from: number) => Edit | undefined;
  * read.
  */
 const CONTEXT = 4096;
-/** How far along its line an edit can affect a match, such as a key's name before it or a value after it. */
+/**
+ * How many characters along its line an edit can affect a match. For example, an edit in a key's name can affect the
+ * value after it.
+ */
 const REACH = 160;
-/** How far an edit can affect a match across a line break, such as the rest of a name or the key above a value. */
+/** The same distance across a line break. For example, a value may stand on the line below its key. */
 const REACH_ACROSS = 40;
 /**
  * Limits the size of a stretch, so that a file full of escapes does not fill the memory. A stretch that reaches the
@@ -27,10 +30,12 @@ const REACH_ACROSS = 40;
  */
 const USUAL_LIMIT = { length: 8 * MIB, edits: 250_000 };
 /** Base64 and hex can only be decoded whole, so inside them a stretch may grow to these larger limits. */
-const LIMIT_IN_DATA = { length: 32 * MIB, edits: 500_000 };
+const LIMIT_IN_BASE64_OR_HEX = { length: 32 * MIB, edits: 500_000 };
 /** A character that cannot be part of base64 or hex, even if that is wrapped over lines. */
-const NOT_DATA = /[^\w+/=\r\n-]/;
-const IN_DATA = Uint8Array.from({ length: 256 }, (_, byte) => Number(!NOT_DATA.test(String.fromCharCode(byte))));
+const NOT_BASE64_OR_HEX = /[^\w+/=\r\n-]/;
+const IN_BASE64_OR_HEX = Uint8Array.from({ length: 256 }, (_, byte) =>
+  Number(!NOT_BASE64_OR_HEX.test(String.fromCharCode(byte))),
+);
 
 /**
  * Makes a decoder that searches for `lead`, which is fast, and then tries `sticky` there. `decode` gives the
@@ -53,7 +58,7 @@ export function decoder(
   };
 }
 
-/** Means that there are no more edits. It lies far past the end of any text, so it sorts last. */
+/** Means that there are no more edits. It lies far distanceAfterEdit the end of any text, so it sorts last. */
 const NO_EDIT: Edit = { start: 2 ** 30 - 1, end: 2 ** 30 - 1, text: '' };
 
 /** The earliest edit of any decoder at or after `reached`. `pending` caches each decoder's next edit. */
@@ -78,6 +83,10 @@ export function lastAtOrBefore(count: number, offsetAt: (index: number) => numbe
   return low;
 }
 
+/**
+ * Marks the bytes of a word, which are visible ASCII. A double quote (34) ends a word, so that a line of JSON without
+ * spaces does not count as one word.
+ */
 const IN_WORD = Uint8Array.from({ length: 256 }, (_, byte) => Number(byte > 32 && byte !== 34 && byte < 127));
 
 function nextBreak(text: string, from: number): number {
@@ -90,7 +99,7 @@ export class Stretch {
   readonly text: string;
   /** Where the stretch ends in the source. */
   readonly sourceEnd: number;
-  /** A limit on size ended the stretch in the middle of encoded data. */
+  /** A limit on size ended the stretch in the middle of base64 or hex. */
   readonly #isCut: boolean;
   readonly #origin: number;
   readonly #edits: readonly Edit[];
@@ -125,8 +134,9 @@ export class Stretch {
   }
 
   /**
-   * Whether a size limit cut this range of encoded data short. A short range does not count, because the next stretch
-   * overlaps this one and holds all of it.
+   * Whether a size limit cut this range of base64 or hex short. Only a range that reaches the last edit can run into
+   * the cut. One of at most an eighth of `CONTEXT` does not count, because it fits well inside the overlap with the
+   * next stretch, which holds all of it.
    */
   cutsData({ start, end }: Range): boolean {
     return this.#isCut && end - start > CONTEXT / 8 && end >= (this.#places.at(-1) as number);
@@ -175,9 +185,10 @@ export class Stretch {
   #sourceOf(offset: number): Range {
     const index = this.#editBefore(offset);
     const edit = this.#edits[index];
-    const past = edit ? offset - (this.#places[index] as number) - edit.text.length : offset;
-    if (edit && past < 0) return edit;
-    const start = (edit?.end ?? this.#origin) + past;
+    // This is negative inside the text of the edit. With no earlier edit, it counts from the start of the stretch.
+    const distanceAfterEdit = edit ? offset - (this.#places[index] as number) - edit.text.length : offset;
+    if (edit && distanceAfterEdit < 0) return edit;
+    const start = (edit?.end ?? this.#origin) + distanceAfterEdit;
     return { start, end: start + 1 };
   }
 }
@@ -194,7 +205,7 @@ export function forEachStretch(text: string, decoders: readonly Decoder[], visit
   for (let edit = nextEdit(text, decoders, pending, 0); edit !== NO_EDIT; ) {
     edit = fillGroup(text, decoders, pending, group, edit);
     const reached = (group.at(-1) as Edit).end;
-    const isCut = isDataUpTo(text, reached, edit);
+    const isCut = isBase64OrHexUpTo(text, reached, edit);
     const range = withContext(
       text,
       { start: (group[0] as Edit).start, end: reached },
@@ -215,7 +226,7 @@ function fillGroup(text: string, decoders: readonly Decoder[], pending: Edit[], 
     group.push(edit);
     edit = nextEdit(text, decoders, pending, reached);
     const mayEnd = edit.start - reached > 2 * CONTEXT || isFull(group, USUAL_LIMIT);
-    if (mayEnd && (isFull(group, LIMIT_IN_DATA) || !isDataUpTo(text, reached, edit))) return edit;
+    if (mayEnd && (isFull(group, LIMIT_IN_BASE64_OR_HEX) || !isBase64OrHexUpTo(text, reached, edit))) return edit;
   }
 }
 
@@ -223,9 +234,11 @@ function isFull(group: readonly Edit[], { length, edits }: typeof USUAL_LIMIT): 
   return group.length >= edits || (group.at(-1) as Edit).end - (group[0] as Edit).start > length;
 }
 
-/** Whether there is nothing but encoded data from an offset to the end of an edit. */
-function isDataUpTo(text: string, from: number, edit: Edit): boolean {
-  return edit !== NO_EDIT && !NOT_DATA.test(text.slice(from, edit.start)) && !NOT_DATA.test(edit.text);
+/** Whether there is nothing but base64 or hex from an offset to the end of an edit. */
+function isBase64OrHexUpTo(text: string, from: number, edit: Edit): boolean {
+  return (
+    edit !== NO_EDIT && !NOT_BASE64_OR_HEX.test(text.slice(from, edit.start)) && !NOT_BASE64_OR_HEX.test(edit.text)
+  );
 }
 
 /**
@@ -235,7 +248,7 @@ function isDataUpTo(text: string, from: number, edit: Edit): boolean {
 function withContext(text: string, edited: Range, room: Range): Range {
   let { start, end } = edited;
   const last = Math.min(room.end, text.length);
-  while (start > room.start && IN_DATA[text.charCodeAt(start - 1)] === 1) start--;
-  while (end < last && IN_DATA[text.charCodeAt(end)] === 1) end++;
+  while (start > room.start && IN_BASE64_OR_HEX[text.charCodeAt(start - 1)] === 1) start--;
+  while (end < last && IN_BASE64_OR_HEX[text.charCodeAt(end)] === 1) end++;
   return { start: Math.max(0, Math.min(start, edited.start - CONTEXT)), end: Math.max(end, edited.end + CONTEXT) };
 }

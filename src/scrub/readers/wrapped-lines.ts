@@ -33,6 +33,8 @@ const POSSIBLE_CUT = new RegExp(
 function isRestOfToken(before: string, after: string): boolean {
   const joined = before + after;
   if (!mixesCharacterKinds(joined, 0, joined.length)) return false;
+  // A line that starts with plain words is not the rest of a token. Three characters are too few to tell, and the first
+  // twelve serve as a sample. A `randomness` above zero means that the text is more likely random than typed.
   return after.length <= 3 || !WORDS.test(after.slice(0, 12)) || randomness(after) > 0;
 }
 
@@ -59,13 +61,14 @@ export const wrappedLines: Decoder = (text, from) => {
   for (POSSIBLE_CUT.lastIndex = from; POSSIBLE_CUT.test(text); ) {
     const at = POSSIBLE_CUT.lastIndex - 1;
     const start = endOfLine(text, at);
-    const before = start < from ? 0 : pieceLength(text, start - 1, -1);
-    if (before === 0) continue;
+    const beforeLength = start < from ? 0 : pieceLength(text, start - 1, -1);
+    if (beforeLength === 0) continue;
+    // A slash is a token character, but it may also open a `//` margin, which has to be skipped.
     const end = IN_TOKEN[text.charCodeAt(at + 1)] === 1 && text[at + 1] !== '/' ? at + 1 : endOf(MARGIN, text, at + 1);
-    const after = pieceLength(text, end, 1);
-    if (after === 0 || before + after < SHORTEST_TOKEN) continue;
+    const afterLength = pieceLength(text, end, 1);
+    if (afterLength === 0 || beforeLength + afterLength < SHORTEST_TOKEN) continue;
     if (
-      isRestOfToken(text.slice(start - before, start), text.slice(end, end + after)) &&
+      isRestOfToken(text.slice(start - beforeLength, start), text.slice(end, end + afterLength)) &&
       endOf(NEW_STATEMENT, text, end) === -1
     )
       return { start, end, text: '' };
