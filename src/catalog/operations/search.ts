@@ -67,8 +67,8 @@ async function loadRanker(path: string, expressions: readonly string[]): Promise
 }
 
 /**
- * Reads only what has changed since the `previous` snapshot. Building the ranker is slow, so it is returned as a function
- * for the caller to run after the lock is released.
+ * Reads only what has changed since the `previous` snapshot. Building the ranker is slow, so it is returned as a
+ * function for the caller to run after the lock is released.
  */
 function readChanges(tables: Tables, previous: Snapshot | undefined): () => Ranker {
   const revision = revisionOf(tables);
