@@ -13,7 +13,7 @@ import { sealPack } from '../../pack/seal.js';
 import { redactor } from '../../scrub/redactor.js';
 import { type ScannedFile, startScan } from '../../scrub/scan-tree.js';
 import { type Previous, withPrevious } from '../earlier-releases.js';
-import { placeOutputs, writeChangeNote } from './outputs.js';
+import { draftChangeNote, placeOutputs } from './outputs.js';
 import { compareWithPrevious } from './previous.js';
 import type { Draft } from './result.js';
 import { type BuildOptions, type BuildResult, resultOf, verdictOn } from './result.js';
@@ -74,7 +74,7 @@ async function checkAndPlace(
     sha256,
   });
   const archive = { path: draft.path, sha256, bytes, files: scans.length };
-  const note = await writeChangeNote(draft, { ...archive, contentDigest }, scans);
+  const note = await draftChangeNote(draft, { ...archive, contentDigest }, scans);
   const result = verdictOn(draft, findings.concat(note.findings), options);
   if (!result.ok) return result;
 

@@ -19,7 +19,7 @@ import type { ArchiveSummary, BuildResult, Draft } from './result.js';
  * scrubbed like any file. The findings also say if the note or the archive exceeds the pack's size limits. `record` is
  * what the pack declares about itself in its manifest. `pins` holds the archive's digests, size and number of files.
  */
-export async function writeChangeNote(
+export async function draftChangeNote(
   { target, record, waivers, findings: packFindings, previous }: Draft,
   pins: NoteFacts['pins'],
   coverage: NoteFacts['coverage'],

@@ -58,7 +58,7 @@ export function decoder(
   };
 }
 
-/** Means that there are no more edits. It lies far distanceAfterEdit the end of any text, so it sorts last. */
+/** Means that there are no more edits. It lies far beyond the end of any text, so it sorts last. */
 const NO_EDIT: Edit = { start: 2 ** 30 - 1, end: 2 ** 30 - 1, text: '' };
 
 /** The earliest edit of any decoder at or after `reached`. `pending` caches each decoder's next edit. */
