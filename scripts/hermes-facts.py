@@ -1,4 +1,4 @@
-"""Writes src/core/hermes-release.ts and src/release/install/hermes-defaults.ts from the Hermes Agent checkout that Python imports.
+"""Writes our three tables of facts about Hermes, from the Hermes Agent checkout that Python imports.
 
     PYTHONPATH=../hermes-agent python scripts/hermes-facts.py && npm run format
 
@@ -15,6 +15,7 @@ from pathlib import Path
 
 OUTPUT = Path(__file__).parent.parent / "src/core/hermes-release.ts"
 DEFAULTS_OUTPUT = Path(__file__).parent.parent / "src/release/install/hermes-defaults.ts"
+SEEDED_OUTPUT = Path(__file__).parent.parent / "src/release/install/hermes-seeded-files.ts"
 
 
 def skill_names(root):
@@ -106,6 +107,11 @@ DEFAULTS_OUTPUT.write_text(
 
 /** What Hermes uses for a setting that config.yaml lacks. */
 export const DEFAULT_SETTINGS: unknown = {json.dumps(settings)};
+""",
+    encoding="utf-8",
+)
+SEEDED_OUTPUT.write_text(
+    f"""{header}
 
 /** The files that Hermes writes into a profile that lacks them, each with the start of its sha256. */
 export const SEEDED_FILES: Readonly<Record<string, string>> = {json.dumps(seeded)};

@@ -10,7 +10,7 @@ import { installedHermes } from '../../host/hermes-version.js';
 import { readFolder } from '../../host/read-folder.js';
 import type { FileChange } from '../../host/writer/writer.js';
 import type { Listing } from '../unpack/upgrade-plan.js';
-import { SEEDED_FILES } from './hermes-defaults.js';
+import { SEEDED_FILES } from './hermes-seeded-files.js';
 
 // Hermes puts files of its own into a profile (tools/skills_sync.py). They are not the operator's, so a release may
 // replace them.
