@@ -30,6 +30,10 @@ export function isUnder(path: string, folder: string): boolean {
   return folder === '' || (path.startsWith(folder) && path[folder.length] === '/');
 }
 
+export function isUnderAny(path: string, folders: readonly string[]): boolean {
+  return folders.some((folder) => isUnder(path, folder));
+}
+
 /** Normalises letter case and Unicode. Two paths with the same result are the same file on macOS or Windows. */
 export function foldPath(path: string): string {
   return /^[ -~]*$/.test(path)

@@ -1,5 +1,5 @@
 import { finding, type RawFinding } from '../core/finding.js';
-import { comparePaths, isUnder, joinPath } from '../core/paths.js';
+import { comparePaths, isUnderAny, joinPath } from '../core/paths.js';
 import type { Recipe, SourceFolder } from '../core/recipe.js';
 import type { VendoredRecord } from '../core/record.js';
 import { FileTree, type PackFile } from '../core/tree.js';
@@ -72,7 +72,7 @@ async function withReferences(sourceFolder: SourceFolder, selection: WithTerms, 
     reason: 'optional reference; `--with` ships it',
   }));
   return {
-    files: own.filter(({ path }) => !references.omit.some((folder) => isUnder(path, folder))).concat(references.files),
+    files: own.filter(({ path }) => !isUnderAny(path, references.omit)).concat(references.files),
     vendored: references.records,
     leftOut: selection.leftOut.concat(unchosen),
     withheld: selection.withheld,

@@ -1,7 +1,7 @@
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { finding, type RawFinding } from '../core/finding.js';
 import { addIfNew } from '../core/groups.js';
-import { folderOf, isUnder, joinPath, lineage } from '../core/paths.js';
+import { folderOf, isUnderAny, joinPath, lineage } from '../core/paths.js';
 import { DEFAULT_OUTPUT } from '../core/release-names.js';
 import type { LeftOut } from '../core/subject.js';
 import type { PackFile } from '../core/tree.js';
@@ -171,7 +171,7 @@ function submodulesAmong(root: string, folders: ReadonlySet<string>): string[] {
 
 /** An output of an earlier run ships only if pack.yaml names it, or names the vendored folder that holds it. */
 function isAskedFor(path: string, { globs, declared }: SelectionRules): boolean {
-  return globs.namesExplicitly(path.toLowerCase()) || declared.some((named) => isUnder(path, named));
+  return globs.namesExplicitly(path.toLowerCase()) || isUnderAny(path, declared);
 }
 
 function unwantedKind({ path, name, kind }: FolderEntry, prefix: string): UnwantedKind | undefined {

@@ -1,5 +1,5 @@
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { baseName, comparePaths, folderOf, isUnder, joinPath } from '../../core/paths.js';
+import { baseName, comparePaths, folderOf, isUnder, isUnderAny, joinPath } from '../../core/paths.js';
 import { RECIPE_FILE, SHARED_SKILL_FILE } from '../../core/recipe.js';
 import { MANIFEST_PATH } from '../../core/record.js';
 import { textOf } from '../../core/text.js';
@@ -48,7 +48,7 @@ export function editableFiles(target: Target, shared: OutsideFolders = new Map()
     : target.tree.files.filter(({ path }) => !unwantedPart(`./${path}`));
   const verbatim = target.record?.vendored.filter(({ modified }) => modified === undefined) ?? [];
   const offLimits = isPack ? verbatim.map(({ path }) => path) : protectedFolders(target);
-  return files.filter(({ path }) => !isOthersNotice(path) && !offLimits.some((folder) => isUnder(path, folder)));
+  return files.filter(({ path }) => !isOthersNotice(path) && !isUnderAny(path, offLimits));
 }
 
 function shippedFromDisk({ root, tree }: Target, shared: OutsideFolders): PackFile[] {

@@ -2,7 +2,7 @@ import { dirname, join, posix } from 'node:path';
 import { PackError } from '../../core/errors.js';
 import type { RawFinding } from '../../core/finding.js';
 import { groupBy } from '../../core/groups.js';
-import { comparePaths, folderOf, isUnder, placed } from '../../core/paths.js';
+import { comparePaths, folderOf, isUnderAny, placed } from '../../core/paths.js';
 import { RECIPE_FILE, SYNC_FILE } from '../../core/recipe.js';
 import type { FileTree, PackFile } from '../../core/tree.js';
 import { kindOf } from '../../host/files.js';
@@ -104,7 +104,7 @@ function planFixes(target: Target, { strict = false, only }: FixOptions): { fixe
   // A shared skill's folder cannot be renamed, because every pack.yaml that shares the skill refers to it by name.
   const fixedFolders = [...shared.keys()].filter((prefix) => scopes[0]?.rewriter.path(prefix) !== prefix);
   const canRename = (file: PackFile): boolean =>
-    !target.partial && onDisk.has(file) && !fixedFolders.some((prefix) => isUnder(file.path, prefix));
+    !target.partial && onDisk.has(file) && !isUnderAny(file.path, fixedFolders);
   const plan = planFixAcrossFiles(scopes, { waivers: target.waivers, strict, only, isEditable, canRename });
   const fixes = scopes.flatMap(({ files, folder, rewriter }) =>
     files.filter(isEditable).flatMap((file): Fix[] => {

@@ -1,5 +1,5 @@
 import { CATALOGUE, finding, type RawFinding } from '../../core/finding.js';
-import { isUnder } from '../../core/paths.js';
+import { isUnderAny } from '../../core/paths.js';
 import { waiverLookup } from '../../core/waivers.js';
 import type { FileChange } from '../../host/writer/writer.js';
 import { pathTest } from '../../pack/typed-path.js';
@@ -109,11 +109,10 @@ export function isNamedIn(typed: readonly string[], path: string): boolean {
 const UNKNOWN: SyncEntry = { profile: 'unknown', pack: 'unknown' };
 
 function contextOf({ path, ours, theirs, fallback }: FilePair, rules: SyncRules): FileContext {
-  const isIn = (folders: readonly string[]): boolean => folders.some((folder) => isUnder(path, folder));
   const recorded = rules.state.isLocked && theirs ? UNKNOWN : rules.state.get(path);
-  const last = isIn(rules.added) && !ours ? undefined : recorded;
+  const last = isUnderAny(path, rules.added) && !ours ? undefined : recorded;
   const choice = isNamedIn(rules.keep, path) ? 'keep' : isNamedIn(rules.take, path) ? 'take' : fallback;
-  const isVerbatim = isIn(rules.unmodified) || isOthersNotice(path);
+  const isVerbatim = isUnderAny(path, rules.unmodified) || isOthersNotice(path);
   const prepare: FileContext['prepare'] = (bytes) =>
     isVerbatim ? { bytes, fixed: false } : prepared(fileOf(path), bytes, last?.fixed === true, rules);
   return { last, choice, prepare };

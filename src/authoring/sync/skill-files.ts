@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { attempt } from '../../core/errors.js';
 import { finding, type RawFinding } from '../../core/finding.js';
-import { isUnder } from '../../core/paths.js';
+import { isUnderAny } from '../../core/paths.js';
 import { LOCK_FILE, SHARED_SKILL_FILE, type SourceFolder } from '../../core/recipe.js';
 import { withPlainNewlines } from '../../core/text.js';
 import type { FileTree, PackFile } from '../../core/tree.js';
@@ -41,8 +41,7 @@ export function pairSkillFiles(
   const recipes = new Set(
     [...shared].flatMap((prefix) => [`${prefix}/${SHARED_SKILL_FILE}`, `${prefix}/${LOCK_FILE}`]),
   );
-  const isIn = (folders: readonly string[], path: string): boolean => folders.some((folder) => isUnder(path, folder));
-  const isReadOnly = ({ path }: FilePair): boolean => isIn(builtIn, path) || isIn(provenance.pinned, path);
+  const isReadOnly = ({ path }: FilePair): boolean => isUnderAny(path, builtIn) || isUnderAny(path, provenance.pinned);
   const all = skills.flatMap((pair) => {
     const files = pairFiles(ours, pair, provenance.unmodified.includes(pair.folder) ? String : rewriter.path);
     if (shared.has(pair.folder)) followMove(state, pair, files);
@@ -52,7 +51,7 @@ export function pairSkillFiles(
     pairs: all.filter((pair) => !isReadOnly(pair)),
     notes: all
       .filter((pair) => isReadOnly(pair) && isEditedInProfile(pair, shipped.get(pair.path) ?? pair.ours, state))
-      .map(({ path }) => finding('source/sync-not-copied', path, isIn(builtIn, path) ? COMES_WITH_TOOL : {})),
+      .map(({ path }) => finding('source/sync-not-copied', path, isUnderAny(path, builtIn) ? COMES_WITH_TOOL : {})),
   };
 }
 

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { baseName, folderOf, isUnder, lineage } from '../../core/paths.js';
+import { baseName, folderOf, isUnderAny, lineage } from '../../core/paths.js';
 import { ANSWERS_FILE, type SourceFolder } from '../../core/recipe.js';
 import { DEFAULT_OUTPUT } from '../../core/release-names.js';
 import type { LeftOut } from '../../core/subject.js';
@@ -19,7 +19,7 @@ export function innerAnswers(
 ): Answers {
   const known = new Set(foldersWithAnswers(sourceFolders));
   const folders = leftOut
-    .filter(({ path }) => baseName(path) === ANSWERS_FILE && !vendored.some((folder) => isUnder(path, folder)))
+    .filter(({ path }) => baseName(path) === ANSWERS_FILE && !isUnderAny(path, vendored))
     .map(({ path }) => sourceFolderOf(sourceFolders, folderOf(path)))
     .map(([{ root }, rest]) => resolve(root, rest));
   return packAnswers(

@@ -1,4 +1,4 @@
-import { comparePaths, folderOf, isUnder } from '../../core/paths.js';
+import { comparePaths, folderOf, isUnderAny } from '../../core/paths.js';
 import { MANIFEST_PATH, type PackRecord } from '../../core/record.js';
 import type { Subject } from '../../core/subject.js';
 import { isScript } from '../../hermes/behaviour/code.js';
@@ -56,7 +56,7 @@ function hasScript({ tree }: Subject, path: string): boolean {
 function isAuthored(old: Subject, next: Subject): (file: FileChange) => boolean {
   const optional = [...chosenOnlyIn(old.record, next.record), ...chosenOnlyIn(next.record, old.record)];
   return ({ path, mode }) => {
-    if (optional.some((folder) => isUnder(path, folder))) return false;
+    if (isUnderAny(path, optional)) return false;
     const [before, after] = [authoredPart(old, path), authoredPart(next, path)];
     return mode !== undefined || !before || !after || !before.equals(after);
   };
