@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { ByteSource } from '../../core/bytes.js';
+import { addIfNew } from '../../core/groups.js';
 import { hermesNames } from '../../core/hermes-facts.js';
 import { MIB } from '../../core/limits.js';
 import { decodeText } from '../../core/text.js';
@@ -75,7 +76,7 @@ export function storeText(source: ByteSource, isWhole = source.length <= LARGEST
 export function storeTexts(location: string, depth = 0, seen = new Set<string>()): string[] {
   const kind = kindOf(location);
   if (kind === 'file') return [storeText(fileSource(location), depth > DEEPEST_WHOLE ? false : undefined)];
-  if (kind !== 'folder' || seen.size === seen.add(realPath(location)).size) return [];
+  if (kind !== 'folder' || !addIfNew(seen, realPath(location))) return [];
   const isRead = (name: string): boolean =>
     !isPublicByDesign(name) && (depth < DEEPEST_WHOLE || /^[\w-]+$|\.(?:json|ya?ml|toml|ini|env)$/i.test(name));
   return listFolder(location)
