@@ -1,3 +1,4 @@
+import { addIfNew } from '../core/groups.js';
 import { HERMES } from '../core/hermes-facts.js';
 import type { Position } from '../core/text.js';
 import { plainValue, readYaml, type YamlDocument, type YamlNode } from '../core/yaml.js';
@@ -60,7 +61,7 @@ function tabProblem(text: string): Problem[] {
 function repeatedKeys({ keys, children }: YamlNode): YamlNode[] {
   if (!keys || keys.length === children?.size) return [];
   const seen = new Set<string | undefined>();
-  return keys.filter(({ text }) => text !== '<<' && seen.size === seen.add(text).size);
+  return keys.filter(({ text }) => text !== '<<' && !addIfNew(seen, text));
 }
 
 function needsQuotes(node: YamlNode, source: string): boolean {

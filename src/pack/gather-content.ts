@@ -1,4 +1,5 @@
 import { finding, type RawFinding } from '../core/finding.js';
+import { addIfNew } from '../core/groups.js';
 import { comparePaths, isUnderAny, joinPath } from '../core/paths.js';
 import type { Recipe, SourceFolder } from '../core/recipe.js';
 import type { VendoredRecord } from '../core/record.js';
@@ -86,6 +87,6 @@ function conflicts(files: readonly PackFile[]): RawFinding[] {
   const message =
     'two files would ship under this name: either a shared skill and the pack both have it, or two names differ only in letter case or Unicode form';
   return files
-    .filter(({ path }) => seen.size === seen.add(path).size)
+    .filter(({ path }) => !addIfNew(seen, path))
     .map(({ path }) => finding('source/conflict', path, { message }));
 }

@@ -2,7 +2,7 @@ import { basename, join, posix, resolve } from 'node:path';
 import { attempt } from '../core/errors.js';
 import { isMarkdown, isScriptOrConfig, isTemplate, isTestOrExample } from '../core/file-roles.js';
 import { readFrontMatter } from '../core/front-matter.js';
-import { indexBy } from '../core/groups.js';
+import { addIfNew, indexBy } from '../core/groups.js';
 import { MIB } from '../core/limits.js';
 import { baseName, folderOf, isUnder, lineage } from '../core/paths.js';
 import type { Recipe } from '../core/recipe.js';
@@ -53,7 +53,7 @@ export function neededByRootSkill(root: string, { name, mayShip, isIncluded }: R
   for (const path of needed) {
     const text = entries.get(path) === 'file' ? textAt(join(root, path)) : '';
     for (const place of placesNamedIn(path, text)) {
-      if (!filesAt.has(place) || followed.size === followed.add(place).size) continue;
+      if (!filesAt.has(place) || !addIfNew(followed, place)) continue;
       // A script can import its neighbours in ways that we do not detect, so its whole folder ships.
       const whole =
         isCode(place) && !isTestOrExample(place) && !/^docs?\//i.test(place) ? folderOf(place) || place : place;

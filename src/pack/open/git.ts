@@ -1,5 +1,6 @@
 import { PackError } from '../../core/errors.js';
 import { finding } from '../../core/finding.js';
+import { addIfNew } from '../../core/groups.js';
 import { LIMITS } from '../../core/limits.js';
 import { baseName } from '../../core/paths.js';
 import { MANIFEST_PATH } from '../../core/record.js';
@@ -115,7 +116,7 @@ function refusalOf(listing: readonly UpstreamEntry[]): FolderContents['refusal']
     if (names.length - 1 > LIMITS.depth)
       return finding('source/limit', '', { message: `folders nest more than ${LIMITS.depth} deep` });
     if (names.some((name) => /^\.{0,2}$/.test(name))) return finding('archive/parent-path', path);
-    if (seen.size === seen.add(path.normalize('NFC')).size) return finding('archive/duplicate', path);
+    if (!addIfNew(seen, path.normalize('NFC'))) return finding('archive/duplicate', path);
   }
   return undefined;
 }

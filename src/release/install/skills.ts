@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { attempt } from '../../core/errors.js';
 import { finding, type RawFinding } from '../../core/finding.js';
+import { addIfNew } from '../../core/groups.js';
 import { baseName, folderOf, lineage } from '../../core/paths.js';
 import type { ManifestFile } from '../../core/record.js';
 import { discoverSkills, isToolState, SKILL_FILE, type Skill } from '../../core/skills.js';
@@ -72,7 +73,7 @@ function readSkillFiles(root: string): FileTree {
   const walk = (folder: string): PackFile[] => {
     const names = attempt(() => listFolder(join(root, folder))) ?? [];
     // Links may form a cycle, so a folder that was seen before is skipped.
-    if (names.length === 0 || seen.size === seen.add(realPath(join(root, folder))).size) return [];
+    if (names.length === 0 || !addIfNew(seen, realPath(join(root, folder)))) return [];
     return names.flatMap((name) => (isToolState(name) ? [] : (name === SKILL_FILE ? read : walk)(`${folder}/${name}`)));
   };
   return new FileTree([...read(BUNDLED_RECORD), ...walk('skills')]);

@@ -1,5 +1,6 @@
 import { basename, dirname, isAbsolute, relative, resolve } from 'node:path';
 import { PackError } from '../../core/errors.js';
+import { addIfNew } from '../../core/groups.js';
 import {
   listOf,
   mapping,
@@ -105,7 +106,7 @@ export function readLockFile(path: string): LockedPack[] {
   return (document.value as { packs: LockedPack[] }).packs.map((pack, index) => {
     const profile = pack.profile.trim().toLowerCase();
     const line = (key: string): number | null => document.lineOf(['packs', index, key]);
-    if (seen.size === seen.add(profile).size) throw invalid(line('profile'), `the profile ${profile} is listed twice`);
+    if (!addIfNew(seen, profile)) throw invalid(line('profile'), `the profile ${profile} is listed twice`);
     if (pack.source && !pack.sha256) throw invalid(line('sha256'), `${profile} has a source, but no sha256 to pin it`);
     const source = pack.source && (isGitUrl(pack.source) ? pack.source : resolve(dirname(path), pack.source));
     return { ...pack, profile, source, branch: pack.branch ?? undefined, signer: pack.signer ?? undefined };
