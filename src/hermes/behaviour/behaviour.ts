@@ -3,7 +3,7 @@ import { owningFolder, SKILL_FILE, SOUL_FILE } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
 import { detached, hasUtf8Bom, locator } from '../../core/text.js';
 import type { FileTree, PackFile } from '../../core/tree.js';
-import { type Code, documentCode, isScript, scriptCode, withoutComments } from './code.js';
+import { type Code, documentCode, isScript, LazilyWithoutComments, scriptCode } from './code.js';
 import { declaredIn } from './declared.js';
 import { BEHAVIOUR_KINDS, type Behaviour, type Fact, type Mention, withoutInternalFields } from './fact.js';
 import { hostsIn } from './hosts.js';
@@ -108,7 +108,7 @@ function commandsOfGuide(pieces: readonly Code[]): Mention[] {
 }
 
 function mentionsIn(raw: Code): Mention[] {
-  const code = withoutComments(raw);
+  const code = new LazilyWithoutComments(raw);
   const mentions = hostsIn(code).concat(variablesIn(code), packagesIn(code), indexesIn(code));
   for (const mention of mentions) mention.offset += code.start;
   return mentions;

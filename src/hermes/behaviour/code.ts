@@ -1,3 +1,4 @@
+import type { Searched } from '../../core/cued-pattern.js';
 import { codeBlocks } from '../../core/markdown.js';
 import { matchesOf, words } from '../../core/text.js';
 import { hasShebang, type PackFile } from '../../core/tree.js';
@@ -5,9 +6,8 @@ import { hasShebang, type PackFile } from '../../core/tree.js';
 export type Language = 'shell' | 'powershell' | 'python' | 'javascript' | 'other';
 
 /** A script, a block of one language in a document, or a command. */
-export interface Code {
+export interface Code extends Searched {
   language: Language;
-  text: string;
   /** Its offset in the file. */
   start: number;
 }
@@ -100,6 +100,33 @@ export function withoutComments({ language, text, start }: Code): Code {
   for (let match = pattern.exec(text); match !== null; match = pattern.exec(text))
     if (match[1]) kept += text.slice(kept.length, match.index) + ' '.repeat(match[1].length);
   return { language, text: kept + text.slice(kept.length), start };
+}
+
+/**
+ * Code whose comments are replaced only when `text` is first read. Most code has nothing of interest, and a search of
+ * `original` shows that. Replacing a comment can complete a cue only if the cue has a space in it.
+ */
+export class LazilyWithoutComments implements Code {
+  readonly language: Language;
+  readonly original: string;
+  readonly start: number;
+  #text: string | undefined;
+
+  constructor({ language, text, start }: Code) {
+    this.language = language;
+    this.original = text;
+    this.start = start;
+  }
+
+  get text(): string {
+    this.#text ??= withoutComments({ language: this.language, text: this.original, start: this.start }).text;
+    return this.#text;
+  }
+}
+
+/** The text in which to look for a cue before reading `text`. */
+export function originalOf(code: Code): string {
+  return code.original ?? code.text;
 }
 
 /** The text before an offset on the same line, up to 200 characters. */

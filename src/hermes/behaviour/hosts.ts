@@ -1,23 +1,39 @@
-import { matchesOf } from '../../core/text.js';
+import { CuedPattern } from '../../core/cued-pattern.js';
 import { type Code, isMessage, lineBefore } from './code.js';
 import type { Mention } from './fact.js';
 
 const HOST = String.raw`(?:[a-z\d-]{1,63}\.){1,8}[a-z\d-]{1,63}`;
-const ADDRESS = new RegExp(
-  String.raw`\b(?:(?:https?|wss?|ftps?|ssh):\/\/(?:[^\s/@"']{1,200}@)?|git@)(${HOST}|localhost|\[[\da-f:]{2,45}\])(?![\w{$<-]|\.[\w{$<])`,
-  'gi',
+const ADDRESS = new CuedPattern(
+  new RegExp(
+    String.raw`\b(?:(?:https?|wss?|ftps?|ssh):\/\/(?:[^\s/@"']{1,200}@)?|git@)(${HOST}|localhost|\[[\da-f:]{2,45}\])(?![\w{$<-]|\.[\w{$<])`,
+    'iy',
+  ),
+  [
+    [/:\/\//g, 'https'.length],
+    [/git@/gi, 0],
+  ],
 );
-/** A host name without a scheme, as in `SMTP("mail.host.org")`. Starting the match at the quote is far quicker. */
-const QUOTED_HOST = new RegExp(
-  String.raw`["'](?=[a-z\d-]{1,63}\.)(?<=((?:SMTP|IMAP4|POP3|FTP|_SSL|connect(?:ion)?)\(\(?|host(?:name)?["']? ?[:=] ?).)(${HOST})["']`,
-  'gi',
-);
+const CONNECTS = String.raw`(?:SMTP|IMAP4|POP3|FTP|_SSL|connect(?:ion)?)\(\(?`;
+const NAMES_HOST = `host(?:name)?["']? ?[:=] ?`;
+/** A host name without a scheme, as in `SMTP("mail.host.org")`. */
+const QUOTED_HOST = new CuedPattern(new RegExp(String.raw`["'](?<=(${CONNECTS}|${NAMES_HOST}).)(${HOST})["']`, 'iy'), [
+  [new RegExp(String.raw`\(["'](?<=${CONNECTS}.)`, 'gi'), 0],
+  [new RegExp(`${NAMES_HOST}["']`, 'gi'), 0],
+]);
 const CLIENTS = ['curl ', 'wget ', 'nc ', 'ssh '];
 const SHELL_SOCKET = '/dev/tcp/';
 /** A host name without a scheme in a shell command. The name after `curl -o` or `ssh -i` is a file, not a host. */
-const ARGUMENT_HOST = new RegExp(
-  String.raw`(?:${SHELL_SOCKET}|\b(?:${CLIENTS.join('|')})(?:-\w{1,9} ){0,5}(?<!curl .{0,50}-\w{0,8}[oT] |wget .{0,50}-\w{0,8}[Oio] |ssh -[iF] )["']?(?:\w{1,32}@)?)(${HOST})(?=[\s/:"']|$)`,
-  'gi',
+const ARGUMENT_HOST = new CuedPattern(
+  new RegExp(
+    String.raw`(?:${SHELL_SOCKET}|\b(?:${CLIENTS.join('|')})(?:-\w{1,9} ){0,5}(?<!curl .{0,50}-\w{0,8}[oT] |wget .{0,50}-\w{0,8}[Oio] |ssh -[iF] )["']?(?:\w{1,32}@)?)(${HOST})(?=[\s/:"']|$)`,
+    'iy',
+  ),
+  [
+    [/curl|wget/gi, 0],
+    [/\bnc\b/gi, 0],
+    [/\bssh\b/gi, 0],
+    [/\/dev\/tcp\//gi, 0],
+  ],
 );
 /**
  * Names and addresses that are reserved (RFC 2606, RFC 5737), so that nobody can run a server there. Any other name may
@@ -46,15 +62,16 @@ const LOADS = /(?:\bsrc=\\?["']|@import url\(["']?)$/;
 
 /** The hosts that code contacts. A link in a message, a comment or a list of references does not count. */
 export function hostsIn(code: Code): Mention[] {
+  const addresses = ADDRESS.matchesIn(code);
+  const inArguments = ARGUMENT_HOST.matchesIn(code);
+  const quoted = QUOTED_HOST.matchesIn(code);
+  if (addresses.length + inArguments.length + quoted.length === 0) return [];
   const { text } = code;
-  const hasClient = text.includes(SHELL_SOCKET) || CLIENTS.some((client) => text.includes(client));
-  const matches = [
-    ...(text.includes('://') || text.includes('@') ? contactedAddresses(code) : []),
-    ...(hasClient ? matchesOf(ARGUMENT_HOST, text) : []),
-  ];
+  const hasClient = inArguments.length > 0 && [SHELL_SOCKET, ...CLIENTS].some((client) => text.includes(client));
+  const matches = contacted(code, addresses).concat(hasClient ? inArguments : []);
   const named = [
     ...matches.map(({ 1: host = '', index }) => ({ host, offset: index })),
-    ...matchesOf(QUOTED_HOST, text).map(({ 1: lead = '', 2: host = '', index }) => ({
+    ...quoted.map(({ 1: lead = '', 2: host = '', index }) => ({
       host,
       offset: index - lead.length,
     })),
@@ -65,13 +82,13 @@ export function hostsIn(code: Code): Mention[] {
   });
 }
 
-function contactedAddresses(code: Code): RegExpExecArray[] {
+function contacted(code: Code, addresses: readonly RegExpExecArray[]): RegExpExecArray[] {
   const { text } = code;
   let usesNetwork: boolean | undefined;
   const mayContact = (): boolean => (usesNetwork ??= NETWORK_CALL.test(text));
   let runsCommands: boolean | undefined;
   const mayRun = (): boolean => (runsCommands ??= code.language === 'other' || RUNS_COMMANDS.test(text));
-  return matchesOf(ADDRESS, text).filter(({ index }) => isContact(code, index, mayContact, mayRun));
+  return addresses.filter(({ index }) => isContact(code, index, mayContact, mayRun));
 }
 
 function isContact({ language, text }: Code, offset: number, usesNetwork: () => boolean, runs: () => boolean): boolean {
@@ -107,6 +124,6 @@ function isInRequest(text: string, offset: number): boolean {
 
 /** The host of a URL in a settings file. */
 export function hostOf(url: string): string | undefined {
-  const named = matchesOf(ADDRESS, url)[0] ?? /^https?:\/\/([a-z][\w-]*)(?:[:/]|$)/i.exec(url);
+  const named = ADDRESS.matchesIn({ text: url })[0] ?? /^https?:\/\/([a-z][\w-]*)(?:[:/]|$)/i.exec(url);
   return named?.[1]?.toLowerCase();
 }

@@ -1,20 +1,32 @@
+import { CuedPattern, type Searched } from '../../core/cued-pattern.js';
 import { valueAt } from '../../core/shape.js';
 import { matchesOf, words } from '../../core/text.js';
 import { readYaml } from '../../core/yaml.js';
-import { type Code, INSTALLERS, isMessage, lineBefore, RUNNERS } from './code.js';
+import { type Code, INSTALLERS, isMessage, lineBefore, originalOf, RUNNERS } from './code.js';
 import type { Mention } from './fact.js';
 
 /**
  * Allows several spaces between words, because `["pip", "install"]` is matched with spaces in place of its punctuation.
  */
 const spaced = (commands: string): string => commands.replaceAll(' ', ' {1,9}');
-const COMMAND = new RegExp(
-  String.raw`(?<![\w.-])(?:(${spaced(RUNNERS)})|(${spaced(INSTALLERS)})|uv {1,9}run) ((?:[^\n|;&)\`\\]|\\\r?\n){1,600})`.replace(
-    '\\`',
-    '`',
+const COMMAND = new CuedPattern(
+  new RegExp(
+    String.raw`(?<![\w.-])(?:(${spaced(RUNNERS)})|(${spaced(INSTALLERS)})|uv {1,9}run) ((?:[^\n|;&)\`\\]|\\\r?\n){1,600})`.replace(
+      '\\`',
+      '`',
+    ),
+    'y',
   ),
-  'g',
+  [
+    [/np[mx]\b/g, 1],
+    [/\bbunx?\b/g, 0],
+    [/\buvx?\b/g, 0],
+    [/pipx|yarn/g, 0],
+    [/docker|podman/g, 0],
+    [/install\b/g, 'apt-get'.length + 9],
+  ],
 );
+const BETWEEN_STRINGS = /(?<=["'])\s{0,40},\s{0,40}\[?(?=["'])/g;
 const PIPED =
   /\b(?:curl|wget) [^\n|]{0,200}?(https?:\/\/[^\s"'|)]{1,300})[^\n|]{0,100}\| ?(?:sudo )?(?:(?:ba|z)?sh\b|python3?(?: -)?$)/gm;
 const SUBSTITUTED =
@@ -31,27 +43,25 @@ const EXACT = /^(?:==\d[^*,]*|[@:]v?\d+\.\d+\.\d+(?:[-+][\w.-]+)?|(?::[^@]+)?@(?
 const LOCAL_FILE = /\.(?:txt|whl|gz|tgz|py|[cm]?[jt]s|json|toml)$|[./]$/;
 
 /** The packages that commands fetch and run. */
-export function packagesIn({ language, text }: Code): Mention[] {
-  const isShell = language === 'shell' || language === 'powershell';
+export function packagesIn(code: Code): Mention[] {
+  const original = originalOf(code);
+  const isShell = code.language === 'shell' || code.language === 'powershell';
   // Outside shell code, a command counts only if the program runs it. Most are just advice in an error message.
-  if (!isShell && !MAY_RUN.test(text)) return [];
-  const source = isShell
-    ? text
-    : text.replace(/(?<=["'])\s{0,40},\s{0,40}\[?(?=["'])/g, (gap) => ' '.repeat(gap.length));
-  const commands = isShell ? source : source.replace(/["']/g, ' ');
+  if (!isShell && !MAY_CALL.test(original) && !/^!/m.test(original)) return [];
   const isRun = (offset: number): boolean => {
-    const before = lineBefore(text, offset);
+    const before = lineBefore(code.text, offset);
     return isShell
       ? !isMessage(before) &&
           /(?:^|[|;&(]|\$ |\b(?:sudo|then|do|exec|uv|if|-m|-c)|=\S*)\s*(?:["']|\/bin\/)?$/.test(before)
       : RUNS.test(before);
   };
-  const fetched = matchesOf(COMMAND, commands)
+  const fetched = COMMAND.matchesIn(isShell ? code : withoutQuotes(code))
     .filter(({ index }) => isRun(index))
     .flatMap(({ 1: runner, 2: installer, 3: rest = '', index }) =>
       specsIn(rest, runner ? 1 : installer ? Infinity : 0).flatMap((spec) => packageOf(spec, index)),
     );
-  if (!text.includes('://')) return fetched;
+  if (!/curl|wget/.test(original)) return fetched;
+  const { text } = code;
   const piped = matchesOf(PIPED, text)
     .concat(/\((?:curl|wget) /.test(text) ? matchesOf(SUBSTITUTED, text) : [])
     .filter(({ index }) => isRun(index))
@@ -59,10 +69,22 @@ export function packagesIn({ language, text }: Code): Mention[] {
   return [...fetched, ...piped];
 }
 
+/** Turns `["pip", "install"]` into words with spaces between them, once a cue shows that this is worth doing. */
+function withoutQuotes(code: Code): Searched {
+  let words: string | undefined;
+  return {
+    original: originalOf(code),
+    get text() {
+      words ??= code.text.replace(BETWEEN_STRINGS, (gap) => ' '.repeat(gap.length)).replace(/["']/g, ' ');
+      return words;
+    },
+  };
+}
+
 /** A call that runs a command, or a notebook's "!". */
 const CALL = String.raw`(?:subprocess\.\w+|system|popen|exec\w*|spawn\w*|run|check_(?:call|output))\(`;
 const RUNS = new RegExp(String.raw`\b${CALL}[^)]*$|^!$`, 'i');
-const MAY_RUN = new RegExp(String.raw`\((?<=${CALL})|^!`, 'im');
+const MAY_CALL = new RegExp(String.raw`\((?<=${CALL})`, 'i');
 
 export function inlineDependencies(text: string): Mention[] {
   const match = text.includes('# dependencies') ? INLINE_DEPENDENCIES.exec(text) : null;

@@ -1,22 +1,31 @@
+import { CuedPattern } from '../../core/cued-pattern.js';
 import { matchesOf } from '../../core/text.js';
-import { type Code, lineBefore } from './code.js';
+import { type Code, lineBefore, originalOf } from './code.js';
 import type { Mention } from './fact.js';
 
 const NAME = '[A-Za-z_]\\w{0,99}';
-const READ = new RegExp(
+const READ = new CuedPattern(
+  new RegExp(
+    [
+      String.raw`(?:\benviron|\bENV|\benv)\[["'](?<index>${NAME})["']\]`,
+      String.raw`(?:environ\.(?:get|setdefault)|[gG]et[eE]nv|ENV\.fetch|Deno\.env\.get|LookupEnv)\(\s{0,40}["'](?<call>${NAME})["']`,
+      // A script's own helper, such as require_env("NAME").
+      String.raw`(?:env|Env)(?:\w{0,20}|\.get)\(\s{0,40}["'](?<helper>[A-Z][A-Z\d_]{2,99})["']`,
+      String.raw`(?:(?:process|Bun|meta)\.env\??\.|(?<![\w.])env\.(?=[A-Z]{2})|\$env:|\$ENV\{)(?<field>${NAME})\b(?!\()`,
+      String.raw`["'](?<test>${NAME})["'] (?:not )?in os\.environ`,
+    ].join('|'),
+    'y',
+  ),
   [
-    String.raw`(?:\benviron|\bENV|\benv)\[["'](?<index>${NAME})["']\]`,
-    String.raw`(?:environ\.(?:get|setdefault)|[gG]et[eE]nv|ENV\.fetch|Deno\.env\.get|LookupEnv)\(\s{0,40}["'](?<call>${NAME})["']`,
-    // A script's own helper, such as require_env("NAME").
-    String.raw`(?:env|Env)(?:\w{0,20}|\.get)\(\s{0,40}["'](?<helper>[A-Z][A-Z\d_]{2,99})["']`,
-    String.raw`(?:(?:process|Bun|meta)\.env\??\.|(?<![\w.])env\.(?=[A-Z]{2})|\$env:|\$ENV\{)(?<field>${NAME})\b(?!\()`,
-    String.raw`["'](?<test>${NAME})["'] (?:not )?in os\.environ`,
-  ].join('|'),
-  'g',
+    [/env(?=(?:iron)?[[.]\S|\w{0,20}\(|[:{?])/gi, 'process.'.length],
+    [/os\.environ(?<=in os\.environ)/g, 100 + '"" not in '.length],
+  ],
 );
+const USES_PROCESS = /process\.env|= process\b|(?:from |require\()["'](?:node:)?process["']/;
 const DESTRUCTURED = /\{([\w\s,]{1,300})\} = process\.env\b/g;
 /** Single quotes and a backslash keep the shell from expanding a name. */
 const EXPANSION = /(?<=[\s=])'[^'"\n]{0,300}'|\\.|\$(?:([A-Z][A-Z\d_]+)\b|\{([A-Z][A-Z\d_]+)(:?[-=+?])?)/g;
+const MAY_EXPAND = /\$(?=\{?[A-Z][A-Z\d_])/;
 const ASSIGNED =
   /\b([A-Z][A-Z\d_]+)\+?=(?!["']?\$\{?\1\b)|\b(?:for|local|declare|read|mapfile|readarray|printf -v|getopts)\b((?:[ \t]{1,9}(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|[\w-]{1,99})){1,12})/g;
 const SET_BY_SHELL =
@@ -35,14 +44,14 @@ const SURELY_INHERITED = /(?:HOME|_URL|_HOST|_ENDPOINT)$/;
 
 /** Finds the environment variables that code reads. One is marked `needed` if the code seems to fail without it. */
 export function variablesIn(code: Code): Mention[] {
-  const { language, text } = code;
-  const inherited = language === 'shell' ? expansions(code) : [];
-  return /env/i.test(text) ? reads(code).concat(destructured(text), inherited) : inherited;
+  const original = originalOf(code);
+  const inherited = code.language === 'shell' && MAY_EXPAND.test(original) ? expansions(code) : [];
+  return /env/i.test(original) ? reads(code).concat(destructured(code), inherited) : inherited;
 }
 
-function destructured(text: string): Mention[] {
-  if (!text.includes('} = process')) return [];
-  return matchesOf(DESTRUCTURED, text).flatMap(({ 1: names = '', index }) =>
+function destructured(code: Code): Mention[] {
+  if (!originalOf(code).includes('process.env') || !code.text.includes('} = process')) return [];
+  return matchesOf(DESTRUCTURED, code.text).flatMap(({ 1: names = '', index }) =>
     (names.match(/\w+/g) ?? []).map((name) => variable(name, index, CREDENTIAL.test(name))),
   );
 }
@@ -51,15 +60,16 @@ function variable(name: string, offset: number, needed: boolean): Mention {
   return { kind: 'variable', name, offset, needed };
 }
 
-function reads({ text, language }: Code): Mention[] {
+function reads(code: Code): Mention[] {
+  const all = READ.matchesIn(code);
+  if (all.length === 0) return [];
+  const { text, language } = code;
   // In a Python file, `process.env.NAME` and the like can only be text that the script writes out.
   const isRead = ({ groups }: RegExpExecArray): boolean => language !== 'python' || !groups?.field;
   // If the script does not use `process`, then `env` is an ordinary argument, as in a Cloudflare Worker.
-  const hasProcess = /process\.env|= process\b|(?:from |require\()["'](?:node:)?process["']/.test(text);
-  const matches = matchesOf(READ, text).filter(
-    (match) => isRead(match) && (hasProcess || !match.groups?.field || !match[0].startsWith('env.')),
-  );
-  if (matches.length === 0) return [];
+  const isOfBareEnv = (match: RegExpExecArray): boolean => !!match.groups?.field && match[0].startsWith('env.');
+  const dropsBareEnv = all.some(isOfBareEnv) && !USES_PROCESS.test(text);
+  const matches = all.filter((match) => isRead(match) && !(dropsBareEnv && isOfBareEnv(match)));
   const found = matches.map(({ 0: whole, groups = {}, index }) => {
     const name = Object.values(groups).find(Boolean) as string;
     const [before, after] = [lineBefore(text, index), text.slice(index + whole.length, index + whole.length + 1000)];
@@ -88,7 +98,6 @@ function failsWithout(before: string, read: string, after: string): boolean {
 }
 
 function expansions({ text, start }: Code): Mention[] {
-  if (!text.includes('$')) return [];
   const expanded = matchesOf(EXPANSION, text).flatMap(({ 1: bare, 2: braced, 3: operator, index }) => {
     const name = bare ?? braced;
     if (name === undefined || SET_BY_SHELL.test(name)) return [];

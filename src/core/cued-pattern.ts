@@ -1,0 +1,52 @@
+import { matchAt } from './text.js';
+
+/** A global pattern that is quick to search for, and how many characters before it a full match may start. */
+export type Cue = readonly [pattern: RegExp, lead: number];
+
+export interface Searched {
+  readonly text: string;
+  /**
+   * If `text` is costly to make, the text that it is made from. It must have every cue of `text` at the same offset.
+   * `text` is then read only if there is a cue.
+   */
+  readonly original?: string | undefined;
+}
+
+/**
+ * A pattern that is tried only near its cues. Bun searches about 50 times faster for a pattern that starts with a
+ * literal, or with one of two literals of four characters or more, than for one that may start in many ways.
+ */
+export class CuedPattern {
+  readonly #sticky: RegExp;
+  readonly #cues: readonly Cue[];
+
+  /** Every match of `sticky` must start within a match of a cue, or within that cue's lead. It must not be empty. */
+  constructor(sticky: RegExp, cues: readonly Cue[]) {
+    this.#sticky = sticky;
+    this.#cues = cues;
+  }
+
+  /** The matches that a global search would find. No offset is tried twice. */
+  matchesIn(searched: Searched): RegExpExecArray[] {
+    const matches: RegExpExecArray[] = [];
+    let at = 0;
+    for (const { start, end } of this.#spansToTry(searched.original ?? searched.text)) {
+      const { text } = searched;
+      for (at = Math.max(at, start); at < end; ) {
+        const match = matchAt(this.#sticky, text, at);
+        if (match) matches.push(match);
+        at = match ? this.#sticky.lastIndex : at + 1;
+      }
+    }
+    return matches;
+  }
+
+  #spansToTry(text: string): { start: number; end: number }[] {
+    const spans = [];
+    for (const { 0: cue, 1: lead } of this.#cues) {
+      for (let found = matchAt(cue, text, 0); found !== null; found = matchAt(cue, text, found.index + 1))
+        spans.push({ start: found.index - lead, end: cue.lastIndex });
+    }
+    return spans.length > 1 ? spans.sort((a, b) => a.start - b.start) : spans;
+  }
+}
