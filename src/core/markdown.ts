@@ -70,7 +70,8 @@ function blockAt(text: string, at: number): CodeBlock | undefined {
 }
 
 function lineEnd(text: string, at: number): number {
-  matchAt(REST_OF_LINE, text, at);
+  REST_OF_LINE.lastIndex = at;
+  REST_OF_LINE.test(text);
   return REST_OF_LINE.lastIndex;
 }
 

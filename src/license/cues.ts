@@ -1,4 +1,3 @@
-import { isAscii } from 'node:buffer';
 import { Literals } from '../core/literals.js';
 
 /**
@@ -13,12 +12,12 @@ const CUE =
 const FRAGMENTS =
   'licens|licenc|lizenz|copyright|(c) 19|(c) 20|reserved|proprietary|confidential|commercial|distribut|released|personal|educational|academic|prohibi|proibid|unauthori|permission|consent|terms of';
 const REACH = 80;
-/** The cues in Chinese, Japanese and Korean. */
+/** The cues in Chinese, Japanese and Korean. Each is enough by itself. */
 const CJK_CUES =
-  '©|商用|商业|商業|转载|轉載|転載|再配布|版权|版權|许可证|许可协议|开源协议|ライセンス|라이선스|재배포|상업';
+  '商用|商业|商業|转载|轉載|転載|再配布|版权|版權|许可证|许可协议|开源协议|ライセンス|라이선스|재배포|상업'.split('|');
+const COPYRIGHT_SIGN = Buffer.from('©');
 
 let fragments: Literals | undefined;
-let cjkCue: RegExp | undefined;
 
 function casesOf(word: string): string[] {
   return [word, word.toUpperCase(), ...[/^\w/, /\b\w/g].map((at) => word.replace(at, (first) => first.toUpperCase()))];
@@ -26,11 +25,10 @@ function casesOf(word: string): string[] {
 
 /** A quick test of whether UTF-8 text may state terms, and so is worth parsing. */
 export function hasCue(bytes: Buffer): boolean {
-  fragments ??= new Literals(FRAGMENTS.split('|').flatMap(casesOf));
-  for (const { offset } of fragments.findAll(bytes)) {
-    const text = bytes.toString('latin1', Math.max(0, offset - REACH), offset + REACH);
-    if (CUE.test(text)) return true;
+  fragments ??= new Literals([...FRAGMENTS.split('|').flatMap(casesOf), ...CJK_CUES]);
+  for (const { literal, offset } of fragments.findAll(bytes)) {
+    if (CJK_CUES.includes(literal) || CUE.test(bytes.toString('latin1', Math.max(0, offset - REACH), offset + REACH)))
+      return true;
   }
-  cjkCue ??= new RegExp(Buffer.from(CJK_CUES).toString('latin1'));
-  return !isAscii(bytes) && cjkCue.test(bytes.toString('latin1'));
+  return bytes.includes(COPYRIGHT_SIGN);
 }

@@ -36,7 +36,10 @@ const PROSE = /\.(?:md|mdx|markdown|txt|rst|adoc|license)$|(?:^|\/)readme$/i;
  */
 const LISTED_WORD = /^(?<!licen[cs]e\W{0,8})[ \t]{0,16}(?:[-*+]|\d+[.)]|#{2,6}) \W{0,2}proprietary[*_.\r ]{0,8}$/gim;
 
-/** Finds the licence, the copyright line and any bans at the top of a file, and also at the end of a document. */
+/**
+ * Finds the licence, the copyright line and any bans at the top of a file, and also at the end of a document. Undefined
+ * if there is neither a licence nor a ban.
+ */
 export function readHeader(file: PackFile): Header | undefined {
   const { path } = file;
   const name = baseName(path);
@@ -55,7 +58,7 @@ export function readHeader(file: PackFile): Header | undefined {
   const readable = isProse
     ? ownProse(name === SKILL_FILE ? text.replace(/^licen[cs]e:.*/im, blank) : text, tailBytes)
     : openingComments(text);
-  const own = readable.replace(LISTED_WORD, blank);
+  const own = /proprietary/i.test(readable) ? readable.replace(LISTED_WORD, blank) : readable;
   const opening = isFrontPage || !readsTail ? own : own.slice(0, textOf(head).length);
   // A REUSE sidecar holds only tags, so it has no closing sentences to read.
   const hasEnd = isProse && !path.endsWith(SIDECAR) && (readsTail || bytes.length <= HEAD_BYTES);
@@ -63,7 +66,6 @@ export function readHeader(file: PackFile): Header | undefined {
   const sentences = isForm ? [] : [...statementsIn(opening, isProse), ...(hasEnd ? closingStatements(own) : [])];
   const statements = [...new Map(sentences.map((piece) => [piece.start, piece])).values()];
   const positionAt = locator(text);
-  const copyright = copyrightIn(own.slice(0, HEAD_BYTES));
   const licensed =
     taggedLicense(isProse ? own : text) ??
     statedLicense(statements) ??
@@ -81,6 +83,8 @@ export function readHeader(file: PackFile): Header | undefined {
       ...positionAt(start + offset),
     })),
   );
+  if (!licensed && restrictions.length === 0) return undefined;
+  const copyright = copyrightIn(own.slice(0, HEAD_BYTES));
   const found = licensed && {
     ...claim('header', path, path, licensed.text, positionAt(licensed.start).line),
     copyright,

@@ -27,23 +27,30 @@ const ADDRESSED =
 const OPENING_MARKS = /^[\0-/:-?[-`{-\xbf\u2000-\u3020\ud800-\uffff]+/;
 const PARAGRAPH_END = /(?<=\n[ \t\r]{0,80}\n)|(?<=\n)(?= {0,3}(?:#{1,6}|[-*+]|\d+\.) |[\w-]+: )/;
 
+/** The short patterns are far quicker than `NOTICE`, and every match of it contains one of them. */
+function hasNotice(text: string): boolean {
+  return (/right/i.test(text) || /[©版]/.test(text) || /\(c\)/i.test(text)) && NOTICE.test(text);
+}
+
 /**
  * The sentences that state the file's own terms: those beside a copyright notice or under a heading such as "License",
  * and those whose subject is the file. A document that only discusses licences has none. `own` is the file's text, with
  * its code and quotations blanked out.
  */
 export function statementsIn(own: string, isProse: boolean): Piece[] {
-  const paragraphs = piecesOf(own, isProse ? PARAGRAPH_END : /(?<=\n[ \t\r]{0,80}\n)/).filter(
-    ({ text }) => text.trim() !== '',
+  const paragraphs = piecesOf(own, isProse ? PARAGRAPH_END : /(?<=\n[ \t\r]{0,80}\n)/).filter(({ text }) =>
+    /\S/.test(text),
   );
-  const isCredited = !isProse && NOTICE.test(own);
+  const isCredited = !isProse && hasNotice(own);
   let isUnderHeading = false;
   return paragraphs.flatMap(({ text, start }, at) => {
     if (isProse && HEADING.test(text)) isUnderHeading = TERMS_HEADING.test(text);
-    if (!(isUnderHeading || isCredited || LEGAL.test(text) || NOTICE.test(text)) || TEMPLATE.test(text)) return [];
-    const isNotice = isUnderHeading || NOTICE.test(text);
+    // Blanked text leaves a long run of spaces at the start of a paragraph, which need not be searched.
+    const words = text.trimStart();
+    const isNotice = isUnderHeading || hasNotice(words);
+    if (!(isNotice || isCredited || LEGAL.test(words)) || TEMPLATE.test(words)) return [];
     const isNearNotice =
-      !isProse || NOTICE.test(paragraphs[at - 1]?.text ?? '') || /^\s*<!--/.test(text) || isLicenseKey(own, start);
+      !isProse || hasNotice(paragraphs[at - 1]?.text ?? '') || /^\s*<!--/.test(text) || isLicenseKey(own, start);
     const isStatement = (sentence: string): boolean =>
       isNotice ||
       BARE_TERMS.test(sentence) ||
@@ -73,8 +80,9 @@ export function closingStatements(own: string): Piece[] {
   return piecesOf(own.slice(from), SECTION_START).flatMap((section, at, all) => {
     if (TEMPLATE.test(section.text)) return [];
     const isLast = all.slice(at + 1).every(({ text }) => !text.startsWith('#'));
-    const isNotice = isLast && (TERMS_HEADING.test(section.text) || NOTICE.test(section.text));
+    const isNotice = isLast && (TERMS_HEADING.test(section.text) || hasNotice(section.text));
     const wordings = isLast && FOOTER.test(section.text) ? [ITSELF, ADDRESSED, BARE_TERMS] : [ITSELF];
+    if (!isNotice && !LEGAL.test(section.text)) return [];
     return piecesOf(section.text, CLOSING_END).flatMap(({ text, start }) => {
       const sentence = text.replace(OPENING_MARKS, '').replace(/\s+/g, ' ');
       const isStatement = isNotice || (LEGAL.test(sentence) && wordings.some((wording) => wording.test(sentence)));
@@ -92,7 +100,7 @@ const NOTICE_REACH = 200;
 
 /** A document may describe other people's terms. Only its front matter or a copyright notice shows them to be its own. */
 export function isOwnNotice(own: string, at: number): boolean {
-  return isLicenseKey(own, at) || NOTICE.test(own.slice(Math.max(0, at - NOTICE_REACH), at + NOTICE_REACH));
+  return isLicenseKey(own, at) || hasNotice(own.slice(Math.max(0, at - NOTICE_REACH), at + NOTICE_REACH));
 }
 
 /**

@@ -1,5 +1,4 @@
 import type { Code } from '../core/finding.js';
-import { memoized } from '../core/memoized.js';
 
 /** Words that forbid something, and where they begin in their text. */
 export interface Restriction {
@@ -22,16 +21,24 @@ const FORBIDDEN_LATIN = '(?:pro(?:h)?ibid[ao]s?|vedad[ao]s?|interdite?s?|verbote
  * The wordings of bans, in English and in other languages. Each is matched against one sentence in lower case, whose
  * punctuation has been replaced by single spaces.
  */
-const WORDINGS: readonly [Restriction['code'], english: string, other: string][] = [
+const WORDINGS: readonly [Restriction['code'], english: RegExp, other: RegExp][] = [
   [
     'license/no-redistribution',
-    `${MAY_NOT} (?:\\w+ ){0,40}?${PASS_ON} |(?:(?:re)?distribution|copying|sharing|reproduction) (?:\\w+ ){0,12}?${REFUSED}|(?:no|not for) (?:public |external |further |(?:re)?sale or )?(?:re)?distribution|redistribution is (?:denied|excluded|not granted)|proprietary (?:and )?confidential|confidential (?:and )?proprietary|internal use only|licen[cs]e proprietary $`,
-    `${FORBIDDEN_CJK}.{0,16}?(?:转载|轉載|分发|分發|传播|傳播|复制|複製|外传)|(?:転載|再配布|複製|재배포|복제|전재).{0,16}?${FORBIDDEN_AFTER}|${FORBIDDEN_LATIN} (?:\\S+ ){0,6}?(?:re)?(?:distribu|produ[cç]|c[oó]pia)|(?:reproduction|weitergabe|vervielfältigung|распространение) (?:\\S+ ){0,8}?${FORBIDDEN_LATIN}`,
+    new RegExp(
+      `(?<= )(?:${MAY_NOT} (?:\\w+ ){0,40}?${PASS_ON} |(?:(?:re)?distribution|copying|sharing|reproduction) (?:\\w+ ){0,12}?${REFUSED}|(?:no|not for) (?:public |external |further |(?:re)?sale or )?(?:re)?distribution|redistribution is (?:denied|excluded|not granted)|proprietary (?:and )?confidential|confidential (?:and )?proprietary|internal use only|licen[cs]e proprietary $)`,
+    ),
+    new RegExp(
+      `${FORBIDDEN_CJK}.{0,16}?(?:转载|轉載|分发|分發|传播|傳播|复制|複製|外传)|(?:転載|再配布|複製|재배포|복제|전재).{0,16}?${FORBIDDEN_AFTER}|${FORBIDDEN_LATIN} (?:\\S+ ){0,6}?(?:re)?(?:distribu|produ[cç]|c[oó]pia)|(?:reproduction|weitergabe|vervielfältigung|распространение) (?:\\S+ ){0,8}?${FORBIDDEN_LATIN}`,
+    ),
   ],
   [
     'license/non-commercial',
-    `(?<! (?:or|and|commercial) )non ?commercial(?! (?:(?:or|and) )?commercial)|cc by nc |(?:with|and|plus) (?:the )?commons clause |(?:no|not for|${MAY_NOT} (?:\\w+ ){0,8}?\\w+) commercial|commercial (?:\\w+ ){0,8}?${REFUSED}|commercial use is (?:denied|excluded)|${MAY_NOT} (?:be )?(?:re)?(?:sell|sold) (?!by itself)|(?:no|not for) resale|resale is (?:\\w+ )?${REFUSED}|(?:personal|educational|academic|research|evaluation) (?:use|purposes) only`,
-    `${FORBIDDEN_CJK}.{0,12}?商[用业業]|(?<![和或与及])非商[用业業]|商[用业業].{0,12}?[需须].{0,12}?(?:授权|授權|许可)|(?:商用|商業|営利|상업적).{0,16}?${FORBIDDEN_AFTER}|비상업.{0,16}?(?:만 |한하|한해|전용)|(?:no|não|nicht) (?:comercial|kommerziell)|${FORBIDDEN_LATIN} (?:\\S+ ){0,4}?comercial|(?:comercial|kommerziell|коммерческ)\\S* (?:\\S+ ){0,4}?${FORBIDDEN_LATIN}`,
+    new RegExp(
+      `(?<= )(?:(?<! (?:or|and|commercial) )non ?commercial(?! (?:(?:or|and) )?commercial)|cc by nc |(?:with|and|plus) (?:the )?commons clause |(?:no|not for|${MAY_NOT} (?:\\w+ ){0,8}?\\w+) commercial|commercial (?:\\w+ ){0,8}?${REFUSED}|commercial use is (?:denied|excluded)|${MAY_NOT} (?:be )?(?:re)?(?:sell|sold) (?!by itself)|(?:no|not for) resale|resale is (?:\\w+ )?${REFUSED}|(?:personal|educational|academic|research|evaluation) (?:use|purposes) only)`,
+    ),
+    new RegExp(
+      `${FORBIDDEN_CJK}.{0,12}?商[用业業]|(?<![和或与及])非商[用业業]|商[用业業].{0,12}?[需须].{0,12}?(?:授权|授權|许可)|(?:商用|商業|営利|상업적).{0,16}?${FORBIDDEN_AFTER}|비상업.{0,16}?(?:만 |한하|한해|전용)|(?:no|não|nicht) (?:comercial|kommerziell)|${FORBIDDEN_LATIN} (?:\\S+ ){0,4}?comercial|(?:comercial|kommerziell|коммерческ)\\S* (?:\\S+ ){0,4}?${FORBIDDEN_LATIN}`,
+    ),
   ],
 ];
 
@@ -40,9 +47,6 @@ const WORDINGS: readonly [Restriction['code'], english: string, other: string][]
  */
 const CONDITION =
   /distributed? (?:this file )?(?:alone|(?:a )?modified|without (?:the|its|this) (?:original|source|copyright|notice))|except (?:in compliance with (?:one of )?the licen|according to those terms)/;
-
-// Each is compiled on first use, and most texts need only the English one.
-const pattern = memoized((source) => new RegExp(source));
 
 export const SENTENCE_END: RegExp = /(?<=(?<!\bv)\.\s|。)/;
 const WORD = /[^\0-/:-@[-`{-\xbf\u2000-\u206f\u3000-\u303f\uff00-\uff0f\uff1a-\uff20\ufeff]+/g;
@@ -84,8 +88,7 @@ export function restrictionsIn(text: string): Restriction[] {
     return { sentence, words, start, plain: ` ${words.map(([word]) => word.toLowerCase()).join(' ')} ` };
   });
   const found = WORDINGS.flatMap(([code, english, other]) => {
-    const banIn = (plain: string) =>
-      pattern(`(?<= )(?:${english})`).exec(plain) ?? (OTHER_LANGUAGE.test(plain) && pattern(other).exec(plain));
+    const banIn = (plain: string) => english.exec(plain) ?? (OTHER_LANGUAGE.test(plain) && other.exec(plain));
     const bans = sentences.flatMap(({ sentence, words, start, plain }) => {
       const match = banIn(plain);
       if (!match || CONDITION.test(plain)) return [];

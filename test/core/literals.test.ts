@@ -7,7 +7,7 @@ const word = (minLength: number, maxLength: number) =>
 
 test('finds what a pattern of the same literals finds', () => {
   fc.assert(
-    fc.property(fc.array(word(3, 8), { minLength: 1, maxLength: 4 }), word(0, 60), (literals, text) => {
+    fc.property(fc.array(word(4, 8), { minLength: 1, maxLength: 4 }), word(0, 60), (literals, text) => {
       const matches = text.matchAll(new RegExp(literals.join('|'), 'g'));
       expect([...new Literals(literals).findAll(Buffer.from(text))]).toEqual(
         Array.from(matches, ({ 0: literal, index: offset }) => ({ literal, offset })),
@@ -18,5 +18,5 @@ test('finds what a pattern of the same literals finds', () => {
 });
 
 test('refuses a literal that could lie between two samples', () => {
-  expect(() => new Literals(['ab'])).toThrow('too short');
+  expect(() => new Literals(['abc'])).toThrow('too short');
 });

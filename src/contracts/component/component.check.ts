@@ -2,6 +2,7 @@ import type { Check } from '../../core/check.js';
 import { discoverSkills } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
 import { type ComponentFile, componentFiles, mentionsRecord } from './files.js';
+import { type Draft, draftOf, readContent } from './read.js';
 import { recordPlace } from './record.js';
 import { checkRecords } from './resolve.js';
 
@@ -11,7 +12,7 @@ import { checkRecords } from './resolve.js';
  */
 export const check: Check = {
   area: 'contracts',
-  run: (subject) => (declaresComponents(subject) ? checkRecords(filesOf(subject), subject.tree) : []),
+  run: (subject) => (declaresComponents(subject) ? checkRecords(draftsOf(subject), subject.tree) : []),
 };
 
 /** A quick test for any record. Most packs have none, and their agents and commands then need not be parsed. */
@@ -20,6 +21,15 @@ export function declaresComponents(subject: Subject): boolean {
     discoverSkills(subject).some(({ frontMatter }) => recordPlace(frontMatter)) ||
     filesOf(subject).some((file) => file.type !== 'skill' && mentionsRecord(file))
   );
+}
+
+function draftsOf(subject: Subject): Draft[] {
+  const skills = new Map(discoverSkills(subject).map((skill) => [skill.path, skill]));
+  return filesOf(subject).map((file) => {
+    // A skill's front matter has been parsed already, but with its CRs replaced, which could move a line number.
+    const skill = file.bytes.includes(0x0d) ? undefined : skills.get(file.path);
+    return draftOf(file, skill ? { yaml: skill.parsed.yaml, data: skill.frontMatter } : readContent(file));
+  });
 }
 
 function filesOf(subject: Subject): ComponentFile[] {

@@ -32,7 +32,7 @@ export function readContent({ path, bytes }: ComponentFile): Content {
 }
 
 /** Reads the record that one file declares, if any. `resolveDrafts` later joins the files of each component. */
-export function draftOf(file: ComponentFile, { yaml, data }: Content): Draft {
+export function draftOf(file: ComponentFile, { yaml, data }: Pick<Content, 'yaml' | 'data'>): Draft {
   const { path, type } = file;
   const draft: Draft = { path, own: type && { type, id: ownId(file, data) }, line: null, links: [], findings: [] };
   if (yaml?.fault && RECORD_NAME.test(path)) {

@@ -3,9 +3,8 @@ import { finding, type RawFinding } from '../../core/finding.js';
 import { folderOf, joinPath } from '../../core/paths.js';
 import type { FileTree } from '../../core/tree.js';
 import { isMapping } from '../../core/yaml.js';
-import { type ComponentFile, withoutExtension } from './files.js';
+import { withoutExtension } from './files.js';
 import type { Draft, Link } from './read.js';
-import { draftOf, readContent } from './read.js';
 import type { ComponentRecord, ComponentType } from './record.js';
 
 /** A component, with everything from its own file and from its record files merged. */
@@ -31,8 +30,7 @@ export function resolveDrafts(drafts: readonly Draft[]): { components: Resolved[
 }
 
 /** Reports invalid component records, duplicate ids, and records that name a missing file or an unknown component. */
-export function checkRecords(files: readonly ComponentFile[], tree: FileTree): RawFinding[] {
-  const drafts = files.map((file) => draftOf(file, readContent(file)));
+export function checkRecords(drafts: readonly Draft[], tree: FileTree): RawFinding[] {
   const { components, findings } = resolveDrafts(drafts);
   const missing = drafts.filter((draft) => draft.declared?.component?.path && !namedPathExists(draft, tree));
   return [

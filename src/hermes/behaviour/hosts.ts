@@ -16,7 +16,7 @@ const ADDRESS = new CuedPattern(
 const CONNECTS = String.raw`(?:SMTP|IMAP4|POP3|FTP|_SSL|connect(?:ion)?)\(\(?`;
 const NAMES_HOST = `host(?:name)?["']? ?[:=] ?`;
 /** A host name without a scheme, as in `SMTP("mail.host.org")`. */
-const QUOTED_HOST = new CuedPattern(new RegExp(String.raw`["'](?<=(${CONNECTS}|${NAMES_HOST}).)(${HOST})["']`, 'iy'), [
+const QUOTED_HOST = new CuedPattern(new RegExp(`["'](?<=(${CONNECTS}|${NAMES_HOST}).)(${HOST})["']`, 'iy'), [
   [new RegExp(String.raw`\(["'](?<=${CONNECTS}.)`, 'gi'), 0],
   [new RegExp(`${NAMES_HOST}["']`, 'gi'), 0],
 ]);

@@ -12,7 +12,8 @@ import { isProfile, SETTINGS_PATHS } from '../settings-paths.js';
 import { PICTURE } from '../skill/links.js';
 import { dropWarningsInCopies } from '../skill/skills.check.js';
 import { expectationOf, mayBeAbsent, PLACE_MARKS } from './expectation.js';
-import { namedPaths, pathMarks, quotedPaths } from './named-paths.js';
+import { Marks } from './marks.js';
+import { namedPaths, quotedPaths } from './named-paths.js';
 import { type Document, type Need, needsOf, README, rootDocuments, skillDocuments } from './needs.js';
 import { type ScriptNeed, scriptNeeds } from './script-needs.js';
 import { ShippedPaths } from './shipped-paths.js';
@@ -34,13 +35,14 @@ const COMMON_NAMES =
   words(`agents.md claude.md contributing.md security.md code_of_conduct.md package.json package-lock.json tsconfig.json
   pyproject.toml requirements.txt dockerfile makefile docs docs/readme.md src examples build`);
 const MOST_SAME_NAMED_FILES = 100;
+const MOST_SEARCHES = 100;
 
 function checkNeeded(subject: Subject): RawFinding[] {
   const shipped = new ShippedPaths(subject);
   const owned = ownedPaths(subject);
   const omitted = omittedNames(subject, owned);
-  const marks = pathMarks([...PLACE_MARKS, ...omitted]);
-  const omittedMarks = pathMarks(omitted.flatMap((name) => (name.includes('.') ? name : [`${name}/`, `${name}\\`])));
+  const marks = new Marks([...PLACE_MARKS, ...omitted]);
+  const omittedMarks = new Marks(omitted.flatMap((name) => (name.includes('.') ? name : [`${name}/`, `${name}\\`])));
   // The shipped files that the documents refer to. `faultOf` fills this in, so documents must be checked before
   // scripts.
   const named = new Set<string>();
@@ -158,6 +160,9 @@ function missing(subject: Subject, shipped: ShippedPaths, need: Need): Fault | u
 }
 
 function hasWord(document: Document, word: string): boolean {
+  // A search is quicker than listing the words, but there must be few searches if the time is to stay linear.
+  document.searches = (document.searches ?? 0) + 1;
+  if (document.searches <= MOST_SEARCHES && !document.text.includes(word)) return false;
   document.vocabulary ??= new Set(document.text.match(/git clone|[\w-]+/g));
   return document.vocabulary.has(word);
 }

@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../core/groups.js';
-import { Literals } from '../../core/literals.js';
 import { folderOf, lineage } from '../../core/paths.js';
 import { filesBySkill, type Skill, SOUL_FILE } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
@@ -9,7 +8,8 @@ import { isProfile, SETTINGS_PATHS } from '../settings-paths.js';
 import { installedSkills } from '../skill/layout.js';
 import { isGuidance } from '../skill/links.js';
 import { PLACE_MARKS } from './expectation.js';
-import { marksInBytes, type NamedPath } from './named-paths.js';
+import { Marks } from './marks.js';
+import type { NamedPath } from './named-paths.js';
 
 export const README = 'README.md';
 
@@ -18,6 +18,8 @@ export interface Document {
   path: string;
   text: string;
   skill?: Skill;
+  /** How often a word has been looked for in the text. */
+  searches?: number;
   /** The words of the text. This and `locate` are filled in on first use. */
   vocabulary?: Set<string>;
   locate?: (offset: number) => Position;
@@ -48,14 +50,15 @@ export function rootDocuments(subject: Subject): Document[] {
 
 /** Yields each SKILL.md that may name a file, and each other page of a skill that may name a left-out file. */
 export function* skillDocuments(subject: Subject, omitted: readonly string[]): Generator<Document> {
-  const places = new Literals(PLACE_MARKS);
-  const namesOmitted = marksInBytes(omitted);
+  const places = new Marks(PLACE_MARKS);
+  const omittedNames = new Marks(omitted);
   const skills = installedSkills(subject);
   for (const skill of skills)
-    if (places.find(skill.bytes) || namesOmitted(skill.bytes)) yield { path: skill.path, text: skill.text, skill };
+    if (places.areInBytes(skill.bytes) || omittedNames.areInBytes(skill.bytes))
+      yield { path: skill.path, text: skill.text, skill };
   for (const { skill, files } of omitted.length > 0 ? filesBySkill(subject.tree, skills) : [])
     for (const file of files)
-      if (file.path !== skill.path && isGuidance(file.path, skill) && namesOmitted(file.bytes))
+      if (file.path !== skill.path && isGuidance(file.path, skill) && omittedNames.areInBytes(file.bytes))
         yield { path: file.path, text: textOf(file.bytes), skill };
 }
 

@@ -6,7 +6,8 @@ import type { Subject } from '../../core/subject.js';
 import { matchesOf, textOf } from '../../core/text.js';
 import { isMessage, isScript, type Language, scriptCode, withoutComments } from '../behaviour/code.js';
 import { SETTINGS_PATHS } from '../settings-paths.js';
-import { marksInBytes, type NamedPath, namedPaths, pathMarks } from './named-paths.js';
+import { Marks } from './marks.js';
+import { type NamedPath, namedPaths } from './named-paths.js';
 import { type Need, placeOf } from './needs.js';
 
 const MODULE_ENDINGS = ['.py', '.js', '.cjs', '.mjs', '.ts'];
@@ -39,7 +40,7 @@ export function* scriptNeeds(
 ): Generator<ScriptNeed> {
   if (omitted.length === 0) return;
   const stems = omitted.map((name) => name.replace(/(?<=.)\.(?:py|[cm]?js|ts)$/, ''));
-  const [marks, namesOmitted] = [pathMarks(stems), marksInBytes(stems)];
+  const marks = new Marks(stems);
   const incompleteSkills = new Set(leftOut.map(({ path }) => owningFolder(tree, path.replace(/\/$/, '')) ?? ''));
   const jobs = tree.text(SETTINGS_PATHS.jobs) ?? '';
   const scheduled = new Set(jobs.match(/[\w.-]+(?=")/g));
@@ -54,7 +55,7 @@ export function* scriptNeeds(
     if (!isScript(file) || !isInUse(path)) continue;
     const top = owningFolder(tree, path) ?? '';
     // A script can miss a file only if its own skill or profile had one left out, or if it reaches outside with "../".
-    if (!(incompleteSkills.has(top) || bytes.includes('../')) || !namesOmitted(bytes)) continue;
+    if (!(incompleteSkills.has(top) || bytes.includes('../')) || !marks.areInBytes(bytes)) continue;
     const document = { path, text: textOf(bytes) };
     const code = withoutComments(scriptCode(path, document.text));
     const text = withWholePaths(code.text);
