@@ -48,10 +48,10 @@ export function mergeFiles(
   const clashing = [...first.blocked.filter(({ changed }) => changed).map(({ obstacle }) => obstacle), ...dropped];
   const replaceable = new Set([...INSTALLER_FILES, ...(restore ? first.kept : onConflict === 'pack' ? clashing : [])]);
 
-  // To replace an edited file, the plan is made as if the earlier release had shipped it.
+  // To replace an edited file, the plan is made again, as if the earlier release had shipped it.
   const replaced = listingOf(first.kept.flatMap((path) => (replaceable.has(path) && present.files.get(path)) || []));
   const assumed = new Map([...earlier, ...(restore ? present.files : replaced)]);
-  const plan = planUpgrade(assumed, present, next);
+  const plan = restore || replaced.size > 0 ? planUpgrade(assumed, present, next) : first;
   const staying = dropped.filter((path) => !replaceable.has(path));
   const whole = removedEntries(earlier, shipped, staying);
   const remove = plan.remove.filter((path) => !isWithin(path, whole));

@@ -93,25 +93,34 @@ function changesMode({ path, executable }: PackFile, earlier: Listing): boolean 
 
 /** A three-way comparison of the earlier version, the folder and the new version. Only untouched files are replaced. */
 export function planUpgrade(earlier: Listing, present: Present, next: FileTree): UpgradePlan {
-  const arriving = listingOf(next.files.map(manifestEntry));
-  const isIn = (listing: Listing, file: ManifestFile) => listing.get(file.path)?.sha256 === file.sha256;
-  const isEdited = (file: ManifestFile) => file.path !== MANIFEST_PATH && !isIn(arriving, file) && !isIn(earlier, file);
-  const edited = [...present.files.values()].filter(isEdited).map(({ path }) => path);
-  const kept = new Set([...edited, ...present.others].sort(comparePaths));
+  const kept = new Set(usersPaths(earlier, present, next));
   const obstacleTo = obstacles(kept);
 
   const write: PackFile[] = [];
   const blocked: Blocked[] = [];
   for (const file of next.files) {
-    const [{ path }, entry] = [file, manifestEntry(file)];
+    const { path, executable } = file;
     const obstacle = obstacleTo(path);
-    const needsMode = changesMode(file, earlier) && present.files.get(path)?.mode !== entry.mode;
+    const needsMode = changesMode(file, earlier) && (present.files.get(path)?.mode === '755') !== executable;
     if (obstacle !== undefined)
-      blocked.push({ path, obstacle, changed: path === MANIFEST_PATH || !isIn(earlier, entry) });
-    else if (needsMode || !isIn(present.files, entry)) write.push(file);
+      blocked.push({ path, obstacle, changed: path === MANIFEST_PATH || !isIn(earlier, file) });
+    else if (needsMode || !isIn(present.files, file)) write.push(file);
   }
   const remove = [...present.files.keys()].filter((path) => !next.get(path) && !kept.has(path));
   return { write: manifestLast(write), remove, kept: [...kept], blocked };
+}
+
+/** What the user changed or added, in order. A file that matches either version is not theirs. */
+function usersPaths(earlier: Listing, present: Present, next: FileTree): string[] {
+  const isEdited = ({ path, sha256 }: ManifestFile): boolean =>
+    path !== MANIFEST_PATH && earlier.get(path)?.sha256 !== sha256 && !isIn(present.files, next.get(path));
+  const edited = [...present.files.values()].filter(isEdited).map(({ path }) => path);
+  return [...edited, ...present.others].sort(comparePaths);
+}
+
+/** Whether the listing has this file, with the same content. A file that it lacks is not hashed. */
+function isIn(listing: Listing, file: PackFile | undefined): boolean {
+  return file !== undefined && listing.has(file.path) && listing.get(file.path)?.sha256 === manifestEntry(file).sha256;
 }
 
 function manifestLast(files: readonly PackFile[]): PackFile[] {
@@ -125,6 +134,7 @@ function obstacles(kept: ReadonlySet<string>): (path: string) => string | undefi
   const at = new Map([...kept].map((path) => [foldPath(path), path]));
   const above = new Map([...kept].flatMap((path) => lineage(foldPath(path)).map((folder) => [folder, path] as const)));
   return (path) => {
+    if (kept.size === 0) return undefined;
     const folded = foldPath(path);
     return above.get(folded) ?? at.get(lineage(folded).find((part) => at.has(part)) ?? '');
   };
