@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, linkSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { attempt, PackError } from '../../core/errors.js';
+import { memoized } from '../../core/memoized.js';
 import { isTemporary } from '../../core/unwanted.js';
 import { listFolder, remove } from '../files.js';
 import { isRunning, renewLocks } from '../lock.js';
@@ -55,7 +56,8 @@ export async function runTransaction(root: string, placed: readonly Placed[], be
   try {
     makeFolder(staging, 0o700);
     writeNew(join(staging, '.gitignore'), ['*\n']);
-    const steps = placed.map((item, index) => stage(root, item, ...filesOf(staging, index)));
+    const ownerIn = memoized(ownerOfNew);
+    const steps = placed.map((item, index) => stage(root, item, ownerIn, ...filesOf(staging, index)));
     await stopIfAborted();
     beforeCommit();
     const journal: Journal = { formatVersion: FORMAT, origin: originOf(staging), steps };
@@ -76,13 +78,19 @@ function originOf(staging: string): Stamp {
   return [ino, mtimeMs];
 }
 
-function stage(root: string, { change, location, old, action }: Placed, fresh: string, backup: string): Step {
+function stage(
+  root: string,
+  { change, location, old, action }: Placed,
+  ownerIn: typeof ownerOfNew,
+  fresh: string,
+  backup: string,
+): Step {
   renewLocks();
   const path = relative(root, location);
   if (action === 'remove') return { path, action };
   if (change.staged) rename(change.staged, fresh);
   else writeNew(fresh, [change.after as Buffer], change.mode, location);
-  setOwner(fresh, old ?? ownerOfNew(dirname(location)));
+  setOwner(fresh, old ?? ownerIn(dirname(location)));
   if (old) attempt(() => chmodSync(fresh, modeAfter(old.mode & 0o777, change.executable)));
   // The old file must stay in place until the rename, so its backup is a hard link, or a copy on a disk without links.
   if (action === 'replace' && !attempt(() => linkSync(location, backup) ?? true)) copy(location, backup);
@@ -99,18 +107,20 @@ function putInPlace(root: string, staging: string, placed: readonly Placed[]): v
   const needed = new Set([root]);
   for (const { location } of placed.filter(({ action }) => action !== 'remove'))
     for (let folder = dirname(location); !needed.has(folder); folder = dirname(folder)) needed.add(folder);
+  // Removals come first, so a folder that has been made once is still there for the next file.
+  const makeOnce = memoized(makeFolder);
   for (const [index, { location, action }] of placed.entries()) {
     renewLocks();
     const [fresh, backup] = filesOf(staging, index);
     if (action === 'remove') {
       move(location, backup);
       removeEmptyFolders(dirname(location), needed);
-    } else moveIn(fresh, location);
+    } else moveIn(fresh, location, makeOnce);
   }
 }
 
-function moveIn(file: string, location: string): void {
-  makeFolder(dirname(location));
+function moveIn(file: string, location: string, makeParent: (folder: string) => void = makeFolder): void {
+  makeParent(dirname(location));
   removeEmptyTree(location);
   move(file, location);
 }
