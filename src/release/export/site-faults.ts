@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { finding, type RawFinding } from '../../core/finding.js';
 import { readFrontMatter } from '../../core/front-matter.js';
+import { MIB } from '../../core/limits.js';
 import { joinPath } from '../../core/paths.js';
 import { isSpecifiedName, LONGEST } from './portable.js';
 import type { SkillBundle } from './skill.js';
@@ -39,9 +40,8 @@ function frontMatterFaults({ skill, name }: SkillBundle): RawFinding[] {
     : [];
 }
 
-function sizeFaults({ skill, tree: { files } }: SkillBundle): RawFinding[] {
-  const size = files.reduce((sum, { bytes }) => sum + bytes.length, 0);
-  if (files.length <= MOST_FILES && size <= MOST_MEBIBYTES * 2 ** 20) return [];
+function sizeFaults({ skill, tree }: SkillBundle): RawFinding[] {
+  if (tree.files.length <= MOST_FILES && tree.totalBytes <= MOST_MEBIBYTES * MIB) return [];
   const message = `${SKIPS} of more than ${MOST_FILES} files or ${MOST_MEBIBYTES} MiB, its licence files included`;
   return [finding('skill/not-exportable', skill.path, { message })];
 }
