@@ -4,7 +4,6 @@ import { flag, reply } from '../core/command.js';
 import { PackError } from '../core/errors.js';
 import { inputLines } from '../host/input-lines.js';
 import type { CatalogOptions } from './database.js';
-import { indexCatalog } from './operations/index-sources.js';
 import { recordLines, recordUsage } from './operations/record.js';
 import { compareComponents, relatedComponents } from './operations/relationships.js';
 import type { SearchOptions } from './operations/search.js';
@@ -34,8 +33,7 @@ export const commands: CommandGroup[] = [
           DB_FLAG,
           flag('--prune', 'remove every source that is not named in this command, but keep recorded usage'),
         ],
-        run: async (flags: Flags, paths: string[]) =>
-          reply(await indexCatalog(paths, flags), (result) => indexView(result, flags)),
+        run: runIndex,
       },
       {
         usage: 'search [query...]',
@@ -106,6 +104,12 @@ export const commands: CommandGroup[] = [
 function amount(typed: string): number {
   if (!/^\d{1,15}(?:\.\d+)?$/.test(typed)) throw new InvalidArgumentError('It must be a number, 0 or more.');
   return Number(typed);
+}
+
+async function runIndex(flags: Flags, paths: string[]): Promise<Reply> {
+  // Only indexing needs the code that opens and scrubs packs, so a search starts without loading it.
+  const { indexCatalog } = await import('./operations/index-sources.js');
+  return reply(await indexCatalog(paths, flags), (result) => indexView(result, flags));
 }
 
 async function runSearch(flags: Flags & SearchOptions, words: string[]): Promise<Reply | undefined> {

@@ -8,7 +8,7 @@ import { shellWord } from '../core/text.js';
 import { environmentVariable } from '../host/environment.js';
 import { fileStamp, kindOf, readPart, realPath, remove, sizeOf } from '../host/files.js';
 import { renewLocks, withLock } from '../host/lock.js';
-import { makeFolder } from '../host/writer/disk.js';
+import { entryAt, makeFolder } from '../host/writer/disk.js';
 import { APPLICATION_ID, SCHEMA, SCHEMA_VERSION } from './schema.js';
 
 /**
@@ -36,6 +36,12 @@ export class Connection {
 
   run(sql: string, values: BindValues = []): void {
     this.rows(sql, values);
+  }
+
+  /** Reads the tokens that tell whether a copy of the catalog is out of date. They are stored as one text. */
+  revision(): Revision {
+    const token = this.value<string>('SELECT token FROM revision') ?? '';
+    return { components: token.slice(0, 32), usage: token };
   }
 
   /** Changes the revision, so that readers in every process can tell which part of their copy is out of date. */
@@ -78,7 +84,7 @@ export async function transact<T>({ path, create = false }: Access, work: (db: C
     return await withLock(`${file}.turn`, () => {
       refuseOtherDatabases(file, path);
       // We hold the real lock, so SQLite's lock folder can only be left over from a killed process.
-      remove(`${file}.lock`);
+      if (entryAt(`${file}.lock`)) remove(`${file}.lock`);
       const database = new sqlite.Database(file);
       const db = new Connection(database);
       try {

@@ -1,17 +1,19 @@
 import { distance } from 'fastest-levenshtein';
 import { readBytes, readText } from '../host/files.js';
 import { installedPath } from '../host/installation.js';
-import { type Bag, lengthOf, type Sparse, sumOf } from './sparse.js';
+import { type Bag, lengthOf, type Sparse, VectorSum } from './sparse.js';
+import { WordList } from './word-list.js';
 import { stem } from './words.js';
 
 /** The words in a definition have weights from 1 to 9. The word itself weighs more than any of them. */
 const OWN_WEIGHT = 11;
 const CLOSE_WEIGHT = 7;
+/** One search seldom meets more stems than this that are not in the dictionary. */
+const ROOM_FOR_UNKNOWN = 4096;
 
 /** A table of related words, which scripts/generate/word-meanings.ts makes from WordNet. */
 interface Dictionary {
-  /** All word stems, sorted. A stem's index in this list is its number. */
-  stems: string[];
+  stems: WordList;
   /**
    * Starts with the offset of each stem's definition, and the offset at which the last one ends. The definitions
    * follow. Each item of a definition is `number * 16 + weight`, for one defining stem.
@@ -25,48 +27,37 @@ function dictionary(): Dictionary {
   if (loaded) return loaded;
   const path = installedPath('dist/lib/data/word-meanings');
   const { buffer, byteOffset, length } = readBytes(`${path}.bin`);
-  loaded = { stems: readText(`${path}.txt`).split('\n'), table: new Uint32Array(buffer, byteOffset, length / 4) };
+  const table = new Uint32Array(buffer, byteOffset, length / 4);
+  loaded = { stems: new WordList(readText(`${path}.txt`), (table[0] as number) - 1), table };
   return loaded;
 }
 
-function numberOf(stem: string): number | undefined {
-  const { stems } = dictionary();
-  let low = 0;
-  for (let high = stems.length; low < high; ) {
-    const middle = (low + high) >> 1;
-    if ((stems[middle] as string) < stem) low = middle + 1;
-    else high = middle;
-  }
-  return stems[low] === stem ? low : undefined;
+/** The items of WordNet's definition of a stem, which `stemOf` and `weightOf` read. */
+function definitionOf(number: number | undefined): Uint32Array {
+  const { table } = dictionary();
+  return number === undefined ? NO_DEFINITION : table.subarray(table[number], table[number + 1]);
 }
 
-/** Returns the numbers and weights of the stems in WordNet's definition of a stem. */
-function definitionOf(number: number | undefined): { keys: number[]; weights: number[] } {
-  const { table } = dictionary();
-  const [keys, weights]: [number[], number[]] = [[], []];
-  if (number === undefined) return { keys, weights };
-  for (let at = table[number] as number; at < (table[number + 1] as number); at++) {
-    keys.push((table[at] as number) >> 4);
-    weights.push((table[at] as number) & 15);
-  }
-  return { keys, weights };
-}
+const NO_DEFINITION = new Uint32Array(0);
+const stemOf = (item: number): number => item >> 4;
+const weightOf = (item: number): number => item & 15;
 
 export function isDefined(stem: string): boolean {
-  return definitionOf(numberOf(stem)).keys.length > 0;
+  return definitionOf(dictionary().stems.numberOf(stem)).length > 0;
 }
 
 /** Returns the stems with the highest weights in a definition. These are mostly synonyms. */
 function closeStems(stem: string): string[] {
-  const { keys, weights } = definitionOf(numberOf(stem));
-  return keys
-    .filter((_, at) => (weights[at] as number) >= CLOSE_WEIGHT)
-    .map((key) => dictionary().stems[key] as string);
+  const { stems } = dictionary();
+  const close = definitionOf(stems.numberOf(stem)).filter((item) => weightOf(item) >= CLOSE_WEIGHT);
+  return Array.from(close, (item) => stems.wordAt(stemOf(item)));
 }
 
-function withUnitLength({ keys, weights }: Sparse): Sparse {
-  const length = lengthOf(weights);
-  return { keys, weights: weights.map((weight) => weight / length) };
+/** The vector of one stem, which holds the stem itself and its definition. */
+interface StemMeaning {
+  number: number;
+  definition: Uint32Array;
+  length: number;
 }
 
 /**
@@ -74,32 +65,44 @@ function withUnitLength({ keys, weights }: Sparse): Sparse {
  * no word in common are still close if their words have similar definitions, as "rain" and "weather" do.
  */
 export class Meanings {
-  readonly #ofStem = new Map<string, Sparse>();
-  /** Scratch space for `sumOf`, with one slot for each stem in the dictionary and for each other stem seen so far. */
-  #sums: number[] | undefined;
+  readonly #ofStem = new Map<string, StemMeaning>();
+  /** How many stems that are not in the dictionary have been given a number. They are numbered after those that are. */
+  #unknown = 0;
+  #sum: VectorSum | undefined;
   /** Scratch space for `closeness`. It is all zero between calls. */
   #query = new Float64Array();
 
   /** Returns the meaning of a text as a vector of length 1. */
   of(stems: Bag): Sparse {
-    this.#sums ??= new Array(dictionary().stems.length).fill(0);
-    const sums = this.#sums;
-    return withUnitLength(sumOf(stems, (stem) => this.#ofStem.get(stem) ?? this.#learn(stem, sums), sums));
+    this.#sum ??= new VectorSum(dictionary().stems.count + ROOM_FOR_UNKNOWN);
+    const sum = this.#sum;
+    stems.forEach((weight, stem) => {
+      const { number, definition, length } = this.#ofStem.get(stem) ?? this.#learn(stem);
+      for (let at = 0; at < definition.length; at++) {
+        const item = definition[at] as number;
+        sum.add(stemOf(item), weight * (weightOf(item) / length));
+      }
+      sum.add(number, weight * (OWN_WEIGHT / length));
+    });
+    const vector = sum.take();
+    const length = lengthOf(vector.weights);
+    for (let at = 0; at < vector.weights.length; at++) (vector.weights[at] as number) /= length;
+    return vector;
   }
 
-  #learn(stem: string, sums: number[]): Sparse {
-    const number = numberOf(stem);
+  #learn(stem: string): StemMeaning {
+    const { stems } = dictionary();
+    const number = stems.numberOf(stem);
     const definition = definitionOf(number);
-    definition.keys.push(number ?? sums.push(0) - 1);
-    definition.weights.push(OWN_WEIGHT);
-    const vector = withUnitLength(definition);
-    this.#ofStem.set(stem, vector);
-    return vector;
+    const length = Math.sqrt(definition.reduce((sum, item) => sum + weightOf(item) ** 2, OWN_WEIGHT ** 2));
+    const meaning = { number: number ?? stems.count + this.#unknown++, definition, length };
+    this.#ofStem.set(stem, meaning);
+    return meaning;
   }
 
   /** Returns the cosine similarity of the query to each of the other vectors. */
   closeness(query: Sparse, others: readonly Sparse[]): number[] {
-    const count = this.#sums?.length ?? 0;
+    const count = dictionary().stems.count + this.#unknown;
     if (this.#query.length < count) this.#query = new Float64Array(2 * count);
     const dense = this.#query;
     query.keys.forEach((id, at) => {

@@ -1,9 +1,10 @@
 import { MATURITIES } from '../contracts/component/record.js';
 import { comparePaths } from '../core/paths.js';
+import { textOf } from '../core/text.js';
+import type { Connection } from './database.js';
 import { type CatalogEntry, type CatalogSummary, summaryOf } from './entry.js';
 import { Penalties } from './penalties.js';
 import { Corpus, type InvertedIndexes, type Match, Relevance } from './relevance.js';
-import type { Tables } from './tables.js';
 import { type History, NO_HISTORY } from './usage.js';
 import { contentWords, stemsOf } from './words.js';
 
@@ -93,8 +94,10 @@ export class Ranker {
   }
 }
 
-export function readEntries(tables: Tables): CatalogEntry[] {
-  return tables<{ entry: string }>('components', ['entry']).map(({ entry }) => JSON.parse(entry));
+export function readEntries(db: Connection): CatalogEntry[] {
+  // They are read as bytes, because node-sqlite3-wasm looks for the end of a text one byte at a time.
+  const rows = db.rows<{ entry: Uint8Array }>('SELECT CAST(entry AS BLOB) AS entry FROM components');
+  return rows.map(({ entry }) => JSON.parse(textOf(entry)));
 }
 
 export function indexEntries(unordered: readonly CatalogEntry[], stored?: InvertedIndexes): Indexed {

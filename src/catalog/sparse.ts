@@ -1,76 +1,106 @@
+import { WordList } from './word-list.js';
+
 /** A bag of words: each word of a text with its weight, in no particular order. */
 export type Bag = ReadonlyMap<string, number>;
 
 /** A sparse vector. `keys` holds the numbers of the features that are not zero, and `weights` holds their values. */
 export interface Sparse {
-  keys: readonly number[];
-  weights: readonly number[];
+  keys: Uint32Array;
+  weights: Float64Array;
 }
 
 export function addTo(bag: Map<string, number>, word: string, weight: number): void {
   bag.set(word, (bag.get(word) ?? 0) + weight);
 }
 
-export function lengthOf(weights: readonly number[]): number {
-  return Math.sqrt(weights.reduce((sum, weight) => sum + weight * weight, 0));
+export function lengthOf(weights: ArrayLike<number>): number {
+  let sum = 0;
+  for (let at = 0; at < weights.length; at++) sum += (weights[at] as number) * (weights[at] as number);
+  return Math.sqrt(sum);
 }
 
-/** Returns the weighted sum of the words' vectors. `sums` is scratch space, which is all zero before and after. */
-export function sumOf(bag: Bag, vectorOf: (word: string) => Sparse, sums: number[]): Sparse {
-  const met: number[] = [];
-  bag.forEach((weight, word) => {
-    const { keys, weights } = vectorOf(word);
+/** Adds up a sparse vector, one positive weight at a time. It is used again for the next vector. */
+export class VectorSum {
+  #sums: Float64Array;
+  /** The features that are not zero, in the order in which they were met. */
+  #keys: Uint32Array;
+  #count = 0;
+
+  /** It has room for this many features at first, and grows if it meets more. */
+  constructor(featureCount = 0) {
+    this.#sums = new Float64Array(featureCount);
+    this.#keys = new Uint32Array(featureCount);
+  }
+
+  add(feature: number, weight: number): void {
+    if (feature >= this.#sums.length) this.#grow(2 * feature + 1);
+    if (this.#sums[feature] === 0) this.#keys[this.#count++] = feature;
+    (this.#sums[feature] as number) += weight;
+  }
+
+  /** Returns the sum, and starts again from zero. */
+  take(): Sparse {
+    const keys = this.#keys.slice(0, this.#count);
+    const weights = new Float64Array(keys.length);
     for (let at = 0; at < keys.length; at++) {
-      const id = keys[at] as number;
-      if (sums[id] === 0) met.push(id);
-      (sums[id] as number) += weight * (weights[at] as number);
+      weights[at] = this.#sums[keys[at] as number] as number;
+      this.#sums[keys[at] as number] = 0;
     }
-  });
-  const vector = { keys: met, weights: met.map((id) => sums[id] as number) };
-  for (const id of met) sums[id] = 0;
-  return vector;
+    this.#count = 0;
+    return { keys, weights };
+  }
+
+  #grow(length: number): void {
+    const [sums, keys] = [new Float64Array(length), new Uint32Array(length)];
+    sums.set(this.#sums);
+    keys.set(this.#keys);
+    [this.#sums, this.#keys] = [sums, keys];
+  }
 }
 
 /** Breaks words into features, such as stems or trigrams, and gives each new feature the next number. */
 export class Features {
-  readonly #ids = new Map<string, number>();
-  readonly #ofWord = new Map<string, Sparse>();
-  readonly #sums: number[] = [];
+  readonly #stored: WordList;
+  readonly #added = new Map<string, number>();
+  readonly #ofWord = new Map<string, number[]>();
+  readonly #sum = new VectorSum();
 
   constructor(
     readonly of: (word: string) => string[],
-    known: readonly string[] = [],
+    stored: WordList = new WordList('', 0),
   ) {
-    for (let at = 0; at < known.length; at++) this.#number(known[at] as string);
+    this.#stored = stored;
   }
 
-  /** The features, in the order of their numbers. */
-  get names(): string[] {
-    return [...this.#ids.keys()];
+  /** The features in the order of their numbers, one on each line. */
+  get names(): string {
+    return [this.#stored.text, ...this.#added.keys()].filter(Boolean).join('\n');
   }
 
   get count(): number {
-    return this.#ids.size;
+    return this.#stored.count + this.#added.size;
   }
 
   idOf(feature: string): number | undefined {
-    return this.#ids.get(feature);
+    return this.#added.get(feature) ?? this.#stored.numberOf(feature);
   }
 
   sum(bag: Bag): Sparse {
-    return sumOf(bag, (word) => this.#ofWord.get(word) ?? this.#learn(word), this.#sums);
+    bag.forEach((weight, word) => {
+      for (const id of this.#ofWord.get(word) ?? this.#learn(word)) this.#sum.add(id, weight);
+    });
+    return this.#sum.take();
   }
 
-  #learn(word: string): Sparse {
-    const keys = this.of(word).map((feature) => this.#ids.get(feature) ?? this.#number(feature));
-    const vector = { keys, weights: keys.map(() => 1) };
-    this.#ofWord.set(word, vector);
-    return vector;
+  #learn(word: string): number[] {
+    const ids = this.of(word).map((feature) => this.idOf(feature) ?? this.#number(feature));
+    this.#ofWord.set(word, ids);
+    return ids;
   }
 
   #number(feature: string): number {
-    const id = this.#sums.push(0) - 1;
-    this.#ids.set(feature, id);
+    const id = this.count;
+    this.#added.set(feature, id);
     return id;
   }
 }
@@ -80,15 +110,20 @@ export interface Postings {
   vectorCount: number;
   /** The entries for feature `n` run from `starts[n]` up to `starts[n + 1]`. */
   starts: Uint32Array;
-  owners: Uint32Array;
+  /** Numbers of 16 bits are used if they are enough, because reading the index is much of a search's time. */
+  owners: Uint16Array | Uint32Array;
   weights: Float32Array;
+}
+
+export function ownerArray(vectorCount: number): Uint16ArrayConstructor | Uint32ArrayConstructor {
+  return vectorCount <= 2 ** 16 ? Uint16Array : Uint32Array;
 }
 
 export function postingsOf(vectors: readonly Sparse[], featureCount: number): Postings {
   const starts = frequencies(vectors, featureCount + 1);
   let total = 0;
   for (let id = 0; id < starts.length; id++) starts[id] = total += starts[id] as number;
-  const [owners, weights] = [new Uint32Array(total), new Float32Array(total)];
+  const [owners, weights] = [new (ownerArray(vectors.length))(total), new Float32Array(total)];
   // At this point `starts` holds the end of each run. Filling a run backwards moves that value to the run's start.
   vectors.forEach((vector, owner) => {
     for (let at = 0; at < vector.keys.length; at++) {

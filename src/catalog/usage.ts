@@ -1,6 +1,5 @@
 import { groupBy } from '../core/groups.js';
 import type { Connection } from './database.js';
-import type { Tables } from './tables.js';
 
 /** One use of a component, such as a skill, as `pack catalog record` reports it. Uses improve later searches. */
 export interface Usage {
@@ -65,31 +64,35 @@ export function usageById(db: Connection): Map<string, UsageSummary> {
   return new Map(rows.map(({ id, ...summary }) => [id, summary]));
 }
 
-type UsageKey = Record<'type' | 'own_id', string>;
+interface Use {
+  id: string;
+  success: number;
+  task: string | null;
+}
 
 /** Each used component's successes, failures and latest tasks, keyed by its id in the catalog. */
-export function historyById(tables: Tables): Map<string, History> {
-  const uses = tables<UsageKey & { success: number; task: string | null }>('usage', [
-    'type',
-    'own_id',
-    'success',
-    'task',
-  ]);
-  const keyOf = (row: UsageKey): string => `${row.type}:${row.own_id}`;
-  const byKey = groupBy(uses.reverse(), keyOf);
-  const components = uses.length > 0 ? tables<UsageKey & { id: string }>('components', ['id', 'type', 'own_id']) : [];
-  const latestTasks = (some: typeof uses): string[] =>
-    some
-      .flatMap(({ task }) => task ?? [])
-      .slice(0, TASKS_RANKED)
-      .map((task) => task.slice(0, TASK_LENGTH_RANKED));
-  const histories = new Map<string, History>();
-  for (const component of components) {
-    const own = byKey.get(keyOf(component));
-    if (own === undefined) continue;
-    const [good, bad] = [own.filter(({ success }) => success), own.filter(({ success }) => !success)];
-    const tasks = { succeeded: latestTasks(good), failed: latestTasks(bad) };
-    histories.set(component.id, { successes: good.length, failures: bad.length, ...tasks });
-  }
-  return histories;
+export function historyById(db: Connection): Map<string, History> {
+  // With no uses, the join would still read every component.
+  if (db.value('SELECT 1 FROM usage LIMIT 1') === undefined) return new Map();
+  const uses = db.rows<Use>(
+    'SELECT id, success, task FROM components JOIN usage USING (type, own_id) ORDER BY usage.number DESC',
+  );
+  return new Map(
+    Array.from(
+      groupBy(uses, ({ id }) => id),
+      ([id, own]) => [id, historyOf(own)],
+    ),
+  );
+}
+
+function historyOf(uses: readonly Use[]): History {
+  const [good, bad] = [uses.filter(({ success }) => success), uses.filter(({ success }) => !success)];
+  return { successes: good.length, failures: bad.length, succeeded: latestTasks(good), failed: latestTasks(bad) };
+}
+
+function latestTasks(uses: readonly Use[]): string[] {
+  return uses
+    .flatMap(({ task }) => task ?? [])
+    .slice(0, TASKS_RANKED)
+    .map((task) => task.slice(0, TASK_LENGTH_RANKED));
 }

@@ -9,6 +9,7 @@ import {
   productsWith,
   type Sparse,
 } from './sparse.js';
+import { WordList } from './word-list.js';
 
 /** Weights are raised to these powers, so that each repeat of a word adds less than the one before. */
 export const DOCUMENT_DAMPING = 0.65;
@@ -18,7 +19,8 @@ const LENGTH_PIVOT = 0.1;
 
 /** `Descriptions` as plain data, in the form that the catalog stores. */
 export interface InvertedIndex extends Postings {
-  features: readonly string[];
+  /** The features in the order of their numbers, one on each line. */
+  features: string;
 }
 
 /**
@@ -36,7 +38,7 @@ export class Descriptions {
     /** The power to which inverse document frequency is raised. A higher value favours rare features more. */
     readonly rarity: number,
   ) {
-    const known = Array.isArray(source) ? [] : source.features;
+    const known = Array.isArray(source) ? undefined : new WordList(source.features, source.starts.length - 1);
     this.features = new Features(featuresOf, known);
     this.postings = Array.isArray(source) ? this.index(source) : source;
   }

@@ -2,7 +2,7 @@ import { attempt } from '../../core/errors.js';
 import { finding, type RawFinding } from '../../core/finding.js';
 import type { Outcome } from '../../core/outcome.js';
 import { conclude } from '../../core/outcome.js';
-import { isMapping } from '../../core/yaml.js';
+import { isMapping } from '../../core/shape.js';
 import { type CatalogOptions, catalogPath, transact, unknownIds } from '../database.js';
 import { storeUsage, type Usage } from '../usage.js';
 

@@ -1,11 +1,17 @@
 import { PackError } from '../../core/errors.js';
 import type { Outcome } from '../../core/outcome.js';
-import { type CatalogOptions, catalogPath, catalogStamp, type Revision, transact } from '../database.js';
+import {
+  type CatalogOptions,
+  type Connection,
+  catalogPath,
+  catalogStamp,
+  type Revision,
+  transact,
+} from '../database.js';
 import type { CatalogEntry } from '../entry.js';
 import { facetTests, fullTextExpressions, fullTextTest, type SearchFilters, type Test } from '../filters.js';
 import { indexEntries, Ranker, readEntries, type SearchHit } from '../ranker.js';
 import { readStoredIndexes } from '../stored-indexes.js';
-import { revisionOf, type Tables, tablesOf } from '../tables.js';
 import { historyById } from '../usage.js';
 
 export interface SearchOptions extends CatalogOptions, SearchFilters {
@@ -57,11 +63,11 @@ async function loadRanker(path: string, expressions: readonly string[]): Promise
   const stamp = catalogStamp(path);
   if (stamp !== undefined && stamp === latest?.stamp && expressions.length === 0)
     return { ranker: latest.ranker, fullText: [] };
-  const { fullText, revision, makeRanker } = await transact({ path }, (db) => ({
-    fullText: expressions.map((each) => fullTextTest(db, each)),
-    revision: revisionOf(tablesOf(db)),
-    makeRanker: readChanges(tablesOf(db), latest),
-  }));
+  const { fullText, revision, makeRanker } = await transact({ path }, (db) => {
+    const revision = db.revision();
+    const fullText = expressions.map((each) => fullTextTest(db, each));
+    return { fullText, revision, makeRanker: readChanges(db, revision, latest) };
+  });
   latest = { revision, stamp, ranker: makeRanker() };
   return { ranker: latest.ranker, fullText };
 }
@@ -70,14 +76,15 @@ async function loadRanker(path: string, expressions: readonly string[]): Promise
  * Reads only what has changed since the `previous` snapshot. Building the ranker is slow, so it is returned as a
  * function for the caller to run after the lock is released.
  */
-function readChanges(tables: Tables, previous: Snapshot | undefined): () => Ranker {
-  const revision = revisionOf(tables);
+function readChanges(db: Connection, revision: Revision, previous: Snapshot | undefined): () => Ranker {
   // A revision has two markers. `components` changes with the components, and `usage` changes both with them and when a
   // use is recorded. So if `usage` is the same, nothing has changed.
   if (previous?.revision.usage === revision.usage) return () => previous.ranker;
   const reusableIndex = previous?.revision.components === revision.components ? previous.ranker.indexed : undefined;
-  const history = historyById(tables);
+  // Each page is read once, so a small cache loses nothing, and it saves touching megabytes of new memory.
+  db.run('PRAGMA cache_size = 20');
+  const history = historyById(db);
   if (reusableIndex) return () => new Ranker(reusableIndex, history);
-  const [entries, indexesOnDisk] = [readEntries(tables), readStoredIndexes(tables)];
+  const [entries, indexesOnDisk] = [readEntries(db), readStoredIndexes(db, revision)];
   return () => new Ranker(indexEntries(entries, indexesOnDisk), history);
 }
