@@ -37,7 +37,10 @@ export async function doPatternJob(job: PatternJob): Promise<PatternReply> {
 
 async function outputOf(job: PatternJob): Promise<unknown> {
   if (job.kind === 'schema') return (await validatorOf(job.schema))(job.value);
-  if (job.kind === 'regex') return job.texts.some((text) => compileRegex(job.pattern).test(text));
+  if (job.kind === 'regex') {
+    const pattern = compileRegex(job.pattern);
+    return job.texts.some((text) => pattern.test(text));
+  }
   const matches = picomatch(job.glob, { dot: true });
   return job.paths.filter((path) => matches(path));
 }

@@ -4,7 +4,7 @@ import { baseName } from '../core/paths.js';
 import type { Subject } from '../core/subject.js';
 import { nearest } from '../core/suggest.js';
 import { atRecord } from './identity.check.js';
-import { OASF_VERSION, type OasfKind, oasfClasses } from './oasf.js';
+import { OASF_VERSION, type OasfKind, oasfClass, oasfClasses } from './oasf.js';
 
 /** Checks that each name under `classification` in pack.yaml is an OASF class with no narrower classes below it. */
 export const check: Check = { area: 'hermes', run: checkClassification };
@@ -19,7 +19,7 @@ function checkClassification(subject: Subject): RawFinding[] {
 
 function checkClass(subject: Subject, kind: OasfKind, name: string, index: number): RawFinding[] {
   const at = ['classification', kind, index];
-  const known = oasfClasses(kind).get(name);
+  const known = oasfClass(kind, name);
   if (known?.leaf) return [];
   if (!known) {
     const message = `"${name}" is not among the ${kind} of OASF ${OASF_VERSION}${suggestion(kind, name)}`;

@@ -14,6 +14,8 @@ export interface OasfClass {
 }
 
 const TABLES = { skills: OASF_SKILLS, domains: OASF_DOMAINS };
+/** A top-level class has an id of one or two digits, and the classes below it follow it in the table. */
+const BRANCH_START = /\s(?=\d\d?:)/;
 const indexes: Partial<Record<OasfKind, Map<string, OasfClass>>> = {};
 
 /** Every class of one kind, by full name. */
@@ -22,8 +24,15 @@ export function oasfClasses(kind: OasfKind): ReadonlyMap<string, OasfClass> {
   return indexes[kind];
 }
 
+/** Looks up one class. It indexes only the branch that the name is in, which is far quicker than the whole table. */
+export function oasfClass(kind: OasfKind, name: string): OasfClass | undefined {
+  const top = name.split('/', 1)[0];
+  const branch = TABLES[kind].split(BRANCH_START).find((entries) => /:(\S+)/.exec(entries)?.[1] === top);
+  return branch === undefined ? undefined : indexOf(branch).get(name);
+}
+
 export function oasfId(kind: OasfKind, name: string): number | undefined {
-  return oasfClasses(kind).get(name)?.id;
+  return oasfClass(kind, name)?.id;
 }
 
 function indexOf(table: string): Map<string, OasfClass> {

@@ -1,13 +1,13 @@
 import { compareVersions } from '../core/hermes-facts.js';
 import type { Subject } from '../core/subject.js';
-import { readYaml } from '../core/yaml.js';
 import { SETTINGS_PATHS } from './settings-paths.js';
+import { settingsYaml } from './settings-yaml.js';
 
 /** The subject's requirement on the version of Hermes, such as ">=0.18.0". It is empty if any version will do. */
 export function hermesRequirement({ record, tree }: Subject): string {
   if (record) return record.hermes ?? '';
-  const manifest = tree.text(SETTINGS_PATHS.distribution);
-  return (manifest && readYaml(manifest, { lastKeyWins: true }).nodeAt(['hermes_requires'])?.text) || '';
+  const manifest = tree.get(SETTINGS_PATHS.distribution);
+  return (manifest && settingsYaml(manifest.bytes).nodeAt(['hermes_requires'])?.text) || '';
 }
 
 /**

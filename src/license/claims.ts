@@ -177,7 +177,7 @@ function dataClaim(file: PackFile): Claim | undefined {
     ? TOML_LICENSE.exec(text.split(/^\[/m, 1).join())?.[1]
     : isYaml
       ? yamlLicense(text)
-      : licenseField(jsonOf(text));
+      : jsonLicense(text);
   const found: Claim | undefined = typed ? { ...fieldClaim('data', file, typed), about: path } : undefined;
   return found && isSpecific(found) && !isPermissiveClaim(found) ? found : undefined;
 }
@@ -188,6 +188,11 @@ function yamlLicense(text: string): string | undefined {
   if (entry === undefined) return undefined;
   const { value, fault } = readYaml(entry);
   return fault ? /:[ \t]*(\S.*)/.exec(entry)?.[1] : licenseField(value);
+}
+
+/** Most data that has the word has no such key, and need not be parsed. An escape could hide a letter of the key. */
+function jsonLicense(text: string): string | undefined {
+  return /licen[cs]es?"\s*[:/]/i.test(text) || /\\u00[4-7]/.test(text) ? licenseField(jsonOf(text)) : undefined;
 }
 
 /** Parses JSON, allowing the comments and trailing commas that hand-edited files often have. */

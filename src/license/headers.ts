@@ -55,7 +55,7 @@ export function readHeader(file: PackFile): Header | undefined {
   const pieces = key === -1 ? [head] : [head.subarray(0, key), head.subarray(key + SKILL_KEY.length)];
   if ((!isProse && head.includes(0)) || !(readsTail || pieces.some(hasCue))) return undefined;
   const text = textOf(readsTail ? bytes : head);
-  const readable = isProse
+  const { text: readable, offsetInFile } = isProse
     ? ownProse(name === SKILL_FILE ? text.replace(/^licen[cs]e:.*/im, blank) : text, tailBytes)
     : openingComments(text);
   const own = /proprietary/i.test(readable) ? readable.replace(LISTED_WORD, blank) : readable;
@@ -65,7 +65,8 @@ export function readHeader(file: PackFile): Header | undefined {
   const isForm = isProse && (hasTemplateName(path) || /licen[cs]e[-_]templates?\//i.test(path));
   const sentences = isForm ? [] : [...statementsIn(opening, isProse), ...(hasEnd ? closingStatements(own) : [])];
   const statements = [...new Map(sentences.map((piece) => [piece.start, piece])).values()];
-  const positionAt = locator(text);
+  const locate = locator(text);
+  const positionAt = (offset: number): Position => locate(offsetInFile(offset));
   const licensed =
     taggedLicense(isProse ? own : text) ??
     statedLicense(statements) ??

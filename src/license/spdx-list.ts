@@ -2,16 +2,17 @@ import { memoized } from '../core/memoized.js';
 import { textOf } from '../core/text.js';
 import { readLicenseData, readListedLicense } from '../host/installation.js';
 
-let table: string | undefined;
+let table: Buffer | undefined;
 
 /**
- * Looks a key up in the table of `key<TAB>id` lines. A run needs few look-ups, so searching the text is quicker than
+ * Looks a key up in the table of `key<TAB>id` lines. A run needs few look-ups, so searching the bytes is quicker than
  * building a map.
  */
 function lookUp(key: string): string | undefined {
-  table ??= textOf(readLicenseData('names.tsv'));
-  const start = table.indexOf(`\n${key}\t`);
-  return start === -1 ? undefined : table.slice(start + key.length + 2, table.indexOf('\n', start + 1));
+  table ??= readLicenseData('names.tsv');
+  const opening = Buffer.from(`\n${key}\t`);
+  const start = table.indexOf(opening);
+  return start === -1 ? undefined : table.toString('utf8', start + opening.length, table.indexOf('\n', start + 1));
 }
 
 /** The current id on the SPDX License List for an id in any letter case, or for a licence's full name. */

@@ -7,12 +7,10 @@ import { asUtf8 } from '../core/text.js';
 import { FileTree, type PackFile } from '../core/tree.js';
 import { hasInstallerFiles } from './origins.js';
 
-/**
- * Matches a key that may give a licence or an origin. It also matches YAML syntax that could hide such a key: an
- * escape, a tag, an anchor or a `?`.
- */
-const KEY_PART =
-  /(?:licen|source|origin|upstream|from|[-_](?:on|repo))[\w-]{0,30}["']?\s*:|\\|![!<]|%TAG|&\S|(?<!\w)\?\s/i;
+/** Matches a key that may give a licence or an origin. It starts at the colon, which is quick to find. */
+const KEY_END = /:(?<=(?:licen|source|origin|upstream|from|[-_](?:on|repo))[\w-]{0,30}["']?\s*:)/i;
+/** YAML syntax that could hide such a key: an escape, a tag, an anchor or a `?`. */
+const MAY_HIDE_KEY = /\\|![!<]|%TAG|&\S|\?(?<!\w\?)\s/i;
 
 interface Stating {
   /** Every skill that has a licence or an origin, and possibly others. */
@@ -54,5 +52,6 @@ function isHiddenSkill(path: string): boolean {
 }
 
 function mayState(file: PackFile): boolean {
-  return KEY_PART.test(intendedFrontMatter(asUtf8(file.bytes)).toString('latin1'));
+  const text = intendedFrontMatter(asUtf8(file.bytes)).toString('latin1');
+  return KEY_END.test(text) || MAY_HIDE_KEY.test(text);
 }

@@ -1,5 +1,6 @@
 import type { Searched } from '../../core/cued-pattern.js';
 import { codeBlocks } from '../../core/markdown.js';
+import { memoizedFor } from '../../core/memoized.js';
 import { matchesOf, words } from '../../core/text.js';
 import { hasShebang, type PackFile } from '../../core/tree.js';
 
@@ -36,10 +37,10 @@ const LANGUAGES: ReadonlyMap<string, Language> = new Map(
 );
 
 /** Whether a file is a program, judged by its name, its first bytes and its executable bit. */
-export function isScript({ path, bytes, executable }: PackFile): boolean {
+export const isScript: (file: PackFile) => boolean = memoizedFor(({ path, bytes, executable }) => {
   if (hasShebang(bytes) || PROGRAM_NAME.test(path) || BARE_PROGRAM.test(path)) return true;
   return (executable && !DATA_NAME.test(path)) || (bytes.length > 4 && PROGRAM_MAGIC.includes(bytes.readUInt32BE(0)));
-}
+});
 
 export function scriptCode(path: string, text: string): Code {
   const interpreter = /^#!\s*\S*\/(?:env\s+(?:-S\s+)?)?(\w+)/.exec(text.slice(0, 200))?.[1] ?? '';

@@ -118,6 +118,8 @@ export function listedDependencies(path: string, text: string): Mention[] {
 const RUN_BY_INSTALL = words('preinstall install postinstall prepublish preprepare prepare postprepare');
 
 function installScripts(packageJson: string): Mention[] {
+  // Parsing is slow, and without one of the names only an escape could spell one.
+  if (!RUN_BY_INSTALL.some((name) => packageJson.includes(name)) && !/\\[xuU\r\n]/.test(packageJson)) return [];
   const scripts = valueAt(readYaml(packageJson, { lastKeyWins: true }).value, 'scripts');
   return RUN_BY_INSTALL.flatMap((name): Mention | [] => {
     const detail = valueAt(scripts, name);

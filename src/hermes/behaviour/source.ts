@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import { LIMITS } from '../../core/limits.js';
 import type { Subject } from '../../core/subject.js';
-import { textOf } from '../../core/text.js';
 import type { FileTree, PackFile } from '../../core/tree.js';
-import { isMapping, type KeyPath, readYaml, type YamlDocument } from '../../core/yaml.js';
+import { isMapping, type KeyPath, type YamlDocument } from '../../core/yaml.js';
 import { listOf } from '../runtime.js';
 import { SETTINGS_PATHS, settingsIn } from '../settings-paths.js';
+import { settingsYaml } from '../settings-yaml.js';
 import type { Fact, Mention } from './fact.js';
 import { hostOf, hostsIn } from './hosts.js';
 import { indexesIn } from './indexes.js';
@@ -23,7 +23,7 @@ export class Source {
 
   constructor({ path, bytes }: PackFile) {
     this.path = path;
-    this.yaml = readYaml(textOf(bytes), { lastKeyWins: true });
+    this.yaml = settingsYaml(bytes);
   }
 
   get data(): Entry {

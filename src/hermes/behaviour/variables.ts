@@ -108,6 +108,7 @@ function expansions({ text, start }: Code): Mention[] {
   if (expanded.length === 0) return [];
   const own = assignedIn(text);
   const matches = expanded.filter(({ name }) => !own.has(name));
+  if (matches.length === 0) return [];
   const optional = new Set(matches.filter(({ operator }) => /[-=+]/.test(operator ?? '')).map(({ name }) => name));
   // Code at offset 0 is a whole script, and only for those does it matter whether a variable is needed.
   const isExpected = start === 0 ? expectedBy(text) : (): boolean => true;
@@ -124,9 +125,10 @@ function expectedBy(script: string): (name: string) => boolean {
     const stops = (test === 'z' || /^.*\]\]? \|\|/.test(after)) && EXITS.test(after);
     isRequiredByTest.set(name, stops || isRequiredByTest.get(name) === true);
   }
-  const imports = IMPORTS.test(script);
+  let imports: boolean | undefined;
+  const mayImport = (): boolean => (imports ??= IMPORTS.test(script));
   // A name of one word, such as ID or NF, is usually local to the script or to an embedded program such as awk.
-  return (name) => isRequiredByTest.get(name) ?? (CREDENTIAL.test(name) || (!imports && name.includes('_')));
+  return (name) => isRequiredByTest.get(name) ?? (CREDENTIAL.test(name) || (name.includes('_') && !mayImport()));
 }
 
 /** The names that shell code gives a value of its own. */

@@ -2,9 +2,8 @@ import { hermesNames } from '../../core/hermes-facts.js';
 import { baseName, folderOf } from '../../core/paths.js';
 import { valueAt } from '../../core/shape.js';
 import { didYouMean } from '../../core/suggest.js';
-import { textOf } from '../../core/text.js';
 import type { FileTree } from '../../core/tree.js';
-import { readYaml } from '../../core/yaml.js';
+import { settingsYaml } from '../settings-yaml.js';
 import type { SettingsFile } from './settings-file.js';
 
 const ENABLED = ['plugins', 'enabled'];
@@ -33,6 +32,6 @@ function shippedPlugins(tree: FileTree): string[] {
 
 /** The names that can enable a plugin: the one in its manifest, then its folder below plugins/. */
 export function pluginNames(path: string, manifest: Buffer): string[] {
-  const name = valueAt(readYaml(textOf(manifest), { lastKeyWins: true }).value, 'name');
+  const name = valueAt(settingsYaml(manifest).value, 'name');
   return [typeof name === 'string' ? name : baseName(folderOf(path)), folderOf(path).slice('plugins/'.length)];
 }

@@ -1,11 +1,11 @@
 import { isUtf8 } from 'node:buffer';
 import { type Code, type FindingDetail, finding, type RawFinding } from '../../core/finding.js';
 import type { Subject } from '../../core/subject.js';
-import { textOf } from '../../core/text.js';
 import type { PackFile } from '../../core/tree.js';
-import { isMapping, type KeyPath, readYaml, type YamlDocument } from '../../core/yaml.js';
+import { isMapping, type KeyPath, type YamlDocument } from '../../core/yaml.js';
 import { pythonFaults } from '../python-yaml.js';
 import { SETTINGS_PATHS, settingsIn } from '../settings-paths.js';
+import { settingsYaml } from '../settings-yaml.js';
 
 /**
  * A YAML file that Hermes reads, such as config.yaml. It collects the findings about itself, syntax errors included.
@@ -19,7 +19,7 @@ export class SettingsFile {
 
   constructor({ path, bytes }: PackFile) {
     this.path = path;
-    this.yaml = readYaml(textOf(bytes), { lastKeyWins: true });
+    this.yaml = settingsYaml(bytes);
     const { value, fault } = this.yaml;
     if (!isUtf8(bytes))
       this.report('config/invalid-syntax', [], 'the file is not UTF-8', { hint: 'Save it as UTF-8.' });

@@ -13,6 +13,7 @@ import { isMapping, readYaml } from '../../core/yaml.js';
 import { hermesRequirement } from '../requirement.js';
 import { listOf } from '../runtime.js';
 import { SETTINGS_PATHS, settingsIn } from '../settings-paths.js';
+import { settingsYaml } from '../settings-yaml.js';
 import { directivesIn, threatsIn } from './scan.js';
 import { scheduleFault } from './schedule.js';
 
@@ -37,7 +38,7 @@ function checkJobsFile(subject: Subject, { now }: CheckContext): RawFinding[] {
   }
   const text = textOf(bytes);
   try {
-    return checkJobs(subject, text, JSON.parse(text), now);
+    return checkJobs(subject, bytes, JSON.parse(text), now);
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
     const offset = /at position (\d+)/.exec(error.message)?.[1];
@@ -46,14 +47,14 @@ function checkJobsFile(subject: Subject, { now }: CheckContext): RawFinding[] {
   }
 }
 
-function checkJobs(subject: Subject, text: string, data: unknown, now: number | undefined): RawFinding[] {
+function checkJobs(subject: Subject, bytes: Buffer, data: unknown, now: number | undefined): RawFinding[] {
   const jobs = isMapping(data) ? data.jobs : data;
   if (!Array.isArray(jobs))
     return [
       finding('config/invalid-value', PATH, { line: 1, message: 'the file must be an object with a "jobs" array' }),
     ];
   // JSON.parse gives no line numbers. JSON is also valid YAML, so the YAML reader supplies them.
-  const positions = readYaml(text, { lastKeyWins: true });
+  const positions = settingsYaml(bytes);
   const skills = indexBy(discoverSkills(subject), ({ name, folderName }) => new Set([name, folderName]));
   const bundled = hermesNames('bundledSkills', hermesRequirement(subject));
   const isSkill = (name: string): boolean => skills.has(name) || bundled.has(name);

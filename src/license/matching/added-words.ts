@@ -90,7 +90,7 @@ function kindOf(sentence: Word[], fresh: readonly Word[], listed: readonly Candi
   const text = `${plain(sentence)} `;
   const named = licensesNamed(fresh.length > 0 ? typed(sentence) : '');
   if (POINTER.test(text) && listed.some(({ id }) => family(id) === family(named[0] ?? ''))) return 'expected';
-  const open = unexplainedWords(sentence, fresh, [...listed, ...named.map(candidate)]);
+  const open = unexplainedWords(sentence, fresh, listed, named);
   const clauses = clausesOf(sentence, new Set(open));
   const hasTerm = clauses.some(({ words, expectsName }) => !expectsName && words.some(mayBeTerm));
   if (
@@ -124,9 +124,16 @@ const INITIAL_OR_VERSION = /^(?:[a-z]|v\d+|v?\d+(?:\.\d+)+)$/;
  * The words that still need an explanation: those that are not harmless words, years, paths or part of a licence's
  * name.
  */
-function unexplainedWords(sentence: readonly Word[], fresh: readonly Word[], licenses: readonly Candidate[]): Word[] {
+function unexplainedWords(
+  sentence: readonly Word[],
+  fresh: readonly Word[],
+  listed: readonly Candidate[],
+  namedIds: readonly string[],
+): Word[] {
   const paths = new Set(chunksOf(sentence).filter(isPath).flat());
-  const isOfName = (word: Word): boolean => licenses.some(({ name }) => name.includes(word.text));
+  // A licence that is only named is loaded only if a word needs explaining.
+  const isOfName = ({ text }: Word): boolean =>
+    listed.some(({ name }) => name.includes(text)) || namedIds.some((id) => candidate(id).name.includes(text));
   const isPlain = (word: Word): boolean => word.soft || PLAIN.has(word.text) || INITIAL_OR_VERSION.test(word.text);
   const joints = harmlessUsesOfFor(sentence);
   return fresh.filter(
