@@ -5,8 +5,6 @@ import { printable } from '../../src/core/text.js';
 import type { BuildResult } from '../../src/release/build/result.js';
 import type { PublishResult } from '../../src/release/publish/publish.js';
 
-export type Sent = PublishResult & { skipped?: 'unchanged' | 'withdrawn' };
-
 type Row = Record<
   'name' | 'version' | 'status' | 'archive' | 'sha256' | 'remote' | 'branch' | 'tag' | 'commit',
   string
@@ -17,7 +15,7 @@ const COLUMNS = ['name', 'version', 'status', 'remote', 'branch', 'tag'] as cons
 const MOST_NOTE_CHARACTERS = 200_000;
 
 /** Says what became of each pack in the log, the step's outputs and the job's summary. */
-export function report(folder: string, built: readonly BuildResult[], sent?: readonly Sent[]): void {
+export function report(folder: string, built: readonly BuildResult[], sent?: readonly PublishResult[]): void {
   const rows = built.map((pack, at) => rowOf(pack, sent?.[at]));
   for (const row of rows) console.log(printable(`- ${COLUMNS.flatMap((key) => row[key] || []).join('  ')}`));
   const outputs = {
@@ -37,7 +35,7 @@ function append(path: string | undefined, lines: readonly string[]): void {
   if (path) appendFileSync(path, `${lines.join('\n')}\n`);
 }
 
-function rowOf(built: BuildResult, sent: Sent | undefined): Row {
+function rowOf(built: BuildResult, sent: PublishResult | undefined): Row {
   const { remote = '', branch, tag = '', commit = '' } = sent?.published ?? {};
   const { path: archive = '', sha256 = '' } = built.archive ?? {};
   const status = statusOf(built, sent);
@@ -45,8 +43,7 @@ function rowOf(built: BuildResult, sent: Sent | undefined): Row {
   return { name: built.name, version, status, archive, sha256, remote, branch: branch ?? '', tag, commit };
 }
 
-function statusOf(built: BuildResult, sent: Sent | undefined): string {
-  if (sent?.skipped) return sent.skipped;
+function statusOf(built: BuildResult, sent: PublishResult | undefined): string {
   if (!(sent ?? built).ok) return 'failed';
   if (sent?.findings.some(({ code }) => code === 'release/withdrawn')) return 'withdrawn';
   return sent?.published?.status ?? built.status ?? 'built';

@@ -1,29 +1,30 @@
 // The main step of the GitHub Action. action.yml passes the inputs as environment variables.
-import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { renderForCodeHost } from '../../src/cli/code-host.js';
+import { asPackError } from '../../src/core/errors.js';
 import type { Outcome } from '../../src/core/outcome.js';
+import { printable } from '../../src/core/text.js';
+import { buildAll } from '../../src/release/build/all.js';
+import { build } from '../../src/release/build/build.js';
 import type { BuildResult } from '../../src/release/build/result.js';
-import { report, type Sent } from './report.js';
+import { publishAll } from '../../src/release/publish/all.js';
+import { type PublishResult, publishOrSkip } from '../../src/release/publish/publish.js';
+import { runOperation } from '../../src/scrub/boundary.js';
+import { report } from './report.js';
 
-const CLI = fileURLToPath(new URL('../../dist/lib/cli/main.cjs', import.meta.url));
 const COULD_NOT_RUN = 2;
-const VERSION_IS_TAKEN = ['manifest/version-reused', 'release/withdrawn'];
 
 const { env } = process;
 const target = env.PACK || '.';
-const previous = env.PREVIOUS || env.PUBLISH_TO;
+const previous = env.PREVIOUS || env.PUBLISH_TO || undefined;
+const strict = env.STRICT === 'true';
 const isWorkspace = target === '.' && existsSync('packs') && !['pack.yaml', 'distribution.yaml'].some(existsSync);
 const temporary = env.RUNNER_TEMP || tmpdir();
 const out = mkdtempSync(join(temporary, 'pack-dist-'));
 const secrets = mkdtempSync(join(temporary, 'pack-secrets-'));
 process.on('exit', () => rmSync(secrets, { recursive: true, force: true }));
-
-function flag(name: string, value: string | undefined): string[] {
-  return value ? [`--${name}=${value}`] : [];
-}
 
 function secretFile(name: string, text: string | undefined): string | undefined {
   if (!text) return undefined;
@@ -41,62 +42,53 @@ function offerToken(): void {
   env.GIT_CONFIG_COUNT = String(at + 1);
 }
 
-/** If the command could not run, it has said why on stderr, and the step ends. */
-function pack(args: string[], format: 'json' | 'github'): string {
-  const strict = env.STRICT === 'true' ? ['--strict'] : [];
-  const { status, stdout } = spawnSync(process.execPath, [CLI, ...args, ...strict, '--format', format], {
-    encoding: 'utf8',
-    stdio: ['ignore', 'pipe', 'inherit'],
-    maxBuffer: Number.POSITIVE_INFINITY,
+type Run<Result> = Outcome & { packs: Result[]; annotations: string };
+
+/**
+ * Runs an operation on one pack or on all of them. It runs in this process, because the step needs both its result and
+ * its annotations, and the CLI prints only one format.
+ */
+function run<Result>(operation: () => Promise<Outcome>, pack?: string): Promise<Run<Result>> {
+  return runOperation([target], async (redactor) => {
+    const raw = await operation();
+    const shown = redactor.redact(raw);
+    return { packs: [shown as Result], ...shown, annotations: renderForCodeHost('github', raw, shown, pack) };
   });
-  if (status !== 0 && status !== 1) process.exit(COULD_NOT_RUN);
-  return stdout;
 }
 
-type Run<Result> = Outcome & { packs: Result[] };
-
-function resultOf<Result>(args: string[]): Run<Result> {
-  const result = JSON.parse(pack(args, 'json'));
-  return { packs: [result], ...result };
-}
-
-/** A run prints one format, so one that has findings is repeated for its annotations. */
-function build(): Run<BuildResult> {
-  const key = secretFile('key', env.SIGNING_KEY);
-  const flags = [...flag('out', out), ...flag('previous', previous), ...flag('sign', key)];
-  const args = ['build', isWorkspace ? '--all' : target, ...flags];
-  const built = resultOf<BuildResult>(args);
-  if (built.findings.length + built.waived.length > 0) process.stdout.write(pack(args, 'github'));
+async function buildPacks(): Promise<Run<BuildResult>> {
+  const options = { out, previous, strict, sign: secretFile('key', env.SIGNING_KEY) };
+  const built = await (isWorkspace
+    ? run<BuildResult>(() => buildAll(options))
+    : run<BuildResult>(() => build(target, options), target));
+  process.stdout.write(built.annotations);
   return built;
 }
 
-/**
- * `publish --all` skips a pack that nobody changed, and so does this for one pack. Its release may have been withdrawn,
- * or built by an earlier version of this tool, and neither should fail every later run.
- */
-function reasonToSkip({ findings }: Outcome): Sent['skipped'] {
-  const errors = findings.filter(({ severity }) => severity === 'error');
-  if (errors.length === 0 || errors.some(({ code }) => !VERSION_IS_TAKEN.includes(code))) return undefined;
-  const { status } = JSON.parse(pack(['bump', target, '--dry-run', ...flag('previous', env.PUBLISH_TO)], 'json'));
-  return status === 'unchanged' || (status === 'withdrawn' && env.STRICT !== 'true') ? status : undefined;
+/** The waivers are the author's own, because the archive was built just before. */
+async function publishPacks(built: Run<BuildResult>, to: string): Promise<Run<PublishResult>> {
+  const options = { to, strict, branch: env.BRANCH || undefined };
+  const sent = await run<PublishResult>(() =>
+    isWorkspace
+      ? publishAll({ ...options, from: out })
+      : publishOrSkip(`${built.packs[0]?.archive?.path}`, { ...options, acceptWaivers: true }),
+  );
+  const shown = new Set(built.findings.map(({ code }) => code));
+  if (!sent.ok || sent.findings.some(({ code }) => !shown.has(code))) process.stdout.write(sent.annotations);
+  return sent;
 }
 
-/** The waivers are the author's own, because the archive was built just before. */
-function publish(built: Run<BuildResult>): Run<Sent> {
-  const what = isWorkspace ? ['--all', `--from=${out}`] : [`${built.packs[0]?.archive?.path}`, '--accept-waivers'];
-  const args = ['publish', ...what, ...flag('to', env.PUBLISH_TO), ...flag('branch', env.BRANCH)];
-  const result = resultOf<Sent>(args);
-  const skipped = isWorkspace || result.ok ? undefined : reasonToSkip(result);
-  if (skipped) return { ...result, ok: true, packs: result.packs.map((each) => ({ ...each, skipped })) };
-  const shown = new Set(built.findings.map(({ code }) => code));
-  if (!result.ok || result.findings.some(({ code }) => !shown.has(code)))
-    process.stdout.write(pack([...args, '--dry-run'], 'github'));
-  return result;
+async function main(): Promise<number> {
+  const built = await buildPacks();
+  const sent = built.ok && env.PUBLISH_TO ? await publishPacks(built, env.PUBLISH_TO) : undefined;
+  report(out, built.packs, sent?.packs);
+  return (sent ?? built).ok ? 0 : 1;
 }
 
 if (env.PRIVATE_LIST) env.PACK_PRIVATE_FILE = secretFile('private.yaml', env.PRIVATE_LIST);
 if (previous && env.TOKEN) offerToken();
-const built = build();
-const sent = built.ok && env.PUBLISH_TO ? publish(built) : undefined;
-report(out, built.packs, sent?.packs);
-process.exitCode = (sent ?? built).ok ? 0 : 1;
+process.exitCode = await main().catch((thrown) => {
+  const { message, hint = '' } = asPackError(thrown);
+  console.error(`pack: ${message}\n${hint}`.trim().split('\n').map(printable).join('\n  '));
+  return COULD_NOT_RUN;
+});

@@ -103,6 +103,12 @@ test('a refusal by the remote is annotated', () => {
   expect(action(root, { 'publish-to': remote, branch: 'release' }).outputs.branch).toBe('release');
 });
 
+test('a step that cannot run says why, with private terms masked', () => {
+  const { status, stderr } = action(folder(), { pack: 'Thornquist', 'private-list': 'terms: [Thornquist]' });
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/^pack: .*\*\*\*/)]);
+  expect(stderr).not.toContain('Thornquist');
+});
+
 test('in a workspace, only the packs that changed are published', () => {
   const [cwd, remote] = [folder(), emptyRemote()];
   for (const name of ['sales', 'support']) pack(['init', name], { cwd });

@@ -1,19 +1,17 @@
 import { join } from 'node:path';
 import { asPackError, PackError } from '../../core/errors.js';
-import type { Finding, RawFinding } from '../../core/finding.js';
+import type { Finding } from '../../core/finding.js';
 import { type Outcome, withFindings } from '../../core/outcome.js';
 import { archiveName, DEFAULT_OUTPUT } from '../../core/release-names.js';
 import { kindOf } from '../../host/files.js';
 import { addressOfPack } from '../../pack/remote/address.js';
-import { isSameRelease, type RemoteReleases, readReleases } from '../../pack/remote/releases.js';
+import { type RemoteReleases, readReleases } from '../../pack/remote/releases.js';
 import type { Remote } from '../../pack/remote/remote.js';
-import { withdrawnFinding } from '../../pack/remote/withdrawal.js';
-import { compareSubjects } from '../diff/compare.js';
-import { openOnRemote } from '../earlier-releases.js';
 import { listWorkspace, type WorkspacePack, workspaceOutcome } from '../workspace.js';
-import { type Delivery, prepareDelivery, type Release, unsignedWarnings } from './deliver.js';
+import { type Delivery, unsignedWarnings } from './deliver.js';
 import { type CheckedRelease, checkRelease, delivered, type PublishOptions, type PublishResult } from './publish.js';
 import { destinationOf, push, useDestination } from './push.js';
+import { prepareOrSkip } from './unchanged.js';
 
 export interface PublishAllOptions extends Omit<PublishOptions, 'sha256' | 'changeNote' | 'source'> {
   /** The folder that `build --all` wrote to; `dist` by default. */
@@ -116,41 +114,8 @@ async function prepare(item: PackToPublish, destinations: Destinations, shared: 
   if (!destination || !release) return;
   const { remote, listing } = destination;
   const branch = options.branch && addressOfPack(options.branch, release.manifest.name);
-  const first = await prepareDelivery(remote, listing, release, { branch, shared });
-  const delivery = Array.isArray(first)
-    ? ((await skipIfUnchanged(remote, listing, release, item.address)) ?? first)
-    : first;
+  const delivery = await prepareOrSkip(remote, listing, release, { branch, shared }, item.address);
   const findings = Array.isArray(delivery) ? delivery : unsignedWarnings(listing, release);
   item.result = withFindings(item.result, findings, options);
   if (!Array.isArray(delivery)) item.delivery = delivery;
-}
-
-/**
- * Skips a pack whose source is unchanged since it was published, so that it does not block the other packs. Such a pack
- * can be refused for two reasons: a newer version of this tool built different bytes, or its version was withdrawn.
- * Returns undefined if the pack did change.
- */
-async function skipIfUnchanged(
-  remote: Remote,
-  { releases, branches, defaultBranch }: RemoteReleases,
-  { manifest, subject }: Release,
-  address: string,
-): Promise<Delivery | RawFinding[] | undefined> {
-  const published = releases.find((other) => isSameRelease(other, manifest));
-  if (published?.tag === undefined) return undefined;
-  const old = await openOnRemote(remote, address, published);
-  if (compareSubjects(old, subject).authoredContentChanged || `${old.record.with}` !== `${manifest.with}`)
-    return undefined;
-  const hint = 'The pack was skipped. Fix the problem, then run `pack bump` to give it a new version.';
-  if (published.withdrawal) return [{ ...withdrawnFinding(published.withdrawal, hint), severity: 'warning' }];
-  const branch = branches.find(({ holds }) => isSameRelease(holds, manifest))?.name ?? null;
-  const { tag, commit, signature } = published;
-  return {
-    branch,
-    tag,
-    commit,
-    signed: signature !== undefined,
-    isDefaultBranch: branch === defaultBranch,
-    refspecs: [],
-  };
 }

@@ -16,6 +16,7 @@ import type { VerifyOptions, VerifyResult } from '../verify/result.js';
 import { type Verification, verifyRelease } from '../verify/verify.js';
 import { type Delivery, prepareDelivery, type Release, unsignedWarnings } from './deliver.js';
 import { destinationOf, type PushOptions, push, shownAddress, useDestination } from './push.js';
+import { prepareOrSkip } from './unchanged.js';
 
 export interface PublishOptions extends VerifyOptions, PushOptions {
   /** By default the branch that holds this pack already, or else the remote's own default branch. */
@@ -42,13 +43,26 @@ export interface PublishResult extends VerifyResult {
 }
 
 /** Verifies an archive, commits its files as the root of a git branch, tags the version and pushes both. */
-export async function publish(path: string, options: PublishOptions): Promise<PublishResult> {
+export function publish(path: string, options: PublishOptions): Promise<PublishResult> {
+  return publishWith(prepareDelivery, path, options);
+}
+
+/** Publishes one archive as `publishAll` would: a pack that nobody changed is skipped. The GitHub Action uses this. */
+export function publishOrSkip(path: string, options: PublishOptions): Promise<PublishResult> {
+  return publishWith(prepareOrSkip, path, options);
+}
+
+async function publishWith(
+  prepare: typeof prepareOrSkip,
+  path: string,
+  options: PublishOptions,
+): Promise<PublishResult> {
   const { result, release } = await checkRelease(path, options);
   if (release === undefined) return result;
   const address = await destinationOf(options.to && addressOfPack(options.to, release.manifest.name));
   return useDestination(address, async (remote) => {
     const listing = await readReleases(remote);
-    const delivery = await prepareDelivery(remote, listing, release, options);
+    const delivery = await prepare(remote, listing, release, options, address);
     if (Array.isArray(delivery)) return withFindings(result, delivery, options);
     const warned = withFindings(result, unsignedWarnings(listing, release), options);
     if (!warned.ok) return warned;
