@@ -15,6 +15,7 @@ import { newDecisions, type Signature } from '../pack/approvals/new-decisions.js
 import { parseReviews, type Reviews, withDecisions } from '../pack/approvals/reviews-file.js';
 import type { Target } from '../pack/open/target.js';
 import { pathInPack } from '../pack/typed-path.js';
+import { compareSubjects } from '../release/diff/compare.js';
 import { diffTexts } from '../release/diff/diff.js';
 import { type VerifyOptions, verifyArchive } from '../release/verify/verify.js';
 import { redactor } from '../scrub/redactor.js';
@@ -111,7 +112,7 @@ async function withDiffs(
     options.previous === undefined
       ? await approvedRelease(next, pending, reviews, options)
       : await openPrevious(options.previous, next, options);
-  const explained = explain(pending, next, old, reviews);
+  const explained = explain(pending, next, old && { old, changes: compareSubjects(old, next) }, reviews);
   if (old === undefined) return explained;
   const changed = new Set(explained.flatMap(({ changes }) => changes?.files ?? []));
   const diffs = new Map(diffTexts([...changed], old.tree, next.tree).map((diff) => [diff.path, diff]));

@@ -14,7 +14,7 @@ import type { Part } from '../pack/approvals/part.js';
 import { partsOf } from '../pack/approvals/parts.js';
 import type { Reviews } from '../pack/approvals/reviews-file.js';
 import { type OpenOptions, openTarget, type Target } from '../pack/open/open.js';
-import { compareSubjects } from '../release/diff/compare.js';
+import type { Changes } from '../release/diff/changes.js';
 import type { BehaviourChanges } from '../release/diff/compare-behaviour.js';
 import type { FileDiff } from '../release/diff/diff.js';
 
@@ -32,6 +32,12 @@ export interface Explained extends Pending {
   behaviour?: Behaviour[];
   /** Given only if the previous release is available. */
   changes?: PartChanges;
+}
+
+/** An earlier release, and how the release under review differs from it. */
+export interface Compared<Old extends Subject = Subject> {
+  old: Old;
+  changes: Changes;
 }
 
 /** Opens the last approved release, if its archive is in the same folder as the new one. */
@@ -54,16 +60,21 @@ export async function approvedRelease(
 }
 
 /**
- * Adds to each pending decision what its part does, and how it differs from the `old` release. The caller must mask the
+ * Adds to each pending decision what its part does, and how it differs from the `previous` release. The caller must mask the
  * result, and add the text diffs of its files.
  */
-export function explain(pending: readonly Pending[], next: Subject, old?: Subject, reviews?: Reviews): Explained[] {
+export function explain(
+  pending: readonly Pending[],
+  next: Subject,
+  previous?: Compared,
+  reviews?: Reviews,
+): Explained[] {
   if (!pending.some(isOnPart)) return [...pending];
-  const [before, after] = [old, next].map(
+  const [before, after] = [previous?.old, next].map(
     (side) => new Map((side ? partsOf(side) : []).map((part) => [placeOf(part), part])),
   );
   const behaviourIn = selector(behaviourOf(next));
-  const changesIn = old && changeFinder(old, next, reviews);
+  const changesIn = previous && changeFinder(previous, reviews);
   return pending.map((item) => {
     const [was, now] = [before?.get(placeOf(item)), after?.get(placeOf(item))];
     const sides = [was ?? [], now ?? []].flat();
@@ -72,8 +83,8 @@ export function explain(pending: readonly Pending[], next: Subject, old?: Subjec
   });
 }
 
-function changeFinder(old: Subject, next: Subject, reviews?: Reviews): (sides: Part[], was?: Part) => PartChanges {
-  const { files, behaviour } = compareSubjects(old, next);
+function changeFinder({ old, changes }: Compared, reviews?: Reviews): (sides: Part[], was?: Part) => PartChanges {
+  const { files, behaviour } = changes;
   const ledger = new Ledger(old, reviews?.decisions ?? []);
   const byPath = new Map(files.map((file) => [file.path, file]));
   const [added, removed, changed] = [

@@ -5,8 +5,8 @@ import type { PackFile } from '../core/tree.js';
 import { isScript } from '../hermes/behaviour/code.js';
 import { step } from '../host/run.js';
 import type { Component } from '../license/component.js';
-import { readReviews } from '../pack/approvals/reviews-file.js';
 import type { PackLocation } from '../pack/locate.js';
+import { compareSubjects } from '../release/diff/compare.js';
 import { type VerifyOptions, type VerifyResult, verifyArchive } from '../release/verify/verify.js';
 import { redactor } from '../scrub/redactor.js';
 import { approveArguments } from './approve-arguments.js';
@@ -55,9 +55,9 @@ export interface Review {
 }
 
 async function judgeRelease(path: string, options: VerifyOptions): Promise<Judged> {
-  const { result, archive, inspection } = await verifyArchive(path, options);
+  const { result, archive, inspection, reviews } = await verifyArchive(path, options);
   const version = { ...archive, record: archive.manifest, scans: inspection.scans };
-  return { result, version, components: inspection.components };
+  return { result, version, components: inspection.components, reviews };
 }
 
 /** Collects the data for the page. The second value is the command's own result, which is always fully masked. */
@@ -66,14 +66,16 @@ export async function gatherReview(
   options: ReviewOptions,
 ): Promise<[Review, VerifyResult]> {
   const isSource = typeof input !== 'string';
-  const { result, version, components } = await (isSource ? judgeSource(input, options) : judgeRelease(input, options));
-  const reviews = options.reviews === undefined ? undefined : readReviews(options.reviews);
+  const { result, version, components, reviews } = await (isSource
+    ? judgeSource(input, options)
+    : judgeRelease(input, options));
   const undecided = result.reviews?.pending ?? [];
   const old =
     options.previous === undefined
       ? reviews && (await approvedRelease(version, undecided, reviews, options))
       : await openPrevious(options.previous, version, options);
-  const previous = old && (await scanPrevious(old, version));
+  const scanned = old && (await scanPrevious(old, version));
+  const previous = scanned && { old: scanned, changes: compareSubjects(scanned, version) };
   const pending = explain(undecided, version, previous, reviews);
 
   await step('masking the previews');

@@ -4,12 +4,12 @@ import { FileTree, type PackFile } from '../core/tree.js';
 import { type OpenOptions, openTarget, type Target } from '../pack/open/open.js';
 import { openRelease } from '../pack/open/release.js';
 import { type Changes, describeContent } from '../release/diff/changes.js';
-import { compareSubjects } from '../release/diff/compare.js';
 import { diffTexts, type FileDiff } from '../release/diff/diff.js';
 import { holdsReleases, lastRelease } from '../release/earlier-releases.js';
 import { redactor } from '../scrub/redactor.js';
 import { type ScannedFile, scanTree } from '../scrub/scan-tree.js';
 import { cutAt } from './excerpts.js';
+import type { Compared } from './explain.js';
 import { isUnsafeToShow, type ScannedTree } from './previews.js';
 
 export type Version = Target & ScannedTree;
@@ -65,9 +65,9 @@ export async function scanPrevious(previous: Target, next: Version): Promise<Ver
   return { ...previous, tree, scans: tree.files.map(({ path }) => scans.get(path) as ScannedFile) };
 }
 
-/** Compares two versions for the review page. Every string in the result is masked. */
-export function changesSince(old: Version, next: Version): ShownChanges {
-  const { files: changed, ...rest } = compareSubjects(old, next);
+/** Prepares the changes between two versions for the review page. Every string in the result is masked. */
+export function changesSince({ old, changes }: Compared<Version>, next: Version): ShownChanges {
+  const { files: changed, ...rest } = changes;
   const masker = redactor();
   // The author's answers cover only the new version, so text from the previous one is fully masked.
   const fullyMasked = <T>(work: () => T): T => masker.withMasks(false, work);

@@ -13,7 +13,7 @@ import type { Component } from '../license/component.js';
 import { reviewLicenses } from '../license/licenses.check.js';
 import type { Reviewable } from '../pack/approvals/items.js';
 import { judgeWithReviews } from '../pack/approvals/judge.js';
-import { readReviews } from '../pack/approvals/reviews-file.js';
+import { type Reviews, readReviews } from '../pack/approvals/reviews-file.js';
 import { inspect, runChecks } from '../pack/checks.js';
 import { compressTree } from '../pack/compress.js';
 import { findPack, isDistribution, isPack, locateSource, type PackLocation } from '../pack/locate.js';
@@ -29,11 +29,12 @@ import { type ScannedFile, startScan } from '../scrub/scan-tree.js';
 import { unreadFiles } from '../scrub/unread.js';
 import type { Version } from './since.js';
 
-/** A verdict, with the files and the separately licensed parts that it was reached on. */
+/** A verdict, with the files, the separately licensed parts and the reviewer's decisions that it was reached on. */
 export interface Judged {
   result: VerifyResult;
   version: Version;
   components: Component[];
+  reviews: Reviews | undefined;
 }
 
 /**
@@ -118,7 +119,7 @@ export async function judgeSource(location: PackLocation, options: VerifyOptions
     unread,
     behaviour: behaviourOf(source),
   };
-  return { result, version, components };
+  return { result, version, components, reviews };
 }
 
 /**

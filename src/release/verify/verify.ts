@@ -38,6 +38,8 @@ export interface Verification {
   inspection: Reviewed;
   /** The findings from checking the manifest, and each pin that was given. */
   pinFindings: RawFinding[];
+  /** The reviewer's decisions, if the verdict used them. */
+  reviews: Reviews | undefined;
 }
 
 interface Reviewed extends Inspection {
@@ -186,7 +188,7 @@ function verdict(
     unread: unreadFiles(inspection.scans),
     behaviour: archive.readable ? behaviourOf(archive) : [],
   };
-  return { result, archive, inspection, pinFindings };
+  return { result, archive, inspection, pinFindings, reviews };
 }
 
 /** The vendored folders whose origin is unproven: pinned ones that were not compared, and those with no upstream. */

@@ -6,21 +6,26 @@ import { withRepeats } from '../previews.js';
 import { behaviourCard, behaviourChangesCard } from './behaviour.js';
 import { byGroup, findingLink, type ListedFinding, tally } from './findings.js';
 import { badge, type Html, html, listCard } from './html.js';
-import { thirdPartyCard } from './licenses.js';
+import { type JudgedComponent, thirdPartyCard } from './licenses.js';
 import { decisionId, pendingCard } from './pending.js';
 import { type FileLink, skillLookup } from './places.js';
 
 const ROWS_SHOWN = 8;
 
 /** The first section of the page: what blocks the pack, what needs approval, and what the pack will do. */
-export function decisionsSection(review: Review, allFindings: readonly ListedFinding[], link: FileLink): Html {
+export function decisionsSection(
+  review: Review,
+  allFindings: readonly ListedFinding[],
+  components: readonly JudgedComponent[],
+  link: FileLink,
+): Html {
   const { result, since } = review;
   // Findings that only ask for approval are left out here, because `pendingCard` shows them.
   const findings = allFindings.filter(({ level }) => level !== 'pending');
   return html`<section id="decide"><h2>What needs a decision</h2>
     ${blockersCard(findings)}${questionsCard(findings)}${answersCard(findings, link)}${result.reviews && pendingCard(review, result.reviews, link)}${since && behaviourChangesCard(since, link)}
     <div class="columns"><div>${behaviourCard(result.behaviour, link)}</div>
-      <div>${thirdPartyCard(review, findings, link)}${skillsCard(review, findings, link)}</div></div>
+      <div>${thirdPartyCard(review, components, link)}${skillsCard(review, findings, link)}</div></div>
   </section>`;
 }
 

@@ -11,13 +11,13 @@ const FEW_COMPONENTS = 6;
 const REASONS_SHOWN = 3;
 
 /** A component is the pack's root, or a folder or file that has licence terms of its own. */
-interface Judged extends Component {
+export interface JudgedComponent extends Component {
   /** The findings that led to its verdict, with the most severe first. */
   reasons: ListedFinding[];
 }
 
 /** Pairs each component with its findings. Components with errors come first, then those with warnings. */
-function withReasons(components: readonly Component[], remarks: readonly ListedFinding[]): Judged[] {
+export function withReasons(components: readonly Component[], remarks: readonly ListedFinding[]): JudgedComponent[] {
   const componentsAt = groupBy(
     components.flatMap((component) =>
       [...new Set([component.path, ...component.licenseFiles])].map((path) => ({ path, component })),
@@ -38,25 +38,21 @@ function isAboutTerms({ code, severity }: ListedFinding): boolean {
 }
 
 /** A licence is shown as accepted once all of its findings are waived or approved. */
-function verdictBadge({ verdict, reasons }: Judged): Html {
+function verdictBadge({ verdict, reasons }: JudgedComponent): Html {
   const isAccepted = reasons.length > 0 && reasons.every(({ reason }) => reason !== undefined);
   const [tone, label] = isAccepted ? (['waived', 'accepted'] as const) : VERDICTS[verdict];
   return badge(tone, label);
 }
 
-function reasonList({ reasons }: Judged, link: FileLink): Html | false {
+function reasonList({ reasons }: JudgedComponent, link: FileLink): Html | false {
   const rows = reasons.map((remark) => findingRow(remark, link));
   return rows.length > 0 && shortList(rows, REASONS_SHOWN, 'bare');
 }
 
 /** A card that lists the components other than the pack's root, each with its licence and verdict. */
-export function thirdPartyCard(
-  { components, result }: Review,
-  remarks: readonly ListedFinding[],
-  link: FileLink,
-): Html {
+export function thirdPartyCard({ result }: Review, components: readonly JudgedComponent[], link: FileLink): Html {
   const [onTrust, notCompared] = [new Set(result.takenOnTrust), new Set(result.notCompared)];
-  const separate = withReasons(components, remarks).filter(({ kind }) => kind !== 'root');
+  const separate = components.filter(({ kind }) => kind !== 'root');
   const rows = separate.map((component) => {
     const { path, source, reasons } = component;
     const notes = [
@@ -75,20 +71,16 @@ export function thirdPartyCard(
 }
 
 /** The section with a card for each separately licensed part of the pack. */
-export function licensesSection(
-  { components, result }: Review,
-  remarks: readonly ListedFinding[],
-  link: FileLink,
-): Html {
+export function licensesSection({ result }: Review, components: readonly JudgedComponent[], link: FileLink): Html {
   const isOpen = ({ verdict }: Component): boolean => verdict === 'error' || components.length <= FEW_COMPONENTS;
-  const cards = withReasons(components, remarks).map((component) => componentCard(component, link, isOpen(component)));
+  const cards = components.map((component) => componentCard(component, link, isOpen(component)));
   const isUnproven = components.some(({ pin }) => pin) && !result.basis.includes('upstream');
   return html`<section id="licences"><h2>Licences and provenance</h2>${shortList(cards, 20, 'bare')}
     ${isUnproven && html`<p class="quiet">Sources and pins are as the archive records them. <code>--upstream</code> compares the files with those sources.</p>`}
   </section>`;
 }
 
-function componentCard(component: Judged, link: FileLink, isOpen: boolean): Html {
+function componentCard(component: JudgedComponent, link: FileLink, isOpen: boolean): Html {
   const { path, license, declared, licenseFiles, source, obligations } = component;
   const passages = (texts: readonly string[]): Html[] | false =>
     texts.length > 0 && texts.map((text) => html`<q class="block">${text}</q>`);

@@ -8,7 +8,7 @@ import { decisionsSection } from './decisions.js';
 import { filesSection } from './files.js';
 import { findingsSection, listFindings } from './findings.js';
 import { Html, html } from './html.js';
-import { licensesSection } from './licenses.js';
+import { licensesSection, withReasons } from './licenses.js';
 import { fileLinks } from './places.js';
 import { overviewSection, titleOf, verdictHeader, verdictOf } from './summary.js';
 
@@ -41,14 +41,15 @@ export function renderPage(review: Review): string {
 }
 
 function sectionsOf(review: Review, remarks: ReturnType<typeof listFindings>): Section[] {
-  const { files, components, since, readable } = review;
+  const { files, since, readable } = review;
+  const components = withReasons(review.components, remarks);
   const link = fileLinks(files);
   return [
     readable && {
       id: 'decide',
       label: 'Decide',
       count: review.result.reviews?.pending.length,
-      content: decisionsSection(review, remarks, link),
+      content: decisionsSection(review, remarks, components, link),
     },
     { id: 'findings', label: 'Findings', count: remarks.length, content: findingsSection(remarks, link) },
     since && {
@@ -62,7 +63,7 @@ function sectionsOf(review: Review, remarks: ReturnType<typeof listFindings>): S
       id: 'licences',
       label: 'Licences',
       count: components.length,
-      content: licensesSection(review, remarks, link),
+      content: licensesSection(review, components, link),
     },
     { id: 'overview', label: 'Overview', content: overviewSection(review, link) },
   ].filter((section) => typeof section === 'object');
