@@ -1,5 +1,5 @@
 import { groupBy } from '../../core/groups.js';
-import { memoized } from '../../core/memoized.js';
+import { memoized, memoizedFor } from '../../core/memoized.js';
 import { baseName } from '../../core/paths.js';
 import type { Subject } from '../../core/subject.js';
 import { sandboxesOf } from '../../hermes/behaviour/config-facts.js';
@@ -66,11 +66,11 @@ export class Ledger {
   }
 
   /** The decisions on the same content, in any pack. */
-  matching(item: Item): Decision[] {
+  readonly matching: (item: Item) => Decision[] = memoizedFor((item) => {
     const quick = this.#quickDigests(item);
     const slow = this.#slowlyHashed.has(slowDigestKey(this.stored(item))) ? quick.map(this.#slowDigest) : [];
     return [...quick, ...slow].flatMap((digest) => this.#byDigest.get(digest) ?? []);
-  }
+  });
 
   /** One pack's decisions, in the order of the file. */
   decisionsOf(pack: string): Decision[] {

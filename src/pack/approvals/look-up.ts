@@ -6,6 +6,7 @@ import { type Decision, placeOf, REMOVED } from './decision.js';
 import { format1Lookup, lostSinceFormat1 } from './format-1.js';
 import { type Item, itemsOf, matchedValue, type Reviewable } from './items.js';
 import { Ledger } from './ledger.js';
+import type { Part } from './part.js';
 import { removedParts } from './removals.js';
 import type { Reviews } from './reviews-file.js';
 
@@ -93,7 +94,7 @@ function coversChange(decision: Decision, last: Decision, matches: readonly Deci
 function withWarningsFollowingParts(others: readonly Lookup[], parts: readonly Lookup[]): Lookup[] {
   const owners = groupBy(
     parts.flatMap((lookup) => {
-      const { path, files } = lookup.item.part ?? { path: '', files: [] };
+      const { path, files } = lookup.item.part as Part;
       return [path, ...files.map((file) => file.path)].map((each) => ({ path: each, lookup }));
     }),
     ({ path }) => path,
