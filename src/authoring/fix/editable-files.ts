@@ -1,4 +1,5 @@
 import { dirname, join, relative, resolve, sep } from 'node:path';
+import { memoizedFor } from '../../core/memoized.js';
 import { baseName, comparePaths, folderOf, isUnder, isUnderAny, joinPath } from '../../core/paths.js';
 import { RECIPE_FILE, SHARED_SKILL_FILE } from '../../core/recipe.js';
 import { MANIFEST_PATH } from '../../core/record.js';
@@ -25,9 +26,9 @@ export function isOthersNotice(path: string): boolean {
 
 /**
  * The folders of the shared skills that a fix may edit, keyed by their paths in the pack. A skill that lies in a live
- * profile is never edited.
+ * profile is never edited. They are found once, so that the plan and the writer agree on them.
  */
-export function editableSharedSkills({ source, findings }: Target): OutsideFolders {
+export const editableSharedSkills: (target: Target) => OutsideFolders = memoizedFor(({ source, findings }) => {
   // A skill's pack.skill.yaml says which of its files are third-party work. If it is invalid, no file is edited.
   const isKnown = (prefix: string): boolean =>
     !findings.some(({ code, path }) => code === 'source/invalid-recipe' && isUnder(path, prefix));
@@ -35,7 +36,7 @@ export function editableSharedSkills({ source, findings }: Target): OutsideFolde
   const isEditable = (folder: string): boolean =>
     isWritable(folder) && (isInside(source?.root ?? '', folder) || !profileAround(folder, isLiveProfile));
   return new Map(skills.flatMap(({ prefix, root }) => (isEditable(root) ? [[prefix, root]] : [])));
-}
+});
 
 /**
  * The files that a fix may edit, read from disk. Generated files and unmodified vendored files are not among them. The
