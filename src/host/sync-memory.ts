@@ -3,9 +3,9 @@ import { dirname, join } from 'node:path';
 import { sha256 } from '../core/bytes.js';
 import { attempt } from '../core/errors.js';
 import { originalsFolder } from './environment.js';
-import { kindOf, readIfPresent, realPath } from './files.js';
+import { readIfPresent, realPath } from './files.js';
 import { withTemporary, writeNew } from './writer/disk.js';
-import { writeCacheFile } from './writer/writer.js';
+import { keepOutOfGit } from './writer/writer.js';
 
 // This file stores what `init --from` and `sync` must remember but must keep out of any repository: the keys for sync
 // digests, and the paths of source profiles. They go in the user's state folder.
@@ -18,9 +18,8 @@ function placeOf(folder: string, name: string): string {
 
 /** Saves a file that only this user can read. */
 function save(folder: string, name: string, text: string): void {
-  const [path, ignore] = [placeOf(folder, name), placeOf(folder, '.gitignore')];
-  // Some people keep their whole home folder in git.
-  if (kindOf(ignore) === 'missing') writeCacheFile(ignore, '*\n');
+  const path = placeOf(folder, name);
+  keepOutOfGit(dirname(path));
   withTemporary(path, (temporary) => writeNew(temporary, [`${text}\n`], 0o600, path));
 }
 

@@ -81,6 +81,12 @@ export function writeCacheFile(path: string, data: Uint8Array | string): void {
   withTemporary(path, (temporary) => writeNew(temporary, [data], undefined, path));
 }
 
+/** Makes git ignore a folder of the user's private state, because some people keep their whole home folder in git. */
+export function keepOutOfGit(folder: string): void {
+  const path = join(folder, '.gitignore');
+  if (!existsSync(path)) writeCacheFile(path, '*\n');
+}
+
 function writeFiles(root: string, files: readonly FileChange[]): void {
   const owner = ownerOfNew(root);
   for (const folder of new Set(files.map(({ path }) => dirname(path)))) makeFolder(join(root, folder));
@@ -101,8 +107,7 @@ function keepOriginals(placed: readonly Placed[]): string | null {
   if (kept.length === 0) return null;
   const parent = originalsFolder();
   mkdirSync(parent, { recursive: true, mode: 0o700 });
-  // Some people keep their whole home folder in git.
-  if (!existsSync(join(parent, '.gitignore'))) writeCacheFile(join(parent, '.gitignore'), '*\n');
+  keepOutOfGit(parent);
   const folder = mkdtempSync(join(parent, `${new Date().toISOString().slice(0, 19).replaceAll(':', '')}-`));
   for (const { change, location } of kept)
     writeFiles(folder, [{ path: change.path, after: change.before ?? readFileSync(location), mode: 0o600 }]);
