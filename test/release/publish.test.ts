@@ -1,7 +1,7 @@
 import { appendFileSync, chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { build, publish, verify } from 'packwright';
+import { build, publish, unpack, verify } from 'packwright';
 import { expect, test } from 'vitest';
 import { codes, pack, REPOSITORY } from '../support/cli.js';
 import { needsPosix } from '../support/posix.js';
@@ -133,6 +133,14 @@ test('a signature of other bytes is refused, and one that comes too late is repo
   const options = { to, acceptWaivers: true };
   expect((await publish(bare, options)).published.signed).toBe(false);
   expect(codes(await publish(signed, options), 'warning')).toContain('publish/signature-left');
+});
+
+test('an unpacked release keeps the signature beside it, even if its path ends in a slash', async () => {
+  const { archive } = await build(demoPack(), { out: folder(), sign: newKey().key });
+  const files = join(folder(), 'files');
+  await unpack(archive.path, { to: files });
+  writeFileSync(`${files}.sig`, readFileSync(`${archive.path}.sig`));
+  expect((await publish(`${files}/`, { to: emptyRemote() })).published.signed).toBe(true);
 });
 
 test('an unsigned release after a signed one gets a warning, and --strict stops it before the push', async () => {

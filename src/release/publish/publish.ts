@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { finding, type RawFinding } from '../../core/finding.js';
 import { withFindings } from '../../core/outcome.js';
 import { MANIFEST_PATH, type Manifest } from '../../core/record.js';
-import { archiveName, companionsOf } from '../../core/release-names.js';
+import { archiveName } from '../../core/release-names.js';
 import { textOf } from '../../core/text.js';
 import { FileTree, textFile } from '../../core/tree.js';
 import { readIfPresent } from '../../host/files.js';
@@ -12,6 +12,7 @@ import { addressOfPack } from '../../pack/remote/address.js';
 import { readReleases } from '../../pack/remote/releases.js';
 import { scanTree } from '../../scrub/scan-tree.js';
 import { isSignatureOf } from '../signature.js';
+import { companionsBeside, signatureOf } from '../signature-file.js';
 import type { VerifyOptions, VerifyResult } from '../verify/result.js';
 import { type Verification, verifyRelease } from '../verify/verify.js';
 import { type Delivery, prepareDelivery, type Release, unsignedWarnings } from './deliver.js';
@@ -113,8 +114,7 @@ async function gatherRelease(
   options: PublishOptions,
 ): Promise<{ release: Release; findings: RawFinding[] }> {
   const { tree } = archive;
-  const beside = companionsOf(archive.root);
-  const notePath = options.changeNote ?? beside.changeNote;
+  const notePath = options.changeNote ?? companionsBeside(archive).changeNote;
   const note = textOf(readIfPresent(notePath) ?? Buffer.alloc(0));
   const defaultMessage = `${manifest.name} ${manifest.version}\n\n${archiveName(manifest)} sha256 ${result.archive.sha256}\n`;
   const message = note.trim() === '' ? defaultMessage : note;
@@ -124,7 +124,7 @@ async function gatherRelease(
   const scans = await scanTree(new FileTree([textFile(basename(notePath), message)]), archive.context);
   const problems = scans.flatMap(({ findings }) => findings).filter(({ digest }) => !passed.has(digest));
 
-  const signature = archive.signature ?? readIfPresent(beside.signature);
+  const signature = signatureOf(archive);
   // A signature left over from an earlier build would make every clone fail to verify, and could never be replaced.
   if (signature && isSignature(signature) && !(await isSignatureOf(archive.bytes, signature)))
     problems.push(finding('signature/invalid', '', { hint: 'Build again with --sign, or remove the .sig file.' }));
