@@ -8,6 +8,7 @@ import { profileSkills } from '../../hermes/profile-skills.js';
 import { SETTINGS_PATHS } from '../../hermes/settings-paths.js';
 import type { FileChange } from '../../host/writer/writer.js';
 import type { PackSource, Target } from '../../pack/open/open.js';
+import { sharedSkillsAmong } from '../../pack/open/places.js';
 import { pathInPack, pathTest } from '../../pack/typed-path.js';
 import { type ScrubContext, withCredentials } from '../../scrub/context.js';
 import { createScanner } from '../../scrub/scanner.js';
@@ -62,7 +63,7 @@ export async function prepareSync(
   const { skill: names = [], fix = false } = options;
   const inPack = (paths: readonly string[] = []): string[] => paths.map((path) => pathInPack(target.root, path));
   // The first source folder is the pack itself, and the others are its shared skills.
-  const ours = readOurs(target.root, sourceFolders.slice(1), target.tree);
+  const ours = readOurs(target.root, sharedSkillsAmong(sourceFolders), target.tree);
   const rewriter = createRewriter(target.rewrite);
   const skills = pairSkills(ours, profile.skills, namedSkills(profile.skills, names), rewriter);
   const provenance = syncProvenance(sourceFolders, skills);

@@ -6,6 +6,7 @@ import { LOCK_FILE, SHARED_SKILL_FILE, type SourceFolder } from '../../core/reci
 import { withPlainNewlines } from '../../core/text.js';
 import type { FileTree, PackFile } from '../../core/tree.js';
 import { realPath } from '../../host/files.js';
+import { sharedSkillsAmong } from '../../pack/open/places.js';
 import { writableSourceFolders } from '../../vendor/operations/opened-pack.js';
 import type { Profile } from '../profile/read-profile.js';
 import { type FilePair, pairFiles, type SkillPair } from './pair-files.js';
@@ -37,7 +38,7 @@ export function pairSkillFiles(
 ): { pairs: FilePair[]; notes: RawFinding[] } {
   const writable = writableSourceFolders({ sourceFolders: [...sourceFolders], sample: false });
   const builtIn = sourceFolders.filter((sourceFolder) => !writable.includes(sourceFolder)).map(({ prefix }) => prefix);
-  const shared = new Set(sourceFolders.slice(1).map(({ prefix }) => prefix));
+  const shared = new Set(sharedSkillsAmong(sourceFolders).map(({ prefix }) => prefix));
   const recipes = new Set(
     [...shared].flatMap((prefix) => [`${prefix}/${SHARED_SKILL_FILE}`, `${prefix}/${LOCK_FILE}`]),
   );
@@ -82,7 +83,7 @@ function isEditedInProfile({ path, theirs }: FilePair, ours: PackFile | undefine
 
 /** The findings from reading the profile, except for links to a shared skill, where there is nothing to copy. */
 export function profileFindings({ findings, folder }: Profile, sourceFolders: readonly SourceFolder[]): RawFinding[] {
-  const shared = sourceFolders.slice(1).map(({ root }) => realPath(root));
+  const shared = sharedSkillsAmong(sourceFolders).map(({ root }) => realPath(root));
   const isShared = ({ path }: RawFinding): boolean =>
     folder !== undefined && shared.includes(attempt(() => realPath(join(folder, path))) ?? '');
   return findings.filter((found) => found.code !== 'source/profile-not-read' || !isShared(found));

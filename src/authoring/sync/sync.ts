@@ -7,7 +7,7 @@ import { applyChanges, editing } from '../../host/writer/writer.js';
 import { judge } from '../../pack/checks.js';
 import { locatePack, type PackLocation, refuseSample } from '../../pack/locate.js';
 import { checkSyncState } from '../../pack/old-sync-state.js';
-import { pathFrom } from '../../pack/open/places.js';
+import { pathFrom, sharedSkillsAmong } from '../../pack/open/places.js';
 import { openPack } from '../../pack/open/source.js';
 import { redactor } from '../../scrub/redactor.js';
 import { writableSourceFolders } from '../../vendor/operations/opened-pack.js';
@@ -71,7 +71,7 @@ async function syncPack(location: PackLocation, profile: Profile, options: SyncO
   const { plan, rules, available, drift, notes } = await prepareSync(target, target.source, profile, options);
   const { credentials, state } = rules;
   const status = statusOf(plan, options);
-  const shared = new Map(target.source.sourceFolders.slice(1).map(({ prefix, root }) => [prefix, root]));
+  const shared = new Map(sharedSkillsAmong(target.source.sourceFolders).map(({ prefix, root }) => [prefix, root]));
   const isWritten = status !== 'stopped' && !options.dryRun;
   const changes = plan.changes.map((change) => ({ ...change, keepOriginal: true }));
   const originals = isWritten ? await applyChanges(target.root, [...changes, state.toChange()], shared) : null;

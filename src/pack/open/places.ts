@@ -41,6 +41,11 @@ export function sourceFolderOf(
   return [sourceFolder, path.slice(sourceFolder.prefix.length).replace(/^\//, '')];
 }
 
+/** The source folders other than the pack's own. */
+export function sharedSkillsAmong(sourceFolders: readonly SourceFolder[]): SourceFolder[] {
+  return sourceFolders.filter(({ prefix }) => prefix !== '');
+}
+
 /** Where a shared skill lies in the pack's folder. Undefined for one elsewhere, and for the pack itself. */
 export function placeInPack(
   sourceFolders: readonly SourceFolder[],
