@@ -4,24 +4,11 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
+import { pdf, shown, stream } from '../scrub/pdfs.js';
 import { EXECUTABLE, pack, packJson, REPOSITORY } from '../support/cli.js';
 import { needsPosix } from '../support/posix.js';
 import { fakeToken, seededText } from '../support/random.js';
 import { demoPack, folder } from '../support/trees.js';
-
-/** A one-page PDF. PDF.js finds the objects without a table of their places. */
-function pdfShowing(text, x) {
-  const content = `BT /F 9 Tf ${x} 50 Td (${text}) Tj ET`;
-  const objects = [
-    '<< /Type /Catalog /Pages 2 0 R >>',
-    '<< /Type /Pages /Kids [3 0 R] /Count 1 >>',
-    '<< /Type /Page /Parent 2 0 R /MediaBox [0 0 400 100] /Contents 4 0 R /Resources << /Font << /F 5 0 R >> >> >>',
-    `<< /Length ${content.length} >>\nstream\n${content}\nendstream`,
-    '<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>',
-  ];
-  const body = objects.map((object, at) => `${at + 1} 0 obj\n${object}\nendobj\n`).join('');
-  return `%PDF-1.4\n${body}trailer\n<< /Root 1 0 R >>\n%%EOF\n`;
-}
 
 function builtAsBytecode() {
   const out = join(folder(), 'pack.exe');
@@ -52,7 +39,7 @@ describe.each([
       'tsconfig.json': '{"compilerOptions": {"paths": {"*": ["./run.cjs"]}}}',
       'src/cli/worker.js': code,
       'src/cli/pdf-worker.js': code,
-      'skills/meals/a.pdf': pdfShowing('Leeks', 20),
+      'skills/meals/a.pdf': pdf(stream(shown('Leeks'))),
       ...Object.fromEntries(optional.map((name) => [`node_modules/${name}/index.js`, code])),
     });
     expect(packJson(['scrub', 'skills'], { program: program(), cwd }).ok).toBe(true);
@@ -64,7 +51,7 @@ describe.each([
   });
 
   test('it reads the text that lies outside a PDF page', () => {
-    const root = folder({ 'a.pdf': pdfShowing(fakeToken(), 900) });
+    const root = folder({ 'a.pdf': pdf(stream(shown(fakeToken(), 900))) });
     expect(packJson(['scrub', root], { program: program() }).findings).toContainEqual(
       expect.objectContaining({ code: 'secret/token', message: expect.stringContaining('on page 1') }),
     );

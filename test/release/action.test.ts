@@ -1,15 +1,16 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { appendFileSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { verify } from 'packwright';
 import { beforeEach, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { pack, REPOSITORY } from '../support/cli.js';
+import { bareRepository, git } from '../support/git.js';
+import { newKey } from '../support/keys.js';
 import { needsPosix } from '../support/posix.js';
 import { demoPack, folder } from '../support/trees.js';
 
 const ACTION = parse(readFileSync(join(REPOSITORY, 'action.yml'), 'utf8'));
-const git = (cwd, ...args) => execFileSync('git', args, { cwd, encoding: 'utf8', stdio: 'pipe' }).trim();
 
 beforeEach(needsPosix);
 
@@ -41,14 +42,8 @@ function action(cwd, inputs = {}) {
   return { ...result, outputs, summary: readFileSync(join(files, 'summary'), 'utf8'), left: readdirSync(temporary) };
 }
 
-function emptyRemote() {
-  const remote = folder();
-  git(remote, 'init', '--bare', '--initial-branch=main');
-  return remote;
-}
-
 test('a private term is annotated and never shown, and nothing is published', () => {
-  const [notes, remote] = ['skills/meals/notes.md', emptyRemote()];
+  const [notes, remote] = ['skills/meals/notes.md', bareRepository()];
   const inputs = { 'private-list': 'terms: [Thornquist]', 'publish-to': remote };
   const { status, stdout, outputs, summary } = action(demoPack({ [notes]: 'Ask Thornquist.\n' }), inputs);
   expect([status, stdout]).toEqual([1, expect.stringContaining(`::error file=${notes},line=1`)]);
@@ -57,11 +52,9 @@ test('a private term is annotated and never shown, and nothing is published', ()
 });
 
 test('one pack is signed and published, left alone when unchanged, and compared with its release', async () => {
-  const [root, remote, key] = [demoPack(), emptyRemote(), join(folder(), 'key')];
-  execFileSync('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-f', key]);
+  const [root, remote, { path: key, signers }] = [demoPack(), bareRepository(), newKey()];
   const inputs = { 'publish-to': remote, 'signing-key': readFileSync(key, 'utf8').trim() };
   const first = action(root, inputs);
-  const signers = join(folder({ signers: `ci@example.org ${readFileSync(`${key}.pub`)}` }), 'signers');
   const { basis, archive } = await verify(`file://${remote}`, { signers });
   expect([first.status, basis]).toEqual([0, expect.arrayContaining(['signature'])]);
   expect(first.outputs).toMatchObject({
@@ -81,7 +74,7 @@ test('one pack is signed and published, left alone when unchanged, and compared 
 });
 
 test('a withdrawn release is skipped until its source changes', () => {
-  const [root, remote] = [demoPack(), emptyRemote()];
+  const [root, remote] = [demoPack(), bareRepository()];
   action(root, { 'publish-to': remote });
   pack(['withdraw', '1.0.0', '--to', remote, '--reason', 'It plans no lunch']);
   expect(action(root, { 'publish-to': remote })).toMatchObject({ status: 0, outputs: { status: 'withdrawn' } });
@@ -90,7 +83,7 @@ test('a withdrawn release is skipped until its source changes', () => {
 });
 
 test('a refusal by the remote is annotated', () => {
-  const [root, remote] = [demoPack(), emptyRemote()];
+  const [root, remote] = [demoPack(), bareRepository()];
   git(root, 'init');
   git(root, 'add', '-A');
   git(root, '-c', 'user.name=A', '-c', 'user.email=a@example.org', 'commit', '-m', 'Source');
@@ -110,7 +103,7 @@ test('a step that cannot run says why, with private terms masked', () => {
 });
 
 test('in a workspace, only the packs that changed are published', () => {
-  const [cwd, remote] = [folder(), emptyRemote()];
+  const [cwd, remote] = [folder(), bareRepository()];
   for (const name of ['sales', 'support']) pack(['init', name], { cwd });
   const statuses = () => JSON.parse(action(cwd, { 'publish-to': remote }).outputs.packs).map(({ status }) => status);
   expect(statuses()).toEqual(['published', 'published']);

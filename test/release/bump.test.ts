@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { build, bump, publish, review, withdraw } from 'packwright';
 import { expect, test } from 'vitest';
 import { codes, pack } from '../support/cli.js';
+import { git } from '../support/git.js';
 import { needsPosix } from '../support/posix.js';
 import { demoPack, folder, RECIPE, writeTree } from '../support/trees.js';
-import { edition, emptyRemote, git, publishEdition, refsOf, tagsOf, urlOf, versionAt } from './remotes.js';
+import { edition, emptyRemote, publishEdition, refsOf, tagsOf, urlOf, versionAt } from './remotes.js';
 
 const skill = (name) => `---\nname: ${name}\ndescription: Use when asked to ${name}.\n---\n\n# Steps\n\nDo it.\n`;
 const touch = (root) => appendFileSync(join(root, 'SOUL.md'), 'Be brief.\n');

@@ -1,16 +1,15 @@
-import { execFileSync } from 'node:child_process';
 import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { waive } from 'packwright';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { CLI, codes, pack, packJson, REPOSITORY } from '../support/cli.js';
+import { git } from '../support/git.js';
 import { needsPosix } from '../support/posix.js';
 import { fakeToken } from '../support/random.js';
 import { demoPack, writeTree } from '../support/trees.js';
 
 const NOTES = 'skills/meals/notes.md';
-const git = (cwd, ...args) => execFileSync('git', args, { cwd, encoding: 'utf8', stdio: 'pipe' }).trim();
 const definition = (name) => parse(readFileSync(join(REPOSITORY, name), 'utf8'));
 
 function repository(files) {

@@ -4,10 +4,12 @@ import { pathToFileURL } from 'node:url';
 import { build, publish, unpack, verify } from 'packwright';
 import { expect, test } from 'vitest';
 import { codes, pack, REPOSITORY } from '../support/cli.js';
+import { git } from '../support/git.js';
+import { newKey } from '../support/keys.js';
 import { needsPosix } from '../support/posix.js';
 import { fakeToken } from '../support/random.js';
 import { demoPack, folder, RECIPE, writeTree } from '../support/trees.js';
-import { emptyRemote, git, newKey, publishEdition, refsOf } from './remotes.js';
+import { emptyRemote, publishEdition, refsOf } from './remotes.js';
 
 async function release(version, files = {}) {
   const recipe = RECIPE.replace('1.0.0', version).replace('The Demo authors', '"Demo Kitchen <cook@example.org>"');
@@ -136,7 +138,7 @@ test('a signature of other bytes is refused, and one that comes too late is repo
 });
 
 test('an unpacked release keeps the signature beside it, even if its path ends in a slash', async () => {
-  const { archive } = await build(demoPack(), { out: folder(), sign: newKey().key });
+  const { archive } = await build(demoPack(), { out: folder(), sign: newKey().path });
   const files = join(folder(), 'files');
   await unpack(archive.path, { to: files });
   writeFileSync(`${files}.sig`, readFileSync(`${archive.path}.sig`));
@@ -144,7 +146,7 @@ test('an unpacked release keeps the signature beside it, even if its path ends i
 });
 
 test('an unsigned release after a signed one gets a warning, and --strict stops it before the push', async () => {
-  const [to, { key }] = [emptyRemote(), newKey()];
+  const [to, key] = [emptyRemote(), newKey().path];
   const warnings = async (version, options) => codes(await publishEdition(to, version, options), 'warning');
   expect(await warnings('1.0.0', { sign: key })).toEqual([]);
   expect(await warnings('1.1.0', { sign: key, dryRun: true })).toEqual([]);

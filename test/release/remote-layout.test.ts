@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { build, verify } from 'packwright';
 import { afterEach, expect, test, vi } from 'vitest';
 import { codes, pack } from '../support/cli.js';
+import { git } from '../support/git.js';
 import { needsPosix } from '../support/posix.js';
 import { folder } from '../support/trees.js';
-import { edition, emptyRemote, git, publishEdition, refsOf, tagsOf, urlOf, versionAt } from './remotes.js';
+import { edition, emptyRemote, publishEdition, refsOf, tagsOf, urlOf, versionAt } from './remotes.js';
 
 afterEach(() => vi.unstubAllEnvs());
 

@@ -6,24 +6,19 @@ import { verify } from 'packwright';
 import { beforeAll, expect, test } from 'vitest';
 import { built, saved } from '../archive/support.js';
 import { codes, pack, packJson } from '../support/cli.js';
+import { newKey } from '../support/keys.js';
 import { demoPack, folder } from '../support/trees.js';
 
 const SIGNER = 'release@example.org';
 let key = '';
 let archive = '';
 
-function newKey(type = 'ed25519') {
-  const path = join(folder(), 'key');
-  execFileSync('ssh-keygen', ['-q', '-t', type, '-N', '', '-C', '', '-f', path]);
-  return path;
-}
-
 function signers(keyPath, options = '') {
   return saved(`# who may release\n${SIGNER} ${options} ${readFileSync(`${keyPath}.pub`)}`, 'allowed_signers');
 }
 
 beforeAll(() => {
-  key = newKey();
+  key = newKey().path;
   archive = built({}, ['--sign', key]);
 });
 
@@ -45,7 +40,7 @@ test('ssh-keygen alone can check the signature', () => {
 });
 
 test('signing leaves the archive as it was, and works with other key types', async () => {
-  const other = newKey('ecdsa');
+  const other = newKey(SIGNER, 'ecdsa').path;
   const signed = built({}, ['--sign', other]);
   expect(readFileSync(signed)).toEqual(readFileSync(built()));
   expect(await verify(signed, { signers: signers(other) })).toMatchObject({ ok: true, signer: SIGNER });
@@ -76,7 +71,7 @@ test.each([
     'signature/invalid',
     () => [copyWith(readFileSync(archive), (path) => writeFileSync(`${path}.sig`, '')), signers(key)],
   ],
-  ['another key', 'signature/unknown-signer', () => [archive, signers(newKey())]],
+  ['another key', 'signature/unknown-signer', () => [archive, signers(newKey().path)]],
   ['an empty signers file', 'signature/unknown-signer', () => [archive, saved('', 'signers')]],
   ['an expired key', 'signature/unknown-signer', () => [archive, signers(key, 'valid-before="20010101"')]],
   ['a key allowed for git only', 'signature/unknown-signer', () => [archive, signers(key, 'namespaces="git"')]],
@@ -89,7 +84,7 @@ test.each([
 
 test('unpack writes nothing for a signer who is not allowed', () => {
   const to = join(folder(), 'out');
-  expect(packJson(['unpack', archive, '--to', to, '--signers', signers(newKey())]).status).toBe(1);
+  expect(packJson(['unpack', archive, '--to', to, '--signers', signers(newKey().path)]).status).toBe(1);
   expect(existsSync(to)).toBe(false);
 });
 

@@ -3,9 +3,11 @@ import { join } from 'node:path';
 import { build, scrub, verify, withdraw } from 'packwright';
 import { expect, test } from 'vitest';
 import { codes, pack } from '../support/cli.js';
+import { git } from '../support/git.js';
+import { newKey } from '../support/keys.js';
 import { fakeToken } from '../support/random.js';
 import { folder, RECIPE } from '../support/trees.js';
-import { edition, emptyRemote, git, newKey, publishEdition, refsOf, urlOf, versionAt } from './remotes.js';
+import { edition, emptyRemote, publishEdition, refsOf, urlOf, versionAt } from './remotes.js';
 
 const reason = 'Names a client';
 
@@ -66,12 +68,12 @@ test("on a shared remote, the pack must be named, and the other pack's version s
 
 test('signed releases need a withdrawal that the same key, or a listed one, has signed', async () => {
   const [ours, next] = [newKey(), newKey()];
-  const to = await remoteWith(['1.0.0', '1.1.0', '1.2.0'], { sign: ours.key });
+  const to = await remoteWith(['1.0.0', '1.1.0', '1.2.0'], { sign: ours.path });
   const refusal = async (options) => codes(await withdraw('1.2.0', { to, reason, ...options }), 'error');
   expect(await refusal({})).toEqual(['publish/unsigned-withdrawal']);
-  expect(await refusal({ sign: next.key })).toEqual(['publish/other-key']);
-  expect(await refusal({ sign: next.key, signers: next.signers })).toEqual([]);
-  expect((await withdraw('1.1.0', { to, reason, sign: ours.key })).withdrawn.signed).toBe(true);
+  expect(await refusal({ sign: next.path })).toEqual(['publish/other-key']);
+  expect(await refusal({ sign: next.path, signers: next.signers })).toEqual([]);
+  expect((await withdraw('1.1.0', { to, reason, sign: ours.path })).withdrawn.signed).toBe(true);
   expect(await verify(urlOf(to), { signers: ours.signers })).toMatchObject({ ok: true, version: '1.0.0' });
 
   const clone = folder();

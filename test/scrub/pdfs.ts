@@ -3,7 +3,7 @@ import { deflateSync } from 'node:zlib';
 const bytesOf = (text) => Buffer.from(text, 'latin1');
 
 /** Kerned in pieces, as typesetters write it, so that only a PDF reader sees the text whole. */
-export const shown = (text) => `BT /F1 9 Tf 20 700 Td [${text.replace(/.{1,7}/g, '($&) -8 ')}] TJ ET`;
+export const shown = (text, left = 20) => `BT /F1 9 Tf ${left} 700 Td [${text.replace(/.{1,7}/g, '($&) -8 ')}] TJ ET`;
 
 export function stream(content, layers = 1) {
   let data = Buffer.from(content);

@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { chmodSync, cpSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -6,6 +5,7 @@ import { install, publish, unpack, verify } from 'packwright';
 import { beforeAll, expect, test } from 'vitest';
 import { extracted } from '../../support/builds.ts';
 import { codes, pack } from '../../support/cli.ts';
+import { newKey } from '../../support/keys.js';
 import { needsPosix } from '../../support/posix.js';
 import { folder, skill, writeTree } from '../../support/trees.ts';
 import { editJobs, installed, job, newHome, ONE, RAN, release, TEMPLATE, TWO } from './support.ts';
@@ -22,10 +22,9 @@ const PRIVATE = {
 let [archive, signers] = ['', ''];
 
 beforeAll(async () => {
-  const key = join(folder(), 'key');
-  execFileSync('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-C', '', '-f', key]);
-  signers = join(folder({ signers: `release@example.org ${readFileSync(`${key}.pub`)}` }), 'signers');
-  archive = await release(ONE, { sign: key });
+  const key = newKey();
+  signers = key.signers;
+  archive = await release(ONE, { sign: key.path });
 });
 
 test("a profile in use is still signed, and the operator's work is told apart but not scrubbed", async () => {

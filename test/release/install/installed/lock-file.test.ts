@@ -4,9 +4,11 @@ import { join } from 'node:path';
 import { install, installFrom, list, upgrade, withdraw } from 'packwright';
 import { beforeEach, expect, onTestFinished, test } from 'vitest';
 import { codes, pack, packJson } from '../../../support/cli.js';
+import { git } from '../../../support/git.js';
+import { newKey } from '../../../support/keys.js';
 import { contents, folder } from '../../../support/trees.js';
 import { newHome } from '../support.js';
-import { edition, git, newKey, newRemote, profile, published, release, statuses, withOldRecord } from './support.js';
+import { edition, newRemote, profile, published, release, statuses, withOldRecord } from './support.js';
 
 const yes = true;
 let save = '';

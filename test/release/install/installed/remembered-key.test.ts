@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { install, verify } from 'packwright';
 import { beforeEach, expect, test } from 'vitest';
 import { codes, pack } from '../../../support/cli.ts';
+import { newKey } from '../../../support/keys.js';
 import { newHome } from '../support.ts';
-import { newKey, profile, release } from './support.ts';
+import { profile, release } from './support.js';
 
 const REMEMBERED = 'the signing key that the profile remembers';
 

@@ -4,10 +4,11 @@ import { join } from 'node:path';
 import { build, install, list, waive } from 'packwright';
 import { beforeEach, expect, test } from 'vitest';
 import { codes, pack } from '../../../support/cli.js';
+import { newKey } from '../../../support/keys.js';
 import { fakeToken } from '../../../support/random.js';
 import { contents, demoPack, folder, RECIPE } from '../../../support/trees.js';
 import { newHome } from '../support.js';
-import { edition, newKey, profile, release, withOldRecord } from './support.js';
+import { edition, profile, release, withOldRecord } from './support.js';
 
 const yes = true;
 const [ours, theirs] = [newKey(), newKey('other@example.org')];

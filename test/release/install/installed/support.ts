@@ -1,28 +1,15 @@
-import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { publish } from 'packwright';
 import { expect } from 'vitest';
 import { builtDemo } from '../../../support/builds.ts';
+import { bareRepository } from '../../../support/git.js';
 import { folder, RECIPE } from '../../../support/trees.ts';
 
-export const git = (cwd, ...args) => execFileSync('git', args, { cwd, encoding: 'utf8', stdio: 'pipe' }).trim();
-
 export function newRemote() {
-  const path = folder();
-  git(path, 'init', '--bare', '--initial-branch=main');
+  const path = bareRepository();
   return { path, url: pathToFileURL(path).href };
-}
-
-/** A signing key, with a signers file that allows it and the fingerprint that OpenSSH gives it. */
-export function newKey(name = 'release@example.org') {
-  const path = join(folder(), 'key');
-  execFileSync('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-C', '', '-f', path]);
-  const publicKey = readFileSync(`${path}.pub`, 'utf8').trim();
-  writeFileSync(`${path}.signers`, `${name} ${publicKey}\n`);
-  const fingerprint = execFileSync('ssh-keygen', ['-lf', `${path}.pub`], { encoding: 'utf8' }).split(' ')[1];
-  return { name, path, publicKey, fingerprint, signers: `${path}.signers` };
 }
 
 export async function release(version, { name = 'demo', key, files = {}, out = folder() } = {}) {

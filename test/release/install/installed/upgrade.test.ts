@@ -3,9 +3,11 @@ import { join } from 'node:path';
 import { approve, install, list, upgrade, verify, withdraw } from 'packwright';
 import { beforeEach, expect, test } from 'vitest';
 import { codes, pack } from '../../../support/cli.js';
+import { git } from '../../../support/git.js';
+import { newKey } from '../../../support/keys.js';
 import { contents, folder, writeTree } from '../../../support/trees.js';
 import { newHome, TEMPLATE } from '../support.js';
-import { edition, git, newKey, newRemote, profile, published, release, statuses, withOldRecord } from './support.js';
+import { edition, newRemote, profile, published, release, statuses, withOldRecord } from './support.js';
 
 const yes = true;
 beforeEach(() => void newHome());
