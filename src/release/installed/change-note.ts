@@ -1,8 +1,8 @@
 import { LIMITS } from '../../core/limits.js';
-import { companionsOf } from '../../core/release-names.js';
 import { decodeText } from '../../core/text.js';
 import { kindOf, readWithin } from '../../host/files.js';
 import type { OpenedRelease } from '../../pack/open/release.js';
+import { companionsBeside } from '../signature-file.js';
 import type { VerifyOptions } from '../verify/result.js';
 
 /**
@@ -11,7 +11,7 @@ import type { VerifyOptions } from '../verify/result.js';
  */
 export function changeNoteOf(archive: OpenedRelease, { changeNote }: VerifyOptions): string | null {
   if (changeNote === undefined && archive.remote) return archive.changeNote ?? null;
-  const path = changeNote ?? companionsOf(archive.root).changeNote;
+  const path = changeNote ?? companionsBeside(archive).changeNote;
   const bytes = kindOf(path) === 'file' ? readWithin(path, LIMITS.yamlBytes) : undefined;
   return bytes ? decodeText(bytes) : null;
 }
