@@ -79,6 +79,21 @@ describe('an output', () => {
     }
   });
 
+  test('cannot go below a file, and the error names that file', async () => {
+    const { archive } = await builtDemo(CLASSIFIED);
+    const file = join(folder({ taken: 'Mine.\n' }), 'taken');
+    const site = (out) => exportArchive(archive.path, { as: 'well-known', out });
+    for (const write of [...Object.values(writers(demoPack(), archive.path)), site])
+      for (const out of [file, join(file, 'below')]) {
+        const { message, hint } = await write(out).catch((error) => error);
+        expect([message, hint]).toEqual([
+          expect.stringMatching(/taken (?:must be a folder|is a file)/),
+          expect.any(String),
+        ]);
+      }
+    expect(read(file)).toBe('Mine.\n');
+  });
+
   test('inside the pack never ships, nor does what a killed run left', async () => {
     const { archive } = await builtDemo(CLASSIFIED);
     const root = demoPack({

@@ -49,7 +49,13 @@ export function setOwner(path: string, owner: Owner | undefined): void {
 export function makeFolder(path: string, mode?: number): void {
   if (kindOf(path) === 'folder') return;
   if (dirname(path) !== path) makeFolder(dirname(path));
-  mkdirSync(path, { recursive: true, mode });
+  try {
+    mkdirSync(path, { recursive: true, mode });
+  } catch (error) {
+    if (!entryAt(path)) throw error;
+    const [code, hint] = [asPackError(error).code, 'Choose another path, or move that file away.'];
+    throw new PackError(code, `${path} must be a folder, but a file or a broken link has that name`, hint, error);
+  }
   setOwner(path, ownerOfNew(dirname(path)));
 }
 
