@@ -3,6 +3,7 @@ import type { PackRecord } from '../core/record.js';
 import { discoverSkills, type Skill } from '../core/skills.js';
 import type { PackFile } from '../core/tree.js';
 import { isScript } from '../hermes/behaviour/code.js';
+import { kindOf } from '../host/files.js';
 import { step } from '../host/run.js';
 import type { Component } from '../license/component.js';
 import type { PackLocation } from '../pack/locate.js';
@@ -39,6 +40,8 @@ export interface Review {
   fileName: string;
   /** The review is of a pack's source folder, not of a release. */
   isSource: boolean;
+  /** The review is of a release or a collection of skills in a folder, not in an archive. */
+  isFolder: boolean;
   /** False when the archive could not be opened, so that nothing in it was checked. */
   readable: boolean;
   record: PackRecord | undefined;
@@ -96,6 +99,7 @@ export async function gatherReview(
     // This may quote the previous version, whose values the author has not answered for, so it is fully masked.
     pending: masker.withMasks(false, () => masker.redact(pending)),
     approveWith: approveArguments(isSource ? input.root : input, options, result),
+    isFolder: !isSource && kindOf(version.root) === 'folder',
     isPinGiven: (options.sha256 ?? options.changeNote ?? options.signers ?? options.source) !== undefined,
     files: listFiles(version, previews),
     since: previous && readable ? changesSince(previous, version) : undefined,

@@ -35,6 +35,15 @@ test('a folder that was taken on trust is named, and others have no such note', 
   expect((await reviewed(await built())).html).not.toContain('on trust');
 });
 
+test('a folder of skills is called a folder, on the page and in the terminal', () => {
+  const [root, out] = [folder({ 'meals/SKILL.md': skill('meals') }), join(folder(), 'page.html')];
+  const { stdout } = pack(['review', root, '--foreign', '--out', out]);
+  expect(stdout).toMatch(/^ {2}folder .* 1 file, \d+ B once packed$/m);
+  expect(stdout).not.toMatch(/\barchive\b/);
+  expect(readFileSync(out, 'utf8')).toContain('<dt>Folder</dt>');
+  expect(readFileSync(out, 'utf8')).not.toContain('>Archive<');
+});
+
 test("verify's flags count: a wrong pin fails, and the page is still written", async () => {
   const { status, page } = packJson(['review', await built(), '--sha256', '0'.repeat(64)]);
   expect(status).toBe(1);

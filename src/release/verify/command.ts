@@ -7,6 +7,7 @@ import { answersOf } from '../../core/question-parts.js';
 import { byteSize, plural, shellWord } from '../../core/text.js';
 import { columns, type View } from '../../core/view.js';
 import { behaviourRows } from '../../hermes/behaviour/summary.js';
+import { kindOf } from '../../host/files.js';
 import { NOT_COMPARED } from '../../license/provenance-files.js';
 import { isDamage } from '../../pack/approvals/items.js';
 import { isGitUrl } from '../../pack/remote/address.js';
@@ -62,11 +63,10 @@ const DECIDE = 'run `pack approve` with the same archive and --reviews, to see w
 export function verifyView(result: VerifyResult, verbose = false): View {
   const { ok, archive, name, version, notDecoded, reviews, profile } = result;
   const undecoded = describeUnread(result.unread);
+  const form = isGitUrl(archive.path) ? 'git URL' : kindOf(archive.path) === 'folder' ? 'folder' : 'archive';
+  const size = `${byteSize(archive.bytes)}${form === 'folder' ? ' once packed' : ''}`;
   const rows = [
-    [
-      isGitUrl(archive.path) ? 'git URL' : 'archive',
-      `${archive.path}  ${plural(archive.files, 'file')}, ${byteSize(archive.bytes)}`,
-    ],
+    [form, `${archive.path}  ${plural(archive.files, 'file')}, ${size}`],
     ['sha256', archive.sha256],
     ...(notDecoded.length > 0 ? [['not read', verbose ? undecoded : `${undecoded} (--verbose lists them)`]] : []),
     ...(verbose ? notDecoded.map((path) => ['', path]) : []),

@@ -71,7 +71,7 @@ export function verdictHeader(review: Review, remarks: readonly ListedFinding[])
   <ul class="page checks" aria-label="Checks">${checks(review, remarks)}</ul>`;
 }
 
-function checks({ readable, result }: Review, remarks: readonly ListedFinding[]): Html[] {
+function checks({ readable, result, isFolder }: Review, remarks: readonly ListedFinding[]): Html[] {
   const areaFor = ({ code }: ListedFinding): string =>
     Object.keys(AREAS).find((area) => AREAS[area]?.includes(code.split('/')[0] ?? '')) ?? 'Structure';
   const { notDecoded, takenOnTrust } = result;
@@ -87,7 +87,7 @@ function checks({ readable, result }: Review, remarks: readonly ListedFinding[])
     const found = byArea.get(area);
     const state = found ? tally(found) : readable ? badge('good', 'no problems') : badge('plain', 'not checked');
     const gap = gaps[area];
-    return html`<li class="card"><strong>${area}</strong><span>${state}${gap && badge('plain', gap)}</span></li>`;
+    return html`<li class="card"><strong>${isFolder && area === 'Archive' ? 'Folder' : area}</strong><span>${state}${gap && badge('plain', gap)}</span></li>`;
   });
 }
 
@@ -105,16 +105,16 @@ export function overviewSection(review: Review, link: FileLink): Html {
   </div></section>`;
 }
 
-function identity({ record, result, fileName, files, readable, isSource }: Review): Html {
+function identity({ record, result, fileName, files, readable, isSource, isFolder }: Review): Html {
   const { archive } = result;
   const unpacked = files.reduce((sum, { size }) => sum + size, 0);
   const classes = [...(record?.classification?.skills ?? []), ...(record?.classification?.domains ?? [])];
   return facts({
-    [isSource ? 'Source' : 'Archive']: html`<span class="path">${fileName}</span>`,
+    [isSource ? 'Source' : isFolder ? 'Folder' : 'Archive']: html`<span class="path">${fileName}</span>`,
     Size:
       archive.bytes > 0 &&
       byteSize(archive.bytes) + (readable ? `; ${plural(archive.files, 'file')}, ${byteSize(unpacked)} unpacked` : ''),
-    [isSource ? 'sha256, once built' : 'sha256']:
+    [isSource ? 'sha256, once built' : isFolder ? 'sha256, once packed' : 'sha256']:
       archive.bytes > 0 && html`<code class="whole">${archive.sha256}</code>`,
     'Signed by': result.signer,
     Authors: record?.authors.join(', '),
