@@ -1,10 +1,13 @@
 import { groupBy } from '../../core/groups.js';
 import type { Subject } from '../../core/subject.js';
+import { textOf } from '../../core/text.js';
+import type { PackFile } from '../../core/tree.js';
 import { isMapping, type KeyPath, readYaml, type YamlDocument } from '../../core/yaml.js';
 import { withoutCosmetics } from '../../hermes/behaviour/cosmetic-settings.js';
 import { sortedJson } from '../../hermes/behaviour/fact.js';
 import { hasOldLineBreak } from '../../hermes/python-yaml.js';
 import { SETTINGS_PATHS, settingsIn } from '../../hermes/settings-paths.js';
+import { settingsYaml } from '../../hermes/settings-yaml.js';
 import type { Part, PartKind } from './part.js';
 
 type Mapping = Record<string, unknown>;
@@ -32,8 +35,8 @@ export function settingsParts(subject: Subject): Map<string, Part[]> {
   const configs = paths.filter((path) => SETTINGS_PATHS.configs.some((config) => config === path));
   const byFile = new Map<string, Part[]>();
   for (const path of paths) {
-    const text = subject.tree.text(path) ?? '';
-    const yaml = readYaml(text, { lastKeyWins: true });
+    const { bytes } = subject.tree.get(path) as PackFile;
+    const [text, yaml] = [textOf(bytes), settingsYaml(bytes)];
     // Values are compared as Hermes reads them, in YAML 1.1. There `off` differs from `"off"`, and `010` from `10`.
     const inHermes = readYaml(text, { lastKeyWins: true, likePython: true }).value;
     if (yaml.fault || !isMapping(inHermes) || hasOldLineBreak(text)) continue;
