@@ -1,6 +1,6 @@
 import { finding, type RawFinding } from '../core/finding.js';
 import { MANIFEST_PATH } from '../core/record.js';
-import { FileTree } from '../core/tree.js';
+import { FileTree, type PackFile } from '../core/tree.js';
 import { decodeName, type Entry, entryFault, type Fault, hasOddMode } from './entry.js';
 import { checkNames, isAppleDouble } from './names.js';
 
@@ -62,10 +62,16 @@ function filesOf(inside: readonly SplitEntry[], faults: readonly RawFinding[]): 
     ...checkNames(below.map(({ entry, rest }) => (entry.isFolder ? `${rest}/` : rest))),
   ];
   if (files.length === 0 && findings.length === 0) findings.push(finding('archive/empty', ''));
-  const tree = new FileTree(
-    files.map(({ entry, rest }) => ({ path: rest, bytes: entry.content, executable: (entry.mode & 0o111) > 0 })),
-  );
-  return { tree, findings };
+  return { tree: new FileTree(files.map(fileOf)), findings };
+}
+
+function fileOf({ entry, rest }: SplitEntry): PackFile {
+  return { path: rest, bytes: entry.content, executable: (entry.mode & 0o111) > 0 };
+}
+
+/** The file that an entry will become, if the archive turns out to be sound and to have a top folder. */
+export function expectedFile(entry: Entry): PackFile {
+  return fileOf(splitEntry(entry));
 }
 
 function splitEntry(entry: Entry): SplitEntry {

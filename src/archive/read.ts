@@ -3,10 +3,10 @@ import { type ByteSource, sha256OfPieces, slicesOf } from '../core/bytes.js';
 import type { RawFinding } from '../core/finding.js';
 import { LIMITS, MIB } from '../core/limits.js';
 import { byteSize } from '../core/text.js';
-import { FileTree, sharedAllocator } from '../core/tree.js';
+import { FileTree, type PackFile, sharedAllocator } from '../core/tree.js';
 import type { Allocator } from './entry.js';
 import { inflateMember, isGzip, readGzipHeader } from './inflate.js';
-import { layOut } from './layout.js';
+import { expectedFile, layOut } from './layout.js';
 import { readZip, type ZipContents } from './read-zip.js';
 import { Refusal } from './refusal.js';
 import { BLOCK, hasTarMagic } from './tar-header.js';
@@ -60,13 +60,16 @@ export function archiveFormat(bytes: ByteSource): ArchiveFormat | undefined {
  * Reads a .tgz, .tar or .zip archive into memory. It accepts only what all common extractors would read in the same
  * way, so the files that we check are the files that a user gets. scripts/fuzz-archives tests that against GNU tar,
  * bsdtar, unzip and Python. A damaged or unsafe archive gives findings, never an exception.
+ *
+ * `onFile` gets each file of a .tgz as soon as it is decompressed, before the archive is known to be sound.
  */
-export async function readArchive(bytes: ByteSource): Promise<ArchiveContents> {
+export async function readArchive(bytes: ByteSource, onFile?: OnFile): Promise<ArchiveContents> {
   const format = archiveFormat(bytes);
   if (format === undefined) return refused(notAnArchive(bytes));
   try {
     if (bytes.length > TWO_PASS_SIZE) await READERS[format](bytes, scratchSpace());
-    const { entries, headerText, findings: remarks = [], digest } = await READERS[format](bytes, sharedAllocator());
+    const read = await READERS[format](bytes, sharedAllocator(), onFile);
+    const { entries, headerText, findings: remarks = [], digest } = read;
     const { top, tree, findings } = layOut(entries, format !== 'zip');
     return {
       format,
@@ -111,21 +114,24 @@ function notAnArchive(bytes: ByteSource): Refusal {
 }
 
 type Entries = Omit<ZipContents, 'findings'> & { findings?: RawFinding[]; digest?: () => string };
-type Reader = (bytes: ByteSource, allocate: Allocator) => Entries | Promise<Entries>;
+type OnFile = (file: PackFile) => void;
+type Reader = (bytes: ByteSource, allocate: Allocator, onFile?: OnFile) => Entries | Promise<Entries>;
 
 const READERS: Readonly<Record<ArchiveFormat, Reader>> = {
   tgz: readTgz,
   tar: readTar,
-  zip: (...args) => readZip(...args),
+  zip: (bytes, allocate) => readZip(bytes, allocate),
 };
 
-async function readTgz(bytes: ByteSource, allocate: Allocator): Promise<Entries> {
+async function readTgz(bytes: ByteSource, allocate: Allocator, onFile?: OnFile): Promise<Entries> {
   const { name, length } = readGzipHeader(bytes);
   const stream = new TarStream(allocate);
   stream.headerText.add(name);
   const hash = createHash('sha256');
   await inflateMember(bytes, length, (piece) => {
+    const known = stream.entries.length;
     stream.write(piece);
+    if (onFile) for (const entry of stream.entries.slice(known)) onFile(expectedFile(entry));
     hash.update(piece);
   });
   stream.end();

@@ -2,7 +2,7 @@
 
 import { serveTasks } from '../host/pool.js';
 import { NO_CONTEXT } from '../scrub/context.js';
-import { SCAN_TASK } from '../scrub/scan-tree.js';
+import { SCAN_TASK } from '../scrub/scan-task.js';
 
 // Every operation scans first, so the scanner is warmed up while the main thread is still reading files.
 SCAN_TASK.prepare(NO_CONTEXT)({ path: 'empty', bytes: Buffer.alloc(0), executable: false });

@@ -15,35 +15,39 @@ const WORTH_SECOND_CORE = 16 * MIB;
 export interface RunningJob<Result> {
   /** Does the remaining work on this thread too, and returns the results in the order of the items. */
   finish(): Promise<Result[]>;
-  /** Skips the items that no thread has started. */
-  cancel(): void;
-}
-
-interface Listener {
-  receive(share: Share): void;
-  fail(error: unknown): void;
+  /** Skips the items that no thread has started. Returns the number of those that were, which are the first ones. */
+  cancel(): number;
+  /** Waits for the results without helping. After `cancel`, there are only those of the items that were started. */
+  results(): Promise<Result[]>;
 }
 
 let workers: Worker[] | undefined;
 let cores: number | undefined;
 let jobsStarted = 0;
 let callersWaiting = 0;
-const listeners = new Map<number, Listener>();
+/** Keyed by the job's id. */
+const collectors = new Map<number, Collector<unknown>>();
 
 /**
  * Starts the worker threads once the input is known to be large, so that they boot while it is still being read. Set
- * `heavy` if the work costs much more than one scan of these bytes.
+ * `heavy` if the work costs much more than one scan of these bytes. Returns whether there are threads.
  */
-export function expectWork(bytes: number, { heavy = false } = {}): void {
-  if (workers !== undefined || bytes < WORTH_THREADS) return;
-  cores ??= availableParallelism();
-  if (!IS_EXECUTABLE && cores === 2 && !heavy && bytes < WORTH_SECOND_CORE) return;
-  workers = startThreads(cores - 1);
+export function expectWork(bytes: number, { heavy = false } = {}): boolean {
+  if (workers === undefined && bytes >= WORTH_THREADS) {
+    cores ??= availableParallelism();
+    if (IS_EXECUTABLE || cores !== 2 || heavy || bytes >= WORTH_SECOND_CORE) startPool(cores - 1);
+  }
+  return workers !== undefined && workers.length > 0;
+}
+
+function startPool(spareCores: number): void {
+  workers = startThreads(spareCores);
   for (const worker of workers) {
-    worker.on('message', ({ id, share }: { id: number; share: Share }) => listeners.get(id)?.receive(share));
+    worker.on('message', ({ id, share }: { id: number; share: Share }) => collectors.get(id)?.receive(share));
     worker.on('error', (error) => {
       workers = workers?.filter((other) => other !== worker);
-      for (const listener of listeners.values()) listener.fail(error);
+      for (const collector of collectors.values()) collector.fail(error);
+      collectors.clear();
     });
   }
   countWaiting(0);
@@ -68,44 +72,70 @@ export function startJob<Context, Item, Result>(
     items,
     cursor: new Int32Array(new SharedArrayBuffer(4)),
   };
-  const { listener, results } = collector<Result>(items.length);
-  listeners.set(job.id, listener);
+  const collector = new Collector<Result>(job.id, items.length);
   const helpers = items.length === 0 ? [] : (workers ?? []);
   for (const worker of helpers) worker.postMessage(job);
 
-  const cancel = (): void => {
-    Atomics.store(job.cursor, 0, items.length);
-    listeners.delete(job.id);
+  let started: number | undefined;
+  const cancel = (): number => {
+    started ??= collector.expect(Math.min(Atomics.exchange(job.cursor, 0, items.length), items.length));
+    return started;
   };
   const finish = async (): Promise<Result[]> => {
-    countWaiting(1);
     try {
-      listener.receive(await takeShare(task, job));
-      // Emptied, so that the job's handle does not keep large results alive.
-      return (await results).splice(0);
+      collector.receive(await takeShare(task, job));
+      return await collector.results();
     } finally {
       cancel();
-      countWaiting(-1);
+      collectors.delete(job.id);
     }
   };
-  return { finish, cancel };
+  return { finish, cancel, results: () => collector.results() };
 }
 
-function collector<Result>(count: number): { listener: Listener; results: Promise<Result[]> } {
-  const received = new Array<Result>(count);
-  let missing = count;
-  let listener!: Listener;
-  const results = new Promise<Result[]>((resolve, reject) => {
-    const receive = (share: Share): void => {
-      for (const [index, result] of share) received[index] = result as Result;
-      missing -= share.length;
-      if (missing === 0) resolve(received);
-    };
-    listener = { receive, fail: reject };
-  });
-  // A thread may fail before `finish` is called. This avoids an unhandled rejection, and `finish` reports the error.
-  results.catch(() => {});
-  return { listener, results };
+/** Gathers the results of one job, as the threads deliver their shares. */
+class Collector<Result> {
+  readonly #id: number;
+  readonly #received: Result[];
+  readonly #complete: Promise<void>;
+  #count = 0;
+  #resolve!: () => void;
+  fail!: (error: unknown) => void;
+
+  constructor(id: number, count: number) {
+    this.#id = id;
+    this.#received = new Array(count);
+    this.#complete = new Promise((resolve, reject) => {
+      this.#resolve = resolve;
+      this.fail = reject;
+    });
+    // A thread may fail before anyone waits. This avoids an unhandled rejection, and `results` reports the error.
+    this.#complete.catch(() => {});
+    collectors.set(id, this);
+    this.receive([]);
+  }
+
+  /** Waits for the first `count` results only. */
+  expect(count: number): number {
+    this.#received.length = count;
+    this.receive([]);
+    return count;
+  }
+
+  receive(share: Share): void {
+    for (const [index, result] of share) this.#received[index] = result as Result;
+    this.#count += share.length;
+    if (this.#count < this.#received.length) return;
+    collectors.delete(this.#id);
+    this.#resolve();
+  }
+
+  async results(): Promise<Result[]> {
+    countWaiting(1);
+    await this.#complete.finally(() => countWaiting(-1));
+    // Emptied, so that the job's handle does not keep large results alive.
+    return this.#received.splice(0);
+  }
 }
 
 /**

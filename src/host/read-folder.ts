@@ -28,8 +28,8 @@ export interface ReadOptions {
   wanted?: (entry: FolderEntry) => boolean;
   /** Files already read from other folders of the same pack. They count towards the limits. */
   alreadyRead?: readonly PackFile[];
-  /** Called after each file with the total number of bytes read. */
-  onProgress?: (bytes: number) => void;
+  /** Called with each file as soon as it is read. */
+  onFile?: ((file: PackFile) => void) | undefined;
   /** If true, a file's mode says whether it is executable. Otherwise a `#!` first line does. */
   modes?: boolean;
 }
@@ -48,17 +48,14 @@ class Refused extends Error {
 
 /** Reads each wanted file once, into memory that worker threads share. */
 export function readFolder(root: string, options: ReadOptions = {}): FolderContents {
-  return orRefusal(() => {
-    const { found, unread } = walk(root, options);
-    return { files: readAll(found, options), unread };
-  });
+  return orRefusal(() => walk(root, options));
 }
 
 /** Like `readFolder`, but for a given list of files. */
 export function readFiles(found: readonly Found[], options: ReadOptions = {}): FolderContents {
   return orRefusal(() => {
     checkCount(found.length);
-    return { files: readAll(found, options), unread: [] };
+    return { files: found.map(fileReader(options)), unread: [] };
   });
 }
 
@@ -80,11 +77,10 @@ interface Found {
   location: string;
 }
 
-function walk(
-  root: string,
-  { wanted = () => true, alreadyRead = [] }: ReadOptions,
-): { found: Found[]; unread: FolderEntry[] } {
-  const found: Found[] = [];
+function walk(root: string, options: ReadOptions): FolderContents {
+  const { wanted = () => true, alreadyRead = [] } = options;
+  const read = fileReader(options);
+  const files: PackFile[] = [];
   const unread: FolderEntry[] = [];
   const visit = (folder: string, folderLocation: string, depth: number): void => {
     if (depth > LIMITS.depth) throw new Refused(folder, `folders nest more than ${LIMITS.depth} deep`);
@@ -97,19 +93,19 @@ function walk(
       if (name.includes('\ufffd') && !existsSync(location))
         throw new Refused(entry.path, 'the name is not UTF-8, so the folder cannot be read', 'archive/name-encoding');
       if (kind === 'folder') visit(entry.path, location, depth + 1);
-      else if (kind === 'file') found.push({ path: entry.path, location });
+      else if (kind === 'file') files.push(read({ path: entry.path, location }));
       else unread.push(entry);
-      checkCount(alreadyRead.length + found.length);
+      checkCount(alreadyRead.length + files.length);
     }
   };
   visit('', root, 0);
-  return { found, unread };
+  return { files, unread };
 }
 
 // If the file was replaced after it was listed, these flags keep us from following a link or blocking on a pipe.
 const OPEN_FLAGS = constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0) | (constants.O_NONBLOCK ?? 0);
 
-function readAll(found: readonly Found[], { onProgress, modes, alreadyRead = [] }: ReadOptions): PackFile[] {
+function fileReader({ onFile, modes, alreadyRead = [] }: ReadOptions): (found: Found) => PackFile {
   const shared = sharedAllocator();
   let total = alreadyRead.reduce((sum, { bytes }) => sum + bytes.length, 0);
   const allocate = (path: string, size: number): Buffer => {
@@ -118,11 +114,12 @@ function readAll(found: readonly Found[], { onProgress, modes, alreadyRead = [] 
     if (total > LIMITS.totalBytes) throw new Refused('', `the files total over ${byteSize(LIMITS.totalBytes)}`);
     return shared(size);
   };
-  return found.map(({ path, location }) => {
+  return ({ path, location }) => {
     const { bytes, mode } = readInto(location, (size) => allocate(path, size));
-    onProgress?.(total);
-    return { path, bytes, executable: modes ? (mode & 0o111) > 0 : hasShebang(bytes), location };
-  });
+    const file = { path, bytes, executable: modes ? (mode & 0o111) > 0 : hasShebang(bytes), location };
+    onFile?.(file);
+    return file;
+  };
 }
 
 function readInto(location: string, allocate: (size: number) => Buffer): { bytes: Buffer; mode: number } {

@@ -7,7 +7,7 @@ import { FileTree, type PackFile } from '../core/tree.js';
 import { resolveReferences } from '../vendor/resolve.js';
 import { type GitStatus, NOT_IN_GIT } from './git/status.js';
 import { isInside, pathFrom } from './open/places.js';
-import { selectFiles } from './select.js';
+import { type SelectionRules, selectFiles } from './select.js';
 import { compileGlobs } from './select-globs.js';
 import { selectionRulesFor } from './selection-rules.js';
 import { inheritedTerms } from './terms/inherited.js';
@@ -22,7 +22,7 @@ export interface Gathering {
   chosen: string[];
   /** The git status of the pack's folder and of each shared skill, in the order of `sourceFolders`. */
   git: readonly GitStatus[];
-  scrubbing?: boolean | undefined;
+  onFile?: SelectionRules['onFile'];
 }
 
 /**
@@ -32,14 +32,14 @@ export interface Gathering {
 export async function gatherContent(
   recipe: Recipe,
   sourceFolders: readonly SourceFolder[],
-  { chosen, git, scrubbing }: Gathering,
+  { chosen, git, onFile }: Gathering,
 ): Promise<Content> {
   const globs = compileGlobs(recipe);
   const parts: Content[] = [];
   for (const [index, sourceFolder] of sourceFolders.entries()) {
     const rules = selectionRulesFor(sourceFolder, { recipe, sourceFolders, globs }, git[index] ?? NOT_IN_GIT);
     const alreadyRead = parts.flatMap((part) => part.files);
-    const selection = selectFiles(sourceFolder.root, { ...rules, scrubbing, alreadyRead });
+    const selection = selectFiles(sourceFolder.root, { ...rules, onFile, alreadyRead });
     if (selection.refused) return { ...selection, vendored: [], withheld: [] };
     parts.push(
       await withReferences(sourceFolder, withItsTerms(sourceFolder.root, selection, rules, recipe.license), chosen),

@@ -8,7 +8,6 @@ import type { PackFile } from '../core/tree.js';
 import { isStorePath, UNWANTED_REASONS, type UnwantedKind, unwantedEntry, unwantedPart } from '../core/unwanted.js';
 import { submodulePaths } from '../hermes/files/checkout.check.js';
 import { kindOf, readText } from '../host/files.js';
-import { expectWork } from '../host/pool.js';
 import { type FolderEntry, readFolder } from '../host/read-folder.js';
 import { pathCoveredBy } from '../license/stating-files.js';
 import { credentialStoresIn } from '../scrub/local/stores.js';
@@ -51,8 +50,8 @@ export interface SelectionRules {
   leavesOut?: (entry: FolderEntry) => string | undefined;
   /** The pack's files from other folders, which count toward the limits. */
   alreadyRead?: readonly PackFile[];
-  /** The files will be scrubbed, so threads may start while they are read. */
-  scrubbing?: boolean | undefined;
+  /** Called with each file as soon as it is read, under its path in the built pack. */
+  onFile?: ((file: PackFile) => void) | undefined;
 }
 
 export const EXCLUDED = 'excluded by pack.yaml';
@@ -132,7 +131,7 @@ export function selectFiles(root: string, rules: SelectionRules): Selection {
   const { files, unread, refusal } = readFolder(root, {
     wanted,
     alreadyRead: rules.alreadyRead,
-    onProgress: rules.scrubbing ? expectWork : undefined,
+    onFile: (file) => rules.onFile?.({ ...file, path: joinPath(rules.prefix, file.path) }),
   });
   if (refusal) return { ...selection, findings: [...selection.findings, refusal], refused: true };
   for (const { path, kind } of unread) {

@@ -1,30 +1,22 @@
-import { sha256 } from '../core/bytes.js';
 import { CATALOGUE } from '../core/finding.js';
 import { indexBy } from '../core/groups.js';
 import { MIB } from '../core/limits.js';
 import type { ManifestFile } from '../core/record.js';
 import type { FileTree, PackFile } from '../core/tree.js';
 import type { Waiver } from '../core/waivers.js';
-import type { Task } from '../host/pool.js';
 import { expectWork, startJob } from '../host/pool.js';
 import { stopIfAborted } from '../host/run.js';
-import { type FileScan, NO_CONTEXT, type RepeatedValue, type ScrubContext } from './context.js';
+import { NO_CONTEXT, type RepeatedValue, type ScrubContext } from './context.js';
 import { expectPdfs, releasePdfReader } from './documents/pdf-thread.js';
 import { isPdf } from './formats.js';
 import { offeredAddresses } from './identities/contacts.js';
-import { type Observations, Observer } from './observer.js';
 import { redactor } from './redactor.js';
 import { mayRepeat, valuesToSearchFor } from './repeats.js';
 import { isRepeat } from './rule.js';
-import { createScanner } from './scanner.js';
+import { takeOverScans } from './scan-ahead.js';
+import { fileScanner, type ObservedFile, SCAN_TASK, type ScannedFile } from './scan-task.js';
 
-export interface ScannedFile extends FileScan {
-  path: string;
-  /** The hash of exactly the bytes that were scanned. */
-  sha256: string;
-}
-
-type ObservedFile = ScannedFile & Observations;
+export type { ScannedFile };
 
 /** A set of files, with the context (such as the private list) that applies to them. */
 interface Scope {
@@ -34,25 +26,6 @@ interface Scope {
 
 /** About as many bytes as can be scanned while PDF.js loads. */
 const FEW_BYTES = 2 * MIB;
-
-export const SCAN_TASK: Task<ScrubContext, PackFile, ObservedFile> = { name: 'scan', prepare: fileScanner };
-
-/** Makes the function that scrubs and hashes one file. It runs on the main thread and on worker threads alike. */
-export function fileScanner(context: ScrubContext): (file: PackFile) => ObservedFile {
-  const observer = new Observer();
-  const scanner = createScanner(context, observer.watch);
-  return ({ path, bytes: view, executable }) => {
-    // A Buffer arrives on another thread as a plain Uint8Array.
-    const bytes = Buffer.from(view.buffer, view.byteOffset, view.length);
-    const scan = observer.observe(bytes, () => scanner.scanFile({ path, bytes, executable }));
-    return {
-      ...scan,
-      path,
-      sha256: sha256(bytes),
-      findings: scan.findings.map((found) => observer.withPartDigest(found)),
-    };
-  };
-}
 
 /** Lets the contact addresses that a README or a manifest offers pass in every file. */
 export function withOfferedAddresses(context: ScrubContext, files: readonly PackFile[]): ScrubContext {
@@ -116,8 +89,15 @@ function startScope({ tree, context: given }: Scope): () => Promise<ScannedScope
   expectWork(sizeWithoutPdfs(tree.files));
   if (tree.files.some(({ bytes }) => isPdf(bytes))) expectPdfs();
   const context = withOfferedAddresses(given, tree.files);
-  const finish = startFiles(tree.files, context);
-  return async () => ({ tree, context, scans: await finish() });
+  const ahead = takeOverScans(tree.files, context);
+  const finish = startFiles(ahead.others, context);
+  return async () => {
+    const scans = await finish();
+    const { valid, toRepeat } = await ahead.finish();
+    for (const scan of valid) scans.set(scan.path, scan);
+    for (const [path, scan] of await startFiles(toRepeat, context)()) scans.set(path, scan);
+    return { tree, context, scans };
+  };
 }
 
 /**

@@ -4,7 +4,7 @@ import { locator, type Position } from '../../core/text.js';
 import type { RepeatedValue, ScrubContext } from '../../scrub/context.js';
 import { isDistinctiveName } from '../../scrub/local/builder-identity.js';
 import { isRepeat, lineBefore } from '../../scrub/rule.js';
-import { fileScanner } from '../../scrub/scan-tree.js';
+import { fileScanner } from '../../scrub/scan-task.js';
 import { createScanner, type Span } from '../../scrub/scanner.js';
 import { columnHeading } from '../../scrub/secrets/labels.js';
 import { topicOf } from '../../scrub/topics.js';

@@ -22,7 +22,7 @@ import { withoutBranchFiles } from '../branch-files.js';
 import { readManifest } from '../manifest.js';
 import { checkUnwanted } from '../unwanted.js';
 import { folderLocator } from './places.js';
-import { type Hygiene, loadHygiene, type OpenOptions, type Target, withRecord } from './target.js';
+import { type Hygiene, loadHygiene, type OpenOptions, scanAheadFor, type Target, withRecord } from './target.js';
 
 export interface ArchiveTarget extends Target {
   /** The archive's bytes. The file is read only once, so every pin and signature is checked against the same bytes. */
@@ -59,7 +59,14 @@ export async function openArchive(path: string, options: OpenOptions = {}): Prom
   if (options.scrubbing) expectWork(size * USUAL_RATIO);
   const oversize = refuseOversize(size);
   const bytes = oversize ? Buffer.alloc(0) : readBytes(path);
-  const { top, tree, readable, headerText, tarDigest, findings: damage } = oversize ?? (await readArchive(bytes));
+  const {
+    top,
+    tree,
+    readable,
+    headerText,
+    tarDigest,
+    findings: damage,
+  } = oversize ?? (await readArchive(bytes, scanAheadFor(options, hygiene.context)));
   const release = withManifest(tree, hygiene);
   // The top folder's name and the text in the tar headers are not in any file, so they are scrubbed separately.
   const outsideFiles = textFile(

@@ -5,14 +5,13 @@ import type { LeftOut } from '../../core/subject.js';
 import { FileTree } from '../../core/tree.js';
 import { unwantedEntry } from '../../core/unwanted.js';
 import { kindOf, listFolder, realPath } from '../../host/files.js';
-import { expectWork } from '../../host/pool.js';
 import { type FolderContents, readFiles, readFolder } from '../../host/read-folder.js';
 import { credentialStoresIn } from '../../scrub/local/stores.js';
 import { redactor } from '../../scrub/redactor.js';
 import { checkSparseFolder } from '../git/sparse.js';
 import { folderLocator, pathFrom } from './places.js';
 import { isScopeMark, withScopes } from './scopes.js';
-import { type Hygiene, loadHygiene, type OpenOptions, type Target, withStores } from './target.js';
+import { type Hygiene, loadHygiene, type OpenOptions, scanAheadFor, type Target, withStores } from './target.js';
 
 /** Opens a plain folder. It reads every file except `.git`, or only those that the `wanted` option accepts. */
 export async function openFolder(root: string, options: OpenOptions): Promise<Target> {
@@ -23,7 +22,7 @@ export async function openFolder(root: string, options: OpenOptions): Promise<Ta
   const stores = kindOf(join(root, 'SOUL.md')) === 'file' ? credentialStoresIn(resolve(root)) : [];
   const marked = new Set<string>();
   const contents = readFolder(root, {
-    onProgress: options.scrubbing ? expectWork : undefined,
+    onFile: scanAheadFor(options, hygiene.context),
     wanted(entry) {
       const { path, name, kind } = entry;
       if (isScopeMark(name)) marked.add(folderOf(path));
@@ -43,7 +42,7 @@ export async function openFolder(root: string, options: OpenOptions): Promise<Ta
 export async function openFiles(root: string, files: Iterable<string>, options: OpenOptions): Promise<Target> {
   const hygiene = await loadHygiene({ root, privateFile: options.privateFile, builder: true });
   const named = Array.from(files, (file) => ({ path: pathFrom(root, file), location: realPath(file), file }));
-  const contents = readFiles(named, { onProgress: options.scrubbing ? expectWork : undefined });
+  const contents = readFiles(named, { onFile: scanAheadFor(options, hygiene.context) });
   contents.files = contents.files.map((read, index) => ({ ...read, location: named[index]?.file }));
   return chosenFiles(root, contents, hygiene, options);
 }

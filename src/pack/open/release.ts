@@ -7,8 +7,8 @@ import { MANIFEST_PATH } from '../../core/record.js';
 import { shellWord } from '../../core/text.js';
 import { FileTree } from '../../core/tree.js';
 import { kindOf } from '../../host/files.js';
-import { expectWork } from '../../host/pool.js';
 import { type FolderContents, KEEPS_MODES, readFolder } from '../../host/read-folder.js';
+import { scanAhead } from '../../scrub/scan-ahead.js';
 import { compressTree } from '../compress.js';
 import { isDistribution, isPack } from '../locate.js';
 import { readManifest } from '../manifest.js';
@@ -48,7 +48,7 @@ export async function openRelease(typed: string, options: ReleaseOptions = {}): 
   if (!remote && !options.foreign && kindOf(join(path, MANIFEST_PATH)) !== 'file') throw notARelease(path);
   const hygiene = await loadHygiene({ privateFile: options.privateFile });
   if (remote) return repacked(await openPublished(path, hygiene, options));
-  return repacked(releaseTarget(path, basename(resolve(path)), readUnpacked(path), hygiene));
+  return repacked(releaseTarget(path, basename(resolve(path)), readUnpacked(path, hygiene), hygiene));
 }
 
 /**
@@ -123,8 +123,8 @@ export async function repacked(target: OpenedRelease): Promise<OpenedRelease> {
   };
 }
 
-function readUnpacked(root: string): FolderContents {
-  const contents = readFolder(root, { wanted: ({ path }) => path !== '.git', modes: true, onProgress: expectWork });
+function readUnpacked(root: string, { context }: Hygiene): FolderContents {
+  const contents = readFolder(root, { wanted: ({ path }) => path !== '.git', modes: true, onFile: scanAhead(context) });
   if (KEEPS_MODES) return contents;
   const listed = readManifest(new FileTree(contents.files)).manifest?.files ?? [];
   const executable = new Set(listed.filter(({ mode }) => mode === '755').map(({ path }) => path));

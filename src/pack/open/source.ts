@@ -27,7 +27,15 @@ import { carriedAnnotations } from '../terms/annotations.js';
 import { termsAbovePack } from '../terms/inherited.js';
 import { checkUnwanted } from '../unwanted.js';
 import { packLocator, sourceFolderOf } from './places.js';
-import { type Hygiene, loadHygiene, type OpenOptions, type Target, withRecord, withStores } from './target.js';
+import {
+  type Hygiene,
+  loadHygiene,
+  type OpenOptions,
+  scanAheadFor,
+  type Target,
+  withRecord,
+  withStores,
+} from './target.js';
 
 /** Reads a pack's source, and assembles everything that ships except the manifest. */
 export async function openPack(
@@ -41,7 +49,8 @@ export async function openPack(
   const { sourceFolders, waivers, findings: sharedFaults } = loadSourceFolders(root, recipe);
   const chosen = chosenReferences(sourceFolders, options);
   const git = await gitStatusOfSourceFolders(sourceFolders, sample);
-  const content = await gatherContent(recipe, sourceFolders, { chosen, git, scrubbing: options.scrubbing });
+  const onFile = scanAheadFor(options, { ...lists.context, authors: recipe.authors ?? [] });
+  const content = await gatherContent(recipe, sourceFolders, { chosen, git, onFile });
   if (content.refused) return unreadablePack(root, content.findings, lists);
 
   const absent = absentFiles(sourceFolders, content);

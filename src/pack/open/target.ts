@@ -2,7 +2,7 @@ import type { Locator, RawFinding } from '../../core/finding.js';
 import type { Recipe, SourceFolder } from '../../core/recipe.js';
 import type { PackRecord } from '../../core/record.js';
 import type { LeftOut, Subject } from '../../core/subject.js';
-import type { FileTree } from '../../core/tree.js';
+import type { FileTree, PackFile } from '../../core/tree.js';
 import type { Waiver } from '../../core/waivers.js';
 import type { FolderEntry } from '../../host/read-folder.js';
 import { pinnedPaths } from '../../license/provenance-files.js';
@@ -11,6 +11,7 @@ import type { KnowledgeSources } from '../../scrub/local/knowledge.js';
 import { loadLocalKnowledge } from '../../scrub/local/knowledge.js';
 import { readCredentials } from '../../scrub/local/stores.js';
 import { redactor } from '../../scrub/redactor.js';
+import { scanAhead } from '../../scrub/scan-ahead.js';
 import type { GitStatus } from '../git/status.js';
 
 export interface OpenOptions {
@@ -96,6 +97,14 @@ export interface Part {
 export async function loadHygiene(places: KnowledgeSources): Promise<Hygiene> {
   const { local, listUsed, rewrite, findings } = await loadLocalKnowledge(places);
   return { context: { ...NO_CONTEXT, local }, privateListUsed: listUsed, rewrite, findings };
+}
+
+/** If the caller will scrub, returns a function that lets other threads start on each file as it is read. */
+export function scanAheadFor(
+  { scrubbing }: OpenOptions,
+  context: ScrubContext,
+): ((file: PackFile) => void) | undefined {
+  return scrubbing ? scanAhead(context) : undefined;
 }
 
 /** Adds the values from these credential stores to what the scrub searches for. */

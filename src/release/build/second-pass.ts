@@ -4,6 +4,7 @@ import type { ManifestFile } from '../../core/record.js';
 import { fileSource, sha256OfFile } from '../../host/files.js';
 import { fileDifferences } from '../../pack/manifest.js';
 import type { Target } from '../../pack/open/target.js';
+import { scanAhead } from '../../scrub/scan-ahead.js';
 import { hashList, type ScannedFile, startScan } from '../../scrub/scan-tree.js';
 
 export interface SecondPass {
@@ -30,7 +31,7 @@ export async function secondPass(
   written: { hashes: readonly ManifestFile[]; sha256: string },
 ): Promise<SecondPass> {
   const bytes = fileSource(path);
-  const { tree, readable, tarDigest, findings: damage } = await readArchive(bytes);
+  const { tree, readable, tarDigest, findings: damage } = await readArchive(bytes, scanAhead(context));
   const finishScan = startScan(tree, context, waivers);
   const onDisk = sha256OfFile(path);
   const scans = await finishScan();

@@ -1,0 +1,33 @@
+import { sha256 } from '../core/bytes.js';
+import type { PackFile } from '../core/tree.js';
+import type { Task } from '../host/pool.js';
+import type { FileScan, ScrubContext } from './context.js';
+import { type Observations, Observer } from './observer.js';
+import { createScanner } from './scanner.js';
+
+export interface ScannedFile extends FileScan {
+  path: string;
+  /** The hash of exactly the bytes that were scanned. */
+  sha256: string;
+}
+
+export type ObservedFile = ScannedFile & Observations;
+
+export const SCAN_TASK: Task<ScrubContext, PackFile, ObservedFile> = { name: 'scan', prepare: fileScanner };
+
+/** Makes the function that scrubs and hashes one file. It runs on the main thread and on worker threads alike. */
+export function fileScanner(context: ScrubContext): (file: PackFile) => ObservedFile {
+  const observer = new Observer();
+  const scanner = createScanner(context, observer.watch);
+  return ({ path, bytes: view, executable }) => {
+    // A Buffer arrives on another thread as a plain Uint8Array.
+    const bytes = Buffer.from(view.buffer, view.byteOffset, view.length);
+    const scan = observer.observe(bytes, () => scanner.scanFile({ path, bytes, executable }));
+    return {
+      ...scan,
+      path,
+      sha256: sha256(bytes),
+      findings: scan.findings.map((found) => observer.withPartDigest(found)),
+    };
+  };
+}
