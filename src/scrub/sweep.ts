@@ -1,0 +1,167 @@
+import { pairBits } from './randomness.js';
+
+// The first stage of the prefilter, and the only loop of the scrub that looks at every byte. It finds the few places
+// where a trigger may be, or where a run of token characters becomes long.
+//
+// Each byte is mapped to one of 64 symbols. A "gram" is four symbols in a row, packed into 24 bits with the last one
+// lowest.
+
+/**
+ * Symbol 0 is any ASCII character that is not listed, "2" represents the digits 2 to 9, and the bytes beyond ASCII
+ * share the remaining symbols.
+ */
+const ALPHABET = '\0abcdefghijklmnopqrstuvwxyz012-_/+ .\\:@%~"(!=$';
+const LAST_IN_RUN = ALPHABET.indexOf('+');
+const SPACE = ALPHABET.indexOf(' ');
+const DOT = ALPHABET.indexOf('.');
+const RARE_ENOUGH = 18;
+const THREE_SYMBOLS = (1 << 18) - 1;
+/** The shortest run of token characters that counts as long. */
+export const LONG_RUN = 16;
+/** The most bytes that one sweep takes. */
+export const WINDOW_BYTES = 8192;
+
+/** Each byte, with ASCII capitals made small. */
+export const FOLDED: Uint8Array = Uint8Array.from({ length: 256 }, (_, byte) =>
+  byte >= 65 && byte <= 90 ? byte + 32 : byte,
+);
+const SYMBOLS = FOLDED.map((byte) => {
+  if (byte > 127) return ALPHABET.length + (byte % (64 - ALPHABET.length));
+  return Math.max(0, ALPHABET.indexOf(byte > 50 && byte <= 57 ? '2' : String.fromCharCode(byte)));
+});
+
+function symbolOf(code: number): number {
+  return SYMBOLS[code] ?? 0;
+}
+
+/** For each two bytes: their symbols in the low 12 bits, and above those a bit for each that is a token character. */
+const PAIRS = pairTable();
+
+function pairTable(): Uint16Array {
+  const pairs = new Uint16Array(1 << 16);
+  const asLast = Uint16Array.from(SYMBOLS, (symbol) => symbol | (symbol > 0 && symbol <= LAST_IN_RUN ? 1 << 12 : 0));
+  const asFirst = asLast.map((entry) => ((entry & 63) << 6) | ((entry >> 12) << 13));
+  for (let bytes = 0; bytes < pairs.length; bytes++)
+    pairs[bytes] = (asFirst[bytes & 255] as number) | (asLast[bytes >> 8] as number);
+  return pairs;
+}
+
+/** How surprising one symbol is after another, in bits. Spaces and dots count as the edge of a word. */
+function surprise(first: number, second: number): number {
+  const a = first === SPACE || first === DOT ? 0 : first;
+  const b = second === SPACE || second === DOT ? 0 : second;
+  if (a > 26 || b > 26) return a === 0 || b === 0 ? 3 : 7;
+  return a === b ? 2 : pairBits(a, b);
+}
+
+/**
+ * The offset of the last three of a trigger's rarest four consecutive bytes. A rare gram causes few false hits.
+ */
+function rarestPart(literal: string): number {
+  let best = 0;
+  let bestBits = 0;
+  let [earlier, previous] = [0, 0];
+  for (let at = 1; at < literal.length && bestBits < RARE_ENOUGH; at++) {
+    const bits = surprise(symbolOf(literal.charCodeAt(at - 1)), symbolOf(literal.charCodeAt(at)));
+    if (at > 2 && earlier + previous + bits > bestBits) {
+      best = at - 2;
+      bestBits = earlier + previous + bits;
+    }
+    earlier = previous;
+    previous = bits;
+  }
+  return best;
+}
+
+/**
+ * For the last three symbols of a gram, a bit mask of the first symbols that a trigger has there, modulo 8. All
+ * prefilters share this table, because a constant table is faster to read.
+ */
+const KNOWN = new Uint8Array(THREE_SYMBOLS + 1);
+
+/** The gram by which the sweep recognises a trigger. */
+export interface Anchor {
+  gram: number;
+  /** The bits of the gram that count. A short trigger leaves its first symbol open, and may leave its last ones. */
+  mask: number;
+  /** How many bytes before the gram's last one the trigger starts. */
+  back: number;
+}
+
+/** Makes every later sweep look for this trigger. */
+export function lookFor(literal: string): Anchor {
+  const second = rarestPart(literal);
+  let gram = 0;
+  let mask = 0;
+  for (let at = second - 1; at < second + 3; at++) {
+    const isInside = at >= 0 && at < literal.length;
+    gram = (gram << 6) | (isInside ? symbolOf(literal.charCodeAt(at)) : 0);
+    mask = (mask << 6) | (isInside ? 63 : 0);
+  }
+  const firstSymbols = second > 0 ? 1 << ((gram >> 18) & 7) : 0xff;
+  const end = (gram | ~mask) & THREE_SYMBOLS;
+  for (let at = gram & THREE_SYMBOLS; at <= end; at++) KNOWN[at] = (KNOWN[at] as number) | firstSymbols;
+  return { gram, mask, back: second + 2 };
+}
+
+/** The bytes are copied here and padded with zeros, so that the loop can always take four at a time. */
+const window = Buffer.alloc(WINDOW_BYTES + 8);
+const words = new DataView(window.buffer, window.byteOffset);
+
+/** The groups of four bytes in which a sweep noticed something. */
+export class Hits {
+  count = 0;
+  /** Each group's offset, shifted left by four. The low bits mark the group's bytes at which a known gram ends. */
+  readonly places: Int32Array = new Int32Array(window.length / 4);
+  /** The grams that end at each group's second and fourth byte, with the symbol before each in the top bits. */
+  readonly grams: Int32Array = new Int32Array(window.length / 2);
+  /** A bit for each of the 32 bytes up to a group's end, which is set for a token character. The last is lowest. */
+  readonly runs: Int32Array = new Int32Array(window.length / 4);
+
+  /** The gram that ends at one of a group's bytes. Its top bits are not part of it. */
+  gramAt(group: number, byte: number): number {
+    return (this.grams[2 * group + (byte >> 1)] as number) >> (byte & 1 ? 0 : 6);
+  }
+
+  /** The byte of a group at which a run becomes long, or -1. */
+  longRunAt(group: number): number {
+    let ends = this.runs[group] as number;
+    for (let length = 1; length < LONG_RUN; length *= 2) ends &= ends >> length;
+    const becomesLong = ends & ~(ends >> 1) & 15;
+    return becomesLong === 0 ? -1 : Math.clz32(becomesLong) - 28;
+  }
+}
+
+/**
+ * Fills `hits` for at most `WINDOW_BYTES` bytes, with offsets that count from the first. The last hits may lie in the
+ * padding. The loop calls nothing, because neither runtime can be relied on to inline a call here.
+ */
+export function sweep(bytes: Buffer, from: number, to: number, hits: Hits): void {
+  const length = bytes.copy(window, 0, from, to) | 0;
+  words.setInt32(length, 0);
+  const [pairs, known] = [PAIRS, KNOWN];
+  let gram = 0;
+  let runs = 0;
+  let count = 0;
+  for (let at = 0; at <= length; at = (at + 4) | 0) {
+    const word = words.getInt32(at, true);
+    const first = pairs[word & 0xffff] as number;
+    const second = pairs[(word >> 16) & 0xffff] as number;
+    const halfway = (gram << 12) | (first & 0xfff);
+    gram = (halfway << 12) | (second & 0xfff);
+    runs = (runs << 4) | ((first >> 12) << 2) | (second >> 12);
+    // The lowest bit of each says whether a known gram ends at that byte of the four.
+    const a = (known[(halfway >> 6) & THREE_SYMBOLS] as number) >> ((halfway >> 24) & 7);
+    const b = (known[halfway & THREE_SYMBOLS] as number) >> ((halfway >> 18) & 7);
+    const c = (known[(gram >> 6) & THREE_SYMBOLS] as number) >> ((gram >> 24) & 7);
+    const d = (known[gram & THREE_SYMBOLS] as number) >> ((gram >> 18) & 7);
+    // A run can become long here only if it has 13 characters at the first byte, and had fewer than 16 before that.
+    if (((a | b | c | d) & 1) === 0 && ((runs & 0xfff8) !== 0xfff8 || (runs & 0xf0000) === 0xf0000)) continue;
+    hits.places[count] = (at << 4) | (a & 1) | ((b & 1) << 1) | ((c & 1) << 2) | ((d & 1) << 3);
+    hits.grams[2 * count] = halfway;
+    hits.grams[2 * count + 1] = gram;
+    hits.runs[count] = runs;
+    count = (count + 1) | 0;
+  }
+  hits.count = count;
+}
