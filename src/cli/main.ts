@@ -1,6 +1,5 @@
 #!/usr/bin/env node
-import nodeModule from 'node:module';
+import { cacheCompiledCode } from '../host/installation.js';
 
-// Node 22 and later can cache compiled code between runs, which makes the start faster.
-(nodeModule as { enableCompileCache?(): void }).enableCompileCache?.();
+cacheCompiledCode();
 void import('./program.js').then(({ run }) => run(process.argv.slice(2)));

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import nodeModule, { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -8,6 +8,11 @@ declare const COMPILED: true | undefined;
 
 /** Whether this is the executable, which holds the package's files in a file system of its own. */
 export const IS_EXECUTABLE: boolean = typeof COMPILED !== 'undefined';
+
+/** Node 22 and later can cache compiled code between runs, which makes the start faster. */
+export function cacheCompiledCode(): void {
+  if (!IS_EXECUTABLE) (nodeModule as { enableCompileCache?(): void }).enableCompileCache?.();
+}
 
 function findPackageRoot(folder: string): string {
   const found = existsSync(join(folder, 'package.json')) || dirname(folder) === folder;

@@ -10,9 +10,22 @@ import { expectWork, startJob } from '../host/pool.js';
 const EVENTS = ['uncaughtException', 'unhandledRejection'];
 
 /** The work that a pool thread does to compress one chunk of an archive. */
-export const DEFLATE_TASK: Task<undefined, readonly Uint8Array[], Uint8Array> = { name: 'deflate', prepare: deflater };
+export const DEFLATE_TASK: Task<undefined, readonly Uint8Array[], Uint8Array> = {
+  name: 'deflate',
+  prepare() {
+    loadCompressor();
+    return deflateChunk;
+  },
+};
 
-function deflater(): (chunk: readonly Uint8Array[]) => Uint8Array {
+let isLoaded = false;
+
+/**
+ * Loads libdeflate. Its 16 MiB of memory set off a garbage collection in the executable, which costs the less the
+ * earlier it comes.
+ */
+export function loadCompressor(): void {
+  if (isLoaded) return;
   // On first use, libdeflate adds process-wide error handlers. They are removed, so that they do not affect a program
   // that uses this library.
   const emitter: NodeJS.EventEmitter = process;
@@ -21,7 +34,7 @@ function deflater(): (chunk: readonly Uint8Array[]) => Uint8Array {
   for (const [index, event] of EVENTS.entries()) {
     for (const listener of emitter.listeners(event).slice(before[index])) emitter.off(event, listener as () => void);
   }
-  return deflateChunk;
+  isLoaded = true;
 }
 
 export interface Compressed {

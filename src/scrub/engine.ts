@@ -111,11 +111,16 @@ function mergeWithinKinds(matches: Match[]): Match[] {
   return withoutCoveredRepeats([...groups.values()].flatMap((group) => withParts(mergeOverlaps(group), group)));
 }
 
+/** Indexes the rules that every scan uses. Calling this while there is time to spare makes the first scan faster. */
+export function prepareScanning(): Prefilter {
+  common ??= new Prefilter(commonRules(), longRunRule.check);
+  return common;
+}
+
 /** Builds the engine from the common rules and the rules for this context's private terms and credentials. */
 export function createEngine(context: ScrubContext): Engine {
-  common ??= new Prefilter(commonRules(), longRunRule.check);
   const { values, words } = localRules(context);
-  const rules = new Prefilter([...values, ...words], longRunRule.check, common);
+  const rules = new Prefilter([...values, ...words], longRunRule.check, prepareScanning());
   const readings = readingsFor(
     rules,
     words.length > 0 ? { rules: new Prefilter(words, () => undefined), local: context.local } : undefined,

@@ -23,6 +23,8 @@ export interface OpenOptions {
   privateFile?: string;
   /** The caller will scrub the files: threads start early, and `private: required` applies. */
   scrubbing?: boolean;
+  /** Work that the caller has to do anyway, and that is done while git lists a pack's files. */
+  meanwhile?: (() => void) | undefined;
   /** Given one file of a skill, a capability or a profile, open that whole skill, capability or profile. */
   whole?: boolean;
   /** Read only these entries of a plain folder, and do not load this user's login, host name or git identity. */

@@ -5,7 +5,7 @@ import { remove } from '../../host/files.js';
 import { expectWork } from '../../host/pool.js';
 import { step } from '../../host/run.js';
 import { stageFile, undoInterrupted } from '../../host/writer/writer.js';
-import { type Compression, startCompressing } from '../../pack/compress.js';
+import { type Compression, loadCompressor, startCompressing } from '../../pack/compress.js';
 import { locateSource } from '../../pack/locate.js';
 import { openPack } from '../../pack/open/source.js';
 import type { Target } from '../../pack/open/target.js';
@@ -36,7 +36,8 @@ export async function buildWithPrevious(
   await step('reading the source');
   const location = locateSource(pack);
   await undoInterrupted(location.root);
-  const target = await openPack(location, { ...options, scrubbing: true });
+  const meanwhile = options.dryRun ? undefined : loadCompressor;
+  const target = await openPack(location, { ...options, scrubbing: true, meanwhile });
   if (target.record === undefined) return resultOf(target, target.tree, target.findings, options);
 
   await step('checking, and scrubbing the source');
