@@ -9,6 +9,8 @@ const CODE_LENGTH_ORDER = [16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2
 const EMPTY_STORED_LENGTHS = [0, 0, 0xff, 0xff];
 // These spare bytes leave room for the empty block that is appended, and for a 32-bit read at the last byte.
 const SPARE_BYTES = 8;
+/** Room for the tables of the longest codes. It is reused, because fresh memory for every block would be slow. */
+const TABLE_SPACE = { literals: new Uint16Array(1 << 15), distances: new Uint16Array(1 << 15) };
 
 /** Rewrites a deflate stream so that another can follow it: no block is final, and it ends on a byte boundary. */
 export function withoutFinalBlock(stream: Uint8Array): Uint8Array {
@@ -57,8 +59,9 @@ function skipBlock(bits: BitReader): void {
     return;
   }
   const [literals, distances] = type === FIXED ? fixedLengths() : dynamicLengths(bits);
-  const literalTable = decodingTable(literals, (symbol) => (symbol < 265 || symbol === 285 ? 0 : (symbol - 261) >> 2));
-  const distanceTable = decodingTable(distances, (symbol) => Math.max(0, (symbol >> 1) - 1));
+  const lengthBits = (symbol: number): number => (symbol < 265 || symbol === 285 ? 0 : (symbol - 261) >> 2);
+  const literalTable = decodingTable(TABLE_SPACE.literals, literals, lengthBits);
+  const distanceTable = decodingTable(TABLE_SPACE.distances, distances, (symbol) => Math.max(0, (symbol >> 1) - 1));
   bits.position = skipSymbols(bits.view, bits.position, literalTable, distanceTable);
 }
 
@@ -87,7 +90,7 @@ function dynamicLengths(bits: BitReader): [Uint8Array, Uint8Array] {
   const lengths = new Uint8Array(literalCount + bits.read(5) + 1);
   const codeLengths = new Uint8Array(CODE_LENGTH_ORDER.length);
   for (const symbol of CODE_LENGTH_ORDER.slice(0, bits.read(4) + 4)) codeLengths[symbol] = bits.read(3);
-  const table = decodingTable(codeLengths, () => 0);
+  const table = decodingTable(TABLE_SPACE.literals, codeLengths, () => 0);
   for (let filled = 0; filled < lengths.length; ) {
     const entry = table[bits.peek() & (table.length - 1)] as number;
     const symbol = entry >> 5;
@@ -104,9 +107,9 @@ function dynamicLengths(bits: BitReader): [Uint8Array, Uint8Array] {
  * Builds a lookup table for a Huffman code, indexed by the next bits of the stream. The low 5 bits of an entry say how
  * many bits the symbol takes up, including its extra bits. The higher bits are the symbol.
  */
-function decodingTable(lengths: Uint8Array, extraBits: (symbol: number) => number): Uint16Array {
+function decodingTable(space: Uint16Array, lengths: Uint8Array, extraBits: (symbol: number) => number): Uint16Array {
   const longest = Math.max(...lengths);
-  const table = new Uint16Array(1 << longest);
+  const table = space.subarray(0, 1 << longest);
   // Codes are incremented with their bits reversed, which is the order in which they are read. The table for each code
   // length can therefore start as two copies of the table for the length before.
   let code = 0;

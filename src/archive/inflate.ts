@@ -1,6 +1,7 @@
 import { constants, crc32, createInflateRaw, inflateRawSync } from 'node:zlib';
 import { type ByteSource, slicesOf } from '../core/bytes.js';
 import { MIB } from '../core/limits.js';
+import { noteGarbage } from '../host/memory.js';
 import { endsAt, Refusal } from './refusal.js';
 
 // The layout of a gzip file is defined in RFC 1952, section 2.3.
@@ -59,6 +60,7 @@ export async function inflateMember(bytes: ByteSource, start: number, take: (pie
     crc = crc32(piece, crc);
     length += piece.length;
     take(piece);
+    noteGarbage(piece.length);
   });
   checkTrailer(bytes.subarray(start + used, start + used + TRAILER), crc, length);
   checkNothingFollows(bytes, start + used + TRAILER);

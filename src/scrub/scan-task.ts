@@ -1,5 +1,6 @@
 import { sha256 } from '../core/bytes.js';
 import type { PackFile } from '../core/tree.js';
+import { noteGarbage } from '../host/memory.js';
 import type { Task } from '../host/pool.js';
 import type { FileScan, ScrubContext } from './context.js';
 import { type Observations, Observer } from './observer.js';
@@ -23,6 +24,7 @@ export function fileScanner(context: ScrubContext): (file: PackFile) => Observed
     // A Buffer arrives on another thread as a plain Uint8Array.
     const bytes = Buffer.from(view.buffer, view.byteOffset, view.length);
     const scan = observer.observe(bytes, () => scanner.scanFile({ path, bytes, executable }));
+    noteGarbage(bytes.length);
     return {
       ...scan,
       path,
