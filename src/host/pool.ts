@@ -17,6 +17,8 @@ export interface RunningJob<Result> {
   finish(): Promise<Result[]>;
   /** Skips the items that no thread has started. Returns the number of those that were, which are the first ones. */
   cancel(): number;
+  /** Whether a thread has started on it. */
+  isUnderWay(): boolean;
   /** Waits for the results without helping. After `cancel`, there are only those of the items that were started. */
   results(): Promise<Result[]>;
 }
@@ -90,7 +92,7 @@ export function startJob<Context, Item, Result>(
       collectors.delete(job.id);
     }
   };
-  return { finish, cancel, results: () => collector.results() };
+  return { finish, cancel, isUnderWay: () => Atomics.load(job.cursor, 0) > 0, results: () => collector.results() };
 }
 
 /** Gathers the results of one job, as the threads deliver their shares. */

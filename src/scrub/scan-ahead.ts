@@ -22,7 +22,7 @@ interface Place {
   path: string;
 }
 
-const BATCH_BYTES = MIB / 2;
+const BATCH_BYTES = 2 * MIB;
 /** Scanning a larger file takes much memory, which must not be spent on an input that may still be refused. */
 const LARGEST_FILE = 4 * MIB;
 
@@ -33,15 +33,20 @@ const places = new WeakMap<Buffer, Place>();
 export function scanAhead(context: ScrubContext): (file: PackFile) => void {
   let waiting: PackFile[] = [];
   let total = 0;
-  let sent = 0;
+  let due = BATCH_BYTES;
+  let latest: Batch | undefined;
   return ({ path, bytes, executable }) => {
     total += bytes.length;
     if (bytes.length <= LARGEST_FILE && !isPdf(bytes)) waiting.push({ path, bytes, executable });
-    if (total - sent < BATCH_BYTES || !expectWork(total)) return;
-    const batch = { context, job: startJob(SCAN_TASK, context, waiting) };
-    for (const [index, file] of waiting.entries()) places.set(file.bytes, { batch, index, path: file.path });
+    if (total < due) return;
+    due = total + BATCH_BYTES;
+    // Files are read faster than they are scanned. Those that would only wait in a queue are left for the full scan.
+    if (expectWork(total) && waiting.length > 0 && latest?.job.isUnderWay() !== false) {
+      const batch = { context, job: startJob(SCAN_TASK, context, waiting) };
+      for (const [index, file] of waiting.entries()) places.set(file.bytes, { batch, index, path: file.path });
+      latest = batch;
+    }
     waiting = [];
-    sent = total;
   };
 }
 
