@@ -57,29 +57,46 @@ function typedBits(value: string, at: number): number {
   return pairBits(lastLetter, code & 31);
 }
 
-/** Whether the three characters at this offset also appear earlier in the text. */
+/** For each offset, the nearest earlier one with the same character modulo 128, or -1. A lower-case text may be longer. */
+const sameBefore = new Int16Array(2 * SAMPLE);
+const lastSeen = new Int16Array(128);
+
+/** Whether the three characters that end at this offset also appear earlier. `sameBefore` must be filled up to it. */
 function appearsEarlier(text: string, at: number): boolean {
-  const first = text.charAt(at);
-  for (let earlier = text.indexOf(first); earlier < at; earlier = text.indexOf(first, earlier + 1))
-    if (text[earlier + 1] === text[at + 1] && text[earlier + 2] === text[at + 2]) return true;
+  for (let end = sameBefore[at] as number; end >= 2; end = sameBefore[end] as number) {
+    let length = 0;
+    while (length < 3 && text.charCodeAt(end - length) === text.charCodeAt(at - length)) length++;
+    if (length === 3) return true;
+  }
   return false;
 }
 
-/** Marks each character that continues a pattern: xxxx, 1234, 9876, a1b2c3, or a repeat of an earlier part. */
-function patternMarks(value: string): boolean[] {
+/** Reused for each value, because a lockfile has thousands of them. */
+const marks = new Uint8Array(2 * SAMPLE);
+
+/**
+ * Sets `marks` for each character that continues a pattern: xxxx, 1234, 9876, a1b2c3, or a repeat of an earlier part.
+ * Returns how many do. The value must not be longer than `SAMPLE`.
+ */
+function markPatterns(value: string): number {
   const folded = value.toLowerCase();
-  const last = [0, 0];
-  const marks: boolean[] = [];
+  lastSeen.fill(-1);
+  let [lastDigit, lastLetter, count] = [0, 0, 0];
   for (let at = 0; at < folded.length; at++) {
     const code = folded.charCodeAt(at);
-    const group = code <= 57 ? 0 : 1;
-    const step = code - (last[group] as number);
-    const adjacent = at > 0 && folded.charCodeAt(at - 1) === last[group];
-    const counts = step === 1 || (group === 0 && step === -9) || (adjacent && (step === 0 || step === -1));
-    marks.push(counts || (at > 3 && appearsEarlier(folded, at - 2)));
-    if (kindOf(code) <= DIGIT) last[group] = code;
+    sameBefore[at] = lastSeen[code & 127] as number;
+    lastSeen[code & 127] = at;
+    const last = code <= 57 ? lastDigit : lastLetter;
+    const step = code - last;
+    const adjacent = at > 0 && folded.charCodeAt(at - 1) === last;
+    const counts = step === 1 || (code <= 57 && step === -9) || (adjacent && (step === 0 || step === -1));
+    const mark = counts || (at > 3 && appearsEarlier(folded, at)) ? 1 : 0;
+    marks[at] = mark;
+    count += mark;
+    if (isDigit(code)) lastDigit = code;
+    else if (kindOf(code) <= UPPER) lastLetter = code;
   }
-  return marks;
+  return count;
 }
 
 /** The bits in one random character from the smallest common alphabet (digits, hex and so on) that fits the value. */
@@ -110,7 +127,7 @@ function switchesIn(value: string): number {
 }
 
 function evidence(value: string): number {
-  const marks = patternMarks(value);
+  markPatterns(value);
   const random = randomBitsPerCharacter(value);
   let bits = BITS_PER_SWITCH * Math.max(0, switchesIn(value) - 2);
   for (let at = 0; at < value.length; at++) {
@@ -145,7 +162,7 @@ export function randomness(value: string): number {
 /** Whether most of a value counts or repeats, such as 12345678 or abababab. Made-up ids and numbers usually do. */
 export function isPatterned(value: string, share = 0.66): boolean {
   const sample = value.slice(0, SAMPLE).replace(/[^A-Za-z\d]/g, '');
-  return patternMarks(sample).filter(Boolean).length >= (sample.length - 1) * share;
+  return markPatterns(sample) >= (sample.length - 1) * share;
 }
 
 /** Whether this offset is in the middle of encoded data, where a short token prefix can appear by chance. */

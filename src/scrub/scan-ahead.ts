@@ -4,6 +4,7 @@ import { memoizedFor } from '../core/memoized.js';
 import type { PackFile } from '../core/tree.js';
 import { expectWork, type RunningJob, startJob } from '../host/pool.js';
 import type { ScrubContext } from './context.js';
+import { expectPdfs } from './documents/pdf-thread.js';
 import { isPdf } from './formats.js';
 import { type ObservedFile, SCAN_TASK } from './scan-task.js';
 
@@ -37,7 +38,8 @@ export function scanAhead(context: ScrubContext): (file: PackFile) => void {
   let latest: Batch | undefined;
   return ({ path, bytes, executable }) => {
     total += bytes.length;
-    if (bytes.length <= LARGEST_FILE && !isPdf(bytes)) waiting.push({ path, bytes, executable });
+    if (isPdf(bytes)) expectPdfs();
+    else if (bytes.length <= LARGEST_FILE) waiting.push({ path, bytes, executable });
     if (total < due) return;
     due = total + BATCH_BYTES;
     // Files are read faster than they are scanned. Those that would only wait in a queue are left for the full scan.

@@ -7,7 +7,7 @@ import { kindOf, readIfPresent, realPath } from '../../host/files.js';
 import { localIgnoreLists } from '../../host/git-queries.js';
 import type { FolderEntry } from '../../host/read-folder.js';
 import { isInside, pathFrom } from '../open/places.js';
-import { parseGitignore } from './gitignore.js';
+import { type IgnoreList, parseGitignore } from './gitignore.js';
 import { type GitListing, listCheckout, repositoryTop } from './listing.js';
 
 /** A file or folder that git ignores. */
@@ -95,11 +95,16 @@ function byGitignore(top: string, { lists = [], wanted = '' }: MoreRules = {}): 
   };
   const mustKeepIn = (folder: string): string | undefined =>
     wanted !== '' && isUnder(wanted, folder) ? posix.relative(`/${folder}`, `/${wanted}/${SKILL_FILE}`) : undefined;
-  const listIn = memoized((folder) => listAt(join(top, folder, '.gitignore'), mustKeepIn(folder)));
+  // The lists that apply in a folder, nearest first.
+  const listsIn = memoized((folder): { folder: string; list: IgnoreList }[] => {
+    const list = listAt(join(top, folder, '.gitignore'), mustKeepIn(folder));
+    const above = folder === '' ? [] : listsIn(folderOf(folder));
+    return list ? [{ folder, list }, ...above] : above;
+  });
   const further = lists.map((file) => listAt(file));
   const matches = (path: string, isFolder: boolean): boolean => {
-    for (const folder of [...lineage(folderOf(path)), '']) {
-      const verdict = listIn(folder)?.(path.slice(folder === '' ? 0 : folder.length + 1), isFolder);
+    for (const { folder, list } of listsIn(folderOf(path))) {
+      const verdict = list(path.slice(folder === '' ? 0 : folder.length + 1), isFolder);
       if (verdict !== undefined) return verdict;
     }
     return further.map((list) => list?.(path, isFolder)).findLast((verdict) => verdict !== undefined) === true;

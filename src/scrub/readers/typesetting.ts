@@ -33,7 +33,8 @@ export function plainLetters(text: string): string {
 }
 
 // The UTF-8 of characters that may have a plainer form. Symbols, Han and whole Hangul syllables have none.
-const BASE = String.raw`[\xc2-\xe1\xe3\xef][\x80-\xbf]{1,2}|\xe2[\x84\x85][\x80-\xbf]|\xf0\x9d[\x80-\xbf]{2}`;
+const NOT_CYRILLIC = String.raw`[\xc2-\xcf\xd4-\xe1\xe3\xef][\x80-\xbf]{1,2}|\xe2[\x84\x85][\x80-\xbf]|\xf0\x9d[\x80-\xbf]{2}`;
+const BASE = String.raw`[\xd0-\xd3][\x80-\xbf]{1,2}|${NOT_CYRILLIC}`;
 const MARK = String.raw`[\xcc\xcd][\x80-\xbf]|\xe3\x82[\x99\x9a]|\xef\xbe[\x9e\x9f]|\xe1[\x85-\x87][\x80-\xbf]`;
 /**
  * Characters to skip for speed, because they are plain already and can fill whole files: small Russian letters, kana,
@@ -42,12 +43,21 @@ const MARK = String.raw`[\xcc\xcd][\x80-\xbf]|\xe3\x82[\x99\x9a]|\xef\xbe[\x9e\x
 const ALREADY_PLAIN = String.raw`\xd0[\xb0-\xb8\xba-\xbf]|\xd1[\x80-\x8f]|\xe3(?:\x80[\x80-\xb7]|\x81.|\x82[\x80-\x96\xa1-\xbf]|\x83[\x80-\xbe])|(?:\xe2|\xf0\x9f)..\xef\xb8\x8f`;
 /** A character with its combining marks. */
 const CHARACTER = new RegExp(`(?:${BASE})(?![\\x80-\\xbf])(?:(?:${MARK}){1,8}|(?<!${ALREADY_PLAIN}))`, 'g');
+/** Terms in which neither a Cyrillic letter nor any of !(),:;? appears. Most are such. */
+const SIMPLE_TERMS = /^[\w .+*/#@&'-]*$/;
+/** For those terms, the pattern also skips Cyrillic and the full-width forms of those marks, which Chinese prose is full of. */
+const CHARACTER_FOR_SIMPLE_TERMS = new RegExp(
+  String.raw`(?:${NOT_CYRILLIC})(?![\x80-\xbf])(?:(?:${MARK}){1,8}|(?<!${ALREADY_PLAIN}|\xef\xbc[\x81\x88\x89\x8c\x9a\x9b\x9f]))`,
+  'g',
+);
 /** These characters matter to every term, since they may join its words or make it part of a longer word. */
 const NEAR_ANY_TERM = /^$|[\w .+*/#>'"`-]/;
 
 /** A decoder that makes letters plain. It skips characters that cannot affect these terms, such as Chinese commas. */
 function letters(terms: readonly string[]): Decoder {
-  const termLetters = new Set(plainLetters(terms.join('')));
+  const joined = plainLetters(terms.join(''));
+  const termLetters = new Set(joined);
+  const pattern = SIMPLE_TERMS.test(joined) ? CHARACTER_FOR_SIMPLE_TERMS : CHARACTER;
   const plainBytes = memoized((found) => {
     const character = Buffer.from(found, 'latin1').toString();
     const plain = character.includes('\ufffd') ? character : plainLetters(character);
@@ -56,13 +66,13 @@ function letters(terms: readonly string[]): Decoder {
     return matters ? asBytes(plain) : undefined;
   });
   return (text, from) => {
-    CHARACTER.lastIndex = from;
-    for (let found = CHARACTER.exec(text); found; found = CHARACTER.exec(text)) {
+    pattern.lastIndex = from;
+    for (let found = pattern.exec(text); found; found = pattern.exec(text)) {
       const plain = plainBytes(found[0]);
       if (plain === undefined) continue;
       // A combining accent belongs to the letter before it, so the edit covers both.
       const base = plain === '' && found.index > from ? text.charAt(found.index - 1) : '';
-      return { start: found.index - base.length, end: CHARACTER.lastIndex, text: base + plain };
+      return { start: found.index - base.length, end: pattern.lastIndex, text: base + plain };
     }
     return undefined;
   };

@@ -96,9 +96,11 @@ export function checkUnknownToken(scan: Scan, start: number, end: number): void 
     report('secret/unknown-token', start + marked.index, markedEnd === word.length ? end : start + markedEnd);
   }
   if (isEmbedded(text, start, end)) return;
+  // A lockfile is full of random digests, so it is ruled out before the slower measure of randomness.
+  if (isToolOutput(path) && labelAround(text, start, end) !== 'secret') return;
   if (randomness(word) < BITS.suspect || isPatterned(word) || isDocumentedSample(word) || isPublished(word)) return;
   const label = labelAround(text, start, end);
-  if (label !== 'secret' && (isToolOutput(path) || DRAWING.test(word) || NAME_WITH_UUID.test(word))) return;
+  if (label !== 'secret' && (DRAWING.test(word) || NAME_WITH_UUID.test(word))) return;
   // Long base64 is usually data, so it counts only if the text directly calls it a secret.
   if (end - start > LONGEST_USUAL && label !== 'secret' && /[^A-Za-z\d]/.test(word)) return;
   const [, prefix = '', body = ''] = PREFIXED.exec(word) ?? [];
