@@ -65,16 +65,17 @@ export function isInstalled(program: string): boolean {
   return spawnSync('sh', ['-c', 'command -v "$0"', program]).status === 0;
 }
 
-function runOnce({ argv: [program = '', ...args], prepare, statuses = [0] }: Contender, cwd: string): number {
+/**
+ * Bash does the timing. Starting a program from this process, which holds the inputs in memory, would add up to 15 ms to
+ * each time.
+ */
+const TIMED = 'TIMEFORMAT=%3R; time "$@" >/dev/null 2>&1';
+
+function runOnce({ argv, prepare, statuses = [0] }: Contender, cwd: string): number {
   prepare?.();
-  const start = performance.now();
-  const { status } = spawnSync(program, args, {
-    cwd,
-    stdio: 'ignore',
-  });
-  const elapsed = performance.now() - start;
-  if (!statuses.includes(status ?? -1)) throw new Error(`${[program, ...args].join(' ')} exited with ${status}`);
-  return elapsed;
+  const { status, stderr } = spawnSync('bash', ['-c', TIMED, 'bash', ...argv], { cwd, encoding: 'utf8' });
+  if (!statuses.includes(status ?? -1)) throw new Error(`${argv.join(' ')} exited with ${status}`);
+  return 1000 * Number(stderr.replace(',', '.'));
 }
 
 export function median(values: readonly number[]): number {
