@@ -66,7 +66,7 @@ export class Prefilter {
     const pass: Pass = { bytes, scan, hits: hitBuffers.pop() ?? new Hits(), resume: new Map(), resumeRuns: 0 };
     for (const { start, end } of ranges) {
       // The gram of a short trigger ends after it, and so may end after the text.
-      const last = Math.min(bytes.length + 1, end + 2);
+      const last = Math.min(bytes.length, end) + 2;
       for (let from = start; from < last && !stopped(); from += BLOCK)
         this.#block(pass, Math.max(start, from - LONG_RUN), from, Math.min(last, from + BLOCK));
     }

@@ -138,12 +138,12 @@ export class Hits {
  */
 export function sweep(bytes: Buffer, from: number, to: number, hits: Hits): void {
   const length = bytes.copy(window, 0, from, to) | 0;
-  words.setInt32(length, 0);
+  words.setFloat64(length, 0);
   const [pairs, known] = [PAIRS, KNOWN];
   let gram = 0;
   let runs = 0;
   let count = 0;
-  for (let at = 0; at <= length; at = (at + 4) | 0) {
+  for (let at = 0; at < length + 2; at = (at + 4) | 0) {
     const word = words.getInt32(at, true);
     const first = pairs[word & 0xffff] as number;
     const second = pairs[(word >> 16) & 0xffff] as number;
