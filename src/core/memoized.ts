@@ -19,3 +19,20 @@ export function memoizedFor<Key extends object, Result>(compute: (key: Key) => R
   const results = new WeakMap<Key, Result>();
   return (key) => (results.has(key) ? results : results.set(key, compute(key))).get(key) as Result;
 }
+
+/**
+ * Like `memoizedFor`, for a large result that few later steps need. It is kept until the running code next waits, and
+ * may be garbage-collected after that.
+ */
+export function memoizedBriefly<Key extends object, Result extends object>(
+  compute: (key: Key) => Result,
+): (key: Key) => Result {
+  const results = new WeakMap<Key, WeakRef<Result>>();
+  return (key) => {
+    const known = results.get(key)?.deref();
+    if (known) return known;
+    const result = compute(key);
+    results.set(key, new WeakRef(result));
+    return result;
+  };
+}

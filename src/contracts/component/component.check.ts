@@ -1,4 +1,5 @@
 import type { Check } from '../../core/check.js';
+import { memoizedBriefly, memoizedFor } from '../../core/memoized.js';
 import { discoverSkills } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
 import { type ComponentFile, componentFiles, mentionsRecord } from './files.js';
@@ -16,12 +17,11 @@ export const check: Check = {
 };
 
 /** A quick test for any record. Most packs have none, and their agents and commands then need not be parsed. */
-export function declaresComponents(subject: Subject): boolean {
-  return (
+export const declaresComponents: (subject: Subject) => boolean = memoizedFor(
+  (subject) =>
     discoverSkills(subject).some(({ frontMatter }) => recordPlace(frontMatter)) ||
-    filesOf(subject).some((file) => file.type !== 'skill' && mentionsRecord(file))
-  );
-}
+    filesOf(subject).some((file) => file.type !== 'skill' && mentionsRecord(file)),
+);
 
 function draftsOf(subject: Subject): Draft[] {
   const skills = new Map(discoverSkills(subject).map((skill) => [skill.path, skill]));
@@ -32,7 +32,7 @@ function draftsOf(subject: Subject): Draft[] {
   });
 }
 
-function filesOf(subject: Subject): ComponentFile[] {
+const filesOf = memoizedBriefly((subject: Subject): readonly ComponentFile[] => {
   const skillPaths = discoverSkills(subject).map(({ path }) => path);
   return componentFiles(subject.tree.files, skillPaths, subject.name);
-}
+});

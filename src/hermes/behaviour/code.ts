@@ -3,6 +3,7 @@ import { codeBlocks } from '../../core/markdown.js';
 import { memoizedFor } from '../../core/memoized.js';
 import { matchesOf, words } from '../../core/text.js';
 import { hasShebang, type PackFile } from '../../core/tree.js';
+import { endOf } from '../../scrub/rule.js';
 
 export type Language = 'shell' | 'powershell' | 'python' | 'javascript' | 'other';
 
@@ -81,31 +82,46 @@ export function documentCode(document: string): Code[] {
   return pieces;
 }
 
-// Strings are matched only so that a comment sign inside one is skipped. Group 1 is a comment or a docstring.
-const STRING = String.raw`"(?:[^"\\\n]|\\.){0,1000}"?|'(?:[^'\\\n]|\\.){0,1000}'?`;
-const HASH_COMMENT = new RegExp(String.raw`${STRING}|(#(?<!\S#).*)`, 'g');
+/** How a language writes comments. Its strings matter only because a comment sign inside one must be skipped. */
+interface Syntax {
+  /** A character that may open a comment or a string. */
+  sign: RegExp;
+  /** A comment or a docstring. */
+  comment: RegExp;
+  string: RegExp;
+}
+
+const STRING = /"(?:[^"\\\n]|\\.){0,1000}"?|'(?:[^'\\\n]|\\.){0,1000}'?/y;
 const OPENS_STATEMENT = String.raw`(?<=(?:^|[^(,\s]\r?\n)\s{0,40}r?...)`;
-const COMMENTS: Readonly<Partial<Record<Language, RegExp>>> = {
-  python: new RegExp(
-    String.raw`(#.*|("""|''')${OPENS_STATEMENT}[\s\S]*?(?:\2|$))|("""|''')[\s\S]*?(?:\3|$)|${STRING}`,
-    'g',
-  ),
-  javascript: new RegExp(String.raw`${STRING}|(\/(?<![^\s;,{)]\/)(?:\/.*|\*[\s\S]*?(?:\*\/|$)))`, 'g'),
+const WITH_HASH: Syntax = { sign: /["'#]/g, comment: /#(?<!\S#).*/y, string: STRING };
+const SYNTAXES: Readonly<Partial<Record<Language, Syntax>>> = {
+  python: {
+    sign: /["'#]/g,
+    comment: new RegExp(String.raw`#.*|("""|''')${OPENS_STATEMENT}[\s\S]*?(?:\1|$)`, 'y'),
+    string: new RegExp(String.raw`("""|''')[\s\S]*?(?:\1|$)|${STRING.source}`, 'y'),
+  },
+  javascript: { sign: /["'/]/g, comment: /\/(?<![^\s;,{)]\/)(?:\/.*|\*[\s\S]*?(?:\*\/|$))/y, string: STRING },
 };
 
 /** Replaces the comments in code with spaces, so that offsets stay the same. */
 export function withoutComments({ language, text, start }: Code): Code {
-  const pattern = COMMENTS[language] ?? HASH_COMMENT;
-  if (pattern === HASH_COMMENT && !text.includes('#')) return { language, text, start };
+  const { sign, comment, string } = SYNTAXES[language] ?? WITH_HASH;
+  if (comment === WITH_HASH.comment && !text.includes('#')) return { language, text, start };
   let kept = '';
-  for (let match = pattern.exec(text); match !== null; match = pattern.exec(text))
-    if (match[1]) kept += text.slice(kept.length, match.index) + ' '.repeat(match[1].length);
+  // `endOf` makes no match object, and code has a great many strings.
+  for (let next = endOf(sign, text, 0); next !== -1; next = endOf(sign, text, next)) {
+    const at = next - 1;
+    const commentEnd = endOf(comment, text, at);
+    if (commentEnd !== -1) kept += text.slice(kept.length, at) + ' '.repeat(commentEnd - at);
+    next = Math.max(next, commentEnd === -1 ? endOf(string, text, at) : commentEnd);
+  }
   return { language, text: kept + text.slice(kept.length), start };
 }
 
 /**
  * Code whose comments are replaced only when `text` is first read. Most code has nothing of interest, and a search of
- * `original` shows that. Replacing a comment can complete a cue only if the cue has a space in it.
+ * `original` shows that. A replaced comment is at least two spaces long or ends its line, so it cannot complete a cue
+ * that has only single spaces.
  */
 export class LazilyWithoutComments implements Code {
   readonly language: Language;

@@ -18,6 +18,7 @@ const COMMAND = new CuedPattern(
     'y',
   ),
   [
+    // Every command in `RUNNERS` and `INSTALLERS` must have one of these cues.
     [/np[mx]\b/g, 1],
     [/\bbunx?\b/g, 0],
     [/\buvx?\b/g, 0],

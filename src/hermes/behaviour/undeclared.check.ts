@@ -11,7 +11,6 @@ import type { PackFile } from '../../core/tree.js';
 import { declaredVariables } from '../config/distribution.js';
 import { SettingsFile } from '../config/settings-file.js';
 import { checkEnvironment } from '../running/environment.js';
-import { sourcesOf } from '../running/sources.js';
 import { requiredVariables } from '../runtime.js';
 import { SETTINGS_PATHS } from '../settings-paths.js';
 import { factsIn } from './behaviour.js';
@@ -64,7 +63,7 @@ function undeclaredVariables(subject: Subject): UndeclaredVariable[] {
 /** Drops the needs that `run/withheld-variable` reports. Hermes keeps those keys from a script even if they are declared. */
 function withoutWithheld(subject: Subject, needs: Fact[]): Fact[] {
   if (!needs.some(({ name }) => hermesNames('withheldVariables').has(name))) return needs;
-  const withheld = checkEnvironment(subject, sourcesOf(subject)).filter(({ code }) => code === 'run/withheld-variable');
+  const withheld = checkEnvironment(subject).filter(({ code }) => code === 'run/withheld-variable');
   const reported = new Set(withheld.map(({ path, digest }) => `${path} ${digest}`));
   return needs.filter(({ path, name }) => !reported.has(`${path} ${digestOf(name)}`));
 }

@@ -16,7 +16,7 @@ import { Marks } from './marks.js';
 import { namedPaths, quotedPaths } from './named-paths.js';
 import { type Document, type Need, needsOf, README, rootDocuments, skillDocuments } from './needs.js';
 import { type ScriptNeed, scriptNeeds } from './script-needs.js';
-import { ShippedPaths } from './shipped-paths.js';
+import { type ShippedPaths, shippedPathsOf } from './shipped-paths.js';
 
 /**
  * Finds files that the SOUL, a skill, a script, a job or the config refers to, but that an installed profile will not
@@ -38,7 +38,7 @@ const MOST_SAME_NAMED_FILES = 100;
 const MOST_SEARCHES = 100;
 
 function checkNeeded(subject: Subject): RawFinding[] {
-  const shipped = new ShippedPaths(subject);
+  const shipped = shippedPathsOf(subject);
   const owned = ownedPaths(subject);
   const omitted = omittedNames(subject, owned);
   const marks = new Marks([...PLACE_MARKS, ...omitted]);

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../core/groups.js';
-import { folderOf, lineage } from '../../core/paths.js';
-import { filesBySkill, type Skill, SOUL_FILE } from '../../core/skills.js';
+import { folderOf, joinPath, lineage } from '../../core/paths.js';
+import { type Skill, SOUL_FILE } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
 import { type Position, textOf } from '../../core/text.js';
 import { isProfile, SETTINGS_PATHS } from '../settings-paths.js';
-import { installedSkills } from '../skill/layout.js';
+import { installedFiles, installedSkills } from '../skill/layout.js';
 import { isGuidance } from '../skill/links.js';
 import { PLACE_MARKS } from './expectation.js';
 import { Marks } from './marks.js';
@@ -52,11 +52,10 @@ export function rootDocuments(subject: Subject): Document[] {
 export function* skillDocuments(subject: Subject, omitted: readonly string[]): Generator<Document> {
   const places = new Marks(PLACE_MARKS);
   const omittedNames = new Marks(omitted);
-  const skills = installedSkills(subject);
-  for (const skill of skills)
+  for (const skill of installedSkills(subject))
     if (places.areInBytes(skill.bytes) || omittedNames.areInBytes(skill.bytes))
       yield { path: skill.path, text: skill.text, skill };
-  for (const { skill, files } of omitted.length > 0 ? filesBySkill(subject.tree, skills) : [])
+  for (const { skill, files } of omitted.length > 0 ? installedFiles(subject) : [])
     for (const file of files)
       if (file.path !== skill.path && isGuidance(file.path, skill) && omittedNames.areInBytes(file.bytes))
         yield { path: file.path, text: textOf(file.bytes), skill };
@@ -84,5 +83,7 @@ export function needsOf(document: Document, paths: readonly NamedPath[]): Need[]
 }
 
 export function placeOf(folder: string, target: string): string {
+  // Most targets need no normalising, and `posix.join` is slow.
+  if (!/(?:^|\/)\.{0,2}(?:\/|$)/.test(target)) return joinPath(folder, target);
   return posix.join(folder, target).replace(/\/$/, '');
 }

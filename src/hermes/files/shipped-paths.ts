@@ -1,4 +1,5 @@
 import { groupBy } from '../../core/groups.js';
+import { memoizedBriefly } from '../../core/memoized.js';
 import { baseName, folderOf, foldPath } from '../../core/paths.js';
 import type { Subject } from '../../core/subject.js';
 
@@ -53,6 +54,11 @@ export class ShippedPaths {
     return this.#byFoldedPath.get(foldPath(path));
   }
 }
+
+/** The checks share one instance, and so its indexes. */
+export const shippedPathsOf: (subject: Subject) => ShippedPaths = memoizedBriefly(
+  (subject) => new ShippedPaths(subject),
+);
 
 function foldersOf({ tree }: Subject): Set<string> {
   const folders = new Set(['']);

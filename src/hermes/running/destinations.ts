@@ -3,7 +3,7 @@ import { groupBy } from '../../core/groups.js';
 import { baseName, isUnder, lineage } from '../../core/paths.js';
 import { discoverSkills, type Skill } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
-import { ShippedPaths } from '../files/shipped-paths.js';
+import { type ShippedPaths, shippedPathsOf } from '../files/shipped-paths.js';
 import { type RootedPath, skillPrefix } from './rooted-paths.js';
 
 /**
@@ -27,7 +27,7 @@ export class Destinations {
   readonly #skills: Map<string, Skill[]>;
 
   constructor(subject: Subject) {
-    this.shipped = new ShippedPaths(subject);
+    this.shipped = shippedPathsOf(subject);
     this.#skills = groupBy(discoverSkills(subject), ({ folderName }) => folderName);
   }
 

@@ -1,5 +1,7 @@
 import { finding, type RawFinding } from '../../core/finding.js';
+import { groupBy } from '../../core/groups.js';
 import { hermesNames } from '../../core/hermes-facts.js';
+import { memoizedBriefly, memoizedFor } from '../../core/memoized.js';
 import { baseName } from '../../core/paths.js';
 import type { Subject } from '../../core/subject.js';
 import { locator, matchesOf, textOf } from '../../core/text.js';
@@ -8,7 +10,7 @@ import { isMessage, lineBefore, scriptCode, withoutComments } from '../behaviour
 import { requiredVariables } from '../runtime.js';
 import { SETTINGS_PATHS } from '../settings-paths.js';
 import { OTHER_HOSTS_VARIABLES } from './rooted-paths.js';
-import type { Source } from './sources.js';
+import { type Source, sourcesOf } from './sources.js';
 
 interface VariableRead {
   name: string;
@@ -31,7 +33,8 @@ const FALLS_BACK = /["'], ?["']|\bor\b|\bif\b|\|\||\?|&&/;
  * provider and platform keys from the environment of every command (tools/environments/local.py), and does not set the
  * variables of other agents.
  */
-export function checkEnvironment(subject: Subject, sources: readonly Source[]): RawFinding[] {
+export const checkEnvironment: (subject: Subject) => readonly RawFinding[] = memoizedBriefly((subject) => {
+  const sources = sourcesOf(subject);
   const configs = SETTINGS_PATHS.configs.map((path) => subject.tree.text(path) ?? '').join('\n');
   // A script that the config starts, such as an MCP server, gets the variables that the config lists for it.
   const inConfig = new Set(configs.match(/[\w.-]+/g));
@@ -54,7 +57,7 @@ export function checkEnvironment(subject: Subject, sources: readonly Source[]): 
       ...(kind === 'script' ? reads.flatMap((read) => unsetFinding(file.path, read)) : []),
     ];
   });
-}
+});
 
 function readsOf({ file, kind }: Source): VariableRead[] {
   const reads: VariableRead[] = factsIn(file).filter((fact) => fact.kind === 'variable');
@@ -83,11 +86,12 @@ function isInCommand({ file: { bytes } }: Source, name: string): boolean {
 
 /** Makes a test of whether a source may get the key from a .env file that it, or a script of the same skill, loads. */
 function envFileTest(sources: readonly Source[]): (source: Source) => boolean {
-  let skills: Set<Source['skill']> | undefined;
+  let bySkill: Map<Source['skill'], Source[]> | undefined;
+  const anyLoads = memoizedFor((ofSkill: Source[]) => ofSkill.some(loadsEnvFile));
   return ({ kind, skill }) => {
     if (kind === 'skill') return SOURCES_ENV_FILE.test(skill?.text ?? '');
-    skills ??= new Set(sources.filter(loadsEnvFile).map((source) => source.skill));
-    return skills.has(skill);
+    bySkill ??= groupBy(sources, (source) => source.skill);
+    return anyLoads(bySkill.get(skill) ?? []);
   };
 }
 

@@ -18,14 +18,13 @@ import { type Source, sourcesOf } from './sources.js';
 export const check: Check = { area: 'hermes', run: checkRunning };
 
 function checkRunning(subject: Subject): RawFinding[] {
-  const sources = sourcesOf(subject);
-  return dropWarningsInCopies(subject, [...checkPaths(subject, sources), ...checkEnvironment(subject, sources)]);
+  return dropWarningsInCopies(subject, [...checkPaths(subject), ...checkEnvironment(subject)]);
 }
 
-function checkPaths(subject: Subject, sources: readonly Source[]): RawFinding[] {
+function checkPaths(subject: Subject): RawFinding[] {
   const marks = new Literals(ROOT_MARKS);
   const destinations = new Destinations(subject);
-  return sources.flatMap((source) => {
+  return sourcesOf(subject).flatMap((source) => {
     const { file, kind } = source;
     if (!marks.find(file.bytes) || (kind === 'guide' && destinations.shipped.isVendored(file.path))) return [];
     const text = textOf(file.bytes);

@@ -1,10 +1,11 @@
 import { isAsset, isForReaders, isTemplate, isTestOrExample } from '../../core/file-roles.js';
-import { filesBySkill, isToolState, type Skill, SOUL_FILE } from '../../core/skills.js';
+import { memoizedBriefly } from '../../core/memoized.js';
+import { isToolState, type Skill, SOUL_FILE } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
 import type { PackFile } from '../../core/tree.js';
 import { isScript } from '../behaviour/code.js';
 import { isProfile, SETTINGS_PATHS } from '../settings-paths.js';
-import { installedSkills } from '../skill/layout.js';
+import { installedFiles } from '../skill/layout.js';
 import { isGuidance } from '../skill/links.js';
 
 /** A file whose commands or paths are used when an installed profile runs. */
@@ -22,15 +23,15 @@ export interface Source {
  * Lists the files that an installed agent runs or follows, so that their paths and variables can be checked. Tests,
  * examples, templates and pages for human readers are left out.
  */
-export function sourcesOf(subject: Subject): Source[] {
-  const inSkills = filesBySkill(subject.tree, installedSkills(subject)).flatMap(({ skill, files }) =>
+export const sourcesOf: (subject: Subject) => readonly Source[] = memoizedBriefly((subject) => {
+  const inSkills = installedFiles(subject).flatMap(({ skill, files }) =>
     files.flatMap((file): Source[] => {
       const kind = kindInSkill(file, skill);
       return kind ? [{ file, kind, skill }] : [];
     }),
   );
   return isProfile(subject) ? inSkills.concat(profileSources(subject)) : inSkills;
-}
+});
 
 function kindInSkill(file: PackFile, skill: Skill): Source['kind'] | undefined {
   if (file.path === skill.path) return 'skill';

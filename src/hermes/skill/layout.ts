@@ -1,14 +1,17 @@
 import { isInTemplates, isInTests } from '../../core/file-roles.js';
 import { finding, type RawFinding } from '../../core/finding.js';
 import { intendedFrontMatter, readFrontMatter } from '../../core/front-matter.js';
+import { memoizedBriefly } from '../../core/memoized.js';
 import { baseName, folderOf, isUnder } from '../../core/paths.js';
 import {
   discoverSkills,
+  filesBySkill,
   hidingFolder,
   isToolState,
   owningFolder,
   SKILL_FILE,
   type Skill,
+  type SkillFiles,
   skillsFolder,
   skillsRoots,
 } from '../../core/skills.js';
@@ -27,7 +30,7 @@ function isFixtureOrTemplate(path: string): boolean {
  * templates elsewhere in it are left out. A fixture still counts if it is inside skills/, inside another skill, or in a
  * folder that is installed whole, because Hermes loads every SKILL.md at any depth (agent/skill_utils.py).
  */
-export function installedSkills(subject: Subject): Skill[] {
+export const installedSkills: (subject: Subject) => readonly Skill[] = memoizedBriefly((subject) => {
   const skills = discoverSkills(subject);
   const rootOf = skillsRoots(subject);
   const isNeverInstalled = (path: string): boolean =>
@@ -39,7 +42,12 @@ export function installedSkills(subject: Subject): Skill[] {
     subject.name !== 'skills' &&
     skills.some(({ path }) => /^(?:plugins\/[^/]+\/|\.[^/]+\/)?skills\//.test(path));
   return skills.filter(({ path }) => !(isRepository && isNeverInstalled(path)));
-}
+});
+
+/** Those skills, each with its files. */
+export const installedFiles: (subject: Subject) => readonly SkillFiles[] = memoizedBriefly((subject) =>
+  filesBySkill(subject.tree, installedSkills(subject)),
+);
 
 /** Finds files and folders that look like skills, but that Hermes does not discover. */
 export function checkLayout(subject: Subject, skills: readonly Skill[]): RawFinding[] {

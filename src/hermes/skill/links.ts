@@ -6,7 +6,7 @@ import { folderOf, joinPath } from '../../core/paths.js';
 import { isToolState, type Skill, type SkillFiles } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
 import { locator, textOf } from '../../core/text.js';
-import { ShippedPaths } from '../files/shipped-paths.js';
+import { type ShippedPaths, shippedPathsOf } from '../files/shipped-paths.js';
 import { linksIn, mayHoldLinks, type Reference } from './references.js';
 
 export const PICTURE: RegExp = /\.(?:png|jpe?g|gif|svg|webp)$/i;
@@ -21,7 +21,7 @@ interface Fault {
  * Vendored files are skipped, because the author cannot edit them.
  */
 export function checkLinks(subject: Subject, skills: readonly SkillFiles[]): RawFinding[] {
-  const shipped = new ShippedPaths(subject);
+  const shipped = shippedPathsOf(subject);
   return skills.flatMap(({ skill, files }) =>
     files.flatMap(({ path, bytes }) => {
       if (!isGuidance(path, skill) || shipped.isVendored(path) || !mayHoldLinks(bytes)) return [];

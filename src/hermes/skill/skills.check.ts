@@ -1,7 +1,8 @@
 import type { Check, CheckContext } from '../../core/check.js';
 import { finding, type RawFinding } from '../../core/finding.js';
+import { memoizedBriefly } from '../../core/memoized.js';
 import { baseName, folderOf, joinPath } from '../../core/paths.js';
-import { filesBySkill, owningFolder, SKILL_FILE, type Skill } from '../../core/skills.js';
+import { owningFolder, SKILL_FILE, type Skill } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
 import { isLicenseName } from '../../license/file-names.js';
 import { proseRecords } from '../../license/prose-records.js';
@@ -10,7 +11,7 @@ import { checkFields, cutDescription } from './fields.js';
 import { checkFrontMatter } from './front-matter.js';
 import { checkGates } from './gates.js';
 import { hubAdvisories } from './hub-guard.js';
-import { checkLayout, installedSkills } from './layout.js';
+import { checkLayout, installedFiles, installedSkills } from './layout.js';
 import { checkLinks } from './links.js';
 import { checkNames } from './names.js';
 
@@ -22,7 +23,7 @@ const LARGEST_EDITABLE = 100_000;
 
 function checkSkills(subject: Subject, { advice }: CheckContext): RawFinding[] {
   const skills = installedSkills(subject);
-  const withFiles = filesBySkill(subject.tree, skills);
+  const withFiles = installedFiles(subject);
   return [
     ...checkLayout(subject, skills),
     ...skills.flatMap(checkSkill),
@@ -53,8 +54,11 @@ function checkBody(skill: Skill): RawFinding[] {
  * A folder counts as a copy if a notice says where it came from, or if it is inside a skill and has its own licence
  * file.
  */
-export function dropWarningsInCopies({ tree, record }: Subject, findings: RawFinding[]): RawFinding[] {
-  if (findings.length === 0) return findings;
+export function dropWarningsInCopies(subject: Subject, findings: RawFinding[]): RawFinding[] {
+  return findings.filter(({ path, severity }) => severity === 'error' || !copyTest(subject)(path));
+}
+
+const copyTest = memoizedBriefly(({ tree, record }: Subject): ((path: string) => boolean) => {
   // Without a pack.yaml or a manifest, only the LICENSE and README can say which folders were copied.
   const inProse = record ? [] : proseRecords(tree);
   const described = new Set(inProse.map(({ path }) => path));
@@ -65,7 +69,5 @@ export function dropWarningsInCopies({ tree, record }: Subject, findings: RawFin
     if (described.has(folder) || (isBelowSkill && licensed.has(folder))) return true;
     return folder !== '' && isCopy(folderOf(folder), isBelowSkill);
   };
-  return findings.filter(
-    ({ path, severity }) => severity === 'error' || !isCopy(folderOf(path), owningFolder(tree, path) !== undefined),
-  );
-}
+  return (path) => isCopy(folderOf(path), owningFolder(tree, path) !== undefined);
+});
