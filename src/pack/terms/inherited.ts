@@ -5,11 +5,12 @@ import type { VendoredRecord } from '../../core/record.js';
 import { FileTree, type PackFile } from '../../core/tree.js';
 import { kindOf, listFolder } from '../../host/files.js';
 import { installedPath } from '../../host/installation.js';
+import { readNamed } from '../../host/read-named.js';
 import { annotatedFolder, isInLicensesFolder, isLicenseName, SIDECAR } from '../../license/file-names.js';
 import { statesTerms } from '../../license/stating-files.js';
 import { repositoryTop } from '../git/listing.js';
 import { isInside } from '../open/places.js';
-import { candidatesAt, readOnly } from './left-out.js';
+import { candidatesAt } from './left-out.js';
 
 /**
  * The parent folders that belong to the same project as a pack or shared skill, nearest first. They end at the top of
@@ -106,5 +107,5 @@ function statementsIn(folder: string, declared: string): PackFile[] {
   const paths = listFolder(folder)
     .flatMap((name) => candidatesAt(folder, kindOf(join(folder, name)) === 'folder' ? `${name}/` : name))
     .filter((path) => !path.endsWith(SIDECAR) && !isInLicensesFolder(path) && annotatedFolder(path) === undefined);
-  return readOnly(folder, paths).files.filter((file) => statesTerms(file, declared));
+  return readNamed(folder, paths).files.filter((file) => statesTerms(file, declared));
 }

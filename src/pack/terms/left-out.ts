@@ -3,7 +3,7 @@ import { finding } from '../../core/finding.js';
 import { baseName, joinPath, lineage } from '../../core/paths.js';
 import type { PackFile } from '../../core/tree.js';
 import { listFolder } from '../../host/files.js';
-import { type FolderContents, readFolder } from '../../host/read-folder.js';
+import { readNamed } from '../../host/read-named.js';
 import { isLicenseName, isReusePath, isTermsName } from '../../license/file-names.js';
 import { isStatingFolder, pathCoveredBy, statesTerms } from '../../license/stating-files.js';
 import { withoutShipped } from '../left-out.js';
@@ -33,7 +33,7 @@ export function withItsTerms(root: string, selection: Selection, rules: Selectio
     .flatMap(({ path }) => candidatesAt(root, path));
   if (named.length === 0) return { ...selection, withheld: [] };
   const ships = new Set(['', ...selection.files.flatMap(({ path }) => lineage(path))]);
-  const { files, unread, refusal } = readOnly(
+  const { files, unread, refusal } = readNamed(
     root,
     named.filter((path) => ships.has(pathCoveredBy(path) as string)),
   );
@@ -70,12 +70,6 @@ export function candidatesAt(root: string, path: string): string[] {
   const isFolder = path.endsWith('/');
   const names = isFolder && isStatingFolder(baseName(path.slice(0, -1))) ? listFolder(join(root, path)) : [];
   return (isFolder ? names.map((name) => path + name) : [path]).filter((each) => pathCoveredBy(each) !== undefined);
-}
-
-/** Reads only these files, within the size limits and without following links. */
-export function readOnly(root: string, paths: readonly string[]): FolderContents {
-  const [files, leading] = [new Set(paths), new Set(paths.flatMap((path) => lineage(path).slice(1)))];
-  return readFolder(root, { wanted: ({ path, kind }) => (kind === 'folder' ? leading : files).has(path) });
 }
 
 /** Whether the name alone shows that a file states terms. A link is never read, so only its name can tell. */

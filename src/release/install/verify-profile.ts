@@ -3,12 +3,13 @@ import { sha256 } from '../../core/bytes.js';
 import { PackError } from '../../core/errors.js';
 import { finding, type RawFinding } from '../../core/finding.js';
 import { withFindings } from '../../core/outcome.js';
-import { folderOf, lineage } from '../../core/paths.js';
+import { lineage } from '../../core/paths.js';
 import { MANIFEST_PATH, type ManifestFile } from '../../core/record.js';
 import { FileTree, textFile } from '../../core/tree.js';
 import { hermesRoot } from '../../host/environment.js';
 import { kindOf, readIfPresent, realLocation } from '../../host/files.js';
-import { KEEPS_MODES, readFolder } from '../../host/read-folder.js';
+import { KEEPS_MODES } from '../../host/read-folder.js';
+import { readNamed } from '../../host/read-named.js';
 import { undoInterrupted } from '../../host/writer/writer.js';
 import { DISTRIBUTION_PATH, distributionFile } from '../../pack/assemble/distribution.js';
 import { SIGNATURE_PATH } from '../../pack/branch-files.js';
@@ -105,7 +106,7 @@ async function withManifestAlone(root: string, { privateFile }: ReleaseOptions):
   if (!manifest)
     throw new PackError('invalid-input', `${join(root, MANIFEST_PATH)} is not a manifest that can be read`);
   const listed = manifest.files.map((file) => ({ ...file, executable: file.mode === '755' }));
-  const found = readNamed(root, [MANIFEST_PATH, ENV_EXAMPLE_PATH, ...listed.map(({ path }) => path)]);
+  const found = readInstalled(root, [MANIFEST_PATH, ENV_EXAMPLE_PATH, ...listed.map(({ path }) => path)]);
   const moved = found.get('.env.template') ?? found.get(ENV_EXAMPLE_PATH);
   const present = found.with([
     ...(moved ? [{ ...moved, path: '.env.template' }] : []),
@@ -135,12 +136,8 @@ async function withManifestAlone(root: string, { privateFile }: ReleaseOptions):
   return { archive: { ...archive, manifest: narrowed, signature }, drift: { ...drift, notCompared }, findings: [] };
 }
 
-function readNamed(root: string, paths: readonly string[]): FileTree {
-  const [named, folders] = [new Set(paths), new Set(paths.flatMap((path) => lineage(folderOf(path))))];
-  const { files, refusal } = readFolder(root, {
-    modes: true,
-    wanted: ({ path, kind }) => (kind === 'folder' ? folders : named).has(path),
-  });
+function readInstalled(root: string, paths: readonly string[]): FileTree {
+  const { files, refusal } = readNamed(root, paths, { modes: true });
   if (refusal) throw new PackError('invalid-input', `${root} cannot be compared with the release: ${refusal.message}`);
   return new FileTree(files);
 }
