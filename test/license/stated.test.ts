@@ -333,3 +333,8 @@ test("a skill's second licence field counts too", async () => {
   const { findings } = await review({ 'a/SKILL.md': withField('MIT\nmetadata: {license: CC-BY-NC-4.0}') });
   expect(findings).toContainEqual(expect.objectContaining({ severity: 'error', path: 'a/SKILL.md' }));
 });
+
+test('terms at the end of a long document are reported at their own line', async () => {
+  const { findings } = await review({ 'docs/guide.md': `${LONG}This guide may not be redistributed.\n` });
+  expect(findings).toMatchObject([{ code: 'license/no-redistribution', line: 1201, column: 12 }]);
+});
