@@ -1,11 +1,15 @@
 import { isSourceCode } from '../core/file-roles.js';
-import { matchAt } from '../core/text.js';
+import { matchAt, matchesOf } from '../core/text.js';
 import { isPlaceholder } from './local/credentials.js';
 import { type Span, wordList, wordStart } from './rule.js';
 import { kindOfKey } from './secrets/key-names.js';
 
+/**
+ * The end of a key, up to its value. It starts at the ":" or "=" and looks back for the key's last word, because trying
+ * the words at every position takes four times as long.
+ */
 const KEY_END =
-  /(?:pass(?:word|wd|phrase|code)?|pwd?|secret|token|key|credential)(?:(?:\\?["']|\*\*)?:(?!`)|(?:\\?["']\]?)? {0,40}=)(?:\*\*)? {0,40}/gi;
+  /[:=](?<=((?:pass(?:word|wd|phrase|code)?|pwd?|secret|token|key|credential)(?:(?:\\?["']|\*\*)?:(?!`)|(?:\\?["']\]?)? {0,40}=)))(?:\*\*)? {0,40}/gi;
 const QUOTED = /(\\?["'`])((?:(?!\1)(?:[^\\\r\n]|\\.)){4,200})\1/y;
 const BARE = /[^\s"'`#=|>&*!([{][^\r\n]{3,199}?(?= +#|[ \t]*$)/my;
 const BLOCK = /[|>][+-]?\r?\n +(?=\S)/y;
@@ -25,12 +29,13 @@ const VARIABLE_NAME = /^[A-Z]+(?:_[A-Z\d]+)+$|^[a-z_]+_(?:token|key|secret|passw
  */
 export function keyedValues(text: string, path: string): Span[] {
   const spans: Span[] = [];
-  for (const { 0: ending, index } of text.matchAll(KEY_END)) {
-    const keyStart = wordStart(text, index, '_-.', 64);
-    const kind = kindOfKey(text.slice(keyStart, index + ending.length));
+  for (const { 0: fromSign, 1: throughSign = '', index } of matchesOf(KEY_END, text)) {
+    const keyStart = wordStart(text, index + 1 - throughSign.length, '_-.', 64);
+    const keyEnd = index + fromSign.length;
+    const kind = kindOfKey(text.slice(keyStart, keyEnd));
     if ((kind !== 'password' && kind !== 'secret') || keyStart < (spans.at(-1)?.end ?? 0)) continue;
     const mayBeBare = !isSourceCode(path) && OPENS_LINE.test(text.slice(Math.max(0, keyStart - 80), keyStart));
-    const [start, value] = valueAt(text, index + ending.length, mayBeBare) ?? [0, ''];
+    const [start, value] = valueAt(text, keyEnd, mayBeBare) ?? [0, ''];
     if (isLiteral(value)) spans.push({ code: 'secret/literal', severity: 'warning', start, end: start + value.length });
   }
   return spans;
