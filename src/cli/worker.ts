@@ -9,6 +9,6 @@ SCAN_TASK.prepare(NO_CONTEXT)({ path: 'empty', bytes: Buffer.alloc(0), executabl
 
 serveTasks({
   scan: async () => SCAN_TASK,
-  mask: async () => (await import('../review/masks.js')).MASK_TASK,
+  preview: async () => (await import('../review/preview-text.js')).PREVIEW_TASK,
   deflate: async () => (await import('../pack/compress.js')).DEFLATE_TASK,
 });

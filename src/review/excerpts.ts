@@ -16,15 +16,17 @@ const LINES_AROUND = 5;
 const CHARACTERS_AROUND = 1000;
 const LONGEST_SENTENCE = 600;
 
-export function lineStarts(text: string): number[] {
+function lineStarts(text: string): number[] {
   const starts = [0];
   for (let end = text.indexOf('\n'); end !== -1; end = text.indexOf('\n', end + 1)) starts.push(end + 1);
   return starts;
 }
 
 /** The offset at which the preview of a long text ends. It is the end of a line, unless the line is very long. */
-export function cutAt(text: string, starts: readonly number[] = lineStarts(text)): number {
-  const most = Math.min(LONGEST_PREVIEW, starts[MOST_LINES] ?? Infinity);
+export function cutAt(text: string): number {
+  // Most texts are too short to have too many lines, so theirs are not counted.
+  if (text.length <= MOST_LINES) return text.length;
+  const most = Math.min(LONGEST_PREVIEW, lineStarts(text)[MOST_LINES] ?? Infinity);
   if (text.length <= most) return text.length;
   const lineStart = text.lastIndexOf('\n', most - 1) + 1;
   return lineStart > most / 2 ? lineStart : most;
@@ -37,14 +39,12 @@ function offsetOf(text: string, starts: readonly number[], { line, column }: Pla
 
 /**
  * The parts of a file that the review page shows: the text up to `headEnd`, and the lines around each place, such as a
- * finding's. They are sorted and merged. `starts` has the offset of each line.
+ * finding's. They are sorted and merged.
  */
-export function keptRanges(
-  text: string,
-  starts: readonly number[],
-  headEnd: number,
-  places: readonly Place[],
-): Range[] {
+export function keptRanges(text: string, headEnd: number, places: readonly Place[]): Range[] {
+  const ranges: Range[] = headEnd > 0 ? [{ start: 0, end: headEnd, line: 1, column: 1 }] : [];
+  if (ranges[0]?.end === text.length) return ranges;
+  const starts = lineStarts(text);
   const around = places.map((place): Range => {
     const [offset, index] = [offsetOf(text, starts, place), Math.min(place.line ?? 1, starts.length) - 1];
     let first = Math.max(0, index - LINES_AROUND);
@@ -53,7 +53,6 @@ export function keptRanges(
     const end = Math.min(starts[index + LINES_AROUND + 1] ?? text.length, offset + CHARACTERS_AROUND);
     return { start, end, line: first + 1, column: start - (starts[first] as number) + 1 };
   });
-  const ranges: Range[] = headEnd > 0 ? [{ start: 0, end: headEnd, line: 1, column: 1 }] : [];
   for (const range of around.sort((a, b) => a.start - b.start)) {
     const last = ranges.at(-1);
     if (last && range.start <= last.end) last.end = Math.max(last.end, range.end);
@@ -62,8 +61,13 @@ export function keptRanges(
   return ranges;
 }
 
-/** The range from a place to the end of its sentence. */
-export function sentenceAt(text: string, starts: readonly number[], place: Place): Range {
+/** For each place, the range from there to the end of its sentence. */
+export function sentencesAt(text: string, places: readonly Place[]): Range[] {
+  const starts = places.length > 0 ? lineStarts(text) : [];
+  return places.map((place) => sentenceAt(text, starts, place));
+}
+
+function sentenceAt(text: string, starts: readonly number[], place: Place): Range {
   const start = offsetOf(text, starts, place);
   const rest = text.slice(start, start + LONGEST_SENTENCE);
   const [words = ''] = /^[\s\S]*?(?:\.(?=\s|$)|。|(?<!:\s{0,3})(?=\r?\n\r?\n)|$)/.exec(rest) ?? [];

@@ -34,7 +34,7 @@ export interface ReviewedFile {
   preview: Preview;
 }
 
-/** Everything that the page shows. Every string in it is masked, but none is escaped for HTML yet. */
+/** Everything that the page shows. Every string in it is masked, but only the previews are escaped for HTML yet. */
 export interface Review {
   result: VerifyResult;
   fileName: string;

@@ -1,11 +1,8 @@
 import { CATALOGUE } from '../core/finding.js';
 import type { Outcome } from '../core/outcome.js';
 import { decodeText } from '../core/text.js';
-import type { PackFile } from '../core/tree.js';
-import type { Task } from '../host/pool.js';
-import type { ScrubContext } from '../scrub/context.js';
 import { formatOf, isWide } from '../scrub/formats.js';
-import { Redactor } from '../scrub/redactor.js';
+import type { Redactor } from '../scrub/redactor.js';
 import type { Span } from '../scrub/scanner.js';
 
 const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\0-\x08\x0e-\x1f\x7f]/gu;
@@ -13,24 +10,6 @@ const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\0-\x08\x0e-\x1f\x7f]/gu;
 const SPLITS_A_WORD = new RegExp(`${INVISIBLE.source}(?<!\\p{Extended_Pictographic}\\ufe0f(?=\\s))`, 'u');
 /** Only these runs can hold an invisible character, and they are much quicker to find. */
 const NOT_PLAIN = /[^\t\n\r -~]+\s?/g;
-
-/**
- * The spans to mask in a file. Undefined if invisible characters hide a secret from the scanner, but not from a reader.
- */
-export type Masks = Span[] | undefined;
-
-/** Finds the spans to mask in each file. It can run on worker threads. */
-export const MASK_TASK: Task<{ context: ScrubContext; isNarrow: boolean }, PackFile, Masks> = {
-  name: 'mask',
-  prepare({ context, isNarrow }) {
-    const masker = new Redactor().know(context);
-    // A Buffer arrives on another thread as a plain Uint8Array.
-    return ({ path, bytes }) =>
-      masker.withMasks(isNarrow, () =>
-        masksOf(masker, decoded(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)), path),
-      );
-  },
-};
 
 /**
  * Whether the page should mask as little as possible. If no leak is unresolved, the archive may pass, so the reviewer
@@ -46,14 +25,11 @@ export function needsNarrowMasks({ findings }: Outcome): boolean {
 }
 
 /** The text as the scrub read it, so that its findings point at the same places. */
-export function decoded(bytes: Buffer): string {
+export function decoded(view: Uint8Array): string {
+  // A Buffer arrives on another thread as a plain Uint8Array.
+  const bytes = Buffer.from(view.buffer, view.byteOffset, view.length);
   const format = formatOf(bytes);
   return decodeText(bytes, isWide(format) ? format : 'utf-8');
-}
-
-function masksOf(masker: Redactor, text: string, path: string): Masks {
-  const spans = masker.spans(text, path);
-  return hidesSecret(masker, text, path, spans) ? undefined : spans;
 }
 
 /** Whether more would be masked without the text's invisible characters. */

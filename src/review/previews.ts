@@ -7,13 +7,14 @@ import { locator } from '../core/text.js';
 import type { FileTree, PackFile } from '../core/tree.js';
 import { unwantedPart } from '../core/unwanted.js';
 import { isScript } from '../hermes/behaviour/code.js';
+import type { Behaviour } from '../hermes/behaviour/fact.js';
 import { startJob } from '../host/pool.js';
 import type { VerifyResult } from '../release/verify/verify.js';
-import { redactor, withLabels } from '../scrub/redactor.js';
+import { redactor } from '../scrub/redactor.js';
 import type { ScannedFile } from '../scrub/scan-tree.js';
-import type { Span } from '../scrub/scanner.js';
-import { cutAt, keptRanges, LONGEST_PREVIEW, lineStarts, type Place, type Range, sentenceAt } from './excerpts.js';
-import { decoded, hidesSecret, MASK_TASK, type Masks, needsNarrowMasks } from './masks.js';
+import { LONGEST_PREVIEW } from './excerpts.js';
+import { decoded, hidesSecret, needsNarrowMasks } from './masks.js';
+import { type Examined, type FileToShow, maskedText, PREVIEW_TASK, type ShownText } from './preview-text.js';
 
 export interface ScannedTree {
   tree: FileTree;
@@ -23,55 +24,40 @@ export interface ScannedTree {
 
 export type Withheld = 'private' | 'unsure' | 'media' | 'container' | 'binary' | 'too large' | 'page full';
 
-/** Masked text, and where in its file it starts. */
-export interface Excerpt {
-  line: number;
-  column: number;
-  text: string;
-}
-
-/**
- * The parts of a file to show and the sentences that its licence findings quote, or else the reason that it is not
- * shown.
- */
-export type Preview = { parts: Excerpt[]; quotes: Excerpt[]; isCut: boolean } | { withheld: Withheld };
+/** What is shown of a file, or else the reason that it is not shown. */
+export type Preview = ShownText | { withheld: Withheld };
 
 const LARGEST_FILE = 8 * MIB;
 const PAGE_BUDGET = 24 * MIB;
 
-/** A file that will be shown. If the page has no room left, only the lines around its `places` are shown. */
 interface Chosen {
-  file: PackFile;
+  file: FileToShow;
   scan: ScannedFile;
   found: Finding[];
-  /** The places of its findings and of its behaviour. */
-  places: Place[];
-  hasRoom: boolean;
 }
 
 /** Makes the masked preview of each file for the review page, in the order of the files. */
 export async function previewsOf(scanned: ScannedTree, result: VerifyResult): Promise<Preview[]> {
   const isNarrow = needsNarrowMasks(result);
   const choices = choose(scanned, result, isNarrow);
-  const files = choices.flatMap((choice) => (typeof choice === 'string' ? [] : choice.file));
-  const masks = await startJob(MASK_TASK, { context: redactor().context, isNarrow }, files).finish();
-  const masksOf = new Map(files.map((file, index) => [file, masks[index]]));
-  const answered = new Set(
-    choices.flatMap((choice) => (typeof choice === 'string' ? [] : answeredValues(choice, masksOf.get(choice.file)))),
-  );
+  const chosen = choices.filter((choice) => typeof choice !== 'string');
+  const files = chosen.map(({ file }) => file);
+  const results = await startJob(PREVIEW_TASK, { context: redactor().context, isNarrow }, files).finish();
+  const examined = new Map(chosen.map((choice, index) => [choice, results[index]]));
+  const answered = new Set(chosen.flatMap((choice) => answeredValues(choice, examined.get(choice))));
   return choices.map((choice) =>
-    typeof choice === 'string' ? { withheld: choice } : previewOf(choice, masksOf.get(choice.file), answered),
+    typeof choice === 'string' ? { withheld: choice } : previewOf(choice, examined.get(choice), answered),
   );
 }
 
 /** The masked values on lines that the author has answered a question about. Their repeats get the same label. */
-function answeredValues({ file, found }: Chosen, spans: Masks = []): string[] {
+function answeredValues({ file, found }: Chosen, examined: Examined): string[] {
   const answered = found.filter((each) => 'reason' in each && each.question !== undefined);
-  if (answered.length === 0) return [];
+  if (answered.length === 0 || examined === undefined || 'shown' in examined) return [];
   const places = new Set(answered.map(({ code, line }) => `${code} ${line}`));
   const text = decoded(file.bytes);
   const positionOf = locator(text);
-  return spans
+  return examined.spans
     .filter(({ code, start }) => places.has(`${code} ${positionOf(start).line}`))
     .map(({ start, end }) => text.slice(start, end));
 }
@@ -97,13 +83,18 @@ function choose(
   )) {
     const [scan, hasRoom] = [scans[index] as ScannedFile, room > 0];
     const found = (findingsAt.get(file.path) ?? []).filter(({ line }) => line !== null);
-    const facts = (behaviourAt.get(file.path) ?? []).map(({ line }) => ({ line, column: null }));
     const noRoom = file.bytes.length > LARGEST_FILE ? 'too large' : hasRoom ? undefined : 'page full';
     const withheld = whyWithheld(file, scan, isNarrow) ?? (found.length > 0 ? undefined : noRoom);
     if (!withheld) room -= Math.min(file.bytes.length, LONGEST_PREVIEW);
-    choices[index] = withheld ?? { file, scan, found, places: [...found, ...facts], hasRoom };
+    choices[index] = withheld ?? { file: toShow(file, found, behaviourAt.get(file.path) ?? [], hasRoom), scan, found };
   }
   return choices;
+}
+
+function toShow({ path, bytes }: PackFile, found: Finding[], behaviour: Behaviour[], hasRoom: boolean): FileToShow {
+  const places = [...found, ...behaviour.map(({ line }) => ({ line, column: null }))];
+  const quoted = found.filter(({ code, column }) => areaOf(code) === 'license' && column !== null);
+  return { path, bytes, places, quoted, hasRoom };
 }
 
 /** A finding at its own place, and at each place that repeats its value. */
@@ -119,33 +110,15 @@ export function isUnsafeToShow(file: PackFile, scan: ScannedFile): boolean {
   return hidesSecret(redactor(), decoded(file.bytes), file.path);
 }
 
-/** `spans` were found in the whole text, because a secret that an excerpt cuts in half would not be recognised. */
-function previewOf(
-  { file, scan, found, places, hasRoom }: Chosen,
-  spans: Masks,
-  answered: ReadonlySet<string>,
-): Preview {
-  if (spans === undefined) return { withheld: 'unsure' };
+function previewOf({ file, scan }: Chosen, examined: Examined, answered: ReadonlySet<string>): Preview {
+  if (examined === undefined) return { withheld: 'unsure' };
+  if ('shown' in examined) return examined.shown;
   const text = decoded(file.bytes);
   const reported = new Set(scan.findings.map(({ code }) => code));
-  const label = ({ code, start, end }: Span): string => {
+  return maskedText(file, text, examined.spans, ({ code, start, end }) => {
     if (answered.has(text.slice(start, end))) return '⟪masked; the author answered for it⟫';
     return reported.has(code) ? `⟪masked ${code}⟫` : '⟪masked as a precaution⟫';
-  };
-  const excerpt = ({ start, end, line, column }: Range): Excerpt => {
-    const within = spans.filter((span) => span.end > start && span.start < end);
-    const moved = within.map((span) => ({ ...span, start: Math.max(0, span.start - start), end: span.end - start }));
-    const masked = withLabels(text.slice(start, end), moved, (index) => label(within[index] as Span));
-    return { line, column, text: masked.replaceAll('\r\n', '\n') };
-  };
-  const starts = lineStarts(text);
-  const ranges = keptRanges(text, starts, hasRoom ? cutAt(text, starts) : 0, places);
-  const terms = found.filter(({ code, column }) => areaOf(code) === 'license' && column !== null);
-  return {
-    parts: ranges.map(excerpt),
-    quotes: terms.map((place) => excerpt(sentenceAt(text, starts, place))),
-    isCut: (ranges.at(-1)?.end ?? 0) < text.length,
-  };
+  });
 }
 
 function whyWithheld(

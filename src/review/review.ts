@@ -1,6 +1,7 @@
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
+import { applyChanges } from '../host/writer/writer.js';
 import { releaseStem } from '../pack/open/release.js';
-import { refuseToReplace, writeOutputs } from '../pack/outputs.js';
+import { outputChange, refuseToReplace } from '../pack/outputs.js';
 import type { VerifyResult } from '../release/verify/verify.js';
 import { redactor } from '../scrub/redactor.js';
 import { gatherReview, type ReviewOptions } from './gather.js';
@@ -33,8 +34,10 @@ export async function review(target: string, options: ReviewOptions = {}): Promi
   const { fileName, isSource } = gathered;
   const name = result.name === null ? fileName : `${result.name}-${result.version}`;
   const path = options.out ?? `${source ? join(outputFolder(source), name) : releaseStem(target)}.review.html`;
-  const page = Buffer.from(renderPage(gathered));
-  await writeOutputs('review page', [{ path, data: page }]);
+  const pieces = renderPage(gathered);
+  refuseToReplace(path, 'review page');
+  await applyChanges(dirname(path), [{ ...outputChange(path), pieces }]);
+  const bytes = pieces.reduce((sum, { length }) => sum + length, 0);
   const withheld = gathered.files.filter(({ preview }) => 'withheld' in preview).length;
-  return { ...result, isSource, page: { path: redactor().location(resolve(path)), bytes: page.length, withheld } };
+  return { ...result, isSource, page: { path: redactor().location(resolve(path)), bytes, withheld } };
 }

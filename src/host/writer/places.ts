@@ -19,6 +19,8 @@ export interface FileChange {
   beforeSha256?: string | undefined;
   /** Absent for a file that is removed. */
   after?: Buffer | undefined;
+  /** The content of a large file in pieces, to use instead of `after`, so that they need not be joined in memory. */
+  pieces?: readonly Uint8Array[];
   /** The path of a file from `stageFile`, to use instead of `after`. */
   staged?: string;
   renamedTo?: string | undefined;
@@ -52,7 +54,7 @@ export interface Placed {
  */
 export function placeChanges(root: string, changes: readonly FileChange[], outside?: OutsideFolders): Placed[] {
   const places = new Places(root, outside);
-  const isWrite = ({ after, staged }: FileChange): boolean => (after ?? staged) !== undefined;
+  const isWrite = ({ after, pieces, staged }: FileChange): boolean => (after ?? pieces ?? staged) !== undefined;
   const removals = changes.flatMap((change) => (isWrite(change) && !change.renamedTo ? [] : places.removal(change)));
   const oldFiles = new Map(removals.map(({ change, old }) => [change.path, old]));
   return removals.concat(changes.filter(isWrite).map((change) => places.write(change, oldFiles.get(change.path))));

@@ -89,7 +89,7 @@ function stage(
   const path = relative(root, location);
   if (action === 'remove') return { path, action };
   if (change.staged) rename(change.staged, fresh);
-  else writeNew(fresh, [change.after as Buffer], change.mode, location);
+  else writeNew(fresh, change.pieces ?? [change.after as Buffer], change.mode, location);
   setOwner(fresh, old ?? ownerIn(dirname(location)));
   if (old) attempt(() => chmodSync(fresh, modeAfter(old.mode & 0o777, change.executable)));
   // The old file must stay in place until the rename, so its backup is a hard link, or a copy on a disk without links.

@@ -1,13 +1,13 @@
 import { isMarkdown } from '../../core/file-roles.js';
-import { findFrontMatter } from '../../core/front-matter.js';
 import { groupBy } from '../../core/groups.js';
 import { baseName, lineage } from '../../core/paths.js';
 import { byteSize, plural } from '../../core/text.js';
 import type { Review, ReviewedFile } from '../gather.js';
 import { needsNarrowMasks } from '../masks.js';
-import { type Excerpt, type Preview, type Withheld, withRepeats } from '../previews.js';
+import type { Excerpt, ShownText } from '../preview-text.js';
+import { type Preview, type Withheld, withRepeats } from '../previews.js';
 import { findingsInFile, type ListedFinding } from './findings.js';
-import { badge, facts, type Html, html } from './html.js';
+import { badge, facts, Html, html } from './html.js';
 import { previewIndexes, skillLookup } from './places.js';
 
 const WITHHELD: Readonly<Record<Withheld, string>> = {
@@ -113,20 +113,19 @@ export function programBadge({ executable, script }: ReviewedFile): Html | false
 }
 
 /** An empty element that the page's script fills with formatted Markdown. It carries the length of the front matter. */
-function formatting(path: string, { parts: [first, ...rest] }: { parts: Excerpt[] }): Html | false {
+function formatting(path: string, { parts: [first, ...rest], frontMatterLines }: ShownText): Html | false {
   if (!isMarkdown(path)) return false;
   if (first?.line !== 1 || rest.length > 0)
     return html`<p class="gap">There is no formatted view, because only parts of this file are shown.</p>`;
-  const frontMatter = first.text.slice(0, findFrontMatter(first.text)?.bodyOffset ?? 0);
-  return html`<div class="formatted" data-front-lines="${frontMatter === '' ? 0 : frontMatter.trimEnd().split('\n').length}"></div>`;
+  return html`<div class="formatted" data-front-lines="${frontMatterLines}"></div>`;
 }
 
 function contentOf(path: string, shown: Preview): Html {
   if ('withheld' in shown) return html`<p class="empty">${WITHHELD[shown.withheld]}</p>`;
   const { parts, quotes, isCut } = shown;
-  const part = ({ line, column, text }: Excerpt): Html =>
-    html`${(line > 1 || column > 1) && html`<p class="gap">Text is left out here. It goes on ${column > 1 ? 'within' : 'at'} line ${line}.</p>`}<pre class="source" data-from="${line}" data-column="${column}">\n${text}</pre>`;
-  return html`${formatting(path, shown)}${parts.map(part)}${quotes.map(({ line, text }) => html`<data hidden value="${line}">${text}</data>`)}
+  const part = ({ line, column, markup }: Excerpt): Html =>
+    html`${(line > 1 || column > 1) && html`<p class="gap">Text is left out here. It goes on ${column > 1 ? 'within' : 'at'} line ${line}.</p>`}<pre class="source" data-from="${line}" data-column="${column}">\n${new Html([markup])}</pre>`;
+  return html`${formatting(path, shown)}${parts.map(part)}${quotes.map(({ line, markup }) => html`<data hidden value="${line}">${new Html([markup])}</data>`)}
     ${isCut && html`<p class="empty">The preview ends here, but the file goes on. The scrub read all of it.</p>`}`;
 }
 

@@ -1,6 +1,11 @@
+import { memoizedFor } from '../../core/memoized.js';
+
+/** Markup as a string or in UTF-8. The previews of files are in UTF-8 already, and are written without another copy. */
+export type Piece = string | Uint8Array;
+
 /** Markup that this tool wrote, and that is safe to put in the page. Every other value is escaped. */
 export class Html {
-  constructor(readonly markup: string) {}
+  constructor(readonly pieces: readonly Piece[]) {}
 }
 
 export type Part = Html | string | number | false | null | undefined | readonly Part[];
@@ -25,28 +30,48 @@ function named(invisible: string): string {
   return points.map((point) => `⟪U+${point.toString(16).toUpperCase().padStart(4, '0')}⟫`).join('');
 }
 
-function render(part: Part): string {
-  if (part instanceof Html) return part.markup;
-  // `+` does not copy the strings, whereas `join` would copy every preview once for each element around it.
-  if (Array.isArray(part)) return part.reduce((markup: string, each) => markup + render(each), '');
-  if (part === false || part === null || part === undefined) return '';
-  return revealed(String(part))
+/** Most values, such as paths and numbers, have none of these characters. One test is quicker than five replacements. */
+const MAY_CHANGE = /[^\t\n !#-%'-;=?-~]/;
+
+/** Makes a text safe to put in an element or in a double-quoted attribute. */
+export function escaped(text: string): string {
+  if (!MAY_CHANGE.test(text)) return text;
+  return revealed(text)
     .replaceAll('&', '&amp;')
     .replaceAll('<', '&lt;')
     .replaceAll('>', '&gt;')
     .replaceAll('"', '&quot;');
 }
 
-const unindented = new WeakMap<TemplateStringsArray, string[]>();
+/** Adjacent strings are joined, so that the page is written in few pieces. */
+function addPiece(pieces: Piece[], piece: Piece): void {
+  const last = pieces.at(-1);
+  if (typeof last === 'string' && typeof piece === 'string') pieces[pieces.length - 1] = last + piece;
+  else pieces.push(piece);
+}
+
+function addPart(pieces: Piece[], part: Part): void {
+  if (part instanceof Html) for (const piece of part.pieces) addPiece(pieces, piece);
+  else if (Array.isArray(part)) for (const each of part) addPart(pieces, each);
+  else if (part !== false && part !== null && part !== undefined) addPiece(pieces, escaped(String(part)));
+}
+
+const unindented = memoizedFor((strings: TemplateStringsArray) =>
+  strings.map((literal) => literal.replace(/\n\s+/g, '\n')),
+);
 
 /**
  * A template tag that escapes its values, so that they are safe as text and inside double-quoted attributes. It also
  * removes the template's indentation.
  */
 export function html(strings: TemplateStringsArray, ...parts: Part[]): Html {
-  const literals = unindented.get(strings) ?? strings.map((literal) => literal.replace(/\n\s+/g, '\n'));
-  unindented.set(strings, literals);
-  return new Html(literals.reduce((markup, literal, index) => markup + literal + render(parts[index]), ''));
+  const literals = unindented(strings);
+  const pieces: Piece[] = [];
+  for (let index = 0; index < literals.length; index++) {
+    addPiece(pieces, literals[index] as string);
+    addPart(pieces, parts[index]);
+  }
+  return new Html(pieces);
 }
 
 type Tone = 'good' | 'error' | 'question' | 'pending' | 'warning' | 'note' | 'answered' | 'waived' | 'plain';

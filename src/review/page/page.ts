@@ -19,25 +19,26 @@ interface Section {
   content: Html;
 }
 
-/** Renders the review as one self-contained HTML page, with its style and script inline. */
-export function renderPage(review: Review): string {
+/** Renders the review as one self-contained HTML page, with its style and script inline. It is in pieces of UTF-8. */
+export function renderPage(review: Review): Uint8Array[] {
   const remarks = listFindings(review.result);
   const sections = sectionsOf(review, remarks);
   const [style, script] = [asset('templates/review/page.css'), pageScript()];
   const tab = ({ id, label, count }: Section): Html =>
     html`<a href="#${id}">${label}${count !== undefined && html` <span class="quiet">${count}</span>`}</a>`;
-  return html`<!doctype html>
+  const page = html`<!doctype html>
     <html lang="en"><head><meta charset="utf-8">
     <meta http-equiv="Content-Security-Policy" content="${policy(style, script)}">
     <meta name="viewport" content="width=device-width, initial-scale=1"><meta name="referrer" content="no-referrer">
     <title>${verdictOf(review)}: ${titleOf(review)}</title>
-    <style>${style}</style></head><body>
+    <style>${new Html([style])}</style></head><body>
     ${verdictHeader(review, remarks)}
     <nav class="tabs" aria-label="Sections"><div class="page">${sections.map(tab)}<button id="theme" type="button" aria-label="Switch between light and dark">◐</button></div></nav>
     <main class="page">${sections.map(({ content }) => content)}</main>
     <footer class="page quiet">Made by ${TOOL.name} ${TOOL.version}. Nothing in the pack was run, and this page loads nothing.
       The checks do not judge what the pack tells an agent to do: read SOUL.md, the skills and the scripts for that.</footer>
-    <script>${script}</script></body></html>\n`.markup;
+    <script>${new Html([script])}</script></body></html>\n`;
+  return page.pieces.map((piece) => (typeof piece === 'string' ? Buffer.from(piece) : piece));
 }
 
 function sectionsOf(review: Review, remarks: ReturnType<typeof listFindings>): Section[] {
@@ -70,8 +71,8 @@ function sectionsOf(review: Review, remarks: ReturnType<typeof listFindings>): S
 }
 
 /** Line endings are made LF, because a browser does the same before it checks the hash in the security policy. */
-function asset(path: string): Html {
-  return new Html(readText(installedPath(path)).replaceAll('\r\n', '\n'));
+function asset(path: string): string {
+  return readText(installedPath(path)).replaceAll('\r\n', '\n');
 }
 
 /**
@@ -79,15 +80,15 @@ function asset(path: string): Html {
  * and "</script", which must be escaped inside a script element:
  * https://html.spec.whatwg.org/multipage/scripting.html#restrictions-for-contents-of-script-elements
  */
-function pageScript(): Html {
-  const code = asset('dist/lib/data/review-page.js').markup.replace(/<(?=!--|\/script)/gi, '\\x3c');
-  return new Html(`// Includes markdown-it (MIT licence): https://github.com/markdown-it/markdown-it\n${code}`);
+function pageScript(): string {
+  const code = asset('dist/lib/data/review-page.js').replace(/<(?=!--|\/script)/gi, '\\x3c');
+  return `// Includes markdown-it (MIT licence): https://github.com/markdown-it/markdown-it\n${code}`;
 }
 
 /**
  * The Content Security Policy. It allows only our own style and script, and forbids fetching or submitting anything.
  */
-function policy(style: Html, script: Html): string {
-  const hash = ({ markup }: Html): string => `'sha256-${createHash('sha256').update(markup).digest('base64')}'`;
+function policy(style: string, script: string): string {
+  const hash = (markup: string): string => `'sha256-${createHash('sha256').update(markup).digest('base64')}'`;
   return `default-src 'none'; style-src ${hash(style)}; script-src ${hash(script)}; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'`;
 }
