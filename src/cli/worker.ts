@@ -11,4 +11,5 @@ serveTasks({
   scan: async () => SCAN_TASK,
   preview: async () => (await import('../review/preview-text.js')).PREVIEW_TASK,
   deflate: async () => (await import('../pack/compress.js')).DEFLATE_TASK,
+  zip: async () => (await import('../release/export/zips.js')).ZIP_TASK,
 });

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import { zipTree } from '../../archive/write-zip.js';
 import { sha256 } from '../../core/bytes.js';
 import { SKILL_FILE } from '../../core/skills.js';
 import type { FileTree, PackFile } from '../../core/tree.js';
 import { isSpecifiedName } from './portable.js';
 import { indexFile, readIndex, refuseTakenNames, type SiteEntry, type SiteUpdate } from './site-index.js';
+import { zipsOf } from './zips.js';
 
 // Agent Skills Discovery 0.2.0: https://github.com/cloudflare/agent-skills-discovery-rfc
 const FOLDER = '.well-known/agent-skills';
@@ -28,19 +28,21 @@ export interface SiteSkill extends SiteEntry {
  * falls back to the index that Hermes reads only if this one is missing. So other people's skills from that index
  * (`neighbours`) are listed here too, or writing this index would hide them.
  */
-export function updateDiscoveryIndex(
+export async function updateDiscoveryIndex(
   site: string,
   pack: string,
   own: readonly SiteSkill[],
   neighbours: (listed: ReadonlySet<string>) => SiteSkill[],
-): SiteUpdate {
+): Promise<SiteUpdate> {
   const index = readIndex<DiscoveryEntry>(site, FOLDER, { $schema: SCHEMA, skills: [] });
   const isReplaced = (entry: DiscoveryEntry): boolean => entry.pack === pack || entry.copied === true;
   const others = index.skills.filter((entry) => !isReplaced(entry));
   refuseTakenNames(join(site, FOLDER), others, own);
+  const copied = neighbours(new Set(others.map(({ name }) => name)));
+  const zips = await zipsOf([...copied, ...own].filter(needsZip).map(({ tree }) => ({ top: '', tree })));
   const listed = [
-    ...neighbours(new Set(others.map(({ name }) => name))).map((skill) => listing(skill, { copied: true })),
-    ...own.map((skill) => listing(skill, { pack })),
+    ...copied.map((skill) => listing(skill, zips.get(skill.tree), { copied: true })),
+    ...own.map((skill) => listing(skill, zips.get(skill.tree), { pack })),
   ];
   const skills = [...others, ...listed.map(({ entry }) => entry)];
   return {
@@ -58,13 +60,18 @@ function fileOf({ name, type, url }: DiscoveryEntry): string[] {
   return isSpecifiedName(name) && url === urlOf(name, type) ? [`${FOLDER}/${url}`] : [];
 }
 
+/** A skill that is only a SKILL.md is served as that file. */
+function needsZip({ tree }: SiteSkill): boolean {
+  return tree.files.some(({ path }) => path !== SKILL_FILE);
+}
+
 function listing(
   { name, description, tree }: SiteSkill,
+  zip: Buffer | undefined,
   owner: Pick<DiscoveryEntry, 'pack' | 'copied'>,
 ): { entry: DiscoveryEntry; file: PackFile } {
-  const alone = tree.files.length === 1 ? tree.get(SKILL_FILE) : undefined;
-  const type = alone ? 'skill-md' : 'archive';
-  const bytes = alone?.bytes ?? Buffer.from(zipTree('', tree));
+  const type = zip ? 'archive' : 'skill-md';
+  const bytes = zip ?? (tree.get(SKILL_FILE) as PackFile).bytes;
   const url = urlOf(name, type);
   return {
     entry: { name, type, description, url, digest: `sha256:${sha256(bytes)}`, ...owner },

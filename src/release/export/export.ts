@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { checkNames } from '../../archive/names.js';
-import { zipTree } from '../../archive/write-zip.js';
 import { sha256 } from '../../core/bytes.js';
 import { PackError } from '../../core/errors.js';
 import { finding, type RawFinding } from '../../core/finding.js';
@@ -19,6 +18,7 @@ import { siteFaults } from './site-faults.js';
 import type { SkillBundle } from './skill.js';
 import { skillBundler } from './skill.js';
 import { writeWellKnown } from './well-known.js';
+import { zipsOf } from './zips.js';
 
 export const EXPORT_FORMS = ['skills', 'well-known', 'oasf'] as const;
 
@@ -62,14 +62,16 @@ async function exportZips(verification: Verification, options: ExportOptions): P
   const passes = (findings: RawFinding[]): boolean => conclude(findings, options).ok;
   const accepted = bundles.filter(({ findings }) => passes(findings));
   const nameFaults = checkNames(accepted.map(({ name }) => `${name}.zip`));
-  const outputs = (passes(nameFaults) ? accepted : []).map(({ name, tree, added }) => ({
+  const written = passes(nameFaults) ? accepted : [];
+  const zips = await zipsOf(written.map(({ name, tree }) => ({ top: name, tree })));
+  const outputs = written.map(({ name, tree, added }) => ({
     path: join(out, `${name}.zip`),
-    data: Buffer.from(zipTree(name, tree)),
+    data: zips.get(tree) as Buffer,
     licenses: added,
   }));
   await writeOutputs('skill zip', outputs);
   const result = withFindings(verification.result, [...nameFaults, ...findingsOf(bundles)], options);
-  return { ...result, exported: outputs.map(exportedFile) };
+  return { ...result, exported: outputs.map((output) => exportedFile(output)) };
 }
 
 async function exportSite(verification: Verification, options: ExportOptions): Promise<ExportResult> {
@@ -78,7 +80,16 @@ async function exportSite(verification: Verification, options: ExportOptions): P
   const faults = [...checkNames(bundles.map(({ name }) => name)), ...bundles.flatMap(siteFaults)];
   const result = withFindings(verification.result, [...faults, ...findingsOf(bundles)], options);
   const files = result.ok ? await writeWellKnown(out, verification.archive.name, bundles) : [];
-  return { ...result, exported: files.map(({ path, bytes }) => exportedFile({ path: join(out, path), data: bytes })) };
+  const digests = scannedDigests(verification);
+  const exported = files.map(({ path, bytes }) =>
+    exportedFile({ path: join(out, path), data: bytes }, digests.get(bytes)),
+  );
+  return { ...result, exported };
+}
+
+/** The scrub has hashed each file of the pack already, and a site holds most of them unchanged. */
+function scannedDigests({ archive, inspection }: Verification): Map<Buffer | undefined, string> {
+  return new Map(inspection.scans.map((scan) => [archive.tree.get(scan.path)?.bytes, scan.sha256]));
 }
 
 async function exportRecord(verification: Verification, options: ExportOptions): Promise<ExportResult> {
@@ -121,6 +132,13 @@ function findingsOf(bundles: readonly SkillBundle[]): RawFinding[] {
   return bundles.length > 0 ? bundles.flatMap(({ findings }) => findings) : [finding('skill/nothing-to-export', '')];
 }
 
-function exportedFile({ data, ...rest }: { path: string; data: Buffer; licenses?: string[] }): ExportedFile {
-  return { ...rest, path: redactor().location(rest.path), sha256: sha256(data), bytes: data.length };
+interface Output {
+  path: string;
+  data: Buffer;
+  licenses?: string[];
+}
+
+function exportedFile({ data, ...rest }: Output, digest: string = sha256(data)): ExportedFile {
+  // A digest that we computed repeats no input, so the redactor need not scan thousands of them.
+  return { ...rest, path: redactor().location(rest.path), sha256: redactor().clear(digest), bytes: data.length };
 }

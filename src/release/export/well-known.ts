@@ -24,7 +24,7 @@ export function writeWellKnown(site: string, pack: string, bundles: readonly Ski
   makeFolder(site);
   return editing(site, async () => {
     const { others, ...forHermes } = updateHermesIndex(site, pack, own);
-    const discovery = updateDiscoveryIndex(site, pack, own, (listed) =>
+    const discovery = await updateDiscoveryIndex(site, pack, own, (listed) =>
       others.filter(({ name }) => !listed.has(name)).flatMap((entry) => readSkill(site, entry)),
     );
     await applyChanges(site, [discovery, forHermes].flatMap(changesOf));
