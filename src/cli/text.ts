@@ -1,4 +1,4 @@
-import { type Code, type Finding, type Occurrence, placeText, type Severity } from '../core/finding.js';
+import { APPROVED, type Code, type Finding, type Occurrence, placeText, type Severity } from '../core/finding.js';
 import { addIfNew, groupBy } from '../core/groups.js';
 import type { Outcome } from '../core/outcome.js';
 import { answersOf, findingsByQuestion, isError, isWaitingForAnswers } from '../core/question-parts.js';
@@ -147,7 +147,8 @@ function waivedLines({ waived }: Outcome, paint: Paint): string[] {
   return waived
     .filter(({ question }) => question === undefined)
     .map(
-      (found) => `${paint('dim', 'waived')} ${printable(`${`${found.code} ${place(found)}`.trim()}  ${found.reason}`)}`,
+      (found) =>
+        `${paint('dim', APPROVED in found ? 'approved' : 'waived')} ${printable(`${`${found.code} ${place(found)}`.trim()}  ${found.reason}`)}`,
     );
 }
 
@@ -173,7 +174,8 @@ function tally({ findings, questions, waived }: Outcome): string {
     plural(count('warning'), 'warning'),
     plural(count('note'), 'note'),
     plural(answersOf(waived).length, 'answer'),
-    plural(waived.filter(({ question }) => question === undefined).length, 'waived', 'waived'),
+    plural(waived.filter((found) => APPROVED in found).length, 'approved', 'approved'),
+    plural(waived.filter((found) => found.question === undefined && !(APPROVED in found)).length, 'waived', 'waived'),
   ].filter((each) => !each.startsWith('0'));
   return counts.length === 0 ? '' : ` (${counts.join(', ')})`;
 }

@@ -42,6 +42,12 @@ export type Locator = (path: string) => Place[];
  */
 export const LOCATOR: unique symbol = Symbol('locator');
 
+/**
+ * Marks an entry of `waived` that the reviewer approved, and that no waiver of the author's covers. It is a symbol, so
+ * that it changes the wording for people and stays out of JSON. Redacted copies keep it.
+ */
+export const APPROVED: unique symbol = Symbol('approved');
+
 export type Located = Finding & { [LOCATOR]?: Locator };
 
 /** The question that a finding raises. Findings whose topics have the same key are asked about together. */

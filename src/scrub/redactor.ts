@@ -1,6 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { relative } from 'node:path';
-import { CATALOGUE } from '../core/finding.js';
+import { APPROVED, CATALOGUE } from '../core/finding.js';
 import { type PackFile, textFile } from '../core/tree.js';
 import { joinContexts, NO_CONTEXT, type ScrubContext, withCredentials } from './context.js';
 import { mergeOverlaps } from './engine.js';
@@ -183,7 +183,8 @@ export class Redactor {
         return this.#exempt.has(value) || (OWN_KEY.test(key) && OWN_WORDS.test(value)) ? value : this.mask(value);
       if (Array.isArray(value)) return value.map((item) => copy(item, key));
       if (typeof value !== 'object' || value === null) return value;
-      return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, copy(item, name)]));
+      const copied = Object.fromEntries(Object.entries(value).map(([name, item]) => [name, copy(item, name)]));
+      return APPROVED in value ? { ...copied, [APPROVED]: true } : copied;
     };
     return copy(data, '') as Data;
   }

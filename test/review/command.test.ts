@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { build } from 'packwright';
+import { build, waive } from 'packwright';
 import { expect, test } from 'vitest';
 import { pack, packJson } from '../support/cli.js';
 import { fakeToken } from '../support/random.js';
@@ -42,6 +42,22 @@ test('a folder of skills is called a folder, on the page and in the terminal', (
   expect(stdout).not.toMatch(/\barchive\b/);
   expect(readFileSync(out, 'utf8')).toContain('<dt>Folder</dt>');
   expect(readFileSync(out, 'utf8')).not.toContain('>Archive<');
+});
+
+test("a reviewer's decision is called approved, and the author's waiver is still called waived", async () => {
+  const root = demoPack({ 'skills/meals/a.md': `Use ${fakeToken()}.\n`, 'skills/meals/b.md': 'See [it](gone.md).\n' });
+  await waive(root, { at: ['skills/meals/a.md'], reason: 'A sample' });
+  const { archive } = await build(root, { out: folder() });
+  const flags = ['--reviews', join(folder(), 'reviews.yaml'), '--accept-waivers'];
+  pack(['approve', archive.path, ...flags, '--all', '--reason', 'Read it']);
+  const { stdout } = pack(['review', archive.path, ...flags]);
+  expect(stdout).toMatch(
+    /^waived secret\/\S+ skills\/meals\/a\.md.*A sample\napproved \S+ skills\/meals\/b\.md.*Read it$/m,
+  );
+  expect(stdout).toContain('1 approved, 1 waived)');
+  const { page, waived } = packJson(['review', archive.path, ...flags]);
+  expect(Object.keys(waived[1])).toEqual(Object.keys(waived[0]));
+  for (const label of ['>1 approved<', '>1 waived<']) expect(readFileSync(page.path, 'utf8')).toContain(label);
 });
 
 test("verify's flags count: a wrong pin fails, and the page is still written", async () => {

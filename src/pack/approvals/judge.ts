@@ -1,4 +1,4 @@
-import { finding, hasErrors, type RawFinding } from '../../core/finding.js';
+import { APPROVED, finding, hasErrors, type RawFinding } from '../../core/finding.js';
 import { groupBy } from '../../core/groups.js';
 import { type CommonOptions, conclude, type Outcome } from '../../core/outcome.js';
 import { openTest } from '../../core/waivers.js';
@@ -80,7 +80,11 @@ export function judgeWithReviews(
     ([reason, some]) => {
       // The topic is dropped, because a question under `waived` would look as if the author had answered it.
       const plain = some.map((found) => ({ ...found, topic: undefined }));
-      return conclude(plain, { locate: target.locate }).findings.map((shown) => ({ ...shown, reason }));
+      return conclude(plain, { locate: target.locate }).findings.map((shown) => ({
+        ...shown,
+        reason,
+        [APPROVED]: true,
+      }));
     },
   );
   return {

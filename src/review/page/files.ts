@@ -6,7 +6,7 @@ import type { Review, ReviewedFile } from '../gather.js';
 import { needsNarrowMasks } from '../masks.js';
 import type { Excerpt, ShownText } from '../preview-text.js';
 import { type Preview, type Withheld, withRepeats } from '../previews.js';
-import { findingsInFile, type ListedFinding } from './findings.js';
+import { findingsInFile, type ListedFinding, toneOf } from './findings.js';
 import { badge, facts, Html, html } from './html.js';
 import { previewIndexes, skillLookup } from './places.js';
 
@@ -24,6 +24,8 @@ const WIDE_MASKS =
   'A mask here may hide a whole phrase or address. Once the blocking findings are fixed or approved, make this page again and read what was hidden.';
 /** In a tree with more files than this, folders start closed unless they contain an error or a question. */
 const SMALL_TREE = 60;
+
+type Level = ListedFinding['level'];
 
 interface Entry extends ReviewedFile {
   index: number;
@@ -66,7 +68,7 @@ export function filesSection({ files, since, skills, result }: Review, listed: r
 }
 
 /** The most severe level of finding at each path. A finding that needs attention also marks the folders above it. */
-function worstLevels(remarks: readonly ListedFinding[]): Map<string, string> {
+function worstLevels(remarks: readonly ListedFinding[]): Map<string, Level> {
   const marks = remarks.flatMap(({ path, level }) =>
     (['error', 'question', 'pending', 'warning'].includes(level) ? lineage(path) : [path]).map(
       (place) => [place, level] as const,
@@ -76,7 +78,7 @@ function worstLevels(remarks: readonly ListedFinding[]): Map<string, string> {
 }
 
 /** The entries of the folder whose path, with its final slash, is `prefix`. */
-function tree(entries: readonly Entry[], prefix: string, isSmall: boolean, levels: Map<string, string>): Html {
+function tree(entries: readonly Entry[], prefix: string, isSmall: boolean, levels: Map<string, Level>): Html {
   const offset = prefix.length;
   const byFolder = groupBy(entries, ({ path }) => path.slice(offset, Math.max(offset, path.indexOf('/', offset) + 1)));
   const folders = [...byFolder].filter(([name]) => name !== '');
@@ -88,13 +90,13 @@ function tree(entries: readonly Entry[], prefix: string, isSmall: boolean, level
   return html`<ul>${byFolder.get('')?.map((entry) => treeRow(entry, levels.get(entry.path)))}${folders.map(folder)}</ul>`;
 }
 
-function dot(level: string): Html {
-  return html`<span class="dot ${level}" role="img" aria-label="${level}"></span>`;
+function dot(level: Level): Html {
+  return html`<span class="dot ${toneOf(level)}" role="img" aria-label="${level}"></span>`;
 }
 
 function treeRow(
   { index, path, size, script, skill, remarks, change, preview }: Entry,
-  worst: string | undefined,
+  worst: Level | undefined,
 ): Html {
   const kinds = [
     remarks.length > 0 && 'flagged',

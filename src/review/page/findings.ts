@@ -1,12 +1,12 @@
-import { CATALOGUE, type Finding } from '../../core/finding.js';
+import { APPROVED, CATALOGUE, type Finding } from '../../core/finding.js';
 import { groupBy } from '../../core/groups.js';
 import type { Outcome } from '../../core/outcome.js';
 import { answersOf } from '../../core/question-parts.js';
 import { plural } from '../../core/text.js';
-import { badge, type Html, html, type Part, shortList } from './html.js';
+import { badge, type Html, html, type Part, shortList, type Tone } from './html.js';
 import type { FileLink } from './places.js';
 
-const LEVELS = ['error', 'question', 'pending', 'warning', 'answered', 'waived', 'note'] as const;
+const LEVELS = ['error', 'question', 'pending', 'warning', 'answered', 'approved', 'waived', 'note'] as const;
 const ROWS_SHOWN = 6;
 const MOST_LISTED = 500;
 const TO_DECISIONS = html`<a href="#pending">See what changed, and the command that approves it</a>`;
@@ -37,9 +37,17 @@ export function listFindings({ findings, questions, waived }: Outcome): ListedFi
     ),
     ...waived
       .filter(({ question }) => question === undefined)
-      .map((found) => ({ ...found, level: 'waived' as const, group: `waived-${found.code}` })),
+      .map((found): ListedFinding => {
+        const level = APPROVED in found ? 'approved' : 'waived';
+        return { ...found, level, group: `${level}-${found.code}` };
+      }),
   ];
   return all.sort((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level));
+}
+
+/** The class that gives a level its colour. */
+export function toneOf(level: ListedFinding['level']): Tone {
+  return level === 'approved' ? 'good' : level;
 }
 
 /** A badge with the count at each level. A question or an answer counts once, however many places it has. */
@@ -47,7 +55,7 @@ export function tally(remarks: readonly ListedFinding[]): Html[] {
   return [...groupBy(remarks, ({ level }) => level)].map(([level, some]) => {
     const count = level === 'question' || level === 'answered' ? byGroup(some).length : some.length;
     const noun = level === 'answered' ? 'answer' : level;
-    return badge(level as ListedFinding['level'], plural(count, noun, level === 'waived' ? level : undefined));
+    return badge(toneOf(level), plural(count, noun, level === 'waived' || level === 'approved' ? level : undefined));
   });
 }
 
@@ -100,7 +108,7 @@ function findingGroup(group: readonly ListedFinding[], link: FileLink): Html {
   const blocks = level === 'error' || level === 'question';
   const title = isAnswer ? html`<q>${reason}</q>` : asks && html`<code>${question}</code> <strong>${asks}</strong>`;
   return html`<details class="card group" id="${id}"${(blocks || (level !== 'note' && group.length <= ROWS_SHOWN)) && html` open`}>
-    <summary>${badge(level, level)} ${title} <code>${code}</code> <span class="quiet">${plural(group.length, 'place')}</span></summary>
+    <summary>${badge(toneOf(level), level)} ${title} <code>${code}</code> <span class="quiet">${plural(group.length, 'place')}</span></summary>
     ${shortList(rows, ROWS_SHOWN)}${leftOut(group.length)}${reason === undefined && html`<p class="hint">${level === 'pending' ? TO_DECISIONS : withCode(hint)}</p>`}
   </details>`;
 }
@@ -116,7 +124,7 @@ function repeatsOf({ repeats = [] }: ListedFinding, link: FileLink): Html | fals
 /** Shown above a file's preview; the page's script repeats each under its line. */
 export function findingsInFile(path: string, remarks: readonly ListedFinding[]): Html | false {
   const item = (remark: ListedFinding): Html =>
-    html`<li class="remark ${remark.level}" data-at="${remark.line}" data-column="${remark.column}">${badge(remark.level, remark.level)} <code>${remark.code}</code>
+    html`<li class="remark ${toneOf(remark.level)}" data-at="${remark.line}" data-column="${remark.column}">${badge(toneOf(remark.level), remark.level)} <code>${remark.code}</code>
       ${remark.path !== path && html`on the folder <span class="path">${remark.path}/</span>:`}
       ${wording(remark)}${remark.asks && html` <a href="#${remark.group}">${remark.asks}</a>`}${remark.level === 'pending' && html` ${TO_DECISIONS}`}${remark.line && html` <button type="button" data-line="${remark.line}">line ${remark.line}</button>`}</li>`;
   return (

@@ -74,7 +74,7 @@ export function html(strings: TemplateStringsArray, ...parts: Part[]): Html {
   return new Html(pieces);
 }
 
-type Tone = 'good' | 'error' | 'question' | 'pending' | 'warning' | 'note' | 'answered' | 'waived' | 'plain';
+export type Tone = 'good' | 'error' | 'question' | 'pending' | 'warning' | 'note' | 'answered' | 'waived' | 'plain';
 
 export const CHANGE_TONES = { added: 'good', removed: 'error', changed: 'note' } as const;
 
