@@ -1,7 +1,7 @@
 import { zipSync } from 'fflate';
 import { joinPath } from '../core/paths.js';
 import { ARCHIVE_TIME } from '../core/release-names.js';
-import type { FileTree } from '../core/tree.js';
+import type { PackFile } from '../core/tree.js';
 
 const UNIX = 3;
 
@@ -9,7 +9,7 @@ const UNIX = 3;
  * Writes the files as a zip, inside the folder `top`, or at the root if `top` is empty. The same files give the same
  * bytes in every time zone and on every Node version.
  */
-export function zipTree(top: string, { files }: FileTree): Uint8Array {
+export function zipFiles(top: string, files: readonly PackFile[]): Uint8Array {
   const entries = files.map(({ path, bytes, executable }) => {
     const attrs = (executable ? 0o100755 : 0o100644) * 0x10000;
     return [joinPath(top, path), [bytes, { attrs }]];

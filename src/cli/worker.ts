@@ -1,4 +1,4 @@
-// A worker thread of the pool in host/pool.ts. It scans, masks and compresses files.
+// A worker thread of the pool in host/pool.ts. It scans files, makes their previews, and compresses them.
 
 import { serveTasks } from '../host/pool.js';
 import { NO_CONTEXT } from '../scrub/context.js';

@@ -1,6 +1,7 @@
 import { isMarkdown } from '../core/file-roles.js';
 import { findFrontMatter } from '../core/front-matter.js';
 import { sharedAllocator } from '../core/tree.js';
+import { noteGarbage } from '../host/memory.js';
 import type { Task } from '../host/pool.js';
 import type { ScrubContext } from '../scrub/context.js';
 import { Redactor, withLabels } from '../scrub/redactor.js';
@@ -51,6 +52,7 @@ export const PREVIEW_TASK: Task<{ context: ScrubContext; isNarrow: boolean }, Fi
     const encode = sharedEncoder();
     return (file) =>
       masker.withMasks(isNarrow, () => {
+        noteGarbage(file.bytes.length);
         const text = decoded(file.bytes);
         const spans = masker.spans(text, file.path);
         if (hidesSecret(masker, text, file.path, spans)) return undefined;

@@ -3,6 +3,7 @@ import { MIB } from '../core/limits.js';
 import { decodeText, textOf } from '../core/text.js';
 import type { PackFile } from '../core/tree.js';
 import { unwantedPart } from '../core/unwanted.js';
+import { noteGarbage } from '../host/memory.js';
 import { ContentScan } from './content.js';
 import type { ScrubContext } from './context.js';
 import { createEngine } from './engine.js';
@@ -44,6 +45,7 @@ export function secretsIn(
 /** Values that the scrub may not report, but that should still be masked in any text that is shown. */
 export function likelySecrets(file: PackFile): string[] {
   const text = file.bytes.subarray(0, 8192).includes(0) ? '' : textOf(file.bytes);
+  noteGarbage(text.length);
   const keyed = keyedValues(text, file.path).map(({ start, end }) => text.slice(start, end));
   return [...storedValues(file), ...keyed.filter((value) => value.length >= SHORTEST && !PLAIN_WORD.test(value))];
 }

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { tarBytes, utf8 } from '../../scripts/fuzz-archives/tar-builder.js';
 import { extraField, numbers, unicodePath, zipBytes } from '../../scripts/fuzz-archives/zip-builder.js';
 import { archiveFormat, readArchive } from '../../src/archive/read.ts';
-import { zipTree } from '../../src/archive/write-zip.ts';
+import { zipFiles } from '../../src/archive/write-zip.ts';
 import { FileTree } from '../../src/core/tree.ts';
 import { fakeToken } from '../support/random.js';
 import { saved } from './support.js';
@@ -190,7 +190,7 @@ test('the zips that we write read back whole', async () => {
   const anyFile = fc.record({ bytes: fc.uint8Array().map((bytes) => Buffer.from(bytes)), executable: fc.boolean() });
   const property = fc.asyncProperty(fc.array(anyFile, { minLength: 1 }), async (files) => {
     const tree = new FileTree(files.map((item, index) => ({ path: `\u8a9e/${index}`, ...item })));
-    const read = await readArchive(Buffer.from(zipTree('demo', tree)));
+    const read = await readArchive(Buffer.from(zipFiles('demo', tree.files)));
     expect([read.top, read.findings, read.tree.files]).toEqual(['demo', [], tree.files]);
   });
   await fc.assert(property, { seed: 1, numRuns: 30 });

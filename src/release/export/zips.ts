@@ -1,5 +1,6 @@
-import { zipTree } from '../../archive/write-zip.js';
-import { FileTree, type PackFile } from '../../core/tree.js';
+import { zipFiles } from '../../archive/write-zip.js';
+import type { FileTree, PackFile } from '../../core/tree.js';
+import { noteGarbage } from '../../host/memory.js';
 import { expectWork, startJob, type Task } from '../../host/pool.js';
 
 /** What one zip holds. `top` is the folder that the files are in, or "" to put them at the zip's root. */
@@ -8,10 +9,18 @@ interface ZipContent {
   tree: FileTree;
 }
 
+/** fflate allocates tables of about this size for each file that it compresses. */
+const TABLE_BYTES = 200_000;
+
 /** Makes one zip. It can run on worker threads. */
 export const ZIP_TASK: Task<undefined, { top: string; files: readonly PackFile[] }, Uint8Array> = {
   name: 'zip',
-  prepare: () => (content) => zipTree(content.top, new FileTree(content.files)),
+  prepare() {
+    return ({ top, files }) => {
+      noteGarbage(files.length * TABLE_BYTES);
+      return zipFiles(top, files);
+    };
+  },
 };
 
 /** Makes the zip of each tree. It uses all cores, because compressing the skills takes longer than verifying them. */
