@@ -4,6 +4,8 @@ import { IS_EXECUTABLE } from './installation.js';
 declare const Bun: { gc(synchronously: boolean): void };
 
 const COLLECT_AFTER = 2 * MIB;
+/** A collection runs in the background, unless so much must be freed before more is allocated. */
+const WAIT_FOR = 16 * MIB;
 let discarded = 0;
 
 /**
@@ -15,5 +17,5 @@ export function noteGarbage(bytes: number): void {
   discarded += bytes;
   if (!IS_EXECUTABLE || discarded < COLLECT_AFTER) return;
   discarded = 0;
-  Bun.gc(false);
+  Bun.gc(bytes >= WAIT_FOR);
 }

@@ -1,6 +1,7 @@
 import { baseName, joinPath } from '../core/paths.js';
 import type { VendoredRecord } from '../core/record.js';
 import type { FileTree, PackFile } from '../core/tree.js';
+import { noteGarbage } from '../host/memory.js';
 import { Annotations } from './annotations.js';
 import type { Claim } from './claims.js';
 import { annotatedFolder, isNoticeName, SIDECAR } from './file-names.js';
@@ -39,6 +40,7 @@ export function fileClaims(
   const skipped = new Set([...licenses, ...annotating, ...sidecars.values()]);
   const claimIn = (source: PackFile | undefined): Claim | undefined => {
     const header = source && readHeader(source);
+    noteGarbage(source?.bytes.length ?? 0);
     if (header && header.restrictions.length > 0) parts.headers.push(header);
     return header?.claim;
   };

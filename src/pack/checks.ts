@@ -7,6 +7,7 @@ import { staleWaivers } from '../core/waivers.js';
 import { factsOf } from '../hermes/behaviour/behaviour.js';
 import { isOnlyForCheck } from '../hermes/notes.js';
 import { currentTime } from '../host/environment.js';
+import { noteGarbage } from '../host/memory.js';
 import type { ScannedFile } from '../scrub/scan-tree.js';
 import { CHECKS } from './all-checks.js';
 import type { Target } from './open/target.js';
@@ -16,10 +17,16 @@ export interface Inspection {
   scans: ScannedFile[];
 }
 
+/** About what a check allocates for each file that it passes over, in bytes. */
+const GARBAGE_PER_FILE = 100;
+
 /** Runs the checks that belong to these areas, or all checks if no areas are given. */
 export function runChecks(subject: Subject, context: CheckContext, areas?: readonly Area[]): RawFinding[] {
   const timed = { ...context, advice: areas?.includes('hermes') === true, now: currentTime().getTime() };
-  return CHECKS.filter(({ area }) => areas?.includes(area) ?? true).flatMap(({ run }) => run(subject, timed));
+  return CHECKS.filter(({ area }) => areas?.includes(area) ?? true).flatMap(({ run }) => {
+    noteGarbage(subject.tree.files.length * GARBAGE_PER_FILE);
+    return run(subject, timed);
+  });
 }
 
 /**

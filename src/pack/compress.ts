@@ -4,6 +4,7 @@ import { sha256OfPieces } from '../core/bytes.js';
 import { comparePaths } from '../core/paths.js';
 import { MANIFEST_PATH } from '../core/record.js';
 import type { FileTree, PackFile } from '../core/tree.js';
+import { noteGarbage } from '../host/memory.js';
 import type { Task } from '../host/pool.js';
 import { expectWork, startJob } from '../host/pool.js';
 
@@ -14,7 +15,12 @@ export const DEFLATE_TASK: Task<undefined, readonly Uint8Array[], Uint8Array> = 
   name: 'deflate',
   prepare() {
     loadCompressor();
-    return deflateChunk;
+    return (chunk) => {
+      const deflated = deflateChunk(chunk);
+      // The result has been copied twice on its way.
+      noteGarbage(2 * deflated.length);
+      return deflated;
+    };
   },
 };
 

@@ -3,6 +3,7 @@ import { owningFolder, SKILL_FILE, SOUL_FILE } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
 import { detached, hasUtf8Bom } from '../../core/text.js';
 import type { FileTree, PackFile } from '../../core/tree.js';
+import { noteGarbage } from '../../host/memory.js';
 import { type Code, documentCode, isScript, LazilyWithoutComments, scriptCode } from './code.js';
 import { declaredIn } from './declared.js';
 import { BEHAVIOUR_KINDS, type Behaviour, type Fact, type Mention, withoutInternalFields } from './fact.js';
@@ -83,6 +84,7 @@ function extractFromFile(file: PackFile): Fact[] {
   if (bytes.lastIndexOf(0, 3) !== -1) return script;
   // Every pattern is ASCII, and Latin-1 is the quickest to decode and to search.
   const text = bytes.toString('latin1', hasUtf8Bom(bytes) ? 3 : 0);
+  noteGarbage(bytes.length);
   const pieces = script.length === 0 ? documentCode(text) : [scriptCode(path, text)];
   const isGuide = script.length === 0 && path !== SOUL_FILE && baseName(path) !== SKILL_FILE;
   const mentions = (isGuide ? commandsOfGuide(pieces) : pieces.flatMap(mentionsIn)).concat(

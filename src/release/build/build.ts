@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import type { PackRecord } from '../../core/record.js';
 import { archiveName, DEFAULT_OUTPUT } from '../../core/release-names.js';
-import { remove } from '../../host/files.js';
+import { remove, sizeOf } from '../../host/files.js';
+import { noteGarbage } from '../../host/memory.js';
 import { expectWork } from '../../host/pool.js';
 import { step } from '../../host/run.js';
 import { stageFile, undoInterrupted } from '../../host/writer/writer.js';
@@ -60,6 +61,7 @@ async function release(draft: Draft, compression: Compression, options: BuildOpt
   const { temporary, sha256 } = await compression
     .finish(draft.tree)
     .then(({ pieces, sha256 }) => ({ temporary: stageFile(draft.path, pieces), sha256 }));
+  noteGarbage(sizeOf(temporary));
   return checkAndPlace(draft, temporary, sha256, options).finally(() => remove(temporary));
 }
 
