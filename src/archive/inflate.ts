@@ -9,6 +9,8 @@ export const FIXED_HEADER = 10;
 export const TRAILER = 8;
 const FLAG = { headerCrc: 2, extra: 4, name: 8, comment: 16, reserved: 0xe0 } as const;
 const LONGEST_NAME = 4096;
+/** A collection in the background does not free zlib's output, so it is reported in amounts that are waited for. */
+const FREED_AT_ONCE = 32 * MIB;
 
 export interface GzipHeader {
   /** The name of the file that was compressed. Python and the gzip program both record it. */
@@ -58,9 +60,9 @@ export async function inflateMember(bytes: ByteSource, start: number, take: (pie
   let length = 0;
   const used = await inflate(bytes, start, (piece) => {
     crc = crc32(piece, crc);
-    length += piece.length;
     take(piece);
-    noteGarbage(piece.length);
+    if ((length % FREED_AT_ONCE) + piece.length >= FREED_AT_ONCE) noteGarbage(FREED_AT_ONCE);
+    length += piece.length;
   });
   checkTrailer(bytes.subarray(start + used, start + used + TRAILER), crc, length);
   checkNothingFollows(bytes, start + used + TRAILER);
