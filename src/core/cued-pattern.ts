@@ -1,3 +1,4 @@
+import type { Span } from './markdown.js';
 import { matchAt } from './text.js';
 
 /** A global pattern that is quick to search for, and how many characters before it a full match may start. */
@@ -11,6 +12,9 @@ export interface Searched {
    */
   readonly original?: string | undefined;
 }
+
+/** Cues that are this close share a span, so that a text made of cues takes little memory. */
+const LONGEST_JOINED_GAP = 32;
 
 /**
  * A pattern that is tried only near its cues. Bun searches about 50 times faster for a pattern that starts with a
@@ -41,11 +45,17 @@ export class CuedPattern {
     return matches;
   }
 
-  #spansToTry(text: string): { start: number; end: number }[] {
-    const spans = [];
+  #spansToTry(text: string): Span[] {
+    const spans: Span[] = [];
     for (const { 0: cue, 1: lead } of this.#cues) {
-      for (let found = matchAt(cue, text, 0); found !== null; found = matchAt(cue, text, found.index + 1))
-        spans.push({ start: found.index - lead, end: cue.lastIndex });
+      let last: Span | undefined;
+      for (let found = matchAt(cue, text, 0); found !== null; found = matchAt(cue, text, found.index + 1)) {
+        if (last === undefined || found.index > last.end + LONGEST_JOINED_GAP) {
+          last = { start: found.index - lead, end: 0 };
+          spans.push(last);
+        }
+        last.end = Math.max(last.end, cue.lastIndex);
+      }
     }
     return spans.length > 1 ? spans.sort((a, b) => a.start - b.start) : spans;
   }

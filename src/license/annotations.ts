@@ -121,7 +121,7 @@ function fromToml(text: string, path: string): Annotation[] {
 
 function fromDep5(text: string, path: string): Annotation[] {
   const positionAt = locator(text);
-  return piecesOf(text, /(?<=\n[ \t]{0,80}\n)/).flatMap(({ text: paragraph, start }) => {
+  return piecesOf(text, /\n(?<=\n[ \t]{0,80}\n)/g).flatMap(({ text: paragraph, start }) => {
     const field = (name: string): string[] =>
       new RegExp(`^${name}:(.*(?:\\n[ \\t].*)*)`, 'im').exec(paragraph)?.[1]?.trim().split(/\n\s*/) ?? [];
     const globs = field('Files').flatMap((line) => line.split(/\s+/));

@@ -16,8 +16,10 @@ const ITSELF =
  * A statement of terms needs one of these words. Without one, "Do not share this file" may be advice about secrets, and
  * "for internal use only" may mark a private function.
  */
-const LEGAL =
-  /proprietary|confidential|distribut|commercial|permission|consent|unauthori[sz]ed|licen[cs]|released\s+under|(?:personal|educational|academic)\s+(?:use|purposes)|商[用业業]|[转轉転][载載]|配布|ライセンス|배포|상업|라이선스/i;
+const LEGAL_LATIN =
+  /proprietary|confidential|distribut|commercial|permission|consent|unauthori[sz]ed|licen[cs]|released\s+under|(?:personal|educational|academic)\s+(?:use|purposes)/i;
+/** These are a pattern of their own, because the two patterns take less time than one. */
+const LEGAL_CJK = /商[用业業]|[转轉転][载載]|配布|ライセンス|배포|상업|라이선스/;
 /** Terms that need no subject, such as "Proprietary and confidential". */
 const BARE_TERMS =
   /^(?:proprietary\W*(?:(?:and|&|,) ?)?(?:confidential|$|do not|all rights)|confidential\W+(?:(?:and|&) )?(?:proprietary|do not)|(?:do )?not (?:for |to be )?(?:re)?distribut\w+\W*(?:$|without|outside|this)|(?:free )?(?:for non-?commercial|not for commercial) (?:use|purposes)(?: only)?\W*$)/i;
@@ -25,7 +27,12 @@ const BARE_TERMS =
 const ADDRESSED =
   /^(?:@?licen[cs]e|licensed|released|distributed|you (?:may|can|must|are)|for |free for|not? |non-?commercial|commercial use|redistribution|unauthori[sz]ed|禁止|严禁|未经|仅)/i;
 const OPENING_MARKS = /^[\0-/:-?[-`{-\xbf\u2000-\u3020\ud800-\uffff]+/;
-const PARAGRAPH_END = /(?<=\n[ \t\r]{0,80}\n)|(?<=\n)(?= {0,3}(?:#{1,6}|[-*+]|\d+\.) |[\w-]+: )/;
+const EMPTY_LINE = /\n(?<=\n[ \t\r]{0,80}\n)/g;
+const PARAGRAPH_END = new RegExp(String.raw`${EMPTY_LINE.source}|\n(?= {0,3}(?:#{1,6}|[-*+]|\d+\.) |[\w-]+: )`, 'g');
+
+function hasLegalWord(text: string): boolean {
+  return LEGAL_LATIN.test(text) || LEGAL_CJK.test(text);
+}
 
 /** The short patterns are far quicker than `NOTICE`, and every match of it contains one of them. */
 function hasNotice(text: string): boolean {
@@ -38,9 +45,7 @@ function hasNotice(text: string): boolean {
  * its code and quotations blanked out.
  */
 export function statementsIn(own: string, isProse: boolean): Piece[] {
-  const paragraphs = piecesOf(own, isProse ? PARAGRAPH_END : /(?<=\n[ \t\r]{0,80}\n)/).filter(({ text }) =>
-    /\S/.test(text),
-  );
+  const paragraphs = piecesOf(own, isProse ? PARAGRAPH_END : EMPTY_LINE).filter(({ text }) => /\S/.test(text));
   const isCredited = !isProse && hasNotice(own);
   let isUnderHeading = false;
   return paragraphs.flatMap(({ text, start }, at) => {
@@ -48,14 +53,14 @@ export function statementsIn(own: string, isProse: boolean): Piece[] {
     // Blanked text leaves a long run of spaces at the start of a paragraph, which need not be searched.
     const words = text.trimStart();
     const isNotice = isUnderHeading || hasNotice(words);
-    if (!(isNotice || isCredited || LEGAL.test(words)) || TEMPLATE.test(words)) return [];
+    if (!(isNotice || isCredited || hasLegalWord(words)) || TEMPLATE.test(words)) return [];
     const isNearNotice =
       !isProse || hasNotice(paragraphs[at - 1]?.text ?? '') || /^\s*<!--/.test(text) || isLicenseKey(own, start);
     const isStatement = (sentence: string): boolean =>
       isNotice ||
       BARE_TERMS.test(sentence) ||
       (!isProse && sentence.split(/\n\W*/).some((line) => BARE_TERMS.test(line))) ||
-      (LEGAL.test(sentence) &&
+      (hasLegalWord(sentence) &&
         (isCredited || ITSELF.test(sentence.replace(/\s+/g, ' ')) || (isNearNotice && ADDRESSED.test(sentence))));
     return piecesOf(text).flatMap((sentence) =>
       isStatement(sentence.text.replace(OPENING_MARKS, '')) ? [{ ...sentence, start: start + sentence.start }] : [],
@@ -64,12 +69,15 @@ export function statementsIn(own: string, isProse: boolean): Piece[] {
 }
 
 /**
- * Matches before a heading or a horizontal rule. A longer row of dashes directly under a line is a heading's underline.
+ * Matches the line break before a heading or a horizontal rule. A longer row of dashes directly under a line is a heading's underline.
  */
 const SECTION_START =
-  /(?<=\n)(?=#{1,6} |---\r?\n|(?:Licen[cs]|Copyright).{0,20}\r?\n[=~-]{4})|(?<=\n\r?\n)(?=(?:-{3,}|\*{3,}|_{3,})[ \t\r]*\n)/;
+  /\n(?=#{1,6} |---\r?\n|(?:Licen[cs]|Copyright).{0,20}\r?\n[=~-]{4})|\n(?<=\n\r?\n)(?=(?:-{3,}|\*{3,}|_{3,})[ \t\r]*\n)/g;
 const FOOTER = /^(?:-{3}|\*{3}|_{3})|\n\W{0,9}(?:last )?updated\W{0,3}:/i;
-const CLOSING_END = new RegExp(String.raw`${PARAGRAPH_END.source}|${SENTENCE_END.source}|(?<=\n)(?=[*_])|(?<= [|·•] )`);
+const CLOSING_END = new RegExp(
+  String.raw`${PARAGRAPH_END.source}|${SENTENCE_END.source}|\n(?=[*_])|[|·•](?<= .) `,
+  'g',
+);
 
 /**
  * The statements of terms in a document's last lines: a sentence about the document itself, terms in a footer, and
@@ -82,10 +90,10 @@ export function closingStatements(own: string): Piece[] {
     const isLast = all.slice(at + 1).every(({ text }) => !text.startsWith('#'));
     const isNotice = isLast && (TERMS_HEADING.test(section.text) || hasNotice(section.text));
     const wordings = isLast && FOOTER.test(section.text) ? [ITSELF, ADDRESSED, BARE_TERMS] : [ITSELF];
-    if (!isNotice && !LEGAL.test(section.text)) return [];
+    if (!isNotice && !hasLegalWord(section.text)) return [];
     return piecesOf(section.text, CLOSING_END).flatMap(({ text, start }) => {
       const sentence = text.replace(OPENING_MARKS, '').replace(/\s+/g, ' ');
-      const isStatement = isNotice || (LEGAL.test(sentence) && wordings.some((wording) => wording.test(sentence)));
+      const isStatement = isNotice || (hasLegalWord(sentence) && wordings.some((wording) => wording.test(sentence)));
       return sentence !== '' && isStatement ? { text, start: from + section.start + start } : [];
     });
   });

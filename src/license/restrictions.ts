@@ -48,7 +48,7 @@ const WORDINGS: readonly [Restriction['code'], english: RegExp, other: RegExp][]
 const CONDITION =
   /distributed? (?:this file )?(?:alone|(?:a )?modified|without (?:the|its|this) (?:original|source|copyright|notice))|except (?:in compliance with (?:one of )?the licen|according to those terms)/;
 
-export const SENTENCE_END: RegExp = /(?<=(?<!\bv)\.\s|。)/;
+export const SENTENCE_END: RegExp = /\.(?<!\bv\.)\s|。/g;
 const WORD = /[^\0-/:-@[-`{-\xbf\u2000-\u206f\u3000-\u303f\uff00-\uff0f\uff1a-\uff20\ufeff]+/g;
 const OTHER_LANGUAGE = /[^\0-\x7f]|ibid|vedad|interdit|verboten|untersagt|comercial|kommerz/;
 
@@ -57,13 +57,17 @@ export interface Piece {
   start: number;
 }
 
-/** Cuts a text at a pattern that takes up no characters. */
+/** Cuts a text after each match of a global pattern. That is far quicker than splitting it at an empty match. */
 export function piecesOf(text: string, boundary: RegExp = SENTENCE_END): Piece[] {
-  let end = 0;
-  return text.split(boundary).map((piece) => {
-    end += piece.length;
-    return { text: piece, start: end - piece.length };
-  });
+  const pieces: Piece[] = [];
+  let start = 0;
+  boundary.lastIndex = 0;
+  while (boundary.test(text) && boundary.lastIndex < text.length) {
+    pieces.push({ text: text.slice(start, boundary.lastIndex), start });
+    start = boundary.lastIndex;
+  }
+  pieces.push({ text: text.slice(start), start });
+  return pieces;
 }
 
 /** The end of a clause. A semicolon before a list item is not one, because "You may not" still applies to the item. */

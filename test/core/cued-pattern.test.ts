@@ -11,9 +11,12 @@ const places = (matches: Iterable<RegExpExecArray>) => Array.from(matches, ({ 0:
 
 test('finds what a global search finds', () => {
   fc.assert(
-    fc.property(fc.string({ unit: fc.constantFrom(...'aabbcx'), maxLength: 60, size: 'max' }), (text) => {
-      expect(places(pattern.matchesIn({ text }))).toEqual(places(text.matchAll(new RegExp(SOURCE, 'g'))));
-    }),
+    fc.property(
+      fc.string({ unit: fc.constantFrom(...'aabbcx', 'z'.repeat(33)), maxLength: 60, size: 'max' }),
+      (text) => {
+        expect(places(pattern.matchesIn({ text }))).toEqual(places(text.matchAll(new RegExp(SOURCE, 'g'))));
+      },
+    ),
     { numRuns: 500 },
   );
 });
