@@ -2,9 +2,8 @@ import { PackError } from '../../core/errors.js';
 import type { Outcome } from '../../core/outcome.js';
 import { optionalNames } from '../../pack/open/source.js';
 import { loadSourceFolders } from '../../pack/shared-skills.js';
-import { withPrevious } from '../earlier-releases.js';
 import { listWorkspace, workspaceOutcome } from '../workspace.js';
-import { buildWithPrevious } from './build.js';
+import { buildWithPrevious, withEarlierReleases } from './build.js';
 import type { BuildOptions, BuildResult } from './result.js';
 
 export interface BuildAllResult extends Outcome {
@@ -21,7 +20,7 @@ export async function buildAll(options: BuildOptions = {}): Promise<BuildAllResu
   if (unknown !== undefined) throw new PackError('usage', `no pack has an optional reference named "${unknown}"`);
 
   const packs: BuildAllResult['packs'] = [];
-  await withPrevious(options.previous, async (previous) => {
+  await withEarlierReleases(options, async (previous) => {
     for (const { folder, optional } of plans) {
       const chosen = options.with?.filter((name) => optional.includes(name));
       packs.push({ ...(await buildWithPrevious(previous, folder, { ...options, with: chosen })), folder });

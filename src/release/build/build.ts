@@ -13,9 +13,8 @@ import type { Target } from '../../pack/open/target.js';
 import { sealPack } from '../../pack/seal.js';
 import { redactor } from '../../scrub/redactor.js';
 import { type ScannedFile, startScan } from '../../scrub/scan-tree.js';
-import { type Previous, withPrevious } from '../earlier-releases.js';
+import type { Previous } from '../earlier-releases.js';
 import { draftChangeNote, placeOutputs } from './outputs.js';
-import { compareWithPrevious } from './previous.js';
 import type { Draft } from './result.js';
 import { type BuildOptions, type BuildResult, resultOf, verdictOn } from './result.js';
 import { secondPass } from './second-pass.js';
@@ -25,7 +24,15 @@ import { secondPass } from './second-pass.js';
  * temporary file, and then read back and scrubbed again. Nothing reaches the output folder unless every step passes.
  */
 export function build(pack: string, options: BuildOptions = {}): Promise<BuildResult> {
-  return withPrevious(options.previous, (previous) => buildWithPrevious(previous, pack, options));
+  return withEarlierReleases(options, (previous) => buildWithPrevious(previous, pack, options));
+}
+
+/** Opens what `--previous` names while `work` runs. Most builds have none, and start sooner without the code for it. */
+export async function withEarlierReleases<T>(
+  { previous }: BuildOptions,
+  work: (previous?: Previous) => Promise<T>,
+): Promise<T> {
+  return previous === undefined ? work() : (await import('../earlier-releases.js')).withPrevious(previous, work);
 }
 
 /** Like `build`, but takes earlier releases that are already open, so that `buildAll` fetches a remote only once. */
@@ -100,7 +107,9 @@ async function draftPack(
   earlier?: Previous,
 ): Promise<Draft> {
   const sealed = await sealPack(target, record, finishScan);
-  const previous = await earlier?.(record.name, (releases) => compareWithPrevious(releases, target, record));
+  const previous = await earlier?.(record.name, async (releases) =>
+    (await import('./previous.js')).compareWithPrevious(releases, target, record),
+  );
   const path = join(options.out ?? DEFAULT_OUTPUT, archiveName(record));
   return { ...sealed, findings: sealed.findings.concat(previous?.findings ?? []), target, record, path, previous };
 }
