@@ -137,7 +137,8 @@ export interface Inflated {
  * the output is then written to a single buffer and needs no copying.
  */
 export function inflateAtMost(data: Buffer, limit: number, expected?: number): Inflated | 'too-large' | 'damaged' {
-  const chunkSize = expected === undefined ? constants.Z_DEFAULT_CHUNK : expected + constants.Z_MIN_CHUNK;
+  const chunkSize =
+    expected === undefined ? constants.Z_DEFAULT_CHUNK : Math.min(expected, limit) + constants.Z_MIN_CHUNK;
   try {
     const result = inflateRawSync(data, { maxOutputLength: Math.max(limit, 1), chunkSize, info: true });
     const { buffer, engine } = result as unknown as { buffer: Buffer; engine: { bytesWritten: number } };

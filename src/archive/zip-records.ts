@@ -203,3 +203,11 @@ export function extraFields(extra: Buffer): ExtraField[] {
   }
   return fields;
 }
+
+/**
+ * How much room to give a file's content at first. The declared size may be a lie, so it counts only within the usual
+ * ratios of compression.
+ */
+export function likelySize({ size, compressedSize }: Pick<ZipHeader, 'size' | 'compressedSize'>): number {
+  return Math.min(Math.max(size, compressedSize, 1024), 16 * compressedSize + 1024);
+}

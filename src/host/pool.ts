@@ -7,7 +7,7 @@ import { runSignal, stopIfAborted } from './run.js';
 // This file spreads a list of items over worker threads and the main thread, so that a large pack uses every core.
 
 // Below this size, starting a thread takes longer than doing the work.
-const WORTH_THREADS = 2 * MIB;
+const WORTH_THREADS = IS_EXECUTABLE ? MIB : 2 * MIB;
 // With Node on two cores, V8's compiler already uses the second core and each thread compiles its own code. So a thread
 // pays off only for a long scan.
 const WORTH_SECOND_CORE = 16 * MIB;

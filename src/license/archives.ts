@@ -1,7 +1,7 @@
 import { decodeName } from '../archive/entry.js';
 import { gzipHeaderEnd, inflateAtMost, isGzip } from '../archive/inflate.js';
 import { Refusal } from '../archive/refusal.js';
-import { findDirectory, METHOD, zipRecords } from '../archive/zip-records.js';
+import { findDirectory, likelySize, METHOD, zipRecords } from '../archive/zip-records.js';
 import { baseName } from '../core/paths.js';
 import type { PackFile } from '../core/tree.js';
 import { Allowance } from '../scrub/containers/member.js';
@@ -59,7 +59,7 @@ function* inZip(bytes: Buffer, allowance: Allowance): Generator<Member> {
         // A licence file is read even when other files have used up the limit on decompressed bytes.
         const isLicense = LICENSE_LIKE.test(baseName(path)) && !isArchiveName(path);
         const short = isLicense ? inflateAtMost(data, LONGEST_TERMS) : 'too-large';
-        const content = short === 'too-large' ? allowance.inflate(data) : short;
+        const content = short === 'too-large' ? allowance.inflate(data, { expected: likelySize(central) }) : short;
         yield { path, bytes: typeof content === 'string' || 'kind' in content ? undefined : content.bytes };
       }
     }

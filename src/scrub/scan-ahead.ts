@@ -40,10 +40,10 @@ export function scanAhead(context: ScrubContext): (file: PackFile) => void {
     total += bytes.length;
     if (isPdf(bytes)) expectPdfs();
     else if (bytes.length <= LARGEST_FILE) waiting.push({ path, bytes, executable });
-    if (total < due) return;
+    if (!expectWork(total) || total < due) return;
     due = total + BATCH_BYTES;
     // Files are read faster than they are scanned. Those that would only wait in a queue are left for the full scan.
-    if (expectWork(total) && waiting.length > 0 && latest?.job.isUnderWay() !== false) {
+    if (waiting.length > 0 && latest?.job.isUnderWay() !== false) {
       const batch = { context, job: startJob(SCAN_TASK, context, waiting) };
       for (const [index, file] of waiting.entries()) places.set(file.bytes, { batch, index, path: file.path });
       latest = batch;

@@ -1,6 +1,6 @@
 import { decodeName } from '../../archive/entry.js';
 import { Refusal } from '../../archive/refusal.js';
-import { FLAG, findDirectory, METHOD, SIGNATURE, zipRecords } from '../../archive/zip-records.js';
+import { FLAG, findDirectory, likelySize, METHOD, SIGNATURE, zipRecords } from '../../archive/zip-records.js';
 import { type Allowance, DAMAGED, ENCRYPTED, type Member, unreadable } from './member.js';
 
 interface Entry {
@@ -9,6 +9,7 @@ interface Entry {
   method: number;
   start: number;
   end: number;
+  expected: number;
 }
 
 /** The entries of the central directory up to the first damaged one, sorted by the offset of their data. */
@@ -16,8 +17,10 @@ function entriesOf(bytes: Buffer): { entries: Entry[]; isWhole: boolean } {
   const entries: Entry[] = [];
   let isWhole = true;
   try {
-    for (const { central, start, end } of zipRecords(bytes, findDirectory(bytes, bytes.length)))
-      entries.push({ name: decodeName(central.name), flags: central.flags, method: central.method, start, end });
+    for (const { central, start, end } of zipRecords(bytes, findDirectory(bytes, bytes.length))) {
+      const { name, flags, method } = central;
+      entries.push({ name: decodeName(name), flags, method, start, end, expected: likelySize(central) });
+    }
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     isWhole = false;
@@ -25,11 +28,11 @@ function entriesOf(bytes: Buffer): { entries: Entry[]; isWhole: boolean } {
   return { entries: entries.sort((a, b) => a.start - b.start), isWhole };
 }
 
-function unpack({ name, flags, method }: Entry, data: Buffer, allowance: Allowance): Member[] {
+function unpack({ name, flags, method, expected }: Entry, data: Buffer, allowance: Allowance): Member[] {
   if (flags & FLAG.encrypted) return [ENCRYPTED];
   if (method === METHOD.stored || data.length === 0) return [{ kind: 'file', name, bytes: data }];
   if (method !== METHOD.deflated) return [unreadable('sealed', 'its compression is not deflate')];
-  const inflated = allowance.inflate(data);
+  const inflated = allowance.inflate(data, { expected });
   if ('kind' in inflated) return [inflated];
   return [
     { kind: 'file', name, bytes: inflated.bytes },
