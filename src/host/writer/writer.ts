@@ -4,7 +4,7 @@ import { dirname, join, sep } from 'node:path';
 import { LOCK_FOLDER } from '../../core/unwanted.js';
 import { originalsFolder } from '../environment.js';
 import { realPath } from '../files.js';
-import { isOwnLock, withLock } from '../lock.js';
+import { isOwnLock, renewLocks, withLock } from '../lock.js';
 import { stopIfAborted } from '../run.js';
 import { makeFolder, ownerOfNew, setOwner, temporaryName, withTemporary, writeNew } from './disk.js';
 import { type FileChange, isWritable, type OutsideFolders, type Placed, placeChanges } from './places.js';
@@ -91,6 +91,7 @@ function writeFiles(root: string, files: readonly FileChange[]): void {
   const owner = ownerOfNew(root);
   for (const folder of new Set(files.map(({ path }) => dirname(path)))) makeFolder(join(root, folder));
   for (const { path, after, mode } of files) {
+    renewLocks();
     writeNew(join(root, path), [after as Buffer], mode);
     setOwner(join(root, path), owner);
   }

@@ -2,16 +2,17 @@ import { join } from 'node:path';
 import { SKILL_FILE } from '../../core/skills.js';
 import { FileTree, type PackFile } from '../../core/tree.js';
 import { readIfPresent } from '../../host/files.js';
-import { makeFolder } from '../../host/writer/disk.js';
-import { applyChanges, editing } from '../../host/writer/writer.js';
+import { entryAt, makeFolder } from '../../host/writer/disk.js';
+import { applyChanges, createFolder, editing, type FileChange } from '../../host/writer/writer.js';
 import { type SiteSkill, updateDiscoveryIndex } from './discovery.js';
 import { isSpecifiedName } from './portable.js';
 import { indexFile, readIndex, refuseTakenNames, type SiteEntry, type SiteUpdate } from './site-index.js';
 import type { SkillBundle } from './skill.js';
 
+const ROOT = '.well-known';
 // Hermes reads the index of version 0.1.0 of the discovery RFC, which lists every file of a skill (tools/skills_hub.py
 // in Hermes). The newer index is written by discovery.ts.
-const FOLDER = '.well-known/skills';
+const FOLDER = `${ROOT}/skills`;
 const INDEX_FORMAT = 1;
 
 interface HermesEntry extends SiteEntry {
@@ -27,16 +28,26 @@ export function writeWellKnown(site: string, pack: string, bundles: readonly Ski
     const discovery = await updateDiscoveryIndex(site, pack, own, (listed) =>
       others.filter(({ name }) => !listed.has(name)).flatMap((entry) => readSkill(site, entry)),
     );
-    await applyChanges(site, [discovery, forHermes].flatMap(changesOf));
+    await writeSite(site, [discovery, forHermes].flatMap(changesOf));
     return [...discovery.files, ...forHermes.files];
   });
+}
+
+/** A new `.well-known/` is moved into place whole, which takes half as long as a transaction on each of its files. */
+async function writeSite(site: string, changes: readonly FileChange[]): Promise<void> {
+  if (entryAt(join(site, ROOT))) await applyChanges(site, changes);
+  else
+    await createFolder(
+      join(site, ROOT),
+      changes.map((change) => ({ ...change, path: change.path.slice(ROOT.length + 1) })),
+    );
 }
 
 /**
  * Removes what an earlier export wrote and this one does not. Only those earlier files, and the index, which is the
  * last of `files`, may be overwritten.
  */
-function changesOf({ files, earlier }: SiteUpdate): { path: string; after?: Buffer; overwrite: boolean }[] {
+function changesOf({ files, earlier }: SiteUpdate): FileChange[] {
   const replaceable = new Set([...earlier, ...files.slice(-1).map(({ path }) => path)]);
   const written = new Set(files.map(({ path }) => path));
   return [
