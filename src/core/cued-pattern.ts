@@ -21,12 +21,12 @@ const LONGEST_JOINED_GAP = 32;
  * literal, or with one of two literals of four characters or more, than for one that may start in many ways.
  */
 export class CuedPattern {
-  readonly #sticky: RegExp;
+  readonly sticky: RegExp;
   readonly #cues: readonly Cue[];
 
   /** Every match of `sticky` must start within a match of a cue, or within that cue's lead. It must not be empty. */
   constructor(sticky: RegExp, cues: readonly Cue[]) {
-    this.#sticky = sticky;
+    this.sticky = sticky;
     this.#cues = cues;
   }
 
@@ -37,9 +37,9 @@ export class CuedPattern {
     for (const { start, end } of this.#spansToTry(searched.original ?? searched.text)) {
       const { text } = searched;
       for (at = Math.max(at, start); at < end; ) {
-        const match = matchAt(this.#sticky, text, at);
+        const match = matchAt(this.sticky, text, at);
         if (match) matches.push(match);
-        at = match ? this.#sticky.lastIndex : at + 1;
+        at = match ? this.sticky.lastIndex : at + 1;
       }
     }
     return matches;

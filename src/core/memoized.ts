@@ -24,14 +24,16 @@ export function memoizedFor<Key extends object, Result>(compute: (key: Key) => R
  * Like `memoizedFor`, for a large result that few later steps need. It is kept until the running code next waits, and
  * may be garbage-collected after that.
  */
-export function memoizedBriefly<Key extends object, Result extends object>(
-  compute: (key: Key) => Result,
-): (key: Key) => Result {
-  const results = new WeakMap<Key, WeakRef<Result>>();
-  return (key) => {
+export function memoizedBriefly<Input extends object, Result extends object>(
+  compute: (input: Input) => Result,
+  keyOf: (input: Input) => object = (input) => input,
+): (input: Input) => Result {
+  const results = new WeakMap<object, WeakRef<Result>>();
+  return (input) => {
+    const key = keyOf(input);
     const known = results.get(key)?.deref();
     if (known) return known;
-    const result = compute(key);
+    const result = compute(input);
     results.set(key, new WeakRef(result));
     return result;
   };

@@ -1,5 +1,6 @@
 import { type FrontMatter, intendedFrontMatter, readFrontMatter } from './front-matter.js';
 import { addIfNew } from './groups.js';
+import { memoizedBriefly } from './memoized.js';
 import { baseName, folderOf, joinPath, lineage } from './paths.js';
 import type { Subject } from './subject.js';
 import { textOf, withPlainNewlines, words } from './text.js';
@@ -40,17 +41,11 @@ const SKIPPED_ANYWHERE = new Set(
 );
 const SUPPORT_FOLDERS = new Set(['references', 'templates', 'assets', 'scripts']);
 
-// Parsed YAML takes a lot of memory, and few steps need the skills after the checks, so the cache lets them be
-// collected.
-const discovered = new WeakMap<FileTree, WeakRef<Skill[]>>();
-
-/** The skills that Hermes would find, in path order. */
-export function discoverSkills(subject: Subject): Skill[] {
-  const { tree } = subject;
-  const skills = discovered.get(tree)?.deref() ?? skillFiles(subject).map((file) => readSkill(file, subject.name));
-  discovered.set(tree, new WeakRef(skills));
-  return skills;
-}
+/** The skills that Hermes would find, in path order. Parsed YAML takes a lot of memory, so they are not kept long. */
+export const discoverSkills: (subject: Subject) => Skill[] = memoizedBriefly(
+  (subject) => skillFiles(subject).map((file) => readSkill(file, subject.name)),
+  ({ tree }) => tree,
+);
 
 /** The SKILL.md files of those skills, without parsing them. */
 export function skillFiles(subject: Subject): PackFile[] {

@@ -1,5 +1,6 @@
 import { isExample, isTemplate } from '../core/file-roles.js';
 import { intendedFrontMatter } from '../core/front-matter.js';
+import { memoizedBriefly } from '../core/memoized.js';
 import { baseName } from '../core/paths.js';
 import { discoverSkills, SKILL_FILE, type Skill, skillFiles } from '../core/skills.js';
 import type { Subject } from '../core/subject.js';
@@ -22,17 +23,11 @@ interface Stating {
   hidden: PackFile[];
 }
 
-const found = new WeakMap<FileTree, WeakRef<Stating>>();
-
 /**
  * Finds the skills whose front matter may give a licence or an origin. Parsing every skill would take longer than the
  * licence checks themselves.
  */
-export function statingSkills(subject: Subject): Stating {
-  const stating = found.get(subject.tree)?.deref() ?? readStating(subject);
-  found.set(subject.tree, new WeakRef(stating));
-  return stating;
-}
+export const statingSkills: (subject: Subject) => Stating = memoizedBriefly(readStating, ({ tree }) => tree);
 
 function readStating(subject: Subject): Stating {
   const { tree, installerLocks = tree } = subject;

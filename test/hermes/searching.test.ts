@@ -2,10 +2,47 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { INSTALLERS, RUNNERS } from '../../src/hermes/behaviour/code.js';
-import { packagesIn } from '../../src/hermes/behaviour/packages.js';
-import { variablesIn } from '../../src/hermes/behaviour/variables.js';
+import { ADDRESS, ARGUMENT_HOST, QUOTED_HOST } from '../../src/hermes/behaviour/hosts.js';
+import { COMMAND, packagesIn } from '../../src/hermes/behaviour/packages.js';
+import { READ, variablesIn } from '../../src/hermes/behaviour/variables.js';
 import { Marks } from '../../src/hermes/files/marks.js';
 import { oasfClass, oasfClasses } from '../../src/hermes/oasf.js';
+
+/** A look-ahead or look-behind, with up to three levels of groups inside it. */
+const LOOKAROUND = new RegExp(
+  String.raw`\(\?<?[=!](${[0, 1, 2, 3].reduce((inner) => String.raw`(?:\\.|\[(?:\\.|[^\\\]])*\]|[^\\[()]|\(${inner}\))*`, '(?!)')})\)`,
+  'g',
+);
+
+/** Texts made from a pattern's own source, so that an alternative that is added later is tested too. */
+function textsLike({ source, ignoreCase }: RegExp): string[] {
+  const parts = [source.replace(LOOKAROUND, ''), ...Array.from(source.matchAll(LOOKAROUND), ([, body = '']) => body)];
+  const [whole, ...contexts] = parts.map((part) =>
+    fc.stringMatching(new RegExp(`^(?:${part.replace(/\\b|\?<\w+>|\|\$$/g, '')})$`)),
+  ) as [fc.Arbitrary<string>];
+  // A look-behind may end with the match's first character.
+  const lead = fc.oneof(
+    fc.constant(' '),
+    ...contexts.map((context: fc.Arbitrary<string>) => context.map((text) => text.slice(0, -1))),
+  );
+  const texts = fc.array(fc.tuple(lead, whole, fc.constantFrom('', ' ', '\n')), { minLength: 1, maxLength: 3 });
+  return fc.sample(texts, { numRuns: 600, seed: 1 }).map((pieces, index) => {
+    const text = pieces.flat().join('');
+    return ignoreCase && index % 2 === 0 ? text.toUpperCase() : text;
+  });
+}
+
+test.each(Object.entries({ ADDRESS, QUOTED_HOST, ARGUMENT_HOST, COMMAND, READ }))(
+  'the cues of %s are complete',
+  (_, pattern) => {
+    const plain = new RegExp(pattern.sticky, pattern.sticky.flags.replace('y', 'g'));
+    const offsets = (matches: Iterable<RegExpExecArray>) => Array.from(matches, ({ index }) => index);
+    const texts = textsLike(pattern.sticky);
+    const expected = texts.map((text) => offsets(text.matchAll(plain)));
+    expect(expected.flat().length).toBeGreaterThan(200);
+    expect(texts.map((text) => offsets(pattern.matchesIn({ text })))).toEqual(expected);
+  },
+);
 
 test('every command that fetches a package has a cue', () => {
   const commands = fc.sample(fc.stringMatching(new RegExp(`^(?:${RUNNERS}|${INSTALLERS})$`)), {

@@ -1,7 +1,7 @@
 import { baseName, comparePaths } from '../../core/paths.js';
 import { owningFolder, SKILL_FILE, SOUL_FILE } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
-import { detached, hasUtf8Bom } from '../../core/text.js';
+import { detached, hasUtf8Bom, locator } from '../../core/text.js';
 import type { FileTree, PackFile } from '../../core/tree.js';
 import { noteGarbage } from '../../host/memory.js';
 import { type Code, documentCode, isScript, LazilyWithoutComments, scriptCode } from './code.js';
@@ -93,21 +93,11 @@ function extractFromFile(file: PackFile): Fact[] {
     isInstallerSettings(path) ? configuredIndexes(text) : [],
   );
   if (mentions.length === 0) return script;
-  const lineAt = lineCounter(text);
+  const locate = locator(text);
   const facts = mentions
     .sort((a, b) => a.offset - b.offset)
-    .map(({ offset, ...mention }) => ({ ...mention, path, line: lineAt(offset), automatic: false }));
+    .map(({ offset, ...mention }) => ({ ...mention, path, line: locate(offset).line, automatic: false }));
   return [...script, ...detached(distinct(facts))];
-}
-
-/** Gives the line of each offset, in rising order. Unlike `locator` it keeps no index, which makes it twice as fast. */
-function lineCounter(text: string): (offset: number) => number {
-  let line = 1;
-  let lineEnd = text.indexOf('\n');
-  return (offset) => {
-    for (; lineEnd !== -1 && lineEnd < offset; line++) lineEnd = text.indexOf('\n', lineEnd + 1);
-    return line;
-  };
 }
 
 /**

@@ -3,7 +3,7 @@ import { type Code, isMessage, lineBefore } from './code.js';
 import type { Mention } from './fact.js';
 
 const HOST = String.raw`(?:[a-z\d-]{1,63}\.){1,8}[a-z\d-]{1,63}`;
-const ADDRESS = new CuedPattern(
+export const ADDRESS: CuedPattern = new CuedPattern(
   new RegExp(
     String.raw`\b(?:(?:https?|wss?|ftps?|ssh):\/\/(?:[^\s/@"']{1,200}@)?|git@)(${HOST}|localhost|\[[\da-f:]{2,45}\])(?![\w{$<-]|\.[\w{$<])`,
     'iy',
@@ -16,14 +16,17 @@ const ADDRESS = new CuedPattern(
 const CONNECTS = String.raw`(?:SMTP|IMAP4|POP3|FTP|_SSL|connect(?:ion)?)\(\(?`;
 const NAMES_HOST = `host(?:name)?["']? ?[:=] ?`;
 /** A host name without a scheme, as in `SMTP("mail.host.org")`. */
-const QUOTED_HOST = new CuedPattern(new RegExp(`["'](?<=(${CONNECTS}|${NAMES_HOST}).)(${HOST})["']`, 'iy'), [
-  [new RegExp(String.raw`\(["'](?<=${CONNECTS}.)`, 'gi'), 0],
-  [new RegExp(`${NAMES_HOST}["']`, 'gi'), 0],
-]);
+export const QUOTED_HOST: CuedPattern = new CuedPattern(
+  new RegExp(`["'](?<=(${CONNECTS}|${NAMES_HOST}).)(${HOST})["']`, 'iy'),
+  [
+    [new RegExp(String.raw`\(["'](?<=${CONNECTS}.)`, 'gi'), 0],
+    [new RegExp(`${NAMES_HOST}["']`, 'gi'), 0],
+  ],
+);
 const CLIENTS = ['curl ', 'wget ', 'nc ', 'ssh '];
 const SHELL_SOCKET = '/dev/tcp/';
 /** A host name without a scheme in a shell command. The name after `curl -o` or `ssh -i` is a file, not a host. */
-const ARGUMENT_HOST = new CuedPattern(
+export const ARGUMENT_HOST: CuedPattern = new CuedPattern(
   new RegExp(
     String.raw`(?:${SHELL_SOCKET}|\b(?:${CLIENTS.join('|')})(?:-\w{1,9} ){0,5}(?<!curl .{0,50}-\w{0,8}[oT] |wget .{0,50}-\w{0,8}[Oio] |ssh -[iF] )["']?(?:\w{1,32}@)?)(${HOST})(?=[\s/:"']|$)`,
     'iy',

@@ -9,7 +9,7 @@ import type { Mention } from './fact.js';
  * Allows several spaces between words, because `["pip", "install"]` is matched with spaces in place of its punctuation.
  */
 const spaced = (commands: string): string => commands.replaceAll(' ', ' {1,9}');
-const COMMAND = new CuedPattern(
+export const COMMAND: CuedPattern = new CuedPattern(
   new RegExp(
     String.raw`(?<![\w.-])(?:(${spaced(RUNNERS)})|(${spaced(INSTALLERS)})|uv {1,9}run) ((?:[^\n|;&)\`\\]|\\\r?\n){1,600})`.replace(
       '\\`',

@@ -4,7 +4,7 @@ import { type Code, lineBefore, originalOf } from './code.js';
 import type { Mention } from './fact.js';
 
 const NAME = '[A-Za-z_]\\w{0,99}';
-const READ = new CuedPattern(
+export const READ: CuedPattern = new CuedPattern(
   new RegExp(
     [
       String.raw`(?:\benviron|\bENV|\benv)\[["'](?<index>${NAME})["']\]`,
