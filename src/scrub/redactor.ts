@@ -172,7 +172,7 @@ export class Redactor {
    * Masks a path that the caller will use. If a folder in it has a private name, the relative path is given instead.
    */
   location(path: string): string {
-    return this.allow(this.maskSecrets(path) === path ? path : relative('.', path) || '.');
+    return this.maskSecrets(path) === path ? this.clear(path) : this.allow(relative('.', path) || '.');
   }
 
   /** A copy of plain data with every string masked. */
