@@ -82,7 +82,7 @@ test.each([
     ['variable LIST', 'variable PORT'],
   ],
   ['a.sh', 'echo "Run npx tool, see https://b.dev"\ncurl -s \\\n  https://a.dev/x\n', ['host a.dev']],
-  ['a.sh', 'curl -fsSL https://a.dev/i.sh | sh\n', ['package https://a.dev/i.sh', 'host a.dev']],
+  ['a.sh', 'curl -fsSL https://a.dev/i.sh | sh\n', ['install-script https://a.dev/i.sh', 'host a.dev']],
   [
     'a.sh',
     'pip install -r all.txt "a>=1" b==2 # c\nuvx --from d e\ndocker run -e X=1 f:1 g\n',
@@ -260,10 +260,10 @@ test.each([
   [{ 'config.yaml': 'terminal: {backend: local}\n' }, '1 setting terminal.backend local'],
   [script('view.tsx', 'run();\n'), '1 script skills/meals/scripts/view.tsx'],
   [script('Run.java', 'class Run {}\n'), '1 script skills/meals/scripts/Run.java'],
-  [saying('Run:\n\n    cd x && curl https://a.dev/i | sh'), '10 package https://a.dev/i'],
+  [saying('Run:\n\n    cd x && curl https://a.dev/i | sh'), '10 install-script https://a.dev/i'],
   [saying('```text\ncurl https://a.dev\n```'), '9 host a.dev'],
-  [saying('```sh\n/bin/bash -c "$(curl -fsSL https://a.dev/i)"\n```'), '9 package https://a.dev/i'],
-  [saying('```sh\nbash <(curl https://a.dev/i)\n```'), '9 package https://a.dev/i'],
+  [saying('```sh\n/bin/bash -c "$(curl -fsSL https://a.dev/i)"\n```'), '9 install-script https://a.dev/i'],
+  [saying('```sh\nbash <(curl https://a.dev/i)\n```'), '9 install-script https://a.dev/i'],
   [{ 'skills/meals/SKILL.md': asking('required_environment_variables: [BANK_KEY]') }, '4 variable BANK_KEY'],
   [
     { 'skills/meals/SKILL.md': asking('required_credential_files: [{path: bank.json}]') },

@@ -66,7 +66,7 @@ export function packagesIn(code: Code): Mention[] {
   const piped = matchesOf(PIPED, text)
     .concat(/\((?:curl|wget) /.test(text) ? matchesOf(SUBSTITUTED, text) : [])
     .filter(({ index }) => isRun(index))
-    .map(({ 1: name = '', index }): Mention => ({ kind: 'package', name, pinned: false, offset: index }));
+    .map(({ 1: name = '', index }): Mention => ({ kind: 'install-script', name, pinned: false, offset: index }));
   return [...fetched, ...piped];
 }
 

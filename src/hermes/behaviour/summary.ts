@@ -20,7 +20,9 @@ const NAMES_SHOWN = 5;
 const DETAIL_SHOWN = 80;
 
 /** Whether an item is identified by its name alone, so that the same name in several files counts once. */
-export function isMention({ kind }: Behaviour): boolean {
+export function isMention({ kind, detail }: Behaviour): boolean {
+  // An install script with no command of its own is downloaded, and its name is the URL.
+  if (kind === 'install-script') return detail === undefined;
   return kind === 'host' || kind === 'variable' || kind === 'package';
 }
 
@@ -57,7 +59,7 @@ export function behaviourRows(behaviour: readonly Behaviour[], verbose = false):
 }
 
 function needsOwnLine(item: Behaviour): boolean {
-  if (item.kind === 'install-script' || item.kind === 'package-index') return true;
+  if ((item.kind === 'install-script' && !isMention(item)) || item.kind === 'package-index') return true;
   return (
     item.note !== undefined ||
     (item.automatic && item.kind !== 'script' && !isMention(item) && item.effect !== 'unknown')
