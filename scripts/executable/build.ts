@@ -4,6 +4,7 @@ import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { runtimeNotices } from './notices.js';
+import { recordOrder } from './order.js';
 import { BUN, HOST_TARGET, runtimeFor } from './runtime.js';
 
 const STAGE = 'dist/stage';
@@ -37,17 +38,24 @@ const options = {
   target,
   runtime: target === HOST_TARGET ? undefined : runtimeFor(target),
 };
-export type CompileOptions = typeof options;
+export type CompileOptions = typeof options & { aotRecordOrder?: boolean; aotOrder?: string };
+
+function compile(given: CompileOptions): void {
+  execFileSync(BUN, [resolve('scripts/executable/compile.ts'), JSON.stringify(given)], {
+    cwd: STAGE,
+    stdio: 'inherit',
+  });
+}
 
 rmSync(STAGE, { recursive: true, force: true });
 mkdirSync(STAGE);
 try {
   for (const path of [...EMBEDDED, 'src']) cpSync(path, `${STAGE}/${path}`, { recursive: true });
   writeFileSync(`${STAGE}/dist/lib/THIRD-PARTY-NOTICES.txt`, runtimeNotices(), { flag: 'a' });
-  execFileSync(BUN, [resolve('scripts/executable/compile.ts'), JSON.stringify(options)], {
-    cwd: STAGE,
-    stdio: 'inherit',
-  });
+  // Bun can record an order only on Linux.
+  const isOrdered = !options.bytecode && process.platform === 'linux';
+  if (isOrdered) compile({ ...options, aotRecordOrder: true });
+  compile(isOrdered ? { ...options, aotOrder: recordOrder(options.outfile, resolve(STAGE, 'record')) } : options);
   // Bun patches the file in small pieces, which Linux then caches in small pages. Written in one piece, as a download
   // is, it starts about 2 ms sooner.
   mkdirSync(dirname(out), { recursive: true });

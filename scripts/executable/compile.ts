@@ -39,7 +39,7 @@ function setup(builder: PluginBuilder): void {
   }));
 }
 
-const { outfile, bytecode, assets, target, runtime }: CompileOptions = JSON.parse(process.argv[2] as string);
+const { outfile, bytecode, assets, target, runtime, ...order }: CompileOptions = JSON.parse(process.argv[2] as string);
 
 await Bun.build({
   entrypoints: CLI_ENTRIES,
@@ -53,6 +53,7 @@ await Bun.build({
     outfile,
     assets,
     aot: !bytecode,
+    ...order,
     trim: runtime === undefined,
     ...(runtime && { target: `bun-${target}`, executablePath: runtime }),
     // The working folder may be a stranger's pack, and a bunfig.toml there could run code.
