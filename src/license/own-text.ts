@@ -13,7 +13,7 @@ export function blank(text: string): string {
 
 /** Tables, indented code, code spans and quotations. */
 const QUOTED_MATERIAL =
-  /^(?: {0,3}\||(?: {4}|\t)\s*(?:[#/]|SPDX)).*|`[^`\n]+`|(?<!^[Ll]icen[cs]e: )"[^"\n]{12,}"|“[^”\n]{12,}”|「[^」\n]+」/gm;
+  /^(?: {0,3}\||(?: {4}|\t)[ \t]*(?:[#/]|SPDX)).*|`[^`\n]+`|(?<!^[Ll]icen[cs]e: )"[^"\n]{12,}"|“[^”\n]{12,}”|「[^」\n]+」/gm;
 
 /** The words in which a file may state its own terms. The rest of the file is blanked out. */
 export interface OwnText {

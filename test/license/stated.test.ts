@@ -338,3 +338,9 @@ test('terms at the end of a long document are reported at their own line', async
   const { findings } = await review({ 'docs/guide.md': `${LONG}This guide may not be redistributed.\n` });
   expect(findings).toMatchObject([{ code: 'license/no-redistribution', line: 1201, column: 12 }]);
 });
+
+test('a licence heading is read when it follows a code block', async () => {
+  const readme = '# Tides\n\n```sh\nls\n```\n\n## License\n\nMay not be redistributed.\n';
+  const { findings } = await review({ 'tides/README.md': readme });
+  expect(findings).toMatchObject([{ code: 'license/no-redistribution', line: 9 }]);
+});
