@@ -25,7 +25,7 @@ export function releaseCases({ archive, servable: skill }: Input, work: string):
   const out = join(work, 'out');
   const [page, to] = [join(out, 'review.html'), join(out, 'remote.git')];
   const emptyRemote = (): void => void execFileSync('git', ['init', '--quiet', '--bare', to]);
-  return [
+  const cases: Case[] = [
     ['review', [archive, '--out', page], () => library.review(archive, { out: page })],
     ['export --as skills', [archive, '--out', out], () => library.exportArchive(archive, { as: 'skills', out })],
     [
@@ -36,6 +36,8 @@ export function releaseCases({ archive, servable: skill }: Input, work: string):
     ['publish', [archive, '--to', to], () => library.publish(archive, { to }), emptyRemote],
     ['install', [archive, '--yes'], () => library.install(archive, { yes: true })],
   ];
+  // With no skill that a site can serve, that export would only be refused.
+  return cases.filter(([command]) => skill.length > 0 || command !== 'export --as well-known');
 }
 
 export function contenderFor([command, args, , setUp]: Case, work: string): Required<Contender> {
@@ -82,7 +84,10 @@ function sampleCases(): Case[] {
   ];
 }
 
-/** Each command through the executable, through the npm package, and through the library in a process that has run it before. */
+/**
+ * Each command through the executable, through the npm package, and through the library in a process that has run it
+ * before.
+ */
 export async function commandRows(inputs: readonly Input[], runs: number, work: string): Promise<string[][]> {
   const rows: string[][] = [];
   const measure = async (label: string, timed: Case): Promise<void> => {

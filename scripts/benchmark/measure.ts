@@ -66,8 +66,8 @@ export function isInstalled(program: string): boolean {
 }
 
 /**
- * Bash does the timing. Starting a program from this process, which holds the inputs in memory, would add up to 15 ms to
- * each time.
+ * Bash does the timing. Starting a program from this process, which holds the inputs in memory, would add up to 15 ms
+ * to each time.
  */
 const TIMED = 'TIMEFORMAT=%3R; time "$@" >/dev/null 2>&1';
 

@@ -86,7 +86,8 @@ export function startJob<Context, Item, Result>(
   const finish = async (): Promise<Result[]> => {
     try {
       collector.receive(await takeShare(task, job));
-      return await collector.results();
+      // Emptied, so that the job's handle does not keep large results alive.
+      return (await collector.results()).splice(0);
     } finally {
       cancel();
       collectors.delete(job.id);
@@ -135,8 +136,7 @@ class Collector<Result> {
   async results(): Promise<Result[]> {
     countWaiting(1);
     await this.#complete.finally(() => countWaiting(-1));
-    // Emptied, so that the job's handle does not keep large results alive.
-    return this.#received.splice(0);
+    return this.#received;
   }
 }
 

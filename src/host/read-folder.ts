@@ -1,6 +1,6 @@
 import { closeSync, constants, existsSync, fstatSync, openSync, readFileSync, readSync } from 'node:fs';
 import { type Code, finding, type RawFinding } from '../core/finding.js';
-import { LIMITS } from '../core/limits.js';
+import { LIMITS, MIB } from '../core/limits.js';
 import { joinPath } from '../core/paths.js';
 import { byteSize, plural } from '../core/text.js';
 import { hasShebang, type PackFile, sharedAllocator } from '../core/tree.js';
@@ -77,10 +77,26 @@ interface Found {
   location: string;
 }
 
+/**
+ * Files are read while the folder is listed, so that other threads can start on them. Beyond this much, the rest is
+ * listed first, so that a folder with too many files is refused before it fills the memory.
+ */
+const READ_WHILE_LISTING = 32 * MIB;
+/** Opening a file costs about as much as reading this many bytes. */
+const SMALLEST_COUNTED = 8192;
+
 function walk(root: string, options: ReadOptions): FolderContents {
   const { wanted = () => true, alreadyRead = [] } = options;
   const read = fileReader(options);
   const files: PackFile[] = [];
+  const later: Found[] = [];
+  let room = READ_WHILE_LISTING;
+  const take = (found: Found): void => {
+    if (room <= 0) return void later.push(found);
+    const file = read(found);
+    files.push(file);
+    room -= Math.max(file.bytes.length, SMALLEST_COUNTED);
+  };
   const unread: FolderEntry[] = [];
   const visit = (folder: string, folderLocation: string, depth: number): void => {
     if (depth > LIMITS.depth) throw new Refused(folder, `folders nest more than ${LIMITS.depth} deep`);
@@ -93,13 +109,13 @@ function walk(root: string, options: ReadOptions): FolderContents {
       if (name.includes('\ufffd') && !existsSync(location))
         throw new Refused(entry.path, 'the name is not UTF-8, so the folder cannot be read', 'archive/name-encoding');
       if (kind === 'folder') visit(entry.path, location, depth + 1);
-      else if (kind === 'file') files.push(read({ path: entry.path, location }));
+      else if (kind === 'file') take({ path: entry.path, location });
       else unread.push(entry);
-      checkCount(alreadyRead.length + files.length);
+      checkCount(alreadyRead.length + files.length + later.length);
     }
   };
   visit('', root, 0);
-  return { files, unread };
+  return { files: files.concat(later.map(read)), unread };
 }
 
 // If the file was replaced after it was listed, these flags keep us from following a link or blocking on a pipe.

@@ -69,7 +69,8 @@ export function statementsIn(own: string, isProse: boolean): Piece[] {
 }
 
 /**
- * Matches the line break before a heading or a horizontal rule. A longer row of dashes directly under a line is a heading's underline.
+ * Matches the line break before a heading or a horizontal rule. A longer row of dashes directly under a line is a
+ * heading's underline.
  */
 const SECTION_START =
   /\n(?=#{1,6} |---\r?\n|(?:Licen[cs]|Copyright).{0,20}\r?\n[=~-]{4})|\n(?<=\n\r?\n)(?=(?:-{3,}|\*{3,}|_{3,})[ \t\r]*\n)/g;
@@ -106,7 +107,9 @@ function isLicenseKey(own: string, at: number): boolean {
 
 const NOTICE_REACH = 200;
 
-/** A document may describe other people's terms. Only its front matter or a copyright notice shows them to be its own. */
+/**
+ * A document may describe other people's terms. Only its front matter or a copyright notice shows them to be its own.
+ */
 export function isOwnNotice(own: string, at: number): boolean {
   return isLicenseKey(own, at) || hasNotice(own.slice(Math.max(0, at - NOTICE_REACH), at + NOTICE_REACH));
 }

@@ -18,7 +18,7 @@ export interface Inspection {
 }
 
 /** About what a check allocates for each file that it passes over, in bytes. */
-const GARBAGE_PER_FILE = 250;
+const GARBAGE_PER_FILE = 150;
 
 /** Runs the checks that belong to these areas, or all checks if no areas are given. */
 export function runChecks(subject: Subject, context: CheckContext, areas?: readonly Area[]): RawFinding[] {

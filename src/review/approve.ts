@@ -54,7 +54,9 @@ export interface ApproveResult extends Outcome {
   copied?: number;
 }
 
-/** Records a reviewer's decisions on the content, licences and findings of an archive, a pack, a folder or a git URL. */
+/**
+ * Records a reviewer's decisions on the content, licences and findings of an archive, a pack, a folder or a git URL.
+ */
 export async function approve(path: string, options: ApproveOptions): Promise<ApproveResult> {
   const { reviews: file, at = [], all = false } = options;
   if (!file) throw new PackError('usage', 'name the reviews file with --reviews');

@@ -60,8 +60,8 @@ export async function approvedRelease(
 }
 
 /**
- * Adds to each pending decision what its part does, and how it differs from the `previous` release. The caller must mask the
- * result, and add the text diffs of its files.
+ * Adds to each pending decision what its part does, and how it differs from the `previous` release. The caller must
+ * mask the result, and add the text diffs of its files.
  */
 export function explain(
   pending: readonly Pending[],

@@ -39,12 +39,14 @@ export interface ShownText {
 }
 
 /**
- * A file with nothing to mask is ready to show. Otherwise only its spans are given, because their labels depend on other
- * files. Undefined if invisible characters hide a secret from the scanner, but not from a reader.
+ * A file with nothing to mask is ready to show. Otherwise only its spans are given, because their labels depend on
+ * other files. Undefined if invisible characters hide a secret from the scanner, but not from a reader.
  */
 export type Examined = { shown: ShownText } | { spans: Span[] } | undefined;
 
-/** Finds what to mask in each file. It can run on worker threads, so it also does the slow work of escaping the text. */
+/**
+ * Finds what to mask in each file. It can run on worker threads, so it also does the slow work of escaping the text.
+ */
 export const PREVIEW_TASK: Task<{ context: ScrubContext; isNarrow: boolean }, FileToShow, Examined> = {
   name: 'preview',
   prepare({ context, isNarrow }) {

@@ -57,7 +57,10 @@ function typedBits(value: string, at: number): number {
   return pairBits(lastLetter, code & 31);
 }
 
-/** For each offset, the nearest earlier one with the same character modulo 128, or -1. A lower-case text may be longer. */
+/**
+ * For each offset, the nearest earlier one with the same character modulo 128, or -1. It has spare room, because
+ * `toLowerCase` can make a text longer.
+ */
 const sameBefore = new Int16Array(2 * SAMPLE);
 const lastSeen = new Int16Array(128);
 

@@ -6,7 +6,7 @@ import { expectWork, type RunningJob, startJob } from '../host/pool.js';
 import type { ScrubContext } from './context.js';
 import { expectPdfs } from './documents/pdf-thread.js';
 import { isPdf } from './formats.js';
-import { type ObservedFile, SCAN_TASK } from './scan-task.js';
+import { EARLY_SCAN_TASK, type ObservedFile } from './scan-task.js';
 
 // While the main thread reads a large input, the other threads would be idle. So they start on the files that have
 // arrived, although the context is not complete yet: a file that is read later may declare an author, for example. Once
@@ -14,7 +14,7 @@ import { type ObservedFile, SCAN_TASK } from './scan-task.js';
 
 interface Batch {
   context: ScrubContext;
-  job: RunningJob<ObservedFile>;
+  job: RunningJob<ObservedFile | undefined>;
 }
 
 interface Place {
@@ -44,7 +44,7 @@ export function scanAhead(context: ScrubContext): (file: PackFile) => void {
     due = total + BATCH_BYTES;
     // Files are read faster than they are scanned. Those that would only wait in a queue are left for the full scan.
     if (waiting.length > 0 && latest?.job.isUnderWay() !== false) {
-      const batch = { context, job: startJob(SCAN_TASK, context, waiting) };
+      const batch = { context, job: startJob(EARLY_SCAN_TASK, context, waiting) };
       for (const [index, file] of waiting.entries()) places.set(file.bytes, { batch, index, path: file.path });
       latest = batch;
     }
@@ -76,8 +76,8 @@ export function takeOverScans(files: readonly PackFile[], context: ScrubContext)
     for (const [batch, members] of started) {
       const [scans, isValid] = [await batch.job.results(), testFor(batch.context)];
       for (const [file, index] of members) {
-        const scan = scans[index] as ObservedFile;
-        if (isValid(scan)) valid.push(scan);
+        const scan = scans[index];
+        if (scan && isValid(scan)) valid.push(scan);
         else toRepeat.push(file);
       }
     }

@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { MIB } from '../../src/core/limits.js';
 import { FileTree, textFile } from '../../src/core/tree.js';
@@ -6,7 +7,8 @@ import { expectWork, startJob } from '../../src/host/pool.js';
 import { NO_CONTEXT, withCredentials } from '../../src/scrub/context.js';
 import { scanAhead, takeOverScans } from '../../src/scrub/scan-ahead.js';
 import { SCAN_TASK } from '../../src/scrub/scan-task.js';
-import { scanTree } from '../../src/scrub/scan-tree.js';
+import { scanScopes, scanTree } from '../../src/scrub/scan-tree.js';
+import { pdf, shown, stream } from './pdfs.js';
 import { fillRecipe } from './support.js';
 
 // Through the CLI, how many files are scanned ahead depends on timing. These tests wait until all of them are.
@@ -21,8 +23,7 @@ const sampleFiles = () => [
   textFile('large.md', 'Seven dinners.\n'.repeat(0.2 * MIB)),
 ];
 
-async function scannedAhead(context) {
-  const files = sampleFiles();
+async function scannedAhead(context, files = sampleFiles()) {
   expectWork(Infinity);
   files.forEach(scanAhead(context));
   // A thread takes its jobs in order, so it gets to this one only when no file of the earlier one is left.
@@ -52,6 +53,23 @@ describe.skipIf(availableParallelism() === 1)('scanning files while others are s
     const scans = await scanTree(new FileTree(await scannedAhead(early)), complete);
     expect(codesIn(scans)).toEqual(expected);
     expect(scans).toEqual(await scanTree(new FileTree(sampleFiles()), complete));
+  });
+
+  test('files that were scanned together may belong to different packs', async () => {
+    const files = await scannedAhead(NO_CONTEXT);
+    const scopes = files.map((file) => ({ tree: new FileTree([file]), context: NO_CONTEXT }));
+    const scans = await scanScopes(scopes, []);
+    expect(scans.map(({ path }) => path)).toEqual(['mail.md', 'plain.md', 'large.md']);
+    expect(codesIn(scans)).toEqual(['identity/email mail.md']);
+  });
+
+  test('a PDF inside another file waits until the input has been read', async () => {
+    const bytes = gzipSync(pdf(stream(shown(`Write to ${ADDRESS} today.`))));
+    const withPdf = () => [{ path: 'paper.gz', bytes: Buffer.from(bytes), executable: false }, ...sampleFiles()];
+    const { toRepeat } = await takeOverScans(await scannedAhead(NO_CONTEXT, withPdf()), NO_CONTEXT).finish();
+    expect(toRepeat.map(({ path }) => path)).toEqual(['paper.gz']);
+    const scans = await scanTree(new FileTree(await scannedAhead(NO_CONTEXT, withPdf())), NO_CONTEXT);
+    expect(codesIn(scans)).toEqual(['identity/email mail.md', 'identity/email paper.gz']);
   });
 
   test('a file that was renamed, or read a second time, is scanned afresh', async () => {

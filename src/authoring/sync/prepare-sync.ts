@@ -62,7 +62,6 @@ export async function prepareSync(
 ): Promise<Preparation> {
   const { skill: names = [], fix = false } = options;
   const inPack = (paths: readonly string[] = []): string[] => paths.map((path) => pathInPack(target.root, path));
-  // The first source folder is the pack itself, and the others are its shared skills.
   const ours = readOurs(target.root, sharedSkillsAmong(sourceFolders), target.tree);
   const rewriter = createRewriter(target.rewrite);
   const skills = pairSkills(ours, profile.skills, namedSkills(profile.skills, names), rewriter);

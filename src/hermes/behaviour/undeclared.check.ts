@@ -60,7 +60,10 @@ function undeclaredVariables(subject: Subject): UndeclaredVariable[] {
     .map(({ name, path, line }) => ({ name, path, line }));
 }
 
-/** Drops the needs that `run/withheld-variable` reports. Hermes keeps those keys from a script even if they are declared. */
+/**
+ * Drops the needs that `run/withheld-variable` reports. Hermes keeps those keys from a script even if they are
+ * declared.
+ */
 function withoutWithheld(subject: Subject, needs: Fact[]): Fact[] {
   if (!needs.some(({ name }) => hermesNames('withheldVariables').has(name))) return needs;
   const withheld = checkEnvironment(subject).filter(({ code }) => code === 'run/withheld-variable');

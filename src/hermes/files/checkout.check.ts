@@ -9,6 +9,7 @@ import type { Subject } from '../../core/subject.js';
 import { hasUtf8Bom, locator, textOf } from '../../core/text.js';
 import { type FileTree, hasShebang, type PackFile } from '../../core/tree.js';
 import { unwantedPart } from '../../core/unwanted.js';
+import { noteGarbage } from '../../host/memory.js';
 import { isProfile } from '../settings-paths.js';
 
 /**
@@ -90,6 +91,7 @@ function textFaults(file: PackFile): RawFinding[] {
 }
 
 function mergeConflict({ path, bytes }: PackFile): RawFinding[] {
+  noteGarbage(bytes.length);
   const text = textOf(bytes);
   let [markersSeen, start, isExample] = [0, 0, true];
   for (const line of markdownLines(text)) {

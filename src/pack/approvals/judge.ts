@@ -24,7 +24,9 @@ export interface ReviewStatus {
   pack: string;
   /** How many things were decided, and have not changed. */
   approved: number;
-  /** What is new, changed or removed since the last approval: content, then licences, then findings. Each one blocks. */
+  /**
+   * What is new, changed or removed since the last approval: content, then licences, then findings. Each one blocks.
+   */
   pending: Pending[];
 }
 

@@ -90,7 +90,9 @@ function coversChange(decision: Decision, last: Decision, matches: readonly Deci
     .some((before) => isSamePlace(before) && before.digest === last.digest && compareReleases(before, decision) <= 0);
 }
 
-/** Whoever approves a skill accepts its warnings. A possible leak or a licence term still needs a decision of its own. */
+/**
+ * Whoever approves a skill accepts its warnings. A possible leak or a licence term still needs a decision of its own.
+ */
 function withWarningsFollowingParts(others: readonly Lookup[], parts: readonly Lookup[]): Lookup[] {
   const owners = groupBy(
     parts.flatMap((lookup) => {

@@ -7,8 +7,7 @@ import { MANIFEST_PATH } from '../../core/record.js';
 import { shellWord } from '../../core/text.js';
 import { FileTree } from '../../core/tree.js';
 import { kindOf } from '../../host/files.js';
-import { type FolderContents, KEEPS_MODES, readFolder } from '../../host/read-folder.js';
-import { scanAhead } from '../../scrub/scan-ahead.js';
+import { type FolderContents, KEEPS_MODES, type ReadOptions, readFolder } from '../../host/read-folder.js';
 import { compressTree } from '../compress.js';
 import { isDistribution, isPack } from '../locate.js';
 import { readManifest } from '../manifest.js';
@@ -19,7 +18,7 @@ import { namedTag, parseTags, plainTag, type ReleaseId } from '../remote/tags.js
 import { parseWithdrawal, WITHDRAWAL_PATH, type Withdrawal, withdrawnFinding } from '../remote/withdrawal.js';
 import { ARCHIVE_NAME, type ArchiveTarget, openArchive, releaseTarget } from './archive.js';
 import { atUrl, readCommit, remoteRelease, repositoryName } from './git.js';
-import { type Hygiene, loadHygiene, type OpenOptions } from './target.js';
+import { type Hygiene, loadHygiene, type OpenOptions, scanAheadFor } from './target.js';
 
 export interface ReleaseOptions extends OpenOptions {
   /** Accept a folder that has no manifest. */
@@ -48,7 +47,9 @@ export async function openRelease(typed: string, options: ReleaseOptions = {}): 
   if (!remote && !options.foreign && kindOf(join(path, MANIFEST_PATH)) !== 'file') throw notARelease(path);
   const hygiene = await loadHygiene({ privateFile: options.privateFile });
   if (remote) return repacked(await openPublished(path, hygiene, options));
-  return repacked(releaseTarget(path, basename(resolve(path)), readUnpacked(path, hygiene), hygiene));
+  return repacked(
+    releaseTarget(path, basename(resolve(path)), readUnpacked(path, scanAheadFor(options, hygiene.context)), hygiene),
+  );
 }
 
 /**
@@ -123,8 +124,8 @@ export async function repacked(target: OpenedRelease): Promise<OpenedRelease> {
   };
 }
 
-function readUnpacked(root: string, { context }: Hygiene): FolderContents {
-  const contents = readFolder(root, { wanted: ({ path }) => path !== '.git', modes: true, onFile: scanAhead(context) });
+function readUnpacked(root: string, onFile: ReadOptions['onFile']): FolderContents {
+  const contents = readFolder(root, { wanted: ({ path }) => path !== '.git', modes: true, onFile });
   if (KEEPS_MODES) return contents;
   const listed = readManifest(new FileTree(contents.files)).manifest?.files ?? [];
   const executable = new Set(listed.filter(({ mode }) => mode === '755').map(({ path }) => path));

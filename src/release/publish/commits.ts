@@ -51,7 +51,8 @@ export async function writeCommit(repository: ScratchRepository, commit: NewComm
       ...data(bytes),
     ]),
   ];
-  // fast-import can store a file only as a delta of the one before it. Trying that takes 40% of its time and saves nothing.
+  // fast-import can store a file only as a delta of the one before it. Trying that takes 40% of its time and saves
+  // nothing.
   await repository.read(['fast-import', '--quiet', '--force', '--depth=0'], Buffer.concat(stream));
   return textOf(await repository.read(['rev-parse', 'refs/release'])).trim();
 }

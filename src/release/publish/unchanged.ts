@@ -7,7 +7,9 @@ import { openOnRemote } from '../earlier-releases.js';
 import { type Delivery, prepareDelivery, type Release } from './deliver.js';
 import type { BranchChoice } from './placement.js';
 
-/** Like `prepareDelivery`, but a release that it refuses is skipped if its source is the same as when it was published. */
+/**
+ * Like `prepareDelivery`, but a release that it refuses is skipped if its source is the same as when it was published.
+ */
 export async function prepareOrSkip(
   remote: Remote,
   listing: RemoteReleases,

@@ -30,7 +30,9 @@ function named(invisible: string): string {
   return points.map((point) => `⟪U+${point.toString(16).toUpperCase().padStart(4, '0')}⟫`).join('');
 }
 
-/** Most values, such as paths and numbers, have none of these characters. One test is quicker than five replacements. */
+/**
+ * Most values, such as paths and numbers, have none of these characters. One test is quicker than five replacements.
+ */
 const MAY_CHANGE = /[^\t\n !#-%'-;=?-~]/;
 
 /** Makes a text safe to put in an element or in a double-quoted attribute. */

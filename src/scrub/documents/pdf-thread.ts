@@ -72,12 +72,33 @@ function remember(key: string, members: Member[] | undefined): void {
   }
 }
 
+let postponed: { wasAsked: boolean } | undefined;
+
+/**
+ * Runs a synchronous scan while the input is still being loaded, and returns undefined if it comes upon a PDF. The
+ * limit on a PDF's memory is measured on the whole process, so a PDF that is read now would be blamed for the loading.
+ */
+export function unlessItHasPdf<Result>(scan: () => Result): Result | undefined {
+  const state = { wasAsked: false };
+  postponed = state;
+  try {
+    const result = scan();
+    return state.wasAsked ? undefined : result;
+  } finally {
+    postponed = undefined;
+  }
+}
+
 /**
  * The content that PDF.js extracts from these revisions, or undefined if it exceeds a limit. A build's second pass and
  * the search for repeats read a file again, so the result is cached by the file's hash. The rules still run on it each
  * time.
  */
 export function shownMembers(bytes: Buffer, ends: readonly number[]): Member[] | undefined {
+  if (postponed) {
+    postponed.wasAsked = true;
+    return undefined;
+  }
   const key = `${sha256(bytes)} ${ends.length} ${ends[0]}`;
   const cached = cache.get(key);
   if (cached) return cached.members;

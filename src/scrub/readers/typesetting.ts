@@ -43,9 +43,12 @@ const MARK = String.raw`[\xcc\xcd][\x80-\xbf]|\xe3\x82[\x99\x9a]|\xef\xbe[\x9e\x
 const ALREADY_PLAIN = String.raw`\xd0[\xb0-\xb8\xba-\xbf]|\xd1[\x80-\x8f]|\xe3(?:\x80[\x80-\xb7]|\x81.|\x82[\x80-\x96\xa1-\xbf]|\x83[\x80-\xbe])|(?:\xe2|\xf0\x9f)..\xef\xb8\x8f`;
 /** A character with its combining marks. */
 const CHARACTER = new RegExp(`(?:${BASE})(?![\\x80-\\xbf])(?:(?:${MARK}){1,8}|(?<!${ALREADY_PLAIN}))`, 'g');
-/** Terms in which neither a Cyrillic letter nor any of !(),:;? appears. Most are such. */
+/** Most terms have only these characters. A Cyrillic letter or one of the marks !(),:;? cannot be part of them. */
 const SIMPLE_TERMS = /^[\w .+*/#@&'-]*$/;
-/** For those terms, the pattern also skips Cyrillic and the full-width forms of those marks, which Chinese prose is full of. */
+/**
+ * For those terms, the pattern also skips Cyrillic and the full-width forms of those marks, which Chinese prose is full
+ * of.
+ */
 const CHARACTER_FOR_SIMPLE_TERMS = new RegExp(
   String.raw`(?:${NOT_CYRILLIC})(?![\x80-\xbf])(?:(?:${MARK}){1,8}|(?<!${ALREADY_PLAIN}|\xef\xbc[\x81\x88\x89\x8c\x9a\x9b\x9f]))`,
   'g',
