@@ -3,10 +3,10 @@ import { groupBy } from '../core/groups.js';
 import type { ScrubContext } from './context.js';
 import { attributionTest } from './identities/attribution.js';
 import { localRules } from './local/rules.js';
-import { longRunRule, narrowLines } from './long-runs.js';
+import { longRunRule } from './long-runs.js';
 import { Prefilter } from './prefilter.js';
 import { isTooLongToTry, wordsForLegacyEncodings } from './readers/legacy-encodings.js';
-import { type Readings, readingsFor } from './readers/readings.js';
+import { readingsFor } from './readers/readings.js';
 import { isRepeat, type Match, type Range } from './rule.js';
 import { commonRules } from './rules.js';
 import { type TextJob, TextScan } from './text-scan.js';
@@ -125,14 +125,12 @@ export function createEngine(context: ScrubContext): Engine {
     rules,
     words.length > 0 ? { rules: new Prefilter(words, () => undefined), local: context.local } : undefined,
   );
-  const narrow = { decoders: [narrowLines], rules, counts: () => true, isGuess: false, next: () => [] };
-  const allReadings: Readings = (bytes) => readings(bytes).concat(narrow);
   const searchesLegacyEncodings = wordsForLegacyEncodings(context.local).length > 0;
   const isAttribution = attributionTest(context);
   return (bytes, job) => {
     const { counts } = job;
     const isExcused: typeof isAttribution = (scan, match) => counts?.(match) === false || isAttribution(scan, match);
-    const matches = new TextScan(job, isExcused).run(bytes, rules, allReadings);
+    const matches = new TextScan(job, isExcused).run(bytes, rules, readings);
     if (searchesLegacyEncodings && !counts && !job.binary && isTooLongToTry(bytes))
       matches.push({ code: 'identity/unknown-encoding', severity: 'error', start: 0, end: bytes.length });
     return mergeWithinKinds(matches);

@@ -27,6 +27,8 @@ const MAY_ENCODE_TEXT = /^(?:[AC-Za-fw-z0-8/][\w+/-]{3}){2}|^[2-7][\da-fA-F][02-
 const KINDS = Uint8Array.from({ length: 128 }, (_, code) =>
   isDigit(code) ? 1 : isUpper(code) ? 2 : isLetter(code) ? 3 : 0,
 );
+/** 1 for each pair of kinds that is a switch. A capital before a small letter is none, because words start so. */
+const SWITCHES = Uint8Array.of(0, 0, 0, 0, 0, 0, 1, 1, 0, 1, 0, 0, 0, 1, 1, 0);
 
 /**
  * Whether the range switches often between capitals, small letters and digits. Tokens and encoded data do, whereas
@@ -35,13 +37,12 @@ const KINDS = Uint8Array.from({ length: 128 }, (_, code) =>
 export function mixesCharacterKinds(text: string, start: number, end: number): boolean {
   let switches = 0;
   let previous = 0;
-  for (let at = start; at < end; at++) {
+  for (let at = start; at < end && switches < 4; at++) {
     const kind = KINDS[text.charCodeAt(at)] ?? 0;
-    if (kind !== previous && kind !== 0 && previous !== 0 && !(previous === 2 && kind === 3) && ++switches > 3)
-      return true;
+    switches += SWITCHES[4 * previous + kind] as number;
     previous = kind;
   }
-  return false;
+  return switches === 4;
 }
 
 /** Where base64 ends if it is wrapped over several lines, as MIME, PEM and the base64 command write it. */
@@ -94,9 +95,10 @@ function startsAsData(run: string, encoding: Encoding): boolean {
   return isReadable(bytes) || isPicture(bytes);
 }
 
-/** A line break between a short run of base64 and a line that holds only another such run. */
-const NARROW_BREAK =
-  /\n(?<=[A-Za-z\d+/]{4}\r?\n)(?=[ \t]*([A-Za-z\d+/]{4,31})={0,2}(?:[\r\n"'<]|$))(?<=(?<![\w+/])([A-Za-z\d+/]{4,31})(\r?\n))/g;
+/** What surrounds a line break between a short run of base64 and a line that holds only another such run. */
+export const AROUND_NARROW_BREAK: RegExp =
+  /(?=[ \t]*([A-Za-z\d+/]{4,31})={0,2}(?:[\r\n"'<]|$))(?<=(?<![\w+/])([A-Za-z\d+/]{4,31})(\r?\n))/;
+const NARROW_BREAK = new RegExp(`\\n${AROUND_NARROW_BREAK.source}`, 'g');
 /** This many characters of narrow lines are enough to tell whether they are encoded data. */
 const NARROW_SAMPLE = 256;
 

@@ -1,6 +1,6 @@
 import { append } from '../core/groups.js';
 import type { Range, Rule, Scan } from './rule.js';
-import { type Anchor, FOLDED, Hits, LONG_RUN, lookFor, sweep, WINDOW_BYTES } from './sweep.js';
+import { type Anchor, FOLDED, Hits, LONG_RUN, lookFor, RUN_BECOMES_LONG, sweep, WINDOW_BYTES } from './sweep.js';
 
 interface Trigger extends Anchor {
   literal: string;
@@ -77,16 +77,13 @@ export class Prefilter {
   #block(pass: Pass, origin: number, from: number, to: number): void {
     const { hits } = pass;
     sweep(pass.bytes, origin, to, hits);
-    for (let group = 0; group < hits.count; group++) {
-      const place = hits.places[group] as number;
-      const first = origin + (place >> 4);
-      for (let marked = place & 15; marked !== 0; marked &= marked - 1) {
-        const byte = 31 - Math.clz32(marked & -marked);
-        if (first + byte >= from && first + byte < to) this.#callRules(pass, first + byte, hits.gramAt(group, byte));
-      }
-      const at = first + hits.longRunAt(group);
-      if (at >= first && at >= from && at >= pass.resumeRuns)
-        pass.resumeRuns = this.#onLongRun(pass.scan, at + 1 - LONG_RUN, '') ?? 0;
+    const { count, offsets, grams } = hits;
+    for (let index = 0; index < count; index++) {
+      const at = origin + (offsets[index] as number);
+      const gram = grams[index] as number;
+      if (at < from || at >= to) continue;
+      if (gram !== RUN_BECOMES_LONG) this.#callRules(pass, at, gram);
+      else if (at >= pass.resumeRuns) pass.resumeRuns = this.#onLongRun(pass.scan, at + 1 - LONG_RUN, '') ?? 0;
     }
   }
 

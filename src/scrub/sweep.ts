@@ -10,12 +10,13 @@ import { pairBits } from './randomness.js';
  * Symbol 0 is any ASCII character that is not listed, "2" represents the digits 2 to 9, and the bytes beyond ASCII
  * share the remaining symbols.
  */
-const ALPHABET = '\0abcdefghijklmnopqrstuvwxyz012-_/+ .\\:@%~"(!=$';
+const ALPHABET = '\0abcdefghijklmnopqrstuvwxyz012-_/+ .\\:@%~"(!=$\t';
 const LAST_IN_RUN = ALPHABET.indexOf('+');
 const SPACE = ALPHABET.indexOf(' ');
 const DOT = ALPHABET.indexOf('.');
 const RARE_ENOUGH = 18;
 const THREE_SYMBOLS = (1 << 18) - 1;
+const FOUR_SYMBOLS = (1 << 24) - 1;
 /** The shortest run of token characters that counts as long. */
 export const LONG_RUN = 16;
 /** The most bytes that one sweep takes. */
@@ -108,29 +109,15 @@ export function lookFor(literal: string): Anchor {
 const window = Buffer.alloc(WINDOW_BYTES + 8);
 const words = new DataView(window.buffer, window.byteOffset);
 
-/** The groups of four bytes in which a sweep noticed something. */
+/** The places at which a sweep noticed something, in order. */
 export class Hits {
   count = 0;
-  /** Each group's offset, shifted left by four. The low bits mark the group's bytes at which a known gram ends. */
-  readonly places: Int32Array = new Int32Array(window.length / 4);
-  /** The grams that end at each group's second and fourth byte, with the symbol before each in the top bits. */
-  readonly grams: Int32Array = new Int32Array(window.length / 2);
-  /** A bit for each of the 32 bytes up to a group's end, which is set for a token character. The last is lowest. */
-  readonly runs: Int32Array = new Int32Array(window.length / 4);
-
-  /** The gram that ends at one of a group's bytes. Its top bits are not part of it. */
-  gramAt(group: number, byte: number): number {
-    return (this.grams[2 * group + (byte >> 1)] as number) >> (byte & 1 ? 0 : 6);
-  }
-
-  /** The byte of a group at which a run becomes long, or -1. */
-  longRunAt(group: number): number {
-    let ends = this.runs[group] as number;
-    for (let length = 1; length < LONG_RUN; length *= 2) ends &= ends >> length;
-    const becomesLong = ends & ~(ends >> 1) & 15;
-    return becomesLong === 0 ? -1 : Math.clz32(becomesLong) - 28;
-  }
+  readonly offsets: Int32Array = new Int32Array(2 * window.length);
+  /** The known gram that ends at each offset, or `RUN_BECOMES_LONG`. */
+  readonly grams: Int32Array = new Int32Array(2 * window.length);
 }
+
+export const RUN_BECOMES_LONG = -1;
 
 /**
  * Fills `hits` for at most `WINDOW_BYTES` bytes, with offsets that count from the first. The last hits may lie in the
@@ -140,7 +127,9 @@ export function sweep(bytes: Buffer, from: number, to: number, hits: Hits): void
   const length = bytes.copy(window, 0, from, to) | 0;
   words.setFloat64(length, 0);
   const [pairs, known] = [PAIRS, KNOWN];
+  const { offsets, grams } = hits;
   let gram = 0;
+  // A bit for each of the last 32 bytes, which is set for a token character. The last is lowest.
   let runs = 0;
   let count = 0;
   for (let at = 0; at < length + 2; at = (at + 4) | 0) {
@@ -157,11 +146,27 @@ export function sweep(bytes: Buffer, from: number, to: number, hits: Hits): void
     const d = (known[gram & THREE_SYMBOLS] as number) >> ((gram >> 18) & 7);
     // A run can become long here only if it has 13 characters at the first byte, and had fewer than 16 before that.
     if (((a | b | c | d) & 1) === 0 && ((runs & 0xfff8) !== 0xfff8 || (runs & 0xf0000) === 0xf0000)) continue;
-    hits.places[count] = (at << 4) | (a & 1) | ((b & 1) << 1) | ((c & 1) << 2) | ((d & 1) << 3);
-    hits.grams[2 * count] = halfway;
-    hits.grams[2 * count + 1] = gram;
-    hits.runs[count] = runs;
-    count = (count + 1) | 0;
+    // Each byte is written down, and the next one overwrites it unless it is a hit. A branch would be mispredicted.
+    offsets[count] = at;
+    grams[count] = (halfway >> 6) & FOUR_SYMBOLS;
+    count = (count + (a & 1)) | 0;
+    offsets[count] = at + 1;
+    grams[count] = halfway & FOUR_SYMBOLS;
+    count = (count + (b & 1)) | 0;
+    offsets[count] = at + 2;
+    grams[count] = (gram >> 6) & FOUR_SYMBOLS;
+    count = (count + (c & 1)) | 0;
+    offsets[count] = at + 3;
+    grams[count] = gram & FOUR_SYMBOLS;
+    count = (count + (d & 1)) | 0;
+    let long = runs & (runs >> 1);
+    long &= long >> 2;
+    long &= long >> 4;
+    long &= long >> 8;
+    const becomesLong = long & ~(long >> 1) & 15;
+    offsets[count] = at + Math.clz32(becomesLong) - 28;
+    grams[count] = RUN_BECOMES_LONG;
+    count = (count + ((becomesLong + 15) >> 4)) | 0;
   }
   hits.count = count;
 }

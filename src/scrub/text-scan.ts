@@ -99,14 +99,14 @@ const NEIGHBOURHOOD = 64;
  * something only if it finds an edit near a part that changed.
  */
 function furtherReadings({ bytes, text, isSource, changed }: View, readings: Readings): readonly Reading[] {
-  if (isSource) return PLAIN_LINE.test(text) ? [] : readings(bytes);
+  if (isSource) return PLAIN_LINE.test(text) ? [] : readings(bytes, text);
   let [near, reached] = ['', 0];
   for (const { start, end } of changed) {
     const from = Math.max(reached, start - NEIGHBOURHOOD);
     near += (from > reached ? '\0' : '') + text.slice(from, end + NEIGHBOURHOOD);
     reached = end + NEIGHBOURHOOD;
   }
-  return readings(bytes).filter(({ decoders }) => decoders.some((next) => next(near, 0)));
+  return readings(bytes, text).filter(({ decoders }) => decoders.some((next) => next(near, 0)));
 }
 
 function skipped({ start, end }: Range, reason: string): Match {

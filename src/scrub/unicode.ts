@@ -86,7 +86,8 @@ export const unicodeRule: DocumentedRule = {
     '\ufeff\u{1f9d1}\u200d\u{1f373} می\u200cخواهم',
   ],
   triggers: [
-    '\xe2\x80',
+    // Dashes and quotes also start with these two bytes, so the third is part of the trigger.
+    ...[...'\x8b\x8c\x8d\x8e\x8f\xaa\xab\xac\xad\xae'].map((last) => `\xe2\x80${last}`),
     '\xe2\x81',
     '\xf3\xa0',
     '\xef\xb8',

@@ -1,11 +1,12 @@
 import { CATALOGUE, type Code } from '../../core/finding.js';
 import type { LocalKnowledge } from '../context.js';
+import { narrowLines } from '../long-runs.js';
 import type { Prefilter } from '../prefilter.js';
 import { ESCAPES, quotedPrintable } from './escapes.js';
 import { otherEncodings, wordsForLegacyEncodings } from './legacy-encodings.js';
 import type { Decoder } from './stretches.js';
 import { typesetting } from './typesetting.js';
-import { wrappedLines } from './wrapped-lines.js';
+import { mayHaveLinesToJoin, wrappedLines } from './wrapped-lines.js';
 
 /**
  * One way to decode a text, such as undoing its escapes or joining its wrapped lines, and the rules that are run on the
@@ -26,8 +27,8 @@ export interface Reading {
   decoders: readonly Decoder[];
 }
 
-/** Gives the readings to apply to these bytes. */
-export type Readings = (bytes: Buffer) => readonly Reading[];
+/** Gives the readings to apply to these bytes. `text` has one character for each of them. */
+export type Readings = (bytes: Buffer, text: string) => readonly Reading[];
 
 /**
  * No decoder can change a text like this. Testing for it saves time on the thousands of names and messages in a run.
@@ -77,8 +78,8 @@ function wordReadings({ rules, local }: Words): Readings {
     next,
   });
   const typeset: Readings = (bytes) => [guess(typesettingOf(bytes), NONE)];
-  const escaped: Readings = (bytes) => typeset(bytes).concat(guess(ESCAPES, typeset));
-  return (bytes) => typeset(bytes).concat(encodingsOf(bytes).map((encoding) => guess([encoding], escaped)));
+  const escaped: Readings = (bytes, text) => typeset(bytes, text).concat(guess(ESCAPES, typeset));
+  return (bytes, text) => typeset(bytes, text).concat(encodingsOf(bytes).map((encoding) => guess([encoding], escaped)));
 }
 
 /**
@@ -97,9 +98,13 @@ export function readingsFor(rules: Prefilter, words: Words | undefined): Reading
       { decoders: ESCAPES, rules, counts, isGuess: false, isTooDeep: depth === 0, next },
       wrapped,
     ];
-    return (bytes) => fixed.concat(ofWords(bytes));
+    return (bytes, text) => fixed.concat(ofWords(bytes, text));
   };
   const ofAnyText = within(DEEPEST_ESCAPES);
   const mail = { decoders: [quotedPrintable], rules, counts, isGuess: false, next: ofAnyText };
-  return (bytes) => (bytes.includes(MAIL_HEADER) ? [...ofAnyText(bytes), mail] : ofAnyText(bytes));
+  const narrow = { decoders: [narrowLines], rules, counts: () => true, isGuess: false, next: NONE };
+  return (bytes, text) => {
+    const all = ofAnyText(bytes, text).concat(bytes.includes(MAIL_HEADER) ? [mail] : []);
+    return mayHaveLinesToJoin(text) ? all.concat(narrow) : all.filter((reading) => reading !== wrapped);
+  };
 }

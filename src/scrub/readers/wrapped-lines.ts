@@ -1,7 +1,7 @@
-import { mixesCharacterKinds } from '../long-runs.js';
+import { AROUND_NARROW_BREAK, mixesCharacterKinds } from '../long-runs.js';
 import { randomness } from '../randomness.js';
 import { endOf } from '../rule.js';
-import type { Decoder } from './stretches.js';
+import type { Decoder, Edit } from './stretches.js';
 
 /** No provider's token is shorter than this. */
 const SHORTEST_TOKEN = 16;
@@ -20,15 +20,14 @@ const LINE_END = String.raw`(?: {1,2}|[\\=])?\r?\n`;
 const PIECE = `${TOKEN.source}{0,${SAMPLE}}`;
 /** Two neighbouring characters that plain words seldom have, such as `aB`, `a1` or `1a`. */
 const CHANGE_OF_KIND = String.raw`(?:[a-z][A-Z\d]|[A-Z]\d|\d[A-Za-z])`;
+const BETWEEN_TOKENS = String.raw`\n(?<=${TOKEN.source}${LINE_END})(?=${MARGIN.source}${TOKEN.source})`;
+const NOT_PLAIN_WORDS = `(?<=${CHANGE_OF_KIND}${PIECE}${LINE_END})|(?=${MARGIN.source}${PIECE}${CHANGE_OF_KIND})`;
 /**
  * A line break between token characters, where at least one side is not a plain word. All other line breaks are
  * skipped, which keeps the search fast.
  */
-const POSSIBLE_CUT = new RegExp(
-  String.raw`\n(?<=${TOKEN.source}${LINE_END})(?=${MARGIN.source}${TOKEN.source})` +
-    `(?:(?<=${CHANGE_OF_KIND}${PIECE}${LINE_END})|(?=${MARGIN.source}${PIECE}${CHANGE_OF_KIND}))`,
-  'g',
-);
+const POSSIBLE_CUT = new RegExp(`${BETWEEN_TOKENS}(?:${NOT_PLAIN_WORDS})`, 'g');
+const CUT_OR_NARROW_BREAK = new RegExp(`${BETWEEN_TOKENS}(?:${AROUND_NARROW_BREAK.source}|${NOT_PLAIN_WORDS})`, 'g');
 
 function isRestOfToken(before: string, after: string): boolean {
   const joined = before + after;
@@ -56,22 +55,36 @@ function endOfLine(text: string, newline: number): number {
   return last === 92 || last === 61 ? end - 1 : end;
 }
 
+/** The edit that removes this line break, if it cuts a token in two and does not start before `from`. */
+function cutAt(text: string, newline: number, from: number): Edit | undefined {
+  const start = endOfLine(text, newline);
+  const beforeLength = start < from ? 0 : pieceLength(text, start - 1, -1);
+  if (beforeLength === 0) return undefined;
+  const next = newline + 1;
+  // A slash is a token character, but it may also open a `//` margin, which has to be skipped.
+  const end = IN_TOKEN[text.charCodeAt(next)] === 1 && text[next] !== '/' ? next : endOf(MARGIN, text, next);
+  const afterLength = pieceLength(text, end, 1);
+  if (afterLength === 0 || beforeLength + afterLength < SHORTEST_TOKEN) return undefined;
+  const isCut = isRestOfToken(text.slice(start - beforeLength, start), text.slice(end, end + afterLength));
+  return isCut && endOf(NEW_STATEMENT, text, end) === -1 ? { start, end, text: '' } : undefined;
+}
+
 /** Removes a line break that cuts a token in two, as happens in a terminal, in mail or after a shell's backslash. */
 export const wrappedLines: Decoder = (text, from) => {
   for (POSSIBLE_CUT.lastIndex = from; POSSIBLE_CUT.test(text); ) {
-    const at = POSSIBLE_CUT.lastIndex - 1;
-    const start = endOfLine(text, at);
-    const beforeLength = start < from ? 0 : pieceLength(text, start - 1, -1);
-    if (beforeLength === 0) continue;
-    // A slash is a token character, but it may also open a `//` margin, which has to be skipped.
-    const end = IN_TOKEN[text.charCodeAt(at + 1)] === 1 && text[at + 1] !== '/' ? at + 1 : endOf(MARGIN, text, at + 1);
-    const afterLength = pieceLength(text, end, 1);
-    if (afterLength === 0 || beforeLength + afterLength < SHORTEST_TOKEN) continue;
-    if (
-      isRestOfToken(text.slice(start - beforeLength, start), text.slice(end, end + afterLength)) &&
-      endOf(NEW_STATEMENT, text, end) === -1
-    )
-      return { start, end, text: '' };
+    const edit = cutAt(text, POSSIBLE_CUT.lastIndex - 1, from);
+    if (edit) return edit;
   }
   return undefined;
 };
+
+/**
+ * Whether `wrappedLines` or `narrowLines` may change this text. Each stops at every line break, and few texts need
+ * either, so one search for both saves half of their time.
+ */
+export function mayHaveLinesToJoin(text: string): boolean {
+  CUT_OR_NARROW_BREAK.lastIndex = 0;
+  for (let found = CUT_OR_NARROW_BREAK.exec(text); found; found = CUT_OR_NARROW_BREAK.exec(text))
+    if (found[1] !== undefined || cutAt(text, found.index, 0)) return true;
+  return false;
+}

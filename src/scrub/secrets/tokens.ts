@@ -95,13 +95,18 @@ class ShapeRule implements DocumentedRule {
   readonly triggers: readonly string[];
   readonly source: string;
   readonly #shape: TokenShape;
+  /** How many characters of each trigger follow the prefix. */
+  readonly #extra: 0 | 1;
   readonly #exact: Code;
   readonly #near: Code;
   #body: RegExp | undefined;
   #lead: RegExp | undefined;
 
   constructor(shape: TokenShape, exact: Code, near: Code) {
-    this.triggers = shape[1].split(' ');
+    const [, prefixes, , , body] = shape;
+    // Many words have the letters of a prefix such as SK, but few go on with a hex digit.
+    this.#extra = prefixes.length <= 3 && body?.startsWith('H{') ? 1 : 0;
+    this.triggers = this.#extra ? [...'0123456789abcdef'].map((digit) => prefixes + digit) : prefixes.split(' ');
     this.source = shape[3];
     this.#shape = shape;
     this.#exact = exact;
@@ -109,16 +114,17 @@ class ShapeRule implements DocumentedRule {
   }
 
   get hits(): string[] {
-    const [, , forms, , , lead] = this.#shape;
+    const [, prefixes, forms, , , lead] = this.#shape;
     const rests = forms.replaceAll('+»', '»').split(' ');
-    return this.triggers.flatMap((prefix) => rests.map((rest) => (lead?.[1] ?? '') + prefix + rest));
+    return prefixes.split(' ').flatMap((prefix) => rests.map((rest) => (lead?.[1] ?? '') + prefix + rest));
   }
 
   get misses(): string[] {
     return this.hits.map(withDummies);
   }
 
-  check({ text, binary, report }: Scan, at: number, prefix: string): number | undefined {
+  check({ text, binary, report }: Scan, at: number, trigger: string): number | undefined {
+    const prefix = this.#extra ? this.#shape[1] : trigger;
     const lead = this.#shape[5];
     const restStart = at + prefix.length;
     if (!text.startsWith(prefix, at)) return;
