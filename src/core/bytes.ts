@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createHash, hash } from 'node:crypto';
 import { MIB } from './limits.js';
 
 /** Bytes that can be read in pieces, so that they need not all be in memory. A Buffer also fits this interface. */
@@ -15,7 +15,7 @@ export function* slicesOf(source: ByteSource, start = 0): Generator<Buffer> {
 }
 
 export function sha256(data: Uint8Array | string): string {
-  return createHash('sha256').update(data).digest('hex');
+  return hash('sha256', data);
 }
 
 export function sha256OfPieces(pieces: Iterable<Uint8Array>): string {

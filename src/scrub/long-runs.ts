@@ -1,5 +1,5 @@
 import { checkSnowflake } from './identities/chat-ids.js';
-import type { Decoder } from './readers/stretches.js';
+import type { Decoder, Edit } from './readers/stretches.js';
 import { type DocumentedRule, type Encoding, endOf, isDigit, isLetter, isUpper, type Scan } from './rule.js';
 import { checkUnmarkedShapes, UNMARKED_EXAMPLES } from './secrets/tokens.js';
 import { checkUnknownToken } from './secrets/unknown-tokens.js';
@@ -102,20 +102,25 @@ const NARROW_BREAK = new RegExp(`\\n${AROUND_NARROW_BREAK.source}`, 'g');
 /** This many characters of narrow lines are enough to tell whether they are encoded data. */
 const NARROW_SAMPLE = 256;
 
+/** The edit that joins the narrow lines around a match of `AROUND_NARROW_BREAK`, if they hold data. */
+export function narrowLinesAt(text: string, found: RegExpExecArray, from: number): Edit | undefined {
+  const [, second = '', first = '', lineBreak = ''] = found;
+  const firstEnd = found.index + 1 - lineBreak.length;
+  const start = firstEnd - first.length;
+  if (start < from || second.length > first.length || (second.length < first.length && first.length < 16)) return;
+  const sample = text.slice(start, start + NARROW_SAMPLE);
+  const head = sample.slice(0, endOfWrapped(sample, 0, first.length)).replace(/\s/g, '');
+  if (!mixesCharacterKinds(head, 0, head.length) || !startsAsData(head, NOT_HEX.test(head) ? 'base64' : 'hex')) return;
+  const end = endOfWrapped(text, start, firstEnd);
+  return { start, end, text: text.slice(start, end).replace(/\s/g, '') };
+}
+
 /** Joins base64 or hex that is wrapped in narrow lines. */
 export const narrowLines: Decoder = (text, from) => {
   NARROW_BREAK.lastIndex = from;
   for (let found = NARROW_BREAK.exec(text); found; found = NARROW_BREAK.exec(text)) {
-    const [, second = '', first = '', lineBreak = ''] = found;
-    const firstEnd = found.index + 1 - lineBreak.length;
-    const start = firstEnd - first.length;
-    if (start < from || second.length > first.length || (second.length < first.length && first.length < 16)) continue;
-    const sample = text.slice(start, start + NARROW_SAMPLE);
-    const head = sample.slice(0, endOfWrapped(sample, 0, first.length)).replace(/\s/g, '');
-    if (!mixesCharacterKinds(head, 0, head.length) || !startsAsData(head, NOT_HEX.test(head) ? 'base64' : 'hex'))
-      continue;
-    const end = endOfWrapped(text, start, firstEnd);
-    return { start, end, text: text.slice(start, end).replace(/\s/g, '') };
+    const edit = narrowLinesAt(text, found, from);
+    if (edit) return edit;
   }
   return undefined;
 };

@@ -24,7 +24,7 @@ export const READ: CuedPattern = new CuedPattern(
 const USES_PROCESS = /process\.env|= process\b|(?:from |require\()["'](?:node:)?process["']/;
 const DESTRUCTURED = /\{([\w\s,]{1,300})\} = process\.env\b/g;
 /** Single quotes and a backslash keep the shell from expanding a name. */
-const EXPANSION = /(?<=[\s=])'[^'"\n]{0,300}'|\\.|\$(?:([A-Z][A-Z\d_]+)\b|\{([A-Z][A-Z\d_]+)(:?[-=+?])?)/g;
+const EXPANSION = /'(?<=[\s=]')[^'"\n]{0,300}'|\\.|\$(?:([A-Z][A-Z\d_]+)\b|\{([A-Z][A-Z\d_]+)(:?[-=+?])?)/g;
 const MAY_EXPAND = /\$(?=\{?[A-Z][A-Z\d_])/;
 const ASSIGNED =
   /\b([A-Z][A-Z\d_]+)\+?=(?!["']?\$\{?\1\b)|\b(?:for|local|declare|read|mapfile|readarray|printf -v|getopts)\b((?:[ \t]{1,9}(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|[\w-]{1,99})){1,12})/g;

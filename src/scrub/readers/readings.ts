@@ -6,7 +6,7 @@ import { ESCAPES, quotedPrintable } from './escapes.js';
 import { otherEncodings, wordsForLegacyEncodings } from './legacy-encodings.js';
 import type { Decoder } from './stretches.js';
 import { typesetting } from './typesetting.js';
-import { mayHaveLinesToJoin, wrappedLines } from './wrapped-lines.js';
+import { hasLinesToJoin, wrappedLines } from './wrapped-lines.js';
 
 /**
  * One way to decode a text, such as undoing its escapes or joining its wrapped lines, and the rules that are run on the
@@ -105,6 +105,6 @@ export function readingsFor(rules: Prefilter, words: Words | undefined): Reading
   const narrow = { decoders: [narrowLines], rules, counts: () => true, isGuess: false, next: NONE };
   return (bytes, text) => {
     const all = ofAnyText(bytes, text).concat(bytes.includes(MAIL_HEADER) ? [mail] : []);
-    return mayHaveLinesToJoin(text) ? all.concat(narrow) : all.filter((reading) => reading !== wrapped);
+    return hasLinesToJoin(text) ? all.concat(narrow) : all.filter((reading) => reading !== wrapped);
   };
 }

@@ -1,4 +1,4 @@
-import { AROUND_NARROW_BREAK, mixesCharacterKinds } from '../long-runs.js';
+import { AROUND_NARROW_BREAK, mixesCharacterKinds, narrowLinesAt } from '../long-runs.js';
 import { randomness } from '../randomness.js';
 import { endOf } from '../rule.js';
 import type { Decoder, Edit } from './stretches.js';
@@ -79,12 +79,12 @@ export const wrappedLines: Decoder = (text, from) => {
 };
 
 /**
- * Whether `wrappedLines` or `narrowLines` may change this text. Each stops at every line break, and few texts need
+ * Whether `wrappedLines` or `narrowLines` would change this text. Each stops at every line break, and few texts need
  * either, so one search for both saves half of their time.
  */
-export function mayHaveLinesToJoin(text: string): boolean {
+export function hasLinesToJoin(text: string): boolean {
   CUT_OR_NARROW_BREAK.lastIndex = 0;
   for (let found = CUT_OR_NARROW_BREAK.exec(text); found; found = CUT_OR_NARROW_BREAK.exec(text))
-    if (found[1] !== undefined || cutAt(text, found.index, 0)) return true;
+    if ((found[1] && narrowLinesAt(text, found, 0)) || cutAt(text, found.index, 0)) return true;
   return false;
 }
