@@ -14,10 +14,16 @@ export function memoized<Result>(compute: (key: string) => Result): (key: string
   };
 }
 
-/** Caches the result for each object until that object is garbage-collected. */
-export function memoizedFor<Key extends object, Result>(compute: (key: Key) => Result): (key: Key) => Result {
-  const results = new WeakMap<Key, Result>();
-  return (key) => (results.has(key) ? results : results.set(key, compute(key))).get(key) as Result;
+/** Caches the result for each object until that object is garbage-collected. `keyOf` may name another object instead. */
+export function memoizedFor<Input extends object, Result>(
+  compute: (input: Input) => Result,
+  keyOf: (input: Input) => object = (input) => input,
+): (input: Input) => Result {
+  const results = new WeakMap<object, Result>();
+  return (input) => {
+    const key = keyOf(input);
+    return (results.has(key) ? results : results.set(key, compute(input))).get(key) as Result;
+  };
 }
 
 /**

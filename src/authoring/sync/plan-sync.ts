@@ -51,6 +51,7 @@ const HINTS = {
  */
 export function planSync(pairs: readonly FilePair[], rules: SyncRules): SyncPlan {
   const plan: SyncPlan = { changes: [], conflicts: [], kept: [], blockers: [] };
+  const blockingLeaks = leakFinder(rules);
   for (const pair of pairs) {
     const { path, ours, theirs } = pair;
     const { action, bytes, entry } = decide(pair, contextOf(pair, rules));
@@ -61,39 +62,39 @@ export function planSync(pairs: readonly FilePair[], rules: SyncRules): SyncPlan
     if (action === 'conflict') plan.conflicts.push(change);
     if (action !== 'take') continue;
     plan.changes.push(change);
-    if (bytes) plan.blockers.push(...blockingLeaks(pair, bytes, rules.fix || entry?.fixed === true, rules));
+    if (bytes) plan.blockers.push(...blockingLeaks(pair, bytes, rules.fix || entry?.fixed === true));
   }
   return plan;
 }
 
 /**
- * Finds the values that must not be copied into the pack. These are the profile's credentials, and copies of a secret
- * or identity that was recognised somewhere else. A later scrub of the pack alone could not recognise either. In a file
- * that is meant to get placeholders, a new token or key that could not be replaced stops the sync too.
+ * Makes a function that finds the values that must not be copied into the pack. These are the profile's credentials, and
+ * copies of a secret or identity that was recognised somewhere else. A later scrub of the pack alone could not recognise
+ * either. In a file that is meant to get placeholders, a new token or key that could not be replaced stops the sync too.
  */
-function blockingLeaks(
-  file: FilePair,
-  bytes: Buffer,
-  getsPlaceholders: boolean,
-  { scanner, waivers }: SyncRules,
-): RawFinding[] {
-  const path = fileOf(file.path);
-  const scan = (content: Buffer): RawFinding[] =>
-    scanner.scanFile({ path, bytes: content, executable: false }).findings;
-  const known = new Set(getsPlaceholders && file.ours ? scan(file.ours.bytes).map(({ digest }) => digest) : []);
+function leakFinder({
+  scanner,
+  waivers,
+}: SyncRules): (file: FilePair, bytes: Buffer, getsPlaceholders: boolean) => RawFinding[] {
   const waiverOf = waiverLookup(waivers);
-  const isNewSecret = (found: RawFinding): boolean =>
-    CATALOGUE[found.code].leak === 'secret' && !found.topic && !known.has(found.digest) && !waiverOf(found);
-  return scan(bytes).flatMap((found) => {
-    const { code } = found;
-    // The line numbers within a job or server entry do not match those of its file, so none is given.
-    const { line, column } = path === file.path ? found : { line: null, column: null };
-    const isCredential = code === 'secret/known-credential';
-    if (!(isCredential || isRepeat(found) || (getsPlaceholders && isNewSecret(found)))) return [];
-    const message = isCredential ? "the profile's version holds one of its credentials" : found.message;
-    const hint = HINTS[getsPlaceholders ? 'notReplaced' : isCredential ? 'credential' : 'repeat'];
-    return finding(code, file.path, { line, column, message, hint });
-  });
+  return (file, bytes, getsPlaceholders) => {
+    const path = fileOf(file.path);
+    const scan = (content: Buffer): RawFinding[] =>
+      scanner.scanFile({ path, bytes: content, executable: false }).findings;
+    const known = new Set(getsPlaceholders && file.ours ? scan(file.ours.bytes).map(({ digest }) => digest) : []);
+    const isNewSecret = (found: RawFinding): boolean =>
+      CATALOGUE[found.code].leak === 'secret' && !found.topic && !known.has(found.digest) && !waiverOf(found);
+    return scan(bytes).flatMap((found) => {
+      const { code } = found;
+      // The line numbers within a job or server entry do not match those of its file, so none is given.
+      const { line, column } = path === file.path ? found : { line: null, column: null };
+      const isCredential = code === 'secret/known-credential';
+      if (!(isCredential || isRepeat(found) || (getsPlaceholders && isNewSecret(found)))) return [];
+      const message = isCredential ? "the profile's version holds one of its credentials" : found.message;
+      const hint = HINTS[getsPlaceholders ? 'notReplaced' : isCredential ? 'credential' : 'repeat'];
+      return finding(code, file.path, { line, column, message, hint });
+    });
+  };
 }
 
 /** Whether a --keep or --take path covers this path. Naming a file also covers each job or server in it. */

@@ -1,3 +1,4 @@
+import { memoizedFor } from '../../core/memoized.js';
 import { baseName, comparePaths } from '../../core/paths.js';
 import { owningFolder, SKILL_FILE, SOUL_FILE } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
@@ -15,9 +16,6 @@ import { variablesIn } from './variables.js';
 const PLACEHOLDER_NAME =
   /(?:^|[./_-])(?:example|your\w*|my-?(?:app|site|domain|server|org)\w*|company|target)(?:[./_-]|$)/i;
 
-const factsByTree = new WeakMap<FileTree, Fact[]>();
-const factsByFile = new WeakMap<PackFile, Fact[]>();
-
 /**
  * Lists what a pack will do, as far as reading its files can tell: its hooks, servers, jobs, scripts and risky
  * settings, and the hosts, packages and variables that they use. What runs automatically comes first. Nothing is
@@ -28,11 +26,7 @@ export function behaviourOf(subject: Subject): Behaviour[] {
 }
 
 /** Like `behaviourOf`, but returns "facts": behaviours with the internal fields needed to compare two releases. */
-export function factsOf(subject: Subject): Fact[] {
-  const facts = factsByTree.get(subject.tree) ?? extract(subject);
-  factsByTree.set(subject.tree, facts);
-  return facts;
-}
+export const factsOf: (subject: Subject) => Fact[] = memoizedFor(extract, ({ tree }) => tree);
 
 function extract(subject: Subject): Fact[] {
   const { tree } = subject;
@@ -69,11 +63,7 @@ function isInstructions(tree: FileTree, path: string): boolean {
 }
 
 /** The facts in one file: a script and what it uses, or what the commands in a document use. */
-export function factsIn(file: PackFile): Fact[] {
-  const facts = factsByFile.get(file) ?? extractFromFile(file);
-  factsByFile.set(file, facts);
-  return facts;
-}
+export const factsIn: (file: PackFile) => Fact[] = memoizedFor(extractFromFile);
 
 function extractFromFile(file: PackFile): Fact[] {
   const { path, bytes } = file;

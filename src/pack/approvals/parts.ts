@@ -1,11 +1,12 @@
 import { sha256 } from '../../core/bytes.js';
 import { groupBy } from '../../core/groups.js';
+import { memoizedFor } from '../../core/memoized.js';
 import { baseName, comparePaths, folderOf, lineage } from '../../core/paths.js';
 import { MANIFEST_PATH } from '../../core/record.js';
 import { discoverSkills, filesBySkill, SKILL_FILE, type SkillFiles, SOUL_FILE } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
 import { hasUtf8Bom } from '../../core/text.js';
-import type { FileTree, PackFile } from '../../core/tree.js';
+import type { PackFile } from '../../core/tree.js';
 import { textDigest } from '../../hermes/behaviour/fact.js';
 import { isProfile } from '../../hermes/settings-paths.js';
 import { authoredReadme } from './generated-text.js';
@@ -16,18 +17,12 @@ import { settingsParts } from './settings-parts.js';
 const PLAIN_TEXT = /\.(?:mdx?|txt|rst|json|ya?ml|toml|csv|xml|html|css|svg|py|[cm]?[jt]sx?)$|(?:^|\/)[A-Z]+$/;
 const HOOK_OR_PLUGIN = /^(hook|plugin)s\/[^/]+(?=\/)/;
 
-/** Dividing a pack hashes every file and parses its settings, and a review needs the parts twice. */
-const partsByTree = new WeakMap<FileTree, readonly Part[]>();
-
 /**
  * Divides a pack into the parts that a reviewer approves one by one, in path order: each skill, group of settings, hook
- * and plugin, the SOUL, and the remaining folders and files.
+ * and plugin, the SOUL, and the remaining folders and files. This hashes every file and parses the settings, and a
+ * review needs the parts twice.
  */
-export function partsOf(subject: Subject): readonly Part[] {
-  const parts = partsByTree.get(subject.tree) ?? divide(subject);
-  partsByTree.set(subject.tree, parts);
-  return parts;
-}
+export const partsOf: (subject: Subject) => readonly Part[] = memoizedFor(divide, ({ tree }) => tree);
 
 function divide(subject: Subject): Part[] {
   const skills = filesBySkill(subject.tree, discoverSkills(subject));

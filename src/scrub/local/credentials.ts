@@ -70,9 +70,14 @@ function secretsInUrl(value: string): string[] {
   return [...named, ...[login, ...rest.split(/[/?&=#]/)].filter(looksRandom)];
 }
 
+/** The value of an Authorization header without its scheme, or any other value as it is. */
+export function withoutScheme(value: string): string {
+  return value.replace(/^(?:Bearer|Basic|Token) +/i, '');
+}
+
 /** The parts of one setting's value that are credentials, and so must not appear in a pack. */
 export function credentialsIn([key, whole]: Pair): string[] {
-  const value = whole.replace(/^(?:Bearer|Basic|Token) +/i, '').trim();
+  const value = withoutScheme(whole).trim();
   if (value.includes('\n')) return value.split('\n').flatMap((line) => credentialsIn(['', line]));
   if (value.length > LONGEST) return [];
   const parts = value.includes(',') ? value.split(',').map((part) => part.trim()) : [];

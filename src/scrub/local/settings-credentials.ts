@@ -18,6 +18,7 @@ import {
   type Pair,
   snakeCase,
   storePairs,
+  withoutScheme,
 } from './credentials.js';
 import { isSecretFile, type SettingsFile } from './settings-files.js';
 
@@ -77,7 +78,7 @@ function otherPairs({ path, text }: SettingsFile): Pair[] {
 }
 
 function isPlainlySecret([key, value]: Pair): boolean {
-  const bare = value.replace(/^(?:Bearer|Basic|Token) +/i, '');
+  const bare = withoutScheme(value);
   if (NOT_THE_VALUE.test(bare) || NAMES_SOMETHING.test(bare) || NOT_A_SECRETS_NAME.test(snakeCase(key))) return false;
   if (/pass(?:word|wd|phrase)$/i.test(key) || bare.includes('PRIVATE KEY-----')) return true;
   if (/\s/.test(bare)) return false;
