@@ -75,7 +75,8 @@ function emptyPack(root: string): string {
 
 /** A pack of a collection's skills, less each file or skill that has an error. */
 export async function packOfSkills(collection: string, root: string): Promise<string> {
-  const filter = (path: string): boolean => basename(path) !== '.git';
+  // `publish` refuses a pack whose .gitattributes lets git change its files.
+  const filter = (path: string): boolean => !['.git', '.gitattributes'].includes(basename(path));
   cpSync(collection, join(emptyPack(root), 'skills'), { recursive: true, verbatimSymlinks: true, filter });
   for (;;) {
     const { findings } = await library.build(root, { dryRun: true });
