@@ -10,7 +10,7 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { basename, dirname, join, sep } from 'node:path';
+import { basename, dirname, join, relative, sep } from 'node:path';
 import { library } from './measure.js';
 
 export interface Input {
@@ -46,10 +46,10 @@ function filesUnder(folder: string): string[] {
 
 export async function inputFrom(label: string, source: string, work: string): Promise<Input> {
   const { archive, name, findings } = await library.build(source, { out: join(work, label) });
-  if (archive === null)
-    throw new Error(
-      `${label} does not build: ${JSON.stringify(findings.find(({ severity }) => severity === 'error'))}`,
-    );
+  if (archive === null) {
+    const error = findings.find(({ severity }) => severity === 'error');
+    throw new Error(`${label} does not build: ${error?.code} in ${error?.path}`);
+  }
   execFileSync('tar', ['-xzf', archive.path, '-C', join(work, label)]);
   const shipped = join(work, label, name);
   const bytes = filesUnder(shipped).reduce((sum, path) => sum + statSync(path).size, 0);
@@ -82,6 +82,7 @@ export async function packOfSkills(collection: string, root: string): Promise<st
     const { findings } = await library.build(root, { dryRun: true });
     const faulty = findings
       .filter(({ severity, path }) => severity === 'error' && path.startsWith('skills/'))
+      .flatMap(({ code, path }) => unmasked(root, path).map((each) => ({ code, path: each })))
       .map(({ code, path }) => {
         const file = join(root, path);
         return isLeakInSupportFile(code, path) && existsSync(file) ? file : skillHolding(root, path);
@@ -90,6 +91,16 @@ export async function packOfSkills(collection: string, root: string): Promise<st
     if (faulty.length === 0) return root;
     for (const path of faulty) rmSync(path, { recursive: true, force: true });
   }
+}
+
+/** The paths that a finding's path may stand for. A private name in it is shown as `***`. */
+function unmasked(root: string, path: string): string[] {
+  if (!path.includes('***')) return [path];
+  const literals = path.split('***').map((part) => part.replace(/\W/g, '\\$&'));
+  const pattern = new RegExp(`^${literals.join('[^/]*')}$`);
+  return filesUnder(root)
+    .map((file) => relative(root, file))
+    .filter((file) => pattern.test(file));
 }
 
 function isLeakInSupportFile(code: string, path: string): boolean {
