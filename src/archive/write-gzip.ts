@@ -1,32 +1,8 @@
-import { isUtf8 } from 'node:buffer';
 import { crc32 } from 'node:zlib';
-import { deflate } from 'libdeflate';
-import { withoutFinalBlock } from './deflate-blocks.js';
+import { EMPTY_FINAL_BLOCK } from './deflate.js';
 
-// Chunks have a fixed size, so the archive has the same bytes however many threads compress it.
-const CHUNK_BYTES = 512 * 1024;
 // A gzip header (RFC 1952) for deflate data, with no flags, no time and "unknown" as the operating system.
 const HEADER = Uint8Array.of(0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff);
-const EMPTY_FINAL_BLOCK = Uint8Array.of(3, 0);
-
-/** Cuts a stream into chunks. Each chunk is compressed on its own by `deflateChunk`, so threads can share the work. */
-export function gzipChunks(pieces: readonly Uint8Array[]): Uint8Array[][] {
-  const chunks: Uint8Array[][] = [];
-  let room = 0;
-  for (let rest of pieces) {
-    while (rest.length > 0) {
-      if (room === 0) {
-        chunks.push([]);
-        room = CHUNK_BYTES;
-      }
-      const part = rest.subarray(0, room);
-      chunks.at(-1)?.push(part);
-      room -= part.length;
-      rest = rest.subarray(part.length);
-    }
-  }
-  return chunks;
-}
 
 /** The last 8 bytes of a gzip file: the CRC-32 and the length of the uncompressed data. */
 export function gzipTrailer(pieces: readonly Uint8Array[]): Uint8Array {
@@ -42,67 +18,4 @@ export function gzipTrailer(pieces: readonly Uint8Array[]): Uint8Array {
 /** Joins the compressed chunks into the pieces of one gzip file. */
 export function gzipMember(deflated: readonly Uint8Array[], trailer: Uint8Array): Uint8Array[] {
   return [HEADER, ...deflated, EMPTY_FINAL_BLOCK, trailer];
-}
-
-const LEVEL = 4;
-const PROBE_BYTES = 8192;
-const SAMPLE_STRIDE = 7;
-const STORED_PROBE_HEADER = Buffer.alloc(5);
-STORED_PROBE_HEADER.writeUInt16LE(PROBE_BYTES, 1);
-STORED_PROBE_HEADER.writeUInt16LE(0xffff - PROBE_BYTES, 3);
-
-/**
- * Compresses one chunk into deflate blocks that another chunk can follow. Parts that already look compressed, such as
- * images, are stored as they are.
- */
-export function deflateChunk(pieces: readonly Uint8Array[]): Uint8Array {
-  const data = joined(pieces);
-  const output: Uint8Array[] = [];
-  let pending = 0;
-  const deflateUpTo = (end: number): void => {
-    if (end > pending) output.push(withoutFinalBlock(deflate(data.subarray(pending, end), LEVEL)));
-  };
-  for (let at = 0; at + PROBE_BYTES <= data.length; at += PROBE_BYTES) {
-    const probe = data.subarray(at, at + PROBE_BYTES);
-    if (!looksCompressed(probe)) continue;
-    deflateUpTo(at);
-    output.push(STORED_PROBE_HEADER, probe);
-    pending = at + PROBE_BYTES;
-  }
-  deflateUpTo(data.length);
-  return Buffer.concat(output);
-}
-
-let scratch = Buffer.alloc(0);
-
-/**
- * Joins the pieces in a reused buffer, so the result is valid only until the next call. New buffers for each chunk
- * would pile up faster than the garbage collector frees them.
- */
-function joined(pieces: readonly Uint8Array[]): Buffer {
-  const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
-  if (scratch.length < length) scratch = Buffer.allocUnsafe(length);
-  let at = 0;
-  for (const piece of pieces) {
-    scratch.set(piece, at);
-    at += piece.length;
-  }
-  return scratch.subarray(0, length);
-}
-
-const counts = new Uint16Array(256);
-
-/** Compressed data uses all byte values about equally often. Compressing it again takes time and saves nothing. */
-function looksCompressed(probe: Uint8Array): boolean {
-  if (isUtf8(probe.subarray(0, 256))) return false;
-  counts.fill(0);
-  let samples = 0;
-  let equalPairs = 0;
-  for (let at = 0; at < probe.length; at += SAMPLE_STRIDE, samples++) {
-    const byte = probe[at] as number;
-    equalPairs += counts[byte] as number;
-    counts[byte] = (counts[byte] as number) + 1;
-  }
-  // In random data, one pair of bytes in 256 is equal. Up to one in 220 still counts as random.
-  return equalPairs * 220 < (samples * (samples - 1)) / 2;
 }

@@ -1,20 +1,44 @@
-import { zipSync } from 'fflate';
+import { crc32 } from 'node:zlib';
+import { Zip, type ZipInputFile } from 'fflate';
 import { joinPath } from '../core/paths.js';
 import { ARCHIVE_TIME } from '../core/release-names.js';
 import type { PackFile } from '../core/tree.js';
+import { deflateFile } from './deflate.js';
 
 const UNIX = 3;
+const DEFLATED = 8;
+// Bit 3 of an entry's flags says that its sizes follow its data. fflate sets it only in the local header, but a strict
+// reader wants the central directory to agree. fflate shifts this value left by one.
+const SIZES_FOLLOW = 1 << 2;
+// fflate writes the time as it reads in the local zone. A time without its "Z" is also parsed as local time, so the two
+// conversions cancel out.
+const LOCAL_TIME = ARCHIVE_TIME.toISOString().slice(0, -1);
 
 /**
  * Writes the files as a zip, inside the folder `top`, or at the root if `top` is empty. The same files give the same
  * bytes in every time zone and on every Node version.
  */
 export function zipFiles(top: string, files: readonly PackFile[]): Uint8Array {
-  const entries = files.map(({ path, bytes, executable }) => {
-    const attrs = (executable ? 0o100755 : 0o100644) * 0x10000;
-    return [joinPath(top, path), [bytes, { attrs }]];
+  const pieces: Uint8Array[] = [];
+  const zip = new Zip((error, piece) => {
+    if (error) throw error;
+    pieces.push(piece);
   });
-  // fflate writes the time as it reads in the local zone. A time without its "Z" is also parsed as local time, so the
-  // two conversions cancel out.
-  return zipSync(Object.fromEntries(entries), { level: 6, os: UNIX, mtime: ARCHIVE_TIME.toISOString().slice(0, -1) });
+  for (const { path, bytes, executable } of files) {
+    const entry: ZipInputFile = {
+      filename: joinPath(top, path),
+      size: bytes.length,
+      crc: crc32(bytes),
+      compression: DEFLATED,
+      flag: SIZES_FOLLOW,
+      os: UNIX,
+      attrs: (executable ? 0o100755 : 0o100644) * 0x10000,
+      mtime: LOCAL_TIME,
+    };
+    zip.add(entry);
+    // fflate's own compressor takes more than twice as long.
+    entry.ondata?.(null, deflateFile(bytes), true);
+  }
+  zip.end();
+  return Buffer.concat(pieces);
 }

@@ -1,4 +1,5 @@
-import { deflateChunk, gzipChunks, gzipMember, gzipTrailer } from '../archive/write-gzip.js';
+import { chunksOf, deflateChunk } from '../archive/deflate.js';
+import { gzipMember, gzipTrailer } from '../archive/write-gzip.js';
 import { END_OF_TAR, tarEntries } from '../archive/write-tar.js';
 import { sha256OfPieces } from '../core/bytes.js';
 import { comparePaths } from '../core/paths.js';
@@ -64,7 +65,7 @@ function followsManifest({ path }: PackFile): boolean {
  */
 export function startCompressing(name: string, tree: FileTree): Compression {
   const tail = [...tarEntries(name, tree.files.filter(followsManifest)), END_OF_TAR];
-  const deflatingTail = startJob(DEFLATE_TASK, undefined, gzipChunks(tail));
+  const deflatingTail = startJob(DEFLATE_TASK, undefined, chunksOf(tail));
   return {
     cancel: deflatingTail.cancel,
     async finish(sealed) {
@@ -73,7 +74,7 @@ export function startCompressing(name: string, tree: FileTree): Compression {
         sealed.files.filter((file) => !followsManifest(file)),
       );
       const trailer = gzipTrailer(head.concat(tail));
-      const deflatedHead = await startJob(DEFLATE_TASK, undefined, gzipChunks(head)).finish();
+      const deflatedHead = await startJob(DEFLATE_TASK, undefined, chunksOf(head)).finish();
       const pieces = gzipMember(deflatedHead.concat(await deflatingTail.finish()), trailer);
       return { pieces, sha256: sha256OfPieces(pieces) };
     },

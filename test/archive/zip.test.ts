@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { crc32, deflateRawSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { verify } from 'packwright';
@@ -194,4 +195,15 @@ test('the zips that we write read back whole', async () => {
     expect([read.top, read.findings, read.tree.files]).toEqual(['demo', [], tree.files]);
   });
   await fc.assert(property, { seed: 1, numRuns: 30 });
+});
+
+test('a zip that we write holds files of several chunks, whether or not they compress', async () => {
+  const noise = createHash('shake256', { outputLength: MIB + 1 }).digest();
+  const contents = [Buffer.alloc(0), Buffer.alloc(MIB, 'Plain words. '), noise, noise.subarray(0, 20_000)];
+  const tree = new FileTree(contents.map((bytes, index) => ({ path: `${index}`, bytes, executable: false })));
+  const zip = Buffer.from(zipFiles('demo', tree.files));
+  const read = await readArchive(zip);
+  expect(read.findings).toEqual([]);
+  expect(read.tree.files.map(({ bytes }, index) => bytes.equals(contents[index]))).toEqual([true, true, true, true]);
+  expect(zip.length).toBeLessThan(1.1 * MIB);
 });

@@ -2,6 +2,7 @@ import { zipFiles } from '../../archive/write-zip.js';
 import type { FileTree, PackFile } from '../../core/tree.js';
 import { noteGarbage } from '../../host/memory.js';
 import { expectWork, startJob, type Task } from '../../host/pool.js';
+import { loadCompressor } from '../../pack/compress.js';
 
 /** What one zip holds. `top` is the folder that the files are in, or "" to put them at the zip's root. */
 interface ZipContent {
@@ -9,16 +10,16 @@ interface ZipContent {
   tree: FileTree;
 }
 
-/** fflate allocates tables of about this size for each file that it compresses. */
-const TABLE_BYTES = 200_000;
-
 /** Makes one zip. It can run on worker threads. */
 export const ZIP_TASK: Task<undefined, { top: string; files: readonly PackFile[] }, Uint8Array> = {
   name: 'zip',
   prepare() {
+    loadCompressor();
     return ({ top, files }) => {
-      noteGarbage(files.length * TABLE_BYTES);
-      return zipFiles(top, files);
+      const zip = zipFiles(top, files);
+      // Each compressed byte has been copied three times on its way.
+      noteGarbage(3 * zip.length);
+      return zip;
     };
   },
 };
