@@ -12,17 +12,19 @@ export interface Patch {
 }
 
 /** Fails the build when a new version of the library no longer has the code that the patch replaces. */
-export function replacing(file: RegExp, old: RegExp, replacement: string): Patch {
-  const apply = (code: string): string => {
-    if (!old.test(code)) throw new Error(`the patch for ${file} no longer finds ${old}`);
-    return code.replace(old, replacement);
-  };
+export function replacing(file: RegExp, ...changes: [old: RegExp, replacement: string][]): Patch {
+  const apply = (original: string): string =>
+    changes.reduce((code, [old, replacement]) => {
+      if (!old.test(code)) throw new Error(`the patch for ${file} no longer finds ${old}`);
+      return code.replace(old, replacement);
+    }, original);
   return { file, apply };
 }
 
-/** PDF.js drops text that lies outside a page's edges, and has no option for it. Cropping must hide nothing. */
-export const WHOLE_PAGES: Patch = replacing(
+export const PDF_PATCH: Patch = replacing(
   /unpdf.dist.pdfjs\.mjs$/,
-  /(?<=sink:\w+,viewBox:)this\.view\b/,
-  '[-1e9,-1e9,1e9,1e9]',
+  // PDF.js drops text that lies outside a page's edges, and has no option for it. Cropping must hide nothing.
+  [/(?<=sink:\w+,viewBox:)this\.view\b/, '[-1e9,-1e9,1e9,1e9]'],
+  // To list a page's links, PDF.js reads the page's text a second time, for the words under each. We have them already.
+  [/\w+\.overlaysTextContent(?=&&)/, 'false'],
 );

@@ -1,6 +1,6 @@
 // The part of the executable's build that runs under Bun, in the folder that build.ts has staged.
 import { readFileSync } from 'node:fs';
-import { CLI_ENTRIES, type Patch, replacing, WHOLE_PAGES } from '../bundling.js';
+import { CLI_ENTRIES, type Patch, PDF_PATCH, replacing } from '../bundling.js';
 import type { CompileOptions } from './build.js';
 
 interface PluginBuilder {
@@ -11,19 +11,17 @@ interface PluginBuilder {
 declare const Bun: { build(options: object): Promise<unknown> };
 
 const PATCHES: Patch[] = [
-  WHOLE_PAGES,
+  PDF_PATCH,
   // Bun compiles WebAssembly beforehand only when it sees these two ways of loading it, and else interprets it.
-  replacing(
-    /libdeflate\.wasm\.mjs$/,
+  replacing(/libdeflate\.wasm\.mjs$/, [
     /"data:application\/octet-stream;base64,([^"]+)";/,
     '"libdeflate.wasm";wasmBinary=Uint8Array.fromBase64("$1");',
-  ),
+  ]),
   // `__filename` and `__dirname` would be paths on the machine that builds.
-  replacing(
-    /node-sqlite3-wasm\.js$/,
+  replacing(/node-sqlite3-wasm\.js$/, [
     /if\(typeof __filename!=="undefined"\)__filename;(.*)__dirname(.*)locateFile\("(node-sqlite3-wasm\.wasm)"\)/s,
     '$1""$2require("./$3")',
-  ),
+  ]),
 ];
 
 /** Packages that our libraries load if they are installed. An executable would look for them in the working folder. */
