@@ -15,13 +15,9 @@ export type Part = Html | string | number | false | null | undefined | readonly 
 const INVISIBLE = /[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\p{Default_Ignorable_Code_Point}]+/gu;
 const ORDINARY = /^(?:\ufe0f?\u200d|\u200c|\ufe0e|\ufe0f)$/u;
 
-/** Searching all of a text for Unicode properties takes four times as long as searching only these runs. */
-const UNUSUAL = /[^\t\n -~]+/g;
-
-/** Replaces characters that would hide or reorder text with a visible label, such as ⟪U+202E⟫. */
-function revealed(text: string): string {
-  return text.replace(UNUSUAL, (run) => run.replace(INVISIBLE, named));
-}
+const ENTITIES: Readonly<Record<string, string>> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
+/** A character of HTML's syntax, or a run that may hold invisible ones. Only such runs need the slower `INVISIBLE`. */
+const SPECIAL = /[&<>"]|[^\t\n -~]+/g;
 
 function named(invisible: string): string {
   if (ORDINARY.test(invisible)) return invisible;
@@ -31,18 +27,11 @@ function named(invisible: string): string {
 }
 
 /**
- * Most values, such as paths and numbers, have none of these characters. One test is quicker than five replacements.
+ * Makes a text safe to put in an element or in a double-quoted attribute. A character that would hide or reorder text
+ * becomes a visible label, such as ⟪U+202E⟫. It is one replacement, because each would copy the whole text.
  */
-const MAY_CHANGE = /[^\t\n !#-%'-;=?-~]/;
-
-/** Makes a text safe to put in an element or in a double-quoted attribute. */
 export function escaped(text: string): string {
-  if (!MAY_CHANGE.test(text)) return text;
-  return revealed(text)
-    .replaceAll('&', '&amp;')
-    .replaceAll('<', '&lt;')
-    .replaceAll('>', '&gt;')
-    .replaceAll('"', '&quot;');
+  return text.replace(SPECIAL, (found) => ENTITIES[found] ?? found.replace(INVISIBLE, named));
 }
 
 /** Adjacent strings are joined, so that the page is written in few pieces. */
