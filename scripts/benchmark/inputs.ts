@@ -79,10 +79,11 @@ export async function packOfSkills(collection: string, root: string): Promise<st
   const filter = (path: string): boolean => !['.git', '.gitattributes'].includes(basename(path));
   cpSync(collection, join(emptyPack(root), 'skills'), { recursive: true, verbatimSymlinks: true, filter });
   for (;;) {
-    const { findings } = await library.build(root, { dryRun: true });
+    const { findings, included } = await library.build(root, { dryRun: true });
+    const shown = new Set(included);
     const faulty = findings
       .filter(({ severity, path }) => severity === 'error' && path.startsWith('skills/'))
-      .flatMap(({ code, path }) => unmasked(root, path).map((each) => ({ code, path: each })))
+      .flatMap(({ code, path }) => unmasked(root, path, shown).map((each) => ({ code, path: each })))
       .map(({ code, path }) => {
         const file = join(root, path);
         return isLeakInSupportFile(code, path) && existsSync(file) ? file : skillHolding(root, path);
@@ -93,14 +94,14 @@ export async function packOfSkills(collection: string, root: string): Promise<st
   }
 }
 
-/** The paths that a finding's path may stand for. A private name in it is shown as `***`. */
-function unmasked(root: string, path: string): string[] {
+/** The files that a finding's path may stand for, if a private value in it is masked. None of them is `shown`. */
+function unmasked(root: string, path: string, shown: ReadonlySet<string>): string[] {
   if (!path.includes('***')) return [path];
   const literals = path.split('***').map((part) => part.replace(/\W/g, '\\$&'));
   const pattern = new RegExp(`^${literals.join('[^/]*')}$`);
   return filesUnder(root)
     .map((file) => relative(root, file))
-    .filter((file) => pattern.test(file));
+    .filter((file) => pattern.test(file) && !shown.has(file));
 }
 
 function isLeakInSupportFile(code: string, path: string): boolean {
