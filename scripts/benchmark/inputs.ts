@@ -10,7 +10,11 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { basename, dirname, join, relative, sep } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
+import { isUnder } from '../../src/core/paths.js';
+import { discoverSkills } from '../../src/core/skills.js';
+import { FileTree } from '../../src/core/tree.js';
+import { readFolder } from '../../src/host/read-folder.js';
 import { library } from './measure.js';
 
 export interface Input {
@@ -60,10 +64,10 @@ export async function inputFrom(label: string, source: string, work: string): Pr
 
 async function servableSkills(archive: string, shipped: string, out: string): Promise<string[]> {
   const { findings } = await library.exportArchive(archive, { as: 'well-known', out });
-  const refused = findings.filter(({ severity }) => severity === 'error').map(({ path }) => join(shipped, path));
-  return filesUnder(shipped)
-    .filter((path) => basename(path) === 'SKILL.md' && !refused.some((file) => file.startsWith(dirname(path) + sep)))
-    .flatMap((path) => /^name: *["']?([\w.-]+)["']?\s*$/m.exec(readFileSync(path, 'utf8'))?.[1] ?? []);
+  const refused = findings.filter(({ severity }) => severity === 'error');
+  return discoverSkills({ kind: 'pack', name: '', tree: new FileTree(readFolder(shipped).files), leftOut: [] })
+    .filter(({ folder }) => !refused.some(({ path }) => isUnder(path, folder)))
+    .map(({ name }) => name);
 }
 
 function emptyPack(root: string): string {
