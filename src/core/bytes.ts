@@ -1,4 +1,4 @@
-import { createHash, hash } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { MIB } from './limits.js';
 
 /** Bytes that can be read in pieces, so that they need not all be in memory. A Buffer also fits this interface. */
@@ -14,8 +14,9 @@ export function* slicesOf(source: ByteSource, start = 0): Generator<Buffer> {
   for (let at = start; at < source.length; at += SLICE_BYTES) yield source.subarray(at, at + SLICE_BYTES);
 }
 
+// The report validator includes this function and runs on Node 18, which has no `crypto.hash`.
 export function sha256(data: Uint8Array | string): string {
-  return hash('sha256', data);
+  return createHash('sha256').update(data).digest('hex');
 }
 
 export function sha256OfPieces(pieces: Iterable<Uint8Array>): string {
