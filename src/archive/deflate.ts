@@ -28,6 +28,31 @@ export function chunksOf(pieces: readonly Uint8Array[]): Uint8Array[][] {
 }
 
 const LEVEL = 4;
+const EVENTS = ['uncaughtException', 'unhandledRejection'];
+let isLoaded = false;
+
+/**
+ * Loads libdeflate. Its 16 MiB of memory set off a garbage collection in the executable, which costs the less the
+ * earlier it comes.
+ */
+export function loadCompressor(): void {
+  if (isLoaded) return;
+  // On first use, libdeflate adds process-wide error handlers. They are removed, so that they do not affect a program
+  // that uses this library.
+  const emitter: NodeJS.EventEmitter = process;
+  const before = EVENTS.map((event) => emitter.listenerCount(event));
+  deflate(Uint8Array.of(0), LEVEL);
+  for (const [index, event] of EVENTS.entries()) {
+    for (const listener of emitter.listeners(event).slice(before[index])) emitter.off(event, listener as () => void);
+  }
+  isLoaded = true;
+}
+
+function compressed(bytes: Uint8Array): Uint8Array {
+  loadCompressor();
+  return deflate(bytes, LEVEL);
+}
+
 const PROBE_BYTES = 8192;
 const SAMPLE_STRIDE = 7;
 const STORED_PROBE_HEADER = Buffer.alloc(5);
@@ -43,7 +68,7 @@ export function deflateChunk(pieces: readonly Uint8Array[]): Uint8Array {
   const output: Uint8Array[] = [];
   let pending = 0;
   const deflateUpTo = (end: number): void => {
-    if (end > pending) output.push(withoutFinalBlock(deflate(data.subarray(pending, end), LEVEL)));
+    if (end > pending) output.push(withoutFinalBlock(compressed(data.subarray(pending, end))));
   };
   for (let at = 0; at + PROBE_BYTES <= data.length; at += PROBE_BYTES) {
     const probe = data.subarray(at, at + PROBE_BYTES);
@@ -60,9 +85,7 @@ export function deflateChunk(pieces: readonly Uint8Array[]): Uint8Array {
 export function deflateFile(bytes: Uint8Array): Uint8Array<ArrayBuffer> {
   // Most files are short texts, which need none of the work of joining blocks.
   const isShortText = bytes.length <= CHUNK_BYTES && !looksCompressed(bytes.subarray(0, PROBE_BYTES));
-  return Buffer.concat(
-    isShortText ? [deflate(bytes, LEVEL)] : [...chunksOf([bytes]).map(deflateChunk), EMPTY_FINAL_BLOCK],
-  );
+  return Buffer.concat(isShortText ? [compressed(bytes)] : [...chunksOf([bytes]).map(deflateChunk), EMPTY_FINAL_BLOCK]);
 }
 
 let scratch = Buffer.alloc(0);

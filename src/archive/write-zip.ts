@@ -4,12 +4,12 @@ import { joinPath } from '../core/paths.js';
 import { ARCHIVE_TIME } from '../core/release-names.js';
 import type { PackFile } from '../core/tree.js';
 import { deflateFile } from './deflate.js';
+import { FLAG, METHOD } from './zip-records.js';
 
 const UNIX = 3;
-const DEFLATED = 8;
 // Bit 3 of an entry's flags says that its sizes follow its data. fflate sets it only in the local header, but a strict
 // reader wants the central directory to agree. fflate shifts this value left by one.
-const SIZES_FOLLOW = 1 << 2;
+const SIZES_FOLLOW = FLAG.descriptor >> 1;
 // fflate writes the time as it reads in the local zone. A time without its "Z" is also parsed as local time, so the two
 // conversions cancel out.
 const LOCAL_TIME = ARCHIVE_TIME.toISOString().slice(0, -1);
@@ -29,7 +29,7 @@ export function zipFiles(top: string, files: readonly PackFile[]): Uint8Array {
       filename: joinPath(top, path),
       size: bytes.length,
       crc: crc32(bytes),
-      compression: DEFLATED,
+      compression: METHOD.deflated,
       flag: SIZES_FOLLOW,
       os: UNIX,
       attrs: (executable ? 0o100755 : 0o100644) * 0x10000,

@@ -9,13 +9,10 @@ import { noteGarbage } from '../host/memory.js';
 import type { Task } from '../host/pool.js';
 import { expectWork, startJob } from '../host/pool.js';
 
-const EVENTS = ['uncaughtException', 'unhandledRejection'];
-
 /** The work that a pool thread does to compress one chunk of an archive. */
 export const DEFLATE_TASK: Task<undefined, readonly Uint8Array[], Uint8Array> = {
   name: 'deflate',
   prepare() {
-    loadCompressor();
     return (chunk) => {
       const deflated = deflateChunk(chunk);
       // The result has been copied twice on its way.
@@ -24,25 +21,6 @@ export const DEFLATE_TASK: Task<undefined, readonly Uint8Array[], Uint8Array> = 
     };
   },
 };
-
-let isLoaded = false;
-
-/**
- * Loads libdeflate. Its 16 MiB of memory set off a garbage collection in the executable, which costs the less the
- * earlier it comes.
- */
-export function loadCompressor(): void {
-  if (isLoaded) return;
-  // On first use, libdeflate adds process-wide error handlers. They are removed, so that they do not affect a program
-  // that uses this library.
-  const emitter: NodeJS.EventEmitter = process;
-  const before = EVENTS.map((event) => emitter.listenerCount(event));
-  deflateChunk([Uint8Array.of(0)]);
-  for (const [index, event] of EVENTS.entries()) {
-    for (const listener of emitter.listeners(event).slice(before[index])) emitter.off(event, listener as () => void);
-  }
-  isLoaded = true;
-}
 
 export interface Compressed {
   pieces: Uint8Array[];

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { loadCompressor } from '../../archive/deflate.js';
 import type { PackRecord } from '../../core/record.js';
 import { archiveName, DEFAULT_OUTPUT } from '../../core/release-names.js';
 import { remove, sizeOf } from '../../host/files.js';
@@ -6,7 +7,7 @@ import { noteGarbage } from '../../host/memory.js';
 import { expectWork } from '../../host/pool.js';
 import { step } from '../../host/run.js';
 import { stageFile, undoInterrupted } from '../../host/writer/writer.js';
-import { type Compression, loadCompressor, startCompressing } from '../../pack/compress.js';
+import { type Compression, startCompressing } from '../../pack/compress.js';
 import { locateSource } from '../../pack/locate.js';
 import { openPack } from '../../pack/open/source.js';
 import type { Target } from '../../pack/open/target.js';

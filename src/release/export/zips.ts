@@ -2,7 +2,6 @@ import { zipFiles } from '../../archive/write-zip.js';
 import type { FileTree, PackFile } from '../../core/tree.js';
 import { noteGarbage } from '../../host/memory.js';
 import { expectWork, startJob, type Task } from '../../host/pool.js';
-import { loadCompressor } from '../../pack/compress.js';
 
 /** What one zip holds. `top` is the folder that the files are in, or "" to put them at the zip's root. */
 interface ZipContent {
@@ -14,7 +13,6 @@ interface ZipContent {
 export const ZIP_TASK: Task<undefined, { top: string; files: readonly PackFile[] }, Uint8Array> = {
   name: 'zip',
   prepare() {
-    loadCompressor();
     return ({ top, files }) => {
       const zip = zipFiles(top, files);
       // Each compressed byte has been copied three times on its way.
