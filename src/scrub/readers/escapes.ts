@@ -1,5 +1,6 @@
 import { decodeHTMLStrict } from 'entities/decode';
-import { asBytes } from '../rule.js';
+import { matchAt } from '../../core/text.js';
+import { asBytes, endOf } from '../rule.js';
 import { INVISIBLE } from '../unicode.js';
 import { type Decoder, decoder } from './stretches.js';
 
@@ -39,9 +40,12 @@ function entity(found: string): string | undefined {
 const TERMINAL_CODE = /\x1b(?:\[[\d;:?]{0,40}[A-Za-z]|\(B)?/y;
 const PASTED_COLOUR = /(?:\^\[)?\[(?:[0134]|[349]\d|0[01])(?:;\d{1,3}){0,8}m(?!\]|s\]|in\])/y;
 
+const INLINE_TAG_NAME = '(?:wbr|span|b|i|u|em|strong|mark|font|small|ins|tspan)';
 /** Tags that take no room in a browser, and so may split a value. In a path, `<u>` is a placeholder for a user. */
-const INLINE_TAGS =
-  /(?<!\\|(?:Users|home)\/)(?:<\/?(?:wbr|span|b|i|u|em|strong|mark|font|small|ins|tspan)(?: [^<>\n]*|\/)?>|<!-- ?-->){1,8}/y;
+const INLINE_TAGS = new RegExp(
+  String.raw`(?<!\\|(?:Users|home)/)(?:</?${INLINE_TAG_NAME}(?: [^<>\n]*|/)?>|<!-- ?-->){1,8}`,
+  'y',
+);
 const EMPHASIS = /(?<=\w)\*\*(?=\w)/y;
 
 /** The tags inside a value. They are kept when the value is replaced, so that opening and closing tags still match. */
@@ -65,22 +69,57 @@ export const quotedPrintable: Decoder = decoder(
   (found) => Buffer.from(found.slice(1), 'hex').toString('latin1'),
 );
 
+/** The forms that most texts have few of. One search for all of them is quicker than one for each. */
+const RARE_FORMS: readonly (readonly [sticky: RegExp, decode?: (found: string) => string | undefined])[] = [
+  [NEXT_STRING, () => '\n'],
+  [FOLD],
+  [/%(?:[\da-fA-F]{2}|u[\da-fA-F]{4})/y, percentEscape],
+  [/&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z][A-Za-z\d]{1,31});/y, entity],
+  [TERMINAL_CODE],
+  [PASTED_COLOUR],
+  [INLINE_TAGS],
+  [/<br ?\/?>(?=\r?\n)/y],
+  [INVISIBLE],
+];
+
+/**
+ * How each of `RARE_FORMS` starts, in the same order. A form is tried nowhere else. Bun searches for these leads about
+ * a hundred times faster than for the whole forms, which have lookbehinds and repeated groups.
+ */
+const RARE_LEADS = new RegExp(
+  [
+    String.raw`\\n",`,
+    String.raw`\\\r?\n`,
+    String.raw`%[\da-fA-Fu]`,
+    '&[#A-Za-z]',
+    String.raw`\x1b`,
+    String.raw`\^\[|\[\d\d?[;m]`,
+    `</?${INLINE_TAG_NAME}[ />]|<!-- ?-->`,
+    '<br',
+    String.raw`\xe2\x80[\x8b-\x8f]|\xe2\x81[\xa0-\xa4]|\xef\xbb\xbf|\xc2\xad|\xcd\x8f`,
+  ].join('|'),
+  'g',
+);
+
+const rareForms: Decoder = (text, from) => {
+  for (let lead = matchAt(RARE_LEADS, text, from); lead; lead = matchAt(RARE_LEADS, text, lead.index + 1)) {
+    const start = lead.index;
+    for (const { 0: sticky, 1: decode } of RARE_FORMS) {
+      const end = endOf(sticky, text, start);
+      const decoded = end === -1 ? undefined : decode ? decode(text.slice(start, end)) : '';
+      if (decoded !== undefined) return { start, end, text: decoded };
+    }
+  }
+  return undefined;
+};
+
 /**
  * The decoders for escapes, entities and markup, any of which could hide a secret from the rules. Each replaces its
  * match with the characters that it means, or removes it.
  */
 export const ESCAPES: readonly Decoder[] = [
-  decoder('\\n",', NEXT_STRING, () => '\n'),
-  decoder('\\', FOLD),
+  rareForms,
   decoder('\\', BACKSLASH, backslashEscape),
-  decoder('%', /%(?:[\da-fA-F]{2}|u[\da-fA-F]{4})/y, percentEscape),
-  decoder('&', /&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z][A-Za-z\d]{1,31});/y, entity),
-  decoder('\x1b', TERMINAL_CODE),
-  decoder('^[', PASTED_COLOUR),
-  decoder('[', PASTED_COLOUR),
-  decoder('<', INLINE_TAGS),
-  decoder('<br', /<br ?\/?>(?=\r?\n)/y),
   decoder('""', DOUBLED_QUOTE, () => '"'),
   decoder('**', EMPHASIS),
-  ...['\xe2\x80', '\xe2\x81', '\xef\xbb', '\xc2\xad', '\xcd\x8f'].map((lead) => decoder(lead, INVISIBLE)),
 ];
