@@ -14,6 +14,7 @@ const ALPHABET = '\0abcdefghijklmnopqrstuvwxyz012-_/+ .\\:@%~"(!=$\t';
 const LAST_IN_RUN = ALPHABET.indexOf('+');
 const SPACE = ALPHABET.indexOf(' ');
 const DOT = ALPHABET.indexOf('.');
+const SLASH = ALPHABET.indexOf('/');
 const RARE_ENOUGH = 18;
 const THREE_SYMBOLS = (1 << 18) - 1;
 const FOUR_SYMBOLS = (1 << 24) - 1;
@@ -47,12 +48,15 @@ function pairTable(): Uint16Array {
   return pairs;
 }
 
-/** How surprising one symbol is after another, in bits. Spaces and dots count as the edge of a word. */
+/**
+ * How surprising one symbol is after another, in bits. What follows a word is hard to foresee, so a gram that spans two
+ * words is rarer than one inside a word.
+ */
 function surprise(first: number, second: number): number {
-  const a = first === SPACE || first === DOT ? 0 : first;
-  const b = second === SPACE || second === DOT ? 0 : second;
-  if (a > 26 || b > 26) return a === 0 || b === 0 ? 3 : 7;
-  return a === b ? 2 : pairBits(a, b);
+  if (first === second) return 2;
+  const [a, b] = [first > 26 ? 0 : first, second > 26 ? 0 : second];
+  if (b > 0) return pairBits(a, b) + (a === 0 ? 2 : 0);
+  return second === SPACE ? 3 : second === DOT || second === SLASH ? 5 : 8;
 }
 
 /**
@@ -75,10 +79,22 @@ function rarestPart(literal: string): number {
 }
 
 /**
- * For the last three symbols of a gram, a bit mask of the first symbols that a trigger has there, modulo 8. All
+ * For each three symbols, whether a trigger's gram starts with them (the high four bits) or ends with them (the low
+ * four). Grams are spread over those four bits, so that the start of one and the end of another seldom make a hit. All
  * prefilters share this table, because a constant table is faster to read.
  */
 const KNOWN = new Uint8Array(THREE_SYMBOLS + 1);
+
+/** Sets a bit of `KNOWN` for these three symbols, with every value of those that `mask` leaves open. */
+function markKnown(symbols: number, mask: number, bit: number): void {
+  const open = ~mask & THREE_SYMBOLS;
+  const fixed = symbols & THREE_SYMBOLS;
+  // This counts down through the numbers that have only bits of `open`.
+  for (let rest = open; ; rest = (rest - 1) & open) {
+    KNOWN[fixed | rest] = (KNOWN[fixed | rest] as number) | bit;
+    if (rest === 0) return;
+  }
+}
 
 /** The gram by which the sweep recognises a trigger. */
 export interface Anchor {
@@ -99,9 +115,10 @@ export function lookFor(literal: string): Anchor {
     gram = (gram << 6) | (isInside ? symbolOf(literal.charCodeAt(at)) : 0);
     mask = (mask << 6) | (isInside ? 63 : 0);
   }
-  const firstSymbols = second > 0 ? 1 << ((gram >> 18) & 7) : 0xff;
-  const end = (gram | ~mask) & THREE_SYMBOLS;
-  for (let at = gram & THREE_SYMBOLS; at <= end; at++) KNOWN[at] = (KNOWN[at] as number) | firstSymbols;
+  // A short trigger marks many entries, so those have a bit to themselves.
+  const bit = second === 0 ? 8 : 1 << ((gram & 63) % 3);
+  markKnown(gram >> 6, mask >> 6, bit << 4);
+  markKnown(gram, mask, bit);
   return { gram, mask, back: second + 2 };
 }
 
@@ -131,6 +148,8 @@ export function sweep(bytes: Buffer, from: number, to: number, hits: Hits): void
   let gram = 0;
   // A bit for each of the last 32 bytes, which is set for a token character. The last is lowest.
   let runs = 0;
+  // The entries of `KNOWN` for the last four bytes. The last is lowest.
+  let entries = 0;
   let count = 0;
   for (let at = 0; at < length + 2; at = (at + 4) | 0) {
     const word = words.getInt32(at, true);
@@ -139,26 +158,31 @@ export function sweep(bytes: Buffer, from: number, to: number, hits: Hits): void
     const halfway = (gram << 12) | (first & 0xfff);
     gram = (halfway << 12) | (second & 0xfff);
     runs = (runs << 4) | ((first >> 12) << 2) | (second >> 12);
-    // The lowest bit of each says whether a known gram ends at that byte of the four.
-    const a = (known[(halfway >> 6) & THREE_SYMBOLS] as number) >> ((halfway >> 24) & 7);
-    const b = (known[halfway & THREE_SYMBOLS] as number) >> ((halfway >> 18) & 7);
-    const c = (known[(gram >> 6) & THREE_SYMBOLS] as number) >> ((gram >> 24) & 7);
-    const d = (known[gram & THREE_SYMBOLS] as number) >> ((gram >> 18) & 7);
+    const lastStart = entries << 20;
+    entries =
+      ((known[(halfway >> 6) & THREE_SYMBOLS] as number) << 24) |
+      ((known[halfway & THREE_SYMBOLS] as number) << 16) |
+      ((known[(gram >> 6) & THREE_SYMBOLS] as number) << 8) |
+      (known[gram & THREE_SYMBOLS] as number);
+    // A known gram ends at a byte if the entry before marks its start, and this byte's entry marks its end.
+    const found = entries & (lastStart | (entries >>> 12)) & 0x0f0f0f0f;
     // A run can become long here only if it has 13 characters at the first byte, and had fewer than 16 before that.
-    if (((a | b | c | d) & 1) === 0 && ((runs & 0xfff8) !== 0xfff8 || (runs & 0xf0000) === 0xf0000)) continue;
+    if (found === 0 && ((runs & 0xfff8) !== 0xfff8 || (runs & 0xf0000) === 0xf0000)) continue;
+    // The lowest bit of each byte says whether that byte of `found` is set.
+    const flags = (found + 0x0f0f0f0f) >> 4;
     // Each byte is written down, and the next one overwrites it unless it is a hit. A branch would be mispredicted.
     offsets[count] = at;
     grams[count] = (halfway >> 6) & FOUR_SYMBOLS;
-    count = (count + (a & 1)) | 0;
+    count = (count + ((flags >> 24) & 1)) | 0;
     offsets[count] = at + 1;
     grams[count] = halfway & FOUR_SYMBOLS;
-    count = (count + (b & 1)) | 0;
+    count = (count + ((flags >> 16) & 1)) | 0;
     offsets[count] = at + 2;
     grams[count] = (gram >> 6) & FOUR_SYMBOLS;
-    count = (count + (c & 1)) | 0;
+    count = (count + ((flags >> 8) & 1)) | 0;
     offsets[count] = at + 3;
     grams[count] = gram & FOUR_SYMBOLS;
-    count = (count + (d & 1)) | 0;
+    count = (count + (flags & 1)) | 0;
     let long = runs & (runs >> 1);
     long &= long >> 2;
     long &= long >> 4;
