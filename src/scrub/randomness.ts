@@ -1,3 +1,4 @@
+import { memoized } from '../core/memoized.js';
 import { isDigit } from './rule.js';
 
 const LOWER = 0;
@@ -153,14 +154,18 @@ const NAME =
  * around that part do not lower the score.
  */
 export function randomness(value: string): number {
-  const sample = value.slice(value.startsWith('0x') ? 2 : 0, SAMPLE);
+  return randomnessOfSample(value.slice(value.startsWith('0x') ? 2 : 0, SAMPLE));
+}
+
+/** Long names, such as those of an API's methods, come up again and again. */
+const randomnessOfSample = memoized((sample): number => {
   if (NAME.test(sample)) return Math.min(0, evidence(sample));
   let best = evidence(sample);
   for (const part of sample.split(/[^A-Za-z\d]+/).concat(/[\da-f]{24,}/.exec(sample) ?? [])) {
     if (part.length >= 12 && part.length < sample.length) best = Math.max(best, evidence(part));
   }
   return best;
-}
+});
 
 /** Whether most of a value counts or repeats, such as 12345678 or abababab. Made-up ids and numbers usually do. */
 export function isPatterned(value: string, share = 0.66): boolean {

@@ -18,7 +18,7 @@ const PREFIXED = /^((?:[A-Za-z][A-Za-z\d]{0,15}[_-]){1,3}?)([A-Za-z\d]{12}[\w-]{
 const MARKED = /(?<![^/])(?!p(?:k|ub)_|cs_)(?:[a-z]{2,10}_)?(?:sk|live|pat|secret)_([A-Za-z\d]{24,})(?![^/])/;
 const HEX = /^(?:0x)?[\da-f-]+$/i;
 /** A shortcut for digests. A manifest or a lockfile has thousands, and the slower steps would find each to be an id. */
-const NAMED_DIGEST = /(?<="sha256": ?")[\da-f]{64}|(?<=^|\n)[\da-f]{64}(?= [ *][\w./-]+\.\w+\r?\n)/y;
+const NAMED_DIGEST = /(?<="sha256": ?"|["=@ ]sha256:)[\da-f]{64}|(?<=^|\n)[\da-f]{64}(?= [ *][\w./-]+\.\w+\r?\n)/y;
 const DIGEST_LENGTHS = [32, 40, 56, 64, 96, 128];
 /**
  * Public ids: IPFS content ids, addresses in bech32 and base58, and the ids of Google's files, playlists and scripts.
