@@ -3,7 +3,7 @@ import { IS_EXECUTABLE } from './installation.js';
 
 declare const Bun: { gc(synchronously: boolean): void };
 
-const COLLECT_AFTER = 6 * MIB;
+const COLLECT_AFTER = 3 * MIB;
 /** A collection runs in the background, unless so much must be freed before more is allocated. */
 const WAIT_FOR = 8 * MIB;
 let discarded = 0;
