@@ -1,23 +1,32 @@
 import { Header } from 'tar/header';
 import { Pax } from 'tar/pax';
 import { ARCHIVE_TIME } from '../core/release-names.js';
-import type { PackFile } from '../core/tree.js';
+import { type PackFile, sharedAllocator } from '../core/tree.js';
 import { BLOCK } from './tar-header.js';
 
 export const END_OF_TAR: Buffer = Buffer.alloc(2 * BLOCK);
 
-/** Writes files as tar entries, with a fixed owner and time. The result is a list of pieces, so no file is copied. */
+/**
+ * Writes files as tar entries, with a fixed owner and time. The result is a list of pieces, so no file is copied. The
+ * other pieces are in shared memory too, so that none is copied on its way to another thread.
+ */
 export function tarEntries(top: string, files: readonly PackFile[]): Buffer[] {
-  const headers = Buffer.alloc(files.length * BLOCK);
-  const pieces = files.flatMap((file, index) => [
-    ...headerPieces(`${top}/${file.path}`, file, headers.subarray(index * BLOCK, (index + 1) * BLOCK)),
-    file.bytes,
-    END_OF_TAR.subarray(0, -file.bytes.length & (BLOCK - 1)),
-  ]);
-  return pieces.filter((piece) => piece.length > 0);
+  const allocate = sharedAllocator();
+  const pieces: Buffer[] = [];
+  let padding = 0;
+  for (const file of files) {
+    // A header shares a piece with the padding of the file before it, since fewer pieces are quicker to send.
+    const framing = allocate(padding + BLOCK);
+    const extension = writeHeader(`${top}/${file.path}`, file, framing.subarray(padding));
+    if (extension) pieces.push(framing.subarray(0, padding), extension, framing.subarray(padding), file.bytes);
+    else pieces.push(framing, file.bytes);
+    padding = -file.bytes.length & (BLOCK - 1);
+  }
+  return [...pieces, allocate(padding)].filter((piece) => piece.length > 0);
 }
 
-function headerPieces(path: string, file: PackFile, block: Buffer): Buffer[] {
+/** Fills in a file's header. Returns the pax extension that must precede it, if the path needs one. */
+function writeHeader(path: string, file: PackFile, block: Buffer): Buffer | undefined {
   const header = new Header();
   Object.assign(header, {
     path,
@@ -28,5 +37,5 @@ function headerPieces(path: string, file: PackFile, block: Buffer): Buffer[] {
     mtime: ARCHIVE_TIME,
   });
   const needsPax = header.encode(block);
-  return needsPax ? [new Pax({ path, mtime: ARCHIVE_TIME }).encode(), block] : [block];
+  return needsPax ? new Pax({ path, mtime: ARCHIVE_TIME }).encode() : undefined;
 }
