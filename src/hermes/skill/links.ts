@@ -6,6 +6,7 @@ import { folderOf, joinPath } from '../../core/paths.js';
 import { isToolState, type Skill, type SkillFiles } from '../../core/skills.js';
 import type { Subject } from '../../core/subject.js';
 import { locator, textOf } from '../../core/text.js';
+import { noteGarbage } from '../../host/memory.js';
 import { type ShippedPaths, shippedPathsOf } from '../files/shipped-paths.js';
 import { linksIn, mayHoldLinks, type Reference } from './references.js';
 
@@ -25,6 +26,7 @@ export function checkLinks(subject: Subject, skills: readonly SkillFiles[]): Raw
   return skills.flatMap(({ skill, files }) =>
     files.flatMap(({ path, bytes }) => {
       if (!isGuidance(path, skill) || shipped.isVendored(path) || !mayHoldLinks(bytes)) return [];
+      noteGarbage(2 * bytes.length);
       return checkText(shipped, skill, path, path === skill.path ? skill.text : textOf(bytes));
     }),
   );
