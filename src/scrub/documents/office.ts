@@ -11,6 +11,8 @@ const BREAK =
 const SPACE = /<(?:[wa]:tab|text:(?:s|tab))(?=[ />])[^<>]*>/g;
 const AUTHOR =
   /<(?:dc:creator|cp:lastModifiedBy|meta:initial-creator|meta:printed-by|author|Manager)(?: [^<>]*)?>([^<>]+)<|(?: w(?:15)?:author| displayName|<p\d*:(?:cmA|a)uthor [^<>]{0,200}?\bname)="([^"<>]+)"/g;
+/** Every match of `AUTHOR` has one of these. Most parts have none, which is much quicker to find out. */
+const AUTHOR_CUE = /uthor|creator|ModifiedBy|printed-by|Manager|displayName/;
 const PROPERTY = /<([\w:-]+)(?: [^<>]*)?>(?:<vt:\w+>)?([^<>]+)(?=<)/g;
 const PLACES: readonly [RegExp, string][] = [
   [/^(?:word\/document|content)\.xml$/, 'in its text'],
@@ -145,8 +147,8 @@ export function* withOfficeText(members: Iterable<Member>, allowance: Allowance)
     if (WORKBOOK.test(name)) sheets.set(name, bytes.toString());
     else if (PROSE.test(name) || PROPERTIES.test(name)) {
       const xml = bytes.toString();
-      for (const [, text, quoted] of xml.matchAll(AUTHOR))
-        if (!name.startsWith('xl/tables/')) authors.add(text ?? quoted ?? '');
+      if (!name.startsWith('xl/tables/') && AUTHOR_CUE.test(xml))
+        for (const [, text, quoted] of xml.matchAll(AUTHOR)) authors.add(text ?? quoted ?? '');
       yield* partText(name, xml);
     }
   }
