@@ -119,6 +119,20 @@ test('a token is found wherever a line break cuts it, and a fix takes both halve
   expect(new Set(fixed)).toEqual(new Set(['It printed YOUR_SECRET_HERE and ended.\n']));
 });
 
+test('a token is found with any tag, terminal code or invisible character inside it', async () => {
+  const token = fakeToken();
+  const tags = 'wbr span b i u em strong mark font small ins tspan'.split(' ');
+  const colours = ['0', '1', '3', '4', '00', '01', '31', '42', '97', '1;32', '38;5;208'];
+  const marks = [
+    ...tags.flatMap((tag) => [`<${tag}>`, `</${tag}>`, `<${tag}/>`, `<${tag} class="k">`]),
+    ...colours.flatMap((colour) => [`\x1b[${colour}m`, `^[[${colour}m`, `[${colour}m`]),
+    ...['<!---->', '<!-- -->', '\x1b[2K', '\x1b(B', '<br>\n', '<br />\r\n'],
+    ...'\u200b\u200c\u200d\u200e\u200f\u2060\u2061\u2062\u2063\u2064\ufeff\u00ad\u034f\u180e\u3164',
+  ];
+  const found = await findingsOfEach(marks.map((mark) => `Use ${token.slice(0, 18)}${mark}${token.slice(18)} here.\n`));
+  expect(marks.filter((_, index) => !found[index].some(({ code }) => code === 'secret/token'))).toEqual([]);
+});
+
 test('a token that is only a question is found when it is wrapped, too', async () => {
   const token = fillRecipe('sk_test_«a24»');
   const found = await findingsOfEach([`It printed ${token.slice(0, 14)}\n${token.slice(14)} and ended.\n`]);

@@ -1,7 +1,7 @@
 import { decodeHTMLStrict } from 'entities/decode';
 import { matchAt } from '../../core/text.js';
 import { asBytes, endOf } from '../rule.js';
-import { INVISIBLE } from '../unicode.js';
+import { INVISIBLE, ONE_INVISIBLE } from '../unicode.js';
 import { type Decoder, decoder } from './stretches.js';
 
 /**
@@ -96,7 +96,7 @@ const RARE_LEADS = new RegExp(
     String.raw`\^\[|\[\d\d?[;m]`,
     `</?${INLINE_TAG_NAME}[ />]|<!-- ?-->`,
     '<br',
-    String.raw`\xe2\x80[\x8b-\x8f]|\xe2\x81[\xa0-\xa4]|\xef\xbb\xbf|\xc2\xad|\xcd\x8f`,
+    ONE_INVISIBLE.source,
   ].join('|'),
   'g',
 );
