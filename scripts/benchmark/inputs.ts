@@ -41,11 +41,12 @@ const MCPB_MANIFEST = {
   server: { type: 'node', entry_point: 'SOUL.md', mcp_config: { command: 'node' } },
 };
 
+/** Links are not followed, because a collection may have one that leads to its own folder. */
 function filesUnder(folder: string): string[] {
-  return readdirSync(folder, { recursive: true, encoding: 'utf8' })
-    .sort()
-    .map((path) => join(folder, path))
-    .filter((path) => statSync(path).isFile());
+  return readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => join(parentPath, name))
+    .sort();
 }
 
 export async function inputFrom(label: string, source: string, work: string): Promise<Input> {
