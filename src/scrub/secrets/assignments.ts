@@ -128,6 +128,9 @@ function isSpacedDefault(text: string, start: number, value: string): boolean {
   );
 }
 
+/** The shell's working folder in a list of paths, such as a container's volume: `-v $PWD:/src`. */
+const WORKING_FOLDER = /(?<=[$`])(?:old)?pwd["`]?:\//iy;
+
 function judgeAssignment(scan: Scan, start: number, end: number, kind: KeyKind): void {
   for (const { binding, syntax } of PATTERNS) {
     const valueStart = endOf(syntax, scan.text, end);
@@ -176,6 +179,8 @@ export const assignmentRule: DocumentedRule = {
   hits: [
     'signing_secret: «h48»',
     'pwd = "«a12»example«a12»"',
+    '$pwd = "/«a16»";',
+    'PWD:/«a16»',
     'k = env.get("APP_SECRET", "«a24»")',
     'token:⏎  «h40»',
     'PROJECT_TOKEN=«h32»',
@@ -206,6 +211,7 @@ export const assignmentRule: DocumentedRule = {
     '"parse-passwd": ["parse-passwd@1.0.0"]',
     ['a.py', 'api_token = form.get("challenge-widget-response")'],
     ['a.html', 'let{name:n,token:i}=t,a=zr(e[0],Q9).k2;'],
+    'docker run -v $PWD:/«w9» -v "$PWD":/«w9» cook:py3',
     'PANTRY_TOKEN: op://kitchen/pantry/token',
   ],
   triggers:
@@ -220,7 +226,8 @@ export const assignmentRule: DocumentedRule = {
     if (!mayBeWords && endOf(VALUE_NEARBY, text, end) === -1) return end;
     const start = wordStart(text, at, '_-', 64);
     const name = withQualifier(text, start, end);
-    const kind = isListedDigest(text, end + 1) ? undefined : kindOfKey(name);
+    if (isListedDigest(text, end + 1) || endOf(WORKING_FOLDER, text, start) !== -1) return end;
+    const kind = kindOfKey(name);
     if (kind && !isMediaParameter(text, start, name) && !(kind === 'possible' && isIndex(text, start)))
       judgeAssignment(scan, start, end, kind);
     if (kind) judgeSpacedGroups(scan, end, kind);
