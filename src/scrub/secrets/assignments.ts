@@ -128,8 +128,8 @@ function isSpacedDefault(text: string, start: number, value: string): boolean {
   );
 }
 
-/** The shell's working folder in a list of paths, such as a container's volume: `-v $PWD:/src`. */
-const WORKING_FOLDER = /(?<=[$`])(?:old)?pwd["`]?:\//iy;
+/** The shell's `$PWD` or `$OLDPWD` in a list of paths, such as a container's volume: `-v $PWD:/src`. */
+const WORKING_FOLDER = /(?<=\$)(?:old)?pwd"?:\//iy;
 
 function judgeAssignment(scan: Scan, start: number, end: number, kind: KeyKind): void {
   for (const { binding, syntax } of PATTERNS) {
@@ -180,7 +180,7 @@ export const assignmentRule: DocumentedRule = {
     'signing_secret: «h48»',
     'pwd = "«a12»example«a12»"',
     '$pwd = "/«a16»";',
-    'PWD:/«a16»',
+    'Log in with `pwd:/«a12»`.',
     'k = env.get("APP_SECRET", "«a24»")',
     'token:⏎  «h40»',
     'PROJECT_TOKEN=«h32»',
