@@ -7,8 +7,8 @@ import { BLOCK } from './tar-header.js';
 export const END_OF_TAR: Buffer = Buffer.alloc(2 * BLOCK);
 
 /**
- * Writes files as tar entries, with a fixed owner and time. The result is a list of pieces, so no file is copied. The
- * other pieces are in shared memory too, so that none is copied on its way to another thread.
+ * Writes files as tar entries, with a fixed owner and time. The result is a list of pieces, so no file is copied.
+ * Headers and padding are in shared memory, so that they are not copied on their way to another thread.
  */
 export function tarEntries(top: string, files: readonly PackFile[]): Buffer[] {
   const allocate = sharedAllocator();

@@ -157,7 +157,7 @@ export function randomness(value: string): number {
   return randomnessOfSample(value.slice(value.startsWith('0x') ? 2 : 0, SAMPLE));
 }
 
-/** Long names, such as those of an API's methods, come up again and again. */
+/** Cached, because long names, such as those of an API's methods, come up again and again. */
 const randomnessOfSample = memoized((sample): number => {
   if (NAME.test(sample)) return Math.min(0, evidence(sample));
   let best = evidence(sample);

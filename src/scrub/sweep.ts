@@ -80,8 +80,8 @@ function rarestPart(literal: string): number {
 
 /**
  * For each three symbols, whether a trigger's gram starts with them (the high four bits) or ends with them (the low
- * four). Grams are spread over those four bits, so that the start of one and the end of another seldom make a hit. All
- * prefilters share this table, because a constant table is faster to read.
+ * four). Each gram uses one of the four bits, the same in both halves, so that the start of one gram and the end of
+ * another seldom make a hit. All prefilters share this table, because a constant table is faster to read.
  */
 const KNOWN = new Uint8Array(THREE_SYMBOLS + 1);
 
@@ -115,7 +115,7 @@ export function lookFor(literal: string): Anchor {
     gram = (gram << 6) | (isInside ? symbolOf(literal.charCodeAt(at)) : 0);
     mask = (mask << 6) | (isInside ? 63 : 0);
   }
-  // A short trigger marks many entries, so those have a bit to themselves.
+  // Triggers of under four bytes mark many entries, so they share a separate bit.
   const bit = second === 0 ? 8 : 1 << ((gram & 63) % 3);
   markKnown(gram >> 6, mask >> 6, bit << 4);
   markKnown(gram, mask, bit);
@@ -164,7 +164,8 @@ export function sweep(bytes: Buffer, from: number, to: number, hits: Hits): void
       ((known[halfway & THREE_SYMBOLS] as number) << 16) |
       ((known[(gram >> 6) & THREE_SYMBOLS] as number) << 8) |
       (known[gram & THREE_SYMBOLS] as number);
-    // A known gram ends at a byte if the entry before marks its start, and this byte's entry marks its end.
+    // A known gram ends at a byte if the entry before marks its start, and this byte's entry marks its end. The
+    // shifts by 20 and 12 move each entry's high four bits onto the low four of the next.
     const found = entries & (lastStart | (entries >>> 12)) & 0x0f0f0f0f;
     // A run can become long here only if it has 13 characters at the first byte, and had fewer than 16 before that.
     if (found === 0 && ((runs & 0xfff8) !== 0xfff8 || (runs & 0xf0000) === 0xf0000)) continue;

@@ -8,7 +8,7 @@ const BIDI = /(?:\xe2\x80[\xaa-\xae]|\xe2\x81[\xa6-\xa9]){1,4096}/y;
 /** Tag characters (from U+E0000), and long runs of variation selectors. Both can carry hidden text. */
 const TAGS =
   /(?:\xf3\xa0[\x80\x81][\x80-\xbf]){1,65536}|(?:\xf3\xa0[\x84-\x87][\x80-\xbf]|\xef\xb8[\x80-\x8f]){4,65536}/y;
-/** U+200B to U+200F, U+2060 to U+2064, the byte order mark, the soft hyphen, and three blank fillers. */
+/** U+200B to U+200F, U+2060 to U+2064, the byte order mark, the soft hyphen, U+034F, U+180E and U+3164. */
 export const ONE_INVISIBLE: RegExp =
   /\xe2\x80[\x8b-\x8f]|\xe2\x81[\xa0-\xa4]|\xef\xbb\xbf|\xc2\xad|\xcd\x8f|\xe1\xa0\x8e|\xe3\x85\xa4/;
 export const INVISIBLE: RegExp = new RegExp(`(?:${ONE_INVISIBLE.source}){1,65536}`, 'y');

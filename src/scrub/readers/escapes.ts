@@ -83,8 +83,9 @@ const RARE_FORMS: readonly (readonly [sticky: RegExp, decode?: (found: string) =
 ];
 
 /**
- * How each of `RARE_FORMS` starts, in the same order. A form is tried nowhere else. Bun searches for these leads about
- * a hundred times faster than for the whole forms, which have lookbehinds and repeated groups.
+ * How each of `RARE_FORMS` starts, in the same order. A form is tried only where a lead matches, so a new form needs a
+ * lead here. Bun searches for these about a hundred times faster than for the whole forms, which have lookbehinds and
+ * repeated groups.
  */
 const RARE_LEADS = new RegExp(
   [
